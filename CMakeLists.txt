@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Throng VERSION 0.1.0 LANGUAGES CXX)
+
+option(THRONG_TESTS "Build the tests and benchmarks" OFF)
+option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
+
+include(deploy/cmake/Toolchain.cmake)
+include(deploy/cmake/Dependencies.cmake)
+include(deploy/cmake/Library.cmake)
+
+foreach(folder base proto controller city agentlib crowd smartobjects rbbs clients deploy)
+  add_subdirectory(${folder})
+endforeach()
+
+if(THRONG_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

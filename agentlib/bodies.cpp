@@ -1,0 +1,175 @@
+#include "agentlib/bodies.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace throng::agentlib {
+namespace {
+
+/// Fewer bodies than this are not worth waking a thread for.
+constexpr std::size_t bodies_per_task = 4096;
+
+/// Calls `visit(first, last)` with the keys of each row's cells that the square touches, until it
+/// returns true.
+bool any_row_of(Vec2 centre, float reach, auto&& visit) {
+  const Box box = Box::around(centre, reach);
+  const std::uint32_t first = CellKey::of(box.low);
+  const std::uint32_t width = CellKey::of({box.high.x, box.low.y}) - first;
+  for (std::uint32_t row = first; row <= CellKey::of(box.high); row += CellKey::row_step) {
+    if (visit(row, row + width)) return true;
+  }
+  return false;
+}
+
+void for_each_column_pair(BodyColumns& a, BodyColumns& b, auto&& visit) {
+  std::apply(
+      [&](auto&... firsts) {
+        std::apply([&](auto&... seconds) { (visit(firsts, seconds), ...); },
+                   BodyColumns::fields(b));
+      },
+      BodyColumns::fields(a));
+}
+
+}  // namespace
+
+Bodies::Bodies() {
+  resize_columns(0);
+}
+
+Body Bodies::at(Slot slot) const {
+  const BodyColumns& c = columns_;
+  return {.id = {c.id[slot]},
+          .position = {c.x[slot], c.y[slot]},
+          .heading = {c.heading_x[slot], c.heading_y[slot]},
+          .velocity = {c.velocity_x[slot], c.velocity_y[slot]},
+          .speed = c.speed[slot],
+          .aim = {c.aim_x[slot], c.aim_y[slot]},
+          .pace = c.pace[slot],
+          .review_at = c.review_at[slot]};
+}
+
+void Bodies::store(Slot slot, const Body& body) {
+  BodyColumns& c = columns_;
+  c.id[slot] = body.id.value;
+  std::tie(c.x[slot], c.y[slot]) = Vec2::fields(body.position);
+  std::tie(c.heading_x[slot], c.heading_y[slot]) = Vec2::fields(body.heading);
+  std::tie(c.velocity_x[slot], c.velocity_y[slot]) = Vec2::fields(body.velocity);
+  std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(body.aim);
+  c.speed[slot] = body.speed;
+  c.pace[slot] = body.pace;
+  c.review_at[slot] = body.review_at;
+  c.wall_free[slot] = 0;
+}
+
+void Bodies::add(const Body& body) {
+  arriving_.push_back(body);
+  arriving_by_cell_.emplace(CellKey::of(body.position), body.position);
+  if (body.id.value >= slots_.size()) slots_.resize(body.id.value + 1, no_slot);
+}
+
+void Bodies::resize_columns(std::size_t count) {
+  for_each_column_pair(columns_, spare_, [&](auto& column, auto& spare) {
+    column.resize(count + BodyColumns::padding);
+    spare.resize(count + BodyColumns::padding);
+  });
+}
+
+void Bodies::commit() {
+  for (const PersonId id : leaving_) {
+    columns_.id[slots_[id.value]] = PersonId::none;
+    slots_[id.value] = no_slot;
+  }
+  auto count = static_cast<Slot>(size());
+  resize_columns(count + arriving_.size());
+  for (const Body& body : arriving_) {
+    store(count++, body);
+  }
+  leaving_.clear();
+  // Fresh containers, since the first commit of a run holds everybody and clearing keeps the room.
+  arriving_ = std::vector<Body>();
+  arriving_by_cell_ = decltype(arriving_by_cell_)();
+
+  order_by_cell(count);
+  move_into_order();
+}
+
+// Most bodies keep their cell from one tick to the next and so are still in order. Only the others
+// are sorted, and then the two lists are merged.
+void Bodies::order_by_cell(std::size_t count) {
+  keys_.resize(count, 0);  // No cell has the key 0, so arrivals count as moved.
+  stayed_.resize(count);
+  moved_.resize(count);
+  std::size_t stayed = 0;
+  std::size_t moved = 0;
+  for (Slot slot = 0; slot < count; ++slot) {
+    if (columns_.id[slot] == PersonId::none) continue;
+    const std::uint32_t key = CellKey::of(position_at(slot));
+    const auto has_stayed = static_cast<std::size_t>(key == keys_[slot]);
+    stayed_[stayed] = moved_[moved] = std::uint64_t{key} << 32 | slot;
+    stayed += has_stayed;
+    moved += 1 - has_stayed;
+  }
+  hwy::Sorter()(moved_.data(), moved, hwy::SortAscending());
+  order_.resize(stayed + moved);
+  std::merge(stayed_.data(), stayed_.data() + stayed, moved_.data(), moved_.data() + moved,
+             order_.data());
+}
+
+void Bodies::move_into_order() {
+  keys_.resize(order_.size());
+  using Range = tbb::blocked_range<Slot>;
+  tbb::parallel_for(Range(0, static_cast<Slot>(size()), bodies_per_task), [&](const Range& range) {
+    const Slot end = range.end();
+    const std::uint64_t* order = order_.data();
+    for_each_column_pair(columns_, spare_, [&](const auto& column, auto& spare) {
+      const auto* from = column.data();
+      auto* to = spare.data();
+      for (Slot slot = range.begin(); slot < end; ++slot) {
+        to[slot] = from[static_cast<Slot>(order[slot])];
+      }
+    });
+    for (Slot slot = range.begin(); slot < end; ++slot) {
+      keys_[slot] = static_cast<std::uint32_t>(order[slot] >> 32);
+      slots_[spare_.id[slot]] = slot;
+    }
+  });
+  std::swap(columns_, spare_);
+}
+
+bool Bodies::anybody_within(Vec2 point, float radius) const {
+  return any_row_of(point, radius, [&](std::uint32_t first, std::uint32_t last) {
+    auto slot =
+        static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), first) - keys_.begin());
+    for (; slot < size() && keys_[slot] <= last; ++slot) {
+      if (distance_squared(position_at(slot), point) < square(radius)) return true;
+    }
+    return false;
+  });
+}
+
+bool Bodies::has_room(Vec2 point) const {
+  const auto holds_an_arrival = [&](std::uint32_t first, std::uint32_t last) {
+    for (std::uint32_t key = first; key <= last; ++key) {
+      for (auto [entry, end] = arriving_by_cell_.equal_range(key); entry != end; ++entry) {
+        if (distance_squared(entry->second, point) < square(model::entry_spacing)) return true;
+      }
+    }
+    return false;
+  };
+  return !anybody_within(point, model::entry_spacing) &&
+         !any_row_of(point, model::entry_spacing, holds_an_arrival);
+}
+
+std::vector<Body> Bodies::in_id_order() const {
+  std::vector<Body> bodies;
+  bodies.reserve(size());
+  for (const Slot slot : slots_) {
+    if (slot != no_slot) bodies.push_back(at(slot));
+  }
+  return bodies;
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "agentlib/walking_model.h"
+#include "base/geometry.h"
+#include "base/id.h"
+#include "base/time.h"
+
+namespace throng::agentlib {
+
+/// All that the walking kernel knows of a person.
+struct Body {
+  PersonId id;
+  Vec2 position;
+  /// Not normalised, so that it can pass through zero in a turn on the spot.
+  Vec2 heading;
+  Vec2 velocity;
+  /// Along the heading, before contacts and walls.
+  float speed = 0;
+  /// The point walked towards.
+  Vec2 aim;
+  /// The wanted speed: zero for somebody who stands.
+  float pace = 0;
+  /// When `aim` and `pace` are next to be chosen.
+  Tick review_at = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.id, self.position, self.heading, self.velocity, self.speed, self.aim,
+                    self.pace, self.review_at);
+  }
+};
+
+/// Where a body is stored. It changes from tick to tick.
+using Slot = std::uint32_t;
+
+/// Orders bodies by rows as high as the neighbour range, and within a row by metre-wide cells. The
+/// neighbours of a run of bodies are then three runs: below, beside and above.
+struct CellKey {
+  static constexpr std::uint32_t row_step = 1 << 16;
+  static constexpr std::uint32_t cells_in_range = 2;
+  static_assert(cells_in_range >= model::neighbour_range);
+
+  static std::uint32_t of(Vec2 point) {
+    constexpr int middle = 1 << 15;
+    const int row = floor_to_int(point.y / model::neighbour_range) + middle;
+    return row * row_step + floor_to_int(point.x) + middle;
+  }
+};
+
+/// The fields of bodies, an array each, by slot.
+struct BodyColumns {
+  /// Unused slots at the end, so that the widest vector can be loaded from the last body.
+  static constexpr std::size_t padding = 16;
+
+  std::vector<std::uint32_t> id, review_at;
+  std::vector<float> x, y, heading_x, heading_y, velocity_x, velocity_y, speed, aim_x, aim_y, pace;
+  /// A distance within which there is no wall. It saves look-ups and never changes a result.
+  std::vector<float> wall_free;
+
+  static auto fields(auto& self) {
+    return std::tie(self.id, self.review_at, self.x, self.y, self.heading_x, self.heading_y,
+                    self.velocity_x, self.velocity_y, self.speed, self.aim_x, self.aim_y, self.pace,
+                    self.wall_free);
+  }
+};
+
+/// The bodies of everybody outdoors, sorted by cell. Their order within a cell is arbitrary, so
+/// nothing may depend on it. Additions and removals take effect at `commit`.
+class Bodies {
+ public:
+  Bodies();
+
+  std::size_t size() const { return keys_.size(); }
+  bool contains(PersonId id) const {
+    return id.value < slots_.size() && slots_[id.value] != no_slot;
+  }
+  Slot slot_of(PersonId id) const { return slots_[id.value]; }
+  Vec2 position_at(Slot slot) const { return {columns_.x[slot], columns_.y[slot]}; }
+  Body at(Slot slot) const;
+
+  void add(const Body& body);
+  void remove(PersonId id) { leaving_.push_back(id); }
+  /// Applies additions and removals, and sorts again after bodies have moved.
+  void commit();
+
+  /// Whether any body is within `radius` of the point.
+  bool anybody_within(Vec2 point, float radius) const;
+  /// Whether a body can be added here, clear of all others, including those not yet committed.
+  bool has_room(Vec2 point) const;
+
+  /// The committed bodies, in order of id.
+  std::vector<Body> in_id_order() const;
+
+  BodyColumns& columns() { return columns_; }
+  const BodyColumns& columns() const { return columns_; }
+  /// Room for a pass that must not overwrite what it reads. Its contents mean nothing.
+  BodyColumns& spare_columns() { return spare_; }
+  std::span<const std::uint32_t> keys() const { return keys_; }
+
+ private:
+  static constexpr Slot no_slot = UINT32_MAX;
+
+  void resize_columns(std::size_t count);
+  void store(Slot slot, const Body& body);
+  void order_by_cell(std::size_t count);
+  void move_into_order();
+
+  BodyColumns columns_;
+  BodyColumns spare_;
+  std::vector<std::uint32_t> keys_;
+  std::vector<Slot> slots_;
+
+  std::vector<Body> arriving_;
+  std::unordered_multimap<std::uint32_t, Vec2> arriving_by_cell_;
+  std::vector<PersonId> leaving_;
+
+  // A new key above an old slot, in each.
+  std::vector<std::uint64_t> stayed_, moved_, order_;
+};
+
+}  // namespace throng::agentlib

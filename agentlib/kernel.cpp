@@ -1,0 +1,290 @@
+// Each vector lane is one person, and every neighbour is shown to all lanes at once. What
+// neighbours contribute is summed in fixed point, where addition is exact: the result depends
+// neither on their order, nor on how many lanes there are, nor on who shares a vector.
+
+#include "agentlib/kernel.h"
+
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+
+#include <array>
+
+#include "agentlib/wall_contact.h"
+
+// Highway compiles this file once for each instruction set.
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "agentlib/kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+#include "agentlib/lanes-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::agentlib::HWY_NAMESPACE {
+namespace {
+
+/// Bodies go through all passes in batches that fit the first-level cache.
+constexpr Slot batch_size = 256;
+
+/// Sums have a resolution of 2^-16 and room for thousands of neighbours.
+constexpr float fixed_point = 65536;
+
+/// What one pass leaves for the next, by position in the batch.
+struct Batch {
+  using Column = std::array<float, batch_size + BodyColumns::padding>;
+
+  Slot begin;
+  Slot end;
+  Column wanted_x, wanted_y, step_x, step_y, speed;
+};
+
+/// People who are stepped together.
+struct Walkers {
+  Vectors position;
+  /// The unit heading.
+  Vectors facing;
+  /// The unit direction towards the aim.
+  Vectors course;
+};
+
+/// What the neighbours so far add up to.
+struct Influence {
+  Ints turn_x, turn_y, sidestep, contact_x, contact_y;
+  Floats speed_limit;
+};
+
+/// Finds the bodies of one row that lie within range of successive runs of walkers.
+class RowCursor {
+ public:
+  RowCursor(std::span<const std::uint32_t> keys, std::uint32_t key_offset, std::uint32_t first_key)
+      : keys_(keys), key_offset_(key_offset) {
+    const std::uint32_t lowest = first_key + key_offset - CellKey::cells_in_range;
+    begin_ = end_ =
+        static_cast<Slot>(std::lower_bound(keys.begin(), keys.end(), lowest) - keys.begin());
+  }
+
+  std::pair<Slot, Slot> advance(std::uint32_t first_key, std::uint32_t last_key) {
+    const std::uint32_t lowest = first_key + key_offset_ - CellKey::cells_in_range;
+    const std::uint32_t highest = last_key + key_offset_ + CellKey::cells_in_range;
+    while (begin_ < keys_.size() && keys_[begin_] < lowest) {
+      ++begin_;
+    }
+    end_ = std::max(begin_, end_);
+    while (end_ < keys_.size() && keys_[end_] <= highest) {
+      ++end_;
+    }
+    return {begin_, end_};
+  }
+
+ private:
+  std::span<const std::uint32_t> keys_;
+  std::uint32_t key_offset_;
+  Slot begin_;
+  Slot end_;
+};
+
+/// Leaves out the person themself, and anybody on the very same point, who has no direction.
+HWY_INLINE Mask is_in_range(Floats distance_squared) {
+  return And(Lt(distance_squared, all(square(model::neighbour_range))),
+             Gt(distance_squared, all(1e-12F)));
+}
+
+HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot other, Influence& sum) {
+  using namespace model;
+  const Vectors offset = Vectors{all(c.x[other]), all(c.y[other])} - me.position;
+  const Floats squared = dot(offset, offset);
+  // At the edge of the range every term below is nothing, so no other mask is needed.
+  const Mask in_range = is_in_range(squared);
+  const Floats apart = Sqrt(IfThenElse(in_range, squared, all(square(neighbour_range))));
+  const Floats inverse = all(1) / apart;
+  const Floats ahead = dot(me.facing, offset);
+  const Floats aside = cross(me.facing, offset);
+
+  constexpr float even_part = repulsion * fixed_point * (1 + repulsion_from_behind) / 2;
+  constexpr float facing_part = repulsion * fixed_point * (1 - repulsion_from_behind) / 2;
+  const Floats nearness = positive(all(1) - apart * all(1 / repulsion_range));
+  const Floats weight = all(even_part) + all(facing_part) * ahead * inverse;
+  const Floats push = nearness * nearness * nearness * weight * inverse;
+  sum.turn_x = sum.turn_x - to_ints(offset.x * push);
+  sum.turn_y = sum.turn_y - to_ints(offset.y * push);
+
+  const Vectors their_velocity{all(c.velocity_x[other]), all(c.velocity_y[other])};
+  const float if_standing = c.pace[other] == 0 ? standing_as_oncoming : 0;
+  const Floats oncoming = positive(all(if_standing) - dot(me.course, their_velocity));
+  const Floats to_left = cross(me.course, offset) + all(side_bias);
+  const Floats in_path = positive(all(1) - Abs(to_left) * all(1 / sidestep_width));
+  const Floats urgency =
+      (all(neighbour_range) - apart) * all(sidestep * fixed_point / neighbour_range);
+  const Floats to_right = CopySignToAbs(oncoming * in_path * urgency, to_left);
+  sum.sidestep =
+      sum.sidestep + to_ints(IfThenElseZero(Gt(dot(me.course, offset), all(0)), to_right));
+
+  const Floats off_centre = aside * aside * all(1 / square(path_half_width));
+  const Mask in_the_way = And(in_range, And(Gt(ahead, all(0)), Lt(off_centre, all(1))));
+  const Floats safe_speed = (apart - all(standstill_spacing)) * all(1 / time_gap) + off_centre;
+  sum.speed_limit = IfThenElse(in_the_way, Min(sum.speed_limit, safe_speed), sum.speed_limit);
+
+  const Floats overlap = all(contact_distance) - apart;
+  if (HWY_LIKELY(none(Gt(overlap, all(0))))) return;
+  const Floats shove = positive(overlap) * inverse * all(contact_stiffness * fixed_point);
+  sum.contact_x = sum.contact_x - to_ints(offset.x * shove);
+  sum.contact_y = sum.contact_y - to_ints(offset.y * shove);
+}
+
+HWY_INLINE void add_neighbours(const Walkers& me, Mask used, const BodyColumns& c, Slot begin,
+                               Slot end, Influence& sum) {
+  // A cheap test without a branch first picks those whom anybody is near.
+  std::array<Slot, 64> picked;  // NOLINT(*-member-init): filled before it is read
+  while (begin < end) {
+    std::size_t count = 0;
+    for (const Slot stop = std::min<Slot>(end, begin + picked.size()); begin < stop; ++begin) {
+      const Vectors offset = Vectors{all(c.x[begin]), all(c.y[begin])} - me.position;
+      picked[count] = begin;
+      count += static_cast<std::size_t>(!none(And(used, is_in_range(dot(offset, offset)))));
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      add_neighbour(me, c, picked[i], sum);
+    }
+  }
+}
+
+/// Two numbers from -1 to 1 for each person, as a hash of their id and the key.
+HWY_INLINE Vectors noise_for(const std::uint32_t* ids, std::uint32_t key) {
+  const hn::RebindToUnsigned<FloatTag> words;
+  auto bits = Xor(Mul(LoadU(words, ids), Set(words, 0x9e3779b1U)), Set(words, key));
+  bits = Mul(Xor(bits, hn::ShiftRight<16>(bits)), Set(words, 0x7feb352dU));
+  bits = Mul(Xor(bits, hn::ShiftRight<15>(bits)), Set(words, 0x846ca68bU));
+  const Ints mixed = BitCast(IntTag(), Xor(bits, hn::ShiftRight<16>(bits)));
+  return Vectors{to_floats(mixed), to_floats(hn::ShiftLeft<16>(mixed))} * all(0x1p-31F);
+}
+
+HWY_INLINE void propose_step(const Walkers& me, const Influence& sum, const BodyColumns& c,
+                             Slot slot, std::uint32_t noise_key, Batch& batch) {
+  using namespace model;
+  const Floats scale = all(1 / fixed_point);
+  const Floats pace = load(c.pace, slot);
+  const Floats last_speed = load(c.speed, slot);
+
+  const Floats allowed = Min(Max(sum.speed_limit, all(shuffle_speed)), pace);
+  const Floats speed = Min(allowed, last_speed + all(acceleration * seconds_per_tick));
+  const Vectors contact = Vectors{to_floats(sum.contact_x), to_floats(sum.contact_y)} * scale;
+  const Floats easing = all(contact_speed_limit) / Max(length(contact), all(contact_speed_limit));
+  const Vectors step = (me.facing * speed + contact * easing) * all(seconds_per_tick);
+
+  const Floats held_up = positive(all(1) - last_speed / Max(pace, all(slowest_speed)));
+  const Vectors wanted = me.course + Vectors{to_floats(sum.turn_x), to_floats(sum.turn_y)} * scale +
+                         right_of(me.course) * (to_floats(sum.sidestep) * scale) +
+                         noise_for(&c.id[slot], noise_key) * (all(noise) * held_up);
+
+  const Slot index = slot - batch.begin;
+  store(wanted, batch.wanted_x, batch.wanted_y, index);
+  store(step, batch.step_x, batch.step_y, index);
+  store(speed, batch.speed, index);
+}
+
+void meet_neighbours(const Bodies& bodies, std::uint32_t noise_key, Batch& batch) {
+  const BodyColumns& c = bodies.columns();
+  const std::span<const std::uint32_t> keys = bodies.keys();
+  std::array rows{RowCursor(keys, -CellKey::row_step, keys[batch.begin]),
+                  RowCursor(keys, 0, keys[batch.begin]),
+                  RowCursor(keys, CellKey::row_step, keys[batch.begin])};
+
+  for (Slot first = batch.begin; first < batch.end;) {
+    // A vector holds people of one row. Its spare lanes compute what the next vector overwrites.
+    Slot last = std::min(first + lane_count(), batch.end) - 1;
+    while (keys[last] / CellKey::row_step != keys[first] / CellKey::row_step) {
+      --last;
+    }
+    const Mask used = FirstN(FloatTag(), last - first + 1);
+    const Vectors position = load(c.x, c.y, first);
+    const Walkers me{position, unit(load(c.heading_x, c.heading_y, first)),
+                     unit(load(c.aim_x, c.aim_y, first) - position)};
+    const Ints zero = Zero(IntTag());
+    Influence sum{zero, zero, zero, zero, zero, all(model::fastest_speed)};
+    for (RowCursor& row : rows) {
+      const auto [begin, end] = row.advance(keys[first], keys[last]);
+      add_neighbours(me, used, c, begin, end, sum);
+    }
+    propose_step(me, sum, c, first, noise_key, batch);
+    first = last + 1;
+  }
+}
+
+void meet_walls(const city::WallGrid& walls, BodyColumns& c, Batch& batch) {
+  // Beyond this, a wall neither turns anybody nor limits the longest step.
+  constexpr float longest_step =
+      (model::fastest_speed + model::contact_speed_limit) * seconds_per_tick;
+  constexpr float wall_matters = std::max(model::wall_range, model::wall_distance + longest_step);
+  constexpr float rounding = 0.02F;
+
+  for (Slot slot = batch.begin; slot < batch.end; ++slot) {
+    if (c.wall_free[slot] > wall_matters + rounding) continue;
+    const Slot index = slot - batch.begin;
+    const WallContact contact = agentlib::meet_walls(walls, {c.x[slot], c.y[slot]},
+                                                     {batch.step_x[index], batch.step_y[index]});
+    batch.step_x[index] = contact.step.x;
+    batch.step_y[index] = contact.step.y;
+    batch.wanted_x[index] += contact.repulsion.x;
+    batch.wanted_y[index] += contact.repulsion.y;
+    c.wall_free[slot] = contact.clearance;
+  }
+}
+
+/// Writes to `next`, since other batches still read what it replaces.
+void take_steps(const Batch& batch, BodyColumns& c, BodyColumns& next) {
+  for (Slot slot = batch.begin; slot < batch.end; slot += lane_count()) {
+    const Slot index = slot - batch.begin;
+    const Vectors step = load(batch.step_x, batch.step_y, index);
+    const Vectors heading = load(c.heading_x, c.heading_y, slot);
+    const Vectors turn = unit(load(batch.wanted_x, batch.wanted_y, index)) - heading;
+    const Floats turn_rate = IfThenElseZero(Gt(load(c.pace, slot), all(0)), all(model::turn_rate));
+
+    store(load(c.x, c.y, slot) + step, next.x, next.y, slot);
+    store(step * all(ticks_per_second), next.velocity_x, next.velocity_y, slot);
+    store(heading + turn * turn_rate, next.heading_x, next.heading_y, slot);
+    store(load(batch.speed, index), next.speed, slot);
+    store(load(c.wall_free, slot) - length(step), c.wall_free, slot);
+  }
+}
+
+void move_batch(Bodies& bodies, const city::WallGrid& walls, std::uint32_t noise_key, Slot begin) {
+  Batch batch;  // NOLINT(*-member-init): each pass fills what the next one reads
+  batch.begin = begin;
+  batch.end = std::min(begin + batch_size, static_cast<Slot>(bodies.size()));
+  meet_neighbours(bodies, noise_key, batch);
+  meet_walls(walls, bodies.columns(), batch);
+  take_steps(batch, bodies.columns(), bodies.spare_columns());
+}
+
+}  // namespace
+}  // namespace throng::agentlib::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace throng::agentlib {
+
+HWY_EXPORT(move_batch);
+
+void move_bodies(Bodies& bodies, const city::WallGrid& walls, Seed seed, Tick tick) {
+  constexpr Slot batch_size = HWY_NAMESPACE::batch_size;
+  constexpr Slot batches_per_task = 8;
+  const auto batches = static_cast<Slot>((bodies.size() + batch_size - 1) / batch_size);
+  const std::uint32_t noise_key = Random(seed, 0, tick / ticks_per_second, "walking noise").bits();
+  using Range = tbb::blocked_range<Slot>;
+  tbb::parallel_for(Range(0, batches, batches_per_task), [&](const Range& range) {
+    for (Slot batch = range.begin(); batch < range.end(); ++batch) {
+      HWY_DYNAMIC_DISPATCH(move_batch)(bodies, walls, noise_key, batch * batch_size);
+    }
+  });
+
+  using Column = std::vector<float> BodyColumns::*;
+  for (const Column column :
+       {&BodyColumns::x, &BodyColumns::y, &BodyColumns::velocity_x, &BodyColumns::velocity_y,
+        &BodyColumns::heading_x, &BodyColumns::heading_y, &BodyColumns::speed}) {
+    (bodies.columns().*column).swap(bodies.spare_columns().*column);
+  }
+}
+
+}  // namespace throng::agentlib
+#endif

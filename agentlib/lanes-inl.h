@@ -1,0 +1,104 @@
+// Plane geometry on Highway's vectors. Highway includes this once for each instruction set, so the
+// guard toggles. Only operations that IEEE 754 defines to the bit appear here.
+
+#if defined(THRONG_AGENTLIB_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef THRONG_AGENTLIB_LANES_INL_H
+#undef THRONG_AGENTLIB_LANES_INL_H
+#else
+#define THRONG_AGENTLIB_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "agentlib/bodies.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::agentlib::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, BodyColumns::padding>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+using Floats = hn::Vec<FloatTag>;
+using Ints = hn::Vec<IntTag>;
+using Mask = hn::Mask<FloatTag>;
+
+/// A point or direction in each lane.
+struct Vectors {
+  Floats x;
+  Floats y;
+};
+
+HWY_INLINE Slot lane_count() {
+  return static_cast<Slot>(hn::Lanes(FloatTag()));
+}
+HWY_INLINE Floats all(float value) {
+  return hn::Set(FloatTag(), value);
+}
+HWY_INLINE bool none(Mask mask) {
+  return hn::AllFalse(FloatTag(), mask);
+}
+HWY_INLINE Floats positive(Floats value) {
+  return hn::Max(value, all(0));
+}
+HWY_INLINE Floats to_floats(Ints value) {
+  return hn::ConvertTo(FloatTag(), value);
+}
+
+/// Rounds to the nearest whole number, for values within 2^22. Adding 1.5 × 2^23 leaves that number
+/// in the low bits, which is cheaper than Highway's conversion with its care for overflow.
+HWY_INLINE Ints to_ints(Floats value) {
+  const Floats shift = all(0x1.8p23F);
+  return hn::BitCast(IntTag(), value + shift) - hn::BitCast(IntTag(), shift);
+}
+
+HWY_INLINE Vectors operator+(const Vectors& a, const Vectors& b) {
+  return {a.x + b.x, a.y + b.y};
+}
+HWY_INLINE Vectors operator-(const Vectors& a, const Vectors& b) {
+  return {a.x - b.x, a.y - b.y};
+}
+HWY_INLINE Vectors operator*(const Vectors& a, Floats factor) {
+  return {a.x * factor, a.y * factor};
+}
+HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
+  return a.x * b.x + a.y * b.y;
+}
+HWY_INLINE Floats cross(const Vectors& a, const Vectors& b) {
+  return a.x * b.y - a.y * b.x;
+}
+HWY_INLINE Floats length(const Vectors& a) {
+  return hn::Sqrt(dot(a, a));
+}
+HWY_INLINE Vectors unit(const Vectors& a) {
+  return a * (all(1) / hn::Max(length(a), all(1e-6F)));
+}
+HWY_INLINE Vectors right_of(const Vectors& a) {
+  return {a.y, hn::Neg(a.x)};
+}
+
+template <class Column>
+HWY_INLINE Floats load(const Column& column, Slot index) {
+  return hn::LoadU(FloatTag(), column.data() + index);
+}
+
+template <class Column>
+HWY_INLINE Vectors load(const Column& xs, const Column& ys, Slot index) {
+  return {load(xs, index), load(ys, index)};
+}
+
+template <class Column>
+HWY_INLINE void store(Floats value, Column& column, Slot index) {
+  hn::StoreU(value, FloatTag(), column.data() + index);
+}
+
+template <class Column>
+HWY_INLINE void store(const Vectors& value, Column& xs, Column& ys, Slot index) {
+  store(value.x, xs, index);
+  store(value.y, ys, index);
+}
+
+}  // namespace throng::agentlib::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "city/model/wall_grid.h"
+
+namespace throng::agentlib {
+
+/// What the walls do to one step.
+struct WallContact {
+  /// The step, shortened or turned along the walls so that it keeps its distance from all of them.
+  Vec2 step;
+  /// The nearest wall's part in the wanted direction.
+  Vec2 repulsion;
+  /// No wall is nearer than this to where the step starts.
+  float clearance = 0;
+};
+
+/// For a step of at most half a metre.
+WallContact meet_walls(const city::WallGrid& walls, Vec2 position, Vec2 step);
+
+}  // namespace throng::agentlib

@@ -1,0 +1,125 @@
+#pragma once
+
+// Turns plain data into bytes and back. A type describes itself once,
+//
+//   static auto fields(auto& self) { return std::tie(self.name, self.position); }
+//
+// and that description serves for saving, loading and hashing. Changing one changes the format of
+// every file that holds the type, so it needs a new format version.
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "base/error.h"
+
+namespace throng::inline base {
+
+static_assert(std::endian::native == std::endian::little, "stored numbers are little-endian");
+
+template <class T>
+concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+template <class T>
+concept Described = requires(T& value) { T::fields(value); };
+template <class T>
+concept TupleLike = requires { std::tuple_size<T>::value; };
+template <class T>
+concept MapLike = requires { typename T::mapped_type; };
+
+class ArchiveWriter {
+ public:
+  template <class T>
+  void write(const T& value) {
+    if constexpr (Scalar<T>) {
+      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (Described<T>) {
+      write(T::fields(value));
+    } else if constexpr (TupleLike<T>) {
+      std::apply([this](const auto&... parts) { (write(parts), ...); }, value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      write(static_cast<std::uint32_t>(value.size()));
+      bytes_ += value;
+    } else {
+      write(static_cast<std::uint32_t>(value.size()));
+      for (const auto& item : value) {
+        write(item);
+      }
+    }
+  }
+
+  std::string take() { return std::move(bytes_); }
+
+ private:
+  std::string bytes_;
+};
+
+/// Throws InputError rather than read beyond its bytes.
+class ArchiveReader {
+ public:
+  explicit ArchiveReader(std::string_view bytes) : rest_(bytes) {}
+
+  template <class T>
+  void read(T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      value = take(1).front() != 0;
+    } else if constexpr (Scalar<T>) {
+      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    } else if constexpr (Described<T>) {
+      auto fields = T::fields(value);
+      read(fields);
+    } else if constexpr (TupleLike<T>) {
+      std::apply([this](auto&... parts) { (read(parts), ...); }, value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      value = take(next<std::uint32_t>());
+    } else {
+      read_container(value);
+    }
+  }
+
+  template <class T>
+  T next() {
+    T value{};
+    read(value);
+    return value;
+  }
+
+ private:
+  template <class T>
+  void read_container(T& container) {
+    container.clear();
+    for (auto left = next<std::uint32_t>(); left > 0; --left) {
+      if constexpr (MapLike<T>) {
+        container.insert(next<std::pair<typename T::key_type, typename T::mapped_type>>());
+      } else {
+        container.insert(container.end(), next<typename T::value_type>());
+      }
+    }
+  }
+
+  std::string_view take(std::size_t count) {
+    if (count > rest_.size()) throw InputError("stored data ends too early");
+    const std::string_view bytes = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return bytes;
+  }
+
+  std::string_view rest_;
+};
+
+std::string to_bytes(const auto& value) {
+  ArchiveWriter writer;
+  writer.write(value);
+  return writer.take();
+}
+
+template <class T>
+T from_bytes(std::string_view bytes) {
+  return ArchiveReader(bytes).next<T>();
+}
+
+}  // namespace throng::inline base

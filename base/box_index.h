@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/geometry.h"
+
+namespace throng::inline base {
+
+/// Square cells over a rectangle. A point beyond the rectangle belongs to the nearest cell.
+class Grid {
+ public:
+  Grid() = default;
+  Grid(const Box& bounds, float cell_size);
+
+  std::size_t cell_count() const { return static_cast<std::size_t>(columns_) * rows_; }
+  std::size_t cell_of(Vec2 point) const { return cell_at(column_of(point.x), row_of(point.y)); }
+
+  void for_each_cell(const Box& box, auto&& visit) const {
+    if (box.empty()) return;
+    for (int row = row_of(box.low.y); row <= row_of(box.high.y); ++row) {
+      for (int column = column_of(box.low.x); column <= column_of(box.high.x); ++column) {
+        visit(cell_at(column, row));
+      }
+    }
+  }
+
+ private:
+  int column_of(float x) const { return index_of(x - corner_.x, columns_); }
+  int row_of(float y) const { return index_of(y - corner_.y, rows_); }
+  int index_of(float offset, int count) const {
+    return static_cast<int>(
+        std::clamp(offset * cells_per_metre_, 0.0F, static_cast<float>(count - 1)));
+  }
+  std::size_t cell_at(int column, int row) const {
+    return static_cast<std::size_t>(row) * columns_ + column;
+  }
+
+  Vec2 corner_;
+  float cells_per_metre_ = 1;
+  int columns_ = 1;
+  int rows_ = 1;
+};
+
+/// A list of items for each of a number of cells, packed into one array.
+template <class Item>
+class CellLists {
+ public:
+  CellLists() = default;
+
+  /// `list` is called twice with a function `put(cell, item)`, and must put the same each time.
+  CellLists(std::size_t cell_count, auto&& list) : starts_(cell_count + 2) {
+    list([&](std::size_t cell, const Item&) { ++starts_[cell + 2]; });
+    for (std::size_t cell = 2; cell < starts_.size(); ++cell) {
+      starts_[cell] += starts_[cell - 1];
+    }
+    items_.resize(starts_.back());
+    list([&](std::size_t cell, const Item& item) { items_[starts_[cell + 1]++] = item; });
+  }
+
+  std::span<const Item> operator[](std::size_t cell) const {
+    return {items_.data() + starts_[cell], items_.data() + starts_[cell + 1]};
+  }
+
+ private:
+  std::vector<std::uint32_t> starts_{0, 0};
+  std::vector<Item> items_;
+};
+
+/// Finds which of a fixed list of boxes lie near a place.
+class BoxIndex {
+ public:
+  BoxIndex() = default;
+  explicit BoxIndex(std::vector<Box> boxes);
+
+  /// Indexes what `bounds_of` gives for each of `items`.
+  static BoxIndex of(const auto& items, auto&& bounds_of) {
+    std::vector<Box> boxes;
+    boxes.reserve(items.size());
+    for (const auto& item : items) {
+      boxes.push_back(bounds_of(item));
+    }
+    return BoxIndex(std::move(boxes));
+  }
+
+  /// The positions in the list of the boxes that overlap `box`, in rising order.
+  std::vector<std::uint32_t> overlapping(const Box& box) const;
+
+ private:
+  std::vector<Box> boxes_;
+  Grid grid_;
+  CellLists<std::uint32_t> cells_;
+};
+
+}  // namespace throng::inline base

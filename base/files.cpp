@@ -1,0 +1,150 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace throng::inline base {
+namespace {
+
+std::string last_error() {
+  return std::generic_category().message(errno);
+}
+
+std::string from_utf16(std::string bytes, std::string_view source) {
+  std::string text(bytes.size() * 2, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left != 0)
+    throw InputError("{}: starts as UTF-16 but is damaged; save it as UTF-8", source);
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+}  // namespace
+
+File::File(Path path, int flags)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) throw InputError("{}: cannot open: {}", path_.string(), last_error());
+}
+
+File::File(File&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void File::fail(std::string_view action) const {
+  if (errno == EISDIR) throw InputError("{}: is a directory, not a file", path_.string());
+  throw Failure("{}: cannot {}: {}", path_.string(), action, last_error());
+}
+
+std::uint64_t File::size() const {
+  struct stat status{};
+  if (fstat(descriptor_, &status) != 0) fail("read");
+  return status.st_size;
+}
+
+std::string File::read(std::size_t count) {
+  std::string bytes(count, '\0');
+  std::size_t done = 0;
+  while (done < count) {
+    const ssize_t got = ::read(descriptor_, bytes.data() + done, count - done);
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) fail("read");
+    done += std::max<ssize_t>(got, 0);
+  }
+  bytes.resize(done);
+  return bytes;
+}
+
+void File::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t put = ::write(descriptor_, bytes.data(), bytes.size());
+    if (put < 0 && errno != EINTR) fail("write");
+    bytes.remove_prefix(std::max<ssize_t>(put, 0));
+  }
+}
+
+void File::truncate(std::uint64_t size) {
+  if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail("shorten");
+}
+
+void File::sync() {
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail("write");
+}
+
+bool File::try_lock() {
+  return flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+}
+
+std::string read_file(const Path& path) {
+  constexpr std::size_t block = 1 << 20;
+  File file(path, O_RDONLY);
+  std::string bytes;
+  for (std::string more = file.read(block); !more.empty(); more = file.read(block)) {
+    bytes += more;
+  }
+  return bytes;
+}
+
+void write_file_atomically(const Path& path, std::string_view bytes) {
+  const Path folder = std::filesystem::absolute(path).parent_path();
+  if (!std::filesystem::is_directory(folder)) {
+    throw InputError("{}: there is no directory {}", path.string(), folder.string());
+  }
+  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
+    File(path, O_WRONLY).write(bytes);  // A device or a pipe must not be replaced.
+    return;
+  }
+  const Path draft = path.string() + ".part";
+  File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  file.write(bytes);
+  file.sync();
+  std::filesystem::rename(draft, path);
+  File(folder, O_RDONLY).sync();
+}
+
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+std::string decode_text(std::string_view bytes, std::string_view source, int first_line) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  const std::string utf8 =
+      is_utf16(bytes) ? from_utf16(std::string(bytes), source) : std::string(bytes);
+
+  std::string text;
+  const std::size_t start = utf8.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+  for (std::size_t i = start; i < utf8.size(); ++i) {
+    if (utf8[i] != '\r') {
+      text += utf8[i];
+    } else if (utf8[i + 1] != '\n') {
+      text += '\n';
+    }
+  }
+  const std::size_t valid = std::min(valid_utf8_length(text), text.find('\0'));
+  if (valid < text.size()) {
+    const auto line = std::count(text.data(), text.data() + valid, '\n') + first_line;
+    throw InputError("{}:{}: this is not UTF-8 text; save the file as UTF-8", source, line);
+  }
+  return text;
+}
+
+}  // namespace throng::inline base

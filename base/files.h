@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace throng::inline base {
+
+using Path = std::filesystem::path;
+
+/// An open file that is closed with this object. Every failure throws, naming the file.
+class File {
+ public:
+  /// `flags` are those of open(2). Throws InputError, since users choose the paths.
+  File(Path path, int flags);
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File();
+
+  const Path& path() const { return path_; }
+  std::uint64_t size() const;
+  /// Shorter than `count` only at the end of the file.
+  std::string read(std::size_t count);
+  void write(std::string_view bytes);
+  void truncate(std::uint64_t size);
+  /// Returns once the disk has everything that was written.
+  void sync();
+  /// Takes a lock that lasts until this object, or its process, ends. False if another has it.
+  bool try_lock();
+
+ private:
+  [[noreturn]] void fail(std::string_view action) const;
+
+  Path path_;
+  int descriptor_;
+};
+
+std::string read_file(const Path& path);
+
+/// Readers see the old file or the whole new one, even after a power cut.
+void write_file_atomically(const Path& path, std::string_view bytes);
+
+/// Text as people save it, in UTF-8 or UTF-16 and with any line ends, as UTF-8 with `\n`.
+/// `source` names it in errors, and `first_line` is the number of the line that it starts with.
+std::string decode_text(std::string_view bytes, std::string_view source, int first_line = 1);
+
+/// Whether text starts with UTF-16's byte order mark.
+bool is_utf16(std::string_view bytes);
+
+}  // namespace throng::inline base

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace throng::inline base {
+
+/// A small handle that cannot be mixed up with a handle of another kind. By default it names
+/// nothing.
+template <class Tag>
+struct Id {
+  static constexpr std::uint32_t none = UINT32_MAX;
+  std::uint32_t value = none;
+
+  static constexpr Id at(std::size_t index) { return {static_cast<std::uint32_t>(index)}; }
+  constexpr explicit operator bool() const { return value != none; }
+  friend constexpr auto operator<=>(Id, Id) = default;
+  static auto fields(auto& self) { return std::tie(self.value); }
+};
+
+using AreaId = Id<struct AreaTag>;
+using PlaceId = Id<struct PlaceTag>;
+using EntranceId = Id<struct EntranceTag>;
+/// A part of the walkable ground within which every point can be reached from every other.
+using NetworkId = Id<struct NetworkTag>;
+using PersonId = Id<struct PersonTag>;
+using GroupId = Id<struct GroupTag>;
+using CrowdId = Id<struct CrowdTag>;
+
+/// The ids from zero up to a count, for range-based loops.
+template <class Key>
+struct IdRange {
+  struct Iterator {
+    Key id;
+    Key operator*() const { return id; }
+    void operator++() { ++id.value; }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  std::size_t count = 0;
+
+  Iterator begin() const { return {Key::at(0)}; }
+  Iterator end() const { return {Key::at(count)}; }
+};
+
+/// Rows that are found by a typed id. Ids are given out in order and never reused.
+template <class Key, class Row>
+class Table {
+ public:
+  Key add(Row row) {
+    rows_.push_back(std::move(row));
+    return Key::at(rows_.size() - 1);
+  }
+  void resize(std::size_t count) { rows_.resize(count); }
+
+  Row& operator[](Key id) { return rows_[id.value]; }
+  const Row& operator[](Key id) const { return rows_[id.value]; }
+  bool contains(Key id) const { return id.value < rows_.size(); }
+  std::size_t size() const { return rows_.size(); }
+  IdRange<Key> ids() const { return {rows_.size()}; }
+
+  auto begin() { return rows_.begin(); }
+  auto end() { return rows_.end(); }
+  auto begin() const { return rows_.begin(); }
+  auto end() const { return rows_.end(); }
+
+  static auto fields(auto& self) { return std::tie(self.rows_); }
+
+ private:
+  std::vector<Row> rows_;
+};
+
+}  // namespace throng::inline base

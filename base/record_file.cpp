@@ -1,0 +1,77 @@
+#include "base/record_file.h"
+
+#include <fcntl.h>
+
+#include "base/archive.h"
+#include "base/bytes.h"
+#include "base/error.h"
+
+namespace throng::inline base {
+namespace {
+
+using Prefix = std::pair<std::uint32_t, std::uint64_t>;
+constexpr std::size_t prefix_size = 12;
+
+std::string first_line(FileFormat format) {
+  return fmt::format("throng {} {}\n", format.name, format.version);
+}
+
+std::string framed(std::string_view record) {
+  if (record.size() > UINT32_MAX) throw Failure("a record of over 4 GiB cannot be stored");
+  return to_bytes(Prefix{record.size(), hash_bytes(record)}).append(record);
+}
+
+}  // namespace
+
+RecordWriter::RecordWriter(const Path& path, FileFormat format, std::uint64_t keep)
+    : file_(path, O_WRONLY | O_CREAT | O_APPEND) {
+  if (file_.size() < keep) throw InputError("{}: has lost its end", path.string());
+  file_.truncate(keep);
+  if (keep == 0) file_.write(first_line(format));
+}
+
+void RecordWriter::append(std::string_view record) {
+  file_.write(framed(record));
+}
+
+std::uint64_t RecordWriter::sync() {
+  file_.sync();
+  return file_.size();
+}
+
+RecordReader::RecordReader(const Path& path, FileFormat format) : file_(path, O_RDONLY) {
+  const std::string expected = first_line(format);
+  const std::string found = file_.read(expected.size());
+  position_ = found.size();
+  if (found == expected) return;
+  if (found.starts_with(fmt::format("throng {} ", format.name))) {
+    throw InputError("{}: is not version {} of the {} format, which this Throng reads",
+                     path.string(), format.version, format.name);
+  }
+  throw InputError("{}: is not a Throng {} file", path.string(), format.name);
+}
+
+std::optional<std::string> RecordReader::next() {
+  const std::string prefix = file_.read(prefix_size);
+  if (prefix.size() < prefix_size) return std::nullopt;
+  const auto [size, hash] = from_bytes<Prefix>(prefix);
+  if (position_ + prefix_size + size > file_.size()) return std::nullopt;
+  std::string record = file_.read(size);
+  if (hash_bytes(record) != hash) {
+    throw InputError("{}: is damaged in the record at byte {}", file_.path().string(), position_);
+  }
+  position_ += prefix_size + size;
+  return record;
+}
+
+void write_sole_record(const Path& path, FileFormat format, std::string_view record) {
+  write_file_atomically(path, first_line(format) + framed(record));
+}
+
+std::string read_sole_record(const Path& path, FileFormat format) {
+  auto record = RecordReader(path, format).next();
+  if (!record) throw InputError("{}: has lost its end", path.string());
+  return std::move(*record);
+}
+
+}  // namespace throng::inline base

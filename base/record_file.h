@@ -1,0 +1,52 @@
+#pragma once
+
+// The container of every binary file: a line `throng NAME VERSION`, then records, each with its
+// length (4 bytes) and its hash (8 bytes) in front.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/files.h"
+
+namespace throng::inline base {
+
+struct FileFormat {
+  std::string_view name;
+  int version = 0;
+};
+
+/// Appends records to a file.
+class RecordWriter {
+ public:
+  /// Keeps the first `keep` bytes of an existing file, or starts a new one if that is zero.
+  RecordWriter(const Path& path, FileFormat format, std::uint64_t keep = 0);
+
+  void append(std::string_view record);
+  /// Makes what was appended durable, and returns the file's size.
+  std::uint64_t sync();
+
+ private:
+  File file_;
+};
+
+/// Reads records one at a time. Throws InputError for another format or a damaged record.
+class RecordReader {
+ public:
+  RecordReader(const Path& path, FileFormat format);
+
+  /// Nothing at the end of the file, or at a last record whose writing was cut short.
+  std::optional<std::string> next();
+  /// The size of the file up to the end of the last record read.
+  std::uint64_t position() const { return position_; }
+
+ private:
+  File file_;
+  std::uint64_t position_ = 0;
+};
+
+/// For a format that holds one record and is replaced whole.
+void write_sole_record(const Path& path, FileFormat format, std::string_view record);
+std::string read_sole_record(const Path& path, FileFormat format);
+
+}  // namespace throng::inline base

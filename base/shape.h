@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/geometry.h"
+
+namespace throng::inline base {
+
+/// Points joined in order.
+using Line = std::vector<Vec2>;
+
+/// A closed line whose first point is not repeated at its end.
+using Ring = std::vector<Vec2>;
+
+/// Any number of polygons with holes. Each outline runs anticlockwise and is followed by its holes,
+/// which run clockwise, so the inside is always on the left.
+struct Shape {
+  std::vector<Ring> rings;
+
+  static Shape of(const Box& box);
+  /// An octagon that touches the circle from outside.
+  static Shape disc(Vec2 centre, float radius);
+
+  bool empty() const { return rings.empty(); }
+  Box bounds() const;
+  float area() const;
+  bool contains(Vec2 point) const;
+  /// The nearest piece of the boundary. The shape must not be empty.
+  Segment edge_nearest_to(Vec2 point) const;
+
+  void for_each_edge(auto&& visit) const {
+    for (const Ring& ring : rings) {
+      Vec2 previous = ring.back();
+      for (const Vec2 point : ring) {
+        visit(Segment{previous, point});
+        previous = point;
+      }
+    }
+  }
+
+  static auto fields(auto& self) { return std::tie(self.rings); }
+};
+
+/// Positive for an anticlockwise ring.
+float signed_area(const Ring& ring);
+float length(std::span<const Vec2> line);
+/// The point at a distance along a line, held to its ends.
+Vec2 point_along(std::span<const Vec2> line, float wanted);
+
+/// Visits points at most `spacing` apart, each in the middle of an equal piece of the segment.
+void for_each_sample(const Segment& segment, float spacing, auto&& visit) {
+  const int pieces = floor_to_int(segment.length() / spacing) + 1;
+  for (int piece = 0; piece < pieces; ++piece) {
+    visit(segment.at((static_cast<float>(piece) + 0.5F) / static_cast<float>(pieces)));
+  }
+}
+
+}  // namespace throng::inline base

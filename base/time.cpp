@@ -1,0 +1,85 @@
+#include "base/time.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace throng::inline base {
+namespace {
+
+std::optional<double> seconds_per(std::string_view unit) {
+  static constexpr std::array<std::pair<std::string_view, double>, 11> units{{
+      {"s", 1},
+      {"sec", 1},
+      {"second", 1},
+      {"m", 60},
+      {"min", 60},
+      {"minute", 60},
+      {"h", 3600},
+      {"hr", 3600},
+      {"hour", 3600},
+      {"d", 86'400},
+      {"day", 86'400},
+  }};
+  if (unit.size() > 2 && unit.ends_with('s')) unit.remove_suffix(1);
+  for (const auto& [name, seconds] : units) {
+    if (name == unit) return seconds;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> seconds_in(std::string_view text) {
+  if (const auto bare = parse_number(text)) return bare;
+  double seconds = 0;
+  while (!text.empty()) {
+    const std::size_t unit_start = std::min(text.find_first_not_of("0123456789. "), text.size());
+    const std::size_t unit_end =
+        std::min(text.find_first_of("0123456789.", unit_start), text.size());
+    const auto amount = parse_number(text.substr(0, unit_start));
+    const auto unit = seconds_per(trim(text.substr(unit_start, unit_end - unit_start)));
+    if (!amount || !unit) return std::nullopt;
+    seconds += *amount * *unit;
+    text.remove_prefix(unit_end);
+  }
+  return seconds;
+}
+
+}  // namespace
+
+Tick parse_duration(std::string_view text) {
+  const auto seconds = seconds_in(fold(text));
+  if (!seconds) throw InputError("\"{}\" is not a duration; write it like 90s, 10m or 8h", text);
+  const double ticks = std::round(*seconds * ticks_per_second);
+  if (ticks < 1 || ticks > longest_run) {
+    throw InputError("the duration \"{}\" must lie between 0.1 s and 3650 days", text);
+  }
+  return static_cast<Tick>(ticks);
+}
+
+Tick parse_time_of_day(std::string_view text) {
+  constexpr std::array<unsigned, 3> limits{24, 60, 60};
+  const auto parts = split(trim(text), ':');
+  bool valid = parts.size() == 2 || parts.size() == 3;
+  Tick seconds = 0;
+  for (std::size_t i = 0; valid && i < limits.size(); ++i) {
+    const std::string_view part = i < parts.size() ? parts[i] : "0";
+    unsigned value = 0;
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), value);
+    valid = error == std::errc{} && end == part.end() && value < limits[i];
+    seconds = seconds * 60 + value;
+  }
+  if (!valid) throw InputError("\"{}\" is not a time of day; write it like 08:00 or 17:30", text);
+  return seconds * ticks_per_second;
+}
+
+std::string format_time_of_day(Tick ticks) {
+  const Tick seconds = ticks % ticks_per_day / ticks_per_second;
+  return fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+}  // namespace throng::inline base

@@ -1,0 +1,80 @@
+#include "city/geojson.h"
+
+#include <nlohmann/json.hpp>
+
+namespace throng::city {
+namespace {
+
+using Json = nlohmann::json;
+
+class FeatureWriter {
+ public:
+  explicit FeatureWriter(const City& city) : projection_(city.origin.place) {}
+
+  Json position(Vec2 point) const {
+    const LonLat place = projection_.to_earth(point.x, point.y);
+    const auto rounded = [](double degrees) { return std::round(degrees * 1e8) / 1e8; };
+    return Json::array({rounded(place.lon), rounded(place.lat)});
+  }
+
+  Json polygons(const Shape& shape) const {
+    Json all = Json::array();
+    for (const Ring& ring : shape.rings) {
+      if (all.empty() || signed_area(ring) > 0) all.push_back(Json::array());
+      Json& points = all.back().emplace_back(Json::array());
+      for (const Vec2 point : ring) {
+        points.push_back(position(point));
+      }
+      points.push_back(position(ring.front()));
+    }
+    return all;
+  }
+
+  void add(const char* type, Json coordinates, Json properties) {
+    const Json feature{{"type", "Feature"},
+                       {"geometry", {{"type", type}, {"coordinates", std::move(coordinates)}}},
+                       {"properties", std::move(properties)}};
+    features_ += (features_.empty() ? "\n" : ",\n") + feature.dump();
+  }
+
+  std::string collection() const {
+    return R"({"type":"FeatureCollection","features":[)" + features_ + "\n]}\n";
+  }
+
+ private:
+  Projection projection_;
+  std::string features_;
+};
+
+}  // namespace
+
+std::string to_geojson(const City& city) {
+  FeatureWriter writer(city);
+  for (const Area& area : city.areas) {
+    if (area.shape.empty()) continue;
+    const std::string& name = city.display_name(area);
+    writer.add("MultiPolygon", writer.polygons(area.shape),
+               {{"layer", "area"}, {"kind", name_of(area.kind)}, {"name", name}});
+  }
+  Json walls = Json::array();
+  for (const Segment& wall : city.walls) {
+    walls.push_back(Json::array({writer.position(wall.from), writer.position(wall.to)}));
+  }
+  writer.add("MultiLineString", std::move(walls), {{"layer", "walls"}});
+  for (const Entrance& entrance : city.entrances) {
+    writer.add("Point", writer.position(entrance.door),
+               {{"layer", "entrance"},
+                {"name", city.areas[entrance.building].name},
+                {"shop", static_cast<bool>(entrance.shop)}});
+  }
+  for (const Place& place : city.places) {
+    writer.add("Point", writer.position(place.position),
+               {{"layer", "place"},
+                {"kind", place.kind},
+                {"name", place.name},
+                {"reachable", !place.accesses.empty()}});
+  }
+  return writer.collection();
+}
+
+}  // namespace throng::city

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/files.h"
+#include "city/model/city.h"
+
+namespace throng::city {
+
+/// The compact form in which a city is stored and sent.
+std::string pack_city(const City& city);
+/// Throws InputError if the bytes are not a sound city.
+City unpack_city(std::string_view packed);
+
+void save_city(const Path& path, std::string_view packed);
+City load_city(const Path& path);
+
+}  // namespace throng::city

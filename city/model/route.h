@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/geometry.h"
+#include "base/id.h"
+
+namespace throng::city {
+
+/// A turn of a route, with the room that there is on either side of it. The room lets each person
+/// take a line of their own instead of all making for one point.
+struct Waypoint {
+  Vec2 point;
+  float room_left = 0;
+  float room_right = 0;
+
+  static auto fields(auto& self) { return std::tie(self.point, self.room_left, self.room_right); }
+};
+
+/// A way on foot. The straight legs between its waypoints are free of walls.
+struct Route {
+  /// From the start to the end: at least two, unless there is no route.
+  std::vector<Waypoint> waypoints;
+  PlaceId place;
+  /// Set if the route ends at a door.
+  EntranceId entrance;
+
+  bool empty() const { return waypoints.empty(); }
+  /// The direction of travel at a waypoint: halfway between the legs that meet there.
+  Vec2 forward_at(std::size_t index) const;
+  /// The room at a waypoint, from left to right.
+  Segment gate_at(std::size_t index) const;
+  float length() const;
+
+  static auto fields(auto& self) { return std::tie(self.waypoints, self.place, self.entrance); }
+};
+
+/// "Route from here to that place."
+struct RouteQuery {
+  Vec2 from;
+  /// The place itself, or else `goal` names it.
+  PlaceId place;
+  /// A name or a kind. Of several such places, the nearest on foot is taken.
+  std::string goal;
+
+  static auto fields(auto& self) { return std::tie(self.from, self.place, self.goal); }
+};
+
+struct RouteAnswer {
+  Route route;
+  /// Why the route is empty.
+  std::string failure;
+};
+
+}  // namespace throng::city

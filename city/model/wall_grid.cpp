@@ -1,0 +1,100 @@
+#include "city/model/wall_grid.h"
+
+#include "base/shape.h"
+
+namespace throng::city {
+namespace {
+
+constexpr float cell_size = 4;
+
+/// Every point within 0.3 m of a line is then within `reach` of a sample.
+constexpr float sample_spacing = 1.4F;
+
+}  // namespace
+
+WallGrid::WallGrid(std::span<const Segment> walls) {
+  Box bounds;
+  for (const Segment& wall : walls) {
+    bounds.add(wall.bounds());
+  }
+  // The rim of empty cells keeps points beyond the grid from finding the outermost walls.
+  grid_ = Grid(bounds.grown(2 * cell_size), cell_size);
+  cells_ = CellLists<Segment>(grid_.cell_count(), [&](auto&& put) {
+    constexpr float spacing = 0.5F;
+    std::vector<std::size_t> touched;
+    for (const Segment& wall : walls) {
+      touched.clear();
+      for_each_sample(wall, spacing, [&](Vec2 sample) {
+        grid_.for_each_cell(Box::around(sample, reach + spacing / 2), [&](std::size_t cell) {
+          if (std::find(touched.rbegin(), touched.rend(), cell) != touched.rend()) return;
+          touched.push_back(cell);
+          put(cell, wall);
+        });
+      });
+    }
+  });
+}
+
+bool WallGrid::search_along(const Segment& line, auto&& is_done) const {
+  const int samples = floor_to_int(line.length() / sample_spacing) + 1;
+  const Vec2 stride = (line.to - line.from) / static_cast<float>(samples);
+  std::size_t previous = SIZE_MAX;
+  for (int sample = 0; sample < samples; ++sample) {
+    const std::size_t cell =
+        grid_.cell_of(line.from + stride * (static_cast<float>(sample) + 0.5F));
+    if (cell == previous) continue;
+    previous = cell;
+    for (const Segment& wall : cells_[cell]) {
+      if (is_done(wall)) return true;
+    }
+  }
+  return false;
+}
+
+float WallGrid::clearance(Vec2 point) const {
+  float least = square(reach);
+  for (const Segment& wall : near(point)) {
+    least = std::min(least, distance_squared(wall.nearest_to(point), point));
+  }
+  return std::sqrt(least);
+}
+
+bool WallGrid::is_clear(const Segment& line, float margin) const {
+  const Vec2 direction = line.direction();
+  return !search_along(line, [&](const Segment& wall) {
+    const float from_side = cross(direction, wall.from - line.from);
+    const float to_side = cross(direction, wall.to - line.from);
+    if (std::min(from_side, to_side) > margin || std::max(from_side, to_side) < -margin)
+      return false;
+    return line.crossing(wall) || line.distance_to(wall.from) < margin ||
+           line.distance_to(wall.to) < margin;
+  });
+}
+
+float WallGrid::free_distance(Vec2 from, Vec2 direction, float limit) const {
+  const Segment ray{from, from + direction * limit};
+  float share = 1;
+  search_along(ray, [&](const Segment& wall) {
+    share = std::min(share, ray.crossing(wall).value_or(1));
+    return false;
+  });
+  return share * limit;
+}
+
+Vec2 WallGrid::step_back(Vec2 point, float wanted) const {
+  constexpr int rounds = 3;
+  for (int round = 0; round < rounds; ++round) {
+    Vec2 away{wanted, 0};
+    for (const Segment& wall : near(point)) {
+      const Vec2 offset = point - wall.nearest_to(point);
+      if (dot(offset, offset) < dot(away, away)) away = offset;
+    }
+    const float apart = length(away);
+    if (apart > wanted * 0.95F) break;
+    const float gap = apart + free_distance(point, unit(away), 2 * wanted);
+    point += unit(away) * (std::min(wanted, gap / 2) - apart);
+  }
+  return point;
+}
+
+}  // namespace throng::city

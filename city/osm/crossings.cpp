@@ -1,0 +1,198 @@
+#include "city/osm/crossings.h"
+
+#include <set>
+
+namespace throng::city {
+namespace {
+
+/// The nodes at which the map has people cross a road, or step onto one.
+struct CrossingNodes {
+  CrossingNodes(const Map& map, std::span<const Way> ways) {
+    std::map<OsmId, int> footway_arms;
+    for (const Way& way : ways) {
+      if (way.profile.use == WayUse::road) continue;
+      const std::vector<OsmId>& nodes = way.line->nodes;
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
+        wanted.insert(nodes[i]);
+        if (way.profile.use != WayUse::shared)
+          footway_arms[nodes[i]] += i == 0 || i + 1 == nodes.size() ? 1 : 2;
+      }
+    }
+    for (const auto& [node, arms] : footway_arms) {
+      if (arms >= 2) drawn.insert(node);
+    }
+    for (const MapPoint& point : map.points) {
+      if (point.tags.is("highway", {"crossing"}) || point.tags.has("crossing"))
+        wanted.insert(point.id);
+    }
+  }
+
+  std::set<OsmId> wanted;
+  /// Those of them that a mapped footway runs through.
+  std::set<OsmId> drawn;
+};
+
+class CrossingPlanner {
+ public:
+  explicit CrossingPlanner(std::span<const Road> roads) {
+    for (const Road& road : roads) {
+      for (const RoadPiece& piece : road.pieces) {
+        if (!piece.section.is_shared) pieces_.push_back(&piece);
+      }
+    }
+    index_ = BoxIndex::of(pieces_, [](const RoadPiece* piece) {
+      return piece->centre.bounds().grown(piece->section.half_width + 1);
+    });
+  }
+
+  /// Nothing if there is no sidewalk to reach on one side.
+  std::optional<Segment> across(const RoadPiece& piece, Vec2 at) const {
+    const auto left = far_kerb(piece, at, 0);
+    const auto right = far_kerb(piece, at, 1);
+    return left && right ? std::optional(Segment{*left, *right}) : std::nullopt;
+  }
+
+ private:
+  bool is_in_traffic(Vec2 point) const {
+    const auto near = index_.overlapping({point, point});
+    return std::any_of(near.begin(), near.end(), [&](std::uint32_t index) {
+      return pieces_[index]->centre.distance_to(point) < pieces_[index]->section.half_width + 0.5F;
+    });
+  }
+
+  /// Carries on over the other half of a dual carriageway, if that adjoins.
+  std::optional<Vec2> far_kerb(const RoadPiece& piece, Vec2 at, std::size_t side) const {
+    constexpr int most_extra_metres = 16;
+    if (piece.section.sidewalks[side] == Sidewalk::none) return std::nullopt;
+    for (int extra = 0; extra <= most_extra_metres; ++extra) {
+      const Vec2 end =
+          at + piece.towards(side) * (piece.to_sidewalk[side] + static_cast<float>(extra));
+      if (!is_in_traffic(end)) return end;
+    }
+    return std::nullopt;
+  }
+
+  std::vector<const RoadPiece*> pieces_;
+  BoxIndex index_;
+};
+
+/// A point on a road where it may be crossed.
+struct Spot {
+  const Road* road = nullptr;
+  const RoadPiece* piece = nullptr;
+  Vec2 point;
+};
+
+/// The spot at a distance from the junction where the piece at `index` starts (or ends, going
+/// backwards), unless another junction comes first.
+std::optional<Spot> spot_along_arm(const Road& road, std::ptrdiff_t index, bool forwards,
+                                   float wanted, const std::map<OsmId, Junction>& junctions) {
+  for (; index >= 0 && index < std::ssize(road.pieces); index += forwards ? 1 : -1) {
+    const RoadPiece& piece = road.pieces[index];
+    const float share = wanted / piece.centre.length();
+    if (share <= 1) return Spot{&road, &piece, piece.centre.at(forwards ? share : 1 - share)};
+    if (junctions.contains(forwards ? piece.to_node : piece.from_node)) break;
+    wanted -= piece.centre.length();
+  }
+  return std::nullopt;
+}
+
+std::vector<Spot> spots_around_junctions(std::span<const Road> roads,
+                                         const std::map<OsmId, Junction>& junctions) {
+  constexpr float beyond_the_corner = 2.5F;
+  std::vector<Spot> spots;
+  for (const Road& road : roads) {
+    for (std::ptrdiff_t index = 0; index < std::ssize(road.pieces); ++index) {
+      for (const bool forwards : {true, false}) {
+        const auto junction =
+            junctions.find(forwards ? road.pieces[index].from_node : road.pieces[index].to_node);
+        if (junction == junctions.end()) continue;
+        const float wanted = junction->second.radius + beyond_the_corner;
+        if (const auto spot = spot_along_arm(road, index, forwards, wanted, junctions))
+          spots.push_back(*spot);
+      }
+    }
+  }
+  return spots;
+}
+
+/// Remembers where roads are crossed, so that no crossing is put right beside another.
+class CrossedSpots {
+ public:
+  void add(const Spot& spot) { by_x_.emplace(spot.point.x, spot); }
+
+  bool has_one_near(const Spot& spot) const {
+    constexpr float near = 12;
+    constexpr float same_way = 0.8F;
+    return std::any_of(by_x_.lower_bound(spot.point.x - near),
+                       by_x_.upper_bound(spot.point.x + near), [&](const auto& entry) {
+                         const Spot& other = entry.second;
+                         const Vec2 along = spot.piece->centre.direction();
+                         const bool is_same_road =
+                             std::abs(cross(along, other.point - spot.point)) < 2 &&
+                             std::abs(dot(along, other.piece->centre.direction())) > same_way;
+                         return is_same_road && distance(other.point, spot.point) < near;
+                       });
+  }
+
+ private:
+  std::multimap<float, Spot> by_x_;
+};
+
+}  // namespace
+
+std::map<OsmId, Junction> find_junctions(std::span<const Road> roads) {
+  std::map<OsmId, std::pair<int, Junction>> meetings;
+  for (const Road& road : roads) {
+    for (const RoadPiece& piece : road.pieces) {
+      for (const auto& [node, point] :
+           {std::pair{piece.from_node, piece.centre.from}, {piece.to_node, piece.centre.to}}) {
+        if (node == 0) continue;
+        auto& [arms, junction] = meetings[node];
+        ++arms;
+        junction = {point, std::max(junction.radius, piece.section.half_width)};
+      }
+    }
+  }
+  std::map<OsmId, Junction> junctions;
+  for (const auto& [node, meeting] : meetings) {
+    if (meeting.first >= 3) junctions.emplace(node, meeting.second);
+  }
+  return junctions;
+}
+
+std::vector<Crossing> infer_crossings(const Map& map, std::span<const Way> ways,
+                                      std::span<const Road> roads,
+                                      const std::map<OsmId, Junction>& junctions) {
+  const CrossingNodes nodes(map, ways);
+  CrossedSpots crossed;
+  std::vector<Spot> spots;
+  for (const Road& road : roads) {
+    const auto visit = [&](const RoadPiece& piece, OsmId node, Vec2 point) {
+      if (nodes.drawn.contains(node)) {
+        crossed.add({&road, &piece, point});
+      } else if (nodes.wanted.contains(node) && !junctions.contains(node)) {
+        spots.push_back({&road, &piece, point});
+      }
+    };
+    visit(road.pieces.front(), road.pieces.front().from_node, road.pieces.front().centre.from);
+    for (const RoadPiece& piece : road.pieces) {
+      visit(piece, piece.to_node, piece.centre.to);
+    }
+  }
+  const std::vector<Spot> at_junctions = spots_around_junctions(roads, junctions);
+  spots.insert(spots.end(), at_junctions.begin(), at_junctions.end());
+
+  const CrossingPlanner planner(roads);
+  std::vector<Crossing> crossings;
+  for (const Spot& spot : spots) {
+    const auto across =
+        crossed.has_one_near(spot) ? std::nullopt : planner.across(*spot.piece, spot.point);
+    if (!across) continue;
+    crossed.add(spot);
+    crossings.push_back({spot.road, *across});
+  }
+  return crossings;
+}
+
+}  // namespace throng::city

@@ -1,0 +1,63 @@
+#pragma once
+
+// An OpenStreetMap extract as read, in local metres and not yet interpreted.
+
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/shape.h"
+#include "city/model/origin.h"
+
+namespace throng::city {
+
+using OsmId = std::int64_t;
+
+class Tags {
+ public:
+  void set(std::string key, std::string value) { values_[std::move(key)] = std::move(value); }
+
+  /// Empty if absent.
+  std::string_view operator[](std::string_view key) const {
+    const auto found = values_.find(key);
+    return found == values_.end() ? std::string_view() : found->second;
+  }
+  /// Whether the key is there with any value but `no`.
+  bool has(std::string_view key) const { return !is(key, {"", "no"}); }
+  bool is(std::string_view key, std::initializer_list<std::string_view> values) const {
+    return std::find(values.begin(), values.end(), (*this)[key]) != values.end();
+  }
+
+ private:
+  std::map<std::string, std::string, std::less<>> values_;
+};
+
+struct MapPoint {
+  OsmId id = 0;
+  Vec2 position;
+  Tags tags;
+};
+
+/// A way, or one unbroken part of a way that lacks some of its nodes. Has at least two points.
+struct MapLine {
+  std::vector<OsmId> nodes;
+  Line points;
+  Tags tags;
+};
+
+/// A closed way or a multipolygon.
+struct MapArea {
+  Shape shape;
+  Tags tags;
+};
+
+struct Map {
+  LonLat centre;
+  /// The nodes that have tags.
+  std::vector<MapPoint> points;
+  std::vector<MapLine> lines;
+  std::vector<MapArea> areas;
+};
+
+}  // namespace throng::city

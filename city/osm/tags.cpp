@@ -1,0 +1,154 @@
+#include "city/osm/tags.h"
+
+#include "base/text.h"
+
+namespace throng::city {
+namespace {
+
+/// The number that a value such as `3,5`, `10 m` or `2;3` starts with.
+std::optional<float> number_in(std::string_view value) {
+  std::string digits(value.substr(0, value.find_first_not_of("-0123456789.,")));
+  std::replace(digits.begin(), digits.end(), ',', '.');
+  const auto number = parse_number(digits);
+  return number ? std::optional(static_cast<float>(*number)) : std::nullopt;
+}
+
+float width_of(const Tags& tags, float usual, float least, float most) {
+  return std::clamp(number_in(tags["width"]).value_or(usual), least, most);
+}
+
+bool forbids_walking(const Tags& tags) {
+  if (tags.is("foot", {"no", "private"})) return true;
+  return tags.is("access", {"no", "private"}) && !tags.has("foot");
+}
+
+bool is_main_road(const Tags& tags) {
+  return tags.is("highway",
+                 {"motorway", "motorway_link", "trunk", "trunk_link", "primary", "primary_link",
+                  "secondary", "secondary_link", "tertiary", "tertiary_link", "busway"});
+}
+
+std::array<bool, 2> sidewalks_of(const Tags& tags) {
+  const bool is_barred = tags.is("highway", {"motorway", "motorway_link"}) ||
+                         tags.has("motorroad") || tags.is("foot", {"no", "private"});
+  if (is_barred || tags.is("sidewalk", {"no", "none"}) ||
+      tags.is("sidewalk:both", {"no", "none"})) {
+    return {false, false};
+  }
+  return {!tags.is("sidewalk", {"right"}) && !tags.is("sidewalk:left", {"no", "none"}),
+          !tags.is("sidewalk", {"left"}) && !tags.is("sidewalk:right", {"no", "none"})};
+}
+
+WayProfile road_profile(const Tags& tags) {
+  const float lane_width = is_main_road(tags) ? 3.25F : 3.0F;
+  const float lanes = number_in(tags["lanes"]).value_or(tags.has("oneway") ? 1.5F : 2.0F);
+  WayProfile profile{WayUse::road, width_of(tags, lanes * lane_width, 4, 30) / 2,
+                     sidewalks_of(tags)};
+  // Where a side street has no sidewalk at all, people walk on it.
+  const bool has_none = !profile.has_sidewalk[0] && !profile.has_sidewalk[1];
+  if (has_none && !is_main_road(tags) && !forbids_walking(tags)) profile.use = WayUse::shared;
+  return profile;
+}
+
+}  // namespace
+
+bool describes_a_line(const Tags& tags) {
+  return is_fence(tags) || (tags.has("highway") && !tags.has("area"));
+}
+
+bool describes_an_area(const Tags& tags) {
+  if (tags.has("highway")) return is_square(tags) && (tags.has("area") || tags.has("type"));
+  return tags.has("building") || is_square(tags) || is_park(tags) || is_water(tags) ||
+         !place_kind(tags).empty();
+}
+
+bool is_off_the_ground(const Tags& tags) {
+  if (tags.is("tunnel", {"building_passage"})) return false;
+  const bool is_on_another_floor = number_in(tags["level"]).value_or(0) != 0 && tags.has("indoor");
+  return tags.has("tunnel") || tags.is("location", {"underground"}) || is_on_another_floor ||
+         (!tags.has("highway") && number_in(tags["layer"]).value_or(0) < 0);
+}
+
+bool is_solid_building(const Tags& tags) {
+  const bool is_raised = number_in(tags["min_height"]).value_or(0) > 2 ||
+                         number_in(tags["building:min_level"]).value_or(0) > 0;
+  return tags.has("building") && !tags.is("building", {"roof", "carport", "bridge"}) &&
+         !is_raised && !is_off_the_ground(tags);
+}
+
+bool is_square(const Tags& tags) {
+  return (tags.is("highway", {"pedestrian", "footway", "platform"}) ||
+          tags.is("place", {"square"})) &&
+         !forbids_walking(tags);
+}
+
+bool is_park(const Tags& tags) {
+  return tags.is("leisure", {"park", "playground", "garden", "common"}) && !forbids_walking(tags);
+}
+
+bool is_water(const Tags& tags) {
+  return tags.is("natural", {"water"}) || tags.is("waterway", {"riverbank", "dock"}) ||
+         tags.is("landuse", {"basin", "reservoir"});
+}
+
+bool is_fence(const Tags& tags) {
+  return tags.is("barrier",
+                 {"fence", "wall", "hedge", "retaining_wall", "city_wall", "guard_rail"});
+}
+
+std::string place_kind(const Tags& tags) {
+  const auto first_value = [&](std::string_view key) {
+    return std::string(tags.is(key, {"yes"}) ? key : trim(split(tags[key], ';').front()));
+  };
+  const bool is_street_furniture =
+      tags.is("amenity", {"bench", "waste_basket", "waste_disposal", "recycling", "vending_machine",
+                          "clock", "parking", "parking_space", "parking_entrance",
+                          "bicycle_parking", "motorcycle_parking", "grit_bin", "charging_station",
+                          "telephone", "drinking_water", "post_box", "shelter"});
+  if (tags.has("shop") && !tags.is("shop", {"vacant"})) return first_value("shop");
+  if (tags.has("amenity") && !is_street_furniture) return first_value("amenity");
+  if (tags.has("tourism") && !tags.is("tourism", {"information"})) return first_value("tourism");
+  if (tags.has("leisure") && !tags.is("leisure", {"swimming_pool", "picnic_table"}) &&
+      !forbids_walking(tags)) {
+    return first_value("leisure");
+  }
+  if (tags.has("office")) return "office";
+  if (tags.is("highway", {"bus_stop"})) return "bus_stop";
+  if (tags.is("railway", {"station", "tram_stop"})) return first_value("railway");
+  if (tags.is("place", {"square"}) || (tags.is("highway", {"pedestrian"}) && tags.has("name")))
+    return "square";
+  return "";
+}
+
+std::string building_kind(const Tags& tags) {
+  if (tags.is("building", {"garage", "garages", "shed", "hut", "service", "transformer_tower",
+                           "ruins", "construction", "greenhouse"})) {
+    return tags.has("name") ? "building" : "";
+  }
+  if (tags.is("building", {"house", "detached", "semidetached_house", "terrace", "apartments",
+                           "residential", "dormitory", "bungalow"})) {
+    return "home";
+  }
+  return std::string(tags.is("building", {"yes"}) ? "building" : tags["building"]);
+}
+
+WayProfile profile_of(const Tags& tags) {
+  if (is_main_road(tags) || tags.is("highway", {"residential", "unclassified", "road"})) {
+    return road_profile(tags);
+  }
+  if (forbids_walking(tags)) return {};
+  if (tags.is("highway", {"service", "track"}))
+    return {WayUse::shared, width_of(tags, 4, 2.5F, 10) / 2};
+  if (tags.is("highway", {"living_street", "pedestrian"}))
+    return {WayUse::shared, width_of(tags, 6, 3, 30) / 2};
+  if (!tags.is("highway",
+               {"footway", "path", "steps", "cycleway", "platform", "corridor", "bridleway"}))
+    return {};
+
+  const auto is_marked = [&](std::string_view as) { return tags.is(tags["highway"], {as}); };
+  if (is_marked("crossing")) return {WayUse::crossing, width_of(tags, 3.5F, 2, 10) / 2};
+  if (is_marked("sidewalk")) return {WayUse::sidewalk, width_of(tags, 3, 1.8F, 10) / 2};
+  return {WayUse::footway, width_of(tags, 2.5F, 1.8F, 10) / 2};
+}
+
+}  // namespace throng::city

@@ -1,0 +1,246 @@
+#include "city/region.h"
+
+#define GEOS_USE_ONLY_R_API
+#include <geos_c.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace throng::city {
+namespace {
+
+constexpr int segments_per_quarter_circle = 3;
+constexpr double mitre_limit = 2;
+
+/// GEOS wants a context for each thread, and reports errors through it.
+class Context {
+ public:
+  Context() : handle_(GEOS_init_r()) {
+    const auto keep = [](const char* message, void* error) {
+      *static_cast<std::string*>(error) = message;
+    };
+    GEOSContext_setErrorMessageHandler_r(handle_, keep, &last_error_);
+  }
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context() { GEOS_finish_r(handle_); }
+
+  static Context& of_this_thread() {
+    thread_local Context context;
+    return context;
+  }
+
+  GEOSContextHandle_t handle() const { return handle_; }
+  const std::string& last_error() const { return last_error_; }
+
+ private:
+  GEOSContextHandle_t handle_;
+  std::string last_error_;
+};
+
+GEOSContextHandle_t geos() {
+  return Context::of_this_thread().handle();
+}
+
+GEOSCoordSequence* sequence_of(std::span<const Vec2> points, bool closed) {
+  const auto size = static_cast<unsigned>(points.size() + (closed ? 1 : 0));
+  GEOSCoordSequence* sequence = GEOSCoordSeq_create_r(geos(), size, 2);
+  for (unsigned i = 0; i < size; ++i) {
+    const Vec2 point = points[i % points.size()];
+    GEOSCoordSeq_setXY_r(geos(), sequence, i, point.x, point.y);
+  }
+  return sequence;
+}
+
+GEOSGeometry* collect(int type, std::vector<GEOSGeometry*> parts) {
+  return GEOSGeom_createCollection_r(geos(), type, parts.data(),
+                                     static_cast<unsigned>(parts.size()));
+}
+
+GEOSGeometry* multipolygon_of(const Shape& shape) {
+  const auto ring_of = [](const Ring& ring) {
+    return GEOSGeom_createLinearRing_r(geos(), sequence_of(ring, true));
+  };
+  std::vector<GEOSGeometry*> polygons;
+  for (auto ring = shape.rings.begin(); ring != shape.rings.end();) {
+    GEOSGeometry* outline = ring_of(*ring++);
+    std::vector<GEOSGeometry*> holes;
+    while (ring != shape.rings.end() && signed_area(*ring) < 0) {
+      holes.push_back(ring_of(*ring++));
+    }
+    polygons.push_back(GEOSGeom_createPolygon_r(geos(), outline, holes.data(),
+                                                static_cast<unsigned>(holes.size())));
+  }
+  return collect(GEOS_MULTIPOLYGON, std::move(polygons));
+}
+
+void for_each_polygon(const GEOSGeometry* geometry, const auto& visit) {
+  const int type = GEOSGeomTypeId_r(geos(), geometry);
+  if (type == GEOS_POLYGON && GEOSisEmpty_r(geos(), geometry) == 0) visit(geometry);
+  if (type != GEOS_MULTIPOLYGON && type != GEOS_GEOMETRYCOLLECTION) return;
+  for (int part = 0; part < GEOSGetNumGeometries_r(geos(), geometry); ++part) {
+    for_each_polygon(GEOSGetGeometryN_r(geos(), geometry, part), visit);
+  }
+}
+
+/// Returns false, adding nothing, if rounding to floats leaves the ring no area.
+bool add_ring(Shape& shape, const GEOSGeometry* source, bool is_hole, double origin_x,
+              double origin_y) {
+  const GEOSCoordSequence* sequence = GEOSGeom_getCoordSeq_r(geos(), source);
+  unsigned size = 0;
+  GEOSCoordSeq_getSize_r(geos(), sequence, &size);
+  Ring ring;
+  for (unsigned i = 1; i < size; ++i) {
+    double x = 0;
+    double y = 0;
+    GEOSCoordSeq_getXY_r(geos(), sequence, i, &x, &y);
+    ring.push_back({static_cast<float>(x - origin_x), static_cast<float>(y - origin_y)});
+  }
+  ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
+  const float area = signed_area(ring);
+  if (std::abs(area) < 1e-4F) return false;
+  if ((area < 0) != is_hole) std::reverse(ring.begin(), ring.end());
+  shape.rings.push_back(std::move(ring));
+  return true;
+}
+
+Shape shape_of(const GEOSGeometry* geometry, double origin_x, double origin_y) {
+  Shape shape;
+  for_each_polygon(geometry, [&](const GEOSGeometry* polygon) {
+    if (!add_ring(shape, GEOSGetExteriorRing_r(geos(), polygon), false, origin_x, origin_y)) return;
+    for (int hole = 0; hole < GEOSGetNumInteriorRings_r(geos(), polygon); ++hole) {
+      add_ring(shape, GEOSGetInteriorRingN_r(geos(), polygon, hole), true, origin_x, origin_y);
+    }
+  });
+  return shape;
+}
+
+}  // namespace
+
+void Region::Deleter::operator()(GEOSGeom_t* geometry) const {
+  GEOSGeom_destroy_r(geos(), geometry);
+}
+
+Region::Region(GEOSGeom_t* geometry) : geometry_(geometry) {
+  if (geometry == nullptr) {
+    throw Failure("a polygon operation failed: {}", Context::of_this_thread().last_error());
+  }
+  const int type = GEOSGeomTypeId_r(geos(), geometry);
+  if (type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) return;
+  std::vector<GEOSGeometry*> polygons;
+  for_each_polygon(geometry, [&](const GEOSGeometry* polygon) {
+    polygons.push_back(GEOSGeom_clone_r(geos(), polygon));
+  });
+  geometry_.reset(collect(GEOS_MULTIPOLYGON, std::move(polygons)));
+}
+
+Region::Region() : Region(collect(GEOS_MULTIPOLYGON, {})) {}
+
+Region::Region(const Shape& shape) : Region(multipolygon_of(shape)) {
+  // Rounding to floats can make a narrow spike cross itself.
+  if (GEOSisValid_r(geos(), geometry_.get()) != 1)
+    *this = Region(GEOSMakeValid_r(geos(), geometry_.get()));
+}
+
+Region Region::along(std::span<const Vec2> line, float half_width, Ends ends) {
+  const std::unique_ptr<GEOSGeometry, Deleter> centre(
+      GEOSGeom_createLineString_r(geos(), sequence_of(line, false)));
+  const int cap = ends == Ends::round ? GEOSBUF_CAP_ROUND : GEOSBUF_CAP_FLAT;
+  return Region(GEOSBufferWithStyle_r(geos(), centre.get(), half_width, segments_per_quarter_circle,
+                                      cap, GEOSBUF_JOIN_ROUND, mitre_limit));
+}
+
+Region Region::united(std::vector<Region> regions) {
+  if (regions.empty()) return {};
+  if (regions.size() == 1) return std::move(regions.front());
+  std::vector<GEOSGeometry*> parts;
+  parts.reserve(regions.size());
+  for (Region& region : regions) {
+    parts.push_back(region.geometry_.release());
+  }
+  const std::unique_ptr<GEOSGeometry, Deleter> all(
+      collect(GEOS_GEOMETRYCOLLECTION, std::move(parts)));
+  return Region(GEOSUnaryUnion_r(geos(), all.get()));
+}
+
+Region Region::overlaid(const Region& other, auto operation) const {
+  return Region(operation(geos(), geometry_.get(), other.geometry_.get()));
+}
+
+Region Region::operator|(const Region& other) const {
+  return overlaid(other, GEOSUnion_r);
+}
+Region Region::operator&(const Region& other) const {
+  return overlaid(other, GEOSIntersection_r);
+}
+Region Region::operator-(const Region& other) const {
+  return overlaid(other, GEOSDifference_r);
+}
+
+Region Region::grown(float margin) const {
+  return Region(GEOSBufferWithStyle_r(geos(), geometry_.get(), margin, segments_per_quarter_circle,
+                                      GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, mitre_limit));
+}
+
+Region Region::simplified(float tolerance) const {
+  return Region(GEOSTopologyPreserveSimplify_r(geos(), geometry_.get(), tolerance));
+}
+
+bool Region::empty() const {
+  return GEOSisEmpty_r(geos(), geometry_.get()) != 0;
+}
+
+Shape Region::shape() const {
+  return shape_of(geometry_.get(), 0, 0);
+}
+
+Vec2 Region::inner_point() const {
+  const std::unique_ptr<GEOSGeometry, Deleter> point(GEOSPointOnSurface_r(geos(), geometry_.get()));
+  double x = 0;
+  double y = 0;
+  GEOSGeomGetX_r(geos(), point.get(), &x);
+  GEOSGeomGetY_r(geos(), point.get(), &y);
+  return {static_cast<float>(x), static_cast<float>(y)};
+}
+
+WktPolygon::WktPolygon(const std::string& text) {
+  GEOSWKTReader* reader = GEOSWKTReader_create_r(geos());
+  GEOSGeometry* geometry = GEOSWKTReader_read_r(geos(), reader, text.c_str());
+  GEOSWKTReader_destroy_r(geos(), reader);
+  if (geometry == nullptr) {
+    const std::string& cause = Context::of_this_thread().last_error();
+    throw InputError("not a WKT polygon like \"POLYGON ((0 0, 4 0, 4 3, 0 0))\": {}",
+                     cause.substr(cause.find(' ') + 1));
+  }
+  geometry_.reset(geometry, [](GEOSGeometry* owned) { GEOSGeom_destroy_r(geos(), owned); });
+
+  const int type = GEOSGeomTypeId_r(geos(), geometry);
+  if ((type != GEOS_POLYGON && type != GEOS_MULTIPOLYGON) || GEOSisEmpty_r(geos(), geometry) != 0) {
+    throw InputError("must be a POLYGON or MULTIPOLYGON that is not empty");
+  }
+  if (GEOSisValid_r(geos(), geometry) != 1) {
+    char* reason = GEOSisValidReason_r(geos(), geometry);
+    const std::string cause = reason;
+    GEOSFree_r(geos(), reason);
+    throw InputError("not a valid polygon: {}", cause);
+  }
+  double west = 0;
+  double south = 0;
+  double east = 0;
+  double north = 0;
+  GEOSGeom_getExtent_r(geos(), geometry, &west, &south, &east, &north);
+  centre_x_ = (west + east) / 2;
+  centre_y_ = (south + north) / 2;
+}
+
+Shape WktPolygon::relative_to(double origin_x, double origin_y) const {
+  Shape shape = shape_of(geometry_.get(), origin_x, origin_y);
+  if (shape.empty()) throw InputError("the polygon has no area; coordinates are in metres");
+  if (!is_in_range(shape.bounds().low) || !is_in_range(shape.bounds().high)) {
+    throw InputError("reaches more than {} km from the middle of the city", max_coordinate / 1000);
+  }
+  return shape;
+}
+
+}  // namespace throng::city

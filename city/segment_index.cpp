@@ -1,0 +1,52 @@
+#include "city/segment_index.h"
+
+namespace throng::city {
+
+void add_segments(std::vector<Segment>& segments, std::span<const Vec2> line) {
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    segments.push_back({line[i - 1], line[i]});
+  }
+}
+
+void add_segments(std::vector<Segment>& segments, const Shape& shape) {
+  shape.for_each_edge([&](const Segment& edge) { segments.push_back(edge); });
+}
+
+SegmentIndex::SegmentIndex(std::vector<Segment> segments)
+    : segments_(std::move(segments)),
+      index_(BoxIndex::of(segments_, [](const Segment& segment) { return segment.bounds(); })) {}
+
+std::optional<Vec2> SegmentIndex::nearest(Vec2 point, float radius,
+                                          const std::function<bool(Vec2)>& is_wanted) const {
+  std::optional<Vec2> best;
+  for (const std::uint32_t index : index_.overlapping(Box::around(point, radius))) {
+    const Vec2 candidate = segments_[index].nearest_to(point);
+    if (distance(candidate, point) >= radius || (is_wanted && !is_wanted(candidate))) continue;
+    radius = distance(candidate, point);
+    best = candidate;
+  }
+  return best;
+}
+
+float SegmentIndex::gap_to(const Segment& line, float limit) const {
+  for (const std::uint32_t index : index_.overlapping(line.bounds().grown(limit))) {
+    const Segment& other = segments_[index];
+    if (line.crossing(other)) return 0;
+    limit = std::min({limit, line.distance_to(other.from), line.distance_to(other.to),
+                      other.distance_to(line.from), other.distance_to(line.to)});
+  }
+  return limit;
+}
+
+std::optional<float> SegmentIndex::first_hit(const Segment& ray, float least_sine) const {
+  std::optional<float> first;
+  for (const std::uint32_t index : index_.overlapping(ray.bounds())) {
+    const auto share = ray.crossing(segments_[index]);
+    if (!share || std::abs(cross(ray.direction(), segments_[index].direction())) < least_sine)
+      continue;
+    first = std::min(first.value_or(infinity), *share * ray.length());
+  }
+  return first;
+}
+
+}  // namespace throng::city

@@ -1,0 +1,138 @@
+#include "clients/console.h"
+
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <iostream>
+#include <iterator>
+
+#include "base/text.h"
+#include "base/time.h"
+#include "proto/connection.h"
+#include "proto/discovery.h"
+#include "proto/rbbs.pb.h"
+
+namespace throng::clients {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::chrono::seconds patience{5};
+
+void add_location(const proto::Location& location, Json& json) {
+  const auto rounded = [](double value, double scale) { return std::round(value * scale) / scale; };
+  json["x"] = rounded(location.x(), 1e3);
+  json["y"] = rounded(location.y(), 1e3);
+  json["lon"] = location.has_lon() ? Json(rounded(location.lon(), 1e8)) : Json();
+  json["lat"] = location.has_lat() ? Json(rounded(location.lat(), 1e8)) : Json();
+  json["places"] = Json::array();
+  for (const proto::Label& label : location.places()) {
+    json["places"].push_back({{"name", label.name()}, {"kind", label.kind()}});
+  }
+}
+
+Json to_json(const proto::Answer& answer) {
+  Json json{{"ok", true}, {"tick", answer.tick()}, {"text", answer.text()}};
+  if (answer.has_location()) add_location(answer.location(), json);
+  if (answer.has_clock()) {
+    json["time_of_day"] = format_time_of_day(answer.clock().time_of_day());
+    json["paused"] = answer.clock().paused();
+    json["ended"] = answer.clock().ended();
+  }
+  if (answer.has_census()) {
+    const proto::Census& census = answer.census();
+    json["people"] = census.outdoors() + census.indoors();
+    json["outdoors"] = census.outdoors();
+    json["trips_started"] = census.trips_started();
+    json["trips_arrived"] = census.trips_arrived();
+    json["trips_failed"] = census.trips_failed();
+  }
+  return json;
+}
+
+class Console {
+ public:
+  explicit Console(const ConsoleOptions& options)
+      : prints_json_(options.json),
+        connection_(loop_, proto::find_endpoint(options.connect), patience) {
+    connection_.ask_and_wait<proto::ClockStatus>(proto::AwaitStart());
+  }
+
+  bool has_run_ended() const { return has_run_ended_; }
+
+  /// Returns whether the sentence was accepted. `source` goes in front of a refusal.
+  bool say(std::string_view text, const std::string& source) {
+    try {
+      if (valid_utf8_length(text) < text.size()) throw InputError("the sentence is not UTF-8 text");
+      proto::Sentence sentence;
+      sentence.set_text(std::string(text));
+      const auto answer = connection_.ask_and_wait<proto::Answer>(sentence);
+      has_run_ended_ = answer.clock().ended();
+      std::cout << (prints_json_ ? to_json(answer).dump() : answer.text()) << '\n' << std::flush;
+      return true;
+    } catch (const InputError& error) {
+      std::cerr << source << error.what() << '\n';
+      if (prints_json_) {
+        const Tick tick = connection_.ask_and_wait<proto::ClockStatus>(proto::GetClock()).tick();
+        std::cout << Json{{"ok", false}, {"tick", tick}, {"error", error.what()}}.dump() << '\n'
+                  << std::flush;
+      }
+      return false;
+    }
+  }
+
+ private:
+  bool prints_json_;
+  bool has_run_ended_ = false;
+  proto::EventLoop loop_;
+  proto::Connection connection_;
+};
+
+bool is_blank_or_comment(std::string_view line) {
+  return trim(line).empty() || trim(line).starts_with('#');
+}
+
+int converse(Console& console) {
+  std::cout << "Say `help` for the sentences. Ctrl-D leaves, and the run goes on.\n";
+  for (std::string line; !console.has_run_ended() && std::cout << "> " << std::flush &&
+                         std::getline(std::cin, line);) {
+    if (fold(line) == "quit" || fold(line) == "exit") return 0;
+    if (!is_blank_or_comment(line)) console.say(line, "");
+  }
+  if (std::cin.eof()) std::cout << '\n';
+  return 0;
+}
+
+/// Answers each line as it comes, so that a program can hold a conversation through pipes.
+int follow_script(Console& console) {
+  constexpr std::string_view source = "standard input";
+  int number = 0;
+  for (std::string bytes; std::getline(std::cin, bytes);) {
+    if (number == 0 && is_utf16(bytes)) {
+      // A line feed can be half of a letter there, so the text is read whole.
+      if (!std::cin.eof()) bytes += '\n';
+      bytes.append(std::istreambuf_iterator<char>(std::cin), {});
+    }
+    if (bytes.ends_with('\r')) bytes.pop_back();
+    const std::string text = decode_text(bytes, source, number + 1);
+    for (const std::string_view line : split(text, '\n')) {
+      const std::string location = fmt::format("throng: {}:{}: ", source, ++number);
+      if (!is_blank_or_comment(line) && !console.say(line, location)) return exit_bad_input;
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+int run_console(const ConsoleOptions& options) {
+  Console console(options);
+  if (options.sentences.empty())
+    return isatty(STDIN_FILENO) != 0 ? converse(console) : follow_script(console);
+  for (const std::string& sentence : options.sentences) {
+    if (!console.say(sentence, "throng: ")) return exit_bad_input;
+  }
+  return 0;
+}
+
+}  // namespace throng::clients

@@ -1,0 +1,54 @@
+#include "controller/clock.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace throng::controller {
+
+Clock::Clock(Tick first, Tick end, double speed, bool paused)
+    : next_(first), end_(end), speed_(speed), paused_(paused) {}
+
+void Clock::pause() {
+  paused_ = true;
+  step_until_ = 0;
+  due_.reset();
+}
+
+void Clock::resume() {
+  paused_ = false;
+}
+
+Tick Clock::step(Tick ticks) {
+  const Tick from = std::clamp(step_until_, next_, std::max(next_, end_));
+  pause();
+  step_until_ = from + std::min(ticks, std::max(from, end_) - from);
+  return step_until_;
+}
+
+Tick Clock::grant(Time now, Tick limit) {
+  Tick until = std::max(next_, std::min({limit, end_, (next_ / window_ticks + 1) * window_ticks}));
+  if (is_stepping()) {
+    until = std::min(until, step_until_);
+  } else if (paused_) {
+    until = next_;
+  } else if (speed_ > 0) {
+    // A run that falls behind goes on from where it is, rather than racing to catch up.
+    constexpr std::chrono::milliseconds most_lag{500};
+    const auto period = std::chrono::duration_cast<Time::duration>(
+        std::chrono::duration<double>(seconds_of(1) / speed_));
+    Time due = std::max(due_.value_or(now), now - most_lag);
+    Tick tick = next_;
+    for (; tick < until && due <= now; ++tick) {
+      due += period;
+    }
+    until = tick;
+    due_ = due;
+  }
+  return until - std::exchange(next_, until);
+}
+
+std::optional<Clock::Time> Clock::next_due() const {
+  return paused_ ? std::nullopt : due_;
+}
+
+}  // namespace throng::controller

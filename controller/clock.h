@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+#include "base/time.h"
+
+namespace throng::controller {
+
+/// Windows lie on a fixed grid. What is sent in one takes effect at the start of the next, however
+/// its ticks were granted.
+inline constexpr Tick window_ticks = 5;
+
+/// Decides how many ticks may run, and when. It knows nothing of services.
+class Clock {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+
+  /// A `speed` of 0 is as fast as possible.
+  Clock(Tick first, Tick end, double speed, bool paused);
+
+  /// The first tick that has not been granted.
+  Tick next() const { return next_; }
+  bool is_paused() const { return paused_; }
+  bool has_ended() const { return next_ >= end_; }
+  double speed() const { return speed_; }
+
+  /// Also cuts short any steps.
+  void pause();
+  void resume();
+  /// Pauses after that many more ticks, which run at full speed. Returns the tick then reached.
+  Tick step(Tick ticks);
+  bool is_stepping() const { return next_ < std::min(step_until_, end_); }
+
+  /// Takes the ticks that are due: perhaps none, and never past the window or `limit`.
+  Tick grant(Time now, Tick limit);
+  /// When a grant that gave none is worth asking for again.
+  std::optional<Time> next_due() const;
+
+ private:
+  Tick next_;
+  Tick end_;
+  double speed_;
+  bool paused_;
+  Tick step_until_ = 0;
+  /// When the next tick is due, while running at a set speed.
+  std::optional<Time> due_;
+};
+
+}  // namespace throng::controller

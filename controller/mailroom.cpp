@@ -1,0 +1,53 @@
+#include "controller/mailroom.h"
+
+#include "controller/clock.h"
+
+namespace throng::controller {
+
+void Mailroom::accept(proto::Post post) {
+  std::vector<proto::Post>& posts = sent_[post.sender()];
+  posts.push_back(std::move(post));
+}
+
+Tick Mailroom::next_command_after(Tick tick) const {
+  const auto next = commands_.upper_bound(tick);
+  return next == commands_.end() ? never : next->first;
+}
+
+std::vector<proto::Post> Mailroom::posts() const {
+  std::vector<proto::Post> all;
+  for (const auto& [sender, posts] : sent_) {
+    all.insert(all.end(), posts.begin(), posts.end());
+  }
+  return all;
+}
+
+std::map<std::string, std::vector<proto::Post>> Mailroom::take_due(Tick tick, bool with_commands) {
+  std::map<std::string, std::vector<proto::Post>> due;
+  const auto deliver = [&](proto::Post post) {
+    std::string to =
+        post.reply_to().empty() ? switchboard_.receiver_of(post.type()) : post.reply_to();
+    if (to.empty()) {
+      to = post.sender();
+      post.set_payload(switchboard_.no_taker_for(post.type()).SerializeAsString());
+      post.set_type(proto::type_of<proto::Error>());
+      post.set_sender("controller");
+    }
+    trace_.note(Trace::Kind::post, post.sender(), to, post.type(), post.payload());
+    due[to].push_back(std::move(post));
+  };
+
+  if (tick % window_ticks == 0) {
+    for (auto& [sender, posts] : std::exchange(sent_, {})) {
+      for (proto::Post& post : posts) {
+        deliver(std::move(post));
+      }
+    }
+  }
+  while (with_commands && commands_.contains(tick)) {
+    deliver(std::move(commands_.extract(commands_.lower_bound(tick)).mapped()));
+  }
+  return due;
+}
+
+}  // namespace throng::controller

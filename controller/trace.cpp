@@ -1,0 +1,54 @@
+#include "controller/trace.h"
+
+#include <fcntl.h>
+#include <google/protobuf/message.h>
+#include <google/protobuf/util/json_util.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+namespace throng::controller {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Null for a type that only its sender and receiver know.
+Json decode(const std::string& type, const std::string& payload) {
+  namespace protobuf = google::protobuf;
+  constexpr std::size_t largest_shown = 1 << 16;
+  const auto* descriptor = protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(type);
+  if (descriptor == nullptr || payload.size() > largest_shown) return nullptr;
+
+  const std::unique_ptr<protobuf::Message> message(
+      protobuf::MessageFactory::generated_factory()->GetPrototype(descriptor)->New());
+  protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  std::string text;
+  if (!message->ParseFromString(payload) ||
+      !protobuf::util::MessageToJsonString(*message, &text, options).ok()) {
+    return nullptr;
+  }
+  return Json::parse(text);
+}
+
+}  // namespace
+
+Trace::Trace(const std::optional<Path>& path) {
+  if (path) file_.emplace(*path, O_WRONLY | O_CREAT | O_APPEND);
+}
+
+void Trace::note(Kind kind, const std::string& from, const std::string& to, const std::string& type,
+                 const std::string& payload) {
+  if (!file_) return;
+  constexpr std::array kinds{"post", "request", "reply"};
+  const Json line{{"tick", tick_},
+                  {"kind", kinds[static_cast<std::size_t>(kind)]},
+                  {"from", from.empty() ? "client" : from},
+                  {"to", to.empty() ? "client" : to},
+                  {"type", type},
+                  {"bytes", payload.size()},
+                  {"message", decode(type, payload)}};
+  file_->write(line.dump() + "\n");
+}
+
+}  // namespace throng::controller

@@ -1,0 +1,41 @@
+#include "crowd/placement.h"
+
+namespace throng::crowd {
+
+std::optional<Vec2> Placement::in(const Shape& area, bool needs_room) {
+  constexpr int tries_inside = 3000;
+  /// A thin slanted area fills very little of its bounds.
+  constexpr int tries_in_all = 300'000;
+  const Box bounds = area.bounds();
+  for (int all = 0, inside = 0; all < tries_in_all && inside < tries_inside; ++all) {
+    const Vec2 spot = random_.in(bounds);
+    if (!area.contains(spot) || !atlas_.has_standing_room(spot)) continue;
+    if (!needs_room || bodies_.has_room(spot)) return spot;
+    ++inside;
+  }
+  return std::nullopt;
+}
+
+std::optional<Vec2> Placement::beside(std::span<const Vec2> others, float reach,
+                                      const Filter& is_allowed) {
+  constexpr int attempts = 60;
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    // The latest come first, since in a large group the earlier ones are hemmed in.
+    const std::size_t back = random_.below(others.size() * (attempt + 1) / attempts + 1);
+    const Vec2 other = others[others.size() - 1 - std::min(back, others.size() - 1)];
+    const Vec2 spot = random_.near(other, reach);
+    if ((!is_allowed || is_allowed(spot)) && bodies_.has_room(spot) &&
+        atlas_.has_standing_room(spot) && atlas_.walls().is_clear({other, spot})) {
+      return spot;
+    }
+  }
+  return std::nullopt;
+}
+
+float draw_speed(Random& random, float mean, float spread) {
+  constexpr float least_share_of_mean = 0.3F;
+  const float least = std::max(agentlib::model::slowest_speed, least_share_of_mean * mean);
+  return std::clamp(random.normal(mean, spread), least, agentlib::model::fastest_speed);
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "agentlib/population.h"
+
+namespace throng::crowd {
+
+/// Finds spots for new people: on the ground, clear of walls and, if asked, of everybody else.
+class Placement {
+ public:
+  using Filter = std::function<bool(Vec2)>;
+
+  Placement(const city::Atlas& atlas, const agentlib::Bodies& bodies, Random random)
+      : atlas_(atlas), bodies_(bodies), random_(random) {}
+
+  Random& random() { return random_; }
+
+  /// Anywhere in the area, each point as likely as any other.
+  std::optional<Vec2> in(const Shape& area, bool needs_room);
+  /// Within `reach` and in sight of one of `others`.
+  std::optional<Vec2> beside(std::span<const Vec2> others, float reach,
+                             const Filter& is_allowed = {});
+
+ private:
+  const city::Atlas& atlas_;
+  const agentlib::Bodies& bodies_;
+  Random random_;
+};
+
+/// How far from a companion somebody starts.
+inline constexpr float arms_length = 1.0F;
+
+/// A free walking speed from a normal distribution, held to what people can do.
+float draw_speed(Random& random, float mean = agentlib::model::mean_speed,
+                 float spread = agentlib::model::speed_spread);
+
+}  // namespace throng::crowd

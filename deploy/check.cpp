@@ -1,0 +1,33 @@
+#include "deploy/check.h"
+
+#include "base/text.h"
+#include "city/city_service.h"
+#include "city/routing/router.h"
+#include "crowd/populate.h"
+#include "deploy/progress_line.h"
+#include "deploy/scenario.h"
+
+namespace throng::deploy {
+
+std::string check_input(const Path& input) {
+  const proto::RunSpec run = settings_for(input, {}).spec;
+  const city::Atlas atlas(city::build_city(run, compile_progress()));
+  agentlib::Population population(atlas, run.seed());
+  crowd::Crowds crowds(atlas, population, run.seed());
+  crowd::populate(run, atlas, population, crowds);
+
+  const city::Router router(atlas);
+  for (bool has_asked = true; has_asked;) {
+    crowds.ask_for_first_routes();
+    const crowd::Outbox outbox = crowds.take_outbox();
+    for (const crowd::Outbox::RouteRequest& request : outbox.routes) {
+      crowds.take_route(request.tag, router.route(request.query), 0);
+    }
+    if (!crowds.refusal().empty()) throw InputError("{}", crowds.refusal());
+    has_asked = !outbox.routes.empty();
+  }
+  return fmt::format("{}, {}", counted(atlas.city().places.size(), "place", "places"),
+                     counted(population.people().size(), "person", "people"));
+}
+
+}  // namespace throng::deploy

@@ -1,0 +1,21 @@
+# throng_library(NAME SOURCES ... [USES ...] [PUBLIC ...] [PRIVATE ...])
+#
+# Makes the library throng_NAME from the current folder. USES names the project's libraries that it
+# may use; PUBLIC and PRIVATE name outside ones.
+#
+# The source root is on no include path. Each library gets a directory with a link to its own folder
+# alone, so including a header from a folder that it does not use fails to compile.
+function(throng_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;USES;PUBLIC;PRIVATE" ${ARGN})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  set(headers ${PROJECT_BINARY_DIR}/include/${name})
+  get_filename_component(parent ${headers}/${folder} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${folder} SYMBOLIC)
+
+  list(TRANSFORM arg_USES PREPEND throng_)
+  add_library(throng_${name} STATIC ${arg_SOURCES})
+  target_include_directories(throng_${name} PUBLIC ${headers})
+  target_compile_options(throng_${name} PRIVATE ${THRONG_WARNINGS})
+  target_link_libraries(throng_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

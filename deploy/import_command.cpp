@@ -1,0 +1,63 @@
+#include "deploy/import_command.h"
+
+#include <nlohmann/json.hpp>
+
+#include <iostream>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "city/geojson.h"
+#include "city/import.h"
+#include "city/model/city_file.h"
+#include "deploy/progress_line.h"
+
+namespace throng::deploy {
+namespace {
+
+std::optional<city::MapWindow> window_of(const std::string& bbox) {
+  if (bbox.empty()) return std::nullopt;
+  std::vector<double> degrees;
+  for (const std::string_view part : split(bbox, ',')) {
+    degrees.push_back(parse_number(part).value_or(NAN));
+  }
+  const bool is_valid = degrees.size() == 4 && -180 <= degrees[0] && degrees[0] < degrees[2] &&
+                        degrees[2] <= 180 && -90 <= degrees[1] && degrees[1] < degrees[3] &&
+                        degrees[3] <= 90;
+  if (!is_valid)
+    throw InputError("--bbox: must be west,south,east,north in degrees, not \"{}\"", bbox);
+  return city::MapWindow{{degrees[0], degrees[1]}, {degrees[2], degrees[3]}};
+}
+
+void print_section(std::string_view heading, const city::ImportReport::Counts& counts) {
+  if (!counts.empty()) std::cout << heading << '\n';
+  for (const auto& [what, count] : counts) {
+    std::cout << fmt::format("{:>9}  {}\n", count, what);
+  }
+}
+
+}  // namespace
+
+void run_import(const ImportOptions& options) {
+  if (!city::is_city_file(options.output))
+    throw InputError("{}: a compiled city's name must end in .city", options.output);
+  std::error_code one_is_missing;
+  if (std::filesystem::equivalent(options.map, options.geojson, one_is_missing)) {
+    throw InputError("{}: is the map itself", options.geojson);
+  }
+  const auto [city, report] =
+      city::import_map(options.map, window_of(options.bbox), compile_progress());
+  city::save_city(options.output, city::pack_city(city));
+  if (!options.geojson.empty()) write_file_atomically(options.geojson, city::to_geojson(city));
+
+  if (options.json) {
+    const nlohmann::ordered_json json{
+        {"found", report.found}, {"inferred", report.inferred}, {"left_out", report.left_out}};
+    std::cout << json.dump() << '\n';
+    return;
+  }
+  print_section("Found", report.found);
+  print_section("Inferred", report.inferred);
+  print_section("Left out", report.left_out);
+}
+
+}  // namespace throng::deploy

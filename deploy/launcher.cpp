@@ -1,0 +1,175 @@
+#include "deploy/launcher.h"
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "base/text.h"
+#include "base/time.h"
+#include "deploy/processes.h"
+#include "deploy/progress_line.h"
+#include "deploy/run_directory.h"
+#include "proto/cluster.pb.h"
+#include "proto/connection.h"
+#include "proto/crowd.pb.h"
+#include "proto/discovery.h"
+#include "proto/run_files.h"
+
+namespace throng::deploy {
+namespace {
+
+using namespace std::chrono_literals;
+using WallClock = std::chrono::steady_clock;
+
+/// A client of the cluster that says when it is up, and keeps the progress line.
+class Onlooker {
+ public:
+  Onlooker(proto::EventLoop& loop, const std::string& endpoint, const Path& directory)
+      : loop_(loop), connection_(loop, endpoint, 60s) {
+    connection_.ask<proto::ClockStatus>(
+        proto::AwaitStart(),
+        [this, directory](const proto::ClockStatus& clock) {
+          clear_progress();
+          std::cout
+              << fmt::format(
+                     "{} in {}\nSteer it from another terminal with: {} console --connect {}\n",
+                     clock.paused() ? "Paused" : "Running", directory.string(),
+                     program_invocation_name, directory.string())
+              << std::flush;
+          last_tick_ = clock.tick();
+          last_look_ = WallClock::now();
+          look_again();
+        },
+        ignore);
+  }
+
+ private:
+  /// The supervisor reports on a cluster that has gone.
+  static void ignore(const proto::Error&) {}
+
+  void look_again() {
+    if (!is_progress_shown()) return;
+    timer_ = loop_.after(1s, [this] {
+      connection_.ask<proto::Census>(
+          proto::GetCensus(),
+          [this](const proto::Census& census) {
+            connection_.ask<proto::ClockStatus>(
+                proto::GetClock(), [this, census](const auto& clock) { show(clock, census); },
+                ignore);
+          },
+          ignore);
+    });
+  }
+
+  void show(const proto::ClockStatus& clock, const proto::Census& census) {
+    const std::chrono::duration<double> elapsed = WallClock::now() - last_look_;
+    const double speed = seconds_of(clock.tick() - last_tick_) / elapsed.count();
+    last_look_ = WallClock::now();
+    last_tick_ = clock.tick();
+    show_progress(fmt::format(
+        "{}  {}  {} ({} outdoors)  {} trips done", format_time_of_day(clock.time_of_day()),
+        clock.paused() && speed == 0 ? "paused" : fmt::format("{:.1f}x real time", speed),
+        counted(census.outdoors() + census.indoors(), "person", "people"), census.outdoors(),
+        census.trips_arrived()));
+    look_again();
+  }
+
+  proto::EventLoop& loop_;
+  proto::Connection connection_;
+  proto::EventLoop::Subscription timer_;
+  WallClock::time_point last_look_;
+  Tick last_tick_ = 0;
+};
+
+class Supervisor {
+ public:
+  Supervisor(const Path& directory, const std::string& listen) : files_{directory} {
+    const std::string endpoint = listen.empty() ? proto::private_endpoint() : listen;
+    stop_signals_ = loop_.on_signals({SIGINT, SIGTERM}, [this] { stop(); });
+    child_signals_ = loop_.on_signals({SIGCHLD}, [this] { reap(); });
+    processes_.start("controller",
+                     {"serve", "controller", "--stored", directory.string(), "--listen", endpoint});
+    for (const char* name : {"city", "world", "rbbs"}) {
+      processes_.start(name, {"serve", name, "--connect", endpoint});
+    }
+    onlooker_.emplace(loop_, endpoint, directory);
+  }
+
+  int run() {
+    loop_.run_until([this] { return processes_.empty(); });
+    clear_progress();
+    std::filesystem::remove(files_.cluster());
+    return status_;
+  }
+
+ private:
+  /// The first time, in good order; the second, or before the run has started, at once.
+  void stop() {
+    if (deadline_ || !std::filesystem::exists(files_.cluster()))
+      return abandon(exit_failure, "the run was cut off");
+    processes_.signal("controller", SIGTERM);
+    deadline_ =
+        loop_.after(20s, [this] { abandon(exit_failure, "the cluster did not stop when asked"); });
+  }
+
+  void reap() {
+    while (const auto ended = processes_.reap()) {
+      if (WIFSIGNALED(ended->status)) {
+        abandon(exit_failure, fmt::format("{} was ended by SIG{}", ended->name,
+                                          sigabbrev_np(WTERMSIG(ended->status))));
+      } else if (WEXITSTATUS(ended->status) != 0) {
+        abandon(WEXITSTATUS(ended->status), "");  // It has said why.
+      }
+    }
+  }
+
+  void abandon(int status, const std::string& why) {
+    processes_.kill_all();
+    status_ = status;
+    clear_progress();
+    if (!why.empty()) std::cerr << "throng: " << why << '\n';
+  }
+
+  proto::RunFiles files_;
+  proto::EventLoop loop_;
+  proto::EventLoop::Subscription stop_signals_, child_signals_, deadline_;
+  Processes processes_;
+  std::optional<Onlooker> onlooker_;
+  int status_ = 0;
+};
+
+void print_summary(const proto::RunFiles& files) {
+  const auto summary = nlohmann::json::parse(read_file(files.summary()));
+  const auto number = [&](const char* key) { return summary.at(key).get<std::uint64_t>(); };
+  std::cout << fmt::format(
+      "Ran {:.1f} s with {}: {} trips started, {} arrived, {} failed. Results are in {}\n",
+      seconds_of(static_cast<Tick>(number("ticks"))), counted(number("people"), "person", "people"),
+      number("trips_started"), number("trips_arrived"), number("trips_failed"),
+      files.directory.string());
+}
+
+int supervise(const Path& directory, const std::string& listen) {
+  const int status = Supervisor(directory, listen).run();
+  const proto::RunFiles files{directory};
+  if (status == 0 && std::filesystem::exists(files.summary())) print_summary(files);
+  return status;
+}
+
+}  // namespace
+
+int launch(const RunSettings& settings) {
+  const Path directory = create_run_directory(settings);
+  const int status = supervise(directory, settings.listen);
+  // Bad input stops a run before its first tick, and the corrected one should find its directory
+  // free.
+  if (status == exit_bad_input) discard_run_directory(directory);
+  return status;
+}
+
+int resume(const Path& directory, const GivenOptions& options) {
+  return supervise(directory, reopen_run_directory(directory, options).listen);
+}
+
+}  // namespace throng::deploy

@@ -1,0 +1,195 @@
+#include "deploy/scenario.h"
+
+#include <fcntl.h>
+
+#include <set>
+
+#include "agentlib/walking_model.h"
+#include "base/text.h"
+#include "city/import.h"
+#include "city/region.h"
+#include "deploy/toml_table.h"
+#include "proto/geometry.h"
+#include "proto/limits.h"
+
+namespace throng::deploy {
+namespace {
+
+constexpr std::uint32_t people_per_block_of_the_town = 50;
+
+void set_city_file(RunSettings& settings, const Path& path) {
+  if (!city::is_map_file(path) && !city::is_city_file(path)) {
+    throw InputError(
+        "{}: is not a map (.osm, .osm.pbf, .osm.gz, .osm.bz2), a compiled .city or a scenario "
+        "(.toml)",
+        path.string());
+  }
+  File(path, O_RDONLY).read(1);
+  settings.spec.set_city_file(std::filesystem::absolute(path).lexically_normal().string());
+}
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(const Path& path) : folder_(path.parent_path()) {}
+
+  RunSettings read(const toml::table& document) && {
+    const TomlTable root({document, "the scenario"}, {"run", "city", "place", "crowd"});
+    if (const auto city = root.find("city")) read_city(*city);
+    if (const auto run = root.find("run")) read_run(*run);
+    for (const TomlValue& place : entries(root, "place")) {
+      read_place(place);
+    }
+    for (const TomlValue& crowd : entries(root, "crowd")) {
+      read_crowd(crowd);
+    }
+    return std::move(settings_);
+  }
+
+ private:
+  static std::vector<TomlValue> entries(const TomlTable& root, std::string_view key) {
+    const auto value = root.find(key);
+    return value ? value->tables() : std::vector<TomlValue>();
+  }
+
+  static std::uint32_t count(const TomlValue& value, std::uint32_t most) {
+    const std::string text = value.as_option();
+    return static_cast<std::uint32_t>(
+        value.checked([&] { return parse_whole_number(text, 1, most); }));
+  }
+
+  static city::WktPolygon polygon(const TomlValue& value) {
+    const std::string text = value.text();
+    return value.checked([&] { return city::WktPolygon(text); });
+  }
+
+  void read_shape(const TomlValue& value, proto::Polygons& into) const {
+    const city::WktPolygon source = polygon(value);
+    const proto::Georeference& origin = settings_.spec.origin();
+    proto::to_wire(value.checked([&] { return source.relative_to(origin.x(), origin.y()); }), into);
+  }
+
+  void read_run(const TomlValue& value) {
+    std::vector<std::string_view> names;
+    for (const RunOption& option : run_options()) {
+      names.push_back(option.name);
+    }
+    const TomlTable table(value, names);
+    for (const RunOption& option : run_options()) {
+      const auto entry = table.find(option.name);
+      if (!entry) continue;
+      const std::string text = entry->as_option();
+      entry->checked([&] { option.apply(settings_, text); });
+    }
+    if (!settings_.out.empty()) settings_.out = folder_ / settings_.out;
+  }
+
+  void read_city(const TomlValue& value) {
+    const TomlTable table(value, {"map", "walkable"});
+    const auto map = table.find("map");
+    const auto walkable = table.find("walkable");
+    if (map && walkable) value.refuse("has both a map and a walkable area; keep one");
+    if (map) {
+      const Path path = folder_ / map->text();
+      map->checked([&] { set_city_file(settings_, path); });
+    } else if (walkable) {
+      // The middle of the floor goes in the middle of a tile, so that a small one needs no other.
+      const city::WktPolygon floor = polygon(*walkable);
+      settings_.spec.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
+      settings_.spec.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
+      read_shape(*walkable, *settings_.spec.mutable_walkable());
+    }
+  }
+
+  void read_place(const TomlValue& value) {
+    const TomlTable table(value, {"name", "kind", "area"});
+    proto::PlaceSpec& place = *settings_.spec.add_places();
+    if (const auto kind = table.find("kind")) place.set_kind(kind->text());
+    if (table.find("name") || place.kind().empty()) place.set_name(table.require("name").text());
+    read_shape(table.require("area"), *place.mutable_area());
+  }
+
+  void read_crowd(const TomlValue& value) {
+    const TomlTable table(value, {"name", "people", "area", "positions", "rate", "speed",
+                                  "speed_spread", "group_size", "goal", "on_arrival"});
+    proto::CrowdSpec& crowd = *settings_.spec.add_crowds();
+    crowd.set_source(to_valid_utf8(value.source()));
+    const auto name = table.find("name");
+    crowd.set_name(name ? name->text() : fmt::format("crowd{}", settings_.spec.crowds_size()));
+    if (!crowd_names_.insert(fold(crowd.name())).second)
+      value.refuse(fmt::format("the name \"{}\" is taken by another crowd", crowd.name()));
+    read_people(table, crowd);
+    people_ += crowd.people();
+    if (people_ > proto::most_people)
+      value.refuse(fmt::format("a run can have at most {} people", proto::most_people));
+
+    namespace model = agentlib::model;
+    const auto size = table.find("group_size");
+    crowd.set_group_size(size ? count(*size, proto::largest_group) : 1);
+    if (const auto rate = table.find("rate")) crowd.set_rate(rate->number(1e-6, 1e6));
+    if (const auto speed = table.find("speed")) {
+      crowd.set_speed(static_cast<float>(
+          speed->number(model::slowest_speed * 0.9999999, model::fastest_speed)));
+    }
+    if (const auto spread = table.find("speed_spread"))
+      crowd.set_speed_spread(static_cast<float>(spread->number(0, 1)));
+    if (const auto goal = table.find("goal")) crowd.set_goal(goal->text());
+    if (const auto action = table.find("on_arrival")) {
+      const std::string word = fold(action->text());
+      if (word != "leave" && word != "stay")
+        action->refuse(fmt::format("must be \"leave\" or \"stay\", not \"{}\"", word));
+      if (crowd.goal().empty()) action->refuse("needs a goal to arrive at");
+      crowd.set_leave_on_arrival(word == "leave");
+    }
+  }
+
+  void read_people(const TomlTable& table, proto::CrowdSpec& crowd) const {
+    const auto positions = table.find("positions");
+    if (!positions) {
+      crowd.set_people(count(table.require("people"), proto::most_people));
+      return read_shape(table.require("area"), *crowd.mutable_area());
+    }
+    if (table.find("people") || table.find("area"))
+      positions->refuse("give either positions, or people with an area");
+    for (const TomlValue& position : positions->list()) {
+      const std::vector<TomlValue> pair = position.list();
+      if (pair.size() != 2) position.refuse("each must be a pair like [2.5, 4]");
+      const auto shifted = [](const TomlValue& number, double origin) {
+        return static_cast<float>(number.number(origin - max_coordinate, origin + max_coordinate) -
+                                  origin);
+      };
+      const proto::Georeference& origin = settings_.spec.origin();
+      proto::to_wire({shifted(pair[0], origin.x()), shifted(pair[1], origin.y())},
+                     *crowd.add_positions());
+    }
+    if (crowd.positions().empty()) positions->refuse("must list at least one");
+    crowd.set_people(crowd.positions_size());
+  }
+
+  Path folder_;
+  RunSettings settings_;
+  std::set<std::string> crowd_names_;
+  std::uint64_t people_ = 0;
+};
+
+}  // namespace
+
+RunSettings parse_scenario(std::string_view bytes, const Path& path) {
+  return ScenarioReader(path).read(parse_toml(bytes, path));
+}
+
+RunSettings settings_for(const Path& input, const GivenOptions& options) {
+  RunSettings settings;
+  if (fold(input.extension().string()) == ".toml") {
+    settings = parse_scenario(read_file(input), input);
+  } else if (!input.empty()) {
+    set_city_file(settings, input);
+  }
+  apply_options(settings, options);
+  if (input.empty() && !settings.has_people) {
+    settings.spec.set_people(people_per_block_of_the_town * settings.spec.town_size() *
+                             settings.spec.town_size());
+  }
+  return settings;
+}
+
+}  // namespace throng::deploy

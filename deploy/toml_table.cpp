@@ -1,0 +1,121 @@
+#include "deploy/toml_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+
+namespace throng::deploy {
+namespace {
+
+std::string normal_key(std::string_view key) {
+  std::string spelling(key);
+  std::replace(spelling.begin(), spelling.end(), '-', '_');
+  return fold(spelling);
+}
+
+std::string source_of(const toml::source_region& region) {
+  return fmt::format("{}:{}", region.path ? *region.path : "", region.begin.line);
+}
+
+}  // namespace
+
+toml::table parse_toml(std::string_view bytes, const Path& path) {
+  std::string text = decode_text(bytes, path.string());
+  // Curly quotes within a proper string are the user's text, so only a line that fails is
+  // straightened.
+  while (true) {
+    try {
+      return toml::parse(text, path.string());
+    } catch (const toml::parse_error& error) {
+      const std::vector<std::string_view> lines = split(text, '\n');
+      const std::string_view line =
+          lines[std::clamp<std::size_t>(error.source().begin.line, 1, lines.size()) - 1];
+      const std::string straight = straighten(line);
+      if (straight == line)
+        throw InputError("{}: {}", source_of(error.source()), error.description());
+      text.replace(line.data() - text.data(), line.size(), straight);
+    }
+  }
+}
+
+std::string TomlValue::source() const {
+  return source_of(node_.source());
+}
+
+void TomlValue::refuse(std::string_view cause) const {
+  throw InputError("{}: {}: {}", source(), key_, cause);
+}
+
+std::string TomlValue::text() const {
+  const auto value = node_.value_exact<std::string>();
+  if (!value || trim(*value).empty()) refuse("must be some text in double quotes");
+  return std::string(trim(*value));
+}
+
+std::string TomlValue::as_option() const {
+  if (const auto whole = node_.value_exact<std::int64_t>()) return std::to_string(*whole);
+  if (const auto real = node_.value_exact<double>()) return fmt::format("{}", *real);
+  if (const auto flag = node_.value_exact<bool>()) return *flag ? "true" : "false";
+  if (const auto time = node_.value_exact<toml::time>())
+    return fmt::format("{}:{}:{}", time->hour, time->minute, time->second);
+  if (!node_.is_string()) refuse("must be a single value");
+  return text();
+}
+
+double TomlValue::number(double least, double most) const {
+  const auto value = parse_number(as_option());
+  if (!value || *value < least || *value > most) {
+    refuse(fmt::format("must be a number from {:g} to {:g}, not {}", least, most, as_option()));
+  }
+  return *value;
+}
+
+std::vector<TomlValue> TomlValue::list() const {
+  if (!node_.is_array()) refuse("must be a list in square brackets");
+  std::vector<TomlValue> items;
+  for (const toml::node& item : *node_.as_array()) {
+    items.emplace_back(item, key_);
+  }
+  return items;
+}
+
+std::vector<TomlValue> TomlValue::tables() const {
+  return node_.is_array() ? list() : std::vector{*this};
+}
+
+TomlTable::TomlTable(const TomlValue& value, const std::vector<std::string_view>& known_keys)
+    : value_(value) {
+  if (!value.node_.is_table())
+    value.refuse(fmt::format("must be a table, written [{}]", value.key_));
+  std::set<std::string> seen;
+  for (const auto& [key, node] : *value.node_.as_table()) {
+    const std::string normal = normal_key(key.str());
+    if (std::none_of(known_keys.begin(), known_keys.end(),
+                     [&](auto known) { return normal_key(known) == normal; })) {
+      const std::string hint = did_you_mean(key.str(), known_keys);
+      throw InputError(
+          "{}: unknown key \"{}\" in {}{}", source_of(key.source()), key.str(), value.key_,
+          hint.empty() ? fmt::format("; the keys are {}", fmt::join(known_keys, ", ")) : hint);
+    }
+    if (!seen.insert(normal).second)
+      throw InputError("{}: \"{}\" is given twice", source_of(key.source()), key.str());
+  }
+}
+
+std::optional<TomlValue> TomlTable::find(std::string_view key) const {
+  for (const auto& [spelling, node] : *value_.node_.as_table()) {
+    if (normal_key(spelling.str()) == normal_key(key)) return TomlValue(node, std::string(key));
+  }
+  return std::nullopt;
+}
+
+TomlValue TomlTable::require(std::string_view key) const {
+  const auto value = find(key);
+  if (!value) value_.refuse(fmt::format("needs the key \"{}\"", key));
+  return *value;
+}
+
+}  // namespace throng::deploy

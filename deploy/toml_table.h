@@ -1,0 +1,63 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace throng::deploy {
+
+/// Parses TOML as people save it: with a byte order mark, in UTF-16, or with curly quotes.
+toml::table parse_toml(std::string_view bytes, const Path& path);
+
+/// A value in a TOML file. Whatever is wrong with it is reported with its file, line and key.
+class TomlValue {
+ public:
+  TomlValue(const toml::node& node, std::string key) : node_(node), key_(std::move(key)) {}
+
+  /// `file:line`.
+  std::string source() const;
+  [[noreturn]] void refuse(std::string_view cause) const;
+
+  /// Runs `read`, and says where the value stands if that throws InputError.
+  auto checked(auto&& read) const {
+    try {
+      return read();
+    } catch (const InputError& error) {
+      refuse(error.what());
+    }
+  }
+
+  std::string text() const;
+  /// Any single value, as it would be typed on a command line.
+  std::string as_option() const;
+  double number(double least, double most) const;
+  std::vector<TomlValue> list() const;
+  /// The entries of `[[key]]`, or the one of `[key]`.
+  std::vector<TomlValue> tables() const;
+
+ private:
+  friend class TomlTable;
+
+  const toml::node& node_;
+  std::string key_;
+};
+
+/// A table whose keys are known. They match in any letter case, and with `-` or `_`.
+class TomlTable {
+ public:
+  /// Throws InputError for an unknown key, with the near match.
+  TomlTable(const TomlValue& value, const std::vector<std::string_view>& known_keys);
+
+  std::optional<TomlValue> find(std::string_view key) const;
+  TomlValue require(std::string_view key) const;
+
+ private:
+  TomlValue value_;
+};
+
+}  // namespace throng::deploy

@@ -1,0 +1,22 @@
+set(schemas city cluster common crowd envelope files objects rbbs run)
+
+set(generated_root ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated_root})
+foreach(schema ${schemas})
+  set(stem ${generated_root}/proto/${schema})
+  add_custom_command(
+    OUTPUT ${stem}.pb.cc ${stem}.pb.h
+    COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out ${generated_root}
+            ${CMAKE_CURRENT_SOURCE_DIR}/${schema}.proto
+    DEPENDS ${schema}.proto)
+  list(APPEND generated_sources ${stem}.pb.cc)
+endforeach()
+
+add_library(throng_schemas STATIC ${generated_sources})
+target_include_directories(throng_schemas SYSTEM PUBLIC ${generated_root})
+target_link_libraries(throng_schemas PUBLIC protobuf::libprotobuf)
+
+throng_library(proto
+  SOURCES connection.cpp discovery.cpp event_loop.cpp message.cpp service.cpp socket.cpp
+  USES base schemas
+  PRIVATE Boost::headers cppzmq nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,0 +1,110 @@
+// Asio 1.74 needs <utility> first.
+// clang-format off
+#include <utility>
+// clang-format on
+
+#include "proto/event_loop.h"
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <fcntl.h>
+
+namespace throng::proto {
+namespace {
+
+namespace asio = boost::asio;
+using ErrorCode = boost::system::error_code;
+
+/// Something of Asio's to wait on, and what to do each time it fires.
+template <class Source>
+struct Watch {
+  Source source;
+  EventLoop::Handler handler;
+};
+
+/// `wait(source, callback)` starts one wait. A pending wait holds the watch only weakly, so that
+/// the subscription alone keeps it alive.
+template <class Source, class Wait>
+void keep_waiting(const std::shared_ptr<Watch<Source>>& watch, Wait wait, bool repeats) {
+  wait(watch->source,
+       [weak = std::weak_ptr(watch), wait, repeats](const ErrorCode& error, auto...) {
+         const auto alive = weak.lock();
+         if (error || !alive) return;
+         if (repeats) keep_waiting(alive, wait, repeats);
+         alive->handler();
+       });
+}
+
+EventLoop::Subscription start_timer(asio::io_context& io, std::chrono::nanoseconds delay,
+                                    EventLoop::Handler handler, bool repeats) {
+  auto watch = std::make_shared<Watch<asio::steady_timer>>(
+      Watch<asio::steady_timer>{asio::steady_timer(io), std::move(handler)});
+  const auto wait = [delay](asio::steady_timer& timer,
+                            std::function<void(const ErrorCode&)> callback) {
+    timer.expires_after(delay);
+    timer.async_wait(std::move(callback));
+  };
+  keep_waiting(watch, wait, repeats);
+  return watch;
+}
+
+}  // namespace
+
+struct EventLoop::Context {
+  asio::io_context io{1};
+  asio::executor_work_guard<asio::io_context::executor_type> work = asio::make_work_guard(io);
+};
+
+EventLoop::EventLoop() : context_(std::make_unique<Context>()) {}
+
+EventLoop::~EventLoop() = default;
+
+EventLoop::Subscription EventLoop::when_readable(int descriptor, Handler handler) {
+  using Descriptor = asio::posix::stream_descriptor;
+  // A copy, because Asio closes what it is given.
+  auto watch = std::make_shared<Watch<Descriptor>>(Watch<Descriptor>{
+      Descriptor(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0)), std::move(handler)});
+  const auto wait = [](Descriptor& source, std::function<void(const ErrorCode&)> callback) {
+    source.async_wait(Descriptor::wait_read, std::move(callback));
+  };
+  keep_waiting(watch, wait, true);
+  return watch;
+}
+
+EventLoop::Subscription EventLoop::after(std::chrono::nanoseconds delay, Handler handler) {
+  return start_timer(context_->io, delay, std::move(handler), false);
+}
+
+EventLoop::Subscription EventLoop::every(std::chrono::nanoseconds period, Handler handler) {
+  return start_timer(context_->io, period, std::move(handler), true);
+}
+
+EventLoop::Subscription EventLoop::on_signals(std::initializer_list<int> signals, Handler handler) {
+  // Built in place, since a signal set cannot be moved.
+  const std::shared_ptr<Watch<asio::signal_set>> watch(
+      new Watch<asio::signal_set>{asio::signal_set(context_->io), std::move(handler)});
+  for (const int signal : signals) {
+    watch->source.add(signal);
+  }
+  const auto wait = [](asio::signal_set& source,
+                       std::function<void(const ErrorCode&, int)> callback) {
+    source.async_wait(std::move(callback));
+  };
+  keep_waiting(watch, wait, true);
+  return watch;
+}
+
+void EventLoop::run_until(const std::function<bool()>& is_done) {
+  while (!is_done()) {
+    context_->io.run_one();
+  }
+}
+
+void EventLoop::run() {
+  run_until([this] { return stopped_; });
+}
+
+}  // namespace throng::proto

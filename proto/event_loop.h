@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+
+namespace throng::proto {
+
+/// The one loop that a process runs on. It wraps Boost.Asio, whose headers are slow to compile.
+/// An exception from a handler leaves through `run`.
+class EventLoop {
+ public:
+  using Handler = std::function<void()>;
+  /// Keeps a watch or a timer going. Dropping it cancels that.
+  using Subscription = std::shared_ptr<void>;
+
+  EventLoop();
+  EventLoop(const EventLoop&) = delete;
+  EventLoop& operator=(const EventLoop&) = delete;
+  ~EventLoop();
+
+  [[nodiscard]] Subscription when_readable(int descriptor, Handler handler);
+  [[nodiscard]] Subscription after(std::chrono::nanoseconds delay, Handler handler);
+  [[nodiscard]] Subscription every(std::chrono::nanoseconds period, Handler handler);
+  [[nodiscard]] Subscription on_signals(std::initializer_list<int> signals, Handler handler);
+
+  void run_until(const std::function<bool()>& is_done);
+  /// Until `stop`.
+  void run();
+  void stop() { stopped_ = true; }
+
+ private:
+  struct Context;
+
+  std::unique_ptr<Context> context_;
+  bool stopped_ = false;
+};
+
+}  // namespace throng::proto

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+namespace throng::proto {
+
+// Past these, a request is refused at once. docs/commands.md lists them for users.
+inline constexpr std::uint32_t most_people = 10'000'000;
+inline constexpr std::uint32_t largest_group = 10'000;
+inline constexpr std::size_t longest_sentence = 2000;
+
+}  // namespace throng::proto

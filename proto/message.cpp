@@ -1,0 +1,51 @@
+#include "proto/message.h"
+
+#include <google/protobuf/stubs/logging.h>
+
+#include "base/text.h"
+
+namespace throng::proto {
+
+void parse_into(Message& message, std::string_view bytes) {
+  const google::protobuf::LogSilencer the_sender_is_told_instead;
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    throw MalformedMessage("the message is not a valid {}", message.GetTypeName());
+  }
+}
+
+Envelope wrap(const Message& message) {
+  Envelope envelope;
+  envelope.set_protocol(protocol_version);
+  envelope.set_type(message.GetTypeName());
+  envelope.set_payload(message.SerializeAsString());
+  return envelope;
+}
+
+Error make_error(Error::Code code, std::string_view message) {
+  Error error;
+  error.set_code(code);
+  error.set_message(to_valid_utf8(message));
+  return error;
+}
+
+Error error_for(const std::exception& exception) {
+  Error::Code code = Error::INTERNAL;
+  if (dynamic_cast<const InputError*>(&exception) != nullptr) code = Error::REFUSED;
+  if (dynamic_cast<const MalformedMessage*>(&exception) != nullptr) code = Error::MALFORMED;
+  return make_error(code, exception.what());
+}
+
+void raise(const Error& error) {
+  if (error.code() == Error::REFUSED) throw InputError("{}", error.message());
+  throw Failure("{}", error.message());
+}
+
+void handle(const RequestHandler& handler, std::string_view payload, const Responder& respond) {
+  try {
+    handler(payload, respond);
+  } catch (const std::exception& exception) {
+    respond(error_for(exception));
+  }
+}
+
+}  // namespace throng::proto

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <string>
+
+#include "base/error.h"
+#include "base/record_file.h"
+#include "proto/envelope.pb.h"
+
+namespace throng::proto {
+
+inline constexpr std::uint32_t protocol_version = 1;
+
+using Message = google::protobuf::MessageLite;
+
+/// A payload that is not what its type says.
+class MalformedMessage : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+template <class M>
+std::string type_of() {
+  return M::default_instance().GetTypeName();
+}
+
+/// Throws MalformedMessage.
+void parse_into(Message& message, std::string_view bytes);
+
+template <class M>
+M parse(std::string_view bytes) {
+  M message;
+  parse_into(message, bytes);
+  return message;
+}
+
+Envelope wrap(const Message& message);
+Error make_error(Error::Code code, std::string_view message);
+Error error_for(const std::exception& exception);
+/// Throws InputError for a refusal, and Failure for anything else.
+[[noreturn]] void raise(const Error& error);
+
+using ErrorHandler = std::function<void(const Error&)>;
+using ReplyHandler = std::function<void(const Envelope&)>;
+
+/// Sorts a reply into what was expected and an error.
+template <class Reply>
+ReplyHandler expect(std::function<void(Reply)> on_reply, ErrorHandler on_error) {
+  return
+      [on_reply = std::move(on_reply), on_error = std::move(on_error)](const Envelope& envelope) {
+        Reply reply;
+        Error error;
+        if (envelope.type() == type_of<Reply>() && reply.ParseFromString(envelope.payload())) {
+          return on_reply(std::move(reply));
+        }
+        if (envelope.type() != type_of<Error>() || !error.ParseFromString(envelope.payload())) {
+          error = make_error(Error::MALFORMED, "the reply is not a valid " + type_of<Reply>());
+        }
+        on_error(error);
+      };
+}
+
+/// Sends the reply to one request, at once or later.
+using Responder = std::function<void(const Message&)>;
+
+/// Deals with a request whose payload is still to be parsed.
+using RequestHandler = std::function<void(std::string_view payload, const Responder&)>;
+
+/// Runs a handler, and answers with an error if it throws.
+void handle(const RequestHandler& handler, std::string_view payload, const Responder& respond);
+
+}  // namespace throng::proto

@@ -1,0 +1,118 @@
+#include "proto/service.h"
+
+#include <unistd.h>
+
+#include "base/bytes.h"
+
+namespace throng::proto {
+namespace {
+
+/// A cluster that is started by hand can come up in any order.
+constexpr std::chrono::seconds patience{60};
+
+}  // namespace
+
+Service::Service(EventLoop& loop, const std::string& endpoint, const std::string& name,
+                 const std::string& process)
+    : connection_(loop, endpoint, patience) {
+  registration_.set_service(name);
+  registration_.set_keeps_time(true);
+  registration_.set_process(process);
+  registration_.set_pid(getpid());
+
+  connection_.serve(type_of<Grant>(), [this](std::string_view payload, const Responder& respond) {
+    begin_grant(parse<Grant>(payload), respond);
+  });
+  connection_.serve(type_of<Save>(), [this](std::string_view payload, const Responder& respond) {
+    respond(snapshot(parse<Save>(payload)));
+  });
+  connection_.serve(type_of<Probe>(), [](std::string_view, const Responder&) {});
+  connection_.serve(type_of<Shutdown>(), [this, &loop](std::string_view, const Responder&) {
+    is_over_ = true;
+    loop.stop();
+  });
+  connection_.on_lost([this, name](const Error& error) {
+    if (!is_over_) throw Failure("{}: {}", name, error.message());
+  });
+
+  Join join;
+  join.set_service(name);
+  welcome_ = connection_.ask_and_wait<Welcome>(join);
+  tick_ = welcome_.tick();
+}
+
+void Service::wait_for(const std::string& service) {
+  AwaitService request;
+  request.set_service(service);
+  connection_.ask_and_wait<Done>(request);
+}
+
+void Service::enlist() {
+  welcome_.clear_saved();
+  connection_.ask<Done>(registration_, [](const Done&) {}, raise);
+}
+
+void Service::begin_grant(Grant grant, const Responder& respond) {
+  grant_ = std::move(grant);
+  respond_ = respond;
+  tick_ = grant_.first_tick();
+  if (on_grant_) return on_grant_();
+  deliver_mail();
+  finish_grant();
+}
+
+void Service::deliver_mail() {
+  for (const Post& post : grant_.mail()) {
+    current_sender_ = post.sender();
+    const auto receiver = receivers_.find(post.type());
+    try {
+      if (receiver != receivers_.end()) {
+        receiver->second(post.payload());
+      } else if (post.type() == type_of<Error>()) {
+        // Never answered, or two services could go on for ever.
+        emit("error", registration_.service(), post.sender(),
+             parse<Error>(post.payload()).message());
+      } else {
+        throw InputError("{} does not receive {}", registration_.service(), post.type());
+      }
+    } catch (const InputError& error) {
+      reply(error_for(error));
+    }
+  }
+}
+
+void Service::post(const Message& message) {
+  Post& post = *result_.add_mail();
+  post.set_type(message.GetTypeName());
+  post.set_payload(message.SerializeAsString());
+  post.set_tick(tick_);
+}
+
+void Service::reply(const Message& message) {
+  if (current_sender_.empty()) return;  // A command from outside was answered when it was checked.
+  post(message);
+  result_.mutable_mail()->rbegin()->set_reply_to(current_sender_);
+}
+
+void Service::emit(std::string type, std::string who, std::string what, std::string why) {
+  Event& event = *result_.add_events();
+  event.set_tick(tick_);
+  event.set_type(std::move(type));
+  event.set_who(std::move(who));
+  event.set_what(std::move(what));
+  event.set_why(std::move(why));
+}
+
+void Service::finish_grant() {
+  tick_ = grant_.first_tick() + grant_.ticks();
+  std::exchange(respond_, nullptr)(std::exchange(result_, {}));
+}
+
+Snapshot Service::snapshot(const Save& request) const {
+  Snapshot snapshot = save_ ? save_() : Snapshot();
+  snapshot.set_state_hash(hash_bytes(snapshot.state()));
+  if (request.hash_only()) snapshot.clear_state();
+  return snapshot;
+}
+
+}  // namespace throng::proto

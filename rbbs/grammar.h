@@ -1,0 +1,84 @@
+#pragma once
+
+// The grammar of the console. Every token says what it is called, so that an error can list the
+// tokens that were tried at the farthest point that parsing reached.
+
+#include <tao/pegtl.hpp>
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+namespace throng::rbbs::grammar {
+
+namespace peg = tao::pegtl;
+
+/// A string literal as a template argument.
+template <std::size_t size>
+struct Text {
+  char letters[size]{};  // NOLINT(*-c-arrays): it is copied from one
+
+  consteval Text(const char (&literal)[size]) {  // NOLINT(*-c-arrays)
+    std::copy_n(literal, size, letters);
+  }
+  constexpr std::string_view view() const { return {letters, size - 1}; }
+};
+
+template <Text text, std::size_t... index>
+auto in_any_case(std::index_sequence<index...>) -> peg::istring<text.letters[index]...>;
+
+struct Gap : peg::star<peg::space> {};
+/// Any byte beyond ASCII belongs to a letter, so names can be in any script.
+struct NameLetter : peg::sor<peg::alnum, peg::one<'_', '-'>, peg::not_range<'\x00', '\x7f'>> {};
+
+template <Text text>
+struct Word : peg::seq<decltype(in_any_case<text>(std::make_index_sequence<text.view().size()>())),
+                       peg::not_at<NameLetter>, Gap> {
+  static constexpr std::string_view token = text.view();
+  static constexpr bool is_word = true;
+};
+
+template <Text description, class Rule>
+struct Token : peg::seq<Rule, Gap> {
+  static constexpr std::string_view token = description.view();
+  static constexpr bool is_word = false;
+};
+
+struct End : peg::seq<peg::star<peg::one<'.', '?', '!'>>, Gap, peg::eof> {};
+
+template <char quote>
+struct QuotedBy : peg::seq<peg::one<quote>, peg::plus<peg::not_one<quote>>, peg::one<quote>> {};
+struct Quoted : peg::sor<QuotedBy<'"'>, QuotedBy<'\''>> {};
+
+struct GroupName : peg::sor<Quoted, peg::plus<NameLetter>> {};
+struct Count : peg::seq<peg::plus<peg::digit>, peg::not_at<NameLetter>> {};
+struct QuotedPlace : peg::seq<Quoted> {};
+struct BarePlace : peg::seq<peg::not_one<'"'>, peg::until<peg::at<Gap, End>, peg::any>> {};
+
+struct Group : peg::seq<Word<"group">, Token<"the group's name", GroupName>> {};
+struct Place : peg::seq<peg::opt<peg::sor<Word<"the">, Word<"a">, Word<"an">>>,
+                        peg::opt<peg::sor<Word<"nearest">, Word<"closest">>>,
+                        Token<"a place", peg::sor<QuotedPlace, BarePlace>>> {};
+
+struct Create
+    : peg::seq<Word<"create">, peg::opt<Word<"a">>, Group, Word<"of">, Token<"a number", Count>,
+               peg::opt<peg::sor<Word<"people">, Word<"person">>>, peg::sor<Word<"at">, Word<"in">>,
+               Place> {};
+struct Go : peg::seq<Group, peg::opt<peg::one<':', ','>, Gap>, peg::sor<Word<"go">, Word<"walk">>,
+                     Word<"to">, Place> {};
+struct Where : peg::seq<Word<"where">, Word<"is">, Group> {};
+struct Step : peg::seq<Word<"step">, peg::opt<Token<"a number", Count>,
+                                              peg::opt<peg::sor<Word<"ticks">, Word<"tick">>>>> {};
+struct Pause : Word<"pause"> {};
+struct Resume : Word<"resume"> {};
+struct Checkpoint : Word<"checkpoint"> {};
+struct Stop : Word<"stop"> {};
+struct Status : Word<"status"> {};
+struct Help : Word<"help"> {};
+
+struct WholeSentence
+    : peg::seq<Gap,
+               peg::sor<Create, Go, Where, Pause, Resume, Step, Checkpoint, Stop, Status, Help>,
+               Token<"the end of the sentence", End>> {};
+
+}  // namespace throng::rbbs::grammar

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace throng::rbbs {
+
+/// What a sentence means, whichever way it was put.
+struct Sentence {
+  enum class Verb : std::uint8_t {
+    create,
+    go,
+    where,
+    pause,
+    resume,
+    step,
+    checkpoint,
+    stop,
+    status,
+    help
+  };
+
+  Verb verb = Verb::status;
+  std::string group;
+  /// A kind or a name. A name that was quoted stays in double quotes.
+  std::string place;
+  /// People for `create`, ticks for `step`. Too large a number is held to the largest.
+  std::uint32_t count = 1;
+
+  bool operator==(const Sentence&) const = default;
+};
+
+/// Throws InputError, which points to the word at fault and says what could stand there.
+Sentence parse_sentence(std::string_view text);
+
+}  // namespace throng::rbbs

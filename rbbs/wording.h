@@ -1,0 +1,18 @@
+#pragma once
+
+// The words of RBBS's answers.
+
+#include <string>
+
+#include "proto/rbbs.pb.h"
+
+namespace throng::rbbs {
+
+std::string help_text();
+/// `08:00:12 (tick 120)`.
+std::string describe_time(const proto::ClockStatus& clock);
+std::string describe_run(const proto::ClockStatus& clock, const proto::Census& census);
+/// `Lidl (supermarket), Citycenter (building); x 12.3, y -4.5`.
+std::string describe_location(const proto::Location& location);
+
+}  // namespace throng::rbbs

@@ -1,0 +1,69 @@
+#include "smartobjects/objects.h"
+
+#include <fmt/core.h>
+
+namespace throng::smartobjects {
+namespace {
+
+/// A sensor looks this often, the doors taking turns.
+constexpr Tick sensor_period = 3;
+
+}  // namespace
+
+Objects::Objects(const city::City& city, agentlib::Population& population)
+    : city_(city), population_(population) {
+  door_in_.resize(city.entrances.size());
+  for (const EntranceId id : city.entrances.ids()) {
+    if (!city.entrances[id].shop) continue;
+    door_in_[id] = doors_.add({.entrance = id});
+    names_.add(fmt::format("door {} ({})", door_in_[id].value + 1,
+                           city.places[city.entrances[id].shop].label()));
+    publish(doors_[door_in_[id]]);
+  }
+}
+
+void Objects::publish(const AutomaticDoor& door) {
+  std::set<EntranceId>& shut = population_.doorways().shut;
+  if (door.lets_people_through()) {
+    shut.erase(door.entrance);
+  } else {
+    shut.insert(door.entrance);
+  }
+}
+
+std::vector<Objects::Use> Objects::advance(Tick tick) {
+  const agentlib::Doorways& doorways = population_.doorways();
+  std::vector<Use> uses;
+  for (const auto& [entrance, person] : doorways.passed) {
+    if (const ObjectId id = door_in_[entrance]) {
+      ++doors_[id].uses;
+      uses.push_back({id, person});
+    }
+  }
+  std::set<EntranceId> wanted_from_inside;
+  for (const auto& [entrance, person] : doorways.waiting_inside) {
+    wanted_from_inside.insert(entrance);
+  }
+
+  for (const ObjectId id : doors_.ids()) {
+    AutomaticDoor& door = doors_[id];
+    const bool is_looking = (tick + id.value) % sensor_period == 0;
+    const Vec2 sensor = city_.entrances[door.entrance].doorstep;
+    const bool sees_somebody =
+        wanted_from_inside.contains(door.entrance) ||
+        (is_looking && population_.bodies().anybody_within(sensor, AutomaticDoor::sensor_range));
+    const bool let_people_through = door.lets_people_through();
+    door.advance(sees_somebody);
+    if (door.lets_people_through() != let_people_through) publish(door);
+  }
+  return uses;
+}
+
+void Objects::restore(ArchiveReader& archive) {
+  archive.read(doors_);
+  for (const AutomaticDoor& door : doors_) {
+    publish(door);
+  }
+}
+
+}  // namespace throng::smartobjects
