@@ -108,28 +108,32 @@ class Supervisor {
   /// The first time, in good order; the second, or before the run has started, at once.
   void stop() {
     if (deadline_ || !std::filesystem::exists(files_.cluster()))
-      return abandon(exit_failure, "the run was cut off");
+      return abandon("the run was cut off");
     processes_.signal("controller", SIGTERM);
     deadline_ =
-        loop_.after(20s, [this] { abandon(exit_failure, "the cluster did not stop when asked"); });
+        loop_.after(20s, [this] { abandon("the cluster did not stop when asked"); });
   }
 
   void reap() {
     while (const auto ended = processes_.reap()) {
-      if (WIFSIGNALED(ended->status)) {
-        abandon(exit_failure, fmt::format("{} was ended by SIG{}", ended->name,
-                                          sigabbrev_np(WTERMSIG(ended->status))));
-      } else if (WEXITSTATUS(ended->status) != 0) {
-        abandon(WEXITSTATUS(ended->status), "");  // It has said why.
+      if (ended->status == 0) continue;
+      // The first to be reaped need not be the first to have failed.
+      std::vector<Processes::Exit> all = processes_.kill_all();
+      all.push_back(*ended);
+      clear_progress();
+      for (const auto& [name, status] : all) {
+        status_ = std::max(status_, WIFEXITED(status) ? WEXITSTATUS(status) : exit_failure);
+        // One that exited has said why.
+        if (WIFSIGNALED(status)) std::cerr << fmt::format("throng: {} was ended by SIG{}\n", name, sigabbrev_np(WTERMSIG(status)));
       }
     }
   }
 
-  void abandon(int status, const std::string& why) {
+  void abandon(std::string_view why) {
     processes_.kill_all();
-    status_ = status;
+    status_ = exit_failure;
     clear_progress();
-    if (!why.empty()) std::cerr << "throng: " << why << '\n';
+    std::cerr << "throng: " << why << '\n';
   }
 
   proto::RunFiles files_;

@@ -6,10 +6,21 @@
 
 #include <csignal>
 #include <filesystem>
+#include <utility>
 
 #include "base/error.h"
 
 namespace throng::deploy {
+namespace {
+
+int wait_for(pid_t pid, int options) {
+  int status = 0;
+  while (waitpid(pid, &status, options) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+}  // namespace
 
 void Processes::start(const std::string& name, std::vector<std::string> arguments) {
   std::string program = std::filesystem::read_symlink("/proc/self/exe");
@@ -47,18 +58,26 @@ std::optional<Processes::Exit> Processes::reap() {
   return std::nullopt;
 }
 
-void Processes::kill_all() {
+std::vector<Processes::Exit> Processes::kill_all() {
   // All are stopped first, so that none lives to complain that another has gone.
-  for (const int signal : {SIGSTOP, SIGKILL}) {
-    for (const auto& [name, pid] : running_) {
-      kill(pid, signal);
-    }
-  }
   for (const auto& [name, pid] : running_) {
-    while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
+    kill(pid, SIGSTOP);
+  }
+  std::vector<Exit> ended;
+  std::vector<pid_t> stopped;
+  for (const auto& [name, pid] : std::exchange(running_, {})) {
+    const int status = wait_for(pid, WUNTRACED);
+    if (WIFSTOPPED(status)) {
+      stopped.push_back(pid);
+    } else {
+      ended.push_back({name, status});
     }
   }
-  running_.clear();
+  for (const pid_t pid : stopped) {
+    kill(pid, SIGKILL);
+    wait_for(pid, 0);
+  }
+  return ended;
 }
 
 }  // namespace throng::deploy

@@ -27,8 +27,8 @@ class Processes {
   void signal(const std::string& name, int signal) const;
   /// A process that has ended, if there is one.
   std::optional<Exit> reap();
-  /// Returns once they are gone.
-  void kill_all();
+  /// Returns once they are gone, with those that had ended by themselves.
+  std::vector<Exit> kill_all();
   bool empty() const { return running_.empty(); }
 
  private:

@@ -4,6 +4,7 @@
 #include <fmt/chrono.h>
 
 #include <ctime>
+#include <thread>
 
 #include "proto/message.h"
 #include "proto/run_files.h"
@@ -34,7 +35,11 @@ Path make_fresh_directory() {
 
 File lock_unless_running(const Path& directory) {
   File lock(directory, O_RDONLY);
-  if (!lock.try_lock()) throw InputError("{}: a cluster is running there", directory.string());
+  // The processes of a cluster that was just killed take a moment to let go.
+  for (int attempts_left = 20; !lock.try_lock(); --attempts_left) {
+    if (attempts_left == 0) throw InputError("{}: a cluster is running there", directory.string());
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
   return lock;
 }
 

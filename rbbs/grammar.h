@@ -56,9 +56,12 @@ struct QuotedPlace : peg::seq<Quoted> {};
 struct BarePlace : peg::seq<peg::not_one<'"'>, peg::until<peg::at<Gap, End>, peg::any>> {};
 
 struct Group : peg::seq<Word<"group">, Token<"the group's name", GroupName>> {};
-struct Place : peg::seq<peg::opt<peg::sor<Word<"the">, Word<"a">, Word<"an">>>,
-                        peg::opt<peg::sor<Word<"nearest">, Word<"closest">>>,
-                        Token<"a place", peg::sor<QuotedPlace, BarePlace>>> {};
+/// A word that is passed over, unless it is all that is left and so must be the name.
+template <class... Words>
+struct Filler : peg::opt<peg::sor<Words...>, peg::not_at<End>> {};
+struct Place
+    : peg::seq<Filler<Word<"the">, Word<"a">, Word<"an">>, Filler<Word<"nearest">, Word<"closest">>,
+               Token<"a place", peg::sor<QuotedPlace, BarePlace>>> {};
 
 struct Create
     : peg::seq<Word<"create">, peg::opt<Word<"a">>, Group, Word<"of">, Token<"a number", Count>,

@@ -71,6 +71,18 @@ bool WallGrid::is_clear(const Segment& line, float margin) const {
   });
 }
 
+std::optional<Vec2> WallGrid::corner_cut_by(const Segment& line) const {
+  std::optional<Vec2> corner;
+  search_along(line, [&](const Segment& wall) {
+    if (!line.crossing(wall)) return false;
+    for (const Vec2 end : {wall.from, wall.to}) {
+      if (!corner || line.distance_to(end) < line.distance_to(*corner)) corner = end;
+    }
+    return false;
+  });
+  return corner;
+}
+
 float WallGrid::free_distance(Vec2 from, Vec2 direction, float limit) const {
   const Segment ray{from, from + direction * limit};
   float share = 1;

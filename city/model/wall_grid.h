@@ -23,6 +23,9 @@ class WallGrid {
   /// Whether the line crosses no wall and passes no corner nearer than `margin` (at most 0.3 m).
   bool is_clear(const Segment& line, float margin = 0) const;
 
+  /// Of the walls that the line crosses, the end that is nearest to the line.
+  std::optional<Vec2> corner_cut_by(const Segment& line) const;
+
   /// How far one can go from a point in a unit direction, up to `limit`.
   float free_distance(Vec2 from, Vec2 direction, float limit) const;
 

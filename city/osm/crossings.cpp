@@ -81,6 +81,8 @@ struct Spot {
   const Road* road = nullptr;
   const RoadPiece* piece = nullptr;
   Vec2 point;
+  /// The junction whose arm it is meant to cross.
+  std::optional<Vec2> junction;
 };
 
 /// The spot at a distance from the junction where the piece at `index` starts (or ends, going
@@ -108,8 +110,9 @@ std::vector<Spot> spots_around_junctions(std::span<const Road> roads,
             junctions.find(forwards ? road.pieces[index].from_node : road.pieces[index].to_node);
         if (junction == junctions.end()) continue;
         const float wanted = junction->second.radius + beyond_the_corner;
-        if (const auto spot = spot_along_arm(road, index, forwards, wanted, junctions))
-          spots.push_back(*spot);
+        if (const auto spot = spot_along_arm(road, index, forwards, wanted, junctions)) {
+          spots.emplace_back(*spot).junction = junction->second.centre;
+        }
       }
     }
   }
@@ -122,17 +125,16 @@ class CrossedSpots {
   void add(const Spot& spot) { by_x_.emplace(spot.point.x, spot); }
 
   bool has_one_near(const Spot& spot) const {
-    constexpr float near = 12;
-    constexpr float same_way = 0.8F;
-    return std::any_of(by_x_.lower_bound(spot.point.x - near),
-                       by_x_.upper_bound(spot.point.x + near), [&](const auto& entry) {
-                         const Spot& other = entry.second;
-                         const Vec2 along = spot.piece->centre.direction();
-                         const bool is_same_road =
-                             std::abs(cross(along, other.point - spot.point)) < 2 &&
-                             std::abs(dot(along, other.piece->centre.direction())) > same_way;
-                         return is_same_road && distance(other.point, spot.point) < near;
-                       });
+    const float near = spot.junction ? 12 : 4;
+    const Vec2 along = spot.piece->centre.direction();
+    const auto serves = [&](const auto& entry) {
+      const Spot& other = entry.second;
+      const bool is_on_same_road = std::abs(cross(along, other.point - spot.point)) < 2 &&
+                                   std::abs(dot(along, other.piece->centre.direction())) > 0.8F;
+      const bool is_on_same_arm = !spot.junction || dot(other.point - *spot.junction, spot.point - *spot.junction) > 0;
+      return is_on_same_road && is_on_same_arm && distance(other.point, spot.point) < near;
+    };
+    return std::any_of(by_x_.lower_bound(spot.point.x - near), by_x_.upper_bound(spot.point.x + near), serves);
   }
 
  private:

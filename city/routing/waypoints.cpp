@@ -54,6 +54,22 @@ Line WaypointMaker::without_needless_turns(const Line& path) const {
   return kept;
 }
 
+// The navmesh's outline is simplified, so a leg on it can clip a sharp corner of the exact walls.
+void WaypointMaker::add_leg(Route& route, Vec2 to, int detours_left) const {
+  const Segment leg{route.waypoints.back().point, to};
+  const auto corner = detours_left > 0 ? atlas_.walls().corner_cut_by(leg) : std::nullopt;
+  if (corner) {
+    const Vec2 left = left_of(leg.direction());
+    const Vec2 outwards = dot(*corner - leg.from, left) > 0 ? left : -left;
+    const Vec2 around = atlas_.walls().step_back(*corner + outwards * (wall_gap / 2), wall_gap);
+    if (atlas_.city().is_walkable(around)) {
+      add_leg(route, around, detours_left - 1);
+      return add_leg(route, to, detours_left - 1);
+    }
+  }
+  route.waypoints.push_back({to});
+}
+
 void WaypointMaker::measure_room(Route& route) const {
   const std::size_t last = route.waypoints.size() - 1;
   for (std::size_t index = 1; index <= last; ++index) {
@@ -87,8 +103,10 @@ Route WaypointMaker::make_route(Line path, PlaceId place, EntranceId entrance) c
 
   Route route{.place = place, .entrance = entrance};
   route.waypoints.reserve(path.size());
-  for (const Vec2 point : path) {
-    route.waypoints.push_back({point});
+  route.waypoints.push_back({path.front()});
+  for (const Vec2 point : std::span(path).subspan(1)) {
+    constexpr int most_detours = 3;
+    add_leg(route, point, most_detours);
   }
   measure_room(route);
   return route;

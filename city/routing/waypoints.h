@@ -19,6 +19,7 @@ class WaypointMaker {
  private:
   bool is_straight(const Segment& line) const;
   Line without_needless_turns(const Line& path) const;
+  void add_leg(Route& route, Vec2 to, int detours_left) const;
   void measure_room(Route& route) const;
 
   const Atlas& atlas_;

@@ -1,0 +1,29 @@
+find_package(benchmark CONFIG REQUIRED)
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+include(GoogleTest)
+
+throng_library(scenes SOURCES scenes.cpp USES deploy)
+
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
+add_executable(throng_tests ${unit_tests})
+target_compile_options(throng_tests PRIVATE ${THRONG_WARNINGS})
+target_link_libraries(throng_tests PRIVATE throng_scenes GTest::gmock_main hwy::hwy rapidcheck)
+gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
+
+add_executable(throng_bench bench/walking_bench.cpp)
+target_compile_options(throng_bench PRIVATE ${THRONG_WARNINGS})
+target_link_libraries(throng_bench
+  PRIVATE throng_scenes benchmark::benchmark_main recast::DetourCrowd recast::Detour)
+
+file(GLOB cluster_tests CONFIGURE_DEPENDS cluster/test_*.py)
+foreach(file ${cluster_tests})
+  get_filename_component(name ${file} NAME_WE)
+  add_test(NAME cluster.${name}
+           COMMAND ${SYSTEM_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${file})
+  set_tests_properties(cluster.${name} PROPERTIES
+    ENVIRONMENT THRONG=$<TARGET_FILE:throng>
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
+    TIMEOUT 900)
+endforeach()

@@ -1,0 +1,132 @@
+#include "agentlib/kernel.h"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include "base/archive.h"
+#include "base/shape.h"
+#include "base/threads.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// A square room with a sharp wedge standing in it.
+const Shape room{{{{-30, -30}, {30, -30}, {30, 30}, {-30, 30}}, {{0, 0}, {20, 3}, {20, 0}}}};
+
+city::WallGrid walls_of(const Shape& shape) {
+  std::vector<Segment> walls;
+  shape.for_each_edge([&](const Segment& edge) { walls.push_back(edge); });
+  return city::WallGrid(walls);
+}
+
+/// People who push towards points that lie beyond the walls.
+std::vector<Body> mob(std::uint32_t count) {
+  const city::WallGrid walls = walls_of(room);
+  std::vector<Body> bodies;
+  Random random(1, 0, 0, "test");
+  while (bodies.size() < count) {
+    const Vec2 position = random.in(room.bounds());
+    if (!room.contains(position) || walls.clearance(position) < model::wall_distance) continue;
+    bodies.push_back({.id = PersonId::at(bodies.size()),
+                      .position = position,
+                      .aim = random.near({}, 80),
+                      .pace = random.uniform(0.5F, model::fastest_speed)});
+  }
+  return bodies;
+}
+
+std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first = 0) {
+  const city::WallGrid walls = walls_of(room);
+  Bodies bodies;
+  for (const Body& body : start) {
+    bodies.add(body);
+  }
+  bodies.commit();
+  for (Tick tick = first; tick < first + ticks; ++tick) {
+    move_bodies(bodies, walls, 1, tick);
+    bodies.commit();
+  }
+  return bodies.in_id_order();
+}
+
+TEST(Kernel, EveryInstructionSetGivesTheSameBits) {
+  const std::string expected = to_bytes(after(50, mob(3000)));
+  const auto targets = hwy::SupportedAndGeneratedTargets();
+  for (const auto target : targets) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_TRUE(to_bytes(after(50, mob(3000))) == expected) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+  EXPECT_GT(targets.size(), 1);
+}
+
+TEST(Kernel, ThreadsAndStorageOrderChangeNothing) {
+  std::vector<Body> start = mob(9000);
+  std::string expected;
+  with_threads(1, [&] { expected = to_bytes(after(30, start)); });
+  std::reverse(start.begin(), start.end());
+  with_threads(4, [&] { EXPECT_TRUE(to_bytes(after(20, after(10, start), 10)) == expected); });
+}
+
+TEST(Kernel, WallsHoldAgainstACrush) {
+  const city::WallGrid walls = walls_of(room);
+  std::vector<Body> bodies = mob(2000);
+  for (Tick tick = 0; tick < 600; tick += 20) {
+    bodies = after(20, bodies, tick);
+    for (const Body& body : bodies) {
+      ASSERT_TRUE(room.contains(body.position));
+      ASSERT_GT(walls.clearance(body.position), model::wall_distance - 0.015F);
+    }
+  }
+}
+
+TEST(Kernel, SomebodyAloneReachesTheirPaceAndNoMore) {
+  const Body start{
+      .id = {0}, .position = {-20, -10}, .heading = {1, 0}, .aim = {1000, -10}, .pace = 1.2F};
+  EXPECT_NEAR(after(1, {start})[0].velocity.x, model::acceleration * seconds_per_tick, 1e-4);
+  EXPECT_NEAR(after(30, {start})[0].velocity.x, 1.2, 1e-3);
+}
+
+TEST(Kernel, PeopleWhoMeetHeadOnPassOnTheRight) {
+  const Body eastbound{.id = {0},
+                       .position = {-5, -10},
+                       .heading = {1, 0},
+                       .speed = 1.3F,
+                       .aim = {25, -10},
+                       .pace = 1.3F};
+  const Body westbound{.id = {1},
+                       .position = {5, -10},
+                       .heading = {-1, 0},
+                       .speed = 1.3F,
+                       .aim = {-25, -10},
+                       .pace = 1.3F};
+  const std::vector<Body> passed = after(50, {eastbound, westbound});
+  EXPECT_GT(passed[0].position.x, passed[1].position.x);
+  EXPECT_LT(passed[0].position.y, passed[1].position.y - 0.3F);
+}
+
+TEST(Bodies, PerceptionFindsWhatASearchOfAllFinds) {
+  const std::vector<Body> all = mob(400);
+  Bodies bodies;
+  for (const Body& body : all) {
+    bodies.add(body);
+  }
+  EXPECT_FALSE(bodies.has_room(all[7].position + Vec2{0.3F, 0.3F}));
+  bodies.commit();
+  bodies.remove({0});
+  bodies.commit();
+  EXPECT_FALSE(bodies.contains({0}));
+
+  Random random(2, 0, 0, "test");
+  for (int query = 0; query < 500; ++query) {
+    const Vec2 point = random.in(room.bounds());
+    const float radius = random.uniform(0, 4);
+    const bool expected = std::any_of(all.begin() + 1, all.end(), [&](const Body& body) {
+      return distance(body.position, point) < radius;
+    });
+    EXPECT_EQ(bodies.anybody_within(point, radius), expected);
+  }
+}
+
+}  // namespace
+}  // namespace throng::agentlib

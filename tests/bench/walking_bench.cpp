@@ -1,0 +1,123 @@
+// Our walking beside DetourCrowd's, on the same open square with the same people and goals, on one
+// thread. Rates are person-steps per CPU-second.
+
+#include <DetourCrowd.h>
+#include <DetourNavMeshBuilder.h>
+#include <benchmark/benchmark.h>
+
+#include "base/threads.h"
+#include "tests/scenes.h"
+
+namespace throng::tests {
+namespace {
+
+constexpr int warm_up_ticks = 20;
+constexpr int timed_ticks = 100;
+
+void report(benchmark::State& state, double total_speed) {
+  const auto people = static_cast<double>(state.range(0));
+  state.counters["steps"] = {people, benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["m/s"] = total_speed / people;
+}
+
+void throng_walking(benchmark::State& state) {
+  with_threads(1, [&] {
+    Scene scene(open_square(static_cast<int>(state.range(0))));
+    scene.step(warm_up_ticks);
+    for ([[maybe_unused]] auto tick : state) {
+      scene.step();
+    }
+    double total_speed = 0;
+    for (const agentlib::Body& body : scene.population.bodies().in_id_order()) {
+      total_speed += length(body.velocity);
+    }
+    report(state, total_speed);
+  });
+}
+
+/// The square as a navmesh of one polygon.
+std::shared_ptr<dtNavMesh> mesh_over(const Box& floor) {
+  const auto side = static_cast<std::uint16_t>(std::ceil(floor.size().x));
+  const std::array<std::uint16_t, 12> corners{0, 0, 0, 0, 0, side, side, 0, side, side, 0, 0};
+  constexpr std::uint16_t wall = 0x800f;
+  const std::array<std::uint16_t, 8> polygon{0, 1, 2, 3, wall, wall, wall, wall};
+  const std::uint16_t flags = 1;
+  const std::uint8_t area = 0;
+  dtNavMeshCreateParams params{.verts = corners.data(),
+                               .vertCount = 4,
+                               .polys = polygon.data(),
+                               .polyFlags = &flags,
+                               .polyAreas = &area,
+                               .polyCount = 1,
+                               .nvp = 4,
+                               .bmin = {floor.low.x, 0, floor.low.y},
+                               .bmax = {floor.high.x + 1, 2, floor.high.y + 1},
+                               .walkableHeight = 2,
+                               .cs = 1,
+                               .ch = 1};
+  unsigned char* data = nullptr;
+  int size = 0;
+  std::shared_ptr<dtNavMesh> mesh(dtAllocNavMesh(), dtFreeNavMesh);
+  if (!dtCreateNavMeshData(&params, &data, &size) ||
+      dtStatusFailed(mesh->init(data, size, DT_TILE_FREE_DATA))) {
+    throw Failure("Detour cannot make the square");
+  }
+  return mesh;
+}
+
+/// With the cheapest avoidance that Recast's demo offers.
+void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
+  const float radius = agentlib::model::wall_distance;
+  if (!crowd.init(static_cast<int>(scene.population.bodies().size()), radius, &mesh))
+    throw Failure("Detour cannot make the crowd");
+  dtObstacleAvoidanceParams avoidance = *crowd.getObstacleAvoidanceParams(0);
+  avoidance.velBias = 0.5F;
+  avoidance.adaptiveDivs = 5;
+  avoidance.adaptiveRings = 2;
+  avoidance.adaptiveDepth = 1;
+  crowd.setObstacleAvoidanceParams(0, &avoidance);
+
+  const dtPolyRef floor = mesh.getPolyRefBase(mesh.getTileAt(0, 0, 0));
+  for (const agentlib::Body& body : scene.population.bodies().in_id_order()) {
+    const agentlib::Party& party = scene.population.party(scene.population.people()[body.id].group);
+    const dtCrowdAgentParams params{.radius = radius,
+                                    .height = 1.8F,
+                                    .maxAcceleration = 8,
+                                    .maxSpeed = party.pace,
+                                    .collisionQueryRange = agentlib::model::neighbour_range,
+                                    .updateFlags = DT_CROWD_OBSTACLE_AVOIDANCE};
+    const Vec2 goal = party.route.waypoints.back().point;
+    const int agent =
+        crowd.addAgent(std::array{body.position.x, 0.0F, body.position.y}.data(), &params);
+    crowd.requestMoveTarget(agent, floor, std::array{goal.x, 0.0F, goal.y}.data());
+  }
+}
+
+void detour_crowd(benchmark::State& state) {
+  const Scene scene(open_square(static_cast<int>(state.range(0))));
+  const auto mesh = mesh_over(scene.atlas.city().areas[AreaId{1}].shape.bounds());
+  dtCrowd crowd;
+  copy_people(scene, *mesh, crowd);
+  for (int tick = 0; tick < warm_up_ticks; ++tick) {
+    crowd.update(seconds_per_tick, nullptr);
+  }
+  for ([[maybe_unused]] auto tick : state) {
+    crowd.update(seconds_per_tick, nullptr);
+  }
+  double total_speed = 0;
+  for (int agent = 0; agent < crowd.getAgentCount(); ++agent) {
+    total_speed += length({crowd.getAgent(agent)->vel[0], crowd.getAgent(agent)->vel[2]});
+  }
+  report(state, total_speed);
+}
+
+BENCHMARK(throng_walking)
+    ->Arg(10'000)
+    ->Arg(100'000)
+    ->Iterations(timed_ticks)
+    ->Unit(benchmark::kMillisecond);
+// DetourCrowd hangs at about 25,000.
+BENCHMARK(detour_crowd)->Arg(10'000)->Iterations(timed_ticks)->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace throng::tests

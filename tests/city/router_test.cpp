@@ -1,0 +1,79 @@
+#include "base/random.h"
+#include "tests/expect.h"
+#include "tests/scenes.h"
+
+namespace throng::city {
+namespace {
+
+using tests::wkt_box;
+
+RouteAnswer route_in(const tests::Scene& scene, Vec2 from, const std::string& goal) {
+  const Vec2 origin{static_cast<float>(scene.run.origin().x()),
+                    static_cast<float>(scene.run.origin().y())};
+  return scene.router.route({from - origin, {}, goal});
+}
+
+TEST(Router, TheNearestOfAKindIsTheNearestOnFoot) {
+  // A wall 10 cm thick stands between the start and the exit that is nearer as the crow flies.
+  const tests::Scene scene(
+      "[city]\nwalkable = 'POLYGON ((0 0, 10 0, 10 28, 10.1 28, 10.1 0, 20 0, 20 30, 0 30, 0 0))'\n"
+      "[[place]]\nname = 'behind'\nkind = 'exit'\narea = " +
+      wkt_box(11, 1, 12, 2) +
+      "\n[[place]]\nname = 'along'\nkind = 'exit'\narea = " + wkt_box(1, 20, 2, 21));
+  EXPECT_EQ(route_in(scene, {9, 1}, "exit").route.place, PlaceId{1});
+  EXPECT_NEAR(route_in(scene, {9, 1}, "behind").route.length(), 54.5, 1.5);
+}
+
+TEST(Router, ANarrowDoorIsOpenWhereverItFallsOnTheCells) {
+  for (const double left : {4.0, 4.03, 4.05, 4.08}) {
+    const tests::Scene scene(
+        fmt::format("[city]\nwalkable = 'POLYGON ((0 0, 9 0, 9 5, {1} 5, {1} 5.1, 9 5.1, 9 9, 0 9, "
+                    "0 5.1, {0} 5.1, {0} 5, 0 5, 0 0))'\n"
+                    "[[place]]\nname = 'out'\narea = {2}",
+                    left, left + 0.6, wkt_box(0, 8, 1, 9)));
+    EXPECT_EQ(route_in(scene, {1, 1}, "out").failure, "") << left;
+  }
+}
+
+TEST(Router, AWayOverManyTilesIsNearlyTheShortest) {
+  const tests::Scene scene(
+      "[city]\nwalkable = 'POLYGON ((0 0, 400 0, 400 300, 0 300, 0 0), (190 20, 210 20, 210 200, "
+      "190 200, 190 20))'\n"
+      "[[place]]\nname = 'far'\narea = " +
+      wkt_box(389, 149, 391, 151));
+  const float shortest = distance({10, 150}, {190, 200}) + 20 + distance({210, 200}, {389, 151});
+  const float found = route_in(scene, {10, 150}, "far").route.length();
+  EXPECT_GT(found, shortest);
+  EXPECT_LT(found, shortest * 1.02F);
+}
+
+TEST(Router, SaysWhyThereIsNoRoute) {
+  const Router router(tests::town());
+  const Vec2 start = tests::town().city().street_spots.front().point;
+  EXPECT_THAT(router.route({start, {}, "musem"}).failure,
+              testing::HasSubstr("did you mean \"museum\"?"));
+  EXPECT_EQ(router.route({{5000, 0}, {}, "museum"}).failure, "the start is not on walkable ground");
+  EXPECT_EQ(router.route({{NAN, 0}, {}, "museum"}).failure, "the start is outside the city");
+  EXPECT_EQ(router.route({start, {99'999}, ""}).failure, "there is no place number 99999");
+}
+
+TEST(Router, NoLegOrGateInTheTownCrossesAWall) {
+  const Atlas& atlas = tests::town();
+  const Router router(atlas);
+  Random random(1, 0, 0, "test");
+  for (int trial = 0; trial < 300; ++trial) {
+    const Vec2 start =
+        atlas.city().street_spots[random.below(atlas.city().street_spots.size())].point;
+    const PlaceId goal{random.below(atlas.city().places.size())};
+    const Route route = router.route({start, goal, ""}).route;
+    ASSERT_EQ(route.place, goal);
+    EXPECT_EQ(route.waypoints.front().point, start);
+    for (std::size_t i = 1; i < route.waypoints.size(); ++i) {
+      EXPECT_TRUE(atlas.walls().is_clear({route.waypoints[i - 1].point, route.waypoints[i].point}));
+      EXPECT_TRUE(atlas.walls().is_clear(route.gate_at(i)));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace throng::city

@@ -1,0 +1,16 @@
+#include "clients/export.h"
+
+#include <gtest/gtest.h>
+
+namespace throng::clients {
+namespace {
+
+TEST(Csv, NamesStayText) {
+  EXPECT_EQ(csv_field("friends-3"), "friends-3");
+  EXPECT_EQ(csv_field("a,\"b\""), "\"a,\"\"b\"\"\"");
+  EXPECT_EQ(csv_field("=1+1"), "\"'=1+1\"");
+  EXPECT_EQ(csv_field(""), "");
+}
+
+}  // namespace
+}  // namespace throng::clients

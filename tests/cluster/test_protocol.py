@@ -1,0 +1,135 @@
+"""The controller, as a program in another language meets it."""
+import os
+import stat
+
+import pytest
+import zmq
+
+from harness import PATIENCE_S, SMALL_TOWN, wait_for
+
+
+class Peer:
+    def __init__(self, endpoint, schemas):
+        self.schemas = schemas
+        self.socket = zmq.Context.instance().socket(zmq.DEALER)
+        self.socket.linger = 0
+        self.socket.rcvtimeo = PATIENCE_S * 1000
+        self.socket.connect(endpoint)
+
+    def send(self, **fields):
+        self.socket.send(self.schemas["Envelope"](**{"protocol": 1, **fields}).SerializeToString())
+
+    def send_message(self, name, envelope, **fields):
+        payload = self.schemas[name](**fields).SerializeToString()
+        self.send(type=f"throng.proto.{name}", payload=payload, **envelope)
+
+    def receive(self):
+        while True:
+            envelope = self.schemas["Envelope"].FromString(self.socket.recv())
+            if envelope.type != "throng.proto.Probe":
+                return envelope
+
+    def open(self, envelope):
+        return self.schemas[envelope.type.split(".")[-1]].FromString(envelope.payload)
+
+    def ask(self, name, **fields):
+        self.send_message(name, {"id": 1}, **fields)
+        return self.open(self.receive())
+
+    def error(self):
+        error = self.open(self.receive())
+        return error.Code.Name(error.code), error.message
+
+
+@pytest.fixture
+def cluster(start):
+    return start(*SMALL_TOWN, "--people", 10)
+
+
+@pytest.fixture
+def connect(cluster, schemas):
+    return lambda: Peer(cluster.endpoint, schemas)
+
+
+def test_bad_messages_get_errors_and_the_run_goes_on(cluster, connect):
+    peer = connect()
+    peer.send(id=1, type="throng.proto.Sentense")
+    assert peer.error() == ("UNKNOWN_TYPE", 'nobody answers the type "throng.proto.Sentense"; '
+                                            'did you mean "throng.proto.Sentence"?')
+    peer.send(id=2, protocol=7, type="throng.proto.GetClock")
+    assert peer.error()[0] == "PROTOCOL_MISMATCH"
+    for frames in [b"\xff\xff\xff"], [b"a", b"b", b"\xff"]:
+        peer.socket.send_multipart(frames)
+        assert peer.error()[0] == "MALFORMED"
+    for taker in "Step", "FindRoutes", "Sentence", "GetGroup":
+        peer.send(id=3, type=f"throng.proto.{taker}", payload=b"\x0a\xff")
+        assert peer.error()[0] == "MALFORMED"
+    peer.send(id=4, type="throng.proto.GoTo")
+    assert peer.error() == ("UNKNOWN_TYPE", "CROWD takes throng.proto.GoTo only as a post")
+    assert "outside the city" in peer.ask("Locate", point={"x": float("nan")}).message
+    assert "only the service" in peer.ask("Submit", command={"type": "throng.proto.GoTo"}).message
+    assert cluster.say("step 10")["tick"] == 10
+
+
+def test_any_program_can_register_a_type(connect):
+    service, client = connect(), connect()
+    service.ask("Register", service="WEATHER", answers=["weather.Forecast"])
+    client.send(id=41, type="weather.Forecast", payload=b"today")
+    request = service.receive()
+    service.send(reply_to=request.id, type="weather.Sky", payload=request.payload + b": rain")
+    reply = client.receive()
+    assert (reply.reply_to, reply.type, reply.payload) == (41, "weather.Sky", b"today: rain")
+
+    taken = connect().ask("Register", service="FAKE", answers=["throng.proto.FindRoutes"])
+    assert taken.message == "throng.proto.FindRoutes is taken by CITY"
+
+
+def test_a_dead_service_gets_its_askers_an_error(connect):
+    service, client = connect(), connect()
+    service.ask("Register", service="WEATHER", answers=["weather.Forecast"])
+    client.send(id=1, type="weather.Forecast")
+    service.receive()
+    service.socket.close()
+    assert client.error() == ("SERVICE_GONE", "WEATHER stopped before it answered")
+    client.send(id=2, type="weather.Forecast")
+    assert client.error() == ("SERVICE_GONE", "WEATHER, which took weather.Forecast, has stopped")
+
+
+def test_posts_take_effect_at_the_next_window(cluster, connect, schemas):
+    service, client = connect(), connect()
+    service.ask("Register", service="GUIDE", keeps_time=True)
+    query = schemas["FindRoutes"](queries=[{"tag": 9, "goal": "park", "from": {"x": 45.5}}])
+    posts = [{"type": "throng.proto.FindRoutes", "payload": query.SerializeToString()},
+             {"type": "nobody.Wants"}]
+    mail = {}
+    for _ in range(12):
+        client.send_message("Step", {"id": 1}, ticks=1)
+        envelope = service.receive()
+        grant = service.open(envelope)
+        mail.update({post.type: grant.first_tick for post in grant.mail})
+        service.send_message("GrantDone", {"reply_to": envelope.id},
+                             mail=posts if grant.first_tick == 2 else [])
+        client.receive()
+    assert mail == {"throng.proto.Error": 5, "throng.proto.Routes": 10}
+
+    service.socket.close()
+    assert cluster.say("step 10")["tick"] == 22, "the clock does not wait for one that has left"
+
+
+def test_city_and_objects_answer_while_paused(connect):
+    peer = connect()
+    school = next(p for p in peer.ask("ListPlaces").places if p.kind == "school").meeting_point
+    route = peer.ask("FindRoutes", queries=[{"from": school, "goal": "bakery"}]).routes[0]
+    assert route.HasField("entrance") and route.length > 100
+    assert {"sidewalk", "crossing"} <= {surface.kind for surface in route.surfaces}
+    assert peer.ask("Locate", point=school).places[0].name == "Town School"
+    assert [door.state for door in peer.ask("ListObjects").objects] == ["closed", "closed"]
+
+
+def test_only_the_user_can_reach_the_socket(cluster):
+    assert cluster.endpoint.startswith("ipc://")
+    socket = cluster.endpoint.removeprefix("ipc://")
+    folder = os.stat(os.path.dirname(socket))
+    assert folder.st_uid == os.getuid() and stat.S_IMODE(folder.st_mode) == 0o700
+    cluster.stop()
+    wait_for(lambda: not os.path.exists(socket))

@@ -1,0 +1,100 @@
+#include "tests/scenes.h"
+
+#include "city/city_service.h"
+#include "crowd/populate.h"
+#include "deploy/scenario.h"
+
+namespace throng::tests {
+
+std::string wkt_box(double west, double south, double east, double north) {
+  return fmt::format("\"POLYGON (({0} {1}, {2} {1}, {2} {3}, {0} {3}, {0} {1}))\"", west, south,
+                     east, north);
+}
+
+std::string open_square(int people) {
+  const double half = std::sqrt(people / 0.5) / 2;
+  const double edge = half + 100;
+  std::string text = "[city]\nwalkable = " + wkt_box(-edge, -edge, edge, edge) + "\n";
+  const std::array sides{
+      wkt_box(-edge, -edge, 5 - edge, edge), wkt_box(edge - 5, -edge, edge, edge),
+      wkt_box(-edge, -edge, edge, 5 - edge), wkt_box(-edge, edge - 5, edge, edge)};
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    text += fmt::format(
+        "[[place]]\nname = 'side {0}'\narea = {1}\n[[crowd]]\npeople = {2}\ngoal = 'side "
+        "{0}'\narea = {3}\n",
+        side, sides[side], people / 4, wkt_box(-half, -half, half, half));
+  }
+  return text;
+}
+
+proto::RunSpec spec_of(const std::string& scenario) {
+  return deploy::parse_scenario(scenario, "scene.toml").spec;
+}
+
+const city::Atlas& town() {
+  static const city::Atlas atlas(city::build_city(spec_of("[run]\ntown = 3")));
+  return atlas;
+}
+
+Scene::Scene(const std::string& scenario)
+    : run(spec_of(scenario)),
+      atlas(city::build_city(run)),
+      router(atlas),
+      population(atlas, run.seed()),
+      crowds(atlas, population, run.seed()),
+      objects(atlas.city(), population) {
+  crowd::populate(run, atlas, population, crowds);
+  do {
+    crowds.ask_for_first_routes();
+  } while (answer_questions());
+}
+
+bool Scene::answer_questions() {
+  const crowd::Outbox outbox = crowds.take_outbox();
+  for (const auto& request : outbox.routes) {
+    crowds.take_route(request.tag, router.route(request.query), tick);
+  }
+  for (const auto& question : outbox.confirmations) {
+    crowds.take_confirmation(
+        question.tag, atlas.city().places[question.place].shape.contains(question.point), tick);
+  }
+  outcomes.insert(outcomes.end(), outbox.outcomes.begin(), outbox.outcomes.end());
+  return !outbox.routes.empty() || !outbox.confirmations.empty();
+}
+
+void Scene::step() {
+  crowds.advance(tick, population.steer_everyone(tick));
+  population.bring_out(tick);
+  for (const auto& use : objects.advance(tick)) {
+    uses.push_back(use);
+  }
+  population.move(tick++);
+  while (answer_questions()) {
+  }
+}
+
+bool Scene::step_until(const std::function<bool()>& is_true, Tick most) {
+  for (const Tick end = tick + most; tick < end && !is_true();) {
+    step();
+  }
+  return is_true();
+}
+
+std::vector<Vec2> Scene::positions() const {
+  const Vec2 origin{static_cast<float>(run.origin().x()), static_cast<float>(run.origin().y())};
+  std::vector<Vec2> all;
+  for (const agentlib::Body& body : population.bodies().in_id_order()) {
+    all.push_back(origin + body.position);
+  }
+  return all;
+}
+
+std::string Scene::state() const {
+  ArchiveWriter archive;
+  population.save(archive);
+  crowds.save(archive);
+  objects.save(archive);
+  return archive.take();
+}
+
+}  // namespace throng::tests

@@ -1,0 +1,53 @@
+#pragma once
+
+// Small worlds that the tests and the benchmarks share.
+
+#include "city/routing/router.h"
+#include "crowd/crowds.h"
+#include "proto/run.pb.h"
+#include "smartobjects/objects.h"
+
+namespace throng::tests {
+
+/// `POLYGON ((...))` for an upright rectangle, in double quotes.
+std::string wkt_box(double west, double south, double east, double north);
+
+/// A scenario: half a person a square metre on an open square, in four streams that cross.
+std::string open_square(int people);
+
+proto::RunSpec spec_of(const std::string& scenario);
+
+/// The built-in town at its smallest, compiled once.
+const city::Atlas& town();
+
+/// A world in one process, whose questions for CITY are answered before the next tick.
+class Scene {
+ public:
+  explicit Scene(const std::string& scenario);
+
+  void step();
+  /// Returns whether it came true within that many ticks.
+  bool step_until(const std::function<bool()>& is_true, Tick most);
+  void step(Tick ticks) {
+    step_until([] { return false; }, ticks);
+  }
+  /// Of those outdoors, in order of id and in the scenario's coordinates.
+  std::vector<Vec2> positions() const;
+  std::string state() const;
+
+  proto::RunSpec run;
+  city::Atlas atlas;
+  city::Router router;
+  agentlib::Population population;
+  crowd::Crowds crowds;
+  smartobjects::Objects objects;
+  Tick tick = 0;
+  std::vector<crowd::Outbox::Outcome> outcomes;
+  std::vector<smartobjects::Objects::Use> uses;
+
+ private:
+  /// Returns whether there were any.
+  bool answer_questions();
+};
+
+}  // namespace throng::tests
