@@ -11,7 +11,7 @@ namespace throng::agentlib {
 PersonId Population::add_person(GroupId group, float free_speed, Vec2 spot) {
   Party& party = parties_[group];
   // Companions share a liking for one side, and spread out around it.
-  const float liking = Random(seed_, group.value, 0, "lane").uniform(0.15F, 0.95F);
+  const float liking = Random(seed_, group.value, 0, "lane").uniform(0.45F, 0.95F);
   constexpr std::array beside{0.0F, -0.3F, 0.3F, -0.15F, 0.15F};
   const float lane = std::clamp(liking + beside[party.members.size() % beside.size()], 0.0F, 1.0F);
 

@@ -9,7 +9,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -68,7 +67,7 @@ class ArchiveReader {
     if constexpr (std::is_same_v<T, bool>) {
       value = take(1).front() != 0;
     } else if constexpr (Scalar<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else if constexpr (Described<T>) {
       auto fields = T::fields(value);
       read(fields);

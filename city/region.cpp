@@ -165,7 +165,8 @@ Region Region::united(std::vector<Region> regions) {
 }
 
 Region Region::overlaid(const Region& other, auto operation) const {
-  if (GEOSGeometry* result = operation(geos(), geometry_.get(), other.geometry_.get())) return Region(result);
+  if (GEOSGeometry* result = operation(geos(), geometry_.get(), other.geometry_.get()))
+    return Region(result);
   // Growing and simplifying can leave a ring that touches itself, which only shows here.
   const Region mine(GEOSMakeValid_r(geos(), geometry_.get()));
   const Region theirs(GEOSMakeValid_r(geos(), other.geometry_.get()));

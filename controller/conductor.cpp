@@ -28,8 +28,8 @@ Conductor::Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& l
   for (const proto::Post& post : log.start().mail()) {
     mailroom_.accept(post);
   }
-  for (const proto::Post& command : log.commands_to_replay()) {
-    mailroom_.schedule(command);
+  for (const proto::Post& command : log.earlier_commands()) {
+    if (command.tick() >= done_) mailroom_.schedule(command);
   }
 }
 
@@ -37,14 +37,18 @@ proto::ClockStatus Conductor::status() const {
   proto::ClockStatus status;
   status.set_tick(done_);
   status.set_time_of_day((log_.spec().start() + done_) % ticks_per_day);
-  status.set_paused(clock_.is_paused());
+  status.set_paused(clock_.is_paused() && !clock_.is_stepping());
   status.set_ended(stage_ == Stage::ended);
   status.set_speed(clock_.speed());
   return status;
 }
 
 proto::Welcome Conductor::welcome(const std::string& service) const {
+  // A second copy would start by rewriting the first one's files.
+  if (switchboard_.services().contains(service))
+    throw InputError("this cluster has a service named {} already", service);
   proto::Welcome welcome;
+  welcome.mutable_journal()->Add(log_.earlier_commands().begin(), log_.earlier_commands().end());
   *welcome.mutable_run() = log_.spec();
   welcome.set_directory(log_.files().directory.string());
   welcome.set_tick(done_);
@@ -154,14 +158,17 @@ void Conductor::check_services() {
 
 void Conductor::begin_running() {
   stage_ = Stage::running;
-  log_.start().clear_snapshots();
+  for (proto::Snapshot& snapshot : *log_.start().mutable_snapshots()) {
+    if (is_core(snapshot.service())) std::string().swap(*snapshot.mutable_state());
+  }
+  log_.begin_writing();
   log_.write_cluster(switchboard_.endpoint(), switchboard_.services());
   answer_waiters();
 }
 
 template <class Reply>
 void Conductor::ask_all(auto&& request_for,
-                        std::function<void(std::map<std::string, Reply>&)> then) {
+                        const std::function<void(std::map<std::string, Reply>&)>& then) {
   struct Round {
     std::size_t outstanding = 0;
     std::map<std::string, Reply> replies;

@@ -32,7 +32,7 @@ class Conductor {
 
   /// Asks every service that keeps time, and goes on once all have answered. Replies are by name.
   template <class Reply>
-  void ask_all(auto&& request_for, std::function<void(std::map<std::string, Reply>&)> then);
+  void ask_all(auto&& request_for, const std::function<void(std::map<std::string, Reply>&)>& then);
 
   void advance();
   void check_services();

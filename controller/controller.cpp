@@ -47,7 +47,6 @@ void run_controller(const Path& directory, const std::string& endpoint,
   proto::EventLoop loop;
   RunLog log(directory);
   Trace trace(log.spec().trace() ? std::optional(log.files().trace()) : std::nullopt);
-  proto::Announcement::check_is_free(endpoint);
   Switchboard switchboard(loop, endpoint, trace);
   const proto::Announcement announcement(switchboard.endpoint());
   Conductor conductor(loop, switchboard, log, trace);

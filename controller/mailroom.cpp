@@ -27,9 +27,13 @@ std::map<std::string, std::vector<proto::Post>> Mailroom::take_due(Tick tick, bo
   const auto deliver = [&](proto::Post post) {
     std::string to =
         post.reply_to().empty() ? switchboard_.receiver_of(post.type()) : post.reply_to();
-    if (to.empty()) {
+    const auto taker = switchboard_.services().find(to);
+    if (taker == switchboard_.services().end() || !taker->second.keeps_time()) {
+      const proto::Error error =
+          to.empty() ? switchboard_.no_taker_for(post.type())
+                     : proto::make_error(proto::Error::SERVICE_GONE, to + " takes no posts");
       to = post.sender();
-      post.set_payload(switchboard_.no_taker_for(post.type()).SerializeAsString());
+      post.set_payload(error.SerializeAsString());
       post.set_type(proto::type_of<proto::Error>());
       post.set_sender("controller");
     }

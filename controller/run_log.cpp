@@ -43,11 +43,14 @@ RunLog::RunLog(const Path& directory)
     : files_{std::filesystem::absolute(directory)},
       lock_(lock(directory)),
       spec_(proto::parse<proto::RunSpec>(read_sole_record(files_.spec(), proto::spec_format))),
-      start_(read_checkpoint(files_.checkpoint())),
-      journal_(reopen_journal()),
-      events_(files_.events(), proto::events_format, start_.events_size()) {
+      start_(read_checkpoint(files_.checkpoint())) {
   std::filesystem::remove(files_.cluster());
-  std::filesystem::remove(files_.summary());
+  if (!std::filesystem::exists(files_.journal())) return;
+  RecordReader reader(files_.journal(), proto::journal_format);
+  while (const auto record = reader.next()) {
+    earlier_commands_.push_back(proto::parse<proto::Post>(*record));
+  }
+  journal_size_ = reader.position();
 }
 
 RunLog::~RunLog() {
@@ -55,32 +58,30 @@ RunLog::~RunLog() {
   std::filesystem::remove(files_.cluster(), ignored);
 }
 
-RecordWriter RunLog::reopen_journal() {
-  if (!std::filesystem::exists(files_.journal())) return {files_.journal(), proto::journal_format};
-  RecordReader reader(files_.journal(), proto::journal_format);
-  while (const auto record = reader.next()) {
-    auto command = proto::parse<proto::Post>(*record);
-    if (command.tick() >= start_.tick()) commands_to_replay_.push_back(std::move(command));
-  }
-  return {files_.journal(), proto::journal_format, reader.position()};
+void RunLog::begin_writing() {
+  journal_.emplace(files_.journal(), proto::journal_format, journal_size_);
+  events_.emplace(files_.events(), proto::events_format, start_.events_size());
+  std::filesystem::remove(files_.summary());
+  add_events({});
 }
 
 void RunLog::journal(const proto::Post& command) {
-  journal_.append(command.SerializeAsString());
-  journal_.sync();
+  journal_->append(command.SerializeAsString());
+  journal_->sync();
 }
 
 void RunLog::add_events(std::vector<proto::Event> events) {
-  if (events.empty()) return;
+  std::move(events.begin(), events.end(), std::back_inserter(unwritten_events_));
+  if (unwritten_events_.empty() || !events_) return;
   proto::EventBatch batch;
-  for (proto::Event& event : events) {
+  for (proto::Event& event : std::exchange(unwritten_events_, {})) {
     *batch.add_events() = std::move(event);
   }
-  events_.append(batch.SerializeAsString());
+  events_->append(batch.SerializeAsString());
 }
 
 void RunLog::write_checkpoint(proto::Checkpoint checkpoint) {
-  checkpoint.set_events_size(events_.sync());
+  checkpoint.set_events_size(events_->sync());
   write_sole_record(files_.checkpoint(), proto::checkpoint_format,
                     compress(checkpoint.SerializeAsString()));
 }
@@ -95,7 +96,7 @@ void RunLog::write_cluster(const std::string& endpoint,
 }
 
 void RunLog::write_summary(const proto::Checkpoint& state) {
-  events_.sync();
+  events_->sync();
   Json summary{{"ticks", state.tick()}, {"seed", spec_.seed()}};
   for (const proto::Snapshot& snapshot : state.snapshots()) {
     for (const proto::Snapshot::Total& total : snapshot.totals()) {

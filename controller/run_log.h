@@ -22,8 +22,11 @@ class RunLog {
   const proto::RunSpec& spec() const { return spec_; }
   /// What the run goes on from. Without a checkpoint it has no snapshots, and its tick is 0.
   proto::Checkpoint& start() { return start_; }
-  /// The commands that were journalled for that tick or later.
-  const std::vector<proto::Post>& commands_to_replay() const { return commands_to_replay_; }
+  /// Every command that was journalled before this controller started.
+  const std::vector<proto::Post>& earlier_commands() const { return earlier_commands_; }
+
+  /// Once set-up has succeeded. Until then, nothing of an earlier attempt is touched.
+  void begin_writing();
 
   /// Returns once the disk has it.
   void journal(const proto::Post& command);
@@ -35,15 +38,15 @@ class RunLog {
   void write_summary(const proto::Checkpoint& state);
 
  private:
-  RecordWriter reopen_journal();
-
   proto::RunFiles files_;
   File lock_;
   proto::RunSpec spec_;
   proto::Checkpoint start_;
-  std::vector<proto::Post> commands_to_replay_;
-  RecordWriter journal_;
-  RecordWriter events_;
+  std::vector<proto::Post> earlier_commands_;
+  std::uint64_t journal_size_ = 0;
+  std::optional<RecordWriter> journal_;
+  std::optional<RecordWriter> events_;
+  std::vector<proto::Event> unwritten_events_;
 };
 
 }  // namespace throng::controller

@@ -24,7 +24,7 @@ class Switchboard {
 
   /// For a type that the controller answers itself.
   template <class Request>
-  void answer(Handler<Request> handler) {
+  void answer(const Handler<Request>& handler) {
     own_handlers_[proto::type_of<Request>()] = [this, handler](const std::string& peer,
                                                                std::string_view payload,
                                                                const proto::Responder& respond) {

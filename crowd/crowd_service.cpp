@@ -65,12 +65,12 @@ void CrowdService::listen() {
   service_.receive<proto::GoTo>([this](const auto& order) {
     follow(order.group(), order.goal(), [&] { crowds_.order(order.group(), order.goal()); });
   });
-  service_.receive_reply<proto::Routes>([this](const auto& routes) {
+  service_.receive_reply<proto::Routes>(proto::city_service, [this](const auto& routes) {
     for (const proto::Routes::Route& route : routes.routes()) {
       crowds_.take_route(route.tag(), from_wire(route), service_.tick());
     }
   });
-  service_.receive_reply<proto::InPlace>([this](const auto& answer) {
+  service_.receive_reply<proto::InPlace>(proto::city_service, [this](const auto& answer) {
     crowds_.take_confirmation(answer.tag(), answer.inside(), service_.tick());
   });
   service_.answer<proto::GetGroup>(

@@ -44,6 +44,8 @@ void run_import(const ImportOptions& options) {
   if (std::filesystem::equivalent(options.map, options.geojson, one_is_missing)) {
     throw InputError("{}: is the map itself", options.geojson);
   }
+  if (city::is_city_file(options.geojson))
+    throw InputError("{}: GeoJSON cannot go in a .city file", options.geojson);
   const auto [city, report] =
       city::import_map(options.map, window_of(options.bbox), compile_progress());
   city::save_city(options.output, city::pack_city(city));

@@ -29,23 +29,23 @@ class Onlooker {
   Onlooker(proto::EventLoop& loop, const std::string& endpoint, const Path& directory)
       : loop_(loop), connection_(loop, endpoint, 60s) {
     connection_.ask<proto::ClockStatus>(
-        proto::AwaitStart(),
-        [this, directory](const proto::ClockStatus& clock) {
-          clear_progress();
-          std::cout
-              << fmt::format(
-                     "{} in {}\nSteer it from another terminal with: {} console --connect {}\n",
-                     clock.paused() ? "Paused" : "Running", directory.string(),
-                     program_invocation_name, directory.string())
-              << std::flush;
-          last_tick_ = clock.tick();
-          last_look_ = WallClock::now();
-          look_again();
-        },
+        proto::AwaitStart(), [this, directory](const auto& clock) { greet(clock, directory); },
         ignore);
   }
 
  private:
+  void greet(const proto::ClockStatus& clock, const Path& directory) {
+    clear_progress();
+    std::cout << fmt::format(
+                     "{} in {}\nSteer it from another terminal with: {} console --connect {}\n",
+                     clock.paused() ? "Paused" : "Running", directory.string(),
+                     Path(program_invocation_name).lexically_normal().string(), directory.string())
+              << std::flush;
+    last_tick_ = clock.tick();
+    last_look_ = WallClock::now();
+    look_again();
+  }
+
   /// The supervisor reports on a cluster that has gone.
   static void ignore(const proto::Error&) {}
 
@@ -107,11 +107,13 @@ class Supervisor {
  private:
   /// The first time, in good order; the second, or before the run has started, at once.
   void stop() {
+    // timeout(1) signals a program and then its process group, which is one request.
+    if (deadline_ && WallClock::now() < asked_to_stop_ + 500ms) return;
+    asked_to_stop_ = WallClock::now();
     if (deadline_ || !std::filesystem::exists(files_.cluster()))
       return abandon("the run was cut off");
     processes_.signal("controller", SIGTERM);
-    deadline_ =
-        loop_.after(20s, [this] { abandon("the cluster did not stop when asked"); });
+    deadline_ = loop_.after(20s, [this] { abandon("the cluster did not stop when asked"); });
   }
 
   void reap() {
@@ -124,7 +126,9 @@ class Supervisor {
       for (const auto& [name, status] : all) {
         status_ = std::max(status_, WIFEXITED(status) ? WEXITSTATUS(status) : exit_failure);
         // One that exited has said why.
-        if (WIFSIGNALED(status)) std::cerr << fmt::format("throng: {} was ended by SIG{}\n", name, sigabbrev_np(WTERMSIG(status)));
+        if (WIFSIGNALED(status))
+          std::cerr << fmt::format("throng: {} was ended by SIG{}\n", name,
+                                   sigabbrev_np(WTERMSIG(status)));
       }
     }
   }
@@ -141,6 +145,7 @@ class Supervisor {
   proto::EventLoop::Subscription stop_signals_, child_signals_, deadline_;
   Processes processes_;
   std::optional<Onlooker> onlooker_;
+  WallClock::time_point asked_to_stop_;
   int status_ = 0;
 };
 
@@ -148,10 +153,10 @@ void print_summary(const proto::RunFiles& files) {
   const auto summary = nlohmann::json::parse(read_file(files.summary()));
   const auto number = [&](const char* key) { return summary.at(key).get<std::uint64_t>(); };
   std::cout << fmt::format(
-      "Ran {:.1f} s with {}: {} trips started, {} arrived, {} failed. Results are in {}\n",
+      "Ran {:.1f} s with {}: {} started, {} arrived, {} failed. Results are in {}\n",
       seconds_of(static_cast<Tick>(number("ticks"))), counted(number("people"), "person", "people"),
-      number("trips_started"), number("trips_arrived"), number("trips_failed"),
-      files.directory.string());
+      counted(number("trips_started"), "trip", "trips"), number("trips_arrived"),
+      number("trips_failed"), files.directory.string());
 }
 
 int supervise(const Path& directory, const std::string& listen) {
@@ -164,11 +169,13 @@ int supervise(const Path& directory, const std::string& listen) {
 }  // namespace
 
 int launch(const RunSettings& settings) {
-  const Path directory = create_run_directory(settings);
-  const int status = supervise(directory, settings.listen);
-  // Bad input stops a run before its first tick, and the corrected one should find its directory
-  // free.
-  if (status == exit_bad_input) discard_run_directory(directory);
+  NewRunDirectory directory(settings);
+  if (settings.spec.people() == 0 && settings.spec.crowds().empty() && !settings.has_people) {
+    std::cout << "The city starts empty; --people N fills it.\n";
+  }
+  const int status = supervise(directory.path(), settings.listen);
+  // The controller opens its journal once set-up is over.
+  if (std::filesystem::exists(proto::RunFiles{directory.path()}.journal())) directory.keep();
   return status;
 }
 

@@ -150,7 +150,8 @@ class CommandLine {
     command.add_option("--format", format_, "csv or events")->required();
     command.add_option("-o,--output", output_, "Where to write (standard output)")
         ->type_name("FILE");
-    command.callback([this] { clients::export_run(input_, format_, output_); });
+    command.callback(
+        [this] { clients::export_run(input_, format_, output_ == "-" ? "" : output_); });
   }
 
   void add_check() {
@@ -207,10 +208,12 @@ class CommandLine {
     if (!is_new && given_.size() > given_.count("listen"))
       throw InputError("--stored goes only with --listen");
     const RunSettings settings = settings_for(input_, given_);
-    const Path directory = is_new ? create_run_directory(settings) : Path(stored_);
+    std::optional<NewRunDirectory> fresh;
+    const Path directory = is_new ? fresh.emplace(settings).path() : Path(stored_);
     const std::string endpoint =
         settings.listen.empty() ? proto::private_endpoint() : settings.listen;
     controller::run_controller(directory, endpoint, [&](const std::string& bound) {
+      if (fresh) fresh->keep();
       if (is_new || settings.listen.empty())
         std::cout << "Listening on " << bound << '\n' << std::flush;
     });

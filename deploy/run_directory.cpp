@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
 
 #include <ctime>
 #include <thread>
 
+#include "base/time.h"
 #include "proto/message.h"
-#include "proto/run_files.h"
 
 namespace throng::deploy {
 namespace {
@@ -43,38 +45,53 @@ File lock_unless_running(const Path& directory) {
   return lock;
 }
 
-void remove_run_files(const proto::RunFiles& files) {
-  for (const Path& path : files.all()) {
-    fs::remove(path);
-  }
+/// How far a stored run has got, as far as its summary tells.
+Tick ticks_run(const proto::RunFiles& files) {
+  if (!fs::exists(files.summary())) return 0;
+  const auto summary = nlohmann::json::parse(read_file(files.summary()), nullptr, false);
+  return summary.is_object() ? summary.value("ticks", Tick{0}) : 0;
 }
 
 }  // namespace
 
-Path create_run_directory(const RunSettings& settings) {
-  const proto::RunFiles files{settings.out.empty() ? make_fresh_directory() : settings.out};
-  make_directory(files.directory);
-  const File lock = lock_unless_running(files.directory);
-  for (const Path& path : files.all()) {
+NewRunDirectory::NewRunDirectory(const RunSettings& settings)
+    : files_{settings.out.empty() ? make_fresh_directory() : settings.out},
+      set_aside_(path() / fmt::format("replaced-{}", getpid())) {
+  make_directory(path());
+  const File lock = lock_unless_running(path());
+  for (const Path& file : files_.all()) {
     std::error_code one_is_missing;
-    if (fs::equivalent(path, settings.spec.city_file(), one_is_missing)) {
+    if (fs::equivalent(file, settings.spec.city_file(), one_is_missing)) {
       throw InputError("{}: is the input, and would be replaced; choose another --out",
-                       path.string());
+                       file.string());
     }
-    if (fs::exists(path) && !settings.overwrite) {
+    if (fs::exists(file) && !settings.overwrite) {
       throw InputError("{}: holds an earlier run; choose another --out, or add --overwrite",
-                       files.directory.string());
+                       path().string());
     }
   }
-  remove_run_files(files);
-  write_sole_record(files.spec(), proto::spec_format, settings.spec.SerializeAsString());
-  return files.directory;
+  for (const Path& file : files_.all()) {
+    if (!fs::exists(file)) continue;
+    make_directory(set_aside_);
+    fs::rename(file, set_aside_ / file.filename());
+  }
+  write_sole_record(files_.spec(), proto::spec_format, settings.spec.SerializeAsString());
 }
 
-void discard_run_directory(const Path& directory) {
-  remove_run_files({directory});
-  std::error_code is_not_empty;
-  fs::remove(directory, is_not_empty);
+NewRunDirectory::~NewRunDirectory() {
+  if (is_kept_) return;
+  std::error_code is_missing_or_not_empty;
+  for (const Path& file : files_.all()) {
+    fs::remove(file, is_missing_or_not_empty);
+    fs::rename(set_aside_ / file.filename(), file, is_missing_or_not_empty);
+  }
+  fs::remove(set_aside_, is_missing_or_not_empty);
+  fs::remove(path(), is_missing_or_not_empty);
+}
+
+void NewRunDirectory::keep() {
+  is_kept_ = true;
+  fs::remove_all(set_aside_);
 }
 
 RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options) {
@@ -85,6 +102,11 @@ RunSettings reopen_run_directory(const Path& directory, const GivenOptions& opti
   settings.spec = proto::parse<proto::RunSpec>(read_sole_record(files.spec(), proto::spec_format));
   settings.spec.set_paused(false);
   apply_options(settings, options);
+  if (options.contains("duration") && settings.spec.duration() < ticks_run(files)) {
+    throw InputError(
+        "--duration: counts from the start of the run, which has lasted {:g} s already",
+        seconds_of(ticks_run(files)));
+  }
   write_sole_record(files.spec(), proto::spec_format, settings.spec.SerializeAsString());
   fs::remove(files.cluster());  // Left by a cluster that was killed.
   return settings;

@@ -82,6 +82,7 @@ constexpr std::array options{
               "ipc:///path or tcp://127.0.0.1:PORT (a socket that only you can open)", true,
               [](RunSettings& run, Value value) {
                 proto::check_listen_endpoint(value);
+                proto::Announcement::check_is_free(value);
                 run.listen = value;
               }},
     RunOption{"out", "DIR", "The run directory (a new one under runs/)", false,

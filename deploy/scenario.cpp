@@ -17,6 +17,9 @@ namespace {
 
 constexpr std::uint32_t people_per_block_of_the_town = 50;
 
+/// Square kilometres.
+constexpr float largest_floor = 100;
+
 void set_city_file(RunSettings& settings, const Path& path) {
   if (!city::is_map_file(path) && !city::is_city_file(path)) {
     throw InputError(
@@ -33,6 +36,7 @@ class ScenarioReader {
   explicit ScenarioReader(const Path& path) : folder_(path.parent_path()) {}
 
   RunSettings read(const toml::table& document) && {
+    if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
     const TomlTable root({document, "the scenario"}, {"run", "city", "place", "crowd"});
     if (const auto city = root.find("city")) read_city(*city);
     if (const auto run = root.find("run")) read_run(*run);
@@ -97,6 +101,12 @@ class ScenarioReader {
       settings_.spec.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
       settings_.spec.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
       read_shape(*walkable, *settings_.spec.mutable_walkable());
+      const float area = proto::from_wire(settings_.spec.walkable()).area() / 1e6F;
+      if (area > largest_floor) {
+        walkable->refuse(fmt::format(
+            "covers {:.0f} km², and at most {} are allowed; are its coordinates in metres?", area,
+            largest_floor));
+      }
     }
   }
 

@@ -25,6 +25,8 @@ class Service {
   RunFiles files() const { return {welcome_.directory()}; }
   /// What this service saved, if the run goes on from a checkpoint; else null.
   const Snapshot* saved() const { return welcome_.has_saved() ? &welcome_.saved() : nullptr; }
+  /// The commands that were accepted before the run was resumed.
+  const auto& journal() const { return welcome_.journal(); }
   Connection& connection() { return connection_; }
   void wait_for(const std::string& service);
 
@@ -38,7 +40,7 @@ class Service {
   }
 
   template <class Request>
-  void answer_later(std::function<void(const Request&, const Responder&)> handler) {
+  void answer_later(const std::function<void(const Request&, const Responder&)>& handler) {
     registration_.add_answers(type_of<Request>());
     connection_.serve(type_of<Request>(),
                       [handler](std::string_view payload, const Responder& respond) {
@@ -46,18 +48,21 @@ class Service {
                       });
   }
 
-  /// For posts that are routed by their type.
+  /// For posts that are routed by their type. An InputError goes back as an Error post.
   template <class M>
-  void receive(std::function<void(const M&)> handler) {
+  void receive(const std::function<void(const M&)>& handler) {
     registration_.add_receives(type_of<M>());
-    receive_reply<M>(std::move(handler));
+    receivers_[type_of<M>()] = [handler](std::string_view payload) { handler(parse<M>(payload)); };
   }
 
-  /// For posts that answer this service's own. An InputError from either goes back as an Error
-  /// post.
+  /// For posts with which the service named `from` answers this one's own. Nobody else may send
+  /// them.
   template <class M>
-  void receive_reply(std::function<void(const M&)> handler) {
-    receivers_[type_of<M>()] = [handler](std::string_view payload) { handler(parse<M>(payload)); };
+  void receive_reply(const std::string& from, const std::function<void(const M&)>& handler) {
+    receivers_[type_of<M>()] = [this, from, handler](std::string_view payload) {
+      if (current_sender_ != from) throw InputError("only {} can send {}", from, type_of<M>());
+      handler(parse<M>(payload));
+    };
   }
 
   /// Fills in `state`, and `totals` and `output_size` if it has any.

@@ -7,6 +7,30 @@
 #include "base/error.h"
 
 namespace throng::proto {
+namespace {
+
+/// Any call of ZeroMQ's can be interrupted by a signal, even one that does not wait.
+auto uninterrupted(const auto& call) {
+  while (true) {
+    try {
+      return call();
+    } catch (const zmq::error_t& error) {
+      if (error.num() != EINTR) throw;
+    }
+  }
+}
+
+bool try_receive(zmq::socket_t& socket, zmq::message_t& frame) {
+  return uninterrupted([&] { return socket.recv(frame, zmq::recv_flags::dontwait).has_value(); });
+}
+
+bool try_send(zmq::socket_t& socket, std::string_view bytes, zmq::send_flags flags) {
+  return uninterrupted([&] {
+    return socket.send(zmq::buffer(bytes), flags | zmq::send_flags::dontwait).has_value();
+  });
+}
+
+}  // namespace
 
 struct Socket::State {
   State(EventLoop& event_loop, zmq::socket_type type, Receiver receive)
@@ -39,12 +63,13 @@ struct Socket::State {
   }
 
   bool receive_one() {
-    if ((socket.get(zmq::sockopt::events) & ZMQ_POLLIN) == 0) return false;
+    if ((uninterrupted([&] { return socket.get(zmq::sockopt::events); }) & ZMQ_POLLIN) == 0)
+      return false;
     zmq::message_t frame;
-    if (!socket.recv(frame, zmq::recv_flags::dontwait)) return false;
+    if (!try_receive(socket, frame)) return false;
     const std::string peer = is_router ? frame.to_string() : "";
     // The envelope is the last frame.
-    while (frame.more() && socket.recv(frame, zmq::recv_flags::dontwait)) {
+    while (frame.more() && try_receive(socket, frame)) {
     }
     receiver(peer, frame.to_string_view());
     return true;
@@ -58,7 +83,7 @@ struct Socket::State {
     monitor.set(zmq::sockopt::linger, 0);
     monitor.connect(address);
     const auto read_events = [this, on_change = std::move(on_change)] {
-      for (zmq::message_t frame; monitor.recv(frame, zmq::recv_flags::dontwait);) {
+      for (zmq::message_t frame; try_receive(monitor, frame);) {
         if (!frame.more()) continue;  // The second frame repeats the address.
         std::uint16_t event = 0;
         std::memcpy(&event, frame.data(), sizeof event);
@@ -115,18 +140,13 @@ Socket Socket::connect(EventLoop& loop, const std::string& endpoint, Receiver re
 
 bool Socket::send(const std::string& peer, std::string_view bytes) {
   state_->drain_soon();
-  while (true) {
-    try {
-      constexpr auto now = zmq::send_flags::dontwait;
-      // With no high-water mark, a peer that takes nothing more is one that is disconnecting.
-      if (state_->is_router &&
-          !state_->socket.send(zmq::buffer(peer), now | zmq::send_flags::sndmore))
-        return false;
-      return state_->socket.send(zmq::buffer(bytes), now).has_value();
-    } catch (const zmq::error_t& error) {
-      if (error.num() == EHOSTUNREACH) return false;
-      if (error.num() != EINTR) throw;
-    }
+  try {
+    // With no high-water mark, a peer that takes nothing more is one that is disconnecting.
+    return (!state_->is_router || try_send(state_->socket, peer, zmq::send_flags::sndmore)) &&
+           try_send(state_->socket, bytes, zmq::send_flags::none);
+  } catch (const zmq::error_t& error) {
+    if (error.num() != EHOSTUNREACH) throw;
+    return false;
   }
 }
 

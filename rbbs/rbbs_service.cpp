@@ -38,6 +38,14 @@ class Rbbs {
     if (const proto::Snapshot* saved = service.saved())
       news_ = from_bytes<decltype(news_)>(saved->state());
 
+    for (const proto::Post& command : service.journal()) {
+      if (command.type() != proto::type_of<proto::Sentence>()) continue;
+      const Sentence sentence =
+          parse_sentence(proto::parse<proto::Sentence>(command.payload()).text());
+      if (sentence.verb == Verb::create)
+        promised_.emplace(fold(sentence.group), require_place(sentence.place));
+    }
+
     service.answer_later<proto::Sentence>(
         [this](const auto& said, const Responder& respond) { hear(said, respond); });
     service.receive<proto::Sentence>(

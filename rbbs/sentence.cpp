@@ -99,6 +99,7 @@ struct Meaning<grammar::Count> {
 
 std::string list_of(const Expectations& expected) {
   std::vector<std::string> choices;
+  choices.reserve(expected.words.size() + expected.others.size());
   for (const std::string_view word : expected.words) {
     choices.push_back(fmt::format("\"{}\"", word));
   }

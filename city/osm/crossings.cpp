@@ -131,10 +131,12 @@ class CrossedSpots {
       const Spot& other = entry.second;
       const bool is_on_same_road = std::abs(cross(along, other.point - spot.point)) < 2 &&
                                    std::abs(dot(along, other.piece->centre.direction())) > 0.8F;
-      const bool is_on_same_arm = !spot.junction || dot(other.point - *spot.junction, spot.point - *spot.junction) > 0;
+      const bool is_on_same_arm =
+          !spot.junction || dot(other.point - *spot.junction, spot.point - *spot.junction) > 0;
       return is_on_same_road && is_on_same_arm && distance(other.point, spot.point) < near;
     };
-    return std::any_of(by_x_.lower_bound(spot.point.x - near), by_x_.upper_bound(spot.point.x + near), serves);
+    return std::any_of(by_x_.lower_bound(spot.point.x - near),
+                       by_x_.upper_bound(spot.point.x + near), serves);
   }
 
  private:

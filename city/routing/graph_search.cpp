@@ -133,7 +133,9 @@ GraphPath GraphSearch::retrace(const Foothold& start, const Ending& ending,
                                const LocalPath& last_piece) {
   const WalkGraph& graph = city_.graph;
   Line backwards{ending.to->access->point};
-  const auto add = [&](auto first, auto last) { backwards.insert(backwards.end(), first, last); };
+  const auto add = [&](const auto& first, const auto& last) {
+    backwards.insert(backwards.end(), first, last);
+  };
   add(last_piece.corners.rbegin(), last_piece.corners.rend());
 
   for (NodeId node = ending.node; node; node = visits_[node].previous) {

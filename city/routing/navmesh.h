@@ -5,8 +5,10 @@
 
 #include "city/model/city.h"
 
+// NOLINTBEGIN(*-identifier-naming): Detour's names
 class dtNavMesh;
 class dtNavMeshQuery;
+// NOLINTEND(*-identifier-naming)
 
 namespace throng::city {
 

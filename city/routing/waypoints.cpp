@@ -9,6 +9,8 @@ constexpr float wall_gap = 0.3F;
 constexpr float corner_gap = 0.2F;
 /// The room at a turn, on each side. More would send people on wide detours across squares.
 constexpr float most_room = 2.2F;
+/// Up to this, people use the whole width between two walls.
+constexpr float widest_corridor = 8;
 constexpr float most_room_at_a_door = 0.4F;
 constexpr float most_room_in_a_place = 4;
 
@@ -75,7 +77,7 @@ void WaypointMaker::measure_room(Route& route) const {
   for (std::size_t index = 1; index <= last; ++index) {
     Waypoint& waypoint = route.waypoints[index];
     const auto room_towards = [&](Vec2 side) {
-      float room = most_room + wall_gap;
+      float room = widest_corridor;
       if (index == last) {
         const Shape& shape = atlas_.city().places[route.place].shape;
         room = route.entrance ? most_room_at_a_door + wall_gap
@@ -83,7 +85,7 @@ void WaypointMaker::measure_room(Route& route) const {
       }
       room = verges_.free_distance(waypoint.point, side,
                                    atlas_.walls().free_distance(waypoint.point, side, room));
-      return std::max(room - wall_gap, 0.0F);
+      return room >= widest_corridor ? most_room : std::max(room - wall_gap, 0.0F);
     };
     const Vec2 right = right_of(route.forward_at(index));
     waypoint.room_left = room_towards(-right);

@@ -58,6 +58,10 @@ def test_a_directory_is_not_overwritten_unasked(start, tmp_path):
     refused = call("run", *options, first.out)
     assert refused.returncode == 2 and "--overwrite" in refused.stderr
     assert first.summary()["ticks"] == 20
+    (tmp_path / "bad.osm").write_text("<osm")
+    assert call("run", tmp_path / "bad.osm", "--out", first.out, "--overwrite").returncode == 2
+    assert "lasted 2 s already" in call("resume", first.out, "--duration", "1s").stderr
+    assert first.summary()["ticks"] == 20
     throng("run", *options, first.out, "--overwrite")
     assert first.summary()["ticks"] == 10 and (first.out / "notes.txt").exists()
     assert "running there" in call("run", *options, start(*SMALL_TOWN).out, "--overwrite").stderr
@@ -75,6 +79,14 @@ def test_bad_input_found_by_a_service_is_status_2_and_leaves_nothing(tmp_path):
             assert done.returncode == 2 and why in done.stderr
             assert done.stderr.count("\n") == 1
     assert not (tmp_path / "out").exists()
+
+
+def test_a_second_world_or_listener_is_turned_away_before_it_does_harm(start, tmp_path):
+    cluster = start(*SMALL_TOWN, "--people", 1, "--record", 10)
+    cluster.say("step 5")
+    assert "named CROWD already" in call("serve", "world").stderr
+    assert "another cluster" in call("run", "--listen", cluster.endpoint, cwd=tmp_path).stderr
+    assert len(cluster.tracks()) == 6
 
 
 def test_a_mistyped_option_gets_its_near_match():

@@ -80,7 +80,7 @@ def test_refused_sentences_say_why_and_change_nothing(start):
 
 def test_a_script_as_windows_saves_it_ends_at_its_first_fault(start):
     cluster = start(*EMPTY_TOWN)
-    script = "\ufeff# Setting up\r\nCreate group G of 1 at “Town Museum”.\r\n\r\nstepp 5\r\nstop\r\n"
+    script = "\ufeff# Set-up\r\nCreate group G of 1 at “Town Museum”.\r\n\r\nstepp 5\r\nstop\r\n"
     done = call("console", "--connect", cluster.out, input=script)
     assert done.returncode == 2 and "standard input:4:" in done.stderr
     assert done.stdout == "Creating group G of 1 at Town Museum.\n"
