@@ -8,7 +8,7 @@ include(deploy/cmake/Toolchain.cmake)
 include(deploy/cmake/Dependencies.cmake)
 include(deploy/cmake/Library.cmake)
 
-foreach(folder base proto controller city agentlib crowd smartobjects rbbs clients deploy)
+foreach(folder base proto controller city agentlib crowd smartobjects rbbs viewer clients deploy)
   add_subdirectory(${folder})
 endforeach()
 

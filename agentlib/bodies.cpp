@@ -24,6 +24,10 @@ bool any_row_of(Vec2 centre, float reach, auto&& visit) {
   return false;
 }
 
+bool is_level_with(float z, float other) {
+  return std::abs(z - other) < model::neighbour_height;
+}
+
 void for_each_column_pair(BodyColumns& a, BodyColumns& b, auto&& visit) {
   std::apply(
       [&](auto&... firsts) {
@@ -43,6 +47,8 @@ Body Bodies::at(Slot slot) const {
   const BodyColumns& c = columns_;
   return {.id = {c.id[slot]},
           .position = {c.x[slot], c.y[slot]},
+          .level = c.level[slot],
+          .z = c.z[slot],
           .heading = {c.heading_x[slot], c.heading_y[slot]},
           .velocity = {c.velocity_x[slot], c.velocity_y[slot]},
           .speed = c.speed[slot],
@@ -58,6 +64,8 @@ void Bodies::store(Slot slot, const Body& body) {
   std::tie(c.heading_x[slot], c.heading_y[slot]) = Vec2::fields(body.heading);
   std::tie(c.velocity_x[slot], c.velocity_y[slot]) = Vec2::fields(body.velocity);
   std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(body.aim);
+  c.level[slot] = body.level;
+  c.z[slot] = body.z;
   c.speed[slot] = body.speed;
   c.pace[slot] = body.pace;
   c.review_at[slot] = body.review_at;
@@ -66,7 +74,7 @@ void Bodies::store(Slot slot, const Body& body) {
 
 void Bodies::add(const Body& body) {
   arriving_.push_back(body);
-  arriving_by_cell_.emplace(CellKey::of(body.position), body.position);
+  arriving_by_cell_.emplace(CellKey::of(body.position), arriving_.size() - 1);
   if (body.id.value >= slots_.size()) slots_.resize(body.id.value + 1, no_slot);
 }
 
@@ -139,27 +147,32 @@ void Bodies::move_into_order() {
   std::swap(columns_, spare_);
 }
 
-bool Bodies::anybody_within(Vec2 point, float radius) const {
+bool Bodies::anybody_within(Vec2 point, float z, float radius) const {
   return any_row_of(point, radius, [&](std::uint32_t first, std::uint32_t last) {
     auto slot =
         static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), first) - keys_.begin());
     for (; slot < size() && keys_[slot] <= last; ++slot) {
-      if (distance_squared(position_at(slot), point) < square(radius)) return true;
+      if (distance_squared(position_at(slot), point) < square(radius) &&
+          is_level_with(columns_.z[slot], z))
+        return true;
     }
     return false;
   });
 }
 
-bool Bodies::has_room(Vec2 point) const {
+bool Bodies::has_room(Vec2 point, float z) const {
   const auto holds_an_arrival = [&](std::uint32_t first, std::uint32_t last) {
     for (std::uint32_t key = first; key <= last; ++key) {
       for (auto [entry, end] = arriving_by_cell_.equal_range(key); entry != end; ++entry) {
-        if (distance_squared(entry->second, point) < square(model::entry_spacing)) return true;
+        const Body& other = arriving_[entry->second];
+        if (distance_squared(other.position, point) < square(model::entry_spacing) &&
+            is_level_with(other.z, z))
+          return true;
       }
     }
     return false;
   };
-  return !anybody_within(point, model::entry_spacing) &&
+  return !anybody_within(point, z, model::entry_spacing) &&
          !any_row_of(point, model::entry_spacing, holds_an_arrival);
 }
 

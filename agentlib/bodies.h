@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "agentlib/walking_model.h"
-#include "base/geometry.h"
 #include "base/id.h"
+#include "base/position.h"
 #include "base/time.h"
 
 namespace throng::agentlib {
@@ -15,6 +15,10 @@ namespace throng::agentlib {
 struct Body {
   PersonId id;
   Vec2 position;
+  /// Whose walls hold them.
+  Level level = ground_level;
+  /// Of their feet.
+  float z = 0;
   /// Not normalised, so that it can pass through zero in a turn on the spot.
   Vec2 heading;
   Vec2 velocity;
@@ -28,8 +32,8 @@ struct Body {
   Tick review_at = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.id, self.position, self.heading, self.velocity, self.speed, self.aim,
-                    self.pace, self.review_at);
+    return std::tie(self.id, self.position, self.level, self.z, self.heading, self.velocity,
+                    self.speed, self.aim, self.pace, self.review_at);
   }
 };
 
@@ -56,14 +60,16 @@ struct BodyColumns {
   static constexpr std::size_t padding = 16;
 
   std::vector<std::uint32_t> id, review_at;
-  std::vector<float> x, y, heading_x, heading_y, velocity_x, velocity_y, speed, aim_x, aim_y, pace;
+  std::vector<Level> level;
+  std::vector<float> x, y, z, heading_x, heading_y, velocity_x, velocity_y, speed, aim_x, aim_y,
+      pace;
   /// A distance within which there is no wall. It saves look-ups and never changes a result.
   std::vector<float> wall_free;
 
   static auto fields(auto& self) {
-    return std::tie(self.id, self.review_at, self.x, self.y, self.heading_x, self.heading_y,
-                    self.velocity_x, self.velocity_y, self.speed, self.aim_x, self.aim_y, self.pace,
-                    self.wall_free);
+    return std::tie(self.id, self.review_at, self.level, self.x, self.y, self.z, self.heading_x,
+                    self.heading_y, self.velocity_x, self.velocity_y, self.speed, self.aim_x,
+                    self.aim_y, self.pace, self.wall_free);
   }
 };
 
@@ -86,10 +92,10 @@ class Bodies {
   /// Applies additions and removals, and sorts again after bodies have moved.
   void commit();
 
-  /// Whether any body is within `radius` of the point.
-  bool anybody_within(Vec2 point, float radius) const;
+  /// Whether any body is within `radius` of the point, at about that height.
+  bool anybody_within(Vec2 point, float z, float radius) const;
   /// Whether a body can be added here, clear of all others, including those not yet committed.
-  bool has_room(Vec2 point) const;
+  bool has_room(Vec2 point, float z) const;
 
   /// The committed bodies, in order of id.
   std::vector<Body> in_id_order() const;
@@ -114,7 +120,8 @@ class Bodies {
   std::vector<Slot> slots_;
 
   std::vector<Body> arriving_;
-  std::unordered_multimap<std::uint32_t, Vec2> arriving_by_cell_;
+  /// Positions in `arriving_`.
+  std::unordered_multimap<std::uint32_t, std::size_t> arriving_by_cell_;
   std::vector<PersonId> leaving_;
 
   // A new key above an old slot, in each.

@@ -42,10 +42,13 @@ struct Batch {
 /// People who are stepped together.
 struct Walkers {
   Vectors position;
+  Floats z;
   /// The unit heading.
   Vectors facing;
   /// The unit direction towards the aim.
   Vectors course;
+  /// Positive where people pass on the right.
+  Floats side_bias;
 };
 
 /// What the neighbours so far add up to.
@@ -95,7 +98,8 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
   const Vectors offset = Vectors{all(c.x[other]), all(c.y[other])} - me.position;
   const Floats squared = dot(offset, offset);
   // At the edge of the range every term below is nothing, so no other mask is needed.
-  const Mask in_range = is_in_range(squared);
+  const Mask in_range =
+      And(is_in_range(squared), Lt(Abs(all(c.z[other]) - me.z), all(neighbour_height)));
   const Floats apart = Sqrt(IfThenElse(in_range, squared, all(square(neighbour_range))));
   const Floats inverse = all(1) / apart;
   const Floats ahead = dot(me.facing, offset);
@@ -112,7 +116,7 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
   const Vectors their_velocity{all(c.velocity_x[other]), all(c.velocity_y[other])};
   const float if_standing = c.pace[other] == 0 ? standing_as_oncoming : 0;
   const Floats oncoming = positive(all(if_standing) - dot(me.course, their_velocity));
-  const Floats to_left = cross(me.course, offset) + all(side_bias);
+  const Floats to_left = cross(me.course, offset) + me.side_bias;
   const Floats in_path = positive(all(1) - Abs(to_left) * all(1 / sidestep_width));
   const Floats urgency =
       (all(neighbour_range) - apart) * all(sidestep * fixed_point / neighbour_range);
@@ -183,7 +187,7 @@ HWY_INLINE void propose_step(const Walkers& me, const Influence& sum, const Body
   store(speed, batch.speed, index);
 }
 
-void meet_neighbours(const Bodies& bodies, std::uint32_t noise_key, Batch& batch) {
+void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_key, Batch& batch) {
   const BodyColumns& c = bodies.columns();
   const std::span<const std::uint32_t> keys = bodies.keys();
   std::array rows{RowCursor(keys, -CellKey::row_step, keys[batch.begin]),
@@ -198,8 +202,8 @@ void meet_neighbours(const Bodies& bodies, std::uint32_t noise_key, Batch& batch
     }
     const Mask used = FirstN(FloatTag(), last - first + 1);
     const Vectors position = load(c.x, c.y, first);
-    const Walkers me{position, unit(load(c.heading_x, c.heading_y, first)),
-                     unit(load(c.aim_x, c.aim_y, first) - position)};
+    const Walkers me{position, load(c.z, first), unit(load(c.heading_x, c.heading_y, first)),
+                     unit(load(c.aim_x, c.aim_y, first) - position), all(side_bias)};
     const Ints zero = Zero(IntTag());
     Influence sum{zero, zero, zero, zero, zero, all(model::fastest_speed)};
     for (RowCursor& row : rows) {
@@ -211,7 +215,7 @@ void meet_neighbours(const Bodies& bodies, std::uint32_t noise_key, Batch& batch
   }
 }
 
-void meet_walls(const city::WallGrid& walls, BodyColumns& c, Batch& batch) {
+void meet_walls(const city::LevelGrids& walls, BodyColumns& c, Batch& batch) {
   // Beyond this, a wall neither turns anybody nor limits the longest step.
   constexpr float longest_step =
       (model::fastest_speed + model::contact_speed_limit) * seconds_per_tick;
@@ -221,7 +225,7 @@ void meet_walls(const city::WallGrid& walls, BodyColumns& c, Batch& batch) {
   for (Slot slot = batch.begin; slot < batch.end; ++slot) {
     if (c.wall_free[slot] > wall_matters + rounding) continue;
     const Slot index = slot - batch.begin;
-    const WallContact contact = agentlib::meet_walls(walls, {c.x[slot], c.y[slot]},
+    const WallContact contact = agentlib::meet_walls(walls[c.level[slot]], {c.x[slot], c.y[slot]},
                                                      {batch.step_x[index], batch.step_y[index]});
     batch.step_x[index] = contact.step.x;
     batch.step_y[index] = contact.step.y;
@@ -248,11 +252,12 @@ void take_steps(const Batch& batch, BodyColumns& c, BodyColumns& next) {
   }
 }
 
-void move_batch(Bodies& bodies, const city::WallGrid& walls, std::uint32_t noise_key, Slot begin) {
+void move_batch(Bodies& bodies, const city::LevelGrids& walls, float side_bias,
+                std::uint32_t noise_key, Slot begin) {
   Batch batch;  // NOLINT(*-member-init): each pass fills what the next one reads
   batch.begin = begin;
   batch.end = std::min(begin + batch_size, static_cast<Slot>(bodies.size()));
-  meet_neighbours(bodies, noise_key, batch);
+  meet_neighbours(bodies, side_bias, noise_key, batch);
   meet_walls(walls, bodies.columns(), batch);
   take_steps(batch, bodies.columns(), bodies.spare_columns());
 }
@@ -266,7 +271,9 @@ namespace throng::agentlib {
 
 HWY_EXPORT(move_batch);
 
-void move_bodies(Bodies& bodies, const city::WallGrid& walls, Seed seed, Tick tick) {
+void move_bodies(Bodies& bodies, const city::LevelGrids& walls, city::Side side, Seed seed,
+                 Tick tick) {
+  const float side_bias = side == city::Side::right ? model::side_bias : -model::side_bias;
   constexpr Slot batch_size = HWY_NAMESPACE::batch_size;
   constexpr Slot batches_per_task = 8;
   const auto batches = static_cast<Slot>((bodies.size() + batch_size - 1) / batch_size);
@@ -274,7 +281,7 @@ void move_bodies(Bodies& bodies, const city::WallGrid& walls, Seed seed, Tick ti
   using Range = tbb::blocked_range<Slot>;
   tbb::parallel_for(Range(0, batches, batches_per_task), [&](const Range& range) {
     for (Slot batch = range.begin(); batch < range.end(); ++batch) {
-      HWY_DYNAMIC_DISPATCH(move_batch)(bodies, walls, noise_key, batch * batch_size);
+      HWY_DYNAMIC_DISPATCH(move_batch)(bodies, walls, side_bias, noise_key, batch * batch_size);
     }
   });
 

@@ -35,7 +35,7 @@ struct Person {
   /// Where in a gate they like to pass: from 0 at the left to 1 at the right.
   float lane = 0.5F;
   /// Where they will appear, or where they settle.
-  Vec2 spot;
+  Position spot;
 
   /// The waypoint that they are making for.
   std::uint32_t leg = 0;

@@ -8,12 +8,14 @@
 
 namespace throng::agentlib {
 
-PersonId Population::add_person(GroupId group, float free_speed, Vec2 spot) {
+PersonId Population::add_person(GroupId group, float free_speed, Position spot) {
   Party& party = parties_[group];
   // Companions share a liking for one side, and spread out around it.
   const float liking = Random(seed_, group.value, 0, "lane").uniform(0.45F, 0.95F);
   constexpr std::array beside{0.0F, -0.3F, 0.3F, -0.15F, 0.15F};
-  const float lane = std::clamp(liking + beside[party.members.size() % beside.size()], 0.0F, 1.0F);
+  const float kept_right =
+      std::clamp(liking + beside[party.members.size() % beside.size()], 0.0F, 1.0F);
+  const float lane = atlas_.city().driving_side == city::Side::right ? kept_right : 1 - kept_right;
 
   const PersonId id =
       people_.add({.group = group, .free_speed = free_speed, .lane = lane, .spot = spot});
@@ -64,6 +66,11 @@ void Population::halt(GroupId group) {
   }
 }
 
+void Population::notice_new_walls() {
+  std::vector<float>& wall_free = bodies_.columns().wall_free;
+  std::fill(wall_free.begin(), wall_free.end(), 0.0F);
+}
+
 void Population::set_presence(Person& person, Presence presence) {
   --counts_[static_cast<std::size_t>(person.presence)];
   ++counts_[static_cast<std::size_t>(presence)];
@@ -92,6 +99,11 @@ std::vector<Notice> Population::steer_everyone(Tick tick) {
           const Steering steering = steer(person, parties_[person.group], body, around);
           std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(steering.aim);
           c.pace[slot] = steering.pace;
+          if (steering.level) {
+            c.level[slot] = *steering.level;
+            c.z[slot] = atlas_.height_at({body.position, *steering.level});
+            c.wall_free[slot] = 0;
+          }
           c.review_at[slot] = steering.ticks == never ? never : tick + steering.ticks;
           if (body.heading == Vec2{}) {
             // Somebody who has just appeared faces where they are going.
@@ -123,7 +135,7 @@ bool Population::try_to_enter(PersonId id) {
   person.activity = Activity::standing;
   person.place = route.place;
   person.entrance = route.entrance;
-  person.spot = atlas_.city().entrances[route.entrance].doorstep;
+  person.spot = {atlas_.city().entrances[route.entrance].doorstep, ground_level};
   bodies_.remove(id);
   doorways_.passed.push_back({route.entrance, id});
   return true;
@@ -148,28 +160,35 @@ void Population::bring_out(Tick tick) {
   });
 }
 
-std::optional<Vec2> Population::room_to_appear(PersonId id, Tick tick) const {
+bool Population::has_room(Position spot) const {
+  return bodies_.has_room(spot.point, atlas_.height_at(spot)) && atlas_.has_standing_room(spot);
+}
+
+std::optional<Position> Population::room_to_appear(PersonId id, Tick tick) const {
   constexpr int attempts = 4;
   const Person& person = people_[id];
-  if (bodies_.has_room(person.spot)) return person.spot;
+  if (bodies_.has_room(person.spot.point, atlas_.height_at(person.spot))) return person.spot;
 
   const float reach = person.entrance ? 0.6F : 1.0F;
   Random random(seed_, id.value, tick, "room to appear");
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    const Vec2 spot = random.near(person.spot, reach);
-    if (bodies_.has_room(spot) && atlas_.has_standing_room(spot) &&
-        atlas_.walls().is_clear({person.spot, spot})) {
+    const Position spot{random.near(person.spot.point, reach), person.spot.level};
+    if (has_room(spot) && atlas_.walls(spot.level).is_clear({person.spot.point, spot.point}))
       return spot;
-    }
   }
   return std::nullopt;
 }
 
-void Population::appear(PersonId id, Vec2 position) {
+void Population::appear(PersonId id, Position position) {
   Person& person = people_[id];
   // Whoever enters on their way is already in their stride.
   const float speed = person.activity == Activity::walking ? parties_[person.group].pace : 0;
-  bodies_.add({.id = id, .position = position, .speed = speed, .aim = position});
+  bodies_.add({.id = id,
+               .position = position.point,
+               .level = position.level,
+               .z = atlas_.height_at(position),
+               .speed = speed,
+               .aim = position.point});
   set_presence(person, Presence::outdoors);
   person.spot = position;
   person.place = {};
@@ -177,8 +196,23 @@ void Population::appear(PersonId id, Vec2 position) {
 }
 
 void Population::move(Tick tick) {
-  move_bodies(bodies_, atlas_.walls(), seed_, tick);
+  move_bodies(bodies_, atlas_.all_walls(), atlas_.city().driving_side, seed_, tick);
+  if (atlas_.has_slopes()) follow_slopes();
   commit();
+}
+
+void Population::follow_slopes() {
+  constexpr Slot bodies_per_task = 8192;
+  BodyColumns& c = bodies_.columns();
+  const bool is_ground_flat = atlas_.is_flat(ground_level);
+  using Range = tbb::blocked_range<Slot>;
+  tbb::parallel_for(Range(0, static_cast<Slot>(bodies_.size()), bodies_per_task),
+                    [&](const Range& range) {
+                      for (Slot slot = range.begin(); slot < range.end(); ++slot) {
+                        if (c.level[slot] != ground_level || !is_ground_flat)
+                          c.z[slot] = atlas_.height_at({bodies_.position_at(slot), c.level[slot]});
+                      }
+                    });
 }
 
 bool Population::is_walking(PersonId id) const {
@@ -188,14 +222,16 @@ bool Population::is_walking(PersonId id) const {
   return body.pace > 0 || is_about_to_start;
 }
 
-Vec2 Population::position_of(PersonId id) const {
+Position Population::position_of(PersonId id) const {
   const Person& person = people_[id];
   return person.place ? atlas_.city().places[person.place].position : departure_of(id);
 }
 
-Vec2 Population::departure_of(PersonId id) const {
+Position Population::departure_of(PersonId id) const {
   const bool has_body = people_[id].presence == Presence::outdoors && bodies_.contains(id);
-  return has_body ? bodies_.position_at(bodies_.slot_of(id)) : people_[id].spot;
+  if (!has_body) return people_[id].spot;
+  const Slot slot = bodies_.slot_of(id);
+  return {bodies_.position_at(slot), bodies_.columns().level[slot]};
 }
 
 void Population::save(ArchiveWriter& archive) const {

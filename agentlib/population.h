@@ -25,7 +25,7 @@ class Population {
 
   GroupId add_party() { return parties_.add({}); }
   /// Adds somebody who is expected at `spot`.
-  PersonId add_person(GroupId group, float free_speed, Vec2 spot);
+  PersonId add_person(GroupId group, float free_speed, Position spot);
   /// Gives an expected person a body on their very spot, room or no room.
   void place(PersonId id);
   /// Lets the expected members of a party appear, each as soon as there is room near their spot.
@@ -38,6 +38,8 @@ class Population {
   /// Gives one walker a route of their own.
   void redirect(PersonId id, city::Route route, Tick tick);
   void halt(GroupId group);
+  /// Call this once the atlas has other walls.
+  void notice_new_walls();
 
   // The phases of a tick, in this order.
 
@@ -61,9 +63,11 @@ class Population {
   /// False for somebody who stands, also if that is to wait for a door.
   bool is_walking(PersonId id) const;
   /// For somebody indoors, the position of the place they are in.
-  Vec2 position_of(PersonId id) const;
+  Position position_of(PersonId id) const;
   /// Where somebody's next walk begins.
-  Vec2 departure_of(PersonId id) const;
+  Position departure_of(PersonId id) const;
+  /// Whether somebody new could stand there, clear of the walls and of everybody else.
+  bool has_room(Position spot) const;
 
   /// Between ticks only.
   void save(ArchiveWriter& archive) const;
@@ -74,8 +78,9 @@ class Population {
   void review_now(PersonId id);
   /// Returns whether the door was open.
   bool try_to_enter(PersonId id);
-  std::optional<Vec2> room_to_appear(PersonId id, Tick tick) const;
-  void appear(PersonId id, Vec2 position);
+  std::optional<Position> room_to_appear(PersonId id, Tick tick) const;
+  void appear(PersonId id, Position position);
+  void follow_slopes();
 
   const city::Atlas& atlas_;
   Seed seed_;

@@ -20,15 +20,25 @@ constexpr Tick time_to_settle = 6 * ticks_per_second;
 /// One person's look at their route.
 class RouteReview {
  public:
-  RouteReview(Person& person, const city::Route& route, Vec2 position, const Surroundings& around)
-      : person_(person), route_(route), position_(position), around_(around) {}
+  RouteReview(Person& person, const city::Route& route, const Body& body,
+              const Surroundings& around)
+      : person_(person),
+        route_(route),
+        position_(body.position),
+        level_(body.level),
+        z_(body.z),
+        around_(around) {}
+
+  Level level() const { return level_; }
 
   bool is_on_last_leg() const { return person_.leg + 1 == route_.waypoints.size(); }
 
   /// Moves on over the gates that are passed, and returns a point to walk towards.
   Vec2 choose_aim() {
-    while (!is_on_last_leg() && has_passed_gate()) {
-      ++person_.leg;
+    if (route_.waypoints[person_.leg].level != level_) regain_level();
+    while (!is_on_last_leg() && route_.waypoints[person_.leg].level == level_ &&
+           has_passed_gate()) {
+      level_ = route_.waypoints[++person_.leg].level;
       person_.best_distance = infinity;
     }
     const Vec2 target = target_in_gate(person_.leg);
@@ -46,23 +56,49 @@ class RouteReview {
     return is_overdue;
   }
 
-  bool can_see(Vec2 point) const { return around_.atlas.walls().is_clear({position_, point}); }
+  bool can_see(Vec2 point) const { return walls().is_clear({position_, point}); }
 
  private:
+  const city::WallGrid& walls() const { return around_.atlas.walls(level_); }
+
+  /// Only where the two levels both have ground, and at much the same height.
+  bool can_step_onto(Level level) const {
+    constexpr float highest_step = 0.9F;
+    const Position there{position_, level};
+    return around_.atlas.has_standing_room(there) &&
+           std::abs(around_.atlas.height_at(there) - z_) < highest_step;
+  }
+
+  /// A route can start on another level than a person's: their party's, or the one that they have
+  /// just left. They join it at its first leg on theirs nearby, or step over to it.
+  void regain_level() {
+    for (std::uint32_t leg = person_.leg; leg < route_.waypoints.size(); ++leg) {
+      if (route_.waypoints[leg].level == level_ &&
+          route_.leg_to(leg).distance_to(position_) < look_ahead) {
+        person_.leg = leg;
+        return;
+      }
+    }
+    if (can_step_onto(route_.waypoints[person_.leg].level))
+      level_ = route_.waypoints[person_.leg].level;
+  }
+
   /// From afar a person makes for their own lane; close by, any part of the gate will do.
   Vec2 target_in_gate(std::size_t index) const {
     constexpr float lane_matters_beyond = 3;
     const Segment gate = route_.gate_at(index);
     const Vec2 nearest = gate.nearest_to(position_);
     if (index + 1 == route_.waypoints.size()) return nearest;
+    // The ends of a joint's gate can lie where only one of the levels has ground.
+    if (route_.changes_level_at(index) && distance(nearest, position_) < model::wall_distance)
+      return route_.waypoints[index].point;
     const float remoteness = std::min(distance(nearest, position_) / lane_matters_beyond, 1.0F);
     return between(nearest, gate.at(person_.lane), remoteness);
   }
 
   bool can_head_for(Vec2 target) const {
     const float share = look_ahead / std::max(distance(position_, target), look_ahead);
-    return around_.atlas.walls().is_clear({position_, between(position_, target, share)},
-                                          corner_margin);
+    return walls().is_clear({position_, between(position_, target, share)}, corner_margin);
   }
 
   bool has_passed_gate() const {
@@ -71,6 +107,8 @@ class RouteReview {
     if (apart > look_ahead) return false;
     const bool is_beyond = dot(position_ - waypoint, route_.forward_at(person_.leg)) >= 0;
     if (!is_beyond && apart > turning_distance) return false;
+    if (route_.changes_level_at(person_.leg))
+      return can_step_onto(route_.waypoints[person_.leg + 1].level);
     if (can_head_for(target_in_gate(person_.leg + 1))) return true;
     return (is_beyond || apart < model::wall_distance) && can_see(waypoint);
   }
@@ -81,8 +119,8 @@ class RouteReview {
     constexpr std::array metres_ahead{4.0F, 2.0F, 1.0F, 0.0F, -1.0F, -3.0F};
     constexpr std::uint32_t legs_tried = 3;
     for (std::uint32_t back = 0; back < std::min(legs_tried, person_.leg); ++back) {
-      const Segment leg{route_.waypoints[person_.leg - back - 1].point,
-                        route_.waypoints[person_.leg - back].point};
+      if (route_.waypoints[person_.leg - back].level != level_) break;
+      const Segment leg = route_.leg_to(person_.leg - back);
       const Vec2 beside = leg.nearest_to(position_);
       for (const float ahead : metres_ahead) {
         const Vec2 point = leg.nearest_to(beside + leg.direction() * ahead);
@@ -97,6 +135,8 @@ class RouteReview {
   Person& person_;
   const city::Route& route_;
   Vec2 position_;
+  Level level_;
+  float z_;
   const Surroundings& around_;
 };
 
@@ -130,8 +170,9 @@ Steering walk(Vec2 position, Vec2 aim, float pace) {
 }
 
 Steering settle(Person& person, const Body& body, Tick tick) {
-  if (distance(body.position, person.spot) > a_pace && tick < person.progress_at + time_to_settle) {
-    return walk(body.position, person.spot, person.free_speed);
+  if (distance(body.position, person.spot.point) > a_pace &&
+      tick < person.progress_at + time_to_settle) {
+    return walk(body.position, person.spot.point, person.free_speed);
   }
   person.activity = Activity::standing;
   return stand(body.position);
@@ -142,12 +183,12 @@ Steering arrive(Person& person, const city::Place& place, const Body& body,
   constexpr int attempts = 8;
   constexpr float stroll = 3;
   Random random(around.seed, body.id.value, around.tick, "spot to stand on");
-  person.spot = body.position;
+  person.spot = {body.position, body.level};
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const Vec2 spot = random.near(body.position + unit(body.heading) * stroll / 2, stroll / 2);
-    const city::WallGrid& walls = around.atlas.walls();
+    const city::WallGrid& walls = around.atlas.walls(body.level);
     if (place.shape.contains(spot) && walls.is_clear({body.position, spot}, model::wall_distance)) {
-      person.spot = spot;
+      person.spot.point = spot;
       break;
     }
   }
@@ -161,16 +202,22 @@ Steering arrive(Person& person, const city::Place& place, const Body& body,
 Steering follow_route(Person& person, const Party& party, const Body& body,
                       const Surroundings& around) {
   const city::Route& route = route_of(person, party);
-  RouteReview review(person, route, body.position, around);
+  RouteReview review(person, route, body, around);
   const Vec2 aim = review.choose_aim();
+  if (review.level() != body.level)
+    return {.aim = aim,
+            .pace = std::max(body.pace, model::slowest_speed),
+            .ticks = 1,
+            .level = review.level()};
 
   if (!route.entrance) {
     const city::Place& place = around.atlas.city().places[route.place];
     // A route ends just inside its place, so the last two legs are the only ones that enter it.
     const bool is_near_end = person.leg + 2 >= route.waypoints.size();
-    if (is_near_end && place.shape.contains(body.position))
+    if (is_near_end && place.holds({body.position, body.level}))
       return arrive(person, place, body, around);
-  } else if (review.is_on_last_leg() && review.distance_to_gate() < doorstep_reach &&
+  } else if (review.is_on_last_leg() && body.level == ground_level &&
+             review.distance_to_gate() < doorstep_reach &&
              review.can_see(route.waypoints.back().point)) {
     return {.aim = aim, .pace = 0, .ticks = 1, .progress = Progress::at_door};
   }

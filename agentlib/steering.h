@@ -26,6 +26,8 @@ struct Steering {
   /// How long this holds good.
   Tick ticks = 1;
   Progress progress = Progress::under_way;
+  /// Set if they have stepped over to another level.
+  std::optional<Level> level;
 };
 
 /// What a person can see and know while steering. None of it changes during that phase.

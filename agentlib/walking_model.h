@@ -14,6 +14,9 @@ inline constexpr float fastest_speed = 2.4F;
 /// Nobody farther away than this matters.
 inline constexpr float neighbour_range = 2.0F;
 
+/// Nor does anybody who is this much higher or lower.
+inline constexpr float neighbour_height = 1.0F;
+
 // Direction: away from those close by, more so from those ahead.
 inline constexpr float repulsion = 8.5F;
 inline constexpr float repulsion_range = 0.75F;

@@ -24,7 +24,8 @@ Limit limit_of(Vec2 away) {
 void for_each_limit(std::span<const Segment> walls, Vec2 position, float reach, auto&& visit) {
   for (const Segment& wall : walls) {
     const Vec2 away = position - wall.nearest_to(position);
-    if (dot(away, away) < square(reach)) visit(limit_of(away), length(away));
+    if (dot(away, away) < square(reach) && city::faces(wall, position))
+      visit(limit_of(away), length(away));
   }
 }
 
@@ -49,16 +50,18 @@ WallContact meet_walls(const city::WallGrid& walls, Vec2 position, Vec2 step) {
   const std::span<const Segment> near = walls.near(position);
   Vec2 away{city::WallGrid::reach, 0};
   float least = dot(away, away);
+  const Segment* nearest = nullptr;
   for (const Segment& wall : near) {
     const Vec2 offset = position - wall.nearest_to(position);
     if (dot(offset, offset) < least) {
       least = dot(offset, offset);
       away = offset;
+      nearest = &wall;
     }
   }
 
   WallContact contact{.step = step, .clearance = std::sqrt(least)};
-  if (contact.clearance < model::wall_range) {
+  if (contact.clearance < model::wall_range && city::faces(*nearest, position)) {
     const float nearness = 1 - contact.clearance / model::wall_range;
     contact.repulsion = unit(away) * (model::wall_repulsion * square(nearness));
   }

@@ -64,7 +64,7 @@ class CellLists {
   }
 
  private:
-  std::vector<std::uint32_t> starts_{0, 0};
+  std::vector<std::uint32_t> starts_{0, 0, 0};
   std::vector<Item> items_;
 };
 
@@ -86,6 +86,13 @@ class BoxIndex {
 
   /// The positions in the list of the boxes that overlap `box`, in rising order.
   std::vector<std::uint32_t> overlapping(const Box& box) const;
+
+  /// Visits the positions of those that hold the point, in rising order.
+  void for_each_at(Vec2 point, auto&& visit) const {
+    for (const std::uint32_t index : cells_[grid_.cell_of(point)]) {
+      if (boxes_[index].contains(point)) visit(index);
+    }
+  }
 
  private:
   std::vector<Box> boxes_;

@@ -135,6 +135,12 @@ struct Segment {
   static auto fields(auto& self) { return std::tie(self.from, self.to); }
 };
 
+inline float gap_between(const Segment& a, const Segment& b) {
+  if (a.crossing(b)) return 0;
+  return std::min(
+      {a.distance_to(b.from), a.distance_to(b.to), b.distance_to(a.from), b.distance_to(a.to)});
+}
+
 /// The part of a segment that lies in a box.
 constexpr std::optional<Segment> clip(const Segment& segment, const Box& box) {
   float enter = 0;

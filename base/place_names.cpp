@@ -11,7 +11,7 @@ std::string_view unquoted(std::string_view goal) {
   return is_quoted ? goal.substr(1, goal.size() - 2) : goal;
 }
 
-void PlaceNames::add(PlaceId id, const std::string& name, const std::string& kind,
+void PlaceNames::add(PlaceId id, const std::string& name, const std::vector<std::string>& kinds,
                      bool is_reachable) {
   const auto file_under = [&](std::map<std::string, Entry>& entries, const std::string& spelling) {
     if (spelling.empty()) return;
@@ -19,7 +19,9 @@ void PlaceNames::add(PlaceId id, const std::string& name, const std::string& kin
     if (is_reachable) entry.reachable.push_back(id);
   };
   file_under(names_, name);
-  file_under(kinds_, kind);
+  for (const std::string& kind : kinds) {
+    file_under(kinds_, kind);
+  }
 }
 
 const PlaceNames::Entry* PlaceNames::entry_for(std::string_view goal) const {

@@ -15,7 +15,8 @@ namespace throng::inline base {
 class PlaceNames {
  public:
   /// Places must be added in order of id.
-  void add(PlaceId id, const std::string& name, const std::string& kind, bool is_reachable);
+  void add(PlaceId id, const std::string& name, const std::vector<std::string>& kinds,
+           bool is_reachable);
 
   /// The reachable places of that kind, or else of that name, in order of id. A name in double
   /// quotes is tried as a name first.
@@ -35,6 +36,11 @@ class PlaceNames {
   std::map<std::string, Entry> names_;
   std::map<std::string, Entry> kinds_;
 };
+
+/// The kind under which places are filed where something can be done: `place to sit`.
+inline std::string kind_for_activity(std::string_view activity) {
+  return "place to " + std::string(activity);
+}
 
 /// A goal without the double quotes that mark it as a name.
 std::string_view unquoted(std::string_view goal);

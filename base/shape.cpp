@@ -55,6 +55,12 @@ Segment Shape::edge_nearest_to(Vec2 point) const {
   return nearest;
 }
 
+bool has_edge_in(const Shape& shape, const Box& box) {
+  bool has_one = false;
+  shape.for_each_edge([&](const Segment& edge) { has_one = has_one || clip(edge, box); });
+  return has_one;
+}
+
 float signed_area(const Ring& ring) {
   float twice = 0;
   for (std::size_t i = 2; i < ring.size(); ++i) {

@@ -42,6 +42,12 @@ struct Shape {
   static auto fields(auto& self) { return std::tie(self.rings); }
 };
 
+bool has_edge_in(const Shape& shape, const Box& box);
+/// Whether any of the shape lies in the box.
+inline bool touches(const Shape& shape, const Box& box) {
+  return has_edge_in(shape, box) || shape.contains(box.low);
+}
+
 /// Positive for an anticlockwise ring.
 float signed_area(const Ring& ring);
 float length(std::span<const Vec2> line);

@@ -34,6 +34,8 @@ class NearMatch {
   void consider(std::string_view name);
   /// `; did you mean "name"?`, or nothing if no name was near.
   std::string hint() const;
+  /// Empty if no name was near.
+  const std::string& best() const { return best_; }
 
  private:
   std::string typed_;

@@ -2,17 +2,24 @@ add_subdirectory(model)
 
 throng_library(city
   SOURCES
-    compile/compile.cpp compile/graph_builder.cpp compile/ground.cpp compile/navmesh_builder.cpp
-    compile/place_access.cpp compile/plan.cpp
-    osm/crossings.cpp osm/doors.cpp osm/map_plan.cpp osm/map_reader.cpp osm/roads.cpp
-    osm/streets.cpp osm/tags.cpp osm/town.cpp
-    routing/graph_search.cpp routing/navmesh.cpp routing/router.cpp routing/waypoints.cpp
+    compile/area_tree.cpp compile/compile.cpp compile/doors.cpp compile/ground.cpp
+    compile/navmesh_builder.cpp compile/place_access.cpp compile/plan.cpp compile/raster.cpp
+    osm/blocks.cpp osm/crossings.cpp osm/driving_side.cpp osm/levels.cpp osm/map_plan.cpp
+    osm/map_reader.cpp osm/measures.cpp osm/osm_objects.cpp osm/road_graphs.cpp osm/roads.cpp
+    osm/sites.cpp osm/streets.cpp osm/tags.cpp osm/town.cpp
+    routing/graph_search.cpp routing/navmesh.cpp routing/profile.cpp routing/road_router.cpp
+    routing/router.cpp routing/walk_graph.cpp routing/waypoints.cpp routing/weighted_graph.cpp
+    scene/node_names.cpp scene/scene_plan.cpp scene/scene_reader.cpp scene/solid_geometry.cpp
+    scene/storeys.cpp
     geojson.cpp import.cpp region.cpp segment_index.cpp
   USES city_model
   PRIVATE GEOS::geos_c nlohmann_json::nlohmann_json osmium recast::Recast recast::Detour TBB::tbb)
 
-throng_library(city_service SOURCES city_service.cpp USES city proto)
+throng_library(city_service
+  SOURCES service/answers.cpp service/changes.cpp service/city_service.cpp service/live_city.cpp
+          service/route_answers.cpp
+  USES city proto)
 
 # GCC misreads libosmium's variable-length objects.
-set_source_files_properties(osm/map_reader.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(osm/map_reader.cpp osm/osm_objects.cpp PROPERTIES COMPILE_OPTIONS
   $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)

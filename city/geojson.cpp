@@ -9,9 +9,10 @@ using Json = nlohmann::json;
 
 class FeatureWriter {
  public:
-  explicit FeatureWriter(const City& city) : projection_(city.origin.place) {}
+  explicit FeatureWriter(const City& city) : origin_(city.origin), projection_(city.origin.place) {}
 
   Json position(Vec2 point) const {
+    if (!origin_.on_earth) return Json::array({origin_.x + point.x, origin_.y + point.y});
     const LonLat place = projection_.to_earth(point.x, point.y);
     const auto rounded = [](double degrees) { return std::round(degrees * 1e8) / 1e8; };
     return Json::array({rounded(place.lon), rounded(place.lat)});
@@ -42,6 +43,7 @@ class FeatureWriter {
   }
 
  private:
+  Origin origin_;
   Projection projection_;
   std::string features_;
 };
@@ -54,21 +56,40 @@ std::string to_geojson(const City& city) {
     if (area.shape.empty()) continue;
     const std::string& name = city.display_name(area);
     writer.add("MultiPolygon", writer.polygons(area.shape),
-               {{"layer", "area"}, {"kind", name_of(area.kind)}, {"name", name}});
+               {{"layer", "area"},
+                {"kind", name_of(area.kind)},
+                {"name", name},
+                {"level", area.level},
+                {"activities", names_of(area.activities)}});
   }
-  Json walls = Json::array();
-  for (const Segment& wall : city.walls) {
-    walls.push_back(Json::array({writer.position(wall.from), writer.position(wall.to)}));
+  for (const auto& [level, sheet] : city.sheets) {
+    Json walls = Json::array();
+    for (const Segment& wall : sheet.walls) {
+      walls.push_back(Json::array({writer.position(wall.from), writer.position(wall.to)}));
+    }
+    writer.add("MultiLineString", std::move(walls), {{"layer", "walls"}, {"level", level}});
   }
-  writer.add("MultiLineString", std::move(walls), {{"layer", "walls"}});
+  for (const Joint& joint : city.joints) {
+    writer.add("Point", writer.position(joint.point),
+               {{"layer", "joint"}, {"levels", joint.levels}});
+  }
+  for (const Prop& prop : city.props) {
+    constexpr std::array roles{"shown", "obstacle", "smart_object"};
+    writer.add("Point", writer.position(prop.position.point),
+               {{"layer", "prop"},
+                {"role", roles[static_cast<std::size_t>(prop.role)]},
+                {"kind", prop.kind},
+                {"name", prop.name},
+                {"level", prop.position.level}});
+  }
   for (const Entrance& entrance : city.entrances) {
     writer.add("Point", writer.position(entrance.door),
                {{"layer", "entrance"},
-                {"name", city.areas[entrance.building].name},
+                {"name", city.solids[entrance.building].name},
                 {"shop", static_cast<bool>(entrance.shop)}});
   }
   for (const Place& place : city.places) {
-    writer.add("Point", writer.position(place.position),
+    writer.add("Point", writer.position(place.position.point),
                {{"layer", "place"},
                 {"kind", place.kind},
                 {"name", place.name},

@@ -6,7 +6,8 @@
 
 namespace throng::city {
 
-/// The areas, walls, entrances and places of a city that was made from a map, in WGS 84.
+/// The areas, walls, joints, entrances and places of a city: in WGS 84, or for a scene in its own
+/// metres.
 std::string to_geojson(const City& city);
 
 }  // namespace throng::city

@@ -12,6 +12,8 @@ namespace {
 
 constexpr int segments_per_quarter_circle = 3;
 constexpr double mitre_limit = 2;
+/// Overlays on a grid cannot fail, but are slower.
+constexpr double snapping_grid = 0.0001;
 
 /// GEOS wants a context for each thread, and reports errors through it.
 class Context {
@@ -124,7 +126,7 @@ void Region::Deleter::operator()(GEOSGeom_t* geometry) const {
 
 Region::Region(GEOSGeom_t* geometry) : geometry_(geometry) {
   if (geometry == nullptr) {
-    throw Failure("a polygon operation failed: {}", Context::of_this_thread().last_error());
+    throw GeometryError("a polygon operation failed: {}", Context::of_this_thread().last_error());
   }
   const int type = GEOSGeomTypeId_r(geos(), geometry);
   if (type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) return;
@@ -147,8 +149,48 @@ Region Region::along(std::span<const Vec2> line, float half_width, Ends ends) {
   const std::unique_ptr<GEOSGeometry, Deleter> centre(
       GEOSGeom_createLineString_r(geos(), sequence_of(line, false)));
   const int cap = ends == Ends::round ? GEOSBUF_CAP_ROUND : GEOSBUF_CAP_FLAT;
-  return Region(GEOSBufferWithStyle_r(geos(), centre.get(), half_width, segments_per_quarter_circle,
-                                      cap, GEOSBUF_JOIN_ROUND, mitre_limit));
+  GEOSGeometry* band =
+      GEOSBufferWithStyle_r(geos(), centre.get(), half_width, segments_per_quarter_circle, cap,
+                            GEOSBUF_JOIN_ROUND, mitre_limit);
+  if (band != nullptr || line.size() <= 2) return Region(band);
+  // GEOS can fail on a line that doubles back on itself, though never on its halves in the end.
+  const std::size_t middle = line.size() / 2;
+  return along(line.first(middle + 1), half_width, ends) |
+         along(line.subspan(middle), half_width, ends);
+}
+
+Region Region::within(const Shape& shape, const Box& box) {
+  const Box bounds = shape.bounds();
+  if (!bounds.overlaps(box)) return {};
+  return box.contains(bounds.low) && box.contains(bounds.high)
+             ? Region(shape)
+             : Region(shape) & Region(Shape::of(box));
+}
+
+Region Region::around(std::span<const Vec2> points) {
+  constexpr double margin = 0.01;
+  const std::unique_ptr<GEOSGeometry, Deleter> line(
+      GEOSGeom_createLineString_r(geos(), sequence_of(points, false)));
+  const std::unique_ptr<GEOSGeometry, Deleter> hull(GEOSConvexHull_r(geos(), line.get()));
+  return Region(GEOSBufferWithStyle_r(geos(), hull.get(), margin, 1, GEOSBUF_CAP_SQUARE,
+                                      GEOSBUF_JOIN_MITRE, mitre_limit));
+}
+
+std::vector<Region> Region::faces_between(std::span<const Line> lines) {
+  std::vector<GEOSGeometry*> parts;
+  parts.reserve(lines.size());
+  for (const Line& line : lines) {
+    parts.push_back(GEOSGeom_createLineString_r(geos(), sequence_of(line, false)));
+  }
+  const std::unique_ptr<GEOSGeometry, Deleter> all(collect(GEOS_MULTILINESTRING, std::move(parts)));
+  const std::unique_ptr<GEOSGeometry, Deleter> noded(GEOSUnaryUnion_r(geos(), all.get()));
+  const GEOSGeometry* input = noded.get();
+  const Region polygons(input == nullptr ? nullptr : GEOSPolygonize_r(geos(), &input, 1));
+  std::vector<Region> faces;
+  for_each_polygon(polygons.geometry_.get(), [&](const GEOSGeometry* polygon) {
+    faces.push_back(Region(GEOSGeom_clone_r(geos(), polygon)));
+  });
+  return faces;
 }
 
 Region Region::united(std::vector<Region> regions) {
@@ -161,31 +203,38 @@ Region Region::united(std::vector<Region> regions) {
   }
   const std::unique_ptr<GEOSGeometry, Deleter> all(
       collect(GEOS_GEOMETRYCOLLECTION, std::move(parts)));
-  return Region(GEOSUnaryUnion_r(geos(), all.get()));
+  if (GEOSGeometry* result = GEOSUnaryUnion_r(geos(), all.get())) return Region(result);
+  const std::unique_ptr<GEOSGeometry, Deleter> mended(GEOSMakeValid_r(geos(), all.get()));
+  return Region(mended ? GEOSUnaryUnionPrec_r(geos(), mended.get(), snapping_grid) : nullptr);
 }
 
-Region Region::overlaid(const Region& other, auto operation) const {
+Region Region::overlaid(const Region& other, auto operation, auto operation_on_a_grid) const {
   if (GEOSGeometry* result = operation(geos(), geometry_.get(), other.geometry_.get()))
     return Region(result);
   // Growing and simplifying can leave a ring that touches itself, which only shows here.
   const Region mine(GEOSMakeValid_r(geos(), geometry_.get()));
   const Region theirs(GEOSMakeValid_r(geos(), other.geometry_.get()));
-  return Region(operation(geos(), mine.geometry_.get(), theirs.geometry_.get()));
+  return Region(
+      operation_on_a_grid(geos(), mine.geometry_.get(), theirs.geometry_.get(), snapping_grid));
 }
 
 Region Region::operator|(const Region& other) const {
-  return overlaid(other, GEOSUnion_r);
+  return overlaid(other, GEOSUnion_r, GEOSUnionPrec_r);
 }
 Region Region::operator&(const Region& other) const {
-  return overlaid(other, GEOSIntersection_r);
+  return overlaid(other, GEOSIntersection_r, GEOSIntersectionPrec_r);
 }
 Region Region::operator-(const Region& other) const {
-  return overlaid(other, GEOSDifference_r);
+  return overlaid(other, GEOSDifference_r, GEOSDifferencePrec_r);
 }
 
 Region Region::grown(float margin) const {
-  return Region(GEOSBufferWithStyle_r(geos(), geometry_.get(), margin, segments_per_quarter_circle,
-                                      GEOSBUF_CAP_FLAT, GEOSBUF_JOIN_MITRE, mitre_limit));
+  const auto with_joins = [&](int style) {
+    return GEOSBufferWithStyle_r(geos(), geometry_.get(), margin, segments_per_quarter_circle,
+                                 GEOSBUF_CAP_FLAT, style, mitre_limit);
+  };
+  GEOSGeometry* mitred = with_joins(GEOSBUF_JOIN_MITRE);
+  return Region(mitred != nullptr ? mitred : with_joins(GEOSBUF_JOIN_ROUND));
 }
 
 Region Region::simplified(float tolerance) const {
@@ -202,6 +251,7 @@ Shape Region::shape() const {
 
 Vec2 Region::inner_point() const {
   const std::unique_ptr<GEOSGeometry, Deleter> point(GEOSPointOnSurface_r(geos(), geometry_.get()));
+  if (!point || empty()) throw GeometryError("a shape has no inside");
   double x = 0;
   double y = 0;
   GEOSGeomGetX_r(geos(), point.get(), &x);

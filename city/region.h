@@ -5,11 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "base/shape.h"
 
 struct GEOSGeom_t;
 
 namespace throng::city {
+
+/// GEOS could not work with a shape, even after mending it.
+class GeometryError : public Failure {
+ public:
+  using Failure::Failure;
+};
 
 /// A part of the plane that can be joined, cut and grown, by way of GEOS. Lines and points that an
 /// operation leaves over are dropped.
@@ -24,6 +31,12 @@ class Region {
   /// Everything within `half_width` of a line.
   static Region along(std::span<const Vec2> line, float half_width, Ends ends = Ends::round);
   static Region united(std::vector<Region> regions);
+  /// The part of a shape that lies in a box.
+  static Region within(const Shape& shape, const Box& box);
+  /// The convex hull of two or more points, a centimetre larger so that even a line has an area.
+  static Region around(std::span<const Vec2> points);
+  /// The faces that the lines enclose, wherever they cross.
+  static std::vector<Region> faces_between(std::span<const Line> lines);
 
   Region operator|(const Region& other) const;
   Region operator&(const Region& other) const;
@@ -45,7 +58,7 @@ class Region {
 
   /// Throws if GEOS gave nothing.
   explicit Region(GEOSGeom_t* geometry);
-  Region overlaid(const Region& other, auto operation) const;
+  Region overlaid(const Region& other, auto operation, auto operation_on_a_grid) const;
 
   std::unique_ptr<GEOSGeom_t, Deleter> geometry_;
 };

@@ -18,22 +18,25 @@ SegmentIndex::SegmentIndex(std::vector<Segment> segments)
 
 std::optional<Vec2> SegmentIndex::nearest(Vec2 point, float radius,
                                           const std::function<bool(Vec2)>& is_wanted) const {
-  std::optional<Vec2> best;
+  const auto index = nearest_segment(point, radius, is_wanted);
+  return index ? std::optional(segments_[*index].nearest_to(point)) : std::nullopt;
+}
+
+std::optional<std::size_t> SegmentIndex::nearest_segment(
+    Vec2 point, float radius, const std::function<bool(Vec2)>& is_wanted) const {
+  std::optional<std::size_t> best;
   for (const std::uint32_t index : index_.overlapping(Box::around(point, radius))) {
     const Vec2 candidate = segments_[index].nearest_to(point);
     if (distance(candidate, point) >= radius || (is_wanted && !is_wanted(candidate))) continue;
     radius = distance(candidate, point);
-    best = candidate;
+    best = index;
   }
   return best;
 }
 
 float SegmentIndex::gap_to(const Segment& line, float limit) const {
   for (const std::uint32_t index : index_.overlapping(line.bounds().grown(limit))) {
-    const Segment& other = segments_[index];
-    if (line.crossing(other)) return 0;
-    limit = std::min({limit, line.distance_to(other.from), line.distance_to(other.to),
-                      other.distance_to(line.from), other.distance_to(line.to)});
+    limit = std::min(limit, gap_between(line, segments_[index]));
   }
   return limit;
 }

@@ -19,6 +19,9 @@ class SegmentIndex {
   /// The nearest point on any segment within `radius` that `is_wanted` accepts.
   std::optional<Vec2> nearest(Vec2 point, float radius,
                               const std::function<bool(Vec2)>& is_wanted = {}) const;
+  /// Its position in the list.
+  std::optional<std::size_t> nearest_segment(Vec2 point, float radius,
+                                             const std::function<bool(Vec2)>& is_wanted = {}) const;
   /// The distance from a line to the nearest segment, or `limit` if that is less.
   float gap_to(const Segment& line, float limit) const;
   bool crosses(const Segment& line) const { return first_hit(line).has_value(); }

@@ -23,6 +23,8 @@ void add_location(const proto::Location& location, Json& json) {
   const auto rounded = [](double value, double scale) { return std::round(value * scale) / scale; };
   json["x"] = rounded(location.x(), 1e3);
   json["y"] = rounded(location.y(), 1e3);
+  json["z"] = rounded(location.z(), 1e3);
+  json["level"] = location.level();
   json["lon"] = location.has_lon() ? Json(rounded(location.lon(), 1e8)) : Json();
   json["lat"] = location.has_lat() ? Json(rounded(location.lat(), 1e8)) : Json();
   json["places"] = Json::array();

@@ -28,7 +28,7 @@ class TrackWriter {
   std::string rows_of(const proto::Frame& frame) {
     const int count = frame.id_steps_size();
     if (frame.group_steps_size() != count || frame.x_size() != count || frame.y_size() != count ||
-        frame.states_size() != count) {
+        frame.z_size() != count || frame.states_size() != count) {
       throw InputError("the recording's frame for tick {} is damaged", frame.tick());
     }
     for (const proto::Frame::GroupName& group : frame.new_groups()) {
@@ -44,10 +44,10 @@ class TrackWriter {
       const auto name = group_fields_.find(group);
       const double x = frame.x(i) / 1000.0;
       const double y = frame.y(i) / 1000.0;
-      fmt::format_to(std::back_inserter(rows), "{},{},person,{},{},{:.3f},{:.3f},0.000,", time, id,
+      fmt::format_to(std::back_inserter(rows), "{},{},person,{},{},{:.3f},{:.3f},{:.3f},", time, id,
                      frame.states(i) == proto::Frame::WALKING ? "walking" : "waiting",
                      name == group_fields_.end() ? std::string_view() : name->second,
-                     origin_.x() + x, origin_.y() + y);
+                     origin_.x() + x, origin_.y() + y, frame.z(i) / 1000.0);
       if (origin_.on_earth()) {
         const city::LonLat place = projection_.to_earth(x, y);
         fmt::format_to(std::back_inserter(rows), "{:.8f},{:.8f}\n", place.lon, place.lat);

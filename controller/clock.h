@@ -4,13 +4,11 @@
 #include <chrono>
 #include <optional>
 
-#include "base/time.h"
+#include "proto/window.h"
 
 namespace throng::controller {
 
-/// Windows lie on a fixed grid. What is sent in one takes effect at the start of the next, however
-/// its ticks were granted.
-inline constexpr Tick window_ticks = 5;
+using proto::window_ticks;
 
 /// Decides how many ticks may run, and when. It knows nothing of services.
 class Clock {

@@ -17,8 +17,10 @@ city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
   const auto& numbers = wire.waypoints();
   answer.route.waypoints.reserve(numbers.size() / 4);
   for (int i = 0; i + 3 < numbers.size(); i += 4) {
+    const auto level =
+        static_cast<Level>(wire.levels().empty() ? ground_level : wire.levels(i / 4));
     answer.route.waypoints.push_back(
-        {{numbers[i], numbers[i + 1]}, numbers[i + 2], numbers[i + 3]});
+        {{numbers[i], numbers[i + 1]}, level, numbers[i + 2], numbers[i + 3]});
   }
   return answer;
 }
@@ -26,6 +28,7 @@ city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
 void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire) {
   wire.set_tag(request.tag);
   proto::to_wire(request.query.from, *wire.mutable_from());
+  wire.set_profile(request.query.profile);
   if (request.query.place) {
     wire.set_place(request.query.place.value);
   } else {
@@ -35,12 +38,16 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
 
 }  // namespace
 
-CrowdService::CrowdService(proto::Service& service, const city::Atlas& atlas,
+CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
                            agentlib::Population& population)
-    : service_(service), population_(population), crowds_(atlas, population, service.run().seed()) {
+    : service_(service),
+      atlas_(atlas),
+      population_(population),
+      crowds_(atlas, population, service.run().seed()) {
   const proto::Snapshot* saved = service.saved();
   if (saved != nullptr) {
     ArchiveReader archive(saved->state());
+    atlas.set_overlay(archive.next<city::Overlay>());
     population.restore(archive);
     crowds_.restore(archive);
   } else {
@@ -65,13 +72,19 @@ void CrowdService::listen() {
   service_.receive<proto::GoTo>([this](const auto& order) {
     follow(order.group(), order.goal(), [&] { crowds_.order(order.group(), order.goal()); });
   });
-  service_.receive_reply<proto::Routes>(proto::city_service, [this](const auto& routes) {
+  service_.receive_from<proto::Routes>(proto::city_service, [this](const auto& routes) {
     for (const proto::Routes::Route& route : routes.routes()) {
       crowds_.take_route(route.tag(), from_wire(route), service_.tick());
     }
   });
-  service_.receive_reply<proto::InPlace>(proto::city_service, [this](const auto& answer) {
+  service_.receive_from<proto::InPlace>(proto::city_service, [this](const auto& answer) {
     crowds_.take_confirmation(answer.tag(), answer.inside(), service_.tick());
+  });
+  service_.receive_from<proto::CityChanged>(proto::city_service, [this](const auto& news) {
+    const auto change = from_bytes<city::Change>(news.change());
+    atlas_.apply(change);
+    population_.notice_new_walls();
+    crowds_.avoid(change.alteration);
   });
   service_.answer<proto::GetGroup>(
       [this](const auto& request) { return status_of(request.group()); });
@@ -131,7 +144,7 @@ void CrowdService::flush() {
     proto::IsInPlace question;
     question.set_tag(confirmation.tag);
     question.set_who(confirmation.group);
-    proto::to_wire(confirmation.point, *question.mutable_point());
+    proto::to_wire(confirmation.position, *question.mutable_point());
     question.set_place(confirmation.place.value);
     service_.post(question);
   }
@@ -173,6 +186,7 @@ proto::Census CrowdService::census() const {
 
 proto::Snapshot CrowdService::save() {
   ArchiveWriter archive;
+  archive.write(atlas_.overlay());
   population_.save(archive);
   crowds_.save(archive);
   proto::Snapshot snapshot;

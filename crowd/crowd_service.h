@@ -11,7 +11,7 @@ namespace throng::crowd {
 class CrowdService {
  public:
   /// Populates the world, or restores it from the service's checkpoint.
-  CrowdService(proto::Service& service, const city::Atlas& atlas, agentlib::Population& population);
+  CrowdService(proto::Service& service, city::Atlas& atlas, agentlib::Population& population);
   CrowdService(const CrowdService&) = delete;
   CrowdService& operator=(const CrowdService&) = delete;
 
@@ -34,6 +34,7 @@ class CrowdService {
   proto::Snapshot save();
 
   proto::Service& service_;
+  city::Atlas& atlas_;
   agentlib::Population& population_;
   Crowds crowds_;
   std::optional<Recorder> recorder_;

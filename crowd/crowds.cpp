@@ -70,7 +70,7 @@ void Crowds::create_group(const std::string& name, std::uint32_t size, const std
   if (places.empty()) throw InputError("{}", atlas_.place_names().explain_absence(place));
   const GroupId id = add_group(name, {});
 
-  const Vec2 meeting_point = atlas_.meeting_point(places.front());
+  const Vec2 meeting_point = atlas_.meeting_point(places.front()).point;
   const city::Place& where = atlas_.city().places[places.front()];
   const bool is_at_a_door = static_cast<bool>(where.accesses.front().entrance);
   std::vector<Vec2> spots{meeting_point};
@@ -78,12 +78,13 @@ void Crowds::create_group(const std::string& name, std::uint32_t size, const std
     if (is_at_a_door) return distance(spot, meeting_point) > arms_length * 0.8F;
     return spots.size() > 1 || where.shape.contains(spot);
   };
-  Placement placement(atlas_, population_.bodies(), Random(seed_, id.value, tick, "new group"));
+  Placement placement(atlas_, population_, where.position.level,
+                      Random(seed_, id.value, tick, "new group"));
   for (std::uint32_t member = 0; member < size; ++member) {
     const auto spot = placement.beside(spots, 1.5F * arms_length, is_suitable);
     const Vec2 fallback = spots[placement.random().below(spots.size())];
-    const PersonId person =
-        population_.add_person(id, draw_speed(placement.random()), spot.value_or(fallback));
+    const PersonId person = population_.add_person(id, draw_speed(placement.random()),
+                                                   {spot.value_or(fallback), where.position.level});
     if (!spot) continue;
     population_.place(person);
     spots.push_back(*spot);
@@ -118,7 +119,7 @@ void Crowds::set_out(GroupId id, PlaceId destination) {
 
 void Crowds::set_out_on_errand(GroupId id, NetworkId network, Tick tick) {
   Random random(seed_, id.value, tick, "errand");
-  const Vec2 from = population_.departure_of(population_.party(id).members.front());
+  const Vec2 from = population_.departure_of(population_.party(id).members.front()).point;
   set_out(id, errands_.choose(from, network, groups_[id].destination, random));
 }
 
@@ -128,8 +129,14 @@ void Crowds::ask_for_routes(std::size_t budget) {
     const Group& group = groups_[question.group];
     const std::vector<PersonId>& members = population_.party(question.group).members;
     if (question.journey != group.journey || members.empty()) continue;
-    const Vec2 from = population_.departure_of(question.person ? question.person : members.front());
-    const city::RouteQuery query{from, group.destination, group.destination ? "" : goal_of(group)};
+    const Position from =
+        population_.departure_of(question.person ? question.person : members.front());
+    // On a detour, another place of the same kind may have become the nearest.
+    const bool may_choose =
+        !group.destination || (question.is_detour && !question.person && !goal_of(group).empty());
+    const city::RouteQuery query{from, may_choose ? PlaceId{} : group.destination,
+                                 may_choose ? goal_of(group) : "",
+                                 group.crowd ? crowds_[group.crowd].profile : ""};
     outbox_.routes.push_back({remember(question), query, !group.order.empty()});
   }
 }
@@ -149,6 +156,7 @@ std::optional<Crowds::Question> Crowds::recall(std::uint64_t tag) {
 void Crowds::take_route(std::uint64_t tag, city::RouteAnswer answer, Tick tick) {
   const auto question = recall(tag);
   if (!question) return;
+  if (question->is_detour) return take_detour(*question, std::move(answer), tick);
   if (question->person) {
     // Somebody for whom there is no new route goes on with the old one, and asks again later.
     const bool is_walking =
@@ -188,12 +196,24 @@ void Crowds::begin_walking(GroupId id) {
   group.still_walking = static_cast<std::uint32_t>(party.members.size());
   trips_.started += party.members.size();
   population_.admit(id);
-  for (const PersonId member : party.members) {
-    if (distance(population_.departure_of(member), party.route.waypoints.front().point) >
-        out_of_touch) {
-      queued_.push_back({id, group.journey, member});
-    }
+  ask_for_stragglers(id);
+}
+
+void Crowds::ask_for_each_walker(GroupId id, bool is_detour,
+                                 const std::function<bool(PersonId)>& needs_one) {
+  for (const PersonId member : population_.party(id).members) {
+    const bool is_walking = population_.people()[member].activity == agentlib::Activity::walking;
+    if (is_walking && needs_one(member))
+      queued_.push_back({id, groups_[id].journey, member, is_detour});
   }
+}
+
+void Crowds::ask_for_stragglers(GroupId id) {
+  const city::Waypoint& start = population_.party(id).route.waypoints.front();
+  ask_for_each_walker(id, false, [&](PersonId member) {
+    const Position at = population_.departure_of(member);
+    return at.level != start.level || distance(at.point, start.point) > out_of_touch;
+  });
 }
 
 void Crowds::advance(Tick tick, std::span<const agentlib::Notice> notices) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -23,7 +24,7 @@ struct Outbox {
   struct Confirmation {
     std::uint64_t tag = 0;
     std::string group;
-    Vec2 point;
+    Position position;
     PlaceId place;
   };
 
@@ -72,6 +73,9 @@ class Crowds {
   void take_route(std::uint64_t tag, city::RouteAnswer answer, Tick tick);
   void take_confirmation(std::uint64_t tag, bool is_inside, Tick tick);
 
+  /// Has those whose routes cross that ground, or end at those doors, find new ones.
+  void avoid(const city::Alteration& alteration);
+
   /// This service's phase of a tick.
   void advance(Tick tick, std::span<const agentlib::Notice> notices);
   Outbox take_outbox() { return std::exchange(outbox_, {}); }
@@ -93,8 +97,12 @@ class Crowds {
     std::uint32_t journey = 0;
     /// Set if it is for one member who has lost the way.
     PersonId person;
+    /// The route that they are on has been spoilt, so without a new one the journey fails.
+    bool is_detour = false;
 
-    static auto fields(auto& self) { return std::tie(self.group, self.journey, self.person); }
+    static auto fields(auto& self) {
+      return std::tie(self.group, self.journey, self.person, self.is_detour);
+    }
   };
 
   static auto fields(auto& self) {
@@ -108,6 +116,11 @@ class Crowds {
   std::uint64_t remember(const Question& question);
   /// Nothing if the tag is unknown, or the group has moved on to another journey.
   std::optional<Question> recall(std::uint64_t tag);
+  void take_detour(const Question& question, city::RouteAnswer answer, Tick tick);
+  /// Asks for a route for each member who is still walking and whom `needs_one` picks.
+  void ask_for_each_walker(GroupId id, bool is_detour,
+                           const std::function<bool(PersonId)>& needs_one);
+  void ask_for_stragglers(GroupId id);
   void begin_walking(GroupId id);
   void keep_appointment(GroupId id, Tick tick);
   void note_arrival(PersonId person, Tick tick);

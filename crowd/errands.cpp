@@ -19,7 +19,7 @@ Errands::Errands(const city::City& city) {
   for (const PlaceId id : city.places.ids()) {
     const city::Place& place = city.places[id];
     if (place.accesses.empty()) continue;
-    const Vec2 at = place.position;
+    const Vec2 at = place.position.point;
     destinations_.push_back({place.accesses.front().network, band_of(at.y), at.x, at.y, id});
   }
   std::sort(destinations_.begin(), destinations_.end());

@@ -16,10 +16,12 @@ struct Crowd {
   /// A kind or a name. Without one, and without errands, the crowd stands.
   std::string goal;
   bool leaves_on_arrival = false;
+  /// What its routes are weighed by; empty for the default.
+  std::string profile;
 
   /// `source` is left out: moving a scenario must not change a run's hash.
   static auto fields(auto& self) {
-    return std::tie(self.name, self.runs_errands, self.goal, self.leaves_on_arrival);
+    return std::tie(self.name, self.runs_errands, self.goal, self.leaves_on_arrival, self.profile);
   }
 };
 

@@ -9,8 +9,8 @@ std::optional<Vec2> Placement::in(const Shape& area, bool needs_room) {
   const Box bounds = area.bounds();
   for (int all = 0, inside = 0; all < tries_in_all && inside < tries_inside; ++all) {
     const Vec2 spot = random_.in(bounds);
-    if (!area.contains(spot) || !atlas_.has_standing_room(spot)) continue;
-    if (!needs_room || bodies_.has_room(spot)) return spot;
+    if (!area.contains(spot) || !atlas_.has_standing_room({spot, level_})) continue;
+    if (!needs_room || population_.has_room({spot, level_})) return spot;
     ++inside;
   }
   return std::nullopt;
@@ -24,8 +24,8 @@ std::optional<Vec2> Placement::beside(std::span<const Vec2> others, float reach,
     const std::size_t back = random_.below(others.size() * (attempt + 1) / attempts + 1);
     const Vec2 other = others[others.size() - 1 - std::min(back, others.size() - 1)];
     const Vec2 spot = random_.near(other, reach);
-    if ((!is_allowed || is_allowed(spot)) && bodies_.has_room(spot) &&
-        atlas_.has_standing_room(spot) && atlas_.walls().is_clear({other, spot})) {
+    if ((!is_allowed || is_allowed(spot)) && population_.has_room({spot, level_}) &&
+        atlas_.walls(level_).is_clear({other, spot})) {
       return spot;
     }
   }

@@ -7,13 +7,14 @@
 
 namespace throng::crowd {
 
-/// Finds spots for new people: on the ground, clear of walls and, if asked, of everybody else.
+/// Finds spots for new people: on one level, clear of walls and, if asked, of everybody else.
 class Placement {
  public:
   using Filter = std::function<bool(Vec2)>;
 
-  Placement(const city::Atlas& atlas, const agentlib::Bodies& bodies, Random random)
-      : atlas_(atlas), bodies_(bodies), random_(random) {}
+  Placement(const city::Atlas& atlas, const agentlib::Population& population, Level level,
+            Random random)
+      : atlas_(atlas), population_(population), level_(level), random_(random) {}
 
   Random& random() { return random_; }
 
@@ -25,7 +26,8 @@ class Placement {
 
  private:
   const city::Atlas& atlas_;
-  const agentlib::Bodies& bodies_;
+  const agentlib::Population& population_;
+  Level level_;
   Random random_;
 };
 

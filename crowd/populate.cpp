@@ -13,9 +13,9 @@ struct Stage {
   Seed seed;
 
   /// The random numbers are those of the group that is added next.
-  Placement next_placement() const {
+  Placement next_placement(Level level) const {
     const auto group = static_cast<std::uint32_t>(crowds.groups().size());
-    return {atlas, population.bodies(), Random(seed, group, 0, "first spot")};
+    return {atlas, population, level, Random(seed, group, 0, "first spot")};
   }
 };
 
@@ -35,13 +35,14 @@ class ScenarioCrowd {
     if (!spec_.goal().empty() && places.find(spec_.goal()).empty()) {
       throw InputError("{}", places.explain_absence(spec_.goal()));
     }
-    const CrowdId crowd = stage_.crowds.add_crowd(
-        {spec_.name(), spec_.source(), false, spec_.goal(), spec_.leave_on_arrival()});
+    const CrowdId crowd =
+        stage_.crowds.add_crowd({spec_.name(), spec_.source(), false, spec_.goal(),
+                                 spec_.leave_on_arrival(), spec_.profile()});
     std::uint32_t groups_named = 0;
     while (added_ < spec_.people()) {
       const std::uint32_t size = std::min(spec_.group_size(), spec_.people() - added_);
       const double due = enters_over_time() ? added_ / spec_.rate() * ticks_per_second : 0;
-      Placement placement = stage_.next_placement();
+      Placement placement = stage_.next_placement(level());
       const GroupId group =
           stage_.crowds.add_group(group_name(spec_.name(), size, groups_named), crowd);
       add_members(group, size, placement);
@@ -50,6 +51,7 @@ class ScenarioCrowd {
   }
 
  private:
+  Level level() const { return static_cast<Level>(spec_.level()); }
   bool enters_over_time() const { return spec_.rate() > 0; }
 
   void add_members(GroupId group, std::uint32_t size, Placement& placement) {
@@ -60,7 +62,7 @@ class ScenarioCrowd {
     for (; spots.size() < size; ++added_) {
       spots.push_back(area_.empty() ? given_position() : spot_in_area(spots, placement));
       const PersonId person = stage_.population.add_person(
-          group, draw_speed(placement.random(), mean, spread), spots.back());
+          group, draw_speed(placement.random(), mean, spread), {spots.back(), level()});
       if (!enters_over_time()) stage_.population.place(person);
     }
   }
@@ -68,7 +70,8 @@ class ScenarioCrowd {
   Vec2 given_position() const {
     const Vec2 position = proto::from_wire(spec_.positions(static_cast<int>(added_)));
     const city::City& city = stage_.atlas.city();
-    if (!city.is_walkable(position) || stage_.atlas.walls().clearance(position) < 0.001F) {
+    if (!city.is_walkable({position, level()}) ||
+        stage_.atlas.walls(level()).clearance(position) < 0.001F) {
       throw InputError("position {}, at ({:.2f}, {:.2f}), is not inside the walkable area",
                        added_ + 1, city.origin.x + position.x, city.origin.y + position.y);
     }
@@ -123,7 +126,7 @@ void add_errand_runners(std::uint32_t count, const Stage& stage) {
   const CrowdId crowd = stage.crowds.add_crowd({.name = "people", .runs_errands = true});
   std::uint32_t groups_named = 0;
   for (std::uint32_t added = 0; added < count;) {
-    Placement placement = stage.next_placement();
+    Placement placement = stage.next_placement(ground_level);
     const std::uint32_t size = std::min(draw_group_size(placement.random()), count - added);
     const GroupId group = stage.crowds.add_group(group_name("people", size, groups_named), crowd);
     const city::StreetSpot* start = nullptr;
@@ -139,8 +142,8 @@ void add_errand_runners(std::uint32_t count, const Stage& stage) {
               ? placement.beside({&start->point, 1}, around_a_start)
               : placement.beside(spots, arms_length + 0.2F * static_cast<float>(failures));
       if (!spot) continue;
-      stage.population.place(
-          stage.population.add_person(group, draw_speed(placement.random()), *spot));
+      stage.population.place(stage.population.add_person(group, draw_speed(placement.random()),
+                                                         {*spot, ground_level}));
       spots.push_back(*spot);
     }
     stage.crowds.start_errands(group, start->network);

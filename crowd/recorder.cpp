@@ -64,6 +64,7 @@ void Recorder::record(Tick tick, const agentlib::Population& population, const C
                                                     std::exchange(last_group, person.group.value)));
     frame.add_x(millimetres(bodies.position_at(slot).x));
     frame.add_y(millimetres(bodies.position_at(slot).y));
+    frame.add_z(millimetres(bodies.columns().z[slot]));
     frame.add_states(population.is_walking(id) ? proto::Frame::WALKING : proto::Frame::WAITING);
   }
   file_.append(compress(frame.SerializeAsString()));

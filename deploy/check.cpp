@@ -1,8 +1,7 @@
 #include "deploy/check.h"
 
 #include "base/text.h"
-#include "city/city_service.h"
-#include "city/routing/router.h"
+#include "city/service/live_city.h"
 #include "crowd/populate.h"
 #include "deploy/progress_line.h"
 #include "deploy/scenario.h"
@@ -11,12 +10,14 @@ namespace throng::deploy {
 
 std::string check_input(const Path& input) {
   const proto::RunSpec run = settings_for(input, {}).spec;
-  const city::Atlas atlas(city::build_city(run, compile_progress()));
+  city::LiveCity city(city::build_city(run, compile_progress()), run);
+  const city::Atlas& atlas = city.atlas();
   agentlib::Population population(atlas, run.seed());
   crowd::Crowds crowds(atlas, population, run.seed());
   crowd::populate(run, atlas, population, crowds);
 
-  const city::Router router(atlas);
+  city.apply_due(0);
+  const city::Router& router = city.router();
   for (bool has_asked = true; has_asked;) {
     crowds.ask_for_first_routes();
     const crowd::Outbox outbox = crowds.take_outbox();

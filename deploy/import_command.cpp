@@ -10,6 +10,7 @@
 #include "city/import.h"
 #include "city/model/city_file.h"
 #include "deploy/progress_line.h"
+#include "deploy/run_options.h"
 
 namespace throng::deploy {
 namespace {
@@ -46,20 +47,31 @@ void run_import(const ImportOptions& options) {
   }
   if (city::is_city_file(options.geojson))
     throw InputError("{}: GeoJSON cannot go in a .city file", options.geojson);
-  const auto [city, report] =
-      city::import_map(options.map, window_of(options.bbox), compile_progress());
+  const bool is_overridden = !options.driving_side.empty();
+  const city::Side side =
+      is_overridden && is_left(options.driving_side) ? city::Side::left : city::Side::right;
+  auto [city, report] = city::import_file(options.map, window_of(options.bbox), compile_progress());
+  if (is_overridden) city.driving_side = side;
+  const char* side_name = city.driving_side == city::Side::left ? "left" : "right";
   city::save_city(options.output, city::pack_city(city));
   if (!options.geojson.empty()) write_file_atomically(options.geojson, city::to_geojson(city));
 
   if (options.json) {
-    const nlohmann::ordered_json json{
-        {"found", report.found}, {"inferred", report.inferred}, {"left_out", report.left_out}};
+    const nlohmann::ordered_json json{{"found", report.found},
+                                      {"inferred", report.inferred},
+                                      {"left_out", report.left_out},
+                                      {"notes", report.notes},
+                                      {"driving_side", side_name}};
     std::cout << json.dump() << '\n';
     return;
   }
   print_section("Found", report.found);
   print_section("Inferred", report.inferred);
   print_section("Left out", report.left_out);
+  std::cout << "Notes\n  traffic keeps " << side_name << '\n';
+  for (const std::string& note : report.notes) {
+    std::cout << "  " << note << '\n';
+  }
 }
 
 }  // namespace throng::deploy

@@ -10,10 +10,12 @@ struct ImportOptions {
   /// `W,S,E,N` in degrees, or empty for the whole map.
   std::string bbox;
   std::string geojson;
+  /// `left` or `right`, or empty for that of the map's country.
+  std::string driving_side;
   bool json = false;
 };
 
-/// `throng import`: compiles a map, and prints what was found, inferred and left out.
+/// `throng import`: compiles a map or a 3D scene, and prints what was found, inferred and left out.
 void run_import(const ImportOptions& options);
 
 }  // namespace throng::deploy

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "city/city_service.h"
 #include "city/osm/town.h"
+#include "city/service/city_service.h"
 #include "clients/console.h"
 #include "clients/export.h"
 #include "controller/controller.h"
@@ -24,7 +24,8 @@
 namespace throng::deploy {
 namespace {
 
-constexpr const char* input_help = "A map, a compiled .city or a scenario (the built-in town)";
+constexpr const char* input_help =
+    "A map, a 3D scene, a compiled .city or a scenario (the built-in town)";
 constexpr const char* connect_help = "A run directory or an endpoint (your newest cluster)";
 
 /// Runs `work`, and turns what it throws into a message and an exit status.
@@ -132,14 +133,18 @@ class CommandLine {
   }
 
   void add_import() {
-    CLI::App& command = *app_.add_subcommand("import", "Compile a map into a .city file");
-    command.add_option("MAP", import_.map, "An OpenStreetMap extract")->required();
+    CLI::App& command =
+        *app_.add_subcommand("import", "Compile a map or a 3D scene into a .city file");
+    command.add_option("MAP", import_.map, "An OpenStreetMap extract or a 3D scene")->required();
     command.add_option("-o,--output", import_.output, "The compiled city")
         ->type_name("X.city")
         ->required();
     command.add_option("--bbox", import_.bbox, "Only this part, in degrees")->type_name("W,S,E,N");
     command.add_option("--geojson", import_.geojson, "Also write the result for a GIS")
         ->type_name("FILE");
+    command
+        .add_option("--driving-side", import_.driving_side, "Instead of that of the map's country")
+        ->type_name("left|right");
     command.add_flag("--json", import_.json, "Print the report as JSON");
     command.callback([this] { run_import(import_); });
   }

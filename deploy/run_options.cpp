@@ -61,6 +61,9 @@ constexpr std::array options{
                   throw InputError("cannot be used with a map or a walkable area");
                 run.spec.set_town_size(whole(value, city::smallest_town, city::largest_town));
               }},
+    RunOption{"driving-side", "left|right",
+              "Which side people and traffic keep to (that of the map's country)", false,
+              [](RunSettings& run, Value value) { run.spec.set_keeps_left(is_left(value)); }},
     RunOption{"seed", "S", "The same seed gives the same run (1)", false,
               [](RunSettings& run, Value value) {
                 run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
@@ -121,6 +124,12 @@ void apply_options(RunSettings& settings, const GivenOptions& given) {
       throw InputError("--{}: {}", option.name, error.what());
     }
   }
+}
+
+bool is_left(const std::string& side) {
+  if (fold(side) != "left" && fold(side) != "right")
+    throw InputError("the driving side must be left or right, not \"{}\"", side);
+  return fold(side) == "left";
 }
 
 std::uint64_t parse_whole_number(const std::string& value, std::uint64_t least,

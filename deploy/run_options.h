@@ -41,6 +41,9 @@ using GivenOptions = std::map<std::string, std::string, std::less<>>;
 
 void apply_options(RunSettings& settings, const GivenOptions& given);
 
+/// Reads `left` or `right`. Throws InputError.
+bool is_left(const std::string& side);
+
 /// A whole number within limits, which may be written with `_` between digits. Throws InputError.
 std::uint64_t parse_whole_number(const std::string& value, std::uint64_t least, std::uint64_t most);
 

@@ -6,7 +6,8 @@
 
 #include "agentlib/walking_model.h"
 #include "base/text.h"
-#include "city/import.h"
+#include "base/time.h"
+#include "city/model/city.h"
 #include "city/region.h"
 #include "deploy/toml_table.h"
 #include "proto/geometry.h"
@@ -21,12 +22,6 @@ constexpr std::uint32_t people_per_block_of_the_town = 50;
 constexpr float largest_floor = 100;
 
 void set_city_file(RunSettings& settings, const Path& path) {
-  if (!city::is_map_file(path) && !city::is_city_file(path)) {
-    throw InputError(
-        "{}: is not a map (.osm, .osm.pbf, .osm.gz, .osm.bz2), a compiled .city or a scenario "
-        "(.toml)",
-        path.string());
-  }
   File(path, O_RDONLY).read(1);
   settings.spec.set_city_file(std::filesystem::absolute(path).lexically_normal().string());
 }
@@ -37,7 +32,8 @@ class ScenarioReader {
 
   RunSettings read(const toml::table& document) && {
     if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
-    const TomlTable root({document, "the scenario"}, {"run", "city", "place", "crowd"});
+    const TomlTable root({document, "the scenario"},
+                         {"run", "city", "place", "crowd", "change", "profile"});
     if (const auto city = root.find("city")) read_city(*city);
     if (const auto run = root.find("run")) read_run(*run);
     for (const TomlValue& place : entries(root, "place")) {
@@ -45,6 +41,12 @@ class ScenarioReader {
     }
     for (const TomlValue& crowd : entries(root, "crowd")) {
       read_crowd(crowd);
+    }
+    for (const TomlValue& change : entries(root, "change")) {
+      read_change(change);
+    }
+    for (const TomlValue& profile : entries(root, "profile")) {
+      read_profile(profile);
     }
     return std::move(settings_);
   }
@@ -59,6 +61,14 @@ class ScenarioReader {
     const std::string text = value.as_option();
     return static_cast<std::uint32_t>(
         value.checked([&] { return parse_whole_number(text, 1, most); }));
+  }
+
+  static std::int32_t level_in(const TomlTable& table) {
+    constexpr double highest = 10'000;
+    const auto value = table.find("level");
+    const double level = value ? value->number(-highest, highest) : 0;
+    if (level != std::round(level)) value->refuse("must be a whole number");
+    return static_cast<std::int32_t>(level);
   }
 
   static city::WktPolygon polygon(const TomlValue& value) {
@@ -111,16 +121,18 @@ class ScenarioReader {
   }
 
   void read_place(const TomlValue& value) {
-    const TomlTable table(value, {"name", "kind", "area"});
+    const TomlTable table(value, {"name", "kind", "area", "level"});
     proto::PlaceSpec& place = *settings_.spec.add_places();
+    place.set_level(level_in(table));
     if (const auto kind = table.find("kind")) place.set_kind(kind->text());
     if (table.find("name") || place.kind().empty()) place.set_name(table.require("name").text());
     read_shape(table.require("area"), *place.mutable_area());
   }
 
   void read_crowd(const TomlValue& value) {
-    const TomlTable table(value, {"name", "people", "area", "positions", "rate", "speed",
-                                  "speed_spread", "group_size", "goal", "on_arrival"});
+    const TomlTable table(value,
+                          {"name", "people", "area", "positions", "rate", "speed", "speed_spread",
+                           "group_size", "goal", "on_arrival", "level", "profile"});
     proto::CrowdSpec& crowd = *settings_.spec.add_crowds();
     crowd.set_source(to_valid_utf8(value.source()));
     const auto name = table.find("name");
@@ -128,6 +140,8 @@ class ScenarioReader {
     if (!crowd_names_.insert(fold(crowd.name())).second)
       value.refuse(fmt::format("the name \"{}\" is taken by another crowd", crowd.name()));
     read_people(table, crowd);
+    crowd.set_level(level_in(table));
+    if (const auto profile = table.find("profile")) crowd.set_profile(profile->text());
     people_ += crowd.people();
     if (people_ > proto::most_people)
       value.refuse(fmt::format("a run can have at most {} people", proto::most_people));
@@ -152,6 +166,73 @@ class ScenarioReader {
     }
   }
 
+  void read_change(const TomlValue& value) {
+    using Change = proto::Change;
+    constexpr std::array<std::tuple<std::string_view, Change::Kind, bool>, 6> actions{
+        {{"close", Change::CLOSURE, false},
+         {"reopen", Change::CLOSURE, true},
+         {"obstacle", Change::OBSTACLE, false},
+         {"remove", Change::OBSTACLE, true},
+         {"tag", Change::TAG, false},
+         {"untag", Change::TAG, true}}};
+    const TomlTable table(value, {"at", "close", "reopen", "obstacle", "remove", "tag", "untag",
+                                  "area", "on", "level"});
+    Change& change = *settings_.spec.add_changes();
+    int given = 0;
+    for (const auto& [key, kind, lifts] : actions) {
+      const auto name = table.find(key);
+      if (!name) continue;
+      ++given;
+      change.set_kind(kind);
+      change.set_lifts(lifts);
+      change.set_name(name->text());
+    }
+    if (given != 1) value.refuse("needs one of close, reopen, obstacle, remove, tag and untag");
+    change.set_source(to_valid_utf8(value.source()));
+    change.set_level(level_in(table));
+    if (const auto at = table.find("at")) {
+      const std::string text = at->as_option();
+      change.set_at(text == "0" || fold(text) == "0s" ? 0 : at->checked([&] {
+        return parse_duration(text);
+      }));
+    }
+
+    const auto area = table.find("area");
+    const auto on = table.find("on");
+    if ((area && on) || (change.lifts() && (area || on)))
+      value.refuse(change.lifts() ? "needs only the name" : "has both an area and on; keep one");
+    if (area) {
+      read_shape(*area, *change.mutable_area());
+    } else if (on || change.kind() == Change::CLOSURE) {
+      change.set_target(on ? on->text() : change.name());
+    } else if (!change.lifts()) {
+      value.refuse("needs an area, or on with the name of a street or a place");
+    }
+  }
+
+  /// After the changes, whose tags it may weigh.
+  void read_profile(const TomlValue& value) {
+    const TomlTable table(value, {"name", "weights"});
+    proto::ProfileSpec& profile = *settings_.spec.add_profiles();
+    profile.set_name(table.require("name").text());
+    std::vector<std::string> known{city::tag::stock_names.begin(), city::tag::stock_names.end()};
+    for (const proto::Change& change : settings_.spec.changes()) {
+      if (change.kind() == proto::Change::TAG) known.push_back(fold(change.name()));
+    }
+    for (const auto& [tag, weight] : table.require("weights").entries()) {
+      // Any other word may be a tag that the console will use, but one that is nearly known is a
+      // slip.
+      const std::string hint = did_you_mean(tag, known);
+      if (!hint.empty() && std::find(known.begin(), known.end(), fold(tag)) == known.end())
+        weight.refuse("no ground has that tag" + hint);
+      proto::ProfileSpec::Weight& entry = *profile.add_weights();
+      entry.set_tag(tag);
+      entry.set_weight(fold(weight.as_option()) == "never"
+                           ? infinity
+                           : static_cast<float>(weight.number(0.1, 100)));
+    }
+  }
+
   void read_people(const TomlTable& table, proto::CrowdSpec& crowd) const {
     const auto positions = table.find("positions");
     if (!positions) {
@@ -168,7 +249,7 @@ class ScenarioReader {
                                   origin);
       };
       const proto::Georeference& origin = settings_.spec.origin();
-      proto::to_wire({shifted(pair[0], origin.x()), shifted(pair[1], origin.y())},
+      proto::to_wire(Vec2{shifted(pair[0], origin.x()), shifted(pair[1], origin.y())},
                      *crowd.add_positions());
     }
     if (crowd.positions().empty()) positions->refuse("must list at least one");

@@ -82,6 +82,15 @@ std::vector<TomlValue> TomlValue::list() const {
   return items;
 }
 
+std::vector<std::pair<std::string, TomlValue>> TomlValue::entries() const {
+  if (!node_.is_table()) refuse("must be a table, such as { steps = 3 }");
+  std::vector<std::pair<std::string, TomlValue>> all;
+  for (const auto& [key, node] : *node_.as_table()) {
+    all.emplace_back(key.str(), TomlValue(node, std::string(key.str())));
+  }
+  return all;
+}
+
 std::vector<TomlValue> TomlValue::tables() const {
   return node_.is_array() ? list() : std::vector{*this};
 }

@@ -37,6 +37,8 @@ class TomlValue {
   std::string as_option() const;
   double number(double least, double most) const;
   std::vector<TomlValue> list() const;
+  /// The entries of a table whose keys are the user's own.
+  std::vector<std::pair<std::string, TomlValue>> entries() const;
   /// The entries of `[[key]]`, or the one of `[key]`.
   std::vector<TomlValue> tables() const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/position.h"
 #include "base/shape.h"
 #include "proto/common.pb.h"
 
@@ -12,6 +13,20 @@ inline Vec2 from_wire(const Point& point) {
 inline void to_wire(Vec2 from, Point& point) {
   point.set_x(from.x);
   point.set_y(from.y);
+}
+
+inline Position position_of(const Point& point) {
+  return {from_wire(point), static_cast<Level>(point.level())};
+}
+
+inline void to_wire(Position from, Point& point) {
+  to_wire(from.point, point);
+  point.set_level(from.level);
+}
+
+inline void to_wire(std::string_view name, std::string_view kind, Label& label) {
+  label.set_name(std::string(name));
+  label.set_kind(std::string(kind));
 }
 
 inline Shape from_wire(const Polygons& polygons) {

@@ -4,6 +4,7 @@
 #include "proto/cluster.pb.h"
 #include "proto/connection.h"
 #include "proto/run_files.h"
+#include "proto/window.h"
 
 namespace throng::proto {
 
@@ -55,10 +56,10 @@ class Service {
     receivers_[type_of<M>()] = [handler](std::string_view payload) { handler(parse<M>(payload)); };
   }
 
-  /// For posts with which the service named `from` answers this one's own. Nobody else may send
-  /// them.
+  /// For posts, replies or not, that only the service named `from` may send.
   template <class M>
-  void receive_reply(const std::string& from, const std::function<void(const M&)>& handler) {
+  void receive_from(const std::string& from, const std::function<void(const M&)>& handler) {
+    registration_.add_receives(type_of<M>());
     receivers_[type_of<M>()] = [this, from, handler](std::string_view payload) {
       if (current_sender_ != from) throw InputError("only {} can send {}", from, type_of<M>());
       handler(parse<M>(payload));

@@ -72,6 +72,24 @@ struct Go : peg::seq<Group, peg::opt<peg::one<':', ','>, Gap>, peg::sor<Word<"go
 struct Where : peg::seq<Word<"where">, Word<"is">, Group> {};
 struct Step : peg::seq<Word<"step">, peg::opt<Token<"a number", Count>,
                                               peg::opt<peg::sor<Word<"ticks">, Word<"tick">>>>> {};
+struct Name : peg::sor<Quoted, peg::plus<NameLetter>> {};
+struct Number : peg::seq<peg::opt<peg::one<'-'>>, peg::plus<peg::digit>,
+                         peg::opt<peg::one<'.'>, peg::plus<peg::digit>>> {};
+struct Circle : peg::seq<Token<"a number", Number>, Token<"a comma", peg::one<','>>,
+                         Token<"a number", Number>, Word<"radius">, Token<"a number", Number>,
+                         peg::opt<Word<"m">>,
+                         peg::opt<Word<"on">, Word<"level">, Token<"a number", Number>>> {};
+struct DoorOf : peg::seq<peg::opt<Word<"the">>, peg::sor<Word<"door">, Word<"doors">>, Word<"of">> {
+};
+struct Obstacle : peg::seq<Word<"obstacle">, Token<"its name", Name>> {};
+struct Close : peg::seq<Word<"close">, peg::opt<DoorOf>, Place> {};
+struct Reopen : peg::seq<Word<"reopen">, peg::opt<DoorOf>, Place> {};
+struct AddObstacle : peg::seq<Word<"add">, peg::opt<Word<"an">>, Obstacle, Word<"at">, Circle> {};
+struct RemoveObstacle : peg::seq<Word<"remove">, peg::opt<Word<"the">>, Obstacle> {};
+struct Tag : peg::seq<Word<"tag">, peg::sor<Token<"a name in quotes", QuotedPlace>, Circle>,
+                      Word<"as">, Token<"a tag", Name>> {};
+struct Untag : peg::seq<Word<"untag">, Token<"a tag", Name>> {};
+
 struct Pause : Word<"pause"> {};
 struct Resume : Word<"resume"> {};
 struct Checkpoint : Word<"checkpoint"> {};
@@ -81,7 +99,8 @@ struct Help : Word<"help"> {};
 
 struct WholeSentence
     : peg::seq<Gap,
-               peg::sor<Create, Go, Where, Pause, Resume, Step, Checkpoint, Stop, Status, Help>,
+               peg::sor<Create, Go, Where, Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag,
+                        Pause, Resume, Step, Checkpoint, Stop, Status, Help>,
                Token<"the end of the sentence", End>> {};
 
 }  // namespace throng::rbbs::grammar

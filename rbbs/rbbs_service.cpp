@@ -1,5 +1,7 @@
 #include "rbbs/rbbs_service.h"
 
+#include <set>
+
 #include "base/archive.h"
 #include "base/place_names.h"
 #include "base/text.h"
@@ -24,6 +26,27 @@ Answer make_answer(Tick tick, std::string text) {
   return answer;
 }
 
+/// Nothing unless the sentence is about a change to the city.
+std::optional<proto::Change> change_in(const Sentence& sentence) {
+  const Verb verb = sentence.verb;
+  if (verb < Verb::close || verb > Verb::untag) return std::nullopt;
+  proto::Change change;
+  change.set_kind(verb <= Verb::reopen            ? proto::Change::CLOSURE
+                  : verb <= Verb::remove_obstacle ? proto::Change::OBSTACLE
+                                                  : proto::Change::TAG);
+  change.set_lifts(verb == Verb::reopen || verb == Verb::remove_obstacle || verb == Verb::untag);
+  change.set_name(verb <= Verb::reopen ? sentence.place : sentence.name);
+  if (!sentence.place.empty()) change.set_target(sentence.place);
+  if (const std::vector<double>& numbers = sentence.numbers; !numbers.empty()) {
+    change.mutable_circle()->set_x(numbers[0]);
+    change.mutable_circle()->set_y(numbers[1]);
+    change.mutable_circle()->set_radius(static_cast<float>(numbers[2]));
+    if (numbers.size() > 3)
+      change.set_level(static_cast<std::int32_t>(std::clamp(numbers[3], -1e6, 1e6)));
+  }
+  return change;
+}
+
 /// Checks each sentence as it comes, outside the clock. One that changes the world is submitted to
 /// the controller, and carried out when it comes back as a post at its tick.
 class Rbbs {
@@ -31,9 +54,11 @@ class Rbbs {
   explicit Rbbs(proto::Service& service) : service_(service) {
     service.wait_for(proto::city_service);
     places_ = service.connection().ask_and_wait<proto::PlaceList>(proto::ListPlaces());
-    std::uint32_t index = 0;
     for (const proto::PlaceList::Entry& place : places_.places()) {
-      place_names_.add({index++}, place.name(), place.kind(), place.reachable());
+      std::vector<std::string> kinds{place.kind()};
+      std::transform(place.activities().begin(), place.activities().end(),
+                     std::back_inserter(kinds), kind_for_activity);
+      place_names_.add({place.place()}, place.name(), kinds, place.reachable());
     }
     if (const proto::Snapshot* saved = service.saved())
       news_ = from_bytes<decltype(news_)>(saved->state());
@@ -42,6 +67,7 @@ class Rbbs {
       if (command.type() != proto::type_of<proto::Sentence>()) continue;
       const Sentence sentence =
           parse_sentence(proto::parse<proto::Sentence>(command.payload()).text());
+      if (const auto change = change_in(sentence)) note_promise(*change);
       if (sentence.verb == Verb::create)
         promised_.emplace(fold(sentence.group), require_place(sentence.place));
     }
@@ -77,6 +103,12 @@ class Rbbs {
     switch (sentence.verb) {
       case Verb::create: return check_creation(said, sentence, respond);
       case Verb::go: return check_order(said, sentence, respond);
+      case Verb::close:
+      case Verb::reopen:
+      case Verb::add_obstacle:
+      case Verb::remove_obstacle:
+      case Verb::tag:
+      case Verb::untag: return check_change(said, *change_in(sentence), respond);
       case Verb::where: return find_group(sentence.group, respond);
       case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
       case Verb::resume: return work_clock(proto::Resume(), "Running from", respond);
@@ -134,6 +166,28 @@ class Rbbs {
       require_present(sentence.group, status);
       submit(said, respond, text);
     });
+  }
+
+  void note_promise(const proto::Change& change) {
+    const std::pair key{change.kind(), fold(unquoted(change.name()))};
+    if (change.lifts()) {
+      promised_changes_.erase(key);
+    } else {
+      promised_changes_.insert(key);
+    }
+  }
+
+  void check_change(const proto::Sentence& said, const proto::Change& change,
+                    const Responder& respond) {
+    const auto accept = [=, this](const proto::Done&) {
+      note_promise(change);
+      submit(said, respond, describe_change(change));
+    };
+    // CITY may not yet have heard of what is to be lifted.
+    if (change.lifts() &&
+        promised_changes_.contains({change.kind(), fold(unquoted(change.name()))}))
+      return accept({});
+    ask<proto::Done>(change, respond, accept);
   }
 
   void submit(const proto::Sentence& said, const Responder& respond, const std::string& text) {
@@ -217,6 +271,8 @@ class Rbbs {
       service_.post(order);
       news_[fold(sentence.group)] =
           fmt::format("It is on its way to {}.", unquoted(sentence.place));
+    } else if (const auto change = change_in(sentence)) {
+      service_.post(*change);
     } else {
       throw InputError("only a sentence that changes the world can be posted");
     }
@@ -235,6 +291,7 @@ class Rbbs {
   std::map<std::string, std::string> news_;
   /// The groups whose creation was accepted, and where. CROWD may not have heard of them yet.
   std::map<std::string, PlaceId> promised_;
+  std::set<std::pair<proto::Change::Kind, std::string>> promised_changes_;
 };
 
 }  // namespace

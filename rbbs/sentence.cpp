@@ -59,6 +59,12 @@ struct Means {
 template <> struct Meaning<grammar::Create> : Means<Verb::create> {};
 template <> struct Meaning<grammar::Go> : Means<Verb::go> {};
 template <> struct Meaning<grammar::Where> : Means<Verb::where> {};
+template <> struct Meaning<grammar::Close> : Means<Verb::close> {};
+template <> struct Meaning<grammar::Reopen> : Means<Verb::reopen> {};
+template <> struct Meaning<grammar::AddObstacle> : Means<Verb::add_obstacle> {};
+template <> struct Meaning<grammar::RemoveObstacle> : Means<Verb::remove_obstacle> {};
+template <> struct Meaning<grammar::Tag> : Means<Verb::tag> {};
+template <> struct Meaning<grammar::Untag> : Means<Verb::untag> {};
 template <> struct Meaning<grammar::Pause> : Means<Verb::pause> {};
 template <> struct Meaning<grammar::Resume> : Means<Verb::resume> {};
 template <> struct Meaning<grammar::Step> : Means<Verb::step> {};
@@ -86,6 +92,23 @@ template <>
 struct Meaning<grammar::BarePlace> {
   static void apply(const auto& matched, Sentence& sentence, Expectations&) {
     sentence.place = matched.string();
+  }
+};
+
+template <>
+struct Meaning<grammar::Name> {
+  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
+    sentence.name = inside_quotes(matched.string_view());
+  }
+};
+
+template <>
+struct Meaning<grammar::Number> {
+  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
+    constexpr double out_of_any_range = 1e30;
+    sentence.numbers.push_back(
+        std::clamp(parse_number(matched.string_view()).value_or(out_of_any_range),
+                   -out_of_any_range, out_of_any_range));
   }
 };
 

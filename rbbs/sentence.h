@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace throng::rbbs {
 
@@ -10,6 +11,12 @@ namespace throng::rbbs {
 struct Sentence {
   enum class Verb : std::uint8_t {
     create,
+    close,
+    reopen,
+    add_obstacle,
+    remove_obstacle,
+    tag,
+    untag,
     go,
     where,
     pause,
@@ -27,6 +34,11 @@ struct Sentence {
   std::string place;
   /// People for `create`, ticks for `step`. Too large a number is held to the largest.
   std::uint32_t count = 1;
+
+  /// An obstacle's, or a tag.
+  std::string name;
+  /// A circle's x, y and radius, and perhaps its level.
+  std::vector<double> numbers;
 
   bool operator==(const Sentence&) const = default;
 };

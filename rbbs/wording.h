@@ -9,6 +9,8 @@
 namespace throng::rbbs {
 
 std::string help_text();
+/// `Closing High Street.`
+std::string describe_change(const proto::Change& change);
 /// `08:00:12 (tick 120)`.
 std::string describe_time(const proto::ClockStatus& clock);
 std::string describe_run(const proto::ClockStatus& clock, const proto::Census& census);

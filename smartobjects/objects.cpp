@@ -49,9 +49,10 @@ std::vector<Objects::Use> Objects::advance(Tick tick) {
     AutomaticDoor& door = doors_[id];
     const bool is_looking = (tick + id.value) % sensor_period == 0;
     const Vec2 sensor = city_.entrances[door.entrance].doorstep;
-    const bool sees_somebody =
-        wanted_from_inside.contains(door.entrance) ||
-        (is_looking && population_.bodies().anybody_within(sensor, AutomaticDoor::sensor_range));
+    const bool sees_somebody = wanted_from_inside.contains(door.entrance) ||
+                               (is_looking && population_.bodies().anybody_within(
+                                                  sensor, city_.sheets.at(ground_level).height,
+                                                  AutomaticDoor::sensor_range));
     const bool let_people_through = door.lets_people_through();
     door.advance(sees_somebody);
     if (door.lets_people_through() != let_people_through) publish(door);

@@ -4,87 +4,129 @@
 
 #include <mutex>
 
-#include "city/compile/graph_builder.h"
+#include "city/compile/area_tree.h"
+#include "city/compile/ground.h"
 #include "city/compile/navmesh_builder.h"
 #include "city/compile/place_access.h"
+#include "city/region.h"
 
 namespace throng::city {
 namespace {
 
-constexpr float map_cell_size = 0.2F;
-constexpr float drawn_floor_cell_size = 0.1F;
-
-struct CompiledTile {
-  Tile tile;
-  std::vector<Segment> walls;
-  std::vector<Segment> verges;
-};
-
-std::vector<Segment> edges_within(const Shape& shape, const Box& box) {
-  std::vector<Segment> edges;
-  shape.for_each_edge([&](const Segment& edge) {
-    if (const auto part = clip(edge, box)) edges.push_back(*part);
-  });
-  return edges;
-}
-
-CompiledTile compile_tile(TileKey key, const GroundSurvey& survey, float cell_size) {
-  TileGround ground = survey.survey(key);
-  if (ground.floor.empty()) return {};
-  // Walls overlap those of the next tile a little, so that no line of sight slips between.
-  const Box box = key.bounds().grown(0.05F);
-  CompiledTile compiled{{.key = key, .navmesh = build_navmesh(key, ground, cell_size)},
-                        edges_within(ground.floor, box),
-                        edges_within(ground.lawn, box)};
-  compiled.tile.floor = std::move(ground.floor);
-  return compiled;
-}
-
-void add_tiles(City& city, const Plan& plan, const CompileProgress& progress) {
+void add_tiles(City& city, Plan& plan, const CompileProgress& progress) {
+  const Atlas areas(city);
   const GroundSurvey survey(plan.ground);
   const std::vector<TileKey> keys = survey.tiles();
-  const float cell_size = plan.is_drawn_floor ? drawn_floor_cell_size : map_cell_size;
-  std::vector<CompiledTile> tiles(keys.size());
-  std::mutex progress_mutex;
+  std::vector<Tile> tiles(keys.size());
+  std::mutex mutex;
   std::size_t done = 0;
   tbb::parallel_for(std::size_t{0}, keys.size(), [&](std::size_t index) {
-    tiles[index] = compile_tile(keys[index], survey, cell_size);
-    const std::scoped_lock lock(progress_mutex);
+    Tile& tile = tiles[index];
+    bool has_failed = false;
+    try {
+      tile = {keys[index], survey.floor_of(keys[index]), {}};
+    } catch (const GeometryError&) {
+      has_failed = true;
+    }
+    if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas);
+    const std::scoped_lock lock(mutex);
+    if (has_failed) ++plan.report.left_out["tiles whose ground could not be worked out"];
     if (progress) progress(++done, keys.size());
   });
 
-  for (CompiledTile& compiled : tiles) {
-    if (compiled.tile.floor.empty()) continue;
-    city.tiles.add(std::move(compiled.tile));
-    city.walls.insert(city.walls.end(), compiled.walls.begin(), compiled.walls.end());
-    city.verges.insert(city.verges.end(), compiled.verges.begin(), compiled.verges.end());
+  for (Tile& tile : tiles) {
+    if (tile.floor.empty()) continue;
+    // Walls overlap those of the next tile a little, so that no line of sight slips between.
+    const Box box = tile.key.bounds().grown(0.05F);
+    std::vector<Segment>& walls = city.sheets[tile.key.level].walls;
+    tile.floor.for_each_edge([&](const Segment& edge) {
+      if (const auto part = clip(edge, box)) walls.push_back(*part);
+    });
+    city.tiles.add(std::move(tile));
   }
+}
+
+/// The points of a zone where both levels have most room, a few metres apart: one for a path, and
+/// one on each sidewalk of a road.
+std::vector<Joint> joints_in(const JointZone& zone, const Atlas& ground) {
+  constexpr float probe_spacing = 0.3F;
+  constexpr float least_room = 0.3F;
+  constexpr float joint_spacing = 3;
+  const Box box = zone.shape.bounds();
+  std::vector<std::pair<float, Vec2>> candidates;
+  const auto probe = [&](Vec2 point) {
+    if (!zone.shape.contains(point)) return;
+    const float room = std::min(ground.walls(zone.levels[0]).clearance(point),
+                                ground.walls(zone.levels[1]).clearance(point));
+    if (room >= least_room)
+      candidates.emplace_back(room - 0.01F * distance(point, box.centre()), point);
+  };
+  for_each_sample({box.low, {box.low.x, box.high.y}}, probe_spacing, [&](Vec2 west) {
+    for_each_sample({west, {box.high.x, west.y}}, probe_spacing, probe);
+  });
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+
+  std::vector<Joint> joints;
+  for (const auto& candidate : candidates) {
+    const Vec2 point = candidate.second;
+    const auto is_near = [&](const Joint& joint) {
+      return distance(joint.point, point) < joint_spacing;
+    };
+    const auto has_ground = [&](Level level) { return ground.city().is_walkable({point, level}); };
+    if (std::none_of(joints.begin(), joints.end(), is_near) &&
+        std::all_of(zone.levels.rbegin(), zone.levels.rend(), has_ground)) {
+      joints.push_back({point, zone.levels});
+    }
+  }
+  return joints;
+}
+
+void add_joints(City& city, Plan& plan) {
+  if (plan.joint_zones.empty()) return;
+  const Atlas ground(City{.tiles = city.tiles, .sheets = city.sheets});
+  std::vector<std::vector<Joint>> by_zone(plan.joint_zones.size());
+  tbb::parallel_for(std::size_t{0}, by_zone.size(), [&](std::size_t zone) {
+    by_zone[zone] = joints_in(plan.joint_zones[zone], ground);
+  });
+  for (const std::vector<Joint>& joints : by_zone) {
+    city.joints.insert(city.joints.end(), joints.begin(), joints.end());
+    if (!joints.empty()) ++plan.report.found["joints between levels"];
+  }
+}
+
+Atlas ground_of(const City& city) {
+  return Atlas(City{.tiles = city.tiles, .sheets = city.sheets, .joints = city.joints});
 }
 
 }  // namespace
 
 City compile(Plan& plan, const CompileProgress& progress) {
-  City city{.origin = plan.origin, .areas = plan.areas};
+  City city = std::move(plan.city);
+  city.areas = build_area_tree(plan);
   add_tiles(city, plan, progress);
-  const Navmesh navmesh(city);
-  build_walk_graph(city, navmesh, plan.is_drawn_floor, plan.report);
+  add_joints(city, plan);
 
-  AccessFinder finder(city, navmesh, plan.report);
+  const Atlas ground = ground_of(city);
+  AccessFinder finder(ground, city, plan.report);
+  finder.report_islands();
   finder.add_entrances(plan.doors);
   for (const Site& site : plan.sites) {
-    finder.add_place(site);
+    plan.attempt([&] { finder.add_place(site); });
   }
   finder.add_street_spots(plan.street_points);
+  finder.add_refuges(plan.shelter_points);
   plan.report.found["places"] = city.places.size();
   plan.report.found["entrances that can be reached"] = city.entrances.size();
+  plan.report.inferred["points of cover and shelter"] = city.refuges.size();
   return city;
 }
 
 void add_sites(City& city, std::vector<Site> sites) {
   if (sites.empty()) return;
-  const Navmesh navmesh(city);
+  const Atlas ground = ground_of(city);
   ImportReport unread;
-  AccessFinder finder(city, navmesh, unread);
+  AccessFinder finder(ground, city, unread);
   for (Site& site : sites) {
     finder.add_place(std::move(site));
   }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <string>
-
-#include "city/compile/ground.h"
+#include "city/model/atlas.h"
 
 namespace throng::city {
 
-/// Detour's data for one tile, built with Recast from cells of that size; empty if nobody fits on
-/// the tile's ground.
-std::string build_navmesh(TileKey key, const TileGround& ground, float cell_size);
+/// How far beyond its tile a floor is worked out, so that the tile's own edge is no wall.
+inline constexpr float tile_margin = 3;
+
+/// One tile's navmesh, built with Recast from its floor and the atlas's areas and overlay.
+TileMesh build_navmesh(const Tile& tile, const Atlas& atlas);
 
 }  // namespace throng::city

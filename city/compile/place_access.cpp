@@ -1,5 +1,7 @@
 #include "city/compile/place_access.h"
 
+#include <fmt/core.h>
+
 #include "city/region.h"
 
 namespace throng::city {
@@ -7,17 +9,58 @@ namespace {
 
 constexpr float elbow_room = 0.3F;
 
+bool adjoin(const Shape& a, const Shape& b) {
+  constexpr float party_wall = 0.5F;
+  bool is_close = b.contains(a.rings.front().front());
+  a.for_each_edge([&](const Segment& edge) {
+    is_close = is_close || Patch{0, b}.is_near(edge, 0, party_wall);
+  });
+  return is_close;
+}
+
 }  // namespace
 
-AccessFinder::AccessFinder(City& city, const Navmesh& navmesh, ImportReport& report)
-    : city_(city), navmesh_(navmesh), report_(report), query_(navmesh), walls_(city.walls) {}
+AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report)
+    : ground_(ground),
+      city_(city),
+      report_(report),
+      navmesh_(ground.city()),
+      graph_(navmesh_),
+      query_(navmesh_) {}
 
-std::optional<Access> AccessFinder::access_at(Vec2 point) {
-  if (!city_.is_walkable(point) || walls_.clearance(point) < 0.75F * elbow_room)
-    return std::nullopt;
-  for (const Foothold& foothold : query_.footholds_near(point, elbow_room)) {
-    const NetworkId network = navmesh_.network_of(foothold.footing);
-    if (network && walls_.is_clear({point, foothold.point})) return Access{point, network, {}};
+/// A drawing's islands are meant. A map's are courtyards and scraps.
+bool AccessFinder::is_island(NetworkId network) const {
+  constexpr float smallest_share = 0.03F;
+  return !city_.is_drawn &&
+         graph_.networks()[network].area < smallest_share * graph_.networks()[{0}].area;
+}
+
+void AccessFinder::report_islands() {
+  constexpr float worth_counting = 20;
+  constexpr std::size_t most_named = 10;
+  std::size_t named = 0;
+  for (const NetworkId id : graph_.networks().ids()) {
+    const auto& [area, at] = graph_.networks()[id];
+    if (id.value == 0 || area < worth_counting) continue;
+    if (is_island(id)) ++report_.left_out["islands of walkable ground"];
+    if (++named > most_named) continue;
+    const Origin& origin = city_.origin;
+    const LonLat place =
+        origin.on_earth ? Projection(origin.place).to_earth(at.point.x, at.point.y) : LonLat{};
+    report_.notes.push_back(fmt::format(
+        "{:.0f} m² of ground on level {} near {} cannot be reached from the rest", area, at.level,
+        origin.on_earth
+            ? fmt::format("lon {:.5f}, lat {:.5f}", place.lon, place.lat)
+            : fmt::format("x {:.0f}, y {:.0f}", origin.x + at.point.x, origin.y + at.point.y)));
+  }
+}
+
+std::optional<Access> AccessFinder::access_at(Position at) {
+  if (!ground_.has_standing_room(at)) return std::nullopt;
+  for (const Foothold& foothold : query_.footholds_near(at, elbow_room)) {
+    const NetworkId network = graph_.network_of(foothold.footing);
+    if (!is_island(network) && ground_.walls(at.level).is_clear({at.point, foothold.point}))
+      return Access{at.point, network, {}};
   }
   return std::nullopt;
 }
@@ -30,9 +73,9 @@ void AccessFinder::add_entrances(std::span<const Door> doors) {
     /// A door on a courtyard that is cut off must not stand in for one on the street.
     auto rank() const { return std::pair{access.network, door->is_fallback}; }
   };
-  std::map<AreaId, std::vector<Candidate>> by_building;
+  std::map<SolidId, std::vector<Candidate>> by_building;
   for (const Door& door : doors) {
-    const auto access = access_at(walls_.step_back(door.entrance.doorstep, elbow_room));
+    const auto access = access_at({ground_.walls().step_back(door.entrance.doorstep, elbow_room)});
     if (access) by_building[door.entrance.building].push_back({&door, *access});
   }
 
@@ -48,45 +91,74 @@ void AccessFinder::add_entrances(std::span<const Door> doors) {
       entrances_by_building_[building].push_back(candidate.access);
     }
   }
+  lend_entrances();
+}
+
+/// A wing in a courtyard, or a unit drawn inside a mall, is entered through the building around it.
+void AccessFinder::lend_entrances() {
+  constexpr int most_buildings_passed = 3;
+  const BoxIndex index =
+      BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); });
+  for (int round = 0; round < most_buildings_passed; ++round) {
+    std::map<SolidId, std::vector<Access>> lent;
+    for (const SolidId id : city_.solids.ids()) {
+      const Shape& shape = city_.solids[id].shape;
+      if (entrances_by_building_.contains(id) || city_.is_drawn) continue;
+      for (const std::uint32_t other : index.overlapping(shape.bounds().grown(1))) {
+        const auto host = entrances_by_building_.find({other});
+        if (host == entrances_by_building_.end() || !adjoin(shape, city_.solids[{other}].shape))
+          continue;
+        lent[id] = host->second;
+        ++report_.inferred["buildings that are entered through a neighbour"];
+        break;
+      }
+    }
+    entrances_by_building_.merge(lent);
+  }
 }
 
 std::vector<Access> AccessFinder::accesses_in(const Place& place) {
   constexpr float probe_spacing = 0.8F;
   constexpr float access_spacing = 3;
+  const WallGrid& walls = ground_.walls(place.position.level);
   std::vector<Access> accesses;
   const auto probe = [&](Vec2 point) {
     const bool is_crowded = !accesses.empty() &&
                             distance(accesses.back().point, point) < access_spacing &&
-                            walls_.is_clear({accesses.back().point, point});
+                            walls.is_clear({accesses.back().point, point});
     if (is_crowded || !place.shape.contains(point)) return;
-    if (const auto access = access_at(point)) accesses.push_back(*access);
+    if (const auto access = access_at({point, place.position.level})) accesses.push_back(*access);
   };
 
   Region(place.shape).grown(-elbow_room).shape().for_each_edge([&](const Segment& edge) {
     for_each_sample(edge, probe_spacing, probe);
   });
-  probe(place.position);
+  probe(place.position.point);
   if (accesses.empty()) {
     // The place is a sliver, or its boundary lies beyond the ground all the way round.
-    const float radius = length(place.shape.bounds().size());
-    for (const Foothold& foothold : query_.footholds_near(place.position, radius)) {
-      probe(walls_.step_back(foothold.point, elbow_room));
+    for (const Foothold& foothold :
+         query_.footholds_near(place.position, length(place.shape.bounds().size()))) {
+      probe(walls.step_back(foothold.point, elbow_room));
     }
   }
   return accesses;
 }
 
-void AccessFinder::move_to_nearest_ground(Place& place) {
-  constexpr float farthest = 30;
+bool AccessFinder::move_to_nearest_ground(Place& place, Level level) {
   constexpr float gathering_radius = 3;
-  for (const Foothold& foothold : query_.footholds_near(place.position, farthest)) {
-    if (const auto access = access_at(walls_.step_back(foothold.point, 2 * elbow_room))) {
-      place.position = access->point;
+  for (const float farthest : {5.0F, 50.0F}) {
+    for (const Foothold& foothold :
+         query_.footholds_near({place.position.point, level}, farthest)) {
+      const auto access =
+          access_at({ground_.walls(level).step_back(foothold.point, 2 * elbow_room), level});
+      if (!access) continue;
+      place.position = {access->point, level};
       place.shape = Shape::disc(access->point, gathering_radius);
       place.accesses = {*access};
-      return;
+      return true;
     }
   }
+  return false;
 }
 
 void AccessFinder::add_place(Site site) {
@@ -95,18 +167,19 @@ void AccessFinder::add_place(Site site) {
     place.accesses = entrances_by_building_[site.building];
   } else if (site.form == Site::Form::open_area) {
     place.accesses = accesses_in(place);
-  } else {
-    move_to_nearest_ground(place);
+  } else if (!move_to_nearest_ground(place, place.position.level)) {
+    // An underground shop whose passages are not mapped is reached from the street above.
+    move_to_nearest_ground(place, ground_level);
   }
 
   if (site.form == Site::Form::in_building && !place.accesses.empty()) {
     const auto nearer = [&](const Access& a, const Access& b) {
-      return distance(a.point, place.position) < distance(b.point, place.position);
+      return distance(a.point, place.position.point) < distance(b.point, place.position.point);
     };
     place.accesses = {*std::min_element(place.accesses.begin(), place.accesses.end(), nearer)};
   }
   for (const Access& access : place.accesses) {
-    if (!site.is_shop || !access.entrance) continue;
+    if ((place.activities & just(Activity::shop)) == 0 || !access.entrance) continue;
     PlaceId& shop = city_.entrances[access.entrance].shop;
     if (!shop) shop = PlaceId::at(city_.places.size());
   }
@@ -116,8 +189,34 @@ void AccessFinder::add_place(Site site) {
 
 void AccessFinder::add_street_spots(std::span<const Vec2> points) {
   for (const Vec2 point : points) {
-    if (const auto access = access_at(point))
+    if (const auto access = access_at({point}))
       city_.street_spots.push_back({point, access->network});
+  }
+}
+
+void AccessFinder::add_refuges(std::span<const Position> shelter_points) {
+  constexpr float from_the_wall = 0.45F;
+  constexpr float from_the_corner = 0.8F;
+  constexpr float sine_of_a_real_corner = 0.5F;
+  const auto add = [&](Refuge::Kind kind, Position at) {
+    if (access_at(at)) city_.refuges.push_back({kind, at});
+  };
+  for (const Solid& solid : city_.solids) {
+    for (const Ring& ring : solid.shape.rings) {
+      for (std::size_t i = 0; i < ring.size(); ++i) {
+        const Vec2 corner = ring[(i + 1) % ring.size()];
+        const Vec2 in = unit(corner - ring[i]);
+        const Vec2 out = unit(ring[(i + 2) % ring.size()] - corner);
+        if (cross(in, out) < sine_of_a_real_corner) continue;
+        add(Refuge::Kind::cover,
+            {corner - in * from_the_corner + right_of(in) * from_the_wall, solid.level});
+        add(Refuge::Kind::cover,
+            {corner + out * from_the_corner + right_of(out) * from_the_wall, solid.level});
+      }
+    }
+  }
+  for (const Position point : shelter_points) {
+    add(Refuge::Kind::shelter, point);
   }
 }
 

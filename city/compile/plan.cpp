@@ -1,38 +1,84 @@
 #include "city/compile/plan.h"
 
+#include "base/text.h"
 #include "city/region.h"
 
 namespace throng::city {
 
-Plan::Plan(std::string city_name) {
-  areas.add({.kind = AreaKind::city, .name = std::move(city_name)});
+void Plan::add(Lot lot, Ground effect) {
+  ground.push_back({effect, lot.level, lot.shape});
+  lots.push_back(std::move(lot));
 }
 
-AreaId Plan::add_area(Area area, Ground effect) {
-  ground.push_back({effect, area.shape});
-  return areas.add(std::move(area));
+void Plan::attempt(const std::function<void()>& plan_one) {
+  try {
+    plan_one();
+  } catch (const GeometryError&) {
+    ++report.left_out["objects whose shapes cannot be worked with"];
+  }
+}
+
+std::vector<Vec2> points_over(const Box& box) {
+  constexpr float most_points_across = 300;
+  const float spacing = std::max(1.0F, std::max(box.size().x, box.size().y) / most_points_across);
+  std::vector<Vec2> points;
+  for_each_sample({box.low, {box.low.x, box.high.y}}, spacing, [&](Vec2 west) {
+    for_each_sample({west, {box.high.x, west.y}}, spacing,
+                    [&](Vec2 point) { points.push_back(point); });
+  });
+  return points;
 }
 
 Plan plan_floor(const Shape& floor, const Origin& origin) {
-  Plan plan("");
-  plan.origin = origin;
-  plan.is_drawn_floor = true;
-  plan.add_area({AreaKind::walking_area, whole_city, "", floor}, Ground::passage);
-
-  constexpr float most_points_across = 300;
-  const Box bounds = floor.bounds();
-  const float spacing =
-      std::max(1.0F, std::max(bounds.size().x, bounds.size().y) / most_points_across);
-  for_each_sample({bounds.low, {bounds.low.x, bounds.high.y}}, spacing, [&](Vec2 west) {
-    for_each_sample({west, {bounds.high.x, west.y}}, spacing,
-                    [&](Vec2 point) { plan.street_points.push_back(point); });
-  });
+  Plan plan{.city = {.origin = origin, .is_drawn = true},
+            .blocks = {{"", "", floor}},
+            .street_points = points_over(floor.bounds())};
+  plan.add({AreaKind::walking_area, "", ground_level, floor}, Ground::passage);
   return plan;
 }
 
-Site site_of_area(std::string name, std::string kind, Shape shape) {
-  const Vec2 position = Region(shape).inner_point();
-  return {.place = {std::move(name), std::move(kind), std::move(shape), position, {}}};
+Activities activities_at(std::string_view kind) {
+  using enum Activity;
+  static const std::vector<std::pair<Activity, std::string_view>> kinds_by_activity{
+      {play, "park playground pitch garden common stadium sports_centre recreation_ground"},
+      {sit, "park garden square cafe restaurant pub bar library bench picnic_table picnic_site"},
+      {shop,
+       "shop supermarket bakery convenience kiosk mall department_store marketplace pharmacy "
+       "retail"},
+      {eat, "cafe restaurant fast_food bakery pub food_court ice_cream"},
+      {learn, "school kindergarten college university library"},
+      {visit, "museum gallery attraction theatre cinema arts_centre zoo viewpoint artwork stadium"},
+      {work, "office commercial industrial bank"},
+      {live, "home hotel hostel"},
+      {worship, "place_of_worship church chapel cathedral mosque temple synagogue"},
+      {wait, "bus_stop tram_stop station"},
+  };
+  Activities found = 0;
+  for (const auto& [activity, list] : kinds_by_activity) {
+    const std::vector<std::string_view> kinds = split(list, ' ');
+    if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) found |= just(activity);
+  }
+  return found;
+}
+
+Site site_of_area(std::string name, std::string kind, Shape shape, Level level) {
+  const Position position{Region(shape).inner_point(), level};
+  const Activities activities = activities_at(kind);
+  return {.place = {std::move(name), std::move(kind), std::move(shape), position, activities, {}}};
+}
+
+Site site_of_point(std::string name, std::string kind, Position position, SolidId building) {
+  constexpr float extent = 0.2F;
+  if (building) position.level = ground_level;
+  const Activities activities = activities_at(kind);
+  return {{std::move(name),
+           std::move(kind),
+           Shape::disc(position.point, extent),
+           position,
+           activities,
+           {}},
+          building ? Site::Form::in_building : Site::Form::open_point,
+          building};
 }
 
 }  // namespace throng::city

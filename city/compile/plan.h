@@ -2,33 +2,46 @@
 
 // What every kind of input is turned into, and what the compiler makes a city from.
 
-#include <map>
+#include <functional>
 
 #include "city/model/city.h"
 
 namespace throng::city {
 
-/// What a shape does to the walkable ground.
+/// What a shape does to the walkable ground of its level.
 enum class Ground : std::uint8_t {
-  /// Walkable at a cost, except in water or on a carriageway.
-  lawn,
-  /// Walkable, except in water or on a carriageway.
-  square,
+  /// Walkable, except on a carriageway or a barrier.
+  open,
   /// Walkable, except on a carriageway.
   roadside,
-  /// Walkable, also over water and carriageways.
+  /// Walkable, also over barriers and carriageways.
   path,
   /// Walkable exactly as drawn, even through a building.
   passage,
   carriageway,
-  water,
-  /// Bars lawns and squares.
-  fence,
+  /// Water, a railway or a fence.
+  barrier,
   building,
 };
 
 struct GroundPiece {
   Ground ground = Ground::path;
+  Level level = ground_level;
+  Shape shape;
+};
+
+/// A leaf of the area tree as drawn, before it is cut to its blocks and to those that lie over it.
+struct Lot {
+  AreaKind kind = AreaKind::yard;
+  /// That of its street if it is part of one, and else its own.
+  std::string name;
+  Level level = ground_level;
+  Shape shape;
+};
+
+struct Block {
+  std::string name;
+  std::string quarter;
   Shape shape;
 };
 
@@ -54,41 +67,58 @@ struct Site {
 
   Place place;
   Form form = Form::open_area;
-  AreaId building;
-  bool is_shop = false;
+  SolidId building;
 };
 
-/// Counts of what an import met, by description.
+/// Where two levels are meant to be joined, wherever both turn out to have ground in it.
+struct JointZone {
+  std::array<Level, 2> levels{};
+  Shape shape;
+};
+
+/// What an import met: counts by description, and the few things that are worth naming.
 struct ImportReport {
   using Counts = std::map<std::string, std::size_t>;
 
   Counts found;
   Counts inferred;
   Counts left_out;
+  std::vector<std::string> notes;
 };
 
 struct Plan {
-  explicit Plan(std::string city_name);
+  /// Adds a leaf together with what it does to the ground.
+  void add(Lot lot, Ground effect);
+  /// Plans one object of the input. If its shape defeats the geometry, it is counted and left out.
+  void attempt(const std::function<void()>& plan_one);
 
-  /// Adds an area together with what it does to the ground.
-  AreaId add_area(Area area, Ground effect);
-
-  Origin origin;
-  Table<AreaId, Area> areas;
+  std::string name;
+  /// What needs no compiling is put straight here: the origin, solids, slopes, roads and so on.
+  City city;
+  std::vector<Block> blocks;
+  std::vector<Lot> lots;
   std::vector<GroundPiece> ground;
   std::vector<Door> doors;
   std::vector<Site> sites;
-  /// Where people could set out from, if there turns out to be ground.
+  std::vector<JointZone> joint_zones;
+  /// What can be done at single points, such as sitting on a bench.
+  std::vector<std::pair<Position, Activities>> amenities;
+  /// Where people could shelter, or set out from, if there turns out to be ground.
+  std::vector<Position> shelter_points;
   std::vector<Vec2> street_points;
-  /// A drawn floor is meshed more finely than a map, and keeps even its smallest islands.
-  bool is_drawn_floor = false;
   ImportReport report;
 };
 
 /// A scenario's `walkable` polygon.
 Plan plan_floor(const Shape& floor, const Origin& origin);
 
-/// A scenario's `[[place]]`.
-Site site_of_area(std::string name, std::string kind, Shape shape);
+/// Points spread evenly over a box, and not too many.
+std::vector<Vec2> points_over(const Box& box);
+
+/// What can be done at a place of that kind, such as `bakery` or `park`.
+Activities activities_at(std::string_view kind);
+
+Site site_of_area(std::string name, std::string kind, Shape shape, Level level = ground_level);
+Site site_of_point(std::string name, std::string kind, Position position, SolidId building = {});
 
 }  // namespace throng::city

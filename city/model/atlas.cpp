@@ -1,5 +1,7 @@
 #include "city/model/atlas.h"
 
+#include <set>
+
 namespace throng::city {
 namespace {
 
@@ -10,45 +12,107 @@ Box forecourt_of(const Entrance& entrance) {
 
 }  // namespace
 
+std::vector<std::string> kinds_of(const Place& place) {
+  std::vector<std::string> kinds{place.kind};
+  for (const std::string_view activity : names_of(place.activities)) {
+    kinds.push_back(kind_for_activity(activity));
+  }
+  return kinds;
+}
+
 Atlas::Atlas(City city)
     : city_(std::move(city)),
-      walls_(city_.walls),
-      area_index_(BoxIndex::of(city_.areas, [](const Area& area) { return area.shape.bounds(); })),
+      leaf_index_(BoxIndex::of(
+          city_.areas,
+          [](const Area& area) { return is_leaf(area.kind) ? area.shape.bounds() : Box(); })),
       place_index_(
           BoxIndex::of(city_.places, [](const Place& place) { return place.shape.bounds(); })),
-      entrance_index_(BoxIndex::of(city_.entrances, forecourt_of)) {
+      entrance_index_(BoxIndex::of(city_.entrances, forecourt_of)),
+      solid_index_(
+          BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); })),
+      slope_index_(
+          BoxIndex::of(city_.slopes, [](const Slope& slope) { return slope.footprint.bounds(); })) {
+  for (const auto& [level, sheet] : city_.sheets) {
+    index_walls(level);
+  }
+  std::set<Level> uneven;
+  for (const Slope& slope : city_.slopes) {
+    uneven.insert(slope.level);
+  }
+  uneven_levels_.assign(uneven.begin(), uneven.end());
   for (const PlaceId id : city_.places.ids()) {
     const Place& place = city_.places[id];
-    place_names_.add(id, place.name, place.kind, !place.accesses.empty());
+    place_names_.add(id, place.name, kinds_of(place), !place.accesses.empty());
   }
 }
 
-AreaId Atlas::area_at(Vec2 point) const {
-  AreaId innermost = whole_city;
-  for (const std::uint32_t index : area_index_.overlapping({point, point})) {
+void Atlas::index_walls(Level level) {
+  const auto sheet = city_.sheets.find(level);
+  if (sheet == city_.sheets.end()) return;
+  std::vector<Segment> walls = sheet->second.walls;
+  for (const Alteration& alteration : overlay_.alterations()) {
+    for (const Patch& patch : alteration.patches) {
+      if (alteration.kind != Alteration::Kind::obstacle || patch.level != level) continue;
+      patch.shape.for_each_edge(
+          [&](const Segment& edge) { walls.push_back({edge.to, edge.from}); });
+    }
+  }
+  walls_.set(level, WallGrid(walls, level == ground_level ? WallGrid::fine : WallGrid::coarse));
+}
+
+std::vector<Patch> Atlas::apply(const Change& change) {
+  std::vector<Patch> changed = overlay_.apply(change);
+  std::set<Level> levels;
+  for (const Patch& patch : changed) {
+    if (change.alteration.kind == Alteration::Kind::obstacle && levels.insert(patch.level).second)
+      index_walls(patch.level);
+  }
+  return changed;
+}
+
+void Atlas::set_overlay(Overlay overlay) {
+  overlay_ = std::move(overlay);
+  for (const auto& [level, sheet] : city_.sheets) {
+    if (!overlay_.alterations().empty()) index_walls(level);
+  }
+}
+
+AreaId Atlas::area_at(Position at) const {
+  AreaId leaf = whole_city;
+  leaf_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Area& area = city_.areas[{index}];
-    if (area.kind > city_.areas[innermost].kind && area.shape.contains(point)) innermost = {index};
-  }
-  return innermost;
+    if (leaf == whole_city && area.level == at.level && area.shape.contains(at.point))
+      leaf = {index};
+  });
+  return leaf;
 }
 
-std::vector<Holder> Atlas::holders_of(Vec2 point) const {
+std::vector<AreaId> Atlas::leaves_near(const Box& box) const {
+  std::vector<AreaId> leaves;
+  for (const std::uint32_t index : leaf_index_.overlapping(box)) {
+    leaves.push_back({index});
+  }
+  return leaves;
+}
+
+std::vector<Holder> Atlas::holders_of(Position at) const {
   std::vector<std::pair<float, Holder>> by_size;
-  for (const std::uint32_t index : place_index_.overlapping({point, point})) {
+  place_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Place& place = city_.places[{index}];
-    if (place.shape.contains(point))
-      by_size.push_back({place.shape.area(), {place.name, place.kind}});
-  }
-  const AreaId innermost = area_at(point);
-  for (const std::uint32_t index : entrance_index_.overlapping({point, point})) {
-    const AreaId building = city_.entrances[{index}].building;
-    if (building != innermost) by_size.push_back({0, {city_.areas[building].name, "entrance"}});
-  }
+    if (place.holds(at)) by_size.push_back({place.shape.area(), {place.name, place.kind}});
+  });
+  entrance_index_.for_each_at(at.point, [&](std::uint32_t index) {
+    const Solid& building = city_.solids[city_.entrances[{index}].building];
+    if (at.level == ground_level && !building.shape.contains(at.point))
+      by_size.push_back({0, {building.name, "entrance"}});
+  });
+  // A leaf can be a scrap of a larger place, but is still listed after it.
   float size = 0;
-  for (AreaId id = innermost; id; id = city_.areas[id].parent) {
-    const Area& area = city_.areas[id];
-    size = area.parent ? std::max(size, area.shape.area()) : infinity;
-    by_size.push_back({size, {area.name, name_of(area.kind)}});
+  for (const auto& [place_size, holder] : by_size) {
+    size = std::max(size, place_size);
+  }
+  for (AreaId id = area_at(at); id; id = city_.areas[id].parent) {
+    by_size.push_back({size, {city_.areas[id].name, name_of(city_.areas[id].kind)}});
   }
   std::stable_sort(by_size.begin(), by_size.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
@@ -62,18 +126,56 @@ std::vector<Holder> Atlas::holders_of(Vec2 point) const {
   return holders;
 }
 
-bool Atlas::has_standing_room(Vec2 point) const {
-  constexpr float shoulder = 0.22F;
-  return city_.is_walkable(point) && walls_.clearance(point) >= shoulder;
+float Atlas::height_at(Position at) const {
+  const auto sheet = city_.sheets.find(at.level);
+  float height = sheet == city_.sheets.end() ? 0 : sheet->second.height;
+  float least = infinity;
+  slope_index_.for_each_at(at.point, [&](std::uint32_t index) {
+    const Slope& slope = city_.slopes[index];
+    if (slope.level != at.level || slope.run.distance_to(at.point) >= least ||
+        !slope.footprint.contains(at.point))
+      return;
+    least = slope.run.distance_to(at.point);
+    height = slope.height_at(at.point);
+  });
+  return height;
 }
 
-Vec2 Atlas::meeting_point(PlaceId id) const {
+bool Atlas::has_standing_room(Position at) const {
+  constexpr float shoulder = 0.22F;
+  return city_.is_walkable(at) && walls(at.level).clearance(at.point) >= shoulder &&
+         !overlay_.has(Alteration::Kind::obstacle, at);
+}
+
+bool Atlas::is_in_sight(const Segment& line, Level level) const {
+  const auto blocks = [&](Level on, const Shape& shape) {
+    bool is_crossed = false;
+    if (on == level)
+      shape.for_each_edge(
+          [&](const Segment& edge) { is_crossed = is_crossed || line.crossing(edge); });
+    return is_crossed;
+  };
+  for (const std::uint32_t index : solid_index_.overlapping(line.bounds())) {
+    if (blocks(city_.solids[{index}].level, city_.solids[{index}].shape)) return false;
+  }
+  for (const Alteration& alteration : overlay_.alterations()) {
+    for (const Patch& patch : alteration.patches) {
+      if (alteration.kind == Alteration::Kind::obstacle && blocks(patch.level, patch.shape))
+        return false;
+    }
+  }
+  return true;
+}
+
+Position Atlas::meeting_point(PlaceId id) const {
   const Place& place = city_.places[id];
   if (place.accesses.empty()) return place.position;
   const auto nearer = [&](const Access& a, const Access& b) {
-    return distance_squared(a.point, place.position) < distance_squared(b.point, place.position);
+    return distance_squared(a.point, place.position.point) <
+           distance_squared(b.point, place.position.point);
   };
-  return std::min_element(place.accesses.begin(), place.accesses.end(), nearer)->point;
+  return {std::min_element(place.accesses.begin(), place.accesses.end(), nearer)->point,
+          place.position.level};
 }
 
 }  // namespace throng::city

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "base/place_names.h"
-#include "city/model/city.h"
+#include "city/model/overlay.h"
 #include "city/model/wall_grid.h"
 
 namespace throng::city {
@@ -16,32 +16,61 @@ struct Holder {
   bool operator==(const Holder&) const = default;
 };
 
-/// A compiled city with the indexes for looking things up in it. Safe to share between threads.
+/// A compiled city and its overlay, with the indexes for looking things up in them. Safe to share
+/// between threads while nobody changes it.
 class Atlas {
  public:
   explicit Atlas(City city);
 
   const City& city() const { return city_; }
-  const WallGrid& walls() const { return walls_; }
+  const Overlay& overlay() const { return overlay_; }
+  /// Those of obstacles too.
+  const WallGrid& walls(Level level = ground_level) const { return walls_[level]; }
+  const LevelGrids& all_walls() const { return walls_; }
   const PlaceNames& place_names() const { return place_names_; }
 
-  /// The innermost area that holds the point.
-  AreaId area_at(Vec2 point) const;
-  /// Every place and area that holds the point, innermost first. The ground in front of a door
+  /// Returns the ground that is not as it was.
+  std::vector<Patch> apply(const Change& change);
+  /// For a restored run.
+  void set_overlay(Overlay overlay);
+
+  /// The leaf that holds the position; the whole city if none does.
+  AreaId area_at(Position at) const;
+  /// The leaves, on any level, whose bounds overlap the box.
+  std::vector<AreaId> leaves_near(const Box& box) const;
+  /// Every place and area that holds the position, innermost first. The ground in front of a door
   /// counts as an `entrance` with its building's name.
-  std::vector<Holder> holders_of(Vec2 point) const;
-  /// Whether a person can stand there: on the ground, and clear of the walls.
-  bool has_standing_room(Vec2 point) const;
+  std::vector<Holder> holders_of(Position at) const;
+
+  float height_at(Position at) const;
+  bool is_flat(Level level) const {
+    return !std::binary_search(uneven_levels_.begin(), uneven_levels_.end(), level);
+  }
+  bool has_slopes() const { return !uneven_levels_.empty(); }
+
+  /// Whether a person can stand there: on the ground, and clear of walls and obstacles.
+  bool has_standing_room(Position at) const;
+  /// Whether no building, scene's wall or obstacle lies between two points of a level.
+  bool is_in_sight(const Segment& line, Level level) const;
   /// Where people gather who are "at" the place: inside one in the open, else at its entrance.
-  Vec2 meeting_point(PlaceId id) const;
+  Position meeting_point(PlaceId id) const;
 
  private:
+  void index_walls(Level level);
+
   City city_;
-  WallGrid walls_;
-  BoxIndex area_index_;
+  Overlay overlay_;
+  LevelGrids walls_;
+  BoxIndex leaf_index_;
   BoxIndex place_index_;
   BoxIndex entrance_index_;
+  BoxIndex solid_index_;
+  BoxIndex slope_index_;
+  std::vector<Level> uneven_levels_;
   PlaceNames place_names_;
 };
+
+/// What a place can be asked for by, besides its name: its kind, and `place to sit` and the like.
+std::vector<std::string> kinds_of(const Place& place);
 
 }  // namespace throng::city

@@ -2,23 +2,17 @@
 
 namespace throng::city {
 
-std::string_view name_of(AreaKind kind) {
-  switch (kind) {
-    case AreaKind::city: return "city";
-    case AreaKind::street: return "street";
-    case AreaKind::walking_area: return "walking_area";
-    case AreaKind::park: return "park";
-    case AreaKind::square: return "square";
-    case AreaKind::water: return "water";
-    case AreaKind::sidewalk: return "sidewalk";
-    case AreaKind::roadway: return "roadway";
-    case AreaKind::junction: return "junction";
-    case AreaKind::shared_street: return "shared_street";
-    case AreaKind::footway: return "footway";
-    case AreaKind::crossing: return "crossing";
-    case AreaKind::building: return "building";
+std::vector<TileKey> TileKey::over(const Box& box, Level level) {
+  std::vector<TileKey> keys;
+  if (box.empty()) return keys;
+  const TileKey first = of({box.low, level});
+  const TileKey last = of({box.high, level});
+  for (int row = first.row; row <= last.row; ++row) {
+    for (int column = first.column; column <= last.column; ++column) {
+      keys.push_back({level, row, column});
+    }
   }
-  return "unknown";
+  return keys;
 }
 
 Box TileKey::bounds() const {
@@ -34,10 +28,10 @@ TileId City::tile_with(TileKey key) const {
   return found != tiles.end() && found->key == key ? TileId::at(found - tiles.begin()) : TileId{};
 }
 
-bool City::is_walkable(Vec2 point) const {
-  if (!is_in_range(point)) return false;
-  const TileId tile = tile_with(TileKey::of(point));
-  return tile && tiles[tile].floor.contains(point);
+bool City::is_walkable(Position at) const {
+  if (!is_in_range(at.point)) return false;
+  const TileId tile = tile_with(TileKey::of(at));
+  return tile && tiles[tile].floor.contains(at.point);
 }
 
 }  // namespace throng::city

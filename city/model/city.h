@@ -2,51 +2,32 @@
 
 // The compiled city: plain data that never changes during a run.
 
-#include <array>
-#include <string>
-#include <string_view>
+#include <map>
 #include <vector>
 
-#include "base/id.h"
-#include "base/shape.h"
+#include "city/model/area.h"
+#include "city/model/ground_tags.h"
 #include "city/model/origin.h"
 
 namespace throng::city {
 
-/// Where areas overlap, a point belongs to the kind that comes later here.
-enum class AreaKind : std::uint8_t {
-  city,
-  street,
-  walking_area,
-  park,
-  square,
-  water,
-  sidewalk,
-  roadway,
-  junction,
-  shared_street,
-  footway,
-  crossing,
-  building,
-};
+using SolidId = Id<struct SolidTag>;
 
-std::string_view name_of(AreaKind kind);
-
-/// A node of the area tree. One without a shape covers what its children cover.
-struct Area {
-  AreaKind kind = AreaKind::city;
-  AreaId parent;
+/// What can be neither walked nor seen through: a building without an inside, or a scene's wall.
+struct Solid {
   std::string name;
+  Level level = ground_level;
   Shape shape;
+  float height = 0;
 
-  static auto fields(auto& self) { return std::tie(self.kind, self.parent, self.name, self.shape); }
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.level, self.shape, self.height);
+  }
 };
 
-inline constexpr AreaId whole_city{0};
-
-/// The way into a building.
+/// The way into a building that has no modelled floor. It is on the ground level.
 struct Entrance {
-  AreaId building;
+  SolidId building;
   /// On the building's outline.
   Vec2 door;
   /// Just outside, where a person stands before going in and after coming out.
@@ -59,11 +40,11 @@ struct Entrance {
   }
 };
 
-/// A point where a route to a place can end.
+/// A point where a route to a place can end. It is on the place's level.
 struct Access {
   Vec2 point;
   NetworkId network;
-  /// None for a place in the open.
+  /// None for a place that is walked into.
   EntranceId entrance;
 
   static auto fields(auto& self) { return std::tie(self.point, self.network, self.entrance); }
@@ -73,94 +54,145 @@ struct Access {
 struct Place {
   std::string name;
   std::string kind;
-  /// Whoever stands in this shape is in the place.
+  /// Whoever stands in this shape, on the level of `position`, is in the place.
   Shape shape;
-  /// A point in the shape. Those who have gone indoors are here.
-  Vec2 position;
+  /// In the shape. Those who have gone indoors are here.
+  Position position;
+  Activities activities = 0;
   /// Empty if the place cannot be reached on foot.
   std::vector<Access> accesses;
 
   const std::string& label() const { return name.empty() ? kind : name; }
+  bool holds(Position at) const { return at.level == position.level && shape.contains(at.point); }
   static auto fields(auto& self) {
-    return std::tie(self.name, self.kind, self.shape, self.position, self.accesses);
+    return std::tie(self.name, self.kind, self.shape, self.position, self.activities,
+                    self.accesses);
   }
 };
 
 inline constexpr float tile_size = 51.2F;
 
 struct TileKey {
+  Level level = ground_level;
   std::int32_t row = 0;
   std::int32_t column = 0;
 
-  static TileKey of(Vec2 point) {
-    return {floor_to_int(point.y / tile_size), floor_to_int(point.x / tile_size)};
+  static TileKey of(Position at) {
+    return {at.level, floor_to_int(at.point.y / tile_size), floor_to_int(at.point.x / tile_size)};
   }
+  /// Those that a box touches, in order.
+  static std::vector<TileKey> over(const Box& box, Level level);
   Box bounds() const;
   friend auto operator<=>(TileKey, TileKey) = default;
-  static auto fields(auto& self) { return std::tie(self.row, self.column); }
+  static auto fields(auto& self) { return std::tie(self.level, self.row, self.column); }
 };
 
 using TileId = Id<struct TileTag>;
-using NodeId = Id<struct NodeTag>;
+
+struct TileMesh {
+  /// Detour's data, in coordinates from the tile's south-west corner. Empty if nobody fits there.
+  std::string data;
+  /// By Detour's area number, less one.
+  std::vector<GroundTags> tags;
+
+  static auto fields(auto& self) { return std::tie(self.data, self.tags); }
+};
 
 /// A square of ground, compiled without regard to any other.
 struct Tile {
   TileKey key;
   /// The exact walkable ground. It reaches a little beyond the tile.
   Shape floor;
-  /// Detour's data for this tile, in coordinates from its south-west corner. May be empty.
-  std::string navmesh;
-  /// For each polygon of the navmesh, the patch it belongs to: a part that hangs together here.
-  std::vector<std::uint16_t> patch_of_polygon;
-  std::vector<NetworkId> network_of_patch;
+  TileMesh mesh;
 
+  static auto fields(auto& self) { return std::tie(self.key, self.floor, self.mesh); }
+};
+
+/// What a level has besides its tiles.
+struct Sheet {
+  /// The height of its ground, where no slope says otherwise.
+  float height = 0;
+  /// The edge of its walkable ground, which is on their left: walls, kerbs and banks alike.
+  std::vector<Segment> walls;
+
+  static auto fields(auto& self) { return std::tie(self.height, self.walls); }
+};
+
+/// Ground whose height changes evenly along `run`, or is not that of its sheet.
+struct Slope {
+  Level level = ground_level;
+  Shape footprint;
+  Segment run;
+  float from_height = 0;
+  float to_height = 0;
+
+  float height_at(Vec2 point) const {
+    return from_height + (to_height - from_height) * run.share_nearest_to(point);
+  }
   static auto fields(auto& self) {
-    return std::tie(self.key, self.floor, self.navmesh, self.patch_of_polygon,
-                    self.network_of_patch);
+    return std::tie(self.level, self.footprint, self.run, self.from_height, self.to_height);
   }
 };
 
-/// A polygon of a tile's navmesh.
-struct Footing {
-  TileId tile;
-  std::uint16_t polygon = 0;
+/// A point where two levels both have ground, at the same height, so that one can step from one to
+/// the other.
+struct Joint {
+  Vec2 point;
+  std::array<Level, 2> levels{};
 
-  static auto fields(auto& self) { return std::tie(self.tile, self.polygon); }
+  static auto fields(auto& self) { return std::tie(self.point, self.levels); }
 };
 
-/// The pedestrian graph. Its nodes are points where the navmeshes of two tiles meet, and its edges
-/// are the best ways across a tile.
-struct WalkGraph {
-  struct Node {
-    Vec2 point;
-    std::array<Footing, 2> sides;
-
-    static auto fields(auto& self) { return std::tie(self.point, self.sides); }
-  };
-
-  /// Walkable in both directions.
-  struct Edge {
-    NodeId from;
-    NodeId to;
-    /// Metres, weighted by the ground.
-    float cost = 0;
-    /// The turns between the two nodes, as a stretch of `corners`.
-    std::uint32_t first_corner = 0;
-    std::uint32_t corner_count = 0;
+/// The graphs for bicycles, cars and buses. That for pedestrians follows from the navmesh.
+struct RoadGraphs {
+  /// One way, and straight.
+  struct Link {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    /// Metres a second.
+    float speed = 0;
+    /// A position in `street_names`.
+    std::uint32_t street = 0;
+    std::uint8_t lanes = 1;
 
     static auto fields(auto& self) {
-      return std::tie(self.from, self.to, self.cost, self.first_corner, self.corner_count);
+      return std::tie(self.from, self.to, self.speed, self.street, self.lanes);
     }
   };
 
-  Table<NodeId, Node> nodes;
-  std::vector<Edge> edges;
-  std::vector<Vec2> corners;
+  std::vector<Position> nodes;
+  std::vector<std::string> street_names;
+  std::map<Traveller, std::vector<Link>> links;
 
-  static auto fields(auto& self) { return std::tie(self.nodes, self.edges, self.corners); }
+  static auto fields(auto& self) { return std::tie(self.nodes, self.street_names, self.links); }
 };
 
-/// A point on a built-up street, from which a person can set out.
+/// Somewhere to stand out of sight, or out of the rain.
+struct Refuge {
+  enum class Kind : std::uint8_t { cover, shelter };
+
+  Kind kind = Kind::cover;
+  Position position;
+
+  static auto fields(auto& self) { return std::tie(self.kind, self.position); }
+};
+
+/// Something in a 3D scene that is not ground.
+struct Prop {
+  enum class Role : std::uint8_t { shown, obstacle, smart_object };
+
+  Role role = Role::shown;
+  /// For a smart object, what it is.
+  std::string kind;
+  std::string name;
+  Position position;
+
+  static auto fields(auto& self) {
+    return std::tie(self.role, self.kind, self.name, self.position);
+  }
+};
+
+/// A point on a built-up street, from which a person can set out. It is on the ground level.
 struct StreetSpot {
   Vec2 point;
   NetworkId network;
@@ -168,23 +200,30 @@ struct StreetSpot {
   static auto fields(auto& self) { return std::tie(self.point, self.network); }
 };
 
+enum class Side : std::uint8_t { right, left };
+
 struct City {
   Origin origin;
+  Side driving_side = Side::right;
+  /// Made from a drawing rather than a map, and so meshed more finely.
+  bool is_drawn = false;
   Table<AreaId, Area> areas;
+  Table<SolidId, Solid> solids;
   Table<PlaceId, Place> places;
   Table<EntranceId, Entrance> entrances;
   /// In order of key.
   Table<TileId, Tile> tiles;
-  /// The edge of the walkable ground: walls, kerbs and banks alike.
-  std::vector<Segment> walls;
-  /// The edge of lawns, which can be crossed but are not cut across idly.
-  std::vector<Segment> verges;
-  WalkGraph graph;
+  std::map<Level, Sheet> sheets;
+  std::vector<Slope> slopes;
+  std::vector<Joint> joints;
+  RoadGraphs roads;
+  std::vector<Refuge> refuges;
+  std::vector<Prop> props;
   std::vector<StreetSpot> street_spots;
 
   /// None if there is no ground there.
   TileId tile_with(TileKey key) const;
-  bool is_walkable(Vec2 point) const;
+  bool is_walkable(Position at) const;
   /// The area's own name, or that of the street it is a part of.
   const std::string& display_name(const Area& area) const {
     return area.parent && areas[area.parent].kind == AreaKind::street ? areas[area.parent].name
@@ -192,8 +231,9 @@ struct City {
   }
 
   static auto fields(auto& self) {
-    return std::tie(self.origin, self.areas, self.places, self.entrances, self.tiles, self.walls,
-                    self.verges, self.graph, self.street_spots);
+    return std::tie(self.origin, self.driving_side, self.is_drawn, self.areas, self.solids,
+                    self.places, self.entrances, self.tiles, self.sheets, self.slopes, self.joints,
+                    self.roads, self.refuges, self.props, self.street_spots);
   }
 };
 

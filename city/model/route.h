@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/geometry.h"
 #include "base/id.h"
+#include "base/position.h"
 
 namespace throng::city {
 
@@ -12,10 +12,14 @@ namespace throng::city {
 /// take a line of their own instead of all making for one point.
 struct Waypoint {
   Vec2 point;
+  /// That of the leg which leads here.
+  Level level = ground_level;
   float room_left = 0;
   float room_right = 0;
 
-  static auto fields(auto& self) { return std::tie(self.point, self.room_left, self.room_right); }
+  static auto fields(auto& self) {
+    return std::tie(self.point, self.level, self.room_left, self.room_right);
+  }
 };
 
 /// A way on foot. The straight legs between its waypoints are free of walls.
@@ -27,6 +31,13 @@ struct Route {
   EntranceId entrance;
 
   bool empty() const { return waypoints.empty(); }
+  Segment leg_to(std::size_t index) const {
+    return {waypoints[index - 1].point, waypoints[index].point};
+  }
+  /// Whether a waypoint, not the last, is a joint where one steps over to another level.
+  bool changes_level_at(std::size_t index) const {
+    return waypoints[index].level != waypoints[index + 1].level;
+  }
   /// The direction of travel at a waypoint: halfway between the legs that meet there.
   Vec2 forward_at(std::size_t index) const;
   /// The room at a waypoint, from left to right.
@@ -38,13 +49,13 @@ struct Route {
 
 /// "Route from here to that place."
 struct RouteQuery {
-  Vec2 from;
+  Position from;
   /// The place itself, or else `goal` names it.
   PlaceId place;
   /// A name or a kind. Of several such places, the nearest on foot is taken.
   std::string goal;
-
-  static auto fields(auto& self) { return std::tie(self.from, self.place, self.goal); }
+  /// Empty for the default one.
+  std::string profile;
 };
 
 struct RouteAnswer {

@@ -5,14 +5,12 @@
 namespace throng::city {
 namespace {
 
-constexpr float cell_size = 4;
-
 /// Every point within 0.3 m of a line is then within `reach` of a sample.
 constexpr float sample_spacing = 1.4F;
 
 }  // namespace
 
-WallGrid::WallGrid(std::span<const Segment> walls) {
+WallGrid::WallGrid(std::span<const Segment> walls, float cell_size) {
   Box bounds;
   for (const Segment& wall : walls) {
     bounds.add(wall.bounds());
@@ -66,6 +64,7 @@ bool WallGrid::is_clear(const Segment& line, float margin) const {
     const float to_side = cross(direction, wall.to - line.from);
     if (std::min(from_side, to_side) > margin || std::max(from_side, to_side) < -margin)
       return false;
+    if (!faces(wall, line.from)) return false;
     return line.crossing(wall) || line.distance_to(wall.from) < margin ||
            line.distance_to(wall.to) < margin;
   });
@@ -74,7 +73,7 @@ bool WallGrid::is_clear(const Segment& line, float margin) const {
 std::optional<Vec2> WallGrid::corner_cut_by(const Segment& line) const {
   std::optional<Vec2> corner;
   search_along(line, [&](const Segment& wall) {
-    if (!line.crossing(wall)) return false;
+    if (!faces(wall, line.from) || !line.crossing(wall)) return false;
     for (const Vec2 end : {wall.from, wall.to}) {
       if (!corner || line.distance_to(end) < line.distance_to(*corner)) corner = end;
     }
@@ -87,7 +86,7 @@ float WallGrid::free_distance(Vec2 from, Vec2 direction, float limit) const {
   const Segment ray{from, from + direction * limit};
   float share = 1;
   search_along(ray, [&](const Segment& wall) {
-    share = std::min(share, ray.crossing(wall).value_or(1));
+    if (faces(wall, from)) share = std::min(share, ray.crossing(wall).value_or(1));
     return false;
   });
   return share * limit;

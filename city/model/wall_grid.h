@@ -1,18 +1,25 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "base/box_index.h"
+#include "base/position.h"
 
 namespace throng::city {
 
-/// Answers which walls are near a point or in the way of a line.
+/// Answers which walls are near a point or in the way of a line. A wall is in the way only from its
+/// left, where the ground is, so that somebody on whom an obstacle is put can walk out of it.
 class WallGrid {
  public:
   /// `near` is sure to list every wall within this many metres.
   static constexpr float reach = 1.0F;
 
-  explicit WallGrid(std::span<const Segment> walls);
+  /// Cell sizes in metres. A coarse grid is for few walls over a wide city.
+  static constexpr float fine = 4;
+  static constexpr float coarse = 16;
+
+  explicit WallGrid(std::span<const Segment> walls = {}, float cell_size = fine);
 
   /// The walls within `reach` of the point, and some more.
   std::span<const Segment> near(Vec2 point) const { return cells_[grid_.cell_of(point)]; }
@@ -38,6 +45,28 @@ class WallGrid {
 
   Grid grid_;
   CellLists<Segment> cells_;
+};
+
+inline bool faces(const Segment& wall, Vec2 point) {
+  return cross(wall.to - wall.from, point - wall.from) >= 0;
+}
+
+/// A grid for each level, which is empty until it is set.
+class LevelGrids {
+ public:
+  const WallGrid& operator[](Level level) const {
+    if (level == ground_level) return ground_;
+    const auto found = others_.find(level);
+    return found == others_.end() ? none_ : found->second;
+  }
+  void set(Level level, WallGrid grid) {
+    (level == ground_level ? ground_ : others_[level]) = std::move(grid);
+  }
+
+ private:
+  WallGrid ground_;
+  std::map<Level, WallGrid> others_;
+  WallGrid none_;
 };
 
 }  // namespace throng::city

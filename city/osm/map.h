@@ -28,6 +28,7 @@ class Tags {
   bool is(std::string_view key, std::initializer_list<std::string_view> values) const {
     return std::find(values.begin(), values.end(), (*this)[key]) != values.end();
   }
+  bool operator==(const Tags&) const = default;
 
  private:
   std::map<std::string, std::string, std::less<>> values_;
@@ -48,12 +49,16 @@ struct MapLine {
 
 /// A closed way or a multipolygon.
 struct MapArea {
+  /// The way's id, or the relation's.
+  OsmId id = 0;
   Shape shape;
   Tags tags;
 };
 
 struct Map {
   LonLat centre;
+  /// What lies beyond this is not part of the city.
+  Box extent;
   /// The nodes that have tags.
   std::vector<MapPoint> points;
   std::vector<MapLine> lines;

@@ -2,15 +2,11 @@
 
 #include <fcntl.h>
 #include <osmium/area/assembler.hpp>
-#include <osmium/io/bzip2_compression.hpp>
-#include <osmium/io/gzip_compression.hpp>
-#include <osmium/io/pbf_input.hpp>
 #include <osmium/io/xml_input.hpp>
-
-#include <unordered_map>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "city/osm/osm_objects.h"
 #include "city/osm/tags.h"
 
 namespace throng::city {
@@ -37,76 +33,73 @@ LonLat lon_lat_of(osmium::Location location) {
   return {location.lon(), location.lat()};
 }
 
-/// The objects of a file by id, so that nothing depends on the order they were written in.
-struct Objects {
-  Objects(osmium::memory::Buffer& buffer, const std::optional<MapWindow>& window) {
-    for (const osmium::Node& node : buffer.select<osmium::Node>()) {
-      if (!node.visible() || !node.location().valid() || !is_inside(node.location(), window))
-        continue;
-      locations[node.id()] = node.location();
-      if (!node.tags().empty()) tagged_nodes[node.id()] = &node;
-    }
-    for (osmium::Way& way : buffer.select<osmium::Way>()) {
-      if (way.visible()) ways[way.id()] = &way;
-    }
-    for (const osmium::Relation& relation : buffer.select<osmium::Relation>()) {
-      if (relation.visible() && relation.tags().has_tag("type", "multipolygon")) {
-        multipolygons[relation.id()] = &relation;
-      }
+/// The bounds of the streets. Ferries are not streets, and an extract holds a route's members
+/// however far they lead, so those count only if there is nothing else.
+osmium::Box bounds_of_streets(const OsmObjects& objects) {
+  std::set<OsmId> members;
+  for (const auto& [id, relation] : objects.relations) {
+    for (const osmium::RelationMember& member : relation->members()) {
+      if (member.type() == osmium::item_type::way) members.insert(member.ref());
     }
   }
-
-  static bool is_inside(osmium::Location at, const std::optional<MapWindow>& window) {
-    return !window || (window->south_west.lon <= at.lon() && at.lon() <= window->north_east.lon &&
-                       window->south_west.lat <= at.lat() && at.lat() <= window->north_east.lat);
-  }
-
-  std::unordered_map<OsmId, osmium::Location> locations;
-  std::map<OsmId, const osmium::Node*> tagged_nodes;
-  std::map<OsmId, osmium::Way*> ways;
-  std::map<OsmId, const osmium::Relation*> multipolygons;
-};
-
-/// The middle of the streets, since ferries and boundaries can reach far beyond a city.
-LonLat centre_of(const Objects& objects) {
-  osmium::Box box;
+  std::array<osmium::Box, 3> by_preference;
   for (const auto& [id, way] : objects.ways) {
-    if (!way->tags().has_key("highway")) continue;
+    osmium::Box& box = by_preference[!way->tags().has_key("highway") ? 2
+                                     : members.contains(id)          ? 1
+                                                                     : 0];
     for (const osmium::NodeRef& node : way->nodes()) {
-      const auto found = objects.locations.find(node.ref());
-      if (found != objects.locations.end()) box.extend(found->second);
+      box.extend(objects.location_of(node));
     }
   }
-  if (!box.valid()) throw InputError("the map has no streets or paths");
-  const LonLat low = lon_lat_of(box.bottom_left());
-  const LonLat high = lon_lat_of(box.top_right());
-  const LonLat centre{(low.lon + high.lon) / 2, (low.lat + high.lat) / 2};
-  if (!is_in_range(Projection(centre).to_local(low)) ||
-      !is_in_range(Projection(centre).to_local(high))) {
-    throw InputError("the streets span more than {} km; cut out a part with `throng import --bbox`",
-                     2 * max_coordinate / 1000);
+  for (const osmium::Box& box : by_preference) {
+    if (box.valid()) return box;
   }
-  return centre;
+  throw InputError("the map has no streets or paths{}", objects.window ? " within --bbox" : "");
+}
+
+Map frame_of(const OsmObjects& objects) {
+  constexpr float outskirts = 250;
+  const osmium::Box bounds = bounds_of_streets(objects);
+  const LonLat low = lon_lat_of(bounds.bottom_left());
+  const LonLat high = lon_lat_of(bounds.top_right());
+  Map map{.centre = {(low.lon + high.lon) / 2, (low.lat + high.lat) / 2}};
+  for (const LonLat corner : {low, high, LonLat{low.lon, high.lat}, LonLat{high.lon, low.lat}}) {
+    const Vec2 point = Projection(map.centre).to_local(corner);
+    if (!is_in_range(point)) {
+      throw InputError(
+          "the streets span more than {} km; cut out a part with `throng import --bbox`",
+          2 * max_coordinate / 1000);
+    }
+    map.extent.add(Box::around(point, outskirts));
+  }
+  return map;
 }
 
 class MapBuilder {
  public:
-  MapBuilder(const Objects& objects, ImportReport& report)
-      : objects_(objects),
-        report_(report),
-        map_{.centre = centre_of(objects)},
-        projection_(map_.centre) {}
+  MapBuilder(const OsmObjects& objects, ImportReport& report)
+      : objects_(objects), report_(report), map_(frame_of(objects)), projection_(map_.centre) {}
 
   Map build() && {
     for (const auto& [id, node] : objects_.tagged_nodes) {
-      if (const auto position = position_of(node->location()))
+      const auto position = position_of(node->location());
+      if (position && map_.extent.contains(*position))
         map_.points.push_back({id, *position, tags_of(*node)});
     }
     for (const auto& [id, way] : objects_.ways) {
-      add_way(*way);
+      for (osmium::NodeRef& node : way->nodes()) {
+        node.set_location(objects_.location_of(node));
+      }
     }
-    for (const auto& [id, relation] : objects_.multipolygons) {
-      add_multipolygon(*relation);
+    for (const auto& [id, relation] : objects_.relations) {
+      if (relation->tags().has_tag("type", "multipolygon")) add_multipolygon(*relation);
+    }
+    for (const auto& [id, way] : objects_.ways) {
+      const Tags tags = tags_of(*way);
+      const bool is_ring =
+          way->nodes().size() > 3 && way->is_closed() && !lent_their_tags_.contains(id);
+      if (is_ring && describes_an_area(tags)) add_area(id, tags, *way);
+      if (describes_a_line(tags)) add_lines(*way, tags);
     }
     return std::move(map_);
   }
@@ -116,16 +109,6 @@ class MapBuilder {
     if (!location.valid()) return std::nullopt;
     const Vec2 position = projection_.to_local(lon_lat_of(location));
     return is_in_range(position) ? std::optional(position) : std::nullopt;
-  }
-
-  void add_way(osmium::Way& way) {
-    for (osmium::NodeRef& node : way.nodes()) {
-      const auto found = objects_.locations.find(node.ref());
-      node.set_location(found == objects_.locations.end() ? osmium::Location() : found->second);
-    }
-    const Tags tags = tags_of(way);
-    if (way.nodes().size() > 3 && way.is_closed() && describes_an_area(tags)) add_area(tags, way);
-    if (describes_a_line(tags)) add_lines(way, tags);
   }
 
   void add_lines(const osmium::Way& way, const Tags& tags) {
@@ -138,7 +121,7 @@ class MapBuilder {
     bool is_clipped = false;
     for (const osmium::NodeRef& node : way.nodes()) {
       const auto position = position_of(node.location());
-      if (!position) {
+      if (!position || !map_.extent.contains(*position)) {
         is_clipped = true;
         finish_line();
       } else if (line.points.empty() || line.points.back() != *position) {
@@ -147,40 +130,63 @@ class MapBuilder {
       }
     }
     finish_line();
-    if (is_clipped) ++report_.inferred["ways cut short where their nodes are missing"];
+    if (is_clipped)
+      ++report_.inferred["ways cut short where their nodes are missing or far outside"];
   }
 
   void add_multipolygon(const osmium::Relation& relation) {
-    const Tags tags = tags_of(relation);
-    if (!describes_an_area(tags)) return;
     std::vector<const osmium::Way*> members;
+    std::vector<const osmium::Way*> outlines;
+    bool is_whole = true;
     for (const osmium::RelationMember& member : relation.members()) {
       if (member.type() != osmium::item_type::way) continue;
       const auto found = objects_.ways.find(member.ref());
-      if (found == objects_.ways.end()) return count_broken_area();
+      is_whole = is_whole && found != objects_.ways.end();
+      if (found == objects_.ways.end()) continue;
       members.push_back(found->second);
+      if (std::string_view(member.role()) != "inner") outlines.push_back(found->second);
     }
-    add_area(tags, relation, members);
+
+    Tags tags = tags_of(relation);
+    // Old maps put the tags on the outline rather than on the relation.
+    const bool is_old_style = !describes_an_area(tags) && !outlines.empty() &&
+                              std::all_of(outlines.begin(), outlines.end(), [&](const auto* way) {
+                                return tags_of(*way) == tags_of(*outlines.front());
+                              });
+    if (is_old_style) tags = tags_of(*outlines.front());
+    if (!describes_an_area(tags)) return;
+    if (!is_whole) return count_broken_area();
+    if (!add_area(relation.id(), tags, relation, members) || !is_old_style) return;
+    for (const osmium::Way* outline : outlines) {
+      lent_their_tags_.insert(outline->id());
+    }
   }
 
-  void add_area(const Tags& tags, const auto&... source) {
+  bool add_area(OsmId id, const Tags& tags, const auto&... source) {
     constexpr std::size_t initial_size = 4096;
     osmium::memory::Buffer buffer(initial_size, osmium::memory::Buffer::auto_grow::yes);
     osmium::area::AssemblerConfig config;
     config.create_empty_areas = false;
-    if (!osmium::area::Assembler(config)(source..., buffer) || buffer.committed() == 0) {
-      return count_broken_area();
+    const bool is_assembled =
+        osmium::area::Assembler(config)(source..., buffer) && buffer.committed() > 0;
+    Shape shape = is_assembled ? shape_of(buffer.get<osmium::Area>(0)) : Shape();
+    if (shape.empty()) {
+      count_broken_area();
+      return false;
     }
-    const auto& area = buffer.get<osmium::Area>(0);
+    if (shape.bounds().overlaps(map_.extent)) map_.areas.push_back({id, std::move(shape), tags});
+    return true;
+  }
+
+  Shape shape_of(const osmium::Area& area) const {
     Shape shape;
     for (const osmium::OuterRing& outline : area.outer_rings()) {
-      if (!add_ring(shape, outline)) return count_broken_area();
+      if (!add_ring(shape, outline)) continue;
       for (const osmium::InnerRing& hole : area.inner_rings(outline)) {
         add_ring(shape, hole);
       }
     }
-    if (shape.empty()) return count_broken_area();
-    map_.areas.push_back({std::move(shape), tags});
+    return shape;
   }
 
   /// libosmium's rings run the way that ours do.
@@ -200,21 +206,23 @@ class MapBuilder {
 
   void count_broken_area() { ++report_.left_out["areas that are incomplete or broken"]; }
 
-  const Objects& objects_;
+  const OsmObjects& objects_;
   ImportReport& report_;
   Map map_;
   Projection projection_;
+  std::set<OsmId> lent_their_tags_;
 };
 
-Map read(const osmium::io::File& file, const std::string& name,
-         const std::optional<MapWindow>& window, ImportReport& report) {
+Map naming_errors(const std::string& name, const std::function<Map()>& read) {
   try {
-    osmium::memory::Buffer buffer = osmium::io::read_file(file, osmium::osm_entity_bits::nwr);
-    const Objects objects(buffer, window);
-    return MapBuilder(objects, report).build();
+    return read();
   } catch (const osmium::xml_error& error) {
     const std::string line = error.line == 0 ? "" : fmt::format(":{}", error.line);
-    throw InputError("{}{}: not valid OpenStreetMap XML: {}", name, line, error.error_string);
+    const char* advice = error.error_code == XML_ERROR_INVALID_TOKEN
+                             ? "; is it saved in the encoding that it declares, or else UTF-8?"
+                             : "";
+    throw InputError("{}{}: not valid OpenStreetMap XML: {}{}", name, line, error.error_string,
+                     advice);
   } catch (const InputError& error) {
     throw InputError("{}: {}", name, error.what());
   } catch (const std::bad_alloc&) {
@@ -231,19 +239,22 @@ bool is_map_file(const Path& path) {
 }
 
 Map read_map(const Path& path, const std::optional<MapWindow>& window, ImportReport& report) {
-  if (!is_map_file(path)) {
+  if (!is_map_file(path))
     throw InputError("{}: a map's name must end in .osm, .osm.pbf, .osm.gz or .osm.bz2",
                      path.string());
-  }
   if (File(path, O_RDONLY).read(1).empty())
     throw InputError("{}: the file is empty", path.string());
-  // An absolute path, because libosmium would download one that starts like a URL.
-  const osmium::io::File file(std::filesystem::absolute(path).string(), format_of(path));
-  return read(file, path.string(), window, report);
+  return naming_errors(path.string(), [&] {
+    const OsmObjects objects(read_map_bytes(path, format_of(path)), format_of(path), window);
+    return MapBuilder(objects, report).build();
+  });
 }
 
 Map read_map_xml(std::string_view xml, ImportReport& report) {
-  return read(osmium::io::File(xml.data(), xml.size(), "osm"), "the map", std::nullopt, report);
+  return naming_errors("the map", [&] {
+    const OsmObjects objects(xml, "osm", std::nullopt);
+    return MapBuilder(objects, report).build();
+  });
 }
 
 }  // namespace throng::city

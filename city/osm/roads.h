@@ -7,10 +7,11 @@ namespace throng::city {
 
 inline constexpr float sidewalk_width = 2.5F;
 
-/// A line of the map that people or vehicles use, on the ground.
+/// A line of the map that people or vehicles use.
 struct Way {
   const MapLine* line = nullptr;
   WayProfile profile;
+  Level level = ground_level;
 };
 
 enum class Sidewalk : std::uint8_t { none, mapped, generated };

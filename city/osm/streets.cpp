@@ -6,54 +6,113 @@
 namespace throng::city {
 namespace {
 
-std::vector<Way> ways_of(const Map& map, ImportReport& report) {
-  std::vector<Way> ways;
-  for (const MapLine& line : map.lines) {
-    const WayProfile profile = profile_of(line.tags);
-    if (profile.use == WayUse::none) continue;
-    if (is_off_the_ground(line.tags)) {
-      ++report.left_out["ways in tunnels or on other floors"];
-    } else {
-      ways.push_back({&line, profile});
-    }
-  }
-  return ways;
-}
-
-SegmentIndex index_footways(std::span<const Way> ways) {
+SegmentIndex index_ways(std::span<const Way> ways, std::initializer_list<WayUse> uses) {
   std::vector<Segment> segments;
   for (const Way& way : ways) {
-    const bool is_footway =
-        way.profile.use == WayUse::footway || way.profile.use == WayUse::sidewalk;
-    if (is_footway) add_segments(segments, way.line->points);
+    if (std::find(uses.begin(), uses.end(), way.profile.use) != uses.end())
+      add_segments(segments, way.line->points);
   }
   return SegmentIndex(std::move(segments));
 }
 
+std::pair<AreaKind, const char*> kind_of(WayUse use) {
+  switch (use) {
+    case WayUse::crossing: return {AreaKind::crossing, "crossings"};
+    case WayUse::sidewalk: return {AreaKind::sidewalk, "sidewalks"};
+    case WayUse::steps: return {AreaKind::steps, "steps"};
+    default: return {AreaKind::footway, "footways"};
+  }
+}
+
+/// Plans the streets of one level.
 class StreetPlanner {
  public:
-  StreetPlanner(Plan& plan, const SegmentIndex& footways) : plan_(plan), footways_(footways) {}
+  StreetPlanner(std::span<const Way> ways, const StreetBounds& bounds, Plan& plan)
+      : ways_(ways),
+        level_(ways.front().level),
+        bounds_(bounds),
+        plan_(plan),
+        footways_(index_ways(ways, {WayUse::footway, WayUse::sidewalk})),
+        walkways_(
+            index_ways(ways, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared})),
+        roads_(index_ways(ways, {WayUse::road})) {}
+
+  StreetLines plan(const Map& map) && {
+    std::vector<Road> roads;
+    for (const Way& way : ways_) {
+      plan_.attempt([&] {
+        if (way.profile.use == WayUse::road)
+          return add_road(roads.emplace_back(survey_road(way, footways_, bounds_.building_walls)));
+        if (way.profile.use != WayUse::shared) return add_footway(way);
+        add_shared_street(*way.line, way.line->points, way.profile.half_width);
+        ++plan_.report.found["shared streets"];
+      });
+    }
+    const std::map<OsmId, Junction> junctions = find_junctions(roads);
+    for (const auto& [node, junction] : junctions) {
+      plan_.lots.push_back(
+          {AreaKind::junction, "", level_, Shape::disc(junction.centre, junction.radius)});
+      lines_.corners.push_back(junction.centre + Vec2{junction.radius, junction.radius});
+      ++plan_.report.found["junctions"];
+    }
+    for (const Crossing& crossing : infer_crossings(map, ways_, roads, junctions)) {
+      add_crossing(crossing);
+    }
+    join_loose_ends();
+    return std::move(lines_);
+  }
+
+ private:
+  void add(AreaKind kind, std::string_view street, const Region& region, Ground ground) {
+    plan_.add({kind, std::string(street), level_, region.shape()}, ground);
+  }
+
+  /// A sidewalk that is mapped as a way of its own seldom has a name, but belongs to its street.
+  std::string_view street_of(const Way& way) const {
+    constexpr float farthest = 15;
+    const MapLine& line = *way.line;
+    if (line.tags.has("name") ||
+        (way.profile.use != WayUse::sidewalk && way.profile.use != WayUse::crossing))
+      return line.tags["name"];
+    const auto nearest =
+        roads_.nearest_segment(point_along(line.points, length(line.points) / 2), farthest);
+    return nearest ? road_of_segment_[*nearest]->tags["name"] : "";
+  }
 
   void add_footway(const Way& way) {
     const MapLine& line = *way.line;
-    const WayUse use = way.profile.use;
-    const AreaKind kind = use == WayUse::crossing   ? AreaKind::crossing
-                          : use == WayUse::sidewalk ? AreaKind::sidewalk
-                                                    : AreaKind::footway;
-    add(kind, line, Region::along(line.points, way.profile.half_width), Ground::path);
+    const auto [kind, counted_as] = kind_of(way.profile.use);
+    add(kind, street_of(way), Region::along(line.points, way.profile.half_width), Ground::path);
     add_passage(line, line.points, way.profile.half_width);
-    if (use != WayUse::crossing)
-      add_segments(use == WayUse::sidewalk ? lines_.street_sides : lines_.paths, line.points);
-    ++plan_.report.found[use == WayUse::footway    ? "footways"
-                         : use == WayUse::sidewalk ? "sidewalks"
-                                                   : "crossings"];
+    if (kind != AreaKind::crossing)
+      add_segments(kind == AreaKind::sidewalk ? lines_.street_sides : lines_.paths, line.points);
+    ++plan_.report.found[counted_as];
   }
 
   void add_shared_street(const MapLine& line, const Line& centre, float half_width) {
-    add(AreaKind::shared_street, line, Region::along(centre, half_width), Ground::roadside);
+    add(AreaKind::shared_street, line.tags["name"], Region::along(centre, half_width),
+        Ground::roadside);
     add_passage(line, centre, half_width);
     add_segments(line.tags.is("highway", {"service", "track"}) ? lines_.paths : lines_.street_sides,
                  centre);
+  }
+
+  /// A way that is mapped through a building, or hard against one, can be walked all the same.
+  void add_passage(const MapLine& line, const Line& centre, float half_width) {
+    constexpr float least_half_width = 0.7F;
+    constexpr float most_half_width = 1.5F;
+    constexpr float shelter_spacing = 10;
+    const bool is_roofed =
+        line.tags.has("tunnel") || line.tags.has("covered") || line.tags.has("indoor");
+    const float reach = is_roofed ? std::min(half_width, most_half_width) : least_half_width;
+    // Round ends would bite into every building whose door a path leads to.
+    const Region passage =
+        Region::along(centre, reach, is_roofed ? Region::Ends::round : Region::Ends::flat);
+    plan_.ground.push_back({Ground::passage, level_, passage.shape()});
+    for (std::size_t i = 1; is_roofed && i < centre.size(); ++i) {
+      for_each_sample({centre[i - 1], centre[i]}, shelter_spacing,
+                      [&](Vec2 point) { plan_.shelter_points.push_back({point, level_}); });
+    }
   }
 
   void add_road(const Road& road) {
@@ -69,46 +128,6 @@ class StreetPlanner {
     ++plan_.report.found["roads"];
   }
 
-  void add_crossing(const Crossing& crossing) {
-    constexpr float half_width = 1.5F;
-    const Vec2 overhang = crossing.across.direction() * 0.5F;
-    const std::array ends{crossing.across.from - overhang, crossing.across.to + overhang};
-    add(AreaKind::crossing, *crossing.road->line,
-        Region::along(ends, half_width, Region::Ends::flat), Ground::path);
-    ++plan_.report.inferred["crossings"];
-  }
-
-  void add_junction(const Junction& junction) {
-    plan_.areas.add(
-        {AreaKind::junction, whole_city, "", Shape::disc(junction.centre, junction.radius)});
-    ++plan_.report.found["junctions"];
-  }
-
-  StreetLines take_lines() { return std::move(lines_); }
-
- private:
-  /// Parts of one street are gathered under its name.
-  void add(AreaKind kind, const MapLine& line, const Region& region, Ground ground) {
-    const std::string name(line.tags["name"]);
-    AreaId& parent = streets_.try_emplace(name, whole_city).first->second;
-    if (parent == whole_city && !name.empty())
-      parent = plan_.areas.add({AreaKind::street, whole_city, name, {}});
-    plan_.add_area({kind, parent, "", region.shape()}, ground);
-  }
-
-  /// A way that is mapped through a building, or hard against one, can be walked all the same.
-  void add_passage(const MapLine& line, const Line& centre, float half_width) {
-    constexpr float least_half_width = 0.7F;
-    constexpr float most_half_width = 1.5F;
-    const bool is_meant =
-        line.tags.has("tunnel") || line.tags.has("covered") || line.tags.has("indoor");
-    const float reach = is_meant ? std::min(half_width, most_half_width) : least_half_width;
-    // Round ends would bite into every building whose door a path leads to.
-    const Region passage =
-        Region::along(centre, reach, is_meant ? Region::Ends::round : Region::Ends::flat);
-    plan_.ground.push_back({Ground::passage, passage.shape()});
-  }
-
   /// Pieces of a road that are all alike.
   void add_stretch(const MapLine& line, std::span<const RoadPiece> pieces) {
     const CrossSection& section = pieces.front().section;
@@ -122,15 +141,14 @@ class StreetPlanner {
     }
 
     const Region roadway = Region::along(centre, section.half_width);
-    add(AreaKind::roadway, line, roadway, Ground::carriageway);
+    add(AreaKind::roadway, line.tags["name"], roadway, Ground::carriageway);
     add_segments(lines_.roads, centre);
     const bool has_both =
         section.sidewalks[0] == Sidewalk::generated && section.sidewalks[1] == Sidewalk::generated;
     if (has_both) {
-      // A band all round also turns the corners at junctions, once the other roadways are cut from
-      // it.
-      add(AreaKind::sidewalk, line,
-          Region::along(centre, section.half_width + sidewalk_width) - roadway, Ground::roadside);
+      // A band all round also turns the corners at junctions, once the roadways are cut from it.
+      add(AreaKind::sidewalk, line.tags["name"],
+          Region::along(centre, section.half_width + sidewalk_width), Ground::roadside);
     }
     for (std::size_t side = 0; side < 2; ++side) {
       if (section.sidewalks[side] == Sidewalk::generated)
@@ -147,51 +165,103 @@ class StreetPlanner {
       lines_.street_sides.push_back({piece.centre.from + offset, piece.centre.to + offset});
     }
     if (needs_shape)
-      add(AreaKind::sidewalk, line, Region::along(middle, sidewalk_width / 2), Ground::roadside);
+      add(AreaKind::sidewalk, line.tags["name"], Region::along(middle, sidewalk_width / 2),
+          Ground::roadside);
 
     // Where a generated sidewalk ends, a mapped one often takes over a little to the side.
-    constexpr float longest_link = 10;
+    constexpr float longest_link = 18;
     for (const Vec2 end : {middle.front(), middle.back()}) {
-      const auto footway = footways_.nearest(end, longest_link);
+      const auto footway =
+          footways_.nearest(end, longest_link, [&](Vec2 point) { return is_open({end, point}); });
       if (footway)
-        add(AreaKind::sidewalk, line, Region::along(std::array{end, *footway}, 1),
+        add(AreaKind::sidewalk, line.tags["name"], Region::along(std::array{end, *footway}, 1),
             Ground::roadside);
     }
     ++plan_.report.inferred["sidewalks beside roads"];
   }
 
+  bool is_open(const Segment& link) const {
+    return !roads_.crosses(link) && !bounds_.building_walls.crosses(link) &&
+           !bounds_.barriers.crosses(link);
+  }
+
+  void add_crossing(const Crossing& crossing) {
+    constexpr float half_width = 1.5F;
+    const Vec2 overhang = crossing.across.direction() * 0.5F;
+    const std::array ends{crossing.across.from - overhang, crossing.across.to + overhang};
+    add(AreaKind::crossing, crossing.road->line->tags["name"],
+        Region::along(ends, half_width, Region::Ends::flat), Ground::path);
+    ++plan_.report.inferred["crossings"];
+  }
+
+  /// Carries a path that stops just short of another walkway on to it, if nothing is in between.
+  void join_loose_ends() {
+    constexpr float touching = 2;
+    constexpr float longest_gap = 7;
+    std::map<OsmId, int> uses;
+    for (const Way& way : ways_) {
+      for (const OsmId node : way.line->nodes) {
+        ++uses[node];
+      }
+    }
+    const SegmentIndex street_sides(lines_.street_sides);
+    for (const Way& way : ways_) {
+      const Line& points = way.line->points;
+      if (way.profile.use == WayUse::road || level_ != ground_level) continue;
+      for (const auto& [node, last] :
+           {std::pair{way.line->nodes.front(), Segment{points[1], points[0]}},
+            {way.line->nodes.back(), Segment{points[points.size() - 2], points.back()}}}) {
+        if (uses[node] > 1) continue;
+        const Segment end = last;
+        const auto is_ahead = [&](Vec2 point) {
+          return dot(unit(point - end.to), end.direction()) > 0.3F && is_open({end.to, point});
+        };
+        auto other = street_sides.nearest(end.to, longest_gap, is_ahead);
+        if (!other) other = walkways_.nearest(end.to, longest_gap, is_ahead);
+        if (!other || distance(*other, end.to) < touching) continue;
+        add(AreaKind::footway, "", Region::along(std::array{end.to, *other}, 1), Ground::roadside);
+        ++plan_.report.inferred["gaps closed at the end of a path"];
+      }
+    }
+  }
+
+  /// In the order of `roads_`.
+  std::vector<const MapLine*> list_road_segments() const {
+    std::vector<const MapLine*> lines;
+    for (const Way& way : ways_) {
+      if (way.profile.use == WayUse::road)
+        lines.insert(lines.end(), way.line->points.size() - 1, way.line);
+    }
+    return lines;
+  }
+
+  std::span<const Way> ways_;
+  Level level_;
+  const StreetBounds& bounds_;
   Plan& plan_;
-  const SegmentIndex& footways_;
-  std::map<std::string, AreaId> streets_;
+  SegmentIndex footways_;
+  SegmentIndex walkways_;
+  SegmentIndex roads_;
+  std::vector<const MapLine*> road_of_segment_ = list_road_segments();
   StreetLines lines_;
 };
 
 }  // namespace
 
-StreetLines plan_streets(const Map& map, const SegmentIndex& building_walls, Plan& plan) {
-  const std::vector<Way> ways = ways_of(map, plan.report);
-  const SegmentIndex footways = index_footways(ways);
-  StreetPlanner planner(plan, footways);
-  std::vector<Road> roads;
+StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
+                         Plan& plan) {
+  std::map<Level, std::vector<Way>> by_level;
   for (const Way& way : ways) {
-    if (way.profile.use == WayUse::road) {
-      planner.add_road(roads.emplace_back(survey_road(way, footways, building_walls)));
-    } else if (way.profile.use == WayUse::shared) {
-      planner.add_shared_street(*way.line, way.line->points, way.profile.half_width);
-      ++plan.report.found["shared streets"];
-    } else {
-      planner.add_footway(way);
-    }
+    by_level[way.level].push_back(way);
   }
-
-  const std::map<OsmId, Junction> junctions = find_junctions(roads);
-  for (const auto& [node, junction] : junctions) {
-    planner.add_junction(junction);
+  const StreetBounds unbounded{SegmentIndex({}), SegmentIndex({})};
+  StreetLines on_the_ground;
+  for (const auto& [level, its_ways] : by_level) {
+    StreetLines lines =
+        StreetPlanner(its_ways, level == ground_level ? bounds : unbounded, plan).plan(map);
+    if (level == ground_level) on_the_ground = std::move(lines);
   }
-  for (const Crossing& crossing : infer_crossings(map, ways, roads, junctions)) {
-    planner.add_crossing(crossing);
-  }
-  return planner.take_lines();
+  return on_the_ground;
 }
 
 }  // namespace throng::city

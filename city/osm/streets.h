@@ -1,21 +1,20 @@
 #pragma once
 
-#include "city/compile/plan.h"
-#include "city/osm/map.h"
-#include "city/segment_index.h"
+#include "city/compile/doors.h"
+#include "city/osm/roads.h"
 
 namespace throng::city {
 
-/// The lines along which people and vehicles move, for tying entrances to them.
-struct StreetLines {
-  /// Sidewalks and shared streets.
-  std::vector<Segment> street_sides;
-  /// Other footways, which may well be a courtyard's.
-  std::vector<Segment> paths;
-  std::vector<Segment> roads;
+/// What streets are fitted between.
+struct StreetBounds {
+  SegmentIndex building_walls;
+  /// Fences, banks, railways and ways that nobody may walk on.
+  SegmentIndex barriers;
 };
 
-/// Adds the map's streets to the plan: roadways, sidewalks, crossings, junctions and footways.
-StreetLines plan_streets(const Map& map, const SegmentIndex& building_walls, Plan& plan);
+/// Adds the ways to the plan, level by level: roadways, sidewalks, crossings, junctions and
+/// footways. Returns the lines of those on the ground.
+StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
+                         Plan& plan);
 
 }  // namespace throng::city

@@ -1,20 +1,13 @@
 #include "city/osm/tags.h"
 
 #include "base/text.h"
+#include "city/osm/measures.h"
 
 namespace throng::city {
 namespace {
 
-/// The number that a value such as `3,5`, `10 m` or `2;3` starts with.
-std::optional<float> number_in(std::string_view value) {
-  std::string digits(value.substr(0, value.find_first_not_of("-0123456789.,")));
-  std::replace(digits.begin(), digits.end(), ',', '.');
-  const auto number = parse_number(digits);
-  return number ? std::optional(static_cast<float>(*number)) : std::nullopt;
-}
-
 float width_of(const Tags& tags, float usual, float least, float most) {
-  return std::clamp(number_in(tags["width"]).value_or(usual), least, most);
+  return std::clamp(length_in(tags["width"]).value_or(usual), least, most);
 }
 
 bool forbids_walking(const Tags& tags) {
@@ -22,15 +15,15 @@ bool forbids_walking(const Tags& tags) {
   return tags.is("access", {"no", "private"}) && !tags.has("foot");
 }
 
-bool is_main_road(const Tags& tags) {
-  return tags.is("highway",
-                 {"motorway", "motorway_link", "trunk", "trunk_link", "primary", "primary_link",
-                  "secondary", "secondary_link", "tertiary", "tertiary_link", "busway"});
+bool is_fence(const Tags& tags) {
+  return tags.is("barrier",
+                 {"fence", "wall", "hedge", "retaining_wall", "city_wall", "guard_rail"});
 }
 
 std::array<bool, 2> sidewalks_of(const Tags& tags) {
-  const bool is_barred = tags.is("highway", {"motorway", "motorway_link"}) ||
-                         tags.has("motorroad") || tags.is("foot", {"no", "private"});
+  const bool is_bare_tunnel = tags.is("tunnel", {"yes"}) && !tags.has("sidewalk") &&
+                              !tags.is("foot", {"yes", "designated"});
+  const bool is_barred = is_motorway(tags) || is_bare_tunnel || forbids_walking(tags);
   if (is_barred || tags.is("sidewalk", {"no", "none"}) ||
       tags.is("sidewalk:both", {"no", "none"})) {
     return {false, false};
@@ -53,27 +46,50 @@ WayProfile road_profile(const Tags& tags) {
 }  // namespace
 
 bool describes_a_line(const Tags& tags) {
-  return is_fence(tags) || (tags.has("highway") && !tags.has("area"));
+  return barrier_of(tags) || (tags.has("highway") && !tags.has("area"));
 }
 
 bool describes_an_area(const Tags& tags) {
   if (tags.has("highway")) return is_square(tags) && (tags.has("area") || tags.has("type"));
-  return tags.has("building") || is_square(tags) || is_park(tags) || is_water(tags) ||
-         !place_kind(tags).empty();
+  return tags.has("building") || tags.has("area") || tags.has("landuse") || is_square(tags) ||
+         is_park(tags) || is_water(tags) || is_shelter(tags) || !place_kind(tags).empty();
 }
 
-bool is_off_the_ground(const Tags& tags) {
-  if (tags.is("tunnel", {"building_passage"})) return false;
-  const bool is_on_another_floor = number_in(tags["level"]).value_or(0) != 0 && tags.has("indoor");
-  return tags.has("tunnel") || tags.is("location", {"underground"}) || is_on_another_floor ||
-         (!tags.has("highway") && number_in(tags["layer"]).value_or(0) < 0);
+Level level_of(const Tags& tags) {
+  constexpr float most_layers = 9;
+  if (tags.is("tunnel", {"building_passage"})) return ground_level;
+  const bool is_below = tags.has("tunnel") || tags.is("location", {"underground"});
+  float layer =
+      number_in(tags["layer"])
+          .value_or(tags.has("indoor") || tags.has("shop") ? number_in(tags["level"]).value_or(0)
+                                                           : 0);
+  if (layer == 0 && !tags.is("layer", {"0"}))
+    layer = tags.has("bridge") ? 1.0F : is_below ? -1.0F : 0.0F;
+  return static_cast<Level>(std::clamp(layer, -most_layers, most_layers));
+}
+
+bool is_motorway(const Tags& tags) {
+  return tags.is("highway", {"motorway", "motorway_link"}) || tags.has("motorroad");
+}
+
+bool is_main_road(const Tags& tags) {
+  return tags.is("highway",
+                 {"motorway", "motorway_link", "trunk", "trunk_link", "primary", "primary_link",
+                  "secondary", "secondary_link", "tertiary", "tertiary_link", "busway"});
+}
+
+float height_of_building(const Tags& tags) {
+  constexpr float storey = 3.2F;
+  const float storeys =
+      number_in(tags["building:levels"]).value_or(building_kind(tags).empty() ? 1 : 3);
+  return std::clamp(length_in(tags["height"]).value_or(storeys * storey), 2.0F, 900.0F);
 }
 
 bool is_solid_building(const Tags& tags) {
-  const bool is_raised = number_in(tags["min_height"]).value_or(0) > 2 ||
+  const bool is_raised = length_in(tags["min_height"]).value_or(0) > 2 ||
                          number_in(tags["building:min_level"]).value_or(0) > 0;
   return tags.has("building") && !tags.is("building", {"roof", "carport", "bridge"}) &&
-         !is_raised && !is_off_the_ground(tags);
+         !is_raised && level_of(tags) >= 0;
 }
 
 bool is_square(const Tags& tags) {
@@ -91,9 +107,31 @@ bool is_water(const Tags& tags) {
          tags.is("landuse", {"basin", "reservoir"});
 }
 
-bool is_fence(const Tags& tags) {
-  return tags.is("barrier",
-                 {"fence", "wall", "hedge", "retaining_wall", "city_wall", "guard_rail"});
+bool is_shelter(const Tags& tags) {
+  return tags.is("building", {"roof", "carport"}) || tags.is("amenity", {"shelter"}) ||
+         tags.has("shelter");
+}
+
+bool is_gate(const Tags& tags) {
+  return tags.is("barrier", {"gate", "entrance", "stile", "kissing_gate", "swing_gate", "lift_gate",
+                             "wicket_gate"}) &&
+         !forbids_walking(tags);
+}
+
+std::optional<Barrier> barrier_of(const Tags& tags) {
+  if (is_fence(tags)) return Barrier{0.15F, std::nullopt};
+  if (tags.is("railway", {"rail", "light_rail", "narrow_gauge", "subway", "funicular"}))
+    return Barrier{1.6F, AreaKind::railway};
+  if (tags.is("waterway", {"river", "canal"}))
+    return Barrier{width_of(tags, 8, 2, 60) / 2, AreaKind::water};
+  if (tags.is("waterway", {"stream"}) || tags.is("natural", {"coastline"}))
+    return Barrier{0.6F, AreaKind::water};
+  // A road that is forbidden has a carriageway to bar the way.
+  if (tags.has("highway") && !tags.has("area") && forbids_walking(tags) &&
+      profile_of(tags).use == WayUse::none) {
+    return Barrier{0.5F, std::nullopt};
+  }
+  return std::nullopt;
 }
 
 std::string place_kind(const Tags& tags) {
@@ -146,6 +184,7 @@ WayProfile profile_of(const Tags& tags) {
     return {};
 
   const auto is_marked = [&](std::string_view as) { return tags.is(tags["highway"], {as}); };
+  if (tags.is("highway", {"steps"})) return {WayUse::steps, width_of(tags, 2.5F, 1.8F, 20) / 2};
   if (is_marked("crossing")) return {WayUse::crossing, width_of(tags, 3.5F, 2, 10) / 2};
   if (is_marked("sidewalk")) return {WayUse::sidewalk, width_of(tags, 3, 1.8F, 10) / 2};
   return {WayUse::footway, width_of(tags, 2.5F, 1.8F, 10) / 2};

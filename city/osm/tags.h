@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 
+#include "city/model/area.h"
 #include "city/osm/map.h"
 
 namespace throng::city {
@@ -12,13 +13,27 @@ namespace throng::city {
 bool describes_a_line(const Tags& tags);
 bool describes_an_area(const Tags& tags);
 
-/// In a tunnel or a basement, or on an upper floor. A city has one level, so these are left out.
-bool is_off_the_ground(const Tags& tags);
+/// From `layer`, or else from `bridge`, `tunnel` or, indoors, `level`.
+Level level_of(const Tags& tags);
+bool is_main_road(const Tags& tags);
+bool is_motorway(const Tags& tags);
+float height_of_building(const Tags& tags);
 bool is_solid_building(const Tags& tags);
 bool is_square(const Tags& tags);
 bool is_park(const Tags& tags);
 bool is_water(const Tags& tags);
-bool is_fence(const Tags& tags);
+bool is_shelter(const Tags& tags);
+/// A node where a fence can be passed.
+bool is_gate(const Tags& tags);
+
+/// A line that cannot be crossed except where a path is mapped over it.
+struct Barrier {
+  float half_width = 0;
+  /// What it is in the area tree, if it is wide enough to be anything.
+  std::optional<AreaKind> area;
+};
+
+std::optional<Barrier> barrier_of(const Tags& tags);
 
 /// Such as `supermarket` or `museum`. Empty for something that nobody sets out for.
 std::string place_kind(const Tags& tags);
@@ -31,6 +46,7 @@ enum class WayUse : std::uint8_t {
   footway,
   sidewalk,
   crossing,
+  steps,
   /// Walkers use its whole width, among slow vehicles.
   shared,
   /// Walkers keep to the sidewalks.

@@ -3,71 +3,54 @@
 #include <optional>
 #include <span>
 
-#include "base/box_index.h"
-#include "city/routing/navmesh.h"
+#include "city/routing/weighted_graph.h"
 
 namespace throng::city {
 
-/// The pedestrian graph and the places' accesses, arranged for searching.
-struct GraphIndex {
-  struct Link {
-    NodeId to;
-    float cost = 0;
-    std::uint32_t edge = 0;
-  };
-
-  struct TileNode {
-    NodeId id;
-    Foothold foothold;
-  };
-
-  struct TileAccess {
-    PlaceId place;
-    const Access* access = nullptr;
-    Foothold foothold;
-  };
-
-  explicit GraphIndex(const City& city);
-
-  Navmesh navmesh;
-  CellLists<Link> links_by_node;
-  CellLists<TileNode> nodes_by_tile;
-  CellLists<TileAccess> accesses_by_tile;
-};
-
-/// From the foothold where a search started to an access of one of its goals.
-struct GraphPath {
-  Line points;
+/// Somewhere a search may end.
+struct Target {
+  Foothold foothold;
+  /// The very point, which may lie a little off the navmesh.
+  Vec2 point;
   PlaceId place;
   EntranceId entrance;
+};
+
+struct GraphPath {
+  /// From the start to the target. Each has the level of the leg that leads to it.
+  std::vector<Position> points;
+  Target target;
 };
 
 /// An A* search that can be used again and again. Each thread needs its own.
 class GraphSearch {
  public:
-  explicit GraphSearch(const GraphIndex& index);
+  GraphSearch(const Navmesh& navmesh, const WalkGraph& graph);
 
   NavmeshQuery& navmesh_query() { return query_; }
-  /// The cheapest path to any of the goals, which are in order of id.
-  std::optional<GraphPath> find(const Foothold& start, std::span<const PlaceId> goals);
+  /// The cheapest path to any of the targets.
+  std::optional<GraphPath> find(const WeightedGraph& weights, const Foothold& start,
+                                std::span<const Target> targets);
 
  private:
   /// How the search has best reached a node.
   struct Visit {
     std::uint32_t search = 0;
     float cost = 0;
+    float least_to_go = 0;
     /// None if straight from the start.
     NodeId previous;
-    std::uint32_t edge = 0;
+    /// The side of this node from which it was reached.
+    std::uint8_t side = 0;
   };
 
-  /// A last piece, within one tile, from a node or the start to an access. Its cost is a straight
+  /// A last piece, within one patch, from a node or the start to a target. Its cost is a straight
   /// line until it is the most promising thing left, and only then is the navmesh asked.
   struct Ending {
     NodeId node;
     Foothold from;
     float cost_so_far = 0;
-    const GraphIndex::TileAccess* to = nullptr;
+    const Target* to = nullptr;
     std::optional<LocalPath> path;
   };
 
@@ -81,21 +64,21 @@ class GraphSearch {
     }
   };
 
-  void begin(const Foothold& start, std::span<const PlaceId> goals);
-  float least_cost_from(Vec2 point) const;
+  void begin(const Foothold& start, std::span<const Target> targets);
   void push(float estimate, std::size_t item);
-  void reach(NodeId node, const Visit& visit);
+  void reach(WalkGraph::Member member, float cost, NodeId previous);
   void offer_endings(NodeId node, const Foothold& from, float cost);
   void expand(NodeId node, float estimate);
   GraphPath retrace(const Foothold& start, const Ending& ending, const LocalPath& last_piece);
 
-  const GraphIndex& index_;
-  const City& city_;
+  const Navmesh& navmesh_;
+  const WalkGraph& graph_;
   NavmeshQuery query_;
 
-  std::span<const PlaceId> goals_;
-  /// Around the accesses of each goal, unless there are so many that no estimate is worth making.
-  std::vector<Box> goal_bounds_;
+  const WeightedGraph* weights_ = nullptr;
+  /// Sorted by patch.
+  std::vector<std::pair<std::uint32_t, const Target*>> targets_;
+  Box target_bounds_;
   std::uint32_t search_ = 0;
   Table<NodeId, Visit> visits_;
   std::vector<Ending> endings_;

@@ -3,15 +3,15 @@
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>
 
+#include <bit>
+
 #include "base/error.h"
 
 namespace throng::city {
 namespace {
 
 /// More polygons than a tile has in practice, and so more than any path across one.
-constexpr int most_polygons = 2048;
-/// People will walk this much farther to stay off the grass.
-constexpr float lawn_cost = 2.5F;
+constexpr int most_polygons = 1024;
 
 /// Detour's axes are east, up and north, from the tile's corner.
 using Point3 = std::array<float, 3>;
@@ -30,15 +30,6 @@ dtPolyRef first_ref(const dtNavMesh& mesh) {
   return mesh.getPolyRefBase(&sole_tile(mesh));
 }
 
-const dtQueryFilter& walking_costs() {
-  static const dtQueryFilter filter = [] {
-    dtQueryFilter costs;
-    costs.setAreaCost(lawn_ground, lawn_cost);
-    return costs;
-  }();
-  return filter;
-}
-
 std::shared_ptr<dtNavMesh> load_mesh(const std::string& data) {
   if (data.empty()) return nullptr;
   // Detour writes its links into the data, so it gets a copy.
@@ -52,12 +43,40 @@ std::shared_ptr<dtNavMesh> load_mesh(const std::string& data) {
   return mesh;
 }
 
+/// `costs` are those of the pieces between `points`.
+LocalPath weigh(std::span<const Vec2> points, std::span<const float> costs) {
+  LocalPath path;
+  float total = 0;
+  float previous = 0;
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    const float piece = distance(points[i], points[i + 1]);
+    if (piece < 0.001F) continue;
+    total += piece * costs[i];
+    if (previous != 0) {
+      const bool is_forbidden = costs[i] >= GroundCosts::forbidden;
+      if (is_forbidden != (previous >= GroundCosts::forbidden))
+        path.cost[is_forbidden ? 0 : 1] = infinity;
+      const Vec2 last = path.corners.empty() ? points[0] : path.corners.back();
+      const bool is_a_turn = Segment{last, points[i + 1]}.distance_to(points[i]) > 0.005F;
+      if (is_a_turn || GroundCosts::differ_much(previous, costs[i]))
+        path.corners.push_back(points[i]);
+    }
+    previous = costs[i];
+  }
+  path.cost = {path.cost[0] + total, path.cost[1] + total};
+  return path;
+}
+
 }  // namespace
 
 Navmesh::Navmesh(const City& city) : city_(city) {
   for (const Tile& tile : city.tiles) {
-    meshes_.add(load_mesh(tile.navmesh));
+    tiles_.add({load_mesh(tile.mesh.data), tile.mesh.tags});
   }
+}
+
+void Navmesh::replace(TileId tile, const TileMesh& mesh) {
+  tiles_[tile] = {load_mesh(mesh.data), mesh.tags};
 }
 
 std::vector<NavPolygon> Navmesh::polygons_of(TileId tile) const {
@@ -65,22 +84,37 @@ std::vector<NavPolygon> Navmesh::polygons_of(TileId tile) const {
   const dtMeshTile& data = sole_tile(*mesh_of(tile));
   const Vec2 corner = city_.tiles[tile].key.bounds().low;
   std::vector<NavPolygon> polygons;
+  polygons.reserve(data.header->polyCount);
   for (const dtPoly& source : std::span(data.polys, data.header->polyCount)) {
+    const auto vertex = [&](int index) {
+      return from_tile(&data.verts[3 * source.verts[index % source.vertCount]], corner);
+    };
     NavPolygon& polygon = polygons.emplace_back();
-    polygon.is_lawn = source.getArea() == lawn_ground;
-    for (const std::size_t vertex : std::span(source.verts, source.vertCount)) {
-      polygon.corners.push_back(from_tile(&data.verts[3 * vertex], corner));
-    }
-    for (int edge = 0; edge < source.vertCount; ++edge) {
-      if ((source.neis[edge] & DT_EXT_LINK) != 0) {
-        polygon.border_edges.push_back(
-            {polygon.corners[edge], polygon.corners[(edge + 1) % source.vertCount]});
-      } else if (source.neis[edge] != 0) {
-        polygon.neighbours.push_back(static_cast<std::uint16_t>(source.neis[edge] - 1));
-      }
+    polygon.tags = tags_of(tile)[source.getArea() - 1];
+    polygon.edges.reserve(source.vertCount);
+    for (int index = 0; index < source.vertCount; ++index) {
+      NavPolygon::Edge& edge = polygon.edges.emplace_back();
+      edge.line = {vertex(index), vertex(index + 1)};
+      edge.is_on_border = (source.neis[index] & DT_EXT_LINK) != 0;
+      if (!edge.is_on_border && source.neis[index] != 0) edge.neighbour = source.neis[index] - 1;
+      polygon.area += std::abs(cross(edge.line.from - vertex(0), edge.line.to - vertex(0))) / 2;
     }
   }
   return polygons;
+}
+
+GroundCosts::GroundCosts(const std::vector<float>& weights, GroundTags in_use) : weights_(weights) {
+  for (std::size_t bit = 0; bit < weights.size(); ++bit) {
+    if ((in_use >> bit & 1) != 0 && weights[bit] < 1) scale_ /= weights[bit];
+  }
+}
+
+float GroundCosts::of(GroundTags tags) const {
+  float cost = scale_;
+  for (; tags != 0; tags &= tags - 1) {
+    cost *= weights_[std::countr_zero(tags)];
+  }
+  return cost == infinity ? forbidden : std::min(cost, forbidden / 2);
 }
 
 NavmeshQuery::NavmeshQuery(const Navmesh& navmesh)
@@ -92,77 +126,73 @@ void NavmeshQuery::turn_to(TileId tile) {
   tile_ = tile;
 }
 
-std::vector<Foothold> NavmeshQuery::footholds_near(Vec2 point, float radius) {
+std::vector<Foothold> NavmeshQuery::footholds_near(Position at, float radius) {
   std::vector<Foothold> found;
-  const auto search_tile = [&](TileKey key) {
+  const dtQueryFilter any_ground;
+  for (const TileKey key : TileKey::over(Box::around(at.point, radius), at.level)) {
     const TileId tile = navmesh_.city().tile_with(key);
-    if (!tile || navmesh_.mesh_of(tile) == nullptr) return;
+    if (!tile || navmesh_.mesh_of(tile) == nullptr) continue;
     turn_to(tile);
     const Vec2 corner = key.bounds().low;
-    const Point3 centre = to_tile(point, corner);
+    const Point3 centre = to_tile(at.point, corner);
     const Point3 reach{radius, 2, radius};
     std::array<dtPolyRef, most_polygons> refs;  // NOLINT(*-member-init): Detour fills it
     int count = 0;
-    query_->queryPolygons(centre.data(), reach.data(), &walking_costs(), refs.data(), &count,
+    query_->queryPolygons(centre.data(), reach.data(), &any_ground, refs.data(), &count,
                           most_polygons);
     for (const dtPolyRef ref : std::span(refs.data(), count)) {
       Point3 nearest{};
       query_->closestPointOnPolyBoundary(ref, centre.data(), nearest.data());
       const auto polygon = static_cast<std::uint16_t>(ref - first_ref(*navmesh_.mesh_of(tile)));
       const Foothold foothold{from_tile(nearest.data(), corner), {tile, polygon}};
-      if (distance(foothold.point, point) <= radius) found.push_back(foothold);
-    }
-  };
-
-  const Box box = Box::around(point, radius);
-  for (int row = TileKey::of(box.low).row; row <= TileKey::of(box.high).row; ++row) {
-    for (int column = TileKey::of(box.low).column; column <= TileKey::of(box.high).column;
-         ++column) {
-      search_tile({row, column});
+      if (distance(foothold.point, at.point) <= radius) found.push_back(foothold);
     }
   }
   std::stable_sort(found.begin(), found.end(), [&](const Foothold& a, const Foothold& b) {
-    return distance_squared(a.point, point) < distance_squared(b.point, point);
+    return distance_squared(a.point, at.point) < distance_squared(b.point, at.point);
   });
   return found;
 }
 
-std::optional<LocalPath> NavmeshQuery::path(const Foothold& from, const Foothold& to) {
+std::optional<LocalPath> NavmeshQuery::path(const Foothold& from, const Foothold& to,
+                                            const GroundCosts& costs) {
   const TileId tile = from.footing.tile;
-  if (tile != to.footing.tile || navmesh_.patch_of(from.footing) != navmesh_.patch_of(to.footing)) {
-    return std::nullopt;
-  }
   turn_to(tile);
   const dtNavMesh& mesh = *navmesh_.mesh_of(tile);
   const Vec2 corner = navmesh_.city().tiles[tile].key.bounds().low;
   const Point3 start = to_tile(from.point, corner);
   const Point3 end = to_tile(to.point, corner);
+  dtQueryFilter filter;
+  int area = 0;
+  for (const GroundTags tags : navmesh_.tags_of(tile)) {
+    filter.setAreaCost(++area, costs.of(tags));
+  }
 
   // NOLINTBEGIN(*-member-init): Detour fills them
   std::array<dtPolyRef, most_polygons> corridor;
   std::array<dtPolyRef, most_polygons> entered;
-  std::array<Point3, most_polygons> points;
+  std::array<Point3, most_polygons> straight;
   // NOLINTEND(*-member-init)
   int corridor_size = 0;
   const dtStatus status = query_->findPath(
       first_ref(mesh) + from.footing.polygon, first_ref(mesh) + to.footing.polygon, start.data(),
-      end.data(), &walking_costs(), corridor.data(), &corridor_size, most_polygons);
+      end.data(), &filter, corridor.data(), &corridor_size, most_polygons);
   if (dtStatusFailed(status) || dtStatusDetail(status, DT_PARTIAL_RESULT)) return std::nullopt;
   int count = 0;
   query_->findStraightPath(start.data(), end.data(), corridor.data(), corridor_size,
-                           points[0].data(), nullptr, entered.data(), &count, most_polygons,
+                           straight[0].data(), nullptr, entered.data(), &count, most_polygons,
                            DT_STRAIGHTPATH_AREA_CROSSINGS);
 
-  LocalPath path;
-  for (int i = 1; i < count; ++i) {
-    unsigned char ground = paved_ground;
-    mesh.getPolyArea(entered[i - 1], &ground);
-    const Vec2 point = from_tile(points[i].data(), corner);
-    path.cost += distance(from_tile(points[i - 1].data(), corner), point) *
-                 walking_costs().getAreaCost(ground);
-    if (i + 1 < count) path.corners.push_back(point);
+  points_.clear();
+  costs_.clear();
+  for (int i = 0; i < count; ++i) {
+    points_.push_back(from_tile(straight[i].data(), corner));
+    // Detour names no polygon for the last point, nor for one that it merges with the last.
+    const dtPolyRef ref = entered[i] != 0 ? entered[i] : corridor[corridor_size - 1];
+    if (i + 1 < count)
+      costs_.push_back(filter.getAreaCost(sole_tile(mesh).polys[ref - first_ref(mesh)].getArea()));
   }
-  return path;
+  return weigh(points_, costs_);
 }
 
 }  // namespace throng::city

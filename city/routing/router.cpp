@@ -1,108 +1,240 @@
 #include "city/routing/router.h"
 
-#include <fmt/core.h>
 #include <tbb/blocked_range.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include <set>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "city/compile/navmesh_builder.h"
 #include "city/routing/graph_search.h"
 #include "city/routing/waypoints.h"
 
 namespace throng::city {
 
-struct Router::Tables {
-  explicit Tables(const Atlas& of)
-      : atlas(of),
-        index(of.city()),
-        waypoints(of),
-        searches([this] { return GraphSearch(index); }) {}
-
-  RouteAnswer route(Vec2 from, std::span<const PlaceId> goals, std::string_view label);
-  std::optional<Route> straight_route(Vec2 from, std::span<const PlaceId> goals) const;
-  std::optional<Foothold> foothold_at(Vec2 point, NavmeshQuery& query) const;
-  bool is_reachable(std::span<const PlaceId> goals, NetworkId network) const;
-
-  const Atlas& atlas;
-  GraphIndex index;
-  WaypointMaker waypoints;
-  tbb::enumerable_thread_specific<GraphSearch> searches;
-};
-
-/// No way beats a straight line to the nearest goal, and in a hall or a square there usually is
-/// one.
-std::optional<Route> Router::Tables::straight_route(Vec2 from,
-                                                    std::span<const PlaceId> goals) const {
-  constexpr std::size_t most_goals_tried = 16;
-  if (goals.size() > most_goals_tried || !atlas.city().is_walkable(from)) return std::nullopt;
-  PlaceId nearest;
-  float least = infinity;
-  for (const PlaceId id : goals) {
-    const Place& place = atlas.city().places[id];
-    if (place.accesses.empty() || place.accesses.front().entrance) return std::nullopt;
-    const float apart =
-        place.shape.contains(from) ? 0 : place.shape.edge_nearest_to(from).distance_to(from);
-    if (apart < least) {
-      least = apart;
-      nearest = id;
+/// All that follows from the navmesh as it is now. Its searches throw InputError if there is no
+/// route.
+class Router::Tables {
+ public:
+  Tables(const Atlas& atlas, const Navmesh& navmesh, const Profiles& profiles)
+      : atlas_(atlas),
+        navmesh_(navmesh),
+        graph_(navmesh),
+        searches_([this] { return GraphSearch(navmesh_, graph_); }) {
+    for (const auto& [name, profile] : profiles) {
+      weighings_[name].profile = &profile;
     }
+    locate_accesses();
   }
-  const auto end = waypoints.straight_way_into(atlas.city().places[nearest], from);
-  if (!end) return std::nullopt;
-  return waypoints.make_route({from, *end}, nearest, {});
-}
 
-/// People can stand nearer to a wall than the navmesh reaches, and in nooks that it leaves out.
-std::optional<Foothold> Router::Tables::foothold_at(Vec2 point, NavmeshQuery& query) const {
-  for (const float radius : {0.5F, 8.0F}) {
-    for (const Foothold& foothold : query.footholds_near(point, radius)) {
-      if (index.navmesh.network_of(foothold.footing) &&
-          atlas.walls().is_clear({point, foothold.point})) {
-        return foothold;
+  Route to_places(const RouteQuery& query, std::span<const PlaceId> goals, std::string_view label) {
+    const WeightedGraph& weights = weights_for(query.profile);
+    if (auto straight = straight_route(query.from, goals, weights)) return std::move(*straight);
+    std::vector<Target> targets;
+    for (const PlaceId goal : goals) {
+      targets.insert(targets.end(), targets_[goal.value].begin(), targets_[goal.value].end());
+    }
+    auto route = search(query.from, foothold_at(query.from), targets, weights);
+    if (!route) throw InputError("there is no way on foot to \"{}\"", label);
+    return std::move(*route);
+  }
+
+  Route towards(Position from, Position to, const std::string& profile) {
+    const Foothold start = foothold_at(from);
+    for (const float radius : {2.0F, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
+      for (const Foothold& foothold :
+           searches_.local().navmesh_query().footholds_near(to, radius)) {
+        if (graph_.network_of(foothold.footing) != graph_.network_of(start.footing)) continue;
+        const Target target{foothold, foothold.point, {}, {}};
+        if (auto route = search(from, start, {&target, 1}, weights_for(profile)))
+          return std::move(*route);
+        throw InputError("the way there is closed");
       }
     }
+    throw InputError("there is no ground near there");
   }
-  return std::nullopt;
+
+ private:
+  struct Weighing {
+    const Profile* profile = nullptr;
+    std::once_flag once;
+    std::optional<WeightedGraph> graph;
+  };
+
+  void locate_accesses() {
+    constexpr float off_the_mesh = 0.35F;
+    const City& city = atlas_.city();
+    NavmeshQuery query(navmesh_);
+    std::vector<Target> all;
+    for (const PlaceId id : city.places.ids()) {
+      for (const Access& access : city.places[id].accesses) {
+        const Position at{access.point, city.places[id].position.level};
+        if (atlas_.overlay().is_closed(access.entrance) ||
+            atlas_.overlay().has(Alteration::Kind::obstacle, at))
+          continue;
+        if (const auto foothold = foothold_in_sight(at, off_the_mesh, query))
+          all.push_back({*foothold, access.point, id, access.entrance});
+      }
+    }
+    targets_ = CellLists<Target>(city.places.size(), [&](auto&& put) {
+      for (const Target& target : all) {
+        put(target.place.value, target);
+      }
+    });
+  }
+
+  GroundCosts costs_of(const Profile& profile) const {
+    std::vector<float> weights;
+    for (const std::string& name : atlas_.overlay().tag_names()) {
+      const auto weight = profile.find(name);
+      weights.push_back(name == "closed" ? infinity : weight == profile.end() ? 1 : weight->second);
+    }
+    GroundTags in_use = 0;
+    for (const TileId tile : atlas_.city().tiles.ids()) {
+      for (const GroundTags tags : navmesh_.tags_of(tile)) {
+        in_use |= tags;
+      }
+    }
+    return {weights, in_use};
+  }
+
+  const WeightedGraph& weights_for(const std::string& profile) {
+    const auto found = weighings_.find(profile.empty() ? default_profile : fold(profile));
+    if (found == weighings_.end()) {
+      NearMatch match(profile);
+      for (const auto& [name, ignored] : weighings_) {
+        match.consider(name);
+      }
+      throw InputError("there is no profile named \"{}\"{}", profile, match.hint());
+    }
+    Weighing& weighing = found->second;
+    std::call_once(weighing.once,
+                   [&] { weighing.graph.emplace(navmesh_, graph_, costs_of(*weighing.profile)); });
+    return *weighing.graph;
+  }
+
+  /// No way beats a straight line to the nearest goal, and in a hall or a square there usually is
+  /// one.
+  std::optional<Route> straight_route(Position from, std::span<const PlaceId> goals,
+                                      const WeightedGraph& weights) const {
+    constexpr std::size_t most_goals_tried = 16;
+    if (goals.size() > most_goals_tried || weights.costs().rewards_detours() ||
+        !atlas_.city().is_walkable(from))
+      return std::nullopt;
+    PlaceId nearest;
+    float least = infinity;
+    for (const PlaceId id : goals) {
+      const Place& place = atlas_.city().places[id];
+      if (place.accesses.empty() || place.accesses.front().entrance) return std::nullopt;
+      const float apart =
+          place.holds(from) ? 0 : place.shape.edge_nearest_to(from.point).distance_to(from.point);
+      if (apart < least) {
+        least = apart;
+        nearest = id;
+      }
+    }
+    const WaypointMaker maker(atlas_, weights);
+    const auto end = maker.straight_way_into(atlas_.city().places[nearest], from);
+    if (!end) return std::nullopt;
+    return maker.make_route({from, {*end, from.level}}, nearest, {});
+  }
+
+  std::optional<Foothold> foothold_in_sight(Position at, float radius, NavmeshQuery& query) const {
+    for (const Foothold& foothold : query.footholds_near(at, radius)) {
+      if (atlas_.walls(at.level).is_clear({at.point, foothold.point})) return foothold;
+    }
+    return std::nullopt;
+  }
+
+  /// People can stand nearer to a wall than the navmesh reaches, in nooks that it leaves out, and
+  /// where an obstacle has just been put.
+  Foothold foothold_at(Position at) {
+    for (const float radius : {0.5F, 8.0F, 64.0F}) {
+      if (radius > 1 && !atlas_.city().is_walkable(at)) break;
+      if (const auto foothold = foothold_in_sight(at, radius, searches_.local().navmesh_query()))
+        return *foothold;
+    }
+    throw InputError("the start is not on walkable ground");
+  }
+
+  std::optional<Route> search(Position from, const Foothold& start, std::span<const Target> targets,
+                              const WeightedGraph& weights) {
+    auto path = searches_.local().find(weights, start, targets);
+    if (!path) return std::nullopt;
+    path->points.insert(path->points.begin(), from);
+    return WaypointMaker(atlas_, weights)
+        .make_route(std::move(path->points), path->target.place, path->target.entrance);
+  }
+
+  const Atlas& atlas_;
+  const Navmesh& navmesh_;
+  WalkGraph graph_;
+  /// By place.
+  CellLists<Target> targets_;
+  std::map<std::string, Weighing> weighings_;
+  tbb::enumerable_thread_specific<GraphSearch> searches_;
+};
+
+namespace {
+
+RouteAnswer answer_of(Position from, auto&& find) {
+  if (!is_in_range(from.point)) return {{}, "the start is outside the city"};
+  try {
+    return {find(), ""};
+  } catch (const InputError& error) {
+    return {{}, error.what()};
+  }
 }
 
-bool Router::Tables::is_reachable(std::span<const PlaceId> goals, NetworkId network) const {
-  return std::any_of(goals.begin(), goals.end(), [&](PlaceId goal) {
-    const std::vector<Access>& accesses = atlas.city().places[goal].accesses;
-    return std::any_of(accesses.begin(), accesses.end(),
-                       [&](const Access& access) { return access.network == network; });
-  });
+}  // namespace
+
+Router::Router(const Atlas& atlas, Profiles profiles)
+    : atlas_(atlas), profiles_(std::move(profiles)), navmesh_(atlas.city()) {
+  std::vector<Patch> altered;
+  for (const Alteration& alteration : atlas.overlay().alterations()) {
+    altered.insert(altered.end(), alteration.patches.begin(), alteration.patches.end());
+  }
+  refresh(altered);
 }
-
-RouteAnswer Router::Tables::route(Vec2 from, std::span<const PlaceId> goals,
-                                  std::string_view label) {
-  if (auto straight = straight_route(from, goals)) return {std::move(*straight), ""};
-
-  GraphSearch& search = searches.local();
-  const auto start = foothold_at(from, search.navmesh_query());
-  if (!start) return {{}, "the start is not on walkable ground"};
-  auto path = is_reachable(goals, index.navmesh.network_of(start->footing))
-                  ? search.find(*start, goals)
-                  : std::nullopt;
-  if (!path) return {{}, fmt::format("there is no way on foot to \"{}\"", label)};
-  path->points.insert(path->points.begin(), from);
-  return {waypoints.make_route(std::move(path->points), path->place, path->entrance), ""};
-}
-
-Router::Router(const Atlas& atlas) : tables_(std::make_unique<Tables>(atlas)) {}
 
 Router::~Router() = default;
 
-RouteAnswer Router::route(const RouteQuery& query) const {
-  const Atlas& atlas = tables_->atlas;
-  if (!is_in_range(query.from)) return {{}, "the start is outside the city"};
-  if (query.place) {
-    if (!atlas.city().places.contains(query.place)) {
-      return {{}, fmt::format("there is no place number {}", query.place.value)};
+std::size_t Router::refresh(std::span<const Patch> changed) {
+  std::set<TileId> affected;
+  for (const Patch& patch : changed) {
+    for (const TileKey key : TileKey::over(patch.shape.bounds().grown(tile_margin), patch.level)) {
+      const TileId tile = atlas_.city().tile_with(key);
+      if (tile && touches(patch.shape, key.bounds().grown(tile_margin))) affected.insert(tile);
     }
-    return tables_->route(query.from, {&query.place, 1}, atlas.city().places[query.place].label());
   }
-  const std::span<const PlaceId> goals = atlas.place_names().find(query.goal);
-  if (goals.empty()) return {{}, atlas.place_names().explain_absence(query.goal)};
-  return tables_->route(query.from, goals, unquoted(query.goal));
+  const std::vector<TileId> tiles(affected.begin(), affected.end());
+  tables_ = nullptr;
+  tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
+    navmesh_.replace(tiles[index], build_navmesh(atlas_.city().tiles[tiles[index]], atlas_));
+  });
+  tables_ = std::make_unique<Tables>(atlas_, navmesh_, profiles_);
+  return tiles.size();
+}
+
+RouteAnswer Router::route(const RouteQuery& query) const {
+  return answer_of(query.from, [&] {
+    if (query.place) {
+      if (!atlas_.city().places.contains(query.place))
+        throw InputError("there is no place number {}", query.place.value);
+      return tables_->to_places(query, {&query.place, 1},
+                                atlas_.city().places[query.place].label());
+    }
+    const std::span<const PlaceId> goals = atlas_.place_names().find(query.goal);
+    if (goals.empty()) throw InputError("{}", atlas_.place_names().explain_absence(query.goal));
+    return tables_->to_places(query, goals, unquoted(query.goal));
+  });
+}
+
+RouteAnswer Router::route_towards(Position from, Position to, const std::string& profile) const {
+  if (!is_in_range(to.point)) return {{}, "the end is outside the city"};
+  return answer_of(from, [&] { return tables_->towards(from, to, profile); });
 }
 
 std::vector<RouteAnswer> Router::route_all(std::span<const RouteQuery> queries) const {

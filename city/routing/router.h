@@ -5,26 +5,37 @@
 
 #include "city/model/atlas.h"
 #include "city/model/route.h"
+#include "city/routing/navmesh.h"
+#include "city/routing/profile.h"
 
 namespace throng::city {
 
-/// Finds the cheapest way on foot: across tiles on the pedestrian graph, and within the first and
-/// last tile on the navmesh.
+/// Finds the cheapest way on foot: across tiles on the pedestrian graph, and within each on the
+/// navmesh.
 class Router {
  public:
-  explicit Router(const Atlas& atlas);
+  explicit Router(const Atlas& atlas, Profiles profiles = stock_profiles());
   Router(const Router&) = delete;
   Router& operator=(const Router&) = delete;
   ~Router();
+
+  /// Catches up with the atlas's overlay, after that ground has changed. Returns how many tiles it
+  /// rebuilt.
+  std::size_t refresh(std::span<const Patch> changed);
 
   /// Safe to call from several threads at once.
   RouteAnswer route(const RouteQuery& query) const;
   /// The same, for many queries, spread over the threads that oneTBB allows.
   std::vector<RouteAnswer> route_all(std::span<const RouteQuery> queries) const;
+  /// To the ground nearest `to`, of that which can be reached from `from`.
+  RouteAnswer route_towards(Position from, Position to, const std::string& profile = "") const;
 
  private:
-  struct Tables;
+  class Tables;
 
+  const Atlas& atlas_;
+  Profiles profiles_;
+  Navmesh navmesh_;
   std::unique_ptr<Tables> tables_;
 };
 

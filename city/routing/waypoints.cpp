@@ -13,6 +13,8 @@ constexpr float most_room = 2.2F;
 constexpr float widest_corridor = 8;
 constexpr float most_room_at_a_door = 0.4F;
 constexpr float most_room_in_a_place = 4;
+/// A point this near a verge may be on either side of it.
+constexpr float on_a_verge = 0.05F;
 
 /// How far one can go from a point inside a shape and stay inside.
 float room_inside(const Shape& shape, Vec2 from, Vec2 direction, float limit) {
@@ -25,31 +27,52 @@ float room_inside(const Shape& shape, Vec2 from, Vec2 direction, float limit) {
 
 }  // namespace
 
-bool WaypointMaker::is_straight(const Segment& line) const {
-  return atlas_.walls().is_clear(line, corner_gap) &&
-         (atlas_.city().verges.empty() || verges_.is_clear(line));
+bool WaypointMaker::is_straight(const Segment& line, Level level) const {
+  if (!atlas_.walls(level).is_clear(line, corner_gap)) return false;
+  const Vec2 overhang = line.direction() * on_a_verge;
+  return weights_.verges(level).is_clear({line.from - overhang, line.to + overhang});
 }
 
-std::optional<Vec2> WaypointMaker::straight_way_into(const Place& place, Vec2 from) const {
-  if (place.shape.contains(from)) return from;
-  const Segment edge = place.shape.edge_nearest_to(from);
+std::optional<Vec2> WaypointMaker::straight_way_into(const Place& place, Position from) const {
+  if (from.level != place.position.level) return std::nullopt;
+  if (place.holds(from)) return from.point;
+  const Segment edge = place.shape.edge_nearest_to(from.point);
   const float margin = std::min(wall_gap / edge.length(), 0.5F);
-  const Vec2 on_edge = edge.at(std::clamp(edge.share_nearest_to(from), margin, 1 - margin));
+  const Vec2 on_edge = edge.at(std::clamp(edge.share_nearest_to(from.point), margin, 1 - margin));
   const Vec2 inside =
-      atlas_.walls().step_back(on_edge + left_of(edge.direction()) * wall_gap, wall_gap);
-  if (!place.shape.contains(inside) || !is_straight({from, inside})) return std::nullopt;
+      atlas_.walls(from.level).step_back(on_edge + left_of(edge.direction()) * wall_gap, wall_gap);
+  if (!place.shape.contains(inside) || !is_straight({from.point, inside}, from.level))
+    return std::nullopt;
   return inside;
+}
+
+void WaypointMaker::stand_off(std::vector<Position>& path) const {
+  for (std::size_t i = 1; i + 1 < path.size(); ++i) {
+    auto& [point, level] = path[i];
+    if (level != path[i + 1].level) continue;  // A joint stays where both levels have room.
+    const WallGrid& walls = atlas_.walls(level);
+    if (weights_.verges(level).clearance(point) < on_a_verge) {
+      // The dearer ground is on the inside of a turn that is made around it.
+      const Vec2 outwards = unit(point - path[i - 1].point) + unit(point - path[i + 1].point);
+      const Vec2 moved = point + unit(outwards) * wall_gap;
+      if (length(outwards) > 0.02F && walls.is_clear({point, moved}, corner_gap)) point = moved;
+    }
+    point = walls.step_back(point, wall_gap);
+  }
 }
 
 // A path over the graph passes through a fixed node at each tile border, and most of those turns
 // serve no purpose. The limit on a leg's length keeps the cost linear.
-Line WaypointMaker::without_needless_turns(const Line& path) const {
-  constexpr float longest_leg = 150;
-  Line kept{path.front()};
+std::vector<Position> WaypointMaker::without_needless_turns(
+    const std::vector<Position>& path) const {
+  constexpr float longest_leg = 110;
+  std::vector<Position> kept{path.front()};
   for (std::size_t i = 1; i + 1 < path.size(); ++i) {
-    const Segment shortcut{kept.back(), path[i + 1]};
-    const bool is_repeat = distance(path[i], kept.back()) < corner_gap / 2;
-    if (!is_repeat && (shortcut.length() > longest_leg || !is_straight(shortcut)))
+    const Segment shortcut{kept.back().point, path[i + 1].point};
+    const bool is_joint = path[i].level != path[i + 1].level;
+    const bool is_repeat = distance(path[i].point, shortcut.from) < corner_gap / 2;
+    if (is_joint ||
+        (!is_repeat && (shortcut.length() > longest_leg || !is_straight(shortcut, path[i].level))))
       kept.push_back(path[i]);
   }
   kept.push_back(path.back());
@@ -57,60 +80,59 @@ Line WaypointMaker::without_needless_turns(const Line& path) const {
 }
 
 // The navmesh's outline is simplified, so a leg on it can clip a sharp corner of the exact walls.
-void WaypointMaker::add_leg(Route& route, Vec2 to, int detours_left) const {
-  const Segment leg{route.waypoints.back().point, to};
-  const auto corner = detours_left > 0 ? atlas_.walls().corner_cut_by(leg) : std::nullopt;
+void WaypointMaker::add_leg(Route& route, Position to, int detours_left) const {
+  const WallGrid& walls = atlas_.walls(to.level);
+  const Segment leg{route.waypoints.back().point, to.point};
+  const auto corner = detours_left > 0 ? walls.corner_cut_by(leg) : std::nullopt;
   if (corner) {
     const Vec2 left = left_of(leg.direction());
     const Vec2 outwards = dot(*corner - leg.from, left) > 0 ? left : -left;
-    const Vec2 around = atlas_.walls().step_back(*corner + outwards * (wall_gap / 2), wall_gap);
+    const Position around{walls.step_back(*corner + outwards * (wall_gap / 2), wall_gap), to.level};
     if (atlas_.city().is_walkable(around)) {
       add_leg(route, around, detours_left - 1);
       return add_leg(route, to, detours_left - 1);
     }
   }
-  route.waypoints.push_back({to});
+  route.waypoints.push_back({to.point, to.level});
 }
 
-void WaypointMaker::measure_room(Route& route) const {
-  const std::size_t last = route.waypoints.size() - 1;
-  for (std::size_t index = 1; index <= last; ++index) {
-    Waypoint& waypoint = route.waypoints[index];
-    const auto room_towards = [&](Vec2 side) {
-      float room = widest_corridor;
-      if (index == last) {
-        const Shape& shape = atlas_.city().places[route.place].shape;
-        room = route.entrance ? most_room_at_a_door + wall_gap
-                              : room_inside(shape, waypoint.point, side, most_room_in_a_place);
-      }
-      room = verges_.free_distance(waypoint.point, side,
-                                   atlas_.walls().free_distance(waypoint.point, side, room));
-      return room >= widest_corridor ? most_room : std::max(room - wall_gap, 0.0F);
-    };
-    const Vec2 right = right_of(route.forward_at(index));
-    waypoint.room_left = room_towards(-right);
-    waypoint.room_right = room_towards(right);
+float WaypointMaker::room_beside(const Route& route, std::size_t index, Vec2 side) const {
+  const Waypoint& waypoint = route.waypoints[index];
+  float room = widest_corridor;
+  if (index + 1 == route.waypoints.size()) {
+    room = route.entrance || !route.place ? most_room_at_a_door + wall_gap
+                                          : room_inside(atlas_.city().places[route.place].shape,
+                                                        waypoint.point, side, most_room_in_a_place);
+  } else if (route.changes_level_at(index)) {
+    room = atlas_.walls(route.waypoints[index + 1].level).free_distance(waypoint.point, side, room);
   }
+  room = atlas_.walls(waypoint.level).free_distance(waypoint.point, side, room);
+  room = weights_.verges(waypoint.level).free_distance(waypoint.point, side, room);
+  return room >= widest_corridor ? most_room : std::max(room - wall_gap, 0.0F);
 }
 
-Route WaypointMaker::make_route(Line path, PlaceId place, EntranceId entrance) const {
-  for (std::size_t i = 1; i + 1 < path.size(); ++i) {
-    path[i] = atlas_.walls().step_back(path[i], wall_gap);
-  }
+Route WaypointMaker::make_route(std::vector<Position> path, PlaceId place,
+                                EntranceId entrance) const {
+  stand_off(path);
   path = without_needless_turns(path);
-  if (!entrance) {
-    const Vec2 last_turn = path[path.size() - 2];
-    path.back() = straight_way_into(atlas_.city().places[place], last_turn).value_or(path.back());
+  if (place && !entrance) {
+    const Position last_turn{path[path.size() - 2].point, path.back().level};
+    path.back().point =
+        straight_way_into(atlas_.city().places[place], last_turn).value_or(path.back().point);
   }
 
   Route route{.place = place, .entrance = entrance};
   route.waypoints.reserve(path.size());
-  route.waypoints.push_back({path.front()});
-  for (const Vec2 point : std::span(path).subspan(1)) {
+  route.waypoints.push_back({path.front().point, path.front().level});
+  for (const Position point : std::span(path).subspan(1)) {
     constexpr int most_detours = 3;
     add_leg(route, point, most_detours);
   }
-  measure_room(route);
+  for (std::size_t index = 1; index < route.waypoints.size(); ++index) {
+    const Vec2 right = right_of(route.forward_at(index));
+    route.waypoints[index].room_left = room_beside(route, index, -right);
+    route.waypoints[index].room_right = room_beside(route, index, right);
+  }
   return route;
 }
 
@@ -118,12 +140,11 @@ std::vector<AreaId> surfaces_of(const Route& route, const Atlas& atlas) {
   constexpr float spacing = 1;
   std::vector<AreaId> surfaces;
   for (std::size_t i = 1; i < route.waypoints.size(); ++i) {
-    for_each_sample({route.waypoints[i - 1].point, route.waypoints[i].point}, spacing,
-                    [&](Vec2 point) {
-                      const AreaId area = atlas.area_at(point);
-                      if (area != whole_city && (surfaces.empty() || surfaces.back() != area))
-                        surfaces.push_back(area);
-                    });
+    for_each_sample(route.leg_to(i), spacing, [&](Vec2 point) {
+      const AreaId area = atlas.area_at({point, route.waypoints[i].level});
+      if (area != whole_city && (surfaces.empty() || surfaces.back() != area))
+        surfaces.push_back(area);
+    });
   }
   return surfaces;
 }

@@ -2,31 +2,35 @@
 
 #include "city/model/atlas.h"
 #include "city/model/route.h"
+#include "city/routing/weighted_graph.h"
 
 namespace throng::city {
 
 /// Turns the corners of a path over the navmesh into a route that fits the exact walls.
 class WaypointMaker {
  public:
-  explicit WaypointMaker(const Atlas& atlas) : atlas_(atlas), verges_(atlas.city().verges) {}
+  WaypointMaker(const Atlas& atlas, const WeightedGraph& weights)
+      : atlas_(atlas), weights_(weights) {}
 
   /// The point just inside a place in the open that is nearest to `from`, if the way there is
   /// straight.
-  std::optional<Vec2> straight_way_into(const Place& place, Vec2 from) const;
+  std::optional<Vec2> straight_way_into(const Place& place, Position from) const;
 
-  Route make_route(Line path, PlaceId place, EntranceId entrance) const;
+  /// Each point of the path has the level of the leg that leads to it. `place` may be none.
+  Route make_route(std::vector<Position> path, PlaceId place, EntranceId entrance) const;
 
  private:
-  bool is_straight(const Segment& line) const;
-  Line without_needless_turns(const Line& path) const;
-  void add_leg(Route& route, Vec2 to, int detours_left) const;
-  void measure_room(Route& route) const;
+  bool is_straight(const Segment& line, Level level) const;
+  void stand_off(std::vector<Position>& path) const;
+  std::vector<Position> without_needless_turns(const std::vector<Position>& path) const;
+  void add_leg(Route& route, Position to, int detours_left) const;
+  float room_beside(const Route& route, std::size_t index, Vec2 side) const;
 
   const Atlas& atlas_;
-  WallGrid verges_;
+  const WeightedGraph& weights_;
 };
 
-/// The areas that a route passes over, in order.
+/// The leaf areas that a route passes over, in order.
 std::vector<AreaId> surfaces_of(const Route& route, const Atlas& atlas);
 
 }  // namespace throng::city

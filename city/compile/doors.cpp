@@ -1,4 +1,4 @@
-#include "city/osm/doors.h"
+#include "city/compile/doors.h"
 
 #include "city/region.h"
 
@@ -18,7 +18,7 @@ DoorPlanner::DoorPlanner(Plan& plan, const StreetLines& lines, std::vector<Segme
       paths_(lines.paths),
       obstacles_(std::move(obstacles)) {}
 
-DoorPlanner::Approach DoorPlanner::approach_to(AreaId building, const Segment& wall, Vec2 near,
+DoorPlanner::Approach DoorPlanner::approach_to(SolidId building, const Segment& wall, Vec2 near,
                                                float longest) const {
   const float corner_share = std::min(doorstep_depth / wall.length(), 0.5F);
   const Vec2 door =
@@ -43,22 +43,35 @@ void DoorPlanner::add(const Approach& approach, bool is_fallback) {
   constexpr float half_width = 1.1F;
   const Entrance& entrance = approach.entrance;
   const std::array path{entrance.doorstep, approach.walkway.value_or(entrance.doorstep)};
-  plan_.add_area({AreaKind::walking_area, whole_city, "", Region::along(path, half_width).shape()},
-                 Ground::roadside);
+  // A drawing's ground is as its designer wants it.
+  if (!plan_.city.is_drawn)
+    plan_.add({AreaKind::walking_area, "", ground_level, Region::along(path, half_width).shape()},
+              Ground::open);
   plan_.doors.push_back({entrance, is_fallback});
   by_building_[entrance.building].push_back(approach);
 }
 
-void DoorPlanner::add_mapped(AreaId building, Vec2 position) {
-  const Segment wall = plan_.areas[building].shape.edge_nearest_to(position);
+void DoorPlanner::add_mapped(SolidId building, Vec2 position) {
+  const Segment wall = plan_.city.solids[building].shape.edge_nearest_to(position);
   add(approach_to(building, wall, position, infinity), false);
   ++plan_.report.found["entrances"];
 }
 
-void DoorPlanner::add_for_tenant(AreaId building, Vec2 position) {
+void DoorPlanner::add_for_sites() {
+  for (const Site& site : plan_.sites) {
+    const bool may_infer = !plan_.city.is_drawn || !by_building_.contains(site.building);
+    if (site.form == Site::Form::in_building && may_infer)
+      add_for_tenant(site.building, site.place.position.point);
+  }
+  for (const Site& site : plan_.sites) {
+    if (site.building) add_fallback(site.building);
+  }
+}
+
+void DoorPlanner::add_for_tenant(SolidId building, Vec2 position) {
   constexpr float deepest_shop = 12;
   constexpr float door_spacing = 12;
-  const Segment wall = plan_.areas[building].shape.edge_nearest_to(position);
+  const Segment wall = plan_.city.solids[building].shape.edge_nearest_to(position);
   const auto is_near = [&](const Approach& other) {
     return distance(other.entrance.door, wall.nearest_to(position)) < door_spacing;
   };
@@ -71,7 +84,7 @@ void DoorPlanner::add_for_tenant(AreaId building, Vec2 position) {
   ++plan_.report.inferred["entrances"];
 }
 
-void DoorPlanner::add_fallback(AreaId building) {
+void DoorPlanner::add_fallback(SolidId building) {
   constexpr float shortest_wall = 1.5F;
   constexpr float spacing = 12;
   float to_beat = infinity;
@@ -81,7 +94,7 @@ void DoorPlanner::add_fallback(AreaId building) {
   if (to_beat <= on_the_street) return;
 
   Approach best{.cost = to_beat};
-  plan_.areas[building].shape.for_each_edge([&](const Segment& wall) {
+  plan_.city.solids[building].shape.for_each_edge([&](const Segment& wall) {
     if (wall.length() < shortest_wall) return;
     for_each_sample(wall, spacing, [&](Vec2 point) {
       const Approach approach = approach_to(building, wall, point, best.cost);

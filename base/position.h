@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/geometry.h"
+
+namespace throng::inline base {
+
+/// One of the sheets of ground that can lie above each other: a map's `layer`, or a storey or a
+/// staircase of a 3D scene. Each has its own walls.
+using Level = std::int16_t;
+
+inline constexpr Level ground_level = 0;
+
+struct Position {
+  Vec2 point;
+  Level level = ground_level;
+
+  bool operator==(const Position&) const = default;
+  static auto fields(auto& self) { return std::tie(self.point, self.level); }
+};
+
+}  // namespace throng::inline base

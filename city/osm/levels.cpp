@@ -1,0 +1,234 @@
+#include "city/osm/levels.h"
+
+#include <queue>
+#include <set>
+
+#include "city/region.h"
+
+namespace throng::city {
+namespace {
+
+/// A map has no terrain, so a bridge must do all its climbing itself, and steeply enough to clear
+/// what is below.
+constexpr float ramp_gradient = 0.35F;
+constexpr float steps_gradient = 0.6F;
+/// Level ground at a joint, where people change over.
+constexpr float landing = 1.5F;
+
+using WaysByNode = std::map<OsmId, std::vector<std::pair<std::size_t, std::size_t>>>;
+
+/// For each node: the positions of its ways in the list, and its own in each of them.
+WaysByNode index_nodes(std::span<const Way> ways) {
+  WaysByNode index;
+  for (std::size_t way = 0; way < ways.size(); ++way) {
+    for (std::size_t node = 0; node < ways[way].line->nodes.size(); ++node) {
+      index[ways[way].line->nodes[node]].emplace_back(way, node);
+    }
+  }
+  return index;
+}
+
+/// How far from its centre line a way has ground.
+float reach_of(const Way& way) {
+  return way.profile.half_width + (way.profile.use == WayUse::road ? sidewalk_width : 0);
+}
+
+float gradient_of(const Way& way) {
+  return way.profile.use == WayUse::steps ? steps_gradient : ramp_gradient;
+}
+
+float height_of(Level level) {
+  return layer_height * static_cast<float>(level);
+}
+
+class LevelPlanner {
+ public:
+  LevelPlanner(std::span<const Way> ways, Plan& plan)
+      : ways_(ways), plan_(plan), by_node_(index_nodes(ways)) {}
+
+  void plan() {
+    for (const auto& [node, users] : by_node_) {
+      std::set<Level> levels;
+      for (const auto& user : users) {
+        levels.insert(ways_[user.first].level);
+      }
+      if (levels.size() > 1) add_joint(node, levels);
+    }
+    spread_heights();
+    for (const Way& way : ways_) {
+      if (way.level != ground_level) add_slopes(way);
+    }
+  }
+
+ private:
+  /// How far a point of a level is from that level's own height, on the way up or down from a
+  /// joint.
+  struct Ramp {
+    /// Negative while on the landing.
+    float climbed = 0;
+    float joint_height = 0;
+
+    float height_towards(float target) const {
+      const float change = std::clamp(climbed, 0.0F, std::abs(target - joint_height));
+      return joint_height + (target > joint_height ? change : -change);
+    }
+  };
+
+  void add_joint(OsmId node, const std::set<Level>& levels) {
+    const Level base = *std::min_element(
+        levels.begin(), levels.end(), [](Level a, Level b) { return std::abs(a) < std::abs(b); });
+    for (const Level level : levels) {
+      if (level == base) continue;
+      float radius = 0;
+      Vec2 centre;
+      for (const auto& [index, at] : by_node_.at(node)) {
+        const Way& way = ways_[index];
+        centre = way.line->points[at];
+        if (way.level == level) radius = std::max(radius, reach_of(way));
+        if (way.profile.use == WayUse::road)
+          add_road_stub(way, at, way.level == level ? base : level);
+      }
+      plan_.joint_zones.push_back({{base, level}, Shape::disc(centre, radius)});
+      queue_.emplace(-landing * ramp_gradient, level, node, height_of(base));
+    }
+  }
+
+  /// Without a piece of the road that goes on, a sidewalk would close round its end as in a
+  /// cul-de-sac.
+  void add_road_stub(const Way& way, std::size_t at, Level other_level) {
+    const Line& points = way.line->points;
+    for (const std::size_t next : {at - 1, at + 1}) {
+      if (next >= points.size()) continue;
+      const Vec2 end = points[at] + unit(points[next] - points[at]) * (2 * reach_of(way));
+      const Region stub =
+          Region::along(std::array{points[at], end}, way.profile.half_width, Region::Ends::flat);
+      const Region cap(Shape::disc(points[at], reach_of(way)));
+      plan_.ground.push_back({Ground::carriageway, other_level, (stub & cap).shape()});
+    }
+  }
+
+  void spread_heights() {
+    while (!queue_.empty()) {
+      const auto [climbed, level, node, joint_height] = queue_.top();
+      queue_.pop();
+      if (!ramps_.try_emplace({level, node}, Ramp{climbed, joint_height}).second) continue;
+      for (const auto& [index, at] : by_node_.at(node)) {
+        const MapLine& line = *ways_[index].line;
+        for (const std::size_t next : {at - 1, at + 1}) {
+          if (ways_[index].level != level || next >= line.nodes.size()) continue;
+          const float rise =
+              distance(line.points[at], line.points[next]) * gradient_of(ways_[index]);
+          queue_.emplace(climbed + rise, level, line.nodes[next], joint_height);
+        }
+      }
+    }
+  }
+
+  float height_along(const Way& way, std::size_t segment, float metres) const {
+    const MapLine& line = *way.line;
+    const float rest = distance(line.points[segment], line.points[segment + 1]) - metres;
+    Ramp nearest{infinity, 0};
+    for (const auto& [node, apart] :
+         {std::pair{line.nodes[segment], metres}, {line.nodes[segment + 1], rest}}) {
+      const auto ramp = ramps_.find({way.level, node});
+      const float climbed =
+          ramp == ramps_.end() ? infinity : ramp->second.climbed + apart * gradient_of(way);
+      if (climbed < nearest.climbed) nearest = {climbed, ramp->second.joint_height};
+    }
+    return nearest.height_towards(height_of(way.level));
+  }
+
+  void add_slopes(const Way& way) {
+    constexpr float longest = 1.5F;
+    const float reach = reach_of(way) + 1;
+    const Line& points = way.line->points;
+    for (std::size_t i = 0; i + 1 < points.size(); ++i) {
+      const Segment segment{points[i], points[i + 1]};
+      const Vec2 along = segment.direction() * reach;
+      const float piece = segment.length() / std::ceil(segment.length() / longest);
+      bool was_at_height = false;
+      for (int count = 0; (static_cast<float>(count) + 0.5F) * piece < segment.length(); ++count) {
+        const float from = static_cast<float>(count) * piece;
+        const Segment run{segment.at(from / segment.length()),
+                          segment.at((from + piece) / segment.length())};
+        const Slope slope{
+            way.level, {}, run, height_along(way, i, from), height_along(way, i, from + piece)};
+        const bool is_at_height =
+            slope.from_height == height_of(way.level) && slope.to_height == slope.from_height;
+        if (std::exchange(was_at_height, is_at_height) && is_at_height) {
+          plan_.city.slopes.back().run.to = run.to;
+        } else {
+          plan_.city.slopes.push_back(slope);
+        }
+        const Segment& whole = plan_.city.slopes.back().run;
+        plan_.city.slopes.back().footprint = {
+            {{whole.from - along + right_of(along), whole.to + along + right_of(along),
+              whole.to + along + left_of(along), whole.from - along + left_of(along)}}};
+      }
+    }
+  }
+
+  using Entry = std::tuple<float, Level, OsmId, float>;
+
+  std::span<const Way> ways_;
+  Plan& plan_;
+  WaysByNode by_node_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+  std::map<std::pair<Level, OsmId>, Ramp> ramps_;
+};
+
+/// A square off the ground is reached by the ways that end on its outline.
+void join_squares(const Map& map, std::span<const Way> ways, Plan& plan) {
+  constexpr float on_the_outline = 0.3F;
+  for (const MapArea& area : map.areas) {
+    const Level level = level_of(area.tags);
+    if (level == ground_level || !is_square(area.tags)) continue;
+    const Box bounds = area.shape.bounds().grown(on_the_outline);
+    for (const Way& way : ways) {
+      for (const Vec2 end : {way.line->points.front(), way.line->points.back()}) {
+        if (way.level == level || !bounds.contains(end) ||
+            area.shape.edge_nearest_to(end).distance_to(end) > on_the_outline)
+          continue;
+        plan.joint_zones.push_back({{way.level, level}, Shape::disc(end, reach_of(way))});
+        plan.ground.push_back({Ground::path, level, Shape::disc(end, reach_of(way))});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Way> ways_of(const Map& map) {
+  std::vector<Way> ways;
+  for (const MapLine& line : map.lines) {
+    const WayProfile profile = profile_of(line.tags);
+    if (profile.use != WayUse::none) ways.push_back({&line, profile, level_of(line.tags)});
+  }
+  const WaysByNode by_node = index_nodes(ways);
+  const std::vector<Way> as_mapped = ways;
+  for (Way& way : ways) {
+    if (way.profile.use != WayUse::steps || way.level != ground_level) continue;
+    for (const OsmId end : {way.line->nodes.front(), way.line->nodes.back()}) {
+      Level other = ground_level;
+      bool has_other_ground_way = false;
+      for (const auto& user : by_node.at(end)) {
+        const Way& neighbour = as_mapped[user.first];
+        if (neighbour.level != ground_level) other = neighbour.level;
+        has_other_ground_way = has_other_ground_way || (neighbour.level == ground_level &&
+                                                        neighbour.profile.use != WayUse::steps);
+      }
+      if (other != ground_level && !has_other_ground_way) way.level = other;
+    }
+  }
+  return ways;
+}
+
+void plan_levels(const Map& map, std::span<const Way> ways, Plan& plan) {
+  LevelPlanner(ways, plan).plan();
+  join_squares(map, ways, plan);
+  for (const GroundPiece& piece : plan.ground) {
+    plan.city.sheets[piece.level].height = height_of(piece.level);
+  }
+}
+
+}  // namespace throng::city

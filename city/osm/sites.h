@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/box_index.h"
+#include "city/compile/doors.h"
+#include "city/osm/map.h"
+
+namespace throng::city {
+
+/// Adds a map's solid buildings to a plan, and then the places in and between them, with their
+/// doors.
+class SitePlanner {
+ public:
+  SitePlanner(const Map& map, Plan& plan);
+
+  const std::vector<Segment>& building_walls() const { return walls_; }
+  /// No path to a door crosses `barriers`.
+  void plan(const StreetLines& lines, std::vector<Segment> barriers);
+
+ private:
+  /// The building that holds the point or has it on its outline. Of several, the largest.
+  SolidId building_at(Vec2 point) const;
+  SolidId largest_building(const Box& box,
+                           const std::function<bool(const Shape&)>& is_wanted) const;
+  Site site_of(const MapArea& area) const;
+  void add(Site site, const Tags& tags);
+  void plan_places();
+  void plan_doors(DoorPlanner& doors) const;
+  void plan_street_points(const StreetLines& lines, bool has_few_buildings);
+
+  const Map& map_;
+  Plan& plan_;
+  Table<SolidId, const MapArea*> buildings_;
+  std::vector<Segment> walls_;
+  BoxIndex index_;
+};
+
+}  // namespace throng::city

@@ -1,0 +1,53 @@
+#include "city/routing/weighted_graph.h"
+
+namespace throng::city {
+
+WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs)
+    : graph_(graph), costs_(std::move(costs)), patches_(graph.patch_count()) {
+  std::map<Level, std::vector<Segment>> verges;
+  for (const TileId tile : navmesh.city().tiles.ids()) {
+    const std::vector<GroundTags>& kinds = navmesh.tags_of(tile);
+    const auto [cheapest, dearest] = std::minmax_element(
+        kinds.begin(), kinds.end(), [&](auto a, auto b) { return costs_.of(a) < costs_.of(b); });
+    if (kinds.empty() || !GroundCosts::differ_much(costs_.of(*cheapest), costs_.of(*dearest)))
+      continue;
+    const std::vector<NavPolygon> polygons = navmesh.polygons_of(tile);
+    for (const NavPolygon& polygon : polygons) {
+      for (const NavPolygon::Edge& edge : polygon.edges) {
+        // Each polygon adds its own side, since a wall counts only from the front.
+        if (edge.neighbour && GroundCosts::differ_much(costs_.of(polygon.tags),
+                                                       costs_.of(polygons[*edge.neighbour].tags))) {
+          verges[navmesh.city().tiles[tile].key.level].push_back(edge.line);
+        }
+      }
+    }
+  }
+  for (const auto& [level, lines] : verges) {
+    verges_.set(level, WallGrid(lines, WallGrid::coarse));
+  }
+}
+
+const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t patch,
+                                                    NavmeshQuery& query) const {
+  Links& links = patches_[patch].links;
+  std::call_once(patches_[patch].once, [&] {
+    const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
+    const std::size_t count = links.count_ = members.size();
+    links.costs_.assign(count * count, infinity);
+    for (std::size_t a = 0; a < count; ++a) {
+      for (std::size_t b = 0; b < count; ++b) {
+        links.first_corner_.push_back(static_cast<std::uint32_t>(links.corners_.size()));
+        const auto path = a < b ? query.path(graph_.foothold_of(members[a]),
+                                             graph_.foothold_of(members[b]), costs_)
+                                : std::nullopt;
+        if (!path) continue;
+        links.costs_[a * count + b] = path->cost[0];
+        links.costs_[b * count + a] = path->cost[1];
+        links.corners_.insert(links.corners_.end(), path->corners.begin(), path->corners.end());
+      }
+    }
+  });
+  return links;
+}
+
+}  // namespace throng::city

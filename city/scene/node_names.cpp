@@ -1,0 +1,87 @@
+#include "city/scene/node_names.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace throng::city {
+namespace {
+
+const std::map<std::string, Role>& roles() {
+  static const std::map<std::string, Role> by_prefix{
+      {"sidewalk", Role::sidewalk}, {"crossing", Role::crossing}, {"roadway", Role::roadway},
+      {"road", Role::roadway},      {"junction", Role::junction}, {"square", Role::square},
+      {"park", Role::park},         {"parcel", Role::parcel},     {"floor", Role::room},
+      {"room", Role::room},         {"stairs", Role::stairs},     {"ramp", Role::ramp},
+      {"water", Role::water},       {"building", Role::building}, {"wall", Role::wall},
+      {"obstacle", Role::obstacle}, {"door", Role::door},         {"place", Role::place},
+      {"object", Role::object},     {"decor", Role::decor},       {"street", Role::street},
+      {"block", Role::block},       {"quarter", Role::quarter}};
+  return by_prefix;
+}
+
+std::string_view without_number(std::string_view name, char separator) {
+  const std::size_t last = name.find_last_not_of("0123456789");
+  const bool is_numbered =
+      last != std::string_view::npos && last + 1 < name.size() && name[last] == separator;
+  return is_numbered ? name.substr(0, last) : name;
+}
+
+/// Takes the first word off a name.
+std::string first_word(std::string_view& name) {
+  const std::size_t end = std::min(name.find_first_of("_ "), name.size());
+  std::string word = fold(name.substr(0, end));
+  name.remove_prefix(std::min(end + 1, name.size()));
+  return word;
+}
+
+std::string label_of(std::string_view rest) {
+  std::string label(rest);
+  std::replace(label.begin(), label.end(), '_', ' ');
+  return label.find_first_not_of("0123456789 ") == std::string::npos ? ""
+                                                                     : std::string(trim(label));
+}
+
+/// Only a name with an underscore is taken to be an attempt at the convention.
+void check_spelling(const std::string& name, const std::string& prefix) {
+  NearMatch match(prefix);
+  for (const auto& [known, role] : roles()) {
+    match.consider(known);
+  }
+  if (name.find('_') == std::string::npos || match.best().empty()) return;
+  throw InputError(
+      "node \"{}\" looks mistyped; did you mean \"{}{}\"? If it is only to be shown, call it "
+      "\"decor_{}\"",
+      name, match.best(), name.substr(name.find_first_of("_ ")), name);
+}
+
+}  // namespace
+
+NodeName read_names(const std::vector<std::string>& path) {
+  NodeName result;
+  for (const std::string& name : path) {
+    std::string_view rest = without_number(trim(name), '.');
+    const std::string prefix = first_word(rest);
+    const auto known = roles().find(prefix);
+    if (result.role == Role::decor) break;
+    if (known == roles().end()) {
+      check_spelling(name, prefix);
+      continue;
+    }
+    const Role role = known->second;
+    if (role == Role::block) result.block = rest;
+    if (role == Role::quarter) result.quarter = label_of(rest);
+    if (role == Role::street) result.street = label_of(rest);
+    if (role >= Role::street) continue;
+    result.role = role;
+    result.kind = role == Role::place || role == Role::object ? first_word(rest) : "";
+    result.label = label_of(rest);
+  }
+  if (result.street.empty() && result.role <= Role::roadway)
+    result.street = without_number(result.label, ' ');
+  return result;
+}
+
+}  // namespace throng::city

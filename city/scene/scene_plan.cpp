@@ -1,0 +1,273 @@
+#include "city/scene/scene_plan.h"
+
+#include "base/error.h"
+#include "city/compile/doors.h"
+#include "city/model/overlay.h"
+#include "city/scene/storeys.h"
+
+namespace throng::city {
+namespace {
+
+/// What stands in a person's way lies between these heights above their floor.
+constexpr Heights body{0.25F, 1.8F};
+
+struct Part {
+  NodeName name;
+  /// Its innermost name, for messages.
+  std::string node;
+  std::span<const Triangle> triangles;
+  Heights heights;
+};
+
+std::pair<AreaKind, Ground> meaning_of(Role role) {
+  switch (role) {
+    case Role::sidewalk: return {AreaKind::sidewalk, Ground::path};
+    case Role::crossing: return {AreaKind::crossing, Ground::path};
+    case Role::roadway: return {AreaKind::roadway, Ground::carriageway};
+    case Role::junction: return {AreaKind::junction, Ground::carriageway};
+    case Role::square: return {AreaKind::square, Ground::open};
+    case Role::park: return {AreaKind::park, Ground::open};
+    case Role::room: return {AreaKind::room, Ground::path};
+    case Role::stairs: return {AreaKind::steps, Ground::path};
+    case Role::ramp: return {AreaKind::footway, Ground::path};
+    case Role::water: return {AreaKind::water, Ground::barrier};
+    default: return {AreaKind::walking_area, Ground::open};
+  }
+}
+
+class ScenePlanner {
+ public:
+  ScenePlanner(const Scene& scene, Plan& plan) : plan_(plan) {
+    for (const ScenePart& source : scene.parts) {
+      if (source.triangles.empty()) continue;
+      Part part{read_names(source.path), source.path.empty() ? "" : source.path.back(),
+                source.triangles, heights_of(source.triangles)};
+      if (part.name.role == Role::unnamed) infer_role(part);
+      parts_.push_back(std::move(part));
+    }
+  }
+
+  void plan() {
+    plan_.city.is_drawn = true;
+    add_surfaces();
+    for (const Part& part : parts_) {
+      const Role role = part.name.role;
+      if (role == Role::building || role == Role::wall || role == Role::obstacle) add_solid(part);
+      if (role == Role::obstacle || role == Role::object || role == Role::decor) add_prop(part);
+    }
+    join_levels(surfaces_, plan_);
+    add_places_and_doors();
+    add_blocks();
+    add_road_graphs();
+  }
+
+ private:
+  void infer_role(Part& part) {
+    constexpr float least_floor = 4;
+    const bool is_flat = part.heights.high - part.heights.low < body.low;
+    const bool is_floor = is_flat && footprint_of(part.triangles).shape().area() >= least_floor;
+    part.name.role = is_floor ? Role::parcel : is_flat ? Role::decor : Role::obstacle;
+    const char* taken_as = is_floor ? "ground" : is_flat ? "only shown" : "an obstacle";
+    constexpr std::size_t most_named = 10;
+    if (++plan_.report.inferred["nodes told by their shape alone"] <= most_named) {
+      plan_.report.notes.push_back(
+          fmt::format("node \"{}\" is taken to be {}", part.node, taken_as));
+    }
+  }
+
+  void add_surfaces() {
+    for (const Part& part : parts_) {
+      if (!is_surface(part.name.role)) continue;
+      Surface surface{part.name, top_faces(part.triangles)};
+      surface.shape = footprint_of(surface.faces).shape();
+      if (surface.shape.empty())
+        throw InputError(
+            "node \"{}\" has no face that is level enough to stand on; which axis is up?",
+            part.node);
+      surfaces_.push_back(std::move(surface));
+    }
+    if (surfaces_.empty())
+      throw InputError("there is no ground; name some nodes like sidewalk_1 or floor_hall");
+    assign_levels(surfaces_, plan_);
+    for (const Surface& surface : surfaces_) {
+      const auto [kind, ground] = meaning_of(surface.name.role);
+      plan_.add({kind, belongs_to_a_street(kind) ? surface.name.street : surface.name.label,
+                 surface.level, surface.shape},
+                ground);
+      ++plan_.report.found["surfaces"];
+      const bool is_somewhere = surface.name.role >= Role::square &&
+                                surface.name.role <= Role::room && !surface.name.label.empty();
+      if (is_somewhere) {
+        const std::string_view its_kind =
+            surface.name.role == Role::parcel ? "parcel" : name_of(kind);
+        plan_.sites.push_back(
+            site_of_area(surface.name.label, std::string(its_kind), surface.shape, surface.level));
+      }
+      if (surface.name.role == Role::room)
+        plan_.shelter_points.push_back({Region(surface.shape).inner_point(), surface.level});
+    }
+  }
+
+  /// The storey that something stands on.
+  Level level_under(const Part& part) const {
+    Level best = ground_level;
+    for (const auto& [level, sheet] : plan_.city.sheets) {
+      if (level < first_staircase && sheet.height <= part.heights.low + 0.5F) best = level;
+    }
+    return best;
+  }
+
+  bool has_an_inside(const Part& building) const {
+    const Shape hull = hull_of(building.triangles).shape();
+    return std::any_of(surfaces_.begin(), surfaces_.end(), [&](const Surface& surface) {
+      return surface.name.role == Role::room && hull.contains(Region(surface.shape).inner_point());
+    });
+  }
+
+  void add_solid(const Part& part) {
+    const bool is_closed_building = part.name.role == Role::building && !has_an_inside(part);
+    for (const auto& [level, sheet] : plan_.city.sheets) {
+      const Heights slab{sheet.height + body.low, sheet.height + body.high};
+      if (level >= first_staircase || part.heights.high < slab.low || part.heights.low > slab.high)
+        continue;
+      Region region = part.name.role == Role::obstacle ? hull_of(part.triangles)
+                                                       : slice_of(part.triangles, slab);
+      if (is_closed_building) region = region | footprint_of(part.triangles);
+      const Shape shape = region.shape();
+      if (shape.empty()) continue;
+      const SolidId id =
+          plan_.city.solids.add({part.name.label, level, shape, part.heights.high - sheet.height});
+      plan_.ground.push_back({Ground::building, level, shape});
+      if (!is_closed_building || level != ground_level) continue;
+      plan_.lots.push_back({AreaKind::building, part.name.label, level, shape});
+      plan_.sites.push_back(
+          {site_of_area(part.name.label, "building", shape).place, Site::Form::whole_building, id});
+      closed_buildings_.push_back(id);
+    }
+    ++plan_.report.found[part.name.role == Role::building ? "buildings"
+                         : part.name.role == Role::wall   ? "walls"
+                                                          : "obstacles"];
+  }
+
+  void add_prop(const Part& part) {
+    const Role role = part.name.role;
+    const Prop::Role as = role == Role::object     ? Prop::Role::smart_object
+                          : role == Role::obstacle ? Prop::Role::obstacle
+                                                   : Prop::Role::shown;
+    const Position position{hull_of(part.triangles).inner_point(), level_under(part)};
+    plan_.city.props.push_back({as, part.name.kind, part.name.label, position});
+    plan_.amenities.emplace_back(position, activities_at(part.name.kind));
+    if (role != Role::obstacle)
+      ++plan_.report.found[role == Role::object ? "smart objects" : "objects that are only shown"];
+  }
+
+  SolidId building_near(Vec2 point, float reach) const {
+    for (const SolidId id : closed_buildings_) {
+      if (Patch{ground_level, plan_.city.solids[id].shape}.is_near({point, point}, ground_level,
+                                                                   reach))
+        return id;
+    }
+    return {};
+  }
+
+  void add_places_and_doors() {
+    StreetLines lines;
+    std::vector<Segment> barriers;
+    for (const Surface& surface : surfaces_) {
+      if (surface.level == ground_level && surface.is_walkable())
+        add_segments(lines.street_sides, surface.shape);
+    }
+    for (const Solid& solid : plan_.city.solids) {
+      if (solid.level == ground_level) add_segments(barriers, solid.shape);
+    }
+    DoorPlanner doors(plan_, lines, std::move(barriers));
+    for (const Part& part : parts_) {
+      if (part.name.role != Role::place && part.name.role != Role::door) continue;
+      const Region hull = hull_of(part.triangles);
+      const SolidId building =
+          building_near(hull.inner_point(), part.name.role == Role::door ? 1 : 0);
+      if (part.name.role == Role::place) {
+        if (part.name.kind.empty())
+          throw InputError("node \"{}\" needs a kind, as in place_cafe_Blue_Cafe", part.node);
+        plan_.sites.push_back(
+            building
+                ? site_of_point(part.name.label, part.name.kind, {hull.inner_point()}, building)
+                : site_of_area(part.name.label, part.name.kind, hull.shape(), level_under(part)));
+      } else if (building) {
+        doors.add_mapped(building, hull.inner_point());
+      } else {
+        plan_.city.props.push_back({Prop::Role::smart_object,
+                                    "door",
+                                    part.name.label,
+                                    {hull.inner_point(), level_under(part)}});
+      }
+    }
+    doors.add_for_sites();
+  }
+
+  /// A named block covers its nodes. All the rest is one more.
+  void add_blocks() {
+    Box extent;
+    for (const Lot& lot : plan_.lots) {
+      extent.add(lot.shape.bounds());
+    }
+    plan_.street_points = points_over(extent);
+    std::map<std::pair<std::string, std::string>, std::vector<Triangle>> by_block;
+    for (const Part& part : parts_) {
+      if (part.name.block.empty() && part.name.quarter.empty()) continue;
+      std::vector<Triangle>& triangles = by_block[{part.name.quarter, part.name.block}];
+      triangles.insert(triangles.end(), part.triangles.begin(), part.triangles.end());
+    }
+    Region left(Shape::of(extent.grown(1)));
+    for (const auto& [names, triangles] : by_block) {
+      const Region hull = hull_of(triangles);
+      if (!(hull & left).empty())
+        plan_.blocks.push_back({names.second, names.first, (hull & left).shape()});
+      left = left - hull;
+    }
+    if (!left.empty()) plan_.blocks.push_back({"", "", left.shape()});
+  }
+
+  /// Vehicles go between the middles of roadways, junctions and crossings that touch.
+  void add_road_graphs() {
+    constexpr float town_speed = 30 / 3.6F;
+    RoadGraphs& roads = plan_.city.roads;
+    std::vector<const Surface*> driven;
+    for (const Surface& surface : surfaces_) {
+      if (!may_use(Traveller::car, meaning_of(surface.name.role).first)) continue;
+      driven.push_back(&surface);
+      roads.nodes.push_back({Region(surface.shape).inner_point(), surface.level});
+      roads.street_names.push_back(surface.name.street);
+    }
+    for (std::uint32_t a = 0; a < driven.size(); ++a) {
+      for (std::uint32_t b = a + 1; b < driven.size(); ++b) {
+        if (driven[a]->level != driven[b]->level ||
+            !driven[a]->shape.bounds().grown(1).overlaps(driven[b]->shape.bounds()))
+          continue;
+        const Region contact = Region(driven[a]->shape).grown(0.2F) & Region(driven[b]->shape);
+        if (contact.shape().area() < 0.3F) continue;  // Corners that only touch.
+        const auto middle = static_cast<std::uint32_t>(roads.nodes.size());
+        roads.nodes.push_back({contact.inner_point(), driven[a]->level});
+        for (const Traveller traveller : {Traveller::bicycle, Traveller::car, Traveller::bus}) {
+          roads.links[traveller].insert(roads.links[traveller].end(), {{a, middle, town_speed, a},
+                                                                       {middle, a, town_speed, a},
+                                                                       {b, middle, town_speed, b},
+                                                                       {middle, b, town_speed, b}});
+        }
+      }
+    }
+  }
+
+  Plan& plan_;
+  std::vector<Part> parts_;
+  std::vector<Surface> surfaces_;
+  std::vector<SolidId> closed_buildings_;
+};
+
+}  // namespace
+
+void plan_scene(const Scene& scene, Plan& plan) {
+  ScenePlanner(scene, plan).plan();
+}
+
+}  // namespace throng::city

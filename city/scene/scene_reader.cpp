@@ -1,0 +1,45 @@
+#include "city/scene/scene_reader.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/archive.h"
+
+namespace throng::city {
+
+Scene read_scene(const Path& path) {
+  File(path, O_RDONLY).read(1);
+  std::string program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("throng-scene");
+  std::string file = std::filesystem::absolute(path);
+  const std::array argv{program.data(), file.data(), static_cast<char*>(nullptr)};
+
+  // It writes the scene, or why there is none, to descriptor 3, since readers chatter on the
+  // others.
+  const int result = memfd_create("scene", MFD_CLOEXEC);
+  posix_spawn_file_actions_t actions{};
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, result, 3);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  int status = 0;
+  while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  const std::string bytes = read_file(fmt::format("/proc/self/fd/{}", result));
+  close(result);
+
+  if (error != 0)
+    throw Failure("{}: cannot start the scene converter: {}", program,
+                  std::generic_category().message(error));
+  if (status != 0)
+    throw InputError("{}: {}", path.string(),
+                     bytes.empty() ? "OpenSceneGraph failed on this file" : bytes);
+  return from_bytes<Scene>(bytes);
+}
+
+}  // namespace throng::city

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "city/compile/plan.h"
+#include "city/scene/node_names.h"
+#include "city/scene/solid_geometry.h"
+
+namespace throng::city {
+
+/// A part of a scene that is walked or driven on.
+struct Surface {
+  NodeName name;
+  std::vector<Triangle> faces;
+  Shape shape;
+  Level level = ground_level;
+
+  bool climbs() const { return name.role == Role::stairs || name.role == Role::ramp; }
+  bool is_walkable() const {
+    return name.role != Role::roadway && name.role != Role::junction && name.role != Role::water;
+  }
+};
+
+/// Staircases and ramps have levels of their own, numbered from this.
+inline constexpr Level first_staircase = 100;
+
+/// Gives each surface its level, and the plan their sheets and slopes. Storeys are numbered by
+/// height, with 0 for the one nearest to z = 0.
+void assign_levels(std::vector<Surface>& surfaces, Plan& plan);
+
+/// Joins surfaces of different levels wherever they meet at one height, and takes away the floor
+/// that a staircase leaves no headroom on. Call this once the plan has its solids.
+void join_levels(std::span<const Surface> surfaces, Plan& plan);
+
+}  // namespace throng::city

@@ -1,0 +1,147 @@
+#include "city/service/changes.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "city/region.h"
+#include "proto/geometry.h"
+
+namespace throng::city {
+namespace {
+
+using Kind = Alteration::Kind;
+
+/// With `spares_junctions`, the ground where other streets cross it is left out, so that they stay
+/// open.
+std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> street,
+                                    bool spares_junctions) {
+  constexpr float around_a_junction = 6;
+  constexpr float beside_a_roadway = 3.5F;
+  const City& city = atlas.city();
+  const auto is_part = [&](const Area& area) {
+    return std::binary_search(street.begin(), street.end(), area.parent);
+  };
+  std::map<Level, std::vector<Region>> parts;
+  for (const Area& area : city.areas) {
+    if (!is_part(area) || (spares_junctions && area.kind == AreaKind::crossing)) continue;
+    std::vector<Region> spared;
+    for (const AreaId id : atlas.leaves_near(area.shape.bounds().grown(around_a_junction))) {
+      const Area& other = city.areas[id];
+      const bool is_another_street =
+          (other.kind == AreaKind::roadway || other.kind == AreaKind::shared_street) &&
+          !is_part(other) && !city.display_name(other).empty();
+      if (!spares_junctions || other.level != area.level ||
+          (other.kind != AreaKind::junction && !is_another_street))
+        continue;
+      spared.push_back(
+          Region(other.shape).grown(is_another_street ? beside_a_roadway : around_a_junction));
+    }
+    // Grown a little, to close the seams between leaves.
+    parts[area.level].push_back(Region(area.shape).grown(0.05F) -
+                                Region::united(std::move(spared)));
+  }
+  std::vector<Patch> patches;
+  for (auto& [level, regions] : parts) {
+    Patch patch{level, Region::united(std::move(regions)).simplified(0.02F).shape()};
+    if (!patch.shape.empty()) patches.push_back(std::move(patch));
+  }
+  return patches;
+}
+
+void add_target(Alteration& alteration, const std::string& target, const Atlas& atlas) {
+  const City& city = atlas.city();
+  const std::vector<AreaId> street = streets_named(city, unquoted(target));
+  if (!street.empty())
+    alteration.patches = ground_of_street(atlas, street, alteration.kind == Kind::closure);
+  const std::span<const PlaceId> places =
+      street.empty() ? atlas.place_names().find(target) : std::span<const PlaceId>();
+  for (const PlaceId id : places) {
+    const Place& place = city.places[id];
+    if (alteration.kind != Kind::closure || !place.accesses.front().entrance) {
+      alteration.patches.push_back({place.position.level, place.shape});
+      continue;
+    }
+    for (const Access& access : place.accesses) {
+      alteration.doors.push_back(access.entrance);
+    }
+  }
+  if (!street.empty() || !places.empty()) return;
+
+  NearMatch match(unquoted(target));
+  for (const Area& area : city.areas) {
+    if (area.kind == AreaKind::street) match.consider(area.name);
+  }
+  for (const Place& place : city.places) {
+    match.consider(place.name);
+  }
+  throw InputError("no street, and no place that can be reached, has the name \"{}\"{}",
+                   unquoted(target), match.hint());
+}
+
+Patch patch_of(const proto::Change& change, const City& city) {
+  constexpr float largest_radius = 1000;
+  const auto level = static_cast<Level>(change.level());
+  if (level != change.level() || !city.sheets.contains(level))
+    throw InputError("the city has no level {}", change.level());
+  Shape shape = proto::from_wire(change.area());
+  if (change.has_circle()) {
+    const proto::Change::Circle& circle = change.circle();
+    if (!(circle.radius() >= 0.1F && circle.radius() <= largest_radius))
+      throw InputError("the radius must be from 0.1 to {} m", largest_radius);
+    shape = Shape::disc({static_cast<float>(circle.x() - city.origin.x),
+                         static_cast<float>(circle.y() - city.origin.y)},
+                        circle.radius());
+  }
+  for (const Ring& ring : shape.rings) {
+    if (ring.size() < 3 || !std::all_of(ring.begin(), ring.end(), is_in_range))
+      throw InputError("that area is not within the city");
+  }
+  const std::vector<TileKey> keys = TileKey::over(shape.bounds(), level);
+  if (std::none_of(keys.begin(), keys.end(),
+                   [&](TileKey key) { return static_cast<bool>(city.tile_with(key)); })) {
+    throw InputError("there is no ground in that area");
+  }
+  return {level, std::move(shape)};
+}
+
+}  // namespace
+
+std::vector<AreaId> streets_named(const City& city, std::string_view name) {
+  const std::string wanted = fold(name);
+  std::vector<AreaId> found;
+  for (const AreaId id : city.areas.ids()) {
+    if (city.areas[id].kind == AreaKind::street && !wanted.empty() &&
+        fold(city.areas[id].name) == wanted)
+      found.push_back(id);
+  }
+  return found;
+}
+
+Change resolve(const proto::Change& change, const Atlas& atlas, const Overlay& overlay) {
+  const Kind kind = change.kind() == proto::Change::CLOSURE ? Kind::closure
+                    : change.kind() == proto::Change::TAG   ? Kind::tag
+                                                            : Kind::obstacle;
+  Change result{{kind, fold(unquoted(change.name()))}, change.lifts()};
+  const std::string& name = result.alteration.name;
+  if (name.empty()) throw InputError("a change needs a name");
+  if (change.lifts()) {
+    if (overlay.find(kind, name) != nullptr) return result;
+    NearMatch match(name);
+    for (const Alteration& alteration : overlay.alterations()) {
+      if (alteration.kind == kind) match.consider(alteration.name);
+    }
+    const char* what = kind == Kind::closure ? "nothing is closed under the name"
+                       : kind == Kind::tag   ? "no ground has been tagged"
+                                             : "there is no obstacle named";
+    throw InputError("{} \"{}\"{}", what, unquoted(change.name()), match.hint());
+  }
+  if (kind == Kind::tag && name == "closed")
+    throw InputError("to close ground, say close rather than tag");
+  if (change.has_target()) {
+    add_target(result.alteration, change.target(), atlas);
+  } else {
+    result.alteration.patches = {patch_of(change, atlas.city())};
+  }
+  return result;
+}
+
+}  // namespace throng::city

@@ -1,0 +1,95 @@
+#include "city/service/live_city.h"
+
+#include "base/archive.h"
+#include "city/model/city_file.h"
+#include "city/osm/town.h"
+#include "city/service/changes.h"
+#include "proto/geometry.h"
+
+namespace throng::city {
+namespace {
+
+City ground_of(const proto::RunSpec& run, const CompileProgress& progress) {
+  if (run.has_walkable()) {
+    Plan plan = plan_floor(proto::from_wire(run.walkable()),
+                           {.x = run.origin().x(), .y = run.origin().y()});
+    return compile(plan, progress);
+  }
+  if (run.has_town_size())
+    return import_map_xml(town_xml(static_cast<int>(run.town_size())), "Town", progress).city;
+  return is_city_file(run.city_file()) ? load_city(run.city_file())
+                                       : import_file(run.city_file(), {}, progress).city;
+}
+
+Profiles profiles_of(const proto::RunSpec& run) {
+  Profiles profiles = stock_profiles();
+  for (const proto::ProfileSpec& spec : run.profiles()) {
+    Profile weights;
+    for (const proto::ProfileSpec::Weight& weight : spec.weights()) {
+      weights[weight.tag()] = weight.weight();
+    }
+    amend(profiles, spec.name(), weights);
+  }
+  return profiles;
+}
+
+}  // namespace
+
+City build_city(const proto::RunSpec& run, const CompileProgress& progress) {
+  City city = ground_of(run, progress);
+  if (run.has_keeps_left()) city.driving_side = run.keeps_left() ? Side::left : Side::right;
+  std::vector<Site> sites;
+  for (const proto::PlaceSpec& place : run.places()) {
+    sites.push_back(site_of_area(place.name(), place.kind(), proto::from_wire(place.area()),
+                                 static_cast<Level>(place.level())));
+  }
+  add_sites(city, std::move(sites));
+  return city;
+}
+
+LiveCity::LiveCity(City city, const proto::RunSpec& run, std::string_view saved)
+    : atlas_(std::move(city)),
+      road_router_(atlas_),
+      schedule_(run.changes().begin(), run.changes().end()) {
+  std::stable_sort(schedule_.begin(), schedule_.end(),
+                   [](const auto& a, const auto& b) { return a.at() < b.at(); });
+  Overlay rehearsal;
+  for (const proto::Change& change : schedule_) {
+    try {
+      rehearsal.apply(resolve(change, atlas_, rehearsal));
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", change.source(), error.what());
+    }
+  }
+  if (!saved.empty()) {
+    auto [overlay, next] = from_bytes<std::pair<Overlay, std::uint32_t>>(saved);
+    atlas_.set_overlay(std::move(overlay));
+    next_scheduled_ = next;
+  }
+  router_.emplace(atlas_, profiles_of(run));
+}
+
+LiveCity::Applied LiveCity::apply(const proto::Change& change) {
+  Applied applied{resolve(change, atlas_, atlas_.overlay())};
+  applied.tiles_rebuilt = router_->refresh(atlas_.apply(applied.change));
+  return applied;
+}
+
+std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
+  std::vector<Applied> all;
+  while (next_scheduled_ < schedule_.size() && schedule_[next_scheduled_].at() <= tick) {
+    try {
+      all.push_back(apply(schedule_[next_scheduled_++]));
+    } catch (const InputError&) {
+      continue;  // It passed its rehearsal, so somebody at the console has lifted the thing
+                 // already.
+    }
+  }
+  return all;
+}
+
+std::string LiveCity::save() const {
+  return to_bytes(std::tie(atlas_.overlay(), next_scheduled_));
+}
+
+}  // namespace throng::city
