@@ -45,6 +45,11 @@ class RouteReview {
     return can_head_for(target) ? target : way_back_to_route();
   }
 
+  bool is_nearing_a_joint() const {
+    return !is_on_last_leg() && route_.changes_level_at(person_.leg) &&
+           distance_to_gate() < look_ahead / 2;
+  }
+
   float distance_to_gate() const { return route_.gate_at(person_.leg).distance_to(position_); }
 
   bool has_stalled() {
@@ -106,9 +111,12 @@ class RouteReview {
     const float apart = distance_to_gate();
     if (apart > look_ahead) return false;
     const bool is_beyond = dot(position_ - waypoint, route_.forward_at(person_.leg)) >= 0;
+    // Stepping over as early as possible keeps everybody from making for the joint's one point.
+    if (route_.changes_level_at(person_.leg)) {
+      const Level next = route_.waypoints[person_.leg + 1].level;
+      return can_step_onto(next) && around_.atlas.walls(next).is_clear({position_, waypoint});
+    }
     if (!is_beyond && apart > turning_distance) return false;
-    if (route_.changes_level_at(person_.leg))
-      return can_step_onto(route_.waypoints[person_.leg + 1].level);
     if (can_head_for(target_in_gate(person_.leg + 1))) return true;
     return (is_beyond || apart < model::wall_distance) && can_see(waypoint);
   }
@@ -224,6 +232,7 @@ Steering follow_route(Person& person, const Party& party, const Body& body,
 
   const float pace = pace_in_party(party, body.position, unit(aim - body.position), around.bodies);
   Steering steering = walk(body.position, aim, pace);
+  if (review.is_nearing_a_joint()) steering.ticks = 1;
   if (review.has_stalled()) steering.progress = Progress::lost;
   return steering;
 }

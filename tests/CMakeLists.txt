@@ -5,14 +5,16 @@ find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 include(GoogleTest)
 
 throng_library(scenes SOURCES scenes.cpp USES deploy)
+target_compile_definitions(throng_scenes PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(throng_tests ${unit_tests})
 target_compile_options(throng_tests PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(throng_tests PRIVATE throng_scenes GTest::gmock_main hwy::hwy rapidcheck)
+target_link_libraries(throng_tests PRIVATE throng_scenes GTest::gmock_main hwy::hwy
+                      nlohmann_json::nlohmann_json rapidcheck)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 
-add_executable(throng_bench bench/walking_bench.cpp)
+add_executable(throng_bench bench/city_bench.cpp bench/walking_bench.cpp)
 target_compile_options(throng_bench PRIVATE ${THRONG_WARNINGS})
 target_link_libraries(throng_bench
   PRIVATE throng_scenes benchmark::benchmark_main recast::DetourCrowd recast::Detour)

@@ -1,6 +1,5 @@
 #include "tests/scenes.h"
 
-#include "city/city_service.h"
 #include "crowd/populate.h"
 #include "deploy/scenario.h"
 
@@ -27,6 +26,11 @@ std::string open_square(int people) {
   return text;
 }
 
+Path data_directory() {
+  const char* chosen = secure_getenv("THRONG_DATA");
+  return chosen != nullptr ? Path(chosen) : Path(THRONG_SOURCE_DIR) / "../shared/data";
+}
+
 proto::RunSpec spec_of(const std::string& scenario) {
   return deploy::parse_scenario(scenario, "scene.toml").spec;
 }
@@ -36,17 +40,27 @@ const city::Atlas& town() {
   return atlas;
 }
 
-Scene::Scene(const std::string& scenario)
+Scene::Scene(const std::string& scenario) : Scene(scenario, city::build_city(spec_of(scenario))) {}
+
+Scene::Scene(const std::string& scenario, city::City compiled)
     : run(spec_of(scenario)),
-      atlas(city::build_city(run)),
-      router(atlas),
+      city(std::move(compiled), run),
       population(atlas, run.seed()),
       crowds(atlas, population, run.seed()),
       objects(atlas.city(), population) {
   crowd::populate(run, atlas, population, crowds);
+  make_changes();
   do {
     crowds.ask_for_first_routes();
   } while (answer_questions());
+}
+
+void Scene::make_changes() {
+  for (const city::LiveCity::Applied& applied : city.apply_due(tick)) {
+    tiles_rebuilt += applied.tiles_rebuilt;
+    population.notice_new_walls();
+    crowds.avoid(applied.change.alteration);
+  }
 }
 
 bool Scene::answer_questions() {
@@ -55,14 +69,15 @@ bool Scene::answer_questions() {
     crowds.take_route(request.tag, router.route(request.query), tick);
   }
   for (const auto& question : outbox.confirmations) {
-    crowds.take_confirmation(
-        question.tag, atlas.city().places[question.place].shape.contains(question.point), tick);
+    crowds.take_confirmation(question.tag,
+                             atlas.city().places[question.place].holds(question.position), tick);
   }
   outcomes.insert(outcomes.end(), outbox.outcomes.begin(), outbox.outcomes.end());
   return !outbox.routes.empty() || !outbox.confirmations.empty();
 }
 
 void Scene::step() {
+  make_changes();
   crowds.advance(tick, population.steer_everyone(tick));
   population.bring_out(tick);
   for (const auto& use : objects.advance(tick)) {

@@ -2,7 +2,7 @@
 
 // Small worlds that the tests and the benchmarks share.
 
-#include "city/routing/router.h"
+#include "city/service/live_city.h"
 #include "crowd/crowds.h"
 #include "proto/run.pb.h"
 #include "smartobjects/objects.h"
@@ -15,6 +15,9 @@ std::string wkt_box(double west, double south, double east, double north);
 /// A scenario: half a person a square metre on an open square, in four streams that cross.
 std::string open_square(int people);
 
+/// Where real maps are kept, which need not exist: `$THRONG_DATA`, or else `../shared/data`.
+Path data_directory();
+
 proto::RunSpec spec_of(const std::string& scenario);
 
 /// The built-in town at its smallest, compiled once.
@@ -24,6 +27,8 @@ const city::Atlas& town();
 class Scene {
  public:
   explicit Scene(const std::string& scenario);
+  /// In that city, whatever the scenario's own is.
+  Scene(const std::string& scenario, city::City compiled);
 
   void step();
   /// Returns whether it came true within that many ticks.
@@ -36,16 +41,19 @@ class Scene {
   std::string state() const;
 
   proto::RunSpec run;
-  city::Atlas atlas;
-  city::Router router;
+  city::LiveCity city;
+  const city::Atlas& atlas = city.atlas();
+  const city::Router& router = city.router();
   agentlib::Population population;
   crowd::Crowds crowds;
   smartobjects::Objects objects;
   Tick tick = 0;
   std::vector<crowd::Outbox::Outcome> outcomes;
   std::vector<smartobjects::Objects::Use> uses;
+  std::size_t tiles_rebuilt = 0;
 
  private:
+  void make_changes();
   /// Returns whether there were any.
   bool answer_questions();
 };

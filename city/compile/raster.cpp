@@ -12,6 +12,8 @@ constexpr float featureless_cell_size = 0.8F;
 /// Ground is `open` beyond this from a wall. The floor's own end, at the tile's margin, is farther.
 constexpr float near_a_wall = 2.5F;
 
+constexpr float widest_crack = 0.6F;
+
 /// Whatever is walkable and not listed here counts as a sidewalk.
 GroundTags tags_of(AreaKind leaf, bool is_drawn) {
   switch (leaf) {
@@ -77,7 +79,11 @@ void Raster::paint_ground(const Tile& tile, std::span<const Layer> leaves) {
   fill(tile.floor, [](GroundTags& tags) { tags = tag::sidewalk; });
   bool has_open_ground = false;
   for (const Layer& leaf : leaves) {
-    fill(*leaf.shape, [&](GroundTags& tags) { tags = tags == 0 ? 0 : leaf.tags; });
+    const auto repaint = [&](GroundTags& tags) { tags = tags == 0 ? 0 : leaf.tags; };
+    fill(*leaf.shape, repaint);
+    // A crack between two flights of steps, or two lawns, must not become a cheap way through.
+    if (leaf.tags == tag::steps || leaf.tags == tag::lawn)
+      outline(*leaf.shape, widest_crack / 2, repaint);
     has_open_ground = has_open_ground || (leaf.tags & tag::open) != 0;
   }
   if (has_open_ground && cell_size_ != featureless_cell_size) {

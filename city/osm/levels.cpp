@@ -88,7 +88,10 @@ class LevelPlanner {
         if (way.profile.use == WayUse::road)
           add_road_stub(way, at, way.level == level ? base : level);
       }
-      plan_.joint_zones.push_back({{base, level}, Shape::disc(centre, radius)});
+      for (const Level other : levels) {
+        if (other == base || other < level)
+          plan_.joint_zones.push_back({{other, level}, Shape::disc(centre, radius)});
+      }
       queue_.emplace(-landing * ramp_gradient, level, node, height_of(base));
     }
   }

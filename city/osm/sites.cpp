@@ -118,9 +118,10 @@ void SitePlanner::plan_street_points(const StreetLines& lines, bool has_few_buil
 
 void SitePlanner::plan(const StreetLines& lines, std::vector<Segment> barriers) {
   plan_places();
+  constexpr std::size_t enough_buildings = 100;
   // The mappers have then drawn the streets, and hardly anything on them.
   const bool has_few_buildings =
-      buildings_.size() * 2 < lines.corners.size() || buildings_.size() == 0;
+      buildings_.size() * 2 < lines.corners.size() || buildings_.size() < enough_buildings;
   for (const Vec2 corner : has_few_buildings ? lines.corners : Line()) {
     plan_.sites.push_back(site_of_point("", "street_corner", {corner}));
     ++plan_.report.inferred["street corners that serve as places"];

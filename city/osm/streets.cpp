@@ -99,7 +99,7 @@ class StreetPlanner {
 
   /// A way that is mapped through a building, or hard against one, can be walked all the same.
   void add_passage(const MapLine& line, const Line& centre, float half_width) {
-    constexpr float least_half_width = 0.7F;
+    constexpr float least_half_width = 0.9F;
     constexpr float most_half_width = 1.5F;
     constexpr float shelter_spacing = 10;
     const bool is_roofed =

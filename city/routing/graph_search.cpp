@@ -62,12 +62,17 @@ void GraphSearch::expand(NodeId id, float estimate) {
   const std::size_t side = 1 - visit.side;
   const WalkGraph::Node& node = graph_.nodes()[id];
   const std::uint32_t patch = graph_.patch_of(node.sides[side]);
-  offer_endings(id, {node.point, node.sides[side]}, visit.cost);
+  // The mesh is flat, so the climb to or from another level is charged here.
+  constexpr float climb = 12;
+  const float cost =
+      visit.cost +
+      (navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]) ? 0 : climb);
+  offer_endings(id, {node.point, node.sides[side]}, cost);
   const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
   const std::span<const float> costs =
       weights_->links_of(patch, query_).costs_from(node.slots[side]);
   for (std::size_t slot = 0; slot < members.size(); ++slot) {
-    reach(members[slot], visit.cost + costs[slot], id);
+    reach(members[slot], cost + costs[slot], id);
   }
 }
 

@@ -35,15 +35,17 @@ std::vector<Body> mob(std::uint32_t count) {
   return bodies;
 }
 
-std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first = 0) {
-  const city::WallGrid walls = walls_of(room);
+std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first = 0,
+                        city::Side side = city::Side::right) {
+  city::LevelGrids walls;
+  walls.set(ground_level, walls_of(room));
   Bodies bodies;
   for (const Body& body : start) {
     bodies.add(body);
   }
   bodies.commit();
   for (Tick tick = first; tick < first + ticks; ++tick) {
-    move_bodies(bodies, walls, 1, tick);
+    move_bodies(bodies, walls, side, 1, tick);
     bodies.commit();
   }
   return bodies.in_id_order();
@@ -87,7 +89,7 @@ TEST(Kernel, SomebodyAloneReachesTheirPaceAndNoMore) {
   EXPECT_NEAR(after(30, {start})[0].velocity.x, 1.2, 1e-3);
 }
 
-TEST(Kernel, PeopleWhoMeetHeadOnPassOnTheRight) {
+TEST(Kernel, PeopleWhoMeetHeadOnPassOnTheLocalSideUnlessOneIsAbove) {
   const Body eastbound{.id = {0},
                        .position = {-5, -10},
                        .heading = {1, 0},
@@ -103,6 +105,12 @@ TEST(Kernel, PeopleWhoMeetHeadOnPassOnTheRight) {
   const std::vector<Body> passed = after(50, {eastbound, westbound});
   EXPECT_GT(passed[0].position.x, passed[1].position.x);
   EXPECT_LT(passed[0].position.y, passed[1].position.y - 0.3F);
+  const std::vector<Body> in_london = after(50, {eastbound, westbound}, 0, city::Side::left);
+  EXPECT_GT(in_london[0].position.y, in_london[1].position.y + 0.3F);
+
+  Body on_a_bridge = westbound;
+  on_a_bridge.z = 4;
+  EXPECT_EQ(after(50, {eastbound, on_a_bridge})[0].position, after(50, {eastbound})[0].position);
 }
 
 TEST(Bodies, PerceptionFindsWhatASearchOfAllFinds) {
@@ -111,7 +119,7 @@ TEST(Bodies, PerceptionFindsWhatASearchOfAllFinds) {
   for (const Body& body : all) {
     bodies.add(body);
   }
-  EXPECT_FALSE(bodies.has_room(all[7].position + Vec2{0.3F, 0.3F}));
+  EXPECT_FALSE(bodies.has_room(all[7].position + Vec2{0.3F, 0.3F}, 0));
   bodies.commit();
   bodies.remove({0});
   bodies.commit();
@@ -124,7 +132,7 @@ TEST(Bodies, PerceptionFindsWhatASearchOfAllFinds) {
     const bool expected = std::any_of(all.begin() + 1, all.end(), [&](const Body& body) {
       return distance(body.position, point) < radius;
     });
-    EXPECT_EQ(bodies.anybody_within(point, radius), expected);
+    EXPECT_EQ(bodies.anybody_within(point, 0, radius), expected);
   }
 }
 

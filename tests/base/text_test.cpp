@@ -52,9 +52,9 @@ TEST(Time, TimesOfDay) {
 
 TEST(PlaceNames, AKindComesBeforeANameUnlessQuoted) {
   PlaceNames names;
-  names.add({0}, "Cafe", "bar", true);
-  names.add({1}, "The Lion", "cafe", true);
-  names.add({2}, "Island", "cafe", false);
+  names.add({0}, "Cafe", {"bar"}, true);
+  names.add({1}, "The Lion", {"cafe"}, true);
+  names.add({2}, "Island", {"cafe"}, false);
   EXPECT_THAT(names.find("CAFE"), ElementsAre(PlaceId{1}));
   EXPECT_THAT(names.find("\"cafe\""), ElementsAre(PlaceId{0}));
   EXPECT_THAT(names.find("lion"), ElementsAre(PlaceId{1}));

@@ -95,7 +95,7 @@ void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
 
 void detour_crowd(benchmark::State& state) {
   const Scene scene(open_square(static_cast<int>(state.range(0))));
-  const auto mesh = mesh_over(scene.atlas.city().areas[AreaId{1}].shape.bounds());
+  const auto mesh = mesh_over(scene.atlas.city().areas[scene.atlas.area_at({})].shape.bounds());
   dtCrowd crowd;
   copy_people(scene, *mesh, crowd);
   for (int tick = 0; tick < warm_up_ticks; ++tick) {

@@ -74,21 +74,25 @@ class MapSketch {
 /// A sketch, compiled and ready for questions.
 struct Sketched {
   explicit Sketched(const MapSketch& sketch) : Sketched(import_map_xml(sketch.xml(), "Sketch")) {}
+  explicit Sketched(const std::string& xml) : Sketched(import_map_xml(xml, "Sketch")) {}
   explicit Sketched(Import import)
       : report(import.report), atlas(std::move(import.city)), router(atlas) {}
 
-  bool is_walkable(Vec2 point) const { return atlas.city().is_walkable(point); }
-  std::string_view kind_at(Vec2 point) const {
-    return name_of(atlas.city().areas[atlas.area_at(point)].kind);
+  bool is_walkable(Vec2 point, Level level = ground_level) const {
+    return atlas.city().is_walkable({point, level});
   }
-  RouteAnswer route(Vec2 from, const std::string& goal) const {
-    return router.route({from, {}, goal});
+  std::string_view kind_at(Vec2 point) const {
+    return name_of(atlas.city().areas[atlas.area_at({point})].kind);
+  }
+  RouteAnswer route(Vec2 from, const std::string& goal, const std::string& profile = "") const {
+    return router.route({{from}, {}, goal, profile});
   }
 
   std::vector<std::string_view> kinds_along(const Route& route) const {
     std::vector<std::string_view> kinds;
     for (const AreaId id : surfaces_of(route, atlas)) {
-      kinds.push_back(name_of(atlas.city().areas[id].kind));
+      const std::string_view kind = name_of(atlas.city().areas[id].kind);
+      if (kinds.empty() || kinds.back() != kind) kinds.push_back(kind);
     }
     return kinds;
   }

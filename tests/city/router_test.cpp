@@ -10,7 +10,7 @@ using tests::wkt_box;
 RouteAnswer route_in(const tests::Scene& scene, Vec2 from, const std::string& goal) {
   const Vec2 origin{static_cast<float>(scene.run.origin().x()),
                     static_cast<float>(scene.run.origin().y())};
-  return scene.router.route({from - origin, {}, goal});
+  return scene.router.route({{from - origin}, {}, goal});
 }
 
 TEST(Router, TheNearestOfAKindIsTheNearestOnFoot) {
@@ -49,11 +49,12 @@ TEST(Router, AWayOverManyTilesIsNearlyTheShortest) {
 
 TEST(Router, SaysWhyThereIsNoRoute) {
   const Router router(tests::town());
-  const Vec2 start = tests::town().city().street_spots.front().point;
+  const Position start{tests::town().city().street_spots.front().point};
   EXPECT_THAT(router.route({start, {}, "musem"}).failure,
               testing::HasSubstr("did you mean \"museum\"?"));
-  EXPECT_EQ(router.route({{5000, 0}, {}, "museum"}).failure, "the start is not on walkable ground");
-  EXPECT_EQ(router.route({{NAN, 0}, {}, "museum"}).failure, "the start is outside the city");
+  EXPECT_EQ(router.route({{{5000, 0}}, {}, "museum"}).failure,
+            "the start is not on walkable ground");
+  EXPECT_EQ(router.route({{{NAN, 0}}, {}, "museum"}).failure, "the start is outside the city");
   EXPECT_EQ(router.route({start, {99'999}, ""}).failure, "there is no place number 99999");
 }
 
@@ -65,7 +66,7 @@ TEST(Router, NoLegOrGateInTheTownCrossesAWall) {
     const Vec2 start =
         atlas.city().street_spots[random.below(atlas.city().street_spots.size())].point;
     const PlaceId goal{random.below(atlas.city().places.size())};
-    const Route route = router.route({start, goal, ""}).route;
+    const Route route = router.route({{start}, goal, ""}).route;
     ASSERT_EQ(route.place, goal);
     EXPECT_EQ(route.waypoints.front().point, start);
     for (std::size_t i = 1; i < route.waypoints.size(); ++i) {

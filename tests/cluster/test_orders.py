@@ -86,6 +86,35 @@ def test_a_script_as_windows_saves_it_ends_at_its_first_fault(start):
     assert done.stdout == "Creating group G of 1 at Town Museum.\n"
 
 
+def test_a_closed_door_fails_an_order_until_it_is_reopened(start):
+    cluster = start(*EMPTY_TOWN)
+    cluster.say("create group G of 2 at the school", "group G: go to the bakery", "step 100",
+                'close the door of "Corner Bakery"', "step 40")
+    halted = cluster.say("where is group G")
+    assert "no way on foot" in halted["text"]
+    assert cluster.say("step 100", "where is group G")["x"] == halted["x"]
+    there = cluster.say("reopen corner bakery", "step 10", "group G: go to the bakery",
+                        "step 3000", "where is group G")
+    assert there["places"][0]["kind"] == "bakery"
+    assert [e["type"] for e in cluster.events() if e["type"] != "used"] == [
+        "closed", "failed", "reopened", "arrived"]
+
+
+def test_changes_are_checked_and_rebuild_only_their_tiles(start):
+    cluster = start(*EMPTY_TOWN, "--trace")
+    for sentence, why in {
+        "close Hihg Street": 'did you mean "High Street"?',
+        "remove obstacle van": "no obstacle named",
+        "add obstacle van at 9000, 0 radius 2": "no ground",
+        "tag 20, 45 radius 2 on level 3 as avoid": "no level 3",
+    }.items():
+        done = call("console", "--connect", cluster.out, "-c", sentence)
+        assert done.returncode == 2 and why in done.stderr
+    cluster.say("add obstacle van at 20, 45 radius 1", "remove obstacle van", "step 20")
+    news = [m["message"] for m in cluster.trace() if m["type"].endswith("CityChanged")]
+    assert [message["tiles_rebuilt"] for message in news] == [1, 1]
+
+
 def test_the_clock(start):
     cluster = start(*SMALL_TOWN, "--people", 30, "--start", "23:59")
     status = cluster.say("step 603", "status")

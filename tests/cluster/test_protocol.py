@@ -19,7 +19,7 @@ class Peer:
     def send(self, **fields):
         self.socket.send(self.schemas["Envelope"](**{"protocol": 1, **fields}).SerializeToString())
 
-    def send_message(self, name, envelope, **fields):
+    def send_message(self, name, envelope, /, **fields):
         payload = self.schemas[name](**fields).SerializeToString()
         self.send(type=f"throng.proto.{name}", payload=payload, **envelope)
 
@@ -32,7 +32,7 @@ class Peer:
     def open(self, envelope):
         return self.schemas[envelope.type.split(".")[-1]].FromString(envelope.payload)
 
-    def ask(self, name, **fields):
+    def ask(self, name, /, **fields):
         self.send_message(name, {"id": 1}, **fields)
         return self.open(self.receive())
 
@@ -124,6 +124,47 @@ def test_city_and_objects_answer_while_paused(connect):
     assert {"sidewalk", "crossing"} <= {surface.kind for surface in route.surfaces}
     assert peer.ask("Locate", point=school).places[0].name == "Town School"
     assert [door.state for door in peer.ask("ListObjects").objects] == ["closed", "closed"]
+
+
+def test_the_area_tree_is_answered_at_each_level(connect):
+    peer = connect()
+    quarter, = peer.ask("ListAreas").areas
+    blocks = peer.ask("ListAreas", within=quarter.area).areas
+    assert quarter.label.kind == "quarter" and {block.label.kind for block in blocks} == {"block"}
+    park = next(block for block in blocks if "play" in block.activities and len(
+        peer.ask("ListAreas", within=block.area, kind="park").areas) == 1)
+    streets = peer.ask("ListAreas", within=park.area, kind="street").areas
+    assert {street.label.name for street in streets if street.label.name} == {
+        "Baker Street", "High Street", "Elm Avenue", "Market Avenue"}
+    parts = {p.label.kind: p for p in peer.ask("ListAreas", within=streets[0].area).areas}
+    assert parts["crossing"].synchronise and len(parts["crossing"].travellers) == 4
+    assert not parts["sidewalk"].synchronise and list(parts["sidewalk"].travellers) == [0]
+
+
+def test_places_ways_across_sight_and_cover(connect):
+    peer = connect()
+    assert [p.name for p in peer.ask("ListPlaces", name="TÓWN m").places] == [
+        "Town Museum", "Town Market"]
+    assert peer.ask("ListPlaces", name="Town Musem").suggestion == "Town Museum"
+    assert {p.kind for p in peer.ask("ListPlaces", activity="eat").places} == {"bakery", "cafe"}
+
+    south = {"from": {"x": 20, "y": 45.5}}
+    over = peer.ask("FindWayAcross", street="high street", **south).routes[0]
+    assert [s.kind for s in over.surfaces] == ["sidewalk", "crossing", "sidewalk"]
+    assert abs(over.waypoints[-4] - 20) < 1 and over.waypoints[-3] > 53
+    for traveller in "PEDESTRIAN", "CAR":
+        corner = {"from": {"x": -145.5, "y": -130}, "traveller": traveller}
+        assert peer.ask("FindWayAcross", area=0, **corner).routes[0].length > 400
+    drive = peer.ask("FindRoutes", traveller="BUS", queries=[{"goal": "stadium", **south}])
+    assert drive.routes[0].surfaces[0].name == "High Street"
+
+    assert peer.ask("HasLineOfSight", to={"x": 140, "y": 50}, **south).clear
+    assert not peer.ask("HasLineOfSight", to={"x": 0, "y": 145.5}, **south).clear
+    threat = {"x": 100, "y": 54}
+    every = peer.ask("FindRefuges", near=threat, radius=150).points
+    hidden = peer.ask("FindRefuges", near=threat, radius=150, hidden_from=threat).points
+    assert len(every) >= len(hidden) > 0
+    assert not any(peer.ask("HasLineOfSight", to=p, **{"from": threat}).clear for p in hidden)
 
 
 def test_only_the_user_can_reach_the_socket(cluster):

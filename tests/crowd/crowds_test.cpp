@@ -128,7 +128,7 @@ TEST(Errands, LeadFarButNotTooFar) {
     Random random(1, trial, 0, "test");
     const Vec2 from = city.street_spots[trial].point;
     const PlaceId place = errands.choose(from, {0}, {}, random);
-    EXPECT_GE(distance(from, city.places[place].position), 150);
+    EXPECT_GE(distance(from, city.places[place].position.point), 150);
     chosen.insert(place);
   }
   EXPECT_GT(chosen.size(), 50);

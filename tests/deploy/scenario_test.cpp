@@ -68,6 +68,15 @@ TEST(Scenario, ErrorsNameTheFileTheLineAndTheCause) {
                  "Self-intersection");
 }
 
+TEST(Scenario, ChangesAndProfilesAreChecked) {
+  EXPECT_EQ(read("[[change]]\nat = '2m'\nclose = 'High Street'").changes(0).target(),
+            "High Street");
+  EXPECT_REFUSED(read("[[change]]\nclose = 'a'\ntag = 'b'"), "in/a.toml:1: change: needs one of");
+  EXPECT_REFUSED(read("[[change]]\nobstacle = 'van'"), "needs an area");
+  EXPECT_REFUSED(read("[[profile]]\nname = 'p'\nweights = { step = 2 }"),
+                 "in/a.toml:3: step: no ground has that tag; did you mean \"steps\"?");
+}
+
 TEST(RunOptions, AreCheckedAndTheTownIsPopulated) {
   EXPECT_EQ(settings_for("", {}).spec.people(), 800);
   EXPECT_EQ(settings_for("", {{"people", "0"}}).spec.people(), 0);

@@ -41,6 +41,20 @@ TEST(Sentence, AskingAndWorkingTheClock) {
   }
 }
 
+TEST(Sentence, ChangingTheCity) {
+  EXPECT_EQ(parse_sentence("close High Street"),
+            (Sentence{.verb = Verb::close, .place = "High Street"}));
+  EXPECT_EQ(parse_sentence("reopen the door of \"Town Market\""),
+            (Sentence{.verb = Verb::reopen, .place = "\"Town Market\""}));
+  EXPECT_EQ(parse_sentence("add obstacle van at -12.5, 40 radius 2 m on level -1."),
+            (Sentence{.verb = Verb::add_obstacle, .name = "van", .numbers = {-12.5, 40, 2, -1}}));
+  EXPECT_EQ(parse_sentence("remove the obstacle van"),
+            (Sentence{.verb = Verb::remove_obstacle, .name = "van"}));
+  EXPECT_EQ(parse_sentence("tag \"Central Park\" as avoid"),
+            (Sentence{.verb = Verb::tag, .place = "\"Central Park\"", .name = "avoid"}));
+  EXPECT_EQ(parse_sentence("untag avoid"), (Sentence{.verb = Verb::untag, .name = "avoid"}));
+}
+
 TEST(Sentence, AnErrorPointsToTheWord) {
   EXPECT_REFUSED(parse_sentence("create grup G"),
                  "\"grup\" at column 8 is not understood: expected \"a\" or \"group\"; did you "
