@@ -8,6 +8,7 @@ namespace {
 /// How far ahead a person checks the way for walls.
 constexpr float look_ahead = 5;
 constexpr float corner_margin = 0.1F;
+constexpr float shoulder = 0.92F * model::wall_distance;
 /// This near a gate, a person turns for the next one if the way is clear.
 constexpr float turning_distance = 0.8F;
 constexpr float doorstep_reach = 0.5F;
@@ -101,9 +102,13 @@ class RouteReview {
     return between(nearest, gate.at(person_.lane), remoteness);
   }
 
+  /// Somebody who is getting nowhere may be looking through a gap that they do not fit.
+  bool is_held_up() const { return around_.tick > person_.progress_at + 3 * ticks_per_second; }
+
   bool can_head_for(Vec2 target) const {
     const float share = look_ahead / std::max(distance(position_, target), look_ahead);
-    return walls().is_clear({position_, between(position_, target, share)}, corner_margin);
+    return walls().is_clear({position_, between(position_, target, share)},
+                            is_held_up() ? shoulder : corner_margin);
   }
 
   bool has_passed_gate() const {
@@ -114,7 +119,8 @@ class RouteReview {
     // Stepping over as early as possible keeps everybody from making for the joint's one point.
     if (route_.changes_level_at(person_.leg)) {
       const Level next = route_.waypoints[person_.leg + 1].level;
-      return can_step_onto(next) && around_.atlas.walls(next).is_clear({position_, waypoint});
+      return around_.atlas.has_standing_room({position_, next}) &&
+             around_.atlas.walls(next).is_clear({position_, waypoint});
     }
     if (!is_beyond && apart > turning_distance) return false;
     if (can_head_for(target_in_gate(person_.leg + 1))) return true;
@@ -134,7 +140,9 @@ class RouteReview {
         const Vec2 point = leg.nearest_to(beside + leg.direction() * ahead);
         // Whoever is on the route already has only a corner to slide past.
         if (ahead <= 0 && distance(point, position_) < a_pace / 2) return leg.to;
-        if (distance(point, position_) < 4 * look_ahead && can_see(point)) return point;
+        if (distance(point, position_) < 4 * look_ahead &&
+            walls().is_clear({position_, point}, is_held_up() ? shoulder : 0))
+          return point;
       }
     }
     return route_.waypoints[person_.leg].point;

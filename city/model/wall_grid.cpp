@@ -1,5 +1,7 @@
 #include "city/model/wall_grid.h"
 
+#include <utility>
+
 #include "base/shape.h"
 
 namespace throng::city {
@@ -7,6 +9,15 @@ namespace {
 
 /// Every point within 0.3 m of a line is then within `reach` of a sample.
 constexpr float sample_spacing = 1.4F;
+
+/// A cheap test that most walls fail: whether one reaches within `margin` of the endless line
+/// through `from`, and faces that point.
+bool may_bar(const Segment& wall, Vec2 from, Vec2 direction, float margin) {
+  const float from_side = cross(direction, wall.from - from);
+  const float to_side = cross(direction, wall.to - from);
+  return std::min(from_side, to_side) <= margin && std::max(from_side, to_side) >= -margin &&
+         faces(wall, from);
+}
 
 }  // namespace
 
@@ -60,11 +71,7 @@ float WallGrid::clearance(Vec2 point) const {
 bool WallGrid::is_clear(const Segment& line, float margin) const {
   const Vec2 direction = line.direction();
   return !search_along(line, [&](const Segment& wall) {
-    const float from_side = cross(direction, wall.from - line.from);
-    const float to_side = cross(direction, wall.to - line.from);
-    if (std::min(from_side, to_side) > margin || std::max(from_side, to_side) < -margin)
-      return false;
-    if (!faces(wall, line.from)) return false;
+    if (!may_bar(wall, line.from, direction, margin)) return false;
     return line.crossing(wall) || line.distance_to(wall.from) < margin ||
            line.distance_to(wall.to) < margin;
   });
@@ -72,8 +79,9 @@ bool WallGrid::is_clear(const Segment& line, float margin) const {
 
 std::optional<Vec2> WallGrid::corner_cut_by(const Segment& line) const {
   std::optional<Vec2> corner;
+  const Vec2 direction = line.direction();
   search_along(line, [&](const Segment& wall) {
-    if (!faces(wall, line.from) || !line.crossing(wall)) return false;
+    if (!may_bar(wall, line.from, direction, 0) || !line.crossing(wall)) return false;
     for (const Vec2 end : {wall.from, wall.to}) {
       if (!corner || line.distance_to(end) < line.distance_to(*corner)) corner = end;
     }
@@ -83,13 +91,18 @@ std::optional<Vec2> WallGrid::corner_cut_by(const Segment& line) const {
 }
 
 float WallGrid::free_distance(Vec2 from, Vec2 direction, float limit) const {
-  const Segment ray{from, from + direction * limit};
-  float share = 1;
-  search_along(ray, [&](const Segment& wall) {
-    if (faces(wall, from)) share = std::min(share, ray.crossing(wall).value_or(1));
-    return false;
-  });
-  return share * limit;
+  // A sample's cell lists every wall that the ray meets before it is `reach` beyond that sample.
+  std::size_t previous = SIZE_MAX;
+  for (int sample = 0; static_cast<float>(2 * sample) * reach < limit; ++sample) {
+    const std::size_t cell =
+        grid_.cell_of(from + direction * (static_cast<float>(2 * sample + 1) * reach));
+    if (cell == std::exchange(previous, cell)) continue;
+    for (const Segment& wall : cells_[cell]) {
+      if (may_bar(wall, from, direction, 0))
+        limit *= Segment{from, from + direction * limit}.crossing(wall).value_or(1);
+    }
+  }
+  return limit;
 }
 
 Vec2 WallGrid::step_back(Vec2 point, float wanted) const {

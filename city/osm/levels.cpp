@@ -47,14 +47,31 @@ class LevelPlanner {
       : ways_(ways), plan_(plan), by_node_(index_nodes(ways)) {}
 
   void plan() {
+    // Outwards from the ground, so that a joint knows the height of the ramp that it lies on.
+    std::map<int, std::vector<std::pair<OsmId, Level>>> joints_by_depth;
     for (const auto& [node, users] : by_node_) {
       std::set<Level> levels;
       for (const auto& user : users) {
         levels.insert(ways_[user.first].level);
       }
-      if (levels.size() > 1) add_joint(node, levels);
+      const Level base = *std::min_element(
+          levels.begin(), levels.end(), [](Level a, Level b) { return depth_of(a) < depth_of(b); });
+      for (const Level level : levels) {
+        if (level == base) continue;
+        add_joint(node, level, levels);
+        joints_by_depth[depth_of(level)].emplace_back(node, base);
+      }
     }
-    spread_heights();
+    for (const auto& [depth, joints] : joints_by_depth) {
+      const auto level = static_cast<Level>(depth % 2 == 0 ? depth / 2 : -(depth + 1) / 2);
+      for (const auto& [node, base] : joints) {
+        const auto ramp = ramps_.find({base, node});
+        queue_.emplace(
+            -landing * ramp_gradient, level, node,
+            ramp == ramps_.end() ? height_of(base) : ramp->second.height_towards(height_of(base)));
+      }
+      spread_heights();
+    }
     for (const Way& way : ways_) {
       if (way.level != ground_level) add_slopes(way);
     }
@@ -74,25 +91,23 @@ class LevelPlanner {
     }
   };
 
-  void add_joint(OsmId node, const std::set<Level>& levels) {
-    const Level base = *std::min_element(
-        levels.begin(), levels.end(), [](Level a, Level b) { return std::abs(a) < std::abs(b); });
-    for (const Level level : levels) {
-      if (level == base) continue;
+  /// Orders levels from the ground outwards: 0, -1, 1, -2, 2.
+  static int depth_of(Level level) { return level < 0 ? -2 * level - 1 : 2 * level; }
+
+  /// Joins a level to those of the others that are nearer the ground.
+  void add_joint(OsmId node, Level level, const std::set<Level>& levels) {
+    for (const Level other : levels) {
+      if (depth_of(other) >= depth_of(level)) continue;
       float radius = 0;
       Vec2 centre;
       for (const auto& [index, at] : by_node_.at(node)) {
         const Way& way = ways_[index];
         centre = way.line->points[at];
         if (way.level == level) radius = std::max(radius, reach_of(way));
-        if (way.profile.use == WayUse::road)
-          add_road_stub(way, at, way.level == level ? base : level);
+        if (way.profile.use == WayUse::road && (way.level == level || way.level == other))
+          add_road_stub(way, at, way.level == level ? other : level);
       }
-      for (const Level other : levels) {
-        if (other == base || other < level)
-          plan_.joint_zones.push_back({{other, level}, Shape::disc(centre, radius)});
-      }
-      queue_.emplace(-landing * ramp_gradient, level, node, height_of(base));
+      plan_.joint_zones.push_back({{other, level}, Shape::disc(centre, radius)});
     }
   }
 
@@ -194,6 +209,13 @@ void join_squares(const Map& map, std::span<const Way> ways, Plan& plan) {
           continue;
         plan.joint_zones.push_back({{way.level, level}, Shape::disc(end, reach_of(way))});
         plan.ground.push_back({Ground::path, level, Shape::disc(end, reach_of(way))});
+        const float run = std::abs(height_of(level) - height_of(way.level)) / steps_gradient;
+        const Vec2 inwards = left_of(area.shape.edge_nearest_to(end).direction());
+        plan.city.slopes.push_back({level,
+                                    Shape::disc(end, landing + run),
+                                    {end + inwards * landing, end + inwards * (landing + run)},
+                                    height_of(way.level),
+                                    height_of(level)});
       }
     }
   }

@@ -12,15 +12,24 @@ void GraphSearch::push(float estimate, std::size_t item) {
   std::push_heap(heap_.begin(), heap_.end());
 }
 
-void GraphSearch::reach(WalkGraph::Member member, float cost, NodeId previous) {
+void GraphSearch::reach(WalkGraph::Member member, float cost, NodeId previous, bool is_a_guess) {
   Visit& visit = visits_[member.node];
   if (visit.search != search_) {
     const Vec2 point = graph_.nodes()[member.node].point;
-    visit = {search_, infinity, distance(target_bounds_.nearest_to(point), point)};
+    visit = {search_, infinity, haste_ * distance(target_bounds_.nearest_to(point), point)};
   }
-  if (cost >= visit.cost) return;
-  visit = {search_, cost, visit.least_to_go, previous, member.side};
+  if (visit.is_a_guess && previous) settle_guess(member.node);
+  if (cost >= visit.cost || visit.is_expanded) return;
+  visit = {search_, cost, visit.least_to_go, previous, member.side, is_a_guess};
   push(cost + visit.least_to_go, member.node.value);
+}
+
+void GraphSearch::settle_guess(NodeId id) {
+  Visit& visit = visits_[id];
+  const auto path = query_.path(start_, graph_.foothold_of({id, visit.side}), weights_->costs());
+  visit.is_a_guess = false;
+  visit.cost = infinity;
+  if (path) reach({id, visit.side}, path->cost[0], {});
 }
 
 void GraphSearch::offer_endings(NodeId node, const Foothold& from, float cost) {
@@ -48,16 +57,22 @@ void GraphSearch::begin(const Foothold& start, std::span<const Target> targets) 
   if (targets_.empty()) return;
   std::sort(targets_.begin(), targets_.end());
 
+  // Streets are never as short as the straight line. Allowing for that spares most of the search,
+  // but could pick the wrong one of several places.
+  constexpr float usual_detour = 1.15F;
+  haste_ = targets.front().place == targets.back().place ? usual_detour : 1;
+  start_ = start;
   offer_endings({}, start, 0);
   for (const WalkGraph::Member member : graph_.members_of(graph_.patch_of(start.footing))) {
-    if (const auto path = query_.path(start, graph_.foothold_of(member), weights_->costs()))
-      reach(member, path->cost[0], {});
+    reach(member, distance(start.point, graph_.nodes()[member.node].point), {}, true);
   }
 }
 
 void GraphSearch::expand(NodeId id, float estimate) {
-  const Visit visit = visits_[id];
-  if (estimate > visit.cost + visit.least_to_go) return;  // A better way was found since.
+  Visit& visit = visits_[id];
+  if (visit.is_expanded || estimate != visit.cost + visit.least_to_go) return;  // Out of date.
+  if (visit.is_a_guess) return settle_guess(id);
+  visit.is_expanded = true;
   // Going on in the patch that it was reached through would be no better than going straight there.
   const std::size_t side = 1 - visit.side;
   const WalkGraph::Node& node = graph_.nodes()[id];

@@ -28,7 +28,7 @@ class GraphSearch {
   GraphSearch(const Navmesh& navmesh, const WalkGraph& graph);
 
   NavmeshQuery& navmesh_query() { return query_; }
-  /// The cheapest path to any of the targets.
+  /// The cheapest path to any of the targets. To a single place it may cost a little more.
   std::optional<GraphPath> find(const WeightedGraph& weights, const Foothold& start,
                                 std::span<const Target> targets);
 
@@ -42,6 +42,9 @@ class GraphSearch {
     NodeId previous;
     /// The side of this node from which it was reached.
     std::uint8_t side = 0;
+    /// For the nodes of the start's patch, `cost` is at first only that of a straight line.
+    bool is_a_guess = false;
+    bool is_expanded = false;
   };
 
   /// A last piece, within one patch, from a node or the start to a target. Its cost is a straight
@@ -66,7 +69,8 @@ class GraphSearch {
 
   void begin(const Foothold& start, std::span<const Target> targets);
   void push(float estimate, std::size_t item);
-  void reach(WalkGraph::Member member, float cost, NodeId previous);
+  void reach(WalkGraph::Member member, float cost, NodeId previous, bool is_a_guess = false);
+  void settle_guess(NodeId id);
   void offer_endings(NodeId node, const Foothold& from, float cost);
   void expand(NodeId node, float estimate);
   GraphPath retrace(const Foothold& start, const Ending& ending, const LocalPath& last_piece);
@@ -79,6 +83,9 @@ class GraphSearch {
   /// Sorted by patch.
   std::vector<std::pair<std::uint32_t, const Target*>> targets_;
   Box target_bounds_;
+  Foothold start_;
+  /// The factor on the straight-line distance still to go.
+  float haste_ = 1;
   std::uint32_t search_ = 0;
   Table<NodeId, Visit> visits_;
   std::vector<Ending> endings_;

@@ -142,8 +142,12 @@ class Router::Tables {
   }
 
   std::optional<Foothold> foothold_in_sight(Position at, float radius, NavmeshQuery& query) const {
-    for (const Foothold& foothold : query.footholds_near(at, radius)) {
-      if (atlas_.walls(at.level).is_clear({at.point, foothold.point})) return foothold;
+    const std::vector<Foothold> near = query.footholds_near(at, radius);
+    // If possible, not through a gap that is too narrow for a body.
+    for (const float margin : {0.18F, 0.0F}) {
+      for (const Foothold& foothold : near) {
+        if (atlas_.walls(at.level).is_clear({at.point, foothold.point}, margin)) return foothold;
+      }
     }
     return std::nullopt;
   }

@@ -63,19 +63,24 @@ void WaypointMaker::stand_off(std::vector<Position>& path) const {
 
 // A path over the graph passes through a fixed node at each tile border, and most of those turns
 // serve no purpose. The limit on a leg's length keeps the cost linear.
-std::vector<Position> WaypointMaker::without_needless_turns(
+std::vector<WaypointMaker::Turn> WaypointMaker::without_needless_turns(
     const std::vector<Position>& path) const {
   constexpr float longest_leg = 110;
-  std::vector<Position> kept{path.front()};
+  std::vector<Turn> kept{{path.front()}};
+  bool is_checked = false;
   for (std::size_t i = 1; i + 1 < path.size(); ++i) {
-    const Segment shortcut{kept.back().point, path[i + 1].point};
+    const Segment shortcut{kept.back().position.point, path[i + 1].point};
     const bool is_joint = path[i].level != path[i + 1].level;
-    const bool is_repeat = distance(path[i].point, shortcut.from) < corner_gap / 2;
-    if (is_joint ||
-        (!is_repeat && (shortcut.length() > longest_leg || !is_straight(shortcut, path[i].level))))
-      kept.push_back(path[i]);
+    if (!is_joint && distance(path[i].point, shortcut.from) < corner_gap / 2) {
+      is_checked = false;
+    } else if (!is_joint && shortcut.length() <= longest_leg &&
+               is_straight(shortcut, path[i].level)) {
+      is_checked = true;
+    } else {
+      kept.push_back({path[i], std::exchange(is_checked, false)});
+    }
   }
-  kept.push_back(path.back());
+  kept.push_back({path.back(), is_checked});
   return kept;
 }
 
@@ -114,19 +119,19 @@ float WaypointMaker::room_beside(const Route& route, std::size_t index, Vec2 sid
 Route WaypointMaker::make_route(std::vector<Position> path, PlaceId place,
                                 EntranceId entrance) const {
   stand_off(path);
-  path = without_needless_turns(path);
+  std::vector<Turn> turns = without_needless_turns(path);
   if (place && !entrance) {
-    const Position last_turn{path[path.size() - 2].point, path.back().level};
-    path.back().point =
-        straight_way_into(atlas_.city().places[place], last_turn).value_or(path.back().point);
+    Position& end = turns.back().position;
+    const Position last_turn{turns[turns.size() - 2].position.point, end.level};
+    end.point = straight_way_into(atlas_.city().places[place], last_turn).value_or(end.point);
   }
 
   Route route{.place = place, .entrance = entrance};
-  route.waypoints.reserve(path.size());
+  route.waypoints.reserve(turns.size());
   route.waypoints.push_back({path.front().point, path.front().level});
-  for (const Position point : std::span(path).subspan(1)) {
+  for (const Turn& turn : std::span(turns).subspan(1)) {
     constexpr int most_detours = 3;
-    add_leg(route, point, most_detours);
+    add_leg(route, turn.position, turn.is_checked ? 0 : most_detours);
   }
   for (std::size_t index = 1; index < route.waypoints.size(); ++index) {
     const Vec2 right = right_of(route.forward_at(index));

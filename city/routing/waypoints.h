@@ -20,9 +20,15 @@ class WaypointMaker {
   Route make_route(std::vector<Position> path, PlaceId place, EntranceId entrance) const;
 
  private:
+  struct Turn {
+    Position position;
+    /// Whether the leg that leads to it has been found free of walls.
+    bool is_checked = false;
+  };
+
   bool is_straight(const Segment& line, Level level) const;
   void stand_off(std::vector<Position>& path) const;
-  std::vector<Position> without_needless_turns(const std::vector<Position>& path) const;
+  std::vector<Turn> without_needless_turns(const std::vector<Position>& path) const;
   void add_leg(Route& route, Position to, int detours_left) const;
   float room_beside(const Route& route, std::size_t index, Vec2 side) const;
 
