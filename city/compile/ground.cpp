@@ -15,7 +15,11 @@ bool is_walkable(Ground ground) {
 /// Shapes that were meant to touch often miss by a hair, which would leave a wall between.
 Region with_cracks_closed(const Region& region) {
   constexpr float widest_crack = 0.6F;
-  return region.grown(widest_crack / 2).grown(-widest_crack / 2);
+  try {
+    return region.grown(widest_crack / 2).grown(-widest_crack / 2);
+  } catch (const GeometryError&) {
+    return region | Region();  // A few cracks are better than no ground.
+  }
 }
 
 }  // namespace

@@ -7,12 +7,9 @@
 namespace throng::city {
 namespace {
 
-/// Every point within 0.3 m of a line is then within `reach` of a sample.
-constexpr float sample_spacing = 1.4F;
-
 /// A cheap test that most walls fail: whether one reaches within `margin` of the endless line
 /// through `from`, and faces that point.
-bool may_bar(const Segment& wall, Vec2 from, Vec2 direction, float margin) {
+inline bool may_bar(const Segment& wall, Vec2 from, Vec2 direction, float margin) {
   const float from_side = cross(direction, wall.from - from);
   const float to_side = cross(direction, wall.to - from);
   return std::min(from_side, to_side) <= margin && std::max(from_side, to_side) >= -margin &&
@@ -44,7 +41,9 @@ WallGrid::WallGrid(std::span<const Segment> walls, float cell_size) {
   });
 }
 
-bool WallGrid::search_along(const Segment& line, auto&& is_done) const {
+bool WallGrid::search_along(const Segment& line, float margin, auto&& is_done) const {
+  // Every point within `margin` of the line is then within `reach` of a sample.
+  const float sample_spacing = 2 * (reach - margin);
   const int samples = floor_to_int(line.length() / sample_spacing) + 1;
   const Vec2 stride = (line.to - line.from) / static_cast<float>(samples);
   std::size_t previous = SIZE_MAX;
@@ -70,7 +69,7 @@ float WallGrid::clearance(Vec2 point) const {
 
 bool WallGrid::is_clear(const Segment& line, float margin) const {
   const Vec2 direction = line.direction();
-  return !search_along(line, [&](const Segment& wall) {
+  return !search_along(line, margin, [&](const Segment& wall) {
     if (!may_bar(wall, line.from, direction, margin)) return false;
     return line.crossing(wall) || line.distance_to(wall.from) < margin ||
            line.distance_to(wall.to) < margin;
@@ -80,7 +79,7 @@ bool WallGrid::is_clear(const Segment& line, float margin) const {
 std::optional<Vec2> WallGrid::corner_cut_by(const Segment& line) const {
   std::optional<Vec2> corner;
   const Vec2 direction = line.direction();
-  search_along(line, [&](const Segment& wall) {
+  search_along(line, 0, [&](const Segment& wall) {
     if (!may_bar(wall, line.from, direction, 0) || !line.crossing(wall)) return false;
     for (const Vec2 end : {wall.from, wall.to}) {
       if (!corner || line.distance_to(end) < line.distance_to(*corner)) corner = end;

@@ -41,7 +41,7 @@ class WallGrid {
 
  private:
   /// Shows `is_done` the walls along a line until it returns true. Returns whether it did.
-  bool search_along(const Segment& line, auto&& is_done) const;
+  bool search_along(const Segment& line, float margin, auto&& is_done) const;
 
   Grid grid_;
   CellLists<Segment> cells_;

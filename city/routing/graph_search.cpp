@@ -3,7 +3,7 @@
 namespace throng::city {
 
 GraphSearch::GraphSearch(const Navmesh& navmesh, const WalkGraph& graph)
-    : navmesh_(navmesh), graph_(graph), query_(navmesh) {
+    : navmesh_(navmesh), graph_(graph), query_(navmesh), start_query_(navmesh) {
   visits_.resize(graph.nodes().size());
 }
 
@@ -12,24 +12,22 @@ void GraphSearch::push(float estimate, std::size_t item) {
   std::push_heap(heap_.begin(), heap_.end());
 }
 
-void GraphSearch::reach(WalkGraph::Member member, float cost, NodeId previous, bool is_a_guess) {
+void GraphSearch::reach(WalkGraph::Member member, float cost, NodeId previous) {
   Visit& visit = visits_[member.node];
-  if (visit.search != search_) {
-    const Vec2 point = graph_.nodes()[member.node].point;
-    visit = {search_, infinity, haste_ * distance(target_bounds_.nearest_to(point), point)};
-  }
-  if (visit.is_a_guess && previous) settle_guess(member.node);
+  if (visit.search != search_)
+    visit = {search_, infinity, least_to_go(graph_.nodes()[member.node].point)};
   if (cost >= visit.cost || visit.is_expanded) return;
-  visit = {search_, cost, visit.least_to_go, previous, member.side, is_a_guess};
+  visit = {search_, cost, visit.least_to_go, previous, member.side};
   push(cost + visit.least_to_go, member.node.value);
 }
 
-void GraphSearch::settle_guess(NodeId id) {
-  Visit& visit = visits_[id];
-  const auto path = query_.path(start_, graph_.foothold_of({id, visit.side}), weights_->costs());
-  visit.is_a_guess = false;
-  visit.cost = infinity;
-  if (path) reach({id, visit.side}, path->cost[0], {});
+void GraphSearch::try_beginning(std::size_t slot) {
+  const WalkGraph::Member member = graph_.members_of(graph_.patch_of(start_.footing))[slot];
+  if (visits_[member.node].search == search_ && visits_[member.node].is_expanded) return;
+  auto path = start_query_.path_from_flood(graph_.foothold_of(member), weights_->costs());
+  if (!path) return;
+  beginnings_[slot] = std::move(path->corners);
+  reach(member, path->cost[0], {});
 }
 
 void GraphSearch::offer_endings(NodeId node, const Foothold& from, float cost) {
@@ -37,8 +35,8 @@ void GraphSearch::offer_endings(NodeId node, const Foothold& from, float cost) {
   auto entry = std::partition_point(targets_.begin(), targets_.end(),
                                     [&](const auto& other) { return other.first < patch; });
   for (; entry != targets_.end() && entry->first == patch; ++entry) {
-    push(cost + distance(from.point, entry->second->foothold.point),
-         visits_.size() + endings_.size());
+    push(cost + haste_ * distance(from.point, entry->second->foothold.point),
+         visits_.size() + beginnings_.size() + endings_.size());
     endings_.push_back({node, from, cost, entry->second, std::nullopt});
   }
 }
@@ -59,19 +57,23 @@ void GraphSearch::begin(const Foothold& start, std::span<const Target> targets) 
 
   // Streets are never as short as the straight line. Allowing for that spares most of the search,
   // but could pick the wrong one of several places.
-  constexpr float usual_detour = 1.15F;
+  constexpr float usual_detour = 1.2F;
   haste_ = targets.front().place == targets.back().place ? usual_detour : 1;
   start_ = start;
+  start_query_.flood(start, weights_->costs());
+  const std::span<const WalkGraph::Member> members =
+      graph_.members_of(graph_.patch_of(start.footing));
+  beginnings_.resize(members.size());
   offer_endings({}, start, 0);
-  for (const WalkGraph::Member member : graph_.members_of(graph_.patch_of(start.footing))) {
-    reach(member, distance(start.point, graph_.nodes()[member.node].point), {}, true);
+  for (std::size_t slot = 0; slot < members.size(); ++slot) {
+    const Vec2 point = graph_.nodes()[members[slot].node].point;
+    push(distance(start.point, point) + least_to_go(point), visits_.size() + slot);
   }
 }
 
 void GraphSearch::expand(NodeId id, float estimate) {
   Visit& visit = visits_[id];
   if (visit.is_expanded || estimate != visit.cost + visit.least_to_go) return;  // Out of date.
-  if (visit.is_a_guess) return settle_guess(id);
   visit.is_expanded = true;
   // Going on in the patch that it was reached through would be no better than going straight there.
   const std::size_t side = 1 - visit.side;
@@ -103,7 +105,11 @@ std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const F
       expand({best.item}, best.estimate);
       continue;
     }
-    Ending& ending = endings_[best.item - visits_.size()];
+    if (best.item < visits_.size() + beginnings_.size()) {
+      try_beginning(best.item - visits_.size());
+      continue;
+    }
+    Ending& ending = endings_[best.item - visits_.size() - beginnings_.size()];
     if (ending.path) return retrace(start, ending, *ending.path);
     ending.path = query_.path(ending.from, ending.to->foothold, weights.costs());
     if (ending.path && ending.path->cost[0] < infinity)
@@ -131,9 +137,9 @@ GraphPath GraphSearch::retrace(const Foothold& start, const Ending& ending,
       const std::size_t its_side = graph_.patch_of(previous.sides[0]) == patch ? 0 : 1;
       weights_->links_of(patch, query_)
           .add_corners(node.slots[visit.side], previous.slots[its_side], add);
-    } else if (const auto first_piece =
-                   query_.path(start, graph_.foothold_of({id, visit.side}), weights_->costs())) {
-      std::for_each(first_piece->corners.rbegin(), first_piece->corners.rend(), add);
+    } else {
+      const Line& first_piece = beginnings_[node.slots[visit.side]];
+      std::for_each(first_piece.rbegin(), first_piece.rend(), add);
     }
   }
   add(start.point);

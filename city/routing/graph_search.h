@@ -42,8 +42,6 @@ class GraphSearch {
     NodeId previous;
     /// The side of this node from which it was reached.
     std::uint8_t side = 0;
-    /// For the nodes of the start's patch, `cost` is at first only that of a straight line.
-    bool is_a_guess = false;
     bool is_expanded = false;
   };
 
@@ -59,7 +57,8 @@ class GraphSearch {
 
   struct Candidate {
     float estimate = 0;
-    /// A node's id, or beyond those the position of an ending.
+    /// A node's id; beyond those, the slot of a node in the start's patch whose way from the start
+    /// is still a straight line; beyond those, the position of an ending.
     std::uint32_t item = 0;
 
     bool operator<(const Candidate& other) const {
@@ -68,9 +67,12 @@ class GraphSearch {
   };
 
   void begin(const Foothold& start, std::span<const Target> targets);
+  float least_to_go(Vec2 point) const {
+    return haste_ * distance(target_bounds_.nearest_to(point), point);
+  }
   void push(float estimate, std::size_t item);
-  void reach(WalkGraph::Member member, float cost, NodeId previous, bool is_a_guess = false);
-  void settle_guess(NodeId id);
+  void reach(WalkGraph::Member member, float cost, NodeId previous);
+  void try_beginning(std::size_t slot);
   void offer_endings(NodeId node, const Foothold& from, float cost);
   void expand(NodeId node, float estimate);
   GraphPath retrace(const Foothold& start, const Ending& ending, const LocalPath& last_piece);
@@ -78,6 +80,7 @@ class GraphSearch {
   const Navmesh& navmesh_;
   const WalkGraph& graph_;
   NavmeshQuery query_;
+  NavmeshQuery start_query_;
 
   const WeightedGraph* weights_ = nullptr;
   /// Sorted by patch.
@@ -88,6 +91,8 @@ class GraphSearch {
   float haste_ = 1;
   std::uint32_t search_ = 0;
   Table<NodeId, Visit> visits_;
+  /// The turns from the start to each node of its patch, by slot.
+  std::vector<Line> beginnings_;
   std::vector<Ending> endings_;
   std::vector<Candidate> heap_;
 };

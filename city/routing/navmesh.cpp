@@ -30,6 +30,17 @@ dtPolyRef first_ref(const dtNavMesh& mesh) {
   return mesh.getPolyRefBase(&sole_tile(mesh));
 }
 
+using Corridor = std::array<dtPolyRef, most_polygons>;
+
+dtQueryFilter filter_for(std::span<const GroundTags> tags_by_area, const GroundCosts& costs) {
+  dtQueryFilter filter;
+  int area = 0;
+  for (const GroundTags tags : tags_by_area) {
+    filter.setAreaCost(++area, costs.of(tags));
+  }
+  return filter;
+}
+
 std::shared_ptr<dtNavMesh> load_mesh(const std::string& data) {
   if (data.empty()) return nullptr;
   // Detour writes its links into the data, so it gets a copy.
@@ -156,31 +167,52 @@ std::vector<Foothold> NavmeshQuery::footholds_near(Position at, float radius) {
 
 std::optional<LocalPath> NavmeshQuery::path(const Foothold& from, const Foothold& to,
                                             const GroundCosts& costs) {
-  const TileId tile = from.footing.tile;
-  turn_to(tile);
-  const dtNavMesh& mesh = *navmesh_.mesh_of(tile);
-  const Vec2 corner = navmesh_.city().tiles[tile].key.bounds().low;
-  const Point3 start = to_tile(from.point, corner);
-  const Point3 end = to_tile(to.point, corner);
-  dtQueryFilter filter;
-  int area = 0;
-  for (const GroundTags tags : navmesh_.tags_of(tile)) {
-    filter.setAreaCost(++area, costs.of(tags));
-  }
+  turn_to(from.footing.tile);
+  const dtPolyRef first = first_ref(*navmesh_.mesh_of(tile_));
+  const Vec2 corner = navmesh_.city().tiles[tile_].key.bounds().low;
+  const dtQueryFilter filter = filter_for(navmesh_.tags_of(tile_), costs);
+  Corridor corridor;  // NOLINT(*-member-init): Detour fills it
+  int size = 0;
+  const dtStatus status = query_->findPath(
+      first + from.footing.polygon, first + to.footing.polygon, to_tile(from.point, corner).data(),
+      to_tile(to.point, corner).data(), &filter, corridor.data(), &size, most_polygons);
+  if (dtStatusFailed(status) || dtStatusDetail(status, DT_PARTIAL_RESULT)) return std::nullopt;
+  return straighten(from.point, to.point, std::span(corridor).first(size), costs);
+}
 
+void NavmeshQuery::flood(const Foothold& from, const GroundCosts& costs) {
+  turn_to(from.footing.tile);
+  flooded_from_ = from.point;
+  const dtQueryFilter filter = filter_for(navmesh_.tags_of(tile_), costs);
+  int listed = 0;
+  query_->findPolysAroundCircle(
+      first_ref(*navmesh_.mesh_of(tile_)) + from.footing.polygon,
+      to_tile(from.point, navmesh_.city().tiles[tile_].key.bounds().low).data(), 2 * tile_size,
+      &filter, nullptr, nullptr, nullptr, &listed, 0);
+}
+
+std::optional<LocalPath> NavmeshQuery::path_from_flood(const Foothold& to,
+                                                       const GroundCosts& costs) {
+  Corridor corridor;  // NOLINT(*-member-init): Detour fills it
+  int size = 0;
+  const dtPolyRef end = first_ref(*navmesh_.mesh_of(tile_)) + to.footing.polygon;
+  if (dtStatusFailed(query_->getPathFromDijkstraSearch(end, corridor.data(), &size, most_polygons)))
+    return std::nullopt;
+  return straighten(flooded_from_, to.point, std::span(corridor).first(size), costs);
+}
+
+LocalPath NavmeshQuery::straighten(Vec2 from, Vec2 to, std::span<const dtPolyRef> corridor,
+                                   const GroundCosts& costs) {
+  const dtNavMesh& mesh = *navmesh_.mesh_of(tile_);
+  const Vec2 corner = navmesh_.city().tiles[tile_].key.bounds().low;
   // NOLINTBEGIN(*-member-init): Detour fills them
-  std::array<dtPolyRef, most_polygons> corridor;
-  std::array<dtPolyRef, most_polygons> entered;
+  Corridor entered;
   std::array<Point3, most_polygons> straight;
   // NOLINTEND(*-member-init)
-  int corridor_size = 0;
-  const dtStatus status = query_->findPath(
-      first_ref(mesh) + from.footing.polygon, first_ref(mesh) + to.footing.polygon, start.data(),
-      end.data(), &filter, corridor.data(), &corridor_size, most_polygons);
-  if (dtStatusFailed(status) || dtStatusDetail(status, DT_PARTIAL_RESULT)) return std::nullopt;
   int count = 0;
-  query_->findStraightPath(start.data(), end.data(), corridor.data(), corridor_size,
-                           straight[0].data(), nullptr, entered.data(), &count, most_polygons,
+  query_->findStraightPath(to_tile(from, corner).data(), to_tile(to, corner).data(),
+                           corridor.data(), static_cast<int>(corridor.size()), straight[0].data(),
+                           nullptr, entered.data(), &count, most_polygons,
                            DT_STRAIGHTPATH_AREA_CROSSINGS);
 
   points_.clear();
@@ -188,9 +220,9 @@ std::optional<LocalPath> NavmeshQuery::path(const Foothold& from, const Foothold
   for (int i = 0; i < count; ++i) {
     points_.push_back(from_tile(straight[i].data(), corner));
     // Detour names no polygon for the last point, nor for one that it merges with the last.
-    const dtPolyRef ref = entered[i] != 0 ? entered[i] : corridor[corridor_size - 1];
-    if (i + 1 < count)
-      costs_.push_back(filter.getAreaCost(sole_tile(mesh).polys[ref - first_ref(mesh)].getArea()));
+    const dtPoly& polygon =
+        sole_tile(mesh).polys[(entered[i] != 0 ? entered[i] : corridor.back()) - first_ref(mesh)];
+    if (i + 1 < count) costs_.push_back(costs.of(navmesh_.tags_of(tile_)[polygon.getArea() - 1]));
   }
   return weigh(points_, costs_);
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "city/model/city.h"
 
@@ -105,12 +106,19 @@ class NavmeshQuery {
   /// Both must be in the same patch of one tile.
   std::optional<LocalPath> path(const Foothold& from, const Foothold& to, const GroundCosts& costs);
 
+  /// Searches the whole patch around a start once, for any number of `path_from_flood` afterwards.
+  void flood(const Foothold& from, const GroundCosts& costs);
+  std::optional<LocalPath> path_from_flood(const Foothold& to, const GroundCosts& costs);
+
  private:
   void turn_to(TileId tile);
+  LocalPath straighten(Vec2 from, Vec2 to, std::span<const std::uint32_t> corridor,
+                       const GroundCosts& costs);
 
   const Navmesh& navmesh_;
   std::shared_ptr<dtNavMeshQuery> query_;
   TileId tile_;
+  Vec2 flooded_from_;
   /// Kept between searches for their memory.
   Line points_;
   std::vector<float> costs_;

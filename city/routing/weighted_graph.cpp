@@ -23,7 +23,8 @@ WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, Gro
     }
   }
   for (const auto& [level, lines] : verges) {
-    verges_.set(level, WallGrid(lines, WallGrid::coarse));
+    verges_.set(level,
+                WallGrid(lines, level == ground_level ? 2 * WallGrid::fine : WallGrid::coarse));
   }
 }
 
