@@ -195,11 +195,15 @@ void AccessFinder::add_street_spots(std::span<const Vec2> points) {
 }
 
 void AccessFinder::add_refuges(std::span<const Position> shelter_points) {
-  constexpr float from_the_wall = 0.45F;
+  /// Many buildings stand a little back from the ground that can be walked on.
+  constexpr std::array from_the_wall{0.45F, 1.5F, 3.0F, 5.0F};
   constexpr float from_the_corner = 0.8F;
   constexpr float sine_of_a_real_corner = 0.5F;
-  const auto add = [&](Refuge::Kind kind, Position at) {
-    if (access_at(at)) city_.refuges.push_back({kind, at});
+  const auto add_cover = [&](Vec2 on_wall, Vec2 along, Level level) {
+    for (const float metres : from_the_wall) {
+      const Position at{on_wall + right_of(along) * metres, level};
+      if (access_at(at)) return city_.refuges.push_back({Refuge::Kind::cover, at});
+    }
   };
   for (const Solid& solid : city_.solids) {
     for (const Ring& ring : solid.shape.rings) {
@@ -208,15 +212,13 @@ void AccessFinder::add_refuges(std::span<const Position> shelter_points) {
         const Vec2 in = unit(corner - ring[i]);
         const Vec2 out = unit(ring[(i + 2) % ring.size()] - corner);
         if (cross(in, out) < sine_of_a_real_corner) continue;
-        add(Refuge::Kind::cover,
-            {corner - in * from_the_corner + right_of(in) * from_the_wall, solid.level});
-        add(Refuge::Kind::cover,
-            {corner + out * from_the_corner + right_of(out) * from_the_wall, solid.level});
+        add_cover(corner - in * from_the_corner, in, solid.level);
+        add_cover(corner + out * from_the_corner, out, solid.level);
       }
     }
   }
   for (const Position point : shelter_points) {
-    add(Refuge::Kind::shelter, point);
+    if (access_at(point)) city_.refuges.push_back({Refuge::Kind::shelter, point});
   }
 }
 

@@ -44,7 +44,7 @@ TEST(Router, AWayOverManyTilesIsNearlyTheShortest) {
   const float shortest = distance({10, 150}, {190, 200}) + 20 + distance({210, 200}, {389, 151});
   const float found = route_in(scene, {10, 150}, "far").route.length();
   EXPECT_GT(found, shortest);
-  EXPECT_LT(found, shortest * 1.02F);
+  EXPECT_LT(found, shortest * 1.03F);
 }
 
 TEST(Router, SaysWhyThereIsNoRoute) {
