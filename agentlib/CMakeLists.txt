@@ -1,4 +1,5 @@
 throng_library(agentlib
-  SOURCES bodies.cpp kernel.cpp population.cpp steering.cpp wall_contact.cpp
+  SOURCES arbiter.cpp bodies.cpp commands.cpp flock.cpp formation.cpp gatherings.cpp kernel.cpp
+          population.cpp pose.cpp right_of_way.cpp route_review.cpp steering.cpp wall_contact.cpp
   USES city_model
   PRIVATE hwy::hwy hwy::hwy_contrib TBB::tbb)

@@ -12,22 +12,6 @@ namespace {
 /// Fewer bodies than this are not worth waking a thread for.
 constexpr std::size_t bodies_per_task = 4096;
 
-/// Calls `visit(first, last)` with the keys of each row's cells that the square touches, until it
-/// returns true.
-bool any_row_of(Vec2 centre, float reach, auto&& visit) {
-  const Box box = Box::around(centre, reach);
-  const std::uint32_t first = CellKey::of(box.low);
-  const std::uint32_t width = CellKey::of({box.high.x, box.low.y}) - first;
-  for (std::uint32_t row = first; row <= CellKey::of(box.high); row += CellKey::row_step) {
-    if (visit(row, row + width)) return true;
-  }
-  return false;
-}
-
-bool is_level_with(float z, float other) {
-  return std::abs(z - other) < model::neighbour_height;
-}
-
 void for_each_column_pair(BodyColumns& a, BodyColumns& b, auto&& visit) {
   std::apply(
       [&](auto&... firsts) {
@@ -54,7 +38,9 @@ Body Bodies::at(Slot slot) const {
           .speed = c.speed[slot],
           .aim = {c.aim_x[slot], c.aim_y[slot]},
           .pace = c.pace[slot],
-          .review_at = c.review_at[slot]};
+          .review_at = c.review_at[slot],
+          .girth = c.girth[slot],
+          .wariness = c.wariness[slot]};
 }
 
 void Bodies::store(Slot slot, const Body& body) {
@@ -69,6 +55,8 @@ void Bodies::store(Slot slot, const Body& body) {
   c.speed[slot] = body.speed;
   c.pace[slot] = body.pace;
   c.review_at[slot] = body.review_at;
+  c.girth[slot] = body.girth;
+  c.wariness[slot] = body.wariness;
   c.wall_free[slot] = 0;
 }
 
@@ -147,19 +135,6 @@ void Bodies::move_into_order() {
   std::swap(columns_, spare_);
 }
 
-bool Bodies::anybody_within(Vec2 point, float z, float radius) const {
-  return any_row_of(point, radius, [&](std::uint32_t first, std::uint32_t last) {
-    auto slot =
-        static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), first) - keys_.begin());
-    for (; slot < size() && keys_[slot] <= last; ++slot) {
-      if (distance_squared(position_at(slot), point) < square(radius) &&
-          is_level_with(columns_.z[slot], z))
-        return true;
-    }
-    return false;
-  });
-}
-
 bool Bodies::has_room(Vec2 point, float z) const {
   const auto holds_an_arrival = [&](std::uint32_t first, std::uint32_t last) {
     for (std::uint32_t key = first; key <= last; ++key) {
@@ -173,7 +148,7 @@ bool Bodies::has_room(Vec2 point, float z) const {
     return false;
   };
   return !anybody_within(point, z, model::entry_spacing) &&
-         !any_row_of(point, model::entry_spacing, holds_an_arrival);
+         !CellKey::any_row_of(point, model::entry_spacing, holds_an_arrival);
 }
 
 std::vector<Body> Bodies::in_id_order() const {

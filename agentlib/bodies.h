@@ -30,10 +30,14 @@ struct Body {
   float pace = 0;
   /// When `aim` and `pace` are next to be chosen.
   Tick review_at = 0;
+  /// What their radius has beyond an average adult's.
+  float girth = 0;
+  /// How much they steer around others, from 0 to 1. They never walk into them.
+  float wariness = 1;
 
   static auto fields(auto& self) {
     return std::tie(self.id, self.position, self.level, self.z, self.heading, self.velocity,
-                    self.speed, self.aim, self.pace, self.review_at);
+                    self.speed, self.aim, self.pace, self.review_at, self.girth, self.wariness);
   }
 };
 
@@ -52,6 +56,18 @@ struct CellKey {
     const int row = floor_to_int(point.y / model::neighbour_range) + middle;
     return row * row_step + floor_to_int(point.x) + middle;
   }
+
+  /// Calls `visit(first, last)` with the keys of each row's cells that the square touches, until it
+  /// returns true.
+  static bool any_row_of(Vec2 centre, float reach, auto&& visit) {
+    const Box box = Box::around(centre, reach);
+    const std::uint32_t first = of(box.low);
+    const std::uint32_t width = of({box.high.x, box.low.y}) - first;
+    for (std::uint32_t row = first; row <= of(box.high); row += row_step) {
+      if (visit(row, row + width)) return true;
+    }
+    return false;
+  }
 };
 
 /// The fields of bodies, an array each, by slot.
@@ -62,14 +78,14 @@ struct BodyColumns {
   std::vector<std::uint32_t> id, review_at;
   std::vector<Level> level;
   std::vector<float> x, y, z, heading_x, heading_y, velocity_x, velocity_y, speed, aim_x, aim_y,
-      pace;
+      pace, girth, wariness;
   /// A distance within which there is no wall. It saves look-ups and never changes a result.
   std::vector<float> wall_free;
 
   static auto fields(auto& self) {
     return std::tie(self.id, self.review_at, self.level, self.x, self.y, self.z, self.heading_x,
                     self.heading_y, self.velocity_x, self.velocity_y, self.speed, self.aim_x,
-                    self.aim_y, self.pace, self.wall_free);
+                    self.aim_y, self.pace, self.girth, self.wariness, self.wall_free);
   }
 };
 
@@ -85,6 +101,7 @@ class Bodies {
   }
   Slot slot_of(PersonId id) const { return slots_[id.value]; }
   Vec2 position_at(Slot slot) const { return {columns_.x[slot], columns_.y[slot]}; }
+  PersonId id_at(Slot slot) const { return {columns_.id[slot]}; }
   Body at(Slot slot) const;
 
   void add(const Body& body);
@@ -93,7 +110,16 @@ class Bodies {
   void commit();
 
   /// Whether any body is within `radius` of the point, at about that height.
-  bool anybody_within(Vec2 point, float z, float radius) const;
+  bool anybody_within(Vec2 point, float z, float radius) const {
+    return any_within(point, z, radius, [](Slot) { return true; });
+  }
+  /// Visits the slots of those bodies, in an order that nothing may depend on.
+  void for_each_within(Vec2 point, float z, float radius, auto&& visit) const {
+    any_within(point, z, radius, [&](Slot slot) {
+      visit(slot);
+      return false;
+    });
+  }
   /// Whether a body can be added here, clear of all others, including those not yet committed.
   bool has_room(Vec2 point, float z) const;
 
@@ -108,6 +134,23 @@ class Bodies {
 
  private:
   static constexpr Slot no_slot = UINT32_MAX;
+
+  static bool is_level_with(float z, float other) {
+    return std::abs(z - other) < model::neighbour_height;
+  }
+
+  bool any_within(Vec2 point, float z, float radius, auto&& is_done) const {
+    return CellKey::any_row_of(point, radius, [&](std::uint32_t first, std::uint32_t last) {
+      auto slot =
+          static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), first) - keys_.begin());
+      for (; slot < size() && keys_[slot] <= last; ++slot) {
+        if (distance_squared(position_at(slot), point) < square(radius) &&
+            is_level_with(columns_.z[slot], z) && is_done(slot))
+          return true;
+      }
+      return false;
+    });
+  }
 
   void resize_columns(std::size_t count);
   void store(Slot slot, const Body& body);

@@ -43,6 +43,7 @@ struct Batch {
 struct Walkers {
   Vectors position;
   Floats z;
+  Floats girth;
   /// The unit heading.
   Vectors facing;
   /// The unit direction towards the aim.
@@ -103,11 +104,14 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
   const Floats apart = Sqrt(IfThenElse(in_range, squared, all(square(neighbour_range))));
   const Floats inverse = all(1) / apart;
   const Floats ahead = dot(me.facing, offset);
-  const Floats aside = cross(me.facing, offset);
+  // Larger bodies keep the distances that average ones would.
+  const Floats girths = me.girth + all(c.girth[other]);
+  const Floats spacing = apart - girths;
+  const Floats aside = positive(Abs(cross(me.facing, offset)) - girths);
 
   constexpr float even_part = repulsion * fixed_point * (1 + repulsion_from_behind) / 2;
   constexpr float facing_part = repulsion * fixed_point * (1 - repulsion_from_behind) / 2;
-  const Floats nearness = positive(all(1) - apart * all(1 / repulsion_range));
+  const Floats nearness = positive(all(1) - spacing * all(1 / repulsion_range));
   const Floats weight = all(even_part) + all(facing_part) * ahead * inverse;
   const Floats push = nearness * nearness * nearness * weight * inverse;
   sum.turn_x = sum.turn_x - to_ints(offset.x * push);
@@ -126,10 +130,10 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
 
   const Floats off_centre = aside * aside * all(1 / square(path_half_width));
   const Mask in_the_way = And(in_range, And(Gt(ahead, all(0)), Lt(off_centre, all(1))));
-  const Floats safe_speed = (apart - all(standstill_spacing)) * all(1 / time_gap) + off_centre;
+  const Floats safe_speed = (spacing - all(standstill_spacing)) * all(1 / time_gap) + off_centre;
   sum.speed_limit = IfThenElse(in_the_way, Min(sum.speed_limit, safe_speed), sum.speed_limit);
 
-  const Floats overlap = all(contact_distance) - apart;
+  const Floats overlap = all(contact_distance) - spacing;
   if (HWY_LIKELY(none(Gt(overlap, all(0))))) return;
   const Floats shove = positive(overlap) * inverse * all(contact_stiffness * fixed_point);
   sum.contact_x = sum.contact_x - to_ints(offset.x * shove);
@@ -177,9 +181,10 @@ HWY_INLINE void propose_step(const Walkers& me, const Influence& sum, const Body
   const Vectors step = (me.facing * speed + contact * easing) * all(seconds_per_tick);
 
   const Floats held_up = positive(all(1) - last_speed / Max(pace, all(slowest_speed)));
-  const Vectors wanted = me.course + Vectors{to_floats(sum.turn_x), to_floats(sum.turn_y)} * scale +
-                         right_of(me.course) * (to_floats(sum.sidestep) * scale) +
-                         noise_for(&c.id[slot], noise_key) * (all(noise) * held_up);
+  const Vectors avoidance = Vectors{to_floats(sum.turn_x), to_floats(sum.turn_y)} +
+                            right_of(me.course) * to_floats(sum.sidestep);
+  const Vectors fidget = noise_for(&c.id[slot], noise_key) * (all(noise) * held_up);
+  const Vectors wanted = me.course + (avoidance * scale + fidget) * load(c.wariness, slot);
 
   const Slot index = slot - batch.begin;
   store(wanted, batch.wanted_x, batch.wanted_y, index);
@@ -202,8 +207,12 @@ void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_
     }
     const Mask used = FirstN(FloatTag(), last - first + 1);
     const Vectors position = load(c.x, c.y, first);
-    const Walkers me{position, load(c.z, first), unit(load(c.heading_x, c.heading_y, first)),
-                     unit(load(c.aim_x, c.aim_y, first) - position), all(side_bias)};
+    const Walkers me{position,
+                     load(c.z, first),
+                     load(c.girth, first),
+                     unit(load(c.heading_x, c.heading_y, first)),
+                     unit(load(c.aim_x, c.aim_y, first) - position),
+                     all(side_bias)};
     const Ints zero = Zero(IntTag());
     Influence sum{zero, zero, zero, zero, zero, all(model::fastest_speed)};
     for (RowCursor& row : rows) {

@@ -2,11 +2,13 @@
 
 #include <vector>
 
-#include "base/id.h"
-#include "base/time.h"
+#include "agentlib/physique.h"
+#include "agentlib/pose.h"
 #include "city/model/route.h"
 
 namespace throng::agentlib {
+
+using GatheringId = Id<struct GatheringTag>;
 
 enum class Presence : std::uint8_t {
   /// Has not entered the world yet.
@@ -22,48 +24,109 @@ enum class Activity : std::uint8_t {
   standing,
   /// Follows a route, or waits for room to appear and do so.
   walking,
-  /// Has arrived in the open, and moves a few steps on to leave room for those behind.
+  /// Has arrived in the open, and makes for a spot of their own.
   settling,
+  /// Keeps that spot and their stance, and goes back to it if jostled.
+  holding,
+  /// Keeps near their party's leader.
+  trailing,
+  /// Walks at their party's `drive`.
+  steered,
+};
+
+/// How somebody goes about walking. Unlike their build, it can be changed.
+struct Manner {
+  /// Keeps with the others of their party who do the same.
+  bool flocks = true;
+  /// Steers around people. Without it they only wait for a gap.
+  bool avoids = true;
+  /// Instead of their build's, unless zero.
+  float speed = 0;
+
+  static auto fields(auto& self) { return std::tie(self.flocks, self.avoids, self.speed); }
+};
+
+/// Whether somebody who wants to move is getting anywhere.
+struct Headway {
+  /// They have stayed within a few steps of here since then.
+  Vec2 mark;
+  Tick since = 0;
+  bool is_reported = false;
+
+  static auto fields(auto& self) { return std::tie(self.mark, self.since, self.is_reported); }
 };
 
 /// What is known of a person besides their body. The kernel never reads this.
 struct Person {
   GroupId group;
+  /// Those they walk with just now.
+  PartyId party;
   Presence presence = Presence::expected;
   Activity activity = Activity::standing;
-  float free_speed = 0;
+  Manner manner;
+  Build build;
   /// Where in a gate they like to pass: from 0 at the left to 1 at the right.
   float lane = 0.5F;
-  /// Where they will appear, or where they settle.
-  Position spot;
 
   /// The waypoint that they are making for.
   std::uint32_t leg = 0;
-  /// The nearest they have been to that waypoint, and when they last gained on it.
+  /// The nearest they have been to that waypoint or their spot, and when they last gained on it.
   float best_distance = 0;
   Tick progress_at = 0;
-  /// Used instead of the party's route by somebody who lost that.
+  /// Used instead of the party's route by somebody who is not on that.
   city::Route own_route;
+  /// If not, a route to a building ends for them on its doorstep.
+  bool goes_in = true;
+  Headway headway;
+  /// They want no new route before then.
+  Tick asks_at = 0;
+  /// They stand until then, for a companion to catch up.
+  Tick waits_until = 0;
+
+  /// Where they will appear, or where they settle.
+  Position spot;
+  Stance stance;
+  /// Where their spot is kept for them, until they walk off.
+  GatheringId gathering;
 
   /// While indoors: where, and the way they came in.
   PlaceId place;
   EntranceId entrance;
 
+  float free_speed() const { return manner.speed > 0 ? manner.speed : build.free_speed; }
+  bool takes_steps() const { return build.physique != Physique::wheelchair; }
+  Pose pose() const { return activity == Activity::holding ? stance.pose : Pose::standing; }
+
   static auto fields(auto& self) {
-    return std::tie(self.group, self.presence, self.activity, self.free_speed, self.lane, self.spot,
-                    self.leg, self.best_distance, self.progress_at, self.own_route, self.place,
-                    self.entrance);
+    return std::tie(self.group, self.party, self.presence, self.activity, self.manner, self.build,
+                    self.lane, self.leg, self.best_distance, self.progress_at, self.own_route,
+                    self.goes_in, self.headway, self.asks_at, self.waits_until, self.spot,
+                    self.stance, self.gathering, self.place, self.entrance);
   }
 };
 
-/// People who walk together: the part of a group that motion needs.
-struct Party {
-  std::vector<PersonId> members;
-  /// The free speed of the slowest.
-  float pace = infinity;
-  city::Route route;
+using People = Table<PersonId, Person>;
 
-  static auto fields(auto& self) { return std::tie(self.members, self.pace, self.route); }
+/// People who are going the same way for the same reason, and so share a route.
+struct Party {
+  /// In order of id.
+  std::vector<PersonId> members;
+  /// The free speed of the slowest who flocks.
+  float pace = infinity;
+  /// A factor on everybody's speed.
+  float haste = 1;
+  city::Route route;
+  /// Whoever meets its fringe has arrived.
+  GatheringId gathering;
+  /// For those who trail.
+  PersonId leader;
+  /// For those who are steered, in metres a second.
+  Vec2 drive;
+
+  static auto fields(auto& self) {
+    return std::tie(self.members, self.pace, self.haste, self.route, self.gathering, self.leader,
+                    self.drive);
+  }
 };
 
 /// How events name somebody. The number is the id in exported tracks.
@@ -73,6 +136,11 @@ inline std::string name_of(PersonId id) {
 
 inline const city::Route& route_of(const Person& person, const Party& party) {
   return person.own_route.empty() ? party.route : person.own_route;
+}
+
+inline float pace_of(const Person& person, const Party& party) {
+  return std::min((person.manner.flocks ? party.pace : person.free_speed()) * party.haste,
+                  model::fastest_speed);
 }
 
 }  // namespace throng::agentlib

@@ -3,10 +3,11 @@
 #include <optional>
 #include <set>
 
-#include "agentlib/bodies.h"
+#include "agentlib/arbiter.h"
 #include "agentlib/doorways.h"
-#include "agentlib/person.h"
+#include "agentlib/right_of_way.h"
 #include "agentlib/steering.h"
+#include "agentlib/usables.h"
 #include "base/archive.h"
 
 namespace throng::agentlib {
@@ -14,7 +15,7 @@ namespace throng::agentlib {
 /// Something that happened to a person on their way, for whoever sent them.
 struct Notice {
   PersonId person;
-  /// `arrived` or `lost`.
+  /// `arrived`, `lost`, `queueing` or `stuck`.
   Progress progress = Progress::arrived;
 };
 
@@ -23,42 +24,80 @@ class Population {
  public:
   Population(const city::Atlas& atlas, Seed seed) : atlas_(atlas), seed_(seed) {}
 
-  GroupId add_party() { return parties_.add({}); }
-  /// Adds somebody who is expected at `spot`.
-  PersonId add_person(GroupId group, float free_speed, Position spot);
+  // Coming and going.
+
+  /// Adds somebody who is expected at `spot`. They must join a party.
+  PersonId add_person(GroupId group, const Build& build, Position spot);
   /// Gives an expected person a body on their very spot, room or no room.
   void place(PersonId id);
-  /// Lets the expected members of a party appear, each as soon as there is room near their spot.
-  void admit(GroupId group);
+  /// Lets an expected person appear, as soon as there is room near their spot.
+  void admit(PersonId id);
   /// Takes somebody out of the world for good.
   void dismiss(PersonId id);
 
-  /// Sends a party along a route. Members who are indoors come out first.
-  void send(GroupId group, city::Route route, Tick tick);
-  /// Gives one walker a route of their own.
-  void redirect(PersonId id, city::Route route, Tick tick);
-  void halt(GroupId group);
+  // Who walks with whom, and how. These are in commands.cpp.
+
+  PartyId add_party() { return parties_.add({}); }
+  /// Moves somebody over to a party. They stand until they are told otherwise.
+  void join(PersonId id, PartyId party);
+  void set_group(PersonId id, GroupId group);
+  void set_manner(PersonId id, const Manner& manner);
+  void set_haste(PartyId party, float haste) { parties_[party].haste = haste; }
+
+  // What they do. Whoever is indoors and has to walk comes out first.
+
+  /// Gives a party a route. Each member must then `set_off`.
+  void set_route(PartyId party, city::Route route);
+  /// Carries the party's routes on from their end, also for those who have got there.
+  void extend_route(PartyId party, const city::Route& onward);
+  void set_gathering(PartyId party, GatheringId gathering);
+  /// Puts somebody on their party's route. Returns false if it is too far off for them to find.
+  bool set_off(PersonId id);
+  void set_goes_in(PersonId id, bool goes_in) { people_[id].goes_in = goes_in; }
+  /// Puts somebody on a route of their own.
+  void set_off(PersonId id, city::Route route);
+  /// Shows somebody who has lost the way to their goal, spot or leader a new one.
+  void redirect(PersonId id, city::Route route);
+  /// They keep any spot that they have been given.
+  void halt(PersonId id);
+  /// Gives somebody a spot, if there is one left, and sends them to it.
+  void gather(PersonId id, GatheringId gathering, Vec2 near);
+  /// Has somebody take up a pose on their spot, or else where they are. Zero keeps their facing.
+  void strike(PersonId id, Pose pose, ClipId clip = {}, Vec2 facing = {});
+  /// Has them keep near somebody.
+  void trail(PersonId id, PersonId leader);
+  /// Has them walk at that velocity.
+  void drive(PersonId id, Vec2 velocity);
+
   /// Call this once the atlas has other walls.
   void notice_new_walls();
 
   // The phases of a tick, in this order.
 
-  /// Lets those who are due look at their routes, and takes those at an open door indoors.
-  /// The notices are in order of person.
-  std::vector<Notice> steer_everyone(Tick tick);
+  /// Lets those who are due choose their steps, and takes those at an open door indoors.
+  std::vector<Notice> steer_everyone();
   /// Brings out those who wait to appear and have room to.
-  void bring_out(Tick tick);
-  void move(Tick tick);
+  void bring_out();
+  /// Ends the tick.
+  void move();
   /// Makes those who came and went count. `move` ends with this.
   void commit() { bodies_.commit(); }
 
-  const Table<PersonId, Person>& people() const { return people_; }
+  /// The tick that is being run, or the next one between two.
+  Tick tick() const { return tick_; }
+  const People& people() const { return people_; }
   std::uint32_t count(Presence presence) const {
     return counts_[static_cast<std::size_t>(presence)];
   }
-  const Party& party(GroupId group) const { return parties_[group]; }
+  const Party& party(PartyId id) const { return parties_[id]; }
   const Bodies& bodies() const { return bodies_; }
+  Arbiter& arbiter() { return arbiter_; }
+  Gatherings& gatherings() { return gatherings_; }
+  Clips& clips() { return clips_; }
+  const Clips& clips() const { return clips_; }
   Doorways& doorways() { return doorways_; }
+  /// Who, in this tick, began to use which object.
+  std::vector<Usables::Use>& uses() { return uses_; }
 
   /// False for somebody who stands, also if that is to wait for a door.
   bool is_walking(PersonId id) const;
@@ -68,30 +107,56 @@ class Population {
   Position departure_of(PersonId id) const;
   /// Whether somebody new could stand there, clear of the walls and of everybody else.
   bool has_room(Position spot) const;
+  /// For somebody who is stuck.
+  std::string explain_standstill(PersonId id) const;
 
   /// Between ticks only.
   void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);
 
  private:
+  static auto fields(auto& self) {
+    return std::tie(self.tick_, self.people_, self.parties_, self.counts_, self.emerging_,
+                    self.arbiter_, self.gatherings_, self.right_of_way_);
+  }
+
+  Surroundings surroundings() const {
+    return {atlas_, bodies_, people_, parties_, gatherings_, clips_, seed_, tick_};
+  }
   void set_presence(Person& person, Presence presence);
-  void review_now(PersonId id);
+  void begin(PersonId id, Activity activity);
+  void give_spot(const Gatherings::Assignment& assignment);
+  void give_up_spot(PersonId id);
+  void leave_party(PersonId id);
+  void find_pace(Party& party) const;
+  std::vector<Notice> review_everyone();
+  void review(Slot slot, const Steering& steering);
+  void give_way();
+  void notice_the_shut_in(std::vector<Notice>& notices);
   /// Returns whether the door was open.
   bool try_to_enter(PersonId id);
-  std::optional<Position> room_to_appear(PersonId id, Tick tick) const;
+  std::optional<Position> room_to_appear(PersonId id) const;
   void appear(PersonId id, Position position);
   void follow_slopes();
 
   const city::Atlas& atlas_;
   Seed seed_;
+  /// From the scenario, and so not state.
+  Clips clips_;
 
-  Table<PersonId, Person> people_;
-  Table<GroupId, Party> parties_;
+  Tick tick_ = 0;
+  People people_;
+  Table<PartyId, Party> parties_;
   std::array<std::uint32_t, 4> counts_{};
   Bodies bodies_;
   /// Those who are expected or indoors, and want to be outdoors.
   std::set<PersonId> emerging_;
+  Arbiter arbiter_;
+  Gatherings gatherings_;
+  RightOfWay right_of_way_;
+
   Doorways doorways_;
+  std::vector<Usables::Use> uses_;
 };
 
 }  // namespace throng::agentlib

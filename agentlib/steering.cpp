@@ -1,266 +1,340 @@
 #include "agentlib/steering.h"
 
-#include <array>
+#include "agentlib/flock.h"
+#include "agentlib/route_review.h"
 
 namespace throng::agentlib {
 namespace {
 
-/// How far ahead a person checks the way for walls.
-constexpr float look_ahead = 5;
-constexpr float corner_margin = 0.1F;
-constexpr float shoulder = 0.92F * model::wall_distance;
-/// This near a gate, a person turns for the next one if the way is clear.
-constexpr float turning_distance = 0.8F;
-constexpr float doorstep_reach = 0.5F;
 constexpr Tick longest_between_reviews = 10;
-/// After this long without gaining a pace on the next waypoint, a person counts as lost.
-constexpr Tick patience = 12 * ticks_per_second;
-constexpr float a_pace = 0.5F;
-constexpr Tick time_to_settle = 6 * ticks_per_second;
+/// Near something that changes how they walk.
+constexpr Tick alert = 3;
 
-/// One person's look at their route.
-class RouteReview {
+/// One person's choice of where to step.
+class Walker {
  public:
-  RouteReview(Person& person, const city::Route& route, const Body& body,
-              const Surroundings& around)
+  Walker(Person& person, const Body& body, const Surroundings& around)
       : person_(person),
-        route_(route),
-        position_(body.position),
-        level_(body.level),
-        z_(body.z),
-        around_(around) {}
+        party_(around.parties[person.party]),
+        body_(body),
+        around_(around),
+        walls_(around.atlas.walls(body.level)),
+        now_(around.tick) {}
 
-  Level level() const { return level_; }
-
-  bool is_on_last_leg() const { return person_.leg + 1 == route_.waypoints.size(); }
-
-  /// Moves on over the gates that are passed, and returns a point to walk towards.
-  Vec2 choose_aim() {
-    if (route_.waypoints[person_.leg].level != level_) regain_level();
-    while (!is_on_last_leg() && route_.waypoints[person_.leg].level == level_ &&
-           has_passed_gate()) {
-      level_ = route_.waypoints[++person_.leg].level;
-      person_.best_distance = infinity;
-    }
-    const Vec2 target = target_in_gate(person_.leg);
-    return can_head_for(target) ? target : way_back_to_route();
+  Steering decide() {
+    Steering steering = act();
+    if (steering.pace > 0) mind_steps(steering);
+    if (!person_.manner.avoids) steering.wariness = 0;
+    note_headway(steering);
+    return steering;
   }
-
-  bool is_nearing_a_joint() const {
-    return !is_on_last_leg() && route_.changes_level_at(person_.leg) &&
-           distance_to_gate() < look_ahead / 2;
-  }
-
-  float distance_to_gate() const { return route_.gate_at(person_.leg).distance_to(position_); }
-
-  bool has_stalled() {
-    const float remaining = distance(position_, route_.waypoints[person_.leg].point);
-    const bool has_gained = remaining < person_.best_distance - a_pace;
-    const bool is_overdue = !has_gained && around_.tick >= person_.progress_at + patience;
-    if (has_gained) person_.best_distance = remaining;
-    if (has_gained || is_overdue) person_.progress_at = around_.tick;
-    return is_overdue;
-  }
-
-  bool can_see(Vec2 point) const { return walls().is_clear({position_, point}); }
 
  private:
-  const city::WallGrid& walls() const { return around_.atlas.walls(level_); }
-
-  /// Only where the two levels both have ground, and at much the same height.
-  bool can_step_onto(Level level) const {
-    constexpr float highest_step = 0.9F;
-    const Position there{position_, level};
-    return around_.atlas.has_standing_room(there) &&
-           std::abs(around_.atlas.height_at(there) - z_) < highest_step;
+  Steering act() {
+    switch (person_.activity) {
+      case Activity::walking: return follow_route();
+      case Activity::settling: return settle();
+      case Activity::holding: return hold();
+      case Activity::trailing: return trail();
+      case Activity::steered: return obey();
+      case Activity::standing: break;
+    }
+    return stand(never);
   }
 
-  /// A route can start on another level than a person's: their party's, or the one that they have
-  /// just left. They join it at its first leg on theirs nearby, or step over to it.
-  void regain_level() {
-    for (std::uint32_t leg = person_.leg; leg < route_.waypoints.size(); ++leg) {
-      if (route_.waypoints[leg].level == level_ &&
-          route_.leg_to(leg).distance_to(position_) < look_ahead) {
-        person_.leg = leg;
-        return;
+  Steering stand(Tick ticks) const { return {.aim = body_.position, .ticks = ticks}; }
+
+  /// The next review comes before the aim can be reached.
+  Steering walk(Vec2 aim, float pace) const {
+    const float ticks =
+        (distance(body_.position, aim) - turning_distance / 2) / (pace * seconds_per_tick);
+    return {aim, pace, static_cast<Tick>(std::clamp<float>(ticks, 1, longest_between_reviews))};
+  }
+
+  Steering walk_along(const RouteReview& review, Vec2 aim, float pace) const {
+    Steering steering = walk(aim, pace);
+    if (review.level() != body_.level) steering.level = review.level();
+    if (steering.level || review.is_nearing_a_joint()) steering.ticks = 1;
+    return steering;
+  }
+
+  /// Whether it is time to want a new route, which it then is not for `pause`.
+  bool may_ask(Tick pause) {
+    if (now_ < person_.asks_at) return false;
+    person_.asks_at = now_ + pause;
+    return true;
+  }
+
+  // On a route.
+
+  Steering follow_route() {
+    const city::Route& route = route_of(person_, party_);
+    RouteReview review(person_, route, body_, around_);
+    Stride stride{review.choose_aim(), pace_of(person_, party_)};
+    if (review.level() != body_.level) return walk_along(review, stride.aim, stride.pace);
+
+    if (route.entrance && person_.goes_in) {
+      if (is_at_end(review, route)) return {.aim = stride.aim, .progress = Progress::at_door};
+    } else if (is_in_place(route) || is_at_fringe() ||
+               (!is_to_open_place(route) && is_at_end(review, route))) {
+      return arrive(route);
+    }
+
+    if (is_in_a_flock(person_, party_)) stride = keep_together(body_, party_, stride, around_);
+    if (now_ < person_.waits_until) return wait_for_companion();
+    Steering steering = walk_along(review, stride.aim, stride.pace);
+    const bool is_hemmed_in = body_.speed < stride.pace / 2;
+    if (review.has_stalled() && !is_hemmed_in) {
+      steering.progress = Progress::lost;
+    } else if (is_hemmed_in && has_second_thoughts()) {
+      steering.progress = Progress::queueing;
+    } else if (stride.is_parted && !is_hemmed_in) {
+      steering.progress = Progress::parted;
+    }
+    return steering;
+  }
+
+  static bool is_to_open_place(const city::Route& route) { return route.place && !route.entrance; }
+
+  bool is_in_place(const city::Route& route) const {
+    // A route ends just inside its place, so the last two legs are the only ones that enter it.
+    return is_to_open_place(route) && person_.leg + 2 >= route.waypoints.size() &&
+           around_.atlas.city().places[route.place].holds({body_.position, body_.level});
+  }
+
+  bool is_at_end(const RouteReview& review, const city::Route& route) const {
+    return review.is_on_last_leg() && body_.level == route.waypoints.back().level &&
+           review.distance_to_gate() < a_pace && review.can_see(route.waypoints.back().point);
+  }
+
+  bool is_at_fringe() const {
+    if (!party_.gathering) return false;
+    const Gathering& gathering = around_.gatherings[party_.gathering];
+    const Position anchor = gathering.venue.anchor;
+    return anchor.level == body_.level &&
+           distance(anchor.point, body_.position) < gathering.fringe &&
+           walls_.is_clear({body_.position, anchor.point});
+  }
+
+  /// At odd moments, so that a queue does not change its mind all at once.
+  bool has_second_thoughts() {
+    constexpr Tick long_wait = 6 * ticks_per_second;
+    constexpr Tick pause = 20 * ticks_per_second;
+    if (now_ < person_.headway.since + long_wait || now_ < person_.asks_at) return false;
+    Random random(around_.seed, body_.id.value, now_, "second thoughts");
+    return random.below(8) == 0 && may_ask(pause + random.below(pause));
+  }
+
+  Steering wait_for_companion() {
+    person_.progress_at = now_;
+    Steering steering = stand(longest_between_reviews);
+    steering.progress = Progress::parted;
+    return steering;
+  }
+
+  /// Moves a few steps on, to leave room for those behind, unless they are given a spot.
+  Steering arrive(const city::Route& route) {
+    constexpr int attempts = 8;
+    constexpr float stroll = 3;
+    Random random(around_.seed, body_.id.value, now_, "spot to stand on");
+    person_.spot = {body_.position, body_.level};
+    for (int attempt = 0; attempt < attempts && is_to_open_place(route); ++attempt) {
+      const Vec2 spot = random.near(body_.position + unit(body_.heading) * stroll / 2, stroll / 2);
+      if (around_.atlas.city().places[route.place].shape.contains(spot) &&
+          can_go_straight_to({spot, body_.level}, model::wall_distance)) {
+        person_.spot.point = spot;
+        break;
       }
     }
-    if (can_step_onto(route_.waypoints[person_.leg].level))
-      level_ = route_.waypoints[person_.leg].level;
+    person_.activity = Activity::settling;
+    person_.stance = {};
+    person_.best_distance = infinity;
+    person_.progress_at = now_;
+    return {.aim = body_.aim, .pace = body_.pace, .progress = Progress::arrived};
   }
 
-  /// From afar a person makes for their own lane; close by, any part of the gate will do.
-  Vec2 target_in_gate(std::size_t index) const {
-    constexpr float lane_matters_beyond = 3;
-    const Segment gate = route_.gate_at(index);
-    const Vec2 nearest = gate.nearest_to(position_);
-    if (index + 1 == route_.waypoints.size()) return nearest;
-    // The ends of a joint's gate can lie where only one of the levels has ground.
-    if (route_.changes_level_at(index) && distance(nearest, position_) < model::wall_distance)
-      return route_.waypoints[index].point;
-    const float remoteness = std::min(distance(nearest, position_) / lane_matters_beyond, 1.0F);
-    return between(nearest, gate.at(person_.lane), remoteness);
+  // Towards a point nearby.
+
+  bool can_go_straight_to(Position target, float margin = corner_margin) const {
+    constexpr float farthest = 120;
+    const Segment line{body_.position, target.point};
+    return target.level == body_.level && line.length() < farthest &&
+           walls_.is_clear(line, margin) &&
+           (person_.takes_steps() || !around_.atlas.crosses_steps(line, body_.level));
   }
 
-  /// Somebody who is getting nowhere may be looking through a gap that they do not fit.
-  bool is_held_up() const { return around_.tick > person_.progress_at + 3 * ticks_per_second; }
-
-  bool can_head_for(Vec2 target) const {
-    const float share = look_ahead / std::max(distance(position_, target), look_ahead);
-    return walls().is_clear({position_, between(position_, target, share)},
-                            is_held_up() ? shoulder : corner_margin);
-  }
-
-  bool has_passed_gate() const {
-    const Vec2 waypoint = route_.waypoints[person_.leg].point;
-    const float apart = distance_to_gate();
-    if (apart > look_ahead) return false;
-    const bool is_beyond = dot(position_ - waypoint, route_.forward_at(person_.leg)) >= 0;
-    // Stepping over as early as possible keeps everybody from making for the joint's one point.
-    if (route_.changes_level_at(person_.leg)) {
-      const Level next = route_.waypoints[person_.leg + 1].level;
-      return around_.atlas.has_standing_room({position_, next}) &&
-             around_.atlas.walls(next).is_clear({position_, waypoint});
+  /// For a target out of sight: on their own route, and asking for a new one if it ends elsewhere.
+  Steering go_round_to(Position target, float pace) {
+    constexpr Tick pause = 3 * ticks_per_second;
+    const city::Route& route = person_.own_route;
+    Steering steering = stand(alert);
+    bool is_stale = route.empty();
+    if (!route.empty()) {
+      RouteReview review(person_, route, body_, around_);
+      const Vec2 aim = review.choose_aim();
+      const bool is_done = is_at_end(review, route);
+      if (!is_done) steering = walk_along(review, aim, pace);
+      is_stale = is_done || review.has_stalled() ||
+                 distance(route.waypoints.back().point, target.point) >
+                     distance(body_.position, target.point) / 3;
+    } else if (distance(body_.aim, body_.position) > a_pace) {
+      steering = walk(body_.aim, pace);  // To where they last saw it.
     }
-    if (!is_beyond && apart > turning_distance) return false;
-    if (can_head_for(target_in_gate(person_.leg + 1))) return true;
-    return (is_beyond || apart < model::wall_distance) && can_see(waypoint);
+    if (is_stale && may_ask(pause)) steering.progress = Progress::lost;
+    return steering;
   }
 
-  /// The legs themselves are free of walls, so somebody whose way is blocked makes for the farthest
-  /// point on them that they can see.
-  Vec2 way_back_to_route() const {
-    constexpr std::array metres_ahead{4.0F, 2.0F, 1.0F, 0.0F, -1.0F, -3.0F};
-    constexpr std::uint32_t legs_tried = 3;
-    for (std::uint32_t back = 0; back < std::min(legs_tried, person_.leg); ++back) {
-      if (route_.waypoints[person_.leg - back].level != level_) break;
-      const Segment leg = route_.leg_to(person_.leg - back);
-      const Vec2 beside = leg.nearest_to(position_);
-      for (const float ahead : metres_ahead) {
-        const Vec2 point = leg.nearest_to(beside + leg.direction() * ahead);
-        // Whoever is on the route already has only a corner to slide past.
-        if (ahead <= 0 && distance(point, position_) < a_pace / 2) return leg.to;
-        if (distance(point, position_) < 4 * look_ahead &&
-            walls().is_clear({position_, point}, is_held_up() ? shoulder : 0))
-          return point;
-      }
+  /// Straight, and slowing down so as to stop on the point.
+  Steering step_to(Vec2 point, float pace) const {
+    constexpr float close = 1.5F;
+    constexpr float braking_seconds = 0.4F;
+    const float apart = distance(point, body_.position);
+    Steering steering = walk(point, std::min(pace, apart / braking_seconds + model::shuffle_speed));
+    // Those who stand beyond the point are not in the way.
+    if (apart < close) steering.wariness = apart / close / 2;
+    return steering;
+  }
+
+  Steering settle() {
+    constexpr float on_the_spot = 0.12F;
+    constexpr Tick patience = 8 * ticks_per_second;
+    const float pace = std::min(person_.free_speed() * party_.haste, model::fastest_speed);
+    if (!can_go_straight_to(person_.spot)) return go_round_to(person_.spot, pace);
+    person_.own_route = {};
+
+    const float apart = distance(body_.position, person_.spot.point);
+    if (apart < person_.best_distance - a_pace / 2) {
+      person_.best_distance = apart;
+      person_.progress_at = now_;
     }
-    return route_.waypoints[person_.leg].point;
+    const bool gives_up = now_ > person_.progress_at + patience;
+    if (apart > on_the_spot && !gives_up) return step_to(person_.spot.point, pace);
+    if (gives_up) person_.spot.point = body_.position;
+    person_.activity = Activity::holding;
+    if (person_.stance.since == never) person_.stance.since = now_;
+    if (person_.stance.facing == Vec2{}) person_.stance.facing = unit(body_.heading);
+    return keep_stance();
+  }
+
+  Steering keep_stance() const {
+    Steering steering = stand(person_.stance.clip ? 1 : 2 * longest_between_reviews);
+    steering.facing = person_.stance.facing;
+    return steering;
+  }
+
+  Steering hold() {
+    constexpr float jostled = 0.35F;
+    if (person_.stance.clip) return dance();
+    if (distance(body_.position, person_.spot.point) < jostled) return keep_stance();
+    person_.activity = Activity::settling;
+    person_.best_distance = infinity;
+    return settle();
+  }
+
+  /// A clip's steps are really walked, so walls and people limit them.
+  Steering dance() const {
+    constexpr float in_step = 0.02F;
+    const Stance& stance = person_.stance;
+    const Clip::Value step =
+        around_.clips[stance.clip].sample(Clip::step_channel, now_ + 1 - stance.since);
+    const Vec2 offset = person_.spot.point + stance.facing * step[0] +
+                        left_of(stance.facing) * step[1] - body_.position;
+    if (length(offset) < in_step) return keep_stance();
+    return {.aim = body_.position + offset,
+            .pace = std::min(length(offset) * ticks_per_second / 2, model::fastest_speed),
+            .wariness = 0,
+            .facing = unit(offset)};
+  }
+
+  Steering trail() {
+    constexpr float catching_up = 1.3F;
+    const Bodies& bodies = around_.bodies;
+    if (party_.leader == body_.id || !bodies.contains(party_.leader)) return rest(alert);
+    const Body leader = bodies.at(bodies.slot_of(party_.leader));
+    const Position target{leader.position, leader.level};
+    const float pace =
+        std::min(person_.free_speed() * party_.haste * catching_up, model::fastest_speed);
+    if (!can_go_straight_to(target)) return go_round_to(target, pace);
+    person_.own_route = {};
+
+    // Followers fill a half disc behind the leader, so it grows with the root of their number.
+    const auto rank = std::lower_bound(party_.members.begin(), party_.members.end(), body_.id) -
+                      party_.members.begin();
+    const float gap = distance(body_.position, leader.position) -
+                      (1.3F + 0.6F * std::sqrt(static_cast<float>(rank)));
+    const bool has_met_the_others = leader.pace == 0 && body_.speed < pace / 4 && body_.pace > 0 &&
+                                    now_ > person_.headway.since + 2 * ticks_per_second;
+    if (gap < 0.1F || has_met_the_others) {
+      Steering steering = rest(has_met_the_others ? longest_between_reviews : alert);
+      steering.facing = unit(leader.position - body_.position);
+      return steering;
+    }
+    return {leader.position, std::min(pace, length(leader.velocity) * 0.6F + gap), alert};
+  }
+
+  /// Stands of their own accord.
+  Steering rest(Tick ticks) {
+    person_.headway = {body_.position, now_};
+    return stand(ticks);
+  }
+
+  Steering obey() {
+    constexpr float feeler = 0.7F;
+    const Vec2 direction = unit(party_.drive);
+    const Segment ahead{body_.position, body_.position + direction * feeler};
+    if (direction == Vec2{} ||
+        (!person_.takes_steps() && around_.atlas.crosses_steps(ahead, body_.level)))
+      return rest(alert);
+    person_.headway = {body_.position, now_};
+    Steering steering{body_.position + direction * 10,
+                      std::min(length(party_.drive), model::fastest_speed), 1};
+    if (walls_.is_clear(ahead)) return steering;
+    for (const Level level : around_.atlas.levels_joined_near({body_.position, body_.level})) {
+      if (can_step_onto(level, body_, around_.atlas) && around_.atlas.walls(level).is_clear(ahead))
+        steering.level = level;
+    }
+    return steering;
+  }
+
+  // Whatever they are about.
+
+  void mind_steps(Steering& steering) const {
+    const Position at{body_.position, body_.level};
+    if (!around_.atlas.is_near_steps(at)) return;
+    steering.ticks = std::min(steering.ticks, alert);
+    if (!around_.atlas.is_on_steps(at)) return;
+    const Vec2 ahead = body_.position + unit(steering.aim - body_.position) * (a_pace / 2);
+    const bool is_descending =
+        around_.atlas.height_at({ahead, body_.level}) < around_.atlas.height_at(at);
+    steering.pace *= is_descending ? model::pace_downstairs : model::pace_upstairs;
+  }
+
+  void note_headway(Steering& steering) {
+    constexpr float a_few_steps = 1.5F;
+    Headway& headway = person_.headway;
+    const bool is_content =
+        person_.activity == Activity::standing || person_.activity == Activity::holding;
+    if (is_content || distance(headway.mark, body_.position) > a_few_steps) {
+      headway = {body_.position, now_};
+    } else if (!headway.is_reported && now_ >= headway.since + time_until_stuck &&
+               steering.progress != Progress::arrived) {
+      headway.is_reported = true;
+      steering.progress = Progress::stuck;
+    }
   }
 
   Person& person_;
-  const city::Route& route_;
-  Vec2 position_;
-  Level level_;
-  float z_;
+  const Party& party_;
+  const Body& body_;
   const Surroundings& around_;
+  const city::WallGrid& walls_;
+  Tick now_;
 };
-
-/// Those behind the middle of their party hurry, and those in front hang back.
-float pace_in_party(const Party& party, Vec2 position, Vec2 course, const Bodies& bodies) {
-  constexpr std::size_t most_considered = 8;
-  constexpr float change_per_metre = 0.1F;
-  if (party.members.size() == 1) return party.pace;
-
-  Vec2 offsets;
-  float count = 0;
-  const std::size_t stride = (party.members.size() - 1) / most_considered + 1;
-  for (std::size_t i = 0; i < party.members.size(); i += stride) {
-    if (!bodies.contains(party.members[i])) continue;
-    offsets += bodies.position_at(bodies.slot_of(party.members[i])) - position;
-    ++count;
-  }
-  const float behind = dot(offsets, course) / std::max(count, 1.0F);
-  const float factor = std::clamp(1 + change_per_metre * behind, 0.6F, 1.2F);
-  return std::min(party.pace * factor, model::fastest_speed);
-}
-
-Steering stand(Vec2 position, Progress progress = Progress::under_way) {
-  return {.aim = position, .pace = 0, .ticks = never, .progress = progress};
-}
-
-/// The next review comes before the aim can be reached.
-Steering walk(Vec2 position, Vec2 aim, float pace) {
-  const float ticks = (distance(position, aim) - turning_distance / 2) / (pace * seconds_per_tick);
-  return {aim, pace, static_cast<Tick>(std::clamp<float>(ticks, 1, longest_between_reviews))};
-}
-
-Steering settle(Person& person, const Body& body, Tick tick) {
-  if (distance(body.position, person.spot.point) > a_pace &&
-      tick < person.progress_at + time_to_settle) {
-    return walk(body.position, person.spot.point, person.free_speed);
-  }
-  person.activity = Activity::standing;
-  return stand(body.position);
-}
-
-Steering arrive(Person& person, const city::Place& place, const Body& body,
-                const Surroundings& around) {
-  constexpr int attempts = 8;
-  constexpr float stroll = 3;
-  Random random(around.seed, body.id.value, around.tick, "spot to stand on");
-  person.spot = {body.position, body.level};
-  for (int attempt = 0; attempt < attempts; ++attempt) {
-    const Vec2 spot = random.near(body.position + unit(body.heading) * stroll / 2, stroll / 2);
-    const city::WallGrid& walls = around.atlas.walls(body.level);
-    if (place.shape.contains(spot) && walls.is_clear({body.position, spot}, model::wall_distance)) {
-      person.spot.point = spot;
-      break;
-    }
-  }
-  person.activity = Activity::settling;
-  person.progress_at = around.tick;
-  Steering steering = settle(person, body, around.tick);
-  steering.progress = Progress::arrived;
-  return steering;
-}
-
-Steering follow_route(Person& person, const Party& party, const Body& body,
-                      const Surroundings& around) {
-  const city::Route& route = route_of(person, party);
-  RouteReview review(person, route, body, around);
-  const Vec2 aim = review.choose_aim();
-  if (review.level() != body.level)
-    return {.aim = aim,
-            .pace = std::max(body.pace, model::slowest_speed),
-            .ticks = 1,
-            .level = review.level()};
-
-  if (!route.entrance) {
-    const city::Place& place = around.atlas.city().places[route.place];
-    // A route ends just inside its place, so the last two legs are the only ones that enter it.
-    const bool is_near_end = person.leg + 2 >= route.waypoints.size();
-    if (is_near_end && place.holds({body.position, body.level}))
-      return arrive(person, place, body, around);
-  } else if (review.is_on_last_leg() && body.level == ground_level &&
-             review.distance_to_gate() < doorstep_reach &&
-             review.can_see(route.waypoints.back().point)) {
-    return {.aim = aim, .pace = 0, .ticks = 1, .progress = Progress::at_door};
-  }
-
-  const float pace = pace_in_party(party, body.position, unit(aim - body.position), around.bodies);
-  Steering steering = walk(body.position, aim, pace);
-  if (review.is_nearing_a_joint()) steering.ticks = 1;
-  if (review.has_stalled()) steering.progress = Progress::lost;
-  return steering;
-}
 
 }  // namespace
 
-void begin_route(Person& person, Tick tick) {
-  person.activity = Activity::walking;
-  person.leg = 1;
-  person.best_distance = infinity;
-  person.progress_at = tick;
-}
-
-Steering steer(Person& person, const Party& party, const Body& body, const Surroundings& around) {
-  switch (person.activity) {
-    case Activity::walking: return follow_route(person, party, body, around);
-    case Activity::settling: return settle(person, body, around.tick);
-    case Activity::standing: break;
-  }
-  return stand(body.position);
+Steering steer(Person& person, const Body& body, const Surroundings& around) {
+  return Walker(person, body, around).decide();
 }
 
 }  // namespace throng::agentlib

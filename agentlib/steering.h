@@ -1,24 +1,30 @@
 #pragma once
 
-// Route following. Every so often a person looks at their route and chooses a point to walk
-// towards; in between, the kernel alone moves them.
+// Every so often a person looks at what they are about, and chooses a point to walk towards; in
+// between, the kernel alone moves them.
 
-#include "agentlib/bodies.h"
-#include "agentlib/person.h"
-#include "base/random.h"
-#include "city/model/atlas.h"
+#include "agentlib/surroundings.h"
 
 namespace throng::agentlib {
 
 enum class Progress : std::uint8_t {
   under_way,
-  /// Is in the place where the route ends.
+  /// Is in the place where the route ends, or has met those who are gathered there.
   arrived,
   /// Is on the doorstep where the route ends.
   at_door,
-  /// Has not gained on the route for some time, and could do with a new one.
+  /// Needs a route of their own: to their goal, their spot or their leader.
   lost,
+  /// Is held up by others, and wonders whether another way would be quicker.
+  queueing,
+  /// Is out of touch with a companion.
+  parted,
+  /// Has got nowhere for a long time.
+  stuck,
 };
+
+/// Somebody who has not made a few steps in this time is reported.
+inline constexpr Tick time_until_stuck = 60 * ticks_per_second;
 
 struct Steering {
   Vec2 aim;
@@ -28,20 +34,12 @@ struct Steering {
   Progress progress = Progress::under_way;
   /// Set if they have stepped over to another level.
   std::optional<Level> level;
+  float wariness = 1;
+  /// Unless zero, they turn this way on the spot.
+  Vec2 facing;
 };
-
-/// What a person can see and know while steering. None of it changes during that phase.
-struct Surroundings {
-  const city::Atlas& atlas;
-  const Bodies& bodies;
-  Seed seed = 0;
-  Tick tick = 0;
-};
-
-/// Puts a person at the start of their route.
-void begin_route(Person& person, Tick tick);
 
 /// Changes nothing but `person`, so it can run for many people at once.
-Steering steer(Person& person, const Party& party, const Body& body, const Surroundings& around);
+Steering steer(Person& person, const Body& body, const Surroundings& around);
 
 }  // namespace throng::agentlib

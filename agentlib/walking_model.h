@@ -52,6 +52,11 @@ inline constexpr float contact_speed_limit = 0.6F;
 /// How near a body's centre can come to a wall.
 inline constexpr float wall_distance = 0.2F;
 
+/// Shares of the pace on level ground. Those for stairs are Weidmann's, and horizontal.
+inline constexpr float pace_upstairs = 0.46F;
+inline constexpr float pace_downstairs = 0.52F;
+inline constexpr float pace_giving_way = 0.7F;
+
 /// The space that somebody needs in order to appear.
 inline constexpr float entry_spacing = 0.45F;
 

@@ -9,6 +9,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -29,6 +30,8 @@ template <class T>
 concept TupleLike = requires { std::tuple_size<T>::value; };
 template <class T>
 concept MapLike = requires { typename T::mapped_type; };
+template <class T>
+concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
 
 class ArchiveWriter {
  public:
@@ -43,6 +46,9 @@ class ArchiveWriter {
     } else if constexpr (std::is_same_v<T, std::string>) {
       write(static_cast<std::uint32_t>(value.size()));
       bytes_ += value;
+    } else if constexpr (Optional<T>) {
+      write(value.has_value());
+      if (value) write(*value);
     } else {
       write(static_cast<std::uint32_t>(value.size()));
       for (const auto& item : value) {
@@ -75,6 +81,8 @@ class ArchiveReader {
       std::apply([this](auto&... parts) { (read(parts), ...); }, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = take(next<std::uint32_t>());
+    } else if constexpr (Optional<T>) {
+      value = next<bool>() ? T(next<typename T::value_type>()) : T();
     } else {
       read_container(value);
     }

@@ -30,6 +30,8 @@ using NetworkId = Id<struct NetworkTag>;
 using PersonId = Id<struct PersonTag>;
 using GroupId = Id<struct GroupTag>;
 using CrowdId = Id<struct CrowdTag>;
+using PartyId = Id<struct PartyTag>;
+using ObjectId = Id<struct ObjectTag>;
 
 /// The ids from zero up to a count, for range-based loops.
 template <class Key>

@@ -36,6 +36,11 @@ void add_location(const proto::Location& location, Json& json) {
 Json to_json(const proto::Answer& answer) {
   Json json{{"ok", true}, {"tick", answer.tick()}, {"text", answer.text()}};
   if (answer.has_location()) add_location(answer.location(), json);
+  if (answer.has_whereabouts()) {
+    json["size"] = answer.whereabouts().size();
+    json["doing"] = answer.whereabouts().doing();
+    json["control"] = answer.whereabouts().control();
+  }
   if (answer.has_clock()) {
     json["time_of_day"] = format_time_of_day(answer.clock().time_of_day());
     json["paused"] = answer.clock().paused();

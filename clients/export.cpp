@@ -20,6 +20,12 @@ namespace {
 
 using Sink = std::function<void(std::string_view)>;
 
+const char* name_of(proto::Frame::State state) {
+  return state == proto::Frame::WALKING ? "walking"
+         : state == proto::Frame::USING ? "using"
+                                        : "waiting";
+}
+
 class TrackWriter {
  public:
   explicit TrackWriter(proto::Georeference origin)
@@ -45,7 +51,7 @@ class TrackWriter {
       const double x = frame.x(i) / 1000.0;
       const double y = frame.y(i) / 1000.0;
       fmt::format_to(std::back_inserter(rows), "{},{},person,{},{},{:.3f},{:.3f},{:.3f},", time, id,
-                     frame.states(i) == proto::Frame::WALKING ? "walking" : "waiting",
+                     name_of(frame.states(i)),
                      name == group_fields_.end() ? std::string_view() : name->second,
                      origin_.x() + x, origin_.y() + y, frame.z(i) / 1000.0);
       if (origin_.on_earth()) {

@@ -1,9 +1,9 @@
 #include "crowd/crowd_service.h"
 
-#include "crowd/populate.h"
+#include "crowd/densities.h"
+#include "crowd/whereabouts.h"
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
-#include "proto/limits.h"
 
 namespace throng::crowd {
 namespace {
@@ -12,7 +12,7 @@ using agentlib::Presence;
 
 city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
   city::RouteAnswer answer{.failure = wire.failure()};
-  answer.route.place = {wire.place()};
+  if (wire.has_place()) answer.route.place = {wire.place()};
   if (wire.has_entrance()) answer.route.entrance = {wire.entrance()};
   const auto& numbers = wire.waypoints();
   answer.route.waypoints.reserve(numbers.size() / 4);
@@ -29,7 +29,11 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
   wire.set_tag(request.tag);
   proto::to_wire(request.query.from, *wire.mutable_from());
   wire.set_profile(request.query.profile);
-  if (request.query.place) {
+  wire.set_step_free(request.query.is_step_free);
+  wire.set_settles_for_near(request.query.settles_for_near);
+  if (request.query.point) {
+    proto::to_wire(*request.query.point, *wire.mutable_point());
+  } else if (request.query.place) {
     wire.set_place(request.query.place.value);
   } else {
     wire.set_goal(request.query.goal);
@@ -39,19 +43,21 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
 }  // namespace
 
 CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
-                           agentlib::Population& population)
+                           agentlib::Population& population, const agentlib::Usables& usables)
     : service_(service),
       atlas_(atlas),
       population_(population),
-      crowds_(atlas, population, service.run().seed()) {
+      crowds_(service.run(), atlas, population, usables) {
   const proto::Snapshot* saved = service.saved();
   if (saved != nullptr) {
     ArchiveReader archive(saved->state());
     atlas.set_overlay(archive.next<city::Overlay>());
     population.restore(archive);
     crowds_.restore(archive);
+    archive.read(density_period_);
+    archive.read(has_reported_jams_);
   } else {
-    populate(service.run(), atlas, population, crowds_);
+    crowds_.populate();
   }
   if (service.run().record() > 0) {
     recorder_.emplace(service.files().recording(), service.run().record(), atlas.city().origin,
@@ -61,56 +67,63 @@ CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
 }
 
 void CrowdService::listen() {
-  service_.receive<proto::CreateGroup>([this](const auto& order) {
-    follow(order.group(), order.place(), [&] {
-      if (order.group().empty() || order.size() == 0 || order.size() > proto::largest_group) {
-        throw InputError("a group needs a name, and 1 to {} people", proto::largest_group);
-      }
-      crowds_.create_group(order.group(), order.size(), order.place(), service_.tick());
-    });
+  service_.receive<proto::Order>([this](const auto& order) { crowds_.carry_out(order); });
+  service_.answer_later<proto::Order>(
+      [this](const auto& order, const proto::Responder& respond) { submit(order, respond); });
+  service_.answer<proto::CheckOrder>([this](const auto& request) {
+    crowds_.check(request.order(),
+                  std::vector(request.promised().begin(), request.promised().end()));
+    return proto::Done();
   });
-  service_.receive<proto::GoTo>([this](const auto& order) {
-    follow(order.group(), order.goal(), [&] { crowds_.order(order.group(), order.goal()); });
+  service_.receive_from<proto::GetDensities>(proto::city_service, [this](const auto& request) {
+    density_period_ = std::max(request.every(), 1U);
   });
+  service_.answer<proto::GetDensities>([this](const auto&) { return densities(); });
   service_.receive_from<proto::Routes>(proto::city_service, [this](const auto& routes) {
     for (const proto::Routes::Route& route : routes.routes()) {
-      crowds_.take_route(route.tag(), from_wire(route), service_.tick());
+      crowds_.pursuits().take_route(route.tag(), from_wire(route));
     }
   });
   service_.receive_from<proto::InPlace>(proto::city_service, [this](const auto& answer) {
-    crowds_.take_confirmation(answer.tag(), answer.inside(), service_.tick());
+    crowds_.pursuits().take_confirmation(answer.tag(), answer.inside());
   });
   service_.receive_from<proto::CityChanged>(proto::city_service, [this](const auto& news) {
     const auto change = from_bytes<city::Change>(news.change());
     atlas_.apply(change);
     population_.notice_new_walls();
-    crowds_.avoid(change.alteration);
+    crowds_.pursuits().avoid(change.alteration);
   });
-  service_.answer<proto::GetGroup>(
-      [this](const auto& request) { return status_of(request.group()); });
+  service_.answer<proto::GetWhereabouts>(
+      [this](const auto& request) { return whereabouts_of(request.who(), crowds_); });
   service_.answer<proto::GetCensus>([this](const auto&) { return census(); });
   service_.on_save([this] { return save(); });
 }
 
-void CrowdService::follow(const std::string& group, const std::string& goal,
-                          const std::function<void()>& order) {
-  try {
-    order();
-  } catch (const InputError& error) {
-    report({group, std::string(unquoted(goal)), error.what(), true});
-  }
+void CrowdService::submit(const proto::Order& order, const proto::Responder& respond) {
+  crowds_.check(order);
+  proto::Submit request;
+  request.mutable_command()->set_type(order.GetTypeName());
+  request.mutable_command()->set_payload(order.SerializeAsString());
+  service_.connection().ask<proto::ClockStatus>(
+      request, [respond](const proto::ClockStatus& stamp) { respond(stamp); }, respond);
 }
 
 void CrowdService::set_up() {
-  if (!crowds_.refusal().empty()) throw InputError("{}", crowds_.refusal());
   crowds_.ask_for_first_routes();
   flush();
 }
 
 void CrowdService::advance(Tick tick, std::span<const agentlib::Notice> notices) {
   service_.set_tick(tick);
-  crowds_.advance(tick, notices);
+  crowds_.advance(notices);
+  if (tick > 0 && tick % density_period_ == 0) report_densities();
   flush();
+}
+
+void CrowdService::report_densities() {
+  const proto::Densities now = densities();
+  if (std::exchange(has_reported_jams_, !now.jams().empty()) || has_reported_jams_)
+    service_.post(now);
 }
 
 void CrowdService::record(Tick tick) {
@@ -151,26 +164,22 @@ void CrowdService::flush() {
   for (const Outbox::Outcome& outcome : outbox.outcomes) {
     report(outcome);
   }
+  for (const Outbox::Event& event : outbox.events) {
+    service_.emit(event.type, event.who, event.what, event.why);
+  }
 }
 
-proto::GroupStatus CrowdService::status_of(const std::string& name) const {
-  proto::GroupStatus status;
-  status.set_tick(service_.tick());
-  const GroupId id = crowds_.find(name);
-  if (!id) {
-    status.set_hint(crowds_.hint_for(name));
-    return status;
+proto::Densities CrowdService::densities() const {
+  proto::Densities densities;
+  for (const city::Jam& jam : find_jams(population_.bodies())) {
+    proto::Densities::Jam& wire = *densities.add_jams();
+    wire.set_level(jam.level);
+    wire.set_row(jam.row);
+    wire.set_column(jam.column);
+    wire.set_density(jam.density);
+    wire.set_speed(jam.speed);
   }
-  const Group& group = crowds_.groups()[id];
-  const std::vector<PersonId>& members = population_.party(id).members;
-  status.set_exists(true);
-  status.set_name(group.name);
-  status.set_size(static_cast<std::uint32_t>(members.size()));
-  status.set_walking(group.phase == Phase::walking);
-  if (members.empty()) return status;
-  proto::to_wire(population_.position_of(members.front()), *status.mutable_position());
-  status.set_indoors(population_.people()[members.front()].presence == Presence::indoors);
-  return status;
+  return densities;
 }
 
 proto::Census CrowdService::census() const {
@@ -189,6 +198,7 @@ proto::Snapshot CrowdService::save() {
   archive.write(atlas_.overlay());
   population_.save(archive);
   crowds_.save(archive);
+  archive.write(std::tie(density_period_, has_reported_jams_));
   proto::Snapshot snapshot;
   snapshot.set_state(archive.take());
   record(service_.tick());

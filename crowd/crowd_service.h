@@ -11,7 +11,8 @@ namespace throng::crowd {
 class CrowdService {
  public:
   /// Populates the world, or restores it from the service's checkpoint.
-  CrowdService(proto::Service& service, city::Atlas& atlas, agentlib::Population& population);
+  CrowdService(proto::Service& service, city::Atlas& atlas, agentlib::Population& population,
+               const agentlib::Usables& usables);
   CrowdService(const CrowdService&) = delete;
   CrowdService& operator=(const CrowdService&) = delete;
 
@@ -24,12 +25,11 @@ class CrowdService {
 
  private:
   void listen();
-  /// Reports an order that cannot be followed as failed.
-  void follow(const std::string& group, const std::string& goal,
-              const std::function<void()>& order);
+  void submit(const proto::Order& order, const proto::Responder& respond);
+  void report_densities();
   void report(const Outbox::Outcome& outcome);
   void flush();
-  proto::GroupStatus status_of(const std::string& name) const;
+  proto::Densities densities() const;
   proto::Census census() const;
   proto::Snapshot save();
 
@@ -38,6 +38,9 @@ class CrowdService {
   agentlib::Population& population_;
   Crowds crowds_;
   std::optional<Recorder> recorder_;
+  /// How often CITY wants densities, and whether those that it has show a jam.
+  Tick density_period_ = never;
+  bool has_reported_jams_ = false;
 };
 
 }  // namespace throng::crowd

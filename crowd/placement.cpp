@@ -32,10 +32,4 @@ std::optional<Vec2> Placement::beside(std::span<const Vec2> others, float reach,
   return std::nullopt;
 }
 
-float draw_speed(Random& random, float mean, float spread) {
-  constexpr float least_share_of_mean = 0.3F;
-  const float least = std::max(agentlib::model::slowest_speed, least_share_of_mean * mean);
-  return std::clamp(random.normal(mean, spread), least, agentlib::model::fastest_speed);
-}
-
 }  // namespace throng::crowd

@@ -34,8 +34,4 @@ class Placement {
 /// How far from a companion somebody starts.
 inline constexpr float arms_length = 1.0F;
 
-/// A free walking speed from a normal distribution, held to what people can do.
-float draw_speed(Random& random, float mean = agentlib::model::mean_speed,
-                 float spread = agentlib::model::speed_spread);
-
 }  // namespace throng::crowd

@@ -44,12 +44,13 @@ void Recorder::record(Tick tick, const agentlib::Population& population, const C
 
   proto::Frame frame;
   frame.set_tick(tick);
-  for (; groups_named_ < crowds.groups().size(); ++groups_named_) {
+  for (; groups_named_ < crowds.roster().groups().size(); ++groups_named_) {
     const GroupId id = GroupId::at(groups_named_);
-    if (crowds.groups()[id].name.empty()) continue;
+    const std::string& name = crowds.roster().groups()[id].name;
+    if (name.empty()) continue;
     proto::Frame::GroupName& entry = *frame.add_new_groups();
     entry.set_group(id.value);
-    entry.set_name(crowds.groups()[id].name);
+    entry.set_name(name);
   }
 
   const agentlib::Bodies& bodies = population.bodies();
@@ -65,7 +66,9 @@ void Recorder::record(Tick tick, const agentlib::Population& population, const C
     frame.add_x(millimetres(bodies.position_at(slot).x));
     frame.add_y(millimetres(bodies.position_at(slot).y));
     frame.add_z(millimetres(bodies.columns().z[slot]));
-    frame.add_states(population.is_walking(id) ? proto::Frame::WALKING : proto::Frame::WAITING);
+    frame.add_states(population.is_walking(id)                   ? proto::Frame::WALKING
+                     : person.pose() == agentlib::Pose::reaching ? proto::Frame::USING
+                                                                 : proto::Frame::WAITING);
   }
   file_.append(compress(frame.SerializeAsString()));
 }

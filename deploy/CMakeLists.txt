@@ -1,6 +1,6 @@
 throng_library(scenario
-  SOURCES run_options.cpp scenario.cpp toml_table.cpp
-  USES proto city agentlib
+  SOURCES clip_file.cpp conduct_keys.cpp crowd_tables.cpp run_options.cpp scenario.cpp toml_table.cpp
+  USES proto city agentlib rbbs_language
   PRIVATE tomlplusplus::tomlplusplus)
 
 throng_library(deploy

@@ -2,19 +2,24 @@
 
 #include "base/text.h"
 #include "city/service/live_city.h"
-#include "crowd/populate.h"
+#include "crowd/crowds.h"
+#include "deploy/clip_file.h"
 #include "deploy/progress_line.h"
 #include "deploy/scenario.h"
+#include "smartobjects/objects.h"
 
 namespace throng::deploy {
 
 std::string check_input(const Path& input) {
+  if (is_clip_file(input))
+    return "a clip with " + counted(read_clip(input).keys_size(), "key", "keys");
   const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);
   const city::Atlas& atlas = city.atlas();
   agentlib::Population population(atlas, run.seed());
-  crowd::Crowds crowds(atlas, population, run.seed());
-  crowd::populate(run, atlas, population, crowds);
+  const smartobjects::Objects objects(atlas.city(), population);
+  crowd::Crowds crowds(run, atlas, population, objects);
+  crowds.populate();
 
   city.apply_due(0);
   const city::Router& router = city.router();
@@ -22,9 +27,9 @@ std::string check_input(const Path& input) {
     crowds.ask_for_first_routes();
     const crowd::Outbox outbox = crowds.take_outbox();
     for (const crowd::Outbox::RouteRequest& request : outbox.routes) {
-      crowds.take_route(request.tag, router.route(request.query), 0);
+      crowds.pursuits().take_route(request.tag, router.route(request.query));
     }
-    if (!crowds.refusal().empty()) throw InputError("{}", crowds.refusal());
+
     has_asked = !outbox.routes.empty();
   }
   return fmt::format("{}, {}", counted(atlas.city().places.size(), "place", "places"),

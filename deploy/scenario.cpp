@@ -2,16 +2,14 @@
 
 #include <fcntl.h>
 
-#include <set>
-
-#include "agentlib/walking_model.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "city/model/city.h"
 #include "city/region.h"
-#include "deploy/toml_table.h"
+#include "deploy/clip_file.h"
+#include "deploy/conduct_keys.h"
+#include "deploy/crowd_tables.h"
 #include "proto/geometry.h"
-#include "proto/limits.h"
 
 namespace throng::deploy {
 namespace {
@@ -32,54 +30,45 @@ class ScenarioReader {
 
   RunSettings read(const toml::table& document) && {
     if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
-    const TomlTable root({document, "the scenario"},
-                         {"run", "city", "place", "crowd", "change", "profile"});
+    const TomlTable root({document, "the scenario"}, {"run", "city", "place", "crowd", "change",
+                                                      "profile", "clip", "event", "order"});
     if (const auto city = root.find("city")) read_city(*city);
-    if (const auto run = root.find("run")) read_run(*run);
-    for (const TomlValue& place : entries(root, "place")) {
+    if (const auto options = root.find("run")) read_run(*options);
+    proto::RunSpec& run = settings_.spec;
+    for (const TomlValue& place : root.all("place")) {
       read_place(place);
     }
-    for (const TomlValue& crowd : entries(root, "crowd")) {
-      read_crowd(crowd);
+    for (const TomlValue& crowd : root.all("crowd")) {
+      read_crowd(crowd, run);
     }
-    for (const TomlValue& change : entries(root, "change")) {
+    for (const TomlValue& change : root.all("change")) {
       read_change(change);
     }
-    for (const TomlValue& profile : entries(root, "profile")) {
+    for (const TomlValue& profile : root.all("profile")) {
       read_profile(profile);
     }
+    for (const TomlValue& clip : root.all("clip")) {
+      add_clip(clip);
+    }
+    for (const TomlValue& event : root.all("event")) {
+      read_event(event, run);
+    }
+    for (const TomlValue& order : root.all("order")) {
+      read_order(order, run);
+    }
+    std::stable_sort(run.mutable_orders()->pointer_begin(), run.mutable_orders()->pointer_end(),
+                     [](const auto* a, const auto* b) { return a->at() < b->at(); });
     return std::move(settings_);
   }
 
  private:
-  static std::vector<TomlValue> entries(const TomlTable& root, std::string_view key) {
-    const auto value = root.find(key);
-    return value ? value->tables() : std::vector<TomlValue>();
-  }
-
-  static std::uint32_t count(const TomlValue& value, std::uint32_t most) {
-    const std::string text = value.as_option();
-    return static_cast<std::uint32_t>(
-        value.checked([&] { return parse_whole_number(text, 1, most); }));
-  }
-
-  static std::int32_t level_in(const TomlTable& table) {
-    constexpr double highest = 10'000;
-    const auto value = table.find("level");
-    const double level = value ? value->number(-highest, highest) : 0;
-    if (level != std::round(level)) value->refuse("must be a whole number");
-    return static_cast<std::int32_t>(level);
-  }
-
   static city::WktPolygon polygon(const TomlValue& value) {
     const std::string text = value.text();
     return value.checked([&] { return city::WktPolygon(text); });
   }
 
   void read_shape(const TomlValue& value, proto::Polygons& into) const {
-    const city::WktPolygon source = polygon(value);
-    const proto::Georeference& origin = settings_.spec.origin();
-    proto::to_wire(value.checked([&] { return source.relative_to(origin.x(), origin.y()); }), into);
+    deploy::read_shape(value, settings_.spec.origin(), into);
   }
 
   void read_run(const TomlValue& value) {
@@ -129,41 +118,19 @@ class ScenarioReader {
     read_shape(table.require("area"), *place.mutable_area());
   }
 
-  void read_crowd(const TomlValue& value) {
-    const TomlTable table(value,
-                          {"name", "people", "area", "positions", "rate", "speed", "speed_spread",
-                           "group_size", "goal", "on_arrival", "level", "profile"});
-    proto::CrowdSpec& crowd = *settings_.spec.add_crowds();
-    crowd.set_source(to_valid_utf8(value.source()));
-    const auto name = table.find("name");
-    crowd.set_name(name ? name->text() : fmt::format("crowd{}", settings_.spec.crowds_size()));
-    if (!crowd_names_.insert(fold(crowd.name())).second)
-      value.refuse(fmt::format("the name \"{}\" is taken by another crowd", crowd.name()));
-    read_people(table, crowd);
-    crowd.set_level(level_in(table));
-    if (const auto profile = table.find("profile")) crowd.set_profile(profile->text());
-    people_ += crowd.people();
-    if (people_ > proto::most_people)
-      value.refuse(fmt::format("a run can have at most {} people", proto::most_people));
-
-    namespace model = agentlib::model;
-    const auto size = table.find("group_size");
-    crowd.set_group_size(size ? count(*size, proto::largest_group) : 1);
-    if (const auto rate = table.find("rate")) crowd.set_rate(rate->number(1e-6, 1e6));
-    if (const auto speed = table.find("speed")) {
-      crowd.set_speed(static_cast<float>(
-          speed->number(model::slowest_speed * 0.9999999, model::fastest_speed)));
+  void add_clip(const TomlValue& value) {
+    const TomlTable table(value, {"name", "file"});
+    const TomlValue file = table.require("file");
+    const Path path = folder_ / file.text();
+    const std::string name =
+        table.find("name") ? table.require("name").text() : path.stem().string();
+    for (const proto::ClipSpec& other : settings_.spec.clips()) {
+      if (fold(other.name()) == fold(name))
+        value.refuse(fmt::format("the name \"{}\" is taken by another clip", name));
     }
-    if (const auto spread = table.find("speed_spread"))
-      crowd.set_speed_spread(static_cast<float>(spread->number(0, 1)));
-    if (const auto goal = table.find("goal")) crowd.set_goal(goal->text());
-    if (const auto action = table.find("on_arrival")) {
-      const std::string word = fold(action->text());
-      if (word != "leave" && word != "stay")
-        action->refuse(fmt::format("must be \"leave\" or \"stay\", not \"{}\"", word));
-      if (crowd.goal().empty()) action->refuse("needs a goal to arrive at");
-      crowd.set_leave_on_arrival(word == "leave");
-    }
+    proto::ClipSpec& clip = *settings_.spec.add_clips();
+    clip = file.checked([&] { return read_clip(path); });
+    clip.set_name(name);
   }
 
   void read_change(const TomlValue& value) {
@@ -190,12 +157,7 @@ class ScenarioReader {
     if (given != 1) value.refuse("needs one of close, reopen, obstacle, remove, tag and untag");
     change.set_source(to_valid_utf8(value.source()));
     change.set_level(level_in(table));
-    if (const auto at = table.find("at")) {
-      const std::string text = at->as_option();
-      change.set_at(text == "0" || fold(text) == "0s" ? 0 : at->checked([&] {
-        return parse_duration(text);
-      }));
-    }
+    if (const auto at = table.find("at")) change.set_at(time_in(*at));
 
     const auto area = table.find("area");
     const auto on = table.find("on");
@@ -233,33 +195,8 @@ class ScenarioReader {
     }
   }
 
-  void read_people(const TomlTable& table, proto::CrowdSpec& crowd) const {
-    const auto positions = table.find("positions");
-    if (!positions) {
-      crowd.set_people(count(table.require("people"), proto::most_people));
-      return read_shape(table.require("area"), *crowd.mutable_area());
-    }
-    if (table.find("people") || table.find("area"))
-      positions->refuse("give either positions, or people with an area");
-    for (const TomlValue& position : positions->list()) {
-      const std::vector<TomlValue> pair = position.list();
-      if (pair.size() != 2) position.refuse("each must be a pair like [2.5, 4]");
-      const auto shifted = [](const TomlValue& number, double origin) {
-        return static_cast<float>(number.number(origin - max_coordinate, origin + max_coordinate) -
-                                  origin);
-      };
-      const proto::Georeference& origin = settings_.spec.origin();
-      proto::to_wire(Vec2{shifted(pair[0], origin.x()), shifted(pair[1], origin.y())},
-                     *crowd.add_positions());
-    }
-    if (crowd.positions().empty()) positions->refuse("must list at least one");
-    crowd.set_people(crowd.positions_size());
-  }
-
   Path folder_;
   RunSettings settings_;
-  std::set<std::string> crowd_names_;
-  std::uint64_t people_ = 0;
 };
 
 }  // namespace

@@ -55,6 +55,19 @@ std::string TomlValue::text() const {
   return std::string(trim(*value));
 }
 
+bool TomlValue::flag() const {
+  return one_of({"false", "true"}) == 1;
+}
+
+std::size_t TomlValue::one_of(const std::vector<std::string_view>& words) const {
+  const std::string word = as_option();
+  const auto found = std::find(words.begin(), words.end(), normal_key(word));
+  if (found == words.end())
+    refuse(fmt::format("must be one of {}, not \"{}\"{}", fmt::join(words, ", "), word,
+                       did_you_mean(word, words)));
+  return found - words.begin();
+}
+
 std::string TomlValue::as_option() const {
   if (const auto whole = node_.value_exact<std::int64_t>()) return std::to_string(*whole);
   if (const auto real = node_.value_exact<double>()) return fmt::format("{}", *real);
@@ -119,6 +132,11 @@ std::optional<TomlValue> TomlTable::find(std::string_view key) const {
     if (normal_key(spelling.str()) == normal_key(key)) return TomlValue(node, std::string(key));
   }
   return std::nullopt;
+}
+
+std::vector<TomlValue> TomlTable::all(std::string_view key) const {
+  const auto value = find(key);
+  return value ? value->tables() : std::vector<TomlValue>();
 }
 
 TomlValue TomlTable::require(std::string_view key) const {

@@ -32,7 +32,12 @@ class TomlValue {
     }
   }
 
+  bool is_list() const { return node_.is_array(); }
+  bool is_table() const { return node_.is_table(); }
   std::string text() const;
+  bool flag() const;
+  /// Which of the words it is.
+  std::size_t one_of(const std::vector<std::string_view>& words) const;
   /// Any single value, as it would be typed on a command line.
   std::string as_option() const;
   double number(double least, double most) const;
@@ -57,6 +62,8 @@ class TomlTable {
 
   std::optional<TomlValue> find(std::string_view key) const;
   TomlValue require(std::string_view key) const;
+  /// The entries of a list or of `[[key]]`, or its one value; none if it is not there.
+  std::vector<TomlValue> all(std::string_view key) const;
 
  private:
   TomlValue value_;

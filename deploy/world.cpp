@@ -22,8 +22,8 @@ class World {
         object_link_(object_link),
         atlas_(fetch_city(crowd_link)),
         population_(atlas_, crowd_link.run().seed()),
-        crowd_(crowd_link, atlas_, population_),
-        objects_(object_link, atlas_.city(), population_) {
+        objects_(object_link, atlas_.city(), population_),
+        crowd_(crowd_link, atlas_, population_, objects_.usables()) {
     for (proto::Service* link : {&crowd_link, &object_link}) {
       link->on_grant([this] { run_if_granted(); });
       link->enlist();
@@ -38,6 +38,7 @@ class World {
     const Tick end = first + crowd_link_.grant()->ticks();
     if (end > first) crowd_.record(first);
     crowd_link_.deliver_mail();
+
     object_link_.deliver_mail();
     if (end == first) crowd_.set_up();
     for (Tick tick = first; tick < end; ++tick) {
@@ -48,11 +49,11 @@ class World {
   }
 
   void step(Tick tick) {
-    const std::vector<agentlib::Notice> notices = population_.steer_everyone(tick);
+    const std::vector<agentlib::Notice> notices = population_.steer_everyone();
     crowd_.advance(tick, notices);
-    population_.bring_out(tick);
+    population_.bring_out();
     objects_.advance(tick);
-    population_.move(tick);
+    population_.move();
     crowd_.record(tick + 1);
   }
 
@@ -60,8 +61,8 @@ class World {
   proto::Service& object_link_;
   city::Atlas atlas_;
   agentlib::Population population_;
-  crowd::CrowdService crowd_;
   smartobjects::ObjectService objects_;
+  crowd::CrowdService crowd_;
 };
 
 }  // namespace

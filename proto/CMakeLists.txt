@@ -1,4 +1,4 @@
-set(schemas city cluster common crowd envelope files objects rbbs run)
+set(schemas city cluster common crowd envelope files objects orders rbbs run)
 
 set(generated_root ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})

@@ -8,5 +8,8 @@ namespace throng::proto {
 inline constexpr std::uint32_t most_people = 10'000'000;
 inline constexpr std::uint32_t largest_group = 10'000;
 inline constexpr std::size_t longest_sentence = 2000;
+inline constexpr std::size_t most_goals = 1000;
+/// A year, in ticks.
+inline constexpr std::uint32_t longest_wait = 315'360'000;
 
 }  // namespace throng::proto

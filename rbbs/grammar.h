@@ -50,26 +50,18 @@ template <char quote>
 struct QuotedBy : peg::seq<peg::one<quote>, peg::plus<peg::not_one<quote>>, peg::one<quote>> {};
 struct Quoted : peg::sor<QuotedBy<'"'>, QuotedBy<'\''>> {};
 
-struct GroupName : peg::sor<Quoted, peg::plus<NameLetter>> {};
 struct Count : peg::seq<peg::plus<peg::digit>, peg::not_at<NameLetter>> {};
 struct QuotedPlace : peg::seq<Quoted> {};
 struct BarePlace : peg::seq<peg::not_one<'"'>, peg::until<peg::at<Gap, End>, peg::any>> {};
 
-struct Group : peg::seq<Word<"group">, Token<"the group's name", GroupName>> {};
 /// A word that is passed over, unless it is all that is left and so must be the name.
 template <class... Words>
 struct Filler : peg::opt<peg::sor<Words...>, peg::not_at<End>> {};
-struct Place
-    : peg::seq<Filler<Word<"the">, Word<"a">, Word<"an">>, Filler<Word<"nearest">, Word<"closest">>,
-               Token<"a place", peg::sor<QuotedPlace, BarePlace>>> {};
-
-struct Create
-    : peg::seq<Word<"create">, peg::opt<Word<"a">>, Group, Word<"of">, Token<"a number", Count>,
-               peg::opt<peg::sor<Word<"people">, Word<"person">>>, peg::sor<Word<"at">, Word<"in">>,
-               Place> {};
-struct Go : peg::seq<Group, peg::opt<peg::one<':', ','>, Gap>, peg::sor<Word<"go">, Word<"walk">>,
-                     Word<"to">, Place> {};
-struct Where : peg::seq<Word<"where">, Word<"is">, Group> {};
+struct Article : Filler<Word<"the">, Word<"a">, Word<"an">> {};
+template <class Bare>
+struct PlaceThatIs : peg::seq<Article, Filler<Word<"nearest">, Word<"closest">>,
+                              Token<"a place", peg::sor<QuotedPlace, Bare>>> {};
+struct Place : PlaceThatIs<BarePlace> {};
 struct Step : peg::seq<Word<"step">, peg::opt<Token<"a number", Count>,
                                               peg::opt<peg::sor<Word<"ticks">, Word<"tick">>>>> {};
 struct Name : peg::sor<Quoted, peg::plus<NameLetter>> {};
@@ -96,11 +88,5 @@ struct Checkpoint : Word<"checkpoint"> {};
 struct Stop : Word<"stop"> {};
 struct Status : Word<"status"> {};
 struct Help : Word<"help"> {};
-
-struct WholeSentence
-    : peg::seq<Gap,
-               peg::sor<Create, Go, Where, Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag,
-                        Pause, Resume, Step, Checkpoint, Stop, Status, Help>,
-               Token<"the end of the sentence", End>> {};
 
 }  // namespace throng::rbbs::grammar

@@ -1,6 +1,6 @@
 #include "rbbs/rbbs_service.h"
 
-#include <set>
+#include <map>
 
 #include "base/archive.h"
 #include "base/place_names.h"
@@ -15,7 +15,7 @@ namespace {
 
 using proto::Answer;
 using proto::ClockStatus;
-using proto::GroupStatus;
+
 using proto::Responder;
 using Verb = Sentence::Verb;
 
@@ -24,6 +24,16 @@ Answer make_answer(Tick tick, std::string text) {
   answer.set_tick(tick);
   answer.set_text(std::move(text));
   return answer;
+}
+
+/// The name of the group that an order makes; empty if it makes none.
+const std::string& new_group_in(const proto::Order& order) {
+  return order.has_create() ? order.who().group() : order.split().new_group();
+}
+
+/// As CROWD's reports name them.
+std::string key_of(const proto::Who& who) {
+  return fold(who.has_group() ? who.group() : describe(who));
 }
 
 /// Nothing unless the sentence is about a change to the city.
@@ -68,8 +78,7 @@ class Rbbs {
       const Sentence sentence =
           parse_sentence(proto::parse<proto::Sentence>(command.payload()).text());
       if (const auto change = change_in(sentence)) note_promise(*change);
-      if (sentence.verb == Verb::create)
-        promised_.emplace(fold(sentence.group), require_place(sentence.place));
+      note_promise(sentence.order);
     }
 
     service.answer_later<proto::Sentence>(
@@ -101,15 +110,14 @@ class Rbbs {
     }
     const Sentence sentence = parse_sentence(said.text());
     switch (sentence.verb) {
-      case Verb::create: return check_creation(said, sentence, respond);
-      case Verb::go: return check_order(said, sentence, respond);
+      case Verb::order: return check_order(said, sentence.order, respond);
       case Verb::close:
       case Verb::reopen:
       case Verb::add_obstacle:
       case Verb::remove_obstacle:
       case Verb::tag:
       case Verb::untag: return check_change(said, *change_in(sentence), respond);
-      case Verb::where: return find_group(sentence.group, respond);
+      case Verb::where: return find(sentence.order.who(), respond);
       case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
       case Verb::resume: return work_clock(proto::Resume(), "Running from", respond);
       case Verb::step: return step(sentence.count, respond);
@@ -120,61 +128,33 @@ class Rbbs {
     }
   }
 
-  PlaceId require_place(const std::string& goal) const {
-    const std::span<const PlaceId> found = place_names_.find(goal);
-    if (found.empty()) throw InputError("{}", place_names_.explain_absence(goal));
-    return found.front();
+  /// Returns false if the order makes a group whose name is promised already.
+  bool note_promise(const proto::Order& order) {
+    if (new_group_in(order).empty()) return true;
+    const std::span<const PlaceId> places = place_names_.find(order.create().place());
+    return promised_.emplace(fold(new_group_in(order)), places.empty() ? PlaceId{} : places.front())
+        .second;
   }
 
-  void ask_about(const std::string& group, const Responder& respond,
-                 std::function<void(const GroupStatus&)> then) {
-    proto::GetGroup request;
-    request.set_group(group);
-    ask<GroupStatus>(request, respond, std::move(then));
-  }
-
-  static void require_present(const std::string& group, const GroupStatus& status) {
-    if (!status.exists()) throw InputError("there is no group named {}{}", group, status.hint());
-    if (status.size() == 0) throw InputError("group {} has left", status.name());
-  }
-
-  void check_creation(const proto::Sentence& said, const Sentence& sentence,
-                      const Responder& respond) {
-    if (sentence.group.empty()) throw InputError("a group needs a name");
-    if (sentence.count == 0 || sentence.count > proto::largest_group) {
-      throw InputError("a group has 1 to {} people", proto::largest_group);
-    }
-    const PlaceId place = require_place(sentence.place);
-    ask_about(sentence.group, respond, [=, this](const GroupStatus& status) {
-      if (status.exists() || !promised_.emplace(fold(sentence.group), place).second) {
-        throw InputError("there is a group named {} already", sentence.group);
-      }
-      const proto::PlaceList::Entry& entry = places_.places(static_cast<int>(place.value));
-      submit(said, respond,
-             fmt::format("Creating group {} of {} at {}.", sentence.group, sentence.count,
-                         entry.name().empty() ? "the " + entry.kind() : entry.name()));
-    });
-  }
-
-  void check_order(const proto::Sentence& said, const Sentence& sentence,
+  void check_order(const proto::Sentence& said, const proto::Order& order,
                    const Responder& respond) {
-    require_place(sentence.place);
-    const std::string text =
-        fmt::format("Sending group {} to {}.", sentence.group, unquoted(sentence.place));
-    if (promised_.contains(fold(sentence.group))) return submit(said, respond, text);
-    ask_about(sentence.group, respond, [=, this](const GroupStatus& status) {
-      require_present(sentence.group, status);
-      submit(said, respond, text);
+    proto::CheckOrder request;
+    *request.mutable_order() = order;
+    for (const std::string& name :
+         {order.who().group(), order.merge_into(), order.go().follow().group(),
+          order.set().plan().follow().group()}) {
+      if (promised_.contains(fold(name))) request.add_promised(name);
+    }
+    ask<proto::Done>(request, respond, [=, this](const proto::Done&) {
+      if (!note_promise(order))
+        throw InputError("there is a group named {} already", new_group_in(order));
+      submit(said, respond, describe(order));
     });
   }
 
   void note_promise(const proto::Change& change) {
-    const std::pair key{change.kind(), fold(unquoted(change.name()))};
-    if (change.lifts()) {
-      promised_changes_.erase(key);
-    } else {
-      promised_changes_.insert(key);
-    }
+    promised_changes_[{change.kind(), fold(unquoted(change.name()))}] = {!change.lifts(),
+                                                                         service_.tick()};
   }
 
   void check_change(const proto::Sentence& said, const proto::Change& change,
@@ -183,10 +163,13 @@ class Rbbs {
       note_promise(change);
       submit(said, respond, describe_change(change));
     };
-    // CITY may not yet have heard of what is to be lifted.
-    if (change.lifts() &&
-        promised_changes_.contains({change.kind(), fold(unquoted(change.name()))}))
-      return accept({});
+    // CITY may not yet have heard of what is to be lifted, or that it has been.
+    const auto promise = promised_changes_.find({change.kind(), fold(unquoted(change.name()))});
+    if (change.lifts() && promise != promised_changes_.end()) {
+      if (promise->second.is_in_force) return accept({});
+      if (promise->second.tick + proto::window_ticks >= service_.tick())
+        throw InputError("\"{}\" is being lifted already", unquoted(change.name()));
+    }
     ask<proto::Done>(change, respond, accept);
   }
 
@@ -198,33 +181,39 @@ class Rbbs {
                      [=](const ClockStatus& stamp) { respond(make_answer(stamp.tick(), text)); });
   }
 
-  void find_group(const std::string& group, const Responder& respond) {
-    ask_about(group, respond, [=, this](const GroupStatus& status) {
-      const auto promise = promised_.find(fold(group));
-      if (!status.exists() && promise != promised_.end()) {
-        const proto::Point& point =
+  void find(const proto::Who& who, const Responder& respond) {
+    proto::GetWhereabouts request;
+    *request.mutable_who() = who;
+    ask<proto::Whereabouts>(request, respond, [=, this](proto::Whereabouts found) {
+      const auto promise = promised_.find(key_of(who));
+      const bool is_promised = found.absence().starts_with("there is no") &&
+                               promise != promised_.end() && promise->second;
+      if (is_promised) {
+        *found.mutable_position() =
             places_.places(static_cast<int>(promise->second.value)).meeting_point();
-        return locate(point, status.tick(), fmt::format("Group {} is about to appear at", group),
-                      "", respond);
+        found.set_doing("expected");
+      } else if (!found.absence().empty()) {
+        throw InputError("{}", found.absence());
       }
-      require_present(group, status);
-      const char* doing = status.walking()   ? "walking at"
-                          : status.indoors() ? "inside"
-                                             : "standing at";
-      const auto news = news_.find(fold(group));
-      locate(status.position(), status.tick(), fmt::format("Group {} is {}", status.name(), doing),
-             news == news_.end() ? "" : " " + news->second, respond);
+      locate(who, found, respond);
     });
   }
 
-  void locate(const proto::Point& point, Tick tick, const std::string& before,
-              const std::string& after, const Responder& respond) {
+  void locate(const proto::Who& who, const proto::Whereabouts& found, const Responder& respond) {
+    std::string subject =
+        who.has_group() && !found.group().empty() ? "group " + found.group() : describe(who);
+    subject.front() = static_cast<char>(std::toupper(subject.front()));
+    const auto news = news_.find(key_of(who));
+    const std::string after = news == news_.end() ? "" : " " + news->second;
     proto::Locate request;
-    *request.mutable_point() = point;
+    *request.mutable_point() = found.position();
     ask<proto::Location>(request, respond, [=](const proto::Location& location) {
       Answer answer =
-          make_answer(tick, fmt::format("{} {}.{}", before, describe_location(location), after));
+          make_answer(found.tick(), fmt::format("{} is {}{} {}.{}", subject, found.doing(),
+                                                found.doing() == "inside" ? "" : " at",
+                                                describe_location(location), after));
       *answer.mutable_location() = location;
+      *answer.mutable_whereabouts() = found;
       respond(answer);
     });
   }
@@ -258,19 +247,14 @@ class Rbbs {
   }
 
   void carry_out(const Sentence& sentence) {
-    if (sentence.verb == Verb::create) {
-      proto::CreateGroup order;
-      order.set_group(sentence.group);
-      order.set_size(sentence.count);
-      order.set_place(sentence.place);
+    if (sentence.verb == Verb::order) {
+      const proto::Order& order = sentence.order;
       service_.post(order);
-    } else if (sentence.verb == Verb::go) {
-      proto::GoTo order;
-      order.set_group(sentence.group);
-      order.set_goal(sentence.place);
-      service_.post(order);
-      news_[fold(sentence.group)] =
-          fmt::format("It is on its way to {}.", unquoted(sentence.place));
+      if (order.has_go() || order.has_steer() || order.has_release())
+        news_.erase(key_of(order.who()));
+      if (!order.go().chooses() && !order.go().goals().empty() && order.go().goals(0).has_at())
+        news_[key_of(order.who())] =
+            fmt::format("It was sent to {}.", describe(order.go().goals(0).at()));
     } else if (const auto change = change_in(sentence)) {
       service_.post(*change);
     } else {
@@ -291,7 +275,12 @@ class Rbbs {
   std::map<std::string, std::string> news_;
   /// The groups whose creation was accepted, and where. CROWD may not have heard of them yet.
   std::map<std::string, PlaceId> promised_;
-  std::set<std::pair<proto::Change::Kind, std::string>> promised_changes_;
+  /// What the last change that was accepted under each name did, and when.
+  struct Promise {
+    bool is_in_force = false;
+    Tick tick = 0;
+  };
+  std::map<std::pair<proto::Change::Kind, std::string>, Promise> promised_changes_;
 };
 
 }  // namespace

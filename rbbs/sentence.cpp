@@ -1,17 +1,11 @@
 #include "rbbs/sentence.h"
 
-#include <charconv>
-#include <vector>
-
-#include "base/error.h"
-#include "base/text.h"
-#include "rbbs/grammar.h"
+#include "rbbs/meaning.h"
 
 namespace throng::rbbs {
 namespace {
 
 namespace peg = tao::pegtl;
-using Verb = Sentence::Verb;
 
 /// What was tried, in vain, at the farthest point reached.
 struct Expectations {
@@ -31,7 +25,7 @@ template <class Rule>
 struct NoteExpectations : peg::normal<Rule> {
   template <peg::apply_mode apply, peg::rewind_mode rewind, template <class...> class Action,
             template <class...> class Control, class Input>
-  static bool match(Input& input, Sentence& sentence, Expectations& expected) {
+  static bool match(Input& input, Draft& sentence, Expectations& expected) {
     const char* start = input.current();
     const bool has_matched = peg::normal<Rule>::template match<apply, rewind, Action, Control>(
         input, sentence, expected);
@@ -39,84 +33,6 @@ struct NoteExpectations : peg::normal<Rule> {
       if (!has_matched) expected.add(start, Rule::token, Rule::is_word);
     }
     return has_matched;
-  }
-};
-
-std::string inside_quotes(std::string_view text) {
-  const bool is_quoted = text.starts_with('"') || text.starts_with('\'');
-  return std::string(trim(is_quoted ? text.substr(1, text.size() - 2) : text));
-}
-
-template <class Rule>
-struct Meaning : peg::nothing<Rule> {};
-
-template <Verb verb>
-struct Means {
-  static void apply0(Sentence& sentence, Expectations&) { sentence.verb = verb; }
-};
-
-// clang-format off
-template <> struct Meaning<grammar::Create> : Means<Verb::create> {};
-template <> struct Meaning<grammar::Go> : Means<Verb::go> {};
-template <> struct Meaning<grammar::Where> : Means<Verb::where> {};
-template <> struct Meaning<grammar::Close> : Means<Verb::close> {};
-template <> struct Meaning<grammar::Reopen> : Means<Verb::reopen> {};
-template <> struct Meaning<grammar::AddObstacle> : Means<Verb::add_obstacle> {};
-template <> struct Meaning<grammar::RemoveObstacle> : Means<Verb::remove_obstacle> {};
-template <> struct Meaning<grammar::Tag> : Means<Verb::tag> {};
-template <> struct Meaning<grammar::Untag> : Means<Verb::untag> {};
-template <> struct Meaning<grammar::Pause> : Means<Verb::pause> {};
-template <> struct Meaning<grammar::Resume> : Means<Verb::resume> {};
-template <> struct Meaning<grammar::Step> : Means<Verb::step> {};
-template <> struct Meaning<grammar::Checkpoint> : Means<Verb::checkpoint> {};
-template <> struct Meaning<grammar::Stop> : Means<Verb::stop> {};
-template <> struct Meaning<grammar::Status> : Means<Verb::status> {};
-template <> struct Meaning<grammar::Help> : Means<Verb::help> {};
-// clang-format on
-
-template <>
-struct Meaning<grammar::GroupName> {
-  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
-    sentence.group = inside_quotes(matched.string_view());
-  }
-};
-
-template <>
-struct Meaning<grammar::QuotedPlace> {
-  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
-    sentence.place = '"' + inside_quotes(matched.string_view()) + '"';
-  }
-};
-
-template <>
-struct Meaning<grammar::BarePlace> {
-  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
-    sentence.place = matched.string();
-  }
-};
-
-template <>
-struct Meaning<grammar::Name> {
-  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
-    sentence.name = inside_quotes(matched.string_view());
-  }
-};
-
-template <>
-struct Meaning<grammar::Number> {
-  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
-    constexpr double out_of_any_range = 1e30;
-    sentence.numbers.push_back(
-        std::clamp(parse_number(matched.string_view()).value_or(out_of_any_range),
-                   -out_of_any_range, out_of_any_range));
-  }
-};
-
-template <>
-struct Meaning<grammar::Count> {
-  static void apply(const auto& matched, Sentence& sentence, Expectations&) {
-    if (std::from_chars(matched.begin(), matched.end(), sentence.count).ec != std::errc{})
-      sentence.count = UINT32_MAX;
   }
 };
 
@@ -153,11 +69,11 @@ std::string list_of(const Expectations& expected) {
 Sentence parse_sentence(std::string_view text) {
   const std::string plain = straighten(text);
   peg::memory_input<peg::tracking_mode::lazy> input(plain, "sentence");
-  Sentence sentence;
+  Draft sentence;
   Expectations expected{.at = plain.data()};
   if (!peg::parse<grammar::WholeSentence, Meaning, NoteExpectations>(input, sentence, expected))
     complain(plain, expected);
-  return sentence;
+  return static_cast<Sentence&&>(sentence);
 }
 
 }  // namespace throng::rbbs

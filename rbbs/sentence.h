@@ -5,19 +5,20 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/orders.pb.h"
+
 namespace throng::rbbs {
 
 /// What a sentence means, whichever way it was put.
 struct Sentence {
   enum class Verb : std::uint8_t {
-    create,
+    order,
     close,
     reopen,
     add_obstacle,
     remove_obstacle,
     tag,
     untag,
-    go,
     where,
     pause,
     resume,
@@ -29,18 +30,17 @@ struct Sentence {
   };
 
   Verb verb = Verb::status;
-  std::string group;
-  /// A kind or a name. A name that was quoted stays in double quotes.
+  /// For `where`, only its `who` is set.
+  proto::Order order;
+  /// For a change: a kind or a name. A name that was quoted stays in double quotes.
   std::string place;
-  /// People for `create`, ticks for `step`. Too large a number is held to the largest.
+  /// Ticks for `step`. Too large a number is held to the largest.
   std::uint32_t count = 1;
 
   /// An obstacle's, or a tag.
   std::string name;
   /// A circle's x, y and radius, and perhaps its level.
   std::vector<double> numbers;
-
-  bool operator==(const Sentence&) const = default;
 };
 
 /// Throws InputError, which points to the word at fault and says what could stand there.

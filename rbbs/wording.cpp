@@ -11,6 +11,17 @@ namespace throng::rbbs {
 std::string help_text() {
   return R"(create group G of 2 at "Town Museum"   a new group, at a place with that name or of that kind
 group G: go to the supermarket         to the nearest place of that kind, or with that name
+group G: go to the park in a circle and sit for 2 min, then to 20, 45
+crowd people: go to the cafe with weight 3 or the bakery, repeatedly
+person 12: follow group G              orders are for a group, a crowd, a person or everybody
+group G: applaud                       or wait, sit, talk, leave, use the door, play wave, halt
+group G: steer 1, 0.5                  in metres a second, east and north
+release group G                        it goes back to its own plan; `guide` holds it
+set the speed of crowd people to 1     or plan, flock, avoid, formation, on_arrival, stay, profile
+split 2 from group G as group H        and: merge group H into group G
+add 20 people to crowd people          and: remove group G
+start event alarm at the park radius 50 for 2 min
+end event alarm
 where is group G
 close "High Street"                    a street, a place in the open, or a building's doors
 reopen "High Street"
@@ -23,6 +34,57 @@ step 600                               runs that many ticks of 0.1 s, then pause
 checkpoint                             saves the run for `throng resume`
 status
 stop                                   ends the run)";
+}
+
+std::string describe(const proto::Who& who) {
+  if (who.has_person()) return fmt::format("person {}", who.person());
+  return who.has_group()   ? "group " + who.group()
+         : who.has_crowd() ? "crowd " + who.crowd()
+                           : "everybody";
+}
+
+std::string describe(const proto::Spot& spot) {
+  return spot.has_point() ? fmt::format("{:g}, {:g}", spot.point().x(), spot.point().y())
+                          : std::string(unquoted(spot.place()));
+}
+
+std::string describe(const proto::Order& order) {
+  using proto::Order;
+  const std::string who = describe(order.who());
+  const proto::Plan& plan = order.go();
+  switch (order.what_case()) {
+    case Order::kGo:
+      if (plan.has_follow())
+        return fmt::format("Telling {} to follow {}.", who, describe(plan.follow()));
+      if (plan.goals().empty()) return fmt::format("Holding {} until the next order.", who);
+      if (plan.chooses())
+        return fmt::format("Sending {} to one of {} goals.", who, plan.goals_size());
+      if (!plan.goals(0).has_at()) return fmt::format("Telling {} what to do there.", who);
+      return fmt::format("Sending {} to {}{}.", who, describe(plan.goals(0).at()),
+                         plan.goals_size() > 1 ? ", and on" : "");
+    case Order::kSteer: return fmt::format("Steering {}.", who);
+    case Order::kRelease: return fmt::format("Releasing {}.", who);
+    case Order::kSet: return fmt::format("Changing that setting of {}.", who);
+    case Order::kReset: return fmt::format("Forgetting the settings of {}.", who);
+    case Order::kCreate:
+      return fmt::format("Creating {} of {} at {}.", who, order.create().people(),
+                         unquoted(order.create().place()));
+    case Order::kAdd:
+      return fmt::format("Adding {} to {}.", counted(order.add().people(), "person", "people"),
+                         who);
+    case Order::kRemove:
+      return order.remove() == 0 ? fmt::format("Removing {}.", who)
+                                 : fmt::format("Removing {} from {}.",
+                                               counted(order.remove(), "person", "people"), who);
+    case Order::kSplit:
+      return fmt::format("Splitting group {} off {}.", order.split().new_group(), who);
+    case Order::kMergeInto:
+      return fmt::format("Merging {} into group {}.", who, order.merge_into());
+    case Order::kStartEvent: return fmt::format("Starting event {}.", order.start_event().name());
+    case Order::kEndEvent: return fmt::format("Ending event {}.", order.end_event());
+    case Order::WHAT_NOT_SET: break;
+  }
+  return "";
 }
 
 std::string describe_change(const proto::Change& change) {

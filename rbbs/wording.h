@@ -9,6 +9,10 @@
 namespace throng::rbbs {
 
 std::string help_text();
+std::string describe(const proto::Who& who);
+std::string describe(const proto::Spot& spot);
+/// The answer to an order that is accepted.
+std::string describe(const proto::Order& order);
 /// `Closing High Street.`
 std::string describe_change(const proto::Change& change);
 /// `08:00:12 (tick 120)`.

@@ -1,6 +1,6 @@
 #include "smartobjects/objects.h"
 
-#include <fmt/core.h>
+#include "base/text.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -16,10 +16,40 @@ Objects::Objects(const city::City& city, agentlib::Population& population)
   for (const EntranceId id : city.entrances.ids()) {
     if (!city.entrances[id].shop) continue;
     door_in_[id] = doors_.add({.entrance = id});
-    names_.add(fmt::format("door {} ({})", door_in_[id].value + 1,
-                           city.places[city.entrances[id].shop].label()));
+    add(fmt::format("door {} ({})", door_in_[id].value + 1,
+                    city.places[city.entrances[id].shop].label()),
+        "door", {city.entrances[id].doorstep});
     publish(doors_[door_in_[id]]);
   }
+  for (const city::Prop& prop : city.props) {
+    if (prop.role == city::Prop::Role::smart_object)
+      add(prop.name.empty() ? prop.kind : prop.name, prop.kind, prop.position);
+  }
+}
+
+void Objects::add(const std::string& name, const std::string& kind, Position stand) {
+  const ObjectId id = names_.add(name);
+  for (const std::string& word : std::set{fold(name), fold(kind)}) {
+    called_[word].push_back({id, stand});
+  }
+}
+
+Objects::Found Objects::nearest(std::string_view name_or_kind, Position from) const {
+  const auto found = called_.find(fold(name_or_kind));
+  if (found == called_.end()) {
+    NearMatch match(name_or_kind);
+    for (const auto& [word, objects] : called_) {
+      match.consider(word);
+    }
+    throw InputError("no object has the name or kind \"{}\"{}", name_or_kind, match.hint());
+  }
+  const auto remoteness = [&](const Found& object) {
+    return std::pair{object.position.level != from.level,
+                     distance(object.position.point, from.point)};
+  };
+  return *std::min_element(
+      found->second.begin(), found->second.end(),
+      [&](const Found& a, const Found& b) { return remoteness(a) < remoteness(b); });
 }
 
 void Objects::publish(const AutomaticDoor& door) {
@@ -33,7 +63,10 @@ void Objects::publish(const AutomaticDoor& door) {
 
 std::vector<Objects::Use> Objects::advance(Tick tick) {
   const agentlib::Doorways& doorways = population_.doorways();
-  std::vector<Use> uses;
+  std::vector<Use> uses = population_.uses();
+  for (const Use& use : uses) {
+    if (doors_.contains(use.object)) ++doors_[use.object].uses;
+  }
   for (const auto& [entrance, person] : doorways.passed) {
     if (const ObjectId id = door_in_[entrance]) {
       ++doors_[id].uses;

@@ -5,21 +5,17 @@
 
 namespace throng::smartobjects {
 
-using ObjectId = Id<struct ObjectTag>;
-
 /// The objects of a city. They perceive people, and let them through, by calls to agentlib alone.
-class Objects {
+class Objects final : public agentlib::Usables {
  public:
-  struct Use {
-    ObjectId object;
-    PersonId person;
-  };
-
-  /// Puts an automatic door in each entrance that leads to a shop.
+  /// Puts an automatic door in each entrance that leads to a shop. A scene's objects come after
+  /// those.
   Objects(const city::City& city, agentlib::Population& population);
 
   /// The objects' phase of a tick. Returns who used which.
   std::vector<Use> advance(Tick tick);
+
+  Found nearest(std::string_view name_or_kind, Position from) const override;
 
   const Table<ObjectId, AutomaticDoor>& doors() const { return doors_; }
   const std::string& name_of(ObjectId id) const { return names_[id]; }
@@ -29,6 +25,7 @@ class Objects {
   void restore(ArchiveReader& archive);
 
  private:
+  void add(const std::string& name, const std::string& kind, Position stand);
   void publish(const AutomaticDoor& door);
 
   const city::City& city_;
@@ -36,6 +33,8 @@ class Objects {
   Table<ObjectId, AutomaticDoor> doors_;
   Table<ObjectId, std::string> names_;
   Table<EntranceId, ObjectId> door_in_;
+  /// By folded name, and by folded kind.
+  std::map<std::string, std::vector<Found>> called_;
 };
 
 }  // namespace throng::smartobjects

@@ -1,7 +1,8 @@
 #include "tests/scenes.h"
 
-#include "crowd/populate.h"
+#include "crowd/densities.h"
 #include "deploy/scenario.h"
+#include "rbbs/sentence.h"
 
 namespace throng::tests {
 
@@ -46,9 +47,9 @@ Scene::Scene(const std::string& scenario, city::City compiled)
     : run(spec_of(scenario)),
       city(std::move(compiled), run),
       population(atlas, run.seed()),
-      crowds(atlas, population, run.seed()),
-      objects(atlas.city(), population) {
-  crowd::populate(run, atlas, population, crowds);
+      objects(atlas.city(), population),
+      crowds(run, atlas, population, objects) {
+  crowds.populate();
   make_changes();
   do {
     crowds.ask_for_first_routes();
@@ -59,31 +60,42 @@ void Scene::make_changes() {
   for (const city::LiveCity::Applied& applied : city.apply_due(tick)) {
     tiles_rebuilt += applied.tiles_rebuilt;
     population.notice_new_walls();
-    crowds.avoid(applied.change.alteration);
+    crowds.pursuits().avoid(applied.change.alteration);
   }
 }
 
 bool Scene::answer_questions() {
   const crowd::Outbox outbox = crowds.take_outbox();
   for (const auto& request : outbox.routes) {
-    crowds.take_route(request.tag, router.route(request.query), tick);
+    crowds.pursuits().take_route(request.tag, router.route(request.query));
   }
   for (const auto& question : outbox.confirmations) {
-    crowds.take_confirmation(question.tag,
-                             atlas.city().places[question.place].holds(question.position), tick);
+    crowds.pursuits().take_confirmation(
+        question.tag, atlas.city().places[question.place].holds(question.position));
   }
   outcomes.insert(outcomes.end(), outbox.outcomes.begin(), outbox.outcomes.end());
+  events.insert(events.end(), outbox.events.begin(), outbox.events.end());
+  routes_asked += outbox.routes.size();
   return !outbox.routes.empty() || !outbox.confirmations.empty();
+}
+
+void Scene::say(const std::string& sentence) {
+  const proto::Order order = rbbs::parse_sentence(sentence).order;
+  crowds.check(order);
+  crowds.carry_out(order);
 }
 
 void Scene::step() {
   make_changes();
-  crowds.advance(tick, population.steer_everyone(tick));
-  population.bring_out(tick);
+  crowds.advance(population.steer_everyone());
+  if (reports_jams && tick > 0 && tick % city::LiveCity::density_period == 0)
+    city.set_jams(crowd::find_jams(population.bodies()));
+  population.bring_out();
   for (const auto& use : objects.advance(tick)) {
     uses.push_back(use);
   }
-  population.move(tick++);
+  population.move();
+  ++tick;
   while (answer_questions()) {
   }
 }
@@ -95,11 +107,34 @@ bool Scene::step_until(const std::function<bool()>& is_true, Tick most) {
   return is_true();
 }
 
+Vec2 Scene::origin() const {
+  return {static_cast<float>(run.origin().x()), static_cast<float>(run.origin().y())};
+}
+
+std::vector<PersonId> Scene::people_of(const std::string& name) const {
+  const crowd::Subject subject{crowds.roster().find_crowd(name), crowds.roster().find_group(name)};
+  if (!subject.crowd && !subject.group) throw Failure("nobody is called {}", name);
+  return crowds.roster().people_of(subject);
+}
+
+std::vector<Vec2> Scene::positions_of(const std::string& name) const {
+  std::vector<Vec2> all;
+  for (const PersonId id : people_of(name)) {
+    all.push_back(origin() + population.position_of(id).point);
+  }
+  return all;
+}
+
+std::vector<crowd::Outbox::Event> Scene::events_of(std::string_view type) const {
+  std::vector<crowd::Outbox::Event> found = events;
+  std::erase_if(found, [&](const auto& event) { return event.type != type; });
+  return found;
+}
+
 std::vector<Vec2> Scene::positions() const {
-  const Vec2 origin{static_cast<float>(run.origin().x()), static_cast<float>(run.origin().y())};
   std::vector<Vec2> all;
   for (const agentlib::Body& body : population.bodies().in_id_order()) {
-    all.push_back(origin + body.position);
+    all.push_back(origin() + body.position);
   }
   return all;
 }

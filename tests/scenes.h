@@ -30,6 +30,8 @@ class Scene {
   /// In that city, whatever the scenario's own is.
   Scene(const std::string& scenario, city::City compiled);
 
+  /// Carries out a sentence that is an order. Throws InputError if it cannot be followed.
+  void say(const std::string& sentence);
   void step();
   /// Returns whether it came true within that many ticks.
   bool step_until(const std::function<bool()>& is_true, Tick most);
@@ -38,6 +40,11 @@ class Scene {
   }
   /// Of those outdoors, in order of id and in the scenario's coordinates.
   std::vector<Vec2> positions() const;
+  /// Of a group's or a crowd's people, in order of id.
+  std::vector<Vec2> positions_of(const std::string& name) const;
+  std::vector<PersonId> people_of(const std::string& name) const;
+  std::size_t count(agentlib::Presence presence) const { return population.count(presence); }
+  std::vector<crowd::Outbox::Event> events_of(std::string_view type) const;
   std::string state() const;
 
   proto::RunSpec run;
@@ -45,14 +52,19 @@ class Scene {
   const city::Atlas& atlas = city.atlas();
   const city::Router& router = city.router();
   agentlib::Population population;
-  crowd::Crowds crowds;
   smartobjects::Objects objects;
+  crowd::Crowds crowds;
   Tick tick = 0;
   std::vector<crowd::Outbox::Outcome> outcomes;
   std::vector<smartobjects::Objects::Use> uses;
+  std::vector<crowd::Outbox::Event> events;
   std::size_t tiles_rebuilt = 0;
+  std::size_t routes_asked = 0;
+  /// Whether CITY hears of jams.
+  bool reports_jams = true;
 
  private:
+  Vec2 origin() const;
   void make_changes();
   /// Returns whether there were any.
   bool answer_questions();

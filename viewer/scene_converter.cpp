@@ -35,10 +35,11 @@ class Flattener : public osg::NodeVisitor {
     osg::TriangleFunctor<TriangleList> triangles;
     drawable.accept(triangles);
     const std::vector<std::string> path = names();
-    // A reader splits an object where its material changes.
-    if (scene.parts.empty() || path.empty() || scene.parts.back().path != path)
-      scene.parts.push_back({path, {}});
     const osg::Matrixd to_world = osg::computeLocalToWorld(getNodePath());
+    // A reader splits an object where its material changes.
+    const bool is_moved = std::exchange(last_transform_, to_world) != to_world;
+    if (scene.parts.empty() || path.empty() || scene.parts.back().path != path || is_moved)
+      scene.parts.push_back({path, {}});
     for (const auto& corners : triangles.all) {
       city::Triangle& triangle = scene.parts.back().triangles.emplace_back();
       for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -66,6 +67,8 @@ class Flattener : public osg::NodeVisitor {
     }
     return path;
   }
+
+  osg::Matrixd last_transform_;
 };
 
 osg::ref_ptr<osg::Node> read(const Path& path) {

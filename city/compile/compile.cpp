@@ -25,10 +25,11 @@ void add_tiles(City& city, Plan& plan, const CompileProgress& progress) {
     bool has_failed = false;
     try {
       tile = {keys[index], survey.floor_of(keys[index]), {}};
-    } catch (const GeometryError&) {
+      if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas);
+    } catch (const Failure&) {
+      tile = {};
       has_failed = true;
     }
-    if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas);
     const std::scoped_lock lock(mutex);
     if (has_failed) ++plan.report.left_out["tiles whose ground could not be worked out"];
     if (progress) progress(++done, keys.size());
@@ -108,7 +109,7 @@ City compile(Plan& plan, const CompileProgress& progress) {
   add_joints(city, plan);
 
   const Atlas ground = ground_of(city);
-  AccessFinder finder(ground, city, plan.report);
+  AccessFinder finder(ground, city, plan.report, std::move(plan.barriers));
   finder.report_islands();
   finder.add_entrances(plan.doors);
   for (const Site& site : plan.sites) {

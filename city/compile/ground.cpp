@@ -53,12 +53,15 @@ Shape GroundSurvey::floor_of(TileKey key) const {
   };
 
   const Region carriageway = all(Ground::carriageway);
-  const Region ways = (all(Ground::roadside) - carriageway) | all(Ground::path);
+  const Region roadside = all(Ground::roadside) - carriageway;
+  const Region ways = roadside | all(Ground::path);
   Region floor = ways | (all(Ground::open) - carriageway);
-  if (!floor.empty())
-    floor = with_cracks_closed(floor) - (all(Ground::barrier) - ways) - all(Ground::building);
+  if (!floor.empty()) {
+    floor = with_cracks_closed(floor) - (all(Ground::barrier) - ways) -
+            (all(Ground::fence) - roadside) - all(Ground::building);
+  }
   constexpr float unseen = 0.005F;
-  return (floor | all(Ground::passage)).simplified(unseen).shape();
+  return ((floor | all(Ground::passage)) - all(Ground::locked_gate)).simplified(unseen).shape();
 }
 
 }  // namespace throng::city

@@ -20,10 +20,12 @@ bool adjoin(const Shape& a, const Shape& b) {
 
 }  // namespace
 
-AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report)
+AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report,
+                           std::vector<Segment> barriers)
     : ground_(ground),
       city_(city),
       report_(report),
+      barriers_(std::move(barriers)),
       navmesh_(ground.city()),
       graph_(navmesh_),
       query_(navmesh_) {}
@@ -151,7 +153,11 @@ bool AccessFinder::move_to_nearest_ground(Place& place, Level level) {
          query_.footholds_near({place.position.point, level}, farthest)) {
       const auto access =
           access_at({ground_.walls(level).step_back(foothold.point, 2 * elbow_room), level});
-      if (!access) continue;
+      // A station or a stop is often drawn among its tracks.
+      const bool may_be_beyond =
+          (place.activities & just(Activity::wait)) != 0 || level != ground_level;
+      if (!access || (!may_be_beyond && barriers_.crosses({place.position.point, access->point})))
+        continue;
       place.position = {access->point, level};
       place.shape = Shape::disc(access->point, gathering_radius);
       place.accesses = {*access};
@@ -184,6 +190,9 @@ void AccessFinder::add_place(Site site) {
     if (!shop) shop = PlaceId::at(city_.places.size());
   }
   if (place.accesses.empty()) ++report_.left_out["places that cannot be reached on foot"];
+  constexpr std::size_t most_named = 10;
+  if (place.accesses.empty() && !place.name.empty() && ++unreachable_named_ <= most_named)
+    report_.notes.push_back(fmt::format("\"{}\" cannot be reached on foot", place.name));
   city_.places.add(std::move(place));
 }
 

@@ -3,6 +3,7 @@
 #include "city/compile/plan.h"
 #include "city/model/atlas.h"
 #include "city/routing/walk_graph.h"
+#include "city/segment_index.h"
 
 namespace throng::city {
 
@@ -10,7 +11,8 @@ namespace throng::city {
 class AccessFinder {
  public:
   /// `ground` has the city's tiles and joints. What is found is added to `city`.
-  AccessFinder(const Atlas& ground, City& city, ImportReport& report);
+  AccessFinder(const Atlas& ground, City& city, ImportReport& report,
+               std::vector<Segment> barriers = {});
 
   /// Before the places that need them.
   void add_entrances(std::span<const Door> doors);
@@ -31,6 +33,8 @@ class AccessFinder {
   const Atlas& ground_;
   City& city_;
   ImportReport& report_;
+  SegmentIndex barriers_;
+  std::size_t unreachable_named_ = 0;
   Navmesh navmesh_;
   WalkGraph graph_;
   NavmeshQuery query_;

@@ -14,14 +14,18 @@ enum class Ground : std::uint8_t {
   open,
   /// Walkable, except on a carriageway.
   roadside,
-  /// Walkable, also over barriers and carriageways.
+  /// Walkable, also over barriers and carriageways, but not through fences.
   path,
   /// Walkable exactly as drawn, even through a building.
   passage,
   carriageway,
-  /// Water, a railway or a fence.
+  /// Water or a railway.
   barrier,
+  /// Only a passage or a roadside, whose line is a guess, leads through it.
+  fence,
   building,
+  /// Nothing does.
+  locked_gate,
 };
 
 struct GroundPiece {
@@ -101,6 +105,8 @@ struct Plan {
   std::vector<Door> doors;
   std::vector<Site> sites;
   std::vector<JointZone> joint_zones;
+  /// The lines of fences, banks and railways on the ground level.
+  std::vector<Segment> barriers;
   /// What can be done at single points, such as sitting on a bench.
   std::vector<std::pair<Position, Activities>> amenities;
   /// Where people could shelter, or set out from, if there turns out to be ground.

@@ -10,6 +10,16 @@ Box forecourt_of(const Entrance& entrance) {
   return Box::around(entrance.doorstep, reach);
 }
 
+Box around_steps(const Area& area) {
+  constexpr float a_few_paces = 2.5F;
+  return area.kind == AreaKind::steps ? area.shape.bounds().grown(a_few_paces) : Box();
+}
+
+Box around_joint(const Joint& joint) {
+  constexpr float widest_ramp = 6;
+  return Box::around(joint.point, widest_ramp);
+}
+
 }  // namespace
 
 std::vector<std::string> kinds_of(const Place& place) {
@@ -31,7 +41,9 @@ Atlas::Atlas(City city)
       solid_index_(
           BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); })),
       slope_index_(
-          BoxIndex::of(city_.slopes, [](const Slope& slope) { return slope.footprint.bounds(); })) {
+          BoxIndex::of(city_.slopes, [](const Slope& slope) { return slope.footprint.bounds(); })),
+      steps_index_(BoxIndex::of(city_.areas, around_steps)),
+      joint_index_(BoxIndex::of(city_.joints, around_joint)) {
   for (const auto& [level, sheet] : city_.sheets) {
     index_walls(level);
   }
@@ -139,6 +151,38 @@ float Atlas::height_at(Position at) const {
     height = slope.height_at(at.point);
   });
   return height;
+}
+
+bool Atlas::is_near_steps(Position at) const {
+  bool is_near = false;
+  steps_index_.for_each_at(at.point, [&](std::uint32_t) { is_near = true; });
+  return is_near;
+}
+
+bool Atlas::is_on_steps(Position at) const {
+  bool is_on = false;
+  steps_index_.for_each_at(at.point, [&](std::uint32_t index) {
+    const Area& steps = city_.areas[{index}];
+    is_on = is_on || (steps.level == at.level && steps.shape.contains(at.point));
+  });
+  return is_on;
+}
+
+bool Atlas::crosses_steps(const Segment& line, Level level) const {
+  constexpr float tread = 0.3F;
+  bool crosses = false;
+  for_each_sample(line, tread,
+                  [&](Vec2 point) { crosses = crosses || is_on_steps({point, level}); });
+  return crosses;
+}
+
+std::vector<Level> Atlas::levels_joined_near(Position at) const {
+  std::vector<Level> levels;
+  joint_index_.for_each_at(at.point, [&](std::uint32_t index) {
+    const auto [one, other] = city_.joints[index].levels;
+    if (one == at.level || other == at.level) levels.push_back(one == at.level ? other : one);
+  });
+  return levels;
 }
 
 bool Atlas::has_standing_room(Position at) const {

@@ -48,6 +48,13 @@ class Atlas {
   }
   bool has_slopes() const { return !uneven_levels_.empty(); }
 
+  /// True within a few paces of them, and sometimes farther off.
+  bool is_near_steps(Position at) const;
+  bool is_on_steps(Position at) const;
+  bool crosses_steps(const Segment& line, Level level) const;
+  /// The other levels that have a joint with this one close by.
+  std::vector<Level> levels_joined_near(Position at) const;
+
   /// Whether a person can stand there: on the ground, and clear of walls and obstacles.
   bool has_standing_room(Position at) const;
   /// Whether no building, scene's wall or obstacle lies between two points of a level.
@@ -66,6 +73,8 @@ class Atlas {
   BoxIndex entrance_index_;
   BoxIndex solid_index_;
   BoxIndex slope_index_;
+  BoxIndex steps_index_;
+  BoxIndex joint_index_;
   std::vector<Level> uneven_levels_;
   PlaceNames place_names_;
 };

@@ -154,9 +154,11 @@ struct RoadGraphs {
     /// A position in `street_names`.
     std::uint32_t street = 0;
     std::uint8_t lanes = 1;
+    /// The node at the end of a bridge is on the ground, and its link is not.
+    Level level = ground_level;
 
     static auto fields(auto& self) {
-      return std::tie(self.from, self.to, self.speed, self.street, self.lanes);
+      return std::tie(self.from, self.to, self.speed, self.street, self.lanes, self.level);
     }
   };
 

@@ -56,6 +56,12 @@ struct RouteQuery {
   std::string goal;
   /// Empty for the default one.
   std::string profile;
+  /// Instead of a place or a goal.
+  std::optional<Position> point;
+  /// Whatever the profile says of steps.
+  bool is_step_free = false;
+  /// For a point that cannot be reached, the nearest ground that can will do.
+  bool settles_for_near = false;
 };
 
 struct RouteAnswer {

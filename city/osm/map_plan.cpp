@@ -61,23 +61,51 @@ std::vector<Line> between_gates(const MapLine& line, const std::set<OsmId>& gate
 void plan_barriers(const Map& map, Plan& plan, std::vector<Segment>& barriers) {
   std::set<OsmId> gates;
   for (const MapPoint& point : map.points) {
-    if (is_gate(point.tags)) gates.insert(point.id);
+    if (is_gate(point.tags) && !is_locked(point.tags)) gates.insert(point.id);
   }
   for (const MapLine& line : map.lines) {
     const auto barrier = barrier_of(line.tags);
-    if (!barrier || level_of(line.tags) != ground_level) continue;
+    const Level level = level_of(line.tags);
+    // A river or a railway that is above or below is in nobody's way.
+    if (!barrier || (level != ground_level && !line.tags.has("barrier"))) continue;
     plan.attempt([&] {
       for (const Line& part : between_gates(line, gates)) {
         const Shape shape = Region::along(part, barrier->half_width, Region::Ends::flat).shape();
-        plan.ground.push_back({Ground::barrier, ground_level, shape});
+        plan.ground.push_back({barrier->area ? Ground::barrier : Ground::fence, level, shape});
         if (barrier->area)
           plan.lots.push_back(
               {*barrier->area, std::string(line.tags["name"]), ground_level, shape});
-        add_segments(barriers, part);
+        if (level == ground_level) add_segments(barriers, part);
       }
       ++plan.report.found["barriers"];
     });
   }
+}
+
+/// A locked gate on a road stops cars, and people use its sidewalks.
+void plan_locked_gates(const Map& map, std::span<const Way> ways, Plan& plan) {
+  constexpr float beyond_the_way = 0.5F;
+  constexpr float half_thickness = 0.15F;
+  std::set<OsmId> locked;
+  for (const MapPoint& point : map.points) {
+    if (is_locked(point.tags)) locked.insert(point.id);
+  }
+  for (const Way& way : ways) {
+    const Line& points = way.line->points;
+    for (std::size_t i = 0; i < points.size() && way.profile.use != WayUse::road; ++i) {
+      if (!locked.contains(way.line->nodes[i])) continue;
+      const Vec2 along = unit(points[std::min(i + 1, points.size() - 1)] -
+                              points[std::max<std::size_t>(i, 1) - 1]);
+      const Vec2 aside = left_of(along) * (way.profile.half_width + beyond_the_way);
+      plan.attempt([&] {
+        plan.ground.push_back({Ground::locked_gate, way.level,
+                               Region::along(std::array{points[i] - aside, points[i] + aside},
+                                             half_thickness, Region::Ends::flat)
+                                   .shape()});
+      });
+    }
+  }
+  if (!locked.empty()) plan.report.found["gates that are private or locked"] = locked.size();
 }
 
 }  // namespace
@@ -97,7 +125,9 @@ void plan_map(const Map& map, Plan& plan) {
   StreetLines lines =
       plan_streets(map, ways, {SegmentIndex(sites.building_walls()), SegmentIndex(barriers)}, plan);
   lines.street_sides.insert(lines.street_sides.end(), square_edges.begin(), square_edges.end());
+  plan_locked_gates(map, ways, plan);
   plan_levels(map, ways, plan);
+  plan.barriers = barriers;
   sites.plan(lines, std::move(barriers));
 
   Box extent;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "city/osm/osm_objects.h"
 #include "city/osm/tags.h"
+#include "city/osm/tidy_xml.h"
 
 namespace throng::city {
 namespace {
@@ -81,6 +82,8 @@ class MapBuilder {
       : objects_(objects), report_(report), map_(frame_of(objects)), projection_(map_.centre) {}
 
   Map build() && {
+    report_.notes.insert(report_.notes.end(), objects_.complaints.begin(),
+                         objects_.complaints.end());
     for (const auto& [id, node] : objects_.tagged_nodes) {
       const auto position = position_of(node->location());
       if (position && map_.extent.contains(*position))
@@ -216,13 +219,10 @@ class MapBuilder {
 Map naming_errors(const std::string& name, const std::function<Map()>& read) {
   try {
     return read();
+  } catch (const MalformedXml& error) {
+    throw InputError("{}:{}", name, error.what());
   } catch (const osmium::xml_error& error) {
-    const std::string line = error.line == 0 ? "" : fmt::format(":{}", error.line);
-    const char* advice = error.error_code == XML_ERROR_INVALID_TOKEN
-                             ? "; is it saved in the encoding that it declares, or else UTF-8?"
-                             : "";
-    throw InputError("{}{}: not valid OpenStreetMap XML: {}{}", name, line, error.error_string,
-                     advice);
+    throw InputError("{}: not valid OpenStreetMap XML: {}", name, error.error_string);
   } catch (const InputError& error) {
     throw InputError("{}: {}", name, error.what());
   } catch (const std::bad_alloc&) {

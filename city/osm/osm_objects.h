@@ -21,6 +21,8 @@ struct OsmObjects {
   osmium::Location location_of(const osmium::NodeRef& node) const;
 
   osmium::memory::Buffer buffer;
+  /// What was wrong with the file, short of making it unreadable.
+  std::vector<std::string> complaints;
   std::optional<MapWindow> window;
   std::unordered_map<OsmId, osmium::Location> locations;
   std::map<OsmId, const osmium::Node*> tagged_nodes;

@@ -83,9 +83,12 @@ RoadGraphs road_graphs_of(const Map& map) {
       const float lanes =
           number_in(line.tags["lanes"]).value_or(1) / (forwards && backwards ? 2 : 1);
       for (std::size_t i = 1; i < line.nodes.size(); ++i) {
-        RoadGraphs::Link link{node_of(line, i - 1), node_of(line, i),
-                              speed_of(traveller, line.tags), name->second,
-                              static_cast<std::uint8_t>(std::clamp(lanes, 1.0F, 12.0F))};
+        RoadGraphs::Link link{node_of(line, i - 1),
+                              node_of(line, i),
+                              speed_of(traveller, line.tags),
+                              name->second,
+                              static_cast<std::uint8_t>(std::clamp(lanes, 1.0F, 12.0F)),
+                              level_of(line.tags)};
         if (forwards) roads.links[traveller].push_back(link);
         std::swap(link.from, link.to);
         if (backwards) roads.links[traveller].push_back(link);

@@ -56,9 +56,9 @@ class StreetPlanner {
       ++plan_.report.found["junctions"];
     }
     for (const Crossing& crossing : infer_crossings(map, ways_, roads, junctions)) {
-      add_crossing(crossing);
+      plan_.attempt([&] { add_crossing(crossing); });
     }
-    join_loose_ends();
+    if (level_ == ground_level) join_loose_ends(map);
     return std::move(lines_);
   }
 
@@ -195,7 +195,7 @@ class StreetPlanner {
   }
 
   /// Carries a path that stops just short of another walkway on to it, if nothing is in between.
-  void join_loose_ends() {
+  void join_loose_ends(const Map& map) {
     constexpr float touching = 2;
     constexpr float longest_gap = 7;
     std::map<OsmId, int> uses;
@@ -204,10 +204,16 @@ class StreetPlanner {
         ++uses[node];
       }
     }
+    // A path that goes on as a private one has not stopped short.
+    for (const MapLine& line : map.lines) {
+      if (!line.tags.has("highway") || !barrier_of(line.tags)) continue;
+      ++uses[line.nodes.front()];
+      ++uses[line.nodes.back()];
+    }
     const SegmentIndex street_sides(lines_.street_sides);
     for (const Way& way : ways_) {
       const Line& points = way.line->points;
-      if (way.profile.use == WayUse::road || level_ != ground_level) continue;
+      if (way.profile.use == WayUse::road) continue;
       for (const auto& [node, last] :
            {std::pair{way.line->nodes.front(), Segment{points[1], points[0]}},
             {way.line->nodes.back(), Segment{points[points.size() - 2], points.back()}}}) {
@@ -219,7 +225,9 @@ class StreetPlanner {
         auto other = street_sides.nearest(end.to, longest_gap, is_ahead);
         if (!other) other = walkways_.nearest(end.to, longest_gap, is_ahead);
         if (!other || distance(*other, end.to) < touching) continue;
-        add(AreaKind::footway, "", Region::along(std::array{end.to, *other}, 1), Ground::roadside);
+        const std::array link{end.to, *other};
+        plan_.attempt(
+            [&] { add(AreaKind::footway, "", Region::along(link, 1), Ground::roadside); });
         ++plan_.report.inferred["gaps closed at the end of a path"];
       }
     }

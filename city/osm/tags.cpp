@@ -112,6 +112,12 @@ bool is_shelter(const Tags& tags) {
          tags.has("shelter");
 }
 
+bool is_locked(const Tags& tags) {
+  return tags.is("barrier", {"gate", "door", "wicket_gate", "sliding_gate", "full-height_turnstile",
+                             "fence", "wall"}) &&
+         (forbids_walking(tags) || tags.is("locked", {"yes"}));
+}
+
 bool is_gate(const Tags& tags) {
   return tags.is("barrier", {"gate", "entrance", "stile", "kissing_gate", "swing_gate", "lift_gate",
                              "wicket_gate"}) &&
@@ -179,8 +185,8 @@ WayProfile profile_of(const Tags& tags) {
     return {WayUse::shared, width_of(tags, 4, 2.5F, 10) / 2};
   if (tags.is("highway", {"living_street", "pedestrian"}))
     return {WayUse::shared, width_of(tags, 6, 3, 30) / 2};
-  if (!tags.is("highway",
-               {"footway", "path", "steps", "cycleway", "platform", "corridor", "bridleway"}))
+  if (!tags.is("highway", {"footway", "path", "steps", "cycleway", "platform", "corridor",
+                           "bridleway", "elevator"}))
     return {};
 
   const auto is_marked = [&](std::string_view as) { return tags.is(tags["highway"], {as}); };

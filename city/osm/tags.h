@@ -25,6 +25,8 @@ bool is_water(const Tags& tags);
 bool is_shelter(const Tags& tags);
 /// A node where a fence can be passed.
 bool is_gate(const Tags& tags);
+/// Whether a node is a gate that the public cannot pass or walk round.
+bool is_locked(const Tags& tags);
 
 /// A line that cannot be crossed except where a path is mapped over it.
 struct Barrier {

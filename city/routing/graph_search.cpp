@@ -2,8 +2,13 @@
 
 namespace throng::city {
 
-GraphSearch::GraphSearch(const Navmesh& navmesh, const WalkGraph& graph)
-    : navmesh_(navmesh), graph_(graph), query_(navmesh), start_query_(navmesh) {
+GraphSearch::GraphSearch(const Navmesh& navmesh, const WalkGraph& graph,
+                         const Congestion& congestion)
+    : navmesh_(navmesh),
+      graph_(graph),
+      congestion_(congestion),
+      query_(navmesh),
+      start_query_(navmesh) {
   visits_.resize(graph.nodes().size());
 }
 
@@ -21,10 +26,57 @@ void GraphSearch::reach(WalkGraph::Member member, float cost, NodeId previous) {
   push(cost + visit.least_to_go, member.node.value);
 }
 
+bool GraphSearch::has_jams(Footing footing) const {
+  const TileKey key = navmesh_.city().tiles[footing.tile].key;
+  return !congestion_.jams().empty() && congestion_.touches(key.bounds(), key.level);
+}
+
+std::optional<LocalPath> GraphSearch::delayed(std::optional<LocalPath> path, const Foothold& from,
+                                              Vec2 to) const {
+  if (!path) return path;
+  const Level level = navmesh_.level_of(from.footing);
+  Vec2 last = from.point;
+  for (const Vec2 corner : path->corners) {
+    path->cost[0] += congestion_.delay_along({std::exchange(last, corner), corner}, level);
+  }
+  path->cost[0] += congestion_.delay_along({last, to}, level);
+  return path;
+}
+
+std::optional<LocalPath> GraphSearch::path_from_start(const Foothold& to) {
+  auto usual = start_query_.path_from_flood(to, weights_->costs());
+  if (!jam_flood_ || !usual) return usual;
+  usual = delayed(std::move(usual), start_, to.point);
+  const std::vector<std::uint16_t> corridor = jam_flood_->corridor_to(to.footing.polygon);
+  if (corridor.empty()) return usual;
+  auto other =
+      delayed(start_query_.path_through(corridor, to.point, weights_->costs()), start_, to.point);
+  return other && usual && other->cost[0] < usual->cost[0] ? other : usual;
+}
+
+std::span<const float> GraphSearch::costs_from(NodeId id, std::size_t side) {
+  const WalkGraph::Node& node = graph_.nodes()[id];
+  const std::uint32_t patch = graph_.patch_of(node.sides[side]);
+  const WeightedGraph::Links& links = weights_->links_of(patch, query_);
+  const std::span<const float> usual = links.costs_from(node.slots[side]);
+  if (!has_jams(node.sides[side])) return usual;
+
+  std::vector<float>& costs = delayed_costs_[{weights_, id, side}];
+  for (std::size_t slot = costs.size(); slot < usual.size(); ++slot) {
+    LocalPath path{{usual[slot]}};
+    if (usual[slot] < infinity)
+      links.add_corners(node.slots[side], slot,
+                        [&](Vec2 corner) { path.corners.push_back(corner); });
+    const Vec2 end = graph_.nodes()[graph_.members_of(patch)[slot].node].point;
+    costs.push_back(delayed(std::move(path), {node.point, node.sides[side]}, end).value().cost[0]);
+  }
+  return costs;
+}
+
 void GraphSearch::try_beginning(std::size_t slot) {
   const WalkGraph::Member member = graph_.members_of(graph_.patch_of(start_.footing))[slot];
   if (visits_[member.node].search == search_ && visits_[member.node].is_expanded) return;
-  auto path = start_query_.path_from_flood(graph_.foothold_of(member), weights_->costs());
+  auto path = path_from_start(graph_.foothold_of(member));
   if (!path) return;
   beginnings_[slot] = std::move(path->corners);
   reach(member, path->cost[0], {});
@@ -61,6 +113,8 @@ void GraphSearch::begin(const Foothold& start, std::span<const Target> targets) 
   haste_ = targets.front().place == targets.back().place ? usual_detour : 1;
   start_ = start;
   start_query_.flood(start, weights_->costs());
+  jam_flood_.reset();
+  if (has_jams(start.footing)) jam_flood_.emplace(navmesh_, start, weights_->costs(), congestion_);
   const std::span<const WalkGraph::Member> members =
       graph_.members_of(graph_.patch_of(start.footing));
   beginnings_.resize(members.size());
@@ -79,6 +133,10 @@ void GraphSearch::expand(NodeId id, float estimate) {
   const std::size_t side = 1 - visit.side;
   const WalkGraph::Node& node = graph_.nodes()[id];
   const std::uint32_t patch = graph_.patch_of(node.sides[side]);
+  const auto is_forbidden = [&](Footing footing) {
+    return weights_->costs().of(navmesh_.tags_at(footing)) >= GroundCosts::forbidden;
+  };
+  if (is_forbidden(node.sides[side]) && !is_forbidden(node.sides[visit.side])) return;
   // The mesh is flat, so the climb to or from another level is charged here.
   constexpr float climb = 12;
   const float cost =
@@ -86,8 +144,7 @@ void GraphSearch::expand(NodeId id, float estimate) {
       (navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]) ? 0 : climb);
   offer_endings(id, {node.point, node.sides[side]}, cost);
   const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
-  const std::span<const float> costs =
-      weights_->links_of(patch, query_).costs_from(node.slots[side]);
+  const std::span<const float> costs = costs_from(id, side);
   for (std::size_t slot = 0; slot < members.size(); ++slot) {
     reach(members[slot], cost + costs[slot], id);
   }
@@ -111,7 +168,11 @@ std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const F
     }
     Ending& ending = endings_[best.item - visits_.size() - beginnings_.size()];
     if (ending.path) return retrace(start, ending, *ending.path);
-    ending.path = query_.path(ending.from, ending.to->foothold, weights.costs());
+    const Foothold& end = ending.to->foothold;
+    ending.path =
+        ending.node || !jam_flood_
+            ? delayed(query_.path(ending.from, end, weights.costs()), ending.from, end.point)
+            : path_from_start(end);
     if (ending.path && ending.path->cost[0] < infinity)
       push(ending.cost_so_far + ending.path->cost[0], best.item);
   }

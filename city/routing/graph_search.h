@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "city/routing/jam_flood.h"
 #include "city/routing/weighted_graph.h"
 
 namespace throng::city {
@@ -25,7 +26,10 @@ struct GraphPath {
 /// An A* search that can be used again and again. Each thread needs its own.
 class GraphSearch {
  public:
-  GraphSearch(const Navmesh& navmesh, const WalkGraph& graph);
+  GraphSearch(const Navmesh& navmesh, const WalkGraph& graph, const Congestion& congestion);
+
+  /// Call this when the congestion has changed.
+  void forget_delays() { delayed_costs_.clear(); }
 
   NavmeshQuery& navmesh_query() { return query_; }
   /// The cheapest path to any of the targets. To a single place it may cost a little more.
@@ -72,6 +76,12 @@ class GraphSearch {
   }
   void push(float estimate, std::size_t item);
   void reach(WalkGraph::Member member, float cost, NodeId previous);
+  bool has_jams(Footing footing) const;
+  /// With the time lost in jams added to its cost.
+  std::optional<LocalPath> delayed(std::optional<LocalPath> path, const Foothold& from,
+                                   Vec2 to) const;
+  std::optional<LocalPath> path_from_start(const Foothold& to);
+  std::span<const float> costs_from(NodeId id, std::size_t side);
   void try_beginning(std::size_t slot);
   void offer_endings(NodeId node, const Foothold& from, float cost);
   void expand(NodeId node, float estimate);
@@ -79,6 +89,10 @@ class GraphSearch {
 
   const Navmesh& navmesh_;
   const WalkGraph& graph_;
+  const Congestion& congestion_;
+  /// The links from one side of a node, where there are jams.
+  std::map<std::tuple<const WeightedGraph*, NodeId, std::size_t>, std::vector<float>>
+      delayed_costs_;
   NavmeshQuery query_;
   NavmeshQuery start_query_;
 
@@ -87,6 +101,8 @@ class GraphSearch {
   std::vector<std::pair<std::uint32_t, const Target*>> targets_;
   Box target_bounds_;
   Foothold start_;
+  /// Set if the start's tile has jams.
+  std::optional<JamFlood> jam_flood_;
   /// The factor on the straight-line distance still to go.
   float haste_ = 1;
   std::uint32_t search_ = 0;

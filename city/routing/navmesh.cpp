@@ -10,7 +10,7 @@
 namespace throng::city {
 namespace {
 
-/// More polygons than a tile has in practice, and so more than any path across one.
+/// More than any path across a tile passes.
 constexpr int most_polygons = 1024;
 
 /// Detour's axes are east, up and north, from the tile's corner.
@@ -90,6 +90,11 @@ void Navmesh::replace(TileId tile, const TileMesh& mesh) {
   tiles_[tile] = {load_mesh(mesh.data), mesh.tags};
 }
 
+GroundTags Navmesh::tags_at(Footing footing) const {
+  return tags_of(
+      footing.tile)[sole_tile(*mesh_of(footing.tile)).polys[footing.polygon].getArea() - 1];
+}
+
 std::vector<NavPolygon> Navmesh::polygons_of(TileId tile) const {
   if (mesh_of(tile) == nullptr) return {};
   const dtMeshTile& data = sole_tile(*mesh_of(tile));
@@ -133,7 +138,10 @@ NavmeshQuery::NavmeshQuery(const Navmesh& navmesh)
 
 void NavmeshQuery::turn_to(TileId tile) {
   if (tile == tile_) return;
-  if (dtStatusFailed(query_->init(navmesh_.mesh_of(tile), most_polygons))) throw std::bad_alloc();
+  // With a node for every polygon, no search can run out.
+  const dtNavMesh& mesh = *navmesh_.mesh_of(tile);
+  const int nodes = std::max(most_polygons, sole_tile(mesh).header->polyCount);
+  if (dtStatusFailed(query_->init(&mesh, nodes))) throw std::bad_alloc();
   tile_ = tile;
 }
 
@@ -199,6 +207,15 @@ std::optional<LocalPath> NavmeshQuery::path_from_flood(const Foothold& to,
   if (dtStatusFailed(query_->getPathFromDijkstraSearch(end, corridor.data(), &size, most_polygons)))
     return std::nullopt;
   return straighten(flooded_from_, to.point, std::span(corridor).first(size), costs);
+}
+
+LocalPath NavmeshQuery::path_through(std::span<const std::uint16_t> polygons, Vec2 to,
+                                     const GroundCosts& costs) {
+  std::vector<dtPolyRef> corridor(polygons.begin(), polygons.end());
+  for (dtPolyRef& polygon : corridor) {
+    polygon += first_ref(*navmesh_.mesh_of(tile_));
+  }
+  return straighten(flooded_from_, to, corridor, costs);
 }
 
 LocalPath NavmeshQuery::straighten(Vec2 from, Vec2 to, std::span<const dtPolyRef> corridor,

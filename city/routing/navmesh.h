@@ -51,6 +51,7 @@ class Navmesh {
   /// Null for a tile that nobody fits on.
   const dtNavMesh* mesh_of(TileId tile) const { return tiles_[tile].mesh.get(); }
   const std::vector<GroundTags>& tags_of(TileId tile) const { return tiles_[tile].tags; }
+  GroundTags tags_at(Footing footing) const;
   Level level_of(Footing footing) const { return city_.tiles[footing.tile].key.level; }
   std::vector<NavPolygon> polygons_of(TileId tile) const;
 
@@ -109,6 +110,10 @@ class NavmeshQuery {
   /// Searches the whole patch around a start once, for any number of `path_from_flood` afterwards.
   void flood(const Foothold& from, const GroundCosts& costs);
   std::optional<LocalPath> path_from_flood(const Foothold& to, const GroundCosts& costs);
+
+  /// From the start of the flood, through those polygons of its tile.
+  LocalPath path_through(std::span<const std::uint16_t> polygons, Vec2 to,
+                         const GroundCosts& costs);
 
  private:
   void turn_to(TileId tile);

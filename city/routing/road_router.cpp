@@ -35,13 +35,15 @@ RoadRouter::RoadRouter(const Atlas& atlas) : atlas_(atlas) {
   }
 }
 
-bool RoadRouter::is_blocked(const Link& link) const {
+bool RoadRouter::is_blocked(const Link& link, Position start) const {
   const Position from = atlas_.city().roads.nodes[link.from];
   const Position to = atlas_.city().roads.nodes[link.to];
   for (const Alteration& alteration : atlas_.overlay().alterations()) {
     for (const Patch& patch : alteration.patches) {
-      const bool is_on_it = patch.is_near({from.point, to.point}, from.level, 0.1F);
-      if (alteration.kind != Alteration::Kind::tag && is_on_it && !patch.holds(from)) return true;
+      const bool is_on_it = patch.is_near({from.point, to.point}, link.level, 0.1F);
+      if (alteration.kind != Alteration::Kind::tag && is_on_it &&
+          !(patch.holds(start) && patch.holds({from.point, link.level})))
+        return true;
     }
   }
   return false;
@@ -68,7 +70,7 @@ RoadRoute RoadRouter::route(Traveller traveller, Position from, std::span<const 
     for (const Link& link : links_by_node_.at(traveller)[node]) {
       const float later =
           time + distance(roads.nodes[node].point, roads.nodes[link.to].point) / link.speed;
-      if (later >= seconds[link.to] || is_blocked(link)) continue;
+      if (later >= seconds[link.to] || is_blocked(link, roads.nodes[start])) continue;
       arrival[link.to] = &link;
       queue.emplace(seconds[link.to] = later, link.to);
     }

@@ -23,7 +23,8 @@ class RoadRouter {
                   float tolerance) const;
 
  private:
-  bool is_blocked(const RoadGraphs::Link& link) const;
+  /// Whoever starts in a closure can leave it.
+  bool is_blocked(const RoadGraphs::Link& link, Position start) const;
 
   const Atlas& atlas_;
   std::map<Traveller, CellLists<RoadGraphs::Link>> links_by_node_;

@@ -18,50 +18,54 @@ namespace throng::city {
 /// route.
 class Router::Tables {
  public:
-  Tables(const Atlas& atlas, const Navmesh& navmesh, const Profiles& profiles)
+  Tables(const Atlas& atlas, const Navmesh& navmesh, const Profiles& profiles,
+         const Congestion& congestion)
       : atlas_(atlas),
         navmesh_(navmesh),
+        congestion_(congestion),
         graph_(navmesh),
-        searches_([this] { return GraphSearch(navmesh_, graph_); }) {
+        searches_([this] { return GraphSearch(navmesh_, graph_, congestion_); }) {
     for (const auto& [name, profile] : profiles) {
-      weighings_[name].profile = &profile;
+      weighings_[{name, false}].profile = profile;
+      (weighings_[{name, true}].profile = profile)["steps"] = infinity;
     }
     locate_accesses();
   }
 
+  void notice_congestion() {
+    for (GraphSearch& search : searches_) {
+      search.forget_delays();
+    }
+  }
+
   Route to_places(const RouteQuery& query, std::span<const PlaceId> goals, std::string_view label) {
-    const WeightedGraph& weights = weights_for(query.profile);
+    const WeightedGraph& weights = weights_for(query);
     if (auto straight = straight_route(query.from, goals, weights)) return std::move(*straight);
     std::vector<Target> targets;
     for (const PlaceId goal : goals) {
       targets.insert(targets.end(), targets_[goal.value].begin(), targets_[goal.value].end());
     }
     auto route = search(query.from, foothold_at(query.from), targets, weights);
-    if (!route) throw InputError("there is no way on foot to \"{}\"", label);
+    if (!route) throw InputError("there is no way {} to \"{}\"", manner_of(query), label);
     return std::move(*route);
   }
 
-  Route towards(Position from, Position to, const std::string& profile) {
-    const Foothold start = foothold_at(from);
-    for (const float radius : {2.0F, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
+  Route to_point(const RouteQuery& query, Position to) {
+    constexpr float close_enough = 2.5F;
+    const Foothold start = foothold_at(query.from);
+    for (const float radius : {close_enough, 16.0F, 128.0F, 1024.0F, 4096.0F}) {
+      if (radius > close_enough && !query.settles_for_near) break;
       for (const Foothold& foothold :
            searches_.local().navmesh_query().footholds_near(to, radius)) {
         if (graph_.network_of(foothold.footing) != graph_.network_of(start.footing)) continue;
         const Target target{foothold, foothold.point, {}, {}};
-        if (auto route = search(from, start, {&target, 1}, weights_for(profile)))
+        if (auto route = search(query.from, start, {&target, 1}, weights_for(query)))
           return std::move(*route);
-        throw InputError("the way there is closed");
+        throw InputError("there is no way {} to that point", manner_of(query));
       }
     }
-    throw InputError("there is no ground near there");
+    throw InputError("there is no way on foot to that point");
   }
-
- private:
-  struct Weighing {
-    const Profile* profile = nullptr;
-    std::once_flag once;
-    std::optional<WeightedGraph> graph;
-  };
 
   void locate_accesses() {
     constexpr float off_the_mesh = 0.35F;
@@ -85,6 +89,19 @@ class Router::Tables {
     });
   }
 
+ private:
+  struct Weighing {
+    Profile profile;
+    std::once_flag once;
+    std::optional<WeightedGraph> graph;
+  };
+
+  static std::string manner_of(const RouteQuery& query) {
+    const std::string way = query.is_step_free ? "without steps" : "on foot";
+    return query.profile.empty() ? way
+                                 : fmt::format("{}, under the profile \"{}\",", way, query.profile);
+  }
+
   GroundCosts costs_of(const Profile& profile) const {
     std::vector<float> weights;
     for (const std::string& name : atlas_.overlay().tag_names()) {
@@ -100,18 +117,20 @@ class Router::Tables {
     return {weights, in_use};
   }
 
-  const WeightedGraph& weights_for(const std::string& profile) {
-    const auto found = weighings_.find(profile.empty() ? default_profile : fold(profile));
+  const WeightedGraph& weights_for(const RouteQuery& query) {
+    const std::string& profile = query.profile;
+    const auto found =
+        weighings_.find({profile.empty() ? default_profile : fold(profile), query.is_step_free});
     if (found == weighings_.end()) {
       NearMatch match(profile);
-      for (const auto& [name, ignored] : weighings_) {
-        match.consider(name);
+      for (const auto& [key, ignored] : weighings_) {
+        match.consider(key.first);
       }
       throw InputError("there is no profile named \"{}\"{}", profile, match.hint());
     }
     Weighing& weighing = found->second;
     std::call_once(weighing.once,
-                   [&] { weighing.graph.emplace(navmesh_, graph_, costs_of(*weighing.profile)); });
+                   [&] { weighing.graph.emplace(navmesh_, graph_, costs_of(weighing.profile)); });
     return *weighing.graph;
   }
 
@@ -135,9 +154,9 @@ class Router::Tables {
         nearest = id;
       }
     }
-    const WaypointMaker maker(atlas_, weights);
+    const WaypointMaker maker(atlas_, weights, congestion_);
     const auto end = maker.straight_way_into(atlas_.city().places[nearest], from);
-    if (!end) return std::nullopt;
+    if (!end || congestion_.delay_along({from.point, *end}, from.level) > 0) return std::nullopt;
     return maker.make_route({from, {*end, from.level}}, nearest, {});
   }
 
@@ -168,16 +187,18 @@ class Router::Tables {
     auto path = searches_.local().find(weights, start, targets);
     if (!path) return std::nullopt;
     path->points.insert(path->points.begin(), from);
-    return WaypointMaker(atlas_, weights)
+    return WaypointMaker(atlas_, weights, congestion_)
         .make_route(std::move(path->points), path->target.place, path->target.entrance);
   }
 
   const Atlas& atlas_;
   const Navmesh& navmesh_;
+  const Congestion& congestion_;
   WalkGraph graph_;
   /// By place.
   CellLists<Target> targets_;
-  std::map<std::string, Weighing> weighings_;
+  /// By profile, and by whether steps are ruled out.
+  std::map<std::pair<std::string, bool>, Weighing> weighings_;
   tbb::enumerable_thread_specific<GraphSearch> searches_;
 };
 
@@ -214,16 +235,29 @@ std::size_t Router::refresh(std::span<const Patch> changed) {
     }
   }
   const std::vector<TileId> tiles(affected.begin(), affected.end());
+  if (tiles.empty() && tables_) {
+    tables_->locate_accesses();  // A door may have been closed.
+    return 0;
+  }
   tables_ = nullptr;
   tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
     navmesh_.replace(tiles[index], build_navmesh(atlas_.city().tiles[tiles[index]], atlas_));
   });
-  tables_ = std::make_unique<Tables>(atlas_, navmesh_, profiles_);
+  tables_ = std::make_unique<Tables>(atlas_, navmesh_, profiles_, congestion_);
   return tiles.size();
+}
+
+void Router::set_congestion(Congestion congestion) {
+  congestion_ = std::move(congestion);
+  tables_->notice_congestion();
 }
 
 RouteAnswer Router::route(const RouteQuery& query) const {
   return answer_of(query.from, [&] {
+    if (query.point) {
+      if (!is_in_range(query.point->point)) throw InputError("the end is outside the city");
+      return tables_->to_point(query, *query.point);
+    }
     if (query.place) {
       if (!atlas_.city().places.contains(query.place))
         throw InputError("there is no place number {}", query.place.value);
@@ -234,11 +268,6 @@ RouteAnswer Router::route(const RouteQuery& query) const {
     if (goals.empty()) throw InputError("{}", atlas_.place_names().explain_absence(query.goal));
     return tables_->to_places(query, goals, unquoted(query.goal));
   });
-}
-
-RouteAnswer Router::route_towards(Position from, Position to, const std::string& profile) const {
-  if (!is_in_range(to.point)) return {{}, "the end is outside the city"};
-  return answer_of(from, [&] { return tables_->towards(from, to, profile); });
 }
 
 std::vector<RouteAnswer> Router::route_all(std::span<const RouteQuery> queries) const {

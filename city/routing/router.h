@@ -4,9 +4,10 @@
 #include <span>
 
 #include "city/model/atlas.h"
+#include "city/model/congestion.h"
+#include "city/model/profile.h"
 #include "city/model/route.h"
 #include "city/routing/navmesh.h"
-#include "city/routing/profile.h"
 
 namespace throng::city {
 
@@ -23,12 +24,14 @@ class Router {
   /// rebuilt.
   std::size_t refresh(std::span<const Patch> changed);
 
+  /// Routes from now on count the time lost in these jams.
+  void set_congestion(Congestion congestion);
+  const Congestion& congestion() const { return congestion_; }
+
   /// Safe to call from several threads at once.
   RouteAnswer route(const RouteQuery& query) const;
   /// The same, for many queries, spread over the threads that oneTBB allows.
   std::vector<RouteAnswer> route_all(std::span<const RouteQuery> queries) const;
-  /// To the ground nearest `to`, of that which can be reached from `from`.
-  RouteAnswer route_towards(Position from, Position to, const std::string& profile = "") const;
 
  private:
   class Tables;
@@ -36,6 +39,7 @@ class Router {
   const Atlas& atlas_;
   Profiles profiles_;
   Navmesh navmesh_;
+  Congestion congestion_;
   std::unique_ptr<Tables> tables_;
 };
 

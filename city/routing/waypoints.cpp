@@ -33,6 +33,15 @@ bool WaypointMaker::is_straight(const Segment& line, Level level) const {
   return weights_.verges(level).is_clear({line.from - overhang, line.to + overhang});
 }
 
+bool WaypointMaker::cuts_through_a_jam(const Segment& shortcut, Position turn) const {
+  const float delay = congestion_.delay_along(shortcut, turn.level);
+  const auto cost_of = [&](const Segment& leg) {
+    return leg.length() + congestion_.delay_along(leg, turn.level);
+  };
+  return delay > 0 && shortcut.length() + delay > cost_of({shortcut.from, turn.point}) +
+                                                      cost_of({turn.point, shortcut.to}) + 1;
+}
+
 std::optional<Vec2> WaypointMaker::straight_way_into(const Place& place, Position from) const {
   if (from.level != place.position.level) return std::nullopt;
   if (place.holds(from)) return from.point;
@@ -74,7 +83,7 @@ std::vector<WaypointMaker::Turn> WaypointMaker::without_needless_turns(
     if (!is_joint && distance(path[i].point, shortcut.from) < corner_gap / 2) {
       is_checked = false;
     } else if (!is_joint && shortcut.length() <= longest_leg &&
-               is_straight(shortcut, path[i].level)) {
+               is_straight(shortcut, path[i].level) && !cuts_through_a_jam(shortcut, path[i])) {
       is_checked = true;
     } else {
       kept.push_back({path[i], std::exchange(is_checked, false)});

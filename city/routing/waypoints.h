@@ -1,6 +1,7 @@
 #pragma once
 
 #include "city/model/atlas.h"
+#include "city/model/congestion.h"
 #include "city/model/route.h"
 #include "city/routing/weighted_graph.h"
 
@@ -9,8 +10,8 @@ namespace throng::city {
 /// Turns the corners of a path over the navmesh into a route that fits the exact walls.
 class WaypointMaker {
  public:
-  WaypointMaker(const Atlas& atlas, const WeightedGraph& weights)
-      : atlas_(atlas), weights_(weights) {}
+  WaypointMaker(const Atlas& atlas, const WeightedGraph& weights, const Congestion& congestion)
+      : atlas_(atlas), weights_(weights), congestion_(congestion) {}
 
   /// The point just inside a place in the open that is nearest to `from`, if the way there is
   /// straight.
@@ -27,6 +28,7 @@ class WaypointMaker {
   };
 
   bool is_straight(const Segment& line, Level level) const;
+  bool cuts_through_a_jam(const Segment& shortcut, Position turn) const;
   void stand_off(std::vector<Position>& path) const;
   std::vector<Turn> without_needless_turns(const std::vector<Position>& path) const;
   void add_leg(Route& route, Position to, int detours_left) const;
@@ -34,6 +36,7 @@ class WaypointMaker {
 
   const Atlas& atlas_;
   const WeightedGraph& weights_;
+  const Congestion& congestion_;
 };
 
 /// The leaf areas that a route passes over, in order.

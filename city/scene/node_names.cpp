@@ -44,17 +44,22 @@ std::string label_of(std::string_view rest) {
                                                                      : std::string(trim(label));
 }
 
-/// Only a name with an underscore is taken to be an attempt at the convention.
-void check_spelling(const std::string& name, const std::string& prefix) {
+/// Only a name with an underscore is taken to be an attempt at the convention. Short words are near
+/// each other by chance, as `lamp` is to `ramp`, so for those this only returns a hint.
+std::string check_spelling(const std::string& name, const std::string& prefix) {
+  constexpr std::size_t shortest_telling_word = 6;
   NearMatch match(prefix);
   for (const auto& [known, role] : roles()) {
-    match.consider(known);
+    if (known.starts_with(prefix.substr(0, 1)) &&
+        std::abs(std::ssize(known) - std::ssize(prefix)) <= 1)
+      match.consider(known);
   }
-  if (name.find('_') == std::string::npos || match.best().empty()) return;
-  throw InputError(
-      "node \"{}\" looks mistyped; did you mean \"{}{}\"? If it is only to be shown, call it "
-      "\"decor_{}\"",
-      name, match.best(), name.substr(name.find_first_of("_ ")), name);
+  if (name.find('_') == std::string::npos || match.best().empty()) return "";
+  std::string hint =
+      fmt::format("; did you mean \"{}{}\"?", match.best(), name.substr(name.find_first_of("_ ")));
+  if (prefix.size() < shortest_telling_word) return hint;
+  throw InputError("node \"{}\" looks mistyped{} If it is only to be shown, call it \"decor_{}\"",
+                   name, hint, name);
 }
 
 }  // namespace
@@ -67,7 +72,7 @@ NodeName read_names(const std::vector<std::string>& path) {
     const auto known = roles().find(prefix);
     if (result.role == Role::decor) break;
     if (known == roles().end()) {
-      check_spelling(name, prefix);
+      if (result.role == Role::unnamed) result.hint = check_spelling(name, prefix);
       continue;
     }
     const Role role = known->second;

@@ -45,6 +45,8 @@ struct NodeName {
   std::string kind;
   /// The rest, with spaces for underscores and without a modelling tool's `.001`.
   std::string label;
+  /// For a node without a role, `; did you mean ...?` if its name is near one.
+  std::string hint;
   /// From the nodes around it or, for a street, from its own label.
   std::string street, block, quarter;
 };

@@ -35,6 +35,16 @@ std::pair<AreaKind, Ground> meaning_of(Role role) {
   }
 }
 
+/// One node can hold a whole row of bollards.
+Region hulls_of_pieces(const Part& part) {
+  const Region shadow = footprint_of(part.triangles) | slice_of(part.triangles, part.heights);
+  std::vector<Region> hulls;
+  for (const Ring& ring : shadow.shape().rings) {
+    hulls.push_back(Region::around(ring));
+  }
+  return Region::united(std::move(hulls));
+}
+
 class ScenePlanner {
  public:
   ScenePlanner(const Scene& scene, Plan& plan) : plan_(plan) {
@@ -71,7 +81,7 @@ class ScenePlanner {
     constexpr std::size_t most_named = 10;
     if (++plan_.report.inferred["nodes told by their shape alone"] <= most_named) {
       plan_.report.notes.push_back(
-          fmt::format("node \"{}\" is taken to be {}", part.node, taken_as));
+          fmt::format("node \"{}\" is taken to be {}{}", part.node, taken_as, part.name.hint));
     }
   }
 
@@ -82,7 +92,8 @@ class ScenePlanner {
       surface.shape = footprint_of(surface.faces).shape();
       if (surface.shape.empty())
         throw InputError(
-            "node \"{}\" has no face that is level enough to stand on; which axis is up?",
+            "node \"{}\" has no face that is level enough to stand on; are its faces whole, and "
+            "which axis is up?",
             part.node);
       surfaces_.push_back(std::move(surface));
     }
@@ -127,11 +138,14 @@ class ScenePlanner {
   void add_solid(const Part& part) {
     const bool is_closed_building = part.name.role == Role::building && !has_an_inside(part);
     for (const auto& [level, sheet] : plan_.city.sheets) {
-      const Heights slab{sheet.height + body.low, sheet.height + body.high};
+      // An obstacle blocks however low it is.
+      const float lowest =
+          part.name.role == Role::obstacle && level == level_under(part) ? -body.low : body.low;
+      const Heights slab{sheet.height + lowest, sheet.height + body.high};
       if (level >= first_staircase || part.heights.high < slab.low || part.heights.low > slab.high)
         continue;
-      Region region = part.name.role == Role::obstacle ? hull_of(part.triangles)
-                                                       : slice_of(part.triangles, slab);
+      Region region =
+          part.name.role == Role::obstacle ? hulls_of_pieces(part) : slice_of(part.triangles, slab);
       if (is_closed_building) region = region | footprint_of(part.triangles);
       const Shape shape = region.shape();
       if (shape.empty()) continue;
@@ -195,7 +209,14 @@ class ScenePlanner {
                 : site_of_area(part.name.label, part.name.kind, hull.shape(), level_under(part)));
       } else if (building) {
         doors.add_mapped(building, hull.inner_point());
+        if (!part.name.label.empty())
+          plan_.sites.push_back(
+              site_of_point(part.name.label, "door", {hull.inner_point()}, building));
       } else {
+        // As a place it can be gone to, and closed by name.
+        if (!part.name.label.empty())
+          plan_.sites.push_back(
+              site_of_area(part.name.label, "door", hull.grown(0.4F).shape(), level_under(part)));
         plan_.city.props.push_back({Prop::Role::smart_object,
                                     "door",
                                     part.name.label,
@@ -249,10 +270,10 @@ class ScenePlanner {
         const auto middle = static_cast<std::uint32_t>(roads.nodes.size());
         roads.nodes.push_back({contact.inner_point(), driven[a]->level});
         for (const Traveller traveller : {Traveller::bicycle, Traveller::car, Traveller::bus}) {
-          roads.links[traveller].insert(roads.links[traveller].end(), {{a, middle, town_speed, a},
-                                                                       {middle, a, town_speed, a},
-                                                                       {b, middle, town_speed, b},
-                                                                       {middle, b, town_speed, b}});
+          for (const std::uint32_t end : {a, b}) {
+            roads.links[traveller].push_back({end, middle, town_speed, end, 1, driven[a]->level});
+            roads.links[traveller].push_back({middle, end, town_speed, end, 1, driven[a]->level});
+          }
         }
       }
     }

@@ -57,6 +57,38 @@ void add_landing(const Surface& upper, const Surface& lower, Plan& plan) {
   plan.joint_zones.push_back({{lower.level, upper.level}, landing});
 }
 
+/// Fences off the edges where one surface stands too high above another of the same storey.
+void add_cliffs(const Surface& high, const Surface& low, Plan& plan) {
+  constexpr float probe_spacing = 0.25F;
+  constexpr float probe_depth = 0.1F;
+  if (heights_of(high.faces).high - heights_of(low.faces).low <= highest_step) return;
+  std::vector<Region> parts;
+  high.shape.for_each_edge([&](const Segment& edge) {
+    const Vec2 outwards = right_of(edge.direction()) * probe_depth;
+    const Vec2 half = edge.direction() * (0.6F * probe_spacing);
+    for_each_sample(edge, probe_spacing, [&](Vec2 point) {
+      const auto below = height_on(low, point + outwards);
+      const auto above = below ? height_on(high, point - outwards) : std::nullopt;
+      if (above && *above - *below > highest_step)
+        parts.push_back(Region::along(std::array{point - half, point + half}, probe_depth / 2,
+                                      Region::Ends::flat));
+    });
+  });
+  if (!parts.empty())
+    plan.ground.push_back({Ground::fence, high.level, Region::united(std::move(parts)).shape()});
+}
+
+/// Water covers any ground that does not rise above it.
+void add_flood(const Surface& water, std::span<const Surface> surfaces, Plan& plan) {
+  Region covered(water.shape);
+  for (const Surface& other : surfaces) {
+    if (other.level == water.level && other.is_walkable() &&
+        heights_of(other.faces).low > heights_of(water.faces).high)
+      covered = covered - Region(other.shape);
+  }
+  if (!covered.empty()) plan.ground.push_back({Ground::fence, water.level, covered.shape()});
+}
+
 }  // namespace
 
 void assign_levels(std::vector<Surface>& surfaces, Plan& plan) {
@@ -95,11 +127,12 @@ void assign_levels(std::vector<Surface>& surfaces, Plan& plan) {
 void join_levels(std::span<const Surface> surfaces, Plan& plan) {
   for (const Surface& upper : surfaces) {
     for (const Surface& lower : surfaces) {
-      const bool may_meet = upper.level > lower.level && upper.is_walkable() &&
-                            lower.is_walkable() &&
+      const bool may_meet = &upper != &lower && upper.is_walkable() && lower.is_walkable() &&
                             upper.shape.bounds().grown(1).overlaps(lower.shape.bounds());
-      if (may_meet) add_landing(upper, lower, plan);
+      if (may_meet && upper.level > lower.level) add_landing(upper, lower, plan);
+      if (may_meet && upper.level == lower.level) add_cliffs(upper, lower, plan);
     }
+    if (upper.name.role == Role::water) add_flood(upper, surfaces, plan);
     for (const auto& [level, sheet] : plan.city.sheets) {
       if (!upper.climbs() || level >= first_staircase) continue;
       const Shape in_the_way =

@@ -5,6 +5,7 @@
 #include "city/model/city_file.h"
 #include "city/service/answers.h"
 #include "city/service/changes.h"
+#include "proto/crowd.pb.h"
 #include "proto/service.h"
 
 namespace throng::city {
@@ -27,6 +28,15 @@ void announce(proto::Service& service, const LiveCity::Applied& applied) {
   service.post(news);
 }
 
+std::vector<Jam> jams_in(const proto::Densities& densities) {
+  std::vector<Jam> jams;
+  for (const proto::Densities::Jam& jam : densities.jams()) {
+    jams.push_back(
+        {static_cast<Level>(jam.level()), jam.row(), jam.column(), jam.density(), jam.speed()});
+  }
+  return jams;
+}
+
 void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
   // A run keeps its own copy, so that it can go on after the map has changed or gone.
   const Path stored = service.files().city();
@@ -43,6 +53,7 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
              proto::ListPlaces, proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(
       service, city);
   service.answer<proto::Change>([&](const auto& change) {
+    if (change.kind() == proto::Change::TAG && !change.lifts()) city.require_weighed(change.name());
     Overlay rehearsal = city.atlas().overlay();
     rehearsal.apply(resolve(change, city.atlas(), rehearsal));
     return proto::Done();
@@ -51,8 +62,17 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   service.receive<proto::IsInPlace>([&](const auto& post) { service.reply(answer(city, post)); });
   service.receive<proto::Change>(
       [&](const auto& change) { announce(service, city.apply(change)); });
+  service.receive_from<proto::Densities>(
+      proto::crowd_service, [&](const auto& densities) { city.set_jams(jams_in(densities)); });
+  // One standing question, so that a city without jams costs no messages.
+  bool has_asked_for_densities = service.saved() != nullptr;
   service.on_grant([&] {
     service.deliver_mail();
+    if (!std::exchange(has_asked_for_densities, true)) {
+      proto::GetDensities question;
+      question.set_every(LiveCity::density_period);
+      service.post(question);
+    }
     if (service.tick() % proto::window_ticks == 0) {
       for (const LiveCity::Applied& applied : city.apply_due(service.tick())) {
         announce(service, applied);

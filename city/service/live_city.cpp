@@ -1,6 +1,7 @@
 #include "city/service/live_city.h"
 
 #include "base/archive.h"
+#include "base/text.h"
 #include "city/model/city_file.h"
 #include "city/osm/town.h"
 #include "city/service/changes.h"
@@ -49,6 +50,7 @@ City build_city(const proto::RunSpec& run, const CompileProgress& progress) {
 
 LiveCity::LiveCity(City city, const proto::RunSpec& run, std::string_view saved)
     : atlas_(std::move(city)),
+      profiles_(profiles_of(run)),
       road_router_(atlas_),
       schedule_(run.changes().begin(), run.changes().end()) {
   std::stable_sort(schedule_.begin(), schedule_.end(),
@@ -61,12 +63,26 @@ LiveCity::LiveCity(City city, const proto::RunSpec& run, std::string_view saved)
       throw InputError("{}: {}", change.source(), error.what());
     }
   }
+  std::vector<Jam> jams;
   if (!saved.empty()) {
-    auto [overlay, next] = from_bytes<std::pair<Overlay, std::uint32_t>>(saved);
-    atlas_.set_overlay(std::move(overlay));
-    next_scheduled_ = next;
+    ArchiveReader archive(saved);
+    atlas_.set_overlay(archive.next<Overlay>());
+    archive.read(next_scheduled_);
+    archive.read(jams);
   }
-  router_.emplace(atlas_, profiles_of(run));
+  router_.emplace(atlas_, profiles_);
+  set_jams(std::move(jams));
+}
+
+void LiveCity::require_weighed(const std::string& tag) const {
+  NearMatch match(tag);
+  for (const auto& [name, profile] : profiles_) {
+    if (profile.contains(fold(tag))) return;
+    for (const auto& [known, weight] : profile) {
+      match.consider(known);
+    }
+  }
+  throw InputError("no profile has a weight for the tag \"{}\"{}", tag, match.hint());
 }
 
 LiveCity::Applied LiveCity::apply(const proto::Change& change) {
@@ -89,7 +105,7 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
 }
 
 std::string LiveCity::save() const {
-  return to_bytes(std::tie(atlas_.overlay(), next_scheduled_));
+  return to_bytes(std::tie(atlas_.overlay(), next_scheduled_, router_->congestion().jams()));
 }
 
 }  // namespace throng::city

@@ -15,6 +15,9 @@ City build_city(const proto::RunSpec& run, const CompileProgress& progress = {})
 /// come.
 class LiveCity {
  public:
+  /// How often it wants to hear of jams.
+  static constexpr Tick density_period = 5 * ticks_per_second;
+
   struct Applied {
     Change change;
     std::size_t tiles_rebuilt = 0;
@@ -28,15 +31,21 @@ class LiveCity {
   const Router& router() const { return *router_; }
   const RoadRouter& road_router() const { return road_router_; }
 
+  /// Throws InputError if no profile has a weight for the tag, which could then change nothing.
+  void require_weighed(const std::string& tag) const;
   /// Throws InputError, having changed nothing, if it cannot be made.
   Applied apply(const proto::Change& change);
   /// Makes the scenario's changes that are due and have not been made.
   std::vector<Applied> apply_due(Tick tick);
 
+  /// Routes keep clear of these from now on, where that is quicker.
+  void set_jams(std::vector<Jam> jams) { router_->set_congestion(Congestion(std::move(jams))); }
+
   std::string save() const;
 
  private:
   Atlas atlas_;
+  Profiles profiles_;
   std::optional<Router> router_;
   RoadRouter road_router_;
   /// In order of time.

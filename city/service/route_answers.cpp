@@ -56,9 +56,11 @@ void add_surfaces(const Route& route, const Atlas& atlas, proto::Routes::Route& 
 RoadRoute drive(const LiveCity& city, Traveller traveller, const proto::FindRoutes::Query& query) {
   constexpr std::size_t most_goals_tried = 16;
   const Atlas& atlas = city.atlas();
-  const Position from = checked(query.from());
+  const Position from = proto::position_of(query.from());
   std::vector<Vec2> ends;
-  if (query.has_point()) ends.push_back(checked(query.point()).point);
+  if (query.has_point()) ends.push_back(proto::from_wire(query.point()));
+  if (!is_in_range(from.point) || !std::all_of(ends.begin(), ends.end(), is_in_range))
+    return {{{}, "that point is outside the city"}, {}};
   if (query.has_place() && atlas.city().places.contains({query.place()}))
     ends.push_back(atlas.meeting_point({query.place()}).point);
   for (const PlaceId place : atlas.place_names().find(query.goal())) {
@@ -111,10 +113,12 @@ proto::Routes answer(const LiveCity& city, const proto::FindRoutes& request) {
   const Traveller traveller = traveller_of(request.traveller());
   std::vector<RouteQuery> on_foot;
   for (const auto& query : request.queries()) {
-    if (traveller != Traveller::pedestrian || query.has_point()) continue;
-    on_foot.push_back({proto::position_of(query.from()),
-                       query.has_place() ? PlaceId{query.place()} : PlaceId{}, query.goal(),
-                       query.profile()});
+    if (traveller != Traveller::pedestrian) continue;
+    on_foot.push_back(
+        {proto::position_of(query.from()), query.has_place() ? PlaceId{query.place()} : PlaceId{},
+         query.goal(), query.profile(),
+         query.has_point() ? std::optional(proto::position_of(query.point())) : std::nullopt,
+         query.step_free(), query.settles_for_near()});
   }
   std::vector<RouteAnswer> walks = city.router().route_all(on_foot);
 
@@ -127,11 +131,7 @@ proto::Routes answer(const LiveCity& city, const proto::FindRoutes& request) {
       to_wire(drive(city, traveller, query), wire);
       continue;
     }
-    const RouteAnswer walk =
-        query.has_point()
-            ? city.router().route_towards(proto::position_of(query.from()),
-                                          proto::position_of(query.point()), query.profile())
-            : std::move(*next_walk++);
+    const RouteAnswer& walk = *next_walk++;
     to_wire(walk, wire);
     if (!request.points_only()) add_surfaces(walk.route, city.atlas(), wire);
   }
@@ -166,7 +166,10 @@ proto::Routes answer(const LiveCity& city, const proto::FindWayAcross& request) 
     end = other_side(city.atlas(),
                      leaves_within(data, streets_named(data, data.areas[areas.front()].name)), from)
               .value_or(end);
-  const RouteAnswer walk = city.router().route_towards(from, {end, from.level}, request.profile());
+  const RouteAnswer walk = city.router().route({.from = from,
+                                                .profile = request.profile(),
+                                                .point = Position{end, from.level},
+                                                .settles_for_near = true});
   to_wire(walk, *routes.add_routes());
   add_surfaces(walk.route, city.atlas(), *routes.mutable_routes(0));
   return routes;

@@ -79,7 +79,7 @@ void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
 
   const dtPolyRef floor = mesh.getPolyRefBase(mesh.getTileAt(0, 0, 0));
   for (const agentlib::Body& body : scene.population.bodies().in_id_order()) {
-    const agentlib::Party& party = scene.population.party(scene.population.people()[body.id].group);
+    const agentlib::Party& party = scene.population.party(scene.population.people()[body.id].party);
     const dtCrowdAgentParams params{.radius = radius,
                                     .height = 1.8F,
                                     .maxAcceleration = 8,

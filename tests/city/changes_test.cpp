@@ -102,12 +102,12 @@ TEST(Changes, LiftingOneRestoresTheWay) {
 TEST(Changes, AClosedStreetCanStillBeCrossedAtItsJunctions) {
   const Scene scene("[run]\ntown = 3\n[[change]]\nclose = 'market avenue'");
   const auto length_of = [&](Vec2 from, Vec2 to) {
-    return scene.router.route_towards({from}, {to}).route.length();
+    return scene.router.route({.from = {from}, .point = Position{to}}).route.length();
   };
   EXPECT_NEAR(length_of({0, 54.5F}, {100, 54.5F}), 100, 3);
   EXPECT_GT(length_of({40, -145.5F}, {40, 145.5F}), 380);
-  EXPECT_EQ(scene.router.route_towards({{0, 54.5F}}, {{54.5F, 0}}).failure,
-            "the way there is closed");
+  EXPECT_EQ(scene.router.route({.from = {{0, 54.5F}}, .point = Position{{54.5F, 0}}}).failure,
+            "there is no way on foot to that point");
   const RoadRoute drive =
       scene.city.road_router().route(Traveller::car, {{50, -150}}, std::array{Vec2{50, 150}}, 1);
   EXPECT_GT(drive.answer.route.length(), 450);

@@ -14,7 +14,7 @@ def test_an_order_makes_exactly_its_exchange(start):
 
     between_services = [m for m in cluster.trace()[before:] if "client" not in (m["from"], m["to"])]
     assert [(m["from"], m["to"], m["type"].split(".")[-1]) for m in between_services] == [
-        ("RBBS", "CROWD", "GoTo"),
+        ("RBBS", "CROWD", "Order"),
         ("CROWD", "CITY", "FindRoutes"),
         ("CITY", "CROWD", "Routes"),
         ("CROWD", "CITY", "IsInPlace"),
@@ -22,7 +22,8 @@ def test_an_order_makes_exactly_its_exchange(start):
         ("CROWD", "RBBS", "GroupReport"),
     ]
     order, _, routes, question, answer, report = between_services
-    assert order["message"] == {"group": "G", "goal": "supermarket"}
+    assert order["message"] == {
+        "who": {"group": "G"}, "go": {"goals": [{"at": {"place": "supermarket"}}]}}
     route = routes["message"]["routes"][0]
     assert {"name": "Market Avenue", "kind": "crossing"} in route["surfaces"]
     assert question["tick"] - routes["tick"] > route["length"] / 2 * 10, "the walk takes its time"

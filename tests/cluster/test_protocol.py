@@ -61,13 +61,13 @@ def test_bad_messages_get_errors_and_the_run_goes_on(cluster, connect):
     for frames in [b"\xff\xff\xff"], [b"a", b"b", b"\xff"]:
         peer.socket.send_multipart(frames)
         assert peer.error()[0] == "MALFORMED"
-    for taker in "Step", "FindRoutes", "Sentence", "GetGroup":
+    for taker in "Step", "FindRoutes", "Sentence", "GetWhereabouts":
         peer.send(id=3, type=f"throng.proto.{taker}", payload=b"\x0a\xff")
         assert peer.error()[0] == "MALFORMED"
-    peer.send(id=4, type="throng.proto.GoTo")
-    assert peer.error() == ("UNKNOWN_TYPE", "CROWD takes throng.proto.GoTo only as a post")
+    peer.send(id=4, type="throng.proto.Routes")
+    assert peer.error() == ("UNKNOWN_TYPE", "CROWD takes throng.proto.Routes only as a post")
     assert "outside the city" in peer.ask("Locate", point={"x": float("nan")}).message
-    assert "only the service" in peer.ask("Submit", command={"type": "throng.proto.GoTo"}).message
+    assert "only the service" in peer.ask("Submit", command={"type": "throng.proto.Order"}).message
     assert cluster.say("step 10")["tick"] == 10
 
 

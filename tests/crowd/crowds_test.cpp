@@ -84,14 +84,14 @@ TEST(Crowds, ImpossibleScenariosAreRefusedByName) {
 
 TEST(Crowds, AnOrderedGroupGoesInAndStaysUntilTheNextOrder) {
   Scene scene(empty_town);
-  scene.crowds.create_group("G", 3, "museum", 0);
-  EXPECT_REFUSED(scene.crowds.create_group("g", 1, "museum", 0), "already");
-  scene.crowds.order("g", "bakery");
+  scene.say("create group G of 3 at the museum");
+  EXPECT_REFUSED(scene.say("create group g of 1 at the museum"), "already");
+  scene.say("group g: go to the bakery");
   ASSERT_TRUE(scene.step_until([&] { return !scene.outcomes.empty(); }, 3000));
   scene.step(600);
   EXPECT_EQ(scene.population.count(Presence::indoors), 3);
 
-  scene.crowds.order("G", "park");
+  scene.say("group G: go to the park");
   ASSERT_TRUE(scene.step_until([&] { return scene.outcomes.size() == 2; }, 3000));
   EXPECT_EQ(scene.outcomes[0].place, "Corner Bakery");
   EXPECT_EQ(scene.outcomes[1].place, "Central Park");
@@ -101,10 +101,10 @@ TEST(Crowds, AnOrderedGroupGoesInAndStaysUntilTheNextOrder) {
 
 TEST(Crowds, ANewOrderReplacesTheOld) {
   Scene scene(empty_town);
-  scene.crowds.create_group("G", 2, "museum", 0);
-  scene.crowds.order("G", "stadium");
+  scene.say("create group G of 2 at the museum");
+  scene.say("group G: go to the stadium");
   scene.step(100);
-  scene.crowds.order("G", "school");
+  scene.say("group G: go to the school");
   scene.step(4000);
   ASSERT_EQ(scene.outcomes.size(), 1);
   EXPECT_EQ(scene.outcomes[0].place, "Town School");

@@ -1,5 +1,7 @@
 #include "rbbs/sentence.h"
 
+#include <google/protobuf/text_format.h>
+
 #include "tests/expect.h"
 #include "tests/property.h"
 
@@ -8,27 +10,83 @@ namespace {
 
 using Verb = Sentence::Verb;
 
-TEST(Sentence, Creating) {
-  const Sentence expected{Verb::create, "G", "\"Ateneum\"", 2};
-  EXPECT_EQ(parse_sentence("create group G of 2 at \"Ateneum\""), expected);
-  EXPECT_EQ(parse_sentence("  CREATE a Group “G” of 2 people\tin “Ateneum”. "), expected);
-  EXPECT_EQ(parse_sentence("create group Семья of 3 at the town museum"),
-            (Sentence{Verb::create, "Семья", "town museum", 3}));
+/// `expected` is the order in protobuf's text format.
+void expect_order(const std::string& text, const std::string& expected) {
+  proto::Order order;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(expected, &order)) << expected;
+  EXPECT_EQ(parse_sentence(text).order.ShortDebugString(), order.ShortDebugString()) << text;
 }
 
-TEST(Sentence, Ordering) {
-  const Sentence expected{Verb::go, "G", "supermarket"};
-  EXPECT_EQ(parse_sentence("group G: go to the supermarket"), expected);
-  EXPECT_EQ(parse_sentence("Group G, walk to the nearest supermarket!"), expected);
-  EXPECT_EQ(parse_sentence("group people-12 go to St. John’s"),
-            (Sentence{Verb::go, "people-12", "St. John's"}));
-  EXPECT_EQ(parse_sentence("group G: go to theatre").place, "theatre");
-  EXPECT_EQ(parse_sentence("group G: go to a").place, "a");
+void expect_plan(const std::string& text, const std::string& expected) {
+  expect_order("group G: " + text, "who { group: 'G' } go { " + expected + " }");
+}
+
+auto change_in(const std::string& text) {
+  const Sentence sentence = parse_sentence(text);
+  return std::tuple(sentence.verb, sentence.place, sentence.name, sentence.numbers);
+}
+
+TEST(Sentence, Creating) {
+  const std::string expected = R"(who { group: 'G' } create { people: 2 place: '"Ateneum"' })";
+  expect_order("create group G of 2 at \"Ateneum\"", expected);
+  expect_order("  CREATE a Group “G” of 2 people\tin “Ateneum”. ", expected);
+  expect_order("create group Семья of 3 at the town museum",
+               "who { group: 'Семья' } create { people: 3 place: 'town museum' }");
+}
+
+TEST(Sentence, OneGoal) {
+  expect_plan("go to the supermarket", "goals { at { place: 'supermarket' } }");
+  expect_order("Group G, walk to the nearest supermarket!",
+               "who { group: 'G' } go { goals { at { place: 'supermarket' } } }");
+  expect_plan("go to St. John’s", "goals { at { place: \"St. John's\" } }");
+  expect_plan("go to theatre", "goals { at { place: 'theatre' } }");
+  expect_plan("go to a", "goals { at { place: 'a' } }");
+  expect_plan("go to 7 Eleven", "goals { at { place: '7 Eleven' } }");
+  expect_plan("go to Fish and Chips", "goals { at { place: 'Fish and Chips' } }");
+  expect_plan("go quickly to -3, 4.5 on level 2",
+              "goals { at { point { x: -3 y: 4.5 level: 2 } } } hurries: true");
+}
+
+TEST(Sentence, Plans) {
+  expect_plan(
+      "go to the park in a circle and sit for 2 min, then to the cafe and then leave",
+      "goals { at { place: 'park' } formation { kind: CIRCLE } action { kind: SIT } stay: 1200 } "
+      "goals { at { place: 'cafe' } } goals { action { kind: LEAVE } }");
+  expect_plan("go to the cafe with weight 3 or the bakery, repeatedly",
+              "goals { at { place: 'cafe' } weight: 3 } goals { at { place: 'bakery' } } chooses: "
+              "true repeats: true");
+  expect_plan("form a line facing 1, 2 spaced 1.5 m apart",
+              "goals { formation { kind: LINE spacing: 1.5 facing { point { x: 1 y: 2 } } } }");
+  expect_plan("play wave for 30s", "goals { action { kind: PLAY name: 'wave' } stay: 300 }");
+  expect_plan("follow person 7", "follow { person: 7 }");
+  expect_plan("halt", "");
+  EXPECT_REFUSED(parse_sentence("group G: go to a cafe or a bar, then to the park"), "not by both");
+  EXPECT_REFUSED(parse_sentence("group G: sit and applaud"), "one action");
+}
+
+TEST(Sentence, ControlSettingsAndRegrouping) {
+  expect_order("person 3: steer 1, -0.5", "who { person: 3 } steer { east: 1 north: -0.5 }");
+  expect_order("release everyone", "who { everybody: true } release: true");
+  expect_order("set the flock of crowd fans to off", "who { crowd: 'fans' } set { flock: false }");
+  expect_order("set plan of group G to follow group H",
+               "who { group: 'G' } set { plan { follow { group: 'H' } } }");
+  expect_order("set on_arrival of group G to use the door",
+               "who { group: 'G' } set { on_arrival { kind: USE name: 'door' } }");
+  expect_order("split 2 from group G as group H",
+               "who { group: 'G' } split { people: 2 new_group: 'H' }");
+  expect_order("merge group H into group G", "who { group: 'H' } merge_into: 'G'");
+  expect_order("add 9 people to crowd fans at the gate over 1 minute",
+               "who { crowd: 'fans' } add { people: 9 place: 'gate' over: 600 }");
+  expect_order("remove group G", "who { group: 'G' } remove: 0");
+  expect_order("start event alarm at the park radius 50 for 60 s",
+               "start_event { name: 'alarm' at { place: 'park' } radius: 50 lasts: 600 }");
+  expect_order("end the event alarm", "end_event: 'alarm'");
 }
 
 TEST(Sentence, AskingAndWorkingTheClock) {
-  EXPECT_EQ(parse_sentence("Where is group G?"), (Sentence{Verb::where, "G"}));
-  EXPECT_EQ(parse_sentence("step 600"), (Sentence{.verb = Verb::step, .count = 600}));
+  EXPECT_EQ(parse_sentence("Where is group G?").verb, Verb::where);
+  expect_order("Where is group G?", "who { group: 'G' }");
+  EXPECT_EQ(parse_sentence("step 600").count, 600);
   EXPECT_EQ(parse_sentence("step").count, 1);
   EXPECT_EQ(parse_sentence("step 99999999999").count, UINT32_MAX);
   for (const auto& [text, verb] : {std::pair{"pause", Verb::pause},
@@ -42,17 +100,16 @@ TEST(Sentence, AskingAndWorkingTheClock) {
 }
 
 TEST(Sentence, ChangingTheCity) {
-  EXPECT_EQ(parse_sentence("close High Street"),
-            (Sentence{.verb = Verb::close, .place = "High Street"}));
-  EXPECT_EQ(parse_sentence("reopen the door of \"Town Market\""),
-            (Sentence{.verb = Verb::reopen, .place = "\"Town Market\""}));
-  EXPECT_EQ(parse_sentence("add obstacle van at -12.5, 40 radius 2 m on level -1."),
-            (Sentence{.verb = Verb::add_obstacle, .name = "van", .numbers = {-12.5, 40, 2, -1}}));
-  EXPECT_EQ(parse_sentence("remove the obstacle van"),
-            (Sentence{.verb = Verb::remove_obstacle, .name = "van"}));
-  EXPECT_EQ(parse_sentence("tag \"Central Park\" as avoid"),
-            (Sentence{.verb = Verb::tag, .place = "\"Central Park\"", .name = "avoid"}));
-  EXPECT_EQ(parse_sentence("untag avoid"), (Sentence{.verb = Verb::untag, .name = "avoid"}));
+  using Change = decltype(change_in(""));
+  EXPECT_EQ(change_in("close High Street"), Change(Verb::close, "High Street", "", {}));
+  EXPECT_EQ(change_in("reopen the door of \"Town Market\""),
+            Change(Verb::reopen, "\"Town Market\"", "", {}));
+  EXPECT_EQ(change_in("add obstacle van at -12.5, 40 radius 2 m on level -1."),
+            Change(Verb::add_obstacle, "", "van", {-12.5, 40, 2, -1}));
+  EXPECT_EQ(change_in("remove the obstacle van"), Change(Verb::remove_obstacle, "", "van", {}));
+  EXPECT_EQ(change_in("tag \"Central Park\" as avoid"),
+            Change(Verb::tag, "\"Central Park\"", "avoid", {}));
+  EXPECT_EQ(change_in("untag avoid"), Change(Verb::untag, "", "avoid", {}));
 }
 
 TEST(Sentence, AnErrorPointsToTheWord) {
@@ -74,7 +131,8 @@ TEST(Sentence, AnyBytesAreUnderstoodOrRefused) {
                                                              "create group G of ", "step ");
     try {
       const Sentence sentence = parse_sentence(start + junk);
-      RC_ASSERT(sentence.verb != Verb::go || !sentence.place.empty());
+      RC_ASSERT(sentence.verb != Verb::order ||
+                sentence.order.what_case() != proto::Order::WHAT_NOT_SET);
     } catch (const InputError& error) {
       RC_ASSERT(!std::string_view(error.what()).empty());
     }

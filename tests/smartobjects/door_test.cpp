@@ -34,21 +34,21 @@ class SupermarketDoor : public testing::Test {
 
 TEST_F(SupermarketDoor, OpensLetsAPersonThroughAndCloses) {
   ASSERT_EQ(scene.objects.name_of({0}), "door 1 (Town Market)");
-  scene.crowds.create_group("G", 1, "museum", 0);
-  scene.crowds.order("G", "supermarket");
+  scene.say("create group G of 1 at the museum");
+  scene.say("group G: go to the supermarket");
   EXPECT_THAT(watch(Presence::indoors),
               ElementsAre("closed", "opening", "open", "closing", "closed"));
   EXPECT_EQ(door().uses, 1);
 
-  scene.crowds.order("G", "museum");
+  scene.say("group G: go to the museum");
   EXPECT_THAT(watch(Presence::outdoors),
               ElementsAre("closed", "opening", "open", "closing", "closed"));
   EXPECT_EQ(door().uses, 2);
 }
 
 TEST_F(SupermarketDoor, NobodyGetsInWhileItIsShut) {
-  scene.crowds.create_group("G", 1, "museum", 0);
-  scene.crowds.order("G", "supermarket");
+  scene.say("create group G of 1 at the museum");
+  scene.say("group G: go to the supermarket");
   scene.step(2);
   // The objects' phase is left out, as if the power had failed.
   for (; scene.tick < 3000; ++scene.tick) {

@@ -1,4 +1,4 @@
-#include "city/routing/profile.h"
+#include "city/model/profile.h"
 
 #include "base/text.h"
 

@@ -1,0 +1,193 @@
+// What the population can be told to do.
+
+#include "agentlib/population.h"
+#include "agentlib/route_review.h"
+
+namespace throng::agentlib {
+namespace {
+
+void append(city::Route& route, const city::Route& onward) {
+  const bool is_at_its_start = route.waypoints.back().point == onward.waypoints.front().point;
+  route.waypoints.insert(route.waypoints.end(),
+                         onward.waypoints.begin() + (is_at_its_start ? 1 : 0),
+                         onward.waypoints.end());
+  route.place = onward.place;
+  route.entrance = onward.entrance;
+}
+
+}  // namespace
+
+void Population::find_pace(Party& party) const {
+  party.pace = infinity;
+  for (const PersonId id : party.members) {
+    if (people_[id].manner.flocks) party.pace = std::min(party.pace, people_[id].free_speed());
+  }
+}
+
+void Population::leave_party(PersonId id) {
+  const Person& person = people_[id];
+  if (!person.party) return;
+  Party& party = parties_[person.party];
+  party.members.erase(std::lower_bound(party.members.begin(), party.members.end(), id));
+  if (person.manner.flocks && person.free_speed() == party.pace) find_pace(party);
+  if (party.members.empty()) party = {.haste = party.haste};
+}
+
+void Population::join(PersonId id, PartyId party) {
+  leave_party(id);
+  Person& person = people_[id];
+  person.party = party;
+  Party& joined = parties_[party];
+  joined.members.insert(std::lower_bound(joined.members.begin(), joined.members.end(), id), id);
+  if (person.manner.flocks) joined.pace = std::min(joined.pace, person.free_speed());
+  halt(id);
+}
+
+void Population::set_group(PersonId id, GroupId group) {
+  Person& person = people_[id];
+  person.group = group;
+  // Companions share a liking for one line.
+  const std::uint32_t owner = person.manner.flocks ? group.value : ~id.value;
+  const float kept_right = Random(seed_, owner, 0, "lane").uniform(0.45F, 0.95F);
+  person.lane = atlas_.city().driving_side == city::Side::right ? kept_right : 1 - kept_right;
+}
+
+void Population::set_manner(PersonId id, const Manner& manner) {
+  Person& person = people_[id];
+  if (Manner::fields(std::as_const(person.manner)) == Manner::fields(manner)) return;
+  const float old_pace = person.manner.flocks ? person.free_speed() : 0;
+  person.manner = manner;
+  set_group(id, person.group);
+  if (!person.party) return;
+  Party& party = parties_[person.party];
+  if (old_pace == party.pace) find_pace(party);
+  if (manner.flocks) party.pace = std::min(party.pace, person.free_speed());
+}
+
+void Population::begin(PersonId id, Activity activity) {
+  Person& person = people_[id];
+  person.activity = activity;
+  person.best_distance = infinity;
+  person.progress_at = tick_;
+  person.waits_until = 0;
+  if (bodies_.contains(id)) bodies_.columns().review_at[bodies_.slot_of(id)] = 0;
+  if (person.presence != Presence::indoors) return;
+  if (activity == Activity::standing) {
+    emerging_.erase(id);
+  } else if (emerging_.insert(id).second) {
+    person.headway = {person.spot.point, tick_};
+  }
+}
+
+void Population::halt(PersonId id) {
+  begin(id, Activity::standing);
+  people_[id].own_route = {};
+}
+
+void Population::set_route(PartyId party, city::Route route) {
+  parties_[party].route = std::move(route);
+}
+
+void Population::set_gathering(PartyId party, GatheringId gathering) {
+  if (std::exchange(parties_[party].gathering, gathering) != gathering && gathering)
+    gatherings_.expect(gathering, parties_[party].members.size());
+}
+
+bool Population::set_off(PersonId id) {
+  const auto leg = leg_to_join(parties_[people_[id].party].route, departure_of(id), atlas_);
+  set_off(id, {});
+  people_[id].leg = leg.value_or(1);
+  return leg.has_value();
+}
+
+void Population::set_off(PersonId id, city::Route route) {
+  give_up_spot(id);
+  Person& person = people_[id];
+  if (person.activity != Activity::walking) person.headway = {departure_of(id).point, tick_};
+  person.activity = Activity::walking;
+  redirect(id, std::move(route));
+}
+
+void Population::redirect(PersonId id, city::Route route) {
+  Person& person = people_[id];
+  person.own_route = std::move(route);
+  person.leg = 1;
+  begin(id, person.activity);
+}
+
+void Population::extend_route(PartyId party, const city::Route& onward) {
+  /// Somebody who strays looks back this far for the route.
+  constexpr std::uint32_t legs_kept_behind = 3;
+  city::Route& route = parties_[party].route;
+  auto rearmost = static_cast<std::uint32_t>(route.waypoints.size() - 1);
+  for (const PersonId id : parties_[party].members) {
+    if (people_[id].own_route.empty()) rearmost = std::min(rearmost, people_[id].leg);
+  }
+  const std::uint32_t dropped = rearmost - std::min(rearmost, legs_kept_behind);
+  route.waypoints.erase(route.waypoints.begin(), route.waypoints.begin() + dropped);
+  append(route, onward);
+
+  for (const PersonId id : parties_[party].members) {
+    Person& person = people_[id];
+    if (person.own_route.empty()) {
+      person.leg -= dropped;
+    } else {
+      append(person.own_route, onward);
+    }
+    if (person.activity != Activity::walking) begin(id, Activity::walking);
+  }
+}
+
+void Population::give_spot(const Gatherings::Assignment& assignment) {
+  Person& person = people_[assignment.person];
+  person.spot = assignment.spot;
+  person.stance.facing = assignment.facing;
+  if (person.activity == Activity::holding) begin(assignment.person, Activity::settling);
+  person.best_distance = infinity;
+}
+
+void Population::give_up_spot(PersonId id) {
+  const GatheringId gathering = std::exchange(people_[id].gathering, {});
+  if (!gathering) return;
+  for (const Gatherings::Assignment& move : gatherings_.leave(gathering, id)) {
+    give_spot(move);
+  }
+}
+
+void Population::gather(PersonId id, GatheringId gathering, Vec2 near) {
+  give_up_spot(id);
+  const auto assignment = gatherings_.take(gathering, id, near, atlas_);
+  if (!assignment) return;
+  people_[id].gathering = gathering;
+  people_[id].own_route = {};
+  begin(id, Activity::settling);
+  give_spot(*assignment);
+}
+
+void Population::strike(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
+  Person& person = people_[id];
+  if (person.presence == Presence::indoors) return;
+  if (!person.gathering && person.activity != Activity::settling &&
+      person.activity != Activity::holding) {
+    person.spot = departure_of(id);
+    person.stance.facing = {};
+  }
+  person.stance = {pose, clip, facing == Vec2{} ? person.stance.facing : facing};
+  begin(id, Activity::settling);
+}
+
+void Population::trail(PersonId id, PersonId leader) {
+  parties_[people_[id].party].leader = leader;
+  if (people_[id].activity == Activity::trailing) return;
+  give_up_spot(id);
+  halt(id);
+  begin(id, Activity::trailing);
+}
+
+void Population::drive(PersonId id, Vec2 velocity) {
+  parties_[people_[id].party].drive = velocity;
+  give_up_spot(id);
+  begin(id, Activity::steered);
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,140 @@
+#include "agentlib/gatherings.h"
+
+#include "base/archive.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// Two spots are never nearer than this.
+constexpr float elbow_room = 0.48F;
+constexpr float cell_size = elbow_room / 1.5F;
+constexpr float a_step_to_spare = 1.5F;
+
+bool is_queue(const Gathering& gathering) {
+  return gathering.formation.kind == Formation::Kind::queue;
+}
+
+/// A figure is built in order. In a crowd, people have their pick of the foremost spots.
+std::size_t choice_in(const Gathering& gathering) {
+  using Kind = Formation::Kind;
+  constexpr std::size_t most = 48;
+  const Kind kind = gathering.formation.kind;
+  if (kind != Kind::spread && kind != Kind::face) return 1;
+  return std::min<std::size_t>(1 + gathering.first_free / 4, most);
+}
+
+Gatherings::Assignment assignment_of(const Gathering& gathering, std::size_t index) {
+  return {gathering.holders[index],
+          {gathering.spots[index], gathering.venue.anchor.level},
+          facing_in(gathering.formation, gathering.venue, gathering.spots, index)};
+}
+
+Gathering empty_one(const Formation& formation, const Venue& venue) {
+  return {.formation = formation, .venue = venue, .fringe = venue.place ? 0 : a_step_to_spare};
+}
+
+}  // namespace
+
+GatheringId Gatherings::open(const Formation& formation, const Venue& venue, Vec2 landmark) {
+  const auto [entry, is_new] =
+      by_key_.try_emplace(to_bytes(std::tie(formation, venue.place, venue.anchor.level, landmark)));
+  if (is_new) entry->second = all_.add(empty_one(formation, venue));
+  return entry->second;
+}
+
+void Gatherings::expect(GatheringId id, std::size_t people) {
+  all_[id].expected += static_cast<std::uint32_t>(people);
+}
+
+Gatherings::Cell Gatherings::cell_of(Position at) {
+  return {at.level, floor_to_int(at.point.y / cell_size), floor_to_int(at.point.x / cell_size)};
+}
+
+bool Gatherings::is_crowded(const Spots& spots, Position at) {
+  constexpr int reach = 2;
+  const auto [level, row, column] = cell_of(at);
+  for (int near_row = row - reach; near_row <= row + reach; ++near_row) {
+    const Cell last{level, near_row, column + reach};
+    for (auto spot = spots.lower_bound({level, near_row, column - reach});
+         spot != spots.end() && spot->first <= last; ++spot) {
+      if (distance(spot->second, at.point) < elbow_room) return true;
+    }
+  }
+  return false;
+}
+
+void Gatherings::add_spots(Gathering& gathering, const city::Atlas& atlas) {
+  constexpr std::size_t fewest = 8;
+  const Level level = gathering.venue.anchor.level;
+  Spots laid_out;
+  for (const Vec2 spot : gathering.spots) {
+    laid_out.emplace(cell_of({spot, level}), spot);
+  }
+  const std::size_t before = gathering.spots.size();
+  for (const Vec2 spot : lay_out(gathering.formation, gathering.venue, std::max(fewest, 2 * before),
+                                 gathering.expected, atlas)) {
+    if (is_crowded(laid_out, {spot, level})) continue;
+    laid_out.emplace(cell_of({spot, level}), spot);
+    gathering.spots.push_back(spot);
+  }
+  gathering.holders.resize(gathering.spots.size());
+  gathering.is_complete = gathering.spots.size() == before;
+}
+
+std::optional<std::size_t> Gatherings::choose(const Gathering& gathering, Vec2 near) const {
+  std::optional<std::size_t> best;
+  std::size_t left = choice_in(gathering);
+  for (std::size_t i = gathering.first_free; i < gathering.spots.size() && left > 0; ++i) {
+    const Vec2 spot = gathering.spots[i];
+    if (gathering.holders[i]) continue;
+    if (!is_queue(gathering) && is_crowded(taken_, {spot, gathering.venue.anchor.level})) continue;
+    if (!best || distance(spot, near) < distance(gathering.spots[*best], near)) best = i;
+    --left;
+  }
+  return left == 0 || gathering.is_complete ? best : std::nullopt;
+}
+
+std::optional<Gatherings::Assignment> Gatherings::take(GatheringId id, PersonId person, Vec2 near,
+                                                       const city::Atlas& atlas) {
+  Gathering& gathering = all_[id];
+  auto index = choose(gathering, near);
+  while (!index && !gathering.is_complete) {
+    add_spots(gathering, atlas);
+    index = choose(gathering, near);
+  }
+  if (!index) return std::nullopt;
+
+  gathering.holders[*index] = person;
+  while (gathering.first_free < gathering.holders.size() &&
+         gathering.holders[gathering.first_free]) {
+    ++gathering.first_free;
+  }
+  const Assignment assignment = assignment_of(gathering, *index);
+  taken_.emplace(cell_of(assignment.spot), assignment.spot.point);
+  const Venue& venue = gathering.venue;
+  if (!venue.place || !atlas.city().places[venue.place].holds(assignment.spot)) {
+    gathering.fringe = std::max(
+        gathering.fringe, distance(assignment.spot.point, venue.anchor.point) + a_step_to_spare);
+  }
+  return assignment;
+}
+
+std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId person) {
+  Gathering& gathering = all_[id];
+  std::vector<PersonId>& holders = gathering.holders;
+  auto index = static_cast<std::uint32_t>(std::find(holders.begin(), holders.end(), person) -
+                                          holders.begin());
+  std::vector<Assignment> moves;
+  for (; is_queue(gathering) && index + 1 < holders.size() && holders[index + 1]; ++index) {
+    holders[index] = holders[index + 1];
+    moves.push_back(assignment_of(gathering, index));
+  }
+  holders[index] = {};
+  taken_.erase(cell_of({gathering.spots[index], gathering.venue.anchor.level}));
+  gathering.first_free = std::min(gathering.first_free, index);
+  if (std::none_of(holders.begin(), holders.end(), [](PersonId held) { return bool(held); }))
+    gathering = empty_one(gathering.formation, gathering.venue);
+  return moves;
+}
+
+}  // namespace throng::agentlib

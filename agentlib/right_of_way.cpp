@@ -1,0 +1,143 @@
+#include "agentlib/right_of_way.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// Blocked for this long, somebody claims the way; free for this long, they let it go.
+constexpr Tick patience = 3 * ticks_per_second;
+constexpr float blocking_distance = 0.8F;
+constexpr float claimed_length = 1.3F;
+constexpr float claimed_half_width = 0.55F;
+/// A claim that is only passed round in a ring dies out after this many.
+constexpr std::uint32_t most_hands = 60;
+/// The cosine between two courses that are much the same.
+constexpr float same_way = 0.3F;
+
+/// Visits those within `reach` who are ahead or behind, with how far ahead and to the left.
+void for_each_in_line(const Body& body, Vec2 direction, float reach, const Surroundings& around,
+                      auto&& visit) {
+  const Bodies& bodies = around.bodies;
+  bodies.for_each_within(body.position, body.z, reach, [&](Slot slot) {
+    const Vec2 offset = bodies.position_at(slot) - body.position;
+    const float left = cross(direction, offset);
+    const float half_width = claimed_half_width + body.girth + bodies.columns().girth[slot];
+    if (bodies.id_at(slot) != body.id && std::abs(left) < half_width)
+      visit(slot, dot(direction, offset), left);
+  });
+}
+
+/// Those who press on one door from either side of it face each other, but only have to queue.
+bool share_a_goal(PersonId a, PersonId b, const Surroundings& around) {
+  const auto goal_of = [&](PersonId id) {
+    const Person& person = around.people[id];
+    return person.activity == Activity::walking
+               ? route_of(person, around.parties[person.party]).place
+               : PlaceId{};
+  };
+  return goal_of(a) && goal_of(a) == goal_of(b);
+}
+
+}  // namespace
+
+Vec2 RightOfWay::course_of(Slot slot, const Bodies& bodies) const {
+  const auto claim = claims_.find(bodies.id_at(slot));
+  if (claim != claims_.end() && claim->second.aside != Vec2{}) return claim->second.course;
+  const BodyColumns& c = bodies.columns();
+  return c.pace[slot] > 0 ? unit(Vec2{c.aim_x[slot], c.aim_y[slot]} - bodies.position_at(slot))
+                          : Vec2{};
+}
+
+bool RightOfWay::is_opposed(const Body& body, const Surroundings& around) const {
+  const Vec2 course = unit(body.aim - body.position);
+  bool is_opposed = false;
+  for_each_in_line(body, course, blocking_distance, around, [&](Slot slot, float ahead, float) {
+    if (ahead <= 0 || is_opposed) return;
+    const Vec2 theirs = course_of(slot, around.bodies);
+    const bool is_against = theirs == Vec2{} || dot(theirs, course) < -same_way;
+    is_opposed = is_against && !share_a_goal(body.id, around.bodies.id_at(slot), around);
+  });
+  return is_opposed;
+}
+
+void RightOfWay::raise_claims(const Surroundings& around) {
+  const BodyColumns& c = around.bodies.columns();
+  for (Slot slot = 0; slot < around.bodies.size(); ++slot) {
+    if (c.speed[slot] >= c.pace[slot] / 4) continue;
+    const Body body = around.bodies.at(slot);
+    const Person& person = around.people[body.id];
+    if (around.tick < person.headway.since + patience || claims_.contains(body.id) ||
+        !is_opposed(body, around))
+      continue;
+    claims_[body.id] = {
+        .since = person.headway.since, .claimant = body.id, .contested_at = around.tick};
+  }
+}
+
+void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& around,
+                       Claims& next) const {
+  const auto offer = [&](PersonId to, const Claim& offered) {
+    const auto [entry, is_new] = next.try_emplace(to, offered);
+    if (offered.rank() < entry->second.rank()) entry->second = offered;
+  };
+  const Slot own_slot = around.bodies.slot_of(holder);
+  const Body body = around.bodies.at(own_slot);
+  const bool is_yielding = claim.aside != Vec2{};
+  const Vec2 direction = is_yielding ? claim.aside : course_of(own_slot, around.bodies);
+  if (direction == Vec2{} || claim.hands == most_hands) return;
+
+  const float side_bias = around.atlas.city().driving_side == city::Side::right ? 0.1F : -0.1F;
+  Claim kept = claim;
+  for_each_in_line(
+      body, direction, is_yielding ? blocking_distance : claimed_length, around,
+      [&](Slot slot, float ahead, float left) {
+        Claim passed{claim.since, claim.claimant, claim.hands + 1, course_of(slot, around.bodies)};
+        const bool is_with_us =
+            dot(passed.course, direction) > same_way ||
+            (!is_yielding && share_a_goal(holder, around.bodies.id_at(slot), around));
+        if (ahead <= 0 && (is_yielding || !is_with_us)) return;
+        if (!is_with_us) {
+          const Vec2 outwards = left + side_bias > 0 ? left_of(direction) : right_of(direction);
+          passed.aside = unit(direction + outwards);
+          kept.contested_at = around.tick;
+        }
+        offer(around.bodies.id_at(slot), passed);
+      });
+  if (claim.hands == 0 && around.tick < kept.contested_at + patience) offer(holder, kept);
+}
+
+std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& around) {
+  raise_claims(around);
+  Claims next;
+  for (const auto& [holder, claim] : claims_) {
+    if (around.bodies.contains(holder)) press(holder, claim, around, next);
+  }
+  claims_ = std::move(next);
+
+  std::vector<Yield> yields;
+  for (const auto& [holder, claim] : claims_) {
+    if (claim.aside != Vec2{}) yields.push_back({holder, claim.aside});
+  }
+  return yields;
+}
+
+std::string RightOfWay::explain_standstill(PersonId id, const Surroundings& around) const {
+  const Body body = around.bodies.at(around.bodies.slot_of(id));
+  const Vec2 course = unit(body.aim - body.position);
+  int oncoming = 0;
+  int standing = 0;
+  int ahead_in_all = 0;
+  for_each_in_line(body, course, claimed_length, around, [&](Slot slot, float ahead, float) {
+    if (ahead <= 0) return;
+    const Vec2 theirs = course_of(slot, around.bodies);
+    ++ahead_in_all;
+    standing += static_cast<int>(theirs == Vec2{});
+    oncoming += static_cast<int>(dot(theirs, course) < -same_way &&
+                                 !share_a_goal(id, around.bodies.id_at(slot), around));
+  });
+  return oncoming > 0       ? "people come the other way"
+         : standing > 0     ? "somebody stands in the way"
+         : ahead_in_all > 0 ? "the queue does not move"
+                            : "a wall is in the way";
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,139 @@
+#include "agentlib/route_review.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// How far ahead a person checks the way for walls.
+constexpr float look_ahead = 5;
+constexpr float shoulder = 0.92F * model::wall_distance;
+constexpr Tick patience = 12 * ticks_per_second;
+
+}  // namespace
+
+bool can_step_onto(Level level, const Body& body, const city::Atlas& atlas) {
+  constexpr float highest_step = 0.9F;
+  const Position there{body.position, level};
+  return atlas.has_standing_room(there) && std::abs(atlas.height_at(there) - body.z) < highest_step;
+}
+
+Vec2 RouteReview::choose_aim() {
+  if (route_.waypoints[person_.leg].level != level_) regain_level();
+  while (!is_on_last_leg() && route_.waypoints[person_.leg].level == level_ && has_passed_gate()) {
+    level_ = route_.waypoints[++person_.leg].level;
+    person_.best_distance = infinity;
+  }
+  const Vec2 target = target_in_gate(person_.leg);
+  return can_head_for(target) ? target : way_back_to_route();
+}
+
+bool RouteReview::is_nearing_a_joint() const {
+  return !is_on_last_leg() && route_.changes_level_at(person_.leg) &&
+         distance_to_gate() < look_ahead / 2;
+}
+
+bool RouteReview::has_stalled() {
+  const float remaining = distance(position_, route_.waypoints[person_.leg].point);
+  const bool has_gained = remaining < person_.best_distance - a_pace;
+  const bool is_overdue = !has_gained && around_.tick >= person_.progress_at + patience;
+  if (has_gained) person_.best_distance = remaining;
+  if (has_gained || is_overdue) person_.progress_at = around_.tick;
+  return is_overdue;
+}
+
+// A route can start on another level than a person's: their party's, or the one that they have just
+// left. They join it at its first leg on theirs nearby, or step over to it.
+void RouteReview::regain_level() {
+  for (std::uint32_t leg = person_.leg; leg < route_.waypoints.size(); ++leg) {
+    if (route_.waypoints[leg].level == level_ &&
+        route_.leg_to(leg).distance_to(position_) < look_ahead) {
+      person_.leg = leg;
+      return;
+    }
+  }
+  if (can_step_onto(route_.waypoints[person_.leg].level, body_, around_.atlas))
+    level_ = route_.waypoints[person_.leg].level;
+}
+
+// From afar a person makes for their own lane; close by, any part of the gate will do.
+Vec2 RouteReview::target_in_gate(std::size_t index) const {
+  constexpr float lane_matters_beyond = 3;
+  const Segment gate = route_.gate_at(index);
+  const Vec2 nearest = gate.nearest_to(position_);
+  if (index + 1 == route_.waypoints.size()) return nearest;
+  // The ends of a joint's gate can lie where only one of the levels has ground.
+  if (route_.changes_level_at(index) && distance(nearest, position_) < model::wall_distance)
+    return route_.waypoints[index].point;
+  const float remoteness = std::min(distance(nearest, position_) / lane_matters_beyond, 1.0F);
+  return between(nearest, gate.at(person_.lane), remoteness);
+}
+
+// Somebody who is getting nowhere may be looking through a gap that they do not fit.
+bool RouteReview::is_held_up() const {
+  return around_.tick > person_.progress_at + 3 * ticks_per_second;
+}
+
+bool RouteReview::can_head_for(Vec2 target) const {
+  const float share = look_ahead / std::max(distance(position_, target), look_ahead);
+  return walls().is_clear({position_, between(position_, target, share)},
+                          is_held_up() ? shoulder : corner_margin);
+}
+
+bool RouteReview::has_passed_gate() const {
+  const Vec2 waypoint = route_.waypoints[person_.leg].point;
+  const float apart = distance_to_gate();
+  if (apart > look_ahead) return false;
+  const bool is_beyond = dot(position_ - waypoint, route_.forward_at(person_.leg)) >= 0;
+  // Stepping over as early as possible keeps everybody from making for the joint's one point.
+  if (route_.changes_level_at(person_.leg)) {
+    const Level next = route_.waypoints[person_.leg + 1].level;
+    return around_.atlas.has_standing_room({position_, next}) &&
+           around_.atlas.walls(next).is_clear({position_, waypoint});
+  }
+  if (!is_beyond && apart > turning_distance) return false;
+  if (can_head_for(target_in_gate(person_.leg + 1))) return true;
+  return (is_beyond || apart < model::wall_distance) && can_see(waypoint);
+}
+
+// The legs themselves are free of walls, so somebody whose way is blocked makes for the farthest
+// point on them that they can see.
+Vec2 RouteReview::way_back_to_route() const {
+  constexpr std::array metres_ahead{4.0F, 2.0F, 1.0F, 0.0F, -1.0F, -3.0F};
+  constexpr std::uint32_t legs_tried = 3;
+  for (std::uint32_t back = 0; back < std::min(legs_tried, person_.leg); ++back) {
+    if (route_.waypoints[person_.leg - back].level != level_) break;
+    const Segment leg = route_.leg_to(person_.leg - back);
+    const Vec2 beside = leg.nearest_to(position_);
+    for (const float ahead : metres_ahead) {
+      const Vec2 point = leg.nearest_to(beside + leg.direction() * ahead);
+      // Whoever is on the route already has only a corner to slide past.
+      if (ahead <= 0 && distance(point, position_) < a_pace / 2) return leg.to;
+      if (distance(point, position_) < 4 * look_ahead &&
+          walls().is_clear({position_, point}, is_held_up() ? shoulder : 0))
+        return point;
+    }
+  }
+  return route_.waypoints[person_.leg].point;
+}
+
+std::optional<std::uint32_t> leg_to_join(const city::Route& route, Position at,
+                                         const city::Atlas& atlas) {
+  constexpr float at_the_start = 2;
+  constexpr float out_of_touch = 18;
+  const city::Waypoint& start = route.waypoints.front();
+  if (at.level == start.level && distance(at.point, start.point) < at_the_start) return 1;
+
+  // The first leg that will do is taken unless a later one is much nearer, so as to skip nothing.
+  std::optional<std::uint32_t> best;
+  float least = out_of_touch;
+  for (std::uint32_t leg = 1; leg < route.waypoints.size(); ++leg) {
+    const Segment line{at.point, route.leg_to(leg).nearest_to(at.point)};
+    if (route.waypoints[leg].level != at.level || line.length() >= least ||
+        !atlas.walls(at.level).is_clear(line))
+      continue;
+    best = leg;
+    least = line.length() - at_the_start;
+  }
+  return best;
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "base/position.h"
+
+namespace throng::city {
+
+/// A square where people are crowded and get on slowly.
+struct Jam {
+  static constexpr float cell_size = 2;
+
+  Level level = ground_level;
+  std::int32_t row = 0;
+  std::int32_t column = 0;
+  /// People a square metre.
+  float density = 0;
+  float speed = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.level, self.row, self.column, self.density, self.speed);
+  }
+};
+
+/// What the jams of one moment add to the cost of a way.
+class Congestion {
+ public:
+  explicit Congestion(std::vector<Jam> jams = {});
+
+  const std::vector<Jam>& jams() const { return jams_; }
+  /// True if there is a jam in the box, and sometimes if there is one near it.
+  bool touches(const Box& box, Level level) const;
+  /// The time lost along a line, as the metres that could be walked in it.
+  float delay_along(const Segment& line, Level level) const;
+
+ private:
+  static constexpr int block_bits = 3;
+  static constexpr int block_cells = 1 << block_bits;
+  using BlockKey = std::tuple<Level, int, int>;
+  /// What a metre costs more, by row and column.
+  using Block = std::array<float, std::size_t{block_cells} * block_cells>;
+
+  static std::size_t index_of(int row, int column) {
+    return (row & (block_cells - 1)) * block_cells + (column & (block_cells - 1));
+  }
+
+  std::vector<Jam> jams_;
+  std::map<BlockKey, Block> blocks_;
+};
+
+}  // namespace throng::city

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/random.h"
+
+namespace throng::crowd {
+
+/// How long people take to react.
+struct Delay {
+  /// As in proto::Reaction.
+  enum class Shape : std::uint8_t { lognormal, normal, uniform };
+
+  Shape shape = Shape::lognormal;
+  Tick mean = 0;
+  /// The standard deviation. A normal or uniform draw below zero counts as zero.
+  Tick spread = 0;
+
+  Tick draw(Random& random) const;
+  static auto fields(auto& self) { return std::tie(self.shape, self.mean, self.spread); }
+};
+
+}  // namespace throng::crowd

@@ -1,0 +1,52 @@
+#include "crowd/densities.h"
+
+#include <map>
+
+namespace throng::crowd {
+namespace {
+
+constexpr int fewest_in_a_jam = 4;
+constexpr float fastest_in_a_jam = 0.7F;
+/// At which one gets through those who stand.
+constexpr float threading_speed = 0.5F;
+
+/// Millimetres a second, so that their sum does not depend on the order of bodies.
+int headway_of(const agentlib::Body& body) {
+  const float speed =
+      body.pace > 0 ? dot(body.velocity, unit(body.aim - body.position)) : threading_speed;
+  return static_cast<int>(speed * 1000);
+}
+
+}  // namespace
+
+std::vector<city::Jam> find_jams(const agentlib::Bodies& bodies) {
+  static_assert(city::Jam::cell_size == agentlib::model::neighbour_range,
+                "a jam's cell is then two cells of the bodies' grid, whose bodies are one run");
+  const std::span<const std::uint32_t> keys = bodies.keys();
+  std::vector<city::Jam> jams;
+  for (agentlib::Slot first = 0, end = 0; first < keys.size(); first = end) {
+    while (end < keys.size() && keys[end] / 2 == keys[first] / 2) {
+      ++end;
+    }
+    if (end - first < fewest_in_a_jam) continue;
+    std::map<Level, std::pair<int, int>> count_and_headway;
+    for (agentlib::Slot slot = first; slot < end; ++slot) {
+      auto& [count, headway] = count_and_headway[bodies.columns().level[slot]];
+      ++count;
+      headway += headway_of(bodies.at(slot));
+    }
+    const Vec2 cell = bodies.position_at(first) / city::Jam::cell_size;
+    for (const auto& [level, sums] : count_and_headway) {
+      const auto count = static_cast<float>(sums.first);
+      const float speed = std::max(static_cast<float>(sums.second) / 1000 / count, 0.0F);
+      if (sums.first >= fewest_in_a_jam && speed < fastest_in_a_jam)
+        jams.push_back({level, floor_to_int(cell.y), floor_to_int(cell.x),
+                        count / square(city::Jam::cell_size), speed});
+    }
+  }
+  std::stable_sort(jams.begin(), jams.end(),
+                   [](const auto& a, const auto& b) { return a.level < b.level; });
+  return jams;
+}
+
+}  // namespace throng::crowd

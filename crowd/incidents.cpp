@@ -1,0 +1,114 @@
+#include "crowd/incidents.h"
+
+namespace throng::crowd {
+namespace {
+
+using agentlib::Presence;
+
+/// What people do about an `alarm` if they have not been told.
+Reaction stock_flight(const city::Atlas& atlas) {
+  Plan plan{.kind = Plan::Kind::escape, .goals = {Goal{}}, .haste = hurry};
+  if (!atlas.place_names().find("exit").empty()) {
+    plan.kind = Plan::Kind::sequence;
+    plan.goals.front().place = "exit";
+  }
+  return {plan,
+          {Delay::Shape::lognormal, 5 * ticks_per_second, 3 * ticks_per_second},
+          loudness::flight};
+}
+
+}  // namespace
+
+void Incidents::start(const Incident& incident) {
+  if (!current_.contains(incident.name))
+    stage_.outbox.events.push_back({"started", "crowds", incident.name, ""});
+  Course& course = current_[incident.name];
+  course.incident = incident;
+  spread(course);
+}
+
+void Incidents::end(const std::string& name) {
+  const auto entry = current_.extract(name);
+  if (!entry) return;
+  stage_.outbox.events.push_back({"ended", "crowds", entry.key(), ""});
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  for (const auto& [person, pursuit, gives_up] : entry.mapped().responses) {
+    if (!gives_up || stage_.person(person).presence == Presence::gone) {
+      arbiter.hush(person, concern_of(pursuit));
+      continue;
+    }
+    // The reaction stays louder than their plans, and quieter than any new order.
+    const std::span<const agentlib::Demon> awake = arbiter.demons_of(person);
+    for (const agentlib::Demon& demon : std::vector(awake.begin(), awake.end())) {
+      const bool is_an_order = demon.concern.owner == agentlib::Concern::Owner::crowd &&
+                               pursuits_[{demon.concern.number}].motive == Motive::order;
+      if (is_an_order || demon.loudness == loudness::resignation)
+        arbiter.hush(person, demon.concern);
+    }
+    arbiter.shout(person, concern_of(pursuit), loudness::resignation);
+  }
+}
+
+void Incidents::advance() {
+  const Tick now = stage_.now();
+  for (auto next = current_.begin(); next != current_.end();) {
+    Course& course = (next++)->second;
+    if (now >= course.incident.ends) {
+      end(std::string(course.incident.name));
+      continue;
+    }
+    if (now % ticks_per_second == 0) spread(course);
+    while (!course.hesitating.empty() && course.hesitating.begin()->first <= now) {
+      react(course.hesitating.extract(course.hesitating.begin()).value().second, course);
+    }
+  }
+}
+
+std::optional<Reaction> Incidents::reaction_of(PersonId person, const Incident& incident) const {
+  if (const Reaction* own =
+          stage_.roster.reaction_to(incident.name, stage_.person(person).group, person))
+    return *own;
+  return incident.name == "alarm" ? std::optional(stock_flight(stage_.atlas)) : std::nullopt;
+}
+
+void Incidents::spread(Course& course) {
+  const Incident& incident = course.incident;
+  const agentlib::People& people = stage_.population.people();
+  course.has_noticed.resize(people.size());
+  for (const PersonId id : people.ids()) {
+    if (course.has_noticed[id.value] != 0) continue;
+    const Presence presence = people[id].presence;
+    if (presence == Presence::expected || presence == Presence::gone) continue;
+    if (incident.centre &&
+        distance(stage_.population.position_of(id).point, *incident.centre) > incident.radius)
+      continue;
+    course.has_noticed[id.value] = 1;
+    Random random(stage_.seed, id.value, stage_.now(), "reaction time");
+    if (const auto reaction = reaction_of(id, incident))
+      course.hesitating.emplace(stage_.now() + reaction->delay.draw(random), id);
+  }
+}
+
+void Incidents::react(PersonId person, Course& course) {
+  constexpr float beyond_the_radius = 10;
+  constexpr float far_enough = 100;
+  const Incident& incident = course.incident;
+  auto reaction = reaction_of(person, incident);
+  if (!reaction || stage_.person(person).presence == Presence::gone) return;
+  Plan& plan = reaction->plan;
+  if (plan.kind == Plan::Kind::escape) {
+    // From what is everywhere there is no getting away, so they stand.
+    if (!incident.centre) plan = {};
+    plan.danger = incident.centre.value_or(Vec2{});
+    plan.safe_distance =
+        incident.radius < infinity ? incident.radius + beyond_the_radius : far_enough;
+  }
+
+  const GroupId group = stage_.person(person).group;
+  PartyId& pursuit = course.pursuits[{group, to_bytes(plan)}];
+  if (!pursuit) pursuit = pursuits_.add(group, {}, Motive::reaction, plan);
+  stage_.population.arbiter().shout(person, concern_of(pursuit), reaction->loudness);
+  course.responses.push_back({person, pursuit, reaction->gives_up});
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,284 @@
+// How pursuits get their routes, and what they do when the way is barred or slow.
+
+#include "agentlib/flock.h"
+#include "crowd/pursuits.h"
+
+namespace throng::crowd {
+namespace {
+
+/// With this many questions waiting, those in queues put up with their routes.
+constexpr std::size_t backlog = 500;
+
+bool is_spoilt(const city::Route& route, std::size_t from_leg, const city::Alteration& alteration,
+               std::span<const Box> bounds, float margin) {
+  for (std::size_t leg = from_leg; leg < route.waypoints.size(); ++leg) {
+    for (std::size_t i = 0; i < bounds.size(); ++i) {
+      const Segment line = route.leg_to(leg);
+      if (clip(line, bounds[i]) &&
+          alteration.patches[i].is_near(line, route.waypoints[leg].level, margin))
+        return true;
+    }
+  }
+  return std::find(alteration.doors.begin(), alteration.doors.end(), route.entrance) !=
+         alteration.doors.end();
+}
+
+}  // namespace
+
+void Pursuits::ask(PartyId id, Purpose purpose, PersonId person) {
+  queued_.push_back({id, pursuits_[id].journey, purpose, person});
+}
+
+void Pursuits::ask_for_better_way(PersonId person) {
+  if (queued_.size() >= backlog) return;
+  const PartyId id = stage_.person(person).party;
+  const std::vector<PersonId>& members = members_of(id);
+  const bool is_for_all =
+      members.size() == 1 || is_in_a_flock(stage_.person(person), stage_.population.party(id));
+  if (!is_for_all) return ask(id, Purpose::better_way, person);
+  // A flock goes where its first member thinks best.
+  if (person == members.front()) ask(id, Purpose::better_way);
+}
+
+city::RouteQuery Pursuits::query_for(const Question& question) const {
+  const PartyId id = question.party;
+  const Pursuit& pursuit = pursuits_[id];
+  const agentlib::Party& party = stage_.population.party(id);
+  const PersonId asker = question.person ? question.person : party.members.front();
+  const std::string* profile = stage_.roster.setting(&Conduct::profile, pursuit.group,
+                                                     question.person ? asker : pursuit.owner);
+  const auto takes_steps = [&](PersonId member) { return stage_.person(member).takes_steps(); };
+  // Companions of somebody in a wheelchair go the same way, also those who join them later.
+  const std::vector<PersonId>& group = stage_.roster.groups()[pursuit.group].members;
+  const bool is_alone =
+      pursuit.owner || (question.person && !is_in_a_flock(stage_.person(asker), party));
+  city::RouteQuery query{
+      .from = stage_.population.departure_of(asker),
+      .profile = profile != nullptr ? *profile : "",
+      .is_step_free = !takes_steps(asker) ||
+                      (!is_alone && !std::all_of(group.begin(), group.end(), takes_steps))};
+
+  if (question.purpose == Purpose::approach) {
+    query.point = party.leader && pursuit.phase == Phase::trailing
+                      ? stage_.population.departure_of(party.leader)
+                      : stage_.person(asker).spot;
+  } else if (question.purpose == Purpose::onward) {
+    const Goal& next = plan_of(id).goals[pursuit.next_step];
+    query.from = {party.route.waypoints.back().point, party.route.waypoints.back().level};
+    query.goal = next.place;
+    query.point = next.point;
+  } else {
+    // Another place of the same kind may be nearer by now, unless they must meet the others.
+    const bool may_choose = question.purpose != Purpose::rejoining &&
+                            (!question.person || !is_in_a_flock(stage_.person(asker), party));
+    query.goal = may_choose || !pursuit.destination ? goal_of(id).place : "";
+    if (query.goal.empty()) query.place = pursuit.destination;
+    if (query.goal.empty() && !query.place) query.point = pursuit.point;
+    query.settles_for_near = plan_of(id).kind == Plan::Kind::escape;
+  }
+  return query;
+}
+
+bool Pursuits::is_current(const Question& question) const {
+  if (question.journey != pursuits_[question.party].journey || members_of(question.party).empty())
+    return false;
+  if (!question.person) return true;
+  const agentlib::Person& person = stage_.person(question.person);
+  return person.party == question.party && person.presence != agentlib::Presence::gone;
+}
+
+void Pursuits::ask_for_routes(std::size_t budget) {
+  for (; !queued_.empty() && stage_.outbox.routes.size() < budget; queued_.pop_front()) {
+    const Question& question = queued_.front();
+    if (!is_current(question)) continue;
+    const Pursuit& pursuit = pursuits_[question.party];
+    if (question.purpose == Purpose::onward && !is_passed_through(question.party)) continue;
+    // Among the groups of a crowd, nobody reads one answer.
+    const bool is_ordered = pursuit.motive == Motive::order &&
+                            question.purpose == Purpose::setting_out &&
+                            queued_.size() + stage_.outbox.routes.size() < backlog / 10;
+    stage_.outbox.routes.push_back({remember(question), query_for(question), is_ordered});
+  }
+}
+
+std::uint64_t Pursuits::remember(const Question& question) {
+  asked_[++last_tag_] = question;
+  return last_tag_;
+}
+
+std::optional<Pursuits::Question> Pursuits::recall(std::uint64_t tag) {
+  const auto entry = asked_.extract(tag);
+  if (!entry || !is_current(entry.mapped())) return std::nullopt;
+  return entry.mapped();
+}
+
+void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
+  const auto question = recall(tag);
+  if (!question) return;
+  if (question->person) return take_own_route(*question, std::move(answer));
+  const PartyId id = question->party;
+  const std::vector<PersonId>& members = members_of(id);
+  const auto are_all_walking = [&] {
+    return std::all_of(members.begin(), members.end(),
+                       [&](PersonId member) { return is_walking(member); });
+  };
+
+  if (question->purpose == Purpose::setting_out) {
+    if (answer.route.empty()) {
+      trips_.started += members.size();
+      trips_.failed += members.size();
+      return fail(id, std::move(answer.failure));
+    }
+    adopt(id, std::move(answer.route));
+    std::for_each(members.begin(), members.end(), [&](PersonId member) { count_start(member); });
+  } else if (pursuits_[id].phase != Phase::walking) {
+    return;
+  } else if (question->purpose == Purpose::onward) {
+    // Without a way on they stop at this goal, and the next journey tells why.
+    pursuits_[id].onward = std::move(answer.route);
+    if (!pursuits_[id].onward.empty() && !are_all_walking()) pass_on(id);
+  } else if (are_all_walking()) {
+    if (question->purpose == Purpose::detour || !answer.route.empty())
+      take_detour(id, std::move(answer));
+  } else {
+    // Some are there already, so the others keep to that place, each by their own way.
+    for (const PersonId member : members) {
+      if (is_walking(member)) ask(id, question->purpose, member);
+    }
+  }
+}
+
+void Pursuits::take_own_route(const Question& question, city::RouteAnswer answer) {
+  using agentlib::Activity;
+  const PersonId person = question.person;
+  const Activity activity = stage_.person(person).activity;
+  const bool is_wanted = question.purpose == Purpose::approach
+                             ? activity == Activity::settling || activity == Activity::trailing
+                             : is_walking(person) != (question.purpose == Purpose::rejoining);
+  if (!is_wanted) return;
+  if (answer.route.empty()) {
+    if (question.purpose == Purpose::detour) take_detour(question.party, std::move(answer));
+  } else if (question.purpose == Purpose::rejoining) {
+    stage_.population.set_goes_in(person, enters(goal_of(question.party, person)));
+    stage_.population.set_off(person, std::move(answer.route));
+    count_start(person);
+  } else {
+    stage_.population.redirect(person, std::move(answer.route));
+  }
+}
+
+void Pursuits::take_detour(PartyId id, city::RouteAnswer answer) {
+  if (!answer.route.empty()) return adopt(id, std::move(answer.route));
+  for (const PersonId member : members_of(id)) {
+    if (!is_walking(member)) continue;
+    if (stage_.roster.groups()[stage_.person(member).group].is_expected) ++trips_.started;
+    ++trips_.failed;
+  }
+  fail(id, std::move(answer.failure));
+}
+
+void Pursuits::adopt(PartyId id, city::Route route) {
+  Pursuit& pursuit = pursuits_[id];
+  ++pursuit.journey;
+  pursuit.phase = Phase::walking;
+  stage_.population.set_route(id, std::move(route));
+  prepare_arrival(id);
+  for (const PersonId member : members_of(id)) {
+    put_on_route(id, member);
+  }
+}
+
+void Pursuits::prepare_arrival(PartyId id) {
+  Pursuit& pursuit = pursuits_[id];
+  const city::Route& route = stage_.population.party(id).route;
+  pursuit.destination = route.place;
+  pursuit.onward = {};
+  const bool is_passing = is_passed_through(id);
+  pursuit.gathering = is_passing ? agentlib::GatheringId{} : gathering_for(id, goal_of(id), route);
+  stage_.population.set_gathering(id, pursuit.gathering);
+  if (is_passing) ask(id, Purpose::onward);
+}
+
+void Pursuits::put_on_route(PartyId id, PersonId person) {
+  stage_.population.set_goes_in(person, enters(goal_of(id, person)));
+  if (!stage_.population.set_off(person)) ask(id, Purpose::better_way, person);
+}
+
+void Pursuits::count_start(PersonId person) {
+  if (!stage_.roster.groups()[stage_.person(person).group].is_expected) ++trips_.started;
+}
+
+void Pursuits::note_entry(PersonId person) {
+  if (is_walking(person)) ++trips_.started;
+}
+
+// The first to reach a goal that is only passed through turns the whole party to the next one. The
+// others still pass it, since the route is only made longer.
+void Pursuits::pass_on(PartyId id) {
+  Pursuit& pursuit = pursuits_[id];
+  stage_.outbox.events.push_back({"passed", name_of(id), goal_label(id), ""});
+  stage_.population.extend_route(id, pursuit.onward);
+  ++pursuit.journey;
+  pursuit.step = pursuit.next_step;
+  pursuit.next_step = draw_step(id, pursuit.step);
+  pursuit.point = goal_of(id).point;
+  prepare_arrival(id);
+  for (const PersonId member : members_of(id)) {
+    stage_.population.set_goes_in(member, enters(goal_of(id, member)));
+  }
+}
+
+void Pursuits::fail(PartyId id, std::string why) {
+  constexpr Tick before_trying_on = 10 * ticks_per_second;
+  Pursuit& pursuit = pursuits_[id];
+  const Plan& plan = plan_of(id);
+  const CrowdId crowd = stage_.roster.groups()[pursuit.group].crowd;
+  if (is_setting_up_ && crowd && plan.kind != Plan::Kind::errands && refusal_.empty()) {
+    refusal_ =
+        fmt::format("{}: crowd \"{}\" cannot reach its goal: {}",
+                    stage_.roster.crowds()[crowd].source, stage_.roster.crowds()[crowd].name, why);
+  }
+  stage_.outbox.outcomes.push_back(
+      {name_of(id), goal_label(id), std::move(why), pursuit.motive == Motive::order});
+  set_aside(id);
+  for (const PersonId member : members_of(id)) {
+    if (stage_.person(member).activity != agentlib::Activity::holding)
+      stage_.population.halt(member);
+  }
+  const bool has_more =
+      plan.kind == Plan::Kind::follow ? bool(leader_of(id)) : pursuit.next_step < plan.goals.size();
+  if (!has_more) return;
+  pursuit.phase = Phase::balked;
+  schedule(id, before_trying_on);
+}
+
+void Pursuits::avoid(const city::Alteration& alteration) {
+  /// People stray this far from a route's legs.
+  constexpr float margin = 1;
+  std::vector<Box> bounds;
+  bounds.reserve(alteration.patches.size());
+  for (const city::Patch& patch : alteration.patches) {
+    bounds.push_back(patch.shape.bounds().grown(margin));
+  }
+  for (const PartyId id : pursuits_.ids()) {
+    const agentlib::Party& party = stage_.population.party(id);
+    const auto is_affected = [&](PersonId member) {
+      const agentlib::Person& person = stage_.person(member);
+      return is_walking(member) &&
+             is_spoilt(route_of(person, party), person.leg, alteration, bounds, margin);
+    };
+    city::Route& onward = pursuits_[id].onward;
+    if (pursuits_[id].phase != Phase::walking) {
+      for (const PersonId member : party.members) {
+        if (is_affected(member)) ask(id, Purpose::better_way, member);
+      }
+    } else if (std::any_of(party.members.begin(), party.members.end(), is_affected)) {
+      ask(id, Purpose::detour);
+    } else if (!onward.empty() && is_spoilt(onward, 1, alteration, bounds, margin)) {
+      onward = {};
+      ask(id, Purpose::onward);
+    }
+  }
+}
+
+}  // namespace throng::crowd

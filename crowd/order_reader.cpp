@@ -1,0 +1,295 @@
+#include "crowd/order_reader.h"
+
+#include "base/text.h"
+#include "proto/limits.h"
+
+namespace throng::crowd {
+namespace {
+
+namespace model = agentlib::model;
+using proto::Order;
+using proto::Who;
+
+/// Also refuses what is not a number.
+float within(float value, float least, float most, std::string_view what) {
+  if (!(value >= least && value <= most))
+    throw InputError("{} must be from {:g} to {:g}, not {:g}", what, least, most, value);
+  return value;
+}
+
+Tick span_of(std::uint32_t ticks) {
+  if (ticks > proto::longest_wait) throw InputError("a time in an order can be at most a year");
+  return ticks;
+}
+
+template <class Enum>
+Enum known(int wire, bool is_valid) {
+  if (!is_valid) throw InputError("the order has the unknown kind {}", wire);
+  return static_cast<Enum>(wire);
+}
+
+}  // namespace
+
+bool OrderReader::is_promised(const std::string& name) const {
+  return std::any_of(promised_.begin(), promised_.end(),
+                     [&](const std::string& other) { return fold(other) == fold(name); });
+}
+
+GroupId OrderReader::group(const std::string& name) const {
+  const GroupId id = stage_.roster.find_group(name);
+  if (!id && is_promised(name)) return {};
+  if (!id)
+    throw InputError("there is no group named {}{}", name, stage_.roster.hint_for_group(name));
+  if (stage_.roster.groups()[id].members.empty())
+    throw InputError("group {} has nobody left", stage_.roster.groups()[id].name);
+  return id;
+}
+
+Subject OrderReader::subject(const Who& who) const {
+  const Roster& roster = stage_.roster;
+  switch (who.who_case()) {
+    case Who::kGroup: return {.group = group(who.group())};
+    case Who::kName:
+      if (!roster.find_group(who.name()) && roster.find_crowd(who.name()))
+        return {roster.find_crowd(who.name())};
+      return {.group = group(who.name())};
+    case Who::kCrowd: {
+      if (const CrowdId id = roster.find_crowd(who.crowd())) return {id};
+      NearMatch match(who.crowd());
+      for (const Crowd& crowd : roster.crowds()) {
+        match.consider(crowd.name);
+      }
+      throw InputError("there is no crowd named {}{}", who.crowd(), match.hint());
+    }
+    case Who::kPerson: {
+      const PersonId id{who.person()};
+      if (!stage_.population.people().contains(id))
+        throw InputError("there is no person {}", id.value);
+      if (stage_.person(id).presence == agentlib::Presence::gone)
+        throw InputError("person {} has left", id.value);
+      return {.group = stage_.person(id).group, .person = id};
+    }
+    case Who::kEverybody: return {};
+    case Who::WHO_NOT_SET: break;
+  }
+  throw InputError("the order does not say whom it is for");
+}
+
+PlaceId OrderReader::place(const std::string& name) const {
+  if (name.empty()) return {};
+  const std::span<const PlaceId> found = stage_.atlas.place_names().find(name);
+  if (found.empty()) throw InputError("{}", stage_.atlas.place_names().explain_absence(name));
+  return found.front();
+}
+
+Position OrderReader::position(const proto::Spot& wire) const {
+  const city::City& city = stage_.atlas.city();
+  if (!wire.has_point()) {
+    if (wire.place().empty()) throw InputError("a spot needs a place or coordinates");
+    return city.places[place(wire.place())].position;
+  }
+  const proto::Spot::Coordinates& at = wire.point();
+  const double x = at.x() - city.origin.x;
+  const double y = at.y() - city.origin.y;
+  if (!(std::abs(x) <= max_coordinate && std::abs(y) <= max_coordinate))
+    throw InputError("{:g}, {:g} is outside the city", at.x(), at.y());
+  const auto level = static_cast<Level>(at.level());
+  if (level != at.level() || !city.sheets.contains(level))
+    throw InputError("there is no level {}", at.level());
+  return {{static_cast<float>(x), static_cast<float>(y)}, level};
+}
+
+agentlib::Formation OrderReader::formation(const proto::Formation& wire) const {
+  using Kind = agentlib::Formation::Kind;
+  agentlib::Formation read{known<Kind>(wire.kind(), proto::Formation::Kind_IsValid(wire.kind()))};
+  if (wire.has_spacing()) read.spacing = within(wire.spacing(), 0.6F, 10, "the spacing");
+  if (wire.has_facing()) read.focus = position(wire.facing()).point;
+  if (read.kind == Kind::face && !read.focus)
+    throw InputError("the formation \"face\" needs something to be facing");
+  return read;
+}
+
+Action OrderReader::action(const proto::Action& wire) const {
+  Action read{known<Action::Kind>(wire.kind(), proto::Action::Kind_IsValid(wire.kind()))};
+  if (read.kind == Action::Kind::use) {
+    read.name = unquoted(wire.name());
+    stage_.usables.nearest(read.name, {});
+  } else if (read.kind == Action::Kind::play) {
+    const agentlib::Clips& clips = stage_.population.clips();
+    NearMatch match(wire.name());
+    for (const agentlib::ClipId id : clips.ids()) {
+      if (fold(clips[id].name) == fold(unquoted(wire.name())))
+        return {read.kind, clips[id].name, id};
+      match.consider(clips[id].name);
+    }
+    throw InputError("the scenario has no clip named \"{}\"{}", unquoted(wire.name()),
+                     match.hint());
+  }
+  return read;
+}
+
+Goal OrderReader::goal(const proto::Goal& wire) const {
+  Goal read{.place = wire.at().place()};
+  place(read.place);
+  if (wire.at().has_point()) {
+    read.point = position(wire.at());
+    if (!stage_.atlas.city().is_walkable(*read.point))
+      throw InputError("{:g}, {:g} is not on walkable ground", wire.at().point().x(),
+                       wire.at().point().y());
+  }
+  if (wire.has_weight()) read.weight = within(wire.weight(), 1e-6F, 1e9F, "a weight");
+  if (wire.has_formation()) read.formation = formation(wire.formation());
+  if (wire.has_action()) read.action = action(wire.action());
+  if (wire.has_stay()) read.stay = span_of(wire.stay());
+  return read;
+}
+
+Plan OrderReader::plan(const proto::Plan& wire) const {
+  Plan read{.repeats = wire.repeats(), .haste = wire.hurries() ? hurry : 1};
+  if (std::cmp_greater(wire.goals_size(), proto::most_goals))
+    throw InputError("a plan can have at most {} goals", proto::most_goals);
+  for (const proto::Goal& each : wire.goals()) {
+    read.goals.push_back(goal(each));
+    read.kind = wire.chooses() ? Plan::Kind::choice : Plan::Kind::sequence;
+  }
+  if (!wire.has_follow()) return read;
+
+  if (!read.goals.empty()) throw InputError("a plan has either goals or somebody to follow");
+  if (wire.follow().has_everybody()) throw InputError("nobody can follow everybody");
+  const Subject leader = subject(wire.follow());
+  read.kind = Plan::Kind::follow;
+  read.leader = leader.person;
+  read.leading_group = leader.group;
+  if (leader.crowd) {
+    const std::vector<GroupId> groups = stage_.roster.groups_of(leader);
+    if (groups.empty())
+      throw InputError("crowd {} has nobody to follow", stage_.roster.crowds()[leader.crowd].name);
+    read.leading_group = groups.front();
+  }
+  return read;
+}
+
+Plan OrderReader::plan(const Order::Velocity& wire) {
+  const Vec2 velocity{wire.east(), wire.north()};
+  within(length(velocity), 0, model::fastest_speed, "the speed");
+  return {.kind = Plan::Kind::steered, .velocity = velocity};
+}
+
+Reaction OrderReader::reaction(const proto::Reaction& wire) const {
+  const auto shape =
+      known<Delay::Shape>(wire.delay_shape(), proto::Reaction::Shape_IsValid(wire.delay_shape()));
+  Reaction read{plan(wire.plan()),
+                {shape, span_of(wire.delay()), span_of(wire.delay_spread())},
+                wire.flees() ? loudness::flight : loudness::reaction,
+                wire.gives_up()};
+  if (wire.has_urgency())
+    read.loudness = within(wire.urgency(), loudness::least_reaction, 1, "the urgency");
+  if (!wire.flees()) return read;
+  read.plan.haste = hurry;
+  if (read.plan.kind == Plan::Kind::stand) read.plan.goals.emplace_back();
+  if (read.plan.goals.size() == 1 && read.plan.goals.front().is_anywhere())
+    read.plan.kind = Plan::Kind::escape;
+  return read;
+}
+
+Conduct OrderReader::conduct(const proto::Settings& wire) const {
+  Conduct read;
+  if (wire.has_plan()) read.plan = plan(wire.plan());
+  if (wire.has_flock()) read.flocks = wire.flock();
+  if (wire.has_avoid()) read.avoids = wire.avoid();
+  if (wire.has_speed())
+    read.speed = within(wire.speed(), model::slowest_speed, model::fastest_speed, "the speed");
+  if (wire.has_profile()) read.profile = fold(wire.profile());
+  if (read.profile && !stage_.profiles.contains(*read.profile))
+    throw InputError("there is no profile named \"{}\"{}", wire.profile(),
+                     did_you_mean(wire.profile(), stage_.profiles));
+  if (wire.has_formation()) read.formation = formation(wire.formation());
+  if (wire.has_on_arrival()) read.on_arrival = action(wire.on_arrival());
+  if (wire.has_stay()) read.stay = span_of(wire.stay());
+  for (const proto::Reaction& each : wire.reactions()) {
+    if (trim(each.event()).empty()) throw InputError("a reaction needs the name of an event");
+    read.reactions[fold(each.event())] = reaction(each);
+  }
+  return read;
+}
+
+Incident OrderReader::incident(const Order::Event& wire) const {
+  Incident read{fold(wire.name())};
+  if (read.name.empty()) throw InputError("an event needs a name");
+  if (wire.has_at()) read.centre = position(wire.at()).point;
+  if (wire.has_radius())
+    read.radius = within(wire.radius(), 0.1F, 2 * max_coordinate, "the radius");
+  if (wire.has_radius() && !wire.has_at())
+    throw InputError("an event with a radius needs a centre");
+  if (wire.lasts() > 0) read.ends = stage_.now() + span_of(wire.lasts());
+  return read;
+}
+
+void OrderReader::check_new_name(const std::string& name) const {
+  if (trim(name).empty()) throw InputError("a group needs a name");
+  if (stage_.roster.find_group(name) || is_promised(name))
+    throw InputError("there is a group named {} already", name);
+}
+
+void OrderReader::check_intake(const Order& order) const {
+  const Order::Intake& intake = order.has_create() ? order.create() : order.add();
+  const Who& who = order.who();
+  std::size_t size = intake.people();
+  place(intake.place());
+  span_of(intake.over());
+  if (order.has_create()) {
+    check_new_name(who.group());
+    if (intake.place().empty()) throw InputError("a new group needs a place");
+  } else if (who.has_person() || who.has_everybody()) {
+    throw InputError("people can only be added to a group or a crowd");
+  } else if (const Subject joined = subject(who); joined.crowd) {
+    if (size == 0) throw InputError("at least one person must be added");
+    size = 1;
+  } else if (joined.group) {
+    size += stage_.roster.groups()[joined.group].members.size();
+  }
+  if (intake.people() == 0 || size > proto::largest_group)
+    throw InputError("a group has 1 to {} people", proto::largest_group);
+  if (intake.over() > 0 && (order.has_create() || !subject(who).crowd))
+    throw InputError("only a crowd can take people in over time");
+  if (stage_.population.people().size() + intake.people() > proto::most_people)
+    throw InputError("a run can have at most {} people", proto::most_people);
+}
+
+void OrderReader::check_regrouping(const Order& order) const {
+  if (!order.who().has_group()) throw InputError("only groups can be split and merged");
+  const GroupId id = group(order.who().group());
+  const auto size_of = [&](GroupId any) {
+    return any ? stage_.roster.groups()[any].members.size() : 0;
+  };
+  if (order.has_split()) {
+    check_new_name(order.split().new_group());
+    if (order.split().people() == 0 || (id && order.split().people() >= size_of(id)))
+      throw InputError("a split must leave somebody in each group");
+  } else if (fold(order.who().group()) == fold(order.merge_into())) {
+    throw InputError("a group cannot merge into itself");
+  } else if (size_of(id) + size_of(group(order.merge_into())) > proto::largest_group) {
+    throw InputError("a group has 1 to {} people", proto::largest_group);
+  }
+}
+
+void OrderReader::check(const Order& order) const {
+  switch (order.what_case()) {
+    case Order::kCreate:
+    case Order::kAdd: return check_intake(order);
+    case Order::kSplit:
+    case Order::kMergeInto: return check_regrouping(order);
+    case Order::kStartEvent: incident(order.start_event()); return;
+    case Order::kEndEvent: return;
+    case Order::kGo: plan(order.go()); break;
+    case Order::kSteer: plan(order.steer()); break;
+    case Order::kSet: conduct(order.set()); break;
+    case Order::kRelease:
+    case Order::kReset:
+    case Order::kRemove: break;
+    case Order::WHAT_NOT_SET: throw InputError("the order does not say what to do");
+  }
+  subject(order.who());
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "crowd/incidents.h"
+#include "proto/orders.pb.h"
+
+namespace throng::crowd {
+
+/// Turns the parts of an order into plain data, and changes nothing. Each function throws
+/// InputError for a name that nothing has, or a number out of range.
+class OrderReader {
+ public:
+  /// `promised` are groups that earlier orders are about to make. They read as no group at all.
+  explicit OrderReader(const Stage& stage, std::span<const std::string> promised = {})
+      : stage_(stage), promised_(promised) {}
+
+  /// Throws unless all of the order can be followed.
+  void check(const proto::Order& order) const;
+
+  Subject subject(const proto::Who& who) const;
+  GroupId group(const std::string& name) const;
+  /// The first with that name or kind; none for an empty name.
+  PlaceId place(const std::string& name) const;
+  Plan plan(const proto::Plan& wire) const;
+  static Plan plan(const proto::Order::Velocity& wire);
+  Conduct conduct(const proto::Settings& wire) const;
+  Incident incident(const proto::Order::Event& wire) const;
+
+ private:
+  bool is_promised(const std::string& name) const;
+  void check_new_name(const std::string& name) const;
+  void check_intake(const proto::Order& order) const;
+  void check_regrouping(const proto::Order& order) const;
+  Position position(const proto::Spot& wire) const;
+  agentlib::Formation formation(const proto::Formation& wire) const;
+  Action action(const proto::Action& wire) const;
+  Goal goal(const proto::Goal& wire) const;
+  Reaction reaction(const proto::Reaction& wire) const;
+
+  const Stage& stage_;
+  std::span<const std::string> promised_;
+};
+
+}  // namespace throng::crowd

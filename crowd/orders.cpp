@@ -1,0 +1,258 @@
+// What each order does.
+
+#include "base/text.h"
+#include "crowd/crowds.h"
+#include "crowd/order_reader.h"
+
+namespace throng::crowd {
+namespace {
+
+using proto::Order;
+
+std::string name_in(const proto::Who& who) {
+  if (who.has_person()) return agentlib::name_of({who.person()});
+  return who.has_group()   ? who.group()
+         : who.has_crowd() ? who.crowd()
+         : who.has_name()  ? who.name()
+                           : "everybody";
+}
+
+/// The position of whoever is nearest to the middle of them, which is sure to be on the ground.
+Position middle_of(std::span<const PersonId> people, const agentlib::Population& population) {
+  const Position first = population.departure_of(people.front());
+  Vec2 offsets;
+  for (const PersonId id : people) {
+    offsets += population.departure_of(id).point - first.point;
+  }
+  const Vec2 mean = first.point + offsets / static_cast<float>(people.size());
+  return population.departure_of(
+      *std::min_element(people.begin(), people.end(), [&](PersonId a, PersonId b) {
+        return distance(population.departure_of(a).point, mean) <
+               distance(population.departure_of(b).point, mean);
+      }));
+}
+
+}  // namespace
+
+void Crowds::check(const Order& order, std::span<const std::string> promised) const {
+  OrderReader(stage_, promised).check(order);
+}
+
+void Crowds::carry_out(const Order& order) {
+  try {
+    check(order);
+    obey(order);
+  } catch (const InputError& error) {
+    const std::string goal = order.go().goals().empty() ? "" : order.go().goals(0).at().place();
+    stage_.outbox.outcomes.push_back(
+        {name_in(order.who()), std::string(unquoted(goal)), error.what(), true});
+  }
+  if (order.has_create() || order.has_add() || order.has_remove()) stage_.population.commit();
+  arbitrate();
+}
+
+void Crowds::obey(const Order& order) {
+  const OrderReader read(stage_);
+  const auto subject = [&] { return read.subject(order.who()); };
+  switch (order.what_case()) {
+    case Order::kGo: return guide(subject(), read.plan(order.go()));
+    case Order::kSteer: return guide(subject(), OrderReader::plan(order.steer()));
+    case Order::kRelease: return release(subject());
+    case Order::kSet: return set(subject(), read.conduct(order.set()));
+    case Order::kReset: return set(subject(), std::nullopt);
+    case Order::kCreate:
+      return add({.group = stage_.roster.add_group(order.who().group(), {})}, order.create());
+    case Order::kAdd: return add(subject(), order.add());
+    case Order::kRemove: return remove(subject(), order.remove());
+    case Order::kSplit:
+      return split(subject().group, order.split().people(), order.split().new_group());
+    case Order::kMergeInto:
+      return transfer(stage_.roster.people_of(subject()), read.group(order.merge_into()));
+    case Order::kStartEvent: return incidents_.start(read.incident(order.start_event()));
+    case Order::kEndEvent: return incidents_.end(fold(order.end_event()));
+    case Order::WHAT_NOT_SET: return;
+  }
+}
+
+void Crowds::guide(const Subject& subject, Plan plan) {
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  const std::vector<PersonId> people = stage_.roster.people_of(subject);
+  if (people.empty()) return;
+  if (!plan.goals.empty()) {
+    // All whom the order is for make one formation.
+    Goal& first = plan.goals.front();
+    if (first.is_anywhere() && first.formation && first.verb() != Action::Kind::use)
+      first.point = middle_of(people, stage_.population);
+  }
+
+  if (subject.person) {
+    PartyId own;
+    for (const PartyId id : pursuits_of(subject.person, Motive::order)) {
+      if (pursuits_[id].owner) own = id;
+      arbiter.hush(subject.person, concern_of(id));
+    }
+    if (own) pursuits_.set_plan(own, plan);
+    if (!own) own = pursuits_.add(subject.group, subject.person, Motive::order, plan);
+    return arbiter.shout(subject.person, concern_of(own), loudness::order);
+  }
+
+  for (const GroupId id : stage_.roster.groups_of(subject)) {
+    Group& group = stage_.roster.groups()[id];
+    // A leader who is among those who are told to follow goes on as before.
+    if (plan.kind == Plan::Kind::follow && !plan.leader && plan.leading_group == id) continue;
+    if (group.orders) pursuits_.set_plan(group.orders, plan);
+    if (!group.orders) group.orders = pursuits_.add(id, {}, Motive::order, plan);
+    group.is_guided = true;
+    for (const PersonId member : group.members) {
+      for (const PartyId earlier : pursuits_of(member, Motive::order)) {
+        if (member != plan.leader || earlier == group.orders)
+          arbiter.hush(member, concern_of(earlier));
+      }
+      if (member != plan.leader) arbiter.shout(member, concern_of(group.orders), loudness::order);
+    }
+  }
+}
+
+void Crowds::hush_resignation(PersonId person) {
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  const std::span<const agentlib::Demon> demons = arbiter.demons_of(person);
+  const auto resigned = std::find_if(
+      demons.begin(), demons.end(),
+      [](const agentlib::Demon& demon) { return demon.loudness == loudness::resignation; });
+  if (resigned != demons.end()) arbiter.hush(person, resigned->concern);
+}
+
+void Crowds::release(const Subject& subject) {
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  for (const PersonId person : stage_.roster.people_of(subject)) {
+    Group& group = stage_.roster.groups()[stage_.person(person).group];
+    bool had_own_order = false;
+    for (const PartyId id : pursuits_of(person, Motive::order)) {
+      had_own_order = had_own_order || pursuits_[id].owner;
+      arbiter.hush(person, concern_of(id));
+    }
+    hush_resignation(person);
+    if (!subject.person) group.is_guided = false;
+    // Somebody who was sent off alone goes back to what their group has been told.
+    if (group.is_guided && had_own_order)
+      arbiter.shout(person, concern_of(group.orders), loudness::order);
+  }
+}
+
+void Crowds::set(const Subject& subject, const std::optional<Conduct>& conduct) {
+  Roster& roster = stage_.roster;
+  if (!subject.crowd && !subject.group) {
+    for (const CrowdId id : roster.crowds().ids()) {
+      set({id}, conduct);
+    }
+    for (const GroupId id : roster.groups_of({})) {
+      if (!roster.groups()[id].crowd) set({.group = id}, conduct);
+    }
+    return;
+  }
+
+  Conduct& own = roster.conduct_of(subject);
+  const Conduct changed = conduct.value_or(own);
+  conduct ? own.amend(*conduct) : void(own = {});
+  const bool changes_goals =
+      changed.profile || changed.formation || changed.on_arrival || changed.stay;
+  for (const GroupId id : subject.person ? std::vector<GroupId>() : roster.groups_of(subject)) {
+    const Plan* plan = roster.setting(&Conduct::plan, id);
+    const bool is_overridden = conduct && plan != nullptr && own.plan && plan != &*own.plan;
+    if (changed.plan && !is_overridden)
+      pursuits_.set_plan(roster.groups()[id].routine, plan != nullptr ? *plan : Plan{});
+  }
+  std::set<PartyId> affected;
+  for (const PersonId person : roster.people_of(subject)) {
+    follow_settings(person, subject.person && changed.plan);
+    if (changed.plan) hush_resignation(person);
+    const PartyId party = stage_.person(person).party;
+    if (changes_goals && (changed.profile || pursuits_[party].motive == Motive::routine))
+      affected.insert(party);
+  }
+  for (const PartyId id : affected) {
+    pursuits_.reconsider(id);
+  }
+}
+
+void Crowds::follow_settings(PersonId person, bool has_new_plan) {
+  const Roster& roster = stage_.roster;
+  const GroupId group = stage_.person(person).group;
+  const auto value_of = [&](auto key, auto usual) {
+    const auto* value = roster.setting(key, group, person);
+    return value != nullptr ? *value : usual;
+  };
+  stage_.population.set_manner(person,
+                               {value_of(&Conduct::flocks, true), value_of(&Conduct::avoids, true),
+                                value_of(&Conduct::speed, 0.0F)});
+  if (!has_new_plan) return;
+
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  for (const PartyId id : pursuits_of(person, Motive::routine)) {
+    arbiter.hush(person, concern_of(id));
+  }
+  if (!roster.has_own_plan(person)) return;
+  const PartyId own =
+      pursuits_.add(group, person, Motive::routine, *roster.setting(&Conduct::plan, group, person));
+  arbiter.shout(person, concern_of(own), loudness::own_plan);
+}
+
+void Crowds::add(const Subject& subject, const Order::Intake& intake) {
+  const PlaceId place = OrderReader(stage_).place(intake.place());
+  if (subject.crowd) {
+    const Arrivals arrivals =
+        intake.over() > 0 ? Arrivals::evenly(stage_.now(), intake.over()) : Arrivals();
+    return welcome(recruiter_.add_to_crowd(subject.crowd, intake.people(), place, arrivals, false));
+  }
+  const bool is_new = !stage_.roster.groups()[subject.group].routine;
+  const std::vector<PersonId> added =
+      recruiter_.add_to_group(subject.group, intake.people(), place);
+  if (is_new) return welcome(std::array{Recruiter::Recruits{subject.group}});
+  for (const PersonId person : added) {
+    welcome(person);
+  }
+}
+
+void Crowds::remove(const Subject& subject, std::uint32_t count) {
+  std::vector<PersonId> people = stage_.roster.people_of(subject);
+  std::sort(people.rbegin(), people.rend());
+  if (count > 0 && count < people.size()) people.resize(count);
+  for (const PersonId person : people) {
+    pursuits_.dismiss(person);
+  }
+}
+
+void Crowds::split(GroupId id, std::uint32_t count, const std::string& name) {
+  Roster& roster = stage_.roster;
+  const GroupId half = roster.add_group(name, roster.groups()[id].crowd);
+  const Group& whole = roster.groups()[id];
+  Group& part = roster.groups()[half];
+  roster.conduct_of({.group = half}) = roster.conduct_of({.group = id});
+  part.network = whole.network;
+  part.is_guided = whole.is_guided;
+  part.routine = pursuits_.add_copy(whole.routine, half);
+  if (whole.is_guided) part.orders = pursuits_.add_copy(whole.orders, half);
+  transfer({whole.members.end() - count, whole.members.end()}, half);
+}
+
+void Crowds::transfer(std::vector<PersonId> people, GroupId to) {
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  const Group& joined = stage_.roster.groups()[to];
+  for (const PersonId person : people) {
+    const GroupId from = stage_.person(person).group;
+    if (const PartyId orders = stage_.roster.groups()[from].orders)
+      arbiter.hush(person, concern_of(orders));
+    if (joined.is_guided) arbiter.shout(person, concern_of(joined.orders), loudness::order);
+    stage_.roster.strike_off(person, from);
+    stage_.roster.enrol(person, to);
+    stage_.population.set_group(person, to);
+    if (!joined.is_expected) stage_.population.admit(person);
+    follow_settings(person, false);
+  }
+  arbitrate();
+  for (const PersonId person : people) {
+    reassign(person);
+  }
+}
+
+}  // namespace throng::crowd

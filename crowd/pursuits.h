@@ -1,0 +1,219 @@
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "crowd/stage.h"
+
+namespace throng::crowd {
+
+using PlanId = Id<struct PlanTag>;
+
+enum class Motive : std::uint8_t { routine, order, reaction };
+
+enum class Phase : std::uint8_t {
+  /// Has nobody, or nowhere to go.
+  idle,
+  /// Has asked CITY for a route.
+  routing,
+  walking,
+  /// Has asked CITY whether it is where it was ordered to.
+  confirming,
+  /// Is at its goal, where people find their spots or wait their turn.
+  gathering,
+  staying,
+  /// Has failed to reach a goal, and tries the next one later.
+  balked,
+  trailing,
+};
+
+/// A plan, and how far some members of a group have got with it. Those whose bodies it has just now
+/// are agentlib's party with the same id. With none of them it rests, and goes on when they return.
+struct Pursuit {
+  GroupId group;
+  /// Set if it is one member's own.
+  PersonId owner;
+  Motive motive = Motive::routine;
+  Phase phase = Phase::idle;
+  PlanId plan;
+  /// The goal in hand and the one after it; beyond the plan's goals if there is none.
+  std::uint32_t step = 0;
+  std::uint32_t next_step = 0;
+  /// Counts its journeys, so that a late answer about an earlier one is known for what it is.
+  std::uint32_t journey = 0;
+  /// Where the goal in hand has turned out to be.
+  PlaceId destination;
+  std::optional<Position> point;
+  agentlib::GatheringId gathering;
+  /// From a goal that is only passed through to the next, fetched ahead so that nobody stops there.
+  city::Route onward;
+  Tick due = never;
+
+  static auto fields(auto& self) {
+    return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
+                    self.next_step, self.journey, self.destination, self.point, self.gathering,
+                    self.onward, self.due);
+  }
+};
+
+/// Counted per person.
+struct Trips {
+  std::uint64_t started = 0;
+  std::uint64_t arrived = 0;
+  std::uint64_t failed = 0;
+
+  static auto fields(auto& self) { return std::tie(self.started, self.arrived, self.failed); }
+};
+
+inline agentlib::Concern concern_of(PartyId pursuit) {
+  return {agentlib::Concern::Owner::crowd, pursuit.value};
+}
+
+/// Carries plans out. Questions for CITY go to the outbox, and the answers are handed in later with
+/// their tags.
+class Pursuits {
+ public:
+  explicit Pursuits(Stage& stage) : stage_(stage) {}
+
+  // Plans, and who is about which. These are in pursuits.cpp.
+
+  PartyId add(GroupId group, PersonId owner, Motive motive, const Plan& plan);
+  /// One that has got as far as `original`, for part of its group.
+  PartyId add_copy(PartyId original, GroupId group);
+  /// From its beginning.
+  void set_plan(PartyId id, const Plan& plan);
+  /// For when the settings that shape its goal have changed.
+  void reconsider(PartyId id);
+  void hand_over(PersonId person, PartyId to);
+  /// Takes somebody out of the world.
+  void dismiss(PersonId person);
+  /// For somebody who was given a route before they entered the world.
+  void note_entry(PersonId person);
+
+  void take_notice(const agentlib::Notice& notice);
+  void keep_appointments();
+
+  // Routes. These are in journeys.cpp.
+
+  /// Moves at most that many of the questions that wait to the outbox.
+  void ask_for_routes(std::size_t budget);
+  void take_route(std::uint64_t tag, city::RouteAnswer answer);
+  void take_confirmation(std::uint64_t tag, bool is_inside);
+  /// Has those whose routes cross that ground, or end at those doors, find new ones.
+  void avoid(const city::Alteration& alteration);
+
+  const Pursuit& operator[](PartyId id) const { return pursuits_[id]; }
+  const Plan& plan_of(PartyId id) const { return plans_[pursuits_[id].plan]; }
+  const Trips& trips() const { return trips_; }
+  /// Why the scenario cannot be run; empty if it can.
+  const std::string& refusal() const { return refusal_; }
+  void end_set_up() { is_setting_up_ = false; }
+
+  void save(ArchiveWriter& archive) const;
+  void restore(ArchiveReader& archive);
+
+ private:
+  enum class Purpose : std::uint8_t {
+    setting_out,
+    onward,
+    /// Their route is spoilt, so without a new one the journey fails.
+    detour,
+    /// Without a new route they go on with the old one.
+    better_way,
+    /// To their spot or their leader.
+    approach,
+    /// For somebody who comes back to those who are at the goal.
+    rejoining,
+    confirmation,
+  };
+
+  /// A question for CITY, from when it is queued until it is answered.
+  struct Question {
+    PartyId party;
+    std::uint32_t journey = 0;
+    Purpose purpose = Purpose::setting_out;
+    /// Set if it is for one member alone.
+    PersonId person;
+
+    static auto fields(auto& self) {
+      return std::tie(self.party, self.journey, self.purpose, self.person);
+    }
+  };
+
+  static auto fields(auto& self) {
+    return std::tie(self.pursuits_, self.plans_, self.trips_, self.agenda_, self.queued_,
+                    self.asked_, self.last_tag_);
+  }
+
+  const std::vector<PersonId>& members_of(PartyId id) const {
+    return stage_.population.party(id).members;
+  }
+  bool is_walking(PersonId person) const {
+    return stage_.person(person).activity == agentlib::Activity::walking;
+  }
+  std::string name_of(PartyId id) const;
+  std::string goal_label(PartyId id) const;
+
+  PlanId file(const Plan& plan);
+  std::uint32_t draw_step(PartyId id, std::optional<std::uint32_t> after) const;
+  /// The goal in hand, with the settings that hold for that member, or else for the first.
+  Goal goal_of(PartyId id, PersonId person = {}) const;
+  void schedule(PartyId id, Tick wait);
+  void set_aside(PartyId id);
+  /// Sets about the goal in hand afresh.
+  void begin(PartyId id);
+  void head_for_goal(PartyId id);
+  void go_on(PartyId id);
+  void keep_up(PartyId id);
+  PersonId leader_of(PartyId id) const;
+  void note_departure(PartyId id);
+  void take_in(PartyId id, PersonId person);
+  void report_stuck(PersonId person);
+
+  void ask(PartyId id, Purpose purpose, PersonId person = {});
+  void ask_for_better_way(PersonId person);
+  city::RouteQuery query_for(const Question& question) const;
+  std::uint64_t remember(const Question& question);
+  bool is_current(const Question& question) const;
+  std::optional<Question> recall(std::uint64_t tag);
+  void take_own_route(const Question& question, city::RouteAnswer answer);
+  void take_detour(PartyId id, city::RouteAnswer answer);
+  void adopt(PartyId id, city::Route route);
+  void prepare_arrival(PartyId id);
+  void put_on_route(PartyId id, PersonId person);
+  void count_start(PersonId person);
+  void pass_on(PartyId id);
+  void fail(PartyId id, std::string why);
+
+  // At a goal. These are in stays.cpp.
+
+  bool is_passed_through(PartyId id) const;
+  static bool enters(const Goal& goal);
+  agentlib::GatheringId gathering_for(PartyId id, const Goal& goal, const city::Route& route);
+  void note_arrival(PersonId person);
+  void receive(PartyId id, PersonId person);
+  bool is_at_goal(PartyId id, PersonId person) const;
+  void take_up_pose(PartyId id, PersonId person);
+  void finish_if_all_arrived(PartyId id);
+  void begin_stay(PartyId id);
+  bool is_ready(PartyId id) const;
+  void act(PartyId id);
+  void end_stay(PartyId id);
+
+  Stage& stage_;
+
+  Table<PartyId, Pursuit> pursuits_;
+  /// Each only once, however many pursue it.
+  Table<PlanId, Plan> plans_;
+  Trips trips_;
+  std::set<std::pair<Tick, PartyId>> agenda_;
+  std::deque<Question> queued_;
+  std::map<std::uint64_t, Question> asked_;
+  std::uint64_t last_tag_ = 0;
+
+  std::unordered_map<std::string, PlanId> plan_with_bytes_;
+  std::string refusal_;
+  bool is_setting_up_ = true;
+};
+
+}  // namespace throng::crowd

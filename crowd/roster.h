@@ -1,0 +1,135 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "agentlib/person.h"
+#include "base/archive.h"
+#include "crowd/conduct.h"
+
+namespace throng::crowd {
+
+/// What a crowd's people are like, and where they come in.
+struct Recipe {
+  /// With neither, they start on the built-up streets.
+  Shape area;
+  std::vector<Vec2> positions;
+  Level level = ground_level;
+  /// Shares, by physique.
+  std::array<float, agentlib::physiques.size()> mix{1};
+  /// For the adults.
+  float mean_speed = agentlib::model::mean_speed;
+  float speed_spread = agentlib::model::speed_spread;
+  /// Each is as likely as any other.
+  std::vector<std::uint32_t> group_sizes{1};
+  bool children_are_accompanied = false;
+
+  static auto fields(auto& self) {
+    return std::tie(self.area, self.positions, self.level, self.mix, self.mean_speed,
+                    self.speed_spread, self.group_sizes, self.children_are_accompanied);
+  }
+};
+
+struct Crowd {
+  std::string name;
+  /// The file and line that describe it, for errors.
+  std::string source;
+  Recipe recipe;
+  Conduct conduct;
+  std::vector<GroupId> groups;
+  std::uint32_t groups_named = 0;
+
+  /// `source` is left out: moving a scenario must not change a run's hash.
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.recipe, self.conduct, self.groups, self.groups_named);
+  }
+};
+
+struct Group {
+  /// Empty for somebody who is alone.
+  std::string name;
+  /// None for a group that was created by an order.
+  CrowdId crowd;
+  /// Those who have not left the world, in order of id.
+  std::vector<PersonId> members;
+  /// Its pursuits: of its own plan, and of its last order if it has had one.
+  PartyId routine;
+  PartyId orders;
+  bool is_guided = false;
+  /// It enters the world later.
+  bool is_expected = false;
+  /// Where its errands lie.
+  NetworkId network{0};
+
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.crowd, self.members, self.routine, self.orders, self.is_guided,
+                    self.is_expected, self.network);
+  }
+};
+
+/// Whom an order is for. The narrowest level that is set counts, and with none it is everybody.
+struct Subject {
+  CrowdId crowd;
+  GroupId group;
+  PersonId person;
+};
+
+/// Who belongs to which group and crowd, and what has been set for each.
+class Roster {
+ public:
+  CrowdId add_crowd(Crowd crowd) { return crowds_.add(std::move(crowd)); }
+  /// Throws InputError if the name is taken.
+  GroupId add_group(const std::string& name, CrowdId crowd);
+  /// The same, and also frees the old name.
+  void rename(GroupId id, const std::string& name);
+  /// The first free one of `friends-1`, `friends-2` and so on.
+  std::string next_name_in(CrowdId crowd);
+  void enrol(PersonId person, GroupId group);
+  void strike_off(PersonId person, GroupId group);
+
+  Table<CrowdId, Crowd>& crowds() { return crowds_; }
+  const Table<CrowdId, Crowd>& crowds() const { return crowds_; }
+  Table<GroupId, Group>& groups() { return groups_; }
+  const Table<GroupId, Group>& groups() const { return groups_; }
+  /// None if there is no such thing.
+  GroupId find_group(const std::string& name) const;
+  CrowdId find_crowd(const std::string& name) const;
+  std::string hint_for_group(const std::string& name) const;
+  /// Those that are not empty. For a person, theirs.
+  std::vector<GroupId> groups_of(const Subject& subject) const;
+  std::vector<PersonId> people_of(const Subject& subject) const;
+
+  /// A level's own settings.
+  Conduct& conduct_of(const Subject& subject);
+  bool has_own_plan(PersonId person) const;
+
+  /// A setting as it holds for a group, or for one member; null if no level has it.
+  template <class Value>
+  const Value* setting(std::optional<Value> Conduct::* key, GroupId group,
+                       PersonId person = {}) const {
+    for (const Conduct* level : levels_of(group, person)) {
+      if (level != nullptr && level->*key) return &*(level->*key);
+    }
+    return nullptr;
+  }
+  const Reaction* reaction_to(const std::string& event, GroupId group, PersonId person) const;
+
+  void save(ArchiveWriter& archive) const;
+  void restore(ArchiveReader& archive);
+
+ private:
+  static auto fields(auto& self) {
+    return std::tie(self.crowds_, self.groups_, self.of_groups_, self.of_people_);
+  }
+
+  /// Narrowest first; null for a level with no settings.
+  std::array<const Conduct*, 3> levels_of(GroupId group, PersonId person) const;
+
+  Table<CrowdId, Crowd> crowds_;
+  Table<GroupId, Group> groups_;
+  std::map<GroupId, Conduct> of_groups_;
+  std::map<PersonId, Conduct> of_people_;
+  /// By folded name.
+  std::unordered_map<std::string, GroupId> by_name_;
+};
+
+}  // namespace throng::crowd

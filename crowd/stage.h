@@ -1,0 +1,65 @@
+#pragma once
+
+#include "agentlib/population.h"
+#include "crowd/errands.h"
+#include "crowd/roster.h"
+
+namespace throng::crowd {
+
+/// What the crowds have to say, gathered until somebody takes it.
+struct Outbox {
+  struct RouteRequest {
+    std::uint64_t tag = 0;
+    city::RouteQuery query;
+    /// Somebody is likely to read the answer.
+    bool is_ordered = false;
+  };
+
+  /// "Is this group in that place?"
+  struct Confirmation {
+    std::uint64_t tag = 0;
+    std::string group;
+    Position position;
+    PlaceId place;
+  };
+
+  /// A journey has ended, or an order cannot be followed.
+  struct Outcome {
+    std::string who;
+    std::string place;
+    /// Empty on arrival.
+    std::string failure;
+    bool was_ordered = false;
+  };
+
+  /// Anything else that goes on record.
+  struct Event {
+    std::string type;
+    std::string who;
+    std::string what;
+    std::string why;
+  };
+
+  std::vector<RouteRequest> routes;
+  std::vector<Confirmation> confirmations;
+  std::vector<Outcome> outcomes;
+  std::vector<Event> events;
+};
+
+/// What all parts of the crowd model work on.
+struct Stage {
+  const city::Atlas& atlas;
+  agentlib::Population& population;
+  const agentlib::Usables& usables;
+  Seed seed = 0;
+  Errands errands{atlas.city()};
+  /// The folded names of those that CITY has.
+  std::set<std::string> profiles;
+  Roster roster;
+  Outbox outbox;
+
+  Tick now() const { return population.tick(); }
+  const agentlib::Person& person(PersonId id) const { return population.people()[id]; }
+};
+
+}  // namespace throng::crowd

@@ -1,0 +1,284 @@
+// What the members of a pursuit do at a goal.
+
+#include "agentlib/flock.h"
+#include "crowd/pursuits.h"
+
+namespace throng::crowd {
+namespace {
+
+using agentlib::Activity;
+using agentlib::Formation;
+using agentlib::Pose;
+using agentlib::Presence;
+using Verb = Action::Kind;
+
+/// At a goal that is not the last, or at an object, unless the goal says otherwise.
+constexpr Tick usual_stay = 10 * ticks_per_second;
+/// With the second that the next route takes to come, an errand's stay is 8 to 12 s.
+constexpr Tick shortest_errand_stay = 7 * ticks_per_second;
+constexpr Tick errand_stay_spread = 4 * ticks_per_second;
+
+Pose pose_for(Verb verb) {
+  switch (verb) {
+    case Verb::sit: return Pose::sitting;
+    case Verb::applaud: return Pose::applauding;
+    case Verb::talk: return Pose::talking;
+    case Verb::use: return Pose::reaching;
+    case Verb::play: return Pose::playing;
+    default: return Pose::standing;
+  }
+}
+
+bool is_queue(const Goal& goal) {
+  return goal.formation ? goal.formation->kind == Formation::Kind::queue : goal.verb() == Verb::use;
+}
+
+/// Those whose routes end within a few steps of each other gather together.
+Vec2 roughly(Vec2 point) {
+  constexpr float grain = 10;
+  return {static_cast<float>(floor_to_int(point.x / grain)),
+          static_cast<float>(floor_to_int(point.y / grain))};
+}
+
+}  // namespace
+
+bool Pursuits::is_passed_through(PartyId id) const {
+  const Pursuit& pursuit = pursuits_[id];
+  const std::vector<Goal>& goals = plan_of(id).goals;
+  if (pursuit.next_step >= goals.size() || goals[pursuit.next_step].is_anywhere() ||
+      pursuit.next_step == pursuit.step)
+    return false;
+  const Goal goal = goal_of(id);
+  return !goal.formation && !goal.action && !goal.stay &&
+         !stage_.population.party(id).route.entrance;
+}
+
+bool Pursuits::enters(const Goal& goal) {
+  const Verb verb = goal.verb();
+  return verb == Verb::enter || verb == Verb::leave || (verb == Verb::stay && !goal.formation);
+}
+
+agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
+                                              const city::Route& route) {
+  constexpr float small_place = 40;
+  constexpr float well_inside = 4;
+  constexpr float arms_reach = 0.7F;
+  const bool is_a_short_call =
+      plan_of(id).kind == Plan::Kind::errands && !goal.formation && !goal.action;
+  if (is_a_short_call || goal.verb() == Verb::leave || (route.entrance && enters(goal))) return {};
+
+  const city::Atlas& atlas = stage_.atlas;
+  const Position end{route.waypoints.back().point, route.waypoints.back().level};
+  const Vec2 last_leg = route.leg_to(route.waypoints.size() - 1).direction();
+  Formation formation = goal.formation.value_or(
+      Formation{is_queue(goal) ? Formation::Kind::queue : Formation::Kind::spread});
+  agentlib::Venue venue{{}, end, last_leg == Vec2{} ? Vec2{0, 1} : last_leg};
+  Vec2 landmark = plan_of(id).kind == Plan::Kind::escape ? roughly(end.point) : end.point;
+  const auto anchor_at = [&](Position at) {
+    if (atlas.has_standing_room(at)) venue.anchor = at;
+  };
+
+  if (goal.verb() == Verb::use) {
+    const Position object = stage_.usables.nearest(goal.action->name, end).position;
+    anchor_at(object);
+    anchor_at({object.point - venue.approach * arms_reach, object.level});
+    formation.focus = landmark = object.point;
+  } else if (route.place && !route.entrance) {
+    const city::Place& place = atlas.city().places[route.place];
+    venue.place = route.place;
+    if (goal.formation || length(place.shape.bounds().size()) < small_place) {
+      anchor_at(place.position);
+      landmark = {};
+    } else {
+      const Position inside{end.point + venue.approach * well_inside, end.level};
+      if (place.holds(inside)) anchor_at(inside);
+      landmark = roughly(end.point);
+    }
+  }
+  return stage_.population.gatherings().open(formation, venue, landmark);
+}
+
+void Pursuits::note_arrival(PersonId person) {
+  const PartyId id = stage_.person(person).party;
+  // Another member has passed the goal in this very tick, and so sent them on.
+  if (is_walking(person)) return;
+  if (pursuits_[id].phase == Phase::walking && is_passed_through(id)) {
+    return pursuits_[id].onward.empty() ? finish_if_all_arrived(id) : pass_on(id);
+  }
+  ++trips_.arrived;
+  const bool leaves = goal_of(id, person).verb() == Verb::leave;
+  if (!leaves) receive(id, person);
+  finish_if_all_arrived(id);
+  if (leaves) dismiss(person);
+}
+
+void Pursuits::receive(PartyId id, PersonId person) {
+  const agentlib::Party& party = stage_.population.party(id);
+  if (stage_.person(person).presence != Presence::outdoors) return;
+  const agentlib::GatheringId gathering =
+      gathering_for(id, goal_of(id, person), route_of(stage_.person(person), party));
+  if (!gathering) return;
+
+  Vec2 near = stage_.population.departure_of(person).point;
+  if (is_in_a_flock(stage_.person(person), party)) {
+    for (const PersonId member : party.members) {
+      if (stage_.person(member).gathering == gathering) near = stage_.person(member).spot.point;
+    }
+  }
+  stage_.population.gather(person, gathering, near);
+  take_up_pose(id, person);
+}
+
+bool Pursuits::is_at_goal(PartyId id, PersonId person) const {
+  const Pursuit& pursuit = pursuits_[id];
+  if (!pursuit.destination && !pursuit.point) return true;
+  const agentlib::Person& who = stage_.person(person);
+  return who.place ? who.place == pursuit.destination
+                   : who.gathering && who.gathering == pursuit.gathering;
+}
+
+void Pursuits::take_up_pose(PartyId id, PersonId person) {
+  const Goal goal = goal_of(id, person);
+  const bool waits_in_turn = is_queue(goal) && pursuits_[id].phase != Phase::staying;
+  if (!goal.action || waits_in_turn) return stage_.population.strike(person, Pose::standing);
+
+  Vec2 to_companions;
+  if (goal.verb() == Verb::talk && members_of(id).size() <= agentlib::largest_flock) {
+    const auto spot_of = [&](PersonId member) {
+      const agentlib::Person& who = stage_.person(member);
+      return who.gathering ? who.spot.point : stage_.population.departure_of(member).point;
+    };
+    for (const PersonId member : members_of(id)) {
+      to_companions += spot_of(member) - spot_of(person);
+    }
+  }
+  stage_.population.strike(person, pose_for(goal.verb()), goal.action->clip, unit(to_companions));
+}
+
+void Pursuits::finish_if_all_arrived(PartyId id) {
+  Pursuit& pursuit = pursuits_[id];
+  const std::vector<PersonId>& members = members_of(id);
+  if (pursuit.phase != Phase::walking ||
+      std::any_of(members.rbegin(), members.rend(),
+                  [&](PersonId member) { return is_walking(member); }))
+    return;
+  if (plan_of(id).kind == Plan::Kind::follow) {
+    pursuit.phase = Phase::staying;
+    return;
+  }
+  if (is_passed_through(id)) {
+    // The way on has not come in time, so it is asked for as a journey of its own.
+    trips_.arrived += members.size();
+    stage_.outbox.events.push_back({"passed", name_of(id), goal_label(id), ""});
+    return go_on(id);
+  }
+
+  const PersonId first = members.front();
+  const bool overflows =
+      pursuit.gathering && stage_.population.gatherings()[pursuit.gathering].fringe > 0;
+  const bool is_checked = pursuit.motive == Motive::order && pursuit.destination && !overflows &&
+                          goal_of(id).verb() != Verb::leave;
+  if (!is_checked) return begin_stay(id);
+  pursuit.phase = Phase::confirming;
+  const agentlib::Person& person = stage_.person(first);
+  stage_.outbox.confirmations.push_back(
+      {remember({id, pursuit.journey, Purpose::confirmation}), name_of(id),
+       person.gathering ? person.spot : stage_.population.position_of(first),
+       route_of(person, stage_.population.party(id)).place});
+}
+
+void Pursuits::take_confirmation(std::uint64_t tag, bool is_inside) {
+  if (const auto question = recall(tag))
+    is_inside ? begin_stay(question->party)
+              : fail(question->party, "the route ended outside the place");
+}
+
+void Pursuits::begin_stay(PartyId id) {
+  Pursuit& pursuit = pursuits_[id];
+  stage_.outbox.outcomes.push_back(
+      {name_of(id), goal_label(id), "", pursuit.motive == Motive::order});
+  pursuit.phase = Phase::gathering;
+  const Goal goal = goal_of(id);
+  if (plan_of(id).kind != Plan::Kind::errands || goal.action || goal.stay || goal.formation)
+    return schedule(id, 1);
+  pursuit.phase = Phase::staying;
+  schedule(id, shortest_errand_stay +
+                   Random(stage_.seed, id.value, stage_.now(), "stay").below(errand_stay_spread));
+}
+
+bool Pursuits::is_ready(PartyId id) const {
+  const std::vector<PersonId>& members = members_of(id);
+  const agentlib::GatheringId gathering = stage_.person(members.front()).gathering;
+  if (gathering && is_queue(goal_of(id))) {
+    const agentlib::Person& head =
+        stage_.person(stage_.population.gatherings()[gathering].holders.front());
+    return head.party == id && head.activity == Activity::holding;
+  }
+  return std::none_of(members.begin(), members.end(), [&](PersonId member) {
+    const agentlib::Person& person = stage_.person(member);
+    return person.activity == Activity::settling && person.stance.since == never &&
+           person.presence == Presence::outdoors;
+  });
+}
+
+void Pursuits::act(PartyId id) {
+  Pursuit& pursuit = pursuits_[id];
+  pursuit.phase = Phase::staying;
+  const Goal goal = goal_of(id);
+  const bool has_next = pursuit.next_step < plan_of(id).goals.size();
+  Tick stay = has_next || goal.verb() == Verb::use ? usual_stay : never;
+  if (goal.verb() == Verb::play && !stage_.population.clips()[goal.action->clip].loops)
+    stay = static_cast<Tick>(
+        std::ceil(stage_.population.clips()[goal.action->clip].seconds() * ticks_per_second));
+  schedule(id, goal.stay.value_or(stay));
+  if (const Pose pose = pose_for(goal.verb()); pose != Pose::standing) {
+    stage_.outbox.events.push_back(
+        {"began", name_of(id),
+         goal.action->name.empty()
+             ? std::string(agentlib::pose_names[static_cast<std::size_t>(pose)])
+             : goal.action->name,
+         ""});
+  }
+
+  for (const PersonId member : std::vector(members_of(id))) {
+    const Goal own = goal_of(id, member);
+    if (own.verb() == Verb::leave) {
+      dismiss(member);
+    } else if (!is_walking(member)) {
+      take_up_pose(id, member);
+    }
+    if (own.verb() == Verb::use) {
+      const Position at = stage_.population.departure_of(member);
+      stage_.population.uses().push_back(
+          {stage_.usables.nearest(own.action->name, at).object, member});
+    }
+  }
+}
+
+void Pursuits::end_stay(PartyId id) {
+  constexpr float a_few_steps = 3;
+  const agentlib::GatheringId queue =
+      is_queue(goal_of(id)) ? pursuits_[id].gathering : agentlib::GatheringId{};
+  const bool is_last = pursuits_[id].next_step >= plan_of(id).goals.size();
+  go_on(id);
+  if (!queue || !is_last) return;
+
+  // Those who have had their turn, and have nowhere to go, make room for the next.
+  agentlib::Gatherings& gatherings = stage_.population.gatherings();
+  agentlib::Venue aside = gatherings[queue].venue;
+  const Position head = aside.anchor;
+  aside.place = {};
+  for (const Vec2 direction :
+       {-aside.approach, aside.approach, left_of(aside.approach), right_of(aside.approach)}) {
+    const Position there{head.point + direction * a_few_steps, head.level};
+    if (stage_.atlas.has_standing_room(there)) aside.anchor = there;
+  }
+  const agentlib::GatheringId done = gatherings.open({}, aside, aside.anchor.point);
+  for (const PersonId member : members_of(id)) {
+    if (!stage_.person(member).gathering) continue;
+    stage_.population.gather(member, done, head.point);
+    stage_.population.strike(member, Pose::standing);
+  }
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,20 @@
+#pragma once
+
+// The keys that a scenario's crowds, groups and people have in common.
+
+#include "deploy/toml_table.h"
+#include "proto/run.pb.h"
+
+namespace throng::deploy {
+
+/// `level`, or else 0.
+std::int32_t level_in(const TomlTable& table);
+/// In ticks. Unlike the duration of a run, it can be zero.
+std::uint32_t time_in(const TomlValue& value);
+/// A place's name or kind, `[x, y]` on that level, or `[x, y, level]`.
+void read_spot(const TomlValue& value, std::int32_t level, proto::Spot& spot);
+
+std::vector<std::string_view> with_conduct_keys(std::vector<std::string_view> others);
+void read_instructions(const TomlTable& table, proto::Instructions& instructions);
+
+}  // namespace throng::deploy

@@ -1,0 +1,174 @@
+#include "deploy/crowd_tables.h"
+
+#include "agentlib/physique.h"
+#include "base/text.h"
+#include "city/region.h"
+#include "deploy/conduct_keys.h"
+#include "deploy/run_options.h"
+#include "proto/geometry.h"
+#include "proto/limits.h"
+#include "rbbs/sentence.h"
+
+namespace throng::deploy {
+namespace {
+
+namespace model = agentlib::model;
+
+std::uint32_t count(const TomlValue& value, std::uint32_t most) {
+  const std::string text = value.as_option();
+  return static_cast<std::uint32_t>(
+      value.checked([&] { return parse_whole_number(text, 1, most); }));
+}
+
+float speed_in(const TomlValue& value) {
+  return static_cast<float>(value.number(model::slowest_speed * 0.9999999, model::fastest_speed));
+}
+
+void read_people(const TomlTable& table, const proto::Georeference& origin,
+                 proto::CrowdSpec& crowd) {
+  const auto positions = table.find("positions");
+  if (!positions) {
+    crowd.set_people(count(table.require("people"), proto::most_people));
+    return read_shape(table.require("area"), origin, *crowd.mutable_area());
+  }
+  if (table.find("people") || table.find("area"))
+    positions->refuse("give either positions, or people with an area");
+  for (const TomlValue& position : positions->list()) {
+    const std::vector<TomlValue> pair = position.list();
+    if (pair.size() != 2) position.refuse("each must be a pair like [2.5, 4]");
+    const auto shifted = [](const TomlValue& number, double zero) {
+      return static_cast<float>(number.number(zero - max_coordinate, zero + max_coordinate) - zero);
+    };
+    proto::to_wire(Vec2{shifted(pair[0], origin.x()), shifted(pair[1], origin.y())},
+                   *crowd.add_positions());
+  }
+  if (crowd.positions().empty()) positions->refuse("must list at least one");
+  crowd.set_people(crowd.positions_size());
+}
+
+void read_arrivals(const TomlValue& value, proto::CrowdSpec& crowd) {
+  bool has_any = false;
+  for (const TomlValue& entry : value.list()) {
+    const std::vector<TomlValue> pair = entry.list();
+    if (pair.size() != 2) entry.refuse("each must be a time and a rate, like [\"5m\", 20]");
+    const std::uint32_t at = time_in(pair[0]);
+    if (!crowd.arrivals().empty() && at <= crowd.arrivals().rbegin()->at())
+      entry.refuse("each time must be later than the one before");
+    proto::CrowdSpec::Knot& knot = *crowd.add_arrivals();
+    knot.set_at(at);
+    knot.set_rate(pair[1].number(0, 1e6));
+    has_any = has_any || knot.rate() > 0;
+  }
+  if (crowd.arrivals_size() < 2 || !has_any)
+    value.refuse("needs two times or more, and a rate above 0");
+}
+
+void read_mix(const TomlValue& value, proto::CrowdSpec& crowd) {
+  std::vector<std::string_view> names;
+  names.reserve(agentlib::physiques.size());
+  for (const agentlib::PhysiqueTraits& traits : agentlib::physiques) {
+    names.push_back(traits.name);
+  }
+  const TomlTable table(value, names);
+  for (const std::string_view name : names) {
+    const auto share = table.find(name);
+    crowd.add_mix(share ? static_cast<float>(share->number(0, 1e9)) : 0);
+  }
+  if (*std::max_element(crowd.mix().begin(), crowd.mix().end()) == 0)
+    value.refuse("needs a share above 0");
+}
+
+void read_part(const TomlValue& value, bool is_group, std::uint32_t people,
+               proto::CrowdSpec::Part& part) {
+  const TomlTable table(value, is_group ? with_conduct_keys({"number", "name", "speed"})
+                                        : with_conduct_keys({"number", "speed"}));
+  part.set_source(to_valid_utf8(value.source()));
+  part.set_number(count(table.require("number"), people));
+  if (const auto name = table.find("name")) part.set_name(name->text());
+  read_instructions(table, *part.mutable_instructions());
+  if (const auto speed = table.find("speed"))
+    part.mutable_instructions()->mutable_settings()->set_speed(speed_in(*speed));
+}
+
+proto::Order& schedule(const TomlValue& value, const TomlTable& table, proto::RunSpec& run) {
+  proto::ScheduledOrder& scheduled = *run.add_orders();
+  scheduled.set_source(to_valid_utf8(value.source()));
+  if (const auto at = table.find("at")) scheduled.set_at(time_in(*at));
+  return *scheduled.mutable_order();
+}
+
+}  // namespace
+
+void read_shape(const TomlValue& value, const proto::Georeference& origin, proto::Polygons& into) {
+  const std::string text = value.text();
+  proto::to_wire(
+      value.checked([&] { return city::WktPolygon(text).relative_to(origin.x(), origin.y()); }),
+      into);
+}
+
+void read_crowd(const TomlValue& value, proto::RunSpec& run) {
+  const TomlTable table(
+      value, with_conduct_keys({"name", "people", "area", "positions", "rate", "arrivals", "mix",
+                                "speed", "speed_spread", "group_size", "group", "person"}));
+  proto::CrowdSpec crowd;
+  crowd.set_source(to_valid_utf8(value.source()));
+  const auto name = table.find("name");
+  crowd.set_name(name ? name->text() : fmt::format("crowd{}", run.crowds_size() + 1));
+  read_people(table, run.origin(), crowd);
+  std::uint64_t people = crowd.people();
+  for (const proto::CrowdSpec& other : run.crowds()) {
+    if (fold(other.name()) == fold(crowd.name()))
+      value.refuse(fmt::format("the name \"{}\" is taken by another crowd", crowd.name()));
+    people += other.people();
+  }
+  if (people > proto::most_people)
+    value.refuse(fmt::format("a run can have at most {} people", proto::most_people));
+
+  crowd.set_level(level_in(table));
+  for (const TomlValue& size : table.all("group_size")) {
+    crowd.add_group_sizes(count(size, proto::largest_group));
+  }
+  if (const auto rate = table.find("rate")) crowd.set_rate(rate->number(1e-6, 1e6));
+  if (const auto arrivals = table.find("arrivals")) {
+    if (table.find("rate")) arrivals->refuse("give either a rate or arrivals");
+    read_arrivals(*arrivals, crowd);
+  }
+  if (const auto mix = table.find("mix")) read_mix(*mix, crowd);
+  if (const auto speed = table.find("speed")) crowd.set_speed(speed_in(*speed));
+  if (const auto spread = table.find("speed_spread"))
+    crowd.set_speed_spread(static_cast<float>(spread->number(0, 1)));
+
+  read_instructions(table, *crowd.mutable_instructions());
+  for (const TomlValue& group : table.all("group")) {
+    read_part(group, true, crowd.people(), *crowd.add_groups());
+  }
+  for (const TomlValue& person : table.all("person")) {
+    read_part(person, false, crowd.people(), *crowd.add_members());
+  }
+  *run.add_crowds() = std::move(crowd);
+}
+
+void read_event(const TomlValue& value, proto::RunSpec& run) {
+  const TomlTable table(value, {"name", "at", "lasts", "centre", "radius"});
+  proto::Order::Event& event = *schedule(value, table, run).mutable_start_event();
+  event.set_name(table.require("name").text());
+  if (const auto lasts = table.find("lasts")) event.set_lasts(std::max(time_in(*lasts), 1U));
+  if (const auto centre = table.find("centre")) read_spot(*centre, 0, *event.mutable_at());
+  if (const auto radius = table.find("radius"))
+    event.set_radius(static_cast<float>(radius->number(0.1, 2 * max_coordinate)));
+}
+
+void read_order(const TomlValue& value, proto::RunSpec& run) {
+  const TomlTable table(value, {"at", "say"});
+  const TomlValue say = table.require("say");
+  const std::string text = say.text();
+  if (text.size() > proto::longest_sentence)
+    say.refuse(fmt::format("a sentence can be at most {} bytes long", proto::longest_sentence));
+  const rbbs::Sentence sentence = say.checked([&] { return rbbs::parse_sentence(text); });
+  if (sentence.verb != rbbs::Sentence::Verb::order)
+    say.refuse(
+        "must be an order to people, or start or end an event; for the city, use [[change]]");
+  schedule(value, table, run) = sentence.order;
+}
+
+}  // namespace throng::deploy
