@@ -48,7 +48,7 @@ void Population::set_group(PersonId id, GroupId group) {
   person.group = group;
   // Companions share a liking for one line.
   const std::uint32_t owner = person.manner.flocks ? group.value : ~id.value;
-  const float kept_right = Random(seed_, owner, 0, "lane").uniform(0.45F, 0.95F);
+  const float kept_right = Random(seed_, owner, 0, "lane").uniform(0.4F, 0.95F);
   person.lane = atlas_.city().driving_side == city::Side::right ? kept_right : 1 - kept_right;
 }
 
@@ -142,14 +142,42 @@ void Population::give_spot(const Gatherings::Assignment& assignment) {
   Person& person = people_[assignment.person];
   person.spot = assignment.spot;
   person.stance.facing = assignment.facing;
-  if (person.activity == Activity::holding) begin(assignment.person, Activity::settling);
-  person.best_distance = infinity;
+  if (person.activity == Activity::holding || person.activity == Activity::settling)
+    begin(assignment.person, Activity::settling);
 }
 
 void Population::give_up_spot(PersonId id) {
   const GatheringId gathering = std::exchange(people_[id].gathering, {});
   if (!gathering) return;
   for (const Gatherings::Assignment& move : gatherings_.leave(gathering, id)) {
+    give_spot(move);
+  }
+}
+
+// Rather than push through a gathering, somebody takes the spot of a neighbour, who moves on. That
+// is worth it if it lessens the sum of their squared distances, so the trading comes to an end. In
+// a queue only those trade who have not yet found their places.
+void Population::trade_spots(PersonId id) {
+  constexpr float reach = 1.3F;
+  constexpr float worth_the_bother = 0.1F;
+  const Person& person = people_[id];
+  const bool is_queue = gatherings_[person.gathering].formation.kind == Formation::Kind::queue;
+  const Body body = bodies_.at(bodies_.slot_of(id));
+  std::pair<float, PersonId> best{worth_the_bother, {}};
+  bodies_.for_each_within(body.position, body.z, reach, [&](Slot slot) {
+    const Person& other = people_[bodies_.id_at(slot)];
+    const bool can_trade = other.activity == Activity::settling
+                               ? !is_queue || other.stance.since == never
+                               : other.activity == Activity::holding && !is_queue;
+    if (other.gathering != person.gathering || !can_trade ||
+        (is_queue && person.stance.since != never))
+      return;
+    const float gain =
+        dot(bodies_.position_at(slot) - body.position, person.spot.point - other.spot.point);
+    best = std::max(best, {gain, bodies_.id_at(slot)});
+  });
+  if (!best.second) return;
+  for (const Gatherings::Assignment& move : gatherings_.swap(person.gathering, id, best.second)) {
     give_spot(move);
   }
 }

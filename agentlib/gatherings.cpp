@@ -29,6 +29,12 @@ Gatherings::Assignment assignment_of(const Gathering& gathering, std::size_t ind
           facing_in(gathering.formation, gathering.venue, gathering.spots, index)};
 }
 
+std::uint32_t index_of(PersonId person, const Gathering& gathering) {
+  const std::vector<PersonId>& holders = gathering.holders;
+  return static_cast<std::uint32_t>(std::find(holders.begin(), holders.end(), person) -
+                                    holders.begin());
+}
+
 Gathering empty_one(const Formation& formation, const Venue& venue) {
   return {.formation = formation, .venue = venue, .fringe = venue.place ? 0 : a_step_to_spare};
 }
@@ -119,11 +125,18 @@ std::optional<Gatherings::Assignment> Gatherings::take(GatheringId id, PersonId 
   return assignment;
 }
 
+std::array<Gatherings::Assignment, 2> Gatherings::swap(GatheringId id, PersonId one,
+                                                       PersonId other) {
+  Gathering& gathering = all_[id];
+  const std::array indexes{index_of(one, gathering), index_of(other, gathering)};
+  std::swap(gathering.holders[indexes[0]], gathering.holders[indexes[1]]);
+  return {assignment_of(gathering, indexes[0]), assignment_of(gathering, indexes[1])};
+}
+
 std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId person) {
   Gathering& gathering = all_[id];
   std::vector<PersonId>& holders = gathering.holders;
-  auto index = static_cast<std::uint32_t>(std::find(holders.begin(), holders.end(), person) -
-                                          holders.begin());
+  std::uint32_t index = index_of(person, gathering);
   std::vector<Assignment> moves;
   for (; is_queue(gathering) && index + 1 < holders.size() && holders[index + 1]; ++index) {
     holders[index] = holders[index + 1];

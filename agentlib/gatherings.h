@@ -46,6 +46,8 @@ class Gatherings {
   /// One of the foremost free spots, and of those a near one. Nothing if the ground is full.
   std::optional<Assignment> take(GatheringId id, PersonId person, Vec2 near,
                                  const city::Atlas& atlas);
+  /// Gives each of two people the other's spot.
+  std::array<Assignment, 2> swap(GatheringId id, PersonId one, PersonId other);
   /// Returns those in a queue who move up.
   std::vector<Assignment> leave(GatheringId id, PersonId person);
 

@@ -130,7 +130,8 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
 
   const Floats off_centre = aside * aside * all(1 / square(path_half_width));
   const Mask in_the_way = And(in_range, And(Gt(ahead, all(0)), Lt(off_centre, all(1))));
-  const Floats safe_speed = (spacing - all(standstill_spacing)) * all(1 / time_gap) + off_centre;
+  const Floats safe_speed =
+      (spacing - all(standstill_spacing)) * all(1 / time_gap) + off_centre * all(brushing_past);
   sum.speed_limit = IfThenElse(in_the_way, Min(sum.speed_limit, safe_speed), sum.speed_limit);
 
   const Floats overlap = all(contact_distance) - spacing;

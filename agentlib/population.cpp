@@ -58,6 +58,8 @@ std::vector<Notice> Population::steer_everyone() {
   for (const auto& [id, progress] : raised) {
     if (progress == Progress::parted) {
       people_[id].waits_until = should_wait(id, surroundings()) ? tick_ + a_moment : 0;
+    } else if (progress == Progress::impeded) {
+      trade_spots(id);
     } else if (progress != Progress::at_door) {
       notices.push_back({id, progress});
     } else if (try_to_enter(id)) {

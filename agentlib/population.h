@@ -127,6 +127,7 @@ class Population {
   void begin(PersonId id, Activity activity);
   void give_spot(const Gatherings::Assignment& assignment);
   void give_up_spot(PersonId id);
+  void trade_spots(PersonId id);
   void leave_party(PersonId id);
   void find_pace(Party& party) const;
   std::vector<Notice> review_everyone();

@@ -3,13 +3,15 @@
 namespace throng::agentlib {
 namespace {
 
-/// Blocked for this long, somebody claims the way; free for this long, they let it go.
-constexpr Tick patience = 3 * ticks_per_second;
+/// Blocked for this long, somebody claims the way. Sooner would upset streams that are only slow.
+constexpr Tick patience = 6 * ticks_per_second;
+/// After walking freely for this long, they let it go.
+constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
 constexpr float claimed_length = 1.3F;
 constexpr float claimed_half_width = 0.55F;
 /// A claim that is only passed round in a ring dies out after this many.
-constexpr std::uint32_t most_hands = 60;
+constexpr std::uint32_t most_hands = 40;
 /// The cosine between two courses that are much the same.
 constexpr float same_way = 0.3F;
 
@@ -85,8 +87,9 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& 
   const Vec2 direction = is_yielding ? claim.aside : course_of(own_slot, around.bodies);
   if (direction == Vec2{} || claim.hands == most_hands) return;
 
-  const float side_bias = around.atlas.city().driving_side == city::Side::right ? 0.1F : -0.1F;
+  const float side_bias = around.atlas.city().driving_side == city::Side::right ? 0.2F : -0.2F;
   Claim kept = claim;
+  if (body.speed < body.pace / 2) kept.contested_at = around.tick;
   for_each_in_line(
       body, direction, is_yielding ? blocking_distance : claimed_length, around,
       [&](Slot slot, float ahead, float left) {
@@ -102,7 +105,7 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& 
         }
         offer(around.bodies.id_at(slot), passed);
       });
-  if (claim.hands == 0 && around.tick < kept.contested_at + patience) offer(holder, kept);
+  if (claim.hands == 0 && around.tick < kept.contested_at + time_to_get_clear) offer(holder, kept);
 }
 
 std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& around) {

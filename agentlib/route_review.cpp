@@ -54,7 +54,8 @@ void RouteReview::regain_level() {
     level_ = route_.waypoints[person_.leg].level;
 }
 
-// From afar a person makes for their own lane; close by, any part of the gate will do.
+// From afar a person makes for their own lane. Close by, any part of the gate will do, so they keep
+// straight on. The nearest part would draw everybody to the inside of a corner.
 Vec2 RouteReview::target_in_gate(std::size_t index) const {
   constexpr float lane_matters_beyond = 3;
   const Segment gate = route_.gate_at(index);
@@ -64,7 +65,9 @@ Vec2 RouteReview::target_in_gate(std::size_t index) const {
   if (route_.changes_level_at(index) && distance(nearest, position_) < model::wall_distance)
     return route_.waypoints[index].point;
   const float remoteness = std::min(distance(nearest, position_) / lane_matters_beyond, 1.0F);
-  return between(nearest, gate.at(person_.lane), remoteness);
+  const auto ahead =
+      gate.crossing({position_, position_ + unit(body_.heading) * (2 * lane_matters_beyond)});
+  return between(ahead ? gate.at(*ahead) : nearest, gate.at(person_.lane), remoteness);
 }
 
 // Somebody who is getting nowhere may be looking through a gap that they do not fit.

@@ -148,6 +148,7 @@ class Walker {
     }
     person_.activity = Activity::settling;
     person_.stance = {};
+    person_.asks_at = now_;
     person_.best_distance = infinity;
     person_.progress_at = now_;
     return {.aim = body_.aim, .pace = body_.pace, .progress = Progress::arrived};
@@ -197,7 +198,7 @@ class Walker {
 
   Steering settle() {
     constexpr float on_the_spot = 0.12F;
-    constexpr Tick patience = 8 * ticks_per_second;
+    constexpr Tick patience = 20 * ticks_per_second;
     const float pace = std::min(person_.free_speed() * party_.haste, model::fastest_speed);
     if (!can_go_straight_to(person_.spot)) return go_round_to(person_.spot, pace);
     person_.own_route = {};
@@ -208,7 +209,12 @@ class Walker {
       person_.progress_at = now_;
     }
     const bool gives_up = now_ > person_.progress_at + patience;
-    if (apart > on_the_spot && !gives_up) return step_to(person_.spot.point, pace);
+    if (apart > on_the_spot && !gives_up) {
+      Steering steering = step_to(person_.spot.point, pace);
+      if (person_.gathering && body_.speed < steering.pace / 2 && may_ask(alert))
+        steering.progress = Progress::impeded;
+      return steering;
+    }
     if (gives_up) person_.spot.point = body_.position;
     person_.activity = Activity::holding;
     if (person_.stance.since == never) person_.stance.since = now_;

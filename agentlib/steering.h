@@ -17,6 +17,8 @@ enum class Progress : std::uint8_t {
   lost,
   /// Is held up by others, and wonders whether another way would be quicker.
   queueing,
+  /// Has others between them and their spot.
+  impeded,
   /// Is out of touch with a companion.
   parted,
   /// Has got nowhere for a long time.

@@ -23,25 +23,27 @@ inline constexpr float repulsion_range = 0.75F;
 inline constexpr float repulsion_from_behind = 0.1F;
 
 // Direction: out of the path of those who come the other way.
-inline constexpr float sidestep = 1.3F;
-inline constexpr float sidestep_width = 0.65F;
-inline constexpr float side_bias = 0.05F;
+inline constexpr float sidestep = 2.0F;
+inline constexpr float sidestep_width = 0.75F;
+inline constexpr float side_bias = 0.1F;
 /// Somebody who stands is passed as if they approached at this speed.
 inline constexpr float standing_as_oncoming = 0.8F;
 
 // Direction: away from walls, and a little at random when held up.
-inline constexpr float wall_repulsion = 0.8F;
+inline constexpr float wall_repulsion = 1.7F;
 inline constexpr float wall_range = 0.4F;
-inline constexpr float noise = 0.4F;
+inline constexpr float noise = 0.2F;
 
 /// The share of the way to the wanted direction that the heading turns in a tick.
 inline constexpr float turn_rate = 0.25F;
 
 // Speed: keeps a time gap to those in the way.
-inline constexpr float path_half_width = 0.38F;
-inline constexpr float standstill_spacing = 0.44F;
-inline constexpr float time_gap = 0.55F;
-inline constexpr float shuffle_speed = 0.1F;
+inline constexpr float path_half_width = 0.45F;
+inline constexpr float standstill_spacing = 0.45F;
+inline constexpr float time_gap = 0.61F;
+/// How much faster one may go for somebody at the very edge of the path.
+inline constexpr float brushing_past = 1.7F;
+inline constexpr float shuffle_speed = 0.07F;
 inline constexpr float acceleration = 1.6F;
 
 // Bodies that touch ease apart.

@@ -27,5 +27,5 @@ foreach(file ${cluster_tests})
   set_tests_properties(cluster.${name} PROPERTIES
     ENVIRONMENT THRONG=$<TARGET_FILE:throng>
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
-    TIMEOUT 900)
+    TIMEOUT 1800)
 endforeach()

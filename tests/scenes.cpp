@@ -27,9 +27,13 @@ std::string open_square(int people) {
   return text;
 }
 
+Path source_directory() {
+  return THRONG_SOURCE_DIR;
+}
+
 Path data_directory() {
   const char* chosen = secure_getenv("THRONG_DATA");
-  return chosen != nullptr ? Path(chosen) : Path(THRONG_SOURCE_DIR) / "../shared/data";
+  return chosen != nullptr ? Path(chosen) : source_directory() / "../shared/data";
 }
 
 proto::RunSpec spec_of(const std::string& scenario) {
@@ -43,12 +47,25 @@ const city::Atlas& town() {
 
 Scene::Scene(const std::string& scenario) : Scene(scenario, city::build_city(spec_of(scenario))) {}
 
-Scene::Scene(const std::string& scenario, city::City compiled)
+Scene::Scene(const std::string& scenario, city::City compiled, std::string_view saved_city)
     : run(spec_of(scenario)),
-      city(std::move(compiled), run),
+      city(std::move(compiled), run, saved_city),
       population(atlas, run.seed()),
       objects(atlas.city(), population),
-      crowds(run, atlas, population, objects) {
+      crowds(run, atlas, population, objects) {}
+
+Scene::Scene(const std::string& scenario, const Scene& saved)
+    : Scene(scenario, saved.atlas.city(), saved.city.save()) {
+  const std::string state = saved.state();
+  ArchiveReader archive(state);
+  population.restore(archive);
+  crowds.restore(archive);
+  objects.restore(archive);
+  tick = saved.tick;
+}
+
+Scene::Scene(const std::string& scenario, city::City compiled)
+    : Scene(scenario, std::move(compiled), "") {
   crowds.populate();
   make_changes();
   do {
@@ -96,8 +113,7 @@ void Scene::step() {
   }
   population.move();
   ++tick;
-  while (answer_questions()) {
-  }
+  answer_questions();
 }
 
 bool Scene::step_until(const std::function<bool()>& is_true, Tick most) {

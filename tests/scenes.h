@@ -15,6 +15,8 @@ std::string wkt_box(double west, double south, double east, double north);
 /// A scenario: half a person a square metre on an open square, in four streams that cross.
 std::string open_square(int people);
 
+Path source_directory();
+
 /// Where real maps are kept, which need not exist: `$THRONG_DATA`, or else `../shared/data`.
 Path data_directory();
 
@@ -29,6 +31,9 @@ class Scene {
   explicit Scene(const std::string& scenario);
   /// In that city, whatever the scenario's own is.
   Scene(const std::string& scenario, city::City compiled);
+
+  /// As it would be restored from a checkpoint of the other.
+  Scene(const std::string& scenario, const Scene& saved);
 
   /// Carries out a sentence that is an order. Throws InputError if it cannot be followed.
   void say(const std::string& sentence);
@@ -64,6 +69,8 @@ class Scene {
   bool reports_jams = true;
 
  private:
+  Scene(const std::string& scenario, city::City compiled, std::string_view saved_city);
+
   Vec2 origin() const;
   void make_changes();
   /// Returns whether there were any.

@@ -82,7 +82,15 @@ class StreetPlanner {
   void add_footway(const Way& way) {
     const MapLine& line = *way.line;
     const auto [kind, counted_as] = kind_of(way.profile.use);
-    add(kind, street_of(way), Region::along(line.points, way.profile.half_width), Ground::path);
+    // Steps end square, so that a wheelchair can pass along the path that they lead off.
+    const bool is_steps = kind == AreaKind::steps;
+    add(is_steps ? AreaKind::footway : kind, street_of(way),
+        Region::along(line.points, way.profile.half_width), Ground::path);
+    if (is_steps) {
+      plan_.lots.push_back(
+          {kind, std::string(street_of(way)), level_,
+           Region::along(line.points, way.profile.half_width, Region::Ends::flat).shape()});
+    }
     add_passage(line, line.points, way.profile.half_width);
     if (kind != AreaKind::crossing)
       add_segments(kind == AreaKind::sidewalk ? lines_.street_sides : lines_.paths, line.points);

@@ -41,8 +41,7 @@ TEST(Profiles, ARouteIsTheCheapestNotTheShortest) {
   EXPECT_GT(northmost(fussy), 26);
   Scene lured(ring("[[change]]\ntag = 'prefer'\narea = " + wkt_box(-1, 4.5, 121, 31)));
   EXPECT_GT(northmost(lured), 26);
-  EXPECT_THAT(Scene(ring("profile = 'step fre'")).crowds.refusal(),
-              testing::HasSubstr("did you mean \"step free\"?"));
+  EXPECT_REFUSED(Scene(ring("profile = 'step fre'")), "did you mean \"step free\"?");
 }
 
 TEST(Profiles, OneKeepsNearWalls) {

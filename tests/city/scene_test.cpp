@@ -26,6 +26,27 @@ Sketched imported(std::vector<ScenePart> parts) {
   return Sketched(import_scene({std::move(parts)}, "Model"));
 }
 
+TEST(Scene, CliffsWaterAndFlatObstaclesBlockAndARowOfBollardsDoesNot) {
+  const auto is_open = [](std::vector<ScenePart> parts) {
+    parts.push_back(box({"sidewalk_1"}, {{0, 0}, {20, 4}}, 0, 0));
+    parts.push_back(box({"place_cafe_End"}, {{18, 0}, {20, 4}}, 0, 0));
+    return !imported(std::move(parts)).route({1, 2}, "cafe").route.empty();
+  };
+  const Box across{{8, -1}, {11, 5}};
+  EXPECT_TRUE(is_open({box({"parcel_1"}, across, 0, 0.2F)}));
+  EXPECT_FALSE(is_open({box({"parcel_1"}, across, 0, 1.2F)}));
+  EXPECT_FALSE(is_open({box({"water_pond"}, across, 0.02F, 0.02F)}));
+  EXPECT_TRUE(is_open({box({"water_brook"}, across, -0.5F, -0.5F)}));
+  EXPECT_FALSE(is_open({box({"obstacle_mat"}, across, 0.02F, 0.02F)}));
+
+  ScenePart bollards = box({"obstacle_row"}, {{9, 0}, {9.3F, 0.3F}}, 0, 1);
+  const ScenePart other = box({}, {{9, 3.7F}, {9.3F, 4}}, 0, 1);
+  bollards.triangles.insert(bollards.triangles.end(), other.triangles.begin(),
+                            other.triangles.end());
+  EXPECT_TRUE(is_open({bollards, box({"tree_1"}, {{3, 3.5F}, {3.4F, 4}}, 0, 3),
+                       box({"lamp_1"}, {{5, 3.5F}, {5.2F, 4}}, 0, 3)}));
+}
+
 TEST(Scene, TheTreeComesFromNamesAndConnectivityFromAdjacency) {
   const Sketched city =
       imported({box({"quarter_Old_Town", "block_7", "street_Mill_Lane", "Sidewalk.001"},

@@ -174,3 +174,15 @@ def test_only_the_user_can_reach_the_socket(cluster):
     assert folder.st_uid == os.getuid() and stat.S_IMODE(folder.st_mode) == 0o700
     cluster.stop()
     wait_for(lambda: not os.path.exists(socket))
+
+
+def test_a_client_steers_an_avatar_by_message(cluster, connect):
+    peer = connect()
+    cluster.say("create group me of 1 at the park", "step 10")
+    me = {"group": "me"}
+    start = peer.ask("GetWhereabouts", who=me).position
+    assert "from 0 to 2.4" in peer.ask("Order", who=me, steer={"east": float("nan")}).message
+    assert peer.ask("Order", who=me, steer={"east": 1}).tick == 10
+    cluster.say("step 100")
+    there = peer.ask("GetWhereabouts", who=me)
+    assert 9 < there.position.x - start.x < 10 and there.control == "guided"

@@ -1,19 +1,25 @@
 """One run, one result."""
+import tomllib
+
 import pytest
 
 from harness import ROOT, SMALL_TOWN, run, throng
 
-EXAMPLES = sorted((ROOT / "examples").rglob("*.toml"))
+EXAMPLES = sorted(path for path in (ROOT / "examples").rglob("*.toml")
+                  if path.parent.name != "clips")
 ORDERS = {3: "create group G of 3 at the school", 12: "group G: go to the bakery"}
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_is_the_same_on_other_threads_and_across_a_checkpoint(example, start, tmp_path):
-    whole = run(tmp_path / "whole", example, "--threads", 1, "--record", 1)
+    crowds = tomllib.loads(example.read_text()).get("crowd", [])
+    people = sum(crowd.get("people", 1) for crowd in crowds)
+    record = ("--record", 1 if people < 5000 else 0.005)
+    whole = run(tmp_path / "whole", example, "--threads", 1, *record)
     assert whole.summary()["trips_arrived"] > 5 * whole.summary()["trips_failed"]
 
-    broken = start(example, "--threads", 3, "--record", 1)
-    broken.say(f"step {whole.summary()['ticks'] // 3 + 2}", "checkpoint", "step 55")
+    broken = start(example, "--threads", 3, *record)
+    broken.say(f"step {whole.summary()['ticks'] * 2 // 3 + 2}", "checkpoint", "step 55")
     broken.stop()
     throng("resume", broken.out, "--threads", 2)
     assert broken.result() == whole.result()

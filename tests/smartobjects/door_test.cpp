@@ -51,12 +51,17 @@ TEST_F(SupermarketDoor, NobodyGetsInWhileItIsShut) {
   scene.say("group G: go to the supermarket");
   scene.step(2);
   // The objects' phase is left out, as if the power had failed.
-  for (; scene.tick < 3000; ++scene.tick) {
-    scene.population.steer_everyone(scene.tick);
-    scene.population.move(scene.tick);
+  int reports = 0;
+  for (; scene.tick < 4000; ++scene.tick) {
+    for (const agentlib::Notice& notice : scene.population.steer_everyone()) {
+      reports += static_cast<int>(notice.progress == agentlib::Progress::stuck);
+    }
+    scene.population.move();
   }
   EXPECT_LT(distance(scene.positions().at(0), scene.objects.position_of({0})), 1.5F);
   EXPECT_FALSE(scene.population.is_walking({0}));
+  EXPECT_EQ(reports, 1);
+  EXPECT_EQ(scene.population.explain_standstill({0}), "the door is shut");
 }
 
 }  // namespace

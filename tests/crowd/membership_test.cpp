@@ -1,0 +1,152 @@
+// Settings at each level, and people who come, go and change groups.
+
+#include "tests/crowd/square.h"
+
+namespace throng::tests {
+namespace {
+
+using agentlib::Pose;
+using agentlib::Presence;
+
+TEST(Settings, FlowFromTheCrowdAndEachLevelCanOverrideThem) {
+  Scene scene(square_with(6,
+                          "group_size = 2\ngoal = 'north'\non_arrival = 'sit'\n"
+                          "[[crowd.group]]\nnumber = 2\nname = 'rebels'\ngoal = 'east'\n"
+                          "[[crowd.person]]\nnumber = 4\ngoal = 'spot'\non_arrival = 'applaud'"));
+  scene.step(900);
+  EXPECT_LT(reach_from(north, scene.positions_of("we-1")), 3);
+  EXPECT_LT(distance(scene.positions()[2], east), 2);
+  EXPECT_LT(distance(scene.positions()[3], spot), 1);
+  EXPECT_EQ(count_in_pose(scene, Pose::sitting), 5);
+  EXPECT_EQ(count_in_pose(scene, Pose::applauding), 1);
+
+  scene.say("set the plan of crowd we to go to 50, 50");
+  scene.step(900);
+  EXPECT_LT(reach_from({50, 50}, scene.positions_of("we-3")), 3);
+  EXPECT_LT(distance(scene.positions()[2], east), 2);
+
+  scene.say("reset group rebels");
+  scene.say("reset person 3");
+  scene.say("set the on_arrival of crowd we to talk");
+  scene.step(900);
+  EXPECT_LT(reach_from({50, 50}, scene.positions()), 3);
+  EXPECT_EQ(count_in_pose(scene, Pose::talking), 6);
+}
+
+TEST(Groups, SplitAndMerge) {
+  Scene scene(square_with(5, "group_size = 5\ngoal = 'north'"));
+  scene.step(100);
+  scene.say("split 2 from group we-1 as group half");
+  scene.step(100);
+  EXPECT_GT(centre_of(scene.positions_of("half")).y, 18) << "both halves go on with the plan";
+  scene.say("group half: go to the east");
+  ASSERT_TRUE(reaches(scene, "half", east));
+  scene.step(100);
+  EXPECT_EQ(scene.people_of("we-1").size(), 3);
+  EXPECT_LT(reach_from(north, scene.positions_of("we-1")), 3);
+
+  scene.say("merge group half into group we-1");
+  scene.step(900);
+  EXPECT_EQ(scene.people_of("we-1").size(), 5);
+  EXPECT_LT(reach_from(north, scene.positions()), 3);
+  EXPECT_REFUSED(scene.say("group half: halt"), "has nobody left");
+  EXPECT_REFUSED(scene.say("split 5 from group we-1 as group all"), "somebody in each group");
+}
+
+TEST(Groups, PeopleAreAddedAndRemovedWhileRunning) {
+  Scene scene(square_with(4, "group_size = 2\ngoal = 'north'"));
+  scene.say("add 10 people to crowd we at the east over 20 s");
+  scene.say("add 1 person to group we-1");
+  scene.step(100);
+  EXPECT_EQ(scene.count(Presence::outdoors), 4 + 6 + 1);
+  scene.say("remove group we-2");
+  scene.say("remove 3 people from crowd we");
+  scene.step(1200);
+  EXPECT_EQ(scene.count(Presence::outdoors), 10);
+  EXPECT_LT(reach_from(north, scene.positions()), 4);
+  EXPECT_REFUSED(scene.say("person 2: halt"), "person 2 has left");
+}
+
+TEST(Groups, ArriveAlongACurve) {
+  Scene scene(square_with(200, "arrivals = [['10s', 0], ['30s', 5], ['50s', 0]]\ngoal = 'north'"));
+  for (const int expected : {0, 25, 100, 175, 200}) {
+    scene.step(100);
+    EXPECT_NEAR(static_cast<double>(scene.count(Presence::outdoors)), expected, 2);
+  }
+}
+
+TEST(Orders, ThoseInAScenarioHappenOnTimeAndAreCheckedAtTheStart) {
+  Scene scene(square_with(2,
+                          "group_size = 2\n[[order]]\nat = '20s'\nsay = 'group H: go to the east'\n"
+                          "[[order]]\nat = '10s'\nsay = 'split 1 from group we-1 as group H'"));
+  scene.step(200);
+  EXPECT_LT(reach_from({3, 3}, scene.positions()), 3);
+  EXPECT_TRUE(reaches(scene, "H", east));
+  EXPECT_REFUSED(Scene(square_with(2, "[[order]]\nsay = 'crowd we: go to the norht'")),
+                 "scene.toml:16: no place has");
+  EXPECT_REFUSED(Scene(square_with(2, "follow = 'nobody'")),
+                 "crowd \"we\": there is no group named nobody");
+  EXPECT_REFUSED(Scene(square_with(2, "goal = [99, 99]")), "not on walkable ground");
+  EXPECT_REFUSED(Scene(square_with(2, "on_arrival = 'play'\nclip = 'jig'")),
+                 "no clip named \"jig\"");
+  EXPECT_REFUSED(Scene(square_with(2, "formation = 'circel'")), "did you mean \"circle\"?");
+}
+
+// Whatever is said, in whatever order, nothing breaks, and a restored world goes on to the same
+// bits.
+TEST(Orders, AnyRunOfThemLeavesAWorldThatCanBeSavedAndRestored) {
+  const std::vector<std::string> subjects{"crowd we", "group we-1", "group we-2", "group H",
+                                          "person 0", "person 5",   "everybody"};
+  const std::vector<std::string> sentences{"{}: go to the north",
+                                           "{}: go to the spot in a queue for 3 s",
+                                           "{}: go to 9, 9, then to 12, 3, repeatedly",
+                                           "{}: form a circle and talk",
+                                           "{}: follow person 0",
+                                           "{}: follow group we-2",
+                                           "{}: steer 1, 0",
+                                           "{}: halt",
+                                           "{}: applaud for 2 s",
+                                           "{}: go to 8, 8 and leave",
+                                           "release {}",
+                                           "release {}",
+                                           "reset {}",
+                                           "set the plan of {} to go to 4, 12 or 12, 4, repeatedly",
+                                           "set the flock of {} to off",
+                                           "set the formation of {} to a line",
+                                           "set the on_arrival of {} to sit",
+                                           "add 2 people to {}",
+                                           "remove 1 person from {}",
+                                           "split 1 from {} as group H",
+                                           "merge {} into group we-1",
+                                           "start event alarm at 5, 5 radius 6 for 8 s",
+                                           "end event alarm"};
+  for (std::uint32_t seed = 0; seed < 30; ++seed) {
+    const std::string scenario =
+        square_with(9,
+                    "group_size = 3\nrate = 1\ngoals = [[10, 10], 'spot']\n"
+                    "[[crowd.group]]\nnumber = 3\nreaction = { event = 'alarm', flee = true, "
+                    "afterwards = 'give up' }");
+    Scene scene(scenario);
+    Random random(1, seed, 0, "test");
+    for (int round = 0; round < 60; ++round) {
+      const std::string sentence =
+          fmt::format(fmt::runtime(sentences[random.below(sentences.size())]),
+                      subjects[random.below(subjects.size())]);
+      try {
+        scene.say(sentence);
+      } catch (const InputError&) {
+        continue;
+      }
+      scene.step(random.below(3) * random.below(40));
+    }
+    Scene twin(scenario, scene);
+    scene.step(300);
+    twin.step(300);
+    ASSERT_TRUE(scene.state() == twin.state()) << seed;
+    const crowd::Trips& trips = scene.crowds.trips();
+    EXPECT_GE(trips.started, trips.arrived + trips.failed) << seed;
+  }
+}
+
+}  // namespace
+}  // namespace throng::tests
