@@ -31,6 +31,13 @@ const std::string& new_group_in(const proto::Order& order) {
   return order.has_create() ? order.who().group() : order.split().new_group();
 }
 
+/// Whether an order says no more than to go to a place.
+bool is_plain(const proto::Order& order) {
+  if (order.go().goals_size() != 1 || !order.go().goals(0).at().has_place()) return false;
+  const proto::Goal& goal = order.go().goals(0);
+  return !goal.has_formation() && !goal.has_action() && !goal.has_stay() && !goal.has_weight();
+}
+
 /// As CROWD's reports name them.
 std::string key_of(const proto::Who& who) {
   return fold(who.has_group() ? who.group() : describe(who));
@@ -130,6 +137,8 @@ class Rbbs {
 
   /// Returns false if the order makes a group whose name is promised already.
   bool note_promise(const proto::Order& order) {
+    if (order.has_merge_into() || (order.has_remove() && order.remove() == 0))
+      promised_.erase(key_of(order.who()));
     if (new_group_in(order).empty()) return true;
     const std::span<const PlaceId> places = place_names_.find(order.create().place());
     return promised_.emplace(fold(new_group_in(order)), places.empty() ? PlaceId{} : places.front())
@@ -138,6 +147,13 @@ class Rbbs {
 
   void check_order(const proto::Sentence& said, const proto::Order& order,
                    const Responder& respond) {
+    if (is_plain(order) && order.who().has_group() && promised_.contains(key_of(order.who()))) {
+      // RBBS knows both the group and the places, so CROWD need not be asked.
+      const std::string& goal = order.go().goals(0).at().place();
+      if (place_names_.find(goal).empty())
+        throw InputError("{}", place_names_.explain_absence(goal));
+      return submit(said, respond, describe(order));
+    }
     proto::CheckOrder request;
     *request.mutable_order() = order;
     for (const std::string& name :

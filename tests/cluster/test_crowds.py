@@ -44,7 +44,7 @@ def test_a_group_is_guided_split_merged_and_released_from_the_console(start):
         "group G: use the dor": 'did you mean "door"?',
         "group G: steer 3, 0": "from 0 to 2.4",
         "set the speed of crowd peeple to 1": "no crowd named peeple",
-        "group G: go to 0, 0": "not on walkable ground",
+        "group G: go to 3000, 0": "not on walkable ground",
     }.items():
         done = call("console", "--connect", cluster.out, "-c", sentence)
         assert done.returncode == 2 and why in done.stderr, sentence
