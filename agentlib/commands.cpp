@@ -17,10 +17,11 @@ void append(city::Route& route, const city::Route& onward) {
 
 }  // namespace
 
-void Population::find_pace(Party& party) const {
+void Population::find_pace(Party& party, float least) const {
   party.pace = infinity;
   for (const PersonId id : party.members) {
     if (people_[id].manner.flocks) party.pace = std::min(party.pace, people_[id].free_speed());
+    if (party.pace == least) return;
   }
 }
 
@@ -29,7 +30,9 @@ void Population::leave_party(PersonId id) {
   if (!person.party) return;
   Party& party = parties_[person.party];
   party.members.erase(std::lower_bound(party.members.begin(), party.members.end(), id));
-  if (person.manner.flocks && person.free_speed() == party.pace) find_pace(party);
+  if (person.manner.flocks && person.free_speed() == party.pace) find_pace(party, party.pace);
+  if (party.gathering && person.activity == Activity::walking)
+    gatherings_.expect(party.gathering, -1);
   if (party.members.empty()) party = {.haste = party.haste};
 }
 
@@ -60,7 +63,7 @@ void Population::set_manner(PersonId id, const Manner& manner) {
   set_group(id, person.group);
   if (!person.party) return;
   Party& party = parties_[person.party];
-  if (old_pace == party.pace) find_pace(party);
+  if (old_pace == party.pace) find_pace(party, old_pace);
   if (manner.flocks) party.pace = std::min(party.pace, person.free_speed());
 }
 
@@ -80,6 +83,9 @@ void Population::begin(PersonId id, Activity activity) {
 }
 
 void Population::halt(PersonId id) {
+  const GatheringId gathering = people_[id].gathering;
+  if (gathering && gatherings_[gathering].formation.kind == Formation::Kind::queue)
+    give_up_spot(id);
   begin(id, Activity::standing);
   people_[id].own_route = {};
 }
@@ -89,11 +95,18 @@ void Population::set_route(PartyId party, city::Route route) {
 }
 
 void Population::set_gathering(PartyId party, GatheringId gathering) {
-  if (std::exchange(parties_[party].gathering, gathering) != gathering && gathering)
-    gatherings_.expect(gathering, parties_[party].members.size());
+  const std::vector<PersonId>& members = parties_[party].members;
+  const auto walking = std::count_if(members.begin(), members.end(), [&](PersonId id) {
+    return people_[id].activity == Activity::walking;
+  });
+  if (const GatheringId former = std::exchange(parties_[party].gathering, gathering))
+    gatherings_.expect(former, -walking);
+  if (gathering) gatherings_.expect(gathering, walking);
 }
 
 bool Population::set_off(PersonId id) {
+  const GatheringId gathering = parties_[people_[id].party].gathering;
+  if (gathering && people_[id].activity != Activity::walking) gatherings_.expect(gathering, 1);
   const auto leg = leg_to_join(parties_[people_[id].party].route, departure_of(id), atlas_);
   set_off(id, {});
   people_[id].leg = leg.value_or(1);
@@ -121,7 +134,12 @@ void Population::extend_route(PartyId party, const city::Route& onward) {
   city::Route& route = parties_[party].route;
   auto rearmost = static_cast<std::uint32_t>(route.waypoints.size() - 1);
   for (const PersonId id : parties_[party].members) {
-    if (people_[id].own_route.empty()) rearmost = std::min(rearmost, people_[id].leg);
+    Person& person = people_[id];
+    if (person.activity != Activity::walking) {
+      person.own_route = {};
+      person.leg = static_cast<std::uint32_t>(route.waypoints.size() - 1);
+    }
+    if (person.own_route.empty()) rearmost = std::min(rearmost, person.leg);
   }
   const std::uint32_t dropped = rearmost - std::min(rearmost, legs_kept_behind);
   route.waypoints.erase(route.waypoints.begin(), route.waypoints.begin() + dropped);

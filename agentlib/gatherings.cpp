@@ -35,8 +35,11 @@ std::uint32_t index_of(PersonId person, const Gathering& gathering) {
                                     holders.begin());
 }
 
-Gathering empty_one(const Formation& formation, const Venue& venue) {
-  return {.formation = formation, .venue = venue, .fringe = venue.place ? 0 : a_step_to_spare};
+Gathering empty_one(const Formation& formation, const Venue& venue, std::uint32_t expected = 0) {
+  return {.formation = formation,
+          .venue = venue,
+          .expected = expected,
+          .fringe = venue.place ? 0 : a_step_to_spare};
 }
 
 }  // namespace
@@ -48,8 +51,9 @@ GatheringId Gatherings::open(const Formation& formation, const Venue& venue, Vec
   return entry->second;
 }
 
-void Gatherings::expect(GatheringId id, std::size_t people) {
-  all_[id].expected += static_cast<std::uint32_t>(people);
+void Gatherings::expect(GatheringId id, std::ptrdiff_t people) {
+  all_[id].expected =
+      static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(all_[id].expected + people, 0));
 }
 
 Gatherings::Cell Gatherings::cell_of(Position at) {
@@ -78,7 +82,7 @@ void Gatherings::add_spots(Gathering& gathering, const city::Atlas& atlas) {
   }
   const std::size_t before = gathering.spots.size();
   for (const Vec2 spot : lay_out(gathering.formation, gathering.venue, std::max(fewest, 2 * before),
-                                 gathering.expected, atlas)) {
+                                 gathering.planned_for, atlas)) {
     if (is_crowded(laid_out, {spot, level})) continue;
     laid_out.emplace(cell_of({spot, level}), spot);
     gathering.spots.push_back(spot);
@@ -103,6 +107,8 @@ std::optional<std::size_t> Gatherings::choose(const Gathering& gathering, Vec2 n
 std::optional<Gatherings::Assignment> Gatherings::take(GatheringId id, PersonId person, Vec2 near,
                                                        const city::Atlas& atlas) {
   Gathering& gathering = all_[id];
+  if (gathering.spots.empty()) gathering.planned_for = gathering.expected;
+  expect(id, -1);
   auto index = choose(gathering, near);
   while (!index && !gathering.is_complete) {
     add_spots(gathering, atlas);
@@ -146,7 +152,7 @@ std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId p
   taken_.erase(cell_of({gathering.spots[index], gathering.venue.anchor.level}));
   gathering.first_free = std::min(gathering.first_free, index);
   if (std::none_of(holders.begin(), holders.end(), [](PersonId held) { return bool(held); }))
-    gathering = empty_one(gathering.formation, gathering.venue);
+    gathering = empty_one(gathering.formation, gathering.venue, gathering.expected);
   return moves;
 }
 

@@ -11,8 +11,9 @@ namespace throng::agentlib {
 struct Gathering {
   Formation formation;
   Venue venue;
-  /// How many have set out for it since it was last empty.
+  /// How many are on their way to it, and how many were when the first came.
   std::uint32_t expected = 0;
+  std::uint32_t planned_for = 0;
   /// Laid out as they are needed.
   std::vector<Vec2> spots;
   /// By spot. A queue has no gaps.
@@ -25,8 +26,8 @@ struct Gathering {
   float fringe = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.formation, self.venue, self.expected, self.spots, self.holders,
-                    self.first_free, self.is_complete, self.fringe);
+    return std::tie(self.formation, self.venue, self.expected, self.planned_for, self.spots,
+                    self.holders, self.first_free, self.is_complete, self.fringe);
   }
 };
 
@@ -41,7 +42,8 @@ class Gatherings {
 
   /// Finds the one with that formation, place, level and landmark, or else begins it at the venue.
   GatheringId open(const Formation& formation, const Venue& venue, Vec2 landmark);
-  void expect(GatheringId id, std::size_t people);
+  /// That many more, or fewer, are on their way.
+  void expect(GatheringId id, std::ptrdiff_t people);
 
   /// One of the foremost free spots, and of those a near one. Nothing if the ground is full.
   std::optional<Assignment> take(GatheringId id, PersonId person, Vec2 near,

@@ -54,7 +54,7 @@ struct Walkers {
 
 /// What the neighbours so far add up to.
 struct Influence {
-  Ints turn_x, turn_y, sidestep, contact_x, contact_y;
+  Ints turn_x, turn_y, crowding, sidestep, contact_x, contact_y;
   Floats speed_limit;
 };
 
@@ -113,7 +113,9 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
   constexpr float facing_part = repulsion * fixed_point * (1 - repulsion_from_behind) / 2;
   const Floats nearness = positive(all(1) - spacing * all(1 / repulsion_range));
   const Floats weight = all(even_part) + all(facing_part) * ahead * inverse;
-  const Floats push = nearness * nearness * nearness * weight * inverse;
+  const Floats pressure = nearness * nearness * nearness * weight;
+  const Floats push = pressure * inverse;
+  sum.crowding = sum.crowding + to_ints(pressure);
   sum.turn_x = sum.turn_x - to_ints(offset.x * push);
   sum.turn_y = sum.turn_y - to_ints(offset.y * push);
 
@@ -175,7 +177,8 @@ HWY_INLINE void propose_step(const Walkers& me, const Influence& sum, const Body
   const Floats pace = load(c.pace, slot);
   const Floats last_speed = load(c.speed, slot);
 
-  const Floats allowed = Min(Max(sum.speed_limit, all(shuffle_speed)), pace);
+  const Floats elbow_room = positive(all(crush_repulsion) - to_floats(sum.crowding) * scale);
+  const Floats allowed = Min(Min(Max(sum.speed_limit, all(shuffle_speed)), elbow_room), pace);
   const Floats speed = Min(allowed, last_speed + all(acceleration * seconds_per_tick));
   const Vectors contact = Vectors{to_floats(sum.contact_x), to_floats(sum.contact_y)} * scale;
   const Floats easing = all(contact_speed_limit) / Max(length(contact), all(contact_speed_limit));
@@ -215,7 +218,7 @@ void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_
                      unit(load(c.aim_x, c.aim_y, first) - position),
                      all(side_bias)};
     const Ints zero = Zero(IntTag());
-    Influence sum{zero, zero, zero, zero, zero, all(model::fastest_speed)};
+    Influence sum{zero, zero, zero, zero, zero, zero, all(model::fastest_speed)};
     for (RowCursor& row : rows) {
       const auto [begin, end] = row.advance(keys[first], keys[last]);
       add_neighbours(me, used, c, begin, end, sum);

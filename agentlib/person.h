@@ -48,7 +48,7 @@ struct Manner {
 
 /// Whether somebody who wants to move is getting anywhere.
 struct Headway {
-  /// They have stayed within a few steps of here since then.
+  /// They have not got a few steps beyond here since then.
   Vec2 mark;
   Tick since = 0;
   bool is_reported = false;
@@ -80,6 +80,8 @@ struct Person {
   Headway headway;
   /// They want no new route before then.
   Tick asks_at = 0;
+  /// They leave half of the way free until then, having met people who come the other way.
+  Tick keeps_side_until = 0;
   /// They stand until then, for a companion to catch up.
   Tick waits_until = 0;
 
@@ -100,8 +102,9 @@ struct Person {
   static auto fields(auto& self) {
     return std::tie(self.group, self.party, self.presence, self.activity, self.manner, self.build,
                     self.lane, self.leg, self.best_distance, self.progress_at, self.own_route,
-                    self.goes_in, self.headway, self.asks_at, self.waits_until, self.spot,
-                    self.stance, self.gathering, self.place, self.entrance);
+                    self.goes_in, self.headway, self.asks_at, self.keeps_side_until,
+                    self.waits_until, self.spot, self.stance, self.gathering, self.place,
+                    self.entrance);
   }
 };
 

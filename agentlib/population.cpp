@@ -21,17 +21,18 @@ void Population::place(PersonId id) {
 }
 
 void Population::admit(PersonId id) {
-  if (people_[id].presence == Presence::expected) emerging_.insert(id);
+  if (people_[id].presence == Presence::expected && emerging_.insert(id).second)
+    people_[id].headway.since = tick_;
 }
 
 void Population::dismiss(PersonId id) {
   Person& person = people_[id];
   if (person.presence == Presence::outdoors) bodies_.remove(id);
+  leave_party(id);
   halt(id);
   emerging_.erase(id);
   set_presence(person, Presence::gone);
   give_up_spot(id);
-  leave_party(id);
   arbiter_.forget(id);
 }
 
@@ -137,9 +138,7 @@ void Population::give_way() {
 void Population::notice_the_shut_in(std::vector<Notice>& notices) {
   for (const PersonId id : emerging_) {
     Headway& headway = people_[id].headway;
-    if (people_[id].presence != Presence::indoors || headway.is_reported ||
-        tick_ < headway.since + time_until_stuck)
-      continue;
+    if (headway.is_reported || tick_ < headway.since + time_until_stuck) continue;
     headway.is_reported = true;
     notices.push_back({id, Progress::stuck});
   }
@@ -147,7 +146,7 @@ void Population::notice_the_shut_in(std::vector<Notice>& notices) {
 
 std::string Population::explain_standstill(PersonId id) const {
   const Person& person = people_[id];
-  if (person.presence == Presence::indoors) return "there is no room to come out";
+  if (person.presence != Presence::outdoors) return "there is no room to come out";
   if (tick_ < person.waits_until) return "waits for a companion";
   if (bodies_.columns().pace[bodies_.slot_of(id)] > 0)
     return right_of_way_.explain_standstill(id, surroundings());

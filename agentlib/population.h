@@ -58,7 +58,7 @@ class Population {
   void set_off(PersonId id, city::Route route);
   /// Shows somebody who has lost the way to their goal, spot or leader a new one.
   void redirect(PersonId id, city::Route route);
-  /// They keep any spot that they have been given.
+  /// They keep any spot that they have been given, but not in a queue.
   void halt(PersonId id);
   /// Gives somebody a spot, if there is one left, and sends them to it.
   void gather(PersonId id, GatheringId gathering, Vec2 near);
@@ -129,7 +129,8 @@ class Population {
   void give_up_spot(PersonId id);
   void trade_spots(PersonId id);
   void leave_party(PersonId id);
-  void find_pace(Party& party) const;
+  /// Nobody in the party is slower than `least`.
+  void find_pace(Party& party, float least) const;
   std::vector<Notice> review_everyone();
   void review(Slot slot, const Steering& steering);
   void give_way();

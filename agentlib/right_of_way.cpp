@@ -7,11 +7,15 @@ namespace {
 constexpr Tick patience = 6 * ticks_per_second;
 /// After walking freely for this long, they let it go.
 constexpr Tick time_to_get_clear = 6 * ticks_per_second;
+/// A claim that gains nothing for this long lapses. The others may have a wall at their backs.
+constexpr Tick longest_turn = 30 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
 constexpr float claimed_length = 1.3F;
 constexpr float claimed_half_width = 0.55F;
-/// A claim that is only passed round in a ring dies out after this many.
-constexpr std::uint32_t most_hands = 40;
+/// A claim goes back through a long queue. Sharing it counts for more hands, which keeps a burst
+/// short and ends a claim that only goes round in a ring.
+constexpr std::uint32_t most_hands = 160;
+constexpr std::uint32_t hands_for_sharing = 4;
 /// The cosine between two courses that are much the same.
 constexpr float same_way = 0.3F;
 
@@ -67,11 +71,12 @@ void RightOfWay::raise_claims(const Surroundings& around) {
     if (c.speed[slot] >= c.pace[slot] / 4) continue;
     const Body body = around.bodies.at(slot);
     const Person& person = around.people[body.id];
-    if (around.tick < person.headway.since + patience || claims_.contains(body.id) ||
-        !is_opposed(body, around))
+    const auto turn = had_turn_.find(body.id);
+    const Tick since = std::max(person.headway.since, turn == had_turn_.end() ? 0 : turn->second);
+    if (around.tick < since + patience || claims_.contains(body.id) || !is_opposed(body, around))
       continue;
     claims_[body.id] = {
-        .since = person.headway.since, .claimant = body.id, .contested_at = around.tick};
+        .since = since, .claimant = body.id, .contested_at = around.tick, .made_at = around.tick};
   }
 }
 
@@ -85,7 +90,7 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& 
   const Body body = around.bodies.at(own_slot);
   const bool is_yielding = claim.aside != Vec2{};
   const Vec2 direction = is_yielding ? claim.aside : course_of(own_slot, around.bodies);
-  if (direction == Vec2{} || claim.hands == most_hands) return;
+  if (direction == Vec2{} || claim.hands >= most_hands) return;
 
   const float side_bias = around.atlas.city().driving_side == city::Side::right ? 0.2F : -0.2F;
   Claim kept = claim;
@@ -98,14 +103,21 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& 
             dot(passed.course, direction) > same_way ||
             (!is_yielding && share_a_goal(holder, around.bodies.id_at(slot), around));
         if (ahead <= 0 && (is_yielding || !is_with_us)) return;
-        if (!is_with_us) {
+        if (is_with_us) {
+          passed.hands = claim.hands + hands_for_sharing;
+        } else {
+          // Behind the first who give way, people back off the way they came, also round a bend.
           const Vec2 outwards = left + side_bias > 0 ? left_of(direction) : right_of(direction);
-          passed.aside = unit(direction + outwards);
+          passed.aside = unit(direction +
+                              (is_yielding && passed.course != Vec2{} ? -passed.course : outwards));
           kept.contested_at = around.tick;
         }
         offer(around.bodies.id_at(slot), passed);
       });
-  if (claim.hands == 0 && around.tick < kept.contested_at + time_to_get_clear) offer(holder, kept);
+  const Tick gained_at = std::max(claim.made_at, around.people[holder].headway.since);
+  if (claim.hands == 0 &&
+      around.tick < std::min(kept.contested_at + time_to_get_clear, gained_at + longest_turn))
+    offer(holder, kept);
 }
 
 std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& around) {
@@ -118,8 +130,16 @@ std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& around)
 
   std::vector<Yield> yields;
   for (const auto& [holder, claim] : claims_) {
-    if (claim.aside != Vec2{}) yields.push_back({holder, claim.aside});
+    if (claim.aside != Vec2{}) {
+      yields.push_back({holder, claim.aside});
+    } else {
+      had_turn_[holder] = around.tick;
+    }
   }
+  std::erase_if(had_turn_, [&](const auto& turn) {
+    return !around.bodies.contains(turn.first) ||
+           around.people[turn.first].headway.since > turn.second;
+  });
   return yields;
 }
 

@@ -27,7 +27,7 @@ class RightOfWay {
   /// Why somebody who wants to move does not.
   std::string explain_standstill(PersonId id, const Surroundings& around) const;
 
-  static auto fields(auto& self) { return std::tie(self.claims_); }
+  static auto fields(auto& self) { return std::tie(self.claims_, self.had_turn_); }
 
  private:
   struct Claim {
@@ -40,11 +40,12 @@ class RightOfWay {
     Vec2 aside;
     /// When its claimant last had somebody in their way.
     Tick contested_at = 0;
+    Tick made_at = 0;
 
     auto rank() const { return std::tuple(since, claimant, hands); }
     static auto fields(auto& self) {
       return std::tie(self.since, self.claimant, self.hands, self.course, self.aside,
-                      self.contested_at);
+                      self.contested_at, self.made_at);
     }
   };
 
@@ -57,6 +58,8 @@ class RightOfWay {
   void press(PersonId holder, const Claim& claim, const Surroundings& around, Claims& next) const;
 
   Claims claims_;
+  /// When those who are still held up last had the way. They have waited only since then.
+  std::map<PersonId, Tick> had_turn_;
 };
 
 }  // namespace throng::agentlib

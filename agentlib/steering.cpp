@@ -1,6 +1,7 @@
 #include "agentlib/steering.h"
 
 #include "agentlib/flock.h"
+#include "agentlib/keeping_side.h"
 #include "agentlib/route_review.h"
 
 namespace throng::agentlib {
@@ -82,6 +83,7 @@ class Walker {
 
     if (is_in_a_flock(person_, party_)) stride = keep_together(body_, party_, stride, around_);
     if (now_ < person_.waits_until) return wait_for_companion();
+    stride.aim = keep_side(person_, body_, stride, around_);
     Steering steering = walk_along(review, stride.aim, stride.pace);
     const bool is_hemmed_in = body_.speed < stride.pace / 2;
     if (review.has_stalled() && !is_hemmed_in) {
@@ -200,7 +202,9 @@ class Walker {
     constexpr float on_the_spot = 0.12F;
     constexpr Tick patience = 20 * ticks_per_second;
     const float pace = std::min(person_.free_speed() * party_.haste, model::fastest_speed);
-    if (!can_go_straight_to(person_.spot)) return go_round_to(person_.spot, pace);
+    const bool gives_up = person_.own_route.empty() && now_ > person_.progress_at + patience;
+    if (gives_up) person_.spot = {body_.position, body_.level};
+    if (!gives_up && !can_go_straight_to(person_.spot)) return go_round_to(person_.spot, pace);
     person_.own_route = {};
 
     const float apart = distance(body_.position, person_.spot.point);
@@ -208,14 +212,13 @@ class Walker {
       person_.best_distance = apart;
       person_.progress_at = now_;
     }
-    const bool gives_up = now_ > person_.progress_at + patience;
-    if (apart > on_the_spot && !gives_up) {
+    if (apart > on_the_spot) {
       Steering steering = step_to(person_.spot.point, pace);
       if (person_.gathering && body_.speed < steering.pace / 2 && may_ask(alert))
         steering.progress = Progress::impeded;
       return steering;
     }
-    if (gives_up) person_.spot.point = body_.position;
+
     person_.activity = Activity::holding;
     if (person_.stance.since == never) person_.stance.since = now_;
     if (person_.stance.facing == Vec2{}) person_.stance.facing = unit(body_.heading);
@@ -234,6 +237,7 @@ class Walker {
     if (distance(body_.position, person_.spot.point) < jostled) return keep_stance();
     person_.activity = Activity::settling;
     person_.best_distance = infinity;
+    person_.progress_at = now_;
     return settle();
   }
 
@@ -263,19 +267,49 @@ class Walker {
     if (!can_go_straight_to(target)) return go_round_to(target, pace);
     person_.own_route = {};
 
+    const Vec2 to_leader = leader.position - body_.position;
+    if (const Vec2 aside = out_of_the_way_of(leader); aside != Vec2{})
+      return {body_.position + aside, pace, alert};
+
     // Followers fill a half disc behind the leader, so it grows with the root of their number.
     const auto rank = std::lower_bound(party_.members.begin(), party_.members.end(), body_.id) -
                       party_.members.begin();
-    const float gap = distance(body_.position, leader.position) -
-                      (1.3F + 0.6F * std::sqrt(static_cast<float>(rank)));
-    const bool has_met_the_others = leader.pace == 0 && body_.speed < pace / 4 && body_.pace > 0 &&
-                                    now_ > person_.headway.since + 2 * ticks_per_second;
-    if (gap < 0.1F || has_met_the_others) {
-      Steering steering = rest(has_met_the_others ? longest_between_reviews : alert);
-      steering.facing = unit(leader.position - body_.position);
+    const float gap = length(to_leader) - (1.3F + 0.6F * std::sqrt(static_cast<float>(rank)));
+    const bool is_receding = dot(leader.velocity, unit(to_leader)) > model::slowest_speed;
+    if (gap < 0.1F || (!is_receding && has_met_the_others(to_leader))) {
+      Steering steering = rest(alert);
+      steering.facing = unit(to_leader);
       return steering;
     }
     return {leader.position, std::min(pace, length(leader.velocity) * 0.6F + gap), alert};
+  }
+
+  /// Zero unless the leader is coming at them.
+  Vec2 out_of_the_way_of(const Body& leader) const {
+    constexpr float lane_length = 2.5F;
+    constexpr float lane_half_width = 0.7F;
+    const Vec2 course = leader.pace > 0 ? unit(leader.aim - leader.position) : Vec2{};
+    const Vec2 offset = body_.position - leader.position;
+    const float left = cross(course, offset);
+    if (dot(course, offset) <= 0 || length(offset) > lane_length ||
+        std::abs(left) > lane_half_width)
+      return {};
+    return left > 0 ? left_of(course) : right_of(course);
+  }
+
+  /// Those who press no closer than this leave the leader room to get out.
+  bool has_met_the_others(Vec2 to_leader) const {
+    constexpr float elbow_room = 0.6F;
+    bool has_met = false;
+    around_.bodies.for_each_within(
+        body_.position + unit(to_leader) * elbow_room, body_.z, elbow_room, [&](Slot slot) {
+          const PersonId other = around_.bodies.id_at(slot);
+          has_met = has_met || (other != body_.id && around_.bodies.columns().pace[slot] == 0 &&
+                                around_.people[other].party == person_.party &&
+                                distance(around_.bodies.position_at(slot),
+                                         body_.position + to_leader) < length(to_leader));
+        });
+    return has_met;
   }
 
   /// Stands of their own accord.
@@ -320,7 +354,11 @@ class Walker {
     Headway& headway = person_.headway;
     const bool is_content =
         person_.activity == Activity::standing || person_.activity == Activity::holding;
-    if (is_content || distance(headway.mark, body_.position) > a_few_steps) {
+    // Being pushed back is no headway.
+    const Vec2 moved = body_.position - headway.mark;
+    const bool has_got_on =
+        length(moved) > a_few_steps && dot(moved, steering.aim - body_.position) >= 0;
+    if (is_content || has_got_on) {
       headway = {body_.position, now_};
     } else if (!headway.is_reported && now_ >= headway.since + time_until_stuck &&
                steering.progress != Progress::arrived) {

@@ -45,6 +45,9 @@ inline constexpr float time_gap = 0.61F;
 inline constexpr float brushing_past = 1.7F;
 inline constexpr float shuffle_speed = 0.07F;
 inline constexpr float acceleration = 1.6F;
+/// Nobody presses on where the repulsions' strengths add up to this, at about seven people a square
+/// metre. What is left of it limits the speed.
+inline constexpr float crush_repulsion = 2.8F;
 
 // Bodies that touch ease apart.
 inline constexpr float contact_distance = 0.33F;

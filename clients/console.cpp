@@ -38,6 +38,7 @@ Json to_json(const proto::Answer& answer) {
   if (answer.has_location()) add_location(answer.location(), json);
   if (answer.has_whereabouts()) {
     json["size"] = answer.whereabouts().size();
+    json["physique"] = answer.whereabouts().physique();
     json["doing"] = answer.whereabouts().doing();
     json["control"] = answer.whereabouts().control();
   }

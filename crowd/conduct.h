@@ -60,12 +60,15 @@ struct Plan {
   /// To escape from, and how far.
   Vec2 danger;
   float safe_distance = 0;
+  /// Zero for straight away from the danger.
+  Vec2 way_out;
   /// To be steered at, in metres a second.
   Vec2 velocity;
 
   static auto fields(auto& self) {
     return std::tie(self.kind, self.goals, self.repeats, self.haste, self.leader,
-                    self.leading_group, self.danger, self.safe_distance, self.velocity);
+                    self.leading_group, self.danger, self.safe_distance, self.way_out,
+                    self.velocity);
   }
 };
 

@@ -56,6 +56,10 @@ void Crowds::welcome(std::span<const Recruiter::Recruits> recruits) {
     if (group.is_expected) entries_.emplace(due, id);
     const Plan* plan = stage_.roster.setting(&Conduct::plan, id);
     group.routine = pursuits_.add(id, {}, Motive::routine, plan != nullptr ? *plan : Plan{});
+    const auto& guidance =
+        group.crowd ? stage_.roster.crowds()[group.crowd].guidance : std::nullopt;
+    group.is_guided = guidance.has_value();
+    if (guidance) group.orders = pursuits_.add(id, {}, Motive::order, *guidance);
     for (const PersonId member : group.members) {
       welcome(member);
     }
@@ -91,10 +95,12 @@ void Crowds::arbitrate() {
 
 void Crowds::reassign(PersonId person) {
   const agentlib::Concern holder = stage_.population.arbiter().holder_of(person);
-  const bool is_routine = holder.owner == agentlib::Concern::Owner::nobody;
-  pursuits_.hand_over(person, is_routine
-                                  ? stage_.roster.groups()[stage_.person(person).group].routine
-                                  : PartyId{holder.number});
+  switch (holder.owner) {
+    case agentlib::Concern::Owner::nobody:
+      return pursuits_.hand_over(person,
+                                 stage_.roster.groups()[stage_.person(person).group].routine);
+    case agentlib::Concern::Owner::crowd: return pursuits_.hand_over(person, {holder.number});
+  }
 }
 
 std::vector<PartyId> Crowds::pursuits_of(PersonId person, Motive motive) const {

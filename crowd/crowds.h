@@ -70,7 +70,8 @@ class Crowds {
   void add(const Subject& subject, const proto::Order::Intake& intake);
   void remove(const Subject& subject, std::uint32_t count);
   void split(GroupId id, std::uint32_t count, const std::string& name);
-  void transfer(std::vector<PersonId> people, GroupId to);
+  void merge(GroupId id, GroupId into);
+  void transfer(const std::vector<PersonId>& people, GroupId to);
 
   const proto::RunSpec& run_;
   Stage stage_;

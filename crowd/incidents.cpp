@@ -1,5 +1,7 @@
 #include "crowd/incidents.h"
 
+#include "agentlib/flock.h"
+
 namespace throng::crowd {
 namespace {
 
@@ -10,11 +12,20 @@ Reaction stock_flight(const city::Atlas& atlas) {
   Plan plan{.kind = Plan::Kind::escape, .goals = {Goal{}}, .haste = hurry};
   if (!atlas.place_names().find("exit").empty()) {
     plan.kind = Plan::Kind::sequence;
-    plan.goals.front().place = "exit";
+    plan.goals.front() = {.place = "exit", .action = Action{Action::Kind::leave}};
   }
   return {plan,
           {Delay::Shape::lognormal, 5 * ticks_per_second, 3 * ticks_per_second},
           loudness::flight};
+}
+
+/// The nearest of eight.
+Vec2 compass_point(Vec2 direction) {
+  constexpr float sine_of_a_sixteenth = 0.3827F;
+  const auto step = [](float part) {
+    return std::abs(part) < sine_of_a_sixteenth ? 0 : std::copysign(1.0F, part);
+  };
+  return {step(unit(direction).x), step(unit(direction).y)};
 }
 
 }  // namespace
@@ -95,16 +106,19 @@ void Incidents::react(PersonId person, Course& course) {
   const Incident& incident = course.incident;
   auto reaction = reaction_of(person, incident);
   if (!reaction || stage_.person(person).presence == Presence::gone) return;
+  const GroupId group = stage_.person(person).group;
   Plan& plan = reaction->plan;
   if (plan.kind == Plan::Kind::escape) {
-    // From what is everywhere there is no getting away, so they stand.
-    if (!incident.centre) plan = {};
-    plan.danger = incident.centre.value_or(Vec2{});
+    // From what is everywhere there is no getting away.
+    if (!incident.centre) return;
+    plan.danger = *incident.centre;
     plan.safe_distance =
         incident.radius < infinity ? incident.radius + beyond_the_radius : far_enough;
+    // A large group parts, so that nobody runs past the danger to be with the others.
+    if (stage_.roster.groups()[group].members.size() > agentlib::largest_flock)
+      plan.way_out = compass_point(stage_.population.position_of(person).point - plan.danger);
   }
 
-  const GroupId group = stage_.person(person).group;
   PartyId& pursuit = course.pursuits[{group, to_bytes(plan)}];
   if (!pursuit) pursuit = pursuits_.add(group, {}, Motive::reaction, plan);
   stage_.population.arbiter().shout(person, concern_of(pursuit), reaction->loudness);

@@ -157,7 +157,14 @@ void Pursuits::take_own_route(const Question& question, city::RouteAnswer answer
                              : is_walking(person) != (question.purpose == Purpose::rejoining);
   if (!is_wanted) return;
   if (answer.route.empty()) {
-    if (question.purpose == Purpose::detour) take_detour(question.party, std::move(answer));
+    if (question.purpose == Purpose::detour) {
+      take_detour(question.party, std::move(answer));
+    } else if (question.purpose == Purpose::rejoining) {
+      ++trips_.started;
+      ++trips_.failed;
+      stage_.outbox.outcomes.push_back(
+          {agentlib::name_of(person), goal_label(question.party), std::move(answer.failure)});
+    }
   } else if (question.purpose == Purpose::rejoining) {
     stage_.population.set_goes_in(person, enters(goal_of(question.party, person)));
     stage_.population.set_off(person, std::move(answer.route));

@@ -221,6 +221,15 @@ Incident OrderReader::incident(const Order::Event& wire) const {
     read.radius = within(wire.radius(), 0.1F, 2 * max_coordinate, "the radius");
   if (wire.has_radius() && !wire.has_at())
     throw InputError("an event with a radius needs a centre");
+  std::set<std::string> heeded = stage_.roster.events_reacted_to();
+  if (!heeded.contains(read.name) && read.name == "alarm") {
+    if (!read.centre && stage_.atlas.place_names().find("exit").empty())
+      throw InputError("an alarm needs a centre to flee from, since no place is an exit");
+  } else if (!heeded.contains(read.name)) {
+    heeded.insert("alarm");
+    throw InputError("nobody has a reaction to the event \"{}\"{}", wire.name(),
+                     did_you_mean(wire.name(), heeded));
+  }
   if (wire.lasts() > 0) read.ends = stage_.now() + span_of(wire.lasts());
   return read;
 }
@@ -281,7 +290,12 @@ void OrderReader::check(const Order& order) const {
     case Order::kMergeInto: return check_regrouping(order);
     case Order::kStartEvent: incident(order.start_event()); return;
     case Order::kEndEvent: return;
-    case Order::kGo: plan(order.go()); break;
+    case Order::kGo:
+      plan(order.go());
+      if (fold(order.go().follow().ShortDebugString()) == fold(order.who().ShortDebugString()) &&
+          order.go().has_follow())
+        throw InputError("nobody can follow themselves");
+      break;
     case Order::kSteer: plan(order.steer()); break;
     case Order::kSet: conduct(order.set()); break;
     case Order::kRelease:

@@ -66,8 +66,7 @@ void Crowds::obey(const Order& order) {
     case Order::kRemove: return remove(subject(), order.remove());
     case Order::kSplit:
       return split(subject().group, order.split().people(), order.split().new_group());
-    case Order::kMergeInto:
-      return transfer(stage_.roster.people_of(subject()), read.group(order.merge_into()));
+    case Order::kMergeInto: return merge(subject().group, read.group(order.merge_into()));
     case Order::kStartEvent: return incidents_.start(read.incident(order.start_event()));
     case Order::kEndEvent: return incidents_.end(fold(order.end_event()));
     case Order::WHAT_NOT_SET: return;
@@ -85,6 +84,7 @@ void Crowds::guide(const Subject& subject, Plan plan) {
       first.point = middle_of(people, stage_.population);
   }
 
+  if (subject.crowd) stage_.roster.crowds()[subject.crowd].guidance = plan;
   if (subject.person) {
     PartyId own;
     for (const PartyId id : pursuits_of(subject.person, Motive::order)) {
@@ -123,6 +123,10 @@ void Crowds::hush_resignation(PersonId person) {
 }
 
 void Crowds::release(const Subject& subject) {
+  for (const CrowdId id : stage_.roster.crowds().ids()) {
+    if (id == subject.crowd || (!subject.crowd && !subject.group))
+      stage_.roster.crowds()[id].guidance.reset();
+  }
   agentlib::Arbiter& arbiter = stage_.population.arbiter();
   for (const PersonId person : stage_.roster.people_of(subject)) {
     Group& group = stage_.roster.groups()[stage_.person(person).group];
@@ -235,7 +239,12 @@ void Crowds::split(GroupId id, std::uint32_t count, const std::string& name) {
   transfer({whole.members.end() - count, whole.members.end()}, half);
 }
 
-void Crowds::transfer(std::vector<PersonId> people, GroupId to) {
+void Crowds::merge(GroupId id, GroupId into) {
+  stage_.roster.groups()[id].merged_into = into;
+  transfer(stage_.roster.people_of({.group = id}), into);
+}
+
+void Crowds::transfer(const std::vector<PersonId>& people, GroupId to) {
   agentlib::Arbiter& arbiter = stage_.population.arbiter();
   const Group& joined = stage_.roster.groups()[to];
   for (const PersonId person : people) {

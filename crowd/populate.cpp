@@ -1,5 +1,6 @@
 // How a scenario becomes people.
 
+#include "base/text.h"
 #include "crowd/crowds.h"
 #include "crowd/order_reader.h"
 #include "proto/geometry.h"
@@ -120,11 +121,22 @@ void Crowds::add_errand_runners() {
 
 void Crowds::check_schedule() const {
   std::vector<std::string> promised;
+  std::set<std::string> started;
   for (const proto::ScheduledOrder& scheduled : run_.orders()) {
     const proto::Order& order = scheduled.order();
     at_source(scheduled.source(), [&] { check(order, promised); });
+    if (order.has_start_event()) started.insert(fold(order.start_event().name()));
     if (order.has_create()) promised.push_back(order.who().group());
     if (order.has_split()) promised.push_back(order.split().new_group());
+  }
+  // Any other event may be for the console to start, but one that is nearly known is a slip.
+  for (const proto::CrowdSpec& spec : run_.crowds()) {
+    for (const proto::Reaction& reaction : spec.instructions().settings().reactions()) {
+      const std::string hint = did_you_mean(reaction.event(), started);
+      if (!hint.empty() && !started.contains(fold(reaction.event())))
+        throw InputError("{}: there is no event \"{}\"{}", source_of(spec, spec.source()),
+                         reaction.event(), hint);
+    }
   }
 }
 

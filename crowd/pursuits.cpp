@@ -7,9 +7,10 @@ namespace throng::crowd {
 using agentlib::Presence;
 using agentlib::Progress;
 
-PlanId Pursuits::file(const Plan& plan) {
+PlanId Pursuits::file(Plan plan) {
+  plan.velocity = {};
   const auto [entry, is_new] = plan_with_bytes_.try_emplace(to_bytes(plan));
-  if (is_new) entry->second = plans_.add(plan);
+  if (is_new) entry->second = plans_.add(std::move(plan));
   return entry->second;
 }
 
@@ -27,12 +28,14 @@ PartyId Pursuits::add_copy(PartyId original, GroupId group) {
                         .motive = source.motive,
                         .plan = source.plan,
                         .step = source.step,
-                        .destination = source.destination});
+                        .destination = source.destination,
+                        .velocity = source.velocity});
 }
 
 void Pursuits::set_plan(PartyId id, const Plan& plan) {
   Pursuit& pursuit = pursuits_[id];
   pursuit.plan = file(plan);
+  pursuit.velocity = plan.velocity;
   pursuit.step = draw_step(id, std::nullopt);
   pursuit.destination = {};
   begin(id);
@@ -93,6 +96,7 @@ std::string Pursuits::goal_label(PartyId id) const {
   const city::City& city = stage_.atlas.city();
   if (pursuit.destination) return city.places[pursuit.destination].label();
   if (plan_of(id).kind == Plan::Kind::follow) return "the leader";
+  if (plan_of(id).kind == Plan::Kind::escape) return "safety";
   if (!pursuit.point) return std::string(unquoted(goal_of(id).place));
   return fmt::format("{:.1f}, {:.1f}", city.origin.x + pursuit.point->point.x,
                      city.origin.y + pursuit.point->point.y);
@@ -123,7 +127,7 @@ void Pursuits::begin(PartyId id) {
   pursuits_[id].gathering = {};
   for (const PersonId member : members_of(id)) {
     population.halt(member);
-    if (plan.kind == Plan::Kind::steered) population.drive(member, plan.velocity);
+    if (plan.kind == Plan::Kind::steered) population.drive(member, pursuits_[id].velocity);
   }
   if (plan.kind == Plan::Kind::follow) {
     pursuits_[id].destination = {};
@@ -138,7 +142,9 @@ void Pursuits::reconsider(PartyId id) {
   if (phase == Phase::walking) {
     ask(id, Purpose::better_way);
   } else if (phase == Phase::gathering || phase == Phase::staying) {
-    begin(id);
+    if (!can_stay_put(id)) return begin(id);
+    pursuits_[id].phase = Phase::gathering;
+    schedule(id, 1);
   }
 }
 
@@ -158,7 +164,8 @@ void Pursuits::head_for_goal(PartyId id) {
           stage_.errands.choose(here.point, stage_.roster.groups()[pursuit.group].network,
                                 stage_.population.party(id).route.place, random);
   } else if (plan.kind == Plan::Kind::escape) {
-    const Vec2 away = unit(random.near(here.point, 1) - plan.danger);
+    const Vec2 away =
+        unit(plan.way_out != Vec2{} ? plan.way_out : random.near(here.point, 1) - plan.danger);
     const Vec2 refuge =
         Box::around({}, max_coordinate).nearest_to(plan.danger + away * plan.safe_distance);
     pursuit.point = {refuge, ground_level};
@@ -187,8 +194,11 @@ PersonId Pursuits::leader_of(PartyId id) const {
   const Plan& plan = plan_of(id);
   if (plan.leader)
     return stage_.person(plan.leader).presence == Presence::gone ? PersonId{} : plan.leader;
-  const std::vector<PersonId>& members = stage_.roster.groups()[plan.leading_group].members;
-  return members.empty() ? PersonId{} : members.front();
+  const Group* group = &stage_.roster.groups()[plan.leading_group];
+  while (group->merged_into) {
+    group = &stage_.roster.groups()[group->merged_into];
+  }
+  return group->members.empty() ? PersonId{} : group->members.front();
 }
 
 // Followers trail their leader out of doors, and go into any building after them.
@@ -229,7 +239,10 @@ void Pursuits::hand_over(PersonId person, PartyId to) {
 
 void Pursuits::take_in(PartyId id, PersonId person) {
   switch (pursuits_[id].phase) {
-    case Phase::walking: put_on_route(id, person); return count_start(person);
+    case Phase::walking:
+      put_on_route(id, person);
+      if (!stage_.person(person).takes_steps()) ask(id, Purpose::detour);
+      return count_start(person);
     case Phase::confirming:
     case Phase::gathering:
     case Phase::staying:
@@ -239,7 +252,7 @@ void Pursuits::take_in(PartyId id, PersonId person) {
       return stage_.population.trail(person, stage_.population.party(id).leader);
     case Phase::idle:
       if (plan_of(id).kind == Plan::Kind::steered)
-        stage_.population.drive(person, plan_of(id).velocity);
+        stage_.population.drive(person, pursuits_[id].velocity);
       return;
     case Phase::routing:
     case Phase::balked: return;

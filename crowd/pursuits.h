@@ -47,12 +47,14 @@ struct Pursuit {
   agentlib::GatheringId gathering;
   /// From a goal that is only passed through to the next, fetched ahead so that nobody stops there.
   city::Route onward;
+  /// For those who are steered. It changes too often to be filed with the plan.
+  Vec2 velocity;
   Tick due = never;
 
   static auto fields(auto& self) {
     return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
                     self.next_step, self.journey, self.destination, self.point, self.gathering,
-                    self.onward, self.due);
+                    self.onward, self.velocity, self.due);
   }
 };
 
@@ -154,7 +156,7 @@ class Pursuits {
   std::string name_of(PartyId id) const;
   std::string goal_label(PartyId id) const;
 
-  PlanId file(const Plan& plan);
+  PlanId file(Plan plan);
   std::uint32_t draw_step(PartyId id, std::optional<std::uint32_t> after) const;
   /// The goal in hand, with the settings that hold for that member, or else for the first.
   Goal goal_of(PartyId id, PersonId person = {}) const;
@@ -196,6 +198,7 @@ class Pursuits {
   void take_up_pose(PartyId id, PersonId person);
   void finish_if_all_arrived(PartyId id);
   void begin_stay(PartyId id);
+  bool can_stay_put(PartyId id);
   bool is_ready(PartyId id) const;
   void act(PartyId id);
   void end_stay(PartyId id);

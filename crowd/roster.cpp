@@ -111,6 +111,21 @@ const Reaction* Roster::reaction_to(const std::string& event, GroupId group,
   return nullptr;
 }
 
+std::set<std::string> Roster::events_reacted_to() const {
+  std::set<std::string> events;
+  const auto note = [&](const Conduct& conduct) {
+    for (const auto& [event, reaction] : conduct.reactions) {
+      events.insert(event);
+    }
+  };
+  std::for_each(crowds_.begin(), crowds_.end(), [&](const Crowd& crowd) { note(crowd.conduct); });
+  std::for_each(of_groups_.begin(), of_groups_.end(),
+                [&](const auto& entry) { note(entry.second); });
+  std::for_each(of_people_.begin(), of_people_.end(),
+                [&](const auto& entry) { note(entry.second); });
+  return events;
+}
+
 void Roster::save(ArchiveWriter& archive) const {
   archive.write(fields(*this));
 }

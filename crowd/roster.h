@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "agentlib/person.h"
@@ -35,12 +36,15 @@ struct Crowd {
   std::string source;
   Recipe recipe;
   Conduct conduct;
+  /// While the whole crowd is guided, the order for those who join it.
+  std::optional<Plan> guidance;
   std::vector<GroupId> groups;
   std::uint32_t groups_named = 0;
 
   /// `source` is left out: moving a scenario must not change a run's hash.
   static auto fields(auto& self) {
-    return std::tie(self.name, self.recipe, self.conduct, self.groups, self.groups_named);
+    return std::tie(self.name, self.recipe, self.conduct, self.guidance, self.groups,
+                    self.groups_named);
   }
 };
 
@@ -59,10 +63,11 @@ struct Group {
   bool is_expected = false;
   /// Where its errands lie.
   NetworkId network{0};
+  GroupId merged_into;
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.crowd, self.members, self.routine, self.orders, self.is_guided,
-                    self.is_expected, self.network);
+                    self.is_expected, self.network, self.merged_into);
   }
 };
 
@@ -112,6 +117,9 @@ class Roster {
     return nullptr;
   }
   const Reaction* reaction_to(const std::string& event, GroupId group, PersonId person) const;
+
+  /// The folded names of the events that anybody has a reaction to.
+  std::set<std::string> events_reacted_to() const;
 
   void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);

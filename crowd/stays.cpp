@@ -36,8 +36,7 @@ bool is_queue(const Goal& goal) {
 /// Those whose routes end within a few steps of each other gather together.
 Vec2 roughly(Vec2 point) {
   constexpr float grain = 10;
-  return {static_cast<float>(floor_to_int(point.x / grain)),
-          static_cast<float>(floor_to_int(point.y / grain))};
+  return Vec2{std::floor(point.x / grain) + 0.5F, std::floor(point.y / grain) + 0.5F} * grain;
 }
 
 }  // namespace
@@ -100,8 +99,8 @@ agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
 
 void Pursuits::note_arrival(PersonId person) {
   const PartyId id = stage_.person(person).party;
-  // Another member has passed the goal in this very tick, and so sent them on.
-  if (is_walking(person)) return;
+  // Another member's arrival in this very tick may have sent them on already.
+  if (is_walking(person) || pursuits_[id].phase == Phase::routing) return;
   if (pursuits_[id].phase == Phase::walking && is_passed_through(id)) {
     return pursuits_[id].onward.empty() ? finish_if_all_arrived(id) : pass_on(id);
   }
@@ -206,12 +205,26 @@ void Pursuits::begin_stay(PartyId id) {
                    Random(stage_.seed, id.value, stage_.now(), "stay").below(errand_stay_spread));
 }
 
+bool Pursuits::can_stay_put(PartyId id) {
+  const agentlib::Party& party = stage_.population.party(id);
+  return !party.route.empty() && plan_of(id).kind != Plan::Kind::follow &&
+         std::all_of(party.members.begin(), party.members.end(), [&](PersonId member) {
+           const Goal goal = goal_of(id, member);
+           const agentlib::Person& person = stage_.person(member);
+           if (person.presence == Presence::indoors) return enters(goal);
+           return goal.verb() == Verb::leave ||
+                  (person.gathering && person.gathering == gathering_for(id, goal, party.route));
+         });
+}
+
 bool Pursuits::is_ready(PartyId id) const {
   const std::vector<PersonId>& members = members_of(id);
-  const agentlib::GatheringId gathering = stage_.person(members.front()).gathering;
-  if (gathering && is_queue(goal_of(id))) {
+  for (const PersonId member : members) {
+    const agentlib::GatheringId at = stage_.person(member).gathering;
+    if (!at || stage_.population.gatherings()[at].formation.kind != Formation::Kind::queue)
+      continue;
     const agentlib::Person& head =
-        stage_.person(stage_.population.gatherings()[gathering].holders.front());
+        stage_.person(stage_.population.gatherings()[at].holders.front());
     return head.party == id && head.activity == Activity::holding;
   }
   return std::none_of(members.begin(), members.end(), [&](PersonId member) {
@@ -259,9 +272,11 @@ void Pursuits::end_stay(PartyId id) {
   constexpr float a_few_steps = 3;
   const agentlib::GatheringId queue =
       is_queue(goal_of(id)) ? pursuits_[id].gathering : agentlib::GatheringId{};
-  const bool is_last = pursuits_[id].next_step >= plan_of(id).goals.size();
+  const std::vector<Goal>& goals = plan_of(id).goals;
+  const bool lingers =
+      pursuits_[id].next_step >= goals.size() || goals[pursuits_[id].next_step].is_anywhere();
   go_on(id);
-  if (!queue || !is_last) return;
+  if (!queue || !lingers) return;
 
   // Those who have had their turn, and have nowhere to go, make room for the next.
   agentlib::Gatherings& gatherings = stage_.population.gatherings();
@@ -275,7 +290,7 @@ void Pursuits::end_stay(PartyId id) {
   }
   const agentlib::GatheringId done = gatherings.open({}, aside, aside.anchor.point);
   for (const PersonId member : members_of(id)) {
-    if (!stage_.person(member).gathering) continue;
+    if (stage_.person(member).presence != Presence::outdoors) continue;
     stage_.population.gather(member, done, head.point);
     stage_.population.strike(member, Pose::standing);
   }

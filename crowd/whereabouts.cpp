@@ -37,6 +37,8 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   const PersonId id = people.front();
   const agentlib::Person& person = stage.person(id);
   wire.set_person(id.value);
+  wire.set_physique(
+      std::string(agentlib::physiques.at(static_cast<std::size_t>(person.build.physique)).name));
   wire.set_group(stage.roster.groups()[person.group].name);
   wire.set_size(static_cast<std::uint32_t>(people.size()));
   proto::to_wire(stage.population.position_of(id), *wire.mutable_position());

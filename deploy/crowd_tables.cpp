@@ -145,6 +145,12 @@ void read_crowd(const TomlValue& value, proto::RunSpec& run) {
   for (const TomlValue& person : table.all("person")) {
     read_part(person, false, crowd.people(), *crowd.add_members());
   }
+  const bool has_goals = crowd.instructions().settings().has_plan() || !crowd.groups().empty() ||
+                         !crowd.members().empty();
+  for (const std::string_view key : {"on_arrival", "formation", "stay"}) {
+    const auto idle = has_goals ? std::nullopt : table.find(key);
+    if (idle) idle->refuse("needs a goal to arrive at; goal = {} is where they are");
+  }
   *run.add_crowds() = std::move(crowd);
 }
 

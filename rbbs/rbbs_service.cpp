@@ -220,7 +220,9 @@ class Rbbs {
         who.has_group() && !found.group().empty() ? "group " + found.group() : describe(who);
     subject.front() = static_cast<char>(std::toupper(subject.front()));
     const auto news = news_.find(key_of(who));
-    const std::string after = news == news_.end() ? "" : " " + news->second;
+    const std::string after = found.control() == "reacting" ? " It is reacting to an event."
+                              : news == news_.end()         ? ""
+                                                            : " " + news->second;
     proto::Locate request;
     *request.mutable_point() = found.position();
     ask<proto::Location>(request, respond, [=](const proto::Location& location) {

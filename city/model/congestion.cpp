@@ -9,7 +9,7 @@ namespace {
 
 constexpr float free_speed = 1.3F;
 /// Slower speeds are mostly noise.
-constexpr float slowest_believed = 0.08F;
+constexpr float slowest_believed = 0.04F;
 
 int cell_of(float coordinate) {
   return floor_to_int(coordinate / Jam::cell_size);

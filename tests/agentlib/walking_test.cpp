@@ -172,6 +172,18 @@ TEST(Walking, AWheelchairAndItsCompanionsGoRoundSteps) {
       4000));
 }
 
+TEST(Walking, AGroupFindsAnotherWayWhenAWheelchairJoinsIt) {
+  Scene scene(
+      "[[crowd]]\nname = 'a'\npositions = [[-45, -20], [-44, -20]]\ngroup_size = 2\ngoal = 'cafe'\n"
+      "[[crowd]]\nname = 'b'\npositions = [[-40, -20], [-39, -20]]\ngroup_size = 2\nmix = { "
+      "wheelchair = 1 }",
+      hillside());
+  scene.step(20);
+  scene.say("merge group b-1 into group a-1");
+  EXPECT_TRUE(
+      scene.step_until([&] { return tests::bounds_of(scene.positions()).low.y > 10; }, 2000));
+}
+
 /// A hall with a door close by and another far off, which both lead to the same yard.
 std::string two_doors(const std::string& places) {
   return "[city]\nwalkable = 'POLYGON ((0 0, 20 0, 20 20, 0 20, 0 0), "

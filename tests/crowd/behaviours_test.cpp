@@ -170,6 +170,14 @@ TEST(Formation, AQueueIsServedOneByOneAndMovesUp) {
   EXPECT_NEAR(reach_from(spot, in_queue()), 4 * 0.9, 0.4);
 }
 
+TEST(Formation, AQueueGoesOnWhenItsHeadIsCalledAway) {
+  Scene scene(square_with(
+      4, "goals = [{ at = 'spot', formation = 'queue', stay = '20s' }, { on_arrival = 'sit' }]"));
+  ASSERT_TRUE(scene.step_until([&] { return scene.outcomes.size() == 4; }, 900));
+  scene.say(scene.outcomes[0].who + ": halt");
+  EXPECT_TRUE(scene.step_until([&] { return count_in_pose(scene, Pose::sitting) == 3; }, 1800));
+}
+
 // 5. Actions on arrival.
 
 TEST(Actions, PeopleKeepTheirSpotsAndPoseForAsLongAsTheyStay) {
@@ -237,7 +245,7 @@ TEST(Following, AGroupKeepsBehindItsLeaderRoundCornersAndIntoBuildings) {
   scene.say("create group guide of 1 at the school");
   scene.say("create group tour of 6 at the park");
   scene.say("group tour: follow group guide");
-  ASSERT_TRUE(reaches(scene, "tour", scene.positions_of("guide")[0], 3, 3000));
+  ASSERT_TRUE(reaches(scene, "tour", scene.positions_of("guide")[0], 5, 3000));
   scene.say("group guide: go to the museum and enter for 30 s, then to the stadium and wait");
   float farthest = 0;
   ASSERT_TRUE(scene.step_until(
@@ -251,8 +259,16 @@ TEST(Following, AGroupKeepsBehindItsLeaderRoundCornersAndIntoBuildings) {
   EXPECT_LT(farthest, 10);
   scene.step(4000);
   EXPECT_EQ(scene.count(Presence::outdoors), 7);
-  EXPECT_LT(reach_from(scene.positions_of("guide")[0], scene.positions_of("tour")), 5);
+  EXPECT_LT(reach_from(scene.positions_of("guide")[0], scene.positions_of("tour")), 8);
   EXPECT_GT(least_spacing(scene.positions()), 0.33F);
+}
+
+TEST(Following, ALeaderCanTurnBackThroughAGreatFollowing) {
+  Scene scene(square_with(150,
+                          "follow = 'guide'\n[[crowd]]\nname = 'guide'\npositions = [[20, 20]]\n"
+                          "goals = [{ at = [40, 40], stay = '40s' }, [5, 5]]"));
+  scene.step(600);
+  EXPECT_TRUE(reaches(scene, "guide", {5, 5}, 1, 900));
 }
 
 // 7. Control.

@@ -29,6 +29,24 @@ TEST(Incidents, ThoseWithinTheRadiusFleeAndThenResumeOrGiveUp) {
   EXPECT_TRUE(reaches(scene, "we-2", spot, 3));
 }
 
+TEST(Incidents, NobodyOfALargeGroupRunsPastTheDanger) {
+  Scene scene("[city]\nwalkable = " + wkt_box(0, 0, 60, 60) +
+              "\n[[crowd]]\npeople = 60\ngroup_size = 60\narea = " + wkt_box(20, 20, 40, 40));
+  const std::vector<Vec2> before = scene.positions();
+  const Vec2 danger = centre_of(before);
+  scene.say(fmt::format("start event alarm at {}, {} radius 15", danger.x, danger.y));
+  scene.step(900);
+  for (std::size_t person = 0; person < before.size(); ++person) {
+    EXPECT_GT(dot(scene.positions()[person] - danger, before[person] - danger), 0);
+  }
+}
+
+TEST(Incidents, OneThatWouldMoveNobodyIsRefused) {
+  Scene scene(square_with(1, "reaction = { event = 'goal', on_arrival = 'applaud' }"));
+  EXPECT_REFUSED(scene.say("start event gaol"), "did you mean \"goal\"?");
+  EXPECT_REFUSED(scene.say("start event alarm"), "needs a centre");
+}
+
 TEST(Incidents, EachPersonStartsAfterTheirOwnDelay) {
   Scene scene(square_with(
       100,

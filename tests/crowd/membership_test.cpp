@@ -33,6 +33,30 @@ TEST(Settings, FlowFromTheCrowdAndEachLevelCanOverrideThem) {
   EXPECT_EQ(count_in_pose(scene, Pose::talking), 6);
 }
 
+TEST(Settings, ANewActionLeavesAFormationAsItStands) {
+  Scene scene(square_with(12, "goal = 'spot'"));
+  scene.step(500);
+  scene.say("set the formation of crowd we to a circle");
+  scene.step(300);
+  const std::vector<Vec2> ring = scene.positions();
+  EXPECT_NEAR(reach_from(spot, ring), 12 * 0.9 / 6.283, 0.3);
+  scene.say("set the on_arrival of crowd we to sit");
+  scene.step(100);
+  EXPECT_EQ(scene.positions(), ring);
+  EXPECT_EQ(count_in_pose(scene, Pose::sitting), 12);
+}
+
+TEST(Groups, ThoseWhoJoinAGuidedCrowdAreGuidedAndFollowersStayWithAMergedLeader) {
+  Scene scene(square_with(
+      2,
+      "leader = 'a-1'\n[[crowd]]\nname = 'a'\npositions = [[8, 8], [9, 8], [20, 20], [21, 20]]\n"
+      "group_size = 2\n[[crowd.group]]\nnumber = 2\ngoal = 'north'"));
+  scene.say("add 3 people to crowd we");
+  scene.say("merge group a-1 into group a-2");
+  scene.step(900);
+  EXPECT_LT(reach_from(north, scene.positions()), 6);
+}
+
 TEST(Groups, SplitAndMerge) {
   Scene scene(square_with(5, "group_size = 5\ngoal = 'north'"));
   scene.step(100);
@@ -87,7 +111,7 @@ TEST(Orders, ThoseInAScenarioHappenOnTimeAndAreCheckedAtTheStart) {
   EXPECT_REFUSED(Scene(square_with(2, "follow = 'nobody'")),
                  "crowd \"we\": there is no group named nobody");
   EXPECT_REFUSED(Scene(square_with(2, "goal = [99, 99]")), "not on walkable ground");
-  EXPECT_REFUSED(Scene(square_with(2, "on_arrival = 'play'\nclip = 'jig'")),
+  EXPECT_REFUSED(Scene(square_with(2, "goal = {}\non_arrival = 'play'\nclip = 'jig'")),
                  "no clip named \"jig\"");
   EXPECT_REFUSED(Scene(square_with(2, "formation = 'circel'")), "did you mean \"circle\"?");
 }
