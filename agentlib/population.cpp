@@ -9,6 +9,32 @@
 
 namespace throng::agentlib {
 
+namespace {
+
+/// A review goes from a person to their party to its route, and each is a cache miss. Asking for
+/// those of many people at once lets the misses overlap.
+void fetch_ahead(std::span<const Slot> slots, const Surroundings& around) {
+  const auto person_at = [&](Slot slot) -> const Person& {
+    return around.people[around.bodies.id_at(slot)];
+  };
+  for (const Slot slot : slots) {
+    __builtin_prefetch(&person_at(slot));
+    __builtin_prefetch(&person_at(slot).own_route);
+    __builtin_prefetch(&person_at(slot).waits_until);
+  }
+  for (const Slot slot : slots) {
+    __builtin_prefetch(&around.parties[person_at(slot).party]);
+    __builtin_prefetch(&around.parties[person_at(slot).party].gathering);
+  }
+  for (const Slot slot : slots) {
+    const Person& person = person_at(slot);
+    const city::Route& route = route_of(person, around.parties[person.party]);
+    if (person.leg < route.waypoints.size()) __builtin_prefetch(&route.waypoints[person.leg]);
+  }
+}
+
+}  // namespace
+
 PersonId Population::add_person(GroupId group, const Build& build, Position spot) {
   const PersonId id = people_.add({.build = build, .spot = spot});
   ++counts_[static_cast<std::size_t>(Presence::expected)];
@@ -82,10 +108,17 @@ std::vector<Notice> Population::review_everyone() {
   tbb::parallel_for(Range(0, static_cast<Slot>(bodies_.size()), bodies_per_task),
                     [&](const Range& range) {
                       auto& made = choices.local();
-                      for (Slot slot = range.begin(); slot < range.end(); ++slot) {
-                        if (review_at[slot] > tick_) continue;
-                        const Body body = bodies_.at(slot);
-                        made.emplace_back(slot, steer(people_[body.id], body, around));
+                      std::array<Slot, 32> due{};
+                      for (Slot next = range.begin(); next < range.end();) {
+                        std::size_t count = 0;
+                        for (; next < range.end() && count < due.size(); ++next) {
+                          if (review_at[next] <= tick_) due[count++] = next;
+                        }
+                        fetch_ahead(std::span(due).first(count), around);
+                        for (const Slot slot : std::span(due).first(count)) {
+                          const Body body = bodies_.at(slot);
+                          made.emplace_back(slot, steer(people_[body.id], body, around));
+                        }
                       }
                     });
 

@@ -8,7 +8,7 @@ constexpr Tick patience = 6 * ticks_per_second;
 /// After walking freely for this long, they let it go.
 constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 /// A claim that gains nothing for this long lapses. The others may have a wall at their backs.
-constexpr Tick longest_turn = 30 * ticks_per_second;
+constexpr Tick longest_turn = 60 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
 constexpr float claimed_length = 1.3F;
 constexpr float claimed_half_width = 0.55F;
@@ -157,10 +157,13 @@ std::string RightOfWay::explain_standstill(PersonId id, const Surroundings& arou
     oncoming += static_cast<int>(dot(theirs, course) < -same_way &&
                                  !share_a_goal(id, around.bodies.id_at(slot), around));
   });
-  return oncoming > 0       ? "people come the other way"
-         : standing > 0     ? "somebody stands in the way"
-         : ahead_in_all > 0 ? "the queue does not move"
-                            : "a wall is in the way";
+  if (oncoming > 0 || claims_.contains(id)) return "people come the other way";
+  if (standing > 0) return "somebody stands in the way";
+  if (ahead_in_all > 0) return "the queue does not move";
+  const bool is_clear =
+      around.atlas.walls(body.level)
+          .is_clear({body.position, body.position + course}, model::wall_distance);
+  return is_clear ? "has been pushed back" : "a wall is in the way";
 }
 
 }  // namespace throng::agentlib
