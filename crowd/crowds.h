@@ -63,8 +63,12 @@ class Crowds {
 
   void obey(const proto::Order& order);
   void guide(const Subject& subject, Plan plan);
+  void guide_person(PersonId person, const Plan& plan);
+  void guide_group(GroupId id, const Plan& plan);
   void release(const Subject& subject);
+  /// Without a conduct, that level's own is forgotten.
   void set(const Subject& subject, const std::optional<Conduct>& conduct);
+  void set_for_everybody(const std::optional<Conduct>& conduct);
   void follow_settings(PersonId person, bool has_new_plan);
   void hush_resignation(PersonId person);
   void add(const Subject& subject, const proto::Order::Intake& intake);

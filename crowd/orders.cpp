@@ -74,7 +74,6 @@ void Crowds::obey(const Order& order) {
 }
 
 void Crowds::guide(const Subject& subject, Plan plan) {
-  agentlib::Arbiter& arbiter = stage_.population.arbiter();
   const std::vector<PersonId> people = stage_.roster.people_of(subject);
   if (people.empty()) return;
   if (!plan.goals.empty()) {
@@ -85,31 +84,47 @@ void Crowds::guide(const Subject& subject, Plan plan) {
   }
 
   if (subject.crowd) stage_.roster.crowds()[subject.crowd].guidance = plan;
-  if (subject.person) {
-    PartyId own;
-    for (const PartyId id : pursuits_of(subject.person, Motive::order)) {
-      if (pursuits_[id].owner) own = id;
-      arbiter.hush(subject.person, concern_of(id));
-    }
-    if (own) pursuits_.set_plan(own, plan);
-    if (!own) own = pursuits_.add(subject.group, subject.person, Motive::order, plan);
-    return arbiter.shout(subject.person, concern_of(own), loudness::order);
-  }
-
+  if (subject.person) return guide_person(subject.person, plan);
   for (const GroupId id : stage_.roster.groups_of(subject)) {
-    Group& group = stage_.roster.groups()[id];
     // A leader who is among those who are told to follow goes on as before.
-    if (plan.kind == Plan::Kind::follow && !plan.leader && plan.leading_group == id) continue;
-    if (group.orders) pursuits_.set_plan(group.orders, plan);
-    if (!group.orders) group.orders = pursuits_.add(id, {}, Motive::order, plan);
-    group.is_guided = true;
-    for (const PersonId member : group.members) {
-      for (const PartyId earlier : pursuits_of(member, Motive::order)) {
-        if (member != plan.leader || earlier == group.orders)
-          arbiter.hush(member, concern_of(earlier));
-      }
-      if (member != plan.leader) arbiter.shout(member, concern_of(group.orders), loudness::order);
+    if (plan.kind != Plan::Kind::follow || plan.leader || plan.leading_group != id)
+      guide_group(id, plan);
+  }
+}
+
+void Crowds::guide_person(PersonId person, const Plan& plan) {
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  PartyId own;
+  for (const PartyId id : pursuits_of(person, Motive::order)) {
+    if (pursuits_[id].owner) own = id;
+    arbiter.hush(person, concern_of(id));
+  }
+  if (own) {
+    pursuits_.set_plan(own, plan);
+  } else {
+    own = pursuits_.add(stage_.person(person).group, person, Motive::order, plan);
+  }
+  arbiter.shout(person, concern_of(own), loudness::order);
+}
+
+void Crowds::guide_group(GroupId id, const Plan& plan) {
+  agentlib::Arbiter& arbiter = stage_.population.arbiter();
+  Group& group = stage_.roster.groups()[id];
+  if (group.orders) {
+    pursuits_.set_plan(group.orders, plan);
+  } else {
+    group.orders = pursuits_.add(id, {}, Motive::order, plan);
+  }
+  group.is_guided = true;
+  for (const PersonId member : group.members) {
+    if (member == plan.leader) {
+      arbiter.hush(member, concern_of(group.orders));
+      continue;
     }
+    for (const PartyId earlier : pursuits_of(member, Motive::order)) {
+      arbiter.hush(member, concern_of(earlier));
+    }
+    arbiter.shout(member, concern_of(group.orders), loudness::order);
   }
 }
 
@@ -145,19 +160,15 @@ void Crowds::release(const Subject& subject) {
 
 void Crowds::set(const Subject& subject, const std::optional<Conduct>& conduct) {
   Roster& roster = stage_.roster;
-  if (!subject.crowd && !subject.group) {
-    for (const CrowdId id : roster.crowds().ids()) {
-      set({id}, conduct);
-    }
-    for (const GroupId id : roster.groups_of({})) {
-      if (!roster.groups()[id].crowd) set({.group = id}, conduct);
-    }
-    return;
-  }
+  if (!subject.crowd && !subject.group) return set_for_everybody(conduct);
 
   Conduct& own = roster.conduct_of(subject);
   const Conduct changed = conduct.value_or(own);
-  conduct ? own.amend(*conduct) : void(own = {});
+  if (conduct) {
+    own.amend(*conduct);
+  } else {
+    own = {};
+  }
   const bool changes_goals =
       changed.profile || changed.formation || changed.on_arrival || changed.stay;
   for (const GroupId id : subject.person ? std::vector<GroupId>() : roster.groups_of(subject)) {
@@ -176,6 +187,15 @@ void Crowds::set(const Subject& subject, const std::optional<Conduct>& conduct) 
   }
   for (const PartyId id : affected) {
     pursuits_.reconsider(id);
+  }
+}
+
+void Crowds::set_for_everybody(const std::optional<Conduct>& conduct) {
+  for (const CrowdId id : stage_.roster.crowds().ids()) {
+    set({id}, conduct);
+  }
+  for (const GroupId id : stage_.roster.groups_of({})) {
+    if (!stage_.roster.groups()[id].crowd) set({.group = id}, conduct);
   }
 }
 

@@ -15,7 +15,7 @@ namespace throng::city {
 /// The live objects of an OpenStreetMap file by id, so that nothing depends on their order in it.
 struct OsmObjects {
   /// `format` is libosmium's name for it. Throws whatever libosmium throws.
-  OsmObjects(std::string_view bytes, const char* format, const std::optional<MapWindow>& window);
+  OsmObjects(std::string_view bytes, const char* format, const std::optional<MapWindow>& within);
 
   /// From its node or, as Overpass can write it, from the way. Invalid if it is missing or outside.
   osmium::Location location_of(const osmium::NodeRef& node) const;

@@ -133,10 +133,7 @@ void GraphSearch::expand(NodeId id, float estimate) {
   const std::size_t side = 1 - visit.side;
   const WalkGraph::Node& node = graph_.nodes()[id];
   const std::uint32_t patch = graph_.patch_of(node.sides[side]);
-  const auto is_forbidden = [&](Footing footing) {
-    return weights_->costs().of(navmesh_.tags_at(footing)) >= GroundCosts::forbidden;
-  };
-  if (is_forbidden(node.sides[side]) && !is_forbidden(node.sides[visit.side])) return;
+  if (weights_->bars(id, side)) return;
   // The mesh is flat, so the climb to or from another level is charged here.
   constexpr float climb = 12;
   const float cost =

@@ -84,7 +84,7 @@ class GraphSearch {
   std::span<const float> costs_from(NodeId id, std::size_t side);
   void try_beginning(std::size_t slot);
   void offer_endings(NodeId node, const Foothold& from, float cost);
-  void expand(NodeId node, float estimate);
+  void expand(NodeId id, float estimate);
   GraphPath retrace(const Foothold& start, const Ending& ending, const LocalPath& last_piece);
 
   const Navmesh& navmesh_;

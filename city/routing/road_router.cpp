@@ -52,7 +52,7 @@ bool RoadRouter::is_blocked(const Link& link, Position start) const {
 RoadRoute RoadRouter::route(Traveller traveller, Position from, std::span<const Vec2> ends,
                             float tolerance) const {
   const RoadGraphs& roads = atlas_.city().roads;
-  const RoadRoute none{{{}, fmt::format("there is no way there by {}", name_of(traveller))}, {}};
+  RoadRoute none{{{}, fmt::format("there is no way there by {}", name_of(traveller))}, {}};
   if (!roads.links.contains(traveller)) return none;
   const std::vector<Link>& links = roads.links.at(traveller);
   const auto [start, off_the_road] = nearest_node(

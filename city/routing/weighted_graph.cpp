@@ -4,6 +4,13 @@ namespace throng::city {
 
 WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs)
     : graph_(graph), costs_(std::move(costs)), patches_(graph.patch_count()) {
+  for (const NodeId id : graph.nodes().ids()) {
+    const auto is_forbidden = [&](std::size_t side) {
+      return costs_.of(navmesh.tags_at(graph.nodes()[id].sides.at(side))) >= GroundCosts::forbidden;
+    };
+    if (is_forbidden(0) != is_forbidden(1)) thresholds_.emplace_back(id, is_forbidden(0) ? 0 : 1);
+  }
+
   std::map<Level, std::vector<Segment>> verges;
   for (const TileId tile : navmesh.city().tiles.ids()) {
     const std::vector<GroundTags>& kinds = navmesh.tags_of(tile);

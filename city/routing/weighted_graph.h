@@ -43,6 +43,10 @@ class WeightedGraph {
 
   const GroundCosts& costs() const { return costs_; }
   const Links& links_of(std::uint32_t patch, NavmeshQuery& query) const;
+  /// Whether passing a node towards that side enters forbidden ground.
+  bool bars(NodeId node, std::size_t side) const {
+    return std::binary_search(thresholds_.begin(), thresholds_.end(), std::pair{node, side});
+  }
   /// The lines where the cost of the ground changes much. They can be crossed, but not idly.
   const WallGrid& verges(Level level) const { return verges_[level]; }
 
@@ -54,6 +58,8 @@ class WeightedGraph {
 
   const WalkGraph& graph_;
   GroundCosts costs_;
+  /// Sorted.
+  std::vector<std::pair<NodeId, std::size_t>> thresholds_;
   LevelGrids verges_;
   mutable std::vector<Lazy> patches_;
 };

@@ -5,6 +5,8 @@
 #include <DetourNavMeshBuilder.h>
 #include <benchmark/benchmark.h>
 
+#include <chrono>
+
 #include "base/threads.h"
 #include "tests/scenes.h"
 
@@ -32,6 +34,31 @@ void throng_walking(benchmark::State& state) {
       total_speed += length(body.velocity);
     }
     report(state, total_speed);
+  });
+}
+
+/// Everybody in the town is told in one tick to flee at once. Routes are found within the ticks.
+void mass_flight(benchmark::State& state) {
+  with_threads(1, [&] {
+    Scene scene(fmt::format("[run]\ntown = 6\npeople = {}", state.range(0)));
+    scene.step(warm_up_ticks);
+    proto::Order order;
+    order.mutable_who()->set_everybody(true);
+    proto::Reaction& reaction = *order.mutable_set()->add_reactions();
+    reaction.set_event("alarm");
+    reaction.set_flees(true);
+    reaction.mutable_plan()->add_goals()->mutable_at()->set_place("park");
+    scene.crowds.carry_out(order);
+    scene.say("start event alarm");
+
+    using Clock = std::chrono::steady_clock;
+    std::chrono::duration<double, std::milli> longest{};
+    for ([[maybe_unused]] auto tick : state) {
+      const Clock::time_point start = Clock::now();
+      scene.step();
+      longest = std::max<decltype(longest)>(longest, Clock::now() - start);
+    }
+    state.counters["longest_ms"] = longest.count();
   });
 }
 
@@ -116,6 +143,7 @@ BENCHMARK(throng_walking)
     ->Arg(100'000)
     ->Iterations(timed_ticks)
     ->Unit(benchmark::kMillisecond);
+BENCHMARK(mass_flight)->Arg(10'000)->Iterations(timed_ticks)->Unit(benchmark::kMillisecond);
 // DetourCrowd hangs at about 25,000.
 BENCHMARK(detour_crowd)->Arg(10'000)->Iterations(timed_ticks)->Unit(benchmark::kMillisecond);
 

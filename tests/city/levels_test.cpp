@@ -32,6 +32,16 @@ TEST(Levels, ABridgeIsJoinedOnlyAtItsEnds) {
               testing::HasSubstr("no way on foot"));
 }
 
+TEST(Levels, AnAvatarIsSteeredOverABridge) {
+  tests::Scene scene("[[crowd]]\npositions = [[0, -40]]",
+                     import_map_xml(footbridge().xml(), "").city);
+  scene.say("person 0: steer 0, 1.5");
+  ASSERT_TRUE(scene.step_until([&] { return scene.positions()[0].y > 0; }, 600));
+  EXPECT_EQ(scene.population.bodies().at(0).z, 4.5);
+  ASSERT_TRUE(scene.step_until([&] { return scene.positions()[0].y > 40; }, 600));
+  EXPECT_EQ(scene.population.bodies().at(0).z, 0);
+}
+
 TEST(Levels, PeopleOnABridgeNeitherAvoidNorMeetThoseBelow) {
   const std::string below = "[[crowd]]\npositions = [[-54, 0]]\ngoal = 'pub'\n";
   const std::string above =

@@ -209,8 +209,9 @@ TEST(Places, AreStreetCornersWhereThereAreNoBuildings) {
 /// Each case of the OSM test data lies in a square of its own, a tenth of a degree across.
 void check_area_case(const Path& file, const nlohmann::json& test) {
   const int id = test["test_id"];
-  const LonLat corner{id / 100 + id % 10 * 0.1,
-                      1 + id % 100 / 10 * 0.1};  // NOLINT(*-integer-division)
+  const int degrees = id / 100;
+  const int row = id % 100 / 10;
+  const LonLat corner{degrees + id % 10 * 0.1, 1 + row * 0.1};
   ImportReport report;
   const Map map =
       read_map(file, MapWindow{corner, {corner.lon + 0.0999, corner.lat + 0.0999}}, report);
