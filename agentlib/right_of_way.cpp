@@ -4,7 +4,7 @@ namespace throng::agentlib {
 namespace {
 
 /// Blocked for this long, somebody claims the way. Sooner would upset streams that are only slow.
-constexpr Tick patience = 6 * ticks_per_second;
+constexpr Tick patience = 10 * ticks_per_second;
 /// After walking freely for this long, they let it go.
 constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 /// A claim that gains nothing for this long lapses. The others may have a wall at their backs.
