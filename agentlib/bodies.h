@@ -120,6 +120,16 @@ class Bodies {
       return false;
     });
   }
+  /// The same for a box within the city's range, at any height.
+  void for_each_in(const Box& box, auto&& visit) const {
+    if (box.empty()) return;
+    const std::uint32_t last = CellKey::of(box.high);
+    auto slot = static_cast<Slot>(
+        std::lower_bound(keys_.begin(), keys_.end(), CellKey::of(box.low)) - keys_.begin());
+    for (; slot < size() && keys_[slot] <= last; ++slot) {
+      if (box.contains(position_at(slot))) visit(slot);
+    }
+  }
   /// Whether a body can be added here, clear of all others, including those not yet committed.
   bool has_room(Vec2 point, float z) const;
 

@@ -82,6 +82,10 @@ void File::write(std::string_view bytes) {
   }
 }
 
+void File::seek(std::uint64_t position) {
+  if (lseek(descriptor_, static_cast<off_t>(position), SEEK_SET) < 0) fail("read");
+}
+
 void File::truncate(std::uint64_t size) {
   if (ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail("shorten");
 }

@@ -21,6 +21,7 @@ class File {
   std::uint64_t size() const;
   /// Shorter than `count` only at the end of the file.
   std::string read(std::size_t count);
+  void seek(std::uint64_t position);
   void write(std::string_view bytes);
   void truncate(std::uint64_t size);
   /// Returns once the disk has everything that was written.

@@ -64,6 +64,11 @@ std::optional<std::string> RecordReader::next() {
   return record;
 }
 
+void RecordReader::seek(std::uint64_t position) {
+  file_.seek(position);
+  position_ = position;
+}
+
 void write_sole_record(const Path& path, FileFormat format, std::string_view record) {
   write_file_atomically(path, first_line(format) + framed(record));
 }

@@ -39,6 +39,8 @@ class RecordReader {
   std::optional<std::string> next();
   /// The size of the file up to the end of the last record read.
   std::uint64_t position() const { return position_; }
+  /// To an earlier `position`.
+  void seek(std::uint64_t position);
 
  private:
   File file_;

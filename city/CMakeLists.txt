@@ -1,18 +1,19 @@
 add_subdirectory(model)
+add_subdirectory(mesh)
 
 throng_library(city
   SOURCES
     compile/area_tree.cpp compile/compile.cpp compile/doors.cpp compile/ground.cpp
     compile/navmesh_builder.cpp compile/place_access.cpp compile/plan.cpp compile/raster.cpp
     osm/blocks.cpp osm/crossings.cpp osm/driving_side.cpp osm/levels.cpp osm/map_plan.cpp
-    osm/map_reader.cpp osm/measures.cpp osm/osm_objects.cpp osm/road_graphs.cpp osm/roads.cpp
-    osm/sites.cpp osm/streets.cpp osm/tags.cpp osm/tidy_xml.cpp osm/town.cpp
-    routing/graph_search.cpp routing/jam_flood.cpp routing/navmesh.cpp routing/road_router.cpp
-    routing/router.cpp routing/walk_graph.cpp routing/waypoints.cpp routing/weighted_graph.cpp
+    osm/map_reader.cpp osm/map_scenery.cpp osm/measures.cpp osm/osm_objects.cpp osm/road_graphs.cpp
+    osm/roads.cpp osm/sea.cpp osm/sites.cpp osm/streets.cpp osm/tags.cpp osm/tidy_xml.cpp osm/town.cpp
+    routing/graph_search.cpp routing/jam_flood.cpp routing/road_router.cpp routing/router.cpp
+    routing/waypoints.cpp routing/weighted_graph.cpp
     scene/node_names.cpp scene/scene_plan.cpp scene/scene_reader.cpp scene/solid_geometry.cpp
     scene/storeys.cpp
     geojson.cpp import.cpp region.cpp segment_index.cpp
-  USES city_model
+  USES city_mesh
   PRIVATE GEOS::geos_c nlohmann_json::nlohmann_json osmium recast::Recast recast::Detour TBB::tbb)
 
 throng_library(city_service

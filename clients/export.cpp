@@ -31,13 +31,14 @@ class TrackWriter {
   explicit TrackWriter(proto::Georeference origin)
       : origin_(std::move(origin)), projection_({origin_.lon(), origin_.lat()}) {}
 
-  std::string rows_of(const proto::Frame& frame) {
+  std::string rows_of(const proto::RecordingEntry& entry) {
+    const auto frame = proto::parse<proto::Frame>(decompress(entry.frame()));
     const int count = frame.id_steps_size();
     if (frame.group_steps_size() != count || frame.x_size() != count || frame.y_size() != count ||
         frame.z_size() != count || frame.states_size() != count) {
       throw InputError("the recording's frame for tick {} is damaged", frame.tick());
     }
-    for (const proto::Frame::GroupName& group : frame.new_groups()) {
+    for (const proto::RecordingEntry::GroupName& group : entry.new_groups()) {
       group_fields_[group.group()] = csv_field(group.name());
     }
     const std::string time = fmt::format("{:.1f}", seconds_of(frame.tick()));
@@ -74,7 +75,7 @@ void write_tracks(RecordReader& recording, const Sink& write) {
   write("time,id,kind,state,group,x,y,z,lon,lat\n");
   TrackWriter tracks(proto::parse<proto::RecordingHeader>(recording.next().value_or("")).origin());
   while (const auto record = recording.next()) {
-    write(tracks.rows_of(proto::parse<proto::Frame>(decompress(*record))));
+    write(tracks.rows_of(proto::parse<proto::RecordingEntry>(*record)));
   }
 }
 

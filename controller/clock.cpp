@@ -18,6 +18,11 @@ void Clock::resume() {
   paused_ = false;
 }
 
+void Clock::set_speed(double speed) {
+  speed_ = speed;
+  due_.reset();
+}
+
 Tick Clock::step(Tick ticks) {
   const Tick from = std::clamp(step_until_, next_, std::max(next_, end_));
   pause();

@@ -27,6 +27,7 @@ class Clock {
   /// Also cuts short any steps.
   void pause();
   void resume();
+  void set_speed(double speed);
   /// Pauses after that many more ticks, which run at full speed. Returns the tick then reached.
   Tick step(Tick ticks);
   bool is_stepping() const { return next_ < std::min(step_until_, end_); }

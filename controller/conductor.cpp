@@ -1,5 +1,6 @@
 #include "controller/conductor.h"
 
+#include "proto/limits.h"
 #include "proto/service.h"
 
 namespace throng::controller {
@@ -98,6 +99,17 @@ void Conductor::resume(const proto::Responder& respond) {
 void Conductor::step(Tick ticks, const proto::Responder& respond) {
   require_running();
   waiting_for_tick_.emplace(clock_.step(ticks), respond);
+  wake();
+}
+
+void Conductor::set_speed(double speed, const proto::Responder& respond) {
+  require_running();
+  if (speed != 0 && !(speed >= proto::slowest_clock && speed <= proto::fastest_clock)) {
+    throw InputError("the speed must be max, or from {} to {:.0f} times real time",
+                     proto::slowest_clock, proto::fastest_clock);
+  }
+  clock_.set_speed(speed);
+  respond(status());
   wake();
 }
 

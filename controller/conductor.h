@@ -21,6 +21,7 @@ class Conductor {
   void pause(const proto::Responder& respond);
   void resume(const proto::Responder& respond);
   void step(Tick ticks, const proto::Responder& respond);
+  void set_speed(double speed, const proto::Responder& respond);
   void checkpoint(const proto::Responder& respond);
   void stop(const proto::Responder& respond);
 

@@ -10,7 +10,7 @@ namespace {
 
 using proto::Responder;
 
-void wire(Switchboard& board, Conductor& conductor) {
+void wire(Switchboard& board, Conductor& conductor, const Trace& trace) {
   board.on_change([&] { conductor.wake(); });
   board.answer<proto::Join>([&](const auto& join, const auto&, const Responder& respond) {
     respond(conductor.welcome(join.service()));
@@ -34,6 +34,16 @@ void wire(Switchboard& board, Conductor& conductor) {
   board.answer<proto::Step>([&](const auto& step, const auto&, const Responder& respond) {
     conductor.step(step.ticks(), respond);
   });
+  board.answer<proto::SetSpeed>([&](const auto& request, const auto&, const Responder& respond) {
+    conductor.set_speed(request.speed(), respond);
+  });
+  board.answer<proto::GetTraffic>([&](const auto&, const auto&, const Responder& respond) {
+    proto::Traffic traffic = trace.traffic();
+    for (const auto& [name, service] : board.services()) {
+      *traffic.add_services() = service;
+    }
+    respond(traffic);
+  });
   board.answer<proto::TakeCheckpoint>(
       [&](const auto&, const auto&, const Responder& respond) { conductor.checkpoint(respond); });
   board.answer<proto::Stop>(
@@ -50,7 +60,7 @@ void run_controller(const Path& directory, const std::string& endpoint,
   Switchboard switchboard(loop, endpoint, trace);
   const proto::Announcement announcement(switchboard.endpoint());
   Conductor conductor(loop, switchboard, log, trace);
-  wire(switchboard, conductor);
+  wire(switchboard, conductor, trace);
   const auto signals =
       loop.on_signals({SIGINT, SIGTERM}, [&] { conductor.stop([](const proto::Message&) {}); });
   on_listening(switchboard.endpoint());

@@ -82,7 +82,13 @@ void Switchboard::reply(const std::string& peer, std::uint64_t request_id, Envel
 
 void Switchboard::ask(const std::string& service, const proto::Message& request,
                       proto::ReplyHandler on_reply) {
-  send_request(service, proto::wrap(request), std::move(on_reply));
+  Envelope envelope = proto::wrap(request);
+  trace_.count("controller", service, envelope.type(), envelope.payload().size());
+  send_request(service, std::move(envelope),
+               [this, service, on_reply = std::move(on_reply)](const Envelope& answer) {
+                 trace_.count(service, "controller", answer.type(), answer.payload().size());
+                 on_reply(answer);
+               });
 }
 
 void Switchboard::send_request(const std::string& service, Envelope request,

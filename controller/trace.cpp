@@ -12,6 +12,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+std::string party_named(const std::string& name) {
+  return name.empty() ? "client" : name;
+}
+
 /// Null for a type that only its sender and receiver know.
 Json decode(const std::string& type, const std::string& payload) {
   namespace protobuf = google::protobuf;
@@ -39,16 +43,39 @@ Trace::Trace(const std::optional<Path>& path) {
 
 void Trace::note(Kind kind, const std::string& from, const std::string& to, const std::string& type,
                  const std::string& payload) {
+  count(from, to, type, payload.size());
   if (!file_) return;
   constexpr std::array kinds{"post", "request", "reply"};
   const Json line{{"tick", tick_},
                   {"kind", kinds[static_cast<std::size_t>(kind)]},
-                  {"from", from.empty() ? "client" : from},
-                  {"to", to.empty() ? "client" : to},
+                  {"from", party_named(from)},
+                  {"to", party_named(to)},
                   {"type", type},
                   {"bytes", payload.size()},
                   {"message", decode(type, payload)}};
   file_->write(line.dump() + "\n");
+}
+
+void Trace::count(const std::string& from, const std::string& to, const std::string& type,
+                  std::size_t bytes) {
+  auto entry = tallies_.find(std::tie(from, to, type));
+  if (entry == tallies_.end()) entry = tallies_.try_emplace({from, to, type}).first;
+  ++entry->second.messages;
+  entry->second.bytes += bytes;
+}
+
+proto::Traffic Trace::traffic() const {
+  proto::Traffic traffic;
+  for (const auto& [key, tally] : tallies_) {
+    const auto& [from, to, type] = key;
+    proto::Traffic::Flow& flow = *traffic.add_flows();
+    flow.set_from(party_named(from));
+    flow.set_to(party_named(to));
+    flow.set_type(type);
+    flow.set_messages(tally.messages);
+    flow.set_bytes(tally.bytes);
+  }
+  return traffic;
 }
 
 }  // namespace throng::controller

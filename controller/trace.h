@@ -1,13 +1,15 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "base/files.h"
 #include "base/time.h"
+#include "proto/cluster.pb.h"
 
 namespace throng::controller {
 
-/// Writes each message that passes from one party to another as a line of JSON.
+/// Counts the messages that pass from one party to another, and can write each as a line of JSON.
 class Trace {
  public:
   enum class Kind : std::uint8_t { post, request, reply };
@@ -19,8 +21,20 @@ class Trace {
   /// An empty name is a client, or the outside.
   void note(Kind kind, const std::string& from, const std::string& to, const std::string& type,
             const std::string& payload);
+  /// For the controller's own messages, which are too many to write.
+  void count(const std::string& from, const std::string& to, const std::string& type,
+             std::size_t bytes);
+
+  proto::Traffic traffic() const;
 
  private:
+  struct Tally {
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  /// By sender, recipient and type.
+  std::map<std::tuple<std::string, std::string, std::string>, Tally, std::less<>> tallies_;
   std::optional<File> file_;
   Tick tick_ = 0;
 };

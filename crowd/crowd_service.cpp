@@ -1,6 +1,7 @@
 #include "crowd/crowd_service.h"
 
 #include "crowd/densities.h"
+#include "crowd/portrait.h"
 #include "crowd/whereabouts.h"
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
@@ -43,10 +44,12 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
 }  // namespace
 
 CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
-                           agentlib::Population& population, const agentlib::Usables& usables)
+                           agentlib::Population& population, const agentlib::Usables& usables,
+                           const proto::FrameSource& world)
     : service_(service),
       atlas_(atlas),
       population_(population),
+      world_(world),
       crowds_(service.run(), atlas, population, usables) {
   const proto::Snapshot* saved = service.saved();
   if (saved != nullptr) {
@@ -90,11 +93,14 @@ void CrowdService::listen() {
   service_.receive_from<proto::CityChanged>(proto::city_service, [this](const auto& news) {
     const auto change = from_bytes<city::Change>(news.change());
     atlas_.apply(change);
+    ++city_changes_seen_;
     population_.notice_new_walls();
     crowds_.pursuits().avoid(change.alteration);
   });
   service_.answer<proto::GetWhereabouts>(
       [this](const auto& request) { return whereabouts_of(request.who(), crowds_); });
+  service_.answer<proto::ListGroups>(
+      [this](const auto& request) { return groups_called(request.name(), crowds_.roster()); });
   service_.answer<proto::GetCensus>([this](const auto&) { return census(); });
   service_.on_save([this] { return save(); });
 }
@@ -126,8 +132,12 @@ void CrowdService::report_densities() {
     service_.post(now);
 }
 
-void CrowdService::record(Tick tick) {
-  if (recorder_) recorder_->record(tick, population_, crowds_);
+void CrowdService::record() {
+  if (recorder_) recorder_->record(world_, crowds_.roster());
+}
+
+proto::Frame CrowdService::frame(const proto::Watch& watch) const {
+  return portray(crowds_, watch);
 }
 
 void CrowdService::report(const Outbox::Outcome& outcome) {
@@ -201,7 +211,7 @@ proto::Snapshot CrowdService::save() {
   archive.write(std::tie(density_period_, has_reported_jams_));
   proto::Snapshot snapshot;
   snapshot.set_state(archive.take());
-  record(service_.tick());
+  record();
   if (recorder_) snapshot.set_output_size(recorder_->sync());
 
   const auto add_total = [&](const char* name, std::uint64_t value) {

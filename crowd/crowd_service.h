@@ -12,7 +12,7 @@ class CrowdService {
  public:
   /// Populates the world, or restores it from the service's checkpoint.
   CrowdService(proto::Service& service, city::Atlas& atlas, agentlib::Population& population,
-               const agentlib::Usables& usables);
+               const agentlib::Usables& usables, const proto::FrameSource& world);
   CrowdService(const CrowdService&) = delete;
   CrowdService& operator=(const CrowdService&) = delete;
 
@@ -21,7 +21,10 @@ class CrowdService {
   /// This service's phase of a tick.
   void advance(Tick tick, std::span<const agentlib::Notice> notices);
   /// With the state between two ticks, before the second one's mail.
-  void record(Tick tick);
+  void record();
+  proto::Frame frame(const proto::Watch& watch) const;
+  /// Since this process started.
+  std::uint64_t city_changes_seen() const { return city_changes_seen_; }
 
  private:
   void listen();
@@ -36,7 +39,9 @@ class CrowdService {
   proto::Service& service_;
   city::Atlas& atlas_;
   agentlib::Population& population_;
+  const proto::FrameSource& world_;
   Crowds crowds_;
+  std::uint64_t city_changes_seen_ = 0;
   std::optional<Recorder> recorder_;
   /// How often CITY wants densities, and whether those that it has show a jam.
   Tick density_period_ = never;

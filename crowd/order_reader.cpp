@@ -99,6 +99,17 @@ Position OrderReader::position(const proto::Spot& wire) const {
   return {{static_cast<float>(x), static_cast<float>(y)}, level};
 }
 
+std::optional<Position> OrderReader::point(const Order::Intake& intake) const {
+  if (!intake.has_point()) return std::nullopt;
+  proto::Spot spot;
+  *spot.mutable_point() = intake.point();
+  const Position at = position(spot);
+  if (!stage_.atlas.has_standing_room(at))
+    throw InputError("there is no room to stand at {:g}, {:g}", intake.point().x(),
+                     intake.point().y());
+  return at;
+}
+
 agentlib::Formation OrderReader::formation(const proto::Formation& wire) const {
   using Kind = agentlib::Formation::Kind;
   agentlib::Formation read{known<Kind>(wire.kind(), proto::Formation::Kind_IsValid(wire.kind()))};
@@ -248,7 +259,10 @@ void OrderReader::check_intake(const Order& order) const {
   span_of(intake.over());
   if (order.has_create()) {
     check_new_name(who.group());
-    if (intake.place().empty()) throw InputError("a new group needs a place");
+    if (intake.place().empty() == !point(intake))
+      throw InputError("a new group needs either a place or a point");
+  } else if (intake.has_point()) {
+    throw InputError("only a new group can be put at a point");
   } else if (who.has_person() || who.has_everybody()) {
     throw InputError("people can only be added to a group or a crowd");
   } else if (const Subject joined = subject(who); joined.crowd) {

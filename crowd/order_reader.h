@@ -20,6 +20,8 @@ class OrderReader {
   GroupId group(const std::string& name) const;
   /// The first with that name or kind; none for an empty name.
   PlaceId place(const std::string& name) const;
+  /// Where a new group is to stand, if that is given as a point.
+  std::optional<Position> point(const proto::Order::Intake& intake) const;
   Plan plan(const proto::Plan& wire) const;
   static Plan plan(const proto::Order::Velocity& wire);
   Conduct conduct(const proto::Settings& wire) const;

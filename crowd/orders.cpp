@@ -229,8 +229,8 @@ void Crowds::add(const Subject& subject, const Order::Intake& intake) {
     return welcome(recruiter_.add_to_crowd(subject.crowd, intake.people(), place, arrivals, false));
   }
   const bool is_new = !stage_.roster.groups()[subject.group].routine;
-  const std::vector<PersonId> added =
-      recruiter_.add_to_group(subject.group, intake.people(), place);
+  const std::vector<PersonId> added = recruiter_.add_to_group(subject.group, intake.people(), place,
+                                                              OrderReader(stage_).point(intake));
   if (is_new) return welcome(std::array{Recruiter::Recruits{subject.group}});
   for (const PersonId person : added) {
     welcome(person);

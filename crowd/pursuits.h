@@ -106,6 +106,8 @@ class Pursuits {
 
   const Pursuit& operator[](PartyId id) const { return pursuits_[id]; }
   const Plan& plan_of(PartyId id) const { return plans_[pursuits_[id].plan]; }
+  /// What the goal in hand is called.
+  std::string goal_label(PartyId id) const;
   const Trips& trips() const { return trips_; }
   /// Why the scenario cannot be run; empty if it can.
   const std::string& refusal() const { return refusal_; }
@@ -154,7 +156,6 @@ class Pursuits {
     return stage_.person(person).activity == agentlib::Activity::walking;
   }
   std::string name_of(PartyId id) const;
-  std::string goal_label(PartyId id) const;
 
   PlanId file(Plan plan);
   std::uint32_t draw_step(PartyId id, std::optional<std::uint32_t> after) const;

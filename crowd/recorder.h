@@ -1,13 +1,12 @@
 #pragma once
 
-#include <optional>
-
 #include "base/record_file.h"
 #include "crowd/crowds.h"
+#include "proto/frame_source.h"
 
 namespace throng::crowd {
 
-/// Writes where everybody is, so many times a simulated second.
+/// Writes the whole world's frame, so many times a simulated second.
 class Recorder {
  public:
   /// Goes on after the first `keep` bytes of the file, which hold the frames up to `tick`.
@@ -15,7 +14,7 @@ class Recorder {
            std::uint64_t keep);
 
   /// Call with the state before each tick, and once more at the end. A frame is written only once.
-  void record(Tick tick, const agentlib::Population& population, const Crowds& crowds);
+  void record(const proto::FrameSource& world, const Roster& roster);
   /// Makes the file durable, and returns its size.
   std::uint64_t sync() { return file_.sync(); }
 
@@ -26,6 +25,7 @@ class Recorder {
   double frames_per_second_;
   std::uint64_t next_frame_ = 0;
   std::size_t groups_named_ = 0;
+  std::optional<std::uint64_t> fixtures_version_;
 };
 
 }  // namespace throng::crowd

@@ -185,14 +185,15 @@ std::vector<Recruiter::Recruits> Recruiter::add_to_crowd(CrowdId id, std::uint32
   return all;
 }
 
-std::vector<PersonId> Recruiter::add_to_group(GroupId id, std::uint32_t count, PlaceId place) {
+std::vector<PersonId> Recruiter::add_to_group(GroupId id, std::uint32_t count, PlaceId place,
+                                              std::optional<Position> point) {
   Group& group = stage_.roster.groups()[id];
   const Recipe recipe = group.crowd ? stage_.roster.crowds()[group.crowd].recipe : Recipe{};
   Pitch pitch;
   if (place) {
     pitch = pitch_at(place);
   } else {
-    const Position first = stage_.population.departure_of(group.members.front());
+    const Position first = point ? *point : stage_.population.departure_of(group.members.front());
     pitch = {first.level, {first.point}, {}};
   }
   std::vector<PersonId> added;

@@ -47,8 +47,9 @@ class Recruiter {
   /// or if `must_fit` and they do not.
   std::vector<Recruits> add_to_crowd(CrowdId id, std::uint32_t count, PlaceId place,
                                      const Arrivals& arrivals, bool must_fit);
-  /// At the place, or else beside its first member.
-  std::vector<PersonId> add_to_group(GroupId id, std::uint32_t count, PlaceId place);
+  /// At the place or the point, or else beside its first member.
+  std::vector<PersonId> add_to_group(GroupId id, std::uint32_t count, PlaceId place,
+                                     std::optional<Position> point);
 
  private:
   /// Where a batch of people is being put.

@@ -49,6 +49,17 @@ CrowdId Roster::find_crowd(const std::string& name) const {
   return {};
 }
 
+std::vector<GroupId> Roster::groups_with_in_name(const std::string& text, std::size_t most) const {
+  const std::string wanted = fold(text);
+  std::vector<GroupId> found;
+  for (const auto& [name, id] : by_name_) {
+    if (name.find(wanted) != std::string::npos && !groups_[id].members.empty()) found.push_back(id);
+  }
+  std::sort(found.begin(), found.end());
+  found.resize(std::min(found.size(), most));
+  return found;
+}
+
 std::string Roster::hint_for_group(const std::string& name) const {
   constexpr std::size_t newest_considered = 10'000;
   if (find_crowd(name)) return fmt::format("; did you mean \"crowd {}\"?", name);

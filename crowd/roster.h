@@ -98,6 +98,8 @@ class Roster {
   /// None if there is no such thing.
   GroupId find_group(const std::string& name) const;
   CrowdId find_crowd(const std::string& name) const;
+  /// The oldest of those that are not empty.
+  std::vector<GroupId> groups_with_in_name(const std::string& text, std::size_t most) const;
   std::string hint_for_group(const std::string& name) const;
   /// Those that are not empty. For a person, theirs.
   std::vector<GroupId> groups_of(const Subject& subject) const;

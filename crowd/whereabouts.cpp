@@ -19,7 +19,47 @@ void add_joints(const agentlib::Clip& clip, Tick since_start, proto::Whereabouts
   }
 }
 
+/// Empty for somebody who is getting on.
+std::string reason_to_wait(PersonId id, const Crowds& crowds) {
+  constexpr float crawl = 0.15F;
+  const Stage& stage = crowds.stage();
+  const agentlib::Person& person = stage.person(id);
+  const Pursuit& pursuit = crowds.pursuits()[person.party];
+  const agentlib::Bodies& bodies = stage.population.bodies();
+  if (person.presence == agentlib::Presence::expected) return "has not come yet";
+  if (bodies.contains(id) && length(bodies.at(bodies.slot_of(id)).velocity) > crawl) return "";
+  if (person.activity == agentlib::Activity::walking ||
+      person.activity == agentlib::Activity::settling)
+    return stage.population.explain_standstill(id);
+
+  const std::string how_long =
+      pursuit.due == never ? "" : fmt::format("{:.0f} s", seconds_of(pursuit.due - stage.now()));
+  switch (pursuit.phase) {
+    case Phase::routing: return "is working out the way";
+    case Phase::balked: return fmt::format("found no way, and goes on in {}", how_long);
+    case Phase::trailing: return "keeps near the leader";
+    case Phase::walking: return "waits for the others to arrive";
+    case Phase::confirming:
+    case Phase::gathering: return "waits for the others, or for a turn";
+    case Phase::staying:
+      return how_long.empty() ? "has arrived, and stays" : fmt::format("stays {} longer", how_long);
+    case Phase::idle: break;
+  }
+  return pursuit.motive == Motive::order ? "waits for an order" : "has nowhere to go";
+}
+
 }  // namespace
+
+proto::GroupList groups_called(const std::string& part_of_name, const Roster& roster) {
+  constexpr int most_listed = 20;
+  proto::GroupList list;
+  const GroupId exact = roster.find_group(part_of_name);
+  if (exact && !roster.groups()[exact].members.empty()) list.add_names(roster.groups()[exact].name);
+  for (const GroupId id : roster.groups_with_in_name(part_of_name, most_listed)) {
+    if (id != exact && list.names_size() < most_listed) list.add_names(roster.groups()[id].name);
+  }
+  return list;
+}
 
 proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   const Stage& stage = crowds.stage();
@@ -49,6 +89,11 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   if (person.presence == agentlib::Presence::indoors && phase != Phase::walking) doing = "inside";
   if (person.presence == agentlib::Presence::expected) doing = "expected";
   wire.set_doing(std::string(doing));
+  wire.set_group_id(person.group.value);
+  if (const CrowdId crowd = stage.roster.groups()[person.group].crowd)
+    wire.set_crowd(stage.roster.crowds()[crowd].name);
+  if (phase != Phase::idle) wire.set_goal(crowds.pursuits().goal_label(person.party));
+  wire.set_waiting(reason_to_wait(id, crowds));
   constexpr std::array controls{"autonomous", "guided", "reacting"};
   wire.set_control(controls.at(static_cast<std::size_t>(crowds.pursuits()[person.party].motive)));
   if (person.pose() == agentlib::Pose::playing)

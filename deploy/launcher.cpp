@@ -11,6 +11,7 @@
 #include "deploy/processes.h"
 #include "deploy/progress_line.h"
 #include "deploy/run_directory.h"
+#include "deploy/viewer_program.h"
 #include "proto/cluster.pb.h"
 #include "proto/connection.h"
 #include "proto/crowd.pb.h"
@@ -26,26 +27,19 @@ using WallClock = std::chrono::steady_clock;
 /// A client of the cluster that says when it is up, and keeps the progress line.
 class Onlooker {
  public:
-  Onlooker(proto::EventLoop& loop, const std::string& endpoint, const Path& directory)
+  Onlooker(proto::EventLoop& loop, const std::string& endpoint,
+           const std::function<void(const proto::ClockStatus&)>& on_start)
       : loop_(loop), connection_(loop, endpoint, 60s) {
-    connection_.ask<proto::ClockStatus>(
-        proto::AwaitStart(), [this, directory](const auto& clock) { greet(clock, directory); },
-        ignore);
+    const auto start = [this, on_start](const proto::ClockStatus& clock) {
+      on_start(clock);
+      last_tick_ = clock.tick();
+      last_look_ = WallClock::now();
+      look_again();
+    };
+    connection_.ask<proto::ClockStatus>(proto::AwaitStart(), start, ignore);
   }
 
  private:
-  void greet(const proto::ClockStatus& clock, const Path& directory) {
-    clear_progress();
-    std::cout << fmt::format(
-                     "{} in {}\nSteer it from another terminal with: {} console --connect {}\n",
-                     clock.paused() ? "Paused" : "Running", directory.string(),
-                     Path(program_invocation_name).lexically_normal().string(), directory.string())
-              << std::flush;
-    last_tick_ = clock.tick();
-    last_look_ = WallClock::now();
-    look_again();
-  }
-
   /// The supervisor reports on a cluster that has gone.
   static void ignore(const proto::Error&) {}
 
@@ -85,8 +79,10 @@ class Onlooker {
 
 class Supervisor {
  public:
-  Supervisor(const Path& directory, const std::string& listen) : files_{directory} {
-    const std::string endpoint = listen.empty() ? proto::private_endpoint() : listen;
+  Supervisor(const Path& directory, const RunSettings& settings)
+      : files_{directory}, wants_window_(!settings.is_headless && has_display()) {
+    const std::string endpoint =
+        settings.listen.empty() ? proto::private_endpoint() : settings.listen;
     stop_signals_ = loop_.on_signals({SIGINT, SIGTERM}, [this] { stop(); });
     child_signals_ = loop_.on_signals({SIGCHLD}, [this] { reap(); });
     processes_.start("controller",
@@ -94,7 +90,7 @@ class Supervisor {
     for (const char* name : {"city", "world", "rbbs"}) {
       processes_.start(name, {"serve", name, "--connect", endpoint});
     }
-    onlooker_.emplace(loop_, endpoint, directory);
+    onlooker_.emplace(loop_, endpoint, [this](const proto::ClockStatus& clock) { greet(clock); });
   }
 
   int run() {
@@ -105,6 +101,26 @@ class Supervisor {
   }
 
  private:
+  std::string command(std::string_view client) const {
+    return fmt::format("{} {} --connect {}",
+                       Path(program_invocation_name).lexically_normal().string(), client,
+                       files_.directory.string());
+  }
+
+  void greet(const proto::ClockStatus& clock) {
+    clear_progress();
+    try {
+      if (wants_window_) window_.emplace(files_.directory);
+    } catch (const Failure& error) {
+      std::cerr << fmt::format("throng: {}\n", error.what());
+    }
+    std::cout << fmt::format("{} in {}\nSteer it from another terminal with: {}\n",
+                             clock.paused() ? "Paused" : "Running", files_.directory.string(),
+                             command("console"));
+    if (!window_) std::cout << fmt::format("Watch it with: {}\n", command("view"));
+    std::cout << std::flush;
+  }
+
   /// The first time, in good order; the second, or before the run has started, at once.
   void stop() {
     // timeout(1) signals a program and then its process group, which is one request.
@@ -117,6 +133,14 @@ class Supervisor {
   }
 
   void reap() {
+    if (window_ && window_->reap()) {
+      clear_progress();
+      std::cout << fmt::format(
+                       "The window has closed, and the run goes on until Ctrl-C. "
+                       "Watch it again with: {}\n",
+                       command("view"))
+                << std::flush;
+    }
     while (const auto ended = processes_.reap()) {
       if (ended->status == 0) continue;
       // The first to be reaped need not be the first to have failed.
@@ -141,10 +165,12 @@ class Supervisor {
   }
 
   proto::RunFiles files_;
+  bool wants_window_;
   proto::EventLoop loop_;
   proto::EventLoop::Subscription stop_signals_, child_signals_, deadline_;
   Processes processes_;
   std::optional<Onlooker> onlooker_;
+  std::optional<ViewerWindow> window_;
   WallClock::time_point asked_to_stop_;
   int status_ = 0;
 };
@@ -159,8 +185,8 @@ void print_summary(const proto::RunFiles& files) {
       number("trips_failed"), files.directory.string());
 }
 
-int supervise(const Path& directory, const std::string& listen) {
-  const int status = Supervisor(directory, listen).run();
+int supervise(const Path& directory, const RunSettings& settings) {
+  const int status = Supervisor(directory, settings).run();
   const proto::RunFiles files{directory};
   if (status == 0 && std::filesystem::exists(files.summary())) print_summary(files);
   return status;
@@ -173,14 +199,14 @@ int launch(const RunSettings& settings) {
   if (settings.spec.people() == 0 && settings.spec.crowds().empty() && !settings.has_people) {
     std::cout << "The city starts empty; --people N fills it.\n";
   }
-  const int status = supervise(directory.path(), settings.listen);
+  const int status = supervise(directory.path(), settings);
   // The controller opens its journal once set-up is over.
   if (std::filesystem::exists(proto::RunFiles{directory.path()}.journal())) directory.keep();
   return status;
 }
 
 int resume(const Path& directory, const GivenOptions& options) {
-  return supervise(directory, reopen_run_directory(directory, options).listen);
+  return supervise(directory, reopen_run_directory(directory, options));
 }
 
 }  // namespace throng::deploy

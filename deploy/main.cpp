@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "base/command_line.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "city/osm/town.h"
@@ -17,6 +18,7 @@
 #include "deploy/progress_line.h"
 #include "deploy/run_directory.h"
 #include "deploy/scenario.h"
+#include "deploy/viewer_program.h"
 #include "deploy/world.h"
 #include "proto/discovery.h"
 #include "rbbs/rbbs_service.h"
@@ -46,6 +48,7 @@ class CommandLine {
     app_.require_subcommand(1);
     add_run();
     add_console();
+    app_.add_subcommand("view", "Watch a running city or a recording in 3D");
     add_import();
     add_export();
     add_check();
@@ -55,39 +58,18 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
+    if (argc > 1 && argv[1] == std::string_view("view")) become_viewer({argv + 2, argv + argc});
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& help) {
       return app_.exit(help);
     } catch (const CLI::ParseError& error) {
-      throw InputError("{}", explain(error));
+      throw InputError("{}", explain_misuse(app_, error));
     }
     return status_;
   }
 
  private:
-  std::string explain(const CLI::ParseError& error) const {
-    const CLI::App* command = &app_;
-    std::string path = "throng";
-    while (!command->get_subcommands().empty()) {
-      command = command->get_subcommands().front();
-      path += " " + command->get_name();
-    }
-    const std::vector<std::string> unknown = command->remaining();
-    if (unknown.empty()) return fmt::format("{}; see `{} --help`", error.what(), path);
-
-    NearMatch match(unknown.front());
-    for (const CLI::Option* option : command->get_options()) {
-      match.consider(option->get_name());
-    }
-    for (const CLI::App* subcommand : command->get_subcommands({})) {
-      match.consider(subcommand->get_name());
-    }
-    return fmt::format(
-        "`{}` does not take \"{}\"{}", path, unknown.front(),
-        match.hint().empty() ? fmt::format("; see `{} --help`", path) : match.hint());
-  }
-
   void add_run_options(CLI::App& command, bool for_resume) {
     for (const RunOption& option : run_options()) {
       if (for_resume && !option.can_change_on_resume) continue;

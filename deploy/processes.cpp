@@ -1,47 +1,16 @@
 #include "deploy/processes.h"
 
-#include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
-#include <filesystem>
 #include <utility>
 
-#include "base/error.h"
+#include "base/child_process.h"
 
 namespace throng::deploy {
-namespace {
-
-int wait_for(pid_t pid, int options) {
-  int status = 0;
-  while (waitpid(pid, &status, options) < 0 && errno == EINTR) {
-  }
-  return status;
-}
-
-}  // namespace
-
 void Processes::start(const std::string& name, std::vector<std::string> arguments) {
-  std::string program = std::filesystem::read_symlink("/proc/self/exe");
-  std::vector<char*> argv{program.data()};
-  for (std::string& argument : arguments) {
-    argv.push_back(argument.data());
-  }
-  argv.push_back(nullptr);
-
-  const pid_t parent = getpid();
-  const pid_t child = fork();
-  if (child < 0) throw Failure("cannot start {}: {}", name, std::generic_category().message(errno));
-  if (child == 0) {
-    // A session of its own keeps Ctrl-C from it, so that the launcher can end the run in good
-    // order.
-    setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() == parent) execv(program.c_str(), argv.data());
-    _exit(exit_failure);
-  }
-  running_[name] = child;
+  // Ctrl-C does not reach it, so the launcher can end the run in good order.
+  running_[name] = start_child(this_program(), std::move(arguments), SIGKILL);
 }
 
 void Processes::signal(const std::string& name, int signal) const {
@@ -66,7 +35,7 @@ std::vector<Processes::Exit> Processes::kill_all() {
   std::vector<Exit> ended;
   std::vector<pid_t> stopped;
   for (const auto& [name, pid] : std::exchange(running_, {})) {
-    const int status = wait_for(pid, WUNTRACED);
+    const int status = wait_for_child(pid, WUNTRACED);
     if (WIFSTOPPED(status)) {
       stopped.push_back(pid);
     } else {
@@ -75,7 +44,7 @@ std::vector<Processes::Exit> Processes::kill_all() {
   }
   for (const pid_t pid : stopped) {
     kill(pid, SIGKILL);
-    wait_for(pid, 0);
+    wait_for_child(pid, 0);
   }
   return ended;
 }

@@ -30,7 +30,7 @@ double speed_of(const std::string& value) {
   if (text == "max") return 0;
   if (text.ends_with('x')) text.pop_back();
   const double speed = parse_number(text).value_or(0);
-  if (speed < 0.001 || speed > 1e6)
+  if (speed < proto::slowest_clock || speed > proto::fastest_clock)
     throw InputError("must be max, or a number from 0.001 to 1000000, not \"{}\"", value);
   return speed;
 }
@@ -77,7 +77,7 @@ constexpr std::array options{
     RunOption{"paused", "", "Wait for `resume` or `step` from the console", true,
               [](RunSettings& run, Value value) { run.spec.set_paused(is_on(value)); }},
     RunOption{"headless", "", "Open no window", true,
-              [](RunSettings&, Value value) { is_on(value); }},
+              [](RunSettings& run, Value value) { run.is_headless = is_on(value); }},
     RunOption{
         "threads", "N", "Threads for walking and for routing (one on each core)", true,
         [](RunSettings& run, Value value) { run.spec.set_threads(whole(value, 1, most_threads)); }},

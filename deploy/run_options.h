@@ -20,6 +20,7 @@ struct RunSettings {
   /// Empty for a private socket.
   std::string listen;
   bool has_people = false;
+  bool is_headless = false;
 };
 
 /// An option of `run`. One description serves the command line and a scenario's `[run]` table.

@@ -4,6 +4,8 @@
 #include "city/model/city_file.h"
 #include "crowd/crowd_service.h"
 #include "proto/city.pb.h"
+#include "proto/frame_publisher.h"
+#include "smartobjects/appearance.h"
 #include "smartobjects/object_service.h"
 
 namespace throng::deploy {
@@ -15,46 +17,95 @@ city::City fetch_city(proto::Service& service) {
       service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed());
 }
 
-class World {
+class World final : public proto::FrameSource {
  public:
-  World(proto::Service& crowd_link, proto::Service& object_link)
+  World(proto::EventLoop& loop, const std::string& endpoint, proto::Service& crowd_link,
+        proto::Service& object_link)
       : crowd_link_(crowd_link),
         object_link_(object_link),
         atlas_(fetch_city(crowd_link)),
         population_(atlas_, crowd_link.run().seed()),
         objects_(object_link, atlas_.city(), population_),
-        crowd_(crowd_link, atlas_, population_, objects_.usables()) {
+        crowd_(crowd_link, atlas_, population_, objects_.objects(), *this),
+        frames_(loop, endpoint, *this, [this] { run_granted_ticks(); }) {
+    crowd_link.answer<proto::FindFrameChannel>([this](const auto&) { return frames_.channel(); });
     for (proto::Service* link : {&crowd_link, &object_link}) {
-      link->on_grant([this] { run_if_granted(); });
+      link->on_grant([this] { begin_if_granted(); });
       link->enlist();
     }
   }
 
- private:
-  /// The two services share their ticks, so each grant waits for its twin.
-  void run_if_granted() {
-    if (crowd_link_.grant() == nullptr || object_link_.grant() == nullptr) return;
-    const Tick first = crowd_link_.grant()->first_tick();
-    const Tick end = first + crowd_link_.grant()->ticks();
-    if (end > first) crowd_.record(first);
-    crowd_link_.deliver_mail();
+  Tick tick() const override { return population_.tick(); }
 
-    object_link_.deliver_mail();
-    if (end == first) crowd_.set_up();
-    for (Tick tick = first; tick < end; ++tick) {
-      step(tick);
-    }
-    crowd_link_.finish_grant();
-    object_link_.finish_grant();
+  proto::Frame frame(const proto::Watch& watch) const override {
+    proto::Frame frame = crowd_.frame(watch);
+    smartobjects::add_moved_objects(objects_.objects(), proto::region_of(watch), frame);
+    return frame;
   }
 
-  void step(Tick tick) {
+  Absence absence_of(PersonId person) const override {
+    switch (population_.people()[person].presence) {
+      case agentlib::Presence::indoors: return Absence::indoors;
+      case agentlib::Presence::gone: return Absence::removed;
+      default: return Absence::out_of_view;
+    }
+  }
+
+  proto::Fixtures fixtures() const override {
+    proto::Fixtures fixtures;
+    smartobjects::add_objects_at_rest(objects_.objects(), fixtures);
+    for (const city::Alteration& alteration : atlas_.overlay().alterations()) {
+      for (const city::Patch& patch : alteration.patches) {
+        proto::Change& change = *fixtures.add_changes();
+        change.set_kind(static_cast<proto::Change::Kind>(alteration.kind));
+        change.set_name(alteration.name);
+        change.set_level(patch.level);
+        proto::to_wire(patch.shape, *change.mutable_area());
+      }
+    }
+    return fixtures;
+  }
+
+  std::uint64_t fixtures_version() const override { return crowd_.city_changes_seen(); }
+
+ private:
+  /// The two services share their ticks, so each grant waits for its twin.
+  void begin_if_granted() {
+    if (crowd_link_.grant() == nullptr || object_link_.grant() == nullptr) return;
+    const Tick ticks = crowd_link_.grant()->ticks();
+    if (ticks > 0) crowd_.record();
+    crowd_link_.deliver_mail();
+    object_link_.deliver_mail();
+    if (ticks == 0) crowd_.set_up();
+    granted_until_ = crowd_link_.grant()->first_tick() + ticks;
+    run_granted_ticks();
+  }
+
+  /// Stops short while a lossless subscriber holds the clock, and is called again once it lets go.
+  void run_granted_ticks() {
+    if (!granted_until_) return;
+    while (frames_.publish()) {
+      if (tick() < *granted_until_) {
+        step();
+        continue;
+      }
+      granted_until_.reset();
+      crowd_link_.finish_grant();
+      object_link_.finish_grant();
+      return;
+    }
+  }
+
+  void step() {
+    const Tick now = tick();
     const std::vector<agentlib::Notice> notices = population_.steer_everyone();
-    crowd_.advance(tick, notices);
+    crowd_.advance(now, notices);
     population_.bring_out();
-    objects_.advance(tick);
+    objects_.advance(now);
     population_.move();
-    crowd_.record(tick + 1);
+    crowd_link_.set_tick(tick());
+    object_link_.set_tick(tick());
+    crowd_.record();
   }
 
   proto::Service& crowd_link_;
@@ -63,6 +114,8 @@ class World {
   agentlib::Population population_;
   smartobjects::ObjectService objects_;
   crowd::CrowdService crowd_;
+  proto::FramePublisher frames_;
+  std::optional<Tick> granted_until_;
 };
 
 }  // namespace
@@ -72,7 +125,7 @@ void run_world(const std::string& endpoint) {
   proto::Service crowd_link(loop, endpoint, proto::crowd_service, "world");
   proto::Service object_link(loop, endpoint, proto::object_service, "world");
   with_threads(crowd_link.run().threads(), [&] {
-    World world(crowd_link, object_link);
+    World world(loop, endpoint, crowd_link, object_link);
     loop.run();
   });
 }

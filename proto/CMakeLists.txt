@@ -1,4 +1,4 @@
-set(schemas city cluster common crowd envelope files objects orders rbbs run)
+set(schemas city cluster common crowd envelope files frames objects orders rbbs run)
 
 set(generated_root ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})
@@ -17,6 +17,7 @@ target_include_directories(throng_schemas SYSTEM PUBLIC ${generated_root})
 target_link_libraries(throng_schemas PUBLIC protobuf::libprotobuf)
 
 throng_library(proto
-  SOURCES connection.cpp discovery.cpp event_loop.cpp message.cpp service.cpp socket.cpp
+  SOURCES connection.cpp discovery.cpp event_loop.cpp frame_publisher.cpp message.cpp service.cpp
+          socket.cpp
   USES base schemas
   PRIVATE Boost::headers cppzmq nlohmann_json::nlohmann_json Threads::Threads)

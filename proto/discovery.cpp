@@ -43,7 +43,10 @@ std::string unique_name() {
 void remove_traces(const Path& announcement, const std::string& endpoint) {
   std::error_code ignored;
   const Path socket = endpoint.starts_with(ipc_scheme) ? endpoint.substr(ipc_scheme.size()) : "";
-  if (socket.parent_path() == announcement.parent_path()) std::filesystem::remove(socket, ignored);
+  if (socket.parent_path() == announcement.parent_path()) {
+    remove_socket_file(endpoint);
+    remove_socket_file(frame_endpoint_beside(endpoint));
+  }
   std::filesystem::remove(announcement, ignored);
 }
 
@@ -71,6 +74,16 @@ std::map<Path, std::string> running_clusters() {
 
 std::string private_endpoint() {
   return std::string(ipc_scheme) + (runtime_directory() / (unique_name() + ".socket")).string();
+}
+
+std::string frame_endpoint_beside(const std::string& controller) {
+  return controller.starts_with(ipc_scheme) ? controller + ".frames" : "tcp://127.0.0.1:*";
+}
+
+void remove_socket_file(const std::string& endpoint) {
+  std::error_code ignored;
+  if (endpoint.starts_with(ipc_scheme))
+    std::filesystem::remove(endpoint.substr(ipc_scheme.size()), ignored);
 }
 
 void check_listen_endpoint(const std::string& endpoint) {

@@ -12,6 +12,13 @@ namespace throng::proto {
 /// A new endpoint in a directory that only this user can enter.
 std::string private_endpoint();
 
+/// Where the frames of the cluster with that controller are to be had: no easier to reach than it
+/// is.
+std::string frame_endpoint_beside(const std::string& controller);
+
+/// ZeroMQ leaves the file of an ipc endpoint behind.
+void remove_socket_file(const std::string& endpoint);
+
 /// Throws InputError unless the endpoint is an ipc path or a TCP port on loopback.
 void check_listen_endpoint(const std::string& endpoint);
 

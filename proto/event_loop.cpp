@@ -103,6 +103,13 @@ void EventLoop::run_until(const std::function<bool()>& is_done) {
   }
 }
 
+void EventLoop::run_for(std::chrono::nanoseconds time) {
+  bool is_over = false;
+  const Subscription timer = after(time, [&] { is_over = true; });
+  run_until([&] { return is_over; });
+  context_->io.poll();
+}
+
 void EventLoop::run() {
   run_until([this] { return stopped_; });
 }

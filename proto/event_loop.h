@@ -26,6 +26,9 @@ class EventLoop {
   [[nodiscard]] Subscription on_signals(std::initializer_list<int> signals, Handler handler);
 
   void run_until(const std::function<bool()>& is_done);
+  /// Runs the handlers that are ready or become so within that time. For a program that has a loop
+  /// of its own.
+  void run_for(std::chrono::nanoseconds time);
   /// Until `stop`.
   void run();
   void stop() { stopped_ = true; }

@@ -84,6 +84,9 @@ struct Untag : peg::seq<Word<"untag">, Token<"a tag", Name>> {};
 
 struct Pause : Word<"pause"> {};
 struct Resume : Word<"resume"> {};
+struct Speed
+    : peg::seq<Word<"speed">,
+               peg::sor<Word<"max">, peg::seq<Token<"a number", Number>, peg::opt<Word<"x">>>>> {};
 struct Checkpoint : Word<"checkpoint"> {};
 struct Stop : Word<"stop"> {};
 struct Status : Word<"status"> {};

@@ -246,6 +246,7 @@ inline void mean(Of<g::Reset>, Draft& d) {
 }
 inline void mean(Of<g::Create>, Draft& d) {
   d.take_intake(*d.order.mutable_create());
+  if (d.spot.has_point()) *d.order.mutable_create()->mutable_point() = d.spot.point();
 }
 inline void mean(Of<g::Add>, Draft& d) {
   d.take_intake(*d.order.mutable_add());
@@ -311,6 +312,11 @@ inline void mean(Of<g::Resume>, Draft& d) {
 }
 inline void mean(Of<g::Step>, Draft& d) {
   d.verb = Verb::step;
+}
+inline void mean(Of<g::Speed>, Draft& d) {
+  if (!d.numbers.empty() && d.numbers.front() == 0)
+    throw InputError("the speed cannot be 0; say `pause`");
+  d.verb = Verb::speed;
 }
 inline void mean(Of<g::Checkpoint>, Draft& d) {
   d.verb = Verb::checkpoint;

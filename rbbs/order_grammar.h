@@ -124,8 +124,8 @@ struct Reset : peg::seq<Word<"reset">, Who> {};
 
 struct At : peg::sor<Word<"at">, Word<"in">> {};
 struct Size : HowMany {};
-struct Create
-    : peg::seq<Word<"create">, peg::opt<Word<"a">>, Group, Word<"of">, Size, People, At, Place> {};
+struct Create : peg::seq<Word<"create">, peg::opt<Word<"a">>, Group, Word<"of">, Size, People, At,
+                         peg::sor<Coordinates, Place>> {};
 struct Add : peg::seq<Word<"add">, Size, People, Word<"to">, Who, peg::opt<At, NamedSpot>,
                       peg::opt<Word<"over">, Time>> {};
 struct Remove : peg::seq<Word<"remove">, peg::opt<Size, People, Word<"from">>, Who> {};
@@ -145,7 +145,7 @@ struct Where : peg::seq<Word<"where">, Word<"is">, Who> {};
 struct WholeSentence
     : peg::seq<Gap,
                peg::sor<Order, Where, Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag, Pause,
-                        Resume, Step, Checkpoint, Stop, Status, Help>,
+                        Resume, Step, Speed, Checkpoint, Stop, Status, Help>,
                Token<"the end of the sentence", End>> {};
 
 }  // namespace throng::rbbs::grammar

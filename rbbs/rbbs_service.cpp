@@ -128,6 +128,7 @@ class Rbbs {
       case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
       case Verb::resume: return work_clock(proto::Resume(), "Running from", respond);
       case Verb::step: return step(sentence.count, respond);
+      case Verb::speed: return set_speed(sentence.numbers, respond);
       case Verb::checkpoint: return work_clock(proto::TakeCheckpoint(), "Saved at", respond);
       case Verb::stop: return work_clock(proto::Stop(), "Stopped at", respond);
       case Verb::status: return tell_status(respond);
@@ -140,9 +141,20 @@ class Rbbs {
     if (order.has_merge_into() || (order.has_remove() && order.remove() == 0))
       promised_.erase(key_of(order.who()));
     if (new_group_in(order).empty()) return true;
-    const std::span<const PlaceId> places = place_names_.find(order.create().place());
-    return promised_.emplace(fold(new_group_in(order)), places.empty() ? PlaceId{} : places.front())
-        .second;
+    return promised_.emplace(fold(new_group_in(order)), start_of(order.create())).second;
+  }
+
+  std::optional<proto::Point> start_of(const proto::Order::Intake& intake) const {
+    if (intake.has_point()) {
+      proto::Point point;
+      point.set_x(static_cast<float>(intake.point().x() - service_.run().origin().x()));
+      point.set_y(static_cast<float>(intake.point().y() - service_.run().origin().y()));
+      point.set_level(intake.point().level());
+      return point;
+    }
+    const std::span<const PlaceId> places = place_names_.find(intake.place());
+    if (places.empty()) return std::nullopt;
+    return places_.places(static_cast<int>(places.front().value)).meeting_point();
   }
 
   void check_order(const proto::Sentence& said, const proto::Order& order,
@@ -205,8 +217,7 @@ class Rbbs {
       const bool is_promised = found.absence().starts_with("there is no") &&
                                promise != promised_.end() && promise->second;
       if (is_promised) {
-        *found.mutable_position() =
-            places_.places(static_cast<int>(promise->second.value)).meeting_point();
+        *found.mutable_position() = *promise->second;
         found.set_doing("expected");
       } else if (!found.absence().empty()) {
         throw InputError("{}", found.absence());
@@ -236,7 +247,8 @@ class Rbbs {
     });
   }
 
-  void work_clock(const proto::Message& request, const char* done, const Responder& respond) {
+  void work_clock(const proto::Message& request, const std::string& done,
+                  const Responder& respond) {
     ask<ClockStatus>(request, respond, [=](const ClockStatus& clock) {
       Answer answer = make_answer(
           clock.tick(),
@@ -251,6 +263,15 @@ class Rbbs {
     proto::Step request;
     request.set_ticks(ticks);
     work_clock(request, "Paused at", respond);
+  }
+
+  void set_speed(const std::vector<double>& numbers, const Responder& respond) {
+    proto::SetSpeed request;
+    request.set_speed(numbers.empty() ? 0 : numbers.front());
+    work_clock(request,
+               numbers.empty() ? "Full speed from"
+                               : fmt::format("{:g} times real time from", numbers.front()),
+               respond);
   }
 
   void tell_status(const Responder& respond) {
@@ -292,7 +313,7 @@ class Rbbs {
   /// What became of each group's last order, by folded name. This is the service's state.
   std::map<std::string, std::string> news_;
   /// The groups whose creation was accepted, and where. CROWD may not have heard of them yet.
-  std::map<std::string, PlaceId> promised_;
+  std::map<std::string, std::optional<proto::Point>> promised_;
   /// What the last change that was accepted under each name did, and when.
   struct Promise {
     bool is_in_force = false;

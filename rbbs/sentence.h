@@ -23,6 +23,7 @@ struct Sentence {
     pause,
     resume,
     step,
+    speed,
     checkpoint,
     stop,
     status,
@@ -39,7 +40,7 @@ struct Sentence {
 
   /// An obstacle's, or a tag.
   std::string name;
-  /// A circle's x, y and radius, and perhaps its level.
+  /// A circle's x, y and radius, and perhaps its level. For `speed`, the speed unless it is `max`.
   std::vector<double> numbers;
 };
 

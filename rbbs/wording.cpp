@@ -8,6 +8,17 @@
 
 namespace throng::rbbs {
 
+namespace {
+
+proto::Spot spot_of(const proto::Order::Intake& intake) {
+  proto::Spot spot;
+  spot.set_place(intake.place());
+  if (intake.has_point()) *spot.mutable_point() = intake.point();
+  return spot;
+}
+
+}  // namespace
+
 std::string help_text() {
   return R"(create group G of 2 at "Town Museum"   a new group, at a place with that name or of that kind
 group G: go to the supermarket         to the nearest place of that kind, or with that name
@@ -31,6 +42,7 @@ tag "Central Park" as avoid            or a circle; routes weigh tags such as av
 untag avoid
 pause, resume
 step 600                               runs that many ticks of 0.1 s, then pauses
+speed 4                                times real time, or max
 checkpoint                             saves the run for `throng resume`
 status
 stop                                   ends the run)";
@@ -68,7 +80,7 @@ std::string describe(const proto::Order& order) {
     case Order::kReset: return fmt::format("Forgetting the settings of {}.", who);
     case Order::kCreate:
       return fmt::format("Creating {} of {} at {}.", who, order.create().people(),
-                         unquoted(order.create().place()));
+                         describe(spot_of(order.create())));
     case Order::kAdd:
       return fmt::format("Adding {} to {}.", counted(order.add().people(), "person", "people"),
                          who);

@@ -1,1 +1,3 @@
-throng_library(smartobjects SOURCES automatic_door.cpp object_service.cpp objects.cpp USES agentlib proto)
+throng_library(smartobjects
+  SOURCES appearance.cpp automatic_door.cpp object_service.cpp objects.cpp
+  USES agentlib proto)

@@ -15,7 +15,7 @@ class ObjectService {
 
   /// This service's phase of a tick.
   void advance(Tick tick);
-  const agentlib::Usables& usables() const { return objects_; }
+  const Objects& objects() const { return objects_; }
 
  private:
   proto::ObjectList list() const;

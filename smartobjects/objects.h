@@ -17,6 +17,7 @@ class Objects final : public agentlib::Usables {
 
   Found nearest(std::string_view name_or_kind, Position from) const override;
 
+  const city::City& city() const { return city_; }
   const Table<ObjectId, AutomaticDoor>& doors() const { return doors_; }
   const std::string& name_of(ObjectId id) const { return names_[id]; }
   Vec2 position_of(ObjectId id) const { return city_.entrances[doors_[id].entrance].door; }

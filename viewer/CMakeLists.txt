@@ -1,4 +1,18 @@
 add_executable(throng-scene scene_converter.cpp)
-target_compile_options(throng-scene PRIVATE ${THRONG_WARNINGS})
 target_link_libraries(throng-scene PRIVATE throng_city_model PkgConfig::osg)
-set_target_properties(throng-scene PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(core)
+add_subdirectory(draw)
+add_subdirectory(ui)
+
+throng_library(viewer
+  SOURCES canvas.cpp capture.cpp options.cpp view.cpp virtual_display.cpp window.cpp
+  USES viewer_ui
+  PUBLIC PkgConfig::osg_viewer)
+add_executable(throng-view main.cpp)
+target_link_libraries(throng-view PRIVATE throng_viewer CLI11::CLI11)
+
+foreach(program throng-scene throng-view)
+  target_compile_options(${program} PRIVATE ${THRONG_WARNINGS})
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()

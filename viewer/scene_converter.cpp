@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <osg/Geometry>
+#include <osg/Material>
 #include <osg/TriangleFunctor>
 #include <osgDB/ReadFile>
 #include <osgDB/Registry>
@@ -40,7 +41,9 @@ class Flattener : public osg::NodeVisitor {
     const bool is_moved = std::exchange(last_transform_, to_world) != to_world;
     if (scene.parts.empty() || path.empty() || scene.parts.back().path != path || is_moved)
       scene.parts.push_back({path, {}});
+    const std::optional<city::Rgb> colour = colour_of(drawable);
     for (const auto& corners : triangles.all) {
+      scene.parts.back().colours.push_back(colour);
       city::Triangle& triangle = scene.parts.back().triangles.emplace_back();
       for (std::size_t i = 0; i < corners.size(); ++i) {
         const osg::Vec3f world = osg::Vec3d(corners[i]) * to_world;
@@ -57,6 +60,22 @@ class Flattener : public osg::NodeVisitor {
   city::Scene scene;
 
  private:
+  /// That of the innermost material, or else of its first vertex.
+  std::optional<city::Rgb> colour_of(const osg::Drawable& drawable) const {
+    std::optional<osg::Vec4> colour;
+    if (const osg::Geometry* geometry = drawable.asGeometry()) {
+      const auto* colours = dynamic_cast<const osg::Vec4Array*>(geometry->getColorArray());
+      if (colours != nullptr && !colours->empty()) colour = colours->front();
+    }
+    for (const osg::Node* node : getNodePath()) {
+      if (node->getStateSet() == nullptr) continue;
+      if (const auto* material = dynamic_cast<const osg::Material*>(
+              node->getStateSet()->getAttribute(osg::StateAttribute::MATERIAL)))
+        colour = material->getDiffuse(osg::Material::FRONT);
+    }
+    return colour ? std::optional(colour->asRGBA() >> 8) : std::nullopt;
+  }
+
   std::vector<std::string> names() const {
     std::vector<std::string> path;
     for (const osg::Node* node : getNodePath()) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "city/compile/plan.h"
+#include "city/mesh/walk_graph.h"
 #include "city/model/atlas.h"
-#include "city/routing/walk_graph.h"
 #include "city/segment_index.h"
 
 namespace throng::city {

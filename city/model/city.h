@@ -8,6 +8,7 @@
 #include "city/model/area.h"
 #include "city/model/ground_tags.h"
 #include "city/model/origin.h"
+#include "city/model/scenery.h"
 
 namespace throng::city {
 
@@ -107,6 +108,9 @@ struct Tile {
 
   static auto fields(auto& self) { return std::tie(self.key, self.floor, self.mesh); }
 };
+
+/// A 3D scene's staircases and ramps have levels of their own, numbered from this.
+inline constexpr Level first_staircase = 100;
 
 /// What a level has besides its tiles.
 struct Sheet {
@@ -222,6 +226,7 @@ struct City {
   std::vector<Refuge> refuges;
   std::vector<Prop> props;
   std::vector<StreetSpot> street_spots;
+  Scenery scenery;
 
   /// None if there is no ground there.
   TileId tile_with(TileKey key) const;
@@ -235,7 +240,7 @@ struct City {
   static auto fields(auto& self) {
     return std::tie(self.origin, self.driving_side, self.is_drawn, self.areas, self.solids,
                     self.places, self.entrances, self.tiles, self.sheets, self.slopes, self.joints,
-                    self.roads, self.refuges, self.props, self.street_spots);
+                    self.roads, self.refuges, self.props, self.street_spots, self.scenery);
   }
 };
 

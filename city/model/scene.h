@@ -3,6 +3,7 @@
 // A 3D scene with all its transforms applied, as the scene converter hands it to the importer.
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -20,12 +21,17 @@ struct Vertex {
 
 using Triangle = std::array<Vertex, 3>;
 
+/// 0xRRGGBB.
+using Rgb = std::uint32_t;
+
 struct ScenePart {
   /// The names of the nodes that lead to it, outermost first.
   std::vector<std::string> path;
   std::vector<Triangle> triangles;
+  /// One for each triangle, unset where it has no material.
+  std::vector<std::optional<Rgb>> colours;
 
-  static auto fields(auto& self) { return std::tie(self.path, self.triangles); }
+  static auto fields(auto& self) { return std::tie(self.path, self.triangles, self.colours); }
 };
 
 struct Scene {

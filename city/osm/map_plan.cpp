@@ -5,6 +5,7 @@
 #include "city/osm/blocks.h"
 #include "city/osm/driving_side.h"
 #include "city/osm/levels.h"
+#include "city/osm/map_scenery.h"
 #include "city/osm/road_graphs.h"
 #include "city/osm/sites.h"
 #include "city/osm/streets.h"
@@ -129,6 +130,7 @@ void plan_map(const Map& map, Plan& plan) {
   plan_levels(map, ways, plan);
   plan.barriers = barriers;
   sites.plan(lines, std::move(barriers));
+  plan_scenery(map, plan);
 
   Box extent;
   for (const Lot& lot : plan.lots) {

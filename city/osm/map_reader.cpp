@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "city/osm/map_scenery.h"
 #include "city/osm/osm_objects.h"
 #include "city/osm/tags.h"
 #include "city/osm/tidy_xml.h"
@@ -28,6 +29,10 @@ Tags tags_of(const osmium::OSMObject& object) {
     tags.set(tag.key(), to_valid_utf8(tag.value()));
   }
   return tags;
+}
+
+bool is_wanted_area(const Tags& tags) {
+  return describes_an_area(tags) || (cover_of(tags) && !tags.has("highway"));
 }
 
 LonLat lon_lat_of(osmium::Location location) {
@@ -101,8 +106,8 @@ class MapBuilder {
       const Tags tags = tags_of(*way);
       const bool is_ring =
           way->nodes().size() > 3 && way->is_closed() && !lent_their_tags_.contains(id);
-      if (is_ring && describes_an_area(tags)) add_area(id, tags, *way);
-      if (describes_a_line(tags)) add_lines(*way, tags);
+      if (is_ring && is_wanted_area(tags)) add_area(id, tags, *way);
+      if (describes_a_line(tags) || is_scenic_line(tags)) add_lines(*way, tags);
     }
     return std::move(map_);
   }
@@ -152,12 +157,12 @@ class MapBuilder {
 
     Tags tags = tags_of(relation);
     // Old maps put the tags on the outline rather than on the relation.
-    const bool is_old_style = !describes_an_area(tags) && !outlines.empty() &&
+    const bool is_old_style = !is_wanted_area(tags) && !outlines.empty() &&
                               std::all_of(outlines.begin(), outlines.end(), [&](const auto* way) {
                                 return tags_of(*way) == tags_of(*outlines.front());
                               });
     if (is_old_style) tags = tags_of(*outlines.front());
-    if (!describes_an_area(tags)) return;
+    if (!is_wanted_area(tags)) return;
     if (!is_whole) return count_broken_area();
     if (!add_area(relation.id(), tags, relation, members) || !is_old_style) return;
     for (const osmium::Way* outline : outlines) {

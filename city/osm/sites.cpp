@@ -1,6 +1,6 @@
 #include "city/osm/sites.h"
 
-#include "city/osm/tags.h"
+#include "city/osm/map_scenery.h"
 #include "city/region.h"
 
 namespace throng::city {
@@ -11,6 +11,7 @@ SitePlanner::SitePlanner(const Map& map, Plan& plan) : map_(map), plan_(plan) {
     const std::string name(area.tags["name"]);
     plan.add({AreaKind::building, name, ground_level, area.shape}, Ground::building);
     plan.city.solids.add({name, ground_level, area.shape, height_of_building(area.tags)});
+    plan.city.scenery.buildings.push_back(architecture_of(area.tags));
     buildings_.add(&area);
     add_segments(walls_, area.shape);
   }

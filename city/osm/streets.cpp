@@ -1,6 +1,7 @@
 #include "city/osm/streets.h"
 
 #include "city/osm/crossings.h"
+#include "city/osm/map_scenery.h"
 #include "city/region.h"
 
 namespace throng::city {
@@ -92,6 +93,9 @@ class StreetPlanner {
            Region::along(line.points, way.profile.half_width, Region::Ends::flat).shape()});
     }
     add_passage(line, line.points, way.profile.half_width);
+    if (kind == AreaKind::crossing && !line.tags.is("crossing", {"unmarked"}) &&
+        !line.tags.is("crossing:markings", {"no"}) && !line.tags.is("highway", {"cycleway"}))
+      paint_zebra(line.points, way.profile.half_width);
     if (kind != AreaKind::crossing)
       add_segments(kind == AreaKind::sidewalk ? lines_.street_sides : lines_.paths, line.points);
     ++plan_.report.found[counted_as];
@@ -151,6 +155,7 @@ class StreetPlanner {
     const Region roadway = Region::along(centre, section.half_width);
     add(AreaKind::roadway, line.tags["name"], roadway, Ground::carriageway);
     add_segments(lines_.roads, centre);
+    add_lane_lines(plan_.city.scenery, line.tags, level_, centre, section.half_width);
     const bool has_both =
         section.sidewalks[0] == Sidewalk::generated && section.sidewalks[1] == Sidewalk::generated;
     if (has_both) {
@@ -199,7 +204,13 @@ class StreetPlanner {
     const std::array ends{crossing.across.from - overhang, crossing.across.to + overhang};
     add(AreaKind::crossing, crossing.road->line->tags["name"],
         Region::along(ends, half_width, Region::Ends::flat), Ground::path);
+    paint_zebra({ends.begin(), ends.end()}, half_width);
     ++plan_.report.inferred["crossings"];
+  }
+
+  void paint_zebra(Line across, float half_width) {
+    plan_.city.scenery.strips.push_back(
+        {Strip::Kind::zebra, level_, std::move(across), 2 * half_width});
   }
 
   /// Carries a path that stops just short of another walkway on to it, if nothing is in between.

@@ -190,6 +190,25 @@ class Town {
     }
   }
 
+  void add_area(const Ring& corners, const TagList& tags) {
+    std::vector<OsmId> outline;
+    for (const Vec2 point : corners) {
+      outline.push_back(osm_.node(point));
+    }
+    outline.push_back(outline.front());
+    osm_.way(outline, tags);
+  }
+
+  /// That many along each side of a square, clear of its corners.
+  void add_trees(const Box& square, int per_side) {
+    Shape::of(square).for_each_edge([&](const Segment& side) {
+      for (int tree = 0; tree < per_side; ++tree) {
+        osm_.node(side.at((static_cast<float>(tree) + 0.5F) / static_cast<float>(per_side)),
+                  {{"natural", "tree"}});
+      }
+    });
+  }
+
   void add_park(const Box& plot, const std::string& name) {
     const Ring corners = Shape::of(plot.grown(building_line / 2)).rings.front();
     const OsmId middle = osm_.node(plot.centre());
@@ -200,6 +219,8 @@ class Town {
     }
     outline.push_back(outline.front());
     osm_.way(outline, {{"leisure", "park"}, {"name", name}});
+    add_area(Shape::disc(plot.centre() + Vec2{0, 24}, 9).rings.front(), {{"natural", "water"}});
+    add_trees(plot.grown(-3), 6);
   }
 
   void add_block(int column, int row) {
@@ -216,11 +237,14 @@ class Town {
     };
 
     if (is_block(1, 1)) return add_park(plot, numbered("Central Park", quarter));
+    add_area(Shape::of(plot.grown(building_line / 2)).rings.front(), {{"landuse", "grass"}});
     if (is_block(0, 0)) {
       return add_public(0, 82, 70,
                         {{"building", "stadium"}, {"leisure", "stadium"}, {"height", "16"}},
                         "Town Stadium");
     }
+    add_trees(plot.grown(2), 3);
+    if (!is_block(1, 2) && !is_block(2, 1)) add_trees(plot.grown(-24), 1);
     const bool has_shops = is_block(2, 2);
     const bool has_museum = is_block(1, 2);
     const bool has_school = is_block(2, 1);

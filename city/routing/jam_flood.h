@@ -1,7 +1,7 @@
 #pragma once
 
+#include "city/mesh/navmesh.h"
 #include "city/model/congestion.h"
-#include "city/routing/navmesh.h"
 
 namespace throng::city {
 

@@ -3,11 +3,11 @@
 #include <memory>
 #include <span>
 
+#include "city/mesh/navmesh.h"
 #include "city/model/atlas.h"
 #include "city/model/congestion.h"
 #include "city/model/profile.h"
 #include "city/model/route.h"
-#include "city/routing/navmesh.h"
 
 namespace throng::city {
 

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
+#include "city/mesh/walk_graph.h"
 #include "city/model/wall_grid.h"
-#include "city/routing/walk_graph.h"
 
 namespace throng::city {
 

@@ -64,6 +64,13 @@ std::string check_spelling(const std::string& name, const std::string& prefix) {
 
 }  // namespace
 
+std::string_view name_of(Role role) {
+  // Of two words for one role, the later is the full one: `roadway` and `room`.
+  const auto found = std::find_if(roles().rbegin(), roles().rend(),
+                                  [&](const auto& entry) { return entry.second == role; });
+  return found == roles().rend() ? std::string_view() : found->first;
+}
+
 NodeName read_names(const std::vector<std::string>& path) {
   NodeName result;
   for (const std::string& name : path) {

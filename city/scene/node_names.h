@@ -39,6 +39,8 @@ constexpr bool is_surface(Role role) {
   return role >= Role::sidewalk && role <= Role::water;
 }
 
+std::string_view name_of(Role role);
+
 struct NodeName {
   Role role = Role::unnamed;
   /// For a place or an object, the word after the role.

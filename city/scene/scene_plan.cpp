@@ -17,6 +17,7 @@ struct Part {
   std::string node;
   std::span<const Triangle> triangles;
   Heights heights;
+  std::span<const std::optional<Rgb>> colours;
 };
 
 std::pair<AreaKind, Ground> meaning_of(Role role) {
@@ -51,7 +52,7 @@ class ScenePlanner {
     for (const ScenePart& source : scene.parts) {
       if (source.triangles.empty()) continue;
       Part part{read_names(source.path), source.path.empty() ? "" : source.path.back(),
-                source.triangles, heights_of(source.triangles)};
+                source.triangles, heights_of(source.triangles), source.colours};
       if (part.name.role == Role::unnamed) infer_role(part);
       parts_.push_back(std::move(part));
     }
@@ -64,6 +65,7 @@ class ScenePlanner {
       const Role role = part.name.role;
       if (role == Role::building || role == Role::wall || role == Role::obstacle) add_solid(part);
       if (role == Role::obstacle || role == Role::object || role == Role::decor) add_prop(part);
+      if (role != Role::place) add_model(part);
     }
     join_levels(surfaces_, plan_);
     add_places_and_doors();
@@ -161,6 +163,15 @@ class ScenePlanner {
     ++plan_.report.found[part.name.role == Role::building ? "buildings"
                          : part.name.role == Role::wall   ? "walls"
                                                           : "obstacles"];
+  }
+
+  void add_model(const Part& part) {
+    Model model{std::string(name_of(part.name.role)),
+                part.name.role == Role::building && !has_an_inside(part),
+                {part.triangles.begin(), part.triangles.end()},
+                {part.colours.begin(), part.colours.end()}};
+    model.colours.resize(model.triangles.size());
+    plan_.city.scenery.models.push_back(std::move(model));
   }
 
   void add_prop(const Part& part) {

@@ -7,13 +7,13 @@
 #include <unistd.h>
 
 #include "base/archive.h"
+#include "base/child_process.h"
 
 namespace throng::city {
 
 Scene read_scene(const Path& path) {
   File(path, O_RDONLY).read(1);
-  std::string program =
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("throng-scene");
+  std::string program = this_program().replace_filename("throng-scene");
   std::string file = std::filesystem::absolute(path);
   const std::array argv{program.data(), file.data(), static_cast<char*>(nullptr)};
 
@@ -27,9 +27,7 @@ Scene read_scene(const Path& path) {
   pid_t child = 0;
   const int error = posix_spawn(&child, program.c_str(), &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  int status = 0;
-  while (error == 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  const int status = error == 0 ? wait_for_child(child, 0) : 0;
   const std::string bytes = read_file(fmt::format("/proc/self/fd/{}", result));
   close(result);
 

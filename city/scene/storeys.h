@@ -19,9 +19,6 @@ struct Surface {
   }
 };
 
-/// Staircases and ramps have levels of their own, numbered from this.
-inline constexpr Level first_staircase = 100;
-
 /// Gives each surface its level, and the plan their sheets and slopes. Storeys are numbered by
 /// height, with 0 for the one nearest to z = 0.
 void assign_levels(std::vector<Surface>& surfaces, Plan& plan);

@@ -1,6 +1,7 @@
 #include "city/service/city_service.h"
 
 #include "base/archive.h"
+#include "base/bytes.h"
 #include "base/threads.h"
 #include "city/model/city_file.h"
 #include "city/service/answers.h"
@@ -44,11 +45,17 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   City compiled = is_stored ? load_city(stored) : build_city(service.run(), progress);
   proto::CityData data;
   data.set_packed(pack_city(compiled));
+  data.set_hash(hash_bytes(data.packed()));
   if (!is_stored) save_city(stored, data.packed());
   LiveCity city(std::move(compiled), service.run(),
                 service.saved() != nullptr ? service.saved()->state() : "");
 
   service.answer<proto::GetCity>([&](const auto&) -> const proto::CityData& { return data; });
+  service.answer<proto::GetCityHash>([&](const auto&) {
+    proto::CityData only_hash;
+    only_hash.set_hash(data.hash());
+    return only_hash;
+  });
   answer_all<proto::FindRoutes, proto::FindWayAcross, proto::Locate, proto::IsInPlace,
              proto::ListPlaces, proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(
       service, city);

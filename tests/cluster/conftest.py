@@ -18,6 +18,12 @@ def private_runtime_directory(monkeypatch):
     shutil.rmtree(directory)
 
 
+@pytest.fixture(autouse=True)
+def no_display(monkeypatch):
+    """So that no test opens a window on the user's screen."""
+    monkeypatch.delenv("DISPLAY", raising=False)
+
+
 @pytest.fixture
 def start(tmp_path):
     """Starts paused clusters, and ends those that are left."""

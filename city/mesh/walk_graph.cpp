@@ -1,4 +1,4 @@
-#include "city/routing/walk_graph.h"
+#include "city/mesh/walk_graph.h"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "city/routing/navmesh.h"
+#include "city/mesh/navmesh.h"
 
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/box_index.h"
-#include "city/routing/navmesh.h"
+#include "city/mesh/navmesh.h"
 
 namespace throng::city {
 

@@ -1,0 +1,174 @@
+#include "proto/frame_publisher.h"
+
+#include <numeric>
+
+#include "proto/cluster.pb.h"
+#include "proto/discovery.h"
+
+namespace throng::proto {
+namespace {
+
+constexpr std::chrono::milliseconds probe_period{500};
+constexpr std::size_t most_subscribers = 64;
+constexpr std::size_t most_requests = 64;
+constexpr int most_watched_people = 10'000;
+constexpr float usual_patience = 10;
+constexpr float most_patience = 3600;
+
+void check(const Watch& watch) {
+  if (watch.people_size() > most_watched_people || watch.routes() > most_watched_people)
+    throw InputError("a Watch can list at most {0} people, and ask for at most {0} routes",
+                     most_watched_people);
+  if (!(watch.patience() >= 0 && watch.patience() <= most_patience))
+    throw InputError("the patience must be from 0 to {} seconds", most_patience);
+}
+
+float patience_of(const Watch& watch) {
+  return watch.patience() > 0 ? watch.patience() : usual_patience;
+}
+
+}  // namespace
+
+FramePublisher::FramePublisher(EventLoop& loop, std::string controller_endpoint,
+                               const FrameSource& source, std::function<void()> on_release)
+    : loop_(loop),
+      controller_endpoint_(std::move(controller_endpoint)),
+      source_(source),
+      on_release_(std::move(on_release)) {}
+
+FramePublisher::~FramePublisher() {
+  if (socket_) remove_socket_file(frame_endpoint_beside(controller_endpoint_));
+}
+
+FrameChannel FramePublisher::channel() {
+  if (!socket_) {
+    const std::string endpoint = frame_endpoint_beside(controller_endpoint_);
+    check_listen_endpoint(endpoint);
+    socket_.emplace(Socket::listen(
+        loop_, endpoint,
+        [this](const std::string& peer, std::string_view bytes) { receive(peer, bytes); }));
+    probing_ = loop_.every(probe_period, [this] { forget_the_dead(); });
+  }
+  FrameChannel channel;
+  channel.set_endpoint(socket_->endpoint());
+  return channel;
+}
+
+void FramePublisher::receive(const std::string& peer, std::string_view bytes) {
+  Envelope request;
+  try {
+    parse_into(request, bytes);
+    if (!request.has_reply_to()) take_request(peer, request);
+  } catch (const InputError& error) {
+    reply(peer, request.id(), error_for(error));
+  }
+  on_release_();
+}
+
+void FramePublisher::take_request(const std::string& peer, const Envelope& request) {
+  if (request.protocol() != protocol_version) {
+    const std::string why = fmt::format("this cluster speaks protocol {}", protocol_version);
+    return reply(peer, request.id(), make_error(Error::PROTOCOL_MISMATCH, why));
+  }
+  const auto known = subscribers_.find(peer);
+  if (request.type() == type_of<Watch>()) {
+    auto watch = parse<Watch>(request.payload());
+    check(watch);
+    if (known == subscribers_.end() && subscribers_.size() >= most_subscribers)
+      throw InputError("a run can have at most {} subscribers", most_subscribers);
+    Subscriber& subscriber = subscribers_[peer];
+    subscriber.watch = std::move(watch);
+    return reply(peer, request.id(), frame_for(subscriber));
+  }
+  if (request.type() != type_of<NextFrame>()) {
+    return reply(peer, request.id(),
+                 make_error(Error::UNKNOWN_TYPE, "the frame channel takes Watch and NextFrame"));
+  }
+  if (known == subscribers_.end()) throw InputError("there is no subscription; send a Watch");
+  if (known->second.requests.size() >= most_requests)
+    throw InputError("at most {} frames can be asked for ahead", most_requests);
+  known->second.requests.push_back(request.id());
+  serve(peer, known->second);
+}
+
+bool FramePublisher::is_due(const Subscriber& subscriber) const {
+  const Watch& watch = subscriber.watch;
+  const Tick now = source_.tick();
+  if (now < watch.first_tick() || now == subscriber.last_tick) return false;
+  const auto period_of = [&](Tick tick) {
+    return (tick - watch.first_tick()) / std::max(watch.every(), 1U);
+  };
+  return subscriber.last_tick < watch.first_tick() ||
+         period_of(subscriber.last_tick) < period_of(now);
+}
+
+void FramePublisher::serve(const std::string& peer, Subscriber& subscriber) {
+  if (subscriber.requests.empty() || !is_due(subscriber)) return;
+  reply(peer, subscriber.requests.front(), frame_for(subscriber));
+  subscriber.requests.pop_front();
+}
+
+bool FramePublisher::publish() {
+  bool may_go_on = true;
+  for (auto& [peer, subscriber] : subscribers_) {
+    serve(peer, subscriber);
+    if (!subscriber.watch.lossless() || !is_due(subscriber)) continue;
+    may_go_on = false;
+    if (subscriber.ultimatum) continue;
+    const std::chrono::duration<float> patience(patience_of(subscriber.watch));
+    subscriber.ultimatum =
+        loop_.after(std::chrono::duration_cast<std::chrono::nanoseconds>(patience),
+                    [this, late = peer] { give_up_on(late); });
+  }
+  return may_go_on;
+}
+
+Frame FramePublisher::frame_for(Subscriber& subscriber) const {
+  Frame frame = source_.frame(subscriber.watch);
+  subscriber.last_tick = frame.tick();
+  subscriber.ultimatum = nullptr;
+  if (std::exchange(subscriber.fixtures_version, source_.fixtures_version()) !=
+      source_.fixtures_version())
+    *frame.mutable_fixtures() = source_.fixtures();
+
+  std::vector<std::uint32_t> shown(frame.id_steps_size());
+  std::partial_sum(frame.id_steps().begin(), frame.id_steps().end(), shown.begin());
+  std::set_difference(shown.begin(), shown.end(), subscriber.shown.begin(), subscriber.shown.end(),
+                      RepeatedFieldBackInserter(frame.mutable_arrived()));
+  std::vector<std::uint32_t> missing;
+  std::set_difference(subscriber.shown.begin(), subscriber.shown.end(), shown.begin(), shown.end(),
+                      std::back_inserter(missing));
+  for (const std::uint32_t person : missing) {
+    switch (source_.absence_of({person})) {
+      case FrameSource::Absence::out_of_view: frame.add_out_of_view(person); break;
+      case FrameSource::Absence::indoors: frame.add_indoors(person); break;
+      case FrameSource::Absence::removed: frame.add_removed(person); break;
+    }
+  }
+  subscriber.shown = std::move(shown);
+  return frame;
+}
+
+void FramePublisher::reply(const std::string& peer, std::uint64_t request, const Message& message) {
+  Envelope envelope = wrap(message);
+  envelope.set_reply_to(request);
+  socket_->send(peer, envelope.SerializeAsString());  // If it has gone, the next probe tells.
+}
+
+void FramePublisher::give_up_on(const std::string& peer) {
+  const auto late = subscribers_.extract(peer);
+  reply(peer, 0,
+        make_error(Error::REFUSED,
+                   fmt::format("the subscription was ended, having held the clock for {:g} s",
+                               patience_of(late.mapped().watch))));
+  on_release_();
+}
+
+void FramePublisher::forget_the_dead() {
+  const std::string probe = wrap(Probe()).SerializeAsString();
+  if (std::erase_if(subscribers_,
+                    [&](const auto& entry) { return !socket_->send(entry.first, probe); }) > 0)
+    on_release_();
+}
+
+}  // namespace throng::proto

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "base/files.h"
+#include "proto/frame_source.h"
+#include "proto/message.h"
+#include "proto/socket.h"
+
+namespace throng::proto {
+
+/// The world's end of the frame channel. A frame is made only for a subscriber who has asked for
+/// one, so nothing piles up for one who is slow: the ticks in between are dropped, unless the
+/// subscription is lossless.
+class FramePublisher {
+ public:
+  /// `on_release` is called when the clock may have been let go.
+  FramePublisher(EventLoop& loop, std::string controller_endpoint, const FrameSource& source,
+                 std::function<void()> on_release);
+  FramePublisher(const FramePublisher&) = delete;
+  FramePublisher& operator=(const FramePublisher&) = delete;
+  ~FramePublisher();
+
+  /// Opens the channel if nobody has asked for it before.
+  FrameChannel channel();
+  /// Call between any two ticks. Returns false while the clock must wait for a subscriber.
+  bool publish();
+
+ private:
+  struct Subscriber {
+    Watch watch;
+    /// The ids of its NextFrame requests.
+    std::deque<std::uint64_t> requests;
+    Tick last_tick = 0;
+    /// Who was in its last frame, in order of id.
+    std::vector<std::uint32_t> shown;
+    std::optional<std::uint64_t> fixtures_version;
+    /// Set while it holds the clock.
+    EventLoop::Subscription ultimatum;
+  };
+
+  void receive(const std::string& peer, std::string_view bytes);
+  void take_request(const std::string& peer, const Envelope& request);
+  bool is_due(const Subscriber& subscriber) const;
+  void serve(const std::string& peer, Subscriber& subscriber);
+  Frame frame_for(Subscriber& subscriber) const;
+  void reply(const std::string& peer, std::uint64_t request, const Message& message);
+  void give_up_on(const std::string& peer);
+  void forget_the_dead();
+
+  EventLoop& loop_;
+  std::string controller_endpoint_;
+  const FrameSource& source_;
+  std::function<void()> on_release_;
+  std::map<std::string, Subscriber> subscribers_;
+  std::optional<Socket> socket_;
+  EventLoop::Subscription probing_;
+};
+
+}  // namespace throng::proto

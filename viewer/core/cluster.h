@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace throng::proto {
+class Order;
+}  // namespace throng::proto
+
+namespace throng::viewer {
+
+/// The messages that have passed so far.
+struct Traffic {
+  struct Flow {
+    std::string from, to, type;
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+  };
+  struct Service {
+    std::string name, process;
+  };
+
+  std::vector<Flow> flows;
+  std::vector<Service> services;
+  /// Those that this viewer has had on the frame channel.
+  Flow frames;
+};
+
+/// What can be done with a run only while it is running.
+class Cluster {
+ public:
+  struct Reply {
+    bool is_accepted = false;
+    std::string text;
+  };
+  using Then = std::function<void(const Reply&)>;
+
+  virtual void say(const std::string& sentence, Then then) = 0;
+  /// The reply to one that is accepted has no text.
+  virtual void order(const proto::Order& order, Then then) = 0;
+  virtual void ask_for_traffic(std::function<void(const Traffic&)> then) = 0;
+
+ protected:
+  ~Cluster() = default;
+};
+
+}  // namespace throng::viewer

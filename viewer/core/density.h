@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "viewer/core/cast.h"
+
+namespace throng::viewer {
+
+/// People a square metre, over a square of the plan.
+class DensityMap {
+ public:
+  static constexpr int cells = 256;
+
+  /// Covers at least the box, with those who stand between two heights.
+  DensityMap(const Box& box, std::span<const Actor> actors, const Snapshot& snapshot, float low,
+             float high);
+
+  const Box& bounds() const { return bounds_; }
+  /// In metres. Each person is spread over three cells each way.
+  float cell_size() const { return cell_size_; }
+  /// Row by row from the south-west.
+  std::span<const float> values() const { return values_; }
+
+ private:
+  float cell_size_ = 1;
+  Box bounds_;
+  std::vector<float> values_;
+};
+
+/// The densities at the ends of the colour scale, which is logarithmic.
+inline constexpr float least_density = 0.003F;
+inline constexpr float most_density = 5;
+
+/// From 0 to 1.
+float place_on_scale(float density);
+Colour colour_on_scale(float place);
+
+}  // namespace throng::viewer

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+
+#include "viewer/core/feed.h"
+
+namespace throng::viewer {
+
+/// Moves smoothly through frames that come at an uneven pace. It runs a little behind the newest,
+/// at the rate that would just catch up if the next one were late.
+class Playhead {
+ public:
+  /// One of the same tick as the last replaces it.
+  void add(SnapshotPtr snapshot) {
+    if (!frames_.empty() && snapshot->tick <= frames_.back()->tick) {
+      std::erase_if(frames_, [&](const SnapshotPtr& old) { return old->tick >= snapshot->tick; });
+    } else {
+      interval_ =
+          std::lerp(interval_, std::min(std::exchange(since_last_, 0), longest_interval), 0.3);
+    }
+    frames_.push_back(std::move(snapshot));
+    rate_ = (frames_.back()->tick - tick_) / (slack * interval_);
+    move_to(tick_);
+  }
+
+  void advance(Seconds elapsed) {
+    since_last_ += elapsed.count();
+    if (!frames_.empty()) move_to(tick_ + std::max(rate_, 0.0) * elapsed.count());
+  }
+
+  /// As near as the frames allow. It stays there until the next is added.
+  void hold_at(double tick) {
+    rate_ = 0;
+    move_to(tick);
+  }
+
+  const Moment& moment() const { return moment_; }
+  std::optional<Tick> newest() const {
+    return frames_.empty() ? std::nullopt : std::optional(frames_.back()->tick);
+  }
+
+ private:
+  static constexpr double slack = 1.6;
+  static constexpr double longest_interval = 0.5;
+  static constexpr std::size_t most_frames = 8;
+
+  void move_to(double tick) {
+    while (frames_.size() > most_frames || (frames_.size() > 1 && frames_[1]->tick <= tick)) {
+      frames_.pop_front();
+    }
+    tick_ = std::clamp<double>(tick, frames_.front()->tick, frames_.back()->tick);
+    moment_ = {frames_.front(), frames_[frames_.size() > 1 ? 1 : 0], tick_};
+  }
+
+  std::deque<SnapshotPtr> frames_;
+  Moment moment_;
+  double tick_ = 0;
+  /// Ticks a second.
+  double rate_ = 0;
+  /// In seconds.
+  double interval_ = 0.1;
+  double since_last_ = 0;
+};
+
+}  // namespace throng::viewer

@@ -1,0 +1,192 @@
+// The feed from a run directory's recording.
+
+#include <set>
+#include <thread>
+
+#include "base/text.h"
+#include "city/model/city_file.h"
+#include "proto/message.h"
+#include "proto/run.pb.h"
+#include "proto/run_files.h"
+#include "viewer/core/feed.h"
+#include "viewer/core/recording.h"
+
+namespace throng::viewer {
+namespace {
+
+class RecordedFeed final : public Feed {
+ public:
+  explicit RecordedFeed(const proto::RunFiles& files)
+      : recording_(files.recording()),
+        atlas_(std::make_shared<city::Atlas>(city::load_city(files.city()))),
+        clock_{proto::parse<proto::RunSpec>(read_sole_record(files.spec(), proto::spec_format))
+                   .start(),
+               false, 1, recording_.tick_of(recording_.size() - 1)} {
+    go_to(0);
+  }
+
+  void advance(Seconds elapsed) override {
+    constexpr double fastest = 1000;
+    if (clock_.is_paused) return;
+    go_to(moment_.tick +
+          elapsed.count() * ticks_per_second * (clock_.speed > 0 ? clock_.speed : fastest));
+    clock_.is_paused = is_at_end();
+  }
+
+  void wait(Seconds time) override { std::this_thread::sleep_for(time); }
+
+  void want(const Interest& interest) override {
+    const bool has_changed = interest.people != wanted_.people ||
+                             interest.routes != wanted_.routes ||
+                             (interest.routes > 0 && !is_routed_around(interest.foreground));
+    wanted_ = interest;
+    if (has_changed) load(index_);
+  }
+
+  void go_to(double tick) override {
+    const std::size_t index = recording_.index_at(tick);
+    if (index != index_) load(index);
+    moment_.tick = std::clamp<double>(tick, moment_.before->tick, moment_.after->tick);
+  }
+
+  std::shared_ptr<const city::Atlas> atlas() const override { return atlas_; }
+  const Moment& moment() const override { return moment_; }
+
+  std::vector<SnapshotPtr> past() override {
+    return frames_between(moment_.tick - trail_ticks, moment_.tick, ticks_per_second);
+  }
+
+  Clock clock() const override { return clock_; }
+  std::string trouble() const override { return ""; }
+
+  void set_paused(bool is_paused) override {
+    if (!is_paused && is_at_end()) go_to(0);
+    clock_.is_paused = is_paused;
+  }
+  void step() override {
+    clock_.is_paused = true;
+    go_to(moment_.after->tick);
+  }
+  void set_speed(double speed) override { clock_.speed = speed; }
+
+  void describe(const Subject& subject, std::function<void(const Dossier&)> then) override {
+    const std::vector<Figure>& people = moment_.before->people;
+    const auto found = std::ranges::find_if(people, [&](const Figure& figure) {
+      return subject.group.empty() ? figure.id == subject.person
+                                   : fold(name_of(figure.group)) == fold(subject.group);
+    });
+    then(found == people.end() ? Dossier{"not outdoors at this time"} : dossier_of(*found));
+  }
+
+  void find_groups(const std::string& part_of_name,
+                   std::function<void(std::vector<std::string>)> then) override {
+    constexpr std::size_t most_listed = 20;
+    const std::string wanted = fold(part_of_name);
+    std::vector<std::string> names;
+    for (const auto& [id, name] : recording_.group_names()) {
+      const std::string folded = fold(name);
+      if (folded == wanted)
+        names.insert(names.begin(), name);
+      else if (names.size() < most_listed && folded.find(wanted) != std::string::npos)
+        names.push_back(name);
+    }
+    then(std::move(names));
+  }
+
+  Cluster* cluster() override { return nullptr; }
+
+ private:
+  bool is_at_end() const { return moment_.tick >= clock_.end.value_or(0); }
+  bool is_routed_around(const Box& foreground) const {
+    return distance(foreground.centre(), routed_around_) < foreground.size().x / 8;
+  }
+
+  std::string name_of(GroupId group) const {
+    const auto found = recording_.group_names().find(group);
+    return found == recording_.group_names().end() ? "" : found->second;
+  }
+
+  Dossier dossier_of(const Figure& figure) const {
+    constexpr std::array poses{"standing", "sitting",  "applauding",
+                               "talking",  "reaching", "playing"};
+    constexpr std::array physiques{"adult", "child", "senior", "wheelchair"};
+    const auto& places = atlas_->city().places;
+    return {
+        .person = figure.id,
+        .group = figure.group,
+        .group_size = static_cast<std::uint32_t>(
+            std::ranges::count(moment_.before->people, figure.group, &Figure::group)),
+        .position = {plan_of(figure.feet)},
+        .group_name = name_of(figure.group),
+        .physique = physiques.at(static_cast<std::size_t>(figure.physique)),
+        .doing = figure.wants_to_walk ? "walking" : poses.at(static_cast<std::size_t>(figure.pose)),
+        .goal = places.contains(figure.goal) ? places[figure.goal].label() : ""};
+  }
+
+  /// On a fixed grid of ticks, so that the same frames serve for a while.
+  std::vector<SnapshotPtr> frames_between(double from, double to, Tick spacing) {
+    std::vector<SnapshotPtr> frames;
+    for (auto tick = static_cast<Tick>(std::ceil(std::max(from, 0.0) / spacing)) * spacing;
+         tick <= to; tick += spacing) {
+      const SnapshotPtr frame = recording_.frame(recording_.index_at(tick));
+      if (frame->tick >= from && (frames.empty() || frames.back() != frame))
+        frames.push_back(frame);
+    }
+    return frames;
+  }
+
+  void load(std::size_t index) {
+    index_ = index;
+    moment_.before = with_routes(recording_.frame(index));
+    moment_.after = recording_.frame(std::min(index + 1, recording_.size() - 1));
+  }
+
+  /// A recording holds no routes, but it does hold where people went next.
+  SnapshotPtr with_routes(const SnapshotPtr& frame) {
+    constexpr Tick foresight = 60 * ticks_per_second;
+    constexpr Tick spacing = 3 * ticks_per_second;
+    if (wanted_.routes == 0 && wanted_.people.empty()) return frame;
+    routed_around_ = wanted_.foreground.centre();
+    std::vector<Figure> nearest = frame->people;
+    const auto end =
+        nearest.begin() + std::min<std::ptrdiff_t>(wanted_.routes, std::ssize(nearest));
+    std::ranges::nth_element(nearest, end, {}, [&](const Figure& figure) {
+      return distance_squared(plan_of(figure.feet), routed_around_);
+    });
+    std::set<PersonId> people(wanted_.people.begin(), wanted_.people.end());
+    std::for_each(nearest.begin(), end, [&](const Figure& figure) { people.insert(figure.id); });
+
+    auto routed = std::make_shared<Snapshot>(*frame);
+    for (const SnapshotPtr& later :
+         frames_between(frame->tick + 1, frame->tick + foresight, spacing)) {
+      std::erase_if(people, [&](PersonId id) { return later->find(id) == nullptr; });
+      for (const PersonId id : people) {
+        routed->routes[id].push_back(later->find(id)->feet);
+      }
+    }
+    return routed;
+  }
+
+  Recording recording_;
+  std::shared_ptr<const city::Atlas> atlas_;
+  Clock clock_;
+  Interest wanted_;
+  Vec2 routed_around_;
+  std::size_t index_ = SIZE_MAX;
+  Moment moment_;
+};
+
+}  // namespace
+
+std::unique_ptr<Feed> recorded_feed(const std::string& directory) {
+  const proto::RunFiles files{directory};
+  if (!std::filesystem::exists(files.spec()))
+    throw InputError("{}: is not a run directory", directory);
+  if (!std::filesystem::exists(files.recording()))
+    throw InputError(
+        "{}: that run is over and has no recording; run with --record, such as --record 2",
+        directory);
+  return std::make_unique<RecordedFeed>(files);
+}
+
+}  // namespace throng::viewer

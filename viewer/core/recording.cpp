@@ -1,0 +1,50 @@
+#include "viewer/core/recording.h"
+
+#include "base/bytes.h"
+#include "proto/files.pb.h"
+#include "proto/message.h"
+#include "proto/run_files.h"
+
+namespace throng::viewer {
+
+Recording::Recording(const Path& path) : file_(path, proto::recording_format) {
+  file_.next();  // The header tells nothing that the city does not.
+  auto fixtures = std::make_shared<const Fixtures>();
+  for (std::uint64_t position = file_.position(); const auto record = file_.next();
+       position = file_.position()) {
+    const auto entry = proto::parse<proto::RecordingEntry>(*record);
+    if (entry.has_fixtures()) fixtures = read_fixtures(entry.fixtures());
+    for (const proto::RecordingEntry::GroupName& group : entry.new_groups()) {
+      group_names_[{group.group()}] = group.name();
+    }
+    entries_.push_back({entry.tick(), position, fixtures});
+  }
+  if (entries_.empty()) throw InputError("{}: holds no frame", path.string());
+}
+
+std::size_t Recording::index_at(double tick) const {
+  const auto later = std::ranges::upper_bound(
+      entries_, tick, {}, [](const Entry& entry) -> double { return entry.tick; });
+  return std::max<std::size_t>(later - entries_.begin(), 1) - 1;
+}
+
+SnapshotPtr Recording::frame(std::size_t index) {
+  const auto cached = std::ranges::find(cache_, index, &decltype(cache_)::value_type::first);
+  if (cached != cache_.end()) {
+    cache_.splice(cache_.begin(), cache_, cached);
+    return cached->second;
+  }
+  file_.seek(entries_[index].position);
+  const auto entry = proto::parse<proto::RecordingEntry>(file_.next().value_or(""));
+  auto snapshot =
+      std::make_shared<Snapshot>(read_frame(proto::parse<proto::Frame>(decompress(entry.frame()))));
+  snapshot->fixtures = entries_[index].fixtures;
+
+  // Enough for the moment, its trails and its routes.
+  constexpr std::size_t most_cached = 48;
+  cache_.emplace_front(index, snapshot);
+  if (cache_.size() > most_cached) cache_.pop_back();
+  return snapshot;
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <list>
+
+#include "base/record_file.h"
+#include "viewer/core/snapshot.h"
+
+namespace throng::viewer {
+
+/// The frames of a recording, in any order. Only the last few that were used stay in memory.
+class Recording {
+ public:
+  /// Throws InputError if the file is damaged, or holds no frame.
+  explicit Recording(const Path& path);
+
+  std::size_t size() const { return entries_.size(); }
+  Tick tick_of(std::size_t index) const { return entries_[index].tick; }
+  /// The last frame at or before that tick, or else the first.
+  std::size_t index_at(double tick) const;
+  SnapshotPtr frame(std::size_t index);
+  const std::map<GroupId, std::string>& group_names() const { return group_names_; }
+
+ private:
+  struct Entry {
+    Tick tick = 0;
+    std::uint64_t position = 0;
+    std::shared_ptr<const Fixtures> fixtures;
+  };
+
+  RecordReader file_;
+  std::vector<Entry> entries_;
+  std::map<GroupId, std::string> group_names_;
+  /// By index, the most recently used first.
+  std::list<std::pair<std::size_t, SnapshotPtr>> cache_;
+};
+
+}  // namespace throng::viewer

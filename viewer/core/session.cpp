@@ -1,0 +1,177 @@
+#include "viewer/core/session.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr float shoulder_height = 1.3F;
+/// A map's level -1 lies this far down, and its ramps are shown while people on them would be.
+constexpr float under_the_street = -1.6F;
+
+}  // namespace
+
+Session::Session(Feed& source)
+    : feed(source), atlas(source.atlas()), gazetteer(*atlas), rays(*atlas) {
+  overlays.set(Overlay::names, true);
+  cut_at(std::nullopt);
+  cast.update(feed.moment(), cutaway.low, cutaway.high);
+}
+
+void Session::update(Seconds elapsed) {
+  cast.update(feed.moment(), cutaway.low, cutaway.high);
+  since_asked_ += elapsed;
+  if (since_asked_ > Seconds(0.25)) ask_about_subject();
+  move_camera(elapsed);
+  declare_interest();
+}
+
+void Session::ask_about_subject() {
+  since_asked_ = {};
+  if (subject() == nullptr) return;
+  feed.describe(*subject(), while_open([this, asked = selection_](const Dossier& answer) {
+    if (asked == selection_) dossier_ = answer;
+  }));
+}
+
+const Actor* Session::carrier() const {
+  if (ride_ == Ride::none || subject() == nullptr) return nullptr;
+  return cast.find(dossier_ && dossier_->person ? dossier_->person : subject()->person);
+}
+
+void Session::move_camera(Seconds elapsed) {
+  if (ride_ == Ride::none) return;
+  Vec3 target = camera.focus;
+  if (const Actor* actor = carrier()) {
+    target = ride_ == Ride::eyes ? actor->crown() - Vec3(0, 0, 0.1F)
+                                 : actor->feet + Vec3(0, 0, shoulder_height);
+  } else if (dossier_ && dossier_->absence.empty() && ride_ == Ride::follow) {
+    target =
+        lifted(dossier_->position.point, atlas->height_at(dossier_->position) + shoulder_height);
+  }
+  const auto eagerness = static_cast<float>(std::min(elapsed.count() * 8, 1.0));
+  camera.focus += (target - camera.focus) * (ride_ == Ride::eyes ? 1 : eagerness);
+}
+
+void Session::declare_interest() {
+  // Beyond this, somebody is under a pixel high, or behind a building.
+  const float reach = 600 + 3 * camera.distance;
+  const Vec2 eye = plan_of(camera.eye());
+  interest_ = {.region = camera.footprint(reach),
+               .foreground = Box::around(between(eye, plan_of(camera.focus), 0.9F), 120),
+               .routes = overlays[Overlay::routes] ? 200U : 0U,
+               .wants_trails = overlays[Overlay::trails]};
+  if (subject() != nullptr) {
+    const PersonId person =
+        dossier_ && dossier_->absence.empty() ? dossier_->person : subject()->person;
+    if (person) interest_.people.push_back(person);
+  }
+  feed.want(interest_);
+}
+
+void Session::select(Selection selection) {
+  if (selection == selection_) return;
+  selection_ = std::move(selection);
+  dossier_.reset();
+  if (subject() == nullptr) set_ride(Ride::none);
+  ask_about_subject();
+}
+
+void Session::select_their_group() {
+  if (dossier_ && !dossier_->group_name.empty()) select(Subject{.group = dossier_->group_name});
+}
+
+bool Session::is_selected(const Figure& figure) const {
+  if (subject() == nullptr) return false;
+  if (subject()->group.empty()) return figure.id == subject()->person;
+  return dossier_ && dossier_->absence.empty() && figure.group == dossier_->group;
+}
+
+ObjectId Session::object_at(Vec2 pixel, float reach) const {
+  const Ray ray = camera.ray_through(pixel);
+  const auto& objects = snapshot().fixtures->objects;
+  for (const ObjectId id : objects.ids()) {
+    const Position& position = objects[id].position;
+    const float radius = objects[id].parts.empty() ? 0.8F : 1.1F;
+    const Vec3 middle = lifted(position.point, atlas->height_at(position) + radius * 0.8F);
+    const float along = (middle - ray.from) * ray.direction;
+    if (along > 0 && along < reach + radius && (ray.at(along) - middle).length() < radius)
+      return id;
+  }
+  return {};
+}
+
+PlaceId Session::place_at(const Hit& hit) const {
+  const auto& places = atlas->city().places;
+  PlaceId smallest;
+  for (const PlaceId id : places.ids()) {
+    if (places[id].holds(hit.position) &&
+        (!smallest || places[id].shape.area() < places[smallest].shape.area()))
+      smallest = id;
+  }
+  return smallest;
+}
+
+Selection Session::selection_at(Vec2 pixel) const {
+  const std::optional<Hit> hit = rays.cast(camera.ray_through(pixel), cutaway);
+  const float reach = hit ? hit->metres : infinity;
+  if (const Actor* actor = actor_at(pixel, camera, cast.actors(), reach)) return Subject{actor->id};
+  if (const ObjectId object = object_at(pixel, reach)) return object;
+  if (const PlaceId place = hit && hit->is_solid ? place_at(*hit) : PlaceId()) return place;
+  if (hit && hit->area != city::whole_city) return hit->area;
+  return {};
+}
+
+void Session::set_ride(Ride ride) {
+  if (subject() == nullptr) ride = Ride::none;
+  const Ride before = std::exchange(ride_, ride);
+  if (ride == before) return;
+  if (ride == Ride::eyes) {
+    camera.distance = 0;
+    camera.pitch = 3 * degree;
+    if (const Actor* actor = carrier()) camera.heading = actor->heading;
+  } else if (before == Ride::eyes || (ride == Ride::follow && camera.distance > 40)) {
+    camera.distance = 14;
+    camera.pitch = 25 * degree;
+  }
+}
+
+void Session::visit(const Landmark& landmark) {
+  select(landmark.place ? Selection(landmark.place) : Selection());
+  const Level level =
+      landmark.place ? atlas->city().places[landmark.place].position.level : ground_level;
+  if (level < ground_level || atlas->city().is_drawn) cut_at(level);
+  camera.focus =
+      lifted(plan_of(landmark.point), atlas->height_at({plan_of(landmark.point), level}));
+  camera.distance = std::clamp(3 * landmark.extent, atlas->city().is_drawn ? 25.0F : 90.0F, 600.0F);
+  camera.pitch = 48 * degree;
+}
+
+std::vector<Level> Session::floors() const {
+  std::vector<Level> floors;
+  for (const auto& [level, sheet] : atlas->city().sheets) {
+    if (level < city::first_staircase) floors.push_back(level);
+  }
+  return floors;
+}
+
+void Session::cut_at(std::optional<Level> floor) {
+  cutaway = floor ? Cutaway(atlas->city(), *floor) : Cutaway();
+  if (!cutaway.is_underground() && !atlas->city().is_drawn) cutaway.low = under_the_street;
+  if (ride_ == Ride::none && floor)
+    camera.focus.z() = atlas->height_at({plan_of(camera.focus), *floor});
+}
+
+void Session::note(Remark::Kind kind, std::string text) {
+  constexpr std::size_t most_kept = 200;
+  transcript.push_back({kind, std::move(text)});
+  ++remarks_made;
+  if (transcript.size() > most_kept) transcript.pop_front();
+}
+
+Cluster::Then Session::noting_the_reply() {
+  return while_open([this](const Cluster::Reply& reply) {
+    if (!reply.text.empty())
+      note(reply.is_accepted ? Remark::Kind::answer : Remark::Kind::refusal, reply.text);
+  });
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,151 @@
+#include "viewer/core/skeleton.h"
+
+namespace throng::viewer {
+namespace {
+
+using osg::Matrixf;
+
+constexpr float leg = anatomy::thigh + anatomy::shin;
+
+Vec3 degrees(float pitch, float yaw = 0, float roll = 0) {
+  return Vec3(pitch, yaw, roll) * degree;
+}
+
+void set_arms(Posture& posture, const Vec3& shoulder, float elbow) {
+  posture[bone::left_arm] = {shoulder.x(), -shoulder.y(), shoulder.z()};
+  posture[bone::right_arm] = shoulder;
+  posture[bone::left_forearm] = posture[bone::right_forearm] = degrees(elbow);
+}
+
+void set_legs(Posture& posture, const Vec3& hip, float knee) {
+  posture[bone::left_thigh] = posture[bone::right_thigh] = hip;
+  posture[bone::left_shin] = posture[bone::right_shin] = degrees(knee);
+}
+
+Posture walking(const Actor& actor) {
+  const float speed = length(actor.velocity);
+  const float effort = smooth_step(0.03F, 0.3F, speed);
+  const float running = smooth_step(1.9F, 2.6F, speed);
+  const float half_step = step_length(speed, anatomy::height) / 2;
+  const float swing = 0.85F * std::asin(std::min(half_step / leg, 0.7F)) * effort;
+  Posture posture{};
+  for (const int side : {0, 1}) {
+    const float phase = actor.motion.stride + pi * static_cast<float>(side);
+    // The knee bends while the leg comes forwards.
+    const float lift = std::max(std::cos(phase + 0.45F), 0.0F);
+    posture.at(bone::left_thigh + 2 * side).x() = swing * (std::sin(phase) + 0.2F + 0.3F * lift);
+    posture.at(bone::left_shin + 2 * side).x() = swing * (0.2F + (2.6F + running) * lift * lift);
+    posture.at(bone::left_arm + 2 * side) = {-0.9F * swing * std::sin(phase) - 0.05F, 0,
+                                             5 * degree};
+    posture.at(bone::left_forearm + 2 * side).x() =
+        0.18F + swing * (0.6F - 0.5F * std::sin(phase)) + running;
+  }
+  const float stoop = actor.physique == Physique::senior ? 0.16F : 0;
+  posture[bone::torso] = {stoop + 0.03F * speed, 0.25F * swing * std::sin(actor.motion.stride), 0};
+  posture[bone::head] = {-0.7F * stoop, -posture[bone::torso].y(), 0};
+  return posture;
+}
+
+Posture posed(Posture posture, Pose pose, float beat) {
+  switch (pose) {
+    case Pose::sitting:
+      set_legs(posture, degrees(124, 0, 8), 80);
+      set_arms(posture, degrees(52, 10, 6), 35);
+      posture[bone::torso] = degrees(10);
+      break;
+    case Pose::applauding:
+      set_arms(posture, degrees(28, 22 + 14 * std::sin(beat * 17), 6), 92);
+      break;
+    case Pose::talking:
+      posture[bone::right_arm] = degrees(10, 12 * std::sin(beat * 1.3F), 8);
+      posture[bone::right_forearm] = degrees(68 + 22 * std::sin(beat * 3.1F) * std::sin(beat));
+      posture[bone::head].x() += 4 * degree * std::sin(beat * 2.3F);
+      break;
+    case Pose::reaching:
+      posture[bone::right_arm] = degrees(68, 0, -6);
+      posture[bone::right_forearm] = degrees(14);
+      posture[bone::torso] = degrees(6, 10);
+      break;
+    case Pose::standing:
+    case Pose::playing: break;
+  }
+  return posture;
+}
+
+/// `pitch` is about the axis that points left, and `roll` about the one that points forwards.
+Matrixf joint(float pitch, float yaw, float roll, const Vec3& at, const Matrixf& parent) {
+  Matrixf own(osg::Quat(yaw, osg::Z_AXIS, roll, osg::X_AXIS, pitch, osg::Y_AXIS));
+  own.setTrans(at);
+  return own * parent;
+}
+
+float height_of_hips(const Actor& actor, const Posture& posture) {
+  constexpr float seat = 0.56F;
+  constexpr float on_the_ground = 0.1F;
+  if (actor.physique == Physique::wheelchair) return seat;
+  const auto reach = [&](std::size_t thigh) {
+    const Vec3& hip = posture.at(thigh);
+    return std::cos(hip.z()) * (anatomy::thigh * std::cos(hip.x()) +
+                                anatomy::shin * std::cos(hip.x() - posture.at(thigh + 1).x()));
+  };
+  return std::max({reach(bone::left_thigh), reach(bone::right_thigh), on_the_ground});
+}
+
+}  // namespace
+
+Posture posture_of(const Actor& actor, const Posture* clip, double seconds) {
+  const bool is_wheeled = actor.physique == Physique::wheelchair;
+  Posture posture = walking(actor);
+  if (is_wheeled) {
+    const float push = smooth_step(0, 0.3F, length(actor.velocity)) * std::sin(actor.motion.stride);
+    set_arms(posture, degrees(-18 + 20 * push, 0, 18), 50);
+    posture[bone::torso] = degrees(4 + 4 * push);
+  }
+  const auto beat = static_cast<float>(std::fmod(seconds + actor.id.value * 0.37, 3600));
+  const Pose pose =
+      is_wheeled && actor.motion.pose == Pose::sitting ? Pose::standing : actor.motion.pose;
+  Posture target = posed(posture, pose, beat);
+  for (std::size_t index = 0; index < posture.size(); ++index) {
+    if (clip != nullptr && clip->at(index) != Vec3()) target.at(index) = clip->at(index);
+    posture.at(index) +=
+        (target.at(index) - posture.at(index)) * smooth_step(0, 1, actor.motion.posed);
+  }
+  if (is_wheeled) set_legs(posture, degrees(86), 76);
+  posture[bone::head].y() += 0.8F * actor.motion.neck;
+  posture[bone::torso].y() += 0.2F * actor.motion.neck;
+  return posture;
+}
+
+Skeleton skeleton_of(const Actor& actor, const Posture& posture) {
+  constexpr float half_shoulders = 0.195F;
+  constexpr float half_hips = 0.088F;
+  const float scale = actor.height / anatomy::height;
+  const float breadth = scale * Random(0, actor.id.value, 0, "breadth").uniform(0.92F, 1.12F);
+  Skeleton bones;
+  bones[bone::pelvis] = Matrixf::translate(0, 0, height_of_hips(actor, posture)) *
+                        Matrixf::scale(scale, breadth, scale) *
+                        Matrixf::rotate(actor.heading, osg::Z_AXIS) *
+                        Matrixf::translate(actor.feet);
+  // `forwards` and `outwards` are the signs that make a positive pitch and roll mean those.
+  const auto hang = [&](std::size_t child, std::size_t parent, const Vec3& at, float forwards,
+                        float outwards) {
+    const Vec3& angles = posture.at(child);
+    bones.at(child) =
+        joint(forwards * angles.x(), angles.y(), outwards * angles.z(), at, bones.at(parent));
+  };
+  hang(bone::torso, bone::pelvis, {0, 0, anatomy::waist}, 1, 1);
+  hang(bone::head, bone::torso, {0, 0, anatomy::neck}, 1, 1);
+  if (actor.physique == Physique::child) bones[bone::head].preMultScale(Vec3(1.25F, 1.25F, 1.2F));
+  for (const int side : {0, 1}) {
+    const float left = side == 0 ? 1 : -1;
+    const std::size_t arm = bone::left_arm + 2 * side;
+    const std::size_t thigh = bone::left_thigh + 2 * side;
+    hang(arm, bone::torso, {0, left * half_shoulders, anatomy::shoulders}, -1, left);
+    hang(arm + 1, arm, {0, 0, -anatomy::upper_arm}, -1, left);
+    hang(thigh, bone::pelvis, {0, left * half_hips, 0}, -1, left);
+    hang(thigh + 1, thigh, {0, 0, -anatomy::thigh}, 1, left);
+  }
+  return bones;
+}
+
+}  // namespace throng::viewer

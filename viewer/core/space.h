@@ -1,0 +1,63 @@
+#pragma once
+
+// Points in three dimensions: metres east, north and up from the city's origin.
+
+#include <osg/Matrixd>
+#include <osg/Matrixf>
+#include <osg/Vec3f>
+
+#include <numbers>
+
+#include "base/geometry.h"
+
+namespace throng::viewer {
+
+using Vec3 = osg::Vec3f;
+
+inline constexpr float pi = std::numbers::pi_v<float>;
+/// In radians.
+inline constexpr float degree = pi / 180;
+
+inline Vec3 lifted(Vec2 point, float z) {
+  return {point.x, point.y, z};
+}
+inline Vec2 plan_of(const Vec3& point) {
+  return {point.x(), point.y()};
+}
+inline Vec3 normalised(Vec3 vector) {
+  vector.normalize();
+  return vector;
+}
+
+/// Angles in the plan are radians anticlockwise from east.
+inline Vec2 direction_at(float angle) {
+  return {std::cos(angle), std::sin(angle)};
+}
+inline float angle_of(Vec2 direction) {
+  return std::atan2(direction.y, direction.x);
+}
+/// By the shorter way round.
+inline float angle_between(float from, float to, float share) {
+  return from + std::remainder(to - from, 2 * pi) * share;
+}
+
+/// 0 at `low` and below, 1 at `high` and above, and without a kink in between.
+inline float smooth_step(float low, float high, float value) {
+  const float share = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
+  return share * share * (3 - 2 * share);
+}
+
+struct Ray {
+  Vec3 from;
+  /// Of unit length.
+  Vec3 direction;
+
+  Vec3 at(float metres) const { return from + direction * metres; }
+  /// How far ahead it meets that height, if it does.
+  std::optional<float> reach_height(float z) const {
+    const float metres = (z - from.z()) / direction.z();
+    return metres > 0 && metres < infinity ? std::optional(metres) : std::nullopt;
+  }
+};
+
+}  // namespace throng::viewer

@@ -1,0 +1,179 @@
+#include "viewer/core/steering.h"
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "proto/orders.pb.h"
+
+namespace throng::viewer {
+namespace {
+
+proto::Order order_for(const Subject& subject) {
+  proto::Order order;
+  proto::Who& who = *order.mutable_who();
+  subject.group.empty() ? who.set_person(subject.person.value) : who.set_group(subject.group);
+  return order;
+}
+
+void to_wire(Position at, const city::Origin& origin, proto::Spot::Coordinates& wire) {
+  wire.set_x(origin.x + at.point.x);
+  wire.set_y(origin.y + at.point.y);
+  wire.set_level(at.level);
+}
+
+/// A click on a road or a lawn means the walkable ground beside it.
+std::optional<Position> standing_room_near(Position at, const city::Atlas& atlas) {
+  constexpr int rings = 60;
+  constexpr float spacing = 0.5F;
+  for (int ring = 0; ring < rings; ++ring) {
+    const int count = std::max(6 * ring, 1);
+    for (int step = 0; step < count; ++step) {
+      const Vec2 offset =
+          direction_at(2 * pi * static_cast<float>(step) / static_cast<float>(count));
+      const Position spot{at.point + offset * (spacing * static_cast<float>(ring)), at.level};
+      if (atlas.has_standing_room(spot)) return spot;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Cluster* Steering::cluster() {
+  if (session_.feed.cluster() == nullptr)
+    session_.note(Remark::Kind::refusal, "A recording takes no orders.");
+  return session_.feed.cluster();
+}
+
+void Steering::say(const std::string& sentence) {
+  if (trim(sentence).empty()) return;
+  session_.note(Remark::Kind::said, sentence);
+  if (Cluster* run = cluster()) run->say(to_valid_utf8(sentence), session_.noting_the_reply());
+}
+
+void Steering::order(proto::Order& order, const std::string& what) {
+  const Subject* subject = session_.subject();
+  if (subject == nullptr) return session_.note(Remark::Kind::refusal, "Select somebody first.");
+  Cluster* run = cluster();
+  if (run == nullptr) return;
+  *order.mutable_who() = order_for(*subject).who();
+  session_.note(Remark::Kind::said, subject->group.empty()
+                                        ? fmt::format("person {}: {}", subject->person.value, what)
+                                        : fmt::format("group {}: {}", subject->group, what));
+  run->order(order, session_.noting_the_reply());
+}
+
+void Steering::send_to(Vec2 pixel) {
+  const city::Atlas& atlas = *session_.atlas;
+  const auto hit = session_.rays.cast(session_.camera.ray_through(pixel), session_.cutaway);
+  if (!hit) return;
+  const PlaceId building = hit->is_solid ? session_.place_at(*hit) : PlaceId();
+  const bool has_door = building && !atlas.city().places[building].accesses.empty();
+  const auto spot =
+      standing_room_near(has_door ? atlas.meeting_point(building) : hit->position, atlas);
+  if (!spot) return session_.note(Remark::Kind::refusal, "There is no ground to stand on there.");
+
+  proto::Order wire;
+  proto::Goal& goal = *wire.mutable_go()->add_goals();
+  proto::Spot::Coordinates& point = *goal.mutable_at()->mutable_point();
+  to_wire(*spot, atlas.city().origin, point);
+  std::string what = fmt::format("go to {:.1f}, {:.1f}", point.x(), point.y());
+  if (spot->level != ground_level) what += fmt::format(" on level {}", spot->level);
+  if (formation_ != Formation::spread) {
+    goal.mutable_formation()->set_kind(static_cast<proto::Formation::Kind>(formation_));
+    what += fmt::format(" in a {}", formation_names.at(static_cast<std::size_t>(formation_)));
+  }
+  order(wire, what);
+}
+
+void Steering::form(Formation formation) {
+  formation_ = formation;
+  proto::Order wire;
+  wire.mutable_go()->add_goals()->mutable_formation()->set_kind(
+      static_cast<proto::Formation::Kind>(formation));
+  order(wire, fmt::format("{}{}", formation == Formation::spread ? "" : "form a ",
+                          formation_names.at(static_cast<std::size_t>(formation))));
+}
+
+void Steering::halt() {
+  proto::Order wire;
+  wire.mutable_go();
+  order(wire, "halt");
+}
+
+void Steering::release() {
+  proto::Order wire;
+  wire.set_release(true);
+  order(wire, "released");
+}
+
+void Steering::embody() {
+  if (avatar_) return;
+  const Subject* subject = session_.subject();
+  if (subject == nullptr) return create_avatar();
+  if (!subject->group.empty() && session_.dossier() && session_.dossier()->absence.empty())
+    session_.select(Subject{session_.dossier()->person});
+  avatar_ = {*session_.subject()};
+  session_.set_ride(Ride::eyes);
+}
+
+void Steering::create_avatar() {
+  Cluster* run = cluster();
+  if (run == nullptr) return;
+  const city::Atlas& atlas = *session_.atlas;
+  const auto spot = standing_room_near(
+      {plan_of(session_.camera.focus), session_.cutaway.floor.value_or(ground_level)}, atlas);
+  if (!spot)
+    return session_.note(Remark::Kind::refusal, "There is no ground to stand on in mid-picture.");
+
+  // A group's name is never free again, and others may be watching too.
+  const auto now =
+      std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+  const Subject subject{.group = fmt::format("avatar-{}", now % 1'000'000)};
+  proto::Order wire = order_for(subject);
+  wire.mutable_create()->set_people(1);
+  to_wire(*spot, atlas.city().origin, *wire.mutable_create()->mutable_point());
+  session_.note(Remark::Kind::said,
+                fmt::format("create group {} of 1 at {:.1f}, {:.1f}", subject.group,
+                            wire.create().point().x(), wire.create().point().y()));
+  run->order(wire, session_.noting_the_reply());
+  avatar_ = {subject, true};
+  session_.select(subject);
+  session_.set_ride(Ride::eyes);
+  session_.camera.focus = lifted(spot->point, atlas.height_at(*spot) + 1.6F);
+}
+
+void Steering::disembody() {
+  if (!avatar_) return;
+  const Avatar avatar = *std::exchange(avatar_, std::nullopt);
+  if (session_.ride() == Ride::eyes) session_.set_ride(Ride::none);
+  Cluster* run = session_.feed.cluster();
+  if (run == nullptr || !(avatar.is_own || avatar.velocity)) return;
+  proto::Order wire = order_for(avatar.subject);
+  avatar.is_own ? wire.set_remove(0) : wire.set_release(true);
+  run->order(wire, session_.noting_the_reply());
+  if (avatar.is_own && session_.selection() == Selection(avatar.subject)) session_.select({});
+}
+
+void Steering::walk(Vec2 velocity, Seconds elapsed) {
+  // Each order is journalled, and only one can take effect in a tick.
+  constexpr Seconds least_gap{0.1};
+  constexpr float least_change = 0.08F;
+  if (avatar_ &&
+      (session_.ride() != Ride::eyes || session_.selection() != Selection(avatar_->subject)))
+    disembody();
+  Cluster* run = session_.feed.cluster();
+  if (!avatar_ || run == nullptr) return;
+  avatar_->since_order += elapsed;
+  if (avatar_->since_order < least_gap ||
+      distance(velocity, avatar_->velocity.value_or(Vec2{})) < least_change)
+    return;
+  avatar_->velocity = velocity;
+  avatar_->since_order = {};
+  proto::Order wire = order_for(avatar_->subject);
+  wire.mutable_steer()->set_east(velocity.x);
+  wire.mutable_steer()->set_north(velocity.y);
+  run->order(wire, session_.noting_the_reply());
+}
+
+}  // namespace throng::viewer

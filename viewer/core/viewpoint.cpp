@@ -1,0 +1,210 @@
+#include "viewer/core/viewpoint.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace throng::viewer {
+namespace {
+
+using Kind = Viewpoint::Kind;
+
+constexpr std::array<std::string_view, 5> kind_names{"street", "air", "top", "follow", "eyes"};
+constexpr float street_distance = 17;
+constexpr float street_pitch = 8 * degree;
+constexpr float street_focus = 1.5F;
+
+Subject parse_subject(std::string_view text) {
+  const std::size_t gap = std::min(text.find(' '), text.size());
+  const std::string_view rest = unquoted(trim(text.substr(gap)));
+  if (fold(text.substr(0, gap)) == "group" && !rest.empty()) return {.group = std::string(rest)};
+  const double id = parse_number(rest).value_or(-1);
+  if (fold(text.substr(0, gap)) != "person" || id < 0 || id >= UINT32_MAX || id != std::floor(id))
+    throw InputError("say whom after the colon, as in \"follow:person 12\" or \"eyes:group G\"");
+  return {{static_cast<std::uint32_t>(id)}};
+}
+
+std::vector<double> parse_numbers(std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view part : split(text, ',')) {
+    const auto number = parse_number(part);
+    if (!number) throw InputError("\"{}\" is not a number", trim(part));
+    numbers.push_back(*number);
+  }
+  if (numbers.size() < 2 || numbers.size() > 5)
+    throw InputError("give X,Y and perhaps DISTANCE, BEARING and PITCH, not {} numbers",
+                     numbers.size());
+  if (numbers.size() > 2 && (numbers[2] < Camera::nearest || numbers[2] > Camera::farthest))
+    throw InputError("the distance must be from {} to {} m", Camera::nearest, Camera::farthest);
+  if (numbers.size() > 4 && (numbers[4] < 1 || numbers[4] > 90))
+    throw InputError("the pitch must be from 1 to 90 degrees");
+  return numbers;
+}
+
+const Landmark& landmark_called(const std::string& name, const Gazetteer& gazetteer) {
+  const std::vector<const Landmark*> found = gazetteer.search(name, 1);
+  if (!found.empty()) return *found.front();
+  NearMatch match(name);
+  for (const Landmark& landmark : gazetteer.landmarks()) {
+    match.consider(landmark.name);
+  }
+  throw InputError("no place or street is called \"{}\"{}", name, match.hint());
+}
+
+Camera on_the_street(Camera camera, const Vec3& ground, float heading) {
+  camera.focus = ground + Vec3(0, 0, street_focus);
+  camera.distance = street_distance;
+  camera.heading = heading;
+  camera.pitch = street_pitch;
+  return camera;
+}
+
+/// Counts those who would be in the picture, the near ones for more. Negative if the view is
+/// blocked.
+float liveliness(const Camera& camera, std::span<const Vec2> people, const Session& session) {
+  constexpr float depth = 70;
+  const Vec2 eye = plan_of(camera.eye());
+  const Vec2 ahead = direction_at(camera.heading);
+  const Vec3 far = camera.focus + lifted(ahead * 25, 0);
+  if (!session.rays.is_clear(camera.eye(), far, session.cutaway)) return -1;
+  float score = 0;
+  for (const Vec2 point : people) {
+    const float along = dot(point - eye, ahead);
+    if (along > 8 && along < depth &&
+        std::abs(cross(ahead, point - eye)) < std::min(along * 0.7F, 9.0F))
+      score += 1 - along / depth;
+  }
+  return score;
+}
+
+/// Along the street where there is most to see, of those near the middle or with that name.
+std::optional<Camera> liveliest_street(const Session& session, const std::string& name) {
+  constexpr std::size_t most_tried = 400;
+  std::vector<const Landmark*> streets;
+  for (const Landmark& landmark : session.gazetteer.landmarks()) {
+    if (!landmark.place && (name.empty() ? landmark.extent > 30 : landmark.name == name))
+      streets.push_back(&landmark);
+  }
+  std::ranges::stable_sort(streets, {}, [&](const Landmark* street) {
+    return distance(plan_of(street->point), session.gazetteer.bounds().centre());
+  });
+  streets.resize(std::min(streets.size(), most_tried));
+  std::vector<Vec2> people;
+  for (const Actor& actor : session.cast.actors()) {
+    people.push_back(plan_of(actor.feet));
+  }
+
+  std::optional<Camera> best;
+  float most = -1;
+  for (const Landmark* street : streets) {
+    for (const float turn : {0.0F, pi}) {
+      const Camera camera =
+          on_the_street(session.camera, street->point, angle_of(street->along) + turn);
+      const float score = liveliness(camera, people, session);
+      if (score > most) std::tie(best, most) = std::pair{camera, score};
+    }
+  }
+  return best;
+}
+
+/// Towards a place, from as nearly in front of it as there is room.
+Camera facing(PlaceId id, const Session& session) {
+  const city::Atlas& atlas = *session.atlas;
+  const city::Place& place = atlas.city().places[id];
+  const Position spot = place.accesses.empty() ? place.position : atlas.meeting_point(id);
+  const Vec3 ground = lifted(spot.point, atlas.height_at(spot));
+  const float straight = angle_of(place.position.point - spot.point);
+  for (const float turn :
+       {40.0F, -40.0F, 0.0F, 65.0F, -65.0F, 85.0F, -85.0F, 130.0F, -130.0F, 180.0F}) {
+    const Camera camera = on_the_street(session.camera, ground, straight + turn * degree);
+    if (session.rays.is_clear(camera.focus, camera.eye(), session.cutaway)) return camera;
+  }
+  Camera from_above = on_the_street(session.camera, ground, straight);
+  from_above.pitch = 70 * degree;
+  return from_above;
+}
+
+void look_down(Session& session, bool is_straight) {
+  constexpr float widest_from_the_air = 1500;
+  Camera& camera = session.camera;
+  const Box& bounds = session.gazetteer.bounds();
+  const float span = std::max(bounds.size().y, bounds.size().x * camera.size.y / camera.size.x);
+  camera.focus = lifted(bounds.centre(), camera.focus.z());
+  camera.distance =
+      std::clamp((is_straight ? 1.35F * span : 1.25F * std::min(span, widest_from_the_air)) + 5,
+                 Camera::nearest, Camera::farthest);
+  camera.heading = is_straight ? pi / 2 : 112 * degree;
+  camera.pitch = is_straight ? pi / 2 : 40 * degree;
+}
+
+void look_by_numbers(const std::vector<double>& numbers, Session& session) {
+  const city::Origin& origin = session.atlas->city().origin;
+  const auto number = [&](std::size_t index, double usual) {
+    return static_cast<float>(index < numbers.size() ? numbers[index] : usual);
+  };
+  const Vec2 point{static_cast<float>(numbers[0] - origin.x),
+                   static_cast<float>(numbers[1] - origin.y)};
+  if (!is_in_range(point))
+    throw InputError("{:g}, {:g} is outside the city", numbers[0], numbers[1]);
+  session.camera.focus = lifted(point, session.camera.focus.z());
+  session.camera.distance = number(2, 60);
+  session.camera.heading = std::remainder(90 - number(3, 0), 360.0F) * degree;
+  session.camera.pitch = number(4, 40) * degree;
+}
+
+void look_at(const Landmark& landmark, Kind kind, Session& session) {
+  const std::optional<Level> floor = session.cutaway.floor;
+  session.visit(landmark);
+  session.select({});
+  if (floor) session.cut_at(floor);
+  if (kind == Kind::top) {
+    session.camera.heading = session.camera.pitch = pi / 2;
+  } else if (kind == Kind::street) {
+    session.camera = landmark.place
+                         ? facing(landmark.place, session)
+                         : liveliest_street(session, landmark.name).value_or(session.camera);
+  }
+}
+
+}  // namespace
+
+Viewpoint parse_viewpoint(std::string_view text) {
+  const std::string plain(trim(straighten(to_valid_utf8(text))));
+  if (plain.find_first_of("-+.0123456789") == 0)
+    return {.kind = Kind::numbers, .numbers = parse_numbers(plain)};
+  const std::size_t colon = std::min(plain.find(':'), plain.size());
+  const std::string word = fold(plain.substr(0, colon));
+  const std::string_view rest =
+      trim(std::string_view(plain).substr(std::min(colon + 1, plain.size())));
+  const auto* known = std::ranges::find(kind_names, word);
+  if (known == kind_names.end()) {
+    throw InputError("\"{}\" is not street, air, top, follow, eyes or X,Y,DISTANCE,BEARING,PITCH{}",
+                     plain.substr(0, colon), did_you_mean(word, kind_names));
+  }
+  const auto kind = static_cast<Kind>(known - kind_names.begin());
+  if (kind == Kind::follow || kind == Kind::eyes)
+    return {.kind = kind, .subject = parse_subject(rest)};
+  return {kind, std::string(unquoted(rest))};
+}
+
+void take_viewpoint(const Viewpoint& viewpoint, Session& session) {
+  if (viewpoint.kind == Kind::numbers) return look_by_numbers(viewpoint.numbers, session);
+  if (!viewpoint.place.empty())
+    return look_at(landmark_called(viewpoint.place, session.gazetteer), viewpoint.kind, session);
+  look_down(session, viewpoint.kind == Kind::top);
+  if (viewpoint.kind == Kind::street && !session.atlas->city().is_drawn) {
+    session.camera = liveliest_street(session, "").value_or(session.camera);
+  } else if (viewpoint.kind == Kind::follow || viewpoint.kind == Kind::eyes) {
+    session.select(viewpoint.subject);
+    session.camera.distance = Camera::farthest;
+    session.set_ride(viewpoint.kind == Kind::eyes ? Ride::eyes : Ride::follow);
+  }
+}
+
+std::string describe_camera(const Camera& camera, const city::Origin& origin) {
+  return fmt::format("{:.1f},{:.1f},{:.0f},{:.0f},{:.0f}", origin.x + camera.focus.x(),
+                     origin.y + camera.focus.y(), std::max(camera.distance, Camera::nearest),
+                     std::fmod(810 - camera.heading / degree, 360),
+                     std::max(camera.pitch / degree, 1.0F));
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,152 @@
+// The flat ground.
+
+#include <osg/PolygonOffset>
+
+#include "viewer/draw/city_parts.h"
+#include "viewer/draw/programs.h"
+
+namespace throng::viewer {
+namespace {
+
+using city::AreaKind;
+
+struct Surface {
+  Layer layer = Layer::paving;
+  Colour colour;
+  /// See ground.frag.
+  float joints = 0;
+  float mottling = 0;
+};
+
+const Surface water{Layer::paving, colour_of(0x2b6683, 0.7F), 0, 0.07F};
+
+/// Nothing for a leaf that something else covers.
+std::optional<Surface> surface_of(AreaKind kind) {
+  const Colour colour = ground_colour_of(kind);
+  switch (kind) {
+    case AreaKind::yard:
+    case AreaKind::roadway:
+    case AreaKind::junction:
+    case AreaKind::building: return std::nullopt;
+    case AreaKind::park: return Surface{Layer::park, colour, 0, 0.06F};
+    case AreaKind::water: return water;
+    case AreaKind::railway:
+    case AreaKind::footway: return Surface{Layer::paving, colour, 0, 0.025F};
+    default: return Surface{Layer::paving, colour, kind == AreaKind::steps ? 0.4F : 0.14F, 0.02F};
+  }
+}
+
+Surface surface_of(city::Cover::Kind kind) {
+  switch (kind) {
+    case city::Cover::Kind::sea: return {Layer::sea, water.colour, 0, water.mottling};
+    case city::Cover::Kind::paving: return {Layer::park, ground_colour_of(AreaKind::square), 0.14F};
+    case city::Cover::Kind::grass: return {Layer::grass, colour_of(0x86a862), 0, 0.06F};
+    case city::Cover::Kind::wood: return {Layer::wood, colour_of(0x62874d), 0, 0.08F};
+    case city::Cover::Kind::sand: return {Layer::sand, colour_of(0xdfcfa3), 0, 0.03F};
+    case city::Cover::Kind::pitch: break;
+  }
+  return {Layer::pitch, colour_of(0x6da768), 0, 0.02F};
+}
+
+class GroundBuilder {
+ public:
+  void add(const Shape& shape, const Surface& surface) {
+    // Slabs are laid along the longest side.
+    Segment longest{{}, {1e-3F, 0}};
+    shape.for_each_edge([&](const Segment& edge) {
+      if (surface.joints > 0 && edge.length() > longest.length()) longest = edge;
+    });
+    const Vec2 along = longest.direction();
+    for (const Corners& corners : triangles_of(shape)) {
+      Mesh& mesh = layers_[surface.layer].at((corners[0] + corners[1] + corners[2]) / 3);
+      mesh.colour = surface.colour;
+      std::uint32_t last = 0;
+      for (const Vec2 corner : corners) {
+        mesh.pattern = {dot(along, corner), cross(along, corner), surface.joints, surface.mottling};
+        last = mesh.add_vertex(lifted(corner, 0), osg::Z_AXIS);
+      }
+      mesh.join(last - 2, last - 1, last);
+    }
+  }
+
+  NodePtr node() const {
+    const osg::ref_ptr all = new osg::Group;
+    for (const auto& [layer, patchwork] : layers_) {
+      all->addChild(group_of(state_of(layer), {patchwork.node()}));
+    }
+    return all;
+  }
+
+ private:
+  std::map<Layer, Patchwork> layers_;
+};
+
+/// In rings that grow outwards, since one vast triangle would have too coarse a depth.
+NodePtr build_earth(const city::City& city) {
+  Mesh mesh;
+  mesh.colour = colour_of(city.is_drawn ? 0x8d9499 : 0xa9ab98);
+  const float z = city.scenery.models.empty() ? 0 : city.sheets.begin()->second.height - 0.3F;
+  std::vector<float> marks{0};
+  while (marks.back() < 6 * max_coordinate) {
+    marks.push_back(std::max(marks.back() * 2, 400.0F));
+    marks.insert(marks.begin(), -marks.back());
+  }
+  for (std::size_t row = 1; row < marks.size(); ++row) {
+    for (std::size_t column = 1; column < marks.size(); ++column) {
+      mesh.add_shape(Shape::of({{marks[column - 1], marks[row - 1]}, {marks[column], marks[row]}}),
+                     z);
+    }
+  }
+  return group_of(state_of(Layer::earth), {mesh.geometry()});
+}
+
+}  // namespace
+
+osg::ref_ptr<osg::StateSet> state_of(Layer layer) {
+  const bool is_plain = layer == Layer::paint || layer == Layer::earth;
+  osg::ref_ptr state = state_with("surface.vert", is_plain ? "plain.frag" : "ground.frag",
+                                  Pass::ground, static_cast<int>(layer));
+  const auto depth = static_cast<float>(layer) + 1;
+  state->setAttributeAndModes(new osg::PolygonOffset(0.3F * depth, 8 * depth));
+  return state;
+}
+
+Colour ground_colour_of(AreaKind kind) {
+  switch (kind) {
+    case AreaKind::roadway:
+    case AreaKind::junction: return colour_of(0x606369);
+    case AreaKind::park: return colour_of(0x7fa95a);
+    case AreaKind::water: return water.colour;
+    case AreaKind::railway: return colour_of(0x8c8175);
+    case AreaKind::square: return colour_of(0xc9c0b1);
+    case AreaKind::shared_street: return colour_of(0xa19e99);
+    case AreaKind::footway: return colour_of(0xc8c0b0);
+    case AreaKind::steps: return colour_of(0xaaa59c);
+    case AreaKind::walking_area:
+    case AreaKind::room: return colour_of(0xd8d5cd);
+    default: return colour_of(0xc2bfb8);
+  }
+}
+
+NodePtr build_ground(const city::Atlas& atlas) {
+  const city::City& city = atlas.city();
+  if (!city.scenery.models.empty()) return build_earth(city);
+  GroundBuilder ground;
+  for (const city::Area& area : city.areas) {
+    if (!is_leaf(area.kind) || area.level != ground_level) continue;
+    if (const auto surface = surface_of(area.kind)) ground.add(area.shape, *surface);
+  }
+  if (const auto asphalt = city.scenery.asphalt.find(ground_level);
+      asphalt != city.scenery.asphalt.end())
+    ground.add(asphalt->second, {Layer::asphalt, ground_colour_of(AreaKind::roadway), 0, 0.025F});
+  for (const city::Cover& cover : city.scenery.covers) {
+    ground.add(cover.shape, surface_of(cover.kind));
+  }
+  // A floor plan has nothing else to tell its places by.
+  for (const city::Place& place : city.places) {
+    if (city.is_drawn) ground.add(place.shape, {Layer::asphalt, colour_of(0xa9d3b5), 0.14F});
+  }
+  return group_of(nullptr, {ground.node(), build_earth(city)});
+}
+
+}  // namespace throng::viewer

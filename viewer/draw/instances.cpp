@@ -1,0 +1,36 @@
+#include "viewer/draw/instances.h"
+
+#include <osg/TextureBuffer>
+
+#include "viewer/draw/programs.h"
+
+namespace throng::viewer {
+
+Instances::Instances(const Mesh& mesh, int texels_each, osg::StateSet* state)
+    : texels_each_(texels_each), geometry_(mesh.geometry()) {
+  const osg::ref_ptr buffer = new osg::TextureBuffer(texels_);
+  buffer->setInternalFormat(GL_RGBA32F_ARB);
+  state->setTextureAttribute(instance_unit, buffer);
+  state->addUniform(new osg::Uniform("instances", instance_unit));
+  state->addUniform(new osg::Uniform("texels_each", texels_each));
+  state->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
+  geometry_->setStateSet(state);
+  // The mesh's own bounds say nothing of where its copies are.
+  geometry_->setInitialBound({Vec3(-1, -1, -1) * max_coordinate, Vec3(1, 1, 1) * max_coordinate});
+  commit();
+}
+
+void Instances::commit() {
+  // With a count of zero, one would be drawn.
+  geometry_->setNodeMask(size() > 0 ? ~0U : 0);
+  geometry_->getPrimitiveSet(0)->setNumInstances(static_cast<int>(size()));
+  texels_->dirty();
+}
+
+void Instances::put_bone(const osg::Matrixf& bone, Texel* first) {
+  for (int axis = 0; axis < texels_a_bone; ++axis) {
+    first[axis] = {bone(0, axis), bone(1, axis), bone(2, axis), bone(3, axis)};
+  }
+}
+
+}  // namespace throng::viewer

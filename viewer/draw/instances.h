@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/draw/mesh.h"
+
+namespace throng::viewer {
+
+/// Many copies of one mesh in one call. Each has its own bones and colours, as instance.vert
+/// describes.
+class Instances {
+ public:
+  using Texel = osg::Vec4f;
+  static constexpr int texels_a_bone = 3;
+
+  Instances(const Mesh& mesh, int texels_each, osg::StateSet* state);
+
+  osg::Node* node() const { return geometry_; }
+
+  void clear() { texels_->clear(); }
+  void add(std::span<const Texel> texels) {
+    texels_->insert(texels_->end(), texels.begin(), texels.end());
+  }
+  std::size_t size() const { return texels_->size() / texels_each_; }
+  /// Call after adding.
+  void commit();
+
+  static void put_bone(const osg::Matrixf& bone, Texel* first);
+
+ private:
+  int texels_each_;
+  osg::ref_ptr<osg::Geometry> geometry_;
+  osg::ref_ptr<osg::Vec4Array> texels_ = new osg::Vec4Array;
+};
+
+}  // namespace throng::viewer

@@ -1,0 +1,133 @@
+#include "viewer/draw/lighting.h"
+
+#include <osg/Depth>
+#include <osg/Texture2D>
+
+#include "viewer/core/daylight.h"
+#include "viewer/draw/programs.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr float lowest = -60;
+constexpr float highest = 1000;
+
+osg::ref_ptr<osg::Texture2D> make_shadow_map(int size) {
+  osg::ref_ptr map = new osg::Texture2D;
+  map->setTextureSize(size, size);
+  map->setInternalFormat(GL_DEPTH_COMPONENT32F);
+  map->setSourceFormat(GL_DEPTH_COMPONENT);
+  map->setSourceType(GL_FLOAT);
+  map->setShadowComparison(true);
+  map->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
+  // Beyond it, all is in the sun.
+  map->setWrap(osg::Texture::WRAP_S, osg::Texture::CLAMP_TO_BORDER);
+  map->setWrap(osg::Texture::WRAP_T, osg::Texture::CLAMP_TO_BORDER);
+  map->setBorderColor({1, 1, 1, 1});
+  return map;
+}
+
+NodePtr make_sky() {
+  Mesh screen;
+  screen.add_shape(Shape::of(Box::around({}, 1)), 0);
+  const osg::ref_ptr sky = screen.geometry();
+  sky->setCullingActive(false);
+  sky->setStateSet(state_with("sky.vert", "sky.frag", Pass::sky));
+  sky->getStateSet()->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0, 1, false));
+  sky->getStateSet()->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
+  return sky;
+}
+
+}  // namespace
+
+void exempt_from_cutting(osg::StateSet& state) {
+  state.setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
+}
+
+Lighting::Lighting(osg::Node* casters, osg::StateSet& state, Detail detail)
+    : state_(&state), map_size_(detail > 1 ? 4096 : 2048) {
+  const osg::ref_ptr map = make_shadow_map(map_size_);
+  state.setTextureAttribute(shadow_unit, map);
+  set("shadow_map", shadow_unit);
+
+  shadow_camera_->setReferenceFrame(osg::Camera::ABSOLUTE_RF_INHERIT_VIEWPOINT);
+  shadow_camera_->setRenderOrder(osg::Camera::PRE_RENDER);
+  shadow_camera_->setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
+  shadow_camera_->setImplicitBufferAttachmentMask(0, 0);
+  shadow_camera_->attach(osg::Camera::DEPTH_BUFFER, map);
+  shadow_camera_->setDrawBuffer(GL_NONE);
+  shadow_camera_->setReadBuffer(GL_NONE);
+  shadow_camera_->setClearMask(GL_DEPTH_BUFFER_BIT);
+  shadow_camera_->setViewport(0, 0, map_size_, map_size_);
+  shadow_camera_->setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
+  osg::StateSet* depth_only = shadow_camera_->getOrCreateStateSet();
+  depth_only->setAttribute(state_with("depth.vert", "depth.frag", Pass::solids)
+                               ->getAttribute(osg::StateAttribute::PROGRAM),
+                           osg::StateAttribute::OVERRIDE);
+  // A wall that is cut open has no top, and throws its shadow with its far side.
+  depth_only->setMode(GL_CULL_FACE, osg::StateAttribute::OFF);
+  shadow_camera_->addChild(casters);
+}
+
+NodePtr Lighting::node() const {
+  return group_of(nullptr, {shadow_camera_, make_sky()});
+}
+
+void Lighting::set(const char* name, const auto& value) {
+  osg::Uniform* uniform = state_->getUniform(name);
+  uniform == nullptr ? state_->addUniform(new osg::Uniform(name, value))
+                     : void(uniform->set(value));
+}
+
+void Lighting::update(const Session& session) {
+  constexpr double ticks_an_hour = 3600 * ticks_per_second;
+  const Camera& camera = session.camera;
+  const Daylight light =
+      daylight_at(session.atlas->city().origin, session.time_of_day() / ticks_an_hour);
+
+  // In steps, so that zooming seldom needs a new map.
+  const float needed = 1.3F * camera.distance + (session.atlas->city().is_drawn ? 40.0F : 130.0F);
+  const float radius = std::exp2(std::ceil(2 * std::log2(needed)) / 2);
+  const Vec2 centre = plan_of(camera.focus) +
+                      direction_at(camera.heading) * (0.45F * radius * std::cos(camera.pitch));
+  const bool is_stale = radius != covered_.radius ||
+                        distance(centre, covered_.centre) > radius / 5 ||
+                        (light.sun - covered_.sun).length() > 0.3F * degree ||
+                        session.cutaway.floor != covered_.floor;
+  shadow_camera_->setNodeMask(is_stale ? ~0U : 0);
+  if (is_stale) {
+    covered_ = {centre, radius, light.sun, session.cutaway.floor};
+    aim_shadow_camera();
+  }
+
+  set("eye", camera.eye());
+  set("sun", covered_.sun);
+  set("sunlight", light.sunlight);
+  set("skylight", light.skylight);
+  set("zenith", light.zenith);
+  set("horizon", light.horizon);
+  set("night", light.night);
+  set("haze", 1 / (1300 + 5 * camera.distance));
+  set("cut_height", std::min(session.cutaway.high, highest));
+  state_->setMode(GL_CLIP_DISTANCE0,
+                  session.cutaway.floor ? osg::StateAttribute::ON : osg::StateAttribute::OFF);
+}
+
+void Lighting::aim_shadow_camera() {
+  const float texel = 2 * covered_.radius / static_cast<float>(map_size_);
+  // On whole texels, so that the edges of shadows stay where they are from one map to the next.
+  const Vec2 centre =
+      Vec2{std::round(covered_.centre.x / texel), std::round(covered_.centre.y / texel)} * texel;
+  const Box box = Box::around(centre, covered_.radius);
+  osg::Matrixd slant;
+  slant(2, 0) = -covered_.sun.x() / covered_.sun.z();
+  slant(2, 1) = -covered_.sun.y() / covered_.sun.z();
+  const osg::Matrixd projection =
+      slant * osg::Matrixd::ortho(box.low.x, box.high.x, box.low.y, box.high.y, -highest, -lowest);
+  shadow_camera_->setProjectionMatrix(projection);
+  set("to_shadow_map", osg::Matrixf(projection * osg::Matrixd::translate(1, 1, 1) *
+                                    osg::Matrixd::scale(0.5, 0.5, 0.5)));
+  set("shadow_texel", texel);
+}
+
+}  // namespace throng::viewer

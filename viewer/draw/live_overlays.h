@@ -1,0 +1,27 @@
+#pragma once
+
+#include <osg/Image>
+
+#include "viewer/core/session.h"
+#include "viewer/draw/mesh.h"
+
+namespace throng::viewer {
+
+inline constexpr Rgb selection_colour = 0x19e6ff;
+
+/// The overlays that follow the people: density, trails and routes, and the marks of the selection.
+class LiveOverlays {
+ public:
+  LiveOverlays();
+
+  NodePtr node() const;
+  void update(const Session& session);
+
+ private:
+  void paint_density(const Session& session);
+
+  osg::ref_ptr<osg::Geometry> lines_, density_;
+  osg::ref_ptr<osg::Image> density_image_ = new osg::Image;
+};
+
+}  // namespace throng::viewer

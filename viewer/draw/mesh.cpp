@@ -1,0 +1,178 @@
+#include "viewer/draw/mesh.h"
+
+#include <osg/LOD>
+#include <osg/TriangleFunctor>
+#include <osgUtil/Tessellator>
+
+namespace throng::viewer {
+namespace {
+
+constexpr float square_size = 128;
+
+bool is_convex(const Ring& ring) {
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec2 next = ring[(i + 1) % ring.size()];
+    if (cross(next - ring[i], ring[(i + 2) % ring.size()] - next) < -1e-4F) return false;
+  }
+  return true;
+}
+
+struct TriangleList {
+  std::vector<Corners> all;
+
+  void operator()(const Vec3& a, const Vec3& b, const Vec3& c) {
+    const float turn = cross(plan_of(b - a), plan_of(c - a));
+    if (turn != 0)
+      all.push_back({plan_of(a), plan_of(turn > 0 ? b : c), plan_of(turn > 0 ? c : b)});
+  }
+};
+
+template <class Array>
+void assign(osg::Array* array, const auto& values) {
+  static_cast<Array*>(array)->assign(values.begin(), values.end());
+  array->dirty();
+}
+
+}  // namespace
+
+std::vector<Corners> triangles_of(const Shape& shape) {
+  osg::TriangleFunctor<TriangleList> triangles;
+  if (shape.rings.size() == 1 && is_convex(shape.rings.front())) {
+    const Ring& ring = shape.rings.front();
+    for (std::size_t i = 2; i < ring.size(); ++i) {
+      triangles(lifted(ring[0], 0), lifted(ring[i - 1], 0), lifted(ring[i], 0));
+    }
+  } else if (!shape.empty()) {
+    const osg::ref_ptr outline = new osg::Geometry;
+    const osg::ref_ptr points = new osg::Vec3Array;
+    outline->setVertexArray(points);
+    for (const Ring& ring : shape.rings) {
+      outline->addPrimitiveSet(new osg::DrawArrays(GL_POLYGON, static_cast<int>(points->size()),
+                                                   static_cast<int>(ring.size())));
+      for (const Vec2 point : ring) {
+        points->push_back(lifted(point, 0));
+      }
+    }
+    const osg::ref_ptr tessellator = new osgUtil::Tessellator;
+    tessellator->setTessellationType(osgUtil::Tessellator::TESS_TYPE_GEOMETRY);
+    tessellator->setTessellationNormal(osg::Z_AXIS);
+    tessellator->retessellatePolygons(*outline);
+    outline->accept(triangles);
+  }
+  return std::move(triangles.all);
+}
+
+std::uint32_t Mesh::add_vertex(const Vec3& point, const Vec3& normal) {
+  points_.push_back(point);
+  normals_.push_back(normal);
+  colours_.push_back(colour);
+  patterns_.push_back(pattern);
+  return static_cast<std::uint32_t>(points_.size() - 1);
+}
+
+void Mesh::join(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+  indices_.insert(indices_.end(), {a, b, c});
+}
+
+void Mesh::add_face(std::initializer_list<Vec3> corners) {
+  const Vec3* corner = corners.begin();
+  const Vec3 normal = normalised((corner[2] - corner[0]) ^ (*std::prev(corners.end()) - corner[1]));
+  const std::uint32_t first = add_vertex(corner[0], normal);
+  add_vertex(corner[1], normal);
+  for (std::size_t i = 2; i < corners.size(); ++i) {
+    const std::uint32_t last = add_vertex(corner[i], normal);
+    join(first, last - 1, last);
+  }
+}
+
+void Mesh::add_shape(const Shape& shape, float z) {
+  for (const auto& [a, b, c] : triangles_of(shape)) {
+    add_face({lifted(a, z), lifted(b, z), lifted(c, z)});
+  }
+}
+
+void Mesh::add_wall(const Segment& foot, float low, float high) {
+  add_face({lifted(foot.from, low), lifted(foot.to, low), lifted(foot.to, high),
+            lifted(foot.from, high)});
+}
+
+void Mesh::add_beam(const Segment& middle, float width, float low, float high) {
+  const Vec2 aside = left_of(middle.direction()) * (width / 2);
+  const Shape top{
+      {{middle.from - aside, middle.to - aside, middle.to + aside, middle.from + aside}}};
+  top.for_each_edge([&](const Segment& side) { add_wall(side, low, high); });
+  const Ring& ring = top.rings.front();
+  add_face(
+      {lifted(ring[0], high), lifted(ring[1], high), lifted(ring[2], high), lifted(ring[3], high)});
+}
+
+void Mesh::add_line(const Vec3& from, const Vec3& to) {
+  mode_ = GL_LINES;
+  indices_.push_back(add_vertex(from, osg::Z_AXIS));
+  indices_.push_back(add_vertex(to, osg::Z_AXIS));
+}
+
+void Mesh::add_outline(const Shape& shape, float z) {
+  shape.for_each_edge(
+      [&](const Segment& edge) { add_line(lifted(edge.from, z), lifted(edge.to, z)); });
+}
+
+void Mesh::add_point(const Vec3& point) {
+  mode_ = GL_POINTS;
+  indices_.push_back(add_vertex(point, osg::Z_AXIS));
+}
+
+osg::ref_ptr<osg::Geometry> Mesh::geometry() const {
+  osg::ref_ptr geometry = new osg::Geometry;
+  geometry->setUseDisplayList(false);
+  geometry->setUseVertexBufferObjects(true);
+  geometry->setVertexArray(new osg::Vec3Array);
+  geometry->setNormalArray(new osg::Vec3Array, osg::Array::BIND_PER_VERTEX);
+  geometry->setColorArray(new osg::Vec4Array, osg::Array::BIND_PER_VERTEX);
+  geometry->setTexCoordArray(0, new osg::Vec4Array, osg::Array::BIND_PER_VERTEX);
+  geometry->addPrimitiveSet(new osg::DrawElementsUInt);
+  refill(*geometry);
+  return geometry;
+}
+
+void Mesh::refill(osg::Geometry& geometry) const {
+  geometry.setNodeMask(empty() ? 0 : ~0U);
+  assign<osg::Vec3Array>(geometry.getVertexArray(), points_);
+  assign<osg::Vec3Array>(geometry.getNormalArray(), normals_);
+  assign<osg::Vec4Array>(geometry.getColorArray(), colours_);
+  assign<osg::Vec4Array>(geometry.getTexCoordArray(0), patterns_);
+  auto& elements = static_cast<osg::DrawElementsUInt&>(*geometry.getPrimitiveSet(0));
+  elements.setMode(mode_);
+  elements.assign(indices_.begin(), indices_.end());
+  elements.dirty();
+  geometry.dirtyBound();
+}
+
+Mesh& Patchwork::at(Vec2 point) {
+  return squares_[{floor_to_int(point.y / square_size), floor_to_int(point.x / square_size)}];
+}
+
+NodePtr Patchwork::node(float nearest, float farthest) const {
+  const osg::ref_ptr group = new osg::Group;
+  for (const auto& [key, mesh] : squares_) {
+    if (mesh.empty()) continue;
+    const osg::ref_ptr square = new osg::LOD;
+    square->addChild(mesh.geometry(), nearest, farthest);
+    // The same for every patchwork, so that a coarse one takes over just where a fine one ends.
+    const Vec2 corner{static_cast<float>(key.second), static_cast<float>(key.first)};
+    square->setCenter(lifted((corner + Vec2{0.5F, 0.5F}) * square_size, 0));
+    group->addChild(square);
+  }
+  return group;
+}
+
+osg::ref_ptr<osg::Group> group_of(osg::StateSet* state, std::initializer_list<NodePtr> children) {
+  osg::ref_ptr group = new osg::Group;
+  group->setStateSet(state);
+  for (const NodePtr& child : children) {
+    group->addChild(child);
+  }
+  return group;
+}
+
+}  // namespace throng::viewer

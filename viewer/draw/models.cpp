@@ -1,0 +1,53 @@
+// A 3D scene's own geometry.
+
+#include "viewer/draw/city_parts.h"
+#include "viewer/draw/programs.h"
+
+namespace throng::viewer {
+namespace {
+
+/// For a face that has no material.
+Colour colour_for(const std::string& role) {
+  using city::AreaKind;
+  static const std::map<std::string, Colour> by_role{
+      {"sidewalk", ground_colour_of(AreaKind::sidewalk)},
+      {"crossing", colour_of(0xe2e2dc)},
+      {"roadway", ground_colour_of(AreaKind::roadway)},
+      {"junction", ground_colour_of(AreaKind::junction)},
+      {"square", ground_colour_of(AreaKind::square)},
+      {"park", ground_colour_of(AreaKind::park)},
+      {"water", ground_colour_of(AreaKind::water)},
+      {"room", colour_of(0xd2b48c)},
+      {"stairs", colour_of(0xa98a66)},
+      {"building", colour_of(0xdfb08c)},
+      {"wall", colour_of(0xefe7d6)},
+      {"door", colour_of(0x5a4636)},
+      {"object", colour_of(0x9a6b45)},
+      {"decor", colour_of(0x7d9c6a)}};
+  const auto found = by_role.find(role);
+  return found == by_role.end() ? colour_of(0xb4b1a9) : found->second;
+}
+
+}  // namespace
+
+NodePtr build_models(const city::Atlas& atlas) {
+  Patchwork open;
+  Patchwork closed;
+  for (const city::Model& model : atlas.city().scenery.models) {
+    const Colour usual = colour_for(model.role);
+    for (std::size_t index = 0; index < std::min(model.triangles.size(), model.colours.size());
+         ++index) {
+      const auto& [a, b, c] = model.triangles[index];
+      Mesh& mesh = (model.is_closed ? closed : open).at(a.point);
+      mesh.colour = model.colours[index] ? colour_of(*model.colours[index]) : usual;
+      // Modellers do not always mind which way a face looks, so each is given both.
+      mesh.add_face({lifted(a.point, a.z), lifted(b.point, b.z), lifted(c.point, c.z)});
+      mesh.add_face({lifted(c.point, c.z), lifted(b.point, b.z), lifted(a.point, a.z)});
+    }
+  }
+  const osg::ref_ptr whole = group_of(new osg::StateSet, {closed.node()});
+  exempt_from_cutting(*whole->getStateSet());
+  return group_of(state_with("surface.vert", "plain.frag", Pass::solids), {open.node(), whole});
+}
+
+}  // namespace throng::viewer

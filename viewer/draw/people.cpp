@@ -1,0 +1,106 @@
+#include "viewer/draw/people.h"
+
+#include <osg/BlendFunc>
+#include <osg/PointSprite>
+#include <osg/Stencil>
+
+#include "viewer/draw/figure_model.h"
+#include "viewer/draw/programs.h"
+
+namespace throng::viewer {
+namespace {
+
+/// How high somebody must be in the picture, in pixels, and how many there can be.
+struct Tier {
+  float pixels = 0;
+  float budget = 0;
+
+  bool takes(float height, const Instances& taken, Detail detail) const {
+    return height * std::sqrt(detail) >= pixels &&
+           static_cast<float>(taken.size()) < budget * detail;
+  }
+};
+
+constexpr Tier fine_tier{42, 45};
+constexpr Tier coarse_tier{10, 350};
+constexpr Tier shadow_tier{16, 120};
+
+osg::ref_ptr<osg::StateSet> shadow_state() {
+  osg::ref_ptr state = blended_state_with("cast_shadow.vert", "cast_shadow.frag", Pass::shadows);
+  state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
+  // No pixel is darkened twice, where limbs or people overlap.
+  const osg::ref_ptr once = new osg::Stencil;
+  once->setFunction(osg::Stencil::EQUAL, 0, ~0U);
+  once->setOperation(osg::Stencil::KEEP, osg::Stencil::KEEP, osg::Stencil::INCR);
+  state->setAttributeAndModes(once);
+  return state;
+}
+
+}  // namespace
+
+People::People(Detail detail)
+    : detail_(detail),
+      fine_(fine_figure(), texels_a_figure,
+            state_with("instance.vert", "plain.frag", Pass::people)),
+      coarse_(coarse_figure(), texels_a_figure,
+              state_with("instance.vert", "plain.frag", Pass::people)),
+      shadows_(figure_shadow(), texels_a_figure, shadow_state()),
+      specks_(Mesh().geometry()) {
+  const osg::ref_ptr state = state_with("speck.vert", "speck.frag", Pass::sky);
+  state->addUniform(focal_length_);
+  state->setMode(GL_VERTEX_PROGRAM_POINT_SIZE, osg::StateAttribute::ON);
+  state->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
+  state->setTextureAttributeAndModes(0, new osg::PointSprite);
+  specks_->setStateSet(state);
+}
+
+NodePtr People::node() const {
+  return group_of(nullptr, {fine_.node(), coarse_.node(), shadows_.node(), specks_});
+}
+
+void People::update(const Session& session) {
+  const Lens lens(session.camera);
+  const float focal_length = session.camera.focal_length();
+  const Actor* self = session.ride() == Ride::eyes ? session.carrier() : nullptr;
+  // By their height in pixels.
+  std::vector<std::pair<float, const Actor*>> seen;
+  for (const Actor& actor : session.cast.actors()) {
+    if (&actor != self && lens.pixel_of(actor.feet, 3))
+      seen.emplace_back(anatomy::height * focal_length / (actor.feet - lens.eye()).length(),
+                        &actor);
+  }
+  const auto small = std::partition(seen.begin(), seen.end(), [&](const auto& entry) {
+    return entry.first * std::sqrt(detail_) >= coarse_tier.pixels;
+  });
+  std::sort(seen.begin(), small, std::greater());
+
+  for (Instances* instances : {&fine_, &coarse_, &shadows_}) {
+    instances->clear();
+  }
+  Mesh specks;
+  const std::map<PersonId, Posture>& clips = session.snapshot().postures;
+  for (const auto& [pixels, actor] : seen) {
+    const bool is_fine = fine_tier.takes(pixels, fine_, detail_);
+    if (!is_fine && !coarse_tier.takes(pixels, coarse_, detail_)) {
+      const Outfit outfit(*actor);
+      specks.colour = outfit.top;
+      specks.pattern = {outfit.legs.r(), outfit.legs.g(), outfit.legs.b(),
+                        actor->crown().z() - actor->feet.z()};
+      specks.add_point((actor->feet + actor->crown()) / 2);
+      continue;
+    }
+    const auto clip = clips.find(actor->id);
+    const auto texels =
+        texels_of(*actor, posture_of(*actor, clip == clips.end() ? nullptr : &clip->second,
+                                     session.feed.moment().tick / ticks_per_second));
+    (is_fine ? fine_ : coarse_).add(texels);
+    if (shadow_tier.takes(pixels, shadows_, detail_)) shadows_.add(texels);
+  }
+  for (Instances* instances : {&fine_, &coarse_, &shadows_}) {
+    instances->commit();
+  }
+  specks.refill(*specks_);
+  focal_length_->set(focal_length);
+}
+
+}  // namespace throng::viewer

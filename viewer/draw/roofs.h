@@ -1,0 +1,14 @@
+#pragma once
+
+#include "viewer/draw/mesh.h"
+
+namespace throng::viewer {
+
+/// Puts a roof on an outline at that height, with a slope up from each side and a flat top where
+/// they do not meet. Returns false, adding nothing, if the outline is too intricate for that.
+bool add_pitched_roof(Mesh& mesh, const Shape& outline, float eaves);
+
+/// Without the corners that lie within `tolerance` of a straight wall.
+Shape simplified(Shape shape, float tolerance);
+
+}  // namespace throng::viewer

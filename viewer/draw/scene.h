@@ -1,0 +1,37 @@
+#pragma once
+
+#include "viewer/draw/fixtures.h"
+#include "viewer/draw/lighting.h"
+#include "viewer/draw/live_overlays.h"
+#include "viewer/draw/people.h"
+
+namespace throng::viewer {
+
+/// The scene graph of one city, kept in step with a session.
+class Scene {
+ public:
+  Scene(const city::Atlas& atlas, Detail detail);
+
+  osg::Node* node() const { return root_; }
+  void update(const Session& session);
+
+ private:
+  /// Made when it is first shown.
+  struct Optional {
+    std::function<bool(const Session&)> is_shown;
+    std::function<NodePtr(const city::Atlas&)> build;
+    NodePtr node;
+  };
+
+  osg::ref_ptr<osg::Group> root_ = new osg::Group;
+  /// What is lifted off to show a level below ground, by whether it throws shadows.
+  osg::ref_ptr<osg::Group> standing_ = new osg::Group;
+  osg::ref_ptr<osg::Group> flat_ = new osg::Group;
+  std::vector<Optional> optionals_;
+  Lighting lighting_;
+  People people_;
+  FixtureDrawing fixtures_;
+  LiveOverlays overlays_;
+};
+
+}  // namespace throng::viewer

@@ -1,0 +1,22 @@
+// Lays an instance flat on the ground, whose height is in its last texel. A vertex with a third
+// coordinate in its pattern is of the patch of shade right under it.
+
+uniform samplerBuffer instances;
+uniform int texels_each;
+
+out vec3 shadow_place;
+flat out float is_underfoot;
+
+void main() {
+  int first = gl_InstanceID * texels_each;
+  int bone = first + int(gl_MultiTexCoord0.x);
+  mat3x4 rows = mat3x4(texelFetch(instances, bone), texelFetch(instances, bone + 1), texelFetch(instances, bone + 2));
+  vec3 point = gl_Vertex * rows;
+  float ground = texelFetch(instances, first + texels_each - 1).x;
+
+  is_underfoot = gl_MultiTexCoord0.z;
+  point.xy -= (1.0 - is_underfoot) * (point.z - ground) * sun.xy / max(sun.z, 0.25);
+  point.z = ground + 0.02;
+  shadow_place = place_in_shadow_map(point, vec3(0.0, 0.0, 1.0));
+  gl_Position = gl_ModelViewProjectionMatrix * vec4(point, 1.0);
+}

@@ -1,0 +1,40 @@
+// Goes in front of every shader. All vertices are in the city's own coordinates.
+
+uniform vec3 eye;
+uniform vec3 sun;
+uniform vec3 sunlight;
+uniform vec3 skylight;
+uniform vec3 zenith;
+uniform vec3 horizon;
+uniform float night;
+// One over the distance at which the air hides half of a thing.
+uniform float haze;
+uniform float cut_height;
+uniform mat4 to_shadow_map;
+uniform float shadow_texel;
+uniform sampler2DShadow shadow_map;
+
+vec3 from_the_sky(vec3 normal) {
+  // What faces down gets warm light back from the ground.
+  vec3 bounce = 0.5 * skylight.ggr + 0.22 * sunlight * sun.z;
+  return mix(bounce, skylight, 0.5 + 0.5 * normal.z);
+}
+
+vec3 from_the_sun(vec3 normal) {
+  return sunlight * max(dot(normal, sun), 0.0);
+}
+
+// A little off the surface, so that it does not shade itself.
+vec3 place_in_shadow_map(vec3 point, vec3 normal) {
+  return (to_shadow_map * vec4(point + normal * (1.3 * shadow_texel), 1.0)).xyz;
+}
+
+// The square root stands in for the screen's gamma.
+vec3 lit(vec3 colour, vec3 light) {
+  return colour * sqrt(light);
+}
+
+vec3 through_the_air(vec3 colour, float depth) {
+  float thickness = depth * haze;
+  return mix(horizon, colour, 1.0 / (1.0 + thickness * (0.4 + 0.6 * thickness)));
+}

@@ -1,0 +1,4 @@
+void main() {
+  gl_ClipDistance[0] = cut_height - gl_Vertex.z;
+  gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
+}

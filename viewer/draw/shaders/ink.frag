@@ -1,0 +1,5 @@
+in vec4 colour;
+
+void main() {
+  gl_FragColor = colour;
+}

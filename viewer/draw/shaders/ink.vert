@@ -1,0 +1,11 @@
+// For overlays, which are brought a little towards the eye so as to lie on top of the ground.
+
+out vec4 colour;
+out vec2 place;
+
+void main() {
+  colour = gl_Color;
+  place = gl_MultiTexCoord0.xy;
+  gl_ClipDistance[0] = cut_height - gl_Vertex.z;
+  gl_Position = gl_ModelViewProjectionMatrix * vec4(mix(gl_Vertex.xyz, eye, 0.004), 1.0);
+}

@@ -1,0 +1,12 @@
+// The vertices are in pixels from the top left corner.
+
+uniform vec2 screen;
+
+out vec4 colour;
+out vec2 place;
+
+void main() {
+  colour = gl_Color;
+  place = gl_MultiTexCoord0.xy;
+  gl_Position = vec4((gl_Vertex.xy / screen - 0.5) * vec2(2.0, -2.0), 0.0, 1.0);
+}

@@ -1,0 +1,74 @@
+// `throng-view`, which `throng view` and `throng run` start.
+
+#include <osg/Notify>
+
+#include <iostream>
+
+#include "base/command_line.h"
+#include "base/error.h"
+#include "viewer/view.h"
+
+namespace throng::viewer {
+namespace {
+
+void describe(CLI::App& app, GivenOptions& given) {
+  const auto add = [&](const char* name, const char* value, std::string& text, const char* help) {
+    return app.add_option(name, text, help)->type_name(value)->take_last();
+  };
+  CLI::Option* directory = app.add_option(
+      "DIR", given.directory, "A run directory: live while it runs, and else its recording");
+  add("--connect", "RUN", given.connect, "A run directory or an endpoint (your newest cluster)")
+      ->excludes(directory);
+  add("--camera", "VIEW", given.camera,
+      "street, air or top, each also with :PLACE; follow:person 12; eyes:group G; or "
+      "X,Y,DISTANCE,BEARING,PITCH (street)");
+  add("--at", "TIME", given.at, "A time of day such as 08:15, or one since the start such as 90s");
+  app.add_option("--overlay", given.overlays,
+                 "Any of density, trails, routes, areas, graphs, navmesh, balloons and cluster")
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+  app.add_flag("--no-names", given.hides_names, "Leave out the names of streets and places");
+  add("--level", "N", given.floor, "Cut away all above that floor");
+  add("--size", "WxH", given.size, "In pixels (1280x720)");
+  add("--speed", "X", given.speed, "Times real time");
+  CLI::Option* screenshot =
+      add("--screenshot", "FILE.png", given.screenshot, "Write one picture, with no window");
+  CLI::Option* frames = add("--frames", "DIR", given.frames, "Write numbered pictures for a video")
+                            ->excludes(screenshot);
+  add("--until", "TIME", given.until, "Where the frames end (the end of the recording)")
+      ->needs(frames);
+  add("--fps", "N", given.frames_a_second, "Frames for a second of video (25)")->needs(frames);
+  app.add_flag("--panels", given.shows_panels, "Have the window's panels in the pictures too");
+  add("--measure", "TIME", given.measure, "Print the frame rate over that long, and end")
+      ->excludes(screenshot)
+      ->excludes(frames);
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Watch a running city or a recording in 3D.", "throng view");
+  GivenOptions given;
+  describe(app, given);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{}", explain_misuse(app, error));
+  }
+  const Options options = read_options(given);
+  if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
+  const std::unique_ptr<Feed> feed = open_feed(options.source);
+  options.takes_pictures() ? take_pictures(*feed, options) : run_window(*feed, options);
+  return 0;
+}
+
+}  // namespace
+}  // namespace throng::viewer
+
+int main(int argc, char** argv) try {
+  return throng::viewer::run(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << "throng: " << error.what() << '\n';
+  return dynamic_cast<const throng::InputError*>(&error) != nullptr ? throng::exit_bad_input
+                                                                    : throng::exit_failure;
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/files.h"
+#include "viewer/core/viewpoint.h"
+
+namespace throng::viewer {
+
+/// The options of `throng view`, as they were typed. Empty for those that were not.
+struct GivenOptions {
+  std::string directory, connect;
+  std::string camera, at, floor, size;
+  std::vector<std::string> overlays;
+  bool hides_names = false;
+  std::string screenshot, frames, until, frames_a_second, speed, measure;
+  bool shows_panels = false;
+};
+
+/// A time of day, or a time since the start of the run.
+struct When {
+  Tick ticks = 0;
+  bool is_time_of_day = false;
+
+  /// A time of day is the first such from the start on.
+  Tick tick_in(const Clock& clock) const {
+    return is_time_of_day ? (ticks + ticks_per_day - clock.start) % ticks_per_day : ticks;
+  }
+};
+
+struct Options {
+  /// A run directory or an endpoint; empty for the newest cluster.
+  std::string source;
+  Viewpoint viewpoint;
+  std::optional<When> at, until;
+  std::optional<Level> floor;
+  Overlays overlays;
+  Vec2 size{1280, 720};
+
+  Path screenshot, frames;
+  double frames_a_second = 25;
+  std::optional<double> speed;
+  bool shows_panels = false;
+  std::optional<Seconds> measure;
+
+  bool takes_pictures() const { return !screenshot.empty() || !frames.empty(); }
+};
+
+/// Throws InputError, naming the option.
+Options read_options(const GivenOptions& given);
+
+/// Live if the source is running, and else its recording. Throws if it is neither.
+std::unique_ptr<Feed> open_feed(const std::string& source);
+
+/// Throws InputError, naming the option, if a recording ends before then.
+Tick tick_for(std::string_view option, const When& when, const Clock& clock);
+
+}  // namespace throng::viewer

@@ -1,0 +1,151 @@
+// The services round their controller, with the messages that pass between them.
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "viewer/ui/panels.h"
+
+namespace throng::viewer {
+namespace {
+
+using WallClock = std::chrono::steady_clock;
+
+constexpr Vec2 diagram_size{420, 230};
+constexpr Rgb outwards = 0x6ec1ff;
+constexpr Rgb inwards = 0xffc857;
+constexpr Rgb frame_colour = 0x7be495;
+
+/// The more messages a second, the more dots.
+void draw_stream(const Segment& line, std::uint64_t rate, Rgb colour) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const Vec2 aside = right_of(line.direction()) * 3;
+  list.AddLine(to_imgui(line.from + aside), to_imgui(line.to + aside),
+               to_imgui(colour_of(colour, 0.3F)));
+  const int dots = std::min(static_cast<int>(std::bit_width(rate)), 12);
+  for (int dot = 0; dot < dots; ++dot) {
+    const auto along =
+        static_cast<float>(std::fmod(0.5 * ImGui::GetTime() + static_cast<double>(dot) / dots, 1));
+    list.AddCircleFilled(to_imgui(line.at(along) + aside), 2.5F, to_imgui(colour_of(colour)), 6);
+  }
+}
+
+void draw_node(Vec2 middle, const std::string& name, const std::string& detail) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const Vec2 name_size = from_imgui(ImGui::CalcTextSize(name.c_str()));
+  const Vec2 detail_size = from_imgui(ImGui::CalcTextSize(detail.c_str()));
+  const Vec2 half{std::max(name_size.x, detail_size.x) / 2 + 7, name_size.y + 3};
+  list.AddRectFilled(to_imgui(middle - half), to_imgui(middle + half),
+                     to_imgui(colour_of(0x34435a)), 5);
+  list.AddText(to_imgui(middle - Vec2{name_size.x / 2, name_size.y}), IM_COL32_WHITE, name.c_str());
+  list.AddText(to_imgui(middle - Vec2{detail_size.x / 2, 0}),
+               ImGui::GetColorU32(ImGuiCol_TextDisabled), detail.c_str());
+}
+
+std::uint64_t sum_of(const Traffic& traffic, std::string Traffic::Flow::* end,
+                     const std::string& party) {
+  std::uint64_t sum = 0;
+  for (const Traffic::Flow& flow : traffic.flows) {
+    if (party.empty() || flow.*end == party) sum += flow.messages;
+  }
+  return sum;
+}
+
+}  // namespace
+
+void ClusterPicture::take(const Traffic& traffic) {
+  const WallClock::time_point now = WallClock::now();
+  const double seconds = counted_at_ ? Seconds(now - *counted_at_).count() : 0;
+  const auto rate_of = [&](Traffic::Flow flow, const Traffic::Flow& earlier) {
+    // Counts start again with a new cluster.
+    const auto per_second = [&](std::uint64_t count, std::uint64_t before) -> std::uint64_t {
+      return seconds > 0 && count > before
+                 ? std::llround(static_cast<double>(count - before) / seconds)
+                 : 0;
+    };
+    flow.messages = per_second(flow.messages, earlier.messages);
+    flow.bytes = per_second(flow.bytes, earlier.bytes);
+    return flow;
+  };
+  rates_ = {.services = traffic.services, .frames = rate_of(traffic.frames, totals_.frames)};
+  for (const Traffic::Flow& flow : traffic.flows) {
+    const auto earlier = std::ranges::find_if(totals_.flows, [&](const Traffic::Flow& other) {
+      return std::tie(other.from, other.to, other.type) == std::tie(flow.from, flow.to, flow.type);
+    });
+    rates_.flows.push_back(
+        rate_of(flow, earlier == totals_.flows.end() ? Traffic::Flow() : *earlier));
+  }
+  totals_ = traffic;
+  counted_at_ = now;
+}
+
+void ClusterPicture::draw_diagram(Gui& gui) const {
+  const Vec2 hub = from_imgui(ImGui::GetCursorScreenPos()) + diagram_size / 2;
+  std::vector<Traffic::Service> parties = rates_.services;
+  // The frames come from `world`, so its services go beside the clients.
+  std::ranges::stable_sort(parties, {},
+                           [](const auto& service) { return service.process == "world"; });
+  parties.push_back({"client"});
+  const auto place_of = [&](std::size_t index) {
+    const Vec2 out = direction_at(pi / 2 + 2 * pi * static_cast<float>(index + 1) /
+                                               static_cast<float>(parties.size()));
+    return hub + Vec2{out.x * (diagram_size.x / 2 - 55), out.y * (diagram_size.y / 2 - 20)};
+  };
+  if (parties.size() > 1)
+    draw_stream({place_of(parties.size() - 2), place_of(parties.size() - 1)},
+                rates_.frames.messages, frame_colour);
+  for (std::size_t index = 0; index < parties.size(); ++index) {
+    const std::uint64_t sent = sum_of(rates_, &Traffic::Flow::from, parties[index].name);
+    const std::uint64_t got = sum_of(rates_, &Traffic::Flow::to, parties[index].name);
+    draw_stream({place_of(index), hub}, sent, inwards);
+    draw_stream({hub, place_of(index)}, got, outwards);
+    draw_node(place_of(index),
+              index + 1 == parties.size() ? "clients" : gui.lettering.show(parties[index].name),
+              fmt::format("{} in, {} out", got, sent));
+  }
+  draw_node(hub, "controller",
+            fmt::format("{} a second", sum_of(rates_, &Traffic::Flow::from, "")));
+  ImGui::Dummy(to_imgui(diagram_size));
+}
+
+void ClusterPicture::show(Session& session, Gui& gui) {
+  constexpr std::size_t most_rows = 7;
+  if (!session.overlays[Overlay::cluster]) {
+    counted_at_.reset();
+    return;
+  }
+  begin_panel("cluster", {0.5F, 0}, {0, under_the_toolbar}, diagram_size.x + 20, false);
+  if (Cluster* cluster = session.feed.cluster()) {
+    if (!asked_at_ || WallClock::now() - *asked_at_ > Seconds(1)) {
+      asked_at_ = WallClock::now();
+      cluster->ask_for_traffic(
+          session.while_open([this](const Traffic& traffic) { take(traffic); }));
+    }
+    draw_diagram(gui);
+    ImGui::TextColored(ImColor(to_imgui(colour_of(frame_colour))), "%s",
+                       fmt::format("{} frames a second to this viewer, {} kB",
+                                   rates_.frames.messages, rates_.frames.bytes / 1000)
+                           .c_str());
+    // The controller's grants would otherwise fill the list.
+    std::vector<Traffic::Flow> flows = rates_.flows;
+    std::erase_if(flows, [](const auto& flow) {
+      return flow.messages == 0 || flow.from == "controller" || flow.to == "controller";
+    });
+    std::ranges::stable_sort(flows, std::greater(), &Traffic::Flow::bytes);
+    for (const Traffic::Flow& flow : std::span(flows).first(std::min(flows.size(), most_rows))) {
+      ImGui::TextUnformatted(
+          gui.lettering.show(fmt::format("{} → {}", flow.from, flow.to)).c_str());
+      ImGui::SameLine(170);
+      ImGui::TextDisabled("%s", gui.lettering
+                                    .show(fmt::format("{} {}, {:.1f} kB", flow.messages,
+                                                      flow.type.substr(flow.type.rfind('.') + 1),
+                                                      static_cast<double>(flow.bytes) / 1000))
+                                    .c_str());
+    }
+  } else {
+    ImGui::TextUnformatted("A recording has no cluster.");
+  }
+  ImGui::End();
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,79 @@
+// The console's line, and what was said lately.
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "viewer/ui/panels.h"
+
+namespace throng::viewer {
+
+void ConsolePanel::focus(Gui& gui) {
+  wants_focus_ = true;
+  gui.input.await_focus();
+}
+
+void ConsolePanel::recall(ImGuiInputTextCallbackData& field) {
+  if (field.EventKey == ImGuiKey_UpArrow && recalled_ > 0) --recalled_;
+  if (field.EventKey == ImGuiKey_DownArrow && recalled_ < history_.size()) ++recalled_;
+  field.DeleteChars(0, field.BufTextLen);
+  if (recalled_ < history_.size()) field.InsertChars(0, history_[recalled_].c_str());
+}
+
+void ConsolePanel::show_transcript(const Session& session, Gui& gui) {
+  constexpr std::array<Rgb, 3> colours{0x9fd0ff, 0xffffff, 0xff9d94};
+  const float width = ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ScrollbarSize;
+  std::vector<std::string> lines;
+  float height = 0;
+  for (const Remark& remark : session.transcript) {
+    lines.push_back((remark.kind == Remark::Kind::said ? "> " : "") +
+                    gui.lettering.show(remark.text));
+    height += ImGui::CalcTextSize(lines.back().c_str(), nullptr, false, width).y +
+              ImGui::GetStyle().ItemSpacing.y;
+  }
+  ImGui::BeginChild("transcript", {0, std::min(height, is_active_ ? 250.0F : 96.0F)});
+  ImGui::PushTextWrapPos(width);
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const Rgb colour = colours.at(static_cast<std::size_t>(session.transcript[index].kind));
+    ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(colour_of(colour)));
+    ImGui::TextUnformatted(lines[index].c_str());
+    ImGui::PopStyleColor();
+  }
+  ImGui::PopTextWrapPos();
+  if (frames_to_scroll_ > 0 && frames_to_scroll_-- > 0) ImGui::SetScrollHereY(1);
+  ImGui::EndChild();
+}
+
+void ConsolePanel::show(Session& session, Steering& steering, Gui& gui) {
+  constexpr double seconds_shown = 12;
+  constexpr int frames_to_settle = 3;
+  if (std::exchange(remarks_seen_, session.remarks_made) != remarks_seen_) {
+    last_remark_at_ = ImGui::GetTime();
+    frames_to_scroll_ = frames_to_settle;
+  }
+  begin_panel("console", {0, 1}, {}, std::min(680.0F, 0.55F * ImGui::GetIO().DisplaySize.x));
+  if (is_active_ || ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows))
+    last_remark_at_ = ImGui::GetTime();
+  if (!session.transcript.empty() && ImGui::GetTime() < last_remark_at_ + seconds_shown)
+    show_transcript(session, gui);
+
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(-1);
+  const auto on_history = [](ImGuiInputTextCallbackData* field) {
+    static_cast<ConsolePanel*>(field->UserData)->recall(*field);
+    return 0;
+  };
+  const bool is_entered = ImGui::InputTextWithHint(
+      "##sentence", "Press Enter and say what is to happen, or `help`", &line_,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory, on_history, this);
+  gui.lettering.show(line_);
+  if (std::exchange(is_active_, ImGui::IsItemActive()) != is_active_)
+    frames_to_scroll_ = frames_to_settle;
+  if (is_entered && !line_.empty()) {
+    history_.push_back(std::exchange(line_, ""));
+    recalled_ = history_.size();
+    steering.say(history_.back());
+  }
+  ImGui::End();
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,122 @@
+#include "viewer/ui/lettering.h"
+
+#include <fontconfig/fontconfig.h>
+#include <fribidi.h>
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "base/text.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr float font_pixels = 15;
+constexpr char32_t last_of_latin_1 = 0xff;
+
+/// The installed fonts, those most like DejaVu Sans first.
+std::shared_ptr<FcFontSet> installed_fonts() {
+  const std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)> wanted(
+      FcNameParse(reinterpret_cast<const FcChar8*>("DejaVu Sans")), FcPatternDestroy);
+  FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+  FcDefaultSubstitute(wanted.get());
+  FcResult result = FcResultMatch;
+  FcFontSet* fonts = FcFontSort(nullptr, wanted.get(), FcFalse, nullptr, &result);
+  return {fonts != nullptr ? fonts : FcFontSetCreate(), FcFontSetDestroy};
+}
+
+std::string text_in(const FcPattern* font, const char* key) {
+  FcChar8* text = nullptr;
+  return FcPatternGetString(font, key, 0, &text) == FcResultMatch ? reinterpret_cast<char*>(text)
+                                                                  : "";
+}
+
+/// ImGui reads only plain outlines.
+bool can_be_read(const FcPattern* font) {
+  FcBool is_coloured = FcFalse;
+  FcBool is_variable = FcFalse;
+  FcPatternGetBool(font, FC_COLOR, 0, &is_coloured);
+  FcPatternGetBool(font, FC_VARIABLE, 0, &is_variable);
+  const std::string format = text_in(font, FC_FONTFORMAT);
+  const std::string file = fold(text_in(font, FC_FILE));
+  return is_coloured == FcFalse && is_variable == FcFalse &&
+         (format == "TrueType" || format == "CFF") &&
+         (file.ends_with(".ttf") || file.ends_with(".ttc") || file.ends_with(".otf"));
+}
+
+}  // namespace
+
+Lettering::Lettering() {
+  for (char32_t letter = ' '; letter <= last_of_latin_1; ++letter) {
+    if (letter < 0x7f || letter >= 0xa0) letters_.insert(letter);
+  }
+  letters_.insert({U'…', U'→', U'\ufffd'});
+}
+
+std::string Lettering::show(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; }))
+    return std::string(text);
+  std::string shown;
+  const std::string valid = to_valid_utf8(text);
+  for (const std::string_view line : split(valid, '\n')) {
+    std::vector<FriBidiChar> logical(line.size() + 1);
+    const FriBidiStrIndex count =
+        fribidi_charset_to_unicode(FRIBIDI_CHAR_SET_UTF8, line.data(),
+                                   static_cast<FriBidiStrIndex>(line.size()), logical.data());
+    std::vector<FriBidiChar> visual = logical;
+    FriBidiParType direction = FRIBIDI_PAR_ON;
+    fribidi_log2vis(logical.data(), count, &direction, visual.data(), nullptr, nullptr, nullptr);
+    visual.resize(count);
+    std::erase(visual, FRIBIDI_CHAR_FILL);
+    std::ranges::copy_if(visual, std::inserter(letters_, letters_.end()), [](FriBidiChar letter) {
+      return letter > ' ' && letter <= IM_UNICODE_CODEPOINT_MAX;
+    });
+    std::string bytes(4 * visual.size() + 1, '\0');
+    bytes.resize(fribidi_unicode_to_charset(FRIBIDI_CHAR_SET_UTF8, visual.data(),
+                                            static_cast<FriBidiStrIndex>(visual.size()),
+                                            bytes.data()));
+    shown += bytes + '\n';
+  }
+  shown.pop_back();
+  return shown;
+}
+
+bool Lettering::rebuild(ImFontAtlas& atlas) {
+  if (std::exchange(letters_built_, letters_.size()) == letters_.size()) return false;
+  static const std::shared_ptr<FcFontSet> installed = installed_fonts();
+  atlas.Clear();
+  fonts_.clear();
+  std::set<char32_t> missing = letters_;
+  for (const FcPattern* candidate : std::span(installed->fonts, installed->nfont)) {
+    FcCharSet* has = nullptr;
+    if (!can_be_read(candidate) ||
+        FcPatternGetCharSet(candidate, FC_CHARSET, 0, &has) != FcResultMatch)
+      continue;
+    Font font{text_in(candidate, FC_FILE)};
+    FcPatternGetInteger(candidate, FC_INDEX, 0, &font.index);
+    std::erase_if(missing, [&](char32_t letter) {
+      if (FcCharSetHasChar(has, letter) == FcFalse) return false;
+      font.ranges.insert(font.ranges.end(), 2, static_cast<ImWchar>(letter));
+      return true;
+    });
+    if (font.ranges.empty()) continue;
+    font.ranges.push_back(0);
+    fonts_.push_back(std::move(font));
+  }
+
+  for (const Font& font : fonts_) {
+    ImFontConfig config;
+    config.MergeMode = &font != &fonts_.front();
+    config.FontNo = font.index & 0xffff;
+    config.OversampleH = 2;
+    // Other scripts' letters are denser, and their fonts' lines higher.
+    atlas.AddFontFromFileTTF(font.file.c_str(), font_pixels * (config.MergeMode ? 1.25F : 1),
+                             &config, font.ranges.data());
+  }
+  if (fonts_.empty()) atlas.AddFontDefault();
+  return true;
+}
+
+}  // namespace throng::viewer

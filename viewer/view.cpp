@@ -1,0 +1,69 @@
+#include "viewer/view.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+
+namespace throng::viewer {
+
+View::View(Feed& feed, const Options& options, Canvas& canvas, Gui& gui)
+    : canvas_(canvas),
+      gui_(gui),
+      shows_panels_(options.shows_panels || !options.takes_pictures()),
+      session_(std::make_shared<Session>(feed)),
+      steering_(*session_),
+      scene_(*session_->atlas, canvas.detail()) {
+  session_->overlays = options.overlays;
+  session_->camera.size = canvas.size();
+  if (const std::vector<Level> floors = session_->floors();
+      options.floor && std::ranges::count(floors, *options.floor) == 0)
+    throw InputError("--level: this city has only {}", fmt::join(floors, ", "));
+  session_->cut_at(options.floor);
+  try {
+    take_viewpoint(options.viewpoint, *session_);
+  } catch (const InputError& error) {
+    throw InputError("--camera: {}", error.what());
+  }
+  // All at once, rather than a new font each time that a name comes into view.
+  for (const Landmark& landmark : session_->gazetteer.landmarks()) {
+    gui.lettering.show(landmark.name);
+  }
+}
+
+View::~View() {
+  if (!steering_.is_embodied()) return;
+  steering_.disembody();
+  session_->feed.wait(Seconds(0.2));  // For the order to get out.
+}
+
+void View::show_panels() {
+  show_toolbar(*session_, panels_, gui_);
+  if (session_->feed.cluster() != nullptr) {
+    panels_.console.show(*session_, steering_, gui_);
+  } else {
+    show_timeline(*session_);
+  }
+  show_inspector(*session_, steering_, gui_);
+  if (panels_.shows_keys) show_keys(*session_, steering_);
+}
+
+void View::compose(Seconds elapsed) {
+  session_->camera.size = canvas_.size();
+  gui_.compose(canvas_.size(), elapsed, [&] {
+    take_controls(*session_, steering_, panels_, gui_, elapsed);
+    session_->update(elapsed);
+    annotate(*session_, gui_);
+    show_legends(*session_);
+    panels_.cluster.show(*session_, gui_);
+    if (shows_panels_) show_panels();
+    if (const std::string trouble = session_->feed.trouble(); !trouble.empty())
+      show_notice(fmt::format("Not connected: {}.\nTrying again…", trouble), true, gui_);
+  });
+}
+
+void View::draw() {
+  scene_.update(*session_);
+  canvas_.draw(session_->camera, {scene_.node(), gui_.node()});
+}
+
+}  // namespace throng::viewer
