@@ -4,7 +4,7 @@ namespace throng::agentlib {
 namespace {
 
 /// Blocked for this long, somebody claims the way. Sooner would upset streams that are only slow.
-constexpr Tick patience = 10 * ticks_per_second;
+constexpr Tick time_to_claim = 10 * ticks_per_second;
 /// After walking freely for this long, they let it go.
 constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 /// A claim that gains nothing for this long lapses. The others may have a wall at their backs.
@@ -73,7 +73,8 @@ void RightOfWay::raise_claims(const Surroundings& around) {
     const Person& person = around.people[body.id];
     const auto turn = had_turn_.find(body.id);
     const Tick since = std::max(person.headway.since, turn == had_turn_.end() ? 0 : turn->second);
-    if (around.tick < since + patience || claims_.contains(body.id) || !is_opposed(body, around))
+    if (around.tick < since + time_to_claim || claims_.contains(body.id) ||
+        !is_opposed(body, around))
       continue;
     claims_[body.id] = {
         .since = since, .claimant = body.id, .contested_at = around.tick, .made_at = around.tick};

@@ -6,7 +6,7 @@ namespace {
 /// How far ahead a person checks the way for walls.
 constexpr float look_ahead = 5;
 constexpr float shoulder = 0.92F * model::wall_distance;
-constexpr Tick patience = 12 * ticks_per_second;
+constexpr Tick time_to_reroute = 12 * ticks_per_second;
 
 }  // namespace
 
@@ -34,7 +34,7 @@ bool RouteReview::is_nearing_a_joint() const {
 bool RouteReview::has_stalled() {
   const float remaining = distance(position_, route_.waypoints[person_.leg].point);
   const bool has_gained = remaining < person_.best_distance - a_pace;
-  const bool is_overdue = !has_gained && around_.tick >= person_.progress_at + patience;
+  const bool is_overdue = !has_gained && around_.tick >= person_.progress_at + time_to_reroute;
   if (has_gained) person_.best_distance = remaining;
   if (has_gained || is_overdue) person_.progress_at = around_.tick;
   return is_overdue;

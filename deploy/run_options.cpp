@@ -49,7 +49,7 @@ double frame_rate_of(const std::string& value) {
 
 using Value = const std::string&;
 
-constexpr std::array options{
+constexpr std::array all_options{
     RunOption{"people", "N", "People who walk errand after errand", false,
               [](RunSettings& run, Value value) {
                 run.spec.set_people(whole(value, 0, proto::most_people));
@@ -112,11 +112,11 @@ RunSettings::RunSettings() {
 }
 
 std::span<const RunOption> run_options() {
-  return options;
+  return all_options;
 }
 
 void apply_options(RunSettings& settings, const GivenOptions& given) {
-  for (const RunOption& option : options) {
+  for (const RunOption& option : all_options) {
     const auto value = given.find(option.name);
     try {
       if (value != given.end()) option.apply(settings, value->second);

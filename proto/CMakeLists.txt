@@ -13,6 +13,8 @@ foreach(schema ${schemas})
 endforeach()
 
 add_library(throng_schemas STATIC ${generated_sources})
+# protoc gives each file the same static names.
+set_target_properties(throng_schemas PROPERTIES UNITY_BUILD OFF)
 target_include_directories(throng_schemas SYSTEM PUBLIC ${generated_root})
 target_link_libraries(throng_schemas PUBLIC protobuf::libprotobuf)
 

@@ -20,7 +20,7 @@ using ErrorCode = boost::system::error_code;
 
 /// Something of Asio's to wait on, and what to do each time it fires.
 template <class Source>
-struct Watch {
+struct Waiter {
   Source source;
   EventLoop::Handler handler;
 };
@@ -28,7 +28,7 @@ struct Watch {
 /// `wait(source, callback)` starts one wait. A pending wait holds the watch only weakly, so that
 /// the subscription alone keeps it alive.
 template <class Source, class Wait>
-void keep_waiting(const std::shared_ptr<Watch<Source>>& watch, Wait wait, bool repeats) {
+void keep_waiting(const std::shared_ptr<Waiter<Source>>& watch, Wait wait, bool repeats) {
   wait(watch->source,
        [weak = std::weak_ptr(watch), wait, repeats](const ErrorCode& error, auto...) {
          const auto alive = weak.lock();
@@ -40,8 +40,8 @@ void keep_waiting(const std::shared_ptr<Watch<Source>>& watch, Wait wait, bool r
 
 EventLoop::Subscription start_timer(asio::io_context& io, std::chrono::nanoseconds delay,
                                     EventLoop::Handler handler, bool repeats) {
-  auto watch = std::make_shared<Watch<asio::steady_timer>>(
-      Watch<asio::steady_timer>{asio::steady_timer(io), std::move(handler)});
+  auto watch = std::make_shared<Waiter<asio::steady_timer>>(
+      Waiter<asio::steady_timer>{asio::steady_timer(io), std::move(handler)});
   const auto wait = [delay](asio::steady_timer& timer,
                             std::function<void(const ErrorCode&)> callback) {
     timer.expires_after(delay);
@@ -65,7 +65,7 @@ EventLoop::~EventLoop() = default;
 EventLoop::Subscription EventLoop::when_readable(int descriptor, Handler handler) {
   using Descriptor = asio::posix::stream_descriptor;
   // A copy, because Asio closes what it is given.
-  auto watch = std::make_shared<Watch<Descriptor>>(Watch<Descriptor>{
+  auto watch = std::make_shared<Waiter<Descriptor>>(Waiter<Descriptor>{
       Descriptor(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0)), std::move(handler)});
   const auto wait = [](Descriptor& source, std::function<void(const ErrorCode&)> callback) {
     source.async_wait(Descriptor::wait_read, std::move(callback));
@@ -84,8 +84,8 @@ EventLoop::Subscription EventLoop::every(std::chrono::nanoseconds period, Handle
 
 EventLoop::Subscription EventLoop::on_signals(std::initializer_list<int> signals, Handler handler) {
   // Built in place, since a signal set cannot be moved.
-  const std::shared_ptr<Watch<asio::signal_set>> watch(
-      new Watch<asio::signal_set>{asio::signal_set(context_->io), std::move(handler)});
+  const std::shared_ptr<Waiter<asio::signal_set>> watch(
+      new Waiter<asio::signal_set>{asio::signal_set(context_->io), std::move(handler)});
   for (const int signal : signals) {
     watch->source.add(signal);
   }

@@ -10,7 +10,7 @@ target_compile_definitions(throng_scenes PRIVATE THRONG_SOURCE_DIR="${PROJECT_SO
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(throng_tests ${unit_tests})
 target_compile_options(throng_tests PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(throng_tests PRIVATE throng_scenes throng_viewer_draw GTest::gmock_main hwy::hwy
+target_link_libraries(throng_tests PRIVATE throng_scenes throng_viewer_core GTest::gmock_main hwy::hwy
                       nlohmann_json::nlohmann_json rapidcheck)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 

@@ -5,7 +5,7 @@ namespace {
 
 constexpr float longest_piece = 20;
 constexpr float narrowest_sidewalk = 1.5F;
-constexpr float least_half_width = 1.5F;
+constexpr float narrowest_half_road = 1.5F;
 /// A footway this far beyond the kerb still counts as the road's sidewalk.
 constexpr float widest_verge = 8;
 
@@ -33,7 +33,7 @@ void fit(RoadPiece& piece, const WayProfile& profile, const SegmentIndex& footwa
       building_walls.gap_to(piece.centre, profile.half_width + narrowest_sidewalk);
   float half_width = to_building - narrowest_sidewalk;
   const bool is_walked = profile.has_sidewalk[0] || profile.has_sidewalk[1];
-  if (half_width < least_half_width && is_walked) {
+  if (half_width < narrowest_half_road && is_walked) {
     section.is_shared = true;
     return;
   }
@@ -50,7 +50,7 @@ void fit(RoadPiece& piece, const WayProfile& profile, const SegmentIndex& footwa
   // Narrowing goes in steps, so that neighbouring pieces mostly come out alike and can be joined.
   constexpr float step = 0.5F;
   const float narrowing = std::ceil((profile.half_width - half_width) / step - 0.01F) * step;
-  section.half_width = std::max(profile.half_width - narrowing, least_half_width);
+  section.half_width = std::max(profile.half_width - narrowing, narrowest_half_road);
   for (std::size_t side = 0; side < 2; ++side) {
     if (section.sidewalks[side] == Sidewalk::generated) {
       piece.to_sidewalk[side] = section.half_width + sidewalk_width / 2;

@@ -100,6 +100,8 @@ class Town {
       add_street(line, false);
       if (is_main_street(line)) add_bus_line(line, street);
     }
+    add_area(Shape::of(Box{{}, corner(size_, size_)}.grown(2.5F * pitch)).rings.front(),
+             {{"landuse", "grass"}});
     return osm_.xml();
   }
 
@@ -237,13 +239,13 @@ class Town {
     };
 
     if (is_block(1, 1)) return add_park(plot, numbered("Central Park", quarter));
-    add_area(Shape::of(plot.grown(building_line / 2)).rings.front(), {{"landuse", "grass"}});
+
     if (is_block(0, 0)) {
       return add_public(0, 82, 70,
                         {{"building", "stadium"}, {"leisure", "stadium"}, {"height", "16"}},
                         "Town Stadium");
     }
-    add_trees(plot.grown(2), 3);
+    add_trees(plot.grown(2), 4);
     if (!is_block(1, 2) && !is_block(2, 1)) add_trees(plot.grown(-24), 1);
     const bool has_shops = is_block(2, 2);
     const bool has_museum = is_block(1, 2);

@@ -7,6 +7,11 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# Headers take most of the time to compile and to lint, so a library's files are read in batches.
+# Names in their anonymous namespaces must therefore differ.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
@@ -20,6 +25,8 @@ set(THRONG_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 warns falsely about std::string assignment (GCC bug 105329).
   list(APPEND THRONG_WARNINGS -Wno-restrict)
+  # It takes each file of a batch for a header.
+  list(APPEND THRONG_WARNINGS -Wno-subobject-linkage)
 endif()
 if(THRONG_WERROR)
   list(APPEND THRONG_WARNINGS -Werror)

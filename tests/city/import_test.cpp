@@ -11,8 +11,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::Not;
 
-const Line east_west{{-100, 0}, {0, 0}, {100, 0}};
-
 TEST(Import, ARoadGetsASidewalkOnEachSide) {
   const Sketched city(MapSketch().line(east_west, "highway=residential,name=Long Street"));
   EXPECT_TRUE(city.is_walkable({20, 4}));

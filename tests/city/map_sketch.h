@@ -11,6 +11,8 @@
 
 namespace throng::city {
 
+inline const Line east_west{{-100, 0}, {0, 0}, {100, 0}};
+
 /// Draws a small map in metres, with tags written `key=value,key=value`. Ways that pass through the
 /// same point share a node. The streets must be centred on (0, 0) for coordinates to be kept.
 class MapSketch {

@@ -12,8 +12,6 @@
 namespace throng::city {
 namespace {
 
-const Line east_west{{-100, 0}, {0, 0}, {100, 0}};
-
 TEST(Measures, AreReadAsMappersWriteThem) {
   for (const auto& [text, metres] : {std::pair{"3,5", 3.5},
                                      {"12'6\"", 3.81},

@@ -19,9 +19,10 @@ def private_runtime_directory(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_display(monkeypatch):
-    """So that no test opens a window on the user's screen."""
+def no_display(monkeypatch, tmp_path):
+    """So that no test opens a window on the user's screen, or fills their cache."""
     monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", os.fspath(tmp_path / "cache"))
 
 
 @pytest.fixture

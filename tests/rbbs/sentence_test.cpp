@@ -26,7 +26,15 @@ auto change_in(const std::string& text) {
   return std::tuple(sentence.verb, sentence.place, sentence.name, sentence.numbers);
 }
 
+TEST(Sentence, TheClocksSpeed) {
+  EXPECT_THAT(parse_sentence("Speed 2.5x").numbers, testing::ElementsAre(2.5));
+  EXPECT_EQ(parse_sentence("speed max").verb, Verb::speed);
+  EXPECT_REFUSED(parse_sentence("speed 0"), "say `pause`");
+}
+
 TEST(Sentence, Creating) {
+  expect_order("create group G of 1 at -2, 3.5 on level 1",
+               "who { group: 'G' } create { people: 1 point { x: -2 y: 3.5 level: 1 } }");
   const std::string expected = R"(who { group: 'G' } create { people: 2 place: '"Ateneum"' })";
   expect_order("create group G of 2 at \"Ateneum\"", expected);
   expect_order("  CREATE a Group “G” of 2 people\tin “Ateneum”. ", expected);

@@ -31,7 +31,8 @@ Landmark landmark_of(const city::Atlas& atlas, PlaceId id) {
   const city::Entrance& entrance = atlas.city().entrances[place.accesses.front().entrance];
   const city::Solid& building = atlas.city().solids[entrance.building];
   const bool is_whole_building = square(extent) > building.shape.area() / 2;
-  landmark.point = is_whole_building ? lifted(place.position.point, building.height + 4)
+  constexpr float over_the_roof = 5;
+  landmark.point = is_whole_building ? lifted(place.position.point, building.height + over_the_roof)
                                      : lifted(entrance.doorstep, over_a_door);
   if (!is_whole_building) landmark.extent = std::min(extent, 8.0F);
   return landmark;

@@ -61,10 +61,10 @@ Camera on_the_street(Camera camera, const Vec3& ground, float heading) {
 /// Counts those who would be in the picture, the near ones for more. Negative if the view is
 /// blocked.
 float liveliness(const Camera& camera, std::span<const Vec2> people, const Session& session) {
-  constexpr float depth = 70;
+  constexpr float depth = 50;
   const Vec2 eye = plan_of(camera.eye());
   const Vec2 ahead = direction_at(camera.heading);
-  const Vec3 far = camera.focus + lifted(ahead * 25, 0);
+  const Vec3 far = camera.focus + lifted(ahead * 10, 0);
   if (!session.rays.is_clear(camera.eye(), far, session.cutaway)) return -1;
   float score = 0;
   for (const Vec2 point : people) {
@@ -97,8 +97,10 @@ std::optional<Camera> liveliest_street(const Session& session, const std::string
   float most = -1;
   for (const Landmark* street : streets) {
     for (const float turn : {0.0F, pi}) {
-      const Camera camera =
-          on_the_street(session.camera, street->point, angle_of(street->along) + turn);
+      // A little askew, so that a sidewalk is in mid-picture rather than the empty road.
+      const float along = angle_of(street->along) + turn;
+      const Vec3 sidewalk = street->point + lifted(right_of(direction_at(along)) * 3.5F, 0);
+      const Camera camera = on_the_street(session.camera, sidewalk, along - 14 * degree);
       const float score = liveliness(camera, people, session);
       if (score > most) std::tie(best, most) = std::pair{camera, score};
     }
@@ -124,15 +126,17 @@ Camera facing(PlaceId id, const Session& session) {
 }
 
 void look_down(Session& session, bool is_straight) {
-  constexpr float widest_from_the_air = 1500;
+  constexpr float widest_from_the_air = 1200;
   Camera& camera = session.camera;
   const Box& bounds = session.gazetteer.bounds();
   const float span = std::max(bounds.size().y, bounds.size().x * camera.size.y / camera.size.x);
-  camera.focus = lifted(bounds.centre(), camera.focus.z());
-  camera.distance =
-      std::clamp((is_straight ? 1.35F * span : 1.25F * std::min(span, widest_from_the_air)) + 5,
-                 Camera::nearest, Camera::farthest);
+  // Seen at a slant, the near half takes more of the picture.
   camera.heading = is_straight ? pi / 2 : 112 * degree;
+  const float nearer = is_straight ? 0 : 0.13F * std::min(span, widest_from_the_air);
+  camera.focus = lifted(bounds.centre() - direction_at(camera.heading) * nearer, camera.focus.z());
+  camera.distance =
+      std::clamp((is_straight ? 1.35F * span : 1.15F * std::min(span, widest_from_the_air)) + 5,
+                 Camera::nearest, Camera::farthest);
   camera.pitch = is_straight ? pi / 2 : 40 * degree;
 }
 

@@ -16,6 +16,9 @@ constexpr std::array<Rgb, 6> tiles{0xa85a43, 0x93503f, 0xb56d4c, 0x5e636a, 0x6f7
 constexpr std::array<Rgb, 4> felt{0x8c8e90, 0x7a7d80, 0xa09e98, 0x94999b};
 constexpr std::array<Rgb, 5> canvas{0xb8382f, 0x2f6f55, 0x2e5a8f, 0xd69a2d, 0x7a3b5e};
 
+/// As facade.vert numbers them.
+enum class GroundFloor : std::int8_t { bare = -1, windows, shop_windows };
+
 /// In metres, and in bays.
 struct Bay {
   float width = 3;
@@ -36,16 +39,17 @@ Bay bay_of(Style style) {
 class BuildingBuilder {
  public:
   explicit BuildingBuilder(const city::City& city) : city_(city) {
-    has_shop_.resize(city.solids.size());
+    doors_of_.resize(city.solids.size());
     for (const city::Entrance& entrance : city.entrances) {
-      if (entrance.shop) has_shop_[entrance.building.value] = true;
+      doors_of_[entrance.building].push_back(&entrance);
     }
   }
 
   void add(city::SolidId id) {
     const city::Solid& solid = city_.solids[id];
     city::Architecture look = city_.scenery.buildings[id.value];
-    if (look.style == Style::hall) look.storeys = static_cast<std::uint16_t>((look.storeys + 2) / 3);
+    if (look.style == Style::hall)
+      look.storeys = static_cast<std::uint16_t>((look.storeys + 2) / 3);
     Random random(0, id.value, 0, "building");
     const Vec2 middle = solid.shape.bounds().centre();
     const Shape outline = simplified(solid.shape, 0.1F);
@@ -55,8 +59,23 @@ class BuildingBuilder {
     walls.colour = look.wall_colour ? tempered(*look.wall_colour)
                    : is_plastered   ? any_of(plaster, random)
                                     : any_of(concrete, random);
+    const bool has_shop =
+        std::ranges::any_of(doors_of_[id], [](const auto* door) { return bool{door->shop}; });
     outline.for_each_edge([&](const Segment& foot) {
-      add_facade(walls, foot, solid.height, look, has_shop_[id.value], random);
+      const auto add_part = [&](float from, float to, GroundFloor ground_floor) {
+        if (to > from)
+          add_facade(walls, {foot.at(from), foot.at(to)}, solid.height, look, ground_floor, random);
+      };
+      const GroundFloor usual = has_shop ? GroundFloor::shop_windows : GroundFloor::windows;
+      float done = 0;
+      for (const auto& [share, door] : doors_on(foot, id)) {
+        const float half = (door->shop ? 2 : 1.45F) / foot.length();
+        add_part(done, share - half, usual);
+        add_part(std::max(done, share - half), std::min(share + half, 1.0F), GroundFloor::bare);
+        done = std::max(done, share + half);
+        add_door(*door, foot.direction());
+      }
+      add_part(done, 1, usual);
     });
 
     Mesh& roofs = roofs_.at(middle);
@@ -66,22 +85,55 @@ class BuildingBuilder {
                                     : any_of(felt, random);
     const Shape eaves = simplified(outline, 1.2F);
     const bool has_slopes = is_pitched && add_pitched_roof(roofs, eaves, solid.height);
+    if (has_slopes) add_soffit(doors_.at(middle), eaves, solid.height);
     if (!has_slopes || eaves.rings != outline.rings) roofs.add_shape(outline, solid.height - 0.01F);
+
+    Mesh& block = blocks_.at(middle);
+    const Shape rough = simplified(outline, 2);
+    block.colour = roofs.colour;
+    if (!has_slopes || rough.rings.front().size() > 6 ||
+        !add_pitched_roof(block, rough, solid.height))
+      block.add_shape(rough, solid.height);
+    // As dark as its windows would make it.
+    block.colour = shaded(walls.colour, 1 - 0.7F * bay_of(look.style).half_window);
+    rough.for_each_edge([&](const Segment& foot) { block.add_wall(foot, 0, solid.height); });
   }
 
-  void add(const city::Entrance& entrance) {
-    const Vec2 along =
-        city_.solids[entrance.building].shape.edge_nearest_to(entrance.door).direction();
+  NodePtr node(Detail detail) const {
+    const float farthest = 650 * detail;
+    const osg::ref_ptr all = group_of(
+        new osg::StateSet, {group_of(state_with("facade.vert", "facade.frag", Pass::solids),
+                                     {walls_.node(0, farthest)}),
+                            group_of(state_with("surface.vert", "plain.frag", Pass::solids),
+                                     {roofs_.node(0, farthest), blocks_.node(farthest),
+                                      doors_.node(0, 300 * detail)})});
+    exempt_from_cutting(*all->getStateSet());
+    return all;
+  }
+
+ private:
+  /// By how far along it they are.
+  std::multimap<float, const city::Entrance*> doors_on(const Segment& foot,
+                                                       city::SolidId id) const {
+    std::multimap<float, const city::Entrance*> doors;
+    for (const city::Entrance* door : doors_of_[id]) {
+      if (foot.distance_to(door->door) < 0.15F)
+        doors.emplace(foot.share_nearest_to(door->door), door);
+    }
+    return doors;
+  }
+
+  void add_door(const city::Entrance& entrance, Vec2 along) {
     const auto span = [&](float half_width, float out) {
       const Vec2 middle = entrance.door + right_of(along) * out;
       return Segment{middle - along * half_width, middle + along * half_width};
     };
     Random random(0, entrance.building.value, 0, "door");
     Mesh& mesh = doors_.at(entrance.door);
-    mesh.colour = colour_of(entrance.shop ? 0x4a4d50 : 0xe9e6de);
-    mesh.add_wall(span(entrance.shop ? 1.7F : 0.95F, 0.02F), 0, 2.65F);
+    mesh.colour = colour_of(0xe9e6de);
+    mesh.add_wall(span(entrance.shop ? 0.9F : 0.75F, 0.04F), 0, 2.35F);
     mesh.colour = entrance.shop ? colour_of(0x1b1a19) : shaded(any_of(canvas, random), 0.65F);
-    mesh.add_wall(span(entrance.shop ? 0.8F : 0.6F, 0.04F), 0, 2.2F);
+    mesh.add_wall(span(entrance.shop ? 0.8F : 0.6F, 0.06F), 0, 2.2F);
     if (!entrance.shop) return;
 
     const Segment back = span(1.8F, 0.02F);
@@ -94,31 +146,18 @@ class BuildingBuilder {
     mesh.add_wall(front, 2.35F, 2.55F);
   }
 
-  NodePtr node(Detail detail) const {
-    const float farthest = 4000 * detail;
-    const osg::ref_ptr all =
-        group_of(new osg::StateSet,
-                 {group_of(state_with("surface.vert", "facade.frag", Pass::solids),
-                           {walls_.node(0, farthest)}),
-                  group_of(state_with("surface.vert", "plain.frag", Pass::solids),
-                           {roofs_.node(0, 3 * farthest), doors_.node(0, 300 * detail)})});
-    exempt_from_cutting(*all->getStateSet());
-    return all;
-  }
-
- private:
   /// Mappers pick purer colours than any wall has.
   static Colour tempered(Rgb rgb) { return colour_of(rgb) * 0.75F + colour_of(0xb5b0a6) * 0.25F; }
 
   static void add_facade(Mesh& mesh, const Segment& foot, float height,
-                         const city::Architecture& look, bool has_shop, Random& random) {
+                         const city::Architecture& look, GroundFloor ground_floor, Random& random) {
     const Bay bay = bay_of(look.style);
     const float bays = std::floor(foot.length() / bay.width + 0.25F);
     const auto first = static_cast<float>(random.below(64));
     const Vec3 normal = lifted(right_of(foot.direction()), 0);
     const auto corner = [&](float along, float up) {
       mesh.pattern = {first + along * bays, up * static_cast<float>(look.storeys),
-                      bays > 0 ? bay.half_window : 0, has_shop ? 1.0F : 0.0F};
+                      bays > 0 ? bay.half_window : 0, static_cast<float>(ground_floor)};
       return mesh.add_vertex(lifted(foot.at(along), up * height), normal);
     };
     const std::array corners{corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)};
@@ -127,8 +166,10 @@ class BuildingBuilder {
   }
 
   const city::City& city_;
-  std::vector<bool> has_shop_;
+  Table<city::SolidId, std::vector<const city::Entrance*>> doors_of_;
   Patchwork walls_, roofs_, doors_;
+  /// For the distance.
+  Patchwork blocks_;
 };
 
 }  // namespace
@@ -140,9 +181,7 @@ NodePtr build_buildings(const city::Atlas& atlas, Detail detail) {
        ++index) {
     builder.add(city::SolidId::at(index));
   }
-  for (const city::Entrance& entrance : city.entrances) {
-    builder.add(entrance);
-  }
+
   return builder.node(detail);
 }
 

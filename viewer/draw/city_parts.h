@@ -16,22 +16,25 @@ enum class Layer : std::uint8_t {
   paint,
   asphalt,
   paving,
+  water,
   pitch,
   sand,
   wood,
   grass,
   park,
   sea,
-  earth
+  earth,
+  beyond
 };
 
-osg::ref_ptr<osg::StateSet> state_of(Layer layer);
+osg::ref_ptr<osg::StateSet> state_of(Layer layer,
+                                     const std::string& fragment_shader = "plain.frag");
 
 /// What a leaf is paved or grown with.
 Colour ground_colour_of(city::AreaKind kind);
 
 /// The ground level, out to the horizon.
-NodePtr build_ground(const city::Atlas& atlas);
+NodePtr build_ground(const city::Atlas& atlas, Detail detail);
 /// Kerbs, markings, rails and fences.
 NodePtr build_street_details(const city::Atlas& atlas, Detail detail);
 NodePtr build_buildings(const city::Atlas& atlas, Detail detail);

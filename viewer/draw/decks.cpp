@@ -6,7 +6,7 @@
 namespace throng::viewer {
 namespace {
 
-constexpr Rgb concrete = 0xb4b1a9;
+constexpr Rgb deck_colour = 0xb4b1a9;
 constexpr float deck_thickness = 0.45F;
 
 class DeckBuilder {
@@ -67,7 +67,7 @@ class DeckBuilder {
     mesh.join(first, first + 1, mesh.add_vertex(points[2], osg::Z_AXIS));
     if (points[0].z() < 2) return;
     const Vec3 down(0, 0, -deck_thickness);
-    mesh.colour = colour_of(concrete);
+    mesh.colour = colour_of(deck_colour);
     mesh.add_face({points[2] + down, points[1] + down, points[0] + down});
   }
 
@@ -83,7 +83,7 @@ class DeckBuilder {
     const float height = on_deck(edge.at(0.5F)).z();
     // Where it comes down to another level, people walk on.
     if (std::abs(height) < 0.3F) return;
-    mesh.colour = colour_of(concrete);
+    mesh.colour = colour_of(deck_colour);
     if (level_ < ground_level) return add_band(0, 1.2F);
     add_band(-std::min(deck_thickness, height), 0.35F);
     const Vec2 foot = edge.from + left_of(edge.direction()) * 0.5F;

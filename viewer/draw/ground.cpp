@@ -18,7 +18,7 @@ struct Surface {
   float mottling = 0;
 };
 
-const Surface water{Layer::paving, colour_of(0x2b6683, 0.7F), 0, 0.07F};
+const Surface water{Layer::water, colour_of(0x2b6683, 0.7F), 0, 0.07F};
 
 /// Nothing for a leaf that something else covers.
 std::optional<Surface> surface_of(AreaKind kind) {
@@ -30,7 +30,7 @@ std::optional<Surface> surface_of(AreaKind kind) {
     case AreaKind::building: return std::nullopt;
     case AreaKind::park: return Surface{Layer::park, colour, 0, 0.06F};
     case AreaKind::water: return water;
-    case AreaKind::railway:
+    case AreaKind::railway: return Surface{Layer::water, colour, 0, 0.03F};
     case AreaKind::footway: return Surface{Layer::paving, colour, 0, 0.025F};
     default: return Surface{Layer::paving, colour, kind == AreaKind::steps ? 0.4F : 0.14F, 0.02F};
   }
@@ -56,56 +56,62 @@ class GroundBuilder {
     shape.for_each_edge([&](const Segment& edge) {
       if (surface.joints > 0 && edge.length() > longest.length()) longest = edge;
     });
-    const Vec2 along = longest.direction();
-    for (const Corners& corners : triangles_of(shape)) {
-      Mesh& mesh = layers_[surface.layer].at((corners[0] + corners[1] + corners[2]) / 3);
-      mesh.colour = surface.colour;
-      std::uint32_t last = 0;
-      for (const Vec2 corner : corners) {
-        mesh.pattern = {dot(along, corner), cross(along, corner), surface.joints, surface.mottling};
-        last = mesh.add_vertex(lifted(corner, 0), osg::Z_AXIS);
-      }
-      mesh.join(last - 2, last - 1, last);
-    }
+    lay(simplified(shape, 0.02F), surface, longest.direction(), near_[surface.layer]);
+    lay(simplified(shape, 0.7F), surface, longest.direction(), far_[surface.layer]);
   }
 
-  NodePtr node() const {
+  NodePtr node(Detail detail) const {
+    const float change = 220 * detail;
     const osg::ref_ptr all = new osg::Group;
-    for (const auto& [layer, patchwork] : layers_) {
-      all->addChild(group_of(state_of(layer), {patchwork.node()}));
+    for (const auto& [layer, patchwork] : near_) {
+      all->addChild(group_of(state_of(layer, "ground.frag"), {patchwork.node(0, change)}));
+      // Paving has most of the triangles, and from afar it is no different from the earth.
+      const float farthest = layer == Layer::paving ? 4 * change : infinity;
+      all->addChild(group_of(state_of(layer), {far_.at(layer).node(change, farthest)}));
     }
     return all;
   }
 
  private:
-  std::map<Layer, Patchwork> layers_;
-};
-
-/// In rings that grow outwards, since one vast triangle would have too coarse a depth.
-NodePtr build_earth(const city::City& city) {
-  Mesh mesh;
-  mesh.colour = colour_of(city.is_drawn ? 0x8d9499 : 0xa9ab98);
-  const float z = city.scenery.models.empty() ? 0 : city.sheets.begin()->second.height - 0.3F;
-  std::vector<float> marks{0};
-  while (marks.back() < 6 * max_coordinate) {
-    marks.push_back(std::max(marks.back() * 2, 400.0F));
-    marks.insert(marks.begin(), -marks.back());
-  }
-  for (std::size_t row = 1; row < marks.size(); ++row) {
-    for (std::size_t column = 1; column < marks.size(); ++column) {
-      mesh.add_shape(Shape::of({{marks[column - 1], marks[row - 1]}, {marks[column], marks[row]}}),
-                     z);
+  /// Each triangle is cut along the squares, so that fine and coarse squares fit together.
+  static void lay(const Shape& shape, const Surface& surface, Vec2 along, Patchwork& patchwork) {
+    for (const Corners& corners : triangles_of(shape)) {
+      patchwork.divide({corners.begin(), corners.end()}, [&](Mesh& mesh, const Ring& piece) {
+        mesh.colour = surface.colour;
+        for (std::uint32_t index = 0; index < piece.size(); ++index) {
+          mesh.pattern = {dot(along, piece[index]), cross(along, piece[index]), surface.joints,
+                          surface.mottling};
+          const std::uint32_t last = mesh.add_vertex(lifted(piece[index], 0), osg::Z_AXIS);
+          if (index > 1) mesh.join(last - index, last - 1, last);
+        }
+      });
     }
   }
-  return group_of(state_of(Layer::earth), {mesh.geometry()});
+
+  std::map<Layer, Patchwork> near_, far_;
+};
+
+/// What lies between all else, and beyond it.
+NodePtr build_earth(const city::City& city) {
+  Box bounds;
+  for (const city::Area& area : city.areas) {
+    if (area.kind == AreaKind::block) bounds.add(area.shape.bounds().grown(50));
+  }
+  const float z = city.scenery.models.empty() ? 0 : city.sheets.begin()->second.height - 0.3F;
+  Mesh within;
+  Mesh beyond;
+  within.colour = beyond.colour = colour_of(city.is_drawn ? 0x8d9499 : 0xb0aea6);
+  within.add_shape(Shape::of(bounds), z);
+  add_plain(beyond, bounds, z);
+  return group_of(nullptr, {group_of(state_of(Layer::earth), {within.geometry()}),
+                            group_of(state_of(Layer::beyond, "sunny.frag"), {beyond.geometry()})});
 }
 
 }  // namespace
 
-osg::ref_ptr<osg::StateSet> state_of(Layer layer) {
-  const bool is_plain = layer == Layer::paint || layer == Layer::earth;
-  osg::ref_ptr state = state_with("surface.vert", is_plain ? "plain.frag" : "ground.frag",
-                                  Pass::ground, static_cast<int>(layer));
+osg::ref_ptr<osg::StateSet> state_of(Layer layer, const std::string& fragment_shader) {
+  osg::ref_ptr state =
+      state_with("surface.vert", fragment_shader, Pass::ground, static_cast<int>(layer));
   const auto depth = static_cast<float>(layer) + 1;
   state->setAttributeAndModes(new osg::PolygonOffset(0.3F * depth, 8 * depth));
   return state;
@@ -128,7 +134,7 @@ Colour ground_colour_of(AreaKind kind) {
   }
 }
 
-NodePtr build_ground(const city::Atlas& atlas) {
+NodePtr build_ground(const city::Atlas& atlas, Detail detail) {
   const city::City& city = atlas.city();
   if (!city.scenery.models.empty()) return build_earth(city);
   GroundBuilder ground;
@@ -146,7 +152,7 @@ NodePtr build_ground(const city::Atlas& atlas) {
   for (const city::Place& place : city.places) {
     if (city.is_drawn) ground.add(place.shape, {Layer::asphalt, colour_of(0xa9d3b5), 0.14F});
   }
-  return group_of(nullptr, {ground.node(), build_earth(city)});
+  return group_of(nullptr, {ground.node(detail), build_earth(city)});
 }
 
 }  // namespace throng::viewer

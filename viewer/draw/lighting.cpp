@@ -1,6 +1,7 @@
 #include "viewer/draw/lighting.h"
 
 #include <osg/Depth>
+#include <osg/Scissor>
 #include <osg/Texture2D>
 
 #include "viewer/core/daylight.h"
@@ -20,20 +21,30 @@ osg::ref_ptr<osg::Texture2D> make_shadow_map(int size) {
   map->setSourceType(GL_FLOAT);
   map->setShadowComparison(true);
   map->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
-  // Beyond it, all is in the sun.
-  map->setWrap(osg::Texture::WRAP_S, osg::Texture::CLAMP_TO_BORDER);
-  map->setWrap(osg::Texture::WRAP_T, osg::Texture::CLAMP_TO_BORDER);
-  map->setBorderColor({1, 1, 1, 1});
+  map->setWrap(osg::Texture::WRAP_S, osg::Texture::CLAMP_TO_EDGE);
+  map->setWrap(osg::Texture::WRAP_T, osg::Texture::CLAMP_TO_EDGE);
   return map;
 }
 
 NodePtr make_sky() {
-  Mesh screen;
-  screen.add_shape(Shape::of(Box::around({}, 1)), 0);
-  const osg::ref_ptr sky = screen.geometry();
+  constexpr int around = 24;
+  constexpr std::array elevations{-90.0F, -30.0F, 0.0F,  3.0F,  7.0F, 13.0F,
+                                  21.0F,  32.0F,  48.0F, 68.0F, 90.0F};
+  Mesh dome;
+  for (const float elevation : elevations) {
+    for (int step = 0; step <= around; ++step) {
+      const Vec2 out = direction_at(2 * pi * static_cast<float>(step) / around);
+      const std::uint32_t corner = dome.add_vertex(
+          lifted(out * std::cos(elevation * degree), std::sin(elevation * degree)), {});
+      if (step == 0 || elevation == elevations.front()) continue;
+      dome.join(corner, corner - around - 1, corner - around - 2);
+      dome.join(corner, corner - around - 2, corner - 1);
+    }
+  }
+  const osg::ref_ptr sky = dome.geometry();
   sky->setCullingActive(false);
-  sky->setStateSet(state_with("sky.vert", "sky.frag", Pass::sky));
-  sky->getStateSet()->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0, 1, false));
+  sky->setStateSet(state_with("sky.vert", "sunny.frag", Pass::sky));
+  sky->getStateSet()->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 1, 1, false));
   sky->getStateSet()->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
   return sky;
 }
@@ -66,6 +77,8 @@ Lighting::Lighting(osg::Node* casters, osg::StateSet& state, Detail detail)
                            osg::StateAttribute::OVERRIDE);
   // A wall that is cut open has no top, and throws its shadow with its far side.
   depth_only->setMode(GL_CULL_FACE, osg::StateAttribute::OFF);
+  // The outermost texels stay clear, so that all beyond the map is in the sun.
+  depth_only->setAttributeAndModes(new osg::Scissor(1, 1, map_size_ - 2, map_size_ - 2));
   shadow_camera_->addChild(casters);
 }
 
@@ -107,7 +120,7 @@ void Lighting::update(const Session& session) {
   set("zenith", light.zenith);
   set("horizon", light.horizon);
   set("night", light.night);
-  set("haze", 1 / (1300 + 5 * camera.distance));
+  set("haze", 1 / (2500 + 14 * camera.distance));
   set("cut_height", std::min(session.cutaway.high, highest));
   state_->setMode(GL_CLIP_DISTANCE0,
                   session.cutaway.floor ? osg::StateAttribute::ON : osg::StateAttribute::OFF);

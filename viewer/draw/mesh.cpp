@@ -27,6 +27,16 @@ struct TriangleList {
   }
 };
 
+/// Douglas and Peucker's way: keeps the point that strays most, and then does each side of it.
+void keep_corners(std::span<const Vec2> line, float tolerance, Ring& kept) {
+  const Segment chord{line.front(), line.back()};
+  const auto farthest =
+      std::ranges::max_element(line, {}, [&](Vec2 point) { return chord.distance_to(point); });
+  if (chord.distance_to(*farthest) <= tolerance) return kept.push_back(line.front());
+  keep_corners({line.begin(), farthest + 1}, tolerance, kept);
+  keep_corners({farthest, line.end()}, tolerance, kept);
+}
+
 template <class Array>
 void assign(osg::Array* array, const auto& values) {
   static_cast<Array*>(array)->assign(values.begin(), values.end());
@@ -60,6 +70,20 @@ std::vector<Corners> triangles_of(const Shape& shape) {
     outline->accept(triangles);
   }
   return std::move(triangles.all);
+}
+
+Shape simplified(Shape shape, float tolerance) {
+  for (Ring& ring : shape.rings) {
+    // From a point that is sure to be a corner.
+    std::ranges::rotate(ring, std::ranges::max_element(
+                                  ring, {}, [](Vec2 point) { return point.x + 0.618F * point.y; }));
+    Line closed = ring;
+    closed.push_back(ring.front());
+    Ring kept;
+    keep_corners(closed, tolerance, kept);
+    if (kept.size() > 2) ring = std::move(kept);
+  }
+  return shape;
 }
 
 std::uint32_t Mesh::add_vertex(const Vec3& point, const Vec3& normal) {
@@ -148,8 +172,49 @@ void Mesh::refill(osg::Geometry& geometry) const {
   geometry.dirtyBound();
 }
 
+void add_plain(Mesh& mesh, Box hole, float z) {
+  if (hole.empty()) {
+    hole = Box::around({}, 100);
+    mesh.add_shape(Shape::of(hole), z);
+  }
+  // In rings that grow outwards, since the haze is right only across triangles that are not too
+  // deep.
+  for (int ring = 0; ring < 11; ++ring) {
+    const Ring inner = Shape::of(hole).rings.front();
+    hole = hole.grown(std::ldexp(100.0F, ring));
+    const Ring outer = Shape::of(hole).rings.front();
+    for (std::size_t side = 0; side < 4; ++side) {
+      const std::size_t next = (side + 1) % 4;
+      mesh.add_face({lifted(outer[side], z), lifted(outer[next], z), lifted(inner[next], z),
+                     lifted(inner[side], z)});
+    }
+  }
+}
+
 Mesh& Patchwork::at(Vec2 point) {
   return squares_[{floor_to_int(point.y / square_size), floor_to_int(point.x / square_size)}];
+}
+
+void Patchwork::divide(const Ring& polygon, const std::function<void(Mesh&, const Ring&)>& visit) {
+  const Box bounds = Shape{{polygon}}.bounds();
+  for (const auto axis : {&Vec2::x, &Vec2::y}) {
+    const float border = (std::floor(bounds.low.*axis / square_size) + 1) * square_size;
+    if (bounds.high.*axis <= border) continue;
+    std::array<Ring, 2> parts;
+    Shape{{polygon}}.for_each_edge([&](const Segment& edge) {
+      const bool ends_beyond = edge.to.*axis >= border;
+      if ((edge.from.*axis >= border) != ends_beyond) {
+        Vec2 crossing = edge.at((border - edge.from.*axis) / (edge.to.*axis - edge.from.*axis));
+        crossing.*axis = border;
+        parts[0].push_back(crossing);
+        parts[1].push_back(crossing);
+      }
+      parts.at(ends_beyond ? 1 : 0).push_back(edge.to);
+    });
+    divide(parts[0], visit);
+    return divide(parts[1], visit);
+  }
+  visit(at(bounds.centre()), polygon);
 }
 
 NodePtr Patchwork::node(float nearest, float farthest) const {

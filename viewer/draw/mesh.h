@@ -3,6 +3,7 @@
 #include <osg/Geometry>
 #include <osg/Group>
 
+#include <functional>
 #include <map>
 
 #include "base/shape.h"
@@ -18,6 +19,9 @@ using Corners = std::array<Vec2, 3>;
 
 /// Each anticlockwise.
 std::vector<Corners> triangles_of(const Shape& shape);
+
+/// Without the corners that lie within `tolerance` of a straight side.
+Shape simplified(Shape shape, float tolerance);
 
 /// Gathers triangles, lines or points, but only one of these. A face's corners run anticlockwise,
 /// seen from its front.
@@ -56,10 +60,15 @@ class Mesh {
   std::vector<std::uint32_t> indices_;
 };
 
+/// Level ground out to the horizon, with a hole where the box is.
+void add_plain(Mesh& mesh, Box hole, float z);
+
 /// A mesh for each square of the city, so that those out of sight cost nothing.
 class Patchwork {
  public:
   Mesh& at(Vec2 point);
+  /// Visits the part of a convex polygon that lies in each square.
+  void divide(const Ring& polygon, const std::function<void(Mesh&, const Ring&)>& visit);
   /// Each square is drawn while the eye is between those distances from its middle.
   NodePtr node(float nearest = 0, float farthest = infinity) const;
 

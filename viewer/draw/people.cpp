@@ -26,7 +26,7 @@ constexpr Tier coarse_tier{10, 350};
 constexpr Tier shadow_tier{16, 120};
 
 osg::ref_ptr<osg::StateSet> shadow_state() {
-  osg::ref_ptr state = blended_state_with("cast_shadow.vert", "cast_shadow.frag", Pass::shadows);
+  osg::ref_ptr state = blended_state_with("cast_shadow.vert", "plain.frag", Pass::shadows);
   state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
   // No pixel is darkened twice, where limbs or people overlap.
   const osg::ref_ptr once = new osg::Stencil;

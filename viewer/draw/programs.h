@@ -12,7 +12,7 @@ enum class Pass : std::uint8_t {
   solids,
   /// One for each layer of the ground.
   ground,
-  sky = 20,
+  sky = 30,
   shadows,
   washes,
   lines,

@@ -4,6 +4,7 @@ namespace throng::viewer {
 namespace {
 
 constexpr std::size_t most_corners = 200;
+constexpr float overhang = 0.35F;
 
 /// With every side moved inwards.
 Shape inset(Shape shape, float metres) {
@@ -41,22 +42,18 @@ bool is_sound(const Shape& top, const Shape& outline, float depth) {
 
 }  // namespace
 
-Shape simplified(Shape shape, float tolerance) {
-  for (Ring& ring : shape.rings) {
-    // The least important go first, so that a real corner is not lost to a neighbour.
-    for (const float limit : {tolerance / 16, tolerance / 4, tolerance}) {
-      for (std::size_t i = ring.size(); i-- > 0 && ring.size() > 4;) {
-        const Segment chord{ring[(i + ring.size() - 1) % ring.size()], ring[(i + 1) % ring.size()]};
-        if (chord.distance_to(ring[i]) < limit)
-          ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(i));
-      }
-    }
+void add_soffit(Mesh& mesh, const Shape& outline, float eaves) {
+  mesh.colour = colour_of(0xd8d4ca);
+  const std::vector<Segment> inner = edges_of(inset(outline, 1.2F));
+  const std::vector<Segment> outer = edges_of(inset(outline, -overhang));
+  for (std::size_t i = 0; i < outer.size(); ++i) {
+    mesh.add_wall(outer[i], eaves - 0.18F, eaves);
+    mesh.add_face({lifted(inner[i].from, eaves - 0.18F), lifted(inner[i].to, eaves - 0.18F),
+                   lifted(outer[i].to, eaves - 0.18F), lifted(outer[i].from, eaves - 0.18F)});
   }
-  return shape;
 }
 
 bool add_pitched_roof(Mesh& mesh, const Shape& outline, float eaves) {
-  constexpr float overhang = 0.35F;
   constexpr float gradient = 0.55F;
   const Shape edge = inset(outline, -overhang);
   const std::vector<Segment> lower = edges_of(edge);

@@ -7,8 +7,7 @@ namespace throng::viewer {
 /// Puts a roof on an outline at that height, with a slope up from each side and a flat top where
 /// they do not meet. Returns false, adding nothing, if the outline is too intricate for that.
 bool add_pitched_roof(Mesh& mesh, const Shape& outline, float eaves);
-
-/// Without the corners that lie within `tolerance` of a straight wall.
-Shape simplified(Shape shape, float tolerance);
+/// The underside of that roof's overhang.
+void add_soffit(Mesh& mesh, const Shape& outline, float eaves);
 
 }  // namespace throng::viewer

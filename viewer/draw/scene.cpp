@@ -11,15 +11,15 @@ NodePtr build_underworld(const city::Atlas& atlas) {
   const float z = atlas.city().sheets.begin()->second.height - 0.5F;
   Mesh rock;
   rock.colour = colour_of(0x5a554e);
-  rock.add_shape(Shape::of(Box::around({}, 2 * max_coordinate)), z);
+  add_plain(rock, {}, z);
   Mesh plan;
   plan.colour = colour_of(0xffffff, 0.3F);
   for (const city::Solid& solid : atlas.city().solids) {
     plan.add_outline(solid.shape, z);
   }
-  return group_of(nullptr,
-                  {build_tunnels(atlas), group_of(state_of(Layer::earth), {rock.geometry()}),
-                   group_of(line_state(1), {plan.geometry()})});
+  return group_of(nullptr, {build_tunnels(atlas),
+                            group_of(state_of(Layer::beyond, "sunny.frag"), {rock.geometry()}),
+                            group_of(line_state(1), {plan.geometry()})});
 }
 
 bool shows_tunnels(const Session& session) {
@@ -44,7 +44,7 @@ Scene::Scene(const city::Atlas& atlas, Detail detail)
       lighting_(standing_, *root_->getOrCreateStateSet(), detail),
       people_(detail) {
   const city::City& city = atlas.city();
-  flat_->addChild(build_ground(atlas));
+  flat_->addChild(build_ground(atlas, detail));
   if (!city.scenery.models.empty()) {
     standing_->addChild(build_models(atlas));
   } else if (city.is_drawn) {

@@ -54,9 +54,9 @@ class StreetBuilder {
 
   NodePtr node(Detail detail) const {
     return group_of(nullptr,
-                    {group_of(state_of(Layer::paint), {paint_.node(0, 700 * detail)}),
+                    {group_of(state_of(Layer::paint), {paint_.node(0, 600 * detail)}),
                      group_of(state_with("surface.vert", "plain.frag", Pass::solids),
-                              {kerbs_.node(0, 300 * detail), barriers_.node(0, 400 * detail)})});
+                              {kerbs_.node(0, 200 * detail), barriers_.node(0, 200 * detail)})});
   }
 
  private:
@@ -154,7 +154,9 @@ NodePtr build_street_details(const city::Atlas& atlas, Detail detail) {
   const city::Scenery& scenery = atlas.city().scenery;
   StreetBuilder streets(atlas);
   if (const auto asphalt = scenery.asphalt.find(ground_level); asphalt != scenery.asphalt.end())
-    asphalt->second.for_each_edge([&](const Segment& edge) { streets.add_kerb(edge); });
+    simplified(asphalt->second, 0.02F).for_each_edge([&](const Segment& edge) {
+      streets.add_kerb(edge);
+    });
   for (const Strip& strip : scenery.strips) {
     streets.add(strip);
   }

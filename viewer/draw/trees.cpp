@@ -60,7 +60,10 @@ NodePtr build_trees(const city::Atlas& atlas, Detail detail) {
   Patchwork far;
   std::uint32_t number = 0;
   for (const city::Tree& tree : atlas.city().scenery.trees) {
-    if (atlas.city().areas[atlas.area_at({tree.point})].kind == city::AreaKind::building) continue;
+    const auto is_a_doorway = [](const city::Holder& holder) {
+      return holder.kind == "building" || holder.kind == "entrance";
+    };
+    if (std::ranges::any_of(atlas.holders_of({tree.point}), is_a_doorway)) continue;
     Random random(0, ++number, 0, "tree");
     const float height = tree.height > 0 ? tree.height : random.uniform(7, 10);
     const float spread = std::min(height * random.uniform(0.24F, 0.3F), 6.0F);
@@ -77,13 +80,13 @@ NodePtr build_trees(const city::Atlas& atlas, Detail detail) {
     }
     add_trunk(middle.at(tree.point), tree.point, crown.z(), 3);
     add_clump(middle.at(tree.point), crown, radii * 1.15F, 2, 5, colour, random);
-    add_clump(far.at(tree.point), crown, radii * 1.35F, 1, 4, colour, random);
+    add_clump(far.at(tree.point), crown, radii * 1.5F, 1, 3, colour, random);
   }
-  const float fine = 150 * detail;
-  const float coarse = 600 * detail;
+  const float fine = 130 * detail;
+  const float coarse = 450 * detail;
   const osg::ref_ptr all =
       group_of(state_with("surface.vert", "plain.frag", Pass::solids),
-               {near.node(0, fine), middle.node(fine, coarse), far.node(coarse, 5 * coarse)});
+               {near.node(0, fine), middle.node(fine, coarse), far.node(coarse, 6 * coarse)});
   exempt_from_cutting(*all->getStateSet());
   return all;
 }

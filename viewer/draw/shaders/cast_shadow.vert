@@ -4,8 +4,9 @@
 uniform samplerBuffer instances;
 uniform int texels_each;
 
+out vec3 sunny;
+out vec3 shady;
 out vec3 shadow_place;
-flat out float is_underfoot;
 
 void main() {
   int first = gl_InstanceID * texels_each;
@@ -14,9 +15,13 @@ void main() {
   vec3 point = gl_Vertex * rows;
   float ground = texelFetch(instances, first + texels_each - 1).x;
 
-  is_underfoot = gl_MultiTexCoord0.z;
+  float is_underfoot = gl_MultiTexCoord0.z;
   point.xy -= (1.0 - is_underfoot) * (point.z - ground) * sun.xy / max(sun.z, 0.25);
   point.z = ground + 0.02;
   shadow_place = place_in_shadow_map(point, vec3(0.0, 0.0, 1.0));
   gl_Position = gl_ModelViewProjectionMatrix * vec4(point, 1.0);
+
+  // What is there already is multiplied by these.
+  shady = vec3(1.0 - 0.13 * is_underfoot);
+  sunny = min(sqrt(skylight / (skylight + sunlight * sun.z)), shady);
 }

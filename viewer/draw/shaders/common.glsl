@@ -7,7 +7,7 @@ uniform vec3 skylight;
 uniform vec3 zenith;
 uniform vec3 horizon;
 uniform float night;
-// One over the distance at which the air hides half of a thing.
+// One over the distance at which the air hides all.
 uniform float haze;
 uniform float cut_height;
 uniform mat4 to_shadow_map;
@@ -16,7 +16,7 @@ uniform sampler2DShadow shadow_map;
 
 vec3 from_the_sky(vec3 normal) {
   // What faces down gets warm light back from the ground.
-  vec3 bounce = 0.5 * skylight.ggr + 0.22 * sunlight * sun.z;
+  vec3 bounce = 0.7 * skylight.ggr + 0.42 * sunlight * sun.z;
   return mix(bounce, skylight, 0.5 + 0.5 * normal.z);
 }
 
@@ -34,7 +34,11 @@ vec3 lit(vec3 colour, vec3 light) {
   return colour * sqrt(light);
 }
 
+// Linear in the depth up to where nothing is left, so that it is right across a large triangle too.
+float clarity_at(float depth) {
+  return max(1.0 - depth * haze, 0.0);
+}
+
 vec3 through_the_air(vec3 colour, float depth) {
-  float thickness = depth * haze;
-  return mix(horizon, colour, 1.0 / (1.0 + thickness * (0.4 + 0.6 * thickness)));
+  return mix(horizon, colour, clarity_at(depth));
 }

@@ -4,9 +4,8 @@
 uniform samplerBuffer instances;
 uniform int texels_each;
 
-out vec4 colour;
-out vec3 ambient;
-out vec3 direct;
+out vec3 sunny;
+out vec3 shady;
 out vec3 shadow_place;
 
 void main() {
@@ -16,10 +15,12 @@ void main() {
   vec3 point = gl_Vertex * rows;
   vec3 normal = normalize(vec4(gl_Normal, 0.0) * rows + vec3(0.0, 0.0, 1e-6));
 
-  colour = gl_Color * texelFetch(instances, first + int(gl_MultiTexCoord0.y));
-  // Street lamps are not drawn, but people are seen by them.
-  ambient = from_the_sky(normal) * 1.15 + night * vec3(0.16, 0.13, 0.08);
-  direct = from_the_sun(normal);
-  shadow_place = place_in_shadow_map(point, vec3(0.0, 0.0, 0.5));
   gl_Position = gl_ModelViewProjectionMatrix * vec4(point, 1.0);
+  shadow_place = place_in_shadow_map(point, vec3(0.0, 0.0, 0.5));
+
+  vec3 colour = gl_Color.rgb * texelFetch(instances, first + int(gl_MultiTexCoord0.y)).rgb;
+  // Street lamps are not drawn, but people are seen by them.
+  vec3 ambient = from_the_sky(normal) * 1.1 + night * vec3(0.16, 0.13, 0.08);
+  shady = through_the_air(lit(colour, ambient), gl_Position.w);
+  sunny = through_the_air(lit(colour, ambient + from_the_sun(normal)), gl_Position.w);
 }

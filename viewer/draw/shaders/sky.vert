@@ -1,9 +1,11 @@
-// The vertices are the corners of the screen.
+// The vertices are directions from the eye.
 
-out vec3 view;
+out vec3 sunny;
 
 void main() {
-  vec3 in_camera = vec3(gl_Vertex.x / gl_ProjectionMatrix[0][0], gl_Vertex.y / gl_ProjectionMatrix[1][1], -1.0);
-  view = in_camera * mat3(gl_ModelViewMatrix);
-  gl_Position = vec4(gl_Vertex.xy, 1.0, 1.0);
+  gl_Position = (gl_ModelViewProjectionMatrix * vec4(gl_Vertex.xyz, 0.0));
+  gl_Position.z = 0.0;  // The depth range puts it behind everything.
+  float lowness = pow(1.0 - max(gl_Vertex.z, 0.0), 3.0);
+  float glow = pow(max(dot(gl_Vertex.xyz, sun), 0.0), 8.0);
+  sunny = mix(zenith, horizon, lowness) + 0.4 * sunlight * glow * (1.0 - lowness);
 }

@@ -1,15 +1,20 @@
-out vec4 colour;
+// All light is worked out here, since in software a pixel costs far more than a vertex does.
+
 out vec4 pattern;
-out vec3 ambient;
-out vec3 direct;
+out vec3 sunny;
+out vec3 shady;
 out vec3 shadow_place;
 
 void main() {
-  colour = gl_Color;
-  pattern = gl_MultiTexCoord0;
-  ambient = from_the_sky(gl_Normal);
-  direct = from_the_sun(gl_Normal);
-  shadow_place = place_in_shadow_map(gl_Vertex.xyz, gl_Normal);
-  gl_ClipDistance[0] = cut_height - gl_Vertex.z;
   gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
+  gl_ClipDistance[0] = cut_height - gl_Vertex.z;
+  pattern = gl_MultiTexCoord0;
+  shadow_place = place_in_shadow_map(gl_Vertex.xyz, gl_Normal);
+
+  // What the opacity lacks mirrors the sky.
+  vec3 mirrored = (1.0 - gl_Color.a) * 0.5 * (zenith + horizon);
+  vec3 colour = gl_Color.a * gl_Color.rgb;
+  vec3 ambient = from_the_sky(gl_Normal);
+  shady = through_the_air(mirrored + lit(colour, ambient), gl_Position.w);
+  sunny = through_the_air(mirrored + lit(colour, ambient + from_the_sun(gl_Normal)), gl_Position.w);
 }

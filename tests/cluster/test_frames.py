@@ -1,0 +1,106 @@
+"""The frame stream, as a game engine meets it."""
+import itertools
+import os
+
+import pytest
+
+from harness import SMALL_TOWN, run, wait_for
+from peer import Peer
+
+RUN = (*SMALL_TOWN, "--people", 40)
+
+
+@pytest.fixture
+def cluster(start):
+    return start(*RUN)
+
+
+@pytest.fixture
+def control(cluster, schemas):
+    return Peer(cluster.endpoint, schemas)
+
+
+@pytest.fixture
+def subscribe(control, schemas):
+    return lambda: Peer(control.ask("FindFrameChannel").endpoint, schemas)
+
+
+def ids(frame):
+    return list(itertools.accumulate(frame.id_steps))
+
+
+def test_a_lossless_subscriber_gets_every_tick_and_changes_nothing(cluster, control, subscribe,
+                                                                   tmp_path):
+    engine = subscribe()
+    shown = set(engine.ask("Watch", lossless=True, patience=600).arrived)
+    assert len(shown) == 40
+    control.send_message("Step", {"id": 2}, ticks=300)
+    wait_for(lambda: Peer(cluster.endpoint, control.schemas).ask("GetCensus").tick == 1)
+    assert cluster.say("status")["tick"] == 0
+    for tick in range(1, 301):
+        frame = engine.ask("NextFrame")
+        shown = (shown | set(frame.arrived)) - set(frame.indoors)
+        assert (frame.tick, set(ids(frame))) == (tick, shown)
+    assert control.open(control.receive()).tick == 300
+    cluster.stop()
+    unwatched = run(tmp_path / "unwatched", *RUN, "--duration", "30s")
+    assert cluster.summary() == unwatched.summary()
+
+
+def test_a_slow_subscriber_misses_ticks_but_not_who_came_and_went(cluster, subscribe):
+    viewer = subscribe()
+    assert len(viewer.ask("Watch").fixtures.objects) > 0
+    cluster.say("remove person 3", 'create group G of 2 at "Town Museum"', "step 50")
+    frame = viewer.ask("NextFrame")
+    assert (frame.tick, list(frame.removed), list(frame.arrived)) == (50, [3], [40, 41])
+    assert not frame.HasField("fixtures")
+
+    nowhere = {"low": {"x": 9000, "y": 9000}, "high": {"x": 9001, "y": 9001}}
+    narrow = viewer.ask("Watch", region=nowhere, people=[40])
+    assert ids(narrow) == [40]
+    assert sorted(narrow.out_of_view) == [id for id in ids(frame) if id != 40]
+
+    cluster.say('close "High Street"', "step 20")
+    assert {change.name for change in viewer.ask("NextFrame").fixtures.changes} == {"high street"}
+
+
+def test_a_door_slides_open_for_whoever_comes(cluster, subscribe):
+    engine = subscribe()
+    doors = engine.ask("Watch").fixtures.objects
+    cluster.say('create group G of 1 at "Town Market"', "step 30")
+    [moved] = [door for door in engine.ask("NextFrame").objects
+               if "Town Market" in doors[door.object].name]
+    assert moved.state == "open"
+    for leaf, part in zip(moved.parts, doors[moved.object].parts, strict=True):
+        assert abs(leaf.x - part.at_rest.x) == pytest.approx(0.8, abs=0.01)
+
+
+def test_the_clock_is_let_go_when_a_lossless_subscriber_stalls_or_leaves(cluster, subscribe):
+    stalled, leaver = subscribe(), subscribe()
+    stalled.ask("Watch", lossless=True, patience=0.2)
+    leaver.ask("Watch", lossless=True, patience=3600)
+    leaver.socket.close()
+    assert cluster.say("step 20")["tick"] == 20
+    assert "held the clock for 0.2 s" in stalled.error()[1]
+
+
+def test_bad_requests_are_refused_and_no_socket_is_left(cluster, subscribe,
+                                                        private_runtime_directory):
+    peer = subscribe()
+    assert "send a Watch" in peer.ask("NextFrame").message
+    assert "patience" in peer.ask("Watch", patience=float("nan")).message
+    assert "takes Watch" in peer.ask("Pause").message
+    assert ids(peer.ask("Watch", region={"low": {"x": float("nan")}})) == []
+    cluster.stop()
+    assert os.listdir(private_runtime_directory) == []
+
+
+def test_the_speed_can_be_set_and_the_traffic_is_counted(cluster, control):
+    assert "2.5 times" in cluster.say("speed 2.5x")["text"]
+    assert control.ask("GetClock").speed == 2.5
+    assert "from 0.001" in control.ask("SetSpeed", speed=-1).message
+    cluster.say("speed max", "step 10")
+    flows = {(getattr(flow, "from"), flow.to, flow.type.split(".")[-1]): flow.messages
+             for flow in control.ask("GetTraffic").flows}
+    assert flows["client", "RBBS", "Sentence"] == 3
+    assert flows["CROWD", "CITY", "FindRoutes"] == flows["CITY", "CROWD", "Routes"] > 0

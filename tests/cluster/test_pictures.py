@@ -1,0 +1,108 @@
+"""Screenshots and frame sequences, on a machine without a display."""
+import itertools
+
+import pytest
+from PIL import Image, ImageChops, ImageStat
+
+from desktop import count
+from harness import ROOT, SMALL_TOWN, call, run, throng
+
+SIZE = ("--size", "480x270")
+
+
+@pytest.fixture(scope="module")
+def town(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("pictures") / "town", *SMALL_TOWN, "--headless",
+               "--start", "12:00", "--duration", "25s", "--record", 2).out
+
+
+@pytest.fixture
+def shoot(tmp_path):
+    numbers = itertools.count()
+
+    def shoot_one(source, *args):
+        path = tmp_path / f"{next(numbers)}.png"
+        throng("view", source, "--screenshot", path, *SIZE, *args)
+        return Image.open(path).convert("RGB")
+
+    return shoot_one
+
+
+def changed(one, other):
+    return count(ImageChops.difference(one, other), lambda *rgb: max(rgb) > 24)
+
+
+def test_the_town_has_sky_lawns_roofs_roads_and_water(town, shoot):
+    street = shoot(town)
+    assert street.size == (480, 270)
+    assert count(street, lambda r, g, b: b > r + 40 and b > 200, (0, 0, 480, 90)) > 2000
+    air = shoot(town, "--camera", "air", "--no-names")
+    assert count(air, lambda r, g, b: g > r + 20 and g > b + 40) > 10000
+    assert count(air, lambda r, g, b: r > g + 50 and r > b + 60) > 1000
+    assert count(air, lambda r, g, b: 80 < r < 125 and abs(g - r) < 8 and abs(b - r) < 14) > 1000
+    assert count(air, lambda r, g, b: b > r + 60) > 30
+
+
+def test_each_overlay_shows_and_a_picture_repeats(town, shoot):
+    view = ("--camera", "0,50,60,30,50", "--at", "12:00:20")
+    plain = shoot(town, *view)
+    assert changed(plain, shoot(town, *view[:3], "20s")) == 0
+    for overlay in ("density", "trails", "routes", "areas", "graphs", "navmesh", "balloons"):
+        assert changed(plain, shoot(town, *view, "--overlay", overlay)) > 50, overlay
+
+
+def test_the_night_is_dark_with_lit_windows(town, shoot, tmp_path):
+    night = run(tmp_path / "night", *SMALL_TOWN, "--start", "23:30", "--duration", "1s",
+                "--record", 1).out
+    by_day, by_night = (shoot(out, "--camera", "street:Town Museum") for out in (town, night))
+    assert sum(ImageStat.Stat(by_night).mean) < 0.6 * sum(ImageStat.Stat(by_day).mean)
+    assert count(by_night, lambda r, g, b: r > 160 and r > b + 70) > 1000
+
+
+def test_a_scene_shows_its_own_materials_and_can_be_cut_open(shoot, tmp_path):
+    model = (ROOT / "examples/modelled-block.obj").read_text()
+    (tmp_path / "paint.mtl").write_text("newmtl magenta\nKd 1 0 1\nnewmtl grey\nKd 0.5 0.5 0.5\n")
+    (tmp_path / "block.obj").write_text(
+        "mtllib paint.mtl\nusemtl grey\n"
+        + model.replace("o floor_Library_Hall\n", "o floor_Library_Hall\nusemtl magenta\n")
+               .replace("o wall_library\n", "o wall_library\nusemtl grey\n"))
+    out = run(tmp_path / "block", tmp_path / "block.obj", "--duration", "1s", "--record", 1).out
+    whole, cut = (count(shoot(out, "--camera", "top", "--no-names", *level),
+                        lambda r, g, b: min(r, b) > g + 80) for level in ((), ("--level", 0)))
+    assert cut > whole + 1000
+
+
+def test_frames_of_a_recording_and_of_a_running_cluster(town, start, tmp_path):
+    throng("view", town, "--frames", tmp_path / "a", "--at", "2s", "--until", "3s", "--fps", 4,
+           "--camera", "follow:person 0", *SIZE)
+    frames = [Image.open(path).convert("RGB") for path in sorted((tmp_path / "a").iterdir())]
+    assert len(frames) == 5
+    assert all(changed(one, other) > 100 for one, other in itertools.pairwise(frames))
+
+    cluster = start(*SMALL_TOWN)
+    cluster.say("speed 1", "resume")
+    assert "Wrote" in throng("view", cluster.out, "--frames", tmp_path / "b", "--at", "20s",
+                             "--until", "21s", "--fps", 4, *SIZE)
+    assert len(list((tmp_path / "b").iterdir())) == 5
+
+
+@pytest.mark.parametrize("args, words", [
+    (("--camera", "street:Town Museun"), 'did you mean "Town Museum"'),
+    (("--camera", "follow:person 9999"), "--camera: not outdoors"),
+    (("--overlay", "trails,densty"), 'did you mean "density"'),
+    (("--at", "13:00"), "runs from 12:00:00 to 12:00:25"),
+    (("--level", "3"), "has only 0"),
+    (("--size", "9x9"), "--size: must be a number from 64"),
+    (("--overlays", "trails"), 'did you mean "--overlay"'),
+])
+def test_bad_options_are_refused(town, tmp_path, args, words):
+    done = call("view", town, "--screenshot", tmp_path / "x.png", *args)
+    assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+    assert not (tmp_path / "x.png").exists()
+
+
+def test_there_must_be_something_to_view(town, tmp_path):
+    assert "no cluster of yours" in call("view").stderr
+    assert "there is no display" in call("view", town).stderr
+    unrecorded = run(tmp_path / "run", *SMALL_TOWN, "--duration", "1s").out
+    assert "--record" in call("view", unrecorded).stderr

@@ -1,0 +1,7 @@
+// For what no shadow falls on.
+
+in vec3 sunny;
+
+void main() {
+  gl_FragColor = vec4(sunny, 1.0);
+}
