@@ -73,7 +73,12 @@ class Flattener : public osg::NodeVisitor {
               node->getStateSet()->getAttribute(osg::StateAttribute::MATERIAL)))
         colour = material->getDiffuse(osg::Material::FRONT);
     }
-    return colour ? std::optional(colour->asRGBA() >> 8) : std::nullopt;
+    if (!colour) return std::nullopt;
+    city::Rgb rgb = 0;
+    for (const float channel : {colour->r(), colour->g(), colour->b()}) {
+      rgb = rgb << 8 | static_cast<city::Rgb>(channel > 0 ? std::min(channel, 1.0F) * 255 : 0);
+    }
+    return rgb;
   }
 
   std::vector<std::string> names() const {

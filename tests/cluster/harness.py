@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 THRONG = os.environ.get("THRONG", ROOT / "build/throng")
 DATA = Path(os.environ.get("THRONG_DATA", ROOT.parent / "shared/data"))
-PATIENCE_S = 600
+PATIENCE_S = int(os.environ.get("THRONG_PATIENCE", 600))
 SMALL_TOWN = ("--town", 3)
 
 

@@ -54,7 +54,7 @@ Posture posed(Posture posture, Pose pose, float beat) {
       posture[bone::torso] = degrees(10);
       break;
     case Pose::applauding:
-      set_arms(posture, degrees(28, 22 + 14 * std::sin(beat * 17), 6), 92);
+      set_arms(posture, degrees(28, 27 + 15 * std::sin(beat * 17), 6), 92);
       break;
     case Pose::talking:
       posture[bone::right_arm] = degrees(10, 12 * std::sin(beat * 1.3F), 8);

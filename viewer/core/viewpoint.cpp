@@ -9,8 +9,8 @@ namespace {
 using Kind = Viewpoint::Kind;
 
 constexpr std::array<std::string_view, 5> kind_names{"street", "air", "top", "follow", "eyes"};
-constexpr float street_distance = 17;
-constexpr float street_pitch = 8 * degree;
+constexpr float street_distance = 19;
+constexpr float street_pitch = 10 * degree;
 constexpr float street_focus = 1.5F;
 
 Subject parse_subject(std::string_view text) {
@@ -58,19 +58,28 @@ Camera on_the_street(Camera camera, const Vec3& ground, float heading) {
   return camera;
 }
 
-/// Counts those who would be in the picture, the near ones for more. Negative if the view is
-/// blocked.
-float liveliness(const Camera& camera, std::span<const Vec2> people, const Session& session) {
-  constexpr float depth = 50;
+/// Whether no building hides the focus, and no tree fills the picture.
+bool has_a_view(const Camera& camera, const Session& session) {
+  constexpr float crown = 3.5F;
+  const Segment sight{plan_of(camera.eye()), plan_of(camera.focus)};
+  const Box near = sight.bounds().grown(crown);
+  return session.rays.is_clear(camera.eye(), camera.focus, session.cutaway) &&
+         session.rays.is_clear(camera.focus, camera.eye(), session.cutaway) &&
+         std::ranges::none_of(session.atlas->city().scenery.trees, [&](const city::Tree& tree) {
+           return near.contains(tree.point) && sight.distance_to(tree.point) < crown;
+         });
+}
+
+/// Counts those who would be in the picture, the near ones for more.
+float liveliness(const Camera& camera, std::span<const Vec2> people) {
+  constexpr float depth = 55;
   const Vec2 eye = plan_of(camera.eye());
   const Vec2 ahead = direction_at(camera.heading);
-  const Vec3 far = camera.focus + lifted(ahead * 10, 0);
-  if (!session.rays.is_clear(camera.eye(), far, session.cutaway)) return -1;
   float score = 0;
   for (const Vec2 point : people) {
     const float along = dot(point - eye, ahead);
     if (along > 8 && along < depth &&
-        std::abs(cross(ahead, point - eye)) < std::min(along * 0.7F, 9.0F))
+        std::abs(cross(ahead, point - eye)) < std::min(along * 0.6F, 12.0F))
       score += 1 - along / depth;
   }
   return score;
@@ -78,7 +87,7 @@ float liveliness(const Camera& camera, std::span<const Vec2> people, const Sessi
 
 /// Along the street where there is most to see, of those near the middle or with that name.
 std::optional<Camera> liveliest_street(const Session& session, const std::string& name) {
-  constexpr std::size_t most_tried = 400;
+  constexpr std::size_t most_tried = 200;
   std::vector<const Landmark*> streets;
   for (const Landmark& landmark : session.gazetteer.landmarks()) {
     if (!landmark.place && (name.empty() ? landmark.extent > 30 : landmark.name == name))
@@ -96,13 +105,16 @@ std::optional<Camera> liveliest_street(const Session& session, const std::string
   std::optional<Camera> best;
   float most = -1;
   for (const Landmark* street : streets) {
-    for (const float turn : {0.0F, pi}) {
-      // A little askew, so that a sidewalk is in mid-picture rather than the empty road.
-      const float along = angle_of(street->along) + turn;
-      const Vec3 sidewalk = street->point + lifted(right_of(direction_at(along)) * 3.5F, 0);
-      const Camera camera = on_the_street(session.camera, sidewalk, along - 14 * degree);
-      const float score = liveliness(camera, people, session);
-      if (score > most) std::tie(best, most) = std::pair{camera, score};
+    for (const float way : {1.0F, -1.0F}) {
+      // Over the junction where the stretch starts, and askew, to show more than the empty road.
+      const Vec3 start = street->point - lifted(street->along * (way * street->extent / 2), 0);
+      for (const float askew : {-30 * degree, 30 * degree, -12 * degree}) {
+        const Camera camera =
+            on_the_street(session.camera, start, angle_of(street->along * way) + askew);
+        const float score = liveliness(camera, people);
+        if (score > most && has_a_view(camera, session))
+          std::tie(best, most) = std::pair{camera, score};
+      }
     }
   }
   return best;
@@ -118,7 +130,7 @@ Camera facing(PlaceId id, const Session& session) {
   for (const float turn :
        {40.0F, -40.0F, 0.0F, 65.0F, -65.0F, 85.0F, -85.0F, 130.0F, -130.0F, 180.0F}) {
     const Camera camera = on_the_street(session.camera, ground, straight + turn * degree);
-    if (session.rays.is_clear(camera.focus, camera.eye(), session.cutaway)) return camera;
+    if (has_a_view(camera, session)) return camera;
   }
   Camera from_above = on_the_street(session.camera, ground, straight);
   from_above.pitch = 70 * degree;

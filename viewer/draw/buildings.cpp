@@ -13,6 +13,10 @@ constexpr std::array<Rgb, 12> plaster{0xead9b0, 0xe8c88c, 0xdfb08c, 0xd9a08a, 0x
                                       0xc3cdbb, 0xb9c6cf, 0xb8755c, 0xe4cfc0, 0xf0e2a8, 0xc99270};
 constexpr std::array<Rgb, 4> concrete{0xc9ccce, 0xaab3ba, 0xd8d5cc, 0xb9b2a6};
 constexpr std::array<Rgb, 6> tiles{0xa85a43, 0x93503f, 0xb56d4c, 0x5e636a, 0x6f7479, 0x7d5a4c};
+/// In square metres.
+constexpr float largest_tiled = 700;
+constexpr std::array<Rgb, 6> sheet_metal{0x5e636a, 0x777c81, 0x8d9296,
+                                         0x6f9486, 0x86524a, 0x686c70};
 constexpr std::array<Rgb, 4> felt{0x8c8e90, 0x7a7d80, 0xa09e98, 0x94999b};
 constexpr std::array<Rgb, 5> canvas{0xb8382f, 0x2f6f55, 0x2e5a8f, 0xd69a2d, 0x7a3b5e};
 
@@ -80,9 +84,10 @@ class BuildingBuilder {
 
     Mesh& roofs = roofs_.at(middle);
     const bool is_pitched = look.roof == city::Architecture::Roof::pitched;
-    roofs.colour = look.roof_colour ? tempered(*look.roof_colour)
-                   : is_pitched     ? any_of(tiles, random)
-                                    : any_of(felt, random);
+    roofs.colour = look.roof_colour                 ? tempered(*look.roof_colour)
+                   : !is_pitched                    ? any_of(felt, random)
+                   : outline.area() < largest_tiled ? any_of(tiles, random)
+                                                    : any_of(sheet_metal, random);
     const Shape eaves = simplified(outline, 1.2F);
     const bool has_slopes = is_pitched && add_pitched_roof(roofs, eaves, solid.height);
     if (has_slopes) add_soffit(doors_.at(middle), eaves, solid.height);

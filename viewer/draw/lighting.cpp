@@ -52,7 +52,7 @@ NodePtr make_sky() {
 }  // namespace
 
 void exempt_from_cutting(osg::StateSet& state) {
-  state.setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
+  state.addUniform(new osg::Uniform("cut_height", highest));
 }
 
 Lighting::Lighting(osg::Node* casters, osg::StateSet& state, Detail detail)

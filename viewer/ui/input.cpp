@@ -99,17 +99,19 @@ void Input::apply(const Event& event, ImGuiIO& io) {
 
 void Input::feed(ImGuiIO& io) {
   if (frames_to_wait_ > 0 && --frames_to_wait_ > 0) return;
-  bool has_typed = false;
+  // Either would be lost if the button or the key after it came in the same frame.
+  bool has_typed_or_dragged = false;
   while (!queue_.empty()) {
     const Event event = queue_.front();
     const bool is_letter = event.kind == Event::Kind::letter && event.code != 0;
     const bool is_switch =
         (event.kind == Event::Kind::button && io.MouseDown[event.code] != event.is_down) ||
         (event.kind == Event::Kind::key && io.KeysDown[event.code] != event.is_down);
-    if (is_switch && has_typed) return;
+    if (is_switch && has_typed_or_dragged) return;
     queue_.pop_front();
     apply(event, io);
-    has_typed = has_typed || is_letter;
+    if (is_letter || (event.kind == Event::Kind::motion && ImGui::IsAnyMouseDown()))
+      has_typed_or_dragged = true;
     // Outside a text field a letter is a command, and may decide where the next one goes.
     if (is_switch || (is_letter && !io.WantTextInput)) return;
   }
