@@ -121,6 +121,8 @@ void Conductor::checkpoint(const proto::Responder& respond) {
 
 void Conductor::stop(const proto::Responder& respond) {
   if (stage_ == Stage::ended) return respond(status());
+  if (is_busy_ && switchboard_.services().contains(proto::crowd_service))
+    switchboard_.ask(proto::crowd_service, proto::ReleaseClock(), [](const proto::Envelope&) {});
   wants_stop_ = true;
   waiting_for_tick_.emplace(never, respond);
   wake();

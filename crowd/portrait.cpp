@@ -1,6 +1,5 @@
 #include "crowd/portrait.h"
 
-#include <bit>
 #include <numbers>
 
 #include "agentlib/gaze.h"
@@ -24,22 +23,17 @@ std::int32_t degrees_from(Vec2 from, Vec2 to) {
 
 /// Fills in the frame's thinning, and returns those who are to be in it, in order of id.
 std::vector<PersonId> choose_people(const Bodies& bodies, const proto::Watch& watch, Frame& frame) {
-  std::vector<Slot> slots;
-  bodies.for_each_in(proto::region_of(watch), [&](Slot slot) { slots.push_back(slot); });
-  // A power of two, so that those who are shown stay so when a few more come into view.
-  const std::uint32_t thinning =
-      watch.most_people() == 0 || slots.empty()
-          ? 1
-          : std::bit_ceil(static_cast<std::uint32_t>((slots.size() - 1) / watch.most_people() + 1));
-  frame.set_thinning(thinning);
-
   const Box foreground = watch.has_foreground() ? proto::from_wire(watch.foreground()) : Box();
   std::vector<PersonId> people;
-  for (const Slot slot : slots) {
-    const PersonId id = bodies.id_at(slot);
-    if ((id.value & (thinning - 1)) == 0 || foreground.contains(bodies.position_at(slot)))
-      people.push_back(id);
-  }
+  std::vector<PersonId> background;
+  bodies.for_each_in(proto::region_of(watch), [&](Slot slot) {
+    (foreground.contains(bodies.position_at(slot)) ? people : background)
+        .push_back(bodies.id_at(slot));
+  });
+  frame.set_thinning(proto::thinning_for(background.size(), watch.most_people()));
+  std::ranges::copy_if(
+      background, std::back_inserter(people),
+      [mask = frame.thinning() - 1](PersonId id) { return (id.value & mask) == 0; });
   for (const std::uint32_t id : watch.people()) {
     if (bodies.contains({id})) people.push_back({id});
   }
@@ -67,10 +61,13 @@ void add_person(PersonId id, const Crowds& crowds, Frame& frame) {
   frame.add_x(rounded(body.position.x, 1000));
   frame.add_y(rounded(body.position.y, 1000));
   frame.add_z(rounded(body.z, 1000));
+  frame.add_levels(body.level);
   frame.add_velocity_x(rounded(body.velocity.x, 100));
   frame.add_velocity_y(rounded(body.velocity.y, 100));
   frame.add_headings(degrees_from({1, 0}, body.heading));
-  frame.add_gazes(degrees_from(body.heading, agentlib::gaze_of(id, population)));
+  constexpr std::int32_t widest_gaze = 80;
+  frame.add_gazes(std::clamp(degrees_from(body.heading, agentlib::gaze_of(id, population)),
+                             -widest_gaze, widest_gaze));
   frame.add_states(population.is_walking(id)                   ? Frame::WALKING
                    : person.pose() == agentlib::Pose::reaching ? Frame::USING
                                                                : Frame::WAITING);
@@ -104,7 +101,7 @@ void add_routes(std::vector<PersonId> people, const proto::Watch& watch, const S
   const std::set<std::uint32_t> listed(watch.people().begin(), watch.people().end());
   const auto others = std::partition(people.begin(), people.end(),
                                      [&](PersonId id) { return listed.contains(id.value); });
-  const auto end = others + std::min<std::ptrdiff_t>(watch.routes(), people.end() - others);
+  const auto end = others + std::min<std::ptrdiff_t>(watch.most_routes(), people.end() - others);
   const Box foreground = proto::from_wire(watch.foreground());
   const Vec2 middle = foreground.empty() ? Vec2{} : foreground.centre();
   const Bodies& bodies = stage.population.bodies();
@@ -130,7 +127,7 @@ Frame portray(const Crowds& crowds, const proto::Watch& watch) {
     frame.add_group_steps(static_cast<std::int32_t>(group - std::exchange(last_group, group)));
     add_person(id, crowds, frame);
   }
-  if (watch.routes() > 0 || !watch.people().empty()) add_routes(people, watch, stage, frame);
+  if (watch.most_routes() > 0 || !watch.people().empty()) add_routes(people, watch, stage, frame);
   return frame;
 }
 

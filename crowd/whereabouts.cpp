@@ -28,6 +28,9 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   const agentlib::Bodies& bodies = stage.population.bodies();
   if (person.presence == agentlib::Presence::expected) return "has not come yet";
   if (bodies.contains(id) && length(bodies.at(bodies.slot_of(id)).velocity) > crawl) return "";
+  const bool is_setting_off =
+      stage.population.is_walking(id) && stage.now() < person.headway.since + ticks_per_second;
+  if (is_setting_off) return "";
   if (person.activity == agentlib::Activity::walking ||
       person.activity == agentlib::Activity::settling)
     return stage.population.explain_standstill(id);

@@ -29,6 +29,10 @@ class World final : public proto::FrameSource {
         crowd_(crowd_link, atlas_, population_, objects_.objects(), *this),
         frames_(loop, endpoint, *this, [this] { run_granted_ticks(); }) {
     crowd_link.answer<proto::FindFrameChannel>([this](const auto&) { return frames_.channel(); });
+    crowd_link.answer<proto::ReleaseClock>([this](const auto&) {
+      frames_.stop_holding();
+      return proto::Done();
+    });
     for (proto::Service* link : {&crowd_link, &object_link}) {
       link->on_grant([this] { begin_if_granted(); });
       link->enlist();
@@ -55,8 +59,15 @@ class World final : public proto::FrameSource {
     proto::Fixtures fixtures;
     smartobjects::add_objects_at_rest(objects_.objects(), fixtures);
     for (const city::Alteration& alteration : atlas_.overlay().alterations()) {
-      for (const city::Patch& patch : alteration.patches) {
+      std::vector<city::Patch> patches = alteration.patches;
+      for (const EntranceId door : alteration.doors) {
+        constexpr float doorstep = 1.3F;
+        patches.push_back(
+            {ground_level, Shape::disc(atlas_.city().entrances[door].door, doorstep)});
+      }
+      for (const city::Patch& patch : patches) {
         proto::Change& change = *fixtures.add_changes();
+        static_assert(static_cast<int>(city::Alteration::Kind::tag) == proto::Change::TAG);
         change.set_kind(static_cast<proto::Change::Kind>(alteration.kind));
         change.set_name(alteration.name);
         change.set_level(patch.level);

@@ -16,15 +16,15 @@ constexpr float usual_patience = 10;
 constexpr float most_patience = 3600;
 
 void check(const Watch& watch) {
-  if (watch.people_size() > most_watched_people || watch.routes() > most_watched_people)
+  if (watch.people_size() > most_watched_people || watch.most_routes() > most_watched_people)
     throw InputError("a Watch can list at most {0} people, and ask for at most {0} routes",
                      most_watched_people);
-  if (!(watch.patience() >= 0 && watch.patience() <= most_patience))
+  if (!(watch.patience_seconds() >= 0 && watch.patience_seconds() <= most_patience))
     throw InputError("the patience must be from 0 to {} seconds", most_patience);
 }
 
 float patience_of(const Watch& watch) {
-  return watch.patience() > 0 ? watch.patience() : usual_patience;
+  return watch.patience_seconds() > 0 ? watch.patience_seconds() : usual_patience;
 }
 
 }  // namespace
@@ -78,7 +78,10 @@ void FramePublisher::take_request(const std::string& peer, const Envelope& reque
       throw InputError("a run can have at most {} subscribers", most_subscribers);
     Subscriber& subscriber = subscribers_[peer];
     subscriber.watch = std::move(watch);
-    return reply(peer, request.id(), frame_for(subscriber));
+    if (const auto replaced = std::exchange(subscriber.unanswered, request.id()))
+      reply(peer, *replaced, make_error(Error::REFUSED, "a later Watch has replaced this one"));
+    if (!subscriber.rest) answer_watch(peer);
+    return;
   }
   if (request.type() != type_of<NextFrame>()) {
     return reply(peer, request.id(),
@@ -91,12 +94,32 @@ void FramePublisher::take_request(const std::string& peer, const Envelope& reque
   serve(peer, known->second);
 }
 
+// A Watch needs no new tick, so a subscriber could otherwise keep the world making frames.
+void FramePublisher::answer_watch(const std::string& peer) {
+  constexpr std::chrono::milliseconds least_rest{10};
+  Subscriber& subscriber = subscribers_.at(peer);
+  subscriber.rest = nullptr;
+  if (!subscriber.unanswered) return;
+  const auto start = std::chrono::steady_clock::now();
+  reply(peer, *std::exchange(subscriber.unanswered, std::nullopt), frame_for(subscriber));
+  subscriber.rest =
+      loop_.after(least_rest + 10 * (std::chrono::steady_clock::now() - start), [this, peer] {
+        answer_watch(peer);
+        on_release_();
+      });
+}
+
+void FramePublisher::stop_holding() {
+  may_hold_ = false;
+  release_ = loop_.after({}, on_release_);
+}
+
 bool FramePublisher::is_due(const Subscriber& subscriber) const {
   const Watch& watch = subscriber.watch;
   const Tick now = source_.tick();
   if (now < watch.first_tick() || now == subscriber.last_tick) return false;
   const auto period_of = [&](Tick tick) {
-    return (tick - watch.first_tick()) / std::max(watch.every(), 1U);
+    return (tick - watch.first_tick()) / std::max(watch.ticks_apart(), 1U);
   };
   return subscriber.last_tick < watch.first_tick() ||
          period_of(subscriber.last_tick) < period_of(now);
@@ -112,7 +135,7 @@ bool FramePublisher::publish() {
   bool may_go_on = true;
   for (auto& [peer, subscriber] : subscribers_) {
     serve(peer, subscriber);
-    if (!subscriber.watch.lossless() || !is_due(subscriber)) continue;
+    if (!may_hold_ || !subscriber.watch.lossless() || !is_due(subscriber)) continue;
     may_go_on = false;
     if (subscriber.ultimatum) continue;
     const std::chrono::duration<float> patience(patience_of(subscriber.watch));

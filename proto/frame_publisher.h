@@ -26,12 +26,18 @@ class FramePublisher {
   FrameChannel channel();
   /// Call between any two ticks. Returns false while the clock must wait for a subscriber.
   bool publish();
+  /// For good.
+  void stop_holding();
 
  private:
   struct Subscriber {
     Watch watch;
     /// The ids of its NextFrame requests.
     std::deque<std::uint64_t> requests;
+    /// The id of a Watch that is still to be answered.
+    std::optional<std::uint64_t> unanswered;
+    /// Set for a while after one has been.
+    EventLoop::Subscription rest;
     Tick last_tick = 0;
     /// Who was in its last frame, in order of id.
     std::vector<std::uint32_t> shown;
@@ -42,6 +48,7 @@ class FramePublisher {
 
   void receive(const std::string& peer, std::string_view bytes);
   void take_request(const std::string& peer, const Envelope& request);
+  void answer_watch(const std::string& peer);
   bool is_due(const Subscriber& subscriber) const;
   void serve(const std::string& peer, Subscriber& subscriber);
   Frame frame_for(Subscriber& subscriber) const;
@@ -54,8 +61,9 @@ class FramePublisher {
   const FrameSource& source_;
   std::function<void()> on_release_;
   std::map<std::string, Subscriber> subscribers_;
+  bool may_hold_ = true;
   std::optional<Socket> socket_;
-  EventLoop::Subscription probing_;
+  EventLoop::Subscription probing_, release_;
 };
 
 }  // namespace throng::proto

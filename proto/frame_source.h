@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "base/geometry.h"
 #include "base/id.h"
 #include "base/time.h"
@@ -25,6 +27,13 @@ class FrameSource {
  protected:
   ~FrameSource() = default;
 };
+
+/// A power of two, so that those who are shown stay so when a few more come into view.
+inline std::uint32_t thinning_for(std::size_t people, std::uint32_t most) {
+  return most == 0 || people == 0
+             ? 1
+             : std::bit_ceil(static_cast<std::uint32_t>((people - 1) / most + 1));
+}
 
 /// Held to the city's range, and empty if it is inside out or not made of numbers.
 inline Box from_wire(const Watch::Box& wire) {

@@ -37,6 +37,7 @@ void add_objects_at_rest(const Objects& objects, proto::Fixtures& fixtures) {
     const AutomaticDoor closed{.entrance = objects.doors()[id].entrance};
     proto::Fixtures::Object& object = *fixtures.add_objects();
     object.set_name(objects.name_of(id));
+    object.set_id(id.value);
     object.set_kind("automatic_door");
     object.set_state_at_rest(std::string(closed.state()));
     proto::to_wire(objects.position_of(id), *object.mutable_position());
@@ -54,6 +55,7 @@ void add_objects_at_rest(const Objects& objects, proto::Fixtures& fixtures) {
     const ObjectId id = ObjectId::at(fixtures.objects_size());
     proto::Fixtures::Object& object = *fixtures.add_objects();
     object.set_name(objects.name_of(id));
+    object.set_id(id.value);
     object.set_kind(prop.kind);
     proto::to_wire(prop.position, *object.mutable_position());
   }
@@ -64,7 +66,7 @@ void add_moved_objects(const Objects& objects, const Box& region, proto::Frame& 
     const AutomaticDoor& door = objects.doors()[id];
     if (door.is_at_rest() || !region.contains(objects.position_of(id))) continue;
     proto::Frame::MovedObject& object = *frame.add_objects();
-    object.set_object(id.value);
+    object.set_id(id.value);
     object.set_state(std::string(door.state()));
     for (const float side : leaf_sides) {
       *object.add_parts() = leaf_of(door, side, objects.city());

@@ -90,7 +90,7 @@ Canvas::Canvas(Kind kind, Vec2 size) : viewer_(new osgViewer::Viewer) {
     image_->allocateImage(static_cast<int>(size.x), static_cast<int>(size.y), 1, GL_RGB,
                           GL_UNSIGNED_BYTE);
     camera.setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
-    camera.attach(osg::Camera::COLOR_BUFFER, image_, samples, samples);
+    camera.attach(osg::Camera::COLOR_BUFFER, image_);
     camera.attach(osg::Camera::PACKED_DEPTH_STENCIL_BUFFER, GL_DEPTH24_STENCIL8_EXT);
   } else {
     camera.setDrawBuffer(GL_BACK);
@@ -143,7 +143,24 @@ void Canvas::draw(const Camera& camera, std::initializer_list<NodePtr> contents)
   }
   viewer_->getCamera()->setViewport(0, 0, static_cast<int>(size().x), static_cast<int>(size().y));
   viewer_->getCamera()->setViewMatrix(camera.view());
-  viewer_->getCamera()->setProjectionMatrix(camera.projection());
+  if (!image_) return render(camera, {});
+
+  // Edges are smoothed by averaging shifted pictures, since Mesa does not resolve multisampling.
+  constexpr std::array<Vec2, samples> shifts{
+      {{0.125F, 0.375F}, {0.375F, -0.125F}, {-0.125F, -0.375F}, {-0.375F, 0.125F}}};
+  const std::span bytes(image_->data(), image_->getTotalSizeInBytes());
+  std::vector<std::uint16_t> sums(bytes.size(), samples / 2);
+  for (const Vec2 shift : shifts) {
+    render(camera, shift);
+    std::ranges::transform(sums, bytes, sums.begin(), std::plus());
+  }
+  std::ranges::transform(sums, bytes.begin(), [](int sum) { return sum / samples; });
+}
+
+void Canvas::render(const Camera& camera, Vec2 shift) {
+  viewer_->getCamera()->setProjectionMatrix(
+      camera.projection() *
+      osg::Matrixd::translate(2 * shift.x / size().x, 2 * shift.y / size().y, 0));
   viewer_->advance();
   viewer_->renderingTraversals();
 }

@@ -45,6 +45,8 @@ class Canvas {
  private:
   osg::ref_ptr<osg::GraphicsContext::Traits> traits_of(Vec2 size, bool is_window) const;
   void find_renderer();
+  /// `shift` is in pixels.
+  void render(const Camera& camera, Vec2 shift);
 
   std::optional<VirtualDisplay> display_;
   std::string renderer_;

@@ -20,46 +20,46 @@ void wait_for(Feed& feed, const std::function<bool()>& is_ready) {
 
 class Photographer {
  public:
-  Photographer(Feed& feed, const Options& options, Canvas& canvas, Tick first)
+  /// Without `first`, the pictures are of the present.
+  Photographer(Feed& feed, const Options& options, Canvas& canvas, std::optional<Tick> first)
       : feed_(feed), canvas_(canvas), view_(feed, options, canvas, gui_) {
-    if (options.overlays[Overlay::cluster] && feed.cluster() != nullptr) count_messages();
+    const bool is_live = feed.cluster() != nullptr;
+    if (options.overlays[Overlay::cluster] && is_live) count_messages();
     // The seconds before let trails grow, and the camera find whom it follows.
-    const bool has_trails = options.overlays[Overlay::trails] && feed.cluster() != nullptr;
-    for (Tick ahead = has_trails ? Feed::trail_ticks : ticks_per_second;;
-         ahead -= ticks_per_second) {
-      view_.compose(Seconds(1));
-      feed.go_to(first - std::min(first, ahead));
-      if (ahead == 0 || feed.moment().tick >= first) break;
+    const Tick lead =
+        options.overlays[Overlay::trails] && is_live ? Feed::trail_ticks : ticks_per_second;
+    for (Tick ahead = lead; first && ahead > 0; ahead -= ticks_per_second) {
+      settle(*first - std::min(*first, ahead));
     }
-    find_subject();
+    settle(first);
+    if (view_.session().subject() != nullptr) find_subject(first);
   }
 
-  void take(double tick, const Path& path) {
-    feed_.go_to(tick);
-    // The camera moves, its subscription follows, and then the panels and the font settle.
-    view_.compose(Seconds(1));
-    feed_.go_to(tick);
-    view_.compose(Seconds(1));
+  void take(std::optional<double> tick, const Path& path) {
+    settle(tick);
+    // A new panel, or a new letter, is shown from its second frame.
     view_.compose(Seconds(1));
     view_.draw();
     canvas_.save(path);
   }
 
  private:
-  void find_subject() {
+  /// The camera moves with the moment, and the subscription with the camera.
+  void settle(std::optional<double> tick) {
+    for (int round = 0; round < 2; ++round) {
+      view_.compose(Seconds(1));
+      tick ? feed_.go_to(*tick) : feed_.catch_up();
+    }
+    view_.compose(Seconds(1));
+  }
+  void find_subject(std::optional<double> tick) {
     Session& session = view_.session();
-    if (session.subject() == nullptr) return;
-    const Ride ride = session.ride();
-    const Subject subject = *session.subject();
-    session.select({});
-    session.select(subject);
-    wait_for(feed_, [&] { return session.dossier().has_value(); });
-    if (!session.dossier()->absence.empty())
-      throw InputError("--camera: {}", session.dossier()->absence);
-    view_.compose(Seconds(1));
-    feed_.go_to(feed_.moment().tick);
-    view_.compose(Seconds(1));
-    session.set_ride(ride);
+    std::optional<Dossier> dossier;
+    feed_.describe(*session.subject(),
+                   session.while_open([&](const Dossier& answer) { dossier = answer; }));
+    wait_for(feed_, [&] { return dossier.has_value(); });
+    if (!dossier->absence.empty()) throw InputError("--camera: {}", dossier->absence);
+    settle(tick);
   }
 
   /// Rates take two counts.
@@ -77,6 +77,19 @@ class Photographer {
   View view_;
 };
 
+/// So that a running cluster does not pass that tick while the city is being built.
+void hold_before(Feed& feed, Tick tick) {
+  feed.go_to(feed.moment().tick);
+  const auto now = static_cast<Tick>(feed.moment().tick);
+  const Clock clock = feed.clock();
+  if (now > tick)
+    throw InputError("--at: the run has reached {} already", format_time_of_day(clock.start + now));
+  if (now < tick)
+    std::cerr << fmt::format("Waiting for {}, which is {:g} simulated seconds away{}\n",
+                             format_time_of_day(clock.start + tick), seconds_of(tick - now),
+                             clock.is_paused ? "; the run is paused" : "");
+}
+
 void make_empty_directory(const Path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
@@ -87,7 +100,7 @@ void make_empty_directory(const Path& path) {
 
 void take_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first) {
   if (!options.until && !feed.clock().end)
-    throw InputError("--frames: on a running cluster, it needs --until");
+    throw InputError("--frames: on a run without a duration, it needs --until");
   const Tick last =
       options.until ? tick_for("--until", *options.until, feed.clock()) : *feed.clock().end;
   if (last < first)
@@ -123,16 +136,11 @@ void take_pictures(Feed& feed, const Options& options) {
   if (feed.cluster() == nullptr) {
     feed.go_to(first);
   } else if (options.at) {
-    // The clock must not pass it while the city is being built.
-    feed.go_to(feed.moment().tick);
-    if (feed.moment().tick > first)
-      throw InputError(
-          "--at: the run has reached {} already",
-          format_time_of_day(feed.clock().start + static_cast<Tick>(feed.moment().tick)));
+    hold_before(feed, first);
   }
   if (!options.frames.empty()) return take_frames(feed, options, canvas, first);
-  Photographer photographer(feed, options, canvas, first);
-  photographer.take(feed.moment().tick, options.screenshot);
+  const std::optional<Tick> tick = options.at ? std::optional(first) : std::nullopt;
+  Photographer(feed, options, canvas, tick).take(tick, options.screenshot);
 }
 
 }  // namespace throng::viewer

@@ -23,20 +23,20 @@ void describe(CLI::App& app, GivenOptions& given) {
       "street, air or top, each also with :PLACE; follow:person 12; eyes:group G; or "
       "X,Y,DISTANCE,BEARING,PITCH (street)");
   add("--at", "TIME", given.at, "A time of day such as 08:15, or one since the start such as 90s");
-  app.add_option("--overlay", given.overlays,
-                 "Any of density, trails, routes, areas, graphs, navmesh, balloons and cluster")
+  app.add_option(
+         "--overlay", given.overlays,
+         "Any of density, trails, routes, areas, graphs, navmesh, balloons, cluster and names")
       ->type_name("A,B")
       ->allow_extra_args(false);
   app.add_flag("--no-names", given.hides_names, "Leave out the names of streets and places");
   add("--level", "N", given.floor, "Cut away all above that floor");
   add("--size", "WxH", given.size, "In pixels (1280x720)");
-  add("--speed", "X", given.speed, "Times real time");
+  add("--speed", "X", given.speed, "Times real time, or max");
   CLI::Option* screenshot =
       add("--screenshot", "FILE.png", given.screenshot, "Write one picture, with no window");
   CLI::Option* frames = add("--frames", "DIR", given.frames, "Write numbered pictures for a video")
                             ->excludes(screenshot);
-  add("--until", "TIME", given.until, "Where the frames end (the end of the recording)")
-      ->needs(frames);
+  add("--until", "TIME", given.until, "Where the frames end (the end of the run)")->needs(frames);
   add("--fps", "N", given.frames_a_second, "Frames for a second of video (25)")->needs(frames);
   app.add_flag("--panels", given.shows_panels, "Have the window's panels in the pictures too");
   add("--measure", "TIME", given.measure, "Print the frame rate over that long, and end")

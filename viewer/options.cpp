@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "proto/discovery.h"
@@ -63,9 +65,21 @@ Level level_in(const std::string& text) {
   return static_cast<Level>(level);
 }
 
+/// Waits for a run that is starting.
 bool is_running(const Path& directory) {
-  return std::filesystem::exists(proto::RunFiles{directory}.cluster()) &&
-         !File(directory, O_RDONLY).try_lock();
+  const proto::RunFiles files{directory};
+  while (std::filesystem::exists(files.spec()) && !File(directory, O_RDONLY).try_lock()) {
+    if (std::filesystem::exists(files.cluster())) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  return false;
+}
+
+double speed_in(const std::string& text, bool may_be_max) {
+  if (may_be_max && fold(text) == "max") return 0;
+  const bool has_unit = fold(text).ends_with('x') && parse_number(text.substr(0, text.size() - 1));
+  return number_within(text.substr(0, text.size() - (has_unit ? 1 : 0)), proto::slowest_clock,
+                       proto::fastest_clock);
 }
 
 }  // namespace
@@ -90,10 +104,8 @@ Options read_options(const GivenOptions& given) {
   read("--screenshot", given.screenshot, [&](Text text) { options.screenshot = png_named(text); });
   read("--fps", given.frames_a_second,
        [&](Text text) { options.frames_a_second = number_within(text, 1, 240); });
-  read("--speed", given.speed, [&](Text text) {
-    options.speed = number_within(text.substr(0, text.find_last_not_of("xX") + 1),
-                                  proto::slowest_clock, proto::fastest_clock);
-  });
+  read("--speed", given.speed,
+       [&](Text text) { options.speed = speed_in(text, given.frames.empty()); });
   read("--measure", given.measure,
        [&](Text text) { options.measure = Seconds(seconds_of(parse_duration(text))); });
   options.overlays.set(Overlay::names, !given.hides_names);
@@ -113,7 +125,7 @@ std::unique_ptr<Feed> open_feed(const std::string& source) {
 Tick tick_for(std::string_view option, const When& when, const Clock& clock) {
   const Tick tick = when.tick_in(clock);
   if (clock.end && tick > *clock.end) {
-    throw InputError("{}: the recording runs from {} to {}, which is {:g} s", option,
+    throw InputError("{}: the run lasts from {} to {}, which is {:g} s", option,
                      format_time_of_day(clock.start), format_time_of_day(clock.start + *clock.end),
                      seconds_of(*clock.end));
   }

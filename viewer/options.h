@@ -50,7 +50,7 @@ Options read_options(const GivenOptions& given);
 /// Live if the source is running, and else its recording. Throws if it is neither.
 std::unique_ptr<Feed> open_feed(const std::string& source);
 
-/// Throws InputError, naming the option, if a recording ends before then.
+/// Throws InputError, naming the option, if the run ends before then.
 Tick tick_for(std::string_view option, const When& when, const Clock& clock);
 
 }  // namespace throng::viewer

@@ -38,11 +38,8 @@ View::~View() {
 
 void View::show_panels() {
   show_toolbar(*session_, panels_, gui_);
-  if (session_->feed.cluster() != nullptr) {
-    panels_.console.show(*session_, steering_, gui_);
-  } else {
-    show_timeline(*session_);
-  }
+  panels_.console.show(*session_, steering_, gui_);
+  if (session_->feed.cluster() == nullptr) show_timeline(*session_);
   show_inspector(*session_, steering_, gui_);
   if (panels_.shows_keys) show_keys(*session_, steering_);
 }

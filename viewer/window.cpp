@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <iostream>
 
 #include "base/error.h"
@@ -11,6 +12,8 @@ namespace throng::viewer {
 namespace {
 
 using WallClock = std::chrono::steady_clock;
+
+volatile std::sig_atomic_t is_interrupted = 0;
 
 class Window {
  public:
@@ -25,7 +28,7 @@ class Window {
   bool turn() {
     const WallClock::time_point now = WallClock::now();
     const std::optional<std::size_t> events = canvas_.take_events(gui_.input);
-    if (!events) return false;
+    if (!events || is_interrupted != 0) return false;
     feed_.advance(std::min<Seconds>(now - std::exchange(turned_at_, now), Seconds(1)));
     if (*events > 0 || gui_.input.is_waiting()) stirred_at_ = now;
 
@@ -86,12 +89,13 @@ class Window {
     // A new panel is shown from its second frame.
     draw_notice({});
     draw_notice({});
-    if (options_.speed) feed_.set_speed(*options_.speed);
+
     if (options_.at) {
       feed_.go_to(tick_for("--at", *options_.at, feed_.clock()));
       feed_.set_paused(true);
     }
     view_.emplace(feed_, options_, canvas_, gui_);
+    if (options_.speed) feed_.set_speed(*options_.speed);
     turned_at_ = WallClock::now();
   }
 
@@ -126,6 +130,10 @@ void run_window(Feed& feed, const Options& options) {
   // Where the two share a machine, the run comes first.
   constexpr int yielding = 5;
   std::ignore = nice(yielding);
+  // So that whoever is being steered is let go.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    std::ignore = std::signal(signal, [](int) { is_interrupted = 1; });
+  }
   Window window(feed, options);
   if (options.measure) return window.measure(*options.measure);
   while (window.turn()) {

@@ -48,10 +48,11 @@ class Desktop:
     def key(self, *keys):
         self.do("key", *keys)
 
-    def type(self, opening_key, text):
+    def type(self, opening_key, *lines):
         self.key(opening_key)
-        self.do("type", text)
-        self.key("Return")
+        for line in lines:
+            self.do("type", line)
+            self.key("Return")
 
     def look(self):
         return ImageGrab.grab(xdisplay=self.display)

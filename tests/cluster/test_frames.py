@@ -32,7 +32,7 @@ def ids(frame):
 def test_a_lossless_subscriber_gets_every_tick_and_changes_nothing(cluster, control, subscribe,
                                                                    tmp_path):
     engine = subscribe()
-    shown = set(engine.ask("Watch", lossless=True, patience=600).arrived)
+    shown = set(engine.ask("Watch", lossless=True, patience_seconds=600).arrived)
     assert len(shown) == 40
     control.send_message("Step", {"id": 2}, ticks=300)
     wait_for(lambda: Peer(cluster.endpoint, control.schemas).ask("GetCensus").tick == 1)
@@ -60,35 +60,55 @@ def test_a_slow_subscriber_misses_ticks_but_not_who_came_and_went(cluster, subsc
     assert ids(narrow) == [40]
     assert sorted(narrow.out_of_view) == [id for id in ids(frame) if id != 40]
 
-    cluster.say('close "High Street"', "step 20")
-    assert {change.name for change in viewer.ask("NextFrame").fixtures.changes} == {"high street"}
+    cluster.say('close "High Street"', 'close "Town Museum"', "step 20")
+    changes = viewer.ask("NextFrame").fixtures.changes
+    assert {change.name for change in changes} == {"high street", "town museum"}
 
 
 def test_a_door_slides_open_for_whoever_comes(cluster, subscribe):
     engine = subscribe()
-    doors = engine.ask("Watch").fixtures.objects
+    doors = {door.id: door for door in engine.ask("Watch").fixtures.objects}
     cluster.say('create group G of 1 at "Town Market"', "step 30")
     [moved] = [door for door in engine.ask("NextFrame").objects
-               if "Town Market" in doors[door.object].name]
+               if "Town Market" in doors[door.id].name]
     assert moved.state == "open"
-    for leaf, part in zip(moved.parts, doors[moved.object].parts, strict=True):
+    for leaf, part in zip(moved.parts, doors[moved.id].parts, strict=True):
         assert abs(leaf.x - part.at_rest.x) == pytest.approx(0.8, abs=0.01)
 
 
 def test_the_clock_is_let_go_when_a_lossless_subscriber_stalls_or_leaves(cluster, subscribe):
     stalled, leaver = subscribe(), subscribe()
-    stalled.ask("Watch", lossless=True, patience=0.2)
-    leaver.ask("Watch", lossless=True, patience=3600)
+    stalled.ask("Watch", lossless=True, patience_seconds=0.2)
+    leaver.ask("Watch", lossless=True, patience_seconds=3600)
     leaver.socket.close()
     assert cluster.say("step 20")["tick"] == 20
     assert "held the clock for 0.2 s" in stalled.error()[1]
+
+
+def test_a_run_can_be_stopped_while_its_clock_is_held(cluster, control, subscribe):
+    engine = subscribe()
+    engine.ask("Watch", lossless=True, patience_seconds=3600)
+    cluster.say("resume")
+    wait_for(lambda: control.ask("GetCensus").tick == 1)
+    cluster.stop()
+    assert cluster.summary()["ticks"] == 5
+
+
+def test_of_a_flood_of_watches_few_cost_a_frame_and_the_last_counts(subscribe):
+    engine = subscribe()
+    for number in range(1, 2001):
+        engine.send_message("Watch", {"id": number}, most_people=10 if number == 2000 else 0)
+    replies = [engine.receive() for _ in range(2000)]
+    assert [reply.reply_to for reply in replies] == list(range(1, 2001))
+    assert sum(reply.type.endswith("Frame") for reply in replies) < 1000
+    assert engine.open(replies[-1]).thinning == 4
 
 
 def test_bad_requests_are_refused_and_no_socket_is_left(cluster, subscribe,
                                                         private_runtime_directory):
     peer = subscribe()
     assert "send a Watch" in peer.ask("NextFrame").message
-    assert "patience" in peer.ask("Watch", patience=float("nan")).message
+    assert "patience" in peer.ask("Watch", patience_seconds=float("nan")).message
     assert "takes Watch" in peer.ask("Pause").message
     assert ids(peer.ask("Watch", region={"low": {"x": float("nan")}})) == []
     cluster.stop()

@@ -86,12 +86,20 @@ def test_frames_of_a_recording_and_of_a_running_cluster(town, start, tmp_path):
     assert len(list((tmp_path / "b").iterdir())) == 5
 
 
+def test_a_picture_of_a_running_cluster_has_what_was_asked_for(start, shoot):
+    cluster = start(*SMALL_TOWN)
+    cluster.say("speed 1", "resume")
+    routes = shoot(cluster.out, "--camera", "0,0,150,0,90", "--overlay", "routes")
+    assert count(routes, lambda r, g, b: r > 220 and g < 100 and b > 120) > 100
+
+
 @pytest.mark.parametrize("args, words", [
     (("--camera", "street:Town Museun"), 'did you mean "Town Museum"'),
     (("--camera", "follow:person 9999"), "--camera: not outdoors"),
     (("--overlay", "trails,densty"), 'did you mean "density"'),
-    (("--at", "13:00"), "runs from 12:00:00 to 12:00:25"),
+    (("--at", "13:00"), "lasts from 12:00:00 to 12:00:25"),
     (("--level", "3"), "has only 0"),
+    (("--speed", "fax"), 'not "fax"'),
     (("--size", "9x9"), "--size: must be a number from 64"),
     (("--overlays", "trails"), 'did you mean "--overlay"'),
 ])

@@ -22,7 +22,7 @@ group_size = 3
 """
 ALTITUDE = 30
 FROM_ABOVE = ("--camera", f"20,20,{ALTITUDE},0,90", "--no-names")
-INSPECTOR = (WIDTH - 280, 12, WIDTH - 12, 100)
+INSPECTOR = (WIDTH - 280, 55, WIDTH - 12, 145)
 
 
 def pixel_of(x, y):
@@ -102,8 +102,8 @@ def test_console_speed_search_and_overlays(cluster, desktop, schemas):
     desktop.key("bracketleft")
     wait_for(lambda: clock.ask("GetClock").speed == 100)
 
-    desktop.type("Return", "create group vg1 of 2 at Fountain")
-    desktop.type("Return", "step 10")
+    desktop.type("Return", "create group vg1 of 2 at Fountain", "step 10")
+    desktop.key("Escape")
     wait_for(lambda: cluster.say("status")["people"] == 5)
 
     def is_heat(red, green, blue):
@@ -132,6 +132,35 @@ def test_an_avatar_walks_by_the_keys_and_is_removed_afterwards(cluster, desktop,
     assert position_of(cluster, "person 3")[0] == pytest.approx(x, abs=0.3)
     desktop.key("Escape")
     wait_for(lambda: cluster.say("status")["people"] == 3)
+
+
+def test_an_avatar_that_was_made_while_paused_goes_with_an_interrupted_viewer(cluster, desktop):
+    viewer = desktop.view(cluster.out, *FROM_ABOVE)
+    desktop.key("v")
+    wait_for(lambda: b"create group avatar" in (cluster.out / "journal.bin").read_bytes())
+    viewer.terminate()
+    assert viewer.wait() == 0
+    wait_for(lambda: b"remove group avatar" in (cluster.out / "journal.bin").read_bytes())
+    assert cluster.say("step 10", "status")["people"] == 3
+
+
+def test_mouse_pans_zooms_and_orbits(cluster, desktop):
+    desktop.view(cluster.out, *FROM_ABOVE)
+    desktop.click(pixel_of(17, 20))
+
+    def is_shown_at(x, y):
+        return desktop.count(is_selection, around(pixel_of(x, y), 24)) > 60
+
+    desktop.do("mousemove", *pixel_of(20, 15), "mousedown", 1, "mousemove", *pixel_of(18, 15),
+               "mouseup", 1)
+    wait_for(lambda: is_shown_at(15, 20))
+    desktop.do("mousemove", *pixel_of(20, 20), "click", 4, "click", 4)
+    wait_for(lambda: is_shown_at(20 - 5 / 0.82**2, 20))
+    quarter_turn = round(math.pi / 2 / 0.005)
+    desktop.do("mousemove", 100, 300, "mousedown", 3, "mousemove", 100 + quarter_turn, 300,
+               "mouseup", 3)
+    wait_for(lambda: is_shown_at(20, 20 - 5 / 0.82**2))
+    assert cluster.say("step 10", "where is person 0")["control"] == "autonomous"
 
 
 def test_a_lost_connection_is_shown_and_mended(cluster, desktop):

@@ -49,7 +49,11 @@ TEST(Portrait, ThinsOutAllButTheForeground) {
 
 TEST(Portrait, TellsHowSomebodyMovesAndWhereTo) {
   Scene scene(square_with(1, "goal = 'north'\nspeed = 1.2\nspeed_spread = 0"));
-  scene.step(80);
+  for (int tick = 0; tick < 80; ++tick) {
+    EXPECT_THAT(ask_about(scene, 0).waiting(), testing::AnyOf("", "is working out the way"))
+        << tick;
+    scene.step();
+  }
   proto::Watch watch;
   watch.add_people(0);
   const proto::Frame frame = crowd::portray(scene.crowds, watch);

@@ -29,7 +29,8 @@ osg::Matrixd Camera::view() const {
 }
 
 osg::Matrixd Camera::projection() const {
-  const float near = std::max(0.25F, distance / 25);
+  // Eyes can come within 0.2 m of a wall.
+  const float near = distance == 0 ? 0.08F : std::max(0.25F, distance / 25);
   return osg::Matrixd::perspective(field_of_view / degree, size.x / size.y, near, 4 * farthest);
 }
 

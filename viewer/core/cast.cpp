@@ -42,7 +42,7 @@ const Actor* Cast::find(PersonId id) const {
   return found != actors_.end() && found->id == id ? &*found : nullptr;
 }
 
-void Cast::update(const Moment& moment, float low, float high) {
+void Cast::update(const Moment& moment, float low, float high, PersonId kept) {
   const auto seconds =
       static_cast<float>(moment.tick - std::exchange(tick_, moment.tick)) / ticks_per_second;
   ++picture_;
@@ -61,7 +61,7 @@ void Cast::update(const Moment& moment, float low, float high) {
     }
     const bool is_in_both = other != farther.end() && other->id == figure.id;
     const Figure now = is_in_both ? blend(figure, *other, share) : figure;
-    if (now.feet.z() < low || now.feet.z() > high) continue;
+    if ((now.feet.z() < low || now.feet.z() > high) && now.id != kept) continue;
     const float height = height_of(figure);
     actors_.push_back({now, move(now, height, seconds), height});
   }
@@ -69,10 +69,10 @@ void Cast::update(const Moment& moment, float low, float high) {
 
 Motion Cast::move(const Figure& figure, float height, float seconds) {
   constexpr float seconds_to_pose = 0.6F;
-  constexpr float widest_turn = 70 * degree;
+
   if (!motions_.contains(figure.id)) motions_.resize(figure.id.value + 1);
   Motion& motion = motions_[figure.id];
-  const float gaze = std::clamp(figure.gaze, -widest_turn, widest_turn);
+  const float gaze = figure.gaze;
   const bool has_jumped = seconds < 0 || seconds > 2;
   if (std::exchange(motion.seen_in, picture_) != picture_ - 1 || has_jumped) {
     const float stride = Random(0, figure.id.value, 0, "stride").uniform(0, 2 * pi);

@@ -29,8 +29,8 @@ struct Actor : Figure {
 /// The people of a moment, between their frames.
 class Cast {
  public:
-  /// Takes those who stand between two heights.
-  void update(const Moment& moment, float low, float high);
+  /// Takes those who stand between two heights, and one person wherever they stand.
+  void update(const Moment& moment, float low, float high, PersonId kept = {});
 
   /// In order of id.
   const std::vector<Actor>& actors() const { return actors_; }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "city/model/atlas.h"
+#include "viewer/core/interest.h"
 #include "viewer/core/snapshot.h"
 
 namespace throng::viewer {
@@ -12,24 +13,13 @@ class Cluster;
 
 using Seconds = std::chrono::duration<double>;
 
-/// The part of the world that the viewer has a use for.
-struct Interest {
-  Box region;
-  /// Where everybody must be shown, however many are in the region.
-  Box foreground;
-  std::vector<PersonId> people;
-  /// Besides those of `people`.
-  std::uint32_t routes = 0;
-  bool wants_trails = false;
-};
-
 struct Clock {
   /// Ticks since midnight, at the run's first tick.
   Tick start = 0;
   bool is_paused = true;
   /// Times real time, or 0 for as fast as possible.
   double speed = 1;
-  /// Set for a recording: its last tick.
+  /// The last tick, if it is known.
   std::optional<Tick> end;
 };
 
@@ -68,6 +58,8 @@ class Feed {
   /// Returns once the moment is that tick, or the nearest that can still be had. A running
   /// cluster's clock then waits for the next call.
   virtual void go_to(double tick) = 0;
+  /// Returns once the moment is the present, and has what is wanted.
+  virtual void catch_up() = 0;
 
   /// Null until the city has come. It can change, if another run takes the place of a lost one.
   virtual std::shared_ptr<const city::Atlas> atlas() const = 0;

@@ -40,6 +40,21 @@ Landmark landmark_of(const city::Atlas& atlas, PlaceId id) {
 
 }  // namespace
 
+std::string name_or_address(const city::Place& place, const city::Atlas& atlas) {
+  constexpr float to_the_street = 10;
+  if (!place.name.empty()) return place.name;
+  std::string text = (place.kind.find_first_of("aeiou") == 0 ? "an " : "a ") + place.kind;
+  std::ranges::replace(text, '_', ' ');
+  const Vec2 door = place.accesses.empty() ? place.position.point : place.accesses.front().point;
+  for (const AreaId id : atlas.leaves_near(Box::around(door, to_the_street))) {
+    const city::Area& area = atlas.city().areas[id];
+    if (belongs_to_a_street(area.kind) && !atlas.city().display_name(area).empty() &&
+        area.shape.edge_nearest_to(door).distance_to(door) < to_the_street)
+      return text + " on " + atlas.city().display_name(area);
+  }
+  return text;
+}
+
 Gazetteer::Gazetteer(const city::Atlas& atlas) {
   const city::City& city = atlas.city();
   for (const city::Area& area : city.areas) {

@@ -19,6 +19,9 @@ struct Landmark {
   PlaceId place;
 };
 
+/// For a place without a name, such as `a bakery on High Street`.
+std::string name_or_address(const city::Place& place, const city::Atlas& atlas);
+
 /// A city's names. A street has a landmark for each of its stretches.
 class Gazetteer {
  public:

@@ -6,6 +6,7 @@
 #include "proto/frames.pb.h"
 #include "proto/geometry.h"
 #include "proto/rbbs.pb.h"
+#include "proto/run_files.h"
 #include "viewer/core/city_cache.h"
 #include "viewer/core/cluster.h"
 #include "viewer/core/playhead.h"
@@ -14,23 +15,6 @@ namespace throng::viewer {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr std::uint32_t most_people = 40'000;
-
-float area_of(const Box& box) {
-  return box.size().x * box.size().y;
-}
-
-/// With room to move in, so that the camera seldom needs a new subscription.
-Box with_margin(const Box& box) {
-  return box.grown(10 + 0.1F * std::max(box.size().x, box.size().y));
-}
-
-bool serves(const Box& subscribed, const Box& needed) {
-  if (needed.empty()) return true;
-  return subscribed.contains(needed.low) && subscribed.contains(needed.high) &&
-         area_of(subscribed) < 2 * area_of(with_margin(needed));
-}
 
 void to_wire(const Box& box, proto::Watch::Box& wire) {
   proto::to_wire(box.low, *wire.mutable_low());
@@ -87,6 +71,16 @@ class LiveFeed final : public Feed, public Cluster {
     });
     if (!trouble_.empty()) throw Failure("{}", trouble_);
     playhead_.hold_at(tick);
+  }
+
+  void catch_up() override {
+    is_watch_stale_ = true;
+    loop_.run_until([&] {
+      subscribe_if_needed();
+      return !(is_watch_stale_ || is_subscribing_) || !trouble_.empty();
+    });
+    if (!trouble_.empty()) throw Failure("{}", trouble_);
+    playhead_.hold_at(playhead_.newest().value_or(0));
   }
 
   std::shared_ptr<const city::Atlas> atlas() const override {
@@ -181,9 +175,8 @@ class LiveFeed final : public Feed, public Cluster {
   }
 
   void note(const proto::ClockStatus& status) {
-    clock_ = {
-        (status.time_of_day() + ticks_per_day - status.tick() % ticks_per_day) % ticks_per_day,
-        status.paused(), status.speed()};
+    clock_.is_paused = status.paused();
+    clock_.speed = status.speed();
   }
 
   proto::ErrorHandler losing() {
@@ -205,18 +198,31 @@ class LiveFeed final : public Feed, public Cluster {
     try {
       control_.emplace(loop_, proto::find_endpoint(connect_), 5s);
     } catch (const Failure& error) {
-      return lose(error.what());
+      const proto::RunFiles files{connect_};
+      if (!std::filesystem::exists(files.summary())) return lose(error.what());
+      return lose(std::filesystem::exists(files.recording())
+                      ? fmt::format("the run has ended, and `throng view {}` plays it", connect_)
+                      : "the run has ended");
     }
     control_->on_lost(losing());
     ask<proto::ClockStatus>(
         proto::AwaitStart(),
         [this](const auto& status) {
           note(status);
-          ask<proto::CityData>(
-              proto::GetCityHash(), [this](const auto& data) { fetch_city(data.hash()); },
-              losing());
+          ask<proto::Welcome>(
+              proto::Join(), [this](const auto& welcome) { join(welcome); }, losing());
         },
         losing());
+  }
+
+  void join(const proto::Welcome& welcome) {
+    // Once it is lost, the newest cluster would be another run.
+    if (connect_.empty()) connect_ = welcome.directory();
+    clock_.start = welcome.run().start();
+    clock_.end =
+        welcome.run().duration() > 0 ? std::optional(welcome.run().duration()) : std::nullopt;
+    ask<proto::CityData>(
+        proto::GetCityHash(), [this](const auto& data) { fetch_city(data.hash()); }, losing());
   }
 
   void fetch_city(std::uint64_t hash) {
@@ -251,27 +257,24 @@ class LiveFeed final : public Feed, public Cluster {
   }
 
   void subscribe_if_needed() {
-    is_watch_stale_ = is_watch_stale_ || !serves(subscribed_.region, wanted_.region) ||
-                      !serves(subscribed_.foreground, wanted_.foreground) ||
-                      subscribed_.routes != wanted_.routes || subscribed_.people != wanted_.people;
+    is_watch_stale_ = is_watch_stale_ || !subscribed_.serves(wanted_);
     if (!frames_ || is_subscribing_ || !is_watch_stale_) return;
 
-    subscribed_ = wanted_;
+    subscribed_ = wanted_.with_margin();
     watch_.Clear();
-    if (!wanted_.region.empty()) {
-      to_wire(subscribed_.region = with_margin(wanted_.region), *watch_.mutable_region());
-      to_wire(subscribed_.foreground = with_margin(wanted_.foreground),
-              *watch_.mutable_foreground());
+    if (!subscribed_.region.empty()) {
+      to_wire(subscribed_.region, *watch_.mutable_region());
+      to_wire(subscribed_.foreground, *watch_.mutable_foreground());
     }
-    watch_.set_most_people(most_people);
-    watch_.set_routes(wanted_.routes);
+    watch_.set_most_people(Interest::most_people);
+    watch_.set_most_routes(wanted_.routes);
     for (const PersonId id : wanted_.people) {
       watch_.add_people(id.value);
     }
     if (held_at_) {
       constexpr float slowest_picture = 120;
       watch_.set_lossless(true);
-      watch_.set_patience(slowest_picture);
+      watch_.set_patience_seconds(slowest_picture);
       watch_.set_first_tick(*held_at_);
     }
     is_subscribing_ = true;

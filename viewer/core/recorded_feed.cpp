@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "city/model/city_file.h"
+#include "proto/frame_source.h"
 #include "proto/message.h"
 #include "proto/run.pb.h"
 #include "proto/run_files.h"
@@ -36,12 +37,12 @@ class RecordedFeed final : public Feed {
   void wait(Seconds time) override { std::this_thread::sleep_for(time); }
 
   void want(const Interest& interest) override {
-    const bool has_changed = interest.people != wanted_.people ||
-                             interest.routes != wanted_.routes ||
-                             (interest.routes > 0 && !is_routed_around(interest.foreground));
-    wanted_ = interest;
-    if (has_changed) load(index_);
+    if (wanted_.serves(interest)) return;
+    wanted_ = interest.with_margin();
+    load(index_);
   }
+
+  void catch_up() override {}
 
   void go_to(double tick) override {
     const std::size_t index = recording_.index_at(tick);
@@ -53,7 +54,8 @@ class RecordedFeed final : public Feed {
   const Moment& moment() const override { return moment_; }
 
   std::vector<SnapshotPtr> past() override {
-    return frames_between(moment_.tick - trail_ticks, moment_.tick, ticks_per_second);
+    if (!past_) past_ = frames_between(moment_.tick - trail_ticks, moment_.tick, ticks_per_second);
+    return *past_;
   }
 
   Clock clock() const override { return clock_; }
@@ -70,12 +72,15 @@ class RecordedFeed final : public Feed {
   void set_speed(double speed) override { clock_.speed = speed; }
 
   void describe(const Subject& subject, std::function<void(const Dossier&)> then) override {
-    const std::vector<Figure>& people = moment_.before->people;
-    const auto found = std::ranges::find_if(people, [&](const Figure& figure) {
-      return subject.group.empty() ? figure.id == subject.person
-                                   : fold(name_of(figure.group)) == fold(subject.group);
-    });
-    then(found == people.end() ? Dossier{"not outdoors at this time"} : dossier_of(*found));
+    const std::vector<Figure>& people = recording_.frame(index_)->people;
+    const auto group = recording_.groups().find(fold(subject.group));
+    if (!subject.group.empty() && group == recording_.groups().end())
+      return then({"there is no group named " + subject.group});
+    const auto found = group == recording_.groups().end()
+                           ? std::ranges::find(people, subject.person, &Figure::id)
+                           : std::ranges::find(people, group->second, &Figure::group);
+    then(found == people.end() ? Dossier{"not outdoors at this time, if in the run at all"}
+                               : dossier_of(*found, people));
   }
 
   void find_groups(const std::string& part_of_name,
@@ -83,12 +88,12 @@ class RecordedFeed final : public Feed {
     constexpr std::size_t most_listed = 20;
     const std::string wanted = fold(part_of_name);
     std::vector<std::string> names;
-    for (const auto& [id, name] : recording_.group_names()) {
-      const std::string folded = fold(name);
-      if (folded == wanted)
-        names.insert(names.begin(), name);
-      else if (names.size() < most_listed && folded.find(wanted) != std::string::npos)
-        names.push_back(name);
+    for (const auto& [folded, id] : recording_.groups()) {
+      if (folded == wanted) {
+        names.insert(names.begin(), name_of(id));
+      } else if (names.size() < most_listed && folded.find(wanted) != std::string::npos) {
+        names.push_back(name_of(id));
+      }
     }
     then(std::move(names));
   }
@@ -97,30 +102,24 @@ class RecordedFeed final : public Feed {
 
  private:
   bool is_at_end() const { return moment_.tick >= clock_.end.value_or(0); }
-  bool is_routed_around(const Box& foreground) const {
-    return distance(foreground.centre(), routed_around_) < foreground.size().x / 8;
-  }
 
   std::string name_of(GroupId group) const {
     const auto found = recording_.group_names().find(group);
     return found == recording_.group_names().end() ? "" : found->second;
   }
 
-  Dossier dossier_of(const Figure& figure) const {
-    constexpr std::array poses{"standing", "sitting",  "applauding",
-                               "talking",  "reaching", "playing"};
-    constexpr std::array physiques{"adult", "child", "senior", "wheelchair"};
+  Dossier dossier_of(const Figure& figure, std::span<const Figure> people) const {
     const auto& places = atlas_->city().places;
-    return {
-        .person = figure.id,
-        .group = figure.group,
-        .group_size = static_cast<std::uint32_t>(
-            std::ranges::count(moment_.before->people, figure.group, &Figure::group)),
-        .position = {plan_of(figure.feet)},
-        .group_name = name_of(figure.group),
-        .physique = physiques.at(static_cast<std::size_t>(figure.physique)),
-        .doing = figure.wants_to_walk ? "walking" : poses.at(static_cast<std::size_t>(figure.pose)),
-        .goal = places.contains(figure.goal) ? places[figure.goal].label() : ""};
+    return {.person = figure.id,
+            .group = figure.group,
+            .group_size = static_cast<std::uint32_t>(
+                std::ranges::count(people, figure.group, &Figure::group)),
+            .position = {plan_of(figure.feet), figure.level},
+            .group_name = name_of(figure.group),
+            .physique = physique_names.at(static_cast<std::size_t>(figure.physique)),
+            .doing = figure.wants_to_walk ? "walking"
+                                          : pose_names.at(static_cast<std::size_t>(figure.pose)),
+            .goal = places.contains(figure.goal) ? places[figure.goal].label() : ""};
   }
 
   /// On a fixed grid of ticks, so that the same frames serve for a while.
@@ -137,41 +136,67 @@ class RecordedFeed final : public Feed {
 
   void load(std::size_t index) {
     index_ = index;
-    moment_.before = with_routes(recording_.frame(index));
-    moment_.after = recording_.frame(std::min(index + 1, recording_.size() - 1));
+    past_.reset();
+    const std::shared_ptr<Snapshot> before = wanted_of(*recording_.frame(index));
+    if (wanted_.routes > 0 || !wanted_.people.empty()) add_routes(*before);
+    moment_.before = before;
+    moment_.after = wanted_of(*recording_.frame(std::min(index + 1, recording_.size() - 1)));
+  }
+
+  /// As the frame channel would have sent it.
+  std::shared_ptr<Snapshot> wanted_of(const Snapshot& frame) const {
+    const auto is_in_background = [&](const Figure& figure) {
+      return (wanted_.region.empty() || wanted_.region.contains(plan_of(figure.feet))) &&
+             !wanted_.foreground.contains(plan_of(figure.feet));
+    };
+    const std::uint32_t thinning = proto::thinning_for(
+        std::ranges::count_if(frame.people, is_in_background), Interest::most_people);
+    auto part = std::make_shared<Snapshot>(Snapshot{frame.tick,
+                                                    {},
+                                                    thinning,
+                                                    wanted_.foreground,
+                                                    frame.postures,
+                                                    {},
+                                                    frame.moved,
+                                                    frame.fixtures});
+    std::ranges::copy_if(frame.people, std::back_inserter(part->people), [&](const Figure& figure) {
+      return wanted_.foreground.contains(plan_of(figure.feet)) ||
+             (figure.id.value % thinning == 0 && is_in_background(figure)) ||
+             std::ranges::count(wanted_.people, figure.id) > 0;
+    });
+    return part;
   }
 
   /// A recording holds no routes, but it does hold where people went next.
-  SnapshotPtr with_routes(const SnapshotPtr& frame) {
+  void add_routes(Snapshot& frame) {
     constexpr Tick foresight = 60 * ticks_per_second;
     constexpr Tick spacing = 3 * ticks_per_second;
-    if (wanted_.routes == 0 && wanted_.people.empty()) return frame;
-    routed_around_ = wanted_.foreground.centre();
-    std::vector<Figure> nearest = frame->people;
+    // Beyond this, too few frames stay in memory.
+    constexpr std::size_t largest_crowd = 120'000;
+    if (recording_.frame(index_)->people.size() > largest_crowd) return;
+    std::vector<Figure> nearest = frame.people;
     const auto end =
         nearest.begin() + std::min<std::ptrdiff_t>(wanted_.routes, std::ssize(nearest));
     std::ranges::nth_element(nearest, end, {}, [&](const Figure& figure) {
-      return distance_squared(plan_of(figure.feet), routed_around_);
+      return distance_squared(plan_of(figure.feet), wanted_.foreground.centre());
     });
     std::set<PersonId> people(wanted_.people.begin(), wanted_.people.end());
     std::for_each(nearest.begin(), end, [&](const Figure& figure) { people.insert(figure.id); });
 
-    auto routed = std::make_shared<Snapshot>(*frame);
     for (const SnapshotPtr& later :
-         frames_between(frame->tick + 1, frame->tick + foresight, spacing)) {
+         frames_between(frame.tick + 1, frame.tick + foresight, spacing)) {
       std::erase_if(people, [&](PersonId id) { return later->find(id) == nullptr; });
       for (const PersonId id : people) {
-        routed->routes[id].push_back(later->find(id)->feet);
+        frame.routes[id].push_back(later->find(id)->feet);
       }
     }
-    return routed;
   }
 
   Recording recording_;
   std::shared_ptr<const city::Atlas> atlas_;
   Clock clock_;
   Interest wanted_;
-  Vec2 routed_around_;
+  std::optional<std::vector<SnapshotPtr>> past_;
   std::size_t index_ = SIZE_MAX;
   Moment moment_;
 };

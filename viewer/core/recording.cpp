@@ -1,6 +1,7 @@
 #include "viewer/core/recording.h"
 
 #include "base/bytes.h"
+#include "base/text.h"
 #include "proto/files.pb.h"
 #include "proto/message.h"
 #include "proto/run_files.h"
@@ -16,6 +17,7 @@ Recording::Recording(const Path& path) : file_(path, proto::recording_format) {
     if (entry.has_fixtures()) fixtures = read_fixtures(entry.fixtures());
     for (const proto::RecordingEntry::GroupName& group : entry.new_groups()) {
       group_names_[{group.group()}] = group.name();
+      groups_[fold(group.name())] = {group.group()};
     }
     entries_.push_back({entry.tick(), position, fixtures});
   }
@@ -40,10 +42,14 @@ SnapshotPtr Recording::frame(std::size_t index) {
       std::make_shared<Snapshot>(read_frame(proto::parse<proto::Frame>(decompress(entry.frame()))));
   snapshot->fixtures = entries_[index].fixtures;
 
-  // Enough for the moment, its trails and its routes.
-  constexpr std::size_t most_cached = 48;
+  // Enough for the moment, its trails and its routes, unless the crowd is vast.
+  constexpr std::size_t most_figures = 6'000'000;
+  const std::size_t most_frames =
+      std::clamp<std::size_t>(most_figures / (snapshot->people.size() + 1), 3, 48);
   cache_.emplace_front(index, snapshot);
-  if (cache_.size() > most_cached) cache_.pop_back();
+  while (cache_.size() > most_frames) {
+    cache_.pop_back();
+  }
   return snapshot;
 }
 

@@ -19,6 +19,8 @@ class Recording {
   std::size_t index_at(double tick) const;
   SnapshotPtr frame(std::size_t index);
   const std::map<GroupId, std::string>& group_names() const { return group_names_; }
+  /// By folded name.
+  const std::map<std::string, GroupId>& groups() const { return groups_; }
 
  private:
   struct Entry {
@@ -30,6 +32,7 @@ class Recording {
   RecordReader file_;
   std::vector<Entry> entries_;
   std::map<GroupId, std::string> group_names_;
+  std::map<std::string, GroupId> groups_;
   /// By index, the most recently used first.
   std::list<std::pair<std::size_t, SnapshotPtr>> cache_;
 };

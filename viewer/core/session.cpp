@@ -17,7 +17,8 @@ Session::Session(Feed& source)
 }
 
 void Session::update(Seconds elapsed) {
-  cast.update(feed.moment(), cutaway.low, cutaway.high);
+  cast.update(feed.moment(), cutaway.low, cutaway.high,
+              ride_ == Ride::none ? PersonId() : person());
   since_asked_ += elapsed;
   if (since_asked_ > Seconds(0.25)) ask_about_subject();
   move_camera(elapsed);
@@ -32,23 +33,43 @@ void Session::ask_about_subject() {
   }));
 }
 
+PersonId Session::person() const {
+  if (subject() == nullptr) return {};
+  return dossier_ && dossier_->absence.empty() ? dossier_->person : subject()->person;
+}
+
 const Actor* Session::carrier() const {
-  if (ride_ == Ride::none || subject() == nullptr) return nullptr;
-  return cast.find(dossier_ && dossier_->person ? dossier_->person : subject()->person);
+  return ride_ == Ride::none ? nullptr : cast.find(person());
+}
+
+/// Moves the cut with somebody who goes into a tunnel or up a flight of stairs.
+void Session::keep_in_view(const Actor& actor) {
+  std::optional<Level> floor = cutaway.floor;
+  if (!atlas->city().is_drawn) {
+    const bool is_below = actor.level < ground_level && actor.feet.z() < under_the_street;
+    if (is_below || cutaway.is_underground() || actor.feet.z() > cutaway.high)
+      floor = is_below ? std::optional(actor.level) : std::nullopt;
+  } else if (floor && actor.level < city::first_staircase) {
+    floor = actor.level;
+  }
+  if (floor != cutaway.floor) cut_at(floor);
 }
 
 void Session::move_camera(Seconds elapsed) {
-  if (ride_ == Ride::none) return;
-  Vec3 target = camera.focus;
-  if (const Actor* actor = carrier()) {
-    target = ride_ == Ride::eyes ? actor->crown() - Vec3(0, 0, 0.1F)
-                                 : actor->feet + Vec3(0, 0, shoulder_height);
-  } else if (dossier_ && dossier_->absence.empty() && ride_ == Ride::follow) {
-    target =
-        lifted(dossier_->position.point, atlas->height_at(dossier_->position) + shoulder_height);
-  }
   const auto eagerness = static_cast<float>(std::min(elapsed.count() * 8, 1.0));
-  camera.focus += (target - camera.focus) * (ride_ == Ride::eyes ? 1 : eagerness);
+  const Actor* actor = carrier();
+  if (actor != nullptr) keep_in_view(*actor);
+  if (ride_ == Ride::eyes && actor != nullptr) {
+    camera.focus = actor->crown() - Vec3(0, 0, 0.1F);
+    if (turns_with_carrier)
+      camera.heading = angle_between(camera.heading, actor->heading, eagerness);
+  } else if (ride_ == Ride::follow &&
+             (actor != nullptr || (dossier_ && dossier_->absence.empty()))) {
+    const Vec3 feet = actor != nullptr
+                          ? actor->feet
+                          : lifted(dossier_->position.point, atlas->height_at(dossier_->position));
+    camera.focus += (feet + Vec3(0, 0, shoulder_height) - camera.focus) * eagerness;
+  }
 }
 
 void Session::declare_interest() {
@@ -56,14 +77,10 @@ void Session::declare_interest() {
   const float reach = 600 + 3 * camera.distance;
   const Vec2 eye = plan_of(camera.eye());
   interest_ = {.region = camera.footprint(reach),
-               .foreground = Box::around(between(eye, plan_of(camera.focus), 0.9F), 120),
+               .foreground = Box::around(between(eye, plan_of(camera.focus), 0.9F), 70),
                .routes = overlays[Overlay::routes] ? 200U : 0U,
                .wants_trails = overlays[Overlay::trails]};
-  if (subject() != nullptr) {
-    const PersonId person =
-        dossier_ && dossier_->absence.empty() ? dossier_->person : subject()->person;
-    if (person) interest_.people.push_back(person);
-  }
+  if (person()) interest_.people.push_back(person());
   feed.want(interest_);
 }
 
@@ -87,10 +104,9 @@ bool Session::is_selected(const Figure& figure) const {
 
 ObjectId Session::object_at(Vec2 pixel, float reach) const {
   const Ray ray = camera.ray_through(pixel);
-  const auto& objects = snapshot().fixtures->objects;
-  for (const ObjectId id : objects.ids()) {
-    const Position& position = objects[id].position;
-    const float radius = objects[id].parts.empty() ? 0.8F : 1.1F;
+  for (const auto& [id, object] : snapshot().fixtures->objects) {
+    const Position& position = object.position;
+    const float radius = object.parts.empty() ? 0.8F : 1.1F;
     const Vec3 middle = lifted(position.point, atlas->height_at(position) + radius * 0.8F);
     const float along = (middle - ray.from) * ray.direction;
     if (along > 0 && along < reach + radius && (ray.at(along) - middle).length() < radius)
@@ -127,10 +143,11 @@ void Session::set_ride(Ride ride) {
   if (ride == Ride::eyes) {
     camera.distance = 0;
     camera.pitch = 3 * degree;
-    if (const Actor* actor = carrier()) camera.heading = actor->heading;
+    turns_with_carrier = true;
   } else if (before == Ride::eyes || (ride == Ride::follow && camera.distance > 40)) {
-    camera.distance = 14;
-    camera.pitch = 25 * degree;
+    // Under the crowns of trees.
+    camera.distance = 9;
+    camera.pitch = 15 * degree;
   }
 }
 
@@ -142,7 +159,11 @@ void Session::visit(const Landmark& landmark) {
   camera.focus =
       lifted(plan_of(landmark.point), atlas->height_at({plan_of(landmark.point), level}));
   camera.distance = std::clamp(3 * landmark.extent, atlas->city().is_drawn ? 25.0F : 90.0F, 600.0F);
-  camera.pitch = 48 * degree;
+  // From as low as it can be seen.
+  for (const float pitch : {45.0F, 60.0F, 75.0F, 88.0F}) {
+    camera.pitch = pitch * degree;
+    if (rays.is_clear(camera.eye(), landmark.point, cutaway)) break;
+  }
 }
 
 std::vector<Level> Session::floors() const {

@@ -64,7 +64,7 @@ class Session : public std::enable_shared_from_this<Session> {
   /// Puts the reply in the transcript. An order that is accepted has none.
   Cluster::Then noting_the_reply();
   /// Wraps a handler, which is then called only while this session lasts.
-  auto while_open(auto handler) {
+  auto while_open(const auto& handler) {
     return [alive = weak_from_this(), handler](const auto& answer) {
       if (!alive.expired()) handler(answer);
     };
@@ -82,6 +82,8 @@ class Session : public std::enable_shared_from_this<Session> {
   const RayCaster rays;
   Cast cast;
   Camera camera;
+  /// Through somebody's eyes, until the user turns or walks.
+  bool turns_with_carrier = true;
   Cutaway cutaway;
   Overlays overlays;
   std::deque<Remark> transcript;
@@ -90,6 +92,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
  private:
   void ask_about_subject();
+  /// The subject, or a group's first member once that is known.
+  PersonId person() const;
+  void keep_in_view(const Actor& actor);
   void move_camera(Seconds elapsed);
   void declare_interest();
   ObjectId object_at(Vec2 pixel, float reach) const;

@@ -117,7 +117,7 @@ Posture posture_of(const Actor& actor, const Posture* clip, double seconds) {
 }
 
 Skeleton skeleton_of(const Actor& actor, const Posture& posture) {
-  constexpr float half_shoulders = 0.195F;
+  constexpr float half_shoulders = 0.185F;
   constexpr float half_hips = 0.088F;
   const float scale = actor.height / anatomy::height;
   const float breadth = scale * Random(0, actor.id.value, 0, "breadth").uniform(0.92F, 1.12F);

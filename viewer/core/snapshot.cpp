@@ -9,16 +9,19 @@ namespace {
 
 using proto::Frame;
 
+static_assert(pose_names.size() == Frame::Pose_ARRAYSIZE);
+static_assert(physique_names.size() == Frame::Physique_ARRAYSIZE);
+
 Placement placement_in(const proto::Transform& wire) {
   return {{wire.x(), wire.y(), wire.z()}, wire.heading() * degree};
 }
 
 std::vector<Figure> people_in(const Frame& frame) {
   const int count = frame.id_steps_size();
-  for (const int size :
-       {frame.group_steps_size(), frame.x_size(), frame.y_size(), frame.z_size(),
-        frame.velocity_x_size(), frame.velocity_y_size(), frame.headings_size(), frame.gazes_size(),
-        frame.states_size(), frame.poses_size(), frame.physiques_size(), frame.goals_size()}) {
+  for (const int size : {frame.group_steps_size(), frame.x_size(), frame.y_size(), frame.z_size(),
+                         frame.velocity_x_size(), frame.velocity_y_size(), frame.headings_size(),
+                         frame.gazes_size(), frame.states_size(), frame.poses_size(),
+                         frame.physiques_size(), frame.goals_size(), frame.levels_size()}) {
     if (size != count) throw InputError("the frame for tick {} is damaged", frame.tick());
   }
   const auto scaled = [](std::int32_t number, float unit) {
@@ -36,6 +39,7 @@ std::vector<Figure> people_in(const Frame& frame) {
         .group = {group += frame.group_steps(i)},
         .goal = {static_cast<std::uint32_t>(frame.goals(i))},
         .feet = {scaled(frame.x(i), 1e-3F), scaled(frame.y(i), 1e-3F), scaled(frame.z(i), 1e-3F)},
+        .level = static_cast<Level>(frame.levels(i)),
         .velocity = {scaled(frame.velocity_x(i), 1e-2F), scaled(frame.velocity_y(i), 1e-2F)},
         .heading = scaled(frame.headings(i), degree),
         .gaze = scaled(frame.gazes(i), degree),
@@ -65,7 +69,7 @@ Placement Snapshot::placement_of(ObjectId object, std::size_t part) const {
   const auto found = moved.find(object);
   return found != moved.end() && part < found->second.parts.size()
              ? found->second.parts[part]
-             : fixtures->objects[object].parts[part].at_rest;
+             : fixtures->objects.at(object).parts[part].at_rest;
 }
 
 Snapshot read_frame(const Frame& frame) {
@@ -81,7 +85,7 @@ Snapshot read_frame(const Frame& frame) {
     snapshot.routes[{route.person()}] = triples_in(route.points());
   }
   for (const Frame::MovedObject& wire : frame.objects()) {
-    Snapshot::MovedObject& object = snapshot.moved[{wire.object()}];
+    Snapshot::MovedObject& object = snapshot.moved[{wire.id()}];
     object.state = wire.state();
     std::ranges::transform(wire.parts(), std::back_inserter(object.parts), placement_in);
   }
@@ -98,7 +102,7 @@ std::shared_ptr<const Fixtures> read_fixtures(const proto::Fixtures& wire) {
                               {part.length(), part.width(), part.height()},
                               part.colour()});
     }
-    fixtures->objects.add(std::move(object));
+    fixtures->objects[{source.id()}] = std::move(object);
   }
   for (const proto::Change& change : wire.changes()) {
     fixtures->alterations.push_back(

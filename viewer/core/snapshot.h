@@ -24,6 +24,10 @@ namespace throng::viewer {
 enum class Pose : std::uint8_t { standing, sitting, applauding, talking, reaching, playing };
 enum class Physique : std::uint8_t { adult, child, senior, wheelchair };
 
+inline constexpr std::array pose_names{"standing", "sitting",  "applauding",
+                                       "talking",  "reaching", "playing"};
+inline constexpr std::array physique_names{"adult", "child", "senior", "wheelchair"};
+
 /// Pitch, yaw and roll in radians, for the joints of proto::Frame::Posture.
 using Posture = std::array<Vec3, 10>;
 
@@ -33,6 +37,7 @@ struct Figure {
   GroupId group;
   PlaceId goal;
   Vec3 feet;
+  Level level = ground_level;
   Vec2 velocity;
   float heading = 0;
   /// From the heading.
@@ -61,7 +66,7 @@ struct Fixtures {
     std::vector<Part> parts;
   };
 
-  Table<ObjectId, Object> objects;
+  std::map<ObjectId, Object> objects;
   std::vector<city::Alteration> alterations;
 };
 

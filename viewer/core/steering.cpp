@@ -8,6 +8,8 @@
 namespace throng::viewer {
 namespace {
 
+static_assert(static_cast<int>(Formation::circle) == proto::Formation::CIRCLE);
+
 proto::Order order_for(const Subject& subject) {
   proto::Order order;
   proto::Who& who = *order.mutable_who();
@@ -57,9 +59,13 @@ void Steering::order(proto::Order& order, const std::string& what) {
   Cluster* run = cluster();
   if (run == nullptr) return;
   *order.mutable_who() = order_for(*subject).who();
-  session_.note(Remark::Kind::said, subject->group.empty()
-                                        ? fmt::format("person {}: {}", subject->person.value, what)
-                                        : fmt::format("group {}: {}", subject->group, what));
+  session_.note(
+      Remark::Kind::said,
+      subject->group.empty()
+          ? fmt::format("person {}: {}", subject->person.value, what)
+          : fmt::format("group {0}{1}{0}: {2}",
+                        subject->group.find_first_of(" ,:.") == std::string::npos ? "" : "\"",
+                        subject->group, what));
   run->order(order, session_.noting_the_reply());
 }
 
@@ -79,15 +85,16 @@ void Steering::send_to(Vec2 pixel) {
   to_wire(*spot, atlas.city().origin, point);
   std::string what = fmt::format("go to {:.1f}, {:.1f}", point.x(), point.y());
   if (spot->level != ground_level) what += fmt::format(" on level {}", spot->level);
-  if (formation_ != Formation::spread) {
-    goal.mutable_formation()->set_kind(static_cast<proto::Formation::Kind>(formation_));
-    what += fmt::format(" in a {}", formation_names.at(static_cast<std::size_t>(formation_)));
+  if (formation() != Formation::spread) {
+    goal.mutable_formation()->set_kind(static_cast<proto::Formation::Kind>(formation()));
+    what += fmt::format(" in a {}", formation_names.at(static_cast<std::size_t>(formation())));
   }
   order(wire, what);
 }
 
 void Steering::form(Formation formation) {
   formation_ = formation;
+  formed_ = session_.selection();
   proto::Order wire;
   wire.mutable_go()->add_goals()->mutable_formation()->set_kind(
       static_cast<proto::Formation::Kind>(formation));
@@ -118,8 +125,7 @@ void Steering::embody() {
 }
 
 void Steering::create_avatar() {
-  Cluster* run = cluster();
-  if (run == nullptr) return;
+  if (cluster() == nullptr) return;
   const city::Atlas& atlas = *session_.atlas;
   const auto spot = standing_room_near(
       {plan_of(session_.camera.focus), session_.cutaway.floor.value_or(ground_level)}, atlas);
@@ -130,16 +136,14 @@ void Steering::create_avatar() {
   const auto now =
       std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
   const Subject subject{.group = fmt::format("avatar-{}", now % 1'000'000)};
-  proto::Order wire = order_for(subject);
-  wire.mutable_create()->set_people(1);
-  to_wire(*spot, atlas.city().origin, *wire.mutable_create()->mutable_point());
-  session_.note(Remark::Kind::said,
-                fmt::format("create group {} of 1 at {:.1f}, {:.1f}", subject.group,
-                            wire.create().point().x(), wire.create().point().y()));
-  run->order(wire, session_.noting_the_reply());
+  // As a sentence, since only RBBS takes orders for a group that does not exist yet.
+  const city::Origin& origin = atlas.city().origin;
+  say(fmt::format("create group {} of 1 at {:.3f}, {:.3f} on level {}", subject.group,
+                  origin.x + spot->point.x, origin.y + spot->point.y, spot->level));
   avatar_ = {subject, true};
   session_.select(subject);
   session_.set_ride(Ride::eyes);
+  session_.turns_with_carrier = false;
   session_.camera.focus = lifted(spot->point, atlas.height_at(*spot) + 1.6F);
 }
 
@@ -147,12 +151,14 @@ void Steering::disembody() {
   if (!avatar_) return;
   const Avatar avatar = *std::exchange(avatar_, std::nullopt);
   if (session_.ride() == Ride::eyes) session_.set_ride(Ride::none);
-  Cluster* run = session_.feed.cluster();
-  if (run == nullptr || !(avatar.is_own || avatar.velocity)) return;
-  proto::Order wire = order_for(avatar.subject);
-  avatar.is_own ? wire.set_remove(0) : wire.set_release(true);
-  run->order(wire, session_.noting_the_reply());
-  if (avatar.is_own && session_.selection() == Selection(avatar.subject)) session_.select({});
+  if (avatar.is_own) {
+    say("remove group " + avatar.subject.group);
+    if (session_.selection() == Selection(avatar.subject)) session_.select({});
+  } else if (avatar.velocity) {
+    proto::Order wire = order_for(avatar.subject);
+    wire.set_release(true);
+    session_.feed.cluster()->order(wire, session_.noting_the_reply());
+  }
 }
 
 void Steering::walk(Vec2 velocity, Seconds elapsed) {
@@ -163,11 +169,12 @@ void Steering::walk(Vec2 velocity, Seconds elapsed) {
       (session_.ride() != Ride::eyes || session_.selection() != Selection(avatar_->subject)))
     disembody();
   Cluster* run = session_.feed.cluster();
-  if (!avatar_ || run == nullptr) return;
+  if (!avatar_ || run == nullptr || session_.carrier() == nullptr) return;
   avatar_->since_order += elapsed;
   if (avatar_->since_order < least_gap ||
       distance(velocity, avatar_->velocity.value_or(Vec2{})) < least_change)
     return;
+  session_.turns_with_carrier = false;
   avatar_->velocity = velocity;
   avatar_->since_order = {};
   proto::Order wire = order_for(avatar_->subject);

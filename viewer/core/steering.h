@@ -21,7 +21,9 @@ class Steering {
   void send_to(Vec2 pixel);
   /// They take it up where they are, and wherever they are sent next.
   void form(Formation formation);
-  Formation formation() const { return formation_; }
+  Formation formation() const {
+    return session_.selection() == formed_ ? formation_ : Formation::spread;
+  }
   void halt();
   void release();
 
@@ -49,7 +51,9 @@ class Steering {
   void create_avatar();
 
   Session& session_;
+  /// The last that was picked, and for whom.
   Formation formation_ = Formation::spread;
+  Selection formed_;
   std::optional<Avatar> avatar_;
 };
 

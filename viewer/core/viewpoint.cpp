@@ -127,10 +127,12 @@ Camera facing(PlaceId id, const Session& session) {
   const Position spot = place.accesses.empty() ? place.position : atlas.meeting_point(id);
   const Vec3 ground = lifted(spot.point, atlas.height_at(spot));
   const float straight = angle_of(place.position.point - spot.point);
-  for (const float turn :
-       {40.0F, -40.0F, 0.0F, 65.0F, -65.0F, 85.0F, -85.0F, 130.0F, -130.0F, 180.0F}) {
-    const Camera camera = on_the_street(session.camera, ground, straight + turn * degree);
-    if (has_a_view(camera, session)) return camera;
+  for (const float distance : {street_distance, 11.0F, 7.0F}) {
+    for (const float turn : {40.0F, -40.0F, 0.0F, 65.0F, -65.0F, 85.0F, -85.0F, 130.0F, -130.0F}) {
+      Camera camera = on_the_street(session.camera, ground, straight + turn * degree);
+      camera.distance = distance;
+      if (has_a_view(camera, session)) return camera;
+    }
   }
   Camera from_above = on_the_street(session.camera, ground, straight);
   from_above.pitch = 70 * degree;
@@ -144,10 +146,10 @@ void look_down(Session& session, bool is_straight) {
   const float span = std::max(bounds.size().y, bounds.size().x * camera.size.y / camera.size.x);
   // Seen at a slant, the near half takes more of the picture.
   camera.heading = is_straight ? pi / 2 : 112 * degree;
-  const float nearer = is_straight ? 0 : 0.13F * std::min(span, widest_from_the_air);
+  const float nearer = is_straight ? 0 : 0.16F * std::min(span, widest_from_the_air);
   camera.focus = lifted(bounds.centre() - direction_at(camera.heading) * nearer, camera.focus.z());
   camera.distance =
-      std::clamp((is_straight ? 1.35F * span : 1.15F * std::min(span, widest_from_the_air)) + 5,
+      std::clamp((is_straight ? 1.35F * span : 1.4F * std::min(span, widest_from_the_air)) + 5,
                  Camera::nearest, Camera::farthest);
   camera.pitch = is_straight ? pi / 2 : 40 * degree;
 }

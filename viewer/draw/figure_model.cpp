@@ -103,7 +103,7 @@ void add_fine_trunk(Modeller& model) {
   model.loft(8, {{0.03F, 0, 0, 0.03F},
                  {0.07F, 0.078F, 0.062F, 0.018F},
                  {0.15F, 0.097F, 0.08F, 0.01F},
-                 {0.22F, 0.08F, 0.07F, 0.008F}});
+                 {0.21F, 0.082F, 0.07F, 0.004F}});
   model.loft(3, {{0.105F, 0.018F, 0.018F, 0.105F}, {0.16F, 0, 0, 0.098F}});
   model.use(bone::head, hair);
   model.loft(8, {{0.09F, 0.06F, 0.07F, -0.035F},
@@ -171,7 +171,7 @@ Mesh fine_figure() {
   add_fine_trunk(model);
   for (const int side : {0, 2}) {
     model.use(bone::left_arm + side, top);
-    model.loft(5, {{-upper_arm - 0.02F, 0.046F, 0.044F}, {0, 0.06F, 0.056F}, {0.045F}});
+    model.loft(5, {{-upper_arm - 0.02F, 0.046F, 0.044F}, {-0.005F, 0.06F, 0.054F}, {0.025F}});
     model.use(bone::left_forearm + side, forearms);
     model.loft(5, {{0.06F - forearm, 0.033F, 0.031F}, {0.02F, 0.045F, 0.043F}});
     model.use(bone::left_forearm + side, skin);

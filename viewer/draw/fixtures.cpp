@@ -38,8 +38,8 @@ void FixtureDrawing::update(const Session& session) {
   const float farthest = session.camera.focal_length() / least_pixels_a_metre;
   const Snapshot& after = *(moment.after->fixtures == fixtures_ ? moment.after : moment.before);
   boxes_.clear();
-  for (const ObjectId id : fixtures_->objects.ids()) {
-    const std::vector<Fixtures::Part>& parts = fixtures_->objects[id].parts;
+  for (const auto& [id, object] : fixtures_->objects) {
+    const std::vector<Fixtures::Part>& parts = object.parts;
     for (std::size_t part = 0; part < parts.size(); ++part) {
       const Vec3& rest = parts[part].at_rest.middle;
       if (lens.depth_of(rest) > farthest || !lens.pixel_of(rest, 5) ||
@@ -69,7 +69,7 @@ void FixtureDrawing::draw_alterations(const city::Atlas& atlas) {
   Mesh washes;
   for (const city::Alteration& alteration : fixtures_->alterations) {
     washes.colour =
-        alteration.kind == Kind::closure ? colour_of(0xe0281e, 0.4F) : colour_of(0x8a4fe0, 0.25F);
+        alteration.kind == Kind::closure ? colour_of(0xf00a3c, 0.6F) : colour_of(0x8a4fe0, 0.25F);
     for (const city::Patch& patch : alteration.patches) {
       const float z = atlas.height_at({patch.shape.bounds().centre(), patch.level});
       if (alteration.kind != Kind::obstacle) {

@@ -92,7 +92,7 @@ void add_selection(const Session& session, Mesh& lines) {
     }
   } else if (const auto* object = std::get_if<ObjectId>(&session.selection());
              object != nullptr && session.snapshot().fixtures->objects.contains(*object)) {
-    const Position& at = session.snapshot().fixtures->objects[*object].position;
+    const Position& at = session.snapshot().fixtures->objects.at(*object).position;
     lines.add_outline(Shape::disc(at.point, 1.2F), atlas.height_at(at) + 0.15F);
   }
 }

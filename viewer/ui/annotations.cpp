@@ -95,23 +95,7 @@ class Annotator {
     return (is_held_up            ? "Held up on the way to "
             : actor.wants_to_walk ? "To "
                                   : "At ") +
-           (place.name.empty() ? address_of(place) : place.name);
-  }
-
-  /// Such as `a bakery on High Street`.
-  std::string address_of(const city::Place& place) const {
-    constexpr float to_the_street = 10;
-    const city::Atlas& atlas = *session_.atlas;
-    std::string text = (place.kind.find_first_of("aeiou") == 0 ? "an " : "a ") + place.kind;
-    std::ranges::replace(text, '_', ' ');
-    const Vec2 door = place.accesses.empty() ? place.position.point : place.accesses.front().point;
-    for (const AreaId id : atlas.leaves_near(Box::around(door, to_the_street))) {
-      const city::Area& area = atlas.city().areas[id];
-      if (belongs_to_a_street(area.kind) && !atlas.city().display_name(area).empty() &&
-          area.shape.edge_nearest_to(door).distance_to(door) < to_the_street)
-        return text + " on " + atlas.city().display_name(area);
-    }
-    return text;
+           name_or_address(place, *session_.atlas);
   }
 
   bool add_balloon(Vec2 crown, const std::string& words, bool is_speech) {

@@ -114,7 +114,7 @@ void ClusterPicture::show(Session& session, Gui& gui) {
     counted_at_.reset();
     return;
   }
-  begin_panel("cluster", {0.5F, 0}, {0, under_the_toolbar}, diagram_size.x + 20, false);
+  begin_panel("cluster", {0, 0.6F}, {}, diagram_size.x + 20, false);
   if (Cluster* cluster = session.feed.cluster()) {
     if (!asked_at_ || WallClock::now() - *asked_at_ > Seconds(1)) {
       asked_at_ = WallClock::now();

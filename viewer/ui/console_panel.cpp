@@ -30,7 +30,9 @@ void ConsolePanel::show_transcript(const Session& session, Gui& gui) {
     height += ImGui::CalcTextSize(lines.back().c_str(), nullptr, false, width).y +
               ImGui::GetStyle().ItemSpacing.y;
   }
-  ImGui::BeginChild("transcript", {0, std::min(height, is_active_ ? 250.0F : 96.0F)});
+  ImGui::BeginChild(
+      "transcript",
+      {0, std::min(height, is_active_ ? 0.55F * ImGui::GetIO().DisplaySize.y : 96.0F)});
   ImGui::PushTextWrapPos(width);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const Rgb colour = colours.at(static_cast<std::size_t>(session.transcript[index].kind));
@@ -50,30 +52,49 @@ void ConsolePanel::show(Session& session, Steering& steering, Gui& gui) {
     last_remark_at_ = ImGui::GetTime();
     frames_to_scroll_ = frames_to_settle;
   }
-  begin_panel("console", {0, 1}, {}, std::min(680.0F, 0.55F * ImGui::GetIO().DisplaySize.x));
-  if (is_active_ || ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows))
-    last_remark_at_ = ImGui::GetTime();
-  if (!session.transcript.empty() && ImGui::GetTime() < last_remark_at_ + seconds_shown)
-    show_transcript(session, gui);
+  const bool is_live = session.feed.cluster() != nullptr;
+  if (is_active_) last_remark_at_ = ImGui::GetTime();
+  const bool has_news =
+      !session.transcript.empty() && ImGui::GetTime() < last_remark_at_ + seconds_shown;
+  if (!is_live && !has_news) return;
 
+  begin_panel("console", {0, 1}, {0, is_live ? 0 : -under_the_toolbar},
+              std::min(760.0F, 0.6F * ImGui::GetIO().DisplaySize.x));
+  if (has_news) {
+    if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows)) last_remark_at_ = ImGui::GetTime();
+    show_transcript(session, gui);
+  }
+  const bool was_active = is_active_;
+  if (is_live) show_line(steering, gui);
+  if (is_active_ != was_active) frames_to_scroll_ = frames_to_settle;
+  ImGui::End();
+}
+
+void ConsolePanel::show_line(Steering& steering, Gui& gui) {
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-1);
   const auto on_history = [](ImGuiInputTextCallbackData* field) {
     static_cast<ConsolePanel*>(field->UserData)->recall(*field);
     return 0;
   };
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, is_active_ ? to_imgui(colour_of(0x1f5590))
+                                                     : ImGui::GetColorU32(ImGuiCol_FrameBg));
   const bool is_entered = ImGui::InputTextWithHint(
-      "##sentence", "Press Enter and say what is to happen, or `help`", &line_,
-      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory, on_history, this);
+      "##sentence",
+      is_active_ ? "Say what is to happen, or `help`. Esc goes back to the city"
+                 : "Press Enter for the console",
+      &line_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory,
+      on_history, this);
+  ImGui::PopStyleColor();
   gui.lettering.show(line_);
-  if (std::exchange(is_active_, ImGui::IsItemActive()) != is_active_)
-    frames_to_scroll_ = frames_to_settle;
-  if (is_entered && !line_.empty()) {
-    history_.push_back(std::exchange(line_, ""));
-    recalled_ = history_.size();
-    steering.say(history_.back());
-  }
-  ImGui::End();
+  is_active_ = ImGui::IsItemActive();
+  if (!is_entered || line_.empty()) return;
+  history_.push_back(std::exchange(line_, ""));
+  recalled_ = history_.size();
+  steering.say(history_.back());
+  // Or the next sentence's letters would be taken for commands.
+  focus(gui);
+  is_active_ = true;
 }
 
 }  // namespace throng::viewer

@@ -24,7 +24,7 @@ class Controls {
     if (ImGui::IsMouseDragging(ImGuiMouseButton_Right) ||
         ImGui::IsMouseDragging(ImGuiMouseButton_Middle) ||
         (is_dragging && (is_first_person || io_.KeyShift))) {
-      camera_.orbit(-moved.x * radians_a_pixel, moved.y * radians_a_pixel);
+      orbit(-moved.x * radians_a_pixel, moved.y * radians_a_pixel);
     } else if (is_dragging) {
       session_.set_ride(Ride::none);
       camera_.pan(pixel - moved, pixel);
@@ -66,7 +66,7 @@ class Controls {
           (ahead * forwards + left_of(ahead) * left) * ((5 + camera_.distance) * seconds);
       if (is_in_range(plan_of(camera_.focus) + step)) camera_.focus += lifted(step, 0);
     }
-    if (turn != 0) camera_.orbit(turn * radians_a_second * seconds, 0);
+    if (turn != 0) orbit(turn * radians_a_second * seconds, 0);
     return ahead * (forwards < 0 ? -0.8F : forwards * (io_.KeyShift ? 2.4F : 1.4F));
   }
 
@@ -78,6 +78,11 @@ class Controls {
 
   float axis(char letter, std::optional<ImGuiKey> key = {}) const {
     return gui_.input.is_held(letter) || (key && ImGui::IsKeyDown(*key)) ? 1 : 0;
+  }
+
+  void orbit(float left, float down) {
+    session_.turns_with_carrier = false;
+    camera_.orbit(left, down);
   }
 
   void zoom(float notches, Vec2 pixel) {

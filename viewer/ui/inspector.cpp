@@ -8,12 +8,6 @@
 namespace throng::viewer {
 namespace {
 
-std::string spaced(std::string_view kind) {
-  std::string text(kind);
-  std::ranges::replace(text, '_', ' ');
-  return text;
-}
-
 class Inspector {
  public:
   Inspector(Session& session, Steering& steering, Gui& gui)
@@ -35,7 +29,9 @@ class Inspector {
     row("Doing", actor != nullptr && dossier.doing == "walking"
                      ? fmt::format("walking at {:.1f} m/s", length(actor->velocity))
                      : dossier.doing);
-    row("Goal", dossier.goal);
+    row("Goal", actor != nullptr && city_.places.contains(actor->goal)
+                    ? name_or_address(city_.places[actor->goal], *session_.atlas)
+                    : dossier.goal);
     row("Waiting", dossier.waiting);
     row("Control", dossier.control);
     row("Where", whereabouts(dossier.position));
@@ -87,7 +83,7 @@ class Inspector {
   void operator()(ObjectId id) const {
     const Snapshot& snapshot = session_.snapshot();
     if (!snapshot.fixtures->objects.contains(id)) return;
-    const Fixtures::Object& object = snapshot.fixtures->objects[id];
+    const Fixtures::Object& object = snapshot.fixtures->objects.at(id);
     title(object.name);
     row("Kind", spaced(object.kind));
     row("State", snapshot.moved.contains(id) ? snapshot.moved.at(id).state : object.state_at_rest);
@@ -182,7 +178,8 @@ void show_inspector(Session& session, Steering& steering, Gui& gui) {
   // A copy, since a button can change the selection.
   const Selection selection = session.selection();
   if (std::holds_alternative<std::monostate>(selection)) return;
-  begin_panel("inspector", {1, 0}, {}, 280);
+  const bool is_narrow = ImGui::GetIO().DisplaySize.x < 1080;
+  begin_panel("inspector", {1, 0}, {0, is_narrow ? under_the_toolbar : 0}, 280);
   std::visit(Inspector(session, steering, gui), selection);
   ImGui::End();
 }

@@ -55,7 +55,7 @@ void show_swatches(const char* title, const std::vector<LegendEntry>& entries,
                                               to_imgui(entries[index].colour));
     ImGui::Dummy({10, 12});
     ImGui::SameLine();
-    ImGui::TextDisabled("%s", std::string(entries[index].name).c_str());
+    ImGui::TextDisabled("%s", spaced(entries[index].name).c_str());
   }
 }
 

@@ -70,9 +70,12 @@ std::string Lettering::show(std::string_view text) {
     fribidi_log2vis(logical.data(), count, &direction, visual.data(), nullptr, nullptr, nullptr);
     visual.resize(count);
     std::erase(visual, FRIBIDI_CHAR_FILL);
-    std::ranges::copy_if(visual, std::inserter(letters_, letters_.end()), [](FriBidiChar letter) {
-      return letter > ' ' && letter <= IM_UNICODE_CODEPOINT_MAX;
-    });
+    // A text field shows the letters as they were typed.
+    for (const auto* letters : {&logical, &visual}) {
+      std::ranges::copy_if(
+          *letters, std::inserter(letters_, letters_.end()),
+          [](FriBidiChar letter) { return letter > ' ' && letter <= IM_UNICODE_CODEPOINT_MAX; });
+    }
     std::string bytes(4 * visual.size() + 1, '\0');
     bytes.resize(fribidi_unicode_to_charset(FRIBIDI_CHAR_SET_UTF8, visual.data(),
                                             static_cast<FriBidiStrIndex>(visual.size()),

@@ -11,6 +11,13 @@ namespace throng::viewer {
 /// Below the toolbar.
 inline constexpr float under_the_toolbar = 42;
 
+/// `bus stop` for `bus_stop`.
+inline std::string spaced(std::string_view kind) {
+  std::string text(kind);
+  std::ranges::replace(text, '_', ' ');
+  return text;
+}
+
 class SearchBox {
  public:
   void focus(Gui& gui);
@@ -18,25 +25,33 @@ class SearchBox {
   void show(Session& session, Gui& gui);
 
  private:
+  struct Result {
+    std::string name, kind;
+    std::variant<const Landmark*, Subject> what;
+  };
+
   void search(Session& session);
-  void choose(std::size_t index, Session& session);
+  void choose(const Result& result, Session& session);
   void show_results(Session& session, Gui& gui, Vec2 corner);
 
   std::string text_;
   bool wants_focus_ = false;
-  /// Enter was pressed before the groups had come.
-  bool wants_first_ = false;
-  std::vector<const Landmark*> landmarks_;
-  std::optional<std::vector<std::string>> groups_;
+  std::vector<Result> results_;
+  std::size_t marked_ = 0;
+  /// The groups have come too. Enter waits for that.
+  bool is_complete_ = true;
+  bool is_entered_ = false;
 };
 
 class ConsolePanel {
  public:
   void focus(Gui& gui);
+  /// For a recording, it shows only why something was refused.
   void show(Session& session, Steering& steering, Gui& gui);
 
  private:
   void show_transcript(const Session& session, Gui& gui);
+  void show_line(Steering& steering, Gui& gui);
   void recall(ImGuiInputTextCallbackData& field);
 
   std::string line_;

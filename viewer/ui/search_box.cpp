@@ -1,4 +1,4 @@
-// Finds places, streets and groups as their names are typed.
+// Finds places, streets, groups and people as their names are typed.
 
 #include <fmt/core.h>
 #include <imgui.h>
@@ -12,6 +12,15 @@ namespace {
 
 constexpr std::size_t most_of_each = 8;
 
+/// What follows that word, if the text starts with it.
+std::optional<std::string_view> after_word(std::string_view text, std::string_view word) {
+  text = trim(text);
+  if (text.size() <= word.size() || text[word.size()] != ' ' ||
+      fold(text.substr(0, word.size())) != word)
+    return std::nullopt;
+  return trim(text.substr(word.size()));
+}
+
 }  // namespace
 
 void SearchBox::focus(Gui& gui) {
@@ -20,27 +29,37 @@ void SearchBox::focus(Gui& gui) {
 }
 
 void SearchBox::search(Session& session) {
-  landmarks_ = session.gazetteer.search(text_, most_of_each);
-  groups_.reset();
-  wants_first_ = false;
-  const std::string name(
-      trim(fold(text_).starts_with("group ") ? trim(text_).substr(5) : std::string_view(text_)));
-  if (name.empty()) return;
+  results_.clear();
+  marked_ = 0;
+  is_entered_ = false;
+  const double person = parse_number(after_word(text_, "person").value_or("")).value_or(-1);
+  if (person >= 0 && person < UINT32_MAX) {
+    const auto id = static_cast<std::uint32_t>(person);
+    results_.push_back({std::to_string(id), "person", Subject{{id}}});
+  }
+  for (const Landmark* landmark : session.gazetteer.search(text_, most_of_each)) {
+    results_.push_back({landmark->name, spaced(landmark->kind), landmark});
+  }
+  const std::string name(after_word(text_, "group").value_or(trim(text_)));
+  is_complete_ = name.empty();
+  if (is_complete_) return;
   session.feed.find_groups(
-      name, session.while_open([this, asked = text_](std::vector<std::string> names) {
-        names.resize(std::min(names.size(), most_of_each));
-        if (asked == text_) groups_ = std::move(names);
+      name, session.while_open([this, name, asked = text_](const std::vector<std::string>& groups) {
+        if (asked != text_ || std::exchange(is_complete_, true)) return;
+        for (const std::string& group :
+             std::span(groups).first(std::min(groups.size(), most_of_each))) {
+          results_.insert(fold(group) == fold(name) ? results_.begin() : results_.end(),
+                          {group, "group", Subject{.group = group}});
+        }
       }));
 }
 
-void SearchBox::choose(std::size_t index, Session& session) {
-  if (index < landmarks_.size()) {
-    session.visit(*landmarks_[index]);
-  } else if (groups_ && index - landmarks_.size() < groups_->size()) {
-    session.select(Subject{.group = (*groups_)[index - landmarks_.size()]});
+void SearchBox::choose(const Result& result, Session& session) {
+  if (const auto* subject = std::get_if<Subject>(&result.what)) {
+    session.select(*subject);
     session.set_ride(Ride::follow);
   } else {
-    return;
+    session.visit(*std::get<const Landmark*>(result.what));
   }
   text_.clear();
 }
@@ -49,17 +68,19 @@ void SearchBox::show(Session& session, Gui& gui) {
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(220);
   const std::string before = text_;
-  const bool is_entered = ImGui::InputTextWithHint(
+  const bool has_entered = ImGui::InputTextWithHint(
       "##search", "Find a place or a group", &text_,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   gui.lettering.show(text_);
   if (text_ != before) search(session);
-  wants_first_ = wants_first_ || is_entered;
-  if (wants_first_ && (groups_ || !session.feed.trouble().empty())) {
-    wants_first_ = false;
-    const bool names_a_group =
-        groups_ && !groups_->empty() && fold(groups_->front()) == fold(text_);
-    choose(names_a_group ? landmarks_.size() : 0, session);
+  if (ImGui::IsItemActive() && ImGui::IsKeyPressed(ImGuiKey_UpArrow) && marked_ > 0) --marked_;
+  if (ImGui::IsItemActive() && ImGui::IsKeyPressed(ImGuiKey_DownArrow) &&
+      marked_ + 1 < results_.size())
+    ++marked_;
+  is_entered_ = is_entered_ || (has_entered && !text_.empty());
+  if (is_entered_ && (is_complete_ || !session.feed.trouble().empty())) {
+    is_entered_ = false;
+    if (marked_ < results_.size()) choose(results_[marked_], session);
   }
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) text_.clear();
   if (!trim(text_).empty())
@@ -67,23 +88,16 @@ void SearchBox::show(Session& session, Gui& gui) {
 }
 
 void SearchBox::show_results(Session& session, Gui& gui, Vec2 corner) {
-  std::vector<std::pair<std::string, std::string>> rows;
-  rows.reserve(landmarks_.size());
-  for (const Landmark* landmark : landmarks_) {
-    rows.emplace_back(landmark->name, landmark->kind);
-  }
-  for (const std::string& group : groups_.value_or(std::vector<std::string>())) {
-    rows.emplace_back(group, "group");
-  }
   begin_panel("results", {0, 0}, corner, 340);
-  if (rows.empty()) ImGui::TextDisabled("Nothing has that name.");
-  for (std::size_t index = 0; index < rows.size(); ++index) {
+  if (results_.empty()) ImGui::TextDisabled("Nothing has that name.");
+  for (std::size_t index = 0; index < results_.size(); ++index) {
     // The name is not the item's label, where `##` would have a meaning.
-    if (ImGui::Selectable(fmt::format("##{}", index).c_str())) choose(index, session);
+    if (ImGui::Selectable(fmt::format("##{}", index).c_str(), index == marked_))
+      choose(results_[index], session);
     ImGui::SameLine(10);
-    ImGui::TextUnformatted(gui.lettering.show(rows[index].first).c_str());
+    ImGui::TextUnformatted(gui.lettering.show(results_[index].name).c_str());
     ImGui::SameLine();
-    ImGui::TextDisabled("%s", gui.lettering.show(rows[index].second).c_str());
+    ImGui::TextDisabled("%s", gui.lettering.show(results_[index].kind).c_str());
   }
   ImGui::End();
 }
