@@ -1,11 +1,12 @@
 """Screenshots and frame sequences, on a machine without a display."""
 import itertools
+import subprocess
 
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from desktop import count
-from harness import ROOT, SMALL_TOWN, call, run, throng
+from harness import PATIENCE_S, ROOT, SMALL_TOWN, THRONG, call, run, throng
 
 SIZE = ("--size", "480x270")
 
@@ -80,9 +81,12 @@ def test_frames_of_a_recording_and_of_a_running_cluster(town, start, tmp_path):
     assert all(changed(one, other) > 100 for one, other in itertools.pairwise(frames))
 
     cluster = start(*SMALL_TOWN)
-    cluster.say("speed 1", "resume")
-    assert "Wrote" in throng("view", cluster.out, "--frames", tmp_path / "b", "--at", "20s",
-                             "--until", "21s", "--fps", 4, *SIZE)
+    command = [THRONG, "view", cluster.out, "--frames", tmp_path / "b", "--at", "20s", "--until",
+               "21s", "--fps", "4", *SIZE]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as viewer:
+        assert any("Waiting for 08:00:20" in line for line in viewer.stderr)
+        cluster.say("resume")
+        assert viewer.wait(PATIENCE_S) == 0
     assert len(list((tmp_path / "b").iterdir())) == 5
 
 

@@ -41,7 +41,7 @@ class Playhead {
 
  private:
   static constexpr double slack = 1.6;
-  static constexpr double longest_interval = 0.5;
+  static constexpr double longest_interval = 1;
   static constexpr std::size_t most_frames = 8;
 
   void move_to(double tick) {

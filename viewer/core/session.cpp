@@ -77,7 +77,8 @@ void Session::declare_interest() {
   const float reach = 600 + 3 * camera.distance;
   const Vec2 eye = plan_of(camera.eye());
   interest_ = {.region = camera.footprint(reach),
-               .foreground = Box::around(between(eye, plan_of(camera.focus), 0.9F), 70),
+               .foreground = Box::around(between(eye, plan_of(camera.focus), 0.9F),
+                                         camera.distance < 400 ? 70.0F : 0.0F),
                .routes = overlays[Overlay::routes] ? 200U : 0U,
                .wants_trails = overlays[Overlay::trails]};
   if (person()) interest_.people.push_back(person());

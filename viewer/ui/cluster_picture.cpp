@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "base/text.h"
 #include "viewer/ui/panels.h"
 
 namespace throng::viewer {
@@ -122,10 +123,11 @@ void ClusterPicture::show(Session& session, Gui& gui) {
           session.while_open([this](const Traffic& traffic) { take(traffic); }));
     }
     draw_diagram(gui);
-    ImGui::TextColored(ImColor(to_imgui(colour_of(frame_colour))), "%s",
-                       fmt::format("{} frames a second to this viewer, {} kB",
-                                   rates_.frames.messages, rates_.frames.bytes / 1000)
-                           .c_str());
+    ImGui::TextColored(
+        ImColor(to_imgui(colour_of(frame_colour))), "%s",
+        fmt::format("{} a second to this viewer, {} kB",
+                    counted(rates_.frames.messages, "frame", "frames"), rates_.frames.bytes / 1000)
+            .c_str());
     // The controller's grants would otherwise fill the list.
     std::vector<Traffic::Flow> flows = rates_.flows;
     std::erase_if(flows, [](const auto& flow) {
