@@ -38,6 +38,7 @@ NodePtr build_ground(const city::Atlas& atlas, Detail detail);
 /// Kerbs, markings, rails and fences.
 NodePtr build_street_details(const city::Atlas& atlas, Detail detail);
 NodePtr build_buildings(const city::Atlas& atlas, Detail detail);
+/// The atlas must last for as long as they are drawn.
 NodePtr build_trees(const city::Atlas& atlas, Detail detail);
 /// Bridges, with their railings and piers.
 NodePtr build_bridges(const city::Atlas& atlas);

@@ -37,6 +37,31 @@ void keep_corners(std::span<const Vec2> line, float tolerance, Ring& kept) {
   keep_corners({farthest, line.end()}, tolerance, kept);
 }
 
+/// Measured from the same point for all that a square holds, so that a coarse form takes over just
+/// where a fine one ends.
+osg::ref_ptr<osg::LOD> shown_between(float nearest, float farthest, Square square,
+                                     osg::Node* node) {
+  osg::ref_ptr range = new osg::LOD;
+  range->addChild(node, nearest, farthest);
+  const Vec2 corner{static_cast<float>(square.second), static_cast<float>(square.first)};
+  range->setCenter(lifted((corner + Vec2{0.5F, 0.5F}) * square_size, 0));
+  return range;
+}
+
+class LazyMesh : public osg::Group {
+ public:
+  explicit LazyMesh(std::function<Mesh()> build) : build_(std::move(build)) {}
+
+  void traverse(osg::NodeVisitor& visitor) override {
+    if (build_ && visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR)
+      addChild(std::exchange(build_, nullptr)().geometry());
+    osg::Group::traverse(visitor);
+  }
+
+ private:
+  std::function<Mesh()> build_;
+};
+
 template <class Array>
 void assign(osg::Array* array, const auto& values) {
   static_cast<Array*>(array)->assign(values.begin(), values.end());
@@ -191,8 +216,19 @@ void add_plain(Mesh& mesh, Box hole, float z) {
   }
 }
 
+Square square_at(Vec2 point) {
+  return {floor_to_int(point.y / square_size), floor_to_int(point.x / square_size)};
+}
+
+NodePtr lazy_square(Square square, float nearest, float farthest, std::function<Mesh()> build) {
+  const osg::ref_ptr range =
+      shown_between(nearest, farthest, square, new LazyMesh(std::move(build)));
+  range->setRadius(0.71F * square_size + 60);
+  return range;
+}
+
 Mesh& Patchwork::at(Vec2 point) {
-  return squares_[{floor_to_int(point.y / square_size), floor_to_int(point.x / square_size)}];
+  return squares_[square_at(point)];
 }
 
 void Patchwork::divide(const Ring& polygon, const std::function<void(Mesh&, const Ring&)>& visit) {
@@ -219,14 +255,8 @@ void Patchwork::divide(const Ring& polygon, const std::function<void(Mesh&, cons
 
 NodePtr Patchwork::node(float nearest, float farthest) const {
   const osg::ref_ptr group = new osg::Group;
-  for (const auto& [key, mesh] : squares_) {
-    if (mesh.empty()) continue;
-    const osg::ref_ptr square = new osg::LOD;
-    square->addChild(mesh.geometry(), nearest, farthest);
-    // The same for every patchwork, so that a coarse one takes over just where a fine one ends.
-    const Vec2 corner{static_cast<float>(key.second), static_cast<float>(key.first)};
-    square->setCenter(lifted((corner + Vec2{0.5F, 0.5F}) * square_size, 0));
-    group->addChild(square);
+  for (const auto& [square, mesh] : squares_) {
+    if (!mesh.empty()) group->addChild(shown_between(nearest, farthest, square, mesh.geometry()));
   }
   return group;
 }

@@ -63,6 +63,11 @@ class Mesh {
 /// Level ground out to the horizon, with a hole where the box is.
 void add_plain(Mesh& mesh, Box hole, float z);
 
+/// Rows and columns of the squares that the city is drawn in.
+using Square = std::pair<int, int>;
+
+Square square_at(Vec2 point);
+
 /// A mesh for each square of the city, so that those out of sight cost nothing.
 class Patchwork {
  public:
@@ -73,8 +78,12 @@ class Patchwork {
   NodePtr node(float nearest = 0, float farthest = infinity) const;
 
  private:
-  std::map<std::pair<int, int>, Mesh> squares_;
+  std::map<Square, Mesh> squares_;
 };
+
+/// As a square of a patchwork, but made only once it is first in view. It must keep within 60 m of
+/// its square.
+NodePtr lazy_square(Square square, float nearest, float farthest, std::function<Mesh()> build);
 
 osg::ref_ptr<osg::Group> group_of(osg::StateSet* state, std::initializer_list<NodePtr> children);
 

@@ -1,5 +1,7 @@
 // Trees, at three levels of detail.
 
+#include <bit>
+
 #include "viewer/draw/city_parts.h"
 #include "viewer/draw/programs.h"
 
@@ -52,41 +54,59 @@ void add_trunk(Mesh& mesh, Vec2 foot, float height, int sides) {
   }
 }
 
+enum class Form : std::uint8_t { fine, coarse, distant };
+
+void add_tree(Mesh& mesh, const city::Tree& tree, Form form) {
+  Random random(std::bit_cast<std::uint32_t>(tree.point.x),
+                std::bit_cast<std::uint32_t>(tree.point.y), 0, "tree");
+  const float height = tree.height > 0 ? tree.height : random.uniform(7, 10);
+  const float spread = std::min(height * random.uniform(0.24F, 0.3F), 6.0F);
+  const Colour colour = any_of(foliage, random);
+  const Vec3 crown = lifted(tree.point, 0.68F * height);
+  const Vec3 radii(spread, spread, 0.32F * height);
+  if (form == Form::distant) return add_clump(mesh, crown, radii * 1.5F, 1, 3, colour, random);
+  add_trunk(mesh, tree.point, crown.z(), form == Form::fine ? 5 : 3);
+  if (form == Form::coarse) return add_clump(mesh, crown, radii * 1.15F, 2, 5, colour, random);
+
+  add_clump(mesh, crown, radii * 0.92F, 3, 7, colour, random);
+  const float twist = random.uniform(0, pi);
+  for (const float angle : {0.0F, 2.1F, 4.2F}) {
+    const Vec3 at = crown + lifted(direction_at(twist + angle) * (0.62F * spread),
+                                   radii.z() * random.uniform(-0.5F, 0.2F));
+    add_clump(mesh, at, Vec3(1, 1, 0.9F) * (0.6F * spread), 2, 6, colour, random);
+  }
+}
+
+Mesh grove_of(std::span<const city::Tree> trees, Form form, const city::Atlas& atlas) {
+  const auto is_built_on = [](const city::Holder& holder) {
+    return holder.kind == "building" || holder.kind == "entrance";
+  };
+  Mesh mesh;
+  for (const city::Tree& tree : trees) {
+    if (form == Form::distant || std::ranges::none_of(atlas.holders_of({tree.point}), is_built_on))
+      add_tree(mesh, tree, form);
+  }
+  return mesh;
+}
+
 }  // namespace
 
+// Woods have too many trees for all their forms to be made at the start.
 NodePtr build_trees(const city::Atlas& atlas, Detail detail) {
-  Patchwork near;
-  Patchwork middle;
-  Patchwork far;
-  std::uint32_t number = 0;
+  std::map<Square, std::vector<city::Tree>> by_square;
   for (const city::Tree& tree : atlas.city().scenery.trees) {
-    const auto is_a_doorway = [](const city::Holder& holder) {
-      return holder.kind == "building" || holder.kind == "entrance";
-    };
-    if (std::ranges::any_of(atlas.holders_of({tree.point}), is_a_doorway)) continue;
-    Random random(0, ++number, 0, "tree");
-    const float height = tree.height > 0 ? tree.height : random.uniform(7, 10);
-    const float spread = std::min(height * random.uniform(0.24F, 0.3F), 6.0F);
-    const Colour colour = any_of(foliage, random);
-    const Vec3 crown = lifted(tree.point, 0.68F * height);
-    const Vec3 radii(spread, spread, 0.32F * height);
-
-    add_trunk(near.at(tree.point), tree.point, crown.z(), 5);
-    add_clump(near.at(tree.point), crown, radii * 0.92F, 3, 7, colour, random);
-    for (int clump = 0; clump < 3; ++clump) {
-      const Vec2 aside = direction_at(2.1F * static_cast<float>(clump + number)) * (0.62F * spread);
-      const Vec3 at = crown + lifted(aside, radii.z() * random.uniform(-0.5F, 0.2F));
-      add_clump(near.at(tree.point), at, Vec3(1, 1, 0.9F) * (0.6F * spread), 2, 6, colour, random);
-    }
-    add_trunk(middle.at(tree.point), tree.point, crown.z(), 3);
-    add_clump(middle.at(tree.point), crown, radii * 1.15F, 2, 5, colour, random);
-    add_clump(far.at(tree.point), crown, radii * 1.5F, 1, 3, colour, random);
+    by_square[square_at(tree.point)].push_back(tree);
   }
-  const float fine = 130 * detail;
-  const float coarse = 450 * detail;
-  const osg::ref_ptr all =
-      group_of(state_with("surface.vert", "plain.frag", Pass::solids),
-               {near.node(0, fine), middle.node(fine, coarse), far.node(coarse, 6 * coarse)});
+  const std::array ranges{0.0F, 130 * detail, 450 * detail, 2700 * detail};
+  const osg::ref_ptr all = group_of(state_with("surface.vert", "plain.frag", Pass::solids), {});
+  for (const auto& entry : by_square) {
+    for (const Form form : {Form::fine, Form::coarse, Form::distant}) {
+      const auto index = static_cast<std::size_t>(form);
+      all->addChild(lazy_square(
+          entry.first, ranges.at(index), ranges.at(index + 1),
+          [trees = entry.second, form, &atlas] { return grove_of(trees, form, atlas); }));
+    }
+  }
   exempt_from_cutting(*all->getStateSet());
   return all;
 }
