@@ -41,7 +41,10 @@ void ConsolePanel::show_transcript(const Session& session, Gui& gui) {
     ImGui::PopStyleColor();
   }
   ImGui::PopTextWrapPos();
-  if (frames_to_scroll_ > 0 && frames_to_scroll_-- > 0) ImGui::SetScrollHereY(1);
+  if (frames_to_scroll_ > 0) {
+    --frames_to_scroll_;
+    ImGui::SetScrollHereY(1);
+  }
   ImGui::EndChild();
 }
 

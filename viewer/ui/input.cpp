@@ -98,7 +98,10 @@ void Input::apply(const Event& event, ImGuiIO& io) {
 }
 
 void Input::feed(ImGuiIO& io) {
-  if (frames_to_wait_ > 0 && --frames_to_wait_ > 0) return;
+  if (frames_to_wait_ > 0) {
+    --frames_to_wait_;
+    return;
+  }
   // Either would be lost if the button or the key after it came in the same frame.
   bool has_typed_or_dragged = false;
   while (!queue_.empty()) {

@@ -16,11 +16,11 @@ namespace throng::viewer {
 /// frame, so events that would undo or overtake each other wait for the next.
 class Input {
  public:
-  void add(const osgGA::GUIEventAdapter& event);
+  void add(const osgGA::GUIEventAdapter& source);
   /// Before each frame.
   void feed(ImGuiIO& io);
   /// Holds back what is typed while a text field takes the focus.
-  void await_focus() { frames_to_wait_ = 3; }
+  void await_focus() { frames_to_wait_ = 2; }
 
   /// For a small letter, whatever the letter case.
   bool is_held(char letter) const { return held_.contains(letter); }
