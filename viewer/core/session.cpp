@@ -69,6 +69,9 @@ void Session::move_camera(Seconds elapsed) {
                           ? actor->feet
                           : lifted(dossier_->position.point, atlas->height_at(dossier_->position));
     camera.focus += (feet + Vec3(0, 0, shoulder_height) - camera.focus) * eagerness;
+    // Out of the building that it has been drawn into, or over it.
+    if (actor != nullptr && !rays.is_clear(actor->crown(), camera.eye(), cutaway))
+      camera.orbit(0, 10 * degree * eagerness);
   }
 }
 

@@ -71,7 +71,7 @@ void Input::add(const Source& source) {
 void Input::add_key(const Source& source, Event event) {
   const int symbol = source.getUnmodifiedKey();
   event.is_down = source.getEventType() == Source::KEYDOWN;
-  event.is_down ? void(held_.insert(symbol)) : void(held_.erase(symbol));
+  event.symbol = symbol;
   // Ctrl may have been let go first.
   if (const auto key = key_for(symbol, event.with_control || !event.is_down)) {
     event.kind = Event::Kind::key;
@@ -112,11 +112,14 @@ void Input::feed(ImGuiIO& io) {
         (event.kind == Event::Kind::key && io.KeysDown[event.code] != event.is_down);
     if (is_switch && has_typed_or_dragged) return;
     queue_.pop_front();
+    const bool is_repeat = event.is_down && !held_.insert(event.symbol).second;
+    if (!event.is_down) held_.erase(event.symbol);
     apply(event, io);
     if (is_letter || (event.kind == Event::Kind::motion && ImGui::IsAnyMouseDown()))
       has_typed_or_dragged = true;
-    // Outside a text field a letter is a command, and may decide where the next one goes.
-    if (is_switch || (is_letter && !io.WantTextInput)) return;
+    // Outside a text field a letter is a command, and may decide where the next one goes. A held
+    // key can repeat faster than frames are drawn, so its repeats hold nothing up.
+    if (is_switch || (is_letter && !is_repeat && !io.WantTextInput)) return;
   }
 }
 

@@ -34,6 +34,8 @@ class Input {
     ImVec2 pixel;
     /// A button, an ImGuiKey or a letter.
     int code = 0;
+    /// For a key or a letter: what is on the key, without Shift.
+    int symbol = 0;
     /// For the wheel: away from the user.
     bool is_down = false;
     bool with_shift = false;
