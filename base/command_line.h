@@ -5,6 +5,9 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <iostream>
+
+#include "base/error.h"
 #include "base/text.h"
 
 namespace throng::inline base {
@@ -29,6 +32,25 @@ inline std::string explain_misuse(const CLI::App& program, const CLI::ParseError
   }
   return fmt::format("`{}` does not take \"{}\"{}", path, unknown.front(),
                      match.hint().empty() ? fmt::format("; see `{} --help`", path) : match.hint());
+}
+
+/// Returns false if all that was asked for was the help or the version. Throws InputError.
+inline bool parse_command_line(CLI::App& program, int argc, char** argv) {
+  try {
+    program.parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& help) {
+    program.exit(help);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{}", explain_misuse(program, error));
+  }
+}
+
+/// Tells the user, and returns the exit status.
+inline int report_failure(const std::exception& error) {
+  std::cerr << fmt::format("throng: {}\n", error.what());
+  return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure;
 }
 
 }  // namespace throng::inline base

@@ -156,6 +156,12 @@ std::string NearMatch::hint() const {
   return best_.empty() ? "" : fmt::format("; did you mean \"{}\"?", best_);
 }
 
+std::string spaced(std::string_view kind) {
+  std::string text(kind);
+  std::replace(text.begin(), text.end(), '_', ' ');
+  return text;
+}
+
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", count, count == 1 ? one : many);
 }

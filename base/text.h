@@ -51,6 +51,9 @@ std::string did_you_mean(std::string_view typed, const auto& names) {
   return match.hint();
 }
 
+/// `bus stop` for `bus_stop`.
+std::string spaced(std::string_view kind);
+
 /// `1 person`, `2 people`.
 std::string counted(std::size_t count, std::string_view one, std::string_view many);
 

@@ -20,7 +20,7 @@ constexpr double seconds_of(Tick ticks) {
 }
 
 /// Reads `90s`, `10m`, `1h30m`, `1.5 hours` or a bare number of seconds. Throws InputError.
-Tick parse_duration(std::string_view text);
+Tick parse_duration(std::string_view text, Tick least = 1);
 
 /// Reads `HH:MM` or `HH:MM:SS` as ticks since midnight. Throws InputError.
 Tick parse_time_of_day(std::string_view text);

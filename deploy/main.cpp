@@ -36,8 +36,7 @@ int reporting_errors(const std::function<int()>& work) {
     return work();
   } catch (const std::exception& error) {
     clear_progress();
-    std::cerr << fmt::format("throng: {}\n", error.what());
-    return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure;
+    return report_failure(error);
   }
 }
 
@@ -59,13 +58,7 @@ class CommandLine {
 
   int run(int argc, char** argv) {
     if (argc > 1 && argv[1] == std::string_view("view")) become_viewer({argv + 2, argv + argc});
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& help) {
-      return app_.exit(help);
-    } catch (const CLI::ParseError& error) {
-      throw InputError("{}", explain_misuse(app_, error));
-    }
+    parse_command_line(app_, argc, argv);
     return status_;
   }
 

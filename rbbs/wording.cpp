@@ -127,8 +127,7 @@ std::string describe_location(const proto::Location& location) {
   for (const proto::Label& label : location.places()) {
     const bool says_little = label.kind() == "block" || (label.name().empty() && !text.empty());
     if (label.kind() == "city" || says_little) continue;
-    std::string kind = label.kind();
-    std::replace(kind.begin(), kind.end(), '_', ' ');
+    const std::string kind = spaced(label.kind());
     text += label.name().empty() ? kind
             : kind.empty()       ? label.name()
                                  : fmt::format("{} ({})", label.name(), kind);

@@ -2,8 +2,6 @@
 
 #include <osg/Notify>
 
-#include <iostream>
-
 #include "base/command_line.h"
 #include "base/error.h"
 #include "viewer/view.h"
@@ -48,13 +46,7 @@ int run(int argc, char** argv) {
   CLI::App app("Watch a running city or a recording in 3D.", "throng view");
   GivenOptions given;
   describe(app, given);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& help) {
-    return app.exit(help);
-  } catch (const CLI::ParseError& error) {
-    throw InputError("{}", explain_misuse(app, error));
-  }
+  if (!parse_command_line(app, argc, argv)) return 0;
   const Options options = read_options(given);
   if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
   const std::unique_ptr<Feed> feed = open_feed(options.source);
@@ -68,7 +60,5 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) try {
   return throng::viewer::run(argc, argv);
 } catch (const std::exception& error) {
-  std::cerr << "throng: " << error.what() << '\n';
-  return dynamic_cast<const throng::InputError*>(&error) != nullptr ? throng::exit_bad_input
-                                                                    : throng::exit_failure;
+  return throng::report_failure(error);
 }

@@ -23,10 +23,7 @@ double number_within(std::string_view text, double least, double most) {
 
 When when_in(const std::string& text) {
   const bool is_time_of_day = text.find(':') != std::string::npos;
-  if (is_time_of_day) return {parse_time_of_day(text), true};
-  const bool is_zero = parse_number(text.substr(0, text.find_first_of("smhSMH"))) == 0 &&
-                       text.find_first_of("123456789") == std::string::npos;
-  return {is_zero ? 0 : parse_duration(text)};
+  return {is_time_of_day ? parse_time_of_day(text) : parse_duration(text, 0), is_time_of_day};
 }
 
 Vec2 size_in(const std::string& text) {

@@ -53,8 +53,7 @@ void View::compose(Seconds elapsed) {
     show_legends(*session_);
     panels_.cluster.show(*session_, gui_);
     if (shows_panels_) show_panels();
-    if (const std::string trouble = session_->feed.trouble(); !trouble.empty())
-      show_notice(fmt::format("Not connected: {}.\nTrying again…", trouble), true, gui_);
+    show_notice(session_->feed, true, gui_);
   });
 }
 

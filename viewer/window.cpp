@@ -71,12 +71,7 @@ class Window {
   }
 
   void draw_notice(Seconds elapsed) {
-    const std::string trouble = feed_.trouble();
-    gui_.compose(canvas_.size(), elapsed, [&] {
-      show_notice(trouble.empty() ? "Building the city…"
-                                  : fmt::format("Not connected: {}.\nTrying again…", trouble),
-                  !trouble.empty(), gui_);
-    });
+    gui_.compose(canvas_.size(), elapsed, [&] { show_notice(feed_, false, gui_); });
     canvas_.draw({}, {gui_.node()});
   }
 

@@ -1,5 +1,7 @@
 """The viewer's real window, driven with the mouse and the keys."""
 import math
+import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -208,7 +210,7 @@ def test_a_run_opens_a_window_unless_headless_and_outlives_it(start, desktop):
     desktop.wait_for_city()
     assert desktop.count(lambda red, green, blue: blue > red + 50, (0, 45, WIDTH, 200)) > 5000
     [viewer] = viewers_of(cluster)
-    subprocess.run(["kill", "-KILL", str(viewer)], check=True)
+    os.kill(viewer, signal.SIGKILL)
     wait_for(lambda: not is_alive(viewer))
     assert cluster.say("step 5")["tick"] == 5
     cluster.stop()

@@ -43,8 +43,7 @@ Landmark landmark_of(const city::Atlas& atlas, PlaceId id) {
 std::string name_or_address(const city::Place& place, const city::Atlas& atlas) {
   constexpr float to_the_street = 10;
   if (!place.name.empty()) return place.name;
-  std::string text = (place.kind.find_first_of("aeiou") == 0 ? "an " : "a ") + place.kind;
-  std::ranges::replace(text, '_', ' ');
+  std::string text = (place.kind.find_first_of("aeiou") == 0 ? "an " : "a ") + spaced(place.kind);
   const Vec2 door = place.accesses.empty() ? place.position.point : place.accesses.front().point;
   for (const AreaId id : atlas.leaves_near(Box::around(door, to_the_street))) {
     const city::Area& area = atlas.city().areas[id];

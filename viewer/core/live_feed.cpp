@@ -63,23 +63,13 @@ class LiveFeed final : public Feed, public Cluster {
     if (!std::exchange(held_at_, first)) playhead_ = {};
     // The ticks on the way to one that is far ahead need no frames.
     if (!playhead_.newest() || *playhead_.newest() + 2 < first) is_watch_stale_ = true;
-    loop_.run_until([&] {
-      subscribe_if_needed();
-      const bool is_there = playhead_.newest() >= last && !is_watch_stale_ && !is_subscribing_;
-      if (!is_there) ask_for_a_frame();
-      return is_there || !trouble_.empty();
-    });
-    if (!trouble_.empty()) throw Failure("{}", trouble_);
+    wait_for_frame(last);
     playhead_.hold_at(tick);
   }
 
   void catch_up() override {
     is_watch_stale_ = true;
-    loop_.run_until([&] {
-      subscribe_if_needed();
-      return !(is_watch_stale_ || is_subscribing_) || !trouble_.empty();
-    });
-    if (!trouble_.empty()) throw Failure("{}", trouble_);
+    wait_for_frame(0);
     playhead_.hold_at(playhead_.newest().value_or(0));
   }
 
@@ -287,6 +277,17 @@ class LiveFeed final : public Feed, public Cluster {
           take(frame);
         },
         losing());
+  }
+
+  /// Until one of that tick or a later has come, and the subscription is what is wanted.
+  void wait_for_frame(Tick tick) {
+    loop_.run_until([&] {
+      subscribe_if_needed();
+      const bool is_there = playhead_.newest() >= tick && !is_watch_stale_ && !is_subscribing_;
+      if (!is_there) ask_for_a_frame();
+      return is_there || !trouble_.empty();
+    });
+    if (!trouble_.empty()) throw Failure("{}", trouble_);
   }
 
   /// One at a time, and only as often as pictures are drawn.

@@ -198,10 +198,6 @@ void Mesh::refill(osg::Geometry& geometry) const {
 }
 
 void add_plain(Mesh& mesh, Box hole, float z) {
-  if (hole.empty()) {
-    hole = Box::around({}, 100);
-    mesh.add_shape(Shape::of(hole), z);
-  }
   // In rings that grow outwards, since the haze is right only across triangles that are not too
   // deep.
   for (int ring = 0; ring < 11; ++ring) {

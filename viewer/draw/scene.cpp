@@ -11,7 +11,9 @@ NodePtr build_underworld(const city::Atlas& atlas) {
   const float z = atlas.city().sheets.begin()->second.height - 0.5F;
   Mesh rock;
   rock.colour = colour_of(0x5a554e);
-  add_plain(rock, {}, z);
+  const Box middle = Box::around({}, 100);
+  rock.add_shape(Shape::of(middle), z);
+  add_plain(rock, middle, z);
   Mesh plan;
   plan.colour = colour_of(0xffffff, 0.3F);
   for (const city::Solid& solid : atlas.city().solids) {

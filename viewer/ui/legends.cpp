@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "viewer/core/density.h"
 #include "viewer/core/viewpoint.h"
 #include "viewer/draw/city_overlays.h"

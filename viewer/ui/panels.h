@@ -11,13 +11,6 @@ namespace throng::viewer {
 /// Below the toolbar.
 inline constexpr float under_the_toolbar = 42;
 
-/// `bus stop` for `bus_stop`.
-inline std::string spaced(std::string_view kind) {
-  std::string text(kind);
-  std::ranges::replace(text, '_', ' ');
-  return text;
-}
-
 class SearchBox {
  public:
   void focus(Gui& gui);
@@ -95,8 +88,8 @@ void show_keys(const Session& session, const Steering& steering);
 void show_legends(const Session& session);
 /// Names, balloons and the selection's marker.
 void annotate(const Session& session, Gui& gui);
-/// In the middle of the top, over all else.
-void show_notice(const std::string& text, bool is_trouble, Gui& gui);
+/// Why the feed has stopped, if it has; or else that a city is on its way, unless there is one.
+void show_notice(const Feed& feed, bool has_city, Gui& gui);
 
 /// Acts on the keys and the mouse, unless a panel has them.
 void take_controls(Session& session, Steering& steering, Panels& panels, Gui& gui, Seconds elapsed);

@@ -91,7 +91,12 @@ void show_timeline(Session& session) {
   ImGui::End();
 }
 
-void show_notice(const std::string& text, bool is_trouble, Gui& gui) {
+void show_notice(const Feed& feed, bool has_city, Gui& gui) {
+  const bool is_trouble = !feed.trouble().empty();
+  if (has_city && !is_trouble) return;
+  const std::string text = is_trouble
+                               ? fmt::format("Not connected: {}.\nTrying again…", feed.trouble())
+                               : "Building the city…";
   if (is_trouble) ImGui::PushStyleColor(ImGuiCol_WindowBg, to_imgui(colour_of(0xb3261e)));
   begin_panel("notice", {0.5F, 0.25F}, {}, 0, false);
   ImGui::PushTextWrapPos(std::min(600.0F, ImGui::GetIO().DisplaySize.x - 40));
