@@ -3,6 +3,7 @@ project(Throng VERSION 0.1.0 LANGUAGES CXX)
 
 option(THRONG_TESTS "Build the tests and benchmarks" OFF)
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
+set(THRONG_SANITIZE "" CACHE STRING "What to give -fsanitize; see CMakePresets.json")
 
 include(deploy/cmake/Toolchain.cmake)
 include(deploy/cmake/Dependencies.cmake)

@@ -1,9 +1,13 @@
 throng_library(agentlib
-  SOURCES arbiter.cpp bodies.cpp commands.cpp flock.cpp formation.cpp gatherings.cpp gaze.cpp
-          keeping_side.cpp kernel.cpp
-          population.cpp pose.cpp right_of_way.cpp route_review.cpp steering.cpp wall_contact.cpp
+  SOURCES bodies.cpp flock.cpp formation.cpp jams.cpp keeping_side.cpp right_of_way.cpp
+          route_review.cpp steering.cpp
+          arbiter.cpp barrier.cpp commands.cpp gatherings.cpp population.cpp pose.cpp standstill.cpp
+          wall_contact.cpp
+          borders.cpp crew.cpp likeness.cpp loans.cpp people.cpp shard.cpp shard_answers.cpp
+          territories.cpp
+          kernel.cpp
   USES city_model
-  PRIVATE hwy::hwy hwy::hwy_contrib TBB::tbb)
+  PRIVATE hwy::hwy hwy::hwy_contrib)
 
 # Highway compiles it once for each instruction set, by including it again.
 set_source_files_properties(kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

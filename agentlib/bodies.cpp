@@ -1,10 +1,10 @@
 #include "agentlib/bodies.h"
 
 #include <hwy/contrib/sort/vqsort.h>
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
+
+#include "base/threads.h"
 
 namespace throng::agentlib {
 namespace {
@@ -60,12 +60,6 @@ void Bodies::store(Slot slot, const Body& body) {
   c.wall_free[slot] = 0;
 }
 
-void Bodies::add(const Body& body) {
-  arriving_.push_back(body);
-  arriving_by_cell_.emplace(CellKey::of(body.position), arriving_.size() - 1);
-  if (body.id.value >= slots_.size()) slots_.resize(body.id.value + 1, no_slot);
-}
-
 void Bodies::resize_columns(std::size_t count) {
   for_each_column_pair(columns_, spare_, [&](auto& column, auto& spare) {
     column.resize(count + BodyColumns::padding);
@@ -73,21 +67,13 @@ void Bodies::resize_columns(std::size_t count) {
   });
 }
 
-void Bodies::commit() {
-  for (const PersonId id : leaving_) {
-    columns_.id[slots_[id.value]] = PersonId::none;
-    slots_[id.value] = no_slot;
-  }
+void Bodies::commit(std::span<const Body> arriving) {
   auto count = static_cast<Slot>(size());
-  resize_columns(count + arriving_.size());
-  for (const Body& body : arriving_) {
+  resize_columns(count + arriving.size());
+  for (const Body& body : arriving) {
+    if (body.id.value >= slots_.size()) slots_.resize(body.id.value + 1, no_slot);
     store(count++, body);
   }
-  leaving_.clear();
-  // Fresh containers, since the first commit of a run holds everybody and clearing keeps the room.
-  arriving_ = std::vector<Body>();
-  arriving_by_cell_ = decltype(arriving_by_cell_)();
-
   order_by_cell(count);
   move_into_order();
 }
@@ -116,48 +102,21 @@ void Bodies::order_by_cell(std::size_t count) {
 
 void Bodies::move_into_order() {
   keys_.resize(order_.size());
-  using Range = tbb::blocked_range<Slot>;
-  tbb::parallel_for(Range(0, static_cast<Slot>(size()), bodies_per_task), [&](const Range& range) {
-    const Slot end = range.end();
+  in_parallel(0, size(), bodies_per_task, [&](Slot first, Slot end) {
     const std::uint64_t* order = order_.data();
     for_each_column_pair(columns_, spare_, [&](const auto& column, auto& spare) {
       const auto* from = column.data();
       auto* to = spare.data();
-      for (Slot slot = range.begin(); slot < end; ++slot) {
+      for (Slot slot = first; slot < end; ++slot) {
         to[slot] = from[static_cast<Slot>(order[slot])];
       }
     });
-    for (Slot slot = range.begin(); slot < end; ++slot) {
+    for (Slot slot = first; slot < end; ++slot) {
       keys_[slot] = static_cast<std::uint32_t>(order[slot] >> 32);
       slots_[spare_.id[slot]] = slot;
     }
   });
   std::swap(columns_, spare_);
-}
-
-bool Bodies::has_room(Vec2 point, float z) const {
-  const auto holds_an_arrival = [&](std::uint32_t first, std::uint32_t last) {
-    for (std::uint32_t key = first; key <= last; ++key) {
-      for (auto [entry, end] = arriving_by_cell_.equal_range(key); entry != end; ++entry) {
-        const Body& other = arriving_[entry->second];
-        if (distance_squared(other.position, point) < square(model::entry_spacing) &&
-            is_level_with(other.z, z))
-          return true;
-      }
-    }
-    return false;
-  };
-  return !anybody_within(point, z, model::entry_spacing) &&
-         !CellKey::any_row_of(point, model::entry_spacing, holds_an_arrival);
-}
-
-std::vector<Body> Bodies::in_id_order() const {
-  std::vector<Body> bodies;
-  bodies.reserve(size());
-  for (const Slot slot : slots_) {
-    if (slot != no_slot) bodies.push_back(at(slot));
-  }
-  return bodies;
 }
 
 }  // namespace throng::agentlib

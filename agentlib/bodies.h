@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "agentlib/walking_model.h"
@@ -41,6 +40,12 @@ struct Body {
   }
 };
 
+/// Whether a body is within `radius` of a point, and at about its height.
+inline bool is_within(Vec2 body, float body_z, Vec2 point, float z, float radius) {
+  return distance_squared(body, point) < square(radius) &&
+         std::abs(body_z - z) < model::neighbour_height;
+}
+
 /// Where a body is stored. It changes from tick to tick.
 using Slot = std::uint32_t;
 
@@ -51,8 +56,13 @@ struct CellKey {
   static constexpr std::uint32_t cells_in_range = 2;
   static_assert(cells_in_range >= model::neighbour_range);
 
+  static constexpr int middle = 1 << 15;
+
+  static float south_of(std::uint32_t row) {
+    return static_cast<float>(static_cast<int>(row) - middle) * model::neighbour_range;
+  }
+
   static std::uint32_t of(Vec2 point) {
-    constexpr int middle = 1 << 15;
     const int row = floor_to_int(point.y / model::neighbour_range) + middle;
     return row * row_step + floor_to_int(point.x) + middle;
   }
@@ -89,8 +99,7 @@ struct BodyColumns {
   }
 };
 
-/// The bodies of everybody outdoors, sorted by cell. Their order within a cell is arbitrary, so
-/// nothing may depend on it. Additions and removals take effect at `commit`.
+/// Bodies, sorted by cell. Their order within a cell is arbitrary, so nothing may depend on it.
 class Bodies {
  public:
   Bodies();
@@ -104,14 +113,29 @@ class Bodies {
   PersonId id_at(Slot slot) const { return {columns_.id[slot]}; }
   Body at(Slot slot) const;
 
-  void add(const Body& body);
-  void remove(PersonId id) { leaving_.push_back(id); }
-  /// Applies additions and removals, and sorts again after bodies have moved.
-  void commit();
+  /// The first slot whose key is not less.
+  Slot first_from(std::uint32_t key) const {
+    return static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), key) - keys_.begin());
+  }
 
-  /// Whether any body is within `radius` of the point, at about that height.
-  bool anybody_within(Vec2 point, float z, float radius) const {
-    return any_within(point, z, radius, [](Slot) { return true; });
+  /// With one that has the same id and cell.
+  void replace(const Body& body) { store(slot_of(body.id), body); }
+  /// Leaves a slot with no id until the next commit.
+  void remove(PersonId id) {
+    columns_.id[std::exchange(slots_[id.value], no_slot)] = PersonId::none;
+  }
+  /// Adds these, and sorts again after bodies have moved or been removed.
+  void commit(std::span<const Body> arriving = {});
+
+  /// Whether any body that is within `radius` of the point, at about that height, passes the test.
+  bool any_within(Vec2 point, float z, float radius, auto&& test) const {
+    return CellKey::any_row_of(point, radius, [&](std::uint32_t first, std::uint32_t last) {
+      for (Slot slot = first_from(first); slot < size() && keys_[slot] <= last; ++slot) {
+        if (is_within(position_at(slot), columns_.z[slot], point, z, radius) && test(slot))
+          return true;
+      }
+      return false;
+    });
   }
   /// Visits the slots of those bodies, in an order that nothing may depend on.
   void for_each_within(Vec2 point, float z, float radius, auto&& visit) const {
@@ -124,18 +148,11 @@ class Bodies {
   void for_each_in(const Box& box, auto&& visit) const {
     if (box.empty()) return;
     const std::uint32_t last = CellKey::of(box.high);
-    auto slot = static_cast<Slot>(
-        std::lower_bound(keys_.begin(), keys_.end(), CellKey::of(box.low)) - keys_.begin());
-    for (; slot < size() && keys_[slot] <= last; ++slot) {
+    for (Slot slot = first_from(CellKey::of(box.low)); slot < size() && keys_[slot] <= last;
+         ++slot) {
       if (box.contains(position_at(slot))) visit(slot);
     }
   }
-  /// Whether a body can be added here, clear of all others, including those not yet committed.
-  bool has_room(Vec2 point, float z) const;
-
-  /// The committed bodies, in order of id.
-  std::vector<Body> in_id_order() const;
-
   BodyColumns& columns() { return columns_; }
   const BodyColumns& columns() const { return columns_; }
   /// Room for a pass that must not overwrite what it reads. Its contents mean nothing.
@@ -144,23 +161,6 @@ class Bodies {
 
  private:
   static constexpr Slot no_slot = UINT32_MAX;
-
-  static bool is_level_with(float z, float other) {
-    return std::abs(z - other) < model::neighbour_height;
-  }
-
-  bool any_within(Vec2 point, float z, float radius, auto&& is_done) const {
-    return CellKey::any_row_of(point, radius, [&](std::uint32_t first, std::uint32_t last) {
-      auto slot =
-          static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), first) - keys_.begin());
-      for (; slot < size() && keys_[slot] <= last; ++slot) {
-        if (distance_squared(position_at(slot), point) < square(radius) &&
-            is_level_with(columns_.z[slot], z) && is_done(slot))
-          return true;
-      }
-      return false;
-    });
-  }
 
   void resize_columns(std::size_t count);
   void store(Slot slot, const Body& body);
@@ -171,11 +171,6 @@ class Bodies {
   BodyColumns spare_;
   std::vector<std::uint32_t> keys_;
   std::vector<Slot> slots_;
-
-  std::vector<Body> arriving_;
-  /// Positions in `arriving_`.
-  std::unordered_multimap<std::uint32_t, std::size_t> arriving_by_cell_;
-  std::vector<PersonId> leaving_;
 
   // A new key above an old slot, in each.
   std::vector<std::uint64_t> stayed_, moved_, order_;

@@ -15,6 +15,14 @@ void append(city::Route& route, const city::Route& onward) {
   route.entrance = onward.entrance;
 }
 
+void enlist(std::vector<PersonId>& sorted, PersonId id) {
+  sorted.insert(std::lower_bound(sorted.begin(), sorted.end(), id), id);
+}
+
+void delist(std::vector<PersonId>& sorted, PersonId id) {
+  sorted.erase(std::lower_bound(sorted.begin(), sorted.end(), id));
+}
+
 }  // namespace
 
 void Population::find_pace(Party& party, float least) const {
@@ -28,8 +36,9 @@ void Population::find_pace(Party& party, float least) const {
 void Population::leave_party(PersonId id) {
   const Person& person = people_[id];
   if (!person.party) return;
-  Party& party = parties_[person.party];
-  party.members.erase(std::lower_bound(party.members.begin(), party.members.end(), id));
+  Party& party = people_.edit(person.party);
+  delist(party.members, id);
+  if (!person.manner.flocks) delist(party.loners, id);
   if (person.manner.flocks && person.free_speed() == party.pace) find_pace(party, party.pace);
   if (party.gathering && person.activity == Activity::walking)
     gatherings_.expect(party.gathering, -1);
@@ -38,16 +47,17 @@ void Population::leave_party(PersonId id) {
 
 void Population::join(PersonId id, PartyId party) {
   leave_party(id);
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   person.party = party;
-  Party& joined = parties_[party];
-  joined.members.insert(std::lower_bound(joined.members.begin(), joined.members.end(), id), id);
+  Party& joined = people_.edit(party);
+  enlist(joined.members, id);
+  if (!person.manner.flocks) enlist(joined.loners, id);
   if (person.manner.flocks) joined.pace = std::min(joined.pace, person.free_speed());
   halt(id);
 }
 
 void Population::set_group(PersonId id, GroupId group) {
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   person.group = group;
   // Companions share a liking for one line.
   const std::uint32_t owner = person.manner.flocks ? group.value : ~id.value;
@@ -56,24 +66,26 @@ void Population::set_group(PersonId id, GroupId group) {
 }
 
 void Population::set_manner(PersonId id, const Manner& manner) {
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   if (Manner::fields(std::as_const(person.manner)) == Manner::fields(manner)) return;
   const float old_pace = person.manner.flocks ? person.free_speed() : 0;
   person.manner = manner;
   set_group(id, person.group);
   if (!person.party) return;
-  Party& party = parties_[person.party];
+  Party& party = people_.edit(person.party);
+  if (party.is_loner(id) == manner.flocks)
+    manner.flocks ? delist(party.loners, id) : enlist(party.loners, id);
   if (old_pace == party.pace) find_pace(party, old_pace);
   if (manner.flocks) party.pace = std::min(party.pace, person.free_speed());
 }
 
 void Population::begin(PersonId id, Activity activity) {
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   person.activity = activity;
   person.best_distance = infinity;
   person.progress_at = tick_;
   person.waits_until = 0;
-  if (bodies_.contains(id)) bodies_.columns().review_at[bodies_.slot_of(id)] = 0;
+  people_.wake(id);
   if (person.presence != Presence::indoors) return;
   if (activity == Activity::standing) {
     emerging_.erase(id);
@@ -87,42 +99,42 @@ void Population::halt(PersonId id) {
   if (gathering && gatherings_[gathering].formation.kind == Formation::Kind::queue)
     give_up_spot(id);
   begin(id, Activity::standing);
-  people_[id].own_route = {};
+  people_.edit(id).own_route = {};
 }
 
 void Population::set_route(PartyId party, city::Route route) {
-  parties_[party].route = std::move(route);
+  people_.edit(party).route = std::move(route);
 }
 
 void Population::set_gathering(PartyId party, GatheringId gathering) {
-  const std::vector<PersonId>& members = parties_[party].members;
+  const std::vector<PersonId>& members = people_.party(party).members;
   const auto walking = std::count_if(members.begin(), members.end(), [&](PersonId id) {
     return people_[id].activity == Activity::walking;
   });
-  if (const GatheringId former = std::exchange(parties_[party].gathering, gathering))
+  if (const GatheringId former = std::exchange(people_.edit(party).gathering, gathering))
     gatherings_.expect(former, -walking);
   if (gathering) gatherings_.expect(gathering, walking);
 }
 
 bool Population::set_off(PersonId id) {
-  const GatheringId gathering = parties_[people_[id].party].gathering;
+  const GatheringId gathering = party(people_[id].party).gathering;
   if (gathering && people_[id].activity != Activity::walking) gatherings_.expect(gathering, 1);
-  const auto leg = leg_to_join(parties_[people_[id].party].route, departure_of(id), atlas_);
+  const auto leg = leg_to_join(party(people_[id].party).route, departure_of(id), atlas_);
   set_off(id, {});
-  people_[id].leg = leg.value_or(1);
+  people_.edit(id).leg = leg.value_or(1);
   return leg.has_value();
 }
 
 void Population::set_off(PersonId id, city::Route route) {
   give_up_spot(id);
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   if (person.activity != Activity::walking) person.headway = {departure_of(id).point, tick_};
   person.activity = Activity::walking;
   redirect(id, std::move(route));
 }
 
 void Population::redirect(PersonId id, city::Route route) {
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   person.own_route = std::move(route);
   person.leg = 1;
   begin(id, person.activity);
@@ -131,10 +143,10 @@ void Population::redirect(PersonId id, city::Route route) {
 void Population::extend_route(PartyId party, const city::Route& onward) {
   /// Somebody who strays looks back this far for the route.
   constexpr std::uint32_t legs_kept_behind = 3;
-  city::Route& route = parties_[party].route;
+  city::Route& route = people_.edit(party).route;
   auto rearmost = static_cast<std::uint32_t>(route.waypoints.size() - 1);
-  for (const PersonId id : parties_[party].members) {
-    Person& person = people_[id];
+  for (const PersonId id : people_.party(party).members) {
+    Person& person = people_.edit(id);
     if (person.activity != Activity::walking) {
       person.own_route = {};
       person.leg = static_cast<std::uint32_t>(route.waypoints.size() - 1);
@@ -145,8 +157,8 @@ void Population::extend_route(PartyId party, const city::Route& onward) {
   route.waypoints.erase(route.waypoints.begin(), route.waypoints.begin() + dropped);
   append(route, onward);
 
-  for (const PersonId id : parties_[party].members) {
-    Person& person = people_[id];
+  for (const PersonId id : people_.party(party).members) {
+    Person& person = people_.edit(id);
     if (person.own_route.empty()) {
       person.leg -= dropped;
     } else {
@@ -157,7 +169,7 @@ void Population::extend_route(PartyId party, const city::Route& onward) {
 }
 
 void Population::give_spot(const Gatherings::Assignment& assignment) {
-  Person& person = people_[assignment.person];
+  Person& person = people_.edit(assignment.person);
   person.spot = assignment.spot;
   person.stance.facing = assignment.facing;
   if (person.activity == Activity::holding || person.activity == Activity::settling)
@@ -165,7 +177,7 @@ void Population::give_spot(const Gatherings::Assignment& assignment) {
 }
 
 void Population::give_up_spot(PersonId id) {
-  const GatheringId gathering = std::exchange(people_[id].gathering, {});
+  const GatheringId gathering = std::exchange(people_.edit(id).gathering, {});
   if (!gathering) return;
   for (const Gatherings::Assignment& move : gatherings_.leave(gathering, id)) {
     give_spot(move);
@@ -180,20 +192,20 @@ void Population::trade_spots(PersonId id) {
   constexpr float worth_the_bother = 0.1F;
   const Person& person = people_[id];
   const bool is_queue = gatherings_[person.gathering].formation.kind == Formation::Kind::queue;
-  const Body body = bodies_.at(bodies_.slot_of(id));
+  const Body body = *people_.body_of(id);
   std::pair<float, PersonId> best{worth_the_bother, {}};
-  bodies_.for_each_within(body.position, body.z, reach, [&](Slot slot) {
-    const Person& other = people_[bodies_.id_at(slot)];
+  for (const Sighting& neighbour : people_.within({body.position, reach}, body.z)) {
+    const Person& other = people_[neighbour.body.id];
     const bool can_trade = other.activity == Activity::settling
                                ? !is_queue || other.stance.since == never
                                : other.activity == Activity::holding && !is_queue;
     if (other.gathering != person.gathering || !can_trade ||
         (is_queue && person.stance.since != never))
-      return;
+      continue;
     const float gain =
-        dot(bodies_.position_at(slot) - body.position, person.spot.point - other.spot.point);
-    best = std::max(best, {gain, bodies_.id_at(slot)});
-  });
+        dot(neighbour.body.position - body.position, person.spot.point - other.spot.point);
+    best = std::max(best, {gain, neighbour.body.id});
+  }
   if (!best.second) return;
   for (const Gatherings::Assignment& move : gatherings_.swap(person.gathering, id, best.second)) {
     give_spot(move);
@@ -204,14 +216,14 @@ void Population::gather(PersonId id, GatheringId gathering, Vec2 near) {
   give_up_spot(id);
   const auto assignment = gatherings_.take(gathering, id, near, atlas_);
   if (!assignment) return;
-  people_[id].gathering = gathering;
-  people_[id].own_route = {};
+  people_.edit(id).gathering = gathering;
+  people_.edit(id).own_route = {};
   begin(id, Activity::settling);
   give_spot(*assignment);
 }
 
 void Population::strike(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   if (person.presence == Presence::indoors) return;
   if (!person.gathering && person.activity != Activity::settling &&
       person.activity != Activity::holding) {
@@ -223,7 +235,7 @@ void Population::strike(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
 }
 
 void Population::trail(PersonId id, PersonId leader) {
-  parties_[people_[id].party].leader = leader;
+  if (party(people_[id].party).leader != leader) people_.edit(people_[id].party).leader = leader;
   if (people_[id].activity == Activity::trailing) return;
   give_up_spot(id);
   halt(id);
@@ -231,7 +243,7 @@ void Population::trail(PersonId id, PersonId leader) {
 }
 
 void Population::drive(PersonId id, Vec2 velocity) {
-  parties_[people_[id].party].drive = velocity;
+  people_.edit(people_[id].party).drive = velocity;
   give_up_spot(id);
   begin(id, Activity::steered);
 }

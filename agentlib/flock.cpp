@@ -7,11 +7,6 @@ constexpr float shoulder_to_shoulder = 0.75F;
 constexpr float row_to_row = 1.0F;
 constexpr int most_abreast = 4;
 
-/// How far apart two members can be while the flock still hangs together.
-float span_of(const Party& party) {
-  return 5 + static_cast<float>(party.members.size()) * row_to_row / 2;
-}
-
 /// Where a member is, as seen along the course.
 struct Mate {
   PersonId id;
@@ -52,15 +47,11 @@ Mate place_in(std::span<Mate> mates, PersonId id, int abreast) {
               shoulder_to_shoulder};
 }
 
-float still_to_go(const Person& person, const city::Route& route, Vec2 position) {
-  float metres = distance(position, route.waypoints[person.leg].point);
-  for (std::size_t leg = person.leg + 1; leg < route.waypoints.size(); ++leg) {
-    metres += route.leg_to(leg).length();
-  }
-  return metres;
-}
-
 }  // namespace
+
+float span_of(const Party& party) {
+  return 5 + static_cast<float>(party.members.size()) * row_to_row / 2;
+}
 
 Stride keep_together(const Body& body, const Party& party, Stride own, const Surroundings& around) {
   constexpr float look_ahead = 3;
@@ -70,8 +61,9 @@ Stride keep_together(const Body& body, const Party& party, Stride own, const Sur
   std::size_t count = 0;
   Vec2 to_middle;
   for (const PersonId id : party.members) {
-    if (!around.bodies.contains(id) || !around.people[id].manner.flocks) continue;
-    const Vec2 offset = around.bodies.position_at(around.bodies.slot_of(id)) - body.position;
+    const std::optional<Vec2> position = around.position_of(id);
+    if (!position || party.is_loner(id)) continue;
+    const Vec2 offset = *position - body.position;
     own.is_parted = own.is_parted || length(offset) > span_of(party);
     all[count++] = {id, dot(offset, course), dot(offset, right_of(course))};
     to_middle += offset;
@@ -94,32 +86,6 @@ Stride keep_together(const Body& body, const Party& party, Stride own, const Sur
       around.atlas.walls(body.level).is_clear({body.position, aim}, model::wall_distance))
     own.aim = aim;
   return own;
-}
-
-bool should_wait(PersonId id, const Surroundings& around) {
-  constexpr float elbow_room = 1.5F;
-  constexpr int most_strangers = 2;
-  const Person& person = around.people[id];
-  const Party& party = around.parties[person.party];
-  const Body body = around.bodies.at(around.bodies.slot_of(id));
-  int strangers = 0;
-  around.bodies.for_each_within(body.position, body.z, elbow_room, [&](Slot slot) {
-    strangers += static_cast<int>(around.people[around.bodies.id_at(slot)].party != person.party);
-  });
-  if (strangers > most_strangers) return false;
-
-  // Somebody who waits already lets the other come nearer than it took to stop them.
-  const float lead = person.waits_until >= around.tick ? span_of(party) / 2 : span_of(party);
-  const float mine = still_to_go(person, route_of(person, party), body.position);
-  return std::any_of(party.members.begin(), party.members.end(), [&](PersonId member) {
-    const Person& other = around.people[member];
-    if (!other.manner.flocks || other.activity != Activity::walking ||
-        !around.bodies.contains(member))
-      return false;
-    const Vec2 position = around.bodies.position_at(around.bodies.slot_of(member));
-    return distance(position, body.position) > lead &&
-           still_to_go(other, route_of(other, party), position) > mine + lead / 2;
-  });
 }
 
 }  // namespace throng::agentlib

@@ -47,7 +47,7 @@ Gathering empty_one(const Formation& formation, const Venue& venue, std::uint32_
 GatheringId Gatherings::open(const Formation& formation, const Venue& venue, Vec2 landmark) {
   const auto [entry, is_new] =
       by_key_.try_emplace(to_bytes(std::tie(formation, venue.place, venue.anchor.level, landmark)));
-  if (is_new) entry->second = all_.add(empty_one(formation, venue));
+  if (is_new) changed_.insert(entry->second = all_.add(empty_one(formation, venue)));
   return entry->second;
 }
 
@@ -125,6 +125,7 @@ std::optional<Gatherings::Assignment> Gatherings::take(GatheringId id, PersonId 
   taken_.emplace(cell_of(assignment.spot), assignment.spot.point);
   const Venue& venue = gathering.venue;
   if (!venue.place || !atlas.city().places[venue.place].holds(assignment.spot)) {
+    changed_.insert(id);
     gathering.fringe = std::max(
         gathering.fringe, distance(assignment.spot.point, venue.anchor.point) + a_step_to_spare);
   }
@@ -151,8 +152,10 @@ std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId p
   holders[index] = {};
   taken_.erase(cell_of({gathering.spots[index], gathering.venue.anchor.level}));
   gathering.first_free = std::min(gathering.first_free, index);
-  if (std::none_of(holders.begin(), holders.end(), [](PersonId held) { return bool(held); }))
+  if (std::none_of(holders.begin(), holders.end(), [](PersonId held) { return bool(held); })) {
     gathering = empty_one(gathering.formation, gathering.venue, gathering.expected);
+    changed_.insert(id);
+  }
   return moves;
 }
 

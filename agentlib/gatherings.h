@@ -1,11 +1,20 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "agentlib/formation.h"
 #include "agentlib/person.h"
 
 namespace throng::agentlib {
+
+/// How far a gathering reaches beyond its place, with a step to spare.
+struct Fringe {
+  Position anchor;
+  float reach = 0;
+
+  static auto fields(auto& self) { return std::tie(self.anchor, self.reach); }
+};
 
 /// The people at one goal, in one formation.
 struct Gathering {
@@ -55,6 +64,10 @@ class Gatherings {
 
   const Gathering& operator[](GatheringId id) const { return all_[id]; }
 
+  IdRange<GatheringId> ids() const { return all_.ids(); }
+  /// Those whose fringes may have changed since the last call.
+  std::set<GatheringId> take_changed() { return std::exchange(changed_, {}); }
+
   static auto fields(auto& self) { return std::tie(self.all_, self.by_key_, self.taken_); }
 
  private:
@@ -71,6 +84,7 @@ class Gatherings {
   std::map<std::string, GatheringId> by_key_;
   /// Of all gatherings, since they can overlap.
   Spots taken_;
+  std::set<GatheringId> changed_;
 };
 
 }  // namespace throng::agentlib

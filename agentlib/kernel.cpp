@@ -4,12 +4,10 @@
 
 #include "agentlib/kernel.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include <array>
 
 #include "agentlib/wall_contact.h"
+#include "base/threads.h"
 
 // Highway compiles this file once for each instruction set.
 // clang-format off
@@ -291,9 +289,8 @@ void move_bodies(Bodies& bodies, const city::LevelGrids& walls, city::Side side,
   constexpr Slot batches_per_task = 8;
   const auto batches = static_cast<Slot>((bodies.size() + batch_size - 1) / batch_size);
   const std::uint32_t noise_key = Random(seed, 0, tick / ticks_per_second, "walking noise").bits();
-  using Range = tbb::blocked_range<Slot>;
-  tbb::parallel_for(Range(0, batches, batches_per_task), [&](const Range& range) {
-    for (Slot batch = range.begin(); batch < range.end(); ++batch) {
+  in_parallel(0, batches, batches_per_task, [&](Slot first, Slot end) {
+    for (Slot batch = first; batch < end; ++batch) {
       HWY_DYNAMIC_DISPATCH(move_batch)(bodies, walls, side_bias, noise_key, batch * batch_size);
     }
   });

@@ -4,6 +4,7 @@
 
 #include "agentlib/physique.h"
 #include "agentlib/pose.h"
+#include "base/sparse_table.h"
 #include "city/model/route.h"
 
 namespace throng::agentlib {
@@ -108,7 +109,7 @@ struct Person {
   }
 };
 
-using People = Table<PersonId, Person>;
+using Persons = SparseTable<PersonId, Person>;
 
 /// People who are going the same way for the same reason, and so share a route.
 struct Party {
@@ -125,12 +126,19 @@ struct Party {
   PersonId leader;
   /// For those who are steered, in metres a second.
   Vec2 drive;
+  /// The members who do not flock, in order of id.
+  std::vector<PersonId> loners;
+
+  bool has(PersonId id) const { return std::binary_search(members.begin(), members.end(), id); }
+  bool is_loner(PersonId id) const { return std::binary_search(loners.begin(), loners.end(), id); }
 
   static auto fields(auto& self) {
     return std::tie(self.members, self.pace, self.haste, self.route, self.gathering, self.leader,
-                    self.drive);
+                    self.drive, self.loners);
   }
 };
+
+using Parties = SparseTable<PartyId, Party>;
 
 /// How events name somebody. The number is the id in exported tracks.
 inline std::string name_of(PersonId id) {
@@ -139,6 +147,11 @@ inline std::string name_of(PersonId id) {
 
 inline const city::Route& route_of(const Person& person, const Party& party) {
   return person.own_route.empty() ? party.route : person.own_route;
+}
+
+/// None unless they are on their way to a place.
+inline PlaceId goal_of(const Person& person, const Party& party) {
+  return person.activity == Activity::walking ? route_of(person, party).place : PlaceId{};
 }
 
 inline float pace_of(const Person& person, const Party& party) {

@@ -1,37 +1,13 @@
 #include "agentlib/population.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-
 #include "agentlib/flock.h"
-#include "agentlib/kernel.h"
+#include "agentlib/standstill.h"
 
 namespace throng::agentlib {
-
 namespace {
 
-/// A review goes from a person to their party to its route, and each is a cache miss. Asking for
-/// those of many people at once lets the misses overlap.
-void fetch_ahead(std::span<const Slot> slots, const Surroundings& around) {
-  const auto person_at = [&](Slot slot) -> const Person& {
-    return around.people[around.bodies.id_at(slot)];
-  };
-  for (const Slot slot : slots) {
-    __builtin_prefetch(&person_at(slot));
-    __builtin_prefetch(&person_at(slot).own_route);
-    __builtin_prefetch(&person_at(slot).waits_until);
-  }
-  for (const Slot slot : slots) {
-    __builtin_prefetch(&around.parties[person_at(slot).party]);
-    __builtin_prefetch(&around.parties[person_at(slot).party].gathering);
-  }
-  for (const Slot slot : slots) {
-    const Person& person = person_at(slot);
-    const city::Route& route = route_of(person, around.parties[person.party]);
-    if (person.leg < route.waypoints.size()) __builtin_prefetch(&route.waypoints[person.leg]);
-  }
-}
+/// Somebody who appears beside their spot is at most this far from it.
+constexpr float widest_appearance = 1;
 
 }  // namespace
 
@@ -48,23 +24,18 @@ void Population::place(PersonId id) {
 
 void Population::admit(PersonId id) {
   if (people_[id].presence == Presence::expected && emerging_.insert(id).second)
-    people_[id].headway.since = tick_;
+    people_.edit(id).headway.since = tick_;
 }
 
 void Population::dismiss(PersonId id) {
-  Person& person = people_[id];
-  if (person.presence == Presence::outdoors) bodies_.remove(id);
+  Person& person = people_.edit(id);
+  if (person.presence == Presence::outdoors) people_.take_body(id);
   leave_party(id);
   halt(id);
   emerging_.erase(id);
   set_presence(person, Presence::gone);
   give_up_spot(id);
   arbiter_.forget(id);
-}
-
-void Population::notice_new_walls() {
-  std::vector<float>& wall_free = bodies_.columns().wall_free;
-  std::fill(wall_free.begin(), wall_free.end(), 0.0F);
 }
 
 void Population::set_presence(Person& person, Presence presence) {
@@ -79,12 +50,15 @@ std::vector<Notice> Population::steer_everyone() {
   doorways_.waiting_inside.clear();
   uses_.clear();
 
-  const std::vector<Notice> raised = review_everyone();
-  if (tick_ % RightOfWay::period == 0) give_way();
+  for (const GatheringId id : gatherings_.take_changed()) {
+    publish_fringe(id);
+  }
+  const std::vector<Notice> raised = people_.steer(tick_);
+  fetch_for(raised);
   std::vector<Notice> notices;
   for (const auto& [id, progress] : raised) {
     if (progress == Progress::parted) {
-      people_[id].waits_until = should_wait(id, surroundings()) ? tick_ + a_moment : 0;
+      people_.edit(id).waits_until = should_wait(id, people_, tick_) ? tick_ + a_moment : 0;
     } else if (progress == Progress::impeded) {
       trade_spots(id);
     } else if (progress != Progress::at_door) {
@@ -97,82 +71,46 @@ std::vector<Notice> Population::steer_everyone() {
   return notices;
 }
 
-std::vector<Notice> Population::review_everyone() {
-  constexpr Slot bodies_per_task = 4096;
-  const Surroundings around = surroundings();
-  const std::vector<Tick>& review_at = bodies_.columns().review_at;
-  // People look at each other's bodies as they choose, so no choice takes effect before all are
-  // made.
-  tbb::enumerable_thread_specific<std::vector<std::pair<Slot, Steering>>> choices;
-  using Range = tbb::blocked_range<Slot>;
-  tbb::parallel_for(Range(0, static_cast<Slot>(bodies_.size()), bodies_per_task),
-                    [&](const Range& range) {
-                      auto& made = choices.local();
-                      std::array<Slot, 32> due{};
-                      for (Slot next = range.begin(); next < range.end();) {
-                        std::size_t count = 0;
-                        for (; next < range.end() && count < due.size(); ++next) {
-                          if (review_at[next] <= tick_) due[count++] = next;
-                        }
-                        fetch_ahead(std::span(due).first(count), around);
-                        for (const Slot slot : std::span(due).first(count)) {
-                          const Body body = bodies_.at(slot);
-                          made.emplace_back(slot, steer(people_[body.id], body, around));
-                        }
-                      }
-                    });
+void Population::publish_fringe(GatheringId id) {
+  people_.set_fringe(id, {gatherings_[id].venue.anchor, gatherings_[id].fringe});
+}
 
-  std::vector<Notice> raised;
-  for (const auto& made : choices) {
-    for (const auto& [slot, steering] : made) {
-      review(slot, steering);
-      if (steering.progress != Progress::under_way)
-        raised.push_back({bodies_.id_at(slot), steering.progress});
+// Whoever will be looked at in this tick is borrowed in a few messages, rather than one each.
+void Population::fetch_for(std::span<const Notice> notices) const {
+  constexpr float looked_around = 1.5F;
+  if (!people_.is_spread()) return;
+  std::vector<PersonId> wanted(emerging_.begin(), emerging_.end());
+  std::ranges::transform(notices, std::back_inserter(wanted), &Notice::person);
+  people_.fetch(std::exchange(wanted, {}));
+
+  std::vector<Circle> circles;
+  for (const auto& [id, progress] : notices) {
+    if (progress == Progress::parted || progress == Progress::impeded)
+      circles.push_back({people_.body_of(id)->position, looked_around});
+  }
+  for (const PersonId id : emerging_) {
+    circles.push_back({people_[id].spot.point, widest_appearance + model::entry_spacing});
+  }
+  people_.survey(circles);
+
+  for (const auto& [id, progress] : notices) {
+    const Party& company = party(people_[id].party);
+    if (can_flock(company))
+      wanted.insert(wanted.end(), company.members.begin(), company.members.end());
+    if (progress != Progress::impeded) continue;
+    const Body body = *people_.body_of(id);
+    for (const Sighting& other : people_.within({body.position, looked_around}, body.z)) {
+      wanted.push_back(other.body.id);
     }
   }
-  std::sort(raised.begin(), raised.end(), [](Notice a, Notice b) { return a.person < b.person; });
-  return raised;
-}
-
-void Population::review(Slot slot, const Steering& steering) {
-  BodyColumns& c = bodies_.columns();
-  const Vec2 position = bodies_.position_at(slot);
-  std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(steering.aim);
-  c.pace[slot] = steering.pace;
-  c.wariness[slot] = steering.wariness;
-  c.review_at[slot] = steering.ticks == never ? never : tick_ + steering.ticks;
-  if (steering.level) {
-    c.level[slot] = *steering.level;
-    c.z[slot] = atlas_.height_at({position, *steering.level});
-    c.wall_free[slot] = 0;
-  }
-  // Somebody who has just appeared faces where they are going.
-  const bool is_new = c.heading_x[slot] == 0 && c.heading_y[slot] == 0;
-  if (steering.facing != Vec2{} || is_new) {
-    const Vec2 facing = steering.facing != Vec2{} ? steering.facing : unit(steering.aim - position);
-    std::tie(c.heading_x[slot], c.heading_y[slot]) = Vec2::fields(facing);
-  }
-}
-
-void Population::give_way() {
-  constexpr float aim_ahead = 2;
-  for (const auto& [id, direction] : right_of_way_.negotiate(surroundings())) {
-    const Slot slot = bodies_.slot_of(id);
-    const Position at = departure_of(id);
-    const Person& person = people_[id];
-    if (!person.takes_steps() && atlas_.crosses_steps({at.point, at.point + direction}, at.level))
-      continue;
-    review(slot, {.aim = at.point + direction * aim_ahead,
-                  .pace = person.free_speed() * model::pace_giving_way,
-                  .ticks = RightOfWay::period});
-  }
+  people_.fetch(wanted);
 }
 
 void Population::notice_the_shut_in(std::vector<Notice>& notices) {
   for (const PersonId id : emerging_) {
-    Headway& headway = people_[id].headway;
+    const Headway& headway = people_[id].headway;
     if (headway.is_reported || tick_ < headway.since + time_until_stuck) continue;
-    headway.is_reported = true;
+    people_.edit(id).headway.is_reported = true;
     notices.push_back({id, Progress::stuck});
   }
 }
@@ -181,21 +119,21 @@ std::string Population::explain_standstill(PersonId id) const {
   const Person& person = people_[id];
   if (person.presence != Presence::outdoors) return "there is no room to come out";
   if (tick_ < person.waits_until) return "waits for a companion";
-  if (bodies_.columns().pace[bodies_.slot_of(id)] > 0)
-    return right_of_way_.explain_standstill(id, surroundings());
+  if (const auto body = people_.body_of(id); body && body->pace > 0)
+    return explain_blockage(id, people_, atlas_);
   return person.activity == Activity::walking ? "the door is shut" : "there is no way there";
 }
 
 bool Population::try_to_enter(PersonId id) {
-  Person& person = people_[id];
-  const city::Route& route = route_of(person, parties_[person.party]);
+  Person& person = people_.edit(id);
+  const city::Route& route = route_of(person, party(person.party));
   if (doorways_.shut.contains(route.entrance)) return false;
   set_presence(person, Presence::indoors);
   person.activity = Activity::standing;
   person.place = route.place;
   person.entrance = route.entrance;
   person.spot = {atlas_.city().entrances[route.entrance].doorstep, ground_level};
-  bodies_.remove(id);
+  people_.take_body(id);
   doorways_.passed.push_back({route.entrance, id});
   return true;
 }
@@ -205,7 +143,7 @@ void Population::bring_out() {
   std::set<EntranceId> busy;
   std::erase_if(emerging_, [&](PersonId id) {
     // Somebody who has gone in during this tick still has their body.
-    if (bodies_.contains(id)) return false;
+    if (people_.body_of(id)) return false;
     const EntranceId entrance = people_[id].entrance;
     if (entrance) {
       if (!busy.insert(entrance).second) return false;
@@ -220,16 +158,22 @@ void Population::bring_out() {
   });
 }
 
+bool Population::is_free(Position spot) const {
+  const float z = atlas_.height_at(spot);
+  return !people_.anybody_within({spot.point, model::entry_spacing}, z) &&
+         !newcomers_.anybody_within(spot.point, z, model::entry_spacing);
+}
+
 bool Population::has_room(Position spot) const {
-  return bodies_.has_room(spot.point, atlas_.height_at(spot)) && atlas_.has_standing_room(spot);
+  return is_free(spot) && atlas_.has_standing_room(spot);
 }
 
 std::optional<Position> Population::room_to_appear(PersonId id) const {
   constexpr int attempts = 4;
   const Person& person = people_[id];
-  if (bodies_.has_room(person.spot.point, atlas_.height_at(person.spot))) return person.spot;
+  if (is_free(person.spot)) return person.spot;
 
-  const float reach = person.entrance ? 0.6F : 1.0F;
+  const float reach = person.entrance ? 0.6F : widest_appearance;
   Random random(seed_, id.value, tick_, "room to appear");
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const Position spot{random.near(person.spot.point, reach), person.spot.level};
@@ -240,17 +184,19 @@ std::optional<Position> Population::room_to_appear(PersonId id) const {
 }
 
 void Population::appear(PersonId id, Position position) {
-  Person& person = people_[id];
+  Person& person = people_.edit(id);
   // Whoever enters on their way is already in their stride.
   const float speed =
-      person.activity == Activity::walking ? pace_of(person, parties_[person.party]) : 0;
-  bodies_.add({.id = id,
-               .position = position.point,
-               .level = position.level,
-               .z = atlas_.height_at(position),
-               .speed = speed,
-               .aim = position.point,
-               .girth = person.build.girth});
+      person.activity == Activity::walking ? pace_of(person, party(person.party)) : 0;
+  const float z = atlas_.height_at(position);
+  newcomers_.add(position.point, z);
+  people_.give_body({.id = id,
+                     .position = position.point,
+                     .level = position.level,
+                     .z = z,
+                     .speed = speed,
+                     .aim = position.point,
+                     .girth = person.build.girth});
   set_presence(person, Presence::outdoors);
   person.spot = position;
   person.place = {};
@@ -259,31 +205,19 @@ void Population::appear(PersonId id, Position position) {
   person.headway = {position.point, tick_};
 }
 
-void Population::move() {
-  move_bodies(bodies_, atlas_.all_walls(), atlas_.city().driving_side, seed_, tick_++);
-  if (atlas_.has_slopes()) follow_slopes();
-  commit();
+std::uint64_t Population::move() {
+  newcomers_ = {};
+  return people_.move(tick_++);
 }
 
-void Population::follow_slopes() {
-  constexpr Slot bodies_per_task = 8192;
-  BodyColumns& c = bodies_.columns();
-  const bool is_ground_flat = atlas_.is_flat(ground_level);
-  using Range = tbb::blocked_range<Slot>;
-  tbb::parallel_for(Range(0, static_cast<Slot>(bodies_.size()), bodies_per_task),
-                    [&](const Range& range) {
-                      for (Slot slot = range.begin(); slot < range.end(); ++slot) {
-                        if (c.level[slot] != ground_level || !is_ground_flat)
-                          c.z[slot] = atlas_.height_at({bodies_.position_at(slot), c.level[slot]});
-                      }
-                    });
+void Population::commit() {
+  newcomers_ = {};
+  people_.commit();
 }
 
 bool Population::is_walking(PersonId id) const {
-  if (!bodies_.contains(id)) return false;
-  const Body body = bodies_.at(bodies_.slot_of(id));
-  const bool is_about_to_start = body.review_at == 0 && people_[id].activity == Activity::walking;
-  return body.pace > 0 || is_about_to_start;
+  const std::optional<Body> body = people_.body_of(id);
+  return body && agentlib::is_walking(people_[id], *body);
 }
 
 Position Population::position_of(PersonId id) const {
@@ -292,24 +226,27 @@ Position Population::position_of(PersonId id) const {
 }
 
 Position Population::departure_of(PersonId id) const {
-  const bool has_body = people_[id].presence == Presence::outdoors && bodies_.contains(id);
-  if (!has_body) return people_[id].spot;
-  const Slot slot = bodies_.slot_of(id);
-  return {bodies_.position_at(slot), bodies_.columns().level[slot]};
+  const Person& person = people_[id];
+  const auto body = person.presence == Presence::outdoors ? people_.body_of(id) : std::nullopt;
+  return body ? Position{body->position, body->level} : person.spot;
 }
 
 void Population::save(ArchiveWriter& archive) const {
+  people_.save(archive);
+  archive.begin_part("gatherings");
+  archive.write(gatherings_);
+  archive.begin_part("demons, and those who wait to appear");
   archive.write(fields(*this));
-  archive.write(bodies_.in_id_order());
 }
 
 void Population::restore(ArchiveReader& archive) {
+  people_.restore(archive);
+  archive.read(gatherings_);
   auto state = fields(*this);
   archive.read(state);
-  for (const Body& body : archive.next<std::vector<Body>>()) {
-    bodies_.add(body);
+  for (const GatheringId id : gatherings_.ids()) {
+    publish_fringe(id);
   }
-  commit();
 }
 
 }  // namespace throng::agentlib

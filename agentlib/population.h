@@ -5,24 +5,19 @@
 
 #include "agentlib/arbiter.h"
 #include "agentlib/doorways.h"
-#include "agentlib/right_of_way.h"
-#include "agentlib/steering.h"
+#include "agentlib/newcomers.h"
+#include "agentlib/people.h"
 #include "agentlib/usables.h"
 #include "base/archive.h"
 
 namespace throng::agentlib {
 
-/// Something that happened to a person on their way, for whoever sent them.
-struct Notice {
-  PersonId person;
-  /// `arrived`, `lost`, `queueing` or `stuck`.
-  Progress progress = Progress::arrived;
-};
-
 /// Everybody in the world: where they are, and how they get to where they are sent.
 class Population {
  public:
-  Population(const city::Atlas& atlas, Seed seed) : atlas_(atlas), seed_(seed) {}
+  /// With `ranks`, this is their lead, and shares the people out among them at the first move.
+  Population(const city::Atlas& atlas, Seed seed, Ranks* ranks = nullptr)
+      : atlas_(atlas), seed_(seed), people_(atlas, seed, clips_, ranks) {}
 
   // Coming and going.
 
@@ -37,12 +32,12 @@ class Population {
 
   // Who walks with whom, and how. These are in commands.cpp.
 
-  PartyId add_party() { return parties_.add({}); }
+  PartyId add_party() { return people_.add_party(); }
   /// Moves somebody over to a party. They stand until they are told otherwise.
   void join(PersonId id, PartyId party);
   void set_group(PersonId id, GroupId group);
   void set_manner(PersonId id, const Manner& manner);
-  void set_haste(PartyId party, float haste) { parties_[party].haste = haste; }
+  void set_haste(PartyId party, float haste) { people_.edit(party).haste = haste; }
 
   // What they do. Whoever is indoors and has to walk comes out first.
 
@@ -53,7 +48,7 @@ class Population {
   void set_gathering(PartyId party, GatheringId gathering);
   /// Puts somebody on their party's route. Returns false if it is too far off for them to find.
   bool set_off(PersonId id);
-  void set_goes_in(PersonId id, bool goes_in) { people_[id].goes_in = goes_in; }
+  void set_goes_in(PersonId id, bool goes_in) { people_.edit(id).goes_in = goes_in; }
   /// Puts somebody on a route of their own.
   void set_off(PersonId id, city::Route route);
   /// Shows somebody who has lost the way to their goal, spot or leader a new one.
@@ -69,19 +64,20 @@ class Population {
   /// Has them walk at that velocity.
   void drive(PersonId id, Vec2 velocity);
 
-  /// Call this once the atlas has other walls.
-  void notice_new_walls();
+  /// Call this once it has been applied to the atlas.
+  void notice_change(const city::Change& change) { people_.notice_change(change); }
 
   // The phases of a tick, in this order.
 
-  /// Lets those who are due choose their steps, and takes those at an open door indoors.
+  /// Lets those who are due choose their steps, and takes those at an open door indoors. The
+  /// notices are `arrived`, `lost`, `queueing` or `stuck`.
   std::vector<Notice> steer_everyone();
   /// Brings out those who wait to appear and have room to.
   void bring_out();
-  /// Ends the tick.
-  void move();
+  /// Ends the tick. Returns a hash of where everybody is.
+  std::uint64_t move();
   /// Makes those who came and went count. `move` ends with this.
-  void commit() { bodies_.commit(); }
+  void commit();
 
   /// The tick that is being run, or the next one between two.
   Tick tick() const { return tick_; }
@@ -89,8 +85,7 @@ class Population {
   std::uint32_t count(Presence presence) const {
     return counts_[static_cast<std::size_t>(presence)];
   }
-  const Party& party(PartyId id) const { return parties_[id]; }
-  const Bodies& bodies() const { return bodies_; }
+  const Party& party(PartyId id) const { return people_.party(id); }
   Arbiter& arbiter() { return arbiter_; }
   Gatherings& gatherings() { return gatherings_; }
   Clips& clips() { return clips_; }
@@ -116,13 +111,9 @@ class Population {
 
  private:
   static auto fields(auto& self) {
-    return std::tie(self.tick_, self.people_, self.parties_, self.counts_, self.emerging_,
-                    self.arbiter_, self.gatherings_, self.right_of_way_);
+    return std::tie(self.tick_, self.counts_, self.emerging_, self.arbiter_);
   }
 
-  Surroundings surroundings() const {
-    return {atlas_, bodies_, people_, parties_, gatherings_, clips_, seed_, tick_};
-  }
   void set_presence(Person& person, Presence presence);
   void begin(PersonId id, Activity activity);
   void give_spot(const Gatherings::Assignment& assignment);
@@ -131,15 +122,14 @@ class Population {
   void leave_party(PersonId id);
   /// Nobody in the party is slower than `least`.
   void find_pace(Party& party, float least) const;
-  std::vector<Notice> review_everyone();
-  void review(Slot slot, const Steering& steering);
-  void give_way();
+  void fetch_for(std::span<const Notice> notices) const;
   void notice_the_shut_in(std::vector<Notice>& notices);
   /// Returns whether the door was open.
   bool try_to_enter(PersonId id);
   std::optional<Position> room_to_appear(PersonId id) const;
   void appear(PersonId id, Position position);
-  void follow_slopes();
+  bool is_free(Position spot) const;
+  void publish_fringe(GatheringId id);
 
   const city::Atlas& atlas_;
   Seed seed_;
@@ -148,14 +138,12 @@ class Population {
 
   Tick tick_ = 0;
   People people_;
-  Table<PartyId, Party> parties_;
   std::array<std::uint32_t, 4> counts_{};
-  Bodies bodies_;
+  Newcomers newcomers_;
   /// Those who are expected or indoors, and want to be outdoors.
   std::set<PersonId> emerging_;
   Arbiter arbiter_;
   Gatherings gatherings_;
-  RightOfWay right_of_way_;
 
   Doorways doorways_;
   std::vector<Usables::Use> uses_;

@@ -31,6 +31,8 @@ struct Clip {
   struct Key {
     float seconds = 0;
     Value value{};
+
+    static auto fields(auto& self) { return std::tie(self.seconds, self.value); }
   };
 
   std::string name;
@@ -42,6 +44,8 @@ struct Clip {
   float seconds() const;
   /// On a straight line between the keys around that moment. A channel without keys is zero.
   Value sample(std::size_t channel, Tick since_start) const;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.loops, self.keys); }
 };
 
 using ClipId = Id<struct ClipTag>;

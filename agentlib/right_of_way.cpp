@@ -1,5 +1,7 @@
 #include "agentlib/right_of_way.h"
 
+#include "agentlib/territories.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -10,14 +12,12 @@ constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 /// A claim that gains nothing for this long lapses. The others may have a wall at their backs.
 constexpr Tick longest_turn = 60 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
-constexpr float claimed_length = 1.3F;
-constexpr float claimed_half_width = 0.55F;
+static_assert(RightOfWay::claimed_length + blocking_distance < Territories::strip,
+              "a rank must see whoever blocks a guest who can claim the way from its own people");
 /// A claim goes back through a long queue. Sharing it counts for more hands, which keeps a burst
 /// short and ends a claim that only goes round in a ring.
 constexpr std::uint32_t most_hands = 160;
 constexpr std::uint32_t hands_for_sharing = 4;
-/// The cosine between two courses that are much the same.
-constexpr float same_way = 0.3F;
 
 /// Visits those within `reach` who are ahead or behind, with how far ahead and to the left.
 void for_each_in_line(const Body& body, Vec2 direction, float reach, const Surroundings& around,
@@ -26,24 +26,30 @@ void for_each_in_line(const Body& body, Vec2 direction, float reach, const Surro
   bodies.for_each_within(body.position, body.z, reach, [&](Slot slot) {
     const Vec2 offset = bodies.position_at(slot) - body.position;
     const float left = cross(direction, offset);
-    const float half_width = claimed_half_width + body.girth + bodies.columns().girth[slot];
-    if (bodies.id_at(slot) != body.id && std::abs(left) < half_width)
+    if (bodies.id_at(slot) != body.id &&
+        RightOfWay::is_in_line(left, body.girth, bodies.columns().girth[slot]))
       visit(slot, dot(direction, offset), left);
   });
 }
 
-/// Those who press on one door from either side of it face each other, but only have to queue.
-bool share_a_goal(PersonId a, PersonId b, const Surroundings& around) {
-  const auto goal_of = [&](PersonId id) {
-    const Person& person = around.people[id];
-    return person.activity == Activity::walking
-               ? route_of(person, around.parties[person.party]).place
-               : PlaceId{};
-  };
-  return goal_of(a) && goal_of(a) == goal_of(b);
-}
-
 }  // namespace
+
+struct RightOfWay::Round : Surroundings {
+  const Persons& people;
+  std::map<PersonId, const Guest*> guests;
+
+  PlaceId goal(PersonId id) const {
+    return people.contains(id) ? goal_of(people[id], parties[people[id].party])
+                               : guests.at(id)->goal;
+  }
+
+  Tick headway_since(PersonId id) const {
+    return people.contains(id) ? people[id].headway.since : guests.at(id)->headway_since;
+  }
+
+  /// Those who press on one door from either side of it face each other, but only have to queue.
+  bool share_a_goal(PersonId a, PersonId b) const { return goal(a) && goal(a) == goal(b); }
+};
 
 Vec2 RightOfWay::course_of(Slot slot, const Bodies& bodies) const {
   const auto claim = claims_.find(bodies.id_at(slot));
@@ -53,26 +59,26 @@ Vec2 RightOfWay::course_of(Slot slot, const Bodies& bodies) const {
                           : Vec2{};
 }
 
-bool RightOfWay::is_opposed(const Body& body, const Surroundings& around) const {
+bool RightOfWay::is_opposed(const Body& body, const Round& around) const {
   const Vec2 course = unit(body.aim - body.position);
   bool is_opposed = false;
   for_each_in_line(body, course, blocking_distance, around, [&](Slot slot, float ahead, float) {
     if (ahead <= 0 || is_opposed) return;
     const Vec2 theirs = course_of(slot, around.bodies);
     const bool is_against = theirs == Vec2{} || dot(theirs, course) < -same_way;
-    is_opposed = is_against && !share_a_goal(body.id, around.bodies.id_at(slot), around);
+    is_opposed = is_against && !around.share_a_goal(body.id, around.bodies.id_at(slot));
   });
   return is_opposed;
 }
 
-void RightOfWay::raise_claims(const Surroundings& around) {
+void RightOfWay::raise_claims(const Round& around) {
   const BodyColumns& c = around.bodies.columns();
   for (Slot slot = 0; slot < around.bodies.size(); ++slot) {
     if (c.speed[slot] >= c.pace[slot] / 4) continue;
     const Body body = around.bodies.at(slot);
-    const Person& person = around.people[body.id];
     const auto turn = had_turn_.find(body.id);
-    const Tick since = std::max(person.headway.since, turn == had_turn_.end() ? 0 : turn->second);
+    const Tick since =
+        std::max(around.headway_since(body.id), turn == had_turn_.end() ? 0 : turn->second);
     if (around.tick < since + time_to_claim || claims_.contains(body.id) ||
         !is_opposed(body, around))
       continue;
@@ -81,7 +87,7 @@ void RightOfWay::raise_claims(const Surroundings& around) {
   }
 }
 
-void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& around,
+void RightOfWay::press(PersonId holder, const Claim& claim, const Round& around,
                        Claims& next) const {
   const auto offer = [&](PersonId to, const Claim& offered) {
     const auto [entry, is_new] = next.try_emplace(to, offered);
@@ -102,7 +108,7 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& 
         Claim passed{claim.since, claim.claimant, claim.hands + 1, course_of(slot, around.bodies)};
         const bool is_with_us =
             dot(passed.course, direction) > same_way ||
-            (!is_yielding && share_a_goal(holder, around.bodies.id_at(slot), around));
+            (!is_yielding && around.share_a_goal(holder, around.bodies.id_at(slot)));
         if (ahead <= 0 && (is_yielding || !is_with_us)) return;
         if (is_with_us) {
           passed.hands = claim.hands + hands_for_sharing;
@@ -115,19 +121,29 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Surroundings& 
         }
         offer(around.bodies.id_at(slot), passed);
       });
-  const Tick gained_at = std::max(claim.made_at, around.people[holder].headway.since);
+  const Tick gained_at = std::max(claim.made_at, around.headway_since(holder));
   if (claim.hands == 0 &&
       around.tick < std::min(kept.contested_at + time_to_get_clear, gained_at + longest_turn))
     offer(holder, kept);
 }
 
-std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& around) {
+std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& surroundings,
+                                                     const Persons& people,
+                                                     std::span<const Guest> guests) {
+  Round around{surroundings, people};
+  for (const Guest& guest : guests) {
+    around.guests.emplace(guest.id, &guest);
+    set_standing(guest.id, guest.standing);
+  }
   raise_claims(around);
   Claims next;
   for (const auto& [holder, claim] : claims_) {
     if (around.bodies.contains(holder)) press(holder, claim, around, next);
   }
   claims_ = std::move(next);
+  for (const Guest& guest : guests) {
+    set_standing(guest.id, {});
+  }
 
   std::vector<Yield> yields;
   for (const auto& [holder, claim] : claims_) {
@@ -138,33 +154,28 @@ std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& around)
     }
   }
   std::erase_if(had_turn_, [&](const auto& turn) {
-    return !around.bodies.contains(turn.first) ||
-           around.people[turn.first].headway.since > turn.second;
+    return !around.bodies.contains(turn.first) || around.headway_since(turn.first) > turn.second;
   });
   return yields;
 }
 
-std::string RightOfWay::explain_standstill(PersonId id, const Surroundings& around) const {
-  const Body body = around.bodies.at(around.bodies.slot_of(id));
-  const Vec2 course = unit(body.aim - body.position);
-  int oncoming = 0;
-  int standing = 0;
-  int ahead_in_all = 0;
-  for_each_in_line(body, course, claimed_length, around, [&](Slot slot, float ahead, float) {
-    if (ahead <= 0) return;
-    const Vec2 theirs = course_of(slot, around.bodies);
-    ++ahead_in_all;
-    standing += static_cast<int>(theirs == Vec2{});
-    oncoming += static_cast<int>(dot(theirs, course) < -same_way &&
-                                 !share_a_goal(id, around.bodies.id_at(slot), around));
-  });
-  if (oncoming > 0 || claims_.contains(id)) return "people come the other way";
-  if (standing > 0) return "somebody stands in the way";
-  if (ahead_in_all > 0) return "the queue does not move";
-  const bool is_clear =
-      around.atlas.walls(body.level)
-          .is_clear({body.position, body.position + course}, model::wall_distance);
-  return is_clear ? "has been pushed back" : "a wall is in the way";
+Sighting RightOfWay::sight(Slot slot, const Bodies& bodies) const {
+  return {bodies.at(slot), course_of(slot, bodies), claims_.contains(bodies.id_at(slot))};
+}
+
+RightOfWay::Standing RightOfWay::standing_of(PersonId id) const {
+  Standing standing;
+  if (const auto claim = claims_.find(id); claim != claims_.end()) standing.claim = claim->second;
+  if (const auto turn = had_turn_.find(id); turn != had_turn_.end())
+    standing.had_turn = turn->second;
+  return standing;
+}
+
+void RightOfWay::set_standing(PersonId id, const Standing& standing) {
+  claims_.erase(id);
+  had_turn_.erase(id);
+  if (standing.claim) claims_.emplace(id, *standing.claim);
+  if (standing.had_turn) had_turn_.emplace(id, *standing.had_turn);
 }
 
 }  // namespace throng::agentlib

@@ -6,6 +6,16 @@
 
 namespace throng::agentlib {
 
+/// A body, with what somebody who is held up by it can tell.
+struct Sighting {
+  Body body;
+  /// Where they want to go, even while they step aside. Zero for somebody who stands.
+  Vec2 course;
+  bool has_claim = false;
+
+  static auto fields(auto& self) { return std::tie(self.body, self.course, self.has_claim); }
+};
+
 /// Breaks deadlocks as people do, by letting one side go first. Whoever has been blocked the
 /// longest claims the way. Those in their path step aside, or back where walls leave no room, and
 /// pass the claim on to those in theirs. Those who are going the same way share it. Everybody moves
@@ -15,21 +25,16 @@ class RightOfWay {
   /// Claims are weighed anew this often.
   static constexpr Tick period = 5;
 
+  static constexpr float claimed_length = 1.3F;
+  /// The cosine between two courses that are much the same.
+  static constexpr float same_way = 0.3F;
+
   struct Yield {
     PersonId person;
     /// A unit vector.
     Vec2 direction;
   };
 
-  /// Returns who is to step where, until the next round.
-  std::vector<Yield> negotiate(const Surroundings& around);
-
-  /// Why somebody who wants to move does not.
-  std::string explain_standstill(PersonId id, const Surroundings& around) const;
-
-  static auto fields(auto& self) { return std::tie(self.claims_, self.had_turn_); }
-
- private:
   struct Claim {
     /// The earlier goes first, then the lower id, then the one that has passed through fewer hands.
     Tick since = 0;
@@ -49,13 +54,50 @@ class RightOfWay {
     }
   };
 
+  /// All that it knows of one person.
+  struct Standing {
+    std::optional<Claim> claim;
+    std::optional<Tick> had_turn;
+
+    static auto fields(auto& self) { return std::tie(self.claim, self.had_turn); }
+  };
+
+  /// Somebody in a neighbour's strip. Both ranks weigh their claims, and come to the same end.
+  struct Guest {
+    PersonId id;
+    PlaceId goal;
+    Tick headway_since = 0;
+    Standing standing;
+
+    static auto fields(auto& self) {
+      return std::tie(self.id, self.goal, self.headway_since, self.standing);
+    }
+  };
+
+  /// Whether one body that is this far to the side of another's line would touch it in passing.
+  static bool is_in_line(float aside, float girth, float other_girth) {
+    constexpr float claimed_half_width = 0.55F;
+    return std::abs(aside) < claimed_half_width + girth + other_girth;
+  }
+
+  /// Returns which of `people` are to step where, until the next round. Every body must be one of
+  /// theirs, or a guest's.
+  std::vector<Yield> negotiate(const Surroundings& around, const Persons& people,
+                               std::span<const Guest> guests);
+
+  Sighting sight(Slot slot, const Bodies& bodies) const;
+  Standing standing_of(PersonId id) const;
+  void set_standing(PersonId id, const Standing& standing);
+
+ private:
   using Claims = std::map<PersonId, Claim>;
+  struct Round;
 
   /// Zero for somebody who stands.
   Vec2 course_of(Slot slot, const Bodies& bodies) const;
-  bool is_opposed(const Body& body, const Surroundings& around) const;
-  void raise_claims(const Surroundings& around);
-  void press(PersonId holder, const Claim& claim, const Surroundings& around, Claims& next) const;
+  bool is_opposed(const Body& body, const Round& around) const;
+  void raise_claims(const Round& around);
+  void press(PersonId holder, const Claim& claim, const Round& around, Claims& next) const;
 
   Claims claims_;
   /// When those who are still held up last had the way. They have waited only since then.

@@ -111,10 +111,8 @@ class Walker {
 
   bool is_at_fringe() const {
     if (!party_.gathering) return false;
-    const Gathering& gathering = around_.gatherings[party_.gathering];
-    const Position anchor = gathering.venue.anchor;
-    return anchor.level == body_.level &&
-           distance(anchor.point, body_.position) < gathering.fringe &&
+    const auto [anchor, reach] = around_.fringes[party_.gathering];
+    return anchor.level == body_.level && distance(anchor.point, body_.position) < reach &&
            walls_.is_clear({body_.position, anchor.point});
   }
 
@@ -258,9 +256,9 @@ class Walker {
 
   Steering trail() {
     constexpr float catching_up = 1.3F;
-    const Bodies& bodies = around_.bodies;
-    if (party_.leader == body_.id || !bodies.contains(party_.leader)) return rest(alert);
-    const Body leader = bodies.at(bodies.slot_of(party_.leader));
+    const std::optional<Body> seen = around_.body_of(party_.leader);
+    if (party_.leader == body_.id || !seen) return rest(alert);
+    const Body& leader = *seen;
     const Position target{leader.position, leader.level};
     const float pace =
         std::min(person_.free_speed() * party_.haste * catching_up, model::fastest_speed);
@@ -305,7 +303,7 @@ class Walker {
         body_.position + unit(to_leader) * elbow_room, body_.z, elbow_room, [&](Slot slot) {
           const PersonId other = around_.bodies.id_at(slot);
           has_met = has_met || (other != body_.id && around_.bodies.columns().pace[slot] == 0 &&
-                                around_.people[other].party == person_.party &&
+                                party_.has(other) &&
                                 distance(around_.bodies.position_at(slot),
                                          body_.position + to_leader) < length(to_leader));
         });

@@ -15,6 +15,7 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "base/error.h"
 
@@ -35,6 +36,15 @@ concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
 
 class ArchiveWriter {
  public:
+  struct Part {
+    std::string_view name;
+    std::size_t start = 0;
+  };
+
+  /// Names what is written from here on, so that a difference between two runs can be placed. The
+  /// name must be a literal, and is not written.
+  void begin_part(std::string_view name) { parts_.push_back({name, bytes_.size()}); }
+  const std::vector<Part>& parts() const { return parts_; }
   template <class T>
   void write(const T& value) {
     if constexpr (Scalar<T>) {
@@ -57,10 +67,14 @@ class ArchiveWriter {
     }
   }
 
+  /// What another archive holds.
+  void append(std::string_view bytes) { bytes_ += bytes; }
+
   std::string take() { return std::move(bytes_); }
 
  private:
   std::string bytes_;
+  std::vector<Part> parts_;
 };
 
 /// Throws InputError rather than read beyond its bytes.

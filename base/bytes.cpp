@@ -28,7 +28,10 @@ std::string compress(std::string_view bytes) {
 std::string decompress(std::string_view bytes) {
   constexpr unsigned long long largest = 8ULL << 30;  // zstd's error codes lie above this too.
   const unsigned long long size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-  if (size > largest) throw InputError("compressed data is damaged");
+  // A block of four bytes can stand for 128 KiB, and none for more.
+  constexpr unsigned long long best_ratio = 1 << 15;
+  if (size > std::min(largest, bytes.size() * best_ratio))
+    throw InputError("compressed data is damaged");
   std::string plain(size, '\0');
   if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != size) {
     throw InputError("compressed data is damaged");

@@ -21,6 +21,12 @@ class InputError : public Failure {
   using Failure::Failure;
 };
 
+/// There is no room for a write. Trying again is no use until somebody has made some.
+class DiskFull : public Failure {
+ public:
+  using Failure::Failure;
+};
+
 inline constexpr int exit_failure = 1;
 inline constexpr int exit_bad_input = 2;
 

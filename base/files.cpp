@@ -21,6 +21,10 @@ std::string last_error() {
   return std::generic_category().message(errno);
 }
 
+bool is_out_of_room() {
+  return errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+}
+
 std::string from_utf16(std::string bytes, std::string_view source) {
   std::string text(bytes.size() * 2, '\0');
   char* in = bytes.data();
@@ -38,9 +42,11 @@ std::string from_utf16(std::string bytes, std::string_view source) {
 
 }  // namespace
 
-File::File(Path path, int flags)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) throw InputError("{}: cannot open: {}", path_.string(), last_error());
+File::File(Path path, int flags, unsigned mode)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, mode)) {
+  if (descriptor_ >= 0) return;
+  if (is_out_of_room()) fail("create");
+  throw InputError("{}: cannot open: {}", path_.string(), last_error());
 }
 
 File::File(File&& other) noexcept
@@ -52,6 +58,7 @@ File::~File() {
 
 void File::fail(std::string_view action) const {
   if (errno == EISDIR) throw InputError("{}: is a directory, not a file", path_.string());
+  if (is_out_of_room()) throw DiskFull("{}: cannot {}: {}", path_.string(), action, last_error());
   throw Failure("{}: cannot {}: {}", path_.string(), action, last_error());
 }
 
@@ -108,6 +115,12 @@ std::string read_file(const Path& path) {
   return bytes;
 }
 
+std::uint64_t size_or_zero(const Path& path) {
+  std::error_code error;
+  const std::uint64_t size = std::filesystem::file_size(path, error);
+  return error ? 0 : size;
+}
+
 void write_file_atomically(const Path& path, std::string_view bytes) {
   const Path folder = std::filesystem::absolute(path).parent_path();
   if (!std::filesystem::is_directory(folder)) {
@@ -119,8 +132,13 @@ void write_file_atomically(const Path& path, std::string_view bytes) {
   }
   const Path draft = path.string() + ".part";
   File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
-  file.write(bytes);
-  file.sync();
+  try {
+    file.write(bytes);
+    file.sync();
+  } catch (const Failure&) {
+    std::filesystem::remove(draft);
+    throw;
+  }
   std::filesystem::rename(draft, path);
   File(folder, O_RDONLY).sync();
 }

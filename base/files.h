@@ -11,8 +11,8 @@ using Path = std::filesystem::path;
 /// An open file that is closed with this object. Every failure throws, naming the file.
 class File {
  public:
-  /// `flags` are those of open(2). Throws InputError, since users choose the paths.
-  File(Path path, int flags);
+  /// `flags` and `mode` are those of open(2). Throws InputError, since users choose the paths.
+  File(Path path, int flags, unsigned mode = 0666);
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
   ~File();
@@ -37,6 +37,9 @@ class File {
 };
 
 std::string read_file(const Path& path);
+
+/// Zero for a file that is missing.
+std::uint64_t size_or_zero(const Path& path);
 
 /// Readers see the old file or the whole new one, even after a power cut.
 void write_file_atomically(const Path& path, std::string_view bytes);

@@ -34,11 +34,6 @@ void RecordWriter::append(std::string_view record) {
   file_.write(framed(record));
 }
 
-std::uint64_t RecordWriter::sync() {
-  file_.sync();
-  return file_.size();
-}
-
 RecordReader::RecordReader(const Path& path, FileFormat format) : file_(path, O_RDONLY) {
   const std::string expected = first_line(format);
   const std::string found = file_.read(expected.size());
@@ -67,6 +62,23 @@ std::optional<std::string> RecordReader::next() {
 void RecordReader::seek(std::uint64_t position) {
   file_.seek(position);
   position_ = position;
+}
+
+std::uint64_t salvage_records(const Path& path, FileFormat format,
+                              const std::function<void(std::string_view)>& visit,
+                              std::uint64_t from) {
+  if (size_or_zero(path) < first_line(format).size()) return 0;
+  RecordReader reader(path, format);
+  if (from > 0) reader.seek(from);
+  for (std::uint64_t good = reader.position();; good = reader.position()) {
+    try {
+      const std::optional<std::string> record = reader.next();
+      if (!record) return good;
+      visit(*record);
+    } catch (const InputError&) {
+      return good;
+    }
+  }
 }
 
 void write_sole_record(const Path& path, FileFormat format, std::string_view record) {

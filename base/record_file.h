@@ -3,18 +3,15 @@
 // The container of every binary file: a line `throng NAME VERSION`, then records, each with its
 // length (4 bytes) and its hash (8 bytes) in front.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/file_formats.h"
 #include "base/files.h"
 
 namespace throng::inline base {
-
-struct FileFormat {
-  std::string_view name;
-  int version = 0;
-};
 
 /// Appends records to a file.
 class RecordWriter {
@@ -23,8 +20,9 @@ class RecordWriter {
   RecordWriter(const Path& path, FileFormat format, std::uint64_t keep = 0);
 
   void append(std::string_view record);
-  /// Makes what was appended durable, and returns the file's size.
-  std::uint64_t sync();
+  std::uint64_t size() const { return file_.size(); }
+  /// Makes what was appended durable. Another thread may append meanwhile.
+  void sync() { file_.sync(); }
 
  private:
   File file_;
@@ -46,6 +44,13 @@ class RecordReader {
   File file_;
   std::uint64_t position_ = 0;
 };
+
+/// Visits a file's records up to the first that is cut short or damaged, as a power cut leaves
+/// them. Returns how many of its bytes are good, which is none if it is missing or has no first
+/// line.
+std::uint64_t salvage_records(const Path& path, FileFormat format,
+                              const std::function<void(std::string_view)>& visit,
+                              std::uint64_t from = 0);
 
 /// For a format that holds one record and is replaced whole.
 void write_sole_record(const Path& path, FileFormat format, std::string_view record);

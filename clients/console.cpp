@@ -62,7 +62,8 @@ class Console {
  public:
   explicit Console(const ConsoleOptions& options)
       : prints_json_(options.json),
-        connection_(loop_, proto::find_endpoint(options.connect), patience) {
+        connection_(loop_, proto::find_address(options.connect, options.key), patience,
+                    proto::Connection::OnLoss::reconnect) {
     connection_.ask_and_wait<proto::ClockStatus>(proto::AwaitStart());
   }
 

@@ -8,6 +8,8 @@ namespace throng::clients {
 struct ConsoleOptions {
   /// A run directory or an endpoint; empty for the user's newest cluster.
   std::string connect;
+  /// The file of a key, for a cluster that has keys.
+  std::string key;
   /// Without any, sentences are read from standard input.
   std::vector<std::string> sentences;
   bool json = false;

@@ -132,8 +132,8 @@ void export_run(const Path& directory, const std::string& format, const Path& ou
       throw InputError("{}: is a part of the run", output.string());
   }
 
-  RecordReader reader = is_csv ? RecordReader(files.recording(), proto::recording_format)
-                               : RecordReader(files.events(), proto::events_format);
+  RecordReader reader = is_csv ? RecordReader(files.recording(), recording_format)
+                               : RecordReader(files.events(), events_format);
   std::optional<File> file;
   if (!output.empty()) file.emplace(output, O_WRONLY | O_CREAT | O_TRUNC);
   const Sink write = [&](std::string_view text) {

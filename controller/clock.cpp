@@ -5,8 +5,8 @@
 
 namespace throng::controller {
 
-Clock::Clock(Tick first, Tick end, double speed, bool paused)
-    : next_(first), end_(end), speed_(speed), paused_(paused) {}
+Clock::Clock(Tick first, Tick end, double speed, bool paused, Tick step_until)
+    : next_(first), end_(end), speed_(speed), paused_(paused), step_until_(step_until) {}
 
 void Clock::pause() {
   paused_ = true;
@@ -30,8 +30,17 @@ Tick Clock::step(Tick ticks) {
   return step_until_;
 }
 
+Tick Clock::limit_for(Tick limit) const {
+  return std::max(next_, std::min({limit, end_, (next_ / window_ticks + 1) * window_ticks}));
+}
+
+Tick Clock::hurry(Tick limit) {
+  const Tick until = limit_for(limit);
+  return until - std::exchange(next_, until);
+}
+
 Tick Clock::grant(Time now, Tick limit) {
-  Tick until = std::max(next_, std::min({limit, end_, (next_ / window_ticks + 1) * window_ticks}));
+  Tick until = limit_for(limit);
   if (is_stepping()) {
     until = std::min(until, step_until_);
   } else if (paused_) {

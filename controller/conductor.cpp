@@ -1,37 +1,45 @@
 #include "controller/conductor.h"
 
-#include "proto/limits.h"
+#include <iostream>
+
 #include "proto/service.h"
 
 namespace throng::controller {
 namespace {
 
-constexpr std::array core_services{proto::city_service, proto::crowd_service, proto::object_service,
-                                   proto::rbbs_service};
-
-bool is_core(const std::string& service) {
-  return std::find(core_services.begin(), core_services.end(), service) != core_services.end();
+Clock clock_for(const StoredRun& stored) {
+  const proto::Pace pace = stored.pace();
+  return {stored.checkpoint.tick(),
+          stored.spec.duration() == 0 ? longest_run : stored.spec.duration(), pace.speed(),
+          pace.paused(), pace.step_until()};
 }
 
 }  // namespace
 
-Conductor::Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& log, Trace& trace)
+Conductor::Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& log, Trace& trace,
+                     Endpoints endpoints, std::chrono::milliseconds patience)
     : loop_(loop),
       switchboard_(switchboard),
+      registry_(switchboard.registry()),
       log_(log),
       trace_(trace),
-      mailroom_(switchboard, trace),
-      clock_(log.start().tick(), log.spec().duration() == 0 ? longest_run : log.spec().duration(),
-             log.spec().speed(), log.spec().paused()),
+      endpoints_(std::move(endpoints)),
+      patience_(patience),
+      mailroom_(registry_, trace),
+      clock_(clock_for(log.stored())),
       done_(clock_.next()),
       last_checkpoint_(done_) {
   trace_.set_tick(done_);
-  for (const proto::Post& post : log.start().mail()) {
+  for (const proto::Post& post : log.stored().checkpoint.mail()) {
     mailroom_.accept(post);
   }
-  for (const proto::Post& command : log.earlier_commands()) {
-    if (command.tick() >= done_) mailroom_.schedule(command);
+  for (const proto::JournalEntry& entry : log.stored().journal) {
+    if (entry.has_command() && entry.command().tick() >= done_) mailroom_.schedule(entry.command());
   }
+  switchboard.hooks().on_change = std::bind_front(&Conductor::note_service, this);
+  switchboard.hooks().applied_at = [this](const std::string& key) {
+    return log_.journal().find_command(key);
+  };
 }
 
 proto::ClockStatus Conductor::status() const {
@@ -45,17 +53,20 @@ proto::ClockStatus Conductor::status() const {
 }
 
 proto::Welcome Conductor::welcome(const std::string& service) const {
-  // A second copy would start by rewriting the first one's files.
-  if (switchboard_.services().contains(service))
+  if (registry_.services().contains(service))
     throw InputError("this cluster has a service named {} already", service);
   proto::Welcome welcome;
-  welcome.mutable_journal()->Add(log_.earlier_commands().begin(), log_.earlier_commands().end());
   *welcome.mutable_run() = log_.spec();
   welcome.set_directory(log_.files().directory.string());
   welcome.set_tick(done_);
-  for (const proto::Snapshot& snapshot : log_.start().snapshots()) {
+  if (service.empty()) return welcome;
+  for (const proto::JournalEntry& entry : log_.stored().journal) {
+    if (entry.has_command()) *welcome.add_journal() = entry.command();
+  }
+  for (const proto::Snapshot& snapshot : log_.stored().checkpoint.snapshots()) {
     if (snapshot.service() == service) *welcome.mutable_saved() = snapshot;
   }
+  if (service == proto::city_service) welcome.set_city(log_.read_city());
   return welcome;
 }
 
@@ -70,58 +81,60 @@ void Conductor::await_start(const proto::Responder& respond) {
   waiting_for_tick_.emplace(0, respond);
 }
 
-proto::ClockStatus Conductor::submit(proto::Post command) {
-  require_running();
-  command.set_tick(clock_.next());
-  command.clear_sender();
-  command.clear_reply_to();
-  log_.journal(command);
-  mailroom_.schedule(command);
-  proto::ClockStatus stamp = status();
-  stamp.set_tick(command.tick());
-  return stamp;
-}
-
-void Conductor::pause(const proto::Responder& respond) {
-  require_running();
-  clock_.pause();
-  waiting_for_tick_.emplace(clock_.next(), respond);
-  wake();
-}
-
-void Conductor::resume(const proto::Responder& respond) {
-  require_running();
-  clock_.resume();
-  respond(status());
-  wake();
-}
-
-void Conductor::step(Tick ticks, const proto::Responder& respond) {
-  require_running();
-  waiting_for_tick_.emplace(clock_.step(ticks), respond);
-  wake();
-}
-
-void Conductor::set_speed(double speed, const proto::Responder& respond) {
-  require_running();
-  if (speed != 0 && !(speed >= proto::slowest_clock && speed <= proto::fastest_clock)) {
-    throw InputError("the speed must be max, or from {} to {:.0f} times real time",
-                     proto::slowest_clock, proto::fastest_clock);
+void Conductor::submit(proto::Post command, const std::string& key,
+                       const proto::Responder& respond) {
+  std::optional<Tick> tick =
+      stage_ >= Stage::running ? log_.journal().find_command(key) : std::nullopt;
+  if (!tick) {
+    require_running();
+    tick = clock_.next();
+    command.set_tick(*tick);
+    command.clear_sender();
+    command.clear_reply_to();
+    mailroom_.schedule(command);
+    proto::JournalEntry entry;
+    entry.set_tick(*tick);
+    entry.set_key(key);
+    *entry.mutable_command() = std::move(command);
+    log_.journal().add(entry);
   }
-  clock_.set_speed(speed);
-  respond(status());
-  wake();
+  proto::ClockStatus stamp = status();
+  stamp.set_tick(*tick);
+  log_.journal().when_flushed([respond, stamp] { respond(stamp); });
+}
+
+void Conductor::set_pace(const std::function<Tick(Clock&)>& change, const std::string& key,
+                         const proto::Responder& respond) {
+  std::optional<Tick> tick = stage_ >= Stage::running ? log_.journal().find(key) : std::nullopt;
+  if (!tick) {
+    require_running();
+    tick = change(clock_);
+    proto::JournalEntry entry;
+    entry.set_tick(clock_.next());
+    entry.set_key(key);
+    entry.mutable_pace()->set_paused(clock_.is_paused());
+    entry.mutable_pace()->set_step_until(clock_.step_until());
+    entry.mutable_pace()->set_speed(clock_.speed());
+    log_.journal().add(entry);
+    wake();
+  }
+  log_.journal().when_flushed([this, respond, until = *tick] {
+    if (until <= done_ || stage_ == Stage::ended) return respond(status());
+    waiting_for_tick_.emplace(until, respond);
+    wake();
+  });
 }
 
 void Conductor::checkpoint(const proto::Responder& respond) {
   require_running();
   waiting_for_checkpoint_.push_back(respond);
+  wants_checkpoint_ = true;
   wake();
 }
 
 void Conductor::stop(const proto::Responder& respond) {
   if (stage_ == Stage::ended) return respond(status());
-  if (is_busy_ && switchboard_.services().contains(proto::crowd_service))
+  if (is_busy_ && registry_.services().contains(proto::crowd_service))
     switchboard_.ask(proto::crowd_service, proto::ReleaseClock(), [](const proto::Envelope&) {});
   wants_stop_ = true;
   waiting_for_tick_.emplace(never, respond);
@@ -142,42 +155,94 @@ void Conductor::advance() {
     return;
   }
   if (wants_stop_ && stage_ < Stage::running) return loop_.stop();
-  check_services();
-  if (is_busy_ || stage_ == Stage::gathering) return;
+  if (is_busy_) return;
+  if (stage_ == Stage::gathering) {
+    if (!are_all_here()) return;
+    stage_ = Stage::setting_up;
+    if (!log_.stored().checkpoint.snapshots().empty()) end_set_up();
+  }
   if (stage_ == Stage::setting_up) return grant(0);
+  stage_ == Stage::catching_up ? catch_up() : run_on();
+}
 
-  const Tick period = log_.spec().checkpoint_every();
-  const Tick next_checkpoint = period == 0 ? never : (last_checkpoint_ / period + 1) * period;
-  if (!waiting_for_checkpoint_.empty() || done_ >= next_checkpoint) return take_checkpoint();
+// What another's service posts is in no journal. So a checkpoint marks where it comes and goes, and
+// from any checkpoint on the same services take part.
+void Conductor::note_service(const proto::Register& service) {
+  if (stage_ == Stage::running) {
+    wants_checkpoint_ = wants_checkpoint_ || service.keeps_time();
+    have_processes_changed_ = have_processes_changed_ || !service.process().empty();
+  }
+  wake();
+}
+
+bool Conductor::are_all_here() {
+  const auto is_here = [&](std::string_view name) {
+    return registry_.services().contains(std::string(name));
+  };
+  if (!std::ranges::all_of(proto::core_services, is_here)) return false;
+  for (const proto::Snapshot& snapshot : log_.stored().checkpoint.snapshots()) {
+    if (is_here(snapshot.service())) continue;
+    if (has_waited_for_others_) {
+      std::cerr << fmt::format("throng: {} has not come back, so the run goes on without it\n",
+                               snapshot.service());
+      continue;
+    }
+    if (wait_for_others_) return false;
+    wait_for_others_ = loop_.after(patience_, [this] {
+      has_waited_for_others_ = true;
+      advance();
+    });
+    return false;
+  }
+  wait_for_others_ = nullptr;
+  return true;
+}
+
+void Conductor::end_set_up() {
+  stage_ = Stage::catching_up;
+  for (proto::Snapshot& snapshot : *log_.stored().checkpoint.mutable_snapshots()) {
+    if (proto::is_core(snapshot.service())) std::string().swap(*snapshot.mutable_state());
+  }
+  log_.begin_writing();
+  switchboard_.start_watching();
+}
+
+void Conductor::catch_up() {
+  Audit* audit = log_.audit();
+  const Tick check = audit != nullptr ? audit->next_state_check(done_) : never;
+  if (check == done_) return gather_state(true, [](const proto::Checkpoint&) {});
+  if (done_ >= next_checkpoint()) return take_checkpoint();
+  const Tick ticks = clock_.hurry(std::min(
+      {log_.stored().reached, check, next_checkpoint(), mailroom_.next_command_after(done_)}));
+  if (ticks > 0) return grant(ticks);
+  audit != nullptr ? finish() : open();
+}
+
+void Conductor::open() {
+  stage_ = Stage::running;
+  log_.write_cluster(endpoints_, registry_.services());
+  answer_waiters();
+  switchboard_.open();
+  wake();
+}
+
+void Conductor::run_on() {
+  if (std::exchange(have_processes_changed_, false))
+    log_.write_cluster(endpoints_, registry_.services());
+  if (wants_checkpoint_ || done_ >= next_checkpoint()) return take_checkpoint();
   if (wants_stop_ || clock_.has_ended()) return finish();
   answer_waiters();
 
   const auto now = std::chrono::steady_clock::now();
   const Tick ticks =
-      clock_.grant(now, std::min(next_checkpoint, mailroom_.next_command_after(done_)));
+      clock_.grant(now, std::min(next_checkpoint(), mailroom_.next_command_after(done_)));
   if (ticks > 0) return grant(ticks);
   if (const auto due = clock_.next_due()) alarm_ = loop_.after(*due - now, [this] { advance(); });
 }
 
-void Conductor::check_services() {
-  for (const char* service : core_services) {
-    if (switchboard_.services().contains(service)) continue;
-    if (stage_ == Stage::gathering) return;
-    throw Failure("{} has stopped, so the run cannot go on", service);
-  }
-  if (stage_ != Stage::gathering) return;
-  stage_ = Stage::setting_up;
-  if (!log_.start().snapshots().empty()) begin_running();
-}
-
-void Conductor::begin_running() {
-  stage_ = Stage::running;
-  for (proto::Snapshot& snapshot : *log_.start().mutable_snapshots()) {
-    if (is_core(snapshot.service())) std::string().swap(*snapshot.mutable_state());
-  }
-  log_.begin_writing();
-  log_.write_cluster(switchboard_.endpoint(), switchboard_.services());
-  answer_waiters();
+Tick Conductor::next_checkpoint() const {
+  const Tick period = log_.spec().checkpoint_every();
+  return period == 0 ? never : (last_checkpoint_ / period + 1) * period;
 }
 
 template <class Reply>
@@ -196,7 +261,7 @@ void Conductor::ask_all(auto&& request_for,
   };
 
   is_busy_ = true;
-  for (const auto& entry : switchboard_.services()) {
+  for (const auto& entry : registry_.services()) {
     if (!entry.second.keeps_time()) continue;
     const std::string& name = entry.first;
     const auto on_reply = [round, name, count_one](Reply reply) {
@@ -204,7 +269,7 @@ void Conductor::ask_all(auto&& request_for,
       count_one();
     };
     const auto on_error = [name, count_one](const proto::Error& error) {
-      if (is_core(name)) proto::raise(error);
+      if (proto::is_core(name)) proto::raise(error);
       count_one();
     };
     ++round->outstanding;
@@ -218,66 +283,73 @@ void Conductor::grant(Tick ticks) {
     proto::Grant grant;
     grant.set_first_tick(done_);
     grant.set_ticks(ticks);
+    grant.set_city_workers(registry_.count_workers());
     for (proto::Post& post : mail[service]) {
       *grant.add_mail() = std::move(post);
     }
     return grant;
   };
   ask_all<proto::GrantDone>(grant_for, [this, ticks](auto& results) {
-    std::vector<proto::Event> events;
+    done_ += ticks;
+    log_.add_results(results, done_);
     for (auto& [service, result] : results) {
       for (proto::Post& post : *result.mutable_mail()) {
         post.set_sender(service);
         mailroom_.accept(std::move(post));
       }
-      std::move(result.mutable_events()->begin(), result.mutable_events()->end(),
-                std::back_inserter(events));
     }
-    std::stable_sort(events.begin(), events.end(),
-                     [](const auto& a, const auto& b) { return a.tick() < b.tick(); });
-    log_.add_events(std::move(events));
-    done_ += ticks;
     trace_.set_tick(done_);
-    if (stage_ == Stage::setting_up && !mailroom_.has_posts()) begin_running();
+    if (stage_ == Stage::setting_up && !mailroom_.has_posts()) end_set_up();
   });
 }
 
 void Conductor::gather_state(bool hash_only, std::function<void(proto::Checkpoint)> then) {
   proto::Save save;
   save.set_hash_only(hash_only);
-  ask_all<proto::Snapshot>([&](const std::string&) { return save; },
-                           [this, then = std::move(then)](auto& snapshots) {
-                             proto::Checkpoint state;
-                             state.set_tick(done_);
-                             for (auto& [service, snapshot] : snapshots) {
-                               snapshot.set_service(service);
-                               *state.add_snapshots() = std::move(snapshot);
-                             }
-                             for (proto::Post& post : mailroom_.posts()) {
-                               *state.add_mail() = std::move(post);
-                             }
-                             then(std::move(state));
-                           });
+  const auto assemble = [this, then = std::move(then)](auto& snapshots) {
+    proto::Checkpoint state;
+    state.set_tick(done_);
+    for (auto& [service, snapshot] : snapshots) {
+      snapshot.set_service(service);
+      *state.add_snapshots() = std::move(snapshot);
+    }
+    for (proto::Post& post : mailroom_.posts()) {
+      *state.add_mail() = std::move(post);
+    }
+    log_.add_state(state);
+    then(std::move(state));
+  };
+  ask_all<proto::Snapshot>([&](const std::string&) { return save; }, assemble);
 }
 
+// Only one is on its way to the disk at a time, so a slow disk holds the clock rather than fill the
+// memory.
 void Conductor::take_checkpoint() {
-  gather_state(false, [this](proto::Checkpoint state) {
-    log_.write_checkpoint(std::move(state));
-    last_checkpoint_ = done_;
-    for (const proto::Responder& respond : std::exchange(waiting_for_checkpoint_, {})) {
-      respond(status());
-    }
-  });
+  if (log_.is_writing_checkpoint()) return;
+  wants_checkpoint_ = false;
+  last_checkpoint_ = done_;
+  gather_state(
+      false, [this, waiting = std::exchange(waiting_for_checkpoint_, {})](proto::Checkpoint state) {
+        log_.write_checkpoint(std::move(state), [this, waiting, saved = status()] {
+          std::ranges::for_each(waiting, [&](const proto::Responder& respond) { respond(saved); });
+          wake();
+        });
+      });
 }
 
 void Conductor::finish() {
+  if (log_.is_writing_checkpoint()) return;
   wants_stop_ = true;
   gather_state(true, [this](const proto::Checkpoint& state) {
-    constexpr std::chrono::seconds longest_farewell{2};
-    log_.write_summary(state);
-    stage_ = Stage::ended;
-    answer_waiters();
-    last_call_ = loop_.after(longest_farewell, [this] { loop_.stop(); });
+    is_busy_ = true;
+    log_.journal().when_flushed([this, state] {
+      constexpr std::chrono::seconds longest_farewell{2};
+      log_.write_summary(state);
+      stage_ = Stage::ended;
+      answer_waiters();
+      last_call_ = loop_.after(longest_farewell, [this] { loop_.stop(); });
+      wake();
+    });
   });
 }
 

@@ -3,41 +3,56 @@
 #include "controller/clock.h"
 #include "controller/mailroom.h"
 #include "controller/run_log.h"
+#include "controller/switchboard.h"
 
 namespace throng::controller {
 
 /// Takes a run from its set-up to its end: grants time to the services, and between grants takes
-/// checkpoints. Whatever is asked of it is answered once it has taken effect.
+/// checkpoints. Whatever is asked of it is answered once it is in the journal and has taken effect.
+/// A request whose key is in the journal already is only answered.
 class Conductor {
  public:
-  Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& log, Trace& trace);
+  /// A restored run waits as long as `patience` for others' services that its checkpoint has.
+  Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& log, Trace& trace,
+            Endpoints endpoints, std::chrono::milliseconds patience);
 
   proto::ClockStatus status() const;
+  /// `service` is empty for a client.
   proto::Welcome welcome(const std::string& service) const;
 
   void await_start(const proto::Responder& respond);
-  /// Returns the status with the tick that the command is stamped with.
-  proto::ClockStatus submit(proto::Post command);
-  void pause(const proto::Responder& respond);
-  void resume(const proto::Responder& respond);
-  void step(Tick ticks, const proto::Responder& respond);
-  void set_speed(double speed, const proto::Responder& respond);
+  /// The reply has the tick that the command is stamped with.
+  void submit(proto::Post command, const std::string& key, const proto::Responder& respond);
+  /// `change` works the clock, and returns the tick that the reply is to wait for.
+  void set_pace(const std::function<Tick(Clock&)>& change, const std::string& key,
+                const proto::Responder& respond);
   void checkpoint(const proto::Responder& respond);
   void stop(const proto::Responder& respond);
 
-  /// Has the next thing done, soon, unless something is under way.
-  void wake();
-
  private:
-  enum class Stage : std::uint8_t { gathering, setting_up, running, ended };
+  enum class Stage : std::uint8_t {
+    gathering,
+    setting_up,
+    /// Runs at full speed, and takes no commands, until it is where an earlier attempt had got.
+    catching_up,
+    running,
+    ended,
+  };
 
   /// Asks every service that keeps time, and goes on once all have answered. Replies are by name.
   template <class Reply>
   void ask_all(auto&& request_for, const std::function<void(std::map<std::string, Reply>&)>& then);
 
+  /// Has the next thing done, soon, unless something is under way.
+  void wake();
   void advance();
-  void check_services();
-  void begin_running();
+  void note_service(const proto::Register& service);
+  bool are_all_here();
+  void end_set_up();
+  void catch_up();
+  void open();
+  void run_on();
+  Tick next_checkpoint() const;
   void grant(Tick ticks);
   void gather_state(bool hash_only, std::function<void(proto::Checkpoint)> then);
   void take_checkpoint();
@@ -47,8 +62,11 @@ class Conductor {
 
   proto::EventLoop& loop_;
   Switchboard& switchboard_;
+  const Registry& registry_;
   RunLog& log_;
   Trace& trace_;
+  Endpoints endpoints_;
+  std::chrono::milliseconds patience_;
   Mailroom mailroom_;
   Clock clock_;
 
@@ -57,12 +75,14 @@ class Conductor {
   Tick done_;
   bool is_busy_ = false;
   bool wants_stop_ = false;
+  bool wants_checkpoint_ = false;
+  bool has_waited_for_others_ = false;
+  bool have_processes_changed_ = false;
   Tick last_checkpoint_;
   /// By the tick that each waits for.
   std::multimap<Tick, proto::Responder> waiting_for_tick_;
   std::vector<proto::Responder> waiting_for_checkpoint_;
-  proto::EventLoop::Subscription alarm_;
-  proto::EventLoop::Subscription last_call_;
+  proto::EventLoop::Subscription alarm_, last_call_, wait_for_others_;
 };
 
 }  // namespace throng::controller

@@ -25,12 +25,11 @@ std::vector<proto::Post> Mailroom::posts() const {
 std::map<std::string, std::vector<proto::Post>> Mailroom::take_due(Tick tick, bool with_commands) {
   std::map<std::string, std::vector<proto::Post>> due;
   const auto deliver = [&](proto::Post post) {
-    std::string to =
-        post.reply_to().empty() ? switchboard_.receiver_of(post.type()) : post.reply_to();
-    const auto taker = switchboard_.services().find(to);
-    if (taker == switchboard_.services().end() || !taker->second.keeps_time()) {
+    std::string to = post.reply_to().empty() ? registry_.receiver_of(post.type()) : post.reply_to();
+    const auto taker = registry_.services().find(to);
+    if (taker == registry_.services().end() || !taker->second.keeps_time()) {
       const proto::Error error =
-          to.empty() ? switchboard_.no_taker_for(post.type())
+          to.empty() ? registry_.no_taker_for(post.type())
                      : proto::make_error(proto::Error::SERVICE_GONE, to + " takes no posts");
       to = post.sender();
       post.set_payload(error.SerializeAsString());

@@ -3,7 +3,8 @@
 #include <map>
 #include <vector>
 
-#include "controller/switchboard.h"
+#include "controller/registry.h"
+#include "controller/trace.h"
 
 namespace throng::controller {
 
@@ -11,8 +12,7 @@ namespace throng::controller {
 /// sent them, never on when they arrived.
 class Mailroom {
  public:
-  Mailroom(const Switchboard& switchboard, Trace& trace)
-      : switchboard_(switchboard), trace_(trace) {}
+  Mailroom(const Registry& registry, Trace& trace) : registry_(registry), trace_(trace) {}
 
   void accept(proto::Post post);
   /// A command from outside, for the tick that it is stamped with.
@@ -29,7 +29,7 @@ class Mailroom {
   std::map<std::string, std::vector<proto::Post>> take_due(Tick tick, bool with_commands);
 
  private:
-  const Switchboard& switchboard_;
+  const Registry& registry_;
   Trace& trace_;
   /// By sender.
   std::map<std::string, std::vector<proto::Post>> sent_;

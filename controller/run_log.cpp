@@ -4,25 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "base/archive.h"
 #include "base/bytes.h"
-#include "proto/message.h"
+#include "proto/service.h"
 
 namespace throng::controller {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-File lock(const Path& directory) {
-  File file(directory, O_RDONLY);
-  if (!file.try_lock()) throw InputError("{}: a cluster is running there", directory.string());
-  return file;
-}
-
-proto::Checkpoint read_checkpoint(const Path& path) {
-  if (!std::filesystem::exists(path)) return {};
-  return proto::parse<proto::Checkpoint>(
-      decompress(read_sole_record(path, proto::checkpoint_format)));
+std::uint64_t hash_of(const proto::Post& post) {
+  return hash_bytes(to_bytes(std::tie(post.type(), post.payload())));
 }
 
 std::uint64_t hash_of(const proto::Checkpoint& state) {
@@ -32,80 +21,173 @@ std::uint64_t hash_of(const proto::Checkpoint& state) {
     parts.write(std::tuple{snapshot.service(), snapshot.state_hash()});
   }
   for (const proto::Post& post : state.mail()) {
-    parts.write(std::tuple{post.sender(), post.tick(), post.type(), post.payload()});
+    parts.write(std::tuple{post.sender(), post.tick(), hash_of(post)});
   }
   return hash_bytes(parts.take());
 }
 
-}  // namespace
-
-RunLog::RunLog(const Path& directory)
-    : files_{std::filesystem::absolute(directory)},
-      lock_(lock(directory)),
-      spec_(proto::parse<proto::RunSpec>(read_sole_record(files_.spec(), proto::spec_format))),
-      start_(read_checkpoint(files_.checkpoint())) {
-  std::filesystem::remove(files_.cluster());
-  if (!std::filesystem::exists(files_.journal())) return;
-  RecordReader reader(files_.journal(), proto::journal_format);
-  while (const auto record = reader.next()) {
-    earlier_commands_.push_back(proto::parse<proto::Post>(*record));
+void add_parts(const std::string& service, const auto& parts, proto::FingerprintEntry& entry) {
+  for (const proto::Fingerprints& part : parts) {
+    (*entry.add_parts() = part).set_part(fmt::format("{}: {}", service, part.part()));
   }
-  journal_size_ = reader.position();
 }
 
-RunLog::~RunLog() {
-  std::error_code ignored;
-  std::filesystem::remove(files_.cluster(), ignored);
+/// One hash for each tick in which there was any item. They must be in order of tick.
+void add_by_tick(const std::string& part, const auto& items, const auto& hash_item,
+                 proto::FingerprintEntry& entry) {
+  std::map<Tick, std::uint64_t> hashes;
+  for (const auto& item : items) {
+    std::uint64_t& hash = hashes[item.tick()];
+    hash = hash_bytes(to_bytes(std::pair{hash, hash_item(item)}));
+  }
+  for (const auto& [tick, hash] : hashes) {
+    proto::add_fingerprint(*entry.mutable_parts(), part, tick, hash);
+  }
+}
+
+}  // namespace
+
+void RunLog::Output::open(const Path& path, FileFormat format, std::uint64_t keep) {
+  file_.emplace(path, format, keep);
+  for (const std::string& record : std::exchange(early_, {})) {
+    file_->append(record);
+  }
+}
+
+void RunLog::Output::add(std::string record) {
+  file_ ? file_->append(record) : early_.push_back(std::move(record));
+}
+
+void RunLog::Output::sync() {
+  if (file_) file_->sync();
+}
+
+RunLog::RunLog(proto::EventLoop& loop, const Path& directory)
+    : loop_(loop), stored_(directory), checkpoint_job_(loop) {
+  stored_.set_damage_aside();
+  if (!spec().replay_of().empty()) audit_.emplace(spec().replay_of());
+}
+
+std::string RunLog::read_city() const {
+  return std::filesystem::exists(files().city()) ? read_sole_record(files().city(), city_format)
+                                                 : "";
+}
+
+void RunLog::write_city(std::string_view packed) const {
+  write_sole_record(files().city(), city_format, packed);
 }
 
 void RunLog::begin_writing() {
-  journal_.emplace(files_.journal(), proto::journal_format, journal_size_);
-  events_.emplace(files_.events(), proto::events_format, start_.events_size());
-  std::filesystem::remove(files_.summary());
-  add_events({});
+  // The fingerprints that tell how far the run had got are about to go.
+  proto::JournalEntry mark;
+  mark.set_tick(stored_.reached);
+  if (stored_.journal.empty() || stored_.journal.back().tick() < mark.tick()) stored_.append(mark);
+  journal_.emplace(loop_, stored_);
+
+  std::filesystem::remove(files().summary());
+  const proto::Checkpoint& start = stored_.checkpoint;
+  events_.open(files().events(), events_format, start.events_size());
+  fingerprints_.open(files().fingerprints(), fingerprints_format, start.fingerprints_size());
+  if (spec().record() > 0)
+    recording_.open(files().recording(), recording_format, start.recording_size());
+  File(files().directory, O_RDONLY).sync();
 }
 
-void RunLog::journal(const proto::Post& command) {
-  journal_->append(command.SerializeAsString());
-  journal_->sync();
-}
-
-void RunLog::add_events(std::vector<proto::Event> events) {
-  std::move(events.begin(), events.end(), std::back_inserter(unwritten_events_));
-  if (unwritten_events_.empty() || !events_) return;
+void RunLog::add_results(std::map<std::string, proto::GrantDone>& results, Tick done) {
+  proto::FingerprintEntry prints;
+  prints.set_tick(done);
   proto::EventBatch batch;
-  for (proto::Event& event : std::exchange(unwritten_events_, {})) {
-    *batch.add_events() = std::move(event);
+  for (auto& [service, result] : results) {
+    add_parts(service, result.fingerprints(), prints);
+    add_by_tick(
+        service + ": its posts", result.mail(),
+        [](const proto::Post& post) { return hash_of(post); }, prints);
+    add_by_tick(
+        service + ": its events", result.events(),
+        [](const proto::Event& event) { return hash_bytes(event.SerializeAsString()); }, prints);
+    std::ranges::move(*result.mutable_events(), RepeatedFieldBackInserter(batch.mutable_events()));
+    if (service != proto::crowd_service) continue;
+    for (std::string& record : *result.mutable_recording()) {
+      recording_.add(std::move(record));
+    }
   }
-  events_->append(batch.SerializeAsString());
+  auto& events = *batch.mutable_events();
+  std::stable_sort(events.pointer_begin(), events.pointer_end(),
+                   [](const auto* a, const auto* b) { return a->tick() < b->tick(); });
+  if (!events.empty()) events_.add(batch.SerializeAsString());
+  add_fingerprints(prints);
 }
 
-void RunLog::write_checkpoint(proto::Checkpoint checkpoint) {
-  checkpoint.set_events_size(events_->sync());
-  write_sole_record(files_.checkpoint(), proto::checkpoint_format,
-                    compress(checkpoint.SerializeAsString()));
+void RunLog::add_state(proto::Checkpoint& state) {
+  proto::FingerprintEntry prints;
+  prints.set_tick(state.tick());
+  prints.set_is_of_whole_state(true);
+  for (proto::Snapshot& snapshot : *state.mutable_snapshots()) {
+    add_parts(snapshot.service(), snapshot.fingerprints(), prints);
+    for (std::string& record : *snapshot.mutable_recording()) {
+      if (snapshot.service() == proto::crowd_service) recording_.add(std::move(record));
+    }
+    snapshot.clear_recording();
+  }
+  add_fingerprints(prints);
 }
 
-void RunLog::write_cluster(const std::string& endpoint,
+void RunLog::add_fingerprints(const proto::FingerprintEntry& entry) {
+  if (audit_) audit_->compare(entry);
+  fingerprints_.add(entry.SerializeAsString());
+}
+
+void RunLog::sync_outputs() {
+  for (Output* output : {&events_, &recording_, &fingerprints_}) {
+    output->sync();
+  }
+}
+
+void RunLog::write_checkpoint(proto::Checkpoint checkpoint, std::function<void()> then) {
+  checkpoint.set_events_size(events_.size());
+  checkpoint.set_recording_size(recording_.size());
+  checkpoint.set_fingerprints_size(fingerprints_.size());
+  checkpoint.set_trace_size(size_or_zero(files().trace()));
+  is_writing_checkpoint_ = true;
+  const auto write = [this, state = std::make_shared<proto::Checkpoint>(std::move(checkpoint))] {
+    sync_outputs();
+    std::error_code there_is_none;
+    std::filesystem::rename(files().checkpoint(), files().earlier_checkpoint(), there_is_none);
+    controller::write_checkpoint(files().checkpoint(), *state);
+  };
+  // A checkpoint must not hold the effect of a command that the journal could lose.
+  journal_->when_flushed([this, write, then = std::move(then)] {
+    checkpoint_job_.start(write, [this, then] {
+      is_writing_checkpoint_ = false;
+      then();
+    });
+  });
+}
+
+void RunLog::write_cluster(const Endpoints& endpoints,
                            const std::map<std::string, proto::Register>& services) const {
-  Json cluster{{"endpoint", endpoint}, {"pids", {{"controller", getpid()}}}};
+  nlohmann::ordered_json cluster{{"endpoint", endpoints.plain}};
+  if (!endpoints.secured.empty()) cluster["secured_endpoint"] = endpoints.secured;
+  cluster["pids"] = {{"controller", getpid()}};
   for (const auto& [name, service] : services) {
     if (!service.process().empty()) cluster["pids"][service.process()] = service.pid();
   }
-  write_file_atomically(files_.cluster(), cluster.dump(2) + "\n");
+  write_file_atomically(files().cluster(), cluster.dump(2) + "\n");
 }
 
 void RunLog::write_summary(const proto::Checkpoint& state) {
-  events_->sync();
-  Json summary{{"ticks", state.tick()}, {"seed", spec_.seed()}};
+  sync_outputs();
+  nlohmann::ordered_json summary{{"ticks", state.tick()}, {"seed", spec().seed()}};
   for (const proto::Snapshot& snapshot : state.snapshots()) {
     for (const proto::Snapshot::Total& total : snapshot.totals()) {
+      if (summary.contains(total.name())) continue;
       summary[total.name()] = total.value();
+      if (!total.values().empty())
+        summary[total.name()] = std::vector(total.values().begin(), total.values().end());
     }
   }
-  summary["people_by_rank"] = Json::array({summary["people"]});
   summary["state_hash"] = format_hash(hash_of(state));
-  write_file_atomically(files_.summary(), summary.dump(2) + "\n");
+  write_file_atomically(files().summary(), summary.dump(2) + "\n");
 }
 
 }  // namespace throng::controller

@@ -1,52 +1,77 @@
 #pragma once
 
-#include <optional>
-#include <span>
-
-#include "base/time.h"
-#include "proto/files.pb.h"
-#include "proto/run_files.h"
+#include "controller/audit.h"
+#include "controller/journal.h"
 
 namespace throng::controller {
 
-/// The files that the controller keeps in a run directory, which it holds locked. If they are there
-/// already, the run goes on from the last checkpoint, and events after it are written anew.
+/// Where a cluster can be reached.
+struct Endpoints {
+  /// With no key.
+  std::string plain;
+  /// Empty if the cluster has no keys.
+  std::string secured;
+};
+
+/// Writes a run's files. If they are there already, the run goes on from the last good checkpoint,
+/// and whatever came after it is written anew.
 class RunLog {
  public:
-  explicit RunLog(const Path& directory);
-  RunLog(const RunLog&) = delete;
-  RunLog& operator=(const RunLog&) = delete;
-  ~RunLog();
+  RunLog(proto::EventLoop& loop, const Path& directory);
 
-  const proto::RunFiles& files() const { return files_; }
-  const proto::RunSpec& spec() const { return spec_; }
-  /// What the run goes on from. Without a checkpoint it has no snapshots, and its tick is 0.
-  proto::Checkpoint& start() { return start_; }
-  /// Every command that was journalled before this controller started.
-  const std::vector<proto::Post>& earlier_commands() const { return earlier_commands_; }
+  const proto::RunFiles& files() const { return stored_.files; }
+  const proto::RunSpec& spec() const { return stored_.spec; }
+  /// As it was when this controller started.
+  StoredRun& stored() { return stored_; }
+  /// Null unless the run is a replay.
+  Audit* audit() { return audit_ ? &*audit_ : nullptr; }
+
+  /// Empty if the run has none yet.
+  std::string read_city() const;
+  void write_city(std::string_view packed) const;
 
   /// Once set-up has succeeded. Until then, nothing of an earlier attempt is touched.
   void begin_writing();
+  /// From then on.
+  Journal& journal() { return *journal_; }
 
-  /// Returns once the disk has it.
-  void journal(const proto::Post& command);
-  void add_events(std::vector<proto::Event> events);
-  void write_checkpoint(proto::Checkpoint checkpoint);
-  void write_cluster(const std::string& endpoint,
+  /// What the services made of a grant, by name. `done` counts its ticks too.
+  void add_results(std::map<std::string, proto::GrantDone>& results, Tick done);
+  /// Call for each state that is gathered, before anything else is done with it.
+  void add_state(proto::Checkpoint& state);
+  bool is_writing_checkpoint() const { return is_writing_checkpoint_; }
+  /// The run can go on meanwhile. The checkpoint before it is kept, in case this one is damaged.
+  void write_checkpoint(proto::Checkpoint checkpoint, std::function<void()> then);
+
+  void write_cluster(const Endpoints& endpoints,
                      const std::map<std::string, proto::Register>& services) const;
   /// `state` holds the hashes and totals at the end of the run.
   void write_summary(const proto::Checkpoint& state);
 
  private:
-  proto::RunFiles files_;
-  File lock_;
-  proto::RunSpec spec_;
-  proto::Checkpoint start_;
-  std::vector<proto::Post> earlier_commands_;
-  std::uint64_t journal_size_ = 0;
-  std::optional<RecordWriter> journal_;
-  std::optional<RecordWriter> events_;
-  std::vector<proto::Event> unwritten_events_;
+  /// A file that grows, and holds back what it is given until it is opened.
+  class Output {
+   public:
+    void open(const Path& path, FileFormat format, std::uint64_t keep);
+    void add(std::string record);
+    std::uint64_t size() const { return file_ ? file_->size() : 0; }
+    void sync();
+
+   private:
+    std::optional<RecordWriter> file_;
+    std::vector<std::string> early_;
+  };
+
+  void add_fingerprints(const proto::FingerprintEntry& entry);
+  void sync_outputs();
+
+  proto::EventLoop& loop_;
+  StoredRun stored_;
+  std::optional<Audit> audit_;
+  std::optional<Journal> journal_;
+  Output events_, recording_, fingerprints_;
+  bool is_writing_checkpoint_ = false;
+  proto::BackgroundJob checkpoint_job_;
 };
 
 }  // namespace throng::controller

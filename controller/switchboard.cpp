@@ -1,200 +1,207 @@
+// The way of a request and its reply. Services come and go in roll_call.cpp.
+
 #include "controller/switchboard.h"
 
-#include "base/text.h"
+#include "proto/limits.h"
 
 namespace throng::controller {
-namespace {
 
 using proto::Envelope;
 using proto::Error;
 
-constexpr std::chrono::milliseconds probe_period{200};
+void Switchboard::receive(const std::string& address, proto::Role role, std::string_view bytes) {
+  PeerPtr& entry = peers_[address];
+  // A connection can choose its address, and so that of one which has gone.
+  if (!entry || entry->role != role) entry = std::make_shared<Peer>(address, ++last_peer_, role);
+  const PeerPtr peer = entry;
+  peer->heard_at_probe = probes_;
+  peer->admission.note_heard(std::chrono::steady_clock::now(),
+                             peer->admission.is_dropped() && socket_.backlog(address) == 0);
+  if (peer->admission.is_dropped()) return;
 
-}  // namespace
-
-Switchboard::Switchboard(proto::EventLoop& loop, const std::string& endpoint, Trace& trace)
-    : trace_(trace),
-      socket_(proto::Socket::listen(
-          loop, endpoint,
-          [this](const std::string& peer, std::string_view bytes) { receive(peer, bytes); })),
-      probing_(loop.every(probe_period, [this] { drop_the_dead(); })) {
-  own_handlers_[proto::type_of<proto::Register>()] =
-      [this](const std::string& peer, std::string_view payload, const proto::Responder& respond) {
-        enrol(peer, proto::parse<proto::Register>(payload));
-        respond(proto::Done());
-        const auto [first, last] = awaited_.equal_range(name_of(peer));
-        std::for_each(first, last, [](const auto& entry) { entry.second(proto::Done()); });
-        awaited_.erase(first, last);
-        on_change_();
-      };
-  answer<proto::AwaitService>(
-      [this](const auto& request, const auto&, const auto& respond) { await(request, respond); });
-}
-
-void Switchboard::receive(const std::string& peer, std::string_view bytes) {
-  Envelope envelope;
+  std::optional<Envelope> envelope;
   try {
-    proto::parse_into(envelope, bytes);
-  } catch (const proto::MalformedMessage& error) {
-    return reply(peer, 0, proto::wrap(proto::error_for(error)));
+    envelope = read(*peer, bytes);
+  } catch (const InputError& error) {
+    return send_reply(*peer, 0, proto::wrap(proto::error_for(error)));
   }
-  if (envelope.protocol() != proto::protocol_version) {
+  if (!envelope) return;
+  if (envelope->protocol() != proto::protocol_version) {
     const std::string why =
         fmt::format("this cluster speaks protocol {}, and the message is in protocol {}",
-                    proto::protocol_version, envelope.protocol());
-    return reply(peer, envelope.id(),
-                 proto::wrap(proto::make_error(Error::PROTOCOL_MISMATCH, why)));
+                    proto::protocol_version, envelope->protocol());
+    return send_reply(*peer, envelope->id(),
+                      proto::wrap(proto::make_error(Error::PROTOCOL_MISMATCH, why)));
   }
-  if (!envelope.has_reply_to()) return route(peer, std::move(envelope));
+  if (!envelope->has_reply_to()) return admit(peer, std::move(*envelope));
 
-  const auto request = in_flight_.find(envelope.reply_to());
-  if (request != in_flight_.end() && request->second.service == name_of(peer)) {
-    in_flight_.extract(request).mapped().on_reply(envelope);
+  const auto request = in_flight_.find(envelope->reply_to());
+  if (request != in_flight_.end() && request->second.service == peer)
+    conclude(std::move(in_flight_.extract(request).mapped()), std::move(*envelope));
+}
+
+std::optional<Envelope> Switchboard::read(Peer& peer, std::string_view bytes) {
+  auto envelope = proto::parse<Envelope>(bytes);
+  if (!envelope.continues() && peer.pieces.empty()) return envelope;
+  std::string pieces = std::exchange(peer.pieces, {});
+  if (peer.service.empty() && peer.own_name.empty())
+    throw InputError("only a service can send a payload in pieces");
+  if (pieces.size() + envelope.payload().size() > proto::largest_payload)
+    throw InputError("a payload can be at most 2 GiB");
+  pieces += envelope.payload();
+  if (envelope.continues()) {
+    peer.pieces = std::move(pieces);
+    return std::nullopt;
+  }
+  envelope.set_payload(std::move(pieces));
+  return envelope;
+}
+
+void Switchboard::admit(const PeerPtr& peer, Envelope request) {
+  Debt debt{peer, request.id()};
+  const bool is_own = !peer->own_name.empty();
+  if (!is_own) {
+    const std::size_t bytes = request.payload().size() + request.type().size();
+    if (bytes > proto::largest_request || request.key().size() > proto::longest_key) {
+      const std::string why = fmt::format("a request can be at most {} MiB, and its key {} bytes",
+                                          proto::largest_request >> 20, proto::longest_key);
+      return settle(debt, proto::wrap(proto::make_error(Error::REFUSED, why)));
+    }
+    const bool is_for_the_run =
+        is_own_type(request.type()) || !registry_.has_answerer(request.type());
+    if (const auto refusal =
+            peer->admission.admit(bytes, is_for_the_run, peer->admission.last_heard()))
+      return settle(debt, proto::wrap(*refusal));
+    debt.bytes = bytes;
+  }
+
+  // Only a service speaks for somebody else, and only one of our own for nobody.
+  const bool is_passed_on = !peer->service.empty() && request.has_origin();
+  if (!is_passed_on) request.clear_origin();
+  if (!is_own) {
+    proto::Origin& origin = *request.mutable_origin();
+    origin.set_client(peer->number);
+    if (!is_passed_on) {
+      origin.set_role(peer->role);
+      origin.set_key(request.key());
+    }
+  }
+  request.clear_key();
+  route(debt, std::move(request));
+}
+
+void Switchboard::open() {
+  auto held = *std::exchange(held_, std::nullopt);
+  for (auto& [debt, request] : held) {
+    route(debt, std::move(request));
   }
 }
 
-void Switchboard::route(const std::string& peer, Envelope request) {
-  const std::uint64_t id = request.id();
-  const proto::Responder respond = [this, peer, id](const proto::Message& message) {
-    reply(peer, id, proto::wrap(message));
-  };
-  if (const auto own = own_handlers_.find(request.type()); own != own_handlers_.end()) {
+void Switchboard::route(const Debt& debt, Envelope request) {
+  const auto own = own_handlers_.find(request.type());
+  const bool is_from_a_client = debt.peer->service.empty() && debt.peer->own_name.empty();
+  if (held_ && is_from_a_client && (own == own_handlers_.end() || !own->second.is_urgent)) {
+    held_->emplace_back(debt, std::move(request));
+    return;
+  }
+  if (own != own_handlers_.end()) {
+    const Asker asker{*debt.peer, request.origin()};
     return proto::handle(
-        [&](std::string_view payload, const auto& to) { own->second(peer, payload, to); },
-        request.payload(), respond);
+        [&](std::string_view payload, const auto& to) { own->second.handle(payload, asker, to); },
+        request.payload(),
+        [this, debt](const proto::Message& message) { settle(debt, proto::wrap(message)); });
   }
-  const auto answerer = answerers_.find(request.type());
-  if (answerer == answerers_.end() || !services_.contains(answerer->second))
-    return respond(no_taker_for(request.type()));
-
-  const std::string service = answerer->second;
-  trace_.note(Trace::Kind::request, name_of(peer), service, request.type(), request.payload());
-  send_request(service, std::move(request), [this, peer, id, service](const Envelope& answer) {
-    trace_.note(Trace::Kind::reply, service, name_of(peer), answer.type(), answer.payload());
-    reply(peer, id, answer);
-  });
+  const std::string* service = registry_.next_answerer(request.type());
+  if (service == nullptr) return settle(debt, proto::wrap(registry_.no_taker_for(request.type())));
+  forward(debt, services_.at(*service), std::move(request));
 }
 
-void Switchboard::reply(const std::string& peer, std::uint64_t request_id, Envelope reply) {
-  reply.set_reply_to(request_id);
-  socket_.send(peer, reply.SerializeAsString());  // An asker who has left misses nothing.
+void Switchboard::forward(const Debt& debt, const PeerPtr& service, Envelope request) {
+  constexpr std::size_t most_in_flight = 1 << 16;
+  if (request.origin().role() == proto::OBSERVER &&
+      !registry_.is_open_to_observers(service->service, request.type())) {
+    return settle(debt, proto::wrap(proto::make_error(
+                            Error::FORBIDDEN, "an observer's key cannot send " + request.type())));
+  }
+  if (debt.bytes && (in_flight_.size() >= most_in_flight ||
+                     socket_.backlog(service->address) > proto::largest_backlog)) {
+    return settle(debt, proto::wrap(proto::make_error(
+                            Error::BUSY, service->service + " is behind with its requests")));
+  }
+
+  InFlight flight{service, debt};
+  if (debt.peer->service.empty() && !request.origin().key().empty()) {
+    flight.key = request.origin().key();
+    if (const auto earlier = in_flight_by_key_.find(flight.key);
+        earlier != in_flight_by_key_.end()) {
+      // Sent again before it was answered, so the first asker has most likely gone.
+      return settle(std::exchange(in_flight_.at(earlier->second).debt, debt),
+                    proto::wrap(proto::make_error(
+                        Error::BUSY, "a request with the same key has taken this one's place")));
+    }
+    if (const auto tick = hooks_.applied_at(flight.key))
+      request.mutable_origin()->set_applied_at(*tick);
+  }
+  trace_.note(Trace::Kind::request, debt.peer->service, service->service, request.type(),
+              request.payload());
+  send_request(std::move(flight), std::move(request));
 }
 
 void Switchboard::ask(const std::string& service, const proto::Message& request,
                       proto::ReplyHandler on_reply) {
   Envelope envelope = proto::wrap(request);
   trace_.count("controller", service, envelope.type(), envelope.payload().size());
-  send_request(service, std::move(envelope),
-               [this, service, on_reply = std::move(on_reply)](const Envelope& answer) {
-                 trace_.count(service, "controller", answer.type(), answer.payload().size());
-                 on_reply(answer);
-               });
+  send_request({.service = services_.at(service), .on_reply = std::move(on_reply)},
+               std::move(envelope));
 }
 
-void Switchboard::send_request(const std::string& service, Envelope request,
-                               proto::ReplyHandler on_reply) {
+void Switchboard::send_request(InFlight flight, Envelope request) {
   request.set_id(++last_id_);
-  in_flight_[last_id_] = {service, std::move(on_reply)};
-  socket_.send(peer_by_name_.at(service),
-               request.SerializeAsString());  // If it has gone, the next probe tells.
+  // If it has gone, the next probe tells.
+  socket_.send(flight.service->address, request.SerializeAsString());
+  flight.sent_at_probe = probes_;
+  if (!flight.key.empty()) in_flight_by_key_[flight.key] = last_id_;
+  in_flight_[last_id_] = std::move(flight);
+}
+
+void Switchboard::conclude(InFlight flight, Envelope reply) {
+  const std::string& service = flight.service->service;
+  if (!flight.debt.peer) {
+    trace_.count(service, "controller", reply.type(), reply.payload().size());
+    return flight.on_reply(reply);
+  }
+  if (!flight.key.empty()) in_flight_by_key_.erase(flight.key);
+  trace_.note(Trace::Kind::reply, service, flight.debt.peer->service, reply.type(),
+              reply.payload());
+  settle(flight.debt, std::move(reply));
+}
+
+void Switchboard::settle(const Debt& debt, Envelope reply) {
+  if (debt.bytes) debt.peer->admission.note_answered(*debt.bytes);
+  send_reply(*debt.peer, debt.request, std::move(reply));
+}
+
+void Switchboard::send_reply(Peer& peer, std::uint64_t request, Envelope reply) {
+  constexpr std::size_t small_reply = 1024;
+  if (peer.admission.is_dropped()) return;
+  const bool is_behind =
+      peer.own_name.empty() && socket_.backlog(peer.address) > proto::largest_backlog;
+  peer.admission.note_reply(is_behind);
+  if (const auto dismissal = peer.admission.take_dismissal()) {
+    request = 0;
+    reply = proto::wrap(*dismissal);
+  } else if (is_behind && reply.payload().size() > small_reply) {
+    reply = proto::wrap(proto::make_error(Error::BUSY, "earlier replies have not been read"));
+  }
+  reply.set_reply_to(request);
+  socket_.send(peer.address, reply.SerializeAsString());  // An asker who has left misses nothing.
 }
 
 void Switchboard::tell_all(const proto::Message& message) {
   const std::string bytes = proto::wrap(message).SerializeAsString();
-  for (const auto& [peer, name] : name_by_peer_) {
-    socket_.send(peer, bytes);
+  for (const auto& [address, peer] : peers_) {
+    if (!peer->service.empty() || !peer->own_name.empty()) socket_.send(address, bytes);
   }
-}
-
-void Switchboard::enrol(const std::string& peer, const proto::Register& registration) {
-  const std::string& name = registration.service();
-  if (name.empty()) throw InputError("a service needs a name");
-  if (name_by_peer_.contains(peer))
-    throw InputError("this connection is registered already, as {}", name_of(peer));
-  if (services_.contains(name)) throw InputError("a service named {} is registered already", name);
-  if (!registration.keeps_time() && !registration.receives().empty()) {
-    throw InputError("only a service that keeps time can receive posts");
-  }
-  const auto check_are_free = [&](const auto& types,
-                                  const std::map<std::string, std::string>& takers) {
-    for (const std::string& type : types) {
-      const auto taker = takers.find(type);
-      if (own_handlers_.contains(type)) throw InputError("{} is taken by the controller", type);
-      if (taker != takers.end() && services_.contains(taker->second))
-        throw InputError("{} is taken by {}", type, taker->second);
-    }
-  };
-  check_are_free(registration.answers(), answerers_);
-  check_are_free(registration.receives(), receivers_);
-
-  for (auto* takers : {&answerers_, &receivers_}) {
-    std::erase_if(*takers, [&](const auto& entry) { return entry.second == name; });
-    for (const std::string& type :
-         takers == &answerers_ ? registration.answers() : registration.receives()) {
-      (*takers)[type] = name;
-    }
-  }
-  services_[name] = registration;
-  name_by_peer_[peer] = name;
-  peer_by_name_[name] = peer;
-}
-
-void Switchboard::await(const proto::AwaitService& request, const proto::Responder& respond) {
-  if (services_.contains(request.service())) return respond(proto::Done());
-  awaited_.emplace(request.service(), respond);
-}
-
-void Switchboard::drop_the_dead() {
-  const std::string probe = proto::wrap(proto::Probe()).SerializeAsString();
-  std::vector<std::string> dead;
-  for (const auto& [peer, name] : name_by_peer_) {
-    if (!socket_.send(peer, probe)) dead.push_back(name);
-  }
-  for (const std::string& name : dead) {
-    name_by_peer_.erase(peer_by_name_.extract(name).mapped());
-    services_.erase(name);
-  }
-
-  std::vector<InFlight> orphans;
-  std::erase_if(in_flight_, [&](const auto& entry) {
-    if (!services_.contains(entry.second.service)) orphans.push_back(entry.second);
-    return !services_.contains(entry.second.service);
-  });
-  for (const InFlight& orphan : orphans) {
-    orphan.on_reply(proto::wrap(
-        proto::make_error(Error::SERVICE_GONE, orphan.service + " stopped before it answered")));
-  }
-  if (!dead.empty()) on_change_();
-}
-
-std::string Switchboard::name_of(const std::string& peer) const {
-  const auto found = name_by_peer_.find(peer);
-  return found == name_by_peer_.end() ? "" : found->second;
-}
-
-std::string Switchboard::receiver_of(const std::string& type) const {
-  const auto found = receivers_.find(type);
-  return found != receivers_.end() && services_.contains(found->second) ? found->second : "";
-}
-
-Error Switchboard::no_taker_for(const std::string& type) const {
-  NearMatch match(type);
-  for (const auto* takers : {&answerers_, &receivers_}) {
-    for (const auto& [known, service] : *takers) {
-      if (known != type) {
-        match.consider(known);
-      } else if (!services_.contains(service)) {
-        return proto::make_error(Error::SERVICE_GONE,
-                                 fmt::format("{}, which took {}, has stopped", service, type));
-      } else {
-        const char* form = takers == &answerers_ ? "request" : "post";
-        return proto::make_error(Error::UNKNOWN_TYPE,
-                                 fmt::format("{} takes {} only as a {}", service, type, form));
-      }
-    }
-  }
-  return proto::make_error(Error::UNKNOWN_TYPE,
-                           fmt::format("nobody answers the type \"{}\"{}", type, match.hint()));
 }
 
 }  // namespace throng::controller

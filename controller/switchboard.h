@@ -1,83 +1,147 @@
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
+#include "controller/admission.h"
+#include "controller/registry.h"
 #include "controller/trace.h"
-#include "proto/cluster.pb.h"
-#include "proto/message.h"
 #include "proto/socket.h"
 
 namespace throng::controller {
 
-/// Knows who has registered which types, and carries each request to its service and the reply
-/// back. A request that cannot be delivered, or whose service goes away, gets an error.
+/// Carries each request to the service that has registered its type, and the reply back. A request
+/// that cannot be delivered, is not allowed, or whose service goes away, gets an error.
 class Switchboard {
  public:
-  /// `sender` is the name of the service that asks, and empty for a client.
+  /// One connection.
+  struct Peer {
+    std::string address;
+    std::uint64_t number = 0;
+    proto::Role role = proto::LOCAL;
+    /// The name that it joined with, if that is of one of the project's own services.
+    std::string own_name;
+    /// Empty unless it has registered.
+    std::string service;
+    Admission admission;
+    /// The start of a payload that comes in pieces.
+    std::string pieces;
+    std::uint64_t heard_at_probe = 0;
+  };
+
+  struct Asker {
+    Peer& peer;
+    const proto::Origin& origin;
+  };
+
   template <class Request>
-  using Handler =
-      std::function<void(const Request&, const std::string& sender, const proto::Responder&)>;
+  using Handler = std::function<void(const Request&, const Asker&, const proto::Responder&)>;
 
-  Switchboard(proto::EventLoop& loop, const std::string& endpoint, Trace& trace);
-
-  std::string endpoint() const { return socket_.endpoint(); }
-
-  /// For a type that the controller answers itself.
-  template <class Request>
-  void answer(const Handler<Request>& handler) {
-    own_handlers_[proto::type_of<Request>()] = [this, handler](const std::string& peer,
-                                                               std::string_view payload,
-                                                               const proto::Responder& respond) {
-      handler(proto::parse<Request>(payload), name_of(peer), respond);
+  /// What the rest of the controller adds to it.
+  struct Hooks {
+    /// A service has come or gone.
+    std::function<void(const proto::Register&)> on_change = [](auto&&...) {};
+    /// The tick of the journalled command with that key.
+    std::function<std::optional<Tick>(const std::string&)> applied_at = [](auto&&) {
+      return std::nullopt;
     };
+  };
+
+  static constexpr std::chrono::milliseconds probe_period{200};
+
+  /// A service that the clock depends on is given up once it has been silent for `patience`. The
+  /// loop throws if that is one of the core.
+  Switchboard(proto::EventLoop& loop, Trace& trace, std::chrono::milliseconds patience);
+
+  std::string bind(const std::string& endpoint, const proto::Keyring* keyring) {
+    return socket_.bind(endpoint, keyring);
   }
+  Hooks& hooks() { return hooks_; }
+
+  /// For a type that the controller answers itself. Unless it is urgent, it waits for `open`.
+  template <class Request>
+  void answer(const Handler<Request>& handler, bool is_urgent = false) {
+    registry_.reserve(proto::type_of<Request>());
+    own_handlers_[proto::type_of<Request>()] = {
+        [handler](std::string_view payload, const Asker& asker, const proto::Responder& respond) {
+          handler(proto::parse<Request>(payload), asker, respond);
+        },
+        is_urgent};
+  }
+
+  /// Until then, clients' requests are held.
+  void open();
+  /// Until then, services may take as long as they need.
+  void start_watching() { watching_since_ = probes_; }
 
   /// Asks a service, which must be registered, on the controller's own behalf.
   void ask(const std::string& service, const proto::Message& request, proto::ReplyHandler on_reply);
   /// Sends every service a message that needs no reply.
   void tell_all(const proto::Message& message);
+  /// Takes a message as if it had come through the socket.
+  void receive(const std::string& address, proto::Role role, std::string_view bytes);
 
-  /// By name.
-  const std::map<std::string, proto::Register>& services() const { return services_; }
-  /// The service that receives posts of that type, or an empty name.
-  std::string receiver_of(const std::string& type) const;
-  /// Why a type has nobody to take it.
-  proto::Error no_taker_for(const std::string& type) const;
+  const Registry& registry() const { return registry_; }
   bool has_requests_in_flight() const { return !in_flight_.empty(); }
 
-  /// Told after a service has come or gone.
-  void on_change(std::function<void()> handler) { on_change_ = std::move(handler); }
-
  private:
-  struct InFlight {
-    std::string service;
-    proto::ReplyHandler on_reply;
+  using PeerPtr = std::shared_ptr<Peer>;
+
+  /// Whom a reply is owed.
+  struct Debt {
+    PeerPtr peer;
+    std::uint64_t request = 0;
+    /// Unset if the request does not count towards the peer's limits.
+    std::optional<std::size_t> bytes;
   };
 
-  void receive(const std::string& peer, std::string_view bytes);
-  void route(const std::string& peer, proto::Envelope request);
-  void reply(const std::string& peer, std::uint64_t request_id, proto::Envelope reply);
-  void send_request(const std::string& service, proto::Envelope request,
-                    proto::ReplyHandler on_reply);
-  void enrol(const std::string& peer, const proto::Register& registration);
-  void await(const proto::AwaitService& request, const proto::Responder& respond);
-  void drop_the_dead();
-  std::string name_of(const std::string& peer) const;
+  struct InFlight {
+    PeerPtr service;
+    /// With no peer, the controller has asked, and `on_reply` is set.
+    Debt debt;
+    proto::ReplyHandler on_reply;
+    std::string key;
+    std::uint64_t sent_at_probe = 0;
+  };
+
+  struct OwnHandler {
+    std::function<void(std::string_view, const Asker&, const proto::Responder&)> handle;
+    bool is_urgent = false;
+  };
+
+  /// Nothing if it is only a piece. Throws InputError.
+  static std::optional<proto::Envelope> read(Peer& peer, std::string_view bytes);
+  void admit(const PeerPtr& peer, proto::Envelope request);
+  void route(const Debt& debt, proto::Envelope request);
+  void forward(const Debt& debt, const PeerPtr& service, proto::Envelope request);
+  void send_request(InFlight flight, proto::Envelope request);
+  void conclude(InFlight flight, proto::Envelope reply);
+  void settle(const Debt& debt, proto::Envelope reply);
+  void send_reply(Peer& peer, std::uint64_t request, proto::Envelope reply);
+
+  void enrol(const proto::Register& registration, const Asker& asker);
+  void probe();
+  /// Empty for one that is in good health.
+  std::string complaint_about(const Peer& service, const std::string& probe);
+  void drop_service(const PeerPtr& service, const std::string& why);
 
   Trace& trace_;
-  std::map<std::string,
-           std::function<void(const std::string&, std::string_view, const proto::Responder&)>>
-      own_handlers_;
-  std::map<std::string, proto::Register> services_;
-  std::map<std::string, std::string> name_by_peer_;
-  std::map<std::string, std::string> peer_by_name_;
-  /// Service names by type. A dead service stays listed, so that errors can name it.
-  std::map<std::string, std::string> answerers_;
-  std::map<std::string, std::string> receivers_;
+  /// In probes.
+  std::uint64_t patience_;
+  Hooks hooks_;
+  Registry registry_;
+  std::unordered_map<std::string, OwnHandler> own_handlers_;
+  std::unordered_map<std::string, PeerPtr> peers_;
+  std::map<std::string, PeerPtr> services_;
   std::multimap<std::string, proto::Responder> awaited_;
+  /// Unset once it is open.
+  std::optional<std::vector<std::pair<Debt, proto::Envelope>>> held_{std::in_place};
   std::uint64_t last_id_ = 0;
-  std::map<std::uint64_t, InFlight> in_flight_;
-  std::function<void()> on_change_;
+  std::uint64_t last_peer_ = 0;
+  std::unordered_map<std::uint64_t, InFlight> in_flight_;
+  std::unordered_map<std::string, std::uint64_t> in_flight_by_key_;
+  /// Time is counted in these, so that a machine that was asleep finds nobody late.
+  std::uint64_t probes_ = 0;
+  std::optional<std::uint64_t> watching_since_;
   proto::Socket socket_;
   proto::EventLoop::Subscription probing_;
 };

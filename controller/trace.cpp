@@ -37,8 +37,9 @@ Json decode(const std::string& type, const std::string& payload) {
 
 }  // namespace
 
-Trace::Trace(const std::optional<Path>& path) {
-  if (path) file_.emplace(*path, O_WRONLY | O_CREAT | O_APPEND);
+void Trace::write_to(const Path& path, std::uint64_t keep) {
+  file_.emplace(path, O_WRONLY | O_CREAT | O_APPEND);
+  file_->truncate(std::min(keep, file_->size()));
 }
 
 void Trace::note(Kind kind, const std::string& from, const std::string& to, const std::string& type,
@@ -59,6 +60,9 @@ void Trace::note(Kind kind, const std::string& from, const std::string& to, cons
 void Trace::count(const std::string& from, const std::string& to, const std::string& type,
                   std::size_t bytes) {
   auto entry = tallies_.find(std::tie(from, to, type));
+  // Services choose the names of types, and could make up ever more.
+  constexpr std::size_t most_tallies = 4096;
+  if (entry == tallies_.end() && tallies_.size() >= most_tallies) return;
   if (entry == tallies_.end()) entry = tallies_.try_emplace({from, to, type}).first;
   ++entry->second.messages;
   entry->second.bytes += bytes;

@@ -14,8 +14,8 @@ class Trace {
  public:
   enum class Kind : std::uint8_t { post, request, reply };
 
-  /// Without a path it writes nothing.
-  explicit Trace(const std::optional<Path>& path);
+  /// From now on, after the first `keep` bytes that are there.
+  void write_to(const Path& path, std::uint64_t keep);
 
   void set_tick(Tick tick) { tick_ = tick; }
   /// An empty name is a client, or the outside.

@@ -1,6 +1,5 @@
 #include "crowd/crowd_service.h"
 
-#include "crowd/densities.h"
 #include "crowd/portrait.h"
 #include "crowd/whereabouts.h"
 #include "proto/city.pb.h"
@@ -51,9 +50,8 @@ CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
       population_(population),
       world_(world),
       crowds_(service.run(), atlas, population, usables) {
-  const proto::Snapshot* saved = service.saved();
-  if (saved != nullptr) {
-    ArchiveReader archive(saved->state());
+  if (service.saved()) {
+    ArchiveReader archive(*service.saved());
     atlas.set_overlay(archive.next<city::Overlay>());
     population.restore(archive);
     crowds_.restore(archive);
@@ -62,10 +60,7 @@ CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
   } else {
     crowds_.populate();
   }
-  if (service.run().record() > 0) {
-    recorder_.emplace(service.files().recording(), service.run().record(), atlas.city().origin,
-                      service.tick(), saved != nullptr ? saved->output_size() : 0);
-  }
+  if (service.run().record() > 0) recorder_.emplace(service, atlas.city().origin);
   listen();
 }
 
@@ -94,7 +89,7 @@ void CrowdService::listen() {
     const auto change = from_bytes<city::Change>(news.change());
     atlas_.apply(change);
     ++city_changes_seen_;
-    population_.notice_new_walls();
+    population_.notice_change(change);
     crowds_.pursuits().avoid(change.alteration);
   });
   service_.answer<proto::GetWhereabouts>(
@@ -102,11 +97,11 @@ void CrowdService::listen() {
   service_.answer<proto::ListGroups>(
       [this](const auto& request) { return groups_called(request.name(), crowds_.roster()); });
   service_.answer<proto::GetCensus>([this](const auto&) { return census(); });
-  service_.on_save([this] { return save(); });
+  service_.on_save(std::bind_front(&CrowdService::save, this));
 }
 
 void CrowdService::submit(const proto::Order& order, const proto::Responder& respond) {
-  crowds_.check(order);
+  if (!service_.connection().origin().has_applied_at()) crowds_.check(order);
   proto::Submit request;
   request.mutable_command()->set_type(order.GetTypeName());
   request.mutable_command()->set_payload(order.SerializeAsString());
@@ -181,7 +176,7 @@ void CrowdService::flush() {
 
 proto::Densities CrowdService::densities() const {
   proto::Densities densities;
-  for (const city::Jam& jam : find_jams(population_.bodies())) {
+  for (const city::Jam& jam : population_.people().jams()) {
     proto::Densities::Jam& wire = *densities.add_jams();
     wire.set_level(jam.level);
     wire.set_row(jam.row);
@@ -203,16 +198,13 @@ proto::Census CrowdService::census() const {
   return census;
 }
 
-proto::Snapshot CrowdService::save() {
-  ArchiveWriter archive;
+void CrowdService::save(ArchiveWriter& archive, proto::Snapshot& snapshot) {
+  archive.begin_part("changes to the city");
   archive.write(atlas_.overlay());
   population_.save(archive);
   crowds_.save(archive);
   archive.write(std::tie(density_period_, has_reported_jams_));
-  proto::Snapshot snapshot;
-  snapshot.set_state(archive.take());
   record();
-  if (recorder_) snapshot.set_output_size(recorder_->sync());
 
   const auto add_total = [&](const char* name, std::uint64_t value) {
     proto::Snapshot::Total& total = *snapshot.add_totals();
@@ -223,7 +215,9 @@ proto::Snapshot CrowdService::save() {
   add_total("trips_started", crowds_.trips().started);
   add_total("trips_arrived", crowds_.trips().arrived);
   add_total("trips_failed", crowds_.trips().failed);
-  return snapshot;
+  const std::vector<std::uint64_t> by_rank = population_.people().count_by_rank();
+  add_total("people_by_rank", 0);
+  snapshot.mutable_totals()->rbegin()->mutable_values()->Add(by_rank.begin(), by_rank.end());
 }
 
 }  // namespace throng::crowd

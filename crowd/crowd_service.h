@@ -34,7 +34,7 @@ class CrowdService {
   void flush();
   proto::Densities densities() const;
   proto::Census census() const;
-  proto::Snapshot save();
+  void save(ArchiveWriter& archive, proto::Snapshot& snapshot);
 
   proto::Service& service_;
   city::Atlas& atlas_;

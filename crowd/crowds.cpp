@@ -113,8 +113,11 @@ std::vector<PartyId> Crowds::pursuits_of(PersonId person, Motive motive) const {
 }
 
 void Crowds::save(ArchiveWriter& archive) const {
+  archive.begin_part("crowds and groups");
   stage_.roster.save(archive);
+  archive.begin_part("plans and pursuits");
   pursuits_.save(archive);
+  archive.begin_part("events and schedules");
   archive.write(std::tie(incidents_, entries_, orders_done_));
 }
 

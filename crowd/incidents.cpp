@@ -86,13 +86,10 @@ void Incidents::spread(Course& course) {
   const Incident& incident = course.incident;
   const agentlib::People& people = stage_.population.people();
   course.has_noticed.resize(people.size());
-  for (const PersonId id : people.ids()) {
-    if (course.has_noticed[id.value] != 0) continue;
-    const Presence presence = people[id].presence;
-    if (presence == Presence::expected || presence == Presence::gone) continue;
-    if (incident.centre &&
-        distance(stage_.population.position_of(id).point, *incident.centre) > incident.radius)
-      continue;
+  std::vector<PersonId> reached = people.present_within(incident.centre, incident.radius);
+  std::erase_if(reached, [&](PersonId id) { return course.has_noticed[id.value] != 0; });
+  people.fetch(reached);
+  for (const PersonId id : reached) {
     course.has_noticed[id.value] = 1;
     Random random(stage_.seed, id.value, stage_.now(), "reaction time");
     if (const auto reaction = reaction_of(id, incident))

@@ -1,5 +1,6 @@
 // How pursuits get their routes, and what they do when the way is barred or slow.
 
+#include "agentlib/barrier.h"
 #include "agentlib/flock.h"
 #include "crowd/pursuits.h"
 
@@ -8,20 +9,6 @@ namespace {
 
 /// With this many questions waiting, those in queues put up with their routes.
 constexpr std::size_t backlog = 500;
-
-bool is_spoilt(const city::Route& route, std::size_t from_leg, const city::Alteration& alteration,
-               std::span<const Box> bounds, float margin) {
-  for (std::size_t leg = from_leg; leg < route.waypoints.size(); ++leg) {
-    for (std::size_t i = 0; i < bounds.size(); ++i) {
-      const Segment line = route.leg_to(leg);
-      if (clip(line, bounds[i]) &&
-          alteration.patches[i].is_near(line, route.waypoints[leg].level, margin))
-        return true;
-    }
-  }
-  return std::find(alteration.doors.begin(), alteration.doors.end(), route.entrance) !=
-         alteration.doors.end();
-}
 
 }  // namespace
 
@@ -260,20 +247,11 @@ void Pursuits::fail(PartyId id, std::string why) {
 }
 
 void Pursuits::avoid(const city::Alteration& alteration) {
-  /// People stray this far from a route's legs.
-  constexpr float margin = 1;
-  std::vector<Box> bounds;
-  bounds.reserve(alteration.patches.size());
-  for (const city::Patch& patch : alteration.patches) {
-    bounds.push_back(patch.shape.bounds().grown(margin));
-  }
+  const agentlib::Barrier barrier(alteration);
+  const std::vector<PersonId> barred = stage_.population.people().barred_by(alteration);
+  const auto is_affected = [&](PersonId id) { return std::ranges::binary_search(barred, id); };
   for (const PartyId id : pursuits_.ids()) {
     const agentlib::Party& party = stage_.population.party(id);
-    const auto is_affected = [&](PersonId member) {
-      const agentlib::Person& person = stage_.person(member);
-      return is_walking(member) &&
-             is_spoilt(route_of(person, party), person.leg, alteration, bounds, margin);
-    };
     city::Route& onward = pursuits_[id].onward;
     if (pursuits_[id].phase != Phase::walking) {
       for (const PersonId member : party.members) {
@@ -281,7 +259,7 @@ void Pursuits::avoid(const city::Alteration& alteration) {
       }
     } else if (std::any_of(party.members.begin(), party.members.end(), is_affected)) {
       ask(id, Purpose::detour);
-    } else if (!onward.empty() && is_spoilt(onward, 1, alteration, bounds, margin)) {
+    } else if (!onward.empty() && barrier.spoils(onward, 1)) {
       onward = {};
       ask(id, Purpose::onward);
     }

@@ -2,15 +2,12 @@
 
 #include "base/bytes.h"
 #include "proto/files.pb.h"
-#include "proto/run_files.h"
 
 namespace throng::crowd {
 
-Recorder::Recorder(const Path& path, double frames_per_second, const city::Origin& origin,
-                   Tick tick, std::uint64_t keep)
-    : file_(path, proto::recording_format, keep), frames_per_second_(frames_per_second) {
-  if (keep > 0) {
-    while (tick_of(next_frame_) <= tick) {
+Recorder::Recorder(proto::Service& service, const city::Origin& origin) : service_(service) {
+  if (service.saved()) {
+    while (tick_of(next_frame_) <= service.tick()) {
       ++next_frame_;
     }
     return;
@@ -22,12 +19,12 @@ Recorder::Recorder(const Path& path, double frames_per_second, const city::Origi
   wire.set_on_earth(origin.on_earth);
   wire.set_lon(origin.place.lon);
   wire.set_lat(origin.place.lat);
-  file_.append(header.SerializeAsString());
+  service_.record(header.SerializeAsString());
 }
 
 Tick Recorder::tick_of(std::uint64_t frame) const {
   const double tick =
-      std::round(static_cast<double>(frame) * ticks_per_second / frames_per_second_);
+      std::round(static_cast<double>(frame) * ticks_per_second / service_.run().record());
   return static_cast<Tick>(std::min<double>(tick, never));
 }
 
@@ -47,7 +44,7 @@ void Recorder::record(const proto::FrameSource& world, const Roster& roster) {
   if (std::exchange(fixtures_version_, world.fixtures_version()) != world.fixtures_version())
     *entry.mutable_fixtures() = world.fixtures();
   entry.set_frame(compress(world.frame({}).SerializeAsString()));
-  file_.append(entry.SerializeAsString());
+  service_.record(entry.SerializeAsString());
 }
 
 }  // namespace throng::crowd

@@ -25,9 +25,9 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   const Stage& stage = crowds.stage();
   const agentlib::Person& person = stage.person(id);
   const Pursuit& pursuit = crowds.pursuits()[person.party];
-  const agentlib::Bodies& bodies = stage.population.bodies();
+  const std::optional<agentlib::Body> body = stage.population.people().body_of(id);
   if (person.presence == agentlib::Presence::expected) return "has not come yet";
-  if (bodies.contains(id) && length(bodies.at(bodies.slot_of(id)).velocity) > crawl) return "";
+  if (body && length(body->velocity) > crawl) return "";
   const bool is_setting_off =
       stage.population.is_walking(id) && stage.now() < person.headway.since + ticks_per_second;
   if (is_setting_off) return "";

@@ -1,179 +1,15 @@
 #include "deploy/launcher.h"
 
 #include <nlohmann/json.hpp>
-#include <sys/wait.h>
 
-#include <csignal>
 #include <iostream>
 
 #include "base/text.h"
-#include "base/time.h"
-#include "deploy/processes.h"
-#include "deploy/progress_line.h"
-#include "deploy/run_directory.h"
-#include "deploy/viewer_program.h"
-#include "proto/cluster.pb.h"
-#include "proto/connection.h"
-#include "proto/crowd.pb.h"
-#include "proto/discovery.h"
-#include "proto/run_files.h"
+#include "controller/stored_run.h"
+#include "deploy/supervisor.h"
 
 namespace throng::deploy {
 namespace {
-
-using namespace std::chrono_literals;
-using WallClock = std::chrono::steady_clock;
-
-/// A client of the cluster that says when it is up, and keeps the progress line.
-class Onlooker {
- public:
-  Onlooker(proto::EventLoop& loop, const std::string& endpoint,
-           const std::function<void(const proto::ClockStatus&)>& on_start)
-      : loop_(loop), connection_(loop, endpoint, 60s) {
-    const auto start = [this, on_start](const proto::ClockStatus& clock) {
-      on_start(clock);
-      last_tick_ = clock.tick();
-      last_look_ = WallClock::now();
-      look_again();
-    };
-    connection_.ask<proto::ClockStatus>(proto::AwaitStart(), start, ignore);
-  }
-
- private:
-  /// The supervisor reports on a cluster that has gone.
-  static void ignore(const proto::Error&) {}
-
-  void look_again() {
-    if (!is_progress_shown()) return;
-    timer_ = loop_.after(1s, [this] {
-      connection_.ask<proto::Census>(
-          proto::GetCensus(),
-          [this](const proto::Census& census) {
-            connection_.ask<proto::ClockStatus>(
-                proto::GetClock(), [this, census](const auto& clock) { show(clock, census); },
-                ignore);
-          },
-          ignore);
-    });
-  }
-
-  void show(const proto::ClockStatus& clock, const proto::Census& census) {
-    const std::chrono::duration<double> elapsed = WallClock::now() - last_look_;
-    const double speed = seconds_of(clock.tick() - last_tick_) / elapsed.count();
-    last_look_ = WallClock::now();
-    last_tick_ = clock.tick();
-    show_progress(fmt::format(
-        "{}  {}  {} ({} outdoors)  {} trips done", format_time_of_day(clock.time_of_day()),
-        clock.paused() && speed == 0 ? "paused" : fmt::format("{:.1f}x real time", speed),
-        counted(census.outdoors() + census.indoors(), "person", "people"), census.outdoors(),
-        census.trips_arrived()));
-    look_again();
-  }
-
-  proto::EventLoop& loop_;
-  proto::Connection connection_;
-  proto::EventLoop::Subscription timer_;
-  WallClock::time_point last_look_;
-  Tick last_tick_ = 0;
-};
-
-class Supervisor {
- public:
-  Supervisor(const Path& directory, const RunSettings& settings)
-      : files_{directory}, wants_window_(!settings.is_headless && has_display()) {
-    const std::string endpoint =
-        settings.listen.empty() ? proto::private_endpoint() : settings.listen;
-    stop_signals_ = loop_.on_signals({SIGINT, SIGTERM}, [this] { stop(); });
-    child_signals_ = loop_.on_signals({SIGCHLD}, [this] { reap(); });
-    processes_.start("controller",
-                     {"serve", "controller", "--stored", directory.string(), "--listen", endpoint});
-    for (const char* name : {"city", "world", "rbbs"}) {
-      processes_.start(name, {"serve", name, "--connect", endpoint});
-    }
-    onlooker_.emplace(loop_, endpoint, [this](const proto::ClockStatus& clock) { greet(clock); });
-  }
-
-  int run() {
-    loop_.run_until([this] { return processes_.empty(); });
-    clear_progress();
-    std::filesystem::remove(files_.cluster());
-    return status_;
-  }
-
- private:
-  std::string command(std::string_view client) const {
-    return fmt::format("{} {} --connect {}",
-                       Path(program_invocation_name).lexically_normal().string(), client,
-                       files_.directory.string());
-  }
-
-  void greet(const proto::ClockStatus& clock) {
-    clear_progress();
-    try {
-      if (wants_window_) window_.emplace(files_.directory);
-    } catch (const Failure& error) {
-      std::cerr << fmt::format("throng: {}\n", error.what());
-    }
-    std::cout << fmt::format("{} in {}\nSteer it from another terminal with: {}\n",
-                             clock.paused() ? "Paused" : "Running", files_.directory.string(),
-                             command("console"));
-    if (!window_) std::cout << fmt::format("Watch it with: {}\n", command("view"));
-    std::cout << std::flush;
-  }
-
-  /// The first time, in good order; the second, or before the run has started, at once.
-  void stop() {
-    // timeout(1) signals a program and then its process group, which is one request.
-    if (deadline_ && WallClock::now() < asked_to_stop_ + 500ms) return;
-    asked_to_stop_ = WallClock::now();
-    if (deadline_ || !std::filesystem::exists(files_.cluster()))
-      return abandon("the run was cut off");
-    processes_.signal("controller", SIGTERM);
-    deadline_ = loop_.after(20s, [this] { abandon("the cluster did not stop when asked"); });
-  }
-
-  void reap() {
-    if (window_ && window_->reap()) {
-      clear_progress();
-      std::cout << fmt::format(
-                       "The window has closed, and the run goes on until Ctrl-C. "
-                       "Watch it again with: {}\n",
-                       command("view"))
-                << std::flush;
-    }
-    while (const auto ended = processes_.reap()) {
-      if (ended->status == 0) continue;
-      // The first to be reaped need not be the first to have failed.
-      std::vector<Processes::Exit> all = processes_.kill_all();
-      all.push_back(*ended);
-      clear_progress();
-      for (const auto& [name, status] : all) {
-        status_ = std::max(status_, WIFEXITED(status) ? WEXITSTATUS(status) : exit_failure);
-        // One that exited has said why.
-        if (WIFSIGNALED(status))
-          std::cerr << fmt::format("throng: {} was ended by SIG{}\n", name,
-                                   sigabbrev_np(WTERMSIG(status)));
-      }
-    }
-  }
-
-  void abandon(std::string_view why) {
-    processes_.kill_all();
-    status_ = exit_failure;
-    clear_progress();
-    std::cerr << "throng: " << why << '\n';
-  }
-
-  proto::RunFiles files_;
-  bool wants_window_;
-  proto::EventLoop loop_;
-  proto::EventLoop::Subscription stop_signals_, child_signals_, deadline_;
-  Processes processes_;
-  std::optional<Onlooker> onlooker_;
-  std::optional<ViewerWindow> window_;
-  WallClock::time_point asked_to_stop_;
-  int status_ = 0;
-};
 
 void print_summary(const proto::RunFiles& files) {
   const auto summary = nlohmann::json::parse(read_file(files.summary()));
@@ -192,6 +28,30 @@ int supervise(const Path& directory, const RunSettings& settings) {
   return status;
 }
 
+std::string state_hash_in(const proto::RunFiles& files) {
+  const auto summary = nlohmann::json::parse(read_file(files.summary()), nullptr, false);
+  return summary.is_object() ? summary.value("state_hash", nlohmann::json()).dump() : "nothing";
+}
+
+/// One that only this user can enter, and that goes with this object.
+class ScratchDirectory {
+ public:
+  ScratchDirectory() {
+    std::string pattern = std::filesystem::temp_directory_path() / "throng-replay-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr)
+      throw Failure("{}: cannot be made: {}", pattern, std::generic_category().message(errno));
+    files.directory = pattern;
+  }
+  ScratchDirectory(const ScratchDirectory&) = delete;
+  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+  ~ScratchDirectory() {
+    std::error_code ignored;
+    std::filesystem::remove_all(files.directory, ignored);
+  }
+
+  proto::RunFiles files;
+};
+
 }  // namespace
 
 int launch(const RunSettings& settings) {
@@ -205,8 +65,44 @@ int launch(const RunSettings& settings) {
   return status;
 }
 
-int resume(const Path& directory, const GivenOptions& options) {
-  return supervise(directory, reopen_run_directory(directory, options));
+int resume(const Path& directory, const GivenOptions& options, const std::string& at) {
+  if (!options.contains("out")) {
+    if (!at.empty())
+      throw InputError("--at would undo what came after; add --out DIR to go on in a copy");
+    return supervise(directory, reopen_run_directory(directory, options));
+  }
+  const RunSettings settings = branch_run_directory(directory, options, at);
+  return supervise(settings.out, settings);
+}
+
+int replay(const Path& directory, const GivenOptions& options) {
+  controller::StoredRun original(directory);
+  if (original.reached == 0) throw InputError("{}: has run no ticks", directory.string());
+  RunSettings settings{original.spec};
+  apply_options(settings, options);
+  settings.is_headless = true;
+  settings.spec.set_replay_of(original.files.fingerprints());
+  settings.spec.set_duration(original.reached);
+  settings.spec.set_record(0);
+  settings.spec.set_trace(false);
+  settings.spec.set_checkpoint_every(0);
+
+  const ScratchDirectory scratch;
+  write_sole_record(scratch.files.spec(), spec_format, settings.spec.SerializeAsString());
+  original.checkpoint.Clear();
+  original.branch(scratch.files, never);
+  const int status = Supervisor(scratch.files.directory, settings).run();
+  if (status != 0) return status;
+
+  const std::string hash = state_hash_in(scratch.files);
+  if (original.has_ended_in_good_order() && state_hash_in(original.files) != hash) {
+    throw Failure("the replay ends at tick {} with the state hash {}, and {} has {}",
+                  original.reached, hash, original.files.summary().string(),
+                  state_hash_in(original.files));
+  }
+  std::cout << fmt::format("The replay is identical through all {}, with the state hash {}.\n",
+                           counted(original.reached, "tick", "ticks"), hash);
+  return 0;
 }
 
 }  // namespace throng::deploy

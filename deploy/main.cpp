@@ -9,18 +9,21 @@
 #include "base/text.h"
 #include "city/osm/town.h"
 #include "city/service/city_service.h"
+#include "city/service/route_workers.h"
 #include "clients/console.h"
 #include "clients/export.h"
-#include "controller/controller.h"
 #include "deploy/check.h"
 #include "deploy/import_command.h"
+#include "deploy/keys_command.h"
 #include "deploy/launcher.h"
 #include "deploy/progress_line.h"
-#include "deploy/run_directory.h"
+#include "deploy/rank_program.h"
 #include "deploy/scenario.h"
+#include "deploy/serve_controller.h"
 #include "deploy/viewer_program.h"
 #include "deploy/world.h"
 #include "proto/discovery.h"
+#include "proto/launcher_link.h"
 #include "rbbs/rbbs_service.h"
 
 namespace throng::deploy {
@@ -30,13 +33,15 @@ constexpr const char* input_help =
     "A map, a 3D scene, a compiled .city or a scenario (the built-in town)";
 constexpr const char* connect_help = "A run directory or an endpoint (your newest cluster)";
 
+constexpr const char* key_help = "Your key, for a cluster that has keys ($THRONG_KEY)";
+
 /// Runs `work`, and turns what it throws into a message and an exit status.
 int reporting_errors(const std::function<int()>& work) {
   try {
     return work();
   } catch (const std::exception& error) {
     clear_progress();
-    return report_failure(error);
+    return proto::report_process_failure(error);
   }
 }
 
@@ -52,6 +57,8 @@ class CommandLine {
     add_export();
     add_check();
     add_resume();
+    add_replay();
+    add_keys();
     add_town();
     add_serve();
   }
@@ -63,9 +70,9 @@ class CommandLine {
   }
 
  private:
-  void add_run_options(CLI::App& command, bool for_resume) {
+  void add_run_options(CLI::App& command, RunOption::Use use) {
     for (const RunOption& option : run_options()) {
-      if (for_resume && !option.can_change_on_resume) continue;
+      if (option.use < use) continue;
       const std::string name(option.name);
       const std::string help(option.help);
       if (option.value_name.empty()) {
@@ -86,20 +93,48 @@ class CommandLine {
   void add_run() {
     CLI::App& command = *app_.add_subcommand("run", "Start a cluster and run a city");
     command.add_option("INPUT", input_, input_help);
-    add_run_options(command, false);
+    add_run_options(command, RunOption::Use::run);
     command.callback([this] { status_ = launch(settings_for(input_, given_)); });
   }
 
   void add_resume() {
-    CLI::App& command = *app_.add_subcommand("resume", "Go on with a run from its last checkpoint");
+    CLI::App& command = *app_.add_subcommand("resume", "Go on with a run from where it had got to");
     command.add_option("DIR", input_, "The run directory")->required();
-    add_run_options(command, true);
-    command.callback([this] { status_ = resume(input_, given_); });
+    add_run_options(command, RunOption::Use::also_resume);
+    command.get_option("--out")->description("Go on in this directory, and leave the run as it is");
+    command.add_option("--at", at_, "With --out: part from the run this long after its start")
+        ->type_name("TIME");
+    command.callback([this] { status_ = resume(input_, given_, at_); });
+  }
+
+  void add_replay() {
+    CLI::App& command =
+        *app_.add_subcommand("replay", "Run again from the journal, and say where that differs");
+    command.add_option("DIR", input_, "The run directory")->required();
+    add_run_options(command, RunOption::Use::also_replay);
+    command.callback([this] { status_ = replay(input_, given_); });
+  }
+
+  void add_keys() {
+    CLI::App& command =
+        *app_.add_subcommand("keys", "Make the keys for access from other machines");
+    command.add_option("DIR", keys_.directory, "Where they are kept")
+        ->type_name("")
+        ->default_val("keys");
+    CLI::Option* name =
+        command.add_option("--add", keys_.name, "Make one more key, with this name")
+            ->type_name("NAME");
+    command.add_option("--role", keys_.role, "observer, operator or service")
+        ->type_name("ROLE")
+        ->needs(name);
+    name->needs("--role");
+    command.callback([this] { make_keys(keys_); });
   }
 
   void add_console() {
     CLI::App& command = *app_.add_subcommand("console", "Steer a running city in English");
     command.add_option("--connect", console_.connect, connect_help);
+    command.add_option("--key", console_.key, key_help)->type_name("FILE");
     command.add_option("-c", console_.sentences, "Say this sentence and leave; may be repeated")
         ->type_name("SENTENCE")
         ->allow_extra_args(false);
@@ -161,47 +196,46 @@ class CommandLine {
     serve.require_subcommand(1);
     CLI::App& controller = *serve.add_subcommand(
         "controller", "Routes messages and owns the clock; takes what `run` takes");
-    CLI::Option* input = controller.add_option("INPUT", input_, input_help);
-    controller.add_option("--stored", stored_, "Go on with the run in this directory instead")
-        ->type_name("DIR")
-        ->excludes(input);
-    add_run_options(controller, false);
-    controller.callback([this] { serve_controller(); });
+    CLI::Option* input = controller.add_option("INPUT", controller_.input, input_help);
+    CLI::Option* stored = controller
+                              .add_option("--stored", controller_.stored,
+                                          "Go on with the run in this directory instead")
+                              ->type_name("DIR")
+                              ->excludes(input);
+    controller
+        .add_flag("--or-resume", controller_.may_resume,
+                  "Go on with the run in --out, if there is one")
+        ->excludes(stored);
+    controller.add_option("--for-launcher", controller_.for_launcher)->group("")->needs(stored);
+    add_run_options(controller, RunOption::Use::run);
+    controller.callback([this] { serve_controller(controller_, given_); });
 
-    const auto add_service = [&](const char* name, const char* help,
-                                 std::function<void(const std::string&)> run) {
-      CLI::App& command = *serve.add_subcommand(name, help);
-      command.add_option("--connect", console_.connect,
-                         "The controller's endpoint (your newest controller)");
-      command.callback(
-          [this, run = std::move(run)] { run(proto::find_endpoint(console_.connect)); });
+    const auto add_service = [&](const char* name, const char* help, std::function<void()> run) {
+      CLI::App* command = serve.add_subcommand(name, help)->callback(std::move(run));
+      command->add_option("--connect", connect_,
+                          "The controller's endpoint (your newest controller)");
+      command->add_option("--key", key_, key_help)->type_name("FILE");
+      return command;
     };
-    add_service("city", "CITY: places and routes", [](const std::string& endpoint) {
-      city::run_city_service(endpoint, compile_progress());
+    add_service("city", "CITY: places and routes", [this] {
+      is_worker_ ? city::run_city_worker(address())
+                 : city::run_city_service(address(), compile_progress());
+    })->add_flag("--worker", is_worker_, "Only help the cluster's CITY to find routes");
+    add_service("world", "CROWD and SMART OBJECT; under mpirun or srun, one rank of them", [this] {
+      become_rank_if_one(connect_, key_);
+      run_world(address());
     });
-    add_service("world", "CROWD and SMART OBJECT", run_world);
-    add_service("rbbs", "RBBS: sentences", rbbs::run_rbbs_service);
+    add_service("rbbs", "RBBS: sentences", [this] { rbbs::run_rbbs_service(address()); });
   }
 
-  void serve_controller() {
-    const bool is_new = stored_.empty();
-    if (!is_new && given_.size() > given_.count("listen"))
-      throw InputError("--stored goes only with --listen");
-    const RunSettings settings = settings_for(input_, given_);
-    std::optional<NewRunDirectory> fresh;
-    const Path directory = is_new ? fresh.emplace(settings).path() : Path(stored_);
-    const std::string endpoint =
-        settings.listen.empty() ? proto::private_endpoint() : settings.listen;
-    controller::run_controller(directory, endpoint, [&](const std::string& bound) {
-      if (fresh) fresh->keep();
-      if (is_new || settings.listen.empty())
-        std::cout << "Listening on " << bound << '\n' << std::flush;
-    });
-  }
+  proto::Address address() const { return proto::find_address(connect_, key_); }
 
   CLI::App app_{"Throng turns a map into a living city.", "throng"};
   int status_ = 0;
-  std::string input_, output_, stored_;
+  std::string input_, output_, at_, connect_, key_;
+  bool is_worker_ = false;
+  ControllerCommand controller_;
+  KeysOptions keys_;
   GivenOptions given_;
   clients::ConsoleOptions console_;
   ImportOptions import_;

@@ -3,14 +3,39 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <thread>
 #include <utility>
 
 #include "base/child_process.h"
 
 namespace throng::deploy {
+namespace {
+
+int shell_status(int wait_status) {
+  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+/// Killed outright, it would leave its shared memory and its files behind.
+void end_mpirun(pid_t mpirun) {
+  kill(mpirun, SIGTERM);
+  kill(mpirun, SIGCONT);
+  for (int attempts_left = 300; attempts_left > 0; --attempts_left) {
+    if (waitpid(mpirun, nullptr, WNOHANG) != 0) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  kill(mpirun, SIGKILL);
+  wait_for_child(mpirun, 0);
+}
+
+}  // namespace
+
 void Processes::start(const std::string& name, std::vector<std::string> arguments) {
   // Ctrl-C does not reach it, so the launcher can end the run in good order.
   running_[name] = start_child(this_program(), std::move(arguments), SIGKILL);
+}
+
+void Processes::start_mpirun(const std::string& name, std::vector<std::string> arguments) {
+  running_[name] = mpirun_ = start_child("mpirun", std::move(arguments), SIGTERM);
 }
 
 void Processes::signal(const std::string& name, int signal) const {
@@ -19,12 +44,22 @@ void Processes::signal(const std::string& name, int signal) const {
 
 std::optional<Processes::Exit> Processes::reap() {
   for (const auto& [name, pid] : running_) {
-    Exit ended{name};
-    if (waitpid(pid, &ended.status, WNOHANG) != pid) continue;
+    int status = 0;
+    if (waitpid(pid, &status, WNOHANG) != pid) continue;
+    const Exit ended{name, shell_status(status)};
     running_.erase(ended.name);
     return ended;
   }
   return std::nullopt;
+}
+
+std::string Processes::find_stopped() const {
+  for (const auto& [name, pid] : running_) {
+    siginfo_t state{};
+    if (waitid(P_PID, pid, &state, WSTOPPED | WNOHANG | WNOWAIT) == 0 && state.si_pid == pid)
+      return name;
+  }
+  return "";
 }
 
 std::vector<Processes::Exit> Processes::kill_all() {
@@ -39,9 +74,11 @@ std::vector<Processes::Exit> Processes::kill_all() {
     if (WIFSTOPPED(status)) {
       stopped.push_back(pid);
     } else {
-      ended.push_back({name, status});
+      ended.push_back({name, shell_status(status)});
     }
   }
+  if (const pid_t mpirun = std::exchange(mpirun_, 0); std::erase(stopped, mpirun) > 0)
+    end_mpirun(mpirun);
   for (const pid_t pid : stopped) {
     kill(pid, SIGKILL);
     wait_for_child(pid, 0);

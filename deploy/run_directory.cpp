@@ -2,14 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include <ctime>
 #include <thread>
 
 #include "base/time.h"
-#include "proto/message.h"
+#include "controller/stored_run.h"
 
 namespace throng::deploy {
 namespace {
@@ -45,14 +44,50 @@ File lock_unless_running(const Path& directory) {
   return lock;
 }
 
-/// How far a stored run has got, as far as its summary tells.
-Tick ticks_run(const proto::RunFiles& files) {
-  if (!fs::exists(files.summary())) return 0;
-  const auto summary = nlohmann::json::parse(read_file(files.summary()), nullptr, false);
-  return summary.is_object() ? summary.value("ticks", Tick{0}) : 0;
+RunSettings settings_to_resume(const controller::StoredRun& stored, const GivenOptions& options,
+                               Tick from) {
+  RunSettings settings(stored.spec);
+  apply_options(settings, options);
+  if (options.contains("duration") && settings.spec.duration() < from) {
+    throw InputError(
+        "--duration: counts from the start of the run, which has lasted {:g} s already",
+        seconds_of(from));
+  }
+  return settings;
+}
+
+/// A run that was cut off keeps its pace, unless it is given another. One that was stopped runs.
+proto::JournalEntry pace_to_resume(const controller::StoredRun& stored, const RunSettings& settings,
+                                   const GivenOptions& options, Tick from) {
+  proto::JournalEntry entry;
+  entry.set_tick(from);
+  proto::Pace& pace = *entry.mutable_pace() = stored.pace();
+  if (stored.has_ended_in_good_order() || from < stored.reached || options.contains("speed") ||
+      options.contains("paused")) {
+    pace.set_paused(options.contains("paused") && settings.spec.paused());
+    pace.clear_step_until();
+  }
+  if (options.contains("speed")) pace.set_speed(settings.spec.speed());
+  return entry;
 }
 
 }  // namespace
+
+RunClaim::RunClaim(const Path& directory, const RunSettings& settings)
+    : files_{directory},
+      lock_(lock_unless_running(directory)),
+      plain_endpoint_(settings.listen.empty() || !settings.keys.empty() ? proto::private_endpoint()
+                                                                        : settings.listen) {
+  proto::Announcement::check_is_free(plain_endpoint_);
+  if (settings.spec.replay_of().empty()) announcement_.emplace(plain_endpoint_);
+  fs::remove(files_.cluster());  // Left by a cluster that was killed.
+}
+
+RunClaim::~RunClaim() {
+  std::error_code ignored;
+  fs::remove(files_.cluster(), ignored);
+  if (!announcement_) proto::remove_socket_file(plain_endpoint_);
+}
 
 NewRunDirectory::NewRunDirectory(const RunSettings& settings)
     : files_{settings.out.empty() ? make_fresh_directory() : settings.out},
@@ -75,7 +110,7 @@ NewRunDirectory::NewRunDirectory(const RunSettings& settings)
     make_directory(set_aside_);
     fs::rename(file, set_aside_ / file.filename());
   }
-  write_sole_record(files_.spec(), proto::spec_format, settings.spec.SerializeAsString());
+  write_sole_record(files_.spec(), spec_format, settings.spec.SerializeAsString());
 }
 
 NewRunDirectory::~NewRunDirectory() {
@@ -98,17 +133,35 @@ RunSettings reopen_run_directory(const Path& directory, const GivenOptions& opti
   const proto::RunFiles files{directory};
   if (!fs::exists(files.spec())) throw InputError("{}: is not a run directory", directory.string());
   const File lock = lock_unless_running(directory);
-  RunSettings settings;
-  settings.spec = proto::parse<proto::RunSpec>(read_sole_record(files.spec(), proto::spec_format));
-  settings.spec.set_paused(false);
-  apply_options(settings, options);
-  if (options.contains("duration") && settings.spec.duration() < ticks_run(files)) {
-    throw InputError(
-        "--duration: counts from the start of the run, which has lasted {:g} s already",
-        seconds_of(ticks_run(files)));
+  controller::StoredRun stored(directory);
+  RunSettings settings = settings_to_resume(stored, options, stored.reached);
+  stored.set_damage_aside();
+  write_sole_record(files.spec(), spec_format, settings.spec.SerializeAsString());
+  stored.append(pace_to_resume(stored, settings, options, stored.reached));
+  return settings;
+}
+
+RunSettings branch_run_directory(const Path& directory, const GivenOptions& options,
+                                 const std::string& at) {
+  Tick fork = never;
+  try {
+    if (!at.empty()) fork = parse_duration(at, 0);
+  } catch (const InputError& error) {
+    throw InputError("--at: {}", error.what());
   }
-  write_sole_record(files.spec(), proto::spec_format, settings.spec.SerializeAsString());
-  fs::remove(files.cluster());  // Left by a cluster that was killed.
+  const controller::StoredRun stored(directory, fork);
+  if (fork != never && fork > stored.reached)
+    throw InputError("--at: the run has lasted only {:g} s", seconds_of(stored.reached));
+  const Tick from = std::min(fork, stored.reached);
+  RunSettings settings = settings_to_resume(stored, options, from);
+  std::error_code one_is_missing;
+  if (settings.out.empty() || fs::equivalent(directory, settings.out, one_is_missing))
+    throw InputError("--out: must be another directory than the run's own");
+
+  NewRunDirectory copy(settings);
+  stored.branch({copy.path()}, fork);
+  controller::StoredRun(copy.path()).append(pace_to_resume(stored, settings, options, from));
+  copy.keep();
   return settings;
 }
 

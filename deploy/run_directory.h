@@ -1,6 +1,7 @@
 #pragma once
 
 #include "deploy/run_options.h"
+#include "proto/discovery.h"
 #include "proto/run_files.h"
 
 namespace throng::deploy {
@@ -26,7 +27,30 @@ class NewRunDirectory {
   bool is_kept_ = false;
 };
 
+/// Marks a run as running, and lets clients find it, across any restarts of its controller.
+class RunClaim {
+ public:
+  /// Throws InputError if the directory or the endpoint is in use.
+  RunClaim(const Path& directory, const RunSettings& settings);
+  RunClaim(const RunClaim&) = delete;
+  RunClaim& operator=(const RunClaim&) = delete;
+  ~RunClaim();
+
+  /// The one that takes no key.
+  const std::string& plain_endpoint() const { return plain_endpoint_; }
+
+ private:
+  proto::RunFiles files_;
+  File lock_;
+  std::string plain_endpoint_;
+  std::optional<proto::Announcement> announcement_;
+};
+
 /// The settings of a stored run, changed by the options and stored again.
 RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options);
+
+/// The same for a copy in the options' `out`, which has the run up to the time `at`, or else all.
+RunSettings branch_run_directory(const Path& directory, const GivenOptions& options,
+                                 const std::string& at);
 
 }  // namespace throng::deploy

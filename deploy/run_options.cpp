@@ -3,10 +3,12 @@
 #include <array>
 #include <charconv>
 
+#include "agentlib/ranks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "city/osm/town.h"
+#include "deploy/hosts.h"
 #include "proto/discovery.h"
 #include "proto/limits.h"
 
@@ -14,6 +16,7 @@ namespace throng::deploy {
 namespace {
 
 constexpr std::uint32_t most_threads = 256;
+constexpr std::uint32_t most_city_workers = 64;
 
 std::uint32_t whole(const std::string& value, std::uint32_t least, std::uint32_t most) {
   return static_cast<std::uint32_t>(parse_whole_number(value, least, most));
@@ -48,57 +51,77 @@ double frame_rate_of(const std::string& value) {
 }
 
 using Value = const std::string&;
+using Use = RunOption::Use;
 
 constexpr std::array all_options{
-    RunOption{"people", "N", "People who walk errand after errand", false,
+    RunOption{"people", "N", "People who walk errand after errand", Use::run,
               [](RunSettings& run, Value value) {
                 run.spec.set_people(whole(value, 0, proto::most_people));
                 run.has_people = true;
               }},
-    RunOption{"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", false,
+    RunOption{"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
               [](RunSettings& run, Value value) {
                 if (run.spec.has_city_file() || run.spec.has_walkable())
                   throw InputError("cannot be used with a map or a walkable area");
                 run.spec.set_town_size(whole(value, city::smallest_town, city::largest_town));
               }},
     RunOption{"driving-side", "left|right",
-              "Which side people and traffic keep to (that of the map's country)", false,
+              "Which side people and traffic keep to (that of the map's country)", Use::run,
               [](RunSettings& run, Value value) { run.spec.set_keeps_left(is_left(value)); }},
-    RunOption{"seed", "S", "The same seed gives the same run (1)", false,
+    RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
               [](RunSettings& run, Value value) {
                 run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
               }},
-    RunOption{"start", "HH:MM", "The time of day at the start (08:00)", false,
+    RunOption{"start", "HH:MM", "The time of day at the start (08:00)", Use::run,
               [](RunSettings& run, Value value) { run.spec.set_start(parse_time_of_day(value)); }},
-    RunOption{"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)", true,
+    RunOption{"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)",
+              Use::also_resume,
               [](RunSettings& run, Value value) { run.spec.set_duration(parse_duration(value)); }},
-    RunOption{"speed", "X|max", "Times real time (1)", true,
+    RunOption{"speed", "X|max", "Times real time (1)", Use::also_resume,
               [](RunSettings& run, Value value) { run.spec.set_speed(speed_of(value)); }},
-    RunOption{"paused", "", "Wait for `resume` or `step` from the console", true,
+    RunOption{"paused", "", "Wait for `resume` or `step` from the console", Use::also_resume,
               [](RunSettings& run, Value value) { run.spec.set_paused(is_on(value)); }},
-    RunOption{"headless", "", "Open no window", true,
+    RunOption{"headless", "", "Open no window", Use::also_resume,
               [](RunSettings& run, Value value) { run.is_headless = is_on(value); }},
     RunOption{
-        "threads", "N", "Threads for walking and for routing (one on each core)", true,
+        "threads", "N", "Threads for walking and for routing (one on each core)", Use::also_replay,
         [](RunSettings& run, Value value) { run.spec.set_threads(whole(value, 1, most_threads)); }},
-    RunOption{"listen", "ENDPOINT",
-              "ipc:///path or tcp://127.0.0.1:PORT (a socket that only you can open)", true,
+    RunOption{
+        "ranks", "N", "Processes that share the people, under Open MPI (1)", Use::also_replay,
+        [](RunSettings& run, Value value) { run.ranks = whole(value, 1, agentlib::most_ranks); }},
+    RunOption{"hosts", "FILE", "The machines for the ranks: lines of NAME slots=N",
+              Use::also_replay, [](RunSettings& run, Value value) { run.hosts = value; }},
+    RunOption{"city-workers", "N", "Processes that find routes (1)", Use::also_replay,
               [](RunSettings& run, Value value) {
-                proto::check_listen_endpoint(value);
-                proto::Announcement::check_is_free(value);
-                run.listen = value;
+                run.city_workers = whole(value, 1, most_city_workers);
               }},
-    RunOption{"out", "DIR", "The run directory (a new one under runs/)", false,
+    RunOption{"patience", "TIME", "How long a process may be silent before it is replaced (30s)",
+              Use::also_replay,
+              [](RunSettings& run, Value value) {
+                run.patience = std::chrono::milliseconds(1000 / ticks_per_second) *
+                               parse_duration(value, ticks_per_second);
+              }},
+    RunOption{
+        "listen", "ENDPOINT", "ipc:///path or tcp://ADDRESS:PORT (a socket that only you can open)",
+        Use::also_resume,
+        [](RunSettings& run, Value value) {
+          proto::check_listen_endpoint(value, true);
+          run.listen = proto::host_of(value) == "*" ? proto::with_host(value, "0.0.0.0") : value;
+        }},
+    RunOption{"keys", "DIR", "From `throng keys`: who may connect at --listen", Use::also_resume,
+              [](RunSettings& run, Value value) { run.keys = value; }},
+    RunOption{"out", "DIR", "The run directory (a new one under runs/)", Use::also_resume,
               [](RunSettings& run, Value value) { run.out = value; }},
-    RunOption{"overwrite", "", "Replace an earlier run in that directory", false,
+    RunOption{"overwrite", "", "Replace an earlier run in that directory", Use::also_resume,
               [](RunSettings& run, Value value) { run.overwrite = is_on(value); }},
-    RunOption{"record", "FPS", "Record everybody's position, this often a simulated second", false,
+    RunOption{"record", "FPS", "Record everybody's position, this often a simulated second",
+              Use::run,
               [](RunSettings& run, Value value) { run.spec.set_record(frame_rate_of(value)); }},
-    RunOption{"checkpoint-every", "TIME", "Take a checkpoint this often in simulated time", true,
+    RunOption{"checkpoint-every", "TIME", "In simulated time, or never (5m)", Use::also_resume,
               [](RunSettings& run, Value value) {
-                run.spec.set_checkpoint_every(parse_duration(value));
+                run.spec.set_checkpoint_every(fold(value) == "never" ? 0 : parse_duration(value));
               }},
-    RunOption{"trace", "", "Write the messages between services to trace.jsonl", true,
+    RunOption{"trace", "", "Write the messages between services to trace.jsonl", Use::also_resume,
               [](RunSettings& run, Value value) { run.spec.set_trace(is_on(value)); }},
 };
 
@@ -109,6 +132,7 @@ RunSettings::RunSettings() {
   spec.set_seed(1);
   spec.set_start(parse_time_of_day("08:00"));
   spec.set_speed(1);
+  spec.set_checkpoint_every(parse_duration("5m"));
 }
 
 std::span<const RunOption> run_options() {
@@ -124,6 +148,12 @@ void apply_options(RunSettings& settings, const GivenOptions& given) {
       throw InputError("--{}: {}", option.name, error.what());
     }
   }
+  if (!settings.hosts.empty()) parse_hosts(read_file(settings.hosts), settings.hosts.string());
+  if (!settings.keys.empty()) proto::read_keyring(settings.keys);
+  if (!settings.listen.empty())
+    proto::check_listen_endpoint(settings.listen, !settings.keys.empty());
+  if (!settings.keys.empty() && proto::host_of(settings.listen).empty())
+    throw InputError("--keys needs --listen tcp://ADDRESS:PORT");
 }
 
 bool is_left(const std::string& side) {

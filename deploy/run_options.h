@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@ namespace throng::deploy {
 /// All that `throng run` is told: the run itself, and where to keep it and how to reach it.
 struct RunSettings {
   RunSettings();
+  explicit RunSettings(proto::RunSpec stored) : spec(std::move(stored)) {}
 
   proto::RunSpec spec;
   /// Empty for a new directory under `runs/`.
@@ -19,6 +21,14 @@ struct RunSettings {
   bool overwrite = false;
   /// Empty for a private socket.
   std::string listen;
+  /// The directory of the keys that `listen` takes; empty if it takes none.
+  Path keys;
+  /// 0 for one, or with `hosts` one for each slot.
+  std::uint32_t ranks = 0;
+  Path hosts;
+  /// Counting CITY itself.
+  std::uint32_t city_workers = 1;
+  std::chrono::milliseconds patience = std::chrono::seconds(30);
   bool has_people = false;
   bool is_headless = false;
 };
@@ -29,8 +39,13 @@ struct RunOption {
   /// How the value is shown in help. Empty for a switch, whose value is `true` or `false`.
   std::string_view value_name;
   std::string_view help;
-  /// Whether `resume` takes it too, which it does if the ticks already run cannot depend on it.
-  bool can_change_on_resume = false;
+  enum class Use : std::uint8_t {
+    /// The ticks that have been run depend on it.
+    run,
+    also_resume,
+    /// It only says how the work is shared out.
+    also_replay,
+  } use = Use::run;
   /// Throws InputError, without saying where the value stood.
   void (*apply)(RunSettings& settings, const std::string& value) = nullptr;
 };
@@ -40,6 +55,7 @@ std::span<const RunOption> run_options();
 /// Values by option name, as typed.
 using GivenOptions = std::map<std::string, std::string, std::less<>>;
 
+/// Throws InputError, also if the options do not go together.
 void apply_options(RunSettings& settings, const GivenOptions& given);
 
 /// Reads `left` or `right`. Throws InputError.

@@ -83,7 +83,9 @@ class ScenarioReader {
       const std::string text = entry->as_option();
       entry->checked([&] { option.apply(settings_, text); });
     }
-    if (!settings_.out.empty()) settings_.out = folder_ / settings_.out;
+    for (Path* path : {&settings_.out, &settings_.hosts, &settings_.keys}) {
+      if (!path->empty()) *path = folder_ / *path;
+    }
   }
 
   void read_city(const TomlValue& value) {

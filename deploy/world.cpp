@@ -19,19 +19,23 @@ city::City fetch_city(proto::Service& service) {
 
 class World final : public proto::FrameSource {
  public:
-  World(proto::EventLoop& loop, const std::string& endpoint, proto::Service& crowd_link,
-        proto::Service& object_link)
+  World(proto::EventLoop& loop, const proto::Address& controller, proto::Service& crowd_link,
+        proto::Service& object_link, agentlib::Ranks* ranks)
       : crowd_link_(crowd_link),
         object_link_(object_link),
         atlas_(fetch_city(crowd_link)),
-        population_(atlas_, crowd_link.run().seed()),
+        population_(atlas_, crowd_link.run().seed(), ranks),
         objects_(object_link, atlas_.city(), population_),
         crowd_(crowd_link, atlas_, population_, objects_.objects(), *this),
-        frames_(loop, endpoint, *this, [this] { run_granted_ticks(); }) {
-    crowd_link.answer<proto::FindFrameChannel>([this](const auto&) { return frames_.channel(); });
-    crowd_link.answer<proto::ReleaseClock>([this](const auto&) {
+        frames_(loop, controller, crowd_link.welcome(), *this, [this] { run_granted_ticks(); }) {
+    crowd_link.answer<proto::FindFrameChannel>([this](const auto&) {
+      return frames_.channel_for(crowd_link_.connection().origin().role());
+    });
+    crowd_link.answer_later<proto::ReleaseClock>([this](const auto&, const auto& respond) {
+      if (crowd_link_.connection().origin().client() != 0)
+        throw InputError("only the controller can release the clock");
       frames_.stop_holding();
-      return proto::Done();
+      respond(proto::Done());
     });
     for (proto::Service* link : {&crowd_link, &object_link}) {
       link->on_grant([this] { begin_if_granted(); });
@@ -113,7 +117,7 @@ class World final : public proto::FrameSource {
     crowd_.advance(now, notices);
     population_.bring_out();
     objects_.advance(now);
-    population_.move();
+    crowd_link_.note_fingerprint("where people are", population_.move());
     crowd_link_.set_tick(tick());
     object_link_.set_tick(tick());
     crowd_.record();
@@ -131,12 +135,12 @@ class World final : public proto::FrameSource {
 
 }  // namespace
 
-void run_world(const std::string& endpoint) {
+void run_world(const proto::Address& controller, const OtherRanks& others) {
   proto::EventLoop loop;
-  proto::Service crowd_link(loop, endpoint, proto::crowd_service, "world");
-  proto::Service object_link(loop, endpoint, proto::object_service, "world");
-  with_threads(crowd_link.run().threads(), [&] {
-    World world(loop, endpoint, crowd_link, object_link);
+  proto::Service crowd_link(loop, controller, proto::crowd_service, "world");
+  proto::Service object_link(loop, controller, proto::object_service, "world");
+  with_threads(others.agree_on_threads(crowd_link.run().threads()), [&] {
+    World world(loop, controller, crowd_link, object_link, others.ranks);
     loop.run();
   });
 }

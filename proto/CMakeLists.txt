@@ -19,7 +19,8 @@ target_include_directories(throng_schemas SYSTEM PUBLIC ${generated_root})
 target_link_libraries(throng_schemas PUBLIC protobuf::libprotobuf)
 
 throng_library(proto
-  SOURCES connection.cpp discovery.cpp event_loop.cpp frame_publisher.cpp message.cpp service.cpp
-          socket.cpp
+  SOURCES connection.cpp discovery.cpp frame_publisher.cpp keys.cpp launcher_link.cpp message.cpp
+          reception.cpp service.cpp
+          background_job.cpp event_loop.cpp socket.cpp
   USES base schemas
   PRIVATE Boost::headers cppzmq nlohmann_json::nlohmann_json Threads::Threads)

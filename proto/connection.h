@@ -12,11 +12,23 @@ namespace throng::proto {
 /// the controller cannot be reached, or goes away, that is an error made here.
 class Connection {
  public:
+  enum class OnLoss : std::uint8_t {
+    give_up,
+    /// Waits for the cluster to be restored, and sends what is unanswered again, with its key.
+    reconnect,
+  };
+
+  /// Decides when a request from that client is dealt with.
+  using Gate = std::function<void(std::uint64_t client, std::function<void()> deal)>;
+
   /// Gives up if no controller has answered within `patience`.
-  Connection(EventLoop& loop, const std::string& endpoint, std::chrono::seconds patience);
+  Connection(EventLoop& loop, const Address& address, std::chrono::seconds patience,
+             OnLoss on_loss = OnLoss::give_up);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
+  /// Asked while a request is being dealt with, it is on behalf of the same client, and so is
+  /// whatever the two handlers ask.
   template <class Reply>
   void ask(const Message& request, std::function<void(Reply)> on_reply, ErrorHandler on_error) {
     send_request(request, expect<Reply>(std::move(on_reply), std::move(on_error)));
@@ -39,19 +51,40 @@ class Connection {
   void serve(const std::string& type, RequestHandler handler) {
     handlers_[type] = std::move(handler);
   }
-  /// Called once, after the requests in flight have failed.
+  /// Without one, each request is dealt with as it comes.
+  void set_gate(Gate gate) { gate_ = std::move(gate); }
+  /// Of the request that is being dealt with.
+  const Origin& origin() const { return origin_; }
+  /// Called once, before the requests in flight fail.
   void on_lost(ErrorHandler handler) { on_lost_ = std::move(handler); }
 
  private:
+  struct Waiting {
+    ReplyHandler on_reply;
+    Origin origin;
+    /// Only if it may have to be sent again.
+    std::optional<Envelope> request;
+  };
+
   void send_request(const Message& request, ReplyHandler on_reply);
+  void send(Envelope envelope);
   void receive(std::string_view bytes);
-  void lose(const std::string& why);
+  void deal_with(const Envelope& request);
+  void note(Socket::Link link);
+  void lose(const Error& error);
 
   EventLoop& loop_;
+  Address address_;
+  std::chrono::seconds patience_;
+  /// Empty unless it reconnects.
+  std::string key_prefix_;
   std::uint64_t last_id_ = 0;
-  std::map<std::uint64_t, ReplyHandler> waiting_;
+  std::map<std::uint64_t, Waiting> waiting_;
   std::map<std::string, RequestHandler> handlers_;
+  Gate gate_;
+  Origin origin_;
   ErrorHandler on_lost_;
+  bool was_lost_ = false;
   std::optional<Error> loss_;
   EventLoop::Subscription deadline_;
   Socket socket_;

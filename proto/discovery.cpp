@@ -1,20 +1,31 @@
 #include "proto/discovery.h"
 
 #include <fcntl.h>
+#include <netdb.h>
 #include <nlohmann/json.hpp>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <cmath>
 #include <map>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "proto/run_files.h"
 
 namespace throng::proto {
 namespace {
 
 constexpr std::string_view ipc_scheme = "ipc://";
+constexpr std::string_view tcp_scheme = "tcp://";
+
+/// Zero if it has none.
+int port_of(const std::string& endpoint) {
+  const double port = parse_number(endpoint.substr(endpoint.rfind(':') + 1)).value_or(0);
+  return port >= 1 && port <= UINT16_MAX && port == std::floor(port) ? static_cast<int>(port) : 0;
+}
 
 Path runtime_directory() {
   // Not XDG_RUNTIME_DIR, which two terminals of one user need not agree on.
@@ -77,7 +88,42 @@ std::string private_endpoint() {
 }
 
 std::string frame_endpoint_beside(const std::string& controller) {
-  return controller.starts_with(ipc_scheme) ? controller + ".frames" : "tcp://127.0.0.1:*";
+  if (controller.starts_with(ipc_scheme)) return controller + ".frames";
+  return fmt::format("tcp://{}:{}", host_of(controller), port_of(controller) + 1);
+}
+
+std::string host_of(const std::string& endpoint) {
+  if (!endpoint.starts_with(tcp_scheme)) return "";
+  return endpoint.substr(tcp_scheme.size(), endpoint.rfind(':') - tcp_scheme.size());
+}
+
+std::string with_host(const std::string& endpoint, const std::string& host) {
+  return fmt::format("tcp://{}{}", host, endpoint.substr(endpoint.rfind(':')));
+}
+
+bool is_local(const std::string& endpoint) {
+  return endpoint.starts_with(ipc_scheme) || host_of(endpoint) == "127.0.0.1" ||
+         host_of(endpoint) == "localhost";
+}
+
+// Connecting a datagram socket sends nothing, but has the kernel choose the route.
+std::string own_host_towards(const std::string& endpoint) {
+  const addrinfo wanted{.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM};
+  addrinfo* found = nullptr;
+  if (getaddrinfo(host_of(endpoint).c_str(), "1", &wanted, &found) != 0)
+    throw Failure("cannot look up the host of {}", endpoint);
+  const int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  sockaddr own{};
+  socklen_t size = sizeof own;
+  std::array<char, NI_MAXHOST> host{};
+  const bool is_known =
+      connect(probe, found->ai_addr, found->ai_addrlen) == 0 &&
+      getsockname(probe, &own, &size) == 0 &&
+      getnameinfo(&own, size, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST) == 0;
+  close(probe);
+  freeaddrinfo(found);
+  if (!is_known) throw Failure("there is no route to {}", endpoint);
+  return host.data();
 }
 
 void remove_socket_file(const std::string& endpoint) {
@@ -86,13 +132,17 @@ void remove_socket_file(const std::string& endpoint) {
     std::filesystem::remove(endpoint.substr(ipc_scheme.size()), ignored);
 }
 
-void check_listen_endpoint(const std::string& endpoint) {
-  if (endpoint.starts_with("tcp://127.0.0.1:") || endpoint.starts_with("tcp://localhost:")) return;
-  if (!endpoint.starts_with("ipc:///")) {
+void check_listen_endpoint(const std::string& endpoint, bool has_keys) {
+  if (!host_of(endpoint).empty() && port_of(endpoint) != 0) {
+    if (has_keys || is_local(endpoint)) return;
     throw InputError(
-        "cannot listen on \"{}\": give ipc:///an/absolute/path or tcp://127.0.0.1:PORT. Other "
-        "addresses are refused, because connections are not authenticated",
+        "other machines could reach {}, so it needs keys: make them with `throng keys DIR`, and "
+        "add --keys DIR",
         endpoint);
+  }
+  if (!endpoint.starts_with("ipc:///")) {
+    throw InputError("cannot listen on \"{}\": give ipc:///an/absolute/path or tcp://ADDRESS:PORT",
+                     endpoint);
   }
   const Path socket = endpoint.substr(ipc_scheme.size());
   if (std::filesystem::exists(socket) && !std::filesystem::is_socket(socket)) {
@@ -119,13 +169,21 @@ Announcement::~Announcement() {
   remove_traces(path_, endpoint_);
 }
 
-std::string find_endpoint(const std::string& connect) {
-  if (connect.find("://") != std::string::npos) return connect;
+Address find_address(const std::string& connect, const Path& key_file) {
+  const auto key_in = [](const Path& file) {
+    return file.empty() ? std::nullopt : std::optional(read_key(file));
+  };
+  if (connect.find("://") != std::string::npos) {
+    const char* usual = connect.starts_with(tcp_scheme) ? secure_getenv("THRONG_KEY") : nullptr;
+    return {connect, key_in(key_file.empty() && usual != nullptr ? usual : key_file)};
+  }
+  if (connect.empty() && !key_file.empty())
+    throw InputError("--key needs --connect, with an endpoint or a run directory");
   if (connect.empty()) {
     const auto running = running_clusters();
     if (running.empty())
       throw Failure("no cluster of yours is running; start one with `throng run`");
-    return running.rbegin()->second;
+    return {running.rbegin()->second};
   }
   const RunFiles files{connect};
   if (!std::filesystem::exists(files.spec())) {
@@ -134,10 +192,12 @@ std::string find_endpoint(const std::string& connect) {
   if (!std::filesystem::exists(files.cluster()))
     throw Failure("{}: that run has ended, or has not started yet", connect);
   const auto cluster = nlohmann::json::parse(read_file(files.cluster()), nullptr, false);
-  if (!cluster.contains("endpoint") || !cluster["endpoint"].is_string()) {
-    throw InputError("{}: holds no endpoint", files.cluster().string());
-  }
-  return cluster["endpoint"].get<std::string>();
+  const char* wanted = key_file.empty() ? "endpoint" : "secured_endpoint";
+  if (!cluster.contains(wanted) || !cluster[wanted].is_string())
+    throw InputError("{}: holds no {}", files.cluster().string(), spaced(wanted));
+  const auto endpoint = cluster[wanted].get<std::string>();
+  return {host_of(endpoint) == "0.0.0.0" ? with_host(endpoint, "127.0.0.1") : endpoint,
+          key_in(key_file)};
 }
 
 }  // namespace throng::proto

@@ -5,22 +5,31 @@
 #include <optional>
 #include <string>
 
-#include "base/files.h"
+#include "proto/keys.h"
 
 namespace throng::proto {
 
 /// A new endpoint in a directory that only this user can enter.
 std::string private_endpoint();
 
-/// Where the frames of the cluster with that controller are to be had: no easier to reach than it
-/// is.
+/// Where the frames of the cluster with that controller are to be had, if not in use: the same path
+/// with `.frames`, or the next port.
 std::string frame_endpoint_beside(const std::string& controller);
+
+/// Empty unless it is a TCP endpoint.
+std::string host_of(const std::string& endpoint);
+std::string with_host(const std::string& endpoint, const std::string& host);
+/// Whether only this machine can reach it.
+bool is_local(const std::string& endpoint);
+/// The address of this machine from which that endpoint is reached.
+std::string own_host_towards(const std::string& endpoint);
 
 /// ZeroMQ leaves the file of an ipc endpoint behind.
 void remove_socket_file(const std::string& endpoint);
 
-/// Throws InputError unless the endpoint is an ipc path or a TCP port on loopback.
-void check_listen_endpoint(const std::string& endpoint);
+/// Throws InputError unless the endpoint is an ipc path or a TCP port, which without keys must be
+/// on loopback.
+void check_listen_endpoint(const std::string& endpoint, bool has_keys);
 
 /// Lists a cluster among the user's running ones for as long as this object and its process live.
 class Announcement {
@@ -40,8 +49,8 @@ class Announcement {
   File file_;
 };
 
-/// The endpoint that `--connect` means: itself, that of a run directory, or if it is empty that of
-/// the user's newest running cluster.
-std::string find_endpoint(const std::string& connect);
+/// What `--connect` and `--key` mean. `connect` is an endpoint, a run directory, or empty for the
+/// user's newest running cluster. Without a `key_file`, $THRONG_KEY names it.
+Address find_address(const std::string& connect, const Path& key_file);
 
 }  // namespace throng::proto

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "proto/cluster.pb.h"
 #include "proto/discovery.h"
+#include "proto/limits.h"
 
 namespace throng::proto {
 namespace {
@@ -14,6 +14,9 @@ constexpr std::size_t most_requests = 64;
 constexpr int most_watched_people = 10'000;
 constexpr float usual_patience = 10;
 constexpr float most_patience = 3600;
+/// All subscribers together get this much of the world's time, unless they are lossless.
+constexpr double share_for_frames = 0.1;
+constexpr double longest_burst_of_frames = 0.5;
 
 void check(const Watch& watch) {
   if (watch.people_size() > most_watched_people || watch.most_routes() > most_watched_people)
@@ -29,43 +32,78 @@ float patience_of(const Watch& watch) {
 
 }  // namespace
 
-FramePublisher::FramePublisher(EventLoop& loop, std::string controller_endpoint,
+FramePublisher::FramePublisher(EventLoop& loop, Address controller, const Welcome& welcome,
                                const FrameSource& source, std::function<void()> on_release)
     : loop_(loop),
-      controller_endpoint_(std::move(controller_endpoint)),
+      controller_(std::move(controller)),
+      welcome_(welcome),
       source_(source),
-      on_release_(std::move(on_release)) {}
+      on_release_(std::move(on_release)),
+      allowance_(share_for_frames, longest_burst_of_frames) {}
 
 FramePublisher::~FramePublisher() {
-  if (socket_) remove_socket_file(frame_endpoint_beside(controller_endpoint_));
+  remove_socket_file(plain_.endpoint());
+  remove_socket_file(secured_.endpoint());
 }
 
-FrameChannel FramePublisher::channel() {
+std::string FramePublisher::bind_beside(const std::string& controller, const Keyring* keyring) {
   if (!socket_) {
-    const std::string endpoint = frame_endpoint_beside(controller_endpoint_);
-    check_listen_endpoint(endpoint);
-    socket_.emplace(Socket::listen(
-        loop_, endpoint,
-        [this](const std::string& peer, std::string_view bytes) { receive(peer, bytes); }));
+    socket_.emplace(Socket::listen(loop_, std::bind_front(&FramePublisher::receive, this)));
     probing_ = loop_.every(probe_period, [this] { forget_the_dead(); });
   }
-  FrameChannel channel;
-  channel.set_endpoint(socket_->endpoint());
-  return channel;
+  std::string endpoint = frame_endpoint_beside(controller);
+  if (host_of(endpoint).empty()) check_listen_endpoint(endpoint, false);
+  try {
+    return socket_->bind(endpoint, keyring);
+  } catch (const InputError&) {
+    if (host_of(endpoint).empty()) throw;
+    return socket_->bind(fmt::format("tcp://{}:*", host_of(endpoint)), keyring);
+  }
 }
 
-void FramePublisher::receive(const std::string& peer, std::string_view bytes) {
+// A channel is no easier to reach than the controller was for this process, or for the asker.
+FrameChannel FramePublisher::channel_for(Role role) {
+  if (role == LOCAL && !controller_.key) {
+    if (plain_.endpoint().empty()) plain_.set_endpoint(bind_beside(controller_.endpoint, nullptr));
+    return plain_;
+  }
+  if (secured_.endpoint().empty()) {
+    Keyring keyring{make_key()};
+    for (const AllowedKey& key : welcome_.keys()) {
+      keyring.roles[key.public_key()] = key.role();
+    }
+    const std::string& there = controller_.endpoint;
+    secured_.set_endpoint(bind_beside(
+        is_local(there) ? welcome_.secured_endpoint() : with_host(there, own_host_towards(there)),
+        &keyring));
+    secured_.set_server_key(keyring.own.public_key);
+  }
+  return secured_;
+}
+
+bool FramePublisher::is_behind(const std::string& peer) const {
+  return socket_->backlog(peer) > largest_backlog;
+}
+
+bool FramePublisher::has_time() {
+  const Allowance::Duration wait = allowance_.time_until_free();
+  if (wait.count() == 0) return true;
+  next_look_ = loop_.after(wait, [this] { publish(); });
+  return false;
+}
+
+void FramePublisher::receive(const std::string& peer, Role role, std::string_view bytes) {
   Envelope request;
   try {
     parse_into(request, bytes);
-    if (!request.has_reply_to()) take_request(peer, request);
+    if (!request.has_reply_to()) take_request(peer, role, request);
   } catch (const InputError& error) {
-    reply(peer, request.id(), error_for(error));
+    if (!is_behind(peer)) reply(peer, request.id(), error_for(error));
   }
   on_release_();
 }
 
-void FramePublisher::take_request(const std::string& peer, const Envelope& request) {
+void FramePublisher::take_request(const std::string& peer, Role role, const Envelope& request) {
   if (request.protocol() != protocol_version) {
     const std::string why = fmt::format("this cluster speaks protocol {}", protocol_version);
     return reply(peer, request.id(), make_error(Error::PROTOCOL_MISMATCH, why));
@@ -74,6 +112,8 @@ void FramePublisher::take_request(const std::string& peer, const Envelope& reque
   if (request.type() == type_of<Watch>()) {
     auto watch = parse<Watch>(request.payload());
     check(watch);
+    if (watch.lossless() && role == OBSERVER)
+      throw Forbidden("an observer's key cannot hold the clock");
     if (known == subscribers_.end() && subscribers_.size() >= most_subscribers)
       throw InputError("a run can have at most {} subscribers", most_subscribers);
     Subscriber& subscriber = subscribers_[peer];
@@ -91,7 +131,7 @@ void FramePublisher::take_request(const std::string& peer, const Envelope& reque
   if (known->second.requests.size() >= most_requests)
     throw InputError("at most {} frames can be asked for ahead", most_requests);
   known->second.requests.push_back(request.id());
-  serve(peer, known->second);
+  serve(peer, known->second, has_time());
 }
 
 // A Watch needs no new tick, so a subscriber could otherwise keep the world making frames.
@@ -100,13 +140,13 @@ void FramePublisher::answer_watch(const std::string& peer) {
   Subscriber& subscriber = subscribers_.at(peer);
   subscriber.rest = nullptr;
   if (!subscriber.unanswered) return;
-  const auto start = std::chrono::steady_clock::now();
-  reply(peer, *std::exchange(subscriber.unanswered, std::nullopt), frame_for(subscriber));
-  subscriber.rest =
-      loop_.after(least_rest + 10 * (std::chrono::steady_clock::now() - start), [this, peer] {
-        answer_watch(peer);
-        on_release_();
-      });
+  if (!is_behind(peer) &&
+      (subscriber.watch.lossless() || allowance_.time_until_free().count() == 0))
+    reply(peer, *std::exchange(subscriber.unanswered, std::nullopt), frame_for(subscriber));
+  subscriber.rest = loop_.after(least_rest, [this, peer] {
+    answer_watch(peer);
+    on_release_();
+  });
 }
 
 void FramePublisher::stop_holding() {
@@ -125,16 +165,19 @@ bool FramePublisher::is_due(const Subscriber& subscriber) const {
          period_of(subscriber.last_tick) < period_of(now);
 }
 
-void FramePublisher::serve(const std::string& peer, Subscriber& subscriber) {
-  if (subscriber.requests.empty() || !is_due(subscriber)) return;
+void FramePublisher::serve(const std::string& peer, Subscriber& subscriber, bool has_time) {
+  if (subscriber.requests.empty() || !is_due(subscriber) || is_behind(peer) ||
+      !(has_time || subscriber.watch.lossless()))
+    return;
   reply(peer, subscriber.requests.front(), frame_for(subscriber));
   subscriber.requests.pop_front();
 }
 
 bool FramePublisher::publish() {
   bool may_go_on = true;
+  const bool is_time_left = subscribers_.empty() || has_time();
   for (auto& [peer, subscriber] : subscribers_) {
-    serve(peer, subscriber);
+    serve(peer, subscriber, is_time_left);
     if (!may_hold_ || !subscriber.watch.lossless() || !is_due(subscriber)) continue;
     may_go_on = false;
     if (subscriber.ultimatum) continue;
@@ -146,7 +189,8 @@ bool FramePublisher::publish() {
   return may_go_on;
 }
 
-Frame FramePublisher::frame_for(Subscriber& subscriber) const {
+Frame FramePublisher::frame_for(Subscriber& subscriber) {
+  const auto start = std::chrono::steady_clock::now();
   Frame frame = source_.frame(subscriber.watch);
   subscriber.last_tick = frame.tick();
   subscriber.ultimatum = nullptr;
@@ -169,28 +213,31 @@ Frame FramePublisher::frame_for(Subscriber& subscriber) const {
     }
   }
   subscriber.shown = std::move(shown);
+  if (!subscriber.watch.lossless()) allowance_.spend_time_since(start);
   return frame;
 }
 
 void FramePublisher::reply(const std::string& peer, std::uint64_t request, const Message& message) {
   Envelope envelope = wrap(message);
+  // Frames wait for somebody who does not read, but there is no end to what they could be refused.
+  if (request != 0 && envelope.type() == type_of<Error>() && is_behind(peer)) return;
   envelope.set_reply_to(request);
   socket_->send(peer, envelope.SerializeAsString());  // If it has gone, the next probe tells.
 }
 
 void FramePublisher::give_up_on(const std::string& peer) {
   const auto late = subscribers_.extract(peer);
-  reply(peer, 0,
-        make_error(Error::REFUSED,
-                   fmt::format("the subscription was ended, having held the clock for {:g} s",
-                               patience_of(late.mapped().watch))));
+  const std::string why =
+      fmt::format("the subscription was ended, having held the clock for {:g} s",
+                  patience_of(late.mapped().watch));
+  reply(peer, 0, make_error(Error::DROPPED, why));
   on_release_();
 }
 
 void FramePublisher::forget_the_dead() {
   const std::string probe = wrap(Probe()).SerializeAsString();
   if (std::erase_if(subscribers_,
-                    [&](const auto& entry) { return !socket_->send(entry.first, probe); }) > 0)
+                    [&](const auto& entry) { return socket_->has_gone(entry.first, probe); }) > 0)
     on_release_();
 }
 

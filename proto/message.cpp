@@ -3,6 +3,7 @@
 #include <google/protobuf/stubs/logging.h>
 
 #include "base/text.h"
+#include "proto/limits.h"
 
 namespace throng::proto {
 
@@ -13,7 +14,13 @@ void parse_into(Message& message, std::string_view bytes) {
   }
 }
 
+void require_may_change(const Origin& origin) {
+  if (origin.role() == OBSERVER) throw Forbidden("an observer's key can change nothing");
+}
+
 Envelope wrap(const Message& message) {
+  if (message.ByteSizeLong() > largest_payload)
+    throw Failure("a {} of over 2 GiB cannot be sent", message.GetTypeName());
   Envelope envelope;
   envelope.set_protocol(protocol_version);
   envelope.set_type(message.GetTypeName());
@@ -32,11 +39,13 @@ Error error_for(const std::exception& exception) {
   Error::Code code = Error::INTERNAL;
   if (dynamic_cast<const InputError*>(&exception) != nullptr) code = Error::REFUSED;
   if (dynamic_cast<const MalformedMessage*>(&exception) != nullptr) code = Error::MALFORMED;
+  if (dynamic_cast<const Forbidden*>(&exception) != nullptr) code = Error::FORBIDDEN;
   return make_error(code, exception.what());
 }
 
 void raise(const Error& error) {
-  if (error.code() == Error::REFUSED) throw InputError("{}", error.message());
+  if (error.code() == Error::REFUSED || error.code() == Error::FORBIDDEN)
+    throw InputError("{}", error.message());
   throw Failure("{}", error.message());
 }
 

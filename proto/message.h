@@ -20,9 +20,19 @@ class MalformedMessage : public InputError {
   using InputError::InputError;
 };
 
+/// Something that the sender's key does not allow.
+class Forbidden : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Throws Forbidden for an observer.
+void require_may_change(const Origin& origin);
+
 template <class M>
-std::string type_of() {
-  return M::default_instance().GetTypeName();
+const std::string& type_of() {
+  static const std::string name = M::default_instance().GetTypeName();
+  return name;
 }
 
 /// Throws MalformedMessage.

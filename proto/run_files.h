@@ -6,12 +6,6 @@
 
 namespace throng::proto {
 
-inline constexpr FileFormat spec_format{"run", 1};
-inline constexpr FileFormat journal_format{"journal", 1};
-inline constexpr FileFormat checkpoint_format{"checkpoint", 1};
-inline constexpr FileFormat recording_format{"recording", 1};
-inline constexpr FileFormat events_format{"events", 1};
-
 /// Where a run keeps its files.
 struct RunFiles {
   Path directory;
@@ -20,15 +14,32 @@ struct RunFiles {
   Path city() const { return directory / "run.city"; }
   Path journal() const { return directory / "journal.bin"; }
   Path checkpoint() const { return directory / "checkpoint.bin"; }
+  Path earlier_checkpoint() const { return directory / "checkpoint-before.bin"; }
+  Path fingerprints() const { return directory / "fingerprints.bin"; }
   Path recording() const { return directory / "recording.bin"; }
   Path events() const { return directory / "events.bin"; }
   Path trace() const { return directory / "trace.jsonl"; }
   Path cluster() const { return directory / "cluster.json"; }
   Path summary() const { return directory / "summary.json"; }
 
+  /// Where a file is kept that could not be read whole.
+  static Path damaged(const Path& file) { return file.string() + ".damaged"; }
+
   auto all() const {
-    return std::array{spec(),   city(),  journal(), checkpoint(), recording(),
-                      events(), trace(), cluster(), summary()};
+    return std::array{spec(),
+                      city(),
+                      journal(),
+                      checkpoint(),
+                      earlier_checkpoint(),
+                      fingerprints(),
+                      recording(),
+                      events(),
+                      trace(),
+                      cluster(),
+                      summary(),
+                      damaged(journal()),
+                      damaged(checkpoint()),
+                      damaged(earlier_checkpoint())};
   }
 };
 

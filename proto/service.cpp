@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/bytes.h"
+#include "proto/launcher_link.h"
 
 namespace throng::proto {
 namespace {
@@ -12,11 +13,20 @@ constexpr std::chrono::seconds patience{60};
 
 }  // namespace
 
-Service::Service(EventLoop& loop, const std::string& endpoint, const std::string& name,
+void add_fingerprint(google::protobuf::RepeatedPtrField<Fingerprints>& parts, std::string_view part,
+                     Tick tick, std::uint64_t hash) {
+  const auto known = std::ranges::find(parts, part, &Fingerprints::part);
+  Fingerprints& prints = known == parts.end() ? *parts.Add() : *known;
+  if (prints.part().empty()) prints.set_part(std::string(part));
+  prints.add_ticks(tick);
+  prints.add_hashes(hash);
+}
+
+Service::Service(EventLoop& loop, const Address& controller, const std::string& name,
                  const std::string& process)
-    : connection_(loop, endpoint, patience) {
+    : connection_(loop, controller, patience), reception_(loop) {
+  connection_.set_gate(std::bind_front(&Reception::admit, &reception_));
   registration_.set_service(name);
-  registration_.set_keeps_time(true);
   registration_.set_process(process);
   registration_.set_pid(getpid());
 
@@ -26,19 +36,24 @@ Service::Service(EventLoop& loop, const std::string& endpoint, const std::string
   connection_.serve(type_of<Save>(), [this](std::string_view payload, const Responder& respond) {
     respond(snapshot(parse<Save>(payload)));
   });
-  connection_.serve(type_of<Probe>(), [](std::string_view, const Responder&) {});
+  connection_.serve(type_of<Probe>(),
+                    [](std::string_view, const Responder& respond) { respond(Done()); });
   connection_.serve(type_of<Shutdown>(), [this, &loop](std::string_view, const Responder&) {
     is_over_ = true;
     loop.stop();
   });
   connection_.on_lost([this, name](const Error& error) {
-    if (!is_over_) throw Failure("{}: {}", name, error.message());
+    if (error.code() == Error::FORBIDDEN) raise(error);
+    if (!is_over_) throw PeerLost("{}: {}", name, error.message());
   });
 
   Join join;
   join.set_service(name);
+  join.set_pass(launcher_pass());
   welcome_ = connection_.ask_and_wait<Welcome>(join);
   tick_ = welcome_.tick();
+  if (welcome_.has_saved()) saved_ = decompress(welcome_.saved().state());
+  welcome_.clear_saved();
 }
 
 void Service::wait_for(const std::string& service) {
@@ -47,14 +62,17 @@ void Service::wait_for(const std::string& service) {
   connection_.ask_and_wait<Done>(request);
 }
 
-void Service::enlist() {
-  welcome_.clear_saved();
+void Service::enlist(bool keeps_time) {
+  saved_.reset();
+  std::string().swap(*welcome_.mutable_city());
+  registration_.set_keeps_time(keeps_time);
   connection_.ask<Done>(registration_, [](const Done&) {}, raise);
 }
 
 void Service::begin_grant(Grant grant, const Responder& respond) {
   grant_ = std::move(grant);
   respond_ = respond;
+  reception_.note_grant();
   tick_ = grant_.first_tick();
   if (on_grant_) return on_grant_();
   deliver_mail();
@@ -103,15 +121,31 @@ void Service::emit(std::string type, std::string who, std::string what, std::str
   event.set_why(std::move(why));
 }
 
+void Service::note_fingerprint(std::string_view part, std::uint64_t hash) {
+  add_fingerprint(*result_.mutable_fingerprints(), part, tick_, hash);
+}
+
 void Service::finish_grant() {
   tick_ = grant_.first_tick() + grant_.ticks();
+  reception_.note_grant();
   std::exchange(respond_, nullptr)(std::exchange(result_, {}));
 }
 
-Snapshot Service::snapshot(const Save& request) const {
-  Snapshot snapshot = save_ ? save_() : Snapshot();
-  snapshot.set_state_hash(hash_bytes(snapshot.state()));
-  if (request.hash_only()) snapshot.clear_state();
+Snapshot Service::snapshot(const Save& request) {
+  Snapshot snapshot;
+  ArchiveWriter archive;
+  if (save_) save_(archive, snapshot);
+  snapshot.mutable_recording()->Swap(result_.mutable_recording());
+  const std::string state = archive.take();
+  snapshot.set_state_hash(hash_bytes(state));
+  const std::vector<ArchiveWriter::Part>& parts = archive.parts();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::size_t end = i + 1 < parts.size() ? parts[i + 1].start : state.size();
+    add_fingerprint(
+        *snapshot.mutable_fingerprints(), parts[i].name, tick_,
+        hash_bytes(std::string_view(state).substr(parts[i].start, end - parts[i].start)));
+  }
+  if (!request.hash_only()) snapshot.set_state(compress(state));
   return snapshot;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "base/archive.h"
 #include "base/time.h"
 #include "proto/cluster.pb.h"
 #include "proto/connection.h"
-#include "proto/run_files.h"
+#include "proto/reception.h"
 #include "proto/window.h"
 
 namespace throng::proto {
@@ -13,19 +14,33 @@ inline constexpr const char* city_service = "CITY";
 inline constexpr const char* crowd_service = "CROWD";
 inline constexpr const char* object_service = "SMART OBJECT";
 inline constexpr const char* rbbs_service = "RBBS";
+/// Each gets a number after this. A run needs none.
+inline constexpr const char* city_worker_service = "CITY worker";
+
+/// The services without which a run cannot go on.
+inline constexpr std::array<std::string_view, 4> core_services{city_service, crowd_service,
+                                                               object_service, rbbs_service};
+
+inline bool is_core(std::string_view service) {
+  return std::ranges::find(core_services, service) != core_services.end();
+}
+
+/// Adds one hash to the list for that part.
+void add_fingerprint(google::protobuf::RepeatedPtrField<Fingerprints>& parts, std::string_view part,
+                     Tick tick, std::uint64_t hash);
 
 /// A service that keeps time. It answers questions at once, and gets its posts with each grant.
 /// The loop stops when the controller ends the run, and throws if the controller is lost.
 class Service {
  public:
   /// Waits for the controller's welcome.
-  Service(EventLoop& loop, const std::string& endpoint, const std::string& name,
+  Service(EventLoop& loop, const Address& controller, const std::string& name,
           const std::string& process);
 
   const RunSpec& run() const { return welcome_.run(); }
-  RunFiles files() const { return {welcome_.directory()}; }
-  /// What this service saved, if the run goes on from a checkpoint; else null.
-  const Snapshot* saved() const { return welcome_.has_saved() ? &welcome_.saved() : nullptr; }
+  const Welcome& welcome() const { return welcome_; }
+  /// What this service saved, if the run goes on from a checkpoint. Until it enlists.
+  const std::optional<std::string>& saved() const { return saved_; }
   /// The commands that were accepted before the run was resumed.
   const auto& journal() const { return welcome_.journal(); }
   Connection& connection() { return connection_; }
@@ -36,6 +51,7 @@ class Service {
   /// For a question that can be answered on the spot. It must change nothing.
   template <class Request>
   void answer(auto handler) {
+    open_to_observers<Request>();
     answer_later<Request>(
         [handler](const Request& request, const Responder& respond) { respond(handler(request)); });
   }
@@ -47,6 +63,12 @@ class Service {
                       [handler](std::string_view payload, const Responder& respond) {
                         handler(parse<Request>(payload), respond);
                       });
+  }
+
+  /// For a type that is answered later. Its handler must keep an observer from changing anything.
+  template <class Request>
+  void open_to_observers() {
+    registration_.add_open_to_observers(type_of<Request>());
   }
 
   /// For posts that are routed by their type. An InputError goes back as an Error post.
@@ -66,12 +88,15 @@ class Service {
     };
   }
 
-  /// Fills in `state`, and `totals` and `output_size` if it has any.
-  void on_save(std::function<Snapshot()> save) { save_ = std::move(save); }
+  /// It writes its state, and can add `totals` and `recording` to the snapshot.
+  using Saver = std::function<void(ArchiveWriter&, Snapshot&)>;
+  void on_save(Saver save) { save_ = std::move(save); }
   /// Without this, a grant is over once its mail is delivered.
   void on_grant(std::function<void()> handler) { on_grant_ = std::move(handler); }
   /// Registers with the controller. Call this last.
-  void enlist();
+  void enlist(bool keeps_time = true);
+  /// Whether the controller has ended the run.
+  bool is_over() const { return is_over_; }
 
   // Within a grant.
 
@@ -85,17 +110,22 @@ class Service {
   /// To the sender of the post that is being delivered.
   void reply(const Message& message);
   void emit(std::string type, std::string who, std::string what, std::string why = "");
+  /// A hash of some part of the state, as this tick leaves it.
+  void note_fingerprint(std::string_view part, std::uint64_t hash);
+  void record(std::string bytes) { result_.add_recording(std::move(bytes)); }
   void finish_grant();
 
  private:
   void begin_grant(Grant grant, const Responder& respond);
-  Snapshot snapshot(const Save& request) const;
+  Snapshot snapshot(const Save& request);
 
   Connection connection_;
+  Reception reception_;
   Welcome welcome_;
+  std::optional<std::string> saved_;
   Register registration_;
   std::map<std::string, std::function<void(std::string_view)>> receivers_;
-  std::function<Snapshot()> save_;
+  Saver save_;
   std::function<void()> on_grant_;
   bool is_over_ = false;
 

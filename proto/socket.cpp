@@ -2,12 +2,18 @@
 
 #include <zmq.hpp>
 
+#include <atomic>
 #include <cstring>
+#include <unordered_map>
 
 #include "base/error.h"
+#include "proto/discovery.h"
+#include "proto/limits.h"
 
 namespace throng::proto {
 namespace {
+
+using Backlog = std::shared_ptr<std::atomic<std::size_t>>;
 
 /// Any call of ZeroMQ's can be interrupted by a signal, even one that does not wait.
 auto uninterrupted(const auto& call) {
@@ -24,10 +30,30 @@ bool try_receive(zmq::socket_t& socket, zmq::message_t& frame) {
   return uninterrupted([&] { return socket.recv(frame, zmq::recv_flags::dontwait).has_value(); });
 }
 
-bool try_send(zmq::socket_t& socket, std::string_view bytes, zmq::send_flags flags) {
-  return uninterrupted([&] {
-    return socket.send(zmq::buffer(bytes), flags | zmq::send_flags::dontwait).has_value();
-  });
+bool try_send(zmq::socket_t& socket, zmq::message_t frame, bool is_last) {
+  const auto flags =
+      zmq::send_flags::dontwait | (is_last ? zmq::send_flags::none : zmq::send_flags::sndmore);
+  return uninterrupted([&] { return socket.send(frame, flags).has_value(); });
+}
+
+/// A frame that counts towards a backlog until ZeroMQ has sent or dropped it.
+zmq::message_t counted_frame(std::string bytes, const Backlog& backlog) {
+  struct Counted {
+    std::string bytes;
+    Backlog backlog;
+
+    std::size_t cost() const {
+      constexpr std::size_t bookkeeping = 256;
+      return bytes.size() + bookkeeping;
+    }
+  };
+  auto* counted = new Counted{std::move(bytes), backlog};
+  *backlog += counted->cost();
+  const auto release = [](void*, void* hint) {
+    const std::unique_ptr<Counted> sent(static_cast<Counted*>(hint));
+    *sent->backlog -= sent->cost();
+  };
+  return {counted->bytes.data(), counted->bytes.size(), +release, counted};
 }
 
 }  // namespace
@@ -40,9 +66,13 @@ struct Socket::State {
         receiver(std::move(receive)) {
     constexpr int farewell_ms = 1000;
     socket.set(zmq::sockopt::sndhwm, 0);
-    socket.set(zmq::sockopt::rcvhwm, 0);
     // The controller's last words must get out. Nobody else has any.
     socket.set(zmq::sockopt::linger, is_router ? farewell_ms : 0);
+    // A machine that has vanished is given up after a minute and a half.
+    socket.set(zmq::sockopt::tcp_keepalive, 1);
+    socket.set(zmq::sockopt::tcp_keepalive_idle, 30);
+    socket.set(zmq::sockopt::tcp_keepalive_intvl, 10);
+    socket.set(zmq::sockopt::tcp_keepalive_cnt, 6);
     socket_watch = loop.when_readable(socket.get(zmq::sockopt::fd), [this] { drain(); });
     drain_soon();
   }
@@ -63,22 +93,60 @@ struct Socket::State {
   }
 
   bool receive_one() {
-    if ((uninterrupted([&] { return socket.get(zmq::sockopt::events); }) & ZMQ_POLLIN) == 0)
-      return false;
     zmq::message_t frame;
     if (!try_receive(socket, frame)) return false;
     const std::string peer = is_router ? frame.to_string() : "";
     // The envelope is the last frame.
     while (frame.more() && try_receive(socket, frame)) {
     }
-    receiver(peer, frame.to_string_view());
+    Role role = LOCAL;
+    if (const char* name = doorkeeper ? zmq_msg_gets(frame.handle(), "User-Id") : nullptr)
+      Role_Parse(name, &role);
+    receiver(peer, role, frame.to_string_view());
     return true;
   }
 
-  void watch_connection(std::function<void(bool)> on_change) {
+  /// Answers ZeroMQ's questions about who may come in (its RFC 27).
+  void keep_door() {
+    doorkeeper = zmq::socket_t(context, zmq::socket_type::rep);
+    doorkeeper.set(zmq::sockopt::linger, 0);
+    doorkeeper.bind("inproc://zeromq.zap.01");
+    const auto answer_all = [this] {
+      std::vector<std::string> request;
+      for (zmq::message_t frame; try_receive(doorkeeper, frame);) {
+        request.push_back(frame.to_string());
+        if (!frame.more()) answer_at_door(std::exchange(request, {}));
+      }
+    };
+    door_watch = loop.when_readable(doorkeeper.get(zmq::sockopt::fd), answer_all);
+    answer_all();
+  }
+
+  void answer_at_door(const std::vector<std::string>& request) {
+    constexpr std::size_t key_size = 32;
+    std::array<char, key_size * 5 / 4 + 1> key{};
+    if (request.back().size() == key_size) {
+      zmq_z85_encode(key.data(), reinterpret_cast<const std::uint8_t*>(request.back().data()),
+                     key_size);
+    }
+    const auto known = roles.find(key.data());
+    const std::array<std::string, 6> reply{"1.0",
+                                           request.at(1),
+                                           known != roles.end() ? "200" : "400",
+                                           "",
+                                           known != roles.end() ? Role_Name(known->second) : "",
+                                           ""};
+    for (const std::string& part : reply) {
+      try_send(doorkeeper, zmq::message_t(part), &part == &reply.back());
+    }
+  }
+
+  void watch_connection(std::function<void(Link)> on_change) {
     constexpr const char* address = "inproc://monitor";
     zmq_socket_monitor(socket.handle(), address,
-                       ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED);
+                       ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED |
+                           ZMQ_EVENT_HANDSHAKE_FAILED_AUTH | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL |
+                           ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL);
     monitor = zmq::socket_t(context, zmq::socket_type::pair);
     monitor.set(zmq::sockopt::linger, 0);
     monitor.connect(address);
@@ -87,22 +155,52 @@ struct Socket::State {
         if (!frame.more()) continue;  // The second frame repeats the address.
         std::uint16_t event = 0;
         std::memcpy(&event, frame.data(), sizeof event);
-        while (event == ZMQ_EVENT_DISCONNECTED && receive_one()) {
-        }
-        on_change(event != ZMQ_EVENT_DISCONNECTED);
+        if (const auto link = link_after(event)) on_change(*link);
       }
     };
     monitor_watch = loop.when_readable(monitor.get(zmq::sockopt::fd), read_events);
     read_events();
   }
 
+  std::optional<Link> link_after(std::uint16_t event) {
+    // A listener with another key than the expected one just hangs up, as one that dies does once.
+    constexpr int most_hang_ups = 10;
+    if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
+      is_connected = true;
+      hang_ups = 0;
+      return Link::made;
+    }
+    if (event == ZMQ_EVENT_DISCONNECTED) {
+      while (is_connected && receive_one()) {
+      }
+      return std::exchange(is_connected, false) ? std::optional(Link::lost) : std::nullopt;
+    }
+    if (event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL && ++hang_ups < most_hang_ups)
+      return std::nullopt;
+    return Link::refused;
+  }
+
+  const Backlog& backlog_of(const std::string& peer) {
+    if (backlogs.size() > backlogs_before_sweep) {
+      std::erase_if(backlogs, [](const auto& entry) { return *entry.second == 0; });
+      backlogs_before_sweep = 2 * backlogs.size() + 256;
+    }
+    Backlog& backlog = backlogs[peer];
+    if (!backlog) backlog = std::make_shared<Backlog::element_type>(0);
+    return backlog;
+  }
+
   EventLoop& loop;
   bool is_router;
   zmq::context_t context;
-  zmq::socket_t socket;
-  zmq::socket_t monitor;
+  zmq::socket_t socket, monitor, doorkeeper;
   Receiver receiver;
-  EventLoop::Subscription socket_watch, monitor_watch, pending_drain;
+  std::map<std::string, Role> roles;
+  std::unordered_map<std::string, Backlog> backlogs;
+  std::size_t backlogs_before_sweep = 0;
+  bool is_connected = false;
+  int hang_ups = 0;
+  EventLoop::Subscription socket_watch, monitor_watch, door_watch, pending_drain;
 };
 
 Socket::Socket(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -113,45 +211,69 @@ Socket::~Socket() {
   if (state_) zmq_socket_monitor(state_->socket.handle(), nullptr, 0);
 }
 
-Socket Socket::listen(EventLoop& loop, const std::string& endpoint, Receiver receiver) {
+Socket Socket::listen(EventLoop& loop, Receiver receiver) {
+  constexpr int most_unread = 256;
   auto state = std::make_unique<State>(loop, zmq::socket_type::router, std::move(receiver));
   state->socket.set(zmq::sockopt::router_mandatory, true);
-  try {
-    state->socket.bind(endpoint);
-  } catch (const zmq::error_t& error) {
-    throw InputError("cannot listen on {}: {}", endpoint, error.what());
-  }
+  state->socket.set(zmq::sockopt::rcvhwm, most_unread);
+  state->socket.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(largest_envelope));
   return Socket(std::move(state));
 }
 
-Socket Socket::connect(EventLoop& loop, const std::string& endpoint, Receiver receiver,
-                       std::function<void(bool)> on_change) {
+// An endpoint keeps the options that the socket had when it was bound.
+std::string Socket::bind(const std::string& endpoint, const Keyring* keyring) {
+  zmq::socket_t& socket = state_->socket;
+  if (keyring != nullptr) {
+    state_->roles = keyring->roles;
+    if (!state_->doorkeeper) state_->keep_door();
+    socket.set(zmq::sockopt::curve_secretkey, keyring->own.secret_key);
+  }
+  socket.set(zmq::sockopt::curve_server, keyring != nullptr);
+  try {
+    socket.bind(host_of(endpoint) == "localhost" ? with_host(endpoint, "127.0.0.1") : endpoint);
+  } catch (const zmq::error_t& error) {
+    throw InputError("cannot listen on {}: {}", endpoint, error.what());
+  }
+  state_->drain_soon();
+  return socket.get(zmq::sockopt::last_endpoint);
+}
+
+Socket Socket::connect(EventLoop& loop, const Address& address, Receiver receiver,
+                       std::function<void(Link)> on_change) {
   constexpr int retry_ms = 10;
   Socket result(std::make_unique<State>(loop, zmq::socket_type::dealer, std::move(receiver)));
-  result.state_->socket.set(zmq::sockopt::reconnect_ivl, retry_ms);
+  zmq::socket_t& socket = result.state_->socket;
+  socket.set(zmq::sockopt::reconnect_ivl, retry_ms);
+  if (address.key) {
+    socket.set(zmq::sockopt::curve_serverkey, address.key->server_key);
+    socket.set(zmq::sockopt::curve_publickey, address.key->public_key);
+    socket.set(zmq::sockopt::curve_secretkey, address.key->secret_key);
+  }
   result.state_->watch_connection(std::move(on_change));
   try {
-    result.state_->socket.connect(endpoint);
+    socket.connect(address.endpoint);
   } catch (const zmq::error_t& error) {
-    throw InputError("cannot connect to {}: {}", endpoint, error.what());
+    throw InputError("cannot connect to {}: {}", address.endpoint, error.what());
   }
   return result;
 }
 
-bool Socket::send(const std::string& peer, std::string_view bytes) {
+bool Socket::send(const std::string& peer, std::string bytes) {
   state_->drain_soon();
   try {
     // With no high-water mark, a peer that takes nothing more is one that is disconnecting.
-    return (!state_->is_router || try_send(state_->socket, peer, zmq::send_flags::sndmore)) &&
-           try_send(state_->socket, bytes, zmq::send_flags::none);
+    return (!state_->is_router || try_send(state_->socket, zmq::message_t(peer), false)) &&
+           try_send(state_->socket, counted_frame(std::move(bytes), state_->backlog_of(peer)),
+                    true);
   } catch (const zmq::error_t& error) {
     if (error.num() != EHOSTUNREACH) throw;
     return false;
   }
 }
 
-std::string Socket::endpoint() const {
-  return state_->socket.get(zmq::sockopt::last_endpoint);
+std::size_t Socket::backlog(const std::string& peer) const {
+  const auto found = state_->backlogs.find(peer);
+  return found == state_->backlogs.end() ? 0 : found->second->load();
 }
 
 }  // namespace throng::proto

@@ -77,8 +77,7 @@ class Rbbs {
                      std::back_inserter(kinds), kind_for_activity);
       place_names_.add({place.place()}, place.name(), kinds, place.reachable());
     }
-    if (const proto::Snapshot* saved = service.saved())
-      news_ = from_bytes<decltype(news_)>(saved->state());
+    if (service.saved()) news_ = from_bytes<decltype(news_)>(*service.saved());
 
     for (const proto::Post& command : service.journal()) {
       if (command.type() != proto::type_of<proto::Sentence>()) continue;
@@ -90,13 +89,13 @@ class Rbbs {
 
     service.answer_later<proto::Sentence>(
         [this](const auto& said, const Responder& respond) { hear(said, respond); });
+    service.open_to_observers<proto::Sentence>();
     service.receive<proto::Sentence>(
         [this](const auto& said) { carry_out(parse_sentence(said.text())); });
     service.receive<proto::GroupReport>([this](const auto& report) { take(report); });
-    service.on_save([this] {
-      proto::Snapshot snapshot;
-      snapshot.set_state(to_bytes(news_));
-      return snapshot;
+    service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
+      archive.begin_part("news of orders");
+      archive.write(news_);
     });
   }
 
@@ -116,6 +115,15 @@ class Rbbs {
       throw InputError("a sentence can be at most {} bytes long", proto::longest_sentence);
     }
     const Sentence sentence = parse_sentence(said.text());
+    const proto::Origin& origin = service_.connection().origin();
+    if (sentence.verb != Verb::where && sentence.verb != Verb::status &&
+        sentence.verb != Verb::help)
+      proto::require_may_change(origin);
+    if (origin.has_applied_at()) {
+      const auto change = change_in(sentence);
+      if (change) return submit(said, respond, describe_change(*change));
+      if (sentence.verb == Verb::order) return submit(said, respond, describe(sentence.order));
+    }
     switch (sentence.verb) {
       case Verb::order: return check_order(said, sentence.order, respond);
       case Verb::close:
@@ -324,9 +332,9 @@ class Rbbs {
 
 }  // namespace
 
-void run_rbbs_service(const std::string& endpoint) {
+void run_rbbs_service(const proto::Address& controller) {
   proto::EventLoop loop;
-  proto::Service service(loop, endpoint, proto::rbbs_service, "rbbs");
+  proto::Service service(loop, controller, proto::rbbs_service, "rbbs");
   Rbbs rbbs(service);
   service.enlist();
   loop.run();

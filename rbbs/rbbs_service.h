@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
+#include "proto/keys.h"
 
 namespace throng::rbbs {
 
 /// Runs the RBBS service until the run ends.
-void run_rbbs_service(const std::string& endpoint);
+void run_rbbs_service(const proto::Address& controller);
 
 }  // namespace throng::rbbs

@@ -1,5 +1,6 @@
 #include "smartobjects/object_service.h"
 
+#include "base/bytes.h"
 #include "proto/geometry.h"
 
 namespace throng::smartobjects {
@@ -7,17 +8,14 @@ namespace throng::smartobjects {
 ObjectService::ObjectService(proto::Service& service, const city::City& city,
                              agentlib::Population& population)
     : service_(service), objects_(city, population) {
-  if (const proto::Snapshot* saved = service.saved()) {
-    ArchiveReader archive(saved->state());
+  if (service.saved()) {
+    ArchiveReader archive(*service.saved());
     objects_.restore(archive);
   }
   service.answer<proto::ListObjects>([this](const auto&) { return list(); });
-  service.on_save([this] {
-    ArchiveWriter archive;
+  service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
+    archive.begin_part("doors");
     objects_.save(archive);
-    proto::Snapshot snapshot;
-    snapshot.set_state(archive.take());
-    return snapshot;
   });
 }
 
@@ -26,6 +24,8 @@ void ObjectService::advance(Tick tick) {
   for (const Objects::Use& use : objects_.advance(tick)) {
     service_.emit("used", agentlib::name_of(use.person), objects_.name_of(use.object));
   }
+  if (objects_.doors().size() > 0)
+    service_.note_fingerprint("doors", hash_bytes(to_bytes(objects_.doors())));
 }
 
 proto::ObjectList ObjectService::list() const {

@@ -78,14 +78,24 @@ std::vector<Objects::Use> Objects::advance(Tick tick) {
     wanted_from_inside.insert(entrance);
   }
 
+  const auto is_looking = [&](ObjectId id) { return (tick + id.value) % sensor_period == 0; };
+  const auto sensor_of = [&](ObjectId id) {
+    return agentlib::Circle{city_.entrances[doors_[id].entrance].doorstep,
+                            AutomaticDoor::sensor_range};
+  };
+  const agentlib::People& people = population_.people();
+  std::vector<agentlib::Circle> watched;
+  for (const ObjectId id : doors_.ids()) {
+    if (is_looking(id)) watched.push_back(sensor_of(id));
+  }
+  people.survey(watched);
+
   for (const ObjectId id : doors_.ids()) {
     AutomaticDoor& door = doors_[id];
-    const bool is_looking = (tick + id.value) % sensor_period == 0;
-    const Vec2 sensor = city_.entrances[door.entrance].doorstep;
-    const bool sees_somebody = wanted_from_inside.contains(door.entrance) ||
-                               (is_looking && population_.bodies().anybody_within(
-                                                  sensor, city_.sheets.at(ground_level).height,
-                                                  AutomaticDoor::sensor_range));
+    const bool sees_somebody =
+        wanted_from_inside.contains(door.entrance) ||
+        (is_looking(id) &&
+         people.anybody_within(sensor_of(id), city_.sheets.at(ground_level).height));
     const bool let_people_through = door.lets_people_through();
     door.advance(sees_somebody);
     if (door.lets_people_through() != let_people_through) publish(door);

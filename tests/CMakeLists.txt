@@ -7,10 +7,12 @@ include(GoogleTest)
 throng_library(scenes SOURCES scenes.cpp USES deploy)
 target_compile_definitions(throng_scenes PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_subdirectory(fuzz)
+
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(throng_tests ${unit_tests})
 target_compile_options(throng_tests PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(throng_tests PRIVATE throng_scenes throng_viewer_core GTest::gmock_main hwy::hwy
+target_link_libraries(throng_tests PRIVATE throng_fuzz_targets throng_viewer_core GTest::gmock_main hwy::hwy
                       nlohmann_json::nlohmann_json rapidcheck)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 
@@ -18,6 +20,10 @@ add_executable(throng_bench bench/city_bench.cpp bench/walking_bench.cpp)
 target_compile_options(throng_bench PRIVATE ${THRONG_WARNINGS})
 target_link_libraries(throng_bench
   PRIVATE throng_scenes benchmark::benchmark_main recast::DetourCrowd recast::Detour)
+
+add_executable(throng_routing_bench bench/routing_bench.cpp)
+target_compile_options(throng_routing_bench PRIVATE ${THRONG_WARNINGS})
+target_link_libraries(throng_routing_bench PRIVATE throng_proto cppzmq)
 
 file(GLOB cluster_tests CONFIGURE_DEPENDS cluster/test_*.py)
 foreach(file ${cluster_tests})

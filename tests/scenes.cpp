@@ -1,6 +1,5 @@
 #include "tests/scenes.h"
 
-#include "crowd/densities.h"
 #include "deploy/scenario.h"
 #include "rbbs/sentence.h"
 
@@ -45,17 +44,20 @@ const city::Atlas& town() {
   return atlas;
 }
 
-Scene::Scene(const std::string& scenario) : Scene(scenario, city::build_city(spec_of(scenario))) {}
+Scene::Scene(const std::string& scenario, agentlib::Rank rank_count)
+    : Scene(scenario, city::build_city(spec_of(scenario)), rank_count) {}
 
-Scene::Scene(const std::string& scenario, city::City compiled, std::string_view saved_city)
+Scene::Scene(const std::string& scenario, city::City compiled, std::string_view saved_city,
+             agentlib::Rank rank_count)
     : run(spec_of(scenario)),
       city(std::move(compiled), run, saved_city),
-      population(atlas, run.seed()),
+      ranks(rank_count),
+      population(atlas, run.seed(), &ranks.lead()),
       objects(atlas.city(), population),
       crowds(run, atlas, population, objects) {}
 
 Scene::Scene(const std::string& scenario, const Scene& saved)
-    : Scene(scenario, saved.atlas.city(), saved.city.save()) {
+    : Scene(scenario, saved.atlas.city(), saved.city.save(), 1) {
   const std::string state = saved.state();
   ArchiveReader archive(state);
   population.restore(archive);
@@ -64,8 +66,8 @@ Scene::Scene(const std::string& scenario, const Scene& saved)
   tick = saved.tick;
 }
 
-Scene::Scene(const std::string& scenario, city::City compiled)
-    : Scene(scenario, std::move(compiled), "") {
+Scene::Scene(const std::string& scenario, city::City compiled, agentlib::Rank rank_count)
+    : Scene(scenario, std::move(compiled), "", rank_count) {
   crowds.populate();
   make_changes();
   do {
@@ -76,7 +78,7 @@ Scene::Scene(const std::string& scenario, city::City compiled)
 void Scene::make_changes() {
   for (const city::LiveCity::Applied& applied : city.apply_due(tick)) {
     tiles_rebuilt += applied.tiles_rebuilt;
-    population.notice_new_walls();
+    population.notice_change(applied.change);
     crowds.pursuits().avoid(applied.change.alteration);
   }
 }
@@ -106,12 +108,12 @@ void Scene::step() {
   make_changes();
   crowds.advance(population.steer_everyone());
   if (reports_jams && tick > 0 && tick % city::LiveCity::density_period == 0)
-    city.set_jams(crowd::find_jams(population.bodies()));
+    city.set_jams(population.people().jams());
   population.bring_out();
   for (const auto& use : objects.advance(tick)) {
     uses.push_back(use);
   }
-  population.move();
+  fingerprint = population.move();
   ++tick;
   answer_questions();
 }
@@ -147,9 +149,23 @@ std::vector<crowd::Outbox::Event> Scene::events_of(std::string_view type) const 
   return found;
 }
 
+std::vector<agentlib::Person> Scene::people() const {
+  std::vector<agentlib::Person> all;
+  population.people().for_each_record([&](const auto& record) { all.push_back(record.person); });
+  return all;
+}
+
+std::vector<agentlib::Body> Scene::bodies() const {
+  std::vector<agentlib::Body> all;
+  population.people().for_each_record([&](const auto& record) {
+    if (record.body) all.push_back(*record.body);
+  });
+  return all;
+}
+
 std::vector<Vec2> Scene::positions() const {
   std::vector<Vec2> all;
-  for (const agentlib::Body& body : population.bodies().in_id_order()) {
+  for (const agentlib::Body& body : bodies()) {
     all.push_back(origin() + body.position);
   }
   return all;

@@ -6,6 +6,7 @@
 #include "crowd/crowds.h"
 #include "proto/run.pb.h"
 #include "smartobjects/objects.h"
+#include "tests/thread_ranks.h"
 
 namespace throng::tests {
 
@@ -28,9 +29,9 @@ const city::Atlas& town();
 /// A world in one process, whose questions for CITY are answered before the next tick.
 class Scene {
  public:
-  explicit Scene(const std::string& scenario);
+  explicit Scene(const std::string& scenario, agentlib::Rank rank_count = 1);
   /// In that city, whatever the scenario's own is.
-  Scene(const std::string& scenario, city::City compiled);
+  Scene(const std::string& scenario, city::City compiled, agentlib::Rank rank_count = 1);
 
   /// As it would be restored from a checkpoint of the other.
   Scene(const std::string& scenario, const Scene& saved);
@@ -43,6 +44,9 @@ class Scene {
   void step(Tick ticks) {
     step_until([] { return false; }, ticks);
   }
+  /// In order of id.
+  std::vector<agentlib::Person> people() const;
+  std::vector<agentlib::Body> bodies() const;
   /// Of those outdoors, in order of id and in the scenario's coordinates.
   std::vector<Vec2> positions() const;
   /// Of a group's or a crowd's people, in order of id.
@@ -56,10 +60,13 @@ class Scene {
   city::LiveCity city;
   const city::Atlas& atlas = city.atlas();
   const city::Router& router = city.router();
+  ThreadRanks ranks;
   agentlib::Population population;
   smartobjects::Objects objects;
   crowd::Crowds crowds;
   Tick tick = 0;
+  /// Of where the last step left everybody.
+  std::uint64_t fingerprint = 0;
   std::vector<crowd::Outbox::Outcome> outcomes;
   std::vector<smartobjects::Objects::Use> uses;
   std::vector<crowd::Outbox::Event> events;
@@ -69,7 +76,8 @@ class Scene {
   bool reports_jams = true;
 
  private:
-  Scene(const std::string& scenario, city::City compiled, std::string_view saved_city);
+  Scene(const std::string& scenario, city::City compiled, std::string_view saved_city,
+        agentlib::Rank rank_count);
 
   Vec2 origin() const;
   void make_changes();

@@ -17,6 +17,7 @@ void describe(CLI::App& app, GivenOptions& given) {
       "DIR", given.directory, "A run directory: live while it runs, and else its recording");
   add("--connect", "RUN", given.connect, "A run directory or an endpoint (your newest cluster)")
       ->excludes(directory);
+  add("--key", "FILE", given.key, "Your key, for a cluster that has keys ($THRONG_KEY)");
   add("--camera", "VIEW", given.camera,
       "street, air or top, each also with :PLACE; follow:person 12; eyes:group G; or "
       "X,Y,DISTANCE,BEARING,PITCH (street)");
@@ -49,7 +50,7 @@ int run(int argc, char** argv) {
   if (!parse_command_line(app, argc, argv)) return 0;
   const Options options = read_options(given);
   if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
-  const std::unique_ptr<Feed> feed = open_feed(options.source);
+  const std::unique_ptr<Feed> feed = open_feed(options.source, given.key);
   options.takes_pictures() ? take_pictures(*feed, options) : run_window(*feed, options);
   return 0;
 }

@@ -112,11 +112,11 @@ Options read_options(const GivenOptions& given) {
   return options;
 }
 
-std::unique_ptr<Feed> open_feed(const std::string& source) {
+std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key) {
   if (!source.empty() && source.find("://") == std::string::npos && !is_running(source))
     return recorded_feed(source);
-  proto::find_endpoint(source);  // Only a cluster that was there once is waited for.
-  return live_feed(source);
+  proto::find_address(source, key);  // Only a cluster that was there once is waited for.
+  return live_feed(source, key);
 }
 
 Tick tick_for(std::string_view option, const When& when, const Clock& clock) {

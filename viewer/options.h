@@ -7,7 +7,7 @@ namespace throng::viewer {
 
 /// The options of `throng view`, as they were typed. Empty for those that were not.
 struct GivenOptions {
-  std::string directory, connect;
+  std::string directory, connect, key;
   std::string camera, at, floor, size;
   std::vector<std::string> overlays;
   bool hides_names = false;
@@ -48,7 +48,7 @@ struct Options {
 Options read_options(const GivenOptions& given);
 
 /// Live if the source is running, and else its recording. Throws if it is neither.
-std::unique_ptr<Feed> open_feed(const std::string& source);
+std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key);
 
 /// Throws InputError, naming the option, if the run ends before then.
 Tick tick_for(std::string_view option, const When& when, const Clock& clock);

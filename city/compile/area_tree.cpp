@@ -1,8 +1,7 @@
 #include "city/compile/area_tree.h"
 
-#include <tbb/parallel_for.h>
-
 #include "base/box_index.h"
+#include "base/threads.h"
 #include "city/region.h"
 
 namespace throng::city {
@@ -138,7 +137,7 @@ void add_activities(Table<AreaId, Area>& areas, const Plan& plan) {
 Table<AreaId, Area> build_area_tree(Plan& plan) {
   const BoxIndex index = BoxIndex::of(plan.lots, [](const Lot& lot) { return lot.shape.bounds(); });
   std::vector<std::vector<Lot>> leaves(plan.blocks.size());
-  tbb::parallel_for(std::size_t{0}, plan.blocks.size(), [&](std::size_t block) {
+  in_parallel(plan.blocks.size(), [&](std::size_t block) {
     std::vector<const Lot*> lots;
     for (const std::uint32_t lot : index.overlapping(plan.blocks[block].shape.bounds())) {
       lots.push_back(&plan.lots[lot]);

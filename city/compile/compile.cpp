@@ -1,9 +1,8 @@
 #include "city/compile/compile.h"
 
-#include <tbb/parallel_for.h>
-
 #include <mutex>
 
+#include "base/threads.h"
 #include "city/compile/area_tree.h"
 #include "city/compile/ground.h"
 #include "city/compile/navmesh_builder.h"
@@ -20,7 +19,7 @@ void add_tiles(City& city, Plan& plan, const CompileProgress& progress) {
   std::vector<Tile> tiles(keys.size());
   std::mutex mutex;
   std::size_t done = 0;
-  tbb::parallel_for(std::size_t{0}, keys.size(), [&](std::size_t index) {
+  in_parallel(keys.size(), [&](std::size_t index) {
     Tile& tile = tiles[index];
     bool has_failed = false;
     try {
@@ -87,9 +86,8 @@ void add_joints(City& city, Plan& plan) {
   if (plan.joint_zones.empty()) return;
   const Atlas ground(City{.tiles = city.tiles, .sheets = city.sheets});
   std::vector<std::vector<Joint>> by_zone(plan.joint_zones.size());
-  tbb::parallel_for(std::size_t{0}, by_zone.size(), [&](std::size_t zone) {
-    by_zone[zone] = joints_in(plan.joint_zones[zone], ground);
-  });
+  in_parallel(by_zone.size(),
+              [&](std::size_t zone) { by_zone[zone] = joints_in(plan.joint_zones[zone], ground); });
   for (const std::vector<Joint>& joints : by_zone) {
     city.joints.insert(city.joints.end(), joints.begin(), joints.end());
     if (!joints.empty()) ++plan.report.found["joints between levels"];

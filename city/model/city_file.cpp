@@ -5,11 +5,6 @@
 #include "base/record_file.h"
 
 namespace throng::city {
-namespace {
-
-constexpr FileFormat city_format{"city", 1};
-
-}  // namespace
 
 std::string pack_city(const City& city) {
   return compress(to_bytes(city));

@@ -1,13 +1,12 @@
 #include "city/routing/router.h"
 
-#include <tbb/blocked_range.h>
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <set>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/threads.h"
 #include "city/compile/navmesh_builder.h"
 #include "city/routing/graph_search.h"
 #include "city/routing/waypoints.h"
@@ -240,7 +239,7 @@ std::size_t Router::refresh(std::span<const Patch> changed) {
     return 0;
   }
   tables_ = nullptr;
-  tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t index) {
+  in_parallel(tiles.size(), [&](std::size_t index) {
     navmesh_.replace(tiles[index], build_navmesh(atlas_.city().tiles[tiles[index]], atlas_));
   });
   tables_ = std::make_unique<Tables>(atlas_, navmesh_, profiles_, congestion_);
@@ -273,12 +272,8 @@ RouteAnswer Router::route(const RouteQuery& query) const {
 std::vector<RouteAnswer> Router::route_all(std::span<const RouteQuery> queries) const {
   constexpr std::size_t routes_per_task = 32;
   std::vector<RouteAnswer> answers(queries.size());
-  using Range = tbb::blocked_range<std::size_t>;
-  tbb::parallel_for(Range(0, queries.size(), routes_per_task), [&](const Range& range) {
-    for (std::size_t i = range.begin(); i < range.end(); ++i) {
-      answers[i] = route(queries[i]);
-    }
-  });
+  in_parallel(
+      queries.size(), [&](std::size_t i) { answers[i] = route(queries[i]); }, routes_per_task);
   return answers;
 }
 

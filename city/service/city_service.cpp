@@ -6,7 +6,9 @@
 #include "city/model/city_file.h"
 #include "city/service/answers.h"
 #include "city/service/changes.h"
+#include "city/service/route_workers.h"
 #include "proto/crowd.pb.h"
+#include "proto/limits.h"
 #include "proto/service.h"
 
 namespace throng::city {
@@ -38,42 +40,65 @@ std::vector<Jam> jams_in(const proto::Densities& densities) {
   return jams;
 }
 
-void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
-  // A run keeps its own copy, so that it can go on after the map has changed or gone.
-  const Path stored = service.files().city();
-  const bool is_stored = std::filesystem::exists(stored);
-  City compiled = is_stored ? load_city(stored) : build_city(service.run(), progress);
-  proto::CityData data;
-  data.set_packed(pack_city(compiled));
+/// A run keeps its own copy, so that it can go on after the map has changed or gone.
+City city_of(proto::Service& service, const CompileProgress& progress, proto::CityData& data) {
+  const std::string& stored = service.welcome().city();
+  City city = stored.empty() ? build_city(service.run(), progress) : unpack_city(stored);
+  data.set_packed(stored.empty() ? pack_city(city) : stored);
   data.set_hash(hash_bytes(data.packed()));
-  if (!is_stored) save_city(stored, data.packed());
-  LiveCity city(std::move(compiled), service.run(),
-                service.saved() != nullptr ? service.saved()->state() : "");
+  if (stored.empty()) {
+    proto::KeepCity request;
+    request.set_packed(data.packed());
+    service.connection().ask_and_wait<proto::Done>(request);
+  }
+  return city;
+}
 
+void answer_questions(proto::Service& service, const LiveCity& city, const proto::CityData& data) {
   service.answer<proto::GetCity>([&](const auto&) -> const proto::CityData& { return data; });
   service.answer<proto::GetCityHash>([&](const auto&) {
     proto::CityData only_hash;
     only_hash.set_hash(data.hash());
     return only_hash;
   });
-  answer_all<proto::FindRoutes, proto::FindWayAcross, proto::Locate, proto::IsInPlace,
-             proto::ListPlaces, proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(
-      service, city);
+  service.answer<proto::FindRoutes>([&](const proto::FindRoutes& request) {
+    if (request.queries_size() > proto::most_routes_a_question)
+      throw InputError("a question can ask for at most {} routes", proto::most_routes_a_question);
+    return answer(city, request);
+  });
+  answer_all<proto::FindWayAcross, proto::Locate, proto::IsInPlace, proto::ListPlaces,
+             proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(service, city);
   service.answer<proto::Change>([&](const auto& change) {
     if (change.kind() == proto::Change::TAG && !change.lifts()) city.require_weighed(change.name());
     Overlay rehearsal = city.atlas().overlay();
     rehearsal.apply(resolve(change, city.atlas(), rehearsal));
     return proto::Done();
   });
-  service.receive<proto::FindRoutes>([&](const auto& post) { service.reply(answer(city, post)); });
+}
+
+void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
+  proto::CityData data;
+  LiveCity city(city_of(service, progress, data), service.run(), service.saved().value_or(""));
+  answer_questions(service, city, data);
+  service.receive<proto::FindRoutes>(
+      [&](const auto& post) { service.reply(route_with_workers(post, city, service, loop)); });
   service.receive<proto::IsInPlace>([&](const auto& post) { service.reply(answer(city, post)); });
   service.receive<proto::Change>(
       [&](const auto& change) { announce(service, city.apply(change)); });
   service.receive_from<proto::Densities>(
       proto::crowd_service, [&](const auto& densities) { city.set_jams(jams_in(densities)); });
+  service.on_save([&](ArchiveWriter& archive, proto::Snapshot&) {
+    archive.begin_part("changes and jams");
+    archive.append(city.save());
+  });
   // One standing question, so that a city without jams costs no messages.
-  bool has_asked_for_densities = service.saved() != nullptr;
-  service.on_grant([&] {
+  bool has_asked_for_densities = service.saved().has_value();
+  // Grants are run below rather than from a handler, since they wait for the workers.
+  service.on_grant([] {});
+  service.enlist();
+  while (true) {
+    loop.run_until([&] { return service.grant() != nullptr || service.is_over(); });
+    if (service.is_over()) return;
     service.deliver_mail();
     if (!std::exchange(has_asked_for_densities, true)) {
       proto::GetDensities question;
@@ -86,21 +111,14 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
       }
     }
     service.finish_grant();
-  });
-  service.on_save([&] {
-    proto::Snapshot snapshot;
-    snapshot.set_state(city.save());
-    return snapshot;
-  });
-  service.enlist();
-  loop.run();
+  }
 }
 
 }  // namespace
 
-void run_city_service(const std::string& endpoint, const CompileProgress& progress) {
+void run_city_service(const proto::Address& controller, const CompileProgress& progress) {
   proto::EventLoop loop;
-  proto::Service service(loop, endpoint, proto::city_service, "city");
+  proto::Service service(loop, controller, proto::city_service, "city");
   with_threads(service.run().threads(), [&] { serve(loop, service, progress); });
 }
 

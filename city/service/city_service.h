@@ -1,10 +1,11 @@
 #pragma once
 
 #include "city/compile/compile.h"
+#include "proto/keys.h"
 
 namespace throng::city {
 
 /// Runs the CITY service until the run ends.
-void run_city_service(const std::string& endpoint, const CompileProgress& progress);
+void run_city_service(const proto::Address& controller, const CompileProgress& progress);
 
 }  // namespace throng::city

@@ -104,6 +104,14 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
   return all;
 }
 
+bool LiveCity::adopt_jams(std::string_view saved) {
+  ArchiveReader archive(saved);
+  if (to_bytes(archive.next<Overlay>()) != to_bytes(atlas_.overlay())) return false;
+  archive.read(next_scheduled_);
+  if (saved != save()) set_jams(archive.next<std::vector<Jam>>());
+  return true;
+}
+
 std::string LiveCity::save() const {
   return to_bytes(std::tie(atlas_.overlay(), next_scheduled_, router_->congestion().jams()));
 }

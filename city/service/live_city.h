@@ -42,6 +42,8 @@ class LiveCity {
   void set_jams(std::vector<Jam> jams) { router_->set_congestion(Congestion(std::move(jams))); }
 
   std::string save() const;
+  /// Takes the jams of another's saved state. False if that has other changes than this one.
+  bool adopt_jams(std::string_view saved);
 
  private:
   Atlas atlas_;

@@ -20,6 +20,12 @@ endif()
 # A fused multiply-add rounds once where other hosts round twice, and would change a run's result.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
+if(THRONG_SANITIZE)
+  add_compile_options(-fsanitize=${THRONG_SANITIZE} -fno-sanitize-recover=all -O1 -g1
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${THRONG_SANITIZE})
+endif()
+
 set(THRONG_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -40,15 +40,17 @@ std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first =
   city::LevelGrids walls;
   walls.set(ground_level, walls_of(room));
   Bodies bodies;
-  for (const Body& body : start) {
-    bodies.add(body);
-  }
-  bodies.commit();
+  bodies.commit(start);
   for (Tick tick = first; tick < first + ticks; ++tick) {
     move_bodies(bodies, walls, side, 1, tick);
     bodies.commit();
   }
-  return bodies.in_id_order();
+  std::vector<Body> end;
+  for (Slot slot = 0; slot < bodies.size(); ++slot) {
+    end.push_back(bodies.at(slot));
+  }
+  std::ranges::sort(end, {}, &Body::id);
+  return end;
 }
 
 TEST(Kernel, EveryInstructionSetGivesTheSameBits) {
@@ -116,11 +118,7 @@ TEST(Kernel, PeopleWhoMeetHeadOnPassOnTheLocalSideUnlessOneIsAbove) {
 TEST(Bodies, PerceptionFindsWhatASearchOfAllFinds) {
   const std::vector<Body> all = mob(400);
   Bodies bodies;
-  for (const Body& body : all) {
-    bodies.add(body);
-  }
-  EXPECT_FALSE(bodies.has_room(all[7].position + Vec2{0.3F, 0.3F}, 0));
-  bodies.commit();
+  bodies.commit(all);
   bodies.remove({0});
   bodies.commit();
   EXPECT_FALSE(bodies.contains({0}));
@@ -132,7 +130,7 @@ TEST(Bodies, PerceptionFindsWhatASearchOfAllFinds) {
     const bool expected = std::any_of(all.begin() + 1, all.end(), [&](const Body& body) {
       return distance(body.position, point) < radius;
     });
-    EXPECT_EQ(bodies.anybody_within(point, 0, radius), expected);
+    EXPECT_EQ(bodies.any_within(point, 0, radius, [](Slot) { return true; }), expected);
   }
 }
 

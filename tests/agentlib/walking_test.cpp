@@ -109,7 +109,7 @@ TEST(Walking, PhysiquesDifferInSpeedAndSize) {
   std::array<float, 4> count{};
   std::array<float, 4> speed{};
   std::array<float, 4> girth{};
-  for (const Person& person : scene.population.people()) {
+  for (const Person& person : scene.people()) {
     const auto index = static_cast<std::size_t>(person.build.physique);
     ++count.at(index);
     speed.at(index) += person.free_speed();
@@ -157,7 +157,7 @@ TEST(Walking, AWheelchairAndItsCompanionsGoRoundSteps) {
       "'cafe'\narea = " +
           wkt_box(-35, -21, -25, -19),
       hillside());
-  const auto& people = scene.population.people();
+  const std::vector<Person> people = scene.people();
   ASSERT_TRUE(
       std::any_of(people.begin(), people.end(), [](const Person& p) { return !p.takes_steps(); }));
   ASSERT_TRUE(

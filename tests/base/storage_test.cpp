@@ -27,7 +27,7 @@ class RecordFile : public testing::Test {
   RecordFile() {
     RecordWriter writer(path, format);
     writer.append("one");
-    after_first = writer.sync();
+    after_first = writer.size();
     writer.append("two");
   }
   ~RecordFile() override { std::filesystem::remove(path); }

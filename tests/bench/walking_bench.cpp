@@ -30,7 +30,7 @@ void throng_walking(benchmark::State& state) {
       scene.step();
     }
     double total_speed = 0;
-    for (const agentlib::Body& body : scene.population.bodies().in_id_order()) {
+    for (const agentlib::Body& body : scene.bodies()) {
       total_speed += length(body.velocity);
     }
     report(state, total_speed);
@@ -95,7 +95,7 @@ std::shared_ptr<dtNavMesh> mesh_over(const Box& floor) {
 /// With the cheapest avoidance that Recast's demo offers.
 void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
   const float radius = agentlib::model::wall_distance;
-  if (!crowd.init(static_cast<int>(scene.population.bodies().size()), radius, &mesh))
+  if (!crowd.init(static_cast<int>(scene.bodies().size()), radius, &mesh))
     throw Failure("Detour cannot make the crowd");
   dtObstacleAvoidanceParams avoidance = *crowd.getObstacleAvoidanceParams(0);
   avoidance.velBias = 0.5F;
@@ -105,7 +105,7 @@ void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
   crowd.setObstacleAvoidanceParams(0, &avoidance);
 
   const dtPolyRef floor = mesh.getPolyRefBase(mesh.getTileAt(0, 0, 0));
-  for (const agentlib::Body& body : scene.population.bodies().in_id_order()) {
+  for (const agentlib::Body& body : scene.bodies()) {
     const agentlib::Party& party = scene.population.party(scene.population.people()[body.id].party);
     const dtCrowdAgentParams params{.radius = radius,
                                     .height = 1.8F,

@@ -37,9 +37,9 @@ TEST(Levels, AnAvatarIsSteeredOverABridge) {
                      import_map_xml(footbridge().xml(), "").city);
   scene.say("person 0: steer 0, 1.5");
   ASSERT_TRUE(scene.step_until([&] { return scene.positions()[0].y > 0; }, 600));
-  EXPECT_EQ(scene.population.bodies().at(0).z, 4.5);
+  EXPECT_EQ(scene.bodies().at(0).z, 4.5);
   ASSERT_TRUE(scene.step_until([&] { return scene.positions()[0].y > 40; }, 600));
-  EXPECT_EQ(scene.population.bodies().at(0).z, 0);
+  EXPECT_EQ(scene.bodies().at(0).z, 0);
 }
 
 TEST(Levels, PeopleOnABridgeNeitherAvoidNorMeetThoseBelow) {
@@ -56,7 +56,7 @@ TEST(Levels, PeopleOnABridgeNeitherAvoidNorMeetThoseBelow) {
   for (int tick = 0; tick < 1800; ++tick) {
     alone.step();
     together.step();
-    const std::vector<agentlib::Body> bodies = together.population.bodies().in_id_order();
+    const std::vector<agentlib::Body> bodies = together.bodies();
     ASSERT_EQ(bodies[0].position, alone.positions()[0]);
     for (const agentlib::Body& body : bodies) {
       ASSERT_TRUE(compiled.is_walkable({body.position, body.level}));

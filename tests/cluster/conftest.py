@@ -1,12 +1,11 @@
 import os
 import shutil
-import subprocess
-import sys
 import tempfile
 
 import pytest
 
-from harness import ROOT, Cluster
+from harness import Cluster
+from peer import compile_schemas
 
 
 @pytest.fixture(autouse=True)
@@ -30,8 +29,9 @@ def start(tmp_path):
     """Starts paused clusters, and ends those that are left."""
     clusters = []
 
-    def start_one(*args, **options):
-        clusters.append(Cluster(tmp_path / f"run{len(clusters)}", *args, **options))
+    def start_one(*args, out=None, **options):
+        out = out or options.get("resume") or tmp_path / f"run{len(clusters)}"
+        clusters.append(Cluster(out, *args, **options))
         return clusters[-1]
 
     yield start_one
@@ -42,14 +42,4 @@ def start(tmp_path):
 
 @pytest.fixture(scope="session")
 def schemas(tmp_path_factory):
-    """The message classes by name, made from the schemas as any other program would."""
-    out = tmp_path_factory.mktemp("schemas")
-    files = sorted((ROOT / "proto").glob("*.proto"))
-    subprocess.run(["protoc", "-I", ROOT, "--python_out", out, *files], check=True)
-    sys.path.insert(0, os.fspath(out))
-    classes = {}
-    for file in files:
-        module = __import__(f"proto.{file.stem}_pb2", fromlist=["DESCRIPTOR"])
-        for name in module.DESCRIPTOR.message_types_by_name:
-            classes[name] = getattr(module, name)
-    return classes
+    return compile_schemas(tmp_path_factory.mktemp("schemas"))

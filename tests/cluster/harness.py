@@ -2,6 +2,8 @@
 import csv
 import json
 import os
+import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -11,6 +13,9 @@ THRONG = os.environ.get("THRONG", ROOT / "build/throng")
 DATA = Path(os.environ.get("THRONG_DATA", ROOT.parent / "shared/data"))
 PATIENCE_S = int(os.environ.get("THRONG_PATIENCE", 600))
 SMALL_TOWN = ("--town", 3)
+PROCESSES = "controller", "city", "world", "rbbs"
+MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none",
+          *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
 
 
 def call(*args, **options):
@@ -39,6 +44,23 @@ def is_alive(pid):
         return False
 
 
+def children_of(pid):
+    children = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
+        except OSError:
+            continue
+        if int(parent) == pid and state != "Z":
+            children.append(int(stat.parent.name))
+    return sorted(children)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Run:
     """A run directory."""
 
@@ -62,7 +84,8 @@ class Run:
         return [json.loads(line) for line in (self.out / "trace.jsonl").read_text().splitlines()]
 
     def result(self):
-        return self.summary(), self.csv(), self.events()
+        """All that does not depend on the number of ranks."""
+        return {**self.summary(), "people_by_rank": None}, self.csv(), self.events()
 
 
 def run(out, *args):
@@ -71,18 +94,36 @@ def run(out, *args):
 
 
 class Cluster(Run):
-    """A paused cluster, ready for the console."""
+    """A paused cluster, ready for the console, or else one that resumes a run."""
 
-    def __init__(self, out, *args, **options):
+    def __init__(self, out, *args, resume=None, **options):
         super().__init__(out)
-        command = [THRONG, "run", *map(str, args), "--paused", "--speed", "max", "--out", out]
+        if resume:
+            command = [THRONG, "resume", resume, *map(str, args)] + ["--out", out] * (out != resume)
+            (out / "cluster.json").unlink(missing_ok=True)
+        else:
+            command = [THRONG, "run", *map(str, args), "--paused", "--speed", "max", "--out", out]
         self.launcher = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                          stderr=subprocess.PIPE, encoding="utf-8", **options)
         wait_for(lambda: (out / "cluster.json").exists() or self.launcher.poll() is not None)
         assert self.launcher.poll() is None, self.launcher.stderr.read()
-        described = json.loads((out / "cluster.json").read_text())
-        self.endpoint = described["endpoint"]
-        self.pids = described["pids"]
+        self.endpoint = json.loads((out / "cluster.json").read_text())["endpoint"]
+
+    @property
+    def pids(self):
+        return json.loads((self.out / "cluster.json").read_text())["pids"]
+
+    def kill(self, victim):
+        pid = self.pids[victim]
+        os.kill(pid, signal.SIGKILL)
+        wait_for(lambda: not is_alive(pid))
+
+    def replace(self, victim, how=signal.SIGKILL):
+        """Signals a process, given by name or pid, and waits until the run is restored."""
+        before = self.pids
+        os.kill(before.get(victim, victim), how)
+        wait_for(lambda: self.pids["controller"] != before["controller"])
+        assert not any(map(is_alive, before.values()))
 
     def say(self, *sentences):
         """The answer to the last."""

@@ -7,37 +7,31 @@ import subprocess
 
 import pytest
 
-from harness import PATIENCE_S, SMALL_TOWN, THRONG, call, is_alive, run, throng, wait_for
+from harness import (PATIENCE_S, PROCESSES, SMALL_TOWN, THRONG, call, is_alive, run, throng,
+                     wait_for)
 
 
 def test_ctrl_c_ends_the_run_in_good_order(start):
     cluster = start(*SMALL_TOWN, start_new_session=True)
-    assert len({cluster.pids[name] for name in ("controller", "city", "world", "rbbs")}) == 4
+    pids = cluster.pids
+    assert len({pids[name] for name in PROCESSES}) == 4
     cluster.say("step 7")
     os.killpg(cluster.launcher.pid, signal.SIGINT)
     assert cluster.wait() == 0
     assert cluster.summary()["ticks"] == 7
-    assert not any(map(is_alive, cluster.pids.values()))
+    assert not any(map(is_alive, pids.values()))
     assert not (cluster.out / "cluster.json").exists()
 
 
 @pytest.mark.parametrize("how, status", [(signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL)])
 def test_no_process_outlives_the_launcher(start, how, status):
     cluster = start(*SMALL_TOWN)
+    pids = cluster.pids
     cluster.say("resume")
     cluster.launcher.send_signal(how)
     assert cluster.wait() == status
-    wait_for(lambda: not any(map(is_alive, cluster.pids.values())))
+    wait_for(lambda: not any(map(is_alive, pids.values())))
     assert "no cluster of yours" in call("console", "-c", "status").stderr
-
-
-@pytest.mark.parametrize("victim", ["controller", "city", "world", "rbbs"])
-def test_the_death_of_one_ends_all_and_is_reported(start, victim):
-    cluster = start(*SMALL_TOWN)
-    os.kill(cluster.pids[victim], signal.SIGKILL)
-    assert cluster.wait() == 1
-    assert f"{victim} was ended by SIGKILL" in cluster.launcher.stderr.read()
-    assert not any(map(is_alive, cluster.pids.values()))
 
 
 def test_clusters_run_side_by_side_and_the_newest_is_the_default(start):

@@ -65,6 +65,7 @@ def test_a_dead_service_gets_its_askers_an_error(connect):
 def test_posts_take_effect_at_the_next_window(cluster, connect, schemas):
     service, client = connect(), connect()
     service.ask("Register", service="GUIDE", keeps_time=True)
+    service.send_message("Snapshot", {"reply_to": service.receive().id})
     query = schemas["FindRoutes"](queries=[{"tag": 9, "goal": "park", "from": {"x": 45.5}}])
     posts = [{"type": "throng.proto.FindRoutes", "payload": query.SerializeToString()},
              {"type": "nobody.Wants"}]

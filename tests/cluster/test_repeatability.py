@@ -11,7 +11,7 @@ ORDERS = {3: "create group G of 3 at the school", 12: "group G: go to the bakery
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_an_example_is_the_same_on_other_threads_and_across_a_checkpoint(example, start, tmp_path):
+def test_an_example_is_the_same_across_a_checkpoint_and_on_two_ranks(example, start, tmp_path):
     crowds = tomllib.loads(example.read_text()).get("crowd", [])
     people = sum(crowd.get("people", 1) for crowd in crowds)
     record = ("--record", 1 if people < 5000 else 0.005)
@@ -23,6 +23,10 @@ def test_an_example_is_the_same_on_other_threads_and_across_a_checkpoint(example
     broken.stop()
     throng("resume", broken.out, "--threads", 2)
     assert broken.result() == whole.result()
+
+    shared = run(tmp_path / "shared", example, "--ranks", 2, *record)
+    assert len(shared.summary()["people_by_rank"]) == 2
+    assert shared.result() == whole.result()
 
 
 def play(cluster, stride):
@@ -56,7 +60,7 @@ def test_the_journal_carries_orders_over_a_kill(start, first):
     assert whole.wait() == 0
     killed.launcher.kill()
     killed.launcher.communicate()
-    throng("resume", killed.out)
+    throng("resume", killed.out, "--speed", "max")
     assert killed.result() == whole.result()
     assert {"type": "arrived", "who": "G"}.items() <= next(
         event for event in killed.events() if event["who"] == "G").items()

@@ -17,7 +17,7 @@ TEST(Goals, ASequenceIsWalkedInOrderWithoutStoppingOnTheWay) {
   for (const Vec2 goal : {north, spot, Vec2{50, 50}}) {
     EXPECT_TRUE(scene.step_until(
         [&] {
-          const agentlib::Bodies& bodies = scene.population.bodies();
+          const std::vector<agentlib::Body> bodies = scene.bodies();
           slowest = std::min(slowest, bodies.at(0).speed + bodies.at(1).speed + bodies.at(2).speed);
           return distance(centre_of(scene.positions()), goal) < 7;
         },
@@ -147,7 +147,7 @@ TEST(Formation, AnAudienceFillsItsPlaceFromTheFrontAndFacesThePoint) {
   Scene scene(square_with(30, "goal = 'north'\nfacing = [7, 70]"));
   scene.step(1200);
   EXPECT_GT(bounds_of(scene.positions()).low.y, 55);
-  for (const agentlib::Body& body : scene.population.bodies().in_id_order()) {
+  for (const agentlib::Body& body : scene.bodies()) {
     EXPECT_GT(unit(body.heading).y, 0.85F);
   }
 }

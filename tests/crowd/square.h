@@ -30,7 +30,7 @@ inline bool reaches(Scene& scene, const std::string& name, Vec2 point, float wit
 }
 
 inline std::size_t count_in_pose(const Scene& scene, agentlib::Pose pose) {
-  const agentlib::People& people = scene.population.people();
+  const std::vector<agentlib::Person> people = scene.people();
   return std::count_if(people.begin(), people.end(),
                        [&](const auto& person) { return person.pose() == pose; });
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 
+#include "base/files.h"
 #include "city/model/atlas.h"
 #include "viewer/core/interest.h"
 #include "viewer/core/snapshot.h"
@@ -82,8 +83,8 @@ class Feed {
   virtual Cluster* cluster() = 0;
 };
 
-/// `connect` is as for `--connect`. It goes on trying until the cluster is there.
-std::unique_ptr<Feed> live_feed(const std::string& connect);
+/// As for `--connect` and `--key`. It goes on trying until the cluster is there.
+std::unique_ptr<Feed> live_feed(const std::string& connect, const Path& key);
 /// Throws InputError if the directory holds no recording.
 std::unique_ptr<Feed> recorded_feed(const std::string& directory);
 

@@ -38,7 +38,9 @@ Dossier dossier_in(const proto::Whereabouts& wire) {
 
 class LiveFeed final : public Feed, public Cluster {
  public:
-  explicit LiveFeed(std::string connect) : connect_(std::move(connect)) { attach(); }
+  LiveFeed(std::string connect, Path key) : connect_(std::move(connect)), key_(std::move(key)) {
+    attach();
+  }
 
   void advance(Seconds elapsed) override {
     wait({});
@@ -186,7 +188,8 @@ class LiveFeed final : public Feed, public Cluster {
     control_.reset();
     is_asking_ = is_subscribing_ = is_looking_at_clock_ = false;
     try {
-      control_.emplace(loop_, proto::find_endpoint(connect_), 5s);
+      address_ = proto::find_address(connect_, key_);
+      control_.emplace(loop_, address_, 5s);
     } catch (const Failure& error) {
       const proto::RunFiles files{connect_};
       if (!std::filesystem::exists(files.summary())) return lose(error.what());
@@ -233,11 +236,22 @@ class LiveFeed final : public Feed, public Cluster {
         losing());
   }
 
+  proto::Address address_of(const proto::FrameChannel& channel) const {
+    if (channel.server_key().empty()) return {channel.endpoint()};
+    proto::Address address{channel.endpoint(), address_.key};
+    address.key->server_key = channel.server_key();
+    if (proto::host_of(address.endpoint) == "0.0.0.0")
+      address.endpoint = proto::with_host(address.endpoint, proto::host_of(address_.endpoint));
+    return address;
+  }
+
   void open_frame_channel() {
     ask<proto::FrameChannel>(
         proto::FindFrameChannel(),
         [this](const auto& channel) {
-          frames_.emplace(loop_, channel.endpoint(), 5s);
+          if (!channel.server_key().empty() && !address_.key)
+            return lose("the world runs on another machine, so watching it needs --key");
+          frames_.emplace(loop_, address_of(channel), 5s);
           frames_->on_lost(losing());
           past_.clear();
           is_watch_stale_ = true;
@@ -317,6 +331,8 @@ class LiveFeed final : public Feed, public Cluster {
   }
 
   std::string connect_;
+  Path key_;
+  proto::Address address_;
   proto::EventLoop loop_;
   std::optional<proto::Connection> control_, frames_;
   proto::EventLoop::Subscription retry_;
@@ -345,8 +361,8 @@ class LiveFeed final : public Feed, public Cluster {
 
 }  // namespace
 
-std::unique_ptr<Feed> live_feed(const std::string& connect) {
-  return std::make_unique<LiveFeed>(connect);
+std::unique_ptr<Feed> live_feed(const std::string& connect, const Path& key) {
+  return std::make_unique<LiveFeed>(connect, key);
 }
 
 }  // namespace throng::viewer

@@ -20,8 +20,7 @@ class RecordedFeed final : public Feed {
   explicit RecordedFeed(const proto::RunFiles& files)
       : recording_(files.recording()),
         atlas_(std::make_shared<city::Atlas>(city::load_city(files.city()))),
-        clock_{proto::parse<proto::RunSpec>(read_sole_record(files.spec(), proto::spec_format))
-                   .start(),
+        clock_{proto::parse<proto::RunSpec>(read_sole_record(files.spec(), spec_format)).start(),
                false, 1, recording_.tick_of(recording_.size() - 1)} {
     go_to(0);
   }

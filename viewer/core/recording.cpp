@@ -8,7 +8,7 @@
 
 namespace throng::viewer {
 
-Recording::Recording(const Path& path) : file_(path, proto::recording_format) {
+Recording::Recording(const Path& path) : file_(path, recording_format) {
   file_.next();  // The header tells nothing that the city does not.
   auto fixtures = std::make_shared<const Fixtures>();
   for (std::uint64_t position = file_.position(); const auto record = file_.next();

@@ -1,8 +1,8 @@
-#include "crowd/densities.h"
+#include "agentlib/jams.h"
 
 #include <map>
 
-namespace throng::crowd {
+namespace throng::agentlib {
 namespace {
 
 constexpr int fewest_in_a_jam = 4;
@@ -11,7 +11,7 @@ constexpr float fastest_in_a_jam = 0.7F;
 constexpr float threading_speed = 0.5F;
 
 /// Millimetres a second, so that their sum does not depend on the order of bodies.
-int headway_of(const agentlib::Body& body) {
+int headway_of(const Body& body) {
   const float speed =
       body.pace > 0 ? dot(body.velocity, unit(body.aim - body.position)) : threading_speed;
   return static_cast<int>(speed * 1000);
@@ -19,18 +19,18 @@ int headway_of(const agentlib::Body& body) {
 
 }  // namespace
 
-std::vector<city::Jam> find_jams(const agentlib::Bodies& bodies) {
-  static_assert(city::Jam::cell_size == agentlib::model::neighbour_range,
+std::vector<city::Jam> find_jams(const Bodies& bodies, Slot first_slot, Slot end_slot) {
+  static_assert(city::Jam::cell_size == model::neighbour_range,
                 "a jam's cell is then two cells of the bodies' grid, whose bodies are one run");
-  const std::span<const std::uint32_t> keys = bodies.keys();
+  const std::span<const std::uint32_t> keys = bodies.keys().first(end_slot);
   std::vector<city::Jam> jams;
-  for (agentlib::Slot first = 0, end = 0; first < keys.size(); first = end) {
+  for (Slot first = first_slot, end = first_slot; first < keys.size(); first = end) {
     while (end < keys.size() && keys[end] / 2 == keys[first] / 2) {
       ++end;
     }
     if (end - first < fewest_in_a_jam) continue;
     std::map<Level, std::pair<int, int>> count_and_headway;
-    for (agentlib::Slot slot = first; slot < end; ++slot) {
+    for (Slot slot = first; slot < end; ++slot) {
       auto& [count, headway] = count_and_headway[bodies.columns().level[slot]];
       ++count;
       headway += headway_of(bodies.at(slot));
@@ -44,9 +44,7 @@ std::vector<city::Jam> find_jams(const agentlib::Bodies& bodies) {
                         count / square(city::Jam::cell_size), speed});
     }
   }
-  std::stable_sort(jams.begin(), jams.end(),
-                   [](const auto& a, const auto& b) { return a.level < b.level; });
   return jams;
 }
 
-}  // namespace throng::crowd
+}  // namespace throng::agentlib

@@ -1,0 +1,56 @@
+#include "agentlib/likeness.h"
+
+#include "agentlib/territories.h"
+
+namespace throng::agentlib {
+namespace {
+
+constexpr Tick glance_ticks = 18;
+constexpr float within_earshot = 3;
+static_assert(within_earshot < Territories::strip);
+
+/// Towards one of their party who is near; zero if the one drawn is not.
+Vec2 towards_a_companion(const Body& body, const Party& party, const Bodies& bodies,
+                         Random& random) {
+  if (party.members.size() < 2) return {};
+  PersonId other = party.members[random.below(party.members.size() - 1)];
+  if (other == body.id) other = party.members.back();
+  if (!bodies.contains(other)) return {};
+  const Vec2 apart = bodies.position_at(bodies.slot_of(other)) - body.position;
+  return length(apart) < within_earshot ? apart : Vec2{};
+}
+
+Vec2 gaze_of(Pose pose, const Body& body, const Party& party, const Bodies& bodies, Tick tick) {
+  if (pose == Pose::reaching || pose == Pose::applauding || pose == Pose::playing) return {};
+
+  // Each has their own rhythm, so that heads do not turn together.
+  Random random(0, body.id.value, (tick + body.id.value * 7) / glance_ticks, "gaze");
+  const float whim = random.uniform();
+  if (pose == Pose::talking || whim < 0.2F) {
+    const Vec2 companion = towards_a_companion(body, party, bodies, random);
+    if (companion != Vec2{}) return companion;
+  }
+  if (body.pace > 0) return body.aim - body.position;
+  return whim > 0.6F ? body.heading + left_of(body.heading) * random.uniform(-1, 1) : Vec2{};
+}
+
+}  // namespace
+
+Likeness likeness_of(const Person& person, const Party& party, Slot slot, const Bodies& bodies,
+                     Tick tick) {
+  const Body body = bodies.at(slot);
+  return {.id = body.id,
+          .group = person.group,
+          .party = person.party,
+          .position = {body.position, body.level},
+          .z = body.z,
+          .velocity = body.velocity,
+          .heading = body.heading,
+          .gaze = gaze_of(person.pose(), body, party, bodies, tick),
+          .is_walking = is_walking(person, body),
+          .activity = person.activity,
+          .pose = person.pose(),
+          .physique = person.build.physique};
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "agentlib/bodies.h"
+#include "agentlib/person.h"
+
+namespace throng::agentlib {
+
+/// Whom somebody who watches the world wants to see.
+struct View {
+  Box region;
+  /// Nobody in here is thinned out.
+  Box foreground;
+  /// Beyond it, only ids that are multiples of this power of two.
+  std::uint32_t thinning = 1;
+  /// Wherever they are.
+  std::vector<PersonId> people;
+
+  static auto fields(auto& self) {
+    return std::tie(self.region, self.foreground, self.thinning, self.people);
+  }
+};
+
+/// How somebody outdoors looks.
+struct Likeness {
+  PersonId id;
+  GroupId group;
+  PartyId party;
+  Position position;
+  float z = 0;
+  Vec2 velocity;
+  Vec2 heading;
+  /// Zero if they look straight ahead. It is for show alone, and no part of the state.
+  Vec2 gaze;
+  bool is_walking = false;
+  Activity activity = Activity::standing;
+  Pose pose = Pose::standing;
+  Physique physique = Physique::adult;
+
+  static auto fields(auto& self) {
+    return std::tie(self.id, self.group, self.party, self.position, self.z, self.velocity,
+                    self.heading, self.gaze, self.is_walking, self.activity, self.pose,
+                    self.physique);
+  }
+};
+
+/// False for somebody who stands, also if that is to wait for a door.
+inline bool is_walking(const Person& person, const Body& body) {
+  const bool is_about_to_start = body.review_at == 0 && person.activity == Activity::walking;
+  return body.pace > 0 || is_about_to_start;
+}
+
+Likeness likeness_of(const Person& person, const Party& party, Slot slot, const Bodies& bodies,
+                     Tick tick);
+
+}  // namespace throng::agentlib

@@ -1,0 +1,175 @@
+// How a rank's people steer and move.
+
+#include "agentlib/shard.h"
+
+#include <bit>
+#include <mutex>
+
+#include "agentlib/kernel.h"
+#include "base/threads.h"
+
+namespace throng::agentlib {
+namespace {
+
+using Stopwatch = std::chrono::steady_clock;
+
+/// A review goes from a person to their party to its route, and each is a cache miss. Asking for
+/// those of many people at once lets the misses overlap.
+void fetch_ahead(std::span<const Slot> slots, const Persons& people, const Surroundings& around) {
+  const auto person_at = [&](Slot slot) -> const Person& {
+    return people[around.bodies.id_at(slot)];
+  };
+  for (const Slot slot : slots) {
+    __builtin_prefetch(&person_at(slot));
+    __builtin_prefetch(&person_at(slot).own_route);
+    __builtin_prefetch(&person_at(slot).waits_until);
+  }
+  for (const Slot slot : slots) {
+    __builtin_prefetch(&around.parties[person_at(slot).party]);
+    __builtin_prefetch(&around.parties[person_at(slot).party].gathering);
+  }
+  for (const Slot slot : slots) {
+    const Person& person = person_at(slot);
+    const city::Route& route = route_of(person, around.parties[person.party]);
+    if (person.leg < route.waypoints.size()) __builtin_prefetch(&route.waypoints[person.leg]);
+  }
+}
+
+}  // namespace
+
+std::vector<Notice> Shard::steer(Tick tick) {
+  const Surroundings around = surroundings(tick);
+  find_distant_companions();
+  const Stopwatch::time_point start = Stopwatch::now();
+  std::vector<Notice> notices = review_everyone(around);
+  busy_for_ += Stopwatch::now() - start;
+  if (tick % RightOfWay::period == 0) give_way(around);
+  return notices;
+}
+
+std::vector<Notice> Shard::review_everyone(const Surroundings& around) {
+  constexpr Slot bodies_per_task = 4096;
+  const std::vector<Tick>& review_at = bodies_.columns().review_at;
+  // People look at each other's bodies as they choose, so no choice takes effect before all are
+  // made.
+  using Choices = std::vector<std::pair<Slot, Steering>>;
+  std::vector<Choices> choices;
+  std::mutex adding_choices;
+  in_parallel(first_own_, end_own_, bodies_per_task, [&](Slot first, Slot end) {
+    Choices made;
+    std::array<Slot, 32> due{};
+    made.reserve((end - first) / 4);
+    for (Slot next = first; next < end;) {
+      std::size_t count = 0;
+      for (; next < end && count < due.size(); ++next) {
+        if (review_at[next] <= around.tick) due[count++] = next;
+      }
+      fetch_ahead(std::span(due).first(count), people_, around);
+      for (const Slot slot : std::span(due).first(count)) {
+        const Body body = bodies_.at(slot);
+        made.emplace_back(slot, agentlib::steer(people_[body.id], body, around));
+      }
+    }
+    const std::scoped_lock lock(adding_choices);
+    choices.push_back(std::move(made));
+  });
+
+  std::vector<Notice> notices;
+  for (const auto& made : choices) {
+    for (const auto& [slot, steering] : made) {
+      review(slot, steering, around.tick);
+      if (steering.progress != Progress::under_way)
+        notices.push_back({bodies_.id_at(slot), steering.progress});
+    }
+  }
+  return notices;
+}
+
+void Shard::review(Slot slot, const Steering& steering, Tick tick) {
+  BodyColumns& c = bodies_.columns();
+  const Vec2 position = bodies_.position_at(slot);
+  std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(steering.aim);
+  c.pace[slot] = steering.pace;
+  c.wariness[slot] = steering.wariness;
+  c.review_at[slot] = steering.ticks == never ? never : tick + steering.ticks;
+  if (steering.level) {
+    c.level[slot] = *steering.level;
+    c.z[slot] = atlas_.height_at({position, *steering.level});
+    c.wall_free[slot] = 0;
+  }
+  // Somebody who has just appeared faces where they are going.
+  const bool is_new = c.heading_x[slot] == 0 && c.heading_y[slot] == 0;
+  if (steering.facing != Vec2{} || is_new) {
+    const Vec2 facing = steering.facing != Vec2{} ? steering.facing : unit(steering.aim - position);
+    std::tie(c.heading_x[slot], c.heading_y[slot]) = Vec2::fields(facing);
+  }
+}
+
+void Shard::give_way(const Surroundings& around) {
+  constexpr float aim_ahead = 2;
+  refresh_strips();
+  for (const auto& [id, direction] : right_of_way_.negotiate(around, people_, swap_guests())) {
+    const Slot slot = bodies_.slot_of(id);
+    const Vec2 at = bodies_.position_at(slot);
+    const Person& person = people_[id];
+    if (!person.takes_steps() &&
+        atlas_.crosses_steps({at, at + direction}, bodies_.columns().level[slot]))
+      continue;
+    review(slot,
+           {.aim = at + direction * aim_ahead,
+            .pace = person.free_speed() * model::pace_giving_way,
+            .ticks = RightOfWay::period},
+           around.tick);
+  }
+}
+
+Settlement Shard::move(Tick tick, const std::optional<Territories>& territories) {
+  refresh_strips();
+  const Stopwatch::time_point start = Stopwatch::now();
+  move_bodies(bodies_, atlas_.all_walls(), atlas_.city().driving_side, seed_, tick);
+  if (atlas_.has_slopes()) follow_slopes();
+  busy_for_ += Stopwatch::now() - start;
+  return settle_in(territories);
+}
+
+void Shard::follow_slopes() {
+  constexpr Slot bodies_per_task = 8192;
+  BodyColumns& c = bodies_.columns();
+  const bool is_ground_flat = atlas_.is_flat(ground_level);
+  in_parallel(first_own_, end_own_, bodies_per_task, [&](Slot first, Slot end) {
+    for (Slot slot = first; slot < end; ++slot) {
+      if (c.level[slot] != ground_level || !is_ground_flat)
+        c.z[slot] = atlas_.height_at({bodies_.position_at(slot), c.level[slot]});
+    }
+  });
+}
+
+Settlement Shard::settle_in(const std::optional<Territories>& territories) {
+  Settlement settlement;
+  if (territories) territories_ = *territories;
+  for (const PersonId id : std::exchange(leaving_, {})) {
+    bodies_.remove(id);
+  }
+  if (ranks_ != nullptr) cross_borders(territories.has_value(), settlement);
+  bodies_.commit(std::exchange(arriving_, {}));
+
+  const auto [first_row, end_row] = territories_.rows_of(ranks_ ? ranks_->own() : lead_rank);
+  first_own_ = bodies_.first_from(first_row * CellKey::row_step);
+  end_own_ = bodies_.first_from(end_row * CellKey::row_step);
+  settlement.fingerprint = fingerprint();
+  return settlement;
+}
+
+std::uint64_t Shard::fingerprint() const {
+  constexpr std::uint64_t odd_and_irregular = 0x9e3779b97f4a7c15;
+  const BodyColumns& c = bodies_.columns();
+  std::uint64_t sum = 0;
+  for (Slot slot = first_own_; slot < end_own_; ++slot) {
+    const auto where = std::bit_cast<std::uint64_t>(bodies_.position_at(slot));
+    const std::uint64_t mixed = (where ^ c.id[slot] * odd_and_irregular) * odd_and_irregular;
+    sum += mixed ^ mixed >> 32;
+  }
+  return sum;
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,71 @@
+#include "agentlib/standstill.h"
+
+#include "agentlib/flock.h"
+
+namespace throng::agentlib {
+namespace {
+
+float still_to_go(const Person& person, const city::Route& route, Vec2 position) {
+  float metres = distance(position, route.waypoints[person.leg].point);
+  for (std::size_t leg = person.leg + 1; leg < route.waypoints.size(); ++leg) {
+    metres += route.leg_to(leg).length();
+  }
+  return metres;
+}
+
+}  // namespace
+
+bool should_wait(PersonId id, const People& people, Tick tick) {
+  constexpr float elbow_room = 1.5F;
+  constexpr int most_strangers = 2;
+  const Person& person = people[id];
+  const Party& party = people.party(person.party);
+  const Body body = *people.body_of(id);
+  const auto strangers =
+      std::ranges::count_if(people.within({body.position, elbow_room}, body.z),
+                            [&](const Sighting& other) { return !party.has(other.body.id); });
+  if (strangers > most_strangers) return false;
+
+  // Somebody who waits already lets the other come nearer than it took to stop them.
+  const float lead = person.waits_until >= tick ? span_of(party) / 2 : span_of(party);
+  const float mine = still_to_go(person, route_of(person, party), body.position);
+  return std::ranges::any_of(party.members, [&](PersonId member) {
+    const Person& other = people[member];
+    const std::optional<Body> theirs = people.body_of(member);
+    return other.manner.flocks && other.activity == Activity::walking && theirs &&
+           distance(theirs->position, body.position) > lead &&
+           still_to_go(other, route_of(other, party), theirs->position) > mine + lead / 2;
+  });
+}
+
+std::string explain_blockage(PersonId id, const People& people, const city::Atlas& atlas) {
+  const auto goal_for = [&](PersonId whom) {
+    return goal_of(people[whom], people.party(people[whom].party));
+  };
+  const Sighting own = *people.sighting_of(id);
+  const Body& body = own.body;
+  const Vec2 course = unit(body.aim - body.position);
+  bool is_anybody_oncoming = false;
+  bool is_anybody_standing = false;
+  bool is_anybody_ahead = false;
+  for (const Sighting& other : people.within({body.position, RightOfWay::claimed_length}, body.z)) {
+    const Vec2 offset = other.body.position - body.position;
+    if (dot(course, offset) <= 0 ||
+        !RightOfWay::is_in_line(cross(course, offset), body.girth, other.body.girth))
+      continue;
+    is_anybody_ahead = true;
+    is_anybody_standing = is_anybody_standing || other.course == Vec2{};
+    is_anybody_oncoming =
+        is_anybody_oncoming || (dot(other.course, course) < -RightOfWay::same_way &&
+                                !(goal_for(id) && goal_for(id) == goal_for(other.body.id)));
+  }
+  if (is_anybody_oncoming || own.has_claim) return "people come the other way";
+  if (is_anybody_standing) return "somebody stands in the way";
+  if (is_anybody_ahead) return "the queue does not move";
+  const bool is_clear =
+      atlas.walls(body.level)
+          .is_clear({body.position, body.position + course}, model::wall_distance);
+  return is_clear ? "has been pushed back" : "a wall is in the way";
+}
+
+}  // namespace throng::agentlib

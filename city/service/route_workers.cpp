@@ -1,0 +1,88 @@
+#include "city/service/route_workers.h"
+
+#include "base/threads.h"
+#include "city/model/city_file.h"
+#include "city/service/answers.h"
+
+namespace throng::city {
+namespace {
+
+/// Fewer are found sooner than they could be sent.
+constexpr int fewest_routes_in_a_job = 16;
+
+struct Share {
+  proto::RouteJob job;
+  std::optional<proto::Routes> routes;
+};
+
+void work(proto::EventLoop& loop, proto::Service& service) {
+  service.wait_for(proto::city_service);
+  const std::string packed =
+      service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed();
+  std::optional<LiveCity> city(std::in_place, unpack_city(packed), service.run());
+  service.answer_later<proto::RouteJob>([&](const auto& job, const proto::Responder& respond) {
+    if (service.connection().origin().client() != 0) throw InputError("only CITY gives out jobs");
+    if (!city->adopt_jams(job.state()))
+      city.emplace(unpack_city(packed), service.run(), job.state());
+    respond(answer(*city, job.request()));
+  });
+  service.enlist(false);
+  loop.run();
+}
+
+}  // namespace
+
+proto::Routes route_with_workers(const proto::FindRoutes& request, const LiveCity& city,
+                                 proto::Service& service, proto::EventLoop& loop) {
+  const int queries = request.queries_size();
+  const int count = std::min(static_cast<int>(service.grant()->city_workers()) + 1,
+                             queries / fewest_routes_in_a_job);
+  if (count < 2) return answer(city, request);
+
+  const auto shares = std::make_shared<std::vector<Share>>(count);
+  const auto outstanding = std::make_shared<int>(count - 1);
+  const std::string state = city.save();
+  for (int index = 0; index < count; ++index) {
+    proto::RouteJob& job = (*shares)[index].job;
+    proto::FindRoutes& part = *job.mutable_request();
+    part.set_points_only(request.points_only());
+    part.set_traveller(request.traveller());
+    for (int query = index; query < queries; query += count) {
+      *part.add_queries() = request.queries(query);
+    }
+    if (index == 0) continue;
+    job.set_state(state);
+    service.connection().ask<proto::Routes>(
+        job,
+        [=](proto::Routes routes) {
+          (*shares)[index].routes = std::move(routes);
+          --*outstanding;
+        },
+        [=](const proto::Error&) { --*outstanding; });
+  }
+  shares->front().routes = answer(city, shares->front().job.request());
+  loop.run_until([&] { return *outstanding == 0; });
+
+  for (auto& [job, routes] : *shares) {
+    if (!routes || routes->routes_size() != job.request().queries_size())
+      routes = answer(city, job.request());
+  }
+  proto::Routes all;
+  for (int query = 0; query < queries; ++query) {
+    *all.add_routes() = std::move(*(*shares)[query % count].routes->mutable_routes(query / count));
+  }
+  return all;
+}
+
+void run_city_worker(const proto::Address& controller) {
+  proto::EventLoop loop;
+  proto::Service service(loop, controller, proto::city_worker_service, "city");
+  try {
+    with_threads(service.run().threads(), [&] { work(loop, service); });
+  } catch (const Failure&) {
+    // A short run does not wait for its workers.
+    if (!service.is_over()) throw;
+  }
+}
+
+}  // namespace throng::city

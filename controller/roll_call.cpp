@@ -1,0 +1,109 @@
+// How services come to the switchboard, and are found to have gone.
+
+#include "controller/switchboard.h"
+#include "proto/launcher_link.h"
+#include "proto/service.h"
+
+namespace throng::controller {
+
+Switchboard::Switchboard(proto::EventLoop& loop, Trace& trace, std::chrono::milliseconds patience)
+    : trace_(trace),
+      patience_(std::max<std::uint64_t>(patience / probe_period, 1)),
+      socket_(proto::Socket::listen(loop, std::bind_front(&Switchboard::receive, this))),
+      probing_(loop.every(probe_period, [this] { probe(); })) {
+  answer<proto::Register>(
+      [this](const auto& registration, const Asker& asker, const proto::Responder& respond) {
+        enrol(registration, asker);
+        respond(proto::Done());
+        const auto [first, last] = awaited_.equal_range(asker.peer.service);
+        std::for_each(first, last, [](const auto& entry) { entry.second(proto::Done()); });
+        awaited_.erase(first, last);
+        hooks_.on_change(registry_.services().at(asker.peer.service));
+      },
+      true);
+  answer<proto::AwaitService>(
+      [this](const auto& request, const Asker&, const proto::Responder& respond) {
+        if (services_.contains(request.service())) return respond(proto::Done());
+        awaited_.emplace(request.service(), respond);
+      },
+      true);
+}
+
+void Switchboard::enrol(const proto::Register& registration, const Asker& asker) {
+  Peer& peer = asker.peer;
+  if (peer.role != proto::LOCAL && peer.role != proto::SERVICE)
+    throw proto::Forbidden("only a service's key can register, and this is an {}'s",
+                           proto::name_of(peer.role));
+  if (!peer.service.empty())
+    throw InputError("this connection is registered already, as {}", peer.service);
+  if (!peer.own_name.empty() && peer.own_name != registration.service())
+    throw InputError("this connection has joined as {}", peer.own_name);
+  peer.service = registry_.add(registration, !peer.own_name.empty());
+  services_[peer.service] = peers_.at(peer.address);
+}
+
+void Switchboard::probe() {
+  constexpr std::chrono::seconds remembered{10};
+  ++probes_;
+  const std::string bytes = proto::wrap(proto::Probe()).SerializeAsString();
+  for (const auto& [name, service] : std::map(services_)) {
+    if (const std::string why = complaint_about(*service, bytes); !why.empty())
+      drop_service(service, why);
+  }
+  const auto now = std::chrono::steady_clock::now();
+  std::erase_if(peers_, [&](const auto& entry) {
+    const auto& [address, peer] = entry;
+    return peer.use_count() == 1 && now - peer->admission.last_heard() > remembered &&
+           socket_.backlog(address) == 0 &&
+           (peer->own_name.empty() || socket_.has_gone(address, bytes));
+  });
+}
+
+std::string Switchboard::complaint_about(const Peer& service, const std::string& probe) {
+  const bool is_vital = proto::is_core(service.service);
+  if (socket_.has_gone(service.address, probe)) {
+    if (is_vital) throw proto::PeerLost("{} has stopped, so the run cannot go on", service.service);
+    return "stopped";
+  }
+  if (service.admission.is_dropped()) return "was dropped";
+
+  // Our own services answer probes. Another's is late only if the clock waits for it.
+  std::uint64_t since = service.own_name.empty() ? probes_ : service.heard_at_probe;
+  if (service.own_name.empty() && registry_.services().at(service.service).keeps_time()) {
+    for (const auto& [id, flight] : in_flight_) {
+      if (flight.service.get() == &service && !flight.debt.peer)
+        since = std::min(since, flight.sent_at_probe);
+    }
+  }
+  if (is_vital) since = std::max(since, watching_since_.value_or(probes_));
+  if (probes_ - since <= patience_) return "";
+  const std::string silence = fmt::format(
+      "was silent for {:g} s", std::chrono::duration<double>(probe_period * patience_).count());
+  if (is_vital) throw proto::PeerSilent("{} {}", service.service, silence);
+  return silence;
+}
+
+void Switchboard::drop_service(const PeerPtr& service, const std::string& why) {
+  const proto::Register registration = registry_.services().at(service->service);
+  registry_.remove(service->service);
+  services_.erase(service->service);
+  send_reply(*service, 0,
+             proto::wrap(proto::make_error(proto::Error::DROPPED,
+                                           "this service is no longer registered: it " + why)));
+  hooks_.on_change(registration);
+
+  std::vector<std::uint64_t> orphans;
+  for (const auto& [id, flight] : in_flight_) {
+    if (flight.service == service) orphans.push_back(id);
+  }
+  std::sort(orphans.begin(), orphans.end());
+  const proto::Error error = proto::make_error(
+      proto::Error::SERVICE_GONE, fmt::format("{} {} before it answered", service->service, why));
+  for (const std::uint64_t id : orphans) {
+    conclude(std::move(in_flight_.extract(id).mapped()), proto::wrap(error));
+  }
+  service->service.clear();
+  service->own_name.clear();
+}
+
+}  // namespace throng::controller

@@ -1,0 +1,108 @@
+#include "deploy/mpi_ranks.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <chrono>
+#include <climits>
+#include <thread>
+
+#include "base/error.h"
+
+namespace throng::deploy {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int only_tag = 0;
+
+/// MPI's own waits spin, which would take a core for each rank of a run that is paused, and starve
+/// the other services of one that is not. The longer a wait has been, the less a late end matters.
+void wait_until(const auto& is_done) {
+  const auto start = std::chrono::steady_clock::now();
+  while (!is_done()) {
+    const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
+    if (waited < 1ms) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 32, 5ms));
+    }
+  }
+}
+
+unsigned share_of_cores() {
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  cpu_set_t own{};
+  sched_getaffinity(0, sizeof own, &own);
+  cpu_set_t all{};
+  MPI_Allreduce(&own, &all, sizeof own, MPI_BYTE, MPI_BOR, machine);
+  int ranks = 1;
+  MPI_Comm_size(machine, &ranks);
+  MPI_Comm_free(&machine);
+  return std::clamp(CPU_COUNT(&all) / ranks, 1, CPU_COUNT(&own));
+}
+
+}  // namespace
+
+MpiRanks::MpiRanks() {
+  // Containers forbid one process to read another's memory, and Open MPI then complains at length.
+  setenv("OMPI_MCA_btl_vader_single_copy_mechanism", "none", 0);
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  int own = 0;
+  int count = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &own);
+  MPI_Comm_size(MPI_COMM_WORLD, &count);
+  if (std::cmp_greater(count, agentlib::most_ranks))
+    throw InputError("a world can have at most {} ranks, not {}", agentlib::most_ranks, count);
+  own_ = static_cast<agentlib::Rank>(own);
+  count_ = static_cast<agentlib::Rank>(count);
+  own_cores_ = share_of_cores();
+}
+
+void MpiRanks::send(agentlib::Rank to, std::string bytes) {
+  if (bytes.size() > INT_MAX) throw Failure("a message of over 2 GiB cannot go between ranks");
+  Outgoing& message = outgoing_.emplace_back(std::move(bytes));
+  MPI_Isend(message.bytes.data(), static_cast<int>(message.bytes.size()), MPI_BYTE, to, only_tag,
+            MPI_COMM_WORLD, &message.request);
+}
+
+void MpiRanks::forget_what_was_sent() {
+  outgoing_.remove_if([](Outgoing& message) {
+    int is_sent = 0;
+    MPI_Test(&message.request, &is_sent, MPI_STATUS_IGNORE);
+    return is_sent != 0;
+  });
+}
+
+std::string MpiRanks::receive(agentlib::Rank from) {
+  MPI_Status status{};
+  const auto has_come = [&] {
+    forget_what_was_sent();
+    int is_there = 0;
+    MPI_Iprobe(from, only_tag, MPI_COMM_WORLD, &is_there, &status);
+    return is_there != 0;
+  };
+  // A long message moves on only while its sender is inside MPI.
+  bool is_there = false;
+  while (!outgoing_.empty() && !(is_there = has_come())) {
+    std::this_thread::yield();
+  }
+  if (!is_there) wait_until(has_come);
+  int size = 0;
+  MPI_Get_count(&status, MPI_BYTE, &size);
+  std::string bytes(size, '\0');
+  MPI_Recv(bytes.data(), size, MPI_BYTE, from, only_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  return bytes;
+}
+
+void MpiRanks::finish() {
+  wait_until([this] {
+    forget_what_was_sent();
+    return outgoing_.empty();
+  });
+  MPI_Finalize();
+}
+
+}  // namespace throng::deploy

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/time.h"
+#include "proto/cluster.pb.h"
+#include "proto/connection.h"
+#include "proto/crowd.pb.h"
+
+namespace throng::deploy {
+
+/// The launcher's own client of a cluster. It says when that is up, keeps the progress line, and
+/// notices a controller that has stopped answering.
+class Onlooker {
+ public:
+  /// How often `look` is to be called.
+  static constexpr std::chrono::milliseconds period{250};
+
+  Onlooker(proto::EventLoop& loop, const std::string& endpoint,
+           const std::function<void(const proto::ClockStatus&)>& on_start);
+
+  void look();
+  /// Counted in looks, so that a machine that was asleep finds nobody late.
+  std::chrono::milliseconds silence() const { return period * unanswered_looks_; }
+
+ private:
+  using WallClock = std::chrono::steady_clock;
+
+  void show(const proto::ClockStatus& clock);
+
+  proto::Connection connection_;
+  bool has_started_ = false;
+  bool has_answered_ = false;
+  bool is_asking_ = false;
+  bool is_counting_ = false;
+  int unanswered_looks_ = 0;
+  WallClock::time_point last_shown_;
+  Tick last_tick_ = 0;
+};
+
+}  // namespace throng::deploy

@@ -1,0 +1,56 @@
+// `throng-rank`: one rank of a world that runs under MPI. It is a program of its own so that a
+// single rank needs no MPI. `throng serve world` becomes it, and gives it `connect=...` and
+// `key=...`.
+
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <span>
+
+#include "agentlib/crew.h"
+#include "base/threads.h"
+#include "deploy/mpi_ranks.h"
+#include "deploy/world.h"
+#include "proto/discovery.h"
+#include "proto/launcher_link.h"
+
+namespace throng::deploy {
+namespace {
+
+std::string value_of(std::string_view prefix, std::span<char*> arguments) {
+  for (const std::string_view argument : arguments) {
+    if (argument.starts_with(prefix)) return std::string(argument.substr(prefix.size()));
+  }
+  return "";
+}
+
+void run_rank(std::span<char*> arguments) {
+  // An mpirun that is killed outright cannot end its ranks.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  MpiRanks ranks;
+  const auto own_threads = [&](unsigned asked) { return asked > 0 ? asked : ranks.own_cores(); };
+  if (ranks.own() != agentlib::lead_rank) {
+    with_threads(own_threads(from_bytes<unsigned>(ranks.receive(agentlib::lead_rank))),
+                 [&] { agentlib::serve_the_lead(ranks); });
+    return ranks.finish();
+  }
+  const auto agree_on_threads = [&](unsigned asked) {
+    for (agentlib::Rank rank = 1; rank < ranks.count(); ++rank) {
+      ranks.send(rank, to_bytes(asked));
+    }
+    return own_threads(asked);
+  };
+  run_world(proto::find_address(value_of("connect=", arguments), value_of("key=", arguments)),
+            {&ranks, agree_on_threads});
+  ranks.finish();
+}
+
+}  // namespace
+}  // namespace throng::deploy
+
+int main(int argc, char** argv) try {
+  throng::deploy::run_rank({argv, static_cast<std::size_t>(argc)});
+  return 0;
+} catch (const std::exception& error) {
+  return throng::proto::report_process_failure(error);
+}

@@ -1,0 +1,193 @@
+#include "deploy/supervisor.h"
+
+#include <csignal>
+#include <cstring>
+#include <iostream>
+
+#include "deploy/progress_line.h"
+#include "deploy/rank_program.h"
+#include "proto/launcher_link.h"
+
+namespace throng::deploy {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string worker_name(std::uint32_t number) {
+  return fmt::format("city-{}", number);
+}
+
+std::string cause_in(const Processes::Exit& ended) {
+  const char* signal = sigabbrev_np(ended.signal());
+  if (ended.signal() != 0 && signal != nullptr)
+    return fmt::format("{} was ended by SIG{}", ended.name, signal);
+  if (ended.status == proto::exit_peer_silent) return "a service hung";
+  if (ended.status == proto::exit_peer_lost) return ended.name + " lost its connection";
+  return ended.name + " failed";
+}
+
+}  // namespace
+
+Supervisor::Supervisor(const Path& directory, const RunSettings& settings)
+    : settings_(settings), claim_(directory, settings), files_{directory} {
+  if (!settings.hosts.empty() || settings.ranks > 1) {
+    placement_ = place_ranks(settings.hosts.empty()
+                                 ? std::vector<Host>()
+                                 : parse_hosts(read_file(settings.hosts), settings.hosts.string()),
+                             settings.ranks);
+  }
+  if (placement_.size() == 1 && placement_.front().slots == 1) placement_.clear();
+  setenv(proto::pass_variable, proto::make_key().secret_key.c_str(), 1);
+  stop_signals_ = loop_.on_signals({SIGINT, SIGTERM}, [this] { stop(); });
+  child_signals_ = loop_.on_signals({SIGCHLD}, [this] { reap(); });
+  looks_ = loop_.every(Onlooker::period, [this] { look(); });
+  start();
+}
+
+int Supervisor::run() {
+  loop_.run_until([this] { return status_.has_value(); });
+  return *status_;
+}
+
+void Supervisor::start() {
+  const std::string& endpoint = claim_.plain_endpoint();
+  std::vector<std::string> controller{
+      "serve", "controller", "--stored=" + files_.directory.string(), "--for-launcher=" + endpoint,
+      fmt::format("--patience={:.1f}s", std::chrono::duration<double>(settings_.patience).count())};
+  if (!settings_.keys.empty())
+    controller.insert(controller.end(),
+                      {"--listen=" + settings_.listen, "--keys=" + settings_.keys.string()});
+  processes_.start("controller", std::move(controller));
+  for (const char* name : {"city", "rbbs"}) {
+    processes_.start(name, {"serve", name, "--connect", endpoint});
+  }
+  placement_.empty() ? processes_.start("world", {"serve", "world", "--connect", endpoint})
+                     : processes_.start_mpirun("world", mpirun_arguments(placement_, endpoint));
+  for (std::uint32_t number = 2; number <= settings_.city_workers; ++number) {
+    processes_.start(worker_name(number), {"serve", "city", "--worker", "--connect", endpoint});
+  }
+  onlooker_.emplace(loop_, endpoint, [this](const proto::ClockStatus& clock) { greet(clock); });
+}
+
+std::string Supervisor::command(std::string_view client) const {
+  return fmt::format("{} {} {}", Path(program_invocation_name).lexically_normal().string(), client,
+                     files_.directory.string());
+}
+
+void Supervisor::greet(const proto::ClockStatus& clock) {
+  if (!settings_.spec.replay_of().empty()) return;
+  clear_progress();
+  started_at_ = WallClock::now();
+  if (clock.tick() > std::exchange(furthest_start_, clock.tick()))
+    failures_ = std::min(failures_, 1);
+  if (std::exchange(has_ever_started_, true)) {
+    std::cerr << fmt::format("throng: the run is restored, {} tick {}\n",
+                             clock.paused() ? "paused at" : "and goes on from", clock.tick());
+    return;
+  }
+  try {
+    if (!settings_.is_headless && has_display()) window_.emplace(files_.directory);
+  } catch (const Failure& error) {
+    std::cerr << fmt::format("throng: {}\n", error.what());
+  }
+  std::cout << fmt::format("{} in {}\nSteer it from another terminal with: {}\n",
+                           clock.paused() ? "Paused" : "Running", files_.directory.string(),
+                           command("console --connect"));
+  if (!window_) std::cout << fmt::format("Watch it with: {}\n", command("view --connect"));
+  std::cout << std::flush;
+}
+
+// The first time, in good order; the second, or while the run is not up, at once.
+void Supervisor::stop() {
+  // timeout(1) signals a program and then its process group, which is one request.
+  if (asked_to_stop_ && WallClock::now() < *asked_to_stop_ + 500ms) return;
+  const bool is_up = started_at_ || (failures_ == 0 && std::filesystem::exists(files_.cluster()));
+  if (std::exchange(asked_to_stop_, WallClock::now()) || !is_up)
+    return end(exit_failure, "the run was cut off");
+  processes_.signal("controller", SIGTERM);
+}
+
+void Supervisor::look() {
+  if (status_ || has_controller_finished_) return;
+  onlooker_->look();
+  const std::string stopped = processes_.find_stopped();
+  stopped_for_ = stopped.empty() ? 0ms : stopped_for_ + Onlooker::period;
+  if (std::max(stopped_for_, onlooker_->silence()) <= settings_.patience) return;
+  recover(fmt::format("{} was silent for {:g} s", stopped.empty() ? "controller" : stopped,
+                      std::chrono::duration<double>(settings_.patience).count()),
+          true);
+}
+
+void Supervisor::reap() {
+  if (window_ && window_->reap()) {
+    clear_progress();
+    std::cout << fmt::format(
+                     "The window has closed, and the run goes on until Ctrl-C. "
+                     "Watch it again with: {}\n",
+                     command("view --connect"))
+              << std::flush;
+  }
+  while (const auto ended = processes_.reap()) {
+    note_exit(*ended);
+  }
+  if (has_controller_finished_ && processes_.empty()) end(0);
+}
+
+void Supervisor::note_exit(const Processes::Exit& ended) {
+  constexpr int not_found = 127;
+  if (has_controller_finished_) return;
+  if (ended.status == 0) {
+    if (ended.name != "controller") return;
+    has_controller_finished_ = true;
+    for (std::uint32_t number = 2; number <= settings_.city_workers; ++number) {
+      processes_.signal(worker_name(number), SIGKILL);
+    }
+    deadline_ = loop_.after(5s, [this] { end(0); });
+  } else if (ended.status == proto::exit_peer_lost) {
+    // Whoever is at fault is about to end too, and may have something to say first.
+    if (!inquest_) inquest_ = loop_.after(3s, [this, ended] { recover(cause_in(ended), false); });
+  } else if (ended.status == not_found && ended.name == "world") {
+    end(exit_failure, "several ranks need Open MPI's mpirun, which is not on the PATH");
+  } else if (ended.status == exit_bad_input || ended.status == proto::exit_hopeless) {
+    end(ended.status == exit_bad_input ? exit_bad_input : exit_failure);
+  } else if (ended.status == exit_failure && !std::filesystem::exists(files_.journal())) {
+    end(exit_failure);  // It never got through its set-up, and has said why.
+  } else {
+    recover(cause_in(ended), ended.status == proto::exit_peer_silent);
+  }
+}
+
+void Supervisor::recover(const std::string& cause, bool has_hung) {
+  processes_.kill_all();
+  inquest_ = nullptr;
+  stopped_for_ = {};
+  if (started_at_ && std::filesystem::exists(files_.summary())) return end(0);
+  if (asked_to_stop_) return end(exit_failure, cause + " while the run was stopping");
+
+  // A run that is paused gets no further, however well it is.
+  if (started_at_ && WallClock::now() - *started_at_ > 1min + 2 * settings_.patience) failures_ = 0;
+  started_at_.reset();
+  if (++failures_ >= most_failures) {
+    return end(exit_failure,
+               fmt::format("{}. The run has now failed {} times without getting past tick {}, and "
+                           "is given up. Its files are whole: `{}` tries again",
+                           cause, failures_, furthest_start_, command("resume")));
+  }
+  // What is only slow gets through in the end.
+  if (has_hung)
+    settings_.patience = std::min<std::chrono::milliseconds>(2 * settings_.patience, 24h);
+  clear_progress();
+  std::cerr << fmt::format("throng: {}; restoring the run\n", cause);
+  start();
+}
+
+void Supervisor::end(int status, const std::string& why) {
+  processes_.kill_all();
+  inquest_ = deadline_ = nullptr;
+  if (status_) return;
+  status_ = status;
+  clear_progress();
+  if (!why.empty()) std::cerr << fmt::format("throng: {}\n", why);
+}
+
+}  // namespace throng::deploy

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "deploy/hosts.h"
+#include "deploy/onlooker.h"
+#include "deploy/processes.h"
+#include "deploy/run_directory.h"
+#include "deploy/viewer_program.h"
+
+namespace throng::deploy {
+
+/// Starts the processes of a stored run, and watches over them until it ends. If one dies or hangs,
+/// all are started afresh, and the controller restores the run.
+class Supervisor {
+ public:
+  /// A run that fails this often in a row, and gets no further, is given up.
+  static constexpr int most_failures = 5;
+
+  Supervisor(const Path& directory, const RunSettings& settings);
+
+  /// Returns the exit status.
+  int run();
+
+ private:
+  using WallClock = std::chrono::steady_clock;
+
+  void start();
+  void greet(const proto::ClockStatus& clock);
+  std::string command(std::string_view client) const;
+  void stop();
+  void look();
+  void reap();
+  void note_exit(const Processes::Exit& ended);
+  void recover(const std::string& cause, bool has_hung);
+  void end(int status, const std::string& why = "");
+
+  RunSettings settings_;
+  RunClaim claim_;
+  proto::RunFiles files_;
+  std::vector<Host> placement_;
+  proto::EventLoop loop_;
+  proto::EventLoop::Subscription stop_signals_, child_signals_, looks_, deadline_, inquest_;
+  Processes processes_;
+  std::optional<Onlooker> onlooker_;
+  std::optional<ViewerWindow> window_;
+
+  bool has_ever_started_ = false;
+  /// Of the present processes.
+  std::optional<WallClock::time_point> started_at_;
+  std::chrono::milliseconds stopped_for_{};
+  Tick furthest_start_ = 0;
+  int failures_ = 0;
+  std::optional<WallClock::time_point> asked_to_stop_;
+  bool has_controller_finished_ = false;
+  std::optional<int> status_;
+};
+
+}  // namespace throng::deploy

@@ -1,0 +1,118 @@
+#!/usr/bin/python3
+"""Prints the cluster's figures for docs/performance.md. Run it on a machine with nothing else to do.
+
+Where two set-ups are compared, they take turns, and the median of the turns' ratios is given.
+"""
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cluster"))
+from harness import THRONG, Cluster  # noqa: E402
+from peer import Peer, compile_schemas  # noqa: E402
+
+
+@contextmanager
+def running(out, *options):
+    cluster = Cluster(out, *options, "--headless", "--checkpoint-every", "never")
+    try:
+        yield cluster
+    finally:
+        cluster.launcher.kill()
+        cluster.launcher.communicate()
+
+
+def seconds_for(cluster, ticks):
+    start = time.perf_counter()
+    cluster.say(f"step {ticks}")
+    return time.perf_counter() - start
+
+
+def open_square(file, people):
+    """Half a person a square metre, in four streams that cross."""
+    def box(west, south, east, north):
+        return f"'POLYGON (({west} {south}, {east} {south}, {east} {north}, {west} {north}, " \
+               f"{west} {south}))'"
+
+    half = (people / 0.5) ** 0.5 / 2
+    edge = half + 200
+    text = f"[city]\nwalkable = {box(-edge, -edge, edge, edge)}\n"
+    for number, side in enumerate((box(-edge, -edge, 5 - edge, edge), box(edge - 5, -edge, edge, edge),
+                                   box(-edge, -edge, edge, 5 - edge), box(-edge, edge - 5, edge, edge))):
+        text += f"[[place]]\nname = 'side {number}'\narea = {side}\n[[crowd]]\n" \
+                f"people = {people // 4}\ngoal = 'side {number}'\n" \
+                f"area = {box(-half, -half, half, half)}\n"
+    file.write_text(text)
+    return file
+
+
+def ranks(folder):
+    for label, place in (("an open square", [open_square(folder / "square.toml", 200_000)]),
+                         ("errands in a town", ["--town", 30, "--people", 200_000])):
+        with running(folder / f"{label} 1", *place, "--threads", 1) as one, \
+                running(folder / f"{label} 2", *place, "--threads", 1, "--ranks", 2) as two:
+            turns = [(seconds_for(one, 50), seconds_for(two, 50)) for _ in range(10)][1:]
+        alone, shared = (statistics.median(times) * 20 for times in zip(*turns))
+        print(f"200,000 people, {label}: a tick takes {alone:.1f} ms on one rank and {shared:.1f} ms "
+              f"on two, {statistics.median(a / b for a, b in turns):.2f} times as fast", flush=True)
+
+
+def routing(folder):
+    with running(folder / "routing", "--town", 3) as cluster:
+        program = Path(THRONG).parent / "tests/throng_routing_bench"
+        rate = int(subprocess.run([program, cluster.endpoint], check=True, text=True,
+                                  stdout=subprocess.PIPE).stdout)
+    print(f"The controller routes {rate:,} small messages a second", flush=True)
+
+
+def watch(peers, is_done):
+    """Each asks for the clock and the census twice a second. The first never reads an answer, and
+    asks for the whole city."""
+    stalled, *monitors = peers
+    while not is_done.is_set():
+        stalled.send(id=1, type="throng.proto.GetCity")
+        for kind in "GetClock", "GetCensus":
+            for monitor in monitors:
+                monitor.send(id=1, type=f"throng.proto.{kind}")
+        for monitor in monitors * 2:
+            assert not monitor.receive().type.endswith("Error")
+        is_done.wait(0.5)
+
+
+def monitors(folder):
+    schemas = compile_schemas(folder)
+    ratios = []
+    with running(folder / "monitors", "--town", 10, "--people", 20_000) as cluster:
+        peers = [Peer(cluster.endpoint, schemas, unread=1 if number == 0 else 1000)
+                 for number in range(100)]
+        for _ in range(15):
+            before = seconds_for(cluster, 300)
+            is_done = threading.Event()
+            watcher = threading.Thread(target=watch, args=(peers, is_done))
+            watcher.start()
+            watched = seconds_for(cluster, 600)
+            is_done.set()
+            watcher.join()
+            ratios.append(watched / (before + seconds_for(cluster, 300)))
+    print(f"100 monitors, one of them stalled, slow 20,000 people by "
+          f"{(statistics.median(ratios) - 1) * 100:.1f} %", flush=True)
+
+
+def main():
+    parts = {part.__name__: part for part in (ranks, routing, monitors)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=parts)
+    chosen = parser.parse_args().part
+    with tempfile.TemporaryDirectory() as folder:
+        for name in [chosen] if chosen else parts:
+            parts[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

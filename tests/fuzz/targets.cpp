@@ -1,0 +1,183 @@
+#include "tests/fuzz/targets.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/bytes.h"
+#include "city/model/city_file.h"
+#include "controller/journal.h"
+#include "controller/switchboard.h"
+#include "proto/crowd.pb.h"
+#include "tests/scenes.h"
+
+namespace throng::tests {
+namespace {
+
+constexpr const char* small_scenario =
+    "[city]\nwalkable = 'POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0))'\n"
+    "[[place]]\nname = 'end'\narea = 'POLYGON ((7 7, 9 7, 9 9, 7 7))'\n"
+    "[[crowd]]\nname = 'few'\npositions = [[1, 1], [2, 1]]\ngroup_size = 2\ngoal = 'end'\n";
+
+const city::City& small_city() {
+  static const city::City city = city::build_city(spec_of(small_scenario));
+  return city;
+}
+
+/// A run directory with a spec and nothing else.
+struct ScratchRun {
+  ScratchRun() {
+    std::filesystem::create_directories(files.directory);
+    RecordWriter(files.spec(), spec_format).append("");
+  }
+  ScratchRun(const ScratchRun&) = delete;
+  ScratchRun& operator=(const ScratchRun&) = delete;
+  ~ScratchRun() {
+    std::error_code ignored;
+    std::filesystem::remove_all(files.directory, ignored);
+  }
+
+  proto::RunFiles files{std::filesystem::temp_directory_path() /
+                        fmt::format("throng-fuzz-{}", getpid())};
+};
+
+/// The first byte says whether the rest is a whole file, or records, which a fuzzer could never
+/// give the right hashes.
+void write_input(const Path& path, FileFormat format, std::string_view input) {
+  if (input.starts_with('F'))
+    return File(path, O_WRONLY | O_CREAT | O_TRUNC).write(input.substr(1));
+  RecordWriter(path, format).append(input.substr(std::min<std::size_t>(input.size(), 1)));
+}
+
+std::vector<std::string> seeds_for(FileFormat format, const std::string& record) {
+  const ScratchRun run;
+  write_input(run.files.trace(), format, "R" + record);
+  return {"R" + record, "F" + read_file(run.files.trace())};
+}
+
+bool survives(const auto& parse) {
+  try {
+    return parse();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// What one connection sends: who it is, and its bytes.
+using Conversation = std::vector<std::pair<std::uint8_t, std::string>>;
+
+bool run_envelopes(std::string_view input) {
+  return survives([&] {
+    proto::EventLoop loop;
+    controller::Trace trace;
+    controller::Switchboard switchboard(loop, trace, std::chrono::seconds(1));
+    switchboard.open();
+    for (const auto& [who, bytes] : from_bytes<Conversation>(input)) {
+      switchboard.receive(std::to_string(who % 3), static_cast<proto::Role>(who / 3 % 4), bytes);
+    }
+    return !switchboard.registry().services().empty() && !switchboard.has_requests_in_flight();
+  });
+}
+
+std::vector<std::string> envelope_seeds() {
+  proto::Register registration;
+  registration.set_service("ECHO");
+  registration.add_answers("x.Ask");
+  proto::Envelope request = proto::wrap(proto::Done());
+  request.set_type("x.Ask");
+  request.set_id(7);
+  request.set_key("once");
+  proto::Envelope piece = proto::wrap(registration);
+  piece.set_continues(true);
+  proto::Envelope reply = proto::wrap(registration);
+  reply.set_reply_to(1);
+  return {to_bytes(Conversation{{0, proto::wrap(registration).SerializeAsString()},
+                                {1, request.SerializeAsString()},
+                                {2, request.SerializeAsString()},
+                                {4, proto::wrap(proto::GetCensus()).SerializeAsString()},
+                                {0, piece.SerializeAsString()},
+                                {0, reply.SerializeAsString()}})};
+}
+
+bool run_journal(std::string_view input) {
+  const ScratchRun run;
+  write_input(run.files.journal(), journal_format, input);
+  return survives([&] {
+    const controller::StoredRun stored(run.files.directory);
+    proto::EventLoop loop;
+    return controller::Journal(loop, stored).find_command("once").has_value() &&
+           !stored.pace().paused();
+  });
+}
+
+std::vector<std::string> journal_seeds() {
+  proto::JournalEntry entry;
+  entry.set_tick(12);
+  entry.set_key("once");
+  entry.mutable_command()->set_type("x.Order");
+  return seeds_for(journal_format, entry.SerializeAsString());
+}
+
+bool run_checkpoint(std::string_view input) {
+  static const city::Atlas atlas(small_city());
+  static const proto::RunSpec spec = spec_of(small_scenario);
+  return survives([&] {
+    // After an S comes a world's state, which in a checkpoint is compressed.
+    std::string state(input.substr(std::min<std::size_t>(input.size(), 1)));
+    if (!input.starts_with('S')) {
+      const ScratchRun run;
+      write_input(run.files.checkpoint(), checkpoint_format, input);
+      const controller::StoredRun stored(run.files.directory);
+      if (stored.checkpoint.snapshots().empty()) return false;
+      state = decompress(stored.checkpoint.snapshots(0).state());
+    }
+    agentlib::Population population(atlas, 1);
+    smartobjects::Objects objects(atlas.city(), population);
+    crowd::Crowds crowds(spec, atlas, population, objects);
+    ArchiveReader archive(state);
+    population.restore(archive);
+    crowds.restore(archive);
+    objects.restore(archive);
+    return true;
+  });
+}
+
+std::vector<std::string> checkpoint_seeds() {
+  Scene scene(small_scenario, small_city());
+  scene.say("start event alarm");
+  scene.step(80);
+  proto::Checkpoint checkpoint;
+  checkpoint.add_snapshots()->set_state(compress(scene.state()));
+  std::vector<std::string> seeds = seeds_for(checkpoint_format, checkpoint.SerializeAsString());
+  seeds.push_back("S" + scene.state());
+  return seeds;
+}
+
+bool run_city(std::string_view input) {
+  const ScratchRun run;
+  // After an S comes a city's fields, which in a file are compressed.
+  write_input(run.files.city(), city_format,
+              input.starts_with('S') ? "R" + compress(input.substr(1)) : std::string(input));
+  return survives([&] {
+    const std::string fields = to_bytes(city::load_city(run.files.city()));
+    if (to_bytes(from_bytes<city::City>(fields)) != fields) std::abort();
+    return true;
+  });
+}
+
+std::vector<std::string> city_seeds() {
+  std::vector<std::string> seeds = seeds_for(city_format, city::pack_city(small_city()));
+  seeds.push_back("S" + to_bytes(small_city()));
+  return seeds;
+}
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() {
+  static constexpr std::array all{FuzzTarget{"envelopes", run_envelopes, envelope_seeds},
+                                  FuzzTarget{"journal", run_journal, journal_seeds},
+                                  FuzzTarget{"checkpoint", run_checkpoint, checkpoint_seeds},
+                                  FuzzTarget{"city", run_city, city_seeds}};
+  return all;
+}
+
+}  // namespace throng::tests

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "agentlib/crew.h"
+
+namespace throng::tests {
+
+/// Ranks as threads of this process, so that tests need no MPI. All but the lead are at work from
+/// the start, and must be let go before this ends.
+class ThreadRanks {
+ public:
+  explicit ThreadRanks(agentlib::Rank count) : boxes_(count * count) {
+    for (agentlib::Rank rank = 0; rank < count; ++rank) {
+      ends_.emplace_back(*this, rank, count);
+    }
+    for (agentlib::Rank rank = 1; rank < count; ++rank) {
+      threads_.emplace_back([this, rank] { agentlib::serve_the_lead(ends_[rank]); });
+    }
+  }
+
+  agentlib::Ranks& lead() { return ends_.front(); }
+
+ private:
+  struct Box {
+    std::mutex mutex;
+    std::condition_variable filled;
+    std::deque<std::string> messages;
+  };
+
+  class End final : public agentlib::Ranks {
+   public:
+    End(ThreadRanks& all, agentlib::Rank own, agentlib::Rank count)
+        : all_(all), own_(own), count_(count) {}
+
+    agentlib::Rank own() const override { return own_; }
+    agentlib::Rank count() const override { return count_; }
+
+    void send(agentlib::Rank to, std::string bytes) override {
+      Box& box = all_.boxes_[own_ * count_ + to];
+      const std::scoped_lock lock(box.mutex);
+      box.messages.push_back(std::move(bytes));
+      box.filled.notify_one();
+    }
+
+    std::string receive(agentlib::Rank from) override {
+      Box& box = all_.boxes_[from * count_ + own_];
+      std::unique_lock lock(box.mutex);
+      box.filled.wait(lock, [&] { return !box.messages.empty(); });
+      std::string bytes = std::move(box.messages.front());
+      box.messages.pop_front();
+      return bytes;
+    }
+
+   private:
+    ThreadRanks& all_;
+    agentlib::Rank own_;
+    agentlib::Rank count_;
+  };
+
+  std::vector<Box> boxes_;
+  std::deque<End> ends_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace throng::tests
