@@ -134,10 +134,7 @@ void Switchboard::forward(const Debt& debt, const PeerPtr& service, Envelope req
     flight.key = request.origin().key();
     if (const auto earlier = in_flight_by_key_.find(flight.key);
         earlier != in_flight_by_key_.end()) {
-      // Sent again before it was answered, so the first asker has most likely gone.
-      return settle(std::exchange(in_flight_.at(earlier->second).debt, debt),
-                    proto::wrap(proto::make_error(
-                        Error::BUSY, "a request with the same key has taken this one's place")));
+      return in_flight_.at(earlier->second).repeats.push_back(debt);
     }
     if (const auto tick = hooks_.applied_at(flight.key))
       request.mutable_origin()->set_applied_at(*tick);
@@ -173,6 +170,9 @@ void Switchboard::conclude(InFlight flight, Envelope reply) {
   if (!flight.key.empty()) in_flight_by_key_.erase(flight.key);
   trace_.note(Trace::Kind::reply, service, flight.debt.peer->service, reply.type(),
               reply.payload());
+  for (const Debt& repeat : flight.repeats) {
+    settle(repeat, reply);
+  }
   settle(flight.debt, std::move(reply));
 }
 

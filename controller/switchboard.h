@@ -100,6 +100,8 @@ class Switchboard {
     Debt debt;
     proto::ReplyHandler on_reply;
     std::string key;
+    /// The same request, sent again before it was answered.
+    std::vector<Debt> repeats;
     std::uint64_t sent_at_probe = 0;
   };
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "controller/stored_run.h"
 #include "deploy/progress_line.h"
 #include "deploy/rank_program.h"
 #include "proto/launcher_link.h"
@@ -78,8 +79,7 @@ void Supervisor::greet(const proto::ClockStatus& clock) {
   if (!settings_.spec.replay_of().empty()) return;
   clear_progress();
   started_at_ = WallClock::now();
-  if (clock.tick() > std::exchange(furthest_start_, clock.tick()))
-    failures_ = std::min(failures_, 1);
+
   if (std::exchange(has_ever_started_, true)) {
     std::cerr << fmt::format("throng: the run is restored, {} tick {}\n",
                              clock.paused() ? "paused at" : "and goes on from", clock.tick());
@@ -164,14 +164,17 @@ void Supervisor::recover(const std::string& cause, bool has_hung) {
   if (started_at_ && std::filesystem::exists(files_.summary())) return end(0);
   if (asked_to_stop_) return end(exit_failure, cause + " while the run was stopping");
 
+  const Tick reached = controller::StoredRun(files_.directory).reached;
   // A run that is paused gets no further, however well it is.
-  if (started_at_ && WallClock::now() - *started_at_ > 1min + 2 * settings_.patience) failures_ = 0;
+  const bool has_lasted =
+      started_at_ && WallClock::now() - *started_at_ > 1min + 2 * settings_.patience;
+  if (reached > std::exchange(reached_, reached) || has_lasted) failures_ = 0;
   started_at_.reset();
   if (++failures_ >= most_failures) {
     return end(exit_failure,
                fmt::format("{}. The run has now failed {} times without getting past tick {}, and "
                            "is given up. Its files are whole: `{}` tries again",
-                           cause, failures_, furthest_start_, command("resume")));
+                           cause, failures_, reached, command("resume")));
   }
   // What is only slow gets through in the end.
   if (has_hung)

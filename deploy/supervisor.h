@@ -47,7 +47,8 @@ class Supervisor {
   /// Of the present processes.
   std::optional<WallClock::time_point> started_at_;
   std::chrono::milliseconds stopped_for_{};
-  Tick furthest_start_ = 0;
+  /// At the last failure.
+  Tick reached_ = 0;
   int failures_ = 0;
   std::optional<WallClock::time_point> asked_to_stop_;
   bool has_controller_finished_ = false;

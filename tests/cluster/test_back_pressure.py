@@ -52,7 +52,7 @@ def test_large_replies_do_not_pile_up_for_somebody_who_does_not_read(cluster, co
         return sum(flow.messages for flow in flows if flow.type.endswith("CityData")
                    and flow.to == "client")
 
-    wait_for(lambda: replies() == 1000)
+    wait_for(lambda: replies() > 1000)
     assert cluster.say("step 20")["tick"] == 20
     envelopes = [stalled.receive() for _ in range(1000)]
     assert sum(len(envelope.payload) for envelope in envelopes) < 10 << 20

@@ -84,7 +84,7 @@ TEST(RunOptions, AreCheckedAndTheTownIsPopulated) {
   EXPECT_EQ(settings_for("", {{"speed", "MAX"}}).spec.speed(), 0);
   EXPECT_REFUSED(settings_for("", {{"people", "1e9"}}),
                  "--people: must be a whole number from 0 to 10000000");
-  EXPECT_REFUSED(settings_for("", {{"listen", "tcp://*:5555"}}), "not authenticated");
+  EXPECT_REFUSED(settings_for("", {{"listen", "tcp://*:5555"}}), "needs keys");
 }
 
 }  // namespace

@@ -143,7 +143,7 @@ bool run_checkpoint(std::string_view input) {
 
 std::vector<std::string> checkpoint_seeds() {
   Scene scene(small_scenario, small_city());
-  scene.say("start event alarm");
+  scene.say("start event alarm at 5, 5");
   scene.step(80);
   proto::Checkpoint checkpoint;
   checkpoint.add_snapshots()->set_state(compress(scene.state()));
