@@ -56,13 +56,8 @@ struct CellKey {
   static constexpr std::uint32_t cells_in_range = 2;
   static_assert(cells_in_range >= model::neighbour_range);
 
-  static constexpr int middle = 1 << 15;
-
-  static float south_of(std::uint32_t row) {
-    return static_cast<float>(static_cast<int>(row) - middle) * model::neighbour_range;
-  }
-
   static std::uint32_t of(Vec2 point) {
+    constexpr int middle = 1 << 15;
     const int row = floor_to_int(point.y / model::neighbour_range) + middle;
     return row * row_step + floor_to_int(point.x) + middle;
   }
@@ -117,6 +112,8 @@ class Bodies {
   Slot first_from(std::uint32_t key) const {
     return static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), key) - keys_.begin());
   }
+
+  Slot first_in_row(std::uint32_t row) const { return first_from(row * CellKey::row_step); }
 
   /// With one that has the same id and cell.
   void replace(const Body& body) { store(slot_of(body.id), body); }

@@ -31,16 +31,20 @@ void Shard::cross_borders(bool have_moved, Settlement& settlement) {
   const Rank own = ranks_->own();
   std::vector<Parcel> parcels(ranks_->count());
   std::erase_if(arriving_, [&](const Body& body) { return !dispatch(body, parcels, settlement); });
+  const auto sort_out = [&](Slot first, Slot end) {
+    for (Slot slot = first; slot < end; ++slot) {
+      const PersonId id = bodies_.id_at(slot);
+      if (id && !(is_own(slot) && dispatch(bodies_.at(slot), parcels, settlement)))
+        bodies_.remove(id);
+    }
+  };
+  // Keys are of where people were a step ago. Those who were well inside need no look.
+  constexpr Row margin = Territories::rows_in_a_strip + 1;
   const auto [first_row, end_row] = territories_.rows_of(own);
-  const float south = CellKey::south_of(first_row) + 2 * Territories::strip;
-  const float north = CellKey::south_of(end_row) - 2 * Territories::strip;
-  const BodyColumns& c = bodies_.columns();
-  for (Slot slot = 0; slot < bodies_.size(); ++slot) {
-    const bool is_far_inside = is_own(slot) && c.y[slot] > south && c.y[slot] < north;
-    if (is_far_inside || !bodies_.id_at(slot)) continue;
-    if (!is_own(slot) || !dispatch(bodies_.at(slot), parcels, settlement))
-      bodies_.remove(bodies_.id_at(slot));
-  }
+  const Slot inner_first = std::max(first_own_, bodies_.first_in_row(first_row + margin));
+  const Slot inner_end = std::min(end_own_, bodies_.first_in_row(end_row - margin));
+  sort_out(0, inner_first);
+  sort_out(std::max(inner_first, inner_end), static_cast<Slot>(bodies_.size()));
 
   std::vector<PersonId> unplaced = std::exchange(newcomers_, {});
   if (have_moved) unplaced.assign(people_.ids().begin(), people_.ids().end());
@@ -109,15 +113,14 @@ std::vector<Item> Shard::swap_strips(const std::function<Item(Slot)>& describe) 
   const auto send = [&](int neighbour, Row from, Row to, float reach) {
     if (neighbour < 0 || neighbour >= ranks_->count()) return;
     std::vector<Item> items;
-    const Slot end = std::min(end_own_, bodies_.first_from(to * CellKey::row_step));
-    for (Slot slot = std::max(first_own_, bodies_.first_from(from * CellKey::row_step)); slot < end;
-         ++slot) {
+    const Slot end = std::min(end_own_, bodies_.first_in_row(to));
+    for (Slot slot = std::max(first_own_, bodies_.first_in_row(from)); slot < end; ++slot) {
       if (territories_.owner_at(bodies_.columns().y[slot] + reach) != own)
         items.push_back(describe(slot));
     }
     ranks_->send(neighbours.emplace_back(static_cast<Rank>(neighbour)), to_bytes(items));
   };
-  constexpr Row rows_in_a_strip = 2;
+  constexpr Row rows_in_a_strip = Territories::rows_in_a_strip;
   send(own - 1, first_row, std::min(first_row + rows_in_a_strip, end_row), -Territories::strip);
   send(own + 1, end_row - rows_in_a_strip, end_row, Territories::strip);
 

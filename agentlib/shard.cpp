@@ -14,15 +14,22 @@ namespace {
 using Stopwatch = std::chrono::steady_clock;
 
 /// A review goes from a person to their party to its route, and each is a cache miss. Asking for
-/// those of many people at once lets the misses overlap.
-void fetch_ahead(std::span<const Slot> slots, const Persons& people, const Surroundings& around) {
+/// those of many people at once lets the misses overlap. GCC would drop a call that only does that.
+[[gnu::always_inline]] inline void fetch_ahead(std::span<const Slot> slots, const Persons& people,
+                                               const Surroundings& around) {
   const auto person_at = [&](Slot slot) -> const Person& {
     return people[around.bodies.id_at(slot)];
   };
   for (const Slot slot : slots) {
+    people.prefetch_index(around.bodies.id_at(slot));
+  }
+  for (const Slot slot : slots) {
     __builtin_prefetch(&person_at(slot));
     __builtin_prefetch(&person_at(slot).own_route);
     __builtin_prefetch(&person_at(slot).waits_until);
+  }
+  for (const Slot slot : slots) {
+    around.parties.prefetch_index(person_at(slot).party);
   }
   for (const Slot slot : slots) {
     __builtin_prefetch(&around.parties[person_at(slot).party]);
@@ -154,8 +161,8 @@ Settlement Shard::settle_in(const std::optional<Territories>& territories) {
   bodies_.commit(std::exchange(arriving_, {}));
 
   const auto [first_row, end_row] = territories_.rows_of(ranks_ ? ranks_->own() : lead_rank);
-  first_own_ = bodies_.first_from(first_row * CellKey::row_step);
-  end_own_ = bodies_.first_from(end_row * CellKey::row_step);
+  first_own_ = bodies_.first_in_row(first_row);
+  end_own_ = bodies_.first_in_row(end_row);
   settlement.fingerprint = fingerprint();
   return settlement;
 }

@@ -143,7 +143,7 @@ Load Shard::report_load() {
   Load load{.seconds = std::exchange(busy_for_, {}).count()};
   for (Slot first = first_own_, end = 0; first < end_own_; first = end) {
     const Row row = bodies_.keys()[first] / CellKey::row_step;
-    end = bodies_.first_from((row + 1) * CellKey::row_step);
+    end = bodies_.first_in_row(row + 1);
     load.rows.emplace_back(row, static_cast<float>(end - first));
   }
   std::map<Row, float> others;

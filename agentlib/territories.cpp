@@ -5,10 +5,8 @@
 namespace throng::agentlib {
 namespace {
 
-constexpr Row beyond_all_rows = CellKey::row_step - 1;
-/// So that a strip lies within one neighbour's band.
-constexpr Row fewest_rows = 2;
-static_assert(fewest_rows * model::neighbour_range > Territories::strip);
+/// Far beyond the range of any city.
+constexpr Row beyond_all_rows = CellKey::row_step * 7 / 8;
 
 double people_in(const Load& load) {
   double people = 0;
@@ -78,7 +76,7 @@ std::optional<Territories> Territories::rebalanced(std::span<const Load> loads) 
     }
     const Row wanted = next == work.end() ? work.rbegin()->first + 1 : next->first;
     even.borders_.push_back(rank == 1 ? wanted
-                                      : std::max(wanted, even.borders_.back() + fewest_rows));
+                                      : std::max(wanted, even.borders_.back() + rows_in_a_strip));
   }
   return even.borders_ == borders_ ? std::nullopt : std::optional(even);
 }

@@ -33,6 +33,9 @@ class Territories {
   /// A rank sees the bodies this far beyond its borders. That is as far as anybody looks, but for
   /// their companions and leaders.
   static constexpr float strip = 3.25F;
+  /// No band is narrower, so a strip lies within one neighbour's.
+  static constexpr Row rows_in_a_strip = 2;
+  static_assert(rows_in_a_strip * model::neighbour_range > strip);
 
   Rank owner_of(Row row) const;
   Rank owner_at(float y) const { return owner_of(row_of(y)); }

@@ -14,6 +14,10 @@ class SparseTable {
   bool contains(Key id) const { return id.value < index_.size() && index_[id.value] != no_row; }
   Row& operator[](Key id) { return rows_[index_[id.value]]; }
   const Row& operator[](Key id) const { return rows_[index_[id.value]]; }
+  /// For a loop that will soon want many rows, and can let the cache misses overlap.
+  [[gnu::always_inline]] void prefetch_index(Key id) const {
+    __builtin_prefetch(&index_[id.value]);
+  }
   std::size_t size() const { return rows_.size(); }
   /// In an order that nothing may depend on.
   std::span<const Key> ids() const { return ids_; }
