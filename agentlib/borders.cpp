@@ -31,11 +31,14 @@ void Shard::cross_borders(bool have_moved, Settlement& settlement) {
   const Rank own = ranks_->own();
   std::vector<Parcel> parcels(ranks_->count());
   std::erase_if(arriving_, [&](const Body& body) { return !dispatch(body, parcels, settlement); });
+  const BodyColumns& c = bodies_.columns();
   const auto sort_out = [&](Slot first, Slot end) {
     for (Slot slot = first; slot < end; ++slot) {
       const PersonId id = bodies_.id_at(slot);
-      if (id && !(is_own(slot) && dispatch(bodies_.at(slot), parcels, settlement)))
-        bodies_.remove(id);
+      const bool is_inside = territories_.owner_at(c.y[slot] - Territories::strip) == own &&
+                             territories_.owner_at(c.y[slot] + Territories::strip) == own;
+      if (!id || (is_own(slot) && is_inside)) continue;
+      if (!(is_own(slot) && dispatch(bodies_.at(slot), parcels, settlement))) bodies_.remove(id);
     }
   };
   // Keys are of where people were a step ago. Those who were well inside need no look.
@@ -136,6 +139,19 @@ std::vector<Item> Shard::swap_strips(const std::function<Item(Slot)>& describe) 
 void Shard::refresh_strips() {
   for (const Body& body : swap_strips<Body>([&](Slot slot) { return bodies_.at(slot); })) {
     bodies_.replace(body);
+  }
+}
+
+// Of all that a review changes, the kernel reads only these of a neighbour.
+void Shard::refresh_paces() {
+  using Pace = std::tuple<PersonId, float, float>;
+  BodyColumns& c = bodies_.columns();
+  const auto pace_at = [&](Slot slot) {
+    return Pace{bodies_.id_at(slot), c.pace[slot], c.z[slot]};
+  };
+  for (const auto& [id, pace, z] : swap_strips<Pace>(pace_at)) {
+    c.pace[bodies_.slot_of(id)] = pace;
+    c.z[bodies_.slot_of(id)] = z;
   }
 }
 

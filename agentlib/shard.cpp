@@ -131,7 +131,7 @@ void Shard::give_way(const Surroundings& around) {
 }
 
 Settlement Shard::move(Tick tick, const std::optional<Territories>& territories) {
-  refresh_strips();
+  refresh_paces();
   const Stopwatch::time_point start = Stopwatch::now();
   move_bodies(bodies_, atlas_.all_walls(), atlas_.city().driving_side, seed_, tick);
   if (atlas_.has_slopes()) follow_slopes();
@@ -158,7 +158,9 @@ Settlement Shard::settle_in(const std::optional<Territories>& territories) {
     bodies_.remove(id);
   }
   if (ranks_ != nullptr) cross_borders(territories.has_value(), settlement);
+  const Stopwatch::time_point start = Stopwatch::now();
   bodies_.commit(std::exchange(arriving_, {}));
+  busy_for_ += Stopwatch::now() - start;
 
   const auto [first_row, end_row] = territories_.rows_of(ranks_ ? ranks_->own() : lead_rank);
   first_own_ = bodies_.first_in_row(first_row);

@@ -156,6 +156,7 @@ class Shard {
   template <class Item>
   std::vector<Item> swap_strips(const std::function<Item(Slot)>& describe);
   void refresh_strips();
+  void refresh_paces();
   std::vector<RightOfWay::Guest> swap_guests();
   std::vector<PersonId> missing_companions();
   void find_distant_companions();

@@ -39,10 +39,6 @@ std::vector<double> costs_of(std::span<const Load> loads) {
 
 }  // namespace
 
-Rank Territories::owner_of(Row row) const {
-  return static_cast<Rank>(std::ranges::upper_bound(borders_, row) - borders_.begin());
-}
-
 std::pair<Row, Row> Territories::rows_of(Rank rank) const {
   const auto start_of = [&](std::size_t index) {
     return index == 0 ? 0 : index <= borders_.size() ? borders_[index - 1] : beyond_all_rows;

@@ -37,7 +37,9 @@ class Territories {
   static constexpr Row rows_in_a_strip = 2;
   static_assert(rows_in_a_strip * model::neighbour_range > strip);
 
-  Rank owner_of(Row row) const;
+  Rank owner_of(Row row) const {
+    return static_cast<Rank>(std::ranges::upper_bound(borders_, row) - borders_.begin());
+  }
   Rank owner_at(float y) const { return owner_of(row_of(y)); }
   /// Its first row, and the one after its last.
   std::pair<Row, Row> rows_of(Rank rank) const;

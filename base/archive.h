@@ -9,6 +9,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,19 +44,19 @@ class ArchiveWriter {
 
   /// Names what is written from here on, so that a difference between two runs can be placed. The
   /// name must be a literal, and is not written.
-  void begin_part(std::string_view name) { parts_.push_back({name, bytes_.size()}); }
+  void begin_part(std::string_view name) { parts_.push_back({name, size_}); }
   const std::vector<Part>& parts() const { return parts_; }
   template <class T>
   void write(const T& value) {
     if constexpr (Scalar<T>) {
-      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+      std::memcpy(extend(sizeof value), &value, sizeof value);
     } else if constexpr (Described<T>) {
       write(T::fields(value));
     } else if constexpr (TupleLike<T>) {
       std::apply([this](const auto&... parts) { (write(parts), ...); }, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
       write(static_cast<std::uint32_t>(value.size()));
-      bytes_ += value;
+      append(value);
     } else if constexpr (Optional<T>) {
       write(value.has_value());
       if (value) write(*value);
@@ -68,12 +69,24 @@ class ArchiveWriter {
   }
 
   /// What another archive holds.
-  void append(std::string_view bytes) { bytes_ += bytes; }
+  void append(std::string_view bytes) { bytes.copy(extend(bytes.size()), bytes.size()); }
 
-  std::string take() { return std::move(bytes_); }
+  std::string take() {
+    bytes_.resize(std::exchange(size_, 0));
+    return std::exchange(bytes_, {});
+  }
 
  private:
+  // The string is lengthened in strides, since a call of the library for each number is slow.
+  char* extend(std::size_t count) {
+    constexpr std::size_t longest_stride = 1 << 16;
+    if (size_ + count > bytes_.size())
+      bytes_.resize(size_ + count + std::min(size_, longest_stride));
+    return bytes_.data() + std::exchange(size_, size_ + count);
+  }
+
   std::string bytes_;
+  std::size_t size_ = 0;
   std::vector<Part> parts_;
 };
 
@@ -87,7 +100,7 @@ class ArchiveReader {
     if constexpr (std::is_same_v<T, bool>) {
       value = take(1).front() != 0;
     } else if constexpr (Scalar<T>) {
-      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+      std::memcpy(&value, take(sizeof value).data(), sizeof value);
     } else if constexpr (Described<T>) {
       auto fields = T::fields(value);
       read(fields);
@@ -123,10 +136,14 @@ class ArchiveReader {
   }
 
   std::string_view take(std::size_t count) {
-    if (count > rest_.size()) throw InputError("stored data ends too early");
-    const std::string_view bytes = rest_.substr(0, count);
+    if (count > rest_.size()) refuse();
+    const std::string_view bytes(rest_.data(), count);
     rest_.remove_prefix(count);
     return bytes;
+  }
+
+  [[noreturn, gnu::noinline]] static void refuse() {
+    throw InputError("stored data ends too early");
   }
 
   std::string_view rest_;

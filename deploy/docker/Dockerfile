@@ -1,0 +1,12 @@
+# From the project's root: docker build -f deploy/docker/Dockerfile -t throng .
+FROM debian:12
+COPY . /opt/throng
+RUN /opt/throng/deploy/setup run \
+    && install -t /usr/local/bin /opt/throng/build/throng /opt/throng/build/throng-* \
+    && rm -rf /opt/throng/build /root/.cache /var/lib/apt/lists/* \
+    && useradd throng \
+    && install -d -o throng /runs /keys
+USER throng
+WORKDIR /runs
+ENTRYPOINT ["throng"]
+CMD ["run", "--headless"]
