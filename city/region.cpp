@@ -260,6 +260,14 @@ Vec2 Region::inner_point() const {
 }
 
 WktPolygon::WktPolygon(const std::string& text) {
+  // GEOS reads collections within collections until its stack overflows.
+  constexpr int deepest = 3;
+  int depth = 0;
+  for (const char letter : text) {
+    depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
+    if (depth > deepest)
+      throw InputError("has more brackets within each other than a MULTIPOLYGON's three");
+  }
   GEOSWKTReader* reader = GEOSWKTReader_create_r(geos());
   GEOSGeometry* geometry = GEOSWKTReader_read_r(geos(), reader, text.c_str());
   GEOSWKTReader_destroy_r(geos(), reader);

@@ -20,10 +20,33 @@ std::string source_of(const toml::source_region& region) {
   return fmt::format("{}:{}", region.path ? *region.path : "", region.begin.line);
 }
 
+/// toml++ limits the nesting of values but not that of dotted keys, which would overflow its stack.
+void check_key_depth(std::string_view line, const Path& path, int number) {
+  char quote = 0;
+  int dots = 0;
+  for (std::size_t i = 0; i < line.size() && (quote != 0 || line[i] != '#'); ++i) {
+    if (quote != 0) {
+      if (line[i] == quote) quote = 0;
+      if (quote == '"' && line[i] == '\\') ++i;
+    } else if (line[i] == '"' || line[i] == '\'') {
+      quote = line[i];
+    } else if (line[i] == ',' || line[i] == '=') {
+      dots = 0;
+    } else if (line[i] == '.' && ++dots >= TOML_MAX_NESTED_VALUES) {
+      throw InputError("{}:{}: a key can have at most {} parts", path.string(), number,
+                       TOML_MAX_NESTED_VALUES);
+    }
+  }
+}
+
 }  // namespace
 
 toml::table parse_toml(std::string_view bytes, const Path& path) {
   std::string text = decode_text(bytes, path.string());
+  int number = 0;
+  for (const std::string_view line : split(text, '\n')) {
+    check_key_depth(line, path, ++number);
+  }
   // Curly quotes within a proper string are the user's text, so only a line that fails is
   // straightened.
   while (true) {

@@ -1,5 +1,7 @@
 #include "deploy/scenario.h"
 
+#include <fmt/format.h>
+
 #include "base/time.h"
 #include "tests/expect.h"
 
@@ -75,6 +77,18 @@ TEST(Scenario, ChangesAndProfilesAreChecked) {
   EXPECT_REFUSED(read("[[change]]\nobstacle = 'van'"), "needs an area");
   EXPECT_REFUSED(read("[[profile]]\nname = 'p'\nweights = { step = 2 }"),
                  "in/a.toml:3: step: no ground has that tag; did you mean \"steps\"?");
+}
+
+TEST(Scenario, NestingPastTheLimitIsRefused) {
+  const auto many = [](std::string_view text) {
+    return fmt::format("{}", fmt::join(std::vector(100'000, text), ""));
+  };
+  EXPECT_REFUSED(parse_scenario("\n[" + many("'a,'.") + "b]", "deep.toml"),
+                 "deep.toml:2: a key can");
+  EXPECT_REFUSED(parse_scenario("x = " + many("["), "deep.toml"), "depth of 256");
+  EXPECT_REFUSED(
+      parse_scenario("[city]\nwalkable = '" + many("GEOMETRYCOLLECTION (") + "'", "deep.toml"),
+      "more brackets");
 }
 
 TEST(RunOptions, AreCheckedAndTheTownIsPopulated) {
