@@ -10,7 +10,6 @@ namespace throng::inline base {
 namespace {
 
 using Prefix = std::pair<std::uint32_t, std::uint64_t>;
-constexpr std::size_t prefix_size = 12;
 
 std::string first_line(FileFormat format) {
   return fmt::format("throng {} {}\n", format.name, format.version);
@@ -47,15 +46,15 @@ RecordReader::RecordReader(const Path& path, FileFormat format) : file_(path, O_
 }
 
 std::optional<std::string> RecordReader::next() {
-  const std::string prefix = file_.read(prefix_size);
-  if (prefix.size() < prefix_size) return std::nullopt;
+  const std::string prefix = file_.read(record_prefix_size);
+  if (prefix.size() < record_prefix_size) return std::nullopt;
   const auto [size, hash] = from_bytes<Prefix>(prefix);
-  if (position_ + prefix_size + size > file_.size()) return std::nullopt;
+  if (position_ + record_prefix_size + size > file_.size()) return std::nullopt;
   std::string record = file_.read(size);
   if (hash_bytes(record) != hash) {
     throw InputError("{}: is damaged in the record at byte {}", file_.path().string(), position_);
   }
-  position_ += prefix_size + size;
+  position_ += record_prefix_size + size;
   return record;
 }
 

@@ -13,6 +13,8 @@
 
 namespace throng::inline base {
 
+inline constexpr std::size_t record_prefix_size = 12;
+
 /// Appends records to a file.
 class RecordWriter {
  public:

@@ -135,6 +135,7 @@ int follow_script(Console& console) {
 }  // namespace
 
 int run_console(const ConsoleOptions& options) {
+  if (!options.connect.empty()) proto::is_running_in(options.connect);
   Console console(options);
   if (options.sentences.empty())
     return isatty(STDIN_FILENO) != 0 ? converse(console) : follow_script(console);

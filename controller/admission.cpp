@@ -4,9 +4,22 @@
 
 namespace throng::controller {
 
+namespace {
+
+std::size_t weight_of(std::size_t bytes) {
+  constexpr std::size_t bytes_like_one_request = 16 << 10;
+  return 1 + bytes / bytes_like_one_request;
+}
+
+}  // namespace
+
+void Admission::note_misuse(std::size_t bytes) {
+  refusals_ += weight_of(bytes);
+}
+
 std::optional<proto::Error> Admission::admit(std::size_t bytes, bool is_for_the_run, Time now) {
   const auto refuse = [&](const std::string& why) {
-    ++refusals_;
+    note_misuse(bytes);
     return proto::make_error(proto::Error::BUSY, why);
   };
   if (unanswered_ >= most_unanswered || unanswered_bytes_ > proto::largest_backlog) {
@@ -16,7 +29,7 @@ std::optional<proto::Error> Admission::admit(std::size_t bytes, bool is_for_the_
   if (is_for_the_run) {
     if (rate_.time_until_free(now).count() > 0)
       return refuse(fmt::format("a connection can make {} requests a second", requests_a_second));
-    rate_.spend(1);
+    rate_.spend(static_cast<double>(weight_of(bytes)));
   }
   // What little gets through a flood does not make up for it.
   if (refusals_ > 0) --refusals_;

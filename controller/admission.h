@@ -14,7 +14,8 @@ class Admission {
   using Time = proto::Allowance::Time;
 
   static constexpr std::size_t most_unanswered = 1024;
-  /// To the controller and the project's own services, on which the clock depends.
+  /// To the controller and the project's own services, on which the clock depends. A large request
+  /// counts for several.
   static constexpr double requests_a_second = 2000;
   /// Refusals in a row, or replies sent to somebody who is behind with reading.
   static constexpr std::size_t most_warnings = 4096;
@@ -22,6 +23,8 @@ class Admission {
   /// Why a request of that size cannot be taken now. If it can, it counts until `note_answered`.
   std::optional<proto::Error> admit(std::size_t bytes, bool is_for_the_run, Time now);
   void note_answered(std::size_t bytes);
+  /// For a message of that size that was no request, or not one that could be read.
+  void note_misuse(std::size_t bytes);
   /// Call for each reply, with whether the backlog is over its limit.
   void note_reply(bool is_behind);
 

@@ -168,10 +168,13 @@ void Conductor::advance() {
 // What another's service posts is in no journal. So a checkpoint marks where it comes and goes, and
 // from any checkpoint on the same services take part.
 void Conductor::note_service(const proto::Register& service) {
-  if (stage_ == Stage::running) {
-    wants_checkpoint_ = wants_checkpoint_ || service.keeps_time();
-    have_processes_changed_ = have_processes_changed_ || !service.process().empty();
-  }
+  const auto& saved = log_.stored().checkpoint.snapshots();
+  const bool is_expected =
+      stage_ < Stage::running &&
+      (proto::is_core(service.service()) ||
+       std::ranges::find(saved, service.service(), &proto::Snapshot::service) != saved.end());
+  if (service.keeps_time() && !is_expected) wants_checkpoint_ = true;
+  if (stage_ == Stage::running && !service.process().empty()) have_processes_changed_ = true;
   wake();
 }
 

@@ -17,9 +17,7 @@ constexpr bool urgent = true;
 
 /// Throws unless the peer may be that service. Returns whether it is one of the project's own.
 bool check_claim(const proto::Join& join, const Switchboard::Peer& peer) {
-  if (peer.role != proto::LOCAL && peer.role != proto::SERVICE)
-    throw proto::Forbidden("a service needs a service's key, and this is an {}'s",
-                           proto::name_of(peer.role));
+  Switchboard::require_service_role(peer, join.service());
   if (!peer.service.empty())
     throw InputError("this connection is registered already, as {}", peer.service);
   if (!proto::is_core(join.service())) return join.service() == proto::city_worker_service;
@@ -46,13 +44,13 @@ void serve_services(Switchboard& board, Conductor& conductor, RunLog& log,
         respond(welcome);
       },
       urgent);
-  board.answer<proto::KeepCity>([&](const auto& city, const Asker& asker,
-                                    const Responder& respond) {
-    if (asker.peer.own_name != proto::city_service || std::filesystem::exists(log.files().city()))
-      throw InputError("only CITY can store the city, and only once");
-    log.write_city(city.packed());
-    respond(proto::Done());
-  });
+  board.answer<proto::KeepCity>(
+      [&](const auto& city, const Asker& asker, const Responder& respond) {
+        if (asker.peer.own_name != proto::city_service || !asker.peer.service.empty())
+          throw InputError("only CITY can store the city, before it registers");
+        log.write_city(city.packed());
+        respond(proto::Done());
+      });
   board.answer<proto::Submit>(
       [&](const auto& submit, const Asker& asker, const Responder& respond) {
         proto::require_may_change(asker.origin);

@@ -4,12 +4,15 @@ namespace throng::controller {
 
 Journal::Journal(proto::EventLoop& loop, const StoredRun& stored)
     : file_(stored.files.journal(), journal_format, stored.journal_size), job_(loop) {
+  // A controller that died may have written entries that are now acknowledged without a flush.
+  file_.sync();
   for (const proto::JournalEntry& entry : stored.journal) {
     remember(entry);
   }
 }
 
 void Journal::remember(const proto::JournalEntry& entry) {
+  ++size_;
   if (entry.key().empty()) return;
   by_key_[entry.key()] = {std::max(entry.tick(), entry.pace().step_until()), entry.has_command()};
 }

@@ -17,6 +17,7 @@ class Journal {
   std::optional<Tick> find(const std::string& key) const;
   std::optional<Tick> find_command(const std::string& key) const;
   void add(const proto::JournalEntry& entry);
+  std::uint64_t size() const { return size_; }
   /// Calls `then` once the disk has all that was added, which may be at once. Calls keep their
   /// order.
   void when_flushed(std::function<void()> then);
@@ -31,6 +32,7 @@ class Journal {
   void flush();
 
   RecordWriter file_;
+  std::uint64_t size_ = 0;
   std::unordered_map<std::string, Effect> by_key_;
   std::vector<std::string> unwritten_;
   std::vector<std::function<void()>> waiting_;

@@ -2,6 +2,7 @@
 
 #include "controller/switchboard.h"
 #include "proto/launcher_link.h"
+#include "proto/limits.h"
 #include "proto/service.h"
 
 namespace throng::controller {
@@ -9,7 +10,8 @@ namespace throng::controller {
 Switchboard::Switchboard(proto::EventLoop& loop, Trace& trace, std::chrono::milliseconds patience)
     : trace_(trace),
       patience_(std::max<std::uint64_t>(patience / probe_period, 1)),
-      socket_(proto::Socket::listen(loop, std::bind_front(&Switchboard::receive, this))),
+      socket_(proto::Socket::listen(loop, {proto::largest_envelope},
+                                    std::bind_front(&Switchboard::receive, this))),
       probing_(loop.every(probe_period, [this] { probe(); })) {
   answer<proto::Register>(
       [this](const auto& registration, const Asker& asker, const proto::Responder& respond) {
@@ -22,18 +24,26 @@ Switchboard::Switchboard(proto::EventLoop& loop, Trace& trace, std::chrono::mill
       },
       true);
   answer<proto::AwaitService>(
-      [this](const auto& request, const Asker&, const proto::Responder& respond) {
+      [this](const auto& request, const Asker& asker, const proto::Responder& respond) {
+        require_service_role(asker.peer, request.service());
         if (services_.contains(request.service())) return respond(proto::Done());
         awaited_.emplace(request.service(), respond);
       },
       true);
 }
 
+void Switchboard::require_service_role(const Peer& peer, const std::string& name) {
+  if (peer.role != proto::LOCAL && peer.role != proto::SERVICE) {
+    throw proto::Forbidden("only a service's key can do that, and this is an {}'s",
+                           proto::name_of(peer.role));
+  }
+  if (name.size() > proto::longest_key)
+    throw InputError("a service's name can be at most {} bytes long", proto::longest_key);
+}
+
 void Switchboard::enrol(const proto::Register& registration, const Asker& asker) {
   Peer& peer = asker.peer;
-  if (peer.role != proto::LOCAL && peer.role != proto::SERVICE)
-    throw proto::Forbidden("only a service's key can register, and this is an {}'s",
-                           proto::name_of(peer.role));
+  require_service_role(peer, registration.service());
   if (!peer.service.empty())
     throw InputError("this connection is registered already, as {}", peer.service);
   if (!peer.own_name.empty() && peer.own_name != registration.service())
@@ -62,7 +72,9 @@ void Switchboard::probe() {
 std::string Switchboard::complaint_about(const Peer& service, const std::string& probe) {
   const bool is_vital = proto::is_core(service.service);
   if (socket_.has_gone(service.address, probe)) {
-    if (is_vital) throw proto::PeerLost("{} has stopped, so the run cannot go on", service.service);
+    if (is_vital)
+      throw proto::PeerLost("{} has stopped; start the cluster again to restore the run",
+                            service.service);
     return "stopped";
   }
   if (service.admission.is_dropped()) return "was dropped";

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include <iostream>
+
 #include "base/bytes.h"
 #include "proto/service.h"
 
@@ -68,20 +70,40 @@ RunLog::RunLog(proto::EventLoop& loop, const Path& directory)
   if (!spec().replay_of().empty()) audit_.emplace(spec().replay_of());
 }
 
-std::string RunLog::read_city() const {
-  return std::filesystem::exists(files().city()) ? read_sole_record(files().city(), city_format)
-                                                 : "";
+std::string RunLog::read_city() {
+  const std::optional<std::uint64_t> expected = stored_.city_hash();
+  if (!expected && !std::filesystem::exists(files().city())) return "";
+  try {
+    std::string packed = read_sole_record(files().city(), city_format);
+    city_hash_ = hash_bytes(packed);
+    if (expected.value_or(city_hash_) != city_hash_)
+      throw InputError("{}: is the city of another run", files().city().string());
+    return packed;
+  } catch (const InputError& error) {
+    std::cerr << fmt::format("throng: {}; compiling the city again\n", error.what());
+    return "";
+  }
 }
 
-void RunLog::write_city(std::string_view packed) const {
+void RunLog::write_city(std::string_view packed) {
+  city_hash_ = hash_bytes(packed);
+  if (stored_.city_hash().value_or(city_hash_) != city_hash_) {
+    throw InputError("{}: is lost, and the run's input no longer gives the city that it began in",
+                     files().city().string());
+  }
   write_sole_record(files().city(), city_format, packed);
 }
 
 void RunLog::begin_writing() {
+  if (!stored_.city_hash()) {
+    proto::JournalEntry first;
+    first.set_city_hash(city_hash_);
+    stored_.append(first);
+  }
   // The fingerprints that tell how far the run had got are about to go.
   proto::JournalEntry mark;
   mark.set_tick(stored_.reached);
-  if (stored_.journal.empty() || stored_.journal.back().tick() < mark.tick()) stored_.append(mark);
+  if (stored_.journal.back().tick() < mark.tick()) stored_.append(mark);
   journal_.emplace(loop_, stored_);
 
   std::filesystem::remove(files().summary());
@@ -148,6 +170,8 @@ void RunLog::write_checkpoint(proto::Checkpoint checkpoint, std::function<void()
   checkpoint.set_recording_size(recording_.size());
   checkpoint.set_fingerprints_size(fingerprints_.size());
   checkpoint.set_trace_size(size_or_zero(files().trace()));
+  checkpoint.set_journal_entries(journal_->size());
+  checkpoint.set_spec_hash(stored_.spec_hash());
   is_writing_checkpoint_ = true;
   const auto write = [this, state = std::make_shared<proto::Checkpoint>(std::move(checkpoint))] {
     sync_outputs();

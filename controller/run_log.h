@@ -26,9 +26,10 @@ class RunLog {
   /// Null unless the run is a replay.
   Audit* audit() { return audit_ ? &*audit_ : nullptr; }
 
-  /// Empty if the run has none yet.
-  std::string read_city() const;
-  void write_city(std::string_view packed) const;
+  /// Empty if it is yet to be compiled, or to be compiled again since it was lost.
+  std::string read_city();
+  /// Throws InputError if the run began in another.
+  void write_city(std::string_view packed);
 
   /// Once set-up has succeeded. Until then, nothing of an earlier attempt is touched.
   void begin_writing();
@@ -67,6 +68,7 @@ class RunLog {
 
   proto::EventLoop& loop_;
   StoredRun stored_;
+  std::uint64_t city_hash_ = 0;
   std::optional<Audit> audit_;
   std::optional<Journal> journal_;
   Output events_, recording_, fingerprints_;

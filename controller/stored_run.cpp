@@ -4,6 +4,8 @@
 
 #include <iostream>
 
+#include "base/archive.h"
+#include "base/bytes.h"
 #include "base/text.h"
 #include "proto/message.h"
 
@@ -30,6 +32,16 @@ void copy_start(const Path& from, const Path& to, std::uint64_t size) {
   copy.sync();
 }
 
+/// Whether the end of a file is as a crash leaves it: one record cut short, or blocks never
+/// written.
+bool is_torn(const Path& path, std::uint64_t good) {
+  File file(path, O_RDONLY);
+  file.seek(good);
+  const std::string rest = file.read(file.size() - good);
+  return rest.size() < record_prefix_size || rest.find_first_not_of('\0') == std::string::npos ||
+         rest.size() < record_prefix_size + from_bytes<std::uint32_t>(rest);
+}
+
 }  // namespace
 
 proto::Checkpoint read_checkpoint(const Path& path) {
@@ -50,20 +62,46 @@ StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(di
 
   // The journal is read last, so that it covers the ticks even of a run that is going on.
   reached = checkpoint.tick();
-  salvage_records(
-      files.fingerprints(), fingerprints_format,
-      [&](std::string_view record) {
-        reached = std::max(reached, proto::parse<proto::FingerprintEntry>(record).tick());
-      },
-      checkpoint.fingerprints_size());
+  const auto note = [&](std::string_view record) {
+    reached = std::max(reached, proto::parse<proto::FingerprintEntry>(record).tick());
+  };
+  try {
+    salvage_records(files.fingerprints(), fingerprints_format, note,
+                    checkpoint.fingerprints_size());
+  } catch (const InputError&) {
+    // A power cut can leave it without even its first line. The journal tells enough.
+    reached = checkpoint.tick();
+  }
   journal_size = salvage_records(files.journal(), journal_format, [&](std::string_view record) {
     reached =
         std::max(reached, journal.emplace_back(proto::parse<proto::JournalEntry>(record)).tick());
   });
-  if (const std::uint64_t size = size_or_zero(files.journal()); size > journal_size) {
-    damage_[files.journal()] = fmt::format(
-        "{}: its last {} bytes are torn or damaged, so the run goes on with the {} before them",
-        files.journal().string(), size - journal_size, counted(journal.size(), "entry", "entries"));
+  check_journal();
+}
+
+void StoredRun::check_journal() {
+  const Path path = files.journal();
+  const std::uint64_t unread = size_or_zero(path) - journal_size;
+  // The journal has its first entry before any of the other files is begun.
+  const bool has_lost_entries = journal.size() < checkpoint.journal_entries() ||
+                                (journal.empty() && fs::exists(files.fingerprints())) ||
+                                (unread > 0 && !is_torn(path, journal_size));
+  if (has_lost_entries) {
+    std::string why = fmt::format(
+        "{}: is {}, so any commands that were given from tick {} on are LOST", path.string(),
+        fs::exists(path) ? "damaged" : "missing", journal.empty() ? 0 : journal.back().tick());
+    if (checkpoint.journal_entries() > journal.size()) {
+      why += fmt::format(
+          ". The checkpoint has the effect of those before tick {}, but a replay or "
+          "an earlier branch will not",
+          checkpoint.tick());
+    }
+    damage_.push_back({path, why, unread > 0});
+  } else if (unread > 0) {
+    damage_.push_back(
+        {path,
+         fmt::format("{}: its last {} bytes are torn, so the run goes on with the {} before them",
+                     path.string(), unread, counted(journal.size(), "entry", "entries"))});
   }
 }
 
@@ -72,24 +110,46 @@ void StoredRun::choose_checkpoint(Tick latest) {
     if (!fs::exists(path)) continue;
     try {
       proto::Checkpoint candidate = read_checkpoint(path);
-      for (const auto& [output, size] : outputs_of(files, candidate)) {
-        if (size_or_zero(output) < size)
-          throw InputError("{}: counts on more of {} than is there", path.string(),
-                           output.filename().string());
+      if (candidate.spec_hash() != spec_hash())
+        throw InputError("{}: is of another run", path.string());
+      const auto outputs = outputs_of(files, candidate);
+      const auto* const lacking = std::ranges::find_if(
+          outputs, [](const auto& output) { return size_or_zero(output.first) < output.second; });
+      if (lacking != outputs.end()) {
+        damage_.push_back({path,
+                           fmt::format("{}: counts on more of {} than is there", path.string(),
+                                       lacking->first.filename().string()),
+                           false});
+      } else if (candidate.tick() <= latest) {
+        checkpoint = std::move(candidate);
+        break;
       }
-      if (candidate.tick() > latest) continue;
-      checkpoint = std::move(candidate);
-      break;
     } catch (const InputError& error) {
-      damage_[path] = error.what();
+      damage_.push_back({path, error.what()});
     }
   }
-  for (auto& [path, why] : damage_) {
-    why +=
+  for (Damage& damage : damage_) {
+    damage.why +=
         checkpoint.snapshots().empty()
             ? ", so the run is made again from its start"
             : fmt::format(", so the run goes on from the checkpoint of tick {}", checkpoint.tick());
   }
+}
+
+std::uint64_t StoredRun::spec_hash() const {
+  proto::RunSpec decisive = spec;
+  decisive.clear_duration();
+  decisive.clear_speed();
+  decisive.clear_paused();
+  decisive.clear_threads();
+  decisive.clear_checkpoint_every();
+  decisive.clear_trace();
+  return hash_bytes(decisive.SerializeAsString());
+}
+
+std::optional<std::uint64_t> StoredRun::city_hash() const {
+  const auto entry = std::ranges::find_if(journal, &proto::JournalEntry::has_city_hash);
+  return entry == journal.end() ? std::nullopt : std::optional(entry->city_hash());
 }
 
 proto::Pace StoredRun::pace() const {
@@ -103,15 +163,16 @@ proto::Pace StoredRun::pace() const {
 }
 
 void StoredRun::set_damage_aside() {
-  for (const auto& [path, why] : std::exchange(damage_, {})) {
+  for (const auto& [path, why, is_kept] : std::exchange(damage_, {})) {
     const Path kept = proto::RunFiles::damaged(path);
-    if (path == files.journal()) {
+    if (path != files.journal()) {
+      is_kept ? fs::rename(path, kept) : void(fs::remove(path));
+    } else if (is_kept) {
       copy_start(path, kept, size_or_zero(path));
       File(path, O_WRONLY).truncate(journal_size);
-    } else {
-      fs::rename(path, kept);
     }
-    std::cerr << fmt::format("throng: {}. The file is kept as {}\n", why, kept.filename().string());
+    std::cerr << fmt::format("throng: {}{}\n", why,
+                             is_kept ? ". The file is kept as " + kept.filename().string() : "");
   }
 }
 
@@ -124,8 +185,8 @@ void StoredRun::append(const proto::JournalEntry& entry) {
 }
 
 void StoredRun::branch(const proto::RunFiles& to, Tick at) const {
-  for (const auto& [path, why] : damage_) {
-    std::cerr << fmt::format("throng: {}\n", why);
+  for (const Damage& damage : damage_) {
+    std::cerr << fmt::format("throng: {}\n", damage.why);
   }
   copy_start(files.city(), to.city(), size_or_zero(files.city()));
   if (!checkpoint.snapshots().empty()) {
@@ -134,7 +195,10 @@ void StoredRun::branch(const proto::RunFiles& to, Tick at) const {
     }
     copy_start(files.trace(), to.trace(),
                std::min(checkpoint.trace_size(), size_or_zero(files.trace())));
-    write_checkpoint(to.checkpoint(), checkpoint);
+    proto::Checkpoint start = checkpoint;
+    start.set_journal_entries(std::ranges::count_if(
+        journal, [&](const auto& entry) { return entry.tick() < checkpoint.tick(); }));
+    write_checkpoint(to.checkpoint(), start);
   }
   RecordWriter copy(to.journal(), journal_format);
   for (const proto::JournalEntry& entry : journal) {

@@ -15,6 +15,10 @@ struct StoredRun {
 
   /// The last that the journal has, or else the one that the run began with.
   proto::Pace pace() const;
+  /// Of the settings that decide the result.
+  std::uint64_t spec_hash() const;
+  /// Of the city that the run began in, if it has begun.
+  std::optional<std::uint64_t> city_hash() const;
   bool has_ended_in_good_order() const { return std::filesystem::exists(files.summary()); }
 
   /// Keeps what is damaged under other names, and tells the user what was done about it.
@@ -34,10 +38,17 @@ struct StoredRun {
   Tick reached = 0;
 
  private:
-  void choose_checkpoint(Tick latest);
+  struct Damage {
+    Path file;
+    std::string why;
+    /// If not, the file is whole, but of no more use.
+    bool is_kept = true;
+  };
 
-  /// Why, by file.
-  std::map<Path, std::string> damage_;
+  void choose_checkpoint(Tick latest);
+  void check_journal();
+
+  std::vector<Damage> damage_;
 };
 
 /// Throws InputError if it is damaged.

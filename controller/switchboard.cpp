@@ -23,18 +23,22 @@ void Switchboard::receive(const std::string& address, proto::Role role, std::str
   try {
     envelope = read(*peer, bytes);
   } catch (const InputError& error) {
-    return send_reply(*peer, 0, proto::wrap(proto::error_for(error)));
+    return rebuke(*peer, bytes.size(), 0, proto::error_for(error));
   }
   if (!envelope) return;
   if (envelope->protocol() != proto::protocol_version) {
     const std::string why =
         fmt::format("this cluster speaks protocol {}, and the message is in protocol {}",
                     proto::protocol_version, envelope->protocol());
-    return send_reply(*peer, envelope->id(),
-                      proto::wrap(proto::make_error(Error::PROTOCOL_MISMATCH, why)));
+    return rebuke(*peer, bytes.size(), envelope->id(),
+                  proto::make_error(Error::PROTOCOL_MISMATCH, why));
   }
   if (!envelope->has_reply_to()) return admit(peer, std::move(*envelope));
 
+  if (peer->service.empty() && peer->own_name.empty()) {
+    return rebuke(*peer, bytes.size(), 0,
+                  proto::make_error(Error::REFUSED, "only a registered service can reply"));
+  }
   const auto request = in_flight_.find(envelope->reply_to());
   if (request != in_flight_.end() && request->second.service == peer)
     conclude(std::move(in_flight_.extract(request).mapped()), std::move(*envelope));
@@ -57,7 +61,14 @@ std::optional<Envelope> Switchboard::read(Peer& peer, std::string_view bytes) {
   return envelope;
 }
 
+void Switchboard::rebuke(Peer& peer, std::size_t bytes, std::uint64_t request, const Error& why) {
+  peer.admission.note_misuse(bytes);
+  send_reply(peer, request, proto::wrap(why));
+}
+
 void Switchboard::admit(const PeerPtr& peer, Envelope request) {
+  constexpr std::size_t most_unanswered = 1 << 16;
+  constexpr std::size_t most_unanswered_bytes = 256 << 20;
   Debt debt{peer, request.id()};
   const bool is_own = !peer->own_name.empty();
   if (!is_own) {
@@ -65,7 +76,11 @@ void Switchboard::admit(const PeerPtr& peer, Envelope request) {
     if (bytes > proto::largest_request || request.key().size() > proto::longest_key) {
       const std::string why = fmt::format("a request can be at most {} MiB, and its key {} bytes",
                                           proto::largest_request >> 20, proto::longest_key);
-      return settle(debt, proto::wrap(proto::make_error(Error::REFUSED, why)));
+      return rebuke(*peer, bytes, request.id(), proto::make_error(Error::REFUSED, why));
+    }
+    if (unanswered_ >= most_unanswered || unanswered_bytes_ > most_unanswered_bytes) {
+      return rebuke(*peer, bytes, request.id(),
+                    proto::make_error(Error::BUSY, "the cluster has too many requests unanswered"));
     }
     const bool is_for_the_run =
         is_own_type(request.type()) || !registry_.has_answerer(request.type());
@@ -73,6 +88,8 @@ void Switchboard::admit(const PeerPtr& peer, Envelope request) {
             peer->admission.admit(bytes, is_for_the_run, peer->admission.last_heard()))
       return settle(debt, proto::wrap(*refusal));
     debt.bytes = bytes;
+    ++unanswered_;
+    unanswered_bytes_ += bytes;
   }
 
   // Only a service speaks for somebody else, and only one of our own for nobody.
@@ -117,14 +134,12 @@ void Switchboard::route(const Debt& debt, Envelope request) {
 }
 
 void Switchboard::forward(const Debt& debt, const PeerPtr& service, Envelope request) {
-  constexpr std::size_t most_in_flight = 1 << 16;
   if (request.origin().role() == proto::OBSERVER &&
       !registry_.is_open_to_observers(service->service, request.type())) {
     return settle(debt, proto::wrap(proto::make_error(
                             Error::FORBIDDEN, "an observer's key cannot send " + request.type())));
   }
-  if (debt.bytes && (in_flight_.size() >= most_in_flight ||
-                     socket_.backlog(service->address) > proto::largest_backlog)) {
+  if (debt.bytes && socket_.backlog(service->address) > proto::largest_backlog) {
     return settle(debt, proto::wrap(proto::make_error(
                             Error::BUSY, service->service + " is behind with its requests")));
   }
@@ -177,7 +192,11 @@ void Switchboard::conclude(InFlight flight, Envelope reply) {
 }
 
 void Switchboard::settle(const Debt& debt, Envelope reply) {
-  if (debt.bytes) debt.peer->admission.note_answered(*debt.bytes);
+  if (debt.bytes) {
+    debt.peer->admission.note_answered(*debt.bytes);
+    --unanswered_;
+    unanswered_bytes_ -= *debt.bytes;
+  }
   send_reply(*debt.peer, debt.request, std::move(reply));
 }
 

@@ -68,6 +68,9 @@ class Switchboard {
         is_urgent};
   }
 
+  /// Throws unless the peer may act as a service, and the name is one that a service can have.
+  static void require_service_role(const Peer& peer, const std::string& name);
+
   /// Until then, clients' requests are held.
   void open();
   /// Until then, services may take as long as they need.
@@ -112,6 +115,8 @@ class Switchboard {
 
   /// Nothing if it is only a piece. Throws InputError.
   static std::optional<proto::Envelope> read(Peer& peer, std::string_view bytes);
+  /// For a message that is no request, or that cannot be read or is too large.
+  void rebuke(Peer& peer, std::size_t bytes, std::uint64_t request, const proto::Error& why);
   void admit(const PeerPtr& peer, proto::Envelope request);
   void route(const Debt& debt, proto::Envelope request);
   void forward(const Debt& debt, const PeerPtr& service, proto::Envelope request);
@@ -139,6 +144,9 @@ class Switchboard {
   std::optional<std::vector<std::pair<Debt, proto::Envelope>>> held_{std::in_place};
   std::uint64_t last_id_ = 0;
   std::uint64_t last_peer_ = 0;
+  /// Of all connections that have limits, including those which have closed.
+  std::size_t unanswered_ = 0;
+  std::size_t unanswered_bytes_ = 0;
   std::unordered_map<std::uint64_t, InFlight> in_flight_;
   std::unordered_map<std::string, std::uint64_t> in_flight_by_key_;
   /// Time is counted in these, so that a machine that was asleep finds nobody late.

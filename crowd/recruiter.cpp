@@ -104,6 +104,9 @@ void Recruiter::add_from_recipe(GroupId group, std::uint32_t size, std::uint32_t
       if (!spot && !spots.empty()) spot = placement.beside(spots, reach, is_inside);
     }
     if (!spot) spot = placement.in(recipe.area, needs_room);
+    // Once an order has added anybody, it must go through.
+    if (!spot && !must_fit && first + spots.size() > 0)
+      spot = stage_.person(PersonId::at(stage_.population.people().size() - 1)).spot.point;
     if (!spot && !placement.in(recipe.area, false))
       throw InputError("its area has no walkable ground to stand on");
     if (!spot) throw NoRoom();

@@ -11,9 +11,8 @@ void make_keys(const KeysOptions& options) {
   const Path directory = options.directory;
   std::vector<std::pair<std::string, proto::Role>> wanted;
   if (!options.name.empty()) wanted.emplace_back(options.name, proto::role_named(options.role));
-  const bool is_new = proto::found_keyring(directory);
   if (wanted.empty()) {
-    if (!is_new)
+    if (!proto::found_keyring(directory))
       throw InputError("{}: has keys already; --add NAME --role ROLE makes another",
                        options.directory);
     for (const proto::Role role : {proto::OBSERVER, proto::OPERATOR, proto::SERVICE}) {

@@ -21,8 +21,10 @@ void print_summary(const proto::RunFiles& files) {
       number("trips_failed"), files.directory.string());
 }
 
-int supervise(const Path& directory, const RunSettings& settings) {
-  const int status = Supervisor(directory, settings).run();
+int supervise(
+    const Path& directory, const RunSettings& settings,
+    const std::function<void()>& on_start = [] {}) {
+  const int status = Supervisor(directory, settings).run(on_start);
   const proto::RunFiles files{directory};
   if (status == 0 && std::filesystem::exists(files.summary())) print_summary(files);
   return status;
@@ -59,10 +61,7 @@ int launch(const RunSettings& settings) {
   if (settings.spec.people() == 0 && settings.spec.crowds().empty() && !settings.has_people) {
     std::cout << "The city starts empty; --people N fills it.\n";
   }
-  const int status = supervise(directory.path(), settings);
-  // The controller opens its journal once set-up is over.
-  if (std::filesystem::exists(proto::RunFiles{directory.path()}.journal())) directory.keep();
-  return status;
+  return supervise(directory.path(), settings, [&] { directory.keep(); });
 }
 
 int resume(const Path& directory, const GivenOptions& options, const std::string& at) {
@@ -91,7 +90,7 @@ int replay(const Path& directory, const GivenOptions& options) {
   write_sole_record(scratch.files.spec(), spec_format, settings.spec.SerializeAsString());
   original.checkpoint.Clear();
   original.branch(scratch.files, never);
-  const int status = Supervisor(scratch.files.directory, settings).run();
+  const int status = Supervisor(scratch.files.directory, settings).run([] {});
   if (status != 0) return status;
 
   const std::string hash = state_hash_in(scratch.files);

@@ -101,6 +101,10 @@ class CommandLine {
     CLI::App& command = *app_.add_subcommand("resume", "Go on with a run from where it had got to");
     command.add_option("DIR", input_, "The run directory")->required();
     add_run_options(command, RunOption::Use::also_resume);
+    for (const char* stored : {"--duration", "--speed", "--threads", "--checkpoint-every"}) {
+      const std::string help = command.get_option(stored)->get_description();
+      command.get_option(stored)->description(help.substr(0, help.rfind('(')) + "(as before)");
+    }
     command.get_option("--out")->description("Go on in this directory, and leave the run as it is");
     command.add_option("--at", at_, "With --out: part from the run this long after its start")
         ->type_name("TIME");
@@ -208,6 +212,9 @@ class CommandLine {
         ->excludes(stored);
     controller.add_option("--for-launcher", controller_.for_launcher)->group("")->needs(stored);
     add_run_options(controller, RunOption::Use::run);
+    for (const char* launchers : {"--ranks", "--hosts", "--city-workers"}) {
+      controller.get_option(launchers)->group("");
+    }
     controller.callback([this] { serve_controller(controller_, given_); });
 
     const auto add_service = [&](const char* name, const char* help, std::function<void()> run) {

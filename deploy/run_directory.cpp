@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include <ctime>
+#include <iostream>
 #include <thread>
 
 #include "base/time.h"
 #include "controller/stored_run.h"
+#include "proto/socket.h"
 
 namespace throng::deploy {
 namespace {
@@ -53,22 +55,24 @@ RunSettings settings_to_resume(const controller::StoredRun& stored, const GivenO
         "--duration: counts from the start of the run, which has lasted {:g} s already",
         seconds_of(from));
   }
+  if (settings.spec.duration() == from && from > 0 && stored.has_ended_in_good_order())
+    std::cerr
+        << "throng: the run is at the end of its duration; a longer --duration takes it further\n";
   return settings;
 }
 
 /// A run that was cut off keeps its pace, unless it is given another. One that was stopped runs.
-proto::JournalEntry pace_to_resume(const controller::StoredRun& stored, const RunSettings& settings,
-                                   const GivenOptions& options, Tick from) {
+void resume_pace(controller::StoredRun& stored, bool was_cut_off, const RunSettings& settings,
+                 const GivenOptions& options) {
   proto::JournalEntry entry;
-  entry.set_tick(from);
+  entry.set_tick(stored.reached);
   proto::Pace& pace = *entry.mutable_pace() = stored.pace();
-  if (stored.has_ended_in_good_order() || from < stored.reached || options.contains("speed") ||
-      options.contains("paused")) {
+  if (!was_cut_off || options.contains("speed") || options.contains("paused")) {
     pace.set_paused(options.contains("paused") && settings.spec.paused());
     pace.clear_step_until();
   }
   if (options.contains("speed")) pace.set_speed(settings.spec.speed());
-  return entry;
+  stored.append(entry);
 }
 
 }  // namespace
@@ -79,6 +83,11 @@ RunClaim::RunClaim(const Path& directory, const RunSettings& settings)
       plain_endpoint_(settings.listen.empty() || !settings.keys.empty() ? proto::private_endpoint()
                                                                         : settings.listen) {
   proto::Announcement::check_is_free(plain_endpoint_);
+  // Or the run's services would go to whoever has the port.
+  if (!proto::host_of(settings.listen).empty()) {
+    proto::EventLoop loop;
+    proto::Socket::listen(loop, {}, {}).bind(settings.listen, nullptr);
+  }
   if (settings.spec.replay_of().empty()) announcement_.emplace(plain_endpoint_);
   fs::remove(files_.cluster());  // Left by a cluster that was killed.
 }
@@ -86,7 +95,7 @@ RunClaim::RunClaim(const Path& directory, const RunSettings& settings)
 RunClaim::~RunClaim() {
   std::error_code ignored;
   fs::remove(files_.cluster(), ignored);
-  if (!announcement_) proto::remove_socket_file(plain_endpoint_);
+  proto::remove_socket_file(plain_endpoint_);
 }
 
 NewRunDirectory::NewRunDirectory(const RunSettings& settings)
@@ -114,8 +123,10 @@ NewRunDirectory::NewRunDirectory(const RunSettings& settings)
 }
 
 NewRunDirectory::~NewRunDirectory() {
-  if (is_kept_) return;
   std::error_code is_missing_or_not_empty;
+  // The controller opens its journal once set-up is over.
+  if (fs::exists(files_.journal(), is_missing_or_not_empty)) keep();
+  if (is_kept_) return;
   for (const Path& file : files_.all()) {
     fs::remove(file, is_missing_or_not_empty);
     fs::rename(set_aside_ / file.filename(), file, is_missing_or_not_empty);
@@ -126,7 +137,8 @@ NewRunDirectory::~NewRunDirectory() {
 
 void NewRunDirectory::keep() {
   is_kept_ = true;
-  fs::remove_all(set_aside_);
+  std::error_code ignored;
+  fs::remove_all(set_aside_, ignored);
 }
 
 RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options) {
@@ -137,7 +149,7 @@ RunSettings reopen_run_directory(const Path& directory, const GivenOptions& opti
   RunSettings settings = settings_to_resume(stored, options, stored.reached);
   stored.set_damage_aside();
   write_sole_record(files.spec(), spec_format, settings.spec.SerializeAsString());
-  stored.append(pace_to_resume(stored, settings, options, stored.reached));
+  resume_pace(stored, !stored.has_ended_in_good_order(), settings, options);
   return settings;
 }
 
@@ -160,8 +172,8 @@ RunSettings branch_run_directory(const Path& directory, const GivenOptions& opti
 
   NewRunDirectory copy(settings);
   stored.branch({copy.path()}, fork);
-  controller::StoredRun(copy.path()).append(pace_to_resume(stored, settings, options, from));
-  copy.keep();
+  controller::StoredRun branch(copy.path());
+  resume_pace(branch, fork == never && !stored.has_ended_in_good_order(), settings, options);
   return settings;
 }
 

@@ -119,6 +119,9 @@ constexpr std::array all_options{
               [](RunSettings& run, Value value) { run.spec.set_record(frame_rate_of(value)); }},
     RunOption{"checkpoint-every", "TIME", "In simulated time, or never (5m)", Use::also_resume,
               [](RunSettings& run, Value value) {
+                const std::string hint = did_you_mean(value, std::array{"never"});
+                if (fold(value) != "never" && !hint.empty())
+                  throw InputError("\"{}\" is not a time{}", value, hint);
                 run.spec.set_checkpoint_every(fold(value) == "never" ? 0 : parse_duration(value));
               }},
     RunOption{"trace", "", "Write the messages between services to trace.jsonl", Use::also_resume,

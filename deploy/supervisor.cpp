@@ -15,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 std::string worker_name(std::uint32_t number) {
-  return fmt::format("city-{}", number);
+  return fmt::format("a worker of CITY (started as number {})", number);
 }
 
 std::string cause_in(const Processes::Exit& ended) {
@@ -40,12 +40,18 @@ Supervisor::Supervisor(const Path& directory, const RunSettings& settings)
   if (placement_.size() == 1 && placement_.front().slots == 1) placement_.clear();
   setenv(proto::pass_variable, proto::make_key().secret_key.c_str(), 1);
   stop_signals_ = loop_.on_signals({SIGINT, SIGTERM}, [this] { stop(); });
+  struct sigaction as_nohup_left_it{};
+  sigaction(SIGHUP, nullptr, &as_nohup_left_it);
+  if (as_nohup_left_it.sa_handler != SIG_IGN)
+    hang_up_ = loop_.on_signals({SIGHUP}, [this] { stop(); });
   child_signals_ = loop_.on_signals({SIGCHLD}, [this] { reap(); });
   looks_ = loop_.every(Onlooker::period, [this] { look(); });
   start();
 }
 
-int Supervisor::run() {
+int Supervisor::run(const std::function<void()>& on_start) {
+  loop_.run_until([this] { return status_ || has_ever_started_; });
+  if (has_ever_started_) on_start();
   loop_.run_until([this] { return status_.has_value(); });
   return *status_;
 }
@@ -105,6 +111,11 @@ void Supervisor::stop() {
   if (std::exchange(asked_to_stop_, WallClock::now()) || !is_up)
     return end(exit_failure, "the run was cut off");
   processes_.signal("controller", SIGTERM);
+  deadline_ = loop_.after(3s, [] {
+    clear_progress();
+    std::cerr
+        << "throng: stopping. A second Ctrl-C cuts the run off, and it can still be resumed\n";
+  });
 }
 
 void Supervisor::look() {
@@ -162,7 +173,9 @@ void Supervisor::recover(const std::string& cause, bool has_hung) {
   inquest_ = nullptr;
   stopped_for_ = {};
   if (started_at_ && std::filesystem::exists(files_.summary())) return end(0);
-  if (asked_to_stop_) return end(exit_failure, cause + " while the run was stopping");
+  if (asked_to_stop_)
+    return end(exit_failure, fmt::format("{} while the run was stopping; `{}` takes it up again",
+                                         cause, command("resume")));
 
   const Tick reached = controller::StoredRun(files_.directory).reached;
   // A run that is paused gets no further, however well it is.

@@ -18,7 +18,7 @@ class Supervisor {
   Supervisor(const Path& directory, const RunSettings& settings);
 
   /// Returns the exit status.
-  int run();
+  int run(const std::function<void()>& on_start);
 
  private:
   using WallClock = std::chrono::steady_clock;
@@ -38,7 +38,8 @@ class Supervisor {
   proto::RunFiles files_;
   std::vector<Host> placement_;
   proto::EventLoop loop_;
-  proto::EventLoop::Subscription stop_signals_, child_signals_, looks_, deadline_, inquest_;
+  proto::EventLoop::Subscription stop_signals_, hang_up_, child_signals_, looks_, deadline_,
+      inquest_;
   Processes processes_;
   std::optional<Onlooker> onlooker_;
   std::optional<ViewerWindow> window_;

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <cmath>
 #include <map>
+#include <thread>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -167,6 +168,15 @@ Announcement::Announcement(const std::string& endpoint)
 
 Announcement::~Announcement() {
   remove_traces(path_, endpoint_);
+}
+
+bool is_running_in(const Path& directory) {
+  const RunFiles files{directory};
+  while (std::filesystem::exists(files.spec()) && !File(directory, O_RDONLY).try_lock()) {
+    if (std::filesystem::exists(files.cluster())) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  return false;
 }
 
 Address find_address(const std::string& connect, const Path& key_file) {

@@ -49,6 +49,9 @@ class Announcement {
   File file_;
 };
 
+/// Whether a cluster is running in that directory. Waits for one that is starting.
+bool is_running_in(const Path& directory);
+
 /// What `--connect` and `--key` mean. `connect` is an endpoint, a run directory, or empty for the
 /// user's newest running cluster. Without a `key_file`, $THRONG_KEY names it.
 Address find_address(const std::string& connect, const Path& key_file);

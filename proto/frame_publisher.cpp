@@ -17,6 +17,8 @@ constexpr float most_patience = 3600;
 /// All subscribers together get this much of the world's time, unless they are lossless.
 constexpr double share_for_frames = 0.1;
 constexpr double longest_burst_of_frames = 0.5;
+/// Requests are read on the world's own thread.
+constexpr Socket::Intake intake_of_requests{.largest_message = 128 << 10, .bytes_a_second = 8e6};
 
 void check(const Watch& watch) {
   if (watch.people_size() > most_watched_people || watch.most_routes() > most_watched_people)
@@ -48,7 +50,8 @@ FramePublisher::~FramePublisher() {
 
 std::string FramePublisher::bind_beside(const std::string& controller, const Keyring* keyring) {
   if (!socket_) {
-    socket_.emplace(Socket::listen(loop_, std::bind_front(&FramePublisher::receive, this)));
+    socket_.emplace(
+        Socket::listen(loop_, intake_of_requests, std::bind_front(&FramePublisher::receive, this)));
     probing_ = loop_.every(probe_period, [this] { forget_the_dead(); });
   }
   std::string endpoint = frame_endpoint_beside(controller);

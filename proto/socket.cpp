@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "proto/allowance.h"
 #include "proto/discovery.h"
-#include "proto/limits.h"
 
 namespace throng::proto {
 namespace {
@@ -87,9 +87,18 @@ struct Socket::State {
     constexpr int portion = 256;
     pending_drain = nullptr;
     for (int count = 0; count < portion; ++count) {
-      if (!receive_one()) return;
+      if (must_rest() || !receive_one()) return;
     }
     drain_soon();
+  }
+
+  bool must_rest() {
+    const Allowance::Duration rest = intake ? intake->time_until_free() : Allowance::Duration();
+    if (rest.count() == 0) return false;
+    // Asking for the events takes the signal off the descriptor, which would wake the loop again.
+    uninterrupted([&] { return socket.get(zmq::sockopt::events); });
+    pending_drain = loop.after(rest, [this] { drain(); });
+    return true;
   }
 
   bool receive_one() {
@@ -99,6 +108,8 @@ struct Socket::State {
     // The envelope is the last frame.
     while (frame.more() && try_receive(socket, frame)) {
     }
+    constexpr double cost_of_a_message = 2000;
+    if (intake) intake->spend(cost_of_a_message + static_cast<double>(frame.size()));
     Role role = LOCAL;
     if (const char* name = doorkeeper ? zmq_msg_gets(frame.handle(), "User-Id") : nullptr)
       Role_Parse(name, &role);
@@ -195,6 +206,7 @@ struct Socket::State {
   zmq::context_t context;
   zmq::socket_t socket, monitor, doorkeeper;
   Receiver receiver;
+  std::optional<Allowance> intake;
   std::map<std::string, Role> roles;
   std::unordered_map<std::string, Backlog> backlogs;
   std::size_t backlogs_before_sweep = 0;
@@ -211,12 +223,14 @@ Socket::~Socket() {
   if (state_) zmq_socket_monitor(state_->socket.handle(), nullptr, 0);
 }
 
-Socket Socket::listen(EventLoop& loop, Receiver receiver) {
-  constexpr int most_unread = 256;
+Socket Socket::listen(EventLoop& loop, const Intake& intake, Receiver receiver) {
+  constexpr int most_unread = 128;
   auto state = std::make_unique<State>(loop, zmq::socket_type::router, std::move(receiver));
   state->socket.set(zmq::sockopt::router_mandatory, true);
   state->socket.set(zmq::sockopt::rcvhwm, most_unread);
-  state->socket.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(largest_envelope));
+  state->socket.set(zmq::sockopt::maxmsgsize, static_cast<std::int64_t>(intake.largest_message));
+  if (intake.bytes_a_second > 0)
+    state->intake.emplace(intake.bytes_a_second, intake.bytes_a_second);
   return Socket(std::move(state));
 }
 

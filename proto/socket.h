@@ -25,8 +25,15 @@ class Socket {
     refused,
   };
 
+  struct Intake {
+    /// Whoever sends more is disconnected.
+    std::size_t largest_message = 0;
+    /// For all peers together, with each message counting for 2000 more. 0 for no limit.
+    double bytes_a_second = 0;
+  };
+
   /// It has no endpoint until `bind`.
-  static Socket listen(EventLoop& loop, Receiver receiver);
+  static Socket listen(EventLoop& loop, const Intake& intake, Receiver receiver);
   /// It connects again by itself. Whatever had arrived before a loss is delivered first.
   static Socket connect(EventLoop& loop, const Address& address, Receiver receiver,
                         std::function<void(Link)> on_change);

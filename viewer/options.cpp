@@ -1,9 +1,6 @@
 #include "viewer/options.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-
-#include <thread>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -62,16 +59,6 @@ Level level_in(const std::string& text) {
   return static_cast<Level>(level);
 }
 
-/// Waits for a run that is starting.
-bool is_running(const Path& directory) {
-  const proto::RunFiles files{directory};
-  while (std::filesystem::exists(files.spec()) && !File(directory, O_RDONLY).try_lock()) {
-    if (std::filesystem::exists(files.cluster())) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  }
-  return false;
-}
-
 double speed_in(const std::string& text, bool may_be_max) {
   if (may_be_max && fold(text) == "max") return 0;
   const bool has_unit = fold(text).ends_with('x') && parse_number(text.substr(0, text.size() - 1));
@@ -113,7 +100,7 @@ Options read_options(const GivenOptions& given) {
 }
 
 std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key) {
-  if (!source.empty() && source.find("://") == std::string::npos && !is_running(source))
+  if (!source.empty() && source.find("://") == std::string::npos && !proto::is_running_in(source))
     return recorded_feed(source);
   proto::find_address(source, key);  // Only a cluster that was there once is waited for.
   return live_feed(source, key);

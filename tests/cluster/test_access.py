@@ -45,6 +45,8 @@ def test_keys_are_private_and_never_replaced(keys):
     assert "exists" in call("keys", keys, "--add", "operator", "--role", "observer").stderr
     assert 'did you mean "observer"' in call("keys", keys, "--add", "a", "--role", "obsever").stderr
     assert (keys / "operator.key").read_text() == before
+    assert "has no controller.key" in call("keys", keys / "typo", "--add", "a", "--role",
+                                           "service").stderr
 
 
 def test_only_known_keys_get_in(secured, keys, tmp_path):
@@ -54,6 +56,7 @@ def test_only_known_keys_get_in(secured, keys, tmp_path):
                      (keys / "operator.pub", "operator.pub: has no")):
         done = say(secured, key, "status")
         assert done.returncode == 2 and why in done.stderr
+    assert "in use" in call("run", "--listen", secured.secured, "--out", tmp_path / "second").stderr
     mailed = tmp_path / "mailed.key"
     mailed.write_bytes((keys / "operator.key").read_text().replace("\n", "\r\n").encode("utf-8-sig"))
     assert say(secured, mailed, "step 3").returncode == 0

@@ -42,6 +42,14 @@ def test_a_flood_is_throttled_then_dropped_and_let_in_again(cluster, connect, sc
     assert flooder.open(flooder.receive()).tick == 20
 
 
+def test_a_flood_of_what_cannot_be_read_is_dropped_too(connect):
+    flooder = connect()
+    for _ in range(80):
+        flooder.socket.send(b"\xff" * (1 << 20))
+    assert {flooder.error()[0] for _ in range(63)} == {"MALFORMED"}
+    assert flooder.error()[0] == "DROPPED"
+
+
 def test_large_replies_do_not_pile_up_for_somebody_who_does_not_read(cluster, connect):
     stalled = connect(unread=1)
     for number in range(1, 1001):

@@ -23,7 +23,8 @@ def test_ctrl_c_ends_the_run_in_good_order(start):
     assert not (cluster.out / "cluster.json").exists()
 
 
-@pytest.mark.parametrize("how, status", [(signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL)])
+@pytest.mark.parametrize("how, status", [(signal.SIGTERM, 0), (signal.SIGHUP, 0),
+                                         (signal.SIGKILL, -signal.SIGKILL)])
 def test_no_process_outlives_the_launcher(start, how, status):
     cluster = start(*SMALL_TOWN)
     pids = cluster.pids

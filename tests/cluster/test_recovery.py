@@ -138,14 +138,55 @@ def flip(path, position):
     (lambda out: os.truncate(out / "recording.bin", 100), "counts on more of recording.bin"),
     (lambda out: (out / "journal.bin").open("ab").write(b"\x30\0\0\0torn"), "last 8 bytes"),
     (lambda out: (out / "journal.bin").open("ab").write(bytes(4096)), "last 4096 bytes"),
-], ids=["checkpoint", "both checkpoints", "recording", "torn journal", "zeroed journal"])
+(lambda out: flip(out / "run.city", 500), "compiling the city again"),
+], ids=["checkpoint", "both checkpoints", "recording", "torn journal", "zeroed journal", "city"])
 def test_damage_falls_back_to_the_last_good_state(played, unbroken, damage, told):
     out = cut_off(played())
     damage(out)
     done = call("resume", out, "--speed", "max", "--threads", 3)
     assert done.returncode == 0 and told in done.stderr
-    assert list(out.glob("*.damaged"))
+    assert bool(list(out.glob("*.damaged"))) == ("is kept as" in done.stderr)
     assert Run(out).result() == unbroken
+
+
+@pytest.mark.parametrize("damage", [os.remove, lambda file: flip(file, 60)], ids=["gone", "flipped"])
+def test_lost_commands_are_never_passed_over_in_silence(played, damage):
+    out = cut_off(played())
+    damage(out / "journal.bin")
+    told = call("resume", out, "--speed", "max").stderr
+    assert "from tick 0 on are LOST" in told and "those before tick 452" in told
+
+
+def test_another_run_s_checkpoint_or_city_is_not_taken(tmp_path):
+    (tmp_path / "map.osm").write_text(throng("town", 3))
+    options = (tmp_path / "map.osm", "--people", 9, "--duration", "3s", "--checkpoint-every", "2s",
+               "--record", 1)
+    ours, theirs = run(tmp_path / "ours", *options), run(tmp_path / "theirs", *options, "--seed", 2)
+    result = ours.result()
+    (theirs.out / "checkpoint.bin").replace(ours.out / "checkpoint.bin")
+    assert "is of another run" in call("resume", ours.out).stderr and ours.result() == result
+
+    (ours.out / "run.city").unlink()
+    (tmp_path / "map.osm").write_text(throng("town", 4))
+    done = call("resume", ours.out)
+    assert done.returncode == 2 and "no longer gives the city" in done.stderr
+
+
+def test_a_power_cut_before_the_first_checkpoint_needs_only_the_journal(start):
+    cluster = start(*SMALL_TOWN, "--people", 0)
+    cluster.say("create group G of 2 at the park", "step 20")
+    out = cut_off(cluster)
+    for name in "fingerprints.bin", "events.bin":
+        (out / name).write_bytes(bytes(100))
+    status = start(resume=out).say("status")
+    assert (status["tick"], status["people"]) == (20, 2)
+
+
+def test_a_launcher_that_fails_leaves_the_run_s_files(start):
+    cluster = start(*SMALL_TOWN)
+    flip(cluster.out / "run.bin", 30)
+    cluster.kill("rbbs")
+    assert cluster.wait() == 2 and (cluster.out / "journal.bin").exists()
 
 
 def test_a_full_disk_stops_the_run_cleanly(tmp_path):
@@ -161,7 +202,8 @@ def test_a_full_disk_stops_the_run_cleanly(tmp_path):
 
 def test_a_branch_shares_the_past_and_leaves_the_run_alone(played, unbroken, start, tmp_path):
     trunk = played()
-    finish(trunk)
+    trunk.say("step 200", "speed 0.001", "step 217")
+    assert trunk.wait() == 0
     before = {file.name: file.read_bytes() for file in trunk.out.iterdir()}
     throng("resume", trunk.out, "--out", tmp_path / "same", "--at", "60s")
     assert Run(tmp_path / "same").result() == unbroken
@@ -193,6 +235,16 @@ def test_replay_names_the_first_tick_and_part_that_differ(played, tmp_path):
     reseeded = run(tmp_path / "reseeded", *OPTIONS, "--seed", 2)
     (other.out / "run.bin").write_bytes((reseeded.out / "run.bin").read_bytes())
     assert "CROWD: where people are" in call("replay", other.out).stderr
+
+
+def test_a_service_that_is_there_before_the_run_opens_is_saved_at_once(start, schemas):
+    cluster = start(*SMALL_TOWN)
+    cluster.kill("controller")
+    service = Peer(cluster.endpoint, schemas)
+    service.ask("Register", service="EARLY", keeps_time=True)
+    while (asked := service.receive()).type.endswith("Grant"):
+        service.send_message("GrantDone", {"reply_to": asked.id})
+    assert asked.type == "throng.proto.Save"
 
 
 def test_another_s_service_is_in_the_checkpoint_and_is_waited_for(start, schemas):

@@ -146,6 +146,7 @@ std::vector<std::string> checkpoint_seeds() {
   scene.say("start event alarm at 5, 5");
   scene.step(80);
   proto::Checkpoint checkpoint;
+  checkpoint.set_spec_hash(hash_bytes(""));
   checkpoint.add_snapshots()->set_state(compress(scene.state()));
   std::vector<std::string> seeds = seeds_for(checkpoint_format, checkpoint.SerializeAsString());
   seeds.push_back("S" + scene.state());
