@@ -22,7 +22,7 @@ void wait_until(const auto& is_done) {
   const auto start = std::chrono::steady_clock::now();
   while (!is_done()) {
     const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
-    if (waited < 1ms) {
+    if (waited < 5ms) {
       std::this_thread::yield();
     } else {
       std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>(waited / 32, 5ms));
@@ -59,6 +59,7 @@ MpiRanks::MpiRanks() {
   own_ = static_cast<agentlib::Rank>(own);
   count_ = static_cast<agentlib::Rank>(count);
   own_cores_ = share_of_cores();
+  incoming_.resize(count_);
 }
 
 void MpiRanks::send(agentlib::Rank to, std::string bytes) {
@@ -68,40 +69,42 @@ void MpiRanks::send(agentlib::Rank to, std::string bytes) {
             MPI_COMM_WORLD, &message.request);
 }
 
-void MpiRanks::forget_what_was_sent() {
+bool MpiRanks::make_progress() {
+  MPI_Status status{};
+  const auto has_any_come = [&] {
+    int is_there = 0;
+    MPI_Iprobe(MPI_ANY_SOURCE, only_tag, MPI_COMM_WORLD, &is_there, &status);
+    return is_there != 0;
+  };
+  while (has_any_come()) {
+    int size = 0;
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    std::string& bytes = incoming_[status.MPI_SOURCE].emplace_back(size, '\0');
+    MPI_Recv(bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, only_tag, MPI_COMM_WORLD,
+             MPI_STATUS_IGNORE);
+  }
   outgoing_.remove_if([](Outgoing& message) {
     int is_sent = 0;
     MPI_Test(&message.request, &is_sent, MPI_STATUS_IGNORE);
     return is_sent != 0;
   });
+  return outgoing_.empty();
 }
 
+// A long message moves on only while its sender is inside MPI. A rank that went back to work with
+// one under way would keep the other waiting for all that time.
 std::string MpiRanks::receive(agentlib::Rank from) {
-  MPI_Status status{};
-  const auto has_come = [&] {
-    forget_what_was_sent();
-    int is_there = 0;
-    MPI_Iprobe(from, only_tag, MPI_COMM_WORLD, &is_there, &status);
-    return is_there != 0;
-  };
-  // A long message moves on only while its sender is inside MPI.
-  bool is_there = false;
-  while (!outgoing_.empty() && !(is_there = has_come())) {
+  while (!make_progress()) {
     std::this_thread::yield();
   }
-  if (!is_there) wait_until(has_come);
-  int size = 0;
-  MPI_Get_count(&status, MPI_BYTE, &size);
-  std::string bytes(size, '\0');
-  MPI_Recv(bytes.data(), size, MPI_BYTE, from, only_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  wait_until([&] { return make_progress() && !incoming_[from].empty(); });
+  std::string bytes = std::move(incoming_[from].front());
+  incoming_[from].pop_front();
   return bytes;
 }
 
 void MpiRanks::finish() {
-  wait_until([this] {
-    forget_what_was_sent();
-    return outgoing_.empty();
-  });
+  wait_until([this] { return make_progress(); });
   MPI_Finalize();
 }
 

@@ -2,7 +2,9 @@
 
 #include <mpi.h>
 
+#include <deque>
 #include <list>
+#include <vector>
 
 #include "agentlib/ranks.h"
 
@@ -32,12 +34,15 @@ class MpiRanks final : public agentlib::Ranks {
     MPI_Request request = MPI_REQUEST_NULL;
   };
 
-  void forget_what_was_sent();
+  /// Takes in whatever has come, from any rank. Returns whether all that was sent is out.
+  bool make_progress();
 
   agentlib::Rank own_ = 0;
   agentlib::Rank count_ = 0;
   unsigned own_cores_ = 1;
   std::list<Outgoing> outgoing_;
+  /// By rank.
+  std::vector<std::deque<std::string>> incoming_;
 };
 
 }  // namespace throng::deploy
