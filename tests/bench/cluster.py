@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Prints the cluster's figures for docs/performance.md. Run it on a machine with nothing else to do.
+"""Prints the cluster's figures for docs/performance.md. Run it on an idle machine.
 
 Where two set-ups are compared, they take turns, and the median of the turns' ratios is given.
 """
@@ -43,8 +43,9 @@ def open_square(file, people):
     half = (people / 0.5) ** 0.5 / 2
     edge = half + 200
     text = f"[city]\nwalkable = {box(-edge, -edge, edge, edge)}\n"
-    for number, side in enumerate((box(-edge, -edge, 5 - edge, edge), box(edge - 5, -edge, edge, edge),
-                                   box(-edge, -edge, edge, 5 - edge), box(-edge, edge - 5, edge, edge))):
+    sides = (box(-edge, -edge, 5 - edge, edge), box(edge - 5, -edge, edge, edge),
+             box(-edge, -edge, edge, 5 - edge), box(-edge, edge - 5, edge, edge))
+    for number, side in enumerate(sides):
         text += f"[[place]]\nname = 'side {number}'\narea = {side}\n[[crowd]]\n" \
                 f"people = {people // 4}\ngoal = 'side {number}'\n" \
                 f"area = {box(-half, -half, half, half)}\n"
@@ -57,10 +58,11 @@ def ranks(folder):
                          ("errands in a town", ["--town", 30, "--people", 200_000])):
         with running(folder / f"{label} 1", *place, "--threads", 1) as one, \
                 running(folder / f"{label} 2", *place, "--threads", 1, "--ranks", 2) as two:
-            turns = [(seconds_for(one, 50), seconds_for(two, 50)) for _ in range(10)][1:]
-        alone, shared = (statistics.median(times) * 20 for times in zip(*turns))
-        print(f"200,000 people, {label}: a tick takes {alone:.1f} ms on one rank and {shared:.1f} ms "
-              f"on two, {statistics.median(a / b for a, b in turns):.2f} times as fast", flush=True)
+            turns = [(seconds_for(one, 20), seconds_for(two, 20)) for _ in range(28)][3:]
+        alone, shared = (statistics.median(times) * 50 for times in zip(*turns))
+        ratio = statistics.median(first / second for first, second in turns)
+        print(f"200,000 people, {label}: a tick takes {alone:.1f} ms on one rank and "
+              f"{shared:.1f} ms on two, {ratio:.2f} times as fast", flush=True)
 
 
 def routing(folder):
@@ -91,7 +93,7 @@ def monitors(folder):
     with running(folder / "monitors", "--town", 10, "--people", 20_000) as cluster:
         peers = [Peer(cluster.endpoint, schemas, unread=1 if number == 0 else 1000)
                  for number in range(100)]
-        for _ in range(15):
+        for _ in range(9):
             before = seconds_for(cluster, 300)
             is_done = threading.Event()
             watcher = threading.Thread(target=watch, args=(peers, is_done))

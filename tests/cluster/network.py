@@ -1,5 +1,7 @@
 """Several hosts on one machine: network namespaces on a bridge that is itself in a namespace."""
+import contextlib
 import os
+import signal
 import subprocess
 
 SUBNET = "10.231.0"
@@ -75,5 +77,6 @@ class Network:
         for name in self.made:
             left = subprocess.run(["ip", "netns", "pids", name], capture_output=True, text=True)
             for pid in left.stdout.split():
-                subprocess.run(["kill", "-9", pid], capture_output=True)
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(int(pid), signal.SIGKILL)
             ip("netns", "delete", name)

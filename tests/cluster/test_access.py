@@ -58,7 +58,7 @@ def test_only_known_keys_get_in(secured, keys, tmp_path):
         assert done.returncode == 2 and why in done.stderr
     assert "in use" in call("run", "--listen", secured.secured, "--out", tmp_path / "second").stderr
     mailed = tmp_path / "mailed.key"
-    mailed.write_bytes((keys / "operator.key").read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    mailed.write_text((keys / "operator.key").read_text(), "utf-8-sig", newline="\r\n")
     assert say(secured, mailed, "step 3").returncode == 0
     assert secured.say("status")["tick"] == 3, "the user of the machine needs no key"
 
@@ -90,8 +90,8 @@ def test_frames_need_a_key_too_and_an_observer_cannot_hold_the_clock(secured, ke
 
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="there is no Xvfb")
 def test_the_viewer_watches_with_an_observer_s_key(secured, keys, tmp_path):
-    throng("view", "--connect", secured.secured, "--key", keys / "observer.key", "--size", "320x200",
-           "--screenshot", tmp_path / "seen.png")
+    throng("view", "--connect", secured.secured, "--key", keys / "observer.key",
+           "--size", "320x200", "--screenshot", tmp_path / "seen.png")
     assert (tmp_path / "seen.png").stat().st_size > 1000
 
 

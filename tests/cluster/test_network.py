@@ -30,8 +30,8 @@ def test_services_and_ranks_on_separate_addresses_outlast_cut_links(network, sta
         return "--connect", endpoint, "--key", tmp_path / f"keys/{role}.key"
 
     def say(sentence):
-        return network.start(CONSOLE, THRONG, "console", *link("operator"), "--json", "-c", sentence,
-                             stdout=subprocess.PIPE)
+        return network.start(CONSOLE, THRONG, "console", *link("operator"), "--json",
+                             "-c", sentence, stdout=subprocess.PIPE)
 
     def tick_after(console):
         return json.loads(console.communicate(timeout=PATIENCE_S)[0])["tick"]

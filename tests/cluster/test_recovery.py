@@ -138,7 +138,7 @@ def flip(path, position):
     (lambda out: os.truncate(out / "recording.bin", 100), "counts on more of recording.bin"),
     (lambda out: (out / "journal.bin").open("ab").write(b"\x30\0\0\0torn"), "last 8 bytes"),
     (lambda out: (out / "journal.bin").open("ab").write(bytes(4096)), "last 4096 bytes"),
-(lambda out: flip(out / "run.city", 500), "compiling the city again"),
+    (lambda out: flip(out / "run.city", 500), "compiling the city again"),
 ], ids=["checkpoint", "both checkpoints", "recording", "torn journal", "zeroed journal", "city"])
 def test_damage_falls_back_to_the_last_good_state(played, unbroken, damage, told):
     out = cut_off(played())
@@ -149,7 +149,7 @@ def test_damage_falls_back_to_the_last_good_state(played, unbroken, damage, told
     assert Run(out).result() == unbroken
 
 
-@pytest.mark.parametrize("damage", [os.remove, lambda file: flip(file, 60)], ids=["gone", "flipped"])
+@pytest.mark.parametrize("damage", [os.remove, lambda file: flip(file, 60)], ids=["gone", "bad"])
 def test_lost_commands_are_never_passed_over_in_silence(played, damage):
     out = cut_off(played())
     damage(out / "journal.bin")
@@ -230,7 +230,8 @@ def test_replay_names_the_first_tick_and_part_that_differ(played, tmp_path):
     assert "identical" in throng("replay", other.out)
     (cluster.out / "journal.bin").write_bytes(b"")
     done = call("replay", cluster.out)
-    assert done.returncode == 1 and "first differs at tick 0 (0 s) in RBBS: its posts" in done.stderr
+    assert done.returncode == 1
+    assert "first differs at tick 0 (0 s) in RBBS: its posts" in done.stderr
 
     reseeded = run(tmp_path / "reseeded", *OPTIONS, "--seed", 2)
     (other.out / "run.bin").write_bytes((reseeded.out / "run.bin").read_bytes())
