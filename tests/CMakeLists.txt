@@ -8,6 +8,11 @@ throng_library(scenes SOURCES scenes.cpp USES deploy)
 target_compile_definitions(throng_scenes PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(fuzz)
+if(THRONG_SANITIZE MATCHES address)
+  foreach(program throng-rank throng-view)
+    target_sources(${program} PRIVATE sanitizers/no_leak_check.cpp)
+  endforeach()
+endif()
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(throng_tests ${unit_tests})
