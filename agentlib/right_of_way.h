@@ -82,7 +82,7 @@ class RightOfWay {
 
   /// Returns which of `people` are to step where, until the next round. Every body must be one of
   /// theirs, or a guest's.
-  std::vector<Yield> negotiate(const Surroundings& around, const Persons& people,
+  std::vector<Yield> negotiate(const Surroundings& surroundings, const Persons& people,
                                std::span<const Guest> guests);
 
   Sighting sight(Slot slot, const Bodies& bodies) const;

@@ -100,7 +100,7 @@ class ArchiveReader {
     if constexpr (std::is_same_v<T, bool>) {
       value = take(1).front() != 0;
     } else if constexpr (Scalar<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      std::memcpy(&value, take(sizeof value).data(), sizeof value);  // NOLINT(*-data-usage)
     } else if constexpr (Described<T>) {
       auto fields = T::fields(value);
       read(fields);
@@ -137,7 +137,7 @@ class ArchiveReader {
 
   std::string_view take(std::size_t count) {
     if (count > rest_.size()) refuse();
-    const std::string_view bytes(rest_.data(), count);
+    const std::string_view bytes(rest_.data(), count);  // NOLINT(*-data-usage)
     rest_.remove_prefix(count);
     return bytes;
   }

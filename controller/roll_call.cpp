@@ -112,7 +112,7 @@ void Switchboard::drop_service(const PeerPtr& service, const std::string& why) {
   const proto::Error error = proto::make_error(
       proto::Error::SERVICE_GONE, fmt::format("{} {} before it answered", service->service, why));
   for (const std::uint64_t id : orphans) {
-    conclude(std::move(in_flight_.extract(id).mapped()), proto::wrap(error));
+    conclude(in_flight_.extract(id).mapped(), proto::wrap(error));
   }
   service->service.clear();
   service->own_name.clear();

@@ -41,7 +41,7 @@ void Switchboard::receive(const std::string& address, proto::Role role, std::str
   }
   const auto request = in_flight_.find(envelope->reply_to());
   if (request != in_flight_.end() && request->second.service == peer)
-    conclude(std::move(in_flight_.extract(request).mapped()), std::move(*envelope));
+    conclude(in_flight_.extract(request).mapped(), std::move(*envelope));
 }
 
 std::optional<Envelope> Switchboard::read(Peer& peer, std::string_view bytes) {
@@ -176,7 +176,7 @@ void Switchboard::send_request(InFlight flight, Envelope request) {
   in_flight_[last_id_] = std::move(flight);
 }
 
-void Switchboard::conclude(InFlight flight, Envelope reply) {
+void Switchboard::conclude(const InFlight& flight, Envelope reply) {
   const std::string& service = flight.service->service;
   if (!flight.debt.peer) {
     trace_.count(service, "controller", reply.type(), reply.payload().size());

@@ -121,7 +121,7 @@ class Switchboard {
   void route(const Debt& debt, proto::Envelope request);
   void forward(const Debt& debt, const PeerPtr& service, proto::Envelope request);
   void send_request(InFlight flight, proto::Envelope request);
-  void conclude(InFlight flight, proto::Envelope reply);
+  void conclude(const InFlight& flight, proto::Envelope reply);
   void settle(const Debt& debt, proto::Envelope reply);
   void send_reply(Peer& peer, std::uint64_t request, proto::Envelope reply);
 

@@ -46,7 +46,7 @@ std::optional<Processes::Exit> Processes::reap() {
   for (const auto& [name, pid] : running_) {
     int status = 0;
     if (waitpid(pid, &status, WNOHANG) != pid) continue;
-    const Exit ended{name, shell_status(status)};
+    Exit ended{name, shell_status(status)};
     running_.erase(ended.name);
     return ended;
   }

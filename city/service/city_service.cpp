@@ -55,7 +55,8 @@ City city_of(proto::Service& service, const CompileProgress& progress, proto::Ci
 }
 
 void answer_questions(proto::Service& service, const LiveCity& city, const proto::CityData& data) {
-  service.answer<proto::GetCity>([&](const auto&) -> const proto::CityData& { return data; });
+  service.answer<proto::GetCity>(
+      [city_data = &data](const auto&) -> const auto& { return *city_data; });
   service.answer<proto::GetCityHash>([&](const auto&) {
     proto::CityData only_hash;
     only_hash.set_hash(data.hash());

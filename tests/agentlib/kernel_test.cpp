@@ -46,6 +46,7 @@ std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first =
     bodies.commit();
   }
   std::vector<Body> end;
+  end.reserve(bodies.size());
   for (Slot slot = 0; slot < bodies.size(); ++slot) {
     end.push_back(bodies.at(slot));
   }
