@@ -1,5 +1,6 @@
 // What ranks send each other without the lead: migrants, border strips and distant companions.
 
+#include "agentlib/drop_repeats.h"
 #include "agentlib/flock.h"
 #include "agentlib/shard.h"
 #include "base/archive.h"
@@ -182,8 +183,7 @@ std::vector<PersonId> Shard::missing_companions() {
     return !is_split && !party.leader;
   });
   std::erase_if(missing, [&](PersonId id) { return is_here(id) || bodies_.contains(id); });
-  std::sort(missing.begin(), missing.end());
-  missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
+  drop_repeats(missing);
   return missing;
 }
 

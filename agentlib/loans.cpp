@@ -1,14 +1,10 @@
 // How the lead reaches single people, and single spots, on other ranks.
 
+#include "agentlib/drop_repeats.h"
 #include "agentlib/people.h"
 
 namespace throng::agentlib {
 namespace {
-
-void drop_repeats(auto& list) {
-  std::sort(list.begin(), list.end());
-  list.erase(std::unique(list.begin(), list.end()), list.end());
-}
 
 /// Asks each rank about its part of a list, all at once. `take` gets each part with its answer.
 template <auto Method, class Item>

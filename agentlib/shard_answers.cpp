@@ -1,6 +1,7 @@
 // What the lead can tell a rank, and ask of it.
 
 #include "agentlib/barrier.h"
+#include "agentlib/drop_repeats.h"
 #include "agentlib/jams.h"
 #include "agentlib/shard.h"
 
@@ -119,8 +120,7 @@ std::vector<Likeness> Shard::portray(const View& view, Tick tick) const {
   });
   std::ranges::copy_if(view.people, std::back_inserter(chosen),
                        [&](PersonId id) { return people_.contains(id) && bodies_.contains(id); });
-  std::sort(chosen.begin(), chosen.end());
-  chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+  drop_repeats(chosen);
 
   std::vector<Likeness> likenesses;
   likenesses.reserve(chosen.size());
