@@ -1,3 +1,5 @@
+add_subdirectory(script)
+
 throng_library(agentlib
   SOURCES bodies.cpp flock.cpp formation.cpp jams.cpp keeping_side.cpp right_of_way.cpp
           route_review.cpp steering.cpp
@@ -5,6 +7,7 @@ throng_library(agentlib
           wall_contact.cpp
           borders.cpp crew.cpp likeness.cpp loans.cpp people.cpp shard.cpp shard_answers.cpp
           territories.cpp
+          arm.cpp lending.cpp performance.cpp zone_review.cpp zones.cpp
           kernel.cpp
   USES city_model
   PRIVATE hwy::hwy hwy::hwy_contrib)

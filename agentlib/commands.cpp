@@ -95,6 +95,7 @@ void Population::begin(PersonId id, Activity activity) {
 }
 
 void Population::halt(PersonId id) {
+  interrupt(id);
   const GatheringId gathering = people_[id].gathering;
   if (gathering && gatherings_[gathering].formation.kind == Formation::Kind::queue)
     give_up_spot(id);

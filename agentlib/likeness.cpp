@@ -39,7 +39,7 @@ Vec2 gaze_of(Pose pose, const Body& body, const Party& party, const Bodies& bodi
 Likeness likeness_of(const Person& person, const Party& party, Slot slot, const Bodies& bodies,
                      Tick tick) {
   const Body body = bodies.at(slot);
-  return {.id = body.id,
+  Likeness likeness{.id = body.id,
           .group = person.group,
           .party = person.party,
           .position = {body.position, body.level},
@@ -51,6 +51,15 @@ Likeness likeness_of(const Person& person, const Party& party, Slot slot, const 
           .activity = person.activity,
           .pose = person.pose(),
           .physique = person.build.physique};
+  if (!person.task) return likeness;
+  const Task& task = *person.task;
+  if (person.is_lent() && !task.step.is_queueing)
+    likeness.engagement = task.step.is_carried ? Engagement::riding : Engagement::using_it;
+  if (task.arm) likeness.arm = arm_for(*task.arm, body, likeness.physique, tick);
+  // They look at what they are about to touch.
+  if (const auto& reach = task.step.reach ? task.step.reach : task.arm; reach && tick < reach->until)
+    likeness.gaze = reach->target.plan() - body.position;
+  return likeness;
 }
 
 }  // namespace throng::agentlib

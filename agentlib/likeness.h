@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agentlib/bodies.h"
+#include "agentlib/arm.h"
 #include "agentlib/person.h"
 
 namespace throng::agentlib {
@@ -20,6 +20,9 @@ struct View {
   }
 };
 
+/// What somebody has to do with an object. Queueing for one counts as none.
+enum class Engagement : std::uint8_t { none, using_it, riding };
+
 /// How somebody outdoors looks.
 struct Likeness {
   PersonId id;
@@ -35,17 +38,18 @@ struct Likeness {
   Activity activity = Activity::standing;
   Pose pose = Pose::standing;
   Physique physique = Physique::adult;
+  Engagement engagement = Engagement::none;
+  Boxed<Arm> arm;
 
   static auto fields(auto& self) {
     return std::tie(self.id, self.group, self.party, self.position, self.z, self.velocity,
-                    self.heading, self.gaze, self.is_walking, self.activity, self.pose,
-                    self.physique);
+                    self.heading, self.gaze, self.is_walking, self.activity, self.pose, self.physique, self.engagement, self.arm);
   }
 };
 
 /// False for somebody who stands, also if that is to wait for a door.
 inline bool is_walking(const Person& person, const Body& body) {
-  const bool is_about_to_start = body.review_at == 0 && person.activity == Activity::walking;
+  const bool is_about_to_start = body.review_at == 0 && person.activity == Activity::walking && !person.is_lent();
   return body.pace > 0 || is_about_to_start;
 }
 

@@ -26,6 +26,15 @@ void People::set_fringe(GatheringId id, const Fringe& fringe) {
   }
 }
 
+void People::set_zones(ObjectId id, std::vector<Zone> zones) {
+  const auto& known = own().zones().by_object();
+  if (known.contains(id) ? known[id] == zones : zones.empty()) return;
+  for (Rank rank = 1; rank < crew_.size(); ++rank) {
+    amendments_[rank].zones.emplace_back(id, zones);
+  }
+  own().zones().set(id, std::move(zones));
+}
+
 template <auto Method>
 ResultOf<Method> People::gather(const auto&... arguments) const {
   hand_back();
@@ -40,7 +49,9 @@ ResultOf<Method> People::gather(const auto&... arguments) const {
 std::vector<Notice> People::steer(Tick tick) {
   return_loans();
   std::vector<Notice> notices = gather<&Shard::steer>(tick);
-  std::ranges::sort(notices, {}, &Notice::person);
+  std::ranges::sort(notices, {}, [](const Notice& notice) {
+    return std::pair{notice.person, notice.progress};
+  });
   return notices;
 }
 
@@ -62,6 +73,11 @@ std::optional<Territories> People::rebalance(Tick tick) {
     amendments_.resize(crew_.size());
     for (const GatheringId id : fringes_.ids()) {
       set_fringe(id, fringes_[id]);
+    }
+    for (Rank rank = 1; rank < crew_.size(); ++rank) {
+      for (const ObjectId id : own().zones().by_object().ids()) {
+        amendments_[rank].zones.emplace_back(id, own().zones().by_object()[id]);
+      }
     }
     hand_back();
   } else if (crew_.size() == 1 || tick % period != 0) {

@@ -41,6 +41,7 @@ class People {
   const Party& party(PartyId id) const { return own().parties()[id]; }
   Party& edit(PartyId id);
   void set_fringe(GatheringId id, const Fringe& fringe);
+  void set_zones(ObjectId id, std::vector<Zone> zones);
 
   // Bodies. One that is given or taken counts from the next commit.
 

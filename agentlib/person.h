@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "agentlib/physique.h"
-#include "agentlib/pose.h"
+#include "agentlib/task.h"
+#include "base/boxed.h"
 #include "base/sparse_table.h"
 #include "city/model/route.h"
 
@@ -85,6 +86,9 @@ struct Person {
   Tick keeps_side_until = 0;
   /// They stand until then, for a companion to catch up.
   Tick waits_until = 0;
+  /// The object at which they stand, since it does not let them by.
+  ObjectId held_by;
+  Boxed<Task> task;
 
   /// Where they will appear, or where they settle.
   Position spot;
@@ -98,13 +102,17 @@ struct Person {
 
   float free_speed() const { return manner.speed > 0 ? manner.speed : build.free_speed; }
   bool takes_steps() const { return build.physique != Physique::wheelchair; }
-  Pose pose() const { return activity == Activity::holding ? stance.pose : Pose::standing; }
+  bool is_lent() const { return task && task->object; }
+  Pose pose() const {
+    if (is_lent()) return task->is_there ? task->step.pose : Pose::standing;
+    return activity == Activity::holding ? stance.pose : Pose::standing;
+  }
 
   static auto fields(auto& self) {
     return std::tie(self.group, self.party, self.presence, self.activity, self.manner, self.build,
                     self.lane, self.leg, self.best_distance, self.progress_at, self.own_route,
                     self.goes_in, self.headway, self.asks_at, self.keeps_side_until,
-                    self.waits_until, self.spot, self.stance, self.gathering, self.place,
+                    self.waits_until, self.held_by, self.task, self.spot, self.stance, self.gathering, self.place,
                     self.entrance);
   }
 };
@@ -122,6 +130,8 @@ struct Party {
   city::Route route;
   /// Whoever meets its fringe has arrived.
   GatheringId gathering;
+  /// So has whoever sees the end of the route this near.
+  float near_enough = 0;
   /// For those who trail.
   PersonId leader;
   /// For those who are steered, in metres a second.
@@ -133,7 +143,7 @@ struct Party {
   bool is_loner(PersonId id) const { return std::binary_search(loners.begin(), loners.end(), id); }
 
   static auto fields(auto& self) {
-    return std::tie(self.members, self.pace, self.haste, self.route, self.gathering, self.leader,
+    return std::tie(self.members, self.pace, self.haste, self.route, self.gathering, self.near_enough, self.leader,
                     self.drive, self.loners);
   }
 };
@@ -147,6 +157,11 @@ inline std::string name_of(PersonId id) {
 
 inline const city::Route& route_of(const Person& person, const Party& party) {
   return person.own_route.empty() ? party.route : person.own_route;
+}
+
+/// Those who are not on their way to a goal can still have a route, to their spot or their leader.
+inline const city::Route& route_in_use(const Person& person, const Party& party) {
+  return person.activity == Activity::walking ? route_of(person, party) : person.own_route;
 }
 
 /// None unless they are on their way to a place.

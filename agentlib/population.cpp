@@ -46,9 +46,7 @@ void Population::set_presence(Person& person, Presence presence) {
 
 std::vector<Notice> Population::steer_everyone() {
   constexpr Tick a_moment = 12;
-  doorways_.passed.clear();
-  doorways_.waiting_inside.clear();
-  uses_.clear();
+  
 
   for (const GatheringId id : gatherings_.take_changed()) {
     publish_fringe(id);
@@ -56,7 +54,9 @@ std::vector<Notice> Population::steer_everyone() {
   const std::vector<Notice> raised = people_.steer(tick_);
   fetch_for(raised);
   std::vector<Notice> notices;
-  for (const auto& [id, progress] : raised) {
+  for (const Notice& notice : raised) {
+    if (take_for_objects(notice)) continue;
+    const auto [id, progress, object] = notice;
     if (progress == Progress::parted) {
       people_.edit(id).waits_until = should_wait(id, people_, tick_) ? tick_ + a_moment : 0;
     } else if (progress == Progress::impeded) {
@@ -84,7 +84,7 @@ void Population::fetch_for(std::span<const Notice> notices) const {
   people_.fetch(std::exchange(wanted, {}));
 
   std::vector<Circle> circles;
-  for (const auto& [id, progress] : notices) {
+  for (const auto& [id, progress, object] : notices) {
     if (progress == Progress::parted || progress == Progress::impeded)
       circles.push_back({people_.body_of(id)->position, looked_around});
   }
@@ -93,7 +93,7 @@ void Population::fetch_for(std::span<const Notice> notices) const {
   }
   people_.survey(circles);
 
-  for (const auto& [id, progress] : notices) {
+  for (const auto& [id, progress, object] : notices) {
     const Party& company = party(people_[id].party);
     if (can_flock(company))
       wanted.insert(wanted.end(), company.members.begin(), company.members.end());
@@ -118,7 +118,8 @@ void Population::notice_the_shut_in(std::vector<Notice>& notices) {
 std::string Population::explain_standstill(PersonId id) const {
   const Person& person = people_[id];
   if (person.presence != Presence::outdoors) return "there is no room to come out";
-  if (tick_ < person.waits_until) return "waits for a companion";
+  if (person.held_by) return "the way is shut";
+if (tick_ < person.waits_until) return "waits for a companion";
   if (const auto body = people_.body_of(id); body && body->pace > 0)
     return explain_blockage(id, people_, atlas_);
   return person.activity == Activity::walking ? "the door is shut" : "there is no way there";
@@ -127,14 +128,18 @@ std::string Population::explain_standstill(PersonId id) const {
 bool Population::try_to_enter(PersonId id) {
   Person& person = people_.edit(id);
   const city::Route& route = route_of(person, party(person.party));
-  if (doorways_.shut.contains(route.entrance)) return false;
+  if (encounters_.shut.contains(route.entrance)) {
+    encounters_.records.push_back({Encounter::Kind::waits_outside, id, {}, route.entrance});
+    return false;
+  }
+  person.task = {};
   set_presence(person, Presence::indoors);
   person.activity = Activity::standing;
   person.place = route.place;
   person.entrance = route.entrance;
   person.spot = {atlas_.city().entrances[route.entrance].doorstep, ground_level};
   people_.take_body(id);
-  doorways_.passed.push_back({route.entrance, id});
+  encounters_.records.push_back({Encounter::Kind::passed, id, {}, route.entrance});
   return true;
 }
 
@@ -147,12 +152,12 @@ void Population::bring_out() {
     const EntranceId entrance = people_[id].entrance;
     if (entrance) {
       if (!busy.insert(entrance).second) return false;
-      doorways_.waiting_inside.push_back({entrance, id});
-      if (doorways_.shut.contains(entrance)) return false;
+      encounters_.records.push_back({Encounter::Kind::waits_inside, id, {}, entrance});
+      if (encounters_.shut.contains(entrance)) return false;
     }
     const auto room = room_to_appear(id);
     if (!room) return false;
-    if (entrance) doorways_.passed.push_back({entrance, id});
+    if (entrance) encounters_.records.push_back({Encounter::Kind::passed, id, {}, entrance});
     appear(id, *room);
     return true;
   });
@@ -206,6 +211,7 @@ void Population::appear(PersonId id, Position position) {
 }
 
 std::uint64_t Population::move() {
+  move_the_carried();
   newcomers_ = {};
   return people_.move(tick_++);
 }

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "agentlib/arbiter.h"
-#include "agentlib/doorways.h"
+#include "agentlib/encounters.h"
 #include "agentlib/newcomers.h"
 #include "agentlib/people.h"
 #include "agentlib/usables.h"
@@ -46,6 +46,7 @@ class Population {
   /// Carries the party's routes on from their end, also for those who have got there.
   void extend_route(PartyId party, const city::Route& onward);
   void set_gathering(PartyId party, GatheringId gathering);
+  void set_near_enough(PartyId party, float metres) { people_.edit(party).near_enough = metres; }
   /// Puts somebody on their party's route. Returns false if it is too far off for them to find.
   bool set_off(PersonId id);
   void set_goes_in(PersonId id, bool goes_in) { people_.edit(id).goes_in = goes_in; }
@@ -53,7 +54,7 @@ class Population {
   void set_off(PersonId id, city::Route route);
   /// Shows somebody who has lost the way to their goal, spot or leader a new one.
   void redirect(PersonId id, city::Route route);
-  /// They keep any spot that they have been given, but not in a queue.
+  /// They keep any spot that they have been given, but not in a queue. It interrupts a lent plan.
   void halt(PersonId id);
   /// Gives somebody a spot, if there is one left, and sends them to it.
   void gather(PersonId id, GatheringId gathering, Vec2 near);
@@ -64,7 +65,22 @@ class Population {
   /// Has them walk at that velocity.
   void drive(PersonId id, Vec2 velocity);
 
-  /// Call this once it has been applied to the atlas.
+  // For objects. These are in lending.cpp.
+
+  /// Lays a task over what somebody outdoors is doing. It is the plan of whichever concern has
+  /// their body, and so is no demon of its own.
+  void lend(PersonId id, ObjectId object);
+  void set_step(PersonId id, const Step& step);
+  /// For the rest of the step in hand.
+  void set_pose(PersonId id, Pose pose) { people_.edit(id).task->step.pose = pose; }
+/// Where this tick leaves them, whatever the kernel does.
+  void carry(PersonId id, Position to, float z);
+  void give_back(PersonId id);
+  /// For somebody whom a link holds up, where their route goes on.
+  std::optional<Level> level_wanted_by(PersonId id) const;
+  void set_zones(ObjectId id, std::vector<Zone> zones) { people_.set_zones(id, std::move(zones)); }
+
+/// Call this once it has been applied to the atlas.
   void notice_change(const city::Change& change) { people_.notice_change(change); }
 
   // The phases of a tick, in this order.
@@ -90,9 +106,7 @@ class Population {
   Gatherings& gatherings() { return gatherings_; }
   Clips& clips() { return clips_; }
   const Clips& clips() const { return clips_; }
-  Doorways& doorways() { return doorways_; }
-  /// Who, in this tick, began to use which object.
-  std::vector<Usables::Use>& uses() { return uses_; }
+  Encounters& encounters() { return encounters_; }
 
   /// False for somebody who stands, also if that is to wait for a door.
   bool is_walking(PersonId id) const;
@@ -120,6 +134,10 @@ class Population {
   void give_up_spot(PersonId id);
   void trade_spots(PersonId id);
   void leave_party(PersonId id);
+  void interrupt(PersonId id);
+  /// Returns whether it is for them.
+  bool take_for_objects(const Notice& notice);
+  void move_the_carried();
   /// Nobody in the party is slower than `least`.
   void find_pace(Party& party, float least) const;
   void fetch_for(std::span<const Notice> notices) const;
@@ -145,8 +163,8 @@ class Population {
   Arbiter arbiter_;
   Gatherings gatherings_;
 
-  Doorways doorways_;
-  std::vector<Usables::Use> uses_;
+  Encounters encounters_;
+  std::map<PersonId, Body> carried_;
 };
 
 }  // namespace throng::agentlib

@@ -12,10 +12,10 @@
 namespace throng::agentlib {
 
 /// What somebody does with their body while they keep their spot.
-enum class Pose : std::uint8_t { standing, sitting, applauding, talking, reaching, playing };
-
-inline constexpr std::array<std::string_view, 6> pose_names{"standing", "sitting",  "applauding",
-                                                            "talking",  "reaching", "playing"};
+enum class Pose : std::uint8_t { standing, sitting, applauding, talking, reaching, playing, seated };
+/// One is sitting on the ground, and seated on something.
+inline constexpr std::array<std::string_view, 7> pose_names{
+    "standing", "sitting", "applauding", "talking", "reaching", "playing", "seated"};
 
 /// Keyframes from a user's file.
 struct Clip {

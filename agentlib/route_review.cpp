@@ -17,7 +17,9 @@ bool can_step_onto(Level level, const Body& body, const city::Atlas& atlas) {
 }
 
 Vec2 RouteReview::choose_aim() {
-  if (route_.waypoints[person_.leg].level != level_) regain_level();
+  if (route_.waypoints[person_.leg].is_link && route_.waypoints[person_.leg + 1].level == level_)
+    ++person_.leg;
+if (route_.waypoints[person_.leg].level != level_) regain_level();
   while (!is_on_last_leg() && route_.waypoints[person_.leg].level == level_ && has_passed_gate()) {
     level_ = route_.waypoints[++person_.leg].level;
     person_.best_distance = infinity;
@@ -84,7 +86,7 @@ bool RouteReview::can_head_for(Vec2 target) const {
 bool RouteReview::has_passed_gate() const {
   const Vec2 waypoint = route_.waypoints[person_.leg].point;
   const float apart = distance_to_gate();
-  if (apart > look_ahead) return false;
+  if (apart > look_ahead || route_.waypoints[person_.leg].is_link) return false;
   const bool is_beyond = dot(position_ - waypoint, route_.forward_at(person_.leg)) >= 0;
   // Stepping over as early as possible keeps everybody from making for the joint's one point.
   if (route_.changes_level_at(person_.leg)) {

@@ -85,8 +85,10 @@ std::vector<Notice> Shard::review_everyone(const Surroundings& around) {
   for (const auto& made : choices) {
     for (const auto& [slot, steering] : made) {
       review(slot, steering, around.tick);
-      if (steering.progress != Progress::under_way)
-        notices.push_back({bodies_.id_at(slot), steering.progress});
+      const PersonId id = bodies_.id_at(slot);
+      if (steering.progress != Progress::under_way) notices.push_back({id, steering.progress});
+      if (steering.sensed_by) notices.push_back({id, Progress::sensed, steering.sensed_by});
+      if (steering.held_up_by) notices.push_back({id, Progress::held_up, steering.held_up_by});
     }
   }
   return notices;
@@ -119,7 +121,10 @@ void Shard::give_way(const Surroundings& around) {
     const Slot slot = bodies_.slot_of(id);
     const Vec2 at = bodies_.position_at(slot);
     const Person& person = people_[id];
-    if (!person.takes_steps() &&
+    // Somebody on a seat or in a lift stays there, and so does somebody who waits at a kerb.
+    if (person.held_by || (person.is_lent() && !person.task->step.is_queueing && person.task->is_there))
+      continue;
+if (!person.takes_steps() &&
         atlas_.crosses_steps({at, at + direction}, bodies_.columns().level[slot]))
       continue;
     review(slot,

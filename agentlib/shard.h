@@ -16,8 +16,10 @@ namespace throng::agentlib {
 struct Notice {
   PersonId person;
   Progress progress = Progress::arrived;
+  /// The one that has sensed them or holds them up.
+  ObjectId object;
 
-  static auto fields(auto& self) { return std::tie(self.person, self.progress); }
+  static auto fields(auto& self) { return std::tie(self.person, self.progress, self.object); }
 };
 
 /// All the state of one person. It is what crosses a border, and what a checkpoint holds.
@@ -46,12 +48,13 @@ struct Amendments {
   std::vector<std::pair<PersonId, Person>> people;
   std::vector<std::pair<PartyId, Party>> parties;
   std::vector<std::pair<GatheringId, Fringe>> fringes;
-  std::vector<PersonId> woken;
+  std::vector<std::pair<ObjectId, std::vector<Zone>>> zones;
+std::vector<PersonId> woken;
   std::vector<PersonId> leaving;
   std::vector<Body> arriving;
 
   static auto fields(auto& self) {
-    return std::tie(self.people, self.parties, self.fringes, self.woken, self.leaving,
+    return std::tie(self.people, self.parties, self.fringes, self.zones, self.woken, self.leaving,
                     self.arriving);
   }
   bool empty() const {
@@ -114,7 +117,8 @@ class Shard {
 
   Persons& people() { return people_; }
   Parties& parties() { return parties_; }
-  const Bodies& bodies() const { return bodies_; }
+  Zones& zones() { return zones_; }
+const Bodies& bodies() const { return bodies_; }
   const Territories& territories() const { return territories_; }
   bool is_own(Slot slot) const { return slot >= first_own_ && slot < end_own_; }
   Sighting sight(Slot slot) const { return right_of_way_.sight(slot, bodies_); }
@@ -137,7 +141,7 @@ class Shard {
   };
 
   Surroundings surroundings(Tick tick) const {
-    return {atlas_, bodies_, distant_, parties_, fringes_, clips_, seed_, tick};
+    return {atlas_, bodies_, distant_, parties_, fringes_, zones_, clips_, seed_, tick};
   }
   std::vector<Notice> review_everyone(const Surroundings& around);
   void review(Slot slot, const Steering& steering, Tick tick);
@@ -170,7 +174,8 @@ class Shard {
   /// At least those of its own people.
   Parties parties_;
   Table<GatheringId, Fringe> fringes_;
-  Bodies bodies_;
+  Zones zones_;
+Bodies bodies_;
   RightOfWay right_of_way_;
   std::vector<Body> arriving_;
   std::vector<PersonId> leaving_;

@@ -30,7 +30,10 @@ void Shard::amend(const Amendments& amendments) {
     if (!fringes_.contains(id)) fringes_.resize(id.value + 1);
     fringes_[id] = fringe;
   }
-  for (const PersonId id : amendments.woken) {
+  for (const auto& [id, zones] : amendments.zones) {
+    zones_.set(id, zones);
+  }
+for (const PersonId id : amendments.woken) {
     wake(id);
   }
   leaving_.insert(leaving_.end(), amendments.leaving.begin(), amendments.leaving.end());

@@ -2,7 +2,9 @@
 
 #include "agentlib/flock.h"
 #include "agentlib/keeping_side.h"
+#include "agentlib/performance.h"
 #include "agentlib/route_review.h"
+#include "agentlib/zone_review.h"
 
 namespace throng::agentlib {
 namespace {
@@ -23,7 +25,11 @@ class Walker {
         now_(around.tick) {}
 
   Steering decide() {
-    Steering steering = act();
+    if (person_.task && !person_.is_lent() && person_.task->arm->is_over_at(now_)) person_.task = {};
+    Steering steering = person_.is_lent() ? perform(person_, body_, around_) : act();
+    if (person_.task) steering.ticks = std::min(steering.ticks, longest_between_reviews);
+    if (person_.held_by || around_.zones.may_reach(body_.position))
+      mind_zones(person_, body_, around_, steering);
     if (steering.pace > 0) mind_steps(steering);
     if (!person_.manner.avoids) steering.wariness = 0;
     note_headway(steering);
@@ -74,15 +80,18 @@ class Walker {
     Stride stride{review.choose_aim(), pace_of(person_, party_)};
     if (review.level() != body_.level) return walk_along(review, stride.aim, stride.pace);
 
-    if (route.entrance && person_.goes_in) {
+    if (is_off_its_level(route) && may_ask(3 * ticks_per_second))
+      return {.aim = body_.position, .progress = Progress::lost};
+if (route.entrance && person_.goes_in) {
       if (is_at_end(review, route)) return {.aim = stride.aim, .progress = Progress::at_door};
-    } else if (is_in_place(route) || is_at_fringe() ||
+    } else if (is_in_place(route) || is_at_fringe() || is_near_enough(review, route) ||
                (!is_to_open_place(route) && is_at_end(review, route))) {
       return arrive(route);
     }
 
     if (is_in_a_flock(person_, party_)) stride = keep_together(body_, party_, stride, around_);
-    if (now_ < person_.waits_until) return wait_for_companion();
+    if (now_ < person_.waits_until && !is_in_a_gateway(body_, around_.zones))
+      return wait_for_companion();
     stride.aim = keep_side(person_, body_, stride, around_);
     Steering steering = walk_along(review, stride.aim, stride.pace);
     const bool is_hemmed_in = body_.speed < stride.pace / 2;
@@ -96,7 +105,15 @@ class Walker {
     return steering;
   }
 
-  static bool is_to_open_place(const city::Route& route) { return route.place && !route.entrance; }
+  /// As somebody is who was given the route in a lift.
+  bool is_off_its_level(const city::Route& route) const {
+    constexpr float a_storey = 2;
+    const Level level = route.waypoints[person_.leg].level;
+    return level != body_.level &&
+           std::abs(around_.atlas.height_at({body_.position, level}) - body_.z) > a_storey;
+  }
+
+static bool is_to_open_place(const city::Route& route) { return route.place && !route.entrance; }
 
   bool is_in_place(const city::Route& route) const {
     // A route ends just inside its place, so the last two legs are the only ones that enter it.
@@ -109,7 +126,14 @@ class Walker {
            review.distance_to_gate() < a_pace && review.can_see(route.waypoints.back().point);
   }
 
-  bool is_at_fringe() const {
+  bool is_near_enough(const RouteReview& review, const city::Route& route) const {
+    if (party_.near_enough == 0) return false;
+    const city::Waypoint& end = route.waypoints.back();
+    return end.level == body_.level && distance(end.point, body_.position) < party_.near_enough &&
+           review.can_see(end.point);
+  }
+
+bool is_at_fringe() const {
     if (!party_.gathering) return false;
     const auto [anchor, reach] = around_.fringes[party_.gathering];
     return anchor.level == body_.level && distance(anchor.point, body_.position) < reach &&

@@ -23,6 +23,11 @@ enum class Progress : std::uint8_t {
   parted,
   /// Has got nowhere for a long time.
   stuck,
+  // These are for objects, as in Encounter.
+  sensed,
+  held_up,
+  task_done,
+  task_failed,
 };
 
 /// Somebody who has not made a few steps in this time is reported.
@@ -39,6 +44,9 @@ struct Steering {
   float wariness = 1;
   /// Unless zero, they turn this way on the spot.
   Vec2 facing;
+  /// Objects that are to hear of them, whatever their progress.
+  ObjectId sensed_by;
+  ObjectId held_up_by;
 };
 
 /// Changes nothing but `person`, so it can run for many people at once.

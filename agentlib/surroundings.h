@@ -5,6 +5,7 @@
 #include "agentlib/bodies.h"
 #include "agentlib/gatherings.h"
 #include "agentlib/person.h"
+#include "agentlib/zones.h"
 #include "city/model/atlas.h"
 
 namespace throng::agentlib {
@@ -19,7 +20,8 @@ struct Surroundings {
   const std::map<PersonId, Body>& distant;
   const Parties& parties;
   const Table<GatheringId, Fringe>& fringes;
-  const Clips& clips;
+  const Zones& zones;
+const Clips& clips;
   Seed seed = 0;
   Tick tick = 0;
 

@@ -1,4 +1,7 @@
 throng_library(base
-  SOURCES box_index.cpp bytes.cpp child_process.cpp files.cpp place_names.cpp record_file.cpp shape.cpp text.cpp threads.cpp time.cpp
+  SOURCES box_index.cpp bytes.cpp child_process.cpp files.cpp place_names.cpp record_file.cpp shape.cpp
+          space.cpp text.cpp threads.cpp time.cpp
   PUBLIC fmt::fmt
   PRIVATE PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::zstd TBB::tbb)
+
+add_subdirectory(toml)

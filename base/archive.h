@@ -14,10 +14,12 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <variant>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "base/boxed.h"
 #include "base/error.h"
 
 namespace throng::inline base {
@@ -33,7 +35,11 @@ concept TupleLike = requires { std::tuple_size<T>::value; };
 template <class T>
 concept MapLike = requires { typename T::mapped_type; };
 template <class T>
-concept Optional = std::is_same_v<T, std::optional<typename T::value_type>>;
+concept Optional = std::is_same_v<T, std::optional<typename T::value_type>> ||
+                   std::is_same_v<T, Boxed<typename T::value_type>>;
+
+template <class T>
+concept Variant = requires(T value) { value.valueless_by_exception(); };
 
 class ArchiveWriter {
  public:
@@ -60,7 +66,10 @@ class ArchiveWriter {
     } else if constexpr (Optional<T>) {
       write(value.has_value());
       if (value) write(*value);
-    } else {
+    } else if constexpr (Variant<T>) {
+      write(static_cast<std::uint8_t>(value.index()));
+      std::visit([this](const auto& held) { write(held); }, value);
+    } else if constexpr (!std::is_same_v<T, std::monostate>) {
       write(static_cast<std::uint32_t>(value.size()));
       for (const auto& item : value) {
         write(item);
@@ -110,7 +119,9 @@ class ArchiveReader {
       value = take(next<std::uint32_t>());
     } else if constexpr (Optional<T>) {
       value = next<bool>() ? T(next<typename T::value_type>()) : T();
-    } else {
+    } else if constexpr (Variant<T>) {
+      read_alternative(value, next<std::uint8_t>());
+    } else if constexpr (!std::is_same_v<T, std::monostate>) {
       read_container(value);
     }
   }
@@ -123,7 +134,18 @@ class ArchiveReader {
   }
 
  private:
-  template <class T>
+  template <std::size_t candidate = 0, class T>
+  void read_alternative(T& variant, std::size_t index) {
+    if constexpr (candidate == std::variant_size_v<T>) {
+      throw InputError("stored data is of an unknown type");
+    } else if (candidate == index) {
+      read(variant.template emplace<candidate>());
+    } else {
+      read_alternative<candidate + 1>(variant, index);
+    }
+  }
+
+template <class T>
   void read_container(T& container) {
     container.clear();
     for (auto left = next<std::uint32_t>(); left > 0; --left) {

@@ -8,6 +8,7 @@ throng_library(city
     osm/blocks.cpp osm/crossings.cpp osm/driving_side.cpp osm/levels.cpp osm/map_plan.cpp
     osm/map_reader.cpp osm/map_scenery.cpp osm/measures.cpp osm/osm_objects.cpp osm/road_graphs.cpp
     osm/roads.cpp osm/sea.cpp osm/sites.cpp osm/streets.cpp osm/tags.cpp osm/tidy_xml.cpp osm/town.cpp
+    osm/furniture.cpp osm/signals.cpp
     routing/graph_search.cpp routing/jam_flood.cpp routing/road_router.cpp routing/router.cpp
     routing/waypoints.cpp routing/weighted_graph.cpp
     scene/node_names.cpp scene/scene_plan.cpp scene/scene_reader.cpp scene/solid_geometry.cpp

@@ -23,6 +23,7 @@ using Sink = std::function<void(std::string_view)>;
 const char* name_of(proto::Frame::State state) {
   return state == proto::Frame::WALKING ? "walking"
          : state == proto::Frame::USING ? "using"
+         : state == proto::Frame::RIDING ? "riding"
                                         : "waiting";
 }
 

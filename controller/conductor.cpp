@@ -59,6 +59,7 @@ proto::Welcome Conductor::welcome(const std::string& service) const {
   *welcome.mutable_run() = log_.spec();
   welcome.set_directory(log_.files().directory.string());
   welcome.set_tick(done_);
+  welcome.set_first_new_tick(log_.spec().replay_of().empty() ? log_.stored().reached : never);
   if (service.empty()) return welcome;
   for (const proto::JournalEntry& entry : log_.stored().journal) {
     if (entry.has_command()) *welcome.add_journal() = entry.command();

@@ -144,6 +144,7 @@ std::uint64_t StoredRun::spec_hash() const {
   decisive.clear_threads();
   decisive.clear_checkpoint_every();
   decisive.clear_trace();
+  decisive.clear_allowed_programs();
   return hash_bytes(decisive.SerializeAsString());
 }
 

@@ -14,11 +14,13 @@ struct Action {
   enum class Kind : std::uint8_t { stay, wait, sit, applaud, talk, use, enter, leave, play };
 
   Kind kind = Kind::stay;
-  /// The object's name or kind, or the clip's name.
+  /// An object's name or kind or what it offers, or the clip's name.
   std::string name;
   agentlib::ClipId clip;
+  /// The object's; empty for its first.
+  std::string behaviour;
 
-  static auto fields(auto& self) { return std::tie(self.kind, self.name, self.clip); }
+  static auto fields(auto& self) { return std::tie(self.kind, self.name, self.clip, self.behaviour); }
 };
 
 struct Goal {

@@ -22,6 +22,9 @@ city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
     answer.route.waypoints.push_back(
         {{numbers[i], numbers[i + 1]}, level, numbers[i + 2], numbers[i + 3]});
   }
+  for (const std::uint32_t link : wire.links()) {
+    answer.route.waypoints.at(link).is_link = true;
+  }
   return answer;
 }
 
@@ -43,7 +46,7 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
 }  // namespace
 
 CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
-                           agentlib::Population& population, const agentlib::Usables& usables,
+                           agentlib::Population& population, agentlib::Usables& usables,
                            const proto::FrameSource& world)
     : service_(service),
       atlas_(atlas),

@@ -12,7 +12,7 @@ class CrowdService {
  public:
   /// Populates the world, or restores it from the service's checkpoint.
   CrowdService(proto::Service& service, city::Atlas& atlas, agentlib::Population& population,
-               const agentlib::Usables& usables, const proto::FrameSource& world);
+               agentlib::Usables& usables, const proto::FrameSource& world);
   CrowdService(const CrowdService&) = delete;
   CrowdService& operator=(const CrowdService&) = delete;
 

@@ -20,7 +20,7 @@ agentlib::Clip clip_from(const proto::ClipSpec& spec) {
 }  // namespace
 
 Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
-               agentlib::Population& population, const agentlib::Usables& usables)
+               agentlib::Population& population, agentlib::Usables& usables)
     : run_(run), stage_{atlas, population, usables, run.seed()} {
   for (const proto::ClipSpec& clip : run.clips()) {
     population.clips().add(clip_from(clip));

@@ -11,7 +11,7 @@ namespace throng::crowd {
 class Crowds {
  public:
   Crowds(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& population,
-         const agentlib::Usables& usables);
+         agentlib::Usables& usables);
   Crowds(const Crowds&) = delete;
   Crowds& operator=(const Crowds&) = delete;
 

@@ -54,7 +54,9 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
     query.from = {party.route.waypoints.back().point, party.route.waypoints.back().level};
     query.goal = next.place;
     query.point = next.point;
-  } else {
+  } else if (pursuit.object) {
+    query.point = pursuit.point;
+} else {
     // Another place of the same kind may be nearer by now, unless they must meet the others.
     const bool may_choose = question.purpose != Purpose::rejoining &&
                             (!question.person || !is_in_a_flock(stage_.person(asker), party));
@@ -78,7 +80,11 @@ void Pursuits::ask_for_routes(std::size_t budget) {
   for (; !queued_.empty() && stage_.outbox.routes.size() < budget; queued_.pop_front()) {
     const Question& question = queued_.front();
     if (!is_current(question)) continue;
-    const Pursuit& pursuit = pursuits_[question.party];
+    if (question.purpose == Purpose::prospecting) {
+      ask_about_prospects(Question(question));
+      continue;
+    }
+const Pursuit& pursuit = pursuits_[question.party];
     if (question.purpose == Purpose::onward && !is_passed_through(question.party)) continue;
     // Among the groups of a crowd, nobody reads one answer.
     const bool is_ordered = pursuit.motive == Motive::order &&
@@ -103,6 +109,7 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
   const auto question = recall(tag);
   if (!question) return;
   if (question->person) return take_own_route(*question, std::move(answer));
+  if (question->prospect) return take_prospect(*question, std::move(answer));
   const PartyId id = question->party;
   const std::vector<PersonId>& members = members_of(id);
   const auto are_all_walking = [&] {
@@ -190,6 +197,9 @@ void Pursuits::prepare_arrival(PartyId id) {
   const bool is_passing = is_passed_through(id);
   pursuit.gathering = is_passing ? agentlib::GatheringId{} : gathering_for(id, goal_of(id), route);
   stage_.population.set_gathering(id, pursuit.gathering);
+  // From there its own plan leads them, to the end of its queue if it has one.
+  constexpr float in_reach_of_an_object = 4;
+  stage_.population.set_near_enough(id, pursuit.object ? in_reach_of_an_object : 0);
   if (is_passing) ask(id, Purpose::onward);
 }
 

@@ -124,7 +124,8 @@ Action OrderReader::action(const proto::Action& wire) const {
   Action read{known<Action::Kind>(wire.kind(), proto::Action::Kind_IsValid(wire.kind()))};
   if (read.kind == Action::Kind::use) {
     read.name = unquoted(wire.name());
-    stage_.usables.nearest(read.name, {});
+    read.behaviour = wire.behaviour();
+    stage_.usables.check({read.name, read.behaviour});
   } else if (read.kind == Action::Kind::play) {
     const agentlib::Clips& clips = stage_.population.clips();
     NearMatch match(wire.name());

@@ -42,6 +42,24 @@ void add_posture(PersonId id, const Stage& stage, Frame& frame) {
   }
 }
 
+Frame::State state_of(const Likeness& person) {
+  if (person.engagement == agentlib::Engagement::riding) return Frame::RIDING;
+  if (person.engagement == agentlib::Engagement::using_it) return Frame::USING;
+  return person.is_walking ? Frame::WALKING : Frame::WAITING;
+}
+
+void add_reach(PersonId id, const agentlib::Arm& arm, Frame& frame) {
+  static_assert(Frame::Reach::Hand_ARRAYSIZE == agentlib::grip_names.size());
+  Frame::Reach& reach = *frame.add_reaches();
+  reach.set_person(id.value);
+  reach.set_is_left(arm.is_left);
+  reach.set_hand(static_cast<Frame::Reach::Hand>(arm.grip));
+  reach.set_share(arm.share);
+  reach.add_angles(arm.lean);
+  reach.mutable_angles()->Add(arm.shoulder.begin(), arm.shoulder.end());
+  reach.add_angles(arm.elbow);
+}
+
 void add_person(const Likeness& person, const Crowds& crowds, Frame& frame) {
   frame.add_x(rounded(person.position.point.x, 1000));
   frame.add_y(rounded(person.position.point.y, 1000));
@@ -52,15 +70,14 @@ void add_person(const Likeness& person, const Crowds& crowds, Frame& frame) {
   frame.add_headings(degrees_from({1, 0}, person.heading));
   constexpr std::int32_t widest_gaze = 80;
   frame.add_gazes(std::clamp(degrees_from(person.heading, person.gaze), -widest_gaze, widest_gaze));
-  frame.add_states(person.is_walking                         ? Frame::WALKING
-                   : person.pose == agentlib::Pose::reaching ? Frame::USING
-                                                             : Frame::WAITING);
+  frame.add_states(state_of(person));
   static_assert(Frame::Pose_ARRAYSIZE == agentlib::pose_names.size());
   static_assert(Frame::Physique_ARRAYSIZE == agentlib::physiques.size());
   frame.add_poses(static_cast<Frame::Pose>(person.pose));
   frame.add_physiques(static_cast<Frame::Physique>(person.physique));
   frame.add_goals(static_cast<std::int32_t>(crowds.pursuits()[person.party].destination.value));
   if (person.pose == agentlib::Pose::playing) add_posture(person.id, crowds.stage(), frame);
+  if (person.arm) add_reach(person.id, *person.arm, frame);
 }
 
 void add_route(PersonId id, const Stage& stage, Frame& frame) {

@@ -94,7 +94,10 @@ std::string Pursuits::name_of(PartyId id) const {
 std::string Pursuits::goal_label(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
   const city::City& city = stage_.atlas.city();
-  if (pursuit.destination) return city.places[pursuit.destination].label();
+  if (pursuit.object) return stage_.usables.name_of(pursuit.object);
+  if (pursuit.phase == Phase::routing && !pursuit.point && goal_of(id).is_anywhere() && goal_of(id).action)
+    return goal_of(id).action->name;
+if (pursuit.destination) return city.places[pursuit.destination].label();
   if (plan_of(id).kind == Plan::Kind::follow) return "the leader";
   if (plan_of(id).kind == Plan::Kind::escape) return "safety";
   if (!pursuit.point) return std::string(unquoted(goal_of(id).place));
@@ -115,6 +118,7 @@ void Pursuits::set_aside(PartyId id) {
   pursuit.phase = Phase::idle;
   pursuit.onward = {};
   schedule(id, never);
+  cancel_booking(id);
 }
 
 void Pursuits::begin(PartyId id) {
@@ -171,9 +175,8 @@ void Pursuits::head_for_goal(PartyId id) {
     pursuit.point = {refuge, ground_level};
   } else {
     pursuit.destination = {};
-    if (goal.is_anywhere() && goal.verb() == Action::Kind::use) {
-      pursuit.point = stage_.usables.nearest(goal.action->name, here).position;
-    } else if (goal.is_anywhere() && goal.formation) {
+    if (goal.is_anywhere() && goal.verb() == Action::Kind::use) return look_for_object(id);
+    if (goal.is_anywhere() && goal.formation) {
       pursuit.point = here;
     } else if (goal.is_anywhere()) {
       pursuit.phase = Phase::gathering;

@@ -50,11 +50,16 @@ struct Pursuit {
   /// For those who are steered. It changes too often to be filed with the plan.
   Vec2 velocity;
   Tick due = never;
+  /// The one that they have booked, at a goal where they use one.
+  ObjectId object;
+  /// While they choose it: those that are still to be answered for, and the ways to the others.
+  std::uint32_t prospects_awaited = 0;
+  std::map<ObjectId, city::Route> prospects;
 
   static auto fields(auto& self) {
     return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
                     self.next_step, self.journey, self.destination, self.point, self.gathering,
-                    self.onward, self.velocity, self.due);
+                    self.onward, self.velocity, self.due, self.object, self.prospects_awaited, self.prospects);
   }
 };
 
@@ -129,6 +134,8 @@ class Pursuits {
     /// For somebody who comes back to those who are at the goal.
     rejoining,
     confirmation,
+    /// To each of the objects that might serve.
+    prospecting,
   };
 
   /// A question for CITY, from when it is queued until it is answered.
@@ -138,9 +145,10 @@ class Pursuits {
     Purpose purpose = Purpose::setting_out;
     /// Set if it is for one member alone.
     PersonId person;
+    ObjectId prospect;
 
     static auto fields(auto& self) {
-      return std::tie(self.party, self.journey, self.purpose, self.person);
+      return std::tie(self.party, self.journey, self.purpose, self.person, self.prospect);
     }
   };
 
@@ -203,6 +211,17 @@ class Pursuits {
   bool is_ready(PartyId id) const;
   void act(PartyId id);
   void end_stay(PartyId id);
+
+  // Using an object. These are in visits.cpp.
+
+  /// Nothing unless some member is to use an object at the goal in hand.
+  std::optional<agentlib::Usables::Wish> wish_of(PartyId id) const;
+  void look_for_object(PartyId id);
+  void ask_about_prospects(const Question& question);
+  void take_prospect(const Question& question, city::RouteAnswer answer);
+  void lend_to_object(PartyId id, PersonId person);
+  void leave_object(PartyId id);
+void cancel_booking(PartyId id);
 
   Stage& stage_;
 

@@ -50,7 +50,7 @@ struct Outbox {
 struct Stage {
   const city::Atlas& atlas;
   agentlib::Population& population;
-  const agentlib::Usables& usables;
+  agentlib::Usables& usables;
   Seed seed = 0;
   Errands errands{atlas.city()};
   /// The folded names of those that CITY has.

@@ -12,7 +12,7 @@ using agentlib::Pose;
 using agentlib::Presence;
 using Verb = Action::Kind;
 
-/// At a goal that is not the last, or at an object, unless the goal says otherwise.
+/// At a goal that is not the last, unless the goal says otherwise.
 constexpr Tick usual_stay = 10 * ticks_per_second;
 /// With the second that the next route takes to come, an errand's stay is 8 to 12 s.
 constexpr Tick shortest_errand_stay = 7 * ticks_per_second;
@@ -23,14 +23,14 @@ Pose pose_for(Verb verb) {
     case Verb::sit: return Pose::sitting;
     case Verb::applaud: return Pose::applauding;
     case Verb::talk: return Pose::talking;
-    case Verb::use: return Pose::reaching;
+    
     case Verb::play: return Pose::playing;
     default: return Pose::standing;
   }
 }
 
 bool is_queue(const Goal& goal) {
-  return goal.formation ? goal.formation->kind == Formation::Kind::queue : goal.verb() == Verb::use;
+  return goal.formation && goal.formation->kind == Formation::Kind::queue;
 }
 
 /// Those whose routes end within a few steps of each other gather together.
@@ -61,7 +61,10 @@ agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
                                               const city::Route& route) {
   constexpr float small_place = 40;
   constexpr float well_inside = 4;
-  constexpr float arms_reach = 0.7F;
+  if (const ObjectId object = pursuits_[id].object) {
+    const Position aside = stage_.usables.aside_of(object);
+    return stage_.population.gatherings().open({}, {{}, aside, {0, 1}}, aside.point);
+  }
   const bool is_a_short_call =
       plan_of(id).kind == Plan::Kind::errands && !goal.formation && !goal.action;
   if (is_a_short_call || goal.verb() == Verb::leave || (route.entrance && enters(goal))) return {};
@@ -69,20 +72,14 @@ agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
   const city::Atlas& atlas = stage_.atlas;
   const Position end{route.waypoints.back().point, route.waypoints.back().level};
   const Vec2 last_leg = route.leg_to(route.waypoints.size() - 1).direction();
-  Formation formation = goal.formation.value_or(
-      Formation{is_queue(goal) ? Formation::Kind::queue : Formation::Kind::spread});
+  const Formation formation = goal.formation.value_or(Formation());
   agentlib::Venue venue{{}, end, last_leg == Vec2{} ? Vec2{0, 1} : last_leg};
   Vec2 landmark = plan_of(id).kind == Plan::Kind::escape ? roughly(end.point) : end.point;
   const auto anchor_at = [&](Position at) {
     if (atlas.has_standing_room(at)) venue.anchor = at;
   };
 
-  if (goal.verb() == Verb::use) {
-    const Position object = stage_.usables.nearest(goal.action->name, end).position;
-    anchor_at(object);
-    anchor_at({object.point - venue.approach * arms_reach, object.level});
-    formation.focus = landmark = object.point;
-  } else if (route.place && !route.entrance) {
+  if (route.place && !route.entrance) {
     const city::Place& place = atlas.city().places[route.place];
     venue.place = route.place;
     if (goal.formation || length(place.shape.bounds().size()) < small_place) {
@@ -107,6 +104,7 @@ void Pursuits::note_arrival(PersonId person) {
   ++trips_.arrived;
   const bool leaves = goal_of(id, person).verb() == Verb::leave;
   if (!leaves) receive(id, person);
+  if (pursuits_[id].object) lend_to_object(id, person);
   finish_if_all_arrived(id);
   if (leaves) dismiss(person);
 }
@@ -219,6 +217,8 @@ bool Pursuits::can_stay_put(PartyId id) {
 
 bool Pursuits::is_ready(PartyId id) const {
   const std::vector<PersonId>& members = members_of(id);
+  if (pursuits_[id].object)
+    return std::ranges::none_of(members, [&](PersonId member) { return stage_.person(member).is_lent(); });
   for (const PersonId member : members) {
     const agentlib::GatheringId at = stage_.person(member).gathering;
     if (!at || stage_.population.gatherings()[at].formation.kind != Formation::Kind::queue)
@@ -236,10 +236,12 @@ bool Pursuits::is_ready(PartyId id) const {
 
 void Pursuits::act(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
+  if (pursuit.object) return leave_object(id);
+  if (wish_of(id)) return look_for_object(id);
   pursuit.phase = Phase::staying;
   const Goal goal = goal_of(id);
   const bool has_next = pursuit.next_step < plan_of(id).goals.size();
-  Tick stay = has_next || goal.verb() == Verb::use ? usual_stay : never;
+  Tick stay = has_next ? usual_stay : never;
   if (goal.verb() == Verb::play && !stage_.population.clips()[goal.action->clip].loops)
     stay = static_cast<Tick>(
         std::ceil(stage_.population.clips()[goal.action->clip].seconds() * ticks_per_second));
@@ -260,11 +262,7 @@ void Pursuits::act(PartyId id) {
     } else if (!is_walking(member)) {
       take_up_pose(id, member);
     }
-    if (own.verb() == Verb::use) {
-      const Position at = stage_.population.departure_of(member);
-      stage_.population.uses().push_back(
-          {stage_.usables.nearest(own.action->name, at).object, member});
-    }
+    
   }
 }
 

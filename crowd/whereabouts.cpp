@@ -28,6 +28,9 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   const std::optional<agentlib::Body> body = stage.population.people().body_of(id);
   if (person.presence == agentlib::Presence::expected) return "has not come yet";
   if (body && length(body->velocity) > crawl) return "";
+  if (person.is_lent())
+    return person.task->step.is_queueing ? "queues for " + stage.usables.name_of(person.task->object) : "";
+  if (person.held_by) return "waits at " + stage.usables.name_of(person.held_by);
   const bool is_setting_off =
       stage.population.is_walking(id) && stage.now() < person.headway.since + ticks_per_second;
   if (is_setting_off) return "";
@@ -85,11 +88,20 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   wire.set_group(stage.roster.groups()[person.group].name);
   wire.set_size(static_cast<std::uint32_t>(people.size()));
   proto::to_wire(stage.population.position_of(id), *wire.mutable_position());
+  proto::to_wire(stage.population.departure_of(id), *wire.mutable_departure());
   const Phase phase = crowds.pursuits()[person.party].phase;
   std::string_view doing = agentlib::pose_names.at(static_cast<std::size_t>(person.pose()));
   if (stage.population.is_walking(id) || person.activity == agentlib::Activity::walking)
     doing = "walking";
-  if (person.presence == agentlib::Presence::indoors && phase != Phase::walking) doing = "inside";
+  if (person.is_lent()) {
+    const agentlib::Step& step = person.task->step;
+    doing = step.is_carried ? "riding" : step.is_queueing ? "queueing" : "using";
+    wire.set_object(stage.usables.name_of(person.task->object));
+  } else if (person.held_by) {
+    doing = "waiting";
+    wire.set_object(stage.usables.name_of(person.held_by));
+  }
+if (person.presence == agentlib::Presence::indoors && phase != Phase::walking) doing = "inside";
   if (person.presence == agentlib::Presence::expected) doing = "expected";
   wire.set_doing(std::string(doing));
   wire.set_group_id(person.group.value);

@@ -1,8 +1,7 @@
 throng_library(scenario
   SOURCES clip_file.cpp conduct_keys.cpp crowd_tables.cpp hosts.cpp run_options.cpp scenario.cpp
-          toml_table.cpp
-  USES proto city agentlib rbbs_language
-  PRIVATE tomlplusplus::tomlplusplus)
+          object_tables.cpp
+  USES proto city agentlib object_kinds rbbs_language toml)
 
 throng_library(deploy
   SOURCES launcher.cpp onlooker.cpp processes.cpp rank_program.cpp run_directory.cpp

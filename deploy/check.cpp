@@ -4,6 +4,7 @@
 #include "city/service/live_city.h"
 #include "crowd/crowds.h"
 #include "deploy/clip_file.h"
+#include "deploy/object_tables.h"
 #include "deploy/progress_line.h"
 #include "deploy/scenario.h"
 #include "smartobjects/objects.h"
@@ -13,12 +14,15 @@ namespace throng::deploy {
 std::string check_input(const Path& input) {
   if (is_clip_file(input))
     return "a clip with " + counted(read_clip(input).keys_size(), "key", "keys");
-  const proto::RunSpec run = settings_for(input, {}).spec;
+  if (is_object_file(input)) return check_object_file(input);
+const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);
   const city::Atlas& atlas = city.atlas();
   agentlib::Population population(atlas, run.seed());
-  const smartobjects::Objects objects(atlas.city(), population);
-  crowd::Crowds crowds(run, atlas, population, objects);
+  smartobjects::Objects objects(run, atlas, population);
+  objects.furnish();
+  if (auto shafts = objects.take_outbox().shafts) city.set_shafts(std::move(*shafts));
+  crowd::Crowds crowds(run, atlas, population, objects.usables());
   crowds.populate();
 
   city.apply_due(0);

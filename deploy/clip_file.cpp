@@ -2,7 +2,7 @@
 
 #include "agentlib/pose.h"
 #include "base/text.h"
-#include "deploy/toml_table.h"
+#include "base/toml/table.h"
 
 namespace throng::deploy {
 namespace {

@@ -15,7 +15,7 @@ Keys operator+(Keys keys, const Keys& more) {
 }
 
 Keys stay_keys() {
-  return {"formation", "spacing", "facing", "on_arrival", "object", "clip", "stay", "level"};
+  return {"formation", "spacing", "facing", "on_arrival", "object", "behaviour", "clip", "stay", "level"};
 }
 
 Keys plan_keys() {
@@ -72,7 +72,11 @@ std::optional<proto::Action> action_in(const TomlTable& table) {
       stray->refuse(fmt::format("needs on_arrival = \"{}\"", word));
     }
   }
-  return kind ? std::optional(action) : std::nullopt;
+  if (const auto behaviour = table.find("behaviour")) {
+    if (action.kind() != proto::Action::USE) behaviour->refuse("needs on_arrival = \"use\"");
+    action.set_behaviour(behaviour->text());
+  }
+return kind ? std::optional(action) : std::nullopt;
 }
 
 /// Fills in what the goal does not say itself.

@@ -2,7 +2,7 @@
 
 // The keys that a scenario's crowds, groups and people have in common.
 
-#include "deploy/toml_table.h"
+#include "base/toml/table.h"
 #include "proto/run.pb.h"
 
 namespace throng::deploy {

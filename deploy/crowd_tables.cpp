@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "city/region.h"
 #include "deploy/conduct_keys.h"
+#include "deploy/object_tables.h"
 #include "deploy/run_options.h"
 #include "proto/geometry.h"
 #include "proto/limits.h"
@@ -171,9 +172,14 @@ void read_order(const TomlValue& value, proto::RunSpec& run) {
   if (text.size() > proto::longest_sentence)
     say.refuse(fmt::format("a sentence can be at most {} bytes long", proto::longest_sentence));
   const rbbs::Sentence sentence = say.checked([&] { return rbbs::parse_sentence(text); });
+  if (sentence.verb == rbbs::Sentence::Verb::command) {
+    schedule_command(value, table.find("at"), run) = sentence.command;
+    return;
+  }
   if (sentence.verb != rbbs::Sentence::Verb::order)
     say.refuse(
-        "must be an order to people, or start or end an event; for the city, use [[change]]");
+        "must be an order to people or objects, or start or end an event; for the city, use "
+        "[[change]]");
   schedule(value, table, run) = sentence.order;
 }
 

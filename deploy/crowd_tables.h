@@ -1,6 +1,6 @@
 #pragma once
 
-#include "deploy/toml_table.h"
+#include "base/toml/table.h"
 #include "proto/run.pb.h"
 
 namespace throng::deploy {

@@ -9,6 +9,8 @@
 #include "base/time.h"
 #include "city/osm/town.h"
 #include "deploy/hosts.h"
+#include "deploy/object_tables.h"
+#include "smartobjects/kinds/kind_files.h"
 #include "proto/discovery.h"
 #include "proto/limits.h"
 
@@ -68,7 +70,18 @@ constexpr std::array all_options{
     RunOption{"driving-side", "left|right",
               "Which side people and traffic keep to (that of the map's country)", Use::run,
               [](RunSettings& run, Value value) { run.spec.set_keeps_left(is_left(value)); }},
-    RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
+    RunOption{"objects", "PATH", "A file with a kind of object, or a folder of them", Use::run,
+              [](RunSettings& run, Value value) { add_kinds(value, run.spec); }},
+    RunOption{"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)",
+              Use::also_resume,
+              [](RunSettings& run, Value value) {
+                for (const std::string_view program : split(value, ',')) {
+                  if (trim(program).empty() || to_valid_utf8(program) != program)
+                    throw InputError("must be programs with commas between them");
+                  run.spec.add_allowed_programs(std::string(trim(program)));
+                }
+              }},
+RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
               [](RunSettings& run, Value value) {
                 run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
               }},
@@ -133,6 +146,7 @@ constexpr std::array all_options{
 RunSettings::RunSettings() {
   spec.set_town_size(city::usual_town_size);
   spec.set_seed(1);
+  smartobjects::add_stock_kinds(spec);
   spec.set_start(parse_time_of_day("08:00"));
   spec.set_speed(1);
   spec.set_checkpoint_every(parse_duration("5m"));

@@ -13,7 +13,10 @@ namespace throng::deploy {
 /// All that `throng run` is told: the run itself, and where to keep it and how to reach it.
 struct RunSettings {
   RunSettings();
-  explicit RunSettings(proto::RunSpec stored) : spec(std::move(stored)) {}
+  /// Whoever resumes a run need not be who started it, so programs must be allowed anew.
+  explicit RunSettings(proto::RunSpec stored) : spec(std::move(stored)) {
+    spec.clear_allowed_programs();
+  }
 
   proto::RunSpec spec;
   /// Empty for a new directory under `runs/`.

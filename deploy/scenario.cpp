@@ -9,6 +9,7 @@
 #include "deploy/clip_file.h"
 #include "deploy/conduct_keys.h"
 #include "deploy/crowd_tables.h"
+#include "deploy/object_tables.h"
 #include "proto/geometry.h"
 
 namespace throng::deploy {
@@ -31,7 +32,7 @@ class ScenarioReader {
   RunSettings read(const toml::table& document) && {
     if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
     const TomlTable root({document, "the scenario"}, {"run", "city", "place", "crowd", "change",
-                                                      "profile", "clip", "event", "order"});
+                                                      "profile", "clip", "event", "order", "object", "wire"});
     if (const auto city = root.find("city")) read_city(*city);
     if (const auto options = root.find("run")) read_run(*options);
     proto::RunSpec& run = settings_.spec;
@@ -50,14 +51,24 @@ class ScenarioReader {
     for (const TomlValue& clip : root.all("clip")) {
       add_clip(clip);
     }
-    for (const TomlValue& event : root.all("event")) {
+    for (const TomlValue& object : root.all("object")) {
+      read_object(object, run);
+    }
+    for (const TomlValue& wire : root.all("wire")) {
+      read_wire(wire, run);
+    }
+for (const TomlValue& event : root.all("event")) {
       read_event(event, run);
     }
     for (const TomlValue& order : root.all("order")) {
       read_order(order, run);
     }
-    std::stable_sort(run.mutable_orders()->pointer_begin(), run.mutable_orders()->pointer_end(),
-                     [](const auto* a, const auto* b) { return a->at() < b->at(); });
+    const auto sort_by_time = [](auto& list) {
+      std::stable_sort(list.pointer_begin(), list.pointer_end(),
+                       [](const auto* a, const auto* b) { return a->at() < b->at(); });
+    };
+    sort_by_time(*run.mutable_orders());
+    sort_by_time(*run.mutable_object_commands());
     return std::move(settings_);
   }
 
@@ -80,8 +91,13 @@ class ScenarioReader {
     for (const RunOption& option : run_options()) {
       const auto entry = table.find(option.name);
       if (!entry) continue;
-      const std::string text = entry->as_option();
-      entry->checked([&] { option.apply(settings_, text); });
+      // Whoever runs a scenario need not have read it.
+      if (option.name == "allow-program") entry->refuse("can only be given on the command line");
+      const bool is_path = option.name == "objects";
+      for (const TomlValue& item : is_path ? entry->tables() : std::vector{*entry}) {
+        const std::string text = is_path ? (folder_ / item.text()).string() : item.as_option();
+        item.checked([&] { option.apply(settings_, text); });
+      }
     }
     for (Path* path : {&settings_.out, &settings_.hosts, &settings_.keys}) {
       if (!path->empty()) *path = folder_ / *path;

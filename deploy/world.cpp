@@ -5,7 +5,7 @@
 #include "crowd/crowd_service.h"
 #include "proto/city.pb.h"
 #include "proto/frame_publisher.h"
-#include "smartobjects/appearance.h"
+
 #include "smartobjects/object_service.h"
 
 namespace throng::deploy {
@@ -25,8 +25,8 @@ class World final : public proto::FrameSource {
         object_link_(object_link),
         atlas_(fetch_city(crowd_link)),
         population_(atlas_, crowd_link.run().seed(), ranks),
-        objects_(object_link, atlas_.city(), population_),
-        crowd_(crowd_link, atlas_, population_, objects_.objects(), *this),
+        objects_(object_link, atlas_, population_),
+        crowd_(crowd_link, atlas_, population_, objects_.objects().usables(), *this),
         frames_(loop, controller, crowd_link.welcome(), *this, [this] { run_granted_ticks(); }) {
     crowd_link.answer<proto::FindFrameChannel>([this](const auto&) {
       return frames_.channel_for(crowd_link_.connection().origin().role());
@@ -47,7 +47,7 @@ class World final : public proto::FrameSource {
 
   proto::Frame frame(const proto::Watch& watch) const override {
     proto::Frame frame = crowd_.frame(watch);
-    smartobjects::add_moved_objects(objects_.objects(), proto::region_of(watch), frame);
+    objects_.appearance().add_to(frame, proto::region_of(watch));
     return frame;
   }
 
@@ -60,8 +60,7 @@ class World final : public proto::FrameSource {
   }
 
   proto::Fixtures fixtures() const override {
-    proto::Fixtures fixtures;
-    smartobjects::add_objects_at_rest(objects_.objects(), fixtures);
+    proto::Fixtures fixtures = objects_.appearance().fixtures();
     for (const city::Alteration& alteration : atlas_.overlay().alterations()) {
       std::vector<city::Patch> patches = alteration.patches;
       for (const EntranceId door : alteration.doors) {
@@ -81,7 +80,9 @@ class World final : public proto::FrameSource {
     return fixtures;
   }
 
-  std::uint64_t fixtures_version() const override { return crowd_.city_changes_seen(); }
+  std::uint64_t fixtures_version() const override {
+    return crowd_.city_changes_seen() + objects_.objects().inventory().layout_version;
+  }
 
  private:
   /// The two services share their ticks, so each grant waits for its twin.
@@ -89,9 +90,11 @@ class World final : public proto::FrameSource {
     if (crowd_link_.grant() == nullptr || object_link_.grant() == nullptr) return;
     const Tick ticks = crowd_link_.grant()->ticks();
     if (ticks > 0) crowd_.record();
-    crowd_link_.deliver_mail();
+    // An order may name an object that is placed in the same window.
     object_link_.deliver_mail();
-    if (ticks == 0) crowd_.set_up();
+    crowd_link_.deliver_mail();
+    // CITY hears of the lifts before it is asked for any route.
+    if (ticks == 0 && !objects_.set_up()) crowd_.set_up();
     granted_until_ = crowd_link_.grant()->first_tick() + ticks;
     run_granted_ticks();
   }

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/time.h"
-#include "rbbs/order_grammar.h"
+#include "rbbs/object_grammar.h"
 #include "rbbs/sentence.h"
 
 namespace throng::rbbs {
@@ -16,7 +16,11 @@ namespace throng::rbbs {
 /// A sentence, and the parts that wait for the rule that they belong to.
 struct Draft : Sentence {
   std::vector<proto::Who> people;
-  proto::Spot spot;
+  /// Objects, their ports and their kinds, in the order in which they were named.
+  std::vector<std::string> things;
+  std::string behaviour;
+  proto::Datum datum;
+  std::vector<proto::Datum> items;
   proto::Goal goal;
   proto::Plan plan;
   std::optional<std::uint32_t> size;
@@ -66,6 +70,10 @@ inline void mean(Of<g::BareGoal>, Draft& d, std::string_view text) {
 inline void mean(Of<g::Name>, Draft& d, std::string_view text) {
   d.name = inside_quotes(text);
 }
+inline void mean(Of<g::Thing>, Draft& d, std::string_view text) {
+  d.things.push_back(inside_quotes(text));
+}
+inline void mean(Of<g::Behaviour>, Draft& d) { d.behaviour = d.name; }
 inline void mean(Of<g::TimeText>, Draft& d, std::string_view text) {
   d.time = parse_duration(text);
 }
@@ -164,7 +172,8 @@ inline void mean(Of<g::Leave>, Draft& d) {
   act(d, proto::Action::LEAVE);
 }
 inline void mean(Of<g::Use>, Draft& d) {
-  act(d, proto::Action::USE, d.name);
+  act(d, proto::Action::USE, d.things.back());
+  d.goal.mutable_action()->set_behaviour(std::exchange(d.behaviour, ""));
 }
 inline void mean(Of<g::Play>, Draft& d) {
   act(d, proto::Action::PLAY, d.name);
@@ -274,6 +283,81 @@ inline void mean(Of<g::StartEvent>, Draft& d) {
 }
 inline void mean(Of<g::EndEvent>, Draft& d) {
   d.order.set_end_event(d.name);
+}
+
+// A command to an object, or a question about some.
+
+inline void mean(Of<g::Key>, Draft& d, std::string_view text) { d.things.push_back(inside_quotes(text)); }
+inline void mean(Of<g::Scalar>, Draft& d, std::string_view text) {
+  const std::string word = fold(text);
+  if (const auto number = parse_number(text)) {
+    d.datum.set_number(*number);
+  } else if (word == "true" || word == "false") {
+    d.datum.set_truth(word == "true");
+  } else {
+    d.datum.set_text(inside_quotes(text));
+  }
+  d.numbers.clear();
+}
+inline void mean(Of<g::Item>, Draft& d) { d.items.push_back(d.datum); }
+inline void mean(Of<g::List>, Draft& d) {
+  proto::Datum::Table& table = *d.datum.mutable_table();
+  table.Clear();
+  for (const proto::Datum& item : std::exchange(d.items, {})) {
+    *table.add_values() = item;
+    table.add_keys()->set_number(table.values_size());
+  }
+}
+inline void name_datum(const Draft& d, const std::string& name, proto::NamedDatum& named) {
+  named.set_name(name);
+  *named.mutable_value() = d.datum;
+}
+inline void mean(Of<g::NewName>, Draft& d) { d.command.set_object(d.things.back()); }
+inline void mean(Of<g::InEntrance>, Draft& d) { d.command.mutable_place()->set_in_entrance(true); }
+inline void mean(Of<g::Heading>, Draft& d) { d.command.mutable_place()->set_heading(d.take_number()); }
+inline void mean(Of<g::Assignment>, Draft& d) {
+  name_datum(d, d.things.back(), *d.command.mutable_place()->add_settings());
+}
+inline void mean(Of<g::PlaceObject>, Draft& d) {
+  d.command.mutable_place()->set_kind(d.things.front());
+  *d.command.mutable_place()->mutable_at() = d.spot;
+}
+inline void mean(Of<g::RemoveObject>, Draft& d) {
+  d.command.set_object(d.things.back());
+  d.command.set_remove(true);
+}
+inline void mean(Of<g::SetObject>, Draft& d) {
+  d.command.set_object(d.things.back());
+  name_datum(d, d.things[d.things.size() - 2], *d.command.mutable_set());
+}
+inline void mean(Of<g::Send>, Draft& d) {
+  d.command.set_object(d.things.back());
+  name_datum(d, d.things.front(), *d.command.mutable_send());
+}
+inline void mean(Of<g::Click>, Draft& d) {
+  d.command.set_object(d.things.back());
+  d.datum.set_text("click");
+  name_datum(d, "click", *d.command.mutable_send());
+}
+inline void join(Draft& d, proto::ObjectCommand::Wire& wire) {
+  wire.set_port(d.things[0]);
+  d.command.set_object(d.things[1]);
+  wire.set_to_port(d.things[2]);
+  wire.set_to_object(d.things[3]);
+}
+inline void mean(Of<g::Connect>, Draft& d) { join(d, *d.command.mutable_connect()); }
+inline void mean(Of<g::Disconnect>, Draft& d) { join(d, *d.command.mutable_disconnect()); }
+inline void mean(Of<g::Command>, Draft& d) { d.verb = Verb::command; }
+
+inline void ask_about(Draft& d, Verb verb) {
+  d.verb = verb;
+  d.name = d.things.empty() ? "" : d.things.back();
+}
+inline void mean(Of<g::DescribeObject>, Draft& d) { ask_about(d, Verb::describe_object); }
+inline void mean(Of<g::ListObjects>, Draft& d) { ask_about(d, Verb::list_objects); }
+inline void mean(Of<g::FindObject>, Draft& d) {
+  ask_about(d, Verb::find_object);
+  if (!d.people.empty()) *d.order.mutable_who() = d.people.front();
 }
 
 // A sentence.

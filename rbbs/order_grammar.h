@@ -1,6 +1,6 @@
 #pragma once
 
-// The sentences that are about people, and the whole of which they are a part.
+// The sentences that are about people.
 
 #include "rbbs/grammar.h"
 
@@ -36,9 +36,10 @@ struct Who : peg::sor<Group, Crowd, Person, Everybody> {};
 struct NextClause
     : peg::sor<Cue<"then", "or", "facing", "quickly", "repeatedly", "radius">,
                peg::seq<Cue<"and">, Cue<"then", "wait", "sit", "applaud", "talk", "enter", "leave",
-                                        "use", "play", "spread", "form", "face", "queue">>,
+                                        "use", "get", "play", "spread", "form", "face", "queue">>,
                peg::seq<Cue<"in">, Cue<"a">, Cue<"line", "queue", "circle">>,
-               peg::seq<Cue<"with">, Cue<"weight">>,
+               peg::seq<Cue<"with">, peg::sor<Cue<"weight">, peg::seq<Name, Gap, peg::one<'='>>>>,
+               peg::seq<Cue<"heading">, Number>,
                peg::seq<Cue<"for", "over", "spaced">, peg::digit>> {};
 struct BareGoal
     : peg::seq<
@@ -67,7 +68,14 @@ struct Applaud : Word<"applaud"> {};
 struct Talk : Word<"talk"> {};
 struct Enter : Word<"enter"> {};
 struct Leave : Word<"leave"> {};
-struct Use : peg::seq<Word<"use">, Article, Token<"an object", Name>> {};
+/// What ends an object's name or kind that is not in quotes.
+struct AfterThing : peg::sor<NextClause, Cue<"to", "from", "at", "in", "near", "named", "called", "and">> {};
+struct Thing : peg::sor<Quoted, peg::seq<peg::plus<NameLetter>,
+                                         peg::star<peg::plus<peg::blank>, peg::not_at<AfterThing>,
+                                                   peg::plus<NameLetter>>>> {};
+struct Usable : peg::seq<Article, Filler<Cue<"nearest", "best", "some", "object">>, Token<"an object", Thing>> {};
+struct Behaviour : Token<"a behaviour", Name> {};
+struct Use : peg::seq<peg::sor<Word<"use">, Word<"get">>, Usable, peg::opt<Word<"to">, Behaviour>> {};
 struct Play : peg::seq<Word<"play">, Token<"a clip", Name>> {};
 struct Action : peg::sor<Wait, Sit, Applaud, Talk, Enter, Leave, Use, Play> {};
 struct Deed : peg::sor<Action, peg::seq<Word<"form">, Shape>, Queue, Spread, Facing> {};
@@ -142,10 +150,6 @@ struct Order : peg::sor<Create, Told, Guide, Release, Set, Reset, Add, Remove, S
                         StartEvent, EndEvent> {};
 struct Where : peg::seq<Word<"where">, Word<"is">, Who> {};
 
-struct WholeSentence
-    : peg::seq<Gap,
-               peg::sor<Order, Where, Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag, Pause,
-                        Resume, Step, Speed, Checkpoint, Stop, Status, Help>,
-               Token<"the end of the sentence", End>> {};
+
 
 }  // namespace throng::rbbs::grammar

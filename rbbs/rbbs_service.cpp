@@ -116,24 +116,30 @@ class Rbbs {
     }
     const Sentence sentence = parse_sentence(said.text());
     const proto::Origin& origin = service_.connection().origin();
-    if (sentence.verb != Verb::where && sentence.verb != Verb::status &&
-        sentence.verb != Verb::help)
+    const bool is_question = (sentence.verb >= Verb::where && sentence.verb <= Verb::find_object) ||
+                             sentence.verb == Verb::status || sentence.verb == Verb::help;
+    if (!is_question)
       proto::require_may_change(origin);
     if (origin.has_applied_at()) {
       const auto change = change_in(sentence);
       if (change) return submit(said, respond, describe_change(*change));
       if (sentence.verb == Verb::order) return submit(said, respond, describe(sentence.order));
+      if (sentence.verb == Verb::command) return submit(said, respond, describe(sentence.command));
     }
     switch (sentence.verb) {
       case Verb::order: return check_order(said, sentence.order, respond);
-      case Verb::close:
+      case Verb::command: return check_command(said, sentence.command, respond);
+case Verb::close:
       case Verb::reopen:
       case Verb::add_obstacle:
       case Verb::remove_obstacle:
       case Verb::tag:
       case Verb::untag: return check_change(said, *change_in(sentence), respond);
       case Verb::where: return find(sentence.order.who(), respond);
-      case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
+      case Verb::describe_object:
+      case Verb::list_objects: return list_objects(sentence, respond);
+      case Verb::find_object: return find_object(sentence, respond);
+case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
       case Verb::resume: return work_clock(proto::Resume(), "Running from", respond);
       case Verb::step: return step(sentence.count, respond);
       case Verb::speed: return set_speed(sentence.numbers, respond);
@@ -188,7 +194,55 @@ class Rbbs {
     });
   }
 
-  void note_promise(const proto::Change& change) {
+  void check_command(const proto::Sentence& said, const proto::ObjectCommand& command,
+                     const Responder& respond) {
+    proto::CheckObjectCommand request;
+    *request.mutable_command() = command;
+    ask<proto::Done>(request, respond,
+                     [=, this](const proto::Done&) { submit(said, respond, describe(command)); });
+  }
+
+  void tell_of_objects(const proto::Message& request, bool is_in_full, const Responder& respond) {
+    ask<proto::ObjectList>(request, respond, [=](const proto::ObjectList& list) {
+      Answer answer = make_answer(list.tick(), is_in_full ? describe(list.objects(0)) : describe(list));
+      *answer.mutable_objects() = list;
+      respond(answer);
+    });
+  }
+
+  void list_objects(const Sentence& sentence, const Responder& respond) {
+    proto::ListObjects request;
+    request.set_what(sentence.name);
+    request.set_by_name(sentence.verb == Verb::describe_object);
+    tell_of_objects(request, request.by_name(), respond);
+  }
+
+  void find_object(const Sentence& sentence, const Responder& respond) {
+    proto::FindObjects request;
+    request.set_what(sentence.name);
+    if (!sentence.order.has_who()) {
+      proto::Order::Intake where;
+      where.set_place(sentence.spot.place());
+      if (sentence.spot.has_point()) *where.mutable_point() = sentence.spot.point();
+      const auto point = start_of(where);
+      if (!point) throw InputError("{}", place_names_.explain_absence(where.place()));
+      *request.mutable_near() = *point;
+      return tell_of_objects(request, false, respond);
+    }
+    proto::GetWhereabouts question;
+    *question.mutable_who() = sentence.order.who();
+    ask<proto::Whereabouts>(question, respond, [=, this](const proto::Whereabouts& found) {
+      if (!found.absence().empty()) throw InputError("{}", found.absence());
+      proto::FindObjects theirs = request;
+      *theirs.mutable_near() = found.departure();
+      for (std::uint32_t person = 0; person < std::min(found.size(), proto::largest_group); ++person) {
+        theirs.add_people(found.physique());
+      }
+      tell_of_objects(theirs, false, respond);
+    });
+  }
+
+void note_promise(const proto::Change& change) {
     promised_changes_[{change.kind(), fold(unquoted(change.name()))}] = {!change.lifts(),
                                                                          service_.tick()};
   }
@@ -246,7 +300,7 @@ class Rbbs {
     *request.mutable_point() = found.position();
     ask<proto::Location>(request, respond, [=](const proto::Location& location) {
       Answer answer =
-          make_answer(found.tick(), fmt::format("{} is {}{} {}.{}", subject, found.doing(),
+          make_answer(found.tick(), fmt::format("{} is {}{} {}.{}", subject, describe_doing(found),
                                                 found.doing() == "inside" ? "" : " at",
                                                 describe_location(location), after));
       *answer.mutable_location() = location;
@@ -302,7 +356,9 @@ class Rbbs {
       if (!order.go().chooses() && !order.go().goals().empty() && order.go().goals(0).has_at())
         news_[key_of(order.who())] =
             fmt::format("It was sent to {}.", describe(order.go().goals(0).at()));
-    } else if (const auto change = change_in(sentence)) {
+    } else if (sentence.verb == Verb::command) {
+      service_.post(sentence.command);
+} else if (const auto change = change_in(sentence)) {
       service_.post(*change);
     } else {
       throw InputError("only a sentence that changes the world can be posted");

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "proto/orders.pb.h"
+#include "proto/objects.pb.h"
 
 namespace throng::rbbs {
 
@@ -13,6 +13,7 @@ namespace throng::rbbs {
 struct Sentence {
   enum class Verb : std::uint8_t {
     order,
+    command,
     close,
     reopen,
     add_obstacle,
@@ -20,6 +21,9 @@ struct Sentence {
     tag,
     untag,
     where,
+    describe_object,
+    list_objects,
+    find_object,
     pause,
     resume,
     step,
@@ -31,14 +35,17 @@ struct Sentence {
   };
 
   Verb verb = Verb::status;
-  /// For `where`, only its `who` is set.
+  /// For `where` and `find_object`, only its `who` is set.
   proto::Order order;
+  proto::ObjectCommand command;
+  /// For `find_object`, if it is not near somebody.
+  proto::Spot spot;
   /// For a change: a kind or a name. A name that was quoted stays in double quotes.
   std::string place;
   /// Ticks for `step`. Too large a number is held to the largest.
   std::uint32_t count = 1;
 
-  /// An obstacle's, or a tag.
+  /// An obstacle's, a tag, or what a question about objects is after.
   std::string name;
   /// A circle's x, y and radius, and perhaps its level. For `speed`, the speed unless it is `max`.
   std::vector<double> numbers;

@@ -1,5 +1,7 @@
 #include "rbbs/wording.h"
 
+#include <fmt/format.h>
+
 #include <fmt/core.h>
 
 #include "base/place_names.h"
@@ -15,6 +17,20 @@ proto::Spot spot_of(const proto::Order::Intake& intake) {
   spot.set_place(intake.place());
   if (intake.has_point()) *spot.mutable_point() = intake.point();
   return spot;
+}
+
+std::string spelling_of(const proto::Datum& datum) {
+  if (datum.has_truth()) return datum.truth() ? "true" : "false";
+  if (datum.has_number()) return fmt::format("{:.10g}", datum.number());
+  if (datum.has_text()) return '"' + datum.text() + '"';
+  if (!datum.has_table()) return "nothing";
+  std::vector<std::string> items;
+  for (int index = 0; index < std::min(datum.table().keys_size(), datum.table().values_size()); ++index) {
+    const proto::Datum& key = datum.table().keys(index);
+    items.push_back((key.number() == index + 1 ? "" : spelling_of(key) + " = ") +
+                    spelling_of(datum.table().values(index)));
+  }
+  return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
 }  // namespace
@@ -40,6 +56,13 @@ add obstacle van at 12, 40 radius 2    in metres, as `where is` gives them
 remove obstacle van
 tag "Central Park" as avoid            or a circle; routes weigh tags such as avoid and prefer
 untag avoid
+group G: get food                      or use the bench, use "Big Kiosk" to buy
+place a bench named B at 20, 45 heading 90 with length = 2.4
+set the seats of object B to 4         and: remove object B
+describe object B                      and: list objects, list objects of kind bench
+find rest near group G                 the best that offer it, or are of that kind
+send "hay" to mouth of object cow      and: click object cow
+connect udder of object cow to bowl of object cat
 pause, resume
 step 600                               runs that many ticks of 0.1 s, then pauses
 speed 4                                times real time, or max
@@ -99,6 +122,49 @@ std::string describe(const proto::Order& order) {
   return "";
 }
 
+std::string describe(const proto::ObjectCommand& command) {
+  using proto::ObjectCommand;
+  const std::string& name = command.object();
+  switch (command.what_case()) {
+    case ObjectCommand::kPlace:
+      return fmt::format("Placing {} at {}.", name.empty() ? "a new " + spaced(command.place().kind()) : name,
+                         describe(command.place().at()));
+    case ObjectCommand::kRemove: return fmt::format("Removing {}.", name);
+    case ObjectCommand::kSet: return fmt::format("Changing the {} of {}.", command.set().name(), name);
+    case ObjectCommand::kSend:
+      return fmt::format("Sending {} to {}.", spelling_of(command.send().value()), name);
+    case ObjectCommand::kConnect:
+      return fmt::format("Connecting {} to {}.", name, command.connect().to_object());
+    case ObjectCommand::kDisconnect:
+      return fmt::format("Disconnecting {} from {}.", name, command.disconnect().to_object());
+    case ObjectCommand::WHAT_NOT_SET: break;
+  }
+  return "";
+}
+
+std::string describe(const proto::ObjectList::Object& object) {
+  std::string text = object.summary() + ".";
+  if (!object.offers().empty()) text += fmt::format(" It offers {}.", fmt::join(object.offers(), ", "));
+  if (!object.behaviours().empty())
+    text += fmt::format(" Its behaviours just now: {}.", fmt::join(object.behaviours(), ", "));
+  for (const proto::NamedDatum& entry : object.values()) {
+    text += fmt::format("\n  {} = {}", entry.name(), spelling_of(entry.value()));
+  }
+  return text;
+}
+
+std::string describe(const proto::ObjectList& list) {
+  constexpr int most_lines = 25;
+  std::vector<std::string> lines;
+  for (int index = 0; index < std::min(list.objects_size(), most_lines); ++index) {
+    const proto::ObjectList::Object& object = list.objects(index);
+    lines.push_back(object.summary() +
+                    (object.walk() > 0 ? fmt::format(", {:.0f} m on foot", object.walk()) : ""));
+  }
+  if (list.total() > lines.size()) lines.push_back(fmt::format("and {} more", list.total() - lines.size()));
+  return lines.empty() ? "There is none." : fmt::to_string(fmt::join(lines, "\n"));
+}
+
 std::string describe_change(const proto::Change& change) {
   constexpr std::array<std::array<const char*, 2>, 3> verbs{
       {{"Closing", "Reopening"},
@@ -120,6 +186,12 @@ std::string describe_run(const proto::ClockStatus& clock, const proto::Census& c
       describe_time(clock), clock.paused() ? "paused" : pace,
       counted(census.outdoors(), "person", "people"), census.indoors(), census.trips_started(),
       census.trips_arrived(), census.trips_failed());
+}
+
+std::string describe_doing(const proto::Whereabouts& found) {
+  if (found.object().empty()) return found.doing();
+  const bool is_held = found.doing() == "waiting" || found.doing() == "queueing";
+  return fmt::format("{}{} {}", found.doing(), is_held ? " for" : "", found.object());
 }
 
 std::string describe_location(const proto::Location& location) {

@@ -1,3 +1,8 @@
+add_subdirectory(kinds)
+
 throng_library(smartobjects
-  SOURCES appearance.cpp automatic_door.cpp object_service.cpp objects.cpp
-  USES agentlib proto)
+  SOURCES commands.cpp furnishing.cpp inventory.cpp layout.cpp objects.cpp repository.cpp sensors.cpp
+          wiring.cpp
+          appearance.cpp deeds.cpp listing.cpp object_service.cpp plans.cpp programs.cpp queues.cpp
+          script_calls.cpp
+  USES object_kinds)

@@ -1,47 +1,130 @@
 #include "smartobjects/object_service.h"
 
-#include "base/bytes.h"
+#include <iostream>
+
+#include "proto/city.pb.h"
 #include "proto/geometry.h"
+#include "proto/limits.h"
+#include "smartobjects/listing.h"
 
 namespace throng::smartobjects {
+namespace {
 
-ObjectService::ObjectService(proto::Service& service, const city::City& city,
+agentlib::Usables::Wish wish_in(const proto::FindObjects& request) {
+  agentlib::Usables::Wish wish{request.what(), "", proto::position_of(request.near()), {}};
+  if (!is_in_range(wish.from.point)) throw InputError("that point is outside the city");
+  if (std::cmp_greater(request.people_size(), proto::largest_group))
+    throw InputError("a group has 1 to {} people", proto::largest_group);
+  for (const std::string& name : request.people()) {
+    wish.people.push_back(
+        static_cast<agentlib::Physique>(require_index(agentlib::physiques, name, "physique")));
+  }
+  if (wish.people.empty()) wish.people.push_back(agentlib::Physique::adult);
+  return wish;
+}
+
+}  // namespace
+
+ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
                              agentlib::Population& population)
-    : service_(service), objects_(city, population) {
+    : service_(service),
+      objects_(service.run(), atlas, population),
+      programs_({service.run().allowed_programs().begin(), service.run().allowed_programs().end()}) {
   if (service.saved()) {
     ArchiveReader archive(*service.saved());
     objects_.restore(archive);
+  } else {
+    objects_.furnish();
   }
-  service.answer<proto::ListObjects>([this](const auto&) { return list(); });
-  service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
-    archive.begin_part("doors");
-    objects_.save(archive);
+  service.answer<proto::ListObjects>([this](const auto& request) { return list(objects_, request); });
+  service.answer_later<proto::FindObjects>(std::bind_front(&ObjectService::find, this));
+  service.open_to_observers<proto::FindObjects>();
+  service.answer_later<proto::CheckObjectCommand>([this](const auto& request, const auto& respond) {
+    accept(request.command());
+    respond(proto::Done());
   });
+  service.answer_later<proto::ObjectCommand>(std::bind_front(&ObjectService::submit, this));
+  service.receive<proto::ObjectCommand>([this](const auto& command) { objects_.carry_out(command); });
+  service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) { objects_.save(archive); });
+}
+
+void ObjectService::accept(const proto::ObjectCommand& command) {
+  objects_.check(command);
+  objects_.promise(command);
+}
+
+void ObjectService::submit(const proto::ObjectCommand& command, const proto::Responder& respond) {
+  if (!service_.connection().origin().has_applied_at()) accept(command);
+  proto::Submit request;
+  request.mutable_command()->set_type(command.GetTypeName());
+  request.mutable_command()->set_payload(command.SerializeAsString());
+  service_.connection().ask<proto::ClockStatus>(
+      request, [respond](const proto::ClockStatus& stamp) { respond(stamp); }, respond);
+}
+
+void ObjectService::find(const proto::FindObjects& request, const proto::Responder& respond) {
+  const agentlib::Usables::Wish wish = wish_in(request);
+  objects_.repository().check(wish);
+  proto::FindRoutes question;
+  question.set_points_only(true);
+  for (const auto& [object, approach] : objects_.repository().shortlist(wish)) {
+    proto::FindRoutes::Query& query = *question.add_queries();
+    query.set_tag(object.value);
+    query.set_step_free(std::ranges::count(wish.people, agentlib::Physique::wheelchair) > 0);
+    *query.mutable_from() = request.near();
+    proto::to_wire(approach, *query.mutable_point());
+  }
+  const auto rank = [=, this](const proto::Routes& routes) {
+    std::multimap<float, const proto::Routes::Route*> by_cost;
+    for (const proto::Routes::Route& route : routes.routes()) {
+      const float cost = objects_.repository().cost_of(ObjectId::at(route.tag()), wish, route.length());
+      if (route.failure().empty() && cost < infinity) by_cost.emplace(cost, &route);
+    }
+    proto::ObjectList answer;
+    answer.set_tick(service_.tick());
+    answer.set_total(static_cast<std::uint32_t>(by_cost.size()));
+    for (const auto& [cost, route] : by_cost) {
+      describe(objects_, ObjectId::at(route->tag()), *answer.add_objects());
+      answer.mutable_objects()->rbegin()->set_walk(route->length());
+    }
+    respond(answer);
+  };
+  service_.connection().ask<proto::Routes>(question, rank, respond);
 }
 
 void ObjectService::advance(Tick tick) {
   service_.set_tick(tick);
-  for (const Objects::Use& use : objects_.advance(tick)) {
-    service_.emit("used", agentlib::name_of(use.person), objects_.name_of(use.object));
-  }
-  if (objects_.doors().size() > 0)
-    service_.note_fingerprint("doors", hash_bytes(to_bytes(objects_.doors())));
+  if (const auto hash = objects_.advance()) service_.note_fingerprint("objects", *hash);
+  flush();
 }
 
-proto::ObjectList ObjectService::list() const {
-  proto::ObjectList list;
-  list.set_tick(service_.tick());
-  for (const ObjectId id : objects_.doors().ids()) {
-    const AutomaticDoor& door = objects_.doors()[id];
-    proto::ObjectList::Object& object = *list.add_objects();
-    object.set_name(objects_.name_of(id));
-    object.set_kind("automatic_door");
-    proto::to_wire(objects_.position_of(id), *object.mutable_position());
-    object.set_state(std::string(door.state()));
-    object.set_travel(static_cast<float>(door.travel) / AutomaticDoor::ticks_to_slide);
-    object.set_uses(door.uses);
+void ObjectService::complain(const std::string& text) {
+  constexpr std::size_t most = 20;
+  if (complaints_.size() < most && complaints_.insert(text).second)
+    std::cerr << fmt::format("throng: {}\n", text);
+}
+
+bool ObjectService::flush() {
+  const Outbox outbox = objects_.take_outbox();
+  const bool is_new = service_.tick() >= service_.welcome().first_new_tick();
+  for (const Outbox::Event& event : outbox.events) {
+    service_.emit(event.type, event.who, event.what, event.why);
+    if (event.type == "error" && is_new) complain(fmt::format("{} ({})", event.why, event.who));
   }
-  return list;
+  for (const Outbox::ProgramCall& call : outbox.programs) {
+    const std::string& name = objects_.inventory()[call.object].name;
+    service_.emit(call.arguments ? "launched" : "killed", name, call.program);
+    try {
+      if (is_new) programs_.call(call);
+    } catch (const Failure& error) {
+      complain(fmt::format("{}: {}", name, error.what()));
+    }
+  }
+  if (!outbox.shafts) return false;
+  proto::Shafts news;
+  news.set_shafts(to_bytes(*outbox.shafts));
+  service_.post(news);
+  return true;
 }
 
 }  // namespace throng::smartobjects

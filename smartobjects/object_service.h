@@ -1,27 +1,42 @@
 #pragma once
 
-#include "proto/objects.pb.h"
 #include "proto/service.h"
-#include "smartobjects/objects.h"
+#include "smartobjects/appearance.h"
+#include "smartobjects/programs.h"
 
 namespace throng::smartobjects {
 
 /// SMART OBJECT: ties the objects to the cluster's messages.
 class ObjectService {
  public:
-  ObjectService(proto::Service& service, const city::City& city, agentlib::Population& population);
+  /// Furnishes the city, or restores it from the service's checkpoint.
+  ObjectService(proto::Service& service, const city::Atlas& atlas, agentlib::Population& population);
   ObjectService(const ObjectService&) = delete;
   ObjectService& operator=(const ObjectService&) = delete;
 
+  /// In a round of set-up. Returns whether CITY has been sent news that routes depend on.
+  bool set_up() { return flush(); }
+
   /// This service's phase of a tick.
   void advance(Tick tick);
+
+  Objects& objects() { return objects_; }
   const Objects& objects() const { return objects_; }
+  const Appearance& appearance() const { return appearance_; }
 
  private:
-  proto::ObjectList list() const;
+  void accept(const proto::ObjectCommand& command);
+  void submit(const proto::ObjectCommand& command, const proto::Responder& respond);
+  void find(const proto::FindObjects& request, const proto::Responder& respond);
+  /// Returns whether it has posted anything.
+  bool flush();
+  void complain(const std::string& text);
 
   proto::Service& service_;
   Objects objects_;
+  Appearance appearance_{objects_};
+  Programs programs_;
+  std::set<std::string> complaints_;
 };
 
 }  // namespace throng::smartobjects

@@ -1,112 +1,176 @@
 #include "smartobjects/objects.h"
 
-#include "base/text.h"
+#include "base/bytes.h"
+#include "proto/run.pb.h"
 
 namespace throng::smartobjects {
-namespace {
 
-/// A sensor looks this often, the doors taking turns.
-constexpr Tick sensor_period = 3;
+using agentlib::Encounter;
 
-}  // namespace
-
-Objects::Objects(const city::City& city, agentlib::Population& population)
-    : city_(city), population_(population) {
-  door_in_.resize(city.entrances.size());
-  for (const EntranceId id : city.entrances.ids()) {
-    if (!city.entrances[id].shop) continue;
-    door_in_[id] = doors_.add({.entrance = id});
-    add(fmt::format("door {} ({})", door_in_[id].value + 1,
-                    city.places[city.entrances[id].shop].label()),
-        "door", {city.entrances[id].doorstep});
-    publish(doors_[door_in_[id]]);
+ObjectId Objects::place(Object object, std::string_view whereabouts) {
+  object.floors = floors_of(object);
+  object.position.level = object.floors.front().level;
+if (inventory_.kinds[object.kind].joins_floors) object.values[rise_field] = object.floors.back().height;
+  if (object.entrance && inventory_.door_in(object.entrance)) {
+    const ObjectId former = inventory_.door_in(object.entrance);
+    if (object.name.empty()) object.name = inventory_[former].name;
+    remove(former);
   }
-  for (const city::Prop& prop : city.props) {
-    if (prop.role == city::Prop::Role::smart_object)
-      add(prop.name.empty() ? prop.kind : prop.name, prop.kind, prop.position);
+  const ObjectId id = inventory_.add(std::move(object), whereabouts);
+  plans_.start(id);
+  // Somebody may be standing there already.
+  if (inventory_.kind_of(id).sensor) sensors_.wake(id);
+  may_shafts_differ_ = may_shafts_differ_ || inventory_.kind_of(id).joins_floors;
+  return id;
+}
+
+void Objects::remove(ObjectId id) {
+  plans_.stop(id);
+  wiring_.forget(id);
+  inventory_.remove(id);
+}
+
+std::optional<std::uint64_t> Objects::advance() {
+  const auto& scheduled = inventory_.run.object_commands();
+  while (std::cmp_less(commands_done_, scheduled.size()) &&
+         scheduled[static_cast<int>(commands_done_)].at() <= inventory_.now()) {
+    carry_out(scheduled[static_cast<int>(commands_done_++)].command());
+  }
+  for (const Encounter& encounter : std::exchange(inventory_.population.encounters().records, {})) {
+    meet(encounter);
+  }
+  sensors_.look_round();
+  plans_.run_those_due();
+  settle(wiring_.cycle());
+  plans_.carry_riders();
+  return publish_changes();
+}
+
+void Objects::meet(const Encounter& encounter) {
+  const auto [kind, person, object, entrance] = encounter;
+  const ObjectId id = entrance ? inventory_.door_in(entrance) : object;
+  if (entrance && !id) return;
+  switch (kind) {
+    case Encounter::Kind::sensed: return sensors_.wake(id);
+    case Encounter::Kind::held_up:
+    case Encounter::Kind::waits_outside: return hold_up(id, person);
+    case Encounter::Kind::task_done: return plans_.note_task(person, true);
+    case Encounter::Kind::task_failed: return plans_.note_task(person, false);
+    case Encounter::Kind::interrupted: return plans_.interrupt(person);
+    case Encounter::Kind::waits_inside: return sensors_.knock(id, person);
+    case Encounter::Kind::passed: return inventory_.count_use(id, person);
   }
 }
 
-void Objects::add(const std::string& name, const std::string& kind, Position stand) {
-  const ObjectId id = names_.add(name);
-  for (const std::string& word : std::set{fold(name), fold(kind)}) {
-    called_[word].push_back({id, stand});
-  }
+void Objects::hold_up(ObjectId id, PersonId person) {
+  const agentlib::Person& who = inventory_.population.people()[person];
+  // The crowds' phase has come in between, and may have given them something else to do.
+  if (who.is_lent() || who.presence != agentlib::Presence::outdoors ||
+      who.activity == agentlib::Activity::standing ||
+      (inventory_.kind_of(id).joins_floors && !inventory_.population.level_wanted_by(person)))
+    return;
+  const Behaviour* behaviour = plans_.behaviour_for(id, who.build.physique, true);
+  if (behaviour == nullptr) return;
+  plans_.lend(id, person, *behaviour, true);
+  // At once, so that the next to come in this tick finds the state that it leaves.
+  plans_.run_those_due();
 }
 
-Objects::Found Objects::nearest(std::string_view name_or_kind, Position from) const {
-  const auto found = called_.find(fold(name_or_kind));
-  if (found == called_.end()) {
-    NearMatch match(name_or_kind);
-    for (const auto& [word, objects] : called_) {
-      match.consider(word);
+void Objects::settle(Wiring::Outcome outcome) {
+  for (Message& message : outcome.unread) {
+    const Kind& kind = inventory_.kind_of(message.receiver);
+    plans_.call(message.receiver, "on_message",
+                {kind.ports[message.receiver_port].name, std::move(message.value)});
+  }
+  for (const auto& [id, why] : outcome.failures) {
+    plans_.break_down(id, why);
+  }
+  for (Object& copy : outcome.copies) {
+    const std::string kind = inventory_.kinds[copy.kind].name;
+    try {
+      inventory_.report("placed", inventory_[place(std::move(copy))].name, kind);
+    } catch (const InputError& error) {
+      inventory_.report("failed", kind, "copy", error.what());
+      break;
     }
-    throw InputError("no object has the name or kind \"{}\"{}", name_or_kind, match.hint());
   }
-  const auto remoteness = [&](const Found& object) {
-    return std::pair{object.position.level != from.level,
-                     distance(object.position.point, from.point)};
-  };
-  return *std::min_element(
-      found->second.begin(), found->second.end(),
-      [&](const Found& a, const Found& b) { return remoteness(a) < remoteness(b); });
-}
-
-void Objects::publish(const AutomaticDoor& door) {
-  std::set<EntranceId>& shut = population_.doorways().shut;
-  if (door.lets_people_through()) {
-    shut.erase(door.entrance);
-  } else {
-    shut.insert(door.entrance);
+  for (const ObjectId id : outcome.destroyed) {
+    inventory_.report("removed", inventory_[id].name, inventory_.kind_of(id).name);
+    remove(id);
   }
 }
 
-std::vector<Objects::Use> Objects::advance(Tick tick) {
-  const agentlib::Doorways& doorways = population_.doorways();
-  std::vector<Use> uses = population_.uses();
-  for (const Use& use : uses) {
-    if (doors_.contains(use.object)) ++doors_[use.object].uses;
+std::optional<std::uint64_t> Objects::publish_changes() {
+  std::optional<std::uint64_t> hash;
+  for (const ObjectId id : inventory_.take_changed()) {
+    plans_.review(id);
+    wiring_.stir(id);
+    publish(id);
+    may_shafts_differ_ = may_shafts_differ_ || (inventory_.kind_of(id).joins_floors && !inventory_[id].works());
+    const Object& object = inventory_[id];
+    hash = hash_bytes(to_bytes(std::tie(hash, id, object.values, object.motions, object.uses)));
   }
-  for (const auto& [entrance, person] : doorways.passed) {
-    if (const ObjectId id = door_in_[entrance]) {
-      ++doors_[id].uses;
-      uses.push_back({id, person});
-    }
-  }
-  std::set<EntranceId> wanted_from_inside;
-  for (const auto& [entrance, person] : doorways.waiting_inside) {
-    wanted_from_inside.insert(entrance);
+  // Publishing notes when a barrier was shut, which calls for no more.
+  inventory_.take_changed();
+  if (std::exchange(may_shafts_differ_, false)) publish_shafts();
+  return hash;
+}
+
+// What is out of order holds nobody up.
+void Objects::publish(ObjectId id) {
+  using agentlib::Zone;
+  const Object& object = inventory_[id];
+  const Kind& kind = inventory_.kind_of(id);
+  const bool is_shut = object.works() && kind.barrier && !kind.barrier_is_open.holds(object.values);
+  if (is_shut != (object.shut_since != never))
+    inventory_.edit(id).shut_since = is_shut ? inventory_.now() : never;
+  if (object.entrance && (!object.is_removed || !inventory_.door_in(object.entrance))) {
+    std::set<EntranceId>& shut = inventory_.population.encounters().shut;
+    is_shut ? void(shut.insert(object.entrance)) : void(shut.erase(object.entrance));
   }
 
-  const auto is_looking = [&](ObjectId id) { return (tick + id.value) % sensor_period == 0; };
-  const auto sensor_of = [&](ObjectId id) {
-    return agentlib::Circle{city_.entrances[doors_[id].entrance].doorstep,
-                            AutomaticDoor::sensor_range};
-  };
-  const agentlib::People& people = population_.people();
-  std::vector<agentlib::Circle> watched;
-  for (const ObjectId id : doors_.ids()) {
-    if (is_looking(id)) watched.push_back(sensor_of(id));
+  std::vector<Zone> zones = object.is_removed ? std::vector<Zone>() : zones_of(object, kind);
+  if (!object.works())
+    std::erase_if(zones, [](const Zone& zone) { return zone.kind != Zone::Kind::solid; });
+  for (Zone& zone : zones) {
+    if (zone.kind == Zone::Kind::sensor) zone.is_active = !sensors_.is_awake(id);
+    if (zone.kind == Zone::Kind::barrier) zone.is_active = is_shut;
+    if (zone.kind == Zone::Kind::barrier && is_shut) zone.active_since = object.shut_since;
+    if (zone.kind == Zone::Kind::barrier || zone.kind == Zone::Kind::link)
+      zone.lends = plans_.behaviour_for(id, std::nullopt, true) != nullptr;
   }
-  people.survey(watched);
+  inventory_.population.set_zones(id, std::move(zones));
+}
 
-  for (const ObjectId id : doors_.ids()) {
-    AutomaticDoor& door = doors_[id];
-    const bool sees_somebody =
-        wanted_from_inside.contains(door.entrance) ||
-        (is_looking(id) &&
-         people.anybody_within(sensor_of(id), city_.sheets.at(ground_level).height));
-    const bool let_people_through = door.lets_people_through();
-    door.advance(sees_somebody);
-    if (door.lets_people_through() != let_people_through) publish(door);
+void Objects::publish_shafts() {
+  std::vector<city::Shaft> shafts;
+  for (const ObjectId id : inventory_.ids()) {
+    const Object& object = inventory_[id];
+    if (!inventory_.kind_of(id).joins_floors || !object.works()) continue;
+    city::Shaft& shaft = shafts.emplace_back(object.position.point);
+    std::ranges::transform(object.floors, std::back_inserter(shaft.levels), &Floor::level);
   }
-  return uses;
+  if (shafts != shafts_) inventory_.outbox.shafts = shafts_ = std::move(shafts);
+}
+
+void Objects::save(ArchiveWriter& archive) const {
+  archive.begin_part("objects");
+  inventory_.save(archive);
+  archive.write(std::tie(sensors_, shafts_, commands_done_));
+  archive.begin_part("objects' plans");
+  plans_.save(archive);
+  archive.begin_part("ports and rules");
+  archive.write(wiring_);
 }
 
 void Objects::restore(ArchiveReader& archive) {
-  archive.read(doors_);
-  for (const AutomaticDoor& door : doors_) {
-    publish(door);
+  inventory_.restore(archive);
+  auto state = std::tie(sensors_, shafts_, commands_done_);
+  archive.read(state);
+  plans_.restore(archive);
+  archive.read(wiring_);
+  for (const ObjectId id : inventory_.ids()) {
+    publish(id);
   }
 }
 

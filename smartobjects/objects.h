@@ -1,41 +1,83 @@
 #pragma once
 
-#include "agentlib/population.h"
-#include "smartobjects/automatic_door.h"
+#include "smartobjects/repository.h"
+#include "smartobjects/sensors.h"
+#include "smartobjects/wiring.h"
+
+namespace throng::proto {
+class ObjectCommand;
+}
 
 namespace throng::smartobjects {
 
-/// The objects of a city. They perceive people, and let them through, by calls to agentlib alone.
-class Objects final : public agentlib::Usables {
+/// The objects of a city. They perceive people, take them over and let them through by calls to
+/// agentlib alone. They send no messages themselves: what they have to say waits in the outbox.
+class Objects {
  public:
-  /// Puts an automatic door in each entrance that leads to a shop. A scene's objects come after
-  /// those.
-  Objects(const city::City& city, agentlib::Population& population);
+  Objects(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& population)
+      : inventory_(run, atlas, population), shafts_(atlas.city().shafts) {}
+  Objects(const Objects&) = delete;
+  Objects& operator=(const Objects&) = delete;
 
-  /// The objects' phase of a tick. Returns who used which.
-  std::vector<Use> advance(Tick tick);
+  /// Places what the city shows, and then what the scenario has for the start. Throws InputError,
+  /// with the file and line, for what the scenario asks in vain. This is in furnishing.cpp.
+  void furnish();
 
-  Found nearest(std::string_view name_or_kind, Position from) const override;
+  // Commands. These are in commands.cpp.
 
-  const city::City& city() const { return city_; }
-  const Table<ObjectId, AutomaticDoor>& doors() const { return doors_; }
-  const std::string& name_of(ObjectId id) const { return names_[id]; }
-  Vec2 position_of(ObjectId id) const { return city_.entrances[doors_[id].entrance].door; }
+  /// Throws InputError if it cannot be followed.
+  void check(const proto::ObjectCommand& command) const;
+  /// Has later checks count on a command that has passed its own.
+  void promise(const proto::ObjectCommand& command);
+  /// One that cannot be followed changes nothing, and is reported as failed.
+  void carry_out(const proto::ObjectCommand& command);
 
-  void save(ArchiveWriter& archive) const { archive.write(doors_); }
+  /// The objects' phase of a tick. Returns a hash of those that have changed, if any have.
+  std::optional<std::uint64_t> advance();
+
+  Outbox take_outbox() { return std::exchange(inventory_.outbox, {}); }
+  agentlib::Usables& usables() { return repository_; }
+  const Repository& repository() const { return repository_; }
+  const Inventory& inventory() const { return inventory_; }
+  const Plans& plans() const { return plans_; }
+  const Wiring& wiring() const { return wiring_; }
+
+  void save(ArchiveWriter& archive) const;
+  /// After the population has been restored.
   void restore(ArchiveReader& archive);
 
  private:
-  void add(const std::string& name, const std::string& kind, Position stand);
-  void publish(const AutomaticDoor& door);
+  /// Reads and checks a command. It is in commands.cpp.
+  class CommandReader;
 
-  const city::City& city_;
-  agentlib::Population& population_;
-  Table<ObjectId, AutomaticDoor> doors_;
-  Table<ObjectId, std::string> names_;
-  Table<EntranceId, ObjectId> door_in_;
-  /// By folded name, and by folded kind.
-  std::map<std::string, std::vector<Found>> called_;
+  void place_doors();
+  void place_props();
+  Object door_for(EntranceId entrance, KindId kind) const;
+  std::vector<Floor> floors_of(const Object& object) const;
+
+  void obey(const proto::ObjectCommand& command);
+  void configure(ObjectId id, std::uint32_t field, Value value);
+  ObjectId place(Object object, std::string_view whereabouts = "");
+  void remove(ObjectId id);
+
+  void meet(const agentlib::Encounter& encounter);
+  void hold_up(ObjectId id, PersonId person);
+  void settle(Wiring::Outcome outcome);
+  /// Returns a hash of those that had changed, if any had.
+  std::optional<std::uint64_t> publish_changes();
+  void publish(ObjectId id);
+  void publish_shafts();
+
+  Inventory inventory_;
+  Wiring wiring_{inventory_};
+  Plans plans_{inventory_, wiring_};
+  Sensors sensors_{inventory_, plans_};
+  Repository repository_{inventory_, plans_};
+  /// Those that CITY knows of.
+  std::vector<city::Shaft> shafts_;
+  /// Of the scenario's own commands, which are in order of time.
+  std::uint32_t commands_done_ = 0;
+  bool may_shafts_differ_ = true;
 };
 
 }  // namespace throng::smartobjects

@@ -53,8 +53,8 @@ Scene::Scene(const std::string& scenario, city::City compiled, std::string_view 
       city(std::move(compiled), run, saved_city),
       ranks(rank_count),
       population(atlas, run.seed(), &ranks.lead()),
-      objects(atlas.city(), population),
-      crowds(run, atlas, population, objects) {}
+      objects(run, atlas, population),
+crowds(run, atlas, population, objects.usables()) {}
 
 Scene::Scene(const std::string& scenario, const Scene& saved)
     : Scene(scenario, saved.atlas.city(), saved.city.save(), 1) {
@@ -68,7 +68,9 @@ Scene::Scene(const std::string& scenario, const Scene& saved)
 
 Scene::Scene(const std::string& scenario, city::City compiled, agentlib::Rank rank_count)
     : Scene(scenario, std::move(compiled), "", rank_count) {
-  crowds.populate();
+  objects.furnish();
+hear_from_objects();
+crowds.populate();
   make_changes();
   do {
     crowds.ask_for_first_routes();
@@ -81,6 +83,15 @@ void Scene::make_changes() {
     population.notice_change(applied.change);
     crowds.pursuits().avoid(applied.change.alteration);
   }
+}
+
+void Scene::hear_from_objects() {
+  smartobjects::Outbox outbox = objects.take_outbox();
+  for (const auto& [type, who, what, why] : outbox.events) {
+    events.push_back({type, who, what, why});
+  }
+  std::ranges::move(outbox.programs, std::back_inserter(program_calls));
+  if (outbox.shafts) city.set_shafts(std::move(*outbox.shafts));
 }
 
 bool Scene::answer_questions() {
@@ -99,9 +110,13 @@ bool Scene::answer_questions() {
 }
 
 void Scene::say(const std::string& sentence) {
-  const proto::Order order = rbbs::parse_sentence(sentence).order;
-  crowds.check(order);
-  crowds.carry_out(order);
+  const rbbs::Sentence parsed = rbbs::parse_sentence(sentence);
+if (parsed.command.what_case() != proto::ObjectCommand::WHAT_NOT_SET) {
+    objects.check(parsed.command);
+    return objects.carry_out(parsed.command);
+}
+crowds.check(parsed.order);
+crowds.carry_out(parsed.order);
 }
 
 void Scene::step() {
@@ -110,9 +125,8 @@ void Scene::step() {
   if (reports_jams && tick > 0 && tick % city::LiveCity::density_period == 0)
     city.set_jams(population.people().jams());
   population.bring_out();
-  for (const auto& use : objects.advance(tick)) {
-    uses.push_back(use);
-  }
+  objects.advance();
+hear_from_objects();
   fingerprint = population.move();
   ++tick;
   answer_questions();
@@ -169,6 +183,15 @@ std::vector<Vec2> Scene::positions() const {
     all.push_back(origin() + body.position);
   }
   return all;
+}
+
+const smartobjects::Object& Scene::object(std::string_view name) const {
+  return objects.inventory()[objects.inventory().object_named(name)];
+}
+
+std::string Scene::value_of(std::string_view name, std::string_view field) const {
+  const smartobjects::Fields& fields = objects.inventory().kinds[object(name).kind].fields;
+  return object(name).values[smartobjects::require_index(fields, field, "field")].spelling();
 }
 
 std::string Scene::state() const {

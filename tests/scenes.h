@@ -36,7 +36,7 @@ class Scene {
   /// As it would be restored from a checkpoint of the other.
   Scene(const std::string& scenario, const Scene& saved);
 
-  /// Carries out a sentence that is an order. Throws InputError if it cannot be followed.
+  /// Carries out an order, or a command for an object. Throws InputError if it cannot be followed.
   void say(const std::string& sentence);
   void step();
   /// Returns whether it came true within that many ticks.
@@ -54,7 +54,10 @@ class Scene {
   std::vector<PersonId> people_of(const std::string& name) const;
   std::size_t count(agentlib::Presence presence) const { return population.count(presence); }
   std::vector<crowd::Outbox::Event> events_of(std::string_view type) const;
-  std::string state() const;
+  const smartobjects::Object& object(std::string_view name) const;
+/// One of an object's settings or variables, or its state, as it is spelt.
+std::string value_of(std::string_view name, std::string_view field = "state") const;
+std::string state() const;
 
   proto::RunSpec run;
   city::LiveCity city;
@@ -68,7 +71,7 @@ class Scene {
   /// Of where the last step left everybody.
   std::uint64_t fingerprint = 0;
   std::vector<crowd::Outbox::Outcome> outcomes;
-  std::vector<smartobjects::Objects::Use> uses;
+  std::vector<smartobjects::Outbox::ProgramCall> program_calls;
   std::vector<crowd::Outbox::Event> events;
   std::size_t tiles_rebuilt = 0;
   std::size_t routes_asked = 0;
@@ -81,6 +84,7 @@ class Scene {
 
   Vec2 origin() const;
   void make_changes();
+void hear_from_objects();
   /// Returns whether there were any.
   bool answer_questions();
 };

@@ -6,9 +6,11 @@ add_subdirectory(draw)
 add_subdirectory(ui)
 
 throng_library(viewer
-  SOURCES canvas.cpp capture.cpp options.cpp view.cpp virtual_display.cpp window.cpp
+  SOURCES canvas.cpp capture.cpp loudspeaker.cpp options.cpp view.cpp virtual_display.cpp
+          window.cpp
   USES viewer_ui
-  PUBLIC PkgConfig::osg_viewer)
+  PUBLIC PkgConfig::osg_viewer
+  PRIVATE PkgConfig::openal PkgConfig::sndfile)
 add_executable(throng-view main.cpp)
 target_link_libraries(throng-view PRIVATE throng_viewer CLI11::CLI11)
 

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "base/error.h"
+#include "viewer/loudspeaker.h"
 #include "viewer/view.h"
 
 namespace throng::viewer {
@@ -78,7 +79,7 @@ class Window {
   void open_view() {
     if (view_) {
       // What the options name was in the city before.
-      options_ = {.overlays = view_->session().overlays};
+      options_ = {.overlays = view_->session().overlays, .is_mute = options_.is_mute};
       view_.reset();
     }
     // A new panel is shown from its second frame.
@@ -99,6 +100,7 @@ class Window {
     if (!view_) return draw_notice(elapsed);
     view_->compose(elapsed);
     view_->draw();
+if (!options_.is_mute) loudspeaker_.update(view_->session());
     ++pictures_;
   }
 
@@ -106,7 +108,8 @@ class Window {
   Options options_;
   Canvas canvas_;
   Gui gui_;
-  std::optional<View> view_;
+  Loudspeaker loudspeaker_;
+std::optional<View> view_;
   Seconds frame_time_;
   WallClock::time_point turned_at_ = WallClock::now();
   WallClock::time_point drawn_at_ = turned_at_;

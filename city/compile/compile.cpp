@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "base/text.h"
 #include "base/threads.h"
 #include "city/compile/area_tree.h"
 #include "city/compile/ground.h"
@@ -94,8 +95,18 @@ void add_joints(City& city, Plan& plan) {
   }
 }
 
+void keep_objects_on_the_ground(City& city, const Atlas& ground, ImportReport& report) {
+  if (city.is_drawn) return;
+  const std::size_t astray = std::erase_if(
+      city.props, [&](const Prop& prop) { return !ground.city().is_walkable(prop.position); });
+  if (astray > 0) report.left_out["objects that are not on walkable ground"] = astray;
+  for (const Prop& prop : city.props) {
+    ++report.found["objects of the kind " + spaced(prop.kind)];
+  }
+}
+
 Atlas ground_of(const City& city) {
-  return Atlas(City{.tiles = city.tiles, .sheets = city.sheets, .joints = city.joints});
+  return Atlas(City{.tiles = city.tiles, .sheets = city.sheets, .joints = city.joints, .shafts = city.shafts});
 }
 
 }  // namespace
@@ -107,7 +118,8 @@ City compile(Plan& plan, const CompileProgress& progress) {
   add_joints(city, plan);
 
   const Atlas ground = ground_of(city);
-  AccessFinder finder(ground, city, plan.report, std::move(plan.barriers));
+  keep_objects_on_the_ground(city, ground, plan.report);
+AccessFinder finder(ground, city, plan.report, std::move(plan.barriers));
   finder.report_islands();
   finder.add_entrances(plan.doors);
   for (const Site& site : plan.sites) {

@@ -51,9 +51,11 @@ void DoorPlanner::add(const Approach& approach, bool is_fallback) {
   by_building_[entrance.building].push_back(approach);
 }
 
-void DoorPlanner::add_mapped(SolidId building, Vec2 position) {
+void DoorPlanner::add_mapped(SolidId building, Vec2 position, std::string kind_of_door) {
   const Segment wall = plan_.city.solids[building].shape.edge_nearest_to(position);
-  add(approach_to(building, wall, position, infinity), false);
+  Approach approach = approach_to(building, wall, position, infinity);
+  approach.entrance.kind_of_door = std::move(kind_of_door);
+  add(approach, false);
   ++plan_.report.found["entrances"];
 }
 

@@ -23,7 +23,7 @@ class DoorPlanner {
   DoorPlanner(Plan& plan, const StreetLines& lines, std::vector<Segment> obstacles);
 
   /// A door that the map shows.
-  void add_mapped(SolidId building, Vec2 position);
+  void add_mapped(SolidId building, Vec2 position, std::string kind_of_door = "");
   /// Doors for those of the plan's places that have none near enough.
   void add_for_sites();
 

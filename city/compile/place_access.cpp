@@ -27,7 +27,7 @@ AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report
       report_(report),
       barriers_(std::move(barriers)),
       navmesh_(ground.city()),
-      graph_(navmesh_),
+      graph_(navmesh_, ground.shafts()),
       query_(navmesh_) {}
 
 /// A drawing's islands are meant. A map's are courtyards and scraps.

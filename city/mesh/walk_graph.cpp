@@ -85,7 +85,7 @@ class WalkGraph::Builder {
   Builder(WalkGraph& graph, const Navmesh& navmesh)
       : graph_(graph), navmesh_(navmesh), city_(navmesh.city()) {}
 
-  void build() {
+  void build(std::span<const Shaft> shafts) {
     for (const TileId tile : city_.tiles.ids()) {
       find_patches(tile);
     }
@@ -95,7 +95,7 @@ class WalkGraph::Builder {
       join_tiles(tile, {key.level, key.row, key.column + 1}, {{box.high.x, box.low.y}, box.high});
       join_tiles(tile, {key.level, key.row + 1, key.column}, {{box.low.x, box.high.y}, box.high});
     }
-    join_levels();
+    join_levels(shafts);
     list_members();
     find_networks();
   }
@@ -153,14 +153,25 @@ class WalkGraph::Builder {
     }
   }
 
-  void join_levels() {
+  void join_levels(std::span<const Shaft> shafts) {
     constexpr float off_the_mesh = 0.3F;
     NavmeshQuery query(navmesh_);
+    const auto join = [&](Vec2 point, std::span<const Level> levels, bool is_shaft) {
+      std::vector<Footing> footings;
+      for (const Level level : levels) {
+        const auto near = query.footholds_near({point, level}, off_the_mesh);
+        if (near.empty()) continue;
+        for (const Footing other : footings) {
+          graph_.nodes_.add({point, {other, near.front().footing}, {}, is_shaft});
+        }
+        footings.push_back(near.front().footing);
+      }
+    };
     for (const Joint& joint : city_.joints) {
-      const auto one = query.footholds_near({joint.point, joint.levels[0]}, off_the_mesh);
-      const auto other = query.footholds_near({joint.point, joint.levels[1]}, off_the_mesh);
-      if (!one.empty() && !other.empty())
-        graph_.nodes_.add({joint.point, {one.front().footing, other.front().footing}});
+      join(joint.point, joint.levels, false);
+    }
+    for (const Shaft& shaft : shafts) {
+      join(shaft.point, shaft.levels, true);
     }
   }
 
@@ -210,8 +221,8 @@ class WalkGraph::Builder {
   Table<TileId, std::vector<BorderEdge>> border_edges_;
 };
 
-WalkGraph::WalkGraph(const Navmesh& navmesh) {
-  Builder(*this, navmesh).build();
+WalkGraph::WalkGraph(const Navmesh& navmesh, std::span<const Shaft> shafts) {
+  Builder(*this, navmesh).build(shafts);
 }
 
 }  // namespace throng::city

@@ -7,8 +7,8 @@ namespace throng::city {
 
 using NodeId = Id<struct NodeTag>;
 
-/// The pedestrian graph. Its nodes are points where the navmeshes of two tiles meet, side by side
-/// or at a joint between levels. Any two nodes in the same patch of a tile, a part that hangs
+/// The pedestrian graph. Its nodes are points where the navmeshes of two tiles meet, side by side,
+/// at a joint between levels or in a shaft. Any two nodes in the same patch of a tile, a part that hangs
 /// together there, are linked. It follows from the navmesh, so the two cannot disagree.
 class WalkGraph {
  public:
@@ -17,6 +17,7 @@ class WalkGraph {
     std::array<Footing, 2> sides;
     /// Its position in the list of each side's patch.
     std::array<std::uint16_t, 2> slots{};
+    bool is_in_a_shaft = false;
   };
 
   /// A node as seen from one of its patches.
@@ -31,7 +32,7 @@ class WalkGraph {
     Position position;
   };
 
-  explicit WalkGraph(const Navmesh& navmesh);
+  WalkGraph(const Navmesh& navmesh, std::span<const Shaft> shafts);
 
   const Table<NodeId, Node>& nodes() const { return nodes_; }
   std::size_t patch_count() const { return network_of_patch_.size(); }

@@ -8,6 +8,7 @@
 #include "city/model/area.h"
 #include "city/model/ground_tags.h"
 #include "city/model/origin.h"
+
 #include "city/model/scenery.h"
 
 namespace throng::city {
@@ -35,9 +36,11 @@ struct Entrance {
   Vec2 doorstep;
   /// The first shop that is reached through it, if any.
   PlaceId shop;
+  /// The kind of object that the map shows in it, if any.
+  std::string kind_of_door;
 
   static auto fields(auto& self) {
-    return std::tie(self.building, self.door, self.doorstep, self.shop);
+    return std::tie(self.building, self.door, self.doorstep, self.shop, self.kind_of_door);
   }
 };
 
@@ -183,7 +186,16 @@ struct Refuge {
   static auto fields(auto& self) { return std::tie(self.kind, self.position); }
 };
 
-/// Something in a 3D scene that is not ground.
+/// A point where something carries people from any of its levels to any other.
+struct Shaft {
+  Vec2 point;
+  std::vector<Level> levels;
+
+  bool operator==(const Shaft&) const = default;
+  static auto fields(auto& self) { return std::tie(self.point, self.levels); }
+};
+
+/// Something in a 3D scene that is not ground, or a smart object that a map shows.
 struct Prop {
   enum class Role : std::uint8_t { shown, obstacle, smart_object };
 
@@ -192,9 +204,13 @@ struct Prop {
   std::string kind;
   std::string name;
   Position position;
+  /// The way that its front faces, in degrees anticlockwise from east.
+  float heading = 0;
+  /// Those that its kind does not have are passed over.
+  std::map<std::string, double> settings;
 
   static auto fields(auto& self) {
-    return std::tie(self.role, self.kind, self.name, self.position);
+    return std::tie(self.role, self.kind, self.name, self.position, self.heading, self.settings);
   }
 };
 
@@ -222,6 +238,7 @@ struct City {
   std::map<Level, Sheet> sheets;
   std::vector<Slope> slopes;
   std::vector<Joint> joints;
+  std::vector<Shaft> shafts;
   RoadGraphs roads;
   std::vector<Refuge> refuges;
   std::vector<Prop> props;
@@ -239,8 +256,7 @@ struct City {
 
   static auto fields(auto& self) {
     return std::tie(self.origin, self.driving_side, self.is_drawn, self.areas, self.solids,
-                    self.places, self.entrances, self.tiles, self.sheets, self.slopes, self.joints,
-                    self.roads, self.refuges, self.props, self.street_spots, self.scenery);
+                    self.places, self.entrances, self.tiles, self.sheets, self.slopes, self.joints, self.shafts, self.roads, self.refuges, self.props, self.street_spots, self.scenery);
   }
 };
 

@@ -16,9 +16,11 @@ struct Waypoint {
   Level level = ground_level;
   float room_left = 0;
   float room_right = 0;
+  /// The level changes here by a lift or the like, and not by a step.
+  bool is_link = false;
 
   static auto fields(auto& self) {
-    return std::tie(self.point, self.level, self.room_left, self.room_right);
+    return std::tie(self.point, self.level, self.room_left, self.room_right, self.is_link);
   }
 };
 

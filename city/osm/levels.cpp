@@ -3,6 +3,7 @@
 #include <queue>
 #include <set>
 
+#include "base/space.h"
 #include "city/region.h"
 
 namespace throng::city {
@@ -43,8 +44,12 @@ float height_of(Level level) {
 
 class LevelPlanner {
  public:
-  LevelPlanner(std::span<const Way> ways, Plan& plan)
-      : ways_(ways), plan_(plan), by_node_(index_nodes(ways)) {}
+  LevelPlanner(const Map& map, std::span<const Way> ways, Plan& plan)
+      : ways_(ways), plan_(plan), by_node_(index_nodes(ways)) {
+    for (const MapPoint& point : map.points) {
+      if (point.tags.is("highway", {"elevator"})) lifts_[point.id] = &point;
+    }
+  }
 
   void plan() {
     // Outwards from the ground, so that a joint knows the height of the ramp that it lies on.
@@ -54,7 +59,11 @@ class LevelPlanner {
       for (const auto& user : users) {
         levels.insert(ways_[user.first].level);
       }
-      const Level base = *std::min_element(
+      if (levels.size() > 1 && lifts_.contains(node)) {
+        add_lift(*lifts_.at(node), levels);
+        continue;
+      }
+const Level base = *std::min_element(
           levels.begin(), levels.end(), [](Level a, Level b) { return depth_of(a) < depth_of(b); });
       for (const Level level : levels) {
         if (level == base) continue;
@@ -94,7 +103,22 @@ class LevelPlanner {
   /// Orders levels from the ground outwards: 0, -1, 1, -2, 2.
   static int depth_of(Level level) { return level < 0 ? -2 * level - 1 : 2 * level; }
 
-  /// Joins a level to those of the others that are nearer the ground.
+  /// It takes the place of a joint and its ramps. It faces along its first way, and has a landing
+  /// all round, since the ways of its other levels can leave in any direction.
+  void add_lift(const MapPoint& point, const std::set<Level>& levels) {
+    constexpr float landing_radius = 3.4F;
+    for (const Level level : levels) {
+      plan_.add({AreaKind::walking_area, "", level, Shape::disc(point.position, landing_radius)},
+                Ground::passage);
+    }
+    const auto [index, at] = by_node_.at(point.id).front();
+    const Vec2 onward = ways_[index].line->points[at == 0 ? 1 : at - 1] - point.position;
+    plan_.city.shafts.push_back({point.position, {levels.begin(), levels.end()}});
+    plan_.city.props.push_back({Prop::Role::smart_object, "lift", std::string(point.tags["name"]),
+                                {point.position, *levels.begin()}, degrees_of(onward)});
+  }
+
+/// Joins a level to those of the others that are nearer the ground.
   void add_joint(OsmId node, Level level, const std::set<Level>& levels) {
     for (const Level other : levels) {
       if (depth_of(other) >= depth_of(level)) continue;
@@ -191,6 +215,7 @@ class LevelPlanner {
   std::span<const Way> ways_;
   Plan& plan_;
   WaysByNode by_node_;
+  std::map<OsmId, const MapPoint*> lifts_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
   std::map<std::pair<Level, OsmId>, Ramp> ramps_;
 };
@@ -249,7 +274,7 @@ std::vector<Way> ways_of(const Map& map) {
 }
 
 void plan_levels(const Map& map, std::span<const Way> ways, Plan& plan) {
-  LevelPlanner(ways, plan).plan();
+  LevelPlanner(map, ways, plan).plan();
   join_squares(map, ways, plan);
   for (const GroundPiece& piece : plan.ground) {
     plan.city.sheets[piece.level].height = height_of(piece.level);

@@ -4,6 +4,7 @@
 
 #include "city/osm/blocks.h"
 #include "city/osm/driving_side.h"
+#include "city/osm/furniture.h"
 #include "city/osm/levels.h"
 #include "city/osm/map_scenery.h"
 #include "city/osm/road_graphs.h"
@@ -128,7 +129,8 @@ void plan_map(const Map& map, Plan& plan) {
   lines.street_sides.insert(lines.street_sides.end(), square_edges.begin(), square_edges.end());
   plan_locked_gates(map, ways, plan);
   plan_levels(map, ways, plan);
-  plan.barriers = barriers;
+  plan_furniture(map, lines, plan);
+plan.barriers = barriers;
   sites.plan(lines, std::move(barriers));
   plan_scenery(map, plan);
 

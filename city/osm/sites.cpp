@@ -98,7 +98,7 @@ void SitePlanner::plan_doors(DoorPlanner& doors) const {
     if (!point.tags.has("entrance") || point.tags.is("entrance", {"emergency", "exit", "garage"}))
       continue;
     if (const SolidId building = building_at(point.position))
-      plan_.attempt([&] { doors.add_mapped(building, point.position); });
+      plan_.attempt([&] { doors.add_mapped(building, point.position, kind_of_door(point.tags)); });
   }
   doors.add_for_sites();
 }

@@ -2,6 +2,7 @@
 
 #include "city/osm/crossings.h"
 #include "city/osm/map_scenery.h"
+#include "city/osm/signals.h"
 #include "city/region.h"
 
 namespace throng::city {
@@ -56,9 +57,12 @@ class StreetPlanner {
       lines_.corners.push_back(junction.centre + Vec2{junction.radius, junction.radius});
       ++plan_.report.found["junctions"];
     }
-    for (const Crossing& crossing : infer_crossings(map, ways_, roads, junctions)) {
+    const std::vector<Crossing> crossings = infer_crossings(map, ways_, roads, junctions);
+    for (const Crossing& crossing : crossings) {
       plan_.attempt([&] { add_crossing(crossing); });
     }
+    std::ranges::move(traffic_lights_of(map, ways_, roads, crossings),
+                      std::back_inserter(plan_.city.props));
     if (level_ == ground_level) join_loose_ends(map);
     return std::move(lines_);
   }

@@ -118,6 +118,13 @@ bool is_locked(const Tags& tags) {
          (forbids_walking(tags) || tags.is("locked", {"yes"}));
 }
 
+std::string kind_of_door(const Tags& tags) {
+  if (tags.is("automatic_door", {"button", "slowdown_button"})) return "button_door";
+  if (tags.has("automatic_door") || tags.is("door", {"sliding", "automatic"}))
+    return "automatic_door";
+  return tags.is("door", {"hinged", "swinging", "double"}) ? "hinged_door" : "";
+}
+
 bool is_gate(const Tags& tags) {
   return tags.is("barrier", {"gate", "entrance", "stile", "kissing_gate", "swing_gate", "lift_gate",
                              "wicket_gate"}) &&

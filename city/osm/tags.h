@@ -23,6 +23,9 @@ bool is_square(const Tags& tags);
 bool is_park(const Tags& tags);
 bool is_water(const Tags& tags);
 bool is_shelter(const Tags& tags);
+/// The kind of object in an entrance. Empty if the map does not say.
+std::string kind_of_door(const Tags& tags);
+
 /// A node where a fence can be passed.
 bool is_gate(const Tags& tags);
 /// Whether a node is a gate that the public cannot pass or walk round.

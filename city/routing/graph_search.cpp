@@ -136,9 +136,10 @@ void GraphSearch::expand(NodeId id, float estimate) {
   if (weights_->bars(id, side)) return;
   // The mesh is flat, so the climb to or from another level is charged here.
   constexpr float climb = 12;
-  const float cost =
-      visit.cost +
-      (navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]) ? 0 : climb);
+  // The metres that could be walked while one waits for a lift and rides.
+  constexpr float ride = 40;
+  const bool is_level = navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]);
+  const float cost = visit.cost + (node.is_in_a_shaft ? ride : is_level ? 0 : climb);
   offer_endings(id, {node.point, node.sides[side]}, cost);
   const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
   const std::span<const float> costs = costs_from(id, side);

@@ -22,7 +22,7 @@ class Router::Tables {
       : atlas_(atlas),
         navmesh_(navmesh),
         congestion_(congestion),
-        graph_(navmesh),
+        graph_(navmesh, atlas.shafts()),
         searches_([this] { return GraphSearch(navmesh_, graph_, congestion_); }) {
     for (const auto& [name, profile] : profiles) {
       weighings_[{name, false}].profile = profile;
@@ -244,6 +244,11 @@ std::size_t Router::refresh(std::span<const Patch> changed) {
   });
   tables_ = std::make_unique<Tables>(atlas_, navmesh_, profiles_, congestion_);
   return tiles.size();
+}
+
+void Router::notice_shafts() {
+  tables_ = nullptr;
+  tables_ = std::make_unique<Tables>(atlas_, navmesh_, profiles_, congestion_);
 }
 
 void Router::set_congestion(Congestion congestion) {

@@ -24,7 +24,10 @@ class Router {
   /// rebuilt.
   std::size_t refresh(std::span<const Patch> changed);
 
-  /// Routes from now on count the time lost in these jams.
+  /// The same, after the shafts have changed.
+  void notice_shafts();
+
+/// Routes from now on count the time lost in these jams.
   void set_congestion(Congestion congestion);
   const Congestion& congestion() const { return congestion_; }
 

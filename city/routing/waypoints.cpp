@@ -146,6 +146,10 @@ Route WaypointMaker::make_route(std::vector<Position> path, PlaceId place,
     const Vec2 right = right_of(route.forward_at(index));
     route.waypoints[index].room_left = room_beside(route, index, -right);
     route.waypoints[index].room_right = room_beside(route, index, right);
+    if (index + 1 == route.waypoints.size() || !route.changes_level_at(index)) continue;
+    Waypoint& turn = route.waypoints[index];
+    if (std::ranges::count(atlas_.shafts(), turn.point, &Shaft::point) > 0)
+      turn = {turn.point, turn.level, 0, 0, true};
   }
   return route;
 }

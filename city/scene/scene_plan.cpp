@@ -1,6 +1,8 @@
 #include "city/scene/scene_plan.h"
 
 #include "base/error.h"
+#include "base/space.h"
+#include "base/text.h"
 #include "city/compile/doors.h"
 #include "city/model/overlay.h"
 #include "city/scene/storeys.h"
@@ -46,6 +48,16 @@ Region hulls_of_pieces(const Part& part) {
   return Region::united(std::move(hulls));
 }
 
+/// Of sides that are about as long, the southernmost.
+Segment longest_side_of(const Shape& hull) {
+  Segment longest;
+  hull.for_each_edge([&](const Segment& side) {
+    const float gain = side.length() - longest.length();
+    if (gain > 0.01F || (gain > -0.01F && side.at(0.5F).y < longest.at(0.5F).y)) longest = side;
+  });
+  return longest;
+}
+
 class ScenePlanner {
  public:
   ScenePlanner(const Scene& scene, Plan& plan) : plan_(plan) {
@@ -65,7 +77,8 @@ class ScenePlanner {
       const Role role = part.name.role;
       if (role == Role::building || role == Role::wall || role == Role::obstacle) add_solid(part);
       if (role == Role::obstacle || role == Role::object || role == Role::decor) add_prop(part);
-      if (role != Role::place) add_model(part);
+      // A door between rooms, and a lift, are drawn as the objects that they become.
+      if (role != Role::place && !is_inner_door(part) && !is_lift(part)) add_model(part);
     }
     join_levels(surfaces_, plan_);
     add_places_and_doors();
@@ -174,13 +187,35 @@ class ScenePlanner {
     plan_.city.scenery.models.push_back(std::move(model));
   }
 
-  void add_prop(const Part& part) {
+  static bool is_lift(const Part& part) {
+    return part.name.role == Role::object && fold(part.name.kind) == "lift";
+  }
+
+  bool is_inner_door(const Part& part) const {
+    if (part.name.role != Role::door) return false;
+    const Vec2 point = hull_of(part.triangles).inner_point();
+    return std::ranges::none_of(parts_, [&](const Part& other) {
+      return other.name.role == Role::building && !has_an_inside(other) &&
+             hull_of(other.triangles).grown(1).shape().contains(point);
+    });
+  }
+
+void add_prop(const Part& part) {
     const Role role = part.name.role;
     const Prop::Role as = role == Role::object     ? Prop::Role::smart_object
                           : role == Role::obstacle ? Prop::Role::obstacle
                                                    : Prop::Role::shown;
     const Position position{hull_of(part.triangles).inner_point(), level_under(part)};
-    plan_.city.props.push_back({as, part.name.kind, part.name.label, position});
+    const Segment front = longest_side_of(hull_of(part.triangles).shape());
+    plan_.city.props.push_back(
+        {as, part.name.kind, part.name.label, position, degrees_of(right_of(front.direction()))});
+    if (is_lift(part)) {
+      Shaft& shaft = plan_.city.shafts.emplace_back(position.point);
+      for (const auto& [level, sheet] : plan_.city.sheets) {
+        if (level < first_staircase && level >= position.level && sheet.height < part.heights.high)
+          shaft.levels.push_back(level);
+      }
+    }
     plan_.amenities.emplace_back(position, activities_at(part.name.kind));
     if (role != Role::obstacle)
       ++plan_.report.found[role == Role::object ? "smart objects" : "objects that are only shown"];
@@ -228,10 +263,13 @@ class ScenePlanner {
         if (!part.name.label.empty())
           plan_.sites.push_back(
               site_of_area(part.name.label, "door", hull.grown(0.4F).shape(), level_under(part)));
+        const Segment side = longest_side_of(hull.shape());
         plan_.city.props.push_back({Prop::Role::smart_object,
-                                    "door",
+                                    "automatic_door",
                                     part.name.label,
-                                    {hull.inner_point(), level_under(part)}});
+                                    {hull.inner_point(), level_under(part)},
+                                    degrees_of(right_of(side.direction())),
+                                    {{"width", side.length()}}});
       }
     }
     doors.add_for_sites();

@@ -88,7 +88,10 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
       [&](const auto& change) { announce(service, city.apply(change)); });
   service.receive_from<proto::Densities>(
       proto::crowd_service, [&](const auto& densities) { city.set_jams(jams_in(densities)); });
-  service.on_save([&](ArchiveWriter& archive, proto::Snapshot&) {
+  service.receive_from<proto::Shafts>(proto::object_service, [&](const auto& news) {
+    city.set_shafts(from_bytes<std::vector<Shaft>>(news.shafts()));
+  });
+service.on_save([&](ArchiveWriter& archive, proto::Snapshot&) {
     archive.begin_part("changes and jams");
     archive.append(city.save());
   });

@@ -104,6 +104,13 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
   return all;
 }
 
+void LiveCity::set_shafts(std::vector<Shaft> shafts) {
+  if (!std::ranges::all_of(shafts, is_in_range, &Shaft::point))
+    throw InputError("a shaft is outside the city");
+  atlas_.set_shafts(std::move(shafts));
+  router_->notice_shafts();
+}
+
 bool LiveCity::adopt_jams(std::string_view saved) {
   ArchiveReader archive(saved);
   if (to_bytes(archive.next<Overlay>()) != to_bytes(atlas_.overlay())) return false;

@@ -38,7 +38,10 @@ class LiveCity {
   /// Makes the scenario's changes that are due and have not been made.
   std::vector<Applied> apply_due(Tick tick);
 
-  /// Routes keep clear of these from now on, where that is quicker.
+  /// Throws InputError, having changed nothing, if one is not within the city.
+  void set_shafts(std::vector<Shaft> shafts);
+
+/// Routes keep clear of these from now on, where that is quicker.
   void set_jams(std::vector<Jam> jams) { router_->set_congestion(Congestion(std::move(jams))); }
 
   std::string save() const;

@@ -28,6 +28,7 @@ void to_wire(const RouteAnswer& answer, proto::Routes::Route& wire) {
       std::any_of(route.waypoints.begin(), route.waypoints.end(),
                   [](const Waypoint& at) { return at.level != ground_level; });
   for (const Waypoint& waypoint : route.waypoints) {
+    if (waypoint.is_link) wire.add_links(wire.levels_size());
     for (const float number :
          {waypoint.point.x, waypoint.point.y, waypoint.room_left, waypoint.room_right}) {
       wire.add_waypoints(number);

@@ -16,6 +16,22 @@ function(throng_library name)
   list(TRANSFORM arg_USES PREPEND throng_)
   add_library(throng_${name} STATIC ${arg_SOURCES})
   target_include_directories(throng_${name} PUBLIC ${headers})
+  target_include_directories(throng_${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
   target_compile_options(throng_${name} PRIVATE ${THRONG_WARNINGS})
   target_link_libraries(throng_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# throng_embed(NAME PATTERN...)
+#
+# Builds text files into the program, so that it runs from anywhere. NAME.inc then holds a
+# {"file name", "text"} for each.
+function(throng_embed name)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(path ${files})
+    get_filename_component(file_name ${path} NAME)
+    file(READ ${path} text)
+    string(APPEND table "{\"${file_name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${name}.inc CONTENT "@table@" @ONLY)
 endfunction()

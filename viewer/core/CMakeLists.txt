@@ -1,7 +1,7 @@
 # All of the viewer that needs no OpenGL. OpenSceneGraph lends it vectors and matrices.
 throng_library(viewer_core
-  SOURCES camera.cpp cast.cpp city_cache.cpp daylight.cpp density.cpp gazetteer.cpp live_feed.cpp
-          picking.cpp recorded_feed.cpp recording.cpp session.cpp skeleton.cpp snapshot.cpp
-          steering.cpp viewpoint.cpp
+  SOURCES camera.cpp cast.cpp city_cache.cpp daylight.cpp density.cpp fixtures.cpp gazetteer.cpp
+          live_feed.cpp picking.cpp recorded_feed.cpp recording.cpp session.cpp skeleton.cpp
+          snapshot.cpp staging.cpp steering.cpp viewpoint.cpp
   USES proto city_model
   PUBLIC PkgConfig::osg)

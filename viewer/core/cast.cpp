@@ -1,19 +1,12 @@
 #include "viewer/core/cast.h"
 
+#include "base/anatomy.h"
 #include "proto/limits.h"
 
 namespace throng::viewer {
 namespace {
 
-float height_of(const Figure& figure) {
-  Random random(0, figure.id.value, 0, "height");
-  const float share = (random.uniform() + random.uniform()) / 2;
-  switch (figure.physique) {
-    case Physique::child: return std::lerp(1.05F, 1.5F, share);
-    case Physique::senior: return std::lerp(1.5F, 1.82F, share);
-    default: return std::lerp(1.52F, 1.96F, share);
-  }
-}
+
 
 /// All that cannot be blended is that of `from`.
 Figure blend(Figure from, const Figure& to, float share) {
@@ -27,7 +20,7 @@ Figure blend(Figure from, const Figure& to, float share) {
 
 Vec3 Actor::crown() const {
   const float seated = physique == Physique::wheelchair ? 0.2F
-                       : motion.pose == Pose::sitting   ? 0.46F * motion.posed
+                       : motion.pose == Pose::sitting   ? 0.46F * motion.posed : motion.pose == Pose::seated ? 0.22F * motion.posed
                                                         : 0;
   return feet + Vec3(0, 0, height * (1 - seated));
 }
@@ -62,7 +55,7 @@ void Cast::update(const Moment& moment, float low, float high, PersonId kept) {
     const bool is_in_both = other != farther.end() && other->id == figure.id;
     const Figure now = is_in_both ? blend(figure, *other, share) : figure;
     if ((now.feet.z() < low || now.feet.z() > high) && now.id != kept) continue;
-    const float height = height_of(figure);
+    const float height = anatomy::stature_of(figure.id, static_cast<std::size_t>(figure.physique));
     actors_.push_back({now, move(now, height, seconds), height});
   }
 }

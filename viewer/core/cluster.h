@@ -5,6 +5,7 @@
 #include <vector>
 
 namespace throng::proto {
+class ObjectCommand;
 class Order;
 }  // namespace throng::proto
 
@@ -39,7 +40,8 @@ class Cluster {
   virtual void say(const std::string& sentence, Then then) = 0;
   /// The reply to one that is accepted has no text.
   virtual void order(const proto::Order& order, Then then) = 0;
-  virtual void ask_for_traffic(std::function<void(const Traffic&)> then) = 0;
+  virtual void command(const proto::ObjectCommand& command, Then then) = 0;
+virtual void ask_for_traffic(std::function<void(const Traffic&)> then) = 0;
 
  protected:
   ~Cluster() = default;

@@ -5,6 +5,7 @@
 #include "proto/discovery.h"
 #include "proto/frames.pb.h"
 #include "proto/geometry.h"
+#include "proto/objects.pb.h"
 #include "proto/rbbs.pb.h"
 #include "proto/run_files.h"
 #include "viewer/core/city_cache.h"
@@ -125,7 +126,11 @@ class LiveFeed final : public Feed, public Cluster {
     ask<proto::ClockStatus>(order, [then](const auto&) { then({true}); }, refusal_to(then));
   }
 
-  void ask_for_traffic(std::function<void(const Traffic&)> then) override {
+  void command(const proto::ObjectCommand& command, Then then) override {
+    ask<proto::ClockStatus>(command, [then](const auto&) { then({true}); }, refusal_to(then));
+  }
+
+void ask_for_traffic(std::function<void(const Traffic&)> then) override {
     ask<proto::Traffic>(proto::GetTraffic(), [this, then](const proto::Traffic& wire) {
       Traffic traffic{.frames = frames_had_};
       for (const proto::Traffic::Flow& flow : wire.flows()) {
@@ -319,7 +324,7 @@ class LiveFeed final : public Feed, public Cluster {
   void take(const proto::Frame& frame) {
     ++frames_had_.messages;
     frames_had_.bytes += frame.ByteSizeLong();
-    if (frame.has_fixtures()) fixtures_ = read_fixtures(frame.fixtures());
+    if (frame.has_fixtures()) fixtures_ = std::make_shared<Fixtures>(frame.fixtures());
     auto snapshot = std::make_shared<Snapshot>(read_frame(frame));
     snapshot->fixtures = fixtures_;
     snapshot->foreground = subscribed_.foreground;

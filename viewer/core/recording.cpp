@@ -14,7 +14,7 @@ Recording::Recording(const Path& path) : file_(path, recording_format) {
   for (std::uint64_t position = file_.position(); const auto record = file_.next();
        position = file_.position()) {
     const auto entry = proto::parse<proto::RecordingEntry>(*record);
-    if (entry.has_fixtures()) fixtures = read_fixtures(entry.fixtures());
+    if (entry.has_fixtures()) fixtures = std::make_shared<Fixtures>(entry.fixtures());
     for (const proto::RecordingEntry::GroupName& group : entry.new_groups()) {
       group_names_[{group.group()}] = group.name();
       groups_[fold(group.name())] = {group.group()};

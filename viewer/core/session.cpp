@@ -1,5 +1,7 @@
 #include "viewer/core/session.h"
 
+#include "viewer/core/staging.h"
+
 namespace throng::viewer {
 namespace {
 
@@ -106,18 +108,7 @@ bool Session::is_selected(const Figure& figure) const {
   return dossier_ && dossier_->absence.empty() && figure.group == dossier_->group;
 }
 
-ObjectId Session::object_at(Vec2 pixel, float reach) const {
-  const Ray ray = camera.ray_through(pixel);
-  for (const auto& [id, object] : snapshot().fixtures->objects) {
-    const Position& position = object.position;
-    const float radius = object.parts.empty() ? 0.8F : 1.1F;
-    const Vec3 middle = lifted(position.point, atlas->height_at(position) + radius * 0.8F);
-    const float along = (middle - ray.from) * ray.direction;
-    if (along > 0 && along < reach + radius && (ray.at(along) - middle).length() < radius)
-      return id;
-  }
-  return {};
-}
+
 
 PlaceId Session::place_at(const Hit& hit) const {
   const auto& places = atlas->city().places;
@@ -134,7 +125,7 @@ Selection Session::selection_at(Vec2 pixel) const {
   const std::optional<Hit> hit = rays.cast(camera.ray_through(pixel), cutaway);
   const float reach = hit ? hit->metres : infinity;
   if (const Actor* actor = actor_at(pixel, camera, cast.actors(), reach)) return Subject{actor->id};
-  if (const ObjectId object = object_at(pixel, reach)) return object;
+  if (const ObjectId object = Staging(feed.moment()).object_on(camera.ray_through(pixel), reach, cutaway.high, overlays[Overlay::wiring])) return object;
   if (const PlaceId place = hit && hit->is_solid ? place_at(*hit) : PlaceId()) return place;
   if (hit && hit->area != city::whole_city) return hit->area;
   return {};

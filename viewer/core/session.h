@@ -97,7 +97,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void keep_in_view(const Actor& actor);
   void move_camera(Seconds elapsed);
   void declare_interest();
-  ObjectId object_at(Vec2 pixel, float reach) const;
+  
 
   Selection selection_;
   std::optional<Dossier> dossier_;

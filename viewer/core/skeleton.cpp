@@ -53,7 +53,12 @@ Posture posed(Posture posture, Pose pose, float beat) {
       set_arms(posture, degrees(52, 10, 6), 35);
       posture[bone::torso] = degrees(10);
       break;
-    case Pose::applauding:
+    case Pose::seated:
+      set_legs(posture, degrees(84, 0, 5), 80);
+      set_arms(posture, degrees(14, 22, 6), 52);
+      posture[bone::torso] = degrees(-5);
+      break;
+case Pose::applauding:
       set_arms(posture, degrees(28, 27 + 15 * std::sin(beat * 17), 6), 92);
       break;
     case Pose::talking:
@@ -80,15 +85,17 @@ Matrixf joint(float pitch, float yaw, float roll, const Vec3& at, const Matrixf&
 }
 
 float height_of_hips(const Actor& actor, const Posture& posture) {
-  constexpr float seat = 0.56F;
+  constexpr float on_a_seat = 0.52F;
   constexpr float on_the_ground = 0.1F;
-  if (actor.physique == Physique::wheelchair) return seat;
+  if (actor.physique == Physique::wheelchair) return anatomy::wheelchair_seat;
+// Short legs dangle.
+const float least = actor.motion.pose == Pose::seated ? actor.motion.posed * on_a_seat * anatomy::height / actor.height : on_the_ground;
   const auto reach = [&](std::size_t thigh) {
     const Vec3& hip = posture.at(thigh);
     return std::cos(hip.z()) * (anatomy::thigh * std::cos(hip.x()) +
                                 anatomy::shin * std::cos(hip.x() - posture.at(thigh + 1).x()));
   };
-  return std::max({reach(bone::left_thigh), reach(bone::right_thigh), on_the_ground});
+  return std::max({reach(bone::left_thigh), reach(bone::right_thigh), least});
 }
 
 }  // namespace
@@ -116,8 +123,18 @@ Posture posture_of(const Actor& actor, const Posture* clip, double seconds) {
   return posture;
 }
 
+Posture while_reaching(Posture posture, const Reach& reach) {
+  const std::size_t arm = reach.is_left ? bone::left_arm : bone::right_arm;
+  for (const auto& [index, angles] : {std::pair<std::size_t, Vec3>{bone::torso, {reach.lean, 0, 0}},
+                                      {arm, reach.shoulder},
+                                      {arm + 1, {reach.elbow, 0, 0}}}) {
+    posture.at(index) += (angles - posture.at(index)) * reach.share;
+  }
+  return posture;
+}
+
 Skeleton skeleton_of(const Actor& actor, const Posture& posture) {
-  constexpr float half_shoulders = 0.185F;
+  
   constexpr float half_hips = 0.088F;
   const float scale = actor.height / anatomy::height;
   const float breadth = scale * Random(0, actor.id.value, 0, "breadth").uniform(0.92F, 1.12F);
@@ -140,7 +157,7 @@ Skeleton skeleton_of(const Actor& actor, const Posture& posture) {
     const float left = side == 0 ? 1 : -1;
     const std::size_t arm = bone::left_arm + 2 * side;
     const std::size_t thigh = bone::left_thigh + 2 * side;
-    hang(arm, bone::torso, {0, left * half_shoulders, anatomy::shoulders}, -1, left);
+    hang(arm, bone::torso, {0, left * anatomy::half_shoulders, anatomy::shoulders}, -1, left);
     hang(arm + 1, arm, {0, 0, -anatomy::upper_arm}, -1, left);
     hang(thigh, bone::pelvis, {0, left * half_hips, 0}, -1, left);
     hang(thigh + 1, thigh, {0, 0, -anatomy::thigh}, 1, left);

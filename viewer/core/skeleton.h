@@ -2,6 +2,7 @@
 
 // How a figure holds its limbs. Its own axes are forwards, left and up.
 
+#include "base/anatomy.h"
 #include "viewer/core/cast.h"
 
 namespace throng::viewer {
@@ -24,21 +25,7 @@ enum Bone : std::uint8_t {
 };
 }  // namespace bone
 
-/// In metres, for the height that figures are modelled at.
-namespace anatomy {
-inline constexpr float height = 1.75F;
-inline constexpr float thigh = 0.43F;
-/// To the sole.
-inline constexpr float shin = 0.48F;
-inline constexpr float upper_arm = 0.29F;
-/// To the middle of the hand.
-inline constexpr float forearm = 0.31F;
-/// From the hips.
-inline constexpr float waist = 0.1F;
-/// From the waist.
-inline constexpr float shoulders = 0.41F;
-inline constexpr float neck = 0.48F;
-}  // namespace anatomy
+
 
 /// From each bone's own space, where its joint is the origin, to the world's.
 using Skeleton = std::array<osg::Matrixf, bone::count>;
@@ -46,6 +33,9 @@ using Skeleton = std::array<osg::Matrixf, bone::count>;
 /// `clip` is what they play, if anything. `seconds` is the simulated time, which sets the rhythm
 /// of gestures.
 Posture posture_of(const Actor& actor, const Posture* clip, double seconds);
+/// The legs and the other arm go on as they were.
+Posture while_reaching(Posture posture, const Reach& reach);
+
 /// It stands with its lower foot on the ground.
 Skeleton skeleton_of(const Actor& actor, const Posture& posture);
 

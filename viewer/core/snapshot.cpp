@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "proto/frames.pb.h"
-#include "proto/geometry.h"
+
 
 namespace throng::viewer {
 namespace {
@@ -12,9 +12,7 @@ using proto::Frame;
 static_assert(pose_names.size() == Frame::Pose_ARRAYSIZE);
 static_assert(physique_names.size() == Frame::Physique_ARRAYSIZE);
 
-Placement placement_in(const proto::Transform& wire) {
-  return {{wire.x(), wire.y(), wire.z()}, wire.heading() * degree};
-}
+
 
 std::vector<Figure> people_in(const Frame& frame) {
   const int count = frame.id_steps_size();
@@ -58,6 +56,32 @@ std::vector<Vec3> triples_in(const google::protobuf::RepeatedField<float>& numbe
   return triples;
 }
 
+Snapshot::MovedObject moved_in(const Frame::MovedObject& wire) {
+  Snapshot::MovedObject object{.state = wire.state(), .speech = wire.speech(), .action = wire.action()};
+  if (wire.has_transform()) object.placement = placement_in(wire.transform());
+  if (wire.has_rule()) object.rule = wire.rule();
+  for (int index = 0; index < std::min(wire.changed_size(), wire.parts_size()); ++index) {
+    object.parts[wire.changed(index)] = state_in(wire.parts(index));
+  }
+  return object;
+}
+
+Parcel parcel_in(const Frame::Parcel& wire) {
+  return {wire.text(),
+          wire.has_model() ? std::optional(wire.model()) : std::nullopt,
+          wire.has_sender() ? ObjectId{wire.sender()} : ObjectId(),
+          wire.has_sender_port() ? std::optional(wire.sender_port()) : std::nullopt,
+          {wire.receiver()},
+          wire.receiver_port(),
+          wire.sent_at(),
+          wire.arrives_at()};
+}
+
+Reach reach_in(const Frame::Reach& wire) {
+  const auto angle = [&](int index) { return index < wire.angles_size() ? wire.angles(index) * degree : 0; };
+  return {wire.is_left(), static_cast<Reach::Hand>(wire.hand()), wire.share(), angle(0), {angle(1), angle(2), angle(3)}, angle(4)};
+}
+
 }  // namespace
 
 const Figure* Snapshot::find(PersonId id) const {
@@ -65,12 +89,7 @@ const Figure* Snapshot::find(PersonId id) const {
   return found != people.end() && found->id == id ? &*found : nullptr;
 }
 
-Placement Snapshot::placement_of(ObjectId object, std::size_t part) const {
-  const auto found = moved.find(object);
-  return found != moved.end() && part < found->second.parts.size()
-             ? found->second.parts[part]
-             : fixtures->objects.at(object).parts[part].at_rest;
-}
+
 
 Snapshot read_frame(const Frame& frame) {
   Snapshot snapshot{frame.tick(), people_in(frame), std::max(frame.thinning(), 1U)};
@@ -85,32 +104,32 @@ Snapshot read_frame(const Frame& frame) {
     snapshot.routes[{route.person()}] = triples_in(route.points());
   }
   for (const Frame::MovedObject& wire : frame.objects()) {
-    Snapshot::MovedObject& object = snapshot.moved[{wire.id()}];
-    object.state = wire.state();
-    std::ranges::transform(wire.parts(), std::back_inserter(object.parts), placement_in);
+    snapshot.moved[{wire.id()}] = moved_in(wire);
+  }
+  for (const Frame::Reach& wire : frame.reaches()) {
+    snapshot.reaches[{wire.person()}] = reach_in(wire);
+  }
+  std::ranges::transform(frame.parcels(), std::back_inserter(snapshot.parcels), parcel_in);
+  for (const Frame::Sound& wire : frame.sounds()) {
+    snapshot.sounds.push_back({{wire.object()}, wire.tick(), wire.file(), wire.hertz(), wire.seconds()});
   }
   return snapshot;
 }
 
-std::shared_ptr<const Fixtures> read_fixtures(const proto::Fixtures& wire) {
-  auto fixtures = std::make_shared<Fixtures>();
-  for (const proto::Fixtures::Object& source : wire.objects()) {
-    Fixtures::Object object{source.name(), source.kind(), source.state_at_rest(),
-                            proto::position_of(source.position())};
-    for (const proto::Fixtures::Part& part : source.parts()) {
-      object.parts.push_back({placement_in(part.at_rest()),
-                              {part.length(), part.width(), part.height()},
-                              part.colour()});
-    }
-    fixtures->objects[{source.id()}] = std::move(object);
-  }
-  for (const proto::Change& change : wire.changes()) {
-    fixtures->alterations.push_back(
-        {static_cast<city::Alteration::Kind>(change.kind()),
-         change.name(),
-         {{static_cast<Level>(change.level()), proto::from_wire(change.area())}}});
-  }
-  return fixtures;
+Reach Moment::reach_of(PersonId id) const {
+  const auto in = [&](const Snapshot& snapshot) {
+    const auto found = snapshot.reaches.find(id);
+    return found == snapshot.reaches.end() ? Reach() : found->second;
+  };
+  const Reach from = in(*before);
+  const Reach to = in(*after);
+  Reach now = from.share > 0 ? from : to;
+  now.share = std::lerp(from.share, to.is_left == now.is_left ? to.share : 0, share());
+  if (from.share == 0 || to.share == 0 || from.is_left != to.is_left) return now;
+  now.lean = std::lerp(from.lean, to.lean, share());
+  now.shoulder += (to.shoulder - from.shoulder) * share();
+  now.elbow = std::lerp(from.elbow, to.elbow, share());
+  return now;
 }
 
 float Moment::share() const {

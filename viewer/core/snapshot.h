@@ -9,23 +9,23 @@
 #include "base/id.h"
 #include "base/shape.h"
 #include "base/time.h"
-#include "city/model/overlay.h"
+#include "viewer/core/fixtures.h"
 #include "viewer/core/colour.h"
 #include "viewer/core/space.h"
 
 namespace throng::proto {
-class Fixtures;
+
 class Frame;
 }  // namespace throng::proto
 
 namespace throng::viewer {
 
 // These two are as in proto::Frame.
-enum class Pose : std::uint8_t { standing, sitting, applauding, talking, reaching, playing };
+enum class Pose : std::uint8_t { standing, sitting, applauding, talking, reaching, playing, seated };
 enum class Physique : std::uint8_t { adult, child, senior, wheelchair };
 
 inline constexpr std::array pose_names{"standing", "sitting",  "applauding",
-                                       "talking",  "reaching", "playing"};
+                                       "talking",  "reaching", "playing", "seated"};
 inline constexpr std::array physique_names{"adult", "child", "senior", "wheelchair"};
 
 /// Pitch, yaw and roll in radians, for the joints of proto::Frame::Posture.
@@ -47,34 +47,49 @@ struct Figure {
   Physique physique = Physique::adult;
 };
 
-struct Placement {
-  Vec3 middle;
-  float heading = 0;
+/// The arm of somebody who reaches for something, as in proto::Frame::Reach. Angles are in radians.
+struct Reach {
+  enum class Hand : std::uint8_t { flat, point, grasp };
+
+  bool is_left = false;
+  Hand hand = Hand::flat;
+  float share = 0;
+  float lean = 0;
+  Vec3 shoulder;
+  float elbow = 0;
 };
 
-struct Fixtures {
-  struct Part {
-    Placement at_rest;
-    Vec3 size;
-    Rgb colour = 0;
-  };
-  struct Object {
-    std::string name;
-    std::string kind;
-    std::string state_at_rest;
-    Position position;
-    std::vector<Part> parts;
-  };
+/// A message between objects.
+struct Parcel {
+  std::string text;
+  std::optional<std::uint32_t> model;
+  ObjectId sender;
+  std::optional<std::uint32_t> sender_port;
+  ObjectId receiver;
+  std::uint32_t receiver_port = 0;
+  Tick sent_at = 0;
+  Tick arrives_at = 0;
+};
 
-  std::map<ObjectId, Object> objects;
-  std::vector<city::Alteration> alterations;
+struct Sound {
+  ObjectId object;
+  Tick tick = 0;
+  /// One of the fixtures' files, or else it is a tone.
+  std::string file;
+  float hertz = 0;
+  float seconds = 0;
 };
 
 /// The world at one tick, or the part of it that was asked for.
 struct Snapshot {
   struct MovedObject {
-    std::string state;
-    std::vector<Placement> parts;
+    std::string state, speech;
+std::optional<Placement> placement;
+/// By their positions in its model.
+std::map<std::uint32_t, PartState> parts;
+/// The one that is firing, and its action in hand.
+std::optional<std::uint32_t> rule;
+std::uint32_t action = 0;
   };
 
   Tick tick = 0;
@@ -85,19 +100,22 @@ struct Snapshot {
   Box foreground;
   std::map<PersonId, Posture> postures;
   std::map<PersonId, std::vector<Vec3>> routes;
-  std::map<ObjectId, MovedObject> moved;
+  std::map<PersonId, Reach> reaches;
+std::map<ObjectId, MovedObject> moved;
+std::vector<Parcel> parcels;
+std::vector<Sound> sounds;
   std::shared_ptr<const Fixtures> fixtures = std::make_shared<Fixtures>();
 
   /// Null if they are not in it.
   const Figure* find(PersonId id) const;
-  Placement placement_of(ObjectId object, std::size_t part) const;
+  
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
 /// Throws InputError if its columns are not all of one length.
 Snapshot read_frame(const proto::Frame& frame);
-std::shared_ptr<const Fixtures> read_fixtures(const proto::Fixtures& wire);
+
 
 /// A time between two snapshots.
 struct Moment {
@@ -107,6 +125,8 @@ struct Moment {
 
   /// From 0 to 1. It stays 0 if they are so far apart that a straight line would mislead.
   float share() const;
+/// Its share is 0 for somebody who is not reaching.
+Reach reach_of(PersonId id) const;
 };
 
 }  // namespace throng::viewer

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "proto/objects.pb.h"
 #include "proto/orders.pb.h"
 
 namespace throng::viewer {
@@ -67,6 +68,21 @@ void Steering::order(proto::Order& order, const std::string& what) {
                         subject->group.find_first_of(" ,:.") == std::string::npos ? "" : "\"",
                         subject->group, what));
   run->order(order, session_.noting_the_reply());
+}
+
+void Steering::click(Vec2 pixel) {
+  session_.select(session_.selection_at(pixel));
+  const ObjectId* id = std::get_if<ObjectId>(&session_.selection());
+  Cluster* run = session_.feed.cluster();
+  if (id == nullptr || run == nullptr) return;
+  const Fixtures::Object& object = session_.snapshot().fixtures->objects.at(*id);
+  if (!object.takes_clicks()) return;
+  proto::ObjectCommand command;
+  command.set_object(object.name);
+  command.mutable_send()->set_name("click");
+  command.mutable_send()->mutable_value()->set_text("click");
+  session_.note(Remark::Kind::said, fmt::format("click object \"{}\"", object.name));
+  run->command(command, session_.noting_the_reply());
 }
 
 void Steering::send_to(Vec2 pixel) {

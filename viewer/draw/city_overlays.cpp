@@ -35,7 +35,7 @@ Vec3 on_ground(const city::Atlas& atlas, Vec2 point, Level level) {
 /// Through the middle of each polygon of the navmesh, and so never through a wall.
 void add_walk_graph(const city::Atlas& atlas, Patchwork& lines) {
   const city::Navmesh navmesh(atlas.city());
-  const city::WalkGraph graph(navmesh);
+  const city::WalkGraph graph(navmesh, atlas.shafts());
   Table<city::TileId, std::vector<Vec2>> middles;
   const auto link = [&](city::Footing footing, Vec2 to) {
     const Level level = navmesh.level_of(footing);

@@ -5,6 +5,7 @@
 #include "viewer/core/density.h"
 #include "viewer/draw/city_overlays.h"
 #include "viewer/draw/figure_model.h"
+#include "viewer/core/staging.h"
 #include "viewer/draw/programs.h"
 
 namespace throng::viewer {
@@ -92,8 +93,8 @@ void add_selection(const Session& session, Mesh& lines) {
     }
   } else if (const auto* object = std::get_if<ObjectId>(&session.selection());
              object != nullptr && session.snapshot().fixtures->objects.contains(*object)) {
-    const Position& at = session.snapshot().fixtures->objects.at(*object).position;
-    lines.add_outline(Shape::disc(at.point, 1.2F), atlas.height_at(at) + 0.15F);
+    const Vec3 foot = Vec3() * Staging(session.feed.moment()).matrix_of(*object);
+lines.add_outline(Shape::disc(plan_of(foot), 1.2F), foot.z() + 0.15F);
   }
 }
 

@@ -59,7 +59,7 @@ Scene::Scene(const city::Atlas& atlas, Detail detail)
   root_->getStateSet()->setMode(GL_CULL_FACE, osg::StateAttribute::ON);
   root_->getStateSet()->setMode(GL_DEPTH_TEST, osg::StateAttribute::ON);
   root_->addChild(group_of(nullptr, {lighting_.node(), standing_, flat_, people_.node(),
-                                     fixtures_.node(), overlays_.node()}));
+                                     objects_.node(), alterations_.node(), overlays_.node()}));
 }
 
 void Scene::update(const Session& session) {
@@ -72,7 +72,8 @@ void Scene::update(const Session& session) {
   }
   lighting_.update(session);
   people_.update(session);
-  fixtures_.update(session);
+  objects_.update(session);
+alterations_.update(session);
   overlays_.update(session);
 }
 

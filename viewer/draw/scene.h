@@ -1,6 +1,7 @@
 #pragma once
 
-#include "viewer/draw/fixtures.h"
+#include "viewer/draw/alterations.h"
+#include "viewer/draw/objects.h"
 #include "viewer/draw/lighting.h"
 #include "viewer/draw/live_overlays.h"
 #include "viewer/draw/people.h"
@@ -30,7 +31,8 @@ class Scene {
   std::vector<Optional> optionals_;
   Lighting lighting_;
   People people_;
-  FixtureDrawing fixtures_;
+  ObjectDrawing objects_;
+AlterationDrawing alterations_;
   LiveOverlays overlays_;
 };
 

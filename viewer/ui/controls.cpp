@@ -31,7 +31,7 @@ class Controls {
     }
     if (io_.MouseWheel != 0) zoom(io_.MouseWheel, pixel);
     if (is_first_person) return;
-    if (is_clicked(ImGuiMouseButton_Left)) session_.select(session_.selection_at(pixel));
+    if (is_clicked(ImGuiMouseButton_Left)) steering_.click(pixel);
     if (is_clicked(ImGuiMouseButton_Right)) steering_.send_to(pixel);
   }
 
@@ -93,8 +93,8 @@ class Controls {
 
   void take_letter(char letter) {
     Feed& feed = session_.feed;
-    if (letter >= '1' && letter < '1' + std::ssize(overlay_names)) {
-      const auto overlay = static_cast<Overlay>(letter - '1');
+    if (letter >= '0' && letter <= '9') {
+const auto overlay = static_cast<Overlay>((letter - '0' + 9) % 10);
       return session_.overlays.set(overlay, !session_.overlays[overlay]);
     }
     switch (letter) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "viewer/core/staging.h"
 #include "viewer/ui/panels.h"
 
 namespace throng::viewer {
@@ -81,13 +82,20 @@ class Inspector {
   }
 
   void operator()(ObjectId id) const {
-    const Snapshot& snapshot = session_.snapshot();
-    if (!snapshot.fixtures->objects.contains(id)) return;
-    const Fixtures::Object& object = snapshot.fixtures->objects.at(id);
+    const Staging staging(session_.feed.moment());
+    if (!staging.fixtures().objects.contains(id)) return;
+    const Fixtures::Object& object = staging.fixtures().objects.at(id);
     title(object.name);
-    row("Kind", spaced(object.kind));
-    row("State", snapshot.moved.contains(id) ? snapshot.moved.at(id).state : object.state_at_rest);
-    row("Where", coordinates(object.position));
+    row("Kind", spaced(object.kind->name));
+    row("About", object.kind->description);
+    row("State", staging.state_of(id));
+    const Snapshot::MovedObject* news = staging.news_of(id);
+    if (news != nullptr && news->rule && *news->rule < object.kind->rules.size())
+      row("Firing", object.kind->rules[*news->rule].name);
+    for (const Fixtures::Port& port : object.ports) {
+      row(port.is_input ? "Input" : "Output", fmt::format("{} ({})", port.name, port.type));
+    }
+    row("Where", coordinates({plan_of(Vec3() * staging.matrix_of(id)), object.position.level}));
   }
 
  private:

@@ -80,7 +80,7 @@ void show_keys(const Session& session, const Steering& steering) {
   }
   list_keys({{"Space, full stop", "pause, step"},
              {"[ ]", "slower, faster"},
-             {"1 to 9", "overlays"},
+             {"1 to 9, 0", "overlays, wiring"},
              {"PgUp, PgDn", "cut at a level"},
              {is_live ? "/, Enter" : "/", is_live ? "find, console" : "find"},
              {"H", "hide these keys"}});

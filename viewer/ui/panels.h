@@ -88,6 +88,8 @@ void show_keys(const Session& session, const Steering& steering);
 void show_legends(const Session& session);
 /// Names, balloons and the selection's marker.
 void annotate(const Session& session, Gui& gui);
+/// The abstract view of objects, if that overlay is on.
+void show_wiring(const Session& session, Gui& gui);
 /// Why the feed has stopped, if it has; or else that a city is on its way, unless there is one.
 void show_notice(const Feed& feed, bool has_city, Gui& gui);
 

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/files.h"
 
-namespace throng::deploy {
+namespace throng::inline base {
 
 /// Parses TOML as people save it: with a byte order mark, in UTF-16, or with curly quotes.
 toml::table parse_toml(std::string_view bytes, const Path& path);
@@ -34,8 +34,13 @@ class TomlValue {
 
   bool is_list() const { return node_.is_array(); }
   bool is_table() const { return node_.is_table(); }
+  bool is_text() const { return node_.is_string(); }
+  bool is_number() const { return node_.is_number(); }
+  bool is_flag() const { return node_.is_boolean(); }
   std::string text() const;
-  bool flag() const;
+  /// Also if it is blank.
+  std::string exact_text() const { return is_text() ? *node_.value_exact<std::string>() : as_option(); }
+bool flag() const;
   /// Which of the words it is.
   std::size_t one_of(const std::vector<std::string_view>& words) const;
   /// Any single value, as it would be typed on a command line.
@@ -69,4 +74,4 @@ class TomlTable {
   TomlValue value_;
 };
 
-}  // namespace throng::deploy
+}  // namespace throng::inline base

@@ -1,4 +1,4 @@
-#include "deploy/toml_table.h"
+#include "base/toml/table.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace throng::deploy {
+namespace throng::inline base {
 namespace {
 
 std::string normal_key(std::string_view key) {
@@ -168,4 +168,4 @@ TomlValue TomlTable::require(std::string_view key) const {
   return *value;
 }
 
-}  // namespace throng::deploy
+}  // namespace throng::inline base

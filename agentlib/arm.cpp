@@ -1,0 +1,72 @@
+#include "agentlib/arm.h"
+
+#include <numbers>
+
+#include "base/anatomy.h"
+
+namespace throng::agentlib {
+namespace {
+
+constexpr float degrees_a_radian = 180 / std::numbers::pi_v<float>;
+
+/// The target as seen from the shoulder, in the axes of a torso that leans so far.
+Vector3 from_shoulder(Vector3 from_waist, float lean, float left) {
+  return Rotation::of_degrees({0, -lean, 0})(from_waist) -
+         Vector3{0, left * anatomy::half_shoulders, anatomy::shoulders};
+}
+
+/// The least that brings the target within easy reach, or else the one that brings it nearest.
+float lean_for(Vector3 from_waist, float left) {
+  constexpr int deepest_bow = 50;
+  constexpr float easy = 0.95F * (anatomy::upper_arm + anatomy::forearm);
+  std::pair best{infinity, 0.0F};
+  for (int degrees = 0; degrees <= deepest_bow && best.first > easy; ++degrees) {
+    const auto lean = static_cast<float>(degrees);
+    best = std::min(best, {magnitude(from_shoulder(from_waist, lean, left)), lean});
+  }
+  return best.second;
+}
+
+/// Of the circle of points where it could be, the one that is lowest and a little outwards.
+Vector3 elbow_for(Vector3 line, float span, float left) {
+  using anatomy::upper_arm;
+  const float along = (square(upper_arm) - square(anatomy::forearm) + square(span)) / (2 * span);
+  const Vector3 pole{-0.2F, 0.35F * left, -1};
+  const Vector3 aside = pole - line * dot(pole, line);
+  const float radius = std::sqrt(std::max(square(upper_arm) - square(along), 0.0F));
+  return line * along + aside * (radius / std::max(magnitude(aside), 1e-4F));
+}
+
+}  // namespace
+
+Arm arm_for(const Reach& reach, const Body& body, Physique physique, Tick tick) {
+  constexpr float folded = 0.15F;
+  constexpr float stretched = 0.999F * (anatomy::upper_arm + anatomy::forearm);
+  const float scale =
+      anatomy::stature_of(body.id, static_cast<std::size_t>(physique)) / anatomy::height;
+  const float hips = physique == Physique::wheelchair ? anatomy::wheelchair_seat
+                                                      : anatomy::thigh + anatomy::shin;
+  const Vec2 ahead = unit(body.heading);
+  const Vec2 offset = reach.target.plan() - body.position;
+  const Vector3 from_waist =
+      Vector3{dot(offset, ahead), cross(ahead, offset), reach.target.z - body.z} * (1 / scale) -
+      Vector3{0, 0, hips + anatomy::waist};
+
+  const float left = reach.is_left ? 1 : -1;
+  Arm arm{reach.is_left, reach.grip, reach.share_at(tick), lean_for(from_waist, left)};
+  const Vector3 target = from_shoulder(from_waist, arm.lean, left);
+  const Vector3 line = target * (1 / std::max(magnitude(target), 1e-4F));
+  const float span = std::clamp(magnitude(target), folded, stretched);
+  const Vector3 elbow = elbow_for(line, span, left);
+
+  // The upper arm is twisted, then raised sideways, and then forwards.
+  const float pitch = std::atan2(elbow.x, -elbow.z) * degrees_a_radian;
+  const float roll =
+      std::asin(std::clamp(elbow.y / anatomy::upper_arm, -1.0F, 1.0F)) * degrees_a_radian;
+  const Vector3 forearm = Rotation::of_degrees({roll, -pitch, 0}).inverse()(line * span - elbow);
+  arm.shoulder = {pitch, std::atan2(forearm.y, forearm.x) * degrees_a_radian, roll * left};
+  arm.elbow = std::atan2(length(forearm.plan()), -forearm.z) * degrees_a_radian;
+  return arm;
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "agentlib/bodies.h"
+#include "agentlib/physique.h"
+#include "agentlib/task.h"
+
+namespace throng::agentlib {
+
+/// The joints of somebody who reaches, in degrees as a clip gives them.
+struct Arm {
+  bool is_left = false;
+  Grip grip = Grip::flat;
+  /// How far these angles have taken over from those of walking or standing, from 0 to 1.
+  float share = 0;
+  /// The pitch of the spine.
+  float lean = 0;
+  /// Pitch, yaw and roll.
+  std::array<float, 3> shoulder{};
+  float elbow = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.is_left, self.grip, self.share, self.lean, self.shoulder, self.elbow);
+  }
+};
+
+/// Inverse kinematics: the angles that put the hand on its target, or as near as it gets with a
+/// bow. They are for show alone, and no part of the state.
+Arm arm_for(const Reach& reach, const Body& body, Physique physique, Tick tick);
+
+}  // namespace throng::agentlib

@@ -1,0 +1,66 @@
+#include "agentlib/script/coroutine.h"
+
+#include <lua.hpp>
+
+#include "agentlib/script/lua_values.h"
+
+namespace throng::script {
+
+int Coroutine::begin(Sandbox& sandbox) {
+  thread_ = std::make_unique<Sandbox::Thread>(sandbox, "start", script_);
+  lua_State* stack = thread_->stack();
+  push_value(stack, function_);
+  push_value(stack, handles_.size());
+  for (const std::string& handle : handles_) {
+    push_value(stack, handle);
+  }
+  for (const Value& argument : arguments_) {
+    push_value(stack, argument);
+  }
+  return lua_gettop(stack) - 1;
+}
+
+bool Coroutine::resume(Sandbox& sandbox, Host& host, Value answer) {
+  if (!log_.empty()) log_.back().value = std::move(answer);
+  const auto engine = [&](lua_State* stack) { return call_engine(stack, host); };
+  // After a restore it takes all its earlier turns again, so its expenses come out the same.
+  while (true) {
+    int arguments = 1;
+    if (thread_) {
+      push_value(thread_->stack(), log_[calls_made_ - 1].value);
+    } else {
+      arguments = begin(sandbox);
+    }
+    const std::size_t logged = log_.size();
+    if (thread_->resume(arguments, {expenses_, engine})) return true;
+    if (log_.size() > logged) return false;
+  }
+}
+
+bool Coroutine::call_engine(lua_State* stack, Host& host) {
+  constexpr int first_argument = 4;
+  const bool is_new = calls_made_ == log_.size();
+  if (is_new) {
+    if (log_.size() == limits::engine_calls) {
+      throw InputError("one call of a function can make at most {} calls of the engine",
+                       limits::engine_calls);
+    }
+    std::vector<Value> arguments;
+    for (int index = first_argument; index <= lua_gettop(stack); ++index) {
+      arguments.push_back(read_value(stack, index));
+    }
+    std::optional<Value> answer =
+        host.answer({static_cast<Call::Kind>(lua_tointeger(stack, 1)), lua_tostring(stack, 2),
+                     lua_tostring(stack, 3), arguments, static_cast<std::uint32_t>(calls_made_)});
+    log_.push_back({answer.value_or(Value()), !answer});
+  }
+  const Answer& answer = log_[calls_made_++];
+  if (answer.was_awaited) return false;
+  if (answer.value.weight() > limits::memory - expenses_.memory)
+    throw InputError("one call of a function can use at most {} MiB of memory", limits::memory >> 20);
+  expenses_.memory += answer.value.weight();
+  push_value(stack, answer.value);
+  return true;
+}
+
+}  // namespace throng::script

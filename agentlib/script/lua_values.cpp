@@ -1,0 +1,82 @@
+#include "agentlib/script/lua_values.h"
+
+#include <cmath>
+#include <lua.hpp>
+
+#include "base/error.h"
+
+namespace throng::script {
+namespace {
+
+class ValueReader {
+ public:
+  explicit ValueReader(lua_State* lua) : lua_(lua) {}
+
+  Value read(int index, int depth) {
+    spend(Value().weight());
+    switch (lua_type(lua_, index)) {
+      case LUA_TNIL: return {};
+      case LUA_TBOOLEAN: return lua_toboolean(lua_, index) != 0;
+      case LUA_TNUMBER:
+        if (!std::isfinite(lua_tonumber(lua_, index))) throw InputError("a number is not finite");
+        return lua_tonumber(lua_, index);
+      case LUA_TSTRING: {
+        std::size_t size = 0;
+        const char* text = lua_tolstring(lua_, index, &size);
+        spend(size);
+        return std::string(text, size);
+      }
+      case LUA_TTABLE: return read_table(lua_absindex(lua_, index), depth + 1);
+      default:
+        throw InputError("only numbers, texts, true, false and tables can be kept or passed on");
+    }
+  }
+
+ private:
+  void spend(std::size_t bytes) {
+    if ((weight_ += bytes) > Value::heaviest)
+      throw InputError("a value can take at most {} KiB", Value::heaviest >> 10);
+  }
+
+  Value read_table(int index, int depth) {
+    if (depth > Value::deepest || lua_checkstack(lua_, 2) == 0)
+      throw InputError("tables can lie at most {} deep in each other", Value::deepest);
+    Value table = Value::table();
+    for (lua_pushnil(lua_); lua_next(lua_, index) != 0; lua_pop(lua_, 1)) {
+      const Value key = read(-2, depth);
+      table.set(key, read(-1, depth));
+    }
+    return table;
+  }
+
+  lua_State* lua_;
+  std::size_t weight_ = 0;
+};
+
+}  // namespace
+
+void push_value(lua_State* lua, const Value& value) {
+  if (lua_checkstack(lua, 3) == 0) throw InputError("functions call each other too deeply");
+  if (value.truth() != nullptr) {
+    lua_pushboolean(lua, static_cast<int>(*value.truth()));
+  } else if (value.is_integer()) {
+    lua_pushinteger(lua, static_cast<lua_Integer>(*value.number()));
+  } else if (value.number() != nullptr) {
+    lua_pushnumber(lua, *value.number());
+  } else if (value.text() != nullptr) {
+    lua_pushlstring(lua, value.text()->data(), value.text()->size());
+  } else if (value.entries() != nullptr) {
+    lua_newtable(lua);
+    for (const auto& [key, item] : *value.entries()) {
+      push_value(lua, key);
+      push_value(lua, item);
+      lua_rawset(lua, -3);
+    }
+  } else {
+    lua_pushnil(lua);
+  }
+}
+
+Value read_value(lua_State* lua, int index) { return ValueReader(lua).read(index, 0); }
+
+}  // namespace throng::script

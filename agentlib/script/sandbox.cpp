@@ -1,0 +1,201 @@
+#include "agentlib/script/sandbox.h"
+
+#include <cstdlib>
+#include <lua.hpp>
+
+#include "agentlib/script/lua_values.h"
+#include "base/space.h"
+#include "base/text.h"
+
+namespace throng::script {
+namespace {
+
+constexpr int instructions_between_looks = 1000;
+constexpr std::string_view script_chunk = "=script";
+
+std::string_view prelude_text() {
+  static const std::map<std::string_view, std::string_view> files{
+#include "lua_prelude.inc"
+  };
+  return files.at("prelude.lua");
+}
+
+/// Splits Lua's `script:12: cause`. The line is empty if the message has none of the script's.
+std::pair<std::string, std::string> line_and_cause(std::string_view message) {
+  const std::size_t end = message.find(": ");
+  const bool is_in_script = message.starts_with("script:");
+  if (end == std::string_view::npos || !(is_in_script || message.starts_with("prelude:")))
+    return {"", to_valid_utf8(message)};
+  const std::size_t start = message.find(':') + 1;
+  return {std::string(is_in_script && start <= end ? message.substr(start, end - start) : ""),
+          to_valid_utf8(message.substr(end + 2))};
+}
+
+/// A coroutine that has failed keeps its stack.
+std::string line_of_failure(lua_State* stack) {
+  constexpr int most_levels = 100;
+  lua_Debug frame{};
+  for (int level = 0; level < most_levels && lua_getstack(stack, level, &frame) != 0; ++level) {
+    lua_getinfo(stack, "Sl", &frame);
+    if (frame.source == script_chunk) return std::to_string(frame.currentline);
+  }
+  return "1";
+}
+
+}  // namespace
+
+struct Sandbox::Callbacks {
+  static Turn* turn_of(lua_State* lua) {
+    void* sandbox = nullptr;
+    lua_getallocf(lua, &sandbox);
+    return static_cast<Sandbox*>(sandbox)->turn_;
+  }
+
+  // What is asked for is counted, not what is held, since that depends on when the collector ran.
+  // So does the need for short strings and small blocks, which the instructions limit instead.
+  static void* allocate(void* sandbox, void* block, std::size_t old_size, std::size_t size) {
+    constexpr std::size_t long_string = 80;
+    constexpr std::size_t large_block = 4096;
+    if (size == 0) {
+      std::free(block);
+      return nullptr;
+    }
+    // For a new object, `old_size` is its type.
+    const bool is_new = block == nullptr;
+    const bool is_counted = (size >= large_block && size > old_size) ||
+                            (is_new && (old_size == LUA_TTABLE || old_size == LUA_TFUNCTION ||
+                                        (old_size == LUA_TSTRING && size > long_string)));
+    Turn* turn = static_cast<Sandbox*>(sandbox)->turn_;
+    if (is_counted && turn != nullptr && !turn->is_in_engine) {
+      if (size > limits::memory - turn->expenses.memory) return nullptr;
+      turn->expenses.memory += size;
+    }
+    return std::realloc(block, size);
+  }
+
+  // Scripts have no pcall, so they cannot catch this.
+  static void count(lua_State* lua, lua_Debug* /*where*/) {
+    Turn& turn = *turn_of(lua);
+    turn.instructions += instructions_between_looks;
+    turn.expenses.instructions += instructions_between_looks;
+    if (turn.instructions > limits::instructions_at_a_time)
+      luaL_error(lua, "it has run %d instructions without waiting", limits::instructions_at_a_time);
+    if (turn.expenses.instructions > limits::instructions)
+      luaL_error(lua, "one call of a function can run at most %d instructions", limits::instructions);
+  }
+
+  enum class Outcome : std::uint8_t { answered, waits, refused };
+
+  static Outcome try_engine(lua_State* lua) {
+    Turn& turn = *turn_of(lua);
+    turn.is_in_engine = true;
+    Outcome outcome = Outcome::refused;
+    try {
+      outcome = turn.call_engine(lua) ? Outcome::answered : Outcome::waits;
+    } catch (const InputError& error) {
+      lua_settop(lua, 0);
+      lua_pushstring(lua, error.what());
+    }
+    turn.is_in_engine = false;
+    return outcome;
+  }
+
+  // Lua leaves by longjmp, so nothing with a destructor may be alive here.
+  static int engine(lua_State* lua) {
+    switch (try_engine(lua)) {
+      case Outcome::answered: return 1;
+      case Outcome::waits: return lua_yield(lua, 0);
+      case Outcome::refused: break;
+    }
+    return lua_error(lua);
+  }
+
+  static int sine(lua_State* lua) {
+    lua_pushnumber(lua, sine_of_degrees(luaL_checknumber(lua, 1)));
+    return 1;
+  }
+};
+
+Sandbox::Sandbox(const Methods& methods) : lua_(lua_newstate(Callbacks::allocate, this)) {
+  for (const auto& [name, open] : {std::pair<const char*, lua_CFunction>{LUA_GNAME, luaopen_base},
+                                   {LUA_MATHLIBNAME, luaopen_math},
+                                   {LUA_STRLIBNAME, luaopen_string},
+                                   {LUA_TABLIBNAME, luaopen_table}}) {
+    luaL_requiref(lua_, name, open, 1);
+    lua_pop(lua_, 1);
+  }
+  Value handles = Value::table();
+  for (const auto& [handle, names] : methods) {
+    handles.set(handle, Value::list({names.begin(), names.end()}));
+  }
+  const std::string text(prelude_text());
+  const int status = luaL_loadbufferx(lua_, text.c_str(), text.size(), "=prelude", "t");
+  lua_pushcfunction(lua_, Callbacks::engine);
+  lua_pushcfunction(lua_, Callbacks::sine);
+  push_value(lua_, handles);
+  if (status != LUA_OK || lua_pcall(lua_, 3, 1, 0) != LUA_OK)
+    throw Failure("the scripts' prelude does not load");
+  prelude_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
+}
+
+Sandbox::~Sandbox() { lua_close(lua_); }
+
+ScriptId Sandbox::compile(const std::string& file, const std::string& text) {
+  const auto load = [&](const std::string& source) {
+    // Its globals are then those of the table that each call passes in.
+    const std::string chunk = "local _ENV = ...; " + source;
+    lua_settop(lua_, 0);
+    return luaL_loadbufferx(lua_, chunk.data(), chunk.size(), std::string(script_chunk).c_str(),
+                            "t") == LUA_OK;
+  };
+  if (!load(text) && !load(straighten(text))) {
+    const auto [line, cause] = line_and_cause(lua_tostring(lua_, -1));
+    throw ScriptError("{}:{}: {}", file, line.empty() ? "1" : line, cause);
+  }
+  const ScriptId id = scripts_.add({file, luaL_ref(lua_, LUA_REGISTRYINDEX)});
+  Thread trial(*this, "list_functions", id);
+  Expenses expenses;
+  trial.resume(1, {expenses, [](lua_State*) -> bool {
+                     throw InputError("this can only be done within a function");
+                   }});
+  const Value names = read_value(trial.stack(), -1);
+  for (const Value::Entry& entry : *names.entries()) {
+    scripts_[id].functions.insert(entry.key.spelling());
+  }
+  return id;
+}
+
+Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
+    : sandbox_(sandbox),
+      script_(script),
+      stack_(lua_newthread(sandbox.lua_)),
+      anchor_(luaL_ref(sandbox.lua_, LUA_REGISTRYINDEX)) {
+  lua_sethook(stack_, Callbacks::count, LUA_MASKCOUNT, instructions_between_looks);
+  lua_rawgeti(stack_, LUA_REGISTRYINDEX, sandbox.prelude_);
+  lua_getfield(stack_, -1, entry);
+  lua_remove(stack_, -2);
+  lua_rawgeti(stack_, LUA_REGISTRYINDEX, sandbox.scripts_[script].chunk);
+}
+
+Sandbox::Thread::~Thread() { luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, anchor_); }
+
+bool Sandbox::Thread::resume(int arguments, Turn turn) {
+  Turn* const outer = std::exchange(sandbox_.turn_, &turn);
+  int results = 0;
+  const int status = lua_resume(stack_, nullptr, arguments, &results);
+  sandbox_.turn_ = outer;
+  if (status == LUA_OK || status == LUA_YIELD) return status == LUA_OK;
+
+  const std::string& file = sandbox_.scripts_[script_].file;
+  if (status == LUA_ERRMEM) {
+    throw ScriptError("{}:{}: one call of a function can use at most {} MiB of memory", file,
+                      line_of_failure(stack_), limits::memory >> 20);
+  }
+  constexpr std::size_t longest_cause = 300;
+  const std::string_view message =
+      lua_type(stack_, -1) == LUA_TSTRING ? lua_tostring(stack_, -1) : "it raised an error";
+  throw ScriptError("{}:{}: {}", file, line_of_failure(stack_),
+                    line_and_cause(message.substr(0, longest_cause)).second);
+}
+
+}  // namespace throng::script

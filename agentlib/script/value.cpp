@@ -1,0 +1,119 @@
+#include "agentlib/script/value.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace throng::script {
+
+Value::Value() = default;
+Value::Value(bool truth) : data_(truth) {}
+// Adding zero makes one number of the two zeros.
+Value::Value(double number) : data_(number + 0.0) {}
+Value::Value(std::string text) : data_(std::move(text)) {}
+
+Value Value::table() {
+  Value empty;
+  empty.data_ = Table();
+  return empty;
+}
+
+Value Value::list(std::vector<Value> items) {
+  Value all = table();
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    all.set(index + 1, std::move(items[index]));
+  }
+  return all;
+}
+
+bool Value::is_integer() const {
+  constexpr double exact_up_to = 0x1p53;
+  return number() != nullptr && std::abs(*number()) <= exact_up_to &&
+         std::floor(*number()) == *number();
+}
+
+const Value* Value::find(const Value& key) const {
+  if (entries() == nullptr) return nullptr;
+  const auto found = std::ranges::lower_bound(*entries(), key, {}, &Entry::key);
+  return found != entries()->end() && found->key == key ? &found->value : nullptr;
+}
+
+Value* Value::find(const Value& key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
+
+void Value::set(const Value& key, Value value) {
+  auto& all = std::get<Table>(data_);
+  const auto at = std::ranges::lower_bound(all, key, {}, &Entry::key);
+  if (at == all.end() || at->key != key) {
+    if (!value.is_nil()) all.insert(at, {key, std::move(value)});
+  } else if (value.is_nil()) {
+    all.erase(at);
+  } else {
+    at->value = std::move(value);
+  }
+}
+
+std::size_t Value::length() const {
+  std::size_t count = 0;
+  while (find(count + 1) != nullptr) {
+    ++count;
+  }
+  return count;
+}
+
+std::string_view Value::type_name() const {
+  constexpr std::array names{"nothing", "true or false", "a number", "a text", "a table"};
+  return names.at(data_.index());
+}
+
+std::string Value::spelling() const {
+  if (is_nil()) return "nothing";
+  if (truth() != nullptr) return *truth() ? "true" : "false";
+  if (is_integer()) return fmt::format("{:.0f}", *number());
+  if (number() != nullptr) return fmt::format("{:.7g}", *number());
+  if (text() != nullptr) return *text();
+  const bool is_list = length() == entries()->size();
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : *entries()) {
+    parts.push_back(fmt::format("{0}{1}{2}{1}", is_list ? "" : key.spelling() + " = ",
+                                value.text() != nullptr ? "\"" : "", value.spelling()));
+  }
+  return fmt::format("{}{}{}", is_list ? '[' : '{', fmt::join(parts, ", "), is_list ? ']' : '}');
+}
+
+std::size_t Value::weight() const {
+  constexpr std::size_t of_any = 16;
+  if (entries() == nullptr) return of_any + (text() != nullptr ? text()->size() : 0);
+  std::size_t total = of_any;
+  for (const auto& [key, value] : *entries()) {
+    total += key.weight() + value.weight();
+  }
+  return total;
+}
+
+int Value::depth() const {
+  if (entries() == nullptr) return 0;
+  int below = 0;
+  for (const Entry& entry : *entries()) {
+    below = std::max(below, entry.value.depth());
+  }
+  return below + 1;
+}
+
+std::weak_ordering operator<=>(const Value& a, const Value& b) {
+  if (a.data_.index() != b.data_.index()) return a.data_.index() <=> b.data_.index();
+  if (a.truth() != nullptr) return *a.truth() <=> *b.truth();
+  if (a.number() != nullptr) return std::weak_order(*a.number(), *b.number());
+  if (a.text() != nullptr) return *a.text() <=> *b.text();
+  if (a.is_nil()) return std::weak_ordering::equivalent;
+  return std::lexicographical_compare_three_way(
+      a.entries()->begin(), a.entries()->end(), b.entries()->begin(), b.entries()->end(),
+      [](const Value::Entry& one, const Value::Entry& other) {
+        const std::weak_ordering by_key = one.key <=> other.key;
+        return std::is_eq(by_key) ? one.value <=> other.value : by_key;
+      });
+}
+
+}  // namespace throng::script

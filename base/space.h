@@ -1,0 +1,92 @@
+// Geometry in three dimensions. It uses no library maths, so results are the same on every host.
+#pragma once
+
+#include <tuple>
+
+#include "base/geometry.h"
+
+namespace throng::inline base {
+
+/// East, north and up; or in a thing's own space forwards, left and up.
+struct Vector3 {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+
+  static constexpr Vector3 above(Vec2 point, float height) { return {point.x, point.y, height}; }
+  constexpr Vec2 plan() const { return {x, y}; }
+
+  friend constexpr Vector3 operator+(Vector3 a, Vector3 b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  friend constexpr Vector3 operator-(Vector3 a, Vector3 b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  friend constexpr Vector3 operator*(Vector3 a, float factor) {
+    return {a.x * factor, a.y * factor, a.z * factor};
+  }
+  friend constexpr bool operator==(Vector3, Vector3) = default;
+
+  static auto fields(auto& self) { return std::tie(self.x, self.y, self.z); }
+};
+
+constexpr float dot(Vector3 a, Vector3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+constexpr Vector3 cross(Vector3 a, Vector3 b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+inline float magnitude(Vector3 vector) { return std::sqrt(dot(vector, vector)); }
+
+/// Within 1e-15 of the true values, and exact at right angles.
+double sine_of_degrees(double degrees);
+inline double cosine_of_degrees(double degrees) { return sine_of_degrees(degrees + 90); }
+
+/// The unit direction that many degrees anticlockwise from east.
+Vec2 direction_of(float degrees);
+
+/// The opposite of `direction_of`, from -180 to 180 and to a hundredth of a degree.
+float degrees_of(Vec2 direction);
+
+/// A unit quaternion.
+struct Rotation {
+  Vector3 axis;
+  float w = 1;
+
+  /// Anticlockwise about x, then about y, then about z.
+  static Rotation of_degrees(Vector3 angles);
+
+  /// First `inner`, and then `outer`.
+  friend constexpr Rotation operator*(const Rotation& outer, const Rotation& inner) {
+    return {inner.axis * outer.w + outer.axis * inner.w + cross(outer.axis, inner.axis),
+            outer.w * inner.w - dot(outer.axis, inner.axis)};
+  }
+  constexpr Vector3 operator()(Vector3 vector) const {
+    const Vector3 twice = cross(axis, vector) * 2;
+    return vector + twice * w + cross(axis, twice);
+  }
+  constexpr Rotation inverse() const { return {axis * -1, w}; }
+  friend constexpr bool operator==(const Rotation&, const Rotation&) = default;
+};
+
+/// Where a thing's own space lies in the space around it.
+struct Mount {
+  Vector3 origin;
+  Rotation rotation;
+  float scale = 1;
+
+  constexpr Vector3 operator()(Vector3 point) const { return origin + rotation(point * scale); }
+  constexpr Vector3 to_own(Vector3 point) const {
+    return rotation.inverse()(point - origin) * (1 / scale);
+  }
+  friend constexpr Mount operator*(const Mount& outer, const Mount& inner) {
+    return {outer(inner.origin), outer.rotation * inner.rotation, outer.scale * inner.scale};
+  }
+  friend constexpr bool operator==(const Mount&, const Mount&) = default;
+};
+
+/// From 0 to 1 as `share` goes from 0 to 1, starting and stopping gently.
+constexpr float eased(float share) {
+  share = std::clamp(share, 0.0F, 1.0F);
+  return share * share * (3 - 2 * share);
+}
+
+}  // namespace throng::inline base

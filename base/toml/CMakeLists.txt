@@ -1,0 +1,1 @@
+throng_library(toml SOURCES table.cpp USES base PUBLIC tomlplusplus::tomlplusplus)

@@ -1,0 +1,47 @@
+#include "city/osm/furniture.h"
+
+#include "base/space.h"
+#include "base/text.h"
+#include "city/osm/tags.h"
+#include "city/region.h"
+
+namespace throng::city {
+
+void plan_furniture(const Map& map, const StreetLines& lines, Plan& plan) {
+  constexpr float beside_a_walkway = 5;
+  constexpr float half_width = 1.2F;
+  constexpr float road_in_sight = 20;
+  std::vector<Segment> segments = lines.street_sides;
+  segments.insert(segments.end(), lines.paths.begin(), lines.paths.end());
+  const SegmentIndex walkways(std::move(segments));
+  const SegmentIndex roads(lines.roads);
+  const auto anywhere = [](Vec2) { return true; };
+
+  for (const MapPoint& point : map.points) {
+    const bool is_bench = point.tags.is("amenity", {"bench"});
+    if (!is_bench && !point.tags.is("highway", {"bus_stop"})) continue;
+    Prop prop{Prop::Role::smart_object, is_bench ? "bench" : "bus_stop",
+              std::string(point.tags["name"]), {point.position, level_of(point.tags)}};
+    const auto walkway = walkways.nearest(point.position, beside_a_walkway, [&](Vec2 near) {
+      return !roads.crosses({point.position, near});
+    });
+    const auto faced =
+        is_bench && walkway ? walkway : roads.nearest(point.position, road_in_sight, anywhere);
+    prop.heading = degrees_of(faced.value_or(point.position) - point.position);
+    if (const auto bearing = parse_number(point.tags["direction"]); bearing && is_bench)
+      prop.heading = static_cast<float>(std::remainder(90 - *bearing, 360));
+
+    // A stop is often drawn on the road, or at its very edge.
+    if (!is_bench && walkway) prop.position.point = *walkway + direction_of(prop.heading) * 0.7F;
+    if (is_bench && walkway && prop.position.level == ground_level) {
+      plan.attempt([&] {
+        plan.add({AreaKind::walking_area, "", ground_level,
+                  Region::along(std::array{point.position, *walkway}, half_width).shape()},
+                 Ground::open);
+      });
+    }
+    plan.city.props.push_back(std::move(prop));
+  }
+}
+
+}  // namespace throng::city

@@ -1,0 +1,162 @@
+#include "city/osm/signals.h"
+
+#include <set>
+
+#include "base/box_index.h"
+#include "base/random.h"
+#include "base/space.h"
+
+namespace throng::city {
+namespace {
+
+bool shows_signals(const Tags& tags) {
+  return tags.is("crossing", {"traffic_signals", "pelican", "toucan"}) ||
+         tags.has("crossing:signals") ||
+         (tags.is("highway", {"traffic_signals"}) && tags.has("crossing"));
+}
+
+bool denies_signals(const Tags& tags) {
+  return tags.is("crossing", {"uncontrolled", "unmarked", "zebra", "marked", "informal"}) ||
+         tags.is("crossing:signals", {"no"});
+}
+
+/// Where people cross the middle of a road.
+struct Passage {
+  const Road* road = nullptr;
+  const RoadPiece* piece = nullptr;
+  Vec2 point;
+  /// The way that they walk.
+  Vec2 course;
+  /// Of the footway, if one is mapped.
+  const Tags* tags = nullptr;
+};
+
+std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road> roads,
+                                 std::span<const Crossing> inferred) {
+  std::map<OsmId, std::pair<Vec2, const Tags*>> footways;
+  for (const Way& way : ways) {
+    if (way.profile.use == WayUse::road || way.profile.use == WayUse::shared) continue;
+    const Line& points = way.line->points;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Vec2 course =
+          points[std::min(i + 1, points.size() - 1)] - points[std::max<std::size_t>(i, 1) - 1];
+      footways[way.line->nodes[i]] = {unit(course), &way.line->tags};
+    }
+  }
+  std::vector<Passage> passages;
+  for (const Road& road : roads) {
+    for (const RoadPiece& piece : road.pieces) {
+      for (const auto& [node, point] :
+           {std::pair{piece.from_node, piece.centre.from}, {piece.to_node, piece.centre.to}}) {
+        const auto footway = footways.find(node);
+        if (footway == footways.end() || piece.section.is_shared) continue;
+        passages.push_back({&road, &piece, point, footway->second.first, footway->second.second});
+        footways.erase(footway);
+      }
+    }
+  }
+  for (const auto& [road, across] : inferred) {
+    const RoadPiece& piece = *std::ranges::min_element(road->pieces, {}, [&](const RoadPiece& any) {
+      return gap_between(any.centre, across);
+    });
+    const Vec2 point = across.nearest_to(piece.centre.at(0.5F));
+    if (!piece.section.is_shared) passages.push_back({road, &piece, point, across.direction()});
+  }
+  return passages;
+}
+
+/// The nodes that say anything about signals.
+class SignalNodes {
+ public:
+  explicit SignalNodes(const Map& map) {
+    for (const MapPoint& point : map.points) {
+      if (point.tags.is("highway", {"traffic_signals", "crossing"}) || point.tags.has("crossing"))
+        nodes_.push_back(&point);
+    }
+    index_ = BoxIndex::of(nodes_, [](const MapPoint* node) {
+      return Box::around(node->position, junction_radius);
+    });
+  }
+
+  /// The tags that give a passage its signals; null if it has none.
+  const Tags* signals_at(const Passage& passage) const {
+    constexpr float same_crossing = 2.5F;
+    const Tags* own = nullptr;
+    const Tags* of_junction = nullptr;
+    bool is_denied = passage.tags != nullptr && denies_signals(*passage.tags);
+    index_.for_each_at(passage.point, [&](std::uint32_t index) {
+      const MapPoint& node = *nodes_[index];
+      const float apart = distance(node.position, passage.point);
+      if (apart < same_crossing && shows_signals(node.tags)) own = &node.tags;
+      if (apart < same_crossing && denies_signals(node.tags)) is_denied = true;
+      if (apart < junction_radius && node.tags.is("highway", {"traffic_signals"}) &&
+          !node.tags.has("crossing"))
+        of_junction = &node.tags;
+    });
+    if (own != nullptr) return own;
+    if (passage.tags != nullptr && shows_signals(*passage.tags)) return passage.tags;
+    return is_denied ? nullptr : of_junction;
+  }
+
+ private:
+  static constexpr float junction_radius = 16;
+
+  std::vector<const MapPoint*> nodes_;
+  BoxIndex index_;
+};
+
+double to_a_decimetre(float metres) { return std::round(metres * 10.0) / 10; }
+
+Prop light_at(const Passage& passage, const Tags& tags, Level level) {
+  constexpr float painted_width = 3;
+  constexpr float most_skew = 1.5F;
+  const Vec2 along = passage.piece->centre.direction();
+  const float length = 2 * passage.piece->section.half_width;
+  const float skew =
+      std::abs(dot(passage.course, along)) / std::max(std::abs(cross(passage.course, along)), 0.01F);
+  return {Prop::Role::smart_object,
+          "traffic_light",
+          std::string(passage.road->line->tags["name"]),
+          {passage.point, level},
+          degrees_of(left_of(along)),
+          {{"length", to_a_decimetre(length)},
+           {"width", to_a_decimetre(painted_width + length * std::min(skew, most_skew))},
+           {"button", tags.has("button_operated") ? 1 : 0}}};
+}
+
+/// The first light of each junction sets its timing.
+void coordinate(std::vector<Prop>& lights) {
+  constexpr float same_junction = 32;
+  constexpr std::uint32_t longest_offset = 60;
+  const BoxIndex index = BoxIndex::of(
+      lights, [](const Prop& light) { return Box::around(light.position.point, same_junction); });
+  for (std::uint32_t first = 0; first < lights.size(); ++first) {
+    if (lights[first].settings.contains("stage")) continue;
+    const Vec2 direction = direction_of(lights[first].heading);
+    const double offset = Random(0, first, 0, "signal offset").below(longest_offset);
+    for (std::vector<std::uint32_t> open{first}; !open.empty();) {
+      Prop& light = lights[open.back()];
+      open.pop_back();
+      if (!light.settings.emplace("offset", offset).second) continue;
+      light.settings["stage"] = std::abs(dot(direction, direction_of(light.heading))) > 0.7F ? 1 : 2;
+      index.for_each_at(light.position.point, [&](std::uint32_t other) { open.push_back(other); });
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Prop> traffic_lights_of(const Map& map, std::span<const Way> ways,
+                                    std::span<const Road> roads,
+                                    std::span<const Crossing> inferred) {
+  const SignalNodes nodes(map);
+  std::vector<Prop> lights;
+  for (const Passage& passage : passages_of(ways, roads, inferred)) {
+    if (const Tags* tags = nodes.signals_at(passage))
+      lights.push_back(light_at(passage, *tags, ways.front().level));
+  }
+  coordinate(lights);
+  return lights;
+}
+
+}  // namespace throng::city

@@ -1,0 +1,207 @@
+// Placing, removing, configuring and connecting objects, and sending them messages.
+#include "proto/run.pb.h"
+#include "proto/window.h"
+#include "smartobjects/kinds/datum.h"
+#include "smartobjects/objects.h"
+
+namespace throng::smartobjects {
+
+using proto::ObjectCommand;
+
+class Objects::CommandReader {
+ public:
+  CommandReader(const Objects& objects, const ObjectCommand& command)
+      : objects_(objects), inventory_(objects.inventory_), command_(command) {}
+
+  void check() const {
+    switch (command_.what_case()) {
+      case ObjectCommand::kPlace: objects_.floors_of(new_object()); return;
+      case ObjectCommand::kRemove: kind_of(command_.object()); return;
+      case ObjectCommand::kSet: setting(); return;
+      case ObjectCommand::kSend: message(); return;
+      case ObjectCommand::kConnect: ports_of(command_.connect()); return;
+      case ObjectCommand::kDisconnect: ports_of(command_.disconnect()); return;
+      case ObjectCommand::WHAT_NOT_SET: break;
+    }
+    throw InputError("the command does not say what to do");
+  }
+
+  Object new_object() const {
+    constexpr std::size_t longest_name = 200;
+    const ObjectCommand::Placing& placing = command_.place();
+    const KindId id = inventory_.kind_named(placing.kind());
+    const Kind& kind = inventory_.kinds[id];
+    if (command_.object().size() > longest_name)
+      throw InputError("an object's name can be at most {} bytes long", longest_name);
+    if (inventory_.find(command_.object()))
+      throw InputError("there is an object named {} already", command_.object());
+    if (!(std::abs(placing.heading()) <= 360)) throw InputError("the heading must be from -360 to 360");
+    Object object = placing.in_entrance() ? objects_.door_for(entrance(kind), id)
+                                          : Object{.kind = id,
+                                                   .position = position(),
+                                                   .heading = placing.heading(),
+                                                   .values = kind.initial_values()};
+    object.name = trim(command_.object());
+    for (const proto::NamedDatum& setting : placing.settings()) {
+      auto [field, value] = setting_of(kind, setting);
+      object.values[field] = std::move(value);
+    }
+    return object;
+  }
+
+  std::pair<std::uint32_t, Value> setting() const {
+    const Kind& kind = kind_of(command_.object());
+    auto result = setting_of(kind, command_.set());
+if (kind.joins_floors && (result.first == floors_field || result.first == rise_field))
+      throw InputError("its floors are fixed once it is placed; remove it, and place another");
+    return result;
+  }
+
+  std::pair<std::uint32_t, Value> message() const {
+    const Kind& kind = kind_of(command_.object());
+    const std::uint32_t port = port_of(command_.object(), command_.send().name(), true);
+    Value value = from_wire(command_.send().value());
+    kind.ports[port].check(value);
+    return {port, std::move(value)};
+  }
+
+  std::pair<std::uint32_t, std::uint32_t> ports_of(const ObjectCommand::Wire& wire) const {
+    const std::uint32_t from = port_of(command_.object(), wire.port(), false);
+    const std::uint32_t to = port_of(wire.to_object(), wire.to_port(), true);
+    const Port& output = kind_of(command_.object()).ports[from];
+    const Port& input = kind_of(wire.to_object()).ports[to];
+    if (output.type != input.type && output.type != Port::Type::any && input.type != Port::Type::any)
+      throw InputError("{} gives {}s, and {} takes {}s", output.name, output.type_name(), input.name,
+                       input.type_name());
+    return {from, to};
+  }
+
+  Wire wire(const ObjectCommand::Wire& given) const {
+    const auto [from, to] = ports_of(given);
+    return {from, inventory_.object_named(given.to_object()), to};
+  }
+
+ private:
+  const Kind& kind_of(const std::string& name) const {
+    const auto promise = objects_.repository_.promised.find(fold(name));
+    if (!inventory_.find(name) && promise != objects_.repository_.promised.end())
+      return inventory_.kinds[promise->second.first];
+    return inventory_.kind_of(inventory_.object_named(name));
+  }
+
+  std::uint32_t port_of(const std::string& object, const std::string& name, bool is_input) const {
+    const std::vector<Port>& ports = kind_of(object).ports;
+    if (ports.empty()) throw InputError("{} has no ports", object);
+    const std::uint32_t port = require_index(ports, name, "port");
+    if (ports[port].is_input != is_input)
+      throw InputError("{} is an {} port of {}", name, is_input ? "output" : "input", object);
+    return port;
+  }
+
+  static std::pair<std::uint32_t, Value> setting_of(const Kind& kind, const proto::NamedDatum& wire) {
+    const std::uint32_t field = require_index(kind.fields, wire.name(), "setting or variable");
+    if (kind.fields[field].role == Field::Role::sensed)
+      throw InputError("{} is what it senses, and cannot be set", wire.name());
+    return {field, kind.fields[field].admit(from_wire(wire.value()))};
+  }
+
+  PlaceId place() const {
+    const std::string& name = command_.place().at().place();
+    if (name.empty()) throw InputError("an object needs a place or coordinates");
+    const std::span<const PlaceId> found = inventory_.atlas.place_names().find(name);
+    if (found.empty()) throw InputError("{}", inventory_.atlas.place_names().explain_absence(name));
+    return found.front();
+  }
+
+  EntranceId entrance(const Kind& kind) const {
+    if (!kind.barrier) throw InputError("a {} has no barrier, and so is no door", spaced(kind.name));
+    const city::Place& building = inventory_.atlas.city().places[place()];
+    if (!building.accesses.front().entrance) throw InputError("{} has no door", building.label());
+    return building.accesses.front().entrance;
+  }
+
+  Position position() const {
+    const city::City& city = inventory_.atlas.city();
+    if (!command_.place().at().has_point()) return inventory_.atlas.meeting_point(place());
+    const proto::Spot::Coordinates& at = command_.place().at().point();
+    const double x = at.x() - city.origin.x;
+    const double y = at.y() - city.origin.y;
+    if (!(std::abs(x) <= max_coordinate && std::abs(y) <= max_coordinate))
+      throw InputError("{:g}, {:g} is outside the city", at.x(), at.y());
+    const Position position{{static_cast<float>(x), static_cast<float>(y)}, static_cast<Level>(at.level())};
+    if (position.level != at.level() || !city.sheets.contains(position.level))
+      throw InputError("there is no level {}", at.level());
+    return position;
+  }
+
+  const Objects& objects_;
+  const Inventory& inventory_;
+  const ObjectCommand& command_;
+};
+
+void Objects::check(const ObjectCommand& command) const { CommandReader(*this, command).check(); }
+
+void Objects::promise(const ObjectCommand& command) {
+  auto& promised = repository_.promised;
+  if (!command.has_place() || command.object().empty()) return;
+  const auto [entry, is_new] = promised.try_emplace(fold(command.object()));
+  // A command is carried out within two windows.
+  if (!is_new && inventory_.now() > 0 && inventory_.now() <= entry->second.second + 2 * proto::window_ticks)
+    throw InputError("there is an object named {} already", command.object());
+  entry->second = {inventory_.kind_named(command.place().kind()), inventory_.now()};
+}
+
+void Objects::carry_out(const ObjectCommand& command) {
+  try {
+    check(command);
+    obey(command);
+  } catch (const InputError& error) {
+    inventory_.report("failed", command.object(), "command", error.what());
+  }
+}
+
+void Objects::obey(const ObjectCommand& command) {
+  const CommandReader read(*this, command);
+  if (command.has_place()) {
+    repository_.promised.erase(fold(command.object()));
+    const ObjectId id = place(read.new_object());
+    if (inventory_.now() > 0) inventory_.report("placed", inventory_[id].name, inventory_.kind_of(id).name);
+    return;
+  }
+  const ObjectId id = inventory_.object_named(command.object());
+  if (command.has_remove()) {
+    inventory_.report("removed", inventory_[id].name, inventory_.kind_of(id).name);
+    remove(id);
+  } else if (command.has_set()) {
+    auto [field, value] = read.setting();
+    configure(id, field, std::move(value));
+  } else if (command.has_send()) {
+    auto [port, value] = read.message();
+    wiring_.post({.value = std::move(value), .receiver = id, .receiver_port = port}, 0);
+  } else {
+    const Wire wire = read.wire(command.has_connect() ? command.connect() : command.disconnect());
+    std::vector<Wire>& wires = inventory_.edit(id).wires;
+    if (std::erase(wires, wire) == 0 && command.has_disconnect())
+      throw InputError("those ports are not connected");
+    if (command.has_connect()) wires.push_back(wire);
+    ++inventory_.layout_version;
+  }
+}
+
+// It is also how an object that is out of order is given another try.
+void Objects::configure(ObjectId id, std::uint32_t field, Value value) {
+  const Kind& kind = inventory_.kind_of(id);
+  Object& object = inventory_.edit(id);
+  object.values[field] = std::move(value);
+  if (kind.fields[field].role == Field::Role::setting) ++inventory_.layout_version;
+  if (object.works()) {
+    plans_.call(id, "on_configure", {kind.fields[field].name});
+plans_.restart_routine(id);
+    return;
+  }
+  object.fault.clear();
+  plans_.start(id);
+  may_shafts_differ_ = true;
+}
+
+}  // namespace throng::smartobjects

@@ -1,0 +1,112 @@
+// The objects that a run starts with.
+#include "proto/run.pb.h"
+#include "smartobjects/objects.h"
+
+namespace throng::smartobjects {
+
+Object Objects::door_for(EntranceId id, KindId kind) const {
+  const city::City& city = inventory_.atlas.city();
+  const city::Entrance& entrance = city.entrances[id];
+  const Segment wall = city.solids[entrance.building].shape.edge_nearest_to(entrance.door);
+  return {.kind = kind,
+          .position = {entrance.door},
+          .heading = degrees_of(right_of(wall.direction())),
+          .entrance = id,
+          .values = inventory_.kinds[kind].initial_values()};
+}
+
+// A lift serves the levels that its setting `floors` lists, or else those of the city's shaft
+// there, or else all that have ground there.
+std::vector<Floor> Objects::floors_of(const Object& object) const {
+  const Kind& kind = inventory_.kinds[object.kind];
+  if (!kind.joins_floors) return {{object.position.level}};
+  const city::Atlas& atlas = inventory_.atlas;
+  const Vec2 point = object.position.point;
+  std::set<Level> levels;
+  
+  const auto shaft = std::ranges::find(atlas.city().shafts, point, &city::Shaft::point);
+  if (const Value& given = object.values[floors_field]; given.length() > 0) {
+for (const Value::Entry& entry : *given.entries()) {
+      const auto level = static_cast<Level>(number_in(entry.value, -1000, 1000, "a floor"));
+      if (!entry.value.is_integer() || !atlas.has_standing_room({point, level}))
+        throw InputError("level {} has no ground there", entry.value.spelling());
+      levels.insert(level);
+    }
+  } else if (shaft != atlas.city().shafts.end()) {
+    levels.insert(shaft->levels.begin(), shaft->levels.end());
+  } else {
+    for (const auto& [level, sheet] : atlas.city().sheets) {
+      if (level < city::first_staircase && atlas.has_standing_room({point, level})) levels.insert(level);
+    }
+  }
+  if (levels.size() < 2) throw InputError("it joins floors, and there are not two with ground there");
+  std::vector<Floor> floors;
+  floors.reserve(levels.size());
+  for (const Level level : levels) {
+    floors.push_back({level, atlas.height_at({point, level}) - atlas.height_at({point, *levels.begin()})});
+  }
+  return floors;
+}
+
+void Objects::place_doors() {
+  const city::City& city = inventory_.atlas.city();
+  for (const EntranceId id : city.entrances.ids()) {
+    const city::Entrance& entrance = city.entrances[id];
+    if (!entrance.shop && entrance.kind_of_door.empty()) continue;
+    const KindId kind = inventory_.kind_named(
+        entrance.kind_of_door.empty() ? "automatic_door" : entrance.kind_of_door);
+    place(door_for(id, kind),
+          entrance.shop ? city.places[entrance.shop].label() : city.solids[entrance.building].name);
+  }
+}
+
+void Objects::place_props() {
+  const city::City& city = inventory_.atlas.city();
+  for (const city::Prop& prop : city.props) {
+    if (prop.role != city::Prop::Role::smart_object) continue;
+    try {
+      const KindId id = inventory_.kind_named(prop.kind);
+      const Kind& kind = inventory_.kinds[id];
+      // A map's names are those of streets and stops, and a scene's are the objects' own.
+      Object object{.kind = id,
+                    .name = city.is_drawn ? prop.name : "",
+                    .position = prop.position,
+                    .heading = prop.heading,
+                    .is_modelled = city.is_drawn && kind.commands.empty(),
+                    .values = kind.initial_values()};
+      for (const auto& [name, number] : prop.settings) {
+        const auto index = index_of(kind.fields, name);
+        if (!index) continue;
+        const Field& field = kind.fields[*index];
+        object.values[*index] = field.admit(field.initial.truth() != nullptr
+                                                ? Value(number != 0)
+                                                : Value(std::clamp(number, field.least, field.most)));
+      }
+      place(std::move(object), city.is_drawn ? "" : prop.name);
+    } catch (const InputError& error) {
+      inventory_.report("error", prop.name.empty() ? prop.kind : prop.name, "",
+                        fmt::format("it is only shown: {}", error.what()));
+    }
+  }
+}
+
+void Objects::furnish() {
+  place_doors();
+  place_props();
+  for (const proto::ScheduledObjectCommand& scheduled : inventory_.run.object_commands()) {
+    try {
+      check(scheduled.command());
+      if (scheduled.at() > 0) {
+        promise(scheduled.command());
+        continue;
+      }
+      obey(scheduled.command());
+      ++commands_done_;
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", scheduled.source(), error.what());
+    }
+  }
+  publish_changes();
+}
+
+}  // namespace throng::smartobjects

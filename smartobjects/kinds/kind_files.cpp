@@ -1,0 +1,65 @@
+#include "smartobjects/kinds/kind_files.h"
+
+#include "base/error.h"
+#include "proto/run.pb.h"
+
+namespace throng::smartobjects {
+namespace {
+
+constexpr std::size_t most_bytes = 8 << 20;
+
+void add_file(proto::RunSpec& run, const std::string& path, std::string bytes, bool is_kind) {
+  std::size_t total = bytes.size();
+  for (const proto::ObjectFile& file : run.object_files()) {
+    if (file.path() == path && file.bytes() == bytes && !is_kind) return;
+    total += file.bytes().size();
+  }
+  if (total > most_bytes)
+    throw InputError("{}: a run's object files can take at most {} MiB", path, most_bytes >> 20);
+  proto::ObjectFile& file = *run.add_object_files();
+  file.set_path(path);
+  file.set_bytes(std::move(bytes));
+  file.set_is_kind(is_kind);
+}
+
+}  // namespace
+
+void add_stock_kinds(proto::RunSpec& run) {
+  static const std::map<std::string, std::string> files{
+#include "stock_objects.inc"
+  };
+  for (const auto& [name, text] : files) {
+    add_file(run, "(stock)/" + name, text, name.ends_with(".toml"));
+  }
+}
+
+Kind add_kind(const Path& path, const FileLoader& load, proto::RunSpec& run) {
+  if (valid_utf8_length(path.string()) != path.string().size())
+    throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
+  return read_kind(path, [&](const Path& file, FileRole role) {
+    std::string bytes = load(file, role);
+    add_file(run, file.string(), bytes, role == FileRole::description);
+    return bytes;
+  });
+}
+
+std::vector<Kind> kinds_in(const proto::RunSpec& run) {
+  std::vector<Kind> kinds;
+  for (const proto::ObjectFile& file : run.object_files()) {
+    if (!file.is_kind()) continue;
+    Kind kind = read_kind(file.path(), [&](const Path& path, FileRole) {
+      return file_in(run, path.string());
+    });
+    const auto earlier = index_of(kinds, kind.name);
+    (earlier ? kinds[*earlier] : kinds.emplace_back()) = std::move(kind);
+  }
+  return kinds;
+}
+
+const std::string& file_in(const proto::RunSpec& run, const std::string& path) {
+  const auto found = std::ranges::find(run.object_files(), path, &proto::ObjectFile::path);
+  if (found == run.object_files().end()) throw InputError("the run has no file {}", path);
+  return found->bytes();
+}
+
+}  // namespace throng::smartobjects

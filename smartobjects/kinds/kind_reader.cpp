@@ -1,0 +1,227 @@
+// An object's file as a whole: its fields, its script, and how it is used.
+#include "smartobjects/kinds/readers.h"
+#include "smartobjects/kinds/script_names.h"
+
+namespace throng::smartobjects {
+namespace {
+
+constexpr double full_circle = 360;
+
+void add_field(const std::string& name, const TomlValue& value, Field::Role role, Fields& fields) {
+  const bool is_taken = index_of(fields, name) || std::ranges::count(object_properties, name) > 0 ||
+                        std::ranges::count(script_methods().at("self"), name) > 0;
+  if (is_taken) value.refuse("that name is taken");
+  if (role != Field::Role::setting || !value.is_table())
+    return fields.push_back({name, role, value_in(value)});
+  const TomlTable table(value, {"value", "least", "most", "choices"});
+  Field field{name, role, value_in(table.require("value"))};
+  if (const auto least = table.find("least")) field.least = least->number(field.least, field.most);
+  if (const auto most = table.find("most")) field.most = most->number(field.least, field.most);
+  for (const TomlValue& choice : table.all("choices")) {
+    field.choices.push_back(choice.text());
+  }
+  field.initial = value.checked([&] { return field.admit(field.initial); });
+  fields.push_back(std::move(field));
+}
+
+Fields fields_in(const TomlTable& root) {
+  Fields fields{{"state"}, {"occupied", Field::Role::sensed, false}};
+  std::vector<std::string>& states = fields[state_field].choices;
+  for (const TomlValue& state : root.all("states")) {
+    states.push_back(state.text());
+  }
+  if (states.empty()) states.emplace_back("idle");
+  fields[state_field].initial = states.front();
+if (flag_at(root, "joins_floors")) {
+    fields.push_back({"floors", Field::Role::setting, Value::table()});
+    fields.push_back({"rise", Field::Role::setting, 0});
+}
+  for (const auto& [key, role] :
+       {std::pair{"settings", Field::Role::setting}, {"variables", Field::Role::variable}}) {
+    const auto table = root.find(key);
+    if (!table) continue;
+    for (const auto& [name, value] : table->entries()) {
+      add_field(name, value, role, fields);
+    }
+  }
+  return fields;
+}
+
+Physiques physiques_in(const TomlTable& table) {
+  std::vector<std::string_view> names;
+  std::ranges::transform(agentlib::physiques, std::back_inserter(names),
+                         &agentlib::PhysiqueTraits::name);
+  Physiques found;
+  for (const TomlValue& name : table.all("for")) {
+    found.push_back(static_cast<agentlib::Physique>(name.one_of(names)));
+  }
+  return found;
+}
+
+void read_behaviours(const TomlTable& root, Reading& reading) {
+  Kind& kind = reading.kind;
+  std::set<std::string, std::less<>> functions;
+  if (const auto script = root.find("script")) {
+    kind.script_file = reading.fetch(*script, FileRole::script);
+    kind.script_text =
+        decode_text(reading.load(kind.script_file, FileRole::script), kind.script_file);
+    script::Sandbox sandbox(script_methods());
+    functions = sandbox.functions_of(sandbox.compile(kind.script_file, kind.script_text));
+  }
+  for (const TomlValue& value : root.all("behaviour")) {
+    const TomlTable table(value, {"name", "when", "for", "on_the_way"});
+    Behaviour behaviour{Reading::new_name(table, kind.behaviours), reading.condition(table, "when"),
+                        physiques_in(table), flag_at(table, "on_the_way")};
+    if (std::ranges::count(script_callbacks, behaviour.name) > 0)
+      table.require("name").refuse("that is the name of a function that the engine calls");
+    if (kind.script_file.empty()) value.refuse("needs a script; name one at the top of the file");
+    const auto function = std::ranges::find(functions, fold(behaviour.name), fold);
+    if (function == functions.end()) {
+      table.require("name").refuse(fmt::format("{} has no function {}{}", kind.script_file,
+                                               behaviour.name,
+                                               did_you_mean(behaviour.name, functions)));
+    }
+    behaviour.name = functions.extract(function).value();
+    kind.behaviours.push_back(std::move(behaviour));
+  }
+  // Any other would never be called, so it is a slip or should be local.
+  for (const std::string& name : functions) {
+    if (std::ranges::count(script_callbacks, name) > 0) continue;
+    const std::string hint = did_you_mean(name, script_callbacks);
+    root.require("script").refuse(
+        fmt::format("the function {} is no behaviour, and the engine does not call it{}", name,
+                    hint.empty() ? "; add a [[behaviour]], or make it local" : hint));
+  }
+}
+
+void read_usage(const TomlValue& value, Reading& reading) {
+  const TomlTable table(value, {"for", "hours", "seconds", "approach"});
+  Usage& usage = reading.kind.usage;
+  usage.is_for = physiques_in(table);
+  usage.seconds = number_at(table, "seconds", 0, 86'400, usage.seconds);
+  usage.approach = reading.measures(table, "approach", usage.approach);
+  const auto hours = table.find("hours");
+  if (!hours) return;
+  const std::vector<TomlValue> ends = hours->tables();
+  if (ends.size() != 2) hours->refuse(R"(must be two times of day, as in ["08:00", "20:00"])");
+  const auto time_of = [](const TomlValue& end) {
+    const std::string text = end.as_option();
+    return text == "24:00" ? 0 : end.checked([&] { return parse_time_of_day(text); });
+  };
+  usage.hours = {time_of(ends[0]), time_of(ends[1])};
+}
+
+Slots slots_in(const TomlValue& value, const Reading& reading) {
+  const TomlTable table(value, {"count", "at", "area", "face", "reserved", "queue", "queue_towards"});
+  return {table.find("count") ? reading.measure(table.require("count")) : Measure{1, {}},
+          reading.measures(table, "at"),
+          reading.measures(table, "area"),
+          number_at(table, "face", -full_circle, full_circle, 0),
+          flag_at(table, "reserved"),
+          reading.measures(table, "queue", {{Measure{2, {}}}}),
+          number_at(table, "queue_towards", -full_circle, full_circle, 0)};
+}
+
+void read_extents(const TomlTable& root, Reading& reading) {
+  Kind& kind = reading.kind;
+  if (const auto value = root.find("sensor")) {
+    const TomlTable table(*value, {"radius", "at"});
+    kind.sensor = {reading.measures(table, "at"), {{reading.measure(table.require("radius"))}}};
+  }
+  if (const auto value = root.find("footprint")) {
+    const TomlTable table(*value, {"size", "at"});
+    kind.footprint = {reading.measures(table, "at"), reading.measures(table.require("size"), 2)};
+  }
+  if (const auto value = root.find("barrier")) {
+    const TomlTable table(*value, {"size", "at", "open"});
+    kind.barrier = {reading.measures(table, "at"), reading.measures(table.require("size"), 2)};
+    // Without `open` it never is, and only its plans lead anybody through.
+    kind.barrier_is_open = table.find("open") ? reading.condition(table, "open")
+                                              : Condition{{{state_field, {}}}};
+  }
+}
+
+}  // namespace
+
+std::string Reading::fetch(const TomlValue& value, FileRole role) const {
+  const Path path = (folder / value.text()).lexically_normal();
+  value.checked([&] { load(path, role); });
+  return path.string();
+}
+
+Measure Reading::measure(const TomlValue& value) const {
+  const std::string text = value.as_option();
+  return value.checked([&] { return Measure::parse(text, kind.fields); });
+}
+
+Measures Reading::measures(const TomlValue& value, std::size_t least) const {
+  const std::vector<TomlValue> numbers = value.tables();
+  if (numbers.size() < least || numbers.size() > 3)
+    value.refuse(least == 3 ? "must be [x, y, z]" : "must be [x, y] or [x, y, z]");
+  Measures read;
+  for (std::size_t axis = 0; axis < numbers.size(); ++axis) {
+    read.axes.at(axis) = measure(numbers[axis]);
+  }
+  return read;
+}
+
+Measures Reading::measures(const TomlTable& table, std::string_view key, Measures usual) const {
+  const auto value = table.find(key);
+  return value ? measures(*value, 2) : std::move(usual);
+}
+
+Condition Reading::condition(const TomlTable& table, std::string_view key) const {
+  const auto value = table.find(key);
+  if (!value) return {};
+  const Value description = value_in(*value);
+  return value->checked([&] { return Condition::of(description, kind.fields); });
+}
+
+float number_at(const TomlTable& table, std::string_view key, double least, double most,
+                float usual) {
+  const auto value = table.find(key);
+  return value ? static_cast<float>(value->number(least, most)) : usual;
+}
+
+bool flag_at(const TomlTable& table, std::string_view key) {
+  const auto value = table.find(key);
+  return value && value->flag();
+}
+
+Tick ticks_in(const TomlValue& value) {
+  const std::string text = value.as_option();
+  return value.checked([&] { return parse_duration(text, 0); });
+}
+
+Kind read_kind(const Path& path, const FileLoader& load) {
+  const toml::table document = parse_toml(load(path, FileRole::description), path);
+  if (document.empty()) throw InputError("{}: the file is empty", path.string());
+  const TomlTable root({document, "the object"},
+                       {"description", "also", "script", "states", "two_sided", "joins_floors",
+                        "settings", "variables", "part", "action", "command", "gesture", "behaviour",
+                        "offers", "usage", "slots", "sensor", "footprint", "barrier", "port", "rule"});
+  Reading reading{{.name = path.stem().string(), .fields = fields_in(root)}, path.parent_path(), load};
+  Kind& kind = reading.kind;
+  if (const auto description = root.find("description")) kind.description = description->text();
+  for (const TomlValue& word : root.all("also")) {
+    kind.also.push_back(word.text());
+  }
+  kind.is_two_sided = flag_at(root, "two_sided");
+  kind.joins_floors = flag_at(root, "joins_floors");
+  if (const auto offers = root.find("offers")) {
+    for (const auto& [name, quality] : offers->entries()) {
+      kind.offers[fold(name)] = static_cast<float>(quality.number(0.01, 1));
+    }
+  }
+  if (const auto usage = root.find("usage")) read_usage(*usage, reading);
+  if (const auto slots = root.find("slots")) kind.slots = slots_in(*slots, reading);
+  read_extents(root, reading);
+  read_shape(root, reading);
+  read_behaviours(root, reading);
+  if (kind.joins_floors && std::ranges::none_of(kind.behaviours, &Behaviour::is_on_the_way))
+    root.require("joins_floors").refuse("needs a behaviour with on_the_way = true");
+  read_wiring(root, reading);
+  return std::move(kind);
+}
+
+}  // namespace throng::smartobjects

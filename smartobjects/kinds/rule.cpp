@@ -1,0 +1,68 @@
+#include "smartobjects/kinds/rule.h"
+
+#include "base/error.h"
+
+namespace throng::smartobjects {
+
+void Port::check(const Value& value) const {
+  if (value.is_nil()) throw InputError("there is nothing to pass through port {}", name);
+  if (!is_of(type, value)) {
+    throw InputError("port {} is for {}s, and {} is none", name, type_name(),
+                     value.text() != nullptr ? '"' + value.spelling() + '"' : value.spelling());
+  }
+}
+
+bool PortTest::passes(const Value* first) const {
+  switch (kind) {
+    case Kind::anything: return first != nullptr;
+    case Kind::integer: return first != nullptr && Port::is_of(Port::Type::integer, *first);
+    case Kind::string: return first != nullptr && Port::is_of(Port::Type::string, *first);
+    case Kind::nothing: return first == nullptr;
+    case Kind::ignored: return true;
+    case Kind::value: break;
+  }
+  return first != nullptr && *first == value;
+}
+
+std::array<double, 3> numbers_in(const Value& value, std::size_t least_numbers) {
+  std::vector<std::optional<double>> given;
+  if (value.entries() != nullptr) {
+    for (const Value::Entry& entry : *value.entries()) {
+      const double* number = entry.value.number();
+      given.push_back(number != nullptr ? std::optional(*number) : std::nullopt);
+    }
+  } else if (value.number() != nullptr) {
+    given.emplace_back(*value.number());
+  } else if (value.text() != nullptr) {
+    std::ranges::transform(split(*value.text(), ','), std::back_inserter(given), parse_number);
+  }
+  std::array<double, 3> numbers{};
+  if (given.size() < least_numbers || given.size() > numbers.size() ||
+      std::ranges::count(given, std::optional<double>()) > 0) {
+    throw InputError("\"{}\" is not {}", value.spelling(),
+                     least_numbers == 2 ? "[x, y] or [x, y, z]" : "a number or [x, y, z]");
+  }
+  std::ranges::transform(given, numbers.begin(), [](const auto& number) { return *number; });
+  return numbers;
+}
+
+Vector3 vector_in(const Value& value, std::size_t least_numbers, std::array<double, 2> origin) {
+  const auto [x, y, z] = numbers_in(value, least_numbers);
+  if (std::max({std::abs(x - origin[0]), std::abs(y - origin[1]), std::abs(z)}) > max_coordinate)
+    throw InputError("{} is too far", value.spelling());
+  return {static_cast<float>(x - origin[0]), static_cast<float>(y - origin[1]), static_cast<float>(z)};
+}
+
+Tick ticks_of(const Value& seconds, std::string_view what) {
+  number_in(seconds, 0, seconds_of(365 * ticks_per_day), what);
+  return static_cast<Tick>(std::llround(*seconds.number() * ticks_per_second));
+}
+
+float number_in(const Value& value, double least, double most, std::string_view what) {
+  const double* number = value.number();
+  if (number == nullptr || *number < least || *number > most)
+    throw InputError("{} must be a number from {:g} to {:g}, not {}", what, least, most, value.spelling());
+  return static_cast<float>(*number);
+}
+
+}  // namespace throng::smartobjects

@@ -1,0 +1,113 @@
+// Ports and production rules. docs/wiring.md explains them.
+#pragma once
+
+#include "base/time.h"
+#include "smartobjects/kinds/fields.h"
+
+namespace throng::smartobjects {
+
+struct Port {
+  enum class Type : std::uint8_t { any, integer, string };
+  static constexpr std::array<std::string_view, 3> type_names{"any", "integer", "string"};
+
+  std::string name;
+  bool is_input = true;
+  Type type = Type::any;
+  Measures at;
+
+  static bool is_of(Type type, const Value& value) {
+    return type == Type::any ||
+           (type == Type::integer ? value.is_integer() : value.text() != nullptr);
+  }
+  std::string_view type_name() const { return type_names.at(static_cast<std::size_t>(type)); }
+  /// Throws InputError if the value is not of its type.
+  void check(const Value& value) const;
+};
+
+/// What a rule wants of the first message at a port.
+struct PortTest {
+  enum class Kind : std::uint8_t { anything, integer, string, nothing, ignored, value };
+
+  std::uint32_t port = 0;
+  Kind kind = Kind::anything;
+  Value value;
+
+  bool takes_the_message() const { return kind != Kind::nothing && kind != Kind::ignored; }
+  /// `first` is null if there is none.
+  bool passes(const Value* first) const;
+};
+
+/// A constant, the message last taken from a port, or a field.
+struct Operand {
+  Value constant;
+  std::optional<std::uint32_t> port;
+  std::optional<std::uint32_t> field;
+};
+
+enum class Ease : std::uint8_t { both, in, out, none };
+
+/// One action of a rule.
+struct Deed {
+  enum class Kind : std::uint8_t {
+    send,
+    broadcast,
+    reply,
+    state,
+    copy,
+    destroy,
+    move,
+    rotate,
+    scale,
+    colour,
+    sound,
+    animate,
+    start,
+    kill,
+    command,
+    say,
+    wait,
+  };
+
+  Kind kind = Kind::wait;
+  /// What follows its verb.
+  Operand what;
+  /// An output port, a part or a command of its own kind; unset for the whole object.
+  std::optional<std::uint32_t> index;
+  /// The receiver's input port, the state of a copy, or the path of a sound.
+  std::string name;
+  Tick ticks = 0;
+  Ease ease = Ease::both;
+  /// A broadcast's radius, a move's speed, or how far a command goes.
+  std::optional<float> amount;
+  std::vector<Operand> arguments;
+  /// For people to read.
+  std::string wording;
+  /// `file:line`.
+  std::string source;
+};
+
+struct Rule {
+  std::string name;
+  Condition condition;
+  std::vector<PortTest> tests;
+  std::vector<Deed> deeds;
+  /// Of all its conditions.
+  std::string wording;
+};
+
+inline constexpr double least_scale = 0.01;
+inline constexpr double most_scale = 100;
+
+/// Up to three numbers, from a list or from a text such as `12, 5`. Throws InputError.
+std::array<double, 3> numbers_in(const Value& value, std::size_t least_numbers);
+
+/// The same, measured from an origin.
+Vector3 vector_in(const Value& value, std::size_t least_numbers, std::array<double, 2> origin = {});
+
+/// From seconds, of which there can be a year's worth. Throws InputError.
+Tick ticks_of(const Value& seconds, std::string_view what);
+
+/// Throws InputError unless the value is such a number.
+float number_in(const Value& value, double least, double most, std::string_view what);
+
+}  // namespace throng::smartobjects

@@ -1,0 +1,89 @@
+#include "smartobjects/listing.h"
+
+#include "proto/geometry.h"
+#include "smartobjects/kinds/datum.h"
+
+namespace throng::smartobjects {
+namespace {
+
+std::string summary_of(const proto::ObjectList::Object& wire) {
+  std::string text =
+      fmt::format("{}: {} at {:.1f}, {:.1f}", wire.name(), spaced(wire.kind()), wire.x(), wire.y());
+  if (const int level = wire.position().level(); level != ground_level)
+    text += fmt::format(" on level {}", level);
+  if (!wire.fault().empty()) return text + ", out of order: " + wire.fault();
+  text += ", " + wire.state();
+  if (wire.slots() > 0) text += fmt::format(", {} of {} slots free", wire.free_slots(), wire.slots());
+  if (wire.queueing() > 0) text += fmt::format(", {} queueing", wire.queueing());
+  if (!wire.rule().empty()) text += fmt::format(", firing \"{}\"", wire.rule());
+  return wire.uses() == 0 ? text : text + ", used " + counted(wire.uses(), "time", "times");
+}
+
+}  // namespace
+
+void describe(const Objects& objects, ObjectId id, proto::ObjectList::Object& wire) {
+  const Inventory& inventory = objects.inventory();
+  const Object& object = inventory[id];
+  const Kind& kind = inventory.kind_of(id);
+  wire.set_id(id.value);
+  wire.set_name(object.name);
+  wire.set_kind(kind.name);
+  proto::to_wire(Position{mount_of(object, inventory.now()).origin.plan(), object.position.level},
+                 *wire.mutable_position());
+  wire.set_state(object.values[state_field].spelling());
+  wire.set_uses(object.uses);
+  wire.set_fault(object.fault);
+  for (std::size_t field = occupied_field + (kind.sensor ? 0 : 1); field < kind.fields.size(); ++field) {
+    proto::NamedDatum& entry = *wire.add_values();
+    entry.set_name(kind.fields[field].name);
+    to_wire(object.values[field], *entry.mutable_value());
+  }
+  for (const Behaviour& behaviour : kind.behaviours) {
+    if (object.works() && behaviour.when.holds(object.values)) wire.add_behaviours(behaviour.name);
+  }
+  for (const auto& [offer, quality] : kind.offers) {
+    wire.add_offers(offer);
+  }
+  wire.set_slots(slot_count(object, kind));
+  wire.set_free_slots(wire.slots() - std::min(wire.slots(), objects.plans().demand_for(id)));
+  for (const Plan* plan : objects.plans().users_of(id)) {
+    wire.add_users(plan->user->person.value);
+    if (plan->wait == Plan::Wait::slot) wire.set_queueing(wire.queueing() + 1);
+  }
+  if (const Automaton* automaton = objects.wiring().automaton_of(id); automaton != nullptr && automaton->rule)
+    wire.set_rule(kind.rules[*automaton->rule].name);
+  const city::Origin& origin = inventory.atlas.city().origin;
+  wire.set_x(std::round((origin.x + wire.position().x()) * 1000) / 1000);
+  wire.set_y(std::round((origin.y + wire.position().y()) * 1000) / 1000);
+  wire.set_summary(summary_of(wire));
+}
+
+proto::ObjectList list(const Objects& objects, const proto::ListObjects& request) {
+  constexpr int most_listed = 1000;
+  const Inventory& inventory = objects.inventory();
+  const std::string& what = request.what();
+  std::vector<KindId> kinds;
+  ObjectId named;
+  if (request.by_name()) {
+    if (!inventory.find(what) && objects.repository().promised.contains(fold(what)))
+      throw InputError("{} is about to be placed; let the run go on for a second", what);
+    named = inventory.object_named(what);
+  } else if (!what.empty()) {
+    objects.repository().require_known(what);
+    kinds = objects.repository().kinds_for(what);
+    named = inventory.find(what);
+  }
+  proto::ObjectList answer;
+  answer.set_tick(inventory.now());
+  for (const ObjectId id : inventory.ids()) {
+    if (inventory[id].is_removed ||
+        !(what.empty() || id == named || std::ranges::count(kinds, inventory[id].kind) > 0))
+      continue;
+    answer.set_total(answer.total() + 1);
+    if (id.value >= request.first_id() && answer.objects_size() < most_listed)
+      describe(objects, id, *answer.add_objects());
+  }
+  return answer;
+}
+
+}  // namespace throng::smartobjects

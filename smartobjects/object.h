@@ -1,0 +1,110 @@
+// The state of one object, as plain data.
+#pragma once
+
+#include "base/position.h"
+#include "smartobjects/kinds/kind.h"
+
+namespace throng::smartobjects {
+
+using KindId = Id<struct KindTag>;
+
+/// A value on its way from one to another.
+struct Motion {
+  Vector3 from;
+  Vector3 to;
+  Tick start = 0;
+  Tick ticks = 0;
+  Ease ease = Ease::both;
+
+  Tick end() const { return start + ticks; }
+  Vector3 at(Tick tick) const;
+
+  static auto fields(auto& self) {
+    return std::tie(self.from, self.to, self.start, self.ticks, self.ease);
+  }
+};
+
+/// What a motion changes.
+struct Channel {
+  /// For a command and a scale, only x counts.
+  enum class Kind : std::uint8_t { command, shift, turn, scale, colour, scroll };
+  static constexpr std::uint32_t whole_object = UINT32_MAX;
+  static constexpr Level every_floor = INT16_MIN;
+
+  Kind kind = Kind::command;
+  /// A command or a part.
+  std::uint32_t index = whole_object;
+  Level floor = every_floor;
+
+  friend auto operator<=>(Channel, Channel) = default;
+  static auto fields(auto& self) { return std::tie(self.kind, self.index, self.floor); }
+};
+
+struct Floor {
+  Level level = ground_level;
+  /// Above the object's own.
+  float height = 0;
+
+  static auto fields(auto& self) { return std::tie(self.level, self.height); }
+};
+
+struct Wire {
+  std::uint32_t port = 0;
+  ObjectId receiver;
+  std::uint32_t receiver_port = 0;
+
+  bool operator==(const Wire&) const = default;
+  static auto fields(auto& self) { return std::tie(self.port, self.receiver, self.receiver_port); }
+};
+
+/// The last action of a rule that made one.
+struct Sound {
+  std::uint32_t rule = 0;
+  std::uint32_t deed = 0;
+  Tick at = never;
+
+  static auto fields(auto& self) { return std::tie(self.rule, self.deed, self.at); }
+};
+
+struct Object {
+  KindId kind;
+  std::string name;
+  /// Where it stands, or will once it has stopped moving.
+  Position position;
+  float z = 0;
+  float heading = 0;
+  /// Where it was placed.
+  Vector3 home;
+  float home_heading = 0;
+  /// Set if it is the door of a building that has no modelled floor.
+  EntranceId entrance;
+  /// A 3D scene shows it.
+  bool is_modelled = false;
+  bool is_removed = false;
+  /// Why it is out of order; empty if it is not. Its file has no folder here, since moving a
+  /// scenario must not change a run's hash.
+  std::string fault;
+  Values values;
+  /// From the lowest up. Its own alone, unless it joins floors.
+  std::vector<Floor> floors;
+  std::map<Channel, Motion> motions;
+  std::vector<Wire> wires;
+  std::uint32_t uses = 0;
+  /// Since when its barrier has let nobody by; `never` while it is open.
+  Tick shut_since = never;
+  std::string speech;
+  Tick speaks_until = 0;
+  Sound sound;
+
+  bool works() const { return !is_removed && fault.empty(); }
+
+  
+  static auto fields(auto& self) {
+    return std::tie(self.kind, self.name, self.position, self.z, self.heading, self.home,
+                    self.home_heading, self.entrance, self.is_modelled, self.is_removed, self.fault,
+                    self.values, self.floors, self.motions, self.wires, self.uses, self.shut_since,
+                    self.speech, self.speaks_until, self.sound);
+  }
+};
+
+}  // namespace throng::smartobjects

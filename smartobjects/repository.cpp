@@ -1,0 +1,174 @@
+#include "smartobjects/repository.h"
+
+namespace throng::smartobjects {
+namespace {
+
+constexpr float walking_speed = agentlib::model::mean_speed;
+
+/// A lift has its plan for those whose route leads through it, and none for anybody else.
+bool can_be_chosen(const Behaviour& behaviour, const Kind& kind) {
+  return !behaviour.is_on_the_way || !kind.joins_floors;
+}
+
+bool is_open(const Usage& usage, Tick time_of_day) {
+  if (!usage.hours) return true;
+  const auto [from, until] = *usage.hours;
+  return from < until ? from <= time_of_day && time_of_day < until
+                      : from <= time_of_day || time_of_day < until;
+}
+
+}  // namespace
+
+std::vector<KindId> Repository::kinds_for(std::string_view word) const {
+  const std::string wanted = fold(word);
+  std::vector<KindId> found;
+  for (const KindId id : inventory_.kinds.ids()) {
+    const Kind& kind = inventory_.kinds[id];
+    if (fold(kind.name) == wanted || std::ranges::count(kind.also, wanted, fold) > 0 ||
+        kind.offers.contains(wanted))
+      found.push_back(id);
+  }
+  return found;
+}
+
+void Repository::require_known(std::string_view word) const {
+  if (inventory_.find(word) || promised.contains(fold(word)) || !kinds_for(word).empty()) return;
+  NearMatch match(word);
+  for (const Kind& kind : inventory_.kinds) {
+    match.consider(spaced(kind.name));
+    std::ranges::for_each(kind.also, [&](const auto& other) { match.consider(other); });
+    std::ranges::for_each(kind.offers, [&](const auto& offer) { match.consider(offer.first); });
+  }
+  for (const ObjectId id : inventory_.ids()) {
+    if (!inventory_[id].is_removed) match.consider(inventory_[id].name);
+  }
+  throw InputError("no object has the name or kind \"{}\", or offers that{}", word, match.hint());
+}
+
+void Repository::check(const Wish& wish) const {
+  require_known(wish.what);
+  std::vector<KindId> kinds = kinds_for(wish.what);
+  if (const ObjectId id = inventory_.find(wish.what)) kinds = {inventory_[id].kind};
+  if (const auto found = promised.find(fold(wish.what)); found != promised.end())
+    kinds = {found->second.first};
+  std::vector<std::string_view> names;
+  for (const KindId id : kinds) {
+    for (const Behaviour& behaviour : inventory_.kinds[id].behaviours) {
+      if (can_be_chosen(behaviour, inventory_.kinds[id])) names.emplace_back(behaviour.name);
+    }
+  }
+  if (names.empty()) {
+    throw InputError("nobody can be sent to use \"{}\"{}", wish.what,
+                     inventory_.kinds[kinds.front()].joins_floors
+                         ? "; send them to another floor, and their route will take it"
+                         : ", since it has no behaviour");
+  }
+  if (!wish.behaviour.empty() && std::ranges::count(names, fold(wish.behaviour), fold) == 0)
+    refuse_name("behaviour", wish.behaviour, names);
+}
+
+const Behaviour* Repository::behaviour_for(ObjectId id, agentlib::Physique physique,
+                                           std::string_view name) const {
+  const Kind& kind = inventory_.kind_of(id);
+  const Physiques& allowed = kind.usage.is_for;
+  if (!is_open(kind.usage, inventory_.time_of_day()) ||
+      (!allowed.empty() && std::ranges::count(allowed, physique) == 0))
+    return nullptr;
+  const Behaviour* behaviour = plans_.behaviour_for(id, physique, false, name);
+  if (behaviour == nullptr) behaviour = plans_.behaviour_for(id, physique, true, name);
+  return behaviour != nullptr && can_be_chosen(*behaviour, kind) ? behaviour : nullptr;
+}
+
+// It will do for a group if any of them can use it. The others wait.
+float Repository::cost_of(ObjectId object, const Wish& wish, float metres) const {
+  const auto users = std::ranges::count_if(wish.people, [&](agentlib::Physique physique) {
+    return behaviour_for(object, physique, wish.behaviour) != nullptr;
+  });
+  if (users == 0) return infinity;
+  const Kind& kind = inventory_.kind_of(object);
+  float seconds = metres / walking_speed;
+  if (kind.slots) {
+    const auto slots = static_cast<float>(slot_count(inventory_[object], kind));
+    if (slots == 0) return infinity;
+    const float left_over = static_cast<float>(plans_.demand_for(object) + users) - slots;
+    seconds += std::max(left_over, 0.0F) / slots * kind.usage.seconds;
+  }
+  // The last term lets quality count for what is right here too.
+  const auto offer = kind.offers.find(fold(wish.what));
+  return offer == kind.offers.end() ? seconds : (seconds + 1) / offer->second;
+}
+
+Position Repository::approach_of(ObjectId id, Position from) const {
+  const Object& object = inventory_[id];
+  const Kind& kind = inventory_.kind_of(id);
+  const bool is_behind = kind.is_two_sided && !object.entrance &&
+                         dot(from.point - object.position.point, direction_of(object.heading)) < 0;
+  const Position front{
+      Stance(object, {}, is_behind).to_city(kind.usage.approach.of(object.values)).plan(),
+      object.position.level};
+  return inventory_.atlas.has_standing_room(front) ? front : object.position;
+}
+
+std::vector<Repository::Prospect> Repository::shortlist(const Wish& wish) const {
+  constexpr std::size_t most = 6;
+  std::set<std::pair<float, ObjectId>> best;
+  const Vec2 here = wish.from.point;
+  // Returns false once nothing that is so far east or west can do better.
+  const auto consider = [&](const std::pair<float, ObjectId>& entry) {
+    const float to_beat = best.size() < most ? infinity : best.rbegin()->first;
+    if (std::abs(entry.first - here.x) / walking_speed > to_beat) return false;
+    const float metres = distance(inventory_[entry.second].position.point, here);
+    if (metres / walking_speed > to_beat) return true;
+    if (const float cost = cost_of(entry.second, wish, metres); cost < infinity)
+      best.emplace(cost, entry.second);
+    if (best.size() > most) best.erase(std::prev(best.end()));
+    return true;
+  };
+  if (const ObjectId named = inventory_.find(wish.what)) {
+    consider({here.x, named});
+  } else {
+    for (const KindId kind : kinds_for(wish.what)) {
+      const auto& all = inventory_.of_kind(kind);
+      const auto middle = all.lower_bound({here.x, {0}});
+      for (auto east = middle; east != all.end() && consider(*east);) {
+        ++east;
+      }
+      for (auto west = middle; west != all.begin() && consider(*std::prev(west));) {
+        --west;
+      }
+    }
+  }
+  if (best.empty()) throw InputError("there is no {} that can be used just now", wish.what);
+  std::vector<Prospect> prospects;
+  prospects.reserve(best.size());
+  for (const auto& [cost, id] : best) {
+    prospects.push_back({id, approach_of(id, wish.from)});
+  }
+  return prospects;
+}
+
+void Repository::use(ObjectId object, PersonId person, const std::string& behaviour,
+                     std::optional<Tick> stay) {
+  const agentlib::Person& who = inventory_.population.people()[person];
+  if (inventory_[object].is_removed) throw InputError("it has been removed");
+  if (!inventory_[object].works()) throw InputError("it is out of order");
+  if (who.is_lent()) throw InputError("they are using something else");
+  const Behaviour* chosen = behaviour_for(object, who.build.physique, behaviour);
+  if (chosen == nullptr) throw InputError("it offers them nothing just now");
+  plans_.lend(object, person, *chosen, false, stay);
+}
+
+Position Repository::aside_of(ObjectId id) const {
+  const Object& object = inventory_[id];
+  const Stance stance(object, {}, false);
+  const Vector3 front = inventory_.kind_of(id).usage.approach.of(object.values);
+  for (const Vector3 offset : {Vector3{1, -3}, {1, 3}, {0, -2.5F}, {0, 2.5F}, {2, 0}}) {
+    const Position there{stance.to_city(front + offset).plan(), object.position.level};
+    if (inventory_.atlas.has_standing_room(there) &&
+        inventory_.atlas.walls(there.level).is_clear({stance.to_city(front).plan(), there.point}))
+      return there;
+  }
+  return approach_of(id, {stance.to_city(front).plan()});
+}
+
+}  // namespace throng::smartobjects

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "viewer/core/session.h"
+#include "viewer/core/staging.h"
+#include "viewer/draw/instances.h"
+
+namespace throng::viewer {
+
+/// Draws the objects and their messages. In the abstract view, those that have ports are spheres.
+class ObjectDrawing {
+ public:
+  NodePtr node() const { return root_; }
+  void update(const Session& session);
+
+ private:
+  /// Parts that have all this in common are drawn in one call.
+  struct Sort {
+    Fixtures::Shape shape = Fixtures::Shape::box;
+    std::string mesh, texture;
+    bool is_transparent = false;
+    bool is_large = false;
+
+    friend auto operator<=>(const Sort&, const Sort&) = default;
+  };
+
+  void add_object(ObjectId id, const Staging& staging, const Session& session);
+  void add_parcel(const Parcel& parcel, const Staging& staging);
+  void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole, const Fixtures& fixtures);
+  Instances& batch_for(const Sort& sort, const Fixtures& fixtures);
+
+  osg::ref_ptr<osg::Group> root_ = new osg::Group;
+  std::map<Sort, Instances> batches_;
+  Vec3 eye_;
+  float focal_length_ = 1;
+};
+
+}  // namespace throng::viewer

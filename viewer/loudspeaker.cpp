@@ -1,0 +1,129 @@
+#include "viewer/loudspeaker.h"
+
+#include <AL/al.h>
+#include <AL/alc.h>
+#include <sndfile.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <numeric>
+
+#include "viewer/core/staging.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr int longest_seconds = 60;
+
+/// One channel, since only that can be placed.
+struct Samples {
+  std::vector<std::int16_t> levels;
+  int rate = 44'100;
+};
+
+/// It dies away, like something that has been struck.
+Samples tone_of(float hertz, float seconds) {
+  constexpr float loudest = 12'000;
+  constexpr float attack_seconds = 0.003F;
+  Samples tone;
+  const auto rate = static_cast<float>(tone.rate);
+  seconds = std::clamp<float>(seconds, 0.01F, longest_seconds);
+  tone.levels.resize(static_cast<std::size_t>(seconds * rate));
+  for (std::size_t index = 0; index < tone.levels.size(); ++index) {
+    const float time = static_cast<float>(index) / rate;
+    const float envelope = std::min(time / attack_seconds, 1.0F) * square(1 - time / seconds);
+    tone.levels[index] = static_cast<std::int16_t>(loudest * envelope * std::sin(2 * pi * hertz * time));
+  }
+  return tone;
+}
+
+/// None if it cannot be read.
+Samples samples_in(const std::string& bytes) {
+  const int descriptor = memfd_create("sound", MFD_CLOEXEC);
+  SF_INFO format{};
+  const bool is_stored = pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
+  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open_fd(descriptor, SFM_READ, &format, SF_TRUE), sf_close);
+  if (!is_stored || !file) return {};
+  constexpr std::size_t most_samples = 48'000 * longest_seconds;
+  Samples sound{{}, format.samplerate};
+  std::vector<float> channels(format.channels);
+  while (sound.levels.size() < most_samples && sf_readf_float(file.get(), channels.data(), 1) == 1) {
+    const float level = std::reduce(channels.begin(), channels.end()) / static_cast<float>(channels.size());
+    sound.levels.push_back(static_cast<std::int16_t>(std::clamp(level, -1.0F, 1.0F) * INT16_MAX));
+  }
+  return sound;
+}
+
+}  // namespace
+
+class Loudspeaker::Device {
+ public:
+  Device() : device_(alcOpenDevice(nullptr)), context_(device_ != nullptr ? alcCreateContext(device_, nullptr) : nullptr) {
+    if (context_ == nullptr) return;
+    alcMakeContextCurrent(context_);
+    alGenSources(static_cast<ALsizei>(voices_.size()), voices_.data());
+  }
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device() {
+    if (context_ != nullptr) {
+      alDeleteSources(static_cast<ALsizei>(voices_.size()), voices_.data());
+      for (const auto& [sound, buffer] : buffers_) {
+        alDeleteBuffers(1, &buffer);
+      }
+      alcMakeContextCurrent(nullptr);
+      alcDestroyContext(context_);
+    }
+    if (device_ != nullptr) alcCloseDevice(device_);
+  }
+
+  /// `from` is in the camera's own axes. The voice that began longest ago gives way.
+  void play(const Sound& sound, const Vec3& from, const Fixtures& fixtures) {
+    constexpr float at_full_volume = 12;
+    if (context_ == nullptr) return;
+    const ALuint voice = voices_.at(played_++ % voices_.size());
+    alSourceStop(voice);
+    alSourcei(voice, AL_BUFFER, static_cast<ALint>(buffer_for(sound, fixtures)));
+    alSourcef(voice, AL_REFERENCE_DISTANCE, at_full_volume);
+    alSourcefv(voice, AL_POSITION, from.ptr());
+    alSourcePlay(voice);
+  }
+
+ private:
+  ALuint buffer_for(const Sound& sound, const Fixtures& fixtures) {
+    ALuint& buffer = buffers_[{sound.file, sound.hertz, sound.seconds}];
+    if (buffer != 0) return buffer;
+    const auto file = fixtures.files.find(sound.file);
+    const Samples samples = file != fixtures.files.end() ? samples_in(file->second) : tone_of(sound.hertz, sound.seconds);
+    alGenBuffers(1, &buffer);
+    alBufferData(buffer, AL_FORMAT_MONO16, samples.levels.data(),
+                 static_cast<ALsizei>(std::span(samples.levels).size_bytes()), samples.rate);
+    return buffer;
+  }
+
+  ALCdevice* device_;
+  ALCcontext* context_;
+  std::array<ALuint, 16> voices_{};
+  std::size_t played_ = 0;
+  std::map<std::tuple<std::string, float, float>, ALuint> buffers_;
+};
+
+Loudspeaker::Loudspeaker() = default;
+Loudspeaker::~Loudspeaker() = default;
+
+void Loudspeaker::update(const Session& session) {
+  constexpr float earshot = 200;
+  const Staging staging(session.feed.moment());
+  std::set<std::pair<ObjectId, Tick>> present;
+  for (const Sound& sound : session.snapshot().sounds) {
+    present.emplace(sound.object, sound.tick);
+    if (played_.contains({sound.object, sound.tick}) || !staging.fixtures().objects.contains(sound.object)) continue;
+    const Vec3 from = staging.bounds_of(sound.object).center() * session.camera.view();
+    if (from.length() > earshot) continue;
+    if (!device_) device_ = std::make_unique<Device>();
+    device_->play(sound, from, staging.fixtures());
+  }
+  played_ = std::move(present);
+}
+
+}  // namespace throng::viewer
