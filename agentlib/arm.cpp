@@ -44,8 +44,8 @@ Arm arm_for(const Reach& reach, const Body& body, Physique physique, Tick tick) 
   constexpr float stretched = 0.999F * (anatomy::upper_arm + anatomy::forearm);
   const float scale =
       anatomy::stature_of(body.id, static_cast<std::size_t>(physique)) / anatomy::height;
-  const float hips = physique == Physique::wheelchair ? anatomy::wheelchair_seat
-                                                      : anatomy::thigh + anatomy::shin;
+  const float hips =
+      physique == Physique::wheelchair ? anatomy::wheelchair_seat : anatomy::thigh + anatomy::shin;
   const Vec2 ahead = unit(body.heading);
   const Vec2 offset = reach.target.plan() - body.position;
   const Vector3 from_waist =

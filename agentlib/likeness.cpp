@@ -21,7 +21,7 @@ Vec2 towards_a_companion(const Body& body, const Party& party, const Bodies& bod
 }
 
 Vec2 gaze_of(Pose pose, const Body& body, const Party& party, const Bodies& bodies, Tick tick) {
-  if (pose == Pose::reaching || pose == Pose::applauding || pose == Pose::playing) return {};
+  if (pose == Pose::applauding || pose == Pose::playing) return {};
 
   // Each has their own rhythm, so that heads do not turn together.
   Random random(0, body.id.value, (tick + body.id.value * 7) / glance_ticks, "gaze");
@@ -40,24 +40,25 @@ Likeness likeness_of(const Person& person, const Party& party, Slot slot, const 
                      Tick tick) {
   const Body body = bodies.at(slot);
   Likeness likeness{.id = body.id,
-          .group = person.group,
-          .party = person.party,
-          .position = {body.position, body.level},
-          .z = body.z,
-          .velocity = body.velocity,
-          .heading = body.heading,
-          .gaze = gaze_of(person.pose(), body, party, bodies, tick),
-          .is_walking = is_walking(person, body),
-          .activity = person.activity,
-          .pose = person.pose(),
-          .physique = person.build.physique};
+                    .group = person.group,
+                    .party = person.party,
+                    .position = {body.position, body.level},
+                    .z = body.z,
+                    .velocity = body.velocity,
+                    .heading = body.heading,
+                    .gaze = gaze_of(person.pose(), body, party, bodies, tick),
+                    .is_walking = is_walking(person, body),
+                    .activity = person.activity,
+                    .pose = person.pose(),
+                    .physique = person.build.physique};
   if (!person.task) return likeness;
   const Task& task = *person.task;
   if (person.is_lent() && !task.step.is_queueing)
     likeness.engagement = task.step.is_carried ? Engagement::riding : Engagement::using_it;
   if (task.arm) likeness.arm = arm_for(*task.arm, body, likeness.physique, tick);
   // They look at what they are about to touch.
-  if (const auto& reach = task.step.reach ? task.step.reach : task.arm; reach && tick < reach->until)
+  if (const auto& reach = task.step.reach ? task.step.reach : task.arm;
+      reach && tick < reach->until)
     likeness.gaze = reach->target.plan() - body.position;
   return likeness;
 }

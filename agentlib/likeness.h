@@ -43,13 +43,15 @@ struct Likeness {
 
   static auto fields(auto& self) {
     return std::tie(self.id, self.group, self.party, self.position, self.z, self.velocity,
-                    self.heading, self.gaze, self.is_walking, self.activity, self.pose, self.physique, self.engagement, self.arm);
+                    self.heading, self.gaze, self.is_walking, self.activity, self.pose,
+                    self.physique, self.engagement, self.arm);
   }
 };
 
 /// False for somebody who stands, also if that is to wait for a door.
 inline bool is_walking(const Person& person, const Body& body) {
-  const bool is_about_to_start = body.review_at == 0 && person.activity == Activity::walking && !person.is_lent();
+  const bool is_about_to_start =
+      body.review_at == 0 && person.activity == Activity::walking && !person.is_lent();
   return body.pace > 0 || is_about_to_start;
 }
 

@@ -49,9 +49,8 @@ ResultOf<Method> People::gather(const auto&... arguments) const {
 std::vector<Notice> People::steer(Tick tick) {
   return_loans();
   std::vector<Notice> notices = gather<&Shard::steer>(tick);
-  std::ranges::sort(notices, {}, [](const Notice& notice) {
-    return std::pair{notice.person, notice.progress};
-  });
+  std::ranges::sort(notices, {},
+                    [](const Notice& notice) { return std::pair{notice.person, notice.progress}; });
   return notices;
 }
 

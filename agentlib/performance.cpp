@@ -18,8 +18,9 @@ bool is_left_hand_nearer(const Step& step, const Body& body) {
   constexpr float off_centre = 0.03F;
   const Vec2 target = step.reach->target.plan();
   const float left = cross(step.facing, target - step.spot);
-  return std::abs(left) > off_centre ? left > 0
-                                     : cross(unit(body.heading), target - body.position) > off_centre;
+  return std::abs(left) > off_centre
+             ? left > 0
+             : cross(unit(body.heading), target - body.position) > off_centre;
 }
 
 class Performer {
@@ -69,8 +70,8 @@ class Performer {
     }
     Steering steering{.aim = step_.spot, .pace = person_.free_speed()};
     if (now_ > task_.progress_at + patience) {
-      step_ = {.spot = body_.position, .is_awaited = step_.is_awaited,
-               .is_queueing = step_.is_queueing};
+      step_ = {
+          .spot = body_.position, .is_awaited = step_.is_awaited, .is_queueing = step_.is_queueing};
       report(steering, Progress::task_failed);
     }
     if (step_.facing != Vec2{} || !step_.is_awaited)
@@ -91,8 +92,7 @@ class Performer {
     task_.is_there = true;
     Steering steering{.aim = body_.position};
     if (step_.facing != Vec2{}) steering.facing = turned_towards(body_.heading, step_.facing);
-    const bool is_hand_late =
-        step_.reach || (task_.arm && now_ < task_.arm->since + Reach::ticks);
+    const bool is_hand_late = step_.reach || (task_.arm && now_ < task_.arm->since + Reach::ticks);
     if (steering.facing != step_.facing || is_hand_late) return steering;
     steering.ticks = at_ease;
     report(steering, Progress::task_done);

@@ -112,8 +112,8 @@ struct Person {
     return std::tie(self.group, self.party, self.presence, self.activity, self.manner, self.build,
                     self.lane, self.leg, self.best_distance, self.progress_at, self.own_route,
                     self.goes_in, self.headway, self.asks_at, self.keeps_side_until,
-                    self.waits_until, self.held_by, self.task, self.spot, self.stance, self.gathering, self.place,
-                    self.entrance);
+                    self.waits_until, self.held_by, self.task, self.spot, self.stance,
+                    self.gathering, self.place, self.entrance);
   }
 };
 
@@ -143,8 +143,8 @@ struct Party {
   bool is_loner(PersonId id) const { return std::binary_search(loners.begin(), loners.end(), id); }
 
   static auto fields(auto& self) {
-    return std::tie(self.members, self.pace, self.haste, self.route, self.gathering, self.near_enough, self.leader,
-                    self.drive, self.loners);
+    return std::tie(self.members, self.pace, self.haste, self.route, self.gathering,
+                    self.near_enough, self.leader, self.drive, self.loners);
   }
 };
 

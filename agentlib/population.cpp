@@ -46,7 +46,6 @@ void Population::set_presence(Person& person, Presence presence) {
 
 std::vector<Notice> Population::steer_everyone() {
   constexpr Tick a_moment = 12;
-  
 
   for (const GatheringId id : gatherings_.take_changed()) {
     publish_fringe(id);
@@ -119,7 +118,7 @@ std::string Population::explain_standstill(PersonId id) const {
   const Person& person = people_[id];
   if (person.presence != Presence::outdoors) return "there is no room to come out";
   if (person.held_by) return "the way is shut";
-if (tick_ < person.waits_until) return "waits for a companion";
+  if (tick_ < person.waits_until) return "waits for a companion";
   if (const auto body = people_.body_of(id); body && body->pace > 0)
     return explain_blockage(id, people_, atlas_);
   return person.activity == Activity::walking ? "the door is shut" : "there is no way there";

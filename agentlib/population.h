@@ -73,14 +73,14 @@ class Population {
   void set_step(PersonId id, const Step& step);
   /// For the rest of the step in hand.
   void set_pose(PersonId id, Pose pose) { people_.edit(id).task->step.pose = pose; }
-/// Where this tick leaves them, whatever the kernel does.
+  /// Where this tick leaves them, whatever the kernel does.
   void carry(PersonId id, Position to, float z);
   void give_back(PersonId id);
   /// For somebody whom a link holds up, where their route goes on.
   std::optional<Level> level_wanted_by(PersonId id) const;
   void set_zones(ObjectId id, std::vector<Zone> zones) { people_.set_zones(id, std::move(zones)); }
 
-/// Call this once it has been applied to the atlas.
+  /// Call this once it has been applied to the atlas.
   void notice_change(const city::Change& change) { people_.notice_change(change); }
 
   // The phases of a tick, in this order.

@@ -12,10 +12,10 @@
 namespace throng::agentlib {
 
 /// What somebody does with their body while they keep their spot.
-enum class Pose : std::uint8_t { standing, sitting, applauding, talking, reaching, playing, seated };
+enum class Pose : std::uint8_t { standing, sitting, applauding, talking, seated, playing };
 /// One is sitting on the ground, and seated on something.
-inline constexpr std::array<std::string_view, 7> pose_names{
-    "standing", "sitting", "applauding", "talking", "reaching", "playing", "seated"};
+inline constexpr std::array<std::string_view, 6> pose_names{"standing", "sitting", "applauding",
+                                                            "talking",  "seated",  "playing"};
 
 /// Keyframes from a user's file.
 struct Clip {

@@ -19,7 +19,7 @@ bool can_step_onto(Level level, const Body& body, const city::Atlas& atlas) {
 Vec2 RouteReview::choose_aim() {
   if (route_.waypoints[person_.leg].is_link && route_.waypoints[person_.leg + 1].level == level_)
     ++person_.leg;
-if (route_.waypoints[person_.leg].level != level_) regain_level();
+  if (route_.waypoints[person_.leg].level != level_) regain_level();
   while (!is_on_last_leg() && route_.waypoints[person_.leg].level == level_ && has_passed_gate()) {
     level_ = route_.waypoints[++person_.leg].level;
     person_.best_distance = infinity;

@@ -122,9 +122,10 @@ void Shard::give_way(const Surroundings& around) {
     const Vec2 at = bodies_.position_at(slot);
     const Person& person = people_[id];
     // Somebody on a seat or in a lift stays there, and so does somebody who waits at a kerb.
-    if (person.held_by || (person.is_lent() && !person.task->step.is_queueing && person.task->is_there))
+    if (person.held_by ||
+        (person.is_lent() && !person.task->step.is_queueing && person.task->is_there))
       continue;
-if (!person.takes_steps() &&
+    if (!person.takes_steps() &&
         atlas_.crosses_steps({at, at + direction}, bodies_.columns().level[slot]))
       continue;
     review(slot,

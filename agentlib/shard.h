@@ -49,7 +49,7 @@ struct Amendments {
   std::vector<std::pair<PartyId, Party>> parties;
   std::vector<std::pair<GatheringId, Fringe>> fringes;
   std::vector<std::pair<ObjectId, std::vector<Zone>>> zones;
-std::vector<PersonId> woken;
+  std::vector<PersonId> woken;
   std::vector<PersonId> leaving;
   std::vector<Body> arriving;
 
@@ -118,7 +118,7 @@ class Shard {
   Persons& people() { return people_; }
   Parties& parties() { return parties_; }
   Zones& zones() { return zones_; }
-const Bodies& bodies() const { return bodies_; }
+  const Bodies& bodies() const { return bodies_; }
   const Territories& territories() const { return territories_; }
   bool is_own(Slot slot) const { return slot >= first_own_ && slot < end_own_; }
   Sighting sight(Slot slot) const { return right_of_way_.sight(slot, bodies_); }
@@ -175,7 +175,7 @@ const Bodies& bodies() const { return bodies_; }
   Parties parties_;
   Table<GatheringId, Fringe> fringes_;
   Zones zones_;
-Bodies bodies_;
+  Bodies bodies_;
   RightOfWay right_of_way_;
   std::vector<Body> arriving_;
   std::vector<PersonId> leaving_;

@@ -33,7 +33,7 @@ void Shard::amend(const Amendments& amendments) {
   for (const auto& [id, zones] : amendments.zones) {
     zones_.set(id, zones);
   }
-for (const PersonId id : amendments.woken) {
+  for (const PersonId id : amendments.woken) {
     wake(id);
   }
   leaving_.insert(leaving_.end(), amendments.leaving.begin(), amendments.leaving.end());

@@ -25,7 +25,8 @@ class Walker {
         now_(around.tick) {}
 
   Steering decide() {
-    if (person_.task && !person_.is_lent() && person_.task->arm->is_over_at(now_)) person_.task = {};
+    if (person_.task && !person_.is_lent() && person_.task->arm->is_over_at(now_))
+      person_.task = {};
     Steering steering = person_.is_lent() ? perform(person_, body_, around_) : act();
     if (person_.task) steering.ticks = std::min(steering.ticks, longest_between_reviews);
     if (person_.held_by || around_.zones.may_reach(body_.position))
@@ -82,7 +83,7 @@ class Walker {
 
     if (is_off_its_level(route) && may_ask(3 * ticks_per_second))
       return {.aim = body_.position, .progress = Progress::lost};
-if (route.entrance && person_.goes_in) {
+    if (route.entrance && person_.goes_in) {
       if (is_at_end(review, route)) return {.aim = stride.aim, .progress = Progress::at_door};
     } else if (is_in_place(route) || is_at_fringe() || is_near_enough(review, route) ||
                (!is_to_open_place(route) && is_at_end(review, route))) {
@@ -113,7 +114,7 @@ if (route.entrance && person_.goes_in) {
            std::abs(around_.atlas.height_at({body_.position, level}) - body_.z) > a_storey;
   }
 
-static bool is_to_open_place(const city::Route& route) { return route.place && !route.entrance; }
+  static bool is_to_open_place(const city::Route& route) { return route.place && !route.entrance; }
 
   bool is_in_place(const city::Route& route) const {
     // A route ends just inside its place, so the last two legs are the only ones that enter it.
@@ -133,7 +134,7 @@ static bool is_to_open_place(const city::Route& route) { return route.place && !
            review.can_see(end.point);
   }
 
-bool is_at_fringe() const {
+  bool is_at_fringe() const {
     if (!party_.gathering) return false;
     const auto [anchor, reach] = around_.fringes[party_.gathering];
     return anchor.level == body_.level && distance(anchor.point, body_.position) < reach &&

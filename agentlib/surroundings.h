@@ -21,7 +21,7 @@ struct Surroundings {
   const Parties& parties;
   const Table<GatheringId, Fringe>& fringes;
   const Zones& zones;
-const Clips& clips;
+  const Clips& clips;
   Seed seed = 0;
   Tick tick = 0;
 

@@ -92,7 +92,9 @@ class Zones {
   static std::uint32_t cell_of(Vec2 point) {
     return cell_at(floor_to_int(point.x / cell_size), floor_to_int(point.y / cell_size));
   }
-  static std::uint32_t hash_of(std::uint32_t cell) { return cell * 0x9e3779b1U >> (32 - hash_bits); }
+  static std::uint32_t hash_of(std::uint32_t cell) {
+    return cell * 0x9e3779b1U >> (32 - hash_bits);
+  }
   static void for_each_cell(const Box& box, auto&& visit);
 
   Table<ObjectId, std::vector<Zone>> by_object_;

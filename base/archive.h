@@ -14,9 +14,9 @@
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <variant>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "base/boxed.h"
@@ -145,7 +145,7 @@ class ArchiveReader {
     }
   }
 
-template <class T>
+  template <class T>
   void read_container(T& container) {
     container.clear();
     for (auto left = next<std::uint32_t>(); left > 0; --left) {

@@ -30,15 +30,21 @@ struct Vector3 {
   static auto fields(auto& self) { return std::tie(self.x, self.y, self.z); }
 };
 
-constexpr float dot(Vector3 a, Vector3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+constexpr float dot(Vector3 a, Vector3 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 constexpr Vector3 cross(Vector3 a, Vector3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-inline float magnitude(Vector3 vector) { return std::sqrt(dot(vector, vector)); }
+inline float magnitude(Vector3 vector) {
+  return std::sqrt(dot(vector, vector));
+}
 
 /// Within 1e-15 of the true values, and exact at right angles.
 double sine_of_degrees(double degrees);
-inline double cosine_of_degrees(double degrees) { return sine_of_degrees(degrees + 90); }
+inline double cosine_of_degrees(double degrees) {
+  return sine_of_degrees(degrees + 90);
+}
 
 /// The unit direction that many degrees anticlockwise from east.
 Vec2 direction_of(float degrees);

@@ -40,7 +40,8 @@ Json to_json(const proto::Datum& datum) {
   if (!datum.has_table()) return {};
   Json list = Json::array();
   Json table = Json::object();
-  for (int index = 0; index < std::min(datum.table().keys_size(), datum.table().values_size()); ++index) {
+  for (int index = 0; index < std::min(datum.table().keys_size(), datum.table().values_size());
+       ++index) {
     const proto::Datum& key = datum.table().keys(index);
     const Json value = to_json(datum.table().values(index));
     table[key.has_text() ? key.text() : fmt::format("{:g}", key.number())] = value;
@@ -50,14 +51,22 @@ Json to_json(const proto::Datum& datum) {
 }
 
 Json to_json(const proto::ObjectList::Object& object) {
-  Json json{{"name", object.name()},         {"kind", object.kind()},
-            {"state", object.state()},       {"uses", object.uses()},
-            {"slots", object.slots()},       {"free_slots", object.free_slots()},
-            {"users", object.users()},       {"queueing", object.queueing()},
-            {"offers", object.offers()},     {"behaviours", object.behaviours()},
-            {"rule", object.rule()},         {"fault", object.fault()},
-            {"x", object.x()},               {"y", object.y()},
-            {"level", object.position().level()}, {"values", Json::object()}};
+  Json json{{"name", object.name()},
+            {"kind", object.kind()},
+            {"state", object.state()},
+            {"uses", object.uses()},
+            {"slots", object.slots()},
+            {"free_slots", object.free_slots()},
+            {"users", object.users()},
+            {"queueing", object.queueing()},
+            {"offers", object.offers()},
+            {"behaviours", object.behaviours()},
+            {"rule", object.rule()},
+            {"fault", object.fault()},
+            {"x", object.x()},
+            {"y", object.y()},
+            {"level", object.position().level()},
+            {"values", Json::object()}};
   if (object.walk() > 0) json["walk"] = std::round(object.walk());
   for (const proto::NamedDatum& entry : object.values()) {
     json["values"][entry.name()] = to_json(entry.value());
@@ -82,7 +91,7 @@ Json to_json(const proto::Answer& answer) {
       json["objects"].push_back(to_json(object));
     }
   }
-if (answer.has_clock()) {
+  if (answer.has_clock()) {
     json["time_of_day"] = format_time_of_day(answer.clock().time_of_day());
     json["paused"] = answer.clock().paused();
     json["ended"] = answer.clock().ended();

@@ -21,10 +21,10 @@ namespace {
 using Sink = std::function<void(std::string_view)>;
 
 const char* name_of(proto::Frame::State state) {
-  return state == proto::Frame::WALKING ? "walking"
-         : state == proto::Frame::USING ? "using"
+  return state == proto::Frame::WALKING  ? "walking"
+         : state == proto::Frame::USING  ? "using"
          : state == proto::Frame::RIDING ? "riding"
-                                        : "waiting";
+                                         : "waiting";
 }
 
 class TrackWriter {

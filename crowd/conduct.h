@@ -20,7 +20,9 @@ struct Action {
   /// The object's; empty for its first.
   std::string behaviour;
 
-  static auto fields(auto& self) { return std::tie(self.kind, self.name, self.clip, self.behaviour); }
+  static auto fields(auto& self) {
+    return std::tie(self.kind, self.name, self.clip, self.behaviour);
+  }
 };
 
 struct Goal {

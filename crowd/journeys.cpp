@@ -56,7 +56,7 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
     query.point = next.point;
   } else if (pursuit.object) {
     query.point = pursuit.point;
-} else {
+  } else {
     // Another place of the same kind may be nearer by now, unless they must meet the others.
     const bool may_choose = question.purpose != Purpose::rejoining &&
                             (!question.person || !is_in_a_flock(stage_.person(asker), party));
@@ -84,7 +84,7 @@ void Pursuits::ask_for_routes(std::size_t budget) {
       ask_about_prospects(Question(question));
       continue;
     }
-const Pursuit& pursuit = pursuits_[question.party];
+    const Pursuit& pursuit = pursuits_[question.party];
     if (question.purpose == Purpose::onward && !is_passed_through(question.party)) continue;
     // Among the groups of a crowd, nobody reads one answer.
     const bool is_ordered = pursuit.motive == Motive::order &&

@@ -95,9 +95,10 @@ std::string Pursuits::goal_label(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
   const city::City& city = stage_.atlas.city();
   if (pursuit.object) return stage_.usables.name_of(pursuit.object);
-  if (pursuit.phase == Phase::routing && !pursuit.point && goal_of(id).is_anywhere() && goal_of(id).action)
+  if (pursuit.phase == Phase::routing && !pursuit.point && goal_of(id).is_anywhere() &&
+      goal_of(id).action)
     return goal_of(id).action->name;
-if (pursuit.destination) return city.places[pursuit.destination].label();
+  if (pursuit.destination) return city.places[pursuit.destination].label();
   if (plan_of(id).kind == Plan::Kind::follow) return "the leader";
   if (plan_of(id).kind == Plan::Kind::escape) return "safety";
   if (!pursuit.point) return std::string(unquoted(goal_of(id).place));

@@ -59,7 +59,8 @@ struct Pursuit {
   static auto fields(auto& self) {
     return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
                     self.next_step, self.journey, self.destination, self.point, self.gathering,
-                    self.onward, self.velocity, self.due, self.object, self.prospects_awaited, self.prospects);
+                    self.onward, self.velocity, self.due, self.object, self.prospects_awaited,
+                    self.prospects);
   }
 };
 
@@ -221,7 +222,7 @@ class Pursuits {
   void take_prospect(const Question& question, city::RouteAnswer answer);
   void lend_to_object(PartyId id, PersonId person);
   void leave_object(PartyId id);
-void cancel_booking(PartyId id);
+  void cancel_booking(PartyId id);
 
   Stage& stage_;
 

@@ -23,7 +23,7 @@ Pose pose_for(Verb verb) {
     case Verb::sit: return Pose::sitting;
     case Verb::applaud: return Pose::applauding;
     case Verb::talk: return Pose::talking;
-    
+
     case Verb::play: return Pose::playing;
     default: return Pose::standing;
   }
@@ -218,7 +218,8 @@ bool Pursuits::can_stay_put(PartyId id) {
 bool Pursuits::is_ready(PartyId id) const {
   const std::vector<PersonId>& members = members_of(id);
   if (pursuits_[id].object)
-    return std::ranges::none_of(members, [&](PersonId member) { return stage_.person(member).is_lent(); });
+    return std::ranges::none_of(members,
+                                [&](PersonId member) { return stage_.person(member).is_lent(); });
   for (const PersonId member : members) {
     const agentlib::GatheringId at = stage_.person(member).gathering;
     if (!at || stage_.population.gatherings()[at].formation.kind != Formation::Kind::queue)
@@ -262,7 +263,6 @@ void Pursuits::act(PartyId id) {
     } else if (!is_walking(member)) {
       take_up_pose(id, member);
     }
-    
   }
 }
 

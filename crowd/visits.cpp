@@ -9,7 +9,8 @@ std::optional<agentlib::Usables::Wish> Pursuits::wish_of(PartyId id) const {
     const Goal goal = goal_of(id, member);
     if (goal.verb() != Action::Kind::use) continue;
     if (!wish)
-      wish = {goal.action->name, goal.action->behaviour, stage_.population.departure_of(member), {}};
+      wish = {
+          goal.action->name, goal.action->behaviour, stage_.population.departure_of(member), {}};
     wish->people.push_back(stage_.person(member).build.physique);
   }
   return wish;
@@ -76,7 +77,8 @@ void Pursuits::lend_to_object(PartyId id, PersonId person) {
   try {
     stage_.usables.use(pursuits_[id].object, person, goal.action->behaviour, goal.stay);
   } catch (const InputError& error) {
-    stage_.outbox.events.push_back({"failed", agentlib::name_of(person), goal_label(id), error.what()});
+    stage_.outbox.events.push_back(
+        {"failed", agentlib::name_of(person), goal_label(id), error.what()});
   }
 }
 

@@ -29,7 +29,9 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   if (person.presence == agentlib::Presence::expected) return "has not come yet";
   if (body && length(body->velocity) > crawl) return "";
   if (person.is_lent())
-    return person.task->step.is_queueing ? "queues for " + stage.usables.name_of(person.task->object) : "";
+    return person.task->step.is_queueing
+               ? "queues for " + stage.usables.name_of(person.task->object)
+               : "";
   if (person.held_by) return "waits at " + stage.usables.name_of(person.held_by);
   const bool is_setting_off =
       stage.population.is_walking(id) && stage.now() < person.headway.since + ticks_per_second;
@@ -101,7 +103,7 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
     doing = "waiting";
     wire.set_object(stage.usables.name_of(person.held_by));
   }
-if (person.presence == agentlib::Presence::indoors && phase != Phase::walking) doing = "inside";
+  if (person.presence == agentlib::Presence::indoors && phase != Phase::walking) doing = "inside";
   if (person.presence == agentlib::Presence::expected) doing = "expected";
   wire.set_doing(std::string(doing));
   wire.set_group_id(person.group.value);

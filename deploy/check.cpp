@@ -15,7 +15,7 @@ std::string check_input(const Path& input) {
   if (is_clip_file(input))
     return "a clip with " + counted(read_clip(input).keys_size(), "key", "keys");
   if (is_object_file(input)) return check_object_file(input);
-const proto::RunSpec run = settings_for(input, {}).spec;
+  const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);
   const city::Atlas& atlas = city.atlas();
   agentlib::Population population(atlas, run.seed());

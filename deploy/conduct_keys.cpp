@@ -15,7 +15,8 @@ Keys operator+(Keys keys, const Keys& more) {
 }
 
 Keys stay_keys() {
-  return {"formation", "spacing", "facing", "on_arrival", "object", "behaviour", "clip", "stay", "level"};
+  return {"formation", "spacing", "facing", "on_arrival", "object",
+          "behaviour", "clip",    "stay",   "level"};
 }
 
 Keys plan_keys() {
@@ -76,7 +77,7 @@ std::optional<proto::Action> action_in(const TomlTable& table) {
     if (action.kind() != proto::Action::USE) behaviour->refuse("needs on_arrival = \"use\"");
     action.set_behaviour(behaviour->text());
   }
-return kind ? std::optional(action) : std::nullopt;
+  return kind ? std::optional(action) : std::nullopt;
 }
 
 /// Fills in what the goal does not say itself.

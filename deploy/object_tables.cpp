@@ -46,7 +46,8 @@ void add_kinds(const Path& file_or_folder, proto::RunSpec& run) {
       const bool is_hidden = entry.path().filename().string().starts_with('.');
       if (!is_hidden && is_object_file(entry.path())) files.insert(entry.path());
     }
-    if (files.empty()) throw InputError("{}: holds no object's .toml file", file_or_folder.string());
+    if (files.empty())
+      throw InputError("{}: holds no object's .toml file", file_or_folder.string());
   }
   for (const Path& file : files) {
     smartobjects::add_kind(file.lexically_normal(), load_object_file, run);

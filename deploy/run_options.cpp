@@ -10,9 +10,9 @@
 #include "city/osm/town.h"
 #include "deploy/hosts.h"
 #include "deploy/object_tables.h"
-#include "smartobjects/kinds/kind_files.h"
 #include "proto/discovery.h"
 #include "proto/limits.h"
+#include "smartobjects/kinds/kind_files.h"
 
 namespace throng::deploy {
 namespace {
@@ -81,7 +81,7 @@ constexpr std::array all_options{
                   run.spec.add_allowed_programs(std::string(trim(program)));
                 }
               }},
-RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
+    RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
               [](RunSettings& run, Value value) {
                 run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
               }},

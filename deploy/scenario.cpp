@@ -31,8 +31,9 @@ class ScenarioReader {
 
   RunSettings read(const toml::table& document) && {
     if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
-    const TomlTable root({document, "the scenario"}, {"run", "city", "place", "crowd", "change",
-                                                      "profile", "clip", "event", "order", "object", "wire"});
+    const TomlTable root({document, "the scenario"},
+                         {"run", "city", "place", "crowd", "change", "profile", "clip", "event",
+                          "order", "object", "wire"});
     if (const auto city = root.find("city")) read_city(*city);
     if (const auto options = root.find("run")) read_run(*options);
     proto::RunSpec& run = settings_.spec;
@@ -57,7 +58,7 @@ class ScenarioReader {
     for (const TomlValue& wire : root.all("wire")) {
       read_wire(wire, run);
     }
-for (const TomlValue& event : root.all("event")) {
+    for (const TomlValue& event : root.all("event")) {
       read_event(event, run);
     }
     for (const TomlValue& order : root.all("order")) {

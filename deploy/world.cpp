@@ -5,7 +5,6 @@
 #include "crowd/crowd_service.h"
 #include "proto/city.pb.h"
 #include "proto/frame_publisher.h"
-
 #include "smartobjects/object_service.h"
 
 namespace throng::deploy {

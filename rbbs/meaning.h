@@ -73,7 +73,9 @@ inline void mean(Of<g::Name>, Draft& d, std::string_view text) {
 inline void mean(Of<g::Thing>, Draft& d, std::string_view text) {
   d.things.push_back(inside_quotes(text));
 }
-inline void mean(Of<g::Behaviour>, Draft& d) { d.behaviour = d.name; }
+inline void mean(Of<g::Behaviour>, Draft& d) {
+  d.behaviour = d.name;
+}
 inline void mean(Of<g::TimeText>, Draft& d, std::string_view text) {
   d.time = parse_duration(text);
 }
@@ -287,7 +289,9 @@ inline void mean(Of<g::EndEvent>, Draft& d) {
 
 // A command to an object, or a question about some.
 
-inline void mean(Of<g::Key>, Draft& d, std::string_view text) { d.things.push_back(inside_quotes(text)); }
+inline void mean(Of<g::Key>, Draft& d, std::string_view text) {
+  d.things.push_back(inside_quotes(text));
+}
 inline void mean(Of<g::Scalar>, Draft& d, std::string_view text) {
   const std::string word = fold(text);
   if (const auto number = parse_number(text)) {
@@ -299,7 +303,9 @@ inline void mean(Of<g::Scalar>, Draft& d, std::string_view text) {
   }
   d.numbers.clear();
 }
-inline void mean(Of<g::Item>, Draft& d) { d.items.push_back(d.datum); }
+inline void mean(Of<g::Item>, Draft& d) {
+  d.items.push_back(d.datum);
+}
 inline void mean(Of<g::List>, Draft& d) {
   proto::Datum::Table& table = *d.datum.mutable_table();
   table.Clear();
@@ -312,9 +318,15 @@ inline void name_datum(const Draft& d, const std::string& name, proto::NamedDatu
   named.set_name(name);
   *named.mutable_value() = d.datum;
 }
-inline void mean(Of<g::NewName>, Draft& d) { d.command.set_object(d.things.back()); }
-inline void mean(Of<g::InEntrance>, Draft& d) { d.command.mutable_place()->set_in_entrance(true); }
-inline void mean(Of<g::Heading>, Draft& d) { d.command.mutable_place()->set_heading(d.take_number()); }
+inline void mean(Of<g::NewName>, Draft& d) {
+  d.command.set_object(d.things.back());
+}
+inline void mean(Of<g::InEntrance>, Draft& d) {
+  d.command.mutable_place()->set_in_entrance(true);
+}
+inline void mean(Of<g::Heading>, Draft& d) {
+  d.command.mutable_place()->set_heading(d.take_number());
+}
 inline void mean(Of<g::Assignment>, Draft& d) {
   name_datum(d, d.things.back(), *d.command.mutable_place()->add_settings());
 }
@@ -345,16 +357,26 @@ inline void join(Draft& d, proto::ObjectCommand::Wire& wire) {
   wire.set_to_port(d.things[2]);
   wire.set_to_object(d.things[3]);
 }
-inline void mean(Of<g::Connect>, Draft& d) { join(d, *d.command.mutable_connect()); }
-inline void mean(Of<g::Disconnect>, Draft& d) { join(d, *d.command.mutable_disconnect()); }
-inline void mean(Of<g::Command>, Draft& d) { d.verb = Verb::command; }
+inline void mean(Of<g::Connect>, Draft& d) {
+  join(d, *d.command.mutable_connect());
+}
+inline void mean(Of<g::Disconnect>, Draft& d) {
+  join(d, *d.command.mutable_disconnect());
+}
+inline void mean(Of<g::Command>, Draft& d) {
+  d.verb = Verb::command;
+}
 
 inline void ask_about(Draft& d, Verb verb) {
   d.verb = verb;
   d.name = d.things.empty() ? "" : d.things.back();
 }
-inline void mean(Of<g::DescribeObject>, Draft& d) { ask_about(d, Verb::describe_object); }
-inline void mean(Of<g::ListObjects>, Draft& d) { ask_about(d, Verb::list_objects); }
+inline void mean(Of<g::DescribeObject>, Draft& d) {
+  ask_about(d, Verb::describe_object);
+}
+inline void mean(Of<g::ListObjects>, Draft& d) {
+  ask_about(d, Verb::list_objects);
+}
 inline void mean(Of<g::FindObject>, Draft& d) {
   ask_about(d, Verb::find_object);
   if (!d.people.empty()) *d.order.mutable_who() = d.people.front();

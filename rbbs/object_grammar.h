@@ -11,7 +11,8 @@ struct Key : peg::sor<Quoted, peg::plus<NameLetter>> {};
 struct KeyOfObject : peg::seq<peg::opt<Word<"the">>, peg::opt<Cue<"port">, peg::not_at<Cue<"of">>>,
                               Token<"a name", Key>, Word<"of">, Object> {};
 
-struct Scalar : peg::sor<Quoted, peg::seq<Number, peg::not_at<NameLetter>>, peg::plus<NameLetter>> {};
+struct Scalar : peg::sor<Quoted, peg::seq<Number, peg::not_at<NameLetter>>, peg::plus<NameLetter>> {
+};
 struct Item : Token<"a value", Scalar> {};
 struct List : peg::seq<peg::one<'['>, Gap, peg::opt<peg::list<Item, peg::seq<peg::one<','>, Gap>>>,
                        Token<"a closing bracket", peg::one<']'>>> {};
@@ -20,7 +21,8 @@ struct Datum : peg::sor<List, Token<"a value", Scalar>> {};
 struct NewName : peg::seq<peg::sor<Word<"named">, Cue<"called">>, Token<"its name", Thing>> {};
 struct InEntrance : peg::seq<peg::opt<Word<"the">>, Cue<"entrance", "door">, Word<"of">> {};
 struct Heading : peg::seq<Word<"heading">, Amount, peg::opt<Cue<"degrees">>> {};
-struct Assignment : peg::seq<Token<"a setting", Key>, Token<"an equals sign", peg::one<'='>>, Datum> {};
+struct Assignment
+    : peg::seq<Token<"a setting", Key>, Token<"an equals sign", peg::one<'='>>, Datum> {};
 struct PlaceObject
     : peg::seq<Word<"place">, Article, Token<"a kind of object", Thing>, peg::opt<NewName>, At,
                peg::opt<InEntrance>, Spot, peg::opt<Comma, Heading>,
@@ -33,7 +35,8 @@ struct Send : peg::seq<Word<"send">, Datum, Word<"to">, KeyOfObject> {};
 struct Click : peg::seq<Word<"click">, peg::opt<Cue<"on">>, Object> {};
 struct Connect : peg::seq<Word<"connect">, KeyOfObject, Word<"to">, KeyOfObject> {};
 struct Disconnect : peg::seq<Word<"disconnect">, KeyOfObject, Word<"from">, KeyOfObject> {};
-struct Command : peg::sor<PlaceObject, RemoveObject, SetObject, Send, Click, Connect, Disconnect> {};
+struct Command : peg::sor<PlaceObject, RemoveObject, SetObject, Send, Click, Connect, Disconnect> {
+};
 
 struct DescribeObject
     : peg::seq<peg::sor<Word<"describe">, peg::seq<Word<"where">, Word<"is">>>, Object> {};
@@ -46,9 +49,9 @@ struct FindObject : peg::seq<Word<"find">, Usable, Word<"near">, peg::sor<Who, S
 
 struct WholeSentence
     : peg::seq<Gap,
-               peg::sor<Order, Where, Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag, Command,
-                        DescribeObject, ListObjects, FindObject, Pause, Resume, Step, Speed,
-                        Checkpoint, Stop, Status, Help>,
+               peg::sor<Order, Where, Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag,
+                        Command, DescribeObject, ListObjects, FindObject, Pause, Resume, Step,
+                        Speed, Checkpoint, Stop, Status, Help>,
                Token<"the end of the sentence", End>> {};
 
 }  // namespace throng::rbbs::grammar

@@ -69,13 +69,16 @@ struct Talk : Word<"talk"> {};
 struct Enter : Word<"enter"> {};
 struct Leave : Word<"leave"> {};
 /// What ends an object's name or kind that is not in quotes.
-struct AfterThing : peg::sor<NextClause, Cue<"to", "from", "at", "in", "near", "named", "called", "and">> {};
+struct AfterThing
+    : peg::sor<NextClause, Cue<"to", "from", "at", "in", "near", "named", "called", "and">> {};
 struct Thing : peg::sor<Quoted, peg::seq<peg::plus<NameLetter>,
                                          peg::star<peg::plus<peg::blank>, peg::not_at<AfterThing>,
                                                    peg::plus<NameLetter>>>> {};
-struct Usable : peg::seq<Article, Filler<Cue<"nearest", "best", "some", "object">>, Token<"an object", Thing>> {};
+struct Usable : peg::seq<Article, Filler<Cue<"nearest", "best", "some", "object">>,
+                         Token<"an object", Thing>> {};
 struct Behaviour : Token<"a behaviour", Name> {};
-struct Use : peg::seq<peg::sor<Word<"use">, Word<"get">>, Usable, peg::opt<Word<"to">, Behaviour>> {};
+struct Use : peg::seq<peg::sor<Word<"use">, Word<"get">>, Usable, peg::opt<Word<"to">, Behaviour>> {
+};
 struct Play : peg::seq<Word<"play">, Token<"a clip", Name>> {};
 struct Action : peg::sor<Wait, Sit, Applaud, Talk, Enter, Leave, Use, Play> {};
 struct Deed : peg::sor<Action, peg::seq<Word<"form">, Shape>, Queue, Spread, Facing> {};
@@ -149,7 +152,5 @@ struct EndEvent : peg::seq<Word<"end">, Event> {};
 struct Order : peg::sor<Create, Told, Guide, Release, Set, Reset, Add, Remove, Split, Merge,
                         StartEvent, EndEvent> {};
 struct Where : peg::seq<Word<"where">, Word<"is">, Who> {};
-
-
 
 }  // namespace throng::rbbs::grammar

@@ -118,8 +118,7 @@ class Rbbs {
     const proto::Origin& origin = service_.connection().origin();
     const bool is_question = (sentence.verb >= Verb::where && sentence.verb <= Verb::find_object) ||
                              sentence.verb == Verb::status || sentence.verb == Verb::help;
-    if (!is_question)
-      proto::require_may_change(origin);
+    if (!is_question) proto::require_may_change(origin);
     if (origin.has_applied_at()) {
       const auto change = change_in(sentence);
       if (change) return submit(said, respond, describe_change(*change));
@@ -129,7 +128,7 @@ class Rbbs {
     switch (sentence.verb) {
       case Verb::order: return check_order(said, sentence.order, respond);
       case Verb::command: return check_command(said, sentence.command, respond);
-case Verb::close:
+      case Verb::close:
       case Verb::reopen:
       case Verb::add_obstacle:
       case Verb::remove_obstacle:
@@ -139,7 +138,7 @@ case Verb::close:
       case Verb::describe_object:
       case Verb::list_objects: return list_objects(sentence, respond);
       case Verb::find_object: return find_object(sentence, respond);
-case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
+      case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
       case Verb::resume: return work_clock(proto::Resume(), "Running from", respond);
       case Verb::step: return step(sentence.count, respond);
       case Verb::speed: return set_speed(sentence.numbers, respond);
@@ -204,7 +203,8 @@ case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
 
   void tell_of_objects(const proto::Message& request, bool is_in_full, const Responder& respond) {
     ask<proto::ObjectList>(request, respond, [=](const proto::ObjectList& list) {
-      Answer answer = make_answer(list.tick(), is_in_full ? describe(list.objects(0)) : describe(list));
+      Answer answer =
+          make_answer(list.tick(), is_in_full ? describe(list.objects(0)) : describe(list));
       *answer.mutable_objects() = list;
       respond(answer);
     });
@@ -235,14 +235,15 @@ case Verb::pause: return work_clock(proto::Pause(), "Paused at", respond);
       if (!found.absence().empty()) throw InputError("{}", found.absence());
       proto::FindObjects theirs = request;
       *theirs.mutable_near() = found.departure();
-      for (std::uint32_t person = 0; person < std::min(found.size(), proto::largest_group); ++person) {
+      for (std::uint32_t person = 0; person < std::min(found.size(), proto::largest_group);
+           ++person) {
         theirs.add_people(found.physique());
       }
       tell_of_objects(theirs, false, respond);
     });
   }
 
-void note_promise(const proto::Change& change) {
+  void note_promise(const proto::Change& change) {
     promised_changes_[{change.kind(), fold(unquoted(change.name()))}] = {!change.lifts(),
                                                                          service_.tick()};
   }
@@ -358,7 +359,7 @@ void note_promise(const proto::Change& change) {
             fmt::format("It was sent to {}.", describe(order.go().goals(0).at()));
     } else if (sentence.verb == Verb::command) {
       service_.post(sentence.command);
-} else if (const auto change = change_in(sentence)) {
+    } else if (const auto change = change_in(sentence)) {
       service_.post(*change);
     } else {
       throw InputError("only a sentence that changes the world can be posted");

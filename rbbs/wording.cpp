@@ -1,8 +1,7 @@
 #include "rbbs/wording.h"
 
-#include <fmt/format.h>
-
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/place_names.h"
 #include "base/text.h"
@@ -25,7 +24,8 @@ std::string spelling_of(const proto::Datum& datum) {
   if (datum.has_text()) return '"' + datum.text() + '"';
   if (!datum.has_table()) return "nothing";
   std::vector<std::string> items;
-  for (int index = 0; index < std::min(datum.table().keys_size(), datum.table().values_size()); ++index) {
+  for (int index = 0; index < std::min(datum.table().keys_size(), datum.table().values_size());
+       ++index) {
     const proto::Datum& key = datum.table().keys(index);
     items.push_back((key.number() == index + 1 ? "" : spelling_of(key) + " = ") +
                     spelling_of(datum.table().values(index)));
@@ -127,10 +127,12 @@ std::string describe(const proto::ObjectCommand& command) {
   const std::string& name = command.object();
   switch (command.what_case()) {
     case ObjectCommand::kPlace:
-      return fmt::format("Placing {} at {}.", name.empty() ? "a new " + spaced(command.place().kind()) : name,
+      return fmt::format("Placing {} at {}.",
+                         name.empty() ? "a new " + spaced(command.place().kind()) : name,
                          describe(command.place().at()));
     case ObjectCommand::kRemove: return fmt::format("Removing {}.", name);
-    case ObjectCommand::kSet: return fmt::format("Changing the {} of {}.", command.set().name(), name);
+    case ObjectCommand::kSet:
+      return fmt::format("Changing the {} of {}.", command.set().name(), name);
     case ObjectCommand::kSend:
       return fmt::format("Sending {} to {}.", spelling_of(command.send().value()), name);
     case ObjectCommand::kConnect:
@@ -144,7 +146,8 @@ std::string describe(const proto::ObjectCommand& command) {
 
 std::string describe(const proto::ObjectList::Object& object) {
   std::string text = object.summary() + ".";
-  if (!object.offers().empty()) text += fmt::format(" It offers {}.", fmt::join(object.offers(), ", "));
+  if (!object.offers().empty())
+    text += fmt::format(" It offers {}.", fmt::join(object.offers(), ", "));
   if (!object.behaviours().empty())
     text += fmt::format(" Its behaviours just now: {}.", fmt::join(object.behaviours(), ", "));
   for (const proto::NamedDatum& entry : object.values()) {
@@ -161,7 +164,8 @@ std::string describe(const proto::ObjectList& list) {
     lines.push_back(object.summary() +
                     (object.walk() > 0 ? fmt::format(", {:.0f} m on foot", object.walk()) : ""));
   }
-  if (list.total() > lines.size()) lines.push_back(fmt::format("and {} more", list.total() - lines.size()));
+  if (list.total() > lines.size())
+    lines.push_back(fmt::format("and {} more", list.total() - lines.size()));
   return lines.empty() ? "There is none." : fmt::to_string(fmt::join(lines, "\n"));
 }
 

@@ -40,7 +40,8 @@ bool is_shown(const Object& object, const Kind& kind, std::uint32_t index) {
 }
 
 /// Of the object itself if `message` is nil.
-std::vector<Look> looks_of(const Object& object, const Kind& kind, Tick tick, const Value& message = {}) {
+std::vector<Look> looks_of(const Object& object, const Kind& kind, Tick tick,
+                           const Value& message = {}) {
   std::vector<Look> looks;
   for (std::uint32_t index = 0; index < kind.parts.size(); ++index) {
     const Part& part = kind.parts[index];
@@ -49,7 +50,8 @@ std::vector<Look> looks_of(const Object& object, const Kind& kind, Tick tick, co
     for (const Floor& floor : std::span(object.floors).first(copies)) {
       const Level level = part.is_on_each_floor ? floor.level : Channel::every_floor;
       looks.push_back(
-          {index, mount_of_part(object, kind, index, floor, tick) * Mount{part.centre.of(object.values)},
+          {index,
+           mount_of_part(object, kind, index, floor, tick) * Mount{part.centre.of(object.values)},
            value_of(object, kind, {Channel::Kind::colour, index, level}, tick),
            value_of(object, kind, {Channel::Kind::scroll, index}, tick),
            !is_shown(object, kind, index)});
@@ -59,8 +61,11 @@ std::vector<Look> looks_of(const Object& object, const Kind& kind, Tick tick, co
 }
 
 void set_state(const Look& look, const Object& object, const Kind& kind, proto::PartState& wire) {
-  set_transform(look.mount, kind.parts[look.part].size.of(object.values), *wire.mutable_transform());
-  const auto byte = [](float channel) { return static_cast<std::uint32_t>(std::lround(channel * 255)); };
+  set_transform(look.mount, kind.parts[look.part].size.of(object.values),
+                *wire.mutable_transform());
+  const auto byte = [](float channel) {
+    return static_cast<std::uint32_t>(std::lround(channel * 255));
+  };
   wire.set_colour(byte(look.colour.x) << 16 | byte(look.colour.y) << 8 | byte(look.colour.z));
   wire.set_is_hidden(look.is_hidden);
   wire.set_scroll_u(look.scroll.x);
@@ -68,10 +73,13 @@ void set_state(const Look& look, const Object& object, const Kind& kind, proto::
 }
 
 Object at_rest(const Object& object, const Kind& kind) {
-  Object rest{.home = object.home, .home_heading = object.home_heading, .values = object.values,
+  Object rest{.home = object.home,
+              .home_heading = object.home_heading,
+              .values = object.values,
               .floors = object.floors};
   for (std::size_t field = 0; field < kind.fields.size(); ++field) {
-    if (kind.fields[field].role != Field::Role::setting) rest.values[field] = kind.fields[field].initial;
+    if (kind.fields[field].role != Field::Role::setting)
+      rest.values[field] = kind.fields[field].initial;
   }
   return rest;
 }
@@ -177,7 +185,8 @@ Fixtures Appearance::fixtures() const {
   add_kinds(inventory_, fixtures);
   for (const auto& [id, message] : message_looks()) {
     const Kind& kind = inventory_.kinds[id];
-    *fixtures.add_models() = model_of({.values = kind.initial_values(), .floors = {{}}}, kind, message);
+    *fixtures.add_models() =
+        model_of({.values = kind.initial_values(), .floors = {{}}}, kind, message);
   }
   std::map<std::string, std::uint32_t> models;
   for (const ObjectId id : inventory_.ids()) {
@@ -195,7 +204,8 @@ Fixtures Appearance::fixtures() const {
     add_ports_and_wires(inventory_, id, wire);
     if (object.is_modelled) continue;
     Fixtures::Model model = model_of(rest, kind);
-    const auto [entry, is_new] = models.try_emplace(model.SerializeAsString(), fixtures.models_size());
+    const auto [entry, is_new] =
+        models.try_emplace(model.SerializeAsString(), fixtures.models_size());
     if (is_new) *fixtures.add_models() = std::move(model);
     wire.set_model(entry->second);
   }
@@ -218,7 +228,8 @@ std::optional<Frame::MovedObject> Appearance::difference_of(ObjectId id) const {
       set_state(present[index], object, kind, *moved.add_parts());
     }
   }
-  const bool is_at_rest = moved.ByteSizeLong() == 0 && object.values[state_field] == rest.values[state_field];
+  const bool is_at_rest =
+      moved.ByteSizeLong() == 0 && object.values[state_field] == rest.values[state_field];
   return is_at_rest ? std::nullopt : std::optional(std::move(moved));
 }
 
@@ -226,8 +237,8 @@ void Appearance::add_object(ObjectId id, Frame& frame) const {
   constexpr Tick sound_is_told_for = 2 * ticks_per_second;
   const Object& object = inventory_[id];
   const Tick now = inventory_.now();
-  const bool is_moving =
-      std::ranges::any_of(object.motions, [&](const auto& entry) { return entry.second.end() > now; });
+  const bool is_moving = std::ranges::any_of(
+      object.motions, [&](const auto& entry) { return entry.second.end() > now; });
   std::string state = is_moving ? "" : to_bytes(std::tie(object.values, object.motions));
   Still& still = stills_[id];
   if (is_moving || state != still.state) still = {std::move(state), difference_of(id)};
@@ -259,16 +270,21 @@ void Appearance::add_parcels(Frame& frame, const Box& region) const {
   if (wiring.in_flight().empty() && wiring.automata().empty()) return;
   const std::vector<std::pair<KindId, Value>> looks = message_looks();
   const auto add = [&](const Message& message, Tick arrives_at) {
-    const auto is_in_view = [&](ObjectId id) { return id && region.contains(inventory_[id].position.point); };
-    if (frame.parcels_size() == most_shown || !(is_in_view(message.sender) || is_in_view(message.receiver)))
+    const auto is_in_view = [&](ObjectId id) {
+      return id && region.contains(inventory_[id].position.point);
+    };
+    if (frame.parcels_size() == most_shown ||
+        !(is_in_view(message.sender) || is_in_view(message.receiver)))
       return;
     Frame::Parcel& parcel = *frame.add_parcels();
     parcel.set_number(message.number);
     parcel.set_text(to_valid_utf8(message.value.spelling().substr(0, 60)));
     // It looks as its sender has it, or else as any kind has it.
     for (std::uint32_t index = 0; index < looks.size(); ++index) {
-      const bool is_senders = message.sender && inventory_[message.sender].kind == looks[index].first;
-      if (looks[index].second == message.value && (is_senders || !parcel.has_model())) parcel.set_model(index);
+      const bool is_senders =
+          message.sender && inventory_[message.sender].kind == looks[index].first;
+      if (looks[index].second == message.value && (is_senders || !parcel.has_model()))
+        parcel.set_model(index);
     }
     if (message.sender) parcel.set_sender(message.sender.value);
     if (message.sender_port) parcel.set_sender_port(*message.sender_port);

@@ -8,7 +8,8 @@ namespace throng::smartobjects {
 /// What objects look like, and where their parts are.
 class Appearance {
  public:
-  explicit Appearance(const Objects& objects) : objects_(objects), inventory_(objects.inventory()) {}
+  explicit Appearance(const Objects& objects)
+      : objects_(objects), inventory_(objects.inventory()) {}
 
   /// Each as it is with its present settings, in its first state, and unmoved.
   proto::Fixtures fixtures() const;

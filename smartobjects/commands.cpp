@@ -35,7 +35,8 @@ class Objects::CommandReader {
       throw InputError("an object's name can be at most {} bytes long", longest_name);
     if (inventory_.find(command_.object()))
       throw InputError("there is an object named {} already", command_.object());
-    if (!(std::abs(placing.heading()) <= 360)) throw InputError("the heading must be from -360 to 360");
+    if (!(std::abs(placing.heading()) <= 360))
+      throw InputError("the heading must be from -360 to 360");
     Object object = placing.in_entrance() ? objects_.door_for(entrance(kind), id)
                                           : Object{.kind = id,
                                                    .position = position(),
@@ -52,7 +53,7 @@ class Objects::CommandReader {
   std::pair<std::uint32_t, Value> setting() const {
     const Kind& kind = kind_of(command_.object());
     auto result = setting_of(kind, command_.set());
-if (kind.joins_floors && (result.first == floors_field || result.first == rise_field))
+    if (kind.joins_floors && (result.first == floors_field || result.first == rise_field))
       throw InputError("its floors are fixed once it is placed; remove it, and place another");
     return result;
   }
@@ -70,9 +71,10 @@ if (kind.joins_floors && (result.first == floors_field || result.first == rise_f
     const std::uint32_t to = port_of(wire.to_object(), wire.to_port(), true);
     const Port& output = kind_of(command_.object()).ports[from];
     const Port& input = kind_of(wire.to_object()).ports[to];
-    if (output.type != input.type && output.type != Port::Type::any && input.type != Port::Type::any)
-      throw InputError("{} gives {}s, and {} takes {}s", output.name, output.type_name(), input.name,
-                       input.type_name());
+    if (output.type != input.type && output.type != Port::Type::any &&
+        input.type != Port::Type::any)
+      throw InputError("{} gives {}s, and {} takes {}s", output.name, output.type_name(),
+                       input.name, input.type_name());
     return {from, to};
   }
 
@@ -98,7 +100,8 @@ if (kind.joins_floors && (result.first == floors_field || result.first == rise_f
     return port;
   }
 
-  static std::pair<std::uint32_t, Value> setting_of(const Kind& kind, const proto::NamedDatum& wire) {
+  static std::pair<std::uint32_t, Value> setting_of(const Kind& kind,
+                                                    const proto::NamedDatum& wire) {
     const std::uint32_t field = require_index(kind.fields, wire.name(), "setting or variable");
     if (kind.fields[field].role == Field::Role::sensed)
       throw InputError("{} is what it senses, and cannot be set", wire.name());
@@ -114,7 +117,8 @@ if (kind.joins_floors && (result.first == floors_field || result.first == rise_f
   }
 
   EntranceId entrance(const Kind& kind) const {
-    if (!kind.barrier) throw InputError("a {} has no barrier, and so is no door", spaced(kind.name));
+    if (!kind.barrier)
+      throw InputError("a {} has no barrier, and so is no door", spaced(kind.name));
     const city::Place& building = inventory_.atlas.city().places[place()];
     if (!building.accesses.front().entrance) throw InputError("{} has no door", building.label());
     return building.accesses.front().entrance;
@@ -128,7 +132,8 @@ if (kind.joins_floors && (result.first == floors_field || result.first == rise_f
     const double y = at.y() - city.origin.y;
     if (!(std::abs(x) <= max_coordinate && std::abs(y) <= max_coordinate))
       throw InputError("{:g}, {:g} is outside the city", at.x(), at.y());
-    const Position position{{static_cast<float>(x), static_cast<float>(y)}, static_cast<Level>(at.level())};
+    const Position position{{static_cast<float>(x), static_cast<float>(y)},
+                            static_cast<Level>(at.level())};
     if (position.level != at.level() || !city.sheets.contains(position.level))
       throw InputError("there is no level {}", at.level());
     return position;
@@ -139,14 +144,17 @@ if (kind.joins_floors && (result.first == floors_field || result.first == rise_f
   const ObjectCommand& command_;
 };
 
-void Objects::check(const ObjectCommand& command) const { CommandReader(*this, command).check(); }
+void Objects::check(const ObjectCommand& command) const {
+  CommandReader(*this, command).check();
+}
 
 void Objects::promise(const ObjectCommand& command) {
   auto& promised = repository_.promised;
   if (!command.has_place() || command.object().empty()) return;
   const auto [entry, is_new] = promised.try_emplace(fold(command.object()));
   // A command is carried out within two windows.
-  if (!is_new && inventory_.now() > 0 && inventory_.now() <= entry->second.second + 2 * proto::window_ticks)
+  if (!is_new && inventory_.now() > 0 &&
+      inventory_.now() <= entry->second.second + 2 * proto::window_ticks)
     throw InputError("there is an object named {} already", command.object());
   entry->second = {inventory_.kind_named(command.place().kind()), inventory_.now()};
 }
@@ -165,7 +173,8 @@ void Objects::obey(const ObjectCommand& command) {
   if (command.has_place()) {
     repository_.promised.erase(fold(command.object()));
     const ObjectId id = place(read.new_object());
-    if (inventory_.now() > 0) inventory_.report("placed", inventory_[id].name, inventory_.kind_of(id).name);
+    if (inventory_.now() > 0)
+      inventory_.report("placed", inventory_[id].name, inventory_.kind_of(id).name);
     return;
   }
   const ObjectId id = inventory_.object_named(command.object());
@@ -196,7 +205,7 @@ void Objects::configure(ObjectId id, std::uint32_t field, Value value) {
   if (kind.fields[field].role == Field::Role::setting) ++inventory_.layout_version;
   if (object.works()) {
     plans_.call(id, "on_configure", {kind.fields[field].name});
-plans_.restart_routine(id);
+    plans_.restart_routine(id);
     return;
   }
   object.fault.clear();

@@ -58,7 +58,8 @@ class Wiring::Doer {
     if (!receiver || inventory_[receiver].is_removed) return;
     const std::vector<Port>& ports = inventory_.kind_of(receiver).ports;
     const auto port = index_of(ports, deed_.name);
-    if (port && ports[*port].is_input && (must_have_the_port || Port::is_of(ports[*port].type, what_))) {
+    if (port && ports[*port].is_input &&
+        (must_have_the_port || Port::is_of(ports[*port].type, what_))) {
       wiring_.post({what_, 0, id_, std::nullopt, receiver, *port}, deed_.ticks);
     } else if (must_have_the_port) {
       throw InputError("{} has no input port {}", inventory_[receiver].name, deed_.name);
@@ -74,7 +75,8 @@ class Wiring::Doer {
       const auto& all = inventory_.of_kind(kind);
       for (auto next = all.lower_bound({here.x - radius, {0}});
            next != all.end() && next->first <= here.x + radius; ++next) {
-        if (next->second != id_ && distance(inventory_[next->second].position.point, here) <= radius)
+        if (next->second != id_ &&
+            distance(inventory_[next->second].position.point, here) <= radius)
           receivers.insert(next->second);
       }
     }
@@ -173,7 +175,8 @@ class Wiring::Doer {
   void make_sound() {
     const Automaton& automaton = wiring_.automata_[id_];
     object_.sound = {*automaton.rule, automaton.deeds_begun - 1, inventory_.now()};
-    inventory_.report("sounded", object_.name, what_.spelling() + (deed_.name.empty() ? " Hz" : ""));
+    inventory_.report("sounded", object_.name,
+                      what_.spelling() + (deed_.name.empty() ? " Hz" : ""));
   }
 
   void call_program() {

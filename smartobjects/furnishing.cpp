@@ -23,10 +23,10 @@ std::vector<Floor> Objects::floors_of(const Object& object) const {
   const city::Atlas& atlas = inventory_.atlas;
   const Vec2 point = object.position.point;
   std::set<Level> levels;
-  
+
   const auto shaft = std::ranges::find(atlas.city().shafts, point, &city::Shaft::point);
   if (const Value& given = object.values[floors_field]; given.length() > 0) {
-for (const Value::Entry& entry : *given.entries()) {
+    for (const Value::Entry& entry : *given.entries()) {
       const auto level = static_cast<Level>(number_in(entry.value, -1000, 1000, "a floor"));
       if (!entry.value.is_integer() || !atlas.has_standing_room({point, level}))
         throw InputError("level {} has no ground there", entry.value.spelling());
@@ -36,14 +36,17 @@ for (const Value::Entry& entry : *given.entries()) {
     levels.insert(shaft->levels.begin(), shaft->levels.end());
   } else {
     for (const auto& [level, sheet] : atlas.city().sheets) {
-      if (level < city::first_staircase && atlas.has_standing_room({point, level})) levels.insert(level);
+      if (level < city::first_staircase && atlas.has_standing_room({point, level}))
+        levels.insert(level);
     }
   }
-  if (levels.size() < 2) throw InputError("it joins floors, and there are not two with ground there");
+  if (levels.size() < 2)
+    throw InputError("it joins floors, and there are not two with ground there");
   std::vector<Floor> floors;
   floors.reserve(levels.size());
   for (const Level level : levels) {
-    floors.push_back({level, atlas.height_at({point, level}) - atlas.height_at({point, *levels.begin()})});
+    floors.push_back(
+        {level, atlas.height_at({point, level}) - atlas.height_at({point, *levels.begin()})});
   }
   return floors;
 }
@@ -78,9 +81,9 @@ void Objects::place_props() {
         const auto index = index_of(kind.fields, name);
         if (!index) continue;
         const Field& field = kind.fields[*index];
-        object.values[*index] = field.admit(field.initial.truth() != nullptr
-                                                ? Value(number != 0)
-                                                : Value(std::clamp(number, field.least, field.most)));
+        object.values[*index] = field.admit(
+            field.initial.truth() != nullptr ? Value(number != 0)
+                                             : Value(std::clamp(number, field.least, field.most)));
       }
       place(std::move(object), city.is_drawn ? "" : prop.name);
     } catch (const InputError& error) {

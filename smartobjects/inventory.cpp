@@ -23,7 +23,9 @@ Inventory::Inventory(const proto::RunSpec& spec, const city::Atlas& city_atlas,
   doors_.resize(atlas.city().entrances.size());
 }
 
-Tick Inventory::time_of_day() const { return (run.start() + now() % ticks_per_day) % ticks_per_day; }
+Tick Inventory::time_of_day() const {
+  return (run.start() + now() % ticks_per_day) % ticks_per_day;
+}
 
 ObjectId Inventory::add(Object object, std::string_view whereabouts) {
   if (objects_.size() >= most_objects)
@@ -130,7 +132,8 @@ void Inventory::say(ObjectId id, const std::string& text, Tick ticks) {
 }
 
 void Inventory::report(std::string type, std::string who, std::string what, std::string why) {
-  outbox.events.push_back({to_valid_utf8(type), std::move(who), to_valid_utf8(what), to_valid_utf8(why)});
+  outbox.events.push_back(
+      {to_valid_utf8(type), std::move(who), to_valid_utf8(what), to_valid_utf8(why)});
 }
 
 void Inventory::count_use(ObjectId id, PersonId person) {

@@ -38,7 +38,8 @@ class Inventory {
  public:
   static constexpr std::size_t most_objects = 250'000;
 
-  Inventory(const proto::RunSpec& spec, const city::Atlas& city_atlas, agentlib::Population& people);
+  Inventory(const proto::RunSpec& spec, const city::Atlas& city_atlas,
+            agentlib::Population& people);
 
   Tick now() const { return population.tick(); }
   Tick time_of_day() const;
@@ -81,7 +82,7 @@ class Inventory {
   /// `why` starts with a file's path.
   void put_out_of_order(ObjectId id, const std::string& why);
 
-void save(ArchiveWriter& archive) const { archive.write(std::tie(objects_, named_after_)); }
+  void save(ArchiveWriter& archive) const { archive.write(std::tie(objects_, named_after_)); }
   void restore(ArchiveReader& archive);
 
   const proto::RunSpec& run;

@@ -80,7 +80,9 @@ Stance::Stance(const Object& object, const Floor& floor, bool is_behind)
   mount_.rotation = Rotation::of_degrees({0, 0, object.heading});
 }
 
-Vector3 Stance::to_city(Vector3 own) const { return mount_({own.x * side_, own.y, own.z}); }
+Vector3 Stance::to_city(Vector3 own) const {
+  return mount_({own.x * side_, own.y, own.z});
+}
 
 Vec2 Stance::to_own(Vec2 point) const {
   const Vector3 own = mount_.to_own(Vector3::above(point, 0));
@@ -104,8 +106,8 @@ Vector3 slot_point(const Object& object, const Kind& kind, std::uint32_t slot) {
   const float columns = std::ceil(count / rows);
   const float row = std::floor(static_cast<float>(slot) / columns);
   const float column = static_cast<float>(slot) - row * columns;
-  return kind.slots->at.of(object.values) +
-         Vector3{area.x * ((row + 0.5F) / rows - 0.5F), area.y * ((column + 0.5F) / columns - 0.5F)};
+  return kind.slots->at.of(object.values) + Vector3{area.x * ((row + 0.5F) / rows - 0.5F),
+                                                    area.y * ((column + 0.5F) / columns - 0.5F)};
 }
 
 std::vector<agentlib::Zone> zones_of(const Object& object, const Kind& kind) {
@@ -116,7 +118,9 @@ std::vector<agentlib::Zone> zones_of(const Object& object, const Kind& kind) {
   std::vector<Zone> zones;
   const auto add = [&](Zone::Kind sort, const Extent& extent, float share, Level level) {
     const Vec2 half = extent.size.of(object.values).plan() * (share * mount.scale);
-    zones.push_back({sort, {mount(extent.at.of(object.values)).plan(), level}, axis,
+    zones.push_back({sort,
+                     {mount(extent.at.of(object.values)).plan(), level},
+                     axis,
                      Box{{}, {largest_half, largest_half}}.nearest_to(half)});
   };
   if (kind.sensor) add(Zone::Kind::sensor, *kind.sensor, 1, object.position.level);

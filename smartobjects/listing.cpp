@@ -13,7 +13,8 @@ std::string summary_of(const proto::ObjectList::Object& wire) {
     text += fmt::format(" on level {}", level);
   if (!wire.fault().empty()) return text + ", out of order: " + wire.fault();
   text += ", " + wire.state();
-  if (wire.slots() > 0) text += fmt::format(", {} of {} slots free", wire.free_slots(), wire.slots());
+  if (wire.slots() > 0)
+    text += fmt::format(", {} of {} slots free", wire.free_slots(), wire.slots());
   if (wire.queueing() > 0) text += fmt::format(", {} queueing", wire.queueing());
   if (!wire.rule().empty()) text += fmt::format(", firing \"{}\"", wire.rule());
   return wire.uses() == 0 ? text : text + ", used " + counted(wire.uses(), "time", "times");
@@ -33,7 +34,8 @@ void describe(const Objects& objects, ObjectId id, proto::ObjectList::Object& wi
   wire.set_state(object.values[state_field].spelling());
   wire.set_uses(object.uses);
   wire.set_fault(object.fault);
-  for (std::size_t field = occupied_field + (kind.sensor ? 0 : 1); field < kind.fields.size(); ++field) {
+  for (std::size_t field = occupied_field + (kind.sensor ? 0 : 1); field < kind.fields.size();
+       ++field) {
     proto::NamedDatum& entry = *wire.add_values();
     entry.set_name(kind.fields[field].name);
     to_wire(object.values[field], *entry.mutable_value());
@@ -50,7 +52,8 @@ void describe(const Objects& objects, ObjectId id, proto::ObjectList::Object& wi
     wire.add_users(plan->user->person.value);
     if (plan->wait == Plan::Wait::slot) wire.set_queueing(wire.queueing() + 1);
   }
-  if (const Automaton* automaton = objects.wiring().automaton_of(id); automaton != nullptr && automaton->rule)
+  if (const Automaton* automaton = objects.wiring().automaton_of(id);
+      automaton != nullptr && automaton->rule)
     wire.set_rule(kind.rules[*automaton->rule].name);
   const city::Origin& origin = inventory.atlas.city().origin;
   wire.set_x(std::round((origin.x + wire.position().x()) * 1000) / 1000);

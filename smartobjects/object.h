@@ -98,7 +98,6 @@ struct Object {
 
   bool works() const { return !is_removed && fault.empty(); }
 
-  
   static auto fields(auto& self) {
     return std::tie(self.kind, self.name, self.position, self.z, self.heading, self.home,
                     self.home_heading, self.entrance, self.is_modelled, self.is_removed, self.fault,

@@ -29,14 +29,16 @@ ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
                              agentlib::Population& population)
     : service_(service),
       objects_(service.run(), atlas, population),
-      programs_({service.run().allowed_programs().begin(), service.run().allowed_programs().end()}) {
+      programs_(
+          {service.run().allowed_programs().begin(), service.run().allowed_programs().end()}) {
   if (service.saved()) {
     ArchiveReader archive(*service.saved());
     objects_.restore(archive);
   } else {
     objects_.furnish();
   }
-  service.answer<proto::ListObjects>([this](const auto& request) { return list(objects_, request); });
+  service.answer<proto::ListObjects>(
+      [this](const auto& request) { return list(objects_, request); });
   service.answer_later<proto::FindObjects>(std::bind_front(&ObjectService::find, this));
   service.open_to_observers<proto::FindObjects>();
   service.answer_later<proto::CheckObjectCommand>([this](const auto& request, const auto& respond) {
@@ -44,7 +46,8 @@ ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
     respond(proto::Done());
   });
   service.answer_later<proto::ObjectCommand>(std::bind_front(&ObjectService::submit, this));
-  service.receive<proto::ObjectCommand>([this](const auto& command) { objects_.carry_out(command); });
+  service.receive<proto::ObjectCommand>(
+      [this](const auto& command) { objects_.carry_out(command); });
   service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) { objects_.save(archive); });
 }
 
@@ -77,7 +80,8 @@ void ObjectService::find(const proto::FindObjects& request, const proto::Respond
   const auto rank = [=, this](const proto::Routes& routes) {
     std::multimap<float, const proto::Routes::Route*> by_cost;
     for (const proto::Routes::Route& route : routes.routes()) {
-      const float cost = objects_.repository().cost_of(ObjectId::at(route.tag()), wish, route.length());
+      const float cost =
+          objects_.repository().cost_of(ObjectId::at(route.tag()), wish, route.length());
       if (route.failure().empty() && cost < infinity) by_cost.emplace(cost, &route);
     }
     proto::ObjectList answer;

@@ -10,7 +10,8 @@ namespace throng::smartobjects {
 class ObjectService {
  public:
   /// Furnishes the city, or restores it from the service's checkpoint.
-  ObjectService(proto::Service& service, const city::Atlas& atlas, agentlib::Population& population);
+  ObjectService(proto::Service& service, const city::Atlas& atlas,
+                agentlib::Population& population);
   ObjectService(const ObjectService&) = delete;
   ObjectService& operator=(const ObjectService&) = delete;
 

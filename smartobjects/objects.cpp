@@ -10,7 +10,8 @@ using agentlib::Encounter;
 ObjectId Objects::place(Object object, std::string_view whereabouts) {
   object.floors = floors_of(object);
   object.position.level = object.floors.front().level;
-if (inventory_.kinds[object.kind].joins_floors) object.values[rise_field] = object.floors.back().height;
+  if (inventory_.kinds[object.kind].joins_floors)
+    object.values[rise_field] = object.floors.back().height;
   if (object.entrance && inventory_.door_in(object.entrance)) {
     const ObjectId former = inventory_.door_in(object.entrance);
     if (object.name.empty()) object.name = inventory_[former].name;
@@ -106,7 +107,8 @@ std::optional<std::uint64_t> Objects::publish_changes() {
     plans_.review(id);
     wiring_.stir(id);
     publish(id);
-    may_shafts_differ_ = may_shafts_differ_ || (inventory_.kind_of(id).joins_floors && !inventory_[id].works());
+    may_shafts_differ_ =
+        may_shafts_differ_ || (inventory_.kind_of(id).joins_floors && !inventory_[id].works());
     const Object& object = inventory_[id];
     hash = hash_bytes(to_bytes(std::tie(hash, id, object.values, object.motions, object.uses)));
   }

@@ -24,9 +24,11 @@ PlanId Plans::add(ObjectId id, Plan::Role role, const std::string& function,
   std::vector<std::string> handles{"self"};
   if (role == Plan::Role::behaviour) handles.emplace_back("user");
   const PlanId plan{next_number_++};
-  plans_[plan] = {id, role,
-                  {scripts_[inventory_[id].kind], function, std::move(handles), std::move(arguments)},
-                  inventory_.now()};
+  plans_[plan] = {
+      id,
+      role,
+      {scripts_[inventory_[id].kind], function, std::move(handles), std::move(arguments)},
+      inventory_.now()};
   by_object_[id].push_back(plan);
   schedule(plan, inventory_.now(), {});
   return plan;
@@ -42,7 +44,8 @@ void Plans::start(ObjectId id) {
 
 void Plans::restart_routine(ObjectId id) {
   const std::vector<PlanId>& all = by_object_[id];
-  const auto routine = std::ranges::find(all, Plan::Role::routine, [&](PlanId plan) { return plans_.at(plan).role; });
+  const auto routine = std::ranges::find(all, Plan::Role::routine,
+                                         [&](PlanId plan) { return plans_.at(plan).role; });
   if (routine == all.end()) return;
   end(*routine);
   add(id, Plan::Role::routine, "run", {});
@@ -64,9 +67,10 @@ const Behaviour* Plans::behaviour_for(ObjectId id, std::optional<agentlib::Physi
                                       bool is_passing, std::string_view name) const {
   if (!inventory_[id].works()) return nullptr;
   for (const Behaviour& behaviour : inventory_.kind_of(id).behaviours) {
-    const bool suits =
-        !physique || behaviour.is_for.empty() || std::ranges::count(behaviour.is_for, *physique) > 0;
-    if (suits && behaviour.is_on_the_way == is_passing && behaviour.when.holds(inventory_[id].values) &&
+    const bool suits = !physique || behaviour.is_for.empty() ||
+                       std::ranges::count(behaviour.is_for, *physique) > 0;
+    if (suits && behaviour.is_on_the_way == is_passing &&
+        behaviour.when.holds(inventory_[id].values) &&
         (name.empty() || fold(name) == fold(behaviour.name)))
       return &behaviour;
   }
@@ -153,7 +157,8 @@ void Plans::resume(PlanId id) {
   } catch (const script::ScriptError& error) {
     // An object that fails those who cannot choose another must not go on holding them up.
     if (!plan.user || plan.user->is_passing) return break_down(object, error.what());
-    inventory_.report("error", inventory_[object].name, agentlib::name_of(plan.user->person), error.what());
+    inventory_.report("error", inventory_[object].name, agentlib::name_of(plan.user->person),
+                      error.what());
     end(id);
   }
 }
@@ -214,8 +219,8 @@ void Plans::carry_riders() {
     const Vector3 to = mount_of(object, next)(
         mount_of_part(object, inventory_.kind_of(plan.object), part, {}, next)(offset));
     inventory_.population.carry(
-        plan.user->person, {Box::around({}, max_coordinate).nearest_to(to.plan()), plan.user->floor},
-        to.z);
+        plan.user->person,
+        {Box::around({}, max_coordinate).nearest_to(to.plan()), plan.user->floor}, to.z);
   }
 }
 
@@ -235,7 +240,8 @@ void Plans::set_down(PlanId id, std::optional<Level> level) {
   for (const auto& [candidate, sheet] : atlas.city().sheets) {
     const Position there{body.position, candidate};
     const float drop = candidate == level ? -1 : std::abs(atlas.height_at(there) - body.z);
-    if (drop < least && atlas.city().is_walkable(there)) std::tie(least, to) = std::pair{drop, there};
+    if (drop < least && atlas.city().is_walkable(there))
+      std::tie(least, to) = std::pair{drop, there};
   }
   user.floor = to.level;
   population.carry(user.person, to, atlas.height_at(to));

@@ -120,7 +120,8 @@ class Plans {
     return std::tie(self.plans_, self.bookings_, self.next_number_);
   }
 
-  PlanId add(ObjectId id, Plan::Role role, const std::string& function, std::vector<Value> arguments);
+  PlanId add(ObjectId id, Plan::Role role, const std::string& function,
+             std::vector<Value> arguments);
   void schedule(PlanId id, Tick due, Value answer);
   /// Returns whether it has ended. Throws ScriptError.
   bool take_turn(PlanId id);

@@ -28,7 +28,8 @@ void Programs::call(const Outbox::ProgramCall& call) {
   constexpr std::size_t most_running = 16;
   if (std::ranges::count(allowed_, call.program) == 0)
     throw InputError("{0} is not allowed; to let it run, give --allow-program {0}", call.program);
-  std::erase_if(running_, [](const auto& entry) { return waitpid(entry.second, nullptr, WNOHANG) != 0; });
+  std::erase_if(running_,
+                [](const auto& entry) { return waitpid(entry.second, nullptr, WNOHANG) != 0; });
   const std::pair key{call.object, call.program};
   if (!call.arguments) {
     while (const auto entry = running_.extract(key)) {
@@ -37,7 +38,8 @@ void Programs::call(const Outbox::ProgramCall& call) {
     return;
   }
   if (running_.size() >= most_running)
-    throw InputError("{} is not started, since {} programs are running", call.program, most_running);
+    throw InputError("{} is not started, since {} programs are running", call.program,
+                     most_running);
   running_.emplace(key, start_child(call.program, *call.arguments, SIGKILL));
 }
 

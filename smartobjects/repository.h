@@ -31,7 +31,8 @@ class Repository final : public agentlib::Usables {
   std::map<std::string, std::pair<KindId, Tick>> promised;
 
  private:
-  const Behaviour* behaviour_for(ObjectId id, agentlib::Physique physique, std::string_view name) const;
+  const Behaviour* behaviour_for(ObjectId id, agentlib::Physique physique,
+                                 std::string_view name) const;
   Position approach_of(ObjectId id, Position from) const;
 
   Inventory& inventory_;

@@ -35,26 +35,26 @@ class Plans::Calls final : public script::Host {
   using Method = Answer (Calls::*)();
 
   static Method method_called(std::string_view name) {
-    static const std::map<std::string_view, Method> methods{
-        {"wait", &Calls::wait},
-        {"wait_for", &Calls::wait_for},
-        {"command", &Calls::command},
-        {"reset", &Calls::reset}, {"colour", &Calls::colour},
-        {"say", &Calls::say},
-        {"tell", &Calls::tell},
-        {"report", &Calls::report},
-        {"people", &Calls::people},
-        {"floors", &Calls::floors},
-        {"count", &Calls::count},
-        {"send", &Calls::send},
-        {"go_to", &Calls::go_to},
-        {"perform", &Calls::perform},
-        {"pose", &Calls::pose},
-        {"take_slot", &Calls::take_slot},
-        {"go_to_slot", &Calls::go_to_slot},
-        {"release_slot", &Calls::release_slot},
-        {"get_on", &Calls::get_on},
-        {"get_off", &Calls::get_off}};
+    static const std::map<std::string_view, Method> methods{{"wait", &Calls::wait},
+                                                            {"wait_for", &Calls::wait_for},
+                                                            {"command", &Calls::command},
+                                                            {"reset", &Calls::reset},
+                                                            {"colour", &Calls::colour},
+                                                            {"say", &Calls::say},
+                                                            {"tell", &Calls::tell},
+                                                            {"report", &Calls::report},
+                                                            {"people", &Calls::people},
+                                                            {"floors", &Calls::floors},
+                                                            {"count", &Calls::count},
+                                                            {"send", &Calls::send},
+                                                            {"go_to", &Calls::go_to},
+                                                            {"perform", &Calls::perform},
+                                                            {"pose", &Calls::pose},
+                                                            {"take_slot", &Calls::take_slot},
+                                                            {"go_to_slot", &Calls::go_to_slot},
+                                                            {"release_slot", &Calls::release_slot},
+                                                            {"get_on", &Calls::get_on},
+                                                            {"get_off", &Calls::get_off}};
     return methods.at(name);
   }
 
@@ -107,8 +107,9 @@ class Plans::Calls final : public script::Host {
     if (name == "at_entrance") return bool(object().entrance);
     if (name == "slots") return slots;
     if (name != "free_slots") return std::nullopt;
-    const auto taken = std::ranges::count_if(plans_.users_of(plan_.object),
-                                             [](const Plan* plan) { return plan->user->slot.has_value(); });
+    const auto taken = std::ranges::count_if(plans_.users_of(plan_.object), [](const Plan* plan) {
+      return plan->user->slot.has_value();
+    });
     return std::max<std::ptrdiff_t>(slots - taken, 0);
   }
 
@@ -120,7 +121,7 @@ class Plans::Calls final : public script::Host {
       return agentlib::physiques.at(static_cast<std::size_t>(person.build.physique)).name;
     if (name == "companions") return population_.party(person.party).members.size() - 1;
     if (name == "is_behind") return who.is_behind;
-if (name == "floor") return who.floor;
+    if (name == "floor") return who.floor;
     if (name == "to_floor") return who.to_floor ? Value(*who.to_floor) : Value();
     if (name == "stay") return who.stay ? Value(seconds_of(*who.stay)) : Value();
     if (name == "has_slot") return who.slot.has_value();
@@ -155,8 +156,9 @@ if (name == "floor") return who.floor;
 
   Value set() {
     const bool is_users = call_.handle == "user";
-    if (is_users ? call_.name != "note"
-                 : object_property(call_.name) || kind_.fields[field()].role != Field::Role::variable)
+    if (is_users
+            ? call_.name != "note"
+            : object_property(call_.name) || kind_.fields[field()].role != Field::Role::variable)
       throw InputError("a script cannot change {}.{}", call_.handle, call_.name);
     Value& kept = is_users ? user().note : inventory_.edit(plan_.object).values[field()];
     const std::span<const Value> keys = call_.arguments.first(call_.arguments.size() - 1);
@@ -197,14 +199,15 @@ if (name == "floor") return who.floor;
   // The object.
 
   Answer command() {
-    return seconds_of(inventory_.command(
-        plan_.object, require_index(kind_.commands, text(0), "command"),
-        argument(1).is_nil() ? 1 : number(1, -1000, 1000),
-        argument(2).is_nil() ? Channel::every_floor : level(2)));
+    return seconds_of(inventory_.command(plan_.object,
+                                         require_index(kind_.commands, text(0), "command"),
+                                         argument(1).is_nil() ? 1 : number(1, -1000, 1000),
+                                         argument(2).is_nil() ? Channel::every_floor : level(2)));
   }
 
   Answer reset() {
-    const Channel channel{Channel::Kind::command, require_index(kind_.commands, text(0), "command")};
+    const Channel channel{Channel::Kind::command,
+                          require_index(kind_.commands, text(0), "command")};
     inventory_.animate(plan_.object, channel, {}, 0);
     return Value();
   }
@@ -218,7 +221,8 @@ if (name == "floor") return who.floor;
   }
 
   Answer say() {
-    inventory_.say(plan_.object, argument(0).spelling(), argument(1).is_nil() ? usual_speech : ticks(1));
+    inventory_.say(plan_.object, argument(0).spelling(),
+                   argument(1).is_nil() ? usual_speech : ticks(1));
     return Value();
   }
 
@@ -303,18 +307,21 @@ if (name == "floor") return who.floor;
   Answer perform() {
     const Gesture& gesture = kind_.gestures[require_index(kind_.gestures, text(0), "gesture")];
     const Stance stance = plans_.stance_of(plan_);
-    const Vector3 shift = argument(1).is_nil() ? Vector3{} : Vector3{number(1, -500, 500), number(2, -500, 500)};
-const Vec2 spot = stance.to_city(gesture.stand.of(object().values) + shift).plan();
-const Vector3 hand = stance.to_city(gesture.hand.of(object().values) + shift);
-    return take({.spot = inventory_.atlas.walls(user().floor).step_back(spot, 0.25F),
-                 .facing = gesture.face ? stance.direction(*gesture.face) : unit(hand.plan() - spot),
-                 .reach = agentlib::Reach{hand, gesture.grip, gesture.hold}});
+    const Vector3 shift =
+        argument(1).is_nil() ? Vector3{} : Vector3{number(1, -500, 500), number(2, -500, 500)};
+    const Vec2 spot = stance.to_city(gesture.stand.of(object().values) + shift).plan();
+    const Vector3 hand = stance.to_city(gesture.hand.of(object().values) + shift);
+    return take(
+        {.spot = inventory_.atlas.walls(user().floor).step_back(spot, 0.25F),
+         .facing = gesture.face ? stance.direction(*gesture.face) : unit(hand.plan() - spot),
+         .reach = agentlib::Reach{hand, gesture.grip, gesture.hold}});
   }
 
   Answer pose() {
     using agentlib::Pose;
     Field poses{.name = "pose"};
-    for (const Pose any : {Pose::standing, Pose::seated, Pose::sitting, Pose::talking, Pose::applauding}) {
+    for (const Pose any :
+         {Pose::standing, Pose::seated, Pose::sitting, Pose::talking, Pose::applauding}) {
       poses.choices.emplace_back(agentlib::pose_names.at(static_cast<std::size_t>(any)));
     }
     const auto* name = std::ranges::find(agentlib::pose_names, poses.admit(text(0)).spelling());

@@ -50,7 +50,8 @@ bool Sensors::look(ObjectId id, Watch& watch) {
     seen.push_back(other.body.id);
   }
   std::ranges::sort(seen);
-  const auto tell_of_those_only_in = [&](const auto& these, const auto& those, const char* function) {
+  const auto tell_of_those_only_in = [&](const auto& these, const auto& those,
+                                         const char* function) {
     if (!plans_.has_function(id, function)) return;
     for (const PersonId person : these) {
       if (!std::ranges::binary_search(those, person))

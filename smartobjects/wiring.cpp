@@ -39,7 +39,9 @@ void Wiring::stir(ObjectId id) {
   if (!inventory_.kind_of(id).rules.empty()) agenda_.emplace(0, id);
 }
 
-void Wiring::forget(ObjectId id) { automata_.erase(id); }
+void Wiring::forget(ObjectId id) {
+  automata_.erase(id);
+}
 
 const Automaton* Wiring::automaton_of(ObjectId id) const {
   const auto found = automata_.find(id);
@@ -119,8 +121,9 @@ void Wiring::deliver(Message message, Outcome& outcome) {
     return outcome.unread.push_back(std::move(message));
   std::deque<Message>& queue = automata_[id].waiting[message.receiver_port];
   if (queue.size() == most_waiting_at_a_port) {
-    return inventory_.report("dropped", inventory_[id].name, message.value.spelling(),
-                             fmt::format("port {} is full", kind.ports[message.receiver_port].name));
+    return inventory_.report(
+        "dropped", inventory_[id].name, message.value.spelling(),
+        fmt::format("port {} is full", kind.ports[message.receiver_port].name));
   }
   queue.push_back(std::move(message));
   stir(id);

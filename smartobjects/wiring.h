@@ -38,7 +38,8 @@ struct Automaton {
   Tick busy_until = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.waiting, self.taken, self.asker, self.rule, self.deeds_begun, self.busy_until);
+    return std::tie(self.waiting, self.taken, self.asker, self.rule, self.deeds_begun,
+                    self.busy_until);
   }
 };
 

@@ -21,7 +21,7 @@ target_link_libraries(throng_tests PRIVATE throng_fuzz_targets throng_viewer_cor
                       nlohmann_json::nlohmann_json rapidcheck)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 
-add_executable(throng_bench bench/city_bench.cpp bench/walking_bench.cpp)
+add_executable(throng_bench bench/city_bench.cpp bench/objects_bench.cpp bench/walking_bench.cpp)
 target_compile_options(throng_bench PRIVATE ${THRONG_WARNINGS})
 target_link_libraries(throng_bench
   PRIVATE throng_scenes benchmark::benchmark_main recast::DetourCrowd recast::Detour)

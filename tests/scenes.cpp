@@ -54,7 +54,7 @@ Scene::Scene(const std::string& scenario, city::City compiled, std::string_view 
       ranks(rank_count),
       population(atlas, run.seed(), &ranks.lead()),
       objects(run, atlas, population),
-crowds(run, atlas, population, objects.usables()) {}
+      crowds(run, atlas, population, objects.usables()) {}
 
 Scene::Scene(const std::string& scenario, const Scene& saved)
     : Scene(scenario, saved.atlas.city(), saved.city.save(), 1) {
@@ -69,8 +69,8 @@ Scene::Scene(const std::string& scenario, const Scene& saved)
 Scene::Scene(const std::string& scenario, city::City compiled, agentlib::Rank rank_count)
     : Scene(scenario, std::move(compiled), "", rank_count) {
   objects.furnish();
-hear_from_objects();
-crowds.populate();
+  hear_from_objects();
+  crowds.populate();
   make_changes();
   do {
     crowds.ask_for_first_routes();
@@ -111,12 +111,12 @@ bool Scene::answer_questions() {
 
 void Scene::say(const std::string& sentence) {
   const rbbs::Sentence parsed = rbbs::parse_sentence(sentence);
-if (parsed.command.what_case() != proto::ObjectCommand::WHAT_NOT_SET) {
+  if (parsed.command.what_case() != proto::ObjectCommand::WHAT_NOT_SET) {
     objects.check(parsed.command);
     return objects.carry_out(parsed.command);
-}
-crowds.check(parsed.order);
-crowds.carry_out(parsed.order);
+  }
+  crowds.check(parsed.order);
+  crowds.carry_out(parsed.order);
 }
 
 void Scene::step() {
@@ -126,7 +126,7 @@ void Scene::step() {
     city.set_jams(population.people().jams());
   population.bring_out();
   objects.advance();
-hear_from_objects();
+  hear_from_objects();
   fingerprint = population.move();
   ++tick;
   answer_questions();

@@ -55,9 +55,9 @@ class Scene {
   std::size_t count(agentlib::Presence presence) const { return population.count(presence); }
   std::vector<crowd::Outbox::Event> events_of(std::string_view type) const;
   const smartobjects::Object& object(std::string_view name) const;
-/// One of an object's settings or variables, or its state, as it is spelt.
-std::string value_of(std::string_view name, std::string_view field = "state") const;
-std::string state() const;
+  /// One of an object's settings or variables, or its state, as it is spelt.
+  std::string value_of(std::string_view name, std::string_view field = "state") const;
+  std::string state() const;
 
   proto::RunSpec run;
   city::LiveCity city;
@@ -84,7 +84,7 @@ std::string state() const;
 
   Vec2 origin() const;
   void make_changes();
-void hear_from_objects();
+  void hear_from_objects();
   /// Returns whether there were any.
   bool answer_questions();
 };

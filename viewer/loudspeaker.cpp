@@ -32,7 +32,8 @@ Samples tone_of(float hertz, float seconds) {
   for (std::size_t index = 0; index < tone.levels.size(); ++index) {
     const float time = static_cast<float>(index) / rate;
     const float envelope = std::min(time / attack_seconds, 1.0F) * square(1 - time / seconds);
-    tone.levels[index] = static_cast<std::int16_t>(loudest * envelope * std::sin(2 * pi * hertz * time));
+    tone.levels[index] =
+        static_cast<std::int16_t>(loudest * envelope * std::sin(2 * pi * hertz * time));
   }
   return tone;
 }
@@ -42,13 +43,16 @@ Samples samples_in(const std::string& bytes) {
   const int descriptor = memfd_create("sound", MFD_CLOEXEC);
   SF_INFO format{};
   const bool is_stored = pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
-  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(sf_open_fd(descriptor, SFM_READ, &format, SF_TRUE), sf_close);
+  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(
+      sf_open_fd(descriptor, SFM_READ, &format, SF_TRUE), sf_close);
   if (!is_stored || !file) return {};
   constexpr std::size_t most_samples = 48'000 * longest_seconds;
   Samples sound{{}, format.samplerate};
   std::vector<float> channels(format.channels);
-  while (sound.levels.size() < most_samples && sf_readf_float(file.get(), channels.data(), 1) == 1) {
-    const float level = std::reduce(channels.begin(), channels.end()) / static_cast<float>(channels.size());
+  while (sound.levels.size() < most_samples &&
+         sf_readf_float(file.get(), channels.data(), 1) == 1) {
+    const float level =
+        std::reduce(channels.begin(), channels.end()) / static_cast<float>(channels.size());
     sound.levels.push_back(static_cast<std::int16_t>(std::clamp(level, -1.0F, 1.0F) * INT16_MAX));
   }
   return sound;
@@ -58,7 +62,9 @@ Samples samples_in(const std::string& bytes) {
 
 class Loudspeaker::Device {
  public:
-  Device() : device_(alcOpenDevice(nullptr)), context_(device_ != nullptr ? alcCreateContext(device_, nullptr) : nullptr) {
+  Device()
+      : device_(alcOpenDevice(nullptr)),
+        context_(device_ != nullptr ? alcCreateContext(device_, nullptr) : nullptr) {
     if (context_ == nullptr) return;
     alcMakeContextCurrent(context_);
     alGenSources(static_cast<ALsizei>(voices_.size()), voices_.data());
@@ -94,7 +100,8 @@ class Loudspeaker::Device {
     ALuint& buffer = buffers_[{sound.file, sound.hertz, sound.seconds}];
     if (buffer != 0) return buffer;
     const auto file = fixtures.files.find(sound.file);
-    const Samples samples = file != fixtures.files.end() ? samples_in(file->second) : tone_of(sound.hertz, sound.seconds);
+    const Samples samples = file != fixtures.files.end() ? samples_in(file->second)
+                                                         : tone_of(sound.hertz, sound.seconds);
     alGenBuffers(1, &buffer);
     alBufferData(buffer, AL_FORMAT_MONO16, samples.levels.data(),
                  static_cast<ALsizei>(std::span(samples.levels).size_bytes()), samples.rate);
@@ -117,7 +124,9 @@ void Loudspeaker::update(const Session& session) {
   std::set<std::pair<ObjectId, Tick>> present;
   for (const Sound& sound : session.snapshot().sounds) {
     present.emplace(sound.object, sound.tick);
-    if (played_.contains({sound.object, sound.tick}) || !staging.fixtures().objects.contains(sound.object)) continue;
+    if (played_.contains({sound.object, sound.tick}) ||
+        !staging.fixtures().objects.contains(sound.object))
+      continue;
     const Vec3 from = staging.bounds_of(sound.object).center() * session.camera.view();
     if (from.length() > earshot) continue;
     if (!device_) device_ = std::make_unique<Device>();

@@ -22,13 +22,13 @@ void describe(CLI::App& app, GivenOptions& given) {
       "street, air or top, each also with :PLACE; follow:person 12; eyes:group G; or "
       "X,Y,DISTANCE,BEARING,PITCH (street)");
   add("--at", "TIME", given.at, "A time of day such as 08:15, or one since the start such as 90s");
-  app.add_option(
-         "--overlay", given.overlays,
-         "Any of density, trails, routes, areas, graphs, navmesh, balloons, cluster, names and wiring")
+  app.add_option("--overlay", given.overlays,
+                 "Any of density, trails, routes, areas, graphs, navmesh, balloons, cluster, names "
+                 "and wiring")
       ->type_name("A,B")
       ->allow_extra_args(false);
   app.add_flag("--mute", given.is_mute, "Do not play the objects' sounds");
-app.add_flag("--no-names", given.hides_names, "Leave out the names of streets and places");
+  app.add_flag("--no-names", given.hides_names, "Leave out the names of streets and places");
   add("--level", "N", given.floor, "Cut away all above that floor");
   add("--size", "WxH", given.size, "In pixels (1280x720)");
   add("--speed", "X", given.speed, "Times real time, or max");

@@ -70,7 +70,8 @@ double speed_in(const std::string& text, bool may_be_max) {
 
 Options read_options(const GivenOptions& given) {
   Options options{.source = given.directory.empty() ? given.connect : given.directory,
-                  .is_mute = given.is_mute, .frames = given.frames,
+                  .is_mute = given.is_mute,
+                  .frames = given.frames,
                   .shows_panels = given.shows_panels};
   const auto read = [](std::string_view name, const std::string& text, const auto& take) {
     try {

@@ -11,7 +11,7 @@ struct GivenOptions {
   std::string camera, at, floor, size;
   std::vector<std::string> overlays;
   bool hides_names = false;
-bool is_mute = false;
+  bool is_mute = false;
   std::string screenshot, frames, until, frames_a_second, speed, measure;
   bool shows_panels = false;
 };
@@ -34,7 +34,7 @@ struct Options {
   std::optional<When> at, until;
   std::optional<Level> floor;
   Overlays overlays;
-bool is_mute = false;
+  bool is_mute = false;
   Vec2 size{1280, 720};
 
   Path screenshot, frames;

@@ -50,7 +50,7 @@ void View::compose(Seconds elapsed) {
     take_controls(*session_, steering_, panels_, gui_, elapsed);
     session_->update(elapsed);
     annotate(*session_, gui_);
-show_wiring(*session_, gui_);
+    show_wiring(*session_, gui_);
     show_legends(*session_);
     panels_.cluster.show(*session_, gui_);
     if (shows_panels_) show_panels();

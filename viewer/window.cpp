@@ -100,7 +100,7 @@ class Window {
     if (!view_) return draw_notice(elapsed);
     view_->compose(elapsed);
     view_->draw();
-if (!options_.is_mute) loudspeaker_.update(view_->session());
+    if (!options_.is_mute) loudspeaker_.update(view_->session());
     ++pictures_;
   }
 
@@ -109,7 +109,7 @@ if (!options_.is_mute) loudspeaker_.update(view_->session());
   Canvas canvas_;
   Gui gui_;
   Loudspeaker loudspeaker_;
-std::optional<View> view_;
+  std::optional<View> view_;
   Seconds frame_time_;
   WallClock::time_point turned_at_ = WallClock::now();
   WallClock::time_point drawn_at_ = turned_at_;

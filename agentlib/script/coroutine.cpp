@@ -57,7 +57,8 @@ bool Coroutine::call_engine(lua_State* stack, Host& host) {
   const Answer& answer = log_[calls_made_++];
   if (answer.was_awaited) return false;
   if (answer.value.weight() > limits::memory - expenses_.memory)
-    throw InputError("one call of a function can use at most {} MiB of memory", limits::memory >> 20);
+    throw InputError("one call of a function can use at most {} MiB of memory",
+                     limits::memory >> 20);
   expenses_.memory += answer.value.weight();
   push_value(stack, answer.value);
   return true;

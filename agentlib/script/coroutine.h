@@ -75,7 +75,6 @@ class Coroutine {
   /// Returns how many values it has put on the stack.
   int begin(Sandbox& sandbox);
   bool call_engine(lua_State* stack, Host& host);
-  
 
   ScriptId script_;
   std::string function_;

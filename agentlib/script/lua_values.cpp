@@ -1,7 +1,8 @@
 #include "agentlib/script/lua_values.h"
 
-#include <cmath>
 #include <lua.hpp>
+
+#include <cmath>
 
 #include "base/error.h"
 
@@ -77,6 +78,8 @@ void push_value(lua_State* lua, const Value& value) {
   }
 }
 
-Value read_value(lua_State* lua, int index) { return ValueReader(lua).read(index, 0); }
+Value read_value(lua_State* lua, int index) {
+  return ValueReader(lua).read(index, 0);
+}
 
 }  // namespace throng::script

@@ -1,7 +1,8 @@
 #include "agentlib/script/sandbox.h"
 
-#include <cstdlib>
 #include <lua.hpp>
+
+#include <cstdlib>
 
 #include "agentlib/script/lua_values.h"
 #include "base/space.h"
@@ -81,7 +82,8 @@ struct Sandbox::Callbacks {
     if (turn.instructions > limits::instructions_at_a_time)
       luaL_error(lua, "it has run %d instructions without waiting", limits::instructions_at_a_time);
     if (turn.expenses.instructions > limits::instructions)
-      luaL_error(lua, "one call of a function can run at most %d instructions", limits::instructions);
+      luaL_error(lua, "one call of a function can run at most %d instructions",
+                 limits::instructions);
   }
 
   enum class Outcome : std::uint8_t { answered, waits, refused };
@@ -138,7 +140,9 @@ Sandbox::Sandbox(const Methods& methods) : lua_(lua_newstate(Callbacks::allocate
   prelude_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
 }
 
-Sandbox::~Sandbox() { lua_close(lua_); }
+Sandbox::~Sandbox() {
+  lua_close(lua_);
+}
 
 ScriptId Sandbox::compile(const std::string& file, const std::string& text) {
   const auto load = [&](const std::string& source) {
@@ -177,7 +181,9 @@ Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
   lua_rawgeti(stack_, LUA_REGISTRYINDEX, sandbox.scripts_[script].chunk);
 }
 
-Sandbox::Thread::~Thread() { luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, anchor_); }
+Sandbox::Thread::~Thread() {
+  luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, anchor_);
+}
 
 bool Sandbox::Thread::resume(int arguments, Turn turn) {
   Turn* const outer = std::exchange(sandbox_.turn_, &turn);

@@ -41,7 +41,9 @@ const Value* Value::find(const Value& key) const {
   return found != entries()->end() && found->key == key ? &found->value : nullptr;
 }
 
-Value* Value::find(const Value& key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
+Value* Value::find(const Value& key) {
+  return const_cast<Value*>(std::as_const(*this).find(key));
+}
 
 void Value::set(const Value& key, Value value) {
   auto& all = std::get<Table>(data_);

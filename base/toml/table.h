@@ -39,8 +39,10 @@ class TomlValue {
   bool is_flag() const { return node_.is_boolean(); }
   std::string text() const;
   /// Also if it is blank.
-  std::string exact_text() const { return is_text() ? *node_.value_exact<std::string>() : as_option(); }
-bool flag() const;
+  std::string exact_text() const {
+    return is_text() ? *node_.value_exact<std::string>() : as_option();
+  }
+  bool flag() const;
   /// Which of the words it is.
   std::size_t one_of(const std::vector<std::string_view>& words) const;
   /// Any single value, as it would be typed on a command line.

@@ -106,7 +106,8 @@ void keep_objects_on_the_ground(City& city, const Atlas& ground, ImportReport& r
 }
 
 Atlas ground_of(const City& city) {
-  return Atlas(City{.tiles = city.tiles, .sheets = city.sheets, .joints = city.joints, .shafts = city.shafts});
+  return Atlas(City{
+      .tiles = city.tiles, .sheets = city.sheets, .joints = city.joints, .shafts = city.shafts});
 }
 
 }  // namespace
@@ -119,7 +120,7 @@ City compile(Plan& plan, const CompileProgress& progress) {
 
   const Atlas ground = ground_of(city);
   keep_objects_on_the_ground(city, ground, plan.report);
-AccessFinder finder(ground, city, plan.report, std::move(plan.barriers));
+  AccessFinder finder(ground, city, plan.report, std::move(plan.barriers));
   finder.report_islands();
   finder.add_entrances(plan.doors);
   for (const Site& site : plan.sites) {

@@ -8,8 +8,8 @@ namespace throng::city {
 using NodeId = Id<struct NodeTag>;
 
 /// The pedestrian graph. Its nodes are points where the navmeshes of two tiles meet, side by side,
-/// at a joint between levels or in a shaft. Any two nodes in the same patch of a tile, a part that hangs
-/// together there, are linked. It follows from the navmesh, so the two cannot disagree.
+/// at a joint between levels or in a shaft. Any two nodes in the same patch of a tile, a part that
+/// hangs together there, are linked. It follows from the navmesh, so the two cannot disagree.
 class WalkGraph {
  public:
   struct Node {

@@ -31,9 +31,11 @@ class Atlas {
 
   /// Returns the ground that is not as it was.
   std::vector<Patch> apply(const Change& change);
-  const std::vector<Shaft>& shafts() const { return overlay_.shafts ? *overlay_.shafts : city_.shafts; }
+  const std::vector<Shaft>& shafts() const {
+    return overlay_.shafts ? *overlay_.shafts : city_.shafts;
+  }
   void set_shafts(std::vector<Shaft> shafts) { overlay_.shafts = std::move(shafts); }
-/// For a restored run.
+  /// For a restored run.
   void set_overlay(Overlay overlay);
 
   /// The leaf that holds the position; the whole city if none does.

@@ -8,7 +8,6 @@
 #include "city/model/area.h"
 #include "city/model/ground_tags.h"
 #include "city/model/origin.h"
-
 #include "city/model/scenery.h"
 
 namespace throng::city {
@@ -256,7 +255,9 @@ struct City {
 
   static auto fields(auto& self) {
     return std::tie(self.origin, self.driving_side, self.is_drawn, self.areas, self.solids,
-                    self.places, self.entrances, self.tiles, self.sheets, self.slopes, self.joints, self.shafts, self.roads, self.refuges, self.props, self.street_spots, self.scenery);
+                    self.places, self.entrances, self.tiles, self.sheets, self.slopes, self.joints,
+                    self.shafts, self.roads, self.refuges, self.props, self.street_spots,
+                    self.scenery);
   }
 };
 

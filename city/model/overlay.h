@@ -18,8 +18,6 @@ struct Patch {
   static auto fields(auto& self) { return std::tie(self.level, self.shape); }
 };
 
-
-
 struct Alteration {
   enum class Kind : std::uint8_t {
     /// No route enters its ground or ends at its doors. Whoever is there can leave.
@@ -58,7 +56,7 @@ class Overlay {
   /// Those that the objects have made of the compiled ones, if they differ.
   std::optional<std::vector<Shaft>> shafts;
 
-const Alteration* find(Alteration::Kind kind, const std::string& name) const;
+  const Alteration* find(Alteration::Kind kind, const std::string& name) const;
   /// The names of the tags by bit: the stock ones, then each that has been used.
   const std::vector<std::string>& tag_names() const { return tag_names_; }
   /// The tags that an alteration gives its ground.
@@ -67,7 +65,9 @@ const Alteration* find(Alteration::Kind kind, const std::string& name) const;
   /// Whether an alteration of that kind holds the position.
   bool has(Alteration::Kind kind, Position at) const;
 
-  static auto fields(auto& self) { return std::tie(self.alterations_, self.tag_names_, self.shafts); }
+  static auto fields(auto& self) {
+    return std::tie(self.alterations_, self.tag_names_, self.shafts);
+  }
 
  private:
   std::vector<Alteration> alterations_;

@@ -20,8 +20,10 @@ void plan_furniture(const Map& map, const StreetLines& lines, Plan& plan) {
   for (const MapPoint& point : map.points) {
     const bool is_bench = point.tags.is("amenity", {"bench"});
     if (!is_bench && !point.tags.is("highway", {"bus_stop"})) continue;
-    Prop prop{Prop::Role::smart_object, is_bench ? "bench" : "bus_stop",
-              std::string(point.tags["name"]), {point.position, level_of(point.tags)}};
+    Prop prop{Prop::Role::smart_object,
+              is_bench ? "bench" : "bus_stop",
+              std::string(point.tags["name"]),
+              {point.position, level_of(point.tags)}};
     const auto walkway = walkways.nearest(point.position, beside_a_walkway, [&](Vec2 near) {
       return !roads.crosses({point.position, near});
     });

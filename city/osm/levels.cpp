@@ -63,7 +63,7 @@ class LevelPlanner {
         add_lift(*lifts_.at(node), levels);
         continue;
       }
-const Level base = *std::min_element(
+      const Level base = *std::min_element(
           levels.begin(), levels.end(), [](Level a, Level b) { return depth_of(a) < depth_of(b); });
       for (const Level level : levels) {
         if (level == base) continue;
@@ -114,11 +114,14 @@ const Level base = *std::min_element(
     const auto [index, at] = by_node_.at(point.id).front();
     const Vec2 onward = ways_[index].line->points[at == 0 ? 1 : at - 1] - point.position;
     plan_.city.shafts.push_back({point.position, {levels.begin(), levels.end()}});
-    plan_.city.props.push_back({Prop::Role::smart_object, "lift", std::string(point.tags["name"]),
-                                {point.position, *levels.begin()}, degrees_of(onward)});
+    plan_.city.props.push_back({Prop::Role::smart_object,
+                                "lift",
+                                std::string(point.tags["name"]),
+                                {point.position, *levels.begin()},
+                                degrees_of(onward)});
   }
 
-/// Joins a level to those of the others that are nearer the ground.
+  /// Joins a level to those of the others that are nearer the ground.
   void add_joint(OsmId node, Level level, const std::set<Level>& levels) {
     for (const Level other : levels) {
       if (depth_of(other) >= depth_of(level)) continue;

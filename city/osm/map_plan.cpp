@@ -130,7 +130,7 @@ void plan_map(const Map& map, Plan& plan) {
   plan_locked_gates(map, ways, plan);
   plan_levels(map, ways, plan);
   plan_furniture(map, lines, plan);
-plan.barriers = barriers;
+  plan.barriers = barriers;
   sites.plan(lines, std::move(barriers));
   plan_scenery(map, plan);
 

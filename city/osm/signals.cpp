@@ -56,9 +56,8 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
     }
   }
   for (const auto& [road, across] : inferred) {
-    const RoadPiece& piece = *std::ranges::min_element(road->pieces, {}, [&](const RoadPiece& any) {
-      return gap_between(any.centre, across);
-    });
+    const RoadPiece& piece = *std::ranges::min_element(
+        road->pieces, {}, [&](const RoadPiece& any) { return gap_between(any.centre, across); });
     const Vec2 point = across.nearest_to(piece.centre.at(0.5F));
     if (!piece.section.is_shared) passages.push_back({road, &piece, point, across.direction()});
   }
@@ -73,9 +72,8 @@ class SignalNodes {
       if (point.tags.is("highway", {"traffic_signals", "crossing"}) || point.tags.has("crossing"))
         nodes_.push_back(&point);
     }
-    index_ = BoxIndex::of(nodes_, [](const MapPoint* node) {
-      return Box::around(node->position, junction_radius);
-    });
+    index_ = BoxIndex::of(
+        nodes_, [](const MapPoint* node) { return Box::around(node->position, junction_radius); });
   }
 
   /// The tags that give a passage its signals; null if it has none.
@@ -105,15 +103,17 @@ class SignalNodes {
   BoxIndex index_;
 };
 
-double to_a_decimetre(float metres) { return std::round(metres * 10.0) / 10; }
+double to_a_decimetre(float metres) {
+  return std::round(metres * 10.0) / 10;
+}
 
 Prop light_at(const Passage& passage, const Tags& tags, Level level) {
   constexpr float painted_width = 3;
   constexpr float most_skew = 1.5F;
   const Vec2 along = passage.piece->centre.direction();
   const float length = 2 * passage.piece->section.half_width;
-  const float skew =
-      std::abs(dot(passage.course, along)) / std::max(std::abs(cross(passage.course, along)), 0.01F);
+  const float skew = std::abs(dot(passage.course, along)) /
+                     std::max(std::abs(cross(passage.course, along)), 0.01F);
   return {Prop::Role::smart_object,
           "traffic_light",
           std::string(passage.road->line->tags["name"]),
@@ -138,7 +138,8 @@ void coordinate(std::vector<Prop>& lights) {
       Prop& light = lights[open.back()];
       open.pop_back();
       if (!light.settings.emplace("offset", offset).second) continue;
-      light.settings["stage"] = std::abs(dot(direction, direction_of(light.heading))) > 0.7F ? 1 : 2;
+      light.settings["stage"] =
+          std::abs(dot(direction, direction_of(light.heading))) > 0.7F ? 1 : 2;
       index.for_each_at(light.position.point, [&](std::uint32_t other) { open.push_back(other); });
     }
   }

@@ -27,7 +27,7 @@ class Router {
   /// The same, after the shafts have changed.
   void notice_shafts();
 
-/// Routes from now on count the time lost in these jams.
+  /// Routes from now on count the time lost in these jams.
   void set_congestion(Congestion congestion);
   const Congestion& congestion() const { return congestion_; }
 

@@ -200,7 +200,7 @@ class ScenePlanner {
     });
   }
 
-void add_prop(const Part& part) {
+  void add_prop(const Part& part) {
     const Role role = part.name.role;
     const Prop::Role as = role == Role::object     ? Prop::Role::smart_object
                           : role == Role::obstacle ? Prop::Role::obstacle

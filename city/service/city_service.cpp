@@ -91,7 +91,7 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   service.receive_from<proto::Shafts>(proto::object_service, [&](const auto& news) {
     city.set_shafts(from_bytes<std::vector<Shaft>>(news.shafts()));
   });
-service.on_save([&](ArchiveWriter& archive, proto::Snapshot&) {
+  service.on_save([&](ArchiveWriter& archive, proto::Snapshot&) {
     archive.begin_part("changes and jams");
     archive.append(city.save());
   });

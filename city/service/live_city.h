@@ -41,7 +41,7 @@ class LiveCity {
   /// Throws InputError, having changed nothing, if one is not within the city.
   void set_shafts(std::vector<Shaft> shafts);
 
-/// Routes keep clear of these from now on, where that is quicker.
+  /// Routes keep clear of these from now on, where that is quicker.
   void set_jams(std::vector<Jam> jams) { router_->set_congestion(Congestion(std::move(jams))); }
 
   std::string save() const;

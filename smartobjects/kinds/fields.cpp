@@ -22,7 +22,8 @@ void add_term(std::string_view term, float sign, const Fields& fields, Measure& 
     if (const auto number = parse_number(word); number && (*number != 0 || !divides)) {
       factor = divides ? factor / *number : factor * *number;
     } else if (field || divides || word.empty() || word.find_first_of("()") != word.npos) {
-      throw InputError("must be a sum of numbers and of settings times numbers, as in width / 2 + 1");
+      throw InputError(
+          "must be a sum of numbers and of settings times numbers, as in width / 2 + 1");
     } else {
       field = require_index(fields, word, "setting");
       if (fields[*field].role != Field::Role::setting || fields[*field].initial.number() == nullptr)
@@ -65,7 +66,8 @@ void refuse_name(std::string_view sort, std::string_view name,
   constexpr std::size_t most_listed = 20;
   std::string hint = did_you_mean(name, known);
   if (hint.empty() && !known.empty() && known.size() <= most_listed)
-    hint = fmt::format("; there {} {}", known.size() == 1 ? "is only" : "are", fmt::join(known, ", "));
+    hint =
+        fmt::format("; there {} {}", known.size() == 1 ? "is only" : "are", fmt::join(known, ", "));
   throw InputError("there is no {} named \"{}\"{}", sort, name, hint);
 }
 
@@ -146,9 +148,9 @@ Value value_in(const TomlValue& toml) {
 Vector3 parse_colour(std::string_view text) {
   constexpr std::array names{"black",  "white",  "grey", "red",   "green",
                              "yellow", "orange", "blue", "brown", "pink"};
-  constexpr std::array<std::uint32_t, names.size()> named{
-      0x1b1d21, 0xf4f2ec, 0x8a8f96, 0xd8342a, 0x35a853,
-      0xf0c630, 0xea7d27, 0x2f6fd0, 0x7a5233, 0xe99ab0};
+  constexpr std::array<std::uint32_t, names.size()> named{0x1b1d21, 0xf4f2ec, 0x8a8f96, 0xd8342a,
+                                                          0x35a853, 0xf0c630, 0xea7d27, 0x2f6fd0,
+                                                          0x7a5233, 0xe99ab0};
   std::uint32_t rgb = 0;
   const char* end = text.data() + text.size();
   if (const auto* name = std::ranges::find(names, fold(text)); name != names.end()) {

@@ -47,9 +47,8 @@ std::vector<Kind> kinds_in(const proto::RunSpec& run) {
   std::vector<Kind> kinds;
   for (const proto::ObjectFile& file : run.object_files()) {
     if (!file.is_kind()) continue;
-    Kind kind = read_kind(file.path(), [&](const Path& path, FileRole) {
-      return file_in(run, path.string());
-    });
+    Kind kind = read_kind(file.path(),
+                          [&](const Path& path, FileRole) { return file_in(run, path.string()); });
     const auto earlier = index_of(kinds, kind.name);
     (earlier ? kinds[*earlier] : kinds.emplace_back()) = std::move(kind);
   }

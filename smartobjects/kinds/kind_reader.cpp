@@ -32,10 +32,10 @@ Fields fields_in(const TomlTable& root) {
   }
   if (states.empty()) states.emplace_back("idle");
   fields[state_field].initial = states.front();
-if (flag_at(root, "joins_floors")) {
+  if (flag_at(root, "joins_floors")) {
     fields.push_back({"floors", Field::Role::setting, Value::table()});
     fields.push_back({"rise", Field::Role::setting, 0});
-}
+  }
   for (const auto& [key, role] :
        {std::pair{"settings", Field::Role::setting}, {"variables", Field::Role::variable}}) {
     const auto table = root.find(key);
@@ -112,7 +112,8 @@ void read_usage(const TomlValue& value, Reading& reading) {
 }
 
 Slots slots_in(const TomlValue& value, const Reading& reading) {
-  const TomlTable table(value, {"count", "at", "area", "face", "reserved", "queue", "queue_towards"});
+  const TomlTable table(value,
+                        {"count", "at", "area", "face", "reserved", "queue", "queue_towards"});
   return {table.find("count") ? reading.measure(table.require("count")) : Measure{1, {}},
           reading.measures(table, "at"),
           reading.measures(table, "area"),
@@ -136,8 +137,8 @@ void read_extents(const TomlTable& root, Reading& reading) {
     const TomlTable table(*value, {"size", "at", "open"});
     kind.barrier = {reading.measures(table, "at"), reading.measures(table.require("size"), 2)};
     // Without `open` it never is, and only its plans lead anybody through.
-    kind.barrier_is_open = table.find("open") ? reading.condition(table, "open")
-                                              : Condition{{{state_field, {}}}};
+    kind.barrier_is_open =
+        table.find("open") ? reading.condition(table, "open") : Condition{{{state_field, {}}}};
   }
 }
 
@@ -196,11 +197,13 @@ Tick ticks_in(const TomlValue& value) {
 Kind read_kind(const Path& path, const FileLoader& load) {
   const toml::table document = parse_toml(load(path, FileRole::description), path);
   if (document.empty()) throw InputError("{}: the file is empty", path.string());
-  const TomlTable root({document, "the object"},
-                       {"description", "also", "script", "states", "two_sided", "joins_floors",
-                        "settings", "variables", "part", "action", "command", "gesture", "behaviour",
-                        "offers", "usage", "slots", "sensor", "footprint", "barrier", "port", "rule"});
-  Reading reading{{.name = path.stem().string(), .fields = fields_in(root)}, path.parent_path(), load};
+  const TomlTable root(
+      {document, "the object"},
+      {"description", "also",  "script", "states",    "two_sided", "joins_floors", "settings",
+       "variables",   "part",  "action", "command",   "gesture",   "behaviour",    "offers",
+       "usage",       "slots", "sensor", "footprint", "barrier",   "port",         "rule"});
+  Reading reading{
+      {.name = path.stem().string(), .fields = fields_in(root)}, path.parent_path(), load};
   Kind& kind = reading.kind;
   if (const auto description = root.find("description")) kind.description = description->text();
   for (const TomlValue& word : root.all("also")) {

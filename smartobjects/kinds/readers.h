@@ -32,7 +32,8 @@ struct Reading {
   }
 };
 
-float number_at(const TomlTable& table, std::string_view key, double least, double most, float usual);
+float number_at(const TomlTable& table, std::string_view key, double least, double most,
+                float usual);
 bool flag_at(const TomlTable& table, std::string_view key);
 /// From a number of seconds, or a time such as `2m`.
 Tick ticks_in(const TomlValue& value);

@@ -50,7 +50,8 @@ Vector3 vector_in(const Value& value, std::size_t least_numbers, std::array<doub
   const auto [x, y, z] = numbers_in(value, least_numbers);
   if (std::max({std::abs(x - origin[0]), std::abs(y - origin[1]), std::abs(z)}) > max_coordinate)
     throw InputError("{} is too far", value.spelling());
-  return {static_cast<float>(x - origin[0]), static_cast<float>(y - origin[1]), static_cast<float>(z)};
+  return {static_cast<float>(x - origin[0]), static_cast<float>(y - origin[1]),
+          static_cast<float>(z)};
 }
 
 Tick ticks_of(const Value& seconds, std::string_view what) {
@@ -61,7 +62,8 @@ Tick ticks_of(const Value& seconds, std::string_view what) {
 float number_in(const Value& value, double least, double most, std::string_view what) {
   const double* number = value.number();
   if (number == nullptr || *number < least || *number > most)
-    throw InputError("{} must be a number from {:g} to {:g}, not {}", what, least, most, value.spelling());
+    throw InputError("{} must be a number from {:g} to {:g}, not {}", what, least, most,
+                     value.spelling());
   return static_cast<float>(*number);
 }
 

@@ -1,7 +1,7 @@
 // An object's ports and rules.
-#include "smartobjects/kinds/readers.h"
-
 #include <fmt/format.h>
+
+#include "smartobjects/kinds/readers.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -91,8 +91,9 @@ class RuleReader {
     }
     constexpr std::array wordings{"has anything", "has an integer", "has a string", "has nothing",
                                   "does not matter"};
-    const std::size_t kind = TomlTable(value, {"is"}).require("is").one_of(
-        {"anything", "integer", "string", "nothing", "ignored"});
+    const std::size_t kind = TomlTable(value, {"is"})
+                                 .require("is")
+                                 .one_of({"anything", "integer", "string", "nothing", "ignored"});
     test.kind = static_cast<PortTest::Kind>(kind);
     return fmt::format("{} {}", name, wordings.at(kind));
   }
@@ -133,7 +134,8 @@ class RuleReader {
     keys.push_back(verb.word);
     const TomlTable table(value, keys);
     const TomlValue what = table.require(verb.word);
-    Deed deed{.kind = static_cast<Deed::Kind>(kind), .what = operand_in(what), .source = what.source()};
+    Deed deed{
+        .kind = static_cast<Deed::Kind>(kind), .what = operand_in(what), .source = what.source()};
     deed.wording = deed.kind == Deed::Kind::destroy
                        ? "destroy itself"
                        : fmt::format("{} {}", verb.word, wording_of(deed.what));
@@ -147,7 +149,8 @@ class RuleReader {
     if (const auto seconds = table.find("seconds")) deed.ticks = ticks_in(*seconds);
     if (const auto ease = table.find("ease"))
       deed.ease = static_cast<Ease>(ease->one_of({"both", "in", "out", "none"}));
-    if (const auto radius = table.find("radius")) deed.amount = radius->number(0, 2 * max_coordinate);
+    if (const auto radius = table.find("radius"))
+      deed.amount = radius->number(0, 2 * max_coordinate);
     if (const auto speed = table.find("speed")) deed.amount = speed->number(0.01, 100);
     if (const auto to = table.find("to")) deed.amount = to->number(-1000, 1000);
     if (table.find("speed") && table.find("seconds"))

@@ -11,13 +11,15 @@ namespace throng::smartobjects {
 inline constexpr std::array<std::string_view, 7> object_properties{
     "name", "kind", "time", "time_of_day", "at_entrance", "slots", "free_slots"};
 
-inline constexpr std::array<std::string_view, 11> user_properties{ "id", "physique", "companions", "x", "y", "is_behind", "floor", "to_floor", "stay", "has_slot", "note"};
+inline constexpr std::array<std::string_view, 11> user_properties{
+    "id",    "physique", "companions", "x",        "y",   "is_behind",
+    "floor", "to_floor", "stay",       "has_slot", "note"};
 
 inline const script::Sandbox::Methods& script_methods() {
   static const script::Sandbox::Methods methods{
       {"self",
-       {"wait", "wait_for", "command", "reset", "colour", "say", "tell", "report", "people", "floors",
-        "count", "send"}},
+       {"wait", "wait_for", "command", "reset", "colour", "say", "tell", "report", "people",
+        "floors", "count", "send"}},
       {"user",
        {"wait", "wait_for", "go_to", "perform", "pose", "take_slot", "go_to_slot", "release_slot",
         "get_on", "get_off"}}};
@@ -26,6 +28,7 @@ inline const script::Sandbox::Methods& script_methods() {
 
 /// The functions that the engine calls, besides behaviours.
 inline constexpr std::array<std::string_view, 8> script_callbacks{
-    "init", "run", "on_enter", "on_leave", "on_knock", "on_message", "on_interrupt", "on_configure"};
+    "init",     "run",        "on_enter",     "on_leave",
+    "on_knock", "on_message", "on_interrupt", "on_configure"};
 
 }  // namespace throng::smartobjects

@@ -45,9 +45,9 @@ void read_look(const TomlTable& table, const Reading& reading, Part& part) {
 }
 
 Part part_in(const TomlValue& value, const Reading& reading) {
-  const TomlTable table(value, {"name", "parent", "shape", "mesh", "at", "centre", "size", "turn",
-                                "colour", "opacity", "glows", "texture", "when", "each_floor",
-                                "message"});
+  const TomlTable table(
+      value, {"name", "parent", "shape", "mesh", "at", "centre", "size", "turn", "colour",
+              "opacity", "glows", "texture", "when", "each_floor", "message"});
   const std::vector<Part>& earlier = reading.kind.parts;
   Part part{.name = table.find("name") ? Reading::new_name(table, earlier) : "",
             .at = reading.measures(table, "at"),

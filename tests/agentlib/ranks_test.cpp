@@ -68,7 +68,7 @@ TEST(Ranks, GroupsFollowersDoorsAndOrdersWorkAcrossBorders) {
                                                {1200, "end event alarm"},
                                                {1500, "remove 50 people from crowd people"},
                                                {1600, "add 80 people to crowd people"}});
-  EXPECT_GT(scene->uses.size(), 5);
+  EXPECT_GT(scene->events_of("used").size(), 5);
   EXPECT_GT(scene->crowds.trips().arrived, 100);
 }
 
@@ -84,6 +84,20 @@ TEST(Ranks, ACrushInAPassageIsSettledAlikeOnBothSidesOfABorder) {
                   south, north),
       1500);
   EXPECT_FALSE(scene->events_of("stuck").empty());
+}
+
+TEST(Ranks, ObjectsSenseLendAndCarryPeopleOnAnyRank) {
+  const auto scene = expect_the_same_on_ranks(
+      fmt::format("[city]\nmap = '{}'\n[[crowd]]\nname = 'all'\npeople = 60\narea = {}\n",
+                  (source_directory() / "examples/lift.obj").string(), wkt_box(1, -13, 23, 0)),
+      900,
+      {{1, "place a kiosk at 3, 3 heading 270 with service_seconds = 1"},
+       {1, "place a signpost at 12, 0"},
+       {1, "place a bench at 20, 3 heading 270"},
+       {2, "crowd all: get food or get rest for 2 s or go to 18, 4 on level 2"}});
+  for (const auto* type : {"bought", "told", "alighted"}) {
+    EXPECT_GT(scene->events_of(type).size(), 5) << type;
+  }
 }
 
 TEST(Ranks, AClosureTurnsPeopleRoundOnEveryRank) {

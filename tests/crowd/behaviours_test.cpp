@@ -216,9 +216,9 @@ TEST(Actions, AtABuildingPeopleEnterWaitOutsideUseItsDoorOrLeave) {
   EXPECT_LT(reach_from(doorstep, scene.positions_of("wait")), 2.5F);
   EXPECT_LT(reach_from(doorstep, scene.positions_of("use")), 5);
   for (const PersonId user : scene.people_of("use")) {
-    EXPECT_EQ(std::count_if(scene.uses.begin(), scene.uses.end(),
-                            [&](auto use) { return use.person == user; }),
-              1);
+    EXPECT_EQ(
+        std::ranges::count(scene.events_of("used"), agentlib::name_of(user), &crowd::Outbox::Event::who),
+        1);
   }
 }
 

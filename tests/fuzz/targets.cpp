@@ -131,8 +131,8 @@ bool run_checkpoint(std::string_view input) {
       state = decompress(stored.checkpoint.snapshots(0).state());
     }
     agentlib::Population population(atlas, 1);
-    smartobjects::Objects objects(atlas.city(), population);
-    crowd::Crowds crowds(spec, atlas, population, objects);
+    smartobjects::Objects objects(spec, atlas, population);
+    crowd::Crowds crowds(spec, atlas, population, objects.usables());
     ArchiveReader archive(state);
     population.restore(archive);
     crowds.restore(archive);

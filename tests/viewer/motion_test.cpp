@@ -67,7 +67,7 @@ TEST(Gait, AFootOnTheGroundHardlySlidesAtAnySpeed) {
 TEST(Gait, PosesPutTheLimbsWhereTheyBelong) {
   EXPECT_LT(end_of(in_pose(Pose::sitting), bone::pelvis, 0).z(), 0.15F);
   EXPECT_NEAR(end_of(in_pose(Pose::sitting), bone::left_shin, anatomy::shin).z(), 0, 0.05F);
-  EXPECT_GT(end_of(in_pose(Pose::reaching), bone::right_forearm, anatomy::forearm).x(), 0.5F);
+  EXPECT_NEAR(end_of(in_pose(Pose::seated), bone::pelvis, 0).z(), 0.52F, 0.03F);
 
   std::vector<float> gaps;
   for (int step = 0; step < 20; ++step) {

@@ -6,8 +6,6 @@
 namespace throng::viewer {
 namespace {
 
-
-
 /// All that cannot be blended is that of `from`.
 Figure blend(Figure from, const Figure& to, float share) {
   from.feet += (to.feet - from.feet) * share;
@@ -20,7 +18,8 @@ Figure blend(Figure from, const Figure& to, float share) {
 
 Vec3 Actor::crown() const {
   const float seated = physique == Physique::wheelchair ? 0.2F
-                       : motion.pose == Pose::sitting   ? 0.46F * motion.posed : motion.pose == Pose::seated ? 0.22F * motion.posed
+                       : motion.pose == Pose::sitting   ? 0.46F * motion.posed
+                       : motion.pose == Pose::seated    ? 0.22F * motion.posed
                                                         : 0;
   return feet + Vec3(0, 0, height * (1 - seated));
 }

@@ -41,7 +41,7 @@ class Cluster {
   /// The reply to one that is accepted has no text.
   virtual void order(const proto::Order& order, Then then) = 0;
   virtual void command(const proto::ObjectCommand& command, Then then) = 0;
-virtual void ask_for_traffic(std::function<void(const Traffic&)> then) = 0;
+  virtual void ask_for_traffic(std::function<void(const Traffic&)> then) = 0;
 
  protected:
   ~Cluster() = default;

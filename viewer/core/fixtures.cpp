@@ -50,13 +50,15 @@ Fixtures::Model model_in(const proto::Fixtures::Model& wire, const Fixtures& fix
 Fixtures::Kind kind_in(const proto::Fixtures::Kind& wire) {
   Fixtures::Kind kind{wire.name(), wire.description()};
   for (const proto::Fixtures::Rule& rule : wire.rules()) {
-    kind.rules.push_back({rule.name(), rule.condition(), {rule.actions().begin(), rule.actions().end()}});
+    kind.rules.push_back(
+        {rule.name(), rule.condition(), {rule.actions().begin(), rule.actions().end()}});
   }
   return kind;
 }
 
 Fixtures::Object object_in(const proto::Fixtures::Object& wire, const Fixtures& fixtures) {
-  if (wire.kind() >= fixtures.kinds.size() || (wire.has_model() && wire.model() >= fixtures.models.size()))
+  if (wire.kind() >= fixtures.kinds.size() ||
+      (wire.has_model() && wire.model() >= fixtures.models.size()))
     throw InputError("the description of object {} is damaged", wire.id());
   Fixtures::Object object{wire.name(),
                           wire.state_at_rest(),
@@ -65,7 +67,8 @@ Fixtures::Object object_in(const proto::Fixtures::Object& wire, const Fixtures& 
                           proto::position_of(wire.position()),
                           placement_in(wire.at_rest())};
   for (const proto::Fixtures::Port& port : wire.ports()) {
-    object.ports.push_back({port.name(), port.type(), port.is_input(), {port.x(), port.y(), port.z()}});
+    object.ports.push_back(
+        {port.name(), port.type(), port.is_input(), {port.x(), port.y(), port.z()}});
   }
   for (const proto::Fixtures::Wire& line : wire.wires()) {
     object.wires.push_back({line.port(), {line.receiver()}, line.receiver_port()});
@@ -82,11 +85,15 @@ Placement placement_in(const proto::Transform& wire) {
 }
 
 PartState state_in(const proto::PartState& wire) {
-  return {placement_in(wire.transform()), colour_of(wire.colour()), {wire.scroll_u(), wire.scroll_v()}, wire.is_hidden()};
+  return {placement_in(wire.transform()),
+          colour_of(wire.colour()),
+          {wire.scroll_u(), wire.scroll_v()},
+          wire.is_hidden()};
 }
 
 bool Fixtures::Object::takes_clicks() const {
-  return std::ranges::any_of(ports, [](const Port& port) { return port.is_input && fold(port.name) == "click"; });
+  return std::ranges::any_of(
+      ports, [](const Port& port) { return port.is_input && fold(port.name) == "click"; });
 }
 
 Fixtures::Fixtures(const proto::Fixtures& wire) {
@@ -104,9 +111,10 @@ Fixtures::Fixtures(const proto::Fixtures& wire) {
     objects[{object.id()}] = object_in(object, *this);
   }
   for (const proto::Change& change : wire.changes()) {
-    alterations.push_back({static_cast<city::Alteration::Kind>(change.kind()),
-                           change.name(),
-                           {{static_cast<Level>(change.level()), proto::from_wire(change.area())}}});
+    alterations.push_back(
+        {static_cast<city::Alteration::Kind>(change.kind()),
+         change.name(),
+         {{static_cast<Level>(change.level()), proto::from_wire(change.area())}}});
   }
 }
 

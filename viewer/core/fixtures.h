@@ -1,11 +1,12 @@
 #pragma once
 // What stands in the city besides the compiled city itself, as in proto::Fixtures.
 
+#include <osg/BoundingBox>
+#include <osg/Matrixf>
+
 #include <map>
 #include <memory>
 #include <optional>
-#include <osg/BoundingBox>
-#include <osg/Matrixf>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,8 @@ struct Placement {
   Vec3 scale{1, 1, 1};
 
   osg::Matrixf matrix() const {
-    return osg::Matrixf::scale(scale) * osg::Matrixf::rotate(turn) * osg::Matrixf::translate(origin);
+    return osg::Matrixf::scale(scale) * osg::Matrixf::rotate(turn) *
+           osg::Matrixf::translate(origin);
   }
 };
 

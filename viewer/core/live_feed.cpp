@@ -130,7 +130,7 @@ class LiveFeed final : public Feed, public Cluster {
     ask<proto::ClockStatus>(command, [then](const auto&) { then({true}); }, refusal_to(then));
   }
 
-void ask_for_traffic(std::function<void(const Traffic&)> then) override {
+  void ask_for_traffic(std::function<void(const Traffic&)> then) override {
     ask<proto::Traffic>(proto::GetTraffic(), [this, then](const proto::Traffic& wire) {
       Traffic traffic{.frames = frames_had_};
       for (const proto::Traffic::Flow& flow : wire.flows()) {

@@ -14,11 +14,15 @@ enum class Overlay : std::uint8_t {
   graphs,
   navmesh,
   balloons,
-  cluster, names, wiring };
+  cluster,
+  names,
+  wiring
+};
 
 /// In order of `Overlay`, which is also that of their keys from 1 to 9 and then 0.
 inline constexpr std::array<std::string_view, 10> overlay_names{
-    "density", "trails", "routes", "areas", "graphs", "navmesh", "balloons", "cluster", "names", "wiring"};
+    "density", "trails",   "routes",  "areas", "graphs",
+    "navmesh", "balloons", "cluster", "names", "wiring"};
 
 class Overlays {
  public:

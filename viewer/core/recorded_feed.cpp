@@ -156,7 +156,10 @@ class RecordedFeed final : public Feed {
                                                     wanted_.foreground,
                                                     frame.postures,
                                                     {},
-                                                    frame.reaches, frame.moved, frame.parcels, frame.sounds,
+                                                    frame.reaches,
+                                                    frame.moved,
+                                                    frame.parcels,
+                                                    frame.sounds,
                                                     frame.fixtures});
     std::ranges::copy_if(frame.people, std::back_inserter(part->people), [&](const Figure& figure) {
       return wanted_.foreground.contains(plan_of(figure.feet)) ||

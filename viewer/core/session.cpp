@@ -108,8 +108,6 @@ bool Session::is_selected(const Figure& figure) const {
   return dossier_ && dossier_->absence.empty() && figure.group == dossier_->group;
 }
 
-
-
 PlaceId Session::place_at(const Hit& hit) const {
   const auto& places = atlas->city().places;
   PlaceId smallest;
@@ -125,7 +123,10 @@ Selection Session::selection_at(Vec2 pixel) const {
   const std::optional<Hit> hit = rays.cast(camera.ray_through(pixel), cutaway);
   const float reach = hit ? hit->metres : infinity;
   if (const Actor* actor = actor_at(pixel, camera, cast.actors(), reach)) return Subject{actor->id};
-  if (const ObjectId object = Staging(feed.moment()).object_on(camera.ray_through(pixel), reach, cutaway.high, overlays[Overlay::wiring])) return object;
+  if (const ObjectId object =
+          Staging(feed.moment())
+              .object_on(camera.ray_through(pixel), reach, cutaway.high, overlays[Overlay::wiring]))
+    return object;
   if (const PlaceId place = hit && hit->is_solid ? place_at(*hit) : PlaceId()) return place;
   if (hit && hit->area != city::whole_city) return hit->area;
   return {};

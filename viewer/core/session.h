@@ -97,7 +97,6 @@ class Session : public std::enable_shared_from_this<Session> {
   void keep_in_view(const Actor& actor);
   void move_camera(Seconds elapsed);
   void declare_interest();
-  
 
   Selection selection_;
   std::optional<Dossier> dossier_;

@@ -58,7 +58,7 @@ Posture posed(Posture posture, Pose pose, float beat) {
       set_arms(posture, degrees(14, 22, 6), 52);
       posture[bone::torso] = degrees(-5);
       break;
-case Pose::applauding:
+    case Pose::applauding:
       set_arms(posture, degrees(28, 27 + 15 * std::sin(beat * 17), 6), 92);
       break;
     case Pose::talking:
@@ -66,11 +66,7 @@ case Pose::applauding:
       posture[bone::right_forearm] = degrees(68 + 22 * std::sin(beat * 3.1F) * std::sin(beat));
       posture[bone::head].x() += 4 * degree * std::sin(beat * 2.3F);
       break;
-    case Pose::reaching:
-      posture[bone::right_arm] = degrees(68, 0, -6);
-      posture[bone::right_forearm] = degrees(14);
-      posture[bone::torso] = degrees(6, 10);
-      break;
+
     case Pose::standing:
     case Pose::playing: break;
   }
@@ -88,8 +84,10 @@ float height_of_hips(const Actor& actor, const Posture& posture) {
   constexpr float on_a_seat = 0.52F;
   constexpr float on_the_ground = 0.1F;
   if (actor.physique == Physique::wheelchair) return anatomy::wheelchair_seat;
-// Short legs dangle.
-const float least = actor.motion.pose == Pose::seated ? actor.motion.posed * on_a_seat * anatomy::height / actor.height : on_the_ground;
+  // Short legs dangle.
+  const float least = actor.motion.pose == Pose::seated
+                          ? actor.motion.posed * on_a_seat * anatomy::height / actor.height
+                          : on_the_ground;
   const auto reach = [&](std::size_t thigh) {
     const Vec3& hip = posture.at(thigh);
     return std::cos(hip.z()) * (anatomy::thigh * std::cos(hip.x()) +
@@ -134,7 +132,6 @@ Posture while_reaching(Posture posture, const Reach& reach) {
 }
 
 Skeleton skeleton_of(const Actor& actor, const Posture& posture) {
-  
   constexpr float half_hips = 0.088F;
   const float scale = actor.height / anatomy::height;
   const float breadth = scale * Random(0, actor.id.value, 0, "breadth").uniform(0.92F, 1.12F);

@@ -25,8 +25,6 @@ enum Bone : std::uint8_t {
 };
 }  // namespace bone
 
-
-
 /// From each bone's own space, where its joint is the origin, to the world's.
 using Skeleton = std::array<osg::Matrixf, bone::count>;
 

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "proto/frames.pb.h"
 
-
 namespace throng::viewer {
 namespace {
 
@@ -11,8 +10,6 @@ using proto::Frame;
 
 static_assert(pose_names.size() == Frame::Pose_ARRAYSIZE);
 static_assert(physique_names.size() == Frame::Physique_ARRAYSIZE);
-
-
 
 std::vector<Figure> people_in(const Frame& frame) {
   const int count = frame.id_steps_size();
@@ -57,7 +54,8 @@ std::vector<Vec3> triples_in(const google::protobuf::RepeatedField<float>& numbe
 }
 
 Snapshot::MovedObject moved_in(const Frame::MovedObject& wire) {
-  Snapshot::MovedObject object{.state = wire.state(), .speech = wire.speech(), .action = wire.action()};
+  Snapshot::MovedObject object{
+      .state = wire.state(), .speech = wire.speech(), .action = wire.action()};
   if (wire.has_transform()) object.placement = placement_in(wire.transform());
   if (wire.has_rule()) object.rule = wire.rule();
   for (int index = 0; index < std::min(wire.changed_size(), wire.parts_size()); ++index) {
@@ -78,8 +76,11 @@ Parcel parcel_in(const Frame::Parcel& wire) {
 }
 
 Reach reach_in(const Frame::Reach& wire) {
-  const auto angle = [&](int index) { return index < wire.angles_size() ? wire.angles(index) * degree : 0; };
-  return {wire.is_left(), static_cast<Reach::Hand>(wire.hand()), wire.share(), angle(0), {angle(1), angle(2), angle(3)}, angle(4)};
+  const auto angle = [&](int index) {
+    return index < wire.angles_size() ? wire.angles(index) * degree : 0;
+  };
+  return {wire.is_left(), static_cast<Reach::Hand>(wire.hand()), wire.share(),
+          angle(0),       {angle(1), angle(2), angle(3)},        angle(4)};
 }
 
 }  // namespace
@@ -88,8 +89,6 @@ const Figure* Snapshot::find(PersonId id) const {
   const auto found = std::ranges::lower_bound(people, id, {}, &Figure::id);
   return found != people.end() && found->id == id ? &*found : nullptr;
 }
-
-
 
 Snapshot read_frame(const Frame& frame) {
   Snapshot snapshot{frame.tick(), people_in(frame), std::max(frame.thinning(), 1U)};
@@ -111,7 +110,8 @@ Snapshot read_frame(const Frame& frame) {
   }
   std::ranges::transform(frame.parcels(), std::back_inserter(snapshot.parcels), parcel_in);
   for (const Frame::Sound& wire : frame.sounds()) {
-    snapshot.sounds.push_back({{wire.object()}, wire.tick(), wire.file(), wire.hertz(), wire.seconds()});
+    snapshot.sounds.push_back(
+        {{wire.object()}, wire.tick(), wire.file(), wire.hertz(), wire.seconds()});
   }
   return snapshot;
 }

@@ -9,8 +9,8 @@
 #include "base/id.h"
 #include "base/shape.h"
 #include "base/time.h"
-#include "viewer/core/fixtures.h"
 #include "viewer/core/colour.h"
+#include "viewer/core/fixtures.h"
 #include "viewer/core/space.h"
 
 namespace throng::proto {
@@ -21,11 +21,11 @@ class Frame;
 namespace throng::viewer {
 
 // These two are as in proto::Frame.
-enum class Pose : std::uint8_t { standing, sitting, applauding, talking, reaching, playing, seated };
+enum class Pose : std::uint8_t { standing, sitting, applauding, talking, seated, playing };
 enum class Physique : std::uint8_t { adult, child, senior, wheelchair };
 
-inline constexpr std::array pose_names{"standing", "sitting",  "applauding",
-                                       "talking",  "reaching", "playing", "seated"};
+inline constexpr std::array pose_names{"standing", "sitting", "applauding",
+                                       "talking",  "seated",  "playing"};
 inline constexpr std::array physique_names{"adult", "child", "senior", "wheelchair"};
 
 /// Pitch, yaw and roll in radians, for the joints of proto::Frame::Posture.
@@ -84,12 +84,12 @@ struct Sound {
 struct Snapshot {
   struct MovedObject {
     std::string state, speech;
-std::optional<Placement> placement;
-/// By their positions in its model.
-std::map<std::uint32_t, PartState> parts;
-/// The one that is firing, and its action in hand.
-std::optional<std::uint32_t> rule;
-std::uint32_t action = 0;
+    std::optional<Placement> placement;
+    /// By their positions in its model.
+    std::map<std::uint32_t, PartState> parts;
+    /// The one that is firing, and its action in hand.
+    std::optional<std::uint32_t> rule;
+    std::uint32_t action = 0;
   };
 
   Tick tick = 0;
@@ -101,21 +101,19 @@ std::uint32_t action = 0;
   std::map<PersonId, Posture> postures;
   std::map<PersonId, std::vector<Vec3>> routes;
   std::map<PersonId, Reach> reaches;
-std::map<ObjectId, MovedObject> moved;
-std::vector<Parcel> parcels;
-std::vector<Sound> sounds;
+  std::map<ObjectId, MovedObject> moved;
+  std::vector<Parcel> parcels;
+  std::vector<Sound> sounds;
   std::shared_ptr<const Fixtures> fixtures = std::make_shared<Fixtures>();
 
   /// Null if they are not in it.
   const Figure* find(PersonId id) const;
-  
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
 /// Throws InputError if its columns are not all of one length.
 Snapshot read_frame(const proto::Frame& frame);
-
 
 /// A time between two snapshots.
 struct Moment {
@@ -125,8 +123,8 @@ struct Moment {
 
   /// From 0 to 1. It stays 0 if they are so far apart that a straight line would mislead.
   float share() const;
-/// Its share is 0 for somebody who is not reaching.
-Reach reach_of(PersonId id) const;
+  /// Its share is 0 for somebody who is not reaching.
+  Reach reach_of(PersonId id) const;
 };
 
 }  // namespace throng::viewer

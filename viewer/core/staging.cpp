@@ -4,7 +4,9 @@ namespace throng::viewer {
 namespace {
 
 Placement placement_between(const Placement& from, const Placement& to, float share) {
-  Placement now{from.origin + (to.origin - from.origin) * share, {}, from.scale + (to.scale - from.scale) * share};
+  Placement now{from.origin + (to.origin - from.origin) * share,
+                {},
+                from.scale + (to.scale - from.scale) * share};
   now.turn.slerp(share, from.turn, to.turn);
   return now;
 }
@@ -17,7 +19,8 @@ std::optional<float> entry_into_sphere(const osg::BoundingSpheref& sphere, const
 }
 
 /// The direction need not be of unit length.
-std::optional<float> entry_into_box(const osg::BoundingBoxf& box, const Vec3& from, const Vec3& direction) {
+std::optional<float> entry_into_box(const osg::BoundingBoxf& box, const Vec3& from,
+                                    const Vec3& direction) {
   float entry = 0;
   float exit = infinity;
   for (int axis = 0; axis < 3; ++axis) {
@@ -72,10 +75,12 @@ PartState Staging::state_of(ObjectId id, std::uint32_t part) const {
   if (&from == &to) return from;
   // A texture that has been set back by whole repeats has not moved.
   const auto slide = [](float repeats) { return std::remainder(repeats, 1.0F); };
-  PartState now{placement_between(from.placement, to.placement, share_),
-                from.colour + (to.colour - from.colour) * share_,
-                from.scroll + Vec2{slide(to.scroll.x - from.scroll.x), slide(to.scroll.y - from.scroll.y)} * share_,
-                from.is_hidden};
+  PartState now{
+      placement_between(from.placement, to.placement, share_),
+      from.colour + (to.colour - from.colour) * share_,
+      from.scroll +
+          Vec2{slide(to.scroll.x - from.scroll.x), slide(to.scroll.y - from.scroll.y)} * share_,
+      from.is_hidden};
   now.colour.a() = rest.colour.a();
   return now;
 }
@@ -83,14 +88,16 @@ PartState Staging::state_of(ObjectId id, std::uint32_t part) const {
 osg::BoundingSpheref Staging::bounds_of(ObjectId id) const {
   const Fixtures::Object& object = fixtures_.objects.at(id);
   const osg::Matrixf matrix = matrix_of(id);
-  if (object.model == nullptr || !object.model->bounds.valid()) return {Vec3(0, 0, 0.6F) * matrix, 0.8F};
+  if (object.model == nullptr || !object.model->bounds.valid())
+    return {Vec3(0, 0, 0.6F) * matrix, 0.8F};
   const osg::BoundingBoxf& box = object.model->bounds;
   return {box.center() * matrix, box.radius() * static_cast<float>(matrix.getScale().x())};
 }
 
 Vec3 Staging::top_of(ObjectId id) const {
   const Fixtures::Model* model = fixtures_.objects.at(id).model;
-  return Vec3(0, 0, model != nullptr && model->bounds.valid() ? model->bounds.zMax() : 1.5F) * matrix_of(id);
+  return Vec3(0, 0, model != nullptr && model->bounds.valid() ? model->bounds.zMax() : 1.5F) *
+         matrix_of(id);
 }
 
 osg::BoundingSpheref Staging::bubble_of(ObjectId id) const {
@@ -115,7 +122,8 @@ Vec3 Staging::port_of(ObjectId id, std::optional<std::uint32_t> port, bool is_ab
   // Inputs lie above one another on the west side, and outputs on the east.
   const bool is_input = ports[*port].is_input;
   const auto count_in = [&](std::size_t first) {
-    return static_cast<float>(std::ranges::count(std::span(ports).first(first), is_input, &Fixtures::Port::is_input));
+    return static_cast<float>(
+        std::ranges::count(std::span(ports).first(first), is_input, &Fixtures::Port::is_input));
   };
   const Vec2 out = direction_at(pi * (0.5F - (count_in(*port) + 1) / (count_in(ports.size()) + 1)));
   return bubble.center() + Vec3(is_input ? -out.x : out.x, 0, out.y) * bubble.radius();
@@ -126,7 +134,8 @@ std::optional<Vec3> Staging::position_of(const Parcel& parcel, bool is_abstract)
   const Vec3 to = port_of(parcel.receiver, parcel.receiver_port, is_abstract);
   if (tick_ >= parcel.arrives_at || !fixtures_.objects.contains(parcel.sender)) return to;
   const double share = std::max(tick_ - parcel.sent_at, 0.0) / (parcel.arrives_at - parcel.sent_at);
-  return along_the_arc(port_of(parcel.sender, parcel.sender_port, is_abstract), to, static_cast<float>(share));
+  return along_the_arc(port_of(parcel.sender, parcel.sender_port, is_abstract), to,
+                       static_cast<float>(share));
 }
 
 std::optional<float> Staging::entry_into(ObjectId id, const Ray& ray) const {
@@ -155,8 +164,10 @@ std::optional<float> Staging::entry_into(ObjectId id, const Ray& ray) const {
 ObjectId Staging::object_on(const Ray& ray, float reach, float high, bool is_abstract) const {
   ObjectId nearest;
   for (const auto& [id, object] : fixtures_.objects) {
-    const auto entry = is_abstract && !object.ports.empty() ? entry_into_sphere(bubble_of(id), ray) : entry_into(id, ray);
-    if (entry && *entry < reach && object.at_rest.origin.z() < high) std::tie(reach, nearest) = std::pair{*entry, id};
+    const auto entry = is_abstract && !object.ports.empty() ? entry_into_sphere(bubble_of(id), ray)
+                                                            : entry_into(id, ray);
+    if (entry && *entry < reach && object.at_rest.origin.z() < high)
+      std::tie(reach, nearest) = std::pair{*entry, id};
   }
   return nearest;
 }

@@ -18,8 +18,8 @@ class Steering {
   void say(const std::string& sentence);
 
   /// Selects what is at that pixel. An object that has a port named `click` gets a message there.
-void click(Vec2 pixel);
-/// Sends those who are selected to what is at that pixel.
+  void click(Vec2 pixel);
+  /// Sends those who are selected to what is at that pixel.
   void send_to(Vec2 pixel);
   /// They take it up where they are, and wherever they are sent next.
   void form(Formation formation);

@@ -4,7 +4,16 @@ namespace throng::viewer {
 namespace {
 
 /// These take the place of a bone. For whoever lacks one, it shrinks to a point.
-enum Extra : std::uint8_t { long_hair = bone::count, skirt, rucksack, wheelchair, left_hand, right_hand, finger, bones_in_all };
+enum Extra : std::uint8_t {
+  long_hair = bone::count,
+  skirt,
+  rucksack,
+  wheelchair,
+  left_hand,
+  right_hand,
+  finger,
+  bones_in_all
+};
 enum Paint : std::uint8_t { top, legs, skin, hair, shoes, bag, forearms, shins, ground };
 
 constexpr int first_paint = bones_in_all * Instances::texels_a_bone;
@@ -125,16 +134,21 @@ void add_fine_trunk(Modeller& model) {
                  {0.4F, 0, 0, -0.14F}});
 }
 
-/// Hands hang from the wrist. A fist is a hand made short and thick, and one that points has a finger.
+/// Hands hang from the wrist. A fist is a hand made short and thick, and one that points has a
+/// finger.
 void put_hands(const Skeleton& bones, const Reach& reach, Instances::Texel* texels) {
   const auto put = [&](int slot, std::size_t forearm, const Vec3& scale) {
-    Instances::put_bone(osg::Matrixf::scale(scale) * osg::Matrixf::translate(0, 0, 0.07F - anatomy::forearm) * bones.at(forearm),
+    Instances::put_bone(osg::Matrixf::scale(scale) *
+                            osg::Matrixf::translate(0, 0, 0.07F - anatomy::forearm) *
+                            bones.at(forearm),
                         texels + std::ptrdiff_t{slot} * Instances::texels_a_bone);
   };
   for (const bool is_left : {true, false}) {
     const std::size_t forearm = is_left ? bone::left_forearm : bone::right_forearm;
-    const float closed = is_left == reach.is_left && reach.hand != Reach::Hand::flat ? reach.share : 0;
-    put(is_left ? left_hand : right_hand, forearm, Vec3(1, 1, 1) + Vec3(0.1F, 0.7F, -0.35F) * closed);
+    const float closed =
+        is_left == reach.is_left && reach.hand != Reach::Hand::flat ? reach.share : 0;
+    put(is_left ? left_hand : right_hand, forearm,
+        Vec3(1, 1, 1) + Vec3(0.1F, 0.7F, -0.35F) * closed);
     if (closed > 0 && reach.hand == Reach::Hand::point) put(finger, forearm, Vec3(1, 1, closed));
   }
 }
@@ -156,10 +170,10 @@ Outfit::Outfit(const Figure& figure) {
   has_bag = random.uniform() < 0.22F && walks;
 }
 
-std::array<Instances::Texel, texels_a_figure> texels_of(const Actor& actor,
-                                                        const Posture& posture, const Reach& reach) {
-const Outfit outfit(actor);
-const Skeleton bones = skeleton_of(actor, while_reaching(posture, reach));
+std::array<Instances::Texel, texels_a_figure> texels_of(const Actor& actor, const Posture& posture,
+                                                        const Reach& reach) {
+  const Outfit outfit(actor);
+  const Skeleton bones = skeleton_of(actor, while_reaching(posture, reach));
   std::array<Instances::Texel, texels_a_figure> texels{};
   const auto put = [&](std::size_t slot, std::size_t bone) {
     Instances::put_bone(bones.at(bone), &texels.at(slot * Instances::texels_a_bone));
@@ -168,8 +182,9 @@ const Skeleton bones = skeleton_of(actor, while_reaching(posture, reach));
     put(bone, bone);
   }
   if (outfit.has_long_hair) put(long_hair, bone::head);
-  if (outfit.has_skirt && actor.motion.pose != Pose::sitting && actor.motion.pose != Pose::seated) put(skirt, bone::pelvis);
-put_hands(bones, reach, texels.data());
+  if (outfit.has_skirt && actor.motion.pose != Pose::sitting && actor.motion.pose != Pose::seated)
+    put(skirt, bone::pelvis);
+  put_hands(bones, reach, texels.data());
   if (outfit.has_bag) put(rucksack, bone::torso);
   if (actor.physique == Physique::wheelchair) put(wheelchair, bone::pelvis);
   std::ranges::copy(
@@ -190,7 +205,7 @@ Mesh fine_figure() {
     model.use(bone::left_forearm + side, forearms);
     model.loft(5, {{0.06F - forearm, 0.033F, 0.031F}, {0.02F, 0.045F, 0.043F}});
     model.use(left_hand + side / 2, skin);
-model.loft(4, {{-0.15F}, {-0.07F, 0.052F, 0.028F}, {0, 0.032F, 0.028F}});
+    model.loft(4, {{-0.15F}, {-0.07F, 0.052F, 0.028F}, {0, 0.032F, 0.028F}});
     model.use(bone::left_thigh + side, legs);
     model.loft(6, {{-thigh - 0.03F, 0.062F, 0.062F}, {0.02F, 0.097F, 0.092F}});
     model.use(bone::left_shin + side, shins);
@@ -202,8 +217,8 @@ model.loft(4, {{-0.15F}, {-0.07F, 0.052F, 0.028F}, {0, 0.032F, 0.028F}});
         4, {{-shin, 0.175F, 0.065F, 0.055F}, {0.05F - shin, 0.16F, 0.06F, 0.05F}, {0.11F - shin}});
   }
   model.use(finger, skin);
-model.loft(3, {{-0.165F, 0.012F, 0.012F, 0.02F}, {-0.04F, 0.016F, 0.016F, 0.02F}});
-model.add_wheelchair(8);
+  model.loft(3, {{-0.165F, 0.012F, 0.012F, 0.02F}, {-0.04F, 0.016F, 0.016F, 0.02F}});
+  model.add_wheelchair(8);
   return model.mesh;
 }
 

@@ -18,10 +18,12 @@ struct Outfit {
   bool has_bag = false;
 };
 
-/// The bones, four more for what not everybody has and three for the hands, the colours, and the height of the ground.
+/// The bones, four more for what not everybody has and three for the hands, the colours, and the
+/// height of the ground.
 inline constexpr int texels_a_figure = (bone::count + 7) * Instances::texels_a_bone + 9;
 
-std::array<Instances::Texel, texels_a_figure> texels_of(const Actor& actor, const Posture& posture, const Reach& reach);
+std::array<Instances::Texel, texels_a_figure> texels_of(const Actor& actor, const Posture& posture,
+                                                        const Reach& reach);
 
 /// For those who are near.
 Mesh fine_figure();

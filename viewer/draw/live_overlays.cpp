@@ -3,9 +3,9 @@
 #include <osg/Texture2D>
 
 #include "viewer/core/density.h"
+#include "viewer/core/staging.h"
 #include "viewer/draw/city_overlays.h"
 #include "viewer/draw/figure_model.h"
-#include "viewer/core/staging.h"
 #include "viewer/draw/programs.h"
 
 namespace throng::viewer {
@@ -94,7 +94,7 @@ void add_selection(const Session& session, Mesh& lines) {
   } else if (const auto* object = std::get_if<ObjectId>(&session.selection());
              object != nullptr && session.snapshot().fixtures->objects.contains(*object)) {
     const Vec3 foot = Vec3() * Staging(session.feed.moment()).matrix_of(*object);
-lines.add_outline(Shape::disc(plan_of(foot), 1.2F), foot.z() + 0.15F);
+    lines.add_outline(Shape::disc(plan_of(foot), 1.2F), foot.z() + 0.15F);
   }
 }
 

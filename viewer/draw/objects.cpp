@@ -14,11 +14,14 @@ constexpr int texels_a_part = Instances::texels_a_bone + 2;
 Instances& ObjectDrawing::batch_for(const Sort& sort, const Fixtures& fixtures) {
   if (const auto found = batches_.find(sort); found != batches_.end()) return found->second;
   const char* fragment = sort.texture.empty() ? "part.frag" : "textured_part.frag";
-  const osg::ref_ptr state = sort.is_transparent ? blended_state_with("part.vert", fragment, Pass::glass)
-                                                 : state_with("part.vert", fragment, Pass::people);
-  if (!sort.texture.empty()) state->setTextureAttribute(picture_unit, texture_named(sort.texture, fixtures));
-  const Mesh mesh = sort.shape == Fixtures::Shape::mesh ? mesh_of(fixtures.meshes.at(sort.mesh))
-                                                        : mesh_of(sort.shape, sort.is_large ? 32 : 8);
+  const osg::ref_ptr state = sort.is_transparent
+                                 ? blended_state_with("part.vert", fragment, Pass::glass)
+                                 : state_with("part.vert", fragment, Pass::people);
+  if (!sort.texture.empty())
+    state->setTextureAttribute(picture_unit, texture_named(sort.texture, fixtures));
+  const Mesh mesh = sort.shape == Fixtures::Shape::mesh
+                        ? mesh_of(fixtures.meshes.at(sort.mesh))
+                        : mesh_of(sort.shape, sort.is_large ? 32 : 8);
   Instances& batch = batches_.try_emplace(sort, mesh, texels_a_part, state).first->second;
   // Unlike people, parts are cut off with the floors above, and glass shows only its near side.
   state->removeMode(GL_CLIP_DISTANCE0);
@@ -27,12 +30,14 @@ Instances& ObjectDrawing::batch_for(const Sort& sort, const Fixtures& fixtures) 
   return batch;
 }
 
-void ObjectDrawing::add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole, const Fixtures& fixtures) {
+void ObjectDrawing::add_part(const Fixtures::Part& part, const PartState& state,
+                             const osg::Matrixf& whole, const Fixtures& fixtures) {
   constexpr float least_pixels = 1.5F;
   constexpr float large = 16;
   if (state.is_hidden || part.shape == Fixtures::Shape::none) return;
   const osg::Matrixf matrix = state.placement.matrix() * whole;
-  const Vec3 size = osg::componentMultiply(Vec3(matrix.getScale()), part.bounds._max - part.bounds._min);
+  const Vec3 size =
+      osg::componentMultiply(Vec3(matrix.getScale()), part.bounds._max - part.bounds._min);
   const float pixels_a_metre = focal_length_ / (Vec3(matrix.getTrans()) - eye_).length();
   if (size.length() * pixels_a_metre < least_pixels) return;
 
@@ -52,7 +57,8 @@ void ObjectDrawing::add_object(ObjectId id, const Staging& staging, const Sessio
   if (session.overlays[Overlay::wiring] && !object.ports.empty()) {
     const osg::BoundingSpheref bubble = staging.bubble_of(id);
     const bool is_firing = staging.news_of(id) != nullptr && staging.news_of(id)->rule;
-    const Fixtures::Part sphere{.shape = Fixtures::Shape::sphere, .bounds = {-0.5F, -0.5F, -0.5F, 0.5F, 0.5F, 0.5F}};
+    const Fixtures::Part sphere{.shape = Fixtures::Shape::sphere,
+                                .bounds = {-0.5F, -0.5F, -0.5F, 0.5F, 0.5F, 0.5F}};
     const PartState state{{bubble.center(), {}, Vec3(2, 2, 2) * bubble.radius()},
                           colour_of(is_firing ? 0xffc94a : 0x7fc4ff, 0.42F)};
     return add_part(sphere, state, {}, staging.fixtures());
@@ -85,10 +91,12 @@ void ObjectDrawing::update(const Session& session) {
   for (const auto& [id, object] : staging.fixtures().objects) {
     // An ample radius, since parts may have left their places.
     const bool has_shape = object.model != nullptr && object.model->bounds.valid();
-    const float radius = has_shape ? object.model->bounds.radius() + object.model->bounds.center().length() : 1;
+    const float radius =
+        has_shape ? object.model->bounds.radius() + object.model->bounds.center().length() : 1;
     const Vec3& origin = object.at_rest.origin;
     const Snapshot::MovedObject* news = staging.news_of(id);
-    const bool is_in_view = lens.pixel_of(origin, radius + 5) && radius * focal_length_ > least_pixels * lens.depth_of(origin);
+    const bool is_in_view = lens.pixel_of(origin, radius + 5) &&
+                            radius * focal_length_ > least_pixels * lens.depth_of(origin);
     if (is_in_view || (news != nullptr && news->placement)) add_object(id, staging, session);
   }
   for (const Parcel& parcel : session.snapshot().parcels) {

@@ -25,7 +25,8 @@ class ObjectDrawing {
 
   void add_object(ObjectId id, const Staging& staging, const Session& session);
   void add_parcel(const Parcel& parcel, const Staging& staging);
-  void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole, const Fixtures& fixtures);
+  void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole,
+                const Fixtures& fixtures);
   Instances& batch_for(const Sort& sort, const Fixtures& fixtures);
 
   osg::ref_ptr<osg::Group> root_ = new osg::Group;

@@ -1,6 +1,7 @@
 #include "viewer/draw/part_shapes.h"
 
 #include <osgDB/Registry>
+
 #include <sstream>
 
 namespace throng::viewer {
@@ -8,7 +9,8 @@ namespace {
 
 Mesh cube() {
   Mesh mesh;
-  for (const Vec3& out : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 1, 0), Vec3(0, -1, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
+  for (const Vec3& out : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 1, 0), Vec3(0, -1, 0),
+                          Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
     const Vec3 up = out.z() == 0 ? Vec3(0, 0, 1) : Vec3(-1, 0, 0);
     const Vec3 right = up ^ out;
     std::uint32_t last = 0;
@@ -35,7 +37,8 @@ void spin(const std::vector<Knot>& outline, int sides, Mesh& mesh) {
       const Vec2 out = direction_at(2 * pi * turns);
       const Vec3 point = lifted(out * knot.point.x, knot.point.y);
       const bool is_lid = knot.normal.x == 0 && outline.size() == 2;
-      mesh.pattern = is_lid ? Pattern(point.y() + 0.5F, 0.5F - point.x(), 0, 0) : Pattern(turns, point.z() + 0.5F, 0, 0);
+      mesh.pattern = is_lid ? Pattern(point.y() + 0.5F, 0.5F - point.x(), 0, 0)
+                            : Pattern(turns, point.z() + 0.5F, 0, 0);
       const std::uint32_t here = mesh.add_vertex(point, lifted(out * knot.normal.x, knot.normal.y));
       if (side == 0 || &knot == &outline.front()) continue;
       const std::uint32_t below = here - sides - 1;
@@ -52,7 +55,9 @@ osg::ref_ptr<osg::Image> pattern_image(const std::string& name) {
   image->allocateImage(size, size, 1, GL_LUMINANCE, GL_UNSIGNED_BYTE);
   for (int row = 0; row < size; ++row) {
     for (int column = 0; column < size; ++column) {
-      const int bands = name == "stripes" ? column / band : name == "checks" ? column / band + row / band : 0;
+      const int bands = name == "stripes"  ? column / band
+                        : name == "checks" ? column / band + row / band
+                                           : 0;
       *image->data(column, row) = bands % 2 == 0 ? 255 : 165;
     }
   }
@@ -60,8 +65,8 @@ osg::ref_ptr<osg::Image> pattern_image(const std::string& name) {
 }
 
 osg::ref_ptr<osg::Image> decoded(const std::string& bytes) {
-  const osgDB::ReaderWriter* reader =
-      osgDB::Registry::instance()->getReaderWriterForExtension(bytes.starts_with("\x89PNG") ? "png" : "jpg");
+  const osgDB::ReaderWriter* reader = osgDB::Registry::instance()->getReaderWriterForExtension(
+      bytes.starts_with("\x89PNG") ? "png" : "jpg");
   std::istringstream stream(bytes);
   return reader != nullptr ? reader->readImage(stream).takeImage() : nullptr;
 }
@@ -75,7 +80,8 @@ Mesh mesh_of(Fixtures::Shape primitive, int sides) {
   if (primitive == sphere) {
     std::vector<Knot> outline;
     for (int ring = 0; ring <= sides / 2; ++ring) {
-      const Vec2 out = direction_at(pi * (2 * static_cast<float>(ring) / static_cast<float>(sides) - 0.5F));
+      const Vec2 out =
+          direction_at(pi * (2 * static_cast<float>(ring) / static_cast<float>(sides) - 0.5F));
       outline.push_back({out / 2, out});
     }
     spin(outline, sides, shape);
@@ -102,7 +108,8 @@ Mesh mesh_of(const Fixtures::Mesh& source) {
       for (const Vec3& corner : corners) {
         const bool is_level = std::abs(normal.z()) > 0.7F;
         const bool is_end = std::abs(normal.x()) > std::abs(normal.y());
-        mesh.pattern = {!is_level && is_end ? corner.y() : corner.x(), is_level ? corner.y() : corner.z(), 0, 0};
+        mesh.pattern = {!is_level && is_end ? corner.y() : corner.x(),
+                        is_level ? corner.y() : corner.z(), 0, 0};
         last = mesh.add_vertex(corner, normal);
       }
       mesh.join(last - 2, last - 1, last);
@@ -113,7 +120,8 @@ Mesh mesh_of(const Fixtures::Mesh& source) {
 
 osg::ref_ptr<osg::Texture2D> texture_named(const std::string& name, const Fixtures& fixtures) {
   const auto file = fixtures.files.find(name);
-  const osg::ref_ptr<osg::Image> image = file != fixtures.files.end() ? decoded(file->second) : nullptr;
+  const osg::ref_ptr<osg::Image> image =
+      file != fixtures.files.end() ? decoded(file->second) : nullptr;
   osg::ref_ptr texture = new osg::Texture2D(image ? image : pattern_image(name));
   texture->setWrap(osg::Texture::WRAP_S, osg::Texture::REPEAT);
   texture->setWrap(osg::Texture::WRAP_T, osg::Texture::REPEAT);

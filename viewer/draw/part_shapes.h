@@ -8,7 +8,8 @@
 
 namespace throng::viewer {
 
-/// It fills a cube of one metre. A texture covers each face of a box once, and goes round the others.
+/// It fills a cube of one metre. A texture covers each face of a box once, and goes round the
+/// others.
 Mesh mesh_of(Fixtures::Shape primitive, int sides);
 /// A texture is repeated every metre.
 Mesh mesh_of(const Fixtures::Mesh& source);

@@ -90,9 +90,10 @@ void People::update(const Session& session) {
       continue;
     }
     const auto clip = clips.find(actor->id);
-    const auto texels =
-        texels_of(*actor, posture_of(*actor, clip == clips.end() ? nullptr : &clip->second,
-                                     session.feed.moment().tick / ticks_per_second), session.feed.moment().reach_of(actor->id));
+    const auto texels = texels_of(*actor,
+                                  posture_of(*actor, clip == clips.end() ? nullptr : &clip->second,
+                                             session.feed.moment().tick / ticks_per_second),
+                                  session.feed.moment().reach_of(actor->id));
     (is_fine ? fine_ : coarse_).add(texels);
     if (shadow_tier.takes(pixels, shadows_, detail_)) shadows_.add(texels);
   }

@@ -15,7 +15,7 @@ enum class Pass : std::uint8_t {
   sky = 30,
   shadows,
   washes,
-glass,
+  glass,
   lines,
   panels
 };

@@ -73,7 +73,7 @@ void Scene::update(const Session& session) {
   lighting_.update(session);
   people_.update(session);
   objects_.update(session);
-alterations_.update(session);
+  alterations_.update(session);
   overlays_.update(session);
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "viewer/draw/alterations.h"
-#include "viewer/draw/objects.h"
 #include "viewer/draw/lighting.h"
 #include "viewer/draw/live_overlays.h"
+#include "viewer/draw/objects.h"
 #include "viewer/draw/people.h"
 
 namespace throng::viewer {
@@ -32,7 +32,7 @@ class Scene {
   Lighting lighting_;
   People people_;
   ObjectDrawing objects_;
-AlterationDrawing alterations_;
+  AlterationDrawing alterations_;
   LiveOverlays overlays_;
 };
 

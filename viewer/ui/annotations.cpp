@@ -43,11 +43,12 @@ class Annotator {
       if (news.speech.empty() || !staging.fixtures().objects.contains(id)) continue;
       const Vec3 top = staging.top_of(id);
       const auto pixel = lens_.pixel_of(top);
-      if (pixel && lens_.depth_of(top) < earshot && is_in_sight(top)) add_balloon(*pixel, news.speech, true);
+      if (pixel && lens_.depth_of(top) < earshot && is_in_sight(top))
+        add_balloon(*pixel, news.speech, true);
     }
   }
 
-void add_balloons() {
+  void add_balloons() {
     constexpr std::size_t most = 14;
     const float farthest = 45 + 1.2F * std::min(session_.camera.distance, 100.0F);
     std::multimap<float, const Actor*> by_depth;
@@ -189,7 +190,7 @@ void add_balloons() {
 void annotate(const Session& session, Gui& gui) {
   Annotator annotator(session, gui);
   annotator.mark_selection();
-if (!session.overlays[Overlay::wiring]) annotator.add_objects_speech();
+  if (!session.overlays[Overlay::wiring]) annotator.add_objects_speech();
   if (session.overlays[Overlay::balloons]) annotator.add_balloons();
   if (session.overlays[Overlay::names]) annotator.add_names();
 }

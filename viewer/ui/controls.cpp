@@ -94,7 +94,7 @@ class Controls {
   void take_letter(char letter) {
     Feed& feed = session_.feed;
     if (letter >= '0' && letter <= '9') {
-const auto overlay = static_cast<Overlay>((letter - '0' + 9) % 10);
+      const auto overlay = static_cast<Overlay>((letter - '0' + 9) % 10);
       return session_.overlays.set(overlay, !session_.overlays[overlay]);
     }
     switch (letter) {

@@ -36,7 +36,8 @@ void show_overlay_menu(Session& session) {
   for (std::size_t index = 0; index < overlay_names.size(); ++index) {
     const auto overlay = static_cast<Overlay>(index);
     bool is_on = session.overlays[overlay];
-    if (ImGui::Checkbox(fmt::format("{}  {}", (index + 1) % 10, overlay_names.at(index)).c_str(), &is_on))
+    if (ImGui::Checkbox(fmt::format("{}  {}", (index + 1) % 10, overlay_names.at(index)).c_str(),
+                        &is_on))
       session.overlays.set(overlay, is_on);
   }
   ImGui::EndPopup();

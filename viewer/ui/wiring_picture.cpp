@@ -9,7 +9,10 @@ namespace {
 class WiringPicture {
  public:
   WiringPicture(const Session& session, Gui& gui)
-      : session_(session), gui_(gui), staging_(session.feed.moment()), lens_(session.camera),
+      : session_(session),
+        gui_(gui),
+        staging_(session.feed.moment()),
+        lens_(session.camera),
         list_(*ImGui::GetBackgroundDrawList()) {}
 
   void draw() {
@@ -18,10 +21,12 @@ class WiringPicture {
     for (const auto& [id, object] : staging_.fixtures().objects) {
       if (object.ports.empty()) continue;
       const osg::BoundingSpheref bubble = staging_.bubble_of(id);
-      if (lens_.pixel_of(bubble.center(), 30)) by_depth.emplace(lens_.depth_of(bubble.center()), id);
+      if (lens_.pixel_of(bubble.center(), 30))
+        by_depth.emplace(lens_.depth_of(bubble.center()), id);
       if (by_depth.size() > most_objects) by_depth.erase(std::prev(by_depth.end()));
     }
-    for (const auto step : {&WiringPicture::add_wires, &WiringPicture::add_ports, &WiringPicture::add_port_names}) {
+    for (const auto step :
+         {&WiringPicture::add_wires, &WiringPicture::add_ports, &WiringPicture::add_port_names}) {
       for (const auto& [depth, id] : by_depth) {
         (this->*step)(id);
       }
@@ -39,13 +44,15 @@ class WiringPicture {
   const Fixtures::Object& object(ObjectId id) const { return staging_.fixtures().objects.at(id); }
   float pixels_across(ObjectId id) const {
     const osg::BoundingSpheref bubble = staging_.bubble_of(id);
-    return 2 * bubble.radius() * session_.camera.focal_length() / std::max(lens_.depth_of(bubble.center()), 0.1F);
+    return 2 * bubble.radius() * session_.camera.focal_length() /
+           std::max(lens_.depth_of(bubble.center()), 0.1F);
   }
   Vec2 size_of(const std::string& words, float scale = 1) const {
     return from_imgui(ImGui::CalcTextSize(gui_.lettering.show(words).c_str())) * scale;
   }
   void write(Vec2 corner, const std::string& words, Rgb colour, float scale = 1) {
-    list_.AddText(nullptr, ImGui::GetFontSize() * scale, to_imgui(corner), paint(colour), gui_.lettering.show(words).c_str());
+    list_.AddText(nullptr, ImGui::GetFontSize() * scale, to_imgui(corner), paint(colour),
+                  gui_.lettering.show(words).c_str());
   }
   Box box_for(Vec2 middle, const std::string& words) const {
     const Vec2 half = size_of(words) / 2 + Vec2{5, 1};
@@ -57,7 +64,8 @@ class WiringPicture {
     write(box.low + Vec2{5, 1}, words, colour);
   }
   bool claim(const Box& box) {
-    if (std::ranges::any_of(taken_, [&](const Box& other) { return other.overlaps(box); })) return false;
+    if (std::ranges::any_of(taken_, [&](const Box& other) { return other.overlaps(box); }))
+      return false;
     taken_.push_back(box);
     return true;
   }
@@ -73,8 +81,10 @@ class WiringPicture {
       const Vec3 to = staging_.port_of(wire.receiver, wire.receiver_port, true);
       std::optional<Vec2> last;
       for (int step = 0; step <= steps; ++step) {
-        const auto pixel = lens_.pixel_of(along_the_arc(from, to, static_cast<float>(step) / steps));
-        if (pixel && last) list_.AddLine(to_imgui(*last), to_imgui(*pixel), paint(ink, 0.75F), 1.6F);
+        const auto pixel =
+            lens_.pixel_of(along_the_arc(from, to, static_cast<float>(step) / steps));
+        if (pixel && last)
+          list_.AddLine(to_imgui(*last), to_imgui(*pixel), paint(ink, 0.75F), 1.6F);
         last = pixel;
       }
     }
@@ -85,7 +95,8 @@ class WiringPicture {
       const auto pixel = lens_.pixel_of(staging_.port_of(id, port, true));
       if (!pixel) continue;
       const float radius = std::clamp(pixels_across(id) / 14, 2.0F, 7.0F);
-      list_.AddCircleFilled(to_imgui(*pixel), radius, paint(object(id).ports[port].is_input ? input : output));
+      list_.AddCircleFilled(to_imgui(*pixel), radius,
+                            paint(object(id).ports[port].is_input ? input : output));
       list_.AddCircle(to_imgui(*pixel), radius, paint(ink));
     }
     const auto middle = lens_.pixel_of(staging_.bubble_of(id).center());
@@ -96,7 +107,8 @@ class WiringPicture {
   }
 
   void add_port_names(ObjectId id) {
-    for (std::uint32_t index = 0; index < object(id).ports.size() && pixels_across(id) > 40; ++index) {
+    for (std::uint32_t index = 0; index < object(id).ports.size() && pixels_across(id) > 40;
+         ++index) {
       const Fixtures::Port& port = object(id).ports[index];
       const auto pixel = lens_.pixel_of(staging_.port_of(id, index, true));
       if (pixel) add_label(*pixel + Vec2{0, 17}, port.name, port.is_input ? input : output);
@@ -109,7 +121,8 @@ class WiringPicture {
     constexpr Vec2 padding{9, 6};
     const Snapshot::MovedObject* news = staging_.news_of(id);
     const auto middle = lens_.pixel_of(staging_.bubble_of(id).center());
-    if (news == nullptr || !news->rule || *news->rule >= object(id).kind->rules.size() || !middle || pixels_across(id) < 14)
+    if (news == nullptr || !news->rule || *news->rule >= object(id).kind->rules.size() || !middle ||
+        pixels_across(id) < 14)
       return;
     const Fixtures::Rule& rule = object(id).kind->rules[*news->rule];
     std::vector<std::string> lines{rule.name, "IF " + rule.condition, "THEN"};
@@ -130,7 +143,8 @@ class WiringPicture {
     for (std::size_t index = 0; index < lines.size(); ++index) {
       const Vec2 corner = card->low + padding + Vec2{0, line_height * static_cast<float>(index)};
       if (index == marked)
-        list_.AddRectFilled(to_imgui(corner - Vec2{4, 0}), to_imgui(corner + Vec2{size.x + 4, line_height}), paint(marker), 3);
+        list_.AddRectFilled(to_imgui(corner - Vec2{4, 0}),
+                            to_imgui(corner + Vec2{size.x + 4, line_height}), paint(marker), 3);
       write(corner, lines[index], index == marked ? ink : index == 0 ? marker : 0xffffff, enlarged);
     }
   }
@@ -139,7 +153,8 @@ class WiringPicture {
     const Vec2 room = session_.camera.size - size;
     for (const float rise : {16.0F, 60.0F, 110.0F, 170.0F}) {
       for (const float shift : {0.5F, 1.0F, 0.0F, 1.5F, -0.5F}) {
-        const Vec2 corner = Box{{}, {std::max(room.x, 0.0F), std::max(room.y, 0.0F)}}.nearest_to(top - Vec2{shift * size.x, size.y + rise});
+        const Vec2 corner = Box{{}, {std::max(room.x, 0.0F), std::max(room.y, 0.0F)}}.nearest_to(
+            top - Vec2{shift * size.x, size.y + rise});
         if (claim({corner, corner + size})) return Box{corner, corner + size};
       }
     }
@@ -152,13 +167,15 @@ class WiringPicture {
     const auto add = [&](const Parcel& parcel, int count) {
       const auto position = staging_.position_of(parcel, true);
       if (const auto pixel = position ? lens_.pixel_of(*position) : std::nullopt)
-        add_tag(*pixel, count == 1 ? parcel.text : fmt::format("{} +{}", parcel.text, count - 1), ink, paint(0xfff3b8));
+        add_tag(*pixel, count == 1 ? parcel.text : fmt::format("{} +{}", parcel.text, count - 1),
+                ink, paint(0xfff3b8));
     };
     for (const Parcel& parcel : session_.snapshot().parcels) {
       if (parcel.arrives_at > session_.snapshot().tick) {
         add(parcel, 1);
       } else {
-        ++waiting.try_emplace({parcel.receiver, parcel.receiver_port}, &parcel, 0).first->second.second;
+        ++waiting.try_emplace({parcel.receiver, parcel.receiver_port}, &parcel, 0)
+              .first->second.second;
       }
     }
     for (const auto& [port, queue] : waiting) {

@@ -1,0 +1,36 @@
+// What a tick costs with objects that nobody is using, on one thread.
+
+#include <benchmark/benchmark.h>
+
+#include "base/threads.h"
+#include "tests/scenes.h"
+
+namespace throng::tests {
+namespace {
+
+/// 1000 people walk on an open square. Doors, benches, kiosks and the like stand north of them.
+void idle_objects(benchmark::State& state) {
+  const std::array kinds{"automatic door", "button door", "hinged door", "turnstile",
+                         "bench",          "kiosk",       "signpost"};
+  with_threads(1, [&] {
+    Scene scene(open_square(1000));
+    for (std::int64_t index = 0; index < state.range(0); ++index) {
+      scene.say(fmt::format("place a {} at {}, {}", kinds.at(index % kinds.size()),
+                            index % 300 * 10 - 1500, 200 + index / 300 * 10));
+    }
+    scene.step(20);
+    for ([[maybe_unused]] auto tick : state) {
+      scene.step();
+    }
+  });
+}
+
+BENCHMARK(idle_objects)
+    ->Arg(0)
+    ->Arg(1000)
+    ->Arg(100'000)
+    ->Iterations(500)
+    ->Unit(benchmark::kMicrosecond);
+
+}  // namespace
+}  // namespace throng::tests

@@ -1,0 +1,141 @@
+// The objects that people choose, and how they are chosen.
+
+#include "tests/crowd/square.h"
+#include "tests/smartobjects/yard.h"
+
+namespace throng::tests {
+namespace {
+
+using agentlib::Pose;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+
+/// What the only person of a new group at a point ends up using.
+std::string choice_of(Scene& scene, const std::string& at, const std::string& order) {
+  const std::string group = fmt::format("G{}", scene.tick);
+  scene.say(fmt::format("create group {} of 1 at {}", group, at));
+  scene.say(fmt::format("group {}: {}", group, order));
+  const auto person = [&] { return scene.population.people()[scene.people_of(group).front()]; };
+  if (!scene.step_until([&] { return person().is_lent(); }, 600)) return "nothing";
+  return scene.objects.inventory()[person().task->object].name;
+}
+
+TEST(Repository, WeighsTheWalkAndNotTheStraightLine) {
+  Scene scene(walled_yard_with(2, ""));
+  scene.say("place a bench named walled at 22, 1.5");
+  scene.say("place a bench named open at 9, 1.5");
+  EXPECT_EQ(choice_of(scene, "18, 1.5", "get rest"), "open");
+}
+
+TEST(Repository, PassesOverWhatIsFullShutOrNotForThem) {
+  const OwnKinds kinds({{"eat.lua", "function eat(self, user) user:wait(5) end"},
+                        {"night_stall.toml",
+                         "script = 'eat.lua'\noffers.food = 1\nusage.hours = ['22:00', '04:00']\n"
+                         "[[behaviour]]\nname = 'eat'"},
+                        {"sweet_stall.toml",
+                         "script = 'eat.lua'\noffers.food = 1\nusage.for = 'child'\n"
+                         "[[behaviour]]\nname = 'eat'"}});
+  Scene scene(kinds.yard(""));
+  scene.say("place a night stall at 6, 4");
+  scene.say("place a sweet stall at 6, 6");
+  EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "nothing");
+  EXPECT_THAT(scene.events_of("failed").at(0).why, HasSubstr("no food that can be used"));
+
+  scene.say("place a kiosk named near at 10, 15 heading 270 with service_seconds = 300");
+  scene.say("place a kiosk named far at 20, 15 heading 270");
+  EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "near");
+  EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "far");
+  EXPECT_REFUSED(scene.say("person 0: get fod"), "did you mean \"food\"");
+  EXPECT_REFUSED(scene.say("person 0: use the kiosk to bye"), "did you mean \"buy\"");
+}
+
+TEST(Kiosk, ServesItsQueueInTheOrderOfArrival) {
+  Scene scene(yard_with(in_the_middle("kiosk", "service_seconds = 3") +
+                        "[[crowd]]\npeople = 8\narea = " + wkt_box(22, 1, 39, 19) +
+                        "\ngoal = {}\non_arrival = 'use'\nobject = 'drink'"));
+  std::vector<std::string> arrivals;
+  const auto all_have_bought = [&] {
+    for (const smartobjects::Plan* plan : scene.objects.plans().users_of({0})) {
+      const std::string name = agentlib::name_of(plan->user->person);
+      if (std::ranges::count(arrivals, name) == 0) arrivals.push_back(name);
+    }
+    return scene.value_of("it", "sold") == "8";
+  };
+  EXPECT_TRUE(scene.step_until(all_have_bought, 1200));
+  EXPECT_EQ(who_has(scene, "bought"), arrivals);
+  scene.step(100);
+  EXPECT_THAT(scene.objects.plans().users_of({0}), IsEmpty());
+  EXPECT_EQ(scene.object("it").uses, 8);
+}
+
+TEST(Bench, KeepsASeatForWhoeverBookedFirstAndFreesItWhenTheyAreCalledAway) {
+  Scene scene(yard_with(in_the_middle("bench", "seats = 1")));
+  scene.say("create group far of 1 at 38, 18");
+  scene.say("group far: use the bench for 10 min");
+  scene.step(5);
+  scene.say("create group near of 1 at 23, 10");
+  scene.say("group near: use the bench for 10 min");
+  ASSERT_TRUE(scene.step_until([&] { return count_in_pose(scene, Pose::seated) == 1; }, 400));
+  EXPECT_EQ(scene.people()[0].pose(), Pose::seated);
+  EXPECT_LT(distance(scene.positions()[0], {20, 10}), 0.2F);
+
+  scene.say("group far: go to west");
+  EXPECT_TRUE(scene.step_until([&] { return scene.people()[1].pose() == Pose::seated; }, 100));
+  EXPECT_TRUE(reaches(scene, "far", {2, 10}));
+}
+
+TEST(Bench, SeatsAGroupAndLetsAWheelchairPullUpBesideIt) {
+  const std::string users = "goal = {}\non_arrival = 'use'\nobject = 'rest'\nstay = '1m'\n";
+  Scene scene(yard_with(in_the_middle("bench") +
+                        "[[crowd]]\npositions = [[30, 4], [31, 4], [32, 4]]\ngroup_size = 3\n" +
+                        users + "[[crowd]]\npositions = [[30, 16]]\nmix = {wheelchair = 1}\n" +
+                        users));
+  scene.step(300);
+  EXPECT_EQ(count_in_pose(scene, Pose::seated), 3);
+  EXPECT_LT(distance(scene.positions()[3], {20.1F, 8.45F}), 0.3F);
+  EXPECT_TRUE(scene.step_until([&] { return scene.object("it").uses == 4; }, 700));
+}
+
+TEST(Bench, IsWalkedRound) {
+  Scene scene(
+      yard_with(in_the_middle("bench") + "[[crowd]]\npositions = [[10, 10]]\ngoal = [30, 10]"));
+  const Box seat{{19.7F, 9}, {20.3F, 11}};
+  EXPECT_FALSE(scene.step_until([&] { return seat.contains(scene.positions()[0]); }, 250));
+  EXPECT_EQ(scene.crowds.trips().arrived, 1);
+}
+
+TEST(Signpost, TellsThoseWhoPassNearOnceEach) {
+  Scene scene(yard_with(in_the_middle("signpost", "text = 'Mind the gap'") +
+                        "[[crowd]]\npositions = [[6, 11], [6, 19]]\ngoal = 'east'"));
+  EXPECT_TRUE(all_arrive(scene, 400));
+  ASSERT_THAT(who_has(scene, "told"), ElementsAre("person 0"));
+  EXPECT_EQ(scene.events_of("told")[0].why, "Mind the gap");
+}
+
+TEST(Objects, ThatAreRemovedGiveTheirUsersBack) {
+  Scene scene(yard_with(in_the_middle("kiosk", "service_seconds = 600")));
+  scene.say("create group G of 3 at 30, 10");
+  scene.say("group G: use the kiosk, then go to west");
+  scene.step(200);
+  EXPECT_THAT(scene.objects.plans().users_of({0}), SizeIs(3));
+  scene.say("remove object it");
+  EXPECT_TRUE(reaches(scene, "G", {2, 10}));
+  EXPECT_REFUSED(scene.say("remove object it"), "no object");
+}
+
+TEST(Objects, RefuseCommandsThatMakeNoSense) {
+  Scene scene(yard_with(in_the_middle("kiosk")));
+  EXPECT_REFUSED(scene.say("place a bensh at 3, 3"), "did you mean \"bench\"");
+  EXPECT_REFUSED(scene.say("place a bench named IT at 3, 3"), "already");
+  EXPECT_REFUSED(scene.say("place a bench at 3, 3 on level 2"), "no level 2");
+  EXPECT_REFUSED(scene.say("place a lift at 3, 3"), "not two with ground");
+  EXPECT_REFUSED(scene.say("set the counters of object it to 9"), "from 0 to 3");
+  EXPECT_REFUSED(scene.say("set the conters of object it to 2"), "did you mean \"counters\"");
+  EXPECT_REFUSED(scene.say("click object it"), "has no ports");
+  EXPECT_REFUSED(Scene(yard_with(in_the_middle("kiosk", "counters = 'two'"))), "scene.toml:9");
+}
+
+}  // namespace
+}  // namespace throng::tests

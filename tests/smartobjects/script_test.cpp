@@ -1,0 +1,157 @@
+// Users' own kinds: their files, and what their scripts can and cannot do.
+
+#include "tests/smartobjects/yard.h"
+
+namespace throng::tests {
+namespace {
+
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+
+OwnKinds gadget_that_does(const std::string& body, const std::string& other_functions = "") {
+  return OwnKinds(
+      {{"gadget.toml",
+        "script = 'gadget.lua'\nstates = ['idle', 'busy']\nslots.count = 1\nsettings.limit "
+        "= 3\nvariables.result = ''\nvariables.log = {}\n[[behaviour]]\nname = 'try'"},
+       {"gadget.lua",
+        "function try(self, user)\n  user:take_slot()\n  " + body + "\nend\n" + other_functions}});
+}
+
+std::string two_users() {
+  return in_the_middle("gadget") +
+         "[[crowd]]\npositions = [[22, 10], [24, 10]]\n"
+         "goals = [{on_arrival = 'use', object = 'gadget'}, 'east']";
+}
+
+TEST(Scripts, ThatFailNameTheirLineAndFreeTheirUserAndTheRunGoesOn) {
+  const std::map<std::string, std::string> faults{
+      {"io.open('x')", "nothing called io"},
+      {"os.execute('true')", "nothing called os"},
+      {"require('os')", "nothing called require"},
+      {"load('return 1')", "nothing called load"},
+      {"debug.sethook()", "nothing called debug"},
+      {"pcall(error)", "nothing called pcall"},
+      {"while true do end", "instructions"},
+      {"local s = 'x' while true do s = s .. s end", "memory"},
+      {"local s = ('x'):rep(1 << 30)", "memory"},
+      {"local function f() return 1 + f() end f()", "memory|instructions|overflow"},
+      {"while true do self.result = 'x' end", "calls|instructions"},
+      {"string.len = nil", "cannot be changed"},
+      {"self.limit = 4", "cannot change self.limit"},
+      {"self.state = 'bussy'", "did you mean \"busy\""},
+      {"self.reslt = 1", "did you mean \"result\""},
+      {"self.log = {f = type}", "function"},
+      {"user:wait(0 / 0)", "argument 1 of wait"},
+      {"user.wait(1)", "with a colon"},
+      {"user:perform('jig')", "jig"},
+      {"error('out of stock')", "out of stock"}};
+  for (const auto& [line, words] : faults) {
+    SCOPED_TRACE(line);
+    const OwnKinds kinds = gadget_that_does(line);
+    Scene scene(kinds.yard(two_users()));
+    scene.step(300);
+    ASSERT_THAT(scene.events_of("error"), SizeIs(2));
+    EXPECT_THAT(scene.events_of("error")[0].why, HasSubstr("gadget.lua:3: "));
+    EXPECT_THAT(scene.events_of("error")[0].why, ContainsRegex(words));
+    EXPECT_GT(bounds_of(scene.positions()).low.x, 35);
+  }
+}
+
+TEST(Scripts, AFailingRoutinePutsItsObjectOutOfOrderUntilItIsConfigured) {
+  const OwnKinds kinds = gadget_that_does("",
+                                          "function run(self)\n  self:wait(1)\n  assert(self.limit "
+                                          "> 3, 'too low')\n  self.result = 'fine'\nend");
+  Scene scene(kinds.yard(in_the_middle("gadget")));
+  scene.step(50);
+  EXPECT_EQ(scene.object("it").fault, "gadget.lua:7: too low");
+  EXPECT_THAT(scene.events_of("error"), SizeIs(1));
+  scene.say("set the limit of object it to 4");
+  scene.step(50);
+  EXPECT_THAT(scene.object("it").fault, IsEmpty());
+  EXPECT_EQ(scene.value_of("it", "result"), "fine");
+}
+
+TEST(Scripts, KeepTheirLocalsAndTheirDrawsAcrossACheckpoint) {
+  const OwnKinds kinds = gadget_that_does(R"(
+    local draws = {}
+    for _, key in ipairs{"pear", "apple", "fig"} do
+      draws[key] = math.random(1000)
+      user:go_to(2 + math.sin(draws[key]), 0)
+      user:wait(math.random() + 0.5)
+    end
+    for key, draw in pairs(draws) do table.insert(self.log, key .. draw) end)");
+  const std::string scenario = kinds.yard(two_users());
+  Scene scene(scenario);
+  expect_to_survive_checkpoints(scenario, scene, 300, 7);
+  EXPECT_THAT(scene.events_of("error"), IsEmpty());
+  EXPECT_THAT(scene.value_of("it", "log"),
+              ContainsRegex("apple[0-9]+.*fig.*pear.*apple.*fig.*pear[0-9]+"));
+}
+
+TEST(Scripts, HearOfThoseWhoComeAndGoAndOfInterruptions) {
+  const OwnKinds kinds(
+      {{"eye.toml", "script = 'eye.lua'\nsensor.radius = 3\n[[behaviour]]\nname = 'stare'"},
+       {"eye.lua", R"(
+    function init(self) self:report("woke") end
+    function stare(self, user) user:wait(1000) end
+    function on_enter(self, person) self:report("came", person) end
+    function on_leave(self, person) self:report("went", person) end
+    function on_interrupt(self, person) self:report("fled", person) end)"}});
+  Scene scene(kinds.yard(in_the_middle("eye") + "[[crowd]]\npositions = [[30, 10]]"));
+  scene.say("person 0: use the eye");
+  scene.step(200);
+  scene.say("start event alarm at 20, 10 radius 5");
+  scene.step(300);
+  std::vector<std::string> types;
+  for (const auto& event : scene.events) {
+    if (event.type.size() == 4 && types.size() < 4) types.push_back(event.type);
+  }
+  EXPECT_THAT(types, ElementsAre("woke", "came", "fled", "went"));
+}
+
+TEST(ObjectFiles, AreRefusedWithTheirLineAndTheCause) {
+  const std::map<std::string, std::string> faults{
+      {"[[part]]\nshape = 'spere'", "thing.toml:3.*did you mean \"sphere\""},
+      {"[[part]]\nparent = 'lid'", "thing.toml:3.*lid"},
+      {"[[part]]\nmesh = 'none.obj'", "thing.toml:3.*none.obj"},
+      {"[[part]]\nshape = 'box'\nsize = 'widht'\n[settings]\nwidth = 1",
+       "thing.toml:4.*did you mean \"width\""},
+      {"[[command]]\nname = 'go'\naction = 'slide'\npart = 'lid'", "thing.toml:4.*slide"},
+      {"script = 'good.lua'\n[[behaviour]]\nname = 'sitt'", "thing.toml:4.*did you mean \"sit\""},
+      {"script = 'good.lua'", "thing.toml:2.*sit is no behaviour"},
+      {"script = 'bad.lua'", "bad.lua:2"},
+      {"[[rule]]\nthen = [{sned = 1}]", "thing.toml:3.*did you mean \"send\""},
+      {"[[rule]]\nif = {state = 'idel'}\nthen = [{wait = 1}]",
+       "thing.toml:3.*did you mean \"idle\""},
+      {"[[port]]\nname = 'p'\ndirection = 'out'\ntype = 'integer'\n[[rule]]\nthen = [{send = 'x', "
+       "port = 'p'}]",
+       "thing.toml:7.*integer"},
+      {"[sensors]", "thing.toml:2.*did you mean \"sensor\""}};
+  for (const auto& [text, pattern] : faults) {
+    const OwnKinds kinds({{"thing.toml", "description = 'A thing.'\n" + text},
+                          {"good.lua", "function sit(self, user) end"},
+                          {"bad.lua", "function run(self)\n  if then\nend"}});
+    EXPECT_THAT(refusal_of([&] { spec_of(kinds.yard("")); }), ContainsRegex(pattern));
+  }
+}
+
+TEST(ObjectFiles, GiveTheSameRunHoweverTheyWereSaved) {
+  const auto result = [](const std::string& description, const std::string& script) {
+    const OwnKinds kinds({{"gadget.toml", description}, {"gadget.lua", script}});
+    Scene scene(kinds.yard(two_users()));
+    scene.step(200);
+    EXPECT_EQ(scene.object("it").uses, 2);
+    return scene.fingerprint;
+  };
+  EXPECT_EQ(result("script = 'gadget.lua'\n[[behaviour]]\nname = 'try'",
+                   "function try(self, user)\n  user:wait(2)\nend"),
+            result("\xef\xbb\xbfScript = “gadget.lua”\r\n[[Behaviour]]\r\nNAME = 'Try'\r\n",
+                   "\xef\xbb\xbf"
+                   "function try(self, user)\r\n  user:wait(2)\r\nend\r\n"));
+}
+
+}  // namespace
+}  // namespace throng::tests
