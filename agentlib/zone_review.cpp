@@ -113,6 +113,14 @@ class ZoneReview {
       return line.crossing(middle).value_or(infinity) * line.length() <= left;
     };
     const float metres = zone.range() + length(zone.half) + a_pace;
+    // Whoever has strayed from their route will come back to it.
+    const city::Route& route = route_in_use(person_, around_.parties[person_.party]);
+    if (person_.leg > 0 && person_.leg < route.waypoints.size() &&
+        route.waypoints[person_.leg].level == body_.level) {
+      const Segment leg = route.leg_to(person_.leg);
+      const bool is_still_before = zone.to_own(body_.position).x * zone.to_own(leg.from).x > 0;
+      if (is_still_before && crosses({leg.nearest_to(body_.position), leg.to}, metres)) return true;
+    }
     return crosses({body_.position, steering_.aim}, metres) ||
            any_leg_within(metres, [&](std::uint32_t, const city::Waypoint&, const Segment& line,
                                       float left) { return crosses(line, left); });

@@ -58,7 +58,8 @@ class ScratchDirectory {
 
 int launch(const RunSettings& settings) {
   NewRunDirectory directory(settings);
-  if (settings.spec.people() == 0 && settings.spec.crowds().empty() && !settings.has_people && settings.spec.object_commands().empty()) {
+  if (settings.spec.people() == 0 && settings.spec.crowds().empty() && !settings.has_people &&
+      settings.spec.object_commands().empty()) {
     std::cout << "The city starts empty; --people N fills it.\n";
   }
   return supervise(directory.path(), settings, [&] { directory.keep(); });

@@ -19,6 +19,9 @@ add_executable(throng_tests ${unit_tests})
 target_compile_options(throng_tests PRIVATE ${THRONG_WARNINGS})
 target_link_libraries(throng_tests PRIVATE throng_fuzz_targets throng_viewer_core GTest::gmock_main hwy::hwy
                       nlohmann_json::nlohmann_json rapidcheck)
+# A program looks for the scene converter beside itself.
+add_custom_command(TARGET throng_tests POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:throng-scene> throng-scene)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 
 add_executable(throng_bench bench/city_bench.cpp bench/objects_bench.cpp bench/walking_bench.cpp)

@@ -122,7 +122,21 @@ float WaypointMaker::room_beside(const Route& route, std::size_t index, Vec2 sid
   }
   room = atlas_.walls(waypoint.level).free_distance(waypoint.point, side, room);
   room = weights_.verges(waypoint.level).free_distance(waypoint.point, side, room);
-  return room >= widest_corridor ? most_room : std::max(room - wall_gap, 0.0F);
+  room = room >= widest_corridor ? most_room : std::max(room - wall_gap, 0.0F);
+  if (index + 1 == route.waypoints.size() || route.changes_level_at(index)) return room;
+
+  // Before a doorway, the inside of a turn can lie along the wall, where there is no way on.
+  constexpr float foresight = 3;
+  const Vec2 next = route.waypoints[index + 1].point;
+  const auto leads_on = [&](Vec2 end) {
+    return atlas_.walls(waypoint.level)
+        .is_clear({end, end + unit(next - end) * std::min(foresight, distance(end, next))});
+  };
+  while (room > 2 * wall_gap && dot(next - waypoint.point, side) > 0 &&
+         !leads_on(waypoint.point + side * room)) {
+    room *= 0.6F;
+  }
+  return room;
 }
 
 Route WaypointMaker::make_route(std::vector<Position> path, PlaceId place,

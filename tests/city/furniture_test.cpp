@@ -56,6 +56,68 @@ TEST(Signals, ACrossingHasThemIfItsTagsSaySo) {
   EXPECT_NEAR(std::abs(lights[0].heading), 90, 1);
 }
 
+/// Counts those who cross a road at its lights, and those among them who left the kerb at red.
+struct KerbWatch {
+  explicit KerbWatch(const smartobjects::Inventory& objects) {
+    for (const auto& [x, id] : objects.of_kind(objects.kind_named("traffic_light"))) {
+      zones.set(id, zones_of(objects[id], objects.kind_of(id)));
+    }
+  }
+
+  void look(const tests::Scene& scene) {
+    constexpr float off_the_kerb = 0.6F;
+    constexpr Tick to_react = 10;
+    const smartobjects::Inventory& objects = scene.objects.inventory();
+    std::map<std::pair<PersonId, ObjectId>, Crosser> now;
+    for (const agentlib::Body& body : scene.bodies()) {
+      zones.for_each_at(
+          {body.position, body.level}, [&](ObjectId id, const agentlib::Zone& zone) {
+            const Vec2 own = zone.to_own(body.position);
+            if (
+                !zone.own_box().grown(-off_the_kerb).contains(own))
+              return;
+            const auto known = crossers.find({body.id, id});
+            const bool is_red = objects[id].shut_since < scene.tick - to_react;
+            Crosser crosser = known == crossers.end() ? Crosser{own.x, is_red && scene.tick > 300}
+                                                      : known->second;
+            // Somebody who walks along a street with no sidewalk is not crossing it.
+            if (crosser.from * own.x < 0 && std::abs(crosser.from - own.x) > zone.half.x) {
+              ++crossings;
+              at_red += static_cast<int>(crosser.left_at_red);
+              crosser.from = 0;
+            }
+            now[{body.id, id}] = crosser;
+          });
+    }
+    crossers = std::move(now);
+  }
+
+  struct Crosser {
+    float from = 0;
+    bool left_at_red = false;
+  };
+  std::map<std::pair<PersonId, ObjectId>, Crosser> crossers;
+  agentlib::Zones zones;
+  int crossings = 0;
+  int at_red = 0;
+};
+
+TEST(Signals, HoldHelsinkiAtRed) {
+  const Path map = tests::data_directory() / "osm/helsinki.osm.pbf";
+  if (!std::filesystem::exists(map)) GTEST_SKIP() << "no maps; set THRONG_DATA";
+  tests::Scene scene("[run]\npeople = 2000", import_file(map).city);
+  KerbWatch watch(scene.objects.inventory());
+  while (scene.tick < 3000) {
+    scene.step(2);
+    watch.look(scene);
+  }
+  EXPECT_GT(watch.crossings, 1000);
+  EXPECT_EQ(watch.at_red, 0) << "of " << watch.crossings;
+  EXPECT_GT(std::ranges::count_if(scene.people(),
+                                  [](const auto& person) { return bool(person.held_by); }),
+            100);
+}
+
 TEST(Furniture, ABenchFacesItsPathAndAStopLeavesTheRoad) {
   MapSketch sketch;
   sketch.line(east_west, "highway=secondary,width=8")

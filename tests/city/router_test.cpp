@@ -1,6 +1,6 @@
 #include "base/random.h"
 #include "tests/expect.h"
-#include "tests/scenes.h"
+#include "tests/smartobjects/yard.h"
 
 namespace throng::city {
 namespace {
@@ -73,6 +73,17 @@ TEST(Router, NoLegOrGateInTheTownCrossesAWall) {
       EXPECT_TRUE(atlas.walls().is_clear({route.waypoints[i - 1].point, route.waypoints[i].point}));
       EXPECT_TRUE(atlas.walls().is_clear(route.gate_at(i)));
     }
+  }
+}
+
+TEST(Router, NoGateLiesAlongTheWallBesideADoorway) {
+  const tests::Scene scene(tests::walled_yard_with(4, ""));
+  const Vec2 origin{static_cast<float>(scene.run.origin().x()),
+                    static_cast<float>(scene.run.origin().y())};
+  const Route route = scene.router.route({{Vec2{10.7F, 5.9F} - origin}, {}, "east"}).route;
+  ASSERT_EQ(route.waypoints.size(), 3);
+  for (const Vec2 end : {route.gate_at(1).from, route.gate_at(1).to}) {
+    EXPECT_TRUE(scene.atlas.walls(ground_level).is_clear({end, route.waypoints[2].point}));
   }
 }
 

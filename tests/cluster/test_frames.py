@@ -67,13 +67,16 @@ def test_a_slow_subscriber_misses_ticks_but_not_who_came_and_went(cluster, subsc
 
 def test_a_door_slides_open_for_whoever_comes(cluster, subscribe):
     engine = subscribe()
-    doors = {door.id: door for door in engine.ask("Watch").fixtures.objects}
+    fixtures = engine.ask("Watch").fixtures
+    doors = {door.id: door for door in fixtures.objects}
     cluster.say('create group G of 1 at "Town Market"', "step 30")
     [moved] = [door for door in engine.ask("NextFrame").objects
                if "Town Market" in doors[door.id].name]
     assert moved.state == "open"
-    for leaf, part in zip(moved.parts, doors[moved.id].parts, strict=True):
-        assert abs(leaf.x - part.at_rest.x) == pytest.approx(0.8, abs=0.01)
+    parts = fixtures.models[doors[moved.id].model].parts
+    slides = [leaf.transform.y - parts[index].at_rest.transform.y
+              for index, leaf in zip(moved.changed, moved.parts, strict=True)]
+    assert slides == pytest.approx([0.8, -0.8], abs=0.01)
 
 
 def test_the_clock_is_let_go_when_a_lossless_subscriber_stalls_or_leaves(cluster, subscribe):

@@ -73,6 +73,25 @@ def test_a_scene_shows_its_own_materials_and_can_be_cut_open(shoot, tmp_path):
     assert cut > whole + 1000
 
 
+def test_objects_are_drawn_as_they_are_and_in_the_abstract(shoot, tmp_path):
+    street = run(tmp_path / "street", ROOT / "examples/case-study.toml", "--duration", "45s").out
+    red, green = (shoot(street, "--camera=-25,-4,9,30,15", "--at", at) for at in ("36s", "42s"))
+    for lit, dark, is_lamp in [(red, green, lambda r, g, b: r > 220 and g < 80),
+                               (green, red, lambda r, g, b: g > 200 and r < 70)]:
+        assert count(lit, is_lamp) > count(dark, is_lamp) + 20
+
+    farm = run(tmp_path / "farm", ROOT / "examples/wiring/food-chain.toml", "--duration", "9s").out
+    view = ("--camera", "7,5,9,0,25", "--at")
+
+    def is_hay(r, g, b):
+        return r > 150 and r > g > b + 60 and r < g + 45
+
+    assert count(shoot(farm, *view, "8.6s"), is_hay) > count(shoot(farm, *view, "1s"), is_hay) + 100
+    abstract = shoot(farm, *view, "1s", "--overlay", "wiring")
+    assert count(abstract, lambda r, g, b: g > r + 30 and g > b + 60) < 100, "the grass is gone"
+    assert count(abstract, lambda r, g, b: r > 240 and 190 < g < 210 and b < 90) > 500
+
+
 def test_frames_of_a_recording_and_of_a_running_cluster(town, start, tmp_path):
     throng("view", town, "--frames", tmp_path / "a", "--at", "2s", "--until", "3s", "--fps", 4,
            "--camera", "follow:person 0", *SIZE)

@@ -91,7 +91,8 @@ def test_city_and_objects_answer_while_paused(connect):
     assert route.HasField("entrance") and route.length > 100
     assert {"sidewalk", "crossing"} <= {surface.kind for surface in route.surfaces}
     assert peer.ask("Locate", point=school).places[0].name == "Town School"
-    assert [door.state for door in peer.ask("ListObjects").objects] == ["closed", "closed"]
+    doors = peer.ask("ListObjects", what="door").objects
+    assert [door.state for door in doors] == ["closed", "closed"]
 
 
 def test_the_area_tree_is_answered_at_each_level(connect):

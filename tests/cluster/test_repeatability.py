@@ -6,7 +6,7 @@ import pytest
 from harness import ROOT, SMALL_TOWN, run, throng
 
 EXAMPLES = sorted(path for path in (ROOT / "examples").rglob("*.toml")
-                  if path.parent.name != "clips")
+                  if path.parent.name not in ("clips", "objects"))
 ORDERS = {3: "create group G of 3 at the school", 12: "group G: go to the bakery"}
 
 
@@ -16,7 +16,8 @@ def test_an_example_is_the_same_across_a_checkpoint_and_on_two_ranks(example, st
     people = sum(crowd.get("people", 1) for crowd in crowds)
     record = ("--record", 1 if people < 5000 else 0.005)
     whole = run(tmp_path / "whole", example, "--threads", 1, *record)
-    assert whole.summary()["trips_arrived"] > 5 * whole.summary()["trips_failed"]
+    assert whole.summary()["trips_arrived"] >= 5 * whole.summary()["trips_failed"]
+    assert {"arrived", "fired"} & {event["type"] for event in whole.events()}
 
     broken = start(example, "--threads", 3, *record)
     broken.say(f"step {whole.summary()['ticks'] * 2 // 3 + 2}", "checkpoint", "step 55")

@@ -98,6 +98,26 @@ def test_select_order_and_pause(cluster, desktop):
     assert cluster.say("step 10")["tick"] == tick + 12
 
 
+def test_a_click_sends_a_message_and_the_answer_is_heard(start, desktop, tmp_path):
+    (tmp_path / "bell.toml").write_text("""
+        states = ["silent", "rung"]
+        part = [{shape = "cone", size = 3, centre = [0, 0, 1.5]}]
+        port = [{name = "click", direction = "in"}]
+        rule = [{if = {click = "click"}, then = [{sound = 440, seconds = 1}, {state = "rung"}]}]
+        """)
+    (tmp_path / "square.toml").write_text(SQUARE + '[[object]]\nkind = "bell"\nat = [25, 20]')
+    heard = tmp_path / "heard.wav"
+    (tmp_path / "audio.conf").write_text(
+        f"[general]\ndrivers = wave\nsample-type = int16\ndither = false\n[wave]\nfile = {heard}\n")
+    desktop.env["ALSOFT_CONF"] = os.fspath(tmp_path / "audio.conf")
+    cluster = start(tmp_path / "square.toml", "--objects", tmp_path / "bell.toml")
+    cluster.say("speed 1", "resume")
+    desktop.view(cluster.out, *FROM_ABOVE)
+    desktop.click(pixel_of(25, 20))
+    wait_for(lambda: cluster.say("describe object bell 1")["objects"][0]["state"] == "rung")
+    wait_for(lambda: heard.exists() and len(set(heard.read_bytes()[100:])) > 200)
+
+
 def test_console_speed_search_and_overlays(cluster, desktop, schemas):
     desktop.view(cluster.out, *FROM_ABOVE)
     clock = Peer(cluster.endpoint, schemas)

@@ -216,9 +216,9 @@ TEST(Actions, AtABuildingPeopleEnterWaitOutsideUseItsDoorOrLeave) {
   EXPECT_LT(reach_from(doorstep, scene.positions_of("wait")), 2.5F);
   EXPECT_LT(reach_from(doorstep, scene.positions_of("use")), 5);
   for (const PersonId user : scene.people_of("use")) {
-    EXPECT_EQ(
-        std::ranges::count(scene.events_of("used"), agentlib::name_of(user), &crowd::Outbox::Event::who),
-        1);
+    EXPECT_EQ(std::ranges::count(scene.events_of("used"), agentlib::name_of(user),
+                                 &crowd::Outbox::Event::who),
+              1);
   }
 }
 
@@ -242,6 +242,12 @@ TEST(Actions, AClipMovesTheBodyAndItsJoints) {
 
 TEST(Following, AGroupKeepsBehindItsLeaderRoundCornersAndIntoBuildings) {
   Scene scene("[run]\ntown = 3");
+  // A red light would part them.
+  const smartobjects::Inventory& objects = scene.objects.inventory();
+  for (const ObjectId id : objects.ids()) {
+    if (objects.kind_of(id).name == "traffic_light")
+      scene.say(fmt::format("remove object \"{}\"", objects[id].name));
+  }
   scene.say("create group guide of 1 at the school");
   scene.say("create group tour of 6 at the park");
   scene.say("group tour: follow group guide");

@@ -62,8 +62,7 @@ TEST(AutomaticDoor, NobodyGetsInWhileItIsShut) {
   scene.say("create group G of 1 at the museum");
   scene.say("group G: go to the supermarket");
   scene.step(4000);
-  EXPECT_LT(distance(scene.positions().at(0), scene.object("door 1").position.point),
-            1.5F);
+  EXPECT_LT(distance(scene.positions().at(0), scene.object("door 1").position.point), 1.5F);
   EXPECT_THAT(scene.events_of("stuck"), SizeIs(1));
   EXPECT_EQ(scene.population.explain_standstill({0}), "the door is shut");
 
@@ -110,7 +109,7 @@ TEST(ButtonDoor, TheFirstToComeReachesAndPressesAndTheOthersWait) {
     ++hands;
     EXPECT_EQ(person.task->arm->share_at(scene.tick), 1);
     EXPECT_EQ(person.task->arm->grip, agentlib::Grip::point);
-    EXPECT_FALSE(person.task->arm->is_left) << "the button is on their right";
+    EXPECT_TRUE(person.task->arm->is_left) << "from behind, the button is on their left";
   }
   EXPECT_EQ(hands, 1);
   EXPECT_THAT(states_of(scene, "it"),

@@ -81,7 +81,7 @@ TEST(Lift, RoutesUseItOnlyWhileItIsThere) {
   Scene scene(tower_with(1, 0));
   ASSERT_TRUE(scene.step_until([&] { return scene.bodies()[0].z > 3; }, 600));
   scene.say("remove object Lift");
-  EXPECT_TRUE(scene.step_until([&] { return !scene.events_of("failed").empty(); }, 300));
+  EXPECT_TRUE(scene.step_until([&] { return !scene.outcomes.empty(); }, 300));
   EXPECT_EQ(scene.bodies()[0].level, 1);
 
   scene.say("place a lift at 6, 10 heading 270");

@@ -41,7 +41,7 @@ TEST(Repository, PassesOverWhatIsFullShutOrNotForThem) {
   scene.say("place a night stall at 6, 4");
   scene.say("place a sweet stall at 6, 6");
   EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "nothing");
-  EXPECT_THAT(scene.events_of("failed").at(0).why, HasSubstr("no food that can be used"));
+  EXPECT_THAT(scene.outcomes.at(0).failure, HasSubstr("no food that can be used"));
 
   scene.say("place a kiosk named near at 10, 15 heading 270 with service_seconds = 300");
   scene.say("place a kiosk named far at 20, 15 heading 270");

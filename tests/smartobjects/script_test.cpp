@@ -42,9 +42,10 @@ TEST(Scripts, ThatFailNameTheirLineAndFreeTheirUserAndTheRunGoesOn) {
       {"string.len = nil", "cannot be changed"},
       {"self.limit = 4", "cannot change self.limit"},
       {"self.state = 'bussy'", "did you mean \"busy\""},
-      {"self.reslt = 1", "did you mean \"result\""},
-      {"self.log = {f = type}", "function"},
-      {"user:wait(0 / 0)", "argument 1 of wait"},
+      {"self.ressult = 1", "did you mean \"result\""},
+      {"self.log = {f = type}", "only numbers"},
+      {"user:wait(0 / 0)", "not finite"},
+      {"user:go_to('x', 1)", "argument 1 of go_to"},
       {"user.wait(1)", "with a colon"},
       {"user:perform('jig')", "jig"},
       {"error('out of stock')", "out of stock"}};
@@ -96,7 +97,7 @@ TEST(Scripts, HearOfThoseWhoComeAndGoAndOfInterruptions) {
       {{"eye.toml", "script = 'eye.lua'\nsensor.radius = 3\n[[behaviour]]\nname = 'stare'"},
        {"eye.lua", R"(
     function init(self) self:report("woke") end
-    function stare(self, user) user:wait(1000) end
+    function stare(self, user) user:go_to(1, 0) user:wait(1000) end
     function on_enter(self, person) self:report("came", person) end
     function on_leave(self, person) self:report("went", person) end
     function on_interrupt(self, person) self:report("fled", person) end)"}});

@@ -6,7 +6,8 @@
 namespace throng::viewer {
 namespace {
 
-/// Its matrix, its colour, and then how far its texture has moved and how much it glows.
+/// Its matrix, its colour, and then how far its texture has moved, how much it glows, and the
+/// ground's height.
 constexpr int texels_a_part = Instances::texels_a_bone + 2;
 
 }  // namespace
@@ -14,7 +15,8 @@ constexpr int texels_a_part = Instances::texels_a_bone + 2;
 Instances& ObjectDrawing::batch_for(const Sort& sort, const Fixtures& fixtures) {
   if (const auto found = batches_.find(sort); found != batches_.end()) return found->second;
   const char* fragment = sort.texture.empty() ? "part.frag" : "textured_part.frag";
-  const osg::ref_ptr state = sort.is_transparent
+  const osg::ref_ptr state = sort.is_shadow ? shadow_state_with("part_shadow.vert")
+                             : sort.is_transparent
                                  ? blended_state_with("part.vert", fragment, Pass::glass)
                                  : state_with("part.vert", fragment, Pass::people);
   if (!sort.texture.empty())
@@ -31,7 +33,8 @@ Instances& ObjectDrawing::batch_for(const Sort& sort, const Fixtures& fixtures) 
 }
 
 void ObjectDrawing::add_part(const Fixtures::Part& part, const PartState& state,
-                             const osg::Matrixf& whole, const Fixtures& fixtures) {
+                             const osg::Matrixf& whole, const Fixtures& fixtures,
+                             std::optional<float> ground) {
   constexpr float least_pixels = 1.5F;
   constexpr float large = 16;
   if (state.is_hidden || part.shape == Fixtures::Shape::none) return;
@@ -44,12 +47,17 @@ void ObjectDrawing::add_part(const Fixtures::Part& part, const PartState& state,
   std::array<Instances::Texel, texels_a_part> texels{};
   Instances::put_bone(matrix, texels.data());
   texels[Instances::texels_a_bone] = state.colour;
-  texels.back() = {state.scroll.x, state.scroll.y, part.glows ? 1.0F : 0.0F, 0};
+  texels.back() = {state.scroll.x, state.scroll.y, part.glows ? 1.0F : 0.0F, ground.value_or(0)};
   const bool is_round = part.shape != Fixtures::Shape::box && part.shape != Fixtures::Shape::mesh;
   batch_for({part.shape, part.mesh, part.texture, state.colour.a() < 1,
              is_round && std::max(size.x(), size.y()) * pixels_a_metre > large},
             fixtures)
       .add(texels);
+  // What is higher up, as in a lift, may be over another floor.
+  constexpr float a_storey = 3.2F;
+  if (ground && state.colour.a() == 1 && matrix.getTrans().z() < *ground + a_storey &&
+      size.length() * pixels_a_metre > large)
+    batch_for({.shape = part.shape, .mesh = part.mesh, .is_shadow = true}, fixtures).add(texels);
 }
 
 void ObjectDrawing::add_object(ObjectId id, const Staging& staging, const Session& session) {
@@ -66,7 +74,8 @@ void ObjectDrawing::add_object(ObjectId id, const Staging& staging, const Sessio
   if (object.model == nullptr) return;
   const osg::Matrixf whole = staging.matrix_of(id);
   for (std::uint32_t part = 0; part < object.model->parts.size(); ++part) {
-    add_part(object.model->parts[part], staging.state_of(id, part), whole, staging.fixtures());
+    add_part(object.model->parts[part], staging.state_of(id, part), whole, staging.fixtures(),
+             object.at_rest.origin.z());
   }
 }
 

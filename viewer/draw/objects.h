@@ -19,14 +19,16 @@ class ObjectDrawing {
     std::string mesh, texture;
     bool is_transparent = false;
     bool is_large = false;
+    bool is_shadow = false;
 
     friend auto operator<=>(const Sort&, const Sort&) = default;
   };
 
   void add_object(ObjectId id, const Staging& staging, const Session& session);
   void add_parcel(const Parcel& parcel, const Staging& staging);
+  /// `ground` is the height on which its shadow falls.
   void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole,
-                const Fixtures& fixtures);
+                const Fixtures& fixtures, std::optional<float> ground = std::nullopt);
   Instances& batch_for(const Sort& sort, const Fixtures& fixtures);
 
   osg::ref_ptr<osg::Group> root_ = new osg::Group;

@@ -1,8 +1,6 @@
 #include "viewer/draw/people.h"
 
-#include <osg/BlendFunc>
 #include <osg/PointSprite>
-#include <osg/Stencil>
 
 #include "viewer/draw/figure_model.h"
 #include "viewer/draw/programs.h"
@@ -25,17 +23,6 @@ constexpr Tier fine_tier{42, 45};
 constexpr Tier coarse_tier{10, 350};
 constexpr Tier shadow_tier{16, 120};
 
-osg::ref_ptr<osg::StateSet> shadow_state() {
-  osg::ref_ptr state = blended_state_with("cast_shadow.vert", "plain.frag", Pass::shadows);
-  state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
-  // No pixel is darkened twice, where limbs or people overlap.
-  const osg::ref_ptr once = new osg::Stencil;
-  once->setFunction(osg::Stencil::EQUAL, 0, ~0U);
-  once->setOperation(osg::Stencil::KEEP, osg::Stencil::KEEP, osg::Stencil::INCR);
-  state->setAttributeAndModes(once);
-  return state;
-}
-
 }  // namespace
 
 People::People(Detail detail)
@@ -44,7 +31,7 @@ People::People(Detail detail)
             state_with("instance.vert", "plain.frag", Pass::people)),
       coarse_(coarse_figure(), texels_a_figure,
               state_with("instance.vert", "plain.frag", Pass::people)),
-      shadows_(figure_shadow(), texels_a_figure, shadow_state()),
+      shadows_(figure_shadow(), texels_a_figure, shadow_state_with("cast_shadow.vert")),
       specks_(Mesh().geometry()) {
   const osg::ref_ptr state = state_with("speck.vert", "speck.frag", Pass::sky);
   state->addUniform(focal_length_);

@@ -3,6 +3,7 @@
 #include <osg/BlendFunc>
 #include <osg/Depth>
 #include <osg/Program>
+#include <osg/Stencil>
 
 #include <map>
 
@@ -46,6 +47,17 @@ osg::ref_ptr<osg::StateSet> blended_state_with(const std::string& vertex_shader,
   state->setAttributeAndModes(new osg::BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA));
   state->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0, 1, false));
   state->setMode(GL_CULL_FACE, osg::StateAttribute::OFF);
+  return state;
+}
+
+osg::ref_ptr<osg::StateSet> shadow_state_with(const std::string& vertex_shader) {
+  osg::ref_ptr state = blended_state_with(vertex_shader, "plain.frag", Pass::shadows);
+  state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
+  // No pixel is darkened twice, where shadows overlap.
+  const osg::ref_ptr once = new osg::Stencil;
+  once->setFunction(osg::Stencil::EQUAL, 0, ~0U);
+  once->setOperation(osg::Stencil::KEEP, osg::Stencil::KEEP, osg::Stencil::INCR);
+  state->setAttributeAndModes(once);
   return state;
 }
 

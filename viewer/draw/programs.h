@@ -34,4 +34,7 @@ osg::ref_ptr<osg::StateSet> state_with(const std::string& vertex_shader,
 osg::ref_ptr<osg::StateSet> blended_state_with(const std::string& vertex_shader,
                                                const std::string& fragment_shader, Pass pass);
 
+/// For what that shader lays flat on the ground.
+osg::ref_ptr<osg::StateSet> shadow_state_with(const std::string& vertex_shader);
+
 }  // namespace throng::viewer

@@ -16,12 +16,11 @@ void main() {
   float ground = texelFetch(instances, first + texels_each - 1).x;
 
   float is_underfoot = gl_MultiTexCoord0.z;
-  point.xy -= (1.0 - is_underfoot) * (point.z - ground) * sun.xy / max(sun.z, 0.25);
-  point.z = ground + 0.02;
+  point = mix(along_the_sunbeam(point, ground), vec3(point.xy, ground + 0.02), is_underfoot);
   shadow_place = place_in_shadow_map(point, vec3(0.0, 0.0, 1.0));
   gl_Position = gl_ModelViewProjectionMatrix * vec4(point, 1.0);
 
   // What is there already is multiplied by these.
   shady = vec3(1.0 - 0.13 * is_underfoot);
-  sunny = min(sqrt(skylight / (skylight + sunlight * sun.z)), shady);
+  sunny = min(left_in_a_shadow(), shady);
 }

@@ -42,3 +42,13 @@ float clarity_at(float depth) {
 vec3 through_the_air(vec3 colour, float depth) {
   return mix(horizon, colour, clarity_at(depth));
 }
+
+// Where a point's shadow lies, just over level ground of that height.
+vec3 along_the_sunbeam(vec3 point, float ground) {
+  return vec3(point.xy - (point.z - ground) * sun.xy / max(sun.z, 0.25), ground + 0.02);
+}
+
+// The share of its colour that sunny ground keeps in a shadow.
+vec3 left_in_a_shadow() {
+  return sqrt(skylight / (skylight + sunlight * sun.z));
+}
