@@ -1,5 +1,7 @@
 #include "crowd/pursuits.h"
 
+#include <ranges>
+
 #include "base/text.h"
 
 namespace throng::crowd {
@@ -286,9 +288,14 @@ void Pursuits::take_notice(const agentlib::Notice& notice) {
     report_stuck(notice.person);
   } else if (notice.progress == Progress::queueing) {
     ask_for_better_way(notice.person);
+  } else if (!is_walking(notice.person)) {
+    ask(person.party, Purpose::approach, notice.person);
   } else {
-    ask(person.party, is_walking(notice.person) ? Purpose::better_way : Purpose::approach,
-        notice.person);
+    // If a lift has gone, the old route leads nowhere.
+    const city::Route& route = route_of(person, stage_.population.party(person.party));
+    const bool needs_a_lift = std::ranges::any_of(route.waypoints | std::views::drop(person.leg),
+                                                  &city::Waypoint::is_link);
+    ask(person.party, needs_a_lift ? Purpose::detour : Purpose::better_way, notice.person);
   }
 }
 

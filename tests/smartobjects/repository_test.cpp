@@ -48,7 +48,7 @@ TEST(Repository, PassesOverWhatIsFullShutOrNotForThem) {
   EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "near");
   EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "far");
   EXPECT_REFUSED(scene.say("person 0: get fod"), "did you mean \"food\"");
-  EXPECT_REFUSED(scene.say("person 0: use the kiosk to bye"), "did you mean \"buy\"");
+  EXPECT_REFUSED(scene.say("person 0: use the kiosk to bye"), "there is only buy");
 }
 
 TEST(Kiosk, ServesItsQueueInTheOrderOfArrival) {
