@@ -118,7 +118,7 @@ def test_objects_are_placed_found_used_configured_and_removed_from_the_console(s
         "place a kiosk named snack bar at the park": "already",
         "set the counters of object Snack Bar to many": "must be a number",
         "find rest near group H": "no group",
-        "place a bench": "expected",
+        "place a bench": "should follow",
     }.items():
         done = call("console", "--connect", cluster.out, "-c", sentence)
         assert done.returncode == 2 and why in done.stderr, done.stderr

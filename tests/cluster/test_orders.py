@@ -33,7 +33,7 @@ def test_an_order_makes_exactly_its_exchange(start):
 
     # The door did its work with no message at all.
     assert [(e["type"], e["what"]) for e in cluster.events()] == [
-        ("used", "door 1 (Town Market)"), ("used", "door 1 (Town Market)"),
+        ("opened", ""), ("used", "door 1 (Town Market)"), ("used", "door 1 (Town Market)"),
         ("arrived", "Town Market")]
 
 
@@ -97,7 +97,7 @@ def test_a_closed_door_fails_an_order_until_it_is_reopened(start):
     there = cluster.say("reopen corner bakery", "step 10", "group G: go to the bakery",
                         "step 3000", "where is group G")
     assert there["places"][0]["kind"] == "bakery"
-    assert [e["type"] for e in cluster.events() if e["type"] != "used"] == [
+    assert [e["type"] for e in cluster.events() if e["type"] not in ("used", "opened")] == [
         "closed", "failed", "reopened", "arrived"]
 
 
