@@ -31,7 +31,9 @@ class Performer {
   Steering decide() {
     constexpr float on_the_spot = 0.1F;
     constexpr float near_enough = 0.35F;
-    person_.headway = {body_.position, now_};
+    constexpr Tick any_fair_wait = 600 * ticks_per_second;
+    if (!step_.is_queueing || now_ < task_.progress_at + any_fair_wait)
+      person_.headway = {body_.position, now_};
     if (step_.is_carried) return {.aim = body_.position, .ticks = never};
     const float apart = distance(body_.position, step_.spot);
     if (apart < near_enough + a_pace / 2) raise_hand();

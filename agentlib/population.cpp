@@ -123,6 +123,7 @@ std::string Population::explain_standstill(PersonId id) const {
   const Person& person = people_[id];
   if (person.presence != Presence::outdoors) return "there is no room to come out";
   if (person.held_by) return "the way is shut";
+  if (person.is_lent()) return "the queue does not move";
   if (tick_ < person.waits_until) return "waits for a companion";
   if (const auto body = people_.body_of(id); body && body->pace > 0)
     return explain_blockage(id, people_, atlas_);

@@ -95,10 +95,19 @@ class ZoneReview {
     return false;
   }
 
+  bool serves(ObjectId id, Level level) const {
+    return std::ranges::any_of(around_.zones.by_object()[id], [&](const Zone& zone) {
+      return zone.kind == Zone::Kind::link && zone.centre.level == level;
+    });
+  }
+
   void come_to_link(ObjectId id, const Zone& zone) {
+    const city::Route& route = route_in_use(person_, around_.parties[person_.party]);
     any_leg_within(zone.range(), [&](std::uint32_t leg, const city::Waypoint& to,
                                      const Segment& line, float left) {
-      if (!to.is_link || distance(to.point, zone.centre.point) > a_pace) return false;
+      if (!to.is_link || distance(to.point, zone.centre.point) > a_pace ||
+          !serves(id, route.waypoints[leg + 1].level))
+        return false;
       review_within(line.length() - left);
       if (line.length() > left) return true;
       person_.leg = leg;

@@ -125,7 +125,7 @@ Action OrderReader::action(const proto::Action& wire) const {
   if (read.kind == Action::Kind::use) {
     read.name = unquoted(wire.name());
     read.behaviour = wire.behaviour();
-    stage_.usables.check({read.name, read.behaviour});
+    if (checks_objects_) stage_.usables.check({read.name, read.behaviour});
   } else if (read.kind == Action::Kind::play) {
     const agentlib::Clips& clips = stage_.population.clips();
     NearMatch match(wire.name());

@@ -13,6 +13,14 @@ class OrderReader {
   explicit OrderReader(const Stage& stage, std::span<const std::string> promised = {})
       : stage_(stage), promised_(promised) {}
 
+  /// For an order whose time has come. Which objects are promised is no part of the state, so it
+  /// takes any name for one.
+  static OrderReader trusting(const Stage& stage) {
+    OrderReader reader(stage);
+    reader.checks_objects_ = false;
+    return reader;
+  }
+
   /// Throws unless all of the order can be followed.
   void check(const proto::Order& order) const;
 
@@ -40,6 +48,7 @@ class OrderReader {
 
   const Stage& stage_;
   std::span<const std::string> promised_;
+  bool checks_objects_ = true;
 };
 
 }  // namespace throng::crowd

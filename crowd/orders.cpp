@@ -40,7 +40,7 @@ void Crowds::check(const Order& order, std::span<const std::string> promised) co
 
 void Crowds::carry_out(const Order& order) {
   try {
-    check(order);
+    OrderReader::trusting(stage_).check(order);
     obey(order);
   } catch (const InputError& error) {
     const std::string goal = order.go().goals().empty() ? "" : order.go().goals(0).at().place();
@@ -52,7 +52,7 @@ void Crowds::carry_out(const Order& order) {
 }
 
 void Crowds::obey(const Order& order) {
-  const OrderReader read(stage_);
+  const OrderReader read = OrderReader::trusting(stage_);
   const auto subject = [&] { return read.subject(order.who()); };
   switch (order.what_case()) {
     case Order::kGo: return guide(subject(), read.plan(order.go()));

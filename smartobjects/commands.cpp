@@ -1,6 +1,5 @@
 // Placing, removing, configuring and connecting objects, and sending them messages.
 #include "proto/run.pb.h"
-#include "proto/window.h"
 #include "smartobjects/kinds/datum.h"
 #include "smartobjects/objects.h"
 
@@ -10,8 +9,10 @@ using proto::ObjectCommand;
 
 class Objects::CommandReader {
  public:
-  CommandReader(const Objects& objects, const ObjectCommand& command)
-      : objects_(objects), inventory_(objects.inventory_), command_(command) {}
+  /// Promises are no part of the state, so a command that is being carried out must not count on
+  /// any.
+  CommandReader(const Objects& objects, const ObjectCommand& command, const Promises& promises)
+      : objects_(objects), inventory_(objects.inventory_), command_(command), promises_(promises) {}
 
   void check() const {
     switch (command_.what_case()) {
@@ -85,9 +86,8 @@ class Objects::CommandReader {
 
  private:
   const Kind& kind_of(const std::string& name) const {
-    const auto promise = objects_.repository_.promised.find(fold(name));
-    if (!inventory_.find(name) && promise != objects_.repository_.promised.end())
-      return inventory_.kinds[promise->second.first];
+    if (const KindId kind = promises_.kind_of(name); kind && !inventory_.find(name))
+      return inventory_.kinds[kind];
     return inventory_.kind_of(inventory_.object_named(name));
   }
 
@@ -142,26 +142,21 @@ class Objects::CommandReader {
   const Objects& objects_;
   const Inventory& inventory_;
   const ObjectCommand& command_;
+  const Promises& promises_;
 };
 
 void Objects::check(const ObjectCommand& command) const {
-  CommandReader(*this, command).check();
+  CommandReader(*this, command, promises_).check();
 }
 
 void Objects::promise(const ObjectCommand& command) {
-  auto& promised = repository_.promised;
-  if (!command.has_place() || command.object().empty()) return;
-  const auto [entry, is_new] = promised.try_emplace(fold(command.object()));
-  // A command is carried out within two windows.
-  if (!is_new && inventory_.now() > 0 &&
-      inventory_.now() <= entry->second.second + 2 * proto::window_ticks)
-    throw InputError("there is an object named {} already", command.object());
-  entry->second = {inventory_.kind_named(command.place().kind()), inventory_.now()};
+  if (command.has_place() && !command.object().empty())
+    promises_.add(command.object(), inventory_.kind_named(command.place().kind()),
+                  inventory_.now());
 }
 
 void Objects::carry_out(const ObjectCommand& command) {
   try {
-    check(command);
     obey(command);
   } catch (const InputError& error) {
     inventory_.report("failed", command.object(), "command", error.what());
@@ -169,9 +164,11 @@ void Objects::carry_out(const ObjectCommand& command) {
 }
 
 void Objects::obey(const ObjectCommand& command) {
-  const CommandReader read(*this, command);
+  const Promises none;
+  const CommandReader read(*this, command, none);
+  read.check();
   if (command.has_place()) {
-    repository_.promised.erase(fold(command.object()));
+    promises_.forget(command.object());
     const ObjectId id = place(read.new_object());
     if (inventory_.now() > 0)
       inventory_.report("placed", inventory_[id].name, inventory_.kind_of(id).name);
@@ -203,6 +200,7 @@ void Objects::configure(ObjectId id, std::uint32_t field, Value value) {
   Object& object = inventory_.edit(id);
   object.values[field] = std::move(value);
   if (kind.fields[field].role == Field::Role::setting) ++inventory_.layout_version;
+  if (kind.sensor) sensors_.wake(id);
   if (object.works()) {
     plans_.call(id, "on_configure", {kind.fields[field].name});
     plans_.restart_routine(id);

@@ -98,8 +98,8 @@ void Objects::furnish() {
   place_props();
   for (const proto::ScheduledObjectCommand& scheduled : inventory_.run.object_commands()) {
     try {
-      check(scheduled.command());
       if (scheduled.at() > 0) {
+        check(scheduled.command());
         promise(scheduled.command());
         continue;
       }

@@ -28,8 +28,7 @@ Tick Inventory::time_of_day() const {
 }
 
 ObjectId Inventory::add(Object object, std::string_view whereabouts) {
-  if (objects_.size() >= most_objects)
-    throw InputError("a run can have at most {} objects", most_objects);
+  if (is_full()) throw InputError("a run can have at most {} objects", most_objects);
   if (object.name.empty() || find(object.name)) {
     const std::string word = !object.name.empty() ? object.name
                              : object.entrance    ? "door"
@@ -51,9 +50,9 @@ ObjectId Inventory::add(Object object, std::string_view whereabouts) {
 
 void Inventory::file(ObjectId id) {
   const Object& object = objects_[id];
-  const auto [whole, short_form] = spellings_of(object.name);
-  by_name_[whole] = id;
-  by_name_.try_emplace(short_form, id);
+  for (const std::string& spelling : spellings_of(object.name)) {
+    by_name_[spelling].insert(id);
+  }
   by_kind_[object.kind].emplace(object.position.point.x, id);
   if (object.entrance) doors_[object.entrance] = id;
 }
@@ -62,7 +61,8 @@ void Inventory::remove(ObjectId id) {
   Object& object = edit(id);
   object.is_removed = true;
   for (const std::string& spelling : spellings_of(object.name)) {
-    if (find(spelling) == id) by_name_.erase(spelling);
+    by_name_[spelling].erase(id);
+    if (by_name_[spelling].empty()) by_name_.erase(spelling);
   }
   by_kind_[object.kind].erase({object.position.point.x, id});
   if (object.entrance) doors_[object.entrance] = {};
@@ -88,13 +88,14 @@ KindId Inventory::kind_named(std::string_view name) const {
 
 ObjectId Inventory::find(std::string_view name) const {
   const auto found = by_name_.find(fold(name));
-  return found == by_name_.end() ? ObjectId() : found->second;
+  return found == by_name_.end() ? ObjectId() : *found->second.begin();
 }
 
 ObjectId Inventory::object_named(std::string_view name) const {
   if (const ObjectId id = find(unquoted(name))) return id;
   NearMatch match(name);
-  for (const auto& [spelling, id] : by_name_) {
+  for (const auto& [spelling, bearers] : by_name_) {
+    const ObjectId id = *bearers.begin();
     match.consider(objects_[id].name.substr(0, objects_[id].name.find(" (")));
   }
   throw InputError("there is no object named \"{}\"{}", name, match.hint());

@@ -54,6 +54,7 @@ class Inventory {
   }
   std::set<ObjectId> take_changed() { return std::exchange(changed_, {}); }
 
+  bool is_full() const { return objects_.size() >= most_objects; }
   /// Throws InputError if there are too many. Without a name, it is called after its kind.
   ObjectId add(Object object, std::string_view whereabouts = "");
   void remove(ObjectId id);
@@ -102,7 +103,7 @@ class Inventory {
   std::set<ObjectId> changed_;
 
   /// By folded name, with and without what follows in brackets.
-  std::map<std::string, ObjectId> by_name_;
+  std::map<std::string, std::set<ObjectId>> by_name_;
   Table<KindId, std::set<std::pair<float, ObjectId>>> by_kind_;
   Table<EntranceId, ObjectId> doors_;
 };

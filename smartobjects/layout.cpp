@@ -94,6 +94,11 @@ Vec2 Stance::direction(float degrees) const {
   return unit(mount_.rotation({own.x * side_, own.y, 0}).plan());
 }
 
+bool is_behind(const Object& object, const Kind& kind, Vec2 point) {
+  return kind.is_two_sided && !object.entrance &&
+         dot(point - object.position.point, direction_of(object.heading)) < 0;
+}
+
 std::uint32_t slot_count(const Object& object, const Kind& kind) {
   return kind.slots ? std::max(floor_to_int(kind.slots->count.of(object.values) + 0.01F), 0) : 0;
 }

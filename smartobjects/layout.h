@@ -32,6 +32,9 @@ class Stance {
   float side_;
 };
 
+/// Whether somebody there meets a two-sided object from its back.
+bool is_behind(const Object& object, const Kind& kind, Vec2 point);
+
 std::uint32_t slot_count(const Object& object, const Kind& kind);
 /// In its own axes. The first are at the back.
 Vector3 slot_point(const Object& object, const Kind& kind, std::uint32_t slot);

@@ -68,7 +68,7 @@ proto::ObjectList list(const Objects& objects, const proto::ListObjects& request
   std::vector<KindId> kinds;
   ObjectId named;
   if (request.by_name()) {
-    if (!inventory.find(what) && objects.repository().promised.contains(fold(what)))
+    if (!inventory.find(what) && objects.promises().kind_of(what))
       throw InputError("{} is about to be placed; let the run go on for a second", what);
     named = inventory.object_named(what);
   } else if (!what.empty()) {

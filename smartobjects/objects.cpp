@@ -92,7 +92,7 @@ void Objects::settle(Wiring::Outcome outcome) {
       inventory_.report("placed", inventory_[place(std::move(copy))].name, kind);
     } catch (const InputError& error) {
       inventory_.report("failed", kind, "copy", error.what());
-      break;
+      if (inventory_.is_full()) break;
     }
   }
   for (const ObjectId id : outcome.destroyed) {
@@ -171,6 +171,11 @@ void Objects::restore(ArchiveReader& archive) {
   archive.read(state);
   plans_.restore(archive);
   archive.read(wiring_);
+  for (int index = static_cast<int>(commands_done_); index < inventory_.run.object_commands_size();
+       ++index) {
+    const proto::ObjectCommand& command = inventory_.run.object_commands(index).command();
+    if (!promises_.kind_of(command.object())) promise(command);
+  }
   for (const ObjectId id : inventory_.ids()) {
     publish(id);
   }

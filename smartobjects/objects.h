@@ -39,6 +39,7 @@ class Objects {
   agentlib::Usables& usables() { return repository_; }
   const Repository& repository() const { return repository_; }
   const Inventory& inventory() const { return inventory_; }
+  const Promises& promises() const { return promises_; }
   const Plans& plans() const { return plans_; }
   const Wiring& wiring() const { return wiring_; }
 
@@ -72,7 +73,8 @@ class Objects {
   Wiring wiring_{inventory_};
   Plans plans_{inventory_, wiring_};
   Sensors sensors_{inventory_, plans_};
-  Repository repository_{inventory_, plans_};
+  Promises promises_;
+  Repository repository_{inventory_, plans_, promises_};
   /// Those that CITY knows of.
   std::vector<city::Shaft> shafts_;
   /// Of the scenario's own commands, which are in order of time.

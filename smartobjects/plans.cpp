@@ -82,13 +82,12 @@ void Plans::lend(ObjectId id, PersonId person, const Behaviour& behaviour, bool 
   agentlib::Population& population = inventory_.population;
   const Object& object = inventory_.edit(id);
   const Position at = population.departure_of(person);
-  const bool is_behind = inventory_.kind_of(id).is_two_sided && !object.entrance &&
-                         dot(at.point - object.position.point, direction_of(object.heading)) < 0;
+
   const PlanId plan = add(id, Plan::Role::behaviour, behaviour.name, {});
   plans_[plan].user = {
       .person = person,
       .is_passing = is_passing,
-      .is_behind = is_behind,
+      .is_behind = is_behind(object, inventory_.kind_of(id), at.point),
       .floor = at.level,
       .to_floor = is_passing ? population.level_wanted_by(person) : std::nullopt,
       .stay = stay,
@@ -107,24 +106,50 @@ void Plans::schedule(PlanId id, Tick due, Value answer) {
 
 void Plans::note_task(PersonId person, bool is_done) {
   const auto found = by_user_.find(person);
-  if (found != by_user_.end() && plans_.at(found->second).wait == Plan::Wait::task)
-    schedule(found->second, inventory_.now(), is_done);
+  if (found == by_user_.end()) return;
+  const Plan::Wait wait = plans_.at(found->second).wait;
+  if (wait == Plan::Wait::task) schedule(found->second, inventory_.now(), is_done);
+  if (wait == Plan::Wait::way_out) cut_short(found->second);
 }
 
 void Plans::interrupt(PersonId person) {
   const auto found = by_user_.find(person);
   if (found == by_user_.end()) return;
-  User& user = *plans_.at(found->second).user;
-  user.is_interrupted = true;
-  if (!user.carrier || inventory_.population.people()[person].presence == Presence::gone)
+  Plan& plan = plans_.at(found->second);
+  plan.user->is_interrupted = true;
+  if ((!plan.user->carrier && plan.wait != Plan::Wait::way_out) ||
+      inventory_.population.people()[person].presence == Presence::gone)
     cut_short(found->second);
 }
 
+bool Plans::show_out(PlanId id) {
+  constexpr float a_step = 0.6F;
+  Plan& plan = plans_.at(id);
+  const std::optional<Extent>& footprint = inventory_.kind_of(plan.object).footprint;
+  agentlib::Population& population = inventory_.population;
+  const PersonId person = plan.user->person;
+  if (!footprint || plan.wait == Plan::Wait::way_out || plan.user->carrier ||
+      population.people()[person].presence != Presence::outdoors)
+    return false;
+  const Values& values = inventory_[plan.object].values;
+  const Stance stance = stance_of(plan);
+  const Vec2 own = stance.to_own(population.departure_of(person).point);
+  const Vec2 size = footprint->size.of(values).plan();
+  if (!Box{-size / 2, size / 2}.contains(own - footprint->at.of(values).plan())) return false;
+  // All go the same way, so that none stops in front of another.
+  population.set_step(person, {.spot = stance.to_city({own.x + size.x + a_step, own.y, 0}).plan(),
+                               .is_awaited = true});
+  plan.wait = Plan::Wait::way_out;
+  schedule(id, never, {});
+  return true;
+}
+
 void Plans::cut_short(PlanId id) {
+  if (show_out(id)) return;
   const Plan& plan = plans_.at(id);
   const ObjectId object = plan.object;
   Value user = describe(plan.user->person, object);
-  user.set("floor", plan.user->floor);
+  user.set("level", plan.user->floor);
   user.set("note", plan.user->note);
   end(id);
   call(object, "on_interrupt", {std::move(user)});
@@ -159,7 +184,7 @@ void Plans::resume(PlanId id) {
     if (!plan.user || plan.user->is_passing) return break_down(object, error.what());
     inventory_.report("error", inventory_[object].name, agentlib::name_of(plan.user->person),
                       error.what());
-    end(id);
+    cut_short(id);
   }
 }
 

@@ -37,7 +37,7 @@ struct User {
 /// A call of one of an object's functions that has not ended yet.
 struct Plan {
   enum class Role : std::uint8_t { init, routine, callback, behaviour };
-  enum class Wait : std::uint8_t { time, task, condition, slot };
+  enum class Wait : std::uint8_t { time, task, condition, slot, way_out };
 
   ObjectId object;
   Role role = Role::callback;
@@ -127,7 +127,10 @@ class Plans {
   bool take_turn(PlanId id);
   void resume(PlanId id);
   void finish(PlanId id);
+  /// Somebody who is inside the object steps out of it first.
   void cut_short(PlanId id);
+  /// Returns whether they have to.
+  bool show_out(PlanId id);
   /// Releases all that it holds.
   void end(PlanId id);
   void set_down(PlanId id, std::optional<Level> level);

@@ -32,7 +32,7 @@ std::vector<KindId> Repository::kinds_for(std::string_view word) const {
 }
 
 void Repository::require_known(std::string_view word) const {
-  if (inventory_.find(word) || promised.contains(fold(word)) || !kinds_for(word).empty()) return;
+  if (inventory_.find(word) || promises_.kind_of(word) || !kinds_for(word).empty()) return;
   NearMatch match(word);
   for (const Kind& kind : inventory_.kinds) {
     match.consider(spaced(kind.name));
@@ -49,8 +49,7 @@ void Repository::check(const Wish& wish) const {
   require_known(wish.what);
   std::vector<KindId> kinds = kinds_for(wish.what);
   if (const ObjectId id = inventory_.find(wish.what)) kinds = {inventory_[id].kind};
-  if (const auto found = promised.find(fold(wish.what)); found != promised.end())
-    kinds = {found->second.first};
+  if (const KindId kind = promises_.kind_of(wish.what)) kinds = {kind};
   std::vector<std::string_view> names;
   for (const KindId id : kinds) {
     for (const Behaviour& behaviour : inventory_.kinds[id].behaviours) {
@@ -101,11 +100,11 @@ float Repository::cost_of(ObjectId object, const Wish& wish, float metres) const
 Position Repository::approach_of(ObjectId id, Position from) const {
   const Object& object = inventory_[id];
   const Kind& kind = inventory_.kind_of(id);
-  const bool is_behind = kind.is_two_sided && !object.entrance &&
-                         dot(from.point - object.position.point, direction_of(object.heading)) < 0;
-  const Position front{
-      Stance(object, {}, is_behind).to_city(kind.usage.approach.of(object.values)).plan(),
-      object.position.level};
+
+  const Position front{Stance(object, {}, is_behind(object, kind, from.point))
+                           .to_city(kind.usage.approach.of(object.values))
+                           .plan(),
+                       object.position.level};
   return inventory_.atlas.has_standing_room(front) ? front : object.position;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "smartobjects/plans.h"
+#include "smartobjects/promises.h"
 
 namespace throng::smartobjects {
 
@@ -8,7 +9,8 @@ namespace throng::smartobjects {
 /// their free slots.
 class Repository final : public agentlib::Usables {
  public:
-  Repository(Inventory& inventory, Plans& plans) : inventory_(inventory), plans_(plans) {}
+  Repository(Inventory& inventory, Plans& plans, const Promises& promises)
+      : inventory_(inventory), plans_(plans), promises_(promises) {}
 
   void check(const Wish& wish) const override;
   std::vector<Prospect> shortlist(const Wish& wish) const override;
@@ -26,10 +28,6 @@ class Repository final : public agentlib::Usables {
   /// Throws InputError for a word that is no object's name, no kind, and nothing that one offers.
   void require_known(std::string_view word) const;
 
-  /// By folded name, objects that have been accepted and are not placed yet, and when. Only checks
-  /// read this, so it is no part of the state.
-  std::map<std::string, std::pair<KindId, Tick>> promised;
-
  private:
   const Behaviour* behaviour_for(ObjectId id, agentlib::Physique physique,
                                  std::string_view name) const;
@@ -37,6 +35,7 @@ class Repository final : public agentlib::Usables {
 
   Inventory& inventory_;
   Plans& plans_;
+  const Promises& promises_;
 };
 
 }  // namespace throng::smartobjects

@@ -35,26 +35,27 @@ class Plans::Calls final : public script::Host {
   using Method = Answer (Calls::*)();
 
   static Method method_called(std::string_view name) {
-    static const std::map<std::string_view, Method> methods{{"wait", &Calls::wait},
-                                                            {"wait_for", &Calls::wait_for},
-                                                            {"command", &Calls::command},
-                                                            {"reset", &Calls::reset},
-                                                            {"colour", &Calls::colour},
-                                                            {"say", &Calls::say},
-                                                            {"tell", &Calls::tell},
-                                                            {"report", &Calls::report},
-                                                            {"people", &Calls::people},
-                                                            {"floors", &Calls::floors},
-                                                            {"count", &Calls::count},
-                                                            {"send", &Calls::send},
-                                                            {"go_to", &Calls::go_to},
-                                                            {"perform", &Calls::perform},
-                                                            {"pose", &Calls::pose},
-                                                            {"take_slot", &Calls::take_slot},
-                                                            {"go_to_slot", &Calls::go_to_slot},
-                                                            {"release_slot", &Calls::release_slot},
-                                                            {"get_on", &Calls::get_on},
-                                                            {"get_off", &Calls::get_off}};
+    static const std::map<std::string_view, Method> methods{
+        {"wait", &Calls::wait},
+        {"wait_for", &Calls::wait_for},
+        {"command", &Calls::command},
+        {"reset", &Calls::reset},
+        {"paint", &Calls::paint},
+        {"say", &Calls::say},
+        {"tell", &Calls::tell},
+        {"report", &Calls::report},
+        {"people_within", &Calls::people_within},
+        {"list_floors", &Calls::list_floors},
+        {"count_users", &Calls::count_users},
+        {"send", &Calls::send},
+        {"go_to", &Calls::go_to},
+        {"perform", &Calls::perform},
+        {"pose", &Calls::pose},
+        {"take_slot", &Calls::take_slot},
+        {"go_to_slot", &Calls::go_to_slot},
+        {"release_slot", &Calls::release_slot},
+        {"get_on", &Calls::get_on},
+        {"get_off", &Calls::get_off}};
     return methods.at(name);
   }
 
@@ -121,8 +122,8 @@ class Plans::Calls final : public script::Host {
       return agentlib::physiques.at(static_cast<std::size_t>(person.build.physique)).name;
     if (name == "companions") return population_.party(person.party).members.size() - 1;
     if (name == "is_behind") return who.is_behind;
-    if (name == "floor") return who.floor;
-    if (name == "to_floor") return who.to_floor ? Value(*who.to_floor) : Value();
+    if (name == "level") return who.floor;
+    if (name == "to_level") return who.to_floor ? Value(*who.to_floor) : Value();
     if (name == "stay") return who.stay ? Value(seconds_of(*who.stay)) : Value();
     if (name == "has_slot") return who.slot.has_value();
     if (name == "note") return who.note;
@@ -212,7 +213,7 @@ class Plans::Calls final : public script::Host {
     return Value();
   }
 
-  Answer colour() {
+  Answer paint() {
     inventory_.animate(plan_.object,
                        {Channel::Kind::colour, require_index(kind_.parts, text(0), "part"),
                         argument(2).is_nil() ? Channel::every_floor : level(2)},
@@ -233,9 +234,9 @@ class Plans::Calls final : public script::Host {
   }
 
   Answer report() {
-    if (text(0) == "used") {
-      inventory_.count_use(plan_.object, person(1));
-    } else if (argument(1).is_nil()) {
+    if (std::ranges::count(engines_events, text(0)) > 0)
+      throw InputError("only the engine reports \"{}\"; choose another word", text(0));
+    if (argument(1).is_nil()) {
       inventory_.report(text(0), object().name, "");
     } else {
       inventory_.report(text(0), agentlib::name_of(person(1)), object().name);
@@ -243,7 +244,7 @@ class Plans::Calls final : public script::Host {
     return Value();
   }
 
-  Answer people() {
+  Answer people_within() {
     constexpr std::size_t most_listed = 100;
     std::vector<std::pair<float, PersonId>> near;
     const agentlib::Circle circle{object().position.point, number(0, 0, 50)};
@@ -258,7 +259,7 @@ class Plans::Calls final : public script::Host {
     return Value::list(std::move(list));
   }
 
-  Answer floors() {
+  Answer list_floors() {
     std::vector<Value> list;
     for (const Floor& floor : object().floors) {
       Value& entry = list.emplace_back(Value::table());
@@ -268,7 +269,7 @@ class Plans::Calls final : public script::Host {
     return Value::list(std::move(list));
   }
 
-  Answer count() {
+  Answer count_users() {
     const Value wanted = argument(0).is_nil() ? Value::table() : argument(0);
     if (wanted.entries() == nullptr) throw InputError("{} must be a table", which(0));
     return std::ranges::count_if(plans_.users_of(plan_.object), [&](const Plan* plan) {

@@ -10,7 +10,9 @@ constexpr std::size_t heaviest_message = 4096;
 
 bool is_read_by_a_rule(const Kind& kind, std::uint32_t port) {
   return std::ranges::any_of(kind.rules, [&](const Rule& rule) {
-    return std::ranges::count(rule.tests, port, &PortTest::port) > 0;
+    return std::ranges::any_of(rule.tests, [&](const PortTest& test) {
+      return test.port == port && test.takes_the_message();
+    });
   });
 }
 

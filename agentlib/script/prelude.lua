@@ -6,6 +6,7 @@ local engine, sine_of_degrees, method_names = ...
 local METHOD, GET, SET, COPY, LENGTH, RANDOM = 0, 1, 2, 3, 4, 5
 local DEEPEST = 8
 local LONGEST_SEARCH = 1 << 16
+local MOST_RESULTS = 250
 
 -- A stand-in keeps its path under this key, which no script can get hold of.
 local PATH = {}
@@ -21,6 +22,24 @@ local function read_only(name, members)
   })
 end
 
+local RANK = {boolean = 1, number = 2, string = 3}
+
+-- Lua's own order differs from process to process.
+local function keys_of(container)
+  -- Each type is sorted without a function of ours, whose instructions would depend on the order.
+  local groups = {{}, {}, {}}
+  for key in next, container do
+    local group = groups[RANK[type(key)]]
+    if not group then error("keys must be numbers, texts, true or false") end
+    group[#group + 1] = key
+  end
+  if #groups[1] == 2 then groups[1] = {false, true} end
+  table.sort(groups[2])
+  table.sort(groups[3])
+  local keys = table.move(groups[2], 1, #groups[2], #groups[1] + 1, groups[1])
+  return table.move(groups[3], 1, #groups[3], #keys + 1, keys)
+end
+
 -- The same data without stand-ins. A handle becomes its name.
 local function plain(value, depth)
   if type(value) ~= "table" then return value end
@@ -28,7 +47,7 @@ local function plain(value, depth)
   if path then return path[2] and engine(COPY, table.unpack(path)) or path[1] end
   if depth > DEEPEST then error("tables can lie at most 8 deep in each other") end
   local copy = {}
-  for key, item in next, value do copy[key] = plain(item, depth + 1) end
+  for _, key in ipairs(keys_of(value)) do copy[key] = plain(value[key], depth + 1) end
   return copy
 end
 
@@ -105,24 +124,40 @@ local function sort(list, is_before)
   for index = 1, count do list[index] = from[index] end
 end
 
-local RANK = {boolean = 1, number = 2, string = 3}
+-- Lua's own would shift any number of items in one instruction.
+local function insert(list, ...)
+  local count, index, item = #list, ...
+  if select("#", ...) == 1 then index, item = count + 1, index end
+  if not math.tointeger(index) or index < 1 or index > count + 1 then
+    error("table.insert needs an item, or a position in the list and an item")
+  end
+  for from = count, index, -1 do list[from + 1] = list[from] end
+  list[index] = item
+end
+
+local function remove(list, index)
+  local count = #list
+  index = index or count
+  if index < 1 or index > count then return nil end
+  local item = list[index]
+  for to = index, count - 1 do list[to] = list[to + 1] end
+  list[count] = nil
+  return item
+end
+
+local function with_few_results(name, call)
+  return function(...)
+    local results = table.pack(call(...))
+    if results.n > MOST_RESULTS then error(name .. " gives at most " .. MOST_RESULTS .. " values") end
+    return table.unpack(results, 1, results.n)
+  end
+end
 
 local function sorted_pairs(container)
   if type(container) ~= "table" then error("pairs needs a table") end
   local path = path_of(container)
   if path and not path[2] then error("pairs cannot list what " .. path[1] .. " has") end
-  -- Each type is sorted without a function of ours, whose instructions would depend on the order.
-  local groups = {{}, {}, {}}
-  for key in next, path and plain(container) or container do
-    local group = groups[RANK[type(key)]]
-    if not group then error("pairs needs keys that are numbers, texts, true or false") end
-    group[#group + 1] = key
-  end
-  if #groups[1] == 2 then groups[1] = {false, true} end
-  table.sort(groups[2])
-  table.sort(groups[3])
-  local keys = table.move(groups[2], 1, #groups[2], #groups[1] + 1, groups[1])
-  table.move(groups[3], 1, #groups[3], #keys + 1, keys)
+  local keys = keys_of(path and plain(container) or container)
   local index = 0
   return function()
     repeat index = index + 1 until keys[index] == nil or container[keys[index]] ~= nil
@@ -160,7 +195,8 @@ end
 
 local DEGREES = 180 / math.pi
 
-local strings = members_of(string, "byte char len lower reverse sub upper", {
+local strings = members_of(string, "char len lower reverse sub upper", {
+  byte = with_few_results("string.byte", string.byte),
   format = format,
   -- Plain text only, since a pattern can take for ever.
   find = function(text, part, start)
@@ -177,7 +213,12 @@ local globals = members_of(_G, "assert error ipairs select tonumber type", {
   pairs = sorted_pairs,
   tostring = text_of,
   string = read_only("string", strings),
-  table = read_only("table", members_of(table, "concat insert pack remove unpack", {sort = sort})),
+  table = read_only("table", members_of(table, "concat pack", {
+    insert = insert,
+    remove = remove,
+    sort = sort,
+    unpack = with_few_results("table.unpack", table.unpack),
+  })),
   math = read_only("math", members_of(math, "abs ceil deg floor fmod huge max maxinteger min "
       .. "mininteger modf pi rad sqrt tointeger type", {
     random = random,

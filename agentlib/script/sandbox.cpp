@@ -53,25 +53,30 @@ struct Sandbox::Callbacks {
   }
 
   // What is asked for is counted, not what is held, since that depends on when the collector ran.
-  // So does the need for short strings and small blocks, which the instructions limit instead.
-  static void* allocate(void* sandbox, void* block, std::size_t old_size, std::size_t size) {
+  // So does the need for short strings, and for room in tables and stacks, which the instructions
+  // limit instead.
+  static bool charge(Expenses& expenses, std::size_t type, std::size_t size) {
     constexpr std::size_t long_string = 80;
-    constexpr std::size_t large_block = 4096;
-    if (size == 0) {
-      std::free(block);
+    if (size > (type == LUA_TSTRING ? limits::text + long_string : limits::block)) return false;
+    if (type != LUA_TTABLE && type != LUA_TFUNCTION && (type != LUA_TSTRING || size <= long_string))
+      return true;
+    if (size > limits::memory - expenses.memory) return false;
+    expenses.memory += size;
+    return true;
+  }
+
+  // For a new object, `old_size` is its type.
+  static void* allocate(void* context, void* block, std::size_t old_size, std::size_t size) {
+    Sandbox& sandbox = *static_cast<Sandbox*>(context);
+    const std::size_t freed = block == nullptr ? 0 : old_size;
+    if (size > freed && sandbox.turn_ != nullptr && !sandbox.turn_->is_in_engine &&
+        (sandbox.bytes_held_ > limits::memory_of_all ||
+         !charge(sandbox.turn_->expenses, old_size - freed, size)))
       return nullptr;
-    }
-    // For a new object, `old_size` is its type.
-    const bool is_new = block == nullptr;
-    const bool is_counted = (size >= large_block && size > old_size) ||
-                            (is_new && (old_size == LUA_TTABLE || old_size == LUA_TFUNCTION ||
-                                        (old_size == LUA_TSTRING && size > long_string)));
-    Turn* turn = static_cast<Sandbox*>(sandbox)->turn_;
-    if (is_counted && turn != nullptr && !turn->is_in_engine) {
-      if (size > limits::memory - turn->expenses.memory) return nullptr;
-      turn->expenses.memory += size;
-    }
-    return std::realloc(block, size);
+    sandbox.bytes_held_ += size - freed;
+    if (size > 0) return std::realloc(block, size);
+    std::free(block);
+    return nullptr;
   }
 
   // Scripts have no pcall, so they cannot catch this.

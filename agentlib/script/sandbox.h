@@ -29,6 +29,11 @@ inline constexpr std::uint32_t instructions_at_a_time = 200'000;
 inline constexpr std::uint32_t instructions = 5'000'000;
 inline constexpr std::size_t memory = 8 << 20;
 inline constexpr std::size_t engine_calls = 10'000;
+inline constexpr std::size_t text = 64 << 10;
+/// A table's entries, or the stack.
+inline constexpr std::size_t block = 4 << 20;
+/// A last defence. It alone depends on when the collector ran.
+inline constexpr std::size_t memory_of_all = std::size_t{2} << 30;
 }  // namespace limits
 
 /// What one call has used up.
@@ -99,6 +104,7 @@ class Sandbox {
   struct Callbacks;
 
   Turn* turn_ = nullptr;
+  std::size_t bytes_held_ = 0;
   lua_State* lua_;
   int prelude_ = 0;
   Table<ScriptId, Script> scripts_;

@@ -10,7 +10,8 @@ constexpr double full_circle = 360;
 void add_field(const std::string& name, const TomlValue& value, Field::Role role, Fields& fields) {
   const bool is_taken = index_of(fields, name) || std::ranges::count(object_properties, name) > 0 ||
                         std::ranges::count(script_methods().at("self"), name) > 0;
-  if (is_taken) value.refuse("that name is taken");
+  if (is_taken)
+    value.refuse("a setting, a variable, or a property or method of `self` has that name already");
   if (role != Field::Role::setting || !value.is_table())
     return fields.push_back({name, role, value_in(value)});
   const TomlTable table(value, {"value", "least", "most", "choices"});

@@ -13,13 +13,13 @@ inline constexpr std::array<std::string_view, 7> object_properties{
 
 inline constexpr std::array<std::string_view, 11> user_properties{
     "id",    "physique", "companions", "x",        "y",   "is_behind",
-    "floor", "to_floor", "stay",       "has_slot", "note"};
+    "level", "to_level", "stay",       "has_slot", "note"};
 
 inline const script::Sandbox::Methods& script_methods() {
   static const script::Sandbox::Methods methods{
       {"self",
-       {"wait", "wait_for", "command", "reset", "colour", "say", "tell", "report", "people",
-        "floors", "count", "send"}},
+       {"wait", "wait_for", "command", "reset", "paint", "say", "tell", "report", "people_within",
+        "list_floors", "count_users", "send"}},
       {"user",
        {"wait", "wait_for", "go_to", "perform", "pose", "take_slot", "go_to_slot", "release_slot",
         "get_on", "get_off"}}};
@@ -30,5 +30,11 @@ inline const script::Sandbox::Methods& script_methods() {
 inline constexpr std::array<std::string_view, 8> script_callbacks{
     "init",     "run",        "on_enter",     "on_leave",
     "on_knock", "on_message", "on_interrupt", "on_configure"};
+
+/// Whoever reads a run's events relies on what these mean.
+inline constexpr auto engines_events = std::to_array<std::string_view>(
+    {"arrived", "began",   "cleared",  "closed",     "dropped", "ended",  "error",    "failed",
+     "fired",   "killed",  "launched", "obstructed", "passed",  "placed", "removed",  "reopened",
+     "rule",    "sounded", "started",  "stuck",      "tagged",  "told",   "untagged", "used"});
 
 }  // namespace throng::smartobjects

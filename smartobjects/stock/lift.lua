@@ -4,7 +4,7 @@ local DOORS_STAY_OPEN = 2
 local BETWEEN_LOOKS = 0.4
 
 local function light_button(self, level, is_lit)
-  self:colour("button", is_lit and "#ffb020" or "#8a8f96", level)
+  self:paint("button", is_lit and "#ffb020" or "#8a8f96", level)
 end
 
 local function call_to(self, level)
@@ -14,13 +14,13 @@ local function call_to(self, level)
 end
 
 local function is_wanted_at(self, level)
-  return self:count{has_slot = true, to_floor = level} > 0
+  return self:count_users{has_slot = true, to_level = level} > 0
     or (self.calls[level] == "made" and self.free_slots > 0)
 end
 
 -- The nearest above or below, or nil.
 local function next_stop(self, goes_up)
-  local floors, here = self:floors(), self.floor
+  local floors, here = self:list_floors(), self.floor
   for index = 1, #floors do
     local level = floors[goes_up and index or #floors + 1 - index].level
     if level ~= here and (level > here) == goes_up and is_wanted_at(self, level) then return level end
@@ -45,7 +45,7 @@ function steps.idle(self)
 end
 
 function steps.moving(self)
-  for _, floor in ipairs(self:floors()) do
+  for _, floor in ipairs(self:list_floors()) do
     if floor.level == self.floor then self:wait(self:command("travel", floor.height)) end
   end
   return "opening"
@@ -61,19 +61,19 @@ end
 
 function steps.alighting(self)
   self:wait(BETWEEN_LOOKS)
-  if self:count{has_slot = true, to_floor = self.floor} > 0 then return "alighting" end
+  if self:count_users{has_slot = true, to_level = self.floor} > 0 then return "alighting" end
   return "boarding"
 end
 
 function steps.boarding(self)
   self:wait(DOORS_STAY_OPEN)
-  while self:count{has_slot = true, note = "waiting"} > 0 do self:wait(BETWEEN_LOOKS) end
+  while self:count_users{has_slot = true, note = "waiting"} > 0 do self:wait(BETWEEN_LOOKS) end
   return "closing"
 end
 
 function steps.closing(self)
   self:wait(self:command("open", 0, self.floor))
-  if self:count{floor = self.floor, note = "waiting"} > 0 then
+  if self:count_users{level = self.floor, note = "waiting"} > 0 then
     call_to(self, self.floor)
   else
     self.calls[self.floor] = nil
@@ -83,7 +83,7 @@ end
 
 function init(self)
   self.state = "idle"
-  self.floor = self:floors()[1].level
+  self.floor = self:list_floors()[1].level
   self.calls = {}
   self:reset("travel")
   self:reset("open")
@@ -105,7 +105,7 @@ local function board(self, user, level)
 end
 
 function ride(self, user)
-  local from, to = user.floor, user.to_floor
+  local from, to = user.level, user.to_level
   if not self.calls[from] then
     self.calls[from] = "coming"
     user.note = "pressing"
@@ -132,5 +132,5 @@ end
 
 -- Others may have counted on the one who was to press.
 function on_interrupt(self, person)
-  if person.note == "pressing" then call_to(self, person.floor) end
+  if person.note == "pressing" then call_to(self, person.level) end
 end

@@ -77,6 +77,24 @@ TEST(Lift, SomebodyWhoIsCalledAwayMidRideIsSetDownAtAFloor) {
   EXPECT_EQ(scene.bodies()[1].level, 2);
 }
 
+TEST(Lift, RidersWhoAreHaltedStepOutOfIt) {
+  Scene scene(tower_with(6, 0, "group_size = 6"));
+  ASSERT_TRUE(scene.step_until([&] { return scene.bodies()[0].z > 3; }, 600));
+  scene.say("crowd up: halt");
+  scene.step(200);
+  EXPECT_LT(bounds_of(scene.positions()).high.y, 9.7F);
+  EXPECT_THAT(scene.objects.plans().users_of({0}), IsEmpty());
+}
+
+TEST(Lift, TakesNobodyWhoseFloorItDoesNotServe) {
+  Scene scene(tower_with(3, 0));
+  scene.say("remove object Lift");
+  scene.say("place a lift at 12, 10.8 heading 270 with floors = [0, 1]");
+  scene.step(900);
+  EXPECT_THAT(scene.events_of("boarded"), IsEmpty());
+  EXPECT_EQ(scene.crowds.trips().failed, 3);
+}
+
 TEST(Lift, RoutesUseItOnlyWhileItIsThere) {
   Scene scene(tower_with(1, 0));
   ASSERT_TRUE(scene.step_until([&] { return scene.bodies()[0].z > 3; }, 600));

@@ -125,6 +125,36 @@ TEST(Objects, ThatAreRemovedGiveTheirUsersBack) {
   EXPECT_REFUSED(scene.say("remove object it"), "no object");
 }
 
+TEST(Objects, ThatArePromisedOrShareAShortNameAreAlikeAfterACheckpoint) {
+  const std::string scenario = yard_with(R"toml(
+    [[object]]
+    kind = "bench"
+    name = "seat (north)"
+    at = [9, 15]
+    [[object]]
+    kind = "bench"
+    name = "seat (south)"
+    at = [9, 5]
+    [[crowd]]
+    positions = [[6, 10]]
+    goal = "east"
+    [[order]]
+    at = "1s"
+    say = "remove object seat"
+    [[order]]
+    at = "3s"
+    say = "remove object seat"
+    [[order]]
+    at = "5s"
+    say = "person 0: use Perch"
+    [[order]]
+    at = "9s"
+    say = "place a bench named Perch at 20, 5")toml");
+  Scene scene(scenario);
+  expect_to_survive_checkpoints(scenario, scene, 120, 20);
+  EXPECT_THAT(who_has(scene, "removed"), ElementsAre("seat (north)", "seat (south)"));
+}
+
 TEST(Objects, RefuseCommandsThatMakeNoSense) {
   Scene scene(yard_with(in_the_middle("kiosk")));
   EXPECT_REFUSED(scene.say("place a bensh at 3, 3"), "did you mean \"bench\"");

@@ -1,5 +1,6 @@
 // Users' own kinds: their files, and what their scripts can and cannot do.
 
+#include "smartobjects/kinds/script_names.h"
 #include "tests/smartobjects/yard.h"
 
 namespace throng::tests {
@@ -39,6 +40,10 @@ TEST(Scripts, ThatFailNameTheirLineAndFreeTheirUserAndTheRunGoesOn) {
       {"local s = ('x'):rep(1 << 30)", "memory"},
       {"local function f() return 1 + f() end f()", "memory|instructions|overflow"},
       {"while true do self.result = 'x' end", "calls|instructions"},
+      {"local t = {} for i = 40, 0, -1 do t[1 << i] = true end for i = 1, 1e9 do table.insert(t, "
+       "1, i) end",
+       "instructions"},
+      {"self:report('arrived')", "only the engine"},
       {"string.len = nil", "cannot be changed"},
       {"self.limit = 4", "cannot change self.limit"},
       {"self.state = 'bussy'", "did you mean \"busy\""},
@@ -90,6 +95,43 @@ TEST(Scripts, KeepTheirLocalsAndTheirDrawsAcrossACheckpoint) {
   EXPECT_THAT(scene.events_of("error"), IsEmpty());
   EXPECT_THAT(scene.value_of("it", "log"),
               ContainsRegex("apple[0-9]+.*fig.*pear.*apple.*fig.*pear[0-9]+"));
+}
+
+TEST(Scripts, DoNotDependOnLuasHashesOrItsCollector) {
+  const OwnKinds kinds =
+      gadget_that_does(R"(
+    local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end
+    self.log = {a = {1}, b = {2}, c = {3}, d = {4}}
+    self.log = {left = self.log.a, right = self.log.b, up = self.log.c, down = self.log.d}
+    for round = 1, 150 do deep(2000) user:wait(0.1) end)",
+                       "function run(self) local t = {} for i = 1, 5000 do t[i] = {} end end");
+  const std::string scenario = kinds.yard(two_users());
+  Scene scene(scenario);
+  Scene twin(scenario);
+  expect_to_survive_checkpoints(scenario, scene, 200, 50);
+  twin.step(200);
+  EXPECT_TRUE(twin.state() == scene.state());
+  EXPECT_THAT(scene.events_of("error"), IsEmpty());
+}
+
+TEST(Scripts, AFailedPlanIsToldToLetGoOfWhatItHeld) {
+  const OwnKinds kinds = gadget_that_does("self.state = 'busy' slip()",
+                                          "function on_interrupt(self) self.state = 'idle' end");
+  Scene scene(kinds.yard(two_users()));
+  scene.step(100);
+  EXPECT_THAT(scene.events_of("error"), SizeIs(2));
+  EXPECT_EQ(scene.value_of("it"), "idle");
+}
+
+TEST(Scripts, HaveEveryMethodThatIsListed) {
+  for (const auto& [handle, names] : smartobjects::script_methods()) {
+    for (const std::string& name : names) {
+      const OwnKinds kinds =
+          gadget_that_does(fmt::format("self:report('called') {}:{}()", handle, name));
+      Scene scene(kinds.yard(two_users()));
+      EXPECT_TRUE(scene.step_until([&] { return !scene.events_of("called").empty(); }, 50)) << name;
+    }
+  }
 }
 
 TEST(Scripts, HearOfThoseWhoComeAndGoAndOfInterruptions) {
