@@ -81,7 +81,7 @@ class Walker {
     Stride stride{review.choose_aim(), pace_of(person_, party_)};
     if (review.level() != body_.level) return walk_along(review, stride.aim, stride.pace);
 
-    if (is_off_its_level(route) && may_ask(3 * ticks_per_second))
+    if ((is_off_its_level(route) || has_lost_its_lift(route)) && may_ask(3 * ticks_per_second))
       return {.aim = body_.position, .progress = Progress::lost};
     if (route.entrance && person_.goes_in) {
       if (is_at_end(review, route)) return {.aim = stride.aim, .progress = Progress::at_door};
@@ -112,6 +112,12 @@ class Walker {
     const Level level = route.waypoints[person_.leg].level;
     return level != body_.level &&
            std::abs(around_.atlas.height_at({body_.position, level}) - body_.z) > a_storey;
+  }
+
+  bool has_lost_its_lift(const city::Route& route) const {
+    const city::Waypoint& next = route.waypoints[person_.leg];
+    return next.is_link && !around_.zones.has_link({next.point, next.level},
+                                                   route.waypoints[person_.leg + 1].level);
   }
 
   static bool is_to_open_place(const city::Route& route) { return route.place && !route.entrance; }

@@ -95,18 +95,12 @@ class ZoneReview {
     return false;
   }
 
-  bool serves(ObjectId id, Level level) const {
-    return std::ranges::any_of(around_.zones.by_object()[id], [&](const Zone& zone) {
-      return zone.kind == Zone::Kind::link && zone.centre.level == level;
-    });
-  }
-
   void come_to_link(ObjectId id, const Zone& zone) {
     const city::Route& route = route_in_use(person_, around_.parties[person_.party]);
     any_leg_within(zone.range(), [&](std::uint32_t leg, const city::Waypoint& to,
                                      const Segment& line, float left) {
-      if (!to.is_link || distance(to.point, zone.centre.point) > a_pace ||
-          !serves(id, route.waypoints[leg + 1].level))
+      if (!to.is_link || !zone.is_link_at(to.point) ||
+          !around_.zones.serves(id, route.waypoints[leg + 1].level))
         return false;
       review_within(line.length() - left);
       if (line.length() > left) return true;
@@ -166,6 +160,7 @@ class ZoneReview {
     const Vec2 back = zone.axis * (own.x > 0 ? 1.0F : -1.0F);
     if (hold_gap_ < short_of_it || is_behind_somebody()) {
       stop(hold_id_, zone);
+      if (hold_gap_ > within_call && !zone.has_queue) steering_.held_up_by = {};
       if (hold_gap_ > 0) return;
       steering_.aim = body_.position + back;
       steering_.pace = person_.free_speed() / 2;

@@ -25,6 +25,20 @@ void Zones::for_each_cell(const Box& box, auto&& visit) {
   }
 }
 
+bool Zones::serves(ObjectId object, Level level) const {
+  return std::ranges::any_of(by_object_[object], [&](const Zone& zone) {
+    return zone.kind == Zone::Kind::link && zone.centre.level == level;
+  });
+}
+
+bool Zones::has_link(Position from, Level to) const {
+  bool is_found = false;
+  for_each_at(from, [&](ObjectId object, const Zone& zone) {
+    is_found = is_found || (zone.is_link_at(from.point) && serves(object, to));
+  });
+  return is_found;
+}
+
 void Zones::set(ObjectId object, std::vector<Zone> zones) {
   if (!by_object_.contains(object)) by_object_.resize(object.value + 1);
   const Box before = reach_of(by_object_[object]);

@@ -33,6 +33,8 @@ struct Zone {
   bool is_active = true;
   /// Its object has a plan for whoever it holds up.
   bool lends = false;
+  /// It has slots, and so takes those at the back of a crowd too.
+  bool has_queue = false;
   Tick active_since = 0;
 
   Vec2 to_own(Vec2 point) const {
@@ -40,6 +42,9 @@ struct Zone {
   }
   Vec2 from_own(Vec2 point) const {
     return centre.point + axis * point.x + left_of(axis) * point.y;
+  }
+  bool is_link_at(Vec2 point) const {
+    return kind == Kind::link && distance(point, centre.point) <= 0.5F;
   }
   Box own_box() const { return {-half, half}; }
   /// From how far outside it people take notice.
@@ -49,7 +54,7 @@ struct Zone {
   bool operator==(const Zone&) const = default;
   static auto fields(auto& self) {
     return std::tie(self.kind, self.centre, self.axis, self.half, self.is_active, self.lends,
-                    self.active_since);
+                    self.has_queue, self.active_since);
   }
 };
 
@@ -61,6 +66,11 @@ class Zones {
   void set(ObjectId object, std::vector<Zone> zones);
 
   const Table<ObjectId, std::vector<Zone>>& by_object() const { return by_object_; }
+
+  /// Whether that object takes people from a link to that level.
+  bool serves(ObjectId object, Level level) const;
+  /// The same for any whose link is there.
+  bool has_link(Position from, Level to) const;
 
   /// False for most points that no zone reaches.
   bool may_reach(Vec2 point) const { return is_used_[hash_of(cell_of(point))]; }

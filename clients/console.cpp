@@ -35,7 +35,11 @@ void add_location(const proto::Location& location, Json& json) {
 
 Json to_json(const proto::Datum& datum) {
   if (datum.has_truth()) return datum.truth();
-  if (datum.has_number()) return datum.number();
+  if (datum.has_number()) {
+    const bool is_whole =
+        std::abs(datum.number()) < 1e15 && std::trunc(datum.number()) == datum.number();
+    return is_whole ? Json(static_cast<std::int64_t>(datum.number())) : Json(datum.number());
+  }
   if (datum.has_text()) return datum.text();
   if (!datum.has_table()) return {};
   Json list = Json::array();
@@ -67,6 +71,11 @@ Json to_json(const proto::ObjectList::Object& object) {
             {"y", object.y()},
             {"level", object.position().level()},
             {"values", Json::object()}};
+  for (const proto::ObjectList::Port& port : object.ports()) {
+    json["ports"][port.name()] =
+        port.is_input() ? Json{{"waiting", port.waiting()}, {"oldest", to_json(port.oldest())}}
+                        : Json{{"wires", port.wires()}};
+  }
   if (object.walk() > 0) json["walk"] = std::round(object.walk());
   for (const proto::NamedDatum& entry : object.values()) {
     json["values"][entry.name()] = to_json(entry.value());

@@ -63,7 +63,9 @@ bool is_object_file(const Path& path) {
     });
   };
   return !has({"run", "city", "crowd", "object"}) &&
-         has({"description", "script", "states", "settings", "part", "behaviour", "port", "rule"});
+         has({"description", "script", "states", "settings", "part", "behaviour", "port", "rule",
+              "variables", "action", "command", "gesture", "offers", "usage", "slots", "sensor",
+              "footprint", "barrier"});
 }
 
 std::string check_object_file(const Path& path) {

@@ -94,6 +94,8 @@ std::string describe(const proto::Order& order) {
       if (plan.goals().empty()) return fmt::format("Holding {} until the next order.", who);
       if (plan.chooses())
         return fmt::format("Sending {} to one of {} goals.", who, plan.goals_size());
+      if (!plan.goals(0).has_at() && plan.goals(0).action().kind() == proto::Action::USE)
+        return fmt::format("Sending {} for {}.", who, plan.goals(0).action().name());
       if (!plan.goals(0).has_at()) return fmt::format("Telling {} what to do there.", who);
       return fmt::format("Sending {} to {}{}.", who, describe(plan.goals(0).at()),
                          plan.goals_size() > 1 ? ", and on" : "");
@@ -152,6 +154,12 @@ std::string describe(const proto::ObjectList::Object& object) {
     text += fmt::format(" Its behaviours just now: {}.", fmt::join(object.behaviours(), ", "));
   for (const proto::NamedDatum& entry : object.values()) {
     text += fmt::format("\n  {} = {}", entry.name(), spelling_of(entry.value()));
+  }
+  for (const proto::ObjectList::Port& port : object.ports()) {
+    text += fmt::format("\n  {} {}", port.is_input() ? "input" : "output", port.name());
+    if (!port.wires().empty()) text += fmt::format(", to {}", fmt::join(port.wires(), ", "));
+    if (port.waiting() > 0)
+      text += fmt::format(": {} waiting, {} first", port.waiting(), spelling_of(port.oldest()));
   }
   return text;
 }

@@ -44,10 +44,13 @@ class Objects::CommandReader {
                                                    .heading = placing.heading(),
                                                    .values = kind.initial_values()};
     object.name = trim(command_.object());
+    if (!placing.in_entrance() && !placing.at().has_point() && !kind.barrier)
+      keep_off_the_doorstep(object);
     for (const proto::NamedDatum& setting : placing.settings()) {
       auto [field, value] = setting_of(kind, setting);
       object.values[field] = std::move(value);
     }
+    if (!kind.behaviours.empty() && !object.entrance) require_ground(object, kind);
     return object;
   }
 
@@ -119,9 +122,39 @@ class Objects::CommandReader {
   EntranceId entrance(const Kind& kind) const {
     if (!kind.barrier)
       throw InputError("a {} has no barrier, and so is no door", spaced(kind.name));
+    if (kind.barrier_is_open.is_never_met())
+      throw InputError("a {} never opens, and so cannot be a building's door", spaced(kind.name));
     const city::Place& building = inventory_.atlas.city().places[place()];
     if (!building.accesses.front().entrance) throw InputError("{} has no door", building.label());
     return building.accesses.front().entrance;
+  }
+
+  /// At a building it stands along the wall, and faces away from that.
+  void keep_off_the_doorstep(Object& object) const {
+    const city::City& city = inventory_.atlas.city();
+    const EntranceId id = city.places[place()].accesses.front().entrance;
+    if (!id) return;
+    const Vec2 outwards = direction_of(objects_.door_for(id, object.kind).heading);
+    if (!command_.place().has_heading()) object.heading = degrees_of(outwards);
+    for (const float aside : {4.0F, -4.0F, 2.5F, -2.5F}) {
+      for (const float out : {0.0F, 1.0F, 2.0F, 4.0F}) {
+        const Position there{object.position.point + left_of(outwards) * aside + outwards * out,
+                             object.position.level};
+        if (!inventory_.atlas.has_standing_room(there)) continue;
+        object.position = there;
+        return;
+      }
+    }
+  }
+
+  void require_ground(const Object& object, const Kind& kind) const {
+    const Vector3 approach = kind.usage.approach.of(object.values);
+    const Vec2 front = direction_of(object.heading);
+    const Position before{object.position.point + front * approach.x + left_of(front) * approach.y,
+                          object.position.level};
+    if (!inventory_.atlas.city().is_walkable(object.position) &&
+        !inventory_.atlas.city().is_walkable(before))
+      throw InputError("nobody could get to it, since it is not on or facing walkable ground");
   }
 
   Position position() const {

@@ -20,6 +20,28 @@ std::string summary_of(const proto::ObjectList::Object& wire) {
   return wire.uses() == 0 ? text : text + ", used " + counted(wire.uses(), "time", "times");
 }
 
+void describe_ports(const Objects& objects, ObjectId id, proto::ObjectList::Object& wire) {
+  const Inventory& inventory = objects.inventory();
+  for (const Port& port : inventory.kind_of(id).ports) {
+    wire.add_ports()->set_name(port.name);
+    wire.mutable_ports()->rbegin()->set_is_input(port.is_input);
+  }
+  for (const Wire& link : inventory[id].wires) {
+    if (inventory[link.receiver].is_removed) continue;
+    wire.mutable_ports(static_cast<int>(link.port))
+        ->add_wires(fmt::format("{}.{}", inventory[link.receiver].name,
+                                inventory.kind_of(link.receiver).ports[link.receiver_port].name));
+  }
+  const Automaton* automaton = objects.wiring().automaton_of(id);
+  if (automaton == nullptr) return;
+  if (automaton->rule) wire.set_rule(inventory.kind_of(id).rules[*automaton->rule].name);
+  for (const auto& [port, queue] : automaton->waiting) {
+    proto::ObjectList::Port& entry = *wire.mutable_ports(static_cast<int>(port));
+    entry.set_waiting(static_cast<std::uint32_t>(queue.size()));
+    to_wire(queue.front().value, *entry.mutable_oldest());
+  }
+}
+
 }  // namespace
 
 void describe(const Objects& objects, ObjectId id, proto::ObjectList::Object& wire) {
@@ -52,9 +74,7 @@ void describe(const Objects& objects, ObjectId id, proto::ObjectList::Object& wi
     wire.add_users(plan->user->person.value);
     if (plan->wait == Plan::Wait::slot) wire.set_queueing(wire.queueing() + 1);
   }
-  if (const Automaton* automaton = objects.wiring().automaton_of(id);
-      automaton != nullptr && automaton->rule)
-    wire.set_rule(kind.rules[*automaton->rule].name);
+  describe_ports(objects, id, wire);
   const city::Origin& origin = inventory.atlas.city().origin;
   wire.set_x(std::round((origin.x + wire.position().x()) * 1000) / 1000);
   wire.set_y(std::round((origin.y + wire.position().y()) * 1000) / 1000);

@@ -135,6 +135,7 @@ void Objects::publish(ObjectId id) {
   if (!object.works())
     std::erase_if(zones, [](const Zone& zone) { return zone.kind != Zone::Kind::solid; });
   for (Zone& zone : zones) {
+    zone.has_queue = kind.slots.has_value();
     if (zone.kind == Zone::Kind::sensor) zone.is_active = !sensors_.is_awake(id);
     if (zone.kind == Zone::Kind::barrier) zone.is_active = is_shut;
     if (zone.kind == Zone::Kind::barrier && is_shut) zone.active_since = object.shut_since;

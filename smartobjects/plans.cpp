@@ -155,16 +155,25 @@ void Plans::cut_short(PlanId id) {
   call(object, "on_interrupt", {std::move(user)});
 }
 
+void Plans::turn_away(PlanId id, const char* why) {
+  const Plan& plan = plans_.at(id);
+  if (plan.user && !plan.user->is_passing)
+    inventory_.report("failed", agentlib::name_of(plan.user->person), inventory_[plan.object].name,
+                      why);
+  end(id);
+}
+
 void Plans::stop(ObjectId id) {
+  const char* why = inventory_[id].works() ? "it has been removed" : "it is out of order";
   for (const PlanId plan : std::vector(by_object_[id])) {
-    end(plan);
+    turn_away(plan, why);
   }
   bookings_.erase(id);
 }
 
 void Plans::break_down(ObjectId id, const std::string& why) {
-  stop(id);
   inventory_.put_out_of_order(id, why);
+  stop(id);
 }
 
 void Plans::run_those_due() {
@@ -231,6 +240,12 @@ void Plans::review(ObjectId id) {
     schedule(each, inventory_.now() + 1, true);
   }
   if (!inventory_.kind_of(id).slots) return;
+  if (slot_count(inventory_[id], inventory_.kind_of(id)) == 0) {
+    for (const PlanId each : std::vector(found->second)) {
+      if (plans_.at(each).wait == Plan::Wait::slot && !plans_.at(each).user->is_passing)
+        turn_away(each, "it has no slots left");
+    }
+  }
   admit(id);
   line_up(id);
 }

@@ -131,6 +131,7 @@ class Plans {
   void cut_short(PlanId id);
   /// Returns whether they have to.
   bool show_out(PlanId id);
+  void turn_away(PlanId id, const char* why);
   /// Releases all that it holds.
   void end(PlanId id);
   void set_down(PlanId id, std::optional<Level> level);

@@ -43,6 +43,7 @@ class Plans::Calls final : public script::Host {
         {"paint", &Calls::paint},
         {"say", &Calls::say},
         {"tell", &Calls::tell},
+        {"print", &Calls::print},
         {"report", &Calls::report},
         {"people_within", &Calls::people_within},
         {"list_floors", &Calls::list_floors},
@@ -127,8 +128,11 @@ class Plans::Calls final : public script::Host {
     if (name == "stay") return who.stay ? Value(seconds_of(*who.stay)) : Value();
     if (name == "has_slot") return who.slot.has_value();
     if (name == "note") return who.note;
-    if (name != "x" && name != "y")
-      refuse_name("property of a user", name, {user_properties.begin(), user_properties.end()});
+    if (name != "x" && name != "y") {
+      std::vector<std::string_view> known(user_properties.begin(), user_properties.end());
+      std::ranges::copy(script_methods().at("user"), std::back_inserter(known));
+      refuse_name("property or method of a user", name, known);
+    }
     const Vec2 own = plans_.stance_of(plan).to_own(population_.departure_of(who.person).point);
     return name == "x" ? own.x : own.y;
   }
@@ -230,6 +234,15 @@ class Plans::Calls final : public script::Host {
   Answer tell() {
     inventory_.report("told", agentlib::name_of(person(0)), object().name, text(1));
     inventory_.say(plan_.object, text(1), usual_speech);
+    return Value();
+  }
+
+  Answer print() {
+    std::string line;
+    for (const Value& value : call_.arguments) {
+      line += (line.empty() ? "" : " ") + value.spelling();
+    }
+    inventory_.report("printed", object().name, line);
     return Value();
   }
 

@@ -21,8 +21,14 @@ bool is_read_by_a_rule(const Kind& kind, std::uint32_t port) {
 void Wiring::send(ObjectId id, std::uint32_t port, const Value& value, Tick ticks) {
   inventory_.kind_of(id).ports[port].check(value);
   for (const Wire& wire : inventory_[id].wires) {
-    if (wire.port == port && !inventory_[wire.receiver].is_removed)
+    if (wire.port != port || inventory_[wire.receiver].is_removed) continue;
+    const Port& input = inventory_.kind_of(wire.receiver).ports[wire.receiver_port];
+    if (Port::is_of(input.type, value)) {
       post({value, 0, id, port, wire.receiver, wire.receiver_port}, ticks);
+    } else {
+      inventory_.report("dropped", inventory_[wire.receiver].name, value.spelling(),
+                        fmt::format("port {} takes {}s", input.name, input.type_name()));
+    }
   }
 }
 

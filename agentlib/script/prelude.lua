@@ -16,6 +16,9 @@ local function path_of(value)
 end
 
 local function read_only(name, members)
+  setmetatable(members, {
+    __index = function(_, key) error(("scripts have no %s.%s"):format(name, type(key) == "string" and key or "?")) end,
+  })
   return setmetatable({}, {
     __index = members,
     __newindex = function() error(name .. " cannot be changed") end,
@@ -212,6 +215,7 @@ local strings = members_of(string, "char len lower reverse sub upper", {
 local globals = members_of(_G, "assert error ipairs select tonumber type", {
   pairs = sorted_pairs,
   tostring = text_of,
+  print = function(...) engine(METHOD, "self", "print", all_plain(...)) end,
   string = read_only("string", strings),
   table = read_only("table", members_of(table, "concat pack", {
     insert = insert,

@@ -81,9 +81,13 @@ Value Field::admit(Value value) const {
   }
   if (role != Role::setting) return value;
   if (value.type_name() != initial.type_name())
-    throw InputError("{} must be {}, not \"{}\"", name, initial.type_name(), value.spelling());
+    throw InputError("{} must be {}, and \"{}\" is {}", name, initial.type_name(), value.spelling(),
+                     value.type_name());
+  if (is_whole && !value.is_integer())
+    throw InputError("{} must be a whole number, not {}", name, value.spelling());
   if (value.number() != nullptr && (*value.number() < least || *value.number() > most))
-    throw InputError("{} must be from {:g} to {:g}, not {}", name, least, most, value.spelling());
+    throw InputError("{} must be from {:.10g} to {:.10g}, not {}", name, least, most,
+                     value.spelling());
   return value;
 }
 

@@ -61,6 +61,7 @@ struct Field {
   /// For a number that is a setting.
   double least = -1e6;
   double most = 1e6;
+  bool is_whole = false;
   /// Unless empty, the texts that it can be.
   std::vector<std::string> choices;
 
@@ -87,6 +88,9 @@ struct Condition {
   static Condition of(const Value& description, const Fields& fields);
 
   bool holds(const Values& values) const;
+  bool is_never_met() const {
+    return std::ranges::any_of(tests, [](const auto& test) { return test.second.empty(); });
+  }
 
   static auto fields(auto& self) { return std::tie(self.tests); }
 };

@@ -14,10 +14,11 @@ void add_field(const std::string& name, const TomlValue& value, Field::Role role
     value.refuse("a setting, a variable, or a property or method of `self` has that name already");
   if (role != Field::Role::setting || !value.is_table())
     return fields.push_back({name, role, value_in(value)});
-  const TomlTable table(value, {"value", "least", "most", "choices"});
+  const TomlTable table(value, {"value", "least", "most", "whole", "choices"});
   Field field{name, role, value_in(table.require("value"))};
   if (const auto least = table.find("least")) field.least = least->number(field.least, field.most);
   if (const auto most = table.find("most")) field.most = most->number(field.least, field.most);
+  field.is_whole = flag_at(table, "whole");
   for (const TomlValue& choice : table.all("choices")) {
     field.choices.push_back(choice.text());
   }
@@ -85,6 +86,10 @@ void read_behaviours(const TomlTable& root, Reading& reading) {
     behaviour.name = functions.extract(function).value();
     kind.behaviours.push_back(std::move(behaviour));
   }
+  if (!kind.offers.empty() && kind.behaviours.empty())
+    root.require("offers").refuse("needs a [[behaviour]] to use it by");
+  if (!kind.sensor && (functions.contains("on_enter") || functions.contains("on_leave")))
+    root.require("script").refuse("on_enter and on_leave need a [sensor]");
   // Any other would never be called, so it is a slip or should be local.
   for (const std::string& name : functions) {
     if (std::ranges::count(script_callbacks, name) > 0) continue;

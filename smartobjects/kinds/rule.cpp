@@ -62,7 +62,7 @@ Tick ticks_of(const Value& seconds, std::string_view what) {
 float number_in(const Value& value, double least, double most, std::string_view what) {
   const double* number = value.number();
   if (number == nullptr || *number < least || *number > most)
-    throw InputError("{} must be a number from {:g} to {:g}, not {}", what, least, most,
+    throw InputError("{} must be a number from {:.10g} to {:.10g}, not {}", what, least, most,
                      value.spelling());
   return static_cast<float>(*number);
 }

@@ -33,8 +33,9 @@ inline constexpr std::array<std::string_view, 8> script_callbacks{
 
 /// Whoever reads a run's events relies on what these mean.
 inline constexpr auto engines_events = std::to_array<std::string_view>(
-    {"arrived", "began",   "cleared",  "closed",     "dropped", "ended",  "error",    "failed",
-     "fired",   "killed",  "launched", "obstructed", "passed",  "placed", "removed",  "reopened",
-     "rule",    "sounded", "started",  "stuck",      "tagged",  "told",   "untagged", "used"});
+    {"arrived", "began",   "cleared",  "closed",   "dropped",    "ended",   "error",
+     "failed",  "fired",   "killed",   "launched", "obstructed", "passed",  "placed",
+     "printed", "removed", "reopened", "rule",     "sounded",    "started", "stuck",
+     "tagged",  "told",    "untagged", "used"});
 
 }  // namespace throng::smartobjects

@@ -10,6 +10,9 @@ function sit(self, user)
 end
 
 function pull_up(self, user)
-  user:go_to(0.1, -self.length / 2 - 0.6, 0)
+  local place = 0
+  while self:count_users{note = place} > 0 do place = place + 1 end
+  user.note = place
+  user:go_to(0.1, -self.length / 2 - 0.6 - 0.9 * place, 0)
   user:wait(user.stay or USUAL_STAY)
 end

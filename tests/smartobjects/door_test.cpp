@@ -96,6 +96,23 @@ TEST_P(AnyDoor, ServesAsABuildingsEntranceInAndOut) {
   EXPECT_EQ(scene.object("it").uses, 6);
 }
 
+TEST_P(AnyDoor, IsNotJammedBySeveralWhoAreSentToItAtOnce) {
+  Scene scene(walled_yard_with(1.6, in_the_middle(GetParam()) +
+                                        "[[crowd]]\npositions = [[23, 9], [23, 10], [23, 11]]\n"
+                                        "goals = [{on_arrival = 'use', object = 'it'}, 'west']"));
+  EXPECT_TRUE(scene.step_until([&] { return bounds_of(scene.positions()).high.x < 10; }, 600));
+}
+
+TEST_P(AnyDoor, OpensSoonWhateverTheCrowd) {
+  for (int seed = 1; seed <= 5; ++seed) {
+    Scene scene(fmt::format("[run]\nseed = {}\n", seed) +
+                walled_yard_with(1.2, in_the_middle(GetParam()) +
+                                          "[[crowd]]\npeople = 60\ngoal = 'east'\narea = " +
+                                          wkt_box(12, 6, 19, 14)));
+    EXPECT_TRUE(scene.step_until([&] { return scene.value_of("it") == "open"; }, 90)) << seed;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Stock, AnyDoor,
                          testing::Values("automatic_door", "button_door", "hinged_door"));
 

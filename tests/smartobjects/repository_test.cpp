@@ -70,6 +70,17 @@ TEST(Kiosk, ServesItsQueueInTheOrderOfArrival) {
   EXPECT_EQ(scene.object("it").uses, 8);
 }
 
+TEST(Kiosk, ThatClosesTurnsItsQueueAway) {
+  Scene scene(yard_with(in_the_middle("kiosk")));
+  scene.say("create group G of 3 at 26, 10");
+  scene.say("group G: get food");
+  scene.step(60);
+  scene.say("set the counters of object it to 0");
+  scene.step(200);
+  EXPECT_THAT(scene.events_of("bought"), SizeIs(1));
+  EXPECT_THAT(scene.events_of("failed"), SizeIs(2));
+}
+
 TEST(Bench, KeepsASeatForWhoeverBookedFirstAndFreesItWhenTheyAreCalledAway) {
   Scene scene(yard_with(in_the_middle("bench", "seats = 1")));
   scene.say("create group far of 1 at 38, 18");
@@ -122,6 +133,7 @@ TEST(Objects, ThatAreRemovedGiveTheirUsersBack) {
   EXPECT_THAT(scene.objects.plans().users_of({0}), SizeIs(3));
   scene.say("remove object it");
   EXPECT_TRUE(reaches(scene, "G", {2, 10}));
+  EXPECT_THAT(scene.events_of("failed"), SizeIs(3));
   EXPECT_REFUSED(scene.say("remove object it"), "no object");
 }
 
@@ -163,6 +175,9 @@ TEST(Objects, RefuseCommandsThatMakeNoSense) {
   EXPECT_REFUSED(scene.say("place a lift at 3, 3"), "not two with ground");
   EXPECT_REFUSED(scene.say("set the counters of object it to 9"), "from 0 to 3");
   EXPECT_REFUSED(scene.say("set the conters of object it to 2"), "did you mean \"counters\"");
+  EXPECT_REFUSED(scene.say("set the counters of object it to 1.5"), "whole");
+  EXPECT_REFUSED(scene.say("place a kiosk at 300, 3"), "walkable ground");
+  EXPECT_REFUSED(scene.say("place a turnstile in the entrance of west"), "never opens");
   EXPECT_REFUSED(scene.say("click object it"), "has no ports");
   EXPECT_REFUSED(Scene(yard_with(in_the_middle("kiosk", "counters = 'two'"))), "scene.toml:9");
 }

@@ -44,6 +44,8 @@ TEST(Scripts, ThatFailNameTheirLineAndFreeTheirUserAndTheRunGoesOn) {
        "1, i) end",
        "instructions"},
       {"self:report('arrived')", "only the engine"},
+      {"print(math.exp(1))", "no math.exp"},
+      {"print('fine', {1}) user:wiat(1)", "did you mean \"wait\""},
       {"string.len = nil", "cannot be changed"},
       {"self.limit = 4", "cannot change self.limit"},
       {"self.state = 'bussy'", "did you mean \"busy\""},
