@@ -58,11 +58,7 @@ std::vector<Notice> Population::steer_everyone() {
     const auto [id, progress, object] = notice;
     if (progress == Progress::parted) {
       people_.edit(id).waits_until = should_wait(id, people_, tick_) ? tick_ + a_moment : 0;
-      // A companion who is at a red light or in a queue will come.
-      if (std::ranges::any_of(party(people_[id].party).members, [&](PersonId member) {
-            return people_[member].held_by || people_[member].is_lent();
-          }))
-        people_.edit(id).headway.since = tick_;
+      
     } else if (progress == Progress::impeded) {
       trade_spots(id);
     } else if (progress != Progress::at_door) {

@@ -156,7 +156,9 @@ class Walker {
     return random.below(8) == 0 && may_ask(pause + random.below(pause));
   }
 
+  /// If anybody is stuck, it is the companion.
   Steering wait_for_companion() {
+    person_.headway = {body_.position, now_};
     person_.progress_at = now_;
     Steering steering = stand(longest_between_reviews);
     steering.progress = Progress::parted;

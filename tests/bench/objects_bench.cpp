@@ -13,10 +13,11 @@ void idle_objects(benchmark::State& state) {
   const std::array kinds{"automatic door", "button door", "hinged door", "turnstile",
                          "bench",          "kiosk",       "signpost"};
   with_threads(1, [&] {
-    Scene scene(open_square(1000));
+    const std::string square = open_square(1000);
+    Scene scene("[city]\nwalkable = " + wkt_box(-320, -130, 320, 900) + square.substr(square.find("\n[[place]]")));
     for (std::int64_t index = 0; index < state.range(0); ++index) {
       scene.say(fmt::format("place a {} at {}, {}", kinds.at(index % kinds.size()),
-                            index % 300 * 10 - 1500, 200 + index / 300 * 10));
+                            index % 300 * 2 - 300, 200 + index / 300 * 2));
     }
     scene.step(20);
     for ([[maybe_unused]] auto tick : state) {
