@@ -58,7 +58,7 @@ std::vector<Notice> Population::steer_everyone() {
     const auto [id, progress, object] = notice;
     if (progress == Progress::parted) {
       people_.edit(id).waits_until = should_wait(id, people_, tick_) ? tick_ + a_moment : 0;
-      
+
     } else if (progress == Progress::impeded) {
       trade_spots(id);
     } else if (progress != Progress::at_door) {

@@ -14,7 +14,8 @@ void idle_objects(benchmark::State& state) {
                          "bench",          "kiosk",       "signpost"};
   with_threads(1, [&] {
     const std::string square = open_square(1000);
-    Scene scene("[city]\nwalkable = " + wkt_box(-320, -130, 320, 900) + square.substr(square.find("\n[[place]]")));
+    Scene scene("[city]\nwalkable = " + wkt_box(-320, -130, 320, 900) +
+                square.substr(square.find("\n[[place]]")));
     for (std::int64_t index = 0; index < state.range(0); ++index) {
       scene.say(fmt::format("place a {} at {}, {}", kinds.at(index % kinds.size()),
                             index % 300 * 2 - 300, 200 + index / 300 * 2));

@@ -129,7 +129,8 @@ def test_objects_are_placed_found_used_configured_and_removed_from_the_console(s
 def test_the_manuals_pump_works(tmp_path):
     page = (ROOT / "docs/object-files.md").read_text()
     for language in "toml", "lua":
-        (tmp_path / f"pump.{language}").write_text(re.search(f"```{language}(.*?)```", page, re.S)[1])
+        block = re.search(f"```{language}(.*?)```", page, re.S)
+        (tmp_path / f"pump.{language}").write_text(block[1])
     (tmp_path / "yard.toml").write_text("""
         run = {duration = "40s", objects = "pump.toml"}
         city.walkable = "POLYGON ((0 0, 20 0, 20 20, 0 20, 0 0))"

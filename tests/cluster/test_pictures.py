@@ -88,7 +88,8 @@ def test_objects_are_drawn_as_they_are_and_in_the_abstract(shoot, tmp_path):
 
     assert count(shoot(farm, *view, "8.6s"), is_hay) > count(shoot(farm, *view, "1s"), is_hay) + 100
     abstract = shoot(farm, "--camera", "7,5,20,0,25", "--at", "1s", "--overlay", "wiring")
-    assert count(abstract, lambda r, g, b: g > r + 30 and g > b + 60 and b < 100) < 100, "the grass is gone"
+    grass = count(abstract, lambda r, g, b: g > r + 30 and g > b + 60 and b < 100)
+    assert grass < 100
     assert count(abstract, lambda r, g, b: r > 240 and 190 < g < 210 and b < 90) > 500
 
 
