@@ -21,9 +21,9 @@ def town(tmp_path_factory):
 def shoot(tmp_path):
     numbers = itertools.count()
 
-    def shoot_one(source, *args):
+    def shoot_one(source, *args, size=SIZE):
         path = tmp_path / f"{next(numbers)}.png"
-        throng("view", source, "--screenshot", path, *SIZE, *args)
+        throng("view", source, "--screenshot", path, *size, *args)
         return Image.open(path).convert("RGB")
 
     return shoot_one
@@ -87,7 +87,8 @@ def test_objects_are_drawn_as_they_are_and_in_the_abstract(shoot, tmp_path):
         return r > 150 and r > g > b + 60 and r < g + 45
 
     assert count(shoot(farm, *view, "8.6s"), is_hay) > count(shoot(farm, *view, "1s"), is_hay) + 100
-    abstract = shoot(farm, "--camera", "7,5,20,0,25", "--at", "1s", "--overlay", "wiring")
+    abstract = shoot(farm, "--camera", "7,5,20,0,25", "--at", "1s", "--overlay", "wiring",
+                     size=("--size", "960x540"))
     grass = count(abstract, lambda r, g, b: g > r + 30 and g > b + 60 and b < 100)
     assert grass < 100
     assert count(abstract, lambda r, g, b: r > 240 and 190 < g < 210 and b < 90) > 500
