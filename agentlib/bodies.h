@@ -144,10 +144,14 @@ class Bodies {
   /// The same for a box within the city's range, at any height.
   void for_each_in(const Box& box, auto&& visit) const {
     if (box.empty()) return;
+    const std::uint32_t first = CellKey::of(box.low);
     const std::uint32_t last = CellKey::of(box.high);
-    for (Slot slot = first_from(CellKey::of(box.low)); slot < size() && keys_[slot] <= last;
-         ++slot) {
-      if (box.contains(position_at(slot))) visit(slot);
+    for (Slot slot = first_from(first); slot < size() && keys_[slot] <= last;) {
+      const std::uint32_t row = keys_[slot] - keys_[slot] % CellKey::row_step;
+      for (slot = first_from(row + first % CellKey::row_step); slot < size() && keys_[slot] <= row + last % CellKey::row_step; ++slot) {
+        if (box.contains(position_at(slot))) visit(slot);
+      }
+      slot = first_from(row + CellKey::row_step);
     }
   }
   BodyColumns& columns() { return columns_; }

@@ -38,6 +38,7 @@ void Population::leave_party(PersonId id) {
   if (!person.party) return;
   Party& party = people_.edit(person.party);
   delist(party.members, id);
+  if (party.members.size() == 1) stir(party.members.front());
   if (!person.manner.flocks) delist(party.loners, id);
   if (person.manner.flocks && person.free_speed() == party.pace) find_pace(party, party.pace);
   if (party.gathering && person.activity == Activity::walking)
@@ -50,6 +51,7 @@ void Population::join(PersonId id, PartyId party) {
   Person& person = people_.edit(id);
   person.party = party;
   Party& joined = people_.edit(party);
+  if (joined.members.size() == 1) stir(joined.members.front());
   enlist(joined.members, id);
   if (!person.manner.flocks) enlist(joined.loners, id);
   if (person.manner.flocks) joined.pace = std::min(joined.pace, person.free_speed());
@@ -59,6 +61,7 @@ void Population::join(PersonId id, PartyId party) {
 void Population::set_group(PersonId id, GroupId group) {
   Person& person = people_.edit(id);
   person.group = group;
+  stir(id);
   // Companions share a liking for one line.
   const std::uint32_t owner = person.manner.flocks ? group.value : ~id.value;
   const float kept_right = Random(seed_, owner, 0, "lane").uniform(0.4F, 0.95F);
@@ -82,6 +85,7 @@ void Population::set_manner(PersonId id, const Manner& manner) {
 void Population::begin(PersonId id, Activity activity) {
   Person& person = people_.edit(id);
   person.activity = activity;
+  stir(id);
   person.best_distance = infinity;
   person.progress_at = tick_;
   person.waits_until = 0;
@@ -166,6 +170,7 @@ void Population::extend_route(PartyId party, const city::Route& onward) {
       append(person.own_route, onward);
     }
     if (person.activity != Activity::walking) begin(id, Activity::walking);
+    stir(id);
   }
 }
 

@@ -17,6 +17,12 @@ void Population::set_step(PersonId id, const Step& step) {
   task = {.object = task.object, .step = step, .progress_at = tick_, .arm = task.arm};
   if (task.arm) task.arm->until = std::min(task.arm->until, tick_ + task.arm->hold);
   people_.wake(id);
+  stir(id);
+}
+
+void Population::set_pose(PersonId id, Pose pose) {
+  people_.edit(id).task->step.pose = pose;
+  stir(id);
 }
 
 void Population::carry(PersonId id, Position to, float z) {

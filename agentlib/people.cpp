@@ -133,6 +133,28 @@ std::vector<Likeness> People::portray(const View& view, Tick tick) const {
   return likenesses;
 }
 
+std::vector<Body> People::bodies_in(const Box& box) const {
+  std::vector<Body> found = gather<&Shard::bodies_in>(box);
+  std::ranges::sort(found, {}, &Body::id);
+  return found;
+}
+
+std::vector<std::pair<PersonId, PlaceId>> People::occupants_of(const std::vector<PlaceId>& places) const {
+  std::vector<std::pair<PersonId, PlaceId>> found = gather<&Shard::occupants_of>(places);
+  std::ranges::sort(found);
+  return found;
+}
+
+Walkers People::count_walkers() const {
+  hand_back();
+  Walkers all;
+  for (const Walkers& count : crew_.ask_all<&Shard::count_walkers>()) {
+    all.walking += count.walking;
+    all.stuck += count.stuck;
+  }
+  return all;
+}
+
 std::vector<std::uint64_t> People::count_by_rank() const {
   hand_back();
   std::vector<std::uint64_t> counts = crew_.ask_all<&Shard::headcount>();

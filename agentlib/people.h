@@ -75,6 +75,10 @@ class People {
   std::vector<city::Jam> jams() const;
   std::uint64_t count_background(const View& view) const;
   std::vector<Likeness> portray(const View& view, Tick tick) const;
+  std::vector<Body> bodies_in(const Box& box) const;
+  /// Who stands in which of those places.
+  std::vector<std::pair<PersonId, PlaceId>> occupants_of(const std::vector<PlaceId>& places) const;
+  Walkers count_walkers() const;
   /// Of those who have entered the world.
   std::vector<std::uint64_t> count_by_rank() const;
   void for_each_record(const std::function<void(const PersonRecord&)>& visit) const;

@@ -33,12 +33,14 @@ void Population::dismiss(PersonId id) {
   leave_party(id);
   halt(id);
   emerging_.erase(id);
-  set_presence(person, Presence::gone);
+  set_presence(id, Presence::gone);
   give_up_spot(id);
   arbiter_.forget(id);
 }
 
-void Population::set_presence(Person& person, Presence presence) {
+void Population::set_presence(PersonId id, Presence presence) {
+  Person& person = people_.edit(id);
+  stir(id);
   --counts_[static_cast<std::size_t>(person.presence)];
   ++counts_[static_cast<std::size_t>(presence)];
   person.presence = presence;
@@ -56,6 +58,7 @@ std::vector<Notice> Population::steer_everyone() {
   for (const Notice& notice : raised) {
     if (take_for_objects(notice)) continue;
     const auto [id, progress, object] = notice;
+    if (progress == Progress::arrived) stir(id);
     if (progress == Progress::parted) {
       people_.edit(id).waits_until = should_wait(id, people_, tick_) ? tick_ + a_moment : 0;
 
@@ -134,7 +137,7 @@ bool Population::try_to_enter(PersonId id) {
     return false;
   }
   person.task = {};
-  set_presence(person, Presence::indoors);
+  set_presence(id, Presence::indoors);
   person.activity = Activity::standing;
   person.place = route.place;
   person.entrance = route.entrance;
@@ -203,7 +206,7 @@ void Population::appear(PersonId id, Position position) {
                      .speed = speed,
                      .aim = position.point,
                      .girth = person.build.girth});
-  set_presence(person, Presence::outdoors);
+  set_presence(id, Presence::outdoors);
   person.spot = position;
   person.place = {};
   person.entrance = {};

@@ -72,7 +72,7 @@ class Population {
   void lend(PersonId id, ObjectId object);
   void set_step(PersonId id, const Step& step);
   /// For the rest of the step in hand.
-  void set_pose(PersonId id, Pose pose) { people_.edit(id).task->step.pose = pose; }
+  void set_pose(PersonId id, Pose pose);
   /// Where this tick leaves them, whatever the kernel does.
   void carry(PersonId id, Position to, float z);
   void give_back(PersonId id);
@@ -82,6 +82,12 @@ class Population {
 
   /// Call this once it has been applied to the atlas.
   void notice_change(const city::Change& change) { people_.notice_change(change); }
+
+  // For whoever watches people.
+
+  /// From now on, those are noted who come, go, arrive, change company or take up anything new.
+  void note_stirrings() { notes_stirrings_ = true; }
+  std::set<PersonId> take_stirred() { return std::exchange(stirred_, {}); }
 
   // The phases of a tick, in this order.
 
@@ -125,10 +131,13 @@ class Population {
 
  private:
   static auto fields(auto& self) {
-    return std::tie(self.tick_, self.counts_, self.emerging_, self.arbiter_);
+    return std::tie(self.tick_, self.counts_, self.emerging_, self.arbiter_, self.stirred_);
   }
 
-  void set_presence(Person& person, Presence presence);
+  void stir(PersonId id) {
+    if (notes_stirrings_) stirred_.insert(id);
+  }
+  void set_presence(PersonId id, Presence presence);
   void begin(PersonId id, Activity activity);
   void give_spot(const Gatherings::Assignment& assignment);
   void give_up_spot(PersonId id);
@@ -162,6 +171,8 @@ class Population {
   std::set<PersonId> emerging_;
   Arbiter arbiter_;
   Gatherings gatherings_;
+  bool notes_stirrings_ = false;
+  std::set<PersonId> stirred_;
 
   Encounters encounters_;
   std::map<PersonId, Body> carried_;

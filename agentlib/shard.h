@@ -62,6 +62,15 @@ struct Amendments {
   }
 };
 
+struct Walkers {
+  /// On their way somewhere.
+  std::uint32_t walking = 0;
+  /// They have been reported, and have not got on since.
+  std::uint32_t stuck = 0;
+
+  static auto fields(auto& self) { return std::tie(self.walking, self.stuck); }
+};
+
 struct Settlement {
   /// Who has left for which rank.
   std::vector<std::pair<PersonId, Rank>> moves;
@@ -109,6 +118,9 @@ class Shard {
   /// How many there are in the region beyond the foreground.
   std::uint64_t count_background(const View& view) const;
   std::vector<Likeness> portray(const View& view, Tick tick) const;
+  std::vector<Body> bodies_in(const Box& box) const;
+  std::vector<std::pair<PersonId, PlaceId>> occupants_of(const std::vector<PlaceId>& places) const;
+  Walkers count_walkers() const;
   /// How many of its people have entered the world.
   std::uint64_t headcount() const;
   Load report_load();

@@ -43,6 +43,7 @@ class Usables {
                    std::optional<Tick> stay) = 0;
 
   virtual const std::string& name_of(ObjectId object) const = 0;
+  virtual const std::string& kind_name_of(ObjectId object) const = 0;
   /// Where those can stand who have had their turn.
   virtual Position aside_of(ObjectId object) const = 0;
 

@@ -52,6 +52,9 @@ class ArchiveWriter {
   /// name must be a literal, and is not written.
   void begin_part(std::string_view name) { parts_.push_back({name, size_}); }
   const std::vector<Part>& parts() const { return parts_; }
+  /// What is written from here on is saved but not hashed, since it changes no result.
+  void begin_notes() { notes_start_ = size_; }
+  std::size_t hashed_size() const { return std::min(notes_start_, size_); }
   template <class T>
   void write(const T& value) {
     if constexpr (Scalar<T>) {
@@ -96,6 +99,7 @@ class ArchiveWriter {
 
   std::string bytes_;
   std::size_t size_ = 0;
+  std::size_t notes_start_ = SIZE_MAX;
   std::vector<Part> parts_;
 };
 

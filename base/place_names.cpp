@@ -24,6 +24,14 @@ void PlaceNames::add(PlaceId id, const std::string& name, const std::vector<std:
   }
 }
 
+std::vector<std::string> PlaceNames::spellings_in(const std::map<std::string, Entry>& entries) {
+  std::vector<std::string> all;
+  for (const auto& [key, entry] : entries) {
+    if (!entry.reachable.empty()) all.push_back(entry.spelling);
+  }
+  return all;
+}
+
 const PlaceNames::Entry* PlaceNames::entry_for(std::string_view goal) const {
   const auto look_in = [](const std::map<std::string, Entry>& entries, const std::string& key) {
     const auto found = entries.find(key);

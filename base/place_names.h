@@ -25,12 +25,17 @@ class PlaceNames {
   /// Why `find` gives nothing, with a near match if there is one.
   std::string explain_absence(std::string_view goal) const;
 
+ /// Those of places that can be reached, as they are spelt.
+  std::vector<std::string> names() const { return spellings_in(names_); }
+  std::vector<std::string> kinds() const { return spellings_in(kinds_); }
+
  private:
   struct Entry {
     std::string spelling;
     std::vector<PlaceId> reachable;
   };
 
+  static std::vector<std::string> spellings_in(const std::map<std::string, Entry>& entries);
   const Entry* entry_for(std::string_view goal) const;
 
   std::map<std::string, Entry> names_;

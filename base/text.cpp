@@ -89,6 +89,12 @@ std::string to_valid_utf8(std::string_view text) {
   return result;
 }
 
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace_if(safe, [](unsigned char byte) { return (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7F; }, '?');
+  return safe;
+}
+
 std::string straighten(std::string_view text) {
   static constexpr std::array<std::pair<std::string_view, char>, 9> plain_forms{{
       {"“", '"'},

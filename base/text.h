@@ -19,6 +19,9 @@ std::size_t valid_utf8_length(std::string_view text);
 /// Replaces what is not valid UTF-8, which no message can carry, with question marks.
 std::string to_valid_utf8(std::string_view text);
 
+/// Replaces the characters that would steer a terminal, but for line feeds and tabs.
+std::string printable(std::string_view text);
+
 /// Replaces the curly quotes and no-break spaces of word processors with their plain forms.
 std::string straighten(std::string_view text);
 

@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
+
 
 #include <iostream>
 #include <unordered_map>
@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "base/time.h"
 #include "city/model/origin.h"
+#include "clients/json_forms.h"
 #include "proto/files.pb.h"
 #include "proto/message.h"
 #include "proto/run_files.h"
@@ -85,12 +86,7 @@ void write_events(RecordReader& events, const Sink& write) {
     const auto batch = proto::parse<proto::EventBatch>(*record);
     std::string lines;
     for (const proto::Event& event : batch.events()) {
-      nlohmann::ordered_json line{{"time", seconds_of(event.tick())},
-                                  {"type", event.type()},
-                                  {"who", event.who()},
-                                  {"what", event.what()}};
-      if (!event.why().empty()) line["why"] = event.why();
-      lines += line.dump() + "\n";
+      lines += to_json(event).dump() + "\n";
     }
     write(lines);
   }

@@ -29,6 +29,7 @@ Conductor::Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& l
       clock_(clock_for(log.stored())),
       done_(clock_.next()),
       last_checkpoint_(done_) {
+  trace_.bulletin().skip_events(log.stored().checkpoint.events());
   trace_.set_tick(done_);
   for (const proto::Post& post : log.stored().checkpoint.mail()) {
     mailroom_.accept(post);
@@ -150,8 +151,9 @@ void Conductor::wake() {
 
 void Conductor::advance() {
   if (stage_ == Stage::ended) {
-    // Answers that are still on their way, such as the one to `stop`, get through first.
-    if (!switchboard_.has_requests_in_flight()) return loop_.stop();
+    // Answers that are still on their way, such as the one to `stop`, get through first, and
+    // monitors take their last look.
+    if (!switchboard_.has_requests_in_flight() && !trace_.bulletin().has_readers()) return loop_.stop();
     alarm_ = loop_.after(std::chrono::milliseconds(1), [this] { advance(); });
     return;
   }
@@ -295,7 +297,11 @@ void Conductor::grant(Tick ticks) {
   };
   ask_all<proto::GrantDone>(grant_for, [this, ticks](auto& results) {
     done_ += ticks;
-    log_.add_results(results, done_);
+    trace_.add_costs(results, ticks);
+    proto::EventBatch batch = log_.add_results(results, done_);
+    for (proto::Event& event : *batch.mutable_events()) {
+      trace_.bulletin().add(std::move(event));
+    }
     for (auto& [service, result] : results) {
       for (proto::Post& post : *result.mutable_mail()) {
         post.set_sender(service);
@@ -313,6 +319,7 @@ void Conductor::gather_state(bool hash_only, std::function<void(proto::Checkpoin
   const auto assemble = [this, then = std::move(then)](auto& snapshots) {
     proto::Checkpoint state;
     state.set_tick(done_);
+    state.set_events(trace_.bulletin().events_so_far());
     for (auto& [service, snapshot] : snapshots) {
       snapshot.set_service(service);
       *state.add_snapshots() = std::move(snapshot);

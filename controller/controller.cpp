@@ -5,6 +5,7 @@
 #include "controller/conductor.h"
 #include "proto/launcher_link.h"
 #include "proto/limits.h"
+#include "proto/schemas.h"
 #include "proto/service.h"
 
 namespace throng::controller {
@@ -95,20 +96,31 @@ Tick set_speed(Clock& clock, const proto::SetSpeed& request) {
   return 0;
 }
 
-void serve_clients(Switchboard& board, Conductor& conductor, const Trace& trace) {
+void serve_monitors(Switchboard& board, const Conductor& conductor, Trace& trace) {
+  board.answer<proto::GetTraffic>([&](const auto&, const auto&, const Responder& respond) {
+    proto::Traffic traffic = trace.traffic();
+    board.call_the_roll(traffic);
+    respond(traffic);
+  });
+  board.answer<proto::GetBulletin>([&](const auto& request, const Asker& asker, const Responder& respond) {
+    if (request.has_messages_from() && asker.origin.role() == proto::OBSERVER)
+      throw proto::Forbidden("an observer's key cannot read the messages of others");
+    proto::Bulletin reply = trace.bulletin().read(request, asker.peer.number, std::chrono::steady_clock::now());
+    reply.set_tick(conductor.status().tick());
+    reply.set_ended(conductor.status().ended());
+    respond(reply);
+  });
+  board.answer<proto::GetSchemas>([](const auto&, const auto&, const Responder& respond) { respond(proto::wire_schemas()); }, urgent);
+}
+
+void serve_clients(Switchboard& board, Conductor& conductor) {
   board.answer<proto::GetClock>(
       [&](const auto&, const auto&, const Responder& respond) { respond(conductor.status()); },
       urgent);
   board.answer<proto::AwaitStart>(
       [&](const auto&, const auto&, const Responder& respond) { conductor.await_start(respond); },
       urgent);
-  board.answer<proto::GetTraffic>([&](const auto&, const auto&, const Responder& respond) {
-    proto::Traffic traffic = trace.traffic();
-    for (const auto& [name, service] : board.registry().services()) {
-      *traffic.add_services() = service;
-    }
-    respond(traffic);
-  });
+  
   serve_pace(board, conductor, pause);
   serve_pace(board, conductor, resume);
   serve_pace(board, conductor, step);
@@ -143,7 +155,8 @@ void run_controller(const ControllerOptions& options, const std::function<void()
   if (log.spec().trace()) trace.write_to(log.files().trace(), log.stored().checkpoint.trace_size());
   Conductor conductor(loop, switchboard, log, trace, endpoints, options.patience);
   serve_services(switchboard, conductor, log, endpoints.secured, keyring);
-  serve_clients(switchboard, conductor, trace);
+  serve_clients(switchboard, conductor);
+  serve_monitors(switchboard, conductor, trace);
   const auto signals =
       loop.on_signals({SIGINT, SIGTERM}, [&] { conductor.stop([](const proto::Message&) {}); });
   on_listening();

@@ -55,6 +55,7 @@ void Switchboard::enrol(const proto::Register& registration, const Asker& asker)
 void Switchboard::probe() {
   constexpr std::chrono::seconds remembered{10};
   ++probes_;
+  trace_.bulletin().forget_readers(std::chrono::steady_clock::now());
   const std::string bytes = proto::wrap(proto::Probe()).SerializeAsString();
   for (const auto& [name, service] : std::map(services_)) {
     if (const std::string why = complaint_about(*service, bytes); !why.empty())
@@ -67,6 +68,25 @@ void Switchboard::probe() {
            socket_.backlog(address) == 0 &&
            (peer->own_name.empty() || socket_.has_gone(address, bytes));
   });
+}
+
+void Switchboard::call_the_roll(proto::Traffic& traffic) const {
+  for (const auto& [name, registration] : registry_.services()) {
+    *traffic.add_services() = registration;
+    const auto known = std::ranges::find(*traffic.mutable_health(), name, &proto::Traffic::Health::service);
+    proto::Traffic::Health& health = known == traffic.mutable_health()->end() ? *traffic.add_health() : *known;
+    const PeerPtr& service = services_.at(name);
+    // Our own services answer probes.
+    std::uint64_t since = service->own_name.empty() ? probes_ : service->heard_at_probe;
+    for (const auto& [id, flight] : in_flight_) {
+      if (flight.service != service) continue;
+      health.set_unanswered(health.unanswered() + 1);
+      if (service->own_name.empty()) since = std::min(since, flight.sent_at_probe);
+    }
+    health.set_service(name);
+    health.set_waited_seconds(std::chrono::duration<float>(probe_period * (probes_ - since)).count());
+    health.set_state(health.waited_seconds() > 1 ? "late" : "ok");
+  }
 }
 
 std::string Switchboard::complaint_about(const Peer& service, const std::string& probe) {

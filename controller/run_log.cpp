@@ -115,7 +115,7 @@ void RunLog::begin_writing() {
   File(files().directory, O_RDONLY).sync();
 }
 
-void RunLog::add_results(std::map<std::string, proto::GrantDone>& results, Tick done) {
+proto::EventBatch RunLog::add_results(std::map<std::string, proto::GrantDone>& results, Tick done) {
   proto::FingerprintEntry prints;
   prints.set_tick(done);
   proto::EventBatch batch;
@@ -138,6 +138,7 @@ void RunLog::add_results(std::map<std::string, proto::GrantDone>& results, Tick 
                    [](const auto* a, const auto* b) { return a->tick() < b->tick(); });
   if (!events.empty()) events_.add(batch.SerializeAsString());
   add_fingerprints(prints);
+  return batch;
 }
 
 void RunLog::add_state(proto::Checkpoint& state) {

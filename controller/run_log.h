@@ -36,8 +36,9 @@ class RunLog {
   /// From then on.
   Journal& journal() { return *journal_; }
 
-  /// What the services made of a grant, by name. `done` counts its ticks too.
-  void add_results(std::map<std::string, proto::GrantDone>& results, Tick done);
+  /// What the services made of a grant, by name. `done` counts its ticks too. Returns their events,
+  /// in order.
+  proto::EventBatch add_results(std::map<std::string, proto::GrantDone>& results, Tick done);
   /// Call for each state that is gathered, before anything else is done with it.
   void add_state(proto::Checkpoint& state);
   bool is_writing_checkpoint() const { return is_writing_checkpoint_; }

@@ -145,6 +145,7 @@ std::uint64_t StoredRun::spec_hash() const {
   decisive.clear_checkpoint_every();
   decisive.clear_trace();
   decisive.clear_allowed_programs();
+  decisive.clear_gauges();
   return hash_bytes(decisive.SerializeAsString());
 }
 

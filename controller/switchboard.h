@@ -85,6 +85,8 @@ class Switchboard {
 
   const Registry& registry() const { return registry_; }
   bool has_requests_in_flight() const { return !in_flight_.empty(); }
+  /// Adds the services that are registered, and how each of them is.
+  void call_the_roll(proto::Traffic& traffic) const;
 
  private:
   using PeerPtr = std::shared_ptr<Peer>;

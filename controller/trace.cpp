@@ -1,11 +1,11 @@
 #include "controller/trace.h"
 
 #include <fcntl.h>
-#include <google/protobuf/message.h>
-#include <google/protobuf/util/json_util.h>
 #include <nlohmann/json.hpp>
 
 #include <array>
+
+#include "proto/schemas.h"
 
 namespace throng::controller {
 namespace {
@@ -16,24 +16,7 @@ std::string party_named(const std::string& name) {
   return name.empty() ? "client" : name;
 }
 
-/// Null for a type that only its sender and receiver know.
-Json decode(const std::string& type, const std::string& payload) {
-  namespace protobuf = google::protobuf;
-  constexpr std::size_t largest_shown = 1 << 16;
-  const auto* descriptor = protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(type);
-  if (descriptor == nullptr || payload.size() > largest_shown) return nullptr;
 
-  const std::unique_ptr<protobuf::Message> message(
-      protobuf::MessageFactory::generated_factory()->GetPrototype(descriptor)->New());
-  protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  std::string text;
-  if (!message->ParseFromString(payload) ||
-      !protobuf::util::MessageToJsonString(*message, &text, options).ok()) {
-    return nullptr;
-  }
-  return Json::parse(text);
-}
 
 }  // namespace
 
@@ -45,15 +28,28 @@ void Trace::write_to(const Path& path, std::uint64_t keep) {
 void Trace::note(Kind kind, const std::string& from, const std::string& to, const std::string& type,
                  const std::string& payload) {
   count(from, to, type, payload.size());
-  if (!file_) return;
   constexpr std::array kinds{"post", "request", "reply"};
+  constexpr std::size_t largest_shown = 1 << 16;
+  bulletin_.add_message([&] {
+    proto::Bulletin::Message message;
+    message.set_tick(tick_);
+    message.set_kind(kinds[static_cast<std::size_t>(kind)]);
+    message.set_from(party_named(from));
+    message.set_to(party_named(to));
+    message.set_type(type);
+    message.set_bytes(payload.size());
+    if (payload.size() <= largest_shown) message.set_payload(payload);
+    return message;
+  });
+  if (!file_) return;
+  const auto decoded = payload.size() <= largest_shown ? proto::as_json(type, payload) : std::nullopt;
   const Json line{{"tick", tick_},
                   {"kind", kinds[static_cast<std::size_t>(kind)]},
                   {"from", party_named(from)},
                   {"to", party_named(to)},
                   {"type", type},
                   {"bytes", payload.size()},
-                  {"message", decode(type, payload)}};
+                  {"message", decoded ? Json::parse(*decoded) : Json()}};
   file_->write(line.dump() + "\n");
 }
 
@@ -68,8 +64,37 @@ void Trace::count(const std::string& from, const std::string& to, const std::str
   entry->second.bytes += bytes;
 }
 
+void Trace::add_costs(const std::map<std::string, proto::GrantDone>& results, Tick ticks) {
+  constexpr std::size_t most_phases = 32;
+  if (ticks == 0) return;
+  ticks_run_ += ticks;
+  for (const auto& [service, result] : results) {
+    auto& phases = costs_[service];
+    for (const proto::Cost& cost : result.costs()) {
+      const auto known = std::ranges::find(phases, cost.phase(), [](const auto& each) { return each.first; });
+      if (known != phases.end()) {
+        known->second += cost.seconds();
+      } else if (phases.size() < most_phases) {
+        phases.emplace_back(cost.phase(), cost.seconds());
+      }
+    }
+  }
+}
+
 proto::Traffic Trace::traffic() const {
   proto::Traffic traffic;
+  traffic.set_ticks_run(ticks_run_);
+  traffic.set_epoch(bulletin_.epoch());
+  for (const auto& [service, phases] : costs_) {
+    proto::Traffic::Health& health = *traffic.add_health();
+    health.set_service(service);
+    health.set_state("gone");
+    for (const auto& [phase, seconds] : phases) {
+      proto::Cost& cost = *health.add_costs();
+      cost.set_phase(phase);
+      cost.set_seconds(seconds);
+    }
+  }
   for (const auto& [key, tally] : tallies_) {
     const auto& [from, to, type] = key;
     proto::Traffic::Flow& flow = *traffic.add_flows();

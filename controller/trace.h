@@ -5,11 +5,13 @@
 
 #include "base/files.h"
 #include "base/time.h"
+#include "controller/bulletin.h"
 #include "proto/cluster.pb.h"
 
 namespace throng::controller {
 
-/// Counts the messages that pass from one party to another, and can write each as a line of JSON.
+/// Counts the messages that pass from one party to another, and what each service's work costs. It
+/// hands them to the bulletin, and can write each as a line of JSON.
 class Trace {
  public:
   enum class Kind : std::uint8_t { post, request, reply };
@@ -25,7 +27,11 @@ class Trace {
   void count(const std::string& from, const std::string& to, const std::string& type,
              std::size_t bytes);
 
+  void add_costs(const std::map<std::string, proto::GrantDone>& results, Tick ticks);
+
+  /// With the costs, and each service that has had any as `gone`.
   proto::Traffic traffic() const;
+  Bulletin& bulletin() { return bulletin_; }
 
  private:
   struct Tally {
@@ -35,6 +41,10 @@ class Trace {
 
   /// By sender, recipient and type.
   std::map<std::tuple<std::string, std::string, std::string>, Tally, std::less<>> tallies_;
+  /// Seconds, by service and then in the order in which the phases were first told.
+  std::map<std::string, std::vector<std::pair<std::string, double>>> costs_;
+  std::uint64_t ticks_run_ = 0;
+  Bulletin bulletin_;
   std::optional<File> file_;
   Tick tick_ = 0;
 };

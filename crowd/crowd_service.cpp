@@ -60,8 +60,11 @@ CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
     crowds_.restore(archive);
     archive.read(density_period_);
     archive.read(has_reported_jams_);
+    lookout_.restore(archive);
+    gauges_.emplace(service.run(), atlas.city().origin, population).restore(archive);
   } else {
     crowds_.populate();
+    gauges_.emplace(service.run(), atlas.city().origin, population);
   }
   if (service.run().record() > 0) recorder_.emplace(service, atlas.city().origin);
   listen();
@@ -98,8 +101,11 @@ void CrowdService::listen() {
   service_.answer<proto::GetWhereabouts>(
       [this](const auto& request) { return whereabouts_of(request.who(), crowds_); });
   service_.answer<proto::ListGroups>(
-      [this](const auto& request) { return groups_called(request.name(), crowds_.roster()); });
-  service_.answer<proto::GetCensus>([this](const auto&) { return census(); });
+      [this](const auto& request) { return groups_called(request, crowds_.roster()); });
+  service_.answer<proto::GetCensus>([this](const auto& request) { return census(request); });
+  service_.receive_from<proto::Interests>(proto::rbbs_service, [this](const auto& interests) { lookout_.take(interests); });
+  service_.answer<proto::GetPeople>([this](const auto& request) { return report_on(request, crowds_); });
+  service_.answer<proto::ReadGauges>([this](const auto& request) { return gauges_->read(request); });
   service_.on_save(std::bind_front(&CrowdService::save, this));
 }
 
@@ -115,6 +121,16 @@ void CrowdService::submit(const proto::Order& order, const proto::Responder& res
 void CrowdService::set_up() {
   crowds_.ask_for_first_routes();
   flush();
+  tell_news();
+}
+
+void CrowdService::observe() {
+  gauges_->look();
+  if (population_.tick() % proto::window_ticks == 0) tell_news();
+}
+
+void CrowdService::tell_news() {
+  if (const auto news = lookout_.take_news()) service_.post(*news);
 }
 
 void CrowdService::advance(Tick tick, std::span<const agentlib::Notice> notices) {
@@ -190,8 +206,13 @@ proto::Densities CrowdService::densities() const {
   return densities;
 }
 
-proto::Census CrowdService::census() const {
+proto::Census CrowdService::census(const proto::GetCensus& request) const {
   proto::Census census;
+  if (request.with_walkers()) {
+    const agentlib::Walkers walkers = population_.people().count_walkers();
+    census.set_walking(walkers.walking);
+    census.set_stuck(walkers.stuck);
+  }
   census.set_tick(service_.tick());
   census.set_outdoors(population_.count(Presence::outdoors));
   census.set_indoors(population_.count(Presence::indoors));
@@ -207,6 +228,9 @@ void CrowdService::save(ArchiveWriter& archive, proto::Snapshot& snapshot) {
   population_.save(archive);
   crowds_.save(archive);
   archive.write(std::tie(density_period_, has_reported_jams_));
+  lookout_.save(archive);
+  archive.begin_notes();
+  gauges_->save(archive);
   record();
 
   const auto add_total = [&](const char* name, std::uint64_t value) {

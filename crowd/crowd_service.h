@@ -1,6 +1,8 @@
 #pragma once
 
 #include "crowd/crowds.h"
+#include "crowd/gauges.h"
+#include "crowd/lookout.h"
 #include "crowd/recorder.h"
 #include "proto/crowd.pb.h"
 #include "proto/service.h"
@@ -20,6 +22,8 @@ class CrowdService {
   void set_up();
   /// This service's phase of a tick.
   void advance(Tick tick, std::span<const agentlib::Notice> notices);
+  /// After everybody has moved.
+  void observe();
   /// With the state between two ticks, before the second one's mail.
   void record();
   proto::Frame frame(const proto::Watch& watch) const;
@@ -33,7 +37,8 @@ class CrowdService {
   void report(const Outbox::Outcome& outcome);
   void flush();
   proto::Densities densities() const;
-  proto::Census census() const;
+  proto::Census census(const proto::GetCensus& request) const;
+  void tell_news();
   void save(ArchiveWriter& archive, proto::Snapshot& snapshot);
 
   proto::Service& service_;
@@ -41,6 +46,8 @@ class CrowdService {
   agentlib::Population& population_;
   const proto::FrameSource& world_;
   Crowds crowds_;
+  Lookout lookout_{crowds_, population_};
+  std::optional<Gauges> gauges_;
   std::uint64_t city_changes_seen_ = 0;
   std::optional<Recorder> recorder_;
   /// How often CITY wants densities, and whether those that it has show a jam.

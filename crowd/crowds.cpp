@@ -22,6 +22,7 @@ agentlib::Clip clip_from(const proto::ClipSpec& spec) {
 Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                agentlib::Population& population, agentlib::Usables& usables)
     : run_(run), stage_{atlas, population, usables, run.seed()} {
+  heed(run.heeded_events());
   for (const proto::ClipSpec& clip : run.clips()) {
     population.clips().add(clip_from(clip));
   }

@@ -28,6 +28,8 @@ class Crowds {
 
   /// Throws InputError if the order cannot be followed. `promised` are groups that are about to be.
   void check(const proto::Order& order, std::span<const std::string> promised = {}) const;
+  /// Lets those events pass the check, since rules wait for them.
+  void heed(const auto& events) { stage_.heeded_events.insert(events.begin(), events.end()); }
   /// One that cannot be followed changes nothing, and goes to the outbox as failed.
   void carry_out(const proto::Order& order);
 
@@ -38,6 +40,7 @@ class Crowds {
   /// Takes CITY's answers and news.
   Pursuits& pursuits() { return pursuits_; }
   const Pursuits& pursuits() const { return pursuits_; }
+  const Incidents& incidents() const { return incidents_; }
   const Stage& stage() const { return stage_; }
   const Roster& roster() const { return stage_.roster; }
   const Trips& trips() const { return pursuits_.trips(); }
@@ -81,7 +84,7 @@ class Crowds {
   Stage stage_;
   Pursuits pursuits_{stage_};
   Incidents incidents_{stage_, pursuits_};
-  Recruiter recruiter_{stage_};
+  
   /// When groups enter the world.
   std::set<std::pair<Tick, GroupId>> entries_;
   /// Of the scenario's own orders, which are in order of time.

@@ -75,6 +75,15 @@ void Incidents::advance() {
   }
 }
 
+std::vector<std::string> Incidents::names() const {
+  std::vector<std::string> all;
+  all.reserve(current_.size());
+  for (const auto& [name, course] : current_) {
+    all.push_back(name);
+  }
+  return all;
+}
+
 std::optional<Reaction> Incidents::reaction_of(PersonId person, const Incident& incident) const {
   if (const Reaction* own =
           stage_.roster.reaction_to(incident.name, stage_.person(person).group, person))

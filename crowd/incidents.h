@@ -28,6 +28,8 @@ class Incidents {
   /// Does nothing unless it is on.
   void end(const std::string& name);
   void advance();
+  /// Of those that are on, in order.
+  std::vector<std::string> names() const;
 
   static auto fields(auto& self) { return std::tie(self.current_); }
 

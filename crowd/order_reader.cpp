@@ -69,6 +69,11 @@ Subject OrderReader::subject(const Who& who) const {
         throw InputError("person {} has left", id.value);
       return {.group = stage_.person(id).group, .person = id};
     }
+    case Who::kGroupId: {
+      const GroupId id{who.group_id()};
+      if (!roster.groups().contains(id) || roster.groups()[id].members.empty()) throw InputError("nobody is in the group with the id {}", id.value);
+      return {.group = id};
+    }
     case Who::kEverybody: return {};
     case Who::WHO_NOT_SET: break;
   }
@@ -110,6 +115,13 @@ std::optional<Position> OrderReader::point(const Order::Intake& intake) const {
   return at;
 }
 
+std::optional<agentlib::Physique> OrderReader::physique(const Order::Intake& intake) {
+  if (intake.physique().empty()) return std::nullopt;
+  const auto* found = std::ranges::find(agentlib::physiques, fold(intake.physique()), &agentlib::PhysiqueTraits::name);
+  if (found == agentlib::physiques.end()) throw InputError("there is no physique \"{}\"", intake.physique());
+  return static_cast<agentlib::Physique>(found - agentlib::physiques.begin());
+}
+
 agentlib::Formation OrderReader::formation(const proto::Formation& wire) const {
   using Kind = agentlib::Formation::Kind;
   agentlib::Formation read{known<Kind>(wire.kind(), proto::Formation::Kind_IsValid(wire.kind()))};
@@ -125,7 +137,7 @@ Action OrderReader::action(const proto::Action& wire) const {
   if (read.kind == Action::Kind::use) {
     read.name = unquoted(wire.name());
     read.behaviour = wire.behaviour();
-    if (checks_objects_) stage_.usables.check({read.name, read.behaviour});
+    if (!is_trusting_) stage_.usables.check({read.name, read.behaviour});
   } else if (read.kind == Action::Kind::play) {
     const agentlib::Clips& clips = stage_.population.clips();
     NearMatch match(wire.name());
@@ -233,17 +245,21 @@ Incident OrderReader::incident(const Order::Event& wire) const {
     read.radius = within(wire.radius(), 0.1F, 2 * max_coordinate, "the radius");
   if (wire.has_radius() && !wire.has_at())
     throw InputError("an event with a radius needs a centre");
-  std::set<std::string> heeded = stage_.roster.events_reacted_to();
-  if (!heeded.contains(read.name) && read.name == "alarm") {
-    if (!read.centre && stage_.atlas.place_names().find("exit").empty())
-      throw InputError("an alarm needs a centre to flee from, since no place is an exit");
-  } else if (!heeded.contains(read.name)) {
-    heeded.insert("alarm");
-    throw InputError("nobody has a reaction to the event \"{}\"{}", wire.name(),
-                     did_you_mean(wire.name(), heeded));
-  }
+  if (!is_trusting_) check_is_heeded(read, wire.name());
   if (wire.lasts() > 0) read.ends = stage_.now() + span_of(wire.lasts());
   return read;
+}
+
+void OrderReader::check_is_heeded(const Incident& incident, const std::string& spelling) const {
+  std::set<std::string> heeded = stage_.roster.events_reacted_to();
+  heeded.insert(stage_.heeded_events.begin(), stage_.heeded_events.end());
+  if (heeded.contains(incident.name) || is_promised(incident.name)) return;
+  if (incident.name != "alarm") {
+    heeded.insert("alarm");
+    throw InputError("nobody has a reaction to the event \"{}\", and no rule waits for it{}", spelling, did_you_mean(spelling, heeded));
+  }
+  if (!incident.centre && stage_.atlas.place_names().find("exit").empty())
+    throw InputError("an alarm needs a centre to flee from, since no place is an exit");
 }
 
 void OrderReader::check_new_name(const std::string& name) const {
@@ -258,6 +274,8 @@ void OrderReader::check_intake(const Order& order) const {
   std::size_t size = intake.people();
   place(intake.place());
   span_of(intake.over());
+  physique(intake);
+  if (intake.sort().size() > proto::longest_sentence) throw InputError("a sort can be at most {} bytes long", proto::longest_sentence);
   if (order.has_create()) {
     check_new_name(who.group());
     if (intake.place().empty() == !point(intake))
@@ -281,7 +299,7 @@ void OrderReader::check_intake(const Order& order) const {
 }
 
 void OrderReader::check_regrouping(const Order& order) const {
-  if (!order.who().has_group()) throw InputError("only groups can be split and merged");
+  if (!order.who().has_group()) throw InputError("only groups with names can be split and merged");
   const GroupId id = group(order.who().group());
   const auto size_of = [&](GroupId any) {
     return any ? stage_.roster.groups()[any].members.size() : 0;

@@ -13,11 +13,11 @@ class OrderReader {
   explicit OrderReader(const Stage& stage, std::span<const std::string> promised = {})
       : stage_(stage), promised_(promised) {}
 
-  /// For an order whose time has come. Which objects are promised is no part of the state, so it
-  /// takes any name for one.
+  /// For an order whose time has come. Which objects are promised and which events are heeded is no
+  /// part of the state, so it takes any name for one.
   static OrderReader trusting(const Stage& stage) {
     OrderReader reader(stage);
-    reader.checks_objects_ = false;
+    reader.is_trusting_ = true;
     return reader;
   }
 
@@ -30,6 +30,8 @@ class OrderReader {
   PlaceId place(const std::string& name) const;
   /// Where a new group is to stand, if that is given as a point.
   std::optional<Position> point(const proto::Order::Intake& intake) const;
+  /// Unset for the crowd's own mix.
+  static std::optional<agentlib::Physique> physique(const proto::Order::Intake& intake);
   Plan plan(const proto::Plan& wire) const;
   static Plan plan(const proto::Order::Velocity& wire);
   Conduct conduct(const proto::Settings& wire) const;
@@ -37,6 +39,7 @@ class OrderReader {
 
  private:
   bool is_promised(const std::string& name) const;
+  void check_is_heeded(const Incident& incident, const std::string& spelling) const;
   void check_new_name(const std::string& name) const;
   void check_intake(const proto::Order& order) const;
   void check_regrouping(const proto::Order& order) const;
@@ -48,7 +51,7 @@ class OrderReader {
 
   const Stage& stage_;
   std::span<const std::string> promised_;
-  bool checks_objects_ = true;
+  bool is_trusting_ = false;
 };
 
 }  // namespace throng::crowd

@@ -9,7 +9,12 @@ namespace {
 
 using proto::Order;
 
-std::string name_in(const proto::Who& who) {
+std::string name_in(const proto::Who& who, const Roster& roster) {
+  if (const GroupId id{who.group_id()}; who.has_group_id()) {
+    if (!roster.groups().contains(id) || roster.groups()[id].members.empty()) return "nobody";
+    const Group& group = roster.groups()[id];
+    return group.name.empty() ? agentlib::name_of(group.members.front()) : group.name;
+  }
   if (who.has_person()) return agentlib::name_of({who.person()});
   return who.has_group()   ? who.group()
          : who.has_crowd() ? who.crowd()
@@ -45,7 +50,7 @@ void Crowds::carry_out(const Order& order) {
   } catch (const InputError& error) {
     const std::string goal = order.go().goals().empty() ? "" : order.go().goals(0).at().place();
     stage_.outbox.outcomes.push_back(
-        {name_in(order.who()), std::string(unquoted(goal)), error.what(), true});
+        {name_in(order.who(), stage_.roster), std::string(unquoted(goal)), error.what(), true});
   }
   if (order.has_create() || order.has_add() || order.has_remove()) stage_.population.commit();
   arbitrate();
@@ -223,13 +228,14 @@ void Crowds::follow_settings(PersonId person, bool has_new_plan) {
 
 void Crowds::add(const Subject& subject, const Order::Intake& intake) {
   const PlaceId place = OrderReader(stage_).place(intake.place());
+  Recruiter recruiter(stage_, OrderReader::physique(intake), intake.sort());
   if (subject.crowd) {
     const Arrivals arrivals =
         intake.over() > 0 ? Arrivals::evenly(stage_.now(), intake.over()) : Arrivals();
-    return welcome(recruiter_.add_to_crowd(subject.crowd, intake.people(), place, arrivals, false));
+    return welcome(recruiter.add_to_crowd(subject.crowd, intake.people(), place, arrivals, false));
   }
   const bool is_new = !stage_.roster.groups()[subject.group].routine;
-  const std::vector<PersonId> added = recruiter_.add_to_group(subject.group, intake.people(), place,
+  const std::vector<PersonId> added = recruiter.add_to_group(subject.group, intake.people(), place,
                                                               OrderReader(stage_).point(intake));
   if (is_new) return welcome(std::array{Recruiter::Recruits{subject.group}});
   for (const PersonId person : added) {

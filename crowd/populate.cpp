@@ -80,7 +80,7 @@ void Crowds::populate() {
 void Crowds::add_crowd(const proto::CrowdSpec& spec) {
   Roster& roster = stage_.roster;
   const CrowdId id = roster.add_crowd({spec.name(), spec.source(), recipe_of(spec, stage_.atlas)});
-  welcome(recruiter_.add_to_crowd(id, spec.people(), {}, arrivals_of(spec), true));
+  welcome(Recruiter(stage_).add_to_crowd(id, spec.people(), {}, arrivals_of(spec), true));
   const std::vector<GroupId>& groups = roster.crowds()[id].groups;
   for (const proto::CrowdSpec::Part& part : spec.groups()) {
     if (part.number() > groups.size())
@@ -116,7 +116,7 @@ void Crowds::add_errand_runners() {
   const Plan errands{.kind = Plan::Kind::errands, .goals = {Goal{}}, .repeats = true};
   const CrowdId id =
       stage_.roster.add_crowd({.name = "people", .recipe = passers_by(), .conduct = {errands}});
-  welcome(recruiter_.add_to_crowd(id, run_.people(), {}, {}, true));
+  welcome(Recruiter(stage_).add_to_crowd(id, run_.people(), {}, {}, true));
 }
 
 void Crowds::check_schedule() const {

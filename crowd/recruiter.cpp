@@ -51,7 +51,7 @@ Placement Recruiter::placement_for(Level level) const {
 
 PersonId Recruiter::add_person(GroupId group, const Recipe& recipe, Position spot, Random& random) {
   const Physique physique =
-      draw_physique(recipe, stage_.roster.groups()[group].members.empty(), random);
+      physique_.value_or(draw_physique(recipe, stage_.roster.groups()[group].members.empty(), random));
   agentlib::PhysiqueTraits traits = agentlib::physiques.at(static_cast<std::size_t>(physique));
   if (physique == Physique::adult) {
     traits.mean_speed = recipe.mean_speed;
@@ -60,6 +60,7 @@ PersonId Recruiter::add_person(GroupId group, const Recipe& recipe, Position spo
   const PersonId id =
       stage_.population.add_person(group, agentlib::Build::draw(physique, traits, random), spot);
   stage_.roster.enrol(id, group);
+  if (!sort_.empty()) stage_.roster.set_sort(id, sort_);
   return id;
 }
 

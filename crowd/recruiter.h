@@ -41,7 +41,9 @@ class Recruiter {
     Tick due = 0;
   };
 
-  explicit Recruiter(Stage& stage) : stage_(stage) {}
+  /// Without a physique, each has one from their crowd's mix. `sort` is for the rules.
+  explicit Recruiter(Stage& stage, std::optional<agentlib::Physique> physique = {}, std::string sort = "")
+      : stage_(stage), physique_(physique), sort_(std::move(sort)) {}
 
   /// At the place, or else where the crowd's recipe says. Throws InputError if they have no ground,
   /// or if `must_fit` and they do not.
@@ -69,6 +71,8 @@ class Recruiter {
   void add_on_a_street(GroupId group, std::uint32_t size, bool enters_now, bool must_fit);
 
   Stage& stage_;
+  std::optional<agentlib::Physique> physique_;
+  std::string sort_;
   std::vector<city::StreetSpot> errand_starts_;
 };
 

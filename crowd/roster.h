@@ -90,6 +90,13 @@ class Roster {
   std::string next_name_in(CrowdId crowd);
   void enrol(PersonId person, GroupId group);
   void strike_off(PersonId person, GroupId group);
+  /// What rules are to know somebody as.
+  void set_sort(PersonId person, const std::string& sort) { sorts_[person] = sort; }
+  /// Null unless they were created with one.
+  const std::string* sort_of(PersonId person) const {
+    const auto found = sorts_.find(person);
+    return found == sorts_.end() ? nullptr : &found->second;
+  }
 
   Table<CrowdId, Crowd>& crowds() { return crowds_; }
   const Table<CrowdId, Crowd>& crowds() const { return crowds_; }
@@ -128,7 +135,7 @@ class Roster {
 
  private:
   static auto fields(auto& self) {
-    return std::tie(self.crowds_, self.groups_, self.of_groups_, self.of_people_);
+    return std::tie(self.crowds_, self.groups_, self.of_groups_, self.of_people_, self.sorts_);
   }
 
   /// Narrowest first; null for a level with no settings.
@@ -138,6 +145,7 @@ class Roster {
   Table<GroupId, Group> groups_;
   std::map<GroupId, Conduct> of_groups_;
   std::map<PersonId, Conduct> of_people_;
+  std::map<PersonId, std::string> sorts_;
   /// By folded name.
   std::unordered_map<std::string, GroupId> by_name_;
 };

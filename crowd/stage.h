@@ -55,6 +55,8 @@ struct Stage {
   Errands errands{atlas.city()};
   /// The folded names of those that CITY has.
   std::set<std::string> profiles;
+  /// The same for the events that rules wait for. Only checks depend on it.
+  std::set<std::string> heeded_events;
   Roster roster;
   Outbox outbox;
 

@@ -58,14 +58,20 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
 
 }  // namespace
 
-proto::GroupList groups_called(const std::string& part_of_name, const Roster& roster) {
+proto::GroupList groups_called(const proto::ListGroups& request, const Roster& roster) {
   constexpr int most_listed = 20;
   proto::GroupList list;
-  const GroupId exact = roster.find_group(part_of_name);
-  if (exact && !roster.groups()[exact].members.empty()) list.add_names(roster.groups()[exact].name);
-  for (const GroupId id : roster.groups_with_in_name(part_of_name, most_listed)) {
-    if (id != exact && list.names_size() < most_listed) list.add_names(roster.groups()[id].name);
+  const auto add = [&](GroupId id) {
+    list.add_names(roster.groups()[id].name);
+    list.add_sizes(static_cast<std::uint32_t>(roster.groups()[id].members.size()));
+  };
+  const GroupId exact = roster.find_group(request.name());
+  if (exact && !roster.groups()[exact].members.empty()) add(exact);
+  const std::vector<GroupId> found = roster.groups_with_in_name(request.name(), request.with_total() ? SIZE_MAX : most_listed);
+  for (const GroupId id : found) {
+    if (id != exact && list.names_size() < most_listed) add(id);
   }
+  if (request.with_total()) list.set_total(static_cast<std::uint32_t>(found.size()));
   return list;
 }
 

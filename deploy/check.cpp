@@ -7,23 +7,40 @@
 #include "deploy/object_tables.h"
 #include "deploy/progress_line.h"
 #include "deploy/scenario.h"
+#include "crowd/gauges.h"
+#include "rbbs/engine/engine.h"
 #include "smartobjects/objects.h"
 
 namespace throng::deploy {
+namespace {
+
+std::string check_rule_file(const Path& path) {
+  rbbs::Library library(RunSettings().spec);
+  const proto::RuleFile file = rbbs::read_rule_file(path);
+  library.load(file);
+  rbbs::Vocabulary vocabulary;
+  const rbbs::Book book(library, vocabulary, nullptr);
+  return counted(rbbs::parse_rule_file(file).size(), "sentence", "sentences") + "; check a scenario for the names of places";
+}
+
+}  // namespace
 
 std::string check_input(const Path& input) {
   if (is_clip_file(input))
     return "a clip with " + counted(read_clip(input).keys_size(), "key", "keys");
   if (is_object_file(input)) return check_object_file(input);
+  if (fold(input.extension().string()) == ".rules") return check_rule_file(input);
   const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);
   const city::Atlas& atlas = city.atlas();
+  const rbbs::Engine rules(run, atlas.place_names());
   agentlib::Population population(atlas, run.seed());
   smartobjects::Objects objects(run, atlas, population);
   objects.furnish();
   if (auto shafts = objects.take_outbox().shafts) city.set_shafts(std::move(*shafts));
   crowd::Crowds crowds(run, atlas, population, objects.usables());
   crowds.populate();
+  const crowd::Gauges gauges(run, atlas.city().origin, population);
 
   city.apply_due(0);
   const city::Router& router = city.router();

@@ -8,7 +8,7 @@
 #include "deploy/run_options.h"
 #include "proto/geometry.h"
 #include "proto/limits.h"
-#include "rbbs/sentence.h"
+#include "rbbs/language/sentence.h"
 
 namespace throng::deploy {
 namespace {
@@ -178,8 +178,8 @@ void read_order(const TomlValue& value, proto::RunSpec& run) {
   }
   if (sentence.verb != rbbs::Sentence::Verb::order)
     say.refuse(
-        "must be an order to people or objects, or start or end an event; for the city, use "
-        "[[change]]");
+        "must be one order to people or objects that it names, or start or end an event; for the "
+        "city, use [[change]], and for anything else a rule file");
   schedule(value, table, run) = sentence.order;
 }
 

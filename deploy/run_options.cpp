@@ -12,6 +12,7 @@
 #include "deploy/object_tables.h"
 #include "proto/discovery.h"
 #include "proto/limits.h"
+#include "rbbs/engine/book.h"
 #include "smartobjects/kinds/kind_files.h"
 
 namespace throng::deploy {
@@ -52,6 +53,19 @@ double frame_rate_of(const std::string& value) {
   return rate;
 }
 
+/// All but the names of places is checked here, before anything is started.
+void add_rule_file(const Path& path, proto::RunSpec& run) {
+  const proto::RuleFile file = rbbs::read_rule_file(path);
+  for (const proto::RuleFile& other : run.rule_files()) {
+    if (rbbs::name_of(other) == rbbs::name_of(file) && other.path() != file.path())
+      throw InputError("{} has the same name as {}; rename one", file.path(), other.path());
+  }
+  *run.add_rule_files() = file;
+  rbbs::Vocabulary vocabulary;
+  const std::vector<std::string> events = rbbs::Book(rbbs::Library(run), vocabulary, nullptr).events();
+  run.mutable_heeded_events()->Assign(events.begin(), events.end());
+}
+
 using Value = const std::string&;
 using Use = RunOption::Use;
 
@@ -72,6 +86,8 @@ constexpr std::array all_options{
               [](RunSettings& run, Value value) { run.spec.set_keeps_left(is_left(value)); }},
     RunOption{"objects", "PATH", "A file with a kind of object, or a folder of them", Use::run,
               [](RunSettings& run, Value value) { add_kinds(value, run.spec); }},
+    RunOption{"rules", "FILE", "A file of rules in English", Use::run,
+              [](RunSettings& run, Value value) { add_rule_file(value, run.spec); }},
     RunOption{"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)",
               Use::also_resume,
               [](RunSettings& run, Value value) {
@@ -147,6 +163,7 @@ RunSettings::RunSettings() {
   spec.set_town_size(city::usual_town_size);
   spec.set_seed(1);
   smartobjects::add_stock_kinds(spec);
+  *spec.mutable_stock_rules() = rbbs::stock_rules();
   spec.set_start(parse_time_of_day("08:00"));
   spec.set_speed(1);
   spec.set_checkpoint_every(parse_duration("5m"));

@@ -10,7 +10,9 @@
 #include "deploy/conduct_keys.h"
 #include "deploy/crowd_tables.h"
 #include "deploy/object_tables.h"
+#include "proto/gauge.h"
 #include "proto/geometry.h"
+#include "proto/limits.h"
 
 namespace throng::deploy {
 namespace {
@@ -33,7 +35,7 @@ class ScenarioReader {
     if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
     const TomlTable root({document, "the scenario"},
                          {"run", "city", "place", "crowd", "change", "profile", "clip", "event",
-                          "order", "object", "wire"});
+                          "order", "object", "wire", "gauge"});
     if (const auto city = root.find("city")) read_city(*city);
     if (const auto options = root.find("run")) read_run(*options);
     proto::RunSpec& run = settings_.spec;
@@ -63,6 +65,9 @@ class ScenarioReader {
     }
     for (const TomlValue& order : root.all("order")) {
       read_order(order, run);
+    }
+    for (const TomlValue& gauge : root.all("gauge")) {
+      read_gauge(gauge);
     }
     const auto sort_by_time = [](auto& list) {
       std::stable_sort(list.pointer_begin(), list.pointer_end(),
@@ -94,7 +99,7 @@ class ScenarioReader {
       if (!entry) continue;
       // Whoever runs a scenario need not have read it.
       if (option.name == "allow-program") entry->refuse("can only be given on the command line");
-      const bool is_path = option.name == "objects";
+      const bool is_path = option.name == "objects" || option.name == "rules";
       for (const TomlValue& item : is_path ? entry->tables() : std::vector{*entry}) {
         const std::string text = is_path ? (folder_ / item.text()).string() : item.as_option();
         item.checked([&] { option.apply(settings_, text); });
@@ -135,6 +140,22 @@ class ScenarioReader {
     if (const auto kind = table.find("kind")) place.set_kind(kind->text());
     if (table.find("name") || place.kind().empty()) place.set_name(table.require("name").text());
     read_shape(table.require("area"), *place.mutable_area());
+  }
+
+  void read_gauge(const TomlValue& value) {
+    const TomlTable table(value, {"name", "line", "area", "level"});
+    const auto line = table.find("line");
+    if (line.has_value() == table.find("area").has_value()) value.refuse("needs either a line or an area");
+    const TomlValue name = table.require("name");
+    const TomlValue shape = line ? *line : table.require("area");
+    auto& gauges = *settings_.spec.mutable_gauges();
+    if (std::ranges::count(gauges, trim(name.text()), &proto::Gauge::name) > 0) name.refuse("is taken by another gauge");
+    if (std::cmp_greater_equal(gauges.size(), proto::most_gauges))
+      value.refuse(fmt::format("a scenario can have at most {} gauges", proto::most_gauges));
+    const std::pair texts{name.text(), shape.text()};
+    proto::Gauge& gauge = *gauges.Add();
+    gauge = shape.checked([&] { return proto::parse_gauge(texts.first, texts.second, line.has_value()); });
+    gauge.set_level(level_in(table));
   }
 
   void add_clip(const TomlValue& value) {
@@ -228,6 +249,8 @@ RunSettings settings_for(const Path& input, const GivenOptions& options) {
   RunSettings settings;
   if (fold(input.extension().string()) == ".toml") {
     settings = parse_scenario(read_file(input), input);
+  } else if (fold(input.extension().string()) == ".rules") {
+    throw InputError("{0}: is a rule file; give it as --rules {0}", input.string());
   } else if (!input.empty()) {
     set_city_file(settings, input);
   }

@@ -90,8 +90,8 @@ class World final : public proto::FrameSource {
     const Tick ticks = crowd_link_.grant()->ticks();
     if (ticks > 0) crowd_.record();
     // An order may name an object that is placed in the same window.
-    object_link_.deliver_mail();
-    crowd_link_.deliver_mail();
+    object_link_.timed("mail", [&] { object_link_.deliver_mail(); });
+    crowd_link_.timed("mail", [&] { crowd_link_.deliver_mail(); });
     // CITY hears of the lifts before it is asked for any route.
     if (ticks == 0 && !objects_.set_up()) crowd_.set_up();
     granted_until_ = crowd_link_.grant()->first_tick() + ticks;
@@ -115,14 +115,16 @@ class World final : public proto::FrameSource {
 
   void step() {
     const Tick now = tick();
-    const std::vector<agentlib::Notice> notices = population_.steer_everyone();
-    crowd_.advance(now, notices);
-    population_.bring_out();
-    objects_.advance(now);
-    crowd_link_.note_fingerprint("where people are", population_.move());
+    std::vector<agentlib::Notice> notices;
+    crowd_link_.timed("steering", [&] { notices = population_.steer_everyone(); });
+    crowd_link_.timed("plans", [&] { crowd_.advance(now, notices); });
+    crowd_link_.timed("appearing", [&] { population_.bring_out(); });
+    object_link_.timed("objects", [&] { objects_.advance(now); });
+    crowd_link_.timed("moving", [&] { crowd_link_.note_fingerprint("where people are", population_.move()); });
+    crowd_link_.timed("observing", [&] { crowd_.observe(); });
     crowd_link_.set_tick(tick());
     object_link_.set_tick(tick());
-    crowd_.record();
+    crowd_link_.timed("recording", [&] { crowd_.record(); });
   }
 
   proto::Service& crowd_link_;

@@ -1,4 +1,5 @@
-set(schemas city cluster common crowd envelope files frames objects orders rbbs run)
+set(schemas city cluster common crowd envelope files frames monitoring objects orders rbbs run
+            watching)
 
 set(generated_root ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})
@@ -21,6 +22,6 @@ target_link_libraries(throng_schemas PUBLIC protobuf::libprotobuf)
 throng_library(proto
   SOURCES connection.cpp discovery.cpp frame_publisher.cpp keys.cpp launcher_link.cpp message.cpp
           reception.cpp service.cpp
-          background_job.cpp event_loop.cpp socket.cpp
+          background_job.cpp event_loop.cpp gauge.cpp schemas.cpp socket.cpp
   USES base schemas
   PRIVATE Boost::headers cppzmq nlohmann_json::nlohmann_json Threads::Threads)

@@ -55,6 +55,12 @@ class Connection {
   void set_gate(Gate gate) { gate_ = std::move(gate); }
   /// Of the request that is being dealt with.
   const Origin& origin() const { return origin_; }
+  /// What `work` asks is for no client.
+  void on_own_behalf(auto&& work) {
+    const Origin outer = std::exchange(origin_, {});
+    work();
+    origin_ = outer;
+  }
   /// Called once, before the requests in flight fail.
   void on_lost(ErrorHandler handler) { on_lost_ = std::move(handler); }
 

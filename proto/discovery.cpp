@@ -14,6 +14,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "proto/frames.pb.h"
 #include "proto/run_files.h"
 
 namespace throng::proto {
@@ -125,6 +126,15 @@ std::string own_host_towards(const std::string& endpoint) {
   freeaddrinfo(found);
   if (!is_known) throw Failure("there is no route to {}", endpoint);
   return host.data();
+}
+
+Address frame_address(const FrameChannel& channel, const Address& controller) {
+  if (channel.server_key().empty()) return {channel.endpoint()};
+  if (!controller.key) throw InputError("the world runs on another machine, so watching it needs --key");
+  Address address{channel.endpoint(), controller.key};
+  address.key->server_key = channel.server_key();
+  if (host_of(address.endpoint) == "0.0.0.0") address.endpoint = with_host(address.endpoint, host_of(controller.endpoint));
+  return address;
 }
 
 void remove_socket_file(const std::string& endpoint) {

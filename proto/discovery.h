@@ -16,6 +16,12 @@ std::string private_endpoint();
 /// with `.frames`, or the next port.
 std::string frame_endpoint_beside(const std::string& controller);
 
+class FrameChannel;
+
+/// How a client that reaches the controller at that address reaches its frames. Throws InputError
+/// if it needs a key for that.
+Address frame_address(const FrameChannel& channel, const Address& controller);
+
 /// Empty unless it is a TCP endpoint.
 std::string host_of(const std::string& endpoint);
 std::string with_host(const std::string& endpoint, const std::string& host);

@@ -9,6 +9,10 @@ inline constexpr std::uint32_t most_people = 10'000'000;
 inline constexpr std::uint32_t largest_group = 10'000;
 inline constexpr std::size_t longest_sentence = 2000;
 inline constexpr std::size_t most_goals = 1000;
+inline constexpr std::size_t largest_rule_file = 512 << 10;
+inline constexpr std::size_t most_rules = 10'000;
+inline constexpr std::size_t most_gauges = 64;
+inline constexpr std::size_t most_corners_of_a_gauge = 200;
 inline constexpr int most_routes_a_question = 1000;
 inline constexpr std::size_t longest_key = 128;
 /// Bytes in a client's envelope.

@@ -125,6 +125,13 @@ void Service::note_fingerprint(std::string_view part, std::uint64_t hash) {
   add_fingerprint(*result_.mutable_fingerprints(), part, tick_, hash);
 }
 
+void Service::add_cost(std::string_view phase, std::chrono::duration<double> time) {
+  const auto known = std::ranges::find(*result_.mutable_costs(), phase, &Cost::phase);
+  Cost& cost = known == result_.mutable_costs()->end() ? *result_.add_costs() : *known;
+  if (cost.phase().empty()) cost.set_phase(std::string(phase));
+  cost.set_seconds(cost.seconds() + time.count());
+}
+
 void Service::finish_grant() {
   tick_ = grant_.first_tick() + grant_.ticks();
   reception_.note_grant();
@@ -136,11 +143,12 @@ Snapshot Service::snapshot(const Save& request) {
   ArchiveWriter archive;
   if (save_) save_(archive, snapshot);
   snapshot.mutable_recording()->Swap(result_.mutable_recording());
+  const std::size_t hashed = archive.hashed_size();
   const std::string state = archive.take();
-  snapshot.set_state_hash(hash_bytes(state));
+  snapshot.set_state_hash(hash_bytes(std::string_view(state).substr(0, hashed)));
   const std::vector<ArchiveWriter::Part>& parts = archive.parts();
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::size_t end = i + 1 < parts.size() ? parts[i + 1].start : state.size();
+    const std::size_t end = i + 1 < parts.size() ? parts[i + 1].start : hashed;
     add_fingerprint(
         *snapshot.mutable_fingerprints(), parts[i].name, tick_,
         hash_bytes(std::string_view(state).substr(parts[i].start, end - parts[i].start)));

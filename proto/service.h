@@ -106,6 +106,14 @@ class Service {
   Tick tick() const { return tick_; }
   void set_tick(Tick tick) { tick_ = tick; }
   void deliver_mail();
+  /// Of the post that is being delivered. Empty for a command from outside.
+  const std::string& sender() const { return current_sender_; }
+  /// Does some of the grant's work, and tells monitors how long that took.
+  void timed(std::string_view phase, auto&& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    add_cost(phase, std::chrono::steady_clock::now() - start);
+  }
   void post(const Message& message);
   /// To the sender of the post that is being delivered.
   void reply(const Message& message);
@@ -118,6 +126,7 @@ class Service {
  private:
   void begin_grant(Grant grant, const Responder& respond);
   Snapshot snapshot(const Save& request);
+  void add_cost(std::string_view phase, std::chrono::duration<double> time);
 
   Connection connection_;
   Reception reception_;

@@ -1,2 +1,7 @@
-throng_library(rbbs_language SOURCES sentence.cpp USES base schemas PRIVATE taocpp::pegtl)
-throng_library(rbbs SOURCES rbbs_service.cpp wording.cpp USES rbbs_language proto)
+add_subdirectory(language)
+add_subdirectory(engine)
+
+throng_library(rbbs
+  SOURCES completion.cpp desk.cpp gatekeeper.cpp help.cpp inquiries.cpp rbbs_service.cpp
+          directory.cpp rule_watch.cpp wording.cpp
+  USES rule_engine proto)

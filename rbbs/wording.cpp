@@ -9,8 +9,6 @@
 
 namespace throng::rbbs {
 
-namespace {
-
 proto::Spot spot_of(const proto::Order::Intake& intake) {
   proto::Spot spot;
   spot.set_place(intake.place());
@@ -33,43 +31,7 @@ std::string spelling_of(const proto::Datum& datum) {
   return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-}  // namespace
 
-std::string help_text() {
-  return R"(create group G of 2 at "Town Museum"   a new group, at a place with that name or of that kind
-group G: go to the supermarket         to the nearest place of that kind, or with that name
-group G: go to the park in a circle and sit for 2 min, then to 20, 45
-crowd people: go to the cafe with weight 3 or the bakery, repeatedly
-person 12: follow group G              orders are for a group, a crowd, a person or everybody
-group G: applaud                       or wait, sit, talk, leave, use the door, play wave, halt
-group G: steer 1, 0.5                  in metres a second, east and north
-release group G                        it goes back to its own plan; `guide` holds it
-set the speed of crowd people to 1     or plan, flock, avoid, formation, on_arrival, stay, profile
-split 2 from group G as group H        and: merge group H into group G
-add 20 people to crowd people          and: remove group G
-start event alarm at the park radius 50 for 2 min
-end event alarm
-where is group G
-close "High Street"                    a street, a place in the open, or a building's doors
-reopen "High Street"
-add obstacle van at 12, 40 radius 2    in metres, as `where is` gives them
-remove obstacle van
-tag "Central Park" as avoid            or a circle; routes weigh tags such as avoid and prefer
-untag avoid
-group G: get food                      or use the bench, use "Big Kiosk" to buy
-place a bench named B at 20, 45 heading 90 with length = 2.4
-set the seats of object B to 4         and: remove object B
-describe object B                      and: list objects, list objects of kind bench
-find rest near group G                 the best that offer it, or are of that kind
-send "hay" to mouth of object cow      and: click object cow
-connect udder of object cow to bowl of object cat
-pause, resume
-step 600                               runs that many ticks of 0.1 s, then pauses
-speed 4                                times real time, or max
-checkpoint                             saves the run for `throng resume`
-status
-stop                                   ends the run)";
-}
 
 std::string describe(const proto::Who& who) {
   if (who.has_person()) return fmt::format("person {}", who.person());

@@ -34,6 +34,7 @@ ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
   if (service.saved()) {
     ArchiveReader archive(*service.saved());
     objects_.restore(archive);
+    archive.read(watch_);
   } else {
     objects_.furnish();
   }
@@ -48,7 +49,21 @@ ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
   service.answer_later<proto::ObjectCommand>(std::bind_front(&ObjectService::submit, this));
   service.receive<proto::ObjectCommand>(
       [this](const auto& command) { objects_.carry_out(command); });
-  service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) { objects_.save(archive); });
+  service.receive_from<proto::ObjectInterests>(proto::rbbs_service, [this](const auto& interests) { watch_.take(interests); });
+  service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
+    objects_.save(archive);
+    archive.begin_part("what the rules have been told");
+    archive.write(watch_);
+  });
+}
+
+bool ObjectService::set_up() {
+  tell_news();
+  return flush();
+}
+
+void ObjectService::tell_news() {
+  if (const auto news = watch_.take_news(objects_.inventory())) service_.post(*news);
 }
 
 void ObjectService::accept(const proto::ObjectCommand& command) {
@@ -99,6 +114,7 @@ void ObjectService::find(const proto::FindObjects& request, const proto::Respond
 void ObjectService::advance(Tick tick) {
   service_.set_tick(tick);
   if (const auto hash = objects_.advance()) service_.note_fingerprint("objects", *hash);
+  if ((tick + 1) % proto::window_ticks == 0) tell_news();
   flush();
 }
 

@@ -2,6 +2,7 @@
 
 #include "proto/service.h"
 #include "smartobjects/appearance.h"
+#include "smartobjects/field_watch.h"
 #include "smartobjects/programs.h"
 
 namespace throng::smartobjects {
@@ -16,7 +17,7 @@ class ObjectService {
   ObjectService& operator=(const ObjectService&) = delete;
 
   /// In a round of set-up. Returns whether CITY has been sent news that routes depend on.
-  bool set_up() { return flush(); }
+  bool set_up();
 
   /// This service's phase of a tick.
   void advance(Tick tick);
@@ -31,11 +32,13 @@ class ObjectService {
   void find(const proto::FindObjects& request, const proto::Responder& respond);
   /// Returns whether it has posted anything.
   bool flush();
+  void tell_news();
   void complain(const std::string& text);
 
   proto::Service& service_;
   Objects objects_;
   Appearance appearance_{objects_};
+  FieldWatch watch_;
   Programs programs_;
   std::set<std::string> complaints_;
 };

@@ -1,7 +1,7 @@
 #include "tests/scenes.h"
 
 #include "deploy/scenario.h"
-#include "rbbs/sentence.h"
+#include "rbbs/language/sentence.h"
 
 namespace throng::tests {
 

@@ -103,7 +103,7 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   while (true) {
     loop.run_until([&] { return service.grant() != nullptr || service.is_over(); });
     if (service.is_over()) return;
-    service.deliver_mail();
+    service.timed("routes", [&] { service.deliver_mail(); });
     if (!std::exchange(has_asked_for_densities, true)) {
       proto::GetDensities question;
       question.set_every(LiveCity::density_period);

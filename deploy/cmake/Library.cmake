@@ -10,6 +10,8 @@ function(throng_library name)
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   set(headers ${PROJECT_BINARY_DIR}/include/${name})
   get_filename_component(parent ${headers}/${folder} DIRECTORY)
+  # An earlier build may have left a link where a folder is now needed.
+  file(REMOVE_RECURSE ${headers})
   file(MAKE_DIRECTORY ${parent})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${folder} SYMBOLIC)
 

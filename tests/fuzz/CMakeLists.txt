@@ -1,7 +1,7 @@
 throng_library(fuzz_targets SOURCES targets.cpp USES scenes)
 
 if(THRONG_SANITIZE MATCHES fuzzer)
-  foreach(target envelopes journal checkpoint city)
+  foreach(target envelopes journal checkpoint city rules)
     add_executable(fuzz_${target} fuzzer.cpp)
     target_compile_definitions(fuzz_${target} PRIVATE THRONG_FUZZ_TARGET="${target}")
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)

@@ -8,7 +8,9 @@
 #include "controller/journal.h"
 #include "controller/switchboard.h"
 #include "proto/crowd.pb.h"
-#include "tests/scenes.h"
+#include "rbbs/completion.h"
+#include "rbbs/engine/explanation.h"
+#include "tests/ruled_scene.h"
 
 namespace throng::tests {
 namespace {
@@ -171,13 +173,39 @@ std::vector<std::string> city_seeds() {
   return seeds;
 }
 
+// What is understood must also run, be explained, and survive a checkpoint.
+bool run_rules(std::string_view input) {
+  return survives([&] {
+    const std::string text = decode_text(input, "input");
+    survives([&] { return rbbs::Completion(text).result().choices().empty(); });
+    survives([&] { return rbbs::parse_sentence(text).is_a_question(); });
+    RuledScene scene(text, small_scenario, small_city());
+    scene.run_for(20);
+    scene.restore_engine();
+    scene.run_for(10);
+    for (const rbbs::Rule& rule : scene.engine->book().rules) {
+      rbbs::explain_silence(*scene.engine, rule, {});
+    }
+    return true;
+  });
+}
+
+std::vector<std::string> rule_seeds() {
+  return {"A fan is a kind of child.\nAt 8:00 am, create group G of 2 fans at \"end\" and group few-1 is a friend of group G.\n"
+          "Start rule \"a long name, in the middle of which this seed is cut in two\": if a group has a friend, it phones its friend.\n"
+          "  Rule b: after 1 s, it meets its friend at end.\n",
+          "If more than 1 person is in end or not (object door is open), half of crowd few feel sad with a chance of 90%.\n"
+          "Rule \"another long name, in the middle of which it is cut\": the bell causes every man who has to eat to go to 3, 4 quickly.\n"
+          "Every 1 s, start event bell for 1 s; person 0 picks a pie.\n"};
+}
+
 }  // namespace
 
 std::span<const FuzzTarget> fuzz_targets() {
   static constexpr std::array all{FuzzTarget{"envelopes", run_envelopes, envelope_seeds},
                                   FuzzTarget{"journal", run_journal, journal_seeds},
                                   FuzzTarget{"checkpoint", run_checkpoint, checkpoint_seeds},
-                                  FuzzTarget{"city", run_city, city_seeds}};
+                                  FuzzTarget{"city", run_city, city_seeds}, FuzzTarget{"rules", run_rules, rule_seeds}};
   return all;
 }
 

@@ -1,4 +1,4 @@
-#include "rbbs/sentence.h"
+#include "rbbs/language/sentence.h"
 
 #include <google/protobuf/text_format.h>
 
@@ -21,13 +21,14 @@ void expect_plan(const std::string& text, const std::string& expected) {
   expect_order("group G: " + text, "who { group: 'G' } go { " + expected + " }");
 }
 
-auto change_in(const std::string& text) {
-  const Sentence sentence = parse_sentence(text);
-  return std::tuple(sentence.verb, sentence.place, sentence.name, sentence.numbers);
+void expect_change(const std::string& text, const std::string& expected) {
+  proto::Change change;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(expected, &change)) << expected;
+  EXPECT_EQ(parse_sentence(text).change.ShortDebugString(), change.ShortDebugString()) << text;
 }
 
 TEST(Sentence, TheClocksSpeed) {
-  EXPECT_THAT(parse_sentence("Speed 2.5x").numbers, testing::ElementsAre(2.5));
+  EXPECT_EQ(parse_sentence("Speed 2.5x").speed, 2.5);
   EXPECT_EQ(parse_sentence("speed max").verb, Verb::speed);
   EXPECT_REFUSED(parse_sentence("speed 0"), "say `pause`");
 }
@@ -93,7 +94,7 @@ TEST(Sentence, ControlSettingsAndRegrouping) {
 
 TEST(Sentence, AskingAndWorkingTheClock) {
   EXPECT_EQ(parse_sentence("Where is group G?").verb, Verb::where);
-  expect_order("Where is group G?", "who { group: 'G' }");
+  EXPECT_EQ(parse_sentence("Where is group G?").about.name, "G");
   EXPECT_EQ(parse_sentence("step 600").count, 600);
   EXPECT_EQ(parse_sentence("step").count, 1);
   EXPECT_EQ(parse_sentence("step 99999999999").count, UINT32_MAX);
@@ -108,16 +109,12 @@ TEST(Sentence, AskingAndWorkingTheClock) {
 }
 
 TEST(Sentence, ChangingTheCity) {
-  using Change = decltype(change_in(""));
-  EXPECT_EQ(change_in("close High Street"), Change(Verb::close, "High Street", "", {}));
-  EXPECT_EQ(change_in("reopen the door of \"Town Market\""),
-            Change(Verb::reopen, "\"Town Market\"", "", {}));
-  EXPECT_EQ(change_in("add obstacle van at -12.5, 40 radius 2 m on level -1."),
-            Change(Verb::add_obstacle, "", "van", {-12.5, 40, 2, -1}));
-  EXPECT_EQ(change_in("remove the obstacle van"), Change(Verb::remove_obstacle, "", "van", {}));
-  EXPECT_EQ(change_in("tag \"Central Park\" as avoid"),
-            Change(Verb::tag, "\"Central Park\"", "avoid", {}));
-  EXPECT_EQ(change_in("untag avoid"), Change(Verb::untag, "", "avoid", {}));
+  expect_change("close High Street", "name: 'High Street' target: 'High Street'");
+  expect_change("reopen the door of \"Town Market\"", R"(name: '"Town Market"' target: '"Town Market"' lifts: true)");
+  expect_change("add obstacle van at -12.5, 40 radius 2 m on level -1.", "kind: OBSTACLE name: 'van' circle { x: -12.5 y: 40 radius: 2 } level: -1");
+  expect_change("remove the obstacle van", "kind: OBSTACLE name: 'van' lifts: true");
+  expect_change("tag \"Central Park\" as avoid", R"(kind: TAG name: 'avoid' target: '"Central Park"')");
+  expect_change("untag avoid", "kind: TAG name: 'avoid' lifts: true");
 }
 
 TEST(Sentence, AnErrorPointsToTheWord) {

@@ -241,22 +241,17 @@ class LiveFeed final : public Feed, public Cluster {
         losing());
   }
 
-  proto::Address address_of(const proto::FrameChannel& channel) const {
-    if (channel.server_key().empty()) return {channel.endpoint()};
-    proto::Address address{channel.endpoint(), address_.key};
-    address.key->server_key = channel.server_key();
-    if (proto::host_of(address.endpoint) == "0.0.0.0")
-      address.endpoint = proto::with_host(address.endpoint, proto::host_of(address_.endpoint));
-    return address;
-  }
+  
 
   void open_frame_channel() {
     ask<proto::FrameChannel>(
         proto::FindFrameChannel(),
         [this](const auto& channel) {
-          if (!channel.server_key().empty() && !address_.key)
-            return lose("the world runs on another machine, so watching it needs --key");
-          frames_.emplace(loop_, address_of(channel), 5s);
+          try {
+            frames_.emplace(loop_, proto::frame_address(channel, address_), 5s);
+          } catch (const InputError& error) {
+            return lose(error.what());
+          }
           frames_->on_lost(losing());
           past_.clear();
           is_watch_stale_ = true;

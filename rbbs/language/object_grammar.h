@@ -1,7 +1,7 @@
-// The sentences that are about objects, and the whole of which they are a part.
+// The sentences that are about objects.
 #pragma once
 
-#include "rbbs/order_grammar.h"
+#include "rbbs/language/order_grammar.h"
 
 namespace throng::rbbs::grammar {
 
@@ -19,7 +19,7 @@ struct List : peg::seq<peg::one<'['>, Gap, peg::opt<peg::list<Item, peg::seq<peg
 struct Datum : peg::sor<List, Token<"a value", Scalar>> {};
 
 struct NewName : peg::seq<peg::sor<Word<"named">, Cue<"called">>, Token<"its name", Thing>> {};
-struct InEntrance : peg::seq<peg::opt<Word<"the">>, Cue<"entrance", "door">, Word<"of">> {};
+struct InEntrance : peg::seq<peg::opt<Word<"the">>, Cue<"entrance|door">, Word<"of">> {};
 struct Heading : peg::seq<Word<"heading">, Amount, peg::opt<Cue<"degrees">>> {};
 struct Assignment
     : peg::seq<Token<"a setting", Key>, Token<"an equals sign", peg::one<'='>>, Datum> {};
@@ -27,7 +27,7 @@ struct PlaceObject
     : peg::seq<Word<"place">, Article, Token<"a kind of object", Thing>, peg::opt<NewName>, At,
                peg::opt<InEntrance>, Spot, peg::opt<Comma, Heading>,
                peg::opt<Comma, Word<"with">, Assignment,
-                        peg::star<Comma, peg::opt<Cue<"and">>, Assignment>>> {};
+                        peg::star<Comma, peg::opt<Cue<"and">>, peg::at<Key, Gap, peg::one<'='>>, Assignment>>> {};
 
 struct RemoveObject : peg::seq<Word<"remove">, peg::opt<Word<"the">>, Object> {};
 struct SetObject : peg::seq<Word<"set">, KeyOfObject, Word<"to">, Datum> {};
@@ -37,21 +37,5 @@ struct Connect : peg::seq<Word<"connect">, KeyOfObject, Word<"to">, KeyOfObject>
 struct Disconnect : peg::seq<Word<"disconnect">, KeyOfObject, Word<"from">, KeyOfObject> {};
 struct Command : peg::sor<PlaceObject, RemoveObject, SetObject, Send, Click, Connect, Disconnect> {
 };
-
-struct DescribeObject
-    : peg::seq<peg::sor<Word<"describe">, peg::seq<Word<"where">, Word<"is">>>, Object> {};
-struct ListObjects
-    : peg::seq<Word<"list">, Word<"objects">,
-               peg::opt<peg::sor<peg::seq<Word<"of">, peg::opt<Cue<"the">>, Word<"kind">>,
-                                 peg::seq<Word<"that">, Word<"offer">>>,
-                        Token<"a kind of object", Thing>>> {};
-struct FindObject : peg::seq<Word<"find">, Usable, Word<"near">, peg::sor<Who, Spot>> {};
-
-struct WholeSentence
-    : peg::seq<Gap,
-               peg::sor<Order, Where, Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag,
-                        Command, DescribeObject, ListObjects, FindObject, Pause, Resume, Step,
-                        Speed, Checkpoint, Stop, Status, Help>,
-               Token<"the end of the sentence", End>> {};
 
 }  // namespace throng::rbbs::grammar

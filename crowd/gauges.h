@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chrono>
+
+#include "agentlib/population.h"
+#include "proto/run.pb.h"
+
+namespace throng::crowd {
+
+/// Counting lines and areas. They look at every tick, and are no part of a run's result.
+class Gauges {
+ public:
+  /// With the scenario's own. Throws InputError for one that lies outside the city.
+  Gauges(const proto::RunSpec& run, const city::Origin& origin, const agentlib::Population& population);
+
+  /// Between two ticks.
+  void look();
+  /// Sets up those that are new. Throws InputError.
+  proto::GaugeReadings read(const proto::ReadGauges& request);
+
+  /// Only the scenario's are kept.
+  void save(ArchiveWriter& archive) const;
+  void restore(ArchiveReader& archive);
+
+ private:
+  struct Totals {
+    Tick since = 0;
+    std::uint64_t forward = 0;
+    std::uint64_t backward = 0;
+    std::uint64_t crossing_speeds = 0;
+
+    static auto fields(auto& self) { return std::tie(self.since, self.forward, self.backward, self.crossing_speeds); }
+  };
+
+  struct Counter {
+    /// Its description, as it is sent.
+    std::string key;
+    std::string name;
+    Level level = ground_level;
+    /// With two points, it is a line.
+    Shape shape;
+    Totals totals;
+    /// At the last look, those near a line or in an area, in order of id.
+    std::vector<agentlib::Body> seen;
+    std::chrono::steady_clock::time_point read_at;
+
+    bool is_line() const { return shape.rings.front().size() == 2; }
+    Segment line() const { return {shape.rings.front().front(), shape.rings.front().back()}; }
+  };
+
+  Counter counter_for(const proto::Gauge& gauge) const;
+  std::vector<agentlib::Body> bodies_at(const Counter& counter) const;
+  void forget_unread();
+  static void count_crossings(Counter& counter, std::span<const agentlib::Body> now);
+  static void count_entries(Counter& counter, std::span<const agentlib::Body> now);
+  static void describe(const Counter& counter, proto::GaugeReadings::Reading& reading);
+
+  const city::Origin& origin_;
+  const agentlib::Population& population_;
+  /// The scenario's come first.
+  std::vector<Counter> counters_;
+  std::size_t lasting_ = 0;
+};
+
+}  // namespace throng::crowd

@@ -1,0 +1,134 @@
+#include "rbbs/completion.h"
+
+#include <ranges>
+
+#include "base/text.h"
+#include "proto/limits.h"
+#include "rbbs/help.h"
+
+namespace throng::rbbs {
+namespace {
+
+/// Empty for one that no word stands for.
+std::string_view token_for(Trait::Kind kind) {
+  constexpr std::array<std::string_view, 6> tokens{"a sort", "a state", "a thing", "a duty", "a mood", "a relation"};
+  return kind <= Trait::Kind::relation ? tokens.at(static_cast<std::size_t>(kind)) : "";
+}
+
+}  // namespace
+
+Completion::Completion(const std::string& start) : start_(start) {
+  constexpr std::size_t longest_phrase = 4;
+  if (start.size() >= proto::longest_sentence) throw InputError("a sentence can be at most {} bytes long", proto::longest_sentence);
+  const bool is_in_quotes = std::ranges::count(start, '"') % 2 == 1;
+  std::size_t at = is_in_quotes ? start.rfind('"') : start.find_last_of(" \t") + 1;
+  while (true) {
+    openings_.push_back({at, expected_after(start.substr(0, at))});
+    if (is_in_quotes || at < 2 || openings_.size() == longest_phrase) break;
+    at = start.find_last_of(" \t", at - 2) + 1;
+  }
+  for (const Opening& opening : openings_) {
+    for (const std::string_view word : opening.expected.words) {
+      consider("", std::string(word), false);
+    }
+  }
+  for (const std::string& topic : help_topics()) {
+    consider("a topic", topic, false);
+  }
+}
+
+std::string Completion::fragment() const {
+  const std::string last = start_.substr(openings_.front().at);
+  return last.starts_with('"') ? last.substr(1) : last;
+}
+
+bool Completion::wants(std::string_view token) const {
+  return std::ranges::any_of(openings_, [&](const Opening& opening) { return std::ranges::count(opening.expected.others, token) > 0; });
+}
+
+void Completion::consider(std::string_view token, const std::string& choice, bool needs_quotes) {
+  const bool is_in_quotes = start_.substr(openings_.front().at).starts_with('"');
+  for (std::size_t words_before = 0; words_before < openings_.size(); ++words_before) {
+    const auto& [at, expected] = openings_[words_before];
+    const bool fits = token.empty() ? !is_in_quotes && std::ranges::count(expected.words, choice) > 0 : std::ranges::count(expected.others, token) > 0;
+    if (!fits) continue;
+    if (words_before == 0) {
+      if (fold(choice).starts_with(fold(fragment()))) choices_.insert(needs_quotes || is_in_quotes ? '"' + choice + '"' : choice);
+      continue;
+    }
+    // Only what follows the words that have been typed.
+    const std::string typed = fold(start_.substr(at, openings_.front().at - at)) + ' ';
+    const std::vector<std::string_view> words = split(choice, ' ');
+    if (words.size() > words_before && fold(choice).starts_with(typed + fold(fragment())))
+      choices_.insert(choice.substr(words[words_before].data() - choice.data()));
+  }
+}
+
+void Completion::consider_name(std::string_view token, const std::string& name) {
+  const auto is_plain = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '-' || byte == '_' || byte >= 0x80; };
+  if (!name.empty() && name.find('"') == std::string::npos) consider(token, name, !std::ranges::all_of(name, is_plain));
+}
+
+void Completion::offer(const PlaceNames& places) {
+  if (!wants("a place")) return;
+  for (const std::string& kind : places.kinds()) {
+    consider("a place", spaced(kind), false);
+  }
+  for (const std::string& name : places.names()) {
+    if (name.find('"') == std::string::npos) consider("a place", name, true);
+  }
+}
+
+void Completion::offer(const Book& book) {
+  const auto offer_claim = [&](const Claim& claim) {
+    for (const Trait& trait : claim.traits) {
+      if (trait.is_a_fact()) consider(token_for(trait.kind), trait.word, false);
+    }
+  };
+  for (const Rule& rule : book.rules) {
+    consider_name("a rule's name", rule.name);
+    std::ranges::for_each(rule.qualities, offer_claim);
+    std::ranges::for_each(rule.tests, offer_claim, &Test::claim);
+    std::ranges::for_each(rule.deeds, offer_claim, &Deed::claim);
+  }
+  for (const std::string& sort : book.sort_names) {
+    consider("a sort", sort, false);
+  }
+}
+
+void Completion::offer(const proto::RunSpec& run) {
+  if (run.people() > 0) consider_name("the crowd's name", "people");
+  for (const proto::CrowdSpec& crowd : run.crowds()) {
+    consider_name("the crowd's name", crowd.name());
+  }
+  for (const proto::ClipSpec& clip : run.clips()) {
+    consider_name("a clip", clip.name());
+  }
+}
+
+void Completion::offer(const proto::GroupList& groups) {
+  for (const std::string& name : groups.names()) {
+    consider_name("the group's name", name);
+  }
+}
+
+void Completion::offer(const proto::ObjectList& objects) {
+  for (const proto::ObjectList::Object& object : objects.objects()) {
+    consider_name("the object's name", object.name());
+    for (const std::string_view token : {"an object", "a kind of object"}) {
+      consider(token, spaced(object.kind()), false);
+    }
+  }
+}
+
+proto::Completions Completion::result() const {
+  constexpr std::size_t most_choices = 200;
+  proto::Completions completions;
+  completions.set_replaces(static_cast<std::uint32_t>(start_.size() - openings_.front().at));
+  for (const std::string& choice : choices_ | std::views::take(most_choices)) {
+    completions.add_choices(choice);
+  }
+  return completions;
+}
+
+}  // namespace throng::rbbs

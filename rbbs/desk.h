@@ -1,0 +1,29 @@
+#pragma once
+
+#include "rbbs/inquiries.h"
+#include "rbbs/rule_watch.h"
+
+namespace throng::rbbs {
+
+/// Takes what clients ask of RBBS, outside the clock, and passes each thing to whoever deals with it.
+class Desk {
+ public:
+  Desk(proto::EventLoop& loop, proto::Service& service, const Directory& directory, const Engine& engine, const OrderNews& news);
+  Desk(const Desk&) = delete;
+  Desk& operator=(const Desk&) = delete;
+
+  Gatekeeper& gatekeeper() { return gatekeeper_; }
+
+ private:
+  void hear(const proto::Sentence& said, const Request& request);
+  void take(proto::RuleFile file, const Request& request);
+  void complete(const std::string& start, const Request& request) const;
+
+  proto::Service& service_;
+  const Directory& directory_;
+  Gatekeeper gatekeeper_;
+  Inquiries inquiries_;
+  RuleWatch watch_;
+};
+
+}  // namespace throng::rbbs

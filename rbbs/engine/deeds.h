@@ -1,0 +1,68 @@
+#pragma once
+
+#include <variant>
+
+#include "rbbs/engine/judge.h"
+
+namespace throng::rbbs {
+
+/// What the rules have to say, gathered until somebody takes it.
+struct Outbox {
+  using Post = std::variant<proto::Order, proto::ObjectCommand, proto::Change, proto::Interests, proto::ObjectInterests>;
+
+  struct Event {
+    std::string type;
+    std::string who;
+    std::string what;
+    std::string why;
+  };
+
+  std::vector<Post> posts;
+  std::vector<Event> events;
+};
+
+/// Carries out rules' actions.
+class Deeds {
+ public:
+  Deeds(Knowledge& knowledge, const Judge& judge, const PlaceNames& places, Outbox& outbox, Seed seed)
+      : knowledge_(knowledge), judge_(judge), places_(places), outbox_(outbox), seed_(seed) {}
+
+  /// Whether it needs to know the members of a group that CROWD has not told of.
+  bool awaits_a_group(const Deed& deed) const;
+  /// Returns those to whom it was done. One that cannot be done is reported as failed.
+  std::vector<Subject> perform(const Deed& deed, const Rule& rule, const Binding& binding);
+  /// From here on, no earlier order stands in the way of a new one.
+  void begin_cycle() { sent_.clear(); }
+
+ private:
+  /// One action of one firing.
+  struct Act {
+    const Deed& deed;
+    const Rule& rule;
+    std::vector<Subject> actors;
+    std::vector<Subject> others;
+    Origin origin;
+  };
+
+  std::vector<Subject> choose(const Noun& noun, const Rule& rule, const Binding& binding) const;
+  std::vector<Subject> in_whole_groups(const std::vector<Subject>& subjects) const;
+  proto::Who address_of(Subject subject) const;
+  void order(const Act& act);
+  void send(proto::Order order, const Noun& noun, const std::vector<Subject>& subjects, const Act& act);
+  bool is_overruled(Subject subject, const Rule& rule);
+  void set_fact(const Act& act);
+  void hand_over(Subject from, Subject to, const Act& act);
+  void meet(const Act& act);
+  void phone(const Act& act);
+  void fail(Subject subject, const Rule& rule, std::string why);
+
+  Knowledge& knowledge_;
+  const Judge& judge_;
+  const PlaceNames& places_;
+  Outbox& outbox_;
+  Seed seed_;
+  /// The tree that has sent each somewhere in this cycle.
+  std::map<Subject, Rule::Index> sent_;
+};
+
+}  // namespace throng::rbbs

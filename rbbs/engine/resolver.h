@@ -1,0 +1,44 @@
+#pragma once
+
+#include <set>
+
+#include "base/place_names.h"
+#include "rbbs/engine/rule.h"
+
+namespace throng::rbbs {
+
+/// The words whose meaning depends on all statements together.
+struct Glossary {
+  Sorts sorts;
+  std::set<std::uint32_t> relations{word::friend_of, word::family, word::colleague, word::caller, word::callee};
+};
+
+/// Works out what a statement's words stand for. It throws InputError rather than guess.
+class Resolver {
+ public:
+  /// Without `places`, any name is taken for one.
+  Resolver(Vocabulary& vocabulary, const Glossary& glossary, const PlaceNames* places)
+      : vocabulary_(vocabulary), glossary_(glossary), places_(places) {}
+
+  Rule resolve(const Statement& statement, const Rule* parent);
+  /// For a question.
+  void resolve_qualities(Noun& noun);
+  std::uint32_t sort_called(const std::string& name);
+
+ private:
+  void find_subject(Rule& rule);
+  void resolve(Noun& noun, Rule& rule);
+  void resolve_definite(Noun& noun, Rule& rule);
+  void resolve_partner(Noun& noun, Rule& rule);
+  void resolve(Claim& claim, bool is_of_a_thing);
+  void resolve(Test& test, Rule& rule);
+  void resolve(Deed& deed, Rule& rule);
+  void check_places(const proto::Order& order) const;
+  void check_place(const std::string& name) const;
+
+  Vocabulary& vocabulary_;
+  const Glossary& glossary_;
+  const PlaceNames* places_;
+};
+
+}  // namespace throng::rbbs

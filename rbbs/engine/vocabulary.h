@@ -1,0 +1,146 @@
+#pragma once
+
+#include <map>
+
+#include "rbbs/language/statement.h"
+
+namespace throng::rbbs {
+
+/// Numbers for words, in the order of their first use. They are never taken back.
+class Lexicon {
+ public:
+  /// `spelling` is how the word is shown, if it is new.
+  std::uint32_t number_of(const std::string& word, std::string_view spelling);
+  std::optional<std::uint32_t> find(const std::string& word) const;
+  const std::string& spelling(std::uint32_t number) const { return spellings_[number]; }
+  std::size_t size() const { return spellings_.size(); }
+  /// In the order of their numbers.
+  std::vector<std::string> words() const;
+
+  static auto fields(auto& self) { return std::tie(self.numbers_); }
+  static auto notes(auto& self) { return std::tie(self.spellings_); }
+
+ private:
+  std::map<std::string, std::uint32_t> numbers_;
+  std::vector<std::string> spellings_;
+};
+
+/// Something that holds of somebody or does not, such as `has bread` or `is in the park`.
+struct Topic {
+  static constexpr int key_bits = 27;
+
+  /// They are in order of kind.
+  std::uint32_t code = 0;
+
+  static constexpr Topic of(Trait::Kind kind, std::uint32_t key = 0) {
+    return {static_cast<std::uint32_t>(kind) << key_bits | key};
+  }
+  static Topic of(const Trait& trait) { return of(trait.kind, trait.key); }
+  Trait::Kind kind() const { return static_cast<Trait::Kind>(code >> key_bits); }
+  std::uint32_t key() const { return code & ((1U << key_bits) - 1); }
+
+  friend auto operator<=>(Topic, Topic) = default;
+  static auto fields(auto& self) { return std::tie(self.code); }
+};
+
+/// It changes when somebody comes or goes, and when a group's members do.
+inline constexpr Topic presence = Topic::of(Trait::Kind::is_person);
+
+/// The words that the engine itself uses. They have the first numbers.
+namespace word {
+enum : std::uint8_t {
+  // In the order of PeopleNews.
+  walking,
+  standing,
+  sitting,
+  talking,
+  applauding,
+  north,
+  south,
+  east,
+  west,
+
+  following,
+  quickly,
+  together,
+  alone,
+  indoors,
+  outdoors,
+
+  person,
+  adult,
+  man,
+  woman,
+  child,
+  senior,
+
+  friend_of,
+  family,
+  colleague,
+  caller,
+  callee,
+
+  group,
+  on,
+  stranded,
+  answer_the_phone,
+};
+}  // namespace word
+
+/// All that rules have named.
+class Vocabulary {
+ public:
+  Vocabulary();
+
+  /// Sorts, facts, relations and things, in any inflection.
+  std::uint32_t word(std::string_view typed);
+  /// Of a group or a crowd.
+  std::uint32_t name(std::string_view typed);
+  std::uint32_t place(std::string_view typed);
+  std::uint32_t field(std::string_view object, std::string_view typed);
+
+  const Lexicon& words() const { return words_; }
+  const Lexicon& names() const { return names_; }
+  const Lexicon& places() const { return places_; }
+  /// Each is an object's name and its field's, with a line feed between.
+  const Lexicon& object_fields() const { return fields_; }
+
+  static auto fields(auto& self) {
+    return std::tie(self.words_, self.names_, self.places_, self.fields_);
+  }
+  /// What changes no result.
+  static auto notes(auto& self) {
+    return std::tuple(Lexicon::notes(self.words_), Lexicon::notes(self.names_),
+                      Lexicon::notes(self.places_), Lexicon::notes(self.fields_));
+  }
+
+ private:
+  Lexicon words_;
+  Lexicon names_;
+  Lexicon places_;
+  Lexicon fields_;
+};
+
+/// Which sorts are kinds of which.
+class Sorts {
+ public:
+  /// With person, adult, man, woman, child and senior.
+  Sorts();
+
+  /// With no kind so far, but for person.
+  void add(std::uint32_t sort);
+  /// Returns false if that would make it a kind of itself.
+  bool derive(std::uint32_t sort, std::uint32_t kind);
+
+  bool contains(std::uint32_t sort) const { return lineages_.contains(sort); }
+  bool is_a(std::uint32_t sort, std::uint32_t kind) const;
+  /// Each sort, with itself and all that it is a kind of.
+  const std::map<std::uint32_t, std::vector<std::uint32_t>>& lineages() const { return lineages_; }
+
+  bool operator==(const Sorts&) const = default;
+
+ private:
+  std::map<std::uint32_t, std::vector<std::uint32_t>> lineages_;
+};
+
+}  // namespace throng::rbbs

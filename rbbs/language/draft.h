@@ -1,0 +1,84 @@
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+#include "rbbs/language/sentence.h"
+
+namespace throng::rbbs {
+
+/// What the words of one clause have given so far.
+struct Parts {
+  std::string place;
+  std::string name;
+  std::uint32_t count = 1;
+  std::vector<double> numbers;
+  /// In the order in which they were named.
+  std::vector<Noun> people;
+  /// The same for objects, their ports and their kinds.
+  std::vector<std::string> things;
+  std::vector<Tick> times_of_day;
+  std::string behaviour;
+  std::string sort;
+  proto::Datum datum;
+  std::vector<proto::Datum> items;
+  proto::Spot spot;
+  proto::Goal goal;
+  proto::Plan plan;
+  std::optional<std::uint32_t> size;
+  std::optional<float> radius;
+  Tick time = 0;
+  bool is_on = false;
+  bool is_in_order = false;
+
+  Claim claim;
+  /// Those that wait while a quality is read.
+  std::vector<Claim> claims_aside;
+  Test test;
+  Deed deed;
+};
+
+/// A sentence, and the parts that wait for the rule of the grammar that they belong to.
+struct Draft : Parts {
+  Sentence sentence;
+  /// Of the last clause that had one.
+  Noun subject;
+  std::vector<Condition> conditions;
+
+  Statement& statement() { return sentence.statement; }
+  proto::Order& order() { return deed.order; }
+  proto::ObjectCommand& command() { return deed.command; }
+  proto::Settings& settings() { return *order().mutable_set(); }
+
+  void end_clause() { static_cast<Parts&>(*this) = {}; }
+  Noun take_noun() {
+    Noun noun = std::move(people.back());
+    people.pop_back();
+    return noun;
+  }
+  float take_number() {
+    const double number = numbers.back();
+    numbers.pop_back();
+    return static_cast<float>(number);
+  }
+  void take_intake(proto::Order::Intake& intake) const {
+    intake.set_people(size.value_or(0));
+    intake.set_place(place);
+    intake.set_over(time);
+    intake.set_sort(sort);
+  }
+};
+
+inline std::string inside_quotes(std::string_view text) {
+  const bool is_quoted = text.starts_with('"') || text.starts_with('\'');
+  return std::string(trim(is_quoted ? text.substr(1, text.size() - 2) : text));
+}
+
+namespace meaning {
+
+/// A rule of the grammar has a meaning if there is an overload of `mean` for it. Some also want its
+/// text. Only sentence.cpp includes these.
+template <class Rule>
+struct Of {};
+
+}  // namespace meaning
+}  // namespace throng::rbbs

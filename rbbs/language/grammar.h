@@ -1,0 +1,116 @@
+#pragma once
+
+// The words, names and numbers that all sentences are made of. Every token says what it is called,
+// so that an error can list the tokens that were tried at the farthest point that parsing reached.
+
+#include <tao/pegtl.hpp>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+
+namespace throng::rbbs::grammar {
+
+namespace peg = tao::pegtl;
+
+/// A string literal as a template argument.
+template <std::size_t size>
+struct Text {
+  char letters[size]{};  // NOLINT(*-c-arrays): it is copied from one
+
+  consteval Text(const char (&literal)[size]) {  // NOLINT(*-c-arrays)
+    std::copy_n(literal, size, letters);
+  }
+  constexpr std::string_view view() const { return {letters, size - 1}; }
+};
+
+/// Any byte beyond ASCII belongs to a letter, so names can be in any script.
+constexpr bool is_name_letter(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
+         byte == '_' || byte == '-' || (byte & 0x80) != 0;
+}
+
+/// How much of `text` the first of those phrases takes up, in any case and with the blanks after it;
+/// or zero. They have `|` between them, and a word that ends in `~` may have an `s` or `es`.
+std::size_t length_of_one_of(std::string_view phrases, std::string_view text);
+
+/// Words that are not listed as expected, since they are only looked ahead for or are other ways to
+/// say the same.
+template <Text phrases>
+struct Cue {
+  using rule_t = Cue;
+  using subs_t = peg::empty_list;
+
+  static bool match(auto& input) {
+    const std::size_t length = length_of_one_of(phrases.view(), {input.current(), input.size()});
+    input.bump_in_this_line(length);
+    return length > 0;
+  }
+};
+
+/// The first of its phrases is the one that is listed.
+template <Text phrases>
+struct Word : Cue<phrases> {
+  static constexpr std::string_view token = phrases.view().substr(0, phrases.view().find_first_of("|~"));
+  static constexpr bool is_word = true;
+};
+
+struct Gap : peg::star<peg::space> {};
+struct NameLetter : peg::sor<peg::alnum, peg::one<'_', '-'>, peg::not_range<'\x00', '\x7f'>> {};
+
+template <Text description, class Rule>
+struct Token : peg::seq<Rule, Gap> {
+  static constexpr std::string_view token = description.view();
+  static constexpr bool is_word = false;
+};
+
+struct End : peg::seq<peg::star<peg::one<'.', '?', '!'>>, Gap, peg::eof> {};
+struct Comma : peg::opt<peg::one<','>, Gap> {};
+
+template <char quote>
+struct QuotedBy : peg::seq<peg::one<quote>, peg::plus<peg::not_one<quote>>, peg::one<quote>> {};
+struct Quoted : peg::sor<QuotedBy<'"'>, QuotedBy<'\''>> {};
+struct Name : peg::sor<Quoted, peg::plus<NameLetter>> {};
+struct QuotedPlace : peg::seq<Quoted> {};
+
+/// A word that is passed over, unless it is all that is left and so must be the name.
+template <class Words>
+struct Filler : peg::opt<Words, peg::not_at<End>> {};
+struct Article : Filler<Word<"the|a|an">> {};
+template <class Bare>
+struct PlaceThatIs : peg::seq<Article, Filler<Word<"nearest|closest">>, Token<"a place", peg::sor<QuotedPlace, Bare>>> {};
+
+struct Count : peg::seq<peg::plus<peg::digit>, peg::not_at<NameLetter>> {};
+struct HowMany : Token<"a number", Count> {};
+struct Decimal : peg::seq<peg::plus<peg::digit>, peg::opt<peg::one<'.'>, peg::plus<peg::digit>>> {};
+struct Number : peg::seq<peg::opt<peg::one<'-'>>, Decimal> {};
+struct Amount : Token<"a number", Number> {};
+struct Percentage : peg::seq<peg::at<Number, Gap, peg::sor<peg::one<'%'>, Cue<"percent|per cent">>>, Amount,
+                             peg::sor<peg::seq<peg::one<'%'>, Gap>, Cue<"percent|per cent">>> {};
+
+struct TimeUnit : Cue<"second~|sec~|s|minute~|min~|m|hour~|h|day~"> {};
+struct TimeText : peg::seq<Decimal, Gap, peg::opt<TimeUnit>> {};
+struct OneUnit : peg::seq<peg::opt<Cue<"a|an|one">>, Cue<"second|minute|hour">> {};
+struct Time : Token<"a time", peg::sor<TimeText, OneUnit>> {};
+
+struct Meridiem : peg::seq<Gap, Cue<"am|pm|a.m.|p.m.|a.m|p.m|o'clock">> {};
+struct Sixtieths : peg::seq<peg::one<':', '.'>, peg::digit, peg::digit> {};
+struct ClockText : peg::sor<Cue<"noon|midday|midnight">,
+                            peg::seq<peg::rep_min_max<1, 2, peg::digit>,
+                                     peg::sor<Meridiem, peg::seq<Sixtieths, peg::opt<Sixtieths>, peg::opt<Meridiem>>>>> {};
+struct TimeOfDay : Token<"a time of day", ClockText> {};
+
+// What ends a name that is not in quotes, since another clause begins there.
+
+struct NamedStart : peg::sor<Cue<"everybody|everyone|nobody|someone|somebody">,
+                             peg::seq<Cue<"group|crowd|object|event">, Name>,
+                             peg::seq<Cue<"person">, peg::digit>> {};
+struct Joint : Cue<"then|and|or|but|if|when|whenever|it|they|he|she|who|that|with a chance|with probability"> {};
+struct FiniteVerb : Cue<"is|are|isn't|aren't|has|have|does|do|doesn't|don't|no longer|must|need~ to|feel~|become~|cause~|"
+                        "go~|walk~ to|walks|pick~|take~|drop~|give~|meet~|phone~ its|phone~ their|phones|calls|follow~|carries on|carry on|"
+                        "stops|halt~|wait~|sit~|applaud~|talks|enter~|leave~|uses|get~|arrive~|come~|quickly"> {};
+struct Imperative : Cue<"close|reopen|create|add|remove|start event|start the event|end event|end the event|release|"
+                        "guide|set|reset|split|merge|send|click|tag|untag|place a|place an"> {};
+
+}  // namespace throng::rbbs::grammar

@@ -1,0 +1,206 @@
+#include "rbbs/language/sentence.h"
+
+#include "proto/limits.h"
+#include "rbbs/language/question_meaning.h"
+
+namespace throng::rbbs {
+namespace {
+
+/// Zero if the text does not start with it.
+std::size_t length_of(std::string_view phrase, std::string_view text) {
+  std::size_t at = 0;
+  const auto take = [&](char letter) {
+    const bool is_next = at < text.size() && std::tolower(static_cast<unsigned char>(text[at])) == letter;
+    at += is_next ? 1 : 0;
+    return is_next;
+  };
+  const auto take_blanks = [&] {
+    const std::size_t start = std::exchange(at, std::min(text.find_first_not_of(" \t\r\n", at), text.size()));
+    return at > start;
+  };
+  for (const char wanted : phrase) {
+    if (wanted == '~') {
+      if (!take('s') && take('e') && !take('s')) return 0;
+    } else if (!(wanted == ' ' ? take_blanks() : take(wanted))) {
+      return 0;
+    }
+  }
+  if (at < text.size() && grammar::is_name_letter(text[at])) return 0;
+  take_blanks();
+  return at;
+}
+
+namespace peg = tao::pegtl;
+
+/// Meanings are applied only once the whole sentence has matched, so that a branch which is given
+/// up leaves nothing behind.
+struct Parse {
+  struct Step {
+    void (*mean)(Draft&, std::string_view);
+    std::string_view text;
+  };
+
+  std::vector<Step> steps;
+  /// The farthest point at which a token failed, or else the point that is asked about.
+  const char* at = nullptr;
+  bool is_pinned = false;
+  Expected expected;
+
+  void expect(const char* position, bool has_matched, std::string_view token, bool is_word) {
+    if (has_matched && !is_pinned) return;
+    if (position > at && !is_pinned) std::tie(at, expected) = std::pair{position, Expected()};
+    std::vector<std::string_view>& list = is_word ? expected.words : expected.others;
+    if (position == at && std::ranges::count(list, token) == 0) list.push_back(token);
+  }
+};
+
+template <class Rule>
+concept MeansItsText = requires(Draft& draft) { mean(meaning::Of<Rule>(), draft, ""); };
+template <class Rule>
+concept HasMeaning = MeansItsText<Rule> || requires(Draft& draft) { mean(meaning::Of<Rule>(), draft); };
+
+template <class Rule>
+void apply_meaning(Draft& draft, [[maybe_unused]] std::string_view text) {
+  if constexpr (MeansItsText<Rule>) {
+    mean(meaning::Of<Rule>(), draft, text);
+  } else {
+    mean(meaning::Of<Rule>(), draft);
+  }
+}
+
+template <class Rule>
+struct TakeNotes : peg::normal<Rule> {
+  // One form of each rule serves for all modes, which spares the compiler three quarters of its work.
+  template <peg::apply_mode, peg::rewind_mode, template <class...> class Action,
+            template <class...> class Control, class Input>
+  static bool match(Input& input, Parse& parse) {
+    return attempt<Action, Control>(input, parse);
+  }
+
+  template <template <class...> class Action, template <class...> class Control, class Input>
+  static bool attempt(Input& input, Parse& parse) {
+    const char* start = input.current();
+    const std::size_t steps = parse.steps.size();
+    const bool has_matched =
+        peg::normal<Rule>::template match<peg::apply_mode::action, peg::rewind_mode::required, Action,
+                                          Control>(input, parse);
+    // What is only looked ahead at takes up no text, and means nothing.
+    if (!has_matched || input.current() == start) parse.steps.resize(steps);
+    if constexpr (requires { Rule::token; }) parse.expect(start, has_matched, Rule::token, Rule::is_word);
+    if constexpr (HasMeaning<Rule>) {
+      if (has_matched) parse.steps.push_back({apply_meaning<Rule>, {start, input.current()}});
+    }
+    return has_matched;
+  }
+};
+
+bool matches(const std::string& text, Parse& parse) {
+  constexpr int most_brackets = 20;
+  if (text.size() > proto::longest_sentence)
+    throw InputError("a sentence can be at most {} bytes long", proto::longest_sentence);
+  // Each of these takes the parser a level deeper.
+  const std::string folded = fold(text);
+  std::ptrdiff_t depth = std::ranges::count(text, '(');
+  for (const std::string_view word : split(folded, ' ')) {
+    depth += static_cast<int>(word == "who" || word == "that" || word.starts_with("cause"));
+  }
+  if (depth > most_brackets)
+    throw InputError("a sentence can have at most {} brackets and clauses within clauses", most_brackets);
+  peg::memory_input<peg::tracking_mode::lazy> input(text, "sentence");
+  return peg::parse<grammar::WholeSentence, peg::nothing, TakeNotes>(input, parse);
+}
+
+std::string list_of(const Expected& expected) {
+  constexpr std::size_t most_words = 14;
+  std::vector<std::string> choices;
+  for (const std::string_view word : expected.words) {
+    if (choices.size() < most_words) choices.push_back(fmt::format("\"{}\"", word));
+  }
+  choices.insert(choices.end(), expected.others.begin(), expected.others.end());
+  if (expected.words.size() > most_words) choices.emplace_back("another word that `help` shows");
+  std::string list = choices.front();
+  for (std::size_t i = 1; i < choices.size(); ++i) {
+    list += (i + 1 == choices.size() ? " or " : ", ") + choices[i];
+  }
+  return list;
+}
+
+[[noreturn]] void complain(std::string_view text, const Parse& parse) {
+  const std::string_view before = text.substr(0, parse.at - text.data());
+  const std::string_view rest = text.substr(before.size());
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t,", 1));
+  const auto is_first_byte = [](char byte) { return (byte & 0xC0) != 0x80; };
+  const auto column = std::count_if(before.begin(), before.end(), is_first_byte) + 1;
+  const std::string choices = list_of(parse.expected);
+  if (trim(rest).empty() || trim(rest) == ".")
+    throw InputError("the sentence ends where {} should follow", choices);
+  if (rest.starts_with('"') && rest.find('"', 1) == std::string_view::npos)
+    throw InputError("the quotation mark at column {} is never closed", column);
+  std::string hint = did_you_mean(word, parse.expected.words);
+  // A misspelt word is taken for part of the name before it, so the fault shows a little later.
+  if (hint.empty()) hint = hint_for_slip_in(before);
+  throw InputError("\"{}\" at column {} is not understood: expected {}{}", word, column, choices, hint);
+}
+
+/// A single action that CROWD, CITY or SMART OBJECT can take as it is.
+void note_if_plain(Sentence& sentence) {
+  using Verb = Sentence::Verb;
+  const Statement& said = sentence.statement;
+  if (sentence.verb != Verb::statement || said.deeds.size() != 1 || !said.name.empty() ||
+      said.schedule || !said.tests.empty() || said.chance < 1)
+    return;
+  const Deed& deed = said.deeds.front();
+  if (deed.kind == Deed::Kind::command) std::tie(sentence.verb, sentence.command) = std::pair{Verb::command, deed.command};
+  if (deed.kind == Deed::Kind::change) std::tie(sentence.verb, sentence.change) = std::pair{Verb::change, deed.change};
+  const bool gives_a_sort = !deed.order.create().sort().empty() || !deed.order.add().sort().empty();
+  if (deed.kind != Deed::Kind::order || deed.together || gives_a_sort || deed.cause.kind != Noun::Kind::none) return;
+  proto::Order order = deed.order;
+  if (deed.who.kind != Noun::Kind::none) {
+    if (!deed.who.who()) return;
+    *order.mutable_who() = *deed.who.who();
+  }
+  if (deed.other.kind != Noun::Kind::none) {
+    if (!deed.other.who() || leader_in(order) == nullptr) return;
+    *leader_in(order) = *deed.other.who();
+  }
+  std::tie(sentence.verb, sentence.order) = std::pair{Verb::order, std::move(order)};
+}
+
+}  // namespace
+
+std::size_t grammar::length_of_one_of(std::string_view phrases, std::string_view text) {
+  for (std::size_t start = 0; start < phrases.size();) {
+    const std::size_t end = std::min(phrases.find('|', start), phrases.size());
+    if (const std::size_t length = length_of(phrases.substr(start, end - start), text)) return length;
+    start = end + 1;
+  }
+  return 0;
+}
+
+proto::Who* leader_in(proto::Order& order) {
+  if (order.go().has_follow()) return order.mutable_go()->mutable_follow();
+  return order.set().plan().has_follow() ? order.mutable_set()->mutable_plan()->mutable_follow() : nullptr;
+}
+
+Sentence parse_sentence(std::string_view text) {
+  const std::string plain = straighten(text);
+  Parse parse{.at = plain.data()};
+  if (!matches(plain, parse)) complain(plain, parse);
+  Draft draft;
+  for (const Parse::Step& step : parse.steps) {
+    step.mean(draft, step.text);
+  }
+  draft.sentence.statement.text = trim(plain);
+  note_if_plain(draft.sentence);
+  return std::move(draft.sentence);
+}
+
+Expected expected_after(std::string_view start) {
+  // Without something to follow, a last `the` would be taken for a name.
+  const std::string text = straighten(start) + '\x01';
+  Parse parse{.at = &text.back(), .is_pinned = true};
+  matches(text, parse);
+  return std::move(parse.expected);
+}
+
+}  // namespace throng::rbbs

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "proto/watching.pb.h"
+#include "smartobjects/inventory.h"
+
+namespace throng::smartobjects {
+
+/// Keeps RBBS told of the states and values that its rules test.
+class FieldWatch {
+ public:
+  void take(const proto::ObjectInterests& interests);
+  /// At the end of a window, or of a round of set-up. Nothing if there is nothing to tell.
+  std::optional<proto::ObjectNews> take_news(const Inventory& inventory);
+
+  static auto fields(auto& self) { return std::tie(self.version_, self.version_told_, self.watched_); }
+
+ private:
+  struct Watched {
+    std::string object;
+    std::string name;
+    /// The last reading, as it was sent.
+    std::string told;
+
+    static auto fields(auto& self) { return std::tie(self.object, self.name, self.told); }
+  };
+
+  std::uint32_t version_ = 0;
+  std::uint32_t version_told_ = 0;
+  std::vector<Watched> watched_;
+};
+
+}  // namespace throng::smartobjects
