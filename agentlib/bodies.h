@@ -148,7 +148,8 @@ class Bodies {
     const std::uint32_t last = CellKey::of(box.high);
     for (Slot slot = first_from(first); slot < size() && keys_[slot] <= last;) {
       const std::uint32_t row = keys_[slot] - keys_[slot] % CellKey::row_step;
-      for (slot = first_from(row + first % CellKey::row_step); slot < size() && keys_[slot] <= row + last % CellKey::row_step; ++slot) {
+      for (slot = first_from(row + first % CellKey::row_step);
+           slot < size() && keys_[slot] <= row + last % CellKey::row_step; ++slot) {
         if (box.contains(position_at(slot))) visit(slot);
       }
       slot = first_from(row + CellKey::row_step);

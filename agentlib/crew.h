@@ -39,7 +39,8 @@ using RemoteMethods =
     MethodList<&Shard::steer, &Shard::move, &Shard::settle, &Shard::amend, &Shard::notice_change,
                &Shard::lend, &Shard::survey, &Shard::records, &Shard::present_within,
                &Shard::barred_by, &Shard::jams, &Shard::count_background, &Shard::portray,
-               &Shard::bodies_in, &Shard::occupants_of, &Shard::count_walkers, &Shard::headcount, &Shard::report_load>;
+               &Shard::bodies_in, &Shard::occupants_of, &Shard::count_walkers, &Shard::headcount,
+               &Shard::report_load>;
 
 template <class Method>
 struct Signature;

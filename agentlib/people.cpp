@@ -139,7 +139,8 @@ std::vector<Body> People::bodies_in(const Box& box) const {
   return found;
 }
 
-std::vector<std::pair<PersonId, PlaceId>> People::occupants_of(const std::vector<PlaceId>& places) const {
+std::vector<std::pair<PersonId, PlaceId>> People::occupants_of(
+    const std::vector<PlaceId>& places) const {
   std::vector<std::pair<PersonId, PlaceId>> found = gather<&Shard::occupants_of>(places);
   std::ranges::sort(found);
   return found;

@@ -143,12 +143,14 @@ std::vector<Body> Shard::bodies_in(const Box& box) const {
   return found;
 }
 
-std::vector<std::pair<PersonId, PlaceId>> Shard::occupants_of(const std::vector<PlaceId>& places) const {
+std::vector<std::pair<PersonId, PlaceId>> Shard::occupants_of(
+    const std::vector<PlaceId>& places) const {
   std::vector<std::pair<PersonId, PlaceId>> found;
   for (const PlaceId id : places) {
     const city::Place& place = atlas_.city().places[id];
     bodies_.for_each_in(place.shape.bounds(), [&](Slot slot) {
-      if (is_own(slot) && place.holds({bodies_.position_at(slot), bodies_.columns().level[slot]})) found.emplace_back(bodies_.id_at(slot), id);
+      if (is_own(slot) && place.holds({bodies_.position_at(slot), bodies_.columns().level[slot]}))
+        found.emplace_back(bodies_.id_at(slot), id);
     });
   }
   return found;
@@ -159,7 +161,8 @@ Walkers Shard::count_walkers() const {
   for (const PersonId id : people_.ids()) {
     const Person& person = people_[id];
     if (person.activity == Activity::standing || person.activity == Activity::holding) continue;
-    if (person.presence == Presence::outdoors && person.activity != Activity::settling) ++count.walking;
+    if (person.presence == Presence::outdoors && person.activity != Activity::settling)
+      ++count.walking;
     if (person.headway.is_reported) ++count.stuck;
   }
   return count;

@@ -25,7 +25,7 @@ class PlaceNames {
   /// Why `find` gives nothing, with a near match if there is one.
   std::string explain_absence(std::string_view goal) const;
 
- /// Those of places that can be reached, as they are spelt.
+  /// Those of places that can be reached, as they are spelt.
   std::vector<std::string> names() const { return spellings_in(names_); }
   std::vector<std::string> kinds() const { return spellings_in(kinds_); }
 

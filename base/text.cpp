@@ -91,7 +91,12 @@ std::string to_valid_utf8(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string safe(text);
-  std::ranges::replace_if(safe, [](unsigned char byte) { return (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7F; }, '?');
+  std::ranges::replace_if(
+      safe,
+      [](unsigned char byte) {
+        return (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7F;
+      },
+      '?');
   return safe;
 }
 

@@ -19,7 +19,8 @@ class Console {
  public:
   explicit Console(const ConsoleOptions& options)
       : prints_json_(options.json),
-        connection_(loop_, proto::find_address(options.connect, options.key), std::chrono::seconds(5), proto::Connection::OnLoss::reconnect) {
+        connection_(loop_, proto::find_address(options.connect, options.key),
+                    std::chrono::seconds(5), proto::Connection::OnLoss::reconnect) {
     connection_.ask_and_wait<proto::ClockStatus>(proto::AwaitStart());
   }
 
@@ -30,13 +31,15 @@ class Console {
     try {
       const proto::Answer answer = answer_to(text);
       has_run_ended_ = answer.clock().ended();
-      std::cout << (prints_json_ ? to_json(answer).dump() : printable(answer.text())) << '\n' << std::flush;
+      std::cout << (prints_json_ ? to_json(answer).dump() : printable(answer.text())) << '\n'
+                << std::flush;
       return true;
     } catch (const InputError& error) {
       std::cerr << source << printable(error.what()) << '\n';
       if (prints_json_) {
         const Tick tick = connection_.ask_and_wait<proto::ClockStatus>(proto::GetClock()).tick();
-        std::cout << Json{{"ok", false}, {"tick", tick}, {"error", error.what()}}.dump() << '\n' << std::flush;
+        std::cout << Json{{"ok", false}, {"tick", tick}, {"error", error.what()}}.dump() << '\n'
+                  << std::flush;
       }
       return false;
     }
@@ -58,7 +61,8 @@ class Console {
     if (!answer.rule().empty()) outline_.open(rbbs::indent_of(text), answer.rule());
     if (answer.wanted_file().empty()) return answer;
     // The file is the one that the user has named, whatever the cluster says.
-    return connection_.ask_and_wait<proto::Answer>(rbbs::read_rule_file(rbbs::parse_sentence(sentence).name));
+    return connection_.ask_and_wait<proto::Answer>(
+        rbbs::read_rule_file(rbbs::parse_sentence(sentence).name));
   }
 
   bool prints_json_;
@@ -73,7 +77,8 @@ bool is_blank_or_comment(std::string_view line) {
 }
 
 int converse(Console& console) {
-  std::cout << "Say `help` for the sentences. Tab completes. Ctrl-D leaves, and the run goes on.\n" << std::flush;
+  std::cout << "Say `help` for the sentences. Tab completes. Ctrl-D leaves, and the run goes on.\n"
+            << std::flush;
   LineEditor editor([&](const std::string& start) { return console.complete(start); });
   while (!console.has_run_ended()) {
     const std::optional<std::string> line = editor.read();

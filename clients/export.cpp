@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
-
 #include <iostream>
 #include <unordered_map>
 

@@ -108,7 +108,10 @@ Json to_json(const proto::Answer& answer) {
 }
 
 Json to_json(const proto::Event& event) {
-  Json json{{"time", seconds_of(event.tick())}, {"type", event.type()}, {"who", event.who()}, {"what", event.what()}};
+  Json json{{"time", seconds_of(event.tick())},
+            {"type", event.type()},
+            {"who", event.who()},
+            {"what", event.what()}};
   if (!event.why().empty()) json["why"] = event.why();
   return json;
 }

@@ -12,7 +12,9 @@ namespace throng::clients {
 using Json = nlohmann::ordered_json;
 
 /// `scale` is 1000 for three decimals.
-inline double rounded(double value, double scale) { return std::round(value * scale) / scale; }
+inline double rounded(double value, double scale) {
+  return std::round(value * scale) / scale;
+}
 
 Json to_json(const proto::Answer& answer);
 Json to_json(const proto::Event& event);

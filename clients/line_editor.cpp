@@ -26,16 +26,23 @@ Path find_history_file() {
   return cannot_be_made ? Path() : folder / "history";
 }
 
-const char* prompt_for(EditLine* /*editor*/) { return "> "; }
+const char* prompt_for(EditLine* /*editor*/) {
+  return "> ";
+}
 
-bool starts_a_letter(char byte) { return (byte & 0xC0) != 0x80; }
+bool starts_a_letter(char byte) {
+  return (byte & 0xC0) != 0x80;
+}
 
-int letters_in(std::string_view text) { return static_cast<int>(std::ranges::count_if(text, starts_a_letter)); }
+int letters_in(std::string_view text) {
+  return static_cast<int>(std::ranges::count_if(text, starts_a_letter));
+}
 
 std::string common_start_of(const auto& choices) {
   std::string common = choices[0];
   for (const std::string& choice : choices) {
-    auto length = static_cast<std::size_t>(std::ranges::mismatch(common, choice).in1 - common.begin());
+    auto length =
+        static_cast<std::size_t>(std::ranges::mismatch(common, choice).in1 - common.begin());
     while (length < common.size() && !starts_a_letter(common[length])) {
       --length;
     }
@@ -46,22 +53,25 @@ std::string common_start_of(const auto& choices) {
 
 void list_in_columns(const auto& choices) {
   winsize window{};
-  const int width = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
+  const int width =
+      ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
   const int column = letters_in(*std::ranges::max_element(choices, {}, letters_in)) + 2;
   const int columns = std::max(width / column, 1);
   for (int index = 0; index < choices.size(); ++index) {
-    std::cout << fmt::format("{}{:{}}", index % columns == 0 ? "\n" : "", printable(choices[index]), column);
+    std::cout << fmt::format("{}{:{}}", index % columns == 0 ? "\n" : "", printable(choices[index]),
+                             column);
   }
   std::cout << '\n' << std::flush;
 }
 
 }  // namespace
 
-LineEditor::LineEditor(Completer complete) : complete_(std::move(complete)), history_file_(find_history_file()), history_(history_init()) {
+LineEditor::LineEditor(Completer complete)
+    : complete_(std::move(complete)), history_file_(find_history_file()), history_(history_init()) {
   constexpr int lines_kept = 1000;
   // Sentences are UTF-8 whatever the locale, and in any other libedit would drop their letters.
   for (const char* locale : {"", "C.UTF-8"}) {
-    const bool is_set = std::setlocale(LC_CTYPE, locale) != nullptr;        // NOLINT(*-mt-unsafe)
+    const bool is_set = std::setlocale(LC_CTYPE, locale) != nullptr;         // NOLINT(*-mt-unsafe)
     if (is_set && nl_langinfo(CODESET) == std::string_view("UTF-8")) break;  // NOLINT(*-mt-unsafe)
   }
   HistEvent event;
@@ -119,7 +129,8 @@ bool LineEditor::complete() {
   const proto::Completions found = complete_(start);
   if (found.choices().empty() || found.replaces() > start.size()) return false;
   const int typed = letters_in(std::string_view(start).substr(start.size() - found.replaces()));
-  const std::string sure = found.choices_size() == 1 ? found.choices(0) + " " : common_start_of(found.choices());
+  const std::string sure =
+      found.choices_size() == 1 ? found.choices(0) + " " : common_start_of(found.choices());
   if (letters_in(sure) <= typed && found.choices_size() > 1) {
     list_in_columns(found.choices());
     return true;

@@ -6,9 +6,11 @@ namespace throng::controller {
 namespace {
 
 /// Returns the number of the first that is copied.
-std::uint64_t copy_from(std::uint64_t wanted, const auto& ring, auto& into, proto::Bulletin& reply) {
+std::uint64_t copy_from(std::uint64_t wanted, const auto& ring, auto& into,
+                        proto::Bulletin& reply) {
   constexpr std::size_t bytes_in_a_reply = 512 << 10;
-  const std::uint64_t first = std::clamp<std::uint64_t>(wanted, ring.first, ring.first + ring.items.size());
+  const std::uint64_t first =
+      std::clamp<std::uint64_t>(wanted, ring.first, ring.first + ring.items.size());
   std::size_t next = first - ring.first;
   for (std::size_t bytes = 0; next < ring.items.size() && bytes < bytes_in_a_reply; ++next) {
     bytes += (*into.Add() = ring.items[next]).ByteSizeLong();
@@ -28,16 +30,20 @@ proto::Bulletin Bulletin::read(const proto::GetBulletin& request, std::uint64_t 
   proto::Bulletin reply;
   reply.set_epoch(epoch_);
   if (request.has_events_from())
-    reply.set_first_event(copy_from(request.events_from(), events_, *reply.mutable_events(), reply));
+    reply.set_first_event(
+        copy_from(request.events_from(), events_, *reply.mutable_events(), reply));
   if (request.has_messages_from())
-    reply.set_first_message(copy_from(request.messages_from(), messages_, *reply.mutable_messages(), reply));
+    reply.set_first_message(
+        copy_from(request.messages_from(), messages_, *reply.mutable_messages(), reply));
   return reply;
 }
 
 void Bulletin::forget_readers(Time now) {
   constexpr std::chrono::seconds remembered{3};
-  std::erase_if(readers_, [&](const auto& entry) { return now - entry.second.asked_at > remembered; });
-  wants_messages_ = std::ranges::any_of(readers_, [](const auto& entry) { return entry.second.wants_messages; });
+  std::erase_if(readers_,
+                [&](const auto& entry) { return now - entry.second.asked_at > remembered; });
+  wants_messages_ =
+      std::ranges::any_of(readers_, [](const auto& entry) { return entry.second.wants_messages; });
   if (!wants_messages_) messages_ = {.first = messages_.first + messages_.items.size()};
 }
 

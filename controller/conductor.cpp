@@ -153,7 +153,8 @@ void Conductor::advance() {
   if (stage_ == Stage::ended) {
     // Answers that are still on their way, such as the one to `stop`, get through first, and
     // monitors take their last look.
-    if (!switchboard_.has_requests_in_flight() && !trace_.bulletin().has_readers()) return loop_.stop();
+    if (!switchboard_.has_requests_in_flight() && !trace_.bulletin().has_readers())
+      return loop_.stop();
     alarm_ = loop_.after(std::chrono::milliseconds(1), [this] { advance(); });
     return;
   }

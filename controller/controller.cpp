@@ -102,15 +102,19 @@ void serve_monitors(Switchboard& board, const Conductor& conductor, Trace& trace
     board.call_the_roll(traffic);
     respond(traffic);
   });
-  board.answer<proto::GetBulletin>([&](const auto& request, const Asker& asker, const Responder& respond) {
-    if (request.has_messages_from() && asker.origin.role() == proto::OBSERVER)
-      throw proto::Forbidden("an observer's key cannot read the messages of others");
-    proto::Bulletin reply = trace.bulletin().read(request, asker.peer.number, std::chrono::steady_clock::now());
-    reply.set_tick(conductor.status().tick());
-    reply.set_ended(conductor.status().ended());
-    respond(reply);
-  });
-  board.answer<proto::GetSchemas>([](const auto&, const auto&, const Responder& respond) { respond(proto::wire_schemas()); }, urgent);
+  board.answer<proto::GetBulletin>(
+      [&](const auto& request, const Asker& asker, const Responder& respond) {
+        if (request.has_messages_from() && asker.origin.role() == proto::OBSERVER)
+          throw proto::Forbidden("an observer's key cannot read the messages of others");
+        proto::Bulletin reply =
+            trace.bulletin().read(request, asker.peer.number, std::chrono::steady_clock::now());
+        reply.set_tick(conductor.status().tick());
+        reply.set_ended(conductor.status().ended());
+        respond(reply);
+      });
+  board.answer<proto::GetSchemas>(
+      [](const auto&, const auto&, const Responder& respond) { respond(proto::wire_schemas()); },
+      urgent);
 }
 
 void serve_clients(Switchboard& board, Conductor& conductor) {
@@ -120,7 +124,7 @@ void serve_clients(Switchboard& board, Conductor& conductor) {
   board.answer<proto::AwaitStart>(
       [&](const auto&, const auto&, const Responder& respond) { conductor.await_start(respond); },
       urgent);
-  
+
   serve_pace(board, conductor, pause);
   serve_pace(board, conductor, resume);
   serve_pace(board, conductor, step);

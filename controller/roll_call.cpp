@@ -73,8 +73,10 @@ void Switchboard::probe() {
 void Switchboard::call_the_roll(proto::Traffic& traffic) const {
   for (const auto& [name, registration] : registry_.services()) {
     *traffic.add_services() = registration;
-    const auto known = std::ranges::find(*traffic.mutable_health(), name, &proto::Traffic::Health::service);
-    proto::Traffic::Health& health = known == traffic.mutable_health()->end() ? *traffic.add_health() : *known;
+    const auto known =
+        std::ranges::find(*traffic.mutable_health(), name, &proto::Traffic::Health::service);
+    proto::Traffic::Health& health =
+        known == traffic.mutable_health()->end() ? *traffic.add_health() : *known;
     const PeerPtr& service = services_.at(name);
     // Our own services answer probes.
     std::uint64_t since = service->own_name.empty() ? probes_ : service->heard_at_probe;
@@ -84,7 +86,8 @@ void Switchboard::call_the_roll(proto::Traffic& traffic) const {
       if (service->own_name.empty()) since = std::min(since, flight.sent_at_probe);
     }
     health.set_service(name);
-    health.set_waited_seconds(std::chrono::duration<float>(probe_period * (probes_ - since)).count());
+    health.set_waited_seconds(
+        std::chrono::duration<float>(probe_period * (probes_ - since)).count());
     health.set_state(health.waited_seconds() > 1 ? "late" : "ok");
   }
 }

@@ -16,8 +16,6 @@ std::string party_named(const std::string& name) {
   return name.empty() ? "client" : name;
 }
 
-
-
 }  // namespace
 
 void Trace::write_to(const Path& path, std::uint64_t keep) {
@@ -42,7 +40,8 @@ void Trace::note(Kind kind, const std::string& from, const std::string& to, cons
     return message;
   });
   if (!file_) return;
-  const auto decoded = payload.size() <= largest_shown ? proto::as_json(type, payload) : std::nullopt;
+  const auto decoded =
+      payload.size() <= largest_shown ? proto::as_json(type, payload) : std::nullopt;
   const Json line{{"tick", tick_},
                   {"kind", kinds[static_cast<std::size_t>(kind)]},
                   {"from", party_named(from)},
@@ -71,7 +70,8 @@ void Trace::add_costs(const std::map<std::string, proto::GrantDone>& results, Ti
   for (const auto& [service, result] : results) {
     auto& phases = costs_[service];
     for (const proto::Cost& cost : result.costs()) {
-      const auto known = std::ranges::find(phases, cost.phase(), [](const auto& each) { return each.first; });
+      const auto known =
+          std::ranges::find(phases, cost.phase(), [](const auto& each) { return each.first; });
       if (known != phases.end()) {
         known->second += cost.seconds();
       } else if (phases.size() < most_phases) {

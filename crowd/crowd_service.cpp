@@ -103,9 +103,12 @@ void CrowdService::listen() {
   service_.answer<proto::ListGroups>(
       [this](const auto& request) { return groups_called(request, crowds_.roster()); });
   service_.answer<proto::GetCensus>([this](const auto& request) { return census(request); });
-  service_.receive_from<proto::Interests>(proto::rbbs_service, [this](const auto& interests) { lookout_.take(interests); });
-  service_.answer<proto::GetPeople>([this](const auto& request) { return report_on(request, crowds_); });
-  service_.answer<proto::ReadGauges>([this](const auto& request) { return gauges_->read(request); });
+  service_.receive_from<proto::Interests>(
+      proto::rbbs_service, [this](const auto& interests) { lookout_.take(interests); });
+  service_.answer<proto::GetPeople>(
+      [this](const auto& request) { return report_on(request, crowds_); });
+  service_.answer<proto::ReadGauges>(
+      [this](const auto& request) { return gauges_->read(request); });
   service_.on_save(std::bind_front(&CrowdService::save, this));
 }
 

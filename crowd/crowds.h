@@ -84,7 +84,7 @@ class Crowds {
   Stage stage_;
   Pursuits pursuits_{stage_};
   Incidents incidents_{stage_, pursuits_};
-  
+
   /// When groups enter the world.
   std::set<std::pair<Tick, GroupId>> entries_;
   /// Of the scenario's own orders, which are in order of time.

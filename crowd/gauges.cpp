@@ -13,7 +13,8 @@ const agentlib::Body* body_among(std::span<const agentlib::Body> bodies, PersonI
 
 }  // namespace
 
-Gauges::Gauges(const proto::RunSpec& run, const city::Origin& origin, const agentlib::Population& population)
+Gauges::Gauges(const proto::RunSpec& run, const city::Origin& origin,
+               const agentlib::Population& population)
     : origin_(origin), population_(population), lasting_(run.gauges().size()) {
   for (const proto::Gauge& gauge : run.gauges()) {
     counters_.push_back(counter_for(gauge));
@@ -31,16 +32,22 @@ Gauges::Counter Gauges::counter_for(const proto::Gauge& gauge) const {
     ring.push_back({static_cast<float>(x), static_cast<float>(y)});
   }
   if (signed_area(ring) < 0 && ring.size() > 2) std::ranges::reverse(ring);
-  Counter counter{gauge.SerializeAsString(), gauge.name(), static_cast<Level>(gauge.level()), {{ring}}, {population_.tick()}};
+  Counter counter{gauge.SerializeAsString(),
+                  gauge.name(),
+                  static_cast<Level>(gauge.level()),
+                  {{ring}},
+                  {population_.tick()}};
   counter.seen = bodies_at(counter);
   return counter;
 }
 
 std::vector<agentlib::Body> Gauges::bodies_at(const Counter& counter) const {
   constexpr float beyond_any_step = 1;
-  std::vector<agentlib::Body> bodies = population_.people().bodies_in(counter.shape.bounds().grown(beyond_any_step));
+  std::vector<agentlib::Body> bodies =
+      population_.people().bodies_in(counter.shape.bounds().grown(beyond_any_step));
   std::erase_if(bodies, [&](const agentlib::Body& body) {
-    return body.level != counter.level || (!counter.is_line() && !counter.shape.contains(body.position));
+    return body.level != counter.level ||
+           (!counter.is_line() && !counter.shape.contains(body.position));
   });
   return bodies;
 }
@@ -57,25 +64,33 @@ void Gauges::look() {
 void Gauges::forget_unread() {
   const auto long_ago = std::chrono::steady_clock::now() - std::chrono::minutes(1);
   const auto is_unread = [&](const Counter& counter) { return counter.read_at < long_ago; };
-  counters_.erase(std::remove_if(counters_.begin() + static_cast<std::ptrdiff_t>(lasting_), counters_.end(), is_unread), counters_.end());
+  counters_.erase(std::remove_if(counters_.begin() + static_cast<std::ptrdiff_t>(lasting_),
+                                 counters_.end(), is_unread),
+                  counters_.end());
 }
 
 void Gauges::count_crossings(Counter& counter, std::span<const agentlib::Body> now) {
   const Segment line = counter.line();
-  const auto is_left = [&](Vec2 point) { return cross(line.to - line.from, point - line.from) > 0; };
+  const auto is_left = [&](Vec2 point) {
+    return cross(line.to - line.from, point - line.from) > 0;
+  };
   for (const agentlib::Body& body : now) {
     const agentlib::Body* before = body_among(counter.seen, body.id);
     if (before == nullptr || is_left(before->position) == is_left(body.position)) continue;
     // Only the sides say whether it was crossed, so that rounding counts nobody twice.
     const Vec2 step = body.position - before->position;
-    if ((cross(step, line.from - body.position) > 0) == (cross(step, line.to - body.position) > 0)) continue;
+    if ((cross(step, line.from - body.position) > 0) == (cross(step, line.to - body.position) > 0))
+      continue;
     ++(is_left(before->position) ? counter.totals.forward : counter.totals.backward);
-    counter.totals.crossing_speeds += static_cast<std::uint64_t>(std::lround(1000 * length(step) / seconds_per_tick));
+    counter.totals.crossing_speeds +=
+        static_cast<std::uint64_t>(std::lround(1000 * length(step) / seconds_per_tick));
   }
 }
 
 void Gauges::count_entries(Counter& counter, std::span<const agentlib::Body> now) {
-  const std::size_t stayed = std::ranges::count_if(now, [&](const agentlib::Body& body) { return body_among(counter.seen, body.id) != nullptr; });
+  const std::size_t stayed = std::ranges::count_if(now, [&](const agentlib::Body& body) {
+    return body_among(counter.seen, body.id) != nullptr;
+  });
   counter.totals.forward += now.size() - stayed;
   counter.totals.backward += counter.seen.size() - stayed;
 }

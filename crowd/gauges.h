@@ -11,7 +11,8 @@ namespace throng::crowd {
 class Gauges {
  public:
   /// With the scenario's own. Throws InputError for one that lies outside the city.
-  Gauges(const proto::RunSpec& run, const city::Origin& origin, const agentlib::Population& population);
+  Gauges(const proto::RunSpec& run, const city::Origin& origin,
+         const agentlib::Population& population);
 
   /// Between two ticks.
   void look();
@@ -29,7 +30,9 @@ class Gauges {
     std::uint64_t backward = 0;
     std::uint64_t crossing_speeds = 0;
 
-    static auto fields(auto& self) { return std::tie(self.since, self.forward, self.backward, self.crossing_speeds); }
+    static auto fields(auto& self) {
+      return std::tie(self.since, self.forward, self.backward, self.crossing_speeds);
+    }
   };
 
   struct Counter {

@@ -47,7 +47,9 @@ std::optional<proto::PeopleNews> Lookout::take_news() {
 void Lookout::look_around(std::set<PersonId>& changed) const {
   std::vector<std::pair<PersonId, PlaceId>> moves;
   if (!reporter_->open_places().empty())
-    std::ranges::set_symmetric_difference(occupants_, population_.people().occupants_of(reporter_->open_places()), std::back_inserter(moves));
+    std::ranges::set_symmetric_difference(
+        occupants_, population_.people().occupants_of(reporter_->open_places()),
+        std::back_inserter(moves));
   for (const auto& [id, place] : moves) {
     changed.insert(id);
   }
@@ -69,8 +71,10 @@ void Lookout::tell_of(PersonId id, proto::PeopleNews& news) {
 
 void Lookout::tell_of_events(proto::PeopleNews& news) {
   std::vector<std::string> now = crowds_.incidents().names();
-  std::ranges::set_difference(now, events_told_, RepeatedFieldBackInserter(news.mutable_events_started()));
-  std::ranges::set_difference(events_told_, now, RepeatedFieldBackInserter(news.mutable_events_ended()));
+  std::ranges::set_difference(now, events_told_,
+                              RepeatedFieldBackInserter(news.mutable_events_started()));
+  std::ranges::set_difference(events_told_, now,
+                              RepeatedFieldBackInserter(news.mutable_events_ended()));
   events_told_ = std::move(now);
 }
 

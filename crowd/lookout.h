@@ -7,7 +7,8 @@ namespace throng::crowd {
 /// Keeps RBBS told of those who change. Until that has named its interests, it costs nothing.
 class Lookout {
  public:
-  Lookout(Crowds& crowds, agentlib::Population& population) : crowds_(crowds), population_(population) {}
+  Lookout(Crowds& crowds, agentlib::Population& population)
+      : crowds_(crowds), population_(population) {}
 
   void take(const proto::Interests& interests);
   /// At the end of a window, or of a round of set-up. Nothing if there is nothing to tell.
@@ -18,8 +19,8 @@ class Lookout {
 
  private:
   static auto fields(auto& self) {
-    return std::tie(self.version_, self.version_told_, self.places_, self.heeded_events_, self.groups_told_,
-                    self.events_told_, self.occupants_, self.followers_);
+    return std::tie(self.version_, self.version_told_, self.places_, self.heeded_events_,
+                    self.groups_told_, self.events_told_, self.occupants_, self.followers_);
   }
 
   void begin_watching();

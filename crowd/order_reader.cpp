@@ -71,7 +71,8 @@ Subject OrderReader::subject(const Who& who) const {
     }
     case Who::kGroupId: {
       const GroupId id{who.group_id()};
-      if (!roster.groups().contains(id) || roster.groups()[id].members.empty()) throw InputError("nobody is in the group with the id {}", id.value);
+      if (!roster.groups().contains(id) || roster.groups()[id].members.empty())
+        throw InputError("nobody is in the group with the id {}", id.value);
       return {.group = id};
     }
     case Who::kEverybody: return {};
@@ -117,8 +118,10 @@ std::optional<Position> OrderReader::point(const Order::Intake& intake) const {
 
 std::optional<agentlib::Physique> OrderReader::physique(const Order::Intake& intake) {
   if (intake.physique().empty()) return std::nullopt;
-  const auto* found = std::ranges::find(agentlib::physiques, fold(intake.physique()), &agentlib::PhysiqueTraits::name);
-  if (found == agentlib::physiques.end()) throw InputError("there is no physique \"{}\"", intake.physique());
+  const auto* found = std::ranges::find(agentlib::physiques, fold(intake.physique()),
+                                        &agentlib::PhysiqueTraits::name);
+  if (found == agentlib::physiques.end())
+    throw InputError("there is no physique \"{}\"", intake.physique());
   return static_cast<agentlib::Physique>(found - agentlib::physiques.begin());
 }
 
@@ -256,7 +259,8 @@ void OrderReader::check_is_heeded(const Incident& incident, const std::string& s
   if (heeded.contains(incident.name) || is_promised(incident.name)) return;
   if (incident.name != "alarm") {
     heeded.insert("alarm");
-    throw InputError("nobody has a reaction to the event \"{}\", and no rule waits for it{}", spelling, did_you_mean(spelling, heeded));
+    throw InputError("nobody has a reaction to the event \"{}\", and no rule waits for it{}",
+                     spelling, did_you_mean(spelling, heeded));
   }
   if (!incident.centre && stage_.atlas.place_names().find("exit").empty())
     throw InputError("an alarm needs a centre to flee from, since no place is an exit");
@@ -275,7 +279,8 @@ void OrderReader::check_intake(const Order& order) const {
   place(intake.place());
   span_of(intake.over());
   physique(intake);
-  if (intake.sort().size() > proto::longest_sentence) throw InputError("a sort can be at most {} bytes long", proto::longest_sentence);
+  if (intake.sort().size() > proto::longest_sentence)
+    throw InputError("a sort can be at most {} bytes long", proto::longest_sentence);
   if (order.has_create()) {
     check_new_name(who.group());
     if (intake.place().empty() == !point(intake))

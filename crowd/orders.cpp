@@ -236,7 +236,7 @@ void Crowds::add(const Subject& subject, const Order::Intake& intake) {
   }
   const bool is_new = !stage_.roster.groups()[subject.group].routine;
   const std::vector<PersonId> added = recruiter.add_to_group(subject.group, intake.people(), place,
-                                                              OrderReader(stage_).point(intake));
+                                                             OrderReader(stage_).point(intake));
   if (is_new) return welcome(std::array{Recruiter::Recruits{subject.group}});
   for (const PersonId person : added) {
     welcome(person);

@@ -50,8 +50,8 @@ Placement Recruiter::placement_for(Level level) const {
 }
 
 PersonId Recruiter::add_person(GroupId group, const Recipe& recipe, Position spot, Random& random) {
-  const Physique physique =
-      physique_.value_or(draw_physique(recipe, stage_.roster.groups()[group].members.empty(), random));
+  const Physique physique = physique_.value_or(
+      draw_physique(recipe, stage_.roster.groups()[group].members.empty(), random));
   agentlib::PhysiqueTraits traits = agentlib::physiques.at(static_cast<std::size_t>(physique));
   if (physique == Physique::adult) {
     traits.mean_speed = recipe.mean_speed;

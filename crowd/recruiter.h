@@ -42,7 +42,8 @@ class Recruiter {
   };
 
   /// Without a physique, each has one from their crowd's mix. `sort` is for the rules.
-  explicit Recruiter(Stage& stage, std::optional<agentlib::Physique> physique = {}, std::string sort = "")
+  explicit Recruiter(Stage& stage, std::optional<agentlib::Physique> physique = {},
+                     std::string sort = "")
       : stage_(stage), physique_(physique), sort_(std::move(sort)) {}
 
   /// At the place, or else where the crowd's recipe says. Throws InputError if they have no ground,

@@ -30,7 +30,8 @@ News::Doing doing_in(agentlib::Pose pose) {
 
 }  // namespace
 
-Reporter::Reporter(const Crowds& crowds, std::span<const std::string> places) : stage_(crowds.stage()), pursuits_(crowds.pursuits()) {
+Reporter::Reporter(const Crowds& crowds, std::span<const std::string> places)
+    : stage_(crowds.stage()), pursuits_(crowds.pursuits()) {
   for (const std::string& word : places) {
     for (const PlaceId id : meanings_.emplace_back(stage_.atlas.place_names().find(word))) {
       words_for_[id].push_back(static_cast<std::uint32_t>(meanings_.size() - 1));
@@ -40,7 +41,8 @@ Reporter::Reporter(const Crowds& crowds, std::span<const std::string> places) : 
   for (const auto& [id, words] : words_for_) {
     const city::Place& place = stage_.atlas.city().places[id];
     listed_.push_back(id);
-    boxes.emplace_back(place.shape.bounds()).add(Box::around(stage_.atlas.meeting_point(id).point, at_the_door));
+    boxes.emplace_back(place.shape.bounds())
+        .add(Box::around(stage_.atlas.meeting_point(id).point, at_the_door));
     if (!place.accesses.front().entrance) open_.push_back(id);
   }
   index_ = BoxIndex(std::move(boxes));
@@ -60,7 +62,8 @@ void Reporter::describe(PersonId id, News::Person& wire) const {
   wire.set_group(person.group.value);
   wire.set_presence(static_cast<News::Presence>(person.presence));
   if (person.build.physique != agentlib::Physique::adult)
-    wire.set_physique(std::string(agentlib::physiques.at(static_cast<std::size_t>(person.build.physique)).name));
+    wire.set_physique(
+        std::string(agentlib::physiques.at(static_cast<std::size_t>(person.build.physique)).name));
   if (const std::string* sort = stage_.roster.sort_of(id)) wire.set_sort(*sort);
   if (wire.presence() == News::EXPECTED || wire.presence() == News::GONE) return;
   describe_doing(person, id, wire);
@@ -69,31 +72,39 @@ void Reporter::describe(PersonId id, News::Person& wire) const {
 
 // From the moment of setting out, so that a rule does not take the wait for a route for a rest.
 bool Reporter::is_on_the_way(const agentlib::Person& person) const {
-  return person.activity == agentlib::Activity::walking || pursuits_[person.party].phase == Phase::routing;
+  return person.activity == agentlib::Activity::walking ||
+         pursuits_[person.party].phase == Phase::routing;
 }
 
-void Reporter::describe_doing(const agentlib::Person& person, PersonId id, News::Person& wire) const {
+void Reporter::describe_doing(const agentlib::Person& person, PersonId id,
+                              News::Person& wire) const {
   using agentlib::Activity;
   const agentlib::Party& party = stage_.population.party(person.party);
   const bool is_steered = person.activity == Activity::steered && party.drive != Vec2{};
-  const bool is_settled = person.activity == Activity::settling || person.activity == Activity::holding;
+  const bool is_settled =
+      person.activity == Activity::settling || person.activity == Activity::holding;
   if (is_on_the_way(person) || is_steered || person.activity == Activity::trailing) {
     wire.set_doing(News::WALKING);
     wire.set_hurries(party.haste > 1);
   } else {
-    wire.set_doing(doing_in(person.is_lent() ? person.task->step.pose : is_settled ? person.stance.pose : agentlib::Pose::standing));
+    wire.set_doing(doing_in(person.is_lent() ? person.task->step.pose
+                            : is_settled     ? person.stance.pose
+                                             : agentlib::Pose::standing));
   }
   if (is_steered) wire.set_heading(heading_of(party.drive));
-  if (const city::Route& route = route_of(person, party); person.activity == Activity::walking && !route.empty())
+  if (const city::Route& route = route_of(person, party);
+      person.activity == Activity::walking && !route.empty())
     wire.set_heading(heading_of(route.waypoints.back().point - route.waypoints.front().point));
   wire.set_follows(pursuits_.plan_of(person.party).kind == Plan::Kind::follow);
   if (const PersonId leader = leader_beside(id)) wire.set_beside(leader.value);
   wire.set_has_company(person.manner.flocks && party.members.size() > 1);
   if (person.is_lent())
-    proto::to_wire(stage_.usables.name_of(person.task->object), stage_.usables.kind_name_of(person.task->object), *wire.mutable_object());
+    proto::to_wire(stage_.usables.name_of(person.task->object),
+                   stage_.usables.kind_name_of(person.task->object), *wire.mutable_object());
 }
 
-void Reporter::describe_places(const agentlib::Person& person, PersonId id, News::Person& wire) const {
+void Reporter::describe_places(const agentlib::Person& person, PersonId id,
+                               News::Person& wire) const {
   constexpr std::uint32_t first_gathering = 1U << 31;
   const Pursuit& pursuit = pursuits_[person.party];
   const Position here = stage_.population.position_of(id);
@@ -108,24 +119,29 @@ void Reporter::describe_places(const agentlib::Person& person, PersonId id, News
     if (can_be_in && stage_.atlas.city().places[near].holds(here)) list(near, *wire.mutable_in());
     if (!stands || person.place) return;
     const Position door = stage_.atlas.meeting_point(near);
-    if (door.level == here.level && distance(door.point, here.point) <= at_the_door) list(near, *wire.mutable_at());
+    if (door.level == here.level && distance(door.point, here.point) <= at_the_door)
+      list(near, *wire.mutable_at());
   });
   wire.mutable_at()->MergeFrom(wire.in());
-  if (stands && (stay || person.gathering)) wire.set_stay(stay ? stay.value : first_gathering + person.gathering.value);
+  if (stands && (stay || person.gathering))
+    wire.set_stay(stay ? stay.value : first_gathering + person.gathering.value);
 
   if (!is_on_the_way(person)) return;
   if (pursuit.destination) return list(pursuit.destination, *wire.mutable_going_to());
   // Until their route has come, they may be bound for any place of their goal's kind.
   const std::vector<Goal>& goals = pursuits_.plan_of(person.party).goals;
   if (pursuit.step >= goals.size() || goals[pursuit.step].place.empty()) return;
-  const std::span<const PlaceId> candidates = stage_.atlas.place_names().find(goals[pursuit.step].place);
+  const std::span<const PlaceId> candidates =
+      stage_.atlas.place_names().find(goals[pursuit.step].place);
   for (std::uint32_t word = 0; word < meanings_.size(); ++word) {
     if (std::ranges::includes(meanings_[word], candidates)) wire.add_going_to(word);
   }
 }
 
-void Reporter::list(PlaceId place, google::protobuf::RepeatedField<std::uint32_t>& positions) const {
-  if (const auto found = words_for_.find(place); found != words_for_.end()) positions.Add(found->second.begin(), found->second.end());
+void Reporter::list(PlaceId place,
+                    google::protobuf::RepeatedField<std::uint32_t>& positions) const {
+  if (const auto found = words_for_.find(place); found != words_for_.end())
+    positions.Add(found->second.begin(), found->second.end());
 }
 
 std::vector<PlaceId> Reporter::open_places_of(PersonId id) const {
@@ -134,7 +150,8 @@ std::vector<PlaceId> Reporter::open_places_of(PersonId id) const {
   const Position here = stage_.population.position_of(id);
   index_.for_each_at(here.point, [&](std::uint32_t index) {
     const PlaceId near = listed_[index];
-    if (std::ranges::binary_search(open_, near) && stage_.atlas.city().places[near].holds(here)) found.push_back(near);
+    if (std::ranges::binary_search(open_, near) && stage_.atlas.city().places[near].holds(here))
+      found.push_back(near);
   });
   return found;
 }
@@ -146,23 +163,29 @@ PersonId Reporter::leader_beside(PersonId id) const {
   const PersonId leader = stage_.population.party(person.party).leader;
   const Position theirs = stage_.population.position_of(leader);
   const Position own = stage_.population.position_of(id);
-  return own.level == theirs.level && distance(own.point, theirs.point) <= caught_up ? leader : PersonId();
+  return own.level == theirs.level && distance(own.point, theirs.point) <= caught_up ? leader
+                                                                                     : PersonId();
 }
 
 proto::PeopleNews report_on(const proto::GetPeople& request, const Crowds& crowds) {
-  if (std::cmp_greater(request.places_size(), proto::most_rules)) throw InputError("at most {} places can be asked about", proto::most_rules);
+  if (std::cmp_greater(request.places_size(), proto::most_rules))
+    throw InputError("at most {} places can be asked about", proto::most_rules);
   const Stage& stage = crowds.stage();
   const Reporter reporter(crowds, std::vector(request.places().begin(), request.places().end()));
   const std::vector<PersonId> people =
-      request.has_near() ? stage.population.people().present_within(proto::from_wire(request.near()), request.radius())
-                         : stage.roster.people_of(request.has_who() ? OrderReader(stage).subject(request.who()) : Subject());
+      request.has_near()
+          ? stage.population.people().present_within(proto::from_wire(request.near()),
+                                                     request.radius())
+          : stage.roster.people_of(request.has_who() ? OrderReader(stage).subject(request.who())
+                                                     : Subject());
   stage.population.people().fetch(people);
   News news;
   news.set_tick(stage.now());
   std::set<GroupId> groups;
   for (const PersonId id : people) {
     reporter.describe(id, *news.add_people());
-    if (groups.insert(stage.person(id).group).second) reporter.describe(stage.person(id).group, *news.add_groups());
+    if (groups.insert(stage.person(id).group).second)
+      reporter.describe(stage.person(id).group, *news.add_groups());
   }
   for (const std::string& event : crowds.incidents().names()) {
     news.add_events_started(event);

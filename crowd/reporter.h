@@ -23,8 +23,10 @@ class Reporter {
   PersonId leader_beside(PersonId id) const;
 
  private:
-  void describe_doing(const agentlib::Person& person, PersonId id, proto::PeopleNews::Person& wire) const;
-  void describe_places(const agentlib::Person& person, PersonId id, proto::PeopleNews::Person& wire) const;
+  void describe_doing(const agentlib::Person& person, PersonId id,
+                      proto::PeopleNews::Person& wire) const;
+  void describe_places(const agentlib::Person& person, PersonId id,
+                       proto::PeopleNews::Person& wire) const;
   bool is_on_the_way(const agentlib::Person& person) const;
   void list(PlaceId place, google::protobuf::RepeatedField<std::uint32_t>& positions) const;
 

@@ -67,7 +67,8 @@ proto::GroupList groups_called(const proto::ListGroups& request, const Roster& r
   };
   const GroupId exact = roster.find_group(request.name());
   if (exact && !roster.groups()[exact].members.empty()) add(exact);
-  const std::vector<GroupId> found = roster.groups_with_in_name(request.name(), request.with_total() ? SIZE_MAX : most_listed);
+  const std::vector<GroupId> found =
+      roster.groups_with_in_name(request.name(), request.with_total() ? SIZE_MAX : most_listed);
   for (const GroupId id : found) {
     if (id != exact && list.names_size() < most_listed) add(id);
   }

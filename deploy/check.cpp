@@ -1,26 +1,36 @@
 #include "deploy/check.h"
 
+#include <iostream>
+
 #include "base/text.h"
 #include "city/service/live_city.h"
 #include "crowd/crowds.h"
+#include "crowd/gauges.h"
 #include "deploy/clip_file.h"
 #include "deploy/object_tables.h"
 #include "deploy/progress_line.h"
 #include "deploy/scenario.h"
-#include "crowd/gauges.h"
+#include "rbbs/engine/doubts.h"
 #include "rbbs/engine/engine.h"
 #include "smartobjects/objects.h"
 
 namespace throng::deploy {
 namespace {
 
+void warn_of_doubts(const rbbs::Book& book) {
+  for (const std::string& doubt : rbbs::doubts_about(book.rules, book)) {
+    std::cerr << fmt::format("throng: {}\n", doubt);
+  }
+}
+
 std::string check_rule_file(const Path& path) {
   rbbs::Library library(RunSettings().spec);
   const proto::RuleFile file = rbbs::read_rule_file(path);
   library.load(file);
   rbbs::Vocabulary vocabulary;
-  const rbbs::Book book(library, vocabulary, nullptr);
-  return counted(rbbs::parse_rule_file(file).size(), "sentence", "sentences") + "; check a scenario for the names of places";
+  warn_of_doubts(rbbs::Book(library, vocabulary, nullptr));
+  return counted(rbbs::parse_rule_file(file).size(), "sentence", "sentences") +
+         "; check a scenario for the names of places";
 }
 
 }  // namespace
@@ -33,7 +43,7 @@ std::string check_input(const Path& input) {
   const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);
   const city::Atlas& atlas = city.atlas();
-  const rbbs::Engine rules(run, atlas.place_names());
+  warn_of_doubts(rbbs::Engine(run, atlas.place_names()).book());
   agentlib::Population population(atlas, run.seed());
   smartobjects::Objects objects(run, atlas, population);
   objects.furnish();

@@ -150,17 +150,32 @@ class CommandLine {
 
   void add_monitor() {
     CLI::App& command = *app_.add_subcommand("monitor", "Measure a running city");
-    command.add_option("TOPIC", monitor_.topics, "stats, events, messages, positions or gauges (stats)");
+    command.add_option("TOPIC", monitor_.topics,
+                       "stats, events, messages, positions or gauges (stats)");
     command.add_option("--connect", monitor_.connect, connect_help);
     command.add_option("--key", monitor_.key, key_help)->type_name("FILE");
     command.add_flag("--json", monitor_.json, "Print each report as a line of JSON");
-    command.add_option("--count", monitor_.count, "End after this many reports")->type_name("N")->check(CLI::Range(1, INT_MAX).description(""));
-    command.add_option("--every", monitor_.every, "Seconds of wall time between two looks (1)")->type_name("S")->check(CLI::Range(0.01, 30.0).description(""));
-    command.add_option("--back", monitor_.back, "Begin this many events earlier")->type_name("N")->check(CLI::Range(0, INT_MAX).description(""));
-    command.add_option("--region", monitor_.region, "Only the positions in here, in metres")->type_name("W,S,E,N");
-    command.add_option("--line", monitor_.lines, "Count who crosses this; may be repeated")->type_name("[NAME=]X,Y,X,Y[@LEVEL]")->allow_extra_args(false);
-    command.add_option("--area", monitor_.areas, "Measure this box or polygon; may be repeated")->type_name("[NAME=]X,Y,X,Y...[@LEVEL]")->allow_extra_args(false);
-    command.add_option("--prometheus", monitor_.prometheus, "Serve metrics there (the host is 127.0.0.1)")->type_name("[HOST:]PORT");
+    command.add_option("--count", monitor_.count, "End after this many reports")
+        ->type_name("N")
+        ->check(CLI::Range(1, INT_MAX).description(""));
+    command.add_option("--every", monitor_.every, "Seconds of wall time between two looks (1)")
+        ->type_name("S")
+        ->check(CLI::Range(0.01, 30.0).description(""));
+    command.add_option("--back", monitor_.back, "Begin this many events earlier")
+        ->type_name("N")
+        ->check(CLI::Range(0, INT_MAX).description(""));
+    command.add_option("--region", monitor_.region, "Only the positions in here, in metres")
+        ->type_name("W,S,E,N");
+    command.add_option("--line", monitor_.lines, "Count who crosses this; may be repeated")
+        ->type_name("[NAME=]X,Y,X,Y[@LEVEL]")
+        ->allow_extra_args(false);
+    command.add_option("--area", monitor_.areas, "Measure this box or polygon; may be repeated")
+        ->type_name("[NAME=]X,Y,X,Y...[@LEVEL]")
+        ->allow_extra_args(false);
+    command
+        .add_option("--prometheus", monitor_.prometheus,
+                    "Serve metrics there (the host is 127.0.0.1)")
+        ->type_name("[HOST:]PORT");
     command.callback([this] { clients::run_monitor(monitor_); });
   }
 
@@ -193,7 +208,10 @@ class CommandLine {
 
   void add_check() {
     CLI::App& command = *app_.add_subcommand("check", "Validate input files without running them");
-    command.add_option("FILE", files_, "Maps, compiled cities, scenarios, or object, clip or rule files")->required();
+    command
+        .add_option("FILE", files_,
+                    "Maps, compiled cities, scenarios, or object, clip or rule files")
+        ->required();
     command.callback([this] {
       for (const std::string& file : files_) {
         status_ = std::max(status_, reporting_errors([&] {

@@ -62,7 +62,8 @@ void add_rule_file(const Path& path, proto::RunSpec& run) {
   }
   *run.add_rule_files() = file;
   rbbs::Vocabulary vocabulary;
-  const std::vector<std::string> events = rbbs::Book(rbbs::Library(run), vocabulary, nullptr).events();
+  const std::vector<std::string> events =
+      rbbs::Book(rbbs::Library(run), vocabulary, nullptr).events();
   run.mutable_heeded_events()->Assign(events.begin(), events.end());
 }
 

@@ -145,16 +145,19 @@ class ScenarioReader {
   void read_gauge(const TomlValue& value) {
     const TomlTable table(value, {"name", "line", "area", "level"});
     const auto line = table.find("line");
-    if (line.has_value() == table.find("area").has_value()) value.refuse("needs either a line or an area");
+    if (line.has_value() == table.find("area").has_value())
+      value.refuse("needs either a line or an area");
     const TomlValue name = table.require("name");
     const TomlValue shape = line ? *line : table.require("area");
     auto& gauges = *settings_.spec.mutable_gauges();
-    if (std::ranges::count(gauges, trim(name.text()), &proto::Gauge::name) > 0) name.refuse("is taken by another gauge");
+    if (std::ranges::count(gauges, trim(name.text()), &proto::Gauge::name) > 0)
+      name.refuse("is taken by another gauge");
     if (std::cmp_greater_equal(gauges.size(), proto::most_gauges))
       value.refuse(fmt::format("a scenario can have at most {} gauges", proto::most_gauges));
     const std::pair texts{name.text(), shape.text()};
     proto::Gauge& gauge = *gauges.Add();
-    gauge = shape.checked([&] { return proto::parse_gauge(texts.first, texts.second, line.has_value()); });
+    gauge = shape.checked(
+        [&] { return proto::parse_gauge(texts.first, texts.second, line.has_value()); });
     gauge.set_level(level_in(table));
   }
 

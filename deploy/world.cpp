@@ -120,7 +120,8 @@ class World final : public proto::FrameSource {
     crowd_link_.timed("plans", [&] { crowd_.advance(now, notices); });
     crowd_link_.timed("appearing", [&] { population_.bring_out(); });
     object_link_.timed("objects", [&] { objects_.advance(now); });
-    crowd_link_.timed("moving", [&] { crowd_link_.note_fingerprint("where people are", population_.move()); });
+    crowd_link_.timed(
+        "moving", [&] { crowd_link_.note_fingerprint("where people are", population_.move()); });
     crowd_link_.timed("observing", [&] { crowd_.observe(); });
     crowd_link_.set_tick(tick());
     object_link_.set_tick(tick());

@@ -130,10 +130,12 @@ std::string own_host_towards(const std::string& endpoint) {
 
 Address frame_address(const FrameChannel& channel, const Address& controller) {
   if (channel.server_key().empty()) return {channel.endpoint()};
-  if (!controller.key) throw InputError("the world runs on another machine, so watching it needs --key");
+  if (!controller.key)
+    throw InputError("the world runs on another machine, so watching it needs --key");
   Address address{channel.endpoint(), controller.key};
   address.key->server_key = channel.server_key();
-  if (host_of(address.endpoint) == "0.0.0.0") address.endpoint = with_host(address.endpoint, host_of(controller.endpoint));
+  if (host_of(address.endpoint) == "0.0.0.0")
+    address.endpoint = with_host(address.endpoint, host_of(controller.endpoint));
   return address;
 }
 

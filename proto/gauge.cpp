@@ -47,7 +47,8 @@ void check_gauge(const Gauge& gauge) {
   const auto& at = gauge.points();
   if (trim(gauge.name()).empty() || gauge.name().size() > longest_key)
     throw InputError("a gauge needs a name of at most {} bytes", longest_key);
-  if (at.size() < 4 || at.size() % 2 != 0 || std::cmp_greater(at.size() / 2, most_corners_of_a_gauge))
+  if (at.size() < 4 || at.size() % 2 != 0 ||
+      std::cmp_greater(at.size() / 2, most_corners_of_a_gauge))
     throw InputError("a gauge has 2 to {} points", most_corners_of_a_gauge);
   double size = at.size() == 4 ? std::hypot(at[2] - at[0], at[3] - at[1]) : 0;
   for (int i = 2; i + 3 < at.size(); i += 2) {

@@ -11,7 +11,8 @@ namespace {
 
 /// Empty for one that no word stands for.
 std::string_view token_for(Trait::Kind kind) {
-  constexpr std::array<std::string_view, 6> tokens{"a sort", "a state", "a thing", "a duty", "a mood", "a relation"};
+  constexpr std::array<std::string_view, 6> tokens{"a sort", "a state", "a thing",
+                                                   "a duty", "a mood",  "a relation"};
   return kind <= Trait::Kind::relation ? tokens.at(static_cast<std::size_t>(kind)) : "";
 }
 
@@ -19,7 +20,8 @@ std::string_view token_for(Trait::Kind kind) {
 
 Completion::Completion(const std::string& start) : start_(start) {
   constexpr std::size_t longest_phrase = 4;
-  if (start.size() >= proto::longest_sentence) throw InputError("a sentence can be at most {} bytes long", proto::longest_sentence);
+  if (start.size() >= proto::longest_sentence)
+    throw InputError("a sentence can be at most {} bytes long", proto::longest_sentence);
   const bool is_in_quotes = std::ranges::count(start, '"') % 2 == 1;
   std::size_t at = is_in_quotes ? start.rfind('"') : start.find_last_of(" \t") + 1;
   while (true) {
@@ -43,17 +45,22 @@ std::string Completion::fragment() const {
 }
 
 bool Completion::wants(std::string_view token) const {
-  return std::ranges::any_of(openings_, [&](const Opening& opening) { return std::ranges::count(opening.expected.others, token) > 0; });
+  return std::ranges::any_of(openings_, [&](const Opening& opening) {
+    return std::ranges::count(opening.expected.others, token) > 0;
+  });
 }
 
 void Completion::consider(std::string_view token, const std::string& choice, bool needs_quotes) {
   const bool is_in_quotes = start_.substr(openings_.front().at).starts_with('"');
   for (std::size_t words_before = 0; words_before < openings_.size(); ++words_before) {
     const auto& [at, expected] = openings_[words_before];
-    const bool fits = token.empty() ? !is_in_quotes && std::ranges::count(expected.words, choice) > 0 : std::ranges::count(expected.others, token) > 0;
+    const bool fits = token.empty()
+                          ? !is_in_quotes && std::ranges::count(expected.words, choice) > 0
+                          : std::ranges::count(expected.others, token) > 0;
     if (!fits) continue;
     if (words_before == 0) {
-      if (fold(choice).starts_with(fold(fragment()))) choices_.insert(needs_quotes || is_in_quotes ? '"' + choice + '"' : choice);
+      if (fold(choice).starts_with(fold(fragment())))
+        choices_.insert(needs_quotes || is_in_quotes ? '"' + choice + '"' : choice);
       continue;
     }
     // Only what follows the words that have been typed.
@@ -65,8 +72,11 @@ void Completion::consider(std::string_view token, const std::string& choice, boo
 }
 
 void Completion::consider_name(std::string_view token, const std::string& name) {
-  const auto is_plain = [](unsigned char byte) { return std::isalnum(byte) != 0 || byte == '-' || byte == '_' || byte >= 0x80; };
-  if (!name.empty() && name.find('"') == std::string::npos) consider(token, name, !std::ranges::all_of(name, is_plain));
+  const auto is_plain = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '-' || byte == '_' || byte >= 0x80;
+  };
+  if (!name.empty() && name.find('"') == std::string::npos)
+    consider(token, name, !std::ranges::all_of(name, is_plain));
 }
 
 void Completion::offer(const PlaceNames& places) {

@@ -13,7 +13,9 @@ class Completion {
   /// What has been typed of the last word, without any quotation mark.
   std::string fragment() const;
   bool wants_groups() const { return wants("the group's name"); }
-  bool wants_objects() const { return wants("the object's name") || wants("an object") || wants("a kind of object"); }
+  bool wants_objects() const {
+    return wants("the object's name") || wants("an object") || wants("a kind of object");
+  }
 
   void offer(const PlaceNames& places);
   void offer(const Book& book);

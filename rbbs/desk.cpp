@@ -8,7 +8,9 @@ namespace {
 
 void work_clock(const proto::Message& command, const std::string& done, const Request& request) {
   request.ask<proto::ClockStatus>(command, [=](const proto::ClockStatus& clock) {
-    proto::Answer answer = make_answer(clock.tick(), fmt::format("{} {}.", clock.ended() ? "The run ended at" : done, describe_time(clock)));
+    proto::Answer answer = make_answer(
+        clock.tick(),
+        fmt::format("{} {}.", clock.ended() ? "The run ended at" : done, describe_time(clock)));
     *answer.mutable_clock() = clock;
     request.reply(answer);
   });
@@ -24,23 +26,30 @@ void step_clock(std::uint32_t ticks, const Request& request) {
 void set_clock_speed(double speed, const Request& request) {
   proto::SetSpeed command;
   command.set_speed(speed);
-  work_clock(command, speed == 0 ? "Full speed from" : fmt::format("{:g} times real time from", speed), request);
+  work_clock(command,
+             speed == 0 ? "Full speed from" : fmt::format("{:g} times real time from", speed),
+             request);
 }
 
 }  // namespace
 
-Desk::Desk(proto::EventLoop& loop, proto::Service& service, const Directory& directory, const Engine& engine, const OrderNews& news)
+Desk::Desk(proto::EventLoop& loop, proto::Service& service, const Directory& directory,
+           const Engine& engine, const OrderNews& news)
     : service_(service),
       directory_(directory),
       gatekeeper_(service, directory, engine.library()),
       inquiries_(service, directory, engine, gatekeeper_, news),
       watch_(loop, service, gatekeeper_) {
   using proto::Responder;
-  service.answer_later<proto::Sentence>([this](const auto& said, const Responder& respond) { hear(said, {service_, respond}); });
+  service.answer_later<proto::Sentence>(
+      [this](const auto& said, const Responder& respond) { hear(said, {service_, respond}); });
   service.open_to_observers<proto::Sentence>();
-  service.answer_later<proto::Complete>([this](const auto& asked, const Responder& respond) { complete(asked.start(), {service_, respond}); });
+  service.answer_later<proto::Complete>([this](const auto& asked, const Responder& respond) {
+    complete(asked.start(), {service_, respond});
+  });
   service.open_to_observers<proto::Complete>();
-  service.answer_later<proto::RuleFile>([this](const auto& file, const Responder& respond) { take(file, {service_, respond}); });
+  service.answer_later<proto::RuleFile>(
+      [this](const auto& file, const Responder& respond) { take(file, {service_, respond}); });
 }
 
 void Desk::hear(const proto::Sentence& said, const Request& request) {
@@ -50,7 +59,9 @@ void Desk::hear(const proto::Sentence& said, const Request& request) {
   proto::require_may_change(service_.connection().origin());
   switch (sentence.verb) {
     case Verb::load_rules: {
-      proto::Answer answer = make_answer(service_.tick(), "Nothing was loaded: say that in `throng console`, which can send the file.");
+      proto::Answer answer =
+          make_answer(service_.tick(),
+                      "Nothing was loaded: say that in `throng console`, which can send the file.");
       answer.set_wanted_file(sentence.name);
       return request.reply(answer);
     }
@@ -86,7 +97,8 @@ void Desk::complete(const std::string& start, const Request& request) const {
     question.set_name(completion->fragment());
     return request.ask<proto::GroupList>(question, finish);
   }
-  if (completion->wants_objects()) return request.ask<proto::ObjectList>(proto::ListObjects(), finish);
+  if (completion->wants_objects())
+    return request.ask<proto::ObjectList>(proto::ListObjects(), finish);
   request.reply(completion->result());
 }
 

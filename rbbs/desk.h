@@ -5,10 +5,12 @@
 
 namespace throng::rbbs {
 
-/// Takes what clients ask of RBBS, outside the clock, and passes each thing to whoever deals with it.
+/// Takes what clients ask of RBBS, outside the clock, and passes each thing to whoever deals with
+/// it.
 class Desk {
  public:
-  Desk(proto::EventLoop& loop, proto::Service& service, const Directory& directory, const Engine& engine, const OrderNews& news);
+  Desk(proto::EventLoop& loop, proto::Service& service, const Directory& directory,
+       const Engine& engine, const OrderNews& news);
   Desk(const Desk&) = delete;
   Desk& operator=(const Desk&) = delete;
 

@@ -4,7 +4,8 @@
 
 namespace throng::rbbs {
 
-Directory::Directory(proto::PlaceList places, proto::Georeference origin) : places_(std::move(places)), origin_(std::move(origin)) {
+Directory::Directory(proto::PlaceList places, proto::Georeference origin)
+    : places_(std::move(places)), origin_(std::move(origin)) {
   for (const proto::PlaceList::Entry& place : places_.places()) {
     std::vector<std::string> kinds{place.kind()};
     std::ranges::transform(place.activities(), std::back_inserter(kinds), kind_for_activity);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "proto/limits.h"
+#include "rbbs/engine/doubts.h"
 #include "rbbs/wording.h"
 
 namespace throng::rbbs {
@@ -50,6 +51,18 @@ std::string acknowledgement_of(const Sentence& sentence) {
   if (!under.empty()) return fmt::format("Adding that rule{}.", under);
   if (said.schedule) return "Adding that to the schedule.";
   return is_lasting(said) ? "Adding that rule." : "Making it so.";
+}
+
+void add_doubts(std::span<const Rule> rules, const Book& book, proto::Answer& answer) {
+  for (const std::string& doubt : doubts_about(rules, book)) {
+    *answer.mutable_text() += "\nBut " + doubt;
+  }
+}
+
+std::vector<Rule> rules_of(const Book& book, auto&& is_wanted) {
+  std::vector<Rule> found;
+  std::ranges::copy_if(book.rules, std::back_inserter(found), is_wanted);
+  return found;
 }
 
 }  // namespace
@@ -103,25 +116,31 @@ void Gatekeeper::note(const Statement& statement) {
   }
 }
 
-void Gatekeeper::admit(const proto::Sentence& said, const Sentence& sentence, const Request& request) {
+void Gatekeeper::admit(const proto::Sentence& said, const Sentence& sentence,
+                       const Request& request) {
   proto::Answer answer = make_answer(0, acknowledgement_of(sentence));
   answer.set_rule(sentence.statement.name);
-  const Then accept = [=] { submit(said, answer, request); };
-  if (service_.connection().origin().has_applied_at()) return accept();
+  if (service_.connection().origin().has_applied_at()) return submit(said, answer, request);
   if (is_lasting(sentence.statement)) {
     Library changed = library_;
     changed.take(sentence.statement);
     adopt(std::move(changed));
-    return accept();
+    add_doubts(
+        rules_of(book_, [&](const Rule& rule) { return rule.text == sentence.statement.text; }),
+        book_, answer);
+    return submit(said, answer, request);
   }
   Vocabulary scratch = vocabulary_;
-  const Rule errand = Resolver(scratch, book_.glossary, &directory_.names()).resolve(sentence.statement, nullptr);
-  check(std::make_shared<const Rule>(errand), 0, request, accept);
+  const Rule errand =
+      Resolver(scratch, book_.glossary, &directory_.names()).resolve(sentence.statement, nullptr);
+  if (sentence.verb == Sentence::Verb::statement) add_doubts({&errand, 1}, book_, answer);
+  check(std::make_shared<const Rule>(errand), 0, request, [=] { submit(said, answer, request); });
 }
 
 void Gatekeeper::admit(const proto::RuleFile& file, const Request& request) {
   if (file.text().size() > proto::largest_rule_file)
-    throw InputError("{}: a rule file can have at most {} KiB", name_of(file), proto::largest_rule_file >> 10);
+    throw InputError("{}: a rule file can have at most {} KiB", name_of(file),
+                     proto::largest_rule_file >> 10);
   if (name_of(file).empty()) throw InputError("a rule file needs a name");
   if (!service_.connection().origin().has_applied_at()) {
     Library changed = library_;
@@ -129,10 +148,16 @@ void Gatekeeper::admit(const proto::RuleFile& file, const Request& request) {
     adopt(std::move(changed));
   }
   const std::string size = counted(parse_rule_file(file).size(), "sentence", "sentences");
-  submit(file, make_answer(0, fmt::format("Loading {}, with {}.", name_of(file), size)), request);
+  proto::Answer answer = make_answer(0, fmt::format("Loading {}, with {}.", name_of(file), size));
+  add_doubts(
+      rules_of(book_,
+               [&](const Rule& rule) { return rule.source.starts_with(name_of(file) + ":"); }),
+      book_, answer);
+  submit(file, answer, request);
 }
 
-void Gatekeeper::check(const std::shared_ptr<const Rule>& errand, std::size_t deed, const Request& request, const Then& then) {
+void Gatekeeper::check(const std::shared_ptr<const Rule>& errand, std::size_t deed,
+                       const Request& request, const Then& then) {
   if (deed == errand->deeds.size()) return then();
   check(errand->deeds[deed], request, [=, this] { check(errand, deed + 1, request, then); });
 }
@@ -151,16 +176,22 @@ void Gatekeeper::check(const Deed& deed, const Request& request, const Then& the
 
 void Gatekeeper::check(const proto::Order& order, const Request& request, const Then& then) {
   // RBBS knows both the group and the places, so CROWD need not be asked.
-  if (is_plain(order) && order.who().has_group() && promised_groups_.contains(fold(order.who().group()))) return then();
+  if (is_plain(order) && order.who().has_group() &&
+      promised_groups_.contains(fold(order.who().group())))
+    return then();
   proto::CheckOrder question;
   *question.mutable_order() = order;
-  for (const std::string& name : {order.who().group(), order.merge_into(), order.go().follow().group(), order.set().plan().follow().group()}) {
+  for (const std::string& name :
+       {order.who().group(), order.merge_into(), order.go().follow().group(),
+        order.set().plan().follow().group()}) {
     if (promised_groups_.contains(fold(name))) question.add_promised(name);
   }
-  if (order.has_start_event() && std::ranges::count(book_.events(), fold(order.start_event().name())) > 0)
+  if (order.has_start_event() &&
+      std::ranges::count(book_.events(), fold(order.start_event().name())) > 0)
     question.add_promised(order.start_event().name());
   request.ask<proto::Done>(question, [=, this](const proto::Done&) {
-    if (!note_promise(order)) throw InputError("there is a group named {} already", new_group_in(order));
+    if (!note_promise(order))
+      throw InputError("there is a group named {} already", new_group_in(order));
     then();
   });
 }
@@ -181,22 +212,27 @@ void Gatekeeper::check(const proto::Change& change, const Request& request, cons
 }
 
 bool Gatekeeper::note_promise(const proto::Order& order) {
-  if (order.has_merge_into() || (order.has_remove() && order.remove() == 0)) promised_groups_.erase(fold(order.who().group()));
+  if (order.has_merge_into() || (order.has_remove() && order.remove() == 0))
+    promised_groups_.erase(fold(order.who().group()));
   if (new_group_in(order).empty()) return true;
   return promised_groups_.emplace(fold(new_group_in(order)), spot_of(order.create())).second;
 }
 
 void Gatekeeper::note_promise(const proto::Change& change) {
-  promised_changes_[{change.kind(), fold(unquoted(change.name()))}] = {!change.lifts(), service_.tick()};
+  promised_changes_[{change.kind(), fold(unquoted(change.name()))}] = {!change.lifts(),
+                                                                       service_.tick()};
 }
 
 std::optional<proto::Point> Gatekeeper::promised_start_of(const std::string& group) const {
   const auto found = promised_groups_.find(fold(group));
-  if (found == promised_groups_.end() || (!found->second.has_point() && found->second.place().empty())) return std::nullopt;
+  if (found == promised_groups_.end() ||
+      (!found->second.has_point() && found->second.place().empty()))
+    return std::nullopt;
   return directory_.point_of(found->second);
 }
 
-void Gatekeeper::submit(const proto::Message& command, const proto::Answer& answer, const Request& request) {
+void Gatekeeper::submit(const proto::Message& command, const proto::Answer& answer,
+                        const Request& request) {
   proto::Submit submission;
   submission.mutable_command()->set_type(command.GetTypeName());
   submission.mutable_command()->set_payload(command.SerializeAsString());

@@ -7,7 +7,8 @@
 namespace throng::rbbs {
 
 /// Checks whatever would change the world, and has the controller journal it. What it has accepted
-/// may not have taken effect yet, so it keeps track of that for later checks. None of this is state.
+/// may not have taken effect yet, so it keeps track of that for later checks. None of this is
+/// state.
 class Gatekeeper {
  public:
   /// `library` is the engine's, as the run starts or is restored.
@@ -37,14 +38,16 @@ class Gatekeeper {
 
   void read_journal();
   void adopt(Library library);
-  void check(const std::shared_ptr<const Rule>& errand, std::size_t deed, const Request& request, const Then& then);
+  void check(const std::shared_ptr<const Rule>& errand, std::size_t deed, const Request& request,
+             const Then& then);
   void check(const Deed& deed, const Request& request, const Then& then);
   void check(const proto::Order& order, const Request& request, const Then& then);
   void check(const proto::Change& change, const Request& request, const Then& then);
   /// Returns false if the order makes a group whose name is promised already.
   bool note_promise(const proto::Order& order);
   void note_promise(const proto::Change& change);
-  static void submit(const proto::Message& command, const proto::Answer& answer, const Request& request);
+  static void submit(const proto::Message& command, const proto::Answer& answer,
+                     const Request& request);
 
   proto::Service& service_;
   const Directory& directory_;

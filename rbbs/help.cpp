@@ -71,7 +71,8 @@ set the seats of object B to 4         and: remove object B
 describe object B
 send "hay" to mouth of object cow      and: click object cow
 connect udder of object cow to bowl of object cat)"},
-    {"city", R"(close "High Street"                    a street, a place in the open, or a building's doors
+    {"city",
+     R"(close "High Street"                    a street, a place in the open, or a building's doors
 reopen "High Street"
 add obstacle van at 12, 40 radius 2    in metres, as `where is` gives them
 remove obstacle van
@@ -97,17 +98,22 @@ std::vector<std::string> help_topics() {
 }
 
 std::string help_on(const std::string& topic) {
-  if (topic.empty()) return fmt::format("{}\nhelp rules{:29}more on one of: {}", first_steps, "", fmt::join(help_topics(), ", "));
+  if (topic.empty())
+    return fmt::format("{}\nhelp rules{:29}more on one of: {}", first_steps, "",
+                       fmt::join(help_topics(), ", "));
   for (const auto& [name, page] : pages) {
     if (stem_of(name) == stem_of(topic)) return std::string(page);
   }
   // Any other word gets the examples that have it.
   std::vector<std::string_view> found;
   for (const auto& [name, page] : pages) {
-    std::ranges::copy_if(split(page, '\n'), std::back_inserter(found), [&](std::string_view line) { return fold(line).find(fold(topic)) != std::string::npos; });
+    std::ranges::copy_if(split(page, '\n'), std::back_inserter(found), [&](std::string_view line) {
+      return fold(line).find(fold(topic)) != std::string::npos;
+    });
   }
   if (!found.empty()) return fmt::to_string(fmt::join(found, "\n"));
-  throw InputError("there is no help on \"{}\"; the topics are {}{}", topic, fmt::join(help_topics(), ", "), did_you_mean(topic, help_topics()));
+  throw InputError("there is no help on \"{}\"; the topics are {}{}", topic,
+                   fmt::join(help_topics(), ", "), did_you_mean(topic, help_topics()));
 }
 
 }  // namespace throng::rbbs

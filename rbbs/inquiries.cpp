@@ -23,7 +23,8 @@ void add_lines(const Lines& lines, std::string_view indent, proto::Answer& answe
 
 void tell_of_objects(const proto::Message& question, bool is_in_full, const Request& request) {
   request.ask<proto::ObjectList>(question, [=](const proto::ObjectList& list) {
-    proto::Answer answer = make_answer(list.tick(), is_in_full ? describe(list.objects(0)) : describe(list));
+    proto::Answer answer =
+        make_answer(list.tick(), is_in_full ? describe(list.objects(0)) : describe(list));
     *answer.mutable_objects() = list;
     request.reply(answer);
   });
@@ -67,10 +68,12 @@ std::string describe_company(const proto::PeopleNews& news) {
   constexpr std::size_t most_named = 5;
   std::vector<std::string> names;
   for (const proto::PeopleNews::Group& group : news.groups()) {
-    if (!group.name().empty() && names.size() < most_named) names.push_back("group " + group.name());
+    if (!group.name().empty() && names.size() < most_named)
+      names.push_back("group " + group.name());
   }
   if (news.people().empty()) return "Nobody is there.";
-  return fmt::format("{} there{}{}.", counted(news.people().size(), "person is", "people are"), names.empty() ? "" : ", among them ", fmt::join(names, ", "));
+  return fmt::format("{} there{}{}.", counted(news.people().size(), "person is", "people are"),
+                     names.empty() ? "" : ", among them ", fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -102,22 +105,29 @@ void Inquiries::find(const proto::Who& who, const Request& request, const Amend&
   proto::GetWhereabouts question;
   *question.mutable_who() = who;
   request.ask<proto::Whereabouts>(question, [=, this](proto::Whereabouts found) {
-    const auto start = found.absence().starts_with("there is no") ? gatekeeper_.promised_start_of(who.group()) : std::nullopt;
+    const auto start = found.absence().starts_with("there is no")
+                           ? gatekeeper_.promised_start_of(who.group())
+                           : std::nullopt;
     if (start) {
       *found.mutable_position() = *start;
       found.set_doing("expected");
     } else if (!found.absence().empty()) {
       throw InputError("{}", found.absence());
     }
-    std::string subject = who.has_group() && !found.group().empty() ? "group " + found.group() : describe(who);
+    std::string subject =
+        who.has_group() && !found.group().empty() ? "group " + found.group() : describe(who);
     subject.front() = static_cast<char>(std::toupper(subject.front()));
     const auto news = news_.find(key_of(who));
-    const std::string after = found.control() == "reacting" ? " It is reacting to an event." : news == news_.end() ? "" : " " + news->second;
+    const std::string after = found.control() == "reacting" ? " It is reacting to an event."
+                              : news == news_.end()         ? ""
+                                                            : " " + news->second;
     proto::Locate spot;
     *spot.mutable_point() = found.position();
     request.ask<proto::Location>(spot, [=](const proto::Location& location) {
-      proto::Answer answer = make_answer(found.tick(), fmt::format("{} is {}{} {}.{}", subject, describe_doing(found),
-                                                found.doing() == "inside" ? "" : " at", describe_location(location), after));
+      proto::Answer answer =
+          make_answer(found.tick(), fmt::format("{} is {}{} {}.{}", subject, describe_doing(found),
+                                                found.doing() == "inside" ? "" : " at",
+                                                describe_location(location), after));
       *answer.mutable_location() = location;
       *answer.mutable_whereabouts() = found;
       amend(answer);
@@ -127,18 +137,26 @@ void Inquiries::find(const proto::Who& who, const Request& request, const Amend&
 }
 
 Subject Inquiries::subject_of(const Noun& who) const {
-  return engine_.knowledge().find(who.kind == Noun::Kind::person ? fmt::format("person {}", who.key) : who.name);
+  return engine_.knowledge().find(who.kind == Noun::Kind::person ? fmt::format("person {}", who.key)
+                                                                 : who.name);
 }
 
 void Inquiries::explain_whereabouts(const Noun& who, const Request& request) const {
-  if (who.kind == Noun::Kind::crowd) throw InputError("each group of a crowd has its own reasons; ask about a group or a person");
+  if (who.kind == Noun::Kind::crowd)
+    throw InputError("each group of a crowd has its own reasons; ask about a group or a person");
   find(*who.who(), request, [=, this](proto::Answer& answer) {
     const proto::Whereabouts& found = answer.whereabouts();
     const Subject subject = subject_of(who);
     Lines lines = subject ? explain_doings(engine_, subject) : Lines();
     if (found.control() == "autonomous")
-      lines.push_back(found.crowd().empty() ? "It has no order just now." : fmt::format("It has no order just now, and follows its own plan or that of crowd {}.", found.crowd()));
-    if (found.control() == "guided" && lines.empty()) lines.emplace_back("It follows an order that no rule gave.");
+      lines.push_back(
+          found.crowd().empty()
+              ? "It has no order just now."
+              : fmt::format(
+                    "It has no order just now, and follows its own plan or that of crowd {}.",
+                    found.crowd()));
+    if (found.control() == "guided" && lines.empty())
+      lines.emplace_back("It follows an order that no rule gave.");
     if (!found.goal().empty()) lines.push_back(fmt::format("Its goal is {}.", found.goal()));
     if (!found.waiting().empty()) lines.push_back(fmt::format("Just now: {}.", found.waiting()));
     add_lines(lines, "  ", answer);
@@ -151,30 +169,49 @@ void Inquiries::explain_rule(const Sentence& question, const Request& request) c
   const auto rule = std::ranges::find(running, accepted.key, &Rule::key);
   const Subject subject = question.about.is_named() ? subject_of(question.about) : Subject();
   if (question.about.kind == Noun::Kind::crowd) throw InputError("ask about a group or a person");
-  if (question.about.is_named() && !subject && engine_.is_awake()) throw InputError("there is no {}", describe(*question.about.who()));
+  if (question.about.is_named() && !subject && engine_.is_awake())
+    throw InputError("there is no {}", describe(*question.about.who()));
   proto::Answer answer = make_answer(service_.tick(), "");
-  add_lines(rule == running.end() ? Lines{fmt::format("Rule {} joins the base at the next tick.", accepted.title())} : explain_silence(engine_, *rule, subject), "", answer);
+  add_lines(rule == running.end()
+                ? Lines{fmt::format("Rule {} joins the base at the next tick.", accepted.title())}
+                : explain_silence(engine_, *rule, subject),
+            "", answer);
   request.reply(answer);
 }
 
 void Inquiries::describe_facts(const Noun& who, const Request& request) const {
-  if (who.kind == Noun::Kind::crowd) throw InputError("ask about a group or a person, or say `how many people are in crowd {}`", who.name);
+  if (who.kind == Noun::Kind::crowd)
+    throw InputError("ask about a group or a person, or say `how many people are in crowd {}`",
+                     who.name);
   if (who.kind == Noun::Kind::thing) {
     const auto word = engine_.knowledge().vocabulary.words().find(stem_of(who.name));
-    const Lines facts = word ? list_facts(engine_, engine_.knowledge(), Subject::thing(*word)) : Lines();
-    proto::Answer answer = make_answer(service_.tick(), facts.empty() ? fmt::format("The rules know nothing of \"{0}\". For an object, say `describe object {0}`.", who.name) : "");
+    const Lines facts =
+        word ? list_facts(engine_, engine_.knowledge(), Subject::thing(*word)) : Lines();
+    proto::Answer answer = make_answer(
+        service_.tick(),
+        facts.empty()
+            ? fmt::format(
+                  "The rules know nothing of \"{0}\". For an object, say `describe object {0}`.",
+                  who.name)
+            : "");
     add_lines(facts, "", answer);
     return request.reply(answer);
   }
   proto::GetPeople question;
   *question.mutable_who() = *who.who();
-  if (const Subject subject = subject_of(who); subject || gatekeeper_.promised_start_of(who.name))
-    return find(*who.who(), request, [=, this](proto::Answer& answer) { add_lines(list_facts(engine_, engine_.knowledge(), subject), "  ", answer); });
+  if (const Subject subject = subject_of(who); subject)
+    return find(*who.who(), request, [=, this](proto::Answer& answer) {
+      add_lines(list_facts(engine_, engine_.knowledge(), subject), "  ", answer);
+    });
   request.ask<proto::PeopleNews>(question, [=, this](const proto::PeopleNews& news) {
     Knowledge theirs(service_.run().seed());
     theirs.take(news);
-    const Subject subject = who.kind == Noun::Kind::person ? Subject::of(PersonId{who.key}) : theirs.find(who.name);
-    find(*who.who(), request, [lines = list_facts(engine_, theirs, subject)](proto::Answer& answer) { add_lines(lines, "  ", answer); });
+    const Subject subject =
+        who.kind == Noun::Kind::person ? Subject::of(PersonId{who.key}) : theirs.find(who.name);
+    find(*who.who(), request,
+         [lines = list_facts(engine_, theirs, subject)](proto::Answer& answer) {
+           add_lines(lines, "  ", answer);
+         });
   });
 }
 
@@ -182,7 +219,8 @@ void Inquiries::describe_facts(const Noun& who, const Request& request) const {
 void Inquiries::count(Noun counted_ones, const Request& request) const {
   const auto known = std::make_shared<Knowledge>(engine_.knowledge());
   const std::size_t places_watched = engine_.is_awake() ? known->vocabulary.places().size() : 0;
-  Resolver(known->vocabulary, engine_.book().glossary, &directory_.names()).resolve_qualities(counted_ones);
+  Resolver(known->vocabulary, engine_.book().glossary, &directory_.names())
+      .resolve_qualities(counted_ones);
   for (const Claim& claim : counted_ones.qualities) {
     for (const Trait& trait : claim.traits) {
       if (trait.kind == Trait::Kind::coming_from && trait.key >= places_watched)
@@ -196,12 +234,22 @@ void Inquiries::count(Noun counted_ones, const Request& request) const {
   request.ask<proto::PeopleNews>(question, [=](const proto::PeopleNews& news) {
     known->take(news);
     const auto is_counted = [&](Subject subject) {
-      return known->is_present(subject) && std::ranges::all_of(counted_ones.qualities, [&](const Claim& claim) { return known->holds(subject, claim); });
+      return known->is_present(subject) &&
+             std::ranges::all_of(counted_ones.qualities,
+                                 [&](const Claim& claim) { return known->holds(subject, claim); });
     };
-    const std::size_t total = counted_ones.are_groups
-            ? std::ranges::count_if(news.groups(), [&](const auto& group) { return is_counted(Subject::of(GroupId{group.id()})); })
-            : std::ranges::count_if(news.people(), [&](const auto& person) { return is_counted(Subject::of(PersonId{person.id()})); });
-    proto::Answer answer = make_answer(news.tick(), (counted_ones.are_groups ? counted(total, "group", "groups") : counted(total, "person", "people")) + ".");
+    const std::size_t total =
+        counted_ones.are_groups
+            ? std::ranges::count_if(
+                  news.groups(),
+                  [&](const auto& group) { return is_counted(Subject::of(GroupId{group.id()})); })
+            : std::ranges::count_if(news.people(), [&](const auto& person) {
+                return is_counted(Subject::of(PersonId{person.id()}));
+              });
+    proto::Answer answer =
+        make_answer(news.tick(), (counted_ones.are_groups ? counted(total, "group", "groups")
+                                                          : counted(total, "person", "people")) +
+                                     ".");
     answer.set_count(static_cast<std::uint32_t>(total));
     request.reply(answer);
   });
@@ -250,7 +298,8 @@ void Inquiries::find_object(const Sentence& question, const Request& request) co
     if (!found.absence().empty()) throw InputError("{}", found.absence());
     proto::FindObjects theirs = wish;
     *theirs.mutable_near() = found.departure();
-    for (std::uint32_t person = 0; person < std::min(found.size(), proto::largest_group); ++person) {
+    for (std::uint32_t person = 0; person < std::min(found.size(), proto::largest_group);
+         ++person) {
       theirs.add_people(found.physique());
     }
     tell_of_objects(theirs, false, request);
@@ -264,10 +313,13 @@ void Inquiries::list_groups(const std::string& part_of_name, const Request& requ
   request.ask<proto::GroupList>(question, [=, this](const proto::GroupList& list) {
     proto::Answer answer = make_answer(service_.tick(), list.total() == 0 ? "There is none." : "");
     for (int index = 0; index < list.names_size(); ++index) {
-      add_lines({fmt::format("{}: {}", list.names(index), counted(list.sizes(index), "person", "people"))}, "", answer);
+      add_lines({fmt::format("{}: {}", list.names(index),
+                             counted(list.sizes(index), "person", "people"))},
+                "", answer);
     }
     if (const auto more = list.total() - list.names_size(); more > 0)
-      *answer.mutable_text() += fmt::format("\nand {} more; narrow it down with `list groups named ...`", more);
+      *answer.mutable_text() +=
+          fmt::format("\nand {} more; narrow it down with `list groups named ...`", more);
     answer.set_count(list.total());
     request.reply(answer);
   });
@@ -289,12 +341,16 @@ proto::Answer Inquiries::list_rules() const {
     const auto [index, depth] = pending.back();
     pending.pop_back();
     const Rule& rule = rules[index];
-    add_lines({fmt::format("{:{}}{} ({}): fired {}", "", 2 * depth, rule.title(), rule.source.empty() ? "typed" : rule.source, counted(firings[rule.key], "time", "times"))}, "", answer);
+    add_lines({fmt::format("{:{}}{} ({}): fired {}", "", 2 * depth, rule.title(),
+                           rule.source.empty() ? "typed" : rule.source,
+                           counted(firings[rule.key], "time", "times"))},
+              "", answer);
     for (const Rule::Index child : rule.children | std::views::reverse) {
       pending.emplace_back(child, depth + 1);
     }
   }
-  if (!pending.empty()) *answer.mutable_text() += fmt::format("\nand {} more", rules.size() - most_listed);
+  if (!pending.empty())
+    *answer.mutable_text() += fmt::format("\nand {} more", rules.size() - most_listed);
   answer.set_count(static_cast<std::uint32_t>(rules.size()));
   return answer;
 }

@@ -13,8 +13,13 @@ std::string key_of(const proto::Who& who);
 /// Answers questions, and changes nothing.
 class Inquiries {
  public:
-  Inquiries(const proto::Service& service, const Directory& directory, const Engine& engine, const Gatekeeper& gatekeeper, const OrderNews& news)
-      : service_(service), directory_(directory), engine_(engine), gatekeeper_(gatekeeper), news_(news) {}
+  Inquiries(const proto::Service& service, const Directory& directory, const Engine& engine,
+            const Gatekeeper& gatekeeper, const OrderNews& news)
+      : service_(service),
+        directory_(directory),
+        engine_(engine),
+        gatekeeper_(gatekeeper),
+        news_(news) {}
 
   /// Throws InputError, or else sees to it that the request is answered.
   void answer(const Sentence& question, const Request& request) const;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "rbbs/desk.h"
+#include "rbbs/engine/doubts.h"
 #include "rbbs/wording.h"
 
 namespace throng::rbbs {
@@ -19,19 +20,28 @@ proto::PlaceList fetch_places(proto::Service& service) {
 class Rbbs {
  public:
   Rbbs(proto::EventLoop& loop, proto::Service& service)
-      : service_(service), directory_(fetch_places(service), service.run().origin()), engine_(service.run(), directory_.names()) {
+      : service_(service),
+        directory_(fetch_places(service), service.run().origin()),
+        engine_(service.run(), directory_.names()) {
     if (service.saved()) {
       ArchiveReader archive(*service.saved());
       archive.read(news_);
       engine_.restore(archive);
+    } else {
+      std::ranges::for_each(doubts_about(engine_.book().rules, engine_.book()),
+                            [this](const std::string& doubt) { warn(doubt); });
     }
     desk_.emplace(loop, service, directory_, engine_, news_);
 
-    service.receive<proto::Sentence>([this](const auto& said) { obey(said.text(), [&] { carry_out(parse_sentence(said)); }); });
-    service.receive<proto::RuleFile>([this](const auto& file) { obey(name_of(file), [&] { load(file); }); });
+    service.receive<proto::Sentence>(
+        [this](const auto& said) { obey(said.text(), [&] { carry_out(parse_sentence(said)); }); });
+    service.receive<proto::RuleFile>(
+        [this](const auto& file) { obey(name_of(file), [&] { load(file); }); });
     service.receive<proto::GroupReport>([this](const auto& report) { take(report); });
-    service.receive_from<proto::PeopleNews>(proto::crowd_service, [this](const auto& news) { engine_.take(news); });
-    service.receive_from<proto::ObjectNews>(proto::object_service, [this](const auto& news) { engine_.take(news); });
+    service.receive_from<proto::PeopleNews>(proto::crowd_service,
+                                            [this](const auto& news) { engine_.take(news); });
+    service.receive_from<proto::ObjectNews>(proto::object_service,
+                                            [this](const auto& news) { engine_.take(news); });
     service.on_grant([this] { work(); });
     service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
       archive.begin_part("news of orders");
@@ -58,7 +68,8 @@ class Rbbs {
     service_.finish_grant();
   }
 
-  /// A service gets an error back. Whoever sent a command has had their answer, so that goes on record.
+  /// A service gets an error back. Whoever sent a command has had their answer, so that goes on
+  /// record.
   void obey(const std::string& what, auto&& act) {
     try {
       act();
@@ -70,7 +81,8 @@ class Rbbs {
 
   void carry_out(const Sentence& sentence) {
     using Verb = Sentence::Verb;
-    if (sentence.verb > Verb::statement) throw InputError("only a sentence that changes the world can be posted");
+    if (sentence.verb > Verb::statement)
+      throw InputError("only a sentence that changes the world can be posted");
     if (sentence.verb == Verb::statement || engine_.is_awake()) {
       engine_.take(sentence.statement, service_.tick());
       if (!service_.sender().empty()) desk_->gatekeeper().note(sentence.statement);
@@ -82,14 +94,16 @@ class Rbbs {
   }
 
   void load(const proto::RuleFile& file) {
-    if (!service_.sender().empty()) throw InputError("a rule file must come as a request, so that it is journalled");
+    if (!service_.sender().empty())
+      throw InputError("a rule file must come as a request, so that it is journalled");
     engine_.load(file, service_.tick());
     service_.emit("loaded", "rules", name_of(file));
   }
 
   void take(const proto::GroupReport& report) {
-    news_[fold(report.group())] = report.arrived() ? fmt::format("It has arrived at {}.", report.place())
-                                                   : fmt::format("Its last order failed: {}.", report.failure());
+    news_[fold(report.group())] = report.arrived()
+                                      ? fmt::format("It has arrived at {}.", report.place())
+                                      : fmt::format("Its last order failed: {}.", report.failure());
     engine_.take(report, service_.tick());
   }
 
@@ -109,9 +123,12 @@ class Rbbs {
   void send(const proto::Order& order) {
     service_.post(order);
     if (order.has_create() || order.has_split()) desk_->gatekeeper().note(order);
-    if (order.who().has_group_id() || (!order.has_go() && !order.has_steer() && !order.has_release())) return;
+    if (order.who().has_group_id() ||
+        (!order.has_go() && !order.has_steer() && !order.has_release()))
+      return;
     if (!order.go().chooses() && !order.go().goals().empty() && order.go().goals(0).has_at()) {
-      news_[key_of(order.who())] = fmt::format("It was sent to {}.", describe(order.go().goals(0).at()));
+      news_[key_of(order.who())] =
+          fmt::format("It was sent to {}.", describe(order.go().goals(0).at()));
     } else {
       news_.erase(key_of(order.who()));
     }
@@ -120,7 +137,8 @@ class Rbbs {
   void warn(const std::string& text) {
     constexpr std::size_t most_warnings = 20;
     const bool is_new = service_.tick() >= service_.welcome().first_new_tick();
-    if (is_new && warnings_.size() < most_warnings && warnings_.insert(text).second) std::cerr << fmt::format("throng: {}\n", text);
+    if (is_new && warnings_.size() < most_warnings && warnings_.insert(text).second)
+      std::cerr << fmt::format("throng: {}\n", text);
   }
 
   proto::Service& service_;

@@ -8,7 +8,8 @@ namespace throng::rbbs {
 /// A request that RBBS answers with the help of other services.
 class Request {
  public:
-  Request(proto::Service& service, proto::Responder respond) : service_(&service), respond_(std::move(respond)) {}
+  Request(proto::Service& service, proto::Responder respond)
+      : service_(&service), respond_(std::move(respond)) {}
 
   /// The request fails if the question does, or if `then` throws.
   template <class Reply>

@@ -23,7 +23,8 @@ class RuleWatch {
   /// With the text that is in force.
   std::vector<proto::RuleFile> files_on_disk() const;
   void look();
-  void load_in_turn(std::vector<proto::RuleFile> files, const std::string& done, const Request& request);
+  void load_in_turn(std::vector<proto::RuleFile> files, const std::string& done,
+                    const Request& request);
 
   proto::Service& service_;
   Gatekeeper& gatekeeper_;

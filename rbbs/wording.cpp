@@ -31,8 +31,6 @@ std::string spelling_of(const proto::Datum& datum) {
   return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
-
-
 std::string describe(const proto::Who& who) {
   if (who.has_person()) return fmt::format("person {}", who.person());
   return who.has_group()   ? "group " + who.group()

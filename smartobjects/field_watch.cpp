@@ -28,7 +28,8 @@ std::optional<proto::ObjectNews> FieldWatch::take_news(const Inventory& inventor
     const std::string bytes = reading.SerializeAsString();
     if (std::exchange(watched.told, bytes) != bytes) *news.add_readings() = std::move(reading);
   }
-  if (std::exchange(version_told_, version_) == version_ && news.readings().empty()) return std::nullopt;
+  if (std::exchange(version_told_, version_) == version_ && news.readings().empty())
+    return std::nullopt;
   news.set_version(version_);
   return news;
 }

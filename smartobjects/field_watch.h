@@ -12,7 +12,9 @@ class FieldWatch {
   /// At the end of a window, or of a round of set-up. Nothing if there is nothing to tell.
   std::optional<proto::ObjectNews> take_news(const Inventory& inventory);
 
-  static auto fields(auto& self) { return std::tie(self.version_, self.version_told_, self.watched_); }
+  static auto fields(auto& self) {
+    return std::tie(self.version_, self.version_told_, self.watched_);
+  }
 
  private:
   struct Watched {

@@ -103,7 +103,10 @@ proto::ObjectList list(const Objects& objects, const proto::ListObjects& request
         !(what.empty() || id == named || std::ranges::count(kinds, inventory[id].kind) > 0))
       continue;
     const Position at = inventory[id].position;
-    if (request.has_near() && (at.level != request.near().level() || distance(at.point, proto::from_wire(request.near())) > request.radius())) continue;
+    if (request.has_near() &&
+        (at.level != request.near().level() ||
+         distance(at.point, proto::from_wire(request.near())) > request.radius()))
+      continue;
     answer.set_total(answer.total() + 1);
     if (id.value >= request.first_id() && answer.objects_size() < most_listed)
       describe(objects, id, *answer.add_objects());

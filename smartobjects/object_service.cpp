@@ -49,7 +49,8 @@ ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
   service.answer_later<proto::ObjectCommand>(std::bind_front(&ObjectService::submit, this));
   service.receive<proto::ObjectCommand>(
       [this](const auto& command) { objects_.carry_out(command); });
-  service.receive_from<proto::ObjectInterests>(proto::rbbs_service, [this](const auto& interests) { watch_.take(interests); });
+  service.receive_from<proto::ObjectInterests>(
+      proto::rbbs_service, [this](const auto& interests) { watch_.take(interests); });
   service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
     objects_.save(archive);
     archive.begin_part("what the rules have been told");

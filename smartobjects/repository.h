@@ -21,7 +21,9 @@ class Repository final : public agentlib::Usables {
   void use(ObjectId object, PersonId person, const std::string& behaviour,
            std::optional<Tick> stay) override;
   const std::string& name_of(ObjectId object) const override { return inventory_[object].name; }
-  const std::string& kind_name_of(ObjectId object) const override { return inventory_.kind_of(object).name; }
+  const std::string& kind_name_of(ObjectId object) const override {
+    return inventory_.kind_of(object).name;
+  }
   Position aside_of(ObjectId object) const override;
 
   /// The kinds that have that name, answer to it or offer it.

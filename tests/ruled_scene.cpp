@@ -15,9 +15,12 @@ proto::RuleFile file_of(const std::string& rules) {
 }  // namespace
 
 RuledScene::RuledScene(const std::string& rules, const std::string& scenario)
-    : RuledScene(rules, scenario, spec_of(scenario).has_walkable() ? city::build_city(spec_of(scenario)) : town().city()) {}
+    : RuledScene(
+          rules, scenario,
+          spec_of(scenario).has_walkable() ? city::build_city(spec_of(scenario)) : town().city()) {}
 
-RuledScene::RuledScene(const std::string& rules, const std::string& scenario, city::City compiled) : Scene(scenario, std::move(compiled)) {
+RuledScene::RuledScene(const std::string& rules, const std::string& scenario, city::City compiled)
+    : Scene(scenario, std::move(compiled)) {
   *run.add_rule_files() = file_of(rules);
   engine = std::make_unique<rbbs::Engine>(run, atlas.place_names());
   engine->ask_for_news();
@@ -26,9 +29,13 @@ RuledScene::RuledScene(const std::string& rules, const std::string& scenario, ci
   }
 }
 
-void RuledScene::tell(const std::string& sentence) { engine->take(rbbs::parse_sentence(sentence).statement, tick); }
+void RuledScene::tell(const std::string& sentence) {
+  engine->take(rbbs::parse_sentence(sentence).statement, tick);
+}
 
-void RuledScene::load(const std::string& rules) { engine->load(file_of(rules), tick); }
+void RuledScene::load(const std::string& rules) {
+  engine->load(file_of(rules), tick);
+}
 
 void RuledScene::deliver(const rbbs::Outbox::Post& post) {
   if (const auto* order = std::get_if<proto::Order>(&post)) crowds.carry_out(*order);
@@ -53,7 +60,8 @@ void RuledScene::exchange_news() {
   rbbs::Outbox outbox = engine->take_outbox();
   posts_ = std::move(outbox.posts);
   for (const rbbs::Outbox::Event& event : outbox.events) {
-    event.type == "rule" ? firings_.push_back(event.who + ": " + event.what) : complaints.push_back(event);
+    event.type == "rule" ? firings_.push_back(event.who + ": " + event.what)
+                         : complaints.push_back(event);
   }
 }
 
@@ -72,7 +80,8 @@ bool RuledScene::run_until_fired(const std::string& rule, Tick most) {
 }
 
 std::size_t RuledScene::count_firings(const std::string& rule) const {
-  return std::ranges::count_if(firings_, [&](const std::string& firing) { return firing.ends_with(": " + rule); });
+  return std::ranges::count_if(
+      firings_, [&](const std::string& firing) { return firing.ends_with(": " + rule); });
 }
 
 std::size_t RuledScene::how_many(const std::string& question) const {

@@ -11,7 +11,7 @@ namespace throng::tests {
 class RuledScene : public Scene {
  public:
   /// In the small town, unless the scenario has a floor of its own.
-  explicit RuledScene(const std::string& rules, const std::string& scenario = "");
+  explicit RuledScene(const std::string& rules, const std::string& scenario = "[run]");
 
   /// In that city, whatever the scenario's own is.
   RuledScene(const std::string& rules, const std::string& scenario, city::City compiled);

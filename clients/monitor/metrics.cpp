@@ -16,14 +16,17 @@ using Families = std::vector<prometheus::MetricFamily>;
 using Labels = std::vector<prometheus::ClientMetric::Label>;
 
 /// A name that ends in `_total` is a counter's.
-void add_metric(Families& families, const std::string& name, const char* help, const Json& value, Labels labels = {}) {
+void add_metric(Families& families, const std::string& name, const char* help, const Json& value,
+                Labels labels = {}) {
   if (value.is_null()) return;
   auto family = std::ranges::find(families, "throng_" + name, &prometheus::MetricFamily::name);
-  const auto type = name.ends_with("_total") ? prometheus::MetricType::Counter : prometheus::MetricType::Gauge;
+  const auto type =
+      name.ends_with("_total") ? prometheus::MetricType::Counter : prometheus::MetricType::Gauge;
   if (family == families.end()) family = families.insert(family, {"throng_" + name, help, type});
   prometheus::ClientMetric& metric = family->metric.emplace_back();
   metric.label = std::move(labels);
-  metric.counter.value = metric.gauge.value = value.is_boolean() ? static_cast<double>(value.get<bool>()) : value.get<double>();
+  metric.counter.value = metric.gauge.value =
+      value.is_boolean() ? static_cast<double>(value.get<bool>()) : value.get<double>();
 }
 
 Families metrics_of_stats(const Json& stats) {
@@ -36,17 +39,21 @@ Families metrics_of_stats(const Json& stats) {
   add_metric(all, "people_walking", "People on their way.", stats["walking"]);
   add_metric(all, "people_stuck", "People who get nowhere.", stats["stuck"]);
   for (const std::string outcome : {"started", "arrived", "failed"}) {
-    add_metric(all, "trips_total", "Trips, counted per person.", stats["trips_" + outcome], {{"outcome", outcome}});
+    add_metric(all, "trips_total", "Trips, counted per person.", stats["trips_" + outcome],
+               {{"outcome", outcome}});
   }
   for (const Json& service : stats["services"]) {
     const prometheus::ClientMetric::Label name{"service", service["name"]};
-    add_metric(all, "service_up", "Whether a service answers in time.", service["health"] == "ok", {name});
+    add_metric(all, "service_up", "Whether a service answers in time.", service["health"] == "ok",
+               {name});
     for (const char* way : {"received", "sent"}) {
-      add_metric(all, "messages_total", "Messages through the controller.", service[way], {name, {"way", way}});
+      add_metric(all, "messages_total", "Messages through the controller.", service[way],
+                 {name, {"way", way}});
     }
     add_metric(all, "message_bytes_total", "Their payloads, both ways.", service["bytes"], {name});
     for (const auto& [phase, seconds] : service["seconds"].items()) {
-      add_metric(all, "phase_seconds_total", "Wall time spent on ticks.", seconds, {name, {"phase", phase}});
+      add_metric(all, "phase_seconds_total", "Wall time spent on ticks.", seconds,
+                 {name, {"phase", phase}});
     }
   }
   return all;
@@ -57,10 +64,12 @@ Families metrics_of_gauges(const Json& report) {
   for (const Json& gauge : report["gauges"]) {
     const prometheus::ClientMetric::Label name{"gauge", gauge["name"]};
     for (const char* way : {"forward", "backward", "entered", "left"}) {
-      add_metric(all, "gauge_passages_total", "People over a line, or into and out of an area.", gauge.value(way, Json()), {name, {"way", way}});
+      add_metric(all, "gauge_passages_total", "People over a line, or into and out of an area.",
+                 gauge.value(way, Json()), {name, {"way", way}});
     }
     add_metric(all, "gauge_people", "People in an area.", gauge.value("people", Json()), {name});
-    add_metric(all, "gauge_people_per_square_meter", "An area's density.", gauge.value("density", Json()), {name});
+    add_metric(all, "gauge_people_per_square_meter", "An area's density.",
+               gauge.value("density", Json()), {name});
     add_metric(all, "gauge_speed_meters_per_second", "Their mean speed.", gauge["speed"], {name});
   }
   return all;
@@ -94,7 +103,8 @@ Metrics::Metrics(const std::string& address) : latest_(std::make_shared<Latest>(
   const std::size_t colon = address.rfind(':');
   const std::string host = colon == std::string::npos ? "127.0.0.1" : address.substr(0, colon);
   const std::string port = address.substr(colon + 1);
-  if (port.empty() || port.size() > 5 || port.find_first_not_of("0123456789") != std::string::npos || std::stoi(port) > UINT16_MAX ||
+  if (port.empty() || port.size() > 5 ||
+      port.find_first_not_of("0123456789") != std::string::npos || std::stoi(port) > UINT16_MAX ||
       host.empty() || host.find(',') != std::string::npos)
     throw InputError("--prometheus: must be PORT or HOST:PORT, not \"{}\"", address);
   try {
@@ -103,7 +113,8 @@ Metrics::Metrics(const std::string& address) : latest_(std::make_shared<Latest>(
     throw InputError("--prometheus: cannot listen on {}:{}; is it in use?", host, port);
   }
   server_->RegisterCollectable(latest_);
-  std::cerr << fmt::format("Metrics are at http://{}:{}/metrics\n", host, server_->GetListeningPorts().front());
+  std::cerr << fmt::format("Metrics are at http://{}:{}/metrics\n", host,
+                           server_->GetListeningPorts().front());
 }
 
 Metrics::~Metrics() = default;

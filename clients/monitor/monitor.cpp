@@ -18,7 +18,8 @@ std::set<std::string> topics_in(const MonitorOptions& options) {
   std::set<std::string> topics;
   for (const std::string& typed : options.topics) {
     if (std::ranges::count(known, fold(typed)) == 0)
-      throw InputError("\"{}\" is not one of stats, events, messages, positions and gauges{}", typed, did_you_mean(typed, known));
+      throw InputError("\"{}\" is not one of stats, events, messages, positions and gauges{}",
+                       typed, did_you_mean(typed, known));
     topics.insert(fold(typed));
   }
   if (!options.region.empty()) topics.insert("positions");
@@ -33,10 +34,12 @@ proto::Gauge gauge_in(std::string_view text, std::string_view option, std::size_
   const std::size_t equals = text.rfind('=');
   const std::vector<std::string_view> parts = split(text.substr(equals + 1), '@');
   try {
-    const std::string name = equals == std::string_view::npos ? fmt::format("{} {}", option, number) : std::string(text.substr(0, equals));
+    const std::string name = equals == std::string_view::npos ? fmt::format("{} {}", option, number)
+                                                              : std::string(text.substr(0, equals));
     proto::Gauge gauge = proto::parse_gauge(name, parts.front(), option == "line");
     const double level = parts.size() == 1 ? 0 : parse_number(parts.back()).value_or(0.5);
-    if (parts.size() > 2 || level != std::trunc(level) || std::abs(level) > INT16_MAX) throw InputError("a level must follow the @");
+    if (parts.size() > 2 || level != std::trunc(level) || std::abs(level) > INT16_MAX)
+      throw InputError("a level must follow the @");
     gauge.set_level(static_cast<std::int32_t>(level));
     return gauge;
   } catch (const InputError& error) {
@@ -47,10 +50,13 @@ proto::Gauge gauge_in(std::string_view text, std::string_view option, std::size_
 Sampler::Wishes wishes_in(const MonitorOptions& options) {
   Sampler::Wishes wishes;
   std::set<std::string> names;
-  for (const auto& [option, texts] : {std::pair{"line", &options.lines}, {"area", &options.areas}}) {
+  for (const auto& [option, texts] :
+       {std::pair{"line", &options.lines}, {"area", &options.areas}}) {
     for (std::size_t index = 0; index < texts->size(); ++index) {
-      const proto::Gauge& gauge = *wishes.gauges.add_gauges() = gauge_in((*texts)[index], option, index + 1);
-      if (!names.insert(gauge.name()).second) throw InputError("--{}: the name \"{}\" is given twice", option, gauge.name());
+      const proto::Gauge& gauge = *wishes.gauges.add_gauges() =
+          gauge_in((*texts)[index], option, index + 1);
+      if (!names.insert(gauge.name()).second)
+        throw InputError("--{}: the name \"{}\" is given twice", option, gauge.name());
     }
   }
   if (options.region.empty()) return wishes;
@@ -80,7 +86,8 @@ class Monitor {
     connection_.ask_and_wait<proto::ClockStatus>(proto::AwaitStart());
     if (!options_.prometheus.empty()) metrics_.emplace(options_.prometheus);
     tail_.begin(options_.back);
-    const bool has_only_streams = !topics_.empty() && !topics_.contains("stats") && !topics_.contains("positions") && !topics_.contains("gauges");
+    const bool has_only_streams = !topics_.empty() && !topics_.contains("stats") &&
+                                  !topics_.contains("positions") && !topics_.contains("gauges");
     if (has_only_streams) show(sampler_.stats());
     sample();
     const std::chrono::duration<double> every(options_.every);
@@ -93,7 +100,9 @@ class Monitor {
         sampled = now;
       }
       if (tail_.has_ended()) break;
-      if (!is_done()) loop_.run_for(std::min<std::chrono::nanoseconds>(between_reads, std::chrono::ceil<std::chrono::nanoseconds>(every)));
+      if (!is_done())
+        loop_.run_for(std::min<std::chrono::nanoseconds>(
+            between_reads, std::chrono::ceil<std::chrono::nanoseconds>(every)));
     }
     tail_.leave();
   }
@@ -108,7 +117,8 @@ class Monitor {
       if (topics_.contains("stats")) show(stats);
     }
     // The usual table has the scenario's gauges in it.
-    const bool is_in_the_table = options_.topics.empty() && topics_.contains("stats") && !options_.json;
+    const bool is_in_the_table =
+        options_.topics.empty() && topics_.contains("stats") && !options_.json;
     if (topics_.contains("gauges") || metrics_ || is_in_the_table) {
       for (const Json& report : sampler_.gauges()) {
         if (metrics_) metrics_->take(report);
@@ -124,7 +134,8 @@ class Monitor {
     if (is_done()) return;
     ++shown_;
     if (!options_.json) return screen_.take(report);
-    if (!(std::cout << report.dump() << '\n' << std::flush)) throw Failure("cannot write to standard output");
+    if (!(std::cout << report.dump() << '\n' << std::flush))
+      throw Failure("cannot write to standard output");
   }
 
   const MonitorOptions& options_;

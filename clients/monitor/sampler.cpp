@@ -26,7 +26,8 @@ Load load_on(const std::string& service, const proto::Traffic& traffic) {
   return load;
 }
 
-double seconds_in(const std::string& service, const std::string& phase, const proto::Traffic& traffic) {
+double seconds_in(const std::string& service, const std::string& phase,
+                  const proto::Traffic& traffic) {
   const auto health = std::ranges::find(traffic.health(), service, &Health::service);
   if (health == traffic.health().end()) return 0;
   const auto cost = std::ranges::find(health->costs(), phase, &proto::Cost::phase);
@@ -34,19 +35,32 @@ double seconds_in(const std::string& service, const std::string& phase, const pr
 }
 
 /// `seconds` is zero if there is no look before this one.
-Json report_on(const Health& health, const proto::Traffic& now, const proto::Traffic& before, double seconds) {
+Json report_on(const Health& health, const proto::Traffic& now, const proto::Traffic& before,
+               double seconds) {
   const Load load = load_on(health.service(), now);
   const Load earlier = load_on(health.service(), before);
-  const auto rate_of = [&](auto part) { return seconds > 0 ? Json(rounded(static_cast<double>(load.*part - earlier.*part) / seconds, 10)) : Json(); };
-  Json json{{"name", health.service()}, {"health", health.state()}, {"unanswered", health.unanswered()},
-            {"received", load.received}, {"sent", load.sent}, {"bytes", load.bytes},
-            {"received_per_s", rate_of(&Load::received)}, {"sent_per_s", rate_of(&Load::sent)}, {"bytes_per_s", rate_of(&Load::bytes)},
-            {"ms_per_tick", Json::object()}, {"seconds", Json::object()}};
+  const auto rate_of = [&](auto part) {
+    return seconds > 0
+               ? Json(rounded(static_cast<double>(load.*part - earlier.*part) / seconds, 10))
+               : Json();
+  };
+  Json json{{"name", health.service()},
+            {"health", health.state()},
+            {"unanswered", health.unanswered()},
+            {"received", load.received},
+            {"sent", load.sent},
+            {"bytes", load.bytes},
+            {"received_per_s", rate_of(&Load::received)},
+            {"sent_per_s", rate_of(&Load::sent)},
+            {"bytes_per_s", rate_of(&Load::bytes)},
+            {"ms_per_tick", Json::object()},
+            {"seconds", Json::object()}};
   // While the clock stands, it is the mean over the whole run.
   const bool has_run = now.ticks_run() > before.ticks_run();
   const auto ticks = static_cast<double>(now.ticks_run() - (has_run ? before.ticks_run() : 0));
   for (const proto::Cost& cost : health.costs()) {
-    const double spent = cost.seconds() - (has_run ? seconds_in(health.service(), cost.phase(), before) : 0);
+    const double spent =
+        cost.seconds() - (has_run ? seconds_in(health.service(), cost.phase(), before) : 0);
     json["ms_per_tick"][cost.phase()] = rounded(1000 * spent / ticks, 1000);
     json["seconds"][cost.phase()] = rounded(cost.seconds(), 1e6);
   }
@@ -57,20 +71,38 @@ Json report_on(const Health& health, const proto::Traffic& now, const proto::Tra
 Json report_on(const Reading& now, const Reading& before, double seconds) {
   const auto forward = static_cast<double>(now.forward() - before.forward());
   const auto backward = static_cast<double>(now.backward() - before.backward());
-  const auto ratio = [](double part, double whole) { return whole > 0 ? Json(rounded(part / whole, 1000)) : Json(); };
-  Json json{{"name", now.name()}, {"kind", now.is_line() ? "line" : "area"}, {"since", seconds_of(now.since())}, {"interval", rounded(seconds, 10)}};
+  const auto ratio = [](double part, double whole) {
+    return whole > 0 ? Json(rounded(part / whole, 1000)) : Json();
+  };
+  Json json{{"name", now.name()},
+            {"kind", now.is_line() ? "line" : "area"},
+            {"since", seconds_of(now.since())},
+            {"interval", rounded(seconds, 10)}};
   if (now.is_line()) {
-    json.update({{"length", rounded(now.size(), 1000)}, {"forward", now.forward()}, {"backward", now.backward()},
-                 {"flow", ratio(forward + backward, seconds)}, {"specific_flow", ratio(forward + backward, seconds * now.size())},
-                 {"speed", ratio(static_cast<double>(now.crossing_speeds() - before.crossing_speeds()) / 1000, forward + backward)}});
+    json.update(
+        {{"length", rounded(now.size(), 1000)},
+         {"forward", now.forward()},
+         {"backward", now.backward()},
+         {"flow", ratio(forward + backward, seconds)},
+         {"specific_flow", ratio(forward + backward, seconds * now.size())},
+         {"speed",
+          ratio(static_cast<double>(now.crossing_speeds() - before.crossing_speeds()) / 1000,
+                forward + backward)}});
   } else {
-    json.update({{"area", rounded(now.size(), 1000)}, {"entered", now.forward()}, {"left", now.backward()}, {"flow", ratio(forward, seconds)},
-                 {"people", now.people()}, {"density", ratio(now.people(), now.size())}, {"speed", ratio(now.speed(), now.people() > 0 ? 1 : 0)}});
+    json.update({{"area", rounded(now.size(), 1000)},
+                 {"entered", now.forward()},
+                 {"left", now.backward()},
+                 {"flow", ratio(forward, seconds)},
+                 {"people", now.people()},
+                 {"density", ratio(now.people(), now.size())},
+                 {"speed", ratio(now.speed(), now.people() > 0 ? 1 : 0)}});
   }
   return json;
 }
 
-Json heading_for(const char* topic, Tick tick) { return {{"topic", topic}, {"tick", tick}, {"time", seconds_of(tick)}}; }
+Json heading_for(const char* topic, Tick tick) {
+  return {{"topic", topic}, {"tick", tick}, {"time", seconds_of(tick)}};
+}
 
 }  // namespace
 
@@ -89,11 +121,25 @@ Json Sampler::stats() {
 
   Json json = heading_for("stats", census.tick());
   const Tick start = clock.time_of_day() + ticks_per_day - clock.tick() % ticks_per_day;
-  json.update({{"time_of_day", format_time_of_day(start + census.tick() % ticks_per_day)}, {"paused", clock.paused()}, {"ended", clock.ended()},
-               {"speed", seconds > 0 ? Json(rounded(seconds_per_tick * static_cast<double>(traffic.ticks_run() - before.traffic.ticks_run()) / seconds, 100)) : Json()},
-               {"people", census.outdoors() + census.indoors()}, {"outdoors", census.outdoors()}, {"indoors", census.indoors()},
-               {"walking", census.walking()}, {"stuck", census.stuck()}, {"trips_started", census.trips_started()},
-               {"trips_arrived", census.trips_arrived()}, {"trips_failed", census.trips_failed()}, {"services", Json::array()}});
+  json.update(
+      {{"time_of_day", format_time_of_day(start + census.tick() % ticks_per_day)},
+       {"paused", clock.paused()},
+       {"ended", clock.ended()},
+       {"speed", seconds > 0 ? Json(rounded(seconds_per_tick *
+                                                static_cast<double>(traffic.ticks_run() -
+                                                                    before.traffic.ticks_run()) /
+                                                seconds,
+                                            100))
+                             : Json()},
+       {"people", census.outdoors() + census.indoors()},
+       {"outdoors", census.outdoors()},
+       {"indoors", census.indoors()},
+       {"walking", census.walking()},
+       {"stuck", census.stuck()},
+       {"trips_started", census.trips_started()},
+       {"trips_arrived", census.trips_arrived()},
+       {"trips_failed", census.trips_failed()},
+       {"services", Json::array()}});
   for (const Health& health : traffic.health()) {
     json["services"].push_back(report_on(health, traffic, before.traffic, seconds));
   }
@@ -108,11 +154,17 @@ std::vector<Json> Sampler::gauges() {
   for (int index = 0; index < now.readings_size(); ++index) {
     const Reading& reading = now.readings(index);
     const bool was_read = index < last_readings_.readings_size();
-    const bool goes_on = was_read && last_readings_.readings(index).since() == reading.since() && last_readings_.tick() <= now.tick();
+    const bool goes_on = was_read && last_readings_.readings(index).since() == reading.since() &&
+                         last_readings_.tick() <= now.tick();
     if (was_read && !goes_on)
-      reports.push_back({{"topic", "gap"}, {"tick", now.tick()}, {"of", "gauges"}, {"missed", Json()}, {"why", fmt::format("\"{}\" counts from zero again", reading.name())}});
-    json["gauges"].push_back(report_on(reading, goes_on ? last_readings_.readings(index) : Reading(),
-                                       seconds_of(now.tick() - (goes_on ? last_readings_.tick() : reading.since()))));
+      reports.push_back({{"topic", "gap"},
+                         {"tick", now.tick()},
+                         {"of", "gauges"},
+                         {"missed", Json()},
+                         {"why", fmt::format("\"{}\" counts from zero again", reading.name())}});
+    json["gauges"].push_back(
+        report_on(reading, goes_on ? last_readings_.readings(index) : Reading(),
+                  seconds_of(now.tick() - (goes_on ? last_readings_.tick() : reading.since()))));
   }
   last_readings_ = now;
   reports.push_back(std::move(json));
@@ -126,15 +178,19 @@ proto::Frame Sampler::fetch_frame(const proto::Watch& watch) {
     frames_.reset();  // The run may have been restored.
   }
   const auto channel = connection_.ask_and_wait<proto::FrameChannel>(proto::FindFrameChannel());
-  return frames_.emplace(loop_, proto::frame_address(channel, address_), std::chrono::seconds(5)).ask_and_wait<proto::Frame>(watch);
+  return frames_.emplace(loop_, proto::frame_address(channel, address_), std::chrono::seconds(5))
+      .ask_and_wait<proto::Frame>(watch);
 }
 
 Json Sampler::positions() {
   if (!origin_) origin_ = connection_.ask_and_wait<proto::Location>(proto::Locate());
   proto::Watch watch;
   for (std::size_t corner = 0; corner < wishes_.region.size(); corner += 2) {
-    const auto in_range = [](double metres) { return static_cast<float>(std::clamp<double>(metres, -max_coordinate, max_coordinate)); };
-    proto::Point& point = *(corner == 0 ? watch.mutable_region()->mutable_low() : watch.mutable_region()->mutable_high());
+    const auto in_range = [](double metres) {
+      return static_cast<float>(std::clamp<double>(metres, -max_coordinate, max_coordinate));
+    };
+    proto::Point& point = *(corner == 0 ? watch.mutable_region()->mutable_low()
+                                        : watch.mutable_region()->mutable_high());
     point.set_x(in_range(wishes_.region[corner] - origin_->x()));
     point.set_y(in_range(wishes_.region[corner + 1] - origin_->y()));
   }
@@ -143,9 +199,13 @@ Json Sampler::positions() {
   Json& people = json["people"] = Json::array();
   std::uint32_t id = 0;
   for (int i = 0; i < frame.id_steps_size(); ++i) {
-    people.push_back({{"id", id += frame.id_steps(i)}, {"x", rounded(origin_->x() + frame.x(i) / 1e3, 1e3)}, {"y", rounded(origin_->y() + frame.y(i) / 1e3, 1e3)},
-                      {"z", frame.z(i) / 1e3}, {"speed", rounded(std::hypot(frame.velocity_x(i), frame.velocity_y(i)) / 100, 100)},
-                      {"state", fold(proto::Frame::State_Name(frame.states(i)))}});
+    people.push_back(
+        {{"id", id += frame.id_steps(i)},
+         {"x", rounded(origin_->x() + frame.x(i) / 1e3, 1e3)},
+         {"y", rounded(origin_->y() + frame.y(i) / 1e3, 1e3)},
+         {"z", frame.z(i) / 1e3},
+         {"speed", rounded(std::hypot(frame.velocity_x(i), frame.velocity_y(i)) / 100, 100)},
+         {"state", fold(proto::Frame::State_Name(frame.states(i)))}});
   }
   return json;
 }

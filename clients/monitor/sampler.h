@@ -6,8 +6,8 @@
 
 namespace throng::clients {
 
-/// Asks a cluster how things stand. Each report is of one tick, and its rates are for the time since
-/// the one before.
+/// Asks a cluster how things stand. Each report is of one tick, and its rates are for the time
+/// since the one before.
 class Sampler {
  public:
   struct Wishes {
@@ -16,7 +16,8 @@ class Sampler {
     std::vector<double> region;
   };
 
-  Sampler(proto::EventLoop& loop, proto::Connection& connection, const proto::Address& address, const Wishes& wishes)
+  Sampler(proto::EventLoop& loop, proto::Connection& connection, const proto::Address& address,
+          const Wishes& wishes)
       : loop_(loop), connection_(connection), address_(address), wishes_(wishes) {}
 
   Json stats();

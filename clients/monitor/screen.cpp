@@ -11,7 +11,9 @@
 namespace throng::clients {
 namespace {
 
-std::string text_of(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+std::string text_of(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
 
 std::string figure_of(const Json& value, int decimals, double unit = 1) {
   return value.is_null() ? "-" : fmt::format("{:.{}f}", value.get<double>() / unit, decimals);
@@ -19,11 +21,17 @@ std::string figure_of(const Json& value, int decimals, double unit = 1) {
 
 std::string stats_table(const Json& stats) {
   const auto count = [&](const char* key) { return stats[key].get<std::uint64_t>(); };
-  const std::string pace = stats["ended"] == true ? "ended" : stats["paused"] == true ? "paused"
-                           : stats["speed"].is_null() ? "running" : fmt::format("running at {}x", figure_of(stats["speed"], 1));
-  std::string text = fmt::format("{} (tick {}), {}\nPeople: {} outdoors, {} indoors; {} walking, {} stuck\nTrips:  {} started, {} arrived, {} failed\n\n",
-      text_of(stats["time_of_day"]), count("tick"), pace, count("outdoors"), count("indoors"), count("walking"), count("stuck"),
-      count("trips_started"), count("trips_arrived"), count("trips_failed"));
+  const std::string pace = stats["ended"] == true    ? "ended"
+                           : stats["paused"] == true ? "paused"
+                           : stats["speed"].is_null()
+                               ? "running"
+                               : fmt::format("running at {}x", figure_of(stats["speed"], 1));
+  std::string text = fmt::format(
+      "{} (tick {}), {}\nPeople: {} outdoors, {} indoors; {} walking, {} stuck\nTrips:  {} "
+      "started, {} arrived, {} failed\n\n",
+      text_of(stats["time_of_day"]), count("tick"), pace, count("outdoors"), count("indoors"),
+      count("walking"), count("stuck"), count("trips_started"), count("trips_arrived"),
+      count("trips_failed"));
   constexpr std::string_view row = "{:<16} {:<6} {:>8} {:>8} {:>8} {:>8}\n";
   text += fmt::format(row, "SERVICE", "HEALTH", "IN/S", "OUT/S", "KIB/S", "MS/TICK");
   for (const Json& service : stats["services"]) {
@@ -31,10 +39,15 @@ std::string stats_table(const Json& stats) {
     std::string phases;
     for (const auto& [phase, cost] : service["ms_per_tick"].items()) {
       total += cost.get<double>();
-      if (service["ms_per_tick"].size() > 1) phases += fmt::format("  {:<48} {:>8}\n", phase, figure_of(cost, 3));
+      if (service["ms_per_tick"].size() > 1)
+        phases += fmt::format("  {:<48} {:>8}\n", phase, figure_of(cost, 3));
     }
-    text += fmt::format(row, text_of(service["name"]), text_of(service["health"]), figure_of(service["received_per_s"], 1), figure_of(service["sent_per_s"], 1),
-                        figure_of(service["bytes_per_s"], 1, 1024), service["ms_per_tick"].empty() ? "-" : figure_of(total, 3)) + phases;
+    text +=
+        fmt::format(row, text_of(service["name"]), text_of(service["health"]),
+                    figure_of(service["received_per_s"], 1), figure_of(service["sent_per_s"], 1),
+                    figure_of(service["bytes_per_s"], 1, 1024),
+                    service["ms_per_tick"].empty() ? "-" : figure_of(total, 3)) +
+        phases;
   }
   return text;
 }
@@ -42,11 +55,15 @@ std::string stats_table(const Json& stats) {
 std::string gauge_table(const Json& report) {
   constexpr std::string_view row = "{:<16} {:>10} {:>10} {:>8} {:>8} {:>8} {:>6}\n";
   if (report["gauges"].empty()) return "";
-  std::string text = fmt::format(row, "GAUGE", "FORWARD/IN", "BACK/OUT", "FLOW/S", "PEOPLE", "PER M2", "M/S");
+  std::string text =
+      fmt::format(row, "GAUGE", "FORWARD/IN", "BACK/OUT", "FLOW/S", "PEOPLE", "PER M2", "M/S");
   for (const Json& gauge : report["gauges"]) {
     const bool is_line = gauge["kind"] == "line";
-    text += fmt::format(row, text_of(gauge["name"]), text_of(gauge[is_line ? "forward" : "entered"]), text_of(gauge[is_line ? "backward" : "left"]),
-                        figure_of(gauge["flow"], 2), is_line ? "" : text_of(gauge["people"]), is_line ? "" : figure_of(gauge["density"], 2), figure_of(gauge["speed"], 2));
+    text +=
+        fmt::format(row, text_of(gauge["name"]), text_of(gauge[is_line ? "forward" : "entered"]),
+                    text_of(gauge[is_line ? "backward" : "left"]), figure_of(gauge["flow"], 2),
+                    is_line ? "" : text_of(gauge["people"]),
+                    is_line ? "" : figure_of(gauge["density"], 2), figure_of(gauge["speed"], 2));
   }
   return text;
 }
@@ -55,28 +72,41 @@ std::string position_table(const Json& report) {
   constexpr std::size_t most_rows = 20;
   constexpr std::string_view row = "{:>8} {:>10} {:>10} {:>6} {:>6}  {}\n";
   const Json& people = report["people"];
-  std::string text = fmt::format("{} at tick {}\n", counted(people.size(), "person", "people"), text_of(report["tick"]));
+  std::string text = fmt::format("{} at tick {}\n", counted(people.size(), "person", "people"),
+                                 text_of(report["tick"]));
   if (!people.empty()) text += fmt::format(row, "PERSON", "X", "Y", "Z", "M/S", "STATE");
   for (std::size_t index = 0; index < std::min(people.size(), most_rows); ++index) {
     const Json& person = people[index];
-    text += fmt::format(row, text_of(person["id"]), figure_of(person["x"], 1), figure_of(person["y"], 1), figure_of(person["z"], 1), figure_of(person["speed"], 2), text_of(person["state"]));
+    text += fmt::format(row, text_of(person["id"]), figure_of(person["x"], 1),
+                        figure_of(person["y"], 1), figure_of(person["z"], 1),
+                        figure_of(person["speed"], 2), text_of(person["state"]));
   }
-  return people.size() > most_rows ? text + fmt::format("and {} more, which --json lists\n", people.size() - most_rows) : text;
+  return people.size() > most_rows
+             ? text + fmt::format("and {} more, which --json lists\n", people.size() - most_rows)
+             : text;
 }
 
 std::string line_for(const Json& report) {
   constexpr std::size_t most_shown = 200;
   const auto field = [&](const char* key) { return text_of(report[key]); };
   const std::string time = figure_of(report["tick"], 1, 10);
-  if (report["topic"] == "gap") return fmt::format("{:>9}  GAP in the {}{}: {}\n", time, field("of"), report["missed"].is_null() ? "" : " of " + field("missed"), field("why"));
-  if (report["topic"] == "events") return fmt::format("{:>9}  {:<9} {}: {}{}\n", time, field("type"), field("who"), field("what"), report.contains("why") ? " (" + field("why") + ")" : "");
-  const std::string content = report["message"].is_null() ? field("bytes") + " bytes" : field("message");
+  if (report["topic"] == "gap")
+    return fmt::format("{:>9}  GAP in the {}{}: {}\n", time, field("of"),
+                       report["missed"].is_null() ? "" : " of " + field("missed"), field("why"));
+  if (report["topic"] == "events")
+    return fmt::format("{:>9}  {:<9} {}: {}{}\n", time, field("type"), field("who"), field("what"),
+                       report.contains("why") ? " (" + field("why") + ")" : "");
+  const std::string content =
+      report["message"].is_null() ? field("bytes") + " bytes" : field("message");
   const std::string shown = content.substr(0, most_shown);
-  return fmt::format("{:>9}  {:<7} {} > {}  {} {}{}\n", time, field("kind"), field("from"), field("to"), field("type"), shown.substr(0, valid_utf8_length(shown)), shown == content ? "" : "...");
+  return fmt::format("{:>9}  {:<7} {} > {}  {} {}{}\n", time, field("kind"), field("from"),
+                     field("to"), field("type"), shown.substr(0, valid_utf8_length(shown)),
+                     shown == content ? "" : "...");
 }
 
 void print(const std::string& text) {
-  if (!(std::cout << printable(text) << std::flush)) throw Failure("cannot write to standard output");
+  if (!(std::cout << printable(text) << std::flush))
+    throw Failure("cannot write to standard output");
 }
 
 }  // namespace
@@ -87,7 +117,10 @@ void Screen::take(const Json& report) {
   const Json& topic = report["topic"];
   const bool is_a_line = topic != "stats" && topic != "gauges" && topic != "positions";
   if (is_a_line && !redraws_) return print(line_for(report));
-  const std::string table = is_a_line ? line_for(report) : topic == "stats" ? stats_table(report) : topic == "gauges" ? gauge_table(report) : position_table(report);
+  const std::string table = is_a_line           ? line_for(report)
+                            : topic == "stats"  ? stats_table(report)
+                            : topic == "gauges" ? gauge_table(report)
+                                                : position_table(report);
   if (!table.empty()) tables_ += table + "\n";
 }
 

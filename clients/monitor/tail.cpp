@@ -8,17 +8,22 @@ namespace {
 Json report_of(const proto::Bulletin::Message& message) {
   const bool is_whole = message.payload().size() == message.bytes();
   const auto decoded = is_whole ? proto::as_json(message.type(), message.payload()) : std::nullopt;
-  return {{"topic", "messages"}, {"tick", message.tick()}, {"kind", message.kind()}, {"from", message.from()}, {"to", message.to()},
-          {"type", message.type()}, {"bytes", message.bytes()}, {"message", decoded ? Json::parse(*decoded) : Json()}};
+  return {{"topic", "messages"},      {"tick", message.tick()},
+          {"kind", message.kind()},   {"from", message.from()},
+          {"to", message.to()},       {"type", message.type()},
+          {"bytes", message.bytes()}, {"message", decoded ? Json::parse(*decoded) : Json()}};
 }
 
-Json gap_in(const char* topic, const proto::Bulletin& bulletin, const Json& missed, const char* why) {
-  return {{"topic", "gap"}, {"tick", bulletin.tick()}, {"of", topic}, {"missed", missed}, {"why", why}};
+Json gap_in(const char* topic, const proto::Bulletin& bulletin, const Json& missed,
+            const char* why) {
+  return {
+      {"topic", "gap"}, {"tick", bulletin.tick()}, {"of", topic}, {"missed", missed}, {"why", why}};
 }
 
 }  // namespace
 
-Tail::Tail(proto::Connection& connection, bool wants_events, bool wants_messages) : connection_(connection) {
+Tail::Tail(proto::Connection& connection, bool wants_events, bool wants_messages)
+    : connection_(connection) {
   if (wants_events) next_.set_events_from(UINT64_MAX);
   if (wants_messages) next_.set_messages_from(UINT64_MAX);
 }
@@ -26,7 +31,8 @@ Tail::Tail(proto::Connection& connection, bool wants_events, bool wants_messages
 void Tail::begin(std::uint64_t back) {
   const auto now = connection_.ask_and_wait<proto::Bulletin>(next_);
   epoch_ = now.epoch();
-  if (next_.has_events_from()) next_.set_events_from(now.first_event() - std::min(back, now.first_event()));
+  if (next_.has_events_from())
+    next_.set_events_from(now.first_event() - std::min(back, now.first_event()));
   if (next_.has_messages_from()) next_.set_messages_from(now.first_message());
 }
 
@@ -39,17 +45,22 @@ std::vector<Json> Tail::read() {
     next_.set_messages_from(bulletin.first_message());
   }
   if (bulletin.first_event() > next_.events_from())
-    reports.push_back(gap_in("events", bulletin, bulletin.first_event() - next_.events_from(), too_late));
+    reports.push_back(
+        gap_in("events", bulletin, bulletin.first_event() - next_.events_from(), too_late));
   if (bulletin.first_message() > next_.messages_from())
-    reports.push_back(gap_in("messages", bulletin, bulletin.first_message() - next_.messages_from(), too_late));
+    reports.push_back(
+        gap_in("messages", bulletin, bulletin.first_message() - next_.messages_from(), too_late));
 
   for (const proto::Event& event : bulletin.events()) {
     reports.push_back({{"topic", "events"}, {"tick", event.tick()}});
     reports.back().update(to_json(event));
   }
   std::ranges::transform(bulletin.messages(), std::back_inserter(reports), report_of);
-  if (next_.has_events_from()) next_.set_events_from(std::max(next_.events_from(), bulletin.first_event() + bulletin.events_size()));
-  if (next_.has_messages_from()) next_.set_messages_from(bulletin.first_message() + bulletin.messages_size());
+  if (next_.has_events_from())
+    next_.set_events_from(
+        std::max(next_.events_from(), bulletin.first_event() + bulletin.events_size()));
+  if (next_.has_messages_from())
+    next_.set_messages_from(bulletin.first_message() + bulletin.messages_size());
   has_more_ = bulletin.has_more();
   has_ended_ = bulletin.ended();
   return reports;

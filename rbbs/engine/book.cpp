@@ -34,8 +34,8 @@ void add_duties(const Rule& rule, const Condition& condition, std::vector<std::u
   }
   if (condition.kind != Condition::Kind::test) return;
   const Test& test = rule.tests[condition.test];
-  if (test.kind == Test::Kind::claim && test.who.kind != Noun::Kind::partner && !test.claim.is_denied &&
-      test.claim.traits.front().kind == Trait::Kind::duty)
+  if (test.kind == Test::Kind::claim && test.who.kind != Noun::Kind::partner &&
+      !test.claim.is_denied && test.claim.traits.front().kind == Trait::Kind::duty)
     duties.push_back(test.claim.traits.front().key);
 }
 
@@ -43,19 +43,20 @@ std::vector<std::uint32_t> duties_of(const Rule& rule) {
   std::vector<std::uint32_t> duties;
   add_duties(rule, rule.condition, duties);
   for (const Claim& claim : rule.qualities) {
-    if (!claim.is_denied && claim.traits.front().kind == Trait::Kind::duty) duties.push_back(claim.traits.front().key);
+    if (!claim.is_denied && claim.traits.front().kind == Trait::Kind::duty)
+      duties.push_back(claim.traits.front().key);
   }
   return duties;
 }
 
 bool have_the_same_condition(const Rule& one, const Rule& other) {
   const auto are_alike = [](const Test& a, const Test& b) {
-    return a.kind == b.kind && a.key == b.key && a.who == b.who && a.claim == b.claim && a.other == b.other &&
-           a.comparison == b.comparison && a.from == b.from && a.until == b.until &&
-           a.value.SerializeAsString() == b.value.SerializeAsString();
+    return a.kind == b.kind && a.key == b.key && a.who == b.who && a.claim == b.claim &&
+           a.other == b.other && a.comparison == b.comparison && a.from == b.from &&
+           a.until == b.until && a.value.SerializeAsString() == b.value.SerializeAsString();
   };
-  return !one.tests.empty() && one.about == other.about && one.condition == other.condition && one.qualities == other.qualities &&
-         std::ranges::equal(one.tests, other.tests, are_alike);
+  return !one.tests.empty() && one.about == other.about && one.condition == other.condition &&
+         one.qualities == other.qualities && std::ranges::equal(one.tests, other.tests, are_alike);
 }
 
 }  // namespace
@@ -76,7 +77,8 @@ Book::Book(const Library& library, Vocabulary& vocabulary, const PlaceNames* pla
 void Book::read_glossary(std::span<const Library::Entry> entries, Vocabulary& vocabulary) {
   const auto note_relations = [&](const Claim& claim) {
     for (const Trait& trait : claim.traits) {
-      if (trait.kind == Trait::Kind::relation) glossary.relations.insert(vocabulary.word(trait.word));
+      if (trait.kind == Trait::Kind::relation)
+        glossary.relations.insert(vocabulary.word(trait.word));
     }
   };
   for (const Library::Entry& entry : entries) {
@@ -89,14 +91,16 @@ void Book::read_glossary(std::span<const Library::Entry> entries, Vocabulary& vo
     const Statement& statement = entry.passage->statement;
     if (statement.sort.empty()) continue;
     at_source_of(entry, [&] {
-      const std::uint32_t kind = Resolver(vocabulary, glossary, nullptr).sort_called(statement.kind);
+      const std::uint32_t kind =
+          Resolver(vocabulary, glossary, nullptr).sort_called(statement.kind);
       if (!glossary.sorts.derive(vocabulary.word(statement.sort), kind))
         throw InputError("that would make {} a kind of itself", statement.sort);
     });
   }
 }
 
-void Book::read_rules(std::span<const Library::Entry> entries, Vocabulary& vocabulary, const PlaceNames* places) {
+void Book::read_rules(std::span<const Library::Entry> entries, Vocabulary& vocabulary,
+                      const PlaceNames* places) {
   std::vector<const Library::Entry*> said;
   std::multimap<std::string_view, Rule::Index> by_parent;
   for (const Library::Entry& entry : entries) {
@@ -109,14 +113,18 @@ void Book::read_rules(std::span<const Library::Entry> entries, Vocabulary& vocab
   std::vector<std::optional<Rule::Index>> parents{std::nullopt};
   for (std::size_t next = 0; next < parents.size(); ++next) {
     const std::optional<Rule::Index> parent = parents[next];
-    const auto [first, last] = by_parent.equal_range(parent ? std::string_view(said[*parent]->key) : "");
+    const auto [first, last] =
+        by_parent.equal_range(parent ? std::string_view(said[*parent]->key) : "");
     for (const auto& [ignored, each] : std::ranges::subrange(first, last)) {
       const Library::Entry& entry = *said[each];
       Rule& rule = rules[each];
       // A city need not have all that the stock base knows of.
       Resolver resolver(vocabulary, glossary, entry.is_stock ? nullptr : places);
-      at_source_of(entry, [&] { rule = resolver.resolve(entry.passage->statement, parent ? &rules[*parent] : nullptr); });
-      std::tie(rule.key, rule.source, rule.is_stock) = std::tie(entry.key, entry.passage->source, entry.is_stock);
+      at_source_of(entry, [&] {
+        rule = resolver.resolve(entry.passage->statement, parent ? &rules[*parent] : nullptr);
+      });
+      std::tie(rule.key, rule.source, rule.is_stock) =
+          std::tie(entry.key, entry.passage->source, entry.is_stock);
       rule.above = parent;
       rule.root = parent ? rules[*parent].root : each;
       if (parent) rules[*parent].children.push_back(each);
@@ -126,8 +134,11 @@ void Book::read_rules(std::span<const Library::Entry> entries, Vocabulary& vocab
 }
 
 std::uint32_t Book::count_for(const Test& test) {
-  Count count{{.kind = Noun::Kind::all, .are_groups = test.who.are_groups, .qualities = test.who.qualities}, test.claim};
-  if (test.who.kind == Noun::Kind::crowd) count.who.qualities.push_back({{{Trait::Kind::in_crowd, "", test.who.key}}});
+  Count count{
+      {.kind = Noun::Kind::all, .are_groups = test.who.are_groups, .qualities = test.who.qualities},
+      test.claim};
+  if (test.who.kind == Noun::Kind::crowd)
+    count.who.qualities.push_back({{{Trait::Kind::in_crowd, "", test.who.key}}});
   const auto number = static_cast<std::uint32_t>(std::ranges::find(counts, count) - counts.begin());
   if (number < counts.size()) return number;
   std::set<Topic> topics{presence};
@@ -150,14 +161,17 @@ void Book::index(Rule::Index index) {
     if (rule.is_city_wide(test)) continue;
     add_topics(test.claim, own);
     for (const Noun* noun : {&test.who, &test.other}) {
-      if (noun->kind == Noun::Kind::partner) own.insert(Topic::of(Trait::Kind::relation, noun->key));
-      tests_own_group = tests_own_group || (noun->kind == Noun::Kind::partner && noun->key == word::group);
+      if (noun->kind == Noun::Kind::partner)
+        own.insert(Topic::of(Trait::Kind::relation, noun->key));
+      tests_own_group =
+          tests_own_group || (noun->kind == Noun::Kind::partner && noun->key == word::group);
       if (noun->kind != Noun::Kind::partner && noun->kind != Noun::Kind::one) continue;
       partners.insert(presence);
       add_topics(test.claim, partners);
       add_topics(noun->qualities, partners);
     }
-    if (test.claim.traits.empty() || test.claim.traits.front().kind != Trait::Kind::relation) continue;
+    if (test.claim.traits.empty() || test.claim.traits.front().kind != Trait::Kind::relation)
+      continue;
     partners.insert(presence);
   }
   for (const Topic topic : partners) {
@@ -186,13 +200,18 @@ void Book::find_rivals() {
     }
     if (!rule.tests.empty()) {
       const Test& first = rule.tests.front();
-      std::vector<Rule::Index>& similar = by_look[{rule.tests.size(), first.who.key, first.claim.traits.empty() ? Topic() : Topic::of(first.claim.traits.front())}];
-      std::ranges::copy_if(similar, std::inserter(alike, alike.end()), [&](Rule::Index other) { return have_the_same_condition(rule, rules[other]); });
+      std::vector<Rule::Index>& similar =
+          by_look[{rule.tests.size(), first.who.key,
+                   first.claim.traits.empty() ? Topic() : Topic::of(first.claim.traits.front())}];
+      std::ranges::copy_if(similar, std::inserter(alike, alike.end()), [&](Rule::Index other) {
+        return have_the_same_condition(rule, rules[other]);
+      });
       similar.push_back(each);
     }
     std::ranges::copy_if(alike, std::back_inserter(rule.betters), [&](Rule::Index index) {
       const Rule& other = rules[index];
-      return index != each && ((rule.is_start && other.is_start) || (rule.sends_anybody() && other.sends_anybody()));
+      return index != each &&
+             ((rule.is_start && other.is_start) || (rule.sends_anybody() && other.sends_anybody()));
     });
   }
 }
@@ -207,7 +226,8 @@ std::vector<std::string> Book::events() const {
   std::set<std::string> names;
   for (const Rule& rule : rules) {
     for (const Test& test : rule.tests) {
-      if (test.who.kind == Noun::Kind::thing && test.claim.traits.front().key == word::on) names.insert(fold(test.who.name));
+      if (test.who.kind == Noun::Kind::thing && test.claim.traits.front().key == word::on)
+        names.insert(fold(test.who.name));
     }
   }
   return {names.begin(), names.end()};

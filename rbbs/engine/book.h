@@ -50,7 +50,8 @@ class Book {
 
  private:
   void read_glossary(std::span<const Library::Entry> entries, Vocabulary& vocabulary);
-  void read_rules(std::span<const Library::Entry> entries, Vocabulary& vocabulary, const PlaceNames* places);
+  void read_rules(std::span<const Library::Entry> entries, Vocabulary& vocabulary,
+                  const PlaceNames* places);
   void find_rivals();
   void index(Rule::Index index);
   std::uint32_t count_for(const Test& test);

@@ -25,14 +25,23 @@ std::string absence_of(const Noun& noun) {
 }  // namespace
 
 bool Deeds::awaits_a_group(const Deed& deed) const {
-  const auto is_unknown = [&](const Noun& noun) { return noun.kind == Noun::Kind::group && !knowledge_.group_named(noun.key); };
+  const auto is_unknown = [&](const Noun& noun) {
+    return noun.kind == Noun::Kind::group && !knowledge_.group_named(noun.key);
+  };
   return deed.kind != Deed::Kind::order && (is_unknown(deed.who) || is_unknown(deed.other));
 }
 
 std::vector<Subject> Deeds::perform(const Deed& deed, const Rule& rule, const Binding& binding) {
-  Act act{deed, rule, choose(deed.who, rule, binding), choose(deed.other, rule, binding), {rule.id, judge_.now()}};
-  for (const auto& [noun, found] : {std::pair{&deed.who, &act.actors}, {&deed.other, &act.others}}) {
-    if (!found->empty() || noun->kind == Noun::Kind::none || (deed.kind == Deed::Kind::order && is_addressable(*noun))) continue;
+  Act act{deed,
+          rule,
+          choose(deed.who, rule, binding),
+          choose(deed.other, rule, binding),
+          {rule.id, judge_.now()}};
+  for (const auto& [noun, found] :
+       {std::pair{&deed.who, &act.actors}, {&deed.other, &act.others}}) {
+    if (!found->empty() || noun->kind == Noun::Kind::none ||
+        (deed.kind == Deed::Kind::order && is_addressable(*noun)))
+      continue;
     if (const std::string why = absence_of(*noun); !why.empty()) fail(binding.subject, rule, why);
     return {};
   }
@@ -54,22 +63,27 @@ std::vector<Subject> Deeds::perform(const Deed& deed, const Rule& rule, const Bi
       }
       break;
   }
-  if (!act.others.empty() && !deed.order.go().has_follow()) act.actors.push_back(act.others.front());
+  if (!act.others.empty() && !deed.order.go().has_follow())
+    act.actors.push_back(act.others.front());
   return std::move(act.actors);
 }
 
 // A share of a crowd is made of whole groups.
-std::vector<Subject> Deeds::choose(const Noun& noun, const Rule& rule, const Binding& binding) const {
+std::vector<Subject> Deeds::choose(const Noun& noun, const Rule& rule,
+                                   const Binding& binding) const {
   std::vector<Subject> all = judge_.those(noun, rule, binding);
   if (noun.share >= 1) return all;
   const auto weight_of = [&](Subject subject) {
-    return noun.kind == Noun::Kind::crowd ? static_cast<double>(knowledge_.groups()[{subject.id}].members.size()) : 1.0;
+    return noun.kind == Noun::Kind::crowd
+               ? static_cast<double>(knowledge_.groups()[{subject.id}].members.size())
+               : 1.0;
   };
   double wanted = 0;
   std::vector<std::pair<std::uint32_t, Subject>> lots;
   for (const Subject subject : all) {
     wanted += noun.share * weight_of(subject);
-    lots.emplace_back(Random(seed_ + rule.id.value, subject.id, judge_.now(), "share").bits(), subject);
+    lots.emplace_back(Random(seed_ + rule.id.value, subject.id, judge_.now(), "share").bits(),
+                      subject);
   }
   std::ranges::sort(lots);
   all.clear();
@@ -89,7 +103,9 @@ std::vector<Subject> Deeds::in_whole_groups(const std::vector<Subject>& subjects
   for (const Subject subject : subjects) {
     const std::vector<PersonId> people = knowledge_.people_in(subject);
     if (people.empty()) continue;
-    (subject.kind == Subject::Kind::group ? merged : by_group[knowledge_.people()[people.front()].group]).push_back(subject);
+    (subject.kind == Subject::Kind::group ? merged
+                                          : by_group[knowledge_.people()[people.front()].group])
+        .push_back(subject);
   }
   for (const auto& [group, members] : by_group) {
     if (members.size() > 1 && members.size() == knowledge_.groups()[group].members.size()) {
@@ -117,7 +133,8 @@ void Deeds::order(const Act& act) {
   const Deed& deed = act.deed;
   proto::Order order = deed.order;
   proto::Who* leader = leader_in(order);
-  if (leader != nullptr) *leader = deed.other.who() ? *deed.other.who() : address_of(act.others.front());
+  if (leader != nullptr)
+    *leader = deed.other.who() ? *deed.other.who() : address_of(act.others.front());
   if (deed.together) {
     proto::Order setting;
     setting.mutable_set()->set_flock(*deed.together);
@@ -125,10 +142,12 @@ void Deeds::order(const Act& act) {
   }
   send(order, deed.who, act.actors, act);
   // Whom they go with gets the same order.
-  if (leader == nullptr && deed.other.kind != Noun::Kind::none) send(order, deed.other, act.others, act);
+  if (leader == nullptr && deed.other.kind != Noun::Kind::none)
+    send(order, deed.other, act.others, act);
 }
 
-void Deeds::send(proto::Order order, const Noun& noun, const std::vector<Subject>& subjects, const Act& act) {
+void Deeds::send(proto::Order order, const Noun& noun, const std::vector<Subject>& subjects,
+                 const Act& act) {
   const bool is_a_walk = order.has_go() || order.has_steer();
   if (is_a_walk || order.has_release()) {
     for (const Subject subject : subjects) {
@@ -137,7 +156,8 @@ void Deeds::send(proto::Order order, const Noun& noun, const std::vector<Subject
   }
   if (is_addressable(noun)) {
     const bool is_one = noun.kind == Noun::Kind::group || noun.kind == Noun::Kind::person;
-    if (is_a_walk && is_one && !subjects.empty() && is_overruled(subjects.front(), act.rule)) return;
+    if (is_a_walk && is_one && !subjects.empty() && is_overruled(subjects.front(), act.rule))
+      return;
     if (noun.who()) *order.mutable_who() = *noun.who();
     outbox_.posts.emplace_back(std::move(order));
     return;
@@ -154,7 +174,10 @@ bool Deeds::is_overruled(Subject subject, const Rule& rule) {
   if (rule.is_a_chore()) return false;
   Rule::Index& best = sent_.try_emplace(subject, rule.root).first->second;
   best = std::min(best, rule.root);
-  if (best < rule.root) outbox_.events.push_back({"overruled", knowledge_.name_of(subject), rule.name.empty() ? rule.text : rule.name, "an earlier rule has just sent them elsewhere"});
+  if (best < rule.root)
+    outbox_.events.push_back({"overruled", knowledge_.name_of(subject),
+                              rule.name.empty() ? rule.text : rule.name,
+                              "an earlier rule has just sent them elsewhere"});
   return best < rule.root;
 }
 
@@ -180,7 +203,9 @@ void Deeds::hand_over(Subject from, Subject to, const Act& act) {
   const Trait& goods = act.deed.claim.traits.front();
   // A thing, such as a shelf, has as much as is taken from it.
   if (from && from.kind != Subject::Kind::thing) {
-    if (!knowledge_.holds(from, goods)) return fail(from, act.rule, fmt::format("{} has no {}", knowledge_.name_of(from), stem_of(goods.word)));
+    if (!knowledge_.holds(from, goods))
+      return fail(from, act.rule,
+                  fmt::format("{} has no {}", knowledge_.name_of(from), stem_of(goods.word)));
     knowledge_.set(from, Topic::of(goods), false, act.origin);
   }
   knowledge_.set(to, Topic::of(goods), true, act.origin);
@@ -211,7 +236,8 @@ void Deeds::phone(const Act& act) {
 }
 
 void Deeds::fail(Subject subject, const Rule& rule, std::string why) {
-  outbox_.events.push_back({"failed", subject ? knowledge_.name_of(subject) : "rules", rule.name.empty() ? rule.text : rule.name, std::move(why)});
+  outbox_.events.push_back({"failed", subject ? knowledge_.name_of(subject) : "rules",
+                            rule.name.empty() ? rule.text : rule.name, std::move(why)});
 }
 
 }  // namespace throng::rbbs

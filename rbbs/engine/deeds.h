@@ -8,7 +8,8 @@ namespace throng::rbbs {
 
 /// What the rules have to say, gathered until somebody takes it.
 struct Outbox {
-  using Post = std::variant<proto::Order, proto::ObjectCommand, proto::Change, proto::Interests, proto::ObjectInterests>;
+  using Post = std::variant<proto::Order, proto::ObjectCommand, proto::Change, proto::Interests,
+                            proto::ObjectInterests>;
 
   struct Event {
     std::string type;
@@ -24,7 +25,8 @@ struct Outbox {
 /// Carries out rules' actions.
 class Deeds {
  public:
-  Deeds(Knowledge& knowledge, const Judge& judge, const PlaceNames& places, Outbox& outbox, Seed seed)
+  Deeds(Knowledge& knowledge, const Judge& judge, const PlaceNames& places, Outbox& outbox,
+        Seed seed)
       : knowledge_(knowledge), judge_(judge), places_(places), outbox_(outbox), seed_(seed) {}
 
   /// Whether it needs to know the members of a group that CROWD has not told of.
@@ -48,7 +50,8 @@ class Deeds {
   std::vector<Subject> in_whole_groups(const std::vector<Subject>& subjects) const;
   proto::Who address_of(Subject subject) const;
   void order(const Act& act);
-  void send(proto::Order order, const Noun& noun, const std::vector<Subject>& subjects, const Act& act);
+  void send(proto::Order order, const Noun& noun, const std::vector<Subject>& subjects,
+            const Act& act);
   bool is_overruled(Subject subject, const Rule& rule);
   void set_fact(const Act& act);
   void hand_over(Subject from, Subject to, const Act& act);

@@ -29,7 +29,8 @@ void Engine::take(const Statement& statement, Tick now) {
     changed.take(statement);
     return adopt(std::move(changed), now);
   }
-  Rule errand = Resolver(knowledge_.vocabulary, book_.glossary, &places_).resolve(statement, nullptr);
+  Rule errand =
+      Resolver(knowledge_.vocabulary, book_.glossary, &places_).resolve(statement, nullptr);
   errand.id = enter(errand, now);
   is_awake_ = true;
   if (Binding binding{.since = now}; is_lucky(errand, binding, now)) {
@@ -50,7 +51,8 @@ void Engine::take(const proto::ObjectNews& news) {
 
 void Engine::take(const proto::GroupReport& report, Tick now) {
   if (is_awake_ && !report.arrived())
-    knowledge_.set(knowledge_.find(report.group()), Topic::of(Trait::Kind::state, word::stranded), true, {{}, now});
+    knowledge_.set(knowledge_.find(report.group()), Topic::of(Trait::Kind::state, word::stranded),
+                   true, {{}, now});
 }
 
 void Engine::adopt(Library library, Tick now) {
@@ -66,7 +68,8 @@ void Engine::adopt(Library library, Tick now) {
     const RuleId id = ids_[rule.key] = found == known.end() ? enter(rule, now) : found->second;
     Career& career = careers_[id];
     const bool is_reworded = fold(citations_[id].text) != fold(rule.text);
-    if (found == known.end() || is_reworded) career.due = rule.schedule && !rule.above ? judge_.due(*rule.schedule, now) : never;
+    if (found == known.end() || is_reworded)
+      career.due = rule.schedule && !rule.above ? judge_.due(*rule.schedule, now) : never;
     career.is_new = career.is_new || is_reworded;
     citations_[id] = {rule.text, rule.source};
   }
@@ -96,7 +99,8 @@ RuleId Engine::enter(const Rule& rule, Tick now) {
 }
 
 const Rule* Engine::rule(RuleId id) const {
-  if (const auto found = index_of_.find(id); found != index_of_.end()) return &book_.rules[found->second];
+  if (const auto found = index_of_.find(id); found != index_of_.end())
+    return &book_.rules[found->second];
   return errands_.contains(id) ? &errands_.at(id) : nullptr;
 }
 
@@ -151,7 +155,9 @@ bool Engine::work_on(Job& job, const Rule& rule) {
 void Engine::remember(Subject subject, const Firing& firing) {
   constexpr std::size_t most_remembered = 12;
   std::vector<Firing>& history = memories_.edit(subject).history;
-  if (!history.empty() && history.back().origin.rule == firing.origin.rule && history.back().origin.tick == firing.origin.tick) return;
+  if (!history.empty() && history.back().origin.rule == firing.origin.rule &&
+      history.back().origin.tick == firing.origin.tick)
+    return;
   if (history.size() == most_remembered) history.erase(history.begin());
   history.push_back(firing);
 }
@@ -172,7 +178,8 @@ void Engine::save(ArchiveWriter& archive) const {
 
 void Engine::restore(ArchiveReader& archive) {
   archive.read(knowledge_);
-  auto state = std::tuple_cat(fields(*this), Vocabulary::notes(knowledge_.vocabulary), std::tie(ids_, citations_));
+  auto state = std::tuple_cat(fields(*this), Vocabulary::notes(knowledge_.vocabulary),
+                              std::tie(ids_, citations_));
   archive.read(state);
   library_.restore(archive);
   open_book();

@@ -30,7 +30,9 @@ class Engine {
     /// By then CROWD has told what became of that rule's orders.
     Tick goes_on_at = 0;
 
-    static auto fields(auto& self) { return std::tie(self.root, self.at, self.binding, self.goes_on_at); }
+    static auto fields(auto& self) {
+      return std::tie(self.root, self.at, self.binding, self.goes_on_at);
+    }
   };
 
   /// That a rule has fired for somebody, or done something to them.
@@ -60,7 +62,9 @@ class Engine {
     std::uint64_t firings = 0;
     Firing last;
 
-    static auto fields(auto& self) { return std::tie(self.added, self.due, self.signature, self.is_new, self.firings, self.last); }
+    static auto fields(auto& self) {
+      return std::tie(self.added, self.due, self.signature, self.is_new, self.firings, self.last);
+    }
   };
 
   /// How a rule was last put. It is kept when the rule is gone.
@@ -123,7 +127,9 @@ class Engine {
     /// From then on it waits for no group.
     Tick deadline = 0;
 
-    static auto fields(auto& self) { return std::tie(self.rule, self.next_deed, self.binding, self.deadline); }
+    static auto fields(auto& self) {
+      return std::tie(self.rule, self.next_deed, self.binding, self.deadline);
+    }
   };
 
   /// What CROWD or SMART OBJECT was last asked for, and has last answered.
@@ -136,7 +142,8 @@ class Engine {
   };
 
   static auto fields(auto& self) {
-    return std::tie(self.is_awake_, self.careers_, self.memories_, self.timers_, self.jobs_, self.people_, self.objects_);
+    return std::tie(self.is_awake_, self.careers_, self.memories_, self.timers_, self.jobs_,
+                    self.people_, self.objects_);
   }
 
   // The rules. These are in engine.cpp.
@@ -145,7 +152,9 @@ class Engine {
   void open_book();
   RuleId enter(const Rule& rule, Tick now);
   void subscribe(Subscription& subscription, auto request);
-  bool is_informed() const { return people_.asked == people_.answered && objects_.asked == objects_.answered; }
+  bool is_informed() const {
+    return people_.asked == people_.answered && objects_.asked == objects_.answered;
+  }
   void do_jobs();
   /// Returns false if it has to wait.
   bool work_on(Job& job, const Rule& rule);

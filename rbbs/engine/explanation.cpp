@@ -24,7 +24,8 @@ std::string reference_to(const Engine& engine, RuleId id) {
 
 std::string wording_of(const Knowledge& knowledge, Topic fact) {
   constexpr std::array verbs{"is of the sort", "is", "has", "has to", "feels"};
-  return fmt::format("{} {}", verbs.at(static_cast<std::size_t>(fact.kind())), knowledge.vocabulary.words().spelling(fact.key()));
+  return fmt::format("{} {}", verbs.at(static_cast<std::size_t>(fact.kind())),
+                     knowledge.vocabulary.words().spelling(fact.key()));
 }
 
 std::vector<std::string> titles_below(const Engine& engine, const Rule& rule) {
@@ -40,19 +41,26 @@ std::vector<std::string> titles_below(const Engine& engine, const Rule& rule) {
 class Inquest {
  public:
   Inquest(const Engine& engine, Subject asked, Lines& lines)
-      : engine_(engine), knowledge_(engine.knowledge()), judge_(engine.judge()), asked_(asked), lines_(lines) {}
+      : engine_(engine),
+        knowledge_(engine.knowledge()),
+        judge_(engine.judge()),
+        asked_(asked),
+        lines_(lines) {}
 
   void hold(const Rule& rule) {
     tell_career(rule);
     const std::vector<Binding> candidates = candidates_for(rule);
     if (candidates.empty() && rule.above) {
       const Rule& parent = engine_.book().rules[*rule.above];
-      say("It comes under rule {}, after which {} waiting.", parent.title(), asked_ ? title_of(knowledge_, asked_) + " is not" : "nobody is");
+      say("It comes under rule {}, after which {} waiting.", parent.title(),
+          asked_ ? title_of(knowledge_, asked_) + " is not" : "nobody is");
       if (engine_.career_of(parent).firings == 0 || asked_) hold(parent);
     } else if (candidates.empty()) {
-      say("There is no {} whom it could be about.", rule.about == Subject::Kind::group ? "group" : "person");
+      say("There is no {} whom it could be about.",
+          rule.about == Subject::Kind::group ? "group" : "person");
     } else {
-      examine(rule, *std::ranges::max_element(candidates, {}, [&](const Binding& each) { return score(rule, each); }));
+      examine(rule, *std::ranges::max_element(
+                        candidates, {}, [&](const Binding& each) { return score(rule, each); }));
     }
   }
 
@@ -68,21 +76,27 @@ class Inquest {
     if (career.firings == 0) {
       say("{} has not fired.", head);
     } else {
-      say("{} has fired {}, last at {}{}.", head, counted(career.firings, "time", "times"), clock_at(engine_, career.last.origin.tick),
+      say("{} has fired {}, last at {}{}.", head, counted(career.firings, "time", "times"),
+          clock_at(engine_, career.last.origin.tick),
           career.last.subject ? " for " + title_of(knowledge_, career.last.subject) : "");
     }
     if (rule.above || !rule.schedule) return;
-    career.due == never ? say("Its time is past.") : say("It is next due at {}.", clock_at(engine_, career.due));
+    career.due == never ? say("Its time is past.")
+                        : say("It is next due at {}.", clock_at(engine_, career.due));
   }
 
   std::vector<Binding> candidates_for(const Rule& rule) const {
     std::vector<Binding> all;
     const std::vector<Subject> wanted = knowledge_.overlapping(asked_);
     knowledge_.for_each(rule.about, [&](Subject subject) {
-      if (!knowledge_.is_present(subject) || (asked_ && subject && std::ranges::count(wanted, subject) == 0)) return;
-      if (!rule.above) all.push_back(with_a_partner(rule, {subject, {}, engine_.career_of(rule).added}));
+      if (!knowledge_.is_present(subject) ||
+          (asked_ && subject && std::ranges::count(wanted, subject) == 0))
+        return;
+      if (!rule.above)
+        all.push_back(with_a_partner(rule, {subject, {}, engine_.career_of(rule).added}));
       for (const Engine::Episode& episode : engine_.memory_of(subject).episodes) {
-        if (rule.above && episode.at == engine_.book().rules[*rule.above].id) all.push_back(with_a_partner(rule, episode.binding));
+        if (rule.above && episode.at == engine_.book().rules[*rule.above].id)
+          all.push_back(with_a_partner(rule, episode.binding));
       }
     });
     return all;
@@ -114,7 +128,8 @@ class Inquest {
     if (binding.subject) say("{} {}:", asked_ ? "For" : "The nearest is", who);
     for (const Test& test : rule.tests) {
       const bool passes = judge_.passes(rule, test, binding);
-      say("  \"{}\" is {}{}.", test.text, passes ? "true" : "false", detail_of(rule, test, binding, passes));
+      say("  \"{}\" is {}{}.", test.text, passes ? "true" : "false",
+          detail_of(rule, test, binding, passes));
     }
     if (rule.above && rule.schedule && judge_.due(*rule.schedule, binding.since) > judge_.now()) {
       say("  It is due at {}.", clock_at(engine_, judge_.due(*rule.schedule, binding.since)));
@@ -123,15 +138,20 @@ class Inquest {
     }
   }
 
-  std::string detail_of(const Rule& rule, const Test& test, const Binding& binding, bool passes) const {
+  std::string detail_of(const Rule& rule, const Test& test, const Binding& binding,
+                        bool passes) const {
     if (test.kind == Test::Kind::time_of_day) return ": it is " + clock_at(engine_, judge_.now());
-    if (test.kind == Test::Kind::time_since) return fmt::format(": it counts from {}", clock_at(engine_, binding.since));
+    if (test.kind == Test::Kind::time_since)
+      return fmt::format(": it counts from {}", clock_at(engine_, binding.since));
     if (test.kind == Test::Kind::object) return ": " + reading_of(test);
-    if (test.who.is_collective()) return fmt::format(": the count is {}", judge_.tally(test).matching);
+    if (test.who.is_collective())
+      return fmt::format(": the count is {}", judge_.tally(test).matching);
     if (passes) return "";
     for (const Noun* noun : {&test.who, &test.other}) {
-      if (noun->kind == Noun::Kind::partner && judge_.those(*noun, rule, binding).empty()) return ": it has no " + noun->name;
-      if (noun->is_named() && judge_.those(*noun, rule, binding).empty()) return ": there is nobody of that name";
+      if (noun->kind == Noun::Kind::partner && judge_.those(*noun, rule, binding).empty())
+        return ": it has no " + noun->name;
+      if (noun->is_named() && judge_.those(*noun, rule, binding).empty())
+        return ": there is nobody of that name";
     }
     return test.claim.traits.front().is_a_fact() ? ": " + makers_of(test.claim) : "";
   }
@@ -141,18 +161,21 @@ class Inquest {
     if (!reading.absence.empty()) return reading.absence;
     proto::Datum value;
     value.ParseFromString(reading.value);
-    return value.has_number() ? fmt::format("it is {:g}", value.number())
+    return value.has_number()  ? fmt::format("it is {:g}", value.number())
            : value.has_truth() ? fmt::format("it is {}", value.truth())
-           : value.has_text() ? "it is " + value.text() : "it is no single value";
+           : value.has_text()  ? "it is " + value.text()
+                               : "it is no single value";
   }
 
   std::string makers_of(const Claim& wanted) const {
     constexpr std::size_t most_named = 3;
     std::vector<std::string> makers;
     for (const Rule& rule : engine_.book().rules) {
-      if (makers.size() < most_named && std::ranges::count(rule.deeds, wanted, &Deed::claim) > 0) makers.push_back(reference_to(engine_, rule.id));
+      if (makers.size() < most_named && std::ranges::count(rule.deeds, wanted, &Deed::claim) > 0)
+        makers.push_back(reference_to(engine_, rule.id));
     }
-    return makers.empty() ? "no rule makes it so" : fmt::format("{} can make it so", fmt::join(makers, " or "));
+    return makers.empty() ? "no rule makes it so"
+                          : fmt::format("{} can make it so", fmt::join(makers, " or "));
   }
 
   void tell_outcome(const Rule& rule, Subject subject) {
@@ -160,7 +183,8 @@ class Inquest {
     const std::vector<Engine::Latch>& latches = engine_.memory_of(subject).latches;
     const auto latch = std::ranges::find(latches, rule.id, &Engine::Latch::rule);
     if (latch == latches.end()) {
-      rule.above && rule.chance < 1 ? say("It holds, but has missed its one chance in this episode.") : say("It holds, and is about to be tried.");
+      rule.above&& rule.chance < 1 ? say("It holds, but has missed its one chance in this episode.")
+                                   : say("It holds, and is about to be tried.");
     } else if (latch->outcome == Outcome::fired) {
       say("It holds and has fired. It fires again only after it has stopped holding.");
     } else if (latch->outcome == Outcome::unlucky) {
@@ -169,9 +193,11 @@ class Inquest {
       std::vector<std::string> betters;
       for (const Rule::Index index : rule.betters) {
         const Rule& better = engine_.book().rules[index];
-        if (engine_.career_of(better).firings > 0) betters.push_back(reference_to(engine_, better.id));
+        if (engine_.career_of(better).firings > 0)
+          betters.push_back(reference_to(engine_, better.id));
       }
-      say("It holds, but yielded to {}, which comes before it.", betters.empty() ? "a rule that has gone" : fmt::to_string(fmt::join(betters, " or ")));
+      say("It holds, but yielded to {}, which comes before it.",
+          betters.empty() ? "a rule that has gone" : fmt::to_string(fmt::join(betters, " or ")));
     }
   }
 
@@ -186,7 +212,8 @@ class Inquest {
 
 std::string title_of(const Knowledge& knowledge, Subject subject) {
   if (subject.kind == Subject::Kind::thing) return "the " + knowledge.name_of(subject);
-  const bool is_named = subject.kind == Subject::Kind::group && knowledge.groups()[{subject.id}].name;
+  const bool is_named =
+      subject.kind == Subject::Kind::group && knowledge.groups()[{subject.id}].name;
   return (is_named ? "group " : "") + knowledge.name_of(subject);
 }
 
@@ -199,11 +226,16 @@ Lines list_facts(const Engine& engine, const Knowledge& knowledge, Subject subje
   }
   Lines lines;
   for (const auto& [topic, origin] : facts) {
-    const std::string since = origin.rule ? fmt::format(", since {}, by {}", clock_at(engine, origin.tick), reference_to(engine, origin.rule)) : "";
+    const std::string since = origin.rule
+                                  ? fmt::format(", since {}, by {}", clock_at(engine, origin.tick),
+                                                reference_to(engine, origin.rule))
+                                  : "";
     lines.push_back(fmt::format("It {}{}.", wording_of(knowledge, topic), since));
   }
   for (const Tie tie : knowledge.ties_of(subject)) {
-    lines.push_back(fmt::format("Its {} is {}.", knowledge.vocabulary.words().spelling(tie.relation), title_of(knowledge, tie.other)));
+    lines.push_back(fmt::format("Its {} is {}.",
+                                knowledge.vocabulary.words().spelling(tie.relation),
+                                title_of(knowledge, tie.other)));
   }
   return lines;
 }
@@ -215,28 +247,36 @@ Lines explain_doings(const Engine& engine, Subject subject) {
   for (const Subject each : knowledge.overlapping(subject)) {
     const Engine::Memory& memory = engine.memory_of(each);
     for (const Engine::Firing& firing : memory.history) {
-      const auto is_the_same = [&](const Engine::Firing& other) { return Origin::fields(other.origin) == Origin::fields(firing.origin); };
+      const auto is_the_same = [&](const Engine::Firing& other) {
+        return Origin::fields(other.origin) == Origin::fields(firing.origin);
+      };
       if (std::ranges::none_of(history, is_the_same)) history.push_back(firing);
     }
     for (const Engine::Episode& episode : memory.episodes) {
       if (const Rule* last = engine.rule(episode.at))
-        waits.push_back(fmt::format("After rule {}, it waits for {}.", last->title(), fmt::join(titles_below(engine, *last), " or ")));
+        waits.push_back(fmt::format("After rule {}, it waits for {}.", last->title(),
+                                    fmt::join(titles_below(engine, *last), " or ")));
     }
   }
-  std::ranges::stable_sort(history, {}, [](const Engine::Firing& firing) { return firing.origin.tick; });
+  std::ranges::stable_sort(history, {},
+                           [](const Engine::Firing& firing) { return firing.origin.tick; });
   Lines lines;
   for (const auto& [origin, for_whom] : history) {
     const bool is_anothers = for_whom && for_whom != subject;
-    lines.push_back(fmt::format("{} {} ({}{})", clock_at(engine, origin.tick), engine.citation(origin.rule).text, source_of(engine, origin.rule),
+    lines.push_back(fmt::format("{} {} ({}{})", clock_at(engine, origin.tick),
+                                engine.citation(origin.rule).text, source_of(engine, origin.rule),
                                 is_anothers ? ", for " + title_of(knowledge, for_whom) : ""));
   }
-  std::ranges::copy_if(list_facts(engine, knowledge, subject), std::back_inserter(lines), [](const std::string& line) { return !line.starts_with("It is of the sort"); });
+  std::ranges::copy_if(
+      list_facts(engine, knowledge, subject), std::back_inserter(lines),
+      [](const std::string& line) { return !line.starts_with("It is of the sort"); });
   std::ranges::copy(waits, std::back_inserter(lines));
   return lines;
 }
 
 Lines explain_silence(const Engine& engine, const Rule& rule, Subject subject) {
-  if (!engine.is_awake()) return {fmt::format("Rule {} has not fired: nobody has been given a duty yet.", rule.title())};
+  if (!engine.is_awake())
+    return {fmt::format("Rule {} has not fired: nobody has been given a duty yet.", rule.title())};
   Lines lines;
   Inquest(engine, subject, lines).hold(rule);
   return lines;

@@ -30,7 +30,8 @@ Tick Judge::due(const Schedule& schedule, Tick said) const {
 void Judge::count_afresh() {
   tallies_.assign(book_.counts.size(), {});
   for (std::uint32_t tally = 0; tally < tallies_.size(); ++tally) {
-    knowledge_.for_each(kind_of(book_.counts[tally].who), [&](Subject subject) { mark(tally, subject); });
+    knowledge_.for_each(kind_of(book_.counts[tally].who),
+                        [&](Subject subject) { mark(tally, subject); });
   }
 }
 
@@ -38,27 +39,33 @@ void Judge::count_again(std::uint32_t tally, Subject subject) {
   const Subject::Kind counted = kind_of(book_.counts[tally].who);
   if (subject.kind == counted) return mark(tally, subject);
   if (subject.kind != Subject::Kind::person) return;
-  if (const GroupId group = knowledge_.people()[{subject.id}].group) mark(tally, Subject::of(group));
+  if (const GroupId group = knowledge_.people()[{subject.id}].group)
+    mark(tally, Subject::of(group));
 }
 
 void Judge::mark(std::uint32_t tally, Subject subject) {
   const Book::Count& count = book_.counts[tally];
   Tally& counted = tallies_[tally];
   if (subject.id >= counted.marks.size()) counted.marks.resize(subject.id + 1);
-  const std::uint8_t now = !is_like(count.who.qualities, subject) ? 0 : knowledge_.holds(subject, count.claim) ? 3 : 1;
+  const std::uint8_t now = !is_like(count.who.qualities, subject)   ? 0
+                           : knowledge_.holds(subject, count.claim) ? 3
+                                                                    : 1;
   const std::uint8_t before = std::exchange(counted.marks[subject.id], now);
   counted.all += (now & 1) - (before & 1);
   counted.matching += (now >> 1) - (before >> 1);
 }
 
 bool Judge::is_like(const std::vector<Claim>& qualities, Subject subject) const {
-  return std::ranges::all_of(qualities, [&](const Claim& claim) { return knowledge_.holds(subject, claim); }) &&
+  return std::ranges::all_of(
+             qualities, [&](const Claim& claim) { return knowledge_.holds(subject, claim); }) &&
          knowledge_.is_present(subject);
 }
 
 bool Judge::holds(const Rule& rule, Binding& binding) const {
   if (!qualifies(rule, binding.subject)) return false;
-  const std::vector<Subject> candidates = rule.relation && !binding.partner ? partners(*rule.relation, rule, binding) : std::vector<Subject>();
+  const std::vector<Subject> candidates = rule.relation && !binding.partner
+                                              ? partners(*rule.relation, rule, binding)
+                                              : std::vector<Subject>();
   if (candidates.empty()) return holds(rule, rule.condition, binding);
   for (const Subject partner : candidates) {
     binding.partner = partner;
@@ -81,13 +88,16 @@ bool Judge::holds(const Rule& rule, const Condition& condition, const Binding& b
 
 bool Judge::passes(const Rule& rule, const Test& test, const Binding& binding) const {
   switch (test.kind) {
-    case Test::Kind::claim: return test.who.is_collective() ? count_holds(test) : claim_holds(rule, test, binding);
-    case Test::Kind::count: return compare(tally(test).matching, test.comparison, test.value.number());
+    case Test::Kind::claim:
+      return test.who.is_collective() ? count_holds(test) : claim_holds(rule, test, binding);
+    case Test::Kind::count:
+      return compare(tally(test).matching, test.comparison, test.value.number());
     case Test::Kind::object: return object_holds(test) != test.claim.is_denied;
     case Test::Kind::time_since: return now_ >= binding.since + test.from;
     case Test::Kind::time_of_day: {
       const Tick time = time_of_day(now_);
-      const bool is_within = test.from <= test.until ? time >= test.from && time < test.until : time >= test.from || time < test.until;
+      const bool is_within = test.from <= test.until ? time >= test.from && time < test.until
+                                                     : time >= test.from || time < test.until;
       return is_within != test.claim.is_denied;
     }
   }
@@ -111,33 +121,43 @@ bool Judge::object_holds(const Test& test) const {
 
 bool Judge::claim_holds(const Rule& rule, const Test& test, const Binding& binding) const {
   const auto is_true_of = [&](Subject subject) {
-    return test.other.kind == Noun::Kind::none ? knowledge_.holds(subject, test.claim)
-                                               : relates(subject, rule, test, binding) != test.claim.is_denied;
+    return test.other.kind == Noun::Kind::none
+               ? knowledge_.holds(subject, test.claim)
+               : relates(subject, rule, test, binding) != test.claim.is_denied;
   };
   if (test.who.kind == Noun::Kind::it) return is_true_of(binding.subject);
   return std::ranges::any_of(those(test.who, rule, binding), is_true_of);
 }
 
-bool Judge::relates(Subject subject, const Rule& rule, const Test& test, const Binding& binding) const {
+bool Judge::relates(Subject subject, const Rule& rule, const Test& test,
+                    const Binding& binding) const {
   const Trait& trait = test.claim.traits.front();
   if (trait.kind == Trait::Kind::with)
-    return std::ranges::any_of(those(test.other, rule, binding), [&](Subject other) { return knowledge_.are_together(subject, other); });
+    return std::ranges::any_of(those(test.other, rule, binding), [&](Subject other) {
+      return knowledge_.are_together(subject, other);
+    });
   const bool is_anyone = test.other.kind == Noun::Kind::one;
-  const std::vector<Subject> meant = is_anyone ? std::vector<Subject>() : those(test.other, rule, binding);
+  const std::vector<Subject> meant =
+      is_anyone ? std::vector<Subject>() : those(test.other, rule, binding);
   return std::ranges::any_of(knowledge_.ties_of(subject), [&](Tie tie) {
     if (tie.relation != trait.key) return false;
     if (is_anyone) return is_like(test.other.qualities, tie.other);
-    return std::ranges::any_of(knowledge_.overlapping(tie.other), [&](Subject other) { return std::ranges::binary_search(meant, other); });
+    return std::ranges::any_of(knowledge_.overlapping(tie.other), [&](Subject other) {
+      return std::ranges::binary_search(meant, other);
+    });
   });
 }
 
 std::uint64_t Judge::signature_of(const Rule& rule, Tick since) const {
   std::uint64_t signature = 0;
-  const auto add = [&](std::uint64_t value) { signature = (signature ^ value) * 0x100000001b3 + 1; };
+  const auto add = [&](std::uint64_t value) {
+    signature = (signature ^ value) * 0x100000001b3 + 1;
+  };
   for (const Test& test : rule.tests) {
     if (rule.is_city_wide(test) || rule.about == Subject::Kind::city) {
       Binding binding{.since = since};
-      const std::vector<Subject> all = rule.relation ? partners(*rule.relation, rule, binding) : std::vector<Subject>();
+      const std::vector<Subject> all =
+          rule.relation ? partners(*rule.relation, rule, binding) : std::vector<Subject>();
       if (all.empty()) add(static_cast<std::uint64_t>(passes(rule, test, binding)));
       for (const Subject partner : all) {
         add(static_cast<std::uint64_t>(passes(rule, test, {{}, partner, since})));
@@ -156,13 +176,15 @@ std::uint64_t Judge::signature_of(const Rule& rule, Tick since) const {
 Subject Judge::named(const Noun& noun) const {
   switch (noun.kind) {
     case Noun::Kind::group: return knowledge_.group_named(noun.key);
-    case Noun::Kind::person: return knowledge_.people().contains({noun.key}) ? Subject::of(PersonId{noun.key}) : Subject();
+    case Noun::Kind::person:
+      return knowledge_.people().contains({noun.key}) ? Subject::of(PersonId{noun.key}) : Subject();
     case Noun::Kind::thing: return Subject::thing(noun.key);
     default: return {};
   }
 }
 
-std::vector<Subject> Judge::partners(std::uint32_t relation, const Rule& rule, const Binding& binding) const {
+std::vector<Subject> Judge::partners(std::uint32_t relation, const Rule& rule,
+                                     const Binding& binding) const {
   const Subject owner = binding.subject ? binding.subject : named(rule.antecedent);
   std::vector<Subject> found;
   if (relation == word::group) {
@@ -178,7 +200,8 @@ std::vector<Subject> Judge::partners(std::uint32_t relation, const Rule& rule, c
   return found;
 }
 
-std::vector<Subject> Judge::those(const Noun& noun, const Rule& rule, const Binding& binding) const {
+std::vector<Subject> Judge::those(const Noun& noun, const Rule& rule,
+                                  const Binding& binding) const {
   std::vector<Subject> found;
   if (noun.kind == Noun::Kind::it) return {binding.subject};
   if (noun.kind == Noun::Kind::partner) {

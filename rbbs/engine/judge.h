@@ -16,7 +16,8 @@ class Judge {
   };
 
   /// `start` is the time of day at which the run began.
-  Judge(const Knowledge& knowledge, const Book& book, Tick start) : knowledge_(knowledge), book_(book), start_(start) {}
+  Judge(const Knowledge& knowledge, const Book& book, Tick start)
+      : knowledge_(knowledge), book_(book), start_(start) {}
 
   void set_time(Tick now) { now_ = now; }
   Tick now() const { return now_; }
@@ -32,7 +33,9 @@ class Judge {
 
   /// Picks the first partner with whom it does.
   bool holds(const Rule& rule, Binding& binding) const;
-  bool qualifies(const Rule& rule, Subject subject) const { return is_like(rule.qualities, subject); }
+  bool qualifies(const Rule& rule, Subject subject) const {
+    return is_like(rule.qualities, subject);
+  }
   bool passes(const Rule& rule, const Test& test, const Binding& binding) const;
   /// It changes whenever the rule may have come to hold for somebody who has not changed.
   std::uint64_t signature_of(const Rule& rule, Tick since) const;
@@ -40,8 +43,9 @@ class Judge {
   /// In order, and before any share is taken. Unlike all else, this may look at everybody.
   std::vector<Subject> those(const Noun& noun, const Rule& rule, const Binding& binding) const;
 
- /// All who have that relation to the rule's subject.
-  std::vector<Subject> partners(std::uint32_t relation, const Rule& rule, const Binding& binding) const;
+  /// All who have that relation to the rule's subject.
+  std::vector<Subject> partners(std::uint32_t relation, const Rule& rule,
+                                const Binding& binding) const;
 
  private:
   bool is_like(const std::vector<Claim>& qualities, Subject subject) const;
@@ -51,7 +55,7 @@ class Judge {
   bool count_holds(const Test& test) const;
   bool object_holds(const Test& test) const;
   Subject named(const Noun& noun) const;
-  
+
   void mark(std::uint32_t tally, Subject subject);
 
   const Knowledge& knowledge_;

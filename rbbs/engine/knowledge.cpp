@@ -1,7 +1,7 @@
 #include "rbbs/engine/knowledge.h"
 
-#include "base/text.h"
 #include "base/error.h"
+#include "base/text.h"
 
 namespace throng::rbbs {
 namespace {
@@ -35,7 +35,8 @@ void Knowledge::take(const News& news) {
   }
   for (const bool is_on : {false, true}) {
     for (const std::string& event : is_on ? news.events_started() : news.events_ended()) {
-      set(Subject::thing(vocabulary.word(event)), Topic::of(Aspect::state, word::on), is_on, {{}, news.tick()});
+      set(Subject::thing(vocabulary.word(event)), Topic::of(Aspect::state, word::on), is_on,
+          {{}, news.tick()});
     }
   }
 }
@@ -54,7 +55,8 @@ void Knowledge::take(const News::Person& news, Tick tick) {
   if (!has_left && !people_[id].group) give_sorts(id, news, tick);
   move(id, has_left ? GroupId() : GroupId{news.group()});
   const bool is_present = !has_left && news.presence() != News::EXPECTED;
-  if (std::exchange(people_[id].is_present, is_present) != is_present) note_change(subject, presence);
+  if (std::exchange(people_[id].is_present, is_present) != is_present)
+    note_change(subject, presence);
   keep_company(id, news.has_stay() ? PlaceId{news.stay()} : PlaceId(),
                news.has_beside() ? PersonId{news.beside()} : PersonId());
   if (has_left) {
@@ -74,7 +76,9 @@ void Knowledge::move(PersonId id, GroupId to) {
 }
 
 void Knowledge::give_sorts(PersonId id, const News::Person& news, Tick tick) {
-  const auto give = [&](std::uint32_t sort) { set_own(Subject::of(id), Topic::of(Aspect::sort, sort), true, {{}, tick}); };
+  const auto give = [&](std::uint32_t sort) {
+    set_own(Subject::of(id), Topic::of(Aspect::sort, sort), true, {{}, tick});
+  };
   if (news.physique() == "senior") give(word::senior);
   if (news.physique() == "child") {
     give(word::child);
@@ -89,7 +93,9 @@ std::vector<Topic> Knowledge::topics_in(const News::Person& news) {
   const auto add_if = [&](bool holds, Aspect kind, std::uint32_t key) {
     if (holds) topics.push_back(Topic::of(kind, key));
   };
-  for (const auto& [kind, places] : {std::pair{Aspect::in, &news.in()}, {Aspect::at, &news.at()}, {Aspect::going_to, &news.going_to()}}) {
+  for (const auto& [kind, places] : {std::pair{Aspect::in, &news.in()},
+                                     {Aspect::at, &news.at()},
+                                     {Aspect::going_to, &news.going_to()}}) {
     for (const std::uint32_t place : *places) {
       topics.push_back(Topic::of(kind, place));
     }
@@ -98,14 +104,16 @@ std::vector<Topic> Knowledge::topics_in(const News::Person& news) {
   const bool walks = news.doing() == News::WALKING;
   for (const Fact& fact : facts_[Subject::of(PersonId{news.id()})]) {
     const Aspect kind = fact.topic.kind();
-    add_if(walks && (kind == Aspect::at || kind == Aspect::coming_from), Aspect::coming_from, fact.topic.key());
+    add_if(walks && (kind == Aspect::at || kind == Aspect::coming_from), Aspect::coming_from,
+           fact.topic.key());
   }
   add_if(news.doing() != News::NOTHING, Aspect::doing, int{word::walking} + news.doing() - 1);
   add_if(news.follows(), Aspect::doing, word::following);
   add_if(news.heading() != News::NOWHERE, Aspect::heading, int{word::north} + news.heading() - 1);
   add_if(news.hurries(), Aspect::manner, word::quickly);
   add_if(true, Aspect::manner, news.has_company() ? word::together : word::alone);
-  add_if(news.presence() != News::EXPECTED, Aspect::indoors, news.presence() == News::INDOORS ? word::indoors : word::outdoors);
+  add_if(news.presence() != News::EXPECTED, Aspect::indoors,
+         news.presence() == News::INDOORS ? word::indoors : word::outdoors);
   if (news.has_object()) {
     topics.push_back(Topic::of(Aspect::using_object, vocabulary.word(news.object().name())));
     topics.push_back(Topic::of(Aspect::using_object, vocabulary.word(news.object().kind())));
@@ -117,7 +125,8 @@ void Knowledge::replace_observed(Subject person, std::vector<Topic> topics, Tick
   std::ranges::sort(topics);
   topics.erase(std::unique(topics.begin(), topics.end()), topics.end());
   std::erase_if(facts_.edit(person), [&](const Fact& fact) {
-    const bool is_over = fact.topic >= first_observed && !std::ranges::binary_search(topics, fact.topic);
+    const bool is_over =
+        fact.topic >= first_observed && !std::ranges::binary_search(topics, fact.topic);
     if (is_over) note_change(person, fact.topic);
     return is_over;
   });
@@ -162,7 +171,8 @@ void Knowledge::set_own(Subject subject, Topic topic, bool holds, Origin origin)
   }
   // Who is no longer of a sort is of none of its kinds either.
   std::erase_if(facts, [&](const Fact& fact) {
-    const bool ends = fact.topic == topic || (is_a_sort && fact.topic.kind() == Aspect::sort && sorts.is_a(fact.topic.key(), topic.key()));
+    const bool ends = fact.topic == topic || (is_a_sort && fact.topic.kind() == Aspect::sort &&
+                                              sorts.is_a(fact.topic.key(), topic.key()));
     if (ends) note_change(subject, fact.topic);
     return ends;
   });
@@ -182,11 +192,13 @@ void Knowledge::set(Subject subject, Tie tie, bool holds) {
   if (subject == tie.other) return;
   set_one_way(subject, tie.relation, tie.other);
   const bool is_a_call = tie.relation == word::caller || tie.relation == word::callee;
-  set_one_way(tie.other, is_a_call ? word::caller + word::callee - tie.relation : tie.relation, subject);
+  set_one_way(tie.other, is_a_call ? word::caller + word::callee - tie.relation : tie.relation,
+              subject);
 }
 
 void Knowledge::note_change(Subject subject, Topic topic) {
-  if (topic.kind() != Aspect::sort || !sorts.contains(topic.key())) return changes_.push_back({subject, topic});
+  if (topic.kind() != Aspect::sort || !sorts.contains(topic.key()))
+    return changes_.push_back({subject, topic});
   for (const std::uint32_t sort : sorts.lineages().at(topic.key())) {
     changes_.push_back({subject, Topic::of(Aspect::sort, sort)});
   }
@@ -211,7 +223,8 @@ bool Knowledge::holds(Subject subject, const Trait& trait) const {
   if (trait.kind == Aspect::in_group || trait.kind == Aspect::in_crowd) {
     if (!is_a_group && subject.kind != Subject::Kind::person) return false;
     const GroupId id = is_a_group ? GroupId{subject.id} : people_[{subject.id}].group;
-    return id && (trait.kind == Aspect::in_group ? groups_[id].name : groups_[id].crowd) == trait.key;
+    return id &&
+           (trait.kind == Aspect::in_group ? groups_[id].name : groups_[id].crowd) == trait.key;
   }
   if (!is_a_group) return has_own(subject, topic);
   const std::vector<PersonId>& members = groups_[{subject.id}].members;
@@ -221,7 +234,9 @@ bool Knowledge::holds(Subject subject, const Trait& trait) const {
 }
 
 bool Knowledge::holds(Subject subject, const Claim& claim) const {
-  return claim.is_denied != std::ranges::all_of(claim.traits, [&](const Trait& trait) { return holds(subject, trait); });
+  return claim.is_denied != std::ranges::all_of(claim.traits, [&](const Trait& trait) {
+           return holds(subject, trait);
+         });
 }
 
 bool Knowledge::is_present(Subject subject) const {
@@ -237,8 +252,11 @@ bool Knowledge::are_together(Subject one, Subject other) const {
   const std::vector<PersonId> ones = people_in(one);
   const std::vector<PersonId> others = people_in(other);
   if (ones.empty() || others.empty()) return false;
-  const auto trails = [&](const std::vector<PersonId>& followers, const std::vector<PersonId>& leaders) {
-    return std::ranges::any_of(followers, [&](PersonId id) { return std::ranges::binary_search(leaders, people_[id].beside); });
+  const auto trails = [&](const std::vector<PersonId>& followers,
+                          const std::vector<PersonId>& leaders) {
+    return std::ranges::any_of(followers, [&](PersonId id) {
+      return std::ranges::binary_search(leaders, people_[id].beside);
+    });
   };
   const Person& first = people_[ones.front()];
   const Person& second = people_[others.front()];
@@ -252,7 +270,8 @@ std::vector<Tie> Knowledge::ties_of(Subject subject) const {
   for (const Subject each : overlapping(subject)) {
     const auto found = ties_.find(each);
     if (found == ties_.end()) continue;
-    std::ranges::copy_if(found->second, std::back_inserter(all), [&](Tie tie) { return is_present(tie.other); });
+    std::ranges::copy_if(found->second, std::back_inserter(all),
+                         [&](Tie tie) { return is_present(tie.other); });
   }
   return all;
 }
@@ -282,8 +301,10 @@ Subject Knowledge::group_named(std::uint32_t name) const {
 
 Subject Knowledge::find(const std::string& name) const {
   constexpr std::string_view prefix = "person ";
-  if (const auto key = vocabulary.names().find(fold(name)); key && group_named(*key)) return group_named(*key);
-  const double id = name.starts_with(prefix) ? parse_number(name.substr(prefix.size())).value_or(-1) : -1;
+  if (const auto key = vocabulary.names().find(fold(name)); key && group_named(*key))
+    return group_named(*key);
+  const double id =
+      name.starts_with(prefix) ? parse_number(name.substr(prefix.size())).value_or(-1) : -1;
   const bool is_known = id >= 0 && id < static_cast<double>(people_.size());
   return is_known ? Subject{Subject::Kind::person, static_cast<std::uint32_t>(id)} : Subject();
 }
@@ -300,14 +321,16 @@ std::string Knowledge::name_of(Subject subject) const {
 std::vector<PersonId> Knowledge::people_in(Subject subject) const {
   if (subject.kind == Subject::Kind::group) return groups_[{subject.id}].members;
   const PersonId id{subject.id};
-  if (subject.kind == Subject::Kind::person && people_.contains(id) && people_[id].group) return {id};
+  if (subject.kind == Subject::Kind::person && people_.contains(id) && people_[id].group)
+    return {id};
   return {};
 }
 
 std::vector<Subject> Knowledge::overlapping(Subject subject) const {
   std::vector<Subject> all{subject};
   for (const PersonId id : people_in(subject)) {
-    all.push_back(subject.kind == Subject::Kind::group ? Subject::of(id) : Subject::of(people_[id].group));
+    all.push_back(subject.kind == Subject::Kind::group ? Subject::of(id)
+                                                       : Subject::of(people_[id].group));
   }
   return all;
 }

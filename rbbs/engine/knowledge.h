@@ -83,7 +83,8 @@ class Knowledge {
   void set(Subject subject, Topic topic, bool holds, Origin origin);
   /// A relation goes both ways, and the other way from a caller is a callee.
   void set(Subject subject, Tie tie, bool holds);
-  /// Each may have changed since this was last called. What changes a person may change their group.
+  /// Each may have changed since this was last called. What changes a person may change their
+  /// group.
   std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
 
   /// For any trait that names nobody else.

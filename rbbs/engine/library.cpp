@@ -22,10 +22,13 @@ void leave_out_orphans(std::vector<Library::Entry>& entries) {
   for (std::vector<const Library::Entry*> parents{nullptr}; !parents.empty();) {
     const Library::Entry* parent = parents.back();
     parents.pop_back();
-    const auto [first, last] = by_parent.equal_range(parent != nullptr ? std::string_view(parent->key) : "");
+    const auto [first, last] =
+        by_parent.equal_range(parent != nullptr ? std::string_view(parent->key) : "");
     const auto children = std::ranges::subrange(first, last) | std::views::values;
     // A rule that replaces another and brings its own tree does not get the other's too.
-    const bool has_own = parent != nullptr && std::ranges::any_of(children, [&](const auto* child) { return child->layer == parent->layer; });
+    const bool has_own = parent != nullptr && std::ranges::any_of(children, [&](const auto* child) {
+                           return child->layer == parent->layer;
+                         });
     for (const Library::Entry* child : children) {
       if (has_own && parent->layer > 0 && child->layer > parent->layer) continue;
       rooted.insert(child->key);
@@ -39,9 +42,11 @@ void leave_out_orphans(std::vector<Library::Entry>& entries) {
 
 bool is_lasting(const Statement& statement) {
   const auto has_a_subject = [](const Deed& deed) {
-    return deed.who.kind == Noun::Kind::one || deed.cause.kind == Noun::Kind::one || deed.cause.kind == Noun::Kind::thing;
+    return deed.who.kind == Noun::Kind::one || deed.cause.kind == Noun::Kind::one ||
+           deed.cause.kind == Noun::Kind::thing;
   };
-  return statement.deeds.empty() || !statement.name.empty() || !statement.parent.empty() || statement.schedule || !statement.tests.empty() ||
+  return statement.deeds.empty() || !statement.name.empty() || !statement.parent.empty() ||
+         statement.schedule || !statement.tests.empty() ||
          std::ranges::any_of(statement.deeds, has_a_subject);
 }
 
@@ -53,7 +58,8 @@ Library::Library(const proto::RunSpec& run) : shelves_{shelf_for(run.stock_rules
 
 Library::Item Library::item_for(Passage passage, const std::string& key_if_unnamed) {
   const Statement& statement = passage.statement;
-  Item item{nullptr, statement.name.empty() ? key_if_unnamed : key_for_name(statement.name), key_for_name(statement.parent)};
+  Item item{nullptr, statement.name.empty() ? key_if_unnamed : key_for_name(statement.name),
+            key_for_name(statement.parent)};
   item.passage = std::make_shared<const Passage>(std::move(passage));
   return item;
 }
@@ -64,9 +70,11 @@ Library::Shelf Library::shelf_for(const proto::RuleFile& file) {
   std::map<std::string, std::string> named_at;
   for (const Passage& passage : parse_rule_file(file)) {
     const std::string words = fold(passage.statement.parent + " " + passage.statement.text);
-    const Item& item = shelf.items.emplace_back(item_for(passage, fmt::format("{}\n{}\n{}", name_of(file), words, ++times_said[words])));
+    const Item& item = shelf.items.emplace_back(
+        item_for(passage, fmt::format("{}\n{}\n{}", name_of(file), words, ++times_said[words])));
     if (const auto [earlier, is_new] = named_at.emplace(item.key, passage.source); !is_new)
-      throw InputError("{}: there is a rule \"{}\" already, at {}", passage.source, passage.statement.name, earlier->second);
+      throw InputError("{}: there is a rule \"{}\" already, at {}", passage.source,
+                       passage.statement.name, earlier->second);
   }
   return shelf;
 }
@@ -76,7 +84,9 @@ void Library::load(const proto::RuleFile& file) {
   for (const Item& item : shelf.items) {
     forgotten_.erase(item.key);
   }
-  auto place = std::find_if(shelves_.begin() + 1, shelves_.end() - 1, [&](const Shelf& other) { return name_of(*other.file) == name_of(file); });
+  auto place = std::find_if(shelves_.begin() + 1, shelves_.end() - 1, [&](const Shelf& other) {
+    return name_of(*other.file) == name_of(file);
+  });
   if (place == shelves_.end() - 1) place = shelves_.emplace(place);
   *place = std::move(shelf);
   check(place->items);
@@ -98,7 +108,8 @@ void Library::take(const Statement& statement) {
 
 void Library::forget(const std::string& name) {
   const std::string key = key_for_name(name);
-  if (std::erase_if(shelves_.back().items, [&](const Item& item) { return item.key == key; }) > 0) return;
+  if (std::erase_if(shelves_.back().items, [&](const Item& item) { return item.key == key; }) > 0)
+    return;
   NearMatch match(name);
   for (const Entry& entry : in_force()) {
     if (entry.key == key) return void(forgotten_.insert(key));
@@ -109,7 +120,8 @@ void Library::forget(const std::string& name) {
 
 void Library::check(std::span<const Item> news) const {
   const std::vector<Entry> entries = in_force();
-  if (entries.size() > proto::most_rules) throw InputError("a run can have at most {} rules", proto::most_rules);
+  if (entries.size() > proto::most_rules)
+    throw InputError("a run can have at most {} rules", proto::most_rules);
   std::set<std::string> known = forgotten_;
   std::vector<std::string_view> names;
   for (const Entry& entry : entries) {
@@ -119,7 +131,8 @@ void Library::check(std::span<const Item> news) const {
   for (const Item& item : news) {
     const std::string& parent = item.passage->statement.parent;
     if (parent.empty() || known.contains(item.parent)) continue;
-    throw InputError("{}there is no rule \"{}\" to come under{}", prefix_for(item.passage->source), parent, did_you_mean(parent, names));
+    throw InputError("{}there is no rule \"{}\" to come under{}", prefix_for(item.passage->source),
+                     parent, did_you_mean(parent, names));
   }
 }
 
@@ -130,7 +143,9 @@ std::vector<Library::Entry> Library::in_force() const {
     for (const Item& item : shelves_[shelves_.size() - 1 - layer].items) {
       if (layer > 0 && forgotten_.contains(item.key)) continue;
       const auto [known, is_new] = position_of.emplace(item.key, entries.size());
-      if (is_new) entries.push_back({item.passage.get(), item.key, item.parent, layer + 1 == shelves_.size(), layer});
+      if (is_new)
+        entries.push_back(
+            {item.passage.get(), item.key, item.parent, layer + 1 == shelves_.size(), layer});
       // A rule that replaces another takes its place in the tree, unless it says otherwise.
       Entry& entry = entries[known->second];
       if (entry.parent.empty() && !entry.passage->statement.is_start) entry.parent = item.parent;
@@ -162,7 +177,8 @@ void Library::save(ArchiveWriter& archive) const {
 
 void Library::restore(ArchiveReader& archive) {
   shelves_.resize(1);
-  for (const auto& [path, text] : archive.next<std::vector<std::pair<std::string, std::string>>>()) {
+  for (const auto& [path, text] :
+       archive.next<std::vector<std::pair<std::string, std::string>>>()) {
     proto::RuleFile file;
     file.set_path(path);
     file.set_text(text);

@@ -27,7 +27,8 @@ class Library {
     std::size_t layer = 0;
   };
 
-  /// With that run's files. Like all that change it, this throws InputError, with the file and line.
+  /// With that run's files. Like all that change it, this throws InputError, with the file and
+  /// line.
   explicit Library(const proto::RunSpec& run);
 
   /// Instead of any earlier file of that name.

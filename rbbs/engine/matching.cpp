@@ -51,7 +51,8 @@ void Engine::note_changes() {
       judge_.count_again(tally, subject);
     }
     const bool is_a_person = subject.kind == Subject::Kind::person;
-    const GroupId group = is_a_person ? knowledge_.people()[{subject.id}].group : GroupId{subject.id};
+    const GroupId group =
+        is_a_person ? knowledge_.people()[{subject.id}].group : GroupId{subject.id};
     const auto note = [&](Subject changed, const std::vector<Rule::Index>& rules) {
       for (const Rule::Index rule : rules) {
         agenda_.emplace_back(rule, changed);
@@ -62,7 +63,8 @@ void Engine::note_changes() {
     if (group) note(Subject::of(group), readers.of_groups);
     if (readers.of_partners.empty() && !readers.has_episodes_of_partners) continue;
     note_partners(knowledge_.whose_partner(subject), readers);
-    if (book_.tests_own_group && group && groups_seen.emplace(group, topic).second) note_partners(knowledge_.overlapping(Subject::of(group)), readers);
+    if (book_.tests_own_group && group && groups_seen.emplace(group, topic).second)
+      note_partners(knowledge_.overlapping(Subject::of(group)), readers);
   }
 }
 
@@ -93,7 +95,8 @@ void Engine::sweep(Rule::Index index) {
   knowledge_.for_each(rule.about, [&](Subject subject) {
     if (rule.above) {
       if (!memories_[subject].episodes.empty()) episodes_due_.push_back(subject);
-    } else if (Binding binding{subject, {}, careers_[rule.id].added}; judge_.holds(rule, binding) || !memories_[subject].latches.empty()) {
+    } else if (Binding binding{subject, {}, careers_[rule.id].added};
+               judge_.holds(rule, binding) || !memories_[subject].latches.empty()) {
       agenda_.emplace_back(index, subject);
     }
   });
@@ -105,9 +108,11 @@ void Engine::find_due(std::vector<Match>& matches) {
     Career& career = careers_[rule.id];
     if (career.is_new || career.due > judge_.now() || !rule.schedule) continue;
     const Tick every = rule.schedule->every;
-    career.due = every == 0 ? never : career.due + ((judge_.now() - career.due) / every + 1) * every;
+    career.due =
+        every == 0 ? never : career.due + ((judge_.now() - career.due) / every + 1) * every;
     knowledge_.for_each(rule.about, [&](Subject subject) {
-      if (Binding binding{subject, {}, career.added}; judge_.holds(rule, binding)) matches.push_back({index, binding});
+      if (Binding binding{subject, {}, career.added}; judge_.holds(rule, binding))
+        matches.push_back({index, binding});
     });
   }
 }
@@ -129,7 +134,9 @@ void Engine::find_matches(std::vector<Match>& matches) {
   }
   put_in_order(episodes_due_);
   for (const Subject subject : std::exchange(episodes_due_, {})) {
-    std::erase_if(memories_.edit(subject).episodes, [&](const Episode& episode) { return rule(episode.at) == nullptr || !knowledge_.is_present(subject); });
+    std::erase_if(memories_.edit(subject).episodes, [&](const Episode& episode) {
+      return rule(episode.at) == nullptr || !knowledge_.is_present(subject);
+    });
     for (const Episode& episode : memories_[subject].episodes) {
       if (const std::optional<Match> match = next_in(episode)) matches.push_back(*match);
     }
@@ -146,12 +153,15 @@ std::optional<Engine::Match> Engine::next_in(const Episode& episode) {
   const Tick since = episode.binding.since;
   for (const Rule::Index index : rule(episode.at)->children) {
     const Rule& child = book_.rules[index];
-    if (careers_[child.id].is_new || (child.schedule && !is_past(judge_.due(*child.schedule, since)))) continue;
+    if (careers_[child.id].is_new ||
+        (child.schedule && !is_past(judge_.due(*child.schedule, since))))
+      continue;
     for (const Test& test : child.tests) {
       if (test.kind == Test::Kind::time_since) is_past(since + test.from);
     }
     // It has one chance in each episode.
-    if (Binding binding = episode.binding; is_lucky(child, binding, since) && judge_.holds(child, binding))
+    if (Binding binding = episode.binding;
+        is_lucky(child, binding, since) && judge_.holds(child, binding))
       return Match{index, binding, episode.at};
   }
   return std::nullopt;
@@ -173,17 +183,20 @@ void Engine::try_to_fire(Match match, int round) {
   if (!judge_.holds(rule, match.binding)) return;
 
   using Outcome = Latch::Outcome;
-  const Outcome outcome = match.episode                                ? Outcome::fired
-                          : is_outranked(rule, subject)                ? Outcome::outranked
+  const Outcome outcome = match.episode                                 ? Outcome::fired
+                          : is_outranked(rule, subject)                 ? Outcome::outranked
                           : is_lucky(rule, match.binding, judge_.now()) ? Outcome::fired
-                                                                       : Outcome::unlucky;
+                                                                        : Outcome::unlucky;
   if (!rule.above && !rule.schedule) memories_.edit(subject).latches.push_back({rule.id, outcome});
-  if (outcome != Outcome::fired || (round >= harmless_rounds && !rule.above && is_looping(rule, subject))) return;
+  if (outcome != Outcome::fired ||
+      (round >= harmless_rounds && !rule.above && is_looping(rule, subject)))
+    return;
   fire(rule, match.binding);
 }
 
 bool Engine::is_lucky(const Rule& rule, const Binding& binding, Tick tick) const {
-  return rule.chance >= 1 || Random(seed_ + rule.id.value, binding.subject.id, tick, "chance").uniform() < rule.chance;
+  return rule.chance >= 1 ||
+         Random(seed_ + rule.id.value, binding.subject.id, tick, "chance").uniform() < rule.chance;
 }
 
 bool Engine::is_outranked(const Rule& rule, Subject subject) const {
@@ -191,7 +204,11 @@ bool Engine::is_outranked(const Rule& rule, Subject subject) const {
     const Rule& better = book_.rules[index];
     const auto has_fired_for = [&](Subject each) {
       const Memory& memory = memories_[each];
-      return std::ranges::any_of(memory.latches, [&](Latch latch) { return latch.rule == better.id && latch.outcome == Latch::Outcome::fired; }) ||
+      return std::ranges::any_of(memory.latches,
+                                 [&](Latch latch) {
+                                   return latch.rule == better.id &&
+                                          latch.outcome == Latch::Outcome::fired;
+                                 }) ||
              std::ranges::find(memory.episodes, better.id, &Episode::root) != memory.episodes.end();
     };
     const std::vector<Subject> ours = knowledge_.overlapping(subject);
@@ -209,14 +226,17 @@ bool Engine::is_looping(const Rule& rule, Subject subject) {
   const int repeats = ++repeats_[{subject, rule.root}];
   if (repeats != most_repeats) return repeats > most_repeats;
   std::vector<std::string> titles;
-  for (auto entry = repeats_.lower_bound({subject, 0}); entry != repeats_.end() && entry->first.first == subject; ++entry) {
+  for (auto entry = repeats_.lower_bound({subject, 0});
+       entry != repeats_.end() && entry->first.first == subject; ++entry) {
     if (entry->second <= most_repeats / 2) continue;
     titles.push_back(book_.rules[entry->first.second].title());
     entry->second = most_repeats;
   }
-  outbox_.events.push_back({"loop", subject ? knowledge_.name_of(subject) : "rules", rule.name.empty() ? rule.text : rule.name,
-                            fmt::format("{} {} firing with no time passing, and {} stopped", fmt::join(titles, " and "),
-                                        titles.size() == 1 ? "keeps" : "keep", titles.size() == 1 ? "was" : "were")});
+  outbox_.events.push_back(
+      {"loop", subject ? knowledge_.name_of(subject) : "rules",
+       rule.name.empty() ? rule.text : rule.name,
+       fmt::format("{} {} firing with no time passing, and {} stopped", fmt::join(titles, " and "),
+                   titles.size() == 1 ? "keeps" : "keep", titles.size() == 1 ? "was" : "were")});
   return true;
 }
 
@@ -228,10 +248,13 @@ void Engine::fire(const Rule& rule, const Binding& binding) {
   careers_[rule.id].last = firing;
   remember(subject, firing);
   if (!rule.is_a_chore()) {
-    const bool is_for_one = rule.antecedent.kind == Noun::Kind::group || rule.antecedent.kind == Noun::Kind::crowd;
-    const std::string who = subject ? knowledge_.name_of(subject)
+    const bool is_for_one =
+        rule.antecedent.kind == Noun::Kind::group || rule.antecedent.kind == Noun::Kind::crowd;
+    const std::string who = subject      ? knowledge_.name_of(subject)
                             : is_for_one ? rule.antecedent.name
-                            : rule.antecedent.kind == Noun::Kind::person ? fmt::format("person {}", rule.antecedent.key) : "city";
+                            : rule.antecedent.kind == Noun::Kind::person
+                                ? fmt::format("person {}", rule.antecedent.key)
+                                : "city";
     outbox_.events.push_back({"rule", who, rule.name.empty() ? rule.text : rule.name});
   }
 
@@ -239,10 +262,14 @@ void Engine::fire(const Rule& rule, const Binding& binding) {
   std::vector<Episode>& episodes = memories_.edit(subject).episodes;
   std::erase_if(episodes, [&](const Episode& episode) {
     const Rule* start = this->rule(episode.root);
-    return episode.root == root || (start != nullptr && std::ranges::count(start->betters, rule.root) > 0);
+    return episode.root == root ||
+           (start != nullptr && std::ranges::count(start->betters, rule.root) > 0);
   });
   if (!rule.children.empty()) {
-    episodes.push_back({root, rule.id, {subject, binding.partner, now}, rule.sends_anybody() ? now + round_trip : now});
+    episodes.push_back({root,
+                        rule.id,
+                        {subject, binding.partner, now},
+                        rule.sends_anybody() ? now + round_trip : now});
     episodes_due_.push_back(subject);
   }
 

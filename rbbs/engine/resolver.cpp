@@ -12,16 +12,21 @@ using TraitKind = Trait::Kind;
 
 /// In `it is raining`, `it` is nobody.
 bool is_about_the_weather(const Claim& claim) {
-  constexpr auto weathers = std::to_array<std::string_view>({"raining", "snowing", "rainy", "sunny", "cloudy", "windy", "foggy", "dark"});
+  constexpr auto weathers = std::to_array<std::string_view>(
+      {"raining", "snowing", "rainy", "sunny", "cloudy", "windy", "foggy", "dark"});
   return claim.traits.size() == 1 && claim.traits.front().kind == TraitKind::state &&
          std::ranges::count(weathers, fold(claim.traits.front().word)) > 0;
 }
 
 /// `The alarm causes...`, said by itself, is a rule that waits for the alarm.
 void wait_for_cause(Rule& rule) {
-  if (!rule.tests.empty() || rule.schedule || rule.above || rule.deeds.front().cause.kind != NounKind::thing) return;
+  if (!rule.tests.empty() || rule.schedule || rule.above ||
+      rule.deeds.front().cause.kind != NounKind::thing)
+    return;
   const Noun& cause = rule.deeds.front().cause;
-  rule.tests.push_back({.who = cause, .claim = {{{TraitKind::state, "on"}}}, .text = fmt::format("the {} is on", cause.name)});
+  rule.tests.push_back({.who = cause,
+                        .claim = {{{TraitKind::state, "on"}}},
+                        .text = fmt::format("the {} is on", cause.name)});
   rule.condition = {Condition::Kind::test};
 }
 
@@ -32,14 +37,16 @@ Subject::Kind breed_of(const Noun& noun) {
 std::vector<std::uint32_t> sorts_in(const std::vector<Claim>& qualities) {
   std::vector<std::uint32_t> sorts;
   for (const Claim& claim : qualities) {
-    if (claim.traits.front().kind == TraitKind::sort && !claim.is_denied) sorts.push_back(claim.traits.front().key);
+    if (claim.traits.front().kind == TraitKind::sort && !claim.is_denied)
+      sorts.push_back(claim.traits.front().key);
   }
   return sorts;
 }
 
 void note_antecedent(const Noun& noun, Rule& rule) {
   const bool is_people = noun.is_named() || noun.kind == NounKind::all;
-  const bool has_people = rule.antecedent.kind != NounKind::none && rule.antecedent.kind != NounKind::thing;
+  const bool has_people =
+      rule.antecedent.kind != NounKind::none && rule.antecedent.kind != NounKind::thing;
   if (is_people || (noun.kind == NounKind::thing && !has_people)) rule.antecedent = noun;
 }
 
@@ -69,7 +76,8 @@ Rule Resolver::resolve(const Statement& statement, const Rule* parent) {
   for (Deed& deed : rule.deeds) {
     resolve(deed, rule);
   }
-  if (!rule.above && !rule.schedule && rule.tests.empty() && rule.about == Subject::Kind::city) rule.schedule = Schedule();
+  if (!rule.above && !rule.schedule && rule.tests.empty() && rule.about == Subject::Kind::city)
+    rule.schedule = Schedule();
   return rule;
 }
 
@@ -80,15 +88,20 @@ void Resolver::find_subject(Rule& rule) {
     if (noun.kind != NounKind::one) return;
     resolve_qualities(noun);
     if (!first) first = noun;
-    if (noun.are_groups == first->are_groups && noun.qualities == first->qualities) noun = {NounKind::it};
+    if (noun.are_groups == first->are_groups && noun.qualities == first->qualities)
+      noun = {NounKind::it};
   };
   std::ranges::for_each(rule.tests, consider, &Test::who);
   std::ranges::for_each(rule.deeds, consider, &Deed::cause);
   std::ranges::for_each(rule.deeds, consider, &Deed::who);
   if (!first) return;
   if (rule.above && rule.about != breed_of(*first))
-    throw InputError("a rule is about the same {} as the rule above it; say \"it\", or count with \"at least 1 person\"",
-                     rule.about == Subject::Kind::group ? "group" : rule.about == Subject::Kind::person ? "person" : "people");
+    throw InputError(
+        "a rule is about the same {} as the rule above it; say \"it\", or count with \"at least 1 "
+        "person\"",
+        rule.about == Subject::Kind::group    ? "group"
+        : rule.about == Subject::Kind::person ? "person"
+                                              : "people");
   rule.about = breed_of(*first);
   rule.qualities = first->qualities;
   rule.epithets.push_back(first->are_groups ? word::group : word::person);
@@ -111,7 +124,9 @@ void Resolver::resolve(Noun& noun, Rule& rule) {
     case NounKind::it:
       if (rule.about != Subject::Kind::city) return;
       if (rule.antecedent.kind == NounKind::none)
-        throw InputError("it does not say who \"it\" is; name somebody first, or indent it under a rule that has a name");
+        throw InputError(
+            "it does not say who \"it\" is; name somebody first, or indent it under a rule that "
+            "has a name");
       noun = rule.antecedent;
       return;
     default: return;
@@ -120,15 +135,19 @@ void Resolver::resolve(Noun& noun, Rule& rule) {
 
 void Resolver::resolve_definite(Noun& noun, Rule& rule) {
   noun.key = vocabulary_.word(noun.name);
-  if (std::ranges::count(rule.epithets, noun.key) > 0 || (noun.key == word::group && rule.antecedent.kind == NounKind::group)) {
+  if (std::ranges::count(rule.epithets, noun.key) > 0 ||
+      (noun.key == word::group && rule.antecedent.kind == NounKind::group)) {
     noun = {NounKind::it};
     resolve(noun, rule);
-  } else if (glossary_.relations.contains(noun.key) || (noun.key == word::group && rule.about == Subject::Kind::person)) {
+  } else if (glossary_.relations.contains(noun.key) ||
+             (noun.key == word::group && rule.about == Subject::Kind::person)) {
     noun.kind = NounKind::partner;
     resolve_partner(noun, rule);
   } else if (glossary_.sorts.contains(noun.key) || noun.key == word::group) {
     if (stem_of(noun.name) == fold(noun.name))
-      throw InputError("it does not say which {0} is meant; begin with \"a {0}\", or say \"every {0}\"", noun.name);
+      throw InputError(
+          "it does not say which {0} is meant; begin with \"a {0}\", or say \"every {0}\"",
+          noun.name);
     Noun all{.kind = NounKind::all, .are_groups = noun.key == word::group};
     if (!all.are_groups) all.qualities = {{{{TraitKind::sort, noun.name, noun.key}}}};
     noun = std::move(all);
@@ -137,17 +156,21 @@ void Resolver::resolve_definite(Noun& noun, Rule& rule) {
 
 void Resolver::resolve_partner(Noun& noun, Rule& rule) {
   noun.key = vocabulary_.word(noun.name);
-  if (rule.about == Subject::Kind::city && rule.antecedent.kind != NounKind::group && rule.antecedent.kind != NounKind::person)
-    throw InputError("it does not say whose {} is meant; name a group or a person first", noun.name);
+  if (rule.about == Subject::Kind::city && rule.antecedent.kind != NounKind::group &&
+      rule.antecedent.kind != NounKind::person)
+    throw InputError("it does not say whose {} is meant; name a group or a person first",
+                     noun.name);
   if (noun.key == word::group) return;
   if (!rule.relation) rule.relation = noun.key;
   if (glossary_.relations.contains(noun.key)) return;
-  // Any other word may be a relation that is still to be made, but one that is nearly known is a slip.
+  // Any other word may be a relation that is still to be made, but one that is nearly known is a
+  // slip.
   NearMatch match(noun.name);
   for (const std::uint32_t known : glossary_.relations) {
     match.consider(vocabulary_.words().spelling(known));
   }
-  if (!match.best().empty()) throw InputError("there is no relation \"{}\"{}", noun.name, match.hint());
+  if (!match.best().empty())
+    throw InputError("there is no relation \"{}\"{}", noun.name, match.hint());
 }
 
 std::uint32_t Resolver::sort_called(const std::string& name) {
@@ -157,13 +180,17 @@ std::uint32_t Resolver::sort_called(const std::string& name) {
   for (const auto& [known, lineage] : glossary_.sorts.lineages()) {
     match.consider(vocabulary_.words().spelling(known));
   }
-  throw InputError("there is no sort \"{}\"{}", name, match.best().empty() ? fmt::format("; first say \"a {} is a kind of person\"", stem_of(name)) : match.hint());
+  throw InputError("there is no sort \"{}\"{}", name,
+                   match.best().empty()
+                       ? fmt::format("; first say \"a {} is a kind of person\"", stem_of(name))
+                       : match.hint());
 }
 
 void Resolver::resolve(Claim& claim, bool is_of_a_thing) {
   for (Trait& trait : claim.traits) {
     if (is_of_a_thing && trait.kind == TraitKind::sort) trait.kind = TraitKind::state;
-    if (is_of_a_thing && !trait.is_a_fact()) throw InputError("only people can be somewhere or do something");
+    if (is_of_a_thing && !trait.is_a_fact())
+      throw InputError("only people can be somewhere or do something");
     if (trait.names_a_place()) {
       check_place(trait.word);
       trait.key = vocabulary_.place(trait.word);
@@ -178,19 +205,24 @@ void Resolver::resolve(Claim& claim, bool is_of_a_thing) {
       trait.key = vocabulary_.word(trait.word);
     }
     if (is_of_a_thing) continue;
-    if (trait.kind == TraitKind::state && glossary_.sorts.contains(trait.key)) trait.kind = TraitKind::sort;
-    if (trait.kind == TraitKind::possession && glossary_.relations.contains(trait.key)) trait.kind = TraitKind::relation;
+    if (trait.kind == TraitKind::state && glossary_.sorts.contains(trait.key))
+      trait.kind = TraitKind::sort;
+    if (trait.kind == TraitKind::possession && glossary_.relations.contains(trait.key))
+      trait.kind = TraitKind::relation;
   }
 }
 
 void Resolver::resolve(Test& test, Rule& rule) {
   if (test.kind == Test::Kind::object) test.key = vocabulary_.field(test.name, test.field);
-  if (test.who.kind == NounKind::it && is_about_the_weather(test.claim)) test.who = {NounKind::thing, "weather"};
+  if (test.who.kind == NounKind::it && is_about_the_weather(test.claim))
+    test.who = {NounKind::thing, "weather"};
   resolve(test.who, rule);
   resolve(test.other, rule);
   resolve(test.claim, test.who.kind == NounKind::thing);
   if (test.other.kind != NounKind::none && test.who.is_collective())
-    throw InputError("\"{}\" can be asked only of one person or group; begin with \"a person\" or \"a group\"", test.text);
+    throw InputError(
+        "\"{}\" can be asked only of one person or group; begin with \"a person\" or \"a group\"",
+        test.text);
   if (test.kind != Test::Kind::count) return note_antecedent(test.who, rule);
   Noun counted = test.who;
   if (!test.claim.traits.empty()) counted.qualities.push_back(test.claim);
@@ -198,24 +230,34 @@ void Resolver::resolve(Test& test, Rule& rule) {
 }
 
 void Resolver::resolve(Deed& deed, Rule& rule) {
-  if (deed.who.kind == NounKind::it && is_about_the_weather(deed.claim)) deed.who = {NounKind::thing, "weather"};
+  if (deed.who.kind == NounKind::it && is_about_the_weather(deed.claim))
+    deed.who = {NounKind::thing, "weather"};
   for (Noun* noun : {&deed.cause, &deed.who, &deed.other}) {
-    if (noun->kind == NounKind::one) throw InputError("a rule has one subject, so its actions cannot bring in another; say \"it\", \"its friend\" or \"everyone\"");
+    if (noun->kind == NounKind::one)
+      throw InputError(
+          "a rule has one subject, so its actions cannot bring in another; say \"it\", \"its "
+          "friend\" or \"everyone\"");
     if (noun->kind == NounKind::nobody) throw InputError("an action must be for somebody");
     resolve(*noun, rule);
   }
-  const bool needs_people = deed.kind == Deed::Kind::order || deed.kind == Deed::Kind::meet || deed.kind == Deed::Kind::phone;
+  const bool needs_people = deed.kind == Deed::Kind::order || deed.kind == Deed::Kind::meet ||
+                            deed.kind == Deed::Kind::phone;
   for (const Noun* noun : {&deed.who, &deed.other}) {
     if (needs_people && noun->kind == NounKind::thing)
-      throw InputError("\"{0}\" is nobody who can be given orders; for a group, say \"group {0}\"", noun->name);
+      throw InputError("\"{0}\" is nobody who can be given orders; for a group, say \"group {0}\"",
+                       noun->name);
   }
   resolve(deed.claim, deed.who.kind == NounKind::thing);
-  const bool relates = !deed.claim.traits.empty() && deed.claim.traits.front().kind == TraitKind::relation;
+  const bool relates =
+      !deed.claim.traits.empty() && deed.claim.traits.front().kind == TraitKind::relation;
   if (relates && deed.other.kind == NounKind::none && !deed.claim.is_denied)
-    throw InputError("it does not say who the {0} is; say \"is a {0} of\" somebody", stem_of(deed.claim.traits.front().word));
+    throw InputError("it does not say who the {0} is; say \"is a {0} of\" somebody",
+                     stem_of(deed.claim.traits.front().word));
   if (deed.order.has_create() || deed.order.has_add()) {
-    proto::Order::Intake& intake = *(deed.order.has_create() ? deed.order.mutable_create() : deed.order.mutable_add());
-    const std::uint32_t sort = intake.sort().empty() ? std::uint32_t{word::person} : sort_called(intake.sort());
+    proto::Order::Intake& intake =
+        *(deed.order.has_create() ? deed.order.mutable_create() : deed.order.mutable_add());
+    const std::uint32_t sort =
+        intake.sort().empty() ? std::uint32_t{word::person} : sort_called(intake.sort());
     intake.set_sort(sort == word::person ? "" : stem_of(intake.sort()));
     if (glossary_.sorts.is_a(sort, word::adult)) intake.set_physique("adult");
     if (glossary_.sorts.is_a(sort, word::senior)) intake.set_physique("senior");
@@ -232,7 +274,8 @@ void Resolver::check_places(const proto::Order& order) const {
       check_place(goal.formation().facing().place());
     }
   }
-  for (const std::string& name : {order.create().place(), order.add().place(), order.start_event().at().place()}) {
+  for (const std::string& name :
+       {order.create().place(), order.add().place(), order.start_event().at().place()}) {
     check_place(name);
   }
 }

@@ -10,7 +10,8 @@ namespace throng::rbbs {
 /// The words whose meaning depends on all statements together.
 struct Glossary {
   Sorts sorts;
-  std::set<std::uint32_t> relations{word::friend_of, word::family, word::colleague, word::caller, word::callee};
+  std::set<std::uint32_t> relations{word::friend_of, word::family, word::colleague, word::caller,
+                                    word::callee};
 };
 
 /// Works out what a statement's words stand for. It throws InputError rather than guess.

@@ -35,7 +35,9 @@ struct Rule : Statement {
   /// `"need bread"`, or else all its words.
   std::string title() const { return '"' + (name.empty() ? text : name) + '"'; }
   /// Whether it only does things at set times.
-  bool is_a_chore() const { return name.empty() && tests.empty() && about == Subject::Kind::city && !above; }
+  bool is_a_chore() const {
+    return name.empty() && tests.empty() && about == Subject::Kind::city && !above;
+  }
   bool sends_anybody() const { return std::ranges::any_of(deeds, &Deed::is_a_walk); }
   bool is_city_wide(const Test& test) const {
     if (test.kind == Test::Kind::time_since) return !above;

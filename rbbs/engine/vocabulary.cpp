@@ -26,10 +26,11 @@ std::vector<std::string> Lexicon::words() const {
 
 Vocabulary::Vocabulary() {
   constexpr auto own_words = std::to_array(
-      {"walking", "standing", "sitting", "talking", "applauding", "north", "south", "east", "west",
-       "following", "quickly", "together", "alone", "indoors", "outdoors", "person", "adult", "man",
-       "woman", "child", "senior", "friend", "family", "colleague", "caller", "callee", "group", "on",
-       "stranded", "answer the phone"});
+      {"walking", "standing", "sitting",  "talking",   "applauding", "north",
+       "south",   "east",     "west",     "following", "quickly",    "together",
+       "alone",   "indoors",  "outdoors", "person",    "adult",      "man",
+       "woman",   "child",    "senior",   "friend",    "family",     "colleague",
+       "caller",  "callee",   "group",    "on",        "stranded",   "answer the phone"});
   static_assert(own_words.size() == word::answer_the_phone + 1);
   for (const char* each : own_words) {
     word(each);

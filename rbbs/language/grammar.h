@@ -27,12 +27,12 @@ struct Text {
 
 /// Any byte beyond ASCII belongs to a letter, so names can be in any script.
 constexpr bool is_name_letter(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
-         byte == '_' || byte == '-' || (byte & 0x80) != 0;
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+         (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' || (byte & 0x80) != 0;
 }
 
-/// How much of `text` the first of those phrases takes up, in any case and with the blanks after it;
-/// or zero. They have `|` between them, and a word that ends in `~` may have an `s` or `es`.
+/// How much of `text` the first of those phrases takes up, in any case and with the blanks after
+/// it; or zero. They have `|` between them, and a word that ends in `~` may have an `s` or `es`.
 std::size_t length_of_one_of(std::string_view phrases, std::string_view text);
 
 /// Words that are not listed as expected, since they are only looked ahead for or are other ways to
@@ -52,8 +52,9 @@ struct Cue {
 /// The first of its phrases is the one that is listed.
 template <Text phrases>
 struct Word : Cue<phrases> {
-  static constexpr std::string_view token = phrases.view().substr(0, phrases.view().find_first_of("|~"));
-  static constexpr bool is_word = true;
+  static constexpr std::string_view token =
+      phrases.view().substr(0, phrases.view().find_first_of("|~"));
+  static constexpr std::string_view spellings = phrases.view();
 };
 
 struct Gap : peg::star<peg::space> {};
@@ -62,7 +63,7 @@ struct NameLetter : peg::sor<peg::alnum, peg::one<'_', '-'>, peg::not_range<'\x0
 template <Text description, class Rule>
 struct Token : peg::seq<Rule, Gap> {
   static constexpr std::string_view token = description.view();
-  static constexpr bool is_word = false;
+  static constexpr std::string_view spellings{};
 };
 
 struct End : peg::seq<peg::star<peg::one<'.', '?', '!'>>, Gap, peg::eof> {};
@@ -79,15 +80,17 @@ template <class Words>
 struct Filler : peg::opt<Words, peg::not_at<End>> {};
 struct Article : Filler<Word<"the|a|an">> {};
 template <class Bare>
-struct PlaceThatIs : peg::seq<Article, Filler<Word<"nearest|closest">>, Token<"a place", peg::sor<QuotedPlace, Bare>>> {};
+struct PlaceThatIs : peg::seq<Article, Filler<Word<"nearest|closest">>,
+                              Token<"a place", peg::sor<QuotedPlace, Bare>>> {};
 
 struct Count : peg::seq<peg::plus<peg::digit>, peg::not_at<NameLetter>> {};
 struct HowMany : Token<"a number", Count> {};
 struct Decimal : peg::seq<peg::plus<peg::digit>, peg::opt<peg::one<'.'>, peg::plus<peg::digit>>> {};
 struct Number : peg::seq<peg::opt<peg::one<'-'>>, Decimal> {};
 struct Amount : Token<"a number", Number> {};
-struct Percentage : peg::seq<peg::at<Number, Gap, peg::sor<peg::one<'%'>, Cue<"percent|per cent">>>, Amount,
-                             peg::sor<peg::seq<peg::one<'%'>, Gap>, Cue<"percent|per cent">>> {};
+struct Percentage
+    : peg::seq<peg::at<Number, Gap, peg::sor<peg::one<'%'>, Cue<"percent|per cent">>>, Amount,
+               peg::sor<peg::seq<peg::one<'%'>, Gap>, Cue<"percent|per cent">>> {};
 
 struct TimeUnit : Cue<"second~|sec~|s|minute~|min~|m|hour~|h|day~"> {};
 struct TimeText : peg::seq<Decimal, Gap, peg::opt<TimeUnit>> {};
@@ -96,9 +99,11 @@ struct Time : Token<"a time", peg::sor<TimeText, OneUnit>> {};
 
 struct Meridiem : peg::seq<Gap, Cue<"am|pm|a.m.|p.m.|a.m|p.m|o'clock">> {};
 struct Sixtieths : peg::seq<peg::one<':', '.'>, peg::digit, peg::digit> {};
-struct ClockText : peg::sor<Cue<"noon|midday|midnight">,
-                            peg::seq<peg::rep_min_max<1, 2, peg::digit>,
-                                     peg::sor<Meridiem, peg::seq<Sixtieths, peg::opt<Sixtieths>, peg::opt<Meridiem>>>>> {};
+struct ClockText
+    : peg::sor<Cue<"noon|midday|midnight">,
+               peg::seq<peg::rep_min_max<1, 2, peg::digit>,
+                        peg::sor<Meridiem,
+                                 peg::seq<Sixtieths, peg::opt<Sixtieths>, peg::opt<Meridiem>>>>> {};
 struct TimeOfDay : Token<"a time of day", ClockText> {};
 
 // What ends a name that is not in quotes, since another clause begins there.
@@ -106,11 +111,16 @@ struct TimeOfDay : Token<"a time of day", ClockText> {};
 struct NamedStart : peg::sor<Cue<"everybody|everyone|nobody|someone|somebody">,
                              peg::seq<Cue<"group|crowd|object|event">, Name>,
                              peg::seq<Cue<"person">, peg::digit>> {};
-struct Joint : Cue<"then|and|or|but|if|when|whenever|it|they|he|she|who|that|with a chance|with probability"> {};
-struct FiniteVerb : Cue<"is|are|isn't|aren't|has|have|does|do|doesn't|don't|no longer|must|need~ to|feel~|become~|cause~|"
-                        "go~|walk~ to|walks|pick~|take~|drop~|give~|meet~|phone~ its|phone~ their|phones|calls|follow~|carries on|carry on|"
-                        "stops|halt~|wait~|sit~|applaud~|talks|enter~|leave~|uses|get~|arrive~|come~|quickly"> {};
-struct Imperative : Cue<"close|reopen|create|add|remove|start event|start the event|end event|end the event|release|"
+struct Joint : Cue<"then|and|or|but|if|when|whenever|it|they|he|she|who|that|with a chance|with "
+                   "probability"> {};
+struct FiniteVerb
+    : Cue<"is|are|isn't|aren't|has|have|does|do|doesn't|don't|no longer|must|need~ "
+          "to|feel~|become~|cause~|"
+          "go~|walk~ to|walks|pick~|take~|drop~|give~|meet~|phone~ its|phone~ "
+          "their|phones|calls|follow~|carries on|carry on|"
+          "stops|halt~|wait~|sit~|applaud~|talks|enter~|leave~|uses|get~|arrive~|come~|quickly"> {};
+struct Imperative : Cue<"close|reopen|create|add|remove|start event|start the event|end event|end "
+                        "the event|release|"
                         "guide|set|reset|split|merge|send|click|tag|untag|place a|place an"> {};
 
 }  // namespace throng::rbbs::grammar

@@ -8,10 +8,13 @@ namespace throng::rbbs::grammar {
 
 /// With any apostrophe inside it.
 struct BareWord : peg::list<peg::plus<NameLetter>, peg::one<'\''>> {};
-struct Stopper : peg::sor<Joint, FiniteVerb, NamedStart, Imperative, peg::seq<Cue<"with a">, Percentage>> {};
+struct Stopper
+    : peg::sor<Joint, FiniteVerb, NamedStart, Imperative, peg::seq<Cue<"with a">, Percentage>> {};
 template <class... MoreStoppers>
 struct WordsUntil : peg::seq<peg::not_at<Cue<"then|and|or|if|it|they">>, BareWord,
-                             peg::star<peg::plus<peg::blank>, peg::not_at<peg::sor<Stopper, MoreStoppers...>>, BareWord>> {};
+                             peg::star<peg::plus<peg::blank>,
+                                       peg::not_at<peg::sor<Stopper, MoreStoppers...>>, BareWord>> {
+};
 
 struct BareSite : WordsUntil<Cue<"the|to|from|for|with|together|alone">> {};
 /// A place within a longer sentence.
@@ -23,9 +26,11 @@ struct Person : peg::seq<Word<"person">, HowMany> {};
 struct Named : peg::sor<Group, Crowd, Person> {};
 
 struct Pronoun : Word<"it|they|he|she|them|him|her"> {};
-struct Kinship : peg::seq<peg::not_at<peg::sor<Stopper, Cue<"to|at|in|from">>>, Token<"a relation", Name>> {};
-struct Partner : peg::sor<peg::seq<Word<"its|their|his|her">, Kinship>,
-                          peg::seq<Cue<"a|an">, peg::at<Name, Gap, Cue<"of">, Pronoun>, Kinship, Cue<"of">, Cue<"its|it|them|theirs|him|his|her|hers">>> {};
+struct Kinship
+    : peg::seq<peg::not_at<peg::sor<Stopper, Cue<"to|at|in|from">>>, Token<"a relation", Name>> {};
+struct Partner : peg::sor<peg::seq<Word<"its|their|his|her">, peg::sor<peg::seq<peg::at<Cue<"group">>, Name, Gap>, Kinship>>,
+                          peg::seq<Cue<"a|an">, peg::at<Name, Gap, Cue<"of">, Pronoun>, Kinship,
+                                   Cue<"of">, Cue<"its|it|them|theirs|him|his|her|hers">>> {};
 struct ThingName : peg::sor<Quoted, WordsUntil<Cue<"the|to|from|at|in|for|with">>> {};
 /// The engine tells the subject (`the group`) from a partner (`the friend`) and from a thing.
 struct Definite : peg::sor<peg::seq<Word<"the|that">, Token<"a name", ThingName>>,
@@ -36,13 +41,15 @@ struct Description;
 
 /// It means that the claim in hand waits while another is read.
 struct Aside : peg::success {};
-struct OfGroup : peg::seq<Cue<"group">, peg::not_at<FiniteVerb>, Token<"the group's name", Name>> {};
+struct OfGroup : peg::seq<Cue<"group">, peg::not_at<FiniteVerb>, Token<"the group's name", Name>> {
+};
 struct OfCrowd : peg::seq<Cue<"crowd">, Token<"the crowd's name", Name>> {};
 struct InPlace : peg::seq<Word<"in|inside|within">, Site> {};
 struct AtPlace : peg::seq<Word<"at">, Site> {};
 struct Indoors : Word<"indoors|inside"> {};
 struct Outdoors : Word<"outdoors|outside"> {};
-struct Location : peg::sor<peg::seq<Cue<"in|of">, peg::sor<OfGroup, OfCrowd>>, InPlace, AtPlace, Indoors, Outdoors> {};
+struct Location : peg::sor<peg::seq<Cue<"in|of">, peg::sor<OfGroup, OfCrowd>>, InPlace, AtPlace,
+                           Indoors, Outdoors> {};
 struct Quality : peg::seq<Aside, peg::sor<Location, peg::seq<Word<"who|that">, Description>>> {};
 
 struct SortName : peg::seq<peg::not_at<Stopper>, Token<"a sort", Name>> {};
@@ -50,18 +57,31 @@ struct SortQuality : SortName {};
 struct Groups : Cue<"group~"> {};
 struct AnyPeople : Cue<"person~|people"> {};
 /// `shoppers`, `groups of children`.
-struct Breed : peg::sor<peg::seq<Groups, peg::opt<Cue<"of">, peg::not_at<Cue<"crowd">>, peg::sor<AnyPeople, SortQuality>>>,
+struct Breed : peg::sor<peg::seq<Groups, peg::opt<Cue<"of">, peg::not_at<Cue<"crowd">>,
+                                                  peg::sor<AnyPeople, SortQuality>>>,
                         AnyPeople, SortQuality> {};
-struct BarePlural : peg::seq<peg::at<peg::plus<NameLetter>, Gap, peg::sor<Cue<"are|have|feel|do|don't|aren't|in the|at the|who">>>, peg::not_at<Cue<"everybody|everyone|nobody">>, Breed> {};
+struct BarePlural
+    : peg::seq<peg::at<peg::plus<NameLetter>, Gap,
+                       peg::sor<Cue<"are|have|feel|do|don't|aren't|in the|at the|who">>>,
+               peg::not_at<Cue<"everybody|everyone|nobody">>, Breed> {};
 
 /// Each begins a noun, which its breed and its qualities then narrow down.
 struct NewOne : peg::success {};
 struct NewAll : peg::success {};
 struct NewNobody : peg::success {};
-struct One : peg::seq<NewOne, peg::sor<Word<"someone|somebody|anyone|anybody">, peg::seq<Word<"a|an|any|some">, Breed>, BarePlural>,
+struct One : peg::seq<NewOne,
+                      peg::sor<Word<"someone|somebody|anyone|anybody">,
+                               peg::seq<Word<"a|an|any|some">, Breed>, BarePlural>,
                       peg::star<Quality>> {};
-struct All : peg::seq<NewAll, peg::sor<Word<"everybody|everyone">, peg::seq<Word<"every|each|all the|all">, Breed>>, peg::star<Quality>> {};
-struct Nobody : peg::seq<NewNobody, peg::sor<Word<"nobody|no one">, peg::seq<peg::not_at<Cue<"no longer">>, Cue<"no">, Breed>>, peg::star<Quality>> {};
+struct All
+    : peg::seq<
+          NewAll,
+          peg::sor<Word<"everybody|everyone">, peg::seq<Word<"every|each|all the|all">, Breed>>,
+          peg::star<Quality>> {};
+struct Nobody : peg::seq<NewNobody,
+                         peg::sor<Word<"nobody|no one">,
+                                  peg::seq<peg::not_at<Cue<"no longer">>, Cue<"no">, Breed>>,
+                         peg::star<Quality>> {};
 struct Those : peg::seq<NewAll, peg::opt<Cue<"the">>, Breed, peg::star<Quality>> {};
 struct Fraction : Word<"half|a third|a quarter|a fifth|a tenth"> {};
 struct Share : peg::seq<peg::sor<Percentage, Fraction>, Word<"of">, peg::sor<Crowd, All, Those>> {};

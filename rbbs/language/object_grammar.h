@@ -27,7 +27,8 @@ struct PlaceObject
     : peg::seq<Word<"place">, Article, Token<"a kind of object", Thing>, peg::opt<NewName>, At,
                peg::opt<InEntrance>, Spot, peg::opt<Comma, Heading>,
                peg::opt<Comma, Word<"with">, Assignment,
-                        peg::star<Comma, peg::opt<Cue<"and">>, peg::at<Key, Gap, peg::one<'='>>, Assignment>>> {};
+                        peg::star<Comma, peg::opt<Cue<"and">>, peg::at<Key, Gap, peg::one<'='>>,
+                                  Assignment>>> {};
 
 struct RemoveObject : peg::seq<Word<"remove">, peg::opt<Word<"the">>, Object> {};
 struct SetObject : peg::seq<Word<"set">, KeyOfObject, Word<"to">, Datum> {};

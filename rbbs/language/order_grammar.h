@@ -10,17 +10,24 @@ namespace throng::rbbs::grammar {
 
 /// What ends a name that is not in quotes.
 struct NextClause
-    : peg::sor<Cue<"then|or|but|if|when|it|they|facing|quickly|repeatedly|radius|together|separately">,
-               peg::seq<Cue<"and">, peg::sor<Stopper, Cue<"the|its|their|also|talk|use|play~|spread~|form~|face~|queue~|phone|stop">>>,
-               peg::seq<Cue<"in a">, Cue<"line|queue|circle">>,
-               peg::seq<Cue<"with">, peg::sor<Cue<"weight|probability|a chance|its|their|his|her">, NamedStart,
-                                              peg::seq<Cue<"a">, Percentage>, peg::seq<Name, Gap, peg::one<'='>>>>,
-               peg::seq<Cue<"heading">, Number>, peg::seq<Cue<"for|over|spaced">, peg::sor<peg::digit, OneUnit>>> {};
+    : peg::sor<
+          Cue<"then|or|but|if|when|it|they|facing|quickly|repeatedly|radius|together|separately">,
+          peg::seq<Cue<"and">, peg::sor<Stopper, Cue<"the|its|their|also|talk|use|play~|spread~|"
+                                                     "form~|face~|queue~|phone|stop">>>,
+          peg::seq<Cue<"in a">, Cue<"line|queue|circle">>,
+          peg::seq<Cue<"with">,
+                   peg::sor<Cue<"weight|probability|a chance|its|their|his|her">, NamedStart,
+                            peg::seq<Cue<"a">, Percentage>, peg::seq<Name, Gap, peg::one<'='>>>>,
+          peg::seq<Cue<"heading">, Number>,
+          peg::seq<Cue<"for|over|spaced">, peg::sor<peg::digit, OneUnit>>> {};
 struct BareGoal
-    : peg::seq<peg::not_one<'"'>, 
-               peg::until<peg::at<peg::sor<peg::seq<Gap, End>, peg::seq<peg::one<',', ';'>, Gap, peg::sor<Stopper, Cue<"the|its|their">>>,
-                                           peg::seq<peg::plus<peg::one<' ', '\t', ','>>, NextClause>>>,
-                          peg::any>> {};
+    : peg::seq<
+          peg::not_one<'"'>,
+          peg::until<peg::at<peg::sor<
+                         peg::seq<Gap, End>,
+                         peg::seq<peg::one<',', ';'>, Gap, peg::sor<Stopper, Cue<"the|its|their">>>,
+                         peg::seq<peg::plus<peg::one<' ', '\t', ','>>, NextClause>>>,
+                     peg::any>> {};
 struct Place : PlaceThatIs<BareGoal> {};
 struct NamedSpot : Place {};
 struct Coordinates : peg::seq<peg::at<Number, Gap, peg::one<','>>, Amount, peg::one<','>, Gap,
@@ -45,15 +52,15 @@ struct Enter : Word<"enter~"> {};
 struct Leave : Word<"leave~"> {};
 /// What ends an object's name or kind that is not in quotes.
 struct AfterThing
-    : peg::sor<NextClause, Cue<"to|from|at|in|near|named|called|and|is|isn't|has|does|no longer">> {};
+    : peg::sor<NextClause, Cue<"to|from|at|in|near|named|called|and|is|isn't|has|does|no longer">> {
+};
 struct Thing : peg::sor<Quoted, peg::seq<peg::plus<NameLetter>,
                                          peg::star<peg::plus<peg::blank>, peg::not_at<AfterThing>,
                                                    peg::plus<NameLetter>>>> {};
-struct Usable : peg::seq<Article, Filler<Cue<"nearest|best|some|object">>,
-                         Token<"an object", Thing>> {};
+struct Usable
+    : peg::seq<Article, Filler<Cue<"nearest|best|some|object">>, Token<"an object", Thing>> {};
 struct Behaviour : Token<"a behaviour", Name> {};
-struct Use : peg::seq<Word<"use~|get~">, Usable, peg::opt<Word<"to">, Behaviour>> {
-};
+struct Use : peg::seq<Word<"use~|get~">, Usable, peg::opt<Word<"to">, Behaviour>> {};
 struct Play : peg::seq<Word<"play~">, Token<"a clip", Name>> {};
 struct Action : peg::sor<Wait, Sit, Applaud, Talk, Enter, Leave, Use, Play> {};
 struct Deed : peg::sor<Action, peg::seq<Word<"form~">, Shape>, Queue, Spread, Facing> {};
@@ -71,11 +78,14 @@ struct Clauses : peg::star<Comma, Clause> {};
 // Plans.
 
 struct Destination : Spot {};
-struct GoTo
-    : peg::seq<peg::opt<Quickly>, Word<"go~|walk~|head~|return~">, peg::star<peg::sor<Quickly, Together, Cue<"back">>>, Word<"to|towards|toward|into">, Destination> {};
+struct GoTo : peg::seq<peg::opt<Quickly>, Word<"go~|walk~|head~|return~">,
+                       peg::star<peg::sor<Quickly, Together, Cue<"back">>>,
+                       Word<"to|towards|toward|into">, Destination> {};
 struct FirstGoal : peg::seq<peg::sor<GoTo, Deed>, Clauses> {};
 struct LaterGoal
-    : peg::seq<peg::sor<GoTo, Deed, peg::seq<peg::not_at<Stopper>, peg::opt<Word<"to">>, Destination>>, Clauses> {};
+    : peg::seq<
+          peg::sor<GoTo, Deed, peg::seq<peg::not_at<Stopper>, peg::opt<Word<"to">>, Destination>>,
+          Clauses> {};
 struct Then : peg::seq<peg::opt<Cue<"and">>, Word<"then">> {};
 struct Or : Word<"or"> {};
 struct Repeatedly : Word<"repeatedly"> {};
@@ -130,7 +140,7 @@ struct StartEvent : peg::seq<Word<"start">, Event, peg::opt<At, Spot, peg::opt<C
                              peg::opt<Comma, Word<"for">, Time>> {};
 struct EndEvent : peg::seq<Word<"end">, Event> {};
 
-struct Order : peg::sor<Create, Guide, Release, Set, Reset, Add, Remove, Split, Merge,
-                        StartEvent, EndEvent> {};
+struct Order : peg::sor<Create, Guide, Release, Set, Reset, Add, Remove, Split, Merge, StartEvent,
+                        EndEvent> {};
 
 }  // namespace throng::rbbs::grammar

@@ -161,16 +161,24 @@ inline void mean(Of<g::Leader>, Draft& d) {
   d.plan.mutable_follow();
   d.deed.other = d.take_noun();
 }
-inline void mean(Of<g::Company>, Draft& d) { d.deed.other = d.take_noun(); }
-inline void mean(Of<g::Together>, Draft& d) { d.deed.together = true; }
-inline void mean(Of<g::Separately>, Draft& d) { d.deed.together = false; }
+inline void mean(Of<g::Company>, Draft& d) {
+  d.deed.other = d.take_noun();
+}
+inline void mean(Of<g::Together>, Draft& d) {
+  d.deed.together = true;
+}
+inline void mean(Of<g::Separately>, Draft& d) {
+  d.deed.together = false;
+}
 
 // An order.
 
 inline void mean(Of<g::Order>, Draft& d) {
   if (!d.people.empty()) d.deed.who = d.people.front();
 }
-inline void mean(Of<g::Recruits>, Draft& d) { d.sort = d.name; }
+inline void mean(Of<g::Recruits>, Draft& d) {
+  d.sort = d.name;
+}
 inline void mean(Of<g::Go>, Draft& d) {
   *d.order().mutable_go() = d.plan;
 }
@@ -320,7 +328,9 @@ inline void mean(Of<g::Disconnect>, Draft& d) {
   join(d, *d.command().mutable_disconnect());
 }
 
-inline void mean(Of<g::Command>, Draft& d) { d.deed.kind = Deed::Kind::command; }
+inline void mean(Of<g::Command>, Draft& d) {
+  d.deed.kind = Deed::Kind::command;
+}
 
 // A change to the city.
 
@@ -335,13 +345,26 @@ inline void change(Draft& d, proto::Change::Kind kind, bool lifts) {
   wire.mutable_circle()->set_x(d.numbers[0]);
   wire.mutable_circle()->set_y(d.numbers[1]);
   wire.mutable_circle()->set_radius(static_cast<float>(d.numbers[2]));
-  if (d.numbers.size() > 3) wire.set_level(static_cast<std::int32_t>(std::clamp(d.numbers[3], -1e6, 1e6)));
+  if (d.numbers.size() > 3)
+    wire.set_level(static_cast<std::int32_t>(std::clamp(d.numbers[3], -1e6, 1e6)));
 }
-inline void mean(Of<g::Close>, Draft& d) { change(d, proto::Change::CLOSURE, false); }
-inline void mean(Of<g::Reopen>, Draft& d) { change(d, proto::Change::CLOSURE, true); }
-inline void mean(Of<g::AddObstacle>, Draft& d) { change(d, proto::Change::OBSTACLE, false); }
-inline void mean(Of<g::RemoveObstacle>, Draft& d) { change(d, proto::Change::OBSTACLE, true); }
-inline void mean(Of<g::Tag>, Draft& d) { change(d, proto::Change::TAG, false); }
-inline void mean(Of<g::Untag>, Draft& d) { change(d, proto::Change::TAG, true); }
+inline void mean(Of<g::Close>, Draft& d) {
+  change(d, proto::Change::CLOSURE, false);
+}
+inline void mean(Of<g::Reopen>, Draft& d) {
+  change(d, proto::Change::CLOSURE, true);
+}
+inline void mean(Of<g::AddObstacle>, Draft& d) {
+  change(d, proto::Change::OBSTACLE, false);
+}
+inline void mean(Of<g::RemoveObstacle>, Draft& d) {
+  change(d, proto::Change::OBSTACLE, true);
+}
+inline void mean(Of<g::Tag>, Draft& d) {
+  change(d, proto::Change::TAG, false);
+}
+inline void mean(Of<g::Untag>, Draft& d) {
+  change(d, proto::Change::TAG, true);
+}
 
 }  // namespace throng::rbbs::meaning

@@ -16,7 +16,8 @@ struct Paragraph {
 
 void put_under(const std::string& parent, Sentence& sentence) {
   Statement& statement = sentence.statement;
-  if (parent.empty() || statement.deeds.empty() || statement.is_start || !statement.parent.empty()) return;
+  if (parent.empty() || statement.deeds.empty() || statement.is_start || !statement.parent.empty())
+    return;
   statement.parent = parent;
   sentence.verb = Sentence::Verb::statement;
 }
@@ -41,7 +42,8 @@ std::vector<Paragraph> paragraphs_in(const std::string& text) {
         goes_on(paragraphs.back().text, line)) {
       paragraphs.back().text += " " + std::string(trim(line));
     } else {
-      paragraphs.push_back({std::string(line.substr(0, line.find_last_not_of(" \t") + 1)), number, indent_of(line)});
+      paragraphs.push_back(
+          {std::string(line.substr(0, line.find_last_not_of(" \t") + 1)), number, indent_of(line)});
     }
   }
   return paragraphs;
@@ -74,7 +76,8 @@ std::string_view without_comment(std::string_view line) {
   bool is_quoted = false;
   for (std::size_t at = 0; at < line.size(); ++at) {
     is_quoted = is_quoted != (line[at] == '"');
-    const bool starts_a_word = at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t' || line[at - 1] == '.';
+    const bool starts_a_word =
+        at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t' || line[at - 1] == '.';
     if (!is_quoted && starts_a_word && (line[at] == '#' || line.substr(at).starts_with("//")))
       return line.substr(0, at);
   }
@@ -93,7 +96,8 @@ proto::RuleFile stock_rules() {
 
 proto::RuleFile read_rule_file(const Path& path) {
   if (size_or_zero(path) > proto::largest_rule_file)
-    throw InputError("{}: a rule file can have at most {} KiB", path.string(), proto::largest_rule_file >> 10);
+    throw InputError("{}: a rule file can have at most {} KiB", path.string(),
+                     proto::largest_rule_file >> 10);
   if (to_valid_utf8(path.string()) != path.string())
     throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
   proto::RuleFile file;

@@ -14,7 +14,9 @@ struct Passage {
 };
 
 /// What goes in front of an error about something that was said there.
-inline std::string prefix_for(const std::string& source) { return source.empty() ? "" : source + ": "; }
+inline std::string prefix_for(const std::string& source) {
+  return source.empty() ? "" : source + ": ";
+}
 
 /// The rules that lie under the user's own.
 proto::RuleFile stock_rules();

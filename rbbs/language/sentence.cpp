@@ -10,12 +10,14 @@ namespace {
 std::size_t length_of(std::string_view phrase, std::string_view text) {
   std::size_t at = 0;
   const auto take = [&](char letter) {
-    const bool is_next = at < text.size() && std::tolower(static_cast<unsigned char>(text[at])) == letter;
+    const bool is_next =
+        at < text.size() && std::tolower(static_cast<unsigned char>(text[at])) == letter;
     at += is_next ? 1 : 0;
     return is_next;
   };
   const auto take_blanks = [&] {
-    const std::size_t start = std::exchange(at, std::min(text.find_first_not_of(" \t\r\n", at), text.size()));
+    const std::size_t start =
+        std::exchange(at, std::min(text.find_first_not_of(" \t\r\n", at), text.size()));
     return at > start;
   };
   for (const char wanted : phrase) {
@@ -46,18 +48,22 @@ struct Parse {
   bool is_pinned = false;
   Expected expected;
 
-  void expect(const char* position, bool has_matched, std::string_view token, bool is_word) {
+  void expect(const char* position, bool has_matched, std::string_view token,
+              std::string_view spellings) {
     if (has_matched && !is_pinned) return;
     if (position > at && !is_pinned) std::tie(at, expected) = std::pair{position, Expected()};
-    std::vector<std::string_view>& list = is_word ? expected.words : expected.others;
-    if (position == at && std::ranges::count(list, token) == 0) list.push_back(token);
+    std::vector<std::string_view>& list = spellings.empty() ? expected.others : expected.words;
+    if (position != at || std::ranges::count(list, token) > 0) return;
+    list.push_back(token);
+    expected.spellings.push_back(spellings);
   }
 };
 
 template <class Rule>
 concept MeansItsText = requires(Draft& draft) { mean(meaning::Of<Rule>(), draft, ""); };
 template <class Rule>
-concept HasMeaning = MeansItsText<Rule> || requires(Draft& draft) { mean(meaning::Of<Rule>(), draft); };
+concept HasMeaning =
+    MeansItsText<Rule> || requires(Draft& draft) { mean(meaning::Of<Rule>(), draft); };
 
 template <class Rule>
 void apply_meaning(Draft& draft, [[maybe_unused]] std::string_view text) {
@@ -70,7 +76,8 @@ void apply_meaning(Draft& draft, [[maybe_unused]] std::string_view text) {
 
 template <class Rule>
 struct TakeNotes : peg::normal<Rule> {
-  // One form of each rule serves for all modes, which spares the compiler three quarters of its work.
+  // One form of each rule serves for all modes, which spares the compiler three quarters of its
+  // work.
   template <peg::apply_mode, peg::rewind_mode, template <class...> class Action,
             template <class...> class Control, class Input>
   static bool match(Input& input, Parse& parse) {
@@ -82,11 +89,12 @@ struct TakeNotes : peg::normal<Rule> {
     const char* start = input.current();
     const std::size_t steps = parse.steps.size();
     const bool has_matched =
-        peg::normal<Rule>::template match<peg::apply_mode::action, peg::rewind_mode::required, Action,
-                                          Control>(input, parse);
+        peg::normal<Rule>::template match<peg::apply_mode::action, peg::rewind_mode::required,
+                                          Action, Control>(input, parse);
     // What is only looked ahead at takes up no text, and means nothing.
     if (!has_matched || input.current() == start) parse.steps.resize(steps);
-    if constexpr (requires { Rule::token; }) parse.expect(start, has_matched, Rule::token, Rule::is_word);
+    if constexpr (requires { Rule::token; })
+      parse.expect(start, has_matched, Rule::token, Rule::spellings);
     if constexpr (HasMeaning<Rule>) {
       if (has_matched) parse.steps.push_back({apply_meaning<Rule>, {start, input.current()}});
     }
@@ -105,7 +113,8 @@ bool matches(const std::string& text, Parse& parse) {
     depth += static_cast<int>(word == "who" || word == "that" || word.starts_with("cause"));
   }
   if (depth > most_brackets)
-    throw InputError("a sentence can have at most {} brackets and clauses within clauses", most_brackets);
+    throw InputError("a sentence can have at most {} brackets and clauses within clauses",
+                     most_brackets);
   peg::memory_input<peg::tracking_mode::lazy> input(text, "sentence");
   return peg::parse<grammar::WholeSentence, peg::nothing, TakeNotes>(input, parse);
 }
@@ -125,6 +134,24 @@ std::string list_of(const Expected& expected) {
   return list;
 }
 
+/// People seldom mistype a first letter, so those that have the word's come first.
+std::vector<std::string> forms_of(const Expected& expected, std::string_view word) {
+  std::vector<std::string> forms(expected.words.begin(), expected.words.end());
+  for (const std::string_view spellings : expected.spellings) {
+    for (const std::string_view phrase : split(spellings, '|')) {
+      const std::string_view stem = phrase.substr(0, phrase.find_first_of("~ "));
+      if (!stem.empty()) forms.emplace_back(stem);
+      if (phrase.substr(stem.size()).starts_with('~'))
+        forms.push_back(std::string(stem) +
+                        (stem.ends_with('o') || stem.ends_with('h') ? "es" : "s"));
+    }
+  }
+  std::ranges::stable_partition(forms, [first = fold(word).substr(0, 1)](const std::string& form) {
+    return form.starts_with(first);
+  });
+  return forms;
+}
+
 [[noreturn]] void complain(std::string_view text, const Parse& parse) {
   const std::string_view before = text.substr(0, parse.at - text.data());
   const std::string_view rest = text.substr(before.size());
@@ -136,10 +163,11 @@ std::string list_of(const Expected& expected) {
     throw InputError("the sentence ends where {} should follow", choices);
   if (rest.starts_with('"') && rest.find('"', 1) == std::string_view::npos)
     throw InputError("the quotation mark at column {} is never closed", column);
-  std::string hint = did_you_mean(word, parse.expected.words);
+  std::string hint = did_you_mean(word, forms_of(parse.expected, word));
   // A misspelt word is taken for part of the name before it, so the fault shows a little later.
   if (hint.empty()) hint = hint_for_slip_in(before);
-  throw InputError("\"{}\" at column {} is not understood: expected {}{}", word, column, choices, hint);
+  throw InputError("\"{}\" at column {} is not understood: expected {}{}", word, column, choices,
+                   hint);
 }
 
 /// A single action that CROWD, CITY or SMART OBJECT can take as it is.
@@ -150,10 +178,14 @@ void note_if_plain(Sentence& sentence) {
       said.schedule || !said.tests.empty() || said.chance < 1)
     return;
   const Deed& deed = said.deeds.front();
-  if (deed.kind == Deed::Kind::command) std::tie(sentence.verb, sentence.command) = std::pair{Verb::command, deed.command};
-  if (deed.kind == Deed::Kind::change) std::tie(sentence.verb, sentence.change) = std::pair{Verb::change, deed.change};
+  if (deed.kind == Deed::Kind::command)
+    std::tie(sentence.verb, sentence.command) = std::pair{Verb::command, deed.command};
+  if (deed.kind == Deed::Kind::change)
+    std::tie(sentence.verb, sentence.change) = std::pair{Verb::change, deed.change};
   const bool gives_a_sort = !deed.order.create().sort().empty() || !deed.order.add().sort().empty();
-  if (deed.kind != Deed::Kind::order || deed.together || gives_a_sort || deed.cause.kind != Noun::Kind::none) return;
+  if (deed.kind != Deed::Kind::order || deed.together || gives_a_sort ||
+      deed.cause.kind != Noun::Kind::none)
+    return;
   proto::Order order = deed.order;
   if (deed.who.kind != Noun::Kind::none) {
     if (!deed.who.who()) return;
@@ -171,7 +203,8 @@ void note_if_plain(Sentence& sentence) {
 std::size_t grammar::length_of_one_of(std::string_view phrases, std::string_view text) {
   for (std::size_t start = 0; start < phrases.size();) {
     const std::size_t end = std::min(phrases.find('|', start), phrases.size());
-    if (const std::size_t length = length_of(phrases.substr(start, end - start), text)) return length;
+    if (const std::size_t length = length_of(phrases.substr(start, end - start), text))
+      return length;
     start = end + 1;
   }
   return 0;
@@ -179,7 +212,8 @@ std::size_t grammar::length_of_one_of(std::string_view phrases, std::string_view
 
 proto::Who* leader_in(proto::Order& order) {
   if (order.go().has_follow()) return order.mutable_go()->mutable_follow();
-  return order.set().plan().has_follow() ? order.mutable_set()->mutable_plan()->mutable_follow() : nullptr;
+  return order.set().plan().has_follow() ? order.mutable_set()->mutable_plan()->mutable_follow()
+                                         : nullptr;
 }
 
 Sentence parse_sentence(std::string_view text) {

@@ -71,6 +71,8 @@ struct Expected {
   std::vector<std::string_view> words;
   /// Such as `a place`.
   std::vector<std::string_view> others;
+  /// All the ways to say those words, as the grammar lists them.
+  std::vector<std::string_view> spellings;
 };
 
 Expected expected_after(std::string_view start);

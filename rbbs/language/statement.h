@@ -89,12 +89,15 @@ struct Noun {
   double share = 1;
 
   bool operator==(const Noun& other) const {
-    return std::tie(kind, key, are_groups, qualities, share) == std::tie(other.kind, other.key, other.are_groups, other.qualities, other.share);
+    return std::tie(kind, key, are_groups, qualities, share) ==
+           std::tie(other.kind, other.key, other.are_groups, other.qualities, other.share);
   }
   /// Whether it depends on whom the rule is tried for.
   bool is_bound() const { return kind == Kind::it || kind == Kind::partner; }
   /// Whether a test of it is one of how many are like that.
-  bool is_collective() const { return (kind >= Kind::one && kind <= Kind::nobody) || kind == Kind::crowd; }
+  bool is_collective() const {
+    return (kind >= Kind::one && kind <= Kind::nobody) || kind == Kind::crowd;
+  }
   bool is_named() const { return kind >= Kind::group && kind <= Kind::person; }
   /// Unset unless CROWD knows it by these words alone.
   std::optional<proto::Who> who() const {
@@ -195,7 +198,5 @@ struct Statement {
 
   std::string text;
 };
-
-
 
 }  // namespace throng::rbbs

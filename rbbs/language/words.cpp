@@ -14,10 +14,12 @@ namespace {
 
 std::string singular_of(std::string_view word) {
   static const std::map<std::string_view, std::string_view> irregular{
-      {"people", "person"}, {"children", "child"}, {"buses", "bus"},     {"loaves", "loaf"},
-      {"knives", "knife"},  {"wives", "wife"},     {"thieves", "thief"}, {"relative", "family"},
-      {"relatives", "family"}};
-  const auto without = [&](std::size_t letters) { return std::string(word.substr(0, word.size() - letters)); };
+      {"people", "person"}, {"children", "child"},  {"buses", "bus"},
+      {"loaves", "loaf"},   {"knives", "knife"},    {"wives", "wife"},
+      {"thieves", "thief"}, {"relative", "family"}, {"relatives", "family"}};
+  const auto without = [&](std::size_t letters) {
+    return std::string(word.substr(0, word.size() - letters));
+  };
   const auto ends_with = [&](std::initializer_list<std::string_view> endings) {
     return std::ranges::any_of(endings, [&](auto ending) { return word.ends_with(ending); });
   };
@@ -33,11 +35,13 @@ std::string singular_of(std::string_view word) {
 }  // namespace
 
 std::string stem_of(std::string_view phrase) {
-  constexpr auto fillers = std::to_array<std::string_view>({"a", "an", "any", "her", "his", "its", "some", "the", "their"});
+  constexpr auto fillers = std::to_array<std::string_view>(
+      {"a", "an", "any", "her", "his", "its", "some", "the", "their"});
   const std::string folded = fold(phrase);
   std::string stem;
   for (const std::string_view word : split(folded, ' ')) {
-    if (std::ranges::count(fillers, word) == 0) stem += (stem.empty() ? "" : " ") + singular_of(word);
+    if (std::ranges::count(fillers, word) == 0)
+      stem += (stem.empty() ? "" : " ") + singular_of(word);
   }
   return stem.empty() ? folded : stem;
 }
@@ -51,22 +55,27 @@ Tick parse_spoken_time(std::string_view text) {
   std::string digits = folded.substr(0, end);
   std::ranges::replace(digits, '.', ':');
   if (digits == "24:00") return 0;
-  const Tick time = parse_time_of_day(digits.find(':') == std::string::npos ? digits + ":00" : digits);
+  const Tick time =
+      parse_time_of_day(digits.find(':') == std::string::npos ? digits + ":00" : digits);
   const std::string_view half = trim(std::string_view(folded).substr(end));
   if (!half.starts_with('a') && !half.starts_with('p')) return time;
-  if (time >= 13 * hour) throw InputError("\"{}\" is no time of day; leave out am or pm", trim(text));
+  if (time >= 13 * hour)
+    throw InputError("\"{}\" is no time of day; leave out am or pm", trim(text));
   return time % (12 * hour) + (half.starts_with('p') ? 12 * hour : 0);
 }
 
 std::string hint_for_slip_in(std::string_view text) {
   constexpr std::size_t words_looked_at = 4;
-  constexpr auto enders = std::to_array<std::string_view>({"then", "goes", "feels", "picks", "follows", "meets", "phones", "causes", "group", "crowd"});
+  constexpr auto enders = std::to_array<std::string_view>(
+      {"then", "goes", "feels", "picks", "follows", "meets", "phones", "causes", "group", "crowd"});
   const std::vector<std::string_view> words = split(trim(text), ' ');
   for (std::size_t back = 1; back <= std::min(words_looked_at, words.size()); ++back) {
     const std::string word = fold(words[words.size() - back]);
     NearMatch match(word);
     std::ranges::for_each(enders, [&](std::string_view ender) { match.consider(ender); });
-    const bool is_a_real_word = word.size() < 4 || match.best().starts_with(word) || word == "they" || word == "when" || word == "does" || word == "them";
+    const bool is_a_real_word = word.size() < 4 || match.best().starts_with(word) ||
+                                word == "they" || word == "when" || word == "does" ||
+                                word == "them";
     if (!match.best().empty() && !is_a_real_word)
       return fmt::format("; did you mean \"{}\" for \"{}\"?", match.best(), word);
   }

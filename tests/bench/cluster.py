@@ -4,6 +4,7 @@
 Where two set-ups are compared, they take turns, and the median of the turns' ratios is given.
 """
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -106,8 +107,55 @@ def monitors(folder):
           f"{(statistics.median(ratios) - 1) * 100:.1f} %", flush=True)
 
 
+def day_of_rules(file):
+    """50 trees of four rules. Each group goes round one of them in 200 s."""
+    text = ""
+    for tree in range(50):
+        text += f"""
+After {tree + 1} s, {100 / (50 - tree):.4f}% of the groups who are not enrolled have task{tree} \
+and {100 / (50 - tree):.4f}% of the groups who are not enrolled are enrolled.
+Start rule "a{tree}": if a group has task{tree} and it does not feel keen{tree}, \
+then it feels keen{tree}.
+  Rule "b{tree}": if 50 s have passed and (it is walking or it is not in the park), \
+then it picks item{tree} and it has to return item{tree}.
+    Rule "c{tree}": if 50 s have passed and it has item{tree} and it is after 07:00, \
+then set the avoid of it to on.
+      Rule "d{tree}": if 100 s have passed and fewer than 90000 people are in the supermarket, \
+then it drops item{tree} and it no longer feels keen{tree}.
+"""
+    file.write_text(text)
+    return file
+
+
+def cpu_seconds(cluster):
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+             for pid in cluster.pids.values())
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def rules(folder):
+    def cost_of(cluster):
+        before = cpu_seconds(cluster)
+        return seconds_for(cluster, 100), cpu_seconds(cluster) - before
+
+    town = ("--town", 20, "--people", 74_000)
+    file = day_of_rules(folder / "day.rules")
+    with running(folder / "plain", *town) as plain, \
+            running(folder / "ruled", *town, "--rules", file) as ruled:
+        for cluster in plain, ruled:
+            cluster.say("step 600")
+        turns = [(cost_of(plain), cost_of(ruled)) for _ in range(20)]
+        groups = ruled.say("how many groups are there")["count"]
+        ruled.say("checkpoint")
+        firings = sum(event["type"] == "rule" and event["time"] >= 60 for event in ruled.events())
+    wall, cpu = (1 - sum(turn[0][part] for turn in turns) / sum(turn[1][part] for turn in turns)
+                 for part in (0, 1))
+    print(f"200 rules over {groups:,} groups fire {firings / 200:,.0f} times a simulated second, "
+          f"and take {cpu * 100:.1f} % of the CPU time and {wall * 100:.1f} % of the wall time")
+
+
 def main():
-    parts = {part.__name__: part for part in (ranks, routing, monitors)}
+    parts = {part.__name__: part for part in (ranks, routing, monitors, rules)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     chosen = parser.parse_args().part

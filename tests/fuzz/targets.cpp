@@ -191,12 +191,17 @@ bool run_rules(std::string_view input) {
 }
 
 std::vector<std::string> rule_seeds() {
-  return {"A fan is a kind of child.\nAt 8:00 am, create group G of 2 fans at \"end\" and group few-1 is a friend of group G.\n"
-          "Start rule \"a long name, in the middle of which this seed is cut in two\": if a group has a friend, it phones its friend.\n"
-          "  Rule b: after 1 s, it meets its friend at end.\n",
-          "If more than 1 person is in end or not (object door is open), half of crowd few feel sad with a chance of 90%.\n"
-          "Rule \"another long name, in the middle of which it is cut\": the bell causes every man who has to eat to go to 3, 4 quickly.\n"
-          "Every 1 s, start event bell for 1 s; person 0 picks a pie.\n"};
+  return {
+      "A fan is a kind of child.\nAt 8:00 am, create group G of 2 fans at \"end\" and group few-1 "
+      "is a friend of group G.\n"
+      "Start rule \"a long name, in the middle of which this seed is cut in two\": if a group has "
+      "a friend, it phones its friend.\n"
+      "  Rule b: after 1 s, it meets its friend at end.\n",
+      "If more than 1 person is in end or not (object door is open), half of crowd few feel sad "
+      "with a chance of 90%.\n"
+      "Rule \"another long name, in the middle of which it is cut\": the bell causes every man who "
+      "has to eat to go to 3, 4 quickly.\n"
+      "Every 1 s, start event bell for 1 s; person 0 picks a pie.\n"};
 }
 
 }  // namespace
@@ -205,7 +210,8 @@ std::span<const FuzzTarget> fuzz_targets() {
   static constexpr std::array all{FuzzTarget{"envelopes", run_envelopes, envelope_seeds},
                                   FuzzTarget{"journal", run_journal, journal_seeds},
                                   FuzzTarget{"checkpoint", run_checkpoint, checkpoint_seeds},
-                                  FuzzTarget{"city", run_city, city_seeds}, FuzzTarget{"rules", run_rules, rule_seeds}};
+                                  FuzzTarget{"city", run_city, city_seeds},
+                                  FuzzTarget{"rules", run_rules, rule_seeds}};
   return all;
 }
 

@@ -3,29 +3,31 @@
 #include <regex>
 
 #include "base/text.h"
+#include "rbbs/engine/book.h"
 #include "rbbs/help.h"
 #include "tests/expect.h"
 #include "tests/scenes.h"
-#include "rbbs/engine/book.h"
 
 namespace throng::rbbs {
 namespace {
 
 void expect_understood(const std::string& sentence, const std::string& source) {
-  EXPECT_EQ(tests::refusal_of([&] { parse_sentence(sentence); }), "(it was not refused)") << source << ": " << sentence;
+  EXPECT_EQ(tests::refusal_of([&] { parse_sentence(sentence); }), "(it was not refused)")
+      << source << ": " << sentence;
 }
 
 std::vector<std::string> code_in(const std::string& text) {
   static const std::regex span("`([^`]+)`");
   std::vector<std::string> all;
-  for (auto match = std::sregex_iterator(text.begin(), text.end(), span); match != std::sregex_iterator(); ++match) {
+  for (auto match = std::sregex_iterator(text.begin(), text.end(), span);
+       match != std::sregex_iterator(); ++match) {
     all.push_back((*match)[1]);
   }
   return all;
 }
 
-/// A sentence is a `rules` block, a line at a prompt, anything in a table's column of sentences, and
-/// any other code that begins as only a sentence does.
+/// A sentence is a `rules` block, a line at a prompt, anything in a table's column of sentences,
+/// conditions or subjects, and any other code that begins as only a sentence does.
 class Page {
  public:
   explicit Page(const Path& path) : name_(path.filename().string()) {
@@ -44,7 +46,9 @@ class Page {
   }
 
   void read(const std::string& line) {
-    static const std::regex beginning(R"(^((group|crowd|person) \w+:? |(create|where is|why|how many|if|when|start event|place a) ).*\w)", std::regex::icase);
+    static const std::regex beginning(
+        R"(^((group|crowd|person) \w+:? |(create|where is|why|how many|if|when|start event|place a) ).*\w)",
+        std::regex::icase);
     if (line.starts_with("```")) {
       if (fence_ == "```rules") check_rules();
       fence_ = fence_.empty() ? line : "";
@@ -53,9 +57,16 @@ class Page {
     } else if (!fence_.empty()) {
       if (line.starts_with("> ")) check(line.substr(2));
     } else {
-      is_in_sentences_ = line.starts_with("| Sentence |") || (is_in_sentences_ && line.starts_with('|'));
-      const std::size_t rest = is_in_sentences_ ? line.find('|', 1) : 0;
-      std::ranges::for_each(code_in(line.substr(0, rest)), [&](const std::string& code) { check(code); });
+      if (!line.starts_with('|')) column_ = "";
+      if (line.starts_with("| Sentence |") || line.starts_with("| Condition |") ||
+          line.starts_with("| Words |"))
+        column_ = line.substr(2, line.find(' ', 2) - 2);
+      const std::size_t rest = column_.empty() ? 0 : line.find('|', 1);
+      for (const std::string& code : code_in(line.substr(0, rest))) {
+        check(column_ == "Condition" ? "if " + code + ", then it sits"
+              : column_ == "Words"   ? "if " + code + " is here, it sits"
+                                     : code);
+      }
       for (const std::string& code : code_in(line.substr(rest))) {
         if (std::regex_search(code, beginning)) check(code);
       }
@@ -68,19 +79,22 @@ class Page {
     run.add_rule_files()->set_path(name_);
     run.mutable_rule_files(0)->set_text(std::exchange(rules_, ""));
     Vocabulary vocabulary;
-    EXPECT_EQ(tests::refusal_of([&] { const Book book(Library(run), vocabulary, nullptr); }), "(it was not refused)");
+    EXPECT_EQ(tests::refusal_of([&] { const Book book(Library(run), vocabulary, nullptr); }),
+              "(it was not refused)");
     ++sentences;
   }
 
   std::string name_;
   std::string fence_;
   std::string rules_;
-  bool is_in_sentences_ = false;
+  /// The heading of the first column, in a table of sentences or their parts.
+  std::string column_;
 };
 
 TEST(Manual, EverySentenceIsUnderstood) {
   int sentences = Page(tests::source_directory() / "README.md").sentences;
-  for (const auto& entry : std::filesystem::directory_iterator(tests::source_directory() / "docs")) {
+  for (const auto& entry :
+       std::filesystem::directory_iterator(tests::source_directory() / "docs")) {
     if (entry.path().extension() == ".md") sentences += Page(entry.path()).sentences;
   }
   EXPECT_GT(sentences, 120);

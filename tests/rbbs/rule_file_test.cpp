@@ -26,41 +26,61 @@ bool mean_the_same(const std::string& one, const std::string& other) {
   Vocabulary vocabulary;
   const Rule a = book_of(one, vocabulary).rules.at(0);
   const Rule b = book_of(other, vocabulary).rules.at(0);
-  const auto same_test = [](const Test& x, const Test& y) { return std::tie(x.kind, x.who, x.claim, x.from, x.until) == std::tie(y.kind, y.who, y.claim, y.from, y.until); };
-  const auto same_deed = [](const Deed& x, const Deed& y) {
-    return std::tie(x.kind, x.who, x.claim) == std::tie(y.kind, y.who, y.claim) && fold(x.order.DebugString()) == fold(y.order.DebugString());
+  const auto same_test = [](const Test& x, const Test& y) {
+    return std::tie(x.kind, x.who, x.claim, x.from, x.until) ==
+           std::tie(y.kind, y.who, y.claim, y.from, y.until);
   };
-  return a.about == b.about && a.qualities == b.qualities && a.condition == b.condition && a.chance == b.chance &&
-         a.schedule.value_or(Schedule()).time_of_day == b.schedule.value_or(Schedule()).time_of_day &&
-         std::ranges::equal(a.tests, b.tests, same_test) && std::ranges::equal(a.deeds, b.deeds, same_deed);
+  const auto same_deed = [](const Deed& x, const Deed& y) {
+    return std::tie(x.kind, x.who, x.claim) == std::tie(y.kind, y.who, y.claim) &&
+           fold(x.order.DebugString()) == fold(y.order.DebugString());
+  };
+  return a.about == b.about && a.qualities == b.qualities && a.condition == b.condition &&
+         a.chance == b.chance &&
+         a.schedule.value_or(Schedule()).time_of_day ==
+             b.schedule.value_or(Schedule()).time_of_day &&
+         std::ranges::equal(a.tests, b.tests, same_test) &&
+         std::ranges::equal(a.deeds, b.deeds, same_deed);
 }
 
 TEST(RuleFile, TheOrdinaryWaysOfSayingARule) {
   const std::string plain = "If a child has an apple, then it goes to the park.";
-  for (const char* other : {"when a child has an apple it goes to the park", "WHENEVER A CHILD HAS APPLES THEN SHE WALKS TO THE PARK!",
-        "If children have apples, they go to the park", "\tIf a child has an apple,\n\t\tthen the child goes to the nearest park. # why not",
-        "// first\nA child goes to the park if it has an apple", "If any child has got an apple then he heads to the park"}) {
+  for (const char* other :
+       {"when a child has an apple it goes to the park",
+        "WHENEVER A CHILD HAS APPLES THEN SHE WALKS TO THE PARK!",
+        "If children have apples, they go to the park",
+        "\tIf a child has an apple,\n\t\tthen the child goes to the nearest park. # why not",
+        "// first\nA child goes to the park if it has an apple",
+        "If any child has got an apple then he heads to the park"}) {
     EXPECT_TRUE(mean_the_same(plain, other)) << other;
   }
   EXPECT_FALSE(mean_the_same(plain, "If a child has no apple, then it goes to the park."));
   for (const char* time : {"At 8:01 am,", "at 8.01", "At 08:01:00:", "at 8:01 A.M."}) {
-    EXPECT_TRUE(mean_the_same("At 08:01, group 家族 goes to \"Town Museum\"", time + std::string(" group 家族 goes to “Town Museum”"))) << time;
+    EXPECT_TRUE(mean_the_same("At 08:01, group 家族 goes to \"Town Museum\"",
+                              time + std::string(" group 家族 goes to “Town Museum”")))
+        << time;
   }
   for (const char* denial : {"is no longer", "isn’t", "is never"}) {
-    EXPECT_TRUE(mean_the_same("if a man is not happy, he sits", fmt::format("if a man {} happy, he sits", denial))) << denial;
+    EXPECT_TRUE(mean_the_same("if a man is not happy, he sits",
+                              fmt::format("if a man {} happy, he sits", denial)))
+        << denial;
   }
 }
 
 TEST(RuleFile, IndentsMakeTrees) {
-  const Book book = book_of("Start rule a: if a man is x, he is y\n\tRule b: if he is y, he is z\n\t\tif he is z, he sits\n    Rule c: if he is w, he sits\nRule d under c: he talks\n");
+  const Book book = book_of(
+      "Start rule a: if a man is x, he is y\n\tRule b: if he is y, he is z\n\t\tif he is z, he "
+      "sits\n    Rule c: if he is w, he sits\nRule d under c: he talks\n");
   std::vector<int> parents;
-  std::ranges::transform(book.rules, std::back_inserter(parents), [](const Rule& rule) { return rule.above ? static_cast<int>(*rule.above) : -1; });
+  std::ranges::transform(book.rules, std::back_inserter(parents), [](const Rule& rule) {
+    return rule.above ? static_cast<int>(*rule.above) : -1;
+  });
   EXPECT_THAT(parents, ElementsAre(-1, 0, 1, 0, 3));
 }
 
 TEST(RuleFile, NothingIsGuessedAt) {
   for (const auto& [text, complaint] : std::vector<std::pair<std::string, std::string>>{
-           {"\n\nIf a group is tired, then it gose to the park.", "my.rules:3: \"gose\" at column 30 is not understood"},
+           {"\n\nIf a group is tired, then it gose to the park.",
+            "my.rules:3: \"gose\" at column 30 is not understood"},
            {"If a group is tired, then it gose to the park.", "did you mean \"goes\""},
            {"If a group is tired it gose to the park.", "did you mean \"goes\""},
            {"If a chlid is tired, it sits.", "there is no sort \"chlid\"; did you mean \"child\"?"},
@@ -70,7 +90,8 @@ TEST(RuleFile, NothingIsGuessedAt) {
            {"If a group is tired, it is in the park.", "can be tested, but not made so"},
            {"At 25:00, everybody sits.", "25:00"},
            {"If a group is tired, it sits with a chance of 120%.", "from 0% to 100%"},
-           {"Rule a: everybody sits.\nRule A: everybody talks.", "my.rules:2: there is a rule \"A\" already, at my.rules:1"},
+           {"Rule a: everybody sits.\nRule A: everybody talks.",
+            "my.rules:2: there is a rule \"A\" already, at my.rules:1"},
            {"Rule b under nothing: it sits.", "no rule \"nothing\" to come under"},
            {"A cat is a kind of dog.\nA dog is a kind of cat.", "a kind of itself"},
            {"pause", "not in a rule file"}}) {
@@ -81,7 +102,9 @@ TEST(RuleFile, NothingIsGuessedAt) {
 std::vector<std::string> choices_after(const std::string& start) {
   Completion completion(start);
   completion.offer(tests::town().place_names());
-  completion.offer(book_of("A shopper is a kind of person.\nRule \"tea time\": if a man feels weary, he has to buy tea"));
+  completion.offer(
+      book_of("A shopper is a kind of person.\nRule \"tea time\": if a man feels weary, he has to "
+              "buy tea"));
   const proto::Completions found = completion.result();
   return {found.choices().begin(), found.choices().end()};
 }

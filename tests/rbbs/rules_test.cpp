@@ -14,10 +14,11 @@ using tests::RuledScene;
 constexpr Tick minute = 60 * ticks_per_second;
 
 /// A square with a park in the west and a stage in the east, and 40 people between them.
-const std::string square =
-    "[city]\nwalkable = " + tests::wkt_box(0, 0, 60, 30) + "\n[[place]]\nkind = 'park'\narea = " + tests::wkt_box(0, 0, 15, 30) +
-    "\n[[place]]\nname = 'Stage'\narea = " + tests::wkt_box(45, 0, 60, 30) +
-    "\n[[crowd]]\nname = 'fans'\npeople = 40\ngroup_size = 2\narea = " + tests::wkt_box(25, 5, 35, 25) + "\n";
+const std::string square = "[city]\nwalkable = " + tests::wkt_box(0, 0, 60, 30) +
+                           "\n[[place]]\nkind = 'park'\narea = " + tests::wkt_box(0, 0, 15, 30) +
+                           "\n[[place]]\nname = 'Stage'\narea = " + tests::wkt_box(45, 0, 60, 30) +
+                           "\n[[crowd]]\nname = 'fans'\npeople = 40\ngroup_size = 2\narea = " +
+                           tests::wkt_box(25, 5, 35, 25) + "\n";
 
 TEST(Rules, ATreeIsGoneDownOnceForEachSubject) {
   RuledScene scene(R"(
@@ -44,7 +45,8 @@ TEST(Rules, AChildWaitsForItsParentAndOnlyOneFires) {
 Start rule "top": if a group is awake, then it is hungry.
   Rule "first": if it is lucky, then it has cake.
   Rule "second": if it is lucky, then it has bread.
-)", square);
+)",
+                   square);
   scene.tell("group fans-1 is lucky");
   scene.run_for(20);
   EXPECT_THAT(scene.firings(), IsEmpty());
@@ -55,7 +57,8 @@ Start rule "top": if a group is awake, then it is hungry.
 
 TEST(Rules, OneFiresAgainOnlyAfterItHasStoppedHolding) {
   RuledScene scene("Rule r: if a group feels tired, then it has a rest", square);
-  for (const char* sentence : {"feels tired", "feels tired", "no longer feels tired", "feels tired"}) {
+  for (const char* sentence :
+       {"feels tired", "feels tired", "no longer feels tired", "feels tired"}) {
     scene.tell(std::string("group fans-2 ") + sentence);
     scene.run_for(10);
   }
@@ -68,10 +71,12 @@ A pupil is a kind of child.
 A prefect is a kind of pupil.
 At 08:00, create group P of 2 prefects at the park and create group W of 3 women at the park.
 Rule r: if a child is in the park, then it has a ball.
-)", square);
+)",
+                   square);
   scene.run_for(30);
   EXPECT_EQ(scene.how_many("people have a ball"), 2);
-  EXPECT_EQ(scene.population.people()[scene.people_of("P")[0]].build.physique, agentlib::Physique::child);
+  EXPECT_EQ(scene.population.people()[scene.people_of("P")[0]].build.physique,
+            agentlib::Physique::child);
   EXPECT_EQ(scene.how_many("women in group W are there"), 3);
   EXPECT_EQ(scene.how_many("men are there") + scene.how_many("women are there"), 43);
   scene.tell("group P is no longer a pupil");
@@ -82,7 +87,9 @@ Rule r: if a child is in the park, then it has a ball.
 
 TEST(Rules, ThingsChangeHands) {
   RuledScene scene("", square);
-  for (const char* sentence : {"group fans-1 picks an apple", "group fans-1 gives the apple to person 10", "person 20 takes apples from person 10"}) {
+  for (const char* sentence :
+       {"group fans-1 picks an apple", "group fans-1 gives the apple to person 10",
+        "person 20 takes apples from person 10"}) {
     scene.tell(sentence);
   }
   scene.run_for(20);
@@ -94,7 +101,10 @@ TEST(Rules, ThingsChangeHands) {
 }
 
 TEST(Rules, ACauseActsOnOthers) {
-  RuledScene scene("At 08:00, create group G of 3 at the park.\nThe siren causes everyone in the park to feel afraid.", square);
+  RuledScene scene(
+      "At 08:00, create group G of 3 at the park.\nThe siren causes everyone in the park to feel "
+      "afraid.",
+      square);
   scene.run_for(30);
   EXPECT_EQ(scene.how_many("people feel afraid"), 0);
   scene.tell("start event siren for 2 s");
@@ -111,15 +121,21 @@ Rule west: if a group is walking west together, then it is seen.
 Rule inside: if a group is in the park, then it goes to "Stage".
 Rule from: if a group is coming from the park, then it is seen.
 Rule sits: if a group is sitting, then it is seen.
-)", square);
+)",
+                   square);
   scene.tell("group fans-1 goes to the park quickly");
   scene.tell("group fans-2 sits");
   scene.run_for(minute);
-  EXPECT_THAT(scene.firings(), testing::UnorderedElementsAre("fans-1: bound", "fans-1: hurry", "fans-1: west", "fans-1: inside", "fans-1: from", "fans-2: sits"));
+  EXPECT_THAT(scene.firings(),
+              testing::UnorderedElementsAre("fans-1: bound", "fans-1: hurry", "fans-1: west",
+                                            "fans-1: inside", "fans-1: from", "fans-2: sits"));
 }
 
 TEST(Rules, WhoOnlyPassesThroughAPlaceIsInIt) {
-  RuledScene scene("Rule r: if a person is in the park, then it is seen\nRule s: if a person is seen and it is not in the park, then it is past", square);
+  RuledScene scene(
+      "Rule r: if a person is in the park, then it is seen\nRule s: if a person is seen and it is "
+      "not in the park, then it is past",
+      square);
   scene.tell("person 0 goes to 10, 15, then to 30, 28");
   EXPECT_TRUE(scene.run_until_fired("r", minute));
   EXPECT_TRUE(scene.run_until_fired("s", minute));
@@ -130,7 +146,8 @@ TEST(Rules, CountsTimesAndObjects) {
 Rule crowded: if more than 9 people are in the park and not (it is before 08:00:05), then the park is full.
 Rule empty: if nobody is in the park or the park is closed, then the park is quiet.
 Rule long: if the length of object B is over 2, then the bench is long.
-)", square);
+)",
+                   square);
   scene.tell("place a bench named B at 40, 2");
   scene.tell("25% of crowd fans go to the park");
   EXPECT_TRUE(scene.run_until_fired("crowded", minute));
@@ -145,7 +162,8 @@ TEST(Rules, SchedulesAndChances) {
 Rule tick: every 10 s, the bell is rung.
 Rule once: at 8:00:25 am, the bell is loud.
 Rule luck: if a person is outdoors, then it feels lucky with a chance of 50%.
-)", square);
+)",
+                   square);
   scene.run_for(55 * ticks_per_second);
   EXPECT_EQ(scene.count_firings("tick"), 5);
   EXPECT_EQ(scene.count_firings("once"), 1);
@@ -157,13 +175,15 @@ TEST(Rules, RelationsAreMadeTestedAndUsed) {
 At 08:00, group fans-1 is a colleague of group fans-9.
 Start rule worry: if a group is calm and its colleague feels ill, then it phones its colleague and it follows its colleague.
   Rule there: if it is with its colleague, then its colleague no longer feels ill.
-)", square);
+)",
+                   square);
   scene.tell("everybody is calm");
   scene.tell("group fans-9 goes to the park");
   scene.run_for(30 * ticks_per_second);
   scene.tell("group fans-9 feels ill");
   EXPECT_TRUE(scene.run_until_fired("there", minute));
-  EXPECT_THAT(scene.firings(), testing::IsSupersetOf({"fans-1: worry", "person 16: answer the phone"}));
+  EXPECT_THAT(scene.firings(),
+              testing::IsSupersetOf({"fans-1: worry", "person 16: answer the phone"}));
   EXPECT_EQ(scene.how_many("people feel ill"), 0);
 }
 
@@ -171,7 +191,8 @@ TEST(Rules, OfTwoThatCompeteTheEarlierWins) {
   RuledScene scene(R"(
 Rule west: if a group feels bored, then it goes to the park.
 Rule east: if a group feels bored and it is outdoors, then it goes to "Stage".
-)", square);
+)",
+                   square);
   scene.tell("group fans-1 feels bored");
   scene.run_for(minute);
   EXPECT_LT(scene.positions_of("fans-1")[0].x, 15);
@@ -183,7 +204,8 @@ TEST(Rules, ALoopIsReportedAndStopped) {
   RuledScene scene(R"(
 Rule ping: if a group is up, then it is not up and it is down.
 Rule pong: if a group is down, then it is not down and it is up.
-)", square);
+)",
+                   square);
   scene.tell("group fans-1 is up");
   scene.run_for(50);
   ASSERT_EQ(scene.complaints.size(), 1);
@@ -192,7 +214,9 @@ Rule pong: if a group is down, then it is not down and it is up.
 }
 
 TEST(Rules, AReloadKeepsEpisodesAndRepeatsNothing) {
-  const std::string head = "At 08:00, create group G of 1 at the park.\nStart rule a: if a group is ready, then it has tea.\n";
+  const std::string head =
+      "At 08:00, create group G of 1 at the park.\nStart rule a: if a group is ready, then it has "
+      "tea.\n";
   RuledScene scene(head + "  Rule b: if it is never ready, then it has cake.", square);
   scene.tell("group G is ready");
   scene.run_for(40);
@@ -200,20 +224,26 @@ TEST(Rules, AReloadKeepsEpisodesAndRepeatsNothing) {
   scene.run_for(20);
   EXPECT_THAT(scene.firings(), ElementsAre("G: a", "G: b"));
   EXPECT_THAT(scene.complaints, IsEmpty());
-  EXPECT_REFUSED(scene.load(head + "Rule c: if a group is in the pork, then it sits"), "test.rules:3: no place has the name or kind \"pork\"; did you mean \"park\"?");
+  EXPECT_REFUSED(scene.load(head + "Rule c: if a group is in the pork, then it sits"),
+                 "test.rules:3: no place has the name or kind \"pork\"; did you mean \"park\"?");
   EXPECT_EQ(scene.engine->book().rule_named("b").deeds[0].claim.traits[0].word, "a bun");
 }
 
 TEST(StockRules, ErrandsAreDoneInTurn) {
-  RuledScene scene("At 08:00, create group G of 2 at the school and group G has to buy bread and group G has to visit a museum.");
+  RuledScene scene(
+      "At 08:00, create group G of 2 at the school and group G has to buy bread and group G has to "
+      "visit a museum.");
   EXPECT_TRUE(scene.run_until_fired("leave the museum", 20 * minute));
-  EXPECT_THAT(scene.firings(), ElementsAre("G: buy bread", "G: bread from the bakery", "G: leave the bakery", "G: visit a museum", "G: look around the museum", "G: leave the museum"));
+  EXPECT_THAT(scene.firings(),
+              ElementsAre("G: buy bread", "G: bread from the bakery", "G: leave the bakery",
+                          "G: visit a museum", "G: look around the museum", "G: leave the museum"));
 }
 
 TEST(StockRules, WithoutAShopTheErrandIsGivenUp) {
   RuledScene scene("At 08:00, group fans-1 has to buy bread.", square);
   scene.run_for(100);
-  EXPECT_THAT(scene.firings(), ElementsAre("fans-1: buy bread", "fans-1: try the supermarket", "fans-1: no bread to be had"));
+  EXPECT_THAT(scene.firings(), ElementsAre("fans-1: buy bread", "fans-1: try the supermarket",
+                                           "fans-1: no bread to be had"));
 }
 
 TEST(StockRules, FriendsMeetAndPart) {
@@ -229,7 +259,8 @@ At 08:00, group A is a friend of group B and group A has to meet a friend.
 }
 
 TEST(StockRules, ARuleOfTheSameNameTakesOnesPlace) {
-  RuledScene scene("Rule \"hang up\": after 1 s, it is relieved.\nAt 08:00, person 1 phones person 2.", square);
+  RuledScene scene(
+      "Rule \"hang up\": after 1 s, it is relieved.\nAt 08:00, person 1 phones person 2.", square);
   scene.run_for(40);
   EXPECT_THAT(scene.firings(), ElementsAre("person 2: answer the phone", "person 2: hang up"));
   EXPECT_EQ(scene.how_many("people are relieved"), 1);

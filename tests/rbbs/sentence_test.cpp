@@ -110,10 +110,13 @@ TEST(Sentence, AskingAndWorkingTheClock) {
 
 TEST(Sentence, ChangingTheCity) {
   expect_change("close High Street", "name: 'High Street' target: 'High Street'");
-  expect_change("reopen the door of \"Town Market\"", R"(name: '"Town Market"' target: '"Town Market"' lifts: true)");
-  expect_change("add obstacle van at -12.5, 40 radius 2 m on level -1.", "kind: OBSTACLE name: 'van' circle { x: -12.5 y: 40 radius: 2 } level: -1");
+  expect_change("reopen the door of \"Town Market\"",
+                R"(name: '"Town Market"' target: '"Town Market"' lifts: true)");
+  expect_change("add obstacle van at -12.5, 40 radius 2 m on level -1.",
+                "kind: OBSTACLE name: 'van' circle { x: -12.5 y: 40 radius: 2 } level: -1");
   expect_change("remove the obstacle van", "kind: OBSTACLE name: 'van' lifts: true");
-  expect_change("tag \"Central Park\" as avoid", R"(kind: TAG name: 'avoid' target: '"Central Park"')");
+  expect_change("tag \"Central Park\" as avoid",
+                R"(kind: TAG name: 'avoid' target: '"Central Park"')");
   expect_change("untag avoid", "kind: TAG name: 'avoid' lifts: true");
 }
 

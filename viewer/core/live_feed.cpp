@@ -241,8 +241,6 @@ class LiveFeed final : public Feed, public Cluster {
         losing());
   }
 
-  
-
   void open_frame_channel() {
     ask<proto::FrameChannel>(
         proto::FindFrameChannel(),

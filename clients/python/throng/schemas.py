@@ -33,7 +33,7 @@ def bootstrap() -> Schemas:
     """Just enough to ask for the rest."""
     field: Any = descriptor_pb2.FieldDescriptorProto
     one, many = field.LABEL_OPTIONAL, field.LABEL_REPEATED
-    layouts = {
+    layouts: dict[str, list[tuple[str, int, int]]] = {
         "Envelope": [("protocol", field.TYPE_UINT32, one), ("id", field.TYPE_UINT64, one),
                      ("reply_to", field.TYPE_UINT64, one), ("type", field.TYPE_STRING, one),
                      ("payload", field.TYPE_BYTES, one), ("key", field.TYPE_STRING, one)],
