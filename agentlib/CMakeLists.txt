@@ -8,9 +8,12 @@ throng_library(agentlib
           borders.cpp crew.cpp likeness.cpp loans.cpp people.cpp shard.cpp shard_answers.cpp
           territories.cpp
           arm.cpp lending.cpp performance.cpp zone_review.cpp zones.cpp
+          letters.cpp schedule.cpp sway_review.cpp voting.cpp
           kernel.cpp
-  USES city_model
+  USES city_model script
   PRIVATE hwy::hwy hwy::hwy_contrib)
 
 # Highway compiles it once for each instruction set, by including it again.
 set_source_files_properties(kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_subdirectory(mind)

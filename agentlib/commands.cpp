@@ -82,6 +82,23 @@ void Population::set_manner(PersonId id, const Manner& manner) {
   if (manner.flocks) party.pace = std::min(party.pace, person.free_speed());
 }
 
+void Population::sway(PersonId id, float vigour, float resolve, std::vector<Ballot> ballots) {
+  const Boxed<Sway>& before = people_[id].sway;
+  const bool is_none = vigour == 1 && ballots.empty();
+  if (is_none && !before) return;
+  // Whoever has ballots reviews their steps often anyway.
+  if (!before || (before->ballots.empty() && !ballots.empty())) people_.wake(id);
+  Boxed<Sway>& sway = people_.edit(id).sway;
+  if (is_none) {
+    sway = {};
+    return;
+  }
+  if (!sway) sway = Sway{.way = {1, 0}};
+  sway->vigour = vigour;
+  sway->resolve = resolve;
+  sway->ballots = std::move(ballots);
+}
+
 void Population::begin(PersonId id, Activity activity) {
   Person& person = people_.edit(id);
   person.activity = activity;

@@ -141,6 +141,16 @@ std::vector<Sighting> People::within(const Circle& circle, float z) const {
   return found;
 }
 
+void People::for_each_within(const Circle& circle, float z,
+                             const std::function<void(PersonId, Vec2)>& visit) const {
+  const Bodies& bodies = own().bodies();
+  bodies.for_each_within(circle.centre, z, circle.radius, [&](Slot slot) {
+    if (own().is_own(slot)) visit(bodies.id_at(slot), bodies.position_at(slot));
+  });
+  for_each_foreigner(circle, z,
+                     [&](const Sighting& other) { visit(other.body.id, other.body.position); });
+}
+
 void People::hand_back() const {
   drop_repeats(changed_people_);
   for (const PersonId id : std::exchange(changed_people_, {})) {

@@ -57,6 +57,9 @@ class People {
   bool anybody_within(const Circle& circle, float z) const;
   /// In an order that nothing may depend on.
   std::vector<Sighting> within(const Circle& circle, float z) const;
+  /// The same, and quicker: calls `visit(id, position)` for each.
+  void for_each_within(const Circle& circle, float z,
+                       const std::function<void(PersonId, Vec2)>& visit) const;
   /// Saves looking there a message each.
   void survey(std::span<const Circle> circles) const;
 

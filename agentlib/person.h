@@ -4,6 +4,7 @@
 
 #include "agentlib/physique.h"
 #include "agentlib/task.h"
+#include "agentlib/voting.h"
 #include "base/boxed.h"
 #include "base/sparse_table.h"
 #include "city/model/route.h"
@@ -89,6 +90,7 @@ struct Person {
   /// The object at which they stand, since it does not let them by.
   ObjectId held_by;
   Boxed<Task> task;
+  Boxed<Sway> sway;
 
   /// Where they will appear, or where they settle.
   Position spot;
@@ -112,7 +114,7 @@ struct Person {
     return std::tie(self.group, self.party, self.presence, self.activity, self.manner, self.build,
                     self.lane, self.leg, self.best_distance, self.progress_at, self.own_route,
                     self.goes_in, self.headway, self.asks_at, self.keeps_side_until,
-                    self.waits_until, self.held_by, self.task, self.spot, self.stance,
+                    self.waits_until, self.held_by, self.task, self.sway, self.spot, self.stance,
                     self.gathering, self.place, self.entrance);
   }
 };

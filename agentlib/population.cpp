@@ -22,6 +22,15 @@ void Population::place(PersonId id) {
   appear(id, people_[id].spot);
 }
 
+void Population::house(PersonId id, PlaceId place) {
+  const std::vector<city::Access>& doors = atlas_.city().places[place].accesses;
+  set_presence(id, Presence::indoors);
+  Person& person = people_.edit(id);
+  person.place = place;
+  person.entrance = doors[Random(seed_, id.value, tick_, "door").below(doors.size())].entrance;
+  person.spot = {atlas_.city().entrances[person.entrance].doorstep, ground_level};
+}
+
 void Population::admit(PersonId id) {
   if (people_[id].presence == Presence::expected && emerging_.insert(id).second)
     people_.edit(id).headway.since = tick_;

@@ -5,8 +5,10 @@
 
 #include "agentlib/arbiter.h"
 #include "agentlib/encounters.h"
+#include "agentlib/letters.h"
 #include "agentlib/newcomers.h"
 #include "agentlib/people.h"
+#include "agentlib/tenancy.h"
 #include "agentlib/usables.h"
 #include "base/archive.h"
 
@@ -25,6 +27,8 @@ class Population {
   PersonId add_person(GroupId group, const Build& build, Position spot);
   /// Gives an expected person a body on their very spot, room or no room.
   void place(PersonId id);
+  /// Puts an expected person in a place that has a door.
+  void house(PersonId id, PlaceId place);
   /// Lets an expected person appear, as soon as there is room near their spot.
   void admit(PersonId id);
   /// Takes somebody out of the world for good.
@@ -38,6 +42,9 @@ class Population {
   void set_group(PersonId id, GroupId group);
   void set_manner(PersonId id, const Manner& manner);
   void set_haste(PartyId party, float haste) { people_.edit(party).haste = haste; }
+
+  /// With full vigour and no ballots, it takes their sway off.
+  void sway(PersonId id, float vigour, float resolve, std::vector<Ballot> ballots);
 
   // What they do. Whoever is indoors and has to walk comes out first.
 
@@ -87,6 +94,9 @@ class Population {
 
   /// From now on, those are noted who come, go, arrive, change company or take up anything new.
   void note_stirrings() { notes_stirrings_ = true; }
+  void stir(PersonId id) {
+    if (notes_stirrings_) stirred_.insert(id);
+  }
   std::set<PersonId> take_stirred() { return std::exchange(stirred_, {}); }
 
   // The phases of a tick, in this order.
@@ -113,6 +123,11 @@ class Population {
   Clips& clips() { return clips_; }
   const Clips& clips() const { return clips_; }
   Encounters& encounters() { return encounters_; }
+  Post& post() { return post_; }
+  /// Those that objects have asked for, until the crowds have made their people.
+  std::vector<Tenancy>& tenancies() { return tenancies_; }
+  /// Those who belong to each building.
+  std::map<ObjectId, std::vector<PersonId>>& tenants() { return tenants_; }
 
   /// False for somebody who stands, also if that is to wait for a door.
   bool is_walking(PersonId id) const;
@@ -131,12 +146,10 @@ class Population {
 
  private:
   static auto fields(auto& self) {
-    return std::tie(self.tick_, self.counts_, self.emerging_, self.arbiter_, self.stirred_);
+    return std::tie(self.tick_, self.counts_, self.emerging_, self.arbiter_, self.stirred_,
+                    self.post_, self.tenancies_, self.tenants_);
   }
 
-  void stir(PersonId id) {
-    if (notes_stirrings_) stirred_.insert(id);
-  }
   void set_presence(PersonId id, Presence presence);
   void begin(PersonId id, Activity activity);
   void give_spot(const Gatherings::Assignment& assignment);
@@ -175,6 +188,9 @@ class Population {
   std::set<PersonId> stirred_;
 
   Encounters encounters_;
+  Post post_;
+  std::vector<Tenancy> tenancies_;
+  std::map<ObjectId, std::vector<PersonId>> tenants_;
   std::map<PersonId, Body> carried_;
 };
 

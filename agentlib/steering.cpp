@@ -4,6 +4,7 @@
 #include "agentlib/keeping_side.h"
 #include "agentlib/performance.h"
 #include "agentlib/route_review.h"
+#include "agentlib/sway_review.h"
 #include "agentlib/zone_review.h"
 
 namespace throng::agentlib {
@@ -28,6 +29,7 @@ class Walker {
     if (person_.task && !person_.is_lent() && person_.task->arm->is_over_at(now_))
       person_.task = {};
     Steering steering = person_.is_lent() ? perform(person_, body_, around_) : act();
+    if (person_.sway && !person_.is_lent()) mind_sway(person_, body_, around_, steering);
     if (person_.task) steering.ticks = std::min(steering.ticks, longest_between_reviews);
     if (person_.held_by || around_.zones.may_reach(body_.position))
       mind_zones(person_, body_, around_, steering);

@@ -1,14 +1,20 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "agentlib/physique.h"
+#include "agentlib/script/value.h"
 #include "base/id.h"
 #include "base/position.h"
 
 namespace throng::agentlib {
+
+/// What somebody carries, by folded name.
+using Purse = std::map<std::string, std::int64_t>;
+inline const std::string money = "money";
 
 /// The objects of a city, as those see them who want to use one.
 class Usables {
@@ -41,6 +47,34 @@ class Usables {
   /// Has a plan of the object's take somebody over. Throws InputError if it has none for them.
   virtual void use(ObjectId object, PersonId person, const std::string& behaviour,
                    std::optional<Tick> stay) = 0;
+
+  // For minds.
+
+  /// None if nothing has that name.
+  virtual ObjectId find(std::string_view name) const = 0;
+  virtual bool contains(ObjectId object) const = 0;
+  /// Those that work and have that name or kind or offer that, in order of id. With an empty word,
+  /// all that work.
+  virtual std::vector<ObjectId> within(const std::string& what, Position at,
+                                       float metres) const = 0;
+  virtual Position position_of(ObjectId object) const = 0;
+  /// A setting, a variable or its state. Nil if it has none of that name.
+  virtual script::Value value_of(ObjectId object, std::string_view field) const = 0;
+
+  /// Goods that change hands between a person and a building.
+  struct Deal {
+    std::string goods;
+    /// How many at most. It is negative for what the building gets.
+    std::int64_t count = 0;
+    bool is_paid = false;
+  };
+  /// The nearest building that is open and has some to sell; none if there is none.
+  virtual ObjectId find_seller(const std::string& goods, Position at, float metres) const = 0;
+  /// Moves as many as both sides have goods, money and room for, and returns how many that was:
+  /// none unless the person is in the building and it is open. Throws InputError if it does not
+  /// deal in those.
+  virtual std::int64_t trade(ObjectId building, PersonId person, Purse& purse,
+                             const Deal& deal) = 0;
 
   virtual const std::string& name_of(ObjectId object) const = 0;
   virtual const std::string& kind_name_of(ObjectId object) const = 0;

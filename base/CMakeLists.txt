@@ -1,5 +1,5 @@
 throng_library(base
-  SOURCES box_index.cpp bytes.cpp child_process.cpp files.cpp place_names.cpp record_file.cpp shape.cpp
+  SOURCES box_index.cpp bytes.cpp child_process.cpp files.cpp names.cpp place_names.cpp record_file.cpp shape.cpp
           space.cpp text.cpp threads.cpp time.cpp
   PUBLIC fmt::fmt
   PRIVATE PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::zstd TBB::tbb)

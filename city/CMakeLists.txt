@@ -19,7 +19,7 @@ throng_library(city
 
 throng_library(city_service
   SOURCES service/answers.cpp service/changes.cpp service/city_service.cpp service/live_city.cpp
-          service/route_answers.cpp service/route_workers.cpp
+          service/erection.cpp service/route_answers.cpp service/route_workers.cpp
   USES city proto)
 
 # GCC misreads libosmium's variable-length objects.

@@ -70,6 +70,43 @@ Json to_json(const proto::ObjectList::Object& object) {
   return json;
 }
 
+Json to_json(const proto::Mind& mind) {
+  Json json{{"blueprint", mind.blueprint()},
+            {"role", mind.role()},
+            {"thought", mind.thought()},
+            {"asleep", mind.is_asleep()},
+            {"faults", mind.faults()}};
+  for (const char* key : {"attributes", "demons", "resources", "goods", "places", "variables"}) {
+    json[key] = Json::object();
+  }
+  for (const proto::Mind::Attribute& any : mind.attributes()) {
+    json["attributes"][any.name()] = {{"value", rounded(any.value(), 1e5)},
+                                      {"optimum", rounded(any.optimum(), 1e5)},
+                                      {"tolerance", rounded(any.tolerance(), 1e5)},
+                                      {"weight", rounded(any.weight(), 1e5)}};
+  }
+  for (const proto::Mind::Demon& any : mind.demons()) {
+    json["demons"][any.name()] = {{"loudness", rounded(any.loudness(), 1e5)},
+                                  {"performance", rounded(any.performance(), 1e5)},
+                                  {"behaviour", any.behaviour()},
+                                  {"state", any.state()}};
+  }
+  for (const proto::Mind::Resource& any : mind.resources()) {
+    Json& holders = json["resources"][any.name()] = Json::object();
+    for (const proto::Mind::Resource::Holding& holding : any.holdings()) {
+      holders[holding.demon()] = rounded(holding.share(), 1e5);
+    }
+  }
+  for (const auto& [key, list] : {std::pair{"goods", &mind.goods()},
+                                  {"places", &mind.places()},
+                                  {"variables", &mind.variables()}}) {
+    for (const proto::NamedDatum& entry : *list) {
+      json[key][entry.name()] = to_json(entry.value());
+    }
+  }
+  return json;
+}
+
 }  // namespace
 
 Json to_json(const proto::Answer& answer) {
@@ -82,6 +119,7 @@ Json to_json(const proto::Answer& answer) {
     json["control"] = answer.whereabouts().control();
   }
   if (!answer.whereabouts().object().empty()) json["object"] = answer.whereabouts().object();
+  if (answer.whereabouts().has_mind()) json["mind"] = to_json(answer.whereabouts().mind());
   if (answer.has_objects()) {
     json["total"] = answer.objects().total();
     json["objects"] = Json::array();

@@ -3,4 +3,5 @@ throng_library(crowd
           order_reader.cpp orders.cpp placement.cpp populate.cpp portrait.cpp pursuits.cpp recorder.cpp
           recruiter.cpp roster.cpp stays.cpp visits.cpp whereabouts.cpp
           gauges.cpp lookout.cpp reporter.cpp
-  USES agentlib proto)
+  housing.cpp mind_orders.cpp mind_report.cpp settlers.cpp wills.cpp
+  USES mind proto)

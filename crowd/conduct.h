@@ -3,7 +3,7 @@
 // What crowds, groups and people intend, as plain data.
 
 #include "agentlib/formation.h"
-#include "agentlib/pose.h"
+#include "agentlib/mind/minds.h"
 #include "crowd/delay.h"
 
 namespace throng::crowd {
@@ -33,8 +33,10 @@ struct Goal {
   std::optional<agentlib::Formation> formation;
   std::optional<Action> action;
   std::optional<Tick> stay;
+  /// Instead of a name, for a mind's errand. It is never filed with a plan.
+  PlaceId known_place;
 
-  bool is_anywhere() const { return place.empty() && !point; }
+  bool is_anywhere() const { return place.empty() && !point && !known_place; }
   Action::Kind verb() const { return action ? action->kind : Action::Kind::stay; }
   static auto fields(auto& self) {
     return std::tie(self.place, self.point, self.weight, self.formation, self.action, self.stay);
@@ -88,6 +90,8 @@ inline constexpr float least_reaction = 0.2F;
 inline constexpr float reaction = 0.3F;
 inline constexpr float order = 0.5F;
 inline constexpr float flight = 0.9F;
+/// The orders for somebody whom an operator has taken over. No other demon is above 1.
+inline constexpr float takeover = 2;
 }  // namespace loudness
 
 struct Reaction {
@@ -113,6 +117,12 @@ struct Conduct {
   std::optional<Tick> stay;
   /// By the event's folded name.
   std::map<std::string, Reaction> reactions;
+  /// None for no mind.
+  std::optional<mind::BlueprintId> mind;
+  std::optional<Tick> think_every;
+  std::optional<agentlib::Schedule> schedule;
+  /// For each new mind, after those of the level above.
+  std::vector<mind::Adjustment> attributes;
 
   /// Takes over all that `newer` sets.
   void amend(const Conduct& newer) {
@@ -127,6 +137,10 @@ struct Conduct {
     take(formation, newer.formation);
     take(on_arrival, newer.on_arrival);
     take(stay, newer.stay);
+    take(mind, newer.mind);
+    take(think_every, newer.think_every);
+    take(schedule, newer.schedule);
+    attributes.insert(attributes.end(), newer.attributes.begin(), newer.attributes.end());
     for (const auto& [event, reaction] : newer.reactions) {
       reactions[event] = reaction;
     }
@@ -134,7 +148,8 @@ struct Conduct {
 
   static auto fields(auto& self) {
     return std::tie(self.plan, self.flocks, self.avoids, self.speed, self.profile, self.formation,
-                    self.on_arrival, self.stay, self.reactions);
+                    self.on_arrival, self.stay, self.reactions, self.mind, self.think_every,
+                    self.schedule, self.attributes);
   }
 };
 

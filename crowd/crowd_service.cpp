@@ -34,6 +34,7 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
   wire.set_profile(request.query.profile);
   wire.set_step_free(request.query.is_step_free);
   wire.set_settles_for_near(request.query.settles_for_near);
+  wire.mutable_visitor()->Assign(request.query.visitor.begin(), request.query.visitor.end());
   if (request.query.point) {
     proto::to_wire(*request.query.point, *wire.mutable_point());
   } else if (request.query.place) {
@@ -76,7 +77,8 @@ void CrowdService::listen() {
       [this](const auto& order, const proto::Responder& respond) { submit(order, respond); });
   service_.answer<proto::CheckOrder>([this](const auto& request) {
     crowds_.check(request.order(),
-                  std::vector(request.promised().begin(), request.promised().end()));
+                  std::vector(request.promised().begin(), request.promised().end()),
+                  request.minds_promised());
     return proto::Done();
   });
   service_.receive_from<proto::GetDensities>(proto::city_service, [this](const auto& request) {
@@ -96,6 +98,7 @@ void CrowdService::listen() {
     atlas_.apply(change);
     ++city_changes_seen_;
     population_.notice_change(change);
+    if (change.alteration.annex) lookout_.notice_places();
     crowds_.pursuits().avoid(change.alteration);
   });
   service_.answer<proto::GetWhereabouts>(
@@ -193,6 +196,7 @@ void CrowdService::flush() {
   }
   for (const Outbox::Event& event : outbox.events) {
     service_.emit(event.type, event.who, event.what, event.why);
+    if (event.type == "error") complaints_.utter(event.why, service_);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "crowd/gauges.h"
 #include "crowd/lookout.h"
 #include "crowd/recorder.h"
+#include "proto/complaints.h"
 #include "proto/crowd.pb.h"
 #include "proto/service.h"
 
@@ -53,6 +54,7 @@ class CrowdService {
   /// How often CITY wants densities, and whether those that it has show a jam.
   Tick density_period_ = never;
   bool has_reported_jams_ = false;
+  proto::Complaints complaints_;
 };
 
 }  // namespace throng::crowd

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "city/model/profile.h"
+#include "crowd/mind_files.h"
 
 namespace throng::crowd {
 namespace {
@@ -21,7 +22,13 @@ agentlib::Clip clip_from(const proto::ClipSpec& spec) {
 
 Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                agentlib::Population& population, agentlib::Usables& usables)
-    : run_(run), stage_{atlas, population, usables, run.seed()} {
+    : run_(run),
+      stage_{atlas, population, usables, minds_, run.seed()},
+      minds_({atlas, population, usables, wills_, run.seed(), run.start()}, mind_files_in(run)) {
+  std::set<std::string> sensed = minds_.library().events();
+  // An alarm moves everybody anyway, and has a check of its own.
+  sensed.erase("alarm");
+  heed(sensed);
   heed(run.heeded_events());
   for (const proto::ClipSpec& clip : run.clips()) {
     population.clips().add(clip_from(clip));
@@ -45,9 +52,20 @@ void Crowds::advance(std::span<const agentlib::Notice> notices) {
          run_.orders(static_cast<int>(orders_done_)).at() <= stage_.now()) {
     carry_out(run_.orders(static_cast<int>(orders_done_++)).order());
   }
+  add_inhabitants();
   incidents_.advance();
   arbitrate();
+  think();
   pursuits_.ask_for_routes(routes_per_tick);
+}
+
+void Crowds::think() {
+  minds_.advance(incidents_.happenings());
+  for (auto& [type, who, what, why] : minds_.take_events()) {
+    stage_.outbox.events.push_back(
+        {std::move(type), std::move(who), std::move(what), std::move(why)});
+  }
+  arbitrate();
 }
 
 void Crowds::welcome(std::span<const Recruiter::Recruits> recruits) {
@@ -84,6 +102,7 @@ void Crowds::admit_those_due() {
     for (const PersonId member : group.members) {
       stage_.population.admit(member);
       pursuits_.note_entry(member);
+      minds_.nudge(member);
     }
   }
 }
@@ -91,6 +110,8 @@ void Crowds::admit_those_due() {
 void Crowds::arbitrate() {
   for (const agentlib::Arbiter::Handover& handover : stage_.population.arbiter().resolve()) {
     reassign(handover.person);
+    if (pursuits_[stage_.person(handover.person).party].motive != Motive::mind)
+      minds_.nudge(handover.person);
   }
 }
 
@@ -119,14 +140,16 @@ void Crowds::save(ArchiveWriter& archive) const {
   archive.begin_part("plans and pursuits");
   pursuits_.save(archive);
   archive.begin_part("events and schedules");
-  archive.write(std::tie(incidents_, entries_, orders_done_));
+  archive.write(std::tie(incidents_, entries_, orders_done_, wills_, taken_over_));
+  minds_.save(archive);
 }
 
 void Crowds::restore(ArchiveReader& archive) {
   stage_.roster.restore(archive);
   pursuits_.restore(archive);
-  auto state = std::tie(incidents_, entries_, orders_done_);
+  auto state = std::tie(incidents_, entries_, orders_done_, wills_, taken_over_);
   archive.read(state);
+  minds_.restore(archive);
 }
 
 }  // namespace throng::crowd

@@ -2,6 +2,7 @@
 
 #include "crowd/incidents.h"
 #include "crowd/recruiter.h"
+#include "crowd/wills.h"
 #include "proto/run.pb.h"
 
 namespace throng::crowd {
@@ -27,7 +28,8 @@ class Crowds {
   // Orders. These are in orders.cpp.
 
   /// Throws InputError if the order cannot be followed. `promised` are groups that are about to be.
-  void check(const proto::Order& order, std::span<const std::string> promised = {}) const;
+  void check(const proto::Order& order, std::span<const std::string> promised = {},
+             bool are_minds_promised = false) const;
   /// Lets those events pass the check, since rules wait for them.
   void heed(const auto& events) { stage_.heeded_events.insert(events.begin(), events.end()); }
   /// One that cannot be followed changes nothing, and goes to the outbox as failed.
@@ -41,6 +43,8 @@ class Crowds {
   Pursuits& pursuits() { return pursuits_; }
   const Pursuits& pursuits() const { return pursuits_; }
   const Incidents& incidents() const { return incidents_; }
+  const mind::Minds& minds() const { return minds_; }
+  bool is_taken_over(PersonId person) const { return taken_over_.contains(person); }
   const Stage& stage() const { return stage_; }
   const Roster& roster() const { return stage_.roster; }
   const Trips& trips() const { return pursuits_.trips(); }
@@ -54,6 +58,11 @@ class Crowds {
   void instruct(const Subject& subject, const proto::Instructions& instructions);
   void add_errand_runners();
   void check_schedule() const;
+  // These three are in settlers.cpp.
+  void add_residents();
+  /// Those of the buildings that have been put up.
+  void add_inhabitants();
+  void move_in(const agentlib::Tenancy& tenancy, const city::Annex& annex);
 
   void welcome(std::span<const Recruiter::Recruits> recruits);
   void welcome(PersonId person);
@@ -68,11 +77,18 @@ class Crowds {
   void guide(const Subject& subject, Plan plan);
   void guide_person(PersonId person, const Plan& plan);
   void guide_group(GroupId id, const Plan& plan);
+  void take_over(const Subject& subject);
+  float loudness_of_order(PersonId person) const {
+    return is_taken_over(person) ? loudness::takeover : loudness::order;
+  }
   void release(const Subject& subject);
   /// Without a conduct, that level's own is forgotten.
   void set(const Subject& subject, const std::optional<Conduct>& conduct);
   void set_for_everybody(const std::optional<Conduct>& conduct);
   void follow_settings(PersonId person, bool has_new_plan);
+  /// Gives them the mind that their settings ask for.
+  void mind_settings(PersonId person);
+  void think();
   void hush_resignation(PersonId person);
   void add(const Subject& subject, const proto::Order::Intake& intake);
   void remove(const Subject& subject, std::uint32_t count);
@@ -83,10 +99,13 @@ class Crowds {
   const proto::RunSpec& run_;
   Stage stage_;
   Pursuits pursuits_{stage_};
+  Wills wills_{stage_, pursuits_};
+  mind::Minds minds_;
   Incidents incidents_{stage_, pursuits_};
 
   /// When groups enter the world.
   std::set<std::pair<Tick, GroupId>> entries_;
+  std::set<PersonId> taken_over_;
   /// Of the scenario's own orders, which are in order of time.
   std::uint32_t orders_done_ = 0;
 };

@@ -15,9 +15,9 @@ int band_of(float y) {
 
 }  // namespace
 
-Errands::Errands(const city::City& city) {
-  for (const PlaceId id : city.places.ids()) {
-    const city::Place& place = city.places[id];
+Errands::Errands(const city::Atlas& atlas) {
+  for (const PlaceId id : atlas.compiled_places()) {
+    const city::Place& place = atlas.city().places[id];
     if (place.accesses.empty()) continue;
     const Vec2 at = place.position.point;
     destinations_.push_back({place.accesses.front().network, band_of(at.y), at.x, at.y, id});

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "base/random.h"
-#include "city/model/city.h"
+#include "city/model/atlas.h"
 
 namespace throng::crowd {
 
-/// Chooses where errands lead.
+/// Chooses where errands lead, among a city's compiled places.
 class Errands {
  public:
-  explicit Errands(const city::City& city);
+  explicit Errands(const city::Atlas& atlas);
 
   /// Whether somebody on that network has at least two places to walk between.
   bool are_possible_on(NetworkId network) const;

@@ -84,11 +84,21 @@ std::vector<std::string> Incidents::names() const {
   return all;
 }
 
+std::vector<mind::Happening> Incidents::happenings() const {
+  std::vector<mind::Happening> all;
+  all.reserve(current_.size());
+  for (const auto& [name, course] : current_) {
+    all.push_back({name, course.incident.centre, course.incident.radius});
+  }
+  return all;
+}
+
 std::optional<Reaction> Incidents::reaction_of(PersonId person, const Incident& incident) const {
   if (const Reaction* own =
           stage_.roster.reaction_to(incident.name, stage_.person(person).group, person))
     return *own;
-  return incident.name == "alarm" ? std::optional(stock_flight(stage_.atlas)) : std::nullopt;
+  if (incident.name != "alarm" || stage_.minds.senses(person, incident.name)) return std::nullopt;
+  return stock_flight(stage_.atlas);
 }
 
 void Incidents::spread(Course& course) {
@@ -100,6 +110,7 @@ void Incidents::spread(Course& course) {
   people.fetch(reached);
   for (const PersonId id : reached) {
     course.has_noticed[id.value] = 1;
+    stage_.minds.nudge(id);
     Random random(stage_.seed, id.value, stage_.now(), "reaction time");
     if (const auto reaction = reaction_of(id, incident))
       course.hesitating.emplace(stage_.now() + reaction->delay.draw(random), id);

@@ -31,6 +31,8 @@ class Incidents {
   /// Of those that are on, in order.
   std::vector<std::string> names() const;
 
+  std::vector<mind::Happening> happenings() const;
+
   static auto fields(auto& self) { return std::tie(self.current_); }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "agentlib/barrier.h"
 #include "agentlib/flock.h"
+#include "base/text.h"
 #include "crowd/pursuits.h"
 
 namespace throng::crowd {
@@ -45,6 +46,8 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
       .is_step_free = !takes_steps(asker) ||
                       (!is_alone && !std::all_of(group.begin(), group.end(), takes_steps))};
 
+  if (!stage_.atlas.annexes().empty()) query.visitor = kinds_of_visitor(asker);
+
   if (question.purpose == Purpose::approach) {
     query.point = party.leader && pursuit.phase == Phase::trailing
                       ? stage_.population.departure_of(party.leader)
@@ -66,6 +69,16 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
     query.settles_for_near = plan_of(id).kind == Plan::Kind::escape;
   }
   return query;
+}
+
+std::vector<std::string> Pursuits::kinds_of_visitor(PersonId person) const {
+  const agentlib::Person& who = stage_.person(person);
+  std::vector<std::string> kinds{
+      std::string(agentlib::physiques.at(static_cast<std::size_t>(who.build.physique)).name)};
+  if (const std::string* sort = stage_.roster.sort_of(person)) kinds.push_back(fold(*sort));
+  if (const CrowdId crowd = stage_.roster.groups()[who.group].crowd)
+    kinds.push_back(fold(stage_.roster.crowds()[crowd].name));
+  return kinds;
 }
 
 bool Pursuits::is_current(const Question& question) const {
@@ -249,6 +262,7 @@ void Pursuits::fail(PartyId id, std::string why) {
     if (stage_.person(member).activity != agentlib::Activity::holding)
       stage_.population.halt(member);
   }
+  tell_minds(id, false);
   const bool has_more =
       plan.kind == Plan::Kind::follow ? bool(leader_of(id)) : pursuit.next_step < plan.goals.size();
   if (!has_more) return;

@@ -11,6 +11,12 @@ void Lookout::take(const proto::Interests& interests) {
   begin_watching();
 }
 
+void Lookout::notice_places() {
+  if (!reporter_) return;
+  version_told_ = 0;
+  begin_watching();
+}
+
 void Lookout::begin_watching() {
   reporter_.emplace(crowds_, places_);
   population_.note_stirrings();

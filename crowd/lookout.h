@@ -11,6 +11,8 @@ class Lookout {
       : crowds_(crowds), population_(population) {}
 
   void take(const proto::Interests& interests);
+  /// After a building has brought new places.
+  void notice_places();
   /// At the end of a window, or of a round of set-up. Nothing if there is nothing to tell.
   std::optional<proto::PeopleNews> take_news();
 

@@ -233,6 +233,7 @@ Conduct OrderReader::conduct(const proto::Settings& wire) const {
   if (wire.has_formation()) read.formation = formation(wire.formation());
   if (wire.has_on_arrival()) read.on_arrival = action(wire.on_arrival());
   if (wire.has_stay()) read.stay = span_of(wire.stay());
+  read_mind_settings(wire, read);
   for (const proto::Reaction& each : wire.reactions()) {
     if (trim(each.event()).empty()) throw InputError("a reaction needs the name of an event");
     read.reactions[fold(each.event())] = reaction(each);
@@ -335,7 +336,11 @@ void OrderReader::check(const Order& order) const {
         throw InputError("nobody can follow themselves");
       break;
     case Order::kSteer: plan(order.steer()); break;
-    case Order::kSet: conduct(order.set()); break;
+    case Order::kSet: conduct(order.set()); [[fallthrough]];
+    case Order::kAdjust:
+    case Order::kTell: check_for_minds(order); break;
+    case Order::kFeel:
+    case Order::kTakeOver:
     case Order::kRelease:
     case Order::kReset:
     case Order::kRemove: break;

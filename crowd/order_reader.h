@@ -21,6 +21,12 @@ class OrderReader {
     return reader;
   }
 
+  /// An earlier order is about to give somebody a mind, so anybody may have one by then.
+  OrderReader& with_minds_promised(bool are_promised) {
+    are_minds_promised_ = are_promised;
+    return *this;
+  }
+
   /// Throws unless all of the order can be followed.
   void check(const proto::Order& order) const;
 
@@ -36,6 +42,9 @@ class OrderReader {
   static Plan plan(const proto::Order::Velocity& wire);
   Conduct conduct(const proto::Settings& wire) const;
   Incident incident(const proto::Order::Event& wire) const;
+  mind::Adjustment adjustment(const proto::Adjustment& wire) const;
+  /// Throws if the settings are for minds that none of those people has or gets.
+  void check_minds(const Subject& subject, const proto::Settings& wire) const;
 
  private:
   bool is_promised(const std::string& name) const;
@@ -48,10 +57,18 @@ class OrderReader {
   Action action(const proto::Action& wire) const;
   Goal goal(const proto::Goal& wire) const;
   Reaction reaction(const proto::Reaction& wire) const;
+  // These and the two above are in mind_orders.cpp.
+  void read_mind_settings(const proto::Settings& wire, Conduct& conduct) const;
+  agentlib::Appointment appointment(const proto::Schedule::Appointment& wire) const;
+  void check_for_minds(const proto::Order& order) const;
+  /// Those of the people, or else only the one that is given.
+  std::vector<const mind::Blueprint*> blueprints_of(const Subject& subject,
+                                                    const std::string* given) const;
 
   const Stage& stage_;
   std::span<const std::string> promised_;
   bool is_trusting_ = false;
+  bool are_minds_promised_ = false;
 };
 
 }  // namespace throng::crowd

@@ -1,5 +1,7 @@
 // What each order does.
 
+#include <ranges>
+
 #include "base/text.h"
 #include "crowd/crowds.h"
 #include "crowd/order_reader.h"
@@ -22,6 +24,12 @@ std::string name_in(const proto::Who& who, const Roster& roster) {
                            : "everybody";
 }
 
+script::Value scalar_in(const proto::Datum& wire) {
+  if (wire.has_truth()) return wire.truth();
+  if (wire.has_number()) return wire.number();
+  return wire.has_text() ? script::Value(wire.text()) : script::Value();
+}
+
 /// The position of whoever is nearest to the middle of them, which is sure to be on the ground.
 Position middle_of(std::span<const PersonId> people, const agentlib::Population& population) {
   const Position first = population.departure_of(people.front());
@@ -39,8 +47,9 @@ Position middle_of(std::span<const PersonId> people, const agentlib::Population&
 
 }  // namespace
 
-void Crowds::check(const Order& order, std::span<const std::string> promised) const {
-  OrderReader(stage_, promised).check(order);
+void Crowds::check(const Order& order, std::span<const std::string> promised,
+                   bool are_minds_promised) const {
+  OrderReader(stage_, promised).with_minds_promised(are_minds_promised).check(order);
 }
 
 void Crowds::carry_out(const Order& order) {
@@ -74,6 +83,21 @@ void Crowds::obey(const Order& order) {
     case Order::kMergeInto: return merge(subject().group, read.group(order.merge_into()));
     case Order::kStartEvent: return incidents_.start(read.incident(order.start_event()));
     case Order::kEndEvent: return incidents_.end(fold(order.end_event()));
+    case Order::kTakeOver: return take_over(subject());
+    case Order::kTell:
+      return stage_.population.post().send({order.tell().name(), scalar_in(order.tell().value())},
+                                           {stage_.roster.people_of(subject())});
+    case Order::kAdjust:
+      for (const mind::Adjustment change = read.adjustment(order.adjust());
+           const PersonId person : stage_.roster.people_of(subject())) {
+        minds_.adjust(person, change);
+      }
+      return;
+    case Order::kFeel:
+      for (const PersonId person : stage_.roster.people_of(subject())) {
+        minds_.feel(person, fold(order.feel().mood()), order.feel().holds());
+      }
+      return;
     case Order::WHAT_NOT_SET: return;
   }
 }
@@ -109,7 +133,7 @@ void Crowds::guide_person(PersonId person, const Plan& plan) {
   } else {
     own = pursuits_.add(stage_.person(person).group, person, Motive::order, plan);
   }
-  arbiter.shout(person, concern_of(own), loudness::order);
+  arbiter.shout(person, concern_of(own), loudness_of_order(person));
 }
 
 void Crowds::guide_group(GroupId id, const Plan& plan) {
@@ -129,8 +153,16 @@ void Crowds::guide_group(GroupId id, const Plan& plan) {
     for (const PartyId earlier : pursuits_of(member, Motive::order)) {
       arbiter.hush(member, concern_of(earlier));
     }
-    arbiter.shout(member, concern_of(group.orders), loudness::order);
+    arbiter.shout(member, concern_of(group.orders), loudness_of_order(member));
   }
+}
+
+void Crowds::take_over(const Subject& subject) {
+  for (const PersonId person : stage_.roster.people_of(subject)) {
+    taken_over_.insert(person);
+    minds_.nudge(person);
+  }
+  guide(subject, {});
 }
 
 void Crowds::hush_resignation(PersonId person) {
@@ -150,6 +182,7 @@ void Crowds::release(const Subject& subject) {
   agentlib::Arbiter& arbiter = stage_.population.arbiter();
   for (const PersonId person : stage_.roster.people_of(subject)) {
     Group& group = stage_.roster.groups()[stage_.person(person).group];
+    if (taken_over_.erase(person) > 0) minds_.nudge(person);
     bool had_own_order = false;
     for (const PartyId id : pursuits_of(person, Motive::order)) {
       had_own_order = had_own_order || pursuits_[id].owner;
@@ -186,6 +219,9 @@ void Crowds::set(const Subject& subject, const std::optional<Conduct>& conduct) 
   for (const PersonId person : roster.people_of(subject)) {
     follow_settings(person, subject.person && changed.plan);
     if (changed.plan) hush_resignation(person);
+    for (const mind::Adjustment& change : conduct ? conduct->attributes : own.attributes) {
+      minds_.adjust(person, change);
+    }
     const PartyId party = stage_.person(person).party;
     if (changes_goals && (changed.profile || pursuits_[party].motive == Motive::routine))
       affected.insert(party);
@@ -214,6 +250,7 @@ void Crowds::follow_settings(PersonId person, bool has_new_plan) {
   stage_.population.set_manner(person,
                                {value_of(&Conduct::flocks, true), value_of(&Conduct::avoids, true),
                                 value_of(&Conduct::speed, 0.0F)});
+  mind_settings(person);
   if (!has_new_plan) return;
 
   agentlib::Arbiter& arbiter = stage_.population.arbiter();
@@ -224,6 +261,28 @@ void Crowds::follow_settings(PersonId person, bool has_new_plan) {
   const PartyId own =
       pursuits_.add(group, person, Motive::routine, *roster.setting(&Conduct::plan, group, person));
   arbiter.shout(person, concern_of(own), loudness::own_plan);
+}
+
+void Crowds::mind_settings(PersonId person) {
+  const Roster& roster = stage_.roster;
+  const GroupId group = stage_.person(person).group;
+  const mind::BlueprintId* named = roster.setting(&Conduct::mind, group, person);
+  const agentlib::Schedule* schedule = roster.setting(&Conduct::schedule, group, person);
+  const mind::Mind* old = minds_.find(person);
+  if (named != nullptr || (old == nullptr && schedule != nullptr)) {
+    const bool is_new =
+        minds_.give(person, named != nullptr ? *named : minds_.library().blueprint_named("plain"));
+    const std::array levels = roster.levels_of(group, person);
+    for (const Conduct* level : levels | std::views::reverse) {
+      if (level == nullptr || !is_new) continue;
+      for (const mind::Adjustment& change : level->attributes) {
+        minds_.adjust(person, change);
+      }
+    }
+  }
+  if (schedule != nullptr) minds_.set_schedule(person, *schedule);
+  if (const Tick* period = roster.setting(&Conduct::think_every, group, person))
+    minds_.set_think_every(person, *period);
 }
 
 void Crowds::add(const Subject& subject, const Order::Intake& intake) {
@@ -277,7 +336,8 @@ void Crowds::transfer(const std::vector<PersonId>& people, GroupId to) {
     const GroupId from = stage_.person(person).group;
     if (const PartyId orders = stage_.roster.groups()[from].orders)
       arbiter.hush(person, concern_of(orders));
-    if (joined.is_guided) arbiter.shout(person, concern_of(joined.orders), loudness::order);
+    if (joined.is_guided)
+      arbiter.shout(person, concern_of(joined.orders), loudness_of_order(person));
     stage_.roster.strike_off(person, from);
     stage_.roster.enrol(person, to);
     stage_.population.set_group(person, to);

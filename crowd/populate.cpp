@@ -69,6 +69,8 @@ void Crowds::populate() {
     at_source(source_of(spec, spec.source()), [&] { add_crowd(spec); });
   }
   if (run_.people() > 0) at_source("--people", [&] { add_errand_runners(); });
+  if (run_.residents() > 0) at_source("--residents", [&] { add_residents(); });
+  add_inhabitants();
   stage_.population.commit();
   for (int index = 0; index < run_.crowds_size(); ++index) {
     instruct_crowd(run_.crowds(index), CrowdId::at(index));
@@ -107,6 +109,7 @@ void Crowds::instruct_crowd(const proto::CrowdSpec& spec, CrowdId id) {
 
 void Crowds::instruct(const Subject& subject, const proto::Instructions& instructions) {
   const OrderReader read(stage_);
+  read.check_minds(subject, instructions.settings());
   set(subject, read.conduct(instructions.settings()));
   if (instructions.has_guidance()) guide(subject, read.plan(instructions.guidance()));
   if (instructions.is_autonomous()) release(subject);
@@ -122,9 +125,11 @@ void Crowds::add_errand_runners() {
 void Crowds::check_schedule() const {
   std::vector<std::string> promised;
   std::set<std::string> started;
+  bool gives_minds = false;
   for (const proto::ScheduledOrder& scheduled : run_.orders()) {
     const proto::Order& order = scheduled.order();
-    at_source(scheduled.source(), [&] { check(order, promised); });
+    at_source(scheduled.source(), [&] { check(order, promised, gives_minds); });
+    gives_minds = gives_minds || order.set().has_mind() || order.has_add();
     if (order.has_start_event()) started.insert(fold(order.start_event().name()));
     if (order.has_create()) promised.push_back(order.who().group());
     if (order.has_split()) promised.push_back(order.split().new_group());

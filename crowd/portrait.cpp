@@ -118,6 +118,27 @@ void add_routes(std::vector<Likeness> people, const proto::Watch& watch, const S
   }
 }
 
+void add_balloons(std::span<const Likeness> people, Vec2 middle, const Stage& stage, Frame& frame) {
+  constexpr std::size_t most = 200;
+  std::vector<std::pair<float, PersonId>> thinkers;
+  for (const Likeness& person : people) {
+    if (stage.minds.find(person.id) != nullptr)
+      thinkers.emplace_back(distance_squared(person.position.point, middle), person.id);
+  }
+  const std::span nearest = std::span(thinkers).first(std::min(thinkers.size(), most));
+  std::ranges::partial_sort(thinkers, thinkers.begin() + std::ssize(nearest));
+  for (const auto& [apart, id] : nearest) {
+    const mind::Mind& mind = *stage.minds.find(id);
+    const bool speaks = stage.now() < mind.speaks_until;
+    const std::string_view text = speaks ? mind.speech : stage.minds.thought_of(mind);
+    if (text.empty()) continue;
+    Frame::Balloon& balloon = *frame.add_balloons();
+    balloon.set_person(id.value);
+    balloon.set_text(std::string(text));
+    balloon.set_is_speech(speaks);
+  }
+}
+
 }  // namespace
 
 Frame portray(const Crowds& crowds, const proto::Watch& watch) {
@@ -135,6 +156,8 @@ Frame portray(const Crowds& crowds, const proto::Watch& watch) {
     frame.add_group_steps(static_cast<std::int32_t>(group - std::exchange(last_group, group)));
     add_person(person, crowds, frame);
   }
+  if (watch.has_foreground() && !stage.minds.empty())
+    add_balloons(people, view.foreground.centre(), stage, frame);
   if (watch.most_routes() > 0 || !watch.people().empty())
     add_routes(std::move(people), watch, stage, frame);
   return frame;

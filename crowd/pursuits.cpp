@@ -43,6 +43,25 @@ void Pursuits::set_plan(PartyId id, const Plan& plan) {
   begin(id);
 }
 
+void Pursuits::set_errand(PartyId id, const Plan& plan, PlaceId place,
+                          std::optional<Position> point) {
+  pursuits_[id].aim_place = place;
+  pursuits_[id].aim_point = point;
+  set_plan(id, plan);
+}
+
+void Pursuits::set_owner(PartyId id, PersonId owner) {
+  pursuits_[id].owner = owner;
+  if (owner) pursuits_[id].group = stage_.person(owner).group;
+}
+
+void Pursuits::tell_minds(PartyId id, bool has_succeeded) {
+  if (pursuits_[id].motive != Motive::mind) return;
+  for (const PersonId member : members_of(id)) {
+    stage_.minds.note_outcome(member, has_succeeded, pursuits_[id].destination);
+  }
+}
+
 std::uint32_t Pursuits::draw_step(PartyId id, std::optional<std::uint32_t> after) const {
   const Plan& plan = plan_of(id);
   const auto count = static_cast<std::uint32_t>(plan.goals.size());
@@ -71,6 +90,10 @@ Goal Pursuits::goal_of(PartyId id, PersonId person) const {
   const Plan& plan = plan_of(id);
   if (pursuit.step >= plan.goals.size()) return {};
   Goal goal = plan.goals[pursuit.step];
+  if (pursuit.motive == Motive::mind) {
+    goal.known_place = pursuit.aim_place;
+    goal.point = pursuit.aim_point;
+  }
   const bool is_on_the_way =
       plan.kind == Plan::Kind::sequence && !plan.repeats && pursuit.step + 1 < plan.goals.size();
   if (pursuit.motive != Motive::routine || is_on_the_way) return goal;
@@ -175,9 +198,9 @@ void Pursuits::head_for_goal(PartyId id) {
         unit(plan.way_out != Vec2{} ? plan.way_out : random.near(here.point, 1) - plan.danger);
     const Vec2 refuge =
         Box::around({}, max_coordinate).nearest_to(plan.danger + away * plan.safe_distance);
-    pursuit.point = {refuge, ground_level};
+    pursuit.point = goal.point.value_or(Position{refuge, ground_level});
   } else {
-    pursuit.destination = {};
+    pursuit.destination = goal.known_place;
     if (goal.is_anywhere() && goal.verb() == Action::Kind::use) return look_for_object(id);
     if (goal.is_anywhere() && goal.formation) {
       pursuit.point = here;

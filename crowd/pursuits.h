@@ -9,7 +9,7 @@ namespace throng::crowd {
 
 using PlanId = Id<struct PlanTag>;
 
-enum class Motive : std::uint8_t { routine, order, reaction };
+enum class Motive : std::uint8_t { routine, order, reaction, mind };
 
 enum class Phase : std::uint8_t {
   /// Has nobody, or nowhere to go.
@@ -49,6 +49,9 @@ struct Pursuit {
   city::Route onward;
   /// For those who are steered. It changes too often to be filed with the plan.
   Vec2 velocity;
+  /// So do the place and the point that a mind's errand leads to.
+  PlaceId aim_place;
+  std::optional<Position> aim_point;
   Tick due = never;
   /// The one that they have booked, at a goal where they use one.
   ObjectId object;
@@ -59,8 +62,8 @@ struct Pursuit {
   static auto fields(auto& self) {
     return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
                     self.next_step, self.journey, self.destination, self.point, self.gathering,
-                    self.onward, self.velocity, self.due, self.object, self.prospects_awaited,
-                    self.prospects);
+                    self.onward, self.velocity, self.aim_place, self.aim_point, self.due,
+                    self.object, self.prospects_awaited, self.prospects);
   }
 };
 
@@ -90,6 +93,10 @@ class Pursuits {
   PartyId add_copy(PartyId original, GroupId group);
   /// From its beginning.
   void set_plan(PartyId id, const Plan& plan);
+  /// The same for a mind's, whose one goal may lead to that place or point.
+  void set_errand(PartyId id, const Plan& plan, PlaceId place, std::optional<Position> point);
+  /// None while a mind's is shared.
+  void set_owner(PartyId id, PersonId owner);
   /// For when the settings that shape its goal have changed.
   void reconsider(PartyId id);
   void hand_over(PersonId person, PartyId to);
@@ -181,10 +188,13 @@ class Pursuits {
   void note_departure(PartyId id);
   void take_in(PartyId id, PersonId person);
   void report_stuck(PersonId person);
+  /// Does nothing unless it is a mind's.
+  void tell_minds(PartyId id, bool has_succeeded);
 
   void ask(PartyId id, Purpose purpose, PersonId person = {});
   void ask_for_better_way(PersonId person);
   city::RouteQuery query_for(const Question& question) const;
+  std::vector<std::string> kinds_of_visitor(PersonId person) const;
   std::uint64_t remember(const Question& question);
   bool is_current(const Question& question) const;
   std::optional<Question> recall(std::uint64_t tag);

@@ -64,6 +64,10 @@ PersonId Recruiter::add_person(GroupId group, const Recipe& recipe, Position spo
   return id;
 }
 
+PersonId Recruiter::add_expected(GroupId id, Position spot) {
+  return add_person(id, {}, spot, placement_for(spot.level).random());
+}
+
 Recruiter::Pitch Recruiter::pitch_at(PlaceId place) const {
   const Position meeting = stage_.atlas.meeting_point(place);
   const city::Place& where = stage_.atlas.city().places[place];

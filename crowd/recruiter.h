@@ -53,6 +53,8 @@ class Recruiter {
   /// At the place or the point, or else beside its first member.
   std::vector<PersonId> add_to_group(GroupId id, std::uint32_t count, PlaceId place,
                                      std::optional<Position> point);
+  /// One who is to be housed.
+  PersonId add_expected(GroupId id, Position spot);
 
  private:
   /// Where a batch of people is being put.

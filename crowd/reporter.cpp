@@ -68,6 +68,12 @@ void Reporter::describe(PersonId id, News::Person& wire) const {
   if (wire.presence() == News::EXPECTED || wire.presence() == News::GONE) return;
   describe_doing(person, id, wire);
   describe_places(person, id, wire);
+  const mind::Mind* mind = stage_.minds.find(id);
+  for (std::size_t index = 0; mind != nullptr && index < mind->attributes.size(); ++index) {
+    const std::string& mood = stage_.minds.blueprint_of(*mind).attributes[index].mood;
+    if (mood.empty()) continue;
+    mind->attributes[index].is_pressing() ? wire.add_moods(mood) : wire.add_absent_moods(mood);
+  }
 }
 
 // From the moment of setting out, so that a rule does not take the wait for a route for a rest.

@@ -125,6 +125,8 @@ class Roster {
     }
     return nullptr;
   }
+  /// Narrowest first; null for a level with no settings.
+  std::array<const Conduct*, 3> levels_of(GroupId group, PersonId person) const;
   const Reaction* reaction_to(const std::string& event, GroupId group, PersonId person) const;
 
   /// The folded names of the events that anybody has a reaction to.
@@ -137,9 +139,6 @@ class Roster {
   static auto fields(auto& self) {
     return std::tie(self.crowds_, self.groups_, self.of_groups_, self.of_people_, self.sorts_);
   }
-
-  /// Narrowest first; null for a level with no settings.
-  std::array<const Conduct*, 3> levels_of(GroupId group, PersonId person) const;
 
   Table<CrowdId, Crowd> crowds_;
   Table<GroupId, Group> groups_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agentlib/population.h"
+#include "agentlib/mind/minds.h"
 #include "crowd/errands.h"
 #include "crowd/roster.h"
 
@@ -51,8 +51,9 @@ struct Stage {
   const city::Atlas& atlas;
   agentlib::Population& population;
   agentlib::Usables& usables;
+  mind::Minds& minds;
   Seed seed = 0;
-  Errands errands{atlas.city()};
+  Errands errands{atlas};
   /// The folded names of those that CITY has.
   std::set<std::string> profiles;
   /// The same for the events that rules wait for. Only checks depend on it.

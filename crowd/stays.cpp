@@ -65,8 +65,10 @@ agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
     const Position aside = stage_.usables.aside_of(object);
     return stage_.population.gatherings().open({}, {{}, aside, {0, 1}}, aside.point);
   }
+  // A mind may go to any number of points, and each gathering is kept for good.
   const bool is_a_short_call =
-      plan_of(id).kind == Plan::Kind::errands && !goal.formation && !goal.action;
+      (plan_of(id).kind == Plan::Kind::errands || pursuits_[id].aim_point) && !goal.formation &&
+      !goal.action;
   if (is_a_short_call || goal.verb() == Verb::leave || (route.entrance && enters(goal))) return {};
 
   const city::Atlas& atlas = stage_.atlas;
@@ -195,6 +197,7 @@ void Pursuits::begin_stay(PartyId id) {
   stage_.outbox.outcomes.push_back(
       {name_of(id), goal_label(id), "", pursuit.motive == Motive::order});
   pursuit.phase = Phase::gathering;
+  if (!pursuit.object) tell_minds(id, true);
   const Goal goal = goal_of(id);
   if (plan_of(id).kind != Plan::Kind::errands || goal.action || goal.stay || goal.formation)
     return schedule(id, 1);
@@ -260,7 +263,7 @@ void Pursuits::act(PartyId id) {
     const Goal own = goal_of(id, member);
     if (own.verb() == Verb::leave) {
       dismiss(member);
-    } else if (!is_walking(member)) {
+    } else if (!is_walking(member) && pursuit.motive != Motive::mind) {
       take_up_pose(id, member);
     }
   }

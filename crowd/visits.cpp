@@ -79,10 +79,12 @@ void Pursuits::lend_to_object(PartyId id, PersonId person) {
   } catch (const InputError& error) {
     stage_.outbox.events.push_back(
         {"failed", agentlib::name_of(person), goal_label(id), error.what()});
+    tell_minds(id, false);
   }
 }
 
 void Pursuits::leave_object(PartyId id) {
+  tell_minds(id, true);
   go_on(id);
   // Those who have nowhere to go make room for the next.
   if (pursuits_[id].phase != Phase::idle) return;

@@ -1,5 +1,6 @@
 #include "crowd/whereabouts.h"
 
+#include "crowd/mind_report.h"
 #include "crowd/order_reader.h"
 #include "proto/geometry.h"
 
@@ -53,6 +54,7 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
       return how_long.empty() ? "has arrived, and stays" : fmt::format("stays {} longer", how_long);
     case Phase::idle: break;
   }
+  if (pursuit.motive == Motive::mind) return "";
   return pursuit.motive == Motive::order ? "waits for an order" : "has nowhere to go";
 }
 
@@ -118,8 +120,11 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
     wire.set_crowd(stage.roster.crowds()[crowd].name);
   if (phase != Phase::idle) wire.set_goal(crowds.pursuits().goal_label(person.party));
   wire.set_waiting(reason_to_wait(id, crowds));
-  constexpr std::array controls{"autonomous", "guided", "reacting"};
-  wire.set_control(controls.at(static_cast<std::size_t>(crowds.pursuits()[person.party].motive)));
+  constexpr std::array controls{"autonomous", "guided", "reacting", "autonomous"};
+  wire.set_control(crowds.is_taken_over(id) ? "taken over"
+                                            : controls.at(static_cast<std::size_t>(
+                                                  crowds.pursuits()[person.party].motive)));
+  if (stage.minds.find(id) != nullptr) *wire.mutable_mind() = report_on_mind(id, stage);
   if (person.pose() == agentlib::Pose::playing)
     add_joints(stage.population.clips()[person.stance.clip], stage.now() - person.stance.since,
                wire);

@@ -1,7 +1,7 @@
 throng_library(scenario
   SOURCES clip_file.cpp conduct_keys.cpp crowd_tables.cpp hosts.cpp run_options.cpp scenario.cpp
-          object_tables.cpp
-  USES proto city agentlib object_kinds rule_engine toml)
+          mind_tables.cpp object_tables.cpp
+  USES proto city crowd object_kinds rule_engine toml)
 
 throng_library(deploy
   SOURCES launcher.cpp onlooker.cpp processes.cpp rank_program.cpp run_directory.cpp

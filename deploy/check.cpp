@@ -7,6 +7,7 @@
 #include "crowd/crowds.h"
 #include "crowd/gauges.h"
 #include "deploy/clip_file.h"
+#include "deploy/mind_tables.h"
 #include "deploy/object_tables.h"
 #include "deploy/progress_line.h"
 #include "deploy/scenario.h"
@@ -36,6 +37,7 @@ std::string check_rule_file(const Path& path) {
 }  // namespace
 
 std::string check_input(const Path& input) {
+  if (mind::is_part_file(input)) return check_mind_file(input);
   if (is_clip_file(input))
     return "a clip with " + counted(read_clip(input).keys_size(), "key", "keys");
   if (is_object_file(input)) return check_object_file(input);

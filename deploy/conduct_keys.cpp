@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/time.h"
+#include "deploy/mind_tables.h"
 #include "proto/limits.h"
 
 namespace throng::deploy {
@@ -180,8 +181,9 @@ void read_spot(const TomlValue& value, std::int32_t level, proto::Spot& spot) {
 }
 
 Keys with_conduct_keys(Keys others) {
-  return std::move(others) + plan_keys() +
-         Keys{"flock", "avoid", "profile", "control", "leader", "reaction"};
+  return std::move(others) + plan_keys() + Keys{"flock",       "avoid",    "profile", "control",
+                                                "leader",      "reaction", "mind",    "attributes",
+                                                "think_every", "schedule"};
 }
 
 void read_instructions(const TomlTable& table, proto::Instructions& instructions) {
@@ -196,6 +198,8 @@ void read_instructions(const TomlTable& table, proto::Instructions& instructions
   for (const TomlValue& reaction : table.all("reaction")) {
     read_reaction(reaction, *settings.add_reactions());
   }
+
+  read_mind_keys(table, settings);
 
   const auto control = table.find("control");
   const auto leader = table.find("leader");

@@ -1,5 +1,6 @@
 #include "deploy/object_tables.h"
 
+#include "agentlib/mind/library/library.h"
 #include "base/archive.h"
 #include "city/scene/scene_reader.h"
 #include "deploy/conduct_keys.h"
@@ -55,7 +56,7 @@ void add_kinds(const Path& file_or_folder, proto::RunSpec& run) {
 }
 
 bool is_object_file(const Path& path) {
-  if (fold(path.extension().string()) != ".toml") return false;
+  if (fold(path.extension().string()) != ".toml" || mind::is_part_file(path)) return false;
   const toml::table document = parse_toml(read_file(path), path);
   const auto has = [&](std::initializer_list<std::string_view> keys) {
     return std::any_of(document.begin(), document.end(), [&](const auto& entry) {
@@ -65,7 +66,7 @@ bool is_object_file(const Path& path) {
   return !has({"run", "city", "crowd", "object"}) &&
          has({"description", "script", "states", "settings", "part", "behaviour", "port", "rule",
               "variables", "action", "command", "gesture", "offers", "usage", "slots", "sensor",
-              "footprint", "barrier"});
+              "footprint", "barrier", "building"});
 }
 
 std::string check_object_file(const Path& path) {

@@ -9,6 +9,7 @@
 #include "base/time.h"
 #include "city/osm/town.h"
 #include "deploy/hosts.h"
+#include "deploy/mind_tables.h"
 #include "deploy/object_tables.h"
 #include "proto/discovery.h"
 #include "proto/limits.h"
@@ -76,6 +77,12 @@ constexpr std::array all_options{
                 run.spec.set_people(whole(value, 0, proto::most_people));
                 run.has_people = true;
               }},
+    RunOption{"residents", "N", "People in households, with homes, needs and daily schedules",
+              Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_residents(whole(value, 0, proto::most_people));
+                run.has_people = true;
+              }},
     RunOption{"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
               [](RunSettings& run, Value value) {
                 if (run.spec.has_city_file() || run.spec.has_walkable())
@@ -87,6 +94,8 @@ constexpr std::array all_options{
               [](RunSettings& run, Value value) { run.spec.set_keeps_left(is_left(value)); }},
     RunOption{"objects", "PATH", "A file with a kind of object, or a folder of them", Use::run,
               [](RunSettings& run, Value value) { add_kinds(value, run.spec); }},
+    RunOption{"minds", "PATH", "A file with a part of a mind, or a folder of them", Use::run,
+              [](RunSettings& run, Value value) { add_mind_parts(value, run.spec); }},
     RunOption{"rules", "FILE", "A file of rules in English", Use::run,
               [](RunSettings& run, Value value) { add_rule_file(value, run.spec); }},
     RunOption{"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)",
@@ -164,6 +173,7 @@ RunSettings::RunSettings() {
   spec.set_town_size(city::usual_town_size);
   spec.set_seed(1);
   smartobjects::add_stock_kinds(spec);
+  add_stock_minds(spec);
   *spec.mutable_stock_rules() = rbbs::stock_rules();
   spec.set_start(parse_time_of_day("08:00"));
   spec.set_speed(1);
@@ -183,6 +193,8 @@ void apply_options(RunSettings& settings, const GivenOptions& given) {
       throw InputError("--{}: {}", option.name, error.what());
     }
   }
+  if (std::uint64_t{settings.spec.people()} + settings.spec.residents() > proto::most_people)
+    throw InputError("a run can have at most {} people", proto::most_people);
   if (!settings.hosts.empty()) parse_hosts(read_file(settings.hosts), settings.hosts.string());
   if (!settings.keys.empty()) proto::read_keyring(settings.keys);
   if (!settings.listen.empty())

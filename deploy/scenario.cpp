@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "agentlib/mind/library/library.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "city/model/city.h"
@@ -9,6 +10,7 @@
 #include "deploy/clip_file.h"
 #include "deploy/conduct_keys.h"
 #include "deploy/crowd_tables.h"
+#include "deploy/mind_tables.h"
 #include "deploy/object_tables.h"
 #include "proto/gauge.h"
 #include "proto/geometry.h"
@@ -99,7 +101,8 @@ class ScenarioReader {
       if (!entry) continue;
       // Whoever runs a scenario need not have read it.
       if (option.name == "allow-program") entry->refuse("can only be given on the command line");
-      const bool is_path = option.name == "objects" || option.name == "rules";
+      const bool is_path =
+          option.name == "objects" || option.name == "rules" || option.name == "minds";
       for (const TomlValue& item : is_path ? entry->tables() : std::vector{*entry}) {
         const std::string text = is_path ? (folder_ / item.text()).string() : item.as_option();
         item.checked([&] { option.apply(settings_, text); });
@@ -245,19 +248,24 @@ class ScenarioReader {
 }  // namespace
 
 RunSettings parse_scenario(std::string_view bytes, const Path& path) {
-  return ScenarioReader(path).read(parse_toml(bytes, path));
+  RunSettings settings = ScenarioReader(path).read(parse_toml(bytes, path));
+  link_minds_and_buildings(settings.spec);
+  return settings;
 }
 
 RunSettings settings_for(const Path& input, const GivenOptions& options) {
   RunSettings settings;
+  if (mind::is_part_file(input))
+    throw InputError("{0}: is a part of a mind; give it as --minds {0}", input.string());
   if (fold(input.extension().string()) == ".toml") {
-    settings = parse_scenario(read_file(input), input);
+    settings = ScenarioReader(input).read(parse_toml(read_file(input), input));
   } else if (fold(input.extension().string()) == ".rules") {
     throw InputError("{0}: is a rule file; give it as --rules {0}", input.string());
   } else if (!input.empty()) {
     set_city_file(settings, input);
   }
   apply_options(settings, options);
+  link_minds_and_buildings(settings.spec);
   if (input.empty() && !settings.has_people) {
     settings.spec.set_people(people_per_block_of_the_town * settings.spec.town_size() *
                              settings.spec.town_size());

@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "city/model/city_file.h"
+#include "city/service/erection.h"
 #include "crowd/crowd_service.h"
 #include "proto/city.pb.h"
 #include "proto/frame_publisher.h"
@@ -10,10 +11,12 @@
 namespace throng::deploy {
 namespace {
 
-city::City fetch_city(proto::Service& service) {
+city::Atlas fetch_city(proto::Service& service) {
   service.wait_for(proto::city_service);
-  return city::unpack_city(
-      service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed());
+  city::Atlas atlas(city::unpack_city(
+      service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed()));
+  city::erect_first_buildings(service.run(), atlas);
+  return atlas;
 }
 
 class World final : public proto::FrameSource {
@@ -61,6 +64,8 @@ class World final : public proto::FrameSource {
   proto::Fixtures fixtures() const override {
     proto::Fixtures fixtures = objects_.appearance().fixtures();
     for (const city::Alteration& alteration : atlas_.overlay().alterations()) {
+      // A building is drawn as the object that it is.
+      if (alteration.annex) continue;
       std::vector<city::Patch> patches = alteration.patches;
       for (const EntranceId door : alteration.doors) {
         constexpr float doorstep = 1.3F;

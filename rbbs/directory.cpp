@@ -4,9 +4,9 @@
 
 namespace throng::rbbs {
 
-Directory::Directory(proto::PlaceList places, proto::Georeference origin)
-    : places_(std::move(places)), origin_(std::move(origin)) {
-  for (const proto::PlaceList::Entry& place : places_.places()) {
+void Directory::add(const proto::PlaceList& places) {
+  for (const proto::PlaceList::Entry& place : places.places()) {
+    *places_.add_places() = place;
     std::vector<std::string> kinds{place.kind()};
     std::ranges::transform(place.activities(), std::back_inserter(kinds), kind_for_activity);
     names_.add({place.place()}, place.name(), kinds, place.reachable());

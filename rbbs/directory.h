@@ -9,8 +9,15 @@ namespace throng::rbbs {
 /// The city's places, as CITY lists them.
 class Directory {
  public:
-  Directory(proto::PlaceList places, proto::Georeference origin);
+  Directory(const proto::PlaceList& places, proto::Georeference origin)
+      : origin_(std::move(origin)) {
+    add(places);
+  }
 
+  /// Those that a building has brought.
+  void add(const proto::PlaceList& places);
+
+  int size() const { return places_.places_size(); }
   const PlaceNames& names() const { return names_; }
   /// Of several such places, the first one's. Throws InputError.
   proto::Point point_of(const proto::Spot& spot) const;

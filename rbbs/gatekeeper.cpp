@@ -181,6 +181,7 @@ void Gatekeeper::check(const proto::Order& order, const Request& request, const 
     return then();
   proto::CheckOrder question;
   *question.mutable_order() = order;
+  question.set_minds_promised(service_.tick() < minds_promised_until_);
   for (const std::string& name :
        {order.who().group(), order.merge_into(), order.go().follow().group(),
         order.set().plan().follow().group()}) {
@@ -212,6 +213,8 @@ void Gatekeeper::check(const proto::Change& change, const Request& request, cons
 }
 
 bool Gatekeeper::note_promise(const proto::Order& order) {
+  if (order.set().has_mind() || order.has_add())
+    minds_promised_until_ = service_.tick() + 2 * proto::window_ticks;
   if (order.has_merge_into() || (order.has_remove() && order.remove() == 0))
     promised_groups_.erase(fold(order.who().group()));
   if (new_group_in(order).empty()) return true;

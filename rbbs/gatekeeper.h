@@ -57,6 +57,8 @@ class Gatekeeper {
   /// The groups whose creation was accepted, by folded name, and where.
   std::map<std::string, proto::Spot> promised_groups_;
   std::map<std::pair<proto::Change::Kind, std::string>, Promise> promised_changes_;
+  /// CROWD may not yet have heard of minds that were given before then.
+  Tick minds_promised_until_ = 0;
 };
 
 }  // namespace throng::rbbs

@@ -65,6 +65,14 @@ what is the state of object B          the same as: describe object B
 find rest near group G                 the best that offer it, or are of that kind
 list groups                            and: list rules, list objects of kind bench
 status)"},
+    {"minds", R"(set the mind of group G to commuter    by its blueprint's name, or none
+set the fatigue of person 12 to 0.8    an attribute; and: raise or lower it by 0.1
+set the tolerance of hunger of everybody to 0.9
+tell person 12 call                    a message, and perhaps: with "hello"
+take over person 12                    orders then come before all else
+hand back person 12
+why is person 12 here                  its demons and votes; `describe` has its attributes
+place a farm named Hill at 20, 45      or a home, a shop, a school, a venue)"},
     {"objects", R"(group G: get food                      or use the bench, use "Big Kiosk" to buy
 place a bench named B at 20, 45 heading 90 with length = 2.4
 set the seats of object B to 4         and: remove object B

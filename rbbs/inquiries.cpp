@@ -9,6 +9,7 @@
 #include "rbbs/engine/explanation.h"
 #include "rbbs/help.h"
 #include "rbbs/language/words.h"
+#include "rbbs/mind_wording.h"
 #include "rbbs/wording.h"
 
 namespace throng::rbbs {
@@ -19,6 +20,11 @@ void add_lines(const Lines& lines, std::string_view indent, proto::Answer& answe
     answer.add_lines(line);
     *answer.mutable_text() += answer.text().empty() ? line : fmt::format("\n{}{}", indent, line);
   }
+}
+
+void add_mind(proto::Answer& answer) {
+  if (answer.whereabouts().has_mind())
+    add_lines(describe_mind(answer.whereabouts().mind()), "  ", answer);
 }
 
 void tell_of_objects(const proto::Message& question, bool is_in_full, const Request& request) {
@@ -148,7 +154,9 @@ void Inquiries::explain_whereabouts(const Noun& who, const Request& request) con
     const proto::Whereabouts& found = answer.whereabouts();
     const Subject subject = subject_of(who);
     Lines lines = subject ? explain_doings(engine_, subject) : Lines();
-    if (found.control() == "autonomous")
+    if (found.has_mind()) std::ranges::move(explain_mind(found.mind()), std::back_inserter(lines));
+    if (found.control() == "taken over") lines.emplace_back("An operator has taken it over.");
+    if (found.control() == "autonomous" && !found.has_mind())
       lines.push_back(
           found.crowd().empty()
               ? "It has no order just now."
@@ -202,6 +210,7 @@ void Inquiries::describe_facts(const Noun& who, const Request& request) const {
   if (const Subject subject = subject_of(who); subject)
     return find(*who.who(), request, [=, this](proto::Answer& answer) {
       add_lines(list_facts(engine_, engine_.knowledge(), subject), "  ", answer);
+      add_mind(answer);
     });
   request.ask<proto::PeopleNews>(question, [=, this](const proto::PeopleNews& news) {
     Knowledge theirs(service_.run().seed());
@@ -211,6 +220,7 @@ void Inquiries::describe_facts(const Noun& who, const Request& request) const {
     find(*who.who(), request,
          [lines = list_facts(engine_, theirs, subject)](proto::Answer& answer) {
            add_lines(lines, "  ", answer);
+           add_mind(answer);
          });
   });
 }

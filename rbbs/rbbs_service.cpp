@@ -1,8 +1,7 @@
 #include "rbbs/rbbs_service.h"
 
-#include <iostream>
-
 #include "base/text.h"
+#include "proto/complaints.h"
 #include "rbbs/desk.h"
 #include "rbbs/engine/doubts.h"
 #include "rbbs/wording.h"
@@ -10,9 +9,15 @@
 namespace throng::rbbs {
 namespace {
 
+/// After a restore, CITY may have some whose news is still in the mail.
 proto::PlaceList fetch_places(proto::Service& service) {
   service.wait_for(proto::city_service);
-  return service.connection().ask_and_wait<proto::PlaceList>(proto::ListPlaces());
+  auto list = service.connection().ask_and_wait<proto::PlaceList>(proto::ListPlaces());
+  if (service.saved()) {
+    const int known = std::clamp(from_bytes<int>(*service.saved()), 0, list.places_size());
+    list.mutable_places()->DeleteSubrange(known, list.places_size() - known);
+  }
+  return list;
 }
 
 /// What RBBS does within the clock: it carries out the sentences that come back from the journal,
@@ -25,6 +30,7 @@ class Rbbs {
         engine_(service.run(), directory_.names()) {
     if (service.saved()) {
       ArchiveReader archive(*service.saved());
+      archive.next<int>();
       archive.read(news_);
       engine_.restore(archive);
     } else {
@@ -42,9 +48,12 @@ class Rbbs {
                                             [this](const auto& news) { engine_.take(news); });
     service.receive_from<proto::ObjectNews>(proto::object_service,
                                             [this](const auto& news) { engine_.take(news); });
+    service.receive_from<proto::PlaceList>(proto::city_service,
+                                           [this](const auto& added) { directory_.add(added); });
     service.on_grant([this] { work(); });
     service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
       archive.begin_part("news of orders");
+      archive.write(directory_.size());
       archive.write(news_);
       engine_.save(archive);
     });
@@ -134,19 +143,14 @@ class Rbbs {
     }
   }
 
-  void warn(const std::string& text) {
-    constexpr std::size_t most_warnings = 20;
-    const bool is_new = service_.tick() >= service_.welcome().first_new_tick();
-    if (is_new && warnings_.size() < most_warnings && warnings_.insert(text).second)
-      std::cerr << fmt::format("throng: {}\n", text);
-  }
+  void warn(const std::string& text) { complaints_.utter(text, service_); }
 
   proto::Service& service_;
   Directory directory_;
   Engine engine_;
   OrderNews news_;
   std::optional<Desk> desk_;
-  std::set<std::string> warnings_;
+  proto::Complaints complaints_;
 };
 
 }  // namespace

@@ -79,6 +79,10 @@ std::string describe(const proto::Order& order) {
       return fmt::format("Merging {} into group {}.", who, order.merge_into());
     case Order::kStartEvent: return fmt::format("Starting event {}.", order.start_event().name());
     case Order::kEndEvent: return fmt::format("Ending event {}.", order.end_event());
+    case Order::kTakeOver: return fmt::format("Taking {} over.", who);
+    case Order::kAdjust: return fmt::format("Changing {} of {}.", order.adjust().attribute(), who);
+    case Order::kTell: return fmt::format("Telling {} \"{}\".", who, order.tell().name());
+    case Order::kFeel: return fmt::format("Changing the mood of {}.", who);
     case Order::WHAT_NOT_SET: break;
   }
   return "";

@@ -1,11 +1,37 @@
 // Placing, removing, configuring and connecting objects, and sending them messages.
 #include "proto/run.pb.h"
+#include "smartobjects/buildings.h"
 #include "smartobjects/kinds/datum.h"
 #include "smartobjects/objects.h"
 
 namespace throng::smartobjects {
 
 using proto::ObjectCommand;
+
+namespace {
+
+/// What places one of a building's own objects.
+ObjectCommand command_for(const Building::Fitting& fitting, const Object& building,
+                          const city::Origin& origin) {
+  const Vec2 front = direction_of(building.heading);
+  const Vec2 at = building.position.point + front * fitting.at.x + left_of(front) * fitting.at.y;
+  ObjectCommand command;
+  ObjectCommand::Placing& placing = *command.mutable_place();
+  placing.set_kind(fitting.kind);
+  placing.set_heading(std::remainder(building.heading + fitting.heading, 360.0F));
+  proto::Spot::Coordinates& point = *placing.mutable_at()->mutable_point();
+  point.set_x(origin.x + at.x);
+  point.set_y(origin.y + at.y);
+  point.set_level(building.position.level);
+  for (const auto& [name, value] : fitting.settings) {
+    proto::NamedDatum& setting = *placing.add_settings();
+    setting.set_name(name);
+    to_wire(value, *setting.mutable_value());
+  }
+  return command;
+}
+
+}  // namespace
 
 class Objects::CommandReader {
  public:
@@ -17,7 +43,11 @@ class Objects::CommandReader {
   void check() const {
     switch (command_.what_case()) {
       case ObjectCommand::kPlace: objects_.floors_of(new_object()); return;
-      case ObjectCommand::kRemove: kind_of(command_.object()); return;
+      case ObjectCommand::kRemove:
+        if (kind_of(command_.object()).building)
+          throw InputError("a building stays once it is placed; say `close \"{}\"`",
+                           command_.object());
+        return;
       case ObjectCommand::kSet: setting(); return;
       case ObjectCommand::kSend: message(); return;
       case ObjectCommand::kConnect: ports_of(command_.connect()); return;
@@ -44,8 +74,11 @@ class Objects::CommandReader {
                                                    .heading = placing.heading(),
                                                    .values = kind.initial_values()};
     object.name = trim(command_.object());
-    if (!placing.in_entrance() && !placing.at().has_point() && !kind.barrier)
+    if (kind.building) {
+      check_building(object, *kind.building);
+    } else if (!placing.in_entrance() && !placing.at().has_point() && !kind.barrier) {
       keep_off_the_doorstep(object);
+    }
     for (const proto::NamedDatum& setting : placing.settings()) {
       auto [field, value] = setting_of(kind, setting);
       object.values[field] = std::move(value);
@@ -129,6 +162,24 @@ class Objects::CommandReader {
     return building.accesses.front().entrance;
   }
 
+  /// At a place, it stands in the middle.
+  void check_building(Object& object, const Building& building) const {
+    if (command_.place().in_entrance()) throw InputError("a building is no door");
+    if (!command_.place().at().has_point())
+      object.position = inventory_.atlas.city().places[place()].position;
+    require_site(object, inventory_);
+    for (const Building::Fitting& fitting : building.fittings) {
+      try {
+        if (inventory_.kinds[inventory_.kind_named(fitting.kind)].building)
+          throw InputError("a building cannot hold another");
+        const ObjectCommand placing = command_for(fitting, object, inventory_.atlas.city().origin);
+        CommandReader(objects_, placing, promises_).check();
+      } catch (const InputError& error) {
+        throw InputError("{}: {}", fitting.source, error.what());
+      }
+    }
+  }
+
   /// At a building it stands along the wall, and faces away from that.
   void keep_off_the_doorstep(Object& object) const {
     const city::City& city = inventory_.atlas.city();
@@ -205,6 +256,7 @@ void Objects::obey(const ObjectCommand& command) {
     const ObjectId id = place(read.new_object());
     if (inventory_.now() > 0)
       inventory_.report("placed", inventory_[id].name, inventory_.kind_of(id).name);
+    if (inventory_.kind_of(id).building) open_building(id);
     return;
   }
   const ObjectId id = inventory_.object_named(command.object());
@@ -225,6 +277,36 @@ void Objects::obey(const ObjectCommand& command) {
     if (command.has_connect()) wires.push_back(wire);
     ++inventory_.layout_version;
   }
+}
+
+void Objects::open_building(ObjectId id) {
+  const Building& building = *inventory_.kind_of(id).building;
+  const std::string name = inventory_[id].name;
+  if (inventory_.atlas.annex_named(name) == nullptr) inventory_.outbox.buildings.push_back(id);
+  for (const Building::Fitting& fitting : building.fittings) {
+    const ObjectCommand command =
+        command_for(fitting, inventory_[id], inventory_.atlas.city().origin);
+    const Promises none;
+    Object object = CommandReader(*this, command, none).new_object();
+    object.name = name + " " + (fitting.name.empty() ? spaced(fitting.kind) : fitting.name);
+    place(std::move(object));
+  }
+  if (!building.inhabitants.empty())
+    inventory_.population.tenancies().push_back({id, name, building.inhabitants});
+}
+
+proto::Building Objects::describe_building(ObjectId id) const {
+  const Object& object = inventory_[id];
+  const city::Origin& origin = inventory_.atlas.city().origin;
+  proto::Building wire;
+  wire.set_name(object.name);
+  proto::Spot::Coordinates& point = *wire.mutable_at()->mutable_point();
+  point.set_x(origin.x + object.position.point.x);
+  point.set_y(origin.y + object.position.point.y);
+  point.set_level(object.position.level);
+  wire.set_heading(object.heading);
+  wire.set_premises(to_bytes(inventory_.kind_of(id).building->premises));
+  return wire;
 }
 
 // It is also how an object that is out of order is given another try.

@@ -127,8 +127,7 @@ Tick Inventory::command(ObjectId id, std::uint32_t command, float to, Level floo
 }
 
 void Inventory::say(ObjectId id, const std::string& text, Tick ticks) {
-  constexpr std::size_t longest = 200;
-  edit(id).speech = text.substr(0, valid_utf8_length(std::string_view(text).substr(0, longest)));
+  edit(id).speech = script::shortened(text);
   edit(id).speaks_until = now() + ticks;
 }
 

@@ -29,6 +29,8 @@ struct Outbox {
 
   std::vector<Event> events;
   std::vector<ProgramCall> programs;
+  /// Those that CITY is to put up.
+  std::vector<ObjectId> buildings;
   /// All of them, if CITY is to hear of a change.
   std::optional<std::vector<city::Shaft>> shafts;
 };

@@ -1,7 +1,5 @@
 #include "smartobjects/object_service.h"
 
-#include <iostream>
-
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
 #include "proto/limits.h"
@@ -119,18 +117,13 @@ void ObjectService::advance(Tick tick) {
   flush();
 }
 
-void ObjectService::complain(const std::string& text) {
-  constexpr std::size_t most = 20;
-  if (complaints_.size() < most && complaints_.insert(text).second)
-    std::cerr << fmt::format("throng: {}\n", text);
-}
-
 bool ObjectService::flush() {
   const Outbox outbox = objects_.take_outbox();
   const bool is_new = service_.tick() >= service_.welcome().first_new_tick();
   for (const Outbox::Event& event : outbox.events) {
     service_.emit(event.type, event.who, event.what, event.why);
-    if (event.type == "error" && is_new) complain(fmt::format("{} ({})", event.why, event.who));
+    if (event.type == "error")
+      complaints_.utter(fmt::format("{} ({})", event.why, event.who), service_);
   }
   for (const Outbox::ProgramCall& call : outbox.programs) {
     const std::string& name = objects_.inventory()[call.object].name;
@@ -138,8 +131,11 @@ bool ObjectService::flush() {
     try {
       if (is_new) programs_.call(call);
     } catch (const Failure& error) {
-      complain(fmt::format("{}: {}", name, error.what()));
+      complaints_.utter(fmt::format("{}: {}", name, error.what()), service_);
     }
+  }
+  for (const ObjectId id : outbox.buildings) {
+    service_.post(objects_.describe_building(id));
   }
   if (!outbox.shafts) return false;
   proto::Shafts news;

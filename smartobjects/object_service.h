@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/service.h"
+#include "proto/complaints.h"
 #include "smartobjects/appearance.h"
 #include "smartobjects/field_watch.h"
 #include "smartobjects/programs.h"
@@ -33,14 +33,13 @@ class ObjectService {
   /// Returns whether it has posted anything.
   bool flush();
   void tell_news();
-  void complain(const std::string& text);
 
   proto::Service& service_;
   Objects objects_;
   Appearance appearance_{objects_};
   FieldWatch watch_;
   Programs programs_;
-  std::set<std::string> complaints_;
+  proto::Complaints complaints_;
 };
 
 }  // namespace throng::smartobjects

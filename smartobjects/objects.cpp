@@ -40,11 +40,45 @@ std::optional<std::uint64_t> Objects::advance() {
   for (const Encounter& encounter : std::exchange(inventory_.population.encounters().records, {})) {
     meet(encounter);
   }
+  for (const auto& [letter, audience] :
+       std::exchange(inventory_.population.post().for_objects, {})) {
+    deliver(letter, audience);
+  }
   sensors_.look_round();
   plans_.run_those_due();
   settle(wiring_.cycle());
   plans_.carry_riders();
   return publish_changes();
+}
+
+// It goes to the input port of its name, or else straight to the script.
+void Objects::deliver(const agentlib::Letter& letter, const agentlib::Audience& audience) {
+  std::vector<ObjectId> receivers = audience.objects;
+  if (audience.range) {
+    const Position from = letter.person ? inventory_.population.position_of(letter.person)
+                                        : inventory_[letter.object].position;
+    receivers = repository_.within("", {audience.centre, from.level}, *audience.range);
+  }
+  for (const ObjectId id : receivers) {
+    if (!repository_.contains(id) || !inventory_[id].works() || id == letter.object) continue;
+    const std::vector<Port>& ports = inventory_.kind_of(id).ports;
+    const auto port = ports.empty() ? std::nullopt : index_of(ports, letter.name);
+    try {
+      if (port && ports[*port].is_input) {
+        wiring_.post({.value = letter.value,
+                      .sender = letter.object,
+                      .receiver = id,
+                      .receiver_port = *port},
+                     0);
+      } else if (plans_.has_function(id, "on_message")) {
+        plans_.call(id, "on_message",
+                    {letter.name, letter.value,
+                     letter.person ? plans_.describe(letter.person, id) : Value()});
+      }
+    } catch (const InputError& error) {
+      inventory_.report("dropped", inventory_[id].name, letter.value.spelling(), error.what());
+    }
+  }
 }
 
 void Objects::meet(const Encounter& encounter) {

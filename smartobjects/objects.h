@@ -5,8 +5,9 @@
 #include "smartobjects/wiring.h"
 
 namespace throng::proto {
+class Building;
 class ObjectCommand;
-}
+}  // namespace throng::proto
 
 namespace throng::smartobjects {
 
@@ -43,6 +44,9 @@ class Objects {
   const Plans& plans() const { return plans_; }
   const Wiring& wiring() const { return wiring_; }
 
+  /// For CITY.
+  proto::Building describe_building(ObjectId id) const;
+
   void save(ArchiveWriter& archive) const;
   /// After the population has been restored.
   void restore(ArchiveReader& archive);
@@ -60,6 +64,9 @@ class Objects {
   void configure(ObjectId id, std::uint32_t field, Value value);
   ObjectId place(Object object, std::string_view whereabouts = "");
   void remove(ObjectId id);
+  /// Has its walls put up, its fittings placed and its inhabitants made.
+  void open_building(ObjectId id);
+  void deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
 
   void meet(const agentlib::Encounter& encounter);
   void hold_up(ObjectId id, PersonId person);

@@ -10,25 +10,57 @@ bool can_be_chosen(const Behaviour& behaviour, const Kind& kind) {
   return !behaviour.is_on_the_way || !kind.joins_floors;
 }
 
-bool is_open(const Usage& usage, Tick time_of_day) {
-  if (!usage.hours) return true;
-  const auto [from, until] = *usage.hours;
-  return from < until ? from <= time_of_day && time_of_day < until
-                      : from <= time_of_day || time_of_day < until;
-}
-
 }  // namespace
 
-std::vector<KindId> Repository::kinds_for(std::string_view word) const {
-  const std::string wanted = fold(word);
-  std::vector<KindId> found;
+Repository::Repository(Inventory& inventory, Plans& plans, const Promises& promises)
+    : inventory_(inventory), plans_(plans), promises_(promises) {
   for (const KindId id : inventory_.kinds.ids()) {
     const Kind& kind = inventory_.kinds[id];
-    if (fold(kind.name) == wanted || std::ranges::count(kind.also, wanted, fold) > 0 ||
-        kind.offers.contains(wanted))
-      found.push_back(id);
+    std::set<std::string> words{fold(kind.name)};
+    std::ranges::for_each(kind.also, [&](const auto& other) { words.insert(fold(other)); });
+    std::ranges::for_each(kind.offers, [&](const auto& offer) { words.insert(offer.first); });
+    for (const std::string& word : words) {
+      kinds_by_word_[word].push_back(id);
+    }
   }
+}
+
+std::vector<KindId> Repository::kinds_for(std::string_view word) const {
+  const auto found = kinds_by_word_.find(fold(word));
+  return found == kinds_by_word_.end() ? std::vector<KindId>() : found->second;
+}
+
+std::vector<ObjectId> Repository::within(const std::string& what, Position at, float metres) const {
+  std::vector<ObjectId> found;
+  const auto consider = [&](ObjectId id) {
+    const Object& object = inventory_[id];
+    const bool is_near =
+        object.position.level == at.level && distance(object.position.point, at.point) <= metres;
+    if (object.works() && (is_near || metres == infinity)) found.push_back(id);
+  };
+  const auto consider_all_of = [&](KindId kind) {
+    const auto& all = inventory_.of_kind(kind);
+    for (auto next = all.lower_bound({at.point.x - metres, {0}});
+         next != all.end() && next->first <= at.point.x + metres; ++next) {
+      consider(next->second);
+    }
+  };
+  if (what.empty()) {
+    for (const KindId kind : inventory_.kinds.ids()) {
+      consider_all_of(kind);
+    }
+  } else if (const ObjectId named = inventory_.find(what)) {
+    consider(named);
+  } else {
+    std::ranges::for_each(kinds_for(what), consider_all_of);
+  }
+  std::ranges::sort(found);
   return found;
+}
+
+Value Repository::value_of(ObjectId object, std::string_view field) const {
+  const auto index = index_of(inventory_.kind_of(object).fields, field);
+  return index ? inventory_[object].values[*index] : Value();
 }
 
 void Repository::require_known(std::string_view word) const {
@@ -70,7 +102,7 @@ const Behaviour* Repository::behaviour_for(ObjectId id, agentlib::Physique physi
                                            std::string_view name) const {
   const Kind& kind = inventory_.kind_of(id);
   const Physiques& allowed = kind.usage.is_for;
-  if (!is_open(kind.usage, inventory_.time_of_day()) ||
+  if (!kind.usage.is_open(inventory_.time_of_day()) ||
       (!allowed.empty() && std::ranges::count(allowed, physique) == 0))
     return nullptr;
   const Behaviour* behaviour = plans_.behaviour_for(id, physique, false, name);

@@ -9,8 +9,7 @@ namespace throng::smartobjects {
 /// their free slots.
 class Repository final : public agentlib::Usables {
  public:
-  Repository(Inventory& inventory, Plans& plans, const Promises& promises)
-      : inventory_(inventory), plans_(plans), promises_(promises) {}
+  Repository(Inventory& inventory, Plans& plans, const Promises& promises);
 
   void check(const Wish& wish) const override;
   std::vector<Prospect> shortlist(const Wish& wish) const override;
@@ -25,6 +24,15 @@ class Repository final : public agentlib::Usables {
     return inventory_.kind_of(object).name;
   }
   Position aside_of(ObjectId object) const override;
+  ObjectId find(std::string_view name) const override { return inventory_.find(name); }
+  bool contains(ObjectId object) const override { return object.value < inventory_.ids().count; }
+  std::vector<ObjectId> within(const std::string& what, Position at, float metres) const override;
+  Position position_of(ObjectId object) const override { return inventory_[object].position; }
+  Value value_of(ObjectId object, std::string_view field) const override;
+  // These two are in trade.cpp.
+  ObjectId find_seller(const std::string& goods, Position at, float metres) const override;
+  std::int64_t trade(ObjectId building, PersonId person, agentlib::Purse& purse,
+                     const Deal& deal) override;
 
   /// The kinds that have that name, answer to it or offer it.
   std::vector<KindId> kinds_for(std::string_view word) const;
@@ -35,10 +43,13 @@ class Repository final : public agentlib::Usables {
   const Behaviour* behaviour_for(ObjectId id, agentlib::Physique physique,
                                  std::string_view name) const;
   Position approach_of(ObjectId id, Position from) const;
+  bool is_trading(ObjectId id) const;
 
   Inventory& inventory_;
   Plans& plans_;
   const Promises& promises_;
+  /// By each folded word that any answers to or offers.
+  std::map<std::string, std::vector<KindId>> kinds_by_word_;
 };
 
 }  // namespace throng::smartobjects

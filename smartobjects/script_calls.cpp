@@ -1,5 +1,6 @@
 // What a script can ask of `self` and of `user`. docs/scripts.md explains each.
 #include "proto/run.pb.h"
+#include "smartobjects/buildings.h"
 #include "smartobjects/kinds/script_names.h"
 #include "smartobjects/plans.h"
 #include "smartobjects/wiring.h"
@@ -24,7 +25,7 @@ class Plans::Calls final : public script::Host {
   Answer answer(const Call& call) override {
     call_ = call;
     if (call.kind == Call::Kind::random) {
-      const Seed seed = inventory_.run.seed() + (std::uint64_t{call.number} << 32);
+      const Seed seed = inventory_.run.seed() + (std::uint64_t{call.ordinal} << 32);
       return Random(seed, id_.value, inventory_.now(), "script").uniform();
     }
     if (call.kind == Call::Kind::method) return (this->*method_called(call.name))();
@@ -49,6 +50,7 @@ class Plans::Calls final : public script::Host {
         {"list_floors", &Calls::list_floors},
         {"count_users", &Calls::count_users},
         {"send", &Calls::send},
+        {"message", &Calls::message},
         {"go_to", &Calls::go_to},
         {"perform", &Calls::perform},
         {"pose", &Calls::pose},
@@ -65,36 +67,21 @@ class Plans::Calls final : public script::Host {
 
   // Arguments.
 
-  Value argument(std::size_t index) const {
-    return index < call_.arguments.size() ? call_.arguments[index] : Value();
-  }
-  std::string which(std::size_t index) const {
-    return fmt::format("argument {} of {}", index + 1, call_.name);
-  }
-  float number(std::size_t index, double least, double most) const {
-    return number_in(argument(index), least, most, which(index));
-  }
-  std::string text(std::size_t index) const {
-    if (argument(index).text() == nullptr)
-      throw InputError("{} must be a text, not {}", which(index), argument(index).spelling());
-    return argument(index).spelling();
-  }
-  Tick ticks(std::size_t index) const { return ticks_of(argument(index), which(index)); }
   Level level(std::size_t index) const {
-    const auto found = std::ranges::find(object().floors, argument(index),
+    const auto found = std::ranges::find(object().floors, call_.argument(index),
                                          [](const Floor& floor) { return Value(floor.level); });
     if (found == object().floors.end())
-      throw InputError("it has no floor {}", argument(index).spelling());
+      throw InputError("it has no floor {}", call_.argument(index).spelling());
     return found->level;
   }
   /// From `user`, a description or an id.
   PersonId person(std::size_t index) const {
-    const Value given = argument(index);
+    const Value given = call_.argument(index);
     if (given == Value("user") && plan_.user) return plan_.user->person;
     const Value* id = given.entries() != nullptr ? given.find("id") : &given;
     if (id == nullptr || !id->is_integer() || *id->number() < 0 ||
         *id->number() >= static_cast<double>(population_.people().size()))
-      throw InputError("{} must be a person, not {}", which(index), given.spelling());
+      throw InputError("{} must be a person, not {}", call_.which(index), given.spelling());
     return {static_cast<std::uint32_t>(*id->number())};
   }
 
@@ -108,6 +95,8 @@ class Plans::Calls final : public script::Host {
     if (name == "time_of_day") return seconds_of(inventory_.time_of_day());
     if (name == "at_entrance") return bool(object().entrance);
     if (name == "slots") return slots;
+    if (name == "is_closed") return is_closed(object(), inventory_.atlas);
+    if (name == "staff") return count_staff(plan_.object, inventory_);
     if (name != "free_slots") return std::nullopt;
     const auto taken = std::ranges::count_if(plans_.users_of(plan_.object), [](const Plan* plan) {
       return plan->user->slot.has_value();
@@ -150,13 +139,7 @@ class Plans::Calls final : public script::Host {
   Value get() const {
     const std::optional<Value> property =
         call_.handle == "user" ? user_property(plan_, call_.name) : object_property(call_.name);
-    const Value* value = property ? &*property : &object().values[field()];
-    for (const Value& key : call_.arguments) {
-      if (value != nullptr) value = value->find(key);
-    }
-    if (value == nullptr) return call_.kind == Call::Kind::length ? Value(0) : Value();
-    if (call_.kind == Call::Kind::length) return value->length();
-    return call_.kind == Call::Kind::get && value->entries() != nullptr ? Value::table() : *value;
+    return call_.read_from(property ? *property : object().values[field()]);
   }
 
   Value set() {
@@ -166,20 +149,7 @@ class Plans::Calls final : public script::Host {
             : object_property(call_.name) || kind_.fields[field()].role != Field::Role::variable)
       throw InputError("a script cannot change {}.{}", call_.handle, call_.name);
     Value& kept = is_users ? user().note : inventory_.edit(plan_.object).values[field()];
-    const std::span<const Value> keys = call_.arguments.first(call_.arguments.size() - 1);
-    Value whole = keys.empty() ? call_.arguments.back() : kept;
-    if (!keys.empty()) {
-      Value* table = &whole;
-      for (const Value& key : keys.first(keys.size() - 1)) {
-        if (table != nullptr) table = table->find(key);
-      }
-      if (table == nullptr || table->entries() == nullptr)
-        throw InputError("that table is no longer in {}", call_.name);
-      table->set(keys.back(), call_.arguments.back());
-    }
-    if (whole.weight() > Value::heaviest || whole.depth() > Value::deepest)
-      throw InputError("{} can take at most {} KiB, and be {} tables deep", call_.name,
-                       Value::heaviest >> 10, Value::deepest);
+    Value whole = call_.written_into(kept);
     kept = is_users ? std::move(whole) : kind_.fields[field()].admit(std::move(whole));
     return {};
   }
@@ -193,66 +163,61 @@ class Plans::Calls final : public script::Host {
     return std::nullopt;
   }
 
-  Answer wait() { return await(Plan::Wait::time, ticks(0)); }
+  Answer wait() { return await(Plan::Wait::time, call_.ticks(0)); }
 
   Answer wait_for() {
-    plan_.until = Condition::of(argument(0), kind_.fields);
+    plan_.until = Condition::of(call_.argument(0), kind_.fields);
     if (plan_.until.holds(object().values)) return true;
-    return await(Plan::Wait::condition, argument(1).is_nil() ? never : ticks(1), false);
+    return await(Plan::Wait::condition, call_.has(1) ? call_.ticks(1) : never, false);
   }
 
   // The object.
 
   Answer command() {
     return seconds_of(inventory_.command(plan_.object,
-                                         require_index(kind_.commands, text(0), "command"),
-                                         argument(1).is_nil() ? 1 : number(1, -1000, 1000),
-                                         argument(2).is_nil() ? Channel::every_floor : level(2)));
+                                         require_index(kind_.commands, call_.text(0), "command"),
+                                         call_.has(1) ? call_.number(1, -1000, 1000) : 1,
+                                         call_.has(2) ? level(2) : Channel::every_floor));
   }
 
   Answer reset() {
     const Channel channel{Channel::Kind::command,
-                          require_index(kind_.commands, text(0), "command")};
+                          require_index(kind_.commands, call_.text(0), "command")};
     inventory_.animate(plan_.object, channel, {}, 0);
     return Value();
   }
 
   Answer paint() {
     inventory_.animate(plan_.object,
-                       {Channel::Kind::colour, require_index(kind_.parts, text(0), "part"),
-                        argument(2).is_nil() ? Channel::every_floor : level(2)},
-                       parse_colour(text(1)), 0);
+                       {Channel::Kind::colour, require_index(kind_.parts, call_.text(0), "part"),
+                        call_.has(2) ? level(2) : Channel::every_floor},
+                       parse_colour(call_.text(1)), 0);
     return Value();
   }
 
   Answer say() {
-    inventory_.say(plan_.object, argument(0).spelling(),
-                   argument(1).is_nil() ? usual_speech : ticks(1));
+    inventory_.say(plan_.object, call_.argument(0).spelling(),
+                   call_.has(1) ? call_.ticks(1) : usual_speech);
     return Value();
   }
 
   Answer tell() {
-    inventory_.report("told", agentlib::name_of(person(0)), object().name, text(1));
-    inventory_.say(plan_.object, text(1), usual_speech);
+    inventory_.report("told", agentlib::name_of(person(0)), object().name, call_.text(1));
+    inventory_.say(plan_.object, call_.text(1), usual_speech);
     return Value();
   }
 
   Answer print() {
-    std::string line;
-    for (const Value& value : call_.arguments) {
-      line += (line.empty() ? "" : " ") + value.spelling();
-    }
-    inventory_.report("printed", object().name, line);
+    inventory_.report("printed", object().name, call_.spell_arguments());
     return Value();
   }
 
   Answer report() {
-    if (std::ranges::count(engines_events, text(0)) > 0)
-      throw InputError("only the engine reports \"{}\"; choose another word", text(0));
-    if (argument(1).is_nil()) {
-      inventory_.report(text(0), object().name, "");
+    script::require_own_event(call_.text(0));
+    if (!call_.has(1)) {
+      inventory_.report(call_.text(0), object().name, "");
     } else {
-      inventory_.report(text(0), agentlib::name_of(person(1)), object().name);
+      inventory_.report(call_.text(0), agentlib::name_of(person(1)), object().name);
     }
     return Value();
   }
@@ -260,7 +225,7 @@ class Plans::Calls final : public script::Host {
   Answer people_within() {
     constexpr std::size_t most_listed = 100;
     std::vector<std::pair<float, PersonId>> near;
-    const agentlib::Circle circle{object().position.point, number(0, 0, 50)};
+    const agentlib::Circle circle{object().position.point, call_.number(0, 0, 50)};
     for (const agentlib::Sighting& other : population_.people().within(circle, object().z)) {
       near.emplace_back(distance(other.body.position, circle.centre), other.body.id);
     }
@@ -283,8 +248,8 @@ class Plans::Calls final : public script::Host {
   }
 
   Answer count_users() {
-    const Value wanted = argument(0).is_nil() ? Value::table() : argument(0);
-    if (wanted.entries() == nullptr) throw InputError("{} must be a table", which(0));
+    const Value wanted = !call_.has(0) ? Value::table() : call_.argument(0);
+    if (wanted.entries() == nullptr) throw InputError("{} must be a table", call_.which(0));
     return std::ranges::count_if(plans_.users_of(plan_.object), [&](const Plan* plan) {
       return std::ranges::all_of(*wanted.entries(), [&](const Value::Entry& test) {
         return user_property(*plan, test.key.spelling()) == test.value;
@@ -293,9 +258,17 @@ class Plans::Calls final : public script::Host {
   }
 
   Answer send() {
-    const std::uint32_t port = require_index(kind_.ports, text(0), "port");
-    if (kind_.ports[port].is_input) throw InputError("{} is not an output port", text(0));
-    plans_.wiring_.send(plan_.object, port, argument(1), argument(2).is_nil() ? 0 : ticks(2));
+    const std::uint32_t port = require_index(kind_.ports, call_.text(0), "port");
+    if (kind_.ports[port].is_input) throw InputError("{} is not an output port", call_.text(0));
+    plans_.wiring_.send(plan_.object, port, call_.argument(1), call_.has(2) ? call_.ticks(2) : 0);
+    return Value();
+  }
+
+  Answer message() {
+    const Value to =
+        call_.argument(0) == Value("user") ? Value(person(0).value) : call_.argument(0);
+    population_.post().send({call_.text(1), call_.argument(2), {}, plan_.object},
+                            agentlib::Audience::of(to, object().position.point, object().z));
     return Value();
   }
 
@@ -314,15 +287,17 @@ class Plans::Calls final : public script::Host {
 
   Answer go_to() {
     const Stance stance = plans_.stance_of(plan_);
-    return take({.spot = stance.to_city({number(0, -500, 500), number(1, -500, 500)}).plan(),
-                 .facing = argument(2).is_nil() ? Vec2{} : stance.direction(number(2, -360, 360))});
+    return take(
+        {.spot = stance.to_city({call_.number(0, -500, 500), call_.number(1, -500, 500)}).plan(),
+         .facing = !call_.has(2) ? Vec2{} : stance.direction(call_.number(2, -360, 360))});
   }
 
   Answer perform() {
-    const Gesture& gesture = kind_.gestures[require_index(kind_.gestures, text(0), "gesture")];
+    const Gesture& gesture =
+        kind_.gestures[require_index(kind_.gestures, call_.text(0), "gesture")];
     const Stance stance = plans_.stance_of(plan_);
     const Vector3 shift =
-        argument(1).is_nil() ? Vector3{} : Vector3{number(1, -500, 500), number(2, -500, 500)};
+        !call_.has(1) ? Vector3{} : Vector3{call_.number(1, -500, 500), call_.number(2, -500, 500)};
     const Vec2 spot = stance.to_city(gesture.stand.of(object().values) + shift).plan();
     const Vector3 hand = stance.to_city(gesture.hand.of(object().values) + shift);
     return take(
@@ -338,7 +313,8 @@ class Plans::Calls final : public script::Host {
          {Pose::standing, Pose::seated, Pose::sitting, Pose::talking, Pose::applauding}) {
       poses.choices.emplace_back(agentlib::pose_names.at(static_cast<std::size_t>(any)));
     }
-    const auto* name = std::ranges::find(agentlib::pose_names, poses.admit(text(0)).spelling());
+    const auto* name =
+        std::ranges::find(agentlib::pose_names, poses.admit(call_.text(0)).spelling());
     population_.set_pose(user().person, static_cast<Pose>(name - agentlib::pose_names.begin()));
     return Value();
   }
@@ -347,9 +323,9 @@ class Plans::Calls final : public script::Host {
     if (!kind_.slots) throw InputError("the object has no [slots]");
     require_on_foot();
     if (user().slot) return *user().slot + 1;
-    plan_.until = Condition::of(argument(0), kind_.fields);
+    plan_.until = Condition::of(call_.argument(0), kind_.fields);
     inventory_.edit(plan_.object);
-    return await(Plan::Wait::slot, argument(1).is_nil() ? never : ticks(1), false);
+    return await(Plan::Wait::slot, call_.has(1) ? call_.ticks(1) : never, false);
   }
 
   Answer go_to_slot() {
@@ -366,7 +342,7 @@ class Plans::Calls final : public script::Host {
   }
 
   Answer get_on() {
-    const std::uint32_t part = require_index(kind_.parts, text(0), "part");
+    const std::uint32_t part = require_index(kind_.parts, call_.text(0), "part");
     require_on_foot();
     // They may have been set down in this very tick.
     const Position at{population_.departure_of(user().person).point, user().floor};
@@ -380,7 +356,7 @@ class Plans::Calls final : public script::Host {
 
   Answer get_off() {
     if (!user().carrier) throw InputError("the user is not being carried");
-    plans_.set_down(id_, argument(0).is_nil() ? std::nullopt : std::optional(level(0)));
+    plans_.set_down(id_, !call_.has(0) ? std::nullopt : std::optional(level(0)));
     // A plan whose user has been called away gets no further.
     return user().is_interrupted ? await(Plan::Wait::time) : Value();
   }

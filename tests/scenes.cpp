@@ -79,10 +79,14 @@ Scene::Scene(const std::string& scenario, city::City compiled, agentlib::Rank ra
 
 void Scene::make_changes() {
   for (const city::LiveCity::Applied& applied : city.apply_due(tick)) {
-    tiles_rebuilt += applied.tiles_rebuilt;
-    population.notice_change(applied.change);
-    crowds.pursuits().avoid(applied.change.alteration);
+    take(applied);
   }
+}
+
+void Scene::take(const city::LiveCity::Applied& applied) {
+  tiles_rebuilt += applied.tiles_rebuilt;
+  population.notice_change(applied.change);
+  crowds.pursuits().avoid(applied.change.alteration);
 }
 
 void Scene::hear_from_objects() {
@@ -91,6 +95,11 @@ void Scene::hear_from_objects() {
     events.push_back({type, who, what, why});
   }
   std::ranges::move(outbox.programs, std::back_inserter(program_calls));
+  for (const ObjectId building : outbox.buildings) {
+    for (const city::LiveCity::Applied& applied : city.erect(objects.describe_building(building))) {
+      take(applied);
+    }
+  }
   if (outbox.shafts) city.set_shafts(std::move(*outbox.shafts));
 }
 
@@ -115,6 +124,7 @@ void Scene::say(const std::string& sentence) {
     objects.check(parsed.command);
     return objects.carry_out(parsed.command);
   }
+  if (parsed.verb == rbbs::Sentence::Verb::change) return take(city.apply(parsed.change));
   crowds.check(parsed.order);
   crowds.carry_out(parsed.order);
 }
@@ -191,7 +201,7 @@ const smartobjects::Object& Scene::object(std::string_view name) const {
 
 std::string Scene::value_of(std::string_view name, std::string_view field) const {
   const smartobjects::Fields& fields = objects.inventory().kinds[object(name).kind].fields;
-  return object(name).values[smartobjects::require_index(fields, field, "field")].spelling();
+  return object(name).values[require_index(fields, field, "field")].spelling();
 }
 
 std::string Scene::state() const {

@@ -84,6 +84,7 @@ class Scene {
 
   Vec2 origin() const;
   void make_changes();
+  void take(const city::LiveCity::Applied& applied);
   void hear_from_objects();
   /// Returns whether there were any.
   bool answer_questions();

@@ -246,12 +246,21 @@ end
 
 local entries = {}
 
-function entries.list_functions(script)
-  local names = {}
-  for name, value in next, load_afresh(script) do
-    if type(name) == "string" and type(value) == "function" then names[name] = true end
+local function outline_of(members, is_outermost)
+  local outline = {}
+  for _, name in ipairs(keys_of(members)) do
+    local kind = type(name) == "string" and type(members[name])
+    if kind == "function" then
+      outline[name] = true
+    elseif kind == (is_outermost and "table" or "string") then
+      outline[name] = is_outermost and outline_of(members[name]) or members[name]
+    end
   end
-  return names
+  return outline
+end
+
+function entries.outline(script)
+  return outline_of(load_afresh(script), true)
 end
 
 function entries.start(script, name, handle_count, ...)
@@ -259,7 +268,10 @@ function entries.start(script, name, handle_count, ...)
   for index = 1, handle_count do
     arguments[index] = setmetatable({[PATH] = {arguments[index]}}, stand_in)
   end
-  load_afresh(script)[name](table.unpack(arguments, 1, arguments.n))
+  local scope = load_afresh(script)
+  local dot = string.find(name, ".", 1, true)
+  if dot then scope, name = scope[name:sub(1, dot - 1)], name:sub(dot + 1) end
+  return plain((scope[name](table.unpack(arguments, 1, arguments.n))), 1)
 end
 
 return entries

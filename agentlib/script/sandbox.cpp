@@ -162,14 +162,18 @@ ScriptId Sandbox::compile(const std::string& file, const std::string& text) {
     throw ScriptError("{}:{}: {}", file, line.empty() ? "1" : line, cause);
   }
   const ScriptId id = scripts_.add({file, luaL_ref(lua_, LUA_REGISTRYINDEX)});
-  Thread trial(*this, "list_functions", id);
+  Thread trial(*this, "outline", id);
   Expenses expenses;
   trial.resume(1, {expenses, [](lua_State*) -> bool {
                      throw InputError("this can only be done within a function");
                    }});
-  const Value names = read_value(trial.stack(), -1);
-  for (const Value::Entry& entry : *names.entries()) {
-    scripts_[id].functions.insert(entry.key.spelling());
+  const Value outline = trial.result();
+  for (const auto& [name, what] : *outline.entries()) {
+    if (what.entries() != nullptr) {
+      scripts_[id].tables.set(name, what);
+    } else {
+      scripts_[id].functions.insert(name.spelling());
+    }
   }
   return id;
 }
@@ -188,6 +192,15 @@ Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
 
 Sandbox::Thread::~Thread() {
   luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, anchor_);
+}
+
+Value Sandbox::Thread::result() const {
+  try {
+    return lua_gettop(stack_) == 0 ? Value() : read_value(stack_, -1);
+  } catch (const InputError& error) {
+    throw ScriptError("{}:1: in what a function returns, {}", sandbox_.scripts_[script_].file,
+                      error.what());
+  }
 }
 
 bool Sandbox::Thread::resume(int arguments, Turn turn) {

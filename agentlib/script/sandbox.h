@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "agentlib/script/value.h"
 #include "base/error.h"
 #include "base/id.h"
 
@@ -61,6 +62,9 @@ class Sandbox {
     return scripts_[id].functions;
   }
 
+  /// Its tables, each with those of its entries that are texts, and `true` for each function.
+  const Value& tables_of(ScriptId id) const { return scripts_[id].tables; }
+
  private:
   friend class Coroutine;
 
@@ -69,6 +73,7 @@ class Sandbox {
     /// Its place in Lua's registry.
     int chunk = 0;
     std::set<std::string, std::less<>> functions;
+    Value tables = Value::table();
   };
 
   /// One stretch of a script between two waits.
@@ -92,6 +97,7 @@ class Sandbox {
     lua_State* stack() const { return stack_; }
     /// Returns whether it has ended. Throws ScriptError.
     bool resume(int arguments, Turn turn);
+    Value result() const;
 
    private:
     Sandbox& sandbox_;

@@ -168,4 +168,30 @@ TomlValue TomlTable::require(std::string_view key) const {
   return *value;
 }
 
+float number_at(const TomlTable& table, std::string_view key, double least, double most,
+                float usual) {
+  const auto value = table.find(key);
+  return value ? static_cast<float>(value->number(least, most)) : usual;
+}
+
+bool flag_at(const TomlTable& table, std::string_view key) {
+  const auto value = table.find(key);
+  return value && value->flag();
+}
+
+std::string text_at(const TomlTable& table, std::string_view key) {
+  const auto value = table.find(key);
+  return value ? value->text() : "";
+}
+
+Tick ticks_in(const TomlValue& value) {
+  const std::string text = value.as_option();
+  return value.checked([&] { return parse_duration(text, 0); });
+}
+
+Tick time_of_day_in(const TomlValue& value) {
+  const std::string text = value.as_option();
+  return text == "24:00" ? 0 : value.checked([&] { return parse_time_of_day(text); });
+}
+
 }  // namespace throng::inline base

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/time.h"
 
 namespace throng::inline base {
 
@@ -75,5 +76,15 @@ class TomlTable {
  private:
   TomlValue value_;
 };
+
+float number_at(const TomlTable& table, std::string_view key, double least, double most,
+                float usual);
+bool flag_at(const TomlTable& table, std::string_view key);
+/// Empty if it is not there.
+std::string text_at(const TomlTable& table, std::string_view key);
+/// From a number of seconds, or a time such as `2m`. It can be zero.
+Tick ticks_in(const TomlValue& value);
+/// Since midnight, which can be `24:00`.
+Tick time_of_day_in(const TomlValue& value);
 
 }  // namespace throng::inline base

@@ -35,8 +35,7 @@ Atlas::Atlas(City city)
       leaf_index_(BoxIndex::of(
           city_.areas,
           [](const Area& area) { return is_leaf(area.kind) ? area.shape.bounds() : Box(); })),
-      place_index_(
-          BoxIndex::of(city_.places, [](const Place& place) { return place.shape.bounds(); })),
+
       entrance_index_(BoxIndex::of(city_.entrances, forecourt_of)),
       solid_index_(
           BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); })),
@@ -52,6 +51,22 @@ Atlas::Atlas(City city)
     uneven.insert(slope.level);
   }
   uneven_levels_.assign(uneven.begin(), uneven.end());
+  index_places();
+}
+
+void Atlas::index_places() {
+  city_.places.resize(compiled_places().count);
+  annexes_.clear();
+  for (const Alteration& alteration : overlay_.alterations()) {
+    if (!alteration.annex) continue;
+    const Annex& annex = annexes_.emplace_back(*alteration.annex);
+    // A rank is sent the city with these places in it already.
+    city_.places.resize(annex.first.value);
+    std::ranges::for_each(annex.places, [&](const Place& place) { city_.places.add(place); });
+  }
+  place_index_ =
+      BoxIndex::of(city_.places, [](const Place& place) { return place.shape.bounds(); });
+  place_names_ = {};
   for (const PlaceId id : city_.places.ids()) {
     const Place& place = city_.places[id];
     place_names_.add(id, place.name, kinds_of(place), !place.accesses.empty());
@@ -74,6 +89,7 @@ void Atlas::index_walls(Level level) {
 
 std::vector<Patch> Atlas::apply(const Change& change) {
   std::vector<Patch> changed = overlay_.apply(change);
+  if (change.alteration.annex) index_places();
   std::set<Level> levels;
   for (const Patch& patch : changed) {
     if (change.alteration.kind == Alteration::Kind::obstacle && levels.insert(patch.level).second)
@@ -84,9 +100,49 @@ std::vector<Patch> Atlas::apply(const Change& change) {
 
 void Atlas::set_overlay(Overlay overlay) {
   overlay_ = std::move(overlay);
+  index_places();
   for (const auto& [level, sheet] : city_.sheets) {
     if (!overlay_.alterations().empty()) index_walls(level);
   }
+}
+
+const Annex* Atlas::annex_named(std::string_view building) const {
+  const Alteration* walls = overlay_.find(Alteration::Kind::obstacle, walls_of(building));
+  return walls != nullptr && walls->annex ? annex_with(walls->annex->first) : nullptr;
+}
+
+const Annex* Atlas::annex_with(PlaceId place) const {
+  const auto after = std::ranges::upper_bound(annexes_, place, {}, &Annex::first);
+  return after == annexes_.begin() || !place ? nullptr : &*std::prev(after);
+}
+
+std::vector<Position> Atlas::refuges_near(Position at, float radius, Refuge::Kind kind,
+                                          std::optional<Vec2> threat, std::size_t most) const {
+  std::multimap<float, Position> by_distance;
+  const auto consider = [&](const Refuge& refuge) {
+    const float apart = distance(refuge.position.point, at.point);
+    if (refuge.kind == kind && apart <= radius && refuge.position.level == at.level)
+      by_distance.emplace(apart, refuge.position);
+  };
+  std::ranges::for_each(city_.refuges, consider);
+  for (const Annex& annex : annexes_) {
+    std::ranges::for_each(annex.refuges, consider);
+  }
+  std::vector<Position> found;
+  for (const auto& [apart, position] : by_distance) {
+    if (found.size() == most) break;
+    const bool is_seen = threat && is_in_sight({*threat, position.point}, position.level);
+    if (!is_seen && has_standing_room(position)) found.push_back(position);
+  }
+  return found;
+}
+
+bool Atlas::is_closed(PlaceId id) const {
+  const Place& place = city_.places[id];
+  return std::ranges::all_of(place.accesses, [&](const Access& access) {
+    return overlay_.is_closed(access.entrance) ||
+           overlay_.has(Alteration::Kind::closure, {access.point, place.position.level});
+  });
 }
 
 AreaId Atlas::area_at(Position at) const {

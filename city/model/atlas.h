@@ -22,7 +22,16 @@ class Atlas {
  public:
   explicit Atlas(City city);
 
+  /// Its places include those of the buildings that have been put up.
   const City& city() const { return city_; }
+  /// The places that it was compiled with, which come first.
+  IdRange<PlaceId> compiled_places() const {
+    return {annexes_.empty() ? city_.places.size() : annexes_.front().first.value};
+  }
+  std::span<const Annex> annexes() const { return annexes_; }
+  /// These two are null if there is no such building.
+  const Annex* annex_named(std::string_view building) const;
+  const Annex* annex_with(PlaceId place) const;
   const Overlay& overlay() const { return overlay_; }
   /// Those of obstacles too.
   const WallGrid& walls(Level level = ground_level) const { return walls_[level]; }
@@ -59,6 +68,12 @@ class Atlas {
   /// The other levels that have a joint with this one close by.
   std::vector<Level> levels_joined_near(Position at) const;
 
+  /// Those with standing room, nearest first. With `threat`, only those that are hidden from it.
+  std::vector<Position> refuges_near(Position at, float radius, Refuge::Kind kind,
+                                     std::optional<Vec2> threat, std::size_t most) const;
+  /// Whether no route can end there, since it has been closed.
+  bool is_closed(PlaceId id) const;
+
   /// Whether a person can stand there: on the ground, and clear of walls and obstacles.
   bool has_standing_room(Position at) const;
   /// Whether no building, scene's wall or obstacle lies between two points of a level.
@@ -68,9 +83,12 @@ class Atlas {
 
  private:
   void index_walls(Level level);
+  /// Those of the city and of the overlay's buildings.
+  void index_places();
 
   City city_;
   Overlay overlay_;
+  std::vector<Annex> annexes_;
   LevelGrids walls_;
   BoxIndex leaf_index_;
   BoxIndex place_index_;

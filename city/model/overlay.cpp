@@ -1,6 +1,7 @@
 #include "city/model/overlay.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace throng::city {
 
@@ -10,6 +11,19 @@ bool Patch::is_near(const Segment& line, Level on, float margin) const {
   shape.for_each_edge(
       [&](const Segment& edge) { is_close = is_close || gap_between(edge, line) <= margin; });
   return is_close || shape.contains(line.from);
+}
+
+PlaceId Annex::room_for(std::span<const std::string> visitor) const {
+  auto room = std::ranges::find_if(rooms, [&](const Room& any) {
+    return std::ranges::find_first_of(any.visitors, visitor) != any.visitors.end();
+  });
+  if (room == rooms.end())
+    room = std::ranges::find_if(rooms, [](const Room& any) { return any.visitors.empty(); });
+  return room == rooms.end() ? first : place_of(room - rooms.begin());
+}
+
+std::string walls_of(std::string_view building) {
+  return "walls of " + fold(building);
 }
 
 std::vector<Patch> Overlay::apply(const Change& change) {

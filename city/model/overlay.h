@@ -4,7 +4,8 @@
 
 #include <map>
 
-#include "city/model/city.h"
+#include "base/boxed.h"
+#include "city/model/premises.h"
 
 namespace throng::city {
 
@@ -33,11 +34,16 @@ struct Alteration {
   std::string name;
   std::vector<Patch> patches;
   std::vector<EntranceId> doors;
+  /// Set for the obstacle that is a building's walls. It is never lifted.
+  Boxed<Annex> annex;
 
   static auto fields(auto& self) {
-    return std::tie(self.kind, self.name, self.patches, self.doors);
+    return std::tie(self.kind, self.name, self.patches, self.doors, self.annex);
   }
 };
+
+/// The name of the obstacle that a building of that name is.
+std::string walls_of(std::string_view building);
 
 /// Makes an alteration, or lifts the one with its kind and name.
 struct Change {

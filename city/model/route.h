@@ -64,6 +64,8 @@ struct RouteQuery {
   bool is_step_free = false;
   /// For a point that cannot be reached, the nearest ground that can will do.
   bool settles_for_near = false;
+  /// Their folded role, crowd and physique, by which a building picks a room for them.
+  std::vector<std::string> visitor;
 };
 
 struct RouteAnswer {

@@ -37,7 +37,13 @@ class Router::Tables {
     }
   }
 
-  Route to_places(const RouteQuery& query, std::span<const PlaceId> goals, std::string_view label) {
+  Route to_places(const RouteQuery& query, std::span<const PlaceId> places,
+                  std::string_view label) {
+    std::vector<PlaceId> goals(places.begin(), places.end());
+    for (PlaceId& goal : goals) {
+      const Annex* building = atlas_.annex_with(goal);
+      if (building != nullptr && building->first == goal) goal = building->room_for(query.visitor);
+    }
     const WeightedGraph& weights = weights_for(query);
     if (auto straight = straight_route(query.from, goals, weights)) return std::move(*straight);
     std::vector<Target> targets;

@@ -153,19 +153,12 @@ proto::Refuges answer(const LiveCity& city, const proto::FindRefuges& request) {
   const Position near = checked(request.near());
   const float radius = request.radius() > 0 ? request.radius() : usual_radius;
   const Refuge::Kind kind = request.shelter() ? Refuge::Kind::shelter : Refuge::Kind::cover;
-  std::multimap<float, Position> by_distance;
-  for (const Refuge& refuge : atlas.city().refuges) {
-    const float apart = distance(refuge.position.point, near.point);
-    if (refuge.kind == kind && apart <= radius && refuge.position.level == near.level)
-      by_distance.emplace(apart, refuge.position);
-  }
+  const auto threat = request.has_hidden_from()
+                          ? std::optional(checked(request.hidden_from()).point)
+                          : std::nullopt;
   proto::Refuges refuges;
-  for (const auto& [apart, position] : by_distance) {
-    const bool is_seen =
-        request.has_hidden_from() &&
-        atlas.is_in_sight({checked(request.hidden_from()).point, position.point}, position.level);
-    if (!is_seen && refuges.points_size() < most_listed && atlas.has_standing_room(position))
-      proto::to_wire(position, *refuges.add_points());
+  for (const Position position : atlas.refuges_near(near, radius, kind, threat, most_listed)) {
+    proto::to_wire(position, *refuges.add_points());
   }
   return refuges;
 }

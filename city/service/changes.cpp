@@ -123,6 +123,8 @@ Change resolve(const proto::Change& change, const Atlas& atlas, const Overlay& o
   Change result{{kind, fold(unquoted(change.name()))}, change.lifts()};
   const std::string& name = result.alteration.name;
   if (name.empty()) throw InputError("a change needs a name");
+  if (const Alteration* old = overlay.find(kind, name); old != nullptr && old->annex)
+    throw InputError("a building's walls cannot be changed");
   if (change.lifts()) {
     if (overlay.find(kind, name) != nullptr) return result;
     NearMatch match(name);

@@ -19,16 +19,34 @@ void answer_all(proto::Service& service, const LiveCity& city) {
   (service.answer<Requests>([&](const Requests& request) { return answer(city, request); }), ...);
 }
 
+void tell_world(proto::Service& service, const LiveCity::Applied& applied) {
+  proto::CityChanged news;
+  news.set_change(to_bytes(applied.change));
+  news.set_tiles_rebuilt(static_cast<std::uint32_t>(applied.tiles_rebuilt));
+  service.post(news);
+}
+
+void erect(proto::Service& service, LiveCity& city, const proto::Building& building) {
+  const auto known = static_cast<int>(city.atlas().city().places.size());
+  try {
+    for (const LiveCity::Applied& applied : city.erect(building)) {
+      tell_world(service, applied);
+    }
+  } catch (const InputError& error) {
+    return service.emit("failed", building.name(), "building", error.what());
+  }
+  proto::PlaceList added = answer(city, proto::ListPlaces());
+  added.mutable_places()->DeleteSubrange(0, known);
+  service.post(added);
+}
+
 void announce(proto::Service& service, const LiveCity::Applied& applied) {
   constexpr std::array<std::array<const char*, 2>, 3> event_types{
       {{"closed", "reopened"}, {"obstructed", "cleared"}, {"tagged", "untagged"}}};
   const Alteration& alteration = applied.change.alteration;
   service.emit(event_types[static_cast<std::size_t>(alteration.kind)][applied.change.lifts ? 1 : 0],
                "city", alteration.name);
-  proto::CityChanged news;
-  news.set_change(to_bytes(applied.change));
-  news.set_tiles_rebuilt(static_cast<std::uint32_t>(applied.tiles_rebuilt));
-  service.post(news);
+  tell_world(service, applied);
 }
 
 std::vector<Jam> jams_in(const proto::Densities& densities) {
@@ -91,6 +109,8 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   service.receive_from<proto::Shafts>(proto::object_service, [&](const auto& news) {
     city.set_shafts(from_bytes<std::vector<Shaft>>(news.shafts()));
   });
+  service.receive_from<proto::Building>(
+      proto::object_service, [&](const auto& building) { erect(service, city, building); });
   service.on_save([&](ArchiveWriter& archive, proto::Snapshot&) {
     archive.begin_part("changes and jams");
     archive.append(city.save());

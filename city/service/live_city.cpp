@@ -5,6 +5,7 @@
 #include "city/model/city_file.h"
 #include "city/osm/town.h"
 #include "city/service/changes.h"
+#include "city/service/erection.h"
 #include "proto/geometry.h"
 
 namespace throng::city {
@@ -55,7 +56,8 @@ LiveCity::LiveCity(City city, const proto::RunSpec& run, std::string_view saved)
       schedule_(run.changes().begin(), run.changes().end()) {
   std::stable_sort(schedule_.begin(), schedule_.end(),
                    [](const auto& a, const auto& b) { return a.at() < b.at(); });
-  Overlay rehearsal;
+  erect_first_buildings(run, atlas_);
+  Overlay rehearsal = atlas_.overlay();
   for (const proto::Change& change : schedule_) {
     try {
       rehearsal.apply(resolve(change, atlas_, rehearsal));
@@ -89,6 +91,17 @@ LiveCity::Applied LiveCity::apply(const proto::Change& change) {
   Applied applied{resolve(change, atlas_, atlas_.overlay())};
   applied.tiles_rebuilt = router_->refresh(atlas_.apply(applied.change));
   return applied;
+}
+
+std::vector<LiveCity::Applied> LiveCity::erect(const proto::Building& building) {
+  std::vector<Applied> all;
+  std::vector<Patch> changed;
+  for (Change& change : changes_for(building, atlas_)) {
+    std::ranges::move(atlas_.apply(change), std::back_inserter(changed));
+    all.push_back({std::move(change)});
+  }
+  all.back().tiles_rebuilt = router_->refresh(changed);
+  return all;
 }
 
 std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {

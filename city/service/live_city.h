@@ -35,6 +35,8 @@ class LiveCity {
   void require_weighed(const std::string& tag) const;
   /// Throws InputError, having changed nothing, if it cannot be made.
   Applied apply(const proto::Change& change);
+  /// The same.
+  std::vector<Applied> erect(const proto::Building& building);
   /// Makes the scenario's changes that are due and have not been made.
   std::vector<Applied> apply_due(Tick tick);
 

@@ -116,10 +116,14 @@ proto::Routes answer(const LiveCity& city, const proto::FindRoutes& request) {
   for (const auto& query : request.queries()) {
     if (traveller != Traveller::pedestrian) continue;
     on_foot.push_back(
-        {proto::position_of(query.from()), query.has_place() ? PlaceId{query.place()} : PlaceId{},
-         query.goal(), query.profile(),
+        {proto::position_of(query.from()),
+         query.has_place() ? PlaceId{query.place()} : PlaceId{},
+         query.goal(),
+         query.profile(),
          query.has_point() ? std::optional(proto::position_of(query.point())) : std::nullopt,
-         query.step_free(), query.settles_for_near()});
+         query.step_free(),
+         query.settles_for_near(),
+         {query.visitor().begin(), query.visitor().end()}});
   }
   std::vector<RouteAnswer> walks = city.router().route_all(on_foot);
 

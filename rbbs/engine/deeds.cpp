@@ -6,6 +6,7 @@ namespace throng::rbbs {
 namespace {
 
 constexpr Topic is_stranded = Topic::of(Trait::Kind::state, word::stranded);
+constexpr std::size_t most_pairs = 100'000;
 
 /// Whether CROWD can be given the noun as it is, and needs nothing that RBBS knows.
 bool is_addressable(const Noun& noun) {
@@ -43,6 +44,13 @@ std::vector<Subject> Deeds::perform(const Deed& deed, const Rule& rule, const Bi
         (deed.kind == Deed::Kind::order && is_addressable(*noun)))
       continue;
     if (const std::string why = absence_of(*noun); !why.empty()) fail(binding.subject, rule, why);
+    return {};
+  }
+  if (const std::size_t pairs = act.actors.size() * act.others.size();
+      pairs > most_pairs && (deed.kind == Deed::Kind::fact || deed.kind == Deed::Kind::phone)) {
+    fail(binding.subject, rule,
+         fmt::format("that would tie {} pairs of people, and one action can tie {}", pairs,
+                     most_pairs));
     return {};
   }
   switch (deed.kind) {
@@ -172,13 +180,18 @@ void Deeds::send(proto::Order order, const Noun& noun, const std::vector<Subject
 bool Deeds::is_overruled(Subject subject, const Rule& rule) {
   // Orders that are simply given count in the order in which they were said.
   if (rule.is_a_chore()) return false;
-  Rule::Index& best = sent_.try_emplace(subject, rule.root).first->second;
-  best = std::min(best, rule.root);
-  if (best < rule.root)
+  const std::vector<PersonId> people = knowledge_.people_in(subject);
+  const auto is_sent = [&](PersonId id) { return sent_.contains(id) && sent_.at(id) < rule.root; };
+  if (std::ranges::any_of(people, is_sent)) {
     outbox_.events.push_back({"overruled", knowledge_.name_of(subject),
                               rule.name.empty() ? rule.text : rule.name,
                               "an earlier rule has just sent them elsewhere"});
-  return best < rule.root;
+    return true;
+  }
+  for (const PersonId id : people) {
+    sent_[id] = rule.root;
+  }
+  return false;
 }
 
 void Deeds::set_fact(const Act& act) {
@@ -187,6 +200,7 @@ void Deeds::set_fact(const Act& act) {
   for (const Subject subject : act.actors) {
     if (trait.kind != Trait::Kind::relation) {
       knowledge_.set(subject, Topic::of(trait), holds, act.origin);
+      if (trait.kind == Trait::Kind::mood) tell_minds(subject, trait, holds);
       continue;
     }
     for (const Subject other : act.others) {
@@ -196,6 +210,19 @@ void Deeds::set_fact(const Act& act) {
     for (const Tie tie : knowledge_.ties_of(subject)) {
       if (tie.relation == trait.key) knowledge_.set(subject, tie, false);
     }
+  }
+}
+
+void Deeds::tell_minds(Subject subject, const Trait& mood, bool holds) {
+  for (const PersonId id : knowledge_.people_in(subject)) {
+    const auto& tied = knowledge_.people()[id].moods;
+    if (std::ranges::none_of(tied, [&](const auto& any) { return any.first == mood.key; }))
+      continue;
+    proto::Order order;
+    order.mutable_who()->set_person(id.value);
+    order.mutable_feel()->set_mood(mood.word);
+    order.mutable_feel()->set_holds(holds);
+    outbox_.posts.emplace_back(std::move(order));
   }
 }
 

@@ -54,6 +54,8 @@ class Deeds {
             const Act& act);
   bool is_overruled(Subject subject, const Rule& rule);
   void set_fact(const Act& act);
+  /// Those minds that tie the mood to an attribute.
+  void tell_minds(Subject subject, const Trait& mood, bool holds);
   void hand_over(Subject from, Subject to, const Act& act);
   void meet(const Act& act);
   void phone(const Act& act);
@@ -65,7 +67,7 @@ class Deeds {
   Outbox& outbox_;
   Seed seed_;
   /// The tree that has sent each somewhere in this cycle.
-  std::map<Subject, Rule::Index> sent_;
+  std::map<PersonId, Rule::Index> sent_;
 };
 
 }  // namespace throng::rbbs

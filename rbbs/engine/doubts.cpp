@@ -42,6 +42,15 @@ std::string hint_among(const FactWords& known, Topic topic, const std::string& w
   return match.hint();
 }
 
+/// For a fact that sounds as if it did something by itself.
+std::string advice_on(Topic topic, std::string_view word, bool is_made) {
+  if (topic.kind() == Trait::Kind::duty && is_made && word.starts_with("go "))
+    return "; to send somebody, say \"goes to\"";
+  if (topic.kind() == Trait::Kind::state && (word == "closed" || word == "open"))
+    return "; it is only a fact, and has nothing to do with `close` and `reopen`";
+  return "";
+}
+
 }  // namespace
 
 std::vector<std::string> doubts_about(std::span<const Rule> rules, const Book& book) {
@@ -64,7 +73,8 @@ std::vector<std::string> doubts_about(std::span<const Rule> rules, const Book& b
         if (others->contains(topic) || looked_up.size() == most_looked_up ||
             !looked_up.insert(topic).second)
           continue;
-        const std::string hint = hint_among(*others, topic, word);
+        std::string hint = hint_among(*others, topic, word);
+        if (hint.empty()) hint = advice_on(topic, fold(word), own == &own_made);
         if (!hint.empty() && doubts.size() < most_doubts)
           doubts.push_back(
               fmt::format("{}no rule {} \"{}\"{}", prefix_for(rule.source), verb, word, hint));

@@ -63,18 +63,27 @@ void Engine::adopt(Library library, Tick now) {
   is_awake_ = is_awake_ || library_.is_used();
 
   const std::map<std::string, RuleId> known = std::exchange(ids_, {});
+  std::set<RuleId> outdated;
+  std::ranges::copy(known | std::views::values, std::inserter(outdated, outdated.end()));
   for (const Rule& rule : trial.rules) {
     const auto found = known.find(rule.key);
     const RuleId id = ids_[rule.key] = found == known.end() ? enter(rule, now) : found->second;
     Career& career = careers_[id];
-    const bool is_reworded = fold(citations_[id].text) != fold(rule.text);
+    const Rule* before = this->rule(id);
+    const bool is_reworded = fold(citations_[id].text) != fold(rule.text) ||
+                             (before != nullptr && !before->above != !rule.above);
+    if (!is_reworded) outdated.erase(id);
     if (found == known.end() || is_reworded)
       career.due = rule.schedule && !rule.above ? judge_.due(*rule.schedule, now) : never;
     career.is_new = career.is_new || is_reworded;
     citations_[id] = {rule.text, rule.source};
   }
+  drop_latches(outdated);
   const Sorts sorts_before = knowledge_.sorts;
   open_book();
+  for (const auto& [id, errand] : std::exchange(errands_, {})) {
+    resolve_errand(id);
+  }
   if (knowledge_.sorts == sorts_before) return;
   for (const Rule& rule : book_.rules) {
     careers_[rule.id].is_new = true;
@@ -91,6 +100,30 @@ void Engine::open_book() {
     index_of_[book_.rules[index].id] = index;
   }
   judge_.count_afresh();
+}
+
+void Engine::drop_latches(const std::set<RuleId>& rules) {
+  using enum Subject::Kind;
+  if (rules.empty()) return;
+  for (const Subject::Kind kind : {city, person, group}) {
+    knowledge_.for_each(kind, [&](Subject subject) {
+      if (memories_[subject].latches.empty()) return;
+      std::erase_if(memories_.edit(subject).latches,
+                    [&](Latch latch) { return rules.contains(latch.rule); });
+    });
+  }
+}
+
+void Engine::resolve_errand(RuleId id) {
+  const std::string& text = citations_[id].text;
+  try {
+    Rule errand = Resolver(knowledge_.vocabulary, book_.glossary, &places_)
+                      .resolve(parse_sentence(text).statement, nullptr);
+    errand.id = id;
+    errands_.emplace(id, std::move(errand));
+  } catch (const InputError& error) {
+    outbox_.events.push_back({"failed", "rules", text, error.what()});
+  }
 }
 
 RuleId Engine::enter(const Rule& rule, Tick now) {
@@ -184,9 +217,7 @@ void Engine::restore(ArchiveReader& archive) {
   library_.restore(archive);
   open_book();
   for (const RuleId id : archive.next<std::vector<RuleId>>()) {
-    const Statement said = parse_sentence(citations_[id].text).statement;
-    errands_[id] = Resolver(knowledge_.vocabulary, book_.glossary, &places_).resolve(said, nullptr);
-    errands_[id].id = id;
+    resolve_errand(id);
   }
 }
 

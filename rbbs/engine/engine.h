@@ -150,6 +150,10 @@ class Engine {
 
   void adopt(Library library, Tick now);
   void open_book();
+  void drop_latches(const std::set<RuleId>& rules);
+  /// Reads a typed sentence again, by the glossary that is in force. It fails if that no longer
+  /// can.
+  void resolve_errand(RuleId id);
   RuleId enter(const Rule& rule, Tick now);
   void subscribe(Subscription& subscription, auto request);
   bool is_informed() const {
@@ -174,6 +178,8 @@ class Engine {
   bool is_outranked(const Rule& rule, Subject subject) const;
   bool is_looping(const Rule& rule, Subject subject);
   void fire(const Rule& rule, const Binding& binding);
+  /// Ends those of a subject's episodes before they have come to a leaf.
+  void abandon_episodes(Subject subject, auto&& is_abandoned);
 
   const PlaceNames& places_;
   Seed seed_;

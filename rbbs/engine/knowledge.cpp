@@ -19,6 +19,11 @@ bool needs_everybody(Topic topic) {
          (kind == Aspect::doing && topic.key() != word::walking);
 }
 
+std::uint32_t converse_of(std::uint32_t relation) {
+  const bool is_a_call = relation == word::caller || relation == word::callee;
+  return is_a_call ? word::caller + word::callee - relation : relation;
+}
+
 }  // namespace
 
 void Knowledge::take(const News& news) {
@@ -53,16 +58,22 @@ void Knowledge::take(const News::Person& news, Tick tick) {
   if (!people_.contains(id)) people_.resize(id.value + 1);
   const bool has_left = news.presence() == News::GONE;
   if (!has_left && !people_[id].group) give_sorts(id, news, tick);
-  move(id, has_left ? GroupId() : GroupId{news.group()});
+  const GroupId group = has_left ? GroupId() : GroupId{news.group()};
   const bool is_present = !has_left && news.presence() != News::EXPECTED;
-  if (std::exchange(people_[id].is_present, is_present) != is_present)
+  if (people_[id].group != group || people_[id].is_present != is_present) {
+    note_change_for_partners(subject);
+    move(id, group);
+    people_[id].is_present = is_present;
     note_change(subject, presence);
+    note_change_for_partners(subject);
+  }
   keep_company(id, news.has_stay() ? PlaceId{news.stay()} : PlaceId(),
                news.has_beside() ? PersonId{news.beside()} : PersonId());
   if (has_left) {
     facts_.edit(subject) = {};
   } else {
     replace_observed(subject, topics_in(news), tick);
+    take_moods(news, tick);
   }
 }
 
@@ -71,7 +82,6 @@ void Knowledge::move(PersonId id, GroupId to) {
   if (from == to) return;
   if (from) std::erase(groups_[from].members, id);
   if (to) groups_[to].members.insert(std::ranges::lower_bound(groups_[to].members, id), id);
-  note_change(Subject::of(id), presence);
   if (from) note_change(Subject::of(from), presence);
 }
 
@@ -135,6 +145,19 @@ void Knowledge::replace_observed(Subject person, std::vector<Topic> topics, Tick
   }
 }
 
+// Only a change counts, or news from before a rule's action would undo it.
+void Knowledge::take_moods(const News::Person& news, Tick tick) {
+  const PersonId id{news.id()};
+  const auto before = std::exchange(people_[id].moods, {});
+  for (const bool holds : {false, true}) {
+    for (const std::string& mood : holds ? news.moods() : news.absent_moods()) {
+      const auto told = people_[id].moods.emplace_back(vocabulary.word(mood), holds);
+      if (std::ranges::count(before, told) == 0)
+        set_own(Subject::of(id), Topic::of(Aspect::mood, told.first), holds, {{}, tick});
+    }
+  }
+}
+
 void Knowledge::keep_company(PersonId id, PlaceId stay, PersonId beside) {
   Person& person = people_[id];
   if (person.stay == stay && person.beside == beside) return;
@@ -191,9 +214,20 @@ void Knowledge::set(Subject subject, Tie tie, bool holds) {
   };
   if (subject == tie.other) return;
   set_one_way(subject, tie.relation, tie.other);
-  const bool is_a_call = tie.relation == word::caller || tie.relation == word::callee;
-  set_one_way(tie.other, is_a_call ? word::caller + word::callee - tie.relation : tie.relation,
-              subject);
+  set_one_way(tie.other, converse_of(tie.relation), subject);
+}
+
+void Knowledge::note_change_for_partners(Subject subject) {
+  if (ties_.empty()) return;
+  for (const Subject each : overlapping(subject)) {
+    const auto found = ties_.find(each);
+    if (found == ties_.end()) continue;
+    for (const Tie tie : found->second) {
+      for (const Subject partner : overlapping(tie.other)) {
+        note_change(partner, Topic::of(Aspect::relation, converse_of(tie.relation)));
+      }
+    }
+  }
 }
 
 void Knowledge::note_change(Subject subject, Topic topic) {

@@ -46,9 +46,11 @@ class Knowledge {
     bool is_present = false;
     PlaceId stay;
     PersonId beside;
+    /// Those that their mind ties to attributes, each with whether it held when CROWD last told.
+    std::vector<std::pair<std::uint32_t, bool>> moods;
 
     static auto fields(auto& self) {
-      return std::tie(self.group, self.is_present, self.stay, self.beside);
+      return std::tie(self.group, self.is_present, self.stay, self.beside, self.moods);
     }
   };
 
@@ -86,6 +88,7 @@ class Knowledge {
   /// Each may have changed since this was last called. What changes a person may change their
   /// group.
   std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
+  bool has_changes() const { return !changes_.empty(); }
 
   /// For any trait that names nobody else.
   bool holds(Subject subject, const Trait& trait) const;
@@ -136,9 +139,12 @@ class Knowledge {
   void give_sorts(PersonId id, const proto::PeopleNews::Person& news, Tick tick);
   std::vector<Topic> topics_in(const proto::PeopleNews::Person& news);
   void replace_observed(Subject person, std::vector<Topic> topics, Tick tick);
+  void take_moods(const proto::PeopleNews::Person& news, Tick tick);
   void keep_company(PersonId id, PlaceId stay, PersonId beside);
   void set_own(Subject subject, Topic topic, bool holds, Origin origin);
   void note_change(Subject subject, Topic topic);
+  /// Somebody has a friend only while that friend is there.
+  void note_change_for_partners(Subject subject);
   bool has_own(Subject subject, Topic topic) const;
 
   Seed seed_;

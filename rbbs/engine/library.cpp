@@ -108,11 +108,18 @@ void Library::take(const Statement& statement) {
 
 void Library::forget(const std::string& name) {
   const std::string key = key_for_name(name);
-  if (std::erase_if(shelves_.back().items, [&](const Item& item) { return item.key == key; }) > 0)
+  // One without a name goes by its words, with or without their full stop.
+  const auto is_meant = [&](const std::string& own_key, const Statement& statement) {
+    const std::string words = statement.name.empty() ? fold(statement.text) : own_key;
+    return words == key || words == key + ".";
+  };
+  if (std::erase_if(shelves_.back().items, [&](const Item& item) {
+        return is_meant(item.key, item.passage->statement);
+      }) > 0)
     return;
   NearMatch match(name);
   for (const Entry& entry : in_force()) {
-    if (entry.key == key) return void(forgotten_.insert(key));
+    if (is_meant(entry.key, entry.passage->statement)) return void(forgotten_.insert(entry.key));
     if (!entry.passage->statement.name.empty()) match.consider(entry.passage->statement.name);
   }
   throw InputError("there is no rule \"{}\"{}", name, match.hint());

@@ -16,6 +16,25 @@ void put_in_order(auto& list) {
 
 }  // namespace
 
+// Nothing below will now say that they are no longer busy, and other errands would wait for ever.
+void Engine::abandon_episodes(Subject subject, auto&& is_abandoned) {
+  std::erase_if(memories_.edit(subject).episodes, [&](const Episode& episode) {
+    if (!is_abandoned(episode)) return false;
+    const auto word = knowledge_.vocabulary.words().find("busy");
+    if (!word) return true;
+    const Topic busy = Topic::of(Trait::Kind::state, *word);
+    for (const Subject party : {subject, episode.binding.partner}) {
+      for (const PersonId person : knowledge_.people_in(party)) {
+        const std::span<const Fact> facts = knowledge_.facts_of(Subject::of(person));
+        const auto fact = std::ranges::find(facts, busy, &Fact::topic);
+        if (fact != facts.end() && fact->origin.rule == episode.root)
+          knowledge_.set(Subject::of(person), busy, false, {});
+      }
+    }
+    return true;
+  });
+}
+
 void Engine::run(Tick now) {
   judge_.set_time(now);
   if (!is_awake_) return;
@@ -31,12 +50,14 @@ void Engine::run(Tick now) {
     note_city();
     if (round == 0) find_due(matches);
     find_matches(matches);
-    if (matches.empty()) break;
+    if (matches.empty() && !knowledge_.has_changes()) break;
     std::ranges::stable_sort(matches, {}, [&](const Match& match) {
       return std::tuple(book_.rules[match.rule].root, match.binding.subject);
     });
     for (const Match& match : matches) {
       try_to_fire(match, round);
+      // The next is tested against counts that are up to date.
+      note_changes();
     }
   }
   repeats_.clear();
@@ -134,7 +155,7 @@ void Engine::find_matches(std::vector<Match>& matches) {
   }
   put_in_order(episodes_due_);
   for (const Subject subject : std::exchange(episodes_due_, {})) {
-    std::erase_if(memories_.edit(subject).episodes, [&](const Episode& episode) {
+    abandon_episodes(subject, [&](const Episode& episode) {
       return rule(episode.at) == nullptr || !knowledge_.is_present(subject);
     });
     for (const Episode& episode : memories_[subject].episodes) {
@@ -180,7 +201,12 @@ void Engine::try_to_fire(Match match, int round) {
     match.binding.partner = {};
   }
   // One that has fired before it in this round may have changed things.
-  if (!judge_.holds(rule, match.binding)) return;
+  if (!judge_.holds(rule, match.binding)) {
+    // A later one may change them back, and then no test of the whole city would seem to have
+    // changed.
+    if (!rule.above && !rule.schedule) agenda_.emplace_back(match.rule, subject);
+    return;
+  }
 
   using Outcome = Latch::Outcome;
   const Outcome outcome = match.episode                                 ? Outcome::fired
@@ -259,12 +285,12 @@ void Engine::fire(const Rule& rule, const Binding& binding) {
   }
 
   const RuleId root = book_.rules[rule.root].id;
-  std::vector<Episode>& episodes = memories_.edit(subject).episodes;
-  std::erase_if(episodes, [&](const Episode& episode) {
+  abandon_episodes(subject, [&](const Episode& episode) {
     const Rule* start = this->rule(episode.root);
-    return episode.root == root ||
-           (start != nullptr && std::ranges::count(start->betters, rule.root) > 0);
+    return start != nullptr && std::ranges::count(start->betters, rule.root) > 0;
   });
+  std::vector<Episode>& episodes = memories_.edit(subject).episodes;
+  std::erase_if(episodes, [&](const Episode& episode) { return episode.root == root; });
   if (!rule.children.empty()) {
     episodes.push_back({root,
                         rule.id,

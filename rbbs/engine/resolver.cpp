@@ -43,6 +43,32 @@ std::vector<std::uint32_t> sorts_in(const std::vector<Claim>& qualities) {
   return sorts;
 }
 
+/// A pronoun is always the subject, so with two kinds of people about it may not be what was meant.
+void require_clear_pronouns(const Rule& rule) {
+  const auto is_another = [](const Test& test) { return test.who.kind == NounKind::one; };
+  for (const Deed& deed : rule.deeds) {
+    if ((deed.who.name == "he" || deed.who.name == "she") && deed.who.kind == NounKind::it &&
+        std::ranges::any_of(rule.tests, is_another)) {
+      throw InputError(
+          "it is not clear who \"{}\" is; begin with whom the rule is about, and say \"it\"",
+          deed.who.name);
+    }
+  }
+}
+
+void require_one_walk_each(const Rule& rule) {
+  for (auto deed = rule.deeds.begin(); deed != rule.deeds.end(); ++deed) {
+    const auto is_cancelled = [&](const Deed& earlier) {
+      return earlier.is_a_walk() && earlier.who == deed->who && earlier.who.share == 1;
+    };
+    if (deed->is_a_walk() && std::any_of(rule.deeds.begin(), deed, is_cancelled)) {
+      throw InputError(
+          "the second order would cancel the first at once; join them with \"then\", as in \"goes "
+          "to the cafe, then to the museum\"");
+    }
+  }
+}
+
 void note_antecedent(const Noun& noun, Rule& rule) {
   const bool is_people = noun.is_named() || noun.kind == NounKind::all;
   const bool has_people =
@@ -63,6 +89,7 @@ Rule Resolver::resolve(const Statement& statement, const Rule* parent) {
   }
   wait_for_cause(rule);
   find_subject(rule);
+  require_clear_pronouns(rule);
   // In `group G goes home if it is tired`, the name comes after the pronoun's clause is read.
   if (rule.antecedent.kind == NounKind::none && rule.deeds.front().who.kind != NounKind::thing &&
       std::ranges::none_of(rule.tests, [](const Test& test) { return test.who.is_named(); })) {
@@ -76,6 +103,7 @@ Rule Resolver::resolve(const Statement& statement, const Rule* parent) {
   for (Deed& deed : rule.deeds) {
     resolve(deed, rule);
   }
+  require_one_walk_each(rule);
   if (!rule.above && !rule.schedule && rule.tests.empty() && rule.about == Subject::Kind::city)
     rule.schedule = Schedule();
   return rule;

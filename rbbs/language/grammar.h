@@ -111,7 +111,8 @@ struct TimeOfDay : Token<"a time of day", ClockText> {};
 struct NamedStart : peg::sor<Cue<"everybody|everyone|nobody|someone|somebody">,
                              peg::seq<Cue<"group|crowd|object|event">, Name>,
                              peg::seq<Cue<"person">, peg::digit>> {};
-struct Joint : Cue<"then|and|or|but|if|when|whenever|it|they|he|she|who|that|with a chance|with "
+struct Joint : Cue<"unless|until|while|otherwise|because|"
+                   "then|and|or|but|if|when|whenever|it|they|he|she|who|that|with a chance|with "
                    "probability"> {};
 struct FiniteVerb
     : Cue<"is|are|isn't|aren't|has|have|does|do|doesn't|don't|no longer|must|need~ "
@@ -121,6 +122,7 @@ struct FiniteVerb
           "stops|halt~|wait~|sit~|applaud~|talks|enter~|leave~|uses|get~|arrive~|come~|quickly"> {};
 struct Imperative : Cue<"close|reopen|create|add|remove|start event|start the event|end event|end "
                         "the event|release|"
-                        "guide|set|reset|split|merge|send|click|tag|untag|place a|place an"> {};
+                        "guide|set|reset|split|merge|send|click|tag|untag|place a|place an"
+                        "|tell|take over|hand back|raise|lower"> {};
 
 }  // namespace throng::rbbs::grammar

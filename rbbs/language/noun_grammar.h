@@ -28,7 +28,8 @@ struct Named : peg::sor<Group, Crowd, Person> {};
 struct Pronoun : Word<"it|they|he|she|them|him|her"> {};
 struct Kinship
     : peg::seq<peg::not_at<peg::sor<Stopper, Cue<"to|at|in|from">>>, Token<"a relation", Name>> {};
-struct Partner : peg::sor<peg::seq<Word<"its|their|his|her">, peg::sor<peg::seq<peg::at<Cue<"group">>, Name, Gap>, Kinship>>,
+struct Partner : peg::sor<peg::seq<Word<"its|their|his|her">,
+                                   peg::sor<peg::seq<peg::at<Cue<"group">>, Name, Gap>, Kinship>>,
                           peg::seq<Cue<"a|an">, peg::at<Name, Gap, Cue<"of">, Pronoun>, Kinship,
                                    Cue<"of">, Cue<"its|it|them|theirs|him|his|her|hers">>> {};
 struct ThingName : peg::sor<Quoted, WordsUntil<Cue<"the|to|from|at|in|for|with">>> {};
@@ -62,7 +63,7 @@ struct Breed : peg::sor<peg::seq<Groups, peg::opt<Cue<"of">, peg::not_at<Cue<"cr
                         AnyPeople, SortQuality> {};
 struct BarePlural
     : peg::seq<peg::at<peg::plus<NameLetter>, Gap,
-                       peg::sor<Cue<"are|have|feel|do|don't|aren't|in the|at the|who">>>,
+                       peg::sor<Cue<"are|have|feel|do|don't|aren't|go to|in the|at the|who">>>,
                peg::not_at<Cue<"everybody|everyone|nobody">>, Breed> {};
 
 /// Each begins a noun, which its breed and its qualities then narrow down.

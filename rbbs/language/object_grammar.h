@@ -11,8 +11,6 @@ struct Key : peg::sor<Quoted, peg::plus<NameLetter>> {};
 struct KeyOfObject : peg::seq<peg::opt<Word<"the">>, peg::opt<Cue<"port">, peg::not_at<Cue<"of">>>,
                               Token<"a name", Key>, Word<"of">, Object> {};
 
-struct Scalar : peg::sor<Quoted, peg::seq<Number, peg::not_at<NameLetter>>, peg::plus<NameLetter>> {
-};
 struct Item : Token<"a value", Scalar> {};
 struct List : peg::seq<peg::one<'['>, Gap, peg::opt<peg::list<Item, peg::seq<peg::one<','>, Gap>>>,
                        Token<"a closing bracket", peg::one<']'>>> {};

@@ -18,7 +18,8 @@ struct NextClause
           peg::seq<Cue<"with">,
                    peg::sor<Cue<"weight|probability|a chance|its|their|his|her">, NamedStart,
                             peg::seq<Cue<"a">, Percentage>, peg::seq<Name, Gap, peg::one<'='>>>>,
-          peg::seq<Cue<"heading">, Number>,
+          Cue<"unless|until|while|otherwise|because">, peg::seq<Cue<"at">, ClockText>,
+          peg::seq<Cue<"after">, peg::digit>, peg::seq<Cue<"heading">, Number>,
           peg::seq<Cue<"for|over|spaced">, peg::sor<peg::digit, OneUnit>>> {};
 struct BareGoal
     : peg::seq<
@@ -100,7 +101,8 @@ struct Plan : peg::sor<peg::seq<FirstGoal, peg::star<Comma, peg::sor<Then, Or>, 
 struct Go : Plan {};
 struct Steer : peg::seq<Word<"steer~">, Amount, Token<"a comma", peg::one<','>>, Amount> {};
 struct Guide : peg::seq<Word<"guide">, Who> {};
-struct Release : peg::seq<Word<"release">, Who> {};
+struct TakeOver : peg::seq<Word<"take over">, Who> {};
+struct Release : peg::seq<Word<"release|hand back">, Who> {};
 
 template <Text key, class Value>
 struct Setting : peg::seq<Word<key>, Word<"of">, Who, Word<"to">, Value> {};
@@ -116,9 +118,31 @@ struct SetFormation : Setting<"formation", peg::seq<peg::sor<Shape, Spread, Faci
 };
 struct SetArrival : Setting<"on_arrival", Action> {};
 struct SetStay : Setting<"stay", Time> {};
+struct SetMind : Setting<"mind", Token<"a blueprint", Name>> {};
+struct SetThinking : Setting<"think_every", Time> {};
+
+struct AttributeName : peg::sor<Quoted, peg::list<peg::plus<NameLetter>, peg::one<'/'>>> {};
+struct Aspect : Cue<"optimum|tolerance|weight"> {};
+struct AttributeOf
+    : peg::seq<peg::not_at<Cue<"plan|flock|avoid|speed|profile|formation|on_arrival|stay|mind|"
+                               "think_every">>,
+               peg::opt<peg::at<Name, Gap, Cue<"of">, peg::not_at<Who, Cue<"to|by">>>, Aspect,
+                        Cue<"of">, peg::opt<Cue<"the">>>,
+               peg::opt<Cue<"attribute">>, Token<"an attribute", AttributeName>,
+               peg::opt<Cue<"attribute">>, Word<"of">, Who> {};
+struct SetAttribute : peg::seq<AttributeOf, Word<"to">, Amount> {};
 struct Set : peg::seq<Word<"set">, peg::opt<Word<"the">>,
                       peg::sor<SetPlan, SetFlock, SetAvoid, SetSpeed, SetProfile, SetFormation,
-                               SetArrival, SetStay>> {};
+                               SetArrival, SetStay, SetMind, SetThinking, SetAttribute>> {};
+struct Raise : peg::seq<Word<"raise">, peg::opt<Word<"the">>, AttributeOf, Word<"by">, Amount> {};
+struct Lower : peg::seq<Word<"lower">, peg::opt<Word<"the">>, AttributeOf, Word<"by">, Amount> {};
+struct RaiseTo : peg::seq<Cue<"raise|lower">, peg::opt<Word<"the">>, SetAttribute> {};
+
+struct Scalar : peg::sor<Quoted, peg::seq<Number, peg::not_at<NameLetter>>, peg::plus<NameLetter>> {
+};
+struct MessageName : Token<"a message", Name> {};
+struct Tell
+    : peg::seq<Word<"tell">, Who, MessageName, peg::opt<Word<"with">, Token<"a value", Scalar>>> {};
 struct Reset : peg::seq<Word<"reset">, Who> {};
 
 struct At : peg::sor<Word<"at">, Word<"in">> {};
@@ -141,6 +165,6 @@ struct StartEvent : peg::seq<Word<"start">, Event, peg::opt<At, Spot, peg::opt<C
 struct EndEvent : peg::seq<Word<"end">, Event> {};
 
 struct Order : peg::sor<Create, Guide, Release, Set, Reset, Add, Remove, Split, Merge, StartEvent,
-                        EndEvent> {};
+                        EndEvent, TakeOver, Raise, Lower, RaiseTo, Tell> {};
 
 }  // namespace throng::rbbs::grammar

@@ -216,6 +216,39 @@ inline void mean(Of<g::SetArrival>, Draft& d) {
 inline void mean(Of<g::SetStay>, Draft& d) {
   d.settings().set_stay(d.time);
 }
+inline void mean(Of<g::SetMind>, Draft& d) {
+  d.settings().set_mind(d.name);
+}
+inline void mean(Of<g::SetThinking>, Draft& d) {
+  d.settings().set_think_every(d.time);
+}
+inline void mean(Of<g::Aspect>, Draft& d, std::string_view text) {
+  const std::string word = fold(text);
+  d.order().mutable_adjust()->set_aspect(word == "optimum"  ? proto::Adjustment::OPTIMUM
+                                         : word == "weight" ? proto::Adjustment::WEIGHT
+                                                            : proto::Adjustment::TOLERANCE);
+}
+inline void mean(Of<g::AttributeName>, Draft& d, std::string_view text) {
+  d.order().mutable_adjust()->set_attribute(inside_quotes(text));
+}
+inline void mean(Of<g::SetAttribute>, Draft& d) {
+  d.order().mutable_adjust()->set_number(d.take_number());
+}
+inline void mean(Of<g::Raise>, Draft& d) {
+  d.order().mutable_adjust()->set_number(d.take_number());
+  d.order().mutable_adjust()->set_is_relative(true);
+}
+inline void mean(Of<g::Lower>, Draft& d) {
+  d.order().mutable_adjust()->set_number(-d.take_number());
+  d.order().mutable_adjust()->set_is_relative(true);
+}
+inline void mean(Of<g::Tell>, Draft& d) {
+  d.order().mutable_tell()->set_name(d.name);
+  *d.order().mutable_tell()->mutable_value() = d.datum;
+}
+inline void mean(Of<g::TakeOver>, Draft& d) {
+  d.order().set_take_over(true);
+}
 inline void mean(Of<g::Reset>, Draft& d) {
   d.order().set_reset(true);
 }

@@ -50,10 +50,11 @@ struct Mood : peg::seq<Word<"feel~">, peg::opt<Denial>, Token<"a mood", Words>> 
 struct Arrival : peg::seq<Cue<"arrive~ at|arrive~ in|has arrived at|have arrived at|reach~|has "
                               "reached|have reached">,
                           Site> {};
+struct Entering : peg::seq<Cue<"enter~|has entered|have entered">, Site> {};
 struct Picked : peg::seq<Cue<"pick~ up|pick~|has picked|have picked">, Token<"a thing", Words>> {};
 struct Description : peg::seq<Emphasis, peg::opt<DoNot>,
-                              peg::sor<peg::seq<Be, Complement>, Duty, Arrival, Picked, Possession,
-                                       Mood, peg::seq<Walks, Course>>,
+                              peg::sor<peg::seq<Be, Complement>, Duty, Arrival, Entering, Picked,
+                                       Possession, Mood, peg::seq<Walks, Course>>,
                               peg::opt<Cue<"anymore|any more|again">>> {};
 
 struct ObjectThing : peg::seq<Cue<"object">, Token<"the object's name", Thing>> {};
@@ -141,6 +142,9 @@ struct Later : peg::seq<Word<"after|in">, Time> {};
 struct Schedule
     : peg::seq<peg::sor<Daily, AtTime, Every, Later>, peg::opt<peg::one<',', ':'>, Gap>> {};
 
+struct Unscheduled : peg::success {};
+struct LastSchedule : peg::seq<peg::at<Cue<"at|after">>, Unscheduled, Schedule> {};
+
 struct If : peg::seq<Word<"if|when|whenever">, Condition> {};
 struct Starts : Word<"start rule"> {};
 struct Title : Token<"the rule's name", Name> {};
@@ -148,9 +152,10 @@ struct Parent : peg::seq<Word<"under">, peg::opt<Cue<"rule">>, Token<"a rule's n
 struct Header : peg::seq<peg::sor<Starts, Word<"rule">>, Title, peg::opt<Parent>,
                          peg::opt<Comma, Chance>, peg::opt<peg::one<':', ',', '-'>, Gap>> {};
 struct Consequence : peg::seq<peg::opt<Chance, Comma>, Deeds, peg::opt<Comma, Chance>> {};
-struct Rule : peg::seq<peg::opt<Header>, peg::opt<Schedule>,
-                       peg::sor<peg::seq<If, Comma, peg::opt<Word<"then">>, Comma, Consequence>,
-                                peg::seq<Consequence, peg::opt<Comma, If>>>> {};
+struct Rule
+    : peg::seq<peg::opt<Header>, peg::opt<Schedule>,
+               peg::sor<peg::seq<If, Comma, peg::opt<Word<"then">>, Comma, Consequence>,
+                        peg::seq<Consequence, peg::opt<Comma, peg::sor<If, LastSchedule>>>>> {};
 
 struct NewSort : SortName {};
 struct KindOf : peg::seq<peg::opt<Cue<"a|an">>, NewSort, Cue<"is|are">,

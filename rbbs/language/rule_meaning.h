@@ -18,8 +18,8 @@ inline void mean(Of<g::Crowd>, Draft& d) {
 inline void mean(Of<g::Person>, Draft& d) {
   d.people.push_back({Noun::Kind::person, "", d.count});
 }
-inline void mean(Of<g::Pronoun>, Draft& d) {
-  d.people.push_back({Noun::Kind::it});
+inline void mean(Of<g::Pronoun>, Draft& d, std::string_view text) {
+  d.people.push_back({Noun::Kind::it, fold(text)});
 }
 inline void mean(Of<g::Partner>, Draft& d) {
   d.people.push_back({Noun::Kind::partner, d.name});
@@ -93,6 +93,7 @@ inline void mean(Of<g::BareSite>, Draft& d, std::string_view text) {
   d.place = text;
 }
 inline void mean(Of<g::Words>, Draft& d, std::string_view text) {
+  if (inside_quotes(text) == text) require_plain_fact(text);
   d.name = inside_quotes(text);
 }
 inline void mean(Of<g::Errand>, Draft& d, std::string_view text) {
@@ -124,6 +125,9 @@ inline void mean(Of<g::AtPlace>, Draft& d) {
 }
 inline void mean(Of<g::Arrival>, Draft& d) {
   note(d, at, d.place);
+}
+inline void mean(Of<g::Entering>, Draft& d) {
+  note(d, in, d.place);
 }
 inline void mean(Of<g::Bound>, Draft& d) {
   note(d, going_to, d.place);
@@ -371,6 +375,9 @@ inline void mean(Of<g::Every>, Draft& d) {
 }
 inline void mean(Of<g::Later>, Draft& d) {
   d.statement().schedule = {std::nullopt, d.time};
+}
+inline void mean(Of<g::Unscheduled>, Draft& d) {
+  if (d.statement().schedule) throw InputError("a sentence can say only once when it is for");
 }
 inline void mean(Of<g::Schedule>, Draft& d) {
   d.end_clause();

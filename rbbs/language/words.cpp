@@ -64,6 +64,26 @@ Tick parse_spoken_time(std::string_view text) {
   return time % (12 * hour) + (half.starts_with('p') ? 12 * hour : 0);
 }
 
+void require_plain_fact(std::string_view words) {
+  constexpr auto anywhere =
+      std::to_array<std::string_view>({"neither", "nor", "than", "near", "either"});
+  constexpr auto at_the_start =
+      std::to_array<std::string_view>({"arrived", "been", "gone", "left"});
+  const std::string folded = fold(words);
+  const std::vector<std::string_view> all = split(folded, ' ');
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    // A number at the end is part of a name, as in `ticket 12`.
+    const bool counts = parse_number(all[index]) && (index + 1 < all.size() || index == 0);
+    const bool tells_the_past = index == 0 && std::ranges::count(at_the_start, all[0]) > 0 &&
+                                (all.size() > 1 || all[0] == "arrived" || all[0] == "left");
+    if (!counts && !tells_the_past && std::ranges::count(anywhere, all[index]) == 0) continue;
+    throw InputError(
+        "\"{}\" is not understood in \"{}\": a fact holds or does not, and has no number, time, "
+        "distance or past. Put the words in quotes if they are only its name",
+        all[index], words);
+  }
+}
+
 std::string hint_for_slip_in(std::string_view text) {
   constexpr std::size_t words_looked_at = 4;
   constexpr auto enders = std::to_array<std::string_view>(

@@ -18,4 +18,7 @@ Tick parse_spoken_time(std::string_view text);
 /// `; did you mean "goes" for "gose"?`, if one of the last words is nearly one that ends a name.
 std::string hint_for_slip_in(std::string_view text);
 
+/// Throws InputError if the words say more than a fact can hold, such as a number or a comparison.
+void require_plain_fact(std::string_view words);
+
 }  // namespace throng::rbbs

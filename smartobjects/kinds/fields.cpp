@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "base/toml/table.h"
+#include "base/error.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -41,35 +41,7 @@ void add_term(std::string_view term, float sign, const Fields& fields, Measure& 
   }
 }
 
-Value value_within(const TomlValue& toml, int depth) {
-  if (depth > Value::deepest) toml.refuse("is nested too deeply");
-  if (toml.is_flag()) return toml.flag();
-  if (toml.is_number()) return toml.number(-1e15, 1e15);
-  if (!toml.is_list() && !toml.is_table()) return toml.exact_text();
-  Value table = Value::table();
-  if (toml.is_list()) {
-    for (const TomlValue& item : toml.list()) {
-      table.set(table.entries()->size() + 1, value_within(item, depth + 1));
-    }
-  } else {
-    for (const auto& [key, item] : toml.entries()) {
-      table.set(key, value_within(item, depth + 1));
-    }
-  }
-  return table;
-}
-
 }  // namespace
-
-void refuse_name(std::string_view sort, std::string_view name,
-                 const std::vector<std::string_view>& known) {
-  constexpr std::size_t most_listed = 20;
-  std::string hint = did_you_mean(name, known);
-  if (hint.empty() && !known.empty() && known.size() <= most_listed)
-    hint =
-        fmt::format("; there {} {}", known.size() == 1 ? "is only" : "are", fmt::join(known, ", "));
-  throw InputError("there is no {} named \"{}\"{}", sort, name, hint);
-}
 
 Value Field::admit(Value value) const {
   if (!choices.empty()) {
@@ -140,13 +112,6 @@ float Measure::of(const Values& values) const {
     sum += factor * static_cast<float>(*values[field].number());
   }
   return std::clamp(sum, -longest_measure, longest_measure);
-}
-
-Value value_in(const TomlValue& toml) {
-  Value value = value_within(toml, 1);
-  if (value.weight() > Value::heaviest)
-    toml.refuse(fmt::format("a value can take at most {} KiB", Value::heaviest >> 10));
-  return value;
 }
 
 Vector3 parse_colour(std::string_view text) {

@@ -4,46 +4,17 @@
 #include <array>
 #include <optional>
 
-#include "agentlib/script/value.h"
+#include "agentlib/script/readings.h"
+#include "base/names.h"
 #include "base/space.h"
-#include "base/text.h"
-
-namespace throng::inline base {
-class TomlValue;
-}
 
 namespace throng::smartobjects {
 
 using script::Value;
+using script::value_in;
 
 /// Those of one object, in the order of its kind's fields.
 using Values = std::vector<Value>;
-
-/// The position of the item with that name, in any letter case.
-std::optional<std::uint32_t> index_of(const auto& items, std::string_view name) {
-  for (std::uint32_t index = 0; index < items.size(); ++index) {
-    if (items[index].name == name) return index;
-  }
-  const std::string wanted = fold(name);
-  for (std::uint32_t index = 0; index < items.size(); ++index) {
-    if (fold(items[index].name) == wanted) return index;
-  }
-  return std::nullopt;
-}
-
-[[noreturn]] void refuse_name(std::string_view sort, std::string_view name,
-                              const std::vector<std::string_view>& known);
-
-/// The same, and throws InputError if there is none. `sort` says what they are, such as `part`.
-std::uint32_t require_index(const auto& items, std::string_view name, std::string_view sort) {
-  if (const auto index = index_of(items, name)) return *index;
-  std::vector<std::string_view> known;
-  known.reserve(items.size());
-  for (const auto& item : items) {
-    known.emplace_back(item.name);
-  }
-  refuse_name(sort, name, known);
-}
 
 struct Field {
   enum class Role : std::uint8_t {
@@ -115,8 +86,6 @@ struct Measures {
     return {axes[0].of(values), axes[1].of(values), axes[2].of(values)};
   }
 };
-
-Value value_in(const TomlValue& toml);
 
 /// From `#rrggbb` or a plain colour's name, with each channel from 0 to 1. Throws InputError.
 Vector3 parse_colour(std::string_view text);

@@ -6,6 +6,7 @@
 
 #include "agentlib/physique.h"
 #include "agentlib/task.h"
+#include "smartobjects/kinds/building.h"
 #include "smartobjects/kinds/rule.h"
 
 namespace throng::smartobjects {
@@ -81,6 +82,13 @@ struct Usage {
   /// How long a turn usually takes.
   float seconds = 10;
   Measures approach{{Measure{1, {}}}};
+
+  bool is_open(Tick time_of_day) const {
+    if (!hours) return true;
+    const auto [from, until] = *hours;
+    return from < until ? from <= time_of_day && time_of_day < until
+                        : from <= time_of_day || time_of_day < until;
+  }
 };
 
 struct Slots {
@@ -131,6 +139,8 @@ struct Kind {
 
   std::vector<Port> ports;
   std::vector<Rule> rules;
+
+  std::optional<Building> building;
 
   Values initial_values() const {
     Values values;

@@ -8,10 +8,7 @@ namespace {
 constexpr double full_circle = 360;
 
 void add_field(const std::string& name, const TomlValue& value, Field::Role role, Fields& fields) {
-  const bool is_taken = index_of(fields, name) || std::ranges::count(object_properties, name) > 0 ||
-                        std::ranges::count(script_methods().at("self"), name) > 0;
-  if (is_taken)
-    value.refuse("a setting, a variable, or a property or method of `self` has that name already");
+  require_free_name(name, value, fields);
   if (role != Field::Role::setting || !value.is_table())
     return fields.push_back({name, role, value_in(value)});
   const TomlTable table(value, {"value", "least", "most", "whole", "choices"});
@@ -110,11 +107,7 @@ void read_usage(const TomlValue& value, Reading& reading) {
   if (!hours) return;
   const std::vector<TomlValue> ends = hours->tables();
   if (ends.size() != 2) hours->refuse(R"(must be two times of day, as in ["08:00", "20:00"])");
-  const auto time_of = [](const TomlValue& end) {
-    const std::string text = end.as_option();
-    return text == "24:00" ? 0 : end.checked([&] { return parse_time_of_day(text); });
-  };
-  usage.hours = {time_of(ends[0]), time_of(ends[1])};
+  usage.hours = {time_of_day_in(ends[0]), time_of_day_in(ends[1])};
 }
 
 Slots slots_in(const TomlValue& value, const Reading& reading) {
@@ -148,7 +141,25 @@ void read_extents(const TomlTable& root, Reading& reading) {
   }
 }
 
+/// The city has a building's walls where they were first put.
+void require_no_moving(const Kind& kind) {
+  for (const Rule& rule : kind.rules) {
+    for (const Deed& deed : rule.deeds) {
+      const bool is_of_the_whole = deed.kind <= Deed::Kind::move || !deed.index;
+      if (deed.kind >= Deed::Kind::copy && deed.kind <= Deed::Kind::scale && is_of_the_whole)
+        throw InputError("{}: a building stays as and where it is placed", deed.source);
+    }
+  }
+}
+
 }  // namespace
+
+void require_free_name(const std::string& name, const TomlValue& value, const Fields& fields) {
+  const bool is_taken = index_of(fields, name) || std::ranges::count(object_properties, name) > 0 ||
+                        std::ranges::count(script_methods().at("self"), name) > 0;
+  if (is_taken)
+    value.refuse("a setting, a variable, or a property or method of `self` has that name already");
+}
 
 std::string Reading::fetch(const TomlValue& value, FileRole role) const {
   const Path path = (folder / value.text()).lexically_normal();
@@ -184,30 +195,15 @@ Condition Reading::condition(const TomlTable& table, std::string_view key) const
   return value->checked([&] { return Condition::of(description, kind.fields); });
 }
 
-float number_at(const TomlTable& table, std::string_view key, double least, double most,
-                float usual) {
-  const auto value = table.find(key);
-  return value ? static_cast<float>(value->number(least, most)) : usual;
-}
-
-bool flag_at(const TomlTable& table, std::string_view key) {
-  const auto value = table.find(key);
-  return value && value->flag();
-}
-
-Tick ticks_in(const TomlValue& value) {
-  const std::string text = value.as_option();
-  return value.checked([&] { return parse_duration(text, 0); });
-}
-
 Kind read_kind(const Path& path, const FileLoader& load) {
   const toml::table document = parse_toml(load(path, FileRole::description), path);
   if (document.empty()) throw InputError("{}: the file is empty", path.string());
   const TomlTable root(
       {document, "the object"},
-      {"description", "also",  "script", "states",    "two_sided", "joins_floors", "settings",
-       "variables",   "part",  "action", "command",   "gesture",   "behaviour",    "offers",
-       "usage",       "slots", "sensor", "footprint", "barrier",   "port",         "rule"});
+      {"description", "also",      "script", "states",  "two_sided", "joins_floors",
+       "settings",    "variables", "part",   "action",  "command",   "gesture",
+       "behaviour",   "offers",    "usage",  "slots",   "sensor",    "footprint",
+       "barrier",     "port",      "rule",   "building"});
   Reading reading{
       {.name = path.stem().string(), .fields = fields_in(root)}, path.parent_path(), load};
   Kind& kind = reading.kind;
@@ -224,12 +220,14 @@ Kind read_kind(const Path& path, const FileLoader& load) {
   }
   if (const auto usage = root.find("usage")) read_usage(*usage, reading);
   if (const auto slots = root.find("slots")) kind.slots = slots_in(*slots, reading);
+  if (const auto building = root.find("building")) read_building(*building, kind);
   read_extents(root, reading);
   read_shape(root, reading);
   read_behaviours(root, reading);
   if (kind.joins_floors && std::ranges::none_of(kind.behaviours, &Behaviour::is_on_the_way))
     root.require("joins_floors").refuse("needs a behaviour with on_the_way = true");
   read_wiring(root, reading);
+  if (kind.building) require_no_moving(kind);
   return std::move(kind);
 }
 

@@ -32,12 +32,11 @@ struct Reading {
   }
 };
 
-float number_at(const TomlTable& table, std::string_view key, double least, double most,
-                float usual);
-bool flag_at(const TomlTable& table, std::string_view key);
-/// From a number of seconds, or a time such as `2m`.
-Tick ticks_in(const TomlValue& value);
+/// Refuses the value if a field cannot have that name.
+void require_free_name(const std::string& name, const TomlValue& value, const Fields& fields);
 
+/// It adds fields and parts.
+void read_building(const TomlValue& value, Kind& kind);
 /// Parts, actions, commands and gestures.
 void read_shape(const TomlTable& root, Reading& reading);
 /// Ports and rules, after all else.

@@ -54,17 +54,4 @@ Vector3 vector_in(const Value& value, std::size_t least_numbers, std::array<doub
           static_cast<float>(z)};
 }
 
-Tick ticks_of(const Value& seconds, std::string_view what) {
-  number_in(seconds, 0, seconds_of(365 * ticks_per_day), what);
-  return static_cast<Tick>(std::llround(*seconds.number() * ticks_per_second));
-}
-
-float number_in(const Value& value, double least, double most, std::string_view what) {
-  const double* number = value.number();
-  if (number == nullptr || *number < least || *number > most)
-    throw InputError("{} must be a number from {:.10g} to {:.10g}, not {}", what, least, most,
-                     value.spelling());
-  return static_cast<float>(*number);
-}
-
 }  // namespace throng::smartobjects

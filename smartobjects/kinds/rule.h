@@ -104,10 +104,4 @@ std::array<double, 3> numbers_in(const Value& value, std::size_t least_numbers);
 /// The same, measured from an origin.
 Vector3 vector_in(const Value& value, std::size_t least_numbers, std::array<double, 2> origin = {});
 
-/// From seconds, of which there can be a year's worth. Throws InputError.
-Tick ticks_of(const Value& seconds, std::string_view what);
-
-/// Throws InputError unless the value is such a number.
-float number_in(const Value& value, double least, double most, std::string_view what);
-
 }  // namespace throng::smartobjects

@@ -8,8 +8,9 @@
 
 namespace throng::smartobjects {
 
-inline constexpr std::array<std::string_view, 7> object_properties{
-    "name", "kind", "time", "time_of_day", "at_entrance", "slots", "free_slots"};
+inline constexpr std::array<std::string_view, 9> object_properties{
+    "name",  "kind",       "time",      "time_of_day", "at_entrance",
+    "slots", "free_slots", "is_closed", "staff"};
 
 inline constexpr std::array<std::string_view, 11> user_properties{
     "id",    "physique", "companions", "x",        "y",   "is_behind",
@@ -19,7 +20,7 @@ inline const script::Sandbox::Methods& script_methods() {
   static const script::Sandbox::Methods methods{
       {"self",
        {"wait", "wait_for", "command", "reset", "paint", "say", "tell", "report", "people_within",
-        "list_floors", "count_users", "send"}},
+        "list_floors", "count_users", "send", "message"}},
       {"user",
        {"wait", "wait_for", "go_to", "perform", "pose", "take_slot", "go_to_slot", "release_slot",
         "get_on", "get_off"}}};
@@ -30,12 +31,5 @@ inline const script::Sandbox::Methods& script_methods() {
 inline constexpr std::array<std::string_view, 8> script_callbacks{
     "init",     "run",        "on_enter",     "on_leave",
     "on_knock", "on_message", "on_interrupt", "on_configure"};
-
-/// Whoever reads a run's events relies on what these mean.
-inline constexpr auto engines_events = std::to_array<std::string_view>(
-    {"arrived", "began",   "cleared",  "closed",   "dropped",    "ended",   "error",
-     "failed",  "fired",   "killed",   "launched", "obstructed", "passed",  "placed",
-     "printed", "removed", "reopened", "rule",     "sounded",    "started", "stuck",
-     "tagged",  "told",    "untagged", "used"});
 
 }  // namespace throng::smartobjects

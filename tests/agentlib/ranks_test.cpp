@@ -72,6 +72,19 @@ TEST(Ranks, GroupsFollowersDoorsAndOrdersWorkAcrossBorders) {
   EXPECT_GT(scene->crowds.trips().arrived, 100);
 }
 
+TEST(Ranks, MindsPerceiveVoteAndAreToldAcrossBorders) {
+  const auto scene =
+      expect_the_same_on_ranks("[run]\ntown = 3\npeople = 150\nresidents = 200", 1500,
+                               {{3, "set the mind of crowd people to commuter"},
+                                {9, "raise the annoying of crowd people by 0.5"},
+                                {20, "raise the fatigue of everybody by 0.6"},
+                                {200, "tell everybody call"},
+                                {600, "start event alarm at the park radius 90"},
+                                {900, "end event alarm"}});
+  EXPECT_GT(scene->events_of("concern").size(), 50);
+  EXPECT_TRUE(scene->events_of("error").empty());
+}
+
 TEST(Ranks, ACrushInAPassageIsSettledAlikeOnBothSidesOfABorder) {
   const std::string south = wkt_box(0, 0, 12, 10);
   const std::string north = wkt_box(0, 24, 12, 34);

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cluster"))
-from harness import THRONG, Cluster  # noqa: E402
+from harness import DATA, THRONG, Cluster  # noqa: E402
 from peer import Peer, compile_schemas  # noqa: E402
 
 
@@ -154,8 +154,60 @@ def rules(folder):
           f"and take {cpu * 100:.1f} % of the CPU time and {wall * 100:.1f} % of the wall time")
 
 
+SCRIPTED_MINDS = {
+    "nerves.domain.toml": "[[attribute]]\nname = 'crowding'\ntolerance = 0.1\n",
+    "shyness.process.toml": "script = 'shyness.lua'\n",
+    "shyness.lua": """
+        function on_tick(self, tick) self:add("crowding", -0.2 * tick.strength) end
+        function on_neighbour(self, other)
+          self:add("crowding", 0.1 * other.strength)
+          self:start("veer", {crowding = -0.5})
+        end""",
+    "veer.behaviour.toml": "script = 'veer.lua'\n",
+    "veer.lua": """
+        function prefer(self, other)
+          return other and {turn = {clearance = 0.4 + 0.3 * self:get("crowding")}}
+        end""",
+    "voter.blueprint.toml": "processes = ['shyness']\nthink_every = 0.2\n",
+    "ponder.behaviour.toml": "script = 'ponder.lua'\nvariables.ideas = 0\n",
+    "ponder.lua": """
+        function run(self)
+          self:wait(5 * math.random())
+          for _ = 1, 100 do
+            self.ideas = self.ideas + 1
+            self:think(self.ideas % 2 == 0 and "Left" or "Right")
+            self:sleep(5)
+          end
+        end""",
+    "planner.blueprint.toml": "behaviours = ['ponder']\n"}
+
+
+def minds(folder):
+    (folder / "minds").mkdir()
+    for name, text in SCRIPTED_MINDS.items():
+        (folder / "minds" / name).write_text(text)
+    for people, blueprint in (10_000, "voter"), (100_000, "planner"):
+        square = open_square(folder / "square.toml", people)
+        with running(folder / blueprint, square, "--minds", folder / "minds") as cluster:
+            cluster.say(f"set the mind of everybody to {blueprint}", "step 100")
+            pace = statistics.median(5 / seconds_for(cluster, 50) for _ in range(6))
+            mind = cluster.say("where is person 0")["mind"]
+        assert not mind["faults"]
+        print(f"{people:,} people with the mind of a {blueprint} run at {pace:.1f} times real time")
+
+
+def residents(folder):
+    city = DATA / "osm/helsinki.osm.pbf"
+    start = time.perf_counter()
+    with running(folder / "day", city, "--residents", 20_000, "--start", "00:00") as cluster:
+        outdoors = [cluster.say("step 9000", "status")["outdoors"] for _ in range(96)]
+    print(f"A day of 20,000 residents in {city.name} takes {time.perf_counter() - start:.0f} s. "
+          f"Outdoors are {outdoors[11]} at 03:00, and at most {max(outdoors[:44])} before 11:00 "
+          f"and {max(outdoors[60:])} after 15:00; {min(outdoors[44:60])} at the least in between")
+
+
 def main():
-    parts = {part.__name__: part for part in (ranks, routing, monitors, rules)}
+    parts = {part.__name__: part for part in (ranks, routing, monitors, rules, minds, residents)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     chosen = parser.parse_args().part

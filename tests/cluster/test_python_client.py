@@ -27,7 +27,7 @@ def test_step_order_query_and_subscribe(start):
         assert city.step(10) == city.tick == 10
         assert city.order("G", go={"goals": [{"at": {"place": "cafe"}}]}) == 10
         city.step(2990)
-        assert "cafe" in dict(city.where("G").places).values()
+        assert "cafe" in [kind for _, kind in city.where("G").places]
         assert city.count("people in group G are in the cafe") == 2
         assert ("arrived", "G") in [(event.type, event.who) for event in events.poll()]
         positions = city.positions()

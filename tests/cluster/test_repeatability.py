@@ -6,7 +6,7 @@ import pytest
 from harness import ROOT, SMALL_TOWN, run, throng
 
 EXAMPLES = sorted(path for path in (ROOT / "examples").rglob("*.toml")
-                  if path.parent.name not in ("clips", "objects"))
+                  if path.parent.name not in ("clips", "objects", "supply-chain"))
 ORDERS = {3: "create group G of 3 at the school", 12: "group G: go to the bakery"}
 
 

@@ -122,7 +122,7 @@ TEST(Crowds, ErrandsFollowOneAnother) {
 
 TEST(Errands, LeadFarButNotTooFar) {
   const city::City& city = tests::town().city();
-  const Errands errands(city);
+  const Errands errands(tests::town());
   std::set<PlaceId> chosen;
   for (std::uint32_t trial = 0; trial < 200; ++trial) {
     Random random(1, trial, 0, "test");

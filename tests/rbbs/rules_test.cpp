@@ -283,5 +283,91 @@ TEST(Rules, ARestoredEngineGoesOnAlike) {
   EXPECT_EQ(whole.count_firings("typed"), 1);
 }
 
+TEST(Rules, HavingAFriendEndsWhenTheFriendLeaves) {
+  RuledScene scene("Rule r: if a group is sociable and it has no friend, then it feels lonely",
+                   square);
+  scene.tell("group fans-1 is a friend of group fans-2 and group fans-1 is sociable");
+  scene.run_for(20);
+  EXPECT_EQ(scene.count_firings("r"), 0);
+  scene.tell("remove 2 people from group fans-2");
+  scene.run_for(20);
+  EXPECT_THAT(scene.firings(), ElementsAre("fans-1: r"));
+}
+
+TEST(Rules, ACountIsUpToDateForEachFiring) {
+  RuledScene scene(
+      "Rule r: if a person is keen and fewer than 5 people have a ticket, then it has a ticket",
+      square);
+  scene.tell("everyone is keen");
+  scene.run_for(20);
+  EXPECT_EQ(scene.how_many("people have a ticket"), 5);
+}
+
+TEST(Rules, OneThatIsMadeFalseAndTrueAgainBeforeItsTurnStillFires) {
+  RuledScene scene(R"(
+Rule a: if the bell is on, then the gate is no longer ajar.
+Rule b: if the bell is on and the gate is ajar, then the cat is out.
+Rule c: if the bell is on and the clock is not broken, then the gate is ajar.
+The gate is ajar.
+)",
+                   square);
+  scene.run_for(20);
+  scene.tell("the bell is on");
+  scene.run_for(20);
+  EXPECT_EQ(scene.count_firings("b"), 1);
+}
+
+TEST(Rules, WhoeverIsTakenOffAStockErrandIsNoLongerBusy) {
+  RuledScene scene(R"(
+Create group A of 2 at the school.
+Group A has to visit a museum.
+Start rule "mine": if a group has to visit a museum and it is late, then it no longer has to visit a museum.
+)");
+  ASSERT_TRUE(scene.run_until_fired("visit a museum", minute));
+  EXPECT_EQ(scene.how_many("people are busy"), 2);
+  scene.tell("group A is late");
+  scene.run_for(20);
+  EXPECT_EQ(scene.how_many("people are busy"), 0);
+}
+
+TEST(Rules, ARewordedRuleFiresAgainAndAnIndentedOneWaitsForItsParent) {
+  RuledScene scene("", square);
+  const std::string top = "Rule top: if the moon is blue, then the cat is out.\n";
+  const std::string timed = "Rule timed: every 5 s, the dog is out.\n";
+  scene.load("Rule r: if a group is keen, then it has cake.\n" + top + timed);
+  scene.tell("group fans-1 is keen");
+  scene.run_for(20);
+  scene.load("Rule r: if a group is keen, then it has bread.\n" + top + "  " +
+             "Rule timed: after 5 s, the dog is out.\n");
+  scene.run_for(minute);
+  EXPECT_EQ(scene.how_many("people have bread"), 2);
+  EXPECT_EQ(scene.count_firings("timed"), 0);
+}
+
+TEST(Rules, AWaitingSentenceFailsWhenItsSortIsTakenAway) {
+  RuledScene scene("", square);
+  scene.load("A shopper is a kind of person.");
+  scene.run_for(20);
+  scene.tell("group Later is keen and every shopper is keen");
+  scene.load("A tourist is a kind of person.");
+  scene.restore_engine();
+  scene.run_for(20);
+  ASSERT_EQ(scene.complaints.size(), 1);
+  EXPECT_THAT(scene.complaints.front().why, HasSubstr("shopper"));
+}
+
+TEST(Rules, ARuleForAPersonIsOverruledByAnEarlierOneForTheirGroup) {
+  RuledScene scene(R"(
+Rule a: if a group is keen, then it goes to the park.
+Rule b: if a person is eager, then it goes to "Stage".
+)",
+                   square);
+  scene.tell("group fans-1 is keen and person 0 is eager");
+  scene.run_for(minute);
+  ASSERT_EQ(scene.complaints.size(), 1);
+  EXPECT_EQ(scene.complaints.front().type, "overruled");
+  EXPECT_EQ(scene.how_many("people are in the park"), 2);
+}
+
 }  // namespace
 }  // namespace throng::rbbs

@@ -54,7 +54,7 @@ TEST(AutomaticDoor, OpensLetsAPersonIntoAShopAndCloses) {
 }
 
 TEST(AutomaticDoor, NobodyGetsInWhileItIsShut) {
-  const OwnKinds kinds(
+  const OwnFiles kinds(
       {{"automatic_door.toml",
         "states = ['closed', 'open']\n[barrier]\nsize = [0.3, 2]\nopen = 'open'"}});
   const std::string yard = kinds.yard("");

@@ -30,7 +30,7 @@ TEST(Repository, WeighsTheWalkAndNotTheStraightLine) {
 }
 
 TEST(Repository, PassesOverWhatIsFullShutOrNotForThem) {
-  const OwnKinds kinds({{"eat.lua", "function eat(self, user) user:wait(5) end"},
+  const OwnFiles kinds({{"eat.lua", "function eat(self, user) user:wait(5) end"},
                         {"night_stall.toml",
                          "script = 'eat.lua'\noffers.food = 1\nusage.hours = ['22:00', '04:00']\n"
                          "[[behaviour]]\nname = 'eat'"},

@@ -12,8 +12,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-OwnKinds gadget_that_does(const std::string& body, const std::string& other_functions = "") {
-  return OwnKinds(
+OwnFiles gadget_that_does(const std::string& body, const std::string& other_functions = "") {
+  return OwnFiles(
       {{"gadget.toml",
         "script = 'gadget.lua'\nstates = ['idle', 'busy']\nslots.count = 1\nsettings.limit "
         "= 3\nvariables.result = ''\nvariables.log = {}\n[[behaviour]]\nname = 'try'"},
@@ -58,7 +58,7 @@ TEST(Scripts, ThatFailNameTheirLineAndFreeTheirUserAndTheRunGoesOn) {
       {"error('out of stock')", "out of stock"}};
   for (const auto& [line, words] : faults) {
     SCOPED_TRACE(line);
-    const OwnKinds kinds = gadget_that_does(line);
+    const OwnFiles kinds = gadget_that_does(line);
     Scene scene(kinds.yard(two_users()));
     scene.step(300);
     ASSERT_THAT(scene.events_of("error"), SizeIs(2));
@@ -69,7 +69,7 @@ TEST(Scripts, ThatFailNameTheirLineAndFreeTheirUserAndTheRunGoesOn) {
 }
 
 TEST(Scripts, AFailingRoutinePutsItsObjectOutOfOrderUntilItIsConfigured) {
-  const OwnKinds kinds = gadget_that_does("",
+  const OwnFiles kinds = gadget_that_does("",
                                           "function run(self)\n  self:wait(1)\n  assert(self.limit "
                                           "> 3, 'too low')\n  self.result = 'fine'\nend");
   Scene scene(kinds.yard(in_the_middle("gadget")));
@@ -83,7 +83,7 @@ TEST(Scripts, AFailingRoutinePutsItsObjectOutOfOrderUntilItIsConfigured) {
 }
 
 TEST(Scripts, KeepTheirLocalsAndTheirDrawsAcrossACheckpoint) {
-  const OwnKinds kinds = gadget_that_does(R"(
+  const OwnFiles kinds = gadget_that_does(R"(
     local draws = {}
     for _, key in ipairs{"pear", "apple", "fig"} do
       draws[key] = math.random(1000)
@@ -100,7 +100,7 @@ TEST(Scripts, KeepTheirLocalsAndTheirDrawsAcrossACheckpoint) {
 }
 
 TEST(Scripts, DoNotDependOnLuasHashesOrItsCollector) {
-  const OwnKinds kinds =
+  const OwnFiles kinds =
       gadget_that_does(R"(
     local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end
     self.log = {a = {1}, b = {2}, c = {3}, d = {4}}
@@ -117,7 +117,7 @@ TEST(Scripts, DoNotDependOnLuasHashesOrItsCollector) {
 }
 
 TEST(Scripts, AFailedPlanIsToldToLetGoOfWhatItHeld) {
-  const OwnKinds kinds = gadget_that_does("self.state = 'busy' slip()",
+  const OwnFiles kinds = gadget_that_does("self.state = 'busy' slip()",
                                           "function on_interrupt(self) self.state = 'idle' end");
   Scene scene(kinds.yard(two_users()));
   scene.step(100);
@@ -128,7 +128,7 @@ TEST(Scripts, AFailedPlanIsToldToLetGoOfWhatItHeld) {
 TEST(Scripts, HaveEveryMethodThatIsListed) {
   for (const auto& [handle, names] : smartobjects::script_methods()) {
     for (const std::string& name : names) {
-      const OwnKinds kinds =
+      const OwnFiles kinds =
           gadget_that_does(fmt::format("self:report('called') {}:{}()", handle, name));
       Scene scene(kinds.yard(two_users()));
       EXPECT_TRUE(scene.step_until([&] { return !scene.events_of("called").empty(); }, 50)) << name;
@@ -137,7 +137,7 @@ TEST(Scripts, HaveEveryMethodThatIsListed) {
 }
 
 TEST(Scripts, HearOfThoseWhoComeAndGoAndOfInterruptions) {
-  const OwnKinds kinds(
+  const OwnFiles kinds(
       {{"eye.toml", "script = 'eye.lua'\nsensor.radius = 3\n[[behaviour]]\nname = 'stare'"},
        {"eye.lua", R"(
     function init(self) self:report("woke") end
@@ -176,7 +176,7 @@ TEST(ObjectFiles, AreRefusedWithTheirLineAndTheCause) {
        "thing.toml:7.*integer"},
       {"[sensors]", "thing.toml:2.*did you mean \"sensor\""}};
   for (const auto& [text, pattern] : faults) {
-    const OwnKinds kinds({{"thing.toml", "description = 'A thing.'\n" + text},
+    const OwnFiles kinds({{"thing.toml", "description = 'A thing.'\n" + text},
                           {"good.lua", "function sit(self, user) end"},
                           {"bad.lua", "function run(self)\n  if then\nend"}});
     EXPECT_THAT(refusal_of([&] { spec_of(kinds.yard("")); }), ContainsRegex(pattern));
@@ -185,7 +185,7 @@ TEST(ObjectFiles, AreRefusedWithTheirLineAndTheCause) {
 
 TEST(ObjectFiles, GiveTheSameRunHoweverTheyWereSaved) {
   const auto result = [](const std::string& description, const std::string& script) {
-    const OwnKinds kinds({{"gadget.toml", description}, {"gadget.lua", script}});
+    const OwnFiles kinds({{"gadget.toml", description}, {"gadget.lua", script}});
     Scene scene(kinds.yard(two_users()));
     scene.step(200);
     EXPECT_EQ(scene.object("it").uses, 2);

@@ -9,8 +9,8 @@ using testing::IsEmpty;
 using testing::SizeIs;
 
 /// A kind with the ports `in`, `other` and `out`, and those rules.
-OwnKinds node_with(const std::string& rules) {
-  return OwnKinds(
+OwnFiles node_with(const std::string& rules) {
+  return OwnFiles(
       {{"node.toml",
         "states = ['first', 'second']\n"
         "part = [{name = 'lid', shape = 'box', size = 1, texture = 'checks'}]\n"
@@ -40,7 +40,7 @@ std::vector<std::string> firings(Scene& scene, Tick ticks) {
 }
 
 TEST(Rules, TheFirstThatMatchesFires) {
-  const OwnKinds kinds = node_with(R"(
+  const OwnFiles kinds = node_with(R"(
     {name = "seven", if = {in = 7, other = {is = "ignored"}}, then = [{state = "second"}]},
     {name = "both", if = {in = {is = "string"}, other = {is = "anything"}}, then = [{wait = 0}]},
     {name = "alone", if = {in = {is = "string"}, other = {is = "nothing"}}, then = [{wait = 0}]},
@@ -63,7 +63,7 @@ TEST(Rules, TheFirstThatMatchesFires) {
 }
 
 TEST(Rules, AMessageMovesOneStepACycleWhateverTheOrderOfTheObjects) {
-  const OwnKinds kinds = node_with(
+  const OwnFiles kinds = node_with(
       R"({name = "pass", if = {in = {is = "anything"}}, then = [{send = {from = "in"}, port = "out"}]})");
   Scene scene(kinds.yard(nodes(3) + "[[wire]]\nfrom = 'b.out'\nto = ['a.in', 'c.in']"));
   scene.say("send 1 to in of object b");
@@ -75,7 +75,7 @@ TEST(Rules, AMessageMovesOneStepACycleWhateverTheOrderOfTheObjects) {
 }
 
 TEST(Rules, BroadcastWithinARadiusAndReply) {
-  const OwnKinds kinds = node_with(R"(
+  const OwnFiles kinds = node_with(R"(
     {name = "call", if = {in = "go"}, then = [{broadcast = "who", port = "in", radius = 11}]},
     {name = "answer", if = {in = "who"}, then = [{reply = 1, port = "other"}]},
     {name = "hear", if = {other = 1}, then = [{wait = 0}]})");
@@ -86,7 +86,7 @@ TEST(Rules, BroadcastWithinARadiusAndReply) {
 }
 
 TEST(Rules, CopyAndDestroy) {
-  const OwnKinds kinds = node_with(R"(
+  const OwnFiles kinds = node_with(R"(
     {if = {in = "split"}, then = [{copy = [0, 3], as = "second"}, {destroy = true}, {say = "never"}]})");
   Scene scene(kinds.yard(nodes(1)));
   scene.say("send split to in of object a");
@@ -100,7 +100,7 @@ TEST(Rules, CopyAndDestroy) {
 }
 
 TEST(Rules, PerformTheirActionsInOrderAndAcrossACheckpoint) {
-  const OwnKinds kinds = node_with(R"({if = {in = {is = "anything"}}, then = [
+  const OwnFiles kinds = node_with(R"({if = {in = {is = "anything"}}, then = [
     {move = {from = "in"}, speed = 2}, {rotate = 90, part = "lid", seconds = 1}, {scale = 2, seconds = 1},
     {colour = "#ff0000"}, {animate = [0.5, 0], seconds = 1}, {sound = 440},
     {start = "echo", arguments = ["a b; c", {from = "state"}]}, {kill = "echo"}, {state = "second"}]})");
@@ -131,7 +131,7 @@ TEST(Rules, PerformTheirActionsInOrderAndAcrossACheckpoint) {
 }
 
 TEST(Rules, AMessageThatAnActionCannotUsePutsItsObjectOutOfOrder) {
-  const OwnKinds kinds =
+  const OwnFiles kinds =
       node_with(R"({if = {in = {is = "anything"}}, then = [{move = {from = "in"}}]})");
   Scene scene(kinds.yard(nodes(1)));
   scene.say("send hay to in of object a");
@@ -140,7 +140,7 @@ TEST(Rules, AMessageThatAnActionCannotUsePutsItsObjectOutOfOrder) {
 }
 
 TEST(Rules, AFullPortDropsWhatComes) {
-  const OwnKinds kinds =
+  const OwnFiles kinds =
       node_with(R"({if = {other = 2}, then = [{wait = 0}]}, {then = [{send = 1, port = "out"}]})");
   Scene scene(kinds.yard(nodes(1) + "[[wire]]\nfrom = 'a.out'\nto = 'a.other'"));
   scene.step(103);

@@ -42,18 +42,18 @@ inline std::string crossing_to(const std::string& side, int people, const std::s
                      rest);
 }
 
-/// A folder of a user's own kinds of object, by file name.
-class OwnKinds {
+/// A folder of a user's own kinds of object or parts of minds, by file name.
+class OwnFiles {
  public:
-  explicit OwnKinds(std::initializer_list<std::pair<std::string, std::string>> files) {
+  explicit OwnFiles(std::initializer_list<std::pair<std::string, std::string>> files) {
     std::filesystem::create_directories(folder_);
     for (const auto& [name, text] : files) {
       std::ofstream(folder_ / name) << text;
     }
   }
-  OwnKinds(const OwnKinds&) = delete;
-  OwnKinds& operator=(const OwnKinds&) = delete;
-  ~OwnKinds() {
+  OwnFiles(const OwnFiles&) = delete;
+  OwnFiles& operator=(const OwnFiles&) = delete;
+  ~OwnFiles() {
     std::error_code ignored;
     std::filesystem::remove_all(folder_, ignored);
   }
@@ -61,6 +61,10 @@ class OwnKinds {
   /// The yard, as a scenario that knows them.
   std::string yard(const std::string& rest) const {
     return fmt::format("[run]\nobjects = '{}'\n{}", folder_.string(), yard_with(rest));
+  }
+
+  std::string yard_with_minds(const std::string& rest) const {
+    return fmt::format("[run]\nminds = '{}'\n{}", folder_.string(), yard_with(rest));
   }
 
  private:

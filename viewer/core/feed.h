@@ -41,6 +41,8 @@ struct Dossier {
   std::uint32_t group_size = 0;
   Position position;
   std::string group_name, crowd, physique, doing, control, goal, waiting;
+  /// Null if they have none, and in a recording.
+  std::shared_ptr<const proto::Mind> mind;
 };
 
 /// Where the viewer gets its world from: a running cluster, or a recording. Answers to questions

@@ -34,7 +34,8 @@ Dossier dossier_in(const proto::Whereabouts& wire) {
           wire.doing(),
           wire.control(),
           wire.goal(),
-          wire.waiting()};
+          wire.waiting(),
+          wire.has_mind() ? std::make_shared<proto::Mind>(wire.mind()) : nullptr};
 }
 
 class LiveFeed final : public Feed, public Cluster {

@@ -150,17 +150,15 @@ class RecordedFeed final : public Feed {
     };
     const std::uint32_t thinning = proto::thinning_for(
         std::ranges::count_if(frame.people, is_in_background), Interest::most_people);
-    auto part = std::make_shared<Snapshot>(Snapshot{frame.tick,
-                                                    {},
-                                                    thinning,
-                                                    wanted_.foreground,
-                                                    frame.postures,
-                                                    {},
-                                                    frame.reaches,
-                                                    frame.moved,
-                                                    frame.parcels,
-                                                    frame.sounds,
-                                                    frame.fixtures});
+    auto part = std::make_shared<Snapshot>(Snapshot{.tick = frame.tick,
+                                                    .thinning = thinning,
+                                                    .foreground = wanted_.foreground,
+                                                    .postures = frame.postures,
+                                                    .reaches = frame.reaches,
+                                                    .moved = frame.moved,
+                                                    .parcels = frame.parcels,
+                                                    .sounds = frame.sounds,
+                                                    .fixtures = frame.fixtures});
     std::ranges::copy_if(frame.people, std::back_inserter(part->people), [&](const Figure& figure) {
       return wanted_.foreground.contains(plan_of(figure.feet)) ||
              (figure.id.value % thinning == 0 && is_in_background(figure)) ||

@@ -92,6 +92,9 @@ const Figure* Snapshot::find(PersonId id) const {
 
 Snapshot read_frame(const Frame& frame) {
   Snapshot snapshot{frame.tick(), people_in(frame), std::max(frame.thinning(), 1U)};
+  for (const Frame::Balloon& wire : frame.balloons()) {
+    snapshot.balloons[{wire.person()}] = {wire.text(), wire.is_speech()};
+  }
   for (const Frame::Posture& wire : frame.postures()) {
     const std::vector<Vec3> angles = triples_in(wire.angles());
     Posture& posture = snapshot.postures[{wire.person()}];

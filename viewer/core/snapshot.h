@@ -16,6 +16,7 @@
 namespace throng::proto {
 
 class Frame;
+class Mind;
 }  // namespace throng::proto
 
 namespace throng::viewer {
@@ -92,6 +93,11 @@ struct Snapshot {
     std::uint32_t action = 0;
   };
 
+  struct Balloon {
+    std::string text;
+    bool is_speech = false;
+  };
+
   Tick tick = 0;
   /// In order of id.
   std::vector<Figure> people;
@@ -101,6 +107,7 @@ struct Snapshot {
   std::map<PersonId, Posture> postures;
   std::map<PersonId, std::vector<Vec3>> routes;
   std::map<PersonId, Reach> reaches;
+  std::map<PersonId, Balloon> balloons;
   std::map<ObjectId, MovedObject> moved;
   std::vector<Parcel> parcels;
   std::vector<Sound> sounds;

@@ -124,6 +124,12 @@ void Steering::halt() {
   order(wire, "halt");
 }
 
+void Steering::take_over() {
+  proto::Order wire;
+  wire.set_take_over(true);
+  order(wire, "taken over");
+}
+
 void Steering::release() {
   proto::Order wire;
   wire.set_release(true);
@@ -191,6 +197,7 @@ void Steering::walk(Vec2 velocity, Seconds elapsed) {
       distance(velocity, avatar_->velocity.value_or(Vec2{})) < least_change)
     return;
   session_.turns_with_carrier = false;
+  if (!avatar_->velocity && !avatar_->is_own) take_over();
   avatar_->velocity = velocity;
   avatar_->since_order = {};
   proto::Order wire = order_for(avatar_->subject);

@@ -27,6 +27,7 @@ class Steering {
     return session_.selection() == formed_ ? formation_ : Formation::spread;
   }
   void halt();
+  void take_over();
   void release();
 
   /// Looks through the eyes of the selected person, or else of a new one at the camera's focus.

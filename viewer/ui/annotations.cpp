@@ -60,6 +60,12 @@ class Annotator {
     std::set<GroupId> thinking;
     for (const auto& [depth, actor] : by_depth) {
       if (taken_.size() >= most) break;
+      if (const auto own = session_.snapshot().balloons.find(actor->id);
+          own != session_.snapshot().balloons.end()) {
+        if (is_in_sight(actor->crown()))
+          add_balloon(*lens_.pixel_of(actor->crown()), own->second.text, own->second.is_speech);
+        continue;
+      }
       // Talkers take turns, and a group has one thought.
       const bool is_speaking = actor->pose == Pose::talking &&
                                (session_.snapshot().tick / 25 + actor->id.value) % 2 == 0;

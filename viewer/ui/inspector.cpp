@@ -38,7 +38,8 @@ class Inspector {
     row("Where", whereabouts(dossier.position));
     ImGui::Separator();
     offer_views(subject.group.empty() && !dossier.group_name.empty());
-    if (session_.feed.cluster() != nullptr) offer_orders();
+    if (session_.feed.cluster() != nullptr) offer_orders(dossier);
+    if (dossier.mind) show_mind(*dossier.mind, gui_);
   }
 
   void operator()(AreaId id) const {
@@ -152,7 +153,7 @@ class Inspector {
     if (ImGui::Button("Group")) session_.select_their_group();
   }
 
-  void offer_orders() const {
+  void offer_orders(const Dossier& dossier) const {
     if (ImGui::Button("Halt")) steering_.halt();
     ImGui::SameLine();
     if (ImGui::Button("Release")) steering_.release();
@@ -164,6 +165,9 @@ class Inspector {
       ImGui::EndCombo();
     }
     ImGui::TextDisabled("Right-click the ground to send.");
+    const bool is_taken_over = dossier.control == "taken over";
+    if (ImGui::Button(is_taken_over ? "Hand back" : "Take over"))
+      is_taken_over ? steering_.release() : steering_.take_over();
   }
 
   static void offer_formations(Steering& steering) {

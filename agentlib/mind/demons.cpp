@@ -1,0 +1,109 @@
+// How loud each demon is, and what follows from who gets which resources.
+
+#include "agentlib/mind/thinking.h"
+#include "base/names.h"
+
+namespace throng::mind {
+
+void Thinking::let_demons_shriek() {
+  for (Index index = 0; index < mind_.demons.size(); ++index) {
+    DemonState& demon = mind_.demons[index];
+    const float level = level_of(index);
+    const bool is_recovering =
+        level < demon.level && level > demon.level * (1 - blueprint_.demons[index].recovery);
+    if (!is_recovering) demon.level = level;
+
+    const Index behaviour = demon.level > 0 ? choose_behaviour(index) : no_index;
+    if (behaviour == demon.behaviour) continue;
+    drop_plan(index);
+    demon.behaviour = behaviour;
+    has_a_new_errand_ = has_a_new_errand_ || index == mind_.walker;
+  }
+}
+
+float Thinking::level_of(Index index) {
+  const Demon& demon = blueprint_.demons[index];
+  if (index == Blueprint::scheduler) {
+    if (now_ >= mind_.page.until) {
+      const agentlib::Diary diary = minds_.diary_of(id_, mind_);
+      const agentlib::Diary::Page page =
+          diary.schedule.empty() ? agentlib::Diary::Page() : diary.page_at(now_);
+      if (page.appointment != mind_.page.appointment || page.lot != mind_.page.lot)
+        drop_plan(index);
+      mind_.page = page;
+    }
+    return mind_.page.appointment ? 1 : 0;
+  }
+  if (demon.is_an_urge) {
+    const Urge* urge = urge_for(demon.choices.front().behaviour.index);
+    return urge != nullptr ? std::min(urge->motivation, 1.0F) : 0;
+  }
+  if (demon.kind == Demon::Kind::proactive) return 1;
+  if (demon.attribute) return demon.level_at(mind_.attributes[demon.attribute.index].value);
+  if (demon.signal) {
+    const std::vector<Signal>& signals = scratch_.signals[demon.signal.index];
+    return demon.level_at(signals.empty() ? 0 : signals.front().strength);
+  }
+  const Value watched = call(demon, "watch").value_or(Value());
+  if (watched.number() == nullptr) return watched.is_true() ? 1 : 0;
+  return demon.level_at(static_cast<float>(std::clamp(*watched.number(), -1e9, 1e9)));
+}
+
+Index Thinking::choose_behaviour(Index index) {
+  const Demon& demon = blueprint_.demons[index];
+  const float level = mind_.demons[index].level;
+  Index chosen = no_index;
+  if (demon.functions.contains("choose")) {
+    const Value name = call(demon, "choose", {level}).value_or(Value());
+    for (const Demon::Choice& choice : demon.choices) {
+      if (name == Value(choice.behaviour.name)) chosen = choice.behaviour.index;
+    }
+    if (chosen == no_index && name.is_true()) {
+      break_down(demon, fmt::format("{}:1: choose: \"{}\" is not among its behaviours", demon.file,
+                                    name.spelling()));
+    }
+  } else {
+    for (const Demon::Choice& choice : demon.choices) {
+      if (level >= choice.from) chosen = choice.behaviour.index;
+    }
+  }
+  const bool works =
+      chosen != no_index && mind_.fault_of(blueprint_.behaviours[chosen].script) == nullptr;
+  return works ? chosen : no_index;
+}
+
+void Thinking::share_resources() {
+  mind_.claim = world_.legs.claim_on(id_);
+  if (mind_.claim.kind == Claim::Kind::plan)
+    mind_.claim.loudness = std::max(mind_.claim.loudness, blueprint_.priority);
+  Allotment& allotment = scratch_.allotment;
+  allotment.work_out(mind_, blueprint_);
+
+  for (DemonState& demon : mind_.demons) {
+    demon.performance = 0;
+  }
+  for (const Allotment::Bid& bid : allotment.bids()) {
+    if (bid.demon == Allotment::outside) continue;
+    DemonState& demon = mind_.demons[bid.demon];
+    demon.performance = bid.performance;
+    if (demon.plan && bid.performance == 0) demon.plan->is_suspended = true;
+  }
+  const Allotment::Bid* walker = allotment.walker();
+  pass_legs_to(walker == nullptr || walker->demon == Allotment::outside ? no_index : walker->demon);
+}
+
+void Thinking::pass_legs_to(Index demon) {
+  if (std::exchange(mind_.walker, demon) == demon) {
+    if (demon != no_index) world_.legs.insist(id_, loudness_of(demon));
+    return;
+  }
+  has_a_new_errand_ = true;
+  if (demon == no_index) world_.legs.let_go(id_);
+  // That somebody begins their day is no news.
+  if (demon == Blueprint::scheduler && elapsed_ == 0) return;
+  report("concern", demon != no_index
+                        ? blueprint_.demons[demon].name
+                        : std::string(claim_names.at(static_cast<std::size_t>(mind_.claim.kind))));
+}
+
+}  // namespace throng::mind

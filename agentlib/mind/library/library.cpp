@@ -1,0 +1,142 @@
+#include "agentlib/mind/library/library.h"
+
+#include "agentlib/mind/library/part_reader.h"
+#include "agentlib/mind/library/script_names.h"
+#include "base/names.h"
+
+namespace throng::mind {
+namespace {
+
+constexpr std::array<std::string_view, 6> sorts_of_part{"domain",    "generator", "process",
+                                                        "behaviour", "demon",     "blueprint"};
+
+/// `demon` for `fear.demon.toml`.
+std::string sort_of_file(const Path& path) {
+  const std::string extension = fold(path.stem().extension().string());
+  return extension == ".behavior" ? "behaviour" : extension.substr(extension.empty() ? 0 : 1);
+}
+
+template <class Sort>
+void file_part(Sort part, std::vector<Sort>& parts) {
+  const auto earlier = index_of(parts, part.name);
+  (earlier ? parts[*earlier] : parts.emplace_back()) = std::move(part);
+}
+
+std::string read_part_file(const Path& path) {
+  constexpr std::uint64_t largest = 1 << 20;
+  if (valid_utf8_length(path.string()) != path.string().size())
+    throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
+  if (size_or_zero(path) > largest)
+    throw InputError("{}: a mind's file can have at most {} MiB", path.string(), largest >> 20);
+  return read_file(path);
+}
+
+}  // namespace
+
+bool is_part_file(const Path& path) {
+  return fold(path.extension().string()) == ".toml" &&
+         std::ranges::count(sorts_of_part, sort_of_file(path)) > 0;
+}
+
+std::vector<SourceFile> stock_files() {
+  std::vector<SourceFile> files{
+#include "stock_minds.inc"
+  };
+  for (SourceFile& file : files) {
+    file.path.insert(0, "(stock)/");
+  }
+  return files;
+}
+
+std::vector<SourceFile> load_part(const Path& path) {
+  if (!is_part_file(path)) {
+    throw InputError(
+        "{}: the file of a mind's part is named NAME.SORT.toml, where SORT is domain, generator, "
+        "process, behaviour, demon or blueprint",
+        path.string());
+  }
+  std::vector<SourceFile> files{{path.string(), read_part_file(path)}};
+  const toml::table document = parse_toml(files.front().bytes, path);
+  for (const auto& [key, value] : TomlValue(document, "").entries()) {
+    if (fold(key) != "script") continue;
+    const Path script = script_path(path, value);
+    files.push_back({script.string(), value.checked([&] { return read_part_file(script); })});
+  }
+  return files;
+}
+
+Library::Library(std::span<const SourceFile> files)
+    : sandbox_(std::make_unique<script::Sandbox>(script_methods())) {
+  const auto load = [&](const Path& path) -> const std::string& {
+    const auto found = std::ranges::find(files, path.string(), &SourceFile::path);
+    if (found == files.end()) throw InputError("the run has no file {}", path.string());
+    return found->bytes;
+  };
+  for (const SourceFile& file : files) {
+    if (is_part_file(file.path)) add(file.path, load);
+  }
+  for (const Domain& domain : domains_) {
+    attributes_.insert(attributes_.end(), domain.attributes.begin(), domain.attributes.end());
+  }
+  assemble();
+}
+
+void Library::add(const Path& path, const std::function<const std::string&(const Path&)>& load) {
+  const PartReader reader(path, load, *sandbox_);
+  const std::string sort = sort_of_file(path);
+  if (sort == "domain") file_part(reader.domain(), domains_);
+  if (sort == "generator") file_part(reader.generator(), generators_);
+  if (sort == "process") file_part(reader.process(), processes_);
+  if (sort == "behaviour") file_part(reader.behaviour(), behaviours_);
+  if (sort == "demon") file_part(reader.demon(), demons_);
+  if (sort == "blueprint") file_part(reader.outline(), outlines_);
+}
+
+BlueprintId Library::blueprint_named(std::string_view name) const {
+  return {require_index(outlines_, name, "blueprint")};
+}
+
+std::set<std::string> Library::events() const {
+  std::set<std::string> names;
+  for (const Blueprint& blueprint : blueprints_) {
+    for (const Generator& generator : blueprint.generators) {
+      if (generator.sense == Generator::Sense::events) names.insert(generator.what);
+    }
+  }
+  return names;
+}
+
+std::optional<Index> find_attribute(std::span<const AttributeKind> attributes,
+                                    std::string_view name) {
+  const auto whole = std::ranges::find(attributes, name, &AttributeKind::name);
+  if (whole != attributes.end()) return whole - attributes.begin();
+  const auto ends_so = [&](std::string_view path, std::string_view end) {
+    return path == end || (path.ends_with(end) && path[path.size() - end.size() - 1] == '/');
+  };
+  // Folding is slow, and scripts seldom need it.
+  for (const bool folds : {false, true}) {
+    const std::string wanted = folds ? fold(name) : std::string(name);
+    std::optional<Index> found;
+    for (Index index = 0; index < attributes.size(); ++index) {
+      const std::string& path = attributes[index].name;
+      if (!(folds ? ends_so(fold(path), wanted) : ends_so(path, wanted))) continue;
+      if (found) throw InputError("\"{}\" can be {} or {}", name, attributes[*found].name, path);
+      found = index;
+    }
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+Index require_attribute(std::span<const AttributeKind> attributes, std::string_view name) {
+  if (const auto index = find_attribute(attributes, name)) return *index;
+  const bool is_whole = name.find('/') != std::string_view::npos;
+  std::vector<std::string_view> known;
+  known.reserve(attributes.size());
+  for (const AttributeKind& kind : attributes) {
+    known.push_back(std::string_view(kind.name).substr(is_whole ? 0 : kind.name.rfind('/') + 1));
+  }
+  refuse_name("attribute", name, known);
+}
+
+}  // namespace throng::mind

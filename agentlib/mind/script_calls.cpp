@@ -1,0 +1,537 @@
+// What a mind's script can ask of `self`. docs/mind-scripts.md explains each.
+
+#include <unordered_map>
+
+#include "agentlib/mind/library/script_names.h"
+#include "agentlib/mind/thinking.h"
+#include "base/names.h"
+
+namespace throng::mind {
+
+using script::Call;
+
+class Thinking::Calls final : public script::Host {
+ public:
+  /// `demon` is the one whose behaviour is called, if any. Only its `run` can wait.
+  Calls(Thinking& thinking, Index demon, bool can_wait)
+      : thinking_(thinking),
+        world_(thinking.world_),
+        mind_(thinking.mind_),
+        blueprint_(thinking.blueprint_),
+        demon_(demon),
+        can_wait_(can_wait) {}
+
+  /// Nothing is for a call that waits.
+  using Answer = std::optional<Value>;
+
+  Answer answer(const Call& call) override {
+    call_ = call;
+    if (call.kind == Call::Kind::random) {
+      const Seed seed = world_.seed + (std::uint64_t{thinking_.calls_made_++} << 32);
+      return Random(seed, thinking_.id_.value, thinking_.now_, "mind's script").uniform();
+    }
+    if (call.kind == Call::Kind::method) return (this->*method_called(call.name))();
+    const std::optional<Value> fixed = property();
+    if (call.kind != Call::Kind::set) return call.read_from(fixed ? *fixed : variable());
+    if (fixed) throw InputError("a script cannot change self.{}", call.name);
+    variable() = call.written_into(variable());
+    return Value();
+  }
+
+ private:
+  using Method = Answer (Calls::*)();
+
+  static constexpr double largest = 1e6;
+  static constexpr double farthest = 2 * max_coordinate;
+
+  static Method method_called(std::string_view name) {
+    static const std::unordered_map<std::string_view, Method> methods{
+        {"get", &Calls::get},
+        {"set", &Calls::set},
+        {"add", &Calls::add},
+        {"is_pressing", &Calls::is_pressing},
+        {"perceive", &Calls::perceive},
+        {"recall", &Calls::recall},
+        {"start", &Calls::start},
+        {"stop", &Calls::stop},
+        {"wait", &Calls::wait},
+        {"wait_until", &Calls::wait},
+        {"sleep", &Calls::wait},
+        {"sleep_until", &Calls::wait},
+        {"wait_for", &Calls::wait_for},
+        {"think_every", &Calls::think_every},
+        {"go_to", &Calls::go_to},
+        {"hurry_to", &Calls::go_to},
+        {"use", &Calls::use},
+        {"follow", &Calls::follow},
+        {"flee", &Calls::flee},
+        {"leave", &Calls::leave},
+        {"pose", &Calls::pose},
+        {"is_at", &Calls::is_at},
+        {"has_place", &Calls::has_place},
+        {"say", &Calls::say},
+        {"think", &Calls::think},
+        {"send", &Calls::send},
+        {"report", &Calls::report},
+        {"print", &Calls::print},
+        {"find", &Calls::find},
+        {"find_seller", &Calls::find_seller},
+        {"people_within", &Calls::people_within},
+        {"find_cover", &Calls::find_refuge},
+        {"find_shelter", &Calls::find_refuge},
+        {"count", &Calls::count},
+        {"buy", &Calls::trade},
+        {"sell", &Calls::trade},
+        {"take", &Calls::trade},
+        {"give", &Calls::trade},
+        {"consume", &Calls::consume}};
+    return methods.at(name);
+  }
+
+  // Arguments.
+
+  Index attribute(std::size_t index) const {
+    return require_attribute(blueprint_.attributes, call_.text(index));
+  }
+  std::optional<std::uint32_t> id_of(std::size_t index, const char* sort) const {
+    const Value& given = call_.argument(index);
+    const Value* is = given.find("is");
+    const Value* id = given.find("id");
+    if (is == nullptr || *is != Value(sort) || id == nullptr) return std::nullopt;
+    return static_cast<std::uint32_t>(number_in(*id, 0, 1e7, "an id"));
+  }
+  /// None unless it is one.
+  PersonId person(std::size_t index) const {
+    const Value& given = call_.argument(index);
+    const PersonId id{given.is_integer() ? static_cast<std::uint32_t>(call_.number(index, 0, 1e7))
+                                         : id_of(index, "person").value_or(PersonId::none)};
+    return world_.population.people().contains(id) ? id : PersonId();
+  }
+  /// The same, also from its name.
+  ObjectId object(std::size_t index) const {
+    if (const std::string* name = call_.argument(index).text()) return world_.usables.find(*name);
+    const ObjectId id{id_of(index, "object").value_or(ObjectId::none)};
+    return world_.usables.contains(id) ? id : ObjectId();
+  }
+  Position point(std::size_t index) const {
+    const Value& given = call_.argument(index);
+    const Value* x = given.find("x") != nullptr ? given.find("x") : given.find(1);
+    const Value* y = given.find("y") != nullptr ? given.find("y") : given.find(2);
+    if (x == nullptr || y == nullptr || x->number() == nullptr || y->number() == nullptr)
+      throw InputError("{} must have an x and a y, and is {}", call_.which(index),
+                       given.spelling());
+    const city::Origin& origin = world_.atlas.city().origin;
+    const double east = *x->number() - origin.x;
+    const double north = *y->number() - origin.y;
+    if (std::max(std::abs(east), std::abs(north)) > max_coordinate)
+      throw InputError("{:g}, {:g} is outside the city", *x->number(), *y->number());
+    Position at{{static_cast<float>(east), static_cast<float>(north)}, thinking_.position_.level};
+    if (const Value* level = given.find("level"))
+      at.level = static_cast<Level>(number_in(*level, -1000, 1000, "a level"));
+    if (!world_.atlas.city().sheets.contains(at.level))
+      throw InputError("there is no level {}", at.level);
+    return at;
+  }
+  /// From a place of their own, a kind or a name, a building, or a point.
+  Errand destination(std::size_t index) const {
+    Errand errand{Errand::Kind::go};
+    if (const std::string* name = call_.argument(index).text()) {
+      errand.place = mind_.station.place_called(fold(*name));
+      if (!errand.place) errand.what = *name;
+      return errand;
+    }
+    const ObjectId id = object(index);
+    const city::Annex* building =
+        id ? world_.atlas.annex_named(world_.usables.name_of(id)) : nullptr;
+    if (building != nullptr) {
+      errand.place = building->first;
+    } else {
+      errand.point = point(index);
+    }
+    return errand;
+  }
+  float metres(std::size_t index, float usual) const {
+    return call_.has(index) ? call_.number(index, 0, farthest) : usual;
+  }
+
+  // Properties and variables.
+
+  std::optional<Value> property() const {
+    const std::string_view name = call_.name;
+    const city::Origin& origin = world_.atlas.city().origin;
+    if (name == "x") return origin.x + thinking_.position_.point.x;
+    if (name == "y") return origin.y + thinking_.position_.point.y;
+    if (name == "id") return thinking_.id_.value;
+    if (name == "time") return seconds_of(thinking_.now_);
+    if (name == "time_of_day") return seconds_of(time_of_day());
+    if (name == "role") return mind_.station.role;
+    if (name == "is_indoors") return !thinking_.body_;
+    if (name == "performance") return demon_ == no_index ? 1 : mind_.demons[demon_].performance;
+    if (name == "building") return describe(mind_.station.building);
+    if (name != "physique") return std::nullopt;
+    return agentlib::physiques.at(static_cast<std::size_t>(thinking_.person().build.physique)).name;
+  }
+
+  Tick time_of_day() const {
+    return (world_.start + thinking_.now_ % ticks_per_day) % ticks_per_day;
+  }
+
+  Value& variable() {
+    if (const auto index = index_of(blueprint_.variables, call_.name))
+      return mind_.variables[*index];
+    std::vector<std::string_view> known(script_properties.begin(), script_properties.end());
+    std::ranges::copy(script_methods().at("self"), std::back_inserter(known));
+    for (const Blueprint::Variable& any : blueprint_.variables) {
+      known.emplace_back(any.name);
+    }
+    refuse_name("variable, property or method", call_.name, known);
+  }
+
+  /// Nil for none.
+  Value describe(ObjectId id) const {
+    if (!id) return {};
+    Value table = thinking_.describe(world_.usables.position_of(id));
+    table.set("id", id.value);
+    table.set("is", "object");
+    table.set("name", world_.usables.name_of(id));
+    return table;
+  }
+
+  // Attributes and signals.
+
+  Answer get() { return mind_.attributes[attribute(0)].value; }
+  Answer is_pressing() { return mind_.attributes[attribute(0)].is_pressing(); }
+
+  Answer set() {
+    const Index index = attribute(0);
+    mind_.attributes[index].value =
+        blueprint_.attributes[index].held_to_range(call_.number(1, -largest, largest));
+    return Value();
+  }
+
+  Answer add() {
+    const Index index = attribute(0);
+    thinking_.add_to(index, call_.number(1, -largest, largest));
+    return mind_.attributes[index].value;
+  }
+
+  Answer perceive() {
+    if (const PersonId other = person(0)) {
+      return thinking_.attribute_of(
+          other, require_attribute(thinking_.minds_.library_.attributes(), call_.text(1)));
+    }
+    const ObjectId id = object(0);
+    return id ? world_.usables.value_of(id, call_.text(1)) : Value();
+  }
+
+  Answer recall() {
+    const Percept& percept =
+        mind_.percepts[require_index(blueprint_.generators, call_.text(0), "signal")];
+    if (percept.at == never) return Value();
+    Value table = thinking_.describe(percept.signal);
+    table.set("age", seconds_of(thinking_.now_ - percept.at));
+    return table;
+  }
+
+  Index behaviour() const {
+    return 1 +
+           require_index(std::span(blueprint_.behaviours).subspan(1), call_.text(0), "behaviour");
+  }
+
+  Answer start() {
+    if (thinking_.signal_in_hand_ == nullptr)
+      throw InputError("only a process can start a behaviour");
+    if (call_.argument(1).entries() == nullptr)
+      throw InputError("{} must be the change that it expects, as in {{hunger = -1}}",
+                       call_.which(1));
+    std::vector<std::pair<Index, float>> expects;
+    for (const auto& [name, change] : *call_.argument(1).entries()) {
+      expects.emplace_back(require_attribute(blueprint_.attributes, name.spelling()),
+                           number_in(change, -largest, largest, "a change"));
+    }
+    const Signal* source = thinking_.signal_in_hand_;
+    thinking_.start_urge(behaviour(), std::move(expects), source->at ? source : nullptr);
+    return Value();
+  }
+
+  Answer stop() {
+    if (thinking_.signal_in_hand_ == nullptr)
+      throw InputError("only a process can stop a behaviour");
+    thinking_.end_urge(behaviour());
+    return Value();
+  }
+
+  // Waiting.
+
+  Plan& plan() {
+    if (!can_wait_) throw InputError("only a function run can call {}", call_.name);
+    return *mind_.demons[demon_].plan;
+  }
+
+  Answer await(Plan::Wait what, Tick most = never, Value otherwise = {}) {
+    plan().wait = what;
+    plan().due = most == never ? never : thinking_.now_ + std::max<Tick>(most, 1);
+    plan().answer = std::move(otherwise);
+    return std::nullopt;
+  }
+
+  Answer wait() {
+    const Plan::Wait what = call_.name.starts_with("sleep") ? Plan::Wait::sleep : Plan::Wait::time;
+    if (!call_.name.ends_with("until")) return await(what, call_.has(0) ? call_.ticks(0) : never);
+    const Tick then = parse_time_of_day(call_.text(0));
+    return await(what, (then + ticks_per_day - time_of_day()) % ticks_per_day);
+  }
+
+  Answer wait_for() {
+    plan().awaited = fold(call_.text(0));
+    return await(Plan::Wait::message, call_.has(1) ? call_.ticks(1) : never, false);
+  }
+
+  Answer think_every() {
+    mind_.think_every = std::clamp<Tick>(call_.ticks(0), 1, ticks_per_day);
+    return Value();
+  }
+
+  // The legs.
+
+  void require_legs() {
+    plan();
+    if (demon_ != mind_.walker)
+      throw InputError("{} needs the legs; give the behaviour needs = {{legs = 1}}", call_.name);
+  }
+
+  Answer run(Errand errand) {
+    require_legs();
+    thinking_.set_errand(demon_, std::move(errand));
+    return await(Plan::Wait::errand);
+  }
+
+  Answer go_to() {
+    Errand errand = destination(0);
+    errand.hurries = call_.name == "hurry_to";
+    return run(std::move(errand));
+  }
+
+  Answer use() {
+    const bool is_named = call_.argument(0).text() != nullptr;
+    if (!is_named && !object(0))
+      throw InputError("{} must be an object, its name or kind, or what it offers", call_.which(0));
+    return run({.kind = Errand::Kind::use,
+                .what = is_named ? call_.text(0) : world_.usables.name_of(object(0)),
+                .stay = call_.has(1) ? std::optional(call_.ticks(1)) : std::nullopt});
+  }
+
+  Answer follow() {
+    require_legs();
+    if (!person(0) || person(0) == thinking_.id_)
+      throw InputError("{} must be somebody else, not {}", call_.which(0),
+                       call_.argument(0).spelling());
+    thinking_.set_errand(demon_, {.kind = Errand::Kind::follow, .leader = person(0)});
+    return await(Plan::Wait::errand, call_.has(1) ? call_.ticks(1) : never, true);
+  }
+
+  Answer flee() {
+    const Vec2 danger = point(0).point;
+    Random random(world_.seed, thinking_.id_.value, thinking_.now_, "way to flee");
+    const Vec2 away = unit(random.near(thinking_.position_.point, 1) - danger);
+    const Vec2 refuge =
+        Box::around({}, max_coordinate).nearest_to(danger + away * call_.number(1, 0, farthest));
+    return run({.kind = Errand::Kind::flee, .point = Position{refuge}, .hurries = true});
+  }
+
+  Answer leave() { return run({Errand::Kind::leave}); }
+
+  Answer pose() {
+    const std::vector<std::string_view> names(agentlib::pose_names.begin(),
+                                              agentlib::pose_names.begin() + 4);
+    const auto name = std::ranges::find(names, call_.text(0));
+    if (name == names.end()) refuse_name("pose", call_.text(0), names);
+    require_legs();
+    plan().errand.pose = static_cast<agentlib::Pose>(name - names.begin());
+    if (!thinking_.has_a_new_errand_) world_.population.strike(thinking_.id_, plan().errand.pose);
+    return Value();
+  }
+
+  Answer is_at() {
+    constexpr float close = 3;
+    const Errand errand = destination(0);
+    const Position here = thinking_.position_;
+    if (errand.point)
+      return errand.point->level == here.level && distance(errand.point->point, here.point) < close;
+    const auto holds = [&](PlaceId place) {
+      return thinking_.person().place == place || world_.atlas.city().places[place].holds(here);
+    };
+    // Somebody else's home is not theirs.
+    if (errand.what == "home" || errand.what == "work") return false;
+    return errand.place ? holds(errand.place)
+                        : std::ranges::any_of(world_.atlas.place_names().find(errand.what), holds);
+  }
+
+  Answer has_place() {
+    return mind_.station.place_called(fold(call_.text(0))) ||
+           !world_.atlas.place_names().find(call_.text(0)).empty();
+  }
+
+  // Others.
+
+  Answer say() {
+    constexpr Tick usual_speech = 3 * ticks_per_second;
+    mind_.speech = script::shortened(call_.argument(0).spelling());
+    mind_.speaks_until = thinking_.now_ + (call_.has(1) ? call_.ticks(1) : usual_speech);
+    return Value();
+  }
+
+  Answer think() {
+    if (demon_ == no_index) throw InputError("only a behaviour's states can call think");
+    mind_.demons[demon_].plan->thought = script::shortened(call_.has(0) ? call_.text(0) : "");
+    return Value();
+  }
+
+  Answer send() {
+    const float z = thinking_.body_ ? thinking_.body_->z : 0;
+    world_.population.post().send(
+        {call_.text(1), call_.argument(2), thinking_.id_, {}},
+        agentlib::Audience::of(call_.argument(0), thinking_.position_.point, z));
+    return Value();
+  }
+
+  Answer report() {
+    script::require_own_event(call_.text(0));
+    thinking_.report(call_.text(0), call_.has(1) ? call_.argument(1).spelling() : "");
+    return Value();
+  }
+
+  Answer print() {
+    thinking_.report("printed", call_.spell_arguments());
+    return Value();
+  }
+
+  Answer find() {
+    std::pair<float, ObjectId> best{infinity, {}};
+    const agentlib::Usables::Wish wish{
+        call_.text(0), "", thinking_.position_, {thinking_.person().build.physique}};
+    ObjectId nearest;
+    float least = infinity;
+    for (const ObjectId id : world_.usables.within(wish.what, wish.from, metres(1, infinity))) {
+      const float apart = distance(world_.usables.position_of(id).point, wish.from.point);
+      best = std::min(best, {world_.usables.cost_of(id, wish, apart), id});
+      if (apart < least) std::tie(least, nearest) = std::pair{apart, id};
+    }
+    // A building has no behaviour of its own to be used by.
+    const bool is_a_building =
+        nearest && world_.atlas.annex_named(world_.usables.name_of(nearest)) != nullptr;
+    return describe(best.first < infinity ? best.second : is_a_building ? nearest : ObjectId());
+  }
+
+  Answer find_seller() {
+    return describe(
+        world_.usables.find_seller(fold(call_.text(0)), thinking_.position_, metres(1, infinity)));
+  }
+
+  Answer people_within() {
+    constexpr std::size_t most_listed = 100;
+    std::vector<Signal> near;
+    const agentlib::Circle circle{thinking_.position_.point, call_.number(0, 0, 50)};
+    if (thinking_.body_) {
+      world_.population.people().for_each_within(
+          circle, thinking_.body_->z, [&](PersonId id, Vec2 at) {
+            if (id != thinking_.id_)
+              near.push_back({1 - distance(at, circle.centre) / circle.radius, id, {}, at});
+          });
+    }
+    std::ranges::sort(near, {},
+                      [](const Signal& any) { return std::pair{-any.strength, any.person}; });
+    std::vector<Value> list;
+    for (const Signal& other : std::span(near).first(std::min(near.size(), most_listed))) {
+      list.push_back(thinking_.describe(other));
+    }
+    return Value::list(std::move(list));
+  }
+
+  Answer find_refuge() {
+    constexpr float usual_range = 100;
+    const bool is_cover = call_.name == "find_cover";
+    const std::vector<Position> found = world_.atlas.refuges_near(
+        thinking_.position_, metres(is_cover ? 1 : 0, usual_range),
+        is_cover ? city::Refuge::Kind::cover : city::Refuge::Kind::shelter,
+        is_cover ? std::optional(point(0).point) : std::nullopt, 1);
+    return found.empty() ? Value() : thinking_.describe(found.front());
+  }
+
+  // Goods.
+
+  std::int64_t amount(std::size_t index) const {
+    if (!call_.has(index)) return static_cast<std::int64_t>(largest);
+    return static_cast<std::int64_t>(call_.number(index, 0, largest));
+  }
+
+  Answer count() {
+    const auto found = mind_.purse.find(fold(call_.text(0)));
+    return found == mind_.purse.end() ? 0 : found->second;
+  }
+
+  Answer trade() {
+    const bool is_paid = call_.name == "buy" || call_.name == "sell";
+    const bool gets = call_.name == "buy" || call_.name == "take";
+    const ObjectId building = is_paid ? object(0) : mind_.station.building;
+    if (!building && is_paid)
+      throw InputError("{} must be a building, not {}", call_.which(0),
+                       call_.argument(0).spelling());
+    if (!building) throw InputError("only those who belong to a building can {}", call_.name);
+    const std::size_t first = is_paid ? 1 : 0;
+    return world_.usables.trade(
+        building, thinking_.id_, mind_.purse,
+        {fold(call_.text(first)), amount(first + 1) * (gets ? 1 : -1), is_paid});
+  }
+
+  Answer consume() {
+    const std::string goods = fold(call_.text(0));
+    if (goods == agentlib::money) throw InputError("money can only be spent");
+    const auto found = mind_.purse.find(goods);
+    if (found == mind_.purse.end() || found->second == 0) return 0;
+    const std::int64_t used = std::min(found->second, call_.has(1) ? amount(1) : 1);
+    found->second -= used;
+    thinking_.report("consumed", fmt::format("{} {}", used, goods));
+    return used;
+  }
+
+  Thinking& thinking_;
+  const World& world_;
+  Mind& mind_;
+  const Blueprint& blueprint_;
+  Index demon_;
+  bool can_wait_;
+  Call call_;
+};
+
+std::optional<Value> Thinking::call(const Part& part, const std::string& function,
+                                    std::vector<Value> arguments, Index demon) {
+  if (mind_.fault_of(part.script) != nullptr) return std::nullopt;
+  try {
+    script::Coroutine coroutine(part.script, function, {"self"}, std::move(arguments));
+    Calls calls(*this, demon, false);
+    coroutine.resume(minds_.library_.sandbox(), calls);
+    return coroutine.result();
+  } catch (const script::ScriptError& error) {
+    break_down(part, error.what());
+    return std::nullopt;
+  }
+}
+
+std::optional<Value> Thinking::resume(Index demon) {
+  const Behaviour& behaviour = behaviour_of(demon);
+  if (mind_.fault_of(behaviour.script) != nullptr) return std::nullopt;
+  Plan& plan = *mind_.demons[demon].plan;
+  plan.wait = Plan::Wait::time;
+  try {
+    Calls calls(*this, demon, true);
+    if (!plan.coroutine.resume(minds_.library_.sandbox(), calls, std::exchange(plan.answer, {})))
+      return std::nullopt;
+    return plan.coroutine.result();
+  } catch (const script::ScriptError& error) {
+    break_down(behaviour, error.what());
+    return std::nullopt;
+  }
+}
+
+}  // namespace throng::mind

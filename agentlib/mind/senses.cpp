@@ -1,0 +1,130 @@
+// How generators turn the emitters around somebody into signals.
+
+#include "agentlib/mind/thinking.h"
+#include "base/text.h"
+
+namespace throng::mind {
+namespace {
+
+/// A script is asked about no more emitters than this: the strongest.
+constexpr std::size_t most_weighed = 16;
+
+void keep_strongest(std::vector<Signal>& signals, std::size_t most) {
+  std::erase_if(signals, [](const Signal& signal) { return signal.strength <= 0; });
+  if (signals.size() < 2) return;
+  std::ranges::stable_sort(signals, {}, [](const Signal& signal) {
+    return std::tuple{-signal.strength, signal.person, signal.object};
+  });
+  if (signals.size() > most) signals.resize(most);
+}
+
+}  // namespace
+
+void Thinking::sense() {
+  using Sense = Generator::Sense;
+  if (scratch_.signals.size() < blueprint_.generators.size())
+    scratch_.signals.resize(blueprint_.generators.size());
+  for (Index index = 0; index < blueprint_.generators.size(); ++index) {
+    const Generator& generator = blueprint_.generators[index];
+    std::vector<Signal>& signals = scratch_.signals[index];
+    signals.clear();
+    if (generator.sense == Sense::time) signals.push_back({elapsed_});
+    if (generator.sense == Sense::people && body_) sense_people(generator, signals);
+    if (generator.sense == Sense::objects && body_) sense_objects(generator, signals);
+    if (generator.sense == Sense::events) sense_events(generator, signals);
+    for (const agentlib::Letter& letter : mind_.inbox) {
+      if (generator.sense == Sense::messages && fold(letter.name) == generator.what)
+        signals.push_back(signal_from(letter));
+    }
+    if (generator.script) {
+      keep_strongest(signals, std::max<std::size_t>(generator.most, most_weighed));
+      for (Signal& signal : signals) {
+        const Value given = call(generator, "strength", {describe(signal)}).value_or(Value());
+        signal.strength =
+            given.number() != nullptr ? static_cast<float>(std::min(*given.number(), 1e6)) : 0;
+      }
+    }
+    keep_strongest(signals, generator.most);
+    if (!signals.empty()) mind_.percepts[index] = {signals.front(), now_};
+  }
+}
+
+float Thinking::attribute_of(PersonId other, Index attribute) const {
+  const Mind* theirs = minds_.find(other);
+  if (theirs == nullptr) return 0;
+  const Index index = minds_.blueprint_of(*theirs).attribute_at[attribute];
+  return index == no_index ? 0 : theirs->attributes[index].value;
+}
+
+void Thinking::sense_people(const Generator& generator, std::vector<Signal>& signals) const {
+  const std::size_t wanted =
+      generator.script ? std::max<std::size_t>(generator.most, most_weighed) : generator.most;
+  std::vector<Scratch::Candidate>& candidates = scratch_.candidates;
+  candidates.clear();
+  world_.population.people().for_each_within(
+      {position_.point, generator.range}, body_->z, [&](PersonId other, Vec2 at) {
+        float strength = 1 - distance(at, position_.point) / generator.range;
+        if (generator.attribute) strength *= attribute_of(other, generator.attribute.index);
+        if (other != id_ && strength > 0) candidates.push_back({strength, other, at});
+      });
+  // A look past the walls is dear, so only the strongest get one.
+  const city::WallGrid& walls = world_.atlas.walls(position_.level);
+  while (!candidates.empty() && signals.size() < wanted) {
+    const auto best = std::ranges::min_element(candidates, {}, [](const Scratch::Candidate& any) {
+      return std::pair{-any.strength, any.person};
+    });
+    if (walls.is_clear({position_.point, best->at}))
+      signals.push_back({best->strength, best->person, {}, best->at});
+    *best = candidates.back();
+    candidates.pop_back();
+  }
+}
+
+void Thinking::sense_objects(const Generator& generator, std::vector<Signal>& signals) const {
+  for (const ObjectId object : world_.usables.within(generator.what, position_, generator.range)) {
+    const Vec2 at = world_.usables.position_of(object).point;
+    signals.push_back({1 - distance(at, position_.point) / generator.range, {}, object, at});
+  }
+}
+
+void Thinking::sense_events(const Generator& generator, std::vector<Signal>& signals) const {
+  for (const auto& [name, centre, radius] : happenings_) {
+    if (name != generator.what) continue;
+    const float beyond = centre ? distance(*centre, position_.point) - radius : 0;
+    if (beyond <= 0 || beyond < generator.range)
+      signals.push_back({beyond > 0 ? 1 - beyond / generator.range : 1, {}, {}, centre, radius});
+  }
+}
+
+Signal Thinking::signal_from(const agentlib::Letter& letter) const {
+  Signal signal{
+      .strength = 1, .person = letter.person, .object = letter.object, .value = letter.value};
+  if (letter.person) signal.at = world_.population.position_of(letter.person).point;
+  if (letter.object) signal.at = world_.usables.position_of(letter.object).point;
+  return signal;
+}
+
+Value Thinking::describe(Position position) const {
+  const city::Origin& origin = world_.atlas.city().origin;
+  Value table = Value::table();
+  table.set("distance", distance(position.point, position_.point));
+  if (position.level != position_.level) table.set("level", position.level);
+  table.set("x", origin.x + position.point.x);
+  table.set("y", origin.y + position.point.y);
+  return table;
+}
+
+Value Thinking::describe(const Signal& signal) const {
+  Value table = signal.at ? describe(Position{*signal.at, position_.level}) : Value::table();
+  table.set("strength", signal.strength);
+  if (signal.person || signal.object) {
+    table.set("id", signal.person ? signal.person.value : signal.object.value);
+    table.set("is", signal.person ? "person" : "object");
+  }
+  if (signal.object) table.set("name", world_.usables.name_of(signal.object));
+  if (signal.radius < infinity) table.set("radius", signal.radius);
+  if (!signal.value.is_nil()) table.set("value", signal.value);
+  return table;
+}
+
+}  // namespace throng::mind
