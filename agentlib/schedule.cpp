@@ -61,7 +61,7 @@ Diary::Page Diary::page_at(Tick now) const {
       const std::int64_t begins = day * day_length + entry.at + offset - start;
       const std::int64_t ends = entry.lasts == never ? INT64_MAX : begins + entry.lasts;
       if (ends > now) next = std::min(next, begins > now ? begins : ends);
-      if (begins > now || ends <= now || begins < latest) continue;
+      if (begins > now || ends <= now || begins < latest || !can_keep(entry)) continue;
       latest = begins;
       page = {index, random.bits()};
     }

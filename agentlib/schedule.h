@@ -1,6 +1,7 @@
 // A loose plan of somebody's day.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -66,6 +67,8 @@ struct Diary {
   Tick start = 0;
   /// Whether the day before the run counts, as it does for somebody who lives here.
   bool has_a_past = false;
+  /// Appointments that they cannot keep are passed over.
+  std::function<bool(const Appointment&)> can_keep = [](const Appointment&) { return true; };
 
   Page page_at(Tick now) const;
 };

@@ -88,7 +88,7 @@ void Crowds::welcome(std::span<const Recruiter::Recruits> recruits) {
 void Crowds::welcome(PersonId person) {
   const Group& group = stage_.roster.groups()[stage_.person(person).group];
   if (!group.is_expected) stage_.population.admit(person);
-  follow_settings(person, false);
+  follow_settings(person);
   if (group.is_guided) {
     stage_.population.arbiter().shout(person, concern_of(group.orders), loudness::order);
   }

@@ -85,9 +85,11 @@ class Crowds {
   /// Without a conduct, that level's own is forgotten.
   void set(const Subject& subject, const std::optional<Conduct>& conduct);
   void set_for_everybody(const std::optional<Conduct>& conduct);
-  void follow_settings(PersonId person, bool has_new_plan);
+  /// After a change to those settings; without any, they have come to a new group.
+  void follow_settings(PersonId person, const Conduct* changed = nullptr);
+  void follow_own_plan(PersonId person);
   /// Gives them the mind that their settings ask for.
-  void mind_settings(PersonId person);
+  void mind_settings(PersonId person, const Conduct* changed);
   void think();
   void hush_resignation(PersonId person);
   void add(const Subject& subject, const proto::Order::Intake& intake);

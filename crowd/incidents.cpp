@@ -139,6 +139,8 @@ void Incidents::react(PersonId person, Course& course) {
   PartyId& pursuit = course.pursuits[{group, to_bytes(plan)}];
   if (!pursuit) pursuit = pursuits_.add(group, {}, Motive::reaction, plan);
   stage_.population.arbiter().shout(person, concern_of(pursuit), reaction->loudness);
+  // Their mind must hear of it even if the arbiter leaves it their legs, as it does in a tie.
+  stage_.minds.nudge(person);
   course.responses.push_back({person, pursuit, reaction->gives_up});
 }
 

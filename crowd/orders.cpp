@@ -217,7 +217,8 @@ void Crowds::set(const Subject& subject, const std::optional<Conduct>& conduct) 
   }
   std::set<PartyId> affected;
   for (const PersonId person : roster.people_of(subject)) {
-    follow_settings(person, subject.person && changed.plan);
+    follow_settings(person, &changed);
+    if (subject.person && changed.plan) follow_own_plan(person);
     if (changed.plan) hush_resignation(person);
     for (const mind::Adjustment& change : conduct ? conduct->attributes : own.attributes) {
       minds_.adjust(person, change);
@@ -240,7 +241,7 @@ void Crowds::set_for_everybody(const std::optional<Conduct>& conduct) {
   }
 }
 
-void Crowds::follow_settings(PersonId person, bool has_new_plan) {
+void Crowds::follow_settings(PersonId person, const Conduct* changed) {
   const Roster& roster = stage_.roster;
   const GroupId group = stage_.person(person).group;
   const auto value_of = [&](auto key, auto usual) {
@@ -250,8 +251,12 @@ void Crowds::follow_settings(PersonId person, bool has_new_plan) {
   stage_.population.set_manner(person,
                                {value_of(&Conduct::flocks, true), value_of(&Conduct::avoids, true),
                                 value_of(&Conduct::speed, 0.0F)});
-  mind_settings(person);
-  if (!has_new_plan) return;
+  mind_settings(person, changed);
+}
+
+void Crowds::follow_own_plan(PersonId person) {
+  const Roster& roster = stage_.roster;
+  const GroupId group = stage_.person(person).group;
 
   agentlib::Arbiter& arbiter = stage_.population.arbiter();
   for (const PartyId id : pursuits_of(person, Motive::routine)) {
@@ -263,25 +268,30 @@ void Crowds::follow_settings(PersonId person, bool has_new_plan) {
   arbiter.shout(person, concern_of(own), loudness::own_plan);
 }
 
-void Crowds::mind_settings(PersonId person) {
+// Other settings leave a mind as it is, with its faults and the pace that its scripts have chosen.
+void Crowds::mind_settings(PersonId person, const Conduct* changed) {
   const Roster& roster = stage_.roster;
   const GroupId group = stage_.person(person).group;
   const mind::BlueprintId* named = roster.setting(&Conduct::mind, group, person);
   const agentlib::Schedule* schedule = roster.setting(&Conduct::schedule, group, person);
   const mind::Mind* old = minds_.find(person);
-  if (named != nullptr || (old == nullptr && schedule != nullptr)) {
-    const bool is_new =
-        minds_.give(person, named != nullptr ? *named : minds_.library().blueprint_named("plain"));
-    const std::array levels = roster.levels_of(group, person);
-    for (const Conduct* level : levels | std::views::reverse) {
-      if (level == nullptr || !is_new) continue;
-      for (const mind::Adjustment& change : level->attributes) {
-        minds_.adjust(person, change);
-      }
+  const bool is_asked_for = changed != nullptr && changed->mind;
+  const bool needs_one = named != nullptr
+                             ? is_asked_for || old == nullptr || old->blueprint != *named
+                             : old == nullptr && schedule != nullptr;
+  const bool is_new =
+      needs_one &&
+      minds_.give(person, named != nullptr ? *named : minds_.library().blueprint_named("plain"));
+  const std::array levels = roster.levels_of(group, person);
+  for (const Conduct* level : levels | std::views::reverse) {
+    if (level == nullptr || !is_new) continue;
+    for (const mind::Adjustment& change : level->attributes) {
+      minds_.adjust(person, change);
     }
   }
   if (schedule != nullptr) minds_.set_schedule(person, *schedule);
-  if (const Tick* period = roster.setting(&Conduct::think_every, group, person))
+  const Tick* period = roster.setting(&Conduct::think_every, group, person);
+  if (period != nullptr && (is_new || changed == nullptr || changed->think_every))
     minds_.set_think_every(person, *period);
 }
 
@@ -342,7 +352,7 @@ void Crowds::transfer(const std::vector<PersonId>& people, GroupId to) {
     stage_.roster.enrol(person, to);
     stage_.population.set_group(person, to);
     if (!joined.is_expected) stage_.population.admit(person);
-    follow_settings(person, false);
+    follow_settings(person);
   }
   arbitrate();
   for (const PersonId person : people) {

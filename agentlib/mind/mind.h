@@ -70,6 +70,8 @@ struct Plan {
   bool is_suspended = false;
   std::string thought;
 
+  bool awaits(std::string_view folded) const { return wait == Wait::message && awaited == folded; }
+
   static auto fields(auto& self) {
     return std::tie(self.state, self.coroutine, self.began, self.wait, self.awaited, self.due,
                     self.answer, self.errand, self.is_suspended, self.thought);

@@ -14,11 +14,12 @@ bool Minds::give(PersonId person, BlueprintId id) {
   if (old != nullptr) {
     if (old->walker != no_index) world_.legs.let_go(person);
     world_.population.sway(person, 1, 0, {});
-    mind.station = std::move(old->station);
-    mind.purse = std::move(old->purse);
+    belongings_[person] = {std::move(old->station), std::move(old->purse), old->schedule};
     minds_.take(person);
   }
   if (!id) return false;
+  if (auto kept = belongings_.extract(person))
+    std::tie(mind.station, mind.purse, mind.schedule) = Belongings::fields(kept.mapped());
 
   const Blueprint& blueprint = library_.blueprints()[id];
   Random random(world_.seed, person.value, 0, "attributes");
@@ -111,7 +112,23 @@ void Minds::note_outcome(PersonId person, bool has_succeeded, PlaceId place) {
   nudge(person);
 }
 
-void Minds::deliver(const agentlib::Letter& letter, const agentlib::Audience& audience) {
+// A crowd in which everybody calls to all would otherwise take the square of its size.
+void Minds::deliver_the_post() {
+  constexpr std::size_t most_deliveries = 2'000'000;
+  const agentlib::Post::Bag bag = std::exchange(world_.population.post().for_people, {});
+  std::size_t deliveries = 0;
+  for (std::size_t index = 0; index < bag.size(); ++index) {
+    if (deliveries >= most_deliveries) {
+      events_.push_back({"error", "minds", "messages",
+                         fmt::format("{} were dropped, since at most {} can be delivered in a tick",
+                                     bag.size() - index, most_deliveries)});
+      return;
+    }
+    deliveries += deliver(bag[index].first, bag[index].second);
+  }
+}
+
+std::size_t Minds::deliver(const agentlib::Letter& letter, const agentlib::Audience& audience) {
   constexpr std::size_t fullest_inbox = 100;
   std::vector<PersonId> receivers = audience.people;
   if (audience.range == infinity) {
@@ -126,6 +143,7 @@ void Minds::deliver(const agentlib::Letter& letter, const agentlib::Audience& au
     mind->inbox.push_back(letter);
     nudge(person);
   }
+  return receivers.size();
 }
 
 std::vector<PersonId> Minds::take_those_due() {
@@ -157,9 +175,7 @@ void Minds::fetch_for(std::span<const PersonId> due) const {
 }
 
 void Minds::advance(std::span<const Happening> happenings) {
-  for (const auto& [letter, audience] : std::exchange(world_.population.post().for_people, {})) {
-    deliver(letter, audience);
-  }
+  deliver_the_post();
   const std::vector<PersonId> due = take_those_due();
   if (due.empty()) return;
   fetch_for(due);
@@ -191,7 +207,10 @@ agentlib::Diary Minds::diary_of(PersonId person, const Mind& mind) const {
           person,
           world_.population.people()[person].group,
           world_.start,
-          !mind.station.places.empty()};
+          !mind.station.places.empty(),
+          [this, &mind](const agentlib::Appointment& entry) {
+            return errand_for(mind, entry, 0).has_value();
+          }};
 }
 
 std::optional<Errand> Minds::errand_for(const Mind& mind, const agentlib::Appointment& appointment,
@@ -258,6 +277,7 @@ std::string_view Minds::thought_of(const Mind& mind) const {
 void Minds::save(ArchiveWriter& archive) const {
   archive.begin_part("minds");
   archive.write(schedules_);
+  archive.write(belongings_);
   std::vector<PersonId> people(minds_.ids().begin(), minds_.ids().end());
   std::ranges::sort(people);
   archive.write(people);
@@ -268,6 +288,7 @@ void Minds::save(ArchiveWriter& archive) const {
 
 void Minds::restore(ArchiveReader& archive) {
   archive.read(schedules_);
+  archive.read(belongings_);
   for (const PersonId person : archive.next<std::vector<PersonId>>()) {
     auto mind = archive.next<Mind>();
     if (!library_.blueprints().contains(mind.blueprint) ||

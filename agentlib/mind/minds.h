@@ -57,8 +57,9 @@ class Minds {
   Minds(const Minds&) = delete;
   Minds& operator=(const Minds&) = delete;
 
-  /// A new one, unless they have that blueprint already and it works. They keep their station and
-  /// what they carry. With no blueprint, it takes theirs away. Returns whether they got a new one.
+  /// A new one, unless they have that blueprint already and it works. With no blueprint, it takes
+  /// theirs away. They keep their station, a schedule of their own and what they carry. Returns
+  /// whether they got a new one.
   bool give(PersonId person, BlueprintId blueprint);
 
   // Each of these does nothing to somebody who has no mind, or no such attribute.
@@ -105,9 +106,20 @@ class Minds {
   /// One mind's turn.
   friend class Thinking;
 
+  /// What outlasts a mind.
+  struct Belongings {
+    Station station;
+    agentlib::Purse purse;
+    ScheduleId schedule;
+
+    static auto fields(auto& self) { return std::tie(self.station, self.purse, self.schedule); }
+  };
+
   Mind* edit(PersonId person) { return minds_.contains(person) ? &minds_[person] : nullptr; }
   void wake_at(PersonId person, Mind& mind, Tick tick);
-  void deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
+  void deliver_the_post();
+  /// Returns how many it was meant for.
+  std::size_t deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
   std::vector<PersonId> take_those_due();
   void fetch_for(std::span<const PersonId> people) const;
   agentlib::Diary diary_of(PersonId person, const Mind& mind) const;
@@ -120,6 +132,8 @@ class Minds {
   Library library_;
 
   SparseTable<PersonId, Mind> minds_;
+  /// Of those whose mind has been taken away.
+  std::map<PersonId, Belongings> belongings_;
   /// Each only once, however many keep to it.
   Table<ScheduleId, agentlib::Schedule> schedules_;
 

@@ -16,6 +16,21 @@ bool lies_in(Index state, Index outer, const std::vector<State>& states) {
 
 }  // namespace
 
+// A plan goes on from the message that it waits for, and may then wait for one that came with it.
+std::vector<agentlib::Letter> Thinking::hold_back_letters() {
+  std::vector<agentlib::Letter>& inbox = mind_.inbox;
+  const auto awaited = std::ranges::find_if(inbox, [&](const agentlib::Letter& letter) {
+    return std::ranges::any_of(mind_.demons, [&](const DemonState& demon) {
+      return demon.plan && demon.plan->awaits(fold(letter.name));
+    });
+  });
+  if (awaited == inbox.end()) return {};
+  std::vector<agentlib::Letter> later(std::move_iterator(awaited + 1),
+                                      std::move_iterator(inbox.end()));
+  inbox.erase(awaited + 1, inbox.end());
+  return later;
+}
+
 void Thinking::read_letters() {
   for (const agentlib::Letter& letter : std::exchange(mind_.inbox, {})) {
     for (Index demon = 0; demon < mind_.demons.size(); ++demon) {
@@ -30,7 +45,7 @@ void Thinking::handle(Index demon, const agentlib::Letter& letter) {
   const std::string name = fold(letter.name);
   Value message = describe(signal_from(letter));
   message.set("message", letter.name);
-  if (plan.wait == Plan::Wait::message && plan.awaited == name) {
+  if (plan.awaits(name)) {
     plan.wait = Plan::Wait::time;
     plan.answer = std::move(message);
     plan.due = now_;
@@ -66,6 +81,9 @@ void Thinking::act(Index demon) {
 // The world may have moved on during an interruption.
 void Thinking::take_up_again(Index demon) {
   Plan& plan = *mind_.demons[demon].plan;
+  // Somebody who had got to where their schedule has them must get back there, which may fail.
+  if (demon == Blueprint::scheduler && plan.errand.kind == Errand::Kind::go && plan.due == never)
+    plan.wait = Plan::Wait::errand;
   if (plan.errand.place && world_.atlas.is_closed(plan.errand.place)) {
     set_errand(demon, {});
     if (plan.wait == Plan::Wait::errand) std::tie(plan.answer, plan.due) = std::pair{false, now_};

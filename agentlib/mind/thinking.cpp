@@ -34,9 +34,11 @@ Thinking::Thinking(Minds& minds, PersonId id, Mind& mind, std::span<const Happen
 
 Tick Thinking::think() {
   if (person().presence == agentlib::Presence::expected) return now_ + ticks_per_second;
+  std::vector<agentlib::Letter> unread = hold_back_letters();
   sense();
   feel();
   read_letters();
+  mind_.inbox = std::move(unread);
   let_demons_shriek();
   share_resources();
   for (const Allotment::Bid& bid : scratch_.allotment.bids()) {
@@ -110,7 +112,7 @@ void Thinking::note_moods() {
 
 Tick Thinking::next_due() const {
   constexpr Tick between_tries = 5 * ticks_per_second;
-  if (is_unsettled_) return now_ + 1;
+  if (is_unsettled_ || !mind_.inbox.empty()) return now_ + 1;
   Tick due = mind_.page.until;
   bool is_watchful = blueprint_.is_watchful;
   for (const DemonState& demon : mind_.demons) {

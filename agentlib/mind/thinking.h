@@ -84,6 +84,8 @@ class Thinking {
 
   // What are the steps? These are in states.cpp.
 
+  /// Takes those out of the inbox that are for its next turn.
+  std::vector<agentlib::Letter> hold_back_letters();
   void read_letters();
   void handle(Index demon, const agentlib::Letter& letter);
   void act(Index demon);

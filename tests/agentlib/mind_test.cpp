@@ -215,6 +215,91 @@ TEST(Minds, AFailingScriptNamesItsLineAndLeavesTheRestOfTheMind) {
   }
 }
 
+TEST(Minds, MessagesThatComeTogetherEachEndAWait) {
+  const OwnFiles files = mind_that_does(
+      "function run(self) print(self:wait_for('a').value, self:wait_for('a').value,\n"
+      " self:wait_for('b').value) self:wait() end");
+  Scene scene(files.yard_with_minds(thinker("own")));
+  scene.step(2);
+  for (const char* message : {"a with 1", "a with 2", "b with 3"}) {
+    scene.say(std::string("tell person 0 ") + message);
+  }
+  scene.step(5);
+  EXPECT_THAT(whats_of(scene, "printed"), ElementsAre(testing::MatchesRegex("1.2.3")));
+}
+
+TEST(Minds, ACrowdThatAllCallToAllIsCutShort) {
+  const OwnFiles files = mind_that_does(
+      "function run(self) for _ = 1, 60 do self:send('all', 'hey') end\n"
+      " self:wait() end");
+  Scene scene(files.yard_with_minds(
+      fmt::format("[[crowd]]\npeople = 200\narea = {}\nmind = 'own'", wkt_box(1, 1, 39, 19))));
+  scene.step(3);
+  EXPECT_THAT(whats_of(scene, "error"), ElementsAre(HasSubstr("2000 were dropped")));
+}
+
+TEST(Minds, WhatSomebodyCarriesOutlastsTheirMind) {
+  const OwnFiles files = mind_that_does("function run(self) self:consume('bread') self:wait() end",
+                                        "goods = {bread = 5}");
+  const std::string scenario = files.yard_with_minds(thinker("own"));
+  Scene scene(scenario);
+  scene.step(2);
+  scene.say("set the mind of person 0 to none");
+  scene.step(2);
+  Scene restored(scenario, scene);
+  restored.say("set the mind of person 0 to own");
+  restored.step(2);
+  EXPECT_EQ(mind_of(restored).purse.at("bread"), 3);
+}
+
+TEST(Minds, OnlySettingTheMindRenewsOneThatHasFailed) {
+  const OwnFiles files = mind_that_does("function run(self) self:think_every(7) error('x') end");
+  Scene scene(files.yard_with_minds(thinker("own", "think_every = 1")));
+  scene.step(2);
+  scene.say("set the speed of person 0 to 1");
+  scene.step(2);
+  EXPECT_EQ(scene.events_of("error").size(), 1);
+  EXPECT_EQ(mind_of(scene).think_every, 70);
+  scene.say("set the mind of person 0 to own");
+  scene.step(2);
+  EXPECT_EQ(scene.events_of("error").size(), 2);
+}
+
+TEST(Minds, SomebodyWhoHasFledRunsAgainFromASecondAlarm) {
+  Scene scene(fmt::format("[city]\nwalkable = {}\n", wkt_box(0, 0, 200, 20)) +
+              thinker("commuter", "", {25, 10}));
+  scene.say("start event alarm at 20, 10 radius 10");
+  scene.step(300);
+  const Vec2 refuge = scene.positions()[0];
+  ASSERT_GT(refuge.x, 35);
+  scene.say(fmt::format("start event alarm at {}, {} radius 10", refuge.x - 2, refuge.y));
+  scene.step(300);
+  EXPECT_GT(distance(scene.positions()[0], refuge), 12);
+}
+
+TEST(Minds, AnAppointmentAtAPlaceThatTheyLackIsPassedOver) {
+  Scene scene(
+      "[run]\nstart = '08:00'\n" +
+      yard_with(thinker("plain",
+                        "schedule = [{at = '07:00', go = 'east'}, {at = '07:30', go = 'work'}]")));
+  scene.step(400);
+  EXPECT_GT(scene.positions()[0].x, 35);
+}
+
+TEST(Minds, SomebodyCalledAwayFromAPlaceThatThenClosesGoesBackOnceItReopens) {
+  Scene scene("[run]\nstart = '08:00'\n" +
+              yard_with(thinker("plain", "schedule = [{at = '07:00', go = 'east'}]")));
+  scene.step(400);
+  scene.say("person 0: go to west");
+  scene.step(400);
+  scene.say("close east");
+  scene.say("release person 0");
+  scene.step(100);
+  EXPECT_LT(scene.positions()[0].x, 10);
+  scene.say("reopen east");
+  EXPECT_TRUE(scene.step_until([&] { return scene.positions()[0].x > 35; }, 3600));
+}
+
 TEST(Minds, AFaultyFileIsRefusedWithItsLine) {
   const auto refusal_with = [](const std::string& name, const std::string& text) {
     const OwnFiles files({{name, text}});
