@@ -55,8 +55,15 @@ TEST(Minds, ATiredCommuterSlowsRestsFleesAndResumes) {
   scene.step(390);
   EXPECT_GT(distance(scene.positions()[0], {95, 20}), 20);
   EXPECT_TRUE(scene.step_until(
-      [&] { return scene.crowds.trips().arrived > 0 && scene.positions()[0].x > 195; }, 5000));
+      [&] { return scene.crowds.trips().arrived > 0 && scene.positions()[0].x > 132; }, 2000));
   EXPECT_THAT(whats_of(scene, "concern"), ElementsAre("fatigue", "fear", "fatigue", "own plan"));
+}
+
+TEST(Minds, SomebodyWhoTiresFastDoesNotKeepGoingBackToOneBench) {
+  Scene scene(fmt::format("[city]\nwalkable = {}\n", wkt_box(0, 0, 250, 20)) +
+              in_the_middle("bench") +
+              thinker("commuter", "goal = [245, 10]\nattributes = {fatigue = 0.6, exertion = 13}"));
+  EXPECT_TRUE(scene.step_until([&] { return scene.positions()[0].x > 240; }, 12000));
 }
 
 TEST(Minds, SomebodyOnThePhoneWalksOnButSlower) {

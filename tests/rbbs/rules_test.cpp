@@ -350,6 +350,7 @@ TEST(Rules, AWaitingSentenceFailsWhenItsSortIsTakenAway) {
   scene.run_for(20);
   scene.tell("group Later is keen and every shopper is keen");
   scene.load("A tourist is a kind of person.");
+  scene.run_for(5);
   scene.restore_engine();
   scene.run_for(20);
   ASSERT_EQ(scene.complaints.size(), 1);
@@ -366,7 +367,9 @@ Rule b: if a person is eager, then it goes to "Stage".
   scene.run_for(minute);
   ASSERT_EQ(scene.complaints.size(), 1);
   EXPECT_EQ(scene.complaints.front().type, "overruled");
-  EXPECT_EQ(scene.how_many("people are in the park"), 2);
+  for (const Vec2 at : scene.positions_of("fans-1")) {
+    EXPECT_LT(at.x, 15);
+  }
 }
 
 }  // namespace

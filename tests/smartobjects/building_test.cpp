@@ -85,7 +85,9 @@ TEST(Buildings, AVenueSendsEachKindOfVisitorToItsOwnSection) {
                           wkt_box(80, 20, 110, 60));
   }
   Scene scene(field_with("[[object]]\nkind = 'venue'\nname = 'Arena'\nat = [40, 40]\n" + crowds));
-  ASSERT_TRUE(scene.step_until([&] { return scene.crowds.trips().arrived >= 75; }, 1500));
+  constexpr int with_the_performers = 75 + 4;
+  ASSERT_TRUE(
+      scene.step_until([&] { return scene.crowds.trips().arrived == with_the_performers; }, 1500));
   EXPECT_GT(bounds_of(scene.positions_of("home fans")).low.y, 45.5);
   EXPECT_LT(bounds_of(scene.positions_of("away fans")).high.y, 34.5);
   EXPECT_GT(bounds_of(scene.positions_of("tourists")).low.y, 34.5);

@@ -1,4 +1,5 @@
-local FARTHEST = 150
+-- With a longer reach, somebody who tires fast would keep going back to the last bench.
+local FARTHEST = 40
 
 -- It goes on until its demon is outshouted.
 function run(self)
