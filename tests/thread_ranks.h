@@ -10,7 +10,7 @@
 namespace throng::tests {
 
 /// Ranks as threads of this process, so that tests need no MPI. All but the lead are at work from
-/// the start, and must be let go before this ends.
+/// the start. If the lead fails, they end with this.
 class ThreadRanks {
  public:
   explicit ThreadRanks(agentlib::Rank count) : boxes_(count * count) {
@@ -18,16 +18,25 @@ class ThreadRanks {
       ends_.emplace_back(*this, rank, count);
     }
     for (agentlib::Rank rank = 1; rank < count; ++rank) {
-      threads_.emplace_back([this, rank] { agentlib::serve_the_lead(ends_[rank]); });
+      threads_.emplace_back([this, rank](const std::stop_token& stop) {
+        ends_[rank].stop = stop;
+        try {
+          agentlib::serve_the_lead(ends_[rank]);
+        } catch (const Abandoned&) {
+          return;
+        }
+      });
     }
   }
 
   agentlib::Ranks& lead() { return ends_.front(); }
 
  private:
+  struct Abandoned : std::exception {};
+
   struct Box {
     std::mutex mutex;
-    std::condition_variable filled;
+    std::condition_variable_any filled;
     std::deque<std::string> messages;
   };
 
@@ -49,11 +58,13 @@ class ThreadRanks {
     std::string receive(agentlib::Rank from) override {
       Box& box = all_.boxes_[from * count_ + own_];
       std::unique_lock lock(box.mutex);
-      box.filled.wait(lock, [&] { return !box.messages.empty(); });
+      if (!box.filled.wait(lock, stop, [&] { return !box.messages.empty(); })) throw Abandoned();
       std::string bytes = std::move(box.messages.front());
       box.messages.pop_front();
       return bytes;
     }
+
+    std::stop_token stop;
 
    private:
     ThreadRanks& all_;

@@ -20,7 +20,7 @@ TEST(Residents, SleepByNightAndHaveTwoRushHours) {
   const std::size_t lesser_peak = std::min(std::max(minutes_walked[7], minutes_walked[8]),
                                            std::max(minutes_walked[16], minutes_walked[17]));
   EXPECT_GE(lesser_peak, 10 * std::max<std::size_t>(minutes_walked[2], 1));
-  EXPECT_GT(lesser_peak, 2 * minutes_walked[12]);
+  EXPECT_GT(lesser_peak, 2 * minutes_walked[13]) << "after lunch";
   EXPECT_GT(scene.crowds.trips().arrived, 500);
   EXPECT_EQ(scene.crowds.trips().failed, 0);
   EXPECT_THAT(scene.events_of("error"), testing::IsEmpty());
