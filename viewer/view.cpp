@@ -40,8 +40,10 @@ void View::show_panels() {
   show_toolbar(*session_, panels_, gui_);
   panels_.console.show(*session_, steering_, gui_);
   if (session_->feed.cluster() == nullptr) show_timeline(*session_);
-  show_inspector(*session_, steering_, gui_);
-  if (panels_.shows_keys) show_keys(*session_, steering_);
+  constexpr float room_for_keys = 250;
+  const float taken = show_inspector(*session_, steering_, gui_);
+  const bool have_room = taken == 0 || taken + room_for_keys < ImGui::GetIO().DisplaySize.y;
+  if (panels_.shows_keys && have_room) show_keys(*session_, steering_);
 }
 
 void View::compose(Seconds elapsed) {

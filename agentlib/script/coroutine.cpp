@@ -39,6 +39,7 @@ bool Coroutine::resume(Sandbox& sandbox, Host& host, Value answer) {
 
 bool Coroutine::call_engine(lua_State* stack, Host& host) {
   constexpr int first_argument = 4;
+  constexpr std::size_t few_calls = 4;
   const bool is_new = calls_made_ == log_.size();
   if (is_new) {
     if (log_.size() == limits::engine_calls) {
@@ -46,13 +47,15 @@ bool Coroutine::call_engine(lua_State* stack, Host& host) {
                        limits::engine_calls);
     }
     std::vector<Value> arguments;
+    arguments.reserve(std::max(lua_gettop(stack) + 1 - first_argument, 0));
     for (int index = first_argument; index <= lua_gettop(stack); ++index) {
       arguments.push_back(read_value(stack, index));
     }
     std::optional<Value> answer =
         host.answer({static_cast<Call::Kind>(lua_tointeger(stack, 1)), lua_tostring(stack, 2),
                      lua_tostring(stack, 3), arguments, static_cast<std::uint32_t>(calls_made_)});
-    log_.push_back({answer.value_or(Value()), !answer});
+    if (log_.empty()) log_.reserve(few_calls);
+    log_.push_back({answer ? std::move(*answer) : Value(), !answer});
   }
   const Answer& answer = log_[calls_made_++];
   if (answer.was_awaited) return false;

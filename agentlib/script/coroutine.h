@@ -11,7 +11,7 @@ class Coroutine {
  public:
   Coroutine() = default;
   /// A function in a table of the script's is called `table.function`. It gets the handles with
-  /// those names, and then the arguments.
+  /// those names, at least one, and then the arguments.
   Coroutine(ScriptId script, std::string function, std::vector<std::string> handles,
             std::vector<Value> arguments = {})
       : script_(script),

@@ -54,6 +54,18 @@ class ValueReader {
   std::size_t weight_ = 0;
 };
 
+bool is_plain(lua_State* lua, int index, int depth, int& entries_left) {
+  if (!lua_istable(lua, index)) return true;
+  if (depth == Value::deepest || lua_checkstack(lua, 2) == 0 || lua_getmetatable(lua, index) != 0)
+    return false;
+  for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+    if (--entries_left < 0 || lua_type(lua, -2) >= LUA_TTABLE ||
+        !is_plain(lua, lua_gettop(lua), depth + 1, entries_left))
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void push_value(lua_State* lua, const Value& value) {
@@ -67,7 +79,9 @@ void push_value(lua_State* lua, const Value& value) {
   } else if (value.text() != nullptr) {
     lua_pushlstring(lua, value.text()->data(), value.text()->size());
   } else if (value.entries() != nullptr) {
-    lua_newtable(lua);
+    const auto count = static_cast<int>(value.entries()->size());
+    const bool has_names = count > 0 && value.entries()->front().key.text() != nullptr;
+    lua_createtable(lua, 0, has_names ? count : 0);
     for (const auto& [key, item] : *value.entries()) {
       push_value(lua, key);
       push_value(lua, item);
@@ -76,6 +90,17 @@ void push_value(lua_State* lua, const Value& value) {
   } else {
     lua_pushnil(lua);
   }
+}
+
+bool holds_only_small_plain_values(lua_State* lua) {
+  int entries_left = 64;
+  const int count = lua_gettop(lua);
+  bool are_plain = true;
+  for (int index = 1; are_plain && index <= count; ++index) {
+    are_plain = is_plain(lua, index, 0, entries_left);
+  }
+  lua_settop(lua, count);
+  return are_plain;
 }
 
 Value read_value(lua_State* lua, int index) {

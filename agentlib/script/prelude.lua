@@ -1,6 +1,7 @@
 -- What scripts get instead of Lua's own library. Left out is all that reaches beyond the
 -- interpreter, differs between processes or hosts, or can work for long without running instructions.
-local engine, sine_of_degrees, method_names = ...
+local engine, are_plain, sine_of_degrees, method_names = ...
+local rawget, setmetatable, type = rawget, setmetatable, type
 
 -- As in Call::Kind.
 local METHOD, GET, SET, COPY, LENGTH, RANDOM = 0, 1, 2, 3, 4, 5
@@ -45,7 +46,7 @@ end
 
 -- The same data without stand-ins. A handle becomes its name.
 local function plain(value, depth)
-  if type(value) ~= "table" then return value end
+  if type(value) ~= "table" or (depth == 1 and are_plain(value)) then return value end
   local path = rawget(value, PATH)
   if path then return path[2] and engine(COPY, table.unpack(path)) or path[1] end
   if depth > DEEPEST then error("tables can lie at most 8 deep in each other") end
@@ -60,19 +61,24 @@ local function all_plain(...)
   return table.unpack(values, 1, values.n)
 end
 
-local methods = {}
+-- Handles, and the tables in an entity's state, are stand-ins whose every use is a call of the engine.
+local stand_in = {}
+
+-- No script can change a handle itself, so all calls share them.
+local handles, methods = {}, {}
 for handle, names in pairs(method_names) do
-  methods[handle] = {}
+  local shared = setmetatable({[PATH] = {handle}}, stand_in)
+  handles[handle], methods[handle] = shared, {}
   for _, name in ipairs(names) do
     methods[handle][name] = function(own, ...)
-      if not path_of(own) then error(("write %s:%s(), with a colon"):format(handle, name)) end
+      if own ~= shared and not path_of(own) then
+        error(("write %s:%s(), with a colon"):format(handle, name))
+      end
+      if are_plain(...) then return engine(METHOD, handle, name, ...) end
       return engine(METHOD, handle, name, all_plain(...))
     end
   end
 end
-
--- Handles, and the tables in an entity's state, are stand-ins whose every use is a call of the engine.
-local stand_in = {}
 
 local function path_to(own, key)
   local path = {table.unpack(own[PATH])}
@@ -263,15 +269,19 @@ function entries.outline(script)
   return outline_of(load_afresh(script), true)
 end
 
+local function with_handles(count, name, ...)
+  if count == 1 then return handles[name], ... end
+  return handles[name], with_handles(count - 1, ...)
+end
+
 function entries.start(script, name, handle_count, ...)
-  local arguments = table.pack(...)
-  for index = 1, handle_count do
-    arguments[index] = setmetatable({[PATH] = {arguments[index]}}, stand_in)
-  end
   local scope = load_afresh(script)
-  local dot = string.find(name, ".", 1, true)
-  if dot then scope, name = scope[name:sub(1, dot - 1)], name:sub(dot + 1) end
-  return plain((scope[name](table.unpack(arguments, 1, arguments.n))), 1)
+  local call = rawget(scope, name)
+  if not call then
+    local dot = string.find(name, ".", 1, true)
+    call = dot and scope[name:sub(1, dot - 1)][name:sub(dot + 1)] or scope[name]
+  end
+  return plain((call(with_handles(handle_count, ...))), 1)
 end
 
 return entries

@@ -2,8 +2,6 @@
 
 #include <lua.hpp>
 
-#include <cstdlib>
-
 #include "agentlib/script/lua_values.h"
 #include "base/space.h"
 #include "base/text.h"
@@ -74,9 +72,7 @@ struct Sandbox::Callbacks {
          !charge(sandbox.turn_->expenses, old_size - freed, size)))
       return nullptr;
     sandbox.bytes_held_ += size - freed;
-    if (size > 0) return std::realloc(block, size);
-    std::free(block);
-    return nullptr;
+    return sandbox.blocks_.resize(block, freed, size);
   }
 
   // Scripts have no pcall, so they cannot catch this.
@@ -117,6 +113,11 @@ struct Sandbox::Callbacks {
     return lua_error(lua);
   }
 
+  static int are_plain(lua_State* lua) {
+    lua_pushboolean(lua, static_cast<int>(holds_only_small_plain_values(lua)));
+    return 1;
+  }
+
   static int sine(lua_State* lua) {
     lua_pushnumber(lua, sine_of_degrees(luaL_checknumber(lua, 1)));
     return 1;
@@ -138,9 +139,10 @@ Sandbox::Sandbox(const Methods& methods) : lua_(lua_newstate(Callbacks::allocate
   const std::string text(prelude_text());
   const int status = luaL_loadbufferx(lua_, text.c_str(), text.size(), "=prelude", "t");
   lua_pushcfunction(lua_, Callbacks::engine);
+  lua_pushcfunction(lua_, Callbacks::are_plain);
   lua_pushcfunction(lua_, Callbacks::sine);
   push_value(lua_, handles);
-  if (status != LUA_OK || lua_pcall(lua_, 3, 1, 0) != LUA_OK)
+  if (status != LUA_OK || lua_pcall(lua_, 4, 1, 0) != LUA_OK)
     throw Failure("the scripts' prelude does not load");
   prelude_ = luaL_ref(lua_, LUA_REGISTRYINDEX);
 }
@@ -179,10 +181,15 @@ ScriptId Sandbox::compile(const std::string& file, const std::string& text) {
 }
 
 Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
-    : sandbox_(sandbox),
-      script_(script),
-      stack_(lua_newthread(sandbox.lua_)),
-      anchor_(luaL_ref(sandbox.lua_, LUA_REGISTRYINDEX)) {
+    : sandbox_(sandbox), script_(script) {
+  if (sandbox.idle_threads_.empty()) {
+    stack_ = lua_newthread(sandbox.lua_);
+    anchor_ = luaL_ref(sandbox.lua_, LUA_REGISTRYINDEX);
+  } else {
+    std::tie(stack_, anchor_) = sandbox.idle_threads_.back();
+    sandbox.idle_threads_.pop_back();
+  }
+  // This also starts the count afresh.
   lua_sethook(stack_, Callbacks::count, LUA_MASKCOUNT, instructions_between_looks);
   lua_rawgeti(stack_, LUA_REGISTRYINDEX, sandbox.prelude_);
   lua_getfield(stack_, -1, entry);
@@ -191,7 +198,13 @@ Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
 }
 
 Sandbox::Thread::~Thread() {
-  luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, anchor_);
+  constexpr std::size_t most_idle = 8;
+  if (lua_status(stack_) == LUA_OK && sandbox_.idle_threads_.size() < most_idle) {
+    lua_settop(stack_, 0);
+    sandbox_.idle_threads_.emplace_back(stack_, anchor_);
+  } else {
+    luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, anchor_);
+  }
 }
 
 Value Sandbox::Thread::result() const {

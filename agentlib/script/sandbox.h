@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "agentlib/script/block_pool.h"
 #include "agentlib/script/value.h"
 #include "base/error.h"
 #include "base/id.h"
@@ -102,17 +103,20 @@ class Sandbox {
    private:
     Sandbox& sandbox_;
     ScriptId script_;
-    lua_State* stack_;
-    int anchor_;
+    lua_State* stack_ = nullptr;
+    int anchor_ = 0;
   };
 
   /// What Lua calls.
   struct Callbacks;
 
   Turn* turn_ = nullptr;
+  BlockPool blocks_;
   std::size_t bytes_held_ = 0;
   lua_State* lua_;
   int prelude_ = 0;
+  /// Coroutines that have ended and can serve again, each with its place in Lua's registry.
+  std::vector<std::pair<lua_State*, int>> idle_threads_;
   Table<ScriptId, Script> scripts_;
 };
 

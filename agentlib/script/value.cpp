@@ -46,7 +46,9 @@ Value* Value::find(const Value& key) {
 }
 
 void Value::set(const Value& key, Value value) {
+  constexpr std::size_t few_entries = 8;
   auto& all = std::get<Table>(data_);
+  if (all.empty() && key.text() != nullptr) all.reserve(few_entries);
   const auto at = std::ranges::lower_bound(all, key, {}, &Entry::key);
   if (at == all.end() || at->key != key) {
     if (!value.is_nil()) all.insert(at, {key, std::move(value)});

@@ -189,11 +189,11 @@ def minds(folder):
     for people, blueprint in (10_000, "voter"), (100_000, "planner"):
         square = open_square(folder / "square.toml", people)
         with running(folder / blueprint, square, "--minds", folder / "minds") as cluster:
-            cluster.say(f"set the mind of everybody to {blueprint}", "step 100")
-            pace = statistics.median(5 / seconds_for(cluster, 50) for _ in range(6))
+            cluster.say(f"set the mind of everybody to {blueprint}", "step 50")
+            pace = statistics.median(5 / seconds_for(cluster, 50) for _ in range(5))
             mind = cluster.say("where is person 0")["mind"]
         assert not mind["faults"]
-        print(f"{people:,} people with the mind of a {blueprint} run at {pace:.1f} times real time")
+        print(f"{people:,} people with the mind of a {blueprint} run at {pace:.2f} times real time")
 
 
 def residents(folder):

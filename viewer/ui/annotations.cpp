@@ -63,7 +63,7 @@ class Annotator {
       if (const auto own = session_.snapshot().balloons.find(actor->id);
           own != session_.snapshot().balloons.end()) {
         if (is_in_sight(actor->crown()))
-          add_balloon(*lens_.pixel_of(actor->crown()), own->second.text, own->second.is_speech);
+          add_balloon(above(*actor), own->second.text, own->second.is_speech);
         continue;
       }
       // Talkers take turns, and a group has one thought.
@@ -73,7 +73,7 @@ class Annotator {
                                : thinking.contains(actor->group) ? ""
                                                                  : thought_of(*actor);
       if (!text.empty() && is_in_sight(actor->crown()) &&
-          add_balloon(*lens_.pixel_of(actor->crown()), text, is_speaking) && !is_speaking)
+          add_balloon(above(*actor), text, is_speaking) && !is_speaking)
         thinking.insert(actor->group);
     }
   }
@@ -115,6 +115,12 @@ class Annotator {
             : actor.wants_to_walk ? "To "
                                   : "At ") +
            name_or_address(place, *session_.atlas);
+  }
+
+  /// Where their balloon starts, which is over the mark of whoever is selected.
+  Vec2 above(const Actor& actor) const {
+    const bool is_selected = session_.dossier() && session_.dossier()->person == actor.id;
+    return *lens_.pixel_of(actor.crown()) - Vec2{0, is_selected ? 18.0F : 0.0F};
   }
 
   bool add_balloon(Vec2 crown, const std::string& words, bool is_speech) {

@@ -186,14 +186,16 @@ class Inspector {
 
 }  // namespace
 
-void show_inspector(Session& session, Steering& steering, Gui& gui) {
+float show_inspector(Session& session, Steering& steering, Gui& gui) {
   // A copy, since a button can change the selection.
   const Selection selection = session.selection();
-  if (std::holds_alternative<std::monostate>(selection)) return;
+  if (std::holds_alternative<std::monostate>(selection)) return 0;
   const bool is_narrow = ImGui::GetIO().DisplaySize.x < 1080;
   begin_panel("inspector", {1, 0}, {0, is_narrow ? under_the_toolbar : 0}, 280);
   std::visit(Inspector(session, steering, gui), selection);
+  const float bottom = ImGui::GetWindowPos().y + ImGui::GetWindowHeight();
   ImGui::End();
+  return bottom;
 }
 
 }  // namespace throng::viewer

@@ -72,9 +72,9 @@ class MindPanel {
                         to_imgui(colour_of(colour, opacity)));
   }
 
-  void caption(const Track& on, std::string_view words) const {
+  void caption(const Track& on, std::string_view words, float from = 0) const {
     list_.PushClipRect(to_imgui(on.box.low), to_imgui(on.box.high), true);
-    list_.AddText(to_imgui(on.box.low + Vec2{4, 0}), IM_COL32_WHITE,
+    list_.AddText({on.x_at(from) + 4, on.box.low.y}, IM_COL32_WHITE,
                   gui_.lettering.show(words).c_str());
     list_.PopClipRect();
   }
@@ -90,7 +90,8 @@ class MindPanel {
          calm_colour, 0.45F);
     const float mark = std::clamp(share(any.value()), 0.02F, 0.98F);
     fill(on, mark - 0.02F, mark + 0.02F, is_pressing ? alarm_colour : 0x9be3b3);
-    caption(on, fmt::format("  {:.2f}", any.value()));
+    // The figure keeps clear of the mark.
+    caption(on, fmt::format("{:.2f}", any.value()), mark < 0.5F ? mark + 0.02F : 0);
   }
 
   void demon(const Mind::Demon& any) const {

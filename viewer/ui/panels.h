@@ -82,7 +82,8 @@ struct Panels {
 void show_toolbar(Session& session, Panels& panels, Gui& gui);
 /// For a recording.
 void show_timeline(Session& session);
-void show_inspector(Session& session, Steering& steering, Gui& gui);
+/// Returns how far down the window it reaches.
+float show_inspector(Session& session, Steering& steering, Gui& gui);
 /// Within the inspector.
 void show_mind(const proto::Mind& mind, Gui& gui);
 void show_keys(const Session& session, const Steering& steering);
