@@ -53,6 +53,7 @@ class Usables {
   /// None if nothing has that name.
   virtual ObjectId find(std::string_view name) const = 0;
   virtual bool contains(ObjectId object) const = 0;
+  virtual bool has_behaviours(ObjectId object) const = 0;
   /// Those that work and have that name or kind or offer that, in order of id. With an empty word,
   /// all that work.
   virtual std::vector<ObjectId> within(const std::string& what, Position at,

@@ -11,6 +11,10 @@ namespace {
 
 using proto::Order;
 
+bool bears_on_goals(const Conduct& conduct) {
+  return conduct.profile || conduct.formation || conduct.on_arrival || conduct.stay;
+}
+
 std::string name_in(const proto::Who& who, const Roster& roster) {
   if (const GroupId id{who.group_id()}; who.has_group_id()) {
     if (!roster.groups().contains(id) || roster.groups()[id].members.empty()) return "nobody";
@@ -207,8 +211,7 @@ void Crowds::set(const Subject& subject, const std::optional<Conduct>& conduct) 
   } else {
     own = {};
   }
-  const bool changes_goals =
-      changed.profile || changed.formation || changed.on_arrival || changed.stay;
+
   for (const GroupId id : subject.person ? std::vector<GroupId>() : roster.groups_of(subject)) {
     const Plan* plan = roster.setting(&Conduct::plan, id);
     const bool is_overridden = conduct && plan != nullptr && own.plan && plan != &*own.plan;
@@ -224,7 +227,7 @@ void Crowds::set(const Subject& subject, const std::optional<Conduct>& conduct) 
       minds_.adjust(person, change);
     }
     const PartyId party = stage_.person(person).party;
-    if (changes_goals && (changed.profile || pursuits_[party].motive == Motive::routine))
+    if (bears_on_goals(changed) && (changed.profile || pursuits_[party].motive == Motive::routine))
       affected.insert(party);
   }
   for (const PartyId id : affected) {

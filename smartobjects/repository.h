@@ -25,6 +25,9 @@ class Repository final : public agentlib::Usables {
   }
   Position aside_of(ObjectId object) const override;
   ObjectId find(std::string_view name) const override { return inventory_.find(name); }
+  bool has_behaviours(ObjectId object) const override {
+    return !inventory_.kind_of(object).behaviours.empty();
+  }
   bool contains(ObjectId object) const override { return object.value < inventory_.ids().count; }
   std::vector<ObjectId> within(const std::string& what, Position at, float metres) const override;
   Position position_of(ObjectId object) const override { return inventory_[object].position; }

@@ -59,8 +59,8 @@ Index Thinking::choose_behaviour(Index index) {
       if (name == Value(choice.behaviour.name)) chosen = choice.behaviour.index;
     }
     if (chosen == no_index && name.is_true()) {
-      break_down(demon, fmt::format("{}:1: choose: \"{}\" is not among its behaviours", demon.file,
-                                    name.spelling()));
+      break_down(demon, fmt::format("{}:1: choose: \"{}\" is not among its behaviours",
+                                    demon.script_file, name.spelling()));
     }
   } else {
     for (const Demon::Choice& choice : demon.choices) {

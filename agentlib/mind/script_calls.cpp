@@ -179,6 +179,9 @@ class Thinking::Calls final : public script::Host {
   Value& variable() {
     if (const auto index = index_of(blueprint_.variables, call_.name))
       return mind_.variables[*index];
+    if (std::ranges::count(script_methods().at("self"), call_.name) > 0)
+      throw InputError("self.{} is a method; list a variable of another name in [variables]",
+                       call_.name);
     std::vector<std::string_view> known(script_properties.begin(), script_properties.end());
     std::ranges::copy(script_methods().at("self"), std::back_inserter(known));
     for (const Blueprint::Variable& any : blueprint_.variables) {
@@ -389,9 +392,12 @@ class Thinking::Calls final : public script::Host {
 
   Answer send() {
     const float z = thinking_.body_ ? thinking_.body_->z : 0;
+    const Value& given = call_.argument(0);
+    const ObjectId named =
+        given.text() != nullptr && given != Value("all") ? object(0) : ObjectId();
     world_.population.post().send(
         {call_.text(1), call_.argument(2), thinking_.id_, {}},
-        agentlib::Audience::of(call_.argument(0), thinking_.position_.point, z));
+        agentlib::Audience::of(named ? describe(named) : given, thinking_.position_.point, z));
     return Value();
   }
 
@@ -417,10 +423,9 @@ class Thinking::Calls final : public script::Host {
       best = std::min(best, {world_.usables.cost_of(id, wish, apart), id});
       if (apart < least) std::tie(least, nearest) = std::pair{apart, id};
     }
-    // A building has no behaviour of its own to be used by.
-    const bool is_a_building =
-        nearest && world_.atlas.annex_named(world_.usables.name_of(nearest)) != nullptr;
-    return describe(best.first < infinity ? best.second : is_a_building ? nearest : ObjectId());
+    // Some, such as buildings, are not there to be used.
+    const bool will_do = nearest && !world_.usables.has_behaviours(nearest);
+    return describe(best.first < infinity ? best.second : will_do ? nearest : ObjectId());
   }
 
   Answer find_seller() {

@@ -165,7 +165,7 @@ void Thinking::change_state(Index demon, const Value& name) {
       throw InputError("the state {} has no function run", *name.text());
     enter(demon, state);
   } catch (const InputError& error) {
-    break_down(behaviour, fmt::format("{}:1: {}", behaviour.file, error.what()));
+    break_down(behaviour, fmt::format("{}:1: {}", behaviour.script_file, error.what()));
   }
 }
 

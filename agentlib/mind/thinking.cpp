@@ -92,7 +92,8 @@ void Thinking::cast_ballot(Index index, float motivation, const Signal* source,
     try {
       prefers = preferences_in(*table);
     } catch (const InputError& error) {
-      return break_down(behaviour, fmt::format("{}:1: prefer: {}", behaviour.file, error.what()));
+      return break_down(behaviour,
+                        fmt::format("{}:1: prefer: {}", behaviour.script_file, error.what()));
     }
   }
   if (at == nullptr && needs_a_source(prefers.turn)) prefers = {.look = prefers.look};

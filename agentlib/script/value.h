@@ -23,10 +23,11 @@ class Value {
   Value();
   Value(bool truth);
   Value(double number);
-  Value(std::integral auto number) : Value(static_cast<double>(number)) {}
+  template <std::integral Integer>
+  Value(Integer number);
   Value(std::string text);
-  Value(std::string_view text) : Value(std::string(text)) {}
-  Value(const char* text) : Value(std::string(text)) {}
+  Value(std::string_view text);
+  Value(const char* text);
 
   static Value table();
   /// A table with the keys 1, 2 and so on.
@@ -75,5 +76,12 @@ struct Value::Entry {
 
   static auto fields(auto& self) { return std::tie(self.key, self.value); }
 };
+
+// These come after Entry, which the destructor needs to know.
+
+template <std::integral Integer>
+Value::Value(Integer number) : Value(static_cast<double>(number)) {}
+inline Value::Value(std::string_view text) : Value(std::string(text)) {}
+inline Value::Value(const char* text) : Value(std::string(text)) {}
 
 }  // namespace throng::script

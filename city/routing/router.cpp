@@ -51,8 +51,11 @@ class Router::Tables {
       targets.insert(targets.end(), targets_[goal.value].begin(), targets_[goal.value].end());
     }
     auto route = search(query.from, foothold_at(query.from), targets, weights);
-    if (!route) throw InputError("there is no way {} to \"{}\"", manner_of(query), label);
-    return std::move(*route);
+    if (route) return std::move(*route);
+    const bool is_closed =
+        std::ranges::all_of(goals, [&](PlaceId id) { return atlas_.is_closed(id); });
+    throw InputError("there is no way {} to \"{}\"{}", manner_of(query), label,
+                     is_closed ? ", which is closed" : "");
   }
 
   Route to_point(const RouteQuery& query, Position to) {
@@ -63,6 +66,9 @@ class Router::Tables {
       for (const Foothold& foothold :
            searches_.local().navmesh_query().footholds_near(to, radius)) {
         if (graph_.network_of(foothold.footing) != graph_.network_of(start.footing)) continue;
+        if (auto straight =
+                straight_route(query.from, {foothold.point, to.level}, weights_for(query)))
+          return std::move(*straight);
         const Target target{foothold, foothold.point, {}, {}};
         if (auto route = search(query.from, start, {&target, 1}, weights_for(query)))
           return std::move(*route);
@@ -163,6 +169,17 @@ class Router::Tables {
     const auto end = maker.straight_way_into(atlas_.city().places[nearest], from);
     if (!end || congestion_.delay_along({from.point, *end}, from.level) > 0) return std::nullopt;
     return maker.make_route({from, {*end, from.level}}, nearest, {});
+  }
+
+  std::optional<Route> straight_route(Position from, Position to,
+                                      const WeightedGraph& weights) const {
+    const WaypointMaker maker(atlas_, weights, congestion_);
+    const Segment line{from.point, to.point};
+    if (to.level != from.level || line.length() == 0 || weights.costs().rewards_detours() ||
+        !atlas_.city().is_walkable(from) || !maker.is_straight(line, from.level) ||
+        congestion_.delay_along(line, from.level) > 0)
+      return std::nullopt;
+    return maker.make_route({from, to}, {}, {});
   }
 
   std::optional<Foothold> foothold_in_sight(Position at, float radius, NavmeshQuery& query) const {

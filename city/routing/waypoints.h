@@ -13,6 +13,9 @@ class WaypointMaker {
   WaypointMaker(const Atlas& atlas, const WeightedGraph& weights, const Congestion& congestion)
       : atlas_(atlas), weights_(weights), congestion_(congestion) {}
 
+  /// Whether it keeps clear of walls, and to ground of one cost.
+  bool is_straight(const Segment& line, Level level) const;
+
   /// The point just inside a place in the open that is nearest to `from`, if the way there is
   /// straight.
   std::optional<Vec2> straight_way_into(const Place& place, Position from) const;
@@ -27,7 +30,6 @@ class WaypointMaker {
     bool is_checked = false;
   };
 
-  bool is_straight(const Segment& line, Level level) const;
   bool cuts_through_a_jam(const Segment& shortcut, Position turn) const;
   void stand_off(std::vector<Position>& path) const;
   std::vector<Turn> without_needless_turns(const std::vector<Position>& path) const;

@@ -51,7 +51,7 @@ Value Field::admit(Value value) const {
     if (choice == choices.end()) refuse_name(name, given, {choices.begin(), choices.end()});
     return *choice;
   }
-  if (role != Role::setting) return value;
+  if (role != Role::setting && !is_whole) return value;
   if (value.type_name() != initial.type_name())
     throw InputError("{} must be {}, and \"{}\" is {}", name, initial.type_name(), value.spelling(),
                      value.type_name());

@@ -307,6 +307,29 @@ TEST(Minds, SomebodyCalledAwayFromAPlaceThatThenClosesGoesBackOnceItReopens) {
   EXPECT_TRUE(scene.step_until([&] { return scene.positions()[0].x > 35; }, 3600));
 }
 
+TEST(Minds, OwnPartsCanBuildOnStockOnesAndShareTheirWords) {
+  const OwnFiles files(
+      {{"metal.domain.toml", "[[attribute]]\nname = 'fatigue'\nvalue = 0.1"},
+       {"commuter.blueprint.toml",
+        "like = 'commuter'\ndomains = ['metal']\nattributes.'body/fatigue' = 0.25"}});
+  Scene scene(files.yard_with_minds(thinker("commuter")));
+  scene.step();
+  EXPECT_FLOAT_EQ(attribute_of(scene, "metal/fatigue"), 0.1F);
+  EXPECT_NEAR(attribute_of(scene, "body/fatigue"), 0.25, 0.01);
+  EXPECT_EQ(attribute_of(scene, "fear"), 0);
+}
+
+TEST(Minds, AnObjectThatNobodyUsesCanBeFoundAndToldByName) {
+  const OwnFiles files = mind_that_does(
+      "function run(self) print(self:find('signpost').name) self:send('Sign', 'hey') "
+      "print('sent')\n"
+      " self:wait() end");
+  Scene scene(files.yard_with_minds(
+      "[[object]]\nkind = 'signpost'\nname = 'Sign'\nat = [30, 10]\n" + thinker("own")));
+  scene.step(3);
+  EXPECT_THAT(whats_of(scene, "printed"), ElementsAre("Sign", "sent"));
+}
+
 TEST(Minds, AFaultyFileIsRefusedWithItsLine) {
   const auto refusal_with = [](const std::string& name, const std::string& text) {
     const OwnFiles files({{name, text}});

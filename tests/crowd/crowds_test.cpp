@@ -27,6 +27,15 @@ TEST(Crowds, AWalkerKeepsTheirSpeedAndLeavesAtTheGoal) {
   EXPECT_EQ(scene.outcomes[0].place, "end");
 }
 
+TEST(Crowds, TheWayToAFarPointOnOpenGroundIsStraight) {
+  Scene scene(
+      fmt::format("[city]\nwalkable = {}\n[[crowd]]\npositions = [[17, 20]]\ngoal = [130, 20]",
+                  wkt_box(0, 0, 140, 40)));
+  scene.step(450);
+  EXPECT_GT(scene.positions()[0].x, 50);
+  EXPECT_NEAR(scene.positions()[0].y, 20, 0.5);
+}
+
 TEST(Crowds, ThoseWhoStayComeToRestInThePlace) {
   Scene scene(corridor("people = 12\ngoal = 'end'\narea = " + wkt_box(50, 0, 60, 4)));
   scene.step(600);

@@ -78,6 +78,18 @@ TEST(Buildings, EachStockOneCanBePlacedWhileRunningAndLivesThroughADay) {
   EXPECT_THAT(whats_of(scene, "failed"), testing::IsEmpty());
 }
 
+TEST(Buildings, HoldOnlyWholeGoodsAndSayWhenTheyAreClosed) {
+  Scene scene(example_named("supply-chain"));
+  EXPECT_REFUSED(scene.say("set the money of object Mill to 2.5"), "a whole number");
+  EXPECT_REFUSED(scene.say("set the flour of object Mill to -4"), "must be from 0");
+  scene.say("close Mill");
+  scene.step(5);
+  scene.say("person " + std::to_string(scene.people_of("townspeople")[0].value) + ": go to Mill");
+  scene.step(5);
+  EXPECT_THAT(scene.outcomes, testing::Contains(testing::Field(&crowd::Outbox::Outcome::failure,
+                                                               testing::HasSubstr("is closed"))));
+}
+
 TEST(Buildings, AVenueSendsEachKindOfVisitorToItsOwnSection) {
   std::string crowds;
   for (const char* name : {"home fans", "away fans", "tourists"}) {

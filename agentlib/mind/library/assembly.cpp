@@ -2,6 +2,7 @@
 
 #include "agentlib/mind/library/library.h"
 #include "base/names.h"
+#include "base/text.h"
 
 namespace throng::mind {
 namespace {
@@ -66,7 +67,11 @@ class Library::Assembly {
   void take(const Outline& outline, std::size_t depth) {
     if (depth > library_.outlines_.size())
       throw InputError("{}: the blueprint {} is like itself", outline.like.source, outline.name);
-    if (outline.like) take(part_named(outline.like, library_.outlines_, "blueprint"), depth + 1);
+    if (outline.replaced && fold(outline.like.name) == fold(outline.name)) {
+      take(*outline.replaced, depth);
+    } else if (outline.like) {
+      take(part_named(outline.like, library_.outlines_, "blueprint"), depth + 1);
+    }
     for (const Reference& domain : outline.domains) {
       for (const AttributeKind& kind : part_named(domain, library_.domains_, "domain").attributes) {
         add_attribute({kind.name, domain.source});

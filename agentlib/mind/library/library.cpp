@@ -89,7 +89,11 @@ void Library::add(const Path& path, const std::function<const std::string&(const
   if (sort == "process") file_part(reader.process(), processes_);
   if (sort == "behaviour") file_part(reader.behaviour(), behaviours_);
   if (sort == "demon") file_part(reader.demon(), demons_);
-  if (sort == "blueprint") file_part(reader.outline(), outlines_);
+  if (sort != "blueprint") return;
+  Outline outline = reader.outline();
+  if (const auto earlier = index_of(outlines_, outline.name))
+    outline.replaced = std::make_shared<const Outline>(outlines_[*earlier]);
+  file_part(std::move(outline), outlines_);
 }
 
 BlueprintId Library::blueprint_named(std::string_view name) const {

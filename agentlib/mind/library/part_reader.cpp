@@ -150,7 +150,8 @@ TomlTable PartReader::open(Part& part, const char* what, std::vector<std::string
     const Path file = script_path(path_, *script);
     const std::string text =
         decode_text(script->checked([&] { return load_(file); }), file.string());
-    part.script = sandbox_.compile(file.string(), text);
+    part.script_file = file.string();
+    part.script = sandbox_.compile(part.script_file, text);
     part.functions = sandbox_.functions_of(part.script);
     part.mentions = texts_in(text);
   }
@@ -189,6 +190,7 @@ Generator PartReader::generator() const {
   read.range = looks_round ? static_cast<float>(root.require("range").number(0.1, 100))
                            : number_at(root, "range", 0, max_coordinate, 0);
   read.what = fold(root.find("what") || looks_round ? text_at(root, "what") : read.name);
+  if (read.sense == Sense::objects) root.require("what");
   read.attribute = reference_at(root, "attribute");
   if (read.attribute && read.sense != Sense::people)
     root.require("attribute").refuse("needs senses = \"people\"");
@@ -224,8 +226,10 @@ std::vector<State> PartReader::states_of(const Part& part, const TomlValue& scri
     parents.push_back(parent != nullptr ? parent->spelling() : "");
   }
   for (Index index = 1; index < states.size(); ++index) {
-    states[index].parent =
-        script.checked([&] { return require_index(states, parents[index], "state"); });
+    if (parents[index].empty()) continue;
+    states[index].parent = 1 + script.checked([&] {
+      return require_index(std::span(states).subspan(1), parents[index], "state");
+    });
   }
   for (const State& state : states) {
     std::size_t depth = 0;

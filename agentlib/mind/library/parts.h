@@ -30,6 +30,7 @@ struct Reference {
 struct Part {
   std::string name;
   std::string file;
+  std::string script_file;
   std::string description;
   /// None if it has none.
   script::ScriptId script;
@@ -204,6 +205,8 @@ struct Outline : Part {
   };
 
   Reference like;
+  /// The blueprint of the same name whose place it has taken, which it may be like.
+  std::shared_ptr<const Outline> replaced;
   std::vector<Reference> domains, generators, processes, behaviours, demons;
   std::vector<Override> overrides;
   std::optional<Tick> think_every;

@@ -18,5 +18,5 @@ function run(self)
     if not self:is_at("home") and self:has_place("place to eat") then self:go_to("place to eat") end
     self:wait(MEAL * (0.5 + math.random()))
   end
-  self:set("hunger", 0)
+  self:set("body/hunger", 0)
 end

@@ -1,5 +1,5 @@
 function run(self)
   self:say("Hello?")
   self:wait(self.call_seconds / self.performance)
-  self:set("called", 0)
+  self:set("social/called", 0)
 end
