@@ -57,7 +57,7 @@ class Console {
     proto::Sentence sentence;
     sentence.set_text(std::string(text));
     sentence.set_under(outline_.parent_at(rbbs::indent_of(text)));
-    const auto answer = connection_.ask_and_wait<proto::Answer>(sentence);
+    auto answer = connection_.ask_and_wait<proto::Answer>(sentence);
     if (!answer.rule().empty()) outline_.open(rbbs::indent_of(text), answer.rule());
     if (answer.wanted_file().empty()) return answer;
     // The file is the one that the user has named, whatever the cluster says.

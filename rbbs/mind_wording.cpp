@@ -49,6 +49,7 @@ std::string explain_demon(const Mind::Demon& demon, const Mind& mind) {
 
 std::string explain_election(const Mind::Election& election) {
   std::vector<std::string> voters;
+  voters.reserve(election.voters_size());
   const Mind::Election::Nominee& winner = election.nominees(static_cast<int>(election.winner()));
   for (int index = 0; index < election.voters_size(); ++index) {
     voters.push_back(fmt::format("{} gave {:.2f} with motivation {:.2f}",

@@ -131,7 +131,8 @@ void Inventory::say(ObjectId id, const std::string& text, Tick ticks) {
   edit(id).speaks_until = now() + ticks;
 }
 
-void Inventory::report(std::string type, std::string who, std::string what, std::string why) {
+void Inventory::report(std::string_view type, std::string who, std::string_view what,
+                       std::string_view why) {
   outbox.events.push_back(
       {to_valid_utf8(type), std::move(who), to_valid_utf8(what), to_valid_utf8(why)});
 }

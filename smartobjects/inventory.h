@@ -79,7 +79,8 @@ class Inventory {
   Tick command(ObjectId id, std::uint32_t command, float to, Level floor = Channel::every_floor);
   void say(ObjectId id, const std::string& text, Tick ticks);
 
-  void report(std::string type, std::string who, std::string what, std::string why = "");
+  void report(std::string_view type, std::string who, std::string_view what,
+              std::string_view why = "");
 
   void count_use(ObjectId id, PersonId person);
   /// `why` starts with a file's path.

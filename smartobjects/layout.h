@@ -14,7 +14,7 @@ Vector3 rest_of(const Object& object, const Kind& kind, Channel channel);
 Vector3 value_of(const Object& object, const Kind& kind, Channel channel, Tick tick);
 
 /// A part's own axes in the object's.
-Mount mount_of_part(const Object& object, const Kind& kind, std::uint32_t part, const Floor& floor,
+Mount mount_of_part(const Object& object, const Kind& kind, std::uint32_t index, const Floor& floor,
                     Tick tick);
 
 /// How one user stands to an object: on which floor, and whether behind it.

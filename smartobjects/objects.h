@@ -57,7 +57,7 @@ class Objects {
 
   void place_doors();
   void place_props();
-  Object door_for(EntranceId entrance, KindId kind) const;
+  Object door_for(EntranceId id, KindId kind) const;
   std::vector<Floor> floors_of(const Object& object) const;
 
   void obey(const proto::ObjectCommand& command);

@@ -23,7 +23,7 @@ class Repository final : public agentlib::Usables {
   const std::string& kind_name_of(ObjectId object) const override {
     return inventory_.kind_of(object).name;
   }
-  Position aside_of(ObjectId object) const override;
+  Position aside_of(ObjectId id) const override;
   ObjectId find(std::string_view name) const override { return inventory_.find(name); }
   bool has_behaviours(ObjectId object) const override {
     return !inventory_.kind_of(object).behaviours.empty();
@@ -33,8 +33,8 @@ class Repository final : public agentlib::Usables {
   Position position_of(ObjectId object) const override { return inventory_[object].position; }
   Value value_of(ObjectId object, std::string_view field) const override;
   // These two are in trade.cpp.
-  ObjectId find_seller(const std::string& goods, Position at, float metres) const override;
-  std::int64_t trade(ObjectId building, PersonId person, agentlib::Purse& purse,
+  ObjectId find_seller(const std::string& name, Position at, float metres) const override;
+  std::int64_t trade(ObjectId id, PersonId person, agentlib::Purse& purse,
                      const Deal& deal) override;
 
   /// The kinds that have that name, answer to it or offer it.

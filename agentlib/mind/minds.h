@@ -60,7 +60,7 @@ class Minds {
   /// A new one, unless they have that blueprint already and it works. With no blueprint, it takes
   /// theirs away. They keep their station, a schedule of their own and what they carry. Returns
   /// whether they got a new one.
-  bool give(PersonId person, BlueprintId blueprint);
+  bool give(PersonId person, BlueprintId id);
 
   // Each of these does nothing to somebody who has no mind, or no such attribute.
 
@@ -121,7 +121,7 @@ class Minds {
   /// Returns how many it was meant for.
   std::size_t deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
   std::vector<PersonId> take_those_due();
-  void fetch_for(std::span<const PersonId> people) const;
+  void fetch_for(std::span<const PersonId> due) const;
   agentlib::Diary diary_of(PersonId person, const Mind& mind) const;
   /// None if the city has no such place. It sets either the errand's place or its words.
   std::optional<Errand> errand_for(const Mind& mind, const agentlib::Appointment& appointment,

@@ -128,7 +128,7 @@ Tick Thinking::next_due() const {
   return std::max(is_watchful && !mind_.is_asleep() ? std::min(due, beat) : due, now_ + 1);
 }
 
-void Thinking::report(std::string type, std::string what, std::string why) {
+void Thinking::report(std::string_view type, std::string_view what, std::string_view why) {
   minds_.events_.push_back(
       {to_valid_utf8(type), agentlib::name_of(id_), to_valid_utf8(what), to_valid_utf8(why)});
 }

@@ -42,11 +42,11 @@ class Thinking {
   // These are in thinking.cpp.
 
   void vote();
-  void cast_ballot(Index behaviour, float motivation, const Signal* source,
+  void cast_ballot(Index index, float motivation, const Signal* source,
                    std::vector<agentlib::Ballot>& ballots);
   void note_moods();
   Tick next_due() const;
-  void report(std::string type, std::string what, std::string why = "");
+  void report(std::string_view type, std::string_view what, std::string_view why = "");
   void break_down(const Part& part, const std::string& why);
 
   // What do I notice? These are in senses.cpp.
@@ -77,8 +77,8 @@ class Thinking {
   // Which concern gets my legs? These are in demons.cpp.
 
   void let_demons_shriek();
-  float level_of(Index demon);
-  Index choose_behaviour(Index demon);
+  float level_of(Index index);
+  Index choose_behaviour(Index index);
   void share_resources();
   void pass_legs_to(Index demon);
 

@@ -35,7 +35,8 @@ class ValueReader {
 
  private:
   void spend(std::size_t bytes) {
-    if ((weight_ += bytes) > Value::heaviest)
+    weight_ += bytes;
+    if (weight_ > Value::heaviest)
       throw InputError("a value can take at most {} KiB", Value::heaviest >> 10);
   }
 
@@ -59,7 +60,8 @@ bool is_plain(lua_State* lua, int index, int depth, int& entries_left) {
   if (depth == Value::deepest || lua_checkstack(lua, 2) == 0 || lua_getmetatable(lua, index) != 0)
     return false;
   for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
-    if (--entries_left < 0 || lua_type(lua, -2) >= LUA_TTABLE ||
+    --entries_left;
+    if (entries_left < 0 || lua_type(lua, -2) >= LUA_TTABLE ||
         !is_plain(lua, lua_gettop(lua), depth + 1, entries_left))
       return false;
   }

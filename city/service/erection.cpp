@@ -34,6 +34,7 @@ class Builder {
 
   std::vector<Change> changes() const {
     std::vector<Change> all;
+    all.reserve(premises_.grounds.size() + 1);
     for (const auto& [tag, area] : premises_.grounds) {
       all.push_back({{Alteration::Kind::tag, tag, {{site_.level, placed(area)}}}});
     }

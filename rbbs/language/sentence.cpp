@@ -38,7 +38,7 @@ namespace peg = tao::pegtl;
 /// up leaves nothing behind.
 struct Parse {
   struct Step {
-    void (*mean)(Draft&, std::string_view);
+    void (*mean)(Draft&, std::string_view) = nullptr;
     std::string_view text;
   };
 

@@ -46,9 +46,6 @@ class Page {
   }
 
   void read(const std::string& line) {
-    static const std::regex beginning(
-        R"(^((group|crowd|person) \w+:? |(create|where is|why|how many|if|when|start event|place a) ).*\w)",
-        std::regex::icase);
     if (line.starts_with("```")) {
       if (fence_ == "```rules") check_rules();
       fence_ = fence_.empty() ? line : "";
@@ -57,19 +54,26 @@ class Page {
     } else if (!fence_.empty()) {
       if (line.starts_with("> ")) check(line.substr(2));
     } else {
-      if (!line.starts_with('|')) column_ = "";
-      if (line.starts_with("| Sentence |") || line.starts_with("| Condition |") ||
-          line.starts_with("| Words |"))
-        column_ = line.substr(2, line.find(' ', 2) - 2);
-      const std::size_t rest = column_.empty() ? 0 : line.find('|', 1);
-      for (const std::string& code : code_in(line.substr(0, rest))) {
-        check(column_ == "Condition" ? "if " + code + ", then it sits"
-              : column_ == "Words"   ? "if " + code + " is here, it sits"
-                                     : code);
-      }
-      for (const std::string& code : code_in(line.substr(rest))) {
-        if (std::regex_search(code, beginning)) check(code);
-      }
+      read_prose(line);
+    }
+  }
+
+  void read_prose(const std::string& line) {
+    static const std::regex beginning(
+        R"(^((group|crowd|person) \w+:? |(create|where is|why|how many|if|when|start event|place a) ).*\w)",
+        std::regex::icase);
+    if (!line.starts_with('|')) column_ = "";
+    if (line.starts_with("| Sentence |") || line.starts_with("| Condition |") ||
+        line.starts_with("| Words |"))
+      column_ = line.substr(2, line.find(' ', 2) - 2);
+    const std::size_t rest = column_.empty() ? 0 : line.find('|', 1);
+    for (const std::string& code : code_in(line.substr(0, rest))) {
+      check(column_ == "Condition" ? "if " + code + ", then it sits"
+            : column_ == "Words"   ? "if " + code + " is here, it sits"
+                                   : code);
+    }
+    for (const std::string& code : code_in(line.substr(rest))) {
+      if (std::regex_search(code, beginning)) check(code);
     }
   }
 
