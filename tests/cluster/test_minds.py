@@ -38,7 +38,7 @@ def test_every_stock_part_is_valid_as_a_file_of_ones_own():
 
 def test_one_flag_gives_a_town_its_residents(start):
     cluster = start(*SMALL_TOWN, "--residents", 300, "--start", "07:50")
-    assert cluster.say("status")["indoors"] == 300
+    assert cluster.say("how many people are there")["count"] == 300
     assert cluster.say("step 6000", "status")["trips_arrived"] > 20
 
 
