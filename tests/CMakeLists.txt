@@ -43,3 +43,5 @@ foreach(file ${cluster_tests})
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
     TIMEOUT 1800)
 endforeach()
+# It takes by far the longest, so it goes first.
+set_tests_properties(cluster.test_repeatability PROPERTIES COST 1000)
