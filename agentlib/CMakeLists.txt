@@ -8,7 +8,7 @@ throng_library(agentlib
           borders.cpp crew.cpp likeness.cpp loans.cpp people.cpp shard.cpp shard_answers.cpp
           territories.cpp
           arm.cpp lending.cpp performance.cpp zone_review.cpp zones.cpp
-          letters.cpp schedule.cpp sway_review.cpp voting.cpp
+          letters.cpp schedule.cpp sway_review.cpp voting.cpp shard_traffic.cpp traffic_review.cpp
           kernel.cpp
   USES city_model script
   PRIVATE hwy::hwy hwy::hwy_contrib)

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
-#include "base/id.h"
+#include "agentlib/hazard.h"
 
 namespace throng::agentlib {
 
@@ -37,6 +39,8 @@ struct Encounters {
   /// Written by objects. An entrance that has none is always open.
   std::set<EntranceId> shut;
   std::vector<Encounter> records;
+  /// Those that may have changed since traffic last looked. Nothing for one that has gone dark.
+  std::map<ObjectId, std::optional<Signal>> signals;
 };
 
 }  // namespace throng::agentlib

@@ -25,13 +25,14 @@ void Population::set_pose(PersonId id, Pose pose) {
   stir(id);
 }
 
-void Population::carry(PersonId id, Position to, float z) {
+void Population::carry(PersonId id, Position to, float z, Vec2 facing, Vec2 stride) {
   Body body = *people_.body_of(id);
   body.position = to.point;
   body.aim = to.point;
   body.level = to.level;
   body.z = z;
-  body.velocity = {};
+  if (facing != Vec2{}) body.heading = facing;
+  body.velocity = stride;
   body.speed = body.pace = 0;
   body.review_at = 0;
   carried_[id] = body;

@@ -54,10 +54,10 @@ std::vector<Notice> People::steer(Tick tick) {
   return notices;
 }
 
-std::uint64_t People::move(Tick tick) {
+std::uint64_t People::move(Tick tick, const std::vector<Hazard>& hazards) {
   return_loans();
   const std::optional<Territories> territories = rebalance(tick);
-  return note(crew_.ask_all<&Shard::move>(tick, territories));
+  return note(crew_.ask_all<&Shard::move>(tick, hazards, territories));
 }
 
 void People::commit() {
@@ -143,6 +143,12 @@ std::vector<std::pair<PersonId, PlaceId>> People::occupants_of(
     const std::vector<PlaceId>& places) const {
   std::vector<std::pair<PersonId, PlaceId>> found = gather<&Shard::occupants_of>(places);
   std::ranges::sort(found);
+  return found;
+}
+
+std::vector<Passer> People::passers_in(const std::vector<Box>& boxes) const {
+  std::vector<Passer> found = gather<&Shard::passers_in>(boxes);
+  if (is_spread()) std::ranges::sort(found, {}, &Passer::box);
   return found;
 }
 

@@ -67,7 +67,7 @@ class People {
 
   std::vector<Notice> steer(Tick tick);
   /// Ends with a commit. Returns a hash of where everybody is.
-  std::uint64_t move(Tick tick);
+  std::uint64_t move(Tick tick, const std::vector<Hazard>& hazards);
   void commit();
   void notice_change(const city::Change& change);
 
@@ -79,6 +79,8 @@ class People {
   std::uint64_t count_background(const View& view) const;
   std::vector<Likeness> portray(const View& view, Tick tick) const;
   std::vector<Body> bodies_in(const Box& box) const;
+  /// In order of box, and within one in an order that nothing may depend on.
+  std::vector<Passer> passers_in(const std::vector<Box>& boxes) const;
   /// Who stands in which of those places.
   std::vector<std::pair<PersonId, PlaceId>> occupants_of(const std::vector<PlaceId>& places) const;
   Walkers count_walkers() const;

@@ -6,6 +6,7 @@
 #include "agentlib/task.h"
 #include "agentlib/voting.h"
 #include "base/boxed.h"
+#include "base/shape.h"
 #include "base/sparse_table.h"
 #include "city/model/route.h"
 
@@ -91,6 +92,11 @@ struct Person {
   ObjectId held_by;
   Boxed<Task> task;
   Boxed<Sway> sway;
+  /// When they last stood or stepped aside for traffic.
+  Tick yielded_at = never;
+  /// The turns that are left of a way round a vehicle, the next one last. Kerbs do not hold them
+  /// meanwhile.
+  Boxed<Line> detour;
 
   /// Where they will appear, or where they settle.
   Position spot;
@@ -105,8 +111,9 @@ struct Person {
   float free_speed() const { return manner.speed > 0 ? manner.speed : build.free_speed; }
   bool takes_steps() const { return build.physique != Physique::wheelchair; }
   bool is_lent() const { return task && task->object; }
+  bool is_carried() const { return is_lent() && task->step.is_carried; }
   Pose pose() const {
-    if (is_lent()) return task->is_there ? task->step.pose : Pose::standing;
+    if (is_lent()) return task->is_there || is_carried() ? task->step.pose : Pose::standing;
     return activity == Activity::holding ? stance.pose : Pose::standing;
   }
 
@@ -114,7 +121,7 @@ struct Person {
     return std::tie(self.group, self.party, self.presence, self.activity, self.manner, self.build,
                     self.lane, self.leg, self.best_distance, self.progress_at, self.own_route,
                     self.goes_in, self.headway, self.asks_at, self.keeps_side_until,
-                    self.waits_until, self.held_by, self.task, self.sway, self.spot, self.stance,
+                    self.waits_until, self.held_by, self.task, self.sway, self.yielded_at, self.detour, self.spot, self.stance,
                     self.gathering, self.place, self.entrance);
   }
 };

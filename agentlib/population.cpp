@@ -131,6 +131,7 @@ std::string Population::explain_standstill(PersonId id) const {
   const Person& person = people_[id];
   if (person.presence != Presence::outdoors) return "there is no room to come out";
   if (person.held_by) return "the way is shut";
+  if (person.yielded_at != never && person.yielded_at + 1 >= tick_) return "gives way to traffic";
   if (person.is_lent()) return "the queue does not move";
   if (tick_ < person.waits_until) return "waits for a companion";
   if (const auto body = people_.body_of(id); body && body->pace > 0)
@@ -179,7 +180,8 @@ void Population::bring_out() {
 bool Population::is_free(Position spot) const {
   const float z = atlas_.height_at(spot);
   return !people_.anybody_within({spot.point, model::entry_spacing}, z) &&
-         !newcomers_.anybody_within(spot.point, z, model::entry_spacing);
+         !newcomers_.anybody_within(spot.point, z, model::entry_spacing) &&
+         !(is_in_traffic_ && is_in_traffic_(spot.point, z));
 }
 
 bool Population::has_room(Position spot) const {
@@ -226,7 +228,7 @@ void Population::appear(PersonId id, Position position) {
 std::uint64_t Population::move() {
   move_the_carried();
   newcomers_ = {};
-  return people_.move(tick_++);
+  return people_.move(tick_++, std::exchange(hazards_, {}));
 }
 
 void Population::commit() {

@@ -63,6 +63,11 @@ class Population {
   void redirect(PersonId id, city::Route route);
   /// They keep any spot that they have been given, but not in a queue. It interrupts a lent plan.
   void halt(PersonId id);
+  /// The same, and they give up any spot.
+  void stand_by(PersonId id) {
+    give_up_spot(id);
+    halt(id);
+  }
   /// Gives somebody a spot, if there is one left, and sends them to it.
   void gather(PersonId id, GatheringId gathering, Vec2 near);
   /// Has somebody take up a pose on their spot, or else where they are. Zero keeps their facing.
@@ -80,15 +85,30 @@ class Population {
   void set_step(PersonId id, const Step& step);
   /// For the rest of the step in hand.
   void set_pose(PersonId id, Pose pose);
-  /// Where this tick leaves them, whatever the kernel does.
-  void carry(PersonId id, Position to, float z);
+  /// Where this tick leaves them, whatever the kernel does. Zero keeps their facing. `stride` is
+  /// the velocity at which their own legs take them.
+  void carry(PersonId id, Position to, float z, Vec2 facing = {}, Vec2 stride = {});
   void give_back(PersonId id);
   /// For somebody whom a link holds up, where their route goes on.
   std::optional<Level> level_wanted_by(PersonId id) const;
   void set_zones(ObjectId id, std::vector<Zone> zones) { people_.set_zones(id, std::move(zones)); }
 
+  // For traffic.
+
+  /// What people mind as this tick ends.
+  void set_hazards(std::vector<Hazard> hazards) { hazards_ = std::move(hazards); }
+  /// Nobody appears where this says that a vehicle is, or is about to be.
+  void keep_clear_of(std::function<bool(Vec2, float z)> is_in_traffic) {
+    is_in_traffic_ = std::move(is_in_traffic);
+  }
+
   /// Call this once it has been applied to the atlas.
-  void notice_change(const city::Change& change) { people_.notice_change(change); }
+  void notice_change(const city::Change& change) {
+    ++changes_noticed_;
+    people_.notice_change(change);
+  }
+  /// Since this process started.
+  std::uint64_t changes_noticed() const { return changes_noticed_; }
 
   // For whoever watches people.
 
@@ -192,6 +212,9 @@ class Population {
   std::vector<Tenancy> tenancies_;
   std::map<ObjectId, std::vector<PersonId>> tenants_;
   std::map<PersonId, Body> carried_;
+  std::vector<Hazard> hazards_;
+  std::function<bool(Vec2, float)> is_in_traffic_;
+  std::uint64_t changes_noticed_ = 0;
 };
 
 }  // namespace throng::agentlib

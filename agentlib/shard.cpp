@@ -106,6 +106,8 @@ void Shard::review(Slot slot, const Steering& steering, Tick tick) {
     c.z[slot] = atlas_.height_at({position, *steering.level});
     c.wall_free[slot] = 0;
   }
+  // The kernel looks for no walls while it takes them to be far off.
+  if (steering.ignores_walls) c.wall_free[slot] = *steering.ignores_walls ? city::WallGrid::reach : 0;
   // Somebody who has just appeared faces where they are going.
   const bool is_new = c.heading_x[slot] == 0 && c.heading_y[slot] == 0;
   if (steering.facing != Vec2{} || is_new) {
@@ -122,7 +124,7 @@ void Shard::give_way(const Surroundings& around) {
     const Vec2 at = bodies_.position_at(slot);
     const Person& person = people_[id];
     // Somebody on a seat or in a lift stays there, and so does somebody who waits at a kerb.
-    if (person.held_by ||
+    if (person.held_by || person.detour || person.is_carried() ||
         (person.is_lent() && !person.task->step.is_queueing && person.task->is_there))
       continue;
     if (!person.takes_steps() &&
@@ -136,10 +138,13 @@ void Shard::give_way(const Surroundings& around) {
   }
 }
 
-Settlement Shard::move(Tick tick, const std::optional<Territories>& territories) {
+Settlement Shard::move(Tick tick, const std::vector<Hazard>& hazards, const std::optional<Territories>& territories) {
+  const std::vector<Exposure> exposures = find_exposures(hazards);
+  yield_to_traffic(hazards, exposures, tick);
   refresh_paces();
   const Stopwatch::time_point start = Stopwatch::now();
   move_bodies(bodies_, atlas_.all_walls(), atlas_.city().driving_side, seed_, tick);
+  keep_out_of_vehicles(hazards, exposures);
   if (atlas_.has_slopes()) follow_slopes();
   busy_for_ += Stopwatch::now() - start;
   return settle_in(territories);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "agentlib/hazard.h"
 #include "agentlib/likeness.h"
 #include "agentlib/right_of_way.h"
 #include "agentlib/steering.h"
@@ -98,7 +99,7 @@ class Shard {
   /// Lets those who are due choose their steps. The notices are in no order.
   std::vector<Notice> steer(Tick tick);
   /// Takes a step, and then settles, within new borders if there are any.
-  Settlement move(Tick tick, const std::optional<Territories>& territories);
+  Settlement move(Tick tick, const std::vector<Hazard>& hazards, const std::optional<Territories>& territories);
   /// Makes those who came and went count, and hands over those who have crossed a border.
   Settlement settle() { return settle_in(std::nullopt); }
 
@@ -119,6 +120,8 @@ class Shard {
   std::uint64_t count_background(const View& view) const;
   std::vector<Likeness> portray(const View& view, Tick tick) const;
   std::vector<Body> bodies_in(const Box& box) const;
+  /// In order of box. This is in shard_traffic.cpp.
+  std::vector<Passer> passers_in(const std::vector<Box>& boxes) const;
   std::vector<std::pair<PersonId, PlaceId>> occupants_of(const std::vector<PlaceId>& places) const;
   Walkers count_walkers() const;
   /// How many of its people have entered the world.
@@ -158,6 +161,12 @@ class Shard {
   std::vector<Notice> review_everyone(const Surroundings& around);
   void review(Slot slot, const Steering& steering, Tick tick);
   void give_way(const Surroundings& around);
+  /// A body, and the position in a list of a hazard that it is near.
+  using Exposure = std::pair<Slot, std::uint32_t>;
+  /// In order.
+  std::vector<Exposure> find_exposures(std::span<const Hazard> hazards) const;
+  void yield_to_traffic(std::span<const Hazard> hazards, std::span<const Exposure> exposures, Tick tick);
+  void keep_out_of_vehicles(std::span<const Hazard> hazards, std::span<const Exposure> exposures);
   void follow_slopes();
   std::uint64_t fingerprint() const;
 

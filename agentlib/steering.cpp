@@ -5,6 +5,7 @@
 #include "agentlib/performance.h"
 #include "agentlib/route_review.h"
 #include "agentlib/sway_review.h"
+#include "agentlib/traffic_review.h"
 #include "agentlib/zone_review.h"
 
 namespace throng::agentlib {
@@ -26,6 +27,16 @@ class Walker {
         now_(around.tick) {}
 
   Steering decide() {
+    if (!person_.detour) return choose();
+    std::optional<Steering> steering = follow_detour(person_, body_, around_);
+    if (steering) note_headway(*steering);
+    if (!steering) steering = choose();
+    steering->ignores_walls = person_.detour.has_value();
+    return *steering;
+  }
+
+ private:
+  Steering choose() {
     if (person_.task && !person_.is_lent() && person_.task->arm->is_over_at(now_))
       person_.task = {};
     Steering steering = person_.is_lent() ? perform(person_, body_, around_) : act();
@@ -39,8 +50,7 @@ class Walker {
     return steering;
   }
 
- private:
-  Steering act() {
+ Steering act() {
     switch (person_.activity) {
       case Activity::walking: return follow_route();
       case Activity::settling: return settle();

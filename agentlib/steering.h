@@ -47,6 +47,8 @@ struct Steering {
   /// Objects that are to hear of them, whatever their progress.
   ObjectId sensed_by;
   ObjectId held_up_by;
+  /// Set while they walk round a vehicle, and false as they end that.
+  std::optional<bool> ignores_walls;
 };
 
 /// Changes nothing but `person`, so it can run for many people at once.

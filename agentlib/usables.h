@@ -77,6 +77,16 @@ class Usables {
   virtual std::int64_t trade(ObjectId building, PersonId person, Purse& purse,
                              const Deal& deal) = 0;
 
+  // For traffic, whose buses are objects.
+
+  /// Adds one of that kind, which goes where it is told and is shown by whoever drives it.
+  virtual ObjectId commission(std::string_view kind, Position at) = 0;
+  virtual void drive(ObjectId object, Position to) = 0;
+  /// Does nothing unless it has that variable and can take that value.
+  virtual void set_variable(ObjectId object, std::string_view name, const script::Value& value) = 0;
+  /// Somebody has used it.
+  virtual void count_use(ObjectId object, PersonId person) = 0;
+
   virtual const std::string& name_of(ObjectId object) const = 0;
   virtual const std::string& kind_name_of(ObjectId object) const = 0;
   /// Where those can stand who have had their turn.

@@ -26,6 +26,8 @@ struct Action {
 };
 
 struct Goal {
+  /// As in proto::Goal.
+  enum class Means : std::uint8_t { quickest, foot, bus };
   /// A kind or a name.
   std::string place;
   std::optional<Position> point;
@@ -33,13 +35,14 @@ struct Goal {
   std::optional<agentlib::Formation> formation;
   std::optional<Action> action;
   std::optional<Tick> stay;
+  Means means = Means::quickest;
   /// Instead of a name, for a mind's errand. It is never filed with a plan.
   PlaceId known_place;
 
   bool is_anywhere() const { return place.empty() && !point && !known_place; }
   Action::Kind verb() const { return action ? action->kind : Action::Kind::stay; }
   static auto fields(auto& self) {
-    return std::tie(self.place, self.point, self.weight, self.formation, self.action, self.stay);
+    return std::tie(self.place, self.point, self.weight, self.formation, self.action, self.stay, self.means);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "crowd/crowd_service.h"
 
 #include "crowd/portrait.h"
+#include "crowd/traffic_report.h"
 #include "crowd/whereabouts.h"
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
@@ -65,6 +66,8 @@ CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
     gauges_.emplace(service.run(), atlas.city().origin, population).restore(archive);
   } else {
     crowds_.populate();
+    if (const std::string omitted = describe_omissions(crowds_.traffic()); !omitted.empty())
+      complaints_.utter(omitted, service_);
     gauges_.emplace(service.run(), atlas.city().origin, population);
   }
   if (service.run().record() > 0) recorder_.emplace(service, atlas.city().origin);
@@ -146,6 +149,11 @@ void CrowdService::advance(Tick tick, std::span<const agentlib::Notice> notices)
   flush();
 }
 
+void CrowdService::drive() {
+  crowds_.drive();
+  flush();
+}
+
 void CrowdService::report_densities() {
   const proto::Densities now = densities();
   if (std::exchange(has_reported_jams_, !now.jams().empty()) || has_reported_jams_)
@@ -220,6 +228,7 @@ proto::Census CrowdService::census(const proto::GetCensus& request) const {
     census.set_walking(walkers.walking);
     census.set_stuck(walkers.stuck);
   }
+  count_vehicles(crowds_.stage(), census);
   census.set_tick(service_.tick());
   census.set_outdoors(population_.count(Presence::outdoors));
   census.set_indoors(population_.count(Presence::indoors));

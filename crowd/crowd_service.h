@@ -23,6 +23,8 @@ class CrowdService {
   void set_up();
   /// This service's phase of a tick.
   void advance(Tick tick, std::span<const agentlib::Notice> notices);
+  /// The traffic's, which comes next.
+  void drive();
   /// After everybody has moved.
   void observe();
   /// With the state between two ticks, before the second one's mail.

@@ -1,5 +1,6 @@
 #include "crowd/crowds.h"
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "city/model/profile.h"
 #include "crowd/mind_files.h"
@@ -18,12 +19,19 @@ agentlib::Clip clip_from(const proto::ClipSpec& spec) {
   return clip;
 }
 
+traffic::Demand demand_of(const proto::RunSpec& run) {
+  traffic::Demand demand{run.cars(), run.bicycles(), !run.without_buses(), {}, run.seed(), run.start()};
+  if (!run.timetable().empty()) demand.timetable = from_bytes<city::Timetable>(decompress(run.timetable()));
+  return demand;
+}
+
 }  // namespace
 
 Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                agentlib::Population& population, agentlib::Usables& usables)
     : run_(run),
-      stage_{atlas, population, usables, minds_, run.seed()},
+      traffic_(demand_of(run), atlas, population, usables),
+      stage_{atlas, population, usables, minds_, traffic_, run.seed()},
       minds_({atlas, population, usables, wills_, run.seed(), run.start()}, mind_files_in(run)) {
   std::set<std::string> sensed = minds_.library().events();
   // An alarm moves everybody anyway, and has a check of its own.
@@ -57,6 +65,31 @@ void Crowds::advance(std::span<const agentlib::Notice> notices) {
   arbitrate();
   think();
   pursuits_.ask_for_routes(routes_per_tick);
+}
+
+void Crowds::drive() {
+  traffic_.advance();
+  hear_from_traffic();
+}
+
+void Crowds::hear_from_traffic() {
+  constexpr float at_the_stop = 20;
+  traffic::News news = traffic_.take_news();
+  for (auto& [type, who, what, why] : news.events) {
+    stage_.outbox.events.push_back({std::move(type), std::move(who), std::move(what), std::move(why)});
+  }
+  for (const auto& [stop, point, has_begun] : news.callings) {
+    const std::string name = fold("bus at " + stop);
+    // An event looks at everybody, which is not worth it for one that nobody has a use for.
+    if (!has_begun) {
+      incidents_.end(name);
+    } else if (stage_.heeded_events.contains(name) || stage_.roster.events_reacted_to().contains(name)) {
+      incidents_.start({name, point, at_the_stop});
+    }
+  }
+  for (const PartyId party : news.set_down) {
+    pursuits_.go_on_from_a_stop(party);
+  }
 }
 
 void Crowds::think() {
@@ -142,6 +175,7 @@ void Crowds::save(ArchiveWriter& archive) const {
   archive.begin_part("events and schedules");
   archive.write(std::tie(incidents_, entries_, orders_done_, wills_, taken_over_));
   minds_.save(archive);
+  traffic_.save(archive);
 }
 
 void Crowds::restore(ArchiveReader& archive) {
@@ -150,6 +184,7 @@ void Crowds::restore(ArchiveReader& archive) {
   auto state = std::tie(incidents_, entries_, orders_done_, wills_, taken_over_);
   archive.read(state);
   minds_.restore(archive);
+  traffic_.restore(archive);
 }
 
 }  // namespace throng::crowd

@@ -37,12 +37,15 @@ class Crowds {
 
   /// This service's phase of a tick.
   void advance(std::span<const agentlib::Notice> notices);
+  /// The traffic's phase, which comes next.
+  void drive();
   Outbox take_outbox() { return std::exchange(stage_.outbox, {}); }
 
   /// Takes CITY's answers and news.
   Pursuits& pursuits() { return pursuits_; }
   const Pursuits& pursuits() const { return pursuits_; }
   const Incidents& incidents() const { return incidents_; }
+  const traffic::Traffic& traffic() const { return traffic_; }
   const mind::Minds& minds() const { return minds_; }
   bool is_taken_over(PersonId person) const { return taken_over_.contains(person); }
   const Stage& stage() const { return stage_; }
@@ -67,6 +70,7 @@ class Crowds {
   void welcome(std::span<const Recruiter::Recruits> recruits);
   void welcome(PersonId person);
   void admit_those_due();
+  void hear_from_traffic();
   /// Gives everybody to the pursuit of their loudest demon.
   void arbitrate();
   void reassign(PersonId person);
@@ -99,6 +103,7 @@ class Crowds {
   void transfer(const std::vector<PersonId>& people, GroupId to);
 
   const proto::RunSpec& run_;
+  traffic::Traffic traffic_;
   Stage stage_;
   Pursuits pursuits_{stage_};
   Wills wills_{stage_, pursuits_};

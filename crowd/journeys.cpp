@@ -57,6 +57,8 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
     query.from = {party.route.waypoints.back().point, party.route.waypoints.back().level};
     query.goal = next.place;
     query.point = next.point;
+  } else if (pursuit.ride) {
+    query.point = stage_.traffic.lines()[pursuit.ride->from].waiting;
   } else if (pursuit.object) {
     query.point = pursuit.point;
   } else {
@@ -90,9 +92,15 @@ bool Pursuits::is_current(const Question& question) const {
 }
 
 void Pursuits::ask_for_routes(std::size_t budget) {
+  std::vector<Question> put_off;
   for (; !queued_.empty() && stage_.outbox.routes.size() < budget; queued_.pop_front()) {
     const Question& question = queued_.front();
     if (!is_current(question)) continue;
+    // A walk cannot start in a bus.
+    if (stage_.traffic.passengers().is_aboard(question.person ? question.person : members_of(question.party).front())) {
+      put_off.push_back(question);
+      continue;
+    }
     if (question.purpose == Purpose::prospecting) {
       ask_about_prospects(Question(question));
       continue;
@@ -105,6 +113,7 @@ void Pursuits::ask_for_routes(std::size_t budget) {
                             queued_.size() + stage_.outbox.routes.size() < backlog / 10;
     stage_.outbox.routes.push_back({remember(question), query_for(question), is_ordered});
   }
+  queued_.insert(queued_.end(), put_off.begin(), put_off.end());
 }
 
 std::uint64_t Pursuits::remember(const Question& question) {
@@ -131,13 +140,7 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
   };
 
   if (question->purpose == Purpose::setting_out) {
-    if (answer.route.empty()) {
-      trips_.started += members.size();
-      trips_.failed += members.size();
-      return fail(id, std::move(answer.failure));
-    }
-    adopt(id, std::move(answer.route));
-    std::for_each(members.begin(), members.end(), [&](PersonId member) { count_start(member); });
+    set_out(id, std::move(answer));
   } else if (pursuits_[id].phase != Phase::walking) {
     return;
   } else if (question->purpose == Purpose::onward) {
@@ -153,6 +156,22 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
       if (is_walking(member)) ask(id, question->purpose, member);
     }
   }
+}
+
+void Pursuits::set_out(PartyId id, city::RouteAnswer answer) {
+  Pursuit& pursuit = pursuits_[id];
+  if (!pursuit.ride && choose_a_ride(id, answer.route)) return;
+  if (answer.route.empty())
+    return pursuit.ride ? do_without_the_ride(id) : fail_to_set_out(id, std::move(answer.failure));
+  adopt(id, std::move(answer.route));
+  if (std::exchange(pursuit.is_under_way, true)) return;
+  std::ranges::for_each(members_of(id), [&](PersonId member) { count_start(member); });
+}
+
+void Pursuits::fail_to_set_out(PartyId id, std::string why) {
+  if (!pursuits_[id].is_under_way) trips_.started += members_of(id).size();
+  trips_.failed += members_of(id).size();
+  fail(id, std::move(why));
 }
 
 void Pursuits::take_own_route(const Question& question, city::RouteAnswer answer) {
@@ -183,6 +202,7 @@ void Pursuits::take_own_route(const Question& question, city::RouteAnswer answer
 
 void Pursuits::take_detour(PartyId id, city::RouteAnswer answer) {
   if (!answer.route.empty()) return adopt(id, std::move(answer.route));
+  if (pursuits_[id].ride) return do_without_the_ride(id);
   for (const PersonId member : members_of(id)) {
     if (!is_walking(member)) continue;
     if (stage_.roster.groups()[stage_.person(member).group].is_expected) ++trips_.started;
@@ -205,7 +225,7 @@ void Pursuits::adopt(PartyId id, city::Route route) {
 void Pursuits::prepare_arrival(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
   const city::Route& route = stage_.population.party(id).route;
-  pursuit.destination = route.place;
+  if (!pursuit.ride) pursuit.destination = route.place;
   pursuit.onward = {};
   const bool is_passing = is_passed_through(id);
   pursuit.gathering = is_passing ? agentlib::GatheringId{} : gathering_for(id, goal_of(id), route);

@@ -168,6 +168,10 @@ Goal OrderReader::goal(const proto::Goal& wire) const {
   if (wire.has_formation()) read.formation = formation(wire.formation());
   if (wire.has_action()) read.action = action(wire.action());
   if (wire.has_stay()) read.stay = span_of(wire.stay());
+  if (!proto::Goal::Means_IsValid(wire.by())) throw InputError("there is no such means of travel");
+  read.means = static_cast<Goal::Means>(wire.by());
+  if (read.means == Goal::Means::bus && stage_.traffic.lines().ids().count == 0)
+    throw InputError("no buses run in this city");
   return read;
 }
 

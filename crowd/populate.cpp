@@ -77,6 +77,8 @@ void Crowds::populate() {
   }
   arbitrate();
   check_schedule();
+  traffic_.populate();
+  hear_from_traffic();
 }
 
 void Crowds::add_crowd(const proto::CrowdSpec& spec) {

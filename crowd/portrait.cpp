@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "crowd/traffic_report.h"
 #include "proto/frame_source.h"
 
 namespace throng::crowd {
@@ -156,6 +157,7 @@ Frame portray(const Crowds& crowds, const proto::Watch& watch) {
     frame.add_group_steps(static_cast<std::int32_t>(group - std::exchange(last_group, group)));
     add_person(person, crowds, frame);
   }
+  portray_vehicles(stage, view.region, frame);
   if (watch.has_foreground() && !stage.minds.empty())
     add_balloons(people, view.foreground.centre(), stage, frame);
   if (watch.most_routes() > 0 || !watch.people().empty())

@@ -140,6 +140,7 @@ void Pursuits::schedule(PartyId id, Tick wait) {
 
 void Pursuits::set_aside(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
+  give_up_the_ride(id);
   ++pursuit.journey;
   pursuit.phase = Phase::idle;
   pursuit.onward = {};
@@ -254,6 +255,7 @@ void Pursuits::keep_up(PartyId id) {
 void Pursuits::hand_over(PersonId person, PartyId to) {
   const PartyId from = stage_.person(person).party;
   if (from == to) return;
+  if (from && pursuits_[from].phase == Phase::riding) stage_.traffic.passengers().give_up(person);
   stage_.population.join(person, to);
   if (from) note_departure(from);
 
@@ -283,6 +285,11 @@ void Pursuits::take_in(PartyId id, PersonId person) {
       if (plan_of(id).kind == Plan::Kind::steered)
         stage_.population.drive(person, pursuits_[id].velocity);
       return;
+    case Phase::riding:
+      // Unless the others are off already, all find their way to the stop anew.
+      if (std::ranges::none_of(members_of(id), [&](PersonId member) { return stage_.person(member).is_lent(); }))
+        begin(id);
+      return;
     case Phase::routing:
     case Phase::balked: return;
   }
@@ -290,6 +297,8 @@ void Pursuits::take_in(PartyId id, PersonId person) {
 
 void Pursuits::note_departure(PartyId id) {
   const Phase phase = pursuits_[id].phase;
+  if (!members_of(id).empty() && phase == Phase::riding && !stage_.traffic.passengers().has(id))
+    return go_on_from_a_stop(id);
   if (!members_of(id).empty()) return finish_if_all_arrived(id);
   // A stay runs out even while nobody is there.
   if (phase != Phase::gathering && phase != Phase::staying) set_aside(id);
@@ -297,6 +306,7 @@ void Pursuits::note_departure(PartyId id) {
 
 void Pursuits::dismiss(PersonId person) {
   const PartyId party = stage_.person(person).party;
+  if (pursuits_[party].phase == Phase::riding) stage_.traffic.passengers().give_up(person);
   stage_.roster.strike_off(person, stage_.person(person).group);
   stage_.population.dismiss(person);
   note_departure(party);
@@ -343,6 +353,8 @@ void Pursuits::keep_appointments() {
     pursuit.due = never;
     if (plan_of(id).kind == Plan::Kind::follow) {
       if (!members_of(id).empty()) keep_up(id);
+    } else if (pursuit.phase == Phase::riding) {
+      tire_of_waiting(id);
     } else if (pursuit.phase == Phase::balked) {
       go_on(id);
     } else if (pursuit.phase == Phase::staying) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "crowd/stage.h"
+#include "crowd/traffic/saloon.h"
 
 namespace throng::crowd {
 
@@ -25,6 +26,8 @@ enum class Phase : std::uint8_t {
   /// Has failed to reach a goal, and tries the next one later.
   balked,
   trailing,
+  /// Is at a stop, or in a bus.
+  riding,
 };
 
 /// A plan, and how far some members of a group have got with it. Those whose bodies it has just now
@@ -58,12 +61,17 @@ struct Pursuit {
   /// While they choose it: those that are still to be answered for, and the ways to the others.
   std::uint32_t prospects_awaited = 0;
   std::map<ObjectId, city::Route> prospects;
+  /// Set from when they make for a stop until they are set down.
+  std::optional<traffic::Ride> ride;
+  std::uint8_t rides_tried = 0;
+  /// Their trip has been counted, and the route that they ask for is only the next part of it.
+  bool is_under_way = false;
 
   static auto fields(auto& self) {
     return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
                     self.next_step, self.journey, self.destination, self.point, self.gathering,
                     self.onward, self.velocity, self.aim_place, self.aim_point, self.due,
-                    self.object, self.prospects_awaited, self.prospects);
+                    self.object, self.prospects_awaited, self.prospects, self.ride, self.rides_tried, self.is_under_way);
   }
 };
 
@@ -116,6 +124,9 @@ class Pursuits {
   void take_confirmation(std::uint64_t tag, bool is_inside);
   /// Has those whose routes cross that ground, or end at those doors, find new ones.
   void avoid(const city::Alteration& alteration);
+
+  /// Once traffic has set them down. This is in rides.cpp.
+  void go_on_from_a_stop(PartyId id);
 
   const Pursuit& operator[](PartyId id) const { return pursuits_[id]; }
   const Plan& plan_of(PartyId id) const { return plans_[pursuits_[id].plan]; }
@@ -205,7 +216,20 @@ class Pursuits {
   void put_on_route(PartyId id, PersonId person);
   void count_start(PersonId person);
   void pass_on(PartyId id);
+  void set_out(PartyId id, city::RouteAnswer answer);
+  void fail_to_set_out(PartyId id, std::string why);
   void fail(PartyId id, std::string why);
+
+  // Taking the bus. These are in rides.cpp.
+
+  std::optional<Vec2> end_of_journey(PartyId id, const city::Route& walk) const;
+  /// Returns false if they are to take that walk.
+  bool choose_a_ride(PartyId id, const city::Route& walk);
+  void do_without_the_ride(PartyId id);
+  agentlib::GatheringId gathering_at_the_stop(PartyId id);
+  void wait_for_the_bus(PartyId id);
+  void tire_of_waiting(PartyId id);
+  void give_up_the_ride(PartyId id);
 
   // At a goal. These are in stays.cpp.
 

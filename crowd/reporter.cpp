@@ -79,7 +79,7 @@ void Reporter::describe(PersonId id, News::Person& wire) const {
 // From the moment of setting out, so that a rule does not take the wait for a route for a rest.
 bool Reporter::is_on_the_way(const agentlib::Person& person) const {
   return person.activity == agentlib::Activity::walking ||
-         pursuits_[person.party].phase == Phase::routing;
+         pursuits_[person.party].phase == Phase::routing || pursuits_[person.party].ride;
 }
 
 void Reporter::describe_doing(const agentlib::Person& person, PersonId id,

@@ -3,6 +3,7 @@
 #include "agentlib/mind/minds.h"
 #include "crowd/errands.h"
 #include "crowd/roster.h"
+#include "crowd/traffic/traffic.h"
 
 namespace throng::crowd {
 
@@ -52,11 +53,12 @@ struct Stage {
   agentlib::Population& population;
   agentlib::Usables& usables;
   mind::Minds& minds;
+  traffic::Traffic& traffic;
   Seed seed = 0;
   Errands errands{atlas};
   /// The folded names of those that CITY has.
   std::set<std::string> profiles;
-  /// The same for the events that rules wait for. Only checks depend on it.
+  /// The same for the events that rules wait for. 
   std::set<std::string> heeded_events;
   Roster roster;
   Outbox outbox;

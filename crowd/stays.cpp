@@ -45,7 +45,7 @@ bool Pursuits::is_passed_through(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
   const std::vector<Goal>& goals = plan_of(id).goals;
   if (pursuit.next_step >= goals.size() || goals[pursuit.next_step].is_anywhere() ||
-      pursuit.next_step == pursuit.step)
+      pursuit.next_step == pursuit.step || pursuit.ride || goals[pursuit.next_step].means == Goal::Means::bus)
     return false;
   const Goal goal = goal_of(id);
   return !goal.formation && !goal.action && !goal.stay &&
@@ -61,6 +61,7 @@ agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
                                               const city::Route& route) {
   constexpr float small_place = 40;
   constexpr float well_inside = 4;
+  if (pursuits_[id].ride) return gathering_at_the_stop(id);
   if (const ObjectId object = pursuits_[id].object) {
     const Position aside = stage_.usables.aside_of(object);
     return stage_.population.gatherings().open({}, {{}, aside, {0, 1}}, aside.point);
@@ -103,6 +104,10 @@ void Pursuits::note_arrival(PersonId person) {
   if (pursuits_[id].phase == Phase::walking && is_passed_through(id)) {
     return pursuits_[id].onward.empty() ? finish_if_all_arrived(id) : pass_on(id);
   }
+  if (pursuits_[id].ride) {
+    receive(id, person);
+    return finish_if_all_arrived(id);
+  }
   ++trips_.arrived;
   const bool leaves = goal_of(id, person).verb() == Verb::leave;
   if (!leaves) receive(id, person);
@@ -139,7 +144,7 @@ bool Pursuits::is_at_goal(PartyId id, PersonId person) const {
 void Pursuits::take_up_pose(PartyId id, PersonId person) {
   const Goal goal = goal_of(id, person);
   const bool waits_in_turn = is_queue(goal) && pursuits_[id].phase != Phase::staying;
-  if (!goal.action || waits_in_turn) return stage_.population.strike(person, Pose::standing);
+  if (!goal.action || waits_in_turn || pursuits_[id].ride) return stage_.population.strike(person, Pose::standing);
 
   Vec2 to_companions;
   if (goal.verb() == Verb::talk && members_of(id).size() <= agentlib::largest_flock) {
@@ -161,6 +166,7 @@ void Pursuits::finish_if_all_arrived(PartyId id) {
       std::any_of(members.rbegin(), members.rend(),
                   [&](PersonId member) { return is_walking(member); }))
     return;
+  if (pursuit.ride) return wait_for_the_bus(id);
   if (plan_of(id).kind == Plan::Kind::follow) {
     pursuit.phase = Phase::staying;
     return;

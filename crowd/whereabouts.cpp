@@ -52,6 +52,8 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
     case Phase::gathering: return "waits for the others, or for a turn";
     case Phase::staying:
       return how_long.empty() ? "has arrived, and stays" : fmt::format("stays {} longer", how_long);
+    case Phase::riding:
+      return "waits for the bus at " + stage.traffic.lines()[pursuit.ride->from].name;
     case Phase::idle: break;
   }
   if (pursuit.motive == Motive::mind) return "";

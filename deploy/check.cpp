@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "base/text.h"
+#include "city/gtfs/timetable_reader.h"
 #include "city/service/live_city.h"
 #include "crowd/crowds.h"
 #include "crowd/gauges.h"
@@ -42,6 +43,10 @@ std::string check_input(const Path& input) {
     return "a clip with " + counted(read_clip(input).keys_size(), "key", "keys");
   if (is_object_file(input)) return check_object_file(input);
   if (fold(input.extension().string()) == ".rules") return check_rule_file(input);
+  if (fold(input.extension().string()) == ".zip" || std::filesystem::is_directory(input)) {
+    const city::Timetable timetable = city::read_timetable(input, std::nullopt);
+    return fmt::format("a timetable with {} of buses", counted(timetable.patterns.size(), "line", "lines"));
+  }
   const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);
   const city::Atlas& atlas = city.atlas();
@@ -52,6 +57,9 @@ std::string check_input(const Path& input) {
   if (auto shafts = objects.take_outbox().shafts) city.set_shafts(std::move(*shafts));
   crowd::Crowds crowds(run, atlas, population, objects.usables());
   crowds.populate();
+  for (const auto& [line, why] : crowds.traffic().lines().omissions()) {
+    std::cerr << printable(fmt::format("throng: bus line \"{}\": {}, so that is left out\n", line, why));
+  }
   const crowd::Gauges gauges(run, atlas.city().origin, population);
 
   city.apply_due(0);

@@ -21,7 +21,7 @@ Keys stay_keys() {
 }
 
 Keys plan_keys() {
-  return Keys{"goal", "goals", "choice", "follow", "repeat", "hurry"} + stay_keys();
+  return Keys{"goal", "goals", "choice", "follow", "repeat", "hurry", "by"} + stay_keys();
 }
 
 std::int32_t level_of(const TomlValue& value) {
@@ -90,9 +90,14 @@ void read_stay(const TomlTable& table, proto::Goal& goal) {
   if (const auto stay = table.find("stay"); stay && !goal.has_stay()) goal.set_stay(time_in(*stay));
 }
 
+proto::Goal::Means means_of(const TomlValue& value) {
+  return static_cast<proto::Goal::Means>(value.one_of({"quickest", "foot", "bus"}));
+}
+
 void read_goal(const TomlValue& value, std::int32_t level, proto::Goal& goal) {
   if (!value.is_table()) return read_spot(value, level, *goal.mutable_at());
-  const TomlTable table(value, Keys{"at", "weight"} + stay_keys());
+  const TomlTable table(value, Keys{"at", "weight", "by"} + stay_keys());
+  if (const auto by = table.find("by")) goal.set_by(means_of(*by));
   if (const auto at = table.find("at"))
     read_spot(*at, table.find("level") ? level_in(table) : level, *goal.mutable_at());
   if (const auto weight = table.find("weight"))
@@ -112,9 +117,12 @@ std::optional<proto::Plan> plan_in(const TomlTable& table) {
       continue;
     }
     for (const TomlValue& goal : key == "goal" ? std::vector{*value} : value->list()) {
-      read_goal(goal, level_in(table), *plan->add_goals());
+      proto::Goal& read = *plan->add_goals();
+      if (const auto by = table.find("by")) read.set_by(means_of(*by));
+      read_goal(goal, level_in(table), read);
     }
   }
+  if (const auto by = table.find("by"); by && (!plan || plan->has_follow())) by->refuse("needs a goal");
   for (const auto& [key, set] :
        {std::pair{"repeat", &proto::Plan::set_repeats}, {"hurry", &proto::Plan::set_hurries}}) {
     const auto value = table.find(key);

@@ -4,9 +4,11 @@
 #include <charconv>
 
 #include "agentlib/ranks.h"
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "city/gtfs/timetable_reader.h"
 #include "city/osm/town.h"
 #include "deploy/hosts.h"
 #include "deploy/mind_tables.h"
@@ -20,6 +22,7 @@ namespace throng::deploy {
 namespace {
 
 constexpr std::uint32_t most_threads = 256;
+constexpr std::uint32_t most_vehicles = 1'000'000;
 constexpr std::uint32_t most_city_workers = 64;
 
 std::uint32_t whole(const std::string& value, std::uint32_t least, std::uint32_t most) {
@@ -83,6 +86,22 @@ constexpr std::array all_options{
                 run.spec.set_residents(whole(value, 0, proto::most_people));
                 run.has_people = true;
               }},
+    RunOption{"cars", "N", "Cars that drive from street to street (some in the built-in town)", Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_cars(whole(value, 0, most_vehicles));
+                run.has_cars = true;
+              }},
+    RunOption{"bicycles", "N", "The same for bicycles", Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_bicycles(whole(value, 0, most_vehicles));
+                run.has_bicycles = true;
+              }},
+    RunOption{"buses", "true|false", "Whether buses run (true)", Use::run,
+              [](RunSettings& run, Value value) { run.spec.set_without_buses(!is_on(value)); }},
+    RunOption{"gtfs", "FILE", "A timetable for the buses, instead of the map's routes", Use::run,
+              [](RunSettings& run, Value value) { run.gtfs = value; }},
+    RunOption{"date", "YYYY-MM-DD", "The timetable's day at the start (its first)", Use::run,
+              [](RunSettings& run, Value value) { run.date = city::format_date(city::parse_date(value)); }},
     RunOption{"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
               [](RunSettings& run, Value value) {
                 if (run.spec.has_city_file() || run.spec.has_walkable())
@@ -201,6 +220,13 @@ void apply_options(RunSettings& settings, const GivenOptions& given) {
     proto::check_listen_endpoint(settings.listen, !settings.keys.empty());
   if (!settings.keys.empty() && proto::host_of(settings.listen).empty())
     throw InputError("--keys needs --listen tcp://ADDRESS:PORT");
+}
+
+void read_feed(RunSettings& settings) {
+  if (settings.gtfs.empty() && !settings.date.empty()) throw InputError("--date needs --gtfs");
+  if (settings.gtfs.empty() || settings.spec.without_buses()) return;
+  const auto date = settings.date.empty() ? std::nullopt : std::optional(city::parse_date(settings.date));
+  settings.spec.set_timetable(compress(to_bytes(city::read_timetable(settings.gtfs, date))));
 }
 
 bool is_left(const std::string& side) {

@@ -33,6 +33,11 @@ struct RunSettings {
   std::uint32_t city_workers = 1;
   std::chrono::milliseconds patience = std::chrono::seconds(30);
   bool has_people = false;
+  bool has_cars = false;
+  bool has_bicycles = false;
+  /// The feed is read once both of these are known.
+  Path gtfs;
+  std::string date;
   bool is_headless = false;
 };
 
@@ -60,6 +65,9 @@ using GivenOptions = std::map<std::string, std::string, std::less<>>;
 
 /// Throws InputError, also if the options do not go together.
 void apply_options(RunSettings& settings, const GivenOptions& given);
+
+/// Puts the feed that the options name into the run. Throws InputError.
+void read_feed(RunSettings& settings);
 
 /// Reads `left` or `right`. Throws InputError.
 bool is_left(const std::string& side);

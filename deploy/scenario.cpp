@@ -20,6 +20,8 @@ namespace throng::deploy {
 namespace {
 
 constexpr std::uint32_t people_per_block_of_the_town = 50;
+/// A larger town has no more vehicles unasked.
+constexpr std::uint32_t most_blocks_with_traffic = 100;
 
 /// Square kilometres.
 constexpr float largest_floor = 100;
@@ -108,7 +110,7 @@ class ScenarioReader {
         item.checked([&] { option.apply(settings_, text); });
       }
     }
-    for (Path* path : {&settings_.out, &settings_.hosts, &settings_.keys}) {
+    for (Path* path : {&settings_.out, &settings_.hosts, &settings_.keys, &settings_.gtfs}) {
       if (!path->empty()) *path = folder_ / *path;
     }
   }
@@ -250,6 +252,7 @@ class ScenarioReader {
 RunSettings parse_scenario(std::string_view bytes, const Path& path) {
   RunSettings settings = ScenarioReader(path).read(parse_toml(bytes, path));
   link_minds_and_buildings(settings.spec);
+  read_feed(settings);
   return settings;
 }
 
@@ -266,10 +269,12 @@ RunSettings settings_for(const Path& input, const GivenOptions& options) {
   }
   apply_options(settings, options);
   link_minds_and_buildings(settings.spec);
-  if (input.empty() && !settings.has_people) {
-    settings.spec.set_people(people_per_block_of_the_town * settings.spec.town_size() *
-                             settings.spec.town_size());
-  }
+  read_feed(settings);
+  if (!input.empty()) return settings;
+  const std::uint32_t blocks = settings.spec.town_size() * settings.spec.town_size();
+  if (!settings.has_people) settings.spec.set_people(people_per_block_of_the_town * blocks);
+  if (!settings.has_cars) settings.spec.set_cars(2 * std::min(blocks, most_blocks_with_traffic));
+  if (!settings.has_bicycles) settings.spec.set_bicycles(std::min(blocks, most_blocks_with_traffic) / 3);
   return settings;
 }
 

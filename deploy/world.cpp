@@ -123,6 +123,7 @@ class World final : public proto::FrameSource {
     std::vector<agentlib::Notice> notices;
     crowd_link_.timed("steering", [&] { notices = population_.steer_everyone(); });
     crowd_link_.timed("plans", [&] { crowd_.advance(now, notices); });
+    crowd_link_.timed("traffic", [&] { crowd_.drive(); });
     crowd_link_.timed("appearing", [&] { population_.bring_out(); });
     object_link_.timed("objects", [&] { objects_.advance(now); });
     crowd_link_.timed(

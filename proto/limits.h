@@ -6,6 +6,8 @@ namespace throng::proto {
 
 // Past these, a request is refused at once. docs/commands.md lists them for users.
 inline constexpr std::uint32_t most_people = 10'000'000;
+/// In tracks, a vehicle's id is its number and this, so that no person has the same.
+inline constexpr std::uint64_t first_vehicle_id = most_people;
 inline constexpr std::uint32_t largest_group = 10'000;
 inline constexpr std::size_t longest_sentence = 2000;
 inline constexpr std::size_t most_goals = 1000;

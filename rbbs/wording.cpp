@@ -157,11 +157,17 @@ std::string describe_time(const proto::ClockStatus& clock) {
 std::string describe_run(const proto::ClockStatus& clock, const proto::Census& census) {
   const std::string pace =
       clock.speed() == 0 ? "running at full speed" : fmt::format("running at {:g}x", clock.speed());
+  const proto::Census::Vehicles& vehicles = census.vehicles();
+  const std::string traffic =
+      vehicles.cars() + vehicles.bicycles() + vehicles.buses() == 0
+          ? ""
+          : fmt::format(" On the road: {}, {} and {}.", counted(vehicles.cars(), "car", "cars"),
+                        counted(vehicles.bicycles(), "bicycle", "bicycles"), counted(vehicles.buses(), "bus", "buses"));
   return fmt::format(
-      "{}, {}. {} outdoors and {} indoors. Trips: {} started, {} arrived, {} failed.",
+      "{}, {}. {} outdoors and {} indoors. Trips: {} started, {} arrived, {} failed.{}",
       describe_time(clock), clock.paused() ? "paused" : pace,
       counted(census.outdoors(), "person", "people"), census.indoors(), census.trips_started(),
-      census.trips_arrived(), census.trips_failed());
+      census.trips_arrived(), census.trips_failed(), traffic);
 }
 
 std::string describe_doing(const proto::Whereabouts& found) {

@@ -147,6 +147,22 @@ void add_kinds(const Inventory& inventory, Fixtures& fixtures) {
   }
 }
 
+// The kinds of these names are how vehicles look.
+void add_vehicle_models(const Inventory& inventory, Fixtures& fixtures) {
+  static_assert(Frame::Vehicle::Kind_ARRAYSIZE == 3 && Frame::Vehicle::State_ARRAYSIZE == 3);
+  for (const char* name : {"bicycle", "car", "bus"}) {
+    const Kind& kind = inventory.kinds[inventory.kind_named(name)];
+    for (const char* state : {"driving", "braking", "boarding"}) {
+      Object look{.values = kind.initial_values(), .floors = {{}}};
+      look.values[state_field] = state;
+      if (const auto side = index_of(kind.fields, "keeps_left"))
+        look.values[*side] = inventory.atlas.city().driving_side == city::Side::left;
+      fixtures.add_vehicle_models(fixtures.models_size());
+      *fixtures.add_models() = model_of(look, kind);
+    }
+  }
+}
+
 void add_ports_and_wires(const Inventory& inventory, ObjectId id, Fixtures::Object& wire) {
   for (const Port& port : inventory.kind_of(id).ports) {
     const Vector3 at = port.at.of(inventory[id].values);
@@ -188,6 +204,7 @@ Fixtures Appearance::fixtures() const {
     *fixtures.add_models() =
         model_of({.values = kind.initial_values(), .floors = {{}}}, kind, message);
   }
+  add_vehicle_models(inventory_, fixtures);
   std::map<std::string, std::uint32_t> models;
   for (const ObjectId id : inventory_.ids()) {
     const Object& object = inventory_[id];
@@ -202,6 +219,7 @@ Fixtures Appearance::fixtures() const {
     proto::to_wire(Position{object.home.plan(), object.position.level}, *wire.mutable_position());
     set_transform(mount_of(rest), {1, 1, 1}, *wire.mutable_at_rest());
     add_ports_and_wires(inventory_, id, wire);
+    wire.set_is_driven(object.is_driven);
     if (object.is_modelled) continue;
     Fixtures::Model model = model_of(rest, kind);
     const auto [entry, is_new] =

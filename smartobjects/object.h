@@ -80,6 +80,8 @@ struct Object {
   EntranceId entrance;
   /// A 3D scene shows it.
   bool is_modelled = false;
+  /// Traffic moves it and shows it.
+  bool is_driven = false;
   bool is_removed = false;
   /// Why it is out of order; empty if it is not. Its file has no folder here, since moving a
   /// scenario must not change a run's hash.
@@ -100,7 +102,7 @@ struct Object {
 
   static auto fields(auto& self) {
     return std::tie(self.kind, self.name, self.position, self.z, self.heading, self.home,
-                    self.home_heading, self.entrance, self.is_modelled, self.is_removed, self.fault,
+                    self.home_heading, self.entrance, self.is_modelled, self.is_driven, self.is_removed, self.fault,
                     self.values, self.floors, self.motions, self.wires, self.uses, self.shut_since,
                     self.speech, self.speaks_until, self.sound);
   }

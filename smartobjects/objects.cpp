@@ -166,6 +166,7 @@ void Objects::publish(ObjectId id) {
   }
 
   std::vector<Zone> zones = object.is_removed ? std::vector<Zone>() : zones_of(object, kind);
+  if (kind.barrier) publish_signal(id, zones, is_shut);
   if (!object.works())
     std::erase_if(zones, [](const Zone& zone) { return zone.kind != Zone::Kind::solid; });
   for (Zone& zone : zones) {
@@ -177,6 +178,23 @@ void Objects::publish(ObjectId id) {
       zone.lends = plans_.behaviour_for(id, std::nullopt, true) != nullptr;
   }
   inventory_.population.set_zones(id, std::move(zones));
+}
+
+// Whatever has a barrier and the variable `traffic` is a signal for vehicles too.
+void Objects::publish_signal(ObjectId id, std::span<const agentlib::Zone> zones, bool is_shut) {
+  using Aspect = agentlib::Signal::Aspect;
+  const auto field = index_of(inventory_.kind_of(id).fields, "traffic");
+  if (!field) return;
+  std::optional<agentlib::Signal>& signal = inventory_.population.encounters().signals[id];
+  signal.reset();
+  const auto barrier = std::ranges::find(zones, agentlib::Zone::Kind::barrier, &agentlib::Zone::kind);
+  if (barrier == zones.end() || !inventory_[id].works()) return;
+  const Value& shown = inventory_[id].values[*field];
+  // A barrier reaches a metre beyond the paint on either side.
+  signal = {{barrier->centre.point, barrier->axis, {barrier->half.x, std::max(barrier->half.y - 1, 0.5F)}},
+            barrier->centre.level,
+            shown == Value("go") ? Aspect::go : shown == Value("amber") ? Aspect::amber : Aspect::stop,
+            !is_shut};
 }
 
 void Objects::publish_shafts() {

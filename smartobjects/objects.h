@@ -74,6 +74,7 @@ class Objects {
   /// Returns a hash of those that had changed, if any had.
   std::optional<std::uint64_t> publish_changes();
   void publish(ObjectId id);
+  void publish_signal(ObjectId id, std::span<const agentlib::Zone> zones, bool is_shut);
   void publish_shafts();
 
   Inventory inventory_;

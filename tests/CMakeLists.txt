@@ -4,7 +4,7 @@ find_package(rapidcheck CONFIG REQUIRED)
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 include(GoogleTest)
 
-throng_library(scenes SOURCES ruled_scene.cpp scenes.cpp USES deploy)
+throng_library(scenes SOURCES ruled_scene.cpp scenes.cpp traffic_audit.cpp USES deploy)
 target_compile_definitions(throng_scenes PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(fuzz)

@@ -132,6 +132,7 @@ void Scene::say(const std::string& sentence) {
 void Scene::step() {
   make_changes();
   crowds.advance(population.steer_everyone());
+  crowds.drive();
   if (reports_jams && tick > 0 && tick % city::LiveCity::density_period == 0)
     city.set_jams(population.people().jams());
   population.bring_out();

@@ -8,6 +8,7 @@
 #include "city/model/area.h"
 #include "city/model/ground_tags.h"
 #include "city/model/origin.h"
+#include "city/model/road_graphs.h"
 #include "city/model/scenery.h"
 
 namespace throng::city {
@@ -147,32 +148,6 @@ struct Joint {
   std::array<Level, 2> levels{};
 
   static auto fields(auto& self) { return std::tie(self.point, self.levels); }
-};
-
-/// The graphs for bicycles, cars and buses. That for pedestrians follows from the navmesh.
-struct RoadGraphs {
-  /// One way, and straight.
-  struct Link {
-    std::uint32_t from = 0;
-    std::uint32_t to = 0;
-    /// Metres a second.
-    float speed = 0;
-    /// A position in `street_names`.
-    std::uint32_t street = 0;
-    std::uint8_t lanes = 1;
-    /// The node at the end of a bridge is on the ground, and its link is not.
-    Level level = ground_level;
-
-    static auto fields(auto& self) {
-      return std::tie(self.from, self.to, self.speed, self.street, self.lanes, self.level);
-    }
-  };
-
-  std::vector<Position> nodes;
-  std::vector<std::string> street_names;
-  std::map<Traveller, std::vector<Link>> links;
-
-  static auto fields(auto& self) { return std::tie(self.nodes, self.street_names, self.links); }
 };
 
 /// Somewhere to stand out of sight, or out of the rain.

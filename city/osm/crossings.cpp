@@ -24,10 +24,12 @@ struct CrossingNodes {
     for (const MapPoint& point : map.points) {
       if (point.tags.is("highway", {"crossing"}) || point.tags.has("crossing"))
         wanted.insert(point.id);
+      if (is_unmarked(point.tags)) unmarked.insert(point.id);
     }
   }
 
   std::set<OsmId> wanted;
+  std::set<OsmId> unmarked;
   /// Those of them that a mapped footway runs through.
   std::set<OsmId> drawn;
 };
@@ -83,6 +85,7 @@ struct Spot {
   Vec2 point;
   /// The junction whose arm it is meant to cross.
   std::optional<Vec2> junction;
+  bool is_marked = true;
 };
 
 /// The spot at a distance from the junction where the piece at `index` starts (or ends, going
@@ -176,7 +179,7 @@ std::vector<Crossing> infer_crossings(const Map& map, std::span<const Way> ways,
       if (nodes.drawn.contains(node)) {
         crossed.add({&road, &piece, point});
       } else if (nodes.wanted.contains(node) && !junctions.contains(node)) {
-        spots.push_back({&road, &piece, point});
+        spots.push_back({&road, &piece, point, std::nullopt, !nodes.unmarked.contains(node)});
       }
     };
     visit(road.pieces.front(), road.pieces.front().from_node, road.pieces.front().centre.from);
@@ -194,7 +197,7 @@ std::vector<Crossing> infer_crossings(const Map& map, std::span<const Way> ways,
         crossed.has_one_near(spot) ? std::nullopt : planner.across(*spot.piece, spot.point);
     if (!across) continue;
     crossed.add(spot);
-    crossings.push_back({spot.road, *across});
+    crossings.push_back({spot.road, *across, spot.is_marked});
   }
   return crossings;
 }

@@ -9,6 +9,7 @@ struct Crossing {
   const Road* road = nullptr;
   /// From sidewalk to sidewalk.
   Segment across;
+  bool is_marked = true;
 };
 
 /// Where three or more stretches of road meet.

@@ -42,6 +42,7 @@ struct MapPoint {
 
 /// A way, or one unbroken part of a way that lacks some of its nodes. Has at least two points.
 struct MapLine {
+  OsmId id = 0;
   std::vector<OsmId> nodes;
   Line points;
   Tags tags;
@@ -55,14 +56,29 @@ struct MapArea {
   Tags tags;
 };
 
+/// A turn restriction or a bus route. Its members need not be on the map.
+struct MapRelation {
+  struct Member {
+    OsmId id = 0;
+    /// Otherwise it is a node.
+    bool is_way = false;
+    std::string role;
+  };
+
+  OsmId id = 0;
+  std::vector<Member> members;
+  Tags tags;
+};
+
 struct Map {
   LonLat centre;
   /// What lies beyond this is not part of the city.
   Box extent;
-  /// The nodes that have tags.
+  /// The nodes that have tags, in order of id.
   std::vector<MapPoint> points;
   std::vector<MapLine> lines;
   std::vector<MapArea> areas;
+  std::vector<MapRelation> relations;
 };
 
 }  // namespace throng::city

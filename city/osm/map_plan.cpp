@@ -115,7 +115,7 @@ void plan_locked_gates(const Map& map, std::span<const Way> ways, Plan& plan) {
 void plan_map(const Map& map, Plan& plan) {
   plan.city.origin = {.on_earth = true, .place = map.centre};
   plan.city.driving_side = driving_side_at(map.centre);
-  plan.city.roads = road_graphs_of(map);
+  
 
   SitePlanner sites(map, plan);
   std::vector<Segment> square_edges;
@@ -124,8 +124,10 @@ void plan_map(const Map& map, Plan& plan) {
   plan_barriers(map, plan, barriers);
 
   const std::vector<Way> ways = ways_of(map);
+  RoadWidths widths;
   StreetLines lines =
-      plan_streets(map, ways, {SegmentIndex(sites.building_walls()), SegmentIndex(barriers)}, plan);
+      plan_streets(map, ways, {SegmentIndex(sites.building_walls()), SegmentIndex(barriers)}, widths, plan);
+  plan_road_graphs(map, widths, plan);
   lines.street_sides.insert(lines.street_sides.end(), square_edges.begin(), square_edges.end());
   plan_locked_gates(map, ways, plan);
   plan_levels(map, ways, plan);

@@ -101,6 +101,7 @@ class MapBuilder {
     }
     for (const auto& [id, relation] : objects_.relations) {
       if (relation->tags().has_tag("type", "multipolygon")) add_multipolygon(*relation);
+      add_if_for_traffic(*relation);
     }
     for (const auto& [id, way] : objects_.ways) {
       const Tags tags = tags_of(*way);
@@ -120,7 +121,7 @@ class MapBuilder {
   }
 
   void add_lines(const osmium::Way& way, const Tags& tags) {
-    MapLine line{.tags = tags};
+    MapLine line{.id = way.id(), .tags = tags};
     const auto finish_line = [&] {
       if (line.points.size() > 1) map_.lines.push_back(line);
       line.nodes.clear();
@@ -140,6 +141,18 @@ class MapBuilder {
     finish_line();
     if (is_clipped)
       ++report_.inferred["ways cut short where their nodes are missing or far outside"];
+  }
+
+  void add_if_for_traffic(const osmium::Relation& relation) {
+    MapRelation read{.id = relation.id(), .tags = tags_of(relation)};
+    if (!read.tags["type"].starts_with("restriction") &&
+        !(read.tags.is("type", {"route"}) && read.tags.is("route", {"bus", "trolleybus"})))
+      return;
+    for (const osmium::RelationMember& member : relation.members()) {
+      if (member.type() != osmium::item_type::relation)
+        read.members.push_back({member.ref(), member.type() == osmium::item_type::way, member.role()});
+    }
+    map_.relations.push_back(std::move(read));
   }
 
   void add_multipolygon(const osmium::Relation& relation) {

@@ -1,6 +1,8 @@
 #include "city/osm/road_graphs.h"
 
+#include "base/text.h"
 #include "city/osm/measures.h"
+#include "city/osm/road_relations.h"
 #include "city/osm/tags.h"
 
 namespace throng::city {
@@ -46,24 +48,97 @@ std::array<bool, 2> directions_of(Traveller traveller, const Tags& tags) {
                     !tags.is("highway", {"motorway"})};
 }
 
-float speed_of(Traveller traveller, const Tags& tags) {
+float speed_of(const Tags& tags) {
   constexpr float mile = 1.609F;
-  const float usual = is_motorway(tags)                                     ? 100.0F
-                      : is_main_road(tags)                                  ? 50.0F
-                      : tags.is("highway", {"residential", "unclassified"}) ? 30.0F
-                                                                            : 15.0F;
+  const float usual = is_motorway(tags)                                                 ? 100.0F
+                      : is_main_road(tags)                                              ? 50.0F
+                      : tags.is("highway", {"residential", "unclassified", "cycleway"}) ? 30.0F
+                                                                                        : 15.0F;
   const float limit =
       number_in(tags["maxspeed"]).value_or(usual) * (tags["maxspeed"].ends_with("mph") ? mile : 1);
-  return std::clamp(limit, 5.0F, traveller == Traveller::bicycle ? 16.0F : 130.0F) *
-         kilometres_an_hour;
+  return std::clamp(limit, 5.0F, 130.0F) * kilometres_an_hour;
+}
+
+RoadGraphs::Rank rank_of(const Tags& tags) {
+  using Rank = RoadGraphs::Rank;
+  if (!is_main_road(tags) &&
+      !tags.is("highway", {"residential", "unclassified", "road", "living_street"}))
+    return tags.is("highway", {"cycleway"}) || tags.is("bicycle", {"designated"}) ? Rank::cycleway
+                                                                                  : Rank::access;
+  if (tags.is("junction", {"roundabout"})) return Rank::roundabout;
+  // A slip road gives way to the road that it joins.
+  if (tags.is("highway", {"motorway", "trunk"})) return Rank::motorway;
+  if (tags.is("highway", {"primary", "motorway_link", "trunk_link"})) return Rank::primary;
+  if (tags.is("highway", {"secondary", "primary_link"})) return Rank::secondary;
+  return is_main_road(tags) ? Rank::tertiary : Rank::street;
+}
+
+std::vector<std::uint8_t> arrows_in(std::string_view lanes) {
+  std::vector<std::uint8_t> arrows;
+  for (const std::string_view lane : split(lanes, '|')) {
+    std::uint8_t& painted = arrows.emplace_back();
+    for (const std::string_view word : split(lane, ';')) {
+      const bool turns = !word.starts_with("merge");
+      if (turns && word.ends_with("left")) painted |= arrow::left;
+      if (turns && word.ends_with("right")) painted |= arrow::right;
+      if (word == "through" || word.starts_with("slight")) painted |= arrow::ahead;
+    }
+    if (painted == 0) painted = arrow::ahead;
+  }
+  return lanes.empty() ? std::vector<std::uint8_t>() : arrows;
+}
+
+/// What the links of a way have in common: those that go forwards, and those that go backwards.
+std::array<RoadGraphs::Link, 2> links_for(const Tags& tags) {
+  std::array<RoadGraphs::Link, 2> links;
+  for (const Traveller traveller : {Traveller::bicycle, Traveller::car, Traveller::bus}) {
+    for (std::size_t way = 0; way < 2 && may_pass(traveller, tags); ++way) {
+      if (directions_of(traveller, tags).at(way)) links.at(way).travellers |= just(traveller);
+    }
+  }
+  const Travellers cyclists = just(Traveller::bicycle);
+  const bool is_driven = (links[0].travellers | links[1].travellers) != cyclists;
+  const auto has_lanes = [&](std::size_t way) {
+    return links.at(way).travellers != 0 && (links.at(way).travellers != cyclists || !is_driven);
+  };
+  const bool is_two_way = has_lanes(0) && has_lanes(1);
+  const float all = number_in(tags["lanes"]).value_or(1);
+  for (std::size_t way = 0; way < 2; ++way) {
+    const std::string own = way == 0 ? ":forward" : ":backward";
+    const auto oncoming = number_in(tags[way == 0 ? "lanes:backward" : "lanes:forward"]);
+    const float lanes = number_in(tags["lanes" + own]).value_or(!is_two_way ? all : oncoming ? all - *oncoming : all / 2);
+    RoadGraphs::Link& link = links.at(way);
+    link.lanes = has_lanes(way) ? static_cast<std::uint8_t>(std::clamp(lanes, 1.0F, 8.0F)) : 0;
+    links.at(1 - way).oncoming_lanes = link.lanes;
+    link.arrows = arrows_in(tags["turn:lanes" + (is_two_way ? own : "")]);
+    link.speed = speed_of(tags);
+    link.level = level_of(tags);
+    link.rank = rank_of(tags);
+    link.half_width = profile_of(tags).use == WayUse::none ? 2 : profile_of(tags).half_width;
+  }
+  return links;
+}
+
+/// Whether a stop sign or a give-way sign at that node of a line is for those who go that way. Unless
+/// it says which, it is for those who are nearing the line's end.
+bool must_give_way(const Map& map, const MapLine& line, std::size_t index, bool goes_forwards) {
+  const auto node = std::ranges::lower_bound(map.points, line.nodes[index], {}, &MapPoint::id);
+  if (node == map.points.end() || node->id != line.nodes[index] ||
+      !node->tags.is("highway", {"give_way", "stop"}))
+    return false;
+  if (node->tags.is("direction", {"forward", "backward"}))
+    return node->tags.is("direction", {"forward"}) == goes_forwards;
+  return (distance(node->position, line.points.back()) <
+          distance(node->position, line.points.front())) == goes_forwards;
 }
 
 }  // namespace
 
-RoadGraphs road_graphs_of(const Map& map) {
-  RoadGraphs roads;
+void plan_road_graphs(const Map& map, const RoadWidths& widths, Plan& plan) {
+  RoadGraphs& roads = plan.city.roads;
   std::map<OsmId, std::uint32_t> nodes;
   std::map<std::string_view, std::uint32_t> names;
+  WayLinks ways;
   const auto node_of = [&](const MapLine& line, std::size_t index) {
     const auto [entry, is_new] = nodes.try_emplace(line.nodes[index], roads.nodes.size());
     if (is_new) roads.nodes.push_back({line.points[index], level_of(line.tags)});
@@ -72,30 +147,27 @@ RoadGraphs road_graphs_of(const Map& map) {
     return entry->second;
   };
   for (const MapLine& line : map.lines) {
-    for (const Traveller traveller : {Traveller::bicycle, Traveller::car, Traveller::bus}) {
-      if (!line.tags.has("highway") ||
-          line.tags.is("highway", {"construction", "proposed", "steps"}) ||
-          !may_pass(traveller, line.tags))
-        continue;
-      const auto [name, is_new] = names.try_emplace(line.tags["name"], roads.street_names.size());
-      if (is_new) roads.street_names.emplace_back(name->first);
-      const auto [forwards, backwards] = directions_of(traveller, line.tags);
-      const float lanes =
-          number_in(line.tags["lanes"]).value_or(1) / (forwards && backwards ? 2 : 1);
-      for (std::size_t i = 1; i < line.nodes.size(); ++i) {
-        RoadGraphs::Link link{node_of(line, i - 1),
-                              node_of(line, i),
-                              speed_of(traveller, line.tags),
-                              name->second,
-                              static_cast<std::uint8_t>(std::clamp(lanes, 1.0F, 12.0F)),
-                              level_of(line.tags)};
-        if (forwards) roads.links[traveller].push_back(link);
-        std::swap(link.from, link.to);
-        if (backwards) roads.links[traveller].push_back(link);
+    if (!line.tags.has("highway") || line.tags.is("highway", {"construction", "proposed", "steps"}))
+      continue;
+    const std::array<RoadGraphs::Link, 2> alike = links_for(line.tags);
+    for (std::size_t i = 1; i < line.nodes.size(); ++i) {
+      for (const bool goes_forwards : {true, false}) {
+        RoadGraphs::Link link = alike.at(goes_forwards ? 0 : 1);
+        if (link.travellers == 0) continue;
+        const auto [name, is_new] = names.try_emplace(line.tags["name"], roads.street_names.size());
+        if (is_new) roads.street_names.emplace_back(name->first);
+        link.street = name->second;
+        link.from = node_of(line, goes_forwards ? i - 1 : i);
+        link.to = node_of(line, goes_forwards ? i : i - 1);
+        link.gives_way = must_give_way(map, line, goes_forwards ? i : i - 1, goes_forwards);
+        if (const auto found = widths.find({line.nodes[i - 1], line.nodes[i]}); found != widths.end())
+          link.half_width = found->second;
+        ways[line.id].push_back(roads.links.add(std::move(link)));
       }
     }
   }
-  return roads;
+  plan_turn_bans(map, ways, nodes, plan);
+  plan_bus_routes(map, ways, plan);
 }
 
 }  // namespace throng::city

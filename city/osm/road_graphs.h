@@ -1,11 +1,14 @@
 #pragma once
 
-#include "city/model/city.h"
-#include "city/osm/map.h"
+#include "city/compile/plan.h"
+#include "city/osm/roads.h"
 
 namespace throng::city {
 
-/// Where bicycles, cars and buses may go, which way and how fast.
-RoadGraphs road_graphs_of(const Map& map);
+/// The links that each way of the map has become.
+using WayLinks = std::map<OsmId, std::vector<LinkId>>;
+
+/// Adds where bicycles, cars and buses may go, which way and how fast, and the routes of buses.
+void plan_road_graphs(const Map& map, const RoadWidths& widths, Plan& plan);
 
 }  // namespace throng::city

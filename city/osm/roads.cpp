@@ -60,6 +60,16 @@ void fit(RoadPiece& piece, const WayProfile& profile, const SegmentIndex& footwa
 
 }  // namespace
 
+void note_widths(const Road& road, RoadWidths& widths) {
+  OsmId from = 0;
+  float least = infinity;
+  for (const RoadPiece& piece : road.pieces) {
+    if (piece.from_node != 0) from = piece.from_node;
+    least = std::min(least, piece.section.half_width);
+    if (piece.to_node != 0) widths[{from, piece.to_node}] = std::exchange(least, infinity);
+  }
+}
+
 Road survey_road(const Way& way, const SegmentIndex& footways, const SegmentIndex& building_walls) {
   const MapLine& line = *way.line;
   Road road{&line, {}};

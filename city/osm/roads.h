@@ -48,6 +48,11 @@ struct Road {
   std::vector<RoadPiece> pieces;
 };
 
+/// The least half width between two neighbouring nodes of a road.
+using RoadWidths = std::map<std::pair<OsmId, OsmId>, float>;
+
+void note_widths(const Road& road, RoadWidths& widths);
+
 /// Fits a road between its buildings, and finds where it has a mapped sidewalk and where it needs
 /// one.
 Road survey_road(const Way& way, const SegmentIndex& footways, const SegmentIndex& building_walls);

@@ -29,6 +29,7 @@ struct Passage {
   Vec2 course;
   /// Of the footway, if one is mapped.
   const Tags* tags = nullptr;
+  bool is_marked = false;
 };
 
 std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road> roads,
@@ -50,16 +51,16 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
            {std::pair{piece.from_node, piece.centre.from}, {piece.to_node, piece.centre.to}}) {
         const auto footway = footways.find(node);
         if (footway == footways.end() || piece.section.is_shared) continue;
-        passages.push_back({&road, &piece, point, footway->second.first, footway->second.second});
+        passages.push_back({&road, &piece, point, footway->second.first, footway->second.second, is_painted_crossing(*footway->second.second)});
         footways.erase(footway);
       }
     }
   }
-  for (const auto& [road, across] : inferred) {
+  for (const auto& [road, across, is_marked] : inferred) {
     const RoadPiece& piece = *std::ranges::min_element(
         road->pieces, {}, [&](const RoadPiece& any) { return gap_between(any.centre, across); });
     const Vec2 point = across.nearest_to(piece.centre.at(0.5F));
-    if (!piece.section.is_shared) passages.push_back({road, &piece, point, across.direction()});
+    if (!piece.section.is_shared) passages.push_back({road, &piece, point, across.direction(), nullptr, is_marked});
   }
   return passages;
 }
@@ -96,6 +97,17 @@ class SignalNodes {
     return is_denied ? nullptr : of_junction;
   }
 
+ /// What its node says counts before what its way says.
+  bool is_zebra(const Passage& passage) const {
+    bool is_marked = passage.is_marked;
+    index_.for_each_at(passage.point, [&](std::uint32_t index) {
+      const MapPoint& node = *nodes_[index];
+      if (distance(node.position, passage.point) < 0.5F && node.tags.has("crossing"))
+        is_marked = !is_unmarked(node.tags);
+    });
+    return is_marked;
+  }
+
  private:
   static constexpr float junction_radius = 16;
 
@@ -107,20 +119,25 @@ double to_a_decimetre(float metres) {
   return std::round(metres * 10.0) / 10;
 }
 
-Prop light_at(const Passage& passage, const Tags& tags, Level level) {
+Oblong area_of(const Passage& passage) {
   constexpr float painted_width = 3;
   constexpr float most_skew = 1.5F;
   const Vec2 along = passage.piece->centre.direction();
   const float length = 2 * passage.piece->section.half_width;
   const float skew = std::abs(dot(passage.course, along)) /
                      std::max(std::abs(cross(passage.course, along)), 0.01F);
+  return {passage.point, left_of(along), Vec2{length, painted_width + length * std::min(skew, most_skew)} / 2};
+}
+
+Prop light_at(const Passage& passage, const Tags& tags, Level level) {
+  const Oblong area = area_of(passage);
   return {Prop::Role::smart_object,
           "traffic_light",
           std::string(passage.road->line->tags["name"]),
           {passage.point, level},
-          degrees_of(left_of(along)),
-          {{"length", to_a_decimetre(length)},
-           {"width", to_a_decimetre(painted_width + length * std::min(skew, most_skew))},
+          degrees_of(area.axis),
+          {{"length", to_a_decimetre(2 * area.half.x)},
+           {"width", to_a_decimetre(2 * area.half.y)},
            {"button", tags.has("button_operated") ? 1 : 0}}};
 }
 
@@ -147,17 +164,18 @@ void coordinate(std::vector<Prop>& lights) {
 
 }  // namespace
 
-std::vector<Prop> traffic_lights_of(const Map& map, std::span<const Way> ways,
-                                    std::span<const Road> roads,
-                                    std::span<const Crossing> inferred) {
+void plan_crossings_for_traffic(const Map& map, std::span<const Way> ways,
+                                std::span<const Road> roads, std::span<const Crossing> inferred,
+                                City& city) {
   const SignalNodes nodes(map);
   std::vector<Prop> lights;
   for (const Passage& passage : passages_of(ways, roads, inferred)) {
+    city.roads.crossings.push_back({area_of(passage), ways.front().level, nodes.is_zebra(passage)});
     if (const Tags* tags = nodes.signals_at(passage))
       lights.push_back(light_at(passage, *tags, ways.front().level));
   }
   coordinate(lights);
-  return lights;
+  std::ranges::move(lights, std::back_inserter(city.props));
 }
 
 }  // namespace throng::city

@@ -5,10 +5,11 @@
 
 namespace throng::city {
 
-/// A traffic light for each crossing of one level that the map says has signals, or that lies at a
-/// junction which has. Those of one junction share their timing, and take turns by direction.
-std::vector<Prop> traffic_lights_of(const Map& map, std::span<const Way> ways,
-                                    std::span<const Road> roads,
-                                    std::span<const Crossing> inferred);
+/// Lists where people cross the roadways of one level. Each such crossing gets a traffic light if
+/// the map says that it has signals, or that its junction has. The lights of one junction share
+/// their timing, and take turns by direction.
+void plan_crossings_for_traffic(const Map& map, std::span<const Way> ways,
+                                std::span<const Road> roads, std::span<const Crossing> inferred,
+                                City& city);
 
 }  // namespace throng::city

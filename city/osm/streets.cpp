@@ -39,7 +39,7 @@ class StreetPlanner {
             index_ways(ways, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared})),
         roads_(index_ways(ways, {WayUse::road})) {}
 
-  StreetLines plan(const Map& map) && {
+  StreetLines plan(const Map& map, RoadWidths& widths) && {
     std::vector<Road> roads;
     for (const Way& way : ways_) {
       plan_.attempt([&] {
@@ -49,6 +49,9 @@ class StreetPlanner {
         add_shared_street(*way.line, way.line->points, way.profile.half_width);
         ++plan_.report.found["shared streets"];
       });
+    }
+    for (const Road& road : roads) {
+      note_widths(road, widths);
     }
     const std::map<OsmId, Junction> junctions = find_junctions(roads);
     for (const auto& [node, junction] : junctions) {
@@ -61,8 +64,7 @@ class StreetPlanner {
     for (const Crossing& crossing : crossings) {
       plan_.attempt([&] { add_crossing(crossing); });
     }
-    std::ranges::move(traffic_lights_of(map, ways_, roads, crossings),
-                      std::back_inserter(plan_.city.props));
+    plan_crossings_for_traffic(map, ways_, roads, crossings, plan_.city);
     if (level_ == ground_level) join_loose_ends(map);
     return std::move(lines_);
   }
@@ -97,9 +99,7 @@ class StreetPlanner {
            Region::along(line.points, way.profile.half_width, Region::Ends::flat).shape()});
     }
     add_passage(line, line.points, way.profile.half_width);
-    if (kind == AreaKind::crossing && !line.tags.is("crossing", {"unmarked"}) &&
-        !line.tags.is("crossing:markings", {"no"}) && !line.tags.is("highway", {"cycleway"}))
-      paint_zebra(line.points, way.profile.half_width);
+    if (is_painted_crossing(line.tags)) paint_zebra(line.points, way.profile.half_width);
     if (kind != AreaKind::crossing)
       add_segments(kind == AreaKind::sidewalk ? lines_.street_sides : lines_.paths, line.points);
     ++plan_.report.found[counted_as];
@@ -208,7 +208,7 @@ class StreetPlanner {
     const std::array ends{crossing.across.from - overhang, crossing.across.to + overhang};
     add(AreaKind::crossing, crossing.road->line->tags["name"],
         Region::along(ends, half_width, Region::Ends::flat), Ground::path);
-    paint_zebra({ends.begin(), ends.end()}, half_width);
+    if (crossing.is_marked) paint_zebra({ends.begin(), ends.end()}, half_width);
     ++plan_.report.inferred["crossings"];
   }
 
@@ -279,8 +279,7 @@ class StreetPlanner {
 
 }  // namespace
 
-StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
-                         Plan& plan) {
+StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds, RoadWidths& widths, Plan& plan) {
   std::map<Level, std::vector<Way>> by_level;
   for (const Way& way : ways) {
     by_level[way.level].push_back(way);
@@ -289,7 +288,7 @@ StreetLines plan_streets(const Map& map, std::span<const Way> ways, const Street
   StreetLines on_the_ground;
   for (const auto& [level, its_ways] : by_level) {
     StreetLines lines =
-        StreetPlanner(its_ways, level == ground_level ? bounds : unbounded, plan).plan(map);
+        StreetPlanner(its_ways, level == ground_level ? bounds : unbounded, plan).plan(map, widths);
     if (level == ground_level) on_the_ground = std::move(lines);
   }
   return on_the_ground;

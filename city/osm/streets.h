@@ -15,6 +15,6 @@ struct StreetBounds {
 /// Adds the ways to the plan, level by level: roadways, sidewalks, crossings, junctions and
 /// footways. Returns the lines of those on the ground.
 StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
-                         Plan& plan);
+                         RoadWidths& widths, Plan& plan);
 
 }  // namespace throng::city

@@ -112,6 +112,15 @@ bool is_shelter(const Tags& tags) {
          tags.has("shelter");
 }
 
+bool is_unmarked(const Tags& tags) {
+  return tags.is("crossing", {"unmarked", "informal"}) || tags.is("crossing:markings", {"no"});
+}
+
+bool is_painted_crossing(const Tags& way) {
+  return profile_of(way).use == WayUse::crossing && !is_unmarked(way) &&
+         !way.is("highway", {"cycleway"});
+}
+
 bool is_locked(const Tags& tags) {
   return tags.is("barrier", {"gate", "door", "wicket_gate", "sliding_gate", "full-height_turnstile",
                              "fence", "wall"}) &&

@@ -23,6 +23,9 @@ bool is_square(const Tags& tags);
 bool is_park(const Tags& tags);
 bool is_water(const Tags& tags);
 bool is_shelter(const Tags& tags);
+/// Whether a crossing's node or way says that it has no markings.
+bool is_unmarked(const Tags& tags);
+bool is_painted_crossing(const Tags& way);
 /// The kind of object in an entrance. Empty if the map does not say.
 std::string kind_of_door(const Tags& tags);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "city/model/atlas.h"
+#include "city/model/road_search.h"
 #include "city/model/route.h"
 
 namespace throng::city {
@@ -15,7 +16,7 @@ struct RoadRoute {
 /// Finds the quickest way for a bicycle, a car or a bus. Safe to share between threads.
 class RoadRouter {
  public:
-  explicit RoadRouter(const Atlas& atlas);
+  explicit RoadRouter(const Atlas& atlas) : atlas_(atlas), search_(atlas.city().roads) {}
 
   /// From the node nearest `from` to the one that comes nearest to any of `ends`. Fails if that is
   /// more than `tolerance` farther from it than some node which cannot be reached.
@@ -23,11 +24,8 @@ class RoadRouter {
                   float tolerance) const;
 
  private:
-  /// Whoever starts in a closure can leave it.
-  bool is_blocked(const RoadGraphs::Link& link, Position start) const;
-
   const Atlas& atlas_;
-  std::map<Traveller, CellLists<RoadGraphs::Link>> links_by_node_;
+  RoadSearch search_;
 };
 
 }  // namespace throng::city

@@ -301,6 +301,7 @@ class ScenePlanner {
   /// Vehicles go between the middles of roadways, junctions and crossings that touch.
   void add_road_graphs() {
     constexpr float town_speed = 30 / 3.6F;
+    constexpr Travellers on_wheels = just(Traveller::bicycle) | just(Traveller::car) | just(Traveller::bus);
     RoadGraphs& roads = plan_.city.roads;
     std::vector<const Surface*> driven;
     for (const Surface& surface : surfaces_) {
@@ -318,11 +319,9 @@ class ScenePlanner {
         if (contact.shape().area() < 0.3F) continue;  // Corners that only touch.
         const auto middle = static_cast<std::uint32_t>(roads.nodes.size());
         roads.nodes.push_back({contact.inner_point(), driven[a]->level});
-        for (const Traveller traveller : {Traveller::bicycle, Traveller::car, Traveller::bus}) {
-          for (const std::uint32_t end : {a, b}) {
-            roads.links[traveller].push_back({end, middle, town_speed, end, 1, driven[a]->level});
-            roads.links[traveller].push_back({middle, end, town_speed, end, 1, driven[a]->level});
-          }
+        for (const std::uint32_t end : {a, b}) {
+          roads.links.add({end, middle, on_wheels, town_speed, end, driven[a]->level});
+          roads.links.add({middle, end, on_wheels, town_speed, end, driven[a]->level});
         }
       }
     }

@@ -42,6 +42,14 @@ Families metrics_of_stats(const Json& stats) {
     add_metric(all, "trips_total", "Trips, counted per person.", stats["trips_" + outcome],
                {{"outcome", outcome}});
   }
+  const Json& traffic = stats["traffic"];
+  for (const auto& [kind, key] : {std::pair{"car", "cars"}, {"bicycle", "bicycles"}, {"bus", "buses"}}) {
+    add_metric(all, "vehicles", "Vehicles on the road.", traffic[key], {{"kind", kind}});
+  }
+  add_metric(all, "vehicles_standing", "Vehicles that stand.", traffic["standing"]);
+  add_metric(all, "vehicle_speed_metres_per_second", "Their mean.", traffic["mean_speed"]);
+  add_metric(all, "bus_riders", "People in buses.", traffic["riders"]);
+  add_metric(all, "people_at_stops", "People who wait for a bus.", traffic["at_stops"]);
   for (const Json& service : stats["services"]) {
     const prometheus::ClientMetric::Label name{"service", service["name"]};
     add_metric(all, "service_up", "Whether a service answers in time.", service["health"] == "ok",

@@ -3,6 +3,7 @@
 #include "base/geometry.h"
 #include "base/text.h"
 #include "proto/discovery.h"
+#include "proto/limits.h"
 
 namespace throng::clients {
 namespace {
@@ -100,6 +101,17 @@ Json report_on(const Reading& now, const Reading& before, double seconds) {
   return json;
 }
 
+Json report_on(const proto::Census::Vehicles& vehicles) {
+  return {{"cars", vehicles.cars()},
+          {"bicycles", vehicles.bicycles()},
+          {"buses", vehicles.buses()},
+          {"standing", vehicles.standing()},
+          {"longest_stand", seconds_of(vehicles.longest_stand())},
+          {"mean_speed", rounded(vehicles.mean_speed(), 100)},
+          {"riders", vehicles.riders()},
+          {"at_stops", vehicles.at_stops()}};
+}
+
 Json heading_for(const char* topic, Tick tick) {
   return {{"topic", topic}, {"tick", tick}, {"time", seconds_of(tick)}};
 }
@@ -139,6 +151,7 @@ Json Sampler::stats() {
        {"trips_started", census.trips_started()},
        {"trips_arrived", census.trips_arrived()},
        {"trips_failed", census.trips_failed()},
+       {"traffic", report_on(census.vehicles())},
        {"services", Json::array()}});
   for (const Health& health : traffic.health()) {
     json["services"].push_back(report_on(health, traffic, before.traffic, seconds));
@@ -206,6 +219,17 @@ Json Sampler::positions() {
          {"z", frame.z(i) / 1e3},
          {"speed", rounded(std::hypot(frame.velocity_x(i), frame.velocity_y(i)) / 100, 100)},
          {"state", fold(proto::Frame::State_Name(frame.states(i)))}});
+  }
+  Json& vehicles = json["vehicles"] = Json::array();
+  for (const proto::Frame::Vehicle& vehicle : frame.vehicles()) {
+    vehicles.push_back({{"id", proto::first_vehicle_id + vehicle.number()},
+                        {"kind", fold(proto::Frame::Vehicle::Kind_Name(vehicle.kind()))},
+                        {"x", rounded(origin_->x() + vehicle.x() / 1e3, 1e3)},
+                        {"y", rounded(origin_->y() + vehicle.y() / 1e3, 1e3)},
+                        {"z", vehicle.z() / 1e3},
+                        {"heading", vehicle.heading() / 1e2},
+                        {"speed", vehicle.speed() / 1e2}});
+    if (vehicle.has_object()) vehicles.back().update({{"name", vehicle.name()}, {"line", vehicle.line()}});
   }
   return json;
 }

@@ -19,6 +19,15 @@ std::string figure_of(const Json& value, int decimals, double unit = 1) {
   return value.is_null() ? "-" : fmt::format("{:.{}f}", value.get<double>() / unit, decimals);
 }
 
+std::string traffic_lines(const Json& traffic) {
+  if (traffic["cars"] == 0 && traffic["bicycles"] == 0 && traffic["buses"] == 0 && traffic["at_stops"] == 0) return "";
+  const auto count = [&](const char* key) { return traffic[key].get<std::uint64_t>(); };
+  return fmt::format("Roads:  {}, {}, {}; {} standing, {} km/h on average\nBuses:  {} riding, {} at stops\n",
+                     counted(count("cars"), "car", "cars"), counted(count("bicycles"), "bicycle", "bicycles"),
+                     counted(count("buses"), "bus", "buses"), count("standing"),
+                     figure_of(traffic["mean_speed"], 0, 1 / 3.6), count("riders"), count("at_stops"));
+}
+
 std::string stats_table(const Json& stats) {
   const auto count = [&](const char* key) { return stats[key].get<std::uint64_t>(); };
   const std::string pace = stats["ended"] == true    ? "ended"
@@ -28,10 +37,10 @@ std::string stats_table(const Json& stats) {
                                : fmt::format("running at {}x", figure_of(stats["speed"], 1));
   std::string text = fmt::format(
       "{} (tick {}), {}\nPeople: {} outdoors, {} indoors; {} walking, {} stuck\nTrips:  {} "
-      "started, {} arrived, {} failed\n\n",
+      "started, {} arrived, {} failed\n{}\n",
       text_of(stats["time_of_day"]), count("tick"), pace, count("outdoors"), count("indoors"),
       count("walking"), count("stuck"), count("trips_started"), count("trips_arrived"),
-      count("trips_failed"));
+      count("trips_failed"), traffic_lines(stats["traffic"]));
   constexpr std::string_view row = "{:<16} {:<6} {:>8} {:>8} {:>8} {:>8}\n";
   text += fmt::format(row, "SERVICE", "HEALTH", "IN/S", "OUT/S", "KIB/S", "MS/TICK");
   for (const Json& service : stats["services"]) {

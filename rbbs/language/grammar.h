@@ -117,7 +117,7 @@ struct Joint : Cue<"unless|until|while|otherwise|because|"
 struct FiniteVerb
     : Cue<"is|are|isn't|aren't|has|have|does|do|doesn't|don't|no longer|must|need~ "
           "to|feel~|become~|cause~|"
-          "go~|walk~ to|walks|pick~|take~|drop~|give~|meet~|phone~ its|phone~ "
+          "go~|walk~ to|walks|pick~|take~|rides|catches|drop~|give~|meet~|phone~ its|phone~ "
           "their|phones|calls|follow~|carries on|carry on|"
           "stops|halt~|wait~|sit~|applaud~|talks|enter~|leave~|uses|get~|arrive~|come~|quickly"> {};
 struct Imperative : Cue<"close|reopen|create|add|remove|start event|start the event|end event|end "

@@ -83,6 +83,18 @@ inline void act(Draft& d, proto::Action::Kind kind, const std::string& name = ""
 inline void mean(Of<g::Destination>, Draft& d) {
   *d.goal.mutable_at() = d.spot;
 }
+inline void mean(Of<g::Walk>, Draft& d) {
+  d.goal.set_by(proto::Goal::FOOT);
+}
+inline void mean(Of<g::OnFoot>, Draft& d) {
+  d.goal.set_by(proto::Goal::FOOT);
+}
+inline void mean(Of<g::TakeTheBus>, Draft& d) {
+  d.goal.set_by(proto::Goal::BUS);
+}
+inline void mean(Of<g::ByBus>, Draft& d) {
+  d.goal.set_by(proto::Goal::BUS);
+}
 inline void mean(Of<g::Line>, Draft& d) {
   form(d, proto::Formation::LINE);
 }

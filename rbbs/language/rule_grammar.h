@@ -37,7 +37,8 @@ struct Walking : Word<"going|walking|heading|coming"> {};
 struct Walks : Word<"go~|walk~|head~|come~"> {};
 struct Course : peg::star<peg::sor<Manner, Bound, Source, Bearing>> {};
 struct Doing : Word<"sitting|standing|waiting|talking|applauding|following"> {};
-struct Using : peg::seq<Word<"using">, Article, Token<"an object", Words>> {};
+struct Aboard : peg::seq<Cue<"on|riding on|riding">, peg::at<Cue<"the bus|a bus|bus">>> {};
+struct Using : peg::seq<peg::sor<Word<"using">, Aboard>, Article, Token<"an object", Words>> {};
 struct Complement : peg::sor<peg::seq<Walking, Course>, Using, Doing, With, Manner, Relation,
                              Location, OfSort, State> {};
 
@@ -67,7 +68,7 @@ struct Predication
           peg::seq<Subject, peg::opt<peg::one<':', ','>, Gap>, Predicate>,
           peg::seq<
               peg::at<peg::sor<FiniteVerb, Cue<"also|now|still|phone~|call~|stop~|talk~|use~|play~|"
-                                               "form~|queue~|spread~|face~|walk~|lose~">>>,
+                                               "form~|queue~|spread~|face~|walk~|lose~|ride~|catch|catches">>>,
               Predicate>> {};
 
 // Conditions.
@@ -109,7 +110,7 @@ struct Condition : peg::seq<Conjunction, peg::star<OrElse>> {};
 
 struct Goods : Token<"a thing", Words> {};
 struct Giver : peg::seq<Word<"from">, Who> {};
-struct Pick : peg::seq<Word<"pick~ up|pick~|take~">, Goods, peg::opt<Giver>> {};
+struct Pick : peg::seq<peg::not_at<TakeTheBus>, Word<"pick~ up|pick~|take~">, Goods, peg::opt<Giver>> {};
 struct Drop : peg::seq<Word<"drop~|lose~">, Goods> {};
 struct Give : peg::seq<Word<"give~">, Goods, Word<"to">, Who> {};
 struct Rendezvous : peg::seq<At, Spot> {};

@@ -8,9 +8,21 @@ local function phase(self, cycle)
   return (ticks(self.time - self.offset) - (self.stage < 2 and 0 or cycle // 2)) % cycle
 end
 
+-- Vehicles get amber 5 s before people get green, and stop 2 s before.
+local function show_vehicles_until_green(self, cycle)
+  for _, aspect in ipairs{{"go", 50}, {"amber", 20}, {"stop", 0}} do
+    local left = cycle - phase(self, cycle) - aspect[2]
+    if left > 0 then
+      self.traffic = aspect[1]
+      self:wait(left / 10)
+    end
+  end
+end
+
 function run(self)
   if self.mode ~= "timed" then
     self.state = self.mode
+    self.traffic = self.mode == "red" and "go" or "stop"
     return self:wait_for{mode = "timed"}
   end
   local cycle = ticks(self.cycle)
@@ -22,14 +34,18 @@ function run(self)
   if now < green and is_wanted then
     self.state = "green"
     self.request = "none"
+    self.traffic = "stop"
     self:wait((green - now) / 10)
   elseif now >= green and now < clear and was ~= "red" then
     self.state = "clearing"
     self:wait((clear - now) / 10)
   else
     self.state = "red"
-    if self.button then self:wait_for{request = "made"} end
-    self:wait((cycle - phase(self, cycle)) / 10)
+    if self.button and self.request ~= "made" then
+      self.traffic = "go"
+      self:wait_for{request = "made"}
+    end
+    show_vehicles_until_green(self, cycle)
   end
 end
 

@@ -66,6 +66,7 @@ Fixtures::Object object_in(const proto::Fixtures::Object& wire, const Fixtures& 
                           wire.has_model() ? &fixtures.models[wire.model()] : nullptr,
                           proto::position_of(wire.position()),
                           placement_in(wire.at_rest())};
+  object.is_driven = wire.is_driven();
   for (const proto::Fixtures::Port& port : wire.ports()) {
     object.ports.push_back(
         {port.name(), port.type(), port.is_input(), {port.x(), port.y(), port.z()}});
@@ -105,6 +106,10 @@ Fixtures::Fixtures(const proto::Fixtures& wire) {
   }
   for (const proto::Fixtures::Model& model : wire.models()) {
     models.push_back(model_in(model, *this));
+  }
+  for (const std::uint32_t model : wire.vehicle_models()) {
+    if (model >= models.size()) throw InputError("the description of the vehicles is damaged");
+    vehicle_models.push_back(&models[model]);
   }
   std::ranges::transform(wire.kinds(), std::back_inserter(kinds), kind_in);
   for (const proto::Fixtures::Object& object : wire.objects()) {

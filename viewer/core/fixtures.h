@@ -91,6 +91,9 @@ struct Fixtures {
     std::vector<Port> ports;
     std::vector<Wire> wires;
 
+    /// It is where the vehicle is that has its id, or else nowhere.
+    bool is_driven = false;
+
     bool takes_clicks() const;
   };
 
@@ -103,6 +106,8 @@ struct Fixtures {
 
   std::vector<Kind> kinds;
   std::vector<Model> models;
+  /// For each kind of vehicle, one for each of their states.
+  std::vector<const Model*> vehicle_models;
   std::map<std::string, Mesh> meshes;
   /// Pictures and sounds.
   std::map<std::string, std::string> files;

@@ -75,6 +75,16 @@ Parcel parcel_in(const Frame::Parcel& wire) {
           wire.arrives_at()};
 }
 
+Vehicle vehicle_in(const Frame::Vehicle& wire) {
+  // A later release may know more kinds and states.
+  const int kind = Frame::Vehicle::Kind_IsValid(wire.kind()) ? wire.kind() : Frame::Vehicle::CAR;
+  const int state = Frame::Vehicle::State_IsValid(wire.state()) ? wire.state() : 0;
+  return {wire.number(), static_cast<std::uint32_t>(kind * Frame::Vehicle::State_ARRAYSIZE + state),
+          Vec3(static_cast<float>(wire.x()), static_cast<float>(wire.y()), static_cast<float>(wire.z())) / 1000,
+          static_cast<float>(wire.heading()) * degree / 100,
+          wire.has_object() ? ObjectId{wire.object()} : ObjectId()};
+}
+
 Reach reach_in(const Frame::Reach& wire) {
   const auto angle = [&](int index) {
     return index < wire.angles_size() ? wire.angles(index) * degree : 0;
@@ -112,6 +122,11 @@ Snapshot read_frame(const Frame& frame) {
     snapshot.reaches[{wire.person()}] = reach_in(wire);
   }
   std::ranges::transform(frame.parcels(), std::back_inserter(snapshot.parcels), parcel_in);
+  for (const Frame::Vehicle& wire : frame.vehicles()) {
+    const Vehicle& vehicle = snapshot.vehicles.emplace_back(vehicle_in(wire));
+    if (vehicle.object)
+      snapshot.moved[vehicle.object].placement = {vehicle.position, osg::Quat(vehicle.heading, Vec3(0, 0, 1))};
+  }
   for (const Frame::Sound& wire : frame.sounds()) {
     snapshot.sounds.push_back(
         {{wire.object()}, wire.tick(), wire.file(), wire.hertz(), wire.seconds()});
@@ -133,6 +148,20 @@ Reach Moment::reach_of(PersonId id) const {
   now.shoulder += (to.shoulder - from.shoulder) * share();
   now.elbow = std::lerp(from.elbow, to.elbow, share());
   return now;
+}
+
+std::vector<Vehicle> Moment::vehicles() const {
+  const bool is_late = share() >= 0.5F;
+  std::vector<Vehicle> all = (is_late ? after : before)->vehicles;
+  const std::vector<Vehicle>& farther = (is_late ? before : after)->vehicles;
+  const float towards = is_late ? 1 - share() : share();
+  for (Vehicle& vehicle : all) {
+    const auto other = std::ranges::lower_bound(farther, vehicle.number, {}, &Vehicle::number);
+    if (other == farther.end() || other->number != vehicle.number) continue;
+    vehicle.position += (other->position - vehicle.position) * towards;
+    vehicle.heading = angle_between(vehicle.heading, other->heading, towards);
+  }
+  return all;
 }
 
 float Moment::share() const {

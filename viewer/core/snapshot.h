@@ -60,6 +60,21 @@ struct Reach {
   float elbow = 0;
 };
 
+struct Vehicle {
+  std::uint32_t number = 0;
+  /// A position in the fixtures' `vehicle_models`.
+  std::uint32_t look = 0;
+  /// On the ground under its centre.
+  Vec3 position;
+  float heading = 0;
+  /// Set for a bus.
+  ObjectId object;
+
+  osg::Matrixf matrix() const {
+    return osg::Matrixf::rotate(heading, Vec3(0, 0, 1)) * osg::Matrixf::translate(position);
+  }
+};
+
 /// A message between objects.
 struct Parcel {
   std::string text;
@@ -109,6 +124,8 @@ struct Snapshot {
   std::map<PersonId, Reach> reaches;
   std::map<PersonId, Balloon> balloons;
   std::map<ObjectId, MovedObject> moved;
+  /// In order of number.
+  std::vector<Vehicle> vehicles;
   std::vector<Parcel> parcels;
   std::vector<Sound> sounds;
   std::shared_ptr<const Fixtures> fixtures = std::make_shared<Fixtures>();
@@ -130,6 +147,8 @@ struct Moment {
 
   /// From 0 to 1. It stays 0 if they are so far apart that a straight line would mislead.
   float share() const;
+  /// Those of the nearer frame, between their two places.
+  std::vector<Vehicle> vehicles() const;
   /// Its share is 0 for somebody who is not reaching.
   Reach reach_of(PersonId id) const;
 };

@@ -116,12 +116,13 @@ NodePtr build_graph_overlay(const city::Atlas& atlas) {
   const city::RoadGraphs& roads = atlas.city().roads;
   Patchwork lines;
   add_walk_graph(atlas, lines);
-  for (const auto& [traveller, links] : roads.links) {
+  for (const city::Traveller traveller : city::all_travellers) {
     const auto index = static_cast<std::size_t>(traveller);
     // Side by side, on the side that they drive on.
     const float offset = (2.4F - 0.6F * static_cast<float>(index)) *
                          (atlas.city().driving_side == city::Side::right ? 1.0F : -1.0F);
-    for (const city::RoadGraphs::Link& link : links) {
+    for (const city::RoadGraphs::Link& link : roads.links) {
+      if (!has(link.travellers, traveller)) continue;
       const Segment line{roads.nodes[link.from].point, roads.nodes[link.to].point};
       const Vec2 aside = right_of(line.direction()) * offset;
       Mesh& mesh = lines.at(line.from);

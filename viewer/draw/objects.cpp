@@ -79,6 +79,20 @@ void ObjectDrawing::add_object(ObjectId id, const Staging& staging, const Sessio
   }
 }
 
+void ObjectDrawing::add_vehicle(const Vehicle& vehicle, const Fixtures& fixtures) {
+  constexpr std::array<Rgb, 10> paints{0xe9ebee, 0xb4b9c0, 0x6a7078, 0x24272c, 0xb32a26,
+                                       0x27508f, 0x7fa6c9, 0x3d6b4c, 0xd9b23a, 0xd8d2c2};
+  if (vehicle.look >= fixtures.vehicle_models.size()) return;
+  Random random(0, vehicle.number, 0, "paint");
+  const Colour paint = any_of(paints, random);
+  const osg::Matrixf whole = vehicle.matrix();
+  for (const Fixtures::Part& part : fixtures.vehicle_models[vehicle.look]->parts) {
+    PartState state = part.at_rest;
+    if (state.colour == colour_of(0xffffff) && !vehicle.object) state.colour = paint;
+    add_part(part, state, whole, fixtures, vehicle.position.z());
+  }
+}
+
 void ObjectDrawing::add_parcel(const Parcel& parcel, const Staging& staging) {
   const Fixtures& fixtures = staging.fixtures();
   const auto position = staging.position_of(parcel, false);
@@ -107,6 +121,11 @@ void ObjectDrawing::update(const Session& session) {
     const bool is_in_view = lens.pixel_of(origin, radius + 5) &&
                             radius * focal_length_ > least_pixels * lens.depth_of(origin);
     if (is_in_view || (news != nullptr && news->placement)) add_object(id, staging, session);
+  }
+  for (const Vehicle& vehicle : session.feed.moment().vehicles()) {
+    constexpr float half_a_bus = 7;
+    if (lens.pixel_of(vehicle.position, half_a_bus) && vehicle.position.z() >= session.cutaway.low)
+      add_vehicle(vehicle, staging.fixtures());
   }
   for (const Parcel& parcel : session.snapshot().parcels) {
     if (!session.overlays[Overlay::wiring]) add_parcel(parcel, staging);

@@ -6,7 +6,7 @@
 
 namespace throng::viewer {
 
-/// Draws the objects and their messages. In the abstract view, those that have ports are spheres.
+/// Draws the objects, their messages and the vehicles. In the abstract view, those that have ports are spheres.
 class ObjectDrawing {
  public:
   NodePtr node() const { return root_; }
@@ -25,6 +25,7 @@ class ObjectDrawing {
   };
 
   void add_object(ObjectId id, const Staging& staging, const Session& session);
+  void add_vehicle(const Vehicle& vehicle, const Fixtures& fixtures);
   void add_parcel(const Parcel& parcel, const Staging& staging);
   /// `ground` is the height on which its shadow falls.
   void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole,

@@ -1,0 +1,233 @@
+#include "agentlib/traffic_review.h"
+
+#include "agentlib/wall_contact.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// People keep this far from a vehicle's path, which is more than the vehicle waits for.
+constexpr float berth = 0.5F;
+
+class TrafficReview {
+ public:
+  TrafficReview(Person& person, const Body& body, std::span<const Hazard> hazards,
+                std::span<const std::uint32_t> near, const Surroundings& around)
+      : person_(person),
+        body_(body),
+        hazards_(hazards),
+        near_(near),
+        around_(around),
+        here_(body.position),
+        course_(body.pace > 0 ? unit(body.aim - here_) : Vec2{}) {}
+
+  std::optional<Steering> decide() {
+    for (const auto& [kind, review] : {std::pair{Hazard::Kind::path, &TrafficReview::leave_path},
+                                      {Hazard::Kind::crossing, &TrafficReview::wait_at_kerb},
+                                      {Hazard::Kind::path, &TrafficReview::keep_off_path},
+                                      {Hazard::Kind::vehicle, &TrafficReview::go_round_vehicle}}) {
+      for (const std::uint32_t index : near_) {
+        if (hazards_[index].kind != kind) continue;
+        if (auto steering = (this->*review)(hazards_[index])) return steering;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// Their aim stays, so that drivers see where they want to go.
+  Steering wait() const { return {.aim = body_.aim}; }
+
+  bool leads_into(const Oblong& area, float metres) const {
+    return course_ != Vec2{} &&
+           area.is_met_by({here_, here_ + course_ * std::min(metres, distance(here_, body_.aim))});
+  }
+
+  bool is_vehicle_on(const Segment& line) const {
+    return std::ranges::any_of(near_, [&](std::uint32_t index) {
+      return hazards_[index].kind == Hazard::Kind::vehicle && hazards_[index].area.is_met_by(line);
+    });
+  }
+
+  std::optional<Steering> leave_path(const Hazard& path) {
+    constexpr float well_in = 0.2F;
+    const Oblong area = path.area.grown(berth);
+    if (!area.contains(here_)) return std::nullopt;
+    const Vec2 own = area.to_own(here_);
+    const Vec2 course = area.turned_to_own(course_);
+    const bool is_in_the_way = std::abs(own.y) < area.half.y - well_in;
+    const bool goes_across = std::abs(course.y) > 0.5F && !area.contains(body_.aim) &&
+                             (is_in_the_way || course.y * own.y > 0);
+    const bool is_getting_on = around_.tick < person_.headway.since + 8 * ticks_per_second;
+    if (goes_across && is_getting_on && !is_vehicle_on({here_, here_ + course_ * 2})) {
+      is_in_the_road_ = true;
+      return std::nullopt;
+    }
+    return Steering{.aim = here_ + way_out_of(area, own, course) * 2, .pace = person_.free_speed()};
+  }
+
+  /// The shortest that is open. Where there is no room on either side, they go on ahead of it.
+  Vec2 way_out_of(const Oblong& area, Vec2 own, Vec2 course) const {
+    const float near_side = own.y < 0 ? -1 : 1;
+    const float onward = course.x < 0 ? -1 : 1;
+    for (const float side : {near_side, -near_side}) {
+      // With its shoulder, a body at the end of this is clear of the vehicle.
+      const float across = std::max(area.half.y - side * own.y, 0.0F) + 0.1F;
+      for (const float along : {course.x / 2, onward, -onward, 3.0F, -3.0F}) {
+        const Segment line{here_, area.from_own(own + Vec2{along, side} * across)};
+        if (!is_vehicle_on(line) &&
+            (person_.detour || around_.atlas.walls(body_.level).is_clear(line)))
+          return line.direction();
+      }
+    }
+    return area.axis;
+  }
+
+  std::optional<Steering> wait_at_kerb(const Hazard& crossing) {
+    constexpr float short_of_it = 0.45F;
+    constexpr float past_the_edge = 0.3F;
+    const Oblong area{crossing.area.centre, crossing.area.axis, crossing.area.half + Vec2{0, 1}};
+    const Vec2 own = area.to_own(here_);
+    const float gap = std::abs(own.x) - area.half.x;
+    const float inwards = area.turned_to_own(course_).x * (own.x > 0 ? -1.0F : 1.0F);
+    if (is_in_the_road_ || person_.detour || gap < -past_the_edge || inwards < 0.4F ||
+        std::abs(area.to_own(body_.aim).x - own.x) < gap + 1 || !leads_into(area, Hazard::range))
+      return std::nullopt;
+    // Those behind stand too, or they would shuffle the foremost over the line.
+    if (gap < short_of_it || body_.speed < body_.pace / 8) return wait();
+    return std::nullopt;
+  }
+
+  std::optional<Steering> keep_off_path(const Hazard& path) {
+    constexpr float crawl = 1;
+    const Oblong area = path.area.grown(berth);
+    if (area.contains(here_) || !leads_into(area, berth) || (is_in_the_road_ && path.speed < crawl))
+      return std::nullopt;
+    const Vec2 own = area.to_own(here_);
+    const Vec2 course = area.turned_to_own(course_);
+    if (std::abs(own.y) < area.half.y) return std::nullopt;
+    if (std::abs(course.x) < 0.85F) return wait();
+    return Steering{.aim = here_ + area.axis * (course.x > 0 ? 2.0F : -2.0F), .pace = body_.pace};
+  }
+
+  std::optional<Steering> go_round_vehicle(const Hazard& vehicle) {
+    constexpr Tick between_looks = 5;
+    const float margin = std::min(0.3F, vehicle.area.distance_to(here_) / 2);
+    if (person_.detour || !leads_into(vehicle.area.grown(margin), 1)) return std::nullopt;
+    if (vehicle.speed > 0 && dot(course_, vehicle.area.axis) > 0.7F) return std::nullopt;
+    if (vehicle.has_stopped && (around_.tick + body_.id.value) % between_looks == 0)
+      plan_detour(vehicle.area);
+    return wait();
+  }
+
+  bool is_free_of_vehicles(Vec2 point) const {
+    return std::ranges::none_of(hazards_, [&](const Hazard& hazard) {
+      return hazard.kind != Hazard::Kind::crossing && hazard.area.grown(0.3F).contains(point) &&
+             std::abs(hazard.z - body_.z) < Hazard::headroom;
+    });
+  }
+
+  /// A crossing is narrower than a car is long, so the way round one may lead over the roadway.
+  bool can_walk(const Segment& line) const {
+    const city::Atlas& atlas = around_.atlas;
+    bool is_open = is_free_of_vehicles(line.to);
+    if (!is_open || (atlas.has_standing_room({line.from, body_.level}) &&
+                     atlas.walls(body_.level).is_clear(line)))
+      return is_open;
+    for_each_sample(line, 0.5F, [&](Vec2 point) {
+      const Position at{point, body_.level};
+      is_open = is_open && !atlas.overlay().has(city::Alteration::Kind::obstacle, at) &&
+                (may_use(city::Traveller::car, atlas.city().areas[atlas.area_at(at)].kind) ||
+                 atlas.city().is_walkable(at));
+    });
+    return is_open;
+  }
+
+  /// Where their way goes on beyond a vehicle.
+  std::optional<Vec2> way_beyond(const Oblong& round) const {
+    constexpr float farthest = 20;
+    bool has_met_it = false;
+    for (float metres = 0; metres < farthest; metres += 0.3F) {
+      const Vec2 point = here_ + course_ * metres;
+      has_met_it = has_met_it || round.contains(point);
+      if (has_met_it && !round.contains(point) && is_free_of_vehicles(point) &&
+          around_.atlas.has_standing_room({point, body_.level}))
+        return point;
+    }
+    return std::nullopt;
+  }
+
+  void plan_detour(const Oblong& vehicle) {
+    const Oblong round = vehicle.grown(0.55F);
+    const std::optional<Vec2> end = way_beyond(round);
+    if (!end || (vehicle.contains(body_.aim) && person_.activity != Activity::walking)) return;
+    float shortest = infinity;
+    for (const float side : {1.0F, -1.0F}) {
+      Line way{here_};
+      for (const Vec2 sign : {Vec2{1, 1}, Vec2{-1, 1}, Vec2{-1, -1}, Vec2{1, -1}}) {
+        const Vec2 corner = round.from_own({round.half.x * sign.x, round.half.y * sign.y});
+        if (cross(course_, corner - here_) * side > 0) way.push_back(corner);
+      }
+      const Vec2 middle = vehicle.centre;
+      // In the order of going round it.
+      std::sort(way.begin() + 1, way.end(), [&](Vec2 a, Vec2 b) {
+        return dot(unit(a - middle), here_ - middle) > dot(unit(b - middle), here_ - middle);
+      });
+      way.push_back(*end);
+      const auto is_barred = [&](Vec2 from, Vec2 to) {
+        return vehicle.is_met_by({from, to}) || !can_walk({from, to});
+      };
+      if (length(way) >= shortest || std::ranges::adjacent_find(way, is_barred) != way.end())
+        continue;
+      shortest = length(way);
+      person_.detour = Line(way.rbegin(), way.rend() - 1);
+    }
+  }
+
+  Person& person_;
+  const Body& body_;
+  std::span<const Hazard> hazards_;
+  std::span<const std::uint32_t> near_;
+  const Surroundings& around_;
+  Vec2 here_;
+  /// Zero for somebody who stands.
+  Vec2 course_;
+  /// They are crossing in front of a vehicle, and so had better not stop.
+  bool is_in_the_road_ = false;
+};
+
+}  // namespace
+
+std::optional<Steering> mind_traffic(Person& person, const Body& body,
+                                     std::span<const Hazard> hazards,
+                                     std::span<const std::uint32_t> near, const Surroundings& around) {
+  if (person.is_carried()) return std::nullopt;
+  return TrafficReview(person, body, hazards, near, around).decide();
+}
+
+std::optional<Steering> follow_detour(Person& person, const Body& body, const Surroundings& around) {
+  constexpr float near_enough = 0.4F;
+  constexpr Tick patience = 10 * ticks_per_second;
+  Line& way = *person.detour;
+  const bool is_held_up = around.tick > person.headway.since + patience;
+  if (way.size() > 1 && distance(way.back(), body.position) < near_enough) way.pop_back();
+  const bool is_done = is_held_up || (way.size() == 1 && distance(way.back(), body.position) < 1);
+  if (person.is_carried() ||
+      (is_done && around.atlas.has_standing_room({body.position, body.level}))) {
+    person.detour = {};
+    return std::nullopt;
+  }
+  person.progress_at = around.tick;
+  return Steering{.aim = way.back(), .pace = person.free_speed()};
+}
+
+Vec2 step_clear_of(const Oblong& vehicle, Vec2 from, Vec2 step, const city::WallGrid* walls) {
+  constexpr float rounding = 0.002F;
+  const float least = std::min(vehicle.distance_to(from), Hazard::body_clearance);
+  if (vehicle.distance_to(from + step) >= least) return step;
+  const Vec2 away = unit(from - vehicle.nearest_to(from));
+  step += away * (least - vehicle.distance_to(from) - dot(step, away));
+  if (walls != nullptr) step = meet_walls(*walls, from, step).step;
+  return vehicle.distance_to(from + step) >= least - rounding ? step : Vec2{};
+}
+
+}  // namespace throng::agentlib

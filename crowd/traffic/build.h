@@ -1,0 +1,49 @@
+#pragma once
+
+#include "city/model/road_graphs.h"
+
+namespace throng::traffic {
+
+using city::Traveller;
+using city::Travellers;
+
+inline constexpr std::array vehicle_kinds{Traveller::bicycle, Traveller::car, Traveller::bus};
+
+constexpr std::size_t index_of(Traveller kind) {
+  return static_cast<std::size_t>(kind) - 1;
+}
+
+/// A kind's size, and its parameters for the intelligent driver model. Metres and seconds.
+struct Build {
+  float length = 0;
+  float width = 0;
+  float acceleration = 0;
+  float comfortable_braking = 0;
+  float time_gap = 0;
+  float standing_gap = 0;
+
+  Vec2 half() const { return {length / 2, width / 2}; }
+};
+
+inline constexpr std::array builds{Build{1.8F, 0.6F, 1.0F, 1.5F, 1.0F, 1.2F},
+                                   Build{4.4F, 1.8F, 1.8F, 2.0F, 1.2F, 2.0F},
+                                   Build{12.0F, 2.5F, 1.1F, 1.4F, 1.5F, 2.5F}};
+
+constexpr const Build& build_of(Traveller kind) {
+  return builds[index_of(kind)];
+}
+
+/// Between the centres of two that touch, one behind the other.
+constexpr float touching(Traveller a, Traveller b) {
+  return (build_of(a).length + build_of(b).length) / 2;
+}
+
+/// The same for two that stand in a queue.
+constexpr float spacing(Traveller follower, Traveller leader) {
+  return touching(follower, leader) + build_of(follower).standing_gap;
+}
+
+/// The most that anybody brakes for a light or a crossing, in metres a second squared.
+inline constexpr float firm_braking = 3.5F;
+
+}  // namespace throng::traffic

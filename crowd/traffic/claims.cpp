@@ -1,0 +1,206 @@
+// A passage is granted only if nobody has ground that it touches, and there is room beyond it. So
+// whoever is in one depends on nobody who waits outside, and junctions cannot lock up.
+
+#include "crowd/traffic/claims.h"
+
+namespace throng::traffic {
+namespace {
+
+/// After this long at a passage, a driver is let in whatever their rank.
+constexpr Tick patience = 30 * ticks_per_second;
+/// Two that have both stood for this long go in the order in which they came.
+constexpr Tick standoff = 3 * ticks_per_second;
+constexpr float crawling = 0.3F;
+
+/// How a vehicle goes through its next passage.
+struct Manoeuvre {
+  city::RoadGraphs::Rank rank = city::RoadGraphs::Rank::roundabout;
+  Track::Turn turn = Track::Turn::none;
+  Vec2 heading;
+};
+
+class Claim {
+ public:
+  Claim(const Streets& streets, VehicleId id, const Approach& approach)
+      : streets_(streets), id_(id), own_(streets[id]), approach_(approach) {}
+
+  bool has_room() const {
+    const Mileage exit = own_.next.exit;
+    std::vector<Neighbour> ahead = those_ahead(exit + streets_.network.longest_vehicle() + 3);
+    std::erase_if(ahead, [](const Neighbour& other) { return other.vehicle->assured + other.shift >= other.leaves_at; });
+    std::ranges::sort(ahead, std::greater(), [](const Neighbour& other) { return std::pair(other.at(), other.vehicle->number); });
+    Mileage reached = far_away;
+    Traveller kind = own_.kind;
+    for (const Neighbour& other : ahead) {
+      reached = std::min(other.vehicle->assured + other.shift,
+                         std::max(other.at(), reached - spacing(other.vehicle->kind, kind)));
+      kind = other.vehicle->kind;
+    }
+    return reached - spacing(own_.kind, kind) >= exit && !is_room_promised();
+  }
+
+  bool is_unopposed() const {
+    for (const Leg& leg : own_.legs) {
+      if (leg.start > own_.next.exit) break;
+      if (leg.end < own_.next.entry) continue;
+      for (const Conflict& conflict : streets_.conflicts.of(leg.track, own_.kind).all) {
+        const Mileage end = leg.start + conflict.own.to;
+        if (end < own_.next.entry || leg.start + conflict.own.from > own_.next.exit) continue;
+        for (const Streets::Entry& entry : streets_.expected_on(conflict.track)) {
+          if (entry.id != id_ && is_opposed_by(entry, conflict, end)) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+ private:
+  /// Those that are on its way up to there, or have the right to come onto it.
+  std::vector<Neighbour> those_ahead(Mileage end) const {
+    const float fork = streets_.network.longest_vehicle() + 1;
+    std::vector<Neighbour> ahead;
+    const auto note = [&](const Streets::Entry& entry, const Leg& leg, Mileage leaves_at) {
+      const Neighbour other{&streets_[entry.id], leg.start - entry.start, leaves_at};
+      if (entry.id == id_ || other.at() <= own_.at || other.vehicle->cleared < entry.start) return;
+      const auto known = std::ranges::find(ahead, other.vehicle, &Neighbour::vehicle);
+      if (known == ahead.end()) return ahead.push_back(other);
+      known->leaves_at = std::max(known->leaves_at, leaves_at);
+    };
+    for (const Leg& leg : own_.legs) {
+      if (leg.start > end) break;
+      for (const Streets::Entry& entry : streets_.expected_on(leg.track)) {
+        note(entry, leg, leg.end > end ? far_away : leg.end + fork);
+      }
+      for (const Streets::Entry& entry : streets_.queue_on(leg.track)) {
+        if (entry.leaves_at < far_away) note(entry, leg, entry.leaves_at + leg.start - entry.start);
+      }
+    }
+    return ahead;
+  }
+
+  /// Otherwise a stream of cars would take each bit of room before there was enough for a bus.
+  bool is_room_promised() const {
+    const auto exit = std::ranges::find_if(own_.legs, [&](const Leg& leg) { return leg.end >= own_.next.exit; });
+    return exit != own_.legs.end() &&
+           std::ranges::any_of(streets_.expected_on(exit->track), [&](const Streets::Entry& entry) {
+             const Vehicle& other = streets_[entry.id];
+             const Tick waited = other.waited(approach_.now);
+             return other.hindrance == Hindrance::no_room && waited > patience &&
+                    waited < 3 * patience && waited > own_.waited(approach_.now) &&
+                    other.cleared < entry.start && other.next.exit > entry.start &&
+                    other.next.exit <= entry.start + (exit->end - exit->start) && !is_in_line_with(other);
+           });
+  }
+
+  /// Whether either has the other's lane on its way, or has only just left it.
+  bool is_in_line_with(const Vehicle& other) const {
+    const auto comes_onto = [](const Vehicle& rear, const Vehicle& front) {
+      const auto is_taken = [&](TrackId track) {
+        return std::ranges::count(rear.legs, track, &Leg::track) > 0 ||
+               std::ranges::count(rear.trails, track, &Trail::track) > 0;
+      };
+      return is_taken(front.legs.front().track) || std::ranges::any_of(front.trails, is_taken, &Trail::track);
+    };
+    return comes_onto(own_, other) || comes_onto(other, own_);
+  }
+
+  bool is_opposed_by(const Streets::Entry& entry, const Conflict& conflict, Mileage own_end) const {
+    const Vehicle& other = streets_[entry.id];
+    const Mileage from = entry.start + conflict.theirs.from;
+    if (other.kind != conflict.kind || other.at > entry.start + conflict.theirs.to) return false;
+    if (conflict.is_in_line) return other.at > from && !is_in_line_with(other);
+    if (other.cleared > from) return true;
+    if (!other.is_eager || from > other.next.exit || !goes_before(other) || is_in_line_with(other))
+      return false;
+    // There is no need to wait for one that will come only after this has gone.
+    constexpr float margin_seconds = 1.5F;
+    return other.speed < crawling || seconds_to(other, from, infinity) < seconds_to(own_, own_end, 7) + margin_seconds;
+  }
+
+  /// If it speeds up, but not beyond that.
+  static float seconds_to(const Vehicle& vehicle, Mileage point, float top_speed) {
+    const float metres = std::max(vehicle.metres_to(point), 0.0F);
+    const float acceleration = 0.7F * vehicle.build().acceleration;
+    const float arrival = std::sqrt(square(vehicle.speed) + 2 * acceleration * metres);
+    return std::max((arrival - vehicle.speed) / acceleration, metres / top_speed);
+  }
+
+  Manoeuvre manoeuvre_of(const Vehicle& vehicle) const {
+    Manoeuvre manoeuvre{.heading = streets_.pose_at(vehicle, vehicle.next.entry).hull.axis};
+    for (const Leg& leg : vehicle.legs) {
+      const Track& track = streets_.network[leg.track];
+      if (!track.is_connector || leg.end < vehicle.next.entry || leg.start > vehicle.next.exit) continue;
+      manoeuvre.rank = std::min(manoeuvre.rank, track.rank);
+      manoeuvre.turn = std::min(manoeuvre.turn, track.turn);
+    }
+    return manoeuvre;
+  }
+
+  bool goes_before(const Vehicle& other) const {
+    const Tick mine = own_.waited(approach_.now);
+    const Tick theirs = other.waited(approach_.now);
+    if (std::max(mine, theirs) > patience || std::min(mine, theirs) > standoff)
+      return std::pair(theirs, own_.number) > std::pair(mine, other.number);
+    const Manoeuvre own = manoeuvre_of(own_);
+    const Manoeuvre their = manoeuvre_of(other);
+    if (own.rank != their.rank) return their.rank > own.rank;
+    const float from_the_right = cross(own.heading, their.heading);
+    if (std::abs(from_the_right) < 0.5F) return their.turn > own.turn;
+    return (from_the_right > 0) == (approach_.driving_side == city::Side::right);
+  }
+
+  const Streets& streets_;
+  VehicleId id_;
+  const Vehicle& own_;
+  const Approach& approach_;
+};
+
+/// What keeps it out of a passage, other vehicles aside.
+Hindrance obstacle_to(const Passage& passage, const Approach& approach) {
+  // Of two lights in a passage, the second is waited at inside. They may never agree.
+  if (approach.red.line < passage.exit && approach.red.line_before < passage.entry - 1)
+    return Hindrance::signal;
+  if (approach.hold < passage.entry + 0.5F) return Hindrance::crossing;
+  const Neighbour& leader = approach.leader;
+  const bool is_behind_one = leader.vehicle != nullptr && leader.vehicle->cleared + leader.shift < std::min(passage.exit, leader.leaves_at);
+  return is_behind_one ? Hindrance::queue : Hindrance::none;
+}
+
+}  // namespace
+
+Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach) {
+  constexpr float eager_seconds = 8;
+  constexpr float near = 4;
+  Vehicle& vehicle = streets[id];
+  if (vehicle.at <= vehicle.claimed.entry && vehicle.can_stop_at(vehicle.claimed.entry, firm_braking) &&
+      obstacle_to(vehicle.claimed, approach) != Hindrance::none)
+    streets.release(id);
+
+  const float metres = vehicle.metres_to(vehicle.next.entry);
+  const float claiming_distance = vehicle.stopping_distance() + 0.6F * vehicle.speed + near;
+  vehicle.is_eager = false;
+  if (metres > std::max(claiming_distance, eager_seconds * vehicle.speed)) return Hindrance::none;
+  const bool is_in_sight = vehicle.legs.back().end > vehicle.next.exit || vehicle.cleared == far_away ||
+                           (vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size());
+  const Hindrance obstacle = is_in_sight ? obstacle_to(vehicle.next, approach) : Hindrance::queue;
+  const bool is_first = obstacle != Hindrance::queue || approach.leader.at() > vehicle.next.entry;
+  if (obstacle == Hindrance::signal || !is_first) vehicle.waits_since = never;
+  if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.speed < crawling)
+    vehicle.waits_since = std::min(vehicle.waits_since, approach.now);
+  if (obstacle != Hindrance::none) return obstacle == Hindrance::queue && is_first ? Hindrance::no_room : obstacle;
+
+  vehicle.is_eager = vehicle.hindrance != Hindrance::no_room;
+  if (metres > claiming_distance) return Hindrance::none;
+  // Whoever has been refused looks again only now and then.
+  constexpr Tick between_looks = 3;
+  const bool was_refused = vehicle.hindrance == Hindrance::no_room || vehicle.hindrance == Hindrance::priority;
+  if (was_refused && (approach.now + vehicle.number) % between_looks != 0) return vehicle.hindrance;
+  const Claim claim(streets, id, approach);
+  vehicle.is_eager = claim.has_room();
+  if (!vehicle.is_eager) return Hindrance::no_room;
+  if (!claim.is_unopposed()) return Hindrance::priority;
+  streets.claim(id);
+  return Hindrance::none;
+}
+
+}  // namespace throng::traffic

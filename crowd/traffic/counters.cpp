@@ -1,0 +1,48 @@
+#include "crowd/traffic/counters.h"
+
+namespace throng::traffic {
+namespace {
+
+/// In order of number.
+std::vector<const Vehicle*> vehicles_within(const Streets& streets, Position centre, float radius) {
+  std::vector<const Vehicle*> found;
+  for (const TrackId track : streets.network.tracks_near(Box::around(centre.point, radius + 4))) {
+    for (const Streets::Entry& entry : streets.queue_on(track)) {
+      const Vehicle& vehicle = streets[entry.id];
+      if (vehicle.legs.front().track == track && streets.level_of(vehicle) == centre.level &&
+          distance(streets.pose_at(vehicle, vehicle.at).hull.centre, centre.point) <= radius)
+        found.push_back(&vehicle);
+    }
+  }
+  std::ranges::sort(found, {}, &Vehicle::number);
+  return found;
+}
+
+}  // namespace
+
+void Counters::count(const Streets& streets, agentlib::Usables& usables) {
+  for (const ObjectId id : usables.within("traffic_counter", {}, infinity)) {
+    const auto value_of = [&](const char* name) {
+      const script::Value value = usables.value_of(id, name);
+      return value.number() != nullptr ? *value.number() : 0;
+    };
+    const std::vector<const Vehicle*> near = vehicles_within(streets, usables.position_of(id), static_cast<float>(value_of("radius")));
+    const std::vector<std::uint32_t> before = std::exchange(in_range_[id], {});
+    double passed = value_of("passed");
+    double speeds = 0;
+    for (const Vehicle* vehicle : near) {
+      in_range_[id].push_back(vehicle->number);
+      passed += std::ranges::binary_search(before, vehicle->number) ? 0 : 1;
+      speeds += vehicle->speed * 3.6;
+    }
+    usables.set_variable(id, "vehicles", near.size());
+    usables.set_variable(id, "cars", std::ranges::count(near, Traveller::car, &Vehicle::kind));
+    usables.set_variable(id, "bicycles", std::ranges::count(near, Traveller::bicycle, &Vehicle::kind));
+    usables.set_variable(id, "buses", std::ranges::count(near, Traveller::bus, &Vehicle::kind));
+    usables.set_variable(id, "standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
+    usables.set_variable(id, "speed", near.empty() ? 0 : std::round(speeds / static_cast<double>(near.size())));
+    usables.set_variable(id, "passed", passed);
+  }
+}
+
+}  // namespace throng::traffic

@@ -1,0 +1,217 @@
+// How a vehicle's route becomes lanes, connectors and passages.
+
+#include "crowd/traffic/streets.h"
+
+namespace throng::traffic {
+namespace {
+
+/// How many steps of its route a driver thinks of when choosing a lane.
+constexpr std::uint32_t steps_foreseen = 4;
+/// A vehicle stops this far short of a passage, and needs to get as far beyond it.
+constexpr float leeway = 0.05F;
+
+Mileage horizon_of(const Vehicle& vehicle) {
+  constexpr float least = 70;
+  constexpr float beyond_a_passage = 20;
+  const Mileage seen = vehicle.at + least + 2 * vehicle.stopping_distance();
+  return vehicle.next.entry > seen ? seen : std::max(seen, vehicle.next.exit + beyond_a_passage);
+}
+
+}  // namespace
+
+float Streets::cost_of(const Vehicle& vehicle, TrackId connector, const LaneCosts& onward) const {
+  constexpr float improper_turn = 60;
+  constexpr float swerve = 3;
+  constexpr float lane_change = 2;
+  constexpr float room_for_a_change = 35;
+  const Track& track = network[connector];
+  const Carriageway& way = network[track.way];
+  const float room = network[way.lanes.front()].length - 2 * vehicle.build().length;
+  float least = onward[track.lane];
+  for (std::size_t lane = 0; lane < way.lanes.size(); ++lane) {
+    const auto changes = static_cast<float>(std::abs(static_cast<int>(lane) - track.lane));
+    if (changes * room_for_a_change < room) least = std::min(least, onward[lane] + changes * lane_change);
+  }
+  // In a turn, one lane is nearly as good as another.
+  return least + (track.is_improper ? improper_turn : 0) +
+         static_cast<float>(track.swerve) * (track.turn == Track::Turn::none ? swerve : 0.5F);
+}
+
+Streets::LaneCosts Streets::lane_costs(const Vehicle& vehicle, std::uint32_t step) const {
+  LaneCosts costs{};
+  if (network[vehicle.route[step]].lanes.size() == 1) return costs;
+  for (std::size_t next = std::min<std::size_t>(step + steps_foreseen, vehicle.route.size() - 1); next > step; --next) {
+    const LaneCosts onward = costs;
+    costs.fill(infinity);
+    for (const TrackId lane : network[vehicle.route[next - 1]].lanes) {
+      for (const TrackId connector : network[lane].onward) {
+        if (network[connector].way != vehicle.route[next] || !has(network[connector].travellers, vehicle.kind))
+          continue;
+        float& cost = costs[network[lane].lane];
+        cost = std::min(cost, cost_of(vehicle, connector, onward));
+      }
+    }
+  }
+  return costs;
+}
+
+TrackId Streets::choose_connector(const Vehicle& vehicle) const {
+  const Leg& last = vehicle.legs.back();
+  const LaneCosts onward = lane_costs(vehicle, last.step + 1);
+  std::pair best{infinity, TrackId()};
+  for (const TrackId connector : network[last.track].onward) {
+    if (network[connector].way == vehicle.route[last.step + 1] && has(network[connector].travellers, vehicle.kind))
+      best = std::min(best, {cost_of(vehicle, connector, onward), connector});
+  }
+  if (!best.second) throw Failure("a {} has a route that its lane does not lead along", name_of(vehicle.kind));
+  return best.second;
+}
+
+void Streets::add_marks(Vehicle& vehicle, const Leg& leg) const {
+  constexpr float short_of_the_paint = 0.6F;
+  const Track& track = network[leg.track];
+  for (const auto& [crossing, along, reach, is_alongside] : crossings.on(leg.track)) {
+    const Mileage middle = leg.start + along;
+    const float half = reach + vehicle.build().length / 2;
+    // A lane that it has changed from may have had it too.
+    const bool is_known = std::ranges::any_of(vehicle.marks, [&, id = crossing](const Mark& mark) {
+      return mark.crossing == id && mark.end > middle;
+    });
+    if (is_known) continue;
+    const Mark mark{crossing, middle - half - short_of_the_paint, middle + half,
+                    leg.junctions + (track.is_in_junction && along > track.length / 2 ? 1 : 0), is_alongside};
+    vehicle.marks.insert(std::ranges::upper_bound(vehicle.marks, mark.line, {}, &Mark::line), mark);
+  }
+}
+
+void Streets::add_leg(VehicleId id, TrackId track, Mileage start, std::uint32_t step, std::uint32_t junctions) {
+  Vehicle& vehicle = vehicles_[id];
+  add_marks(vehicle, vehicle.legs.emplace_back(Leg{track, start, start + network[track].length, step, junctions}));
+  expected_[track].push_back({id, start});
+}
+
+void Streets::drop_legs(VehicleId id, std::size_t kept) {
+  Vehicle& vehicle = vehicles_[id];
+  for (; vehicle.legs.size() > kept; vehicle.legs.pop_back()) {
+    leave(expected_[vehicle.legs.back().track], id, vehicle.legs.back().start);
+  }
+  std::erase_if(vehicle.marks, [&](const Mark& mark) { return mark.line > vehicle.at; });
+  for (const Leg& leg : vehicle.legs) {
+    add_marks(vehicle, leg);
+  }
+}
+
+void Streets::mark_crossings_afresh() {
+  for (const VehicleId id : on_the_road_) {
+    drop_legs(id, vehicles_[id].legs.size());
+    find_next_passage(vehicles_[id]);
+  }
+}
+
+void Streets::find_next_passage(Vehicle& vehicle) const {
+  // A shorter gap between two is no place to stand.
+  constexpr float least_gap = 1.5F;
+  const Mileage from = std::max(vehicle.at, vehicle.claimed.exit);
+  std::vector<Passage> parts;
+  for (const Leg& leg : vehicle.legs) {
+    if (leg.end < from) continue;
+    for (const Span span : conflicts.of(leg.track, vehicle.kind).contested) {
+      if (leg.start + span.to > from) parts.push_back({leg.start + span.from - leeway, leg.start + span.to + leeway});
+    }
+  }
+  for (const Mark& mark : vehicle.marks) {
+    if (mark.end > from) parts.push_back({mark.line, mark.end + leeway});
+  }
+  std::ranges::sort(parts, {}, &Passage::entry);
+  vehicle.next = parts.empty() ? Passage() : parts.front();
+  for (const Passage& part : parts) {
+    if (part.entry < vehicle.next.exit + least_gap) vehicle.next.exit = std::max(vehicle.next.exit, part.exit);
+  }
+  const bool leaves = vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size();
+  vehicle.cleared = std::max(from, std::min(vehicle.next.entry, leaves ? far_away : vehicle.legs.back().end));
+}
+
+bool Streets::needs_more_route(const Vehicle& vehicle) {
+  return !vehicle.is_on_last_route && vehicle.legs.back().step + steps_foreseen >= vehicle.route.size();
+}
+
+void Streets::plan_ahead(VehicleId id) {
+  Vehicle& vehicle = vehicles_[id];
+  const auto can_see_more = [&] {
+    return vehicle.legs.back().end < horizon_of(vehicle) && vehicle.legs.back().step + 1 < vehicle.route.size();
+  };
+  
+  while (can_see_more()) {
+    const Leg last = vehicle.legs.back();
+    const TrackId connector = choose_connector(vehicle);
+    add_leg(id, connector, last.end, last.step + 1, last.junctions);
+    add_leg(id, network[connector].onward.front(), vehicle.legs.back().end, last.step + 1,
+            last.junctions + (network[connector].is_in_junction ? 1 : 0));
+    find_next_passage(vehicle);
+  }
+}
+
+std::size_t Streets::last_bound_leg(const Vehicle& vehicle) const {
+  
+  const Mileage braked = vehicle.at + square(vehicle.speed) / (2 * firm_braking);
+  const Mileage bound = std::max(braked, vehicle.claimed.exit > vehicle.at ? vehicle.claimed.exit + 1 : vehicle.at);
+  std::size_t leg = 0;
+  while (leg + 1 < vehicle.legs.size() && (vehicle.legs[leg].end < bound || network[vehicle.legs[leg].track].is_connector)) {
+    ++leg;
+  }
+  return leg;
+}
+
+void Streets::cut_route(VehicleId id, std::size_t leg) {
+  Vehicle& vehicle = vehicles_[id];
+  drop_legs(id, leg + 1);
+  vehicle.route.resize(vehicle.legs.back().step + 1);
+  vehicle.is_on_last_route = false;
+  vehicle.changes_by = far_away;
+  find_next_passage(vehicle);
+}
+
+void Streets::end_route(VehicleId id) {
+  vehicles_[id].is_on_last_route = true;
+  find_next_passage(vehicles_[id]);
+}
+
+void Streets::change_lane(VehicleId id, TrackId lane, float along, float metres) {
+  Vehicle& vehicle = vehicles_[id];
+  const Leg left = vehicle.legs.front();
+  const Knot there = network[lane].at(along);
+  const float aside = cross(there.heading, pose_at(vehicle, vehicle.at).hull.centre - there.point);
+  vehicle.change = {vehicle.at, vehicle.at + metres, aside};
+  leave_trail(id, left, vehicle.change.end);
+  drop_legs(id, 0);
+  add_leg(id, lane, vehicle.at - along, left.step, left.junctions);
+  join_queue(lane, {id, vehicle.legs.front().start});
+  find_next_passage(vehicle);
+  plan_ahead(id);
+}
+
+void Streets::claim(VehicleId id) {
+  Vehicle& vehicle = vehicles_[id];
+  vehicle.claimed_before = std::exchange(vehicle.claimed, vehicle.next).exit;
+  vehicle.waits_since = never;
+  vehicle.is_eager = false;
+  find_next_passage(vehicle);
+  plan_ahead(id);
+}
+
+void Streets::release(VehicleId id) {
+  Vehicle& vehicle = vehicles_[id];
+  vehicle.claimed = {-far_away, vehicle.claimed_before};
+  find_next_passage(vehicle);
+}
+
+Mileage Streets::mileage_of(const Vehicle& vehicle, const Halt& halt) const {
+  if (halt.step > vehicle.legs.back().step) return far_away;
+  for (const Leg& leg : vehicle.legs) {
+    if (leg.step == halt.step && !network[leg.track].is_connector)
+      return std::min(leg.start + halt.along, leg.end);
+  }
+  return vehicle.at;
+}
+
+}  // namespace throng::traffic

@@ -1,0 +1,127 @@
+#include "crowd/traffic/lane_changes.h"
+
+namespace throng::traffic {
+namespace {
+
+/// Seconds, in the terms of a lane's cost.
+constexpr float worth_a_change = 2.5F;
+constexpr float worth_a_wait = 30;
+
+class LaneChoice {
+ public:
+  LaneChoice(Streets& streets, VehicleId id)
+      : streets_(streets),
+        id_(id),
+        own_(streets[id]),
+        leg_(own_.legs.front()),
+        lanes_(streets.network[own_.route[leg_.step]].lanes),
+        lane_(streets.network[leg_.track].lane),
+        along_(static_cast<float>(own_.at - leg_.start)),
+        shortest_(2 * own_.build().length + 6),
+        costs_(streets.lane_costs(own_, leg_.step)) {}
+
+  void choose(Tick now) {
+    constexpr Tick patience_for_a_gap = 8 * ticks_per_second;
+    std::size_t best = lane_;
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+      if (costs_[lane] + changes_to(lane) < costs_[best] + changes_to(best)) best = lane;
+    }
+    if (costs_[lane_] - costs_[best] < worth_a_change) return pass_a_slow_one();
+    const TrackId towards = lanes_[best > lane_ ? lane_ + 1 : lane_ - 1];
+    if (try_to_change(towards) || costs_[lane_] - costs_[best] < worth_a_wait ||
+        now > own_.moved_at + patience_for_a_gap)
+      return;
+    const float last = last_chance(towards, changes_to(best));
+    if (last >= along_ - 0.2F && own_.can_stop_at(leg_.start + last, firm_braking)) own_.changes_by = leg_.start + last;
+  }
+
+ private:
+  float changes_to(std::size_t lane) const {
+    return static_cast<float>(std::max(lane, lane_) - std::min(lane, lane_));
+  }
+
+  float along_in(TrackId lane, float along) const {
+    return streets_.network[lane].nearest_to(streets_.network[leg_.track].at(along).point);
+  }
+
+  /// Whether both lanes are straight and in nobody's way for that long.
+  bool has_room_to_change(TrackId lane, float along, float metres) const {
+    const Track& from = streets_.network[leg_.track];
+    const Track& to = streets_.network[lane];
+    const float there = along_in(lane, along);
+    return there > 0 && along + metres < from.length && there + metres < to.length &&
+           streets_.is_uncontested(leg_.track, own_.kind, {along, along + metres}) &&
+           streets_.is_uncontested(lane, own_.kind, {there, there + metres}) &&
+           std::abs(along_in(lane, along + metres) - there - metres) < 0.5F;
+  }
+
+  /// Negative if there is none.
+  float last_chance(TrackId lane, float changes) const {
+    constexpr float stride = 4;
+    const float metres = changes * (shortest_ + 1);
+    for (float along = streets_.network[leg_.track].length - metres; along > along_ - stride; along -= stride) {
+      if (has_room_to_change(lane, along, metres)) return along;
+    }
+    return -1;
+  }
+
+  bool try_to_change(TrackId lane) {
+    constexpr float seconds = 2.5F;
+    const float metres = std::max(shortest_, seconds * own_.speed);
+    const float there = along_in(lane, along_);
+    // Its new lane's passage may begin where the change ends.
+    const float braking = square(own_.speed) / (2 * firm_braking);
+    if (!has_room_to_change(lane, along_, std::max(metres, braking)) ||
+        !streets_.has_gap(lane, there, own_.kind, own_.speed, id_))
+      return false;
+    streets_.change_lane(id_, lane, there, metres);
+    return true;
+  }
+
+  void pass_a_slow_one() {
+    constexpr float close = 40;
+    constexpr float much_slower = 0.6F;
+    const Neighbour leader = streets_.leader_of(id_);
+    if (leader.vehicle == nullptr || own_.metres_to(leader.at()) > close) return;
+    const bool is_slow = leader.vehicle->kind < own_.kind || leader.vehicle->hindrance == Hindrance::stop ||
+                         leader.vehicle->speed < much_slower * own_.speed;
+    // It must not get stuck behind it half way over.
+    const float room = own_.metres_to(leader.at()) - spacing(own_.kind, leader.vehicle->kind);
+    if (!is_slow || room + 2 * leader.vehicle->speed < shortest_) return;
+    for (const std::size_t lane : {lane_ + 1, lane_ - 1}) {
+      if (lane >= lanes_.size() || costs_[lane] - costs_[lane_] >= worth_a_change) continue;
+      const bool is_clearer = std::ranges::none_of(streets_.queue_on(lanes_[lane]), [&](const Streets::Entry& entry) {
+        const auto ahead = static_cast<float>(streets_[entry.id].at - entry.start) - along_;
+        return ahead > 0 && ahead < own_.metres_to(leader.at()) + shortest_;
+      });
+      if (is_clearer && try_to_change(lanes_[lane])) return;
+    }
+  }
+
+  Streets& streets_;
+  VehicleId id_;
+  Vehicle& own_;
+  Leg leg_;
+  const std::vector<TrackId>& lanes_;
+  std::size_t lane_;
+  float along_;
+  /// The metres that a change takes at a crawl.
+  float shortest_;
+  Streets::LaneCosts costs_;
+};
+
+}  // namespace
+
+void mind_lanes(Streets& streets, VehicleId id, Tick now) {
+  Vehicle& vehicle = streets[id];
+  vehicle.changes_by = far_away;
+  const Leg& leg = vehicle.legs.front();
+  const Track& track = streets.network[leg.track];
+  if (track.is_connector || streets.network[track.way].lanes.size() == 1 ||
+      vehicle.kind == Traveller::bicycle || !vehicle.trails.empty() ||
+      vehicle.at < vehicle.claimed.exit || vehicle.halt.step == leg.step)
+    return;
+  LaneChoice(streets, id).choose(now);
+}
+
+}  // namespace throng::traffic

@@ -1,0 +1,269 @@
+#include "crowd/traffic/line_routing.h"
+
+#include "base/error.h"
+#include "base/random.h"
+
+namespace throng::traffic {
+namespace {
+
+using city::RoadGraphs;
+
+/// A line as it is given.
+struct Draft {
+  std::string name;
+  /// Nothing for one that is beyond the map.
+  std::vector<std::optional<RoadGraphs::BusStop>> stops;
+  /// In order of id. It keeps to these where it can.
+  std::span<const LinkId> links;
+};
+
+/// Some stops of a draft, and a way past them.
+struct Part {
+  std::vector<LinkId> links;
+  /// Positions in the draft's stops, and in `links`.
+  std::vector<std::pair<std::size_t, std::uint32_t>> calls;
+};
+
+/// Matches stops to links so that the whole way is quickest, since the nearest link to a stop is
+/// often that of the other direction or of a side street.
+class LineRouter {
+ public:
+  LineRouter(const city::City& city, const city::RoadSearch& search)
+      : search_(search),
+        roads_(city.roads),
+        kerb_side_(city.driving_side == city::Side::left ? 1 : -1),
+        index_(BoxIndex::of(roads_.links, [&](const RoadGraphs::Link& link) {
+          return Segment{roads_.nodes[link.from].point, roads_.nodes[link.to].point}.bounds();
+        })) {}
+
+  std::vector<Part> route(const Draft& draft, std::vector<Omission>& omissions) {
+    std::vector<Part> parts;
+    std::vector<Option> options;
+    std::size_t last = 0;
+    const auto finish = [&] {
+      if (options.empty()) return;
+      Part best = std::ranges::min_element(options, {}, &Option::seconds)->part;
+      if (best.calls.size() > 1) parts.push_back(extended(std::move(best), draft));
+      options.clear();
+    };
+    for (std::size_t stop = 0; stop < draft.stops.size(); ++stop) {
+      if (!draft.stops[stop]) finish();
+      std::vector<Option> next = draft.stops[stop] ? options_at(stop, draft) : std::vector<Option>();
+      if (next.empty()) continue;
+      if (!options.empty()) {
+        std::vector<Option> reached = reach(next, options, distance(draft.stops[last]->point, draft.stops[stop]->point), draft);
+        if (reached.empty()) {
+          omissions.push_back({draft.name, fmt::format("no bus can get from \"{}\" to \"{}\"", draft.stops[last]->name, draft.stops[stop]->name)});
+          finish();
+        } else {
+          next = std::move(reached);
+        }
+      }
+      options = std::move(next);
+      last = stop;
+    }
+    finish();
+    return parts;
+  }
+
+ private:
+  /// The best way so far that ends on one link.
+  struct Option {
+    float seconds = 0;
+    Part part;
+  };
+
+  static bool prefers(const Draft& draft, LinkId link) {
+    return draft.links.empty() || std::ranges::binary_search(draft.links, link);
+  }
+
+  std::vector<Option> options_at(std::size_t stop, const Draft& draft) const {
+    constexpr float farthest = 30;
+    constexpr float seconds_a_metre = 4;
+    constexpr float wrong_side = 60;
+    constexpr std::size_t most = 8;
+    const Vec2 point = draft.stops[stop]->point;
+    std::vector<Option> options;
+    for (const std::uint32_t index : index_.overlapping(Box::around(point, farthest))) {
+      const LinkId link{index};
+      const Segment line = roads_.line_of(link);
+      if (!has(roads_.links[link].travellers, Traveller::bus) || line.distance_to(point) > farthest) continue;
+      const bool is_wrong_side = cross(line.direction(), point - line.from) * kerb_side_ < -1;
+      options.push_back({line.distance_to(point) * seconds_a_metre + (is_wrong_side ? wrong_side : 0) +
+                             (prefers(draft, link) ? 0 : wrong_side) + (roads_.links[link].level != ground_level ? 10.0F : 0.0F),
+                         {{link}, {{stop, 0}}}});
+    }
+    std::ranges::stable_sort(options, {}, &Option::seconds);
+    options.resize(std::min(options.size(), most));
+    return options;
+  }
+
+  std::vector<Option> reach(std::span<const Option> ends, std::span<const Option> starts, float metres, const Draft& draft) {
+    const float least = std::ranges::min_element(starts, {}, &Option::seconds)->seconds;
+    city::RoadSearch::Wish wish{.traveller = Traveller::bus, .most_seconds = 400 + metres};
+    for (const Option& start : starts) {
+      wish.starts.emplace_back(start.part.links.back(), start.seconds - least);
+    }
+    wish.reluctance = [&](LinkId link) {
+      if (!draft.links.empty() && prefers(draft, link)) return 1.0F;
+      const RoadGraphs::Rank rank = roads_.links[link].rank;
+      return (rank <= RoadGraphs::Rank::street ? 1.5F : 1.0F) * (draft.links.empty() ? 1.0F : 3.0F);
+    };
+    search_.grow(tree_, wish);
+    std::vector<Option> reached;
+    for (const Option& end : ends) {
+      const LinkId link = end.part.links.front();
+      if (tree_.seconds_to(link) == infinity) continue;
+      const std::vector<LinkId> way = tree_.way_to(link);
+      Part part = std::ranges::find(starts, way.front(), [](const Option& start) { return start.part.links.back(); })->part;
+      const std::size_t stop = end.part.calls.front().first;
+      const Segment line = roads_.line_of(link);
+      const bool lies_behind = line.share_nearest_to(draft.stops[stop]->point) <=
+                               line.share_nearest_to(draft.stops[part.calls.back().first]->point);
+      if (way.size() == 1 && lies_behind) continue;
+      part.links.insert(part.links.end(), way.begin() + 1, way.end());
+      part.calls.emplace_back(stop, part.links.size() - 1);
+      reached.push_back({tree_.seconds_to(link) + end.seconds, std::move(part)});
+    }
+    return reached;
+  }
+
+  /// The links that lead straightest on from one, or up to it.
+  std::vector<LinkId> run_of_links(LinkId link, bool goes_on, const Draft& draft) const {
+    const float wanted = draft.links.empty() ? 80 : 300;
+    std::vector<LinkId> run;
+    for (float metres = 0; metres < wanted; metres += roads_.line_of(link).length()) {
+      std::pair best{0.0F, LinkId()};
+      for (const LinkId other : goes_on ? search_.links_from(roads_.links[link].to) : search_.links_into(roads_.links[link].from)) {
+        if (has(roads_.links[other].travellers, Traveller::bus) && prefers(draft, other) &&
+            search_.may_turn(Traveller::bus, goes_on ? link : other, goes_on ? other : link))
+          best = std::min(best, {-1 - dot(roads_.line_of(link).direction(), roads_.line_of(other).direction()), other});
+      }
+      if (!best.second || std::ranges::count(run, best.second) > 0) break;
+      run.push_back(link = best.second);
+    }
+    return run;
+  }
+
+  /// So that buses neither appear nor vanish at a stop.
+  Part extended(Part part, const Draft& draft) const {
+    const std::vector<LinkId> before = run_of_links(part.links.front(), false, draft);
+    const std::vector<LinkId> after = run_of_links(part.links.back(), true, draft);
+    part.links.insert(part.links.begin(), before.rbegin(), before.rend());
+    part.links.insert(part.links.end(), after.begin(), after.end());
+    for (auto& [stop, link] : part.calls) {
+      link += static_cast<std::uint32_t>(before.size());
+    }
+    return part;
+  }
+
+  const city::RoadSearch& search_;
+  const RoadGraphs& roads_;
+  float kerb_side_;
+  BoxIndex index_;
+  city::RoadTree tree_;
+};
+
+RoutedLine line_of(const Part& part, const Draft& draft) {
+  RoutedLine line{draft.name, part.links};
+  for (const auto& [stop, link] : part.calls) {
+    line.calls.push_back({*draft.stops[stop], link});
+  }
+  return line;
+}
+
+/// A map has no timetable, so its buses run all day and at about two thirds of the limits.
+void invent_timetable(RoutedLine& line, Tick interval, std::uint32_t number, const RoadGraphs& roads) {
+  constexpr float seconds_a_stop = 12;
+  constexpr float slowness = 1.5F;
+  std::vector<std::int32_t>& timing = line.timings.emplace_back(1, 0);
+  for (std::size_t call = 1; call < line.calls.size(); ++call) {
+    float seconds = seconds_a_stop;
+    Vec2 at = line.calls[call - 1].stop.point;
+    for (std::uint32_t link = line.calls[call - 1].link; link <= line.calls[call].link; ++link) {
+      const Vec2 to = link == line.calls[call].link ? line.calls[call].stop.point : roads.line_of(line.links[link]).to;
+      seconds += slowness * distance(std::exchange(at, to), to) / roads.links[line.links[link]].speed;
+    }
+    timing.push_back(timing.back() + static_cast<std::int32_t>(seconds));
+  }
+  for (Tick start = Random(0, number, 0, "first bus").below(interval); start < ticks_per_day; start += interval) {
+    line.departures.push_back({static_cast<std::int32_t>(start / ticks_per_second), 0, UINT64_MAX});
+  }
+}
+
+class LineList {
+ public:
+  LineList(const city::City& city, const city::RoadSearch& search) : city_(city), router_(city, search) {}
+
+  RoutedLines of_the_map() && {
+    for (const RoadGraphs::BusRoute& route : city_.roads.bus_routes) {
+      const Draft draft{route.name, {route.stops.begin(), route.stops.end()}, route.links};
+      for (const Part& part : parts_of(draft)) {
+        invent_timetable(all_.lines.emplace_back(line_of(part, draft)), route.interval,
+                         static_cast<std::uint32_t>(&route - city_.roads.bus_routes.data()), city_.roads);
+      }
+    }
+    return std::move(all_);
+  }
+
+  RoutedLines of(const city::Timetable& timetable) && {
+    const std::vector<std::optional<RoadGraphs::BusStop>> stops = stops_on_the_map(timetable);
+    bool is_any_near = false;
+    for (const city::Timetable::Pattern& pattern : timetable.patterns) {
+      Draft draft{pattern.name};
+      std::ranges::transform(pattern.calls, std::back_inserter(draft.stops), [&](std::uint32_t stop) { return stops.at(stop); });
+      // A feed may cover a whole country, so a line that is elsewhere is no news.
+      if (std::ranges::count_if(draft.stops, [](const auto& stop) { return stop.has_value(); }) < 2) continue;
+      is_any_near = true;
+      for (const Part& part : parts_of(draft)) {
+        RoutedLine& line = all_.lines.emplace_back(line_of(part, draft));
+        line.departures = pattern.departures;
+        for (const std::vector<std::int32_t>& whole : pattern.timings) {
+          std::ranges::transform(part.calls, std::back_inserter(line.timings.emplace_back()),
+                                 [&](const auto& call) { return whole.at(call.first); });
+        }
+      }
+    }
+    if (!is_any_near) throw InputError("--gtfs: none of the feed's buses has two stops on this map");
+    return std::move(all_);
+  }
+
+ private:
+  std::vector<Part> parts_of(const Draft& draft) {
+    const std::size_t known = all_.omissions.size();
+    std::vector<Part> parts = router_.route(draft, all_.omissions);
+    if (parts.empty() && all_.omissions.size() == known)
+      all_.omissions.push_back({draft.name, "no two of its stops in a row are beside roads that buses may use"});
+    return parts;
+  }
+
+  std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(const city::Timetable& timetable) const {
+    if (!city_.origin.on_earth) throw InputError("--gtfs: needs a map, and this city is nowhere on earth");
+    Box extent;
+    for (const Position& node : city_.roads.nodes) {
+      extent.add(Box::around(node.point, 20));
+    }
+    const city::Projection projection(city_.origin.place);
+    std::vector<std::optional<RoadGraphs::BusStop>> stops;
+    for (const auto& [name, place] : timetable.stops) {
+      const bool is_near = std::abs(place.lat - city_.origin.place.lat) < 1;
+      const Vec2 point = is_near ? projection.to_local(place) : Vec2{infinity, infinity};
+      stops.push_back(extent.contains(point) ? std::optional(RoadGraphs::BusStop{name, point}) : std::nullopt);
+    }
+    return stops;
+  }
+
+  const city::City& city_;
+  LineRouter router_;
+  RoutedLines all_;
+};
+
+}  // namespace
+
+RoutedLines route_lines(const city::City& city, const city::RoadSearch& search,
+                        const std::optional<city::Timetable>& timetable) {
+  if (!timetable && city.roads.bus_routes.empty()) return {};
+  return timetable ? LineList(city, search).of(*timetable) : LineList(city, search).of_the_map();
+}
+
+}  // namespace throng::traffic

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "crowd/traffic/line_routing.h"
+#include "crowd/traffic/streets.h"
+
+namespace throng::traffic {
+
+using StopId = Id<struct StopTag>;
+using LineId = Id<struct BusLineTag>;
+
+/// Ticks from the start of the run, which a trip may have begun before.
+using Moment = std::int64_t;
+
+struct Stop {
+  std::string name;
+  /// Where the centre of a bus stands, in the lane at the kerb.
+  CarriagewayId way;
+  float along = 0;
+  /// The ground beside its two doors, and where people wait.
+  Position entrance;
+  Position exit;
+  Position waiting;
+  Vec2 heading;
+  /// The lines that call here, each with a position in its calls.
+  std::vector<std::pair<LineId, std::uint32_t>> served_by;
+};
+
+struct BusLine {
+  struct Call {
+    StopId stop;
+    /// A position in `ways`.
+    std::uint32_t step = 0;
+  };
+
+  std::string name;
+  std::vector<CarriagewayId> ways;
+  std::vector<Call> calls;
+  std::vector<std::vector<std::int32_t>> timings;
+  std::vector<city::Timetable::Departure> departures;
+  /// The seconds from a departure to the last call, at most.
+  std::int32_t longest = 0;
+};
+
+/// One journey along a line.
+struct Trip {
+  LineId line;
+  std::uint32_t timing = 0;
+  Moment start = 0;
+
+  static auto fields(auto& self) { return std::tie(self.line, self.timing, self.start); }
+};
+
+/// The bus lines of a run, on its lanes. They never change.
+class Lines {
+ public:
+  /// `start` is the time of day at which the run begins.
+  Lines(RoutedLines routed, const Streets& streets, const city::Atlas& atlas, Tick start);
+
+  const BusLine& operator[](LineId id) const { return lines_[id]; }
+  const Stop& operator[](StopId id) const { return stops_[id]; }
+  IdRange<LineId> ids() const { return lines_.ids(); }
+  IdRange<StopId> stops() const { return stops_.ids(); }
+  const std::vector<Omission>& omissions() const { return omissions_; }
+
+  Moment due(const Trip& trip, std::size_t call) const {
+    return trip.start + Moment{lines_[trip.line].timings[trip.timing][call]} * ticks_per_second;
+  }
+  /// Those that are due at a call from one moment on and before another.
+  std::vector<Trip> trips_due(LineId id, std::size_t call, Moment from, Moment until) const;
+
+ private:
+  void add(RoutedLine routed, const Streets& streets, const city::Atlas& atlas);
+
+  Table<LineId, BusLine> lines_;
+  Table<StopId, Stop> stops_;
+  /// None where nobody could get on.
+  std::map<std::tuple<CarriagewayId, float, float>, StopId> known_stops_;
+  std::vector<Omission> omissions_;
+  Tick start_;
+};
+
+}  // namespace throng::traffic

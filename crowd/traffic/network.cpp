@@ -1,0 +1,278 @@
+#include "crowd/traffic/network.h"
+
+namespace throng::traffic {
+
+using Link = city::RoadGraphs::Link;
+using Rank = city::RoadGraphs::Rank;
+
+class Network::Builder {
+ public:
+  Builder(Network& network, const city::Atlas& atlas, const city::RoadSearch& search,
+          const RoadUse& use)
+      : tracks_(network.tracks_),
+        ways_(network.ways_),
+        way_of_link_(network.way_of_link_),
+        atlas_(atlas),
+        search_(search),
+        roads_(search.roads()),
+        nodes_(search, use),
+        kerb_side_(atlas.city().driving_side == city::Side::left ? 1 : -1) {}
+
+  void build() {
+    way_of_link_.resize(roads_.links.size());
+    for (Carriageway& way : nodes_.carriageways()) {
+      const CarriagewayId id = ways_.add(std::move(way));
+      for (const LinkId link : ways_[id].links) {
+        way_of_link_[link] = id;
+      }
+      add_lanes(id);
+    }
+    for (const CarriagewayId id : ways_.ids()) {
+      connect(id);
+    }
+  }
+
+ private:
+  /// A way on from a carriageway's end.
+  struct Exit {
+    CarriagewayId way;
+    Travellers travellers = 0;
+    Track::Turn turn = Track::Turn::none;
+  };
+
+  /// How far before a node the lanes of a road end, to leave room for the curves.
+  float setback(std::uint32_t node, LinkId own) const {
+    constexpr float taper = 6;
+    const std::vector<LinkId> arms = nodes_.arms_of(node);
+    const bool is_cycleway = roads_.links[own].rank == Rank::cycleway;
+    if (arms.size() < 3) return arms.size() < 2 ? 0 : is_cycleway ? 2 : taper;
+    float widest = 0;
+    for (const LinkId arm : arms) {
+      const Link& other = roads_.links[arm];
+      // A road does not make way for the cycleway that crosses it.
+      if (is_cycleway || nodes_.motor_arms_of(node) > 2 || other.rank == Rank::cycleway)
+        widest = std::max(widest, other.half_width);
+    }
+    return widest + (is_cycleway ? 0.5F : 2);
+  }
+
+  /// How far towards the kerb from the road's line the middle of each lane is.
+  std::vector<float> lane_offsets(const Carriageway& way) const {
+    constexpr float narrowest_marked = 2.8F;
+    constexpr float narrowest = 2.2F;
+    constexpr float widest = 3.6F;
+    constexpr float half_a_cycle_lane = 0.5F;
+    const Link& link = roads_.links[way.links.front()];
+    float width = infinity;
+    for (const LinkId id : way.links) {
+      width = std::min(width, 2 * roads_.links[id].half_width);
+    }
+    if (link.lanes == 0) return {std::max(width / 2 - half_a_cycle_lane, 1.85F)};
+    if (link.travellers == just(Traveller::bicycle))
+      return {link.oncoming_lanes > 0 ? half_a_cycle_lane : 0};
+    int own = std::min<int>(link.lanes, most_lanes);
+    int oncoming = link.oncoming_lanes;
+    while (static_cast<float>(own + oncoming) * narrowest_marked > width && std::max(own, oncoming) > 1) {
+      const int most = std::max(own, oncoming);
+      std::tie(own, oncoming) = std::pair{std::min(own, most - 1), std::min(oncoming, most - 1)};
+    }
+    const auto all = static_cast<float>(own + oncoming);
+    const float each = std::clamp(width / all, narrowest, widest);
+    std::vector<float> offsets(way.travellers == just(Traveller::bicycle) ? 1 : own);
+    for (std::size_t lane = 0; lane < offsets.size(); ++lane) {
+      offsets[lane] = (all / 2 - static_cast<float>(lane) - 0.5F) * each;
+    }
+    return offsets;
+  }
+
+  /// A map's heights change between its nodes.
+  std::vector<Knot> with_heights(std::span<const Knot> knots, Level level) const {
+    constexpr float longest_slope = 8;
+    std::vector<Knot> all;
+    for (const Knot& knot : knots) {
+      if (!all.empty() && !atlas_.is_flat(level)) {
+        const Knot from = all.back();
+        const int pieces = floor_to_int(distance(from.point, knot.point) / longest_slope) + 1;
+        for (int piece = 1; piece < pieces; ++piece) {
+          const float share = static_cast<float>(piece) / static_cast<float>(pieces);
+          all.push_back({between(from.point, knot.point, share), unit(between(from.heading, knot.heading, share))});
+        }
+      }
+      all.push_back(knot);
+    }
+    for (Knot& knot : all) {
+      knot.z = atlas_.height_at({knot.point, level});
+    }
+    return all;
+  }
+
+  void add_lanes(CarriagewayId id) {
+    Carriageway& way = ways_[id];
+    const Link& first = roads_.links[way.links.front()];
+    Line line{roads_.nodes[first.from].point};
+    for (const LinkId link : way.links) {
+      line.push_back(roads_.line_of(link).to);
+    }
+    const float whole = length(line);
+    const float before = setback(first.from, way.links.front());
+    const float after = setback(roads_.links[way.links.back()].to, way.links.back());
+    const float share = std::min(1.0F, 0.9F * whole / std::max(before + after, 0.01F));
+    const std::vector<Knot> centre = rounded(part_of(line, before * share, whole - after * share));
+    for (const float offset : lane_offsets(way)) {
+      Track lane{.levels = {first.level, first.level},
+                 .travellers = way.travellers,
+                 .way = id,
+                 .lane = static_cast<std::uint8_t>(way.lanes.size())};
+      if (lane.lane > 0) lane.travellers &= static_cast<Travellers>(~just(Traveller::bicycle));
+      lane.set_knots(with_heights(shifted(centre, offset * kerb_side_), first.level));
+      add_speed_limits(way, -before * share, lane);
+      way.lanes.push_back(tracks_.add(std::move(lane)));
+    }
+  }
+
+  void add_speed_limits(const Carriageway& way, float along, Track& lane) const {
+    float speed = 0;
+    for (const LinkId link : way.links) {
+      if (along < lane.length && std::exchange(speed, roads_.links[link].speed) != roads_.links[link].speed) {
+        if (link != way.links.front()) lane.limits.back().to = along;
+        lane.limits.push_back({std::max(along, 0.0F), lane.length, speed});
+      }
+      along += roads_.line_of(link).length();
+    }
+  }
+
+  std::vector<Exit> exits_of(const Carriageway& way) const {
+    constexpr float nearly_straight = 0.8F;
+    const LinkId last = way.links.back();
+    const Vec2 heading = tracks_[way.lanes.front()].knots.back().heading;
+    std::vector<Exit> exits;
+    for (const LinkId next : search_.links_from(roads_.links[last].to)) {
+      const Travellers turners = nodes_.turners(last, next);
+      if (turners == 0) continue;
+      const Vec2 onward = tracks_[ways_[way_of_link_[next]].lanes.front()].knots.front().heading;
+      exits.push_back({way_of_link_[next], turners,
+                       dot(heading, onward) > nearly_straight       ? Track::Turn::none
+                       : cross(heading, onward) * kerb_side_ > 0 ? Track::Turn::near
+                                                                 : Track::Turn::far});
+    }
+    return exits;
+  }
+
+  /// By the arrows, or else the outermost lane on the side of the turn.
+  bool is_meant_for(const Carriageway& way, std::size_t lane, Track::Turn turn) const {
+    const std::vector<std::uint8_t>& arrows = roads_.links[way.links.back()].arrows;
+    const std::uint8_t wanted = turn == Track::Turn::none ? city::arrow::ahead
+                                : (turn == Track::Turn::near) == (kerb_side_ > 0) ? city::arrow::left
+                                                                                  : city::arrow::right;
+    const auto shows = [&](std::uint8_t painted) { return (painted & wanted) != 0; };
+    if (arrows.size() == way.lanes.size() && std::ranges::any_of(arrows, shows))
+      return shows(arrows[kerb_side_ > 0 ? lane : arrows.size() - 1 - lane]);
+    return turn == Track::Turn::none || lane == (turn == Track::Turn::near ? 0 : way.lanes.size() - 1);
+  }
+
+  Rank rank_of(const Carriageway& way) const {
+    constexpr float near_the_end = 30;
+    float left = near_the_end;
+    for (auto link = way.links.rbegin(); link != way.links.rend() && left > 0; ++link) {
+      if (roads_.links[*link].gives_way) return Rank::access;
+      left -= roads_.line_of(*link).length();
+    }
+    return roads_.links[way.links.back()].rank;
+  }
+
+  void connect(CarriagewayId id) {
+    const Carriageway& way = ways_[id];
+    const std::vector<Exit> exits = exits_of(way);
+    const bool is_junction = nodes_.motor_arms_of(roads_.links[way.links.back()].to) > 2;
+    for (const Exit& exit : exits) {
+      const Carriageway& onward = ways_[exit.way];
+      for (std::size_t from = 0; from < way.lanes.size(); ++from) {
+        const bool is_proper = !is_junction || is_meant_for(way, from, exit.turn);
+        const std::size_t natural = natural_lane(way, from, exit);
+        for (std::size_t to = 0; to < onward.lanes.size(); ++to) {
+          const std::size_t swerve = std::max(to, natural) - std::min(to, natural);
+          const bool is_free_choice = is_junction && is_proper && (exit.turn != Track::Turn::none || swerve == 1);
+          Travellers travellers = swerve == 0 || is_free_choice ? exit.travellers : 0;
+          // Bicycles keep to the kerb, and so does a bus that is to stop.
+          const Travellers at_the_kerb = just(Traveller::bicycle) | (onward.has_bus_stop ? just(Traveller::bus) : 0);
+          travellers = to == 0 ? travellers | (exit.travellers & at_the_kerb) : travellers & ~at_the_kerb;
+          travellers &= tracks_[way.lanes[from]].travellers;
+          if (travellers == 0) continue;
+          add_connector(way.lanes[from], onward.lanes[to],
+                        {.travellers = travellers,
+                         .is_in_junction = is_junction,
+                         .is_improper = !is_proper,
+                         .swerve = static_cast<std::uint8_t>(swerve),
+                         .turn = exit.turn,
+                         .rank = rank_of(way)});
+        }
+      }
+    }
+  }
+
+  /// The one that a driver comes into who does not change lanes.
+  std::size_t natural_lane(const Carriageway& way, std::size_t from, const Exit& exit) const {
+    const std::vector<TrackId>& onward = ways_[exit.way].lanes;
+    const std::size_t last = onward.size() - 1;
+    if (exit.turn == Track::Turn::near) return std::min(from, last);
+    if (exit.turn == Track::Turn::far) return last - std::min(way.lanes.size() - 1 - from, last);
+    if (way.lanes.size() == onward.size()) return from;
+    const Knot& end = tracks_[way.lanes[from]].knots.back();
+    return std::ranges::min_element(onward, {}, [&](TrackId lane) {
+             const Knot& start = tracks_[lane].knots.front();
+             return std::abs(cross(end.heading + start.heading, start.point - end.point));
+           }) - onward.begin();
+  }
+
+  void add_connector(TrackId from, TrackId to, Track connector) {
+    connector.is_connector = true;
+    connector.levels = {tracks_[from].levels[1], tracks_[to].levels[0]};
+    connector.backward = {from};
+    connector.onward = {to};
+    connector.way = tracks_[to].way;
+    connector.lane = tracks_[to].lane;
+    connector.set_knots(curve_between(tracks_[from].knots.back(), tracks_[to].knots.front()));
+    connector.limits.push_back({0, connector.length,
+                                std::max(roads_.links[ways_[tracks_[from].way].links.back()].speed,
+                                         roads_.links[ways_[connector.way].links.front()].speed)});
+    const TrackId id = tracks_.add(std::move(connector));
+    tracks_[from].onward.push_back(id);
+    tracks_[to].backward.push_back(id);
+  }
+
+  Table<TrackId, Track>& tracks_;
+  Table<CarriagewayId, Carriageway>& ways_;
+  Table<LinkId, CarriagewayId>& way_of_link_;
+  const city::Atlas& atlas_;
+  const city::RoadSearch& search_;
+  const city::RoadGraphs& roads_;
+  Nodes nodes_;
+  /// 1 where the kerb is on the left, and else -1.
+  float kerb_side_;
+};
+
+Network::Network(const city::Atlas& atlas, const city::RoadSearch& search, const RoadUse& use) {
+  Builder(*this, atlas, search, use).build();
+  index_ = BoxIndex::of(tracks_, [](const Track& track) { return track.bounds; });
+  for (const Carriageway& way : ways_) {
+    for (const Traveller kind : vehicle_kinds) {
+      if (has(way.travellers, kind)) longest_vehicle_ = std::max(longest_vehicle_, build_of(kind).length);
+    }
+  }
+}
+
+std::vector<CarriagewayId> Network::ways_along(std::span<const LinkId> links) const {
+  std::vector<CarriagewayId> all;
+  for (const LinkId link : links) {
+    if (all.empty() || ways_[way_of(link)].links.front() == link) all.push_back(way_of(link));
+  }
+  return all;
+}
+
+std::vector<TrackId> Network::tracks_near(const Box& box) const {
+  std::vector<TrackId> near;
+  std::ranges::transform(index_.overlapping(box), std::back_inserter(near), TrackId::at);
+  return near;
+}
+
+}  // namespace throng::traffic

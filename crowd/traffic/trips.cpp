@@ -1,0 +1,165 @@
+#include "crowd/traffic/trips.h"
+
+namespace throng::traffic {
+namespace {
+
+constexpr std::array roamers{Traveller::bicycle, Traveller::car};
+
+}  // namespace
+
+bool is_clear_of_people(const Track& lane, float along, Traveller kind, const agentlib::People& people) {
+  const Knot knot = lane.at(along);
+  
+  const Oblong hull = Oblong{knot.point, knot.heading, build_of(kind).half()}.grown(0.6F);
+  return std::ranges::none_of(people.within({knot.point, length(hull.half)}, knot.z),
+                              [&](const agentlib::Sighting& other) { return hull.contains(other.body.position); });
+}
+
+CarriagewayId Trips::Roads::draw(Random& random) const {
+  const auto drawn = std::ranges::lower_bound(metres, random.uniform(0, metres.back()));
+  return ways[drawn - metres.begin()];
+}
+
+Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people, Seed seed)
+    : streets_(streets), search_(search), people_(people), seed_(seed) {
+  const Network& network = streets.network;
+  for (const Traveller kind : roamers) {
+    Roads& roads = roads_[index_of(kind)];
+    const auto leads_any = [&](const Carriageway& way, std::vector<TrackId> Track::* direction) {
+      return std::ranges::any_of(way.lanes, [&](TrackId lane) {
+        return std::ranges::any_of(network[lane].*direction, [&](TrackId next) { return has(network[next].travellers, kind); });
+      });
+    };
+    for (const CarriagewayId id : network.ways()) {
+      const Carriageway& way = network[id];
+      if (!has(way.travellers, kind)) continue;
+      const float metres = network[way.lanes.front()].length;
+      roads.ways.push_back(id);
+      roads.metres.push_back(metres + (roads.metres.empty() ? 0 : roads.metres.back()));
+      constexpr float worth_driving = 100;
+      if (!leads_any(way, &Track::backward) && (leads_any(way, &Track::onward) || metres > worth_driving))
+        roads.entries.push_back(id);
+    }
+  }
+}
+
+bool Trips::try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random, Tick now) {
+  const std::vector<TrackId>& lanes = streets_.network[way].lanes;
+  const TrackId lane = lanes[kind == Traveller::bicycle ? 0 : random.below(lanes.size())];
+  const Track& track = streets_.network[lane];
+  // A crossing on a connector, or the tail of one that has turned off, may reach onto its ends.
+  const float margin = (build_of(kind).length + streets_.network.longest_vehicle()) / 2;
+  const float along = is_entering ? std::min(build_of(kind).length / 2, track.length / 2) : random.uniform(0, track.length);
+  if (is_closed(way) || (!is_entering && along < margin) || along > track.length - build_of(kind).length ||
+      !streets_.is_uncontested(lane, kind, {along, along}) || !streets_.has_gap(lane, along, kind, 0) ||
+      !is_clear_of_people(track, along, kind, people_))
+    return false;
+  const float haste = std::clamp(random.normal(0.93F, 0.05F), 0.8F, 1.0F);
+  extend_route(streets_.add({.kind = kind, .haste = haste, .moved_at = now, .route = {way}}, 0, lane, along), now);
+  return true;
+}
+
+std::uint32_t Trips::scatter(Traveller kind, std::uint32_t count) {
+  constexpr std::uint32_t most_misses = 300;
+  Random random(seed_, static_cast<std::uint32_t>(kind), 0, "first vehicles");
+  std::uint32_t added = 0;
+  for (std::uint32_t misses = 0; added < count && misses < most_misses;) {
+    const bool is_added = try_to_add(kind, roads_[index_of(kind)].draw(random), false, random, 0);
+    added += is_added ? 1 : 0;
+    misses = is_added ? 0 : misses + 1;
+  }
+  return added;
+}
+
+void Trips::bring_in(Tick now) {
+  constexpr std::uint32_t most_tries = 20;
+  for (const Traveller kind : roamers) {
+    const Roads& roads = roads_[index_of(kind)];
+    std::uint32_t& owed = owed_[index_of(kind)];
+    Random random(seed_, static_cast<std::uint32_t>(kind), now, "new vehicles");
+    for (std::uint32_t tries = std::min(owed, most_tries); tries > 0; --tries) {
+      // Now and then one pulls out from the kerb, so that there are enough even if few roads begin.
+      const bool is_entering = !roads.entries.empty() && random.below(20) > 0;
+      const CarriagewayId way = is_entering ? roads.entries[random.below(roads.entries.size())] : roads.draw(random);
+      if (try_to_add(kind, way, is_entering, random, now)) --owed;
+    }
+  }
+}
+
+std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId from, CarriagewayId shunned, Tick now) {
+  constexpr float farthest = 1500;
+  constexpr int draws = 8;
+  constexpr float longest_trip = 900;
+  const Network& network = streets_.network;
+  const city::RoadGraphs& roads = search_.roads();
+  const LinkId start = network[from].links.back();
+  Random random(seed_, vehicle.number, now, "destination");
+  LinkId goal;
+  for (int draw = 0; draw < draws && (!goal || distance(roads.line_of(goal).to, roads.line_of(start).to) > farthest); ++draw) {
+    goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
+  }
+  // Each driver has likes of their own, or all would take the same of many equal ways.
+  const auto reluctance = [&](LinkId link) {
+    const CarriagewayId way = network.way_of(link);
+    if (link == start) return 1.0F;
+    if (!way || way == shunned || !has(network[way].travellers, vehicle.kind) || is_closed(way)) return infinity;
+    const bool is_among_cars = vehicle.kind == Traveller::bicycle && roads.links[link].rank != city::RoadGraphs::Rank::cycleway;
+    return Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F) + (is_among_cars ? 1.0F : 0.0F);
+  };
+  search_.grow(tree_, {vehicle.kind, {{start, 0}}, reluctance, goal == start ? LinkId() : goal, longest_trip});
+  const std::vector<LinkId>& reached = tree_.reached();
+  if (reached.size() < 2) return {};
+  if (goal == start || reached.back() != goal) goal = reached[reached.size() - 1 - random.below(reached.size() / 2)];
+  std::vector<CarriagewayId> ways = network.ways_along(tree_.way_to(goal));
+  ways.erase(ways.begin());
+  return ways;
+}
+
+void Trips::append(VehicleId id, std::span<const CarriagewayId> onward) {
+  Vehicle& vehicle = streets_[id];
+  const std::uint32_t passed = vehicle.legs.front().step;
+  vehicle.route.erase(vehicle.route.begin(), vehicle.route.begin() + passed);
+  for (Leg& leg : vehicle.legs) {
+    leg.step -= passed;
+  }
+  vehicle.route.insert(vehicle.route.end(), onward.begin(), onward.end());
+  if (onward.empty()) streets_.end_route(id);
+  streets_.plan_ahead(id);
+}
+
+void Trips::extend_route(VehicleId id, Tick now) {
+  append(id, way_on(streets_[id], streets_[id].route.back(), {}, now));
+}
+
+void Trips::divert(VehicleId id, Tick now) {
+  const Vehicle& vehicle = streets_[id];
+  const std::size_t bound = streets_.last_bound_leg(vehicle);
+  const auto exit = std::ranges::find_if(vehicle.legs, [&](const Leg& leg) { return leg.end >= vehicle.next.exit; });
+  const std::uint32_t step = vehicle.legs[bound].step;
+  if (exit == vehicle.legs.end() || exit->step == step) return;
+  const std::vector<CarriagewayId> onward = way_on(vehicle, vehicle.route[step], vehicle.route[exit->step], now);
+  if (onward.size() < exit->step - step) return;
+  streets_.cut_route(id, bound);
+  append(id, onward);
+}
+
+void Trips::mind_closures(const city::Overlay& overlay, Tick now) {
+  std::set<CarriagewayId> closed;
+  for (const CarriagewayId way : streets_.network.ways()) {
+    if (std::ranges::any_of(streets_.network[way].links, [&](LinkId link) { return is_barred(search_.roads(), link, overlay); }))
+      closed.insert(way);
+  }
+  if (std::exchange(closed_, closed) == closed) return;
+  for (const VehicleId id : streets_.on_the_road()) {
+    const Vehicle& vehicle = streets_[id];
+    const std::size_t bound = streets_.last_bound_leg(vehicle);
+    if (vehicle.kind == Traveller::bus ||
+        std::none_of(vehicle.route.begin() + vehicle.legs[bound].step + 1, vehicle.route.end(),
+                     [&](CarriagewayId way) { return is_closed(way); }))
+      continue;
+    streets_.cut_route(id, bound);
+    extend_route(id, now);
+  }
+}
+
+}  // namespace throng::traffic
