@@ -65,7 +65,7 @@ void RoadSearch::grow(RoadTree& tree, const Wish& wish) const {
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
   const auto offer = [&](LinkId link, LinkId before, float seconds) {
     const Segment line = roads_.line_of(link);
-    seconds += line.length() / roads_.links[link].speed_for(wish.traveller) * wish.reluctance(link);
+    seconds += wish.seconds_on(link, line.length() / roads_.links[link].speed_for(wish.traveller));
     const float left = wish.goal ? distance(line.to, roads_.line_of(wish.goal).to) / top_speed_ : 0;
     if (seconds < wish.most_seconds) open.emplace(seconds + left, link, before, seconds);
   };

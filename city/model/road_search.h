@@ -39,8 +39,8 @@ class RoadSearch {
     Traveller traveller = Traveller::car;
     /// Each with the seconds that have gone by there.
     std::vector<std::pair<LinkId, float>> starts;
-    /// How much longer than at its limit a link seems to take: at least 1, and infinite to bar it.
-    std::function<float(LinkId)> reluctance;
+    /// How long a link seems to take, given its time at the limit: no less, and infinite to bar it.
+    std::function<float(LinkId, float)> seconds_on;
     /// If any, the search makes for it and stops there.
     LinkId goal;
     float most_seconds = infinity;

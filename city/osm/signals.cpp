@@ -141,6 +141,27 @@ Prop light_at(const Passage& passage, const Tags& tags, Level level) {
            {"button", tags.has("button_operated") ? 1 : 0}}};
 }
 
+/// Two lights of one junction, and whether they are to show the same.
+struct Tie {
+  /// The surest ties count first, since a junction's need not all agree.
+  float doubt = 0;
+  std::uint32_t light = 0;
+  bool is_in_step = false;
+
+  friend auto operator<=>(const Tie&, const Tie&) = default;
+};
+
+// Those that follow each other along a road keep in step, also round a bend, so that traffic does
+// not stop at each.
+Tie tie_between(const Prop& from, const Prop& to, std::uint32_t index) {
+  constexpr float same_crossing = 4;
+  const Vec2 apart = to.position.point - from.position.point;
+  const float alike = std::abs(dot(direction_of(from.heading), direction_of(to.heading)));
+  if (length(apart) < same_crossing) return {0, index, true};
+  if (alike < 0.7F) return {100 + length(apart) + 50 * alike, index, false};
+  return {length(apart) + 100 * (1 - alike), index, true};
+}
+
 /// The first light of each junction sets its timing.
 void coordinate(std::vector<Prop>& lights) {
   constexpr float same_junction = 32;
@@ -148,16 +169,18 @@ void coordinate(std::vector<Prop>& lights) {
   const BoxIndex index = BoxIndex::of(
       lights, [](const Prop& light) { return Box::around(light.position.point, same_junction); });
   for (std::uint32_t first = 0; first < lights.size(); ++first) {
-    if (lights[first].settings.contains("stage")) continue;
-    const Vec2 direction = direction_of(lights[first].heading);
     const double offset = Random(0, first, 0, "signal offset").below(longest_offset);
-    for (std::vector<std::uint32_t> open{first}; !open.empty();) {
-      Prop& light = lights[open.back()];
-      open.pop_back();
+    // Each is to the first light.
+    for (std::set<Tie> open{{0, first, true}}; !open.empty();) {
+      const Tie tie = open.extract(open.begin()).value();
+      Prop& light = lights[tie.light];
       if (!light.settings.emplace("offset", offset).second) continue;
-      light.settings["stage"] =
-          std::abs(dot(direction, direction_of(light.heading))) > 0.7F ? 1 : 2;
-      index.for_each_at(light.position.point, [&](std::uint32_t other) { open.push_back(other); });
+      light.settings["stage"] = tie.is_in_step ? 1 : 2;
+      index.for_each_at(light.position.point, [&](std::uint32_t other) {
+        Tie next = tie_between(light, lights[other], other);
+        next.is_in_step = next.is_in_step == tie.is_in_step;
+        open.insert(next);
+      });
     }
   }
 }

@@ -48,8 +48,8 @@ RoadRoute RoadRouter::route(Traveller traveller, Position from, std::span<const 
     if (has(roads.links[link].travellers, traveller)) wish.starts.emplace_back(link, 0);
   }
   // Whoever starts in a closure can leave it.
-  wish.reluctance = [&, here = roads.nodes[start]](LinkId link) {
-    return is_barred(roads, link, atlas_.overlay(), here) ? infinity : 1;
+  wish.seconds_on = [&, here = roads.nodes[start]](LinkId link, float seconds) {
+    return is_barred(roads, link, atlas_.overlay(), here) ? infinity : seconds;
   };
   RoadTree tree;
   search_.grow(tree, wish);

@@ -78,18 +78,21 @@ class Claim {
     return ahead;
   }
 
-  /// Otherwise a stream of cars would take each bit of room before there was enough for a bus.
+  /// Nobody joins the way of one that has long been waiting for room on it. Otherwise a stream of
+  /// cars would take each bit of room before there was enough for a bus.
   bool is_room_promised() const {
-    const auto exit = std::ranges::find_if(own_.legs, [&](const Leg& leg) { return leg.end >= own_.next.exit; });
-    return exit != own_.legs.end() &&
-           std::ranges::any_of(streets_.expected_on(exit->track), [&](const Streets::Entry& entry) {
-             const Vehicle& other = streets_[entry.id];
-             const Tick waited = other.waited(approach_.now);
-             return other.hindrance == Hindrance::no_room && waited > patience &&
-                    waited < 3 * patience && waited > own_.waited(approach_.now) &&
-                    other.cleared < entry.start && other.next.exit > entry.start &&
-                    other.next.exit <= entry.start + (exit->end - exit->start) && !is_in_line_with(other);
-           });
+    // The promise lapses now and then, in case it is what keeps the room from coming.
+    constexpr Tick round = 5 * patience;
+    const auto has_the_promise = [&](const Streets::Entry& entry) {
+      const Vehicle& other = streets_[entry.id];
+      const Tick starved = other.starved(approach_.now);
+      return starved % round > patience && starved > own_.starved(approach_.now) &&
+             entry.start > other.cleared && entry.start < other.next.exit && !is_in_line_with(other);
+    };
+    return std::ranges::any_of(own_.legs, [&](const Leg& leg) {
+      return leg.end > own_.next.entry && leg.start < own_.next.exit &&
+             std::ranges::any_of(streets_.expected_on(leg.track), has_the_promise);
+    });
   }
 
   /// Whether either has the other's lane on its way, or has only just left it.
@@ -177,16 +180,21 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
     streets.release(id);
 
   const float metres = vehicle.metres_to(vehicle.next.entry);
-  const float claiming_distance = vehicle.stopping_distance() + 0.6F * vehicle.speed + near;
+  // Those behind can follow into a passage only once it is sure to leave the little room beyond.
+  constexpr float little_room = 15;
+  const bool is_chained = vehicle.next.entry < vehicle.claimed.exit + little_room && vehicle.at > vehicle.claimed.entry - near;
+  const float claiming_distance = std::max(vehicle.stopping_distance() + 0.6F * vehicle.speed + near, is_chained ? 50.0F : 0);
   vehicle.is_eager = false;
   if (metres > std::max(claiming_distance, eager_seconds * vehicle.speed)) return Hindrance::none;
   const bool is_in_sight = vehicle.legs.back().end > vehicle.next.exit || vehicle.cleared == far_away ||
                            (vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size());
   const Hindrance obstacle = is_in_sight ? obstacle_to(vehicle.next, approach) : Hindrance::queue;
   const bool is_first = obstacle != Hindrance::queue || approach.leader.at() > vehicle.next.entry;
-  if (obstacle == Hindrance::signal || !is_first) vehicle.waits_since = never;
-  if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.speed < crawling)
+  if (!is_first) vehicle.waits_since = vehicle.starves_since = never;
+  if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.speed < crawling) {
     vehicle.waits_since = std::min(vehicle.waits_since, approach.now);
+    if (vehicle.hindrance == Hindrance::no_room) vehicle.starves_since = std::min(vehicle.starves_since, approach.now);
+  }
   if (obstacle != Hindrance::none) return obstacle == Hindrance::queue && is_first ? Hindrance::no_room : obstacle;
 
   vehicle.is_eager = vehicle.hindrance != Hindrance::no_room;

@@ -105,6 +105,8 @@ bool Crossings::obeys(const Vehicle& vehicle, std::size_t mark) const {
     // A crossing for bicycles lies beside that for people.
     const bool is_twin = earlier.junctions == own.junctions && own.line < earlier.end;
     if (!entry.light || earlier.is_alongside || (is_twin && !obeys(vehicle, mark))) continue;
+    // There is nowhere to stand between two that are this near.
+    if (own.line < earlier.line + 2) return false;
     if (earlier.junctions == own.junctions) return true;
     return std::abs(dot(entry.area.axis, crossing.area.axis)) > 0.7F &&
            std::pair(entry.aspect, entry.aspect_since) != std::pair(crossing.aspect, crossing.aspect_since);

@@ -193,7 +193,7 @@ void Streets::change_lane(VehicleId id, TrackId lane, float along, float metres)
 void Streets::claim(VehicleId id) {
   Vehicle& vehicle = vehicles_[id];
   vehicle.claimed_before = std::exchange(vehicle.claimed, vehicle.next).exit;
-  vehicle.waits_since = never;
+  vehicle.waits_since = vehicle.starves_since = never;
   vehicle.is_eager = false;
   find_next_passage(vehicle);
   plan_ahead(id);

@@ -104,10 +104,10 @@ class LineRouter {
     for (const Option& start : starts) {
       wish.starts.emplace_back(start.part.links.back(), start.seconds - least);
     }
-    wish.reluctance = [&](LinkId link) {
-      if (!draft.links.empty() && prefers(draft, link)) return 1.0F;
+    wish.seconds_on = [&](LinkId link, float seconds) {
+      if (!draft.links.empty() && prefers(draft, link)) return seconds;
       const RoadGraphs::Rank rank = roads_.links[link].rank;
-      return (rank <= RoadGraphs::Rank::street ? 1.5F : 1.0F) * (draft.links.empty() ? 1.0F : 3.0F);
+      return seconds * (rank <= RoadGraphs::Rank::street ? 1.5F : 1.0F) * (draft.links.empty() ? 1.0F : 3.0F);
     };
     search_.grow(tree_, wish);
     std::vector<Option> reached;

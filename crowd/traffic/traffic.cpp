@@ -68,6 +68,7 @@ void Traffic::advance() {
     buses_.dispatch(now);
     counters_.count(streets_, usables_);
   }
+  if (now % (5 * ticks_per_second) == 0) trips_.survey_queues(now);
   const std::vector<VehicleId>& all = streets_.on_the_road();
   if (population_.count(agentlib::Presence::outdoors) > 0 && !all.empty()) {
     lookouts_.look(population_.people(), [this](PersonId id) { return passengers_.is_aboard(id); }, now);
@@ -99,12 +100,11 @@ void Traffic::take_changes(Tick now) {
 
 void Traffic::look_ahead(VehicleId id, Tick now) {
   constexpr Tick between_looks = 5;
-  constexpr Tick patience_with_a_jam = 40 * ticks_per_second;
+  constexpr Tick between_second_thoughts = 15 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
   if ((now + vehicle.number) % between_looks != 0) return;
-  if (vehicle.kind != Traveller::bus && vehicle.hindrance == Hindrance::no_room &&
-      vehicle.waited(now) > patience_with_a_jam && (now + vehicle.number) % (20 * between_looks) == 0)
-    trips_.divert(id, now);
+  if (vehicle.kind != Traveller::bus && (now + vehicle.number) % between_second_thoughts == 0)
+    trips_.avoid_jams(id, now);
   if (Streets::needs_more_route(vehicle)) trips_.extend_route(id, now);
   streets_.plan_ahead(id);
   mind_lanes(streets_, id, now);

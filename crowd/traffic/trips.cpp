@@ -1,5 +1,7 @@
 #include "crowd/traffic/trips.h"
 
+#include <numeric>
+
 namespace throng::traffic {
 namespace {
 
@@ -23,6 +25,7 @@ CarriagewayId Trips::Roads::draw(Random& random) const {
 Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people, Seed seed)
     : streets_(streets), search_(search), people_(people), seed_(seed) {
   const Network& network = streets.network;
+  delays_.resize(network.ways().count);
   for (const Traveller kind : roamers) {
     Roads& roads = roads_[index_of(kind)];
     const auto leads_any = [&](const Carriageway& way, std::vector<TrackId> Track::* direction) {
@@ -86,10 +89,11 @@ void Trips::bring_in(Tick now) {
   }
 }
 
-std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId from, CarriagewayId shunned, Tick now) {
+std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId from, Tick now) {
   constexpr float farthest = 1500;
   constexpr int draws = 8;
-  constexpr float longest_trip = 900;
+  // Whoever would take longer goes somewhere nearer instead.
+  constexpr float longest_trip = 300;
   const Network& network = streets_.network;
   const city::RoadGraphs& roads = search_.roads();
   const LinkId start = network[from].links.back();
@@ -99,14 +103,19 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
     goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
   }
   // Each driver has likes of their own, or all would take the same of many equal ways.
-  const auto reluctance = [&](LinkId link) {
+  const auto seconds_on = [&](LinkId link, float seconds) {
     const CarriagewayId way = network.way_of(link);
-    if (link == start) return 1.0F;
-    if (!way || way == shunned || !has(network[way].travellers, vehicle.kind) || is_closed(way)) return infinity;
+    if (link == start) return 0.0F;
+    if (!way || !has(network[way].travellers, vehicle.kind) || is_closed(way)) return infinity;
     const bool is_among_cars = vehicle.kind == Traveller::bicycle && roads.links[link].rank != city::RoadGraphs::Rank::cycleway;
-    return Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F) + (is_among_cars ? 1.0F : 0.0F);
+    const float liking = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
+    // However bad a jam is, it is no dead end.
+    const float delay = link == network[way].links.front() ? std::min(delays_[way], longest_trip / 2) : 0;
+    return seconds * liking * (is_among_cars ? 1.5F : 1) + delay;
   };
-  search_.grow(tree_, {vehicle.kind, {{start, 0}}, reluctance, goal == start ? LinkId() : goal, longest_trip});
+  search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, longest_trip});
+  // One long link can take all that time.
+  if (tree_.reached().size() < 2) search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal});
   const std::vector<LinkId>& reached = tree_.reached();
   if (reached.size() < 2) return {};
   if (goal == start || reached.back() != goal) goal = reached[reached.size() - 1 - random.below(reached.size() / 2)];
@@ -128,17 +137,40 @@ void Trips::append(VehicleId id, std::span<const CarriagewayId> onward) {
 }
 
 void Trips::extend_route(VehicleId id, Tick now) {
-  append(id, way_on(streets_[id], streets_[id].route.back(), {}, now));
+  append(id, way_on(streets_[id], streets_[id].route.back(), now));
 }
 
-void Trips::divert(VehicleId id, Tick now) {
+void Trips::survey_queues(Tick now) {
+  constexpr float memory = 0.8F;
+  constexpr float seconds_each = 4;
+  /// A red light is no jam.
+  constexpr float usual_wait = 35;
+  for (float& delay : delays_) {
+    delay = delay < 0.1F ? 0 : delay * memory;
+  }
+  for (const VehicleId id : streets_.on_the_road()) {
+    const Vehicle& vehicle = streets_[id];
+    if (vehicle.speed > 1) continue;
+    const CarriagewayId way = vehicle.route[vehicle.legs.front().step];
+    const float overdue = std::max(static_cast<float>(seconds_of(now - vehicle.moved_at)) - usual_wait, 0.0F);
+    delays_[way] += (1 - memory) * (seconds_each + overdue / 2) / static_cast<float>(streets_.network[way].lanes.size());
+  }
+}
+
+void Trips::avoid_jams(VehicleId id, Tick now) {
+  constexpr float bearable = 45;
+  constexpr Tick patience = 45 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
   const std::size_t bound = streets_.last_bound_leg(vehicle);
-  const auto exit = std::ranges::find_if(vehicle.legs, [&](const Leg& leg) { return leg.end >= vehicle.next.exit; });
   const std::uint32_t step = vehicle.legs[bound].step;
-  if (exit == vehicle.legs.end() || exit->step == step) return;
-  const std::vector<CarriagewayId> onward = way_on(vehicle, vehicle.route[step], vehicle.route[exit->step], now);
-  if (onward.size() < exit->step - step) return;
+  const auto delay_on = [&](std::span<const CarriagewayId> ways) {
+    return std::transform_reduce(ways.begin(), ways.end(), 0.0F, std::plus(), [&](CarriagewayId way) { return delays_[way]; });
+  };
+  const float planned = delay_on(std::span(vehicle.route).subspan(step + 1));
+  const bool is_fed_up = vehicle.starved(now) > patience;
+  if (planned < bearable && !is_fed_up) return;
+  const std::vector<CarriagewayId> onward = way_on(vehicle, vehicle.route[step], now);
+  if (onward.empty() || (delay_on(onward) >= planned && !is_fed_up)) return;
   streets_.cut_route(id, bound);
   append(id, onward);
 }

@@ -20,15 +20,16 @@ class Trips {
 
   /// Adds the way to its next destination.
   void extend_route(VehicleId id, Tick now);
-  /// Has it look for another way than the one that it has planned beyond its next junction. Nothing
-  /// changes if there is none.
-  void divert(VehicleId id, Tick now);
+  /// Notes where vehicles stand, for the routes that are chosen from now on.
+  void survey_queues(Tick now);
+  /// Has it choose afresh if there is a jam ahead.
+  void avoid_jams(VehicleId id, Tick now);
 
   /// Takes the closures of the overlay, and sends round them whoever is bound for one.
   void mind_closures(const city::Overlay& overlay, Tick now);
   bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
 
-  static auto fields(auto& self) { return std::tie(self.owed_, self.closed_); }
+  static auto fields(auto& self) { return std::tie(self.owed_, self.closed_, self.delays_); }
 
  private:
   /// Where one kind drives.
@@ -44,7 +45,7 @@ class Trips {
 
   bool try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random, Tick now);
   /// From the end of a carriageway on. Empty if there is nowhere to go.
-  std::vector<CarriagewayId> way_on(const Vehicle& vehicle, CarriagewayId from, CarriagewayId shunned, Tick now);
+  std::vector<CarriagewayId> way_on(const Vehicle& vehicle, CarriagewayId from, Tick now);
   void append(VehicleId id, std::span<const CarriagewayId> onward);
 
   Streets& streets_;
@@ -56,6 +57,8 @@ class Trips {
 
   std::array<std::uint32_t, 2> owed_{};
   std::set<CarriagewayId> closed_;
+  /// The seconds that are lost in each of late.
+  Table<CarriagewayId, float> delays_;
 };
 
 /// Whether nobody stands where a vehicle is to appear.

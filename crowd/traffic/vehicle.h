@@ -121,8 +121,9 @@ struct Vehicle {
   Mileage assured = 0;
   /// It is about to claim the next passage, so those of a lower rank let it.
   bool is_eager = false;
-  /// Since when it has stood first in line there.
+  /// Since when it has stood first in line there, and since when without room beyond it.
   Tick waits_since = never;
+  Tick starves_since = never;
 
   const Build& build() const { return build_of(kind); }
   float metres_to(Mileage point) const { return static_cast<float>(point - at); }
@@ -132,13 +133,14 @@ struct Vehicle {
   }
   float stopping_distance() const { return square(speed) / (2 * build().comfortable_braking); }
   Tick waited(Tick now) const { return waits_since == never ? 0 : now - waits_since; }
+  Tick starved(Tick now) const { return starves_since == never ? 0 : now - starves_since; }
 
   static auto fields(auto& self) {
     return std::tie(self.number, self.kind, self.haste, self.at, self.speed, self.is_braking,
                     self.moved_at, self.hindrance, self.open_road, self.route,
                     self.is_on_last_route, self.legs, self.trails, self.marks, self.change,
                     self.changes_by, self.halt, self.claimed, self.next, self.claimed_before, self.cleared, self.assured,
-                    self.is_eager, self.waits_since);
+                    self.is_eager, self.waits_since, self.starves_since);
   }
 };
 
