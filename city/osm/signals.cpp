@@ -56,11 +56,25 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
       }
     }
   }
-  for (const auto& [road, across, is_marked] : inferred) {
-    const RoadPiece& piece = *std::ranges::min_element(
-        road->pieces, {}, [&](const RoadPiece& any) { return gap_between(any.centre, across); });
-    const Vec2 point = across.nearest_to(piece.centre.at(0.5F));
-    if (!piece.section.is_shared) passages.push_back({road, &piece, point, across.direction(), nullptr, is_marked});
+  std::vector<std::pair<const Road*, const RoadPiece*>> pieces;
+  for (const Road& road : roads) {
+    for (const RoadPiece& piece : road.pieces) {
+      if (!piece.section.is_shared) pieces.emplace_back(&road, &piece);
+    }
+  }
+  const BoxIndex index = BoxIndex::of(pieces, [](const auto& entry) { return entry.second->centre.bounds(); });
+  // One may lead over both halves of a dual carriageway, or meet a road where two pieces do.
+  for (const Crossing& crossing : inferred) {
+    const std::size_t first = passages.size();
+    for (const std::uint32_t near : index.overlapping(crossing.across.bounds().grown(1))) {
+      const auto [road, piece] = pieces[near];
+      const Vec2 more = piece->centre.direction() * 0.05F;
+      const auto share = crossing.across.crossing({piece->centre.from - more, piece->centre.to + more});
+      if (!share || std::abs(cross(crossing.across.direction(), piece->centre.direction())) < 0.7F) continue;
+      const Vec2 point = crossing.across.at(*share);
+      if (std::ranges::none_of(std::span(passages).subspan(first), [&](const Passage& other) { return distance(other.point, point) < 2; }))
+        passages.push_back({road, piece, point, crossing.across.direction(), nullptr, crossing.is_marked});
+    }
   }
   return passages;
 }
@@ -153,21 +167,24 @@ struct Tie {
 
 // Those that follow each other along a road keep in step, also round a bend, so that traffic does
 // not stop at each.
-Tie tie_between(const Prop& from, const Prop& to, std::uint32_t index) {
-  constexpr float same_crossing = 4;
+std::optional<Tie> tie_between(const Prop& from, const Prop& to, std::uint32_t index) {
+  constexpr float same_junction = 32;
+  constexpr float nearly_across = 0.45F;
   const Vec2 apart = to.position.point - from.position.point;
+  const float askew = std::max(std::abs(dot(unit(apart), direction_of(from.heading))),
+                               std::abs(dot(unit(apart), direction_of(to.heading))));
+  if (askew < nearly_across) return Tie{length(apart) * (1 + askew), index, true};
+  if (length(apart) > same_junction) return std::nullopt;
   const float alike = std::abs(dot(direction_of(from.heading), direction_of(to.heading)));
-  if (length(apart) < same_crossing) return {0, index, true};
-  if (alike < 0.7F) return {100 + length(apart) + 50 * alike, index, false};
-  return {length(apart) + 100 * (1 - alike), index, true};
+  return Tie{300 + length(apart) - 200 * std::abs(alike - 0.7F), index, alike > 0.7F};
 }
 
 /// The first light of each junction sets its timing.
 void coordinate(std::vector<Prop>& lights) {
-  constexpr float same_junction = 32;
+  constexpr float same_block = 55;
   constexpr std::uint32_t longest_offset = 60;
   const BoxIndex index = BoxIndex::of(
-      lights, [](const Prop& light) { return Box::around(light.position.point, same_junction); });
+      lights, [](const Prop& light) { return Box::around(light.position.point, same_block); });
   for (std::uint32_t first = 0; first < lights.size(); ++first) {
     const double offset = Random(0, first, 0, "signal offset").below(longest_offset);
     // Each is to the first light.
@@ -177,9 +194,8 @@ void coordinate(std::vector<Prop>& lights) {
       if (!light.settings.emplace("offset", offset).second) continue;
       light.settings["stage"] = tie.is_in_step ? 1 : 2;
       index.for_each_at(light.position.point, [&](std::uint32_t other) {
-        Tie next = tie_between(light, lights[other], other);
-        next.is_in_step = next.is_in_step == tie.is_in_step;
-        open.insert(next);
+        if (const auto next = tie_between(light, lights[other], other))
+          open.insert({next->doubt, other, next->is_in_step == tie.is_in_step});
       });
     }
   }

@@ -143,8 +143,24 @@ void Buses::let_in(Bus& bus, Tick now) {
     return passengers_.call_out(bus.object, line.calls[bus.call].stop, true);
   }
   note_calling(bus, false);
-  if (!is_the_end) return make_for(bus, bus.call + 1);
+  go_on(bus);
+}
 
+// One that is late stops only on request.
+bool Buses::may_pass_by(const Bus& bus, Tick now) const {
+  constexpr float in_sight = 110;
+  const Vehicle& vehicle = streets_[bus.vehicle];
+  const BusLine& line = lines_[bus.trip.line];
+  return now > lines_.due(bus.trip, bus.call) &&
+         vehicle.metres_to(streets_.mileage_of(vehicle, vehicle.halt)) < in_sight &&
+         
+         !passengers_.is_requested(bus.object, line.calls[bus.call].stop) &&
+         !(ends_here(bus) && passengers_.count_in(bus.object) > 0);
+}
+
+void Buses::go_on(Bus& bus) {
+  if (!ends_here(bus)) return make_for(bus, bus.call + 1);
+  const BusLine& line = lines_[bus.trip.line];
   bus.phase = Bus::Phase::leaving;
   streets_[bus.vehicle].halt = {};
   usables_.set_variable(bus.object, "state", "driving");
@@ -163,6 +179,7 @@ void Buses::serve(Tick now) {
         vehicle.metres_to(streets_.mileage_of(vehicle, vehicle.halt)) < near_enough)
       arrive(bus, now);
     const bool looks = now % between_looks == 0;
+    if (looks && bus.phase == Bus::Phase::driving && may_pass_by(bus, now)) go_on(bus);
     if (looks && bus.phase == Bus::Phase::letting_out && !passengers_.is_exchanging(bus.object)) {
       bus.phase = Bus::Phase::letting_in;
       usables_.set_variable(bus.object, "state", "boarding");

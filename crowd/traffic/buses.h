@@ -83,6 +83,8 @@ class Buses {
   const Stop& stop_of(const Bus& bus) const { return lines_[lines_[bus.trip.line].calls[bus.call].stop]; }
   void arrive(Bus& bus, Tick now);
   void let_in(Bus& bus, Tick now);
+  bool may_pass_by(const Bus& bus, Tick now) const;
+  void go_on(Bus& bus);
   void note_calling(const Bus& bus, bool has_begun);
   /// When the next bus of a line is expected at a call, from that moment on.
   std::optional<std::pair<Moment, Trip>> next_at(LineId line, std::uint32_t call, Moment from, Tick now) const;

@@ -82,7 +82,7 @@ class Claim {
   /// cars would take each bit of room before there was enough for a bus.
   bool is_room_promised() const {
     // The promise lapses now and then, in case it is what keeps the room from coming.
-    constexpr Tick round = 5 * patience;
+    constexpr Tick round = 8 * patience;
     const auto has_the_promise = [&](const Streets::Entry& entry) {
       const Vehicle& other = streets_[entry.id];
       const Tick starved = other.starved(approach_.now);

@@ -93,33 +93,29 @@ bool Crossings::take_signal(ObjectId light, const std::optional<agentlib::Signal
 }
 
 // A junction has a light on each arm. Who has been let in by one leaves by another whatever that
-// shows, unless it lies straight ahead and goes by a timing of its own.
-bool Crossings::obeys(const Vehicle& vehicle, std::size_t mark) const {
-  constexpr float widest_junction = 45;
-  const Mark& own = vehicle.marks[mark];
-  const Crossing& crossing = all_[own.crossing];
-  if (!crossing.light || own.is_alongside) return bool(crossing.light);
-  while (mark-- > 0 && vehicle.marks[mark].line > own.line - widest_junction) {
-    const Mark& earlier = vehicle.marks[mark];
-    const Crossing& entry = all_[earlier.crossing];
-    // A crossing for bicycles lies beside that for people.
-    const bool is_twin = earlier.junctions == own.junctions && own.line < earlier.end;
-    if (!entry.light || earlier.is_alongside || (is_twin && !obeys(vehicle, mark))) continue;
-    // There is nowhere to stand between two that are this near.
-    if (own.line < earlier.line + 2) return false;
-    if (earlier.junctions == own.junctions) return true;
-    return std::abs(dot(entry.area.axis, crossing.area.axis)) > 0.7F &&
-           std::pair(entry.aspect, entry.aspect_since) != std::pair(crossing.aspect, crossing.aspect_since);
-  }
-  return true;
+// shows, and only gives way to people there. That is, unless it is being held at stop.
+bool Crossings::obeys(const Mark& mark, const Mark* entry, Tick now) const {
+  constexpr float widest_junction = 40;
+  constexpr float same_line = 2;
+  constexpr Tick longest_red = 90 * ticks_per_second;
+  const Crossing& crossing = all_[mark.crossing];
+  if (!crossing.light) return false;
+  if (entry == nullptr || mark.is_alongside) return true;
+  const bool is_the_way_out =
+      mark.junctions != entry->junctions &&
+      (mark.line < entry->line + widest_junction || (mark.complex == entry->complex && mark.complex != far_away));
+  if (!is_the_way_out && mark.line > entry->line + same_line) return true;
+  return crossing.aspect != Aspect::go && now > crossing.aspect_since + longest_red;
 }
 
-RedLight Crossings::red_light_for(const Vehicle& vehicle) const {
+RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
   constexpr float braking_for_red = 5;
   RedLight red;
-  for (std::size_t index = 0; index < vehicle.marks.size(); ++index) {
-    const Mark& mark = vehicle.marks[index];
-    if (vehicle.at > mark.line + over_the_line || !obeys(vehicle, index)) continue;
+  const Mark* entry = nullptr;
+  for (const Mark& mark : vehicle.marks) {
+    if (!obeys(mark, entry, now)) continue;
+    if (!mark.is_alongside) entry = &mark;
+    if (vehicle.at > mark.line + over_the_line) continue;
     const Crossing& crossing = all_[mark.crossing];
     const bool says_stop = mark.is_alongside ? !crossing.lets_people_cross : crossing.aspect != Aspect::go;
     if (says_stop && vehicle.can_stop_at(mark.line, crossing.aspect == Aspect::stop ? braking_for_red : firm_braking)) {

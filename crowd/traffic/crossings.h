@@ -70,7 +70,7 @@ class Crossings {
 
   /// Returns whether it makes a crossing where there was none.
   bool take_signal(ObjectId light, const std::optional<agentlib::Signal>& signal, Tick now);
-  RedLight red_light_for(const Vehicle& vehicle) const;
+  RedLight red_light_for(const Vehicle& vehicle, Tick now) const;
 
   // Taking turns, in this order in each tick.
 
@@ -87,7 +87,8 @@ class Crossings {
 
  private:
   void add_meetings(CrossingId id);
-  bool obeys(const Vehicle& vehicle, std::size_t mark) const;
+  /// `entry` is the last light before it that the vehicle has obeyed, if any.
+  bool obeys(const Mark& mark, const Mark* entry, Tick now) const;
   static float watching_distance(const Vehicle& vehicle);
 
   const city::Atlas& atlas_;

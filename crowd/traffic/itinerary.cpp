@@ -17,6 +17,16 @@ Mileage horizon_of(const Vehicle& vehicle) {
   return vehicle.next.entry > seen ? seen : std::max(seen, vehicle.next.exit + beyond_a_passage);
 }
 
+/// Of some that are in order, the first with all that follow it too closely to stand in between.
+Passage first_run_of(std::span<const Passage> parts) {
+  constexpr float least_gap = 1.5F;
+  Passage run = parts.empty() ? Passage() : parts.front();
+  for (const Passage& part : parts) {
+    if (part.entry < run.exit + least_gap) run.exit = std::max(run.exit, part.exit);
+  }
+  return run;
+}
+
 }  // namespace
 
 float Streets::cost_of(const Vehicle& vehicle, TrackId connector, const LaneCosts& onward) const {
@@ -58,10 +68,19 @@ Streets::LaneCosts Streets::lane_costs(const Vehicle& vehicle, std::uint32_t ste
 TrackId Streets::choose_connector(const Vehicle& vehicle) const {
   const Leg& last = vehicle.legs.back();
   const LaneCosts onward = lane_costs(vehicle, last.step + 1);
+  const auto queueing_on = [&](TrackId lane) {
+    constexpr float seconds_a_metre = 0.4F;
+    constexpr float most = 20;
+    float metres = 0;
+    for (const Entry& entry : expected_[lane]) {
+      metres += vehicles_[entry.id].speed < 3 ? 2 + std::floor(vehicles_[entry.id].build().length) : 0;
+    }
+    return std::min(metres * seconds_a_metre, most);
+  };
   std::pair best{infinity, TrackId()};
   for (const TrackId connector : network[last.track].onward) {
     if (network[connector].way == vehicle.route[last.step + 1] && has(network[connector].travellers, vehicle.kind))
-      best = std::min(best, {cost_of(vehicle, connector, onward), connector});
+      best = std::min(best, {cost_of(vehicle, connector, onward) + queueing_on(network[connector].onward.front()), connector});
   }
   if (!best.second) throw Failure("a {} has a route that its lane does not lead along", name_of(vehicle.kind));
   return best.second;
@@ -95,7 +114,7 @@ void Streets::drop_legs(VehicleId id, std::size_t kept) {
   for (; vehicle.legs.size() > kept; vehicle.legs.pop_back()) {
     leave(expected_[vehicle.legs.back().track], id, vehicle.legs.back().start);
   }
-  std::erase_if(vehicle.marks, [&](const Mark& mark) { return mark.line > vehicle.at; });
+  std::erase_if(vehicle.marks, [&](const Mark& mark) { return mark.line > std::max(vehicle.at, vehicle.claimed.exit); });
   for (const Leg& leg : vehicle.legs) {
     add_marks(vehicle, leg);
   }
@@ -109,24 +128,36 @@ void Streets::mark_crossings_afresh() {
 }
 
 void Streets::find_next_passage(Vehicle& vehicle) const {
-  // A shorter gap between two is no place to stand.
-  constexpr float least_gap = 1.5F;
+  // Rather than wait for room beyond a longer one, a driver stops on a crossing inside it.
+  constexpr float longest_passage = 36;
   const Mileage from = std::max(vehicle.at, vehicle.claimed.exit);
-  std::vector<Passage> parts;
+  std::vector<Passage> contested;
   for (const Leg& leg : vehicle.legs) {
     if (leg.end < from) continue;
     for (const Span span : conflicts.of(leg.track, vehicle.kind).contested) {
-      if (leg.start + span.to > from) parts.push_back({leg.start + span.from - leeway, leg.start + span.to + leeway});
+      if (leg.start + span.to > from) contested.push_back({leg.start + span.from - leeway, leg.start + span.to + leeway});
     }
   }
+  std::vector<Passage> parts = contested;
   for (const Mark& mark : vehicle.marks) {
     if (mark.end > from) parts.push_back({mark.line, mark.end + leeway});
   }
   std::ranges::sort(parts, {}, &Passage::entry);
-  vehicle.next = parts.empty() ? Passage() : parts.front();
-  for (const Passage& part : parts) {
-    if (part.entry < vehicle.next.exit + least_gap) vehicle.next.exit = std::max(vehicle.next.exit, part.exit);
+  Passage whole = first_run_of(parts);
+  const bool is_inside = whole.entry < from - 1;
+  if (!is_inside) vehicle.complex = whole.entry;
+  for (Mark& mark : vehicle.marks) {
+    if (mark.end > from && mark.line < whole.exit) mark.complex = vehicle.complex;
   }
+  const Passage core = first_run_of(contested);
+  if (is_inside && core.entry < whole.exit) {
+    whole.entry = core.entry;
+  } else if (is_inside) {
+    std::erase_if(parts, [&](const Passage& part) { return part.entry < whole.exit; });
+    whole = first_run_of(parts);
+  }
+  const bool is_too_long = whole.exit - whole.entry > longest_passage && core.entry < whole.exit;
+  vehicle.next = {whole.entry, is_too_long ? core.exit : whole.exit};
   const bool leaves = vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size();
   vehicle.cleared = std::max(from, std::min(vehicle.next.entry, leaves ? far_away : vehicle.legs.back().end));
 }

@@ -56,6 +56,14 @@ std::size_t Passengers::count_in(ObjectId bus) const {
   return found == riders_.end() ? 0 : std::ranges::count_if(found->second, [](const Rider& rider) { return rider.stage != Rider::Stage::called; });
 }
 
+bool Passengers::is_requested(ObjectId bus, StopId stop) const {
+  const auto queue = waiting_.find(stop);
+  const auto riders = riders_.find(bus);
+  const auto wants_out = [&](const Rider& rider) { return !rider.bound_for || rider.bound_for == stop; };
+  return (queue != waiting_.end() && !queue->second.empty()) ||
+         (riders != riders_.end() && std::ranges::any_of(riders->second, wants_out));
+}
+
 void Passengers::call_out(ObjectId bus, StopId stop, bool is_the_end) {
   Riders& riders = riders_[bus];
   for (Rider& rider : riders) {

@@ -35,6 +35,8 @@ class Passengers {
   // For the buses.
 
   std::size_t count_in(ObjectId bus) const;
+  /// Whether anybody in that bus wants to get off there, or anybody waits there.
+  bool is_requested(ObjectId bus, StopId stop) const;
   /// Has those get up who are bound for that stop, or all.
   void call_out(ObjectId bus, StopId stop, bool is_the_end);
   /// Has those come to the door who can use a bus that goes on to those stops.

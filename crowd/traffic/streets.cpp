@@ -7,10 +7,14 @@ namespace throng::traffic {
 Neighbour Streets::leader_of(VehicleId id) const {
   const Vehicle& vehicle = vehicles_[id];
   Neighbour nearest;
+  Mileage nearest_tail = far_away;
   const auto consider = [&](const Entry& entry, Mileage start) {
+    const Vehicle& other = vehicles_[entry.id];
     const Mileage shift = start - entry.start;
-    if (entry.id != id && vehicles_[entry.id].at + shift < nearest.at())
-      nearest = {&vehicles_[entry.id], shift, entry.leaves_at + shift};
+    const Mileage tail = other.at + shift - other.build().length / 2;
+    if (entry.id == id || tail >= nearest_tail) return;
+    nearest_tail = tail;
+    nearest = {&other, shift, entry.leaves_at + shift};
   };
   const auto look_up_the_queue = [&](TrackId track, Mileage start) {
     const std::vector<Entry>& queue = queues_[track];
@@ -21,7 +25,7 @@ Neighbour Streets::leader_of(VehicleId id) const {
     look_up_the_queue(trail.track, trail.start);
   }
   look_up_the_queue(vehicle.legs.front().track, vehicle.legs.front().start);
-  for (auto leg = vehicle.legs.begin() + 1; leg != vehicle.legs.end() && leg->start < nearest.at(); ++leg) {
+  for (auto leg = vehicle.legs.begin() + 1; leg != vehicle.legs.end() && leg->start - network.longest_vehicle() / 2 < nearest_tail; ++leg) {
     if (!queues_[leg->track].empty()) consider(queues_[leg->track].back(), leg->start);
   }
   return nearest;
@@ -149,7 +153,7 @@ void Streets::remove(VehicleId id) {
 }
 
 void Streets::advance(VehicleId id, float metres) {
-  constexpr float lights_remembered_for = 60;
+  constexpr float lights_remembered_for = 100;
   Vehicle& vehicle = vehicles_[id];
   vehicle.at += metres;
   while (vehicle.legs.size() > 1 && vehicle.at > vehicle.legs.front().end) {

@@ -131,7 +131,7 @@ float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
   constexpr float standstill = 0.02F;
   Vehicle& vehicle = streets_[id];
   const Neighbour leader = streets_.leader_of(id);
-  const RedLight red = streets_.crossings.red_light_for(vehicle);
+  const RedLight red = streets_.crossings.red_light_for(vehicle, now);
   const Mileage halt = streets_.mileage_of(vehicle, vehicle.halt);
   const Mileage planned = std::min(halt, vehicle.changes_by);
   const Mileage crossing = streets_.crossings.yield_to_people(vehicle, std::min({red.line, planned, vehicle.cleared}), now);

@@ -1,10 +1,12 @@
 #include "crowd/traffic/trips.h"
 
-#include <numeric>
+
 
 namespace throng::traffic {
 namespace {
 
+/// Seconds. With more jams than this on their way, drivers think again.
+constexpr float bearable_delay = 30;
 constexpr std::array roamers{Traveller::bicycle, Traveller::car};
 
 }  // namespace
@@ -26,6 +28,7 @@ Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::P
     : streets_(streets), search_(search), people_(people), seed_(seed) {
   const Network& network = streets.network;
   delays_.resize(network.ways().count);
+  prospects_.resize(network.ways().count);
   for (const Traveller kind : roamers) {
     Roads& roads = roads_[index_of(kind)];
     const auto leads_any = [&](const Carriageway& way, std::vector<TrackId> Track::* direction) {
@@ -84,6 +87,8 @@ void Trips::bring_in(Tick now) {
       // Now and then one pulls out from the kerb, so that there are enough even if few roads begin.
       const bool is_entering = !roads.entries.empty() && random.below(20) > 0;
       const CarriagewayId way = is_entering ? roads.entries[random.below(roads.entries.size())] : roads.draw(random);
+      // Few set out into a jam.
+      if (prospects_[way] * random.uniform(0.1F, 1) > bearable_delay / 3) continue;
       if (try_to_add(kind, way, is_entering, random, now)) --owed;
     }
   }
@@ -99,7 +104,10 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
   const LinkId start = network[from].links.back();
   Random random(seed_, vehicle.number, now, "destination");
   LinkId goal;
-  for (int draw = 0; draw < draws && (!goal || distance(roads.line_of(goal).to, roads.line_of(start).to) > farthest); ++draw) {
+  const auto is_appealing = [&](LinkId end) {
+    return distance(roads.line_of(end).to, roads.line_of(start).to) < farthest && prospects_[network.way_of(end)] < bearable_delay;
+  };
+  for (int draw = 0; draw < draws && !(goal && is_appealing(goal)); ++draw) {
     goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
   }
   // Each driver has likes of their own, or all would take the same of many equal ways.
@@ -109,8 +117,8 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
     if (!way || !has(network[way].travellers, vehicle.kind) || is_closed(way)) return infinity;
     const bool is_among_cars = vehicle.kind == Traveller::bicycle && roads.links[link].rank != city::RoadGraphs::Rank::cycleway;
     const float liking = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
-    // However bad a jam is, it is no dead end.
-    const float delay = link == network[way].links.front() ? std::min(delays_[way], longest_trip / 2) : 0;
+    // A minute in a jam seems like three, but however bad one is, it is no dead end.
+    const float delay = link == network[way].links.front() ? std::min(3 * delays_[way], 0.6F * longest_trip) : 0;
     return seconds * liking * (is_among_cars ? 1.5F : 1) + delay;
   };
   search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, longest_trip});
@@ -118,10 +126,19 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
   if (tree_.reached().size() < 2) search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal});
   const std::vector<LinkId>& reached = tree_.reached();
   if (reached.size() < 2) return {};
-  if (goal == start || reached.back() != goal) goal = reached[reached.size() - 1 - random.below(reached.size() / 2)];
-  std::vector<CarriagewayId> ways = network.ways_along(tree_.way_to(goal));
-  ways.erase(ways.begin());
-  return ways;
+  const auto ways_to = [&](LinkId end) {
+    std::vector<CarriagewayId> ways = network.ways_along(tree_.way_to(end));
+    ways.erase(ways.begin());
+    return ways;
+  };
+  if (goal != start && reached.back() == goal) return ways_to(goal);
+  std::pair<float, std::vector<CarriagewayId>> best{infinity, {}};
+  for (int draw = 0; draw < draws; ++draw) {
+    std::vector<CarriagewayId> ways = ways_to(reached[1 + random.below(reached.size() - 1)]);
+    const float jam = (delay_on(ways) + bearable_delay) / static_cast<float>(ways.size() + draws);
+    if (jam < best.first) best = {jam, std::move(ways)};
+  }
+  return best.second;
 }
 
 void Trips::append(VehicleId id, std::span<const CarriagewayId> onward) {
@@ -155,20 +172,36 @@ void Trips::survey_queues(Tick now) {
     const float overdue = std::max(static_cast<float>(seconds_of(now - vehicle.moved_at)) - usual_wait, 0.0F);
     delays_[way] += (1 - memory) * (seconds_each + overdue / 2) / static_cast<float>(streets_.network[way].lanes.size());
   }
+  const Network& network = streets_.network;
+  for (const CarriagewayId way : network.ways()) {
+    constexpr float foresight = 0.95F;
+    float least = infinity;
+    for (const TrackId connector : network[network[way].lanes.front()].onward) {
+      if (network[connector].travellers != just(Traveller::bus) && (has(network[connector].travellers, Traveller::car) || !has(network[way].travellers, Traveller::car)))
+        least = std::min(least, prospects_[network[connector].way]);
+    }
+    prospects_[way] = delays_[way] + (least < infinity && least > 0.1F ? foresight * least : 0);
+  }
+}
+
+float Trips::delay_on(std::span<const CarriagewayId> ways) const {
+  float seconds = ways.empty() ? 0 : prospects_[ways.back()] - delays_[ways.back()];
+  for (const CarriagewayId way : ways) {
+    seconds += delays_[way];
+  }
+  return seconds;
 }
 
 void Trips::avoid_jams(VehicleId id, Tick now) {
-  constexpr float bearable = 45;
+  
   constexpr Tick patience = 45 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
   const std::size_t bound = streets_.last_bound_leg(vehicle);
   const std::uint32_t step = vehicle.legs[bound].step;
-  const auto delay_on = [&](std::span<const CarriagewayId> ways) {
-    return std::transform_reduce(ways.begin(), ways.end(), 0.0F, std::plus(), [&](CarriagewayId way) { return delays_[way]; });
-  };
+  
   const float planned = delay_on(std::span(vehicle.route).subspan(step + 1));
   const bool is_fed_up = vehicle.starved(now) > patience;
-  if (planned < bearable && !is_fed_up) return;
+  if (planned < bearable_delay && !is_fed_up) return;
   const std::vector<CarriagewayId> onward = way_on(vehicle, vehicle.route[step], now);
   if (onward.empty() || (delay_on(onward) >= planned && !is_fed_up)) return;
   streets_.cut_route(id, bound);

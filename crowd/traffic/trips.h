@@ -29,7 +29,7 @@ class Trips {
   void mind_closures(const city::Overlay& overlay, Tick now);
   bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
 
-  static auto fields(auto& self) { return std::tie(self.owed_, self.closed_, self.delays_); }
+  static auto fields(auto& self) { return std::tie(self.owed_, self.closed_, self.delays_, self.prospects_); }
 
  private:
   /// Where one kind drives.
@@ -46,6 +46,7 @@ class Trips {
   bool try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random, Tick now);
   /// From the end of a carriageway on. Empty if there is nowhere to go.
   std::vector<CarriagewayId> way_on(const Vehicle& vehicle, CarriagewayId from, Tick now);
+  float delay_on(std::span<const CarriagewayId> ways) const;
   void append(VehicleId id, std::span<const CarriagewayId> onward);
 
   Streets& streets_;
@@ -59,6 +60,8 @@ class Trips {
   std::set<CarriagewayId> closed_;
   /// The seconds that are lost in each of late.
   Table<CarriagewayId, float> delays_;
+  /// The same, with what a driver who is there can no longer avoid beyond it.
+  Table<CarriagewayId, float> prospects_;
 };
 
 /// Whether nobody stands where a vehicle is to appear.

@@ -47,9 +47,11 @@ struct Mark {
   std::uint32_t junctions = 0;
   /// It goes over the road with the people, as a cycleway does.
   bool is_alongside = false;
+  /// That of the vehicle when this came to be in it.
+  Mileage complex = far_away;
 
   static auto fields(auto& self) {
-    return std::tie(self.crossing, self.line, self.end, self.junctions, self.is_alongside);
+    return std::tie(self.crossing, self.line, self.end, self.junctions, self.is_alongside, self.complex);
   }
 };
 
@@ -115,6 +117,9 @@ struct Vehicle {
   Passage next;
   /// Where the one before that ends.
   Mileage claimed_before = -far_away;
+  /// Where the junctions and crossings begin that it is in or comes to next. They follow each other
+  /// with no free ground in between.
+  Mileage complex = far_away;
   /// It has the right to drive this far.
   Mileage cleared = 0;
   /// It will get at least this far, whatever those ahead of it do.
@@ -139,7 +144,7 @@ struct Vehicle {
     return std::tie(self.number, self.kind, self.haste, self.at, self.speed, self.is_braking,
                     self.moved_at, self.hindrance, self.open_road, self.route,
                     self.is_on_last_route, self.legs, self.trails, self.marks, self.change,
-                    self.changes_by, self.halt, self.claimed, self.next, self.claimed_before, self.cleared, self.assured,
+                    self.changes_by, self.halt, self.claimed, self.next, self.claimed_before, self.complex, self.cleared, self.assured,
                     self.is_eager, self.waits_since, self.starves_since);
   }
 };
