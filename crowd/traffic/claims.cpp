@@ -19,6 +19,13 @@ struct Manoeuvre {
   Vec2 heading;
 };
 
+enum class Opposition : std::uint8_t {
+  none,
+  passing,
+  /// One stands in its way, which may in turn be waiting for whoever this would go before.
+  lasting,
+};
+
 class Claim {
  public:
   Claim(const Streets& streets, VehicleId id, const Approach& approach)
@@ -39,7 +46,8 @@ class Claim {
     return reached - spacing(own_.kind, kind) >= exit && !is_room_promised();
   }
 
-  bool is_unopposed() const {
+  Opposition opposition() const {
+    Opposition worst = Opposition::none;
     for (const Leg& leg : own_.legs) {
       if (leg.start > own_.next.exit) break;
       if (leg.end < own_.next.entry) continue;
@@ -47,11 +55,19 @@ class Claim {
         const Mileage end = leg.start + conflict.own.to;
         if (end < own_.next.entry || leg.start + conflict.own.from > own_.next.exit) continue;
         for (const Streets::Entry& entry : streets_.expected_on(conflict.track)) {
-          if (entry.id != id_ && is_opposed_by(entry, conflict, end)) return false;
+          const Vehicle& other = streets_[entry.id];
+          if (entry.id == id_ || other.kind != conflict.kind || other.at > entry.start + conflict.theirs.to) continue;
+          const Mileage from = entry.start + conflict.theirs.from;
+          if (conflict.is_in_line ? other.at > from && !is_in_line_with(other) : other.cleared > from) {
+            if (approach_.now > other.moved_at + standoff) return Opposition::lasting;
+            worst = Opposition::passing;
+          } else if (worst == Opposition::none && !conflict.is_in_line && gives_way_to(other, from, end)) {
+            worst = Opposition::passing;
+          }
         }
       }
     }
-    return true;
+    return worst;
   }
 
  private:
@@ -107,12 +123,7 @@ class Claim {
     return comes_onto(own_, other) || comes_onto(other, own_);
   }
 
-  bool is_opposed_by(const Streets::Entry& entry, const Conflict& conflict, Mileage own_end) const {
-    const Vehicle& other = streets_[entry.id];
-    const Mileage from = entry.start + conflict.theirs.from;
-    if (other.kind != conflict.kind || other.at > entry.start + conflict.theirs.to) return false;
-    if (conflict.is_in_line) return other.at > from && !is_in_line_with(other);
-    if (other.cleared > from) return true;
+  bool gives_way_to(const Vehicle& other, Mileage from, Mileage own_end) const {
     if (!other.is_eager || from > other.next.exit || !goes_before(other) || is_in_line_with(other))
       return false;
     // There is no need to wait for one that will come only after this has gone.
@@ -184,7 +195,7 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
   constexpr float little_room = 15;
   const bool is_chained = vehicle.next.entry < vehicle.claimed.exit + little_room && vehicle.at > vehicle.claimed.entry - near;
   const float claiming_distance = std::max(vehicle.stopping_distance() + 0.6F * vehicle.speed + near, is_chained ? 50.0F : 0);
-  vehicle.is_eager = false;
+  const bool was_eager = std::exchange(vehicle.is_eager, false);
   if (metres > std::max(claiming_distance, eager_seconds * vehicle.speed)) return Hindrance::none;
   const bool is_in_sight = vehicle.legs.back().end > vehicle.next.exit || vehicle.cleared == far_away ||
                            (vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size());
@@ -197,16 +208,18 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
   }
   if (obstacle != Hindrance::none) return obstacle == Hindrance::queue && is_first ? Hindrance::no_room : obstacle;
 
-  vehicle.is_eager = vehicle.hindrance != Hindrance::no_room;
+  const bool was_refused = vehicle.hindrance == Hindrance::no_room || vehicle.hindrance == Hindrance::priority;
+  vehicle.is_eager = was_eager || !was_refused;
   if (metres > claiming_distance) return Hindrance::none;
   // Whoever has been refused looks again only now and then.
   constexpr Tick between_looks = 3;
-  const bool was_refused = vehicle.hindrance == Hindrance::no_room || vehicle.hindrance == Hindrance::priority;
   if (was_refused && (approach.now + vehicle.number) % between_looks != 0) return vehicle.hindrance;
   const Claim claim(streets, id, approach);
   vehicle.is_eager = claim.has_room();
   if (!vehicle.is_eager) return Hindrance::no_room;
-  if (!claim.is_unopposed()) return Hindrance::priority;
+  const Opposition opposition = claim.opposition();
+  vehicle.is_eager = opposition != Opposition::lasting;
+  if (opposition != Opposition::none) return Hindrance::priority;
   streets.claim(id);
   return Hindrance::none;
 }

@@ -192,7 +192,8 @@ class Network::Builder {
         for (std::size_t to = 0; to < onward.lanes.size(); ++to) {
           const std::size_t swerve = std::max(to, natural) - std::min(to, natural);
           const bool is_free_choice = is_junction && is_proper && (exit.turn != Track::Turn::none || swerve == 1);
-          Travellers travellers = swerve == 0 || is_free_choice ? exit.travellers : 0;
+          // A bus that swerves would sweep over most of a junction.
+          Travellers travellers = exit.travellers & (swerve == 0 ? exit.travellers : is_free_choice ? just(Traveller::car) : 0);
           // Bicycles keep to the kerb, and so does a bus that is to stop.
           const Travellers at_the_kerb = just(Traveller::bicycle) | (onward.has_bus_stop ? just(Traveller::bus) : 0);
           travellers = to == 0 ? travellers | (exit.travellers & at_the_kerb) : travellers & ~at_the_kerb;

@@ -130,6 +130,7 @@ VehicleId Streets::add(Vehicle vehicle, std::uint32_t step, TrackId lane, float 
   const VehicleId id = free_.back();
   free_.pop_back();
   vehicle.number = ++count_;
+  vehicle.entered_at = vehicle.moved_at;
   vehicle.assured = vehicle.cleared = vehicle.at = along;
   vehicles_[id] = std::move(vehicle);
   on_the_road_.push_back(id);

@@ -169,7 +169,10 @@ void Traffic::move(VehicleId id, float speed, Tick now) {
   vehicle.speed = speed;
   if (speed > 0) {
     vehicle.moved_at = now;
-    return streets_.advance(id, speed * seconds_per_tick);
+    const std::uint32_t step = vehicle.legs.front().step;
+    streets_.advance(id, speed * seconds_per_tick);
+    if (vehicle.legs.front().step != step) vehicle.entered_at = now;
+    return;
   }
   if (now != vehicle.moved_at + time_until_stuck) return;
   const Vec2 point = streets_.pose_at(vehicle, vehicle.at).hull.centre;

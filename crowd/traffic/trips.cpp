@@ -158,19 +158,19 @@ void Trips::extend_route(VehicleId id, Tick now) {
 }
 
 void Trips::survey_queues(Tick now) {
-  constexpr float memory = 0.8F;
-  constexpr float seconds_each = 4;
-  /// A red light is no jam.
-  constexpr float usual_wait = 35;
+  constexpr float memory = 0.96F;
+  constexpr float usual_speed = 5;
+  // One red light is no jam.
+  constexpr float usual_wait = 25;
   for (float& delay : delays_) {
     delay = delay < 0.1F ? 0 : delay * memory;
   }
   for (const VehicleId id : streets_.on_the_road()) {
     const Vehicle& vehicle = streets_[id];
-    if (vehicle.speed > 1) continue;
-    const CarriagewayId way = vehicle.route[vehicle.legs.front().step];
-    const float overdue = std::max(static_cast<float>(seconds_of(now - vehicle.moved_at)) - usual_wait, 0.0F);
-    delays_[way] += (1 - memory) * (seconds_each + overdue / 2) / static_cast<float>(streets_.network[way].lanes.size());
+    const Leg& leg = vehicle.legs.front();
+    const float lost = static_cast<float>(seconds_of(now - vehicle.entered_at) - (vehicle.at - leg.start) / usual_speed);
+    float& delay = delays_[vehicle.route[leg.step]];
+    if (vehicle.hindrance != Hindrance::stop) delay = std::max(delay, lost - usual_wait);
   }
   const Network& network = streets_.network;
   for (const CarriagewayId way : network.ways()) {

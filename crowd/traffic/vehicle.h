@@ -95,6 +95,8 @@ struct Vehicle {
   float speed = 0;
   bool is_braking = false;
   Tick moved_at = 0;
+  /// When it came to the step of its route that it is at.
+  Tick entered_at = 0;
   Hindrance hindrance = Hindrance::none;
   /// How far it could have gone on in the last tick, but for people.
   float open_road = 0;
@@ -142,7 +144,7 @@ struct Vehicle {
 
   static auto fields(auto& self) {
     return std::tie(self.number, self.kind, self.haste, self.at, self.speed, self.is_braking,
-                    self.moved_at, self.hindrance, self.open_road, self.route,
+                    self.moved_at, self.entered_at, self.hindrance, self.open_road, self.route,
                     self.is_on_last_route, self.legs, self.trails, self.marks, self.change,
                     self.changes_by, self.halt, self.claimed, self.next, self.claimed_before, self.complex, self.cleared, self.assured,
                     self.is_eager, self.waits_since, self.starves_since);
