@@ -43,34 +43,50 @@ class Claim {
                          std::max(other.at(), reached - spacing(other.vehicle->kind, kind)));
       kind = other.vehicle->kind;
     }
-    return reached - spacing(own_.kind, kind) >= exit && !is_room_promised();
+    return reached - spacing(own_.kind, kind) >= exit && !is_room_promised() && !would_be_shut_in();
   }
 
   Opposition opposition() const {
     Opposition worst = Opposition::none;
-    for (const Leg& leg : own_.legs) {
-      if (leg.start > own_.next.exit) break;
-      if (leg.end < own_.next.entry) continue;
-      for (const Conflict& conflict : streets_.conflicts.of(leg.track, own_.kind).all) {
-        const Mileage end = leg.start + conflict.own.to;
-        if (end < own_.next.entry || leg.start + conflict.own.from > own_.next.exit) continue;
-        for (const Streets::Entry& entry : streets_.expected_on(conflict.track)) {
-          const Vehicle& other = streets_[entry.id];
-          if (entry.id == id_ || other.kind != conflict.kind || other.at > entry.start + conflict.theirs.to) continue;
-          const Mileage from = entry.start + conflict.theirs.from;
-          if (conflict.is_in_line ? other.at > from && !is_in_line_with(other) : other.cleared > from) {
-            if (approach_.now > other.moved_at + standoff) return Opposition::lasting;
-            worst = Opposition::passing;
-          } else if (worst == Opposition::none && !conflict.is_in_line && gives_way_to(other, from, end)) {
-            worst = Opposition::passing;
-          }
-        }
+    for_each_rival(own_.next, [&](const Vehicle& other, Mileage from, Mileage own_end) {
+      if (other.cleared > from) {
+        worst = std::max(worst, approach_.now > other.moved_at + standoff ? Opposition::lasting : Opposition::passing);
+      } else if (worst == Opposition::none && gives_way_to(other, from, own_end)) {
+        worst = Opposition::passing;
       }
-    }
+    });
     return worst;
   }
 
  private:
+  /// Visits each that has yet to leave ground which touches that stretch, with where its ground
+  /// begins and where this one's ends.
+  void for_each_rival(const Passage& stretch, auto&& visit) const {
+    for (const Leg& leg : own_.legs) {
+      if (leg.start > stretch.exit) break;
+      if (leg.end < stretch.entry) continue;
+      for (const Conflict& conflict : streets_.conflicts.of(leg.track, own_.kind).all) {
+        const Mileage end = leg.start + conflict.own.to;
+        if (end < stretch.entry || leg.start + conflict.own.from > stretch.exit) continue;
+        for (const Streets::Entry& entry : streets_.expected_on(conflict.track)) {
+          const Vehicle& other = streets_[entry.id];
+          if (entry.id != id_ && other.kind == conflict.kind && other.at <= entry.start + conflict.theirs.to)
+            visit(other, entry.start + conflict.theirs.from, end);
+        }
+      }
+    }
+  }
+
+  /// Whoever stops at a cut must not have to wait for one that has done so before. Then the last to
+  /// come can always go on, and no two block each other.
+  bool would_be_shut_in() const {
+    bool is_shut_in = false;
+    if (!own_.next.is_cut()) return false;
+    for_each_rival({own_.next.exit, own_.next.rest}, [&](const Vehicle& other, Mileage from, Mileage) {
+      is_shut_in = is_shut_in || (other.may_lodge() && other.cleared > from);
+    });
+    return is_shut_in;
+  }
   /// Those that are on its way up to there, or have the right to come onto it.
   std::vector<Neighbour> those_ahead(Mileage end) const {
     const float fork = streets_.network.longest_vehicle() + 1;
@@ -103,9 +119,10 @@ class Claim {
       const Vehicle& other = streets_[entry.id];
       const Tick starved = other.starved(approach_.now);
       return starved % round > patience && starved > own_.starved(approach_.now) &&
-             entry.start > other.cleared && entry.start < other.next.exit && !is_in_line_with(other);
+             entry.start > other.cleared && entry.start < std::max(other.next.exit, other.next.rest) && !is_in_line_with(other);
     };
-    return std::ranges::any_of(own_.legs, [&](const Leg& leg) {
+    // One that is in the way already had better get out of it.
+    return !own_.claimed.is_cut() && std::ranges::any_of(own_.legs, [&](const Leg& leg) {
       return leg.end > own_.next.entry && leg.start < own_.next.exit &&
              std::ranges::any_of(streets_.expected_on(leg.track), has_the_promise);
     });
@@ -219,6 +236,7 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
   if (!vehicle.is_eager) return Hindrance::no_room;
   const Opposition opposition = claim.opposition();
   vehicle.is_eager = opposition != Opposition::lasting;
+  if (!vehicle.is_eager) vehicle.starves_since = never;
   if (opposition != Opposition::none) return Hindrance::priority;
   streets.claim(id);
   return Hindrance::none;

@@ -52,6 +52,23 @@ float metres_between(const Network& network, TrackId from, TrackId to, float mos
   return least;
 }
 
+void unite(std::vector<Span>& spans) {
+  std::ranges::sort(spans, {}, &Span::from);
+  for (const Span part : std::exchange(spans, {})) {
+    if (spans.empty() || spans.back().to < part.from) spans.push_back(part);
+    spans.back().to = std::max(spans.back().to, part.to);
+  }
+}
+
+/// Whether others can come onto a track that lies a short way after one, without being on that.
+bool is_joined(const Network& network, TrackId from, TrackId to, float most) {
+  while (to != from && most > 0 && network[to].backward.size() == 1) {
+    to = network[to].backward.front();
+    most -= std::max(network[to].length, 0.5F);
+  }
+  return to != from;
+}
+
 /// Two tracks, and a kind of vehicle on each.
 class Pairing {
  public:
@@ -63,25 +80,32 @@ class Pairing {
         close_(touching(kind, other_kind) + 3),
         to_other_(metres_between(network, own, other, close_)),
         from_other_(metres_between(network, other, own, close_)),
+        joins_ahead_(to_other_ < infinity && is_joined(network, own, other, close_)),
         is_fork_(own_.is_connector && other_.is_connector && own_.backward == other_.backward),
         shares_a_level_(std::ranges::find_first_of(own_.levels, other_.levels) != own_.levels.end()) {}
 
   void add_conflicts(std::span<const Footprint> own, std::span<const Footprint> theirs,
                      Conflicts& conflicts) const {
-    // The last of each sort, which the next may carry on.
-    std::array<std::optional<std::size_t>, 2> open;
+    const std::size_t first = conflicts.all.size();
     for (const Footprint& mine : own) {
       for (const Footprint& print : theirs) {
         if (!touch(mine, print)) continue;
-        const bool in_line = is_in_line(mine.span.from, print.span.from);
-        if (in_line && is_fork_) conflicts.parts_at = std::max(conflicts.parts_at, mine.span.to);
-        std::optional<std::size_t>& last = open.at(in_line ? 1 : 0);
-        if (!last || conflicts.all[*last].own.to < mine.span.from - 1) {
-          last = conflicts.all.size();
-          conflicts.all.push_back({mine.span, other_id_, other_kind_, print.span, in_line});
+        if (is_in_line(mine.span.from, print.span.from)) {
+          if (is_fork_) conflicts.parts_at = std::max(conflicts.parts_at, mine.span.to);
+          // One that has cut in from another road is nearer than a follower would let it be.
+          const bool is_known = !conflicts.contested.empty() && conflicts.contested.back().from == mine.span.from;
+          if (joins_ahead_ && !is_known) conflicts.contested.push_back(mine.span);
+          continue;
         }
-        Conflict& conflict = conflicts.all[*last];
+        
+        // In short pieces, so that neither waits for the other to leave a whole long bend.
+        constexpr float longest = 6;
+        if (conflicts.all.size() == first || conflicts.all.back().own.to < mine.span.from - 1 ||
+            mine.span.from > conflicts.all.back().own.from + longest)
+          conflicts.all.push_back({mine.span, other_id_, other_kind_, print.span});
+        Conflict& conflict = conflicts.all.back();
         conflict.own.to = mine.span.to;
+        conflict.is_across = conflict.is_across || dot(mine.area.axis, print.area.axis) < 0.6F;
         conflict.theirs = {std::min(conflict.theirs.from, print.span.from),
                            std::max(conflict.theirs.to, print.span.to)};
       }
@@ -109,6 +133,7 @@ class Pairing {
   float close_;
   float to_other_;
   float from_other_;
+  bool joins_ahead_;
   bool is_fork_;
   bool shares_a_level_;
 };
@@ -135,13 +160,12 @@ Conflicts ConflictTable::find(TrackId id, Traveller kind) const {
           .add_conflicts(near, footprints_on(network_[other], other_kind, track.bounds.grown(reach)), conflicts);
     }
   }
-  std::ranges::stable_sort(conflicts.all, {}, [](const Conflict& any) { return any.own.from; });
   for (const Conflict& conflict : conflicts.all) {
-    std::vector<Span>& spans = conflicts.contested;
-    if (conflict.is_in_line) continue;
-    if (spans.empty() || spans.back().to < conflict.own.from) spans.push_back(conflict.own);
-    spans.back().to = std::max(spans.back().to, conflict.own.to);
+    conflicts.contested.push_back(conflict.own);
+    if (conflict.is_across) conflicts.crossed.push_back(conflict.own);
   }
+  unite(conflicts.contested);
+  unite(conflicts.crossed);
   return conflicts;
 }
 

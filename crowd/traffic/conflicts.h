@@ -10,15 +10,16 @@ struct Span {
   float to = 0;
 };
 
-/// A vehicle in `own` could touch one of `kind` that is in `theirs` on another track.
+/// A vehicle in `own` could touch one of `kind` that is in `theirs` on another track. Two that are
+/// one behind the other are in no conflict, since they keep their distance by following.
 struct Conflict {
   Span own;
   TrackId track;
   Traveller kind = Traveller::car;
   Span theirs;
-  /// The two are one behind the other if they have come the same way, and then keep their distance
-  /// by following.
-  bool is_in_line = false;
+  /// The other goes across its way or against it, rather than beside it.
+  bool is_across = false;
+  
 };
 
 /// All that a vehicle of one kind can come up against on one track.
@@ -26,6 +27,8 @@ struct Conflicts {
   std::vector<Conflict> all;
   /// Where it would stand in somebody's way, in order.
   std::vector<Span> contested;
+  /// Those parts of that where the other goes across.
+  std::vector<Span> crossed;
   /// On a connector, from here on it is clear of those who take another from the same lane.
   float parts_at = 0;
 };

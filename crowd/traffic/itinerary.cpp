@@ -7,6 +7,8 @@ namespace {
 
 /// How many steps of its route a driver thinks of when choosing a lane.
 constexpr std::uint32_t steps_foreseen = 4;
+/// Rather than wait for room beyond a longer one, a driver stops inside it where that does least harm.
+constexpr float longest_passage = 36;
 /// A vehicle stops this far short of a passage, and needs to get as far beyond it.
 constexpr float leeway = 0.05F;
 
@@ -14,7 +16,7 @@ Mileage horizon_of(const Vehicle& vehicle) {
   constexpr float least = 70;
   constexpr float beyond_a_passage = 20;
   const Mileage seen = vehicle.at + least + 2 * vehicle.stopping_distance();
-  return vehicle.next.entry > seen ? seen : std::max(seen, vehicle.next.exit + beyond_a_passage);
+  return vehicle.next.entry > seen ? seen : std::max(seen, std::max(vehicle.next.exit, vehicle.next.rest) + beyond_a_passage);
 }
 
 /// Of some that are in order, the first with all that follow it too closely to stand in between.
@@ -127,9 +129,27 @@ void Streets::mark_crossings_afresh() {
   }
 }
 
+std::optional<Mileage> Streets::point_to_cut(const Vehicle& vehicle, const Passage& passage) const {
+  constexpr float shortest_piece = 8;
+  constexpr float usual_piece = 18;
+  if (passage.exit - passage.entry <= longest_passage) return std::nullopt;
+  const auto first_free_from = [&](Mileage point) {
+    for (const Leg& leg : vehicle.legs) {
+      for (const Span span : conflicts.of(leg.track, vehicle.kind).crossed) {
+        if (leg.start + span.from - 1 < point) point = std::max(point, leg.start + span.to + leeway);
+      }
+    }
+    return point;
+  };
+  Mileage cut = first_free_from(passage.entry + usual_piece);
+  for (const Mark& mark : vehicle.marks) {
+    const bool is_a_stop_line = crossings[mark.crossing].light && mark.line > passage.entry + shortest_piece;
+    if (is_a_stop_line && mark.line < cut + usual_piece && first_free_from(mark.line) == mark.line) return mark.line;
+  }
+  return cut < passage.exit - shortest_piece ? std::optional(cut) : std::nullopt;
+}
+
 void Streets::find_next_passage(Vehicle& vehicle) const {
-  // Rather than wait for room beyond a longer one, a driver stops on a crossing inside it.
-  constexpr float longest_passage = 36;
   const Mileage from = std::max(vehicle.at, vehicle.claimed.exit);
   std::vector<Passage> contested;
   for (const Leg& leg : vehicle.legs) {
@@ -144,20 +164,22 @@ void Streets::find_next_passage(Vehicle& vehicle) const {
   }
   std::ranges::sort(parts, {}, &Passage::entry);
   Passage whole = first_run_of(parts);
-  const bool is_inside = whole.entry < from - 1;
+  const bool is_inside = whole.entry < from - 1 || (vehicle.claimed.is_cut() && whole.entry < from + 1);
   if (!is_inside) vehicle.complex = whole.entry;
   for (Mark& mark : vehicle.marks) {
     if (mark.end > from && mark.line < whole.exit) mark.complex = vehicle.complex;
   }
   const Passage core = first_run_of(contested);
   if (is_inside && core.entry < whole.exit) {
-    whole.entry = core.entry;
+    whole.entry = std::max(core.entry, from);
   } else if (is_inside) {
     std::erase_if(parts, [&](const Passage& part) { return part.entry < whole.exit; });
     whole = first_run_of(parts);
   }
   const bool is_too_long = whole.exit - whole.entry > longest_passage && core.entry < whole.exit;
   vehicle.next = {whole.entry, is_too_long ? core.exit : whole.exit};
+  if (const auto cut = point_to_cut(vehicle, vehicle.next); cut && *cut < vehicle.next.exit)
+    vehicle.next.rest = std::exchange(vehicle.next.exit, *cut);
   const bool leaves = vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size();
   vehicle.cleared = std::max(from, std::min(vehicle.next.entry, leaves ? far_away : vehicle.legs.back().end));
 }
@@ -185,7 +207,7 @@ void Streets::plan_ahead(VehicleId id) {
 std::size_t Streets::last_bound_leg(const Vehicle& vehicle) const {
   
   const Mileage braked = vehicle.at + square(vehicle.speed) / (2 * firm_braking);
-  const Mileage bound = std::max(braked, vehicle.claimed.exit > vehicle.at ? vehicle.claimed.exit + 1 : vehicle.at);
+  const Mileage bound = std::max(braked, std::max({vehicle.claimed.exit, vehicle.claimed.rest, vehicle.at - 1}) + 1);
   std::size_t leg = 0;
   while (leg + 1 < vehicle.legs.size() && (vehicle.legs[leg].end < bound || network[vehicle.legs[leg].track].is_connector)) {
     ++leg;
@@ -223,7 +245,7 @@ void Streets::change_lane(VehicleId id, TrackId lane, float along, float metres)
 
 void Streets::claim(VehicleId id) {
   Vehicle& vehicle = vehicles_[id];
-  vehicle.claimed_before = std::exchange(vehicle.claimed, vehicle.next).exit;
+  vehicle.claimed_before = std::exchange(vehicle.claimed, vehicle.next);
   vehicle.waits_since = vehicle.starves_since = never;
   vehicle.is_eager = false;
   find_next_passage(vehicle);
@@ -232,7 +254,7 @@ void Streets::claim(VehicleId id) {
 
 void Streets::release(VehicleId id) {
   Vehicle& vehicle = vehicles_[id];
-  vehicle.claimed = {-far_away, vehicle.claimed_before};
+  vehicle.claimed = {-far_away, vehicle.claimed_before.exit, vehicle.claimed_before.rest};
   find_next_passage(vehicle);
 }
 

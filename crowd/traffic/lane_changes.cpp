@@ -119,7 +119,7 @@ void mind_lanes(Streets& streets, VehicleId id, Tick now) {
   const Track& track = streets.network[leg.track];
   if (track.is_connector || streets.network[track.way].lanes.size() == 1 ||
       vehicle.kind == Traveller::bicycle || !vehicle.trails.empty() ||
-      vehicle.at < vehicle.claimed.exit || vehicle.halt.step == leg.step)
+      vehicle.at < std::max(vehicle.claimed.exit, vehicle.claimed.rest) || vehicle.halt.step == leg.step)
     return;
   LaneChoice(streets, id).choose(now);
 }

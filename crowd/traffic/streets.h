@@ -112,6 +112,8 @@ class Streets {
   void drop_legs(VehicleId id, std::size_t kept);
   TrackId choose_connector(const Vehicle& vehicle) const;
   float cost_of(const Vehicle& vehicle, TrackId connector, const LaneCosts& onward) const;
+  /// Nothing if it is short, or is across others' way all along.
+  std::optional<Mileage> point_to_cut(const Vehicle& vehicle, const Passage& passage) const;
   void find_next_passage(Vehicle& vehicle) const;
 
   Table<VehicleId, Vehicle> vehicles_;

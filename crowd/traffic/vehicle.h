@@ -60,8 +60,12 @@ struct Mark {
 struct Passage {
   Mileage entry = far_away;
   Mileage exit = far_away;
+  /// A long one is cut where a vehicle would hinder only those who go its own way. This is where
+  /// the rest of it ends.
+  Mileage rest = -far_away;
 
-  static auto fields(auto& self) { return std::tie(self.entry, self.exit); }
+  bool is_cut() const { return rest > exit; }
+  static auto fields(auto& self) { return std::tie(self.entry, self.exit, self.rest); }
 };
 
 struct LaneChange {
@@ -117,8 +121,8 @@ struct Vehicle {
   /// The last passage that it has claimed, and the one after that.
   Passage claimed{-far_away, -far_away};
   Passage next;
-  /// Where the one before that ends.
-  Mileage claimed_before = -far_away;
+  /// The one that it is left with if it gives the last up.
+  Passage claimed_before{-far_away, -far_away};
   /// Where the junctions and crossings begin that it is in or comes to next. They follow each other
   /// with no free ground in between.
   Mileage complex = far_away;
@@ -139,6 +143,8 @@ struct Vehicle {
     return square(speed) <= 2 * braking * (metres_to(point) + 0.2F);
   }
   float stopping_distance() const { return square(speed) / (2 * build().comfortable_braking); }
+  /// Whether it may come to stand in somebody's way.
+  bool may_lodge() const { return claimed.is_cut() || (claimed_before.is_cut() && at <= claimed.entry); }
   Tick waited(Tick now) const { return waits_since == never ? 0 : now - waits_since; }
   Tick starved(Tick now) const { return starves_since == never ? 0 : now - starves_since; }
 
