@@ -159,7 +159,7 @@ class Town {
                   {"route", "bus"},
                   {"ref", number},
                   {"name", name},
-                  {"interval", "10"}});
+                  {"interval", "5"}});
     }
   }
 

@@ -1,0 +1,203 @@
+// What vehicles make of the map, and of each other.
+
+#include "crowd/traffic/driver.h"
+#include "tests/traffic/roads.h"
+
+namespace throng::traffic {
+namespace {
+
+using testing::IsEmpty;
+
+const Line long_street{{-250, 0}, {0, 0}, {250, 0}};
+const Line cross_street{{0, -250}, {0, 0}, {0, 250}};
+
+TEST(Driver, StressIsSilentAboveEightSecondsAndLoudestAtOne) {
+  const auto at = [](float seconds) { return Outlook{10, 10, infinity, {10 * seconds, 0, 2}}; };
+  EXPECT_EQ(stress_demon(at(8.1F)).loudness, 0);
+  EXPECT_NEAR(stress_demon(at(4.5F)).loudness, 0.5F, 1e-5);
+  EXPECT_EQ(stress_demon(at(1)).loudness, 1);
+  EXPECT_EQ(stress_demon({10, 10, infinity, {5, 10, 2}}).loudness, 0) << "it is not closing in";
+
+  const Build& car = build_of(Traveller::car);
+  EXPECT_EQ(acceleration_of(car, at(6)), proactive_demon(car, at(6)).acceleration);
+  const Outlook creeping{1, 14, infinity, {3.7F, 0, 0.5F}};
+  EXPECT_GT(proactive_demon(car, creeping).acceleration, 0);
+  EXPECT_LT(acceleration_of(car, creeping), 0) << "stress has taken the foot away";
+}
+
+TEST(Driver, FollowsAtTheModelsEquilibriumGap) {
+  const Build& car = build_of(Traveller::car);
+  const float gap = (car.standing_gap + 10 * car.time_gap) / std::sqrt(1 - square(square(10.0F / 14)));
+  EXPECT_NEAR(acceleration_of(car, {10, 14, infinity, {gap, 10, car.standing_gap}}), 0, 1e-4);
+}
+
+TEST(Driving, KeepsToTheLimitTheSideAndTheDirection) {
+  const city::City city = compiled(MapSketch()
+                                       .line(long_street, "highway=secondary,maxspeed=40")
+                                       .line(cross_street, "highway=residential,oneway=yes"));
+  for (const bool keeps_left : {false, true}) {
+    city::City own = city;
+    own.driving_side = keeps_left ? city::Side::left : city::Side::right;
+    Scene scene("[run]\ncars = 12", own);
+    TrafficAudit audit;
+    float fastest = 0;
+    follow_vehicles(scene, audit, 4 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+      fastest = std::max(fastest, vehicle.speed);
+      if (std::abs(to.y) > 20) {
+        ASSERT_GE(to.y, from.y);
+        ASSERT_LE(vehicle.speed, 30 / 3.6F);
+      } else if (std::abs(to.x) > 20 && from != to) {
+        ASSERT_EQ((to.x > from.x) == (to.y > 0), keeps_left);
+      }
+    });
+    EXPECT_THAT(fastest * 3.6F, testing::AllOf(testing::Gt(36), testing::Le(40)));
+    EXPECT_THAT(audit.collisions, IsEmpty());
+    EXPECT_THAT(audit.jolts, IsEmpty());
+  }
+}
+
+/// How often vehicles have gone from each arm of a crossroads to each other, such as `WN`.
+std::map<std::string, int> turns_in(Scene& scene, TrafficAudit& audit, Tick ticks) {
+  std::map<std::uint32_t, char> arms;
+  std::map<std::string, int> turns;
+  follow_vehicles(scene, audit, ticks, [&](const Vehicle& vehicle, Vec2, Vec2 at) {
+    if (length(at) < 30) return;
+    const char arm = std::abs(at.x) > std::abs(at.y) ? (at.x > 0 ? 'E' : 'W') : (at.y > 0 ? 'N' : 'S');
+    const char before = std::exchange(arms.try_emplace(vehicle.number, arm).first->second, arm);
+    if (before != arm) ++turns[{before, arm}];
+  });
+  return turns;
+}
+
+TEST(Driving, ObeysTurnRestrictions) {
+  MapSketch sketch;
+  for (const Vec2 end : {Vec2{-150, 0}, {150, 0}, {0, -150}, {0, 150}}) {
+    sketch.line({end, {0, 0}}, "highway=residential");
+  }
+  const auto restrict = [&](int from, int to, const char* wording) {
+    sketch.raw(fmt::format(
+        "<relation id='{0}'><member type='way' ref='{0}' role='from'/><member type='node' ref='{2}' "
+        "role='via'/><member type='way' ref='{1}' role='to'/><tag k='type' v='restriction'/>"
+        "<tag k='restriction' v='{3}'/></relation>", from, to, sketch.node_at({0, 0}), wording));
+  };
+  restrict(1, 4, "no_left_turn");
+  restrict(3, 4, "only_straight_on");
+  Scene scene("[run]\ncars = 12", compiled(sketch));
+  TrafficAudit audit;
+  EXPECT_THAT(turns_in(scene, audit, 15 * minute),
+              testing::UnorderedElementsAre(testing::Key("WE"), testing::Key("WS"), testing::Key("SN"),
+                                            testing::Key("EW"), testing::Key("EN"), testing::Key("ES"),
+                                            testing::Key("NS"), testing::Key("NE"), testing::Key("NW")));
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
+TEST(Driving, TheSideStreetGivesWayAndStillGetsThrough) {
+  Scene scene("[run]\ncars = 24", compiled(MapSketch().line(long_street, "highway=primary,maxspeed=30").line(cross_street, "highway=residential")));
+  TrafficAudit audit;
+  std::array<int, 2> standing{};
+  std::array<int, 2> passed{};
+  follow_vehicles(scene, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+    const std::size_t is_side = std::abs(to.y) > std::abs(to.x) ? 1 : 0;
+    if (vehicle.speed == 0 && length(to) < 100) ++standing.at(is_side);
+    if (length(from) > 30 && length(to) <= 30) ++passed.at(is_side);
+  });
+  EXPECT_GT(passed[1], 60);
+  EXPECT_GT(standing[1] / passed[1], 2 * standing[0] / passed[0]);
+  EXPECT_LT(audit.longest_stand, minute);
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
+TEST(Driving, ThoseOnARoundaboutGoBeforeThoseWhoEnterIt) {
+  MapSketch sketch;
+  Line ring;
+  for (int step = 0; step <= 16; ++step) {
+    ring.push_back(direction_of(static_cast<float>(step % 16) * 22.5F) * 22);
+    if (step % 4 == 0 && step < 16) sketch.line({ring.back(), ring.back() * 9}, "highway=primary");
+  }
+  Scene scene("[run]\ncars = 20", compiled(sketch.line(ring, "highway=tertiary,junction=roundabout")));
+  TrafficAudit audit;
+  std::array<int, 2> giving_way{};
+  follow_vehicles(scene, audit, 8 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+    if (length(to) < 22.5F) { ASSERT_GE(cross(from, to), -0.01F); }
+    if (vehicle.speed == 0 && vehicle.hindrance == Hindrance::priority) ++giving_way.at(length(to) < 23 ? 1 : 0);
+  });
+  EXPECT_GT(giving_way[0], 3 * giving_way[1] + 100);
+  EXPECT_LT(audit.longest_stand, minute);
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
+TEST(Driving, ChangesLanesForItsTurn) {
+  Scene scene("[run]\ncars = 14", compiled(MapSketch()
+      .line({{-400, 0}, {0, 0}}, "highway=primary,oneway=yes,lanes=3,turn:lanes=left|through|right")
+      .line({{0, 0}, {400, 0}}, "highway=primary,oneway=yes,lanes=1")
+      .line({{0, 0}, {0, 100}}, "highway=residential,oneway=yes")
+      .line({{0, 0}, {0, -100}}, "highway=residential,oneway=yes")));
+  TrafficAudit audit;
+  std::map<std::uint32_t, std::array<float, 2>> lanes;
+  int turns = 0;
+  int changes = 0;
+  follow_vehicles(scene, audit, 10 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+    if (from.x < -350 && to.x >= -350) lanes[vehicle.number][0] = to.y;
+    if (!lanes.contains(vehicle.number)) return;
+    auto& [first, last] = lanes[vehicle.number];
+    if (from.x < -15 && to.x >= -15) last = to.y;
+    if (length(from) >= 40 || length(to) < 40) return;
+    ++turns;
+    changes += std::abs(last - first) > 3 ? 1 : 0;
+    EXPECT_NEAR(last, 3.25F * unit(to).y, 0.5F) << "car " << vehicle.number;
+  });
+  EXPECT_GT(turns, 50);
+  EXPECT_GT(changes, turns / 3);
+  EXPECT_THAT(audit.collisions, IsEmpty());
+  EXPECT_THAT(audit.jolts, IsEmpty());
+}
+
+TEST(Driving, AQueueLeavesTheJunctionBehindItClear) {
+  Scene scene("[run]\ncars = 20\n[[object]]\nkind = 'traffic_light'\nname = 'Gate'\nat = [45, 0]\nheading = 90\nsettings = {mode = 'green'}",
+              compiled(MapSketch().line(long_street, "highway=residential,oneway=yes").line(cross_street, "highway=residential,oneway=yes")));
+  TrafficAudit audit;
+  audit.run(scene, minute / 4);
+  int through = 0;
+  follow_vehicles(scene, audit, 5 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+    ASSERT_FALSE(from.x < 43 && to.x >= 43) << "it has passed the light";
+    if (vehicle.speed == 0) { ASSERT_GT(hull_of(scene, vehicle).distance_to({}), 2); }
+    if (from.y < 20 && to.y >= 20) ++through;
+  });
+  EXPECT_GT(through, 15);
+  EXPECT_GE(std::ranges::count_if(vehicles_in(scene), [&](const Vehicle* vehicle) {
+              return vehicle->speed == 0 && hull_of(scene, *vehicle).centre.x > 5;
+            }), 4);
+}
+
+TEST(Driving, BicyclesTakeTheCyclewayAndElseTheRoad) {
+  Scene scene("[run]\nbicycles = 12\ncars = 6", compiled(MapSketch()
+      .line({{-300, 0}, {-100, 0}, {100, 0}, {300, 0}}, "highway=residential")
+      .line({{-100, 0}, {-85, 12}, {85, 12}, {100, 0}}, "highway=cycleway")));
+  TrafficAudit audit;
+  std::map<std::pair<Traveller, bool>, int> passes;
+  follow_vehicles(scene, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+    if (from.x * to.x < 0) ++passes[{vehicle.kind, to.y > 6}];
+  });
+  EXPECT_EQ((passes[{Traveller::car, true}]), 0);
+  EXPECT_GT((passes[{Traveller::bicycle, true}]), (passes[{Traveller::bicycle, false}] + 10));
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
+TEST(Driving, GoesRoundAClosedStreet) {
+  Scene scene("[run]\ntown = 3\ncars = 30\nbuses = false", tests::town().city());
+  scene.say("close \"Baker Street\"");
+  TrafficAudit audit;
+  audit.run(scene, 2 * minute);
+  follow_vehicles(scene, audit, 2 * minute, [&](const Vehicle&, Vec2, Vec2 at) {
+    ASSERT_FALSE(std::abs(at.y + 50) < 4 && std::abs(std::remainder(at.x - 50, 100)) > 15);
+  });
+  EXPECT_GT(vehicles_in(scene).size(), 20);
+}
+
+TEST(Driving, ACityWithoutRoomSaysSo) {
+  EXPECT_REFUSED(Scene("[run]\ncars = 5000", compiled(MapSketch().line(long_street, "highway=residential"))), "have room for about");
+  EXPECT_REFUSED(Scene("[run]\ncars = 1\n[city]\nwalkable = " + tests::wkt_box(0, 0, 9, 9)), "no street for cars");
+}
+
+}  // namespace
+}  // namespace throng::traffic
