@@ -21,6 +21,13 @@ class TrafficReview {
         course_(body.pace > 0 ? unit(body.aim - here_) : Vec2{}) {}
 
   std::optional<Steering> decide() {
+    const std::optional<Steering> steering = first_response();
+    // There is no waiting in front of a vehicle.
+    return steering && steering->pace == 0 && crossed_path_ != nullptr ? step_out_of(*crossed_path_) : steering;
+  }
+
+ private:
+  std::optional<Steering> first_response() {
     for (const auto& [kind, review] : {std::pair{Hazard::Kind::path, &TrafficReview::leave_path},
                                       {Hazard::Kind::crossing, &TrafficReview::wait_at_kerb},
                                       {Hazard::Kind::path, &TrafficReview::keep_off_path},
@@ -33,8 +40,7 @@ class TrafficReview {
     return std::nullopt;
   }
 
- private:
-  /// Their aim stays, so that drivers see where they want to go.
+ /// Their aim stays, so that drivers see where they want to go.
   Steering wait() const { return {.aim = body_.aim}; }
 
   bool leads_into(const Oblong& area, float metres) const {
@@ -59,14 +65,22 @@ class TrafficReview {
                              (is_in_the_way || course.y * own.y > 0);
     const bool is_getting_on = around_.tick < person_.headway.since + 8 * ticks_per_second;
     if (goes_across && is_getting_on && !is_vehicle_on({here_, here_ + course_ * 2})) {
-      is_in_the_road_ = true;
+      crossed_path_ = &path;
       return std::nullopt;
     }
-    return Steering{.aim = here_ + way_out_of(area, own, course) * 2, .pace = person_.free_speed()};
+    return step_out_of(path);
   }
 
-  /// The shortest that is open. Where there is no room on either side, they go on ahead of it.
-  Vec2 way_out_of(const Oblong& area, Vec2 own, Vec2 course) const {
+  Steering step_out_of(const Hazard& path) {
+    return {.aim = here_ + way_out_of(path) * 2, .pace = person_.free_speed()};
+  }
+
+  /// The shortest that is open. With no room on either side they go on ahead of a vehicle, or out
+  /// onto the roadway for one that they have stopped.
+  Vec2 way_out_of(const Hazard& path) {
+    const Oblong area = path.area.grown(berth);
+    const Vec2 own = area.to_own(here_);
+    const Vec2 course = area.turned_to_own(course_);
     const float near_side = own.y < 0 ? -1 : 1;
     const float onward = course.x < 0 ? -1 : 1;
     for (const float side : {near_side, -near_side}) {
@@ -79,6 +93,8 @@ class TrafficReview {
           return line.direction();
       }
     }
+    const Vec2 aside = area.from_own({own.x, near_side * (area.half.y + 0.5F)});
+    if (path.speed == 0 && !person_.detour && can_walk({here_, aside})) person_.detour = Line{here_, aside};
     return area.axis;
   }
 
@@ -89,7 +105,7 @@ class TrafficReview {
     const Vec2 own = area.to_own(here_);
     const float gap = std::abs(own.x) - area.half.x;
     const float inwards = area.turned_to_own(course_).x * (own.x > 0 ? -1.0F : 1.0F);
-    if (is_in_the_road_ || person_.detour || gap < -past_the_edge || inwards < 0.4F ||
+    if (crossed_path_ != nullptr || person_.detour || gap < -past_the_edge || inwards < 0.4F ||
         std::abs(area.to_own(body_.aim).x - own.x) < gap + 1 || !leads_into(area, Hazard::range))
       return std::nullopt;
     // Those behind stand too, or they would shuffle the foremost over the line.
@@ -100,7 +116,7 @@ class TrafficReview {
   std::optional<Steering> keep_off_path(const Hazard& path) {
     constexpr float crawl = 1;
     const Oblong area = path.area.grown(berth);
-    if (area.contains(here_) || !leads_into(area, berth) || (is_in_the_road_ && path.speed < crawl))
+    if (area.contains(here_) || !leads_into(area, berth) || (crossed_path_ != nullptr && path.speed < crawl))
       return std::nullopt;
     const Vec2 own = area.to_own(here_);
     const Vec2 course = area.turned_to_own(course_);
@@ -191,8 +207,8 @@ class TrafficReview {
   Vec2 here_;
   /// Zero for somebody who stands.
   Vec2 course_;
-  /// They are crossing in front of a vehicle, and so had better not stop.
-  bool is_in_the_road_ = false;
+  /// Set if they are crossing in front of a vehicle, and so had better not stop.
+  const Hazard* crossed_path_ = nullptr;
 };
 
 }  // namespace

@@ -24,18 +24,25 @@ Box Lookouts::surroundings_of(const Vehicle& vehicle) const {
 // Somebody who is at its side is in the way only if going on would bring it nearer to them.
 float Lookouts::way_clear(const Vehicle& vehicle, std::span<const Passer> people) const {
   constexpr float clearance = Hazard::body_clearance + 0.03F;
-  constexpr float finest_stride = 0.1F;
+  constexpr float finest_move = 0.15F;
   const Pose now = streets_.pose_at(vehicle, vehicle.at);
   const float foresight = foresight_of(vehicle) + 0.5F;
-  // No point of it moves faster than this for each metre that its centre does.
-  const float swing = 1 + vehicle.build().length / 6;
+  
   float clear = infinity;
   for (const Passer& person : people) {
     float apart = now.hull.distance_to(person.position);
     const float least = std::min(clearance, apart - 0.005F);
+    Vec2 axis = now.hull.axis;
     for (float ahead = 0; ahead < std::min(clear, foresight);) {
-      const float stride = std::max((apart - clearance) / swing, finest_stride);
-      const Pose pose = streets_.pose_at(vehicle, vehicle.at + ahead + stride);
+      // In one stride, no point of it may move farther than they are off.
+      const float most = std::max(apart - clearance, finest_move);
+      float stride = 0.8F * most;
+      Pose pose = streets_.pose_at(vehicle, vehicle.at + ahead + stride);
+      while (stride > 0.01F && stride + pose.hull.half.x * distance(axis, pose.hull.axis) > most) {
+        stride /= 2;
+        pose = streets_.pose_at(vehicle, vehicle.at + ahead + stride);
+      }
+      axis = pose.hull.axis;
       apart = pose.hull.distance_to(person.position);
       if (apart < least && std::abs(pose.z - person.z) < Hazard::headroom) clear = std::min(clear, ahead);
       ahead += stride;

@@ -2,6 +2,25 @@
 
 namespace throng::traffic {
 
+namespace {
+
+/// A point on the straight just before a corner would leave no room to round that.
+Line without_needless_points(std::span<const Vec2> line) {
+  constexpr float tolerance = 0.15F;
+  Line kept{line.front()};
+  std::size_t from = 0;
+  for (std::size_t index = 1; index + 1 < line.size(); ++index) {
+    const Segment shortcut{line[from], line[index + 1]};
+    if (std::ranges::all_of(line.subspan(from, index + 1 - from), [&](Vec2 point) { return shortcut.distance_to(point) < tolerance; }))
+      continue;
+    kept.push_back(line[from = index]);
+  }
+  kept.push_back(line.back());
+  return kept;
+}
+
+}  // namespace
+
 void Track::set_knots(std::vector<Knot> all) {
   constexpr float sideways_acceleration = 2.5F;
   constexpr float slowest_bend = 2.5F;
@@ -41,7 +60,8 @@ float Track::nearest_to(Vec2 point) const {
   return best.second;
 }
 
-std::vector<Knot> rounded(std::span<const Vec2> line) {
+std::vector<Knot> rounded(std::span<const Vec2> drawn) {
+  const Line line = without_needless_points(drawn);
   constexpr float longest_cut = 7;
   constexpr float pieces_for_a_radian = 5;
   std::vector<Knot> knots{{line[0], unit(line[1] - line[0])}};

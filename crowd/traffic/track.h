@@ -66,7 +66,7 @@ struct Track {
 };
 
 /// A line with its corners rounded.
-std::vector<Knot> rounded(std::span<const Vec2> line);
+std::vector<Knot> rounded(std::span<const Vec2> drawn);
 /// The same that far to the left, less what the inside of a bend folds up.
 std::vector<Knot> shifted(std::span<const Knot> knots, float left);
 /// A smooth way from one to the other.

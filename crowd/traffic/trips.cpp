@@ -104,8 +104,11 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
   const LinkId start = network[from].links.back();
   Random random(seed_, vehicle.number, now, "destination");
   LinkId goal;
+  const auto is_among_cars = [&](LinkId link) {
+    return vehicle.kind == Traveller::bicycle && roads.links[link].rank != city::RoadGraphs::Rank::cycleway;
+  };
   const auto is_appealing = [&](LinkId end) {
-    return distance(roads.line_of(end).to, roads.line_of(start).to) < farthest && prospects_[network.way_of(end)] < bearable_delay;
+    return !is_among_cars(end) && distance(roads.line_of(end).to, roads.line_of(start).to) < farthest && prospects_[network.way_of(end)] < bearable_delay;
   };
   for (int draw = 0; draw < draws && !(goal && is_appealing(goal)); ++draw) {
     goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
@@ -115,11 +118,11 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
     const CarriagewayId way = network.way_of(link);
     if (link == start) return 0.0F;
     if (!way || !has(network[way].travellers, vehicle.kind) || is_closed(way)) return infinity;
-    const bool is_among_cars = vehicle.kind == Traveller::bicycle && roads.links[link].rank != city::RoadGraphs::Rank::cycleway;
+    
     const float liking = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
     // A minute in a jam seems like three, but however bad one is, it is no dead end.
     const float delay = link == network[way].links.front() ? std::min(3 * delays_[way], 0.6F * longest_trip) : 0;
-    return seconds * liking * (is_among_cars ? 1.5F : 1) + delay;
+    return seconds * liking * (is_among_cars(link) ? 2.0F : 1.0F) + delay;
   };
   search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, longest_trip});
   // One long link can take all that time.

@@ -17,9 +17,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cluster"))
 from harness import THRONG, Cluster  # noqa: E402
 
-BLOCKS = 30
-CARS = 4000
-SHORT, LONG = 60, 360
+BLOCKS = 20
+CARS = 2000
+SHORT, LONG = 60, 180
 ROUNDS = 3
 
 

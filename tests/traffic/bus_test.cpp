@@ -14,7 +14,7 @@ const city::City& bus_street() {
   static const city::City city = [] {
     MapSketch sketch;
     sketch.line({{-650, 0}, {650, 0}}, "highway=secondary,name=Long Street");
-    return compiled(add_route(sketch, 1, {{"West", {-500, -5}}, {"Middle", {0, -5}}, {"East", {500, -5}}}));
+    return compiled(add_route(sketch, 1, {{"West", {-500, -5}}, {"Middle", {0, -5}}, {"East", {500, -5}}}), {650, 30});
   }();
   return city;
 }
@@ -146,9 +146,13 @@ TEST(Buses, ACheckpointWhilePeopleWaitBoardAndRideChangesNothing) {
       if (whole.crowds.pursuits()[person.party].phase == crowd::Phase::riding)
         phases.insert(!person.is_lent() ? "waiting" : person.pose() == agentlib::Pose::seated ? "riding" : "on foot");
     }
-    for (Scene* scene : {&whole, &restored, &on_ranks}) {
-      scene->step(73);
-    }
+    // The next is taken soon after somebody has got on or off.
+    const std::size_t rides = rides_in(whole).size();
+    const Tick start = whole.tick;
+    whole.step(47);
+    whole.step_until([&] { return rides_in(whole).size() > rides; }, 600);
+    restored.step(whole.tick - start);
+    on_ranks.step(whole.tick - start);
     ASSERT_TRUE(restored.state() == whole.state()) << "at tick " << whole.tick;
     ASSERT_TRUE(on_ranks.state() == whole.state()) << "at tick " << whole.tick;
   }

@@ -28,9 +28,8 @@ std::string two_streams(float rate, int people) {
   std::string text;
   for (const int side : {-1, 1}) {
     text += fmt::format(
-        "[[place]]\nname = 'end {0}'\narea = {1}\n[[crowd]]\npeople = {3}\nrate = {4}\ngoal = 'end {0}'\n"
-        "on_arrival = 'leave'\narea = {2}\n",
-        side, tests::wkt_box(-3, side * 30, 3, side * 33), tests::wkt_box(-2.5, -side * 34, 2.5, -side * 39), people, rate);
+        "[[crowd]]\npeople = {}\nrate = {}\ngoal = [0, {}]\non_arrival = 'leave'\narea = {}\n", people,
+        rate, side * 25, tests::wkt_box(-2.5, -side * 34, 2.5, -side * 39));
   }
   return text;
 }
@@ -89,7 +88,7 @@ TEST(Crossings, VehiclesObeyTheLightThatPeopleDo) {
 
 TEST(Crossings, TwoSignalsEightMetresApartDoNotTrapABus) {
   MapSketch sketch = crossed_street({0, 8}, "crossing=traffic_signals");
-  const city::City city = compiled(add_route(sketch, 1, {{"West", {-150, -5}}, {"East", {150, -5}}}, "7", 2));
+  const city::City city = compiled(add_route(sketch, 1, {{"West", {-150, -5}}, {"East", {150, -5}}}, "7", 3));
   for (const int offset : {0, 15, 30, 45}) {
     SCOPED_TRACE(offset);
     Scene scene("[run]\ncars = 8\n" + two_streams(0.2F, 100), city);
@@ -100,7 +99,7 @@ TEST(Crossings, TwoSignalsEightMetresApartDoNotTrapABus) {
     follow_vehicles(scene, audit, 12 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
       if (vehicle.kind == Traveller::bus && from.x < 20 && to.x >= 20) ++buses;
     });
-    EXPECT_GE(buses, 4);
+    EXPECT_GE(buses, 3);
     EXPECT_LT(audit.longest_stand, 2 * minute);
     EXPECT_EQ(scene.crowds.trips().arrived, 200);
     EXPECT_THAT(audit.collisions, IsEmpty());

@@ -12,7 +12,11 @@ using tests::TrafficAudit;
 
 inline constexpr Tick minute = 60 * ticks_per_second;
 
-inline city::City compiled(const MapSketch& sketch) {
+/// Two short paths keep the map's middle at (0, 0), whichever of its ways are in relations.
+inline city::City compiled(MapSketch sketch, Vec2 corner = {420, 270}) {
+  for (const Vec2 end : {corner, -corner}) {
+    sketch.line({end, end * 0.99F}, "highway=footway");
+  }
   return city::import_map_xml(sketch.xml(), "Sketch").city;
 }
 
