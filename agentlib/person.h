@@ -121,8 +121,8 @@ struct Person {
     return std::tie(self.group, self.party, self.presence, self.activity, self.manner, self.build,
                     self.lane, self.leg, self.best_distance, self.progress_at, self.own_route,
                     self.goes_in, self.headway, self.asks_at, self.keeps_side_until,
-                    self.waits_until, self.held_by, self.task, self.sway, self.yielded_at, self.detour, self.spot, self.stance,
-                    self.gathering, self.place, self.entrance);
+                    self.waits_until, self.held_by, self.task, self.sway, self.yielded_at,
+                    self.detour, self.spot, self.stance, self.gathering, self.place, self.entrance);
   }
 };
 

@@ -107,7 +107,8 @@ void Shard::review(Slot slot, const Steering& steering, Tick tick) {
     c.wall_free[slot] = 0;
   }
   // The kernel looks for no walls while it takes them to be far off.
-  if (steering.ignores_walls) c.wall_free[slot] = *steering.ignores_walls ? city::WallGrid::reach : 0;
+  if (steering.ignores_walls)
+    c.wall_free[slot] = *steering.ignores_walls ? city::WallGrid::reach : 0;
   // Somebody who has just appeared faces where they are going.
   const bool is_new = c.heading_x[slot] == 0 && c.heading_y[slot] == 0;
   if (steering.facing != Vec2{} || is_new) {
@@ -138,7 +139,8 @@ void Shard::give_way(const Surroundings& around) {
   }
 }
 
-Settlement Shard::move(Tick tick, const std::vector<Hazard>& hazards, const std::optional<Territories>& territories) {
+Settlement Shard::move(Tick tick, const std::vector<Hazard>& hazards,
+                       const std::optional<Territories>& territories) {
   const std::vector<Exposure> exposures = find_exposures(hazards);
   yield_to_traffic(hazards, exposures, tick);
   refresh_paces();

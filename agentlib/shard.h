@@ -99,7 +99,8 @@ class Shard {
   /// Lets those who are due choose their steps. The notices are in no order.
   std::vector<Notice> steer(Tick tick);
   /// Takes a step, and then settles, within new borders if there are any.
-  Settlement move(Tick tick, const std::vector<Hazard>& hazards, const std::optional<Territories>& territories);
+  Settlement move(Tick tick, const std::vector<Hazard>& hazards,
+                  const std::optional<Territories>& territories);
   /// Makes those who came and went count, and hands over those who have crossed a border.
   Settlement settle() { return settle_in(std::nullopt); }
 
@@ -165,7 +166,8 @@ class Shard {
   using Exposure = std::pair<Slot, std::uint32_t>;
   /// In order.
   std::vector<Exposure> find_exposures(std::span<const Hazard> hazards) const;
-  void yield_to_traffic(std::span<const Hazard> hazards, std::span<const Exposure> exposures, Tick tick);
+  void yield_to_traffic(std::span<const Hazard> hazards, std::span<const Exposure> exposures,
+                        Tick tick);
   void keep_out_of_vehicles(std::span<const Hazard> hazards, std::span<const Exposure> exposures);
   void follow_slopes();
   std::uint64_t fingerprint() const;

@@ -50,7 +50,7 @@ class Walker {
     return steering;
   }
 
- Steering act() {
+  Steering act() {
     switch (person_.activity) {
       case Activity::walking: return follow_route();
       case Activity::settling: return settle();

@@ -23,15 +23,16 @@ class TrafficReview {
   std::optional<Steering> decide() {
     const std::optional<Steering> steering = first_response();
     // There is no waiting in front of a vehicle.
-    return steering && steering->pace == 0 && crossed_path_ != nullptr ? step_out_of(*crossed_path_) : steering;
+    return steering && steering->pace == 0 && crossed_path_ != nullptr ? step_out_of(*crossed_path_)
+                                                                       : steering;
   }
 
  private:
   std::optional<Steering> first_response() {
     for (const auto& [kind, review] : {std::pair{Hazard::Kind::path, &TrafficReview::leave_path},
-                                      {Hazard::Kind::crossing, &TrafficReview::wait_at_kerb},
-                                      {Hazard::Kind::path, &TrafficReview::keep_off_path},
-                                      {Hazard::Kind::vehicle, &TrafficReview::go_round_vehicle}}) {
+                                       {Hazard::Kind::crossing, &TrafficReview::wait_at_kerb},
+                                       {Hazard::Kind::path, &TrafficReview::keep_off_path},
+                                       {Hazard::Kind::vehicle, &TrafficReview::go_round_vehicle}}) {
       for (const std::uint32_t index : near_) {
         if (hazards_[index].kind != kind) continue;
         if (auto steering = (this->*review)(hazards_[index])) return steering;
@@ -40,7 +41,7 @@ class TrafficReview {
     return std::nullopt;
   }
 
- /// Their aim stays, so that drivers see where they want to go.
+  /// Their aim stays, so that drivers see where they want to go.
   Steering wait() const { return {.aim = body_.aim}; }
 
   bool leads_into(const Oblong& area, float metres) const {
@@ -94,7 +95,8 @@ class TrafficReview {
       }
     }
     const Vec2 aside = area.from_own({own.x, near_side * (area.half.y + 0.5F)});
-    if (path.speed == 0 && !person_.detour && can_walk({here_, aside})) person_.detour = Line{here_, aside};
+    if (path.speed == 0 && !person_.detour && can_walk({here_, aside}))
+      person_.detour = Line{here_, aside};
     return area.axis;
   }
 
@@ -116,7 +118,8 @@ class TrafficReview {
   std::optional<Steering> keep_off_path(const Hazard& path) {
     constexpr float crawl = 1;
     const Oblong area = path.area.grown(berth);
-    if (area.contains(here_) || !leads_into(area, berth) || (crossed_path_ != nullptr && path.speed < crawl))
+    if (area.contains(here_) || !leads_into(area, berth) ||
+        (crossed_path_ != nullptr && path.speed < crawl))
       return std::nullopt;
     const Vec2 own = area.to_own(here_);
     const Vec2 course = area.turned_to_own(course_);
@@ -215,12 +218,14 @@ class TrafficReview {
 
 std::optional<Steering> mind_traffic(Person& person, const Body& body,
                                      std::span<const Hazard> hazards,
-                                     std::span<const std::uint32_t> near, const Surroundings& around) {
+                                     std::span<const std::uint32_t> near,
+                                     const Surroundings& around) {
   if (person.is_carried()) return std::nullopt;
   return TrafficReview(person, body, hazards, near, around).decide();
 }
 
-std::optional<Steering> follow_detour(Person& person, const Body& body, const Surroundings& around) {
+std::optional<Steering> follow_detour(Person& person, const Body& body,
+                                      const Surroundings& around) {
   constexpr float near_enough = 0.4F;
   constexpr Tick patience = 10 * ticks_per_second;
   Line& way = *person.detour;

@@ -9,7 +9,8 @@ namespace throng::agentlib {
 /// go on as they were. `near` are positions in `hazards`, in rising order.
 std::optional<Steering> mind_traffic(Person& person, const Body& body,
                                      std::span<const Hazard> hazards,
-                                     std::span<const std::uint32_t> near, const Surroundings& around);
+                                     std::span<const std::uint32_t> near,
+                                     const Surroundings& around);
 
 /// For somebody who is on their way round a vehicle. Nothing once they are back on their own.
 std::optional<Steering> follow_detour(Person& person, const Body& body, const Surroundings& around);

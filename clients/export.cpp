@@ -51,14 +51,16 @@ class TrackWriter {
       id += frame.id_steps(i);
       group += frame.group_steps(i);
       const auto name = group_fields_.find(group);
-      fmt::format_to(std::back_inserter(rows), "{},{},person,{},{},", time, id, name_of(frame.states(i)),
+      fmt::format_to(std::back_inserter(rows), "{},{},person,{},{},", time, id,
+                     name_of(frame.states(i)),
                      name == group_fields_.end() ? std::string_view() : name->second);
       end_row(rows, frame.x(i), frame.y(i), frame.z(i));
     }
     for (const proto::Frame::Vehicle& vehicle : frame.vehicles()) {
-      fmt::format_to(std::back_inserter(rows), "{},{},{},{},{},", time, proto::first_vehicle_id + vehicle.number(),
-                     fold(proto::Frame::Vehicle::Kind_Name(vehicle.kind())), vehicle.speed() > 0 ? "driving" : "waiting",
-                     csv_field(vehicle.name()));
+      fmt::format_to(std::back_inserter(rows), "{},{},{},{},{},", time,
+                     proto::first_vehicle_id + vehicle.number(),
+                     fold(proto::Frame::Vehicle::Kind_Name(vehicle.kind())),
+                     vehicle.speed() > 0 ? "driving" : "waiting", csv_field(vehicle.name()));
       end_row(rows, vehicle.x(), vehicle.y(), vehicle.z());
     }
     return fmt::to_string(rows);
@@ -66,10 +68,12 @@ class TrackWriter {
 
  private:
   /// From millimetres.
-  void end_row(fmt::memory_buffer& rows, std::int32_t east, std::int32_t north, std::int32_t up) const {
+  void end_row(fmt::memory_buffer& rows, std::int32_t east, std::int32_t north,
+               std::int32_t up) const {
     const double x = east / 1000.0;
     const double y = north / 1000.0;
-    fmt::format_to(std::back_inserter(rows), "{:.3f},{:.3f},{:.3f},", origin_.x() + x, origin_.y() + y, up / 1000.0);
+    fmt::format_to(std::back_inserter(rows), "{:.3f},{:.3f},{:.3f},", origin_.x() + x,
+                   origin_.y() + y, up / 1000.0);
     if (origin_.on_earth()) {
       const city::LonLat place = projection_.to_earth(x, y);
       fmt::format_to(std::back_inserter(rows), "{:.8f},{:.8f}\n", place.lon, place.lat);

@@ -42,7 +42,8 @@ struct Goal {
   bool is_anywhere() const { return place.empty() && !point && !known_place; }
   Action::Kind verb() const { return action ? action->kind : Action::Kind::stay; }
   static auto fields(auto& self) {
-    return std::tie(self.place, self.point, self.weight, self.formation, self.action, self.stay, self.means);
+    return std::tie(self.place, self.point, self.weight, self.formation, self.action, self.stay,
+                    self.means);
   }
 };
 

@@ -20,8 +20,10 @@ agentlib::Clip clip_from(const proto::ClipSpec& spec) {
 }
 
 traffic::Demand demand_of(const proto::RunSpec& run) {
-  traffic::Demand demand{run.cars(), run.bicycles(), !run.without_buses(), {}, run.seed(), run.start()};
-  if (!run.timetable().empty()) demand.timetable = from_bytes<city::Timetable>(decompress(run.timetable()));
+  traffic::Demand demand{run.cars(), run.bicycles(), !run.without_buses(),
+                         {},         run.seed(),     run.start()};
+  if (!run.timetable().empty())
+    demand.timetable = from_bytes<city::Timetable>(decompress(run.timetable()));
   return demand;
 }
 
@@ -76,14 +78,16 @@ void Crowds::hear_from_traffic() {
   constexpr float at_the_stop = 20;
   traffic::News news = traffic_.take_news();
   for (auto& [type, who, what, why] : news.events) {
-    stage_.outbox.events.push_back({std::move(type), std::move(who), std::move(what), std::move(why)});
+    stage_.outbox.events.push_back(
+        {std::move(type), std::move(who), std::move(what), std::move(why)});
   }
   for (const auto& [stop, point, has_begun] : news.callings) {
     const std::string name = fold("bus at " + stop);
     // An event looks at everybody, which is not worth it for one that nobody has a use for.
     if (!has_begun) {
       incidents_.end(name);
-    } else if (stage_.heeded_events.contains(name) || stage_.roster.events_reacted_to().contains(name)) {
+    } else if (stage_.heeded_events.contains(name) ||
+               stage_.roster.events_reacted_to().contains(name)) {
       incidents_.start({name, point, at_the_stop});
     }
   }

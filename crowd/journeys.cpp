@@ -97,7 +97,8 @@ void Pursuits::ask_for_routes(std::size_t budget) {
     const Question& question = queued_.front();
     if (!is_current(question)) continue;
     // A walk cannot start in a bus.
-    if (stage_.traffic.passengers().is_aboard(question.person ? question.person : members_of(question.party).front())) {
+    if (stage_.traffic.passengers().is_aboard(
+            question.person ? question.person : members_of(question.party).front())) {
       put_off.push_back(question);
       continue;
     }

@@ -287,7 +287,8 @@ void Pursuits::take_in(PartyId id, PersonId person) {
       return;
     case Phase::riding:
       // Unless the others are off already, all find their way to the stop anew.
-      if (std::ranges::none_of(members_of(id), [&](PersonId member) { return stage_.person(member).is_lent(); }))
+      if (std::ranges::none_of(members_of(id),
+                               [&](PersonId member) { return stage_.person(member).is_lent(); }))
         begin(id);
       return;
     case Phase::routing:

@@ -71,7 +71,8 @@ struct Pursuit {
     return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
                     self.next_step, self.journey, self.destination, self.point, self.gathering,
                     self.onward, self.velocity, self.aim_place, self.aim_point, self.due,
-                    self.object, self.prospects_awaited, self.prospects, self.ride, self.rides_tried, self.is_under_way);
+                    self.object, self.prospects_awaited, self.prospects, self.ride,
+                    self.rides_tried, self.is_under_way);
   }
 };
 

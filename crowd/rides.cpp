@@ -22,12 +22,15 @@ bool Pursuits::choose_a_ride(PartyId id, const city::Route& walk) {
   constexpr std::uint8_t most_rides = 3;
   Pursuit& pursuit = pursuits_[id];
   const Plan& plan = plan_of(id);
-  const bool may_ride = stage_.traffic.lines().ids().count > 0 && pursuit.rides_tried < most_rides &&
-                        plan.kind != Plan::Kind::escape && plan.kind != Plan::Kind::follow;
-  const Goal::Means means = pursuit.step < plan.goals.size() ? plan.goals[pursuit.step].means : Goal::Means::foot;
+  const bool may_ride = stage_.traffic.lines().ids().count > 0 &&
+                        pursuit.rides_tried < most_rides && plan.kind != Plan::Kind::escape &&
+                        plan.kind != Plan::Kind::follow;
+  const Goal::Means means =
+      pursuit.step < plan.goals.size() ? plan.goals[pursuit.step].means : Goal::Means::foot;
   const bool is_forced = means == Goal::Means::bus && pursuit.rides_tried == 0;
   const bool chooses = means == Goal::Means::bus ||
-                       (means == Goal::Means::quickest && (pursuit.motive == Motive::order || pursuit.motive == Motive::mind));
+                       (means == Goal::Means::quickest &&
+                        (pursuit.motive == Motive::order || pursuit.motive == Motive::mind));
   const std::optional<Vec2> end = chooses ? end_of_journey(id, walk) : std::nullopt;
   if (!end) return false;
 
@@ -42,21 +45,24 @@ bool Pursuits::choose_a_ride(PartyId id, const city::Route& walk) {
     ask(id, Purpose::setting_out);
   } else if (is_forced) {
     fail_to_set_out(id, fits ? "no bus goes that way within two hours"
-                             : fmt::format("a bus has room for at most {} people", traffic::saloon::seats.size()));
+                             : fmt::format("a bus has room for at most {} people",
+                                           traffic::saloon::seats.size()));
   }
   return pursuit.ride || is_forced;
 }
 
 void Pursuits::do_without_the_ride(PartyId id) {
   if (goal_of(id).means == Goal::Means::bus && !pursuits_[id].is_under_way)
-    return fail_to_set_out(id, fmt::format("there is no way to the stop \"{}\"", stage_.traffic.lines()[pursuits_[id].ride->from].name));
+    return fail_to_set_out(id, fmt::format("there is no way to the stop \"{}\"",
+                                           stage_.traffic.lines()[pursuits_[id].ride->from].name));
   pursuits_[id].rides_tried = UINT8_MAX - 1;
   go_on_from_a_stop(id);
 }
 
 agentlib::GatheringId Pursuits::gathering_at_the_stop(PartyId id) {
   const traffic::Stop& stop = stage_.traffic.lines()[pursuits_[id].ride->from];
-  return stage_.population.gatherings().open({}, {{}, stop.waiting, stop.heading}, stop.waiting.point);
+  return stage_.population.gatherings().open({}, {{}, stop.waiting, stop.heading},
+                                             stop.waiting.point);
 }
 
 void Pursuits::wait_for_the_bus(PartyId id) {
@@ -70,7 +76,9 @@ void Pursuits::wait_for_the_bus(PartyId id) {
 void Pursuits::tire_of_waiting(PartyId id) {
   const auto has_a_bus = [&](PersonId member) { return stage_.person(member).is_lent(); };
   if (std::ranges::any_of(members_of(id), has_a_bus)) return;
-  stage_.outbox.events.push_back({"missed", name_of(id), stage_.traffic.lines()[pursuits_[id].ride->from].name, "no bus with room has come"});
+  stage_.outbox.events.push_back({"missed", name_of(id),
+                                  stage_.traffic.lines()[pursuits_[id].ride->from].name,
+                                  "no bus with room has come"});
   do_without_the_ride(id);
 }
 

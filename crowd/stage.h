@@ -58,7 +58,7 @@ struct Stage {
   Errands errands{atlas};
   /// The folded names of those that CITY has.
   std::set<std::string> profiles;
-  /// The same for the events that rules wait for. 
+  /// The same for the events that rules wait for.
   std::set<std::string> heeded_events;
   Roster roster;
   Outbox outbox;

@@ -45,7 +45,8 @@ bool Pursuits::is_passed_through(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
   const std::vector<Goal>& goals = plan_of(id).goals;
   if (pursuit.next_step >= goals.size() || goals[pursuit.next_step].is_anywhere() ||
-      pursuit.next_step == pursuit.step || pursuit.ride || goals[pursuit.next_step].means == Goal::Means::bus)
+      pursuit.next_step == pursuit.step || pursuit.ride ||
+      goals[pursuit.next_step].means == Goal::Means::bus)
     return false;
   const Goal goal = goal_of(id);
   return !goal.formation && !goal.action && !goal.stay &&
@@ -144,7 +145,8 @@ bool Pursuits::is_at_goal(PartyId id, PersonId person) const {
 void Pursuits::take_up_pose(PartyId id, PersonId person) {
   const Goal goal = goal_of(id, person);
   const bool waits_in_turn = is_queue(goal) && pursuits_[id].phase != Phase::staying;
-  if (!goal.action || waits_in_turn || pursuits_[id].ride) return stage_.population.strike(person, Pose::standing);
+  if (!goal.action || waits_in_turn || pursuits_[id].ride)
+    return stage_.population.strike(person, Pose::standing);
 
   Vec2 to_companions;
   if (goal.verb() == Verb::talk && members_of(id).size() <= agentlib::largest_flock) {

@@ -9,7 +9,9 @@ using Wire = proto::Frame::Vehicle;
 
 void portray_vehicles(const Stage& stage, const Box& region, proto::Frame& frame) {
   static_assert(traffic::index_of(city::Traveller::bus) == Wire::BUS);
-  const auto whole = [](float value, double scale) { return static_cast<std::int32_t>(std::lrint(double{value} * scale)); };
+  const auto whole = [](float value, double scale) {
+    return static_cast<std::int32_t>(std::lrint(double{value} * scale));
+  };
   const traffic::Streets& streets = stage.traffic.streets();
   // Buses go on duty in the order in which they come onto the road.
   auto next_bus = stage.traffic.buses().on_duty().begin();
@@ -27,7 +29,9 @@ void portray_vehicles(const Stage& stage, const Box& region, proto::Frame& frame
     wire.set_heading(whole(degrees_of(pose.hull.axis), 100));
     wire.set_speed(whole(vehicle.speed, 100));
     wire.set_level(streets.level_of(vehicle));
-    wire.set_state(bus != nullptr && bus->has_doors_open() ? Wire::CALLING : vehicle.is_braking ? Wire::BRAKING : Wire::DRIVING);
+    wire.set_state(bus != nullptr && bus->has_doors_open() ? Wire::CALLING
+                   : vehicle.is_braking                    ? Wire::BRAKING
+                                                           : Wire::DRIVING);
     if (bus == nullptr) continue;
     wire.set_object(bus->object.value);
     wire.set_name(stage.usables.name_of(bus->object));
@@ -38,8 +42,11 @@ void portray_vehicles(const Stage& stage, const Box& region, proto::Frame& frame
 std::string describe_omissions(const traffic::Traffic& traffic) {
   const std::vector<traffic::Omission>& all = traffic.lines().omissions();
   if (all.empty()) return "";
-  const std::string first = fmt::format("bus line \"{}\": {}, so that is left out", all.front().line, all.front().why);
-  return all.size() == 1 ? first : fmt::format("{}; the events of type unrouted list {} more", first, all.size() - 1);
+  const std::string first =
+      fmt::format("bus line \"{}\": {}, so that is left out", all.front().line, all.front().why);
+  return all.size() == 1
+             ? first
+             : fmt::format("{}; the events of type unrouted list {} more", first, all.size() - 1);
 }
 
 void count_vehicles(const Stage& stage, proto::Census& census) {
@@ -59,7 +66,8 @@ void count_vehicles(const Stage& stage, proto::Census& census) {
   wire.set_cars(counts[Wire::CAR]);
   wire.set_buses(counts[Wire::BUS]);
   if (!streets.on_the_road().empty())
-    wire.set_mean_speed(static_cast<float>(speeds / static_cast<double>(streets.on_the_road().size())));
+    wire.set_mean_speed(
+        static_cast<float>(speeds / static_cast<double>(streets.on_the_road().size())));
   wire.set_riders(static_cast<std::uint32_t>(stage.traffic.passengers().count_aboard()));
   wire.set_at_stops(static_cast<std::uint32_t>(stage.traffic.passengers().count_waiting()));
 }

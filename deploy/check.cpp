@@ -45,7 +45,8 @@ std::string check_input(const Path& input) {
   if (fold(input.extension().string()) == ".rules") return check_rule_file(input);
   if (fold(input.extension().string()) == ".zip" || std::filesystem::is_directory(input)) {
     const city::Timetable timetable = city::read_timetable(input, std::nullopt);
-    return fmt::format("a timetable with {} of buses", counted(timetable.patterns.size(), "line", "lines"));
+    return fmt::format("a timetable with {} of buses",
+                       counted(timetable.patterns.size(), "line", "lines"));
   }
   const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);
@@ -58,7 +59,8 @@ std::string check_input(const Path& input) {
   crowd::Crowds crowds(run, atlas, population, objects.usables());
   crowds.populate();
   for (const auto& [line, why] : crowds.traffic().lines().omissions()) {
-    std::cerr << printable(fmt::format("throng: bus line \"{}\": {}, so that is left out\n", line, why));
+    std::cerr << printable(
+        fmt::format("throng: bus line \"{}\": {}, so that is left out\n", line, why));
   }
   const crowd::Gauges gauges(run, atlas.city().origin, population);
 

@@ -122,7 +122,8 @@ std::optional<proto::Plan> plan_in(const TomlTable& table) {
       read_goal(goal, level_in(table), read);
     }
   }
-  if (const auto by = table.find("by"); by && (!plan || plan->has_follow())) by->refuse("needs a goal");
+  if (const auto by = table.find("by"); by && (!plan || plan->has_follow()))
+    by->refuse("needs a goal");
   for (const auto& [key, set] :
        {std::pair{"repeat", &proto::Plan::set_repeats}, {"hurry", &proto::Plan::set_hurries}}) {
     const auto value = table.find(key);

@@ -86,7 +86,8 @@ constexpr std::array all_options{
                 run.spec.set_residents(whole(value, 0, proto::most_people));
                 run.has_people = true;
               }},
-    RunOption{"cars", "N", "Cars that drive from street to street (some in the built-in town)", Use::run,
+    RunOption{"cars", "N", "Cars that drive from street to street (some in the built-in town)",
+              Use::run,
               [](RunSettings& run, Value value) {
                 run.spec.set_cars(whole(value, 0, most_vehicles));
                 run.has_cars = true;
@@ -101,7 +102,9 @@ constexpr std::array all_options{
     RunOption{"gtfs", "FILE", "A timetable for the buses, instead of the map's routes", Use::run,
               [](RunSettings& run, Value value) { run.gtfs = value; }},
     RunOption{"date", "YYYY-MM-DD", "The timetable's day at the start (its first)", Use::run,
-              [](RunSettings& run, Value value) { run.date = city::format_date(city::parse_date(value)); }},
+              [](RunSettings& run, Value value) {
+                run.date = city::format_date(city::parse_date(value));
+              }},
     RunOption{"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
               [](RunSettings& run, Value value) {
                 if (run.spec.has_city_file() || run.spec.has_walkable())
@@ -225,7 +228,8 @@ void apply_options(RunSettings& settings, const GivenOptions& given) {
 void read_feed(RunSettings& settings) {
   if (settings.gtfs.empty() && !settings.date.empty()) throw InputError("--date needs --gtfs");
   if (settings.gtfs.empty() || settings.spec.without_buses()) return;
-  const auto date = settings.date.empty() ? std::nullopt : std::optional(city::parse_date(settings.date));
+  const auto date =
+      settings.date.empty() ? std::nullopt : std::optional(city::parse_date(settings.date));
   settings.spec.set_timetable(compress(to_bytes(city::read_timetable(settings.gtfs, date))));
 }
 

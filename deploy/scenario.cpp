@@ -274,7 +274,8 @@ RunSettings settings_for(const Path& input, const GivenOptions& options) {
   const std::uint32_t blocks = settings.spec.town_size() * settings.spec.town_size();
   if (!settings.has_people) settings.spec.set_people(people_per_block_of_the_town * blocks);
   if (!settings.has_cars) settings.spec.set_cars(2 * std::min(blocks, most_blocks_with_traffic));
-  if (!settings.has_bicycles) settings.spec.set_bicycles(std::min(blocks, most_blocks_with_traffic) / 3);
+  if (!settings.has_bicycles)
+    settings.spec.set_bicycles(std::min(blocks, most_blocks_with_traffic) / 3);
   return settings;
 }
 

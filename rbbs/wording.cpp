@@ -162,7 +162,8 @@ std::string describe_run(const proto::ClockStatus& clock, const proto::Census& c
       vehicles.cars() + vehicles.bicycles() + vehicles.buses() == 0
           ? ""
           : fmt::format(" On the road: {}, {} and {}.", counted(vehicles.cars(), "car", "cars"),
-                        counted(vehicles.bicycles(), "bicycle", "bicycles"), counted(vehicles.buses(), "bus", "buses"));
+                        counted(vehicles.bicycles(), "bicycle", "bicycles"),
+                        counted(vehicles.buses(), "bus", "buses"));
   return fmt::format(
       "{}, {}. {} outdoors and {} indoors. Trips: {} started, {} arrived, {} failed.{}",
       describe_time(clock), clock.paused() ? "paused" : pace,

@@ -102,9 +102,9 @@ struct Object {
 
   static auto fields(auto& self) {
     return std::tie(self.kind, self.name, self.position, self.z, self.heading, self.home,
-                    self.home_heading, self.entrance, self.is_modelled, self.is_driven, self.is_removed, self.fault,
-                    self.values, self.floors, self.motions, self.wires, self.uses, self.shut_since,
-                    self.speech, self.speaks_until, self.sound);
+                    self.home_heading, self.entrance, self.is_modelled, self.is_driven,
+                    self.is_removed, self.fault, self.values, self.floors, self.motions, self.wires,
+                    self.uses, self.shut_since, self.speech, self.speaks_until, self.sound);
   }
 };
 

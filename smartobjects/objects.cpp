@@ -187,13 +187,18 @@ void Objects::publish_signal(ObjectId id, std::span<const agentlib::Zone> zones,
   if (!field) return;
   std::optional<agentlib::Signal>& signal = inventory_.population.encounters().signals[id];
   signal.reset();
-  const auto barrier = std::ranges::find(zones, agentlib::Zone::Kind::barrier, &agentlib::Zone::kind);
+  const auto barrier =
+      std::ranges::find(zones, agentlib::Zone::Kind::barrier, &agentlib::Zone::kind);
   if (barrier == zones.end() || !inventory_[id].works()) return;
   const Value& shown = inventory_[id].values[*field];
   // A barrier reaches a metre beyond the paint on either side.
-  signal = {{barrier->centre.point, barrier->axis, {barrier->half.x, std::max(barrier->half.y - 1, 0.5F)}},
+  signal = {{barrier->centre.point,
+             barrier->axis,
+             {barrier->half.x, std::max(barrier->half.y - 1, 0.5F)}},
             barrier->centre.level,
-            shown == Value("go") ? Aspect::go : shown == Value("amber") ? Aspect::amber : Aspect::stop,
+            shown == Value("go")      ? Aspect::go
+            : shown == Value("amber") ? Aspect::amber
+                                      : Aspect::stop,
             !is_shut};
 }
 

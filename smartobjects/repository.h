@@ -41,7 +41,9 @@ class Repository final : public agentlib::Usables {
   ObjectId commission(std::string_view kind, Position at) override;
   void drive(ObjectId object, Position to) override;
   void set_variable(ObjectId object, std::string_view name, const Value& value) override;
-  void count_use(ObjectId object, PersonId person) override { inventory_.count_use(object, person); }
+  void count_use(ObjectId object, PersonId person) override {
+    inventory_.count_use(object, person);
+  }
 
   /// The kinds that have that name, answer to it or offer it.
   std::vector<KindId> kinds_for(std::string_view word) const;

@@ -14,7 +14,8 @@ Date parse_date(std::string_view text) {
   if (digits.size() == 10 && digits[4] == '-' && digits[7] == '-') std::erase(digits, '-');
   unsigned number = 0;
   const char* last = digits.data() + digits.size();
-  const bool is_read = digits.size() == 8 && std::from_chars(digits.data(), last, number).ptr == last;
+  const bool is_read =
+      digits.size() == 8 && std::from_chars(digits.data(), last, number).ptr == last;
   const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(number / 10'000)),
                                          std::chrono::month(number / 100 % 100),
                                          std::chrono::day(number % 100)};
@@ -83,8 +84,10 @@ std::string describe_days(const std::set<Date>& days_run, Date near) {
     spans.back().second = date;
   }
   const std::ptrdiff_t count = std::min(most, std::ssize(spans));
-  const std::ptrdiff_t next = std::ranges::lower_bound(spans, near, {}, &Span::first) - spans.begin();
-  const std::ptrdiff_t start = std::clamp<std::ptrdiff_t>(next - most / 2, 0, std::ssize(spans) - count);
+  const std::ptrdiff_t next =
+      std::ranges::lower_bound(spans, near, {}, &Span::first) - spans.begin();
+  const std::ptrdiff_t start =
+      std::clamp<std::ptrdiff_t>(next - most / 2, 0, std::ssize(spans) - count);
   std::string text;
   for (std::ptrdiff_t index = 0; index < count; ++index) {
     const auto [first, last] = spans[start + index];

@@ -136,7 +136,8 @@ Feed::Feed(Path path) : path_(std::move(path)) {
 std::function<std::string()> Feed::open(const std::string& name) const {
   constexpr std::size_t piece_size = 1 << 18;
   if (!archive_) {
-    return [file = std::make_shared<File>(path_ / name, O_RDONLY)] { return file->read(piece_size); };
+    return
+        [file = std::make_shared<File>(path_ / name, O_RDONLY)] { return file->read(piece_size); };
   }
   const std::string source = (path_ / name).string();
   zip_file_t* opened = zip_fopen(archive_.get(), name.c_str(), 0);
@@ -166,7 +167,8 @@ void Feed::read(const std::string& table, const std::function<void(const FeedRow
   char last = '\n';
   for (std::string piece = start_of(next_piece, source); !piece.empty(); piece = next_piece()) {
     for (std::string_view rest = piece; !rest.empty();) {
-      const auto* end = std::ranges::find_if(rest, [](char at) { return at == '\n' || at == '\r'; });
+      const auto* end =
+          std::ranges::find_if(rest, [](char at) { return at == '\n' || at == '\r'; });
       const std::string_view part = rest.substr(0, end - rest.begin() + 1);
       rest.remove_prefix(part.size());
       on_this_line([&] { parser.take(part); });

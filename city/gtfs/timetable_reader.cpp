@@ -179,7 +179,8 @@ class TimetableReader {
   std::vector<std::int32_t> timing_of(const Trip& trip) const {
     const std::vector<Call>& calls = trip.calls;
     const auto refuse = [&](std::string_view why) {
-      throw InputError("{}: trip \"{}\" {}", (feed_.path() / "stop_times.txt").string(), trip.id, why);
+      throw InputError("{}: trip \"{}\" {}", (feed_.path() / "stop_times.txt").string(), trip.id,
+                       why);
     };
     if (calls.front().time == untimed || calls.back().time == untimed)
       refuse("needs a time at its first and its last stop");
@@ -204,8 +205,8 @@ class TimetableReader {
     if (is_new) timetable_.patterns.push_back({trip.name, std::move(stops)});
     Timetable::Pattern& pattern = timetable_.patterns[entry->second];
     const std::vector<std::int32_t> timing = timing_of(trip);
-    const auto number =
-        static_cast<std::uint32_t>(std::ranges::find(pattern.timings, timing) - pattern.timings.begin());
+    const auto number = static_cast<std::uint32_t>(std::ranges::find(pattern.timings, timing) -
+                                                   pattern.timings.begin());
     if (number == pattern.timings.size()) pattern.timings.push_back(timing);
     if (trip.starts.empty()) {
       count_departure();

@@ -81,7 +81,8 @@ void RoadSearch::grow(RoadTree& tree, const Wish& wish) const {
     if (link == wish.goal) return;
     for (const LinkId next : links_from(roads_.links[link].to)) {
       if (tree.seconds_to(next) < infinity ||
-          !is_allowed(wish.traveller, link, next, [&](LinkId id) { return tree.steps_[id].before; }))
+          !is_allowed(wish.traveller, link, next,
+                      [&](LinkId id) { return tree.steps_[id].before; }))
         continue;
       const float bend = 1 - dot(directions_[link], directions_[next]);
       offer(next, link, seconds + seconds_for_a_right_angle * bend);

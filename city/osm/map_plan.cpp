@@ -115,7 +115,6 @@ void plan_locked_gates(const Map& map, std::span<const Way> ways, Plan& plan) {
 void plan_map(const Map& map, Plan& plan) {
   plan.city.origin = {.on_earth = true, .place = map.centre};
   plan.city.driving_side = driving_side_at(map.centre);
-  
 
   SitePlanner sites(map, plan);
   std::vector<Segment> square_edges;
@@ -125,8 +124,8 @@ void plan_map(const Map& map, Plan& plan) {
 
   const std::vector<Way> ways = ways_of(map);
   RoadWidths widths;
-  StreetLines lines =
-      plan_streets(map, ways, {SegmentIndex(sites.building_walls()), SegmentIndex(barriers)}, widths, plan);
+  StreetLines lines = plan_streets(
+      map, ways, {SegmentIndex(sites.building_walls()), SegmentIndex(barriers)}, widths, plan);
   plan_road_graphs(map, widths, plan);
   lines.street_sides.insert(lines.street_sides.end(), square_edges.begin(), square_edges.end());
   plan_locked_gates(map, ways, plan);

@@ -150,7 +150,8 @@ class MapBuilder {
       return;
     for (const osmium::RelationMember& member : relation.members()) {
       if (member.type() != osmium::item_type::relation)
-        read.members.push_back({member.ref(), member.type() == osmium::item_type::way, member.role()});
+        read.members.push_back(
+            {member.ref(), member.type() == osmium::item_type::way, member.role()});
     }
     map_.relations.push_back(std::move(read));
   }

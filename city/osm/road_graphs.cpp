@@ -106,7 +106,10 @@ std::array<RoadGraphs::Link, 2> links_for(const Tags& tags) {
   for (std::size_t way = 0; way < 2; ++way) {
     const std::string own = way == 0 ? ":forward" : ":backward";
     const auto oncoming = number_in(tags[way == 0 ? "lanes:backward" : "lanes:forward"]);
-    const float lanes = number_in(tags["lanes" + own]).value_or(!is_two_way ? all : oncoming ? all - *oncoming : all / 2);
+    const float lanes = number_in(tags["lanes" + own])
+                            .value_or(!is_two_way ? all
+                                      : oncoming  ? all - *oncoming
+                                                  : all / 2);
     RoadGraphs::Link& link = links.at(way);
     link.lanes = has_lanes(way) ? static_cast<std::uint8_t>(std::clamp(lanes, 1.0F, 8.0F)) : 0;
     links.at(1 - way).oncoming_lanes = link.lanes;
@@ -119,8 +122,8 @@ std::array<RoadGraphs::Link, 2> links_for(const Tags& tags) {
   return links;
 }
 
-/// Whether a stop sign or a give-way sign at that node of a line is for those who go that way. Unless
-/// it says which, it is for those who are nearing the line's end.
+/// Whether a stop sign or a give-way sign at that node of a line is for those who go that way.
+/// Unless it says which, it is for those who are nearing the line's end.
 bool must_give_way(const Map& map, const MapLine& line, std::size_t index, bool goes_forwards) {
   const auto node = std::ranges::lower_bound(map.points, line.nodes[index], {}, &MapPoint::id);
   if (node == map.points.end() || node->id != line.nodes[index] ||
@@ -160,7 +163,8 @@ void plan_road_graphs(const Map& map, const RoadWidths& widths, Plan& plan) {
         link.from = node_of(line, goes_forwards ? i - 1 : i);
         link.to = node_of(line, goes_forwards ? i : i - 1);
         link.gives_way = must_give_way(map, line, goes_forwards ? i : i - 1, goes_forwards);
-        if (const auto found = widths.find({line.nodes[i - 1], line.nodes[i]}); found != widths.end())
+        if (const auto found = widths.find({line.nodes[i - 1], line.nodes[i]});
+            found != widths.end())
           link.half_width = found->second;
         ways[line.id].push_back(roads.links.add(std::move(link)));
       }

@@ -28,7 +28,7 @@ std::string_view restriction_for(Traveller traveller, const Tags& tags) {
   const std::array<std::string_view, 2> names =
       traveller == Traveller::bicycle ? std::array<std::string_view, 2>{"bicycle", "vehicle"}
       : traveller == Traveller::bus   ? std::array<std::string_view, 2>{"bus", "psv"}
-                                      : std::array<std::string_view, 2>{"motorcar", "motor_vehicle"};
+                                    : std::array<std::string_view, 2>{"motorcar", "motor_vehicle"};
   for (const std::string_view name : names) {
     if (std::ranges::count(split(tags["except"], ';'), name, trim) > 0) return "";
     const std::string_view own = tags[fmt::format("restriction:{}", name)];
@@ -49,7 +49,8 @@ class Restriction {
       if (!member.is_way && member.role == "via" && nodes.contains(member.id))
         via_node_ = nodes.at(member.id);
     }
-    for (const LinkId from : links_of(relation, ways, [](const auto& role) { return role == "from"; })) {
+    for (const LinkId from :
+         links_of(relation, ways, [](const auto& role) { return role == "from"; })) {
       if (via_node_ ? search.roads().links[from].to == via_node_ : !via_.empty()) follow({from});
     }
   }
@@ -59,7 +60,8 @@ class Restriction {
   std::vector<std::vector<LinkId>> banned_by(std::string_view wording) const {
     if (wording.starts_with("no_")) return named_;
     std::vector<std::vector<LinkId>> banned;
-    for (const std::vector<LinkId>& way : wording.starts_with("only_") ? named_ : decltype(named_)()) {
+    for (const std::vector<LinkId>& way :
+         wording.starts_with("only_") ? named_ : decltype(named_)()) {
       for (const LinkId other : search_.links_from(search_.roads().links[way.back()].from)) {
         if (!std::ranges::binary_search(to_, other)) banned.emplace_back(way).back() = other;
       }

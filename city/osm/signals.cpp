@@ -51,7 +51,8 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
            {std::pair{piece.from_node, piece.centre.from}, {piece.to_node, piece.centre.to}}) {
         const auto footway = footways.find(node);
         if (footway == footways.end() || piece.section.is_shared) continue;
-        passages.push_back({&road, &piece, point, footway->second.first, footway->second.second, is_painted_crossing(*footway->second.second)});
+        passages.push_back({&road, &piece, point, footway->second.first, footway->second.second,
+                            is_painted_crossing(*footway->second.second)});
         footways.erase(footway);
       }
     }
@@ -62,18 +63,24 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
       if (!piece.section.is_shared) pieces.emplace_back(&road, &piece);
     }
   }
-  const BoxIndex index = BoxIndex::of(pieces, [](const auto& entry) { return entry.second->centre.bounds(); });
+  const BoxIndex index =
+      BoxIndex::of(pieces, [](const auto& entry) { return entry.second->centre.bounds(); });
   // One may lead over both halves of a dual carriageway, or meet a road where two pieces do.
   for (const Crossing& crossing : inferred) {
     const std::size_t first = passages.size();
     for (const std::uint32_t near : index.overlapping(crossing.across.bounds().grown(1))) {
       const auto [road, piece] = pieces[near];
       const Vec2 more = piece->centre.direction() * 0.05F;
-      const auto share = crossing.across.crossing({piece->centre.from - more, piece->centre.to + more});
-      if (!share || std::abs(cross(crossing.across.direction(), piece->centre.direction())) < 0.7F) continue;
+      const auto share =
+          crossing.across.crossing({piece->centre.from - more, piece->centre.to + more});
+      if (!share || std::abs(cross(crossing.across.direction(), piece->centre.direction())) < 0.7F)
+        continue;
       const Vec2 point = crossing.across.at(*share);
-      if (std::ranges::none_of(std::span(passages).subspan(first), [&](const Passage& other) { return distance(other.point, point) < 2; }))
-        passages.push_back({road, piece, point, crossing.across.direction(), nullptr, crossing.is_marked});
+      if (std::ranges::none_of(std::span(passages).subspan(first), [&](const Passage& other) {
+            return distance(other.point, point) < 2;
+          }))
+        passages.push_back(
+            {road, piece, point, crossing.across.direction(), nullptr, crossing.is_marked});
     }
   }
   return passages;
@@ -111,7 +118,7 @@ class SignalNodes {
     return is_denied ? nullptr : of_junction;
   }
 
- /// What its node says counts before what its way says.
+  /// What its node says counts before what its way says.
   bool is_zebra(const Passage& passage) const {
     bool is_marked = passage.is_marked;
     index_.for_each_at(passage.point, [&](std::uint32_t index) {
@@ -140,7 +147,8 @@ Oblong area_of(const Passage& passage) {
   const float length = 2 * passage.piece->section.half_width;
   const float skew = std::abs(dot(passage.course, along)) /
                      std::max(std::abs(cross(passage.course, along)), 0.01F);
-  return {passage.point, left_of(along), Vec2{length, painted_width + length * std::min(skew, most_skew)} / 2};
+  return {passage.point, left_of(along),
+          Vec2{length, painted_width + length * std::min(skew, most_skew)} / 2};
 }
 
 Prop light_at(const Passage& passage, const Tags& tags, Level level) {

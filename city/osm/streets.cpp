@@ -279,7 +279,8 @@ class StreetPlanner {
 
 }  // namespace
 
-StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds, RoadWidths& widths, Plan& plan) {
+StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
+                         RoadWidths& widths, Plan& plan) {
   std::map<Level, std::vector<Way>> by_level;
   for (const Way& way : ways) {
     by_level[way.level].push_back(way);

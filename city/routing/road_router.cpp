@@ -39,8 +39,9 @@ RoadRoute RoadRouter::route(Traveller traveller, Position from, std::span<const 
                             float tolerance) const {
   const RoadGraphs& roads = atlas_.city().roads;
   RoadRoute none{{{}, fmt::format("there is no way there by {}", name_of(traveller))}, {}};
-  const auto [start, off_the_road] = nearest_node(
-      roads, traveller, from.point, [&](auto node) { return roads.nodes[node].level == from.level; });
+  const auto [start, off_the_road] = nearest_node(roads, traveller, from.point, [&](auto node) {
+    return roads.nodes[node].level == from.level;
+  });
   if (off_the_road == infinity) return none;
 
   RoadSearch::Wish wish{.traveller = traveller};

@@ -301,7 +301,8 @@ class ScenePlanner {
   /// Vehicles go between the middles of roadways, junctions and crossings that touch.
   void add_road_graphs() {
     constexpr float town_speed = 30 / 3.6F;
-    constexpr Travellers on_wheels = just(Traveller::bicycle) | just(Traveller::car) | just(Traveller::bus);
+    constexpr Travellers on_wheels =
+        just(Traveller::bicycle) | just(Traveller::car) | just(Traveller::bus);
     RoadGraphs& roads = plan_.city.roads;
     std::vector<const Surface*> driven;
     for (const Surface& surface : surfaces_) {

@@ -43,7 +43,8 @@ Families metrics_of_stats(const Json& stats) {
                {{"outcome", outcome}});
   }
   const Json& traffic = stats["traffic"];
-  for (const auto& [kind, key] : {std::pair{"car", "cars"}, {"bicycle", "bicycles"}, {"bus", "buses"}}) {
+  for (const auto& [kind, key] :
+       {std::pair{"car", "cars"}, {"bicycle", "bicycles"}, {"bus", "buses"}}) {
     add_metric(all, "vehicles", "Vehicles on the road.", traffic[key], {{"kind", kind}});
   }
   add_metric(all, "vehicles_standing", "Vehicles that stand.", traffic["standing"]);

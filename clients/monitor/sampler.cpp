@@ -229,7 +229,8 @@ Json Sampler::positions() {
                         {"z", vehicle.z() / 1e3},
                         {"heading", vehicle.heading() / 1e2},
                         {"speed", vehicle.speed() / 1e2}});
-    if (vehicle.has_object()) vehicles.back().update({{"name", vehicle.name()}, {"line", vehicle.line()}});
+    if (vehicle.has_object())
+      vehicles.back().update({{"name", vehicle.name()}, {"line", vehicle.line()}});
   }
   return json;
 }

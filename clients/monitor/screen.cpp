@@ -20,12 +20,15 @@ std::string figure_of(const Json& value, int decimals, double unit = 1) {
 }
 
 std::string traffic_lines(const Json& traffic) {
-  if (traffic["cars"] == 0 && traffic["bicycles"] == 0 && traffic["buses"] == 0 && traffic["at_stops"] == 0) return "";
+  if (traffic["cars"] == 0 && traffic["bicycles"] == 0 && traffic["buses"] == 0 &&
+      traffic["at_stops"] == 0)
+    return "";
   const auto count = [&](const char* key) { return traffic[key].get<std::uint64_t>(); };
-  return fmt::format("Roads:  {}, {}, {}; {} standing, {} km/h on average\nBuses:  {} riding, {} at stops\n",
-                     counted(count("cars"), "car", "cars"), counted(count("bicycles"), "bicycle", "bicycles"),
-                     counted(count("buses"), "bus", "buses"), count("standing"),
-                     figure_of(traffic["mean_speed"], 0, 1 / 3.6), count("riders"), count("at_stops"));
+  return fmt::format(
+      "Roads:  {}, {}, {}; {} standing, {} km/h on average\nBuses:  {} riding, {} at stops\n",
+      counted(count("cars"), "car", "cars"), counted(count("bicycles"), "bicycle", "bicycles"),
+      counted(count("buses"), "bus", "buses"), count("standing"),
+      figure_of(traffic["mean_speed"], 0, 1 / 3.6), count("riders"), count("at_stops"));
 }
 
 std::string stats_table(const Json& stats) {

@@ -21,7 +21,8 @@ void Buses::add_duties(Tick now) {
       continue;
     }
     const std::size_t last = lines_[id].calls.size() - 1;
-    for (const Trip& trip : lines_.trips_due(id, last - 1, 0, horizon + Moment{lines_[id].longest} * ticks_per_second)) {
+    for (const Trip& trip : lines_.trips_due(
+             id, last - 1, 0, horizon + Moment{lines_[id].longest} * ticks_per_second)) {
       std::uint32_t call = 0;
       while (lines_.due(trip, call) < 0) {
         ++call;
@@ -48,7 +49,8 @@ std::optional<Halt> Buses::starting_point(const BusLine& line, std::uint32_t cal
   for (std::uint32_t step = call == 0 ? 0 : line.calls[call - 1].step; step <= first.step; ++step) {
     const TrackId lane = streets_.network[line.ways[step]].lanes.front();
     const float length = streets_.network[lane].length;
-    const float end = std::min(length - half, step == first.step ? lines_[first.stop].along : length);
+    const float end =
+        std::min(length - half, step == first.step ? lines_[first.stop].along : length);
     for (float along = std::min(half, end); along >= 0 && along <= end; along += stride) {
       if (streets_.is_uncontested(lane, Traveller::bus, {along, along})) return Halt{step, along};
     }
@@ -68,8 +70,10 @@ bool Buses::try_to_begin(Duty& duty, Tick now) {
     start = starting_point(line, ++duty.call);
   }
   if (!start) return cancel("there is no room for a bus to stand before its stops");
-  if (is_closed(line, start->step, line.calls[duty.call + 1].step)) return cancel("a street is closed");
-  if (now > lines_.due(duty.trip, duty.call) + latest) return cancel("the street has been full for 15 min");
+  if (is_closed(line, start->step, line.calls[duty.call + 1].step))
+    return cancel("a street is closed");
+  if (now > lines_.due(duty.trip, duty.call) + latest)
+    return cancel("the street has been full for 15 min");
   const TrackId lane = streets_.network[line.ways[start->step]].lanes.front();
   if (!streets_.has_gap(lane, start->along, Traveller::bus, 0) ||
       !is_clear_of_people(streets_.network[lane], start->along, Traveller::bus, people_))
@@ -82,10 +86,14 @@ void Buses::put_on_duty(const Duty& duty, const Halt& start, Tick now) {
   const BusLine& line = lines_[duty.trip.line];
   const TrackId lane = streets_.network[line.ways[start.step]].lanes.front();
   const Track& track = streets_.network[lane];
-  std::erase_if(off_duty_, [&](ObjectId object) { return usables_.find(usables_.name_of(object)) != object; });
-  if (off_duty_.empty()) off_duty_.push_back(usables_.commission("bus", {track.at(start.along).point, track.levels[0]}));
+  std::erase_if(off_duty_,
+                [&](ObjectId object) { return usables_.find(usables_.name_of(object)) != object; });
+  if (off_duty_.empty())
+    off_duty_.push_back(usables_.commission("bus", {track.at(start.along).point, track.levels[0]}));
   Bus& bus = on_duty_.emplace_back(Bus{
-      streets_.add({.kind = Traveller::bus, .moved_at = now, .route = line.ways, .is_on_last_route = true}, start.step, lane, start.along),
+      streets_.add(
+          {.kind = Traveller::bus, .moved_at = now, .route = line.ways, .is_on_last_route = true},
+          start.step, lane, start.along),
       off_duty_.front(), duty.trip});
   off_duty_.erase(off_duty_.begin());
   usables_.set_variable(bus.object, "line", line.name);
@@ -102,12 +110,15 @@ void Buses::make_for(Bus& bus, std::uint32_t call) {
 
 bool Buses::ends_here(const Bus& bus) const {
   const BusLine& line = lines_[bus.trip.line];
-  return bus.call + 1 == line.calls.size() || is_closed(line, line.calls[bus.call].step + 1, line.calls[bus.call + 1].step);
+  return bus.call + 1 == line.calls.size() ||
+         is_closed(line, line.calls[bus.call].step + 1, line.calls[bus.call + 1].step);
 }
 
 void Buses::note_calling(const Bus& bus, bool has_begun) {
   const Stop& stop = stop_of(bus);
-  const auto is_there_too = [&](const Bus& other) { return &other != &bus && other.has_doors_open() && stop_of(other).name == stop.name; };
+  const auto is_there_too = [&](const Bus& other) {
+    return &other != &bus && other.has_doors_open() && stop_of(other).name == stop.name;
+  };
   if (has_begun || std::ranges::none_of(on_duty_, is_there_too))
     news_.callings.push_back({stop.name, stop.waiting.point, has_begun});
 }
@@ -132,8 +143,10 @@ void Buses::let_in(Bus& bus, Tick now) {
   const Tick stood = now - bus.stopped_at;
   if (!is_the_end && stood < last_call) {
     const script::Value capacity = usables_.value_of(bus.object, "capacity");
-    passengers_.call_in(bus.object, line.calls[bus.call].stop, std::span(line.calls).subspan(bus.call + 1),
-                        capacity.number() != nullptr ? static_cast<std::size_t>(std::max(*capacity.number(), 0.0)) : saloon::seats.size());
+    passengers_.call_in(
+        bus.object, line.calls[bus.call].stop, std::span(line.calls).subspan(bus.call + 1),
+        capacity.number() != nullptr ? static_cast<std::size_t>(std::max(*capacity.number(), 0.0))
+                                     : saloon::seats.size());
   }
   const bool is_early = !is_the_end && now < lines_.due(bus.trip, bus.call) && stood < longest_wait;
   if (stood < shortest_stop || is_early || passengers_.is_exchanging(bus.object)) return;
@@ -153,7 +166,7 @@ bool Buses::may_pass_by(const Bus& bus, Tick now) const {
   const BusLine& line = lines_[bus.trip.line];
   return now > lines_.due(bus.trip, bus.call) &&
          vehicle.metres_to(streets_.mileage_of(vehicle, vehicle.halt)) < in_sight &&
-         
+
          !passengers_.is_requested(bus.object, line.calls[bus.call].stop) &&
          !(ends_here(bus) && passengers_.count_in(bus.object) > 0);
 }
@@ -165,7 +178,8 @@ void Buses::go_on(Bus& bus) {
   streets_[bus.vehicle].halt = {};
   usables_.set_variable(bus.object, "state", "driving");
   usables_.set_variable(bus.object, "stop", "");
-  if (!is_closed(line, line.calls[bus.call].step, static_cast<std::uint32_t>(line.ways.size() - 1))) return;
+  if (!is_closed(line, line.calls[bus.call].step, static_cast<std::uint32_t>(line.ways.size() - 1)))
+    return;
   streets_.cut_route(bus.vehicle, streets_.last_bound_leg(streets_[bus.vehicle]));
   streets_.end_route(bus.vehicle);
 }
@@ -185,7 +199,8 @@ void Buses::serve(Tick now) {
       usables_.set_variable(bus.object, "state", "boarding");
     }
     if (looks && bus.phase == Bus::Phase::letting_in) let_in(bus, now);
-    const Carriage carriage{bus.object, streets_.pose_at(vehicle, vehicle.at), streets_.level_of(vehicle)};
+    const Carriage carriage{bus.object, streets_.pose_at(vehicle, vehicle.at),
+                            streets_.level_of(vehicle)};
     passengers_.carry(carriage, lines_[bus.trip.line].calls[bus.call].stop);
     if (!looks) continue;
     usables_.drive(bus.object, {carriage.pose.hull.centre, carriage.level});
@@ -201,7 +216,8 @@ void Buses::note_departure(VehicleId vehicle) {
   on_duty_.erase(bus);
 }
 
-std::optional<std::pair<Moment, Trip>> Buses::next_at(LineId line, std::uint32_t call, Moment from, Tick now) const {
+std::optional<std::pair<Moment, Trip>> Buses::next_at(LineId line, std::uint32_t call, Moment from,
+                                                      Tick now) const {
   constexpr Moment longest_wait = 120 * a_minute;
   std::optional<std::pair<Moment, Trip>> next;
   const auto consider = [&](const Trip& trip, Moment expected) {
@@ -213,7 +229,8 @@ std::optional<std::pair<Moment, Trip>> Buses::next_at(LineId line, std::uint32_t
   // Those that are out may be late.
   const auto consider_from = [&](const Trip& trip, std::uint32_t next_call) {
     if (trip.line == line && next_call <= call)
-      consider(trip, lines_.due(trip, call) + std::max<Moment>(now - lines_.due(trip, next_call), 0));
+      consider(trip,
+               lines_.due(trip, call) + std::max<Moment>(now - lines_.due(trip, next_call), 0));
   };
   for (const Bus& bus : on_duty_) {
     consider_from(bus.trip, bus.call);
@@ -232,7 +249,9 @@ std::optional<Ride> Buses::best_ride(const Journey& journey, Tick now) const {
   const bool is_forced = journey.walking_seconds == infinity;
   // Whoever has to ride would rather not walk most of the way.
   const float walking_weight = is_forced ? 3 : 1;
-  const auto seconds_between = [&](Vec2 a, Vec2 b) { return distance(a, b) * winding / journey.pace; };
+  const auto seconds_between = [&](Vec2 a, Vec2 b) {
+    return distance(a, b) * winding / journey.pace;
+  };
   std::optional<Ride> best;
   float least = journey.walking_seconds - bother_seconds;
   for (const StopId from : lines_.stops()) {
@@ -251,7 +270,8 @@ std::optional<Ride> Buses::best_ride(const Journey& journey, Tick now) const {
           continue;
         if (!bus) bus = next_at(id, call, there, now);
         if (!bus || is_closed(line, 0, line.calls[later].step)) break;
-        const Moment arrival = bus->first + lines_.due(bus->second, later) - lines_.due(bus->second, call);
+        const Moment arrival =
+            bus->first + lines_.due(bus->second, later) - lines_.due(bus->second, call);
         const float seconds = walking + static_cast<float>(arrival - there) / ticks_per_second;
         if (seconds >= least) continue;
         least = seconds;

@@ -40,7 +40,9 @@ class Buses {
     Phase phase = Phase::driving;
     Tick stopped_at = 0;
 
-    bool has_doors_open() const { return phase == Phase::letting_out || phase == Phase::letting_in; }
+    bool has_doors_open() const {
+      return phase == Phase::letting_out || phase == Phase::letting_in;
+    }
     static auto fields(auto& self) {
       return std::tie(self.vehicle, self.object, self.trip, self.call, self.phase, self.stopped_at);
     }
@@ -48,7 +50,13 @@ class Buses {
 
   Buses(const Lines& lines, Streets& streets, const Trips& trips, Passengers& passengers,
         const agentlib::People& people, agentlib::Usables& usables, News& news)
-      : lines_(lines), streets_(streets), trips_(trips), passengers_(passengers), people_(people), usables_(usables), news_(news) {}
+      : lines_(lines),
+        streets_(streets),
+        trips_(trips),
+        passengers_(passengers),
+        people_(people),
+        usables_(usables),
+        news_(news) {}
 
   /// Once a second. At the start, those that should be under way begin from their next stop.
   void dispatch(Tick now);
@@ -80,14 +88,17 @@ class Buses {
   void make_for(Bus& bus, std::uint32_t call);
   bool is_closed(const BusLine& line, std::uint32_t from_step, std::uint32_t to_step) const;
   bool ends_here(const Bus& bus) const;
-  const Stop& stop_of(const Bus& bus) const { return lines_[lines_[bus.trip.line].calls[bus.call].stop]; }
+  const Stop& stop_of(const Bus& bus) const {
+    return lines_[lines_[bus.trip.line].calls[bus.call].stop];
+  }
   void arrive(Bus& bus, Tick now);
   void let_in(Bus& bus, Tick now);
   bool may_pass_by(const Bus& bus, Tick now) const;
   void go_on(Bus& bus);
   void note_calling(const Bus& bus, bool has_begun);
   /// When the next bus of a line is expected at a call, from that moment on.
-  std::optional<std::pair<Moment, Trip>> next_at(LineId line, std::uint32_t call, Moment from, Tick now) const;
+  std::optional<std::pair<Moment, Trip>> next_at(LineId line, std::uint32_t call, Moment from,
+                                                 Tick now) const;
 
   const Lines& lines_;
   Streets& streets_;

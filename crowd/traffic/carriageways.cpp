@@ -48,8 +48,10 @@ LinkId Nodes::sequel_of(LinkId id) const {
              return use_.links[other] != 0 && is_alike(roads.links[other]);
            }) == 1;
   };
-  if (!is_alone(search_.links_into(link.to), [&](const auto& other) { return other.from == link.from; }) ||
-      !is_alone(search_.links_from(link.to), [&](const auto& other) { return other.to != link.from; }))
+  if (!is_alone(search_.links_into(link.to),
+                [&](const auto& other) { return other.from == link.from; }) ||
+      !is_alone(search_.links_from(link.to),
+                [&](const auto& other) { return other.to != link.from; }))
     return {};
   for (const LinkId next : search_.links_from(link.to)) {
     const city::RoadGraphs::Link& other = roads.links[next];

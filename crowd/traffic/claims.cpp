@@ -34,8 +34,12 @@ class Claim {
   bool has_room() const {
     const Mileage exit = own_.next.exit;
     std::vector<Neighbour> ahead = those_ahead(exit + streets_.network.longest_vehicle() + 3);
-    std::erase_if(ahead, [](const Neighbour& other) { return other.vehicle->assured + other.shift >= other.leaves_at; });
-    std::ranges::sort(ahead, std::greater(), [](const Neighbour& other) { return std::pair(other.at(), other.vehicle->number); });
+    std::erase_if(ahead, [](const Neighbour& other) {
+      return other.vehicle->assured + other.shift >= other.leaves_at;
+    });
+    std::ranges::sort(ahead, std::greater(), [](const Neighbour& other) {
+      return std::pair(other.at(), other.vehicle->number);
+    });
     Mileage reached = far_away;
     Traveller kind = own_.kind;
     for (const Neighbour& other : ahead) {
@@ -50,7 +54,8 @@ class Claim {
     Opposition worst = Opposition::none;
     for_each_rival(own_.next, [&](const Vehicle& other, Mileage from, Mileage own_end) {
       if (other.cleared > from) {
-        worst = std::max(worst, approach_.now > other.moved_at + standoff ? Opposition::lasting : Opposition::passing);
+        worst = std::max(worst, approach_.now > other.moved_at + standoff ? Opposition::lasting
+                                                                          : Opposition::passing);
       } else if (worst == Opposition::none && gives_way_to(other, from, own_end)) {
         worst = Opposition::passing;
       }
@@ -70,7 +75,8 @@ class Claim {
         if (end < stretch.entry || leg.start + conflict.own.from > stretch.exit) continue;
         for (const Streets::Entry& entry : streets_.expected_on(conflict.track)) {
           const Vehicle& other = streets_[entry.id];
-          if (entry.id != id_ && other.kind == conflict.kind && other.at <= entry.start + conflict.theirs.to)
+          if (entry.id != id_ && other.kind == conflict.kind &&
+              other.at <= entry.start + conflict.theirs.to)
             visit(other, entry.start + conflict.theirs.from, end);
         }
       }
@@ -82,9 +88,10 @@ class Claim {
   bool would_be_shut_in() const {
     bool is_shut_in = false;
     if (!own_.next.is_cut()) return false;
-    for_each_rival({own_.next.exit, own_.next.rest}, [&](const Vehicle& other, Mileage from, Mileage) {
-      is_shut_in = is_shut_in || (other.may_lodge() && other.cleared > from);
-    });
+    for_each_rival({own_.next.exit, own_.next.rest},
+                   [&](const Vehicle& other, Mileage from, Mileage) {
+                     is_shut_in = is_shut_in || (other.may_lodge() && other.cleared > from);
+                   });
     return is_shut_in;
   }
   /// Those that are on its way up to there, or have the right to come onto it.
@@ -119,7 +126,8 @@ class Claim {
       const Vehicle& other = streets_[entry.id];
       const Tick starved = other.starved(approach_.now);
       return starved % round > patience && starved > own_.starved(approach_.now) &&
-             entry.start > other.cleared && entry.start < std::max(other.next.exit, other.next.rest) && !is_in_line_with(other);
+             entry.start > other.cleared &&
+             entry.start < std::max(other.next.exit, other.next.rest) && !is_in_line_with(other);
     };
     // One that is in the way already had better get out of it.
     return !own_.claimed.is_cut() && std::ranges::any_of(own_.legs, [&](const Leg& leg) {
@@ -135,7 +143,8 @@ class Claim {
         return std::ranges::count(rear.legs, track, &Leg::track) > 0 ||
                std::ranges::count(rear.trails, track, &Trail::track) > 0;
       };
-      return is_taken(front.legs.front().track) || std::ranges::any_of(front.trails, is_taken, &Trail::track);
+      return is_taken(front.legs.front().track) ||
+             std::ranges::any_of(front.trails, is_taken, &Trail::track);
     };
     return comes_onto(own_, other) || comes_onto(other, own_);
   }
@@ -145,7 +154,8 @@ class Claim {
       return false;
     // There is no need to wait for one that will come only after this has gone.
     constexpr float margin_seconds = 1.5F;
-    return other.speed < crawling || seconds_to(other, from, infinity) < seconds_to(own_, own_end, 7) + margin_seconds;
+    return other.speed < crawling ||
+           seconds_to(other, from, infinity) < seconds_to(own_, own_end, 7) + margin_seconds;
   }
 
   /// If it speeds up, but not beyond that.
@@ -160,7 +170,8 @@ class Claim {
     Manoeuvre manoeuvre{.heading = streets_.pose_at(vehicle, vehicle.next.entry).hull.axis};
     for (const Leg& leg : vehicle.legs) {
       const Track& track = streets_.network[leg.track];
-      if (!track.is_connector || leg.end < vehicle.next.entry || leg.start > vehicle.next.exit) continue;
+      if (!track.is_connector || leg.end < vehicle.next.entry || leg.start > vehicle.next.exit)
+        continue;
       manoeuvre.rank = std::min(manoeuvre.rank, track.rank);
       manoeuvre.turn = std::min(manoeuvre.turn, track.turn);
     }
@@ -193,7 +204,9 @@ Hindrance obstacle_to(const Passage& passage, const Approach& approach) {
     return Hindrance::signal;
   if (approach.hold < passage.entry + 0.5F) return Hindrance::crossing;
   const Neighbour& leader = approach.leader;
-  const bool is_behind_one = leader.vehicle != nullptr && leader.vehicle->cleared + leader.shift < std::min(passage.exit, leader.leaves_at);
+  const bool is_behind_one =
+      leader.vehicle != nullptr &&
+      leader.vehicle->cleared + leader.shift < std::min(passage.exit, leader.leaves_at);
   return is_behind_one ? Hindrance::queue : Hindrance::none;
 }
 
@@ -203,29 +216,36 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
   constexpr float eager_seconds = 8;
   constexpr float near = 4;
   Vehicle& vehicle = streets[id];
-  if (vehicle.at <= vehicle.claimed.entry && vehicle.can_stop_at(vehicle.claimed.entry, firm_braking) &&
+  if (vehicle.at <= vehicle.claimed.entry &&
+      vehicle.can_stop_at(vehicle.claimed.entry, firm_braking) &&
       obstacle_to(vehicle.claimed, approach) != Hindrance::none)
     streets.release(id);
 
   const float metres = vehicle.metres_to(vehicle.next.entry);
   // Those behind can follow into a passage only once it is sure to leave the little room beyond.
   constexpr float little_room = 15;
-  const bool is_chained = vehicle.next.entry < vehicle.claimed.exit + little_room && vehicle.at > vehicle.claimed.entry - near;
-  const float claiming_distance = std::max(vehicle.stopping_distance() + 0.6F * vehicle.speed + near, is_chained ? 50.0F : 0);
+  const bool is_chained = vehicle.next.entry < vehicle.claimed.exit + little_room &&
+                          vehicle.at > vehicle.claimed.entry - near;
+  const float claiming_distance =
+      std::max(vehicle.stopping_distance() + 0.6F * vehicle.speed + near, is_chained ? 50.0F : 0);
   const bool was_eager = std::exchange(vehicle.is_eager, false);
   if (metres > std::max(claiming_distance, eager_seconds * vehicle.speed)) return Hindrance::none;
-  const bool is_in_sight = vehicle.legs.back().end > vehicle.next.exit || vehicle.cleared == far_away ||
-                           (vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size());
+  const bool is_in_sight =
+      vehicle.legs.back().end > vehicle.next.exit || vehicle.cleared == far_away ||
+      (vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size());
   const Hindrance obstacle = is_in_sight ? obstacle_to(vehicle.next, approach) : Hindrance::queue;
   const bool is_first = obstacle != Hindrance::queue || approach.leader.at() > vehicle.next.entry;
   if (!is_first) vehicle.waits_since = vehicle.starves_since = never;
   if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.speed < crawling) {
     vehicle.waits_since = std::min(vehicle.waits_since, approach.now);
-    if (vehicle.hindrance == Hindrance::no_room) vehicle.starves_since = std::min(vehicle.starves_since, approach.now);
+    if (vehicle.hindrance == Hindrance::no_room)
+      vehicle.starves_since = std::min(vehicle.starves_since, approach.now);
   }
-  if (obstacle != Hindrance::none) return obstacle == Hindrance::queue && is_first ? Hindrance::no_room : obstacle;
+  if (obstacle != Hindrance::none)
+    return obstacle == Hindrance::queue && is_first ? Hindrance::no_room : obstacle;
 
-  const bool was_refused = vehicle.hindrance == Hindrance::no_room || vehicle.hindrance == Hindrance::priority;
+  const bool was_refused =
+      vehicle.hindrance == Hindrance::no_room || vehicle.hindrance == Hindrance::priority;
   vehicle.is_eager = was_eager || !was_refused;
   if (metres > claiming_distance) return Hindrance::none;
   // Whoever has been refused looks again only now and then.

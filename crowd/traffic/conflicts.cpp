@@ -29,12 +29,14 @@ std::vector<Footprint> footprints_on(const Track& track, Traveller kind, const B
     const Vec2 half_step = (last.point - first.point) / (2 * steps);
     const float swing = bend / (2 * steps);
     for (float step = 0; step < steps; ++step) {
-      const Span span{first.along + metres * (step / steps), first.along + metres * ((step + 1) / steps)};
+      const Span span{first.along + metres * (step / steps),
+                      first.along + metres * ((step + 1) / steps)};
       if (!within.contains(between(first.point, last.point, (step + 0.5F) / steps))) continue;
       const Knot middle = track.at((span.from + span.to) / 2);
       const Vec2 more{std::abs(dot(middle.heading, half_step)) + half.y * swing + margin,
                       std::abs(cross(middle.heading, half_step)) + half.x * swing + margin};
-      prints.push_back({span, {middle.point, middle.heading, half + more}, length(half + more), middle.z});
+      prints.push_back(
+          {span, {middle.point, middle.heading, half + more}, length(half + more), middle.z});
     }
   }
   return prints;
@@ -47,7 +49,8 @@ float metres_between(const Network& network, TrackId from, TrackId to, float mos
     if (next == to) return 0;
     const float metres = std::max(network[next].length, 0.5F);
     if (metres < most)
-      least = std::min(least, network[next].length + metres_between(network, next, to, most - metres));
+      least =
+          std::min(least, network[next].length + metres_between(network, next, to, most - metres));
   }
   return least;
 }
@@ -82,7 +85,8 @@ class Pairing {
         from_other_(metres_between(network, other, own, close_)),
         joins_ahead_(to_other_ < infinity && is_joined(network, own, other, close_)),
         is_fork_(own_.is_connector && other_.is_connector && own_.backward == other_.backward),
-        shares_a_level_(std::ranges::find_first_of(own_.levels, other_.levels) != own_.levels.end()) {}
+        shares_a_level_(std::ranges::find_first_of(own_.levels, other_.levels) !=
+                        own_.levels.end()) {}
 
   void add_conflicts(std::span<const Footprint> own, std::span<const Footprint> theirs,
                      Conflicts& conflicts) const {
@@ -93,11 +97,12 @@ class Pairing {
         if (is_in_line(mine.span.from, print.span.from)) {
           if (is_fork_) conflicts.parts_at = std::max(conflicts.parts_at, mine.span.to);
           // One that has cut in from another road is nearer than a follower would let it be.
-          const bool is_known = !conflicts.contested.empty() && conflicts.contested.back().from == mine.span.from;
+          const bool is_known =
+              !conflicts.contested.empty() && conflicts.contested.back().from == mine.span.from;
           if (joins_ahead_ && !is_known) conflicts.contested.push_back(mine.span);
           continue;
         }
-        
+
         // In short pieces, so that neither waits for the other to leave a whole long bend.
         constexpr float longest = 6;
         if (conflicts.all.size() == first || conflicts.all.back().own.to < mine.span.from - 1 ||
@@ -147,17 +152,21 @@ Conflicts ConflictTable::find(TrackId id, Traveller kind) const {
   const std::vector<Footprint> prints = footprints_on(track, kind, track.bounds.grown(1));
   Conflicts conflicts;
   std::vector<Footprint> near;
-  for (const TrackId other : network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
+  for (const TrackId other :
+       network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
     for (const Traveller other_kind : vehicle_kinds) {
       if (other == id || !has(network_[other].travellers, other_kind)) continue;
       const float reach = own_reach + length(build_of(other_kind).half());
       const Box within = network_[other].bounds.grown(reach);
       near.clear();
-      std::ranges::copy_if(prints, std::back_inserter(near),
-                           [&](const Footprint& print) { return within.contains(print.area.centre); });
+      std::ranges::copy_if(prints, std::back_inserter(near), [&](const Footprint& print) {
+        return within.contains(print.area.centre);
+      });
       if (near.empty()) continue;
       Pairing(network_, id, kind, other, other_kind)
-          .add_conflicts(near, footprints_on(network_[other], other_kind, track.bounds.grown(reach)), conflicts);
+          .add_conflicts(near,
+                         footprints_on(network_[other], other_kind, track.bounds.grown(reach)),
+                         conflicts);
     }
   }
   for (const Conflict& conflict : conflicts.all) {

@@ -19,7 +19,6 @@ struct Conflict {
   Span theirs;
   /// The other goes across its way or against it, rather than beside it.
   bool is_across = false;
-  
 };
 
 /// All that a vehicle of one kind can come up against on one track.

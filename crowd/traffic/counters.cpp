@@ -26,7 +26,8 @@ void Counters::count(const Streets& streets, agentlib::Usables& usables) {
       const script::Value value = usables.value_of(id, name);
       return value.number() != nullptr ? *value.number() : 0;
     };
-    const std::vector<const Vehicle*> near = vehicles_within(streets, usables.position_of(id), static_cast<float>(value_of("radius")));
+    const std::vector<const Vehicle*> near =
+        vehicles_within(streets, usables.position_of(id), static_cast<float>(value_of("radius")));
     const std::vector<std::uint32_t> before = std::exchange(in_range_[id], {});
     double passed = value_of("passed");
     double speeds = 0;
@@ -37,10 +38,12 @@ void Counters::count(const Streets& streets, agentlib::Usables& usables) {
     }
     usables.set_variable(id, "vehicles", near.size());
     usables.set_variable(id, "cars", std::ranges::count(near, Traveller::car, &Vehicle::kind));
-    usables.set_variable(id, "bicycles", std::ranges::count(near, Traveller::bicycle, &Vehicle::kind));
+    usables.set_variable(id, "bicycles",
+                         std::ranges::count(near, Traveller::bicycle, &Vehicle::kind));
     usables.set_variable(id, "buses", std::ranges::count(near, Traveller::bus, &Vehicle::kind));
     usables.set_variable(id, "standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
-    usables.set_variable(id, "speed", near.empty() ? 0 : std::round(speeds / static_cast<double>(near.size())));
+    usables.set_variable(id, "speed",
+                         near.empty() ? 0 : std::round(speeds / static_cast<double>(near.size())));
     usables.set_variable(id, "passed", passed);
   }
 }

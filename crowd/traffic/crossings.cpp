@@ -47,26 +47,33 @@ void Crossings::add_meetings(CrossingId id) {
     const Track& track = network_[near];
     if (std::ranges::count(track.levels, crossing.level) == 0) continue;
     for (std::size_t index = 1; index < track.knots.size(); ++index) {
-      const Segment piece{area.to_own(track.knots[index - 1].point), area.to_own(track.knots[index].point)};
-      const bool is_alongside = track.travellers == just(Traveller::bicycle) && std::abs(piece.direction().x) > 0.7F;
+      const Segment piece{area.to_own(track.knots[index - 1].point),
+                          area.to_own(track.knots[index].point)};
+      const bool is_alongside =
+          track.travellers == just(Traveller::bicycle) && std::abs(piece.direction().x) > 0.7F;
       const Vec2 end = is_alongside ? Vec2{0, half.y} : Vec2{half.x, 0};
       const auto share = piece.crossing({-end, end});
       if (!share) continue;
       const Meeting meeting{id, track.knots[index - 1].along + *share * piece.length(),
                             is_alongside ? area.half.x : area.half.y, is_alongside};
       std::vector<Meeting>& meetings = meetings_[near];
-      meetings.insert(std::ranges::upper_bound(meetings, meeting.along, {}, &Meeting::along), meeting);
+      meetings.insert(std::ranges::upper_bound(meetings, meeting.along, {}, &Meeting::along),
+                      meeting);
       break;
     }
   }
 }
 
-bool Crossings::take_signal(ObjectId light, const std::optional<agentlib::Signal>& signal, Tick now) {
+bool Crossings::take_signal(ObjectId light, const std::optional<agentlib::Signal>& signal,
+                            Tick now) {
   constexpr float same_crossing = 1.5F;
   const auto distance_to = [&](CrossingId id) {
-    return signal && all_[id].level == signal->level ? distance(all_[id].area.centre, signal->area.centre) : infinity;
+    return signal && all_[id].level == signal->level
+               ? distance(all_[id].area.centre, signal->area.centre)
+               : infinity;
   };
-  if (const auto former = lit_by_.find(light); former != lit_by_.end() && distance_to(former->second) > same_crossing) {
+  if (const auto former = lit_by_.find(light);
+      former != lit_by_.end() && distance_to(former->second) > same_crossing) {
     all_[former->second].light = {};
     lit_by_.erase(former);
   }
@@ -77,11 +84,13 @@ bool Crossings::take_signal(ObjectId light, const std::optional<agentlib::Signal
     std::pair best{same_crossing, CrossingId()};
     for (auto next = by_x_.lower_bound(signal->area.centre.x - same_crossing);
          next != by_x_.end() && next->first < signal->area.centre.x + same_crossing; ++next) {
-      if (!all_[next->second].light) best = std::min(best, {distance_to(next->second), next->second});
+      if (!all_[next->second].light)
+        best = std::min(best, {distance_to(next->second), next->second});
     }
     id = best.second;
     if (!id) {
-      id = all_.add({signal->area, signal->level, atlas_.height_at({signal->area.centre, signal->level})});
+      id = all_.add(
+          {signal->area, signal->level, atlas_.height_at({signal->area.centre, signal->level})});
       add_meetings(id);
     }
   }
@@ -101,9 +110,9 @@ bool Crossings::obeys(const Mark& mark, const Mark* entry, Tick now) const {
   const Crossing& crossing = all_[mark.crossing];
   if (!crossing.light) return false;
   if (entry == nullptr || mark.is_alongside) return true;
-  const bool is_the_way_out =
-      mark.junctions != entry->junctions &&
-      (mark.line < entry->line + widest_junction || (mark.complex == entry->complex && mark.complex != far_away));
+  const bool is_the_way_out = mark.junctions != entry->junctions &&
+                              (mark.line < entry->line + widest_junction ||
+                               (mark.complex == entry->complex && mark.complex != far_away));
   if (!is_the_way_out && mark.line > entry->line + same_line) return true;
   return crossing.aspect != Aspect::go && now > crossing.aspect_since + longest_red;
 }
@@ -117,8 +126,11 @@ RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
     if (!mark.is_alongside) entry = &mark;
     if (vehicle.at > mark.line + over_the_line) continue;
     const Crossing& crossing = all_[mark.crossing];
-    const bool says_stop = mark.is_alongside ? !crossing.lets_people_cross : crossing.aspect != Aspect::go;
-    if (says_stop && vehicle.can_stop_at(mark.line, crossing.aspect == Aspect::stop ? braking_for_red : firm_braking)) {
+    const bool says_stop =
+        mark.is_alongside ? !crossing.lets_people_cross : crossing.aspect != Aspect::go;
+    if (says_stop &&
+        vehicle.can_stop_at(mark.line,
+                            crossing.aspect == Aspect::stop ? braking_for_red : firm_braking)) {
       red.line = mark.line;
       break;
     }
@@ -141,7 +153,8 @@ void Crossings::watch(const Vehicle& vehicle, Tick now, std::vector<CrossingId>&
     Crossing& crossing = all_[mark.crossing];
     if (crossing.watched_at == now) continue;
     if (std::exchange(crossing.watched_at, now) + 1 != now) {
-      crossing.awaited_since = crossing.held_up_since = crossing.turn_since = crossing.clear_since = never;
+      crossing.awaited_since = crossing.held_up_since = crossing.turn_since = crossing.clear_since =
+          never;
       crossing.holds_up = false;
     }
     watched.push_back(mark.crossing);
@@ -159,7 +172,8 @@ void Crossings::note_people(CrossingId id, std::span<const agentlib::Passer> peo
   crossing.is_occupied = false;
   for (const agentlib::Passer& person : people) {
     const Vec2 own = area.to_own(person.position);
-    if (std::abs(own.y) > area.half.y + 1 || std::abs(person.z - crossing.z) > agentlib::Hazard::headroom)
+    if (std::abs(own.y) > area.half.y + 1 ||
+        std::abs(person.z - crossing.z) > agentlib::Hazard::headroom)
       continue;
     const float gap = std::abs(own.x) - area.half.x;
     const Vec2 way = area.to_own(person.aim) - own;
@@ -171,10 +185,12 @@ void Crossings::note_people(CrossingId id, std::span<const agentlib::Passer> peo
     }
   }
   keep_since(crossing.awaited_since, is_awaited, now);
-  keep_since(crossing.held_up_since, std::exchange(crossing.holds_up, false) && crossing.turn_since == never, now);
+  keep_since(crossing.held_up_since,
+             std::exchange(crossing.holds_up, false) && crossing.turn_since == never, now);
   if (crossing.held_up_since != never && now >= crossing.held_up_since + drivers_patience)
     crossing.turn_since = now;
-  if (crossing.turn_since != never && (!crossing.is_occupied || now >= crossing.turn_since + longest_clearing))
+  if (crossing.turn_since != never &&
+      (!crossing.is_occupied || now >= crossing.turn_since + longest_clearing))
     crossing.clear_since = std::min(crossing.clear_since, now);
   if (crossing.clear_since != never && now >= crossing.clear_since + vehicles_turn)
     crossing.turn_since = crossing.clear_since = never;
@@ -189,13 +205,14 @@ Mileage Crossings::yield_to_people(const Vehicle& vehicle, Mileage limit, Tick n
     Crossing& crossing = all_[mark.crossing];
     if (mark.is_alongside || mark.end < vehicle.at || crossing.watched_at != now) continue;
     const bool is_on_it = vehicle.at > mark.line + over_the_line;
-    if (!is_on_it && is_peoples_turn(crossing, now) && vehicle.can_stop_at(mark.line, firm_braking)) {
-      
+    if (!is_on_it && is_peoples_turn(crossing, now) &&
+        vehicle.can_stop_at(mark.line, firm_braking)) {
       if (vehicle.speed < crawl && vehicle.metres_to(mark.line) < 2) crossing.holds_up = true;
       return mark.line;
     }
-    const bool goes_over = is_on_it ? vehicle.speed > crawl
-                                    : std::min(limit, vehicle.assured) > mark.line + 2 * over_the_line;
+    const bool goes_over = is_on_it
+                               ? vehicle.speed > crawl
+                               : std::min(limit, vehicle.assured) > mark.line + 2 * over_the_line;
     if (goes_over) crossing.is_shut = true;
   }
   return far_away;

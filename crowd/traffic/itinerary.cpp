@@ -7,7 +7,8 @@ namespace {
 
 /// How many steps of its route a driver thinks of when choosing a lane.
 constexpr std::uint32_t steps_foreseen = 4;
-/// Rather than wait for room beyond a longer one, a driver stops inside it where that does least harm.
+/// Rather than wait for room beyond a longer one, a driver stops inside it where that does least
+/// harm.
 constexpr float longest_passage = 36;
 /// A vehicle stops this far short of a passage, and needs to get as far beyond it.
 constexpr float leeway = 0.05F;
@@ -16,7 +17,9 @@ Mileage horizon_of(const Vehicle& vehicle) {
   constexpr float least = 70;
   constexpr float beyond_a_passage = 20;
   const Mileage seen = vehicle.at + least + 2 * vehicle.stopping_distance();
-  return vehicle.next.entry > seen ? seen : std::max(seen, std::max(vehicle.next.exit, vehicle.next.rest) + beyond_a_passage);
+  return vehicle.next.entry > seen
+             ? seen
+             : std::max(seen, std::max(vehicle.next.exit, vehicle.next.rest) + beyond_a_passage);
 }
 
 /// Of some that are in order, the first with all that follow it too closely to stand in between.
@@ -42,7 +45,8 @@ float Streets::cost_of(const Vehicle& vehicle, TrackId connector, const LaneCost
   float least = onward[track.lane];
   for (std::size_t lane = 0; lane < way.lanes.size(); ++lane) {
     const auto changes = static_cast<float>(std::abs(static_cast<int>(lane) - track.lane));
-    if (changes * room_for_a_change < room) least = std::min(least, onward[lane] + changes * lane_change);
+    if (changes * room_for_a_change < room)
+      least = std::min(least, onward[lane] + changes * lane_change);
   }
   // In a turn, one lane is nearly as good as another.
   return least + (track.is_improper ? improper_turn : 0) +
@@ -52,12 +56,14 @@ float Streets::cost_of(const Vehicle& vehicle, TrackId connector, const LaneCost
 Streets::LaneCosts Streets::lane_costs(const Vehicle& vehicle, std::uint32_t step) const {
   LaneCosts costs{};
   if (network[vehicle.route[step]].lanes.size() == 1) return costs;
-  for (std::size_t next = std::min<std::size_t>(step + steps_foreseen, vehicle.route.size() - 1); next > step; --next) {
+  for (std::size_t next = std::min<std::size_t>(step + steps_foreseen, vehicle.route.size() - 1);
+       next > step; --next) {
     const LaneCosts onward = costs;
     costs.fill(infinity);
     for (const TrackId lane : network[vehicle.route[next - 1]].lanes) {
       for (const TrackId connector : network[lane].onward) {
-        if (network[connector].way != vehicle.route[next] || !has(network[connector].travellers, vehicle.kind))
+        if (network[connector].way != vehicle.route[next] ||
+            !has(network[connector].travellers, vehicle.kind))
           continue;
         float& cost = costs[network[lane].lane];
         cost = std::min(cost, cost_of(vehicle, connector, onward));
@@ -75,16 +81,21 @@ TrackId Streets::choose_connector(const Vehicle& vehicle) const {
     constexpr float most = 20;
     float metres = 0;
     for (const Entry& entry : expected_[lane]) {
-      metres += vehicles_[entry.id].speed < 3 ? 2 + std::floor(vehicles_[entry.id].build().length) : 0;
+      metres +=
+          vehicles_[entry.id].speed < 3 ? 2 + std::floor(vehicles_[entry.id].build().length) : 0;
     }
     return std::min(metres * seconds_a_metre, most);
   };
   std::pair best{infinity, TrackId()};
   for (const TrackId connector : network[last.track].onward) {
-    if (network[connector].way == vehicle.route[last.step + 1] && has(network[connector].travellers, vehicle.kind))
-      best = std::min(best, {cost_of(vehicle, connector, onward) + queueing_on(network[connector].onward.front()), connector});
+    if (network[connector].way == vehicle.route[last.step + 1] &&
+        has(network[connector].travellers, vehicle.kind))
+      best = std::min(best, {cost_of(vehicle, connector, onward) +
+                                 queueing_on(network[connector].onward.front()),
+                             connector});
   }
-  if (!best.second) throw Failure("a {} has a route that its lane does not lead along", name_of(vehicle.kind));
+  if (!best.second)
+    throw Failure("a {} has a route that its lane does not lead along", name_of(vehicle.kind));
   return best.second;
 }
 
@@ -100,14 +111,17 @@ void Streets::add_marks(Vehicle& vehicle, const Leg& leg) const {
     });
     if (is_known) continue;
     const Mark mark{crossing, middle - half - short_of_the_paint, middle + half,
-                    leg.junctions + (track.is_in_junction && along > track.length / 2 ? 1 : 0), is_alongside};
+                    leg.junctions + (track.is_in_junction && along > track.length / 2 ? 1 : 0),
+                    is_alongside};
     vehicle.marks.insert(std::ranges::upper_bound(vehicle.marks, mark.line, {}, &Mark::line), mark);
   }
 }
 
-void Streets::add_leg(VehicleId id, TrackId track, Mileage start, std::uint32_t step, std::uint32_t junctions) {
+void Streets::add_leg(VehicleId id, TrackId track, Mileage start, std::uint32_t step,
+                      std::uint32_t junctions) {
   Vehicle& vehicle = vehicles_[id];
-  add_marks(vehicle, vehicle.legs.emplace_back(Leg{track, start, start + network[track].length, step, junctions}));
+  add_marks(vehicle, vehicle.legs.emplace_back(
+                         Leg{track, start, start + network[track].length, step, junctions}));
   expected_[track].push_back({id, start});
 }
 
@@ -116,7 +130,9 @@ void Streets::drop_legs(VehicleId id, std::size_t kept) {
   for (; vehicle.legs.size() > kept; vehicle.legs.pop_back()) {
     leave(expected_[vehicle.legs.back().track], id, vehicle.legs.back().start);
   }
-  std::erase_if(vehicle.marks, [&](const Mark& mark) { return mark.line > std::max(vehicle.at, vehicle.claimed.exit); });
+  std::erase_if(vehicle.marks, [&](const Mark& mark) {
+    return mark.line > std::max(vehicle.at, vehicle.claimed.exit);
+  });
   for (const Leg& leg : vehicle.legs) {
     add_marks(vehicle, leg);
   }
@@ -136,15 +152,18 @@ std::optional<Mileage> Streets::point_to_cut(const Vehicle& vehicle, const Passa
   const auto first_free_from = [&](Mileage point) {
     for (const Leg& leg : vehicle.legs) {
       for (const Span span : conflicts.of(leg.track, vehicle.kind).crossed) {
-        if (leg.start + span.from - 1 < point) point = std::max(point, leg.start + span.to + leeway);
+        if (leg.start + span.from - 1 < point)
+          point = std::max(point, leg.start + span.to + leeway);
       }
     }
     return point;
   };
   Mileage cut = first_free_from(passage.entry + usual_piece);
   for (const Mark& mark : vehicle.marks) {
-    const bool is_a_stop_line = crossings[mark.crossing].light && mark.line > passage.entry + shortest_piece;
-    if (is_a_stop_line && mark.line < cut + usual_piece && first_free_from(mark.line) == mark.line) return mark.line;
+    const bool is_a_stop_line =
+        crossings[mark.crossing].light && mark.line > passage.entry + shortest_piece;
+    if (is_a_stop_line && mark.line < cut + usual_piece && first_free_from(mark.line) == mark.line)
+      return mark.line;
   }
   return cut < passage.exit - shortest_piece ? std::optional(cut) : std::nullopt;
 }
@@ -155,7 +174,8 @@ void Streets::find_next_passage(Vehicle& vehicle) const {
   for (const Leg& leg : vehicle.legs) {
     if (leg.end < from) continue;
     for (const Span span : conflicts.of(leg.track, vehicle.kind).contested) {
-      if (leg.start + span.to > from) contested.push_back({leg.start + span.from - leeway, leg.start + span.to + leeway});
+      if (leg.start + span.to > from)
+        contested.push_back({leg.start + span.from - leeway, leg.start + span.to + leeway});
     }
   }
   std::vector<Passage> parts = contested;
@@ -164,7 +184,8 @@ void Streets::find_next_passage(Vehicle& vehicle) const {
   }
   std::ranges::sort(parts, {}, &Passage::entry);
   Passage whole = first_run_of(parts);
-  const bool is_inside = whole.entry < from - 1 || (vehicle.claimed.is_cut() && whole.entry < from + 1);
+  const bool is_inside =
+      whole.entry < from - 1 || (vehicle.claimed.is_cut() && whole.entry < from + 1);
   if (!is_inside) vehicle.complex = whole.entry;
   for (Mark& mark : vehicle.marks) {
     if (mark.end > from && mark.line < whole.exit) mark.complex = vehicle.complex;
@@ -180,20 +201,24 @@ void Streets::find_next_passage(Vehicle& vehicle) const {
   vehicle.next = {whole.entry, is_too_long ? core.exit : whole.exit};
   if (const auto cut = point_to_cut(vehicle, vehicle.next); cut && *cut < vehicle.next.exit)
     vehicle.next.rest = std::exchange(vehicle.next.exit, *cut);
-  const bool leaves = vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size();
-  vehicle.cleared = std::max(from, std::min(vehicle.next.entry, leaves ? far_away : vehicle.legs.back().end));
+  const bool leaves =
+      vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size();
+  vehicle.cleared =
+      std::max(from, std::min(vehicle.next.entry, leaves ? far_away : vehicle.legs.back().end));
 }
 
 bool Streets::needs_more_route(const Vehicle& vehicle) {
-  return !vehicle.is_on_last_route && vehicle.legs.back().step + steps_foreseen >= vehicle.route.size();
+  return !vehicle.is_on_last_route &&
+         vehicle.legs.back().step + steps_foreseen >= vehicle.route.size();
 }
 
 void Streets::plan_ahead(VehicleId id) {
   Vehicle& vehicle = vehicles_[id];
   const auto can_see_more = [&] {
-    return vehicle.legs.back().end < horizon_of(vehicle) && vehicle.legs.back().step + 1 < vehicle.route.size();
+    return vehicle.legs.back().end < horizon_of(vehicle) &&
+           vehicle.legs.back().step + 1 < vehicle.route.size();
   };
-  
+
   while (can_see_more()) {
     const Leg last = vehicle.legs.back();
     const TrackId connector = choose_connector(vehicle);
@@ -205,11 +230,12 @@ void Streets::plan_ahead(VehicleId id) {
 }
 
 std::size_t Streets::last_bound_leg(const Vehicle& vehicle) const {
-  
   const Mileage braked = vehicle.at + square(vehicle.speed) / (2 * firm_braking);
-  const Mileage bound = std::max(braked, std::max({vehicle.claimed.exit, vehicle.claimed.rest, vehicle.at - 1}) + 1);
+  const Mileage bound =
+      std::max(braked, std::max({vehicle.claimed.exit, vehicle.claimed.rest, vehicle.at - 1}) + 1);
   std::size_t leg = 0;
-  while (leg + 1 < vehicle.legs.size() && (vehicle.legs[leg].end < bound || network[vehicle.legs[leg].track].is_connector)) {
+  while (leg + 1 < vehicle.legs.size() &&
+         (vehicle.legs[leg].end < bound || network[vehicle.legs[leg].track].is_connector)) {
     ++leg;
   }
   return leg;

@@ -32,7 +32,8 @@ class LaneChoice {
         now > own_.moved_at + patience_for_a_gap)
       return;
     const float last = last_chance(towards, changes_to(best));
-    if (last >= along_ - 0.2F && own_.can_stop_at(leg_.start + last, firm_braking)) own_.changes_by = leg_.start + last;
+    if (last >= along_ - 0.2F && own_.can_stop_at(leg_.start + last, firm_braking))
+      own_.changes_by = leg_.start + last;
   }
 
  private:
@@ -59,7 +60,8 @@ class LaneChoice {
   float last_chance(TrackId lane, float changes) const {
     constexpr float stride = 4;
     const float metres = changes * (shortest_ + 1);
-    for (float along = streets_.network[leg_.track].length - metres; along > along_ - stride; along -= stride) {
+    for (float along = streets_.network[leg_.track].length - metres; along > along_ - stride;
+         along -= stride) {
       if (has_room_to_change(lane, along, metres)) return along;
     }
     return -1;
@@ -83,17 +85,19 @@ class LaneChoice {
     constexpr float much_slower = 0.6F;
     const Neighbour leader = streets_.leader_of(id_);
     if (leader.vehicle == nullptr || own_.metres_to(leader.at()) > close) return;
-    const bool is_slow = leader.vehicle->kind < own_.kind || leader.vehicle->hindrance == Hindrance::stop ||
+    const bool is_slow = leader.vehicle->kind < own_.kind ||
+                         leader.vehicle->hindrance == Hindrance::stop ||
                          leader.vehicle->speed < much_slower * own_.speed;
     // It must not get stuck behind it half way over.
     const float room = own_.metres_to(leader.at()) - spacing(own_.kind, leader.vehicle->kind);
     if (!is_slow || room + 2 * leader.vehicle->speed < shortest_) return;
     for (const std::size_t lane : {lane_ + 1, lane_ - 1}) {
       if (lane >= lanes_.size() || costs_[lane] - costs_[lane_] >= worth_a_change) continue;
-      const bool is_clearer = std::ranges::none_of(streets_.queue_on(lanes_[lane]), [&](const Streets::Entry& entry) {
-        const auto ahead = static_cast<float>(streets_[entry.id].at - entry.start) - along_;
-        return ahead > 0 && ahead < own_.metres_to(leader.at()) + shortest_;
-      });
+      const bool is_clearer =
+          std::ranges::none_of(streets_.queue_on(lanes_[lane]), [&](const Streets::Entry& entry) {
+            const auto ahead = static_cast<float>(streets_[entry.id].at - entry.start) - along_;
+            return ahead > 0 && ahead < own_.metres_to(leader.at()) + shortest_;
+          });
       if (is_clearer && try_to_change(lanes_[lane])) return;
     }
   }
@@ -119,7 +123,8 @@ void mind_lanes(Streets& streets, VehicleId id, Tick now) {
   const Track& track = streets.network[leg.track];
   if (track.is_connector || streets.network[track.way].lanes.size() == 1 ||
       vehicle.kind == Traveller::bicycle || !vehicle.trails.empty() ||
-      vehicle.at < std::max(vehicle.claimed.exit, vehicle.claimed.rest) || vehicle.halt.step == leg.step)
+      vehicle.at < std::max(vehicle.claimed.exit, vehicle.claimed.rest) ||
+      vehicle.halt.step == leg.step)
     return;
   LaneChoice(streets, id).choose(now);
 }

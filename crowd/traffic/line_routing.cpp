@@ -48,12 +48,16 @@ class LineRouter {
     };
     for (std::size_t stop = 0; stop < draft.stops.size(); ++stop) {
       if (!draft.stops[stop]) finish();
-      std::vector<Option> next = draft.stops[stop] ? options_at(stop, draft) : std::vector<Option>();
+      std::vector<Option> next =
+          draft.stops[stop] ? options_at(stop, draft) : std::vector<Option>();
       if (next.empty()) continue;
       if (!options.empty()) {
-        std::vector<Option> reached = reach(next, options, distance(draft.stops[last]->point, draft.stops[stop]->point), draft);
+        std::vector<Option> reached = reach(
+            next, options, distance(draft.stops[last]->point, draft.stops[stop]->point), draft);
         if (reached.empty()) {
-          omissions.push_back({draft.name, fmt::format("no bus can get from \"{}\" to \"{}\"", draft.stops[last]->name, draft.stops[stop]->name)});
+          omissions.push_back(
+              {draft.name, fmt::format("no bus can get from \"{}\" to \"{}\"",
+                                       draft.stops[last]->name, draft.stops[stop]->name)});
           finish();
         } else {
           next = std::move(reached);
@@ -87,10 +91,13 @@ class LineRouter {
     for (const std::uint32_t index : index_.overlapping(Box::around(point, farthest))) {
       const LinkId link{index};
       const Segment line = roads_.line_of(link);
-      if (!has(roads_.links[link].travellers, Traveller::bus) || line.distance_to(point) > farthest) continue;
+      if (!has(roads_.links[link].travellers, Traveller::bus) || line.distance_to(point) > farthest)
+        continue;
       const bool is_wrong_side = cross(line.direction(), point - line.from) * kerb_side_ < -1;
-      options.push_back({line.distance_to(point) * seconds_a_metre + (is_wrong_side ? wrong_side : 0) +
-                             (prefers(draft, link) ? 0 : wrong_side) + (roads_.links[link].level != ground_level ? 10.0F : 0.0F),
+      options.push_back({line.distance_to(point) * seconds_a_metre +
+                             (is_wrong_side ? wrong_side : 0) +
+                             (prefers(draft, link) ? 0 : wrong_side) +
+                             (roads_.links[link].level != ground_level ? 10.0F : 0.0F),
                          {{link}, {{stop, 0}}}});
     }
     std::ranges::stable_sort(options, {}, &Option::seconds);
@@ -98,7 +105,8 @@ class LineRouter {
     return options;
   }
 
-  std::vector<Option> reach(std::span<const Option> ends, std::span<const Option> starts, float metres, const Draft& draft) {
+  std::vector<Option> reach(std::span<const Option> ends, std::span<const Option> starts,
+                            float metres, const Draft& draft) {
     const float least = std::ranges::min_element(starts, {}, &Option::seconds)->seconds;
     city::RoadSearch::Wish wish{.traveller = Traveller::bus, .most_seconds = 400 + metres};
     for (const Option& start : starts) {
@@ -107,7 +115,8 @@ class LineRouter {
     wish.seconds_on = [&](LinkId link, float seconds) {
       if (!draft.links.empty() && prefers(draft, link)) return seconds;
       const RoadGraphs::Rank rank = roads_.links[link].rank;
-      return seconds * (rank <= RoadGraphs::Rank::street ? 1.5F : 1.0F) * (draft.links.empty() ? 1.0F : 3.0F);
+      return seconds * (rank <= RoadGraphs::Rank::street ? 1.5F : 1.0F) *
+             (draft.links.empty() ? 1.0F : 3.0F);
     };
     search_.grow(tree_, wish);
     std::vector<Option> reached;
@@ -115,7 +124,9 @@ class LineRouter {
       const LinkId link = end.part.links.front();
       if (tree_.seconds_to(link) == infinity) continue;
       const std::vector<LinkId> way = tree_.way_to(link);
-      Part part = std::ranges::find(starts, way.front(), [](const Option& start) { return start.part.links.back(); })->part;
+      Part part = std::ranges::find(starts, way.front(), [](const Option& start) {
+                    return start.part.links.back();
+                  })->part;
       const std::size_t stop = end.part.calls.front().first;
       const Segment line = roads_.line_of(link);
       const bool lies_behind = line.share_nearest_to(draft.stops[stop]->point) <=
@@ -134,10 +145,13 @@ class LineRouter {
     std::vector<LinkId> run;
     for (float metres = 0; metres < wanted; metres += roads_.line_of(link).length()) {
       std::pair best{0.0F, LinkId()};
-      for (const LinkId other : goes_on ? search_.links_from(roads_.links[link].to) : search_.links_into(roads_.links[link].from)) {
+      for (const LinkId other : goes_on ? search_.links_from(roads_.links[link].to)
+                                        : search_.links_into(roads_.links[link].from)) {
         if (has(roads_.links[other].travellers, Traveller::bus) && prefers(draft, other) &&
             search_.may_turn(Traveller::bus, goes_on ? link : other, goes_on ? other : link))
-          best = std::min(best, {-1 - dot(roads_.line_of(link).direction(), roads_.line_of(other).direction()), other});
+          best = std::min(
+              best, {-1 - dot(roads_.line_of(link).direction(), roads_.line_of(other).direction()),
+                     other});
       }
       if (!best.second || std::ranges::count(run, best.second) > 0) break;
       run.push_back(link = best.second);
@@ -173,7 +187,8 @@ RoutedLine line_of(const Part& part, const Draft& draft) {
 }
 
 /// A map has no timetable, so its buses run all day and at about two thirds of the limits.
-void invent_timetable(RoutedLine& line, Tick interval, std::uint32_t number, const RoadGraphs& roads) {
+void invent_timetable(RoutedLine& line, Tick interval, std::uint32_t number,
+                      const RoadGraphs& roads) {
   constexpr float seconds_a_stop = 12;
   constexpr float slowness = 1.5F;
   std::vector<std::int32_t>& timing = line.timings.emplace_back(1, 0);
@@ -181,26 +196,31 @@ void invent_timetable(RoutedLine& line, Tick interval, std::uint32_t number, con
     float seconds = seconds_a_stop;
     Vec2 at = line.calls[call - 1].stop.point;
     for (std::uint32_t link = line.calls[call - 1].link; link <= line.calls[call].link; ++link) {
-      const Vec2 to = link == line.calls[call].link ? line.calls[call].stop.point : roads.line_of(line.links[link]).to;
-      seconds += slowness * distance(std::exchange(at, to), to) / roads.links[line.links[link]].speed;
+      const Vec2 to = link == line.calls[call].link ? line.calls[call].stop.point
+                                                    : roads.line_of(line.links[link]).to;
+      seconds +=
+          slowness * distance(std::exchange(at, to), to) / roads.links[line.links[link]].speed;
     }
     timing.push_back(timing.back() + static_cast<std::int32_t>(seconds));
   }
-  for (Tick start = Random(0, number, 0, "first bus").below(interval); start < ticks_per_day; start += interval) {
+  for (Tick start = Random(0, number, 0, "first bus").below(interval); start < ticks_per_day;
+       start += interval) {
     line.departures.push_back({static_cast<std::int32_t>(start / ticks_per_second), 0, UINT64_MAX});
   }
 }
 
 class LineList {
  public:
-  LineList(const city::City& city, const city::RoadSearch& search) : city_(city), router_(city, search) {}
+  LineList(const city::City& city, const city::RoadSearch& search)
+      : city_(city), router_(city, search) {}
 
   RoutedLines of_the_map() && {
     for (const RoadGraphs::BusRoute& route : city_.roads.bus_routes) {
       const Draft draft{route.name, {route.stops.begin(), route.stops.end()}, route.links};
       for (const Part& part : parts_of(draft)) {
         invent_timetable(all_.lines.emplace_back(line_of(part, draft)), route.interval,
-                         static_cast<std::uint32_t>(&route - city_.roads.bus_routes.data()), city_.roads);
+                         static_cast<std::uint32_t>(&route - city_.roads.bus_routes.data()),
+                         city_.roads);
       }
     }
     return std::move(all_);
@@ -211,9 +231,11 @@ class LineList {
     bool is_any_near = false;
     for (const city::Timetable::Pattern& pattern : timetable.patterns) {
       Draft draft{pattern.name};
-      std::ranges::transform(pattern.calls, std::back_inserter(draft.stops), [&](std::uint32_t stop) { return stops.at(stop); });
+      std::ranges::transform(pattern.calls, std::back_inserter(draft.stops),
+                             [&](std::uint32_t stop) { return stops.at(stop); });
       // A feed may cover a whole country, so a line that is elsewhere is no news.
-      if (std::ranges::count_if(draft.stops, [](const auto& stop) { return stop.has_value(); }) < 2) continue;
+      if (std::ranges::count_if(draft.stops, [](const auto& stop) { return stop.has_value(); }) < 2)
+        continue;
       is_any_near = true;
       for (const Part& part : parts_of(draft)) {
         RoutedLine& line = all_.lines.emplace_back(line_of(part, draft));
@@ -224,7 +246,8 @@ class LineList {
         }
       }
     }
-    if (!is_any_near) throw InputError("--gtfs: none of the feed's buses has two stops on this map");
+    if (!is_any_near)
+      throw InputError("--gtfs: none of the feed's buses has two stops on this map");
     return std::move(all_);
   }
 
@@ -233,12 +256,15 @@ class LineList {
     const std::size_t known = all_.omissions.size();
     std::vector<Part> parts = router_.route(draft, all_.omissions);
     if (parts.empty() && all_.omissions.size() == known)
-      all_.omissions.push_back({draft.name, "no two of its stops in a row are beside roads that buses may use"});
+      all_.omissions.push_back(
+          {draft.name, "no two of its stops in a row are beside roads that buses may use"});
     return parts;
   }
 
-  std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(const city::Timetable& timetable) const {
-    if (!city_.origin.on_earth) throw InputError("--gtfs: needs a map, and this city is nowhere on earth");
+  std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(
+      const city::Timetable& timetable) const {
+    if (!city_.origin.on_earth)
+      throw InputError("--gtfs: needs a map, and this city is nowhere on earth");
     Box extent;
     for (const Position& node : city_.roads.nodes) {
       extent.add(Box::around(node.point, 20));
@@ -248,7 +274,8 @@ class LineList {
     for (const auto& [name, place] : timetable.stops) {
       const bool is_near = std::abs(place.lat - city_.origin.place.lat) < 1;
       const Vec2 point = is_near ? projection.to_local(place) : Vec2{infinity, infinity};
-      stops.push_back(extent.contains(point) ? std::optional(RoadGraphs::BusStop{name, point}) : std::nullopt);
+      stops.push_back(extent.contains(point) ? std::optional(RoadGraphs::BusStop{name, point})
+                                             : std::nullopt);
     }
     return stops;
   }

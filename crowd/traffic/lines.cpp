@@ -6,12 +6,16 @@ namespace throng::traffic {
 namespace {
 
 /// The nearest ground beside a bus, that far ahead of its centre.
-std::optional<Position> ground_beside(const Knot& bus, Level level, float ahead, float least, const city::Atlas& atlas) {
+std::optional<Position> ground_beside(const Knot& bus, Level level, float ahead, float least,
+                                      const city::Atlas& atlas) {
   constexpr float farthest = 7;
   constexpr float elbow_room = 0.35F;
-  const Vec2 to_the_kerb = atlas.city().driving_side == city::Side::left ? left_of(bus.heading) : right_of(bus.heading);
+  const Vec2 to_the_kerb =
+      atlas.city().driving_side == city::Side::left ? left_of(bus.heading) : right_of(bus.heading);
   for (float aside = least; aside < farthest; aside += 0.25F) {
-    const Position at{bus.point + bus.heading * ahead + to_the_kerb * (build_of(Traveller::bus).width / 2 + aside), level};
+    const Position at{bus.point + bus.heading * ahead +
+                          to_the_kerb * (build_of(Traveller::bus).width / 2 + aside),
+                      level};
     if (atlas.has_standing_room(at) && atlas.walls(level).clearance(at.point) > elbow_room &&
         atlas.city().areas[atlas.area_at(at)].kind != city::AreaKind::crossing)
       return at;
@@ -33,14 +37,20 @@ std::optional<Stop> stop_near(const city::RoadGraphs::BusStop& sign, Carriageway
     for (const int shift : shifts) {
       const float along = std::clamp(wanted + static_cast<float>(shift), 0.0F, track.length);
       const bool is_near_an_end = std::min(along, track.length - along) < 1;
-      if (!may_hinder && (is_near_an_end || !streets.is_uncontested(lane, Traveller::bus, {along, along}))) continue;
+      if (!may_hinder &&
+          (is_near_an_end || !streets.is_uncontested(lane, Traveller::bus, {along, along})))
+        continue;
       const Knot bus = track.at(along);
-      const auto entrance = ground_beside(bus, track.levels[0], saloon::entrance, at_the_door, atlas);
+      const auto entrance =
+          ground_beside(bus, track.levels[0], saloon::entrance, at_the_door, atlas);
       const auto exit = ground_beside(bus, track.levels[0], saloon::exit, at_the_door, atlas);
       if (!entrance || !exit) continue;
-      const auto waiting = ground_beside(bus, track.levels[0], saloon::entrance + 2, behind_the_kerb, atlas);
-      const bool is_in_sight = waiting && atlas.walls(waiting->level).is_clear({waiting->point, entrance->point});
-      return Stop{sign.name.empty() ? "bus stop" : sign.name, way, along, *entrance, *exit, is_in_sight ? *waiting : *entrance, bus.heading};
+      const auto waiting =
+          ground_beside(bus, track.levels[0], saloon::entrance + 2, behind_the_kerb, atlas);
+      const bool is_in_sight =
+          waiting && atlas.walls(waiting->level).is_clear({waiting->point, entrance->point});
+      return Stop{sign.name.empty() ? "bus stop" : sign.name, way,        along, *entrance, *exit,
+                  is_in_sight ? *waiting : *entrance,         bus.heading};
     }
   }
   return std::nullopt;
@@ -64,20 +74,27 @@ void Lines::add(RoutedLine routed, const Streets& streets, const city::Atlas& at
   line.timings.resize(routed.timings.size());
   for (std::size_t index = 0; index < routed.calls.size(); ++index) {
     const auto& [sign, link] = routed.calls[index];
-    const auto step = static_cast<std::uint32_t>(network.ways_along(std::span(routed.links).first(link + 1)).size() - 1);
-    const auto [entry, is_new] = known_stops_.try_emplace({line.ways[step], sign.point.x, sign.point.y});
+    const auto step = static_cast<std::uint32_t>(
+        network.ways_along(std::span(routed.links).first(link + 1)).size() - 1);
+    const auto [entry, is_new] =
+        known_stops_.try_emplace({line.ways[step], sign.point.x, sign.point.y});
     if (auto stop = is_new ? stop_near(sign, line.ways[step], streets, atlas) : std::nullopt)
       entry->second = stops_.add(std::move(*stop));
     const StopId stop = entry->second;
-    if (!stop) omissions_.push_back({line.name, fmt::format("there is no ground to get on from at \"{}\"", sign.name)});
-    if (!stop || (!line.calls.empty() && line.calls.back().step == step && stops_[line.calls.back().stop].along >= stops_[stop].along))
+    if (!stop)
+      omissions_.push_back(
+          {line.name, fmt::format("there is no ground to get on from at \"{}\"", sign.name)});
+    if (!stop || (!line.calls.empty() && line.calls.back().step == step &&
+                  stops_[line.calls.back().stop].along >= stops_[stop].along))
       continue;
     line.calls.push_back({stop, step});
     for (std::size_t timing = 0; timing < line.timings.size(); ++timing) {
-      line.longest = std::max(line.longest, line.timings[timing].emplace_back(routed.timings[timing][index]));
+      line.longest =
+          std::max(line.longest, line.timings[timing].emplace_back(routed.timings[timing][index]));
     }
   }
-  if (line.calls.size() < 2) return omissions_.push_back({line.name, "fewer than two of its stops can be served"});
+  if (line.calls.size() < 2)
+    return omissions_.push_back({line.name, "fewer than two of its stops can be served"});
   for (std::uint32_t call = 0; call < line.calls.size(); ++call) {
     stops_[line.calls[call].stop].served_by.emplace_back(LineId::at(lines_.size()), call);
   }
@@ -88,17 +105,21 @@ std::vector<Trip> Lines::trips_due(LineId id, std::size_t call, Moment from, Mom
   using city::Timetable;
   const BusLine& line = lines_[id];
   std::vector<Trip> trips;
-  for (Moment day = (from + start_) / ticks_per_day - Timetable::days_before - 1; day <= (until + start_) / ticks_per_day; ++day) {
+  for (Moment day = (from + start_) / ticks_per_day - Timetable::days_before - 1;
+       day <= (until + start_) / ticks_per_day; ++day) {
     const Moment midnight = day * ticks_per_day - start_;
     const Moment bit = day + Timetable::days_before;
     const auto runs = [&](std::uint64_t days) {
       return days == UINT64_MAX || (bit >= 0 && bit < 64 && (days >> bit & 1) != 0);
     };
-    for (auto next = std::ranges::lower_bound(line.departures, (from - midnight) / ticks_per_second - line.longest - 1, {}, &Timetable::Departure::start);
+    for (auto next = std::ranges::lower_bound(
+             line.departures, (from - midnight) / ticks_per_second - line.longest - 1, {},
+             &Timetable::Departure::start);
          next != line.departures.end(); ++next) {
       const Trip trip{id, next->timing, midnight + Moment{next->start} * ticks_per_second};
       if (trip.start >= until) break;
-      if (runs(next->days) && due(trip, call) >= from && due(trip, call) < until) trips.push_back(trip);
+      if (runs(next->days) && due(trip, call) >= from && due(trip, call) < until)
+        trips.push_back(trip);
     }
   }
   return trips;

@@ -7,7 +7,8 @@ using agentlib::Passer;
 
 float Lookouts::foresight_of(const Vehicle& vehicle) {
   constexpr float warning_seconds = 1.5F;
-  const float wanted = square(vehicle.speed) / (2 * firm_braking) + warning_seconds * vehicle.speed + 3;
+  const float wanted =
+      square(vehicle.speed) / (2 * firm_braking) + warning_seconds * vehicle.speed + 3;
   return std::min(wanted, vehicle.open_road);
 }
 
@@ -27,7 +28,7 @@ float Lookouts::way_clear(const Vehicle& vehicle, std::span<const Passer> people
   constexpr float finest_move = 0.15F;
   const Pose now = streets_.pose_at(vehicle, vehicle.at);
   const float foresight = foresight_of(vehicle) + 0.5F;
-  
+
   float clear = infinity;
   for (const Passer& person : people) {
     float apart = now.hull.distance_to(person.position);
@@ -44,14 +45,16 @@ float Lookouts::way_clear(const Vehicle& vehicle, std::span<const Passer> people
       }
       axis = pose.hull.axis;
       apart = pose.hull.distance_to(person.position);
-      if (apart < least && std::abs(pose.z - person.z) < Hazard::headroom) clear = std::min(clear, ahead);
+      if (apart < least && std::abs(pose.z - person.z) < Hazard::headroom)
+        clear = std::min(clear, ahead);
       ahead += stride;
     }
   }
   return clear;
 }
 
-void Lookouts::look(const agentlib::People& people, const std::function<bool(PersonId)>& is_aboard, Tick now) {
+void Lookouts::look(const agentlib::People& people, const std::function<bool(PersonId)>& is_aboard,
+                    Tick now) {
   look_away();
   std::vector<Box> boxes;
   for (const VehicleId id : streets_.on_the_road()) {
@@ -95,7 +98,8 @@ void Lookouts::add_path(const Vehicle& vehicle, std::vector<Hazard>& hazards) co
     ahead = std::min(ahead + stride, foresight);
     const Pose last = streets_.pose_at(vehicle, vehicle.at + ahead);
     if (ahead < foresight && dot(first.hull.axis, last.hull.axis) > same_heading) continue;
-    Oblong area{between(first.hull.centre, last.hull.centre, 0.5F), unit(first.hull.axis + last.hull.axis)};
+    Oblong area{between(first.hull.centre, last.hull.centre, 0.5F),
+                unit(first.hull.axis + last.hull.axis)};
     const Vec2 travel = area.to_own(last.hull.centre);
     area.half = {std::abs(travel.x) + last.hull.reach_along(area.axis),
                  std::abs(travel.y) + last.hull.reach_along(left_of(area.axis))};
@@ -111,7 +115,8 @@ std::vector<Hazard> Lookouts::hazards(Tick now) const {
     if (!watches_[index].has_company) continue;
     const Vehicle& vehicle = streets_[streets_.on_the_road()[index]];
     const Pose pose = streets_.pose_at(vehicle, vehicle.at);
-    all.push_back({Hazard::Kind::vehicle, pose.hull, pose.z, vehicle.speed, now > vehicle.moved_at + a_while});
+    all.push_back({Hazard::Kind::vehicle, pose.hull, pose.z, vehicle.speed,
+                   now > vehicle.moved_at + a_while});
     add_path(vehicle, all);
   }
   for (const CrossingId id : crossings_) {

@@ -11,7 +11,8 @@ class Lookouts {
   explicit Lookouts(Streets& streets) : streets_(streets) {}
 
   /// Before anybody moves. `is_aboard` tells whom to overlook.
-  void look(const agentlib::People& people, const std::function<bool(PersonId)>& is_aboard, Tick now);
+  void look(const agentlib::People& people, const std::function<bool(PersonId)>& is_aboard,
+            Tick now);
   /// Instead, while nobody is outdoors.
   void look_away();
 

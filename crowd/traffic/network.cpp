@@ -72,7 +72,8 @@ class Network::Builder {
       return {link.oncoming_lanes > 0 ? half_a_cycle_lane : 0};
     int own = std::min<int>(link.lanes, most_lanes);
     int oncoming = link.oncoming_lanes;
-    while (static_cast<float>(own + oncoming) * narrowest_marked > width && std::max(own, oncoming) > 1) {
+    while (static_cast<float>(own + oncoming) * narrowest_marked > width &&
+           std::max(own, oncoming) > 1) {
       const int most = std::max(own, oncoming);
       std::tie(own, oncoming) = std::pair{std::min(own, most - 1), std::min(oncoming, most - 1)};
     }
@@ -95,7 +96,8 @@ class Network::Builder {
         const int pieces = floor_to_int(distance(from.point, knot.point) / longest_slope) + 1;
         for (int piece = 1; piece < pieces; ++piece) {
           const float share = static_cast<float>(piece) / static_cast<float>(pieces);
-          all.push_back({between(from.point, knot.point, share), unit(between(from.heading, knot.heading, share))});
+          all.push_back({between(from.point, knot.point, share),
+                         unit(between(from.heading, knot.heading, share))});
         }
       }
       all.push_back(knot);
@@ -133,7 +135,8 @@ class Network::Builder {
   void add_speed_limits(const Carriageway& way, float along, Track& lane) const {
     float speed = 0;
     for (const LinkId link : way.links) {
-      if (along < lane.length && std::exchange(speed, roads_.links[link].speed) != roads_.links[link].speed) {
+      if (along < lane.length &&
+          std::exchange(speed, roads_.links[link].speed) != roads_.links[link].speed) {
         if (link != way.links.front()) lane.limits.back().to = along;
         lane.limits.push_back({std::max(along, 0.0F), lane.length, speed});
       }
@@ -151,7 +154,7 @@ class Network::Builder {
       if (turners == 0) continue;
       const Vec2 onward = tracks_[ways_[way_of_link_[next]].lanes.front()].knots.front().heading;
       exits.push_back({way_of_link_[next], turners,
-                       dot(heading, onward) > nearly_straight       ? Track::Turn::none
+                       dot(heading, onward) > nearly_straight    ? Track::Turn::none
                        : cross(heading, onward) * kerb_side_ > 0 ? Track::Turn::near
                                                                  : Track::Turn::far});
     }
@@ -162,12 +165,14 @@ class Network::Builder {
   bool is_meant_for(const Carriageway& way, std::size_t lane, Track::Turn turn) const {
     const std::vector<std::uint8_t>& arrows = roads_.links[way.links.back()].arrows;
     const std::uint8_t wanted = turn == Track::Turn::none ? city::arrow::ahead
-                                : (turn == Track::Turn::near) == (kerb_side_ > 0) ? city::arrow::left
-                                                                                  : city::arrow::right;
+                                : (turn == Track::Turn::near) == (kerb_side_ > 0)
+                                    ? city::arrow::left
+                                    : city::arrow::right;
     const auto shows = [&](std::uint8_t painted) { return (painted & wanted) != 0; };
     if (arrows.size() == way.lanes.size() && std::ranges::any_of(arrows, shows))
       return shows(arrows[kerb_side_ > 0 ? lane : arrows.size() - 1 - lane]);
-    return turn == Track::Turn::none || lane == (turn == Track::Turn::near ? 0 : way.lanes.size() - 1);
+    return turn == Track::Turn::none ||
+           lane == (turn == Track::Turn::near ? 0 : way.lanes.size() - 1);
   }
 
   Rank rank_of(const Carriageway& way) const {
@@ -191,12 +196,17 @@ class Network::Builder {
         const std::size_t natural = natural_lane(way, from, exit);
         for (std::size_t to = 0; to < onward.lanes.size(); ++to) {
           const std::size_t swerve = std::max(to, natural) - std::min(to, natural);
-          const bool is_free_choice = is_junction && is_proper && (exit.turn != Track::Turn::none || swerve == 1);
+          const bool is_free_choice =
+              is_junction && is_proper && (exit.turn != Track::Turn::none || swerve == 1);
           // A bus that swerves would sweep over most of a junction.
-          Travellers travellers = exit.travellers & (swerve == 0 ? exit.travellers : is_free_choice ? just(Traveller::car) : 0);
+          Travellers travellers = exit.travellers & (swerve == 0      ? exit.travellers
+                                                     : is_free_choice ? just(Traveller::car)
+                                                                      : 0);
           // Bicycles keep to the kerb, and so does a bus that is to stop.
-          const Travellers at_the_kerb = just(Traveller::bicycle) | (onward.has_bus_stop ? just(Traveller::bus) : 0);
-          travellers = to == 0 ? travellers | (exit.travellers & at_the_kerb) : travellers & ~at_the_kerb;
+          const Travellers at_the_kerb =
+              just(Traveller::bicycle) | (onward.has_bus_stop ? just(Traveller::bus) : 0);
+          travellers =
+              to == 0 ? travellers | (exit.travellers & at_the_kerb) : travellers & ~at_the_kerb;
           travellers &= tracks_[way.lanes[from]].travellers;
           if (travellers == 0) continue;
           add_connector(way.lanes[from], onward.lanes[to],
@@ -219,10 +229,13 @@ class Network::Builder {
     if (exit.turn == Track::Turn::far) return last - std::min(way.lanes.size() - 1 - from, last);
     if (way.lanes.size() == onward.size()) return from;
     const Knot& end = tracks_[way.lanes[from]].knots.back();
-    return std::ranges::min_element(onward, {}, [&](TrackId lane) {
-             const Knot& start = tracks_[lane].knots.front();
-             return std::abs(cross(end.heading + start.heading, start.point - end.point));
-           }) - onward.begin();
+    return std::ranges::min_element(
+               onward, {},
+               [&](TrackId lane) {
+                 const Knot& start = tracks_[lane].knots.front();
+                 return std::abs(cross(end.heading + start.heading, start.point - end.point));
+               }) -
+           onward.begin();
   }
 
   void add_connector(TrackId from, TrackId to, Track connector) {
@@ -257,7 +270,8 @@ Network::Network(const city::Atlas& atlas, const city::RoadSearch& search, const
   index_ = BoxIndex::of(tracks_, [](const Track& track) { return track.bounds; });
   for (const Carriageway& way : ways_) {
     for (const Traveller kind : vehicle_kinds) {
-      if (has(way.travellers, kind)) longest_vehicle_ = std::max(longest_vehicle_, build_of(kind).length);
+      if (has(way.travellers, kind))
+        longest_vehicle_ = std::max(longest_vehicle_, build_of(kind).length);
     }
   }
 }

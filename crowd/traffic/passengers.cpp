@@ -23,7 +23,9 @@ void Passengers::wait(PartyId party, StopId at, StopId bound_for) {
 
 void Passengers::give_up(PersonId person) {
   for (auto& [stop, queue] : waiting_) {
-    std::erase_if(queue, [&](Waiting& waiting) { return std::erase(waiting.people, person) > 0 && waiting.people.empty(); });
+    std::erase_if(queue, [&](Waiting& waiting) {
+      return std::erase(waiting.people, person) > 0 && waiting.people.empty();
+    });
   }
   for (auto& [bus, riders] : riders_) {
     const auto rider = std::ranges::find(riders, person, &Rider::person);
@@ -37,8 +39,13 @@ void Passengers::give_up(PersonId person) {
 }
 
 bool Passengers::has(PartyId party) const {
-  return std::ranges::any_of(waiting_, [&](const auto& entry) { return std::ranges::count(entry.second, party, &Waiting::party) > 0; }) ||
-         std::ranges::any_of(riders_, [&](const auto& entry) { return std::ranges::count(entry.second, party, &Rider::party) > 0; });
+  return std::ranges::any_of(waiting_,
+                             [&](const auto& entry) {
+                               return std::ranges::count(entry.second, party, &Waiting::party) > 0;
+                             }) ||
+         std::ranges::any_of(riders_, [&](const auto& entry) {
+           return std::ranges::count(entry.second, party, &Rider::party) > 0;
+         });
 }
 
 std::size_t Passengers::count_waiting() const {
@@ -53,13 +60,17 @@ std::size_t Passengers::count_waiting() const {
 
 std::size_t Passengers::count_in(ObjectId bus) const {
   const auto found = riders_.find(bus);
-  return found == riders_.end() ? 0 : std::ranges::count_if(found->second, [](const Rider& rider) { return rider.stage != Rider::Stage::called; });
+  return found == riders_.end() ? 0 : std::ranges::count_if(found->second, [](const Rider& rider) {
+    return rider.stage != Rider::Stage::called;
+  });
 }
 
 bool Passengers::is_requested(ObjectId bus, StopId stop) const {
   const auto queue = waiting_.find(stop);
   const auto riders = riders_.find(bus);
-  const auto wants_out = [&](const Rider& rider) { return !rider.bound_for || rider.bound_for == stop; };
+  const auto wants_out = [&](const Rider& rider) {
+    return !rider.bound_for || rider.bound_for == stop;
+  };
   return (queue != waiting_.end() && !queue->second.empty()) ||
          (riders != riders_.end() && std::ranges::any_of(riders->second, wants_out));
 }
@@ -69,15 +80,19 @@ void Passengers::call_out(ObjectId bus, StopId stop, bool is_the_end) {
   for (Rider& rider : riders) {
     if (rider.bound_for && rider.bound_for != stop && !is_the_end) continue;
     rider.way = way_to_seat(saloon::exit, rider.seat);
-    if (rider.stage != Rider::Stage::seated) rider.way = {rider.way[0], rider.way[1], {rider.at.x, 0}};
+    if (rider.stage != Rider::Stage::seated)
+      rider.way = {rider.way[0], rider.way[1], {rider.at.x, 0}};
     rider.stage = Rider::Stage::making_for_the_door;
     rider.since = population_.tick();
     population_.set_pose(rider.person, agentlib::Pose::standing);
   }
-  std::ranges::stable_sort(riders, {}, [](const Rider& rider) { return std::abs(rider.at.x - saloon::exit) + std::abs(rider.at.y) / 2; });
+  std::ranges::stable_sort(riders, {}, [](const Rider& rider) {
+    return std::abs(rider.at.x - saloon::exit) + std::abs(rider.at.y) / 2;
+  });
 }
 
-void Passengers::call_in(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward, std::size_t capacity) {
+void Passengers::call_in(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward,
+                         std::size_t capacity) {
   const auto queue = waiting_.find(stop);
   if (queue == waiting_.end()) return;
   Riders& riders = riders_[bus];
@@ -92,7 +107,8 @@ void Passengers::call_in(ObjectId bus, StopId stop, std::span<const BusLine::Cal
       while (std::ranges::count(riders, seat, &Rider::seat) > 0) {
         ++seat;
       }
-      riders.push_back({person, waiting.party, waiting.bound_for, seat, Rider::Stage::called, population_.tick()});
+      riders.push_back({person, waiting.party, waiting.bound_for, seat, Rider::Stage::called,
+                        population_.tick()});
       population_.stand_by(person);
       population_.lend(person, bus);
       population_.set_step(person, {.spot = lines_[stop].entrance.point, .is_queueing = true});
@@ -105,7 +121,8 @@ void Passengers::call_in(ObjectId bus, StopId stop, std::span<const BusLine::Cal
 bool Passengers::is_exchanging(ObjectId bus) const {
   const auto found = riders_.find(bus);
   return found != riders_.end() && std::ranges::any_of(found->second, [](const Rider& rider) {
-           const bool is_inside = rider.stage == Rider::Stage::getting_on && rider.at.y < saloon::to_the_step;
+           const bool is_inside =
+               rider.stage == Rider::Stage::getting_on && rider.at.y < saloon::to_the_step;
            return rider.stage != Rider::Stage::seated && !is_inside;
          });
 }
@@ -116,7 +133,8 @@ Vec2 Passengers::in_saloon(const Carriage& bus, Vec2 point) const {
 }
 
 Vec2 Passengers::in_city(const Carriage& bus, Vec2 point) const {
-  return bus.pose.hull.from_own({point.x, atlas_.city().driving_side == city::Side::left ? point.y : -point.y});
+  return bus.pose.hull.from_own(
+      {point.x, atlas_.city().driving_side == city::Side::left ? point.y : -point.y});
 }
 
 // The nearest goes first, from whichever side they come. The longer the door has been idle, the
@@ -136,7 +154,9 @@ void Passengers::let_one_in(const Carriage& bus, const Stop& stop, Riders& rider
     const float apart = distance(population_.departure_of(rider.person).point, stop.entrance.point);
     if (apart < nearest.first) nearest = {apart, &rider};
   }
-  if (nearest.first > at_the_door + widening_speed * static_cast<float>(seconds_of(now - idle_since))) return;
+  if (nearest.first >
+      at_the_door + widening_speed * static_cast<float>(seconds_of(now - idle_since)))
+    return;
   Rider& rider = *nearest.second;
   rider.stage = Rider::Stage::getting_on;
   rider.since = now;
@@ -146,21 +166,27 @@ void Passengers::let_one_in(const Carriage& bus, const Stop& stop, Riders& rider
   rider.way.push_back({saloon::entrance, build_of(Traveller::bus).width / 2 + 0.35F});
   aboard_.insert(rider.person);
   population_.set_step(rider.person, {.spot = stop.entrance.point, .is_carried = true});
-  news_.events.push_back({"boarded", agentlib::name_of(rider.person), usables_.name_of(bus.object), stop.name});
+  news_.events.push_back(
+      {"boarded", agentlib::name_of(rider.person), usables_.name_of(bus.object), stop.name});
   const auto own = riders.begin() + (&rider - riders.data());
-  const auto first_called = std::ranges::find(riders.begin(), own, Rider::Stage::called, &Rider::stage);
+  const auto first_called =
+      std::ranges::find(riders.begin(), own, Rider::Stage::called, &Rider::stage);
   std::rotate(first_called, own, own + 1);
 }
 
-void Passengers::find_spot(const Carriage& bus, const Stop& stop, const Riders& riders, Rider& rider) const {
+void Passengers::find_spot(const Carriage& bus, const Stop& stop, const Riders& riders,
+                           Rider& rider) const {
   constexpr std::size_t fewest = 12;
   const std::size_t count = fewest + (population_.tick() - rider.since) / 5;
-  for (const Vec2 spot : agentlib::lay_out({.spacing = 0.7F}, {{}, stop.exit, stop.heading}, count, 0, atlas_)) {
+  for (const Vec2 spot :
+       agentlib::lay_out({.spacing = 0.7F}, {{}, stop.exit, stop.heading}, count, 0, atlas_)) {
     const Vec2 own = in_saloon(bus, spot);
     const auto is_bound_there = [&](const Rider& other) {
-      return other.stage == Rider::Stage::getting_off && distance(other.way.empty() ? other.at : other.way.front(), own) < aisle_spacing;
+      return other.stage == Rider::Stage::getting_off &&
+             distance(other.way.empty() ? other.at : other.way.front(), own) < aisle_spacing;
     };
-    if (own.y < saloon::to_the_step || std::ranges::any_of(riders, is_bound_there) || !population_.has_room({spot, stop.exit.level}))
+    if (own.y < saloon::to_the_step || std::ranges::any_of(riders, is_bound_there) ||
+        !population_.has_room({spot, stop.exit.level}))
       continue;
     rider.stage = Rider::Stage::getting_off;
     rider.way = {own, {saloon::exit, build_of(Traveller::bus).width / 2 + 0.3F}};
@@ -171,10 +197,13 @@ void Passengers::find_spot(const Carriage& bus, const Stop& stop, const Riders& 
 Vec2 Passengers::walk(std::span<const Rider> before, Rider& rider) {
   if (rider.way.empty()) return {};
   const Vec2 way = rider.way.back() - rider.at;
-  const Vec2 step = length(way) > aisle_speed * seconds_per_tick ? unit(way) * aisle_speed * seconds_per_tick : way;
+  const Vec2 step = length(way) > aisle_speed * seconds_per_tick
+                        ? unit(way) * aisle_speed * seconds_per_tick
+                        : way;
   const auto is_in_the_way = [&](const Rider& other) {
     return other.stage != Rider::Stage::seated && other.stage != Rider::Stage::called &&
-           distance(other.at, rider.at + step) < std::min(aisle_spacing, distance(other.at, rider.at));
+           distance(other.at, rider.at + step) <
+               std::min(aisle_spacing, distance(other.at, rider.at));
   };
   if (std::ranges::any_of(before, is_in_the_way)) return {};
   rider.at += step;
@@ -188,7 +217,8 @@ void Passengers::set_down(const Carriage& bus, const Stop& stop, const Rider& ri
   population_.give_back(rider.person);
   aboard_.erase(rider.person);
   usables_.count_use(bus.object, rider.person);
-  news_.events.push_back({"alighted", agentlib::name_of(rider.person), usables_.name_of(bus.object), stop.name});
+  news_.events.push_back(
+      {"alighted", agentlib::name_of(rider.person), usables_.name_of(bus.object), stop.name});
 }
 
 void Passengers::carry(const Carriage& bus, StopId stop) {
@@ -196,7 +226,8 @@ void Passengers::carry(const Carriage& bus, StopId stop) {
   if (found == riders_.end()) return;
   Riders& riders = found->second;
   std::erase_if(riders, [&](const Rider& rider) {
-    const bool is_gone = population_.people()[rider.person].presence != agentlib::Presence::outdoors;
+    const bool is_gone =
+        population_.people()[rider.person].presence != agentlib::Presence::outdoors;
     if (is_gone) aboard_.erase(rider.person);
     return is_gone;
   });
@@ -226,7 +257,8 @@ void Passengers::move(const Carriage& bus, std::span<const Rider> before, Rider&
   const Vec2 point = in_city(bus, rider.at);
   const float height = bus.pose.hull.contains(point) ? saloon::floor_height : 0;
   population_.carry(rider.person, {point, bus.level}, bus.pose.z + height,
-                    rider.stage == Rider::Stage::seated ? bus.pose.hull.axis : unit(stride), stride);
+                    rider.stage == Rider::Stage::seated ? bus.pose.hull.axis : unit(stride),
+                    stride);
 }
 
 void Passengers::restore(ArchiveReader& archive) {

@@ -40,7 +40,8 @@ class Passengers {
   /// Has those get up who are bound for that stop, or all.
   void call_out(ObjectId bus, StopId stop, bool is_the_end);
   /// Has those come to the door who can use a bus that goes on to those stops.
-  void call_in(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward, std::size_t capacity);
+  void call_in(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward,
+               std::size_t capacity);
   /// Whether anybody is still on their way through a door.
   bool is_exchanging(ObjectId bus) const;
   /// Moves everybody in it. `stop` is the last that it has come to.
@@ -59,7 +60,13 @@ class Passengers {
   };
 
   struct Rider {
-    enum class Stage : std::uint8_t { called, getting_on, seated, making_for_the_door, getting_off };
+    enum class Stage : std::uint8_t {
+      called,
+      getting_on,
+      seated,
+      making_for_the_door,
+      getting_off
+    };
 
     PersonId person;
     /// Neither is set for somebody who has given up their journey.
@@ -73,7 +80,8 @@ class Passengers {
     Line way;
 
     static auto fields(auto& self) {
-      return std::tie(self.person, self.party, self.bound_for, self.seat, self.stage, self.since, self.at, self.way);
+      return std::tie(self.person, self.party, self.bound_for, self.seat, self.stage, self.since,
+                      self.at, self.way);
     }
   };
   using Riders = std::vector<Rider>;

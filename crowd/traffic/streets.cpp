@@ -25,7 +25,9 @@ Neighbour Streets::leader_of(VehicleId id) const {
     look_up_the_queue(trail.track, trail.start);
   }
   look_up_the_queue(vehicle.legs.front().track, vehicle.legs.front().start);
-  for (auto leg = vehicle.legs.begin() + 1; leg != vehicle.legs.end() && leg->start - network.longest_vehicle() / 2 < nearest_tail; ++leg) {
+  for (auto leg = vehicle.legs.begin() + 1;
+       leg != vehicle.legs.end() && leg->start - network.longest_vehicle() / 2 < nearest_tail;
+       ++leg) {
     if (!queues_[leg->track].empty()) consider(queues_[leg->track].back(), leg->start);
   }
   return nearest;
@@ -51,12 +53,14 @@ Pose Streets::pose_at(const Vehicle& vehicle, Mileage at) const {
 bool Streets::is_in_traffic(Vec2 point, float z) const {
   constexpr float elbow_room = 0.4F;
   constexpr float seconds_ahead = 2;
-  for (const TrackId track : network.tracks_near(Box::around(point, network.longest_vehicle() / 2 + 2))) {
+  for (const TrackId track :
+       network.tracks_near(Box::around(point, network.longest_vehicle() / 2 + 2))) {
     for (const Entry& entry : expected_[track]) {
       const Vehicle& vehicle = vehicles_[entry.id];
       for (float ahead = 0; ahead <= vehicle.speed * seconds_ahead; ahead += 2) {
         const Pose pose = pose_at(vehicle, vehicle.at + ahead);
-        if (pose.hull.grown(elbow_room).contains(point) && std::abs(pose.z - z) < agentlib::Hazard::headroom)
+        if (pose.hull.grown(elbow_room).contains(point) &&
+            std::abs(pose.z - z) < agentlib::Hazard::headroom)
           return true;
       }
     }
@@ -68,17 +72,25 @@ bool Streets::is_uncontested(TrackId track, Traveller kind, Span span) const {
   constexpr float margin = 0.7F;
   const float half = build_of(kind).length / 2 + margin;
   return std::ranges::none_of(conflicts.of(track, kind).contested,
-                              [&](Span other) { return other.from <= span.to + margin && span.from - margin <= other.to; }) &&
+                              [&](Span other) {
+                                return other.from <= span.to + margin &&
+                                       span.from - margin <= other.to;
+                              }) &&
          std::ranges::none_of(crossings.on(track), [&](const Crossings::Meeting& meeting) {
-           return meeting.along - meeting.reach - half <= span.to && span.from <= meeting.along + meeting.reach + half;
+           return meeting.along - meeting.reach - half <= span.to &&
+                  span.from <= meeting.along + meeting.reach + half;
          });
 }
 
-bool Streets::has_gap(TrackId lane, float along, Traveller kind, float speed, VehicleId self) const {
+bool Streets::has_gap(TrackId lane, float along, Traveller kind, float speed,
+                      VehicleId self) const {
   constexpr float reaction_seconds = 0.6F;
-  const auto is_safe = [](Traveller rear, float rear_speed, Traveller front, float front_speed, float apart) {
-    const float braking = (square(rear_speed) - square(front_speed)) / (2 * build_of(rear).comfortable_braking);
-    return apart >= spacing(rear, front) + reaction_seconds * rear_speed + std::max(braking, 0.0F) - 0.5F;
+  const auto is_safe = [](Traveller rear, float rear_speed, Traveller front, float front_speed,
+                          float apart) {
+    const float braking =
+        (square(rear_speed) - square(front_speed)) / (2 * build_of(rear).comfortable_braking);
+    return apart >=
+           spacing(rear, front) + reaction_seconds * rear_speed + std::max(braking, 0.0F) - 0.5F;
   };
   const auto allows = [&](const Entry& entry, float start) {
     const Vehicle& other = vehicles_[entry.id];
@@ -87,7 +99,8 @@ bool Streets::has_gap(TrackId lane, float along, Traveller kind, float speed, Ve
     if (ahead > 0) return is_safe(kind, speed, other.kind, other.speed, ahead);
     // Whoever has claimed a passage counts on the room beyond it.
     const float taken = spacing(other.kind, kind);
-    const bool takes_its_room = other.at < other.claimed.exit &&
+    const bool takes_its_room =
+        other.at < other.claimed.exit &&
         std::min(other.assured, entry.start + along) - taken < other.claimed.exit;
     return !takes_its_room && is_safe(other.kind, other.speed, kind, speed, -ahead);
   };
@@ -117,7 +130,8 @@ void Streets::join_queue(TrackId track, const Entry& entry) {
 
 // A way round a small block can hold a track twice.
 void Streets::leave(std::vector<Entry>& entries, VehicleId id, Mileage start) {
-  std::erase_if(entries, [&](const Entry& entry) { return entry.id == id && entry.start == start; });
+  std::erase_if(entries,
+                [&](const Entry& entry) { return entry.id == id && entry.start == start; });
 }
 
 void Streets::leave_trail(VehicleId id, const Leg& leg, Mileage until) {
@@ -164,12 +178,15 @@ void Streets::advance(VehicleId id, float metres) {
     leave(expected_[left.track], id, left.start);
     if (network[left.track].onward.size() > 1) {
       const float clear_of_the_lane = (vehicle.build().length + network.longest_vehicle()) / 2 + 1;
-      leave_trail(id, left, left.end + std::max(clear_of_the_lane, conflicts.of(entered.track, vehicle.kind).parts_at));
+      leave_trail(id, left,
+                  left.end + std::max(clear_of_the_lane,
+                                      conflicts.of(entered.track, vehicle.kind).parts_at));
     } else {
       leave(queues_[left.track], id, left.start);
     }
     join_queue(entered.track, {id, entered.start});
-    std::erase_if(vehicle.marks, [&](const Mark& mark) { return mark.end < vehicle.at - lights_remembered_for; });
+    std::erase_if(vehicle.marks,
+                  [&](const Mark& mark) { return mark.end < vehicle.at - lights_remembered_for; });
   }
   std::erase_if(vehicle.trails, [&](const Trail& trail) {
     if (vehicle.at > trail.until) leave(queues_[trail.track], id, trail.start);
@@ -188,7 +205,9 @@ void Streets::restore(ArchiveReader& archive) {
   crossings.restore(archive);
   for (const VehicleId id : on_the_road_) {
     const Vehicle& vehicle = vehicles_[id];
-    if (vehicle.legs.empty() || !std::ranges::all_of(vehicle.legs, [&](const Leg& leg) { return queues_.contains(leg.track); }))
+    if (vehicle.legs.empty() || !std::ranges::all_of(vehicle.legs, [&](const Leg& leg) {
+          return queues_.contains(leg.track);
+        }))
       throw InputError("a stored vehicle is not on the city's roads");
     for (const Leg& leg : vehicle.legs) {
       expected_[leg.track].push_back({id, leg.start});

@@ -54,7 +54,9 @@ class Streets {
   Neighbour leader_of(VehicleId id) const;
   /// For a point on its legs.
   Pose pose_at(const Vehicle& vehicle, Mileage at) const;
-  Level level_of(const Vehicle& vehicle) const { return network[vehicle.legs.front().track].levels[0]; }
+  Level level_of(const Vehicle& vehicle) const {
+    return network[vehicle.legs.front().track].levels[0];
+  }
   /// Whether a vehicle is there, or will be within a second or two.
   bool is_in_traffic(Vec2 point, float z) const;
 
@@ -102,12 +104,15 @@ class Streets {
   Crossings crossings;
 
  private:
-  float along(const Entry& entry) const { return static_cast<float>(vehicles_[entry.id].at - entry.start); }
+  float along(const Entry& entry) const {
+    return static_cast<float>(vehicles_[entry.id].at - entry.start);
+  }
   void join_queue(TrackId track, const Entry& entry);
   static void leave(std::vector<Entry>& entries, VehicleId id, Mileage start);
   void leave_trail(VehicleId id, const Leg& leg, Mileage until);
 
-  void add_leg(VehicleId id, TrackId track, Mileage start, std::uint32_t step, std::uint32_t junctions);
+  void add_leg(VehicleId id, TrackId track, Mileage start, std::uint32_t step,
+               std::uint32_t junctions);
   void add_marks(Vehicle& vehicle, const Leg& leg) const;
   void drop_legs(VehicleId id, std::size_t kept);
   TrackId choose_connector(const Vehicle& vehicle) const;

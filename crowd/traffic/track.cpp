@@ -11,7 +11,8 @@ Line without_needless_points(std::span<const Vec2> line) {
   std::size_t from = 0;
   for (std::size_t index = 1; index + 1 < line.size(); ++index) {
     const Segment shortcut{line[from], line[index + 1]};
-    if (std::ranges::all_of(line.subspan(from, index + 1 - from), [&](Vec2 point) { return shortcut.distance_to(point) < tolerance; }))
+    if (std::ranges::all_of(line.subspan(from, index + 1 - from),
+                            [&](Vec2 point) { return shortcut.distance_to(point) < tolerance; }))
       continue;
     kept.push_back(line[from = index]);
   }
@@ -33,7 +34,8 @@ void Track::set_knots(std::vector<Knot> all) {
     Knot& to = knots[index];
     to.along = length += std::max(distance(from.point, to.point), 0.01F);
     bounds.add(to.point);
-    const float radius = (to.along - from.along) / std::max(distance(from.heading, to.heading), 1e-6F);
+    const float radius =
+        (to.along - from.along) / std::max(distance(from.heading, to.heading), 1e-6F);
     const float speed = std::max(std::sqrt(sideways_acceleration * radius), slowest_bend);
     if (speed > no_bend) continue;
     if (limits.empty() || limits.back().to != from.along) limits.push_back({from.along, 0, speed});
@@ -42,10 +44,12 @@ void Track::set_knots(std::vector<Knot> all) {
 }
 
 Knot Track::at(float along) const {
-  const auto to = std::ranges::lower_bound(knots.begin() + 1, knots.end() - 1, along, {}, &Knot::along);
+  const auto to =
+      std::ranges::lower_bound(knots.begin() + 1, knots.end() - 1, along, {}, &Knot::along);
   const Knot& from = *(to - 1);
   const float share = std::clamp((along - from.along) / (to->along - from.along), 0.0F, 1.0F);
-  const Vec2 heading = from.heading == to->heading ? from.heading : unit(between(from.heading, to->heading, share));
+  const Vec2 heading =
+      from.heading == to->heading ? from.heading : unit(between(from.heading, to->heading, share));
   return {between(from.point, to->point, share), heading == Vec2{} ? from.heading : heading,
           from.z + (to->z - from.z) * share, along};
 }
@@ -54,8 +58,9 @@ float Track::nearest_to(Vec2 point) const {
   std::pair best{infinity, 0.0F};
   for (std::size_t index = 1; index < knots.size(); ++index) {
     const Segment piece{knots[index - 1].point, knots[index].point};
-    best = std::min(best, {piece.distance_to(point),
-                           knots[index - 1].along + piece.share_nearest_to(point) * piece.length()});
+    best =
+        std::min(best, {piece.distance_to(point),
+                        knots[index - 1].along + piece.share_nearest_to(point) * piece.length()});
   }
   return best.second;
 }
@@ -66,7 +71,8 @@ std::vector<Knot> rounded(std::span<const Vec2> drawn) {
   constexpr float pieces_for_a_radian = 5;
   std::vector<Knot> knots{{line[0], unit(line[1] - line[0])}};
   const auto add = [&](Vec2 point, Vec2 heading) {
-    if (distance(point, knots.back().point) > 0.05F && heading != Vec2{}) knots.push_back({point, heading});
+    if (distance(point, knots.back().point) > 0.05F && heading != Vec2{})
+      knots.push_back({point, heading});
   };
   for (std::size_t index = 1; index + 1 < line.size(); ++index) {
     const Segment in{line[index - 1], line[index]};
@@ -112,7 +118,8 @@ std::vector<Knot> curve_between(const Knot& from, const Knot& to) {
   for (int piece = 1; piece < pieces; ++piece) {
     const float share = static_cast<float>(piece) / pieces;
     const Vec2 middle = between(first.to, last.from, share);
-    const Segment tangent{between(first.at(share), middle, share), between(middle, last.at(share), share)};
+    const Segment tangent{between(first.at(share), middle, share),
+                          between(middle, last.at(share), share)};
     if (tangent.direction() != Vec2{})
       knots.push_back({tangent.at(share), tangent.direction(), from.z + (to.z - from.z) * share});
   }

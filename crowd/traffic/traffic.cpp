@@ -14,7 +14,9 @@ RoadUse use_of(const Demand& demand, const city::RoadGraphs& roads, const Routed
   const Travellers roamers = cyclists | (demand.cars > 0 ? just(Traveller::car) : 0);
   RoadUse use;
   for (const city::RoadGraphs::Link& link : roads.links) {
-    use.links.add(link.travellers & (link.rank == Rank::access ? 0 : link.rank == Rank::cycleway ? cyclists : roamers));
+    use.links.add(link.travellers & (link.rank == Rank::access     ? 0
+                                     : link.rank == Rank::cycleway ? cyclists
+                                                                   : roamers));
   }
   for (const RoutedLine& line : routed.lines) {
     for (std::size_t index = 0; index < line.links.size(); ++index) {
@@ -38,7 +40,8 @@ Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Popul
       cars_(demand.cars),
       bicycles_(demand.bicycles),
       search_(atlas.city().roads),
-      routed_(demand.has_buses ? route_lines(atlas.city(), search_, demand.timetable) : RoutedLines()),
+      routed_(demand.has_buses ? route_lines(atlas.city(), search_, demand.timetable)
+                               : RoutedLines()),
       streets_(atlas, search_, use_of(demand, atlas.city().roads, routed_)),
       lines_(std::exchange(routed_, {}), streets_, atlas, demand.start),
       trips_(streets_, search_, population.people(), demand.seed) {
@@ -48,12 +51,15 @@ Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Popul
 }
 
 void Traffic::populate() {
-  for (const auto& [kind, count] : {std::pair{Traveller::car, cars_}, {Traveller::bicycle, bicycles_}}) {
+  for (const auto& [kind, count] :
+       {std::pair{Traveller::car, cars_}, {Traveller::bicycle, bicycles_}}) {
     if (count == 0) continue;
     const std::string_view name = city::name_of(kind);
-    if (!trips_.has_roads_for(kind)) throw InputError("--{0}s: this city has no street for {0}s", name);
+    if (!trips_.has_roads_for(kind))
+      throw InputError("--{0}s: this city has no street for {0}s", name);
     if (const std::uint32_t room = trips_.scatter(kind, count); room < count)
-      throw InputError("--{}s: this city's streets have room for about {}, not {}", name, room, count);
+      throw InputError("--{}s: this city's streets have room for about {}, not {}", name, room,
+                       count);
   }
   for (const auto& [line, why] : lines_.omissions()) {
     news_.events.push_back({"unrouted", "buses", line, why});
@@ -71,7 +77,8 @@ void Traffic::advance() {
   if (now % (5 * ticks_per_second) == 0) trips_.survey_queues(now);
   const std::vector<VehicleId>& all = streets_.on_the_road();
   if (population_.count(agentlib::Presence::outdoors) > 0 && !all.empty()) {
-    lookouts_.look(population_.people(), [this](PersonId id) { return passengers_.is_aboard(id); }, now);
+    lookouts_.look(
+        population_.people(), [this](PersonId id) { return passengers_.is_aboard(id); }, now);
   } else {
     lookouts_.look_away();
   }
@@ -94,7 +101,8 @@ void Traffic::take_changes(Tick now) {
     has_new_crossings = streets_.crossings.take_signal(light, signal, now) || has_new_crossings;
   }
   if (has_new_crossings) streets_.mark_crossings_afresh();
-  if (std::exchange(changes_noticed_, population_.changes_noticed()) != population_.changes_noticed())
+  if (std::exchange(changes_noticed_, population_.changes_noticed()) !=
+      population_.changes_noticed())
     trips_.mind_closures(atlas_.overlay(), now);
 }
 
@@ -111,7 +119,9 @@ void Traffic::look_ahead(VehicleId id, Tick now) {
 }
 
 float Traffic::wanted_speed(const Vehicle& vehicle) const {
-  const float top = vehicle.kind == Traveller::bicycle ? 18 / 3.6F : vehicle.kind == Traveller::bus ? 80 / 3.6F : infinity;
+  const float top = vehicle.kind == Traveller::bicycle ? 18 / 3.6F
+                    : vehicle.kind == Traveller::bus   ? 80 / 3.6F
+                                                       : infinity;
   const float horizon = vehicle.stopping_distance() + 3;
   float squared = square(top * vehicle.haste);
   for (const Leg& leg : vehicle.legs) {
@@ -119,7 +129,9 @@ float Traffic::wanted_speed(const Vehicle& vehicle) const {
     if (start > horizon) break;
     for (const auto& [from, to, speed] : streets_.network[leg.track].limits) {
       if (start + to >= 0)
-        squared = std::min(squared, square(speed * vehicle.haste) + 2 * vehicle.build().comfortable_braking * std::max(start + from - vehicle.speed / 4, 0.0F));
+        squared = std::min(squared, square(speed * vehicle.haste) +
+                                        2 * vehicle.build().comfortable_braking *
+                                            std::max(start + from - vehicle.speed / 4, 0.0F));
     }
   }
   return std::sqrt(squared);
@@ -134,31 +146,43 @@ float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
   const RedLight red = streets_.crossings.red_light_for(vehicle, now);
   const Mileage halt = streets_.mileage_of(vehicle, vehicle.halt);
   const Mileage planned = std::min(halt, vehicle.changes_by);
-  const Mileage crossing = streets_.crossings.yield_to_people(vehicle, std::min({red.line, planned, vehicle.cleared}), now);
-  const Hindrance at_the_passage = mind_passage(streets_, id, {leader, red, std::min(planned, crossing), atlas_.city().driving_side, now});
+  const Mileage crossing = streets_.crossings.yield_to_people(
+      vehicle, std::min({red.line, planned, vehicle.cleared}), now);
+  const Hindrance at_the_passage = mind_passage(
+      streets_, id, {leader, red, std::min(planned, crossing), atlas_.city().driving_side, now});
   const Mileage line = std::min({red.line, planned, crossing, vehicle.cleared});
 
-  Outlook outlook{vehicle.speed, wanted_speed(vehicle), vehicle.metres_to(line), {}, {way_clear, 0, short_of_people}};
+  Outlook outlook{vehicle.speed,
+                  wanted_speed(vehicle),
+                  vehicle.metres_to(line),
+                  {},
+                  {way_clear, 0, short_of_people}};
   vehicle.assured = line;
   if (const Vehicle* ahead = leader.vehicle) {
-    outlook.vehicle = {vehicle.metres_to(leader.at()) - touching(vehicle.kind, ahead->kind), ahead->speed, vehicle.build().standing_gap};
+    outlook.vehicle = {vehicle.metres_to(leader.at()) - touching(vehicle.kind, ahead->kind),
+                       ahead->speed, vehicle.build().standing_gap};
     if (const Mileage reached = ahead->assured + leader.shift; reached < leader.leaves_at)
-      vehicle.assured = std::min(line, std::max({vehicle.at, vehicle.claimed.exit, reached - spacing(vehicle.kind, ahead->kind)}));
+      vehicle.assured = std::min(line, std::max({vehicle.at, vehicle.claimed.exit,
+                                                 reached - spacing(vehicle.kind, ahead->kind)}));
   }
-  vehicle.open_road = std::max(std::min(outlook.to_line, outlook.vehicle.gap - outlook.vehicle.standing_gap), 0.0F);
-  const bool is_refused = at_the_passage == Hindrance::no_room || at_the_passage == Hindrance::priority;
-  vehicle.hindrance = is_refused                              ? at_the_passage
-                      : way_clear < vehicle.open_road         ? Hindrance::people
+  vehicle.open_road =
+      std::max(std::min(outlook.to_line, outlook.vehicle.gap - outlook.vehicle.standing_gap), 0.0F);
+  const bool is_refused =
+      at_the_passage == Hindrance::no_room || at_the_passage == Hindrance::priority;
+  vehicle.hindrance = is_refused                                   ? at_the_passage
+                      : way_clear < vehicle.open_road              ? Hindrance::people
                       : vehicle.open_road < outlook.to_line - 0.5F ? Hindrance::queue
-                      : line == halt                          ? Hindrance::stop
-                      : line == vehicle.changes_by            ? Hindrance::lane
-                      : line == crossing                      ? Hindrance::crossing
-                      : line == red.line                      ? Hindrance::signal
-                                                              : at_the_passage;
+                      : line == halt                               ? Hindrance::stop
+                      : line == vehicle.changes_by                 ? Hindrance::lane
+                      : line == crossing                           ? Hindrance::crossing
+                      : line == red.line                           ? Hindrance::signal
+                                                                   : at_the_passage;
 
   // Whatever the driver does, the vehicle stops short of what is in its way.
   const float room = std::min({outlook.to_line, outlook.vehicle.gap - least_gap, way_clear});
-  const float speed = std::min(vehicle.speed + acceleration_of(vehicle.build(), outlook) * seconds_per_tick, room * ticks_per_second);
+  const float speed =
+      std::min(vehicle.speed + acceleration_of(vehicle.build(), outlook) * seconds_per_tick,
+               room * ticks_per_second);
   return speed < standstill ? 0 : speed;
 }
 
@@ -177,7 +201,8 @@ void Traffic::move(VehicleId id, float speed, Tick now) {
   if (now != vehicle.moved_at + time_until_stuck) return;
   const Vec2 point = streets_.pose_at(vehicle, vehicle.at).hull.centre;
   const city::Origin& origin = atlas_.city().origin;
-  news_.events.push_back({"stuck", name_of(id), fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y),
+  news_.events.push_back({"stuck", name_of(id),
+                          fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y),
                           std::string(explain(vehicle.hindrance))});
 }
 
@@ -186,7 +211,8 @@ void Traffic::remove_those_who_have_left() {
   for (std::size_t index = all.size(); index-- > 0;) {
     const Vehicle& vehicle = streets_[all[index]];
     if (!vehicle.is_on_last_route || vehicle.at <= vehicle.legs.back().end) continue;
-    vehicle.kind == Traveller::bus ? buses_.note_departure(all[index]) : trips_.note_departure(vehicle.kind);
+    vehicle.kind == Traveller::bus ? buses_.note_departure(all[index])
+                                   : trips_.note_departure(vehicle.kind);
     streets_.remove(all[index]);
   }
 }

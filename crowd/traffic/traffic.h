@@ -28,7 +28,8 @@ class Traffic {
   Traffic& operator=(const Traffic&) = delete;
   ~Traffic() { population_.keep_clear_of({}); }
 
-  /// Puts the cars and bicycles on the road, after the people. Throws InputError if they do not fit.
+  /// Puts the cars and bicycles on the road, after the people. Throws InputError if they do not
+  /// fit.
   void populate();
   /// Its phase of a tick.
   void advance();
@@ -47,8 +48,6 @@ class Traffic {
   void restore(ArchiveReader& archive);
 
  private:
-  
-
   void take_changes(Tick now);
   void look_ahead(VehicleId id, Tick now);
   /// Returns the speed at which it goes on.

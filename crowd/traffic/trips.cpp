@@ -1,7 +1,5 @@
 #include "crowd/traffic/trips.h"
 
-
-
 namespace throng::traffic {
 namespace {
 
@@ -11,12 +9,14 @@ constexpr std::array roamers{Traveller::bicycle, Traveller::car};
 
 }  // namespace
 
-bool is_clear_of_people(const Track& lane, float along, Traveller kind, const agentlib::People& people) {
+bool is_clear_of_people(const Track& lane, float along, Traveller kind,
+                        const agentlib::People& people) {
   const Knot knot = lane.at(along);
-  
+
   const Oblong hull = Oblong{knot.point, knot.heading, build_of(kind).half()}.grown(0.6F);
-  return std::ranges::none_of(people.within({knot.point, length(hull.half)}, knot.z),
-                              [&](const agentlib::Sighting& other) { return hull.contains(other.body.position); });
+  return std::ranges::none_of(
+      people.within({knot.point, length(hull.half)}, knot.z),
+      [&](const agentlib::Sighting& other) { return hull.contains(other.body.position); });
 }
 
 CarriagewayId Trips::Roads::draw(Random& random) const {
@@ -24,7 +24,8 @@ CarriagewayId Trips::Roads::draw(Random& random) const {
   return ways[drawn - metres.begin()];
 }
 
-Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people, Seed seed)
+Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people,
+             Seed seed)
     : streets_(streets), search_(search), people_(people), seed_(seed) {
   const Network& network = streets.network;
   delays_.resize(network.ways().count);
@@ -33,7 +34,9 @@ Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::P
     Roads& roads = roads_[index_of(kind)];
     const auto leads_any = [&](const Carriageway& way, std::vector<TrackId> Track::* direction) {
       return std::ranges::any_of(way.lanes, [&](TrackId lane) {
-        return std::ranges::any_of(network[lane].*direction, [&](TrackId next) { return has(network[next].travellers, kind); });
+        return std::ranges::any_of(network[lane].*direction, [&](TrackId next) {
+          return has(network[next].travellers, kind);
+        });
       });
     };
     for (const CarriagewayId id : network.ways()) {
@@ -43,25 +46,31 @@ Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::P
       roads.ways.push_back(id);
       roads.metres.push_back(metres + (roads.metres.empty() ? 0 : roads.metres.back()));
       constexpr float worth_driving = 100;
-      if (!leads_any(way, &Track::backward) && (leads_any(way, &Track::onward) || metres > worth_driving))
+      if (!leads_any(way, &Track::backward) &&
+          (leads_any(way, &Track::onward) || metres > worth_driving))
         roads.entries.push_back(id);
     }
   }
 }
 
-bool Trips::try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random, Tick now) {
+bool Trips::try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random,
+                       Tick now) {
   const std::vector<TrackId>& lanes = streets_.network[way].lanes;
   const TrackId lane = lanes[kind == Traveller::bicycle ? 0 : random.below(lanes.size())];
   const Track& track = streets_.network[lane];
   // A crossing on a connector, or the tail of one that has turned off, may reach onto its ends.
   const float margin = (build_of(kind).length + streets_.network.longest_vehicle()) / 2;
-  const float along = is_entering ? std::min(build_of(kind).length / 2, track.length / 2) : random.uniform(0, track.length);
-  if (is_closed(way) || (!is_entering && along < margin) || along > track.length - build_of(kind).length ||
-      !streets_.is_uncontested(lane, kind, {along, along}) || !streets_.has_gap(lane, along, kind, 0) ||
-      !is_clear_of_people(track, along, kind, people_))
+  const float along = is_entering ? std::min(build_of(kind).length / 2, track.length / 2)
+                                  : random.uniform(0, track.length);
+  if (is_closed(way) || (!is_entering && along < margin) ||
+      along > track.length - build_of(kind).length ||
+      !streets_.is_uncontested(lane, kind, {along, along}) ||
+      !streets_.has_gap(lane, along, kind, 0) || !is_clear_of_people(track, along, kind, people_))
     return false;
   const float haste = std::clamp(random.normal(0.93F, 0.05F), 0.8F, 1.0F);
-  extend_route(streets_.add({.kind = kind, .haste = haste, .moved_at = now, .route = {way}}, 0, lane, along), now);
+  extend_route(
+      streets_.add({.kind = kind, .haste = haste, .moved_at = now, .route = {way}}, 0, lane, along),
+      now);
   return true;
 }
 
@@ -86,7 +95,8 @@ void Trips::bring_in(Tick now) {
     for (std::uint32_t tries = std::min(owed, most_tries); tries > 0; --tries) {
       // Now and then one pulls out from the kerb, so that there are enough even if few roads begin.
       const bool is_entering = !roads.entries.empty() && random.below(20) > 0;
-      const CarriagewayId way = is_entering ? roads.entries[random.below(roads.entries.size())] : roads.draw(random);
+      const CarriagewayId way =
+          is_entering ? roads.entries[random.below(roads.entries.size())] : roads.draw(random);
       // Few set out into a jam.
       if (prospects_[way] * random.uniform(0.1F, 1) > bearable_delay / 3) continue;
       if (try_to_add(kind, way, is_entering, random, now)) --owed;
@@ -105,10 +115,13 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
   Random random(seed_, vehicle.number, now, "destination");
   LinkId goal;
   const auto is_among_cars = [&](LinkId link) {
-    return vehicle.kind == Traveller::bicycle && roads.links[link].rank != city::RoadGraphs::Rank::cycleway;
+    return vehicle.kind == Traveller::bicycle &&
+           roads.links[link].rank != city::RoadGraphs::Rank::cycleway;
   };
   const auto is_appealing = [&](LinkId end) {
-    return !is_among_cars(end) && distance(roads.line_of(end).to, roads.line_of(start).to) < farthest && prospects_[network.way_of(end)] < bearable_delay;
+    return !is_among_cars(end) &&
+           distance(roads.line_of(end).to, roads.line_of(start).to) < farthest &&
+           prospects_[network.way_of(end)] < bearable_delay;
   };
   for (int draw = 0; draw < draws && !(goal && is_appealing(goal)); ++draw) {
     goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
@@ -118,15 +131,19 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
     const CarriagewayId way = network.way_of(link);
     if (link == start) return 0.0F;
     if (!way || !has(network[way].travellers, vehicle.kind) || is_closed(way)) return infinity;
-    
+
     const float liking = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
     // A minute in a jam seems like three, but however bad one is, it is no dead end.
-    const float delay = link == network[way].links.front() ? std::min(3 * delays_[way], 0.6F * longest_trip) : 0;
+    const float delay =
+        link == network[way].links.front() ? std::min(3 * delays_[way], 0.6F * longest_trip) : 0;
     return seconds * liking * (is_among_cars(link) ? 2.0F : 1.0F) + delay;
   };
-  search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, longest_trip});
+  search_.grow(
+      tree_,
+      {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, longest_trip});
   // One long link can take all that time.
-  if (tree_.reached().size() < 2) search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal});
+  if (tree_.reached().size() < 2)
+    search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal});
   const std::vector<LinkId>& reached = tree_.reached();
   if (reached.size() < 2) return {};
   const auto ways_to = [&](LinkId end) {
@@ -171,7 +188,8 @@ void Trips::survey_queues(Tick now) {
   for (const VehicleId id : streets_.on_the_road()) {
     const Vehicle& vehicle = streets_[id];
     const Leg& leg = vehicle.legs.front();
-    const float lost = static_cast<float>(seconds_of(now - vehicle.entered_at) - (vehicle.at - leg.start) / usual_speed);
+    const float lost = static_cast<float>(seconds_of(now - vehicle.entered_at) -
+                                          (vehicle.at - leg.start) / usual_speed);
     float& delay = delays_[vehicle.route[leg.step]];
     if (vehicle.hindrance != Hindrance::stop) delay = std::max(delay, lost - usual_wait);
   }
@@ -180,7 +198,9 @@ void Trips::survey_queues(Tick now) {
     constexpr float foresight = 0.95F;
     float least = infinity;
     for (const TrackId connector : network[network[way].lanes.front()].onward) {
-      if (network[connector].travellers != just(Traveller::bus) && (has(network[connector].travellers, Traveller::car) || !has(network[way].travellers, Traveller::car)))
+      if (network[connector].travellers != just(Traveller::bus) &&
+          (has(network[connector].travellers, Traveller::car) ||
+           !has(network[way].travellers, Traveller::car)))
         least = std::min(least, prospects_[network[connector].way]);
     }
     prospects_[way] = delays_[way] + (least < infinity && least > 0.1F ? foresight * least : 0);
@@ -196,12 +216,11 @@ float Trips::delay_on(std::span<const CarriagewayId> ways) const {
 }
 
 void Trips::avoid_jams(VehicleId id, Tick now) {
-  
   constexpr Tick patience = 45 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
   const std::size_t bound = streets_.last_bound_leg(vehicle);
   const std::uint32_t step = vehicle.legs[bound].step;
-  
+
   const float planned = delay_on(std::span(vehicle.route).subspan(step + 1));
   const bool is_fed_up = vehicle.starved(now) > patience;
   if (planned < bearable_delay && !is_fed_up) return;
@@ -214,7 +233,8 @@ void Trips::avoid_jams(VehicleId id, Tick now) {
 void Trips::mind_closures(const city::Overlay& overlay, Tick now) {
   std::set<CarriagewayId> closed;
   for (const CarriagewayId way : streets_.network.ways()) {
-    if (std::ranges::any_of(streets_.network[way].links, [&](LinkId link) { return is_barred(search_.roads(), link, overlay); }))
+    if (std::ranges::any_of(streets_.network[way].links,
+                            [&](LinkId link) { return is_barred(search_.roads(), link, overlay); }))
       closed.insert(way);
   }
   if (std::exchange(closed_, closed) == closed) return;

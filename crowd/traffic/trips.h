@@ -9,7 +9,8 @@ namespace throng::traffic {
 /// leaves the road, and another comes in where a road begins.
 class Trips {
  public:
-  Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people, Seed seed);
+  Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people,
+        Seed seed);
 
   /// Spreads that many over the roads. Returns how many of them found room.
   std::uint32_t scatter(Traveller kind, std::uint32_t count);
@@ -29,7 +30,9 @@ class Trips {
   void mind_closures(const city::Overlay& overlay, Tick now);
   bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
 
-  static auto fields(auto& self) { return std::tie(self.owed_, self.closed_, self.delays_, self.prospects_); }
+  static auto fields(auto& self) {
+    return std::tie(self.owed_, self.closed_, self.delays_, self.prospects_);
+  }
 
  private:
   /// Where one kind drives.
@@ -65,6 +68,7 @@ class Trips {
 };
 
 /// Whether nobody stands where a vehicle is to appear.
-bool is_clear_of_people(const Track& lane, float along, Traveller kind, const agentlib::People& people);
+bool is_clear_of_people(const Track& lane, float along, Traveller kind,
+                        const agentlib::People& people);
 
 }  // namespace throng::traffic

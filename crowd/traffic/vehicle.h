@@ -51,7 +51,8 @@ struct Mark {
   Mileage complex = far_away;
 
   static auto fields(auto& self) {
-    return std::tie(self.crossing, self.line, self.end, self.junctions, self.is_alongside, self.complex);
+    return std::tie(self.crossing, self.line, self.end, self.junctions, self.is_alongside,
+                    self.complex);
   }
 };
 
@@ -86,7 +87,17 @@ struct Halt {
 };
 
 /// What keeps a vehicle from going on.
-enum class Hindrance : std::uint8_t { none, queue, signal, crossing, people, priority, no_room, lane, stop };
+enum class Hindrance : std::uint8_t {
+  none,
+  queue,
+  signal,
+  crossing,
+  people,
+  priority,
+  no_room,
+  lane,
+  stop
+};
 
 struct Vehicle {
   /// Counts all that have come onto the road, from 1. Zero for a place that is free.
@@ -144,7 +155,9 @@ struct Vehicle {
   }
   float stopping_distance() const { return square(speed) / (2 * build().comfortable_braking); }
   /// Whether it may come to stand in somebody's way.
-  bool may_lodge() const { return claimed.is_cut() || (claimed_before.is_cut() && at <= claimed.entry); }
+  bool may_lodge() const {
+    return claimed.is_cut() || (claimed_before.is_cut() && at <= claimed.entry);
+  }
   Tick waited(Tick now) const { return waits_since == never ? 0 : now - waits_since; }
   Tick starved(Tick now) const { return starves_since == never ? 0 : now - starves_since; }
 
@@ -152,8 +165,9 @@ struct Vehicle {
     return std::tie(self.number, self.kind, self.haste, self.at, self.speed, self.is_braking,
                     self.moved_at, self.entered_at, self.hindrance, self.open_road, self.route,
                     self.is_on_last_route, self.legs, self.trails, self.marks, self.change,
-                    self.changes_by, self.halt, self.claimed, self.next, self.claimed_before, self.complex, self.cleared, self.assured,
-                    self.is_eager, self.waits_since, self.starves_since);
+                    self.changes_by, self.halt, self.claimed, self.next, self.claimed_before,
+                    self.complex, self.cleared, self.assured, self.is_eager, self.waits_since,
+                    self.starves_since);
   }
 };
 

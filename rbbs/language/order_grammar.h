@@ -18,8 +18,9 @@ struct NextClause
           peg::seq<Cue<"with">,
                    peg::sor<Cue<"weight|probability|a chance|its|their|his|her">, NamedStart,
                             peg::seq<Cue<"a">, Percentage>, peg::seq<Name, Gap, peg::one<'='>>>>,
-          Cue<"unless|until|while|otherwise|because|by bus|by the bus|on foot">, peg::seq<Cue<"at">, ClockText>,
-          peg::seq<Cue<"after">, peg::digit>, peg::seq<Cue<"heading">, Number>,
+          Cue<"unless|until|while|otherwise|because|by bus|by the bus|on foot">,
+          peg::seq<Cue<"at">, ClockText>, peg::seq<Cue<"after">, peg::digit>,
+          peg::seq<Cue<"heading">, Number>,
           peg::seq<Cue<"for|over|spaced">, peg::sor<peg::digit, OneUnit>>> {};
 struct BareGoal
     : peg::seq<
@@ -74,8 +75,8 @@ struct Separately : Word<"separately"> {};
 struct Company : peg::seq<Word<"with">, Who> {};
 struct ByBus : peg::sor<Word<"by bus">, Cue<"by the bus">> {};
 struct OnFoot : Word<"on foot"> {};
-struct Clause : peg::sor<ByBus, OnFoot,peg::seq<Word<"and">, Deed>, peg::seq<Word<"in">, Shape>, Facing, Spacing,
-                         Stay, Weight, Quickly, Together, Separately, Company> {};
+struct Clause : peg::sor<ByBus, OnFoot, peg::seq<Word<"and">, Deed>, peg::seq<Word<"in">, Shape>,
+                         Facing, Spacing, Stay, Weight, Quickly, Together, Separately, Company> {};
 struct Clauses : peg::star<Comma, Clause> {};
 
 // Plans.
@@ -83,9 +84,10 @@ struct Clauses : peg::star<Comma, Clause> {};
 struct Destination : Spot {};
 struct Walk : Cue<"walk~"> {};
 struct TakeTheBus : peg::seq<Cue<"take~|ride~|catch|catches">, Article, Word<"bus">> {};
-struct GoTo : peg::seq<peg::opt<Quickly>, peg::sor<Walk, TakeTheBus, Word<"go~|walk~|head~|return~">>,
-                       peg::star<peg::sor<Quickly, Together, Cue<"back">, ByBus, OnFoot>>, 
-                       Word<"to|towards|toward|into">, Destination> {};
+struct GoTo
+    : peg::seq<peg::opt<Quickly>, peg::sor<Walk, TakeTheBus, Word<"go~|walk~|head~|return~">>,
+               peg::star<peg::sor<Quickly, Together, Cue<"back">, ByBus, OnFoot>>,
+               Word<"to|towards|toward|into">, Destination> {};
 struct FirstGoal : peg::seq<peg::sor<GoTo, Deed>, Clauses> {};
 struct LaterGoal
     : peg::seq<

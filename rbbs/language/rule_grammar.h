@@ -67,8 +67,9 @@ struct Predication
     : peg::sor<
           peg::seq<Subject, peg::opt<peg::one<':', ','>, Gap>, Predicate>,
           peg::seq<
-              peg::at<peg::sor<FiniteVerb, Cue<"also|now|still|phone~|call~|stop~|talk~|use~|play~|"
-                                               "form~|queue~|spread~|face~|walk~|lose~|ride~|catch|catches">>>,
+              peg::at<peg::sor<FiniteVerb,
+                               Cue<"also|now|still|phone~|call~|stop~|talk~|use~|play~|"
+                                   "form~|queue~|spread~|face~|walk~|lose~|ride~|catch|catches">>>,
               Predicate>> {};
 
 // Conditions.
@@ -110,7 +111,8 @@ struct Condition : peg::seq<Conjunction, peg::star<OrElse>> {};
 
 struct Goods : Token<"a thing", Words> {};
 struct Giver : peg::seq<Word<"from">, Who> {};
-struct Pick : peg::seq<peg::not_at<TakeTheBus>, Word<"pick~ up|pick~|take~">, Goods, peg::opt<Giver>> {};
+struct Pick
+    : peg::seq<peg::not_at<TakeTheBus>, Word<"pick~ up|pick~|take~">, Goods, peg::opt<Giver>> {};
 struct Drop : peg::seq<Word<"drop~|lose~">, Goods> {};
 struct Give : peg::seq<Word<"give~">, Goods, Word<"to">, Who> {};
 struct Rendezvous : peg::seq<At, Spot> {};

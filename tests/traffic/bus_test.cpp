@@ -14,12 +14,15 @@ const city::City& bus_street() {
   static const city::City city = [] {
     MapSketch sketch;
     sketch.line({{-650, 0}, {650, 0}}, "highway=secondary,name=Long Street");
-    return compiled(add_route(sketch, 1, {{"West", {-500, -5}}, {"Middle", {0, -5}}, {"East", {500, -5}}}), {650, 30});
+    return compiled(
+        add_route(sketch, 1, {{"West", {-500, -5}}, {"Middle", {0, -5}}, {"East", {500, -5}}}),
+        {650, 30});
   }();
   return city;
 }
 
-void send(Scene& scene, const std::string& group, int size, float from, float to, const char* how = "take the bus") {
+void send(Scene& scene, const std::string& group, int size, float from, float to,
+          const char* how = "take the bus") {
   scene.say(fmt::format("create group {} of {} at {}, -4.5", group, size, from));
   scene.say(fmt::format("group {}: {} to {}, -4.5", group, how, to));
 }
@@ -28,7 +31,8 @@ void send(Scene& scene, const std::string& group, int size, float from, float to
 std::vector<std::string> rides_in(const Scene& scene, std::string_view stop = "") {
   std::vector<std::string> all;
   for (const crowd::Outbox::Event& event : scene.events) {
-    if ((event.type == "boarded" || event.type == "alighted") && (stop.empty() || event.why == stop))
+    if ((event.type == "boarded" || event.type == "alighted") &&
+        (stop.empty() || event.why == stop))
       all.push_back(event.type + " " + event.what);
   }
   return all;
@@ -36,9 +40,13 @@ std::vector<std::string> rides_in(const Scene& scene, std::string_view stop = ""
 
 /// Until a bus has just left the first stop, so that there is time to gather for the next.
 void miss_a_bus(Scene& scene) {
-  ASSERT_TRUE(scene.step_until([&] {
-    return std::ranges::any_of(vehicles_in(scene), [&](const Vehicle* bus) { return std::abs(hull_of(scene, *bus).centre.x + 470) < 2; });
-  }, 5 * minute));
+  ASSERT_TRUE(scene.step_until(
+      [&] {
+        return std::ranges::any_of(vehicles_in(scene), [&](const Vehicle* bus) {
+          return std::abs(hull_of(scene, *bus).centre.x + 470) < 2;
+        });
+      },
+      5 * minute));
 }
 
 TEST(Buses, OnAFullOneFiveGetOffAndThenAllFiveWhoWaitGetOn) {
@@ -51,20 +59,24 @@ TEST(Buses, OnAFullOneFiveGetOffAndThenAllFiveWhoWaitGetOn) {
   TrafficAudit audit;
   audit.run(scene, minute);
   send(scene, "late", 1, -505, 520);
-  ASSERT_TRUE(audit.run_until(scene, [&] { return rides_in(scene, "West").size() == 50; }, 5 * minute));
+  ASSERT_TRUE(
+      audit.run_until(scene, [&] { return rides_in(scene, "West").size() == 50; }, 5 * minute));
   const std::string bus = scene.events_of("boarded").front().what;
   for (int person = 0; person < 5; ++person) {
     send(scene, fmt::format("middle{}", person), 1, -6 + 3 * static_cast<float>(person), 520);
   }
-  ASSERT_TRUE(audit.run_until(scene, [&] { return rides_in(scene, "Middle").size() == 10; }, 5 * minute));
+  ASSERT_TRUE(
+      audit.run_until(scene, [&] { return rides_in(scene, "Middle").size() == 10; }, 5 * minute));
   std::vector<std::string> expected(5, "alighted " + bus);
   expected.resize(10, "boarded " + bus);
   EXPECT_EQ(rides_in(scene, "Middle"), expected);
   audit.run(scene, 10);
   EXPECT_EQ(scene.value_of(bus, "riders"), "50");
 
-  EXPECT_TRUE(audit.run_until(scene, [&] { return scene.crowds.trips().arrived == 56; }, 10 * minute));
-  EXPECT_EQ(std::ranges::count(rides_in(scene, "West"), "boarded " + bus), 50) << "the last takes the next bus";
+  EXPECT_TRUE(
+      audit.run_until(scene, [&] { return scene.crowds.trips().arrived == 56; }, 10 * minute));
+  EXPECT_EQ(std::ranges::count(rides_in(scene, "West"), "boarded " + bus), 50)
+      << "the last takes the next bus";
   EXPECT_EQ(scene.crowds.trips().started, 56);
   EXPECT_THAT(audit.collisions, IsEmpty());
   EXPECT_THAT(scene.events_of("stuck"), IsEmpty());
@@ -79,9 +91,11 @@ TEST(Buses, PeopleWhoReachAStopFromBothSidesDoNotJam) {
   }
   TrafficAudit audit;
   ASSERT_TRUE(audit.run_until(scene, [&] { return !rides_in(scene).empty(); }, 4 * minute));
-  EXPECT_TRUE(audit.run_until(scene, [&] { return rides_in(scene).size() == 40; }, 100 * ticks_per_second));
+  EXPECT_TRUE(
+      audit.run_until(scene, [&] { return rides_in(scene).size() == 40; }, 100 * ticks_per_second));
   EXPECT_THAT(rides_in(scene), testing::Each(rides_in(scene).front()));
-  EXPECT_TRUE(audit.run_until(scene, [&] { return scene.crowds.trips().arrived == 40; }, 6 * minute));
+  EXPECT_TRUE(
+      audit.run_until(scene, [&] { return scene.crowds.trips().arrived == 40; }, 6 * minute));
   EXPECT_THAT(scene.events_of("stuck"), IsEmpty());
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
@@ -93,15 +107,20 @@ TEST(Buses, AGroupThatDoesNotFitWaitsWholeAndRidersMoveWithTheBus) {
   scene.step(minute);
   send(scene, "second", 25, -480, 520);
   std::size_t most = 0;
-  ASSERT_TRUE(scene.step_until([&] {
-    for (const Vehicle* bus : vehicles_in(scene)) {
-      const Oblong hull = hull_of(scene, *bus);
-      const std::size_t inside = std::ranges::count_if(scene.positions(), [&](Vec2 at) { return hull.contains(at); });
-      if (bus->speed > 5 && inside > 0) { EXPECT_THAT(inside, testing::AnyOf(30, 25)); }
-      most = std::max(most, inside);
-    }
-    return scene.crowds.trips().arrived == 55 || testing::Test::HasFailure();
-  }, 14 * minute));
+  ASSERT_TRUE(scene.step_until(
+      [&] {
+        for (const Vehicle* bus : vehicles_in(scene)) {
+          const Oblong hull = hull_of(scene, *bus);
+          const std::size_t inside =
+              std::ranges::count_if(scene.positions(), [&](Vec2 at) { return hull.contains(at); });
+          if (bus->speed > 5 && inside > 0) {
+            EXPECT_THAT(inside, testing::AnyOf(30, 25));
+          }
+          most = std::max(most, inside);
+        }
+        return scene.crowds.trips().arrived == 55 || testing::Test::HasFailure();
+      },
+      14 * minute));
   EXPECT_EQ(most, 30);
 }
 
@@ -117,13 +136,16 @@ TEST(Buses, PeopleChooseWhicheverIsQuicker) {
   EXPECT_EQ(scene.events_of("boarded").front().who, "person 0");
   EXPECT_THAT(scene.outcomes.front().failure, HasSubstr("no bus goes that way"));
   EXPECT_EQ(scene.outcomes.back().who, "walker");
-  EXPECT_REFUSED(Scene("[run]\nbuses = false", bus_street()).say("everybody: take the bus to 0, -4.5"), "no buses run");
+  EXPECT_REFUSED(
+      Scene("[run]\nbuses = false", bus_street()).say("everybody: take the bus to 0, -4.5"),
+      "no buses run");
 }
 
 TEST(Buses, WhoeverGetsANewOrderOnBoardGetsOffAtTheNextStop) {
   Scene scene("[run]", bus_street());
   send(scene, "G", 3, -505, 520);
-  ASSERT_TRUE(scene.step_until([&] { return scene.positions_of("G").front().x > -300; }, 6 * minute));
+  ASSERT_TRUE(
+      scene.step_until([&] { return scene.positions_of("G").front().x > -300; }, 6 * minute));
   scene.say("group G: walk to -60, -4.5");
   ASSERT_TRUE(scene.step_until([&] { return scene.crowds.trips().arrived == 3; }, 4 * minute));
   EXPECT_EQ(rides_in(scene, "Middle").size(), 3);
@@ -144,7 +166,9 @@ TEST(Buses, ACheckpointWhilePeopleWaitBoardAndRideChangesNothing) {
     Scene restored(scenario, whole);
     for (const agentlib::Person& person : whole.people()) {
       if (whole.crowds.pursuits()[person.party].phase == crowd::Phase::riding)
-        phases.insert(!person.is_lent() ? "waiting" : person.pose() == agentlib::Pose::seated ? "riding" : "on foot");
+        phases.insert(!person.is_lent()                         ? "waiting"
+                      : person.pose() == agentlib::Pose::seated ? "riding"
+                                                                : "on foot");
     }
     // The next is taken soon after somebody has got on or off.
     const std::size_t rides = rides_in(whole).size();
@@ -164,23 +188,28 @@ TEST(Buses, ALineThatCannotBeRoutedIsReportedAndLeftOut) {
   MapSketch sketch;
   sketch.line({{-300, 0}, {300, 0}}, "highway=secondary,oneway=yes");
   add_route(sketch, 1, {{"A", {-200, -5}}, {"B", {200, -5}}}, "with the flow");
-  Scene scene("[run]", compiled(add_route(sketch, 1, {{"C", {150, 5}}, {"D", {-150, 5}}}, "against it")));
+  Scene scene("[run]",
+              compiled(add_route(sketch, 1, {{"C", {150, 5}}, {"D", {-150, 5}}}, "against it")));
   ASSERT_EQ(scene.events_of("unrouted").size(), 1);
   EXPECT_EQ(scene.events_of("unrouted").front().what, "against it");
   EXPECT_THAT(scene.events_of("unrouted").front().why, HasSubstr("from \"C\" to \"D\""));
   scene.step(4 * minute);
   ASSERT_FALSE(scene.events_of("called").empty());
-  EXPECT_THAT(scene.events_of("called"), testing::Each(testing::Field(&crowd::Outbox::Event::why, "with the flow")));
+  EXPECT_THAT(scene.events_of("called"),
+              testing::Each(testing::Field(&crowd::Outbox::Event::why, "with the flow")));
 }
 
 TEST(Buses, RulesKnowOfBusesRidersAndCars) {
-  tests::RuledScene scene(R"(
+  tests::RuledScene scene(
+      R"(
 At 08:00, create group G of 2 at -505, -4.5 and group G takes the bus to 520, -4.5.
 Start rule "aboard": if a group is on the bus, then it has a ticket.
 Start rule "arrival": if event "bus at Middle" is on, then the driver is happy.
 Start rule "object": if the riders of object "bus 1" is above 1 or the riders of object "bus 2" is above 1, then the driver is busy.
 Start rule "count": if the passed of object Loop is above 9, then the street is noisy.
-)", "[run]\ncars = 10\n[[object]]\nkind = 'traffic_counter'\nname = 'Loop'\nat = [100, 0]", bus_street());
+)",
+      "[run]\ncars = 10\n[[object]]\nkind = 'traffic_counter'\nname = 'Loop'\nat = [100, 0]",
+      bus_street());
   scene.run_for(7 * minute);
   for (const char* rule : {"aboard", "arrival", "object", "count"}) {
     EXPECT_GT(scene.count_firings(rule), 0) << rule;

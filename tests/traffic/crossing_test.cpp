@@ -17,7 +17,8 @@ MapSketch crossed_street(const std::vector<float>& crossings, const std::string&
   street.push_back({250, 0});
   sketch.line(street, "highway=secondary,maxspeed=40");
   for (const float x : crossings) {
-    sketch.line({{x, -40}, {x, -5}}, "highway=footway,width=6").line({{x, 5}, {x, 40}}, "highway=footway,width=6");
+    sketch.line({{x, -40}, {x, -5}}, "highway=footway,width=6")
+        .line({{x, 5}, {x, 40}}, "highway=footway,width=6");
     sketch.line({{x, -5}, {x, 0}, {x, 5}}, "highway=footway,footway=crossing," + tags);
   }
   return sketch;
@@ -28,8 +29,8 @@ std::string two_streams(float rate, int people) {
   std::string text;
   for (const int side : {-1, 1}) {
     text += fmt::format(
-        "[[crowd]]\npeople = {}\nrate = {}\ngoal = [0, {}]\non_arrival = 'leave'\narea = {}\n", people,
-        rate, side * 25, tests::wkt_box(-2.5, -side * 34, 2.5, -side * 39));
+        "[[crowd]]\npeople = {}\nrate = {}\ngoal = [0, {}]\non_arrival = 'leave'\narea = {}\n",
+        people, rate, side * 25, tests::wkt_box(-2.5, -side * 34, 2.5, -side * 39));
   }
   return text;
 }
@@ -43,11 +44,14 @@ TEST(Crossings, CrowdsOnBothKerbsAndAStreamOfCarsBothKeepMoving) {
     for (int round = 0; round < 8; ++round) {
       const std::uint64_t arrived = scene.crowds.trips().arrived;
       int cars = 0;
-      follow_vehicles(scene, audit, minute, [&](const Vehicle&, Vec2 from, Vec2 to) { cars += from.x * to.x < 0 ? 1 : 0; });
+      follow_vehicles(scene, audit, minute, [&](const Vehicle&, Vec2 from, Vec2 to) {
+        cars += from.x * to.x < 0 ? 1 : 0;
+      });
       EXPECT_GE(cars, 8) << "in minute " << round;
       EXPECT_GE(scene.crowds.trips().arrived - arrived, 30) << "in minute " << round;
     }
-    EXPECT_GT(scene.crowds.trips().arrived, 0.85 * static_cast<double>(scene.crowds.trips().started));
+    EXPECT_GT(scene.crowds.trips().arrived,
+              0.85 * static_cast<double>(scene.crowds.trips().started));
     EXPECT_THAT(audit.collisions, IsEmpty());
     EXPECT_THAT(audit.jolts, IsEmpty());
     EXPECT_THAT(scene.events_of("stuck"), IsEmpty());
@@ -59,10 +63,13 @@ TEST(Crossings, CarsYieldAtAZebraAndPeopleWaitForAGapElsewhere) {
     Scene scene("[run]\ncars = 16\n" + two_streams(0.05F, 25), compiled(crossed_street({0}, tags)));
     TrafficAudit audit;
     std::ptrdiff_t waiting = 0;
-    audit.run_until(scene, [&] {
-      waiting += std::ranges::count(scene.bodies(), 0.0F, &agentlib::Body::pace);
-      return false;
-    }, 9 * minute);
+    audit.run_until(
+        scene,
+        [&] {
+          waiting += std::ranges::count(scene.bodies(), 0.0F, &agentlib::Body::pace);
+          return false;
+        },
+        9 * minute);
     EXPECT_THAT(audit.collisions, IsEmpty());
     return seconds_of(static_cast<Tick>(waiting)) / 50;
   };
@@ -71,7 +78,8 @@ TEST(Crossings, CarsYieldAtAZebraAndPeopleWaitForAGapElsewhere) {
 }
 
 TEST(Crossings, VehiclesObeyTheLightThatPeopleDo) {
-  Scene scene("[run]\ncars = 20\n" + two_streams(0.1F, 30), compiled(crossed_street({0}, "crossing=traffic_signals")));
+  Scene scene("[run]\ncars = 20\n" + two_streams(0.1F, 30),
+              compiled(crossed_street({0}, "crossing=traffic_signals")));
   TrafficAudit audit;
   audit.run(scene, minute / 4);
   int passed = 0;
@@ -88,7 +96,8 @@ TEST(Crossings, VehiclesObeyTheLightThatPeopleDo) {
 
 TEST(Crossings, TwoSignalsEightMetresApartDoNotTrapABus) {
   MapSketch sketch = crossed_street({0, 8}, "crossing=traffic_signals");
-  const city::City city = compiled(add_route(sketch, 1, {{"West", {-150, -5}}, {"East", {150, -5}}}, "7", 3));
+  const city::City city =
+      compiled(add_route(sketch, 1, {{"West", {-150, -5}}, {"East", {150, -5}}}, "7", 3));
   for (const int offset : {0, 15, 30, 45}) {
     SCOPED_TRACE(offset);
     Scene scene("[run]\ncars = 8\n" + two_streams(0.2F, 100), city);
@@ -108,7 +117,8 @@ TEST(Crossings, TwoSignalsEightMetresApartDoNotTrapABus) {
 
 TEST(Crossings, PeopleWalkRoundABusThatStandsOnTheirCrossing) {
   MapSketch sketch = crossed_street({0, 8}, "crossing=traffic_signals");
-  Scene scene("[run]", compiled(add_route(sketch, 1, {{"West", {-150, -5}}, {"East", {150, -5}}}, "7", 2)));
+  Scene scene("[run]",
+              compiled(add_route(sketch, 1, {{"West", {-150, -5}}, {"East", {150, -5}}}, "7", 2)));
   scene.say("set the mode of object \"traffic light 1\" to red");
   scene.say("set the mode of object \"traffic light 2\" to green");
   TrafficAudit audit;
@@ -127,11 +137,13 @@ TEST(Crossings, PeopleWalkRoundABusThatStandsOnTheirCrossing) {
 }
 
 TEST(Crossings, OnASharedStreetPeopleStepAside) {
-  Scene scene("[run]\ncars = 6\n[[crowd]]\npeople = 60\narea = " + tests::wkt_box(-30, -2.5, 30, 2.5),
-              compiled(MapSketch().line({{-150, 0}, {150, 0}}, "highway=living_street,width=8")));
+  Scene scene(
+      "[run]\ncars = 6\n[[crowd]]\npeople = 60\narea = " + tests::wkt_box(-30, -2.5, 30, 2.5),
+      compiled(MapSketch().line({{-150, 0}, {150, 0}}, "highway=living_street,width=8")));
   TrafficAudit audit;
   int passed = 0;
-  follow_vehicles(scene, audit, 8 * minute, [&](const Vehicle&, Vec2 from, Vec2 to) { passed += from.x * to.x < 0 ? 1 : 0; });
+  follow_vehicles(scene, audit, 8 * minute,
+                  [&](const Vehicle&, Vec2 from, Vec2 to) { passed += from.x * to.x < 0 ? 1 : 0; });
   EXPECT_GT(passed, 15);
   EXPECT_LT(audit.longest_stand, minute);
   EXPECT_THAT(audit.collisions, IsEmpty());

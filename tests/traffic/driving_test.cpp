@@ -27,7 +27,8 @@ TEST(Driver, StressIsSilentAboveEightSecondsAndLoudestAtOne) {
 
 TEST(Driver, FollowsAtTheModelsEquilibriumGap) {
   const Build& car = build_of(Traveller::car);
-  const float gap = (car.standing_gap + 10 * car.time_gap) / std::sqrt(1 - square(square(10.0F / 14)));
+  const float gap =
+      (car.standing_gap + 10 * car.time_gap) / std::sqrt(1 - square(square(10.0F / 14)));
   EXPECT_NEAR(acceleration_of(car, {10, 14, infinity, {gap, 10, car.standing_gap}}), 0, 1e-4);
 }
 
@@ -62,7 +63,8 @@ std::map<std::string, int> turns_in(Scene& scene, TrafficAudit& audit, Tick tick
   std::map<std::string, int> turns;
   follow_vehicles(scene, audit, ticks, [&](const Vehicle& vehicle, Vec2, Vec2 at) {
     if (length(at) < 30) return;
-    const char arm = std::abs(at.x) > std::abs(at.y) ? (at.x > 0 ? 'E' : 'W') : (at.y > 0 ? 'N' : 'S');
+    const char arm =
+        std::abs(at.x) > std::abs(at.y) ? (at.x > 0 ? 'E' : 'W') : (at.y > 0 ? 'N' : 'S');
     const char before = std::exchange(arms.try_emplace(vehicle.number, arm).first->second, arm);
     if (before != arm) ++turns[{before, arm}];
   });
@@ -76,23 +78,28 @@ TEST(Driving, ObeysTurnRestrictions) {
   }
   const auto restrict = [&](int from, int to, const char* wording) {
     sketch.raw(fmt::format(
-        "<relation id='{0}'><member type='way' ref='{0}' role='from'/><member type='node' ref='{2}' "
+        "<relation id='{0}'><member type='way' ref='{0}' role='from'/><member type='node' "
+        "ref='{2}' "
         "role='via'/><member type='way' ref='{1}' role='to'/><tag k='type' v='restriction'/>"
-        "<tag k='restriction' v='{3}'/></relation>", from, to, sketch.node_at({0, 0}), wording));
+        "<tag k='restriction' v='{3}'/></relation>",
+        from, to, sketch.node_at({0, 0}), wording));
   };
   restrict(1, 4, "no_left_turn");
   restrict(3, 4, "only_straight_on");
   Scene scene("[run]\ncars = 12", compiled(sketch));
   TrafficAudit audit;
-  EXPECT_THAT(turns_in(scene, audit, 15 * minute),
-              testing::UnorderedElementsAre(testing::Key("WE"), testing::Key("WS"), testing::Key("SN"),
-                                            testing::Key("EW"), testing::Key("EN"), testing::Key("ES"),
-                                            testing::Key("NS"), testing::Key("NE"), testing::Key("NW")));
+  EXPECT_THAT(
+      turns_in(scene, audit, 15 * minute),
+      testing::UnorderedElementsAre(testing::Key("WE"), testing::Key("WS"), testing::Key("SN"),
+                                    testing::Key("EW"), testing::Key("EN"), testing::Key("ES"),
+                                    testing::Key("NS"), testing::Key("NE"), testing::Key("NW")));
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
 TEST(Driving, TheSideStreetGivesWayAndStillGetsThrough) {
-  Scene scene("[run]\ncars = 24", compiled(MapSketch().line(long_street, "highway=primary,maxspeed=30").line(cross_street, "highway=residential")));
+  Scene scene("[run]\ncars = 24", compiled(MapSketch()
+                                               .line(long_street, "highway=primary,maxspeed=30")
+                                               .line(cross_street, "highway=residential")));
   TrafficAudit audit;
   std::array<int, 2> standing{};
   std::array<int, 2> passed{};
@@ -114,12 +121,16 @@ TEST(Driving, ThoseOnARoundaboutGoBeforeThoseWhoEnterIt) {
     ring.push_back(direction_of(static_cast<float>(step % 16) * 22.5F) * 22);
     if (step % 4 == 0 && step < 16) sketch.line({ring.back(), ring.back() * 9}, "highway=primary");
   }
-  Scene scene("[run]\ncars = 20", compiled(sketch.line(ring, "highway=tertiary,junction=roundabout")));
+  Scene scene("[run]\ncars = 20",
+              compiled(sketch.line(ring, "highway=tertiary,junction=roundabout")));
   TrafficAudit audit;
   std::array<int, 2> giving_way{};
   follow_vehicles(scene, audit, 8 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
-    if (length(to) < 22.5F) { ASSERT_GE(cross(from, to), -0.01F); }
-    if (vehicle.speed == 0 && vehicle.hindrance == Hindrance::priority) ++giving_way.at(length(to) < 23 ? 1 : 0);
+    if (length(to) < 22.5F) {
+      ASSERT_GE(cross(from, to), -0.01F);
+    }
+    if (vehicle.speed == 0 && vehicle.hindrance == Hindrance::priority)
+      ++giving_way.at(length(to) < 23 ? 1 : 0);
   });
   EXPECT_GT(giving_way[0], 3 * giving_way[1] + 100);
   EXPECT_LT(audit.longest_stand, 2 * minute);
@@ -127,11 +138,13 @@ TEST(Driving, ThoseOnARoundaboutGoBeforeThoseWhoEnterIt) {
 }
 
 TEST(Driving, ChangesLanesForItsTurn) {
-  Scene scene("[run]\ncars = 14", compiled(MapSketch()
-      .line({{-400, 0}, {0, 0}}, "highway=primary,oneway=yes,lanes=3,turn:lanes=left|through|right")
-      .line({{0, 0}, {400, 0}}, "highway=primary,oneway=yes,lanes=1")
-      .line({{0, 0}, {0, 100}}, "highway=residential,oneway=yes")
-      .line({{0, 0}, {0, -100}}, "highway=residential,oneway=yes")));
+  Scene scene("[run]\ncars = 14",
+              compiled(MapSketch()
+                           .line({{-400, 0}, {0, 0}},
+                                 "highway=primary,oneway=yes,lanes=3,turn:lanes=left|through|right")
+                           .line({{0, 0}, {400, 0}}, "highway=primary,oneway=yes,lanes=1")
+                           .line({{0, 0}, {0, 100}}, "highway=residential,oneway=yes")
+                           .line({{0, 0}, {0, -100}}, "highway=residential,oneway=yes")));
   TrafficAudit audit;
   std::map<std::uint32_t, std::array<float, 2>> lanes;
   int turns = 0;
@@ -155,26 +168,36 @@ TEST(Driving, ChangesLanesForItsTurn) {
 }
 
 TEST(Driving, AQueueLeavesTheJunctionBehindItClear) {
-  Scene scene("[run]\ncars = 20\n[[object]]\nkind = 'traffic_light'\nname = 'Gate'\nat = [45, 0]\nheading = 90\nsettings = {mode = 'green'}",
-              compiled(MapSketch().line(long_street, "highway=residential,oneway=yes").line(cross_street, "highway=residential,oneway=yes")));
+  Scene scene(
+      "[run]\ncars = 20\n[[object]]\nkind = 'traffic_light'\nname = 'Gate'\nat = [45, 0]\nheading "
+      "= 90\nsettings = {mode = 'green'}",
+      compiled(MapSketch()
+                   .line(long_street, "highway=residential,oneway=yes")
+                   .line(cross_street, "highway=residential,oneway=yes")));
   TrafficAudit audit;
   audit.run(scene, minute / 4);
   int through = 0;
   follow_vehicles(scene, audit, 5 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
     ASSERT_FALSE(from.x < 43 && to.x >= 43) << "it has passed the light";
-    if (vehicle.speed == 0) { ASSERT_GT(hull_of(scene, vehicle).distance_to({}), 2); }
+    if (vehicle.speed == 0) {
+      ASSERT_GT(hull_of(scene, vehicle).distance_to({}), 2);
+    }
     if (from.y < 20 && to.y >= 20) ++through;
   });
   EXPECT_GT(through, 15);
-  EXPECT_GE(std::ranges::count_if(vehicles_in(scene), [&](const Vehicle* vehicle) {
-              return vehicle->speed == 0 && hull_of(scene, *vehicle).centre.x > 5;
-            }), 4);
+  EXPECT_GE(std::ranges::count_if(vehicles_in(scene),
+                                  [&](const Vehicle* vehicle) {
+                                    return vehicle->speed == 0 &&
+                                           hull_of(scene, *vehicle).centre.x > 5;
+                                  }),
+            4);
 }
 
 TEST(Driving, BicyclesTakeTheCyclewayAndElseTheRoad) {
-  Scene scene("[run]\nbicycles = 12\ncars = 6", compiled(MapSketch()
-      .line({{-300, 0}, {-100, 0}, {100, 0}, {300, 0}}, "highway=residential")
-      .line({{-100, 0}, {-70, 12}, {70, 12}, {100, 0}}, "highway=cycleway")));
+  Scene scene("[run]\nbicycles = 12\ncars = 6",
+              compiled(MapSketch()
+                           .line({{-300, 0}, {-100, 0}, {100, 0}, {300, 0}}, "highway=residential")
+                           .line({{-100, 0}, {-70, 12}, {70, 12}, {100, 0}}, "highway=cycleway")));
   TrafficAudit audit;
   std::map<std::pair<Traveller, bool>, int> passes;
   follow_vehicles(scene, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
@@ -197,8 +220,11 @@ TEST(Driving, GoesRoundAClosedStreet) {
 }
 
 TEST(Driving, ACityWithoutRoomSaysSo) {
-  EXPECT_REFUSED(Scene("[run]\ncars = 5000", compiled(MapSketch().line(long_street, "highway=residential"))), "have room for about");
-  EXPECT_REFUSED(Scene("[run]\ncars = 1\n[city]\nwalkable = " + tests::wkt_box(0, 0, 9, 9)), "no street for cars");
+  EXPECT_REFUSED(
+      Scene("[run]\ncars = 5000", compiled(MapSketch().line(long_street, "highway=residential"))),
+      "have room for about");
+  EXPECT_REFUSED(Scene("[run]\ncars = 1\n[city]\nwalkable = " + tests::wkt_box(0, 0, 9, 9)),
+                 "no street for cars");
 }
 
 }  // namespace

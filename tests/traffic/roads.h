@@ -21,7 +21,8 @@ inline city::City compiled(MapSketch sketch, Vec2 corner = {420, 270}) {
 }
 
 /// A bus route along a way, which is given by its number in the sketch.
-inline MapSketch& add_route(MapSketch& sketch, int way, const std::vector<std::pair<std::string, Vec2>>& stops,
+inline MapSketch& add_route(MapSketch& sketch, int way,
+                            const std::vector<std::pair<std::string, Vec2>>& stops,
                             const std::string& name = "7", int minutes = 3) {
   std::string members = fmt::format("<member type='way' ref='{}' role=''/>", way);
   for (const auto& [stop, point] : stops) {
@@ -50,13 +51,17 @@ inline Oblong hull_of(const Scene& scene, const Vehicle& vehicle) {
 /// Calls `visit(vehicle, from, to)` for each step of each vehicle.
 inline void follow_vehicles(Scene& scene, TrafficAudit& audit, Tick ticks, auto&& visit) {
   std::map<std::uint32_t, Vec2> last;
-  audit.run_until(scene, [&] {
-    for (const Vehicle* vehicle : vehicles_in(scene)) {
-      const Vec2 now = hull_of(scene, *vehicle).centre;
-      visit(*vehicle, std::exchange(last.try_emplace(vehicle->number, now).first->second, now), now);
-    }
-    return false;
-  }, ticks);
+  audit.run_until(
+      scene,
+      [&] {
+        for (const Vehicle* vehicle : vehicles_in(scene)) {
+          const Vec2 now = hull_of(scene, *vehicle).centre;
+          visit(*vehicle, std::exchange(last.try_emplace(vehicle->number, now).first->second, now),
+                now);
+        }
+        return false;
+      },
+      ticks);
 }
 
 }  // namespace throng::traffic

@@ -80,7 +80,9 @@ Vehicle vehicle_in(const Frame::Vehicle& wire) {
   const int kind = Frame::Vehicle::Kind_IsValid(wire.kind()) ? wire.kind() : Frame::Vehicle::CAR;
   const int state = Frame::Vehicle::State_IsValid(wire.state()) ? wire.state() : 0;
   return {wire.number(), static_cast<std::uint32_t>(kind * Frame::Vehicle::State_ARRAYSIZE + state),
-          Vec3(static_cast<float>(wire.x()), static_cast<float>(wire.y()), static_cast<float>(wire.z())) / 1000,
+          Vec3(static_cast<float>(wire.x()), static_cast<float>(wire.y()),
+               static_cast<float>(wire.z())) /
+              1000,
           static_cast<float>(wire.heading()) * degree / 100,
           wire.has_object() ? ObjectId{wire.object()} : ObjectId()};
 }
@@ -125,7 +127,8 @@ Snapshot read_frame(const Frame& frame) {
   for (const Frame::Vehicle& wire : frame.vehicles()) {
     const Vehicle& vehicle = snapshot.vehicles.emplace_back(vehicle_in(wire));
     if (vehicle.object)
-      snapshot.moved[vehicle.object].placement = {vehicle.position, osg::Quat(vehicle.heading, Vec3(0, 0, 1))};
+      snapshot.moved[vehicle.object].placement = {vehicle.position,
+                                                  osg::Quat(vehicle.heading, Vec3(0, 0, 1))};
   }
   for (const Frame::Sound& wire : frame.sounds()) {
     snapshot.sounds.push_back(

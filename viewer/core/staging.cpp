@@ -164,11 +164,15 @@ std::optional<float> Staging::entry_into(ObjectId id, const Ray& ray) const {
 ObjectId Staging::object_on(const Ray& ray, float reach, float high, bool is_abstract) const {
   ObjectId nearest;
   for (const Vehicle& vehicle : before_.vehicles) {
-    if (!fixtures_.objects.contains(vehicle.object) || vehicle.look >= fixtures_.vehicle_models.size()) continue;
+    if (!fixtures_.objects.contains(vehicle.object) ||
+        vehicle.look >= fixtures_.vehicle_models.size())
+      continue;
     const osg::Matrixf to_own = osg::Matrixf::inverse(matrix_of(vehicle.object));
-    const auto entry = entry_into_box(fixtures_.vehicle_models[vehicle.look]->bounds, ray.from * to_own,
-                                      osg::Matrixf::transform3x3(ray.direction, to_own));
-    if (entry && *entry < reach && vehicle.position.z() < high) std::tie(reach, nearest) = std::pair{*entry, vehicle.object};
+    const auto entry =
+        entry_into_box(fixtures_.vehicle_models[vehicle.look]->bounds, ray.from * to_own,
+                       osg::Matrixf::transform3x3(ray.direction, to_own));
+    if (entry && *entry < reach && vehicle.position.z() < high)
+      std::tie(reach, nearest) = std::pair{*entry, vehicle.object};
   }
   for (const auto& [id, object] : fixtures_.objects) {
     if (object.is_driven) continue;

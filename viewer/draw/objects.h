@@ -6,7 +6,8 @@
 
 namespace throng::viewer {
 
-/// Draws the objects, their messages and the vehicles. In the abstract view, those that have ports are spheres.
+/// Draws the objects, their messages and the vehicles. In the abstract view, those that have ports
+/// are spheres.
 class ObjectDrawing {
  public:
   NodePtr node() const { return root_; }
