@@ -80,6 +80,7 @@ class Usables {
   // For traffic, whose buses are objects.
 
   /// Adds one of that kind, which goes where it is told and is shown by whoever drives it.
+  /// Returns none if there are as many objects as a run can have.
   virtual ObjectId commission(std::string_view kind, Position at) = 0;
   virtual void drive(ObjectId object, Position to) = 0;
   /// Does nothing unless it has that variable and can take that value.

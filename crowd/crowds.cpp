@@ -91,6 +91,9 @@ void Crowds::hear_from_traffic() {
       incidents_.start({name, point, at_the_stop});
     }
   }
+  for (const PartyId party : news.taken_on) {
+    pursuits_.note_boarding(party);
+  }
   for (const PartyId party : news.set_down) {
     pursuits_.go_on_from_a_stop(party);
   }
@@ -108,8 +111,8 @@ void Crowds::think() {
 void Crowds::welcome(std::span<const Recruiter::Recruits> recruits) {
   for (const auto& [id, due] : recruits) {
     Group& group = stage_.roster.groups()[id];
-    group.is_expected = due > stage_.now();
-    if (group.is_expected) entries_.emplace(due, id);
+    group.expected_at = due > stage_.now() ? std::optional(due) : std::nullopt;
+    if (group.is_expected()) entries_.emplace(due, id);
     const Plan* plan = stage_.roster.setting(&Conduct::plan, id);
     group.routine = pursuits_.add(id, {}, Motive::routine, plan != nullptr ? *plan : Plan{});
     const auto& guidance =
@@ -124,7 +127,7 @@ void Crowds::welcome(std::span<const Recruiter::Recruits> recruits) {
 
 void Crowds::welcome(PersonId person) {
   const Group& group = stage_.roster.groups()[stage_.person(person).group];
-  if (!group.is_expected) stage_.population.admit(person);
+  if (!group.is_expected()) stage_.population.admit(person);
   follow_settings(person);
   if (group.is_guided) {
     stage_.population.arbiter().shout(person, concern_of(group.orders), loudness::order);
@@ -135,7 +138,7 @@ void Crowds::welcome(PersonId person) {
 void Crowds::admit_those_due() {
   while (!entries_.empty() && entries_.begin()->first <= stage_.now()) {
     Group& group = stage_.roster.groups()[entries_.extract(entries_.begin()).value().second];
-    group.is_expected = false;
+    group.expected_at.reset();
     for (const PersonId member : group.members) {
       stage_.population.admit(member);
       pursuits_.note_entry(member);
@@ -177,7 +180,8 @@ void Crowds::save(ArchiveWriter& archive) const {
   archive.begin_part("plans and pursuits");
   pursuits_.save(archive);
   archive.begin_part("events and schedules");
-  archive.write(std::tie(incidents_, entries_, orders_done_, wills_, taken_over_));
+  archive.write(
+      std::tie(incidents_, entries_, orders_done_, wills_, taken_over_, stage_.heeded_events));
   minds_.save(archive);
   traffic_.save(archive);
 }
@@ -185,8 +189,10 @@ void Crowds::save(ArchiveWriter& archive) const {
 void Crowds::restore(ArchiveReader& archive) {
   stage_.roster.restore(archive);
   pursuits_.restore(archive);
-  auto state = std::tie(incidents_, entries_, orders_done_, wills_, taken_over_);
+  std::set<std::string> heeded;
+  auto state = std::tie(incidents_, entries_, orders_done_, wills_, taken_over_, heeded);
   archive.read(state);
+  heed(heeded);
   minds_.restore(archive);
   traffic_.restore(archive);
 }

@@ -145,6 +145,7 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
   } else if (pursuits_[id].phase != Phase::walking) {
     return;
   } else if (question->purpose == Purpose::onward) {
+    if (would_ride_on(id, answer.route)) return;
     // Without a way on they stop at this goal, and the next journey tells why.
     pursuits_[id].onward = std::move(answer.route);
     if (!pursuits_[id].onward.empty() && !are_all_walking()) pass_on(id);
@@ -165,12 +166,12 @@ void Pursuits::set_out(PartyId id, city::RouteAnswer answer) {
   if (answer.route.empty())
     return pursuit.ride ? do_without_the_ride(id) : fail_to_set_out(id, std::move(answer.failure));
   adopt(id, std::move(answer.route));
-  if (std::exchange(pursuit.is_under_way, true)) return;
+  if (std::exchange(pursuit.trip.is_counted, true)) return;
   std::ranges::for_each(members_of(id), [&](PersonId member) { count_start(member); });
 }
 
 void Pursuits::fail_to_set_out(PartyId id, std::string why) {
-  if (!pursuits_[id].is_under_way) trips_.started += members_of(id).size();
+  if (!pursuits_[id].trip.is_counted) trips_.started += members_of(id).size();
   trips_.failed += members_of(id).size();
   fail(id, std::move(why));
 }
@@ -206,7 +207,7 @@ void Pursuits::take_detour(PartyId id, city::RouteAnswer answer) {
   if (pursuits_[id].ride) return do_without_the_ride(id);
   for (const PersonId member : members_of(id)) {
     if (!is_walking(member)) continue;
-    if (stage_.roster.groups()[stage_.person(member).group].is_expected) ++trips_.started;
+    if (stage_.roster.groups()[stage_.person(member).group].is_expected()) ++trips_.started;
     ++trips_.failed;
   }
   fail(id, std::move(answer.failure));
@@ -243,7 +244,7 @@ void Pursuits::put_on_route(PartyId id, PersonId person) {
 }
 
 void Pursuits::count_start(PersonId person) {
-  if (!stage_.roster.groups()[stage_.person(person).group].is_expected) ++trips_.started;
+  if (!stage_.roster.groups()[stage_.person(person).group].is_expected()) ++trips_.started;
 }
 
 void Pursuits::note_entry(PersonId person) {
@@ -258,6 +259,7 @@ void Pursuits::pass_on(PartyId id) {
   stage_.population.extend_route(id, pursuit.onward);
   ++pursuit.journey;
   pursuit.step = pursuit.next_step;
+  pursuit.has_ridden = false;
   pursuit.next_step = draw_step(id, pursuit.step);
   pursuit.point = goal_of(id).point;
   prepare_arrival(id);

@@ -354,7 +354,7 @@ void Crowds::transfer(const std::vector<PersonId>& people, GroupId to) {
     stage_.roster.strike_off(person, from);
     stage_.roster.enrol(person, to);
     stage_.population.set_group(person, to);
-    if (!joined.is_expected) stage_.population.admit(person);
+    if (!joined.is_expected()) stage_.population.admit(person);
     follow_settings(person);
   }
   arbitrate();

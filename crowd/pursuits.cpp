@@ -31,7 +31,8 @@ PartyId Pursuits::add_copy(PartyId original, GroupId group) {
                         .plan = source.plan,
                         .step = source.step,
                         .destination = source.destination,
-                        .velocity = source.velocity});
+                        .velocity = source.velocity,
+                        .has_ridden = source.has_ridden});
 }
 
 void Pursuits::set_plan(PartyId id, const Plan& plan) {
@@ -39,6 +40,7 @@ void Pursuits::set_plan(PartyId id, const Plan& plan) {
   pursuit.plan = file(plan);
   pursuit.velocity = plan.velocity;
   pursuit.step = draw_step(id, std::nullopt);
+  pursuit.has_ridden = false;
   pursuit.destination = {};
   begin(id);
 }
@@ -216,6 +218,7 @@ void Pursuits::head_for_goal(PartyId id) {
 
 void Pursuits::go_on(PartyId id) {
   pursuits_[id].step = pursuits_[id].next_step;
+  pursuits_[id].has_ridden = false;
   pursuits_[id].destination = {};
   begin(id);
 }
@@ -285,13 +288,10 @@ void Pursuits::take_in(PartyId id, PersonId person) {
       if (plan_of(id).kind == Plan::Kind::steered)
         stage_.population.drive(person, pursuits_[id].velocity);
       return;
-    case Phase::riding:
-      // Unless the others are off already, all find their way to the stop anew.
-      if (std::ranges::none_of(members_of(id),
-                               [&](PersonId member) { return stage_.person(member).is_lent(); }))
-        begin(id);
-      return;
+    case Phase::riding: return take_in_on_a_ride(id, person);
     case Phase::routing:
+      if (pursuits_[id].trip.is_counted) count_start(person);
+      return;
     case Phase::balked: return;
   }
 }

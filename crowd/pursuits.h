@@ -33,6 +33,19 @@ enum class Phase : std::uint8_t {
 /// A plan, and how far some members of a group have got with it. Those whose bodies it has just now
 /// are agentlib's party with the same id. With none of them it rests, and goes on when they return.
 struct Pursuit {
+  /// The way to a goal, in walks and rides. An interruption ends it.
+  struct Trip {
+    /// It is among those started, and the route that they ask for is only its next part.
+    bool is_counted = false;
+    /// They have given up on buses.
+    bool is_on_foot = false;
+    std::uint8_t rides = 0;
+
+    static auto fields(auto& self) {
+      return std::tie(self.is_counted, self.is_on_foot, self.rides);
+    }
+  };
+
   GroupId group;
   /// Set if it is one member's own.
   PersonId owner;
@@ -63,16 +76,16 @@ struct Pursuit {
   std::map<ObjectId, city::Route> prospects;
   /// Set from when they make for a stop until they are set down.
   std::optional<traffic::Ride> ride;
-  std::uint8_t rides_tried = 0;
-  /// Their trip has been counted, and the route that they ask for is only the next part of it.
-  bool is_under_way = false;
+  Trip trip;
+  /// For the goal in hand. After that an order to take the bus has been followed.
+  bool has_ridden = false;
 
   static auto fields(auto& self) {
     return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
                     self.next_step, self.journey, self.destination, self.point, self.gathering,
                     self.onward, self.velocity, self.aim_place, self.aim_point, self.due,
-                    self.object, self.prospects_awaited, self.prospects, self.ride,
-                    self.rides_tried, self.is_under_way);
+                    self.object, self.prospects_awaited, self.prospects, self.ride, self.trip,
+                    self.has_ridden);
   }
 };
 
@@ -126,7 +139,9 @@ class Pursuits {
   /// Has those whose routes cross that ground, or end at those doors, find new ones.
   void avoid(const city::Alteration& alteration);
 
-  /// Once traffic has set them down. This is in rides.cpp.
+  // What traffic has to tell. These are in rides.cpp.
+
+  void note_boarding(PartyId id) { pursuits_[id].has_ridden = true; }
   void go_on_from_a_stop(PartyId id);
 
   const Pursuit& operator[](PartyId id) const { return pursuits_[id]; }
@@ -224,12 +239,21 @@ class Pursuits {
   // Taking the bus. These are in rides.cpp.
 
   std::optional<Vec2> end_of_journey(PartyId id, const city::Route& walk) const;
+  /// Without a walk to compare it with, any ride will do.
+  std::optional<traffic::Ride> best_ride(PartyId id, Vec2 from, Vec2 to,
+                                         const city::Route* walk) const;
+  bool is_free_to_ride(PartyId id, std::uint32_t step) const;
+  /// From the goal in hand, instead of that walk to the next.
+  bool would_ride_on(PartyId id, const city::Route& onward) const;
   /// Returns false if they are to take that walk.
   bool choose_a_ride(PartyId id, const city::Route& walk);
   void do_without_the_ride(PartyId id);
   agentlib::GatheringId gathering_at_the_stop(PartyId id);
   void wait_for_the_bus(PartyId id);
   void tire_of_waiting(PartyId id);
+  void take_in_on_a_ride(PartyId id, PersonId person);
+  /// Asks for the way from where they are, as a part of the same trip.
+  void plan_the_rest(PartyId id);
   void give_up_the_ride(PartyId id);
 
   // At a goal. These are in stays.cpp.

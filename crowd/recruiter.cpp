@@ -207,7 +207,7 @@ std::vector<PersonId> Recruiter::add_to_group(GroupId id, std::uint32_t count, P
   std::vector<PersonId> added;
   added.reserve(count);
   while (added.size() < count) {
-    added.push_back(add_beside(id, recipe, pitch, !group.is_expected));
+    added.push_back(add_beside(id, recipe, pitch, !group.is_expected()));
   }
   return added;
 }

@@ -17,46 +17,66 @@ std::optional<Vec2> Pursuits::end_of_journey(PartyId id, const city::Route& walk
   return nearest;
 }
 
+std::optional<traffic::Ride> Pursuits::best_ride(PartyId id, Vec2 from, Vec2 to,
+                                                 const city::Route* walk) const {
+  const agentlib::Party& party = stage_.population.party(id);
+  if (party.members.size() > traffic::saloon::seats.size()) return std::nullopt;
+  traffic::Journey journey{
+      from, to, stage_.roster.groups()[pursuits_[id].group].expected_at.value_or(stage_.now()),
+      pace_of(stage_.person(party.members.front()), party)};
+  if (walk != nullptr) journey.walking_seconds = walk->length() / journey.pace;
+  return stage_.traffic.buses().best_ride(journey, stage_.now());
+}
+
+bool Pursuits::is_free_to_ride(PartyId id, std::uint32_t step) const {
+  const Plan& plan = plan_of(id);
+  if (step >= plan.goals.size() || plan.kind == Plan::Kind::escape ||
+      plan.kind == Plan::Kind::follow)
+    return false;
+  const Motive motive = pursuits_[id].motive;
+  const Goal::Means means = plan.goals[step].means;
+  return means == Goal::Means::bus ||
+         (means == Goal::Means::quickest && (motive == Motive::order || motive == Motive::mind));
+}
+
+bool Pursuits::would_ride_on(PartyId id, const city::Route& onward) const {
+  return !onward.empty() && is_free_to_ride(id, pursuits_[id].next_step) &&
+         best_ride(id, onward.waypoints.front().point, onward.waypoints.back().point, &onward);
+}
+
 // After a ride they choose again, which is how they come to change buses.
 bool Pursuits::choose_a_ride(PartyId id, const city::Route& walk) {
   constexpr std::uint8_t most_rides = 3;
   Pursuit& pursuit = pursuits_[id];
-  const Plan& plan = plan_of(id);
-  const bool may_ride = stage_.traffic.lines().ids().count > 0 &&
-                        pursuit.rides_tried < most_rides && plan.kind != Plan::Kind::escape &&
-                        plan.kind != Plan::Kind::follow;
-  const Goal::Means means =
-      pursuit.step < plan.goals.size() ? plan.goals[pursuit.step].means : Goal::Means::foot;
-  const bool is_forced = means == Goal::Means::bus && pursuit.rides_tried == 0;
-  const bool chooses = means == Goal::Means::bus ||
-                       (means == Goal::Means::quickest &&
-                        (pursuit.motive == Motive::order || pursuit.motive == Motive::mind));
-  const std::optional<Vec2> end = chooses ? end_of_journey(id, walk) : std::nullopt;
+  if (pursuit.trip.is_on_foot || pursuit.trip.rides >= most_rides ||
+      !is_free_to_ride(id, pursuit.step))
+    return false;
+  const bool is_forced =
+      plan_of(id).goals[pursuit.step].means == Goal::Means::bus && !pursuit.has_ridden;
+  const std::optional<Vec2> end =
+      is_forced || !walk.empty() ? end_of_journey(id, walk) : std::nullopt;
   if (!end) return false;
 
-  const agentlib::Party& party = stage_.population.party(id);
-  const bool fits = party.members.size() <= traffic::saloon::seats.size();
-  traffic::Journey journey{stage_.population.departure_of(party.members.front()).point, *end,
-                           pace_of(stage_.person(party.members.front()), party)};
-  if (!is_forced && !walk.empty()) journey.walking_seconds = walk.length() / journey.pace;
-  if (may_ride && fits) pursuit.ride = stage_.traffic.buses().best_ride(journey, stage_.now());
+  pursuit.ride = best_ride(id, stage_.population.departure_of(members_of(id).front()).point, *end,
+                           is_forced ? nullptr : &walk);
   if (pursuit.ride) {
     if (walk.place) pursuit.destination = walk.place;
     ask(id, Purpose::setting_out);
   } else if (is_forced) {
-    fail_to_set_out(id, fits ? "no bus goes that way within two hours"
-                             : fmt::format("a bus has room for at most {} people",
-                                           traffic::saloon::seats.size()));
+    constexpr std::size_t seats = traffic::saloon::seats.size();
+    fail_to_set_out(id, members_of(id).size() <= seats
+                            ? "no bus goes that way within two hours"
+                            : fmt::format("a bus has room for at most {} people", seats));
   }
   return pursuit.ride || is_forced;
 }
 
 void Pursuits::do_without_the_ride(PartyId id) {
-  if (goal_of(id).means == Goal::Means::bus && !pursuits_[id].is_under_way)
+  if (goal_of(id).means == Goal::Means::bus && !pursuits_[id].trip.is_counted)
     return fail_to_set_out(id, fmt::format("there is no way to the stop \"{}\"",
                                            stage_.traffic.lines()[pursuits_[id].ride->from].name));
-  pursuits_[id].rides_tried = UINT8_MAX - 1;
-  go_on_from_a_stop(id);
+  pursuits_[id].trip.is_on_foot = true;
+  plan_the_rest(id);
 }
 
 agentlib::GatheringId Pursuits::gathering_at_the_stop(PartyId id) {
@@ -74,20 +94,30 @@ void Pursuits::wait_for_the_bus(PartyId id) {
 }
 
 void Pursuits::tire_of_waiting(PartyId id) {
-  const auto has_a_bus = [&](PersonId member) { return stage_.person(member).is_lent(); };
-  if (std::ranges::any_of(members_of(id), has_a_bus)) return;
+  if (stage_.traffic.passengers().is_riding(id)) return;
   stage_.outbox.events.push_back({"missed", name_of(id),
                                   stage_.traffic.lines()[pursuits_[id].ride->from].name,
                                   "no bus with room has come"});
   do_without_the_ride(id);
 }
 
+void Pursuits::take_in_on_a_ride(PartyId id, PersonId person) {
+  count_start(person);
+  if (!stage_.traffic.passengers().is_riding(id)) return plan_the_rest(id);
+  // The others are off already. No bus would suit all of them, so each walks from where they are.
+  pursuits_[id].trip.is_on_foot = true;
+}
+
 void Pursuits::go_on_from_a_stop(PartyId id) {
+  ++pursuits_[id].trip.rides;
+  plan_the_rest(id);
+}
+
+void Pursuits::plan_the_rest(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
-  const auto kept = std::pair{pursuit.rides_tried, pursuit.is_under_way};
+  const Pursuit::Trip trip = pursuit.trip;
   set_aside(id);
-  std::tie(pursuit.rides_tried, pursuit.is_under_way) = kept;
-  if (pursuit.rides_tried < UINT8_MAX) ++pursuit.rides_tried;
+  pursuit.trip = trip;
   stage_.population.set_gathering(id, {});
   for (const PersonId member : members_of(id)) {
     stage_.population.stand_by(member);
@@ -104,8 +134,7 @@ void Pursuits::give_up_the_ride(PartyId id) {
     }
   }
   pursuit.ride.reset();
-  pursuit.rides_tried = 0;
-  pursuit.is_under_way = false;
+  pursuit.trip = {};
 }
 
 }  // namespace throng::crowd

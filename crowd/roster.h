@@ -59,15 +59,16 @@ struct Group {
   PartyId routine;
   PartyId orders;
   bool is_guided = false;
-  /// It enters the world later.
-  bool is_expected = false;
+  /// Set until it enters the world.
+  std::optional<Tick> expected_at;
   /// Where its errands lie.
   NetworkId network{0};
   GroupId merged_into;
 
+  bool is_expected() const { return expected_at.has_value(); }
   static auto fields(auto& self) {
     return std::tie(self.name, self.crowd, self.members, self.routine, self.orders, self.is_guided,
-                    self.is_expected, self.network, self.merged_into);
+                    self.expected_at, self.network, self.merged_into);
   }
 };
 

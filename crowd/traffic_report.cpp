@@ -13,20 +13,19 @@ void portray_vehicles(const Stage& stage, const Box& region, proto::Frame& frame
     return static_cast<std::int32_t>(std::lrint(double{value} * scale));
   };
   const traffic::Streets& streets = stage.traffic.streets();
-  // Buses go on duty in the order in which they come onto the road.
-  auto next_bus = stage.traffic.buses().on_duty().begin();
   for (const traffic::VehicleId id : streets.on_the_road()) {
     const traffic::Vehicle& vehicle = streets[id];
-    const traffic::Buses::Bus* bus = vehicle.kind == city::Traveller::bus ? &*next_bus++ : nullptr;
-    const traffic::Pose pose = streets.pose_at(vehicle, vehicle.at);
-    if (!region.overlaps(pose.hull.bounds())) continue;
+    const traffic::Footprint footprint = streets.footprint_at(vehicle, vehicle.at);
+    if (!region.overlaps(footprint.hull.bounds())) continue;
+    const traffic::Buses::Bus* bus =
+        vehicle.kind == city::Traveller::bus ? stage.traffic.buses().find(id) : nullptr;
     Wire& wire = *frame.add_vehicles();
     wire.set_number(vehicle.number);
     wire.set_kind(static_cast<Wire::Kind>(traffic::index_of(vehicle.kind)));
-    wire.set_x(whole(pose.hull.centre.x, 1000));
-    wire.set_y(whole(pose.hull.centre.y, 1000));
-    wire.set_z(whole(pose.z, 1000));
-    wire.set_heading(whole(degrees_of(pose.hull.axis), 100));
+    wire.set_x(whole(footprint.hull.centre.x, 1000));
+    wire.set_y(whole(footprint.hull.centre.y, 1000));
+    wire.set_z(whole(footprint.z, 1000));
+    wire.set_heading(whole(degrees_of(footprint.hull.axis), 100));
     wire.set_speed(whole(vehicle.speed, 100));
     wire.set_level(streets.level_of(vehicle));
     wire.set_state(bus != nullptr && bus->has_doors_open() ? Wire::CALLING

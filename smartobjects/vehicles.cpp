@@ -4,6 +4,7 @@
 namespace throng::smartobjects {
 
 ObjectId Repository::commission(std::string_view kind, Position at) {
+  if (inventory_.is_full()) return {};
   const KindId id = inventory_.kind_named(kind);
   const ObjectId object = inventory_.add({.kind = id,
                                           .position = at,

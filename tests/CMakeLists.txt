@@ -24,7 +24,8 @@ add_custom_command(TARGET throng_tests POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:throng-scene> throng-scene)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 
-add_executable(throng_bench bench/city_bench.cpp bench/objects_bench.cpp bench/walking_bench.cpp)
+add_executable(throng_bench bench/city_bench.cpp bench/objects_bench.cpp
+                            bench/traffic_bench.cpp bench/walking_bench.cpp)
 target_compile_options(throng_bench PRIVATE ${THRONG_WARNINGS})
 target_link_libraries(throng_bench
   PRIVATE throng_scenes benchmark::benchmark_main recast::DetourCrowd recast::Detour)

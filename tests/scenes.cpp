@@ -47,9 +47,9 @@ const city::Atlas& town() {
 Scene::Scene(const std::string& scenario, agentlib::Rank rank_count)
     : Scene(scenario, city::build_city(spec_of(scenario)), rank_count) {}
 
-Scene::Scene(const std::string& scenario, city::City compiled, std::string_view saved_city,
+Scene::Scene(proto::RunSpec spec, city::City compiled, std::string_view saved_city,
              agentlib::Rank rank_count)
-    : run(spec_of(scenario)),
+    : run(std::move(spec)),
       city(std::move(compiled), run, saved_city),
       ranks(rank_count),
       population(atlas, run.seed(), &ranks.lead()),
@@ -57,7 +57,7 @@ Scene::Scene(const std::string& scenario, city::City compiled, std::string_view 
       crowds(run, atlas, population, objects.usables()) {}
 
 Scene::Scene(const std::string& scenario, const Scene& saved)
-    : Scene(scenario, saved.atlas.city(), saved.city.save(), 1) {
+    : Scene(spec_of(scenario), saved.atlas.city(), saved.city.save(), 1) {
   const std::string state = saved.state();
   ArchiveReader archive(state);
   population.restore(archive);
@@ -67,7 +67,10 @@ Scene::Scene(const std::string& scenario, const Scene& saved)
 }
 
 Scene::Scene(const std::string& scenario, city::City compiled, agentlib::Rank rank_count)
-    : Scene(scenario, std::move(compiled), "", rank_count) {
+    : Scene(spec_of(scenario), std::move(compiled), rank_count) {}
+
+Scene::Scene(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count)
+    : Scene(std::move(spec), std::move(compiled), "", rank_count) {
   objects.furnish();
   hear_from_objects();
   crowds.populate();

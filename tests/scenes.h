@@ -32,6 +32,7 @@ class Scene {
   explicit Scene(const std::string& scenario, agentlib::Rank rank_count = 1);
   /// In that city, whatever the scenario's own is.
   Scene(const std::string& scenario, city::City compiled, agentlib::Rank rank_count = 1);
+  Scene(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count = 1);
 
   /// As it would be restored from a checkpoint of the other.
   Scene(const std::string& scenario, const Scene& saved);
@@ -79,7 +80,7 @@ class Scene {
   bool reports_jams = true;
 
  private:
-  Scene(const std::string& scenario, city::City compiled, std::string_view saved_city,
+  Scene(proto::RunSpec spec, city::City compiled, std::string_view saved_city,
         agentlib::Rank rank_count);
 
   Vec2 origin() const;

@@ -7,9 +7,9 @@ void TrafficAudit::look(const Scene& scene) {
   constexpr float beyond_any_brakes = 9;
   const traffic::Traffic& traffic = scene.crowds.traffic();
   const traffic::Streets& streets = traffic.streets();
-  std::vector<std::pair<traffic::Pose, traffic::VehicleId>> all;
+  std::vector<std::pair<traffic::Footprint, traffic::VehicleId>> all;
   for (const traffic::VehicleId id : streets.on_the_road()) {
-    all.emplace_back(streets.pose_at(streets[id], streets[id].at), id);
+    all.emplace_back(streets.footprint_at(streets[id], streets[id].at), id);
   }
   std::ranges::sort(all, {}, [](const auto& entry) { return entry.first.hull.centre.x; });
   for (auto one = all.begin(); one != all.end(); ++one) {

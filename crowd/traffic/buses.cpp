@@ -34,12 +34,14 @@ void Buses::add_duties(Tick now) {
 
 void Buses::dispatch(Tick now) {
   add_duties(now);
-  std::erase_if(pending_, [&](Duty& duty) { return try_to_begin(duty, now); });
+  for (Duty& duty : std::exchange(pending_, {})) {
+    if (!try_to_begin(duty, now)) pending_.push_back(duty);
+  }
 }
 
 bool Buses::is_closed(const BusLine& line, std::uint32_t from_step, std::uint32_t to_step) const {
   return std::any_of(line.ways.begin() + from_step, line.ways.begin() + to_step + 1,
-                     [&](CarriagewayId way) { return trips_.is_closed(way); });
+                     [&](CarriagewayId way) { return roamers_.is_closed(way); });
 }
 
 std::optional<Halt> Buses::starting_point(const BusLine& line, std::uint32_t call) const {
@@ -78,18 +80,25 @@ bool Buses::try_to_begin(Duty& duty, Tick now) {
   if (!streets_.has_gap(lane, start->along, Traveller::bus, 0) ||
       !is_clear_of_people(streets_.network[lane], start->along, Traveller::bus, people_))
     return false;
+  const Track& track = streets_.network[lane];
+  if (!have_a_spare({track.at(start->along).point, track.levels[0]}))
+    return cancel("the run has all the objects that it can have");
   put_on_duty(duty, *start, now);
   return true;
+}
+
+bool Buses::have_a_spare(Position at) {
+  std::erase_if(off_duty_,
+                [&](ObjectId object) { return usables_.find(usables_.name_of(object)) != object; });
+  if (!off_duty_.empty()) return true;
+  const ObjectId object = usables_.commission("bus", at);
+  if (object) off_duty_.push_back(object);
+  return bool(object);
 }
 
 void Buses::put_on_duty(const Duty& duty, const Halt& start, Tick now) {
   const BusLine& line = lines_[duty.trip.line];
   const TrackId lane = streets_.network[line.ways[start.step]].lanes.front();
-  const Track& track = streets_.network[lane];
-  std::erase_if(off_duty_,
-                [&](ObjectId object) { return usables_.find(usables_.name_of(object)) != object; });
-  if (off_duty_.empty())
-    off_duty_.push_back(usables_.commission("bus", {track.at(start.along).point, track.levels[0]}));
   Bus& bus = on_duty_.emplace_back(Bus{
       streets_.add(
           {.kind = Traveller::bus, .moved_at = now, .route = line.ways, .is_on_last_route = true},
@@ -199,13 +208,18 @@ void Buses::serve(Tick now) {
       usables_.set_variable(bus.object, "state", "boarding");
     }
     if (looks && bus.phase == Bus::Phase::letting_in) let_in(bus, now);
-    const Carriage carriage{bus.object, streets_.pose_at(vehicle, vehicle.at),
+    const Carriage carriage{bus.object, streets_.footprint_at(vehicle, vehicle.at),
                             streets_.level_of(vehicle)};
     passengers_.carry(carriage, lines_[bus.trip.line].calls[bus.call].stop);
     if (!looks) continue;
-    usables_.drive(bus.object, {carriage.pose.hull.centre, carriage.level});
+    usables_.drive(bus.object, {carriage.footprint.hull.centre, carriage.level});
     usables_.set_variable(bus.object, "riders", passengers_.count_in(bus.object));
   }
+}
+
+const Buses::Bus* Buses::find(VehicleId vehicle) const {
+  const auto bus = std::ranges::find(on_duty_, vehicle, &Bus::vehicle);
+  return bus == on_duty_.end() ? nullptr : &*bus;
 }
 
 void Buses::note_departure(VehicleId vehicle) {
@@ -246,19 +260,20 @@ std::optional<Ride> Buses::best_ride(const Journey& journey, Tick now) const {
   constexpr float winding = 1.3F;
   constexpr float bother_seconds = 45;
   constexpr float farthest_stop = 2000;
-  const bool is_forced = journey.walking_seconds == infinity;
+  // The same bus arrives as early from any stop, but on the way to a far one it can be missed.
+  constexpr float risk = 0.1F;
   // Whoever has to ride would rather not walk most of the way.
-  const float walking_weight = is_forced ? 3 : 1;
+  const float walking_weight = journey.walking_seconds ? 1 : 3;
   const auto seconds_between = [&](Vec2 a, Vec2 b) {
     return distance(a, b) * winding / journey.pace;
   };
   std::optional<Ride> best;
-  float least = journey.walking_seconds - bother_seconds;
+  float least = journey.walking_seconds.value_or(infinity) - bother_seconds;
   for (const StopId from : lines_.stops()) {
     const Vec2 start = lines_[from].waiting.point;
     const float access = seconds_between(journey.from, start);
     if (access * walking_weight >= least || distance(journey.from, start) > farthest_stop) continue;
-    const Moment there = now + static_cast<Moment>(access * ticks_per_second);
+    const Moment there = journey.start + static_cast<Moment>(access * ticks_per_second);
     for (const auto& [id, call] : lines_[from].served_by) {
       const BusLine& line = lines_[id];
       std::optional<std::pair<Moment, Trip>> bus;
@@ -272,7 +287,8 @@ std::optional<Ride> Buses::best_ride(const Journey& journey, Tick now) const {
         if (!bus || is_closed(line, 0, line.calls[later].step)) break;
         const Moment arrival =
             bus->first + lines_.due(bus->second, later) - lines_.due(bus->second, call);
-        const float seconds = walking + static_cast<float>(arrival - there) / ticks_per_second;
+        const float seconds =
+            walking + access * risk + static_cast<float>(arrival - there) / ticks_per_second;
         if (seconds >= least) continue;
         least = seconds;
         best = {from, line.calls[later].stop, static_cast<Tick>(bus->first)};

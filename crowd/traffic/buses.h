@@ -1,7 +1,7 @@
 #pragma once
 
 #include "crowd/traffic/passengers.h"
-#include "crowd/traffic/trips.h"
+#include "crowd/traffic/roamers.h"
 
 namespace throng::traffic {
 
@@ -19,10 +19,11 @@ struct Ride {
 struct Journey {
   Vec2 from;
   Vec2 to;
+  Tick start = 0;
   /// Metres a second.
   float pace = 1;
-  /// For the whole way on foot. Infinite for those who are to ride in any case.
-  float walking_seconds = infinity;
+  /// For the whole way on foot. Nothing for those who are to ride in any case.
+  std::optional<float> walking_seconds;
 };
 
 /// Sends buses out by the timetable, and has them call at their stops. Each is a smart object while
@@ -48,11 +49,11 @@ class Buses {
     }
   };
 
-  Buses(const Lines& lines, Streets& streets, const Trips& trips, Passengers& passengers,
+  Buses(const Lines& lines, Streets& streets, const Roamers& roamers, Passengers& passengers,
         const agentlib::People& people, agentlib::Usables& usables, News& news)
       : lines_(lines),
         streets_(streets),
-        trips_(trips),
+        roamers_(roamers),
         passengers_(passengers),
         people_(people),
         usables_(usables),
@@ -65,6 +66,8 @@ class Buses {
   void note_departure(VehicleId vehicle);
 
   const std::vector<Bus>& on_duty() const { return on_duty_; }
+  /// Null for any other vehicle.
+  const Bus* find(VehicleId vehicle) const;
   /// The one that is expected to end the journey soonest; nothing if walking is about as quick.
   std::optional<Ride> best_ride(const Journey& journey, Tick now) const;
 
@@ -84,6 +87,8 @@ class Buses {
   bool try_to_begin(Duty& duty, Tick now);
   /// The first place before that call where a bus can stand, as a step and a length along it.
   std::optional<Halt> starting_point(const BusLine& line, std::uint32_t call) const;
+  /// Returns false if the run has all the objects that it can.
+  bool have_a_spare(Position at);
   void put_on_duty(const Duty& duty, const Halt& start, Tick now);
   void make_for(Bus& bus, std::uint32_t call);
   bool is_closed(const BusLine& line, std::uint32_t from_step, std::uint32_t to_step) const;
@@ -102,7 +107,7 @@ class Buses {
 
   const Lines& lines_;
   Streets& streets_;
-  const Trips& trips_;
+  const Roamers& roamers_;
   Passengers& passengers_;
   const agentlib::People& people_;
   agentlib::Usables& usables_;

@@ -167,7 +167,7 @@ class Claim {
   }
 
   Manoeuvre manoeuvre_of(const Vehicle& vehicle) const {
-    Manoeuvre manoeuvre{.heading = streets_.pose_at(vehicle, vehicle.next.entry).hull.axis};
+    Manoeuvre manoeuvre{.heading = streets_.footprint_at(vehicle, vehicle.next.entry).hull.axis};
     for (const Leg& leg : vehicle.legs) {
       const Track& track = streets_.network[leg.track];
       if (!track.is_connector || leg.end < vehicle.next.entry || leg.start > vehicle.next.exit)

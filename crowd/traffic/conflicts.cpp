@@ -6,19 +6,19 @@ namespace throng::traffic {
 namespace {
 
 /// All that a vehicle covers while its centre is in a short span.
-struct Footprint {
+struct Print {
   Span span;
   Oblong area;
   float radius = 0;
   float z = 0;
 };
 
-std::vector<Footprint> footprints_on(const Track& track, Traveller kind, const Box& within) {
+std::vector<Print> prints_on(const Track& track, Traveller kind, const Box& within) {
   constexpr float longest_step = 0.75F;
   constexpr float sharpest_step = 0.08F;
   constexpr float margin = 0.05F;
   const Vec2 half = build_of(kind).half();
-  std::vector<Footprint> prints;
+  std::vector<Print> prints;
   for (std::size_t index = 1; index < track.knots.size(); ++index) {
     const Knot& first = track.knots[index - 1];
     const Knot& last = track.knots[index];
@@ -88,11 +88,11 @@ class Pairing {
         shares_a_level_(std::ranges::find_first_of(own_.levels, other_.levels) !=
                         own_.levels.end()) {}
 
-  void add_conflicts(std::span<const Footprint> own, std::span<const Footprint> theirs,
+  void add_conflicts(std::span<const Print> own, std::span<const Print> theirs,
                      Conflicts& conflicts) const {
     const std::size_t first = conflicts.all.size();
-    for (const Footprint& mine : own) {
-      for (const Footprint& print : theirs) {
+    for (const Print& mine : own) {
+      for (const Print& print : theirs) {
         if (!touch(mine, print)) continue;
         if (is_in_line(mine.span.from, print.span.from)) {
           if (is_fork_) conflicts.parts_at = std::max(conflicts.parts_at, mine.span.to);
@@ -118,7 +118,7 @@ class Pairing {
   }
 
  private:
-  bool touch(const Footprint& a, const Footprint& b) const {
+  bool touch(const Print& a, const Print& b) const {
     return distance_squared(a.area.centre, b.area.centre) < square(a.radius + b.radius) &&
            (shares_a_level_ || std::abs(a.z - b.z) < agentlib::Hazard::headroom) &&
            a.area.overlaps(b.area);
@@ -149,9 +149,9 @@ Conflicts ConflictTable::find(TrackId id, Traveller kind) const {
   constexpr float slack = 2;
   const Track& track = network_[id];
   const float own_reach = length(build_of(kind).half()) + slack;
-  const std::vector<Footprint> prints = footprints_on(track, kind, track.bounds.grown(1));
+  const std::vector<Print> prints = prints_on(track, kind, track.bounds.grown(1));
   Conflicts conflicts;
-  std::vector<Footprint> near;
+  std::vector<Print> near;
   for (const TrackId other :
        network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
     for (const Traveller other_kind : vehicle_kinds) {
@@ -159,13 +159,11 @@ Conflicts ConflictTable::find(TrackId id, Traveller kind) const {
       const float reach = own_reach + length(build_of(other_kind).half());
       const Box within = network_[other].bounds.grown(reach);
       near.clear();
-      std::ranges::copy_if(prints, std::back_inserter(near), [&](const Footprint& print) {
-        return within.contains(print.area.centre);
-      });
+      std::ranges::copy_if(prints, std::back_inserter(near),
+                           [&](const Print& print) { return within.contains(print.area.centre); });
       if (near.empty()) continue;
       Pairing(network_, id, kind, other, other_kind)
-          .add_conflicts(near,
-                         footprints_on(network_[other], other_kind, track.bounds.grown(reach)),
+          .add_conflicts(near, prints_on(network_[other], other_kind, track.bounds.grown(reach)),
                          conflicts);
     }
   }

@@ -10,7 +10,7 @@ std::vector<const Vehicle*> vehicles_within(const Streets& streets, Position cen
     for (const Streets::Entry& entry : streets.queue_on(track)) {
       const Vehicle& vehicle = streets[entry.id];
       if (vehicle.legs.front().track == track && streets.level_of(vehicle) == centre.level &&
-          distance(streets.pose_at(vehicle, vehicle.at).hull.centre, centre.point) <= radius)
+          distance(streets.footprint_at(vehicle, vehicle.at).hull.centre, centre.point) <= radius)
         found.push_back(&vehicle);
     }
   }

@@ -259,7 +259,8 @@ void Streets::change_lane(VehicleId id, TrackId lane, float along, float metres)
   Vehicle& vehicle = vehicles_[id];
   const Leg left = vehicle.legs.front();
   const Knot there = network[lane].at(along);
-  const float aside = cross(there.heading, pose_at(vehicle, vehicle.at).hull.centre - there.point);
+  const float aside =
+      cross(there.heading, footprint_at(vehicle, vehicle.at).hull.centre - there.point);
   vehicle.change = {vehicle.at, vehicle.at + metres, aside};
   leave_trail(id, left, vehicle.change.end);
   drop_legs(id, 0);

@@ -26,6 +26,8 @@ struct News {
 
   std::vector<Event> events;
   std::vector<Calling> callings;
+  /// Those of whom somebody has got on.
+  std::vector<PartyId> taken_on;
   /// Those whose last rider has got off.
   std::vector<PartyId> set_down;
 };

@@ -39,13 +39,15 @@ void Passengers::give_up(PersonId person) {
 }
 
 bool Passengers::has(PartyId party) const {
-  return std::ranges::any_of(waiting_,
-                             [&](const auto& entry) {
-                               return std::ranges::count(entry.second, party, &Waiting::party) > 0;
-                             }) ||
-         std::ranges::any_of(riders_, [&](const auto& entry) {
-           return std::ranges::count(entry.second, party, &Rider::party) > 0;
+  return is_riding(party) || std::ranges::any_of(waiting_, [&](const auto& entry) {
+           return std::ranges::count(entry.second, party, &Waiting::party) > 0;
          });
+}
+
+bool Passengers::is_riding(PartyId party) const {
+  return std::ranges::any_of(riders_, [&](const auto& entry) {
+    return std::ranges::count(entry.second, party, &Rider::party) > 0;
+  });
 }
 
 std::size_t Passengers::count_waiting() const {
@@ -128,12 +130,12 @@ bool Passengers::is_exchanging(ObjectId bus) const {
 }
 
 Vec2 Passengers::in_saloon(const Carriage& bus, Vec2 point) const {
-  const Vec2 own = bus.pose.hull.to_own(point);
+  const Vec2 own = bus.footprint.hull.to_own(point);
   return {own.x, atlas_.city().driving_side == city::Side::left ? own.y : -own.y};
 }
 
 Vec2 Passengers::in_city(const Carriage& bus, Vec2 point) const {
-  return bus.pose.hull.from_own(
+  return bus.footprint.hull.from_own(
       {point.x, atlas_.city().driving_side == city::Side::left ? point.y : -point.y});
 }
 
@@ -165,6 +167,7 @@ void Passengers::let_one_in(const Carriage& bus, const Stop& stop, Riders& rider
   std::ranges::reverse(rider.way);
   rider.way.push_back({saloon::entrance, build_of(Traveller::bus).width / 2 + 0.35F});
   aboard_.insert(rider.person);
+  news_.taken_on.push_back(rider.party);
   population_.set_step(rider.person, {.spot = stop.entrance.point, .is_carried = true});
   news_.events.push_back(
       {"boarded", agentlib::name_of(rider.person), usables_.name_of(bus.object), stop.name});
@@ -249,15 +252,15 @@ void Passengers::carry(const Carriage& bus, StopId stop) {
 }
 
 void Passengers::move(const Carriage& bus, std::span<const Rider> before, Rider& rider) {
-  const Vec2 stride = in_city(bus, walk(before, rider)) - bus.pose.hull.centre;
+  const Vec2 stride = in_city(bus, walk(before, rider)) - bus.footprint.hull.centre;
   if (rider.stage == Rider::Stage::getting_on && rider.way.empty()) {
     rider.stage = Rider::Stage::seated;
     population_.set_pose(rider.person, agentlib::Pose::seated);
   }
   const Vec2 point = in_city(bus, rider.at);
-  const float height = bus.pose.hull.contains(point) ? saloon::floor_height : 0;
-  population_.carry(rider.person, {point, bus.level}, bus.pose.z + height,
-                    rider.stage == Rider::Stage::seated ? bus.pose.hull.axis : unit(stride),
+  const float height = bus.footprint.hull.contains(point) ? saloon::floor_height : 0;
+  population_.carry(rider.person, {point, bus.level}, bus.footprint.z + height,
+                    rider.stage == Rider::Stage::seated ? bus.footprint.hull.axis : unit(stride),
                     stride);
 }
 

@@ -9,7 +9,7 @@ namespace throng::traffic {
 /// A bus as its passengers know it.
 struct Carriage {
   ObjectId object;
-  Pose pose;
+  Footprint footprint;
   Level level = ground_level;
 };
 
@@ -28,6 +28,8 @@ class Passengers {
   void give_up(PersonId person);
   /// Whether any of that party waits or rides.
   bool has(PartyId party) const;
+  /// Whether a bus has taken any of that party, or has called them to its door.
+  bool is_riding(PartyId party) const;
   bool is_aboard(PersonId person) const { return aboard_.contains(person); }
   std::size_t count_aboard() const { return aboard_.size(); }
   std::size_t count_waiting() const;

@@ -33,21 +33,21 @@ Neighbour Streets::leader_of(VehicleId id) const {
   return nearest;
 }
 
-Pose Streets::pose_at(const Vehicle& vehicle, Mileage at) const {
+Footprint Streets::footprint_at(const Vehicle& vehicle, Mileage at) const {
   auto leg = vehicle.legs.begin();
   while (leg->end < at && leg + 1 != vehicle.legs.end()) {
     ++leg;
   }
   const Knot knot = network[leg->track].at(static_cast<float>(at - leg->start));
-  Pose pose{{knot.point, knot.heading, vehicle.build().half()}, knot.z};
+  Footprint footprint{{knot.point, knot.heading, vehicle.build().half()}, knot.z};
   if (const LaneChange& change = vehicle.change; at < change.end) {
     const auto metres = static_cast<float>(change.end - change.start);
     const float share = static_cast<float>(at - change.start) / metres;
     const Vec2 aside = left_of(knot.heading) * change.left;
-    pose.hull.centre += aside * (1 - eased(share));
-    pose.hull.axis = unit(knot.heading - aside * (6 * share * (1 - share) / metres));
+    footprint.hull.centre += aside * (1 - eased(share));
+    footprint.hull.axis = unit(knot.heading - aside * (6 * share * (1 - share) / metres));
   }
-  return pose;
+  return footprint;
 }
 
 bool Streets::is_in_traffic(Vec2 point, float z) const {
@@ -58,9 +58,9 @@ bool Streets::is_in_traffic(Vec2 point, float z) const {
     for (const Entry& entry : expected_[track]) {
       const Vehicle& vehicle = vehicles_[entry.id];
       for (float ahead = 0; ahead <= vehicle.speed * seconds_ahead; ahead += 2) {
-        const Pose pose = pose_at(vehicle, vehicle.at + ahead);
-        if (pose.hull.grown(elbow_room).contains(point) &&
-            std::abs(pose.z - z) < agentlib::Hazard::headroom)
+        const Footprint footprint = footprint_at(vehicle, vehicle.at + ahead);
+        if (footprint.hull.grown(elbow_room).contains(point) &&
+            std::abs(footprint.z - z) < agentlib::Hazard::headroom)
           return true;
       }
     }

@@ -7,7 +7,7 @@
 namespace throng::traffic {
 
 /// Where a vehicle is on the ground.
-struct Pose {
+struct Footprint {
   Oblong hull;
   float z = 0;
 };
@@ -53,7 +53,7 @@ class Streets {
   std::span<const Entry> queue_on(TrackId track) const { return queues_[track]; }
   Neighbour leader_of(VehicleId id) const;
   /// For a point on its legs.
-  Pose pose_at(const Vehicle& vehicle, Mileage at) const;
+  Footprint footprint_at(const Vehicle& vehicle, Mileage at) const;
   Level level_of(const Vehicle& vehicle) const {
     return network[vehicle.legs.front().track].levels[0];
   }

@@ -44,7 +44,7 @@ Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Popul
                                : RoutedLines()),
       streets_(atlas, search_, use_of(demand, atlas.city().roads, routed_)),
       lines_(std::exchange(routed_, {}), streets_, atlas, demand.start),
-      trips_(streets_, search_, population.people(), demand.seed) {
+      roamers_(streets_, search_, population.people(), demand.seed) {
   population.keep_clear_of([this](Vec2 point, float z) {
     return !streets_.on_the_road().empty() && streets_.is_in_traffic(point, z);
   });
@@ -55,9 +55,9 @@ void Traffic::populate() {
        {std::pair{Traveller::car, cars_}, {Traveller::bicycle, bicycles_}}) {
     if (count == 0) continue;
     const std::string_view name = city::name_of(kind);
-    if (!trips_.has_roads_for(kind))
+    if (!roamers_.has_roads_for(kind))
       throw InputError("--{0}s: this city has no street for {0}s", name);
-    if (const std::uint32_t room = trips_.scatter(kind, count); room < count)
+    if (const std::uint32_t room = roamers_.scatter(kind, count); room < count)
       throw InputError("--{}s: this city's streets have room for about {}, not {}", name, room,
                        count);
   }
@@ -70,28 +70,28 @@ void Traffic::advance() {
   const Tick now = population_.tick();
   take_changes(now);
   if (now % ticks_per_second == 0) {
-    trips_.bring_in(now);
+    roamers_.bring_in(now);
     buses_.dispatch(now);
     counters_.count(streets_, usables_);
   }
-  if (now % (5 * ticks_per_second) == 0) trips_.survey_queues(now);
+  if (now % (5 * ticks_per_second) == 0) roamers_.survey_queues(now);
   const std::vector<VehicleId>& all = streets_.on_the_road();
   if (population_.count(agentlib::Presence::outdoors) > 0 && !all.empty()) {
-    lookouts_.look(
+    sightlines_.look(
         population_.people(), [this](PersonId id) { return passengers_.is_aboard(id); }, now);
   } else {
-    lookouts_.look_away();
+    sightlines_.look_away();
   }
   speeds_.resize(all.size());
   for (std::size_t index = 0; index < all.size(); ++index) {
     look_ahead(all[index], now);
-    speeds_[index] = choose_speed(all[index], lookouts_.way_clear_for(index), now);
+    speeds_[index] = choose_speed(all[index], sightlines_.way_clear_for(index), now);
   }
   for (std::size_t index = 0; index < all.size(); ++index) {
     move(all[index], speeds_[index], now);
   }
   buses_.serve(now);
-  population_.set_hazards(lookouts_.hazards(now));
+  population_.set_hazards(sightlines_.hazards(now));
   remove_those_who_have_left();
 }
 
@@ -103,7 +103,7 @@ void Traffic::take_changes(Tick now) {
   if (has_new_crossings) streets_.mark_crossings_afresh();
   if (std::exchange(changes_noticed_, population_.changes_noticed()) !=
       population_.changes_noticed())
-    trips_.mind_closures(atlas_.overlay(), now);
+    roamers_.mind_closures(atlas_.overlay(), now);
 }
 
 void Traffic::look_ahead(VehicleId id, Tick now) {
@@ -112,8 +112,8 @@ void Traffic::look_ahead(VehicleId id, Tick now) {
   const Vehicle& vehicle = streets_[id];
   if ((now + vehicle.number) % between_looks != 0) return;
   if (vehicle.kind != Traveller::bus && (now + vehicle.number) % between_second_thoughts == 0)
-    trips_.avoid_jams(id, now);
-  if (Streets::needs_more_route(vehicle)) trips_.extend_route(id, now);
+    roamers_.avoid_jams(id, now);
+  if (Streets::needs_more_route(vehicle)) roamers_.extend_route(id, now);
   streets_.plan_ahead(id);
   mind_lanes(streets_, id, now);
 }
@@ -199,7 +199,7 @@ void Traffic::move(VehicleId id, float speed, Tick now) {
     return;
   }
   if (now != vehicle.moved_at + time_until_stuck) return;
-  const Vec2 point = streets_.pose_at(vehicle, vehicle.at).hull.centre;
+  const Vec2 point = streets_.footprint_at(vehicle, vehicle.at).hull.centre;
   const city::Origin& origin = atlas_.city().origin;
   news_.events.push_back({"stuck", name_of(id),
                           fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y),
@@ -212,7 +212,7 @@ void Traffic::remove_those_who_have_left() {
     const Vehicle& vehicle = streets_[all[index]];
     if (!vehicle.is_on_last_route || vehicle.at <= vehicle.legs.back().end) continue;
     vehicle.kind == Traveller::bus ? buses_.note_departure(all[index])
-                                   : trips_.note_departure(vehicle.kind);
+                                   : roamers_.note_departure(vehicle.kind);
     streets_.remove(all[index]);
   }
 }
@@ -233,21 +233,20 @@ std::string_view Traffic::explain(Hindrance hindrance) {
 }
 
 std::string Traffic::name_of(VehicleId id) const {
-  const auto bus = std::ranges::find(buses_.on_duty(), id, &Buses::Bus::vehicle);
-  if (bus != buses_.on_duty().end()) return usables_.name_of(bus->object);
+  if (const Buses::Bus* bus = buses_.find(id)) return usables_.name_of(bus->object);
   return fmt::format("{} {}", city::name_of(streets_[id].kind), streets_[id].number);
 }
 
 void Traffic::save(ArchiveWriter& archive) const {
   archive.begin_part("traffic");
   streets_.save(archive);
-  archive.write(std::tie(trips_, buses_, counters_));
+  archive.write(std::tie(roamers_, buses_, counters_));
   passengers_.save(archive);
 }
 
 void Traffic::restore(ArchiveReader& archive) {
   streets_.restore(archive);
-  auto state = std::tie(trips_, buses_, counters_);
+  auto state = std::tie(roamers_, buses_, counters_);
   archive.read(state);
   passengers_.restore(archive);
 }

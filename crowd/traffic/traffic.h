@@ -2,7 +2,7 @@
 
 #include "crowd/traffic/buses.h"
 #include "crowd/traffic/counters.h"
-#include "crowd/traffic/lookouts.h"
+#include "crowd/traffic/sightlines.h"
 
 namespace throng::traffic {
 
@@ -67,10 +67,10 @@ class Traffic {
   RoutedLines routed_;
   Streets streets_;
   Lines lines_;
-  Trips trips_;
+  Roamers roamers_;
   Passengers passengers_{lines_, atlas_, population_, usables_, news_};
-  Buses buses_{lines_, streets_, trips_, passengers_, population_.people(), usables_, news_};
-  Lookouts lookouts_{streets_};
+  Buses buses_{lines_, streets_, roamers_, passengers_, population_.people(), usables_, news_};
+  Sightlines sightlines_{streets_};
   Counters counters_;
   std::optional<std::uint64_t> changes_noticed_;
   std::vector<float> speeds_;

@@ -152,6 +152,46 @@ TEST(Buses, WhoeverGetsANewOrderOnBoardGetsOffAtTheNextStop) {
   EXPECT_NEAR(scene.positions_of("G").front().x, -60, 4);
 }
 
+TEST(Buses, AGroupThatIsSplitOnBoardHasTakenTheBus) {
+  Scene scene("[run]", bus_street());
+  send(scene, "G", 4, -505, 520);
+  ASSERT_TRUE(
+      scene.step_until([&] { return scene.positions_of("G").front().x > 200; }, 8 * minute));
+  scene.say("split 2 from group G as group H");
+  EXPECT_TRUE(scene.step_until([&] { return scene.crowds.trips().arrived == 4; }, 4 * minute));
+  EXPECT_EQ(scene.crowds.trips().failed, 0);
+}
+
+TEST(Buses, WhoeverJoinsAGroupAtAStopOrOnBoardIsCountedOnceAndArrives) {
+  for (const bool is_on_board : {false, true}) {
+    Scene scene("[run]", bus_street());
+    miss_a_bus(scene);
+    send(scene, "G", 2, -505, 20);
+    scene.say("create group H of 1 at -400, -4.5");
+    scene.step(minute);
+    ASSERT_TRUE(scene.step_until(
+        [&] { return !is_on_board || scene.positions_of("G").front().x > -450; }, 4 * minute));
+    scene.say("merge group H into group G");
+    EXPECT_TRUE(scene.step_until([&] { return scene.crowds.trips().arrived == 3; }, 12 * minute));
+    EXPECT_EQ(scene.crowds.trips().started, 3);
+    EXPECT_EQ(scene.events_of("boarded").size(), is_on_board ? 2 : 3);
+  }
+}
+
+TEST(Buses, ALaterPartOfAnOrderIsRiddenToo) {
+  Scene scene("[run]", bus_street());
+  scene.say("create group G of 1 at -560, -4.5");
+  scene.say("group G: go to -520, -4.5, then to 520, -4.5");
+  EXPECT_TRUE(scene.step_until([&] { return rides_in(scene, "East").size() == 1; }, 9 * minute));
+}
+
+TEST(Buses, NobodyRidesTowardsAGoalThatCannotBeReached) {
+  Scene scene("[run]", bus_street());
+  send(scene, "G", 1, -505, 5000, "go");
+  scene.step(ticks_per_second);
+  EXPECT_EQ(scene.crowds.trips().failed, 1);
+}
+
 TEST(Buses, ACheckpointWhilePeopleWaitBoardAndRideChangesNothing) {
   const std::string scenario = "[run]\ncars = 10\nbicycles = 3";
   Scene whole(scenario, bus_street());

@@ -45,7 +45,7 @@ inline std::vector<const Vehicle*> vehicles_in(const Scene& scene) {
 }
 
 inline Oblong hull_of(const Scene& scene, const Vehicle& vehicle) {
-  return scene.crowds.traffic().streets().pose_at(vehicle, vehicle.at).hull;
+  return scene.crowds.traffic().streets().footprint_at(vehicle, vehicle.at).hull;
 }
 
 /// Calls `visit(vehicle, from, to)` for each step of each vehicle.

@@ -6,9 +6,9 @@
 namespace throng::traffic {
 
 /// What drivers see of people in one tick, and what people are to see of them.
-class Lookouts {
+class Sightlines {
  public:
-  explicit Lookouts(Streets& streets) : streets_(streets) {}
+  explicit Sightlines(Streets& streets) : streets_(streets) {}
 
   /// Before anybody moves. `is_aboard` tells whom to overlook.
   void look(const agentlib::People& people, const std::function<bool(PersonId)>& is_aboard,

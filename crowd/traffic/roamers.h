@@ -7,10 +7,10 @@ namespace throng::traffic {
 
 /// Cars and bicycles, which drive from one random street to the next. One that comes to a dead end
 /// leaves the road, and another comes in where a road begins.
-class Trips {
+class Roamers {
  public:
-  Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people,
-        Seed seed);
+  Roamers(Streets& streets, const city::RoadSearch& search, const agentlib::People& people,
+          Seed seed);
 
   /// Spreads that many over the roads. Returns how many of them found room.
   std::uint32_t scatter(Traveller kind, std::uint32_t count);

@@ -1,11 +1,11 @@
-#include "crowd/traffic/trips.h"
+#include "crowd/traffic/roamers.h"
 
 namespace throng::traffic {
 namespace {
 
 /// Seconds. With more jams than this on their way, drivers think again.
 constexpr float bearable_delay = 30;
-constexpr std::array roamers{Traveller::bicycle, Traveller::car};
+constexpr std::array roaming_kinds{Traveller::bicycle, Traveller::car};
 
 }  // namespace
 
@@ -19,18 +19,18 @@ bool is_clear_of_people(const Track& lane, float along, Traveller kind,
       [&](const agentlib::Sighting& other) { return hull.contains(other.body.position); });
 }
 
-CarriagewayId Trips::Roads::draw(Random& random) const {
+CarriagewayId Roamers::Roads::draw(Random& random) const {
   const auto drawn = std::ranges::lower_bound(metres, random.uniform(0, metres.back()));
   return ways[drawn - metres.begin()];
 }
 
-Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::People& people,
-             Seed seed)
+Roamers::Roamers(Streets& streets, const city::RoadSearch& search, const agentlib::People& people,
+                 Seed seed)
     : streets_(streets), search_(search), people_(people), seed_(seed) {
   const Network& network = streets.network;
   delays_.resize(network.ways().count);
   prospects_.resize(network.ways().count);
-  for (const Traveller kind : roamers) {
+  for (const Traveller kind : roaming_kinds) {
     Roads& roads = roads_[index_of(kind)];
     const auto leads_any = [&](const Carriageway& way, std::vector<TrackId> Track::* direction) {
       return std::ranges::any_of(way.lanes, [&](TrackId lane) {
@@ -53,8 +53,8 @@ Trips::Trips(Streets& streets, const city::RoadSearch& search, const agentlib::P
   }
 }
 
-bool Trips::try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random,
-                       Tick now) {
+bool Roamers::try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random,
+                         Tick now) {
   const std::vector<TrackId>& lanes = streets_.network[way].lanes;
   const TrackId lane = lanes[kind == Traveller::bicycle ? 0 : random.below(lanes.size())];
   const Track& track = streets_.network[lane];
@@ -74,7 +74,7 @@ bool Trips::try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Rand
   return true;
 }
 
-std::uint32_t Trips::scatter(Traveller kind, std::uint32_t count) {
+std::uint32_t Roamers::scatter(Traveller kind, std::uint32_t count) {
   constexpr std::uint32_t most_misses = 300;
   Random random(seed_, static_cast<std::uint32_t>(kind), 0, "first vehicles");
   std::uint32_t added = 0;
@@ -86,9 +86,9 @@ std::uint32_t Trips::scatter(Traveller kind, std::uint32_t count) {
   return added;
 }
 
-void Trips::bring_in(Tick now) {
+void Roamers::bring_in(Tick now) {
   constexpr std::uint32_t most_tries = 20;
-  for (const Traveller kind : roamers) {
+  for (const Traveller kind : roaming_kinds) {
     const Roads& roads = roads_[index_of(kind)];
     std::uint32_t& owed = owed_[index_of(kind)];
     Random random(seed_, static_cast<std::uint32_t>(kind), now, "new vehicles");
@@ -104,7 +104,7 @@ void Trips::bring_in(Tick now) {
   }
 }
 
-std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId from, Tick now) {
+std::vector<CarriagewayId> Roamers::way_on(const Vehicle& vehicle, CarriagewayId from, Tick now) {
   constexpr float farthest = 1500;
   constexpr int draws = 8;
   // Whoever would take longer goes somewhere nearer instead.
@@ -161,7 +161,7 @@ std::vector<CarriagewayId> Trips::way_on(const Vehicle& vehicle, CarriagewayId f
   return best.second;
 }
 
-void Trips::append(VehicleId id, std::span<const CarriagewayId> onward) {
+void Roamers::append(VehicleId id, std::span<const CarriagewayId> onward) {
   Vehicle& vehicle = streets_[id];
   const std::uint32_t passed = vehicle.legs.front().step;
   vehicle.route.erase(vehicle.route.begin(), vehicle.route.begin() + passed);
@@ -173,11 +173,11 @@ void Trips::append(VehicleId id, std::span<const CarriagewayId> onward) {
   streets_.plan_ahead(id);
 }
 
-void Trips::extend_route(VehicleId id, Tick now) {
+void Roamers::extend_route(VehicleId id, Tick now) {
   append(id, way_on(streets_[id], streets_[id].route.back(), now));
 }
 
-void Trips::survey_queues(Tick now) {
+void Roamers::survey_queues(Tick now) {
   constexpr float memory = 0.96F;
   constexpr float usual_speed = 5;
   // One red light is no jam.
@@ -207,7 +207,7 @@ void Trips::survey_queues(Tick now) {
   }
 }
 
-float Trips::delay_on(std::span<const CarriagewayId> ways) const {
+float Roamers::delay_on(std::span<const CarriagewayId> ways) const {
   float seconds = ways.empty() ? 0 : prospects_[ways.back()] - delays_[ways.back()];
   for (const CarriagewayId way : ways) {
     seconds += delays_[way];
@@ -215,7 +215,7 @@ float Trips::delay_on(std::span<const CarriagewayId> ways) const {
   return seconds;
 }
 
-void Trips::avoid_jams(VehicleId id, Tick now) {
+void Roamers::avoid_jams(VehicleId id, Tick now) {
   constexpr Tick patience = 45 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
   const std::size_t bound = streets_.last_bound_leg(vehicle);
@@ -230,7 +230,7 @@ void Trips::avoid_jams(VehicleId id, Tick now) {
   append(id, onward);
 }
 
-void Trips::mind_closures(const city::Overlay& overlay, Tick now) {
+void Roamers::mind_closures(const city::Overlay& overlay, Tick now) {
   std::set<CarriagewayId> closed;
   for (const CarriagewayId way : streets_.network.ways()) {
     if (std::ranges::any_of(streets_.network[way].links,

@@ -1,32 +1,32 @@
-#include "crowd/traffic/lookouts.h"
+#include "crowd/traffic/sightlines.h"
 
 namespace throng::traffic {
 
 using agentlib::Hazard;
 using agentlib::Passer;
 
-float Lookouts::foresight_of(const Vehicle& vehicle) {
+float Sightlines::foresight_of(const Vehicle& vehicle) {
   constexpr float warning_seconds = 1.5F;
   const float wanted =
       square(vehicle.speed) / (2 * firm_braking) + warning_seconds * vehicle.speed + 3;
   return std::min(wanted, vehicle.open_road);
 }
 
-Box Lookouts::surroundings_of(const Vehicle& vehicle) const {
+Box Sightlines::surroundings_of(const Vehicle& vehicle) const {
   constexpr float stride = 6;
   const float foresight = foresight_of(vehicle) + 1;
-  Box box = streets_.pose_at(vehicle, vehicle.at + foresight).hull.bounds();
+  Box box = streets_.footprint_at(vehicle, vehicle.at + foresight).hull.bounds();
   for (float ahead = 0; ahead < foresight; ahead += stride) {
-    box.add(streets_.pose_at(vehicle, vehicle.at + ahead).hull.bounds());
+    box.add(streets_.footprint_at(vehicle, vehicle.at + ahead).hull.bounds());
   }
   return box.grown(Hazard::range);
 }
 
 // Somebody who is at its side is in the way only if going on would bring it nearer to them.
-float Lookouts::way_clear(const Vehicle& vehicle, std::span<const Passer> people) const {
+float Sightlines::way_clear(const Vehicle& vehicle, std::span<const Passer> people) const {
   constexpr float clearance = Hazard::body_clearance + 0.03F;
   constexpr float finest_move = 0.15F;
-  const Pose now = streets_.pose_at(vehicle, vehicle.at);
+  const Footprint now = streets_.footprint_at(vehicle, vehicle.at);
   const float foresight = foresight_of(vehicle) + 0.5F;
 
   float clear = infinity;
@@ -38,14 +38,15 @@ float Lookouts::way_clear(const Vehicle& vehicle, std::span<const Passer> people
       // In one stride, no point of it may move farther than they are off.
       const float most = std::max(apart - clearance, finest_move);
       float stride = 0.8F * most;
-      Pose pose = streets_.pose_at(vehicle, vehicle.at + ahead + stride);
-      while (stride > 0.01F && stride + pose.hull.half.x * distance(axis, pose.hull.axis) > most) {
+      Footprint footprint = streets_.footprint_at(vehicle, vehicle.at + ahead + stride);
+      while (stride > 0.01F &&
+             stride + footprint.hull.half.x * distance(axis, footprint.hull.axis) > most) {
         stride /= 2;
-        pose = streets_.pose_at(vehicle, vehicle.at + ahead + stride);
+        footprint = streets_.footprint_at(vehicle, vehicle.at + ahead + stride);
       }
-      axis = pose.hull.axis;
-      apart = pose.hull.distance_to(person.position);
-      if (apart < least && std::abs(pose.z - person.z) < Hazard::headroom)
+      axis = footprint.hull.axis;
+      apart = footprint.hull.distance_to(person.position);
+      if (apart < least && std::abs(footprint.z - person.z) < Hazard::headroom)
         clear = std::min(clear, ahead);
       ahead += stride;
     }
@@ -53,8 +54,8 @@ float Lookouts::way_clear(const Vehicle& vehicle, std::span<const Passer> people
   return clear;
 }
 
-void Lookouts::look(const agentlib::People& people, const std::function<bool(PersonId)>& is_aboard,
-                    Tick now) {
+void Sightlines::look(const agentlib::People& people,
+                      const std::function<bool(PersonId)>& is_aboard, Tick now) {
   look_away();
   std::vector<Box> boxes;
   for (const VehicleId id : streets_.on_the_road()) {
@@ -82,21 +83,21 @@ void Lookouts::look(const agentlib::People& people, const std::function<bool(Per
   }
 }
 
-void Lookouts::look_away() {
+void Sightlines::look_away() {
   watches_.clear();
   crossings_.clear();
 }
 
 // One rectangle serves for as long as the vehicle keeps its heading.
-void Lookouts::add_path(const Vehicle& vehicle, std::vector<Hazard>& hazards) const {
+void Sightlines::add_path(const Vehicle& vehicle, std::vector<Hazard>& hazards) const {
   constexpr float stride = 1;
   constexpr float same_heading = 0.995F;
   const float foresight = foresight_of(vehicle);
   if (foresight < 0.5F) return;
-  Pose first = streets_.pose_at(vehicle, vehicle.at);
+  Footprint first = streets_.footprint_at(vehicle, vehicle.at);
   for (float ahead = 0; ahead < foresight;) {
     ahead = std::min(ahead + stride, foresight);
-    const Pose last = streets_.pose_at(vehicle, vehicle.at + ahead);
+    const Footprint last = streets_.footprint_at(vehicle, vehicle.at + ahead);
     if (ahead < foresight && dot(first.hull.axis, last.hull.axis) > same_heading) continue;
     Oblong area{between(first.hull.centre, last.hull.centre, 0.5F),
                 unit(first.hull.axis + last.hull.axis)};
@@ -108,14 +109,14 @@ void Lookouts::add_path(const Vehicle& vehicle, std::vector<Hazard>& hazards) co
   }
 }
 
-std::vector<Hazard> Lookouts::hazards(Tick now) const {
+std::vector<Hazard> Sightlines::hazards(Tick now) const {
   constexpr Tick a_while = 2 * ticks_per_second;
   std::vector<Hazard> all;
   for (std::size_t index = 0; index < watches_.size(); ++index) {
     if (!watches_[index].has_company) continue;
     const Vehicle& vehicle = streets_[streets_.on_the_road()[index]];
-    const Pose pose = streets_.pose_at(vehicle, vehicle.at);
-    all.push_back({Hazard::Kind::vehicle, pose.hull, pose.z, vehicle.speed,
+    const Footprint footprint = streets_.footprint_at(vehicle, vehicle.at);
+    all.push_back({Hazard::Kind::vehicle, footprint.hull, footprint.z, vehicle.speed,
                    now > vehicle.moved_at + a_while});
     add_path(vehicle, all);
   }

@@ -1,0 +1,35 @@
+"""Traffic as users meet it: the example, the default town, exports and the monitor."""
+import json
+
+from harness import ROOT, SMALL_TOWN, call, run, throng
+
+
+def test_everybody_in_the_example_rides_the_first_bus(tmp_path):
+    done = run(tmp_path / "run", ROOT / "examples/bus.toml")
+    events = done.events()
+    for kind, stop in ("boarded", "Stop 1E1"), ("alighted", "Stop 1E3"):
+        rides = [event for event in events if event["type"] == kind]
+        assert [event["why"] for event in rides] == [stop] * 14
+        assert len({event["what"] for event in rides}) == 1
+    tracks = done.tracks()
+    assert {row["kind"] for row in tracks} == {"person", "car", "bicycle", "bus"}
+    for state, people in ("riding", 14), ("applauding", 3):
+        assert len({row["id"] for row in tracks if row["state"] == state}) == people
+
+
+def test_the_town_has_cars_and_its_bus_unless_told_otherwise(start):
+    def vehicles(*options):
+        cluster = start(*SMALL_TOWN, *options)
+        cluster.say("step 2400")
+        return json.loads(throng("monitor", "--connect", cluster.out, "--json", "--count", 1))
+
+    usual = vehicles()["vehicles"]
+    assert usual["cars"] > 10 and usual["buses"] > 0
+    assert not any(vehicles("--cars", 0, "--bicycles", 0, "--buses", "false")
+                   .get("vehicles", {}).values())
+
+
+def test_more_cars_than_the_streets_hold_are_refused(tmp_path):
+    done = call("run", *SMALL_TOWN, "--cars", 100000, "--headless", "--out", tmp_path / "run")
+    assert done.returncode != 0
+    assert "have room for about" in done.stderr
