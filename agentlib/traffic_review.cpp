@@ -22,6 +22,9 @@ class TrafficReview {
 
   std::optional<Steering> decide() {
     const std::optional<Steering> steering = first_response();
+    if ((steering ? steering->pace : body_.pace) == 0 && crossed_path_ == nullptr) {
+      if (auto back = make_room()) return back;
+    }
     // There is no waiting in front of a vehicle.
     return steering && steering->pace == 0 && crossed_path_ != nullptr ? step_out_of(*crossed_path_)
                                                                        : steering;
@@ -37,6 +40,26 @@ class TrafficReview {
         if (hazards_[index].kind != kind) continue;
         if (auto steering = (this->*review)(hazards_[index])) return steering;
       }
+    }
+    return std::nullopt;
+  }
+
+  /// Those who wait beside a vehicle would otherwise pen in whoever holds it up.
+  std::optional<Steering> make_room() const {
+    constexpr float two_rows = 1.3F;
+    constexpr float creeping = 0.3F;
+    for (const std::uint32_t index : near_) {
+      const Hazard& path = hazards_[index];
+      if (path.kind != Hazard::Kind::path || path.speed > creeping) continue;
+      const auto is_penned = [&](Slot slot) {
+        const Vec2 other = around_.bodies.position_at(slot);
+        return other != here_ && path.area.grown(0.3F).contains(other) &&
+               !is_vehicle_on({here_, other});
+      };
+      if (!around_.bodies.any_within(here_, body_.z, two_rows, is_penned)) continue;
+      const Vec2 away =
+          path.area.to_own(here_).y > 0 ? left_of(path.area.axis) : right_of(path.area.axis);
+      return Steering{.aim = here_ + away * 2, .pace = person_.free_speed() / 2};
     }
     return std::nullopt;
   }

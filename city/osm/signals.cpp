@@ -32,8 +32,7 @@ struct Passage {
   bool is_marked = false;
 };
 
-std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road> roads,
-                                 std::span<const Crossing> inferred) {
+std::vector<Passage> mapped_passages(std::span<const Way> ways, std::span<const Road> roads) {
   std::map<OsmId, std::pair<Vec2, const Tags*>> footways;
   for (const Way& way : ways) {
     if (way.profile.use == WayUse::road || way.profile.use == WayUse::shared) continue;
@@ -57,6 +56,15 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
       }
     }
   }
+  return passages;
+}
+
+std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road> roads,
+                                 std::span<const Crossing> inferred) {
+  constexpr float same_passage = 2;
+  std::vector<Passage> passages = mapped_passages(ways, roads);
+  const BoxIndex mapped = BoxIndex::of(
+      passages, [](const Passage& passage) { return Box::around(passage.point, same_passage); });
   std::vector<std::pair<const Road*, const RoadPiece*>> pieces;
   for (const Road& road : roads) {
     for (const RoadPiece& piece : road.pieces) {
@@ -76,9 +84,13 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
       if (!share || std::abs(cross(crossing.across.direction(), piece->centre.direction())) < 0.7F)
         continue;
       const Vec2 point = crossing.across.at(*share);
-      if (std::ranges::none_of(std::span(passages).subspan(first), [&](const Passage& other) {
-            return distance(other.point, point) < 2;
-          }))
+      const auto is_here = [&](const Passage& other) {
+        return distance(other.point, point) < same_passage;
+      };
+      bool is_known = std::ranges::any_of(std::span(passages).subspan(first), is_here);
+      mapped.for_each_at(
+          point, [&](std::uint32_t other) { is_known = is_known || is_here(passages[other]); });
+      if (!is_known)
         passages.push_back(
             {road, piece, point, crossing.across.direction(), nullptr, crossing.is_marked});
     }

@@ -8,6 +8,8 @@ namespace {
 
 /// After this long at a passage, a driver is let in whatever their rank.
 constexpr Tick patience = 30 * ticks_per_second;
+/// What is kept for one that waits is let go this often, in case that is what holds things up.
+constexpr Tick promise_round = 8 * patience;
 /// Two that have both stood for this long go in the order in which they came.
 constexpr Tick standoff = 3 * ticks_per_second;
 constexpr float crawling = 0.3F;
@@ -47,7 +49,8 @@ class Claim {
                          std::max(other.at(), reached - spacing(other.vehicle->kind, kind)));
       kind = other.vehicle->kind;
     }
-    return reached - spacing(own_.kind, kind) >= exit && !is_room_promised() && !would_be_shut_in();
+    return reached - spacing(own_.kind, kind) >= exit && !is_room_promised() &&
+           !would_be_shut_in() && !would_shut_out();
   }
 
   Opposition opposition() const {
@@ -94,6 +97,22 @@ class Claim {
                    });
     return is_shut_in;
   }
+  /// A slow stream could keep one of its own at a cut for ever. So none follows while somebody has
+  /// long been waiting to cross it.
+  bool would_shut_out() const {
+    bool shuts_out = false;
+    if (!own_.next.is_cut() || own_.claimed.is_cut()) return false;
+    for_each_rival(
+        {own_.next.entry, own_.next.rest}, [&](const Vehicle& other, Mileage from, Mileage) {
+          const Tick waited = other.waited(approach_.now);
+          shuts_out = shuts_out ||
+                      (waited % promise_round > patience && waited > own_.waited(approach_.now) &&
+                       other.starves_since == never && from > other.cleared &&
+                       from < other.next.exit && !is_in_line_with(other));
+        });
+    return shuts_out;
+  }
+
   /// Those that are on its way up to there, or have the right to come onto it.
   std::vector<Neighbour> those_ahead(Mileage end) const {
     const float fork = streets_.network.longest_vehicle() + 1;
@@ -120,12 +139,10 @@ class Claim {
   /// Nobody joins the way of one that has long been waiting for room on it. Otherwise a stream of
   /// cars would take each bit of room before there was enough for a bus.
   bool is_room_promised() const {
-    // The promise lapses now and then, in case it is what keeps the room from coming.
-    constexpr Tick round = 8 * patience;
     const auto has_the_promise = [&](const Streets::Entry& entry) {
       const Vehicle& other = streets_[entry.id];
       const Tick starved = other.starved(approach_.now);
-      return starved % round > patience && starved > own_.starved(approach_.now) &&
+      return starved % promise_round > patience && starved > own_.starved(approach_.now) &&
              entry.start > other.cleared &&
              entry.start < std::max(other.next.exit, other.next.rest) && !is_in_line_with(other);
     };

@@ -59,7 +59,8 @@ class Network::Builder {
   /// How far towards the kerb from the road's line the middle of each lane is.
   std::vector<float> lane_offsets(const Carriageway& way) const {
     constexpr float narrowest_marked = 2.8F;
-    constexpr float narrowest = 2.2F;
+    // Buses that could not pass each other would make the whole street one passage.
+    const float narrowest = (way.travellers & just(Traveller::bus)) != 0 ? 2.7F : 2.2F;
     constexpr float widest = 3.6F;
     constexpr float half_a_cycle_lane = 0.5F;
     const Link& link = roads_.links[way.links.front()];

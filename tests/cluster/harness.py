@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 THRONG = os.environ.get("THRONG", ROOT / "build/throng")
 DATA = Path(os.environ.get("THRONG_DATA", ROOT.parent / "shared/data"))
 PATIENCE_S = int(os.environ.get("THRONG_PATIENCE", 600))
+NO_TRAFFIC = ("--cars", 0, "--bicycles", 0, "--buses", "false")
 SMALL_TOWN = ("--town", 3)
 PROCESSES = "controller", "city", "world", "rbbs"
 MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none",

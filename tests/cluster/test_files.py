@@ -60,7 +60,7 @@ def test_a_map_gives_the_same_run_however_it_is_stored(tmp_path):
     features = json.loads((tmp_path / "t.json").read_text())["features"]
     assert {"sidewalk", "crossing", "museum"} <= {f["properties"].get("kind") for f in features}
 
-    options = "--people", 50, "--duration", "20s"
+    options = "--people", 50, "--cars", 10, "--bicycles", 2, "--duration", "20s"
     expected = run(tmp_path / "built-in", *SMALL_TOWN, *options).summary()
     for name in "Town.osm", "Town.OSM.GZ", "t.city":
         assert run(tmp_path / f"run-{name}", tmp_path / name, *options).summary() == expected

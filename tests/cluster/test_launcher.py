@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from harness import (PATIENCE_S, PROCESSES, SMALL_TOWN, THRONG, call, is_alive, run, throng,
-                     wait_for)
+from harness import (NO_TRAFFIC, PATIENCE_S, PROCESSES, SMALL_TOWN, THRONG, call, is_alive, run,
+                     throng, wait_for)
 
 
 def test_ctrl_c_ends_the_run_in_good_order(start):
@@ -77,7 +77,7 @@ def test_bad_input_found_by_a_service_is_status_2_and_leaves_nothing(tmp_path):
 
 
 def test_a_second_world_or_listener_is_turned_away_before_it_does_harm(start, tmp_path):
-    cluster = start(*SMALL_TOWN, "--people", 1, "--record", 10)
+    cluster = start(*SMALL_TOWN, *NO_TRAFFIC, "--people", 1, "--record", 10)
     cluster.say("step 5")
     assert "named CROWD already" in call("serve", "world").stderr
     assert "another cluster" in call("run", "--listen", cluster.endpoint, cwd=tmp_path).stderr

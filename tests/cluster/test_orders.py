@@ -1,9 +1,9 @@
 """Sentences, from the console to the people and back."""
 import json
 
-from harness import SMALL_TOWN, call
+from harness import NO_TRAFFIC, SMALL_TOWN, call
 
-EMPTY_TOWN = (*SMALL_TOWN, "--people", 0)
+EMPTY_TOWN = (*SMALL_TOWN, *NO_TRAFFIC, "--people", 0)
 
 
 def test_an_order_makes_exactly_its_exchange(start):

@@ -1,7 +1,7 @@
 """Traffic as users meet it: the example, the default town, exports and the monitor."""
 import json
 
-from harness import ROOT, SMALL_TOWN, call, run, throng
+from harness import NO_TRAFFIC, ROOT, SMALL_TOWN, call, run, throng
 
 
 def test_everybody_in_the_example_rides_the_first_bus(tmp_path):
@@ -25,8 +25,7 @@ def test_the_town_has_cars_and_its_bus_unless_told_otherwise(start):
 
     usual = vehicles()["vehicles"]
     assert usual["cars"] > 10 and usual["buses"] > 0
-    assert not any(vehicles("--cars", 0, "--bicycles", 0, "--buses", "false")
-                   .get("vehicles", {}).values())
+    assert not any(vehicles(*NO_TRAFFIC).get("vehicles", {}).values())
 
 
 def test_more_cars_than_the_streets_hold_are_refused(tmp_path):

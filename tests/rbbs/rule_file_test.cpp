@@ -46,7 +46,7 @@ TEST(RuleFile, TheOrdinaryWaysOfSayingARule) {
   const std::string plain = "If a child has an apple, then it goes to the park.";
   for (const char* other :
        {"when a child has an apple it goes to the park",
-        "WHENEVER A CHILD HAS APPLES THEN SHE WALKS TO THE PARK!",
+        "WHENEVER A CHILD HAS APPLES THEN SHE GOES TO THE PARK!",
         "If children have apples, they go to the park",
         "\tIf a child has an apple,\n\t\tthen the child goes to the nearest park. # why not",
         "// first\nA child goes to the park if it has an apple",

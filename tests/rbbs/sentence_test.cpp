@@ -46,7 +46,7 @@ TEST(Sentence, Creating) {
 TEST(Sentence, OneGoal) {
   expect_plan("go to the supermarket", "goals { at { place: 'supermarket' } }");
   expect_order("Group G, walk to the nearest supermarket!",
-               "who { group: 'G' } go { goals { at { place: 'supermarket' } } }");
+               "who { group: 'G' } go { goals { at { place: 'supermarket' } by: FOOT } }");
   expect_plan("go to St. John’s", "goals { at { place: \"St. John's\" } }");
   expect_plan("go to theatre", "goals { at { place: 'theatre' } }");
   expect_plan("go to a", "goals { at { place: 'a' } }");

@@ -187,7 +187,9 @@ TEST(Buses, ALaterPartOfAnOrderIsRiddenToo) {
 
 TEST(Buses, NobodyRidesTowardsAGoalThatCannotBeReached) {
   Scene scene("[run]", bus_street());
-  send(scene, "G", 1, -505, 5000, "go");
+  scene.say("add obstacle wall at 600, 0 radius 32");
+  scene.step(ticks_per_second);
+  send(scene, "G", 1, -505, 640, "go");
   scene.step(ticks_per_second);
   EXPECT_EQ(scene.crowds.trips().failed, 1);
 }
