@@ -52,6 +52,19 @@ def test_each_overlay_shows_and_a_picture_repeats(town, shoot):
         assert changed(plain, shoot(town, *view, "--overlay", overlay)) > 50, overlay
 
 
+def test_cars_are_drawn_live_and_from_a_recording(start, shoot):
+    view = ("--camera", "0,0,260,0,88", "--no-names")
+    pictures = []
+    for cars in 0, 100:
+        cluster = start(*SMALL_TOWN, "--people", 0, "--cars", cars, "--bicycles", 0, "--record", 1)
+        cluster.say("step 20")
+        live = shoot(cluster.out, *view)
+        cluster.stop()
+        pictures.append((live, shoot(cluster.out, *view, "--at", "2s")))
+    for empty, full in zip(*pictures):
+        assert changed(empty, full) > 500
+
+
 def test_the_night_is_dark_with_lit_windows(town, shoot, tmp_path):
     night = run(tmp_path / "night", *SMALL_TOWN, "--start", "23:30", "--duration", "1s",
                 "--record", 1).out

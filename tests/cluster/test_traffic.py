@@ -13,19 +13,20 @@ def test_everybody_in_the_example_rides_the_first_bus(tmp_path):
         assert len({event["what"] for event in rides}) == 1
     tracks = done.tracks()
     assert {row["kind"] for row in tracks} == {"person", "car", "bicycle", "bus"}
-    for state, people in ("riding", 14), ("applauding", 3):
-        assert len({row["id"] for row in tracks if row["state"] == state}) == people
+    assert len({row["id"] for row in tracks if row["state"] == "riding"}) == 14
+    assert [event["what"] for event in events if event["type"] == "began"] == ["applauding"] * 3
 
 
 def test_the_town_has_cars_and_its_bus_unless_told_otherwise(start):
     def vehicles(*options):
         cluster = start(*SMALL_TOWN, *options)
         cluster.say("step 2400")
-        return json.loads(throng("monitor", "--connect", cluster.out, "--json", "--count", 1))
+        sample = throng("monitor", "--connect", cluster.out, "--json", "--count", 1)
+        return json.loads(sample)["traffic"]
 
-    usual = vehicles()["vehicles"]
+    usual = vehicles()
     assert usual["cars"] > 10 and usual["buses"] > 0
-    assert not any(vehicles(*NO_TRAFFIC).get("vehicles", {}).values())
+    assert not any(vehicles(*NO_TRAFFIC).values())
 
 
 def test_more_cars_than_the_streets_hold_are_refused(tmp_path):

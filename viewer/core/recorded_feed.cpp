@@ -156,6 +156,7 @@ class RecordedFeed final : public Feed {
                                                     .postures = frame.postures,
                                                     .reaches = frame.reaches,
                                                     .moved = frame.moved,
+                                                    .vehicles = frame.vehicles,
                                                     .parcels = frame.parcels,
                                                     .sounds = frame.sounds,
                                                     .fixtures = frame.fixtures});
