@@ -45,8 +45,9 @@ std::string check_input(const Path& input) {
   if (fold(input.extension().string()) == ".rules") return check_rule_file(input);
   if (fold(input.extension().string()) == ".zip" || std::filesystem::is_directory(input)) {
     const city::Timetable timetable = city::read_timetable(input, std::nullopt);
-    return fmt::format("a timetable with {} of buses",
-                       counted(timetable.patterns.size(), "line", "lines"));
+    return fmt::format(
+        "a timetable whose buses run {}",
+        counted(timetable.patterns.size(), "sequence of stops", "sequences of stops"));
   }
   const proto::RunSpec run = settings_for(input, {}).spec;
   city::LiveCity city(city::build_city(run, compile_progress()), run);

@@ -25,6 +25,7 @@ constexpr auto pages = std::to_array<std::pair<std::string_view, std::string_vie
     {"orders", R"(create group G of 2 at "Town Museum"   or of 2 children; or at 20, 45
 group G: go to the park in a circle and sit for 2 min, then to 20, 45
 crowd people: go to the cafe with weight 3 or the bakery, repeatedly
+group G: take the bus to the stadium   `go` takes one if it is quicker, and `walk` never does
 person 12: follow group G              orders are for a group, a crowd, a person or everybody
 group G: applaud                       or wait, sit, talk, leave, use the door, play wave, halt
 group G: steer 1, 0.5                  in metres a second, east and north

@@ -18,7 +18,9 @@ ObjectId Repository::commission(std::string_view kind, Position at) {
 
 void Repository::drive(ObjectId object, Position to) {
   if (inventory_[object].is_removed || inventory_[object].position == to) return;
-  inventory_.relocate(object, Vector3::above(to.point, inventory_.atlas.height_at(to)));
+  const Vector3 point = Vector3::above(to.point, inventory_.atlas.height_at(to));
+  inventory_.relocate(object, point);
+  inventory_.edit(object).home = point;
   inventory_.edit(object).position.level = to.level;
 }
 

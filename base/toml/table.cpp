@@ -97,6 +97,8 @@ std::string TomlValue::as_option() const {
   if (const auto flag = node_.value_exact<bool>()) return *flag ? "true" : "false";
   if (const auto time = node_.value_exact<toml::time>())
     return fmt::format("{}:{}:{}", time->hour, time->minute, time->second);
+  if (const auto date = node_.value_exact<toml::date>())
+    return fmt::format("{:04}-{:02}-{:02}", date->year, date->month, date->day);
   if (!node_.is_string()) refuse("must be a single value");
   return text();
 }

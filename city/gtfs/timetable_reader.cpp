@@ -163,6 +163,8 @@ class TimetableReader {
       const auto headway = static_cast<std::int32_t>(row.number("headway_secs", 1, 86'400));
       const std::int32_t first = seconds_in(row.require("start_time"));
       const std::int32_t end = seconds_in(row.require("end_time"));
+      if (end < first)
+        throw InputError("end_time is before start_time; after midnight, hours go on from 24");
       for (std::int32_t start = first; start < std::max(end, first + 1); start += headway) {
         count_departure();
         trip.starts.push_back(start);
@@ -182,6 +184,9 @@ class TimetableReader {
       throw InputError("{}: trip \"{}\" {}", (feed_.path() / "stop_times.txt").string(), trip.id,
                        why);
     };
+    if (const auto twice = std::ranges::adjacent_find(calls, {}, &Call::sequence);
+        twice != calls.end())
+      refuse(fmt::format("has the stop_sequence {} twice", twice->sequence));
     if (calls.front().time == untimed || calls.back().time == untimed)
       refuse("needs a time at its first and its last stop");
     std::vector<std::int32_t> timing{0};

@@ -80,22 +80,27 @@ std::string gauge_table(const Json& report) {
   return text;
 }
 
-std::string position_table(const Json& report) {
+/// The last column's heading is also its key.
+std::string table_of(const Json& movers, const char* heading, const char* last_heading) {
   constexpr std::size_t most_rows = 20;
   constexpr std::string_view row = "{:>8} {:>10} {:>10} {:>6} {:>6}  {}\n";
-  const Json& people = report["people"];
-  std::string text = fmt::format("{} at tick {}\n", counted(people.size(), "person", "people"),
-                                 text_of(report["tick"]));
-  if (!people.empty()) text += fmt::format(row, "PERSON", "X", "Y", "Z", "M/S", "STATE");
-  for (std::size_t index = 0; index < std::min(people.size(), most_rows); ++index) {
-    const Json& person = people[index];
-    text += fmt::format(row, text_of(person["id"]), figure_of(person["x"], 1),
-                        figure_of(person["y"], 1), figure_of(person["z"], 1),
-                        figure_of(person["speed"], 2), text_of(person["state"]));
+  if (movers.empty()) return "";
+  std::string text = fmt::format(row, heading, "X", "Y", "Z", "M/S", last_heading);
+  for (std::size_t index = 0; index < std::min(movers.size(), most_rows); ++index) {
+    const Json& mover = movers[index];
+    text += fmt::format(row, text_of(mover["id"]), figure_of(mover["x"], 1),
+                        figure_of(mover["y"], 1), figure_of(mover["z"], 1),
+                        figure_of(mover["speed"], 2), text_of(mover[fold(last_heading)]));
   }
-  return people.size() > most_rows
-             ? text + fmt::format("and {} more, which --json lists\n", people.size() - most_rows)
+  return movers.size() > most_rows
+             ? text + fmt::format("and {} more, which --json lists\n", movers.size() - most_rows)
              : text;
+}
+
+std::string position_table(const Json& report) {
+  return fmt::format("{} at tick {}\n{}{}", counted(report["people"].size(), "person", "people"),
+                     text_of(report["tick"]), table_of(report["people"], "PERSON", "STATE"),
+                     table_of(report["vehicles"], "VEHICLE", "KIND"));
 }
 
 std::string line_for(const Json& report) {

@@ -173,9 +173,8 @@ bool Buses::may_pass_by(const Bus& bus, Tick now) const {
   constexpr float in_sight = 110;
   const Vehicle& vehicle = streets_[bus.vehicle];
   const BusLine& line = lines_[bus.trip.line];
-  return now > lines_.due(bus.trip, bus.call) &&
+  return now > lines_.due(bus.trip, bus.call) + a_minute / 2 &&
          vehicle.metres_to(streets_.mileage_of(vehicle, vehicle.halt)) < in_sight &&
-
          !passengers_.is_requested(bus.object, line.calls[bus.call].stop) &&
          !(ends_here(bus) && passengers_.count_in(bus.object) > 0);
 }
@@ -281,7 +280,8 @@ std::optional<Ride> Buses::best_ride(const Journey& journey, Tick now) const {
         const Vec2 end = lines_[line.calls[later].stop].exit.point;
         const float walking = (access + seconds_between(end, journey.to)) * walking_weight;
         if (walking >= least || distance(end, journey.to) >= distance(journey.from, journey.to) ||
-            distance(end, journey.to) >= distance(start, journey.to))
+            distance(end, journey.to) >= distance(start, journey.to) ||
+            distance(journey.from, end) <= distance(journey.from, start))
           continue;
         if (!bus) bus = next_at(id, call, there, now);
         if (!bus || is_closed(line, 0, line.calls[later].step)) break;

@@ -14,6 +14,9 @@ constexpr Tick walkers_patience = 15 * ticks_per_second;
 /// After this, vehicles edge through whoever is still there.
 constexpr Tick longest_clearing = 8 * ticks_per_second;
 constexpr Tick vehicles_turn = 12 * ticks_per_second;
+/// Two crossings side by side might never give their turns together, so one that has stood for this
+/// long gets each at once.
+constexpr Tick longest_stand = 45 * ticks_per_second;
 
 bool is_peoples_turn(const Crossing& crossing, Tick now) {
   if (crossing.turn_since != never) return crossing.clear_since == never;
@@ -207,7 +210,10 @@ Mileage Crossings::yield_to_people(const Vehicle& vehicle, Mileage limit, Tick n
     const bool is_on_it = vehicle.at > mark.line + over_the_line;
     if (!is_on_it && is_peoples_turn(crossing, now) &&
         vehicle.can_stop_at(mark.line, firm_braking)) {
-      if (vehicle.speed < crawl && vehicle.metres_to(mark.line) < 2) crossing.holds_up = true;
+      const bool is_at_it = vehicle.speed < crawl && vehicle.metres_to(mark.line) < 2;
+      crossing.holds_up = crossing.holds_up || is_at_it;
+      if (is_at_it && now > vehicle.moved_at + longest_stand)
+        crossing.turn_since = std::min(crossing.turn_since, now);
       return mark.line;
     }
     const bool goes_over = is_on_it

@@ -1,5 +1,6 @@
 """Traffic as users meet it: the example, the default town, exports and the monitor."""
 import json
+import re
 
 from harness import NO_TRAFFIC, ROOT, SMALL_TOWN, call, run, throng
 
@@ -27,6 +28,17 @@ def test_the_town_has_cars_and_its_bus_unless_told_otherwise(start):
     usual = vehicles()
     assert usual["cars"] > 10 and usual["buses"] > 0
     assert not any(vehicles(*NO_TRAFFIC).values())
+
+
+def test_a_bus_is_where_the_monitor_has_it(start):
+    cluster = start(*SMALL_TOWN)
+    cluster.say("step 2400")
+    report = json.loads(
+        throng("monitor", "positions", "--connect", cluster.out, "--json", "--count", 1))
+    bus = next(vehicle for vehicle in report["vehicles"] if vehicle["kind"] == "bus")
+    told = cluster.say(f'describe object "{bus["name"]}"')["text"]
+    assert abs(float(re.search(r"at (-?[0-9.]+),", told)[1]) - bus["x"]) < 7
+    assert "VEHICLE" in throng("monitor", "positions", "--connect", cluster.out, "--count", 1)
 
 
 def test_more_cars_than_the_streets_hold_are_refused(tmp_path):

@@ -185,6 +185,13 @@ TEST(Buses, ALaterPartOfAnOrderIsRiddenToo) {
   EXPECT_TRUE(scene.step_until([&] { return rides_in(scene, "East").size() == 1; }, 9 * minute));
 }
 
+TEST(Buses, NobodyWalksBackToRideToWhereTheyWere) {
+  Scene scene("[run]", bus_street());
+  send(scene, "G", 1, -20, 100);
+  scene.step(ticks_per_second);
+  EXPECT_EQ(scene.crowds.trips().failed, 1);
+}
+
 TEST(Buses, NobodyRidesTowardsAGoalThatCannotBeReached) {
   Scene scene("[run]", bus_street());
   scene.say("add obstacle wall at 600, 0 radius 32");
