@@ -16,7 +16,7 @@ Barrier::Barrier(const city::Alteration& alteration) : alteration_(alteration) {
   }
 }
 
-bool Barrier::spoils(const city::Route& route, std::size_t from_leg) const {
+bool Barrier::spoils(const city::PackedRoute& route, std::size_t from_leg) const {
   for (std::size_t leg = from_leg; leg < route.waypoints.size(); ++leg) {
     for (std::size_t i = 0; i < bounds_.size(); ++i) {
       const Segment line = route.leg_to(leg);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "city/model/overlay.h"
-#include "city/model/route.h"
+#include "city/model/packed_route.h"
 
 namespace throng::agentlib {
 
@@ -13,7 +13,7 @@ class Barrier {
   explicit Barrier(const city::Alteration& alteration);
 
   /// Whether the route crosses its ground from that leg on, or ends at one of its doors.
-  bool spoils(const city::Route& route, std::size_t from_leg) const;
+  bool spoils(const city::PackedRoute& route, std::size_t from_leg) const;
 
  private:
   const city::Alteration& alteration_;

@@ -12,13 +12,38 @@ namespace {
 /// Fewer bodies than this are not worth waking a thread for.
 constexpr std::size_t bodies_per_task = 4096;
 
-void for_each_column_pair(BodyColumns& a, BodyColumns& b, auto&& visit) {
-  std::apply(
-      [&](auto&... firsts) {
-        std::apply([&](auto&... seconds) { (visit(firsts, seconds), ...); },
-                   BodyColumns::fields(b));
-      },
-      BodyColumns::fields(a));
+/// A new key above an old slot.
+using Move = std::uint64_t;
+
+/// Bodies that are next to each other, and are sorted again together.
+struct Stretch {
+  Slot first = 0;
+  Slot end = 0;
+  /// Those of its own that have changed cell.
+  std::vector<Move> leaving;
+  std::size_t staying = 0;
+  /// Those that now belong among the ones that stay.
+  std::span<const Move> coming;
+  Slot first_after = 0;
+};
+
+/// Puts columns into a new order, by way of as many spare ones.
+template <class... Columns>
+void permute(std::span<const Slot> order, std::pair<Columns&, Columns&>... pairs) {
+  in_parallel(0, order.size(), bodies_per_task, [&](Slot first, Slot end) {
+    [&](auto... ends) {
+      for (Slot slot = first; slot < end; ++slot) {
+        const Slot from = order[slot];
+        ((ends.second[slot] = ends.first[from]), ...);
+      }
+    }(std::pair(pairs.first.data(), pairs.second.data())...);
+  });
+  (pairs.first.swap(pairs.second), ...);
+}
+
+template <class Column>
+std::pair<Column&, Column&> via(Column& column, Column& spare) {
+  return {column, spare};
 }
 
 }  // namespace
@@ -61,10 +86,10 @@ void Bodies::store(Slot slot, const Body& body) {
 }
 
 void Bodies::resize_columns(std::size_t count) {
-  for_each_column_pair(columns_, spare_, [&](auto& column, auto& spare) {
-    column.resize(count + BodyColumns::padding);
-    spare.resize(count + BodyColumns::padding);
-  });
+  std::apply([&](auto&... columns) { (columns.resize(count + BodyColumns::padding), ...); },
+             std::tuple_cat(BodyColumns::fields(columns_),
+                            std::tie(spare_.x, spare_.y, spare_.velocity_x, spare_.velocity_y,
+                                     spare_words_, spare_levels_)));
 }
 
 void Bodies::commit(std::span<const Body> arriving) {
@@ -79,44 +104,81 @@ void Bodies::commit(std::span<const Body> arriving) {
 }
 
 // Most bodies keep their cell from one tick to the next and so are still in order. Only the others
-// are sorted, and then the two lists are merged.
+// are sorted, and then each stretch merges those that come to it with those that have stayed.
 void Bodies::order_by_cell(std::size_t count) {
-  keys_.resize(count, 0);  // No cell has the key 0, so arrivals count as moved.
-  stayed_.resize(count);
-  moved_.resize(count);
-  std::size_t stayed = 0;
-  std::size_t moved = 0;
-  for (Slot slot = 0; slot < count; ++slot) {
-    if (columns_.id[slot] == PersonId::none) continue;
-    const std::uint32_t key = CellKey::of(position_at(slot));
-    const auto has_stayed = static_cast<std::size_t>(key == keys_[slot]);
-    stayed_[stayed] = moved_[moved] = std::uint64_t{key} << 32 | slot;
-    stayed += has_stayed;
-    moved += 1 - has_stayed;
+  constexpr std::uint32_t no_cell = UINT32_MAX;
+  keys_.resize(count, no_cell);
+  std::vector<Stretch> stretches(count / bodies_per_task + 1);
+  // Until the merge, the start of each stretch's part of the spare words lists who stays.
+  const std::span<Slot> stayers = spare_words_;
+  in_parallel(stretches.size(), [&](std::size_t index) {
+    Stretch& stretch = stretches[index];
+    stretch.first = static_cast<Slot>(index * bodies_per_task);
+    stretch.end = static_cast<Slot>(std::min(stretch.first + bodies_per_task, count));
+    std::array<Move, bodies_per_task> moves;  // NOLINT(*-member-init): filled before it is read
+    std::size_t moved = 0;
+    Slot stayed = stretch.first;
+    for (Slot slot = stretch.first; slot < stretch.end; ++slot) {
+      if (columns_.id[slot] == PersonId::none) continue;
+      const std::uint32_t key = CellKey::of(position_at(slot));
+      const auto has_stayed = static_cast<Slot>(key == keys_[slot]);
+      stayers[stayed] = slot;
+      moves[moved] = Move{key} << 32 | slot;
+      stayed += has_stayed;
+      moved += 1 - has_stayed;
+    }
+    stretch.staying = stayed - stretch.first;
+    stretch.leaving.assign(moves.data(), moves.data() + moved);
+  });
+
+  std::vector<Move> moves;
+  for (const Stretch& stretch : stretches) {
+    moves.insert(moves.end(), stretch.leaving.begin(), stretch.leaving.end());
   }
-  hwy::Sorter()(moved_.data(), moved, hwy::SortAscending());
-  order_.resize(stayed + moved);
-  std::merge(stayed_.data(), stayed_.data() + stayed, moved_.data(), moved_.data() + moved,
-             order_.data());
+  hwy::Sorter()(moves.data(), moves.size(), hwy::SortAscending());
+  auto next = moves.cbegin();
+  std::size_t total = 0;
+  for (Stretch& stretch : stretches) {
+    const Move limit = Move{stretch.end < count ? keys_[stretch.end] : no_cell} << 32;
+    stretch.coming = {next, std::lower_bound(next, moves.cend(), limit)};
+    next += std::ssize(stretch.coming);
+    stretch.first_after = static_cast<Slot>(total);
+    total += stretch.staying + stretch.coming.size();
+  }
+
+  order_.resize(total);
+  in_parallel(stretches.size(), [&](std::size_t index) {
+    const Stretch& stretch = stretches[index];
+    const Slot* stayer = stayers.data() + stretch.first;
+    const Slot* end = stayer + stretch.staying;
+    Slot* to = order_.data() + stretch.first_after;
+    for (const Move move : stretch.coming) {
+      while (stayer != end && keys_[*stayer] < move >> 32) {
+        *to++ = *stayer++;
+      }
+      *to++ = static_cast<Slot>(move);
+    }
+    std::copy(stayer, end, to);
+  });
 }
 
 void Bodies::move_into_order() {
+  BodyColumns& c = columns_;
+  auto& [one, two, three, four] = spare_;
+  permute(order_, via(c.velocity_x, one), via(c.velocity_y, two), via(c.heading_x, three),
+          via(c.heading_y, four));
+  permute(order_, via(c.speed, one), via(c.pace, two), via(c.girth, three), via(c.wariness, four));
+  permute(order_, via(c.aim_x, one), via(c.aim_y, two), via(c.wall_free, three),
+          via(c.review_at, spare_words_));
+  permute(order_, via(c.x, one), via(c.y, two), via(c.z, three), via(c.id, spare_words_),
+          via(c.level, spare_levels_));
   keys_.resize(order_.size());
   in_parallel(0, size(), bodies_per_task, [&](Slot first, Slot end) {
-    const std::uint64_t* order = order_.data();
-    for_each_column_pair(columns_, spare_, [&](const auto& column, auto& spare) {
-      const auto* from = column.data();
-      auto* to = spare.data();
-      for (Slot slot = first; slot < end; ++slot) {
-        to[slot] = from[static_cast<Slot>(order[slot])];
-      }
-    });
     for (Slot slot = first; slot < end; ++slot) {
-      keys_[slot] = static_cast<std::uint32_t>(order[slot] >> 32);
-      slots_[spare_.id[slot]] = slot;
+      keys_[slot] = CellKey::of(position_at(slot));
+      slots_[c.id[slot]] = slot;
     }
   });
-  std::swap(columns_, spare_);
 }
 
 }  // namespace throng::agentlib

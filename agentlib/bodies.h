@@ -94,6 +94,11 @@ struct BodyColumns {
   }
 };
 
+/// Room for a pass that must not overwrite what it reads. Its contents mean nothing.
+struct SpareColumns {
+  std::vector<float> x, y, velocity_x, velocity_y;
+};
+
 /// Bodies, sorted by cell. Their order within a cell is arbitrary, so nothing may depend on it.
 class Bodies {
  public:
@@ -107,6 +112,17 @@ class Bodies {
   Vec2 position_at(Slot slot) const { return {columns_.x[slot], columns_.y[slot]}; }
   PersonId id_at(Slot slot) const { return {columns_.id[slot]}; }
   Body at(Slot slot) const;
+  // For a loop that will soon want many bodies, and can let the cache misses overlap.
+  [[gnu::always_inline]] void prefetch(Slot slot) const {
+    const BodyColumns& c = columns_;
+    for (const auto* column : {&c.z, &c.heading_x, &c.heading_y, &c.speed, &c.aim_x, &c.aim_y,
+                               &c.pace, &c.girth, &c.wariness}) {
+      __builtin_prefetch(column->data() + slot);
+    }
+  }
+  [[gnu::always_inline]] void prefetch_slot_of(PersonId id) const {
+    if (id.value < slots_.size()) __builtin_prefetch(&slots_[id.value]);
+  }
 
   /// The first slot whose key is not less.
   Slot first_from(std::uint32_t key) const {
@@ -157,8 +173,7 @@ class Bodies {
   }
   BodyColumns& columns() { return columns_; }
   const BodyColumns& columns() const { return columns_; }
-  /// Room for a pass that must not overwrite what it reads. Its contents mean nothing.
-  BodyColumns& spare_columns() { return spare_; }
+  SpareColumns& spare_columns() { return spare_; }
   std::span<const std::uint32_t> keys() const { return keys_; }
 
  private:
@@ -170,12 +185,13 @@ class Bodies {
   void move_into_order();
 
   BodyColumns columns_;
-  BodyColumns spare_;
+  SpareColumns spare_;
+  std::vector<std::uint32_t> spare_words_;
+  std::vector<Level> spare_levels_;
   std::vector<std::uint32_t> keys_;
   std::vector<Slot> slots_;
-
-  // A new key above an old slot, in each.
-  std::vector<std::uint64_t> stayed_, moved_, order_;
+  /// For each slot, the one that its body had before the last commit.
+  std::vector<Slot> order_;
 };
 
 }  // namespace throng::agentlib

@@ -55,10 +55,10 @@ void Shard::cross_borders(bool have_moved, Settlement& settlement) {
   for (const PersonId id : unplaced) {
     if (!people_.contains(id)) continue;
     const Person& person = people_[id];
-    const Rank home = territories_.owner_at(person.spot.point.y);
+    const Rank home = territories_.owner_at(person.spot().point.y);
     if (person.presence != Presence::outdoors && home != own) {
       emigrate(id, std::nullopt, home, parcels[home], settlement);
-    } else if (person.presence != Presence::gone && parties_[person.party].leader) {
+    } else if (person.presence != Presence::gone && parties_[person.party].leader()) {
       mind(person.party);
     }
   }
@@ -166,7 +166,7 @@ std::vector<RightOfWay::Guest> Shard::swap_guests() {
 }
 
 void Shard::mind(PartyId party) {
-  if (ranks_ != nullptr && (parties_[party].leader || can_flock(parties_[party])))
+  if (ranks_ != nullptr && (parties_[party].leader() || can_flock(parties_[party])))
     straddling_.insert(party);
 }
 
@@ -176,11 +176,11 @@ std::vector<PersonId> Shard::missing_companions() {
   std::erase_if(straddling_, [&](PartyId id) {
     const Party& party = parties_[id];
     if (std::ranges::none_of(party.members, is_here)) return true;
-    if (party.leader) missing.push_back(party.leader);
+    if (party.leader()) missing.push_back(party.leader());
     const bool is_split = can_flock(party) && !std::ranges::all_of(party.members, is_here);
     if (is_split) missing.insert(missing.end(), party.members.begin(), party.members.end());
     // A leader is no member, so nothing would tell of one who leaves.
-    return !is_split && !party.leader;
+    return !is_split && !party.leader();
   });
   std::erase_if(missing, [&](PersonId id) { return is_here(id) || bodies_.contains(id); });
   drop_repeats(missing);

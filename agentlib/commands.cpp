@@ -6,21 +6,21 @@
 namespace throng::agentlib {
 namespace {
 
-void append(city::Route& route, const city::Route& onward) {
-  const bool is_at_its_start = route.waypoints.back().point == onward.waypoints.front().point;
-  route.waypoints.insert(route.waypoints.end(),
-                         onward.waypoints.begin() + (is_at_its_start ? 1 : 0),
-                         onward.waypoints.end());
-  route.place = onward.place;
-  route.entrance = onward.entrance;
+/// Leaves out that many waypoints at its start.
+city::PackedRoute joined(const city::PackedRoute& route, std::uint32_t dropped,
+                         const city::Route& onward) {
+  constexpr float same_point = 0.05F;
+  std::vector<city::Waypoint> all = route.waypoints.unpacked();
+  all.erase(all.begin(), all.begin() + dropped);
+  const bool is_at_its_start =
+      distance(all.back().point, onward.waypoints.front().point) < same_point;
+  all.insert(all.end(), onward.waypoints.begin() + (is_at_its_start ? 1 : 0),
+             onward.waypoints.end());
+  return city::pack({std::move(all), onward.place, onward.entrance});
 }
 
-void enlist(std::vector<PersonId>& sorted, PersonId id) {
-  sorted.insert(std::lower_bound(sorted.begin(), sorted.end(), id), id);
-}
-
-void delist(std::vector<PersonId>& sorted, PersonId id) {
-  sorted.erase(std::lower_bound(sorted.begin(), sorted.end(), id));
+void drop_own_route(Person& person) {
+  if (!person.own_route().empty()) person.amend().own_route = {};
 }
 
 }  // namespace
@@ -37,9 +37,9 @@ void Population::leave_party(PersonId id) {
   const Person& person = people_[id];
   if (!person.party) return;
   Party& party = people_.edit(person.party);
-  delist(party.members, id);
+  party.members.erase(id);
   if (party.members.size() == 1) stir(party.members.front());
-  if (!person.manner.flocks) delist(party.loners, id);
+  if (!person.manner.flocks) party.arrangements.edit().loners.erase(id);
   if (person.manner.flocks && person.free_speed() == party.pace) find_pace(party, party.pace);
   if (party.gathering && person.activity == Activity::walking)
     gatherings_.expect(party.gathering, -1);
@@ -52,8 +52,8 @@ void Population::join(PersonId id, PartyId party) {
   person.party = party;
   Party& joined = people_.edit(party);
   if (joined.members.size() == 1) stir(joined.members.front());
-  enlist(joined.members, id);
-  if (!person.manner.flocks) enlist(joined.loners, id);
+  joined.members.insert(id);
+  if (!person.manner.flocks) joined.arrangements.edit().loners.insert(id);
   if (person.manner.flocks) joined.pace = std::min(joined.pace, person.free_speed());
   halt(id);
 }
@@ -76,19 +76,21 @@ void Population::set_manner(PersonId id, const Manner& manner) {
   set_group(id, person.group);
   if (!person.party) return;
   Party& party = people_.edit(person.party);
-  if (party.is_loner(id) == manner.flocks)
-    manner.flocks ? delist(party.loners, id) : enlist(party.loners, id);
+  if (party.is_loner(id) == manner.flocks) {
+    Members& loners = party.arrangements.edit().loners;
+    manner.flocks ? loners.erase(id) : loners.insert(id);
+  }
   if (old_pace == party.pace) find_pace(party, old_pace);
   if (manner.flocks) party.pace = std::min(party.pace, person.free_speed());
 }
 
 void Population::sway(PersonId id, float vigour, float resolve, std::vector<Ballot> ballots) {
-  const Boxed<Sway>& before = people_[id].sway;
+  const Boxed<Sway>& before = people_[id].sway();
   const bool is_none = vigour == 1 && ballots.empty();
   if (is_none && !before) return;
   // Whoever has ballots reviews their steps often anyway.
   if (!before || (before->ballots.empty() && !ballots.empty())) people_.wake(id);
-  Boxed<Sway>& sway = people_.edit(id).sway;
+  Boxed<Sway>& sway = people_.edit(id).amend().sway;
   if (is_none) {
     sway = {};
     return;
@@ -111,25 +113,25 @@ void Population::begin(PersonId id, Activity activity) {
   if (activity == Activity::standing) {
     emerging_.erase(id);
   } else if (emerging_.insert(id).second) {
-    person.headway = {person.spot.point, tick_};
+    person.headway = {person.spot().point, tick_};
   }
 }
 
 void Population::halt(PersonId id) {
   interrupt(id);
-  const GatheringId gathering = people_[id].gathering;
+  const GatheringId gathering = people_[id].gathering();
   if (gathering && gatherings_[gathering].formation.kind == Formation::Kind::queue)
     give_up_spot(id);
   begin(id, Activity::standing);
-  people_.edit(id).own_route = {};
+  drop_own_route(people_.edit(id));
 }
 
-void Population::set_route(PartyId party, city::Route route) {
-  people_.edit(party).route = std::move(route);
+void Population::set_route(PartyId party, const city::Route& route) {
+  people_.edit(party).route = city::pack(route);
 }
 
 void Population::set_gathering(PartyId party, GatheringId gathering) {
-  const std::vector<PersonId>& members = people_.party(party).members;
+  const Members& members = people_.party(party).members;
   const auto walking = std::count_if(members.begin(), members.end(), [&](PersonId id) {
     return people_[id].activity == Activity::walking;
   });
@@ -147,17 +149,18 @@ bool Population::set_off(PersonId id) {
   return leg.has_value();
 }
 
-void Population::set_off(PersonId id, city::Route route) {
+void Population::set_off(PersonId id, const city::Route& route) {
   give_up_spot(id);
   Person& person = people_.edit(id);
   if (person.activity != Activity::walking) person.headway = {departure_of(id).point, tick_};
   person.activity = Activity::walking;
-  redirect(id, std::move(route));
+  redirect(id, route);
 }
 
-void Population::redirect(PersonId id, city::Route route) {
+void Population::redirect(PersonId id, const city::Route& route) {
   Person& person = people_.edit(id);
-  person.own_route = std::move(route);
+  drop_own_route(person);
+  if (!route.empty()) person.amend().own_route = city::pack(route);
   person.leg = 1;
   begin(id, person.activity);
 }
@@ -165,26 +168,25 @@ void Population::redirect(PersonId id, city::Route route) {
 void Population::extend_route(PartyId party, const city::Route& onward) {
   /// Somebody who strays looks back this far for the route.
   constexpr std::uint32_t legs_kept_behind = 3;
-  city::Route& route = people_.edit(party).route;
+  city::PackedRoute& route = people_.edit(party).route;
   auto rearmost = static_cast<std::uint32_t>(route.waypoints.size() - 1);
   for (const PersonId id : people_.party(party).members) {
     Person& person = people_.edit(id);
     if (person.activity != Activity::walking) {
-      person.own_route = {};
+      drop_own_route(person);
       person.leg = static_cast<std::uint32_t>(route.waypoints.size() - 1);
     }
-    if (person.own_route.empty()) rearmost = std::min(rearmost, person.leg);
+    if (person.own_route().empty()) rearmost = std::min(rearmost, person.leg);
   }
   const std::uint32_t dropped = rearmost - std::min(rearmost, legs_kept_behind);
-  route.waypoints.erase(route.waypoints.begin(), route.waypoints.begin() + dropped);
-  append(route, onward);
+  route = joined(route, dropped, onward);
 
   for (const PersonId id : people_.party(party).members) {
     Person& person = people_.edit(id);
-    if (person.own_route.empty()) {
+    if (person.own_route().empty()) {
       person.leg -= dropped;
     } else {
-      append(person.own_route, onward);
+      person.amend().own_route = joined(person.own_route(), 0, onward);
     }
     if (person.activity != Activity::walking) begin(id, Activity::walking);
     stir(id);
@@ -193,15 +195,15 @@ void Population::extend_route(PartyId party, const city::Route& onward) {
 
 void Population::give_spot(const Gatherings::Assignment& assignment) {
   Person& person = people_.edit(assignment.person);
-  person.spot = assignment.spot;
-  person.stance.facing = assignment.facing;
+  person.amend().spot = assignment.spot;
+  person.amend().stance.facing = assignment.facing;
   if (person.activity == Activity::holding || person.activity == Activity::settling)
     begin(assignment.person, Activity::settling);
 }
 
 void Population::give_up_spot(PersonId id) {
-  const GatheringId gathering = std::exchange(people_.edit(id).gathering, {});
-  if (!gathering) return;
+  if (!people_[id].gathering()) return;
+  const GatheringId gathering = std::exchange(people_.edit(id).amend().gathering, {});
   for (const Gatherings::Assignment& move : gatherings_.leave(gathering, id)) {
     give_spot(move);
   }
@@ -214,23 +216,23 @@ void Population::trade_spots(PersonId id) {
   constexpr float reach = 1.3F;
   constexpr float worth_the_bother = 0.1F;
   const Person& person = people_[id];
-  const bool is_queue = gatherings_[person.gathering].formation.kind == Formation::Kind::queue;
+  const bool is_queue = gatherings_[person.gathering()].formation.kind == Formation::Kind::queue;
   const Body body = *people_.body_of(id);
   std::pair<float, PersonId> best{worth_the_bother, {}};
   for (const Sighting& neighbour : people_.within({body.position, reach}, body.z)) {
     const Person& other = people_[neighbour.body.id];
     const bool can_trade = other.activity == Activity::settling
-                               ? !is_queue || other.stance.since == never
+                               ? !is_queue || other.stance().since == never
                                : other.activity == Activity::holding && !is_queue;
-    if (other.gathering != person.gathering || !can_trade ||
-        (is_queue && person.stance.since != never))
+    if (other.gathering() != person.gathering() || !can_trade ||
+        (is_queue && person.stance().since != never))
       continue;
     const float gain =
-        dot(neighbour.body.position - body.position, person.spot.point - other.spot.point);
+        dot(neighbour.body.position - body.position, person.spot().point - other.spot().point);
     best = std::max(best, {gain, neighbour.body.id});
   }
   if (!best.second) return;
-  for (const Gatherings::Assignment& move : gatherings_.swap(person.gathering, id, best.second)) {
+  for (const Gatherings::Assignment& move : gatherings_.swap(person.gathering(), id, best.second)) {
     give_spot(move);
   }
 }
@@ -239,8 +241,8 @@ void Population::gather(PersonId id, GatheringId gathering, Vec2 near) {
   give_up_spot(id);
   const auto assignment = gatherings_.take(gathering, id, near, atlas_);
   if (!assignment) return;
-  people_.edit(id).gathering = gathering;
-  people_.edit(id).own_route = {};
+  people_.edit(id).amend().gathering = gathering;
+  drop_own_route(people_.edit(id));
   begin(id, Activity::settling);
   give_spot(*assignment);
 }
@@ -248,17 +250,18 @@ void Population::gather(PersonId id, GatheringId gathering, Vec2 near) {
 void Population::strike(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
   Person& person = people_.edit(id);
   if (person.presence == Presence::indoors) return;
-  if (!person.gathering && person.activity != Activity::settling &&
+  if (!person.gathering() && person.activity != Activity::settling &&
       person.activity != Activity::holding) {
-    person.spot = departure_of(id);
-    person.stance.facing = {};
+    person.amend().spot = departure_of(id);
+    person.amend().stance.facing = {};
   }
-  person.stance = {pose, clip, facing == Vec2{} ? person.stance.facing : facing};
+  person.amend().stance = {pose, clip, facing == Vec2{} ? person.stance().facing : facing};
   begin(id, Activity::settling);
 }
 
 void Population::trail(PersonId id, PersonId leader) {
-  if (party(people_[id].party).leader != leader) people_.edit(people_[id].party).leader = leader;
+  if (party(people_[id].party).leader() != leader)
+    people_.edit(people_[id].party).arrangements.edit().leader = leader;
   if (people_[id].activity == Activity::trailing) return;
   give_up_spot(id);
   halt(id);
@@ -266,7 +269,7 @@ void Population::trail(PersonId id, PersonId leader) {
 }
 
 void Population::drive(PersonId id, Vec2 velocity) {
-  people_.edit(people_[id].party).drive = velocity;
+  people_.edit(people_[id].party).arrangements.edit().drive = velocity;
   give_up_spot(id);
   begin(id, Activity::steered);
 }

@@ -1,4 +1,4 @@
-// Each vector lane is one person, and every neighbour is shown to all lanes at once. What
+// Each vector lane is one person, who goes through their own neighbours among those of all. What
 // neighbours contribute is summed in fixed point, where addition is exact: the result depends
 // neither on their order, nor on how many lanes there are, nor on who shares a vector.
 
@@ -34,6 +34,8 @@ struct Batch {
 
   Slot begin;
   Slot end;
+  /// Copies, since a vector may reach into the next batch, which changes these in place.
+  Column facing_x, facing_y, last_speed;
   Column wanted_x, wanted_y, step_x, step_y, speed;
 };
 
@@ -48,6 +50,17 @@ struct Walkers {
   Vectors course;
   /// Positive where people pass on the right.
   Floats side_bias;
+};
+
+/// A neighbour for each of them.
+struct Others {
+  Vectors position;
+  Vectors velocity;
+  Floats z;
+  Floats girth;
+  Floats pace;
+  /// False in a lane that has none left.
+  Mask is_there;
 };
 
 /// What the neighbours so far add up to.
@@ -92,18 +105,17 @@ HWY_INLINE Mask is_in_range(Floats distance_squared) {
              Gt(distance_squared, all(1e-12F)));
 }
 
-HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot other, Influence& sum) {
+HWY_INLINE void add_neighbour(const Walkers& me, const Others& other, Influence& sum) {
   using namespace model;
-  const Vectors offset = Vectors{all(c.x[other]), all(c.y[other])} - me.position;
+  const Vectors offset = other.position - me.position;
   const Floats squared = dot(offset, offset);
   // At the edge of the range every term below is nothing, so no other mask is needed.
-  const Mask in_range =
-      And(is_in_range(squared), Lt(Abs(all(c.z[other]) - me.z), all(neighbour_height)));
+  const Mask in_range = And(other.is_there, Lt(Abs(other.z - me.z), all(neighbour_height)));
   const Floats apart = Sqrt(IfThenElse(in_range, squared, all(square(neighbour_range))));
   const Floats inverse = all(1) / apart;
   const Floats ahead = dot(me.facing, offset);
   // Larger bodies keep the distances that average ones would.
-  const Floats girths = me.girth + all(c.girth[other]);
+  const Floats girths = me.girth + other.girth;
   const Floats spacing = apart - girths;
   const Floats aside = positive(Abs(cross(me.facing, offset)) - girths);
 
@@ -117,9 +129,8 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
   sum.turn_x = sum.turn_x - to_ints(offset.x * push);
   sum.turn_y = sum.turn_y - to_ints(offset.y * push);
 
-  const Vectors their_velocity{all(c.velocity_x[other]), all(c.velocity_y[other])};
-  const float if_standing = c.pace[other] == 0 ? standing_as_oncoming : 0;
-  const Floats oncoming = positive(all(if_standing) - dot(me.course, their_velocity));
+  const Floats if_standing = IfThenElseZero(Eq(other.pace, all(0)), all(standing_as_oncoming));
+  const Floats oncoming = positive(if_standing - dot(me.course, other.velocity));
   const Floats to_left = cross(me.course, offset) + me.side_bias;
   const Floats in_path = positive(all(1) - Abs(to_left) * all(1 / sidestep_width));
   const Floats urgency =
@@ -135,7 +146,7 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
   sum.speed_limit = IfThenElse(in_the_way, Min(sum.speed_limit, safe_speed), sum.speed_limit);
 
   const Floats overlap = all(contact_distance) - spacing;
-  if (HWY_LIKELY(none(Gt(overlap, all(0))))) return;
+
   const Floats shove = positive(overlap) * inverse * all(contact_stiffness * fixed_point);
   sum.contact_x = sum.contact_x - to_ints(offset.x * shove);
   sum.contact_y = sum.contact_y - to_ints(offset.y * shove);
@@ -143,17 +154,33 @@ HWY_INLINE void add_neighbour(const Walkers& me, const BodyColumns& c, Slot othe
 
 HWY_INLINE void add_neighbours(const Walkers& me, Mask used, const BodyColumns& c, Slot begin,
                                Slot end, Influence& sum) {
-  // A cheap test without a branch first picks those whom anybody is near.
-  std::array<Slot, 64> picked;  // NOLINT(*-member-init): filled before it is read
-  while (begin < end) {
-    std::size_t count = 0;
-    for (const Slot stop = std::min<Slot>(end, begin + picked.size()); begin < stop; ++begin) {
-      const Vectors offset = Vectors{all(c.x[begin]), all(c.y[begin])} - me.position;
-      picked[count] = begin;
-      count += static_cast<std::size_t>(!none(And(used, is_in_range(dot(offset, offset)))));
+  const IntTag ints;
+  for (; begin < end; begin += lane_count()) {
+    // On a sidewalk each has few of a vector's worth of bodies in range, and not the same few. So
+    // each lane notes its own as bits, and then takes them in turn.
+    Ints left = Zero(ints);
+    for (Slot other = std::min(begin + lane_count(), end); other-- > begin;) {
+      const Vectors offset = Vectors{all(c.x[other]), all(c.y[other])} - me.position;
+      left = left + left - VecFromMask(ints, RebindMask(ints, is_in_range(dot(offset, offset))));
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      add_neighbour(me, c, picked[i], sum);
+    left = IfThenElseZero(RebindMask(ints, used), left);
+    while (!AllTrue(ints, Eq(left, Zero(ints)))) {
+      const Ints lowest = And(left, Neg(left));
+      left = Xor(left, lowest);
+      // The exponent of a power of two says which bit it is.
+      const Ints bit = hn::ShiftRight<23>(BitCast(ints, to_floats(lowest))) - Set(ints, 127);
+      const auto lanes =
+          IndicesFromVec(FloatTag(), And(bit, Set(ints, static_cast<int>(lane_count()) - 1)));
+      const auto pick = [&](const std::vector<float>& column)
+                            HWY_ATTR { return TableLookupLanes(load(column, begin), lanes); };
+      add_neighbour(me,
+                    {{pick(c.x), pick(c.y)},
+                     {pick(c.velocity_x), pick(c.velocity_y)},
+                     pick(c.z),
+                     pick(c.girth),
+                     pick(c.pace),
+                     RebindMask(FloatTag(), Gt(lowest, Zero(ints)))},
+                    sum);
     }
   }
 }
@@ -173,7 +200,8 @@ HWY_INLINE void propose_step(const Walkers& me, const Influence& sum, const Body
   using namespace model;
   const Floats scale = all(1 / fixed_point);
   const Floats pace = load(c.pace, slot);
-  const Floats last_speed = load(c.speed, slot);
+  const Slot index = slot - batch.begin;
+  const Floats last_speed = load(batch.last_speed, index);
 
   const Floats elbow_room = positive(all(crush_repulsion) - to_floats(sum.crowding) * scale);
   const Floats allowed = Min(Min(Max(sum.speed_limit, all(shuffle_speed)), elbow_room), pace);
@@ -188,10 +216,20 @@ HWY_INLINE void propose_step(const Walkers& me, const Influence& sum, const Body
   const Vectors fidget = noise_for(&c.id[slot], noise_key) * (all(noise) * held_up);
   const Vectors wanted = me.course + (avoidance * scale + fidget) * load(c.wariness, slot);
 
-  const Slot index = slot - batch.begin;
   store(wanted, batch.wanted_x, batch.wanted_y, index);
   store(step, batch.step_x, batch.step_y, index);
   store(speed, batch.speed, index);
+}
+
+void take_bearings(const BodyColumns& c, Batch& batch) {
+  Slot index = 0;
+  for (; batch.begin + index < batch.end; index += lane_count()) {
+    store(unit(load(c.heading_x, c.heading_y, batch.begin + index)), batch.facing_x, batch.facing_y,
+          index);
+    store(load(c.speed, batch.begin + index), batch.last_speed, index);
+  }
+  store({all(0), all(0)}, batch.facing_x, batch.facing_y, index);
+  store(all(0), batch.last_speed, index);
 }
 
 void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_key, Batch& batch) {
@@ -212,7 +250,7 @@ void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_
     const Walkers me{position,
                      load(c.z, first),
                      load(c.girth, first),
-                     unit(load(c.heading_x, c.heading_y, first)),
+                     load(batch.facing_x, batch.facing_y, first - batch.begin),
                      unit(load(c.aim_x, c.aim_y, first) - position),
                      all(side_bias)};
     const Ints zero = Zero(IntTag());
@@ -226,18 +264,44 @@ void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_
   }
 }
 
-void meet_walls(const city::LevelGrids& walls, BodyColumns& c, Batch& batch) {
-  // Beyond this, a wall neither turns anybody nor limits the longest step.
-  constexpr float longest_step =
-      (model::fastest_speed + model::contact_speed_limit) * seconds_per_tick;
-  constexpr float wall_matters = std::max(model::wall_range, model::wall_distance + longest_step);
-  constexpr float rounding = 0.02F;
+/// Those who may have a wall near enough to turn them or to limit their step.
+struct NearWalls {
+  std::array<Slot, batch_size> slots;
+  std::array<std::uint32_t, batch_size> cells;
+  std::size_t count = 0;
+};
 
+void find_cells(const city::LevelGrids& walls, const BodyColumns& c, const Batch& batch,
+                NearWalls& near) {
+  constexpr float rounding = 0.02F;
   for (Slot slot = batch.begin; slot < batch.end; ++slot) {
-    if (c.wall_free[slot] > wall_matters + rounding) continue;
+    // No step is longer than its speed and the push of contacts allow.
+    const float step =
+        (batch.speed[slot - batch.begin] + model::contact_speed_limit) * seconds_per_tick;
+    near.slots[near.count] = slot;
+    near.count += static_cast<std::size_t>(
+        c.wall_free[slot] <= std::max(model::wall_range, model::wall_distance + step) + rounding);
+  }
+  for (std::size_t entry = 0; entry < near.count; ++entry) {
+    const Slot slot = near.slots[entry];
+    const city::WallGrid& grid = walls[c.level[slot]];
+    near.cells[entry] = grid.cell_of({c.x[slot], c.y[slot]});
+    grid.prefetch_cell(near.cells[entry]);
+  }
+  for (std::size_t entry = 0; entry < near.count; ++entry) {
+    walls[c.level[near.slots[entry]]].prefetch_walls(near.cells[entry]);
+  }
+}
+
+void meet_walls(const city::LevelGrids& walls, BodyColumns& c, Batch& batch) {
+  NearWalls near;  // NOLINT(*-member-init): filled before it is read
+  find_cells(walls, c, batch, near);
+  for (std::size_t entry = 0; entry < near.count; ++entry) {
+    const Slot slot = near.slots[entry];
     const Slot index = slot - batch.begin;
-    const WallContact contact = agentlib::meet_walls(walls[c.level[slot]], {c.x[slot], c.y[slot]},
-                                                     {batch.step_x[index], batch.step_y[index]});
+    const WallContact contact =
+        agentlib::meet_walls(walls[c.level[slot]].in_cell(near.cells[entry]),
+                             {c.x[slot], c.y[slot]}, {batch.step_x[index], batch.step_y[index]});
     batch.step_x[index] = contact.step.x;
     batch.step_y[index] = contact.step.y;
     batch.wanted_x[index] += contact.repulsion.x;
@@ -246,8 +310,8 @@ void meet_walls(const city::LevelGrids& walls, BodyColumns& c, Batch& batch) {
   }
 }
 
-/// Writes to `next`, since other batches still read what it replaces.
-void take_steps(const Batch& batch, BodyColumns& c, BodyColumns& next) {
+/// Writes to `next` what other batches still read.
+void take_steps(const Batch& batch, BodyColumns& c, SpareColumns& next) {
   for (Slot slot = batch.begin; slot < batch.end; slot += lane_count()) {
     const Slot index = slot - batch.begin;
     const Vectors step = load(batch.step_x, batch.step_y, index);
@@ -257,8 +321,8 @@ void take_steps(const Batch& batch, BodyColumns& c, BodyColumns& next) {
 
     store(load(c.x, c.y, slot) + step, next.x, next.y, slot);
     store(step * all(ticks_per_second), next.velocity_x, next.velocity_y, slot);
-    store(heading + turn * turn_rate, next.heading_x, next.heading_y, slot);
-    store(load(batch.speed, index), next.speed, slot);
+    store(heading + turn * turn_rate, c.heading_x, c.heading_y, slot);
+    store(load(batch.speed, index), c.speed, slot);
     store(load(c.wall_free, slot) - length(step), c.wall_free, slot);
   }
 }
@@ -268,6 +332,7 @@ void move_batch(Bodies& bodies, const city::LevelGrids& walls, float side_bias,
   Batch batch;  // NOLINT(*-member-init): each pass fills what the next one reads
   batch.begin = begin;
   batch.end = std::min(begin + batch_size, static_cast<Slot>(bodies.size()));
+  take_bearings(bodies.columns(), batch);
   meet_neighbours(bodies, side_bias, noise_key, batch);
   meet_walls(walls, bodies.columns(), batch);
   take_steps(batch, bodies.columns(), bodies.spare_columns());
@@ -295,12 +360,12 @@ void move_bodies(Bodies& bodies, const city::LevelGrids& walls, city::Side side,
     }
   });
 
-  using Column = std::vector<float> BodyColumns::*;
-  for (const Column column :
-       {&BodyColumns::x, &BodyColumns::y, &BodyColumns::velocity_x, &BodyColumns::velocity_y,
-        &BodyColumns::heading_x, &BodyColumns::heading_y, &BodyColumns::speed}) {
-    (bodies.columns().*column).swap(bodies.spare_columns().*column);
-  }
+  BodyColumns& c = bodies.columns();
+  SpareColumns& next = bodies.spare_columns();
+  c.x.swap(next.x);
+  c.y.swap(next.y);
+  c.velocity_x.swap(next.velocity_x);
+  c.velocity_y.swap(next.velocity_y);
 }
 
 }  // namespace throng::agentlib

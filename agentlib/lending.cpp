@@ -5,15 +5,15 @@ namespace throng::agentlib {
 
 void Population::lend(PersonId id, ObjectId object) {
   Person& person = people_.edit(id);
-  if (!person.task) person.task = Task();
-  person.task->object = object;
+  if (!person.task()) person.amend().task = Task();
+  person.amend().task->object = object;
   person.held_by = {};
   // They come to a stop, unless the plan has them go on in this very tick.
   set_step(id, {.spot = departure_of(id).point});
 }
 
 void Population::set_step(PersonId id, const Step& step) {
-  Task& task = *people_.edit(id).task;
+  Task& task = *people_.edit(id).amend().task;
   task = {.object = task.object, .step = step, .progress_at = tick_, .arm = task.arm};
   if (task.arm) task.arm->until = std::min(task.arm->until, tick_ + task.arm->hold);
   people_.wake(id);
@@ -21,7 +21,7 @@ void Population::set_step(PersonId id, const Step& step) {
 }
 
 void Population::set_pose(PersonId id, Pose pose) {
-  people_.edit(id).task->step.pose = pose;
+  people_.edit(id).amend().task->step.pose = pose;
   stir(id);
 }
 
@@ -50,15 +50,15 @@ void Population::give_back(PersonId id) {
   if (!people_[id].is_lent()) return;
   set_step(id, {});
   Person& person = people_.edit(id);
-  person.task->object = {};
-  if (!person.task->arm || person.presence != Presence::outdoors) person.task = {};
+  person.amend().task->object = {};
+  if (!person.task()->arm || person.presence != Presence::outdoors) person.amend().task = {};
   person.best_distance = infinity;
   person.progress_at = tick_;
 }
 
 std::optional<Level> Population::level_wanted_by(PersonId id) const {
   const Person& person = people_[id];
-  const city::Route& route = route_in_use(person, party(person.party));
+  const city::PackedRoute& route = route_in_use(person, party(person.party));
   if (person.leg + 1 >= route.waypoints.size() || !route.waypoints[person.leg].is_link)
     return std::nullopt;
   return route.waypoints[person.leg + 1].level;
@@ -67,7 +67,7 @@ std::optional<Level> Population::level_wanted_by(PersonId id) const {
 void Population::interrupt(PersonId id) {
   const Person& person = people_[id];
   if (person.is_lent())
-    encounters_.records.push_back({Encounter::Kind::interrupted, id, person.task->object});
+    encounters_.records.push_back({Encounter::Kind::interrupted, id, person.task()->object});
 }
 
 bool Population::take_for_objects(const Notice& notice) {

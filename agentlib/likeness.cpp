@@ -51,12 +51,12 @@ Likeness likeness_of(const Person& person, const Party& party, Slot slot, const 
                     .activity = person.activity,
                     .pose = person.pose(),
                     .physique = person.build.physique};
-  if (person.sway) {
-    Election looks = election_of_a_look(*person.sway, body.position, body.heading);
-    if (!looks.nominees.empty()) likeness.gaze = turned(person.sway->way, looks.count().turn);
+  if (person.sway()) {
+    Election looks = election_of_a_look(*person.sway(), body.position, body.heading);
+    if (!looks.nominees.empty()) likeness.gaze = turned(person.sway()->way, looks.count().turn);
   }
-  if (!person.task) return likeness;
-  const Task& task = *person.task;
+  if (!person.task()) return likeness;
+  const Task& task = *person.task();
   if (person.is_lent() && !task.step.is_queueing)
     likeness.engagement = task.step.is_carried ? Engagement::riding : Engagement::using_it;
   if (task.arm) likeness.arm = arm_for(*task.arm, body, likeness.physique, tick);

@@ -26,7 +26,11 @@ bool is_left_hand_nearer(const Step& step, const Body& body) {
 class Performer {
  public:
   Performer(Person& person, const Body& body, const Surroundings& around)
-      : person_(person), task_(*person.task), step_(task_.step), body_(body), now_(around.tick) {}
+      : person_(person),
+        task_(*person.amend().task),
+        step_(task_.step),
+        body_(body),
+        now_(around.tick) {}
 
   Steering decide() {
     constexpr float on_the_spot = 0.1F;

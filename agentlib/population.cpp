@@ -12,23 +12,26 @@ constexpr float widest_appearance = 1;
 }  // namespace
 
 PersonId Population::add_person(GroupId group, const Build& build, Position spot) {
-  const PersonId id = people_.add({.build = build, .spot = spot});
+  const PersonId id = people_.add({.build = build});
+  people_.edit(id).amend().spot = spot;
   ++counts_[static_cast<std::size_t>(Presence::expected)];
   set_group(id, group);
   return id;
 }
 
 void Population::place(PersonId id) {
-  appear(id, people_[id].spot);
+  appear(id, people_[id].spot());
+  placed_.push_back(id);
 }
 
 void Population::house(PersonId id, PlaceId place) {
   const std::vector<city::Access>& doors = atlas_.city().places[place].accesses;
   set_presence(id, Presence::indoors);
   Person& person = people_.edit(id);
-  person.place = place;
-  person.entrance = doors[Random(seed_, id.value, tick_, "door").below(doors.size())].entrance;
-  person.spot = {atlas_.city().entrances[person.entrance].doorstep, ground_level};
+  person.amend().place = place;
+  person.amend().entrance =
+      doors[Random(seed_, id.value, tick_, "door").below(doors.size())].entrance;
+  person.amend().spot = {atlas_.city().entrances[person.entrance()].doorstep, ground_level};
 }
 
 void Population::admit(PersonId id) {
@@ -38,6 +41,7 @@ void Population::admit(PersonId id) {
 
 void Population::dismiss(PersonId id) {
   Person& person = people_.edit(id);
+  person.amend().spot = departure_of(id);
   if (person.presence == Presence::outdoors) people_.take_body(id);
   leave_party(id);
   halt(id);
@@ -101,7 +105,7 @@ void Population::fetch_for(std::span<const Notice> notices) const {
       circles.push_back({people_.body_of(id)->position, looked_around});
   }
   for (const PersonId id : emerging_) {
-    circles.push_back({people_[id].spot.point, widest_appearance + model::entry_spacing});
+    circles.push_back({people_[id].spot().point, widest_appearance + model::entry_spacing});
   }
   people_.survey(circles);
 
@@ -141,17 +145,17 @@ std::string Population::explain_standstill(PersonId id) const {
 
 bool Population::try_to_enter(PersonId id) {
   Person& person = people_.edit(id);
-  const city::Route& route = route_of(person, party(person.party));
+  const city::PackedRoute& route = route_of(person, party(person.party));
   if (encounters_.shut.contains(route.entrance)) {
     encounters_.records.push_back({Encounter::Kind::waits_outside, id, {}, route.entrance});
     return false;
   }
-  person.task = {};
+  person.amend().task = {};
   set_presence(id, Presence::indoors);
   person.activity = Activity::standing;
-  person.place = route.place;
-  person.entrance = route.entrance;
-  person.spot = {atlas_.city().entrances[route.entrance].doorstep, ground_level};
+  person.amend().place = route.place;
+  person.amend().entrance = route.entrance;
+  person.amend().spot = {atlas_.city().entrances[route.entrance].doorstep, ground_level};
   people_.take_body(id);
   encounters_.records.push_back({Encounter::Kind::passed, id, {}, route.entrance});
   return true;
@@ -163,7 +167,7 @@ void Population::bring_out() {
   std::erase_if(emerging_, [&](PersonId id) {
     // Somebody who has gone in during this tick still has their body.
     if (people_.body_of(id)) return false;
-    const EntranceId entrance = people_[id].entrance;
+    const EntranceId entrance = people_[id].entrance();
     if (entrance) {
       if (!busy.insert(entrance).second) return false;
       encounters_.records.push_back({Encounter::Kind::waits_inside, id, {}, entrance});
@@ -191,13 +195,13 @@ bool Population::has_room(Position spot) const {
 std::optional<Position> Population::room_to_appear(PersonId id) const {
   constexpr int attempts = 4;
   const Person& person = people_[id];
-  if (is_free(person.spot)) return person.spot;
+  if (is_free(person.spot())) return person.spot();
 
-  const float reach = person.entrance ? 0.6F : widest_appearance;
+  const float reach = person.entrance() ? 0.6F : widest_appearance;
   Random random(seed_, id.value, tick_, "room to appear");
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    const Position spot{random.near(person.spot.point, reach), person.spot.level};
-    if (has_room(spot) && atlas_.walls(spot.level).is_clear({person.spot.point, spot.point}))
+    const Position spot{random.near(person.spot().point, reach), person.spot().level};
+    if (has_room(spot) && atlas_.walls(spot.level).is_clear({person.spot().point, spot.point}))
       return spot;
   }
   return std::nullopt;
@@ -218,15 +222,16 @@ void Population::appear(PersonId id, Position position) {
                      .aim = position.point,
                      .girth = person.build.girth});
   set_presence(id, Presence::outdoors);
-  person.spot = position;
-  person.place = {};
-  person.entrance = {};
+  person.amend().spot = position;
+  person.amend().place = {};
+  person.amend().entrance = {};
   person.progress_at = tick_;
   person.headway = {position.point, tick_};
 }
 
 std::uint64_t Population::move() {
   move_the_carried();
+  placed_.clear();
   newcomers_ = {};
   return people_.move(tick_++, std::exchange(hazards_, {}));
 }
@@ -234,6 +239,9 @@ std::uint64_t Population::move() {
 void Population::commit() {
   newcomers_ = {};
   people_.commit();
+  for (const PersonId id : std::exchange(placed_, {})) {
+    people_.edit(id).tidy();
+  }
 }
 
 bool Population::is_walking(PersonId id) const {
@@ -243,13 +251,13 @@ bool Population::is_walking(PersonId id) const {
 
 Position Population::position_of(PersonId id) const {
   const Person& person = people_[id];
-  return person.place ? atlas_.city().places[person.place].position : departure_of(id);
+  return person.place() ? atlas_.city().places[person.place()].position : departure_of(id);
 }
 
 Position Population::departure_of(PersonId id) const {
   const Person& person = people_[id];
   const auto body = person.presence == Presence::outdoors ? people_.body_of(id) : std::nullopt;
-  return body ? Position{body->position, body->level} : person.spot;
+  return body ? Position{body->position, body->level} : person.spot();
 }
 
 void Population::save(ArchiveWriter& archive) const {

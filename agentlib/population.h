@@ -49,7 +49,7 @@ class Population {
   // What they do. Whoever is indoors and has to walk comes out first.
 
   /// Gives a party a route. Each member must then `set_off`.
-  void set_route(PartyId party, city::Route route);
+  void set_route(PartyId party, const city::Route& route);
   /// Carries the party's routes on from their end, also for those who have got there.
   void extend_route(PartyId party, const city::Route& onward);
   void set_gathering(PartyId party, GatheringId gathering);
@@ -58,9 +58,9 @@ class Population {
   bool set_off(PersonId id);
   void set_goes_in(PersonId id, bool goes_in) { people_.edit(id).goes_in = goes_in; }
   /// Puts somebody on a route of their own.
-  void set_off(PersonId id, city::Route route);
+  void set_off(PersonId id, const city::Route& route);
   /// Shows somebody who has lost the way to their goal, spot or leader a new one.
-  void redirect(PersonId id, city::Route route);
+  void redirect(PersonId id, const city::Route& route);
   /// They keep any spot that they have been given, but not in a queue. It interrupts a lent plan.
   void halt(PersonId id);
   /// The same, and they give up any spot.
@@ -128,7 +128,7 @@ class Population {
   void bring_out();
   /// Ends the tick. Returns a hash of where everybody is.
   std::uint64_t move();
-  /// Makes those who came and went count. `move` ends with this.
+  /// While a run is set up, makes those who have been placed count.
   void commit();
 
   /// The tick that is being run, or the next one between two.
@@ -200,6 +200,8 @@ class Population {
   People people_;
   std::array<std::uint32_t, 4> counts_{};
   Newcomers newcomers_;
+  /// Since the last commit or move.
+  std::vector<PersonId> placed_;
   /// Those who are expected or indoors, and want to be outdoors.
   std::set<PersonId> emerging_;
   Arbiter arbiter_;

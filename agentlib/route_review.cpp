@@ -20,11 +20,13 @@ Vec2 RouteReview::choose_aim() {
   if (route_.waypoints[person_.leg].is_link && route_.waypoints[person_.leg + 1].level == level_)
     ++person_.leg;
   if (route_.waypoints[person_.leg].level != level_) regain_level();
+  gate_ = route_.gate_at(person_.leg);
   while (!is_on_last_leg() && route_.waypoints[person_.leg].level == level_ && has_passed_gate()) {
     level_ = route_.waypoints[++person_.leg].level;
+    gate_ = route_.gate_at(person_.leg);
     person_.best_distance = infinity;
   }
-  const Vec2 target = target_in_gate(person_.leg);
+  const Vec2 target = target_in(gate_, person_.leg);
   return can_head_for(target) ? target : way_back_to_route();
 }
 
@@ -58,15 +60,16 @@ void RouteReview::regain_level() {
 
 // From afar a person makes for their own lane. Close by, any part of the gate will do, so they keep
 // straight on. The nearest part would draw everybody to the inside of a corner.
-Vec2 RouteReview::target_in_gate(std::size_t index) const {
+Vec2 RouteReview::target_in(const Segment& gate, std::size_t index) const {
   constexpr float lane_matters_beyond = 3;
-  const Segment gate = route_.gate_at(index);
+
   const Vec2 nearest = gate.nearest_to(position_);
   if (index + 1 == route_.waypoints.size()) return nearest;
   // The ends of a joint's gate can lie where only one of the levels has ground.
   if (route_.changes_level_at(index) && distance(nearest, position_) < model::wall_distance)
     return route_.waypoints[index].point;
   const float remoteness = std::min(distance(nearest, position_) / lane_matters_beyond, 1.0F);
+  if (remoteness == 1) return gate.at(person_.lane);
   const auto ahead =
       gate.crossing({position_, position_ + unit(body_.heading) * (2 * lane_matters_beyond)});
   return between(ahead ? gate.at(*ahead) : nearest, gate.at(person_.lane), remoteness);
@@ -95,7 +98,7 @@ bool RouteReview::has_passed_gate() const {
            around_.atlas.walls(next).is_clear({position_, waypoint});
   }
   if (!is_beyond && apart > turning_distance) return false;
-  if (can_head_for(target_in_gate(person_.leg + 1))) return true;
+  if (can_head_for(target_in(route_.gate_at(person_.leg + 1), person_.leg + 1))) return true;
   return (is_beyond || apart < model::wall_distance) && can_see(waypoint);
 }
 
@@ -120,11 +123,11 @@ Vec2 RouteReview::way_back_to_route() const {
   return route_.waypoints[person_.leg].point;
 }
 
-std::optional<std::uint32_t> leg_to_join(const city::Route& route, Position at,
+std::optional<std::uint32_t> leg_to_join(const city::PackedRoute& route, Position at,
                                          const city::Atlas& atlas) {
   constexpr float at_the_start = 2;
   constexpr float out_of_touch = 18;
-  const city::Waypoint& start = route.waypoints.front();
+  const city::Waypoint start = route.waypoints.front();
   if (at.level == start.level && distance(at.point, start.point) < at_the_start) return 1;
 
   // The first leg that will do is taken unless a later one is much nearer, so as to skip nothing.

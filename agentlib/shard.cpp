@@ -2,8 +2,8 @@
 
 #include "agentlib/shard.h"
 
+#include <atomic>
 #include <bit>
-#include <mutex>
 
 #include "agentlib/kernel.h"
 #include "base/threads.h"
@@ -13,6 +13,8 @@ namespace {
 
 using Stopwatch = std::chrono::steady_clock;
 
+constexpr std::size_t reviews_at_a_time = 32;
+
 /// A review goes from a person to their party to its route, and each is a cache miss. Asking for
 /// those of many people at once lets the misses overlap. GCC would drop a call that only does that.
 [[gnu::always_inline]] inline void fetch_ahead(std::span<const Slot> slots, const Persons& people,
@@ -20,25 +22,40 @@ using Stopwatch = std::chrono::steady_clock;
   const auto person_at = [&](Slot slot) -> const Person& {
     return people[around.bodies.id_at(slot)];
   };
-  for (const Slot slot : slots) {
+  const BodyColumns& c = around.bodies.columns();
+  // The walls where they stand, and where they will look.
+  std::array<std::array<std::uint32_t, 2>, reviews_at_a_time> cells;  // NOLINT(*-member-init)
+  for (std::size_t index = 0; index < slots.size(); ++index) {
+    constexpr float seconds_ahead = 3;
+    const Slot slot = slots[index];
     people.prefetch_index(around.bodies.id_at(slot));
+    around.bodies.prefetch(slot);
+    const city::WallGrid& walls = around.atlas.walls(c.level[slot]);
+    const Vec2 here = around.bodies.position_at(slot);
+    cells[index] = {
+        walls.cell_of(here),
+        walls.cell_of(here + Vec2{c.velocity_x[slot], c.velocity_y[slot]} * seconds_ahead)};
+    walls.prefetch_cell(cells[index][0]);
+    walls.prefetch_cell(cells[index][1]);
   }
   for (const Slot slot : slots) {
     __builtin_prefetch(&person_at(slot));
-    __builtin_prefetch(&person_at(slot).own_route);
-    __builtin_prefetch(&person_at(slot).waits_until);
+    __builtin_prefetch(&person_at(slot).circumstances);
   }
-  for (const Slot slot : slots) {
-    around.parties.prefetch_index(person_at(slot).party);
+  for (std::size_t index = 0; index < slots.size(); ++index) {
+    const city::WallGrid& walls = around.atlas.walls(c.level[slots[index]]);
+    walls.prefetch_walls(cells[index][0]);
+    walls.prefetch_walls(cells[index][1]);
+    around.parties.prefetch_index(person_at(slots[index]).party);
   }
   for (const Slot slot : slots) {
     __builtin_prefetch(&around.parties[person_at(slot).party]);
-    __builtin_prefetch(&around.parties[person_at(slot).party].gathering);
+    __builtin_prefetch(&around.parties[person_at(slot).party].arrangements);
   }
   for (const Slot slot : slots) {
-    const Person& person = person_at(slot);
-    const city::Route& route = route_of(person, around.parties[person.party]);
-    if (person.leg < route.waypoints.size()) __builtin_prefetch(&route.waypoints[person.leg]);
+    const Party& party = around.parties[person_at(slot).party];
+    party.route.waypoints.prefetch(person_at(slot).leg);
+    around.bodies.prefetch_slot_of(party.members.front());
   }
 }
 
@@ -55,43 +72,51 @@ std::vector<Notice> Shard::steer(Tick tick) {
 }
 
 std::vector<Notice> Shard::review_everyone(const Surroundings& around) {
-  constexpr Slot bodies_per_task = 4096;
-  const std::vector<Tick>& review_at = bodies_.columns().review_at;
+  constexpr Slot bodies_per_task = 2048;
   // People look at each other's bodies as they choose, so no choice takes effect before all are
   // made.
-  using Choices = std::vector<std::pair<Slot, Steering>>;
-  std::vector<Choices> choices;
-  std::mutex adding_choices;
-  in_parallel(first_own_, end_own_, bodies_per_task, [&](Slot first, Slot end) {
-    Choices made;
-    std::array<Slot, 32> due{};
-    made.reserve((end - first) / 4);
-    for (Slot next = first; next < end;) {
-      std::size_t count = 0;
-      for (; next < end && count < due.size(); ++next) {
-        if (review_at[next] <= around.tick) due[count++] = next;
-      }
-      fetch_ahead(std::span(due).first(count), people_, around);
-      for (const Slot slot : std::span(due).first(count)) {
-        const Body body = bodies_.at(slot);
-        made.emplace_back(slot, agentlib::steer(people_[body.id], body, around));
-      }
-    }
-    const std::scoped_lock lock(adding_choices);
-    choices.push_back(std::move(made));
+  std::vector<Choices> choices((end_own_ - first_own_) / bodies_per_task + 1);
+  in_parallel(choices.size(), [&](std::size_t task) {
+    const Slot first = first_own_ + static_cast<Slot>(task) * bodies_per_task;
+    choices[task] = choose(first, std::min(first + bodies_per_task, end_own_), around);
   });
 
-  std::vector<Notice> notices;
-  for (const auto& made : choices) {
-    for (const auto& [slot, steering] : made) {
+  std::vector<std::vector<Notice>> raised(choices.size());
+  in_parallel(choices.size(), [&](std::size_t task) {
+    std::vector<Notice>& notices = raised[task];
+    for (const auto& [slot, steering] : std::exchange(choices[task], {})) {
       review(slot, steering, around.tick);
       const PersonId id = bodies_.id_at(slot);
       if (steering.progress != Progress::under_way) notices.push_back({id, steering.progress});
       if (steering.sensed_by) notices.push_back({id, Progress::sensed, steering.sensed_by});
       if (steering.held_up_by) notices.push_back({id, Progress::held_up, steering.held_up_by});
     }
+  });
+  std::vector<Notice> all;
+  for (const std::vector<Notice>& notices : raised) {
+    all.insert(all.end(), notices.begin(), notices.end());
   }
-  return notices;
+  return all;
+}
+
+Shard::Choices Shard::choose(Slot first, Slot end, const Surroundings& around) {
+  const std::vector<Tick>& review_at = bodies_.columns().review_at;
+  Choices made;
+  made.reserve((end - first) / 6);
+  std::array<Slot, reviews_at_a_time> due{};
+  for (Slot next = first; next < end;) {
+    std::size_t count = 0;
+    for (; next < end && count < due.size(); ++next) {
+      due[count] = next;
+      count += static_cast<std::size_t>(review_at[next] <= around.tick);
+    }
+    fetch_ahead(std::span(due).first(count), people_, around);
+    for (const Slot slot : std::span(due).first(count)) {
+      const Body body = bodies_.at(slot);
+      made.emplace_back(slot, agentlib::steer(people_[body.id], body, around));
+    }
+  }
+  return made;
 }
 
 void Shard::review(Slot slot, const Steering& steering, Tick tick) {
@@ -125,8 +150,8 @@ void Shard::give_way(const Surroundings& around) {
     const Vec2 at = bodies_.position_at(slot);
     const Person& person = people_[id];
     // Somebody on a seat or in a lift stays there, and so does somebody who waits at a kerb.
-    if (person.held_by || person.detour || person.is_carried() ||
-        (person.is_lent() && !person.task->step.is_queueing && person.task->is_there))
+    if (person.held_by || person.detour() || person.is_carried() ||
+        (person.is_lent() && !person.task()->step.is_queueing && person.task()->is_there))
       continue;
     if (!person.takes_steps() &&
         atlas_.crosses_steps({at, at + direction}, bodies_.columns().level[slot]))
@@ -185,13 +210,18 @@ Settlement Shard::settle_in(const std::optional<Territories>& territories) {
 std::uint64_t Shard::fingerprint() const {
   constexpr std::uint64_t odd_and_irregular = 0x9e3779b97f4a7c15;
   const BodyColumns& c = bodies_.columns();
-  std::uint64_t sum = 0;
-  for (Slot slot = first_own_; slot < end_own_; ++slot) {
-    const auto where = std::bit_cast<std::uint64_t>(bodies_.position_at(slot));
-    const std::uint64_t mixed = (where ^ c.id[slot] * odd_and_irregular) * odd_and_irregular;
-    sum += mixed ^ mixed >> 32;
-  }
-  return sum;
+  constexpr Slot bodies_per_task = 16384;
+  std::atomic<std::uint64_t> total = 0;
+  in_parallel(first_own_, end_own_, bodies_per_task, [&](Slot first, Slot end) {
+    std::uint64_t sum = 0;
+    for (Slot slot = first; slot < end; ++slot) {
+      const auto where = std::bit_cast<std::uint64_t>(bodies_.position_at(slot));
+      const std::uint64_t mixed = (where ^ c.id[slot] * odd_and_irregular) * odd_and_irregular;
+      sum += mixed ^ mixed >> 32;
+    }
+    total += sum;
+  });
+  return total;
 }
 
 }  // namespace throng::agentlib

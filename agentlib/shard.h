@@ -160,6 +160,9 @@ class Shard {
     return {atlas_, bodies_, distant_, parties_, fringes_, zones_, clips_, seed_, tick};
   }
   std::vector<Notice> review_everyone(const Surroundings& around);
+  using Choices = std::vector<std::pair<Slot, Steering>>;
+  /// Of those in these slots who are due.
+  Choices choose(Slot first, Slot end, const Surroundings& around);
   void review(Slot slot, const Steering& steering, Tick tick);
   void give_way(const Surroundings& around);
   /// A body, and the position in a list of a hazard that it is near.

@@ -82,9 +82,9 @@ std::vector<PersonId> Shard::present_within(const std::optional<Vec2>& centre, f
     const Person& person = people_[id];
     if (person.presence == Presence::expected || person.presence == Presence::gone) return false;
     if (!centre) return true;
-    const Vec2 point = person.place           ? atlas_.city().places[person.place].position.point
+    const Vec2 point = person.place()         ? atlas_.city().places[person.place()].position.point
                        : bodies_.contains(id) ? bodies_.position_at(bodies_.slot_of(id))
-                                              : person.spot.point;
+                                              : person.spot().point;
     return distance(point, *centre) <= radius;
   });
   return found;
@@ -185,7 +185,7 @@ Load Shard::report_load() {
   std::map<Row, float> others;
   for (const PersonId id : people_.ids()) {
     if (!bodies_.contains(id) && people_[id].presence != Presence::gone)
-      others[row_of(people_[id].spot.point.y)] += without_a_body;
+      others[row_of(people_[id].spot().point.y)] += without_a_body;
   }
   load.rows.insert(load.rows.end(), others.begin(), others.end());
   return load;

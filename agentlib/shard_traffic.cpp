@@ -62,7 +62,7 @@ void Shard::keep_out_of_vehicles(std::span<const Hazard> hazards,
       if (hazards[index].kind != Hazard::Kind::vehicle) continue;
       const Vec2 from{bodies_.spare_columns().x[slot], bodies_.spare_columns().y[slot]};
       const Vec2 wanted = bodies_.position_at(slot) - from;
-      const bool has_walls = !people_[bodies_.id_at(slot)].detour;
+      const bool has_walls = !people_[bodies_.id_at(slot)].detour();
       Vec2 step = step_clear_of(hazards[index].area, from, wanted,
                                 has_walls ? &atlas_.walls(c.level[slot]) : nullptr);
       if (step == wanted || (!may_slide && distance(step, wanted) < 0.01F)) continue;

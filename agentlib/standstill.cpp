@@ -5,7 +5,7 @@
 namespace throng::agentlib {
 namespace {
 
-float still_to_go(const Person& person, const city::Route& route, Vec2 position) {
+float still_to_go(const Person& person, const city::PackedRoute& route, Vec2 position) {
   float metres = distance(position, route.waypoints[person.leg].point);
   for (std::size_t leg = person.leg + 1; leg < route.waypoints.size(); ++leg) {
     metres += route.leg_to(leg).length();

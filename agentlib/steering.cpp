@@ -27,21 +27,21 @@ class Walker {
         now_(around.tick) {}
 
   Steering decide() {
-    if (!person_.detour) return choose();
+    if (!person_.detour()) return choose();
     std::optional<Steering> steering = follow_detour(person_, body_, around_);
     if (steering) note_headway(*steering);
     if (!steering) steering = choose();
-    steering->ignores_walls = person_.detour.has_value();
+    steering->ignores_walls = person_.detour().has_value();
     return *steering;
   }
 
  private:
   Steering choose() {
-    if (person_.task && !person_.is_lent() && person_.task->arm->is_over_at(now_))
-      person_.task = {};
+    if (person_.task() && !person_.is_lent() && person_.task()->arm->is_over_at(now_))
+      person_.amend().task = {};
     Steering steering = person_.is_lent() ? perform(person_, body_, around_) : act();
-    if (person_.sway && !person_.is_lent()) mind_sway(person_, body_, around_, steering);
-    if (person_.task) steering.ticks = std::min(steering.ticks, longest_between_reviews);
+    if (person_.sway() && !person_.is_lent()) mind_sway(person_, body_, around_, steering);
+    if (person_.task()) steering.ticks = std::min(steering.ticks, longest_between_reviews);
     if (person_.held_by || around_.zones.may_reach(body_.position))
       mind_zones(person_, body_, around_, steering);
     if (steering.pace > 0) mind_steps(steering);
@@ -88,7 +88,7 @@ class Walker {
   // On a route.
 
   Steering follow_route() {
-    const city::Route& route = route_of(person_, party_);
+    const city::PackedRoute& route = route_of(person_, party_);
     RouteReview review(person_, route, body_, around_);
     Stride stride{review.choose_aim(), pace_of(person_, party_)};
     if (review.level() != body_.level) return walk_along(review, stride.aim, stride.pace);
@@ -119,35 +119,37 @@ class Walker {
   }
 
   /// As somebody is who was given the route in a lift.
-  bool is_off_its_level(const city::Route& route) const {
+  bool is_off_its_level(const city::PackedRoute& route) const {
     constexpr float a_storey = 2;
     const Level level = route.waypoints[person_.leg].level;
     return level != body_.level &&
            std::abs(around_.atlas.height_at({body_.position, level}) - body_.z) > a_storey;
   }
 
-  bool has_lost_its_lift(const city::Route& route) const {
-    const city::Waypoint& next = route.waypoints[person_.leg];
+  bool has_lost_its_lift(const city::PackedRoute& route) const {
+    const city::Waypoint next = route.waypoints[person_.leg];
     return next.is_link && !around_.zones.has_link({next.point, next.level},
                                                    route.waypoints[person_.leg + 1].level);
   }
 
-  static bool is_to_open_place(const city::Route& route) { return route.place && !route.entrance; }
+  static bool is_to_open_place(const city::PackedRoute& route) {
+    return route.place && !route.entrance;
+  }
 
-  bool is_in_place(const city::Route& route) const {
+  bool is_in_place(const city::PackedRoute& route) const {
     // A route ends just inside its place, so the last two legs are the only ones that enter it.
     return is_to_open_place(route) && person_.leg + 2 >= route.waypoints.size() &&
            around_.atlas.city().places[route.place].holds({body_.position, body_.level});
   }
 
-  bool is_at_end(const RouteReview& review, const city::Route& route) const {
+  bool is_at_end(const RouteReview& review, const city::PackedRoute& route) const {
     return review.is_on_last_leg() && body_.level == route.waypoints.back().level &&
            review.distance_to_gate() < a_pace && review.can_see(route.waypoints.back().point);
   }
 
-  bool is_near_enough(const RouteReview& review, const city::Route& route) const {
+  bool is_near_enough(const RouteReview& review, const city::PackedRoute& route) const {
     if (party_.near_enough == 0) return false;
-    const city::Waypoint& end = route.waypoints.back();
+    const city::Waypoint end = route.waypoints.back();
     return end.level == body_.level && distance(end.point, body_.position) < party_.near_enough &&
            review.can_see(end.point);
   }
@@ -178,21 +180,21 @@ class Walker {
   }
 
   /// Moves a few steps on, to leave room for those behind, unless they are given a spot.
-  Steering arrive(const city::Route& route) {
+  Steering arrive(const city::PackedRoute& route) {
     constexpr int attempts = 8;
     constexpr float stroll = 3;
     Random random(around_.seed, body_.id.value, now_, "spot to stand on");
-    person_.spot = {body_.position, body_.level};
+    person_.amend().spot = {body_.position, body_.level};
     for (int attempt = 0; attempt < attempts && is_to_open_place(route); ++attempt) {
       const Vec2 spot = random.near(body_.position + unit(body_.heading) * stroll / 2, stroll / 2);
       if (around_.atlas.city().places[route.place].shape.contains(spot) &&
           can_go_straight_to({spot, body_.level}, model::wall_distance)) {
-        person_.spot.point = spot;
+        person_.amend().spot.point = spot;
         break;
       }
     }
     person_.activity = Activity::settling;
-    person_.stance = {};
+    person_.amend().stance = {};
     person_.asks_at = now_;
     person_.best_distance = infinity;
     person_.progress_at = now_;
@@ -212,7 +214,7 @@ class Walker {
   /// For a target out of sight: on their own route, and asking for a new one if it ends elsewhere.
   Steering go_round_to(Position target, float pace) {
     constexpr Tick pause = 3 * ticks_per_second;
-    const city::Route& route = person_.own_route;
+    const city::PackedRoute& route = person_.own_route();
     Steering steering = stand(alert);
     bool is_stale = route.empty();
     if (!route.empty()) {
@@ -245,39 +247,39 @@ class Walker {
     constexpr float on_the_spot = 0.12F;
     constexpr Tick patience = 20 * ticks_per_second;
     const float pace = std::min(person_.free_speed() * party_.haste, model::fastest_speed);
-    const bool gives_up = person_.own_route.empty() && now_ > person_.progress_at + patience;
-    if (gives_up) person_.spot = {body_.position, body_.level};
-    if (!gives_up && !can_go_straight_to(person_.spot)) return go_round_to(person_.spot, pace);
-    person_.own_route = {};
+    const bool gives_up = person_.own_route().empty() && now_ > person_.progress_at + patience;
+    if (gives_up) person_.amend().spot = {body_.position, body_.level};
+    if (!gives_up && !can_go_straight_to(person_.spot())) return go_round_to(person_.spot(), pace);
+    person_.amend().own_route = {};
 
-    const float apart = distance(body_.position, person_.spot.point);
+    const float apart = distance(body_.position, person_.spot().point);
     if (apart < person_.best_distance - a_pace / 2) {
       person_.best_distance = apart;
       person_.progress_at = now_;
     }
     if (apart > on_the_spot) {
-      Steering steering = step_to(person_.spot.point, pace);
-      if (person_.gathering && body_.speed < steering.pace / 2 && may_ask(alert))
+      Steering steering = step_to(person_.spot().point, pace);
+      if (person_.gathering() && body_.speed < steering.pace / 2 && may_ask(alert))
         steering.progress = Progress::impeded;
       return steering;
     }
 
     person_.activity = Activity::holding;
-    if (person_.stance.since == never) person_.stance.since = now_;
-    if (person_.stance.facing == Vec2{}) person_.stance.facing = unit(body_.heading);
+    if (person_.stance().since == never) person_.amend().stance.since = now_;
+    if (person_.stance().facing == Vec2{}) person_.amend().stance.facing = unit(body_.heading);
     return keep_stance();
   }
 
   Steering keep_stance() const {
-    Steering steering = stand(person_.stance.clip ? 1 : 2 * longest_between_reviews);
-    steering.facing = person_.stance.facing;
+    Steering steering = stand(person_.stance().clip ? 1 : 2 * longest_between_reviews);
+    steering.facing = person_.stance().facing;
     return steering;
   }
 
   Steering hold() {
     constexpr float jostled = 0.35F;
-    if (person_.stance.clip) return dance();
-    if (distance(body_.position, person_.spot.point) < jostled) return keep_stance();
+    if (person_.stance().clip) return dance();
+    if (distance(body_.position, person_.spot().point) < jostled) return keep_stance();
     person_.activity = Activity::settling;
     person_.best_distance = infinity;
     person_.progress_at = now_;
@@ -287,10 +289,10 @@ class Walker {
   /// A clip's steps are really walked, so walls and people limit them.
   Steering dance() const {
     constexpr float in_step = 0.02F;
-    const Stance& stance = person_.stance;
+    const Stance& stance = person_.stance();
     const Clip::Value step =
         around_.clips[stance.clip].sample(Clip::step_channel, now_ + 1 - stance.since);
-    const Vec2 offset = person_.spot.point + stance.facing * step[0] +
+    const Vec2 offset = person_.spot().point + stance.facing * step[0] +
                         left_of(stance.facing) * step[1] - body_.position;
     if (length(offset) < in_step) return keep_stance();
     return {.aim = body_.position + offset,
@@ -301,14 +303,14 @@ class Walker {
 
   Steering trail() {
     constexpr float catching_up = 1.3F;
-    const std::optional<Body> seen = around_.body_of(party_.leader);
-    if (party_.leader == body_.id || !seen) return rest(alert);
+    const std::optional<Body> seen = around_.body_of(party_.leader());
+    if (party_.leader() == body_.id || !seen) return rest(alert);
     const Body& leader = *seen;
     const Position target{leader.position, leader.level};
     const float pace =
         std::min(person_.free_speed() * party_.haste * catching_up, model::fastest_speed);
     if (!can_go_straight_to(target)) return go_round_to(target, pace);
-    person_.own_route = {};
+    person_.amend().own_route = {};
 
     const Vec2 to_leader = leader.position - body_.position;
     if (const Vec2 aside = out_of_the_way_of(leader); aside != Vec2{})
@@ -363,14 +365,14 @@ class Walker {
 
   Steering obey() {
     constexpr float feeler = 0.7F;
-    const Vec2 direction = unit(party_.drive);
+    const Vec2 direction = unit(party_.drive());
     const Segment ahead{body_.position, body_.position + direction * feeler};
     if (direction == Vec2{} ||
         (!person_.takes_steps() && around_.atlas.crosses_steps(ahead, body_.level)))
       return rest(alert);
     person_.headway = {body_.position, now_};
     Steering steering{body_.position + direction * 10,
-                      std::min(length(party_.drive), model::fastest_speed), 1};
+                      std::min(length(party_.drive()), model::fastest_speed), 1};
     if (walls_.is_clear(ahead)) return steering;
     for (const Level level : around_.atlas.levels_joined_near({body_.position, body_.level})) {
       if (can_step_onto(level, body_, around_.atlas) && around_.atlas.walls(level).is_clear(ahead))
@@ -421,7 +423,9 @@ class Walker {
 }  // namespace
 
 Steering steer(Person& person, const Body& body, const Surroundings& around) {
-  return Walker(person, body, around).decide();
+  const Steering steering = Walker(person, body, around).decide();
+  person.tidy();
+  return steering;
 }
 
 }  // namespace throng::agentlib

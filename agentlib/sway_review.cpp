@@ -14,14 +14,14 @@ bool has_lost_patience(Person& person, Tick now) {
   const bool has_a_goal =
       person.activity == Activity::walking || person.activity == Activity::settling;
   if (has_a_goal && now >= person.progress_at + patience)
-    person.sway->overruled_until = now + pressing_on;
-  return now < person.sway->overruled_until;
+    person.amend().sway->overruled_until = now + pressing_on;
+  return now < person.sway()->overruled_until;
 }
 
 }  // namespace
 
 Election nominate_moves(const Person& person, const Body& body, const city::Atlas& atlas) {
-  const Sway& sway = *person.sway;
+  const Sway& sway = *person.sway();
   Election election = election_of_a_move(sway, body.position, body.heading);
   for (Nominee& nominee : std::span(election.nominees).subspan(1)) {
     const Segment line{body.position,
@@ -35,7 +35,7 @@ Election nominate_moves(const Person& person, const Body& body, const city::Atla
 
 void mind_sway(Person& person, const Body& body, const Surroundings& around, Steering& steering) {
   constexpr Tick between_votes = 2;
-  Sway& sway = *person.sway;
+  Sway& sway = *person.amend().sway;
   const float usual_pace = steering.pace > 0 ? steering.pace : person.free_speed();
   sway.way = unit(steering.pace > 0 ? steering.aim - body.position : body.heading);
   if (sway.way == Vec2{}) sway.way = {1, 0};

@@ -113,13 +113,13 @@ class TrafficReview {
       for (const float along : {course.x / 2, onward, -onward, 3.0F, -3.0F}) {
         const Segment line{here_, area.from_own(own + Vec2{along, side} * across)};
         if (!is_vehicle_on(line) &&
-            (person_.detour || around_.atlas.walls(body_.level).is_clear(line)))
+            (person_.detour() || around_.atlas.walls(body_.level).is_clear(line)))
           return line.direction();
       }
     }
     const Vec2 aside = area.from_own({own.x, near_side * (area.half.y + 0.5F)});
-    if (path.speed == 0 && !person_.detour && can_walk({here_, aside}))
-      person_.detour = Line{here_, aside};
+    if (path.speed == 0 && !person_.detour() && can_walk({here_, aside}))
+      person_.amend().detour = Line{here_, aside};
     return area.axis;
   }
 
@@ -130,7 +130,7 @@ class TrafficReview {
     const Vec2 own = area.to_own(here_);
     const float gap = std::abs(own.x) - area.half.x;
     const float inwards = area.turned_to_own(course_).x * (own.x > 0 ? -1.0F : 1.0F);
-    if (crossed_path_ != nullptr || person_.detour || gap < -past_the_edge || inwards < 0.4F ||
+    if (crossed_path_ != nullptr || person_.detour() || gap < -past_the_edge || inwards < 0.4F ||
         std::abs(area.to_own(body_.aim).x - own.x) < gap + 1 || !leads_into(area, Hazard::range))
       return std::nullopt;
     // Those behind stand too, or they would shuffle the foremost over the line.
@@ -154,7 +154,7 @@ class TrafficReview {
   std::optional<Steering> go_round_vehicle(const Hazard& vehicle) {
     constexpr Tick between_looks = 5;
     const float margin = std::min(0.3F, vehicle.area.distance_to(here_) / 2);
-    if (person_.detour || !leads_into(vehicle.area.grown(margin), 1)) return std::nullopt;
+    if (person_.detour() || !leads_into(vehicle.area.grown(margin), 1)) return std::nullopt;
     if (vehicle.speed > 0 && dot(course_, vehicle.area.axis) > 0.7F) return std::nullopt;
     if (vehicle.has_stopped && (around_.tick + body_.id.value) % between_looks == 0)
       plan_detour(vehicle.area);
@@ -221,7 +221,7 @@ class TrafficReview {
       if (length(way) >= shortest || std::ranges::adjacent_find(way, is_barred) != way.end())
         continue;
       shortest = length(way);
-      person_.detour = Line(way.rbegin(), way.rend() - 1);
+      person_.amend().detour = Line(way.rbegin(), way.rend() - 1);
     }
   }
 
@@ -251,13 +251,13 @@ std::optional<Steering> follow_detour(Person& person, const Body& body,
                                       const Surroundings& around) {
   constexpr float near_enough = 0.4F;
   constexpr Tick patience = 10 * ticks_per_second;
-  Line& way = *person.detour;
+  Line& way = *person.amend().detour;
   const bool is_held_up = around.tick > person.headway.since + patience;
   if (way.size() > 1 && distance(way.back(), body.position) < near_enough) way.pop_back();
   const bool is_done = is_held_up || (way.size() == 1 && distance(way.back(), body.position) < 1);
   if (person.is_carried() ||
       (is_done && around.atlas.has_standing_room({body.position, body.level}))) {
-    person.detour = {};
+    person.amend().detour = {};
     return std::nullopt;
   }
   person.progress_at = around.tick;
@@ -270,7 +270,7 @@ Vec2 step_clear_of(const Oblong& vehicle, Vec2 from, Vec2 step, const city::Wall
   if (vehicle.distance_to(from + step) >= least) return step;
   const Vec2 away = unit(from - vehicle.nearest_to(from));
   step += away * (least - vehicle.distance_to(from) - dot(step, away));
-  if (walls != nullptr) step = meet_walls(*walls, from, step).step;
+  if (walls != nullptr) step = meet_walls(walls->near(from), from, step).step;
   return vehicle.distance_to(from + step) >= least - rounding ? step : Vec2{};
 }
 

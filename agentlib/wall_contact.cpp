@@ -5,39 +5,45 @@
 namespace throng::agentlib {
 namespace {
 
+using city::WallQuad;
+
 /// A wall as seen from one point: a step may go at most `room` against `normal`. A segment is
 /// convex, so a step that obeys this ends no nearer to it than that.
 struct Limit {
   Vec2 normal;
-  float room = 0;
+  float apart = 0;
 
-  float excess(Vec2 step) const { return -dot(step, normal) - room; }
+  float excess(Vec2 step) const {
+    // Somebody who starts too near a wall is eased out, which also undoes any rounding inwards.
+    constexpr float easing = 0.01F;
+    return -dot(step, normal) - std::max(apart - model::wall_distance, -easing);
+  }
 };
 
-Limit limit_of(Vec2 away) {
-  // Somebody who starts too near a wall is eased out, which also undoes any rounding inwards.
-  constexpr float easing = 0.01F;
-  return {unit(away), std::max(length(away) - model::wall_distance, -easing)};
-}
-
 /// Visits the limit of each wall that the step could reach.
-void for_each_limit(std::span<const Segment> walls, Vec2 position, float reach, auto&& visit) {
-  for (const Segment& wall : walls) {
-    const Vec2 away = position - wall.nearest_to(position);
-    if (dot(away, away) < square(reach) && city::faces(wall, position))
-      visit(limit_of(away), length(away));
+void for_each_limit(std::span<const WallQuad> walls, Vec2 position, float reach, auto&& visit) {
+  for (const WallQuad& quad : walls) {
+    const WallQuad::Offsets away = quad.offsets_to(position);
+    for (unsigned bits = WallQuad::bits_of((away.squared < square(reach)) & quad.face(position));
+         bits != 0; bits &= bits - 1) {
+      const int lane = std::countr_zero(bits);
+      visit(Limit{unit({away.x[lane], away.y[lane]}), std::sqrt(away.squared[lane])});
+    }
   }
 }
 
-Vec2 hold_back(std::span<const Segment> walls, Vec2 position, Vec2 step, float reach) {
-  for_each_limit(walls, position, reach, [&](const Limit& limit, float) {
+Vec2 hold_back(std::span<const WallQuad> walls, Vec2 position, Vec2 step, float reach) {
+  int limits = 0;
+  for_each_limit(walls, position, reach, [&](const Limit& limit) {
     step += limit.normal * std::max(limit.excess(step), 0.0F);
+    ++limits;
   });
+  if (limits < 2) return step;
   // In a corner, sliding along one wall leads into the other. Shortening a step breaks no limit.
   float share = 1;
-  for_each_limit(walls, position, reach, [&](const Limit& limit, float apart) {
+  for_each_limit(walls, position, reach, [&](const Limit& limit) {
     constexpr float give = 0.01F;
-    const float room = std::max(apart - model::wall_distance + give, 0.0F);
+    const float room = std::max(limit.apart - model::wall_distance + give, 0.0F);
     const float approach = -dot(step, limit.normal);
     if (approach > room) share = std::min(share, room / approach);
   });
@@ -46,25 +52,14 @@ Vec2 hold_back(std::span<const Segment> walls, Vec2 position, Vec2 step, float r
 
 }  // namespace
 
-WallContact meet_walls(const city::WallGrid& walls, Vec2 position, Vec2 step) {
-  const std::span<const Segment> near = walls.near(position);
-  Vec2 away{city::WallGrid::reach, 0};
-  float least = dot(away, away);
-  const Segment* nearest = nullptr;
-  for (const Segment& wall : near) {
-    const Vec2 offset = position - wall.nearest_to(position);
-    if (dot(offset, offset) < least) {
-      least = dot(offset, offset);
-      away = offset;
-      nearest = &wall;
-    }
-  }
-
-  WallContact contact{.step = step, .clearance = std::sqrt(least)};
-  if (contact.clearance < model::wall_range && city::faces(*nearest, position)) {
-    const float nearness = 1 - contact.clearance / model::wall_range;
-    contact.repulsion = unit(away) * (model::wall_repulsion * square(nearness));
-  }
+WallContact meet_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
+  const city::NearestWall nearest = city::nearest_of(near, position);
+  WallContact contact{.step = step, .clearance = nearest.apart};
+  // Without a branch, since along a kerb it is anybody's guess.
+  const float nearness = std::max(1 - nearest.apart / model::wall_range, 0.0F);
+  contact.repulsion =
+      nearest.away * (model::wall_repulsion * square(nearness) * static_cast<float>(nearest.faces) /
+                      std::max(nearest.apart, 1e-6F));
   const float reach = model::wall_distance + length(step);
   if (contact.clearance < reach) contact.step = hold_back(near, position, step, reach);
   return contact;

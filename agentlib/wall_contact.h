@@ -14,7 +14,7 @@ struct WallContact {
   float clearance = 0;
 };
 
-/// For a step of at most half a metre.
-WallContact meet_walls(const city::WallGrid& walls, Vec2 position, Vec2 step);
+/// For a step of at most half a metre, among the walls that are near where it starts.
+WallContact meet_walls(std::span<const city::WallQuad> near, Vec2 position, Vec2 step);
 
 }  // namespace throng::agentlib

@@ -84,10 +84,10 @@ class ZoneReview {
 
   /// Visits the legs of the route that start within that many metres, until `visit` returns true.
   bool any_leg_within(float metres, auto&& visit) const {
-    const city::Route& route = route_in_use(person_, around_.parties[person_.party]);
+    const city::PackedRoute& route = route_in_use(person_, around_.parties[person_.party]);
     Vec2 from = body_.position;
     for (std::uint32_t leg = person_.leg; leg < route.waypoints.size() && metres > 0; ++leg) {
-      const city::Waypoint& to = route.waypoints[leg];
+      const city::Waypoint to = route.waypoints[leg];
       if (to.level != body_.level) break;
       if (visit(leg, to, Segment{from, to.point}, metres)) return true;
       metres -= distance(std::exchange(from, to.point), to.point);
@@ -96,7 +96,7 @@ class ZoneReview {
   }
 
   void come_to_link(ObjectId id, const Zone& zone) {
-    const city::Route& route = route_in_use(person_, around_.parties[person_.party]);
+    const city::PackedRoute& route = route_in_use(person_, around_.parties[person_.party]);
     any_leg_within(zone.range(), [&](std::uint32_t leg, const city::Waypoint& to,
                                      const Segment& line, float left) {
       if (!to.is_link || !zone.is_link_at(to.point) ||
@@ -117,7 +117,7 @@ class ZoneReview {
     };
     const float metres = zone.range() + length(zone.half) + a_pace;
     // Whoever has strayed from their route will come back to it.
-    const city::Route& route = route_in_use(person_, around_.parties[person_.party]);
+    const city::PackedRoute& route = route_in_use(person_, around_.parties[person_.party]);
     if (person_.leg > 0 && person_.leg < route.waypoints.size() &&
         route.waypoints[person_.leg].level == body_.level) {
       const Segment leg = route.leg_to(person_.leg);

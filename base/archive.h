@@ -38,6 +38,10 @@ template <class T>
 concept Optional = std::is_same_v<T, std::optional<typename T::value_type>> ||
                    std::is_same_v<T, Boxed<typename T::value_type>>;
 
+/// It has a form of its own for being stored.
+template <class T>
+concept Opaque = requires(const T& value) { T::from_stored(value.stored()); };
+
 template <class T>
 concept Variant = requires(T value) { value.valueless_by_exception(); };
 
@@ -61,6 +65,8 @@ class ArchiveWriter {
       std::memcpy(extend(sizeof value), &value, sizeof value);
     } else if constexpr (Described<T>) {
       write(T::fields(value));
+    } else if constexpr (Opaque<T>) {
+      write(value.stored());
     } else if constexpr (TupleLike<T>) {
       std::apply([this](const auto&... parts) { (write(parts), ...); }, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -117,6 +123,8 @@ class ArchiveReader {
     } else if constexpr (Described<T>) {
       auto fields = T::fields(value);
       read(fields);
+    } else if constexpr (Opaque<T>) {
+      value = T::from_stored(take(next<std::uint32_t>()));
     } else if constexpr (TupleLike<T>) {
       std::apply([this](auto&... parts) { (read(parts), ...); }, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -155,6 +163,8 @@ class ArchiveReader {
     for (auto left = next<std::uint32_t>(); left > 0; --left) {
       if constexpr (MapLike<T>) {
         container.insert(next<std::pair<typename T::key_type, typename T::mapped_type>>());
+      } else if constexpr (requires { container.contains(typename T::value_type()); }) {
+        container.insert(next<typename T::value_type>());
       } else {
         container.insert(container.end(), next<typename T::value_type>());
       }

@@ -62,6 +62,10 @@ class CellLists {
   std::span<const Item> operator[](std::size_t cell) const {
     return {items_.data() + starts_[cell], items_.data() + starts_[cell + 1]};
   }
+  /// For a loop that will soon want many lists, and can let the cache misses overlap.
+  [[gnu::always_inline]] void prefetch_start(std::size_t cell) const {
+    __builtin_prefetch(&starts_[cell]);
+  }
 
  private:
   std::vector<std::uint32_t> starts_{0, 0, 0};

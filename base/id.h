@@ -50,7 +50,7 @@ struct IdRange {
 };
 
 /// Rows that are found by a typed id. Ids are given out in order and never reused.
-template <class Key, class Row>
+template <class Key, class Row, class Rows = std::vector<Row>>
 class Table {
  public:
   Key add(Row row) {
@@ -73,7 +73,7 @@ class Table {
   static auto fields(auto& self) { return std::tie(self.rows_); }
 
  private:
-  std::vector<Row> rows_;
+  Rows rows_;
 };
 
 }  // namespace throng::inline base

@@ -4,10 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "base/large_table.h"
+
 namespace throng::inline base {
 
-/// Rows for some of the ids of one kind. An id without a row costs four bytes. Adding or taking a
-/// row invalidates references to the others.
+/// Rows for some of the ids of one kind. An id without a row costs four bytes. Taking a row
+/// invalidates references to the others.
 template <class Key, class Row>
 class SparseTable {
  public:
@@ -48,16 +50,14 @@ class SparseTable {
 
   /// Gives back the memory of rows that were taken, if that is much.
   void shrink() {
-    if (rows_.size() > rows_.capacity() / 3) return;
-    rows_.shrink_to_fit();
-    ids_.shrink_to_fit();
+    if (ids_.size() < ids_.capacity() / 3) ids_.shrink_to_fit();
   }
 
  private:
   static constexpr std::uint32_t no_row = UINT32_MAX;
 
   std::vector<std::uint32_t> index_;
-  std::vector<Row> rows_;
+  SteadyRows<Row> rows_;
   std::vector<Key> ids_;
 };
 

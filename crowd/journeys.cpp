@@ -20,7 +20,7 @@ void Pursuits::ask(PartyId id, Purpose purpose, PersonId person) {
 void Pursuits::ask_for_better_way(PersonId person) {
   if (queued_.size() >= backlog) return;
   const PartyId id = stage_.person(person).party;
-  const std::vector<PersonId>& members = members_of(id);
+  const agentlib::Members& members = members_of(id);
   const bool is_for_all =
       members.size() == 1 || is_in_a_flock(stage_.person(person), stage_.population.party(id));
   if (!is_for_all) return ask(id, Purpose::better_way, person);
@@ -37,7 +37,7 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
                                                      question.person ? asker : pursuit.owner);
   const auto takes_steps = [&](PersonId member) { return stage_.person(member).takes_steps(); };
   // Companions of somebody in a wheelchair go the same way, also those who join them later.
-  const std::vector<PersonId>& group = stage_.roster.groups()[pursuit.group].members;
+  const agentlib::Members& group = stage_.roster.groups()[pursuit.group].members;
   const bool is_alone =
       pursuit.owner || (question.person && !is_in_a_flock(stage_.person(asker), party));
   city::RouteQuery query{
@@ -49,25 +49,25 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
   if (!stage_.atlas.annexes().empty()) query.visitor = kinds_of_visitor(asker);
 
   if (question.purpose == Purpose::approach) {
-    query.point = party.leader && pursuit.phase == Phase::trailing
-                      ? stage_.population.departure_of(party.leader)
-                      : stage_.person(asker).spot;
+    query.point = party.leader() && pursuit.phase == Phase::trailing
+                      ? stage_.population.departure_of(party.leader())
+                      : stage_.person(asker).spot();
   } else if (question.purpose == Purpose::onward) {
     const Goal& next = plan_of(id).goals[pursuit.next_step];
     query.from = {party.route.waypoints.back().point, party.route.waypoints.back().level};
     query.goal = next.place;
     query.point = next.point;
-  } else if (pursuit.ride) {
-    query.point = stage_.traffic.lines()[pursuit.ride->from].waiting;
-  } else if (pursuit.object) {
-    query.point = pursuit.point;
+  } else if (pursuit.ride()) {
+    query.point = stage_.traffic.lines()[pursuit.ride()->from].waiting;
+  } else if (pursuit.object()) {
+    query.point = pursuit.point();
   } else {
     // Another place of the same kind may be nearer by now, unless they must meet the others.
     const bool may_choose = question.purpose != Purpose::rejoining &&
                             (!question.person || !is_in_a_flock(stage_.person(asker), party));
     query.goal = may_choose || !pursuit.destination ? goal_of(id).place : "";
     if (query.goal.empty()) query.place = pursuit.destination;
-    if (query.goal.empty() && !query.place) query.point = pursuit.point;
+    if (query.goal.empty() && !query.place) query.point = pursuit.point();
     query.settles_for_near = plan_of(id).kind == Plan::Kind::escape;
   }
   return query;
@@ -134,7 +134,7 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
   if (question->person) return take_own_route(*question, std::move(answer));
   if (question->prospect) return take_prospect(*question, std::move(answer));
   const PartyId id = question->party;
-  const std::vector<PersonId>& members = members_of(id);
+  const agentlib::Members& members = members_of(id);
   const auto are_all_walking = [&] {
     return std::all_of(members.begin(), members.end(),
                        [&](PersonId member) { return is_walking(member); });
@@ -147,8 +147,8 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
   } else if (question->purpose == Purpose::onward) {
     if (would_ride_on(id, answer.route)) return;
     // Without a way on they stop at this goal, and the next journey tells why.
-    pursuits_[id].onward = std::move(answer.route);
-    if (!pursuits_[id].onward.empty() && !are_all_walking()) pass_on(id);
+    pursuits_[id].set(&Particulars::onward, std::move(answer.route));
+    if (!pursuits_[id].particulars->onward.empty() && !are_all_walking()) pass_on(id);
   } else if (are_all_walking()) {
     if (question->purpose == Purpose::detour || !answer.route.empty())
       take_detour(id, std::move(answer));
@@ -162,10 +162,11 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
 
 void Pursuits::set_out(PartyId id, city::RouteAnswer answer) {
   Pursuit& pursuit = pursuits_[id];
-  if (!pursuit.ride && choose_a_ride(id, answer.route)) return;
+  if (!pursuit.ride() && choose_a_ride(id, answer.route)) return;
   if (answer.route.empty())
-    return pursuit.ride ? do_without_the_ride(id) : fail_to_set_out(id, std::move(answer.failure));
-  adopt(id, std::move(answer.route));
+    return pursuit.ride() ? do_without_the_ride(id)
+                          : fail_to_set_out(id, std::move(answer.failure));
+  adopt(id, answer.route);
   if (std::exchange(pursuit.trip.is_counted, true)) return;
   std::ranges::for_each(members_of(id), [&](PersonId member) { count_start(member); });
 }
@@ -195,16 +196,16 @@ void Pursuits::take_own_route(const Question& question, city::RouteAnswer answer
     }
   } else if (question.purpose == Purpose::rejoining) {
     stage_.population.set_goes_in(person, enters(goal_of(question.party, person)));
-    stage_.population.set_off(person, std::move(answer.route));
+    stage_.population.set_off(person, answer.route);
     count_start(person);
   } else {
-    stage_.population.redirect(person, std::move(answer.route));
+    stage_.population.redirect(person, answer.route);
   }
 }
 
 void Pursuits::take_detour(PartyId id, city::RouteAnswer answer) {
-  if (!answer.route.empty()) return adopt(id, std::move(answer.route));
-  if (pursuits_[id].ride) return do_without_the_ride(id);
+  if (!answer.route.empty()) return adopt(id, answer.route);
+  if (pursuits_[id].ride()) return do_without_the_ride(id);
   for (const PersonId member : members_of(id)) {
     if (!is_walking(member)) continue;
     if (stage_.roster.groups()[stage_.person(member).group].is_expected()) ++trips_.started;
@@ -213,11 +214,11 @@ void Pursuits::take_detour(PartyId id, city::RouteAnswer answer) {
   fail(id, std::move(answer.failure));
 }
 
-void Pursuits::adopt(PartyId id, city::Route route) {
+void Pursuits::adopt(PartyId id, const city::Route& route) {
   Pursuit& pursuit = pursuits_[id];
   ++pursuit.journey;
   pursuit.phase = Phase::walking;
-  stage_.population.set_route(id, std::move(route));
+  stage_.population.set_route(id, route);
   prepare_arrival(id);
   for (const PersonId member : members_of(id)) {
     put_on_route(id, member);
@@ -226,15 +227,16 @@ void Pursuits::adopt(PartyId id, city::Route route) {
 
 void Pursuits::prepare_arrival(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
-  const city::Route& route = stage_.population.party(id).route;
-  if (!pursuit.ride) pursuit.destination = route.place;
-  pursuit.onward = {};
+  const city::PackedRoute& route = stage_.population.party(id).route;
+  if (!pursuit.ride()) pursuit.destination = route.place;
+  pursuit.set(&Particulars::onward, {});
   const bool is_passing = is_passed_through(id);
-  pursuit.gathering = is_passing ? agentlib::GatheringId{} : gathering_for(id, goal_of(id), route);
-  stage_.population.set_gathering(id, pursuit.gathering);
+  pursuit.set(&Particulars::gathering,
+              is_passing ? agentlib::GatheringId{} : gathering_for(id, goal_of(id), route));
+  stage_.population.set_gathering(id, pursuit.gathering());
   // From there its own plan leads them, to the end of its queue if it has one.
   constexpr float in_reach_of_an_object = 4;
-  stage_.population.set_near_enough(id, pursuit.object ? in_reach_of_an_object : 0);
+  stage_.population.set_near_enough(id, pursuit.object() ? in_reach_of_an_object : 0);
   if (is_passing) ask(id, Purpose::onward);
 }
 
@@ -256,12 +258,12 @@ void Pursuits::note_entry(PersonId person) {
 void Pursuits::pass_on(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
   stage_.outbox.events.push_back({"passed", name_of(id), goal_label(id), ""});
-  stage_.population.extend_route(id, pursuit.onward);
+  stage_.population.extend_route(id, pursuit.particulars->onward);
   ++pursuit.journey;
   pursuit.step = pursuit.next_step;
   pursuit.has_ridden = false;
   pursuit.next_step = draw_step(id, pursuit.step);
-  pursuit.point = goal_of(id).point;
+  pursuit.set(&Particulars::point, goal_of(id).point);
   prepare_arrival(id);
   for (const PersonId member : members_of(id)) {
     stage_.population.set_goes_in(member, enters(goal_of(id, member)));
@@ -299,15 +301,15 @@ void Pursuits::avoid(const city::Alteration& alteration) {
   const auto is_affected = [&](PersonId id) { return std::ranges::binary_search(barred, id); };
   for (const PartyId id : pursuits_.ids()) {
     const agentlib::Party& party = stage_.population.party(id);
-    city::Route& onward = pursuits_[id].onward;
+    const city::Route& onward = pursuits_[id].particulars->onward;
     if (pursuits_[id].phase != Phase::walking) {
       for (const PersonId member : party.members) {
         if (is_affected(member)) ask(id, Purpose::better_way, member);
       }
     } else if (std::any_of(party.members.begin(), party.members.end(), is_affected)) {
       ask(id, Purpose::detour);
-    } else if (!onward.empty() && barrier.spoils(onward, 1)) {
-      onward = {};
+    } else if (!onward.empty() && barrier.spoils(city::pack(onward), 1)) {
+      pursuits_[id].set(&Particulars::onward, {});
       ask(id, Purpose::onward);
     }
   }

@@ -103,21 +103,21 @@ class MindReporter {
   void add_elections() {
     const agentlib::Person& person = stage_.person(id_);
     const std::optional<agentlib::Body> body = stage_.population.people().body_of(id_);
-    if (!person.sway || !body || person.is_lent()) return;
+    if (!person.sway() || !body || person.is_lent()) return;
     const Allotment::Bid* walker = allotment_.walker();
     std::vector<std::string> movers{walker != nullptr ? name_of_demon(walker->demon) : "standing"};
     std::vector<std::string> lookers;
-    for (const agentlib::Ballot& ballot : person.sway->ballots) {
+    for (const agentlib::Ballot& ballot : person.sway()->ballots) {
       const std::string& name = blueprint_.behaviours[ballot.behaviour].name;
       if (ballot.prefers.speed || ballot.prefers.turn) movers.push_back(name);
       if (ballot.prefers.look) lookers.push_back(name);
     }
     if (movers.size() > 1) {
       add_election("move", nominate_moves(person, *body, stage_.atlas), movers)
-          .set_is_overruled(stage_.now() < person.sway->overruled_until);
+          .set_is_overruled(stage_.now() < person.sway()->overruled_until);
     }
     if (!lookers.empty())
-      add_election("look", election_of_a_look(*person.sway, body->position, body->heading),
+      add_election("look", election_of_a_look(*person.sway(), body->position, body->heading),
                    lookers);
   }
 
@@ -125,7 +125,7 @@ class MindReporter {
                                       std::span<const std::string> names) {
     proto::Mind::Election& wire = *wire_.add_elections();
     wire.set_group(group);
-    wire.set_way(degrees_of(stage_.person(id_).sway->way));
+    wire.set_way(degrees_of(stage_.person(id_).sway()->way));
     wire.set_winner(static_cast<std::uint32_t>(&election.count() - election.nominees.data()));
     for (std::size_t index = 0; index < names.size(); ++index) {
       proto::Mind::Election::Voter& voter = *wire.add_voters();

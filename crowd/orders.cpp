@@ -19,7 +19,7 @@ std::string name_in(const proto::Who& who, const Roster& roster) {
   if (const GroupId id{who.group_id()}; who.has_group_id()) {
     if (!roster.groups().contains(id) || roster.groups()[id].members.empty()) return "nobody";
     const Group& group = roster.groups()[id];
-    return group.name.empty() ? agentlib::name_of(group.members.front()) : group.name;
+    return group.name->empty() ? agentlib::name_of(group.members.front()) : *group.name;
   }
   if (who.has_person()) return agentlib::name_of({who.person()});
   return who.has_group()   ? who.group()

@@ -32,7 +32,7 @@ agentlib::View view_of(const proto::Watch& watch, const agentlib::People& people
 }
 
 void add_posture(PersonId id, const Stage& stage, Frame& frame) {
-  const agentlib::Stance& stance = stage.person(id).stance;
+  const agentlib::Stance& stance = stage.person(id).stance();
   const agentlib::Clip& clip = stage.population.clips()[stance.clip];
   Frame::Posture& posture = *frame.add_postures();
   posture.set_person(id.value);
@@ -83,11 +83,11 @@ void add_person(const Likeness& person, const Crowds& crowds, Frame& frame) {
 
 void add_route(PersonId id, const Stage& stage, Frame& frame) {
   const agentlib::Person& person = stage.person(id);
-  const city::Route& route = route_of(person, stage.population.party(person.party));
+  const city::PackedRoute& route = route_of(person, stage.population.party(person.party));
   Frame::Route& wire = *frame.add_routes();
   wire.set_person(id.value);
   for (std::size_t leg = person.leg; leg < route.waypoints.size(); ++leg) {
-    const city::Waypoint& turn = route.waypoints[leg];
+    const city::Waypoint turn = route.waypoints[leg];
     for (const float number :
          {turn.point.x, turn.point.y, stage.atlas.height_at({turn.point, turn.level})}) {
       wire.add_points(number);

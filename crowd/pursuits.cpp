@@ -26,19 +26,20 @@ PartyId Pursuits::add(GroupId group, PersonId owner, Motive motive, const Plan& 
 PartyId Pursuits::add_copy(PartyId original, GroupId group) {
   const Pursuit& source = pursuits_[original];
   stage_.population.add_party();
-  return pursuits_.add({.group = group,
-                        .motive = source.motive,
-                        .plan = source.plan,
-                        .step = source.step,
-                        .destination = source.destination,
-                        .velocity = source.velocity,
-                        .has_ridden = source.has_ridden});
+  const PartyId id = pursuits_.add({.group = group,
+                                    .motive = source.motive,
+                                    .has_ridden = source.has_ridden,
+                                    .plan = source.plan,
+                                    .step = source.step,
+                                    .destination = source.destination});
+  pursuits_[id].set(&Particulars::velocity, source.particulars->velocity);
+  return id;
 }
 
 void Pursuits::set_plan(PartyId id, const Plan& plan) {
   Pursuit& pursuit = pursuits_[id];
   pursuit.plan = file(plan);
-  pursuit.velocity = plan.velocity;
+  pursuit.set(&Particulars::velocity, plan.velocity);
   pursuit.step = draw_step(id, std::nullopt);
   pursuit.has_ridden = false;
   pursuit.destination = {};
@@ -47,8 +48,8 @@ void Pursuits::set_plan(PartyId id, const Plan& plan) {
 
 void Pursuits::set_errand(PartyId id, const Plan& plan, PlaceId place,
                           std::optional<Position> point) {
-  pursuits_[id].aim_place = place;
-  pursuits_[id].aim_point = point;
+  pursuits_[id].set(&Particulars::aim_place, place);
+  pursuits_[id].set(&Particulars::aim_point, point);
   set_plan(id, plan);
 }
 
@@ -93,8 +94,8 @@ Goal Pursuits::goal_of(PartyId id, PersonId person) const {
   if (pursuit.step >= plan.goals.size()) return {};
   Goal goal = plan.goals[pursuit.step];
   if (pursuit.motive == Motive::mind) {
-    goal.known_place = pursuit.aim_place;
-    goal.point = pursuit.aim_point;
+    goal.known_place = pursuit.particulars->aim_place;
+    goal.point = pursuit.particulars->aim_point;
   }
   const bool is_on_the_way =
       plan.kind == Plan::Kind::sequence && !plan.repeats && pursuit.step + 1 < plan.goals.size();
@@ -113,7 +114,7 @@ Goal Pursuits::goal_of(PartyId id, PersonId person) const {
 
 std::string Pursuits::name_of(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
-  const std::string& name = stage_.roster.groups()[pursuit.group].name;
+  const std::string& name = *stage_.roster.groups()[pursuit.group].name;
   if (pursuit.owner) return agentlib::name_of(pursuit.owner);
   return name.empty() ? agentlib::name_of(members_of(id).front()) : name;
 }
@@ -121,22 +122,22 @@ std::string Pursuits::name_of(PartyId id) const {
 std::string Pursuits::goal_label(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
   const city::City& city = stage_.atlas.city();
-  if (pursuit.object) return stage_.usables.name_of(pursuit.object);
-  if (pursuit.phase == Phase::routing && !pursuit.point && goal_of(id).is_anywhere() &&
+  if (pursuit.object()) return stage_.usables.name_of(pursuit.object());
+  if (pursuit.phase == Phase::routing && !pursuit.point() && goal_of(id).is_anywhere() &&
       goal_of(id).action)
     return goal_of(id).action->name;
   if (pursuit.destination) return city.places[pursuit.destination].label();
   if (plan_of(id).kind == Plan::Kind::follow) return "the leader";
   if (plan_of(id).kind == Plan::Kind::escape) return "safety";
-  if (!pursuit.point) return std::string(unquoted(goal_of(id).place));
-  return fmt::format("{:.1f}, {:.1f}", city.origin.x + pursuit.point->point.x,
-                     city.origin.y + pursuit.point->point.y);
+  if (!pursuit.point()) return std::string(unquoted(goal_of(id).place));
+  return fmt::format("{:.1f}, {:.1f}", city.origin.x + pursuit.point()->point.x,
+                     city.origin.y + pursuit.point()->point.y);
 }
 
 void Pursuits::schedule(PartyId id, Tick wait) {
-  Tick& due = pursuits_[id].due;
-  if (due != never) agenda_.erase({due, id});
-  due = wait == never ? never : stage_.now() + std::max<Tick>(wait, 1);
+  agenda_.erase({pursuits_[id].particulars->due, id});
+  const Tick due = wait == never ? never : stage_.now() + std::max<Tick>(wait, 1);
+  pursuits_[id].set(&Particulars::due, due);
   if (due != never) agenda_.emplace(due, id);
 }
 
@@ -145,7 +146,7 @@ void Pursuits::set_aside(PartyId id) {
   give_up_the_ride(id);
   ++pursuit.journey;
   pursuit.phase = Phase::idle;
-  pursuit.onward = {};
+  pursuit.set(&Particulars::onward, {});
   schedule(id, never);
   cancel_booking(id);
 }
@@ -157,10 +158,11 @@ void Pursuits::begin(PartyId id) {
   agentlib::Population& population = stage_.population;
   population.set_haste(id, plan.haste);
   population.set_gathering(id, {});
-  pursuits_[id].gathering = {};
+  pursuits_[id].set(&Particulars::gathering, {});
   for (const PersonId member : members_of(id)) {
     population.halt(member);
-    if (plan.kind == Plan::Kind::steered) population.drive(member, pursuits_[id].velocity);
+    if (plan.kind == Plan::Kind::steered)
+      population.drive(member, pursuits_[id].particulars->velocity);
   }
   if (plan.kind == Plan::Kind::follow) {
     pursuits_[id].destination = {};
@@ -187,7 +189,7 @@ void Pursuits::head_for_goal(PartyId id) {
   const Goal goal = goal_of(id);
   const Position here = stage_.population.departure_of(members_of(id).front());
   Random random(stage_.seed, id.value, stage_.now(), "where to");
-  pursuit.point = goal.point;
+  pursuit.set(&Particulars::point, goal.point);
   pursuit.next_step = draw_step(id, pursuit.step);
 
   if (plan.kind == Plan::Kind::errands) {
@@ -201,12 +203,12 @@ void Pursuits::head_for_goal(PartyId id) {
         unit(plan.way_out != Vec2{} ? plan.way_out : random.near(here.point, 1) - plan.danger);
     const Vec2 refuge =
         Box::around({}, max_coordinate).nearest_to(plan.danger + away * plan.safe_distance);
-    pursuit.point = goal.point.value_or(Position{refuge, ground_level});
+    pursuit.set(&Particulars::point, goal.point.value_or(Position{refuge, ground_level}));
   } else {
     pursuit.destination = goal.known_place;
     if (goal.is_anywhere() && goal.verb() == Action::Kind::use) return look_for_object(id);
     if (goal.is_anywhere() && goal.formation) {
-      pursuit.point = here;
+      pursuit.set(&Particulars::point, here);
     } else if (goal.is_anywhere()) {
       pursuit.phase = Phase::gathering;
       return schedule(id, 1);
@@ -239,7 +241,7 @@ void Pursuits::keep_up(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
   const PersonId leader = leader_of(id);
   if (!leader) return fail(id, "the leader has left");
-  const PlaceId inside = stage_.person(leader).place;
+  const PlaceId inside = stage_.person(leader).place();
   if (!inside) {
     if (pursuit.phase != Phase::trailing) set_aside(id);
     pursuit.phase = Phase::trailing;
@@ -283,10 +285,10 @@ void Pursuits::take_in(PartyId id, PersonId person) {
       return is_at_goal(id, person) ? take_up_pose(id, person)
                                     : ask(id, Purpose::rejoining, person);
     case Phase::trailing:
-      return stage_.population.trail(person, stage_.population.party(id).leader);
+      return stage_.population.trail(person, stage_.population.party(id).leader());
     case Phase::idle:
       if (plan_of(id).kind == Plan::Kind::steered)
-        stage_.population.drive(person, pursuits_[id].velocity);
+        stage_.population.drive(person, pursuits_[id].particulars->velocity);
       return;
     case Phase::riding: return take_in_on_a_ride(id, person);
     case Phase::routing:
@@ -326,9 +328,10 @@ void Pursuits::take_notice(const agentlib::Notice& notice) {
     ask(person.party, Purpose::approach, notice.person);
   } else {
     // If a lift has gone, the old route leads nowhere.
-    const city::Route& route = route_of(person, stage_.population.party(person.party));
-    const bool needs_a_lift = std::ranges::any_of(route.waypoints | std::views::drop(person.leg),
-                                                  &city::Waypoint::is_link);
+    const city::PackedRoute& route = route_of(person, stage_.population.party(person.party));
+    const std::vector<city::Waypoint> waypoints = route.waypoints.unpacked();
+    const bool needs_a_lift =
+        std::ranges::any_of(waypoints | std::views::drop(person.leg), &city::Waypoint::is_link);
     ask(person.party, needs_a_lift ? Purpose::detour : Purpose::better_way, notice.person);
   }
 }
@@ -351,7 +354,7 @@ void Pursuits::keep_appointments() {
   while (!agenda_.empty() && agenda_.begin()->first <= stage_.now()) {
     const PartyId id = agenda_.extract(agenda_.begin()).value().second;
     Pursuit& pursuit = pursuits_[id];
-    pursuit.due = never;
+    pursuit.set(&Particulars::due, never);
     if (plan_of(id).kind == Plan::Kind::follow) {
       if (!members_of(id).empty()) keep_up(id);
     } else if (pursuit.phase == Phase::riding) {

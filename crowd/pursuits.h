@@ -46,11 +46,48 @@ struct Pursuit {
     }
   };
 
+  /// What most of those who walk to a place have none of.
+  struct Particulars {
+    /// Where the goal in hand has turned out to be, unless that is a place.
+    std::optional<Position> point;
+    agentlib::GatheringId gathering;
+    /// From a goal that is only passed through to the next, fetched ahead so that nobody stops
+    /// there.
+    city::Route onward;
+    /// For those who are steered. It changes too often to be filed with the plan.
+    Vec2 velocity;
+    /// So do the place and the point that a mind's errand leads to.
+    PlaceId aim_place;
+    std::optional<Position> aim_point;
+    Tick due = never;
+    /// The one that they have booked, at a goal where they use one.
+    ObjectId object;
+    /// While they choose it: those that are still to be answered for, and the ways to the others.
+    std::uint32_t prospects_awaited = 0;
+    std::map<ObjectId, city::Route> prospects;
+    /// Set from when they make for a stop until they are set down.
+    std::optional<traffic::Ride> ride;
+
+    bool are_none() const {
+      return !point && !gathering && onward.empty() && velocity == Vec2{} && !aim_place &&
+             !aim_point && due == never && !object && prospects_awaited == 0 && prospects.empty() &&
+             !ride;
+    }
+    static auto fields(auto& self) {
+      return std::tie(self.point, self.gathering, self.onward, self.velocity, self.aim_place,
+                      self.aim_point, self.due, self.object, self.prospects_awaited, self.prospects,
+                      self.ride);
+    }
+  };
+
   GroupId group;
   /// Set if it is one member's own.
   PersonId owner;
   Motive motive = Motive::routine;
   Phase phase = Phase::idle;
+  Trip trip;
+  /// For the goal in hand. After that an order to take the bus has been followed.
+  bool has_ridden = false;
   PlanId plan;
   /// The goal in hand and the one after it; beyond the plan's goals if there is none.
   std::uint32_t step = 0;
@@ -59,33 +96,23 @@ struct Pursuit {
   std::uint32_t journey = 0;
   /// Where the goal in hand has turned out to be.
   PlaceId destination;
-  std::optional<Position> point;
-  agentlib::GatheringId gathering;
-  /// From a goal that is only passed through to the next, fetched ahead so that nobody stops there.
-  city::Route onward;
-  /// For those who are steered. It changes too often to be filed with the plan.
-  Vec2 velocity;
-  /// So do the place and the point that a mind's errand leads to.
-  PlaceId aim_place;
-  std::optional<Position> aim_point;
-  Tick due = never;
-  /// The one that they have booked, at a goal where they use one.
-  ObjectId object;
-  /// While they choose it: those that are still to be answered for, and the ways to the others.
-  std::uint32_t prospects_awaited = 0;
-  std::map<ObjectId, city::Route> prospects;
-  /// Set from when they make for a stop until they are set down.
-  std::optional<traffic::Ride> ride;
-  Trip trip;
-  /// For the goal in hand. After that an order to take the bus has been followed.
-  bool has_ridden = false;
+  Seldom<Particulars> particulars;
+
+  std::optional<Position> point() const { return particulars->point; }
+  agentlib::GatheringId gathering() const { return particulars->gathering; }
+  ObjectId object() const { return particulars->object; }
+  std::optional<traffic::Ride> ride() const { return particulars->ride; }
+  /// Changes one of the particulars, which take room only while there are any.
+  template <class Value>
+  void set(Value Particulars::* field, std::type_identity_t<Value> value) {
+    particulars.edit().*field = std::move(value);
+    if (particulars->are_none()) particulars.reset();
+  }
 
   static auto fields(auto& self) {
-    return std::tie(self.group, self.owner, self.motive, self.phase, self.plan, self.step,
-                    self.next_step, self.journey, self.destination, self.point, self.gathering,
-                    self.onward, self.velocity, self.aim_place, self.aim_point, self.due,
-                    self.object, self.prospects_awaited, self.prospects, self.ride, self.trip,
-                    self.has_ridden);
+    return std::tie(self.group, self.owner, self.motive, self.phase, self.trip, self.has_ridden,
+                    self.plan, self.step, self.next_step, self.journey, self.destination,
+                    self.particulars);
   }
 };
 
@@ -157,6 +184,8 @@ class Pursuits {
   void restore(ArchiveReader& archive);
 
  private:
+  using Particulars = Pursuit::Particulars;
+
   enum class Purpose : std::uint8_t {
     setting_out,
     onward,
@@ -192,7 +221,7 @@ class Pursuits {
                     self.asked_, self.last_tag_);
   }
 
-  const std::vector<PersonId>& members_of(PartyId id) const {
+  const agentlib::Members& members_of(PartyId id) const {
     return stage_.population.party(id).members;
   }
   bool is_walking(PersonId person) const {
@@ -227,7 +256,7 @@ class Pursuits {
   std::optional<Question> recall(std::uint64_t tag);
   void take_own_route(const Question& question, city::RouteAnswer answer);
   void take_detour(PartyId id, city::RouteAnswer answer);
-  void adopt(PartyId id, city::Route route);
+  void adopt(PartyId id, const city::Route& route);
   void prepare_arrival(PartyId id);
   void put_on_route(PartyId id, PersonId person);
   void count_start(PersonId person);
@@ -260,7 +289,7 @@ class Pursuits {
 
   bool is_passed_through(PartyId id) const;
   static bool enters(const Goal& goal);
-  agentlib::GatheringId gathering_for(PartyId id, const Goal& goal, const city::Route& route);
+  agentlib::GatheringId gathering_for(PartyId id, const Goal& goal, const city::PackedRoute& route);
   void note_arrival(PersonId person);
   void receive(PartyId id, PersonId person);
   bool is_at_goal(PartyId id, PersonId person) const;
@@ -285,7 +314,7 @@ class Pursuits {
 
   Stage& stage_;
 
-  Table<PartyId, Pursuit> pursuits_;
+  LargeTable<PartyId, Pursuit> pursuits_;
   /// Each only once, however many pursue it.
   Table<PlanId, Plan> plans_;
   Trips trips_;

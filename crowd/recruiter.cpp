@@ -111,7 +111,7 @@ void Recruiter::add_from_recipe(GroupId group, std::uint32_t size, std::uint32_t
     if (!spot) spot = placement.in(recipe.area, needs_room);
     // Once an order has added anybody, it must go through.
     if (!spot && !must_fit && first + spots.size() > 0)
-      spot = stage_.person(PersonId::at(stage_.population.people().size() - 1)).spot.point;
+      spot = stage_.person(PersonId::at(stage_.population.people().size() - 1)).spot().point;
     if (!spot && !placement.in(recipe.area, false))
       throw InputError("its area has no walkable ground to stand on");
     if (!spot) throw NoRoom();
@@ -182,6 +182,9 @@ std::vector<Recruiter::Recruits> Recruiter::add_to_crowd(CrowdId id, std::uint32
       }
       all.push_back({group, enters_now ? 0 : arrivals.tick_of(double(added) / count)});
       added += size;
+      // Those who do not count yet take twice the room.
+      constexpr std::size_t groups_at_a_time = 30'000;
+      if (must_fit && all.size() % groups_at_a_time == 0) stage_.population.commit();
     }
   } catch (const NoRoom&) {
     if (is_on_streets)

@@ -51,7 +51,7 @@ Reporter::Reporter(const Crowds& crowds, std::span<const std::string> places)
 void Reporter::describe(GroupId id, News::Group& wire) const {
   const Group& group = stage_.roster.groups()[id];
   wire.set_id(id.value);
-  wire.set_name(group.name);
+  wire.set_name(*group.name);
   if (group.crowd) wire.set_crowd(stage_.roster.crowds()[group.crowd].name);
 }
 
@@ -79,34 +79,34 @@ void Reporter::describe(PersonId id, News::Person& wire) const {
 // From the moment of setting out, so that a rule does not take the wait for a route for a rest.
 bool Reporter::is_on_the_way(const agentlib::Person& person) const {
   return person.activity == agentlib::Activity::walking ||
-         pursuits_[person.party].phase == Phase::routing || pursuits_[person.party].ride;
+         pursuits_[person.party].phase == Phase::routing || pursuits_[person.party].ride();
 }
 
 void Reporter::describe_doing(const agentlib::Person& person, PersonId id,
                               News::Person& wire) const {
   using agentlib::Activity;
   const agentlib::Party& party = stage_.population.party(person.party);
-  const bool is_steered = person.activity == Activity::steered && party.drive != Vec2{};
+  const bool is_steered = person.activity == Activity::steered && party.drive() != Vec2{};
   const bool is_settled =
       person.activity == Activity::settling || person.activity == Activity::holding;
   if (is_on_the_way(person) || is_steered || person.activity == Activity::trailing) {
     wire.set_doing(News::WALKING);
     wire.set_hurries(party.haste > 1);
   } else {
-    wire.set_doing(doing_in(person.is_lent() ? person.task->step.pose
-                            : is_settled     ? person.stance.pose
+    wire.set_doing(doing_in(person.is_lent() ? person.task()->step.pose
+                            : is_settled     ? person.stance().pose
                                              : agentlib::Pose::standing));
   }
-  if (is_steered) wire.set_heading(heading_of(party.drive));
-  if (const city::Route& route = route_of(person, party);
+  if (is_steered) wire.set_heading(heading_of(party.drive()));
+  if (const city::PackedRoute& route = route_of(person, party);
       person.activity == Activity::walking && !route.empty())
     wire.set_heading(heading_of(route.waypoints.back().point - route.waypoints.front().point));
   wire.set_follows(pursuits_.plan_of(person.party).kind == Plan::Kind::follow);
   if (const PersonId leader = leader_beside(id)) wire.set_beside(leader.value);
   wire.set_has_company(person.manner.flocks && party.members.size() > 1);
   if (person.is_lent())
-    proto::to_wire(stage_.usables.name_of(person.task->object),
-                   stage_.usables.kind_name_of(person.task->object), *wire.mutable_object());
+    proto::to_wire(stage_.usables.name_of(person.task()->object),
+                   stage_.usables.kind_name_of(person.task()->object), *wire.mutable_object());
 }
 
 void Reporter::describe_places(const agentlib::Person& person, PersonId id,
@@ -116,21 +116,21 @@ void Reporter::describe_places(const agentlib::Person& person, PersonId id,
   const Position here = stage_.population.position_of(id);
   const bool stands = wire.doing() != News::WALKING;
   const bool has_arrived = stands && pursuit.phase != Phase::idle && pursuit.phase != Phase::balked;
-  PlaceId stay = person.place ? person.place : has_arrived ? pursuit.destination : PlaceId();
-  list(person.place, *wire.mutable_in());
+  PlaceId stay = person.place() ? person.place() : has_arrived ? pursuit.destination : PlaceId();
+  list(person.place(), *wire.mutable_in());
   if (stands) list(stay, *wire.mutable_at());
   index_.for_each_at(here.point, [&](std::uint32_t index) {
     const PlaceId near = listed_[index];
-    const bool can_be_in = person.place || std::ranges::binary_search(open_, near);
+    const bool can_be_in = person.place() || std::ranges::binary_search(open_, near);
     if (can_be_in && stage_.atlas.city().places[near].holds(here)) list(near, *wire.mutable_in());
-    if (!stands || person.place) return;
+    if (!stands || person.place()) return;
     const Position door = stage_.atlas.meeting_point(near);
     if (door.level == here.level && distance(door.point, here.point) <= at_the_door)
       list(near, *wire.mutable_at());
   });
   wire.mutable_at()->MergeFrom(wire.in());
-  if (stands && (stay || person.gathering))
-    wire.set_stay(stay ? stay.value : first_gathering + person.gathering.value);
+  if (stands && (stay || person.gathering()))
+    wire.set_stay(stay ? stay.value : first_gathering + person.gathering().value);
 
   if (!is_on_the_way(person)) return;
   if (pursuit.destination) return list(pursuit.destination, *wire.mutable_going_to());
@@ -166,7 +166,7 @@ PersonId Reporter::leader_beside(PersonId id) const {
   constexpr float caught_up = 4;
   const agentlib::Person& person = stage_.person(id);
   if (person.activity != agentlib::Activity::trailing) return {};
-  const PersonId leader = stage_.population.party(person.party).leader;
+  const PersonId leader = stage_.population.party(person.party).leader();
   const Position theirs = stage_.population.position_of(leader);
   const Position own = stage_.population.position_of(id);
   return own.level == theirs.level && distance(own.point, theirs.point) <= caught_up ? leader

@@ -6,7 +6,7 @@ namespace throng::crowd {
 std::optional<Vec2> Pursuits::end_of_journey(PartyId id, const city::Route& walk) const {
   if (!walk.empty()) return walk.waypoints.back().point;
   const Pursuit& pursuit = pursuits_[id];
-  if (pursuit.point) return pursuit.point->point;
+  if (pursuit.point()) return pursuit.point()->point;
   if (pursuit.destination) return stage_.atlas.meeting_point(pursuit.destination).point;
   const Vec2 here = stage_.population.departure_of(members_of(id).front()).point;
   std::optional<Vec2> nearest;
@@ -57,9 +57,10 @@ bool Pursuits::choose_a_ride(PartyId id, const city::Route& walk) {
       is_forced || !walk.empty() ? end_of_journey(id, walk) : std::nullopt;
   if (!end) return false;
 
-  pursuit.ride = best_ride(id, stage_.population.departure_of(members_of(id).front()).point, *end,
-                           is_forced ? nullptr : &walk);
-  if (pursuit.ride) {
+  pursuit.set(&Particulars::ride,
+              best_ride(id, stage_.population.departure_of(members_of(id).front()).point, *end,
+                        is_forced ? nullptr : &walk));
+  if (pursuit.ride()) {
     if (walk.place) pursuit.destination = walk.place;
     ask(id, Purpose::setting_out);
   } else if (is_forced) {
@@ -68,19 +69,20 @@ bool Pursuits::choose_a_ride(PartyId id, const city::Route& walk) {
                             ? "no bus goes that way within two hours"
                             : fmt::format("a bus has room for at most {} people", seats));
   }
-  return pursuit.ride || is_forced;
+  return pursuit.ride() || is_forced;
 }
 
 void Pursuits::do_without_the_ride(PartyId id) {
   if (goal_of(id).means == Goal::Means::bus && !pursuits_[id].trip.is_counted)
-    return fail_to_set_out(id, fmt::format("there is no way to the stop \"{}\"",
-                                           stage_.traffic.lines()[pursuits_[id].ride->from].name));
+    return fail_to_set_out(id,
+                           fmt::format("there is no way to the stop \"{}\"",
+                                       stage_.traffic.lines()[pursuits_[id].ride()->from].name));
   pursuits_[id].trip.is_on_foot = true;
   plan_the_rest(id);
 }
 
 agentlib::GatheringId Pursuits::gathering_at_the_stop(PartyId id) {
-  const traffic::Stop& stop = stage_.traffic.lines()[pursuits_[id].ride->from];
+  const traffic::Stop& stop = stage_.traffic.lines()[pursuits_[id].ride()->from];
   return stage_.population.gatherings().open({}, {{}, stop.waiting, stop.heading},
                                              stop.waiting.point);
 }
@@ -89,14 +91,14 @@ void Pursuits::wait_for_the_bus(PartyId id) {
   constexpr Tick patience = 20 * 60 * ticks_per_second;
   Pursuit& pursuit = pursuits_[id];
   pursuit.phase = Phase::riding;
-  stage_.traffic.passengers().wait(id, pursuit.ride->from, pursuit.ride->to);
-  schedule(id, std::max(pursuit.ride->due, stage_.now()) - stage_.now() + patience);
+  stage_.traffic.passengers().wait(id, pursuit.ride()->from, pursuit.ride()->to);
+  schedule(id, std::max(pursuit.ride()->due, stage_.now()) - stage_.now() + patience);
 }
 
 void Pursuits::tire_of_waiting(PartyId id) {
   if (stage_.traffic.passengers().is_riding(id)) return;
   stage_.outbox.events.push_back({"missed", name_of(id),
-                                  stage_.traffic.lines()[pursuits_[id].ride->from].name,
+                                  stage_.traffic.lines()[pursuits_[id].ride()->from].name,
                                   "no bus with room has come"});
   do_without_the_ride(id);
 }
@@ -133,7 +135,7 @@ void Pursuits::give_up_the_ride(PartyId id) {
       stage_.traffic.passengers().give_up(member);
     }
   }
-  pursuit.ride.reset();
+  pursuit.set(&Particulars::ride, {});
   pursuit.trip = {};
 }
 

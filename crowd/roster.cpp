@@ -3,6 +3,13 @@
 #include "base/text.h"
 
 namespace throng::crowd {
+namespace {
+
+std::size_t key_of(const std::string& name) {
+  return std::hash<std::string>()(fold(name));
+}
+
+}  // namespace
 
 GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
   if (!name.empty() && find_group(name))
@@ -14,10 +21,13 @@ GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
 }
 
 void Roster::rename(GroupId id, const std::string& name) {
-  if (!by_name_.emplace(fold(name), id).second)
-    throw InputError("there is a group named {} already", name);
-  if (!groups_[id].name.empty()) by_name_.erase(fold(groups_[id].name));
-  groups_[id].name = name;
+  if (find_group(name)) throw InputError("there is a group named {} already", name);
+  if (!groups_[id].name->empty()) {
+    const auto [first, end] = by_name_.equal_range(key_of(*groups_[id].name));
+    by_name_.erase(std::find_if(first, end, [&](const auto& entry) { return entry.second == id; }));
+  }
+  by_name_.emplace(key_of(name), id);
+  groups_[id].name.edit() = name;
 }
 
 std::string Roster::next_name_in(CrowdId crowd) {
@@ -28,18 +38,18 @@ std::string Roster::next_name_in(CrowdId crowd) {
 }
 
 void Roster::enrol(PersonId person, GroupId group) {
-  std::vector<PersonId>& members = groups_[group].members;
-  members.insert(std::lower_bound(members.begin(), members.end(), person), person);
+  groups_[group].members.insert(person);
 }
 
 void Roster::strike_off(PersonId person, GroupId group) {
-  std::vector<PersonId>& members = groups_[group].members;
-  members.erase(std::lower_bound(members.begin(), members.end(), person));
+  groups_[group].members.erase(person);
 }
 
 GroupId Roster::find_group(const std::string& name) const {
-  const auto found = by_name_.find(fold(name));
-  return found == by_name_.end() ? GroupId{} : found->second;
+  for (auto [entry, end] = by_name_.equal_range(key_of(name)); entry != end; ++entry) {
+    if (fold(*groups_[entry->second].name) == fold(name)) return entry->second;
+  }
+  return {};
 }
 
 CrowdId Roster::find_crowd(const std::string& name) const {
@@ -52,11 +62,12 @@ CrowdId Roster::find_crowd(const std::string& name) const {
 std::vector<GroupId> Roster::groups_with_in_name(const std::string& text, std::size_t most) const {
   const std::string wanted = fold(text);
   std::vector<GroupId> found;
-  for (const auto& [name, id] : by_name_) {
-    if (name.find(wanted) != std::string::npos && !groups_[id].members.empty()) found.push_back(id);
+  for (const GroupId id : groups_.ids()) {
+    const Group& group = groups_[id];
+    if (found.size() < most && !group.name->empty() && !group.members.empty() &&
+        fold(*group.name).find(wanted) != std::string::npos)
+      found.push_back(id);
   }
-  std::sort(found.begin(), found.end());
-  found.resize(std::min(found.size(), most));
   return found;
 }
 
@@ -65,7 +76,7 @@ std::string Roster::hint_for_group(const std::string& name) const {
   if (find_crowd(name)) return fmt::format("; did you mean \"crowd {}\"?", name);
   NearMatch match(name);
   for (std::size_t back = 1; back <= std::min(newest_considered, groups_.size()); ++back) {
-    const std::string& other = groups_[GroupId::at(groups_.size() - back)].name;
+    const std::string& other = *groups_[GroupId::at(groups_.size() - back)].name;
     if (!other.empty()) match.consider(other);
   }
   return match.hint();
@@ -145,7 +156,7 @@ void Roster::restore(ArchiveReader& archive) {
   auto state = fields(*this);
   archive.read(state);
   for (const GroupId id : groups_.ids()) {
-    if (!groups_[id].name.empty()) by_name_.emplace(fold(groups_[id].name), id);
+    if (!groups_[id].name->empty()) by_name_.emplace(key_of(*groups_[id].name), id);
   }
 }
 

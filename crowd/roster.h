@@ -50,11 +50,11 @@ struct Crowd {
 
 struct Group {
   /// Empty for somebody who is alone.
-  std::string name;
+  Seldom<std::string> name;
   /// None for a group that was created by an order.
   CrowdId crowd;
-  /// Those who have not left the world, in order of id.
-  std::vector<PersonId> members;
+  /// Those who have not left the world.
+  agentlib::Members members;
   /// Its pursuits: of its own plan, and of its last order if it has had one.
   PartyId routine;
   PartyId orders;
@@ -101,8 +101,8 @@ class Roster {
 
   Table<CrowdId, Crowd>& crowds() { return crowds_; }
   const Table<CrowdId, Crowd>& crowds() const { return crowds_; }
-  Table<GroupId, Group>& groups() { return groups_; }
-  const Table<GroupId, Group>& groups() const { return groups_; }
+  LargeTable<GroupId, Group>& groups() { return groups_; }
+  const LargeTable<GroupId, Group>& groups() const { return groups_; }
   /// None if there is no such thing.
   GroupId find_group(const std::string& name) const;
   CrowdId find_crowd(const std::string& name) const;
@@ -142,12 +142,12 @@ class Roster {
   }
 
   Table<CrowdId, Crowd> crowds_;
-  Table<GroupId, Group> groups_;
+  LargeTable<GroupId, Group> groups_;
   std::map<GroupId, Conduct> of_groups_;
   std::map<PersonId, Conduct> of_people_;
   std::map<PersonId, std::string> sorts_;
-  /// By folded name.
-  std::unordered_map<std::string, GroupId> by_name_;
+  /// By the hash of the folded name, which would take more room than the rest of a group.
+  std::unordered_multimap<std::size_t, GroupId> by_name_;
 };
 
 }  // namespace throng::crowd

@@ -45,7 +45,7 @@ bool Pursuits::is_passed_through(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
   const std::vector<Goal>& goals = plan_of(id).goals;
   if (pursuit.next_step >= goals.size() || goals[pursuit.next_step].is_anywhere() ||
-      pursuit.next_step == pursuit.step || pursuit.ride ||
+      pursuit.next_step == pursuit.step || pursuit.ride() ||
       goals[pursuit.next_step].means == Goal::Means::bus)
     return false;
   const Goal goal = goal_of(id);
@@ -59,18 +59,18 @@ bool Pursuits::enters(const Goal& goal) {
 }
 
 agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
-                                              const city::Route& route) {
+                                              const city::PackedRoute& route) {
   constexpr float small_place = 40;
   constexpr float well_inside = 4;
-  if (pursuits_[id].ride) return gathering_at_the_stop(id);
-  if (const ObjectId object = pursuits_[id].object) {
+  if (pursuits_[id].ride()) return gathering_at_the_stop(id);
+  if (const ObjectId object = pursuits_[id].object()) {
     const Position aside = stage_.usables.aside_of(object);
     return stage_.population.gatherings().open({}, {{}, aside, {0, 1}}, aside.point);
   }
   // A mind may go to any number of points, and each gathering is kept for good.
   const bool is_a_short_call =
-      (plan_of(id).kind == Plan::Kind::errands || pursuits_[id].aim_point) && !goal.formation &&
-      !goal.action;
+      (plan_of(id).kind == Plan::Kind::errands || pursuits_[id].particulars->aim_point) &&
+      !goal.formation && !goal.action;
   if (is_a_short_call || goal.verb() == Verb::leave || (route.entrance && enters(goal))) return {};
 
   const city::Atlas& atlas = stage_.atlas;
@@ -103,16 +103,16 @@ void Pursuits::note_arrival(PersonId person) {
   // Another member's arrival in this very tick may have sent them on already.
   if (is_walking(person) || pursuits_[id].phase == Phase::routing) return;
   if (pursuits_[id].phase == Phase::walking && is_passed_through(id)) {
-    return pursuits_[id].onward.empty() ? finish_if_all_arrived(id) : pass_on(id);
+    return pursuits_[id].particulars->onward.empty() ? finish_if_all_arrived(id) : pass_on(id);
   }
-  if (pursuits_[id].ride) {
+  if (pursuits_[id].ride()) {
     receive(id, person);
     return finish_if_all_arrived(id);
   }
   ++trips_.arrived;
   const bool leaves = goal_of(id, person).verb() == Verb::leave;
   if (!leaves) receive(id, person);
-  if (pursuits_[id].object) lend_to_object(id, person);
+  if (pursuits_[id].object()) lend_to_object(id, person);
   finish_if_all_arrived(id);
   if (leaves) dismiss(person);
 }
@@ -127,7 +127,7 @@ void Pursuits::receive(PartyId id, PersonId person) {
   Vec2 near = stage_.population.departure_of(person).point;
   if (is_in_a_flock(stage_.person(person), party)) {
     for (const PersonId member : party.members) {
-      if (stage_.person(member).gathering == gathering) near = stage_.person(member).spot.point;
+      if (stage_.person(member).gathering() == gathering) near = stage_.person(member).spot().point;
     }
   }
   stage_.population.gather(person, gathering, near);
@@ -136,23 +136,23 @@ void Pursuits::receive(PartyId id, PersonId person) {
 
 bool Pursuits::is_at_goal(PartyId id, PersonId person) const {
   const Pursuit& pursuit = pursuits_[id];
-  if (!pursuit.destination && !pursuit.point) return true;
+  if (!pursuit.destination && !pursuit.point()) return true;
   const agentlib::Person& who = stage_.person(person);
-  return who.place ? who.place == pursuit.destination
-                   : who.gathering && who.gathering == pursuit.gathering;
+  return who.place() ? who.place() == pursuit.destination
+                     : who.gathering() && who.gathering() == pursuit.gathering();
 }
 
 void Pursuits::take_up_pose(PartyId id, PersonId person) {
   const Goal goal = goal_of(id, person);
   const bool waits_in_turn = is_queue(goal) && pursuits_[id].phase != Phase::staying;
-  if (!goal.action || waits_in_turn || pursuits_[id].ride)
+  if (!goal.action || waits_in_turn || pursuits_[id].ride())
     return stage_.population.strike(person, Pose::standing);
 
   Vec2 to_companions;
   if (goal.verb() == Verb::talk && members_of(id).size() <= agentlib::largest_flock) {
     const auto spot_of = [&](PersonId member) {
       const agentlib::Person& who = stage_.person(member);
-      return who.gathering ? who.spot.point : stage_.population.departure_of(member).point;
+      return who.gathering() ? who.spot().point : stage_.population.departure_of(member).point;
     };
     for (const PersonId member : members_of(id)) {
       to_companions += spot_of(member) - spot_of(person);
@@ -163,12 +163,12 @@ void Pursuits::take_up_pose(PartyId id, PersonId person) {
 
 void Pursuits::finish_if_all_arrived(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
-  const std::vector<PersonId>& members = members_of(id);
+  const agentlib::Members& members = members_of(id);
   if (pursuit.phase != Phase::walking ||
       std::any_of(members.rbegin(), members.rend(),
                   [&](PersonId member) { return is_walking(member); }))
     return;
-  if (pursuit.ride) return wait_for_the_bus(id);
+  if (pursuit.ride()) return wait_for_the_bus(id);
   if (plan_of(id).kind == Plan::Kind::follow) {
     pursuit.phase = Phase::staying;
     return;
@@ -182,7 +182,7 @@ void Pursuits::finish_if_all_arrived(PartyId id) {
 
   const PersonId first = members.front();
   const bool overflows =
-      pursuit.gathering && stage_.population.gatherings()[pursuit.gathering].fringe > 0;
+      pursuit.gathering() && stage_.population.gatherings()[pursuit.gathering()].fringe > 0;
   const bool is_checked = pursuit.motive == Motive::order && pursuit.destination && !overflows &&
                           goal_of(id).verb() != Verb::leave;
   if (!is_checked) return begin_stay(id);
@@ -190,7 +190,7 @@ void Pursuits::finish_if_all_arrived(PartyId id) {
   const agentlib::Person& person = stage_.person(first);
   stage_.outbox.confirmations.push_back(
       {remember({id, pursuit.journey, Purpose::confirmation}), name_of(id),
-       person.gathering ? person.spot : stage_.population.position_of(first),
+       person.gathering() ? person.spot() : stage_.population.position_of(first),
        route_of(person, stage_.population.party(id)).place});
 }
 
@@ -205,7 +205,7 @@ void Pursuits::begin_stay(PartyId id) {
   stage_.outbox.outcomes.push_back(
       {name_of(id), goal_label(id), "", pursuit.motive == Motive::order});
   pursuit.phase = Phase::gathering;
-  if (!pursuit.object) tell_minds(id, true);
+  if (!pursuit.object()) tell_minds(id, true);
   const Goal goal = goal_of(id);
   if (plan_of(id).kind != Plan::Kind::errands || goal.action || goal.stay || goal.formation)
     return schedule(id, 1);
@@ -222,17 +222,18 @@ bool Pursuits::can_stay_put(PartyId id) {
            const agentlib::Person& person = stage_.person(member);
            if (person.presence == Presence::indoors) return enters(goal);
            return goal.verb() == Verb::leave ||
-                  (person.gathering && person.gathering == gathering_for(id, goal, party.route));
+                  (person.gathering() &&
+                   person.gathering() == gathering_for(id, goal, party.route));
          });
 }
 
 bool Pursuits::is_ready(PartyId id) const {
-  const std::vector<PersonId>& members = members_of(id);
-  if (pursuits_[id].object)
+  const agentlib::Members& members = members_of(id);
+  if (pursuits_[id].object())
     return std::ranges::none_of(members,
                                 [&](PersonId member) { return stage_.person(member).is_lent(); });
   for (const PersonId member : members) {
-    const agentlib::GatheringId at = stage_.person(member).gathering;
+    const agentlib::GatheringId at = stage_.person(member).gathering();
     if (!at || stage_.population.gatherings()[at].formation.kind != Formation::Kind::queue)
       continue;
     const agentlib::Person& head =
@@ -241,14 +242,14 @@ bool Pursuits::is_ready(PartyId id) const {
   }
   return std::none_of(members.begin(), members.end(), [&](PersonId member) {
     const agentlib::Person& person = stage_.person(member);
-    return person.activity == Activity::settling && person.stance.since == never &&
+    return person.activity == Activity::settling && person.stance().since == never &&
            person.presence == Presence::outdoors;
   });
 }
 
 void Pursuits::act(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
-  if (pursuit.object) return leave_object(id);
+  if (pursuit.object()) return leave_object(id);
   if (wish_of(id)) return look_for_object(id);
   pursuit.phase = Phase::staying;
   const Goal goal = goal_of(id);
@@ -267,7 +268,7 @@ void Pursuits::act(PartyId id) {
          ""});
   }
 
-  for (const PersonId member : std::vector(members_of(id))) {
+  for (const PersonId member : members_of(id).listed()) {
     const Goal own = goal_of(id, member);
     if (own.verb() == Verb::leave) {
       dismiss(member);
@@ -280,7 +281,7 @@ void Pursuits::act(PartyId id) {
 void Pursuits::end_stay(PartyId id) {
   constexpr float a_few_steps = 3;
   const agentlib::GatheringId queue =
-      is_queue(goal_of(id)) ? pursuits_[id].gathering : agentlib::GatheringId{};
+      is_queue(goal_of(id)) ? pursuits_[id].gathering() : agentlib::GatheringId{};
   const std::vector<Goal>& goals = plan_of(id).goals;
   const bool lingers =
       pursuits_[id].next_step >= goals.size() || goals[pursuits_[id].next_step].is_anywhere();

@@ -34,7 +34,7 @@ void Pursuits::ask_about_prospects(const Question& question) {
       query.point = approach;
       stage_.outbox.routes.push_back(
           {remember({id, question.journey, question.purpose, {}, object}), query});
-      ++pursuits_[id].prospects_awaited;
+      ++pursuits_[id].particulars.edit().prospects_awaited;
     }
   } catch (const InputError& error) {
     // What is not to be had at the start may be later, so this does not refuse a scenario.
@@ -48,26 +48,28 @@ void Pursuits::ask_about_prospects(const Question& question) {
 void Pursuits::take_prospect(const Question& question, city::RouteAnswer answer) {
   const PartyId id = question.party;
   Pursuit& pursuit = pursuits_[id];
-  if (!answer.route.empty()) pursuit.prospects[question.prospect] = std::move(answer.route);
-  if (--pursuit.prospects_awaited > 0) return;
+  Particulars& choice = pursuit.particulars.edit();
+  if (!answer.route.empty()) choice.prospects[question.prospect] = std::move(answer.route);
+  if (--choice.prospects_awaited > 0) return;
   const auto wish = wish_of(id);
   if (!wish) return go_on(id);
-  std::map<ObjectId, city::Route> prospects = std::exchange(pursuit.prospects, {});
+  std::map<ObjectId, city::Route> prospects = std::exchange(choice.prospects, {});
   std::pair<float, ObjectId> best{infinity, {}};
   for (const auto& [object, route] : prospects) {
     best = std::min(best, {stage_.usables.cost_of(object, *wish, route.length()), object});
   }
-  const std::vector<PersonId>& members = members_of(id);
+  const agentlib::Members& members = members_of(id);
   if (best.first == infinity) {
     trips_.started += members.size();
     trips_.failed += members.size();
     return fail(id, fmt::format("there is no way to any {} that can be used", wish->what));
   }
-  city::Route& route = prospects[best.second];
-  pursuit.object = best.second;
-  pursuit.point = {route.waypoints.back().point, route.waypoints.back().level};
-  stage_.usables.book(pursuit.object, id, static_cast<std::uint32_t>(wish->people.size()));
-  adopt(id, std::move(route));
+  const city::Route& route = prospects[best.second];
+  pursuit.set(&Particulars::object, best.second);
+  pursuit.set(&Particulars::point,
+              Position{route.waypoints.back().point, route.waypoints.back().level});
+  stage_.usables.book(pursuit.object(), id, static_cast<std::uint32_t>(wish->people.size()));
+  adopt(id, route);
   std::ranges::for_each(members, [&](PersonId member) { count_start(member); });
 }
 
@@ -75,7 +77,7 @@ void Pursuits::lend_to_object(PartyId id, PersonId person) {
   const Goal goal = goal_of(id, person);
   if (goal.verb() != Action::Kind::use) return;
   try {
-    stage_.usables.use(pursuits_[id].object, person, goal.action->behaviour, goal.stay);
+    stage_.usables.use(pursuits_[id].object(), person, goal.action->behaviour, goal.stay);
   } catch (const InputError& error) {
     stage_.outbox.events.push_back(
         {"failed", agentlib::name_of(person), goal_label(id), error.what()});
@@ -95,9 +97,11 @@ void Pursuits::leave_object(PartyId id) {
 
 void Pursuits::cancel_booking(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
-  if (pursuit.object) stage_.usables.book(std::exchange(pursuit.object, {}), id, 0);
-  pursuit.prospects_awaited = 0;
-  pursuit.prospects.clear();
+  if (!pursuit.particulars.is_edited()) return;
+  if (pursuit.object()) stage_.usables.book(pursuit.object(), id, 0);
+  pursuit.set(&Particulars::prospects_awaited, 0);
+  pursuit.set(&Particulars::prospects, {});
+  pursuit.set(&Particulars::object, {});
 }
 
 }  // namespace throng::crowd

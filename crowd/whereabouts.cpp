@@ -30,8 +30,8 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   if (person.presence == agentlib::Presence::expected) return "has not come yet";
   if (body && length(body->velocity) > crawl) return "";
   if (person.is_lent())
-    return person.task->step.is_queueing
-               ? "queues for " + stage.usables.name_of(person.task->object)
+    return person.task()->step.is_queueing
+               ? "queues for " + stage.usables.name_of(person.task()->object)
                : "";
   if (person.held_by) return "waits at " + stage.usables.name_of(person.held_by);
   const bool is_setting_off =
@@ -42,7 +42,9 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
     return stage.population.explain_standstill(id);
 
   const std::string how_long =
-      pursuit.due == never ? "" : fmt::format("{:.0f} s", seconds_of(pursuit.due - stage.now()));
+      pursuit.particulars->due == never
+          ? ""
+          : fmt::format("{:.0f} s", seconds_of(pursuit.particulars->due - stage.now()));
   switch (pursuit.phase) {
     case Phase::routing: return "is working out the way";
     case Phase::balked: return fmt::format("found no way, and goes on in {}", how_long);
@@ -53,7 +55,7 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
     case Phase::staying:
       return how_long.empty() ? "has arrived, and stays" : fmt::format("stays {} longer", how_long);
     case Phase::riding:
-      return "waits for the bus at " + stage.traffic.lines()[pursuit.ride->from].name;
+      return "waits for the bus at " + stage.traffic.lines()[pursuit.ride()->from].name;
     case Phase::idle: break;
   }
   if (pursuit.motive == Motive::mind) return "";
@@ -66,7 +68,7 @@ proto::GroupList groups_called(const proto::ListGroups& request, const Roster& r
   constexpr int most_listed = 20;
   proto::GroupList list;
   const auto add = [&](GroupId id) {
-    list.add_names(roster.groups()[id].name);
+    list.add_names(*roster.groups()[id].name);
     list.add_sizes(static_cast<std::uint32_t>(roster.groups()[id].members.size()));
   };
   const GroupId exact = roster.find_group(request.name());
@@ -98,7 +100,7 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   wire.set_person(id.value);
   wire.set_physique(
       std::string(agentlib::physiques.at(static_cast<std::size_t>(person.build.physique)).name));
-  wire.set_group(stage.roster.groups()[person.group].name);
+  wire.set_group(*stage.roster.groups()[person.group].name);
   wire.set_size(static_cast<std::uint32_t>(people.size()));
   proto::to_wire(stage.population.position_of(id), *wire.mutable_position());
   proto::to_wire(stage.population.departure_of(id), *wire.mutable_departure());
@@ -107,9 +109,9 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   if (stage.population.is_walking(id) || person.activity == agentlib::Activity::walking)
     doing = "walking";
   if (person.is_lent()) {
-    const agentlib::Step& step = person.task->step;
+    const agentlib::Step& step = person.task()->step;
     doing = step.is_carried ? "riding" : step.is_queueing ? "queueing" : "using";
-    wire.set_object(stage.usables.name_of(person.task->object));
+    wire.set_object(stage.usables.name_of(person.task()->object));
   } else if (person.held_by) {
     doing = "waiting";
     wire.set_object(stage.usables.name_of(person.held_by));
@@ -128,7 +130,7 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
                                                   crowds.pursuits()[person.party].motive)));
   if (stage.minds.find(id) != nullptr) *wire.mutable_mind() = report_on_mind(id, stage);
   if (person.pose() == agentlib::Pose::playing)
-    add_joints(stage.population.clips()[person.stance.clip], stage.now() - person.stance.since,
+    add_joints(stage.population.clips()[person.stance().clip], stage.now() - person.stance().since,
                wire);
   return wire;
 }

@@ -63,7 +63,7 @@ void Wills::send(PersonId person, const Errand& errand, float loudness) {
     arbiter.shout(person, concern_of(chosen), loudness);
   will = {will.own, chosen, loudness, errand.is_shared && !is_there};
   pursuits_.hand_over(person, chosen);
-  if (is_there) stage_.minds.note_outcome(person, true, stage_.person(person).place);
+  if (is_there) stage_.minds.note_outcome(person, true, stage_.person(person).place());
   if (errand.kind == Errand::Kind::stand && errand.pose != agentlib::Pose::standing)
     stage_.population.strike(person, errand.pose);
 }
@@ -84,7 +84,7 @@ void Wills::let_go(PersonId person) {
 }
 
 bool Wills::is_done_already(PersonId person, const Errand& errand) const {
-  const PlaceId inside = stage_.person(person).place;
+  const PlaceId inside = stage_.person(person).place();
   if (!inside || errand.kind != Errand::Kind::go) return false;
   if (errand.place || errand.point) return inside == errand.place;
   return std::ranges::binary_search(stage_.atlas.place_names().find(errand.what), inside);
@@ -92,13 +92,14 @@ bool Wills::is_done_already(PersonId person, const Errand& errand) const {
 
 PartyId Wills::pursuit_to_join(PersonId person, const Errand& errand) const {
   constexpr float within_call = 10;
-  const std::vector<PersonId>& group = stage_.roster.groups()[stage_.person(person).group].members;
+  const agentlib::Members& group = stage_.roster.groups()[stage_.person(person).group].members;
   if (!errand.is_shared || group.size() > agentlib::largest_flock) return {};
   const Vec2 here = stage_.population.position_of(person).point;
   for (const PersonId other : group) {
     if (other == person || !wills_.contains(other) || !wills_[other].is_shared) continue;
     const PartyId id = wills_[other].pursued;
-    if (pursuits_[id].phase == Phase::routing && pursuits_[id].aim_place == errand.place &&
+    if (pursuits_[id].phase == Phase::routing &&
+        pursuits_[id].particulars->aim_place == errand.place &&
         (errand.place || pursuits_.plan_of(id).goals.front().place == errand.what) &&
         distance(stage_.population.position_of(other).point, here) < within_call)
       return id;

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "controller/stored_run.h"
 #include "deploy/supervisor.h"
@@ -24,6 +25,7 @@ void print_summary(const proto::RunFiles& files) {
 int supervise(
     const Path& directory, const RunSettings& settings,
     const std::function<void()>& on_start = [] {}) {
+  give_children_huge_pages();
   const int status = Supervisor(directory, settings).run(on_start);
   const proto::RunFiles files{directory};
   if (status == 0 && std::filesystem::exists(files.summary())) print_summary(files);
@@ -91,6 +93,7 @@ int replay(const Path& directory, const GivenOptions& options) {
   write_sole_record(scratch.files.spec(), spec_format, settings.spec.SerializeAsString());
   original.checkpoint.Clear();
   original.branch(scratch.files, never);
+  give_children_huge_pages();
   const int status = Supervisor(scratch.files.directory, settings).run([] {});
   if (status != 0) return status;
 

@@ -1,5 +1,6 @@
 #include "deploy/world.h"
 
+#include "base/memory.h"
 #include "base/threads.h"
 #include "city/model/city_file.h"
 #include "city/service/erection.h"
@@ -93,6 +94,8 @@ class World final : public proto::FrameSource {
   void begin_if_granted() {
     if (crowd_link_.grant() == nullptr || object_link_.grant() == nullptr) return;
     const Tick ticks = crowd_link_.grant()->ticks();
+    // Setting up has needed much that the run does not.
+    if (ticks > 0 && ++grants_run_ <= 2) release_free_memory();
     if (ticks > 0) crowd_.record();
     // An order may name an object that is placed in the same window.
     object_link_.timed("mail", [&] { object_link_.deliver_mail(); });
@@ -142,6 +145,7 @@ class World final : public proto::FrameSource {
   crowd::CrowdService crowd_;
   proto::FramePublisher frames_;
   std::optional<Tick> granted_until_;
+  std::uint64_t grants_run_ = 0;
 };
 
 }  // namespace

@@ -94,7 +94,7 @@ void Plans::line_up(ObjectId id) {
           .spot = has_spot ? spots[index] : inventory_.population.departure_of(person).point,
           .facing = has_spot ? facing_in(queue, venue, spots, index) : Vec2{},
           .is_queueing = true};
-      const agentlib::Step& present = inventory_.population.people()[person].task->step;
+      const agentlib::Step& present = inventory_.population.people()[person].task()->step;
       if (!present.is_queueing || present.spot != step.spot)
         inventory_.population.set_step(person, step);
       ++index;

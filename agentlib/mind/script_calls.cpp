@@ -362,7 +362,7 @@ class Thinking::Calls final : public script::Host {
     if (errand.point)
       return errand.point->level == here.level && distance(errand.point->point, here.point) < close;
     const auto holds = [&](PlaceId place) {
-      return thinking_.person().place == place || world_.atlas.city().places[place].holds(here);
+      return thinking_.person().place() == place || world_.atlas.city().places[place].holds(here);
     };
     // Somebody else's home is not theirs.
     if (errand.what == "home" || errand.what == "work") return false;

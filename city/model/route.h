@@ -25,9 +25,10 @@ struct Waypoint {
 };
 
 /// A way on foot. The straight legs between its waypoints are free of walls.
-struct Route {
+template <class Waypoints>
+struct BasicRoute {
   /// From the start to the end: at least two, unless there is no route.
-  std::vector<Waypoint> waypoints;
+  Waypoints waypoints;
   PlaceId place;
   /// Set if the route ends at a door.
   EntranceId entrance;
@@ -41,13 +42,30 @@ struct Route {
     return waypoints[index].level != waypoints[index + 1].level;
   }
   /// The direction of travel at a waypoint: halfway between the legs that meet there.
-  Vec2 forward_at(std::size_t index) const;
+  Vec2 forward_at(std::size_t index) const {
+    const Vec2 in = index > 0 ? leg_to(index).direction() : Vec2{};
+    const Vec2 out = index + 1 < waypoints.size() ? leg_to(index + 1).direction() : Vec2{};
+    return unit(in + out);
+  }
   /// The room at a waypoint, from left to right.
-  Segment gate_at(std::size_t index) const;
-  float length() const;
+  Segment gate_at(std::size_t index) const {
+    const Waypoint waypoint = waypoints[index];
+    const Vec2 right = right_of(forward_at(index));
+    return {waypoint.point - right * waypoint.room_left,
+            waypoint.point + right * waypoint.room_right};
+  }
+  float length() const {
+    float total = 0;
+    for (std::size_t index = 1; index < waypoints.size(); ++index) {
+      total += leg_to(index).length();
+    }
+    return total;
+  }
 
   static auto fields(auto& self) { return std::tie(self.waypoints, self.place, self.entrance); }
 };
+
+using Route = BasicRoute<std::vector<Waypoint>>;
 
 /// "Route from here to that place."
 struct RouteQuery {

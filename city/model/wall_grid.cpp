@@ -7,13 +7,12 @@
 namespace throng::city {
 namespace {
 
-/// A cheap test that most walls fail: whether one reaches within `margin` of the endless line
-/// through `from`, and faces that point.
-inline bool may_bar(const Segment& wall, Vec2 from, Vec2 direction, float margin) {
-  const float from_side = cross(direction, wall.from - from);
-  const float to_side = cross(direction, wall.to - from);
-  return std::min(from_side, to_side) <= margin && std::max(from_side, to_side) >= -margin &&
-         faces(wall, from);
+/// Visits the walls in those lanes, until `is_done` returns true. Returns whether it did.
+inline bool any_wall(const WallQuad& quad, WallQuad::Truths lanes, auto&& is_done) {
+  for (unsigned bits = WallQuad::bits_of(lanes); bits != 0; bits &= bits - 1) {
+    if (is_done(quad[std::countr_zero(bits)])) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -25,12 +24,12 @@ WallGrid::WallGrid(std::span<const Segment> walls, float cell_size) {
   }
   // The rim of empty cells keeps points beyond the grid from finding the outermost walls.
   grid_ = Grid(bounds.grown(2 * cell_size), cell_size);
-  cells_ = CellLists<Segment>(grid_.cell_count(), [&](auto&& put) {
+  const CellLists<std::uint32_t> listed(grid_.cell_count(), [&](auto&& put) {
     constexpr float spacing = 0.5F;
     std::vector<std::size_t> touched;
-    for (const Segment& wall : walls) {
+    for (std::uint32_t wall = 0; wall < walls.size(); ++wall) {
       touched.clear();
-      for_each_sample(wall, spacing, [&](Vec2 sample) {
+      for_each_sample(walls[wall], spacing, [&](Vec2 sample) {
         grid_.for_each_cell(Box::around(sample, reach + spacing / 2), [&](std::size_t cell) {
           if (std::find(touched.rbegin(), touched.rend(), cell) != touched.rend()) return;
           touched.push_back(cell);
@@ -39,38 +38,57 @@ WallGrid::WallGrid(std::span<const Segment> walls, float cell_size) {
       });
     }
   });
+  cells_ = CellLists<WallQuad>(grid_.cell_count(), [&](auto&& put) {
+    for (std::size_t cell = 0; cell < grid_.cell_count(); ++cell) {
+      for (std::span left = listed[cell]; !left.empty();) {
+        WallQuad quad;
+        for (int lane = 0; lane < WallQuad::lanes && !left.empty();
+             ++lane, left = left.subspan(1)) {
+          quad.set(lane, walls[left.front()]);
+        }
+        put(cell, quad);
+      }
+    }
+  });
 }
 
 bool WallGrid::search_along(const Segment& line, float margin, auto&& is_done) const {
+  const float length = line.length();
+  const Vec2 direction = line.direction();
   // Every point within `margin` of the line is then within `reach` of a sample.
-  const float sample_spacing = 2 * (reach - margin);
-  const int samples = floor_to_int(line.length() / sample_spacing) + 1;
+  const int samples = floor_to_int(length / (2 * (reach - margin))) + 1;
   const Vec2 stride = (line.to - line.from) / static_cast<float>(samples);
-  std::size_t previous = SIZE_MAX;
-  for (int sample = 0; sample < samples; ++sample) {
-    const std::size_t cell =
-        grid_.cell_of(line.from + stride * (static_cast<float>(sample) + 0.5F));
-    if (cell == previous) continue;
-    previous = cell;
-    for (const Segment& wall : cells_[cell]) {
-      if (is_done(wall)) return true;
+  // Cells are listed some at a time without a branch, so that their cache misses overlap.
+  constexpr int at_a_time = 32;
+  std::array<std::uint32_t, at_a_time + 1>
+      cells;  // NOLINT(*-member-init): filled before it is read
+  std::uint32_t previous = UINT32_MAX;
+  for (int sample = 0; sample < samples;) {
+    std::size_t count = 0;
+    for (const int end = std::min(sample + at_a_time, samples); sample < end; ++sample) {
+      const std::uint32_t cell = cell_of(line.from + stride * (static_cast<float>(sample) + 0.5F));
+      const std::span<const WallQuad> walls = cells_[cell];
+      __builtin_prefetch(walls.data());
+      cells[count] = cell;
+      count += static_cast<std::size_t>(std::exchange(previous, cell) != cell) &
+               static_cast<std::size_t>(!walls.empty());
+    }
+    for (const std::uint32_t cell : std::span(cells).first(count)) {
+      for (const WallQuad& quad : cells_[cell]) {
+        if (any_wall(quad, quad.may_bar(line.from, direction, length, margin), is_done))
+          return true;
+      }
     }
   }
   return false;
 }
 
 float WallGrid::clearance(Vec2 point) const {
-  float least = square(reach);
-  for (const Segment& wall : near(point)) {
-    least = std::min(least, distance_squared(wall.nearest_to(point), point));
-  }
-  return std::sqrt(least);
+  return nearest_of(near(point), point).apart;
 }
 
 bool WallGrid::is_clear(const Segment& line, float margin) const {
-  const Vec2 direction = line.direction();
   return !search_along(line, margin, [&](const Segment& wall) {
-    if (!may_bar(wall, line.from, direction, margin)) return false;
     return line.crossing(wall) || line.distance_to(wall.from) < margin ||
            line.distance_to(wall.to) < margin;
   });
@@ -78,9 +96,8 @@ bool WallGrid::is_clear(const Segment& line, float margin) const {
 
 std::optional<Vec2> WallGrid::corner_cut_by(const Segment& line) const {
   std::optional<Vec2> corner;
-  const Vec2 direction = line.direction();
   search_along(line, 0, [&](const Segment& wall) {
-    if (!may_bar(wall, line.from, direction, 0) || !line.crossing(wall)) return false;
+    if (!line.crossing(wall)) return false;
     for (const Vec2 end : {wall.from, wall.to}) {
       if (!corner || line.distance_to(end) < line.distance_to(*corner)) corner = end;
     }
@@ -96,9 +113,9 @@ float WallGrid::free_distance(Vec2 from, Vec2 direction, float limit) const {
     const std::size_t cell =
         grid_.cell_of(from + direction * (static_cast<float>(2 * sample + 1) * reach));
     if (cell == std::exchange(previous, cell)) continue;
-    for (const Segment& wall : cells_[cell]) {
-      if (may_bar(wall, from, direction, 0))
-        limit *= Segment{from, from + direction * limit}.crossing(wall).value_or(1);
+    for (const WallQuad& quad : cells_[cell]) {
+      const WallQuad::Floats metres = quad.metres_along(from, direction);
+      limit = std::min({limit, metres[0], metres[1], metres[2], metres[3]});
     }
   }
   return limit;
@@ -107,12 +124,7 @@ float WallGrid::free_distance(Vec2 from, Vec2 direction, float limit) const {
 Vec2 WallGrid::step_back(Vec2 point, float wanted) const {
   constexpr int rounds = 3;
   for (int round = 0; round < rounds; ++round) {
-    Vec2 away{wanted, 0};
-    for (const Segment& wall : near(point)) {
-      const Vec2 offset = point - wall.nearest_to(point);
-      if (dot(offset, offset) < dot(away, away)) away = offset;
-    }
-    const float apart = length(away);
+    const auto [away, apart, faces] = nearest_of(near(point), point);
     if (apart > wanted * 0.95F) break;
     const float gap = apart + free_distance(point, unit(away), 2 * wanted);
     point += unit(away) * (std::min(wanted, gap / 2) - apart);

@@ -5,6 +5,7 @@
 
 #include "base/box_index.h"
 #include "base/position.h"
+#include "city/model/wall_quad.h"
 
 namespace throng::city {
 
@@ -22,7 +23,21 @@ class WallGrid {
   explicit WallGrid(std::span<const Segment> walls = {}, float cell_size = fine);
 
   /// The walls within `reach` of the point, and some more.
-  std::span<const Segment> near(Vec2 point) const { return cells_[grid_.cell_of(point)]; }
+  std::span<const WallQuad> near(Vec2 point) const { return in_cell(cell_of(point)); }
+
+  // The same in stages, for a loop that lets the cache misses of many points overlap.
+  std::uint32_t cell_of(Vec2 point) const {
+    return static_cast<std::uint32_t>(grid_.cell_of(point));
+  }
+  [[gnu::always_inline]] void prefetch_cell(std::uint32_t cell) const {
+    cells_.prefetch_start(cell);
+  }
+  [[gnu::always_inline]] void prefetch_walls(std::uint32_t cell) const {
+    const std::span<const WallQuad> walls = in_cell(cell);
+    __builtin_prefetch(walls.data());
+    __builtin_prefetch(walls.data() + walls.size() / 2);
+  }
+  std::span<const WallQuad> in_cell(std::uint32_t cell) const { return cells_[cell]; }
 
   /// The distance to the nearest wall, or `reach` if that is less.
   float clearance(Vec2 point) const;
@@ -40,15 +55,35 @@ class WallGrid {
   Vec2 step_back(Vec2 point, float wanted) const;
 
  private:
-  /// Shows `is_done` the walls along a line until it returns true. Returns whether it did.
+  /// Shows `is_done` the walls that may bar a line until it returns true. Returns whether it did.
   bool search_along(const Segment& line, float margin, auto&& is_done) const;
 
   Grid grid_;
-  CellLists<Segment> cells_;
+  CellLists<WallQuad> cells_;
 };
 
-inline bool faces(const Segment& wall, Vec2 point) {
-  return cross(wall.to - wall.from, point - wall.from) >= 0;
+struct NearestWall {
+  /// From its nearest point.
+  Vec2 away;
+  /// `WallGrid::reach` if there is none within that.
+  float apart = 0;
+  bool faces = false;
+};
+
+inline NearestWall nearest_of(std::span<const WallQuad> walls, Vec2 point) {
+  WallQuad::Offsets best{{}, {}, WallQuad::Floats{} + square(WallGrid::reach)};
+  WallQuad::Truths faces{};
+  for (const WallQuad& quad : walls) {
+    const WallQuad::Offsets away = quad.offsets_to(point);
+    const WallQuad::Truths is_nearer = away.squared < best.squared;
+    best = {is_nearer ? away.x : best.x, is_nearer ? away.y : best.y,
+            is_nearer ? away.squared : best.squared};
+    faces = is_nearer ? quad.face(point) : faces;
+  }
+  const float least = std::min(std::min(best.squared[0], best.squared[1]),
+                               std::min(best.squared[2], best.squared[3]));
+  const int lane = std::countr_zero(WallQuad::bits_of(best.squared == least));
+  return {{best.x[lane], best.y[lane]}, std::sqrt(least), faces[lane] != 0};
 }
 
 /// A grid for each level, which is empty until it is set.

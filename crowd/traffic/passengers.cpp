@@ -18,7 +18,7 @@ Line way_to_seat(float door, std::uint32_t seat) {
 }  // namespace
 
 void Passengers::wait(PartyId party, StopId at, StopId bound_for) {
-  waiting_[at].push_back({party, population_.party(party).members, bound_for});
+  waiting_[at].push_back({party, population_.party(party).members.listed(), bound_for});
 }
 
 void Passengers::give_up(PersonId person) {

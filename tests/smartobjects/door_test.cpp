@@ -122,11 +122,11 @@ TEST(ButtonDoor, TheFirstToComeReachesAndPressesAndTheOthersWait) {
   ASSERT_TRUE(scene.step_until([&] { return !scene.events_of("pressed").empty(); }, 300));
   int hands = 0;
   for (const agentlib::Person& person : scene.people()) {
-    if (!person.task || !person.task->arm) continue;
+    if (!person.task() || !person.task()->arm) continue;
     ++hands;
-    EXPECT_EQ(person.task->arm->share_at(scene.tick), 1);
-    EXPECT_EQ(person.task->arm->grip, agentlib::Grip::point);
-    EXPECT_TRUE(person.task->arm->is_left) << "from behind, the button is on their left";
+    EXPECT_EQ(person.task()->arm->share_at(scene.tick), 1);
+    EXPECT_EQ(person.task()->arm->grip, agentlib::Grip::point);
+    EXPECT_TRUE(person.task()->arm->is_left) << "from behind, the button is on their left";
   }
   EXPECT_EQ(hands, 1);
   EXPECT_THAT(states_of(scene, "it"),

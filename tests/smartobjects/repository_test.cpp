@@ -19,7 +19,7 @@ std::string choice_of(Scene& scene, const std::string& at, const std::string& or
   scene.say(fmt::format("group {}: {}", group, order));
   const auto person = [&] { return scene.population.people()[scene.people_of(group).front()]; };
   if (!scene.step_until([&] { return person().is_lent(); }, 600)) return "nothing";
-  return scene.objects.inventory()[person().task->object].name;
+  return scene.objects.inventory()[person().task()->object].name;
 }
 
 TEST(Repository, WeighsTheWalkAndNotTheStraightLine) {

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "base/geometry.h"
+
+namespace throng::city {
+
+/// Four walls in one cache line, to be tested at once. Every processor has vectors of this width,
+/// so these need no choice at run time. A lane without a wall is not a number, and passes no test.
+struct alignas(64) WallQuad {
+  static constexpr int lanes = 4;
+  using Floats [[gnu::vector_size(16)]] = float;
+  /// All ones in the lanes where a comparison holds.
+  using Truths [[gnu::vector_size(16)]] = std::int32_t;
+
+  static constexpr float absent = std::numeric_limits<float>::quiet_NaN();
+  static constexpr Floats no_walls{absent, absent, absent, absent};
+
+  Floats from_x = no_walls;
+  Floats from_y = no_walls;
+  Floats to_x = no_walls;
+  Floats to_y = no_walls;
+
+  Segment operator[](int lane) const {
+    return {{from_x[lane], from_y[lane]}, {to_x[lane], to_y[lane]}};
+  }
+  void set(int lane, const Segment& wall) {
+    from_x[lane] = wall.from.x;
+    from_y[lane] = wall.from.y;
+    to_x[lane] = wall.to.x;
+    to_y[lane] = wall.to.y;
+  }
+
+  /// A bit for each lane, the first lowest.
+  static unsigned bits_of(Truths truths) {
+    const auto [low, high] =
+        std::bit_cast<std::array<std::uint64_t, 2>>(truths & Truths{1, 2, 4, 8});
+    return static_cast<unsigned>((low | high) | (low | high) >> 32);
+  }
+
+  /// From the nearest point of each wall to a point.
+  struct Offsets {
+    Floats x, y, squared;
+  };
+  Offsets offsets_to(Vec2 point) const {
+    const Floats along_x = to_x - from_x;
+    const Floats along_y = to_y - from_y;
+    const Floats east = point.x - from_x;
+    const Floats north = point.y - from_y;
+    Floats share =
+        (east * along_x + north * along_y) / (along_x * along_x + along_y * along_y + 1e-12F);
+    share = share > 0 ? share : 0;
+    share = share < 1 ? share : 1;
+    const Floats x = east - along_x * share;
+    const Floats y = north - along_y * share;
+    return {x, y, x * x + y * y};
+  }
+
+  /// Those that have the point on their left, where the ground is.
+  Truths face(Vec2 point) const {
+    return (to_x - from_x) * (point.y - from_y) >= (to_y - from_y) * (point.x - from_x);
+  }
+
+  /// How far a ray in a unit direction goes before it meets the front of each; infinite if it does
+  /// not.
+  Floats metres_along(Vec2 start, Vec2 direction) const {
+    const Floats first = (from_y - start.y) * direction.x - (from_x - start.x) * direction.y;
+    const Floats last = (to_y - start.y) * direction.x - (to_x - start.x) * direction.y;
+    const Floats metres =
+        ((from_x - start.x) * (to_y - from_y) - (from_y - start.y) * (to_x - from_x)) /
+        (last - first);
+    return ((first <= 0) & (last >= 0) & (metres >= 0)) ? metres : infinity;
+  }
+
+  /// A cheap test that most walls fail: which face `start`, and may come within `margin` of the
+  /// line from there in that unit direction.
+  Truths may_bar(Vec2 start, Vec2 direction, float length, float margin) const {
+    const auto span_of = [&](Vec2 axis, float low, float high) {
+      const Floats first = (from_x - start.x) * axis.x + (from_y - start.y) * axis.y;
+      const Floats last = (to_x - start.x) * axis.x + (to_y - start.y) * axis.y;
+      return ((first <= high) | (last <= high)) & ((first >= low) | (last >= low));
+    };
+    constexpr float rounding = 0.01F;
+    return span_of(left_of(direction), -margin, margin) &
+           span_of(direction, -margin - rounding, length + margin + rounding) & face(start);
+  }
+};
+
+}  // namespace throng::city
