@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bit>
 
+#include "agentlib/fetch_ahead.h"
 #include "agentlib/kernel.h"
 #include "base/threads.h"
 
@@ -13,51 +14,7 @@ namespace {
 
 using Stopwatch = std::chrono::steady_clock;
 
-constexpr std::size_t reviews_at_a_time = 32;
-
-/// A review goes from a person to their party to its route, and each is a cache miss. Asking for
-/// those of many people at once lets the misses overlap. GCC would drop a call that only does that.
-[[gnu::always_inline]] inline void fetch_ahead(std::span<const Slot> slots, const Persons& people,
-                                               const Surroundings& around) {
-  const auto person_at = [&](Slot slot) -> const Person& {
-    return people[around.bodies.id_at(slot)];
-  };
-  const BodyColumns& c = around.bodies.columns();
-  // The walls where they stand, and where they will look.
-  std::array<std::array<std::uint32_t, 2>, reviews_at_a_time> cells;  // NOLINT(*-member-init)
-  for (std::size_t index = 0; index < slots.size(); ++index) {
-    constexpr float seconds_ahead = 3;
-    const Slot slot = slots[index];
-    people.prefetch_index(around.bodies.id_at(slot));
-    around.bodies.prefetch(slot);
-    const city::WallGrid& walls = around.atlas.walls(c.level[slot]);
-    const Vec2 here = around.bodies.position_at(slot);
-    cells[index] = {
-        walls.cell_of(here),
-        walls.cell_of(here + Vec2{c.velocity_x[slot], c.velocity_y[slot]} * seconds_ahead)};
-    walls.prefetch_cell(cells[index][0]);
-    walls.prefetch_cell(cells[index][1]);
-  }
-  for (const Slot slot : slots) {
-    __builtin_prefetch(&person_at(slot));
-    __builtin_prefetch(&person_at(slot).circumstances);
-  }
-  for (std::size_t index = 0; index < slots.size(); ++index) {
-    const city::WallGrid& walls = around.atlas.walls(c.level[slots[index]]);
-    walls.prefetch_walls(cells[index][0]);
-    walls.prefetch_walls(cells[index][1]);
-    around.parties.prefetch_index(person_at(slots[index]).party);
-  }
-  for (const Slot slot : slots) {
-    __builtin_prefetch(&around.parties[person_at(slot).party]);
-    __builtin_prefetch(&around.parties[person_at(slot).party].arrangements);
-  }
-  for (const Slot slot : slots) {
-    const Party& party = around.parties[person_at(slot).party];
-    party.route.waypoints.prefetch(person_at(slot).leg);
-    around.bodies.prefetch_slot_of(party.members.front());
-  }
-}
+constexpr Slot bodies_per_review_task = 2048;
 
 }  // namespace
 
@@ -72,7 +29,7 @@ std::vector<Notice> Shard::steer(Tick tick) {
 }
 
 std::vector<Notice> Shard::review_everyone(const Surroundings& around) {
-  constexpr Slot bodies_per_task = 2048;
+  constexpr Slot bodies_per_task = bodies_per_review_task;
   // People look at each other's bodies as they choose, so no choice takes effect before all are
   // made.
   std::vector<Choices> choices((end_own_ - first_own_) / bodies_per_task + 1);
@@ -101,20 +58,20 @@ std::vector<Notice> Shard::review_everyone(const Surroundings& around) {
 
 Shard::Choices Shard::choose(Slot first, Slot end, const Surroundings& around) {
   const std::vector<Tick>& review_at = bodies_.columns().review_at;
+  std::array<Slot, bodies_per_review_task> due;  // NOLINT(*-member-init): filled before it is read
+  int count = 0;
+  for (Slot slot = first; slot < end; ++slot) {
+    due[count] = slot;
+    count += static_cast<int>(review_at[slot] <= around.tick);
+  }
   Choices made;
-  made.reserve((end - first) / 6);
-  std::array<Slot, reviews_at_a_time> due{};
-  for (Slot next = first; next < end;) {
-    std::size_t count = 0;
-    for (; next < end && count < due.size(); ++next) {
-      due[count] = next;
-      count += static_cast<std::size_t>(review_at[next] <= around.tick);
-    }
-    fetch_ahead(std::span(due).first(count), people_, around);
-    for (const Slot slot : std::span(due).first(count)) {
-      const Body body = bodies_.at(slot);
-      made.emplace_back(slot, agentlib::steer(people_[body.id], body, around));
-    }
+  made.reserve(count);
+  const FetchAhead fetch({due.data(), due.data() + count}, people_, around);
+  for (int position = -FetchAhead::lead; position < count; ++position) {
+    fetch.before(position);
+    if (position < 0) continue;
+    const Body body = bodies_.at(due[position]);
+    made.emplace_back(due[position], agentlib::steer(people_[body.id], body, around));
   }
   return made;
 }

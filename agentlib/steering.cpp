@@ -65,14 +65,15 @@ class Walker {
   Steering stand(Tick ticks) const { return {.aim = body_.position, .ticks = ticks}; }
 
   /// The next review comes before the aim can be reached.
-  Steering walk(Vec2 aim, float pace) const {
+  Steering walk(Vec2 aim, float pace, float longest = longest_between_reviews) const {
     const float ticks =
         (distance(body_.position, aim) - turning_distance / 2) / (pace * seconds_per_tick);
-    return {aim, pace, static_cast<Tick>(std::clamp<float>(ticks, 1, longest_between_reviews))};
+    return {aim, pace, static_cast<Tick>(std::clamp<float>(ticks, 1, longest))};
   }
 
-  Steering walk_along(const RouteReview& review, Vec2 aim, float pace) const {
-    Steering steering = walk(aim, pace);
+  Steering walk_along(const RouteReview& review, Vec2 aim, float pace,
+                      float longest = longest_between_reviews) const {
+    Steering steering = walk(aim, pace, longest);
     if (review.level() != body_.level) steering.level = review.level();
     if (steering.level || review.is_nearing_a_joint()) steering.ticks = 1;
     return steering;
@@ -106,7 +107,8 @@ class Walker {
     if (now_ < person_.waits_until && !is_in_a_gateway(body_, around_.zones))
       return wait_for_companion();
     stride.aim = keep_side(person_, body_, stride, around_);
-    Steering steering = walk_along(review, stride.aim, stride.pace);
+    Steering steering =
+        walk_along(review, stride.aim, stride.pace, attention_span(route, stride.pace));
     const bool is_hemmed_in = body_.speed < stride.pace / 2;
     if (review.has_stalled() && !is_hemmed_in) {
       steering.progress = Progress::lost;
@@ -116,6 +118,16 @@ class Walker {
       steering.progress = Progress::parted;
     }
     return steering;
+  }
+
+  /// In ticks. Somebody who walks freely and alone need look no more often, by the metre, than the
+  /// fastest do.
+  float attention_span(const city::PackedRoute& route, float pace) const {
+    const bool is_carefree = body_.speed > 0.8F * pace && !is_in_a_flock(person_, party_) &&
+                             !party_.gathering && now_ >= person_.keeps_side_until &&
+                             person_.leg + 2 < route.waypoints.size();
+    return longest_between_reviews *
+           (is_carefree ? std::min(model::fastest_speed / pace, 2.0F) : 1);
   }
 
   /// As somebody is who was given the route in a lift.

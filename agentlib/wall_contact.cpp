@@ -52,7 +52,7 @@ Vec2 hold_back(std::span<const WallQuad> walls, Vec2 position, Vec2 step, float 
 
 }  // namespace
 
-WallContact meet_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
+[[gnu::flatten]] WallContact meet_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
   const city::NearestWall nearest = city::nearest_of(near, position);
   WallContact contact{.step = step, .clearance = nearest.apart};
   // Without a branch, since along a kerb it is anybody's guess.

@@ -91,6 +91,31 @@ bool Pursuits::is_current(const Question& question) const {
   return person.party == question.party && person.presence != agentlib::Presence::gone;
 }
 
+void Pursuits::sort_questions() {
+  constexpr float square_size = 32;
+  constexpr int bits = 11;
+  std::vector<std::pair<std::uint32_t, Question>> keyed;
+  keyed.reserve(queued_.size());
+  for (; !queued_.empty(); queued_.pop_front()) {
+    const Question& question = queued_.front();
+    if (!is_current(question)) continue;
+    const Vec2 square =
+        stage_.population.departure_of(members_of(question.party).front()).point / square_size;
+    const int column = floor_to_int(square.x) + (1 << bits) / 2;
+    const int row = floor_to_int(square.y) + (1 << bits) / 2;
+    // The bits of the two take turns, as in a Z-order curve.
+    std::uint32_t key = 0;
+    for (int bit = 0; bit < bits; ++bit) {
+      key |= (column >> bit & 1) << 2 * bit | (row >> bit & 1) << (2 * bit + 1);
+    }
+    keyed.emplace_back(key, question);
+  }
+  std::ranges::stable_sort(keyed, {}, [](const auto& entry) { return entry.first; });
+  for (const auto& [key, question] : keyed) {
+    queued_.push_back(question);
+  }
+}
+
 void Pursuits::ask_for_routes(std::size_t budget) {
   std::vector<Question> put_off;
   for (; !queued_.empty() && stage_.outbox.routes.size() < budget; queued_.pop_front()) {

@@ -76,6 +76,7 @@ void Crowds::populate() {
     instruct_crowd(run_.crowds(index), CrowdId::at(index));
   }
   arbitrate();
+  pursuits_.sort_questions();
   check_schedule();
   traffic_.populate();
   hear_from_traffic();
@@ -148,7 +149,7 @@ void Crowds::check_schedule() const {
 }
 
 void Crowds::ask_for_first_routes() {
-  constexpr std::size_t routes_per_round = 20'000;
+  constexpr std::size_t routes_per_round = 8000;
   if (!pursuits_.refusal().empty()) throw InputError("{}", pursuits_.refusal());
   pursuits_.ask_for_routes(routes_per_round);
 }

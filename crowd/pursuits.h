@@ -161,6 +161,9 @@ class Pursuits {
 
   /// Moves at most that many of the questions that wait to the outbox.
   void ask_for_routes(std::size_t budget);
+  /// Puts those that wait in order of where they start. CITY answers neighbours' far sooner
+  /// together.
+  void sort_questions();
   void take_route(std::uint64_t tag, city::RouteAnswer answer);
   void take_confirmation(std::uint64_t tag, bool is_inside);
   /// Has those whose routes cross that ground, or end at those doors, find new ones.

@@ -31,6 +31,8 @@ class Router::Tables {
     locate_accesses();
   }
 
+  void forget_fittings() { fittings_.clear(); }
+
   void notice_congestion() {
     for (GraphSearch& search : searches_) {
       search.forget_delays();
@@ -107,6 +109,10 @@ class Router::Tables {
     std::optional<WeightedGraph> graph;
   };
 
+  WaypointMaker maker_for(const WeightedGraph& weights) const {
+    return {atlas_, weights, congestion_, fittings_.local()[&weights]};
+  }
+
   static std::string manner_of(const RouteQuery& query) {
     const std::string way = query.is_step_free ? "without steps" : "on foot";
     return query.profile.empty() ? way
@@ -165,7 +171,7 @@ class Router::Tables {
         nearest = id;
       }
     }
-    const WaypointMaker maker(atlas_, weights, congestion_);
+    const WaypointMaker maker = maker_for(weights);
     const auto end = maker.straight_way_into(atlas_.city().places[nearest], from);
     if (!end || congestion_.delay_along({from.point, *end}, from.level) > 0) return std::nullopt;
     return maker.make_route({from, {*end, from.level}}, nearest, {});
@@ -173,7 +179,7 @@ class Router::Tables {
 
   std::optional<Route> straight_route(Position from, Position to,
                                       const WeightedGraph& weights) const {
-    const WaypointMaker maker(atlas_, weights, congestion_);
+    const WaypointMaker maker = maker_for(weights);
     const Segment line{from.point, to.point};
     if (to.level != from.level || line.length() == 0 || weights.costs().rewards_detours() ||
         !atlas_.city().is_walkable(from) || !maker.is_straight(line, from.level) ||
@@ -209,8 +215,8 @@ class Router::Tables {
     auto path = searches_.local().find(weights, start, targets);
     if (!path) return std::nullopt;
     path->points.insert(path->points.begin(), from);
-    return WaypointMaker(atlas_, weights, congestion_)
-        .make_route(std::move(path->points), path->target.place, path->target.entrance);
+    return maker_for(weights).make_route(std::move(path->points), path->target.place,
+                                         path->target.entrance);
   }
 
   const Atlas& atlas_;
@@ -222,6 +228,7 @@ class Router::Tables {
   /// By profile, and by whether steps are ruled out.
   std::map<std::pair<std::string, bool>, Weighing> weighings_;
   tbb::enumerable_thread_specific<GraphSearch> searches_;
+  mutable tbb::enumerable_thread_specific<std::map<const WeightedGraph*, Fittings>> fittings_;
 };
 
 namespace {
@@ -258,6 +265,7 @@ std::size_t Router::refresh(std::span<const Patch> changed) {
   }
   const std::vector<TileId> tiles(affected.begin(), affected.end());
   if (tiles.empty() && tables_) {
+    tables_->forget_fittings();
     tables_->locate_accesses();  // A door may have been closed.
     return 0;
   }

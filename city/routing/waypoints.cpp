@@ -28,9 +28,11 @@ float room_inside(const Shape& shape, Vec2 from, Vec2 direction, float limit) {
 }  // namespace
 
 bool WaypointMaker::is_straight(const Segment& line, Level level) const {
-  if (!atlas_.walls(level).is_clear(line, corner_gap)) return false;
-  const Vec2 overhang = line.direction() * on_a_verge;
-  return weights_.verges(level).is_clear({line.from - overhang, line.to + overhang});
+  return fittings_.straight_lines.recall({line.from, line.to}, level, [&] {
+    const Vec2 overhang = line.direction() * on_a_verge;
+    return atlas_.walls(level).is_clear(line, corner_gap) &&
+           weights_.verges(level).is_clear({line.from - overhang, line.to + overhang});
+  });
 }
 
 bool WaypointMaker::cuts_through_a_jam(const Segment& shortcut, Position turn) const {
@@ -55,18 +57,26 @@ std::optional<Vec2> WaypointMaker::straight_way_into(const Place& place, Positio
   return inside;
 }
 
+Vec2 WaypointMaker::stood_off(Vec2 before, Position turn, Vec2 after) const {
+  const WallGrid& walls = atlas_.walls(turn.level);
+  Vec2 point = turn.point;
+  if (weights_.verges(turn.level).clearance(point) < on_a_verge) {
+    // The dearer ground is on the inside of a turn that is made around it.
+    const Vec2 outwards = unit(point - before) + unit(point - after);
+    const Vec2 moved = point + unit(outwards) * wall_gap;
+    if (length(outwards) > 0.02F && walls.is_clear({point, moved}, corner_gap)) point = moved;
+  }
+  return walls.step_back(point, wall_gap);
+}
+
 void WaypointMaker::stand_off(std::vector<Position>& path) const {
   for (std::size_t i = 1; i + 1 < path.size(); ++i) {
-    auto& [point, level] = path[i];
-    if (level != path[i + 1].level) continue;  // A joint stays where both levels have room.
-    const WallGrid& walls = atlas_.walls(level);
-    if (weights_.verges(level).clearance(point) < on_a_verge) {
-      // The dearer ground is on the inside of a turn that is made around it.
-      const Vec2 outwards = unit(point - path[i - 1].point) + unit(point - path[i + 1].point);
-      const Vec2 moved = point + unit(outwards) * wall_gap;
-      if (length(outwards) > 0.02F && walls.is_clear({point, moved}, corner_gap)) point = moved;
-    }
-    point = walls.step_back(point, wall_gap);
+    Position& turn = path[i];
+    if (turn.level != path[i + 1].level) continue;  // A joint stays where both levels have room.
+    const Vec2 before = path[i - 1].point;
+    const Vec2 after = path[i + 1].point;
+    turn.point = fittings_.stand_offs.recall({before, turn.point, after}, turn.level,
+                                             [&] { return stood_off(before, turn, after); });
   }
 }
 
@@ -97,7 +107,10 @@ std::vector<WaypointMaker::Turn> WaypointMaker::without_needless_turns(
 void WaypointMaker::add_leg(Route& route, Position to, int detours_left) const {
   const WallGrid& walls = atlas_.walls(to.level);
   const Segment leg{route.waypoints.back().point, to.point};
-  const auto corner = detours_left > 0 ? walls.corner_cut_by(leg) : std::nullopt;
+  const auto corner = detours_left == 0
+                          ? std::nullopt
+                          : fittings_.cut_corners.recall({leg.from, leg.to}, to.level,
+                                                         [&] { return walls.corner_cut_by(leg); });
   if (corner) {
     const Vec2 left = left_of(leg.direction());
     const Vec2 outwards = dot(*corner - leg.from, left) > 0 ? left : -left;
@@ -157,11 +170,19 @@ Route WaypointMaker::make_route(std::vector<Position> path, PlaceId place,
     add_leg(route, turn.position, turn.is_checked ? 0 : most_detours);
   }
   for (std::size_t index = 1; index < route.waypoints.size(); ++index) {
-    const Vec2 right = right_of(route.forward_at(index));
-    route.waypoints[index].room_left = room_beside(route, index, -right);
-    route.waypoints[index].room_right = room_beside(route, index, right);
-    if (index + 1 == route.waypoints.size() || !route.changes_level_at(index)) continue;
+    const auto measure = [&] {
+      const Vec2 right = right_of(route.forward_at(index));
+      return std::array{room_beside(route, index, -right), room_beside(route, index, right)};
+    };
     Waypoint& turn = route.waypoints[index];
+    const bool is_last = index + 1 == route.waypoints.size();
+    const bool is_joint = !is_last && route.changes_level_at(index);
+    std::tie(turn.room_left, turn.room_right) = std::tuple_cat(
+        is_last || is_joint ? measure()
+                            : fittings_.rooms.recall({route.waypoints[index - 1].point, turn.point,
+                                                      route.waypoints[index + 1].point},
+                                                     turn.level, measure));
+    if (!is_joint) continue;
     if (std::ranges::count(atlas_.shafts(), turn.point, &Shaft::point) > 0)
       turn = {turn.point, turn.level, 0, 0, true};
   }

@@ -3,15 +3,26 @@
 #include "city/model/atlas.h"
 #include "city/model/congestion.h"
 #include "city/model/route.h"
+#include "city/routing/memo.h"
 #include "city/routing/weighted_graph.h"
 
 namespace throng::city {
 
+/// What has been measured against the walls and one profile's verges. Routes pass the same corners
+/// again and again.
+struct Fittings {
+  Memo<3, Vec2> stand_offs;
+  Memo<2, bool> straight_lines;
+  Memo<2, std::optional<Vec2>> cut_corners;
+  Memo<3, std::array<float, 2>> rooms;
+};
+
 /// Turns the corners of a path over the navmesh into a route that fits the exact walls.
 class WaypointMaker {
  public:
-  WaypointMaker(const Atlas& atlas, const WeightedGraph& weights, const Congestion& congestion)
-      : atlas_(atlas), weights_(weights), congestion_(congestion) {}
+  WaypointMaker(const Atlas& atlas, const WeightedGraph& weights, const Congestion& congestion,
+                Fittings& fittings)
+      : atlas_(atlas), weights_(weights), congestion_(congestion), fittings_(fittings) {}
 
   /// Whether it keeps clear of walls, and to ground of one cost.
   bool is_straight(const Segment& line, Level level) const;
@@ -31,6 +42,7 @@ class WaypointMaker {
   };
 
   bool cuts_through_a_jam(const Segment& shortcut, Position turn) const;
+  Vec2 stood_off(Vec2 before, Position turn, Vec2 after) const;
   void stand_off(std::vector<Position>& path) const;
   std::vector<Turn> without_needless_turns(const std::vector<Position>& path) const;
   void add_leg(Route& route, Position to, int detours_left) const;
@@ -39,6 +51,7 @@ class WaypointMaker {
   const Atlas& atlas_;
   const WeightedGraph& weights_;
   const Congestion& congestion_;
+  Fittings& fittings_;
 };
 
 /// The leaf areas that a route passes over, in order.

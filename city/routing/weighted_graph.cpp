@@ -38,6 +38,7 @@ WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, Gro
 const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t patch,
                                                     NavmeshQuery& query) const {
   Links& links = patches_[patch].links;
+  if (patches_[patch].is_ready.load(std::memory_order_acquire)) return links;
   std::call_once(patches_[patch].once, [&] {
     const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
     const std::size_t count = links.count_ = members.size();
@@ -55,6 +56,7 @@ const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t patch,
       }
     }
   });
+  patches_[patch].is_ready.store(true, std::memory_order_release);
   return links;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "city/mesh/walk_graph.h"
@@ -52,6 +53,8 @@ class WeightedGraph {
 
  private:
   struct Lazy {
+    /// It spares most searches a call into the library.
+    std::atomic<bool> is_ready = false;
     std::once_flag once;
     Links links;
   };

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "agentlib/surroundings.h"
+
+namespace throng::agentlib {
+
+/// A review goes from a body to a person to their party to its route, and each is a cache miss.
+/// This asks for each link some reviews before the next is needed, so that the waiting overlaps the
+/// work.
+class FetchAhead {
+ public:
+  /// How many places ahead it begins.
+  static constexpr int lead = 15;
+
+  FetchAhead(std::span<const Slot> due, const Persons& people, const Surroundings& around)
+      : due_(due), people_(people), around_(around) {}
+
+  /// Call it for each position in the list, from `-lead` on. GCC would drop a call that only does
+  /// this.
+  [[gnu::always_inline]] void before(int position) const {
+    if (const Slot* slot = at(position + lead)) {
+      people_.prefetch_index(around_.bodies.id_at(*slot));
+      around_.bodies.prefetch(*slot);
+    }
+    if (const Slot* slot = at(position + 12)) {
+      __builtin_prefetch(&person_at(*slot));
+      __builtin_prefetch(&person_at(*slot).circumstances);
+      for (const std::uint32_t cell : cells_of(*slot)) {
+        walls_of(*slot).prefetch_cell(cell);
+      }
+    }
+    if (const Slot* slot = at(position + 9)) {
+      around_.parties.prefetch_index(person_at(*slot).party);
+      for (const std::uint32_t cell : cells_of(*slot)) {
+        walls_of(*slot).prefetch_walls(cell);
+      }
+    }
+    if (const Slot* slot = at(position + 6)) {
+      __builtin_prefetch(&party_at(*slot));
+      __builtin_prefetch(&party_at(*slot).arrangements);
+    }
+    if (const Slot* slot = at(position + 3)) {
+      const Party& party = party_at(*slot);
+      party.route.waypoints.prefetch(person_at(*slot).leg);
+      around_.bodies.prefetch_slot_of(party.members.front());
+    }
+  }
+
+ private:
+  const Slot* at(int position) const {
+    return position >= 0 && position < std::ssize(due_) ? &due_[position] : nullptr;
+  }
+  const Person& person_at(Slot slot) const { return people_[around_.bodies.id_at(slot)]; }
+  const Party& party_at(Slot slot) const { return around_.parties[person_at(slot).party]; }
+  const city::WallGrid& walls_of(Slot slot) const {
+    return around_.atlas.walls(around_.bodies.columns().level[slot]);
+  }
+  /// Where they stand, and where they will look.
+  std::array<std::uint32_t, 2> cells_of(Slot slot) const {
+    constexpr float look_ahead = 4;
+    const BodyColumns& c = around_.bodies.columns();
+    const Vec2 here = around_.bodies.position_at(slot);
+    const Vec2 ahead = here + Vec2{c.heading_x[slot], c.heading_y[slot]} * look_ahead;
+    return {walls_of(slot).cell_of(here), walls_of(slot).cell_of(ahead)};
+  }
+
+  std::span<const Slot> due_;
+  const Persons& people_;
+  const Surroundings& around_;
+};
+
+}  // namespace throng::agentlib

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/position.h"
+
+namespace throng::city {
+
+/// Remembers what a function of some points has given, until another answer needs the room. The
+/// same points have the same answer, so no route depends on what was asked before. Each thread
+/// needs its own.
+template <std::size_t count, class Answer>
+class Memo {
+ public:
+  using Points = std::array<Vec2, count>;
+
+  Answer recall(const Points& points, Level level, auto&& work_out) {
+    if (entries_.empty()) entries_.resize(std::size_t{1} << bits);
+    auto hash = static_cast<std::uint64_t>(level);
+    for (const Vec2 point : points) {
+      hash = (hash ^ hash >> 29 ^ std::bit_cast<std::uint64_t>(point)) * 0x9e3779b97f4a7c15;
+    }
+    Entry& entry = entries_[hash >> (64 - bits)];
+    if (!entry.is_used || entry.level != level || entry.points != points)
+      entry = {points, work_out(), level, true};
+    return entry.answer;
+  }
+
+ private:
+  static constexpr int bits = 15;
+
+  struct Entry {
+    Points points;
+    Answer answer{};
+    Level level = ground_level;
+    bool is_used = false;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace throng::city
