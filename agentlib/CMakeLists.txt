@@ -4,7 +4,7 @@ throng_library(agentlib
   SOURCES bodies.cpp flock.cpp formation.cpp jams.cpp keeping_side.cpp right_of_way.cpp
           route_review.cpp steering.cpp
           arbiter.cpp barrier.cpp commands.cpp gatherings.cpp population.cpp pose.cpp standstill.cpp
-          wall_contact.cpp
+          wall_contact.cpp wall_pass.cpp
           borders.cpp crew.cpp likeness.cpp loans.cpp people.cpp shard.cpp shard_answers.cpp
           territories.cpp
           arm.cpp lending.cpp performance.cpp zone_review.cpp zones.cpp

@@ -51,7 +51,7 @@ void Shard::cross_borders(bool have_moved, Settlement& settlement) {
   sort_out(std::max(inner_first, inner_end), static_cast<Slot>(bodies_.size()));
 
   std::vector<PersonId> unplaced = std::exchange(newcomers_, {});
-  if (have_moved) unplaced.assign(people_.ids().begin(), people_.ids().end());
+  if (have_moved) unplaced = people_.ids();
   for (const PersonId id : unplaced) {
     if (!people_.contains(id)) continue;
     const Person& person = people_[id];
@@ -68,7 +68,6 @@ void Shard::cross_borders(bool have_moved, Settlement& settlement) {
        exchange_with_all<Parcel>(*ranks_, [&](Rank rank) { return std::move(parcels[rank]); })) {
     unpack(std::move(parcel));
   }
-  if (have_moved) people_.shrink();
 }
 
 bool Shard::dispatch(const Body& body, std::vector<Parcel>& parcels, Settlement& settlement) {
@@ -216,7 +215,7 @@ void Shard::forget_unused_parties() {
     if (party.value >= is_used.size()) is_used.resize(party.value + 1);
     is_used[party.value] = true;
   }
-  for (const PartyId id : std::vector(parties_.ids().begin(), parties_.ids().end())) {
+  for (const PartyId id : parties_.ids()) {
     if (id.value < is_used.size() && is_used[id.value]) continue;
     parties_.take(id);
     straddling_.erase(id);

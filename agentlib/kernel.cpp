@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "agentlib/wall_contact.h"
+#include "agentlib/wall_pass.h"
 #include "base/threads.h"
 
 // Highway compiles this file once for each instruction set.
@@ -15,28 +15,22 @@
 #define HWY_TARGET_INCLUDE "agentlib/kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include "agentlib/lanes-inl.h"
+#include "agentlib/outlook-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::agentlib::HWY_NAMESPACE {
 namespace {
 
-/// Bodies go through all passes in batches that fit the first-level cache.
-constexpr Slot batch_size = 256;
+constexpr Slot batch_size = Steps::most;
 
 /// Sums have a resolution of 2^-16 and room for thousands of neighbours.
 constexpr float fixed_point = 65536;
 
-/// What one pass leaves for the next, by position in the batch.
-struct Batch {
-  using Column = std::array<float, batch_size + BodyColumns::padding>;
-
-  Slot begin;
-  Slot end;
+/// Bodies go through all passes a batch at a time.
+struct Batch : Steps {
   /// Copies, since a vector may reach into the next batch, which changes these in place.
   Column facing_x, facing_y, last_speed;
-  Column wanted_x, wanted_y, step_x, step_y, speed;
 };
 
 /// People who are stepped together.
@@ -82,17 +76,25 @@ class RowCursor {
   std::pair<Slot, Slot> advance(std::uint32_t first_key, std::uint32_t last_key) {
     const std::uint32_t lowest = first_key + key_offset_ - CellKey::cells_in_range;
     const std::uint32_t highest = last_key + key_offset_ + CellKey::cells_in_range;
-    while (begin_ < keys_.size() && keys_[begin_] < lowest) {
-      ++begin_;
-    }
-    end_ = std::max(begin_, end_);
-    while (end_ < keys_.size() && keys_[end_] <= highest) {
-      ++end_;
-    }
+    begin_ = first_not_below(lowest, begin_);
+    end_ = first_not_below(highest + 1, std::max(begin_, end_));
     return {begin_, end_};
   }
 
  private:
+  HWY_INLINE Slot first_not_below(std::uint32_t key, Slot slot) const {
+    const hn::RebindToUnsigned<FloatTag> words;
+    for (const Slot stride = 2 * lane_count(); slot + stride <= keys_.size(); slot += stride) {
+      const auto below = static_cast<Slot>(
+          CountTrue(words, Lt(LoadU(words, &keys_[slot]), Set(words, key))) +
+          CountTrue(words, Lt(LoadU(words, &keys_[slot + lane_count()]), Set(words, key))));
+      if (below < stride) return slot + below;
+    }
+    while (slot < keys_.size() && keys_[slot] < key) {
+      ++slot;
+    }
+    return slot;
+  }
   std::span<const std::uint32_t> keys_;
   std::uint32_t key_offset_;
   Slot begin_;
@@ -110,7 +112,8 @@ HWY_INLINE void add_neighbour(const Walkers& me, const Others& other, Influence&
   const Vectors offset = other.position - me.position;
   const Floats squared = dot(offset, offset);
   // At the edge of the range every term below is nothing, so no other mask is needed.
-  const Mask in_range = And(other.is_there, Lt(Abs(other.z - me.z), all(neighbour_height)));
+  const Mask in_range = And(And(other.is_there, is_in_range(squared)),
+                            Lt(Abs(other.z - me.z), all(neighbour_height)));
   const Floats apart = Sqrt(IfThenElse(in_range, squared, all(square(neighbour_range))));
   const Floats inverse = all(1) / apart;
   const Floats ahead = dot(me.facing, offset);
@@ -152,18 +155,26 @@ HWY_INLINE void add_neighbour(const Walkers& me, const Others& other, Influence&
   sum.contact_y = sum.contact_y - to_ints(offset.y * shove);
 }
 
-HWY_INLINE void add_neighbours(const Walkers& me, Mask used, const BodyColumns& c, Slot begin,
-                               Slot end, Influence& sum) {
+HWY_INLINE void add_neighbours(const Walkers& me, const Outlook& outlook, Ints own_slots, Mask used,
+                               const BodyColumns& c, Slot begin, Slot end, Influence& sum) {
+  static constexpr std::array lane_bits{0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
+                                        0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
   const IntTag ints;
   for (; begin < end; begin += lane_count()) {
     // On a sidewalk each has few of a vector's worth of bodies in range, and not the same few. So
     // each lane notes its own as bits, and then takes them in turn.
     Ints left = Zero(ints);
-    for (Slot other = std::min(begin + lane_count(), end); other-- > begin;) {
-      const Vectors offset = Vectors{all(c.x[other]), all(c.y[other])} - me.position;
-      left = left + left - VecFromMask(ints, RebindMask(ints, is_in_range(dot(offset, offset))));
+    const Slot count = std::min(lane_count(), end - begin);
+    for (Slot lane = 0; lane < count; ++lane) {
+      const Mask is_seen = outlook.holds(all(c.x[begin + lane]), all(c.y[begin + lane]));
+      left = Or(left, IfThenElseZero(RebindMask(ints, is_seen), Set(ints, lane_bits[lane])));
     }
-    left = IfThenElseZero(RebindMask(ints, used), left);
+    // A shift of 16 or more leaves all of their bits.
+    const Ints own_lane = own_slots - Set(ints, static_cast<int>(begin));
+    const Ints self = Set(ints, 1)
+                      << Min(IfThenElse(Lt(own_lane, Zero(ints)), Set(ints, 16), own_lane),
+                             Set(ints, 16));
+    left = IfThenElseZero(RebindMask(ints, used), AndNot(self, left));
     while (!AllTrue(ints, Eq(left, Zero(ints)))) {
       const Ints lowest = And(left, Neg(left));
       left = Xor(left, lowest);
@@ -255,58 +266,14 @@ void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_
                      all(side_bias)};
     const Ints zero = Zero(IntTag());
     Influence sum{zero, zero, zero, zero, zero, zero, all(model::fastest_speed)};
+    const Outlook outlook(position, me.course, me.facing, me.girth);
+    const Ints own_slots = Iota(IntTag(), static_cast<int>(first));
     for (RowCursor& row : rows) {
       const auto [begin, end] = row.advance(keys[first], keys[last]);
-      add_neighbours(me, used, c, begin, end, sum);
+      add_neighbours(me, outlook, own_slots, used, c, begin, end, sum);
     }
     propose_step(me, sum, c, first, noise_key, batch);
     first = last + 1;
-  }
-}
-
-/// Those who may have a wall near enough to turn them or to limit their step.
-struct NearWalls {
-  std::array<Slot, batch_size> slots;
-  std::array<std::uint32_t, batch_size> cells;
-  std::size_t count = 0;
-};
-
-void find_cells(const city::LevelGrids& walls, const BodyColumns& c, const Batch& batch,
-                NearWalls& near) {
-  constexpr float rounding = 0.02F;
-  for (Slot slot = batch.begin; slot < batch.end; ++slot) {
-    // No step is longer than its speed and the push of contacts allow.
-    const float step =
-        (batch.speed[slot - batch.begin] + model::contact_speed_limit) * seconds_per_tick;
-    near.slots[near.count] = slot;
-    near.count += static_cast<std::size_t>(
-        c.wall_free[slot] <= std::max(model::wall_range, model::wall_distance + step) + rounding);
-  }
-  for (std::size_t entry = 0; entry < near.count; ++entry) {
-    const Slot slot = near.slots[entry];
-    const city::WallGrid& grid = walls[c.level[slot]];
-    near.cells[entry] = grid.cell_of({c.x[slot], c.y[slot]});
-    grid.prefetch_cell(near.cells[entry]);
-  }
-  for (std::size_t entry = 0; entry < near.count; ++entry) {
-    walls[c.level[near.slots[entry]]].prefetch_walls(near.cells[entry]);
-  }
-}
-
-void meet_walls(const city::LevelGrids& walls, BodyColumns& c, Batch& batch) {
-  NearWalls near;  // NOLINT(*-member-init): filled before it is read
-  find_cells(walls, c, batch, near);
-  for (std::size_t entry = 0; entry < near.count; ++entry) {
-    const Slot slot = near.slots[entry];
-    const Slot index = slot - batch.begin;
-    const WallContact contact =
-        agentlib::meet_walls(walls[c.level[slot]].in_cell(near.cells[entry]),
-                             {c.x[slot], c.y[slot]}, {batch.step_x[index], batch.step_y[index]});
-    batch.step_x[index] = contact.step.x;
-    batch.step_y[index] = contact.step.y;
-    batch.wanted_x[index] += contact.repulsion.x;
-    batch.wanted_y[index] += contact.repulsion.y;
-    c.wall_free[slot] = contact.clearance;
   }
 }
 
@@ -334,7 +301,7 @@ void move_batch(Bodies& bodies, const city::LevelGrids& walls, float side_bias,
   batch.end = std::min(begin + batch_size, static_cast<Slot>(bodies.size()));
   take_bearings(bodies.columns(), batch);
   meet_neighbours(bodies, side_bias, noise_key, batch);
-  meet_walls(walls, bodies.columns(), batch);
+  mind_walls(walls, bodies.columns(), batch);
   take_steps(batch, bodies.columns(), bodies.spare_columns());
 }
 

@@ -27,6 +27,10 @@ inline constexpr std::array<PhysiqueTraits, 4> physiques{{
     {"wheelchair", 0.9F, 0.2F, 0.12F},
 }};
 
+inline constexpr float girth_spread = 0.015F;
+/// The kernel looks no farther for neighbours than this calls for.
+inline constexpr float largest_girth = physiques.back().girth + girth_spread;
+
 /// What somebody is born with.
 struct Build {
   Physique physique = Physique::adult;
@@ -36,7 +40,6 @@ struct Build {
   /// From normal distributions, held to what people can do.
   static Build draw(Physique physique, const PhysiqueTraits& traits, Random& random) {
     constexpr float least_share_of_mean = 0.3F;
-    constexpr float girth_spread = 0.015F;
     const float least = std::max(model::slowest_speed, least_share_of_mean * traits.mean_speed);
     const float speed = random.normal(traits.mean_speed, traits.speed_spread);
     return {physique, std::clamp(speed, least, model::fastest_speed),

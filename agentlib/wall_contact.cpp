@@ -54,14 +54,14 @@ Vec2 hold_back(std::span<const WallQuad> walls, Vec2 position, Vec2 step, float 
 
 [[gnu::flatten]] WallContact meet_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
   const city::NearestWall nearest = city::nearest_of(near, position);
-  WallContact contact{.step = step, .clearance = nearest.apart};
+  WallContact contact{.step = step};
   // Without a branch, since along a kerb it is anybody's guess.
   const float nearness = std::max(1 - nearest.apart / model::wall_range, 0.0F);
   contact.repulsion =
       nearest.away * (model::wall_repulsion * square(nearness) * static_cast<float>(nearest.faces) /
                       std::max(nearest.apart, 1e-6F));
   const float reach = model::wall_distance + length(step);
-  if (contact.clearance < reach) contact.step = hold_back(near, position, step, reach);
+  if (nearest.apart < reach) contact.step = hold_back(near, position, step, reach);
   return contact;
 }
 

@@ -10,8 +10,6 @@ struct WallContact {
   Vec2 step;
   /// The nearest wall's part in the wanted direction.
   Vec2 repulsion;
-  /// No wall is nearer than this to where the step starts.
-  float clearance = 0;
 };
 
 /// For a step of at most half a metre, among the walls that are near where it starts.

@@ -6,13 +6,12 @@
 
 namespace throng::inline base {
 
-/// Rows that stay where they are as more are added, so that growing never needs their room twice.
-template <class Row>
-using SteadyRows = boost::container::deque<
-    Row, void, typename boost::container::deque_options<boost::container::block_size<1024>>::type>;
-
-/// For what there may be millions of.
+/// For what there may be millions of. Its rows stay where they are as more are added, so growing
+/// never needs their room twice.
 template <class Key, class Row>
-using LargeTable = Table<Key, Row, SteadyRows<Row>>;
+using LargeTable = Table<
+    Key, Row,
+    boost::container::deque<
+        Row, void, boost::container::deque_options<boost::container::block_size<1024>>::type>>;
 
 }  // namespace throng::inline base

@@ -1,28 +1,37 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
-
-#include "base/large_table.h"
 
 namespace throng::inline base {
 
-/// Rows for some of the ids of one kind. An id without a row costs four bytes. Taking a row
-/// invalidates references to the others.
+/// Rows for some of the ids of one kind. While it has all ids from zero up, it needs no index.
+/// After that an id without a row costs four bytes. Taking a row invalidates references to the
+/// others.
 template <class Key, class Row>
 class SparseTable {
  public:
-  bool contains(Key id) const { return id.value < index_.size() && index_[id.value] != no_row; }
-  Row& operator[](Key id) { return rows_[index_[id.value]]; }
-  const Row& operator[](Key id) const { return rows_[index_[id.value]]; }
+  bool contains(Key id) const {
+    return is_dense() ? id.value < size_ : id.value < index_.size() && index_[id.value] != no_row;
+  }
+  Row& operator[](Key id) { return row_at(position_of(id)); }
+  const Row& operator[](Key id) const {
+    const std::uint32_t position = position_of(id);
+    return shelves_[position / shelf_size][position % shelf_size];
+  }
   /// For a loop that will soon want many rows, and can let the cache misses overlap.
   [[gnu::always_inline]] void prefetch_index(Key id) const {
-    __builtin_prefetch(&index_[id.value]);
+    if (!is_dense()) __builtin_prefetch(&index_[id.value]);
   }
-  std::size_t size() const { return rows_.size(); }
+  std::size_t size() const { return size_; }
   /// In an order that nothing may depend on.
-  std::span<const Key> ids() const { return ids_; }
+  std::vector<Key> ids() const {
+    std::vector<Key> all = ids_;
+    while (all.size() < size_) {
+      all.push_back(Key::at(all.size()));
+    }
+    return all;
+  }
 
   /// Adds a row, or replaces the one with that id.
   void put(Key id, Row row) {
@@ -30,34 +39,51 @@ class SparseTable {
       (*this)[id] = std::move(row);
       return;
     }
-    if (id.value >= index_.size()) index_.resize(id.value + 1, no_row);
-    index_[id.value] = static_cast<std::uint32_t>(rows_.size());
-    rows_.push_back(std::move(row));
-    ids_.push_back(id);
+    if (!is_dense() || id.value != size_) {
+      make_index();
+      if (id.value >= index_.size()) index_.resize(id.value + 1, no_row);
+      index_[id.value] = size_;
+      ids_.push_back(id);
+    }
+    if (size_++ % shelf_size == 0) shelves_.emplace_back().reserve(shelf_size);
+    shelves_.back().push_back(std::move(row));
   }
 
   Row take(Key id) {
+    make_index();
     const std::uint32_t position = index_[id.value];
-    std::swap(rows_[position], rows_.back());
+    std::swap(row_at(position), shelves_.back().back());
     ids_[position] = ids_.back();
     index_[ids_.back().value] = position;
     index_[id.value] = no_row;
-    Row row = std::move(rows_.back());
-    rows_.pop_back();
+    Row row = std::move(shelves_.back().back());
+    shelves_.back().pop_back();
+    if (--size_ % shelf_size == 0) shelves_.pop_back();
     ids_.pop_back();
     return row;
   }
 
-  /// Gives back the memory of rows that were taken, if that is much.
-  void shrink() {
-    if (ids_.size() < ids_.capacity() / 3) ids_.shrink_to_fit();
-  }
-
  private:
   static constexpr std::uint32_t no_row = UINT32_MAX;
+  static constexpr std::uint32_t shelf_size = 1024;
 
+  bool is_dense() const { return index_.empty(); }
+  std::uint32_t position_of(Key id) const { return is_dense() ? id.value : index_[id.value]; }
+  Row& row_at(std::uint32_t position) {
+    return shelves_[position / shelf_size][position % shelf_size];
+  }
+  void make_index() {
+    if (!is_dense()) return;
+    ids_ = ids();
+    for (const Key id : ids_) {
+      index_.push_back(id.value);
+    }
+  }
+
+  /// Rows stay where they are as more are added, so growing never needs their room twice.
+  std::vector<std::vector<Row>> shelves_;
+  std::uint32_t size_ = 0;
   std::vector<std::uint32_t> index_;
-  SteadyRows<Row> rows_;
   std::vector<Key> ids_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "agentlib/person.h"
 #include "base/archive.h"
+#include "base/large_table.h"
 #include "crowd/conduct.h"
 
 namespace throng::crowd {

@@ -132,7 +132,7 @@ std::size_t Minds::deliver(const agentlib::Letter& letter, const agentlib::Audie
   constexpr std::size_t fullest_inbox = 100;
   std::vector<PersonId> receivers = audience.people;
   if (audience.range == infinity) {
-    receivers.assign(minds_.ids().begin(), minds_.ids().end());
+    receivers = minds_.ids();
   } else if (audience.range) {
     world_.population.people().for_each_within({audience.centre, *audience.range}, audience.z,
                                                [&](PersonId id, Vec2) { receivers.push_back(id); });
@@ -278,7 +278,7 @@ void Minds::save(ArchiveWriter& archive) const {
   archive.begin_part("minds");
   archive.write(schedules_);
   archive.write(belongings_);
-  std::vector<PersonId> people(minds_.ids().begin(), minds_.ids().end());
+  std::vector<PersonId> people = minds_.ids();
   std::ranges::sort(people);
   archive.write(people);
   for (const PersonId person : people) {

@@ -10,8 +10,9 @@
 namespace throng::city {
 
 /// Waypoints in six bytes each, since routes are the larger part of what people take. The last
-/// point is exact. The others are within 2.5 cm, or a 65,000th of how far the route strays from its
-/// end if that is less, and their room is within 3 %. What cannot be packed so is kept as it is.
+/// point is exact. The others are off by at most a 45,000th of how far the route strays from its
+/// end, which is under 4 cm, and a room of half a metre by 2 cm. What cannot be packed so is kept
+/// as it is.
 class PackedWaypoints {
  public:
   PackedWaypoints() = default;
@@ -89,9 +90,6 @@ using PackedRoute = BasicRoute<PackedWaypoints>;
 
 inline PackedRoute pack(const Route& route) {
   return {PackedWaypoints(route.waypoints), route.place, route.entrance};
-}
-inline Route unpack(const PackedRoute& route) {
-  return {route.waypoints.unpacked(), route.place, route.entrance};
 }
 
 }  // namespace throng::city

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include "agentlib/physique.h"
 #include "base/archive.h"
 #include "base/shape.h"
 #include "base/threads.h"
@@ -114,6 +115,65 @@ TEST(Kernel, PeopleWhoMeetHeadOnPassOnTheLocalSideUnlessOneIsAbove) {
   Body on_a_bridge = westbound;
   on_a_bridge.z = 4;
   EXPECT_EQ(after(50, {eastbound, on_a_bridge})[0].position, after(50, {eastbound})[0].position);
+}
+
+TEST(Kernel, OverlooksNobodyWhoMatters) {
+  Random random(1, 0, 0, "test");
+  std::vector<Body> walkers;
+  std::vector<Body> pairs;
+  for (std::uint32_t index = 0; index < 40'000; ++index) {
+    const Vec2 here{100 + static_cast<float>(index % 200) * 6,
+                    100 + std::floor(static_cast<float>(index) / 200) * 6};
+    const Vec2 course = unit(random.near({}, 1));
+    walkers.push_back({.id = {index},
+                       .position = here,
+                       .heading = unit(random.near(course, 1.5F)),
+                       .speed = model::fastest_speed,
+                       .aim = here + course * 50,
+                       .pace = model::fastest_speed,
+                       .girth = largest_girth});
+    pairs.push_back(
+        {.id = {index + 40'000}, .position = random.near(here, 2), .girth = largest_girth});
+  }
+  const std::vector<Body> others = pairs;
+  pairs.insert(pairs.end(), walkers.begin(), walkers.end());
+  const std::vector<Body> alone = after(1, walkers);
+  const std::vector<Body> together = after(1, pairs);
+  for (std::size_t index = 0; index < walkers.size(); ++index) {
+    const Body& walker = walkers[index];
+    const Vec2 offset = others[index].position - walker.position;
+    const Vec2 course = unit(walker.aim - walker.position);
+    const bool repels = length(offset) < model::repulsion_range + 2 * largest_girth - 0.05F;
+    const bool is_passed =
+        dot(course, offset) > 0.02F && length(offset) < 1.95F &&
+        std::abs(cross(course, offset) + model::side_bias) < model::sidestep_width - 0.02F;
+    const bool is_in_the_way = dot(walker.heading, offset) > 0.02F && length(offset) < 1.3F &&
+                               std::abs(cross(walker.heading, offset)) < 0.3F + 2 * largest_girth;
+    if (!repels && !is_passed && !is_in_the_way) continue;
+    ASSERT_NE(to_bytes(together[index]), to_bytes(alone[index])) << index;
+  }
+}
+
+TEST(Bodies, StayInOrderAsTheyMoveComeAndGo) {
+  std::vector<Body> away = mob(10'000);
+  Random random(1, 0, 0, "test");
+  Bodies bodies;
+  for (int round = 0; round < 12; ++round) {
+    const std::vector<Body> arriving = std::exchange(away, {});
+    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+      bodies.columns().x[slot] += random.uniform(-0.3F, 0.3F);
+      bodies.columns().y[slot] += random.uniform(-0.3F, 0.3F);
+      if (random.below(1 + round) > 0) continue;
+      away.push_back(bodies.at(slot));
+      bodies.remove(away.back().id);
+    }
+    bodies.commit(arriving);
+    ASSERT_EQ(bodies.size() + away.size(), 10'000);
+    ASSERT_TRUE(std::ranges::is_sorted(bodies.keys()));
+    for (Slot slot = 0; slot < bodies.size(); ++slot) {
+      ASSERT_EQ(bodies.slot_of(bodies.id_at(slot)), slot);
+    }
+  }
 }
 
 TEST(Bodies, PerceptionFindsWhatASearchOfAllFinds) {

@@ -11,6 +11,17 @@ namespace {
 using tests::Scene;
 using tests::wkt_box;
 
+TEST(Errands, ThoseWhoOnlyWalkTakeNoRoomForAnythingElse) {
+  Scene scene("[run]\ntown = 3\npeople = 300", tests::town().city());
+  scene.step(3000);
+  ASSERT_GT(scene.crowds.trips().arrived, 100);
+  const auto is_plain = [&](const Person& person) {
+    return !person.circumstances.is_edited() &&
+           !scene.crowds.pursuits()[person.party].particulars.is_edited();
+  };
+  EXPECT_GT(std::ranges::count_if(scene.people(), is_plain), 240);
+}
+
 /// Two rooms with a passage between, and in each some people who leave by the far side of the
 /// other.
 std::string opposed(double width, double length, int people, const std::string& options = "") {

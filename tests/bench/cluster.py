@@ -4,29 +4,16 @@
 Where two set-ups are compared, they take turns, and the median of the turns' ratios is given.
 """
 import argparse
-import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cluster"))
-from harness import DATA, THRONG, Cluster  # noqa: E402
-from peer import Peer, compile_schemas  # noqa: E402
-
-
-@contextmanager
-def running(out, *options):
-    cluster = Cluster(out, *options, "--headless", "--checkpoint-every", "never")
-    try:
-        yield cluster
-    finally:
-        cluster.launcher.kill()
-        cluster.launcher.communicate()
+from measures import cpu_seconds_of, running
+from harness import DATA, THRONG
+from peer import Peer, compile_schemas
 
 
 def seconds_for(cluster, ticks):
@@ -52,18 +39,6 @@ def open_square(file, people):
                 f"area = {box(-half, -half, half, half)}\n"
     file.write_text(text)
     return file
-
-
-def ranks(folder):
-    for label, place in (("an open square", [open_square(folder / "square.toml", 200_000)]),
-                         ("errands in a town", ["--town", 30, "--people", 200_000])):
-        with running(folder / f"{label} 1", *place, "--threads", 1) as one, \
-                running(folder / f"{label} 2", *place, "--threads", 1, "--ranks", 2) as two:
-            turns = [(seconds_for(one, 20), seconds_for(two, 20)) for _ in range(28)][3:]
-        alone, shared = (statistics.median(times) * 50 for times in zip(*turns))
-        ratio = statistics.median(first / second for first, second in turns)
-        print(f"200,000 people, {label}: a tick takes {alone:.1f} ms on one rank and "
-              f"{shared:.1f} ms on two, {ratio:.2f} times as fast", flush=True)
 
 
 def routing(folder):
@@ -127,16 +102,10 @@ then it drops item{tree} and it no longer feels keen{tree}.
     return file
 
 
-def cpu_seconds(cluster):
-    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-             for pid in cluster.pids.values())
-    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
-
-
 def rules(folder):
     def cost_of(cluster):
-        before = cpu_seconds(cluster)
-        return seconds_for(cluster, 100), cpu_seconds(cluster) - before
+        before = cpu_seconds_of(cluster)
+        return seconds_for(cluster, 100), cpu_seconds_of(cluster) - before
 
     town = ("--town", 20, "--people", 74_000)
     file = day_of_rules(folder / "day.rules")
@@ -207,7 +176,7 @@ def residents(folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (ranks, routing, monitors, rules, minds, residents)}
+    parts = {part.__name__: part for part in (routing, monitors, rules, minds, residents)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     chosen = parser.parse_args().part

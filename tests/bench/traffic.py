@@ -6,16 +6,13 @@ short run's CPU time is taken from the long one's, so that loading does not coun
 """
 import random
 import re
-import resource
 import statistics
-import subprocess
-import sys
 import tempfile
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cluster"))
-from harness import THRONG, Cluster  # noqa: E402
+from measures import cpu_seconds
+from harness import THRONG, Cluster
 
 BLOCKS = 20
 CARS = 2000
@@ -45,14 +42,6 @@ def write_grid(file):
                     + f"<tag k='highway' v='{kind}'/><tag k='lanes' v='2'/>" \
                       f"<tag k='maxspeed' v='{limit}'/></way>\n"
     file.write_text(text + "</osm>\n")
-
-
-def cpu_seconds(*command):
-    """With all its processes. Also returns what it printed."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
 
 
 def prepare_sumo(folder):

@@ -120,6 +120,18 @@ void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
   }
 }
 
+/// The share who have another's centre nearer than any two bodies can stand.
+double overlap_in(dtCrowd& crowd) {
+  constexpr float too_close = 0.25F;
+  int overlapping = 0;
+  for (int index = 0; index < crowd.getAgentCount(); ++index) {
+    // Its neighbours are listed nearest first, by the square of their distance.
+    const dtCrowdAgent& agent = *crowd.getAgent(index);
+    overlapping += static_cast<int>(agent.nneis > 0 && agent.neis[0].dist < square(too_close));
+  }
+  return static_cast<double>(overlapping) / crowd.getAgentCount();
+}
+
 void detour_crowd(benchmark::State& state) {
   const Scene scene(open_square(static_cast<int>(state.range(0))));
   const auto mesh = mesh_over(scene.atlas.city().areas[scene.atlas.area_at({})].shape.bounds());
@@ -135,6 +147,7 @@ void detour_crowd(benchmark::State& state) {
   for (int agent = 0; agent < crowd.getAgentCount(); ++agent) {
     total_speed += length({crowd.getAgent(agent)->vel[0], crowd.getAgent(agent)->vel[2]});
   }
+  state.counters["overlap"] = overlap_in(crowd);
   report(state, total_speed);
 }
 

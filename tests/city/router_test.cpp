@@ -58,6 +58,24 @@ TEST(Router, SaysWhyThereIsNoRoute) {
   EXPECT_EQ(router.route({start, {99'999}, ""}).failure, "there is no place number 99999");
 }
 
+TEST(Router, ARouteIsTheSameWhateverWasAskedBefore) {
+  const Atlas& atlas = tests::town();
+  Random random(1, 0, 0, "test");
+  std::vector<RouteQuery> queries(300);
+  for (RouteQuery& query : queries) {
+    query = {{atlas.city().street_spots[random.below(atlas.city().street_spots.size())].point},
+             {random.below(atlas.city().places.size())},
+             "",
+             random.below(2) == 0 ? "" : "near walls"};
+  }
+  const std::vector<RouteAnswer> forwards = Router(atlas).route_all(queries);
+  const Router router(atlas);
+  for (std::size_t index = queries.size(); index-- > 0;) {
+    ASSERT_EQ(forwards[index].failure, "");
+    ASSERT_EQ(to_bytes(router.route(queries[index]).route), to_bytes(forwards[index].route));
+  }
+}
+
 TEST(Router, NoLegOrGateInTheTownCrossesAWall) {
   const Atlas& atlas = tests::town();
   const Router router(atlas);

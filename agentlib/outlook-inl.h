@@ -1,0 +1,58 @@
+// Highway includes this once for each instruction set, so the guard toggles.
+
+#if defined(THRONG_AGENTLIB_OUTLOOK_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef THRONG_AGENTLIB_OUTLOOK_INL_H
+#undef THRONG_AGENTLIB_OUTLOOK_INL_H
+#else
+#define THRONG_AGENTLIB_OUTLOOK_INL_H
+#endif
+
+#include "agentlib/lanes-inl.h"
+#include "agentlib/physique.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::agentlib::HWY_NAMESPACE {
+
+/// For each of some walkers, a rectangle outside which nobody has any effect on them. It is well
+/// under half of their range, since those who are far off matter only if they are ahead. It only
+/// has to be large enough, so its rounding may differ from one processor to the next.
+class Outlook {
+ public:
+  /// `course` and `facing` are unit directions, or zero.
+  HWY_INLINE Outlook(const Vectors& position, const Vectors& course, const Vectors& facing,
+                     Floats girth) {
+    using namespace model;
+    constexpr float rounding = 0.03F;
+    // For somebody who is turning round or has no course, it holds the whole range.
+    const Mask is_aligned = Gt(dot(course, facing), all(0.5F));
+    const Vectors axis{IfThenElse(is_aligned, course.x, all(1)),
+                       IfThenElseZero(is_aligned, course.y)};
+    const Floats girths = girth + all(largest_girth + rounding);
+    const Floats near = girths + all(repulsion_range);
+    const Floats far = all(neighbour_range + rounding);
+    const Floats in_the_way =
+        girths + all(path_half_width) + Abs(cross(axis, facing)) * all(neighbour_range);
+    const Floats aside = IfThenElse(
+        is_aligned, Max(Max(near, in_the_way), all(sidestep_width + side_bias + rounding)), far);
+    const Floats half_length = (far + IfThenElse(is_aligned, near, far)) * all(0.5F);
+    const Vectors centre = position + axis * (far - half_length);
+    along_ = axis * (all(1) / half_length);
+    across_ = right_of(axis) * (all(1) / aside);
+    origin_ = {Neg(dot(along_, centre)), Neg(dot(across_, centre))};
+  }
+
+  HWY_INLINE Mask holds(Floats x, Floats y) const {
+    const Floats along = MulAdd(along_.x, x, MulAdd(along_.y, y, origin_.x));
+    const Floats across = MulAdd(across_.x, x, MulAdd(across_.y, y, origin_.y));
+    return Lt(Max(Abs(along), Abs(across)), all(1));
+  }
+
+ private:
+  /// These take it to the square from -1 to 1.
+  Vectors along_, across_, origin_;
+};
+
+}  // namespace throng::agentlib::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,64 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <set>
+
+#include "base/archive.h"
+#include "base/id_set.h"
+#include "base/random.h"
+#include "base/seldom.h"
+#include "base/sparse_table.h"
+
+namespace throng {
+namespace {
+
+using testing::ElementsAreArray;
+
+TEST(IdSet, IsASortedSetAsItOutgrowsItsOwnRoomAndShrinksBack) {
+  Random random(1, 0, 0, "test");
+  IdSet<PersonId> ids;
+  std::set<PersonId> expected;
+  for (int change = 0; change < 500; ++change) {
+    const PersonId id{random.below(7)};
+    const IdSet<PersonId> copy = ids;
+    const std::set<PersonId> before = expected;
+    ids.contains(id) ? ids.erase(id) : ids.insert(id);
+    if (!expected.insert(id).second) expected.erase(id);
+    ASSERT_THAT(ids.listed(), ElementsAreArray(expected));
+    ASSERT_THAT(copy.listed(), ElementsAreArray(before));
+    ids = from_bytes<IdSet<PersonId>>(to_bytes(ids));
+  }
+}
+
+TEST(SparseTable, KeepsItsRowsWithAndWithoutAnIndex) {
+  Random random(1, 0, 0, "test");
+  SparseTable<PersonId, std::uint32_t> table;
+  std::map<PersonId, std::uint32_t> expected;
+  for (std::uint32_t change = 0; change < 20'000; ++change) {
+    const PersonId id{change < 2100 ? change : random.below(3000)};
+    ASSERT_EQ(table.contains(id), expected.contains(id));
+    if (table.contains(id) && random.below(3) > 0) {
+      ASSERT_EQ(table.take(id), expected.extract(id).mapped());
+    } else {
+      table.put(id, expected[id] = change);
+    }
+    if (change % 1000 != 0) continue;
+    ASSERT_EQ(table.ids().size(), expected.size());
+    for (const PersonId known : table.ids()) {
+      ASSERT_EQ(table[known], expected.at(known));
+    }
+  }
+}
+
+TEST(Seldom, IsTheDefaultUntilItIsEdited) {
+  Seldom<std::string> name;
+  EXPECT_EQ(*name, "");
+  name.edit() = "G";
+  EXPECT_EQ(*from_bytes<Seldom<std::string>>(to_bytes(name)), "G");
+  EXPECT_EQ(*Seldom<std::string>(), "");
+  name.reset();
+  EXPECT_FALSE(name.is_edited());
+}
+
+}  // namespace
+}  // namespace throng
