@@ -53,7 +53,7 @@ struct Others {
   Floats z;
   Floats girth;
   Floats pace;
-  /// False in a lane that has none left.
+  /// False in a lane that has none left, whose other fields can hold any numbers.
   Mask is_there;
 };
 
@@ -118,7 +118,7 @@ HWY_INLINE void add_neighbour(const Walkers& me, const Others& other, Influence&
   const Floats inverse = all(1) / apart;
   const Floats ahead = dot(me.facing, offset);
   // Larger bodies keep the distances that average ones would.
-  const Floats girths = me.girth + other.girth;
+  const Floats girths = IfThenElseZero(in_range, me.girth + other.girth);
   const Floats spacing = apart - girths;
   const Floats aside = positive(Abs(cross(me.facing, offset)) - girths);
 

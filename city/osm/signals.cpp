@@ -61,10 +61,7 @@ std::vector<Passage> mapped_passages(std::span<const Way> ways, std::span<const 
 
 std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road> roads,
                                  std::span<const Crossing> inferred) {
-  constexpr float same_passage = 2;
   std::vector<Passage> passages = mapped_passages(ways, roads);
-  const BoxIndex mapped = BoxIndex::of(
-      passages, [](const Passage& passage) { return Box::around(passage.point, same_passage); });
   std::vector<std::pair<const Road*, const RoadPiece*>> pieces;
   for (const Road& road : roads) {
     for (const RoadPiece& piece : road.pieces) {
@@ -73,9 +70,8 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
   }
   const BoxIndex index =
       BoxIndex::of(pieces, [](const auto& entry) { return entry.second->centre.bounds(); });
-  // One may lead over both halves of a dual carriageway, or meet a road where two pieces do.
+  // One may lead over both halves of a dual carriageway.
   for (const Crossing& crossing : inferred) {
-    const std::size_t first = passages.size();
     for (const std::uint32_t near : index.overlapping(crossing.across.bounds().grown(1))) {
       const auto [road, piece] = pieces[near];
       const Vec2 more = piece->centre.direction() * 0.05F;
@@ -83,16 +79,8 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
           crossing.across.crossing({piece->centre.from - more, piece->centre.to + more});
       if (!share || std::abs(cross(crossing.across.direction(), piece->centre.direction())) < 0.7F)
         continue;
-      const Vec2 point = crossing.across.at(*share);
-      const auto is_here = [&](const Passage& other) {
-        return distance(other.point, point) < same_passage;
-      };
-      bool is_known = std::ranges::any_of(std::span(passages).subspan(first), is_here);
-      mapped.for_each_at(
-          point, [&](std::uint32_t other) { is_known = is_known || is_here(passages[other]); });
-      if (!is_known)
-        passages.push_back(
-            {road, piece, point, crossing.across.direction(), nullptr, crossing.is_marked});
+      passages.push_back({road, piece, crossing.across.at(*share), crossing.across.direction(),
+                          nullptr, crossing.is_marked});
     }
   }
   return passages;
@@ -163,6 +151,31 @@ Oblong area_of(const Passage& passage) {
           Vec2{length, painted_width + length * std::min(skew, most_skew)} / 2};
 }
 
+/// A footway and a cycleway may cross side by side, and a crossing may lie where two pieces of road
+/// meet. Of such twins the one with signals is kept, or else the zebra, or else the wider.
+std::vector<Passage> without_twins(const std::vector<Passage>& all, const SignalNodes& nodes) {
+  constexpr float same_crossing = 2;
+  const auto merit_of = [&](std::uint32_t index) {
+    return std::tuple(nodes.signals_at(all[index]) != nullptr, nodes.is_zebra(all[index]),
+                      area_of(all[index]).half.y, index);
+  };
+  const BoxIndex near = BoxIndex::of(
+      all, [](const Passage& passage) { return Box::around(passage.point, same_crossing); });
+  std::vector<Passage> kept;
+  for (std::uint32_t index = 0; index < all.size(); ++index) {
+    bool is_outdone = false;
+    near.for_each_at(all[index].point, [&](std::uint32_t other) {
+      is_outdone =
+          is_outdone ||
+          (other != index && distance(all[other].point, all[index].point) < same_crossing &&
+           std::abs(dot(area_of(all[other]).axis, area_of(all[index]).axis)) > 0.7F &&
+           merit_of(other) > merit_of(index));
+    });
+    if (!is_outdone) kept.push_back(all[index]);
+  }
+  return kept;
+}
+
 Prop light_at(const Passage& passage, const Tags& tags, Level level) {
   const Oblong area = area_of(passage);
   return {Prop::Role::smart_object,
@@ -228,7 +241,7 @@ void plan_crossings_for_traffic(const Map& map, std::span<const Way> ways,
                                 City& city) {
   const SignalNodes nodes(map);
   std::vector<Prop> lights;
-  for (const Passage& passage : passages_of(ways, roads, inferred)) {
+  for (const Passage& passage : without_twins(passages_of(ways, roads, inferred), nodes)) {
     city.roads.crossings.push_back({area_of(passage), ways.front().level, nodes.is_zebra(passage)});
     if (const Tags* tags = nodes.signals_at(passage))
       lights.push_back(light_at(passage, *tags, ways.front().level));

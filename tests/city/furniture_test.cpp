@@ -42,6 +42,15 @@ TEST(Signals, AJunctionGetsOneOnEachArmAndTheTwoRoadsTakeTurns) {
   EXPECT_EQ(greens_by_road, (std::set<std::array<int, 2>>{{0, 0}, {0, 2}, {2, 0}}));
 }
 
+TEST(Signals, AFootwayAndACyclewaySideBySideShareOne) {
+  MapSketch sketch;
+  sketch.line({{-100, 0}, {0, 0}, {1, 0}, {100, 0}}, "highway=secondary,width=8")
+      .line({{0, -20}, {0, 0}, {0, 20}},
+            "highway=footway,footway=crossing,crossing=traffic_signals")
+      .line({{1, -20}, {1, 0}, {1, 20}}, "highway=cycleway,crossing=traffic_signals");
+  EXPECT_THAT(objects_in(sketch, "traffic_light"), SizeIs(1));
+}
+
 TEST(Signals, ACrossingHasThemIfItsTagsSaySo) {
   const auto lights_for = [](std::string_view tags) {
     return objects_in(MapSketch().line(east_west, "highway=secondary,width=8").point({0, 0}, tags),
@@ -74,7 +83,10 @@ struct KerbWatch {
         const Vec2 own = zone.to_own(body.position);
         if (!zone.own_box().grown(-off_the_kerb).contains(own)) return;
         const auto known = crossers.find({body.id, id});
-        const bool is_red = objects[id].shut_since < scene.tick - to_react;
+        // Where two crossings overlap, those who are on one do not stop in the road for the other.
+        const auto any = crossers.lower_bound({body.id, {0}});
+        const bool is_at_a_kerb = any == crossers.end() || any->first.first != body.id;
+        const bool is_red = is_at_a_kerb && objects[id].shut_since < scene.tick - to_react;
         Crosser crosser =
             known == crossers.end() ? Crosser{own.x, is_red && scene.tick > 300} : known->second;
         // Somebody who walks along a street with no sidewalk is not crossing it.
@@ -110,7 +122,7 @@ TEST(Signals, HoldHelsinkiAtRed) {
     watch.look(scene);
   }
   EXPECT_GT(watch.crossings, 1000);
-  // Where two crossings overlap, those who are on one do not stop in the road for the other.
+  // Now and then somebody steps off the kerb to make way for a bus.
   EXPECT_LE(watch.at_red, watch.crossings / 500);
   EXPECT_GT(std::ranges::count_if(scene.people(),
                                   [](const auto& person) { return bool(person.held_by); }),

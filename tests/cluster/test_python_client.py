@@ -36,7 +36,7 @@ def test_step_order_query_and_subscribe(start):
         cluster.replace("controller")
         assert city.step() == 3001
     cluster.stop()
-    rows = [row for row in cluster.tracks() if row["time"] == "300.0"]
+    rows = [row for row in cluster.tracks() if (row["time"], row["kind"]) == ("300.0", "person")]
     assert positions.tick == 3000 and list(positions.ids) == [int(row["id"]) for row in rows]
     assert np.allclose(positions.xy, [[float(row["x"]), float(row["y"])] for row in rows])
     with pytest.raises(throng.Gone):

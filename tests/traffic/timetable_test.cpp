@@ -114,6 +114,7 @@ TEST_F(Feed, AFaultIsNamedWithItsFileAndLine) {
            {"stop_times.txt", "day,0:30:00,,west,31", "trip \"day\" goes back in time"},
            {"stops.txt", "x,X,95,0", "stops.txt:5: stop_lat must be a number"},
            {"stops.txt", "x,\"X,60,25", "a quote is not closed"},
+           {"frequencies.txt", "day,9:00:00,8:00:00,60", "frequencies.txt:3: end_time is before"},
            {"frequencies.txt", "day,8:00:00,9:00:00,0", "frequencies.txt:3: headway_secs"}}) {
     tables = clean;
     tables[table] += more;
