@@ -6,7 +6,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// Leaves out that many waypoints at its start.
+/// Leaves out that many waypoints at its start. The others are rounded once more.
 city::PackedRoute joined(const city::PackedRoute& route, std::uint32_t dropped,
                          const city::Route& onward) {
   constexpr float same_point = 0.05F;

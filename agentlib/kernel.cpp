@@ -53,7 +53,7 @@ struct Others {
   Floats z;
   Floats girth;
   Floats pace;
-  /// False in a lane that has none left, whose other fields can hold any numbers.
+  /// False in a lane that has none left.
   Mask is_there;
 };
 
@@ -118,7 +118,7 @@ HWY_INLINE void add_neighbour(const Walkers& me, const Others& other, Influence&
   const Floats inverse = all(1) / apart;
   const Floats ahead = dot(me.facing, offset);
   // Larger bodies keep the distances that average ones would.
-  const Floats girths = IfThenElseZero(in_range, me.girth + other.girth);
+  const Floats girths = me.girth + other.girth;
   const Floats spacing = apart - girths;
   const Floats aside = positive(Abs(cross(me.facing, offset)) - girths);
 
@@ -178,10 +178,10 @@ HWY_INLINE void add_neighbours(const Walkers& me, const Outlook& outlook, Ints o
     while (!AllTrue(ints, Eq(left, Zero(ints)))) {
       const Ints lowest = And(left, Neg(left));
       left = Xor(left, lowest);
-      // The exponent of a power of two says which bit it is.
+      // The exponent of a power of two says which bit it is. A lane with none left takes the first,
+      // which unlike the padding is sure to be a body.
       const Ints bit = hn::ShiftRight<23>(BitCast(ints, to_floats(lowest))) - Set(ints, 127);
-      const auto lanes =
-          IndicesFromVec(FloatTag(), And(bit, Set(ints, static_cast<int>(lane_count()) - 1)));
+      const auto lanes = IndicesFromVec(FloatTag(), Max(bit, Zero(ints)));
       const auto pick = [&](const std::vector<float>& column)
                             HWY_ATTR { return TableLookupLanes(load(column, begin), lanes); };
       add_neighbour(me,
@@ -239,8 +239,14 @@ void take_bearings(const BodyColumns& c, Batch& batch) {
           index);
     store(load(c.speed, batch.begin + index), batch.last_speed, index);
   }
-  store({all(0), all(0)}, batch.facing_x, batch.facing_y, index);
-  store(all(0), batch.last_speed, index);
+  // Later passes read whole vectors, also beyond the last body.
+  for (Steps::Column* column : {&batch.facing_x, &batch.facing_y, &batch.last_speed}) {
+    store(all(0), *column, index);
+  }
+  for (Steps::Column* column :
+       {&batch.wanted_x, &batch.wanted_y, &batch.step_x, &batch.step_y, &batch.speed}) {
+    store(all(0), *column, batch.end - batch.begin);
+  }
 }
 
 void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_key, Batch& batch) {

@@ -29,13 +29,12 @@ std::vector<Notice> Shard::steer(Tick tick) {
 }
 
 std::vector<Notice> Shard::review_everyone(const Surroundings& around) {
-  constexpr Slot bodies_per_task = bodies_per_review_task;
   // People look at each other's bodies as they choose, so no choice takes effect before all are
   // made.
-  std::vector<Choices> choices((end_own_ - first_own_) / bodies_per_task + 1);
+  std::vector<Choices> choices((end_own_ - first_own_) / bodies_per_review_task + 1);
   in_parallel(choices.size(), [&](std::size_t task) {
-    const Slot first = first_own_ + static_cast<Slot>(task) * bodies_per_task;
-    choices[task] = choose(first, std::min(first + bodies_per_task, end_own_), around);
+    const Slot first = first_own_ + static_cast<Slot>(task) * bodies_per_review_task;
+    choices[task] = choose(first, std::min(first + bodies_per_review_task, end_own_), around);
   });
 
   std::vector<std::vector<Notice>> raised(choices.size());

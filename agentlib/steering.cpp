@@ -322,7 +322,7 @@ class Walker {
     const float pace =
         std::min(person_.free_speed() * party_.haste * catching_up, model::fastest_speed);
     if (!can_go_straight_to(target)) return go_round_to(target, pace);
-    person_.amend().own_route = {};
+    if (!person_.own_route().empty()) person_.amend().own_route = {};
 
     const Vec2 to_leader = leader.position - body_.position;
     if (const Vec2 aside = out_of_the_way_of(leader); aside != Vec2{})

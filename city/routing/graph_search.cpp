@@ -7,6 +7,7 @@ GraphSearch::GraphSearch(const Navmesh& navmesh, const WalkGraph& graph,
     : navmesh_(navmesh),
       graph_(graph),
       congestion_(congestion),
+      jammed_(navmesh.city().tiles.size()),
       query_(navmesh),
       start_query_(navmesh) {
   visits_.resize(graph.nodes().size());
@@ -26,9 +27,14 @@ void GraphSearch::reach(WalkGraph::Member member, float cost, NodeId previous) {
   push(cost + visit.least_to_go, member.node.value);
 }
 
-bool GraphSearch::has_jams(Footing footing) const {
-  const TileKey key = navmesh_.city().tiles[footing.tile].key;
-  return !congestion_.jams().empty() && congestion_.touches(key.bounds(), key.level);
+bool GraphSearch::has_jams(Footing footing) {
+  if (congestion_.jams().empty()) return false;
+  std::optional<bool>& is_jammed = jammed_[footing.tile.value];
+  if (!is_jammed.has_value()) {
+    const TileKey key = navmesh_.city().tiles[footing.tile].key;
+    is_jammed = congestion_.touches(key.bounds(), key.level);
+  }
+  return *is_jammed;
 }
 
 std::optional<LocalPath> GraphSearch::delayed(std::optional<LocalPath> path, const Foothold& from,

@@ -29,7 +29,10 @@ class GraphSearch {
   GraphSearch(const Navmesh& navmesh, const WalkGraph& graph, const Congestion& congestion);
 
   /// Call this when the congestion has changed.
-  void forget_delays() { delayed_costs_.clear(); }
+  void forget_delays() {
+    delayed_costs_.clear();
+    jammed_.assign(jammed_.size(), std::nullopt);
+  }
 
   NavmeshQuery& navmesh_query() { return query_; }
   /// The cheapest path to any of the targets. To a single place it may cost a little more.
@@ -76,7 +79,7 @@ class GraphSearch {
   }
   void push(float estimate, std::size_t item);
   void reach(WalkGraph::Member member, float cost, NodeId previous);
-  bool has_jams(Footing footing) const;
+  bool has_jams(Footing footing);
   /// With the time lost in jams added to its cost.
   std::optional<LocalPath> delayed(std::optional<LocalPath> path, const Foothold& from,
                                    Vec2 to) const;
@@ -93,6 +96,8 @@ class GraphSearch {
   /// The links from one side of a node, where there are jams.
   std::map<std::tuple<const WeightedGraph*, NodeId, std::size_t>, std::vector<float>>
       delayed_costs_;
+  /// By tile, once a search has asked.
+  std::vector<std::optional<bool>> jammed_;
   NavmeshQuery query_;
   NavmeshQuery start_query_;
 

@@ -43,6 +43,7 @@ const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t patch,
     const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
     const std::size_t count = links.count_ = members.size();
     links.costs_.assign(count * count, infinity);
+    links.first_corner_.reserve(count * count);
     for (std::size_t a = 0; a < count; ++a) {
       for (std::size_t b = 0; b < count; ++b) {
         links.first_corner_.push_back(static_cast<std::uint32_t>(links.corners_.size()));
@@ -55,6 +56,7 @@ const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t patch,
         links.corners_.insert(links.corners_.end(), path->corners.begin(), path->corners.end());
       }
     }
+    links.corners_.shrink_to_fit();
   });
   patches_[patch].is_ready.store(true, std::memory_order_release);
   return links;

@@ -74,6 +74,26 @@ TEST(Kernel, ThreadsAndStorageOrderChangeNothing) {
   with_threads(4, [&] { EXPECT_TRUE(to_bytes(after(20, after(10, start), 10)) == expected); });
 }
 
+TEST(Kernel, WhatLiesBeyondTheLastBodyChangesNothing) {
+  for (std::uint32_t count = 1; count < 60; ++count) {
+    std::vector<Body> start = mob(count);
+    for (Body& body : start) {
+      body.position = body.position / 10 - Vec2{20, 20};
+    }
+    Bodies bodies;
+    bodies.commit(start);
+    const auto spoil = [&]<class Field>(std::vector<Field>& column) {
+      std::fill(column.begin() + count, column.end(), std::numeric_limits<Field>::quiet_NaN());
+    };
+    std::apply([&](auto&... columns) { (spoil(columns), ...); },
+               BodyColumns::fields(bodies.columns()));
+    move_bodies(bodies, {}, city::Side::right, 1, 0);
+    for (const Body& expected : after(1, start)) {
+      ASSERT_EQ(to_bytes(bodies.at(bodies.slot_of(expected.id))), to_bytes(expected)) << count;
+    }
+  }
+}
+
 TEST(Kernel, WallsHoldAgainstACrush) {
   const city::WallGrid walls = walls_of(room);
   std::vector<Body> bodies = mob(2000);

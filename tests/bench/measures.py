@@ -40,9 +40,9 @@ def cpu_seconds_of(cluster):
     return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
 
-def bytes_of(cluster, key="VmRSS"):
-    """Resident in all its processes; `VmHWM` gives the sum of their peaks."""
-    return 1024 * sum(int(line.split()[1]) for pid in processes_of(cluster)
+def bytes_of(pids, key="VmRSS"):
+    """Resident in those processes; `VmHWM` gives the sum of their peaks."""
+    return 1024 * sum(int(line.split()[1]) for pid in pids
                       for line in Path(f"/proc/{pid}/status").read_text().splitlines()
                       if line.startswith(key))
 

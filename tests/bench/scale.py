@@ -15,7 +15,7 @@ from pathlib import Path
 
 import peers
 from cluster import open_square, seconds_for
-from measures import bytes_of, cpu_seconds_of, overlap_of, running
+from measures import bytes_of, cpu_seconds_of, overlap_of, processes_of, running
 from harness import throng
 
 # Blocks across, for about 280 people a block.
@@ -89,10 +89,17 @@ def compare(folder, scene, people, source, set_ups):
         print_row("Throng", scene, people, set_up, rate, *gait, cost)
 
 
+def memory_of(cluster):
+    """CITY's, which grows as its searches come to more of the city, and that of all the rest."""
+    city = bytes_of([cluster.pids["city"]])
+    return city, bytes_of(processes_of(cluster)) - city
+
+
 def square(folder, people):
-    with running(folder / "square", open_square(folder / "square.toml", people)) as cluster:
+    scenario = open_square(folder / "square.toml", people)
+    with running(folder / f"square {people}", scenario) as cluster:
         cluster.say("step 20", "checkpoint")
-    compare(folder, "Square", people, cluster.out, SET_UPS[:1])
+    compare(folder, "Square", people, cluster.out, SET_UPS if people > 10_000 else SET_UPS[:1])
 
 
 def town(folder, people, warm_up):
@@ -104,21 +111,21 @@ def town(folder, people, warm_up):
     compiling = time.perf_counter() - start
     with running(folder / f"empty {people}", city, "--people", 0) as cluster:
         cluster.say("step 10")
-        empty = bytes_of(cluster)
+        empty = memory_of(cluster)
     start = time.perf_counter()
     with running(folder / f"town {people}", city, "--people", people) as cluster:
         cluster.say("step 1")
         starting = time.perf_counter() - start
         outdoors = cluster.say(f"step {10 * warm_up}", "status")["outdoors"]
-        held = bytes_of(cluster)
+        grown = [now - before for now, before in zip(memory_of(cluster), empty)]
         saving = time.perf_counter()
         cluster.say("checkpoint")
         saving = time.perf_counter() - saving
-        peak = bytes_of(cluster, "VmHWM")
+        peak = bytes_of(processes_of(cluster), "VmHWM")
     compare(folder, "Town", people, cluster.out, SET_UPS)
     return f"| {people:,} | {outdoors:,} | {TOWNS[people] ** 2 / 100:.3g} | {compiling:.1f} | " \
-           f"{starting:.1f} | {empty / 1e6:.0f} | {(held - empty) / people:.0f} | {saving:.1f} | " \
-           f"{peak / 1e6:.0f} |"
+           f"{starting:.1f} | {sum(empty) / 1e6:.0f} | {grown[0] / 1e6:.0f} | " \
+           f"{grown[1] / people:.0f} | {saving:.1f} | {peak / 1e6:.0f} |"
 
 
 def small_town(folder):
@@ -147,13 +154,13 @@ def main():
             # DetourCrowd hangs at about 25,000, and SUMO needs many minutes for a million.
             if people <= 10_000:
                 print_row("DetourCrowd", "Square", people, (1, 1), *peers.detour_crowd())
-                square(folder, people)
             if people <= 100_000:
+                square(folder, people)
                 figures = peers.sumo(folder, people, TOWNS[people])
                 print_row("SUMO", "Grid", people, (1, 1), *figures)
             starts.append(town(folder, people, options.warm_up))
         print_heading("People", "Outdoors", "km²", "Import, s", "Start, s", "Empty city, MB",
-                      "Bytes a person", "Checkpoint, s", "Peak, MB")
+                      "CITY's tables, MB", "Bytes a person", "Checkpoint, s", "Peak, MB")
         print("\n".join(starts))
         small_town(folder)
 
