@@ -9,7 +9,7 @@ namespace throng::agentlib {
 namespace {
 
 /// Those who may have a wall near enough to turn them or to limit their step.
-struct Suspects {
+struct Suspects {  // NOLINT(*-member-init): filled before it is read
   std::array<Slot, Steps::most> slots;
   std::array<std::uint32_t, Steps::most> cells;
   std::size_t count = 0;

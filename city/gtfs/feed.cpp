@@ -34,7 +34,8 @@ class TableParser {
     // Spreadsheets in much of Europe save with semicolons.
     if (columns_.empty() && line.find(',') == std::string_view::npos)
       csv_set_delim(&parser_, line.find(';') == std::string_view::npos ? ',' : ';');
-    if ((row_size_ += line.size()) > longest_row)
+    row_size_ += line.size();
+    if (row_size_ > longest_row)
       throw InputError("the row is over 1 MiB long; is a quote not closed?");
     csv_parse(&parser_, line.data(), line.size(), add_field, end_row, this);
     if (!std::exchange(is_whole_, false)) return;

@@ -77,7 +77,7 @@ class PackedWaypoints {
   void copy_block(const char* bytes, std::size_t size);
   template <class T>
   [[gnu::always_inline]] T read(std::size_t offset) const {
-    T value;
+    T value;  // NOLINT(*-member-init): filled at once
     std::memcpy(&value, block_.get() + offset, sizeof value);
     return value;
   }

@@ -60,8 +60,8 @@ bool WallGrid::search_along(const Segment& line, float margin, auto&& is_done) c
   const Vec2 stride = (line.to - line.from) / static_cast<float>(samples);
   // Cells are listed some at a time without a branch, so that their cache misses overlap.
   constexpr int at_a_time = 32;
-  std::array<std::uint32_t, at_a_time + 1>
-      cells;  // NOLINT(*-member-init): filled before it is read
+  // NOLINTNEXTLINE(*-member-init): filled before it is read
+  std::array<std::uint32_t, at_a_time + 1> cells;
   std::uint32_t previous = UINT32_MAX;
   for (int sample = 0; sample < samples;) {
     std::size_t count = 0;

@@ -149,25 +149,27 @@ void plan_road_graphs(const Map& map, const RoadWidths& widths, Plan& plan) {
     if (level_of(line.tags) == ground_level) roads.nodes[entry->second].level = ground_level;
     return entry->second;
   };
+  const auto add_link = [&](const MapLine& line, RoadGraphs::Link link, std::size_t from,
+                            std::size_t to) {
+    if (link.travellers == 0) return;
+    const auto [name, is_new] = names.try_emplace(line.tags["name"], roads.street_names.size());
+    if (is_new) roads.street_names.emplace_back(name->first);
+    link.street = name->second;
+    link.from = node_of(line, from);
+    link.to = node_of(line, to);
+    link.gives_way = must_give_way(map, line, to, from < to);
+    const auto width =
+        widths.find({line.nodes[std::min(from, to)], line.nodes[std::max(from, to)]});
+    if (width != widths.end()) link.half_width = width->second;
+    ways[line.id].push_back(roads.links.add(std::move(link)));
+  };
   for (const MapLine& line : map.lines) {
     if (!line.tags.has("highway") || line.tags.is("highway", {"construction", "proposed", "steps"}))
       continue;
-    const std::array<RoadGraphs::Link, 2> alike = links_for(line.tags);
+    const auto [forwards, backwards] = links_for(line.tags);
     for (std::size_t i = 1; i < line.nodes.size(); ++i) {
-      for (const bool goes_forwards : {true, false}) {
-        RoadGraphs::Link link = alike.at(goes_forwards ? 0 : 1);
-        if (link.travellers == 0) continue;
-        const auto [name, is_new] = names.try_emplace(line.tags["name"], roads.street_names.size());
-        if (is_new) roads.street_names.emplace_back(name->first);
-        link.street = name->second;
-        link.from = node_of(line, goes_forwards ? i - 1 : i);
-        link.to = node_of(line, goes_forwards ? i : i - 1);
-        link.gives_way = must_give_way(map, line, goes_forwards ? i : i - 1, goes_forwards);
-        if (const auto found = widths.find({line.nodes[i - 1], line.nodes[i]});
-            found != widths.end())
-          link.half_width = found->second;
-        ways[line.id].push_back(roads.links.add(std::move(link)));
-      }
+      add_link(line, forwards, i - 1, i);
+      add_link(line, backwards, i, i - 1);
     }
   }
   plan_turn_bans(map, ways, nodes, plan);

@@ -167,16 +167,17 @@ float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
   }
   vehicle.open_road =
       std::max(std::min(outlook.to_line, outlook.vehicle.gap - outlook.vehicle.standing_gap), 0.0F);
-  const bool is_refused =
-      at_the_passage == Hindrance::no_room || at_the_passage == Hindrance::priority;
-  vehicle.hindrance = is_refused                                   ? at_the_passage
-                      : way_clear < vehicle.open_road              ? Hindrance::people
-                      : vehicle.open_road < outlook.to_line - 0.5F ? Hindrance::queue
-                      : line == halt                               ? Hindrance::stop
-                      : line == vehicle.changes_by                 ? Hindrance::lane
-                      : line == crossing                           ? Hindrance::crossing
-                      : line == red.line                           ? Hindrance::signal
-                                                                   : at_the_passage;
+  const auto hindrance = [&] {
+    if (at_the_passage == Hindrance::no_room || at_the_passage == Hindrance::priority)
+      return at_the_passage;
+    if (way_clear < vehicle.open_road) return Hindrance::people;
+    if (vehicle.open_road < outlook.to_line - 0.5F) return Hindrance::queue;
+    if (line == halt) return Hindrance::stop;
+    if (line == vehicle.changes_by) return Hindrance::lane;
+    if (line == crossing) return Hindrance::crossing;
+    return line == red.line ? Hindrance::signal : at_the_passage;
+  };
+  vehicle.hindrance = hindrance();
 
   // Whatever the driver does, the vehicle stops short of what is in its way.
   const float room = std::min({outlook.to_line, outlook.vehicle.gap - least_gap, way_clear});

@@ -86,7 +86,7 @@ TEST(Buses, PeopleWhoReachAStopFromBothSidesDoNotJam) {
   Scene scene("[run]", bus_street());
   miss_a_bus(scene);
   for (int group = 0; group < 20; ++group) {
-    const float away = 30 + 3 * static_cast<float>(group / 2);
+    const float away = 30 + 3 * std::floor(static_cast<float>(group) / 2);
     send(scene, fmt::format("g{}", group), 2, group % 2 == 0 ? -500 - away : -500 + away, 520);
   }
   TrafficAudit audit;
