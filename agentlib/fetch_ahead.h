@@ -13,25 +13,29 @@ class FetchAhead {
   static constexpr int lead = 15;
 
   FetchAhead(std::span<const Slot> due, const Persons& people, const Surroundings& around)
-      : due_(due), people_(people), around_(around) {}
+      : due_(due), people_(people), around_(around) {
+    if (due.empty()) return;
+    // Those who are due lie so close that all their bodies come sooner in a stream.
+    std::apply([&](const auto&... columns) { (stream(columns, due.front(), due.back()), ...); },
+               BodyColumns::fields(around.bodies.columns()));
+  }
 
   /// Call it for each position in the list, from `-lead` on. GCC would drop a call that only does
   /// this.
-  [[gnu::always_inline]] void before(int position) const {
+  [[gnu::always_inline]] void before(int position) {
     if (const Slot* slot = at(position + lead)) {
       people_.prefetch_index(around_.bodies.id_at(*slot));
-      around_.bodies.prefetch(*slot);
     }
     if (const Slot* slot = at(position + 12)) {
       __builtin_prefetch(&person_at(*slot));
       __builtin_prefetch(&person_at(*slot).circumstances);
-      for (const std::uint32_t cell : cells_of(*slot)) {
+      for (const std::uint32_t cell : cells_[(position + 12) % cells_.size()] = cells_of(*slot)) {
         walls_of(*slot).prefetch_cell(cell);
       }
     }
     if (const Slot* slot = at(position + 9)) {
       around_.parties.prefetch_index(person_at(*slot).party);
-      for (const std::uint32_t cell : cells_of(*slot)) {
+      for (const std::uint32_t cell : cells_[(position + 9) % cells_.size()]) {
         walls_of(*slot).prefetch_walls(cell);
       }
     }
@@ -47,6 +51,14 @@ class FetchAhead {
   }
 
  private:
+  template <class Field>
+  [[gnu::always_inline]] static void stream(const std::vector<Field>& column, Slot first,
+                                            Slot last) {
+    constexpr Slot cache_line = 64;
+    for (Slot slot = first; slot <= last; slot += cache_line / sizeof(Field)) {
+      __builtin_prefetch(&column[slot], 0, 2);
+    }
+  }
   const Slot* at(int position) const {
     return position >= 0 && position < std::ssize(due_) ? &due_[position] : nullptr;
   }
@@ -67,6 +79,8 @@ class FetchAhead {
   std::span<const Slot> due_;
   const Persons& people_;
   const Surroundings& around_;
+  /// Of the last few, by position.
+  std::array<std::array<std::uint32_t, 2>, 4> cells_{};
 };
 
 }  // namespace throng::agentlib

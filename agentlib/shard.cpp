@@ -65,7 +65,7 @@ Shard::Choices Shard::choose(Slot first, Slot end, const Surroundings& around) {
   }
   Choices made;
   made.reserve(count);
-  const FetchAhead fetch({due.data(), due.data() + count}, people_, around);
+  FetchAhead fetch({due.data(), due.data() + count}, people_, around);
   for (int position = -FetchAhead::lead; position < count; ++position) {
     fetch.before(position);
     if (position < 0) continue;

@@ -108,7 +108,7 @@ class Walker {
       return wait_for_companion();
     stride.aim = keep_side(person_, body_, stride, around_);
     Steering steering =
-        walk_along(review, stride.aim, stride.pace, attention_span(route, stride.pace));
+        walk_along(review, stride.aim, stride.pace, attention_span(review, stride.pace));
     const bool is_hemmed_in = body_.speed < stride.pace / 2;
     if (review.has_stalled() && !is_hemmed_in) {
       steering.progress = Progress::lost;
@@ -120,12 +120,16 @@ class Walker {
     return steering;
   }
 
-  /// In ticks. Somebody who walks freely and alone need look no more often, by the metre, than the
-  /// fastest do.
-  float attention_span(const city::PackedRoute& route, float pace) const {
-    const bool is_carefree = body_.speed > 0.8F * pace && !is_in_a_flock(person_, party_) &&
-                             !party_.gathering && now_ >= person_.keeps_side_until &&
-                             person_.leg + 2 < route.waypoints.size();
+  /// In ticks. Somebody who walks freely, level with any companions and far from their goal, need
+  /// look no more often, by the metre, than the fastest do.
+  float attention_span(const RouteReview& review, float pace) const {
+    constexpr float far_off = 20;
+    const float usual_pace = pace_of(person_, party_);
+    const bool nears_the_end = person_.leg + 2 >= route_of(person_, party_).waypoints.size() &&
+                               review.distance_to_gate() < far_off;
+    const bool is_carefree = body_.speed > 0.7F * pace &&
+                             std::abs(pace - usual_pace) < 0.06F * usual_pace &&
+                             now_ >= person_.keeps_side_until && !nears_the_end;
     return longest_between_reviews *
            (is_carefree ? std::min(model::fastest_speed / pace, 2.0F) : 1);
   }

@@ -8,24 +8,14 @@
 namespace throng::agentlib {
 namespace {
 
-/// Those who may have a wall near enough to turn them or to limit their step.
-struct Suspects {  // NOLINT(*-member-init): filled before it is read
-  std::array<Slot, Steps::most> slots;
-  std::array<std::uint32_t, Steps::most> cells;
-  std::size_t count = 0;
-
-  /// Lists them only if their `wall_free` is too little.
-  void consider(Slot slot, std::uint32_t cell, const BodyColumns& c, const Steps& steps) {
-    constexpr float rounding = 0.02F;
-    const float longest_step =
-        (steps.speed[slot - steps.begin] + model::contact_speed_limit) * seconds_per_tick;
-    slots[count] = slot;
-    cells[count] = cell;
-    count += static_cast<std::size_t>(
-        c.wall_free[slot] <=
-        std::max(model::wall_range, model::wall_distance + longest_step) + rounding);
-  }
-};
+/// Whether a wall may be near enough to turn somebody or to limit their step.
+bool is_suspect(float wall_free, float speed) {
+  constexpr float rounding = 0.02F;
+  constexpr float standing_reach =
+      model::wall_distance + model::contact_speed_limit * seconds_per_tick;
+  return wall_free <= std::max(model::wall_range + rounding,
+                               standing_reach + rounding + speed * seconds_per_tick);
+}
 
 float clearance_among(std::span<const city::WallQuad> walls, Vec2 point) {
   auto least = city::WallQuad::Floats{} + square(city::WallGrid::reach);
@@ -39,39 +29,46 @@ float clearance_among(std::span<const city::WallQuad> walls, Vec2 point) {
 }  // namespace
 
 [[gnu::flatten]] void mind_walls(const city::LevelGrids& walls, BodyColumns& c, Steps& steps) {
-  Suspects suspects;  // NOLINT(*-member-init): filled before it is read
-  for (Slot slot = steps.begin; slot < steps.end; ++slot) {
-    suspects.consider(slot, 0, c, steps);
+  // NOLINTBEGIN(*-member-init): filled before they are read
+  std::array<Slot, Steps::most> slots;
+  std::array<std::uint32_t, Steps::most> cells;
+  std::array<const city::WallGrid*, Steps::most> grids;
+  // NOLINTEND(*-member-init)
+  const Slot begin = steps.begin;
+  float* wall_free = c.wall_free.data();
+  std::size_t suspects = 0;
+  for (Slot slot = begin, end = steps.end; slot < end; ++slot) {
+    slots[suspects] = slot;
+    suspects += static_cast<std::size_t>(is_suspect(wall_free[slot], steps.speed[slot - begin]));
   }
-  const auto for_each_suspect = [&](std::size_t count, auto&& visit) {
-    for (std::size_t entry = 0; entry < count; ++entry) {
-      const Slot slot = suspects.slots[entry];
-      visit(slot, Vec2{c.x[slot], c.y[slot]}, walls[c.level[slot]], suspects.cells[entry]);
-    }
-  };
-  using city::WallGrid;
-  for_each_suspect(suspects.count, [&](Slot, Vec2 at, const WallGrid& grid, std::uint32_t& cell) {
-    cell = grid.cell_of(at);
-    grid.prefetch_cell(cell);
-  });
-  for (std::size_t entry = 0; entry < suspects.count; ++entry) {
-    walls[c.level[suspects.slots[entry]]].prefetch_walls(suspects.cells[entry]);
+  for (std::size_t entry = 0; entry < suspects; ++entry) {
+    const Slot slot = slots[entry];
+    grids[entry] = &walls[c.level[slot]];
+    cells[entry] = grids[entry]->cell_of({c.x[slot], c.y[slot]});
+    grids[entry]->prefetch_cell(cells[entry]);
   }
-  for_each_suspect(std::exchange(suspects.count, 0),
-                   [&](Slot slot, Vec2 at, const WallGrid& grid, std::uint32_t cell) {
-                     c.wall_free[slot] = clearance_among(grid.in_cell(cell), at);
-                     suspects.consider(slot, cell, c, steps);
-                   });
-  for_each_suspect(
-      suspects.count, [&](Slot slot, Vec2 at, const WallGrid& grid, std::uint32_t cell) {
-        const Slot index = slot - steps.begin;
-        const WallContact contact =
-            meet_walls(grid.in_cell(cell), at, {steps.step_x[index], steps.step_y[index]});
-        steps.step_x[index] = contact.step.x;
-        steps.step_y[index] = contact.step.y;
-        steps.wanted_x[index] += contact.repulsion.x;
-        steps.wanted_y[index] += contact.repulsion.y;
-      });
+  for (std::size_t entry = 0; entry < suspects; ++entry) {
+    grids[entry]->prefetch_walls(cells[entry]);
+  }
+  std::array<std::uint32_t, Steps::most> touching;  // NOLINT(*-member-init): likewise
+  std::size_t count = 0;
+  for (std::uint32_t entry = 0; entry < suspects; ++entry) {
+    const Slot slot = slots[entry];
+    wall_free[slot] = clearance_among(grids[entry]->in_cell(cells[entry]), {c.x[slot], c.y[slot]});
+    touching[count] = entry;
+    count += static_cast<std::size_t>(is_suspect(wall_free[slot], steps.speed[slot - begin]));
+  }
+  for (const std::uint32_t entry : std::span(touching).first(count)) {
+    const Slot slot = slots[entry];
+    const Slot index = slot - begin;
+    const WallContact contact =
+        meet_walls(grids[entry]->in_cell(cells[entry]), {c.x[slot], c.y[slot]},
+                   {steps.step_x[index], steps.step_y[index]});
+    steps.step_x[index] = contact.step.x;
+    steps.step_y[index] = contact.step.y;
+    steps.wanted_x[index] += contact.repulsion.x;
+    steps.wanted_y[index] += contact.repulsion.y;
+  }
 }
 
 }  // namespace throng::agentlib
