@@ -16,8 +16,7 @@ from harness import THRONG, Cluster
 
 BLOCKS = 20
 CARS = 2000
-SHORT, LONG = 60, 180
-ROUNDS = 3
+SHORT, LONG = 30, 90
 
 
 def write_grid(file):
@@ -115,14 +114,11 @@ def main():
         write_grid(folder / "grid.osm")
         cpu_seconds(THRONG, "import", folder / "grid.osm", "-o", folder / "grid.city")
         prepare_sumo(folder)
-        costs = {throng: [], sumo: []}
-        for _ in range(ROUNDS):
-            for program, seconds in costs.items():
-                seconds.append(program(folder, LONG) - program(folder, SHORT))
         rates = []
         for program, look in (throng, throng_cars_and_speed), (sumo, sumo_cars_and_speed):
             cars, speed = look(folder)
-            rates.append(cars * 10 * (LONG - SHORT) / statistics.median(costs[program]))
+            cost = program(folder, LONG) - program(folder, SHORT)
+            rates.append(cars * 10 * (LONG - SHORT) / cost)
             print(f"{program.__name__}: {cars:,.0f} cars at {speed:.1f} m/s, "
                   f"{rates[-1] / 1e6:.2f} million vehicle-steps per CPU-second")
         print(f"That is {rates[0] / rates[1]:.1f} times as many")
