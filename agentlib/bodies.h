@@ -112,14 +112,7 @@ class Bodies {
   Vec2 position_at(Slot slot) const { return {columns_.x[slot], columns_.y[slot]}; }
   PersonId id_at(Slot slot) const { return {columns_.id[slot]}; }
   Body at(Slot slot) const;
-  // For a loop that will soon want many bodies, and can let the cache misses overlap.
-  [[gnu::always_inline]] void prefetch(Slot slot) const {
-    const BodyColumns& c = columns_;
-    for (const auto* column : {&c.z, &c.heading_x, &c.heading_y, &c.speed, &c.aim_x, &c.aim_y,
-                               &c.pace, &c.girth, &c.wariness}) {
-      __builtin_prefetch(column->data() + slot);
-    }
-  }
+  /// For a loop that will soon want many bodies, and can let the cache misses overlap.
   [[gnu::always_inline]] void prefetch_slot_of(PersonId id) const {
     if (id.value < slots_.size()) __builtin_prefetch(&slots_[id.value]);
   }
