@@ -23,6 +23,13 @@ std::uint64_t copy_from(std::uint64_t wanted, const auto& ring, auto& into,
 
 Bulletin::Bulletin() : epoch_(std::chrono::system_clock::now().time_since_epoch().count()) {}
 
+void Bulletin::restore(std::uint64_t count, proto::EventBatch last) {
+  events_.first = count - std::min<std::uint64_t>(count, last.events_size());
+  for (proto::Event& event : *last.mutable_events()) {
+    add(std::move(event));
+  }
+}
+
 proto::Bulletin Bulletin::read(const proto::GetBulletin& request, std::uint64_t reader, Time now) {
   readers_[reader] = {now, request.has_messages_from()};
   if (request.is_last()) readers_.erase(reader);

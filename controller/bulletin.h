@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/time.h"
+#include "proto/files.pb.h"
 #include "proto/monitoring.pb.h"
 
 namespace throng::controller {
@@ -20,8 +21,9 @@ class Bulletin {
 
   Bulletin();
 
-  /// For a run that goes on from a checkpoint.
-  void skip_events(std::uint64_t count) { events_.first = count; }
+  /// For a run that goes on from a checkpoint, after that many events. `last` are the last of them,
+  /// which a monitor may have yet to read.
+  void restore(std::uint64_t count, proto::EventBatch last);
   std::uint64_t epoch() const { return epoch_; }
   std::uint64_t events_so_far() const { return events_.first + events_.items.size(); }
   void add(proto::Event event) { events_.add(std::move(event)); }

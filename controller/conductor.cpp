@@ -29,7 +29,8 @@ Conductor::Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& l
       clock_(clock_for(log.stored())),
       done_(clock_.next()),
       last_checkpoint_(done_) {
-  trace_.bulletin().skip_events(log.stored().checkpoint.events());
+  trace_.bulletin().restore(log.stored().checkpoint.events(),
+                            log.stored().last_events(Bulletin::most_bytes));
   trace_.set_tick(done_);
   for (const proto::Post& post : log.stored().checkpoint.mail()) {
     mailroom_.accept(post);
@@ -121,7 +122,8 @@ void Conductor::set_pace(const std::function<Tick(Clock&)>& change, const std::s
     wake();
   }
   log_.journal().when_flushed([this, respond, until = *tick] {
-    if (until <= done_ || stage_ == Stage::ended) return respond(status());
+    // The answer to a step that reaches the end says so, however slow the disk is.
+    if (stage_ == Stage::ended || (until <= done_ && !clock_.has_ended())) return respond(status());
     waiting_for_tick_.emplace(until, respond);
     wake();
   });

@@ -164,6 +164,29 @@ proto::Pace StoredRun::pace() const {
   return first;
 }
 
+proto::EventBatch StoredRun::last_events(std::uint64_t bytes) const {
+  proto::EventBatch last;
+  const std::uint64_t end = checkpoint.events_size();
+  if (checkpoint.events() == 0) return last;
+  try {
+    RecordReader reader(files.events(), events_format);
+    while (reader.position() < end) {
+      const std::optional<std::string> record = reader.next();
+      if (!record || (reader.position() + bytes > end && !last.MergeFromString(*record))) return {};
+    }
+  } catch (const InputError&) {
+    // The run can go on without them.
+    return {};
+  }
+  return last;
+  RecordReader reader(files.events(), events_format);
+  while (reader.position() < end) {
+    const std::optional<std::string> record = reader.next();
+    if (!record || (reader.position() + bytes > end && !last.MergeFromString(*record))) return {};
+  }
+  return last;
+}
+
 void StoredRun::set_damage_aside() {
   for (const auto& [path, why, is_kept] : std::exchange(damage_, {})) {
     const Path kept = proto::RunFiles::damaged(path);

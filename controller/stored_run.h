@@ -19,6 +19,9 @@ struct StoredRun {
   std::uint64_t spec_hash() const;
   /// Of the city that the run began in, if it has begun.
   std::optional<std::uint64_t> city_hash() const;
+  /// Those that lead up to the checkpoint, in about that many bytes of their file. None if it is
+  /// damaged.
+  proto::EventBatch last_events(std::uint64_t bytes) const;
   bool has_ended_in_good_order() const { return std::filesystem::exists(files.summary()); }
 
   /// Keeps what is damaged under other names, and tells the user what was done about it.

@@ -83,10 +83,14 @@ def test_events_are_whole_across_a_crash_and_up_to_the_end(start, watch):
     cluster = start(*SMALL_TOWN, "--duration", "4m", "--checkpoint-every", "50s")
     monitor = watch(cluster, "events")
     assert monitor.first["topic"] == "stats"
+    # It has read nothing when the controller dies, not even what came before the checkpoint.
+    monitor.send_signal(signal.SIGSTOP)
     cluster.say("step 1200")
     cluster.replace("controller")
+    monitor.send_signal(signal.SIGCONT)
+    first = next(monitor.reports)
     cluster.say("resume")
-    seen = list(monitor.reports)
+    seen = [first, *monitor.reports]
     assert monitor.wait(PATIENCE_S) == 0 and cluster.wait() == 0
     assert len(seen) > 100
     assert [{k: v for k, v in event.items() if k not in ("topic", "tick")}
