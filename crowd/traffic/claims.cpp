@@ -98,19 +98,24 @@ class Claim {
     return is_shut_in;
   }
   /// A slow stream could keep one of its own at a cut for ever. So none follows while somebody has
-  /// long been waiting to cross it.
+  /// long been waiting to cross it. One that has no room to go to is owed that only later.
   bool would_shut_out() const {
     bool shuts_out = false;
     if (!own_.next.is_cut() || own_.claimed.is_cut()) return false;
-    for_each_rival(
-        {own_.next.entry, own_.next.rest}, [&](const Vehicle& other, Mileage from, Mileage) {
-          const Tick waited = other.waited(approach_.now);
-          shuts_out = shuts_out ||
-                      (waited % promise_round > patience && waited > own_.waited(approach_.now) &&
-                       other.starves_since == never && from > other.cleared &&
-                       from < other.next.exit && !is_in_line_with(other));
-        });
+    for_each_rival({own_.next.entry, own_.next.rest},
+                   [&](const Vehicle& other, Mileage from, Mileage) {
+                     const Tick wait = other.starves_since == never ? patience : 3 * patience;
+                     shuts_out = shuts_out || is_kept_for(other, from, wait);
+                   });
     return shuts_out;
+  }
+  /// Whether ground that begins there on the other's way is kept for it, after that long a wait.
+  /// Only the one that has waited longer is let go first, so no two keep each other waiting.
+  bool is_kept_for(const Vehicle& other, Mileage from, Tick wait) const {
+    const Tick waited = other.waited(approach_.now);
+    return waited > wait && waited % promise_round > patience &&
+           waited > own_.waited(approach_.now) && from > other.cleared && from < other.next.end() &&
+           !is_in_line_with(other);
   }
 
   /// Those that are on its way up to there, or have the right to come onto it.
@@ -141,14 +146,11 @@ class Claim {
   bool is_room_promised() const {
     const auto has_the_promise = [&](const Streets::Entry& entry) {
       const Vehicle& other = streets_[entry.id];
-      const Tick starved = other.starved(approach_.now);
-      return starved % promise_round > patience && starved > own_.starved(approach_.now) &&
-             entry.start > other.cleared &&
-             entry.start < std::max(other.next.exit, other.next.rest) && !is_in_line_with(other);
+      return other.starves_since != never && is_kept_for(other, entry.start, patience);
     };
-    // One that is in the way already had better get out of it.
+    // One that is in the way already had better get out of it, so it must ask before it gets there.
     return !own_.claimed.is_cut() && std::ranges::any_of(own_.legs, [&](const Leg& leg) {
-      return leg.end > own_.next.entry && leg.start < own_.next.exit &&
+      return leg.end > own_.next.entry && leg.start < own_.next.end() &&
              std::ranges::any_of(streets_.expected_on(leg.track), has_the_promise);
     });
   }

@@ -66,6 +66,7 @@ struct Passage {
   Mileage rest = -far_away;
 
   bool is_cut() const { return rest > exit; }
+  Mileage end() const { return std::max(exit, rest); }
   static auto fields(auto& self) { return std::tie(self.entry, self.exit, self.rest); }
 };
 
