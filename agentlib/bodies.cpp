@@ -27,6 +27,14 @@ struct Stretch {
   Slot first_after = 0;
 };
 
+/// A vector would double its room, and in huge pages most of that is resident although unused.
+template <class Item>
+void resize_snugly(std::vector<Item>& column, std::size_t size, Item filler = {}) {
+  constexpr std::size_t parts_for_one_spare = 32;
+  if (size > column.capacity()) column.reserve(size + size / parts_for_one_spare);
+  column.resize(size, filler);
+}
+
 /// Puts columns into a new order, by way of as many spare ones.
 template <class... Columns>
 void permute(std::span<const Slot> order, std::pair<Columns&, Columns&>... pairs) {
@@ -86,7 +94,7 @@ void Bodies::store(Slot slot, const Body& body) {
 }
 
 void Bodies::resize_columns(std::size_t count) {
-  std::apply([&](auto&... columns) { (columns.resize(count + BodyColumns::padding), ...); },
+  std::apply([&](auto&... columns) { (resize_snugly(columns, count + BodyColumns::padding), ...); },
              std::tuple_cat(BodyColumns::fields(columns_),
                             std::tie(spare_.x, spare_.y, spare_.velocity_x, spare_.velocity_y,
                                      spare_words_, spare_levels_)));
@@ -96,7 +104,7 @@ void Bodies::commit(std::span<const Body> arriving) {
   auto count = static_cast<Slot>(size());
   resize_columns(count + arriving.size());
   for (const Body& body : arriving) {
-    if (body.id.value >= slots_.size()) slots_.resize(body.id.value + 1, no_slot);
+    if (body.id.value >= slots_.size()) resize_snugly(slots_, body.id.value + 1, no_slot);
     store(count++, body);
   }
   order_by_cell(count);
@@ -107,7 +115,7 @@ void Bodies::commit(std::span<const Body> arriving) {
 // are sorted, and then each stretch merges those that come to it with those that have stayed.
 void Bodies::order_by_cell(std::size_t count) {
   constexpr std::uint32_t no_cell = UINT32_MAX;
-  keys_.resize(count, no_cell);
+  resize_snugly(keys_, count, no_cell);
   std::vector<Stretch> stretches(count / bodies_per_task + 1);
   // Until the merge, the start of each stretch's part of the spare words lists who stays.
   const std::span<Slot> stayers = spare_words_;
@@ -146,7 +154,7 @@ void Bodies::order_by_cell(std::size_t count) {
     total += stretch.staying + stretch.coming.size();
   }
 
-  order_.resize(total);
+  resize_snugly(order_, total);
   in_parallel(stretches.size(), [&](std::size_t index) {
     const Stretch& stretch = stretches[index];
     const Slot* stayer = stayers.data() + stretch.first;

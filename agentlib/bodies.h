@@ -122,6 +122,17 @@ class Bodies {
     return static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), key) - keys_.begin());
   }
 
+  /// The same, for one that is at or soon after that slot.
+  Slot first_from(std::uint32_t key, Slot from) const {
+    std::size_t stride = 1;
+    for (; from + stride < size() && keys_[from + stride] < key; stride *= 2) {
+      from += static_cast<Slot>(stride);
+    }
+    const std::uint32_t* keys = keys_.data();
+    return static_cast<Slot>(
+        std::lower_bound(keys + from, keys + std::min(from + stride, size()), key) - keys);
+  }
+
   Slot first_in_row(std::uint32_t row) const { return first_from(row * CellKey::row_step); }
 
   /// With one that has the same id and cell.
@@ -157,11 +168,11 @@ class Bodies {
     const std::uint32_t last = CellKey::of(box.high);
     for (Slot slot = first_from(first); slot < size() && keys_[slot] <= last;) {
       const std::uint32_t row = keys_[slot] - keys_[slot] % CellKey::row_step;
-      for (slot = first_from(row + first % CellKey::row_step);
+      for (slot = first_from(row + first % CellKey::row_step, slot);
            slot < size() && keys_[slot] <= row + last % CellKey::row_step; ++slot) {
         if (box.contains(position_at(slot))) visit(slot);
       }
-      slot = first_from(row + CellKey::row_step);
+      slot = first_from(row + CellKey::row_step, slot);
     }
   }
   BodyColumns& columns() { return columns_; }

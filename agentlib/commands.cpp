@@ -19,10 +19,6 @@ city::PackedRoute joined(const city::PackedRoute& route, std::uint32_t dropped,
   return city::pack({std::move(all), onward.place, onward.entrance});
 }
 
-void drop_own_route(Person& person) {
-  if (!person.own_route().empty()) person.amend().own_route = {};
-}
-
 }  // namespace
 
 void Population::find_pace(Party& party, float least) const {
@@ -123,7 +119,7 @@ void Population::halt(PersonId id) {
   if (gathering && gatherings_[gathering].formation.kind == Formation::Kind::queue)
     give_up_spot(id);
   begin(id, Activity::standing);
-  drop_own_route(people_.edit(id));
+  people_.edit(id).drop_own_route();
 }
 
 void Population::set_route(PartyId party, const city::Route& route) {
@@ -159,7 +155,7 @@ void Population::set_off(PersonId id, const city::Route& route) {
 
 void Population::redirect(PersonId id, const city::Route& route) {
   Person& person = people_.edit(id);
-  drop_own_route(person);
+  person.drop_own_route();
   if (!route.empty()) person.amend().own_route = city::pack(route);
   person.leg = 1;
   begin(id, person.activity);
@@ -173,7 +169,7 @@ void Population::extend_route(PartyId party, const city::Route& onward) {
   for (const PersonId id : people_.party(party).members) {
     Person& person = people_.edit(id);
     if (person.activity != Activity::walking) {
-      drop_own_route(person);
+      person.drop_own_route();
       person.leg = static_cast<std::uint32_t>(route.waypoints.size() - 1);
     }
     if (person.own_route().empty()) rearmost = std::min(rearmost, person.leg);
@@ -242,7 +238,7 @@ void Population::gather(PersonId id, GatheringId gathering, Vec2 near) {
   const auto assignment = gatherings_.take(gathering, id, near, atlas_);
   if (!assignment) return;
   people_.edit(id).amend().gathering = gathering;
-  drop_own_route(people_.edit(id));
+  people_.edit(id).drop_own_route();
   begin(id, Activity::settling);
   give_spot(*assignment);
 }

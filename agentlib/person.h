@@ -92,6 +92,8 @@ struct Person {
   GroupId group;
   /// Those they walk with just now.
   PartyId party;
+  /// The three bytes after it fill its padding.
+  [[no_unique_address]] Headway headway;
   Presence presence = Presence::expected;
   Activity activity = Activity::standing;
   /// If not, a route to a building ends for them on its doorstep.
@@ -106,7 +108,6 @@ struct Person {
   /// The nearest they have been to that waypoint or their spot, and when they last gained on it.
   float best_distance = 0;
   Tick progress_at = 0;
-  Headway headway;
   /// They want no new route before then.
   Tick asks_at = 0;
   /// They leave half of the way free until then, having met people who come the other way.
@@ -129,6 +130,9 @@ struct Person {
   PlaceId place() const { return circumstances->place; }
   EntranceId entrance() const { return circumstances->entrance; }
   Circumstances& amend() { return circumstances.edit(); }
+  void drop_own_route() {
+    if (!own_route().empty()) amend().own_route = {};
+  }
   /// For somebody who has a body: forgets their circumstances, if those no longer matter.
   void tidy() {
     if (circumstances.is_edited() && activity != Activity::settling &&
@@ -153,6 +157,8 @@ struct Person {
                     self.held_by, self.yielded_at, self.circumstances);
   }
 };
+
+static_assert(sizeof(Person) <= 88, "there may be millions: what few have goes in Circumstances");
 
 using Members = IdSet<PersonId>;
 using Persons = SparseTable<PersonId, Person>;

@@ -1,6 +1,7 @@
 #include "agentlib/right_of_way.h"
 
 #include "agentlib/territories.h"
+#include "base/threads.h"
 
 namespace throng::agentlib {
 namespace {
@@ -73,26 +74,46 @@ bool RightOfWay::is_opposed(const Body& body, const Round& around) const {
 
 void RightOfWay::raise_claims(const Round& around) {
   const BodyColumns& c = around.bodies.columns();
-  for (Slot slot = 0; slot < around.bodies.size(); ++slot) {
-    if (c.speed[slot] >= c.pace[slot] / 4) continue;
+  constexpr std::size_t bodies_per_task = 8192;
+  const auto raise = [&](std::size_t index, Offers& raised) {
+    const auto slot = static_cast<Slot>(index);
+    if (c.speed[slot] >= c.pace[slot] / 4) return;
     const Body body = around.bodies.at(slot);
     const auto turn = had_turn_.find(body.id);
     const Tick since =
         std::max(around.headway_since(body.id), turn == had_turn_.end() ? 0 : turn->second);
     if (around.tick < since + time_to_claim || claims_.contains(body.id) ||
         !is_opposed(body, around))
-      continue;
-    claims_[body.id] = {
-        .since = since, .claimant = body.id, .contested_at = around.tick, .made_at = around.tick};
+      return;
+    raised.emplace_back(body.id, Claim{.since = since,
+                                       .claimant = body.id,
+                                       .contested_at = around.tick,
+                                       .made_at = around.tick});
+  };
+  for (const Offers& raised : collect<Offers>(around.bodies.size(), bodies_per_task, raise)) {
+    claims_.insert(raised.begin(), raised.end());
   }
 }
 
-void RightOfWay::press(PersonId holder, const Claim& claim, const Round& around,
-                       Claims& next) const {
-  const auto offer = [&](PersonId to, const Claim& offered) {
-    const auto [entry, is_new] = next.try_emplace(to, offered);
-    if (offered.rank() < entry->second.rank()) entry->second = offered;
+void RightOfWay::pass_claims_on(const Round& around) {
+  constexpr std::size_t claims_per_task = 128;
+  const Offers held(claims_.begin(), claims_.end());
+  const auto press_one = [&](std::size_t index, Offers& offers) {
+    const auto& [holder, claim] = held[index];
+    if (around.bodies.contains(holder)) press(holder, claim, around, offers);
   };
+  Claims next;
+  for (const Offers& offers : collect<Offers>(held.size(), claims_per_task, press_one)) {
+    for (const auto& [to, offered] : offers) {
+      const auto [entry, is_new] = next.try_emplace(to, offered);
+      if (offered.rank() < entry->second.rank()) entry->second = offered;
+    }
+  }
+  claims_ = std::move(next);
+}
+
+void RightOfWay::press(PersonId holder, const Claim& claim, const Round& around,
+                       Offers& offers) const {
   const Slot own_slot = around.bodies.slot_of(holder);
   const Body body = around.bodies.at(own_slot);
   const bool is_yielding = claim.aside != Vec2{};
@@ -119,12 +140,12 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Round& around,
                               (is_yielding && passed.course != Vec2{} ? -passed.course : outwards));
           kept.contested_at = around.tick;
         }
-        offer(around.bodies.id_at(slot), passed);
+        offers.emplace_back(around.bodies.id_at(slot), passed);
       });
   const Tick gained_at = std::max(claim.made_at, around.headway_since(holder));
   if (claim.hands == 0 &&
       around.tick < std::min(kept.contested_at + time_to_get_clear, gained_at + longest_turn))
-    offer(holder, kept);
+    offers.emplace_back(holder, kept);
 }
 
 std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& surroundings,
@@ -136,11 +157,7 @@ std::vector<RightOfWay::Yield> RightOfWay::negotiate(const Surroundings& surroun
     set_standing(guest.id, guest.standing);
   }
   raise_claims(around);
-  Claims next;
-  for (const auto& [holder, claim] : claims_) {
-    if (around.bodies.contains(holder)) press(holder, claim, around, next);
-  }
-  claims_ = std::move(next);
+  pass_claims_on(around);
   for (const Guest& guest : guests) {
     set_standing(guest.id, {});
   }

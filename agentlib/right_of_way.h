@@ -91,13 +91,16 @@ class RightOfWay {
 
  private:
   using Claims = std::map<PersonId, Claim>;
+  using Offers = std::vector<std::pair<PersonId, Claim>>;
   struct Round;
 
   /// Zero for somebody who stands.
   Vec2 course_of(Slot slot, const Bodies& bodies) const;
   bool is_opposed(const Body& body, const Round& around) const;
   void raise_claims(const Round& around);
-  void press(PersonId holder, const Claim& claim, const Round& around, Claims& next) const;
+  /// Adds what one who has a claim keeps of it, and passes on.
+  void press(PersonId holder, const Claim& claim, const Round& around, Offers& offers) const;
+  void pass_claims_on(const Round& around);
 
   Claims claims_;
   /// When those who are still held up last had the way. They have waited only since then.

@@ -266,7 +266,7 @@ class Walker {
     const bool gives_up = person_.own_route().empty() && now_ > person_.progress_at + patience;
     if (gives_up) person_.amend().spot = {body_.position, body_.level};
     if (!gives_up && !can_go_straight_to(person_.spot())) return go_round_to(person_.spot(), pace);
-    person_.amend().own_route = {};
+    person_.drop_own_route();
 
     const float apart = distance(body_.position, person_.spot().point);
     if (apart < person_.best_distance - a_pace / 2) {
@@ -326,7 +326,7 @@ class Walker {
     const float pace =
         std::min(person_.free_speed() * party_.haste * catching_up, model::fastest_speed);
     if (!can_go_straight_to(target)) return go_round_to(target, pace);
-    if (!person_.own_route().empty()) person_.amend().own_route = {};
+    person_.drop_own_route();
 
     const Vec2 to_leader = leader.position - body_.position;
     if (const Vec2 aside = out_of_the_way_of(leader); aside != Vec2{})

@@ -45,20 +45,38 @@ concept Opaque = requires(const T& value) { T::from_stored(value.stored()); };
 template <class T>
 concept Variant = requires(T value) { value.valueless_by_exception(); };
 
+/// Takes an archive in pieces as it is written, so that a large one is never in memory whole.
+class ArchiveSink {
+ public:
+  virtual ~ArchiveSink() = default;
+
+  virtual void begin_part(std::string_view name) = 0;
+  virtual void begin_notes() = 0;
+  virtual void add(std::string_view bytes) = 0;
+};
+
 class ArchiveWriter {
  public:
-  struct Part {
-    std::string_view name;
-    std::size_t start = 0;
-  };
+  /// It keeps all that is written, for `take`.
+  ArchiveWriter() = default;
+  explicit ArchiveWriter(ArchiveSink& sink) : sink_(&sink) {}
 
   /// Names what is written from here on, so that a difference between two runs can be placed. The
   /// name must be a literal, and is not written.
-  void begin_part(std::string_view name) { parts_.push_back({name, size_}); }
-  const std::vector<Part>& parts() const { return parts_; }
+  void begin_part(std::string_view name) {
+    flush();
+    if (sink_ != nullptr) sink_->begin_part(name);
+  }
   /// What is written from here on is saved but not hashed, since it changes no result.
-  void begin_notes() { notes_start_ = size_; }
-  std::size_t hashed_size() const { return std::min(notes_start_, size_); }
+  void begin_notes() {
+    flush();
+    if (sink_ != nullptr) sink_->begin_notes();
+  }
+  /// Hands the sink what it does not have yet.
+  void flush() {
+    if (sink_ != nullptr && size_ > 0) sink_->add({bytes_.data(), std::exchange(size_, 0)});
+  }
+
   template <class T>
   void write(const T& value) {
     if constexpr (Scalar<T>) {
@@ -98,15 +116,17 @@ class ArchiveWriter {
   // The string is lengthened in strides, since a call of the library for each number is slow.
   char* extend(std::size_t count) {
     constexpr std::size_t longest_stride = 1 << 16;
-    if (size_ + count > bytes_.size())
-      bytes_.resize(size_ + count + std::min(size_, longest_stride));
+    constexpr std::size_t piece_for_the_sink = 1 << 20;
+    if (size_ + count > bytes_.size()) {
+      if (size_ >= piece_for_the_sink) flush();
+      bytes_.resize(std::max(bytes_.size(), size_ + count + std::min(size_, longest_stride)));
+    }
     return bytes_.data() + std::exchange(size_, size_ + count);
   }
 
   std::string bytes_;
   std::size_t size_ = 0;
-  std::size_t notes_start_ = SIZE_MAX;
-  std::vector<Part> parts_;
+  ArchiveSink* sink_ = nullptr;
 };
 
 /// Throws InputError rather than read beyond its bytes.

@@ -6,6 +6,26 @@
 #include "base/error.h"
 
 namespace throng::inline base {
+namespace {
+
+std::size_t plain_size_of(std::string_view packed) {
+  constexpr unsigned long long largest = 8ULL << 30;  // zstd's error codes lie above this too.
+  // A block of four bytes can stand for 128 KiB, and none for more.
+  constexpr unsigned long long best_ratio = 1 << 15;
+  const unsigned long long most = std::min(largest, packed.size() * best_ratio);
+  std::size_t total = 0;
+  while (true) {
+    const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+    const std::size_t frame = ZSTD_findFrameCompressedSize(packed.data(), packed.size());
+    if (size > most - total || ZSTD_isError(frame) != 0)
+      throw InputError("compressed data is damaged");
+    total += size;
+    packed.remove_prefix(frame);
+    if (packed.empty()) return total;
+  }
+}
+
+}  // namespace
 
 std::uint64_t hash_bytes(std::string_view bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
@@ -13,6 +33,19 @@ std::uint64_t hash_bytes(std::string_view bytes) {
 
 std::string format_hash(std::uint64_t hash) {
   return fmt::format("{:016x}", hash);
+}
+
+Hasher::Hasher() : state_(XXH3_createState(), [](XXH3_state_s* state) { XXH3_freeState(state); }) {
+  if (!state_) throw std::bad_alloc();
+  XXH3_64bits_reset(state_.get());
+}
+
+void Hasher::add(std::string_view bytes) {
+  XXH3_64bits_update(state_.get(), bytes.data(), bytes.size());
+}
+
+std::uint64_t Hasher::hash() const {
+  return XXH3_64bits_digest(state_.get());
 }
 
 std::string compress(std::string_view bytes) {
@@ -26,12 +59,7 @@ std::string compress(std::string_view bytes) {
 }
 
 std::string decompress(std::string_view bytes) {
-  constexpr unsigned long long largest = 8ULL << 30;  // zstd's error codes lie above this too.
-  const unsigned long long size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-  // A block of four bytes can stand for 128 KiB, and none for more.
-  constexpr unsigned long long best_ratio = 1 << 15;
-  if (size > std::min(largest, bytes.size() * best_ratio))
-    throw InputError("compressed data is damaged");
+  const std::size_t size = plain_size_of(bytes);
   std::string plain(size, '\0');
   if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != size) {
     throw InputError("compressed data is damaged");

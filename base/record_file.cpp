@@ -15,9 +15,10 @@ std::string first_line(FileFormat format) {
   return fmt::format("throng {} {}\n", format.name, format.version);
 }
 
-std::string framed(std::string_view record) {
+std::string framed(std::string_view record, std::string before = "") {
   if (record.size() > UINT32_MAX) throw Failure("a record of over 4 GiB cannot be stored");
-  return to_bytes(Prefix{record.size(), hash_bytes(record)}).append(record);
+  before.append(to_bytes(Prefix{record.size(), hash_bytes(record)})).append(record);
+  return before;
 }
 
 }  // namespace
@@ -81,7 +82,7 @@ std::uint64_t salvage_records(const Path& path, FileFormat format,
 }
 
 void write_sole_record(const Path& path, FileFormat format, std::string_view record) {
-  write_file_atomically(path, first_line(format) + framed(record));
+  write_file_atomically(path, framed(record, first_line(format)));
 }
 
 std::string read_sole_record(const Path& path, FileFormat format) {

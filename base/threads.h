@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <vector>
 
 namespace throng::inline base {
 
@@ -16,5 +18,18 @@ void in_parallel(std::size_t first, std::size_t end, std::size_t grain,
 /// Calls `work(index)` for each index below the count.
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
                  std::size_t grain = 1);
+
+/// Calls `work(index, list)` for each index below the count, with a list for each `grain` of them.
+/// Returns the lists in order of index, so the threads leave no trace.
+template <class List>
+std::vector<List> collect(std::size_t count, std::size_t grain, auto&& work) {
+  std::vector<List> lists((count + grain - 1) / grain);
+  in_parallel(lists.size(), [&](std::size_t task) {
+    for (std::size_t index = task * grain; index < std::min(count, (task + 1) * grain); ++index) {
+      work(index, lists[task]);
+    }
+  });
+  return lists;
+}
 
 }  // namespace throng::inline base

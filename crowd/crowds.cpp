@@ -111,7 +111,7 @@ void Crowds::think() {
 void Crowds::welcome(std::span<const Recruiter::Recruits> recruits) {
   for (const auto& [id, due] : recruits) {
     Group& group = stage_.roster.groups()[id];
-    group.expected_at = due > stage_.now() ? std::optional(due) : std::nullopt;
+    group.expected_at = due > stage_.now() ? due : 0;
     if (group.is_expected()) entries_.emplace(due, id);
     const Plan* plan = stage_.roster.setting(&Conduct::plan, id);
     group.routine = pursuits_.add(id, {}, Motive::routine, plan != nullptr ? *plan : Plan{});
@@ -138,7 +138,7 @@ void Crowds::welcome(PersonId person) {
 void Crowds::admit_those_due() {
   while (!entries_.empty() && entries_.begin()->first <= stage_.now()) {
     Group& group = stage_.roster.groups()[entries_.extract(entries_.begin()).value().second];
-    group.expected_at.reset();
+    group.expected_at = 0;
     for (const PersonId member : group.members) {
       stage_.population.admit(member);
       pursuits_.note_entry(member);

@@ -41,7 +41,7 @@ GroupId OrderReader::group(const std::string& name) const {
   if (!id)
     throw InputError("there is no group named {}{}", name, stage_.roster.hint_for_group(name));
   if (stage_.roster.groups()[id].members.empty())
-    throw InputError("group {} has nobody left", *stage_.roster.groups()[id].name);
+    throw InputError("group {} has nobody left", stage_.roster.name_of(id));
   return id;
 }
 

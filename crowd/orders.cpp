@@ -18,8 +18,8 @@ bool bears_on_goals(const Conduct& conduct) {
 std::string name_in(const proto::Who& who, const Roster& roster) {
   if (const GroupId id{who.group_id()}; who.has_group_id()) {
     if (!roster.groups().contains(id) || roster.groups()[id].members.empty()) return "nobody";
-    const Group& group = roster.groups()[id];
-    return group.name->empty() ? agentlib::name_of(group.members.front()) : *group.name;
+    const std::string name = roster.name_of(id);
+    return name.empty() ? agentlib::name_of(roster.groups()[id].members.front()) : name;
   }
   if (who.has_person()) return agentlib::name_of({who.person()});
   return who.has_group()   ? who.group()

@@ -114,7 +114,7 @@ Goal Pursuits::goal_of(PartyId id, PersonId person) const {
 
 std::string Pursuits::name_of(PartyId id) const {
   const Pursuit& pursuit = pursuits_[id];
-  const std::string& name = *stage_.roster.groups()[pursuit.group].name;
+  const std::string name = stage_.roster.name_of(pursuit.group);
   if (pursuit.owner) return agentlib::name_of(pursuit.owner);
   return name.empty() ? agentlib::name_of(members_of(id).front()) : name;
 }

@@ -88,12 +88,14 @@ struct Pursuit {
   Trip trip;
   /// For the goal in hand. After that an order to take the bus has been followed.
   bool has_ridden = false;
+  /// Counts its journeys, so that a late answer about an earlier one is known for what it is. No
+  /// answer is so late that going round matters.
+  std::uint16_t journey = 0;
   PlanId plan;
   /// The goal in hand and the one after it; beyond the plan's goals if there is none.
   std::uint32_t step = 0;
   std::uint32_t next_step = 0;
-  /// Counts its journeys, so that a late answer about an earlier one is known for what it is.
-  std::uint32_t journey = 0;
+
   /// Where the goal in hand has turned out to be.
   PlaceId destination;
   Seldom<Particulars> particulars;
@@ -208,7 +210,7 @@ class Pursuits {
   /// A question for CITY, from when it is queued until it is answered.
   struct Question {
     PartyId party;
-    std::uint32_t journey = 0;
+    std::uint16_t journey = 0;
     Purpose purpose = Purpose::setting_out;
     /// Set if it is for one member alone.
     PersonId person;

@@ -36,10 +36,11 @@ void Recorder::record(const proto::FrameSource& world, const Roster& roster) {
   entry.set_tick(world.tick());
   for (; groups_named_ < roster.groups().size(); ++groups_named_) {
     const GroupId id = GroupId::at(groups_named_);
-    if (roster.groups()[id].name->empty()) continue;
+    const std::string name = roster.name_of(id);
+    if (name.empty()) continue;
     proto::RecordingEntry::GroupName& group = *entry.add_new_groups();
     group.set_group(id.value);
-    group.set_name(*roster.groups()[id].name);
+    group.set_name(name);
   }
   if (std::exchange(fixtures_version_, world.fixtures_version()) != world.fixtures_version())
     *entry.mutable_fixtures() = world.fixtures();

@@ -167,8 +167,7 @@ std::vector<Recruiter::Recruits> Recruiter::add_to_crowd(CrowdId id, std::uint32
                     "group size");
       const std::uint32_t size =
           std::min(recipe.group_sizes[random.below(recipe.group_sizes.size())], count - added);
-      const GroupId group =
-          stage_.roster.add_group(size > 1 ? stage_.roster.next_name_in(id) : "", id);
+      const GroupId group = stage_.roster.add_group_of(size, id);
       if (place) {
         stage_.roster.groups()[group].network =
             stage_.atlas.city().places[place].accesses.front().network;

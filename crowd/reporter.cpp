@@ -51,7 +51,7 @@ Reporter::Reporter(const Crowds& crowds, std::span<const std::string> places)
 void Reporter::describe(GroupId id, News::Group& wire) const {
   const Group& group = stage_.roster.groups()[id];
   wire.set_id(id.value);
-  wire.set_name(*group.name);
+  wire.set_name(stage_.roster.name_of(id));
   if (group.crowd) wire.set_crowd(stage_.roster.crowds()[group.crowd].name);
 }
 

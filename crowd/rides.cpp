@@ -22,7 +22,7 @@ std::optional<traffic::Ride> Pursuits::best_ride(PartyId id, Vec2 from, Vec2 to,
   const agentlib::Party& party = stage_.population.party(id);
   if (party.members.size() > traffic::saloon::seats.size()) return std::nullopt;
   traffic::Journey journey{
-      from, to, stage_.roster.groups()[pursuits_[id].group].expected_at.value_or(stage_.now()),
+      from, to, std::max(stage_.roster.groups()[pursuits_[id].group].expected_at, stage_.now()),
       pace_of(stage_.person(party.members.front()), party)};
   if (walk != nullptr) journey.walking_seconds = walk->length() / journey.pace;
   return stage_.traffic.buses().best_ride(journey, stage_.now());

@@ -1,15 +1,10 @@
 #include "crowd/roster.h"
 
+#include <charconv>
+
 #include "base/text.h"
 
 namespace throng::crowd {
-namespace {
-
-std::size_t key_of(const std::string& name) {
-  return std::hash<std::string>()(fold(name));
-}
-
-}  // namespace
 
 GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
   if (!name.empty() && find_group(name))
@@ -22,19 +17,32 @@ GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
 
 void Roster::rename(GroupId id, const std::string& name) {
   if (find_group(name)) throw InputError("there is a group named {} already", name);
-  if (!groups_[id].name->empty()) {
-    const auto [first, end] = by_name_.equal_range(key_of(*groups_[id].name));
-    by_name_.erase(std::find_if(first, end, [&](const auto& entry) { return entry.second == id; }));
-  }
-  by_name_.emplace(key_of(name), id);
-  groups_[id].name.edit() = name;
+  Group& group = groups_[id];
+  if (group.number > 0) crowds_[group.crowd].numbered[std::exchange(group.number, 0) - 1] = {};
+  by_name_.erase(fold(std::exchange(names_[id], name)));
+  by_name_.emplace(fold(name), id);
 }
 
-std::string Roster::next_name_in(CrowdId crowd) {
-  while (true) {
-    std::string name = fmt::format("{}-{}", crowds_[crowd].name, ++crowds_[crowd].groups_named);
-    if (!find_group(name)) return name;
+GroupId Roster::add_group_of(std::size_t members, CrowdId crowd) {
+  const GroupId id = add_group("", crowd);
+  if (members <= 1) return id;
+  std::vector<GroupId>& numbered = crowds_[crowd].numbered;
+  while (find_group(numbered_name(crowd, numbered.size() + 1))) {
+    numbered.emplace_back();
   }
+  numbered.push_back(id);
+  groups_[id].number = static_cast<std::uint32_t>(numbered.size());
+  return id;
+}
+
+std::string Roster::numbered_name(CrowdId crowd, std::size_t number) const {
+  return fmt::format("{}-{}", crowds_[crowd].name, number);
+}
+
+std::string Roster::name_of(GroupId id) const {
+  if (groups_[id].number > 0) return numbered_name(groups_[id].crowd, groups_[id].number);
+  const auto given = names_.find(id);
+  return given == names_.end() ? "" : given->second;
 }
 
 void Roster::enrol(PersonId person, GroupId group) {
@@ -46,8 +54,16 @@ void Roster::strike_off(PersonId person, GroupId group) {
 }
 
 GroupId Roster::find_group(const std::string& name) const {
-  for (auto [entry, end] = by_name_.equal_range(key_of(name)); entry != end; ++entry) {
-    if (fold(*groups_[entry->second].name) == fold(name)) return entry->second;
+  const std::string wanted = fold(name);
+  if (const auto given = by_name_.find(wanted); given != by_name_.end()) return given->second;
+  std::size_t number = 0;
+  const std::size_t digits = wanted.find_last_not_of("0123456789") + 1;
+  std::from_chars(wanted.data() + digits, wanted.data() + wanted.size(), number);
+  for (const CrowdId crowd : crowds_.ids()) {
+    const std::vector<GroupId>& numbered = crowds_[crowd].numbered;
+    if (number > 0 && number <= numbered.size() && numbered[number - 1] &&
+        fold(numbered_name(crowd, number)) == wanted)
+      return numbered[number - 1];
   }
   return {};
 }
@@ -63,10 +79,9 @@ std::vector<GroupId> Roster::groups_with_in_name(const std::string& text, std::s
   const std::string wanted = fold(text);
   std::vector<GroupId> found;
   for (const GroupId id : groups_.ids()) {
-    const Group& group = groups_[id];
-    if (found.size() < most && !group.name->empty() && !group.members.empty() &&
-        fold(*group.name).find(wanted) != std::string::npos)
-      found.push_back(id);
+    if (found.size() == most) break;
+    const std::string name = groups_[id].members.empty() ? "" : name_of(id);
+    if (!name.empty() && fold(name).find(wanted) != std::string::npos) found.push_back(id);
   }
   return found;
 }
@@ -76,7 +91,7 @@ std::string Roster::hint_for_group(const std::string& name) const {
   if (find_crowd(name)) return fmt::format("; did you mean \"crowd {}\"?", name);
   NearMatch match(name);
   for (std::size_t back = 1; back <= std::min(newest_considered, groups_.size()); ++back) {
-    const std::string& other = *groups_[GroupId::at(groups_.size() - back)].name;
+    const std::string other = name_of(GroupId::at(groups_.size() - back));
     if (!other.empty()) match.consider(other);
   }
   return match.hint();
@@ -155,8 +170,8 @@ void Roster::save(ArchiveWriter& archive) const {
 void Roster::restore(ArchiveReader& archive) {
   auto state = fields(*this);
   archive.read(state);
-  for (const GroupId id : groups_.ids()) {
-    if (!groups_[id].name->empty()) by_name_.emplace(key_of(*groups_[id].name), id);
+  for (const auto& [id, name] : names_) {
+    by_name_.emplace(fold(name), id);
   }
 }
 

@@ -40,18 +40,21 @@ struct Crowd {
   /// While the whole crowd is guided, the order for those who join it.
   std::optional<Plan> guidance;
   std::vector<GroupId> groups;
-  std::uint32_t groups_named = 0;
+  /// Those that are called `friends-1`, `friends-2` and so on. None for a number that is not in
+  /// use.
+  std::vector<GroupId> numbered;
 
   /// `source` is left out: moving a scenario must not change a run's hash.
   static auto fields(auto& self) {
     return std::tie(self.name, self.recipe, self.conduct, self.guidance, self.groups,
-                    self.groups_named);
+                    self.numbered);
   }
 };
 
 struct Group {
-  /// Empty for somebody who is alone.
-  Seldom<std::string> name;
+  /// What follows its crowd's name in its own, or zero. Text would take more room than all the
+  /// rest.
+  std::uint32_t number = 0;
   /// None for a group that was created by an order.
   CrowdId crowd;
   /// Those who have not left the world.
@@ -60,16 +63,16 @@ struct Group {
   PartyId routine;
   PartyId orders;
   bool is_guided = false;
-  /// Set until it enters the world.
-  std::optional<Tick> expected_at;
+  /// Zero once it has entered the world.
+  Tick expected_at = 0;
   /// Where its errands lie.
   NetworkId network{0};
   GroupId merged_into;
 
-  bool is_expected() const { return expected_at.has_value(); }
+  bool is_expected() const { return expected_at > 0; }
   static auto fields(auto& self) {
-    return std::tie(self.name, self.crowd, self.members, self.routine, self.orders, self.is_guided,
-                    self.expected_at, self.network, self.merged_into);
+    return std::tie(self.number, self.crowd, self.members, self.routine, self.orders,
+                    self.is_guided, self.expected_at, self.network, self.merged_into);
   }
 };
 
@@ -88,8 +91,11 @@ class Roster {
   GroupId add_group(const std::string& name, CrowdId crowd);
   /// The same, and also frees the old name.
   void rename(GroupId id, const std::string& name);
-  /// The first free one of `friends-1`, `friends-2` and so on.
-  std::string next_name_in(CrowdId crowd);
+  /// With more than one member it is called the next free one of `friends-1`, `friends-2` and so
+  /// on.
+  GroupId add_group_of(std::size_t members, CrowdId crowd);
+  /// Empty for somebody who is alone.
+  std::string name_of(GroupId id) const;
   void enrol(PersonId person, GroupId group);
   void strike_off(PersonId person, GroupId group);
   /// What rules are to know somebody as.
@@ -139,16 +145,20 @@ class Roster {
 
  private:
   static auto fields(auto& self) {
-    return std::tie(self.crowds_, self.groups_, self.of_groups_, self.of_people_, self.sorts_);
+    return std::tie(self.crowds_, self.groups_, self.of_groups_, self.of_people_, self.sorts_,
+                    self.names_);
   }
+
+  std::string numbered_name(CrowdId crowd, std::size_t number) const;
 
   Table<CrowdId, Crowd> crowds_;
   LargeTable<GroupId, Group> groups_;
   std::map<GroupId, Conduct> of_groups_;
   std::map<PersonId, Conduct> of_people_;
   std::map<PersonId, std::string> sorts_;
-  /// By the hash of the folded name, which would take more room than the rest of a group.
-  std::unordered_multimap<std::size_t, GroupId> by_name_;
+  /// Of the groups that were given one, and the same by folded name.
+  std::map<GroupId, std::string> names_;
+  std::unordered_map<std::string, GroupId> by_name_;
 };
 
 }  // namespace throng::crowd

@@ -14,8 +14,7 @@ void Crowds::add_residents() {
   for (std::uint32_t left = run_.residents(); left > 0;) {
     Random random(stage_.seed, left, 0, "household");
     Household household = housing.draw(left, random);
-    const GroupId group =
-        roster.add_group(household.members.size() > 1 ? roster.next_name_in(crowd) : "", crowd);
+    const GroupId group = roster.add_group_of(household.members.size(), crowd);
     const city::Access& door = stage_.atlas.city().places[household.home].accesses.front();
     roster.groups()[group].network = door.network;
     for (Household::Member& member : household.members) {

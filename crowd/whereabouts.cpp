@@ -68,7 +68,7 @@ proto::GroupList groups_called(const proto::ListGroups& request, const Roster& r
   constexpr int most_listed = 20;
   proto::GroupList list;
   const auto add = [&](GroupId id) {
-    list.add_names(*roster.groups()[id].name);
+    list.add_names(roster.name_of(id));
     list.add_sizes(static_cast<std::uint32_t>(roster.groups()[id].members.size()));
   };
   const GroupId exact = roster.find_group(request.name());
@@ -100,7 +100,7 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   wire.set_person(id.value);
   wire.set_physique(
       std::string(agentlib::physiques.at(static_cast<std::size_t>(person.build.physique)).name));
-  wire.set_group(*stage.roster.groups()[person.group].name);
+  wire.set_group(stage.roster.name_of(person.group));
   wire.set_size(static_cast<std::uint32_t>(people.size()));
   proto::to_wire(stage.population.position_of(id), *wire.mutable_position());
   proto::to_wire(stage.population.departure_of(id), *wire.mutable_departure());

@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "proto/launcher_link.h"
+#include "proto/snapshot_sink.h"
 
 namespace throng::proto {
 namespace {
@@ -140,20 +141,12 @@ void Service::finish_grant() {
 
 Snapshot Service::snapshot(const Save& request) {
   Snapshot snapshot;
-  ArchiveWriter archive;
+  SnapshotSink sink(snapshot, tick_, !request.hash_only());
+  ArchiveWriter archive(sink);
   if (save_) save_(archive, snapshot);
+  archive.flush();
+  sink.finish();
   snapshot.mutable_recording()->Swap(result_.mutable_recording());
-  const std::size_t hashed = archive.hashed_size();
-  const std::string state = archive.take();
-  snapshot.set_state_hash(hash_bytes(std::string_view(state).substr(0, hashed)));
-  const std::vector<ArchiveWriter::Part>& parts = archive.parts();
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::size_t end = i + 1 < parts.size() ? parts[i + 1].start : hashed;
-    add_fingerprint(
-        *snapshot.mutable_fingerprints(), parts[i].name, tick_,
-        hash_bytes(std::string_view(state).substr(parts[i].start, end - parts[i].start)));
-  }
-  if (!request.hash_only()) snapshot.set_state(compress(state));
   return snapshot;
 }
 

@@ -8,6 +8,26 @@ namespace {
 using agentlib::Pose;
 using agentlib::Presence;
 
+TEST(Roster, NumbersACrowdsGroupsAroundTheNamesThatAreTaken) {
+  crowd::Roster roster;
+  const CrowdId fans = roster.add_crowd({.name = "Fans-2"});
+  const GroupId given = roster.add_group("fans-2-2", {});
+  const GroupId first = roster.add_group_of(2, fans);
+  EXPECT_EQ(roster.name_of(roster.add_group_of(1, fans)), "");
+  EXPECT_EQ(roster.name_of(roster.add_group_of(2, fans)), "Fans-2-3");
+  EXPECT_EQ(roster.find_group("FANS-2-1"), first);
+  EXPECT_EQ(roster.find_group("Fans-2-2"), given);
+  for (const char* nobody : {"", "1", "Fans-2", "Fans-2-0", "Fans-2-01", "Fans-2-4"}) {
+    EXPECT_FALSE(roster.find_group(nobody)) << nobody;
+  }
+  EXPECT_THROW(roster.rename(given, "fans-2-1"), InputError);
+  roster.rename(first, "rebels");
+  roster.rename(given, "fans-2-1");
+  EXPECT_EQ(roster.find_group("Fans-2-1"), given);
+  EXPECT_FALSE(roster.find_group("fans-2-2"));
+  EXPECT_EQ(roster.name_of(first), "rebels");
+}
+
 TEST(Settings, FlowFromTheCrowdAndEachLevelCanOverrideThem) {
   Scene scene(square_with(6,
                           "group_size = 2\ngoal = 'north'\non_arrival = 'sit'\n"
