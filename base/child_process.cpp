@@ -1,5 +1,6 @@
 #include "base/child_process.h"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +15,8 @@ Path this_program() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }
 
-pid_t start_child(const Path& program, std::vector<std::string> arguments, int last_signal) {
+pid_t start_child(const Path& program, std::vector<std::string> arguments, int last_signal,
+                  const Path& output) {
   constexpr int cannot_be_run = 127;
   arguments.insert(arguments.begin(), program.string());
   std::vector<char*> argv(arguments.size() + 1);
@@ -26,6 +28,10 @@ pid_t start_child(const Path& program, std::vector<std::string> arguments, int l
     throw Failure("cannot start {}: {}", program.string(), std::generic_category().message(errno));
   if (child == 0) {
     setsid();
+    if (!output.empty()) {
+      const int file = open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+      if (dup2(file, STDOUT_FILENO) < 0 || dup2(file, STDERR_FILENO) < 0) _exit(cannot_be_run);
+    }
     prctl(PR_SET_PDEATHSIG, last_signal);
     if (getppid() == parent) execvp(program.c_str(), argv.data());
     _exit(cannot_be_run);

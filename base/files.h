@@ -36,6 +36,13 @@ class File {
   int descriptor_;
 };
 
+/// The files that are built into the program lie in this folder, which is on no disk.
+inline constexpr std::string_view stock_folder = "(stock)/";
+
+inline bool is_stock(std::string_view path) {
+  return path.starts_with(stock_folder);
+}
+
 std::string read_file(const Path& path);
 
 /// Zero for a file that is missing.

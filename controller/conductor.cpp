@@ -37,6 +37,7 @@ Conductor::Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& l
   }
   for (const proto::JournalEntry& entry : log.stored().journal) {
     if (entry.has_command() && entry.command().tick() >= done_) mailroom_.schedule(entry.command());
+    if (entry.has_scenario()) noted_scenario_ = entry.scenario();
   }
   switchboard.hooks().on_change = std::bind_front(&Conductor::note_service, this);
   switchboard.hooks().applied_at = [this](const std::string& key) {
@@ -104,6 +105,15 @@ void Conductor::submit(proto::Post command, const std::string& key,
   proto::ClockStatus stamp = status();
   stamp.set_tick(*tick);
   log_.journal().when_flushed([respond, stamp] { respond(stamp); });
+}
+
+void Conductor::note_scenario(const proto::RunSpec& scenario, const proto::Responder& respond) {
+  require_running();
+  proto::JournalEntry entry;
+  entry.set_tick(clock_.next());
+  *entry.mutable_scenario() = noted_scenario_ = scenario;
+  log_.journal().add(entry);
+  log_.journal().when_flushed([this, respond] { respond(status()); });
 }
 
 void Conductor::set_pace(const std::function<Tick(Clock&)>& change, const std::string& key,

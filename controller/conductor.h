@@ -23,6 +23,9 @@ class Conductor {
   void await_start(const proto::Responder& respond);
   /// The reply has the tick that the command is stamped with.
   void submit(proto::Post command, const std::string& key, const proto::Responder& respond);
+  /// For whoever applies edits to the run: what it was last brought in line with.
+  void note_scenario(const proto::RunSpec& scenario, const proto::Responder& respond);
+  const proto::RunSpec& noted_scenario() const { return noted_scenario_; }
   /// `change` works the clock, and returns the tick that the reply is to wait for.
   void set_pace(const std::function<Tick(Clock&)>& change, const std::string& key,
                 const proto::Responder& respond);
@@ -64,6 +67,7 @@ class Conductor {
   Switchboard& switchboard_;
   const Registry& registry_;
   RunLog& log_;
+  proto::RunSpec noted_scenario_;
   Trace& trace_;
   Endpoints endpoints_;
   std::chrono::milliseconds patience_;

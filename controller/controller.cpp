@@ -5,6 +5,7 @@
 #include "controller/conductor.h"
 #include "proto/launcher_link.h"
 #include "proto/limits.h"
+#include "proto/revisions.pb.h"
 #include "proto/schemas.h"
 #include "proto/service.h"
 
@@ -134,6 +135,14 @@ void serve_clients(Switchboard& board, Conductor& conductor) {
         proto::require_may_change(asker.origin);
         conductor.checkpoint(respond);
       });
+  board.answer<proto::NoteScenario>(
+      [&](const auto& note, const Asker& asker, const Responder& respond) {
+        proto::require_may_change(asker.origin);
+        conductor.note_scenario(note.scenario(), respond);
+      });
+  board.answer<proto::GetNotedScenario>([&](const auto&, const auto&, const Responder& respond) {
+    respond(conductor.noted_scenario());
+  });
   board.answer<proto::Stop>([&](const auto&, const Asker& asker, const Responder& respond) {
     proto::require_may_change(asker.origin);
     conductor.stop(respond);

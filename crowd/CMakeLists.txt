@@ -5,5 +5,5 @@ throng_library(crowd
           order_reader.cpp orders.cpp placement.cpp populate.cpp portrait.cpp pursuits.cpp recorder.cpp
           recruiter.cpp roster.cpp stays.cpp visits.cpp whereabouts.cpp
           gauges.cpp lookout.cpp reporter.cpp
-  housing.cpp mind_orders.cpp mind_report.cpp settlers.cpp wills.cpp rides.cpp traffic_report.cpp
+  housing.cpp mind_orders.cpp mind_report.cpp settlers.cpp wills.cpp rides.cpp revision.cpp traffic_report.cpp
   USES mind traffic proto)

@@ -5,6 +5,7 @@
 #include "crowd/whereabouts.h"
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
+#include "proto/revisions.pb.h"
 
 namespace throng::crowd {
 namespace {
@@ -75,9 +76,10 @@ CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
 }
 
 void CrowdService::listen() {
-  service_.receive<proto::Order>([this](const auto& order) { crowds_.carry_out(order); });
-  service_.answer_later<proto::Order>(
-      [this](const auto& order, const proto::Responder& respond) { submit(order, respond); });
+  const auto check = [this](const auto& command) { crowds_.check(command); };
+  const auto carry_out = [this](const auto& command) { crowds_.carry_out(command); };
+  service_.take_command<proto::Order>(check, carry_out);
+  service_.take_command<proto::ReviseMinds>(check, carry_out);
   service_.answer<proto::CheckOrder>([this](const auto& request) {
     crowds_.check(request.order(),
                   std::vector(request.promised().begin(), request.promised().end()),
@@ -116,15 +118,6 @@ void CrowdService::listen() {
   service_.answer<proto::ReadGauges>(
       [this](const auto& request) { return gauges_->read(request); });
   service_.on_save(std::bind_front(&CrowdService::save, this));
-}
-
-void CrowdService::submit(const proto::Order& order, const proto::Responder& respond) {
-  if (!service_.connection().origin().has_applied_at()) crowds_.check(order);
-  proto::Submit request;
-  request.mutable_command()->set_type(order.GetTypeName());
-  request.mutable_command()->set_payload(order.SerializeAsString());
-  service_.connection().ask<proto::ClockStatus>(
-      request, [respond](const proto::ClockStatus& stamp) { respond(stamp); }, respond);
 }
 
 void CrowdService::set_up() {

@@ -35,7 +35,6 @@ class CrowdService {
 
  private:
   void listen();
-  void submit(const proto::Order& order, const proto::Responder& respond);
   void report_densities();
   void report(const Outbox::Outcome& outcome);
   void flush();

@@ -35,10 +35,7 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
       traffic_(demand_of(run), atlas, population, usables),
       stage_{atlas, population, usables, minds_, traffic_, run.seed()},
       minds_({atlas, population, usables, wills_, run.seed(), run.start()}, mind_files_in(run)) {
-  std::set<std::string> sensed = minds_.library().events();
-  // An alarm moves everybody anyway, and has a check of its own.
-  sensed.erase("alarm");
-  heed(sensed);
+  heed_what_minds_sense();
   heed(run.heeded_events());
   for (const proto::ClipSpec& clip : run.clips()) {
     population.clips().add(clip_from(clip));
@@ -49,6 +46,13 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
   for (const proto::ProfileSpec& profile : run.profiles()) {
     stage_.profiles.insert(fold(profile.name()));
   }
+}
+
+void Crowds::heed_what_minds_sense() {
+  std::set<std::string> sensed = minds_.library().events();
+  // An alarm moves everybody anyway, and has a check of its own.
+  sensed.erase("alarm");
+  heed(sensed);
 }
 
 void Crowds::advance(std::span<const agentlib::Notice> notices) {

@@ -5,6 +5,10 @@
 #include "crowd/wills.h"
 #include "proto/run.pb.h"
 
+namespace throng::proto {
+class ReviseMinds;
+}
+
 namespace throng::crowd {
 
 /// The crowd model: who belongs together, what they intend, and what interrupts them. It sends no
@@ -35,6 +39,11 @@ class Crowds {
   /// One that cannot be followed changes nothing, and goes to the outbox as failed.
   void carry_out(const proto::Order& order);
 
+  // The same for minds' parts that have been edited. These are in revision.cpp.
+
+  void check(const proto::ReviseMinds& revision) const;
+  void carry_out(const proto::ReviseMinds& revision);
+
   /// This service's phase of a tick.
   void advance(std::span<const agentlib::Notice> notices);
   /// The traffic's phase, which comes next.
@@ -56,6 +65,7 @@ class Crowds {
   void restore(ArchiveReader& archive);
 
  private:
+  void heed_what_minds_sense();
   void add_crowd(const proto::CrowdSpec& spec);
   void instruct_crowd(const proto::CrowdSpec& spec, CrowdId id);
   void instruct(const Subject& subject, const proto::Instructions& instructions);
@@ -65,6 +75,7 @@ class Crowds {
   void add_residents();
   /// Those of the buildings that have been put up.
   void add_inhabitants();
+  /// Those who live there already take up what their roles now have.
   void move_in(const agentlib::Tenancy& tenancy, const city::Annex& annex);
 
   void welcome(std::span<const Recruiter::Recruits> recruits);

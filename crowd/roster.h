@@ -123,6 +123,11 @@ class Roster {
   /// A level's own settings.
   Conduct& conduct_of(const Subject& subject);
   bool has_own_plan(PersonId person) const;
+  static void for_each_conduct(auto& self, auto&& visit) {
+    std::ranges::for_each(self.crowds_, [&](auto& crowd) { visit(crowd.conduct); });
+    std::ranges::for_each(self.of_groups_, [&](auto& entry) { visit(entry.second); });
+    std::ranges::for_each(self.of_people_, [&](auto& entry) { visit(entry.second); });
+  }
 
   /// A setting as it holds for a group, or for one member; null if no level has it.
   template <class Value>

@@ -38,7 +38,12 @@ void Crowds::add_residents() {
 void Crowds::add_inhabitants() {
   std::erase_if(stage_.population.tenancies(), [&](const agentlib::Tenancy& tenancy) {
     const city::Annex* annex = stage_.atlas.annex_named(tenancy.name);
-    if (annex != nullptr) move_in(tenancy, *annex);
+    try {
+      if (annex != nullptr) move_in(tenancy, *annex);
+    } catch (const InputError& error) {
+      if (stage_.now() == 0) throw;
+      stage_.outbox.events.push_back({"failed", tenancy.name, "inhabitants", error.what()});
+    }
     return annex != nullptr;
   });
 }
@@ -47,6 +52,7 @@ void Crowds::move_in(const agentlib::Tenancy& tenancy, const city::Annex& annex)
   Roster& roster = stage_.roster;
   CrowdId crowd = roster.find_crowd(tenancy.name);
   if (!crowd) crowd = roster.add_crowd({.name = tenancy.name});
+  std::vector<PersonId> earlier = stage_.population.tenants()[tenancy.building];
   for (const agentlib::Inhabitants& kind : tenancy.inhabitants) {
     mind::Station station{kind.role, {}, tenancy.building};
     for (std::size_t room = 0; room < annex.rooms.size(); ++room) {
@@ -57,13 +63,26 @@ void Crowds::move_in(const agentlib::Tenancy& tenancy, const city::Annex& annex)
     for (const char* word : {"home", "work"}) {
       if (!station.place_called(word)) station.places.emplace_back(word, own);
     }
+    const mind::BlueprintId blueprint = minds_.library().blueprint_named(kind.mind);
+    const auto instate = [&](PersonId person) {
+      minds_.give(person, blueprint);
+      minds_.set_station(person, station);
+      kind.schedule.empty() ? minds_.drop_schedule(person)
+                            : minds_.set_schedule(person, kind.schedule);
+    };
     for (std::uint32_t count = 0; count < kind.count; ++count) {
+      const auto tenant = std::ranges::find_if(earlier, [&](PersonId person) {
+        return minds_.find(person) != nullptr && minds_.find(person)->station.role == kind.role;
+      });
+      if (tenant != earlier.end()) {
+        instate(*tenant);
+        earlier.erase(tenant);
+        continue;
+      }
       const GroupId group = roster.add_group("", crowd);
       const PersonId person =
           Recruiter(stage_, kind.physique, kind.role).add_to_group(group, 1, own, {}).front();
-      minds_.give(person, minds_.library().blueprint_named(kind.mind));
-      minds_.set_station(person, station);
-      if (!kind.schedule.empty()) minds_.set_schedule(person, kind.schedule);
+      instate(person);
       stage_.population.tenants()[tenancy.building].push_back(person);
       welcome(std::array{Recruiter::Recruits{group}});
     }

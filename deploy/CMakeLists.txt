@@ -6,7 +6,7 @@ throng_library(scenario
 throng_library(deploy
   SOURCES launcher.cpp onlooker.cpp processes.cpp rank_program.cpp run_directory.cpp
           serve_controller.cpp supervisor.cpp viewer_program.cpp
-          check.cpp import_command.cpp keys_command.cpp progress_line.cpp world.cpp
+          apply.cpp check.cpp differences.cpp import_command.cpp keys_command.cpp progress_line.cpp world.cpp
   USES scenario controller city_service crowd smartobjects rbbs clients
   PRIVATE nlohmann_json::nlohmann_json)
 
@@ -21,4 +21,4 @@ foreach(program throng throng-rank)
   target_compile_options(${program} PRIVATE ${THRONG_WARNINGS})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
-add_dependencies(throng throng-rank throng-scene throng-view)
+add_dependencies(throng throng-rank throng-scene throng-studio throng-view)

@@ -13,6 +13,7 @@
 #include "clients/console.h"
 #include "clients/export.h"
 #include "clients/monitor/monitor.h"
+#include "deploy/apply.h"
 #include "deploy/check.h"
 #include "deploy/import_command.h"
 #include "deploy/keys_command.h"
@@ -55,6 +56,8 @@ class CommandLine {
     add_console();
     add_monitor();
     app_.add_subcommand("view", "Watch a running city or a recording in 3D");
+    app_.add_subcommand("studio", "Edit minds, objects and scenarios while the city runs");
+    add_apply();
     add_import();
     add_export();
     add_check();
@@ -66,7 +69,9 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
-    if (argc > 1 && argv[1] == std::string_view("view")) become_viewer({argv + 2, argv + argc});
+    for (const std::string_view window : {"view", "studio"}) {
+      if (argc > 1 && argv[1] == window) become_viewer(window, {argv + 2, argv + argc});
+    }
     parse_command_line(app_, argc, argv);
     return status_;
   }
@@ -97,6 +102,22 @@ class CommandLine {
     command.add_option("INPUT", input_, input_help);
     add_run_options(command, RunOption::Use::run);
     command.callback([this] { status_ = launch(settings_for(input_, given_)); });
+  }
+
+  void add_apply() {
+    CLI::App& command =
+        *app_.add_subcommand("apply", "Bring a running city in line with files that were edited");
+    command.add_option("INPUT", input_, "As it was given to `run`, and so are these options");
+    command.add_option("--connect", connect_, connect_help);
+    command.add_option("--key", key_, key_help)->type_name("FILE");
+    add_run_options(command, RunOption::Use::run);
+    for (const RunOption& option : run_options()) {
+      if (option.use != RunOption::Use::run)
+        command.get_option(fmt::format("--{}", option.name))->group("");
+    }
+    command.callback([this] {
+      status_ = static_cast<int>(apply_scenario(settings_for(input_, given_).spec, connect_, key_));
+    });
   }
 
   void add_resume() {

@@ -11,8 +11,8 @@
 namespace throng::deploy {
 namespace {
 
-Path viewer_program() {
-  Path program = this_program().replace_filename("throng-view");
+Path viewer_program(std::string_view command = "view") {
+  Path program = this_program().replace_filename(fmt::format("throng-{}", command));
   if (access(program.c_str(), X_OK) != 0)
     throw Failure("{}: the viewer is not installed", program.string());
   return program;
@@ -20,8 +20,8 @@ Path viewer_program() {
 
 }  // namespace
 
-void become_viewer(std::span<char* const> arguments) {
-  std::string program = viewer_program();
+void become_viewer(std::string_view command, std::span<char* const> arguments) {
+  std::string program = viewer_program(command);
   std::vector<char*> argv{program.data()};
   argv.insert(argv.end(), arguments.begin(), arguments.end());
   argv.push_back(nullptr);

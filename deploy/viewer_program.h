@@ -10,8 +10,8 @@
 
 namespace throng::deploy {
 
-/// Turns this process into `throng-view`. Throws if that is not installed.
-[[noreturn]] void become_viewer(std::span<char* const> arguments);
+/// Turns this process into `throng-view` or `throng-studio`. Throws if that is not installed.
+[[noreturn]] void become_viewer(std::string_view command, std::span<char* const> arguments);
 
 bool has_display();
 

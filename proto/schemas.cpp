@@ -7,6 +7,7 @@
 
 #include "proto/frames.pb.h"
 #include "proto/rbbs.pb.h"
+#include "proto/revisions.pb.h"
 #include "proto/watching.pb.h"
 
 namespace throng::proto {
@@ -40,7 +41,8 @@ std::optional<std::string> as_json(const std::string& type, const std::string& p
 
 Schemas wire_schemas() {
   std::vector<const protobuf::FileDescriptor*> files;
-  for (const auto* message : {Answer::descriptor(), Frame::descriptor(), Interests::descriptor()}) {
+  for (const auto* message : {Answer::descriptor(), Frame::descriptor(), Interests::descriptor(),
+                              ReviseMinds::descriptor()}) {
     add_after_its_imports(message->file(), files);
   }
   Schemas schemas;

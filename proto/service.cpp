@@ -63,6 +63,14 @@ void Service::wait_for(const std::string& service) {
   connection_.ask_and_wait<Done>(request);
 }
 
+void Service::submit(const Message& command, const Responder& respond) {
+  Submit request;
+  request.mutable_command()->set_type(command.GetTypeName());
+  request.mutable_command()->set_payload(command.SerializeAsString());
+  connection_.ask<ClockStatus>(
+      request, [respond](const ClockStatus& stamp) { respond(stamp); }, respond);
+}
+
 void Service::enlist(bool keeps_time) {
   saved_.reset();
   std::string().swap(*welcome_.mutable_city());

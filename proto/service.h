@@ -88,6 +88,19 @@ class Service {
     };
   }
 
+  /// For a command from outside, which `check` refuses by throwing InputError. One that passes is
+  /// journalled, and comes back as a post for `carry_out`.
+  template <class Command>
+  void take_command(auto check, const std::function<void(const Command&)>& carry_out) {
+    answer_later<Command>([this, check](const Command& command, const Responder& respond) {
+      if (!connection_.origin().has_applied_at()) check(command);
+      submit(command, respond);
+    });
+    receive<Command>(carry_out);
+  }
+  /// Has the controller journal a post for this service, and answers with its stamp.
+  void submit(const Message& command, const Responder& respond);
+
   /// It writes its state, and can add `totals` and `recording` to the snapshot.
   using Saver = std::function<void(ArchiveWriter&, Snapshot&)>;
   void on_save(Saver save) { save_ = std::move(save); }

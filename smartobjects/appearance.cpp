@@ -138,12 +138,12 @@ void add_kinds(const Inventory& inventory, Fixtures& fixtures) {
     }
   }
   for (const std::string& name : meshes) {
-    add_mesh(name, file_in(inventory.run, name), fixtures);
+    add_mesh(name, file_in(inventory.files(), name), fixtures);
   }
   for (const std::string& name : files) {
     Fixtures::File& file = *fixtures.add_files();
     file.set_name(name);
-    file.set_bytes(file_in(inventory.run, name));
+    file.set_bytes(file_in(inventory.files(), name));
   }
 }
 
@@ -257,7 +257,9 @@ void Appearance::add_object(ObjectId id, Frame& frame) const {
   const Tick now = inventory_.now();
   const bool is_moving = std::ranges::any_of(
       object.motions, [&](const auto& entry) { return entry.second.end() > now; });
-  std::string state = is_moving ? "" : to_bytes(std::tie(object.values, object.motions));
+  std::string state =
+      is_moving ? ""
+                : to_bytes(std::tie(inventory_.kind_of(id).hash, object.values, object.motions));
   Still& still = stills_[id];
   if (is_moving || state != still.state) still = {std::move(state), difference_of(id)};
 

@@ -1,6 +1,7 @@
 #include "smartobjects/inventory.h"
 
 #include "base/place_names.h"
+#include "proto/message.h"
 #include "proto/run.pb.h"
 #include "smartobjects/kinds/kind_files.h"
 
@@ -16,11 +17,22 @@ std::array<std::string, 2> spellings_of(const std::string& name) {
 Inventory::Inventory(const proto::RunSpec& spec, const city::Atlas& city_atlas,
                      agentlib::Population& people)
     : run(spec), atlas(city_atlas), population(people) {
-  for (Kind& kind : kinds_in(run)) {
+  read_kinds();
+  doors_.resize(atlas.city().entrances.size());
+}
+
+void Inventory::read_kinds() {
+  kinds = {};
+  for (Kind& kind : kinds_in(files())) {
     kinds.add(std::move(kind));
   }
   by_kind_.resize(kinds.size());
-  doors_.resize(atlas.city().entrances.size());
+}
+
+void Inventory::take_files(proto::RunSpec files) {
+  revision_ = std::make_shared<const proto::RunSpec>(std::move(files));
+  read_kinds();
+  ++layout_version;
 }
 
 Tick Inventory::time_of_day() const {
@@ -147,7 +159,14 @@ void Inventory::put_out_of_order(ObjectId id, const std::string& why) {
   report("error", objects_[id].name, "", why);
 }
 
+void Inventory::save(ArchiveWriter& archive) const {
+  archive.write(revision_ ? revision_->SerializeAsString() : "");
+  archive.write(std::tie(objects_, named_after_));
+}
+
 void Inventory::restore(ArchiveReader& archive) {
+  if (const auto revision = archive.next<std::string>(); !revision.empty())
+    take_files(proto::parse<proto::RunSpec>(revision));
   auto state = std::tie(objects_, named_after_);
   archive.read(state);
   for (const ObjectId id : ids()) {

@@ -86,7 +86,12 @@ class Inventory {
   /// `why` starts with a file's path.
   void put_out_of_order(ObjectId id, const std::string& why);
 
-  void save(ArchiveWriter& archive) const { archive.write(std::tie(objects_, named_after_)); }
+  /// Of all kinds.
+  const proto::RunSpec& files() const { return revision_ ? *revision_ : run; }
+  /// Reads the kinds from these instead. Their objects must then be made to fit.
+  void take_files(proto::RunSpec files);
+
+  void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);
 
   const proto::RunSpec& run;
@@ -99,6 +104,9 @@ class Inventory {
 
  private:
   void file(ObjectId id);
+  void read_kinds();
+
+  std::shared_ptr<const proto::RunSpec> revision_;
 
   Table<ObjectId, Object> objects_;
   /// How many have been called after each word.

@@ -3,6 +3,7 @@
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
 #include "proto/limits.h"
+#include "proto/revisions.pb.h"
 #include "smartobjects/listing.h"
 
 namespace throng::smartobjects {
@@ -44,9 +45,11 @@ ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
     accept(request.command());
     respond(proto::Done());
   });
-  service.answer_later<proto::ObjectCommand>(std::bind_front(&ObjectService::submit, this));
-  service.receive<proto::ObjectCommand>(
-      [this](const auto& command) { objects_.carry_out(command); });
+  const auto carry_out = [this](const auto& command) { objects_.carry_out(command); };
+  service.take_command<proto::ObjectCommand>(std::bind_front(&ObjectService::accept, this),
+                                             carry_out);
+  service.take_command<proto::ReviseKinds>(
+      [this](const auto& revision) { objects_.check(revision); }, carry_out);
   service.receive_from<proto::ObjectInterests>(
       proto::rbbs_service, [this](const auto& interests) { watch_.take(interests); });
   service.on_save([this](ArchiveWriter& archive, proto::Snapshot&) {
@@ -68,15 +71,6 @@ void ObjectService::tell_news() {
 void ObjectService::accept(const proto::ObjectCommand& command) {
   objects_.check(command);
   objects_.promise(command);
-}
-
-void ObjectService::submit(const proto::ObjectCommand& command, const proto::Responder& respond) {
-  if (!service_.connection().origin().has_applied_at()) accept(command);
-  proto::Submit request;
-  request.mutable_command()->set_type(command.GetTypeName());
-  request.mutable_command()->set_payload(command.SerializeAsString());
-  service_.connection().ask<proto::ClockStatus>(
-      request, [respond](const proto::ClockStatus& stamp) { respond(stamp); }, respond);
 }
 
 void ObjectService::find(const proto::FindObjects& request, const proto::Responder& respond) {

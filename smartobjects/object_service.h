@@ -28,7 +28,7 @@ class ObjectService {
 
  private:
   void accept(const proto::ObjectCommand& command);
-  void submit(const proto::ObjectCommand& command, const proto::Responder& respond);
+
   void find(const proto::FindObjects& request, const proto::Responder& respond);
   /// Returns whether it has posted anything.
   bool flush();

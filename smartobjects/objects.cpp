@@ -26,7 +26,7 @@ ObjectId Objects::place(Object object, std::string_view whereabouts) {
 }
 
 void Objects::remove(ObjectId id) {
-  plans_.stop(id);
+  plans_.stop(id, "it has been removed");
   wiring_.forget(id);
   inventory_.remove(id);
 }
@@ -225,6 +225,7 @@ void Objects::save(ArchiveWriter& archive) const {
 
 void Objects::restore(ArchiveReader& archive) {
   inventory_.restore(archive);
+  take_kinds();
   auto state = std::tie(sensors_, shafts_, commands_done_);
   archive.read(state);
   plans_.restore(archive);

@@ -7,6 +7,7 @@
 namespace throng::proto {
 class Building;
 class ObjectCommand;
+class ReviseKinds;
 }  // namespace throng::proto
 
 namespace throng::smartobjects {
@@ -32,6 +33,11 @@ class Objects {
   void promise(const proto::ObjectCommand& command);
   /// One that cannot be followed changes nothing, and is reported as failed.
   void carry_out(const proto::ObjectCommand& command);
+
+  // The same for kinds that have been edited. These are in revision.cpp.
+
+  void check(const proto::ReviseKinds& revision) const;
+  void carry_out(const proto::ReviseKinds& revision);
 
   /// The objects' phase of a tick. Returns a hash of those that have changed, if any have.
   std::optional<std::uint64_t> advance();
@@ -67,6 +73,10 @@ class Objects {
   /// Has its walls put up, its fittings placed and its inhabitants made.
   void open_building(ObjectId id);
   void deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
+
+  /// After the inventory has read other files.
+  void take_kinds();
+  void begin_anew(ObjectId id, const Kind& was);
 
   void meet(const agentlib::Encounter& encounter);
   void hold_up(ObjectId id, PersonId person);

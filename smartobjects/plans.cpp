@@ -6,17 +6,26 @@ namespace throng::smartobjects {
 
 using agentlib::Presence;
 
-Plans::Plans(Inventory& inventory, Wiring& wiring)
-    : inventory_(inventory), wiring_(wiring), sandbox_(script_methods()) {
-  for (const Kind& kind : inventory.kinds) {
+Plans::Plans(Inventory& inventory, Wiring& wiring) : inventory_(inventory), wiring_(wiring) {
+  compile_scripts();
+}
+
+void Plans::compile_scripts() {
+  // It must outlast the threads that it has.
+  const auto former = std::exchange(sandbox_, std::make_unique<script::Sandbox>(script_methods()));
+  scripts_ = {};
+  for (const Kind& kind : inventory_.kinds) {
     scripts_.add(kind.script_file.empty() ? script::ScriptId()
-                                          : sandbox_.compile(kind.script_file, kind.script_text));
+                                          : sandbox_->compile(kind.script_file, kind.script_text));
+  }
+  for (auto& [id, plan] : plans_) {
+    plan.coroutine.move_to(scripts_[inventory_[plan.object].kind]);
   }
 }
 
 bool Plans::has_function(ObjectId id, std::string_view function) const {
   const script::ScriptId script = scripts_[inventory_[id].kind];
-  return script && sandbox_.functions_of(script).contains(function);
+  return script && sandbox_->functions_of(script).contains(function);
 }
 
 PlanId Plans::add(ObjectId id, Plan::Role role, const std::string& function,
@@ -163,8 +172,7 @@ void Plans::turn_away(PlanId id, const char* why) {
   end(id);
 }
 
-void Plans::stop(ObjectId id) {
-  const char* why = inventory_[id].works() ? "it has been removed" : "it is out of order";
+void Plans::stop(ObjectId id, const char* why) {
   for (const PlanId plan : std::vector(by_object_[id])) {
     turn_away(plan, why);
   }
@@ -173,7 +181,7 @@ void Plans::stop(ObjectId id) {
 
 void Plans::break_down(ObjectId id, const std::string& why) {
   inventory_.put_out_of_order(id, why);
-  stop(id);
+  stop(id, "it is out of order");
 }
 
 void Plans::run_those_due() {

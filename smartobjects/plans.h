@@ -66,6 +66,8 @@ class Plans {
 
   // These are in plans.cpp.
 
+  /// Again after kinds have changed. The plans of those that have must have been stopped.
+  void compile_scripts();
   /// Calls `init`, and after that `run` again and again.
   void start(ObjectId id);
   /// Has `run` start over, so that it does not go on from what no longer holds.
@@ -81,7 +83,7 @@ class Plans {
   void note_task(PersonId person, bool is_done);
   void interrupt(PersonId person);
   /// Ends all of an object's, and frees their users.
-  void stop(ObjectId id);
+  void stop(ObjectId id, const char* why);
   /// The same, and it is then out of order.
   void break_down(ObjectId id, const std::string& why);
 
@@ -143,7 +145,7 @@ class Plans {
 
   Inventory& inventory_;
   Wiring& wiring_;
-  script::Sandbox sandbox_;
+  std::unique_ptr<script::Sandbox> sandbox_;
   /// None for a kind without a script.
   Table<KindId, script::ScriptId> scripts_;
 

@@ -14,6 +14,11 @@ bool can_be_chosen(const Behaviour& behaviour, const Kind& kind) {
 
 Repository::Repository(Inventory& inventory, Plans& plans, const Promises& promises)
     : inventory_(inventory), plans_(plans), promises_(promises) {
+  index_kinds();
+}
+
+void Repository::index_kinds() {
+  kinds_by_word_.clear();
   for (const KindId id : inventory_.kinds.ids()) {
     const Kind& kind = inventory_.kinds[id];
     std::set<std::string> words{fold(kind.name)};

@@ -45,6 +45,8 @@ class Repository final : public agentlib::Usables {
     inventory_.count_use(object, person);
   }
 
+  /// Again after kinds have changed.
+  void index_kinds();
   /// The kinds that have that name, answer to it or offer it.
   std::vector<KindId> kinds_for(std::string_view word) const;
   /// Throws InputError for a word that is no object's name, no kind, and nothing that one offers.

@@ -379,7 +379,7 @@ bool Plans::take_turn(PlanId id) {
   // Somebody who has tired of a queue leaves a gap in it.
   if (std::exchange(plan.wait, Plan::Wait::time) == Plan::Wait::slot) inventory_.edit(plan.object);
   Calls calls(*this, id);
-  return plan.coroutine.resume(sandbox_, calls, std::move(answer));
+  return plan.coroutine.resume(*sandbox_, calls, std::move(answer));
 }
 
 }  // namespace throng::smartobjects

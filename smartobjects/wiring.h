@@ -65,6 +65,9 @@ class Wiring {
   /// Has an object look at its rules in the next cycle.
   void stir(ObjectId id);
   void forget(ObjectId id);
+  void drop_messages_for(const std::set<ObjectId>& ids) {
+    std::erase_if(in_flight_, [&](const auto& any) { return ids.contains(any.second.receiver); });
+  }
 
   /// First every object acts on what it had, and then all that is due is delivered.
   Outcome cycle();

@@ -9,7 +9,7 @@ target_compile_definitions(throng_scenes PRIVATE THRONG_SOURCE_DIR="${PROJECT_SO
 
 add_subdirectory(fuzz)
 if(THRONG_SANITIZE MATCHES address)
-  foreach(program throng-rank throng-view)
+  foreach(program throng-rank throng-studio throng-view)
     target_sources(${program} PRIVATE sanitizers/no_leak_check.cpp)
   endforeach()
 endif()
@@ -17,7 +17,8 @@ endif()
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
 add_executable(throng_tests ${unit_tests})
 target_compile_options(throng_tests PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(throng_tests PRIVATE throng_fuzz_targets throng_viewer_core GTest::gmock_main hwy::hwy
+target_link_libraries(throng_tests PRIVATE throng_fuzz_targets throng_studio_files throng_viewer_core
+                      GTest::gmock_main hwy::hwy
                       nlohmann_json::nlohmann_json rapidcheck)
 # A program looks for the scene converter beside itself.
 add_custom_command(TARGET throng_tests POST_BUILD

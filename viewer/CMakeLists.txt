@@ -14,7 +14,9 @@ throng_library(viewer
 add_executable(throng-view main.cpp)
 target_link_libraries(throng-view PRIVATE throng_viewer CLI11::CLI11)
 
-foreach(program throng-scene throng-view)
+add_subdirectory(studio)
+
+foreach(program throng-scene throng-studio throng-view)
   target_compile_options(${program} PRIVATE ${THRONG_WARNINGS})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

@@ -141,7 +141,8 @@ void Canvas::draw(const Camera& camera, std::initializer_list<NodePtr> contents)
   for (const NodePtr& node : contents) {
     root_->addChild(node);
   }
-  viewer_->getCamera()->setViewport(0, 0, static_cast<int>(size().x), static_cast<int>(size().y));
+  viewer_->getCamera()->setViewport(0, floor_to_int(size().y - camera.size.y),
+                                    floor_to_int(camera.size.x), floor_to_int(camera.size.y));
   viewer_->getCamera()->setViewMatrix(camera.view());
   if (!image_) return render(camera, {});
 

@@ -38,6 +38,7 @@ class Canvas {
 
   /// Returns how many events there were, or nothing once the window has been closed.
   std::optional<std::size_t> take_events(Input& input);
+  /// The camera's picture lies in the top left corner. A GUI can reach beyond it.
   void draw(const Camera& camera, std::initializer_list<NodePtr> contents);
   /// What was drawn last, for the kind `image`. Throws if the file cannot be written.
   void save(const std::string& path) const;

@@ -41,23 +41,28 @@ void View::show_panels() {
   panels_.console.show(*session_, steering_, gui_);
   if (session_->feed.cluster() == nullptr) show_timeline(*session_);
   constexpr float room_for_keys = 250;
-  const float taken = show_inspector(*session_, steering_, gui_);
+  const float taken = panels_.shows_inspector ? show_inspector(*session_, steering_, gui_) : 0;
   const bool have_room = taken == 0 || taken + room_for_keys < ImGui::GetIO().DisplaySize.y;
   if (panels_.shows_keys && have_room) show_keys(*session_, steering_);
 }
 
 void View::compose(Seconds elapsed) {
-  session_->camera.size = canvas_.size();
-  gui_.compose(canvas_.size(), elapsed, [&] {
-    take_controls(*session_, steering_, panels_, gui_, elapsed);
-    session_->update(elapsed);
-    annotate(*session_, gui_);
-    show_wiring(*session_, gui_);
-    show_legends(*session_);
-    panels_.cluster.show(*session_, gui_);
-    if (shows_panels_) show_panels();
-    show_notice(session_->feed, true, gui_);
-  });
+  gui_.compose(canvas_.size(), elapsed, [&] { lay_out(elapsed, canvas_.size()); });
+}
+
+void View::lay_out(Seconds elapsed, Vec2 size) {
+  session_->camera.size = size;
+  // The panels keep to the city's picture.
+  const ImVec2 whole = std::exchange(ImGui::GetIO().DisplaySize, to_imgui(size));
+  take_controls(*session_, steering_, panels_, gui_, elapsed);
+  session_->update(elapsed);
+  annotate(*session_, gui_);
+  show_wiring(*session_, gui_);
+  show_legends(*session_);
+  panels_.cluster.show(*session_, gui_);
+  if (shows_panels_) show_panels();
+  show_notice(session_->feed, true, gui_);
+  ImGui::GetIO().DisplaySize = whole;
 }
 
 void View::draw() {

@@ -17,8 +17,12 @@ class View {
   ~View();
 
   Session& session() { return *session_; }
+  Steering& steering() { return steering_; }
+  Panels& panels() { return panels_; }
   /// Takes the input, and lays out all that is drawn over the city.
   void compose(Seconds elapsed);
+  /// The same within a frame of the GUI, for a city that takes that much of the canvas.
+  void lay_out(Seconds elapsed, Vec2 size);
   void draw();
 
  private:

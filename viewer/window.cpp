@@ -73,7 +73,7 @@ class Window {
 
   void draw_notice(Seconds elapsed) {
     gui_.compose(canvas_.size(), elapsed, [&] { show_notice(feed_, false, gui_); });
-    canvas_.draw({}, {gui_.node()});
+    canvas_.draw({.size = canvas_.size()}, {gui_.node()});
   }
 
   void open_view() {

@@ -2,5 +2,5 @@ add_subdirectory(library)
 
 throng_library(mind
   SOURCES demons.cpp minds.cpp processes.cpp resources.cpp script_calls.cpp senses.cpp states.cpp
-          thinking.cpp
+          revision.cpp thinking.cpp
   USES mind_library)

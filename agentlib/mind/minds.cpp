@@ -9,7 +9,7 @@ namespace throng::mind {
 bool Minds::give(PersonId person, BlueprintId id) {
   Mind* old = edit(person);
   if (old != nullptr ? old->blueprint == id && old->faults.empty() : !id) return false;
-  Mind mind{.blueprint = id, .thought_at = world_.population.tick()};
+
   world_.population.stir(person);
   if (old != nullptr) {
     if (old->walker != no_index) world_.legs.let_go(person);
@@ -18,9 +18,18 @@ bool Minds::give(PersonId person, BlueprintId id) {
     minds_.take(person);
   }
   if (!id) return false;
-  if (auto kept = belongings_.extract(person))
+  Mind mind = newborn(person, id);
+  if (auto kept = belongings_.extract(person)) {
+    kept.mapped().purse.merge(mind.purse);
     std::tie(mind.station, mind.purse, mind.schedule) = Belongings::fields(kept.mapped());
+  }
+  minds_.put(person, std::move(mind));
+  nudge(person);
+  return true;
+}
 
+Mind Minds::newborn(PersonId person, BlueprintId id) const {
+  Mind mind{.blueprint = id, .thought_at = world_.population.tick()};
   const Blueprint& blueprint = library_.blueprints()[id];
   Random random(world_.seed, person.value, 0, "attributes");
   for (const AttributeKind& kind : blueprint.attributes) {
@@ -31,11 +40,9 @@ bool Minds::give(PersonId person, BlueprintId id) {
                          &Blueprint::Variable::initial);
   mind.percepts.resize(blueprint.generators.size());
   mind.demons.resize(blueprint.demons.size());
-  mind.purse.insert(blueprint.goods.begin(), blueprint.goods.end());
+  mind.purse = blueprint.goods;
   mind.think_every = blueprint.think_every;
-  minds_.put(person, std::move(mind));
-  nudge(person);
-  return true;
+  return mind;
 }
 
 void Minds::set_station(PersonId person, Station station) {
@@ -43,11 +50,19 @@ void Minds::set_station(PersonId person, Station station) {
 }
 
 void Minds::set_schedule(PersonId person, const agentlib::Schedule& schedule) {
-  Mind* mind = edit(person);
-  if (mind == nullptr) return;
+  if (find(person) == nullptr) return;
   const auto id = ScheduleId::at(std::ranges::find(schedules_, schedule) - schedules_.begin());
   if (!schedules_.contains(id)) schedules_.add(schedule);
-  if (std::exchange(mind->schedule, id) == id) return;
+  keep_to(person, id);
+}
+
+void Minds::drop_schedule(PersonId person) {
+  keep_to(person, {});
+}
+
+void Minds::keep_to(PersonId person, ScheduleId schedule) {
+  Mind* mind = edit(person);
+  if (mind == nullptr || std::exchange(mind->schedule, schedule) == schedule) return;
   mind->page = {.until = 0};
   nudge(person);
 }
@@ -276,6 +291,7 @@ std::string_view Minds::thought_of(const Mind& mind) const {
 
 void Minds::save(ArchiveWriter& archive) const {
   archive.begin_part("minds");
+  archive.write(revision_);
   archive.write(schedules_);
   archive.write(belongings_);
   std::vector<PersonId> people = minds_.ids();
@@ -287,6 +303,8 @@ void Minds::save(ArchiveWriter& archive) const {
 }
 
 void Minds::restore(ArchiveReader& archive) {
+  archive.read(revision_);
+  if (!revision_.empty()) library_ = Library(revision_);
   archive.read(schedules_);
   archive.read(belongings_);
   for (const PersonId person : archive.next<std::vector<PersonId>>()) {

@@ -66,6 +66,8 @@ class Minds {
 
   void set_station(PersonId person, Station station);
   void set_schedule(PersonId person, const agentlib::Schedule& schedule);
+  /// Has them keep to their blueprint's.
+  void drop_schedule(PersonId person);
   void set_think_every(PersonId person, Tick ticks);
   void adjust(PersonId person, const Adjustment& adjustment);
   /// Takes the attributes that have that mood to their worst, or to their optimum.
@@ -74,6 +76,13 @@ class Minds {
   void nudge(PersonId person);
   /// Their errand has ended: at that place, if at any.
   void note_outcome(PersonId person, bool has_succeeded, PlaceId place);
+
+  // These two are in revision.cpp.
+
+  /// Has all minds go on with the parts in those files, which must have every blueprint that is in
+  /// use. Returns the library that they had.
+  Library revise(std::vector<SourceFile> files);
+  std::set<BlueprintId> blueprints_in_use() const;
 
   /// The minds' phase of a tick.
   void advance(std::span<const Happening> happenings);
@@ -116,6 +125,8 @@ class Minds {
   };
 
   Mind* edit(PersonId person) { return minds_.contains(person) ? &minds_[person] : nullptr; }
+  Mind newborn(PersonId person, BlueprintId id) const;
+  void keep_to(PersonId person, ScheduleId schedule);
   void wake_at(PersonId person, Mind& mind, Tick tick);
   void deliver_the_post();
   /// Returns how many it was meant for.
@@ -131,6 +142,8 @@ class Minds {
   /// It outlives the coroutines.
   Library library_;
 
+  /// The library's files, unless they are the run's own.
+  std::vector<SourceFile> revision_;
   SparseTable<PersonId, Mind> minds_;
   /// Of those whose mind has been taken away.
   std::map<PersonId, Belongings> belongings_;

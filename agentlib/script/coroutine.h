@@ -23,6 +23,14 @@ class Coroutine {
   /// ScriptError. It must not outlive the sandbox.
   bool resume(Sandbox& sandbox, Host& host, Value answer = {});
 
+  /// To the same script in another sandbox, where it goes on as it would after a restore.
+  void move_to(ScriptId script) {
+    script_ = script;
+    thread_.reset();
+    calls_made_ = 0;
+    expenses_ = {};
+  }
+
   /// What the function returned, once it has ended. Throws ScriptError if that is not plain data.
   Value result() const { return thread_->result(); }
 

@@ -9,6 +9,7 @@
 #include "city/service/route_workers.h"
 #include "proto/crowd.pb.h"
 #include "proto/limits.h"
+#include "proto/revisions.pb.h"
 #include "proto/service.h"
 
 namespace throng::city {
@@ -72,6 +73,14 @@ City city_of(proto::Service& service, const CompileProgress& progress, proto::Ci
   return city;
 }
 
+/// Throws InputError if it cannot be made.
+proto::Done rehearse(const proto::Change& change, const LiveCity& city) {
+  if (change.kind() == proto::Change::TAG && !change.lifts()) city.require_weighed(change.name());
+  Overlay rehearsal = city.atlas().overlay();
+  rehearsal.apply(resolve(change, city.atlas(), rehearsal));
+  return {};
+}
+
 void answer_questions(proto::Service& service, const LiveCity& city, const proto::CityData& data) {
   service.answer<proto::GetCity>(
       [city_data = &data](const auto&) -> const auto& { return *city_data; });
@@ -87,12 +96,21 @@ void answer_questions(proto::Service& service, const LiveCity& city, const proto
   });
   answer_all<proto::FindWayAcross, proto::Locate, proto::IsInPlace, proto::ListPlaces,
              proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(service, city);
-  service.answer<proto::Change>([&](const auto& change) {
-    if (change.kind() == proto::Change::TAG && !change.lifts()) city.require_weighed(change.name());
-    Overlay rehearsal = city.atlas().overlay();
-    rehearsal.apply(resolve(change, city.atlas(), rehearsal));
-    return proto::Done();
-  });
+  service.answer<proto::Change>([&](const auto& change) { return rehearse(change, city); });
+}
+
+void take_changes(proto::Service& service, LiveCity& city) {
+  service.receive<proto::Change>(
+      [&](const auto& change) { announce(service, city.apply(change)); });
+  service.take_command<proto::MakeChange>(
+      [&](const auto& request) { rehearse(request.change(), city); },
+      [&](const auto& request) {
+        try {
+          announce(service, city.apply(request.change()));
+        } catch (const InputError& error) {
+          service.emit("failed", "city", request.change().name(), error.what());
+        }
+      });
 }
 
 void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
@@ -102,8 +120,7 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
   service.receive<proto::FindRoutes>(
       [&](const auto& post) { service.reply(route_with_workers(post, city, service, loop)); });
   service.receive<proto::IsInPlace>([&](const auto& post) { service.reply(answer(city, post)); });
-  service.receive<proto::Change>(
-      [&](const auto& change) { announce(service, city.apply(change)); });
+  take_changes(service, city);
   service.receive_from<proto::Densities>(
       proto::crowd_service, [&](const auto& densities) { city.set_jams(jams_in(densities)); });
   service.receive_from<proto::Shafts>(proto::object_service, [&](const auto& news) {

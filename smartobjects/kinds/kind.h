@@ -111,6 +111,8 @@ struct Extent {
 
 struct Kind {
   std::string name;
+  /// Of all its files.
+  std::uint64_t hash = 0;
   std::string description;
   /// Other words that it answers to.
   std::vector<std::string> also;

@@ -1,7 +1,8 @@
 #include "smartobjects/kinds/kind_files.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "proto/run.pb.h"
+#include "proto/revisions.pb.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -29,7 +30,7 @@ void add_stock_kinds(proto::RunSpec& run) {
 #include "stock_objects.inc"
   };
   for (const auto& [name, text] : files) {
-    add_file(run, "(stock)/" + name, text, name.ends_with(".toml"));
+    add_file(run, std::string(stock_folder) + name, text, name.ends_with(".toml"));
   }
 }
 
@@ -47,12 +48,36 @@ std::vector<Kind> kinds_in(const proto::RunSpec& run) {
   std::vector<Kind> kinds;
   for (const proto::ObjectFile& file : run.object_files()) {
     if (!file.is_kind()) continue;
-    Kind kind = read_kind(file.path(),
-                          [&](const Path& path, FileRole) { return file_in(run, path.string()); });
+    Hasher files;
+    Kind kind = read_kind(file.path(), [&](const Path& path, FileRole) {
+      const std::string& bytes = file_in(run, path.string());
+      files.add(bytes);
+      return bytes;
+    });
+    kind.hash = files.hash();
     const auto earlier = index_of(kinds, kind.name);
     (earlier ? kinds[*earlier] : kinds.emplace_back()) = std::move(kind);
   }
   return kinds;
+}
+
+proto::RunSpec with_revision(const proto::RunSpec& run, const proto::ReviseKinds& revision) {
+  const auto name_of = [](const proto::ObjectFile& file) {
+    return file.is_kind() ? "kind " + fold(Path(file.path()).stem().string())
+                          : "file " + file.path();
+  };
+  std::map<std::string, const proto::ObjectFile*> latest;
+  std::vector<std::string> order;
+  for (const auto* files : {&run.object_files(), &revision.files()}) {
+    for (const proto::ObjectFile& file : *files) {
+      if (latest.insert_or_assign(name_of(file), &file).second) order.push_back(name_of(file));
+    }
+  }
+  proto::RunSpec revised;
+  for (const std::string& name : order) {
+    add_file(revised, latest[name]->path(), latest[name]->bytes(), latest[name]->is_kind());
+  }
+  return revised;
 }
 
 const std::string& file_in(const proto::RunSpec& run, const std::string& path) {

@@ -8,8 +8,9 @@
 #include "smartobjects/kinds/kind.h"
 
 namespace throng::proto {
+class ReviseKinds;
 class RunSpec;
-}
+}  // namespace throng::proto
 
 namespace throng::smartobjects {
 
@@ -27,6 +28,10 @@ void add_stock_kinds(proto::RunSpec& run);
 Kind add_kind(const Path& path, const FileLoader& load, proto::RunSpec& run);
 
 std::vector<Kind> kinds_in(const proto::RunSpec& run);
+
+/// The run's object files alone, with those of the revision in place of the ones that they replace.
+/// So each kind keeps its position. Throws InputError if they are too large.
+proto::RunSpec with_revision(const proto::RunSpec& run, const proto::ReviseKinds& revision);
 
 /// Throws InputError if the run has no such file.
 const std::string& file_in(const proto::RunSpec& run, const std::string& path);

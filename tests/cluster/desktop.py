@@ -23,11 +23,11 @@ def around(pixel, reach):
 
 
 class Desktop:
-    def __init__(self):
+    def __init__(self, width=WIDTH, height=HEIGHT):
         reader, writer = os.pipe()
         self.server = subprocess.Popen(
             ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp", "-noreset", "-screen", "0",
-             f"{WIDTH}x{HEIGHT}x24"], pass_fds=[writer], stderr=subprocess.DEVNULL)
+             f"{width}x{height}x24"], pass_fds=[writer], stderr=subprocess.DEVNULL)
         os.close(writer)
         with open(reader) as pipe:
             self.display = f":{int(pipe.readline())}"

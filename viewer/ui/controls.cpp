@@ -20,7 +20,8 @@ class Controls {
     const Vec2 pixel = from_imgui(io_.MousePos);
     const Vec2 moved = from_imgui(io_.MouseDelta);
     const bool is_first_person = session_.ride() == Ride::eyes;
-    const bool is_dragging = ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+    const bool is_dragging =
+        panels_.takes_left_button && ImGui::IsMouseDragging(ImGuiMouseButton_Left);
     if (ImGui::IsMouseDragging(ImGuiMouseButton_Right) ||
         ImGui::IsMouseDragging(ImGuiMouseButton_Middle) ||
         (is_dragging && (is_first_person || io_.KeyShift))) {
@@ -31,7 +32,7 @@ class Controls {
     }
     if (io_.MouseWheel != 0) zoom(io_.MouseWheel, pixel);
     if (is_first_person) return;
-    if (is_clicked(ImGuiMouseButton_Left)) steering_.click(pixel);
+    if (panels_.takes_left_button && is_clicked(ImGuiMouseButton_Left)) steering_.click(pixel);
     if (is_clicked(ImGuiMouseButton_Right)) steering_.send_to(pixel);
   }
 

@@ -27,7 +27,8 @@ class DrawLists : public osg::Drawable {
     for (const GLenum array : {GL_VERTEX_ARRAY, GL_TEXTURE_COORD_ARRAY, GL_COLOR_ARRAY}) {
       glEnableClientState(array);
     }
-    glPushAttrib(GL_SCISSOR_BIT);
+    glPushAttrib(GL_SCISSOR_BIT | GL_VIEWPORT_BIT);
+    glViewport(0, 0, floor_to_int(data->DisplaySize.x), floor_to_int(data->DisplaySize.y));
     glEnable(GL_SCISSOR_TEST);
     for (const ImDrawList* list : std::span(data->CmdLists, data->CmdListsCount)) {
       for (const ImDrawCmd& command : list->CmdBuffer) {

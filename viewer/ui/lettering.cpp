@@ -16,10 +16,10 @@ namespace {
 constexpr float font_pixels = 15;
 constexpr char32_t last_of_latin_1 = 0xff;
 
-/// The installed fonts, those most like DejaVu Sans first.
-std::shared_ptr<FcFontSet> installed_fonts() {
+/// The installed fonts, those most like that family first.
+std::shared_ptr<FcFontSet> installed_fonts(const char* family) {
   const std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)> wanted(
-      FcNameParse(reinterpret_cast<const FcChar8*>("DejaVu Sans")), FcPatternDestroy);
+      FcNameParse(reinterpret_cast<const FcChar8*>(family)), FcPatternDestroy);
   FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
   FcDefaultSubstitute(wanted.get());
   FcResult result = FcResultMatch;
@@ -88,9 +88,19 @@ std::string Lettering::show(std::string_view text) {
 
 bool Lettering::rebuild(ImFontAtlas& atlas) {
   if (std::exchange(letters_built_, letters_.size()) == letters_.size()) return false;
-  static const std::shared_ptr<FcFontSet> installed = installed_fonts();
   atlas.Clear();
   fonts_.clear();
+  for (const char* family : families_) {
+    add_family(family, atlas);
+  }
+  return true;
+}
+
+void Lettering::add_family(const char* family, ImFontAtlas& atlas) {
+  static std::map<std::string, std::shared_ptr<FcFontSet>> sorted;
+  std::shared_ptr<FcFontSet>& installed = sorted[family];
+  if (!installed) installed = installed_fonts(family);
+  const std::size_t first = fonts_.size();
   std::set<char32_t> missing = letters_;
   for (const FcPattern* candidate : std::span(installed->fonts, installed->nfont)) {
     FcCharSet* has = nullptr;
@@ -109,17 +119,16 @@ bool Lettering::rebuild(ImFontAtlas& atlas) {
     fonts_.push_back(std::move(font));
   }
 
-  for (const Font& font : fonts_) {
+  for (const Font& font : std::span(fonts_).subspan(first)) {
     ImFontConfig config;
-    config.MergeMode = &font != &fonts_.front();
+    config.MergeMode = &font != &fonts_[first];
     config.FontNo = font.index & 0xffff;
     config.OversampleH = 2;
     // Other scripts' letters are denser, and their fonts' lines higher.
     atlas.AddFontFromFileTTF(font.file.c_str(), font_pixels * (config.MergeMode ? 1.25F : 1),
                              &config, font.ranges.data());
   }
-  if (fonts_.empty()) atlas.AddFontDefault();
-  return true;
+  if (fonts_.size() == first) atlas.AddFontDefault();
 }
 
 }  // namespace throng::viewer

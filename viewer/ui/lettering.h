@@ -20,6 +20,8 @@ class Lettering {
   std::string show(std::string_view text);
   /// Between two frames. Returns whether there was anything to add.
   bool rebuild(ImFontAtlas& atlas);
+  /// Before the first frame. The atlas then has a second font, whose letters are equally wide.
+  void add_font_for_code() { families_.push_back("DejaVu Sans Mono"); }
 
  private:
   struct Font {
@@ -29,6 +31,10 @@ class Lettering {
     std::vector<ImWchar> ranges;
   };
 
+  /// With whatever other fonts it takes to have all letters.
+  void add_family(const char* family, ImFontAtlas& atlas);
+
+  std::vector<const char*> families_{"DejaVu Sans"};
   std::set<char32_t> letters_;
   std::size_t letters_built_ = 0;
   std::vector<Font> fonts_;

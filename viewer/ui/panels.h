@@ -77,6 +77,9 @@ struct Panels {
   ConsolePanel console;
   ClusterPicture cluster;
   bool shows_keys = true;
+  /// For whoever shows the selection in a panel of their own, or has a tool on the left button.
+  bool shows_inspector = true;
+  bool takes_left_button = true;
 };
 
 void show_toolbar(Session& session, Panels& panels, Gui& gui);

@@ -10,12 +10,6 @@ namespace {
 constexpr std::array<std::string_view, 6> sorts_of_part{"domain",    "generator", "process",
                                                         "behaviour", "demon",     "blueprint"};
 
-/// `demon` for `fear.demon.toml`.
-std::string sort_of_file(const Path& path) {
-  const std::string extension = fold(path.stem().extension().string());
-  return extension == ".behavior" ? "behaviour" : extension.substr(extension.empty() ? 0 : 1);
-}
-
 template <class Sort>
 void file_part(Sort part, std::vector<Sort>& parts) {
   const auto earlier = index_of(parts, part.name);
@@ -33,6 +27,11 @@ std::string read_part_file(const Path& path) {
 
 }  // namespace
 
+std::string sort_of_file(const Path& path) {
+  const std::string extension = fold(path.stem().extension().string());
+  return extension == ".behavior" ? "behaviour" : extension.substr(extension.empty() ? 0 : 1);
+}
+
 bool is_part_file(const Path& path) {
   return fold(path.extension().string()) == ".toml" &&
          std::ranges::count(sorts_of_part, sort_of_file(path)) > 0;
@@ -43,7 +42,7 @@ std::vector<SourceFile> stock_files() {
 #include "stock_minds.inc"
   };
   for (SourceFile& file : files) {
-    file.path.insert(0, "(stock)/");
+    file.path.insert(0, stock_folder);
   }
   return files;
 }

@@ -11,10 +11,15 @@ namespace throng::mind {
 struct SourceFile {
   std::string path;
   std::string bytes;
+
+  static auto fields(auto& self) { return std::tie(self.path, self.bytes); }
 };
 
 /// Whether its name is that of a part's file, such as `tired.blueprint.toml`.
 bool is_part_file(const Path& path);
+
+/// `demon` for `fear.demon.toml`.
+std::string sort_of_file(const Path& path);
 
 /// Built into the program.
 std::vector<SourceFile> stock_files();

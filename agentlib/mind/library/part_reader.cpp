@@ -3,6 +3,7 @@
 #include "agentlib/mind/library/preferences.h"
 #include "agentlib/mind/library/script_names.h"
 #include "agentlib/script/readings.h"
+#include "base/bytes.h"
 #include "base/names.h"
 
 namespace throng::mind {
@@ -152,6 +153,7 @@ TomlTable PartReader::open(Part& part, const char* what, std::vector<std::string
         decode_text(script->checked([&] { return load_(file); }), file.string());
     part.script_file = file.string();
     part.script = sandbox_.compile(part.script_file, text);
+    part.script_hash = hash_bytes(text);
     part.functions = sandbox_.functions_of(part.script);
     part.mentions = texts_in(text);
   }

@@ -34,6 +34,7 @@ struct Part {
   std::string description;
   /// None if it has none.
   script::ScriptId script;
+  std::uint64_t script_hash = 0;
   std::set<std::string, std::less<>> functions;
   /// The texts in its script, among which are the attributes, signals and behaviours that it needs.
   std::set<std::string> mentions;

@@ -1,0 +1,252 @@
+#include "deploy/differences.h"
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include "base/bytes.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace throng::deploy {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using proto::RunSpec;
+
+void forget_sources(google::protobuf::Message& message) {
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    if (field->name() == "source") reflection.ClearField(&message, field);
+    if (field->message_type() == nullptr) continue;
+    if (!field->is_repeated()) forget_sources(*reflection.MutableMessage(&message, field));
+    for (int index = 0; field->is_repeated() && index < reflection.FieldSize(message, field);
+         ++index) {
+      forget_sources(*reflection.MutableRepeatedMessage(&message, field, index));
+    }
+  }
+}
+
+proto::ObjectFile digest_of(proto::ObjectFile file) {
+  file.set_bytes(format_hash(hash_bytes(file.bytes())));
+  return file;
+}
+
+bool differ_in(const FieldDescriptor* field, const google::protobuf::Message& a,
+               const google::protobuf::Message& b) {
+  return !google::protobuf::util::MessageDifferencer().CompareWithFields(a, b, {field}, {field});
+}
+
+/// Less the kinds that later ones take the place of.
+std::vector<proto::ObjectFile> files_in_force(const RunSpec& run) {
+  std::vector<proto::ObjectFile> files;
+  for (const proto::ObjectFile& file : run.object_files()) {
+    std::erase_if(files, [&](const proto::ObjectFile& earlier) {
+      return file.is_kind() && earlier.is_kind() &&
+             fold(Path(earlier.path()).stem().string()) == fold(Path(file.path()).stem().string());
+    });
+    files.push_back(file);
+  }
+  return files;
+}
+
+bool can_be_undone(const proto::ScheduledObjectCommand& any) {
+  return any.at() == 0 && !any.command().object().empty() &&
+         (any.command().has_place() || any.command().has_connect());
+}
+
+std::vector<proto::ObjectCommand> standing_in(const RunSpec& run) {
+  std::vector<proto::ObjectCommand> commands;
+  for (const proto::ScheduledObjectCommand& any : run.object_commands()) {
+    if (can_be_undone(any)) commands.push_back(any.command());
+  }
+  return commands;
+}
+
+bool is_a_building(const std::string& name, const RunSpec& run) {
+  return std::ranges::count(run.buildings(), name, &proto::Building::name) > 0;
+}
+
+/// What is left of a run when all is taken out that can be changed on its way.
+RunSpec fixed_part_of(RunSpec run) {
+  const auto drop = [](auto& list, auto&& test) {
+    list.erase(std::remove_if(list.begin(), list.end(), test), list.end());
+  };
+  drop(*run.mutable_object_commands(), can_be_undone);
+  drop(*run.mutable_changes(), [](const proto::Change& any) { return any.at() == 0; });
+  for (proto::CrowdSpec& crowd : *run.mutable_crowds()) {
+    crowd.mutable_instructions()->clear_settings();
+  }
+  return run;
+}
+
+const proto::Settings* settings_of(const std::string& crowd, const RunSpec& run) {
+  const auto found = std::ranges::find(run.crowds(), crowd, &proto::CrowdSpec::name);
+  return found == run.crowds().end() ? nullptr : &found->instructions().settings();
+}
+
+/// An order can give a crowd a setting, but not take one away.
+bool has_lost_a_setting(const proto::Settings& had, const proto::Settings& wanted) {
+  std::vector<const FieldDescriptor*> before;
+  std::vector<const FieldDescriptor*> after;
+  proto::Settings::GetReflection()->ListFields(had, &before);
+  proto::Settings::GetReflection()->ListFields(wanted, &after);
+  return !std::ranges::includes(after, before, {}, &FieldDescriptor::number,
+                                &FieldDescriptor::number);
+}
+
+}  // namespace
+
+RunSpec digest_of(RunSpec run) {
+  forget_sources(run);
+  for (auto* files : {run.mutable_mind_files(), run.mutable_object_files()}) {
+    for (proto::ObjectFile& file : *files) {
+      file = digest_of(file);
+    }
+  }
+  for (proto::RuleFile& file : *run.mutable_rule_files()) {
+    file.clear_text();
+  }
+  run.clear_stock_rules();
+  run.set_timetable(format_hash(hash_bytes(run.timetable())));
+  return run;
+}
+
+std::optional<proto::ReviseMinds> revised_minds(const RunSpec& had, const RunSpec& run) {
+  proto::ReviseMinds revision;
+  bool differs = had.mind_files_size() != run.mind_files_size();
+  for (const proto::ObjectFile& file : run.mind_files()) {
+    if (is_stock(file.path())) continue;
+    *revision.add_files() = file;
+    differs = differs || !is_among(digest_of(file), had.mind_files());
+  }
+  return differs ? std::optional(revision) : std::nullopt;
+}
+
+std::optional<proto::ReviseKinds> revised_kinds(const RunSpec& had, const RunSpec& run) {
+  proto::ReviseKinds revision;
+  const std::vector<proto::ObjectFile> known = files_in_force(had);
+  for (const proto::ObjectFile& file : files_in_force(run)) {
+    if (!is_among(digest_of(file), known)) *revision.add_files() = file;
+  }
+  return revision.files().empty() ? std::nullopt : std::optional(revision);
+}
+
+Steps<proto::ObjectCommand> object_steps(const RunSpec& had, const RunSpec& wanted) {
+  const std::vector<proto::ObjectCommand> before = standing_in(had);
+  const std::vector<proto::ObjectCommand> after = standing_in(wanted);
+  Steps<proto::ObjectCommand> steps;
+  std::set<std::string> removed;
+  // An object takes its wires with it.
+  const auto goes_with_it = [&](const proto::ObjectCommand& command) {
+    return command.has_connect() && (removed.contains(fold(command.object())) ||
+                                     removed.contains(fold(command.connect().to_object())));
+  };
+  for (const proto::ObjectCommand& command : before) {
+    if (is_among(command, after) || goes_with_it(command) ||
+        (command.has_place() && is_a_building(command.object(), had)))
+      continue;
+    proto::ObjectCommand& undoing = steps.undoing.emplace_back();
+    undoing.set_object(command.object());
+    if (command.has_connect()) {
+      *undoing.mutable_disconnect() = command.connect();
+    } else {
+      undoing.set_remove(true);
+      removed.insert(fold(command.object()));
+    }
+  }
+  std::ranges::copy_if(after, std::back_inserter(steps.doing), [&](const auto& command) {
+    return (!is_among(command, before) || goes_with_it(command)) &&
+           !(command.has_place() && is_a_building(command.object(), had));
+  });
+  return steps;
+}
+
+Steps<proto::Change> change_steps(const RunSpec& had, const RunSpec& wanted) {
+  const auto is_made = [](const proto::Change& any) { return any.at() == 0 && !any.lifts(); };
+  Steps<proto::Change> steps;
+  // Lifting a tag takes it off all ground.
+  const auto lifting_of = [](const proto::Change& change) {
+    proto::Change lifting;
+    lifting.set_kind(change.kind());
+    lifting.set_name(change.name());
+    lifting.set_lifts(true);
+    return lifting;
+  };
+  for (const proto::Change& change : had.changes()) {
+    if (is_made(change) && !is_among(change, wanted.changes()) &&
+        !is_among(lifting_of(change), steps.undoing))
+      steps.undoing.push_back(lifting_of(change));
+  }
+  std::ranges::copy_if(wanted.changes(), std::back_inserter(steps.doing), [&](const auto& change) {
+    return is_made(change) &&
+           (!is_among(change, had.changes()) || is_among(lifting_of(change), steps.undoing));
+  });
+  return steps;
+}
+
+std::vector<proto::Order> crowd_orders(const RunSpec& had, const RunSpec& wanted) {
+  std::vector<proto::Order> orders;
+  for (const proto::CrowdSpec& crowd : wanted.crowds()) {
+    const proto::Settings* before = settings_of(crowd.name(), had);
+    if (before == nullptr) continue;
+    proto::Order order;
+    proto::Settings& changed = *order.mutable_set() = crowd.instructions().settings();
+    for (int index = 0; index < proto::Settings::descriptor()->field_count(); ++index) {
+      const FieldDescriptor* field = proto::Settings::descriptor()->field(index);
+      if (!differ_in(field, *before, changed))
+        proto::Settings::GetReflection()->ClearField(&changed, field);
+    }
+    order.mutable_who()->set_crowd(crowd.name());
+    if (changed.ByteSizeLong() > 0) orders.push_back(std::move(order));
+  }
+  return orders;
+}
+
+std::vector<std::string> what_needs_a_restart(const RunSpec& first, const RunSpec& had,
+                                              const RunSpec& wanted) {
+  constexpr std::array<std::pair<const char*, const char*>, 21> fixed{
+      {{"city_file", "the city"},
+       {"walkable", "the city"},
+       {"town_size", "the city"},
+       {"keeps_left", "the city"},
+       {"places", "places"},
+       {"crowds", "crowds"},
+       {"people", "people"},
+       {"residents", "residents"},
+       {"cars", "traffic"},
+       {"bicycles", "traffic"},
+       {"without_buses", "traffic"},
+       {"timetable", "traffic"},
+       {"seed", "the seed"},
+       {"start", "the start"},
+       {"profiles", "profiles"},
+       {"clips", "clips"},
+       {"gauges", "gauges"},
+       {"orders", "orders and events"},
+       {"changes", "timed changes"},
+       {"object_commands", "objects without a name, and timed commands"},
+       {"origin", "the city"}}};
+  std::set<std::string> found;
+  const RunSpec before = fixed_part_of(first);
+  const RunSpec after = fixed_part_of(wanted);
+  for (const auto& [field, what] : fixed) {
+    if (differ_in(RunSpec::descriptor()->FindFieldByName(field), before, after)) found.insert(what);
+  }
+  for (const proto::CrowdSpec& crowd : had.crowds()) {
+    const proto::Settings* settings = settings_of(crowd.name(), wanted);
+    if (settings != nullptr && has_lost_a_setting(crowd.instructions().settings(), *settings))
+      found.insert("crowds");
+  }
+  const std::vector<proto::ObjectCommand> standing = standing_in(wanted);
+  for (const proto::ObjectCommand& command : standing_in(had)) {
+    if (command.has_place() && is_a_building(command.object(), had) && !is_among(command, standing))
+      found.insert("buildings that stand");
+  }
+  for (const proto::RuleFile& file : had.rule_files()) {
+    if (!is_among(file, wanted.rule_files())) found.insert("rule files that are gone");
+  }
+  return {found.begin(), found.end()};
+}
+
+}  // namespace throng::deploy

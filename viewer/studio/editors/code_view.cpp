@@ -1,0 +1,183 @@
+// A file as text. ImGui's field does the editing in invisible letters, and these are drawn over it
+// in colour.
+
+#include <imgui.h>
+#include <imgui_internal.h>
+#include <imgui_stdlib.h>
+
+#include "base/text.h"
+#include "viewer/studio/editors/views.h"
+#include "viewer/studio/files/script_help.h"
+
+namespace throng::studio {
+namespace {
+
+constexpr const char* code_label = "##code";
+constexpr float gutter = 36;
+
+class CodeView {
+ public:
+  CodeView(const Sheet& sheet, const std::string& path, Language language)
+      : sheet_(sheet),
+        editor_(sheet.editor),
+        widgets_(sheet.widgets()),
+        path_(path),
+        language_(language),
+        text_(*sheet.desk.catalogue().text_of(path)) {}
+
+  void show() {
+    const float line = ImGui::GetTextLineHeightWithSpacing();
+    const float for_help = language_ == Language::toml ? 0
+                           : editor_.shows_all_calls   ? 18 * line
+                                                       : 6 * line;
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts.back());
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {gutter, 4});
+    take_typing({ImGui::GetContentRegionAvail().x, ImGui::GetContentRegionAvail().y - for_help});
+    draw_text();
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    if (language_ == Language::toml) return;
+    ImGui::BeginChild("help");
+    language_ == Language::lua ? show_script_help() : show_rule_help();
+    ImGui::EndChild();
+  }
+
+ private:
+  /// The field keeps a text of its own while it is active, which must give way to an undo and to a
+  /// change from outside.
+  void follow(ImGuiInputTextCallbackData& field) {
+    if (is_stale_) {
+      const int cursor = field.CursorPos;
+      field.DeleteChars(0, field.BufTextLen);
+      field.InsertChars(0, text_.c_str());
+      field.CursorPos = static_cast<int>(
+          valid_utf8_length(std::string_view(text_).substr(0, static_cast<std::size_t>(cursor))));
+      field.SelectionStart = field.SelectionEnd = field.CursorPos;
+    }
+    editor_.cursor = static_cast<std::size_t>(field.CursorPos);
+  }
+
+  void take_typing(Vec2 size) {
+    is_stale_ = editor_.typed != text_;
+    editor_.typed = text_;
+    ImGui::PushStyleColor(ImGuiCol_Text, 0);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, paint(0x0b0f14));
+    // Escape would take back all that was typed since the click.
+    const bool is_escaping = ImGui::IsKeyPressed(ImGuiKey_Escape);
+    if (is_escaping && ImGui::GetActiveID() == ImGui::GetID(code_label)) ImGui::ClearActiveID();
+    ImGui::InputTextMultiline(
+        code_label, &editor_.typed, to_imgui(size),
+        ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoUndoRedo |
+            ImGuiInputTextFlags_CallbackAlways,
+        [](ImGuiInputTextCallbackData* field) {
+          static_cast<CodeView*>(field->UserData)->follow(*field);
+          return 0;
+        },
+        this);
+    ImGui::PopStyleColor(2);
+    widgets_.note("code");
+    is_active_ = ImGui::IsItemActive();
+    sheet_.desk.is_in_code = sheet_.desk.is_in_code || is_active_;
+    editor_.cursor = std::min(editor_.cursor, editor_.typed.size());
+    if (editor_.typed != text_)
+      sheet_.desk.attempt([&] { sheet_.desk.project.rewrite(sheet_.item, path_, editor_.typed); });
+  }
+
+  void draw_line(ImDrawList& list, Vec2 corner, std::string_view line) const {
+    constexpr std::array<Rgb, 5> colours{0x7f8f9f, 0x9fd89a, 0xf0b079, 0xc79bf2, 0x7fc0ff};
+    widgets_.gui.lettering.show(line);
+    std::size_t done = 0;
+    const auto draw_until = [&](std::size_t end, Rgb colour) {
+      const std::string_view piece = Span{done, end}.of(line);
+      if (!piece.empty())
+        list.AddText(to_imgui(corner + Vec2{width_of(line.substr(0, done)), 0}), paint(colour),
+                     piece.begin(), piece.end());
+      done = end;
+    };
+    for (const Token& token : tokens_in(line, language_)) {
+      draw_until(token.span.begin, ink::plain);
+      draw_until(token.span.end, colours.at(static_cast<std::size_t>(token.kind)));
+    }
+    draw_until(line.size(), ink::plain);
+  }
+
+  static float width_of(std::string_view letters) {
+    if (letters.empty()) return 0;
+    return ImGui::GetFont()
+        ->CalcTextSizeA(ImGui::GetFontSize(), infinity, 0, letters.begin(), letters.end())
+        .x;
+  }
+
+  void draw_text() const {
+    const ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetID(code_label));
+    const float shift = is_active_ && state != nullptr ? state->ScrollX : 0;
+    const std::optional<Problem>& problem = sheet_.desk.project.checks().problem_of(sheet_.item);
+    const std::size_t faulty = problem && problem->file == path_ ? problem->line : 0;
+    const std::string_view text = editor_.typed;
+    const float height = ImGui::GetFontSize();
+
+    ImGui::BeginChild(code_label);  // The field's own window, once more.
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const Box room{from_imgui(list.GetClipRectMin()), from_imgui(list.GetClipRectMax())};
+    Vec2 corner = from_imgui(ImGui::GetWindowPos()) + Vec2{gutter - shift, 4 - ImGui::GetScrollY()};
+    std::size_t number = 1;
+    for (std::size_t at = 0; at <= text.size() && corner.y < room.high.y; ++number) {
+      const std::string_view line = Span{at, std::min(text.find('\n', at), text.size())}.of(text);
+      if (corner.y + height > room.low.y) {
+        if (number == faulty)
+          list.AddRectFilled({room.low.x, corner.y}, {room.high.x, corner.y + height},
+                             paint(0xe0423d, 0.35F));
+        list.AddText(to_imgui(corner - Vec2{gutter, 0}), paint(0x5c6875),
+                     fmt::format("{:3}", number).c_str());
+        draw_line(list, corner, line);
+      }
+      if (is_active_ && editor_.cursor >= at && editor_.cursor <= at + line.size()) {
+        const Vec2 top = corner + Vec2{width_of(line.substr(0, editor_.cursor - at)), 0};
+        list.AddLine(to_imgui(top), to_imgui(top + Vec2{0, height}), paint(ink::marked), 1.5F);
+      }
+      at += line.size() + 1;
+      corner.y += height;
+    }
+    ImGui::EndChild();
+  }
+
+  void show_script_help() const {
+    widgets_.tick("All calls", editor_.shows_all_calls);
+    const std::string_view word = word_at(editor_.typed, editor_.cursor);
+    bool has_any = false;
+    for (const Help& help : script_help(is_of_a_mind(sheet_.item.sort))) {
+      if (!editor_.shows_all_calls && !help.explains(word)) continue;
+      widgets_.text(help.calls, ink::series[0]);
+      if (!std::exchange(has_any, true)) widgets_.note("help");
+      widgets_.text(help.meaning, ink::dim);
+    }
+    if (!has_any) widgets_.text("Put the cursor on a call to see what it does.", ink::dim);
+  }
+
+  void show_rule_help() const {
+    const std::string_view text = editor_.typed;
+    const Span start{start_of_line(text, editor_.cursor), editor_.cursor};
+    const std::string next = rule_help(start.of(text));
+    widgets_.text(next.empty() ? "" : "Next can come: " + next, ink::dim);
+  }
+
+  const Sheet& sheet_;
+  Editor& editor_;
+  Widgets& widgets_;
+  const std::string& path_;
+  Language language_;
+  const std::string& text_;
+  bool is_stale_ = false;
+  bool is_active_ = false;
+};
+
+}  // namespace
+
+void show_code(const Sheet& sheet, const std::string& path, Language language) {
+  // Each of the two pages has a field of its own.
+  ImGui::PushID(static_cast<int>(language));
+  CodeView(sheet, path, language).show();
+  ImGui::PopID();
+}
+
+}  // namespace throng::studio

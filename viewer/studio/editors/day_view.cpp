@@ -1,0 +1,149 @@
+// A schedule on a day's timeline. Each entry has a lane, in which it lasts until the next.
+
+#include "base/text.h"
+#include "viewer/studio/editors/views.h"
+#include "viewer/studio/files/entries.h"
+
+namespace throng::studio {
+namespace {
+
+constexpr int minutes_a_day = 24 * 60;
+constexpr float lane_height = 20;
+
+/// Nothing for what the editor shows as a fault.
+std::optional<int> minutes_in(const Node& node, bool is_time_of_day) try {
+  if (node.type == Node::Type::number)
+    return static_cast<int>(std::clamp(node.number / 60, 0.0, 1e4));
+  const Tick ticks = is_time_of_day ? parse_time_of_day(node.text) : parse_duration(node.text, 0);
+  return static_cast<int>(ticks / ticks_per_second / 60);
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+std::string spelt_time(int minute) {
+  return fmt::format("\"{:02}:{:02}\"", minute / 60, minute % 60);
+}
+
+class DayView {
+ public:
+  DayView(const Sheet& sheet, const Address& schedule)
+      : sheet_(sheet),
+        widgets_(sheet.widgets()),
+        schedule_(schedule),
+        entries_(sheet.at(schedule).entries()),
+        left_(ImGui::GetCursorScreenPos().x),
+        width_(std::max(ImGui::GetContentRegionAvail().x, 24.0F)) {
+    for (const Node& entry : entries_) {
+      starts_.push_back(minutes_in(entry["at"], true).value_or(0));
+    }
+  }
+
+  void show() const {
+    const Widgets::Scope scope(widgets_, "day");
+    ImGui::BeginGroup();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 2});
+    show_hours();
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+      show_lane(index);
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndGroup();
+  }
+
+ private:
+  float x_of(int minute) const {
+    return left_ + width_ * static_cast<float>(minute) / minutes_a_day;
+  }
+
+  /// To a quarter of an hour.
+  int minute_at_the_mouse() const {
+    constexpr int step = 15;
+    const float share = std::clamp((ImGui::GetMousePos().x - left_) / width_, 0.0F, 1.0F);
+    return std::min(static_cast<int>(std::lround(share * minutes_a_day / step)) * step,
+                    minutes_a_day - step);
+  }
+
+  void show_hours() const {
+    const float top = ImGui::GetCursorScreenPos().y;
+    const bool is_clicked = ImGui::InvisibleButton("hours", {width_, lane_height});
+    widgets_.note("hours");
+    widgets_.tip("Click a time to add an entry there, and drag in a lane to move one.");
+    for (int hour = 0; hour < 24; hour += 3) {
+      const float x = x_of(hour * 60);
+      list_.AddLine({x, top}, {x, top + lane_height}, paint(ink::dim, 0.5F));
+      widgets_.write(list_, {x + 3, top + 2}, std::to_string(hour), ink::dim);
+    }
+    if (!is_clicked) return;
+    sheet_.desk.edit(sheet_.item, "a new entry", [&](Document& file) {
+      Document::Fields fields = form_named("appointment").first_fields;
+      fields.front().second = spelt_time(minute_at_the_mouse());
+      sheet_.editor.chosen = add_entry(file, schedule_, form_named("appointment"), fields);
+    });
+  }
+
+  int length_of(std::size_t index) const {
+    int length = minutes_a_day;
+    for (std::size_t other = 0; other < starts_.size(); ++other) {
+      const int until = (starts_[other] - starts_[index] + minutes_a_day) % minutes_a_day;
+      // One that ends, or that only some keep, leaves this one in force.
+      if (until > 0 && !entries_[other]["lasts"] && !entries_[other]["share"])
+        length = std::min(length, until);
+    }
+    return std::min(length, minutes_in(entries_[index]["lasts"], false).value_or(length));
+  }
+
+  void show_lane(std::size_t index) const {
+    const Node& entry = entries_[index];
+    const std::string name = std::to_string(index + 1);
+    const float top = ImGui::GetCursorScreenPos().y;
+    const float bottom = top + lane_height;
+    ImGui::InvisibleButton(name.c_str(), {width_, lane_height});
+    widgets_.note(name);
+    if (ImGui::IsItemActivated()) sheet_.editor.chosen = schedule_ / index;
+    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3))
+      sheet_.desk.set(sheet_.item, schedule_ / index / "at", spelt_time(minute_at_the_mouse()));
+
+    const Node& aim = entry["use"] ? entry["use"] : entry["go"];
+    const std::string where = aim.entries().empty() ? "" : aim.entries().front().text;
+    const Rgb colour = ink::series.at(index % ink::series.size());
+    const int start = starts_[index];
+    const int end = start + length_of(index);
+    const auto bar = [&](int from, int to, float high, ImU32 fill) {
+      for (const int day : {-minutes_a_day, 0, minutes_a_day}) {
+        const auto edge = [&](int minute) {
+          return x_of(std::clamp(minute + day, 0, minutes_a_day));
+        };
+        if (edge(from) < edge(to))
+          list_.AddRectFilled({edge(from), high}, {edge(to), bottom}, fill);
+      }
+    };
+    bar(0, minutes_a_day, top, paint(ink::trough));
+    bar(start, end, top, paint(colour, entry["share"] ? 0.3F : 0.55F));
+    const int spread = minutes_in(entry["spread"], false).value_or(0);
+    bar(start - spread, start + spread, bottom - 3, paint(ink::plain, 0.8F));
+    const bool is_chosen = sheet_.editor.chosen == schedule_ / index;
+    list_.AddRectFilled({x_of(start) - 2, top}, {x_of(start) + 2, bottom},
+                        paint(is_chosen ? ink::marked : ink::plain), 1);
+    const std::string words = fmt::format("{} {}", entry["at"].text, where);
+    const float needed = widgets_.width_of(words) + 6;
+    const bool fits = x_of(start) + needed < left_ + width_;
+    widgets_.write(list_, {fits ? x_of(start) + 6 : x_of(start) - needed, top + 1}, words,
+                   ink::plain);
+  }
+
+  const Sheet& sheet_;
+  Widgets& widgets_;
+  const Address& schedule_;
+  std::span<const Node> entries_;
+  std::vector<int> starts_;
+  ImDrawList& list_ = *ImGui::GetWindowDrawList();
+  float left_, width_;
+};
+
+}  // namespace
+
+void show_day(const Sheet& sheet, const Address& schedule) {
+  DayView(sheet, schedule).show();
+}
+
+}  // namespace throng::studio

@@ -1,0 +1,209 @@
+#include "viewer/studio/files/catalogue.h"
+
+#include "agentlib/mind/library/library.h"
+#include "base/text.h"
+#include "proto/run.pb.h"
+#include "rbbs/language/rule_file.h"
+#include "smartobjects/kinds/kind_files.h"
+#include "viewer/studio/files/forms.h"
+
+namespace throng::studio {
+namespace {
+
+/// Each lies where its copy will, but in the stock's folder.
+const std::map<std::string, std::string>& stock_texts() {
+  static const auto texts = [] {
+    std::map<std::string, std::string> all;
+    const auto add = [&](const char* folder, const std::string& path, const std::string& text) {
+      all[fmt::format("{}{}/{}", stock_folder, folder, Path(path).filename().string())] = text;
+    };
+    for (const mind::SourceFile& file : mind::stock_files()) {
+      add("minds", file.path, file.bytes);
+    }
+    proto::RunSpec run;
+    smartobjects::add_stock_kinds(run);
+    for (const proto::ObjectFile& file : run.object_files()) {
+      add("objects", file.path(), file.bytes());
+    }
+    add("rules", "stock.rules", rbbs::stock_rules().text());
+    return all;
+  }();
+  return texts;
+}
+
+/// The comment that a file opens with.
+std::string opening_comment(std::string_view text) {
+  std::string comment;
+  for (std::size_t at = 0; at < text.size() && text[at] == '#'; at = end_of_line(text, at)) {
+    comment += fmt::format(" {}", trim(Span{at + 1, end_of_line(text, at)}.of(text)));
+  }
+  return std::string(trim(comment));
+}
+
+/// Nothing for TOML of another use, such as a clip.
+std::optional<Sort> sort_by_keys(const Node& root) {
+  const auto has_a_key_of = [&](const char* form) {
+    return std::ranges::any_of(
+        root.children, [&](const Node& any) { return form_named(form).find(any.key) != nullptr; });
+  };
+  if (has_a_key_of("scenario")) return Sort::scenario;
+  return has_a_key_of("object") ? std::optional(Sort::object) : std::nullopt;
+}
+
+std::vector<const Item*> other_ends(const std::vector<Mention>& mentions, const Item& item,
+                                    const Item* Mention::* own, const Item* Mention::* other) {
+  std::set<const Item*> found;
+  for (const Mention& mention : mentions) {
+    if (mention.*own == &item && mention.*other != &item) found.insert(mention.*other);
+  }
+  return {found.begin(), found.end()};
+}
+
+}  // namespace
+
+std::optional<Sort> sort_named(std::string_view name) {
+  const auto* found = std::ranges::find(sort_names, name);
+  if (found == sort_names.end()) return std::nullopt;
+  return static_cast<Sort>(found - sort_names.begin());
+}
+
+const Node& Item::root() const {
+  static const Node none;
+  return document ? document->root() : none;
+}
+
+Catalogue::Catalogue(const Folder& folder, const Catalogue* earlier) : texts_(stock_texts()) {
+  for (const std::string& path : folder.paths()) {
+    texts_.try_emplace(path, *folder.text_of(path));
+  }
+  for (const auto& [path, text] : texts_) {
+    add(path, earlier);
+  }
+  const auto key_of = [](const Item& item) { return std::pair(item.sort, fold(item.name)); };
+  std::set<std::pair<Sort, std::string>> own;
+  for (const Item& item : items_) {
+    if (!item.is_stock()) own.insert(key_of(item));
+  }
+  std::erase_if(items_,
+                [&](const Item& item) { return item.is_stock() && own.contains(key_of(item)); });
+  std::ranges::stable_sort(items_, {}, [](const Item& item) {
+    return std::tuple(item.sort, item.is_stock(), item.name);
+  });
+  for (const Item& item : items_) {
+    by_name_.emplace(key_of(item), &item);
+    for (const Node& attribute : item.root()["attribute"].entries()) {
+      if (item.sort == Sort::domain)
+        attributes_.emplace_back(item.name + "/" + attribute["name"].text, &item);
+    }
+  }
+  for (const Item& item : items_) {
+    std::ranges::move(mentions_in(item, *this), std::back_inserter(mentions_));
+  }
+}
+
+void Catalogue::add(const std::string& path, const Catalogue* earlier) {
+  const std::string extension = fold(Path(path).extension().string());
+  const std::string& text = texts_.at(path);
+  Item item{Sort::rules, Path(path).stem().string(), path, opening_comment(text)};
+  if (extension == ".rules") return items_.push_back(std::move(item));
+  if (extension != ".toml") return;
+
+  const Item* before = earlier != nullptr ? earlier->at(path) : nullptr;
+  try {
+    item.document = before != nullptr && before->document && before->document->text() == text
+                        ? before->document
+                        : std::make_shared<const Document>(text, path);
+  } catch (const InputError&) {
+    // It stays in the library while it is being typed, and its editor shows the fault.
+    item.script = before != nullptr ? before->script : "";
+  }
+  std::optional<Sort> sort = sort_by_keys(item.root());
+  if (mind::is_part_file(path)) {
+    sort = sort_named(mind::sort_of_file(path));
+    item.name = Path(path).stem().stem().string();
+  } else if (!sort && before != nullptr) {
+    sort = before->sort;
+  } else if (item.root().children.empty()) {
+    sort = Path(path).parent_path().filename() == "objects" ? Sort::object : Sort::scenario;
+  }
+  if (!sort) return;
+  item.sort = *sort;
+  if (item.root()["description"]) item.description = item.root()["description"].text;
+  if (item.root()["script"]) item.script = path_from(path, item.root()["script"].text);
+  items_.push_back(std::move(item));
+}
+
+const Item* Catalogue::at(const std::string& path) const {
+  const auto found = std::ranges::find(items_, path, &Item::path);
+  return found == items_.end() ? nullptr : &*found;
+}
+
+const Item* Catalogue::find(Sort sort, std::string_view name, const std::string& near) const {
+  const auto shared_start = [&](const Item* item) {
+    return std::ranges::mismatch(near, item->path).in1 - near.begin();
+  };
+  const Item* best = nullptr;
+  for (auto [next, end] = by_name_.equal_range({sort, fold(name)}); next != end; ++next) {
+    if (best == nullptr || shared_start(next->second) > shared_start(best)) best = next->second;
+  }
+  return best;
+}
+
+const std::string* Catalogue::text_of(const std::string& path) const {
+  const auto found = texts_.find(path);
+  return found == texts_.end() ? nullptr : &found->second;
+}
+
+bool Catalogue::is_in_stock(Sort sort, std::string_view name) {
+  const std::string file = sort == Sort::object ? fmt::format("{}.toml", name)
+                                                : fmt::format("{}.{}.toml", name, name_of(sort));
+  return std::ranges::any_of(stock_texts(), [&](const auto& any) {
+    return fold(Path(any.first).filename().string()) == fold(file);
+  });
+}
+
+std::vector<const Item*> Catalogue::search(std::string_view words) const {
+  const std::string wanted = fold(words);
+  std::vector<const Item*> found;
+  for (const Item& item : items_) {
+    const std::string all =
+        wanted.empty()
+            ? ""
+            : fold(fmt::format("{} {} {}", item.name, name_of(item.sort), item.description));
+    if (std::ranges::all_of(split(wanted, ' '), [&](std::string_view word) {
+          return all.find(word) != std::string::npos;
+        }))
+      found.push_back(&item);
+  }
+  return found;
+}
+
+std::vector<std::string> Catalogue::names_of(Sort sort) const {
+  std::vector<std::string> names;
+  for (const Item& item : items_) {
+    if (item.sort == sort && (names.empty() || names.back() != item.name))
+      names.push_back(item.name);
+  }
+  return names;
+}
+
+std::set<const Item*> Catalogue::needs_of(const Item& item) const {
+  std::set<const Item*> needs;
+  for (std::vector waiting{&item}; !waiting.empty();) {
+    const Item* next = waiting.back();
+    waiting.pop_back();
+    std::ranges::copy_if(used_by(*next), std::back_inserter(waiting),
+                         [&](const Item* any) { return needs.insert(any).second; });
+  }
+  return needs;
+}
+
+std::vector<const Item*> Catalogue::used_by(const Item& item) const {
+  return other_ends(mentions_, item, &Mention::by, &Mention::of);
+}
+
+std::vector<const Item*> Catalogue::users_of(const Item& item) const {
+  return other_ends(mentions_, item, &Mention::of, &Mention::by);
+}
+
+}  // namespace throng::studio

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "agentlib/mind/library/blueprint.h"
+#include "viewer/studio/files/catalogue.h"
+
+namespace throng::studio {
+
+/// How a mind leads from what it senses to what it does.
+struct Diagram {
+  enum class Row : std::uint8_t { generators, processes, demons, behaviours, actions };
+  static constexpr std::array<std::string_view, 5> row_names{"generators", "processes", "demons",
+                                                             "behaviours", "actions"};
+
+  struct Box {
+    Row row = Row::generators;
+    std::string name;
+
+    friend auto operator<=>(const Box&, const Box&) = default;
+  };
+  struct Arrow {
+    Box from, to;
+
+    friend auto operator<=>(const Arrow&, const Arrow&) = default;
+  };
+
+  /// `catalogue` has the scripts, whose calls are actions too.
+  Diagram(const mind::Blueprint& blueprint, const Catalogue& catalogue);
+
+  /// For Graphviz.
+  std::string as_dot() const;
+
+  std::string name;
+  std::set<Box> boxes;
+  /// Each with the attributes that it passes through.
+  std::map<Arrow, std::set<std::string>> arrows;
+};
+
+/// Nothing for actions.
+std::optional<Sort> sort_in(Diagram::Row row);
+
+/// The most motivation that each process can give: the sum of weight times expected change, over
+/// the attributes of its strongest impulse.
+std::vector<std::pair<std::string, float>> process_weights(const mind::Blueprint& blueprint);
+
+}  // namespace throng::studio

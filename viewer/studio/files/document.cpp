@@ -1,0 +1,112 @@
+#include "viewer/studio/files/document.h"
+
+#include <algorithm>
+
+#include "base/toml/table.h"
+
+namespace throng::studio {
+namespace {
+
+const Node nothing;
+
+class NodeReader {
+ public:
+  explicit NodeReader(std::string_view text) : text_(text) {
+    for (std::size_t at = 0; at < text.size(); at = end_of_line(text, at)) {
+      line_starts_.push_back(at);
+    }
+  }
+
+  /// `depth` counts the keys that lead to it.
+  Node read(const toml::node& source, std::size_t depth) {
+    Node node;
+    node.span.begin = node.span.end = depth == 0 ? 0 : offset_of(source.source().begin);
+    if (const toml::table* table = source.as_table()) {
+      read_table(*table, depth, node);
+    } else if (const toml::array* list = source.as_array()) {
+      node.type = Node::Type::list;
+      for (const toml::node& entry : *list) {
+        node.children.push_back(read(entry, depth));
+      }
+      if (!node.children.empty() && node.children.front().spelling != Node::Spelling::value)
+        node.spelling = Node::Spelling::implied;
+    } else {
+      node.type = source.is_number()    ? Node::Type::number
+                  : source.is_boolean() ? Node::Type::flag
+                                        : Node::Type::text;
+      node.number = source.is_boolean() ? (source.value_or(false) ? 1 : 0) : source.value_or(0.0);
+    }
+    if (node.spelling == Node::Spelling::value)
+      node.span.end = end_of_value(text_, node.span.begin);
+    if (node.type == Node::Type::text)
+      node.text = source.value_or(std::string(node.span.of(text_)));
+    return node;
+  }
+
+ private:
+  void read_table(const toml::table& table, std::size_t depth, Node& node) {
+    node.type = Node::Type::table;
+    if (depth == 0 || text_[node.span.begin] != '{') {
+      const bool has_header = depth > 0 && text_[node.span.begin] == '[' &&
+                              count_header_parts(text_, node.span.begin) == depth;
+      node.spelling = has_header ? Node::Spelling::header : Node::Spelling::implied;
+    }
+    for (const auto& [key, value] : table) {
+      const std::size_t begin = offset_of(key.source().begin);
+      Node& child = node.children.emplace_back(read(value, depth + 1));
+      child.key = key.str();
+      child.key_span = {begin, end_of_key(text_, begin)};
+    }
+    std::ranges::sort(node.children, {}, [](const Node& any) { return any.span.begin; });
+  }
+
+  /// Columns count letters. A long line is walked on from the last place that was asked for.
+  std::size_t offset_of(toml::source_position position) {
+    if (position.line != last_.line || position.column < last_.column) {
+      last_ = {position.line, 1};
+      last_offset_ = line_starts_.at(position.line - 1);
+    }
+    for (; last_.column < position.column; ++last_.column) {
+      while (++last_offset_ < text_.size() && (text_[last_offset_] & 0xc0) == 0x80) {
+      }
+    }
+    return last_offset_;
+  }
+
+  std::string_view text_;
+  std::vector<std::size_t> line_starts_;
+  toml::source_position last_{};
+  std::size_t last_offset_ = 0;
+};
+
+}  // namespace
+
+const Node& Node::operator[](std::string_view name) const {
+  const auto found =
+      std::ranges::find_if(children, [&](const Node& any) { return is_same_key(any.key, name); });
+  return type != Type::table || found == children.end() ? nothing : *found;
+}
+
+std::span<const Node> Node::entries() const {
+  if (type == Type::list) return children;
+  return {this, type == Type::none ? 0U : 1U};
+}
+
+const Node& Node::at(const Address& address) const {
+  const Node* node = this;
+  for (const Address::value_type& step : address) {
+    if (const std::size_t* index = std::get_if<std::size_t>(&step)) {
+      node = *index < node->entries().size() ? &node->entries()[*index] : &nothing;
+    } else {
+      node = &(*node)[std::get<std::string>(step)];
+    }
+  }
+  return *node;
+}
+
+Document::Document(std::string text, Path path)
+    : text_(std::move(text)),
+      path_(std::move(path)),
+      root_(NodeReader(text_).read(parse_toml(text_, path_), 0)) {}
+
+}  // namespace throng::studio

@@ -1,0 +1,208 @@
+#include "viewer/studio/files/folder.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace throng::studio {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+bool is_edited_here(const Path& path) {
+  const std::string extension = fold(path.extension().string());
+  return extension == ".toml" || extension == ".lua" || extension == ".rules";
+}
+
+/// With the byte order mark and the line ends that the file had.
+std::string encoded_like(const std::string& text, std::string_view earlier) {
+  std::string bytes(earlier.starts_with(byte_order_mark) ? byte_order_mark : "");
+  const bool has_returns = earlier.find('\r') != std::string_view::npos;
+  for (const char byte : text) {
+    if (byte == '\n' && has_returns) bytes += '\r';
+    bytes += byte;
+  }
+  return bytes;
+}
+
+Path free_name_beside(const Path& path) {
+  Path name = path.string() + ".mine";
+  for (int number = 2; fs::exists(name); ++number) {
+    name = fmt::format("{}.mine{}", path.string(), number);
+  }
+  return name;
+}
+
+}  // namespace
+
+Folder::Folder(const Path& root) : root_(fs::absolute(root).lexically_normal()) {
+  if (!fs::is_directory(root_)) throw InputError("{}: is not a folder", root.string());
+  survey();
+  look_outside();
+}
+
+std::vector<std::string> Folder::paths() const {
+  std::vector<std::string> all;
+  for (const auto& [path, file] : files_) {
+    if (file.text) all.push_back(path);
+  }
+  return all;
+}
+
+const std::string* Folder::text_of(const std::string& path) const {
+  const auto found = files_.find(path);
+  return found == files_.end() || !found->second.text ? nullptr : &*found->second.text;
+}
+
+void Folder::put(const Texts& texts, Step& step) {
+  for (const auto& [path, text] : texts) {
+    TextFile& file = files_[path];
+    step.before.try_emplace(path, file.text);
+    step.after[path] = file.text = text;
+    file.is_saved = false;
+  }
+  ++version_;
+}
+
+void Folder::change(const std::string& label, const Texts& texts) {
+  constexpr std::size_t longest_history = 1000;
+  for (const auto& [path, text] : texts) {
+    if (files_[path].is_unreadable)
+      throw InputError("{}: is there already, but cannot be read", path);
+  }
+  if (std::ranges::all_of(texts,
+                          [&](const auto& any) { return files_[any.first].text == any.second; }))
+    return;
+  if (!std::exchange(is_step_open_, true) || next_undo() != label) done_.push_back({label});
+  if (done_.size() > longest_history) done_.erase(done_.begin());
+  undone_.clear();
+  put(texts, done_.back());
+}
+
+void Folder::amend(const Texts& texts) {
+  Step none;
+  if (!texts.empty()) put(texts, done_.empty() ? none : done_.back());
+}
+
+void Folder::go_back(std::vector<Step>& from, std::vector<Step>& to) {
+  if (from.empty()) return;
+  look_outside();
+  end_step();
+  const Step step = std::move(from.back());
+  from.pop_back();
+  for (const auto& [path, text] : step.after) {
+    if (files_[path].text != text || files_[path].is_unreadable)
+      return notices_.push_back(
+          fmt::format("{} has been changed outside since \"{}\", so that step is passed over", path,
+                      step.label));
+  }
+  put(step.before, to.emplace_back(Step{step.label}));
+}
+
+bool Folder::is_saved() const {
+  return std::ranges::all_of(files_, [](const auto& any) { return any.second.is_saved; });
+}
+
+// New files come first and removals last, so that a rename which is cut short loses nothing.
+void Folder::save() {
+  const auto turn_of = [](const TextFile& file) { return !file.on_disk ? 0 : file.text ? 1 : 2; };
+  try {
+    for (const int turn : {0, 1, 2}) {
+      for (auto& [path, file] : files_) {
+        if (!file.is_saved && turn_of(file) == turn && !take_from_disk(path, file))
+          write(path, file);
+      }
+    }
+  } catch (const std::exception& error) {
+    notices_.push_back(fmt::format("Not saved yet: {}", error.what()));
+  }
+}
+
+void Folder::write(const std::string& path, TextFile& file) {
+  const Path target = root_ / path;
+  if (file.text) {
+    std::string bytes = encoded_like(*file.text, file.on_disk.value_or(""));
+    fs::create_directories(target.parent_path());
+    write_file_atomically(fs::weakly_canonical(target), bytes);
+    file.on_disk = std::move(bytes);
+  } else {
+    fs::remove(target);
+    file.on_disk.reset();
+  }
+  file.is_saved = true;
+}
+
+bool Folder::take_from_disk(const std::string& path, TextFile& file) {
+  const Path source = root_ / path;
+  if (size_or_zero(source) > largest_file)
+    throw InputError("{}: the studio edits files of up to {} MiB", path, largest_file >> 20);
+  std::optional<std::string> bytes =
+      fs::exists(source) ? std::optional(read_file(source)) : std::nullopt;
+  if (bytes == file.on_disk && !file.is_unreadable) return false;
+  if (!file.is_saved && file.text) {
+    const Path aside = free_name_beside(source);
+    write_file_atomically(aside, *file.text);
+    notices_.push_back(
+        fmt::format("{} was changed outside as well. That stays, and your version is {}", path,
+                    aside.filename().string()));
+  } else if (file.on_disk) {
+    notices_.push_back(fmt::format("{} was {} outside", path, bytes ? "changed" : "removed"));
+  }
+  ++version_;
+  file = {.on_disk = std::move(bytes), .stamp = file.stamp};
+  if (file.on_disk) file.text = decode_text(*file.on_disk, path);
+  return true;
+}
+
+std::set<std::string> Folder::survey() {
+  std::set<std::string> texts;
+  std::set<std::string> assets;
+  std::size_t seen = 0;
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           next(root_, fs::directory_options::skip_permission_denied, error),
+       end;
+       !error && next != end; next.increment(error)) {
+    if (++seen > most_entries)
+      throw InputError("{}: holds over {} files; give the studio a folder of its own",
+                       root_.string(), most_entries);
+    const std::string name = next->path().filename().string();
+    const std::string path = next->path().lexically_relative(root_).string();
+    std::error_code has_gone;
+    if (name.starts_with('.') || name == "runs" || valid_utf8_length(name) < name.size()) {
+      next.disable_recursion_pending();
+    } else if (next->is_regular_file(has_gone)) {
+      (is_edited_here(path) ? texts : assets).insert(path);
+    }
+  }
+  assets_ = std::move(assets);
+  return texts;
+}
+
+void Folder::look_outside() {
+  try {
+    for (const std::string& path : survey()) {
+      files_[path];
+    }
+  } catch (const InputError& error) {
+    notices_.emplace_back(error.what());
+  }
+  for (auto& [path, file] : files_) {
+    std::error_code is_missing;
+    const std::pair stamp{fs::last_write_time(root_ / path, is_missing),
+                          size_or_zero(root_ / path)};
+    if (std::exchange(file.stamp, stamp) == stamp) continue;
+    try {
+      take_from_disk(path, file);
+    } catch (const std::exception& error) {
+      if (file.is_saved) file = {.stamp = stamp, .is_unreadable = true};
+      notices_.emplace_back(error.what());
+      ++version_;
+    }
+  }
+}
+
+}  // namespace throng::studio

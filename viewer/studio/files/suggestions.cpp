@@ -1,0 +1,127 @@
+#include "viewer/studio/files/suggestions.h"
+
+#include "base/text.h"
+
+namespace throng::studio {
+namespace {
+
+using Names = std::vector<std::string>;
+
+void add_names(const Node& list, Names& names, const char* key = "name") {
+  for (const Node& entry : list.entries()) {
+    const std::string& name = entry.type == Node::Type::text ? entry.text : entry[key].text;
+    if (!name.empty() && std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+}
+
+Names library_names(const std::string& sort, const Catalogue& catalogue) {
+  if (const std::optional<Sort> known = sort_named(sort)) return catalogue.names_of(*known);
+  Names names;
+  for (const auto& [attribute, domain] : catalogue.attributes()) {
+    names.push_back(attribute);
+  }
+  return names;
+}
+
+Names words_for(const Key& key, const Item& item, const Catalogue& catalogue) {
+  Names names;
+  const bool is_a_place = key.name.starts_with("go") || key.name == "choice";
+  if (is_a_place) {
+    add_names(item.root()["place"], names);
+    add_names(item.root()["place"], names, "kind");
+    add_names(item.root()["building"]["room"], names);
+  }
+  add_names(item.root()["object"], names);
+  if (key.name == "go") names.insert(names.end(), {"home", "work", "school"});
+  if (!is_a_place) std::ranges::move(library_names("object", catalogue), std::back_inserter(names));
+  return names;
+}
+
+Names files_for(const std::string& what, const Item& item, const Folder& folder) {
+  static const std::map<std::string, std::string> endings{
+      {"mesh", ".obj.stl.3ds.dae.ply.osg.osgt.osgb.gltf.glb."},
+      {"picture", ".png.jpg.jpeg."},
+      {"map", ".osm.pbf.city.obj.gz.bz2."},
+      {"feed", ".zip."},
+      {"script", ".lua."},
+      {"rules", ".rules."}};
+  Names names = what == "picture" ? Names{"stripes", "checks"} : Names();
+  const auto wanted = endings.find(what);
+  if (wanted == endings.end()) return names;
+  Names paths = folder.paths();
+  paths.insert(paths.end(), folder.assets().begin(), folder.assets().end());
+  const std::string own = item.is_stock() ? item.path.substr(stock_folder.size()) : item.path;
+  for (const std::string& path : paths) {
+    const std::string ending = fold(Path(path).extension().string());
+    if (!ending.empty() && wanted->second.find(ending + ".") != std::string::npos)
+      names.push_back(path_for(own, path));
+  }
+  return names;
+}
+
+/// That of the object which the table places, if the key is its settings.
+const Item* kind_set_by(const Key& key, const Item& item, const Node& table,
+                        const Catalogue& catalogue) {
+  return key.name == "settings" ? catalogue.find(Sort::object, table["kind"].text, item.path)
+                                : nullptr;
+}
+
+Names map_keys_for(const Key& key, const Item& item, const Node& table,
+                   const Catalogue& catalogue) {
+  Names names;
+  if (key.name == "if") {
+    names.emplace_back("state");
+    add_names(item.root()["port"], names);
+  } else if (const Item* kind = kind_set_by(key, item, table, catalogue)) {
+    std::ranges::transform(kind->root()["settings"].children, std::back_inserter(names),
+                           &Node::key);
+  } else if (!key.details.empty()) {
+    names = key.details.size() == 1 ? library_names(key.details.front(), catalogue) : key.details;
+  }
+  return names;
+}
+
+}  // namespace
+
+bool has_suggestions(const Key& key) {
+  using enum Key::Type;
+  return key.type == flag || key.type == colour || key.type == choice || key.type == name ||
+         key.type == word || key.type == own || key.type == file || key.type == map;
+}
+
+std::vector<std::string> suggestions_for(const Key& key, const Item& item, const Node& table,
+                                         const Project& project) {
+  const std::string detail = key.details.empty() ? "" : key.details.front();
+  Names names;
+  switch (key.type) {
+    case Key::Type::flag: return {"true", "false"};
+    case Key::Type::colour:
+      return {"black",  "white",  "grey", "red",   "green",
+              "yellow", "orange", "blue", "brown", "pink"};
+    case Key::Type::choice: return key.details;
+    case Key::Type::name: return library_names(detail, project.catalogue());
+    case Key::Type::word: return words_for(key, item, project.catalogue());
+    case Key::Type::own: add_names(item.root()[detail], names); return names;
+    case Key::Type::file: return files_for(detail, item, project.folder);
+    case Key::Type::map: return map_keys_for(key, item, table, project.catalogue());
+    default: return names;
+  }
+}
+
+std::string first_value_for(const Key& map, const std::string& key, const Item& item,
+                            const Node& table, const Project& project) {
+  if (map.name == "if" && key == "state") {
+    const std::span states = item.root()["states"].entries();
+    return spelt_text(states.empty() ? "idle" : states.front().text);
+  }
+  if (map.name == "if" && !item.root()["variables"][key]) return R"({is = "anything"})";
+  if (const Item* kind = kind_set_by(map, item, table, project.catalogue())) {
+    const Node& setting = kind->root()["settings"][key];
+    if (setting)
+      return std::string(
+          kind->document->spelling_of(setting["value"] ? setting["value"] : setting));
+  }
+  return map.name == "expects" ? "-1" : "1";
+}
+
+}  // namespace throng::studio

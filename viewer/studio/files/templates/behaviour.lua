@@ -1,0 +1,4 @@
+function run(self)
+  self:say("Hello")
+  self:wait(10)
+end

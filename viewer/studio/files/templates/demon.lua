@@ -1,0 +1,3 @@
+function choose(self, level)
+  return "rest"
+end

@@ -1,0 +1,3 @@
+function strength(self, signal)
+  return signal.strength
+end

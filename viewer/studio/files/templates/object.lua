@@ -1,0 +1,1 @@
+-- Each behaviour is a function of its name.

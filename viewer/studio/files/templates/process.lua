@@ -1,0 +1,2 @@
+function on_tick(self, signal)
+end

@@ -1,0 +1,57 @@
+#include "viewer/studio/job.h"
+
+#include <sys/wait.h>
+
+#include <csignal>
+#include <utility>
+
+#include "base/child_process.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace throng::studio {
+
+Job::Job(std::vector<std::string> arguments, Path output)
+    : output_(std::move(output)),
+      pid_(start_child(this_program().replace_filename("throng"), std::move(arguments), SIGTERM,
+                       output_)) {}
+
+Job::~Job() {
+  ask_to_end();
+  if (!status_) wait_for_child(pid_, 0);
+}
+
+void Job::ask_to_end() {
+  if (!status_ && !std::exchange(is_ending_, true)) kill(pid_, SIGTERM);
+}
+
+std::optional<int> Job::status() {
+  int status = 0;
+  if (!status_ && waitpid(pid_, &status, WNOHANG) == pid_)
+    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+  return status_;
+}
+
+std::string Job::said() const {
+  constexpr std::string_view name = "throng: ";
+  const std::string output = size_or_zero(output_) > 0 ? to_valid_utf8(read_file(output_)) : "";
+  std::string words;
+  for (const std::string_view line : split(output, '\n')) {
+    words += fmt::format("{}\n", line.substr(line.starts_with(name) ? name.size() : 0));
+  }
+  return std::string(trim(words));
+}
+
+Scratch::Scratch() {
+  std::string name = std::filesystem::temp_directory_path() / "throng-studio-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    throw Failure("{}: cannot be made: {}", name, std::generic_category().message(errno));
+  path_ = std::filesystem::absolute(name);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace throng::studio
