@@ -105,6 +105,19 @@ bool File::try_lock() {
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
 }
 
+ScratchDirectory::ScratchDirectory() {
+  std::string name =
+      std::filesystem::absolute(std::filesystem::temp_directory_path()) / "throng-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    throw Failure("{}: cannot create: {}", name, std::generic_category().message(errno));
+  path_ = name;
+}
+
+ScratchDirectory::~ScratchDirectory() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 std::string read_file(const Path& path) {
   constexpr std::size_t block = 1 << 20;
   File file(path, O_RDONLY);

@@ -36,6 +36,20 @@ class File {
   int descriptor_;
 };
 
+/// A new temporary directory that only this user can enter, and that goes with this object.
+class ScratchDirectory {
+ public:
+  ScratchDirectory();
+  ScratchDirectory(const ScratchDirectory&) = delete;
+  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+  ~ScratchDirectory();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+};
+
 /// The files that are built into the program lie in this folder, which is on no disk.
 inline constexpr std::string_view stock_folder = "(stock)/";
 

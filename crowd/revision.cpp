@@ -2,7 +2,7 @@
 
 #include "crowd/crowds.h"
 #include "crowd/mind_files.h"
-#include "proto/revisions.pb.h"
+#include "proto/revisions.h"
 
 namespace throng::crowd {
 namespace {
@@ -24,8 +24,8 @@ mind::BlueprintId counterpart_of(mind::BlueprintId id, const mind::Library& from
   try {
     return to.blueprint_named(name);
   } catch (const InputError&) {
-    throw InputError("people in the run have the blueprint {}, so only a restart takes it away",
-                     name);
+    throw InputError("people in the run have the blueprint {}, so {} takes it away", name,
+                     proto::only_a_restart);
   }
 }
 

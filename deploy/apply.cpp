@@ -9,6 +9,7 @@
 #include "deploy/differences.h"
 #include "proto/connection.h"
 #include "proto/discovery.h"
+#include "proto/limits.h"
 #include "proto/rbbs.pb.h"
 
 namespace throng::deploy {
@@ -43,8 +44,12 @@ class Application {
       connection_.ask_and_wait<proto::ClockStatus>(note);
       std::cout << fmt::format("Applied: {}.\n", fmt::join(done_, ", "));
     }
-    if (!left.empty()) {
-      refusals_.push_back(fmt::format("only a restart changes {}", fmt::join(left, "; ")));
+    if (!left.empty())
+      refusals_.push_back(
+          fmt::format("{} changes {}", proto::only_a_restart, fmt::join(left, "; ")));
+    if (std::ranges::any_of(refusals_, [](const std::string& any) {
+          return any.find(proto::only_a_restart) != std::string::npos;
+        })) {
       std::cerr << fmt::format("throng: {}\n",
                                printable(fmt::to_string(fmt::join(refusals_, "\n"))));
       return Applied::in_part;
@@ -59,6 +64,9 @@ class Application {
   template <class Reply = proto::ClockStatus>
   bool send(const proto::Message& request, const char* what, const std::string& subject = "") {
     try {
+      if (request.ByteSizeLong() > proto::largest_request)
+        throw InputError("{} takes over {} MiB", proto::only_a_restart,
+                         proto::largest_request >> 20);
       stamp_ = connection_.ask_and_wait<Reply>(request).tick();
     } catch (const InputError& error) {
       refusals_.push_back(fmt::format("{}: {}", subject.empty() ? what : subject, error.what()));

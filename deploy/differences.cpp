@@ -32,6 +32,15 @@ proto::ObjectFile digest_of(proto::ObjectFile file) {
   return file;
 }
 
+/// Wherever they lie, since a path depends on where the command was given.
+std::multiset<std::pair<std::string, std::string>> names_and_bytes(const auto& files) {
+  std::multiset<std::pair<std::string, std::string>> all;
+  for (const proto::ObjectFile& file : files) {
+    if (!is_stock(file.path())) all.emplace(Path(file.path()).filename().string(), file.bytes());
+  }
+  return all;
+}
+
 bool differ_in(const FieldDescriptor* field, const google::protobuf::Message& a,
                const google::protobuf::Message& b) {
   return !google::protobuf::util::MessageDifferencer().CompareWithFields(a, b, {field}, {field});
@@ -113,17 +122,18 @@ RunSpec digest_of(RunSpec run) {
 }
 
 std::optional<proto::ReviseMinds> revised_minds(const RunSpec& had, const RunSpec& run) {
+  if (names_and_bytes(had.mind_files()) == names_and_bytes(digest_of(run).mind_files()))
+    return std::nullopt;
   proto::ReviseMinds revision;
-  bool differs = had.mind_files_size() != run.mind_files_size();
   for (const proto::ObjectFile& file : run.mind_files()) {
-    if (is_stock(file.path())) continue;
-    *revision.add_files() = file;
-    differs = differs || !is_among(digest_of(file), had.mind_files());
+    if (!is_stock(file.path())) *revision.add_files() = file;
   }
-  return differs ? std::optional(revision) : std::nullopt;
+  return revision;
 }
 
 std::optional<proto::ReviseKinds> revised_kinds(const RunSpec& had, const RunSpec& run) {
+  if (names_and_bytes(had.object_files()) == names_and_bytes(digest_of(run).object_files()))
+    return std::nullopt;
   proto::ReviseKinds revision;
   const std::vector<proto::ObjectFile> known = files_in_force(had);
   for (const proto::ObjectFile& file : files_in_force(run)) {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "proto/message.h"
-#include "proto/revisions.pb.h"
+#include "proto/revisions.h"
 
 namespace throng::deploy {
 

@@ -37,25 +37,6 @@ std::string state_hash_in(const proto::RunFiles& files) {
   return summary.is_object() ? summary.value("state_hash", nlohmann::json()).dump() : "nothing";
 }
 
-/// One that only this user can enter, and that goes with this object.
-class ScratchDirectory {
- public:
-  ScratchDirectory() {
-    std::string pattern = std::filesystem::temp_directory_path() / "throng-replay-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr)
-      throw Failure("{}: cannot be made: {}", pattern, std::generic_category().message(errno));
-    files.directory = pattern;
-  }
-  ScratchDirectory(const ScratchDirectory&) = delete;
-  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
-  ~ScratchDirectory() {
-    std::error_code ignored;
-    std::filesystem::remove_all(files.directory, ignored);
-  }
-
-  proto::RunFiles files;
-};
-
 }  // namespace
 
 int launch(const RunSettings& settings) {
@@ -90,14 +71,15 @@ int replay(const Path& directory, const GivenOptions& options) {
   settings.spec.set_checkpoint_every(0);
 
   const ScratchDirectory scratch;
-  write_sole_record(scratch.files.spec(), spec_format, settings.spec.SerializeAsString());
+  const proto::RunFiles copy{scratch.path()};
+  write_sole_record(copy.spec(), spec_format, settings.spec.SerializeAsString());
   original.checkpoint.Clear();
-  original.branch(scratch.files, never);
+  original.branch(copy, never);
   give_children_huge_pages();
-  const int status = Supervisor(scratch.files.directory, settings).run([] {});
+  const int status = Supervisor(copy.directory, settings).run([] {});
   if (status != 0) return status;
 
-  const std::string hash = state_hash_in(scratch.files);
+  const std::string hash = state_hash_in(copy);
   if (original.has_ended_in_good_order() && state_hash_in(original.files) != hash) {
     throw Failure("the replay ends at tick {} with the state hash {}, and {} has {}",
                   original.reached, hash, original.files.summary().string(),

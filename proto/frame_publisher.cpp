@@ -111,6 +111,8 @@ void FramePublisher::take_request(const std::string& peer, Role role, const Enve
     const std::string why = fmt::format("this cluster speaks protocol {}", protocol_version);
     return reply(peer, request.id(), make_error(Error::PROTOCOL_MISMATCH, why));
   }
+  // Short subscriptions can come and go faster than the probes notice.
+  if (subscribers_.size() >= most_subscribers && !subscribers_.contains(peer)) forget_the_dead();
   const auto known = subscribers_.find(peer);
   if (request.type() == type_of<Watch>()) {
     auto watch = parse<Watch>(request.payload());

@@ -1,6 +1,6 @@
 // How the objects that stand in a city go on after their kinds have been edited.
 
-#include "proto/revisions.pb.h"
+#include "proto/revisions.h"
 #include "smartobjects/kinds/kind_files.h"
 #include "smartobjects/objects.h"
 
@@ -24,7 +24,8 @@ void require_it_can_become(const Object& object, const Kind& was, const Kind& is
                      : object.entrance && !still_opens     ? "being a building's door"
                                                            : nullptr;
   if (lost != nullptr)
-    throw InputError("{} stands already, so only a restart changes its {}", object.name, lost);
+    throw InputError("{} stands already, so {} changes its {}", object.name, proto::only_a_restart,
+                     lost);
 }
 
 /// It keeps what differed from its kind's first values, but begins in its first state.

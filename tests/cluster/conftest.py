@@ -4,8 +4,10 @@ import tempfile
 
 import pytest
 
+from desktop import Desktop
 from harness import Cluster
 from peer import compile_schemas
+from studio import SIZE, Studio
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +40,23 @@ def start(tmp_path):
     for cluster in clusters:
         cluster.launcher.kill()
         cluster.launcher.communicate()
+
+
+@pytest.fixture
+def open_studio(tmp_path, private_runtime_directory, no_display):
+    """Opens the studio on the folder `work`, after writing those files into that."""
+    desktop = Desktop(*SIZE)
+    folder = tmp_path / "work"
+    folder.mkdir()
+
+    def open_one(files={}, **view):
+        for path, text in files.items():
+            (folder / path).parent.mkdir(exist_ok=True)
+            (folder / path).write_bytes(text.encode())
+        return Studio(desktop, folder, **view)
+
+    yield open_one
+    desktop.close()
 
 
 @pytest.fixture(scope="session")

@@ -2,10 +2,14 @@
 import json
 import math
 import subprocess
+import sys
 from difflib import get_close_matches
 from pathlib import Path
 
-from harness import THRONG, throng, wait_for
+from harness import ROOT, THRONG, throng, wait_for
+
+sys.path.insert(0, str(ROOT / "clients/python"))
+from throng import connect  # noqa: E402
 
 SIZE = 1600, 900
 
@@ -119,6 +123,9 @@ class Studio:
     @property
     def run(self):
         return Path(self.outline()["run"])
+
+    def connect(self):
+        return connect(self.run)
 
     def say(self, *sentences):
         """The answer to the last."""

@@ -102,10 +102,19 @@ void ObjectDrawing::add_parcel(const Parcel& parcel, const Staging& staging) {
   }
 }
 
+void ObjectDrawing::drop_batches_with_files() {
+  std::erase_if(batches_, [&](const auto& any) {
+    const auto& [sort, batch] = any;
+    return (!sort.mesh.empty() || !sort.texture.empty()) && root_->removeChild(batch.node());
+  });
+}
+
 void ObjectDrawing::update(const Session& session) {
   constexpr float least_pixels = 3;
   const Staging staging(session.feed.moment());
   const Lens lens(session.camera);
+  if (std::exchange(fixtures_, session.snapshot().fixtures) != session.snapshot().fixtures)
+    drop_batches_with_files();
   eye_ = lens.eye();
   focal_length_ = session.camera.focal_length();
   for (auto& [sort, batch] : batches_) {

@@ -32,9 +32,13 @@ class ObjectDrawing {
   void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole,
                 const Fixtures& fixtures, std::optional<float> ground = std::nullopt);
   Instances& batch_for(const Sort& sort, const Fixtures& fixtures);
+  /// A file can be edited while the run goes on, and keep its name.
+  void drop_batches_with_files();
 
   osg::ref_ptr<osg::Group> root_ = new osg::Group;
   std::map<Sort, Instances> batches_;
+  /// Those that the batches' meshes and pictures are from.
+  std::shared_ptr<const Fixtures> fixtures_;
   Vec3 eye_;
   float focal_length_ = 1;
 };

@@ -42,16 +42,4 @@ std::string Job::said() const {
   return std::string(trim(words));
 }
 
-Scratch::Scratch() {
-  std::string name = std::filesystem::temp_directory_path() / "throng-studio-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw Failure("{}: cannot be made: {}", name, std::generic_category().message(errno));
-  path_ = std::filesystem::absolute(name);
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 }  // namespace throng::studio

@@ -32,18 +32,4 @@ class Job {
   std::optional<int> status_;
 };
 
-/// A new folder among the temporary files, which goes with this object.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  const Path& path() const { return path_; }
-
- private:
-  Path path_;
-};
-
 }  // namespace throng::studio

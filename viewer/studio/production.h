@@ -47,7 +47,7 @@ class Production {
     explicit Run(std::vector<std::string> arguments);
     Path directory() const { return scratch.path() / "run"; }
 
-    Scratch scratch;
+    ScratchDirectory scratch;
     Job job;
     std::unique_ptr<viewer::Feed> feed;
     /// Where it parts from the run before, if it is a branch of that.
@@ -66,7 +66,7 @@ class Production {
 
   viewer::Canvas& canvas_;
   viewer::Gui& gui_;
-  Scratch scratch_;
+  ScratchDirectory scratch_;
   Path scenario_;
   /// Unset once it has been taken.
   std::optional<viewer::Viewpoint> viewpoint_;

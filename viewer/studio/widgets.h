@@ -15,7 +15,7 @@ using viewer::to_imgui;
 
 namespace ink {
 inline constexpr Rgb plain = 0xffffff, dim = 0xa8b5c4, fault = 0xff9d94, good = 0x8fdca9,
-                     marked = 0xffc94a, trough = 0x2a313b, paper = 0x141a22;
+                     marked = 0xffc94a, trough = 0x2a313b, paper = 0x141a22, well = 0x0b0f14;
 /// For things that only have to differ.
 inline constexpr std::array<Rgb, 8> series{0x5aa0e6, 0xe8845c, 0x66c288, 0xd9b23a,
                                            0xb58be0, 0x56c4c9, 0xe07ba8, 0x9aa5b1};

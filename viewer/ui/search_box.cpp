@@ -66,7 +66,7 @@ void SearchBox::choose(const Result& result, Session& session) {
 
 void SearchBox::show(Session& session, Gui& gui) {
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(220);
+  ImGui::SetNextItemWidth(ImGui::GetIO().DisplaySize.x < 720 ? 160 : 220);
   const std::string before = text_;
   const bool has_entered = ImGui::InputTextWithHint(
       "##search", "Find a place or a group", &text_,

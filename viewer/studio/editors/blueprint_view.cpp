@@ -36,7 +36,7 @@ class DiagramView {
     }
     take_dropped_part();
 
-    list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(0x0b0f14), 4);
+    list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(ink::well), 4);
     for (const auto& [top, name] : rows_) {
       widgets_.write(list_, {corner.x + 5, top}, name, 0x6c7987);
     }
@@ -48,9 +48,7 @@ class DiagramView {
                           paint(ink::series.at(static_cast<std::size_t>(box.row))), 5);
       widgets_.write(list_, place.low + padding, box.name, ink::paper);
     }
-    for (const auto& [arrow, attributes] : diagram_.arrows) {
-      if (is_lit(arrow) || diagram_.arrows.size() <= few_arrows) label_arrow(arrow, attributes);
-    }
+    label_arrows();
   }
 
  private:
@@ -96,14 +94,9 @@ class DiagramView {
     return hovered_ != nullptr && (arrow.from == *hovered_ || arrow.to == *hovered_);
   }
 
-  std::pair<Vec2, Vec2> ends_of(const Diagram::Arrow& arrow) const {
-    const Box& from = places_.at(arrow.from);
-    const Box& to = places_.at(arrow.to);
-    return {{(from.low.x + from.high.x) / 2, from.high.y}, {(to.low.x + to.high.x) / 2, to.low.y}};
-  }
-
   void draw_arrow(const Diagram::Arrow& arrow) const {
-    const auto [from, to] = ends_of(arrow);
+    const Vec2 from{places_.at(arrow.from).centre().x, places_.at(arrow.from).high.y};
+    const Vec2 to{places_.at(arrow.to).centre().x, places_.at(arrow.to).low.y};
     const Vec2 bend{0, (to.y - from.y) / 2};
     const ImU32 colour =
         is_lit(arrow) ? paint(ink::marked) : paint(ink::dim, hovered_ != nullptr ? 0.2F : 0.7F);
@@ -112,12 +105,20 @@ class DiagramView {
     list_.AddTriangleFilled(to_imgui(to), {to.x - 3.5F, to.y - 6}, {to.x + 3.5F, to.y - 6}, colour);
   }
 
-  void label_arrow(const Diagram::Arrow& arrow, const std::set<std::string>& attributes) const {
-    const auto [from, to] = ends_of(arrow);
-    const std::string words = fmt::to_string(fmt::join(attributes, ", "));
-    // Arrows with one label into one box share it.
-    const Vec2 corner{to.x + 6, to.y - ImGui::GetTextLineHeight() - 3};
-    if (!words.empty()) widgets_.write(list_, corner, words, ink::plain);
+  /// All that lead into one box share a label.
+  void label_arrows() const {
+    std::map<Diagram::Box, std::set<std::string>> labels;
+    for (const auto& [arrow, attributes] : diagram_.arrows) {
+      if (is_lit(arrow) || diagram_.arrows.size() <= few_arrows)
+        labels[arrow.to].insert(attributes.begin(), attributes.end());
+    }
+    for (const auto& [box, attributes] : labels) {
+      const std::string words = fmt::to_string(fmt::join(attributes, ", "));
+      const Vec2 size{widgets_.width_of(words), ImGui::GetTextLineHeight()};
+      const Vec2 corner{places_.at(box).centre().x + 7, places_.at(box).low.y - size.y - 1};
+      list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(ink::well, 0.85F));
+      widgets_.write(list_, corner, words, ink::plain);
+    }
   }
 
   const Sheet& sheet_;

@@ -61,7 +61,7 @@ class CodeView {
     is_stale_ = editor_.typed != text_;
     editor_.typed = text_;
     ImGui::PushStyleColor(ImGuiCol_Text, 0);
-    ImGui::PushStyleColor(ImGuiCol_FrameBg, paint(0x0b0f14));
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, paint(ink::well));
     // Escape would take back all that was typed since the click.
     const bool is_escaping = ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (is_escaping && ImGui::GetActiveID() == ImGui::GetID(code_label)) ImGui::ClearActiveID();

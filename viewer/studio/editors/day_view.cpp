@@ -12,6 +12,7 @@ constexpr float lane_height = 20;
 
 /// Nothing for what the editor shows as a fault.
 std::optional<int> minutes_in(const Node& node, bool is_time_of_day) try {
+  if (!node) return std::nullopt;
   if (node.type == Node::Type::number)
     return static_cast<int>(std::clamp(node.number / 60, 0.0, 1e4));
   const Tick ticks = is_time_of_day ? parse_time_of_day(node.text) : parse_duration(node.text, 0);

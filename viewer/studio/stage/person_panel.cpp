@@ -88,7 +88,7 @@ void PersonPanel::show_history() const {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   ImGui::Dummy(to_imgui(size));
   desk_.widgets.note("history");
-  list.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(0x0b0f14), 3);
+  list.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(ink::well), 3);
   for (std::size_t index = 0; index < history_.back().shares.size(); ++index) {
     for (const Sample& sample : history_) {
       const auto age = static_cast<float>((history_.back().tick - sample.tick) / span);

@@ -66,10 +66,13 @@ void Stage::show(const Box& room, Seconds elapsed) {
   constexpr float bar_height = 122;
   const Box picture{room.low, {room.high.x, room.high.y - bar_height}};
   desk_.widgets.note("city", picture, picture);
-  has_person_ = false;
+  const bool had_person = std::exchange(has_person_, false);
   if (viewer::View* view = production().view()) {
+    view->panels().takes_left_button = !sketch_.has_the_mouse();
+    view->panels().shows_inspector =
+        !had_person && !std::holds_alternative<AreaId>(view->session().selection());
     view->lay_out(elapsed, picture.size());
-    work_on_the_picture(*view);
+    work_on_the_picture(view->session());
   } else {
     Widgets::begin_pane("no city", picture);
     ImGui::SetCursorPos(to_imgui(picture.size() * 0.2F));
@@ -83,8 +86,7 @@ void Stage::show(const Box& room, Seconds elapsed) {
   show_bar({{room.low.x, picture.high.y}, room.high});
 }
 
-void Stage::work_on_the_picture(viewer::View& view) {
-  const viewer::Session& session = view.session();
+void Stage::work_on_the_picture(const viewer::Session& session) {
   sketch_.begin(session.camera);
   const Item* item = desk_.catalogue().at(desk_.is_in_workshop ? desk_.model : desk_.scenario);
   if (item != nullptr && item->sort == Sort::scenario && item->document) {
@@ -95,9 +97,6 @@ void Stage::work_on_the_picture(viewer::View& view) {
   }
   has_person_ = person_.watch(session);
   if (has_person_) person_.draw_votes(session);
-  view.panels().takes_left_button = !sketch_.has_the_mouse();
-  view.panels().shows_inspector =
-      !has_person_ && !std::holds_alternative<AreaId>(session.selection());
 }
 
 void Stage::show_bar(const Box& box) {

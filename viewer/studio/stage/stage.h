@@ -27,7 +27,7 @@ class Stage {
  private:
   void update_city(bool may_apply);
   void update_trial(bool may_apply);
-  void work_on_the_picture(viewer::View& view);
+  void work_on_the_picture(const viewer::Session& session);
   void show_bar(const Box& box);
   void show_run_buttons();
   void show_rewind(viewer::Session& session);
@@ -35,7 +35,7 @@ class Stage {
 
   Desk& desk_;
   viewer::Viewpoint viewpoint_;
-  Scratch scratch_;
+  ScratchDirectory scratch_;
   Production city_, trial_;
   Sketch sketch_;
   MapTools map_tools_;
