@@ -40,7 +40,7 @@ using RemoteMethods =
                &Shard::lend, &Shard::survey, &Shard::records, &Shard::present_within,
                &Shard::barred_by, &Shard::jams, &Shard::count_background, &Shard::portray,
                &Shard::bodies_in, &Shard::occupants_of, &Shard::count_walkers, &Shard::headcount,
-               &Shard::report_load, &Shard::passers_in>;
+               &Shard::report_load, &Shard::passers_in, &Shard::glimpses>;
 
 template <class Method>
 struct Signature;

@@ -133,6 +133,10 @@ std::vector<Likeness> People::portray(const View& view, Tick tick) const {
   return likenesses;
 }
 
+std::vector<Glimpse> People::glimpses() const {
+  return gather<&Shard::glimpses>();
+}
+
 std::vector<Body> People::bodies_in(const Box& box) const {
   std::vector<Body> found = gather<&Shard::bodies_in>(box);
   std::ranges::sort(found, {}, &Body::id);

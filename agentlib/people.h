@@ -79,6 +79,8 @@ class People {
   std::uint64_t count_background(const View& view) const;
   std::vector<Likeness> portray(const View& view, Tick tick) const;
   std::vector<Body> bodies_in(const Box& box) const;
+  /// Of all who are outdoors and do not ride, in an order that nothing may depend on.
+  std::vector<Glimpse> glimpses() const;
   /// In order of box, and within one in an order that nothing may depend on.
   std::vector<Passer> passers_in(const std::vector<Box>& boxes) const;
   /// Who stands in which of those places.

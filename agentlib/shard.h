@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "agentlib/glimpse.h"
 #include "agentlib/hazard.h"
 #include "agentlib/likeness.h"
 #include "agentlib/right_of_way.h"
@@ -121,6 +122,7 @@ class Shard {
   std::uint64_t count_background(const View& view) const;
   std::vector<Likeness> portray(const View& view, Tick tick) const;
   std::vector<Body> bodies_in(const Box& box) const;
+  std::vector<Glimpse> glimpses() const;
   /// In order of box. This is in shard_traffic.cpp.
   std::vector<Passer> passers_in(const std::vector<Box>& boxes) const;
   std::vector<std::pair<PersonId, PlaceId>> occupants_of(const std::vector<PlaceId>& places) const;

@@ -135,6 +135,32 @@ std::vector<Likeness> Shard::portray(const View& view, Tick tick) const {
   return likenesses;
 }
 
+std::vector<Glimpse> Shard::glimpses() const {
+  static_assert(Glimpse::patch == square(model::neighbour_range),
+                "a patch is then two cells of the bodies' grid, whose bodies are one run");
+  const BodyColumns& columns = bodies_.columns();
+  std::vector<Glimpse> all;
+  all.reserve(end_own_ - first_own_);
+  for (Slot slot = first_own_; slot < end_own_;) {
+    const std::size_t first = all.size();
+    for (const auto patch = bodies_.keys()[slot] / 2;
+         slot < end_own_ && bodies_.keys()[slot] / 2 == patch; ++slot) {
+      const Person& person = people_[bodies_.id_at(slot)];
+      if (person.is_lent() && person.task()->step.is_carried) continue;
+      const float speed =
+          1000 * length({columns.velocity_x[slot], columns.velocity_y[slot]}) / Glimpse::speed_step;
+      all.push_back({bodies_.id_at(slot), bodies_.position_at(slot), columns.level[slot], 0,
+                     static_cast<std::uint8_t>(std::min(floor_to_int(speed + 0.5F), UINT8_MAX))});
+    }
+    const std::span together = std::span(all).subspan(first);
+    for (Glimpse& one : together) {
+      one.company = static_cast<std::uint8_t>(std::min<std::ptrdiff_t>(
+          std::ranges::count(together, one.level, &Glimpse::level), UINT8_MAX));
+    }
+  }
+  return all;
+}
+
 std::vector<Body> Shard::bodies_in(const Box& box) const {
   std::vector<Body> found;
   bodies_.for_each_in(box, [&](Slot slot) {

@@ -5,3 +5,4 @@ throng_library(base
   PRIVATE PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::zstd TBB::tbb)
 
 add_subdirectory(toml)
+add_subdirectory(region)

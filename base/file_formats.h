@@ -18,5 +18,6 @@ inline constexpr FileFormat checkpoint_format{"checkpoint", 1};
 inline constexpr FileFormat fingerprints_format{"fingerprints", 1};
 inline constexpr FileFormat recording_format{"recording", 1};
 inline constexpr FileFormat events_format{"events", 1};
+inline constexpr FileFormat measures_format{"measures", 1};
 
 }  // namespace throng::inline base

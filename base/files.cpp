@@ -143,8 +143,13 @@ void write_file_atomically(const Path& path, std::string_view bytes) {
     File(path, O_WRONLY).write(bytes);  // A device or a pipe must not be replaced.
     return;
   }
-  const Path draft = path.string() + ".part";
+  struct stat earlier{};
+  const bool replaces = stat(path.c_str(), &earlier) == 0;
+  if (replaces && access(path.c_str(), W_OK) != 0)
+    throw InputError("{}: is read-only", path.string());
+  const Path draft = folder / fmt::format(".{}.part", path.filename().string());
   File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  if (replaces) chmod(draft.c_str(), earlier.st_mode & ACCESSPERMS);
   try {
     file.write(bytes);
     file.sync();

@@ -25,6 +25,23 @@ Tick parse_duration(std::string_view text, Tick least = 1);
 /// Reads `HH:MM` or `HH:MM:SS` as ticks since midnight. Throws InputError.
 Tick parse_time_of_day(std::string_view text);
 
+/// A time of day, or a time since the start of a run.
+struct When {
+  Tick ticks = 0;
+  bool is_time_of_day = false;
+
+  /// In a run that starts that many ticks after midnight. A time of day is the first such.
+  Tick tick_from(Tick start) const {
+    return is_time_of_day ? (ticks + ticks_per_day - start) % ticks_per_day : ticks;
+  }
+};
+
+/// Reads `08:15` or `90s`. Throws InputError.
+inline When parse_when(std::string_view text) {
+  const bool is_time_of_day = text.find(':') != std::string_view::npos;
+  return {is_time_of_day ? parse_time_of_day(text) : parse_duration(text, 0), is_time_of_day};
+}
+
 /// `08:01:30`, for ticks since any midnight.
 std::string format_time_of_day(Tick ticks);
 

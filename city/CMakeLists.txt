@@ -14,9 +14,9 @@ throng_library(city
     routing/waypoints.cpp routing/weighted_graph.cpp
     scene/node_names.cpp scene/scene_plan.cpp scene/scene_reader.cpp scene/solid_geometry.cpp
     scene/storeys.cpp
-    geojson.cpp import.cpp region.cpp segment_index.cpp
-  USES city_mesh
-  PRIVATE GEOS::geos_c PkgConfig::zip ${CSV_LIBRARY} nlohmann_json::nlohmann_json osmium recast::Recast recast::Detour TBB::tbb)
+    geojson.cpp import.cpp segment_index.cpp
+  USES city_mesh region
+  PRIVATE PkgConfig::zip ${CSV_LIBRARY} nlohmann_json::nlohmann_json osmium recast::Recast recast::Detour TBB::tbb)
 
 throng_library(city_service
   SOURCES service/answers.cpp service/changes.cpp service/city_service.cpp service/live_city.cpp

@@ -106,7 +106,9 @@ void RunLog::begin_writing() {
   if (stored_.journal.back().tick() < mark.tick()) stored_.append(mark);
   journal_.emplace(loop_, stored_);
 
-  std::filesystem::remove(files().summary());
+  for (const Path& outdated : {files().summary(), files().measures(), files().report()}) {
+    std::filesystem::remove(outdated);
+  }
   const proto::Checkpoint& start = stored_.checkpoint;
   events_.open(files().events(), events_format, start.events_size());
   fingerprints_.open(files().fingerprints(), fingerprints_format, start.fingerprints_size());
@@ -204,6 +206,8 @@ void RunLog::write_summary(const proto::Checkpoint& state) {
   sync_outputs();
   nlohmann::ordered_json summary{{"ticks", state.tick()}, {"seed", spec().seed()}};
   for (const proto::Snapshot& snapshot : state.snapshots()) {
+    if (snapshot.service() == proto::crowd_service)
+      write_sole_record(files().measures(), measures_format, snapshot.measures());
     for (const proto::Snapshot::Total& total : snapshot.totals()) {
       if (summary.contains(total.name())) continue;
       summary[total.name()] = total.value();

@@ -1,5 +1,6 @@
 #include "crowd/crowd_service.h"
 
+#include "base/bytes.h"
 #include "crowd/portrait.h"
 #include "crowd/traffic_report.h"
 #include "crowd/whereabouts.h"
@@ -65,11 +66,14 @@ CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
     archive.read(has_reported_jams_);
     lookout_.restore(archive);
     gauges_.emplace(service.run(), atlas.city().origin, population).restore(archive);
+    survey_.emplace(atlas.city(), population, *gauges_)
+        .restore(archive, proto::parse<proto::Measures>(decompress(service.saved_measures())));
   } else {
     crowds_.populate();
     if (const std::string omitted = describe_omissions(crowds_.traffic()); !omitted.empty())
       complaints_.utter(omitted, service_);
     gauges_.emplace(service.run(), atlas.city().origin, population);
+    survey_.emplace(atlas.city(), population, *gauges_);
   }
   if (service.run().record() > 0) recorder_.emplace(service, atlas.city().origin);
   listen();
@@ -126,8 +130,13 @@ void CrowdService::set_up() {
   tell_news();
 }
 
+void CrowdService::prepare() {
+  if (population_.tick() == 0) survey_->look();
+}
+
 void CrowdService::observe() {
   gauges_->look();
+  survey_->look();
   if (population_.tick() % proto::window_ticks == 0) tell_news();
 }
 
@@ -175,6 +184,7 @@ void CrowdService::report(const Outbox::Outcome& outcome) {
 
 void CrowdService::flush() {
   const Outbox outbox = crowds_.take_outbox();
+  survey_->note_trips(outbox, population_.tick());
   for (const bool is_ordered : {true, false}) {
     // Only an order's route is likely to be read by anybody, so only it lists its surfaces.
     proto::FindRoutes batch;
@@ -240,6 +250,8 @@ void CrowdService::save(ArchiveWriter& archive, proto::Snapshot& snapshot) {
   lookout_.save(archive);
   archive.begin_notes();
   gauges_->save(archive);
+  survey_->save(archive);
+  snapshot.set_measures(compress(survey_->measures().SerializeAsString()));
   record();
 
   const auto add_total = [&](const char* name, std::uint64_t value) {

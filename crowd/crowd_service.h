@@ -4,6 +4,7 @@
 #include "crowd/gauges.h"
 #include "crowd/lookout.h"
 #include "crowd/recorder.h"
+#include "crowd/survey.h"
 #include "proto/complaints.h"
 #include "proto/crowd.pb.h"
 #include "proto/service.h"
@@ -21,6 +22,8 @@ class CrowdService {
 
   /// After the mail of a round of set-up. Throws InputError if the scenario cannot be run.
   void set_up();
+  /// As a tick begins.
+  void prepare();
   /// This service's phase of a tick.
   void advance(Tick tick, std::span<const agentlib::Notice> notices);
   /// The traffic's, which comes next.
@@ -50,6 +53,7 @@ class CrowdService {
   Crowds crowds_;
   Lookout lookout_{crowds_, population_};
   std::optional<Gauges> gauges_;
+  std::optional<Survey> survey_;
   std::uint64_t city_changes_seen_ = 0;
   std::optional<Recorder> recorder_;
   /// How often CITY wants densities, and whether those that it has show a jam.

@@ -91,16 +91,22 @@ void Gauges::count_entries(Counter& counter, std::span<const agentlib::Body> now
   const std::size_t stayed = std::ranges::count_if(now, [&](const agentlib::Body& body) {
     return body_among(counter.seen, body.id) != nullptr;
   });
+  counter.totals.presence += now.size();
   counter.totals.forward += now.size() - stayed;
   counter.totals.backward += counter.seen.size() - stayed;
 }
 
-proto::GaugeReadings Gauges::read(const proto::ReadGauges& request) {
+proto::GaugeReadings Gauges::read_the_scenarios() const {
   proto::GaugeReadings answer;
   answer.set_tick(population_.tick());
   for (const Counter& counter : std::span(counters_).first(lasting_)) {
     describe(counter, *answer.add_readings());
   }
+  return answer;
+}
+
+proto::GaugeReadings Gauges::read(const proto::ReadGauges& request) {
+  proto::GaugeReadings answer = read_the_scenarios();
   forget_unread();
   for (const proto::Gauge& gauge : request.gauges()) {
     auto counter = std::ranges::find(counters_, gauge.SerializeAsString(), &Counter::key);
@@ -121,6 +127,7 @@ void Gauges::describe(const Counter& counter, proto::GaugeReadings::Reading& rea
   reading.set_forward(counter.totals.forward);
   reading.set_backward(counter.totals.backward);
   reading.set_crossing_speeds(counter.totals.crossing_speeds);
+  reading.set_presence(counter.totals.presence);
   if (counter.is_line() || counter.seen.empty()) return;
   double speeds = 0;
   for (const agentlib::Body& body : counter.seen) {

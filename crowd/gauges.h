@@ -16,7 +16,8 @@ class Gauges {
 
   /// Between two ticks.
   void look();
-  /// Sets up those that are new. Throws InputError.
+  proto::GaugeReadings read_the_scenarios() const;
+  /// Those, and then the request's. It sets up those that are new. Throws InputError.
   proto::GaugeReadings read(const proto::ReadGauges& request);
 
   /// Only the scenario's are kept.
@@ -29,9 +30,10 @@ class Gauges {
     std::uint64_t forward = 0;
     std::uint64_t backward = 0;
     std::uint64_t crossing_speeds = 0;
+    std::uint64_t presence = 0;
 
     static auto fields(auto& self) {
-      return std::tie(self.since, self.forward, self.backward, self.crossing_speeds);
+      return std::tie(self.since, self.forward, self.backward, self.crossing_speeds, self.presence);
     }
   };
 

@@ -271,11 +271,15 @@ void Pursuits::put_on_route(PartyId id, PersonId person) {
 }
 
 void Pursuits::count_start(PersonId person) {
-  if (!stage_.roster.groups()[stage_.person(person).group].is_expected()) ++trips_.started;
+  if (stage_.roster.groups()[stage_.person(person).group].is_expected()) return;
+  ++trips_.started;
+  stage_.outbox.set_out.push_back(person);
 }
 
 void Pursuits::note_entry(PersonId person) {
-  if (is_walking(person)) ++trips_.started;
+  if (!is_walking(person)) return;
+  ++trips_.started;
+  stage_.outbox.set_out.push_back(person);
 }
 
 // The first to reach a goal that is only passed through turns the whole party to the next one. The

@@ -41,10 +41,19 @@ struct Outbox {
     std::string why;
   };
 
+  /// Somebody's trip has reached its goal.
+  struct Arrival {
+    PersonId person;
+    /// The goal's name, if they leave the world there.
+    std::optional<std::string> exit;
+  };
+
   std::vector<RouteRequest> routes;
   std::vector<Confirmation> confirmations;
   std::vector<Outcome> outcomes;
   std::vector<Event> events;
+  std::vector<PersonId> set_out;
+  std::vector<Arrival> arrivals;
 };
 
 /// What all parts of the crowd model work on.

@@ -111,6 +111,7 @@ void Pursuits::note_arrival(PersonId person) {
   }
   ++trips_.arrived;
   const bool leaves = goal_of(id, person).verb() == Verb::leave;
+  stage_.outbox.arrivals.push_back({person, leaves ? std::optional(goal_label(id)) : std::nullopt});
   if (!leaves) receive(id, person);
   if (pursuits_[id].object()) lend_to_object(id, person);
   finish_if_all_arrived(id);
@@ -176,6 +177,9 @@ void Pursuits::finish_if_all_arrived(PartyId id) {
   if (is_passed_through(id)) {
     // The way on has not come in time, so it is asked for as a journey of its own.
     trips_.arrived += members.size();
+    for (const PersonId member : members) {
+      stage_.outbox.arrivals.push_back({member});
+    }
     stage_.outbox.events.push_back({"passed", name_of(id), goal_label(id), ""});
     return go_on(id);
   }

@@ -27,6 +27,7 @@ void portray_vehicles(const Stage& stage, const Box& region, proto::Frame& frame
     wire.set_z(whole(footprint.z, 1000));
     wire.set_heading(whole(degrees_of(footprint.hull.axis), 100));
     wire.set_speed(whole(vehicle.speed, 100));
+    wire.set_length(whole(2 * footprint.hull.half.x, 100));
     wire.set_level(streets.level_of(vehicle));
     wire.set_state(bus != nullptr && bus->has_doors_open() ? Wire::CALLING
                    : vehicle.is_braking                    ? Wire::BRAKING

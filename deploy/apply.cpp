@@ -29,8 +29,8 @@ class Application {
   }
 
   Applied carry_out() {
-    revise_files();
     const std::vector<std::string> left = what_needs_a_restart(first_, had_, wanted_);
+    revise_files();
     // Coordinates in one city mean nothing in another.
     if (std::ranges::count(left, "the city") == 0) {
       rearrange_objects();
@@ -38,12 +38,7 @@ class Application {
       instruct_crowds();
     }
     await_effect();
-    if (!done_.empty()) {
-      proto::NoteScenario note;
-      *note.mutable_scenario() = had_;
-      connection_.ask_and_wait<proto::ClockStatus>(note);
-      std::cout << fmt::format("Applied: {}.\n", fmt::join(done_, ", "));
-    }
+    if (!done_.empty()) std::cout << fmt::format("Applied: {}.\n", fmt::join(done_, ", "));
     if (!left.empty())
       refusals_.push_back(
           fmt::format("{} changes {}", proto::only_a_restart, fmt::join(left, "; ")));
@@ -78,6 +73,12 @@ class Application {
 
   /// What follows may count on what was sent. A paused run is stepped for that.
   void await_effect() {
+    // At once, so that a branch of the run has the note if it has the commands.
+    if (stamp_) {
+      proto::NoteScenario note;
+      *note.mutable_scenario() = had_;
+      connection_.ask_and_wait<proto::ClockStatus>(note);
+    }
     while (stamp_) {
       const auto clock = connection_.ask_and_wait<proto::ClockStatus>(proto::GetClock());
       if (clock.tick() > *stamp_ || clock.ended()) {
@@ -96,12 +97,14 @@ class Application {
     if (const auto minds = revised_minds(had_, run_); minds && send(*minds, "minds"))
       *had_.mutable_mind_files() = wanted_.mind_files();
     if (const auto kinds = revised_kinds(had_, run_); kinds && send(*kinds, "kinds of objects"))
-      *had_.mutable_object_files() = wanted_.object_files();
-    // RBBS reloads those that it has by itself.
+      *had_.mutable_object_files() = with_kinds_that_stay(wanted_, had_).object_files();
     for (int index = 0; index < run_.rule_files_size(); ++index) {
-      if (!is_among(wanted_.rule_files(index), had_.rule_files()) &&
-          send<proto::Answer>(run_.rule_files(index), "rules"))
-        *had_.add_rule_files() = wanted_.rule_files(index);
+      const proto::RuleFile& digest = wanted_.rule_files(index);
+      auto& known = *had_.mutable_rule_files();
+      if (is_among(digest, known) || !send<proto::Answer>(run_.rule_files(index), "rules"))
+        continue;
+      const auto earlier = std::ranges::find(known, digest.path(), &proto::RuleFile::path);
+      (earlier == known.end() ? *known.Add() : *earlier) = digest;
     }
   }
 

@@ -1,8 +1,8 @@
 #include "deploy/crowd_tables.h"
 
 #include "agentlib/physique.h"
+#include "base/region/region.h"
 #include "base/text.h"
-#include "city/region.h"
 #include "deploy/conduct_keys.h"
 #include "deploy/object_tables.h"
 #include "deploy/run_options.h"
@@ -103,8 +103,7 @@ proto::Order& schedule(const TomlValue& value, const TomlTable& table, proto::Ru
 void read_shape(const TomlValue& value, const proto::Georeference& origin, proto::Polygons& into) {
   const std::string text = value.text();
   proto::to_wire(
-      value.checked([&] { return city::WktPolygon(text).relative_to(origin.x(), origin.y()); }),
-      into);
+      value.checked([&] { return WktPolygon(text).relative_to(origin.x(), origin.y()); }), into);
 }
 
 void read_crowd(const TomlValue& value, proto::RunSpec& run) {

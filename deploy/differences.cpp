@@ -59,6 +59,14 @@ std::vector<proto::ObjectFile> files_in_force(const RunSpec& run) {
   return files;
 }
 
+std::set<std::string> names_of_kinds(const RunSpec& run) {
+  std::set<std::string> names;
+  for (const proto::ObjectFile& file : run.object_files()) {
+    if (file.is_kind()) names.insert(fold(Path(file.path()).stem().string()));
+  }
+  return names;
+}
+
 bool can_be_undone(const proto::ScheduledObjectCommand& any) {
   return any.at() == 0 && !any.command().object().empty() &&
          (any.command().has_place() || any.command().has_connect());
@@ -82,7 +90,8 @@ RunSpec fixed_part_of(RunSpec run) {
     list.erase(std::remove_if(list.begin(), list.end(), test), list.end());
   };
   drop(*run.mutable_object_commands(), can_be_undone);
-  drop(*run.mutable_changes(), [](const proto::Change& any) { return any.at() == 0; });
+  drop(*run.mutable_changes(),
+       [](const proto::Change& any) { return any.at() == 0 && !any.lifts(); });
   for (proto::CrowdSpec& crowd : *run.mutable_crowds()) {
     crowd.mutable_instructions()->clear_settings();
   }
@@ -100,8 +109,16 @@ bool has_lost_a_setting(const proto::Settings& had, const proto::Settings& wante
   std::vector<const FieldDescriptor*> after;
   proto::Settings::GetReflection()->ListFields(had, &before);
   proto::Settings::GetReflection()->ListFields(wanted, &after);
-  return !std::ranges::includes(after, before, {}, &FieldDescriptor::number,
-                                &FieldDescriptor::number);
+  const auto has_lost_one = [](const auto& earlier, const auto& later, auto&& name_of) {
+    return std::ranges::any_of(earlier, [&](const auto& any) {
+      return std::ranges::count(later, name_of(any), name_of) == 0;
+    });
+  };
+  return has_lost_one(before, after, std::identity()) ||
+         has_lost_one(had.reactions(), wanted.reactions(),
+                      [](const auto& any) { return any.event(); }) ||
+         has_lost_one(had.attributes(), wanted.attributes(),
+                      [](const auto& any) { return std::pair(any.attribute(), any.aspect()); });
 }
 
 }  // namespace
@@ -114,9 +131,10 @@ RunSpec digest_of(RunSpec run) {
     }
   }
   for (proto::RuleFile& file : *run.mutable_rule_files()) {
-    file.clear_text();
+    file.set_text(format_hash(hash_bytes(file.text())));
   }
   run.clear_stock_rules();
+  run.clear_command();
   run.set_timetable(format_hash(hash_bytes(run.timetable())));
   return run;
 }
@@ -140,6 +158,15 @@ std::optional<proto::ReviseKinds> revised_kinds(const RunSpec& had, const RunSpe
     if (!is_among(digest_of(file), known)) *revision.add_files() = file;
   }
   return revision.files().empty() ? std::nullopt : std::optional(revision);
+}
+
+RunSpec with_kinds_that_stay(RunSpec wanted, const RunSpec& had) {
+  const std::set<std::string> names = names_of_kinds(wanted);
+  for (const proto::ObjectFile& file : had.object_files()) {
+    if (file.is_kind() && !names.contains(fold(Path(file.path()).stem().string())))
+      *wanted.add_object_files() = file;
+  }
+  return wanted;
 }
 
 Steps<proto::ObjectCommand> object_steps(const RunSpec& had, const RunSpec& wanted) {
@@ -254,8 +281,11 @@ std::vector<std::string> what_needs_a_restart(const RunSpec& first, const RunSpe
       found.insert("buildings that stand");
   }
   for (const proto::RuleFile& file : had.rule_files()) {
-    if (!is_among(file, wanted.rule_files())) found.insert("rule files that are gone");
+    if (std::ranges::count(wanted.rule_files(), file.path(), &proto::RuleFile::path) == 0)
+      found.insert("rule files that are gone");
   }
+  if (!std::ranges::includes(names_of_kinds(wanted), names_of_kinds(had)))
+    found.insert("kinds of objects that are gone");
   return {found.begin(), found.end()};
 }
 

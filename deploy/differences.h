@@ -21,6 +21,9 @@ std::optional<proto::ReviseKinds> revised_kinds(const proto::RunSpec& had,
 
 // The rest is for two digests.
 
+/// A run never loses a kind of object.
+proto::RunSpec with_kinds_that_stay(proto::RunSpec wanted, const proto::RunSpec& had);
+
 /// What is to go, and then what is to come.
 template <class Command>
 struct Steps {

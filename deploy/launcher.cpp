@@ -6,29 +6,33 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "clients/report/report.h"
 #include "controller/stored_run.h"
+#include "deploy/progress_line.h"
 #include "deploy/supervisor.h"
 
 namespace throng::deploy {
 namespace {
 
-void print_summary(const proto::RunFiles& files) {
+void print_summary(const proto::RunFiles& files, std::ostream& out) {
   const auto summary = nlohmann::json::parse(read_file(files.summary()));
   const auto number = [&](const char* key) { return summary.at(key).get<std::uint64_t>(); };
-  std::cout << fmt::format(
-      "Ran {:.1f} s with {}: {} started, {} arrived, {} failed. Results are in {}\n",
-      seconds_of(static_cast<Tick>(number("ticks"))), counted(number("people"), "person", "people"),
-      counted(number("trips_started"), "trip", "trips"), number("trips_arrived"),
-      number("trips_failed"), files.directory.string());
+  out << fmt::format("Ran {:.1f} s with {}: {} started, {} arrived, {} failed. Results are in {}\n",
+                     seconds_of(static_cast<Tick>(number("ticks"))),
+                     counted(number("people"), "person", "people"),
+                     counted(number("trips_started"), "trip", "trips"), number("trips_arrived"),
+                     number("trips_failed"), files.directory.string());
 }
 
 int supervise(
     const Path& directory, const RunSettings& settings,
-    const std::function<void()>& on_start = [] {}) {
+    const std::function<void()>& on_start = [] {}, Talk talk = Talk::freely) {
   give_children_huge_pages();
-  const int status = Supervisor(directory, settings).run(on_start);
+  const int status = Supervisor(directory, settings, talk).run(on_start);
   const proto::RunFiles files{directory};
-  if (status == 0 && std::filesystem::exists(files.summary())) print_summary(files);
+  if (status != 0 || !std::filesystem::exists(files.summary())) return status;
+  if (settings.wants_report) leave_report(directory);
+  print_summary(files, talk == Talk::freely ? std::cout : std::cerr);
   return status;
 }
 
@@ -39,13 +43,29 @@ std::string state_hash_in(const proto::RunFiles& files) {
 
 }  // namespace
 
-int launch(const RunSettings& settings) {
+void leave_report(const Path& directory) {
+  show_progress("Writing the report");
+  try {
+    report::write_report(directory);
+    clear_progress();
+  } catch (const Failure& error) {
+    clear_progress();
+    throw Failure("the run is whole, but has no report: {}", error.what());
+  }
+}
+
+Tick ticks_run_in(const Path& directory) {
+  return nlohmann::json::parse(read_file(proto::RunFiles{directory}.summary())).at("ticks");
+}
+
+int launch(const RunSettings& settings, Talk talk) {
   NewRunDirectory directory(settings);
-  if (settings.spec.people() == 0 && settings.spec.crowds().empty() && !settings.has_people &&
+  if (talk == Talk::freely && settings.spec.people() == 0 && settings.spec.residents() == 0 &&
+      settings.spec.crowds().empty() && !settings.has_people &&
       settings.spec.object_commands().empty()) {
     std::cout << "The city starts empty; --people N fills it.\n";
   }
-  return supervise(directory.path(), settings, [&] { directory.keep(); });
+  return supervise(directory.path(), settings, [&] { directory.keep(); }, talk);
 }
 
 int resume(const Path& directory, const GivenOptions& options, const std::string& at) {
@@ -76,7 +96,7 @@ int replay(const Path& directory, const GivenOptions& options) {
   original.checkpoint.Clear();
   original.branch(copy, never);
   give_children_huge_pages();
-  const int status = Supervisor(copy.directory, settings).run([] {});
+  const int status = Supervisor(copy.directory, settings, Talk::quietly).run([] {});
   if (status != 0) return status;
 
   const std::string hash = state_hash_in(copy);

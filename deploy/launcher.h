@@ -2,12 +2,16 @@
 
 // The commands that run a cluster. Each returns the exit status.
 
+#include "base/time.h"
 #include "deploy/run_options.h"
 
 namespace throng::deploy {
 
-/// `throng run`
-int launch(const RunSettings& settings);
+/// A quiet run leaves standard output to whoever started it.
+enum class Talk : std::uint8_t { freely, quietly };
+
+/// `throng run`, for one seed.
+int launch(const RunSettings& settings, Talk talk = Talk::freely);
 
 /// `throng resume`. With `out` among the options it goes on in a copy, which may part from the run
 /// at an earlier time `at`.
@@ -15,5 +19,10 @@ int resume(const Path& directory, const GivenOptions& options, const std::string
 
 /// `throng replay`. It leaves the run as it is.
 int replay(const Path& directory, const GivenOptions& options);
+
+// These two are for a run that has ended in good order.
+
+void leave_report(const Path& directory);
+Tick ticks_run_in(const Path& directory);
 
 }  // namespace throng::deploy

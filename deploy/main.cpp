@@ -11,8 +11,9 @@
 #include "city/service/city_service.h"
 #include "city/service/route_workers.h"
 #include "clients/console.h"
-#include "clients/export.h"
+#include "clients/export/export.h"
 #include "clients/monitor/monitor.h"
+#include "clients/report/report.h"
 #include "deploy/apply.h"
 #include "deploy/check.h"
 #include "deploy/import_command.h"
@@ -22,6 +23,7 @@
 #include "deploy/rank_program.h"
 #include "deploy/scenario.h"
 #include "deploy/serve_controller.h"
+#include "deploy/studies.h"
 #include "deploy/viewer_program.h"
 #include "deploy/world.h"
 #include "proto/discovery.h"
@@ -59,6 +61,8 @@ class CommandLine {
     app_.add_subcommand("studio", "Edit minds, objects and scenarios while the city runs");
     add_apply();
     add_import();
+    add_report();
+    add_compare();
     add_export();
     add_check();
     add_resume();
@@ -101,7 +105,7 @@ class CommandLine {
     CLI::App& command = *app_.add_subcommand("run", "Start a cluster and run a city");
     command.add_option("INPUT", input_, input_help);
     add_run_options(command, RunOption::Use::run);
-    command.callback([this] { status_ = launch(settings_for(input_, given_)); });
+    command.callback([this] { status_ = run_or_study(input_, given_); });
   }
 
   void add_apply() {
@@ -219,12 +223,45 @@ class CommandLine {
 
   void add_export() {
     CLI::App& command = *app_.add_subcommand("export", "Write a run's tracks or events");
-    command.add_option("DIR", input_, "The run directory")->required();
-    command.add_option("--format", format_, "csv or events")->required();
-    command.add_option("-o,--output", output_, "Where to write (standard output)")
+    command.add_option("DIR", export_.directory, "The run directory")->required();
+    command
+        .add_option("--format", export_.format,
+                    fmt::to_string(fmt::join(clients::export_formats, ", ")))
+        ->type_name("F")
+        ->required();
+    command.add_option("-o,--output", export_.output, "Where to write (standard output)")
         ->type_name("FILE");
-    command.callback(
-        [this] { clients::export_run(input_, format_, output_ == "-" ? "" : output_); });
+    command
+        .add_option("--from", export_.from,
+                    "A time of day such as 08:15, or one since the start such as 90s")
+        ->type_name("TIME");
+    command.add_option("--until", export_.until, "The same, and it is included")->type_name("TIME");
+    command.add_option("--region", export_.region, "Only the positions in here, in metres")
+        ->type_name("W,S,E,N");
+    command.callback([this] { clients::export_run(export_); });
+  }
+
+  void add_report() {
+    CLI::App& command = *app_.add_subcommand("report", "Write a run's report.html again");
+    command.add_option("DIR", input_, "A run directory, or a folder of seeds")->required();
+    command.callback([this] {
+      std::cout << report::write_report(input_)
+                << fmt::format("The report is {}\n", proto::RunFiles{input_}.report().string());
+    });
+  }
+
+  void add_compare() {
+    CLI::App& command = *app_.add_subcommand("compare", "Show what a change did");
+    command
+        .add_option("A", compare_.sides[0],
+                    "A run directory, a folder of seeds, or a scenario or map to run")
+        ->required();
+    command.add_option("B", compare_.sides[1], "The same, with the change")->required();
+    command.add_option("-o,--output", compare_.page, "The page (compare.html in B, or in --out)")
+        ->type_name("FILE");
+    command.add_flag("--json", compare_.json, "Print the figures as JSON");
+    add_run_options(command, RunOption::Use::run);
+    command.callback([this] { status_ = compare(compare_, given_); });
   }
 
   void add_check() {
@@ -269,7 +306,7 @@ class CommandLine {
         ->excludes(stored);
     controller.add_option("--for-launcher", controller_.for_launcher)->group("")->needs(stored);
     add_run_options(controller, RunOption::Use::run);
-    for (const char* launchers : {"--ranks", "--hosts", "--city-workers"}) {
+    for (const char* launchers : {"--ranks", "--hosts", "--city-workers", "--seeds"}) {
       controller.get_option(launchers)->group("");
     }
     controller.callback([this] { serve_controller(controller_, given_); });
@@ -296,7 +333,7 @@ class CommandLine {
 
   CLI::App app_{"Throng turns a map into a living city.", "throng"};
   int status_ = 0;
-  std::string input_, output_, at_, connect_, key_;
+  std::string input_, at_, connect_, key_;
   bool is_worker_ = false;
   ControllerCommand controller_;
   KeysOptions keys_;
@@ -304,7 +341,8 @@ class CommandLine {
   clients::ConsoleOptions console_;
   clients::MonitorOptions monitor_;
   ImportOptions import_;
-  std::string format_;
+  clients::ExportOptions export_;
+  CompareOptions compare_;
   std::vector<std::string> files_;
   int town_size_ = city::usual_town_size;
 };

@@ -26,16 +26,6 @@ bool make_directory(const Path& path) {
   return is_new;
 }
 
-Path make_fresh_directory() {
-  const std::string stem =
-      fmt::format("runs/{:%Y-%m-%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
-  Path path = stem;
-  for (int number = 2; !make_directory(path); ++number) {
-    path = fmt::format("{}-{}", stem, number);
-  }
-  return path;
-}
-
 File lock_unless_running(const Path& directory) {
   File lock(directory, O_RDONLY);
   // The processes of a cluster that was just killed take a moment to let go.
@@ -77,6 +67,25 @@ void resume_pace(controller::StoredRun& stored, bool was_cut_off, const RunSetti
 
 }  // namespace
 
+Path make_fresh_directory() {
+  const std::string stem =
+      fmt::format("runs/{:%Y-%m-%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
+  Path path = stem;
+  for (int number = 2; !make_directory(path); ++number) {
+    path = fmt::format("{}-{}", stem, number);
+  }
+  return path;
+}
+
+void discard_run(const Path& directory) {
+  const File lock = lock_unless_running(directory);
+  for (const Path& file : proto::RunFiles{directory}.all()) {
+    fs::remove(file);
+  }
+  std::error_code has_other_files;
+  fs::remove(directory, has_other_files);
+}
+
 RunClaim::RunClaim(const Path& directory, const RunSettings& settings)
     : files_{directory},
       lock_(lock_unless_running(directory)),
@@ -103,6 +112,11 @@ NewRunDirectory::NewRunDirectory(const RunSettings& settings)
       set_aside_(path() / fmt::format("replaced-{}", getpid())) {
   make_directory(path());
   const File lock = lock_unless_running(path());
+  for (const auto& entry : fs::directory_iterator(path())) {
+    if (proto::is_run_of_a_seed(entry.path()))
+      throw InputError("{}: holds the runs of several seeds; choose another --out",
+                       path().string());
+  }
   for (const Path& file : files_.all()) {
     std::error_code one_is_missing;
     if (fs::equivalent(file, settings.spec.city_file(), one_is_missing)) {

@@ -6,6 +6,11 @@
 
 namespace throng::deploy {
 
+/// A new one under `runs/`, named for the time.
+Path make_fresh_directory();
+/// Removes a run's own files. Throws InputError if it is running.
+void discard_run(const Path& directory);
+
 /// The directory of a new run, with its spec stored so that a controller can be started on it.
 /// Unless the run gets going, everything is put back as it was, including an earlier run that it
 /// was to replace.

@@ -29,6 +29,32 @@ std::uint32_t whole(const std::string& value, std::uint32_t least, std::uint32_t
   return static_cast<std::uint32_t>(parse_whole_number(value, least, most));
 }
 
+/// From `1..10` or `1, 4, 7..9`, in order.
+std::vector<std::uint64_t> seeds_in(const std::string& value) {
+  constexpr std::size_t most_seeds = 1000;
+  if (fold(value) == "none") return {};
+  std::set<std::uint64_t> seeds;
+  for (const std::string_view range : split(value, ',')) {
+    const std::size_t dots = range.find("..");
+    const auto number = [&](std::string_view digits) {
+      try {
+        return parse_whole_number(std::string(digits), 0, UINT64_MAX - 1);
+      } catch (const InputError&) {
+        throw InputError("must be like 1..10 or 1,4,7, not \"{}\"", value);
+      }
+    };
+    const std::uint64_t first = number(range.substr(0, dots));
+    const std::uint64_t last =
+        dots == std::string_view::npos ? first : number(range.substr(dots + 2));
+    if (last < first) throw InputError("\"{}\" runs backwards", trim(range));
+    for (std::uint64_t seed = first; seed <= last; ++seed) {
+      seeds.insert(seed);
+      if (seeds.size() > most_seeds) throw InputError("there can be at most {}", most_seeds);
+    }
+  }
+  return {seeds.begin(), seeds.end()};
+}
+
 bool is_on(const std::string& value) {
   if (fold(value) != "true" && fold(value) != "false")
     throw InputError("must be true or false, not \"{}\"", value);
@@ -132,7 +158,10 @@ constexpr std::array all_options{
     RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
               [](RunSettings& run, Value value) {
                 run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
+                run.seeds.clear();
               }},
+    RunOption{"seeds", "1..10", "A run for each of these, with their means and spreads", Use::run,
+              [](RunSettings& run, Value value) { run.seeds = seeds_in(value); }},
     RunOption{"start", "HH:MM", "The time of day at the start (08:00)", Use::run,
               [](RunSettings& run, Value value) { run.spec.set_start(parse_time_of_day(value)); }},
     RunOption{"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)",
@@ -185,6 +214,8 @@ constexpr std::array all_options{
                   throw InputError("\"{}\" is not a time{}", value, hint);
                 run.spec.set_checkpoint_every(fold(value) == "never" ? 0 : parse_duration(value));
               }},
+    RunOption{"report", "true|false", "Write report.html at the end (true)", Use::also_resume,
+              [](RunSettings& run, Value value) { run.wants_report = is_on(value); }},
     RunOption{"trace", "", "Write the messages between services to trace.jsonl", Use::also_resume,
               [](RunSettings& run, Value value) { run.spec.set_trace(is_on(value)); }},
 };
@@ -194,6 +225,7 @@ constexpr std::array all_options{
 RunSettings::RunSettings() {
   spec.set_town_size(city::usual_town_size);
   spec.set_seed(1);
+  spec.set_version(THRONG_VERSION);
   smartobjects::add_stock_kinds(spec);
   add_stock_minds(spec);
   *spec.mutable_stock_rules() = rbbs::stock_rules();
@@ -207,6 +239,8 @@ std::span<const RunOption> run_options() {
 }
 
 void apply_options(RunSettings& settings, const GivenOptions& given) {
+  if (given.contains("seed") && given.contains("seeds"))
+    throw InputError("give --seed or --seeds, not both");
   for (const RunOption& option : all_options) {
     const auto value = given.find(option.name);
     try {

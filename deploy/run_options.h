@@ -39,6 +39,9 @@ struct RunSettings {
   Path gtfs;
   std::string date;
   bool is_headless = false;
+  bool wants_report = true;
+  /// If there are any, each gets a run of its own.
+  std::vector<std::uint64_t> seeds;
 };
 
 /// An option of `run`. One description serves the command line and a scenario's `[run]` table.

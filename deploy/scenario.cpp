@@ -3,10 +3,10 @@
 #include <fcntl.h>
 
 #include "agentlib/mind/library/library.h"
+#include "base/region/region.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "city/model/city.h"
-#include "city/region.h"
 #include "deploy/clip_file.h"
 #include "deploy/conduct_keys.h"
 #include "deploy/crowd_tables.h"
@@ -29,6 +29,19 @@ constexpr float largest_floor = 100;
 void set_city_file(RunSettings& settings, const Path& path) {
   File(path, O_RDONLY).read(1);
   settings.spec.set_city_file(std::filesystem::absolute(path).lexically_normal().string());
+}
+
+/// Without what only says where and how the run is carried out.
+void note_command(const Path& input, const GivenOptions& options, proto::RunSpec& run) {
+  run.add_command("run");
+  if (!input.empty()) run.add_command(to_valid_utf8(input.string()));
+  for (const RunOption& option : run_options()) {
+    const auto given = options.find(option.name);
+    if (given == options.end() || (option.use != RunOption::Use::run && option.name != "duration"))
+      continue;
+    run.add_command("--" + given->first);
+    run.add_command(to_valid_utf8(given->second));
+  }
 }
 
 class ScenarioReader {
@@ -83,9 +96,9 @@ class ScenarioReader {
   }
 
  private:
-  static city::WktPolygon polygon(const TomlValue& value) {
+  static WktPolygon polygon(const TomlValue& value) {
     const std::string text = value.text();
-    return value.checked([&] { return city::WktPolygon(text); });
+    return value.checked([&] { return WktPolygon(text); });
   }
 
   void read_shape(const TomlValue& value, proto::Polygons& into) const {
@@ -125,7 +138,7 @@ class ScenarioReader {
       map->checked([&] { set_city_file(settings_, path); });
     } else if (walkable) {
       // The middle of the floor goes in the middle of a tile, so that a small one needs no other.
-      const city::WktPolygon floor = polygon(*walkable);
+      const WktPolygon floor = polygon(*walkable);
       settings_.spec.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
       settings_.spec.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
       read_shape(*walkable, *settings_.spec.mutable_walkable());
@@ -268,6 +281,7 @@ RunSettings settings_for(const Path& input, const GivenOptions& options) {
     set_city_file(settings, input);
   }
   apply_options(settings, options);
+  note_command(input, options, settings.spec);
   link_minds_and_buildings(settings.spec);
   read_feed(settings);
   if (!input.empty()) return settings;

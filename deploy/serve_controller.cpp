@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "controller/controller.h"
+#include "deploy/launcher.h"
 #include "deploy/run_directory.h"
 #include "deploy/scenario.h"
 
@@ -21,7 +22,7 @@ void serve_controller(const ControllerCommand& command, const GivenOptions& opti
   for (const auto& [name, value] : options) {
     if (!command.stored.empty() && name != "listen" && name != "keys" && name != "patience")
       throw InputError("--stored goes only with --listen, --keys and --patience");
-    if (name == "ranks" || name == "hosts" || name == "city-workers")
+    if (name == "ranks" || name == "hosts" || name == "city-workers" || name == "seeds")
       throw InputError("--{} is for `throng run`; by hand, start those processes yourself", name);
   }
   const RunSettings settings = settings_for(command.input, options);
@@ -47,6 +48,8 @@ void serve_controller(const ControllerCommand& command, const GivenOptions& opti
               << (settings.keys.empty() ? claim.plain_endpoint() : settings.listen) << '\n'
               << std::flush;
   });
+  if (settings.wants_report && std::filesystem::exists(proto::RunFiles{directory}.summary()))
+    leave_report(directory);
 }
 
 }  // namespace throng::deploy

@@ -29,8 +29,8 @@ std::string cause_in(const Processes::Exit& ended) {
 
 }  // namespace
 
-Supervisor::Supervisor(const Path& directory, const RunSettings& settings)
-    : settings_(settings), claim_(directory, settings), files_{directory} {
+Supervisor::Supervisor(const Path& directory, const RunSettings& settings, Talk talk)
+    : settings_(settings), talk_(talk), claim_(directory, settings), files_{directory} {
   if (!settings.hosts.empty() || settings.ranks > 1) {
     placement_ = place_ranks(settings.hosts.empty()
                                  ? std::vector<Host>()
@@ -91,6 +91,7 @@ void Supervisor::greet(const proto::ClockStatus& clock) {
                              clock.paused() ? "paused at" : "and goes on from", clock.tick());
     return;
   }
+  if (talk_ == Talk::quietly) return;
   try {
     if (!settings_.is_headless && has_display()) window_.emplace(files_.directory);
   } catch (const Failure& error) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "deploy/hosts.h"
+#include "deploy/launcher.h"
 #include "deploy/onlooker.h"
 #include "deploy/processes.h"
 #include "deploy/run_directory.h"
@@ -15,7 +16,7 @@ class Supervisor {
   /// A run that fails this often in a row, and gets no further, is given up.
   static constexpr int most_failures = 5;
 
-  Supervisor(const Path& directory, const RunSettings& settings);
+  Supervisor(const Path& directory, const RunSettings& settings, Talk talk);
 
   /// Returns the exit status.
   int run(const std::function<void()>& on_start);
@@ -34,6 +35,7 @@ class Supervisor {
   void end(int status, const std::string& why = "");
 
   RunSettings settings_;
+  Talk talk_;
   RunClaim claim_;
   proto::RunFiles files_;
   std::vector<Host> placement_;

@@ -123,6 +123,7 @@ class World final : public proto::FrameSource {
 
   void step() {
     const Tick now = tick();
+    crowd_.prepare();
     std::vector<agentlib::Notice> notices;
     crowd_link_.timed("steering", [&] { notices = population_.steer_everyone(); });
     crowd_link_.timed("plans", [&] { crowd_.advance(now, notices); });

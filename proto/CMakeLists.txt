@@ -1,5 +1,5 @@
-set(schemas city cluster common crowd envelope files frames mind monitoring objects orders rbbs
-            revisions run watching)
+set(schemas city cluster common crowd envelope files frames measures mind monitoring objects orders
+            rbbs revisions run watching)
 
 set(generated_root ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated_root})

@@ -18,6 +18,8 @@ struct RunFiles {
   Path fingerprints() const { return directory / "fingerprints.bin"; }
   Path recording() const { return directory / "recording.bin"; }
   Path events() const { return directory / "events.bin"; }
+  Path measures() const { return directory / "measures.bin"; }
+  Path report() const { return directory / "report.html"; }
   Path trace() const { return directory / "trace.jsonl"; }
   Path cluster() const { return directory / "cluster.json"; }
   Path summary() const { return directory / "summary.json"; }
@@ -34,6 +36,8 @@ struct RunFiles {
                       fingerprints(),
                       recording(),
                       events(),
+                      measures(),
+                      report(),
                       trace(),
                       cluster(),
                       summary(),
@@ -42,5 +46,14 @@ struct RunFiles {
                       damaged(earlier_checkpoint())};
   }
 };
+
+/// Where `--seeds` keeps the run of one.
+inline Path run_of_seed(const Path& folder, std::uint64_t seed) {
+  return folder / ("seed-" + std::to_string(seed));
+}
+inline bool is_run_of_a_seed(const Path& directory) {
+  return directory.filename().string().starts_with("seed-") &&
+         std::filesystem::exists(RunFiles{directory}.spec());
+}
 
 }  // namespace throng::proto

@@ -54,6 +54,7 @@ Service::Service(EventLoop& loop, const Address& controller, const std::string& 
   welcome_ = connection_.ask_and_wait<Welcome>(join);
   tick_ = welcome_.tick();
   if (welcome_.has_saved()) saved_ = decompress(welcome_.saved().state());
+  saved_measures_ = welcome_.saved().measures();
   welcome_.clear_saved();
 }
 
@@ -73,6 +74,7 @@ void Service::submit(const Message& command, const Responder& respond) {
 
 void Service::enlist(bool keeps_time) {
   saved_.reset();
+  std::string().swap(saved_measures_);
   std::string().swap(*welcome_.mutable_city());
   registration_.set_keeps_time(keeps_time);
   connection_.ask<Done>(registration_, [](const Done&) {}, raise);

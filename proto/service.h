@@ -41,6 +41,8 @@ class Service {
   const Welcome& welcome() const { return welcome_; }
   /// What this service saved, if the run goes on from a checkpoint. Until it enlists.
   const std::optional<std::string>& saved() const { return saved_; }
+  /// The measures of its snapshot, until then too.
+  const std::string& saved_measures() const { return saved_measures_; }
   /// The commands that were accepted before the run was resumed.
   const auto& journal() const { return welcome_.journal(); }
   Connection& connection() { return connection_; }
@@ -101,7 +103,7 @@ class Service {
   /// Has the controller journal a post for this service, and answers with its stamp.
   void submit(const Message& command, const Responder& respond);
 
-  /// It writes its state, and can add `totals` and `recording` to the snapshot.
+  /// It writes its state, and can add `totals`, `recording` and `measures` to the snapshot.
   using Saver = std::function<void(ArchiveWriter&, Snapshot&)>;
   void on_save(Saver save) { save_ = std::move(save); }
   /// Without this, a grant is over once its mail is delivered.
@@ -145,6 +147,7 @@ class Service {
   Reception reception_;
   Welcome welcome_;
   std::optional<std::string> saved_;
+  std::string saved_measures_;
   Register registration_;
   std::map<std::string, std::function<void(std::string_view)>> receivers_;
   Saver save_;

@@ -18,11 +18,6 @@ double number_within(std::string_view text, double least, double most) {
   return *number;
 }
 
-When when_in(const std::string& text) {
-  const bool is_time_of_day = text.find(':') != std::string::npos;
-  return {is_time_of_day ? parse_time_of_day(text) : parse_duration(text, 0), is_time_of_day};
-}
-
 Vec2 size_in(const std::string& text) {
   constexpr double least = 64;
   constexpr double most = 8192;
@@ -82,8 +77,8 @@ Options read_options(const GivenOptions& given) {
   };
   using Text = const std::string&;
   read("--camera", given.camera, [&](Text text) { options.viewpoint = parse_viewpoint(text); });
-  read("--at", given.at, [&](Text text) { options.at = when_in(text); });
-  read("--until", given.until, [&](Text text) { options.until = when_in(text); });
+  read("--at", given.at, [&](Text text) { options.at = parse_when(text); });
+  read("--until", given.until, [&](Text text) { options.until = parse_when(text); });
   read("--level", given.floor, [&](Text text) { options.floor = level_in(text); });
   read("--size", given.size, [&](Text text) { options.size = size_in(text); });
   read("--screenshot", given.screenshot, [&](Text text) { options.screenshot = png_named(text); });
@@ -108,7 +103,7 @@ std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key) {
 }
 
 Tick tick_for(std::string_view option, const When& when, const Clock& clock) {
-  const Tick tick = when.tick_in(clock);
+  const Tick tick = when.tick_from(clock.start);
   if (clock.end && tick > *clock.end) {
     throw InputError("{}: the run lasts from {} to {}, which is {:g} s", option,
                      format_time_of_day(clock.start), format_time_of_day(clock.start + *clock.end),

@@ -16,17 +16,6 @@ struct GivenOptions {
   bool shows_panels = false;
 };
 
-/// A time of day, or a time since the start of the run.
-struct When {
-  Tick ticks = 0;
-  bool is_time_of_day = false;
-
-  /// A time of day is the first such from the start on.
-  Tick tick_in(const Clock& clock) const {
-    return is_time_of_day ? (ticks + ticks_per_day - clock.start) % ticks_per_day : ticks;
-  }
-};
-
 struct Options {
   /// A run directory or an endpoint; empty for the newest cluster.
   std::string source;

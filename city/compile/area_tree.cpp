@@ -1,8 +1,8 @@
 #include "city/compile/area_tree.h"
 
 #include "base/box_index.h"
+#include "base/region/region.h"
 #include "base/threads.h"
-#include "city/region.h"
 
 namespace throng::city {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <mutex>
 
+#include "base/region/region.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "city/compile/area_tree.h"
 #include "city/compile/ground.h"
 #include "city/compile/navmesh_builder.h"
 #include "city/compile/place_access.h"
-#include "city/region.h"
 
 namespace throng::city {
 namespace {

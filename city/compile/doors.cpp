@@ -1,6 +1,6 @@
 #include "city/compile/doors.h"
 
-#include "city/region.h"
+#include "base/region/region.h"
 
 namespace throng::city {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "base/region/region.h"
 #include "city/compile/navmesh_builder.h"
-#include "city/region.h"
 
 namespace throng::city {
 namespace {

@@ -1,7 +1,7 @@
 #include "city/compile/plan.h"
 
+#include "base/region/region.h"
 #include "base/text.h"
-#include "city/region.h"
 
 namespace throng::city {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "city/region.h"
+#include "base/region/region.h"
 
 namespace throng::city {
 namespace {

@@ -1,9 +1,9 @@
 #include "city/osm/furniture.h"
 
+#include "base/region/region.h"
 #include "base/space.h"
 #include "base/text.h"
 #include "city/osm/tags.h"
-#include "city/region.h"
 
 namespace throng::city {
 

@@ -3,8 +3,8 @@
 #include <queue>
 #include <set>
 
+#include "base/region/region.h"
 #include "base/space.h"
-#include "city/region.h"
 
 namespace throng::city {
 namespace {

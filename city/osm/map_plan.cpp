@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/region/region.h"
 #include "city/osm/blocks.h"
 #include "city/osm/driving_side.h"
 #include "city/osm/furniture.h"
@@ -10,7 +11,6 @@
 #include "city/osm/road_graphs.h"
 #include "city/osm/sites.h"
 #include "city/osm/streets.h"
-#include "city/region.h"
 
 namespace throng::city {
 namespace {

@@ -3,10 +3,10 @@
 #include <charconv>
 
 #include "base/random.h"
+#include "base/region/region.h"
 #include "base/text.h"
 #include "city/osm/measures.h"
 #include "city/osm/sea.h"
-#include "city/region.h"
 
 namespace throng::city {
 namespace {

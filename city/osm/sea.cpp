@@ -1,6 +1,6 @@
 #include "city/osm/sea.h"
 
-#include "city/region.h"
+#include "base/region/region.h"
 
 namespace throng::city {
 namespace {

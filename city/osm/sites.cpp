@@ -1,7 +1,7 @@
 #include "city/osm/sites.h"
 
+#include "base/region/region.h"
 #include "city/osm/map_scenery.h"
-#include "city/region.h"
 
 namespace throng::city {
 

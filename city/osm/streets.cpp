@@ -1,9 +1,9 @@
 #include "city/osm/streets.h"
 
+#include "base/region/region.h"
 #include "city/osm/crossings.h"
 #include "city/osm/map_scenery.h"
 #include "city/osm/signals.h"
-#include "city/region.h"
 
 namespace throng::city {
 namespace {

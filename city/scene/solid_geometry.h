@@ -5,9 +5,9 @@
 #include <optional>
 #include <span>
 
+#include "base/region/region.h"
 #include "city/model/city.h"
 #include "city/model/scene.h"
-#include "city/region.h"
 
 namespace throng::city {
 

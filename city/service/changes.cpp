@@ -1,8 +1,8 @@
 #include "city/service/changes.h"
 
 #include "base/error.h"
+#include "base/region/region.h"
 #include "base/text.h"
-#include "city/region.h"
 #include "proto/geometry.h"
 
 namespace throng::city {

@@ -7,6 +7,7 @@
 #include "clients/monitor/sampler.h"
 #include "clients/monitor/screen.h"
 #include "clients/monitor/tail.h"
+#include "clients/user_region.h"
 #include "proto/discovery.h"
 #include "proto/gauge.h"
 
@@ -60,13 +61,8 @@ Sampler::Wishes wishes_in(const MonitorOptions& options) {
     }
   }
   if (options.region.empty()) return wishes;
-  const std::vector<std::string_view> edges = split(options.region, ',');
-  for (const std::string_view edge : edges) {
-    if (const auto number = parse_number(edge)) wishes.region.push_back(*number);
-  }
-  const std::vector<double>& box = wishes.region;
-  if (edges.size() != 4 || box.size() != 4 || box[0] >= box[2] || box[1] >= box[3])
-    throw InputError("--region: must be west, south, east and north in metres, as in 0,0,100,50");
+  const auto [west, south, east, north] = parse_region(options.region);
+  wishes.region = {west, south, east, north};
   return wishes;
 }
 

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/region/region.h"
 #include "city/osm/driving_side.h"
 #include "city/osm/measures.h"
-#include "city/region.h"
 #include "tests/city/map_sketch.h"
 #include "tests/expect.h"
 #include "tests/scenes.h"

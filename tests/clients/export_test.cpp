@@ -1,4 +1,4 @@
-#include "clients/export.h"
+#include "clients/export/export.h"
 
 #include <gtest/gtest.h>
 

@@ -93,6 +93,25 @@ def test_what_needs_a_restart_is_named_and_the_rest_is_done(work):
     assert work.apply() == (0, "The run is up to date.")
 
 
+def test_a_kind_that_is_gone_needs_a_restart_until_then(work):
+    (work.folder / "objects/clock.toml").rename(work.folder / "objects/watch.toml")
+    for _ in range(2):
+        status, said = work.apply()
+        assert status == 3 and "kinds of objects that are gone" in said
+
+
+def test_a_branch_gets_the_rules_as_they_are_now(work, start):
+    (work.folder / "a.rules").write_text("Everybody has bread.\n")
+    work.edit("square.toml", "[run]", '[run]\nrules = "a.rules"')
+    assert work.apply() == (0, "Applied: rules.")
+    work.cluster.say("step 100", "stop")
+    work.edit("a.rules", "bread", "cake")
+    work.cluster = start("--at", "15s", "--paused", resume=work.cluster.out,
+                         out=work.folder / "branch")
+    assert work.apply() == (0, "Applied: rules.")
+    assert work.cluster.say("step 20", "how many people have cake")["count"] == 12
+
+
 def test_walls_that_stand_need_a_restart(work):
     work.edit("objects/clock.toml", "[variables]", "[building]\nsize = [4, 4]\n[variables]")
     status, said = work.apply()

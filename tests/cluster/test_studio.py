@@ -71,6 +71,17 @@ def test_a_script_is_checked_as_it_is_typed_and_reaches_the_run(open_studio):
     assert studio.run == run
 
 
+def test_new_rules_and_edited_stock_ones_reach_the_run(open_studio):
+    studio = open_studio(FILES)
+    for step, goods in [(lambda: studio.create("rules", "life"), "bread"),
+                        (lambda: studio.open("rules stock"), "cake")]:
+        step()
+        studio.click(f"rules {'life' if goods == 'bread' else 'stock'}/code")
+        studio.do("key", "ctrl+End", "Return")
+        studio.do("type", f"Everybody has {goods}.")
+        wait_for(lambda: studio.say(f"how many people have {goods}")["count"] == 1)
+
+
 def test_a_change_from_outside_is_taken_even_under_the_cursor(open_studio):
     studio = open_studio(FILES)
     studio.open("behaviour muse")

@@ -1,7 +1,7 @@
 #include "tests/expect.h"
 #include "tests/property.h"
 #include "viewer/studio/files/entries.h"
-#include "viewer/studio/files/region.h"
+#include "viewer/studio/files/ground.h"
 
 namespace throng::studio {
 namespace {
@@ -117,13 +117,13 @@ TEST(Entries, AWireIsMadeAndParted) {
   EXPECT_EQ(scenario.root().at({"wire", first, "from"}).text, "d.out");
 }
 
-TEST(Region, IsPaintedAndRubbedOutFarFromTheOrigin) {
-  const Region ground = Region::box({385'000, 6'672'000}, {385'010.25, 6'672'004});
+TEST(Ground, IsPaintedAndRubbedOutFarFromTheOrigin) {
+  const Ground ground = Ground::box({385'000, 6'672'000}, {385'010.25, 6'672'004});
   EXPECT_THAT(ground.wkt(), testing::HasSubstr("385010.25 6672004"));
-  const Region cut = Region::stroke({{385'005, 6'671'990}, {385'005, 6'672'010}}, 1);
-  EXPECT_EQ(Region(ground.without(cut).wkt()).rings().size(), 2U);
+  const Ground cut = Ground::stroke({{385'005, 6'671'990}, {385'005, 6'672'010}}, 1);
+  EXPECT_EQ(Ground(ground.without(cut).wkt()).rings().size(), 2U);
   EXPECT_TRUE(cut.without(cut.with(ground)).empty());
-  EXPECT_TRUE(Region("POLYGON ((0 0, 1").empty());
+  EXPECT_TRUE(Ground("POLYGON ((0 0, 1").empty());
 }
 
 }  // namespace

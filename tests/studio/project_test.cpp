@@ -71,6 +71,25 @@ TEST_F(ProjectTest, ANameIsFollowedThroughFormsScriptsAndSentences) {
   EXPECT_EQ(read("objects/pump.toml"), "description = 'A pump.'\n");
 }
 
+TEST_F(ProjectTest, APlaceThatIsOnlyCalledLikeABuildingKeepsItsName) {
+  const std::string crowd = "crowd = [{goal = 'mill'}]\n";
+  write("objects/mill.toml", "building = {size = [4, 4]}\n");
+  write("a.toml", crowd);
+  write("b.toml", crowd + "object = [{kind = 'mill'}]\n");
+  project.rename(item(Sort::object, "mill"), "barn");
+  EXPECT_EQ(read("a.toml"), crowd);
+  EXPECT_EQ(read("b.toml"), "crowd = [{goal = 'barn'}]\nobject = [{kind = 'barn'}]\n");
+}
+
+TEST_F(ProjectTest, SavingKeepsAFilesPermissions) {
+  constexpr auto mine = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  write("a.rules", "# First.\n");
+  std::filesystem::permissions(scratch.path() / "a.rules", mine);
+  project.rewrite(item(Sort::rules, "a"), "a.rules", "# Second.\n");
+  EXPECT_EQ(read("a.rules"), "# Second.\n");
+  EXPECT_EQ(std::filesystem::status(scratch.path() / "a.rules").permissions(), mine);
+}
+
 TEST_F(ProjectTest, AStockItemIsCopiedByItsFirstChange) {
   project.edit(item(Sort::object, "farm"), "x",
                [](Document& any) { any.set({"also"}, "['barn']"); });

@@ -8,14 +8,24 @@ void Desk::follow(Sort sort, std::string& path) const {
   path = namesake != nullptr ? namesake->path : "";
 }
 
+void Desk::follow_the_scenario() {
+  if (!scenario.empty()) {
+    std::erase(scenarios_, scenario);
+    scenarios_.push_back(scenario);
+  }
+  const auto last =
+      std::find_if(scenarios_.rbegin(), scenarios_.rend(),
+                   [&](const std::string& path) { return catalogue().at(path) != nullptr; });
+  scenario = last == scenarios_.rend() ? "" : *last;
+}
+
 void Desk::refresh(std::size_t most_editors) {
   project.refresh();
-  follow(Sort::scenario, scenario);
+  follow_the_scenario();
   follow(Sort::object, model);
   if (model.empty()) is_in_workshop = false;
   if (std::exchange(has_edited_, false) && !scenario.empty()) {
-    attempt([&] { project.enlist(*catalogue().at(scenario)); });
-    has_edited_ = false;
+    guard([&] { project.enlist(*catalogue().at(scenario)); });
     project.refresh();
   }
   for (Editor& editor : editors) {
@@ -72,15 +82,21 @@ const Item* Desk::dropped(const std::function<bool(const Item&)>& is_wanted) con
   return is_dropped ? item : nullptr;
 }
 
-bool Desk::attempt(const std::function<void()>& action) {
+bool Desk::guard(const std::function<void()>& action) {
   try {
     action();
-  } catch (const InputError& error) {
+  } catch (const std::runtime_error& error) {
     tell(error.what());
     return false;
   }
-  has_edited_ = true;
   return true;
+}
+
+bool Desk::attempt(const std::function<void()>& action) {
+  notice_.clear();
+  const bool has_worked = guard(action);
+  has_edited_ = has_edited_ || has_worked;
+  return has_worked;
 }
 
 bool Desk::edit(const Item& item, const std::string& label,

@@ -54,7 +54,9 @@ class Desk {
   /// What has been dropped on the last control, if it passes that test. Else null.
   const Item* dropped(const std::function<bool(const Item&)>& is_wanted) const;
 
-  /// Runs something that changes files. Returns false, and tells why, if that was refused.
+  /// Returns false, and tells why, if the action fails.
+  bool guard(const std::function<void()>& action);
+  /// The same, for one that changes files.
   bool attempt(const std::function<void()>& action);
   bool edit(const Item& item, const std::string& label,
             const std::function<void(Document&)>& change);
@@ -78,6 +80,11 @@ class Desk {
   /// A stock item's path changes when it is first edited, and when that is undone.
   void follow(Sort sort, std::string& path) const;
 
+  /// If its file has gone, as when a rename is undone, it goes back to the last that is there.
+  void follow_the_scenario();
+
+  /// Those that have run, with the latest last.
+  std::vector<std::string> scenarios_;
   bool has_edited_ = false;
   int editors_opened_ = 0;
   std::string notice_;

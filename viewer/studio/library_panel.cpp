@@ -146,6 +146,9 @@ void LibraryPanel::show_question() {
       widgets_.note("name");
       widgets_.gui.lettering.show(name_);
       if (ImGui::IsItemEdited()) refusal_.clear();
+      if (deed_ == Deed::rename && item != nullptr &&
+          Catalogue::is_in_stock(item->sort, item->name))
+        widgets_.text("What is not in your folder then has the stock one again.", ink::dim);
     }
     if (!refusal_.empty()) widgets_.text(refusal_, ink::fault);
     if (widgets_.button(verb) || is_confirmed) {
@@ -153,8 +156,10 @@ void LibraryPanel::show_question() {
                                           : static_cast<void>(refusal_ = desk_.notice());
     }
     ImGui::SameLine();
-    if (widgets_.button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    if (widgets_.button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
+      desk_.tell("");
       ImGui::CloseCurrentPopup();
+    }
   }
   ImGui::EndPopup();
 }
@@ -184,12 +189,7 @@ void LibraryPanel::carry_out() {
 void LibraryPanel::create() {
   marked_ = desk_.project.create(sort_, name_);
   desk_.open(sort_, marked_);
-  const Item* running = desk_.catalogue().at(desk_.scenario);
-  if (sort_ == Sort::rules && running != nullptr && running->document) {
-    Document scenario = *running->document;
-    scenario.add_value({"run", "rules"}, spelt_text(path_for(running->path, marked_)));
-    desk_.project.folder.amend({{running->path, scenario.text()}});
-  }
+
   if (sort_ == Sort::scenario) desk_.scenario = marked_;
   if (sort_ == Sort::object) desk_.model = marked_;
   if (sort_ == Sort::scenario || sort_ == Sort::object)

@@ -12,7 +12,8 @@ namespace {
 constexpr int needs_a_restart = 3;
 
 std::vector<std::string> with_out(std::vector<std::string> arguments, const Path& directory) {
-  arguments.insert(arguments.end(), {"--headless", "--out", directory.string()});
+  arguments.insert(arguments.end(),
+                   {"--headless", "--report", "false", "--out", directory.string()});
   return arguments;
 }
 
@@ -40,7 +41,6 @@ void Production::dismiss(std::unique_ptr<Run>& run) {
 
 void Production::begin(std::vector<std::string> arguments, std::string status,
                        std::string greeting) {
-  application_.reset();
   wanted_application_ = false;
   dismiss(coming_);
   coming_ = std::make_unique<Run>(std::move(arguments));
@@ -48,9 +48,18 @@ void Production::begin(std::vector<std::string> arguments, std::string status,
   report(std::move(status));
 }
 
-void Production::stage(const Path& scenario, viewer::Viewpoint viewpoint) {
+void Production::close() {
   view_.reset();
+  application_.reset();
+  wanted_application_ = false;
   dismiss(run_);
+  dismiss(coming_);
+  scenario_.clear();
+  report("");
+}
+
+void Production::stage(const Path& scenario, viewer::Viewpoint viewpoint) {
+  close();
   scenario_ = scenario;
   viewpoint_ = std::move(viewpoint);
   restart();
@@ -58,8 +67,8 @@ void Production::stage(const Path& scenario, viewer::Viewpoint viewpoint) {
 
 void Production::restart() {
   const double speed = run_ ? run_->feed->clock().speed : 1;
-  begin({"run", as_argument(scenario_), "--duration", "3650d", "--record", "0", "--paused=false",
-         "--speed", speed == 0 ? "max" : fmt::to_string(speed)},
+  begin({"run", as_argument(scenario_), "--duration", "3650d", "--record", "0", "--seeds", "none",
+         "--paused=false", "--speed", speed == 0 ? "max" : fmt::to_string(speed)},
         "Starting…", "Running.");
 }
 
@@ -96,8 +105,9 @@ void Production::update(viewer::Seconds elapsed) {
   if (run_) run_->feed->advance(elapsed);
   if (coming_ || application_ || !run_) return;
   if (run_->job.status()) {
-    wanted_application_ = false;
-    report("The run has ended. " + run_->job.said(), true);
+    if (!std::exchange(run_->is_known_to_have_ended, true))
+      report("The run has ended. " + run_->job.said(), true);
+    if (wanted_application_) restart();
   } else if (std::exchange(wanted_application_, false)) {
     application_.emplace(std::vector<std::string>{"apply", as_argument(scenario_), "--connect",
                                                   run_->directory().string()},
@@ -133,6 +143,7 @@ void Production::take_over() {
       camera = before.camera;
     if (coming_->branches_at) selection = before.selection();
   }
+  application_.reset();
   view_.reset();
   dismiss(run_);
   run_ = std::move(coming_);
@@ -154,6 +165,8 @@ void Production::watch_the_application() {
   if (!status) return;
   const std::string said = application_->said();
   application_.reset();
+  // It was let finish for the sake of a run that stays if the next one fails.
+  if (coming_) return;
   if (status == needs_a_restart && if_needed_ == IfNeeded::restart) {
     restart();
     coming_->greeting = fmt::format("Restarted: {}.", said.substr(said.rfind('\n') + 1));

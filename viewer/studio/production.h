@@ -20,6 +20,7 @@ class Production {
   /// Another one, which is first seen from there.
   void stage(const Path& scenario, viewer::Viewpoint viewpoint);
 
+  void close();
   const Path& scenario() const { return scenario_; }
 
   void restart();
@@ -54,6 +55,7 @@ class Production {
     std::optional<Tick> branches_at;
     /// What the status becomes once it has started.
     std::string greeting;
+    bool is_known_to_have_ended = false;
   };
 
   void begin(std::vector<std::string> arguments, std::string status, std::string greeting);

@@ -54,7 +54,8 @@ class StudioWindow {
     if (has_input) stirred_at_ = now;
     tend_files(now);
     // Half a word is not worth a run's attention.
-    stage_.update(elapsed, !desk_.is_in_code || now - changed_at_ > Seconds(0.4));
+    desk_.guard(
+        [&] { stage_.update(elapsed, !desk_.is_in_code || now - changed_at_ > Seconds(0.4)); });
 
     // A still picture is drawn only now and then, since drawing can take all of a machine.
     viewer::View* view = stage_.production().view();
@@ -86,13 +87,14 @@ class StudioWindow {
       folder.look_outside();
       looked_at_ = now;
     }
-    const float room = canvas_.size().x - library_width - least_city;
-    desk_.refresh(static_cast<std::size_t>(std::max(room / least_editor, 1.0F)));
-    if (std::exchange(version_, folder.version()) != version_) stirred_at_ = changed_at_ = now;
     if (!folder.is_saved() && now - saved_at_ > Seconds(0.2)) {
       folder.save();
       saved_at_ = now;
     }
+    // After those two, since either can take in a file that was changed outside.
+    const float room = canvas_.size().x - library_width - least_city;
+    desk_.refresh(static_cast<std::size_t>(std::max(room / least_editor, 1.0F)));
+    if (std::exchange(version_, folder.version()) != version_) stirred_at_ = changed_at_ = now;
     // A drag is one step of the history, and so is a burst of typing.
     if (!ImGui::IsAnyMouseDown() && (!desk_.is_in_code || now - changed_at_ > Seconds(1.5)))
       folder.end_step();
@@ -177,6 +179,9 @@ class StudioWindow {
 }  // namespace
 
 void run_studio(const Options& options) {
+  constexpr Vec2 least{least_city + least_editor + library_width, 600};
+  if (options.size.x < least.x || options.size.y < least.y)
+    throw InputError("--size: the studio needs at least {}x{}", least.x, least.y);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     std::ignore = std::signal(signal, [](int) { is_asked_to_end = 1; });
   }

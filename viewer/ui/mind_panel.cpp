@@ -129,7 +129,7 @@ class MindPanel {
     }
     for (int index = 0; index < any.nominees_size(); ++index) {
       const Mind::Election::Nominee& nominee = any.nominees(index);
-      const Track on = track(fmt::format("{} {:+.0f}°", any.group(), nominee.turn()));
+      const Track on = track(fmt::format("{} {:+}°", any.group(), std::lround(nominee.turn())));
       float sum = 0;
       for (int voter = 0; voter < std::min(nominee.votes_size(), any.voters_size()); ++voter) {
         const float share = nominee.votes(voter) * any.voters(voter).motivation() / total;

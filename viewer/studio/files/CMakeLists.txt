@@ -5,7 +5,6 @@ throng_embed(script_manual ${PROJECT_SOURCE_DIR}/docs/scripts.md ${PROJECT_SOURC
 # All of the studio that needs no window.
 throng_library(studio_files
   SOURCES catalogue.cpp checks.cpp diagram.cpp document.cpp document_edits.cpp entries.cpp
-          folder.cpp forms.cpp highlighting.cpp mentions.cpp modelling.cpp project.cpp region.cpp
+          folder.cpp forms.cpp ground.cpp highlighting.cpp mentions.cpp modelling.cpp project.cpp
           script_help.cpp suggestions.cpp toml_text.cpp
-  USES mind_library object_kinds rbbs_language
-  PRIVATE GEOS::geos_c)
+  USES mind_library object_kinds rbbs_language region)

@@ -40,14 +40,16 @@ std::string opening_comment(std::string_view text) {
   return std::string(trim(comment));
 }
 
+bool has_a_key_of(const Node& root, Sort sort) {
+  return std::ranges::any_of(root.children, [&](const Node& any) {
+    return form_named(name_of(sort)).find(any.key) != nullptr;
+  });
+}
+
 /// Nothing for TOML of another use, such as a clip.
 std::optional<Sort> sort_by_keys(const Node& root) {
-  const auto has_a_key_of = [&](const char* form) {
-    return std::ranges::any_of(
-        root.children, [&](const Node& any) { return form_named(form).find(any.key) != nullptr; });
-  };
-  if (has_a_key_of("scenario")) return Sort::scenario;
-  return has_a_key_of("object") ? std::optional(Sort::object) : std::nullopt;
+  if (has_a_key_of(root, Sort::scenario)) return Sort::scenario;
+  return has_a_key_of(root, Sort::object) ? std::optional(Sort::object) : std::nullopt;
 }
 
 std::vector<const Item*> other_ends(const std::vector<Mention>& mentions, const Item& item,
@@ -121,7 +123,7 @@ void Catalogue::add(const std::string& path, const Catalogue* earlier) {
   if (mind::is_part_file(path)) {
     sort = sort_named(mind::sort_of_file(path));
     item.name = Path(path).stem().stem().string();
-  } else if (!sort && before != nullptr) {
+  } else if (before != nullptr && (!sort || has_a_key_of(item.root(), before->sort))) {
     sort = before->sort;
   } else if (item.root().children.empty()) {
     sort = Path(path).parent_path().filename() == "objects" ? Sort::object : Sort::scenario;
@@ -155,8 +157,9 @@ const std::string* Catalogue::text_of(const std::string& path) const {
 }
 
 bool Catalogue::is_in_stock(Sort sort, std::string_view name) {
-  const std::string file = sort == Sort::object ? fmt::format("{}.toml", name)
-                                                : fmt::format("{}.{}.toml", name, name_of(sort));
+  const std::string file = sort == Sort::rules    ? fmt::format("{}.rules", name)
+                           : sort == Sort::object ? fmt::format("{}.toml", name)
+                                                  : fmt::format("{}.{}.toml", name, name_of(sort));
   return std::ranges::any_of(stock_texts(), [&](const auto& any) {
     return fold(Path(any.first).filename().string()) == fold(file);
   });

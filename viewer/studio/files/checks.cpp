@@ -65,7 +65,7 @@ const mind::Blueprint* Checks::blueprint_of(const Item& item) const {
 }
 
 const smartobjects::Kind* Checks::kind_of(const Item& item) const {
-  return problem_of(item) ? nullptr : &kinds_.at(&item);
+  return item.sort != Sort::object || problem_of(item) ? nullptr : &kinds_.at(&item);
 }
 
 }  // namespace throng::studio

@@ -109,15 +109,17 @@ bool Folder::is_saved() const {
 // New files come first and removals last, so that a rename which is cut short loses nothing.
 void Folder::save() {
   const auto turn_of = [](const TextFile& file) { return !file.on_disk ? 0 : file.text ? 1 : 2; };
-  try {
-    for (const int turn : {0, 1, 2}) {
-      for (auto& [path, file] : files_) {
-        if (!file.is_saved && turn_of(file) == turn && !take_from_disk(path, file))
-          write(path, file);
+  bool has_failed = false;
+  for (const int turn : {0, 1, 2}) {
+    for (auto& [path, file] : files_) {
+      if (file.is_saved || turn_of(file) != turn || (has_failed && !file.text)) continue;
+      try {
+        if (!take_from_disk(path, file)) write(path, file);
+      } catch (const std::exception& error) {
+        notices_.push_back(fmt::format("Not saved yet: {}", error.what()));
+        has_failed = true;
       }
     }
-  } catch (const std::exception& error) {
-    notices_.push_back(fmt::format("Not saved yet: {}", error.what()));
   }
 }
 
@@ -126,7 +128,7 @@ void Folder::write(const std::string& path, TextFile& file) {
   if (file.text) {
     std::string bytes = encoded_like(*file.text, file.on_disk.value_or(""));
     fs::create_directories(target.parent_path());
-    write_file_atomically(fs::weakly_canonical(target), bytes);
+    if (bytes != file.on_disk) write_file_atomically(fs::weakly_canonical(target), bytes);
     file.on_disk = std::move(bytes);
   } else {
     fs::remove(target);
@@ -152,8 +154,9 @@ bool Folder::take_from_disk(const std::string& path, TextFile& file) {
     notices_.push_back(fmt::format("{} was {} outside", path, bytes ? "changed" : "removed"));
   }
   ++version_;
-  file = {.on_disk = std::move(bytes), .stamp = file.stamp};
+  file = {.on_disk = std::move(bytes), .stamp = file.stamp, .is_unreadable = true};
   if (file.on_disk) file.text = decode_text(*file.on_disk, path);
+  file.is_unreadable = false;
   return true;
 }
 
@@ -178,7 +181,7 @@ std::set<std::string> Folder::survey() {
       (is_edited_here(path) ? texts : assets).insert(path);
     }
   }
-  assets_ = std::move(assets);
+  if (std::exchange(assets_, assets) != assets) ++version_;
   return texts;
 }
 

@@ -34,6 +34,9 @@ struct Key {
   bool is_list = false;
   /// It is shown even where it is not set.
   bool is_prominent = false;
+
+  /// For a word: it says where people go, rather than what they use.
+  bool names_a_place() const { return name.starts_with("go") || name == "choice"; }
 };
 
 struct Form {

@@ -89,14 +89,19 @@ class MentionFinder {
     }
   }
 
-  /// A place can be called like an object, but only a building is one.
+  /// A map's places can be called like a kind of building, so that must be known to stand here.
+  bool is_a_place_here(const Item& kind) const {
+    if (!kind.root()["building"] || kind.root()["building"]["kind"]) return false;
+    if (item_.sort != Sort::scenario) return !Catalogue::is_in_stock(kind.sort, kind.name);
+    return std::ranges::any_of(item_.root()["object"].entries(), [&](const Node& any) {
+      return fold(any["kind"].text) == fold(kind.name);
+    });
+  }
   void look_at_word(const Key& key, const Node& node) {
     for (const Node& entry : node.entries()) {
       const Node& word = entry["at"] ? entry["at"] : entry;
       const Item* kind = catalogue_.find(Sort::object, word.text, item_.path);
-      const bool is_a_place = key.name.starts_with("go") || key.name == "choice";
-      if (kind != nullptr &&
-          (!is_a_place || (kind->root()["building"] && !kind->root()["building"]["kind"])))
+      if (kind != nullptr && (!key.names_a_place() || is_a_place_here(*kind)))
         note(kind, word.text, word.span);
       if (entry["object"]) note(Sort::object, entry["object"].text, entry["object"].span);
     }

@@ -77,11 +77,11 @@ void Project::refresh() {
   checks_.emplace(*catalogue_, folder.root());
 }
 
-std::string Project::own_copy(const Item& item, const std::string& path,
-                              Folder::Texts& texts) const {
+std::string Project::own_copy(const Item& item, const std::string& path, Folder::Texts& texts) {
   if (!item.is_stock()) return path;
   const std::string copy = item.path.substr(stock_folder.size());
   if (folder.text_of(copy) == nullptr) copy_to(item, copy, true, texts);
+  if (item.sort == Sort::rules) new_rule_files_ = {copy};
   if (path == item.path) return copy;
   return path_from(copy, Document(text_of(copy, texts)).root()["script"].text);
 }
@@ -177,6 +177,7 @@ std::string Project::create(Sort sort, std::string_view name) {
   if (const std::size_t at = text.find(placeholder); at != std::string::npos)
     text.replace(at, placeholder.size(), name_in(path));
   folder.change("creating " + name_in(path), {{path, text}});
+  if (sort == Sort::rules) new_rule_files_ = {path};
   return path;
 }
 
@@ -185,6 +186,7 @@ std::string Project::clone(const Item& item, std::string_view name) {
   Folder::Texts texts;
   copy_to(item, path, true, texts);
   folder.change("cloning " + item.name, texts);
+  if (item.sort == Sort::rules) new_rule_files_ = {path};
   return path;
 }
 
@@ -230,6 +232,10 @@ void Project::enlist(const Item& scenario) {
   Document document = *scenario.document;
   for (const char* key : {"minds", "objects"}) {
     enlist_in(document, scenario, key, *catalogue_);
+  }
+  for (const std::string& path : std::exchange(new_rule_files_, {})) {
+    if (catalogue_->at(path) != nullptr)
+      document.add_value({"run", "rules"}, spelt_text(path_for(scenario.path, path)));
   }
   if (document.text() != scenario.document->text())
     folder.amend({{scenario.path, document.text()}});

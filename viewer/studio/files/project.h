@@ -37,14 +37,15 @@ class Project {
   void remove(const Item& item);
 
   /// Has a scenario's `[run]` name the folders of the parts and kinds that it needs, and none that
-  /// is empty. That counts as a part of the last step.
+  /// is empty, and the rule files that have been made since the last call. That counts as a part of
+  /// the last step.
   void enlist(const Item& scenario);
 
   Folder folder;
 
  private:
   /// Adds the copies that a stock item needs. Returns where that file of it then is.
-  std::string own_copy(const Item& item, const std::string& path, Folder::Texts& texts) const;
+  std::string own_copy(const Item& item, const std::string& path, Folder::Texts& texts);
   std::string text_of(const std::string& path, const Folder::Texts& texts) const;
   /// Where a new item goes, beside another or else in its sort's folder.
   std::string path_for_new(Sort sort, std::string_view name, const Item* beside) const;
@@ -57,6 +58,7 @@ class Project {
   std::unique_ptr<Catalogue> catalogue_;
   std::optional<Checks> checks_;
   std::uint64_t version_ = 0;
+  std::vector<std::string> new_rule_files_;
 };
 
 }  // namespace throng::studio

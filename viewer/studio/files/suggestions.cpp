@@ -25,7 +25,7 @@ Names library_names(const std::string& sort, const Catalogue& catalogue) {
 
 Names words_for(const Key& key, const Item& item, const Catalogue& catalogue) {
   Names names;
-  const bool is_a_place = key.name.starts_with("go") || key.name == "choice";
+  const bool is_a_place = key.names_a_place();
   if (is_a_place) {
     add_names(item.root()["place"], names);
     add_names(item.root()["place"], names, "kind");

@@ -59,7 +59,7 @@ void MapTools::find_marks() {
     const std::span entries = scenario_->root()[list].entries();
     for (std::size_t index = 0; index < entries.size(); ++index) {
       const Node& entry = entries[index];
-      const Region area(entry["area"].text);
+      const Ground area(entry["area"].text);
       const std::optional<Point> at = point_in(entry["at"]);
       const std::optional<Point> pin = !area.empty() ? area.middle()
                                        : at          ? at
@@ -82,9 +82,10 @@ void MapTools::show_mark(const Mark& mark) {
                          std::ranges::equal(mark.entry, std::span(editor->chosen).first(2));
   const Rgb colour = is_chosen ? ink::marked : mark.colour;
   outline(mark.rings, colour);
-  // Above heads, so that whoever stands there can be clicked.
+  // Above heads, so that whoever stands there can be clicked. A crowd often starts in a place.
   const Vec3 foot = in_the_city(mark.pin);
-  const Vec3 head = foot + sketch_.upwards(foot, 34);
+  const Vec3 head =
+      foot + sketch_.upwards(foot, std::get<std::string>(mark.entry[0]) == "place" ? 54 : 34);
   sketch_.line(foot, head, colour, 1);
   sketch_.label(head, mark.name, colour);
   if (tool_ != Tool::select) return;
@@ -131,7 +132,7 @@ void MapTools::move(const Mark& mark, Point by) {
                  fmt::format("[{}, {}]", spelt_number(at->x + by.x), spelt_number(at->y + by.y)));
     };
     if (!mark.rings.empty())
-      file.set(mark.entry / "area", spelt_text(Region(entry["area"].text).shifted(by).wkt()));
+      file.set(mark.entry / "area", spelt_text(Ground(entry["area"].text).shifted(by).wkt()));
     shift(mark.entry / "at");
     for (std::size_t index = 0; index < entry["positions"].children.size(); ++index) {
       shift(mark.entry / "positions" / index);

@@ -103,7 +103,7 @@ void MapTools::draw_on_the_ground() {
   if (tool_ == Tool::object)
     return sketch_.arrow(in_the_city(stroke_.front()), in_the_city(stroke_.back()), ink::marked);
   outline(
-      (is_a_brush ? Region::stroke(stroke_, brush_) : Region::box(stroke_.front(), stroke_.back()))
+      (is_a_brush ? Ground::stroke(stroke_, brush_) : Ground::box(stroke_.front(), stroke_.back()))
           .rings(),
       ink::marked);
 }
@@ -112,13 +112,13 @@ void MapTools::finish_drawing() {
   if (tool_ == Tool::paint || tool_ == Tool::rub_out) return paint_stroke();
   const Point from = stroke_.front();
   const Point to = stroke_.back();
-  Region area = Region::box(from, to);
+  Ground area = Ground::box(from, to);
   const bool is_a_click = !Sketch::is_a_drag() || area.empty();
   if (tool_ == Tool::object) {
     const double heading = std::atan2(to.y - from.y, to.x - from.x) / viewer::degree;
     add_object(kind_, from, Sketch::is_a_drag() ? 15 * std::round(heading / 15) : 0);
   } else if (tool_ == Tool::place) {
-    if (is_a_click) area = Region::box({from.x - 1, from.y - 1}, {from.x + 1, from.y + 1});
+    if (is_a_click) area = Ground::box({from.x - 1, from.y - 1}, {from.x + 1, from.y + 1});
     add("place", "place", {{"name", "\"place\""}, {"area", spelt_text(area.wkt())}});
   } else if (is_a_click) {
     add("crowd", "crowd",
@@ -158,7 +158,7 @@ void MapTools::add_object(const std::string& kind, Point at, double heading) {
 }
 
 void MapTools::paint_stroke() {
-  const Region stroke = Region::stroke(stroke_, brush_);
+  const Ground stroke = Ground::stroke(stroke_, brush_);
   const std::span changes = scenario_->root()["change"].entries();
   const auto is_painted = [&](const Node& any) {
     return fold(any["tag"].text) == fold(tag_) && any["area"] && !any["at"] &&
@@ -168,9 +168,9 @@ void MapTools::paint_stroke() {
     return add("change", "change", {{"tag", spelt_text(tag_)}, {"area", spelt_text(stroke.wkt())}});
   desk_.edit(*scenario_, "painting", [&](Document& file) {
     for (std::size_t index = changes.size(); index-- > 0;) {
-      const Region before(changes[index]["area"].text);
+      const Ground before(changes[index]["area"].text);
       if (!is_painted(changes[index]) || before.empty()) continue;
-      const Region after = tool_ == Tool::paint ? before.with(stroke) : before.without(stroke);
+      const Ground after = tool_ == Tool::paint ? before.with(stroke) : before.without(stroke);
       after.empty() ? file.erase({"change", index})
                     : file.set({"change", index, "area"}, spelt_text(after.wkt()));
       if (tool_ == Tool::paint) return;

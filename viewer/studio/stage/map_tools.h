@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/studio/desk.h"
-#include "viewer/studio/files/region.h"
+#include "viewer/studio/files/ground.h"
 #include "viewer/studio/stage/sketch.h"
 
 namespace throng::studio {

@@ -35,7 +35,7 @@ bool Stage::is_behind() {
 
 void Stage::update_city(bool may_apply) {
   const std::uint64_t version = desk_.project.folder.version();
-  if (desk_.scenario.empty()) return;
+  if (desk_.scenario.empty()) return city_.close();
   if (desk_.scenario != city_.scenario()) {
     city_.stage(desk_.scenario, viewpoint_);
     city_version_ = version;
@@ -124,12 +124,12 @@ void Stage::show_run_buttons() {
   const bool was_in_workshop = desk_.is_in_workshop;
   if (widgets.button("Apply", "Bring the run in line with the files.", has_scenario)) {
     desk_.project.folder.save();
-    shown.apply(Production::IfNeeded::ask);
+    desk_.guard([&] { shown.apply(Production::IfNeeded::ask); });
   }
   ImGui::SameLine();
   if (widgets.button("Restart", "Run it again from its start.", has_scenario)) {
     desk_.project.folder.save();
-    shown.restart();
+    desk_.guard([&] { shown.restart(); });
   }
   ImGui::SameLine();
   if (was_in_workshop) {
@@ -157,7 +157,7 @@ void Stage::show_rewind(viewer::Session& session) {
     rewound_to_ = seconds;
   } else if (std::exchange(rewound_to_, std::nullopt)) {
     desk_.project.folder.save();
-    production().rewind(tick);
+    desk_.guard([&] { production().rewind(tick); });
   }
 }
 

@@ -1,4 +1,4 @@
-#include "city/region.h"
+#include "base/region/region.h"
 
 #define GEOS_USE_ONLY_R_API
 #include <geos_c.h>
@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-namespace throng::city {
+namespace throng::inline base {
 namespace {
 
 constexpr int segments_per_quarter_circle = 3;
@@ -259,6 +259,29 @@ Vec2 Region::inner_point() const {
   return {static_cast<float>(x), static_cast<float>(y)};
 }
 
+std::string Region::wkt(double origin_x, double origin_y, int decimals) const {
+  std::array offset{origin_x, origin_y};
+  const auto shift = [](double* x, double* y, void* by) {
+    *x += static_cast<double*>(by)[0];
+    *y += static_cast<double*>(by)[1];
+    return 1;
+  };
+  const Region moved(GEOSGeom_transformXY_r(geos(), geometry_.get(), shift, offset.data()));
+  const Region rounded(
+      GEOSGeom_setPrecision_r(geos(), moved.geometry_.get(), std::pow(0.1, decimals), 0));
+  const GEOSGeometry* whole = rounded.geometry_.get();
+  const bool is_one = GEOSGetNumGeometries_r(geos(), whole) == 1;
+  GEOSWKTWriter* writer = GEOSWKTWriter_create_r(geos());
+  GEOSWKTWriter_setTrim_r(geos(), writer, 1);
+  GEOSWKTWriter_setRoundingPrecision_r(geos(), writer, decimals);
+  char* written =
+      GEOSWKTWriter_write_r(geos(), writer, is_one ? GEOSGetGeometryN_r(geos(), whole, 0) : whole);
+  std::string text = written;
+  GEOSFree_r(geos(), written);
+  GEOSWKTWriter_destroy_r(geos(), writer);
+  return text;
+}
+
 WktPolygon::WktPolygon(const std::string& text) {
   // GEOS reads collections within collections until its stack overflows.
   constexpr int deepest = 3;
@@ -306,4 +329,4 @@ Shape WktPolygon::relative_to(double origin_x, double origin_y) const {
   return shape;
 }
 
-}  // namespace throng::city
+}  // namespace throng::inline base

@@ -10,7 +10,7 @@
 
 struct GEOSGeom_t;
 
-namespace throng::city {
+namespace throng::inline base {
 
 /// GEOS could not work with a shape, even after mending it.
 class GeometryError : public Failure {
@@ -50,6 +50,8 @@ class Region {
   Shape shape() const;
   /// A point well inside. The region must not be empty.
   Vec2 inner_point() const;
+  /// As seen from an origin that lies that far west and south. It stays valid when it is rounded.
+  std::string wkt(double origin_x, double origin_y, int decimals) const;
 
  private:
   struct Deleter {
@@ -80,4 +82,4 @@ class WktPolygon {
   double centre_y_ = 0;
 };
 
-}  // namespace throng::city
+}  // namespace throng::inline base

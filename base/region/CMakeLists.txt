@@ -1,0 +1,1 @@
+throng_library(region SOURCES region.cpp USES base PRIVATE GEOS::geos_c)

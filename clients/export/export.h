@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "base/files.h"
+
+namespace throng::clients {
+
+inline constexpr std::array<std::string_view, 6> export_formats{"csv",      "events", "pedpy",
+                                                                "jupedsim", "fcd",    "geojson"};
+
+/// As they were typed. Each but the first two may be empty.
+struct ExportOptions {
+  std::string directory, format, output, from, until, region;
+};
+
+/// Writes a run's tracks or its events to a file, or else to standard output. Memory does not grow
+/// with the length of the run.
+void export_run(const ExportOptions& options);
+
+/// A CSV field that a spreadsheet shows as that very text, and never takes for a formula.
+std::string csv_field(std::string_view text);
+
+}  // namespace throng::clients

@@ -1,0 +1,97 @@
+#include "clients/export/formats.h"
+#include "clients/json_forms.h"
+
+namespace throng::clients {
+namespace {
+
+/// Gathers each track into a line, and writes that once it ends or memory is to be freed.
+class Lines {
+ public:
+  explicit Lines(const Sink& write) : write_(write) {}
+
+  void add_frame(const Tracks& tracks) {
+    constexpr std::size_t most_points = 2'000'000;
+    for (const Sample& sample : tracks.samples()) {
+      Track& track = open_[sample.id];
+      if (!track.points.empty() && track.group != sample.group) cut(sample.id, track);
+      track.kind = sample.kind;
+      track.group = sample.group;
+      track.points.push_back({tracks.on_earth(sample), tracks.tick()});
+      ++points_;
+    }
+    const bool is_full = points_ > most_points + 2 * open_.size();
+    for (auto next = open_.begin(); next != open_.end();) {
+      auto& [id, track] = *next;
+      const bool has_ended = track.points.back().tick != tracks.tick();
+      if (has_ended || (is_full && track.points.size() > 1)) cut(id, track);
+      points_ -= has_ended ? 1 : 0;
+      next = has_ended ? open_.erase(next) : std::next(next);
+    }
+  }
+
+  void finish() {
+    for (auto& [id, track] : open_) {
+      cut(id, track);
+    }
+  }
+
+ private:
+  struct Fix {
+    city::LonLat place;
+    Tick tick = 0;
+  };
+  struct Track {
+    std::string_view kind;
+    std::string group;
+    std::vector<Fix> points;
+    /// Its first point has been written, as the end of the piece before.
+    bool is_continued = false;
+  };
+
+  /// Writes what it has, and keeps the last point for the next piece.
+  void cut(std::uint32_t id, Track& track) {
+    const bool is_a_point = track.points.size() == 1;
+    if (std::exchange(track.is_continued, true) && is_a_point) return;
+    std::vector<std::string> places;
+    std::vector<double> times;
+    for (const auto& [place, tick] : track.points) {
+      places.push_back(fmt::format("[{:.8f},{:.8f}]", place.lon, place.lat));
+      times.push_back(seconds_of(tick));
+    }
+    const Json properties{{"id", id},
+                          {"kind", track.kind},
+                          {"group", track.group},
+                          {"start", times.front()},
+                          {"end", times.back()},
+                          {"times", times}};
+    write_(fmt::format(
+        R"({}{{"type":"Feature","properties":{},"geometry":{{"type":"{}","coordinates":{}}}}})",
+        std::exchange(is_first_, false) ? "\n" : ",\n", properties.dump(),
+        is_a_point ? "Point" : "LineString",
+        is_a_point ? places.front() : fmt::format("[{}]", fmt::join(places, ","))));
+    points_ -= track.points.size() - 1;
+    track.points = std::vector{track.points.back()};
+  }
+
+  const Sink& write_;
+  std::map<std::uint32_t, Track> open_;
+  std::size_t points_ = 0;
+  bool is_first_ = true;
+};
+
+}  // namespace
+
+void write_geojson(Tracks& tracks, const Sink& write) {
+  if (!tracks.is_on_earth())
+    throw InputError("{}: has no map, and so no longitudes and latitudes; try --format csv",
+                     tracks.files.directory.string());
+  write(R"({"type":"FeatureCollection","features":[)");
+  Lines lines(write);
+  while (tracks.next()) {
+    lines.add_frame(tracks);
+  }
+  lines.finish();
+  write("\n]}\n");
+}
+
+}  // namespace throng::clients

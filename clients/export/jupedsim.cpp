@@ -1,0 +1,123 @@
+#include <fcntl.h>
+#include <sqlite3.h>
+
+#include "base/bytes.h"
+#include "city/model/city_file.h"
+#include "clients/export/formats.h"
+#include "clients/export/walked_ground.h"
+
+namespace throng::clients {
+namespace {
+
+constexpr const char* tables = R"(
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+BEGIN;
+CREATE TABLE trajectory_data (frame INTEGER NOT NULL, id INTEGER NOT NULL, pos_x REAL NOT NULL,
+  pos_y REAL NOT NULL, ori_x REAL NOT NULL, ori_y REAL NOT NULL);
+CREATE INDEX frame_id_idx ON trajectory_data (frame, id);
+CREATE TABLE metadata (key TEXT NOT NULL UNIQUE PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE geometry (hash INTEGER NOT NULL UNIQUE, wkt TEXT NOT NULL);
+CREATE TABLE frame_data (frame INTEGER NOT NULL, geometry_hash INTEGER NOT NULL);
+)";
+
+class Database {
+ public:
+  explicit Database(Path path) : path_(std::move(path)) {
+    sqlite3* opened = nullptr;
+    const int status = sqlite3_open(path_.c_str(), &opened);
+    handle_.reset(opened);
+    check(status);
+  }
+
+  void execute(const char* sql) const {
+    check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr));
+  }
+
+  /// One statement, with a value for each `?`.
+  void run(const char* sql, const auto&... values) {
+    auto& statement = statements_.try_emplace(sql, nullptr, sqlite3_finalize).first->second;
+    if (!statement) {
+      sqlite3_stmt* prepared = nullptr;
+      check(sqlite3_prepare_v2(handle_.get(), sql, -1, &prepared, nullptr));
+      statement.reset(prepared);
+    }
+    int position = 0;
+    (check(bind(statement.get(), ++position, values)), ...);
+    check(sqlite3_step(statement.get()));
+    check(sqlite3_reset(statement.get()));
+  }
+
+ private:
+  static int bind(sqlite3_stmt* statement, int position, std::integral auto value) {
+    return sqlite3_bind_int64(statement, position, static_cast<sqlite3_int64>(value));
+  }
+  static int bind(sqlite3_stmt* statement, int position, double value) {
+    return sqlite3_bind_double(statement, position, value);
+  }
+  static int bind(sqlite3_stmt* statement, int position, std::string_view text) {
+    return sqlite3_bind_text64(statement, position, text.data(), text.size(), nullptr, SQLITE_UTF8);
+  }
+
+  void check(int status) const {
+    if (status != SQLITE_OK && status != SQLITE_DONE)
+      throw Failure("{}: {}", path_.string(), sqlite3_errstr(status));
+  }
+
+  Path path_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> handle_{nullptr, sqlite3_close};
+  std::map<const char*, std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>> statements_;
+};
+
+void fill(Database& database, Tracks& tracks) {
+  const auto three_decimals = [](double value) { return std::round(value * 1000) / 1000; };
+  const city::City city = city::load_city(tracks.files.city());
+  WalkedGround ground(city, tracks.filter.region);
+  database.execute(tables);
+  while (tracks.next()) {
+    database.run("INSERT INTO frame_data VALUES (?, 0)", tracks.frame_number());
+    for (const Sample& any : tracks.samples()) {
+      if (!any.is_on_foot()) continue;
+      ground.note(any.x, any.y);
+      database.run("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)", tracks.frame_number(),
+                   any.id, three_decimals(any.x), three_decimals(any.y), three_decimals(any.east()),
+                   three_decimals(any.north()));
+    }
+  }
+
+  const Region polygon = ground.polygon();
+  const std::string wkt = polygon.wkt(city.origin.x, city.origin.y, 3);
+  database.run("INSERT INTO geometry VALUES (?, ?)", hash_bytes(wkt), wkt);
+  database.run("UPDATE frame_data SET geometry_hash = ?", hash_bytes(wkt));
+  const Box bounds = polygon.shape().bounds();
+  const std::map<std::string, double> metadata{
+      {"version", 2},
+      {"fps", tracks.frames_a_second},
+      {"xmin", three_decimals(city.origin.x + bounds.low.x)},
+      {"xmax", three_decimals(city.origin.x + bounds.high.x)},
+      {"ymin", three_decimals(city.origin.y + bounds.low.y)},
+      {"ymax", three_decimals(city.origin.y + bounds.high.y)}};
+  for (const auto& [key, value] : metadata) {
+    database.run("INSERT INTO metadata VALUES (?, ?)", key, fmt::format("{:.13g}", value));
+  }
+  database.execute("COMMIT");
+}
+
+}  // namespace
+
+// SQLite cannot write to a pipe, so the file is made elsewhere and then copied.
+void write_jupedsim(Tracks& tracks, const Sink& write) {
+  const ScratchDirectory scratch;
+  const Path path = scratch.path() / "tracks.sqlite";
+  {
+    Database database(path);
+    fill(database, tracks);
+  }
+  constexpr std::size_t block = 1 << 20;
+  File file(path, O_RDONLY);
+  for (std::string bytes = file.read(block); !bytes.empty(); bytes = file.read(block)) {
+    write(bytes);
+  }
+}
+
+}  // namespace throng::clients

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "base/time.h"
+#include "city/model/origin.h"
+#include "clients/user_region.h"
+#include "proto/files.pb.h"
+#include "proto/run_files.h"
+
+namespace throng::clients {
+
+struct Filter {
+  Tick from = 0;
+  Tick until = never;
+  std::optional<UserRegion> region;
+
+  bool takes(Tick tick) const { return tick >= from && tick <= until; }
+};
+
+/// A person or a vehicle in one frame. Its texts last until the next frame is read.
+struct Sample {
+  std::uint32_t id = 0;
+  /// As `csv` has them.
+  std::string_view kind, state, group;
+  /// In the user's own coordinates.
+  double x = 0, y = 0, z = 0;
+  /// Degrees anticlockwise from east.
+  double heading = 0;
+  double speed = 0;
+  /// Zero for a person.
+  double length = 0;
+
+  bool is_a_person() const { return kind == "person"; }
+  bool is_on_foot() const { return is_a_person() && state != "riding"; }
+  double east() const;
+  double north() const;
+};
+
+/// Reads a recording a frame at a time.
+class Tracks {
+ public:
+  /// Throws InputError if there is none.
+  Tracks(const proto::RunFiles& its_files, const proto::RunSpec& run, const Filter& its_filter);
+
+  /// Goes to the next frame that the filter takes. Returns false after the last.
+  bool next();
+  Tick tick() const { return frame_.tick(); }
+  /// Counted from the run's first.
+  std::uint64_t frame_number() const { return frames_read_ - 1; }
+  /// People in order of id, and then vehicles.
+  const std::vector<Sample>& samples() const { return samples_; }
+
+  bool is_on_earth() const { return origin_.on_earth(); }
+  city::LonLat on_earth(const Sample& sample) const {
+    return projection_.to_earth(sample.x - origin_.x(), sample.y - origin_.y());
+  }
+
+  const proto::RunFiles files;
+  const Filter filter;
+  const double frames_a_second;
+
+ private:
+  void add_people();
+  void add_vehicles();
+  /// The position is in millimetres from the origin.
+  void add(Sample sample, std::int32_t east, std::int32_t north, std::int32_t up);
+
+  RecordReader reader_;
+  proto::Georeference origin_;
+  city::Projection projection_;
+  std::unordered_map<std::uint32_t, std::string> group_names_;
+  proto::Frame frame_;
+  std::uint64_t frames_read_ = 0;
+  std::vector<Sample> samples_;
+};
+
+}  // namespace throng::clients

@@ -1,0 +1,187 @@
+#include "clients/report/findings.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "base/bytes.h"
+#include "base/text.h"
+#include "clients/report/charts.h"
+#include "clients/stored_events.h"
+
+namespace throng::report {
+namespace {
+
+class EventCounter {
+ public:
+  explicit EventCounter(Happenings& sums) : sums_(sums) {}
+
+  void count(const proto::Event& event) {
+    const std::string& type = event.type();
+    if (type == "stuck") return count_standstill(event);
+    if (type == "boarded" || type == "alighted") return count_ride(event);
+    if (type == "used") ++sums_.uses[event.what()];
+    if (type == "failed") ++sums_.failures[fmt::format("{}: {}", event.what(), event.why())];
+    if (type == "started" && event.who() == "crowds" && !sums_.first_event)
+      sums_.first_event = {event.tick(), event.what()};
+    if (type == "called") {
+      buses_[event.who()].line = event.why();
+      ++sums_.lines[event.why()].calls;
+    }
+  }
+
+ private:
+  struct Bus {
+    std::string line;
+    std::uint64_t riders = 0;
+  };
+
+  /// Its `what` ends in the coordinates.
+  void count_standstill(const proto::Event& event) {
+    const std::vector<std::string_view> words = split(event.what(), ',');
+    if (words.size() < 2) return;
+    const std::string_view east = words[words.size() - 2];
+    const auto x = parse_number(east.substr(east.rfind(' ') + 1));
+    const auto y = parse_number(words.back());
+    if (!x || !y) return;
+    Happenings::Standstill& spot = sums_.standstills[{std::round(*x), std::round(*y)}];
+    if (spot.count++ == 0) spot.first_at = event.tick();
+    ++spot.reasons[event.why()];
+  }
+
+  /// A lift has such events too, but calls nowhere.
+  void count_ride(const proto::Event& event) {
+    const auto bus = buses_.find(event.what());
+    if (bus == buses_.end()) return;
+    auto& [line, riders] = bus->second;
+    if (event.type() == "alighted") {
+      riders -= std::min<std::uint64_t>(riders, 1);
+      ++sums_.stops[event.why()].alighted;
+      return;
+    }
+    ++sums_.stops[event.why()].boarded;
+    ++sums_.lines[line].boarded;
+    sums_.lines[line].fullest = std::max(sums_.lines[line].fullest, ++riders);
+  }
+
+  Happenings& sums_;
+  std::map<std::string, Bus> buses_;
+};
+
+}  // namespace
+
+Findings::Findings(const Path& directory) : files{directory}, run(clients::read_spec(files)) {
+  if (!std::filesystem::exists(files.summary()))
+    throw InputError("{0}: has not ended; stop it, or if it was cut off, `throng resume {0}`",
+                     directory.string());
+  measures = proto::parse<proto::Measures>(
+      decompress(read_sole_record(files.measures(), measures_format)));
+  try {
+    const auto summary = nlohmann::json::parse(read_file(files.summary()));
+    summary.at("people").get_to(people);
+    summary.at("trips_started").get_to(trips_started);
+    summary.at("trips_arrived").get_to(trips_arrived);
+    summary.at("trips_failed").get_to(trips_failed);
+    summary.at("state_hash").get_to(state_hash);
+  } catch (const nlohmann::json::exception&) {
+    throw InputError("{}: is not as the run wrote it", files.summary().string());
+  }
+  EventCounter counter(happenings);
+  clients::for_each_event(files, std::bind_front(&EventCounter::count, &counter));
+}
+
+std::string Findings::clock_at(Tick tick) const {
+  const std::uint64_t since_midnight = std::uint64_t{run.start()} + tick;
+  const std::string time = format_time_of_day(static_cast<Tick>(since_midnight % ticks_per_day));
+  return measures.last().tick() < ticks_per_day
+             ? time
+             : fmt::format("day {}, {}", since_midnight / ticks_per_day + 1, time);
+}
+
+std::vector<const proto::Measures::Row*> Findings::rows() const {
+  std::vector<const proto::Measures::Row*> all(measures.rows().pointer_begin(),
+                                               measures.rows().pointer_end());
+  if (all.empty() || all.back()->tick() < measures.last().tick()) all.push_back(&measures.last());
+  return all;
+}
+
+std::vector<Tick> Findings::departures() const {
+  std::vector<Tick> ticks;
+  for (const proto::Measures::Exit& exit : measures.exits()) {
+    ticks.insert(ticks.end(), exit.ticks().begin(), exit.ticks().end());
+  }
+  std::ranges::sort(ticks);
+  return ticks;
+}
+
+std::optional<double> Findings::cleared(double share) const {
+  const std::vector<Tick> ticks = departures();
+  const auto needed =
+      static_cast<std::size_t>(std::ceil(share * static_cast<double>(people) - 1e-6));
+  return needed == 0 || needed > ticks.size() ? std::nullopt
+                                              : std::optional(seconds_of(ticks[needed - 1]));
+}
+
+std::vector<Findings> runs_in(const Path& directory) {
+  std::vector<Findings> runs;
+  std::error_code is_no_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(directory, is_no_folder)) {
+    if (proto::is_run_of_a_seed(entry.path())) runs.emplace_back(entry.path());
+  }
+  std::ranges::sort(runs, {}, [](const Findings& any) { return any.run.seed(); });
+  if (runs.empty()) runs.emplace_back(directory);
+  return runs;
+}
+
+std::optional<double> mean_of(const proto::Measures::Tally& tally) {
+  double sum = 0;
+  double count = 0;
+  for (int index = 0; index < tally.seconds_size(); ++index) {
+    sum += static_cast<double>(tally.seconds(index) * tally.counts(index));
+    count += static_cast<double>(tally.counts(index));
+  }
+  return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+std::optional<double> quantile_of(const proto::Measures::Tally& tally, double share) {
+  const double wanted = share * std::accumulate(tally.counts().begin(), tally.counts().end(), 0.0);
+  double so_far = 0;
+  for (int index = 0; index < tally.seconds_size(); ++index) {
+    so_far += static_cast<double>(tally.counts(index));
+    if (so_far >= wanted) return tally.seconds(index);
+  }
+  return std::nullopt;
+}
+
+GaugeHistory::GaugeHistory(const Findings& findings, int gauge)
+    : name(findings.run.gauges(gauge).name()), last(findings.measures.last().gauges(gauge)) {
+  const auto value_between = [&](const proto::Measures::Row& from, const proto::Measures::Row& to) {
+    const auto total = [&](const proto::Measures::Row& row) {
+      const proto::GaugeReadings::Reading& reading = row.gauges(gauge);
+      return last.is_line() ? 60.0 * ticks_per_second *
+                                  static_cast<double>(reading.forward() + reading.backward())
+                            : static_cast<double>(reading.presence());
+    };
+    return (total(to) - total(from)) / std::max(to.tick() - from.tick(), 1U) / last.size();
+  };
+  const std::vector<const proto::Measures::Row*> rows = findings.rows();
+  const double interval = seconds_of(findings.measures.interval());
+  const auto stride = static_cast<std::size_t>(
+      std::ceil(std::max(10.0, round_seconds(findings.seconds(), 100)) / interval));
+  period = std::min(static_cast<double>(stride) * interval, findings.seconds());
+  // What is left at the end goes with the period before, since a short one would peak by chance.
+  for (std::size_t first = 0, end = 0; end + 1 < rows.size(); first = end) {
+    end = first + 2 * stride < rows.size() ? first + stride : rows.size() - 1;
+    values.emplace_back(seconds_of(rows[first]->tick()), value_between(*rows[first], *rows[end]));
+    peak = std::max(peak, values.back().second);
+  }
+  mean = value_between(*rows.front(), *rows.back());
+}
+
+char GaugeHistory::level_of_service(double value) const {
+  constexpr std::array flows{23.0, 33.0, 49.0, 66.0, 82.0};
+  constexpr std::array densities{0.31, 0.43, 0.72, 1.08, 2.15};
+  const auto& limits = last.is_line() ? flows : densities;
+  return static_cast<char>('A' + (std::ranges::lower_bound(limits, value) - limits.begin()));
+}
+
+}  // namespace throng::report

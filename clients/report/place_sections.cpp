@@ -1,0 +1,184 @@
+#include "clients/report/sections.h"
+#include "clients/report/streets.h"
+#include "proto/geometry.h"
+
+namespace throng::report {
+namespace {
+
+using Cell = proto::Measures::Grid::Cell;
+using Marks = std::vector<MapPicture::Mark>;
+
+/// People a square metre, over the whole run.
+double mean_density(const Cell& cell, const Findings& run) {
+  const double side = run.measures.grid().side();
+  return static_cast<double>(cell.presence()) / run.measures.last().tick() / (side * side);
+}
+
+/// People an hour who pass: the distance walked in it, over its side.
+double mean_flow(const Cell& cell, const Findings& run) {
+  return static_cast<double>(cell.travel()) / 1000 / run.measures.grid().side() /
+         (run.seconds() / 3600);
+}
+
+/// Adds a share of a run's values to those of another grid, whose cells must coincide.
+void add_values(const Findings& run, double (*measure)(const Cell&, const Findings&), double share,
+                const proto::Measures::Grid& onto, MapPicture::Values& values) {
+  const proto::Measures::Grid& own = run.measures.grid();
+  for (const Cell& cell : own.cells()) {
+    const auto column =
+        cell.index() % own.columns() + std::llround((own.west() - onto.west()) / own.side());
+    const auto row =
+        cell.index() / own.columns() + std::llround((own.south() - onto.south()) / own.side());
+    if (column >= 0 && column < onto.columns() && row >= 0 && row < onto.rows())
+      values[static_cast<std::uint32_t>(row * onto.columns() + column)] +=
+          share * measure(cell, run);
+  }
+}
+
+Markup note_on(const proto::Measures::Grid& grid) {
+  return note(fmt::format(
+      "Means over the whole run, in squares of {} m with all levels together. North is up.",
+      spelt(grid.side())));
+}
+
+Markup worst_crowding(const Findings& run, const city::Atlas& atlas, Marks& marks) {
+  struct Street {
+    std::uint64_t crowded = 0;
+    const Cell* worst = nullptr;
+  };
+  std::map<std::string, Street> streets;
+  for (const Cell& cell : run.measures.grid().cells()) {
+    if (cell.crowded() == 0) continue;
+    Street& street = streets[street_at(atlas, proto::position_of(cell.peak_spot()))];
+    street.crowded += cell.crowded();
+    if (street.worst == nullptr || std::pair(cell.peak(), cell.crowded()) >
+                                       std::pair(street.worst->peak(), street.worst->crowded()))
+      street.worst = &cell;
+  }
+  std::vector<TableRow> rows;
+  for (const auto* entry : highest_of(streets, [](const Street& any) { return any.crowded; })) {
+    const Cell& worst = *entry->second.worst;
+    marks.push_back(
+        {proto::position_of(worst.peak_spot()).point, std::to_string(marks.size() + 1)});
+    rows.push_back({marks.back().label, entry->first, spelt(minutes_of(entry->second.crowded)),
+                    spelt(density_of(worst.peak())), run.clock_at(worst.peak_at()),
+                    coordinates_of(atlas, marks.back().point)});
+  }
+  if (rows.empty()) return note("Nobody was seen in a crowd of 1.5 people a square metre or more.");
+  return table({"", "Where", "Person-minutes in a crowd", "Peak, people/m²", "At", "x, y"}, rows,
+               2) +
+         note("A crowd is 6 people or more in 2 by 2 m. The numbers are on the map of density.");
+}
+
+Markup worst_standstills(const Findings& run, const city::Atlas& atlas, Marks& marks) {
+  struct Street : Happenings::Standstill {
+    std::uint64_t most_at_a_spot = 0;
+    Vec2 worst;
+  };
+  const city::Origin& origin = atlas.city().origin;
+  std::map<std::string, Street> streets;
+  for (const auto& [at, spot] : run.happenings.standstills) {
+    const Vec2 point{static_cast<float>(at.first - origin.x),
+                     static_cast<float>(at.second - origin.y)};
+    Street& street = streets[street_at(atlas, {point})];
+    street.first_at = street.count == 0 ? spot.first_at : std::min(street.first_at, spot.first_at);
+    street.count += spot.count;
+    if (spot.count > street.most_at_a_spot)
+      std::tie(street.most_at_a_spot, street.worst) = std::tie(spot.count, point);
+    for (const auto& [reason, count] : spot.reasons) {
+      street.reasons[reason] += count;
+    }
+  }
+  std::vector<TableRow> rows;
+  for (const auto* entry : highest_of(streets, [](const Street& any) { return any.count; })) {
+    const Street& street = entry->second;
+    marks.push_back({street.worst, std::string(1, static_cast<char>('a' + marks.size()))});
+    rows.push_back({marks.back().label, entry->first,
+                    highest_of(street.reasons, std::identity()).front()->first, spelt(street.count),
+                    run.clock_at(street.first_at), coordinates_of(atlas, street.worst)});
+  }
+  if (rows.empty()) return note("Nobody was stuck.");
+  return table({"", "Where", "Most often because", "Times", "First at", "x, y"}, rows, 3) +
+         note(
+             "People and vehicles that got no further for a long time. The letters are on the map "
+             "of flow.");
+}
+
+/// The streets with the square whose flow changed most.
+Markup largest_changes(const MapPicture::Values& before, const MapPicture::Values& change,
+                       const MapPicture& map, const city::Atlas& atlas, Marks& marks) {
+  constexpr std::size_t cells_named = 2000;
+  std::vector<std::pair<std::uint32_t, double>> cells(change.begin(), change.end());
+  std::ranges::stable_sort(cells, std::greater(),
+                           [](const auto& any) { return std::abs(any.second); });
+  cells.resize(std::min(cells.size(), cells_named));
+  std::set<std::string> named;
+  std::vector<TableRow> rows;
+  for (const auto& [cell, amount] : cells) {
+    if (rows.size() == longest_table || std::abs(amount) <= std::abs(cells.front().second) / 10)
+      break;
+    const std::string street = street_at(atlas, {map.middle_of(cell)});
+    if (!named.insert(street).second) continue;
+    const double was = before.contains(cell) ? before.at(cell) : 0;
+    marks.push_back({map.middle_of(cell), std::to_string(marks.size() + 1)});
+    rows.push_back({marks.back().label, street, spelt(was), spelt(std::max(was + amount, 0.0)),
+                    coordinates_of(atlas, marks.back().point)});
+  }
+  return table({"", "Where the flow changed most", "A, people an hour", "B", "x, y"}, rows, 2);
+}
+
+}  // namespace
+
+Markup where_people_were(const Findings& run, const city::Atlas& atlas) {
+  const proto::Measures::Grid& grid = run.measures.grid();
+  if (grid.cells().empty()) return {};
+  const MapPicture map(atlas.city(), grid);
+  MapPicture::Values densities;
+  MapPicture::Values flows;
+  add_values(run, mean_density, 1, grid, densities);
+  add_values(run, mean_flow, 1, grid, flows);
+  Marks crowds;
+  Marks standstills;
+  const Markup tables =
+      section("crowding", "The worst crowding", worst_crowding(run, atlas, crowds)) +
+      section("stuck", "Where they got stuck", worst_standstills(run, atlas, standstills));
+  return section("map", "Where people were",
+                 map.plan() +
+                     side_by_side(map.layer("Density, people/m²", densities, crowds) +
+                                  map.layer("Flow, people an hour", flows, standstills)) +
+                     note_on(grid)) +
+         tables;
+}
+
+Markup where_they_differ(const Runs& before, const Runs& after, const city::Atlas& atlas) {
+  proto::Measures::Grid grid = after.front().measures.grid();
+  if (before.front().measures.grid().side() != grid.side()) return {};
+  MapPicture::Values flows_before;
+  MapPicture::Values flows;
+  MapPicture::Values densities;
+  for (const Runs* runs : {&before, &after}) {
+    const double share = (runs == &before ? -1 : 1) / static_cast<double>(runs->size());
+    for (const Findings& run : *runs) {
+      add_values(run, mean_flow, share, grid, flows);
+      add_values(run, mean_density, share, grid, densities);
+      if (runs == &before) add_values(run, mean_flow, -share, grid, flows_before);
+    }
+  }
+  // What is left of like sums is rounding.
+  for (MapPicture::Values* values : {&flows, &densities}) {
+    std::erase_if(*values, [](const auto& any) { return std::abs(any.second) < 1e-9; });
+  }
+  if (densities.empty() && flows.empty()) return note("People were in the same places in both.");
+  for (const auto& [cell, flow] : flows_before) {
+    grid.add_cells()->set_index(cell);
+  }
+  const MapPicture map(atlas.city(), grid);
+  Marks marks;
+  const Markup changes = largest_changes(flows_before, flows, map, atlas, marks);
+  return map.plan() +
+         side_by_side(map.layer("Flow in B less that in A, people an hour", flows, marks) +
+                      map.layer("Density in B less that in A, people/m²", densities)) +
+         note_on(grid) + changes;
+}
+
+}  // namespace throng::report

@@ -1,0 +1,197 @@
+#include "clients/report/sections.h"
+
+namespace throng::report {
+namespace {
+
+Series counts_in(const Findings& run, std::uint32_t (proto::Measures::Row::*count)() const) {
+  Series series;
+  for (const proto::Measures::Row* row : run.rows()) {
+    series.points.emplace_back(seconds_of(row->tick()), (row->*count)());
+  }
+  return series;
+}
+
+Markup histogram(const char* title, const proto::Measures::Tally& tally, std::size_t colour) {
+  Series series = spread_of({&tally}, quantile_of(tally, 0.995).value_or(0));
+  series.colour = colour;
+  return draw({.title = title, .series = {series}, .has_bars = true});
+}
+
+Markup grade(const GaugeHistory& gauge, double value) {
+  const std::string level(1, gauge.level_of_service(value));
+  return Markup::of(R"({0} <span class="grade {1}">{1}</span>)", spelt(value), level);
+}
+
+/// How many had left there by each time.
+Series departures_at(const proto::Measures::Exit& exit, double end, std::size_t colour) {
+  constexpr int most_points = 400;
+  Series series{exit.name(), {{0, 0}, {seconds_of(exit.ticks(0)), 0}}, colour};
+  const int count = exit.ticks_size();
+  for (int left = count % (count / most_points + 1); left <= count;
+       left += count / most_points + 1) {
+    if (left > 0) series.points.emplace_back(seconds_of(exit.ticks(left - 1)), left);
+  }
+  series.points.emplace_back(end, count);
+  return series;
+}
+
+Markup clearance_times(const Findings& run) {
+  const auto& event = run.happenings.first_event;
+  TableRow heads{"Had left", "After the start"};
+  if (event) heads.emplace_back(fmt::format("After “{}”", event->second));
+  std::vector<TableRow> rows;
+  for (const auto& [label, share] :
+       {std::pair{"Half", 0.5}, {"90 %", 0.9}, {"95 %", 0.95}, {"All", 1.0}}) {
+    const std::optional<double> seconds = run.cleared(share);
+    TableRow& row =
+        rows.emplace_back(TableRow{label, seconds ? spelt_duration(*seconds) : "not by the end"});
+    if (event)
+      row.emplace_back(seconds && *seconds >= seconds_of(event->first)
+                           ? spelt_duration(*seconds - seconds_of(event->first))
+                           : "");
+  }
+  return table(heads, rows);
+}
+
+}  // namespace
+
+Series outdoors_in(const Findings& run) {
+  return counts_in(run, &proto::Measures::Row::outdoors);
+}
+
+Series spread_of(const std::vector<const proto::Measures::Tally*>& tallies, double longest) {
+  const double width = round_seconds(longest, 40);
+  std::vector<double> bars(static_cast<std::size_t>(longest / width) + 1);
+  double total = 0;
+  for (const proto::Measures::Tally* tally : tallies) {
+    for (int index = 0; index < tally->seconds_size(); ++index) {
+      const auto count = static_cast<double>(tally->counts(index));
+      bars[std::min(static_cast<std::size_t>(tally->seconds(index) / width), bars.size() - 1)] +=
+          count;
+      total += count;
+    }
+  }
+  Series series;
+  for (std::size_t bar = 0; total > 0 && bar <= bars.size(); ++bar) {
+    series.points.emplace_back(static_cast<double>(bar) * width,
+                               bar < bars.size() ? 100 * bars[bar] / total : 0);
+  }
+  return series;
+}
+
+Markup over_the_day(const Findings& run) {
+  const proto::Measures::Row& busiest = run.measures.busiest();
+  if (run.people == 0) return {};
+  Series indoors = counts_in(run, &proto::Measures::Row::indoors);
+  indoors.colour = 2;
+  const bool has_indoors =
+      std::ranges::any_of(indoors.points, [](const auto& any) { return any.second > 0; });
+  return side_by_side(
+             draw({"People outdoors", {outdoors_in(run)}, run.run.start()}) +
+             (has_indoors ? draw({"People in buildings", {indoors}, run.run.start()}) : Markup())) +
+         note(fmt::format("The most outdoors were {}, at {}.", spelt(busiest.outdoors()),
+                          run.clock_at(busiest.tick())));
+}
+
+Markup trips_and_waits(const Findings& run) {
+  if (run.trips_started == 0) return {};
+  const proto::Measures::Tally& times = run.measures.trip_times();
+  const proto::Measures::Tally& waits = run.measures.waits();
+  std::vector<TableRow> rows;
+  for (const auto& [label, tally] :
+       {std::pair{"Trip time", &times}, {"Of that, standing", &waits}}) {
+    if (!mean_of(*tally)) continue;
+    TableRow& row = rows.emplace_back(TableRow{label, spelt_duration(*mean_of(*tally))});
+    for (const double share : {0.5, 0.85, 0.95, 1.0}) {
+      row.emplace_back(spelt_duration(*quantile_of(*tally, share)));
+    }
+  }
+  std::vector<TableRow> failures;
+  for (const auto* entry : highest_of(run.happenings.failures, std::identity())) {
+    failures.push_back({entry->first, spelt(entry->second)});
+  }
+  const std::uint64_t open =
+      run.trips_started - std::min(run.trips_started, run.trips_arrived + run.trips_failed);
+  return side_by_side(histogram("Trip times, % of trips", times, 0) +
+                      histogram("Time standing in a trip, % of trips", waits, 1)) +
+         table({"", "Mean", "Median", "85 %", "95 %", "Longest"}, rows) +
+         note(fmt::format("These are of the {} trips that arrived. {} failed, and {} were broken "
+                          "off or still under way, "
+                          "so a short run shows too few of the long ones.",
+                          spelt(run.trips_arrived), spelt(run.trips_failed), spelt(open))) +
+         table({"What failed, and why", "Times"}, failures);
+}
+
+Markup lines_and_areas(const Findings& run) {
+  std::vector<TableRow> lines;
+  std::vector<TableRow> areas;
+  Markup charts;
+  double period = 0;
+  for (int index = 0; index < run.run.gauges_size(); ++index) {
+    const GaugeHistory gauge(run, index);
+    const proto::GaugeReadings::Reading& last = gauge.last;
+    const auto crossings = static_cast<double>(last.forward() + last.backward());
+    if (last.is_line()) {
+      lines.push_back(
+          {gauge.name, spelt(last.size()), spelt(last.forward()), spelt(last.backward()),
+           crossings > 0 ? spelt(static_cast<double>(last.crossing_speeds()) / 1000 / crossings)
+                         : "",
+           grade(gauge, gauge.mean), grade(gauge, gauge.peak)});
+    } else {
+      areas.push_back({gauge.name, spelt(last.size()), spelt(last.forward()), spelt(last.people()),
+                       grade(gauge, gauge.mean), grade(gauge, gauge.peak)});
+    }
+    Series series{.points = gauge.values, .colour = last.is_line() ? 0U : 1U};
+    series.points.emplace_back(run.seconds(), 0);
+    charts += draw({gauge.name + (last.is_line() ? ", people/m/min" : ", people/m²"),
+                    {series},
+                    run.run.start(),
+                    true});
+    period = gauge.period;
+  }
+  if (charts.empty()) return {};
+  return table({"Line", "Length, m", "Forward", "Backward", "Speed, m/s", "Mean, people/m/min",
+                "Peak"},
+               lines) +
+         table({"Area", "Size, m²", "Entered", "There at the end", "Mean, people/m²", "Peak"},
+               areas) +
+         note(fmt::format("The letters are Fruin's levels of service for walkways, from A, free, "
+                          "to F, jammed. A peak is "
+                          "the highest mean over {}. A line that is jammed has a low flow, so "
+                          "judge a queue by an area.",
+                          spelt_duration(period))) +
+         side_by_side(charts);
+}
+
+Markup clearance(const Findings& run) {
+  if (run.measures.exits().empty()) return {};
+  std::map<std::string, const proto::Measures::Exit*> exits;
+  for (const proto::Measures::Exit& exit : run.measures.exits()) {
+    exits[exit.name()] = &exit;
+  }
+  Chart by_exit{"People who had left, by exit", {}, run.run.start()};
+  std::vector<TableRow> rows;
+  for (const auto* entry : highest_of(exits, [](const auto* any) { return any->ticks_size(); })) {
+    const proto::Measures::Exit& exit = *entry->second;
+    if (rows.size() < series_colours.size())
+      by_exit.series.push_back(departures_at(exit, run.seconds(), rows.size()));
+    rows.push_back({exit.name(), spelt(exit.ticks_size()),
+                    spelt_duration(seconds_of(exit.ticks(0))),
+                    spelt_duration(seconds_of(*exit.ticks().rbegin()))});
+  }
+  return side_by_side(draw({"People who had not yet left", {remaining_in(run)}, run.run.start()}) +
+                      draw(by_exit) + clearance_times(run) +
+                      table({"Exit", "People", "First after", "Last after"}, rows)) +
+         note(fmt::format("{} of {} people left.", spelt(run.departures().size()),
+                          spelt(run.people)));
+}
+
+Series remaining_in(const Findings& run) {
+  Series series;
+  for (const proto::Measures::Row* row : run.rows()) {
+    series.points.emplace_back(seconds_of(row->tick()), row->outdoors() + row->indoors());
+  }
+  return series;
+}
+
+}  // namespace throng::report

@@ -1,0 +1,193 @@
+#include "crowd/survey.h"
+
+#include "proto/geometry.h"
+
+namespace throng::crowd {
+namespace {
+
+using agentlib::Glimpse;
+
+constexpr int most_rows = 1440;
+constexpr float most_cells_across = 512;
+/// More than any group of four makes by itself.
+constexpr unsigned fewest_in_a_crowd = 6;
+/// In millimetres a second.
+constexpr unsigned slowest_walk = 200;
+
+/// Looking at everybody costs a tenth of a tick, so a large run does it less often.
+Tick sampling_period(std::size_t people) {
+  constexpr std::size_t many = 20'000;
+  return (people <= many ? 1 : 5) * ticks_per_second;
+}
+
+void to_wire(const std::map<std::uint32_t, std::uint64_t>& tally, proto::Measures::Tally& wire) {
+  for (const auto& [seconds, count] : tally) {
+    wire.add_seconds(seconds);
+    wire.add_counts(count);
+  }
+}
+
+std::map<std::uint32_t, std::uint64_t> tally_in(const proto::Measures::Tally& wire) {
+  std::map<std::uint32_t, std::uint64_t> tally;
+  for (int index = 0; index < std::min(wire.seconds_size(), wire.counts_size()); ++index) {
+    tally[wire.seconds(index)] = wire.counts(index);
+  }
+  return tally;
+}
+
+}  // namespace
+
+Survey::Survey(const city::City& city, const agentlib::Population& population, const Gauges& gauges)
+    : population_(population), gauges_(gauges) {
+  Box ground;
+  for (const city::TileId id : city.tiles.ids()) {
+    ground.add(city.tiles[id].floor.bounds());
+  }
+  if (ground.empty()) ground = Box::around({}, 1);
+  double side = 0.5;
+  while (std::max(ground.size().x, ground.size().y) > side * most_cells_across) {
+    side *= 2;
+  }
+  // So that the cells of two runs on like ground coincide.
+  proto::Measures::Grid& grid = *measures_.mutable_grid();
+  grid.set_side(side);
+  grid.set_west(side * std::floor((city.origin.x + ground.low.x) / side));
+  grid.set_south(side * std::floor((city.origin.y + ground.low.y) / side));
+  corner_ = {static_cast<float>(grid.west() - city.origin.x),
+             static_cast<float>(grid.south() - city.origin.y)};
+  grid.set_columns(static_cast<std::uint32_t>((ground.high.x - corner_.x) / side) + 1);
+  grid.set_rows(static_cast<std::uint32_t>((ground.high.y - corner_.y) / side) + 1);
+  cells_.resize(std::size_t{grid.columns()} * grid.rows());
+  measures_.set_interval(ticks_per_second);
+}
+
+Survey::Cell& Survey::cell_at(Vec2 point) {
+  const proto::Measures::Grid& grid = measures_.grid();
+  const Vec2 place = (point - corner_) / static_cast<float>(grid.side());
+  const auto held = [](float along, std::uint32_t count) {
+    return static_cast<std::size_t>(
+        std::clamp(floor_to_int(along), 0, static_cast<int>(count) - 1));
+  };
+  return cells_[held(place.y, grid.rows()) * grid.columns() + held(place.x, grid.columns())];
+}
+
+proto::Measures::Row Survey::row() const {
+  proto::Measures::Row row;
+  row.set_tick(population_.tick());
+  row.set_outdoors(population_.count(agentlib::Presence::outdoors));
+  row.set_indoors(population_.count(agentlib::Presence::indoors));
+  *row.mutable_gauges() = gauges_.read_the_scenarios().readings();
+  for (proto::GaugeReadings::Reading& reading : *row.mutable_gauges()) {
+    reading.clear_name();
+  }
+  return row;
+}
+
+void Survey::add_row() {
+  auto& rows = *measures_.mutable_rows();
+  *rows.Add() = row();
+  if (rows.size() <= most_rows) return;
+  for (int index = 1; 2 * index < rows.size(); ++index) {
+    rows.SwapElements(index, 2 * index);
+  }
+  rows.DeleteSubrange(most_rows / 2 + 1, most_rows / 2);
+  measures_.set_interval(2 * measures_.interval());
+}
+
+void Survey::look() {
+  const Tick now = population_.tick();
+  if (now % measures_.interval() == 0) add_row();
+  if (population_.count(agentlib::Presence::outdoors) > measures_.busiest().outdoors())
+    *measures_.mutable_busiest() = row();
+  const Tick period = sampling_period(population_.people().size());
+  if (now > 0 && now % period == 0) sample(period);
+}
+
+void Survey::sample(Tick period) {
+  const Tick now = population_.tick();
+  const Tick seconds = period / ticks_per_second;
+  for (const Glimpse& seen : population_.people().glimpses()) {
+    const unsigned speed = seen.speed * Glimpse::speed_step;
+    Cell& cell = cell_at(seen.position);
+    cell.presence += period;
+    cell.travel += std::uint64_t{speed} * seconds;
+    if (seen.company >= fewest_in_a_crowd) cell.crowded += period;
+    // Of several at once, the choice must not depend on their order.
+    const bool is_as_high = seen.company == cell.peak && cell.peak_at == now;
+    if (seen.company > cell.peak ||
+        (is_as_high && std::tie(seen.position.x, seen.position.y, seen.level) <
+                           std::tie(cell.peak_spot.x, cell.peak_spot.y, cell.peak_level)))
+      std::tie(cell.peak, cell.peak_at, cell.peak_spot, cell.peak_level) =
+          std::tie(seen.company, now, seen.position, seen.level);
+    if (speed < slowest_walk && seen.id.value < waited_.size()) {
+      std::uint16_t& waited = waited_[seen.id.value];
+      waited = static_cast<std::uint16_t>(std::min<unsigned>(waited + seconds, UINT16_MAX));
+    }
+  }
+}
+
+void Survey::note_trips(const Outbox& outbox, Tick now) {
+  if (outbox.set_out.empty() && outbox.arrivals.empty()) return;
+  set_out_at_.resize(population_.people().size(), never);
+  waited_.resize(set_out_at_.size());
+  for (const PersonId person : outbox.set_out) {
+    set_out_at_[person.value] = now;
+    waited_[person.value] = 0;
+  }
+  for (const auto& [person, exit] : outbox.arrivals) {
+    if (const Tick start = std::exchange(set_out_at_[person.value], never); start != never) {
+      const Tick seconds = (now - start + ticks_per_second / 2) / ticks_per_second;
+      ++trip_times_[seconds];
+      ++waits_[std::min<Tick>(waited_[person.value], seconds)];
+    }
+    if (!exit) continue;
+    auto& exits = *measures_.mutable_exits();
+    const auto known = std::ranges::find(exits, *exit, &proto::Measures::Exit::name);
+    proto::Measures::Exit& used = known == exits.end() ? *exits.Add() : *known;
+    used.set_name(*exit);
+    used.add_ticks(now);
+  }
+}
+
+proto::Measures Survey::measures() const {
+  proto::Measures all = measures_;
+  *all.mutable_last() = row();
+  to_wire(trip_times_, *all.mutable_trip_times());
+  to_wire(waits_, *all.mutable_waits());
+  for (std::uint32_t index = 0; index < cells_.size(); ++index) {
+    const Cell& cell = cells_[index];
+    if (cell.presence == 0) continue;
+    proto::Measures::Grid::Cell& wire = *all.mutable_grid()->add_cells();
+    wire.set_index(index);
+    wire.set_presence(cell.presence);
+    wire.set_crowded(cell.crowded);
+    wire.set_travel(cell.travel);
+    wire.set_peak(cell.peak);
+    wire.set_peak_at(cell.peak_at);
+    proto::to_wire(Position{cell.peak_spot, cell.peak_level}, *wire.mutable_peak_spot());
+  }
+  return all;
+}
+
+void Survey::restore(ArchiveReader& archive, proto::Measures measures) {
+  archive.read(set_out_at_);
+  archive.read(waited_);
+  trip_times_ = tally_in(measures.trip_times());
+  waits_ = tally_in(measures.waits());
+  for (const proto::Measures::Grid::Cell& wire : measures.grid().cells()) {
+    const Position spot = proto::position_of(wire.peak_spot());
+    cells_.at(wire.index()) = {wire.presence(),
+                               wire.crowded(),
+                               wire.travel(),
+                               wire.peak_at(),
+                               spot.point,
+                               spot.level,
+                               static_cast<std::uint8_t>(wire.peak())};
+  }
+  measures.mutable_grid()->clear_cells();
+  measures.clear_trip_times();
+  measures.clear_waits();
+  measures_ = measures;  // A copy keeps no room for what was cleared.
+}
+
+}  // namespace throng::crowd

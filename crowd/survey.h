@@ -1,0 +1,54 @@
+#pragma once
+
+#include "crowd/gauges.h"
+#include "crowd/stage.h"
+#include "proto/measures.pb.h"
+
+namespace throng::crowd {
+
+/// Notes down what a run's report shows, in memory that does not grow with time. All is summed in
+/// whole numbers, so it does not depend on threads or ranks.
+class Survey {
+ public:
+  Survey(const city::City& city, const agentlib::Population& population, const Gauges& gauges);
+
+  /// Before the first tick, and after each.
+  void look();
+  void note_trips(const Outbox& outbox, Tick now);
+
+  proto::Measures measures() const;
+  /// What the measures leave out: the trips that are under way.
+  void save(ArchiveWriter& archive) const { archive.write(std::tie(set_out_at_, waited_)); }
+  void restore(ArchiveReader& archive, proto::Measures measures);
+
+ private:
+  struct Cell {
+    std::uint64_t presence = 0;
+    std::uint64_t crowded = 0;
+    std::uint64_t travel = 0;
+    Tick peak_at = 0;
+    Vec2 peak_spot;
+    Level peak_level = ground_level;
+    std::uint8_t peak = 0;
+  };
+  using Tally = std::map<std::uint32_t, std::uint64_t>;
+
+  proto::Measures::Row row() const;
+  void add_row();
+  void sample(Tick period);
+  Cell& cell_at(Vec2 point);
+
+  const agentlib::Population& population_;
+  const Gauges& gauges_;
+  /// Without its cells and tallies, which are kept in a quicker form.
+  proto::Measures measures_;
+  /// The grid's south-west corner, from the city's origin.
+  Vec2 corner_;
+  std::vector<Cell> cells_;
+  Tally trip_times_, waits_;
+  /// By person: when their trip began, and the seconds that they have stood since.
+  std::vector<Tick> set_out_at_;
+  std::vector<std::uint16_t> waited_;
+};
+
+}  // namespace throng::crowd

@@ -1,0 +1,108 @@
+#include "deploy/studies.h"
+
+#include <iostream>
+
+#include "clients/report/report.h"
+#include "deploy/launcher.h"
+#include "deploy/run_directory.h"
+#include "deploy/scenario.h"
+
+namespace throng::deploy {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Nobody watches these, so they need an end and take no longer than they must.
+GivenOptions unattended(GivenOptions options, const RunSettings& settings, std::string_view what) {
+  if (settings.spec.duration() == 0) throw InputError("{} needs a --duration", what);
+  options.try_emplace("speed", "max");
+  options["headless"] = "true";
+  return options;
+}
+
+void clear_for_seeds(const Path& folder, bool may_overwrite) {
+  if (fs::exists(proto::RunFiles{folder}.spec()))
+    throw InputError("{}: holds a run of one seed; choose another --out", folder.string());
+  std::error_code is_new;
+  for (const auto& entry : fs::directory_iterator(folder, is_new)) {
+    if (!proto::is_run_of_a_seed(entry.path())) continue;
+    if (!may_overwrite)
+      throw InputError("{}: holds earlier runs; choose another --out, or add --overwrite",
+                       folder.string());
+    // Or a seed that is not run again would count among the new ones.
+    discard_run(entry.path());
+  }
+}
+
+/// Returns the exit status, which is not 0 if it was stopped before its end.
+int run_to_the_end(const std::string& input, const GivenOptions& options) {
+  const RunSettings settings = settings_for(input, options);
+  const int status = launch(settings, Talk::quietly);
+  if (status != 0 || ticks_run_in(settings.out) >= settings.spec.duration()) return status;
+  throw Failure("{}: was stopped before its end, and so is all that was to follow",
+                settings.out.string());
+}
+
+int run_seeds(const std::string& input, GivenOptions options, const RunSettings& settings,
+              const Path& folder) {
+  options = unattended(std::move(options), settings, "--seeds");
+  clear_for_seeds(folder, settings.overwrite);
+  options.erase("seeds");
+  for (const std::uint64_t seed : settings.seeds) {
+    options["seed"] = std::to_string(seed);
+    options["out"] = proto::run_of_seed(folder, seed).string();
+    if (const int status = run_to_the_end(input, options); status != 0) return status;
+  }
+  return 0;
+}
+
+}  // namespace
+
+int run_or_study(const std::string& input, const GivenOptions& options) {
+  const RunSettings settings = settings_for(input, options);
+  if (settings.seeds.empty()) return launch(settings);
+  unattended({}, settings, "--seeds");
+  const Path folder = settings.out.empty() ? make_fresh_directory() : settings.out;
+  if (const int status = run_seeds(input, options, settings, folder); status != 0) return status;
+  std::cout << report::write_report(folder)
+            << fmt::format("The report is {}\n", proto::RunFiles{folder}.report().string());
+  return 0;
+}
+
+int compare(const CompareOptions& wish, const GivenOptions& options) {
+  std::array<Path, 2> results{wish.sides[0], wish.sides[1]};
+  // Both are read first, so that a fault in the second does not wait for the first to run.
+  std::map<std::size_t, RunSettings> inputs;
+  for (const std::size_t side : {0, 1}) {
+    if (fs::is_directory(results.at(side))) continue;
+    if (!fs::exists(results.at(side)))
+      throw InputError("{}: there is no such run or file", wish.sides.at(side));
+    unattended({}, inputs[side] = settings_for(results.at(side), options), wish.sides.at(side));
+  }
+  if (inputs.empty() && !options.empty())
+    throw InputError(
+        "--{0}: these have been run already; give --{0} to `throng run`, or compare the scenarios",
+        options.begin()->first);
+
+  const Path folder = inputs.empty()            ? results[1]
+                      : options.contains("out") ? Path(options.at("out"))
+                                                : make_fresh_directory();
+  for (const auto& [side, settings] : inputs) {
+    const Path out = results.at(side) =
+        folder / fmt::format("{}-{}", "ab"[side], results.at(side).stem().string());
+    GivenOptions own = unattended(options, settings, "");
+    own["out"] = out.string();
+    const std::string& input = wish.sides.at(side);
+    const int status =
+        settings.seeds.empty() ? run_to_the_end(input, own) : run_seeds(input, own, settings, out);
+    if (status != 0) return status;
+    if (!settings.seeds.empty()) report::write_report(out);
+  }
+  const Path page = wish.page.empty() ? folder / "compare.html" : Path(wish.page);
+  std::cout << report::compare(results[0], results[1], page,
+                               wish.json ? report::Form::json : report::Form::text);
+  if (!wish.json) std::cout << fmt::format("The maps and charts are in {}\n", page.string());
+  return 0;
+}
+
+}  // namespace throng::deploy
