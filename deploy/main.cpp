@@ -224,10 +224,8 @@ class CommandLine {
   void add_export() {
     CLI::App& command = *app_.add_subcommand("export", "Write a run's tracks or events");
     command.add_option("DIR", export_.directory, "The run directory")->required();
-    command
-        .add_option("--format", export_.format,
-                    fmt::to_string(fmt::join(clients::export_formats, ", ")))
-        ->type_name("F")
+    command.add_option("--format", export_.format, "All but events need a recording")
+        ->type_name(fmt::to_string(fmt::join(clients::export_formats, "|")))
         ->required();
     command.add_option("-o,--output", export_.output, "Where to write (standard output)")
         ->type_name("FILE");

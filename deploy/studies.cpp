@@ -71,6 +71,9 @@ int run_or_study(const std::string& input, const GivenOptions& options) {
 
 int compare(const CompareOptions& wish, const GivenOptions& options) {
   std::array<Path, 2> results{wish.sides[0], wish.sides[1]};
+  const proto::RunFiles beside{Path(wish.page).parent_path()};
+  if (fs::exists(beside.spec()) && std::ranges::count(beside.all(), Path(wish.page)) > 0)
+    throw InputError("{}: is a part of a run", wish.page);
   // Both are read first, so that a fault in the second does not wait for the first to run.
   std::map<std::size_t, RunSettings> inputs;
   for (const std::size_t side : {0, 1}) {

@@ -14,7 +14,7 @@ namespace {
 Path viewer_program(std::string_view command = "view") {
   Path program = this_program().replace_filename(fmt::format("throng-{}", command));
   if (access(program.c_str(), X_OK) != 0)
-    throw Failure("{}: the viewer is not installed", program.string());
+    throw Failure("{}: is not installed; it is in the package throng-viewer", program.string());
   return program;
 }
 

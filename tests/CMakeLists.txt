@@ -35,6 +35,11 @@ add_executable(throng_routing_bench bench/routing_bench.cpp)
 target_compile_options(throng_routing_bench PRIVATE ${THRONG_WARNINGS})
 target_link_libraries(throng_routing_bench PRIVATE throng_proto cppzmq)
 
+# So that it is linted. test_install.py builds it as its own project.
+add_executable(circle ../examples/embedding/circle.cpp)
+target_compile_options(circle PRIVATE ${THRONG_WARNINGS})
+target_link_libraries(circle PRIVATE throng_agentlib)
+
 file(GLOB cluster_tests CONFIGURE_DEPENDS cluster/test_*.py)
 foreach(file ${cluster_tests})
   get_filename_component(name ${file} NAME_WE)

@@ -31,6 +31,11 @@ Scene read_scene(const Path& path) {
   const std::string bytes = read_file(fmt::format("/proc/self/fd/{}", result));
   close(result);
 
+  if (error == ENOENT)
+    throw Failure(
+        "{}: a 3D scene needs the package throng-viewer, or compile it with `throng import` where "
+        "that is",
+        path.string());
   if (error != 0)
     throw Failure("{}: cannot start the scene converter: {}", program,
                   std::generic_category().message(error));

@@ -92,11 +92,13 @@ Markup MapPicture::plan() const {
   for (const city::SolidId id : city_.solids.ids()) {
     trace(city_.solids[id].shape, solids);
   }
-  return Markup::of(R"(<svg width="0" height="0" aria-hidden="true"><defs>)"
-                    R"svg(<g id="plan" transform="scale({:.6f})">)svg"
-                    R"(<path fill="#d3e3cb" d="{}"/><path fill="#c3d8e6" d="{}"/><path fill="#fff" d="{}{}"/>)"
-                    R"(<path fill="#c4c6c6" d="{}"/></g></defs></svg>)" "\n",
-                    1 / fineness, parks, water, floor, roads, solids);
+  return Markup::of(
+      R"(<svg width="0" height="0" aria-hidden="true"><defs>)"
+      R"svg(<g id="plan" transform="scale({:.6f})">)svg"
+      R"(<path fill="#d3e3cb" d="{}"/><path fill="#c3d8e6" d="{}"/><path fill="#fff" d="{}{}"/>)"
+      R"(<path fill="#c4c6c6" d="{}"/></g></defs></svg>)"
+      "\n",
+      1 / fineness, parks, water, floor, roads, solids);
 }
 
 Markup MapPicture::scale_bar() const {
@@ -135,17 +137,20 @@ Markup MapPicture::layer(std::string_view title, const Values& values,
   Markup pins;
   for (auto mark = marks.rbegin(); mark != marks.rend(); ++mark) {
     const Vec2 pixel = pixel_of(mark->point);
-    pins += Markup::of(R"svg(<g class="mark" transform="translate({:.0f} {:.0f})">)svg"
-R"(<path d="M0 0l12-26h12z" fill="#1d2530"/>)"
-                       R"(<circle cx="20" cy="-30" r="15" fill="#1d2530"/><text x="20" y="-23">{}</text></g>)",
-                       pixel.x, pixel.y, mark->label);
+    pins += Markup::of(
+        R"svg(<g class="mark" transform="translate({:.0f} {:.0f})">)svg"
+        R"(<path d="M0 0l12-26h12z" fill="#1d2530"/>)"
+        R"(<circle cx="20" cy="-30" r="15" fill="#1d2530"/><text x="20" y="-23">{}</text></g>)",
+        pixel.x, pixel.y, mark->label);
   }
   const Vec2 origin = pixel_of(corner_);
-  return Markup::of(R"(<figure><figcaption>{0}</figcaption><svg class="map" viewBox="0 0 {1} {2:.0f}" role="img" aria-label="{0}">)"
-                    R"(<use href="#plan"/><g shape-rendering="crispEdges" )"
-R"svg(transform="translate({3:.2f} {4:.2f}) scale({5:.5f} -{5:.5f})">{6}</g>)svg"
-                    "{7}{8}</svg>{9}</figure>\n",
-                    title, map_width, view_.size().y * scale_, origin.x, origin.y, grid_.side() * scale_, cells, pins, scale_bar(), legend(key));
+  return Markup::of(
+      R"(<figure><figcaption>{0}</figcaption><svg class="map" viewBox="0 0 {1} {2:.0f}" role="img" aria-label="{0}">)"
+      R"(<use href="#plan"/><g shape-rendering="crispEdges" )"
+      R"svg(transform="translate({3:.2f} {4:.2f}) scale({5:.5f} -{5:.5f})">{6}</g>)svg"
+      "{7}{8}</svg>{9}</figure>\n",
+      title, map_width, view_.size().y * scale_, origin.x, origin.y, grid_.side() * scale_, cells,
+      pins, scale_bar(), legend(key));
 }
 
 }  // namespace throng::report

@@ -17,7 +17,7 @@ function(throng_library name)
 
   list(TRANSFORM arg_USES PREPEND throng_)
   add_library(throng_${name} STATIC ${arg_SOURCES})
-  target_include_directories(throng_${name} PUBLIC ${headers})
+  target_include_directories(throng_${name} PUBLIC $<BUILD_INTERFACE:${headers}>)
   target_include_directories(throng_${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
   target_compile_options(throng_${name} PRIVATE ${THRONG_WARNINGS})
   target_link_libraries(throng_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

@@ -2,7 +2,7 @@
 FROM debian:12
 COPY . /opt/throng
 RUN /opt/throng/deploy/setup run \
-    && install -t /usr/local/bin /opt/throng/build/throng /opt/throng/build/throng-* \
+    && cmake --install /opt/throng/build --strip \
     && rm -rf /opt/throng/build /root/.cache /var/lib/apt/lists/* \
     && useradd throng \
     && install -d -o throng /runs /keys

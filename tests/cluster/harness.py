@@ -86,7 +86,8 @@ class Run:
 
     def result(self):
         """All that does not depend on the number of ranks."""
-        return {**self.summary(), "people_by_rank": None}, self.csv(), self.events()
+        return ({**self.summary(), "people_by_rank": None}, self.csv(), self.events(),
+                (self.out / "measures.bin").read_bytes())
 
 
 def run(out, *args):

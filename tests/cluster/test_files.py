@@ -1,4 +1,4 @@
-"""Imports and exports."""
+"""Imports, and the files that a run reads and writes."""
 import gzip
 import json
 

@@ -1,0 +1,50 @@
+# What is installed, in three parts: `throng`, `viewer` and `dev`. docs/install.md describes them.
+include(CMakePackageConfigHelpers)
+
+set(programs ${CMAKE_INSTALL_LIBEXECDIR}/throng)
+set(shared ${CMAKE_INSTALL_DATADIR}/throng)
+set(manual ${CMAKE_INSTALL_DATADIR}/doc/throng)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME throng)
+
+# `throng` finds the other programs beside itself, so only a link to it is on the path.
+install(TARGETS throng throng-rank DESTINATION ${programs})
+install(TARGETS throng-scene throng-studio throng-view DESTINATION ${programs} COMPONENT viewer)
+file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/throng/throng)
+file(CREATE_LINK ${way} ${CMAKE_CURRENT_BINARY_DIR}/throng SYMBOLIC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/throng TYPE BIN)
+
+set(root ${PROJECT_SOURCE_DIR})
+set(leftovers REGEX "/(__pycache__|build|runs|[^/]*\\.egg-info)$" EXCLUDE)
+install(DIRECTORY ${root}/agentlib/mind/stock/ DESTINATION ${shared}/stock/minds)
+install(DIRECTORY ${root}/smartobjects/stock/ DESTINATION ${shared}/stock/objects)
+install(FILES ${root}/rbbs/stock.rules DESTINATION ${shared}/stock)
+install(DIRECTORY ${root}/examples/ DESTINATION ${shared}/examples USE_SOURCE_PERMISSIONS ${leftovers})
+install(DIRECTORY ${root}/clients/python/ DESTINATION ${shared}/python ${leftovers})
+install(DIRECTORY ${root}/proto DESTINATION ${shared} FILES_MATCHING PATTERN *.proto)
+install(DIRECTORY ../slurm ../systemd DESTINATION ${shared})
+install(DIRECTORY ${root}/docs DESTINATION ${manual})
+install(FILES ${root}/README.md ${root}/LICENSE DESTINATION ${manual})
+install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME throng)
+set(man_page ${CMAKE_CURRENT_BINARY_DIR}/throng.1.gz)
+install(CODE "execute_process(COMMAND [[${CMAKE_CURRENT_SOURCE_DIR}/man_page]] [[$<TARGET_FILE:throng>]]
+              COMMAND gzip -9n OUTPUT_FILE [[${man_page}]] COMMAND_ERROR_IS_FATAL ANY)")
+install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
+foreach(library base toml script city_model agentlib mind_library mind)
+  set_target_properties(throng_${library} PROPERTIES EXPORT_NAME ${library})
+  install(TARGETS throng_${library} EXPORT ThrongTargets
+          ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/throng
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/throng)
+endforeach()
+install(DIRECTORY ${root}/base ${root}/agentlib DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/throng
+        FILES_MATCHING PATTERN *.h REGEX "/(stock|region|command_line\\.h)$" EXCLUDE)
+install(DIRECTORY ${root}/city/model DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/throng/city
+        FILES_MATCHING PATTERN *.h)
+write_basic_package_version_file(ThrongConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT ThrongTargets NAMESPACE Throng:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Throng)
+install(FILES ThrongConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ThrongConfigVersion.cmake
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Throng)
+
+include(Debian.cmake)

@@ -1,0 +1,42 @@
+"""docs/tutorials/own-town.md, as it is written. Only the download is stood in for."""
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from browser import Page
+from harness import DATA, PATIENCE_S, ROOT, THRONG, throng
+
+HELSINKI = DATA / "osm/helsinki.osm.pbf"
+
+
+def follow(tutorial, download, folder):
+    (folder / "bin").mkdir()
+    (folder / "bin/curl").write_text(f'#!/bin/sh\n{download} "$2"\n')
+    (folder / "bin/curl").chmod(0o755)
+    path = f"{folder / 'bin'}:{Path(THRONG).parent}:{os.environ['PATH']}"
+    for name, block in re.findall(r"(?:as `(.*)`:\n\n)?```\w+\n((?:.*\n)*?)```", tutorial):
+        if name:
+            (folder / name).write_text(block)
+        else:
+            subprocess.run(["sh", "-ec", block], cwd=folder, env={**os.environ, "PATH": path},
+                           stdin=subprocess.DEVNULL, timeout=PATIENCE_S, check=True)
+
+
+@pytest.mark.parametrize("street, download", [
+    ("Market Avenue", "throng town 6 >"),
+    pytest.param("Aleksanterinkatu", f"osmium cat '{HELSINKI}' -o",
+                 marks=pytest.mark.skipif(not HELSINKI.exists(), reason="needs real maps"))],
+    ids=["built-in", "helsinki"])
+def test_from_a_map_to_a_comparison(street, download, tmp_path):
+    tutorial = (ROOT / "docs/tutorials/own-town.md").read_text()
+    follow(tutorial.replace("Aleksanterinkatu", street), download, tmp_path)
+    assert (tmp_path / "first/report.html").exists()
+    page = Page(tmp_path / "study/compare.html", tmp_path)
+    before, after = next(row[2:4] for row in page.rows if row[1] == street)
+    assert float(after.replace(",", "")) < float(before.replace(",", "")) / 3
+    figures = json.loads(throng("compare", "study/a-today", "study/b-closed", "--json", cwd=tmp_path))
+    assert figures["trips_failed"]["beyond_chance"]
