@@ -1,6 +1,7 @@
 // The `throng` command: its subcommands and their options.
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <iostream>
 
@@ -28,6 +29,7 @@
 #include "deploy/world.h"
 #include "proto/discovery.h"
 #include "proto/launcher_link.h"
+#include "proto/run_files.h"
 #include "rbbs/rbbs_service.h"
 
 namespace throng::deploy {

@@ -57,10 +57,13 @@ def test_every_word_of_the_sentences():
 
 
 def test_every_message():
-    messages = re.findall(r"^(.*)\nmessage (\w+)", sources("proto/*.proto"), flags=re.M)
-    assert len(messages) > 100
-    assert not [name for before, name in messages if not before.startswith("//")]
-    requests = [name for before, name in messages if "Reply:" in before]
+    """Its entry is the comment on it, or on the run of messages that it stands in."""
+    entries = [(block.partition("message ")[0], name) for block in
+               re.split(r"\n\n(?=\S)", sources("proto/*.proto"))
+               for name in re.findall(r"^message (\w+)", block, flags=re.M)]
+    assert len(entries) > 100
+    assert not [name for comment, name in entries if not comment.startswith("//")]
+    requests = [name for comment, name in entries if re.search("Reply:|[Aa]nswered", comment)]
     assert not undocumented(requests, 20, "docs/*.md")
 
 
