@@ -55,9 +55,15 @@ Markup worst_crowding(const Findings& run, const city::Atlas& atlas, Marks& mark
                                        std::pair(street.worst->peak(), street.worst->crowded()))
       street.worst = &cell;
   }
+  constexpr double densest_validated = 3;
+  Markup caution;
   std::vector<TableRow> rows;
   for (const auto* entry : highest_of(streets, [](const Street& any) { return any.crowded; })) {
     const Cell& worst = *entry->second.worst;
+    if (density_of(worst.peak()) > densest_validated)
+      caution = note(
+          "Walking is validated up to 3 people a square metre, and has no forces. Take anything "
+          "higher as a warning rather than a forecast.");
     marks.push_back(
         {proto::position_of(worst.peak_spot()).point, std::to_string(marks.size() + 1)});
     rows.push_back({marks.back().label, entry->first, spelt(minutes_of(entry->second.crowded)),
@@ -67,7 +73,8 @@ Markup worst_crowding(const Findings& run, const city::Atlas& atlas, Marks& mark
   if (rows.empty()) return note("Nobody was seen in a crowd of 1.5 people a square metre or more.");
   return table({"", "Where", "Person-minutes in a crowd", "Peak, people/m²", "At", "x, y"}, rows,
                2) +
-         note("A crowd is 6 people or more in 2 by 2 m. The numbers are on the map of density.");
+         note("A crowd is 6 people or more in 2 by 2 m. The numbers are on the map of density.") +
+         caution;
 }
 
 Markup worst_standstills(const Findings& run, const city::Atlas& atlas, Marks& marks) {

@@ -1,4 +1,4 @@
-// People stand in a circle in the middle of a city, and each walks to the opposite side. It uses
+// People stand in a circle around a city's first place, and each walks to the opposite side. It uses
 // agentlib alone, without a cluster: circle X.city [THREADS]
 
 #include <iostream>
@@ -26,12 +26,14 @@ void add_walker(agentlib::Population& population, Vec2 from, Vec2 to) {
 
 void walk(const Path& city_file) {
   const city::Atlas atlas(city::load_city(city_file));
-  agentlib::Population population(atlas, Seed{1});
+  if (atlas.city().places.size() == 0) throw InputError("the city has no places");
+  const Vec2 middle = atlas.city().places[PlaceId{0}].position.point;
+agentlib::Population population(atlas, Seed{1});
   for (std::uint32_t index = 0; index < people; ++index) {
     const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(index) / people;
-    const Vec2 spot = Vec2{std::cos(angle), std::sin(angle)} * radius;
-    if (!population.has_room({spot})) throw InputError("the middle of the city has no room");
-    add_walker(population, spot, -spot);
+    const Vec2 out = Vec2{std::cos(angle), std::sin(angle)} * radius;
+    if (!population.has_room({middle + out})) throw InputError("there is no room for the circle");
+    add_walker(population, middle + out, middle - out);
   }
   population.commit();
 

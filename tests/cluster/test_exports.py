@@ -97,16 +97,17 @@ def test_fcd_counts_angles_clockwise_from_north(apart):
 
 def test_sumos_tools_read_fcd(town, tmp_path):
     export(town, "fcd", "-o", tmp_path / "fcd.xml")
-    for kinds, options in ({"car", "bicycle", "bus"}, []), ({"person"}, ["--persons"]):
-        subprocess.run(["/usr/bin/python3", "-B", f"{SUMO}/tools/traceExporter.py", *options,
-                        "--fcd-input", "fcd.xml", "--gpsdat-output", "tracks.dat"],
-                       cwd=tmp_path, timeout=PATIENCE_S, check=True)
-        read = [line.split("\t") for line in (tmp_path / "tracks.dat").read_text().splitlines()]
-        ours = [row for row in town.tracks() if row["kind"] in kinds]
-        assert [line[0] for line in read] == [row["id"] for row in ours] != []
-        gaps = [math.dist(map(float, line[2:4]), (float(row["x"]), float(row["y"])))
-                for line, row in zip(read, ours)]
-        assert max(gaps) == 0 if options else 0.5 < min(gaps) and max(gaps) < 6.1
+    subprocess.run(["/usr/bin/python3", "-B", f"{SUMO}/tools/traceExporter.py", "--persons",
+                    "--fcd-input", "fcd.xml", "--gpsdat-output", "tracks.dat"],
+                   cwd=tmp_path, timeout=PATIENCE_S, check=True)
+    read = [line.split("\t") for line in (tmp_path / "tracks.dat").read_text().splitlines()]
+    ours = sorted(town.tracks(), key=lambda row: (float(row["time"]), row["kind"] == "person"))
+    assert [line[0] for line in read] == [row["id"] for row in ours]
+    assert {"person", "car"} <= {row["kind"] for row in ours}
+    to_the_front = {"person": 0, "bicycle": 0.9, "car": 2.2, "bus": 6}
+    for line, row in zip(read, ours):
+        gap = math.dist([*map(float, line[2:4])], (float(row["x"]), float(row["y"])))
+        assert gap == pytest.approx(to_the_front[row["kind"]], abs=0.002)
 
 
 def test_geojson_has_each_track_in_degrees(town):

@@ -59,7 +59,7 @@ def test_a_server_runs_and_reports_without_opengl(packages, install, tmp_path):
     assert "throng-viewer" in shell("throng", "view", "run", status=1)
     assert "throng-viewer" in shell("throng", "check", examples / "modelled-block.obj", status=1)
 
-    shell("throng", "check", prefix / "share/throng/stock/objects/door.toml")
+    shell("throng", "check", prefix / "share/throng/stock/objects/bench.toml")
     shell("protoc", "-I.", f"--python_out={tmp_path}", "proto/cluster.proto",
           cwd=prefix / "share/throng")
 

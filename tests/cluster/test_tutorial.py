@@ -5,8 +5,6 @@ import re
 import subprocess
 from pathlib import Path
 
-import pytest
-
 from browser import Page
 from harness import DATA, PATIENCE_S, ROOT, THRONG, throng
 
@@ -26,12 +24,9 @@ def follow(tutorial, download, folder):
                            stdin=subprocess.DEVNULL, timeout=PATIENCE_S, check=True)
 
 
-@pytest.mark.parametrize("street, download", [
-    ("Market Avenue", "throng town 6 >"),
-    pytest.param("Aleksanterinkatu", f"osmium cat '{HELSINKI}' -o",
-                 marks=pytest.mark.skipif(not HELSINKI.exists(), reason="needs real maps"))],
-    ids=["built-in", "helsinki"])
-def test_from_a_map_to_a_comparison(street, download, tmp_path):
+def test_from_a_map_to_a_comparison(tmp_path):
+    street, download = (("Aleksanterinkatu", f"osmium cat '{HELSINKI}' -o") if HELSINKI.exists()
+                        else ("Market Avenue", "throng town 6 >"))
     tutorial = (ROOT / "docs/tutorials/own-town.md").read_text()
     follow(tutorial.replace("Aleksanterinkatu", street), download, tmp_path)
     assert (tmp_path / "first/report.html").exists()
