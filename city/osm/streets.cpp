@@ -8,6 +8,9 @@
 namespace throng::city {
 namespace {
 
+/// From the centre line of its road.
+constexpr float farthest_sidewalk = 15;
+
 SegmentIndex index_ways(std::span<const Way> ways, std::initializer_list<WayUse> uses) {
   std::vector<Segment> segments;
   for (const Way& way : ways) {
@@ -76,14 +79,27 @@ class StreetPlanner {
 
   /// A sidewalk that is mapped as a way of its own seldom has a name, but belongs to its street.
   std::string_view street_of(const Way& way) const {
-    constexpr float farthest = 15;
     const MapLine& line = *way.line;
-    if (line.tags.has("name") ||
-        (way.profile.use != WayUse::sidewalk && way.profile.use != WayUse::crossing))
+    const WayUse use = way.profile.use;
+    if (line.tags.has("name") || (use != WayUse::sidewalk && use != WayUse::crossing &&
+                                  !(use == WayUse::footway && runs_beside_a_road(line.points))))
       return line.tags["name"];
-    const auto nearest =
-        roads_.nearest_segment(point_along(line.points, length(line.points) / 2), farthest);
+    const auto nearest = roads_.nearest_segment(point_along(line.points, length(line.points) / 2),
+                                                farthest_sidewalk);
     return nearest ? road_of_segment_[*nearest]->tags["name"] : "";
+  }
+
+  /// Many a sidewalk is not tagged as one.
+  bool runs_beside_a_road(const Line& points) const {
+    constexpr float least_cosine = 0.9F;
+    const float whole = length(points);
+    return std::ranges::all_of(std::array{0.25F, 0.5F, 0.75F}, [&](float share) {
+      const Segment step{point_along(points, whole * (share - 0.1F)),
+                         point_along(points, whole * (share + 0.1F))};
+      const auto from = roads_.nearest(step.from, farthest_sidewalk);
+      const auto to = roads_.nearest(step.to, farthest_sidewalk);
+      return from && to && distance(*from, *to) > least_cosine * step.length();
+    });
   }
 
   void add_footway(const Way& way) {

@@ -18,7 +18,9 @@ std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> 
   constexpr float beside_a_roadway = 3.5F;
   const City& city = atlas.city();
   const auto is_part = [&](const Area& area) {
-    return std::binary_search(street.begin(), street.end(), area.parent);
+    // A pedestrian street is often mapped as an area too.
+    return std::binary_search(street.begin(), street.end(), area.parent) ||
+           (area.kind == AreaKind::square && area.name == city.areas[street.front()].name);
   };
   std::map<Level, std::vector<Region>> parts;
   for (const Area& area : city.areas) {

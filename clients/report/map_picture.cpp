@@ -21,7 +21,7 @@ std::vector<double> class_limits(const MapPicture::Values& values) {
   }
   if (sizes.empty()) return {};
   std::ranges::sort(sizes);
-  std::vector<double> limits{round_number(sizes[sizes.size() * 99 / 100], 2.5)};
+  std::vector<double> limits{round_number(sizes[sizes.size() * 995 / 1000], 2.5)};
   while (limits.size() + 1 < warm.size()) {
     limits.insert(limits.begin(), round_number(limits.front(), 2.6));
   }

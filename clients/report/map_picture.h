@@ -25,10 +25,10 @@ class MapPicture {
   /// Values of both signs get two hues. Nothing if all are zero.
   Markup layer(std::string_view title, const Values& values,
                const std::vector<Mark>& marks = {}) const;
-  /// From the city's origin.
-  Vec2 middle_of(std::uint32_t cell) const;
 
  private:
+  /// From the city's origin.
+  Vec2 middle_of(std::uint32_t cell) const;
   Vec2 pixel_of(Vec2 point) const {
     return Vec2{point.x - view_.low.x, view_.high.y - point.y} * scale_;
   }

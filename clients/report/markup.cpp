@@ -71,7 +71,7 @@ std::string spelt(double number) {
   const double size = std::abs(number);
   const int decimals = size >= 100 || size == 0
                            ? 0
-                           : std::min(2 - static_cast<int>(std::floor(std::log10(size))), 4);
+                           : std::min(2 - static_cast<int>(std::floor(std::log10(size))), 6);
   std::string digits = fmt::format("{:.{}f}", size, decimals);
   if (decimals > 0) digits.erase(digits.find_last_not_of('0') + 1);
   if (digits.ends_with('.')) digits.pop_back();

@@ -20,9 +20,8 @@ double mean_flow(const Cell& cell, const Findings& run) {
          (run.seconds() / 3600);
 }
 
-/// Adds a share of a run's values to those of another grid, whose cells must coincide.
-void add_values(const Findings& run, double (*measure)(const Cell&, const Findings&), double share,
-                const proto::Measures::Grid& onto, MapPicture::Values& values) {
+/// Calls `visit` with each of a run's cells, and its index in a grid whose cells coincide.
+void for_each_cell(const Findings& run, const proto::Measures::Grid& onto, auto&& visit) {
   const proto::Measures::Grid& own = run.measures.grid();
   for (const Cell& cell : own.cells()) {
     const auto column =
@@ -30,8 +29,7 @@ void add_values(const Findings& run, double (*measure)(const Cell&, const Findin
     const auto row =
         cell.index() / own.columns() + std::llround((own.south() - onto.south()) / own.side());
     if (column >= 0 && column < onto.columns() && row >= 0 && row < onto.rows())
-      values[static_cast<std::uint32_t>(row * onto.columns() + column)] +=
-          share * measure(cell, run);
+      visit(cell, static_cast<std::uint32_t>(row * onto.columns() + column));
   }
 }
 
@@ -71,8 +69,8 @@ Markup worst_crowding(const Findings& run, const city::Atlas& atlas, Marks& mark
                     coordinates_of(atlas, marks.back().point)});
   }
   if (rows.empty()) return note("Nobody was seen in a crowd of 1.5 people a square metre or more.");
-  return table({"", "Where", "Person-minutes in a crowd", "Peak, people/m²", "At", "x, y"}, rows,
-               2) +
+  return table({"", "In or near", "Person-minutes in a crowd", "Peak, people/m²", "At", "x, y"},
+               rows, 2) +
          note("A crowd is 6 people or more in 2 by 2 m. The numbers are on the map of density.") +
          caution;
 }
@@ -105,33 +103,46 @@ Markup worst_standstills(const Findings& run, const city::Atlas& atlas, Marks& m
                     run.clock_at(street.first_at), coordinates_of(atlas, street.worst)});
   }
   if (rows.empty()) return note("Nobody was stuck.");
-  return table({"", "Where", "Most often because", "Times", "First at", "x, y"}, rows, 3) +
+  return table({"", "In or near", "Most often because", "Times", "First at", "x, y"}, rows, 3) +
          note(
              "People and vehicles that got no further for a long time. The letters are on the map "
              "of flow.");
 }
 
-/// The streets with the square whose flow changed most.
-Markup largest_changes(const MapPicture::Values& before, const MapPicture::Values& change,
-                       const MapPicture& map, const city::Atlas& atlas, Marks& marks) {
-  constexpr std::size_t cells_named = 2000;
-  std::vector<std::pair<std::uint32_t, double>> cells(change.begin(), change.end());
-  std::ranges::stable_sort(cells, std::greater(),
-                           [](const auto& any) { return std::abs(any.second); });
-  cells.resize(std::min(cells.size(), cells_named));
-  std::set<std::string> named;
-  std::vector<TableRow> rows;
-  for (const auto& [cell, amount] : cells) {
-    if (rows.size() == longest_table || std::abs(amount) <= std::abs(cells.front().second) / 10)
-      break;
-    const std::string street = street_at(atlas, {map.middle_of(cell)});
-    if (!named.insert(street).second) continue;
-    const double was = before.contains(cell) ? before.at(cell) : 0;
-    marks.push_back({map.middle_of(cell), std::to_string(marks.size() + 1)});
-    rows.push_back({marks.back().label, street, spelt(was), spelt(std::max(was + amount, 0.0)),
-                    coordinates_of(atlas, marks.back().point)});
+/// The means of A and of B in a cell.
+struct Contrast {
+  std::array<double, 2> flows{}, densities{};
+  /// Where somebody has been.
+  Position spot;
+
+  double gain() const { return flows[1] - flows[0]; }
+};
+
+Markup largest_changes(const std::map<std::uint32_t, Contrast>& cells, double side,
+                       const city::Atlas& atlas, Marks& marks) {
+  struct Street : Contrast {
+    std::vector<const Contrast*> cells;
+  };
+  std::map<std::string, Street> streets;
+  for (const auto& [index, cell] : cells) {
+    Street& street = streets[street_at(atlas, cell.spot)];
+    std::ranges::transform(street.flows, cell.flows, street.flows.begin(), std::plus());
+    street.cells.push_back(&cell);
   }
-  return table({"", "Where the flow changed most", "A, people an hour", "B", "x, y"}, rows, 2);
+  std::vector<TableRow> rows;
+  for (const auto* entry :
+       highest_of(streets, [](const Street& any) { return std::abs(any.gain()); })) {
+    const Street& street = entry->second;
+    const Contrast* most = std::ranges::max(
+        street.cells, {}, [&](const Contrast* any) { return any->gain() * street.gain(); });
+    marks.push_back({most->spot.point, std::to_string(marks.size() + 1)});
+    const double kilometres = side / 1000;
+    rows.push_back({marks.back().label, entry->first, spelt(street.flows[0] * kilometres),
+                    spelt(street.flows[1] * kilometres),
+                    (street.gain() > 0 ? "+" : "") + spelt(street.gain() * kilometres),
+                    coordinates_of(atlas, most->spot.point)});
+  }
+  return table({"", "In or near", "A, km walked an hour", "B", "Change", "x, y"}, rows, 2);
 }
 
 }  // namespace
@@ -142,8 +153,10 @@ Markup where_people_were(const Findings& run, const city::Atlas& atlas) {
   const MapPicture map(atlas.city(), grid);
   MapPicture::Values densities;
   MapPicture::Values flows;
-  add_values(run, mean_density, 1, grid, densities);
-  add_values(run, mean_flow, 1, grid, flows);
+  for (const Cell& cell : grid.cells()) {
+    densities[cell.index()] = mean_density(cell, run);
+    flows[cell.index()] = mean_flow(cell, run);
+  }
   Marks crowds;
   Marks standstills;
   const Markup tables =
@@ -160,28 +173,31 @@ Markup where_people_were(const Findings& run, const city::Atlas& atlas) {
 Markup where_they_differ(const Runs& before, const Runs& after, const city::Atlas& atlas) {
   proto::Measures::Grid grid = after.front().measures.grid();
   if (before.front().measures.grid().side() != grid.side()) return {};
-  MapPicture::Values flows_before;
-  MapPicture::Values flows;
-  MapPicture::Values densities;
-  for (const Runs* runs : {&before, &after}) {
-    const double share = (runs == &before ? -1 : 1) / static_cast<double>(runs->size());
-    for (const Findings& run : *runs) {
-      add_values(run, mean_flow, share, grid, flows);
-      add_values(run, mean_density, share, grid, densities);
-      if (runs == &before) add_values(run, mean_flow, -share, grid, flows_before);
+  std::map<std::uint32_t, Contrast> cells;
+  for (const std::size_t side : {0, 1}) {
+    const Runs& runs = side == 0 ? before : after;
+    for (const Findings& run : runs) {
+      for_each_cell(run, grid, [&](const Cell& cell, std::uint32_t index) {
+        Contrast& sums = cells[index];
+        sums.flows.at(side) += mean_flow(cell, run) / static_cast<double>(runs.size());
+        sums.densities.at(side) += mean_density(cell, run) / static_cast<double>(runs.size());
+        sums.spot = proto::position_of(cell.peak_spot());
+      });
     }
   }
-  // What is left of like sums is rounding.
-  for (MapPicture::Values* values : {&flows, &densities}) {
-    std::erase_if(*values, [](const auto& any) { return std::abs(any.second) < 1e-9; });
+  MapPicture::Values flows;
+  MapPicture::Values densities;
+  grid.clear_cells();
+  for (const auto& [index, cell] : cells) {
+    grid.add_cells()->set_index(index);
+    if (cell.gain() != 0) flows[index] = cell.gain();
+    if (cell.densities[0] != cell.densities[1])
+      densities[index] = cell.densities[1] - cell.densities[0];
   }
   if (densities.empty() && flows.empty()) return note("People were in the same places in both.");
-  for (const auto& [cell, flow] : flows_before) {
-    grid.add_cells()->set_index(cell);
-  }
   const MapPicture map(atlas.city(), grid);
   Marks marks;
-  const Markup changes = largest_changes(flows_before, flows, map, atlas, marks);
+  const Markup changes = largest_changes(cells, grid.side(), atlas, marks);
   return map.plan() +
          side_by_side(map.layer("Flow in B less that in A, people an hour", flows, marks) +
                       map.layer("Density in B less that in A, people/m²", densities)) +

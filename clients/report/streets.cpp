@@ -32,7 +32,7 @@ std::string street_at(const city::Atlas& atlas, Position spot) {
     if (!city.is_drawn) break;
     consider(city.places[id].label(), city.places[id].shape);
   }
-  if (nearest != nullptr) return "near " + *nearest;
+  if (nearest != nullptr) return *nearest;
   const float rough = city.is_drawn ? 10 : 50;
   const auto rounded = [&](double origin, float along) {
     return std::llround((origin + along) / rough) * std::llround(rough);

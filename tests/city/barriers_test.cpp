@@ -1,4 +1,5 @@
 #include "city/routing/road_router.h"
+#include "city/service/changes.h"
 #include "tests/city/map_sketch.h"
 #include "tests/expect.h"
 
@@ -60,6 +61,35 @@ TEST(Barriers, NobodyAndNothingCrossesAClosedBridge) {
   city.router.refresh(city.atlas.apply({{Alteration::Kind::closure, "bridge", {deck}}}));
   EXPECT_THAT(city.route({-80, 4.5F}, "cafe").failure, HasSubstr("no way"));
   EXPECT_THAT(drive().failure, HasSubstr("no way"));
+}
+
+bool is_open_once_closed(MapSketch sketch) {
+  Sketched city(sketch.line({{-70, 3}, {-50, 3}}, "highway=footway,name=West Lane")
+                    .line({{50, 3}, {70, 3}}, "highway=footway,name=East Lane")
+                    .point({68, 3}, "amenity=cafe"));
+  EXPECT_EQ(city.route({-68, 3}, "cafe").failure, "");
+  proto::Change closure;
+  closure.set_kind(proto::Change::CLOSURE);
+  closure.set_name("Long Street");
+  closure.set_target("Long Street");
+  city.router.refresh(city.atlas.apply(resolve(closure, city.atlas, city.atlas.overlay())));
+  return city.route({-68, 3}, "cafe").failure.empty();
+}
+
+TEST(Barriers, AClosedStreetIncludesItsSidewalksHoweverTheyAreMapped) {
+  const auto beside_a_road = [](const std::string& tags) {
+    return MapSketch()
+        .line({{-50, -3}, {50, -3}}, "highway=residential,name=Long Street")
+        .line({{-50, 3}, {50, 3}}, tags);
+  };
+  EXPECT_FALSE(is_open_once_closed(beside_a_road("highway=footway,footway=sidewalk")));
+  EXPECT_FALSE(is_open_once_closed(beside_a_road("highway=footway")));
+  EXPECT_TRUE(is_open_once_closed(beside_a_road("highway=footway,name=Promenade")));
+  EXPECT_FALSE(
+      is_open_once_closed(MapSketch()
+                              .line({{-50, -3}, {50, -3}}, "highway=pedestrian,name=Long Street")
+                              .line({{-50, -9}, {50, -9}, {50, 9}, {-50, 9}, {-50, -9}},
+                                    "highway=pedestrian,area=yes,name=Long Street")));
 }
 
 TEST(TidyXml, OddObjectsAreLeftOutAndNamedByLine) {

@@ -41,7 +41,7 @@ TEST(Figures, AreSpeltForPeople) {
   EXPECT_EQ(spelt(1234567), "1,234,567");
   EXPECT_EQ(spelt(-0.012345), "-0.0123");
   EXPECT_EQ(spelt(99.96), "100");
-  EXPECT_EQ(spelt(-0.00001), "0");
+  EXPECT_EQ(spelt(-0.0000001), "0");
   EXPECT_EQ(spelt_duration(185), "3 min 05 s");
   EXPECT_EQ(spelt_duration(7190), "2 h");
 }

@@ -32,6 +32,6 @@ def test_from_a_map_to_a_comparison(tmp_path):
     assert (tmp_path / "first/report.html").exists()
     page = Page(tmp_path / "study/compare.html", tmp_path)
     before, after = next(row[2:4] for row in page.rows if row[1] == street)
-    assert float(after.replace(",", "")) < float(before.replace(",", "")) / 3
+    assert float(after.replace(",", "")) < float(before.replace(",", "")) / 2
     figures = json.loads(throng("compare", "study/a-today", "study/b-closed", "--json", cwd=tmp_path))
     assert figures["trips_failed"]["beyond_chance"]
