@@ -128,6 +128,22 @@ std::string read_file(const Path& path) {
   return bytes;
 }
 
+std::vector<Path> files_at(const Path& file_or_folder, bool (*is_wanted)(const Path&)) {
+  if (!std::filesystem::is_directory(file_or_folder)) return {file_or_folder.lexically_normal()};
+  std::vector<Path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(file_or_folder)) {
+    const bool is_hidden = entry.path().filename().string().starts_with('.');
+    if (!is_hidden && is_wanted(entry.path())) files.push_back(entry.path().lexically_normal());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+void require_utf8(const Path& path) {
+  if (valid_utf8_length(path.string()) != path.string().size())
+    throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
+}
+
 std::uint64_t size_or_zero(const Path& path) {
   std::error_code error;
   const std::uint64_t size = std::filesystem::file_size(path, error);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace throng::inline base {
 
@@ -58,6 +59,12 @@ inline bool is_stock(std::string_view path) {
 }
 
 std::string read_file(const Path& path);
+
+/// The file itself, or else those in the folder that are wanted and not hidden, in order.
+std::vector<Path> files_at(const Path& file_or_folder, bool (*is_wanted)(const Path&));
+
+/// For a path that goes into messages. Throws InputError.
+void require_utf8(const Path& path);
 
 /// Zero for a file that is missing.
 std::uint64_t size_or_zero(const Path& path);

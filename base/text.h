@@ -60,4 +60,7 @@ std::string spaced(std::string_view kind);
 /// `1 person`, `2 people`.
 std::string counted(std::size_t count, std::string_view one, std::string_view many);
 
+/// As a shell takes it.
+std::string shell_word(const std::string& word);
+
 }  // namespace throng::inline base

@@ -8,6 +8,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "proto/message.h"
+#include "proto/stored_files.h"
 
 namespace throng::controller {
 namespace {
@@ -56,8 +57,7 @@ void write_checkpoint(const Path& path, const proto::Checkpoint& checkpoint) {
 }
 
 StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(directory)} {
-  if (!fs::exists(files.spec())) throw InputError("{}: is not a run directory", directory.string());
-  spec = proto::parse<proto::RunSpec>(read_sole_record(files.spec(), spec_format));
+  spec = proto::read_spec({directory});
   choose_checkpoint(latest);
 
   // The journal is read last, so that it covers the ticks even of a run that is going on.

@@ -225,6 +225,10 @@ void Pursuits::take_own_route(const Question& question, city::RouteAnswer answer
     count_start(person);
   } else {
     stage_.population.redirect(person, answer.route);
+    // Their own way may lead to another place of that kind.
+    Pursuit& pursuit = pursuits_[question.party];
+    if (answer.route.place && pursuit.destination && members_of(question.party).size() == 1)
+      pursuit.destination = answer.route.place;
   }
 }
 

@@ -95,14 +95,7 @@ Position OrderReader::position(const proto::Spot& wire) const {
     return city.places[place(wire.place())].position;
   }
   const proto::Spot::Coordinates& at = wire.point();
-  const double x = at.x() - city.origin.x;
-  const double y = at.y() - city.origin.y;
-  if (!(std::abs(x) <= max_coordinate && std::abs(y) <= max_coordinate))
-    throw InputError("{:g}, {:g} is outside the city", at.x(), at.y());
-  const auto level = static_cast<Level>(at.level());
-  if (level != at.level() || !city.sheets.contains(level))
-    throw InputError("there is no level {}", at.level());
-  return {{static_cast<float>(x), static_cast<float>(y)}, level};
+  return city.position_at(at.x(), at.y(), at.level());
 }
 
 std::optional<Position> OrderReader::point(const Order::Intake& intake) const {

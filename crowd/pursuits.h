@@ -263,6 +263,8 @@ class Pursuits {
   void take_detour(PartyId id, city::RouteAnswer answer);
   void adopt(PartyId id, const city::Route& route);
   void prepare_arrival(PartyId id);
+  /// Dismisses somebody who leaves the world of their own accord. `goal` may be empty.
+  void see_off(PersonId person, std::string goal);
   void put_on_route(PartyId id, PersonId person);
   void count_start(PersonId person);
   void pass_on(PartyId id);

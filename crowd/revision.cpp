@@ -54,7 +54,7 @@ void Crowds::carry_out(const proto::ReviseMinds& revision) {
   try {
     check(revision);
   } catch (const InputError& error) {
-    return stage_.outbox.events.push_back({"failed", "minds", "revision", error.what()});
+    return stage_.outbox.events.push_back({"refused", "minds", "revision", error.what()});
   }
   const mind::Library former = minds_.revise(files_after(revision, run_));
   Roster::for_each_conduct(

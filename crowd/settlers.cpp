@@ -42,7 +42,7 @@ void Crowds::add_inhabitants() {
       if (annex != nullptr) move_in(tenancy, *annex);
     } catch (const InputError& error) {
       if (stage_.now() == 0) throw;
-      stage_.outbox.events.push_back({"failed", tenancy.name, "inhabitants", error.what()});
+      stage_.outbox.events.push_back({"refused", tenancy.name, "inhabitants", error.what()});
     }
     return annex != nullptr;
   });

@@ -41,19 +41,15 @@ struct Outbox {
     std::string why;
   };
 
-  /// Somebody's trip has reached its goal.
-  struct Arrival {
-    PersonId person;
-    /// The goal's name, if they leave the world there.
-    std::optional<std::string> exit;
-  };
-
   std::vector<RouteRequest> routes;
   std::vector<Confirmation> confirmations;
   std::vector<Outcome> outcomes;
   std::vector<Event> events;
   std::vector<PersonId> set_out;
-  std::vector<Arrival> arrivals;
+  /// Those whose trips have reached their goals.
+  std::vector<PersonId> arrived;
+  /// For each who has left the world of their own accord, where.
+  std::vector<std::string> exits_taken;
 };
 
 /// What all parts of the crowd model work on.

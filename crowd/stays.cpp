@@ -111,11 +111,22 @@ void Pursuits::note_arrival(PersonId person) {
   }
   ++trips_.arrived;
   const bool leaves = goal_of(id, person).verb() == Verb::leave;
-  stage_.outbox.arrivals.push_back({person, leaves ? std::optional(goal_label(id)) : std::nullopt});
+  stage_.outbox.arrived.push_back(person);
+  const std::string exit = leaves ? goal_label(id) : "";
   if (!leaves) receive(id, person);
   if (pursuits_[id].object()) lend_to_object(id, person);
   finish_if_all_arrived(id);
-  if (leaves) dismiss(person);
+  if (leaves) see_off(person, exit);
+}
+
+void Pursuits::see_off(PersonId person, std::string goal) {
+  // Somebody can leave by another exit than the rest of their group, or on the spot.
+  const std::vector<city::Holder> holders =
+      stage_.atlas.holders_of(stage_.population.position_of(person));
+  const auto exit = std::ranges::find(holders, "exit", &city::Holder::kind);
+  if (exit != holders.end()) goal = exit->name.empty() ? exit->kind : exit->name;
+  stage_.outbox.exits_taken.push_back(goal.empty() ? "elsewhere" : std::move(goal));
+  dismiss(person);
 }
 
 void Pursuits::receive(PartyId id, PersonId person) {
@@ -178,7 +189,7 @@ void Pursuits::finish_if_all_arrived(PartyId id) {
     // The way on has not come in time, so it is asked for as a journey of its own.
     trips_.arrived += members.size();
     for (const PersonId member : members) {
-      stage_.outbox.arrivals.push_back({member});
+      stage_.outbox.arrived.push_back(member);
     }
     stage_.outbox.events.push_back({"passed", name_of(id), goal_label(id), ""});
     return go_on(id);
@@ -275,7 +286,7 @@ void Pursuits::act(PartyId id) {
   for (const PersonId member : members_of(id).listed()) {
     const Goal own = goal_of(id, member);
     if (own.verb() == Verb::leave) {
-      dismiss(member);
+      see_off(member, pursuit.destination ? goal_label(id) : "");
     } else if (!is_walking(member) && pursuit.motive != Motive::mind) {
       take_up_pose(id, member);
     }

@@ -127,31 +127,33 @@ void Survey::sample(Tick period) {
 }
 
 void Survey::note_trips(const Outbox& outbox, Tick now) {
-  if (outbox.set_out.empty() && outbox.arrivals.empty()) return;
+  auto& exits = *measures_.mutable_exits();
+  for (const std::string& name : outbox.exits_taken) {
+    const auto known = std::ranges::find(exits, name, &proto::Measures::Exit::name);
+    proto::Measures::Exit& exit = known == exits.end() ? *exits.Add() : *known;
+    exit.set_name(name);
+    exit.add_ticks(now);
+  }
+  if (outbox.set_out.empty() && outbox.arrived.empty()) return;
   set_out_at_.resize(population_.people().size(), never);
   waited_.resize(set_out_at_.size());
   for (const PersonId person : outbox.set_out) {
     set_out_at_[person.value] = now;
     waited_[person.value] = 0;
   }
-  for (const auto& [person, exit] : outbox.arrivals) {
+  for (const PersonId person : outbox.arrived) {
     if (const Tick start = std::exchange(set_out_at_[person.value], never); start != never) {
       const Tick seconds = (now - start + ticks_per_second / 2) / ticks_per_second;
       ++trip_times_[seconds];
       ++waits_[std::min<Tick>(waited_[person.value], seconds)];
     }
-    if (!exit) continue;
-    auto& exits = *measures_.mutable_exits();
-    const auto known = std::ranges::find(exits, *exit, &proto::Measures::Exit::name);
-    proto::Measures::Exit& used = known == exits.end() ? *exits.Add() : *known;
-    used.set_name(*exit);
-    used.add_ticks(now);
   }
 }
 
 proto::Measures Survey::measures() const {
   proto::Measures all = measures_;
   *all.mutable_last() = row();
+  all.set_expected(population_.count(agentlib::Presence::expected));
   to_wire(trip_times_, *all.mutable_trip_times());
   to_wire(waits_, *all.mutable_waits());
   for (std::uint32_t index = 0; index < cells_.size(); ++index) {

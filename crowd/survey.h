@@ -6,8 +6,8 @@
 
 namespace throng::crowd {
 
-/// Notes down what a run's report shows, in memory that does not grow with time. All is summed in
-/// whole numbers, so it does not depend on threads or ranks.
+/// Notes down what a run's report shows, in memory that grows only with the people. All is summed
+/// in whole numbers, so it does not depend on threads or ranks.
 class Survey {
  public:
   Survey(const city::City& city, const agentlib::Population& population, const Gauges& gauges);

@@ -1,7 +1,5 @@
 #include "deploy/launcher.h"
 
-#include <nlohmann/json.hpp>
-
 #include <iostream>
 
 #include "base/memory.h"
@@ -10,18 +8,17 @@
 #include "controller/stored_run.h"
 #include "deploy/progress_line.h"
 #include "deploy/supervisor.h"
+#include "proto/stored_files.h"
 
 namespace throng::deploy {
 namespace {
 
 void print_summary(const proto::RunFiles& files, std::ostream& out) {
-  const auto summary = nlohmann::json::parse(read_file(files.summary()));
-  const auto number = [&](const char* key) { return summary.at(key).get<std::uint64_t>(); };
+  const proto::RunSummary summary = proto::read_summary(files);
   out << fmt::format("Ran {:.1f} s with {}: {} started, {} arrived, {} failed. Results are in {}\n",
-                     seconds_of(static_cast<Tick>(number("ticks"))),
-                     counted(number("people"), "person", "people"),
-                     counted(number("trips_started"), "trip", "trips"), number("trips_arrived"),
-                     number("trips_failed"), files.directory.string());
+                     seconds_of(summary.ticks), counted(summary.people, "person", "people"),
+                     counted(summary.trips_started, "trip", "trips"), summary.trips_arrived,
+                     summary.trips_failed, files.directory.string());
 }
 
 int supervise(
@@ -37,8 +34,7 @@ int supervise(
 }
 
 std::string state_hash_in(const proto::RunFiles& files) {
-  const auto summary = nlohmann::json::parse(read_file(files.summary()), nullptr, false);
-  return summary.is_object() ? summary.value("state_hash", nlohmann::json()).dump() : "nothing";
+  return proto::read_summary(files).state_hash;
 }
 
 }  // namespace
@@ -54,18 +50,20 @@ void leave_report(const Path& directory) {
   }
 }
 
-Tick ticks_run_in(const Path& directory) {
-  return nlohmann::json::parse(read_file(proto::RunFiles{directory}.summary())).at("ticks");
-}
-
-int launch(const RunSettings& settings, Talk talk) {
+int launch(const RunSettings& settings, Talk talk, const std::function<void()>& on_start) {
   NewRunDirectory directory(settings);
   if (talk == Talk::freely && settings.spec.people() == 0 && settings.spec.residents() == 0 &&
       settings.spec.crowds().empty() && !settings.has_people &&
       settings.spec.object_commands().empty()) {
     std::cout << "The city starts empty; --people N fills it.\n";
   }
-  return supervise(directory.path(), settings, [&] { directory.keep(); }, talk);
+  return supervise(
+      directory.path(), settings,
+      [&] {
+        directory.keep();
+        on_start();
+      },
+      talk);
 }
 
 int resume(const Path& directory, const GivenOptions& options, const std::string& at) {

@@ -10,8 +10,10 @@ namespace throng::deploy {
 /// A quiet run leaves standard output to whoever started it.
 enum class Talk : std::uint8_t { freely, quietly };
 
-/// `throng run`, for one seed.
-int launch(const RunSettings& settings, Talk talk = Talk::freely);
+/// `throng run`, for one seed. `on_start` is called once its input has proved good.
+int launch(
+    const RunSettings& settings, Talk talk = Talk::freely,
+    const std::function<void()>& on_start = [] {});
 
 /// `throng resume`. With `out` among the options it goes on in a copy, which may part from the run
 /// at an earlier time `at`.
@@ -20,9 +22,7 @@ int resume(const Path& directory, const GivenOptions& options, const std::string
 /// `throng replay`. It leaves the run as it is.
 int replay(const Path& directory, const GivenOptions& options);
 
-// These two are for a run that has ended in good order.
-
+/// For a run that has ended in good order.
 void leave_report(const Path& directory);
-Tick ticks_run_in(const Path& directory);
 
 }  // namespace throng::deploy

@@ -118,7 +118,7 @@ class CommandLine {
     command.add_option("--key", key_, key_help)->type_name("FILE");
     add_run_options(command, RunOption::Use::run);
     for (const RunOption& option : run_options()) {
-      if (option.use != RunOption::Use::run)
+      if (option.use != RunOption::Use::run || option.name == "seeds")
         command.get_option(fmt::format("--{}", option.name))->group("");
     }
     command.callback([this] {
@@ -135,7 +135,7 @@ class CommandLine {
       command.get_option(stored)->description(help.substr(0, help.rfind('(')) + "(as before)");
     }
     command.get_option("--out")->description("Go on in this directory, and leave the run as it is");
-    command.add_option("--at", at_, "With --out: part from the run this long after its start")
+    command.add_option("--at", at_, "With --out: part from the run then, such as 08:15 or 90s")
         ->type_name("TIME");
     command.callback([this] { status_ = resume(input_, given_, at_); });
   }
@@ -257,7 +257,8 @@ class CommandLine {
                     "A run directory, a folder of seeds, or a scenario or map to run")
         ->required();
     command.add_option("B", compare_.sides[1], "The same, with the change")->required();
-    command.add_option("-o,--output", compare_.page, "The page (compare.html in B, or in --out)")
+    command
+        .add_option("--page", compare_.page, "Where the page goes (compare.html in B, or in --out)")
         ->type_name("FILE");
     command.add_flag("--json", compare_.json, "Print the figures as JSON");
     add_run_options(command, RunOption::Use::run);
@@ -267,8 +268,9 @@ class CommandLine {
   void add_check() {
     CLI::App& command = *app_.add_subcommand("check", "Validate input files without running them");
     command
-        .add_option("FILE", files_,
-                    "Maps, compiled cities, scenarios, or object, clip or rule files")
+        .add_option(
+            "FILE", files_,
+            "Maps, scenes, cities, scenarios, GTFS feeds, or object, mind, clip or rule files")
         ->required();
     command.callback([this] {
       for (const std::string& file : files_) {

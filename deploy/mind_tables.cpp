@@ -75,19 +75,12 @@ void add_stock_minds(proto::RunSpec& run) {
 }
 
 void add_mind_parts(const Path& file_or_folder, proto::RunSpec& run) {
-  std::set<Path> files{file_or_folder};
-  if (std::filesystem::is_directory(file_or_folder)) {
-    files.clear();
-    for (const auto& entry : std::filesystem::directory_iterator(file_or_folder)) {
-      const bool is_hidden = entry.path().filename().string().starts_with('.');
-      if (!is_hidden && mind::is_part_file(entry.path())) files.insert(entry.path());
-    }
-    if (files.empty())
-      throw InputError("{}: holds no part of a mind, such as NAME.blueprint.toml",
-                       file_or_folder.string());
-  }
+  const std::vector<Path> files = files_at(file_or_folder, mind::is_part_file);
+  if (files.empty())
+    throw InputError("{}: holds no part of a mind, such as NAME.blueprint.toml",
+                     file_or_folder.string());
   for (const Path& file : files) {
-    add_mind_files(mind::load_part(file.lexically_normal()), run);
+    add_mind_files(mind::load_part(file), run);
   }
 }
 

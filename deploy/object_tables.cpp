@@ -40,18 +40,10 @@ std::pair<std::string, std::string> object_and_port(const TomlValue& value) {
 }  // namespace
 
 void add_kinds(const Path& file_or_folder, proto::RunSpec& run) {
-  std::set<Path> files{file_or_folder};
-  if (std::filesystem::is_directory(file_or_folder)) {
-    files.clear();
-    for (const auto& entry : std::filesystem::directory_iterator(file_or_folder)) {
-      const bool is_hidden = entry.path().filename().string().starts_with('.');
-      if (!is_hidden && is_object_file(entry.path())) files.insert(entry.path());
-    }
-    if (files.empty())
-      throw InputError("{}: holds no object's .toml file", file_or_folder.string());
-  }
+  const std::vector<Path> files = files_at(file_or_folder, is_object_file);
+  if (files.empty()) throw InputError("{}: holds no object's .toml file", file_or_folder.string());
   for (const Path& file : files) {
-    smartobjects::add_kind(file.lexically_normal(), load_object_file, run);
+    smartobjects::add_kind(file, load_object_file, run);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "base/time.h"
 #include "controller/stored_run.h"
 #include "proto/socket.h"
+#include "proto/stored_files.h"
 
 namespace throng::deploy {
 namespace {
@@ -45,6 +46,10 @@ RunSettings settings_to_resume(const controller::StoredRun& stored, const GivenO
         "--duration: counts from the start of the run, which has lasted {:g} s already",
         seconds_of(from));
   }
+  // The report's command must lead to the same end. Of an option that is given twice, the last
+  // counts.
+  if (options.contains("duration"))
+    settings.spec.add_command("--duration=" + options.at("duration"));
   if (settings.spec.duration() == from && from > 0 && stored.has_ended_in_good_order())
     std::cerr
         << "throng: the run is at the end of its duration; a longer --duration takes it further\n";
@@ -93,10 +98,7 @@ RunClaim::RunClaim(const Path& directory, const RunSettings& settings)
                                                                         : settings.listen) {
   proto::Announcement::check_is_free(plain_endpoint_);
   // Or the run's services would go to whoever has the port.
-  if (!proto::host_of(settings.listen).empty()) {
-    proto::EventLoop loop;
-    proto::Socket::listen(loop, {}, {}).bind(settings.listen, nullptr);
-  }
+  proto::require_free_port(settings.listen);
   if (settings.spec.replay_of().empty()) announcement_.emplace(plain_endpoint_);
   fs::remove(files_.cluster());  // Left by a cluster that was killed.
 }
@@ -157,7 +159,7 @@ void NewRunDirectory::keep() {
 
 RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options) {
   const proto::RunFiles files{directory};
-  if (!fs::exists(files.spec())) throw InputError("{}: is not a run directory", directory.string());
+  proto::read_spec(files);  // So that what is no run is refused as that, and not for its lock.
   const File lock = lock_unless_running(directory);
   controller::StoredRun stored(directory);
   RunSettings settings = settings_to_resume(stored, options, stored.reached);
@@ -169,9 +171,10 @@ RunSettings reopen_run_directory(const Path& directory, const GivenOptions& opti
 
 RunSettings branch_run_directory(const Path& directory, const GivenOptions& options,
                                  const std::string& at) {
+  const Tick start = proto::read_spec({directory}).start();
   Tick fork = never;
   try {
-    if (!at.empty()) fork = parse_duration(at, 0);
+    if (!at.empty()) fork = parse_when(at).tick_from(start);
   } catch (const InputError& error) {
     throw InputError("--at: {}", error.what());
   }

@@ -13,8 +13,8 @@
 #include "deploy/hosts.h"
 #include "deploy/mind_tables.h"
 #include "deploy/object_tables.h"
+#include "proto/clock_speed.h"
 #include "proto/discovery.h"
-#include "proto/limits.h"
 #include "rbbs/engine/book.h"
 #include "smartobjects/kinds/kind_files.h"
 
@@ -59,16 +59,6 @@ bool is_on(const std::string& value) {
   if (fold(value) != "true" && fold(value) != "false")
     throw InputError("must be true or false, not \"{}\"", value);
   return fold(value) == "true";
-}
-
-double speed_of(const std::string& value) {
-  std::string text = fold(value);
-  if (text == "max") return 0;
-  if (text.ends_with('x')) text.pop_back();
-  const double speed = parse_number(text).value_or(0);
-  if (speed < proto::slowest_clock || speed > proto::fastest_clock)
-    throw InputError("must be max, or a number from 0.001 to 1000000, not \"{}\"", value);
-  return speed;
 }
 
 double frame_rate_of(const std::string& value) {
@@ -168,7 +158,7 @@ constexpr std::array all_options{
               Use::also_resume,
               [](RunSettings& run, Value value) { run.spec.set_duration(parse_duration(value)); }},
     RunOption{"speed", "X|max", "Times real time (1)", Use::also_resume,
-              [](RunSettings& run, Value value) { run.spec.set_speed(speed_of(value)); }},
+              [](RunSettings& run, Value value) { run.spec.set_speed(proto::parse_speed(value)); }},
     RunOption{"paused", "", "Wait for `resume` or `step` from the console", Use::also_resume,
               [](RunSettings& run, Value value) { run.spec.set_paused(is_on(value)); }},
     RunOption{"headless", "", "Open no window", Use::also_resume,

@@ -6,6 +6,7 @@
 #include "deploy/launcher.h"
 #include "deploy/run_directory.h"
 #include "deploy/scenario.h"
+#include "proto/stored_files.h"
 
 namespace throng::deploy {
 namespace {
@@ -17,28 +18,37 @@ GivenOptions unattended(GivenOptions options, const RunSettings& settings, std::
   if (settings.spec.duration() == 0) throw InputError("{} needs a --duration", what);
   options.try_emplace("speed", "max");
   options["headless"] = "true";
+  if (settings.spec.paused()) options["paused"] = "false";
   return options;
 }
 
-void clear_for_seeds(const Path& folder, bool may_overwrite) {
+/// Throws InputError unless they may be replaced.
+std::vector<Path> earlier_seeds_in(const Path& folder, const RunSettings& settings) {
   if (fs::exists(proto::RunFiles{folder}.spec()))
     throw InputError("{}: holds a run of one seed; choose another --out", folder.string());
-  std::error_code is_new;
-  for (const auto& entry : fs::directory_iterator(folder, is_new)) {
+  std::vector<Path> runs;
+  std::error_code is_missing;
+  for (const auto& entry : fs::directory_iterator(folder, is_missing)) {
     if (!proto::is_run_of_a_seed(entry.path())) continue;
-    if (!may_overwrite)
+    if (!settings.overwrite)
       throw InputError("{}: holds earlier runs; choose another --out, or add --overwrite",
                        folder.string());
-    // Or a seed that is not run again would count among the new ones.
-    discard_run(entry.path());
+    if (fs::equivalent(proto::RunFiles{entry.path()}.city(), settings.spec.city_file(), is_missing))
+      throw InputError("{}: is the input, and would be replaced; choose another --out",
+                       settings.spec.city_file());
+    runs.push_back(entry.path());
   }
+  return runs;
 }
 
 /// Returns the exit status, which is not 0 if it was stopped before its end.
-int run_to_the_end(const std::string& input, const GivenOptions& options) {
+int run_to_the_end(
+    const std::string& input, const GivenOptions& options,
+    const std::function<void()>& on_start = [] {}) {
   const RunSettings settings = settings_for(input, options);
-  const int status = launch(settings, Talk::quietly);
-  if (status != 0 || ticks_run_in(settings.out) >= settings.spec.duration()) return status;
+  const int status = launch(settings, Talk::quietly, on_start);
+  if (status != 0 || proto::read_summary({settings.out}).ticks >= settings.spec.duration())
+    return status;
   throw Failure("{}: was stopped before its end, and so is all that was to follow",
                 settings.out.string());
 }
@@ -46,12 +56,19 @@ int run_to_the_end(const std::string& input, const GivenOptions& options) {
 int run_seeds(const std::string& input, GivenOptions options, const RunSettings& settings,
               const Path& folder) {
   options = unattended(std::move(options), settings, "--seeds");
-  clear_for_seeds(folder, settings.overwrite);
   options.erase("seeds");
+  std::vector<Path> earlier = earlier_seeds_in(folder, settings);
+  std::erase(earlier, proto::run_of_seed(folder, settings.seeds.front()));
+  // They go once the first new one has started, or they would count among the new.
+  const auto discard_the_earlier = [&] {
+    std::ranges::for_each(std::exchange(earlier, {}), discard_run);
+    fs::remove(proto::RunFiles{folder}.report());
+  };
   for (const std::uint64_t seed : settings.seeds) {
     options["seed"] = std::to_string(seed);
     options["out"] = proto::run_of_seed(folder, seed).string();
-    if (const int status = run_to_the_end(input, options); status != 0) return status;
+    if (const int status = run_to_the_end(input, options, discard_the_earlier); status != 0)
+      return status;
   }
   return 0;
 }
@@ -71,9 +88,7 @@ int run_or_study(const std::string& input, const GivenOptions& options) {
 
 int compare(const CompareOptions& wish, const GivenOptions& options) {
   std::array<Path, 2> results{wish.sides[0], wish.sides[1]};
-  const proto::RunFiles beside{Path(wish.page).parent_path()};
-  if (fs::exists(beside.spec()) && std::ranges::count(beside.all(), Path(wish.page)) > 0)
-    throw InputError("{}: is a part of a run", wish.page);
+  if (!wish.page.empty()) proto::require_no_part_of_a_run(wish.page);
   // Both are read first, so that a fault in the second does not wait for the first to run.
   std::map<std::size_t, RunSettings> inputs;
   for (const std::size_t side : {0, 1}) {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "base/text.h"
 #include "controller/stored_run.h"
 #include "deploy/progress_line.h"
 #include "deploy/rank_program.h"
@@ -78,7 +79,7 @@ void Supervisor::start() {
 
 std::string Supervisor::command(std::string_view client) const {
   return fmt::format("{} {} {}", Path(program_invocation_name).lexically_normal().string(), client,
-                     files_.directory.string());
+                     shell_word(files_.directory.string()));
 }
 
 void Supervisor::greet(const proto::ClockStatus& clock) {

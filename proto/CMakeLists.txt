@@ -21,7 +21,7 @@ target_link_libraries(throng_schemas PUBLIC protobuf::libprotobuf)
 
 throng_library(proto
   SOURCES connection.cpp discovery.cpp frame_publisher.cpp keys.cpp launcher_link.cpp message.cpp
-          reception.cpp service.cpp snapshot_sink.cpp
+          reception.cpp service.cpp snapshot_sink.cpp stored_files.cpp
           background_job.cpp event_loop.cpp gauge.cpp schemas.cpp socket.cpp
   USES base schemas
   PRIVATE Boost::headers cppzmq nlohmann_json::nlohmann_json Threads::Threads)

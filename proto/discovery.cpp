@@ -99,6 +99,24 @@ std::string host_of(const std::string& endpoint) {
   return endpoint.substr(tcp_scheme.size(), endpoint.rfind(':') - tcp_scheme.size());
 }
 
+void require_free_port(const std::string& endpoint) {
+  const addrinfo wanted{.ai_family = AF_INET, .ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  const std::string port = endpoint.substr(endpoint.rfind(':') + 1);
+  // Whatever else is wrong with it, the controller will say.
+  if (host_of(endpoint).empty() ||
+      getaddrinfo(host_of(endpoint).c_str(), port.c_str(), &wanted, &found) != 0)
+    return;
+  const int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const int yes = 1;
+  setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  const int error = bind(probe, found->ai_addr, found->ai_addrlen) == 0 ? 0 : errno;
+  close(probe);
+  freeaddrinfo(found);
+  if (error != 0)
+    throw InputError("cannot listen on {}: {}", endpoint, std::generic_category().message(error));
+}
+
 std::string with_host(const std::string& endpoint, const std::string& host) {
   return fmt::format("tcp://{}{}", host, endpoint.substr(endpoint.rfind(':')));
 }

@@ -25,6 +25,9 @@ Address frame_address(const FrameChannel& channel, const Address& controller);
 /// Empty unless it is a TCP endpoint.
 std::string host_of(const std::string& endpoint);
 std::string with_host(const std::string& endpoint, const std::string& host);
+/// Throws InputError if somebody listens at that TCP endpoint. It takes no connection meanwhile,
+/// since a client that is waiting for the controller would take it for that.
+void require_free_port(const std::string& endpoint);
 /// Whether only this machine can reach it.
 bool is_local(const std::string& endpoint);
 /// The address of this machine from which that endpoint is reached.

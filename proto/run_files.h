@@ -52,7 +52,10 @@ inline Path run_of_seed(const Path& folder, std::uint64_t seed) {
   return folder / ("seed-" + std::to_string(seed));
 }
 inline bool is_run_of_a_seed(const Path& directory) {
-  return directory.filename().string().starts_with("seed-") &&
+  const std::string name = directory.filename().string();
+  constexpr std::string_view stem = "seed-";
+  return name.starts_with(stem) && name.size() > stem.size() &&
+         name.find_first_not_of("0123456789", stem.size()) == std::string::npos &&
          std::filesystem::exists(RunFiles{directory}.spec());
 }
 

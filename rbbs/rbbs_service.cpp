@@ -84,7 +84,7 @@ class Rbbs {
       act();
     } catch (const InputError& error) {
       if (!service_.sender().empty()) throw;
-      service_.emit("failed", "rules", what, error.what());
+      service_.emit("refused", "rules", what, error.what());
     }
   }
 

@@ -212,15 +212,7 @@ class Objects::CommandReader {
     const city::City& city = inventory_.atlas.city();
     if (!command_.place().at().has_point()) return inventory_.atlas.meeting_point(place());
     const proto::Spot::Coordinates& at = command_.place().at().point();
-    const double x = at.x() - city.origin.x;
-    const double y = at.y() - city.origin.y;
-    if (!(std::abs(x) <= max_coordinate && std::abs(y) <= max_coordinate))
-      throw InputError("{:g}, {:g} is outside the city", at.x(), at.y());
-    const Position position{{static_cast<float>(x), static_cast<float>(y)},
-                            static_cast<Level>(at.level())};
-    if (position.level != at.level() || !city.sheets.contains(position.level))
-      throw InputError("there is no level {}", at.level());
-    return position;
+    return city.position_at(at.x(), at.y(), at.level());
   }
 
   const Objects& objects_;
@@ -243,7 +235,7 @@ void Objects::carry_out(const ObjectCommand& command) {
   try {
     obey(command);
   } catch (const InputError& error) {
-    inventory_.report("failed", command.object(), "command", error.what());
+    inventory_.report("refused", command.object(), "command", error.what());
   }
 }
 

@@ -125,7 +125,7 @@ void Objects::settle(Wiring::Outcome outcome) {
     try {
       inventory_.report("placed", inventory_[place(std::move(copy))].name, kind);
     } catch (const InputError& error) {
-      inventory_.report("failed", kind, "copy", error.what());
+      inventory_.report("refused", kind, "copy", error.what());
       if (inventory_.is_full()) break;
     }
   }

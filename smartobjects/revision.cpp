@@ -68,7 +68,7 @@ void Objects::carry_out(const proto::ReviseKinds& revision) {
   try {
     check(revision);
   } catch (const InputError& error) {
-    return inventory_.report("failed", "objects", "revision", error.what());
+    return inventory_.report("refused", "objects", "revision", error.what());
   }
   proto::RunSpec files = with_revision(inventory_.files(), revision);
   const std::vector<Kind> revised = kinds_in(files);

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "proto/clock_speed.h"
 #include "proto/discovery.h"
-#include "proto/limits.h"
 #include "proto/run_files.h"
 
 namespace throng::viewer {
@@ -55,10 +55,10 @@ Level level_in(const std::string& text) {
 }
 
 double speed_in(const std::string& text, bool may_be_max) {
-  if (may_be_max && fold(text) == "max") return 0;
-  const bool has_unit = fold(text).ends_with('x') && parse_number(text.substr(0, text.size() - 1));
-  return number_within(text.substr(0, text.size() - (has_unit ? 1 : 0)), proto::slowest_clock,
-                       proto::fastest_clock);
+  const double speed = proto::parse_speed(text);
+  if (speed == 0 && !may_be_max)
+    throw InputError("must be a number for --frames, not \"{}\"", text);
+  return speed;
 }
 
 }  // namespace

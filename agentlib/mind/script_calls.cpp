@@ -71,7 +71,7 @@ class Thinking::Calls final : public script::Host {
         {"has_place", &Calls::has_place},
         {"say", &Calls::say},
         {"think", &Calls::think},
-        {"send", &Calls::send},
+        {"message", &Calls::message},
         {"report", &Calls::report},
         {"print", &Calls::print},
         {"find", &Calls::find},
@@ -120,17 +120,11 @@ class Thinking::Calls final : public script::Host {
     if (x == nullptr || y == nullptr || x->number() == nullptr || y->number() == nullptr)
       throw InputError("{} must have an x and a y, and is {}", call_.which(index),
                        given.spelling());
-    const city::Origin& origin = world_.atlas.city().origin;
-    const double east = *x->number() - origin.x;
-    const double north = *y->number() - origin.y;
-    if (std::max(std::abs(east), std::abs(north)) > max_coordinate)
-      throw InputError("{:g}, {:g} is outside the city", *x->number(), *y->number());
-    Position at{{static_cast<float>(east), static_cast<float>(north)}, thinking_.position_.level};
-    if (const Value* level = given.find("level"))
-      at.level = static_cast<Level>(number_in(*level, -1000, 1000, "a level"));
-    if (!world_.atlas.city().sheets.contains(at.level))
-      throw InputError("there is no level {}", at.level);
-    return at;
+    const Value* level = given.find("level");
+    return world_.atlas.city().position_at(
+        *x->number(), *y->number(),
+        level != nullptr ? static_cast<Level>(number_in(*level, -1000, 1000, "a level"))
+                         : thinking_.position_.level);
   }
   /// From a place of their own, a kind or a name, a building, or a point.
   Errand destination(std::size_t index) const {
@@ -390,7 +384,7 @@ class Thinking::Calls final : public script::Host {
     return Value();
   }
 
-  Answer send() {
+  Answer message() {
     const float z = thinking_.body_ ? thinking_.body_->z : 0;
     const Value& given = call_.argument(0);
     const ObjectId named =

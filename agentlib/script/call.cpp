@@ -71,11 +71,12 @@ Value Call::written_into(const Value& whole) const {
 
 void require_own_event(std::string_view type) {
   constexpr auto engines = std::to_array<std::string_view>(
-      {"arrived", "began",      "cleared",   "closed",  "concern", "consumed", "dropped",
-       "ended",   "error",      "failed",    "fired",   "killed",  "launched", "loaded",
-       "loop",    "obstructed", "overruled", "passed",  "phoned",  "placed",   "printed",
-       "removed", "reopened",   "rule",      "sounded", "started", "stuck",    "tagged",
-       "told",    "traded",     "untagged",  "used"});
+      {"arrived", "began",      "cleared",   "closed",  "concern", "consumed",  "dropped",
+       "ended",   "error",      "failed",    "fired",   "killed",  "launched",  "loaded",
+       "loop",    "obstructed", "overruled", "passed",  "phoned",  "placed",    "printed",
+       "removed", "reopened",   "rule",      "sounded", "started", "stuck",     "tagged",
+       "told",    "traded",     "untagged",  "used",    "called",  "cancelled", "missed",
+       "refused", "revised",    "unrouted"});
   if (std::ranges::count(engines, type) > 0)
     throw InputError("only the engine reports \"{}\"; choose another word", type);
 }

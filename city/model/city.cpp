@@ -1,5 +1,7 @@
 #include "city/model/city.h"
 
+#include "base/error.h"
+
 namespace throng::city {
 
 std::vector<TileKey> TileKey::over(const Box& box, Level level) {
@@ -26,6 +28,18 @@ TileId City::tile_with(TileKey key) const {
   const auto found = std::partition_point(tiles.begin(), tiles.end(),
                                           [&](const Tile& tile) { return tile.key < key; });
   return found != tiles.end() && found->key == key ? TileId::at(found - tiles.begin()) : TileId{};
+}
+
+Position City::position_at(double x, double y, std::int32_t level) const {
+  const double east = x - origin.x;
+  const double north = y - origin.y;
+  if (!(std::abs(east) <= max_coordinate && std::abs(north) <= max_coordinate))
+    throw InputError("{:g}, {:g} is outside the city", x, y);
+  const Position position{{static_cast<float>(east), static_cast<float>(north)},
+                          static_cast<Level>(level)};
+  if (position.level != level || !sheets.contains(position.level))
+    throw InputError("there is no level {}", level);
+  return position;
 }
 
 bool City::is_walkable(Position at) const {

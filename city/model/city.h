@@ -222,6 +222,8 @@ struct City {
   /// None if there is no ground there.
   TileId tile_with(TileKey key) const;
   bool is_walkable(Position at) const;
+  /// From the user's own coordinates. Throws InputError if it is out of range, or on no level.
+  Position position_at(double x, double y, std::int32_t level) const;
   /// The area's own name, or that of the street it is a part of.
   const std::string& display_name(const Area& area) const {
     return area.parent && areas[area.parent].kind == AreaKind::street ? areas[area.parent].name

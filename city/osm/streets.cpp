@@ -77,29 +77,42 @@ class StreetPlanner {
     plan_.add({kind, std::string(street), level_, region.shape()}, ground);
   }
 
-  /// A sidewalk that is mapped as a way of its own seldom has a name, but belongs to its street.
-  std::string_view street_of(const Way& way) const {
-    const MapLine& line = *way.line;
-    const WayUse use = way.profile.use;
-    if (line.tags.has("name") || (use != WayUse::sidewalk && use != WayUse::crossing &&
-                                  !(use == WayUse::footway && runs_beside_a_road(line.points))))
-      return line.tags["name"];
-    const auto nearest = roads_.nearest_segment(point_along(line.points, length(line.points) / 2),
-                                                farthest_sidewalk);
+  std::string_view road_near(Vec2 point) const {
+    const auto nearest = roads_.nearest_segment(point, farthest_sidewalk);
     return nearest ? road_of_segment_[*nearest]->tags["name"] : "";
   }
 
-  /// Many a sidewalk is not tagged as one.
-  bool runs_beside_a_road(const Line& points) const {
+  bool runs_beside_a_road(const Segment& step) const {
     constexpr float least_cosine = 0.9F;
-    const float whole = length(points);
-    return std::ranges::all_of(std::array{0.25F, 0.5F, 0.75F}, [&](float share) {
-      const Segment step{point_along(points, whole * (share - 0.1F)),
-                         point_along(points, whole * (share + 0.1F))};
-      const auto from = roads_.nearest(step.from, farthest_sidewalk);
-      const auto to = roads_.nearest(step.to, farthest_sidewalk);
-      return from && to && distance(*from, *to) > least_cosine * step.length();
-    });
+    const auto from = roads_.nearest(step.from, farthest_sidewalk);
+    const auto to = roads_.nearest(step.to, farthest_sidewalk);
+    return from && to && distance(*from, *to) > least_cosine * step.length();
+  }
+
+  /// A sidewalk that is mapped as a way of its own seldom has a name, is often not tagged as one,
+  /// and may go all round a block. Each stretch of it belongs to the street that it runs beside.
+  std::vector<std::pair<std::string_view, Line>> stretches_of(const Way& way) const {
+    constexpr float longest_step = 10;
+    const MapLine& line = *way.line;
+    const WayUse use = way.profile.use;
+    if (line.tags.has("name") || use == WayUse::steps) return {{line.tags["name"], line.points}};
+    if (use == WayUse::crossing)
+      return {{road_near(point_along(line.points, length(line.points) / 2)), line.points}};
+    std::vector<std::pair<std::string_view, Line>> stretches;
+    for (std::size_t index = 1; index < line.points.size(); ++index) {
+      const Segment leg{line.points[index - 1], line.points[index]};
+      const float steps = std::floor(leg.length() / longest_step) + 1;
+      for (float count = 0; count < steps; ++count) {
+        const Segment step{leg.at(count / steps), leg.at((count + 1) / steps)};
+        const std::string_view street =
+            use == WayUse::sidewalk || runs_beside_a_road(step) ? road_near(step.at(0.5F)) : "";
+        const bool goes_on = !stretches.empty() && stretches.back().first == street;
+        if (!goes_on) stretches.push_back({street, {step.from}});
+        if (goes_on && count > 0) stretches.back().second.pop_back();
+        stretches.back().second.push_back(step.to);
+      }
+    }
+    return stretches;
   }
 
   void add_footway(const Way& way) {
@@ -107,11 +120,17 @@ class StreetPlanner {
     const auto [kind, counted_as] = kind_of(way.profile.use);
     // Steps end square, so that a wheelchair can pass along the path that they lead off.
     const bool is_steps = kind == AreaKind::steps;
-    add(is_steps ? AreaKind::footway : kind, street_of(way),
-        Region::along(line.points, way.profile.half_width), Ground::path);
+    const Shape whole = Region::along(line.points, way.profile.half_width).shape();
+    plan_.ground.push_back({Ground::path, level_, whole});
+    const auto stretches = stretches_of(way);
+    for (const auto& [street, points] : stretches) {
+      plan_.lots.push_back(
+          {is_steps ? AreaKind::footway : kind, std::string(street), level_,
+           stretches.size() == 1 ? whole : Region::along(points, way.profile.half_width).shape()});
+    }
     if (is_steps) {
       plan_.lots.push_back(
-          {kind, std::string(street_of(way)), level_,
+          {kind, std::string(line.tags["name"]), level_,
            Region::along(line.points, way.profile.half_width, Region::Ends::flat).shape()});
     }
     add_passage(line, line.points, way.profile.half_width);

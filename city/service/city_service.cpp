@@ -34,7 +34,7 @@ void erect(proto::Service& service, LiveCity& city, const proto::Building& build
       tell_world(service, applied);
     }
   } catch (const InputError& error) {
-    return service.emit("failed", building.name(), "building", error.what());
+    return service.emit("refused", building.name(), "building", error.what());
   }
   proto::PlaceList added = answer(city, proto::ListPlaces());
   added.mutable_places()->DeleteSubrange(0, known);
@@ -108,7 +108,7 @@ void take_changes(proto::Service& service, LiveCity& city) {
         try {
           announce(service, city.apply(request.change()));
         } catch (const InputError& error) {
-          service.emit("failed", "city", request.change().name(), error.what());
+          service.emit("refused", "city", request.change().name(), error.what());
         }
       });
 }

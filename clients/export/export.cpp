@@ -1,13 +1,14 @@
 #include "clients/export/export.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <iostream>
 
 #include "base/text.h"
 #include "clients/export/formats.h"
 #include "clients/json_forms.h"
-#include "clients/stored_events.h"
+#include "proto/stored_files.h"
 
 namespace throng::clients {
 namespace {
@@ -20,14 +21,30 @@ Tick tick_in(const char* option, const std::string& text, const proto::RunSpec& 
   }
 }
 
-Filter filter_for(const ExportOptions& options, const proto::RunSpec& run) {
+Filter filter_for(const ExportOptions& options, const proto::RunFiles& files,
+                  const proto::RunSpec& run) {
   Filter filter{tick_in("--from", options.from, run, 0),
                 tick_in("--until", options.until, run, never)};
+  if (filter.from > 0 && std::filesystem::exists(files.summary())) {
+    if (const Tick end = proto::read_summary(files).ticks; filter.from > end)
+      throw InputError("--from: is not in the run, which starts at {} and lasts {:g} s",
+                       format_time_of_day(run.start()), seconds_of(end));
+  }
   if (filter.from > filter.until)
     throw InputError("--until: comes before --from, in a run that starts at {}",
                      format_time_of_day(run.start()));
   if (!options.region.empty()) filter.region = parse_region(options.region);
   return filter;
+}
+
+/// These formats have no times, but only a rate.
+void warn_of_uneven_frames(double frames_a_second) {
+  const double ticks = frames_a_second > 0 ? ticks_per_second / frames_a_second : 0;
+  if (std::abs(ticks - std::round(ticks)) > 1e-3)
+    std::cerr << fmt::format(
+        "throng: frames at {:g} a second are not evenly spaced, so speeds between them will waver; "
+        "record at 10, 5, 2 or 1\n",
+        frames_a_second);
 }
 
 void write_events(const proto::RunFiles& files, const Filter& filter, const Sink& write) {
@@ -36,10 +53,23 @@ void write_events(const proto::RunFiles& files, const Filter& filter, const Sink
   });
 }
 
-/// It is opened by the first bytes, so that a refusal leaves an earlier file as it was.
+/// An earlier file stays until the new one is whole.
 class Output {
  public:
-  explicit Output(Path path) : path_(std::move(path)) {}
+  explicit Output(Path path) : path_(std::move(path)) {
+    if (path_.empty()) return;
+    std::error_code is_missing;
+    const auto status = std::filesystem::symlink_status(path_, is_missing);
+    // Links, pipes and devices are written to as they are.
+    if (!exists(status) || is_regular_file(status))
+      draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
+  }
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output() {
+    std::error_code is_gone;
+    if (!draft_.empty()) std::filesystem::remove(draft_, is_gone);
+  }
 
   void write(std::string_view bytes) {
     constexpr std::size_t block = 1 << 16;
@@ -47,9 +77,15 @@ class Output {
     if (waiting_.size() >= block) flush();
   }
 
+  void finish() {
+    flush();
+    if (!draft_.empty()) std::filesystem::rename(draft_, path_);
+  }
+
+ private:
   void flush() {
     if (!path_.empty()) {
-      if (!file_) file_.emplace(path_, O_WRONLY | O_CREAT | O_TRUNC);
+      if (!file_) file_.emplace(draft_.empty() ? path_ : draft_, O_WRONLY | O_CREAT | O_TRUNC);
       file_->write(waiting_);
     } else if (!(std::cout << waiting_ << std::flush)) {
       throw Failure("cannot write to standard output");
@@ -57,8 +93,8 @@ class Output {
     waiting_.clear();
   }
 
- private:
   Path path_;
+  Path draft_;
   std::optional<File> file_;
   std::string waiting_;
 };
@@ -78,12 +114,9 @@ void export_run(const ExportOptions& options) {
   }
   const proto::RunFiles files{options.directory};
   const proto::RunSpec run = read_spec(files);
-  const Filter filter = filter_for(options, run);
-  for (const Path& own : files.all()) {
-    std::error_code one_is_missing;
-    if (std::filesystem::equivalent(own, options.output, one_is_missing))
-      throw InputError("{}: is a part of the run", options.output);
-  }
+  const Filter filter = filter_for(options, files, run);
+  proto::require_no_part_of_a_run(options.output);
+  if (format == "pedpy" || format == "jupedsim") warn_of_uneven_frames(run.record());
 
   Output output(options.output == "-" ? "" : options.output);
   const Sink write = std::bind_front(&Output::write, &output);
@@ -94,7 +127,7 @@ void export_run(const ExportOptions& options) {
     Tracks tracks(files, run, filter);
     writers.at(format)(tracks, write);
   }
-  output.flush();
+  output.finish();
 }
 
 }  // namespace throng::clients

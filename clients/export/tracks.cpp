@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "proto/limits.h"
 #include "proto/message.h"
+#include "proto/stored_files.h"
 
 namespace throng::clients {
 namespace {
@@ -54,7 +55,7 @@ bool Tracks::next() {
   while (const auto record = reader_.next()) {
     const auto entry = proto::parse<proto::RecordingEntry>(*record);
     ++frames_read_;
-    if (entry.tick() > filter.until) break;
+    if (entry.tick() > filter.until) return false;
     for (const proto::RecordingEntry::GroupName& group : entry.new_groups()) {
       group_names_[group.group()] = group.name();
     }
@@ -65,6 +66,7 @@ bool Tracks::next() {
     add_vehicles();
     return true;
   }
+  proto::require_read_whole(files, files.recording(), reader_);
   return false;
 }
 

@@ -48,7 +48,7 @@ Families metrics_of_stats(const Json& stats) {
     add_metric(all, "vehicles", "Vehicles on the road.", traffic[key], {{"kind", kind}});
   }
   add_metric(all, "vehicles_standing", "Vehicles that stand.", traffic["standing"]);
-  add_metric(all, "vehicle_speed_metres_per_second", "Their mean.", traffic["mean_speed"]);
+  add_metric(all, "vehicle_speed_meters_per_second", "Their mean.", traffic["mean_speed"]);
   add_metric(all, "bus_riders", "People in buses.", traffic["riders"]);
   add_metric(all, "people_at_stops", "People who wait for a bus.", traffic["at_stops"]);
   for (const Json& service : stats["services"]) {

@@ -82,8 +82,10 @@ class Comparison {
     return title_of(directory);
   }
 
-  static std::optional<Difference> difference_in(const Pair& pair) {
-    if (pair[0].values.empty() || pair[1].values.empty()) return std::nullopt;
+  /// The runs that lack a figure, such as those that never cleared, are often the worst.
+  std::optional<Difference> difference_in(const Pair& pair) const {
+    if (pair[0].values.size() < runs_[0].size() || pair[1].values.size() < runs_[1].size())
+      return std::nullopt;
     return Difference(pair[0], pair[1]);
   }
 
@@ -100,12 +102,8 @@ class Comparison {
                       "interval, so about one figure in twenty is beyond chance by chance."
                     : "One run cannot tell a change from chance. Run each with --seeds 1..10."};
     const Findings& first = runs_[0].front();
-    const auto is_like_the_first = [&](const Findings& any) {
-      return any.seconds() == first.seconds() && any.run.start() == first.run.start();
-    };
-    if (!std::ranges::all_of(runs_[0], is_like_the_first) ||
-        !std::ranges::all_of(runs_[1], is_like_the_first))
-      all.emplace_back("The runs cover different times, so their counts are not alike.");
+    if (!cover_the_time_of(first, runs_[0]) || !cover_the_time_of(first, runs_[1]))
+      all.emplace_back(unlike_times);
     return all;
   }
 

@@ -11,21 +11,21 @@ class FigureList {
  public:
   void add_all_of(const Findings& run) {
     seed_ = run.run.seed();
-    add("people", "People", run.people);
-    add("trips_arrived", "Trips that arrived", run.trips_arrived);
-    add("trips_failed", "Trips that failed", run.trips_failed);
+    add("people", "People", run.summary.people);
+    add("trips_arrived", "Trips that arrived", run.summary.trips_arrived);
+    add("trips_failed", "Trips that failed", run.summary.trips_failed);
     add_if_known("trip_time", "Mean trip time, s", mean_of(run.measures.trip_times()));
     add_if_known("trip_time_95", "Trip time of 95 %, s",
                  quantile_of(run.measures.trip_times(), 0.95));
     add_if_known("wait", "Mean wait in a trip, s", mean_of(run.measures.waits()));
     add("most_outdoors", "Most outdoors at once", run.measures.busiest().outdoors());
     add_those_of(run.measures.grid());
-    add("stuck", "Times that somebody was stuck",
+    add("standstills", "Times that somebody was stuck",
         sum_of(run.happenings.standstills, [](const auto& any) { return any.count; }));
     add("left", "People who left", run.departures().size());
-    add_if_known("cleared_50", "Half had left after, s", run.cleared(0.5));
-    add_if_known("cleared_95", "95 % had left after, s", run.cleared(0.95));
-    add_if_known("cleared", "All had left after, s", run.cleared(1));
+    add_if_known("clearance_time_50", "Half had left after, s", run.cleared(0.5));
+    add_if_known("clearance_time_95", "95 % had left after, s", run.cleared(0.95));
+    add_if_known("clearance_time", "All had left after, s", run.cleared(1));
     add("uses", "Uses of objects", sum_of(run.happenings.uses, std::identity()));
     add("bus_rides", "Bus rides",
         sum_of(run.happenings.stops, [](const auto& any) { return any.boarded; }));
@@ -66,9 +66,9 @@ class FigureList {
       crowded += cell.crowded();
       peak = std::max(peak, cell.peak());
     }
-    add("walked", "Distance walked, km", static_cast<double>(travel) / 1e6);
+    add("walked_km", "Distance walked, km", static_cast<double>(travel) / 1e6);
     add("peak_density", "Highest density, people/m²", density_of(peak));
-    add("crowded", "Time in crowds, person-minutes", minutes_of(crowded));
+    add("crowded_minutes", "Time in crowds, person-minutes", minutes_of(crowded));
   }
 
   void add_those_of(const GaugeHistory& gauge) {
@@ -76,10 +76,10 @@ class FigureList {
     if (gauge.last.is_line()) {
       add(key + "/crossings", gauge.name + ": crossings",
           gauge.last.forward() + gauge.last.backward());
-      add(key + "/peak", gauge.name + ": peak flow, people/m/min", gauge.peak);
+      add(key + "/peak_flow", gauge.name + ": peak flow, people/m/min", gauge.peak);
     } else {
-      add(key + "/mean", gauge.name + ": mean density, people/m²", gauge.mean);
-      add(key + "/peak", gauge.name + ": peak density, people/m²", gauge.peak);
+      add(key + "/mean_density", gauge.name + ": mean density, people/m²", gauge.mean);
+      add(key + "/peak_density", gauge.name + ": peak density, people/m²", gauge.peak);
     }
   }
 
@@ -128,6 +128,13 @@ std::vector<Figure> figures_of(const std::vector<Findings>& runs) {
 Difference::Difference(const Figure& before, const Figure& after)
     : amount(after.mean() - before.mean()) {
   if (!before.spread() || !after.spread()) return;
+  // A few counts can differ by the very same amount by chance.
+  constexpr std::size_t fewest_to_show_no_spread = 5;
+  const auto keep = [&](double found) {
+    if (found > 0 || amount == 0 ||
+        std::min(before.values.size(), after.values.size()) >= fewest_to_show_no_spread)
+      margin = found;
+  };
   const auto count = [](const Figure& any) { return static_cast<double>(any.values.size()); };
   const auto variance = [&](const Figure& any) {
     return *any.spread() * *any.spread() / count(any);
@@ -138,7 +145,7 @@ Difference::Difference(const Figure& before, const Figure& after)
     for (auto& [seed, value] : changes.values) {
       value -= before.values.at(seed);
     }
-    margin = margin_for(variance(changes), count(changes) - 1);
+    keep(margin_for(variance(changes), count(changes) - 1));
     return;
   }
   // Welch's test.
@@ -146,7 +153,7 @@ Difference::Difference(const Figure& before, const Figure& after)
   const auto share = [&](const Figure& any) {
     return variance(any) * variance(any) / (count(any) - 1);
   };
-  margin = margin_for(both, both * both / (share(before) + share(after)));
+  keep(margin_for(both, both * both / (share(before) + share(after))));
 }
 
 }  // namespace throng::report

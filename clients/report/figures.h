@@ -34,7 +34,7 @@ struct Difference {
   Difference(const Figure& before, const Figure& after);
 
   double amount = 0;
-  /// Half the width of its 95 % confidence interval. Nothing unless each has two values.
+  /// Half the width of its 95 % confidence interval. Nothing if there are too few values to tell.
   std::optional<double> margin;
 
   bool is_beyond_chance() const { return margin && std::abs(amount) > *margin; }

@@ -1,12 +1,11 @@
 #include "clients/report/findings.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "base/bytes.h"
 #include "base/text.h"
 #include "clients/report/charts.h"
-#include "clients/stored_events.h"
+#include "proto/message.h"
 
 namespace throng::report {
 namespace {
@@ -21,7 +20,8 @@ class EventCounter {
     if (type == "boarded" || type == "alighted") return count_ride(event);
     if (type == "used") ++sums_.uses[event.what()];
     if (type == "failed") ++sums_.failures[fmt::format("{}: {}", event.what(), event.why())];
-    if (type == "started" && event.who() == "crowds" && !sums_.first_event)
+    if (type == "started" && event.who() == "crowds" &&
+        (!sums_.first_event || (event.what() == "alarm" && sums_.first_event->second != "alarm")))
       sums_.first_event = {event.tick(), event.what()};
     if (type == "called") {
       buses_[event.who()].line = event.why();
@@ -69,24 +69,14 @@ class EventCounter {
 
 }  // namespace
 
-Findings::Findings(const Path& directory) : files{directory}, run(clients::read_spec(files)) {
-  if (!std::filesystem::exists(files.summary()))
-    throw InputError("{0}: has not ended; stop it, or if it was cut off, `throng resume {0}`",
-                     directory.string());
-  measures = proto::parse<proto::Measures>(
-      decompress(read_sole_record(files.measures(), measures_format)));
-  try {
-    const auto summary = nlohmann::json::parse(read_file(files.summary()));
-    summary.at("people").get_to(people);
-    summary.at("trips_started").get_to(trips_started);
-    summary.at("trips_arrived").get_to(trips_arrived);
-    summary.at("trips_failed").get_to(trips_failed);
-    summary.at("state_hash").get_to(state_hash);
-  } catch (const nlohmann::json::exception&) {
-    throw InputError("{}: is not as the run wrote it", files.summary().string());
-  }
+Findings::Findings(const Path& directory)
+    : files{directory},
+      run(proto::read_spec(files)),
+      summary(proto::read_summary(files)),
+      measures(proto::parse<proto::Measures>(
+          decompress(read_sole_record(files.measures(), measures_format)))) {
   EventCounter counter(happenings);
-  clients::for_each_event(files, std::bind_front(&EventCounter::count, &counter));
+  proto::for_each_event(files, std::bind_front(&EventCounter::count, &counter));
 }
 
 std::string Findings::clock_at(Tick tick) const {
@@ -116,7 +106,7 @@ std::vector<Tick> Findings::departures() const {
 std::optional<double> Findings::cleared(double share) const {
   const std::vector<Tick> ticks = departures();
   const auto needed =
-      static_cast<std::size_t>(std::ceil(share * static_cast<double>(people) - 1e-6));
+      static_cast<std::size_t>(std::ceil(share * static_cast<double>(everybody()) - 1e-6));
   return needed == 0 || needed > ticks.size() ? std::nullopt
                                               : std::optional(seconds_of(ticks[needed - 1]));
 }
@@ -125,7 +115,11 @@ std::vector<Findings> runs_in(const Path& directory) {
   std::vector<Findings> runs;
   std::error_code is_no_folder;
   for (const auto& entry : std::filesystem::directory_iterator(directory, is_no_folder)) {
-    if (proto::is_run_of_a_seed(entry.path())) runs.emplace_back(entry.path());
+    if (!proto::is_run_of_a_seed(entry.path())) continue;
+    const std::uint64_t seed = runs.emplace_back(entry.path()).run.seed();
+    if (entry.path() != proto::run_of_seed(directory, seed))
+      throw InputError("{}: was run with seed {}; give it another name", entry.path().string(),
+                       seed);
   }
   std::ranges::sort(runs, {}, [](const Findings& any) { return any.run.seed(); });
   if (runs.empty()) runs.emplace_back(directory);

@@ -4,8 +4,7 @@
 
 #include "base/time.h"
 #include "proto/measures.pb.h"
-#include "proto/run.pb.h"
-#include "proto/run_files.h"
+#include "proto/stored_files.h"
 
 namespace throng::report {
 
@@ -31,7 +30,7 @@ struct Happenings {
   std::map<std::string, BusStop> stops;
   /// Why trips failed, and how often.
   std::map<std::string, std::uint64_t> failures;
-  /// The first of the crowds' events, such as an alarm.
+  /// The first alarm, or else the first of the crowds' events.
   std::optional<std::pair<Tick, std::string>> first_event;
 };
 
@@ -47,15 +46,16 @@ struct Findings {
   std::vector<const proto::Measures::Row*> rows() const;
   /// When each of those left who did, in order.
   std::vector<Tick> departures() const;
+  /// With those who were still to enter.
+  std::uint64_t everybody() const { return summary.people + measures.expected(); }
   /// When that share of all people had left, in seconds from the start. Nothing if they never had.
   std::optional<double> cleared(double share) const;
 
   proto::RunFiles files;
   proto::RunSpec run;
+  proto::RunSummary summary;
   proto::Measures measures;
   Happenings happenings;
-  std::uint64_t people = 0, trips_started = 0, trips_arrived = 0, trips_failed = 0;
-  std::string state_hash;
 };
 
 /// One run, or those of a folder that `--seeds` has filled, in order of seed.

@@ -53,6 +53,9 @@ Markup worst_crowding(const Findings& run, const city::Atlas& atlas, Marks& mark
                                        std::pair(street.worst->peak(), street.worst->crowded()))
       street.worst = &cell;
   }
+  const Markup method = note(
+      "A crowd is 6 people or more in 2 by 2 m, with any wall in that. So a narrower passage reads "
+      "too low, and is better judged by a counting area.");
   constexpr double densest_validated = 3;
   Markup caution;
   std::vector<TableRow> rows;
@@ -68,11 +71,10 @@ Markup worst_crowding(const Findings& run, const city::Atlas& atlas, Marks& mark
                     spelt(density_of(worst.peak())), run.clock_at(worst.peak_at()),
                     coordinates_of(atlas, marks.back().point)});
   }
-  if (rows.empty()) return note("Nobody was seen in a crowd of 1.5 people a square metre or more.");
+  if (rows.empty()) return note("Nobody was seen in a crowd.") + method;
   return table({"", "In or near", "Person-minutes in a crowd", "Peak, people/m²", "At", "x, y"},
                rows, 2) +
-         note("A crowd is 6 people or more in 2 by 2 m. The numbers are on the map of density.") +
-         caution;
+         note("The numbers are on the map of density.") + method + caution;
 }
 
 Markup worst_standstills(const Findings& run, const city::Atlas& atlas, Marks& marks) {

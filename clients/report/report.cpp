@@ -10,15 +10,17 @@ namespace throng::report {
 namespace {
 
 Markup headlines(const Runs& runs) {
-  constexpr std::array<std::string_view, 7> keys{
-      "people", "trips_arrived", "trip_time", "wait", "peak_density", "stuck", "cleared"};
+  constexpr std::array<std::string_view, 7> keys{"people",        "trips_arrived", "trip_time",
+                                                 "wait",          "peak_density",  "standstills",
+                                                 "clearance_time"};
   Markup tiles;
   for (const Figure& figure : figures_of(runs)) {
     if (std::ranges::count(keys, figure.key) == 0) continue;
     const bool is_a_time = figure.label.ends_with(", s");
     tiles += Markup::of(R"(<div id="{}"><b>{}</b>{}</div>)", "total-" + figure.key,
                         is_a_time ? spelt_duration(figure.mean()) : spelt(figure.mean()),
-                        figure.label.substr(0, figure.label.size() - (is_a_time ? 3 : 0)));
+                        figure.label.substr(0, figure.label.size() - (is_a_time ? 3 : 0)) +
+                            shortfall_of(figure, runs));
   }
   return Markup::of("<div class=\"tiles\">{}</div>\n", tiles);
 }
@@ -51,15 +53,17 @@ std::string page_of_seeds(const Path& directory, const Runs& runs) {
   for (const Findings& run : runs) {
     rows.push_back({Markup::of(R"(<a href="{0}/report.html">{0}</a>)",
                                run.files.directory.filename().string()),
-                    Markup::of("<code>{}</code>", run.state_hash)});
+                    Markup::of("<code>{}</code>", run.summary.state_hash)});
   }
-  return page(title_of(directory), describe(runs),
-              headlines(runs) +
-                  section("figures", "Means and spreads",
-                          as_markup(means_and_spreads(runs)) +
-                              note("The spread is the standard deviation between seeds.")) +
-                  section("day", "Over time", charts_of({{"", &runs}})) +
-                  section("runs", "The runs", table({"Run", "State at the end"}, rows, 2)));
+  return page(
+      title_of(directory), describe(runs),
+      headlines(runs) +
+          section("figures", "Means and spreads",
+                  as_markup(means_and_spreads(runs)) +
+                      note("The spread is the standard deviation between seeds.") +
+                      (cover_the_time_of(runs.front(), runs) ? Markup() : note(unlike_times))) +
+          section("day", "Over time", charts_of({{"", &runs}})) +
+          section("runs", "The runs", table({"Run", "State at the end"}, rows, 2)));
 }
 
 }  // namespace

@@ -51,6 +51,12 @@ std::string shortfall_of(const Figure& figure, const Runs& runs) {
   return fmt::format(" (in {} of {})", figure.values.size(), runs.size());
 }
 
+bool cover_the_time_of(const Findings& one, const Runs& runs) {
+  return std::ranges::all_of(runs, [&](const Findings& any) {
+    return any.seconds() == one.seconds() && any.run.start() == one.run.start();
+  });
+}
+
 Markup credit_for(const city::City& city) {
   return city.origin.on_earth
              ? note("A map from OpenStreetMap is © OpenStreetMap contributors, under the ODbL.")

@@ -17,6 +17,9 @@ std::string title_of(const Path& directory);
 std::string describe(const Runs& runs);
 /// Says so if only some of the runs have it.
 std::string shortfall_of(const Figure& figure, const Runs& runs);
+bool cover_the_time_of(const Findings& one, const Runs& runs);
+inline constexpr const char* unlike_times =
+    "The runs cover different times, so their counts are not alike.";
 /// What a map's licence asks for.
 Markup credit_for(const city::City& city);
 

@@ -81,7 +81,7 @@ Series spread_of(const std::vector<const proto::Measures::Tally*>& tallies, doub
 
 Markup over_the_day(const Findings& run) {
   const proto::Measures::Row& busiest = run.measures.busiest();
-  if (run.people == 0) return {};
+  if (run.summary.people == 0) return {};
   Series indoors = counts_in(run, &proto::Measures::Row::indoors);
   indoors.colour = 2;
   const bool has_indoors =
@@ -94,7 +94,7 @@ Markup over_the_day(const Findings& run) {
 }
 
 Markup trips_and_waits(const Findings& run) {
-  if (run.trips_started == 0) return {};
+  if (run.summary.trips_started == 0) return {};
   const proto::Measures::Tally& times = run.measures.trip_times();
   const proto::Measures::Tally& waits = run.measures.waits();
   std::vector<TableRow> rows;
@@ -111,15 +111,18 @@ Markup trips_and_waits(const Findings& run) {
     failures.push_back({entry->first, spelt(entry->second)});
   }
   const std::uint64_t open =
-      run.trips_started - std::min(run.trips_started, run.trips_arrived + run.trips_failed);
+      run.summary.trips_started -
+      std::min(run.summary.trips_started, run.summary.trips_arrived + run.summary.trips_failed);
   return side_by_side(histogram("Trip times, % of trips", times, 0) +
                       histogram("Time standing in a trip, % of trips", waits, 1)) +
          table({"", "Mean", "Median", "85 %", "95 %", "Longest"}, rows) +
-         note(fmt::format("These are of the {} trips that arrived. {} failed, and {} were broken "
-                          "off or still under way, "
-                          "so a short run shows too few of the long ones.",
-                          spelt(run.trips_arrived), spelt(run.trips_failed), spelt(open))) +
-         table({"What failed, and why", "Times"}, failures);
+         note(fmt::format("These are of the {} trips that arrived. {} failed.",
+                          spelt(run.summary.trips_arrived), spelt(run.summary.trips_failed)) +
+              (open == 0 ? ""
+                         : fmt::format(" {} were broken off or still under way, so a short run "
+                                       "shows too few of the long ones.",
+                                       spelt(open)))) +
+         table({"What failed, and why", "Groups, or people alone"}, failures);
 }
 
 Markup lines_and_areas(const Findings& run) {
@@ -183,7 +186,7 @@ Markup clearance(const Findings& run) {
                       draw(by_exit) + clearance_times(run) +
                       table({"Exit", "People", "First after", "Last after"}, rows)) +
          note(fmt::format("{} of {} people left.", spelt(run.departures().size()),
-                          spelt(run.people)));
+                          spelt(run.everybody())));
 }
 
 Series remaining_in(const Findings& run) {

@@ -1,4 +1,5 @@
 #include "base/bytes.h"
+#include "base/text.h"
 #include "clients/report/sections.h"
 #include "proto/files.pb.h"
 #include "proto/message.h"
@@ -6,20 +7,6 @@
 
 namespace throng::report {
 namespace {
-
-/// As a shell takes it.
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           std::string_view("+,-./:=@_").find(letter) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) {
-    quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  }
-  return quoted + "'";
-}
 
 Markup code(const std::string& text) {
   return Markup::of("<code>{}</code>", text);
@@ -99,7 +86,7 @@ Markup provenance(const Findings& run) {
       {"Seed", std::to_string(run.run.seed())},
       {"Ticks", std::to_string(run.measures.last().tick())},
       {"City", code(city_hash) + " " + Path(run.run.city_file()).filename().string()},
-      {"State at the end", code(run.state_hash)}};
+      {"State at the end", code(run.summary.state_hash)}};
   if (const Markup inputs = inputs_of(run.run); !inputs.empty())
     rows.push_back({"Rules, minds and objects", inputs});
   return table({}, rows, 2) +

@@ -65,7 +65,6 @@ class Buses {
   void serve(Tick now);
   void note_departure(VehicleId vehicle);
 
-  const std::vector<Bus>& on_duty() const { return on_duty_; }
   /// Null for any other vehicle.
   const Bus* find(VehicleId vehicle) const;
   /// The one that is expected to end the journey soonest; nothing if walking is about as quick.

@@ -26,10 +26,12 @@ install(DIRECTORY ${root}/docs DESTINATION ${manual})
 install(FILES ${root}/README.md ${root}/LICENSE DESTINATION ${manual})
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME throng)
-set(man_page ${CMAKE_CURRENT_BINARY_DIR}/throng.1.gz)
-install(CODE "execute_process(COMMAND [[${CMAKE_CURRENT_SOURCE_DIR}/man_page]] [[$<TARGET_FILE:throng>]]
-              COMMAND gzip -9n OUTPUT_FILE [[${man_page}]] COMMAND_ERROR_IS_FATAL ANY)")
-install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+add_custom_command(OUTPUT throng.1.gz
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/man_page.sh $<TARGET_FILE:throng> > throng.1
+  COMMAND gzip -9nf throng.1
+  DEPENDS man_page.sh throng.1.in throng throng-studio throng-view VERBATIM)
+add_custom_target(man_page ALL DEPENDS throng.1.gz)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/throng.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
 foreach(library base toml script city_model agentlib mind_library mind)

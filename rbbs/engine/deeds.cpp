@@ -263,7 +263,7 @@ void Deeds::phone(const Act& act) {
 }
 
 void Deeds::fail(Subject subject, const Rule& rule, std::string why) {
-  outbox_.events.push_back({"failed", subject ? knowledge_.name_of(subject) : "rules",
+  outbox_.events.push_back({"refused", subject ? knowledge_.name_of(subject) : "rules",
                             rule.name.empty() ? rule.text : rule.name, std::move(why)});
 }
 

@@ -122,7 +122,7 @@ void Engine::resolve_errand(RuleId id) {
     errand.id = id;
     errands_.emplace(id, std::move(errand));
   } catch (const InputError& error) {
-    outbox_.events.push_back({"failed", "rules", text, error.what()});
+    outbox_.events.push_back({"refused", "rules", text, error.what()});
   }
 }
 

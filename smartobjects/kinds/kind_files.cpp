@@ -35,8 +35,7 @@ void add_stock_kinds(proto::RunSpec& run) {
 }
 
 Kind add_kind(const Path& path, const FileLoader& load, proto::RunSpec& run) {
-  if (valid_utf8_length(path.string()) != path.string().size())
-    throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
+  require_utf8(path);
   return read_kind(path, [&](const Path& file, FileRole role) {
     std::string bytes = load(file, role);
     add_file(run, file.string(), bytes, role == FileRole::description);

@@ -138,10 +138,10 @@ TEST(Minds, MessagesGoToOneToSeveralToThoseInRangeAndToAll) {
 function run(self)
   self:wait(1)
   if self.id == 0 then
-    self:send(3, "hello", "one")
-    self:send({1, 3}, "hello", "several")
-    self:send({within = 8}, "hello", "near")
-    self:send("all", "hello", "all")
+    self:message(3, "hello", "one")
+    self:message({1, 3}, "hello", "several")
+    self:message({within = 8}, "hello", "near")
+    self:message("all", "hello", "all")
   end
   self:wait()
 end
@@ -213,7 +213,7 @@ TEST(Minds, AFailingScriptNamesItsLineAndLeavesTheRestOfTheMind) {
                                      {"self:get('hungre')", "no attribute"},
                                      {"self:go_to({x = 1e99, y = 0})", "outside the city"},
                                      {"self.m = 1", "no variable"},
-                                     {"self:send('nobody', 'x')", "a message goes to"}}) {
+                                     {"self:message('nobody', 'x')", "a message goes to"}}) {
     const OwnFiles files = mind_that_does(fmt::format("function run(self)\n  {}\nend", fault));
     Scene scene(files.yard_with_minds(thinker("own", "goal = 'east'")));
     EXPECT_TRUE(scene.step_until([&] { return scene.crowds.trips().arrived == 1; }, 400)) << fault;
@@ -237,7 +237,7 @@ TEST(Minds, MessagesThatComeTogetherEachEndAWait) {
 
 TEST(Minds, ACrowdThatAllCallToAllIsCutShort) {
   const OwnFiles files = mind_that_does(
-      "function run(self) for _ = 1, 60 do self:send('all', 'hey') end\n"
+      "function run(self) for _ = 1, 60 do self:message('all', 'hey') end\n"
       " self:wait() end");
   Scene scene(files.yard_with_minds(
       fmt::format("[[crowd]]\npeople = 200\narea = {}\nmind = 'own'", wkt_box(1, 1, 39, 19))));
@@ -321,7 +321,7 @@ TEST(Minds, OwnPartsCanBuildOnStockOnesAndShareTheirWords) {
 
 TEST(Minds, AnObjectThatNobodyUsesCanBeFoundAndToldByName) {
   const OwnFiles files = mind_that_does(
-      "function run(self) print(self:find('signpost').name) self:send('Sign', 'hey') "
+      "function run(self) print(self:find('signpost').name) self:message('Sign', 'hey') "
       "print('sent')\n"
       " self:wait() end");
   Scene scene(files.yard_with_minds(

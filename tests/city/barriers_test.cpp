@@ -85,6 +85,12 @@ TEST(Barriers, AClosedStreetIncludesItsSidewalksHoweverTheyAreMapped) {
   EXPECT_FALSE(is_open_once_closed(beside_a_road("highway=footway,footway=sidewalk")));
   EXPECT_FALSE(is_open_once_closed(beside_a_road("highway=footway")));
   EXPECT_TRUE(is_open_once_closed(beside_a_road("highway=footway,name=Promenade")));
+  EXPECT_FALSE(is_open_once_closed(
+      MapSketch()
+          .line({{-50, -3}, {50, -3}}, "highway=residential,name=Long Street")
+          .line({{-50, 3}, {50, 3}, {50, 150}}, "highway=footway,footway=sidewalk")
+          .line({{50, 3}, {60, -150}}, "highway=footway")))
+      << "one that goes on round the corner";
   EXPECT_FALSE(
       is_open_once_closed(MapSketch()
                               .line({{-50, -3}, {50, -3}}, "highway=pedestrian,name=Long Street")

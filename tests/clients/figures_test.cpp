@@ -32,6 +32,7 @@ TEST(Figures, OtherSeedsHideTheSameChange) {
 
 TEST(Figures, OneRunHasNoSpreadAndLikeRunsHaveNoChange) {
   EXPECT_FALSE(Difference(figure_with(1, {1}), figure_with(1, {5, 6})).margin);
+  EXPECT_FALSE(Difference(figure_with(1, {1, 4}), figure_with(1, {2, 5})).margin);
   const Difference none(figure_with(1, {3, 3}), figure_with(7, {3, 3}));
   EXPECT_EQ(none.margin, 0);
   EXPECT_FALSE(none.is_beyond_chance());

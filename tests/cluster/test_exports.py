@@ -85,7 +85,7 @@ def test_jupedsim_has_one_polygon_that_holds_everybody(apart, town):
         spots = tables.execute("SELECT pos_x, pos_y FROM trajectory_data").fetchall()
         assert spots and all(ground.intersects(Point(spot)) for spot in spots)
     assert metadata["fps"] == "10" and ground.area == pytest.approx(80, abs=0.5)
-    facings = tables.execute("SELECT ori_x, ori_y FROM trajectory_data WHERE frame = 50 ORDER BY id")
+    facings = tables.execute("SELECT ori_x, ori_y FROM trajectory_data WHERE frame=50 ORDER BY id")
     assert [*facings] == [pytest.approx((0, 1), abs=0.1), pytest.approx((-1, 0), abs=0.1)]
 
 
@@ -143,12 +143,24 @@ def test_a_refusal_leaves_an_earlier_file(apart, tmp_path):
     for arguments, cause in [(("geojson",), "has no map"), (("pedy",), 'mean "pedpy"'),
                              (("csv", "--from", "9s", "--until", "2s"), "comes before"),
                              (("csv", "--from", "soon"), "--from"),
+                             (("csv", "--from", "07:59"), "not in the run"),
                              (("csv", "--region", "1,2,3"), "--region"),
                              (("events", "--region", "1,2,3,4"), "no position"),
                              (("jupedsim", "--region", "1,2,3,4"), "no walkable ground")]:
         refused = call("export", apart.out, "-o", tmp_path / "kept", "--format", *arguments)
         assert refused.returncode == 2 and cause in refused.stderr, arguments
-    assert (tmp_path / "kept").read_text() == "earlier"
+    os.truncate(apart.out / "recording.bin", (apart.out / "recording.bin").stat().st_size - 5)
+    refused = call("export", apart.out, "-o", tmp_path / "kept", "--format", "fcd")
+    assert "cut short" in refused.stderr
+    assert [path.read_text() for path in tmp_path.glob("kept*")] == ["earlier"]
+    throng("resume", apart.out)
+    assert len(apart.tracks()) == 2 * 101
+
+
+def test_frames_that_are_not_evenly_spaced_get_a_warning(apart, tmp_path):
+    uneven = run(tmp_path / "uneven", tmp_path / "apart.toml", "--record", 4)
+    assert "not evenly" in call("export", uneven.out, "--format", "pedpy").stderr
+    assert call("export", apart.out, "--format", "pedpy").stderr == ""
 
 
 @pytest.mark.parametrize("form", ["csv", "pedpy", "jupedsim", "fcd"])

@@ -1,5 +1,6 @@
 """The packages, unpacked far from the checkout."""
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,9 +11,8 @@ from harness import PATIENCE_S, ROOT, THRONG, run
 
 BUILD = Path(THRONG).parent
 pytestmark = pytest.mark.skipif(
-    not (BUILD / "CPackConfig.cmake").exists()
-    or "THRONG_SANITIZE:STRING=\n" not in (BUILD / "CMakeCache.txt").read_text(),
-    reason="needs a plain build directory")
+    re.search(r"THRONG_SANITIZE\S*=\w", (BUILD / "CMakeCache.txt").read_text()) is not None,
+    reason="a sanitiser's build is not packaged")
 
 
 def shell(*command, status=0, **options):
@@ -87,8 +87,9 @@ def test_the_man_page_has_every_command(install):
     ("export run --format p", ["pedpy"])])
 def test_completion(install, line, choices):
     script = install("throng") / "share/bash-completion/completions/throng"
-    assert shell("bash", "-c", """source "$0"; COMP_WORDS=(throng "$@"); COMP_CWORD=$#
-                 _throng throng; echo "${COMPREPLY[*]}" """, script, *line.split(" ")).split() == choices
+    offered = shell("bash", "-c", """source "$0"; COMP_WORDS=(throng "$@"); COMP_CWORD=$#
+                    _throng throng; echo "${COMPREPLY[*]}" """, script, *line.split(" "))
+    assert offered.split() == choices
 
 
 def test_agentlib_serves_another_project(install, tmp_path):
@@ -98,15 +99,16 @@ def test_agentlib_serves_another_project(install, tmp_path):
     shell("cmake", "--build", "circle")
     shell("throng", "run", project / "square.toml", "--speed", "max", "--out", "square")
     told = shell("circle/circle", "square/run.city", 1)
-    assert told.startswith("24 of 24 arrived") and shell("circle/circle", "square/run.city", 3) == told
+    assert told.startswith("24 of 24 arrived")
+    assert shell("circle/circle", "square/run.city", 3) == told
 
 
-def test_cmake_installs_the_same_files(install, tmp_path):
+def test_cmake_installs_the_same_files(packages, install, tmp_path):
     def files_in(folder):
         return {path.relative_to(folder) for path in folder.rglob("*")}
 
     shell("cmake", "--install", BUILD, "--prefix", tmp_path / "local")
-    assert files_in(tmp_path / "local") == files_in(install("throng", "throng-viewer", "throng-dev"))
+    assert files_in(tmp_path / "local") == files_in(install(*packages))
     assert shell(tmp_path / "local/bin/throng", "--version").startswith("throng ")
 
 

@@ -205,7 +205,7 @@ def test_a_branch_shares_the_past_and_leaves_the_run_alone(played, unbroken, sta
     trunk.say("step 200", "speed 0.001", "step 217")
     assert trunk.wait() == 0
     before = {file.name: file.read_bytes() for file in trunk.out.iterdir()}
-    throng("resume", trunk.out, "--out", tmp_path / "same", "--at", "60s")
+    throng("resume", trunk.out, "--out", tmp_path / "same", "--at", "08:01")
     assert Run(tmp_path / "same").result() == unbroken
 
     what_if = start("--at", "35s", "--paused", resume=trunk.out, out=tmp_path / "what-if")

@@ -1,6 +1,8 @@
 """Whatever a user can type or send has an entry in the manual, and the manual's links hold."""
 import re
 
+import pytest
+
 from harness import ROOT, throng
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -33,10 +35,14 @@ def test_every_command_and_option():
     assert undocumented(options, 60, "docs/*.md") <= {"--output"}
 
 
-def test_every_key_of_a_file():
-    readers = sources("deploy/*.cpp", "agentlib/**/*.cpp", "smartobjects/kinds/*.cpp")
-    keys = words_in(r"TomlTable \w+\(.*?\);|Keys\{.*?\}|(?:table|root)_?\.\w+\(\"\w+\"", readers)
-    assert not undocumented(keys, 150, "docs/*.md")
+@pytest.mark.parametrize("readers, pages", [
+    (["deploy/*.cpp"], ["scenarios", "crowds", "minds", "objects", "wiring", "monitors"]),
+    (["agentlib/**/*.cpp"], ["mind-files", "life"]),
+    (["smartobjects/kinds/*.cpp"], ["object-files", "wiring", "life"])])
+def test_every_key_of_a_file(readers, pages):
+    keys = words_in(r"TomlTable \w+\(.*?\);|Keys\{.*?\}|(?:table|root)_?\.(?!set)\w+\(\"\w+\"",
+                    sources(*readers))
+    assert not undocumented(keys, 40, *(f"docs/{page}.md" for page in pages))
 
 
 def test_every_script_call():

@@ -1,5 +1,6 @@
 """Reports, seeds and comparisons, as a browser shows them."""
 import json
+import shlex
 import statistics
 
 import numpy as np
@@ -58,9 +59,9 @@ def test_the_figures_are_those_that_can_be_worked_out(tmp_path):
     own = {key: figure["a"]["mean"] for key, figure in both.items()}
     assert own["people"] == own["left"] == own["gauge/end/crossings"] == 10
     assert own["trip_time"] == pytest.approx(20, abs=1) and own["wait"] <= 1
-    assert own["walked"] == pytest.approx(0.2, rel=0.06)
-    assert own["cleared"] == max(event["time"] for event in slow.events())
-    assert own["gauge/end/peak"] == 6 and own["crowded"] == 0
+    assert own["walked_km"] == pytest.approx(0.2, rel=0.06)
+    assert own["clearance_time"] == max(event["time"] for event in slow.events())
+    assert own["gauge/end/peak_flow"] == 6 and own["crowded_minutes"] == 0
     assert both["trip_time"]["change"] == pytest.approx(-10, abs=1)
     assert both["trip_time"]["beyond_chance"] is None
     assert "cannot tell a change from chance" in throng("compare", slow.out, fast.out)
@@ -82,9 +83,33 @@ def test_an_evacuation_shows_its_queues_and_its_clearance(tmp_path):
     assert Page(done.out / "report.html", tmp_path, width=380).width == 380
 
 
+def test_each_exit_counts_those_who_took_it_with_or_without_a_mind(tmp_path):
+    done = run(tmp_path / "hall", WIDER, "--seed", 3)
+    last_x = {f"person {row['id']}": float(row["x"]) for row in done.tracks()}
+    taken = {who: "east door" if x > 25 else "north door" for who, x in last_x.items()}
+    assert {event["who"]: event["what"] for event in done.events()} == taken
+    north = [*taken.values()].count("north door")
+    assert Page(done.out / "report.html", tmp_path).row("north door")[0] == str(north)
+
+    (tmp_path / "alarm.toml").write_text(HALL.read_text().replace("people = 400", "people = 30")
+                                         .replace('goal = "exit"\non_arrival = "leave"', """
+        mind = "commuter"\n[[event]]\nname = "alarm"\nat = "5s"\n"""))
+    page = Page(run(tmp_path / "minds", tmp_path / "alarm.toml").out / "report.html", tmp_path)
+    assert "30 of 30" in page.sections["clearance"] and "“alarm”" in page.sections["clearance"]
+    assert "elsewhere" not in page.sections["clearance"]
+
+
+def test_its_command_repeats_a_run_that_was_taken_further(tmp_path):
+    done = run(tmp_path / "part", corridor(tmp_path), "--duration", "10s")
+    throng("resume", done.out, "--duration", "30s")
+    command = shlex.split(Page(done.out / "report.html", tmp_path).row("Command")[0])
+    assert run(tmp_path / "again", *command[2:]).summary() == done.summary()
+
+
 def test_a_town_shows_its_streets_objects_buses_and_orders(start, tmp_path):
     cluster = start(ROOT / "examples/bus.toml", "--people", 600, "--duration", "8m")
-    cluster.say("create group G of 30 at the school", "step 10", "group G: go to the park", "resume")
+    cluster.say("create group G of 30 at the school", "step 10", "group G: go to the park",
+                "resume")
     assert cluster.wait() == 0
     page = Page(cluster.out / "report.html", tmp_path)
     boarded = sum(event["type"] == "boarded" for event in cluster.events())
@@ -108,7 +133,7 @@ def test_seeds_tell_a_wider_door_from_chance(tmp_path):
     both = figures(HALL, WIDER, "--seeds", "1..4", "--out", study, "--record", 0)
     before = study / "a-hall-evacuation"
     ends = [Run(before / f"seed-{seed}").events()[-1]["time"] for seed in range(1, 5)]
-    assert both["cleared"]["a"] == pytest.approx(
+    assert both["clearance_time"]["a"] == pytest.approx(
         {"mean": statistics.mean(ends), "spread": statistics.stdev(ends), "runs": 4})
     assert both["trip_time"]["change"] < 0 and both["trip_time"]["beyond_chance"]
     assert both["people"]["beyond_chance"] is False
@@ -120,11 +145,28 @@ def test_seeds_tell_a_wider_door_from_chance(tmp_path):
 
     assert run(tmp_path / "three", HALL, "--seed", 3).summary() == Run(before / "seed-3").summary()
     throng("run", HALL, "--seeds", "5,6", "--out", tmp_path / "more")
-    assert not figures(before, tmp_path / "more")["trip_time"]["beyond_chance"]
+    assert figures(before, tmp_path / "more")["trip_time"]["margin"] > 0
+
+
+def test_a_run_that_has_not_cleared_has_no_clearance_time(tmp_path):
+    sparse = corridor(tmp_path)
+    sparse.write_text(sparse.read_text().replace("rate = 0.2", "rate = 0.01"))
+    done = run(tmp_path / "sparse", sparse)
+    assert "1 of 10 people left" in (done.out / "report.html").read_text()
+    assert "clearance_time" not in figures(done.out, done.out)
+
+    for seed, duration in (1, "80s"), (2, "80s"), (3, "30s"):
+        run(tmp_path / f"some/seed-{seed}", corridor(tmp_path), "--seed", seed,
+            "--duration", duration)
+    some = figures(tmp_path / "some", tmp_path / "some")["clearance_time"]
+    assert some["a"]["runs"] == 2 and some["change"] is None
+    assert "(in 2 of 3)" in throng("report", tmp_path / "some")
+    assert "different times" in (tmp_path / "some/report.html").read_text()
 
 
 def test_a_report_can_be_left_out_and_made_later(tmp_path):
-    done = run(tmp_path / "run", *SMALL_TOWN, "--people", 0, "--duration", "1s", "--report", "false")
+    done = run(tmp_path / "run", *SMALL_TOWN, "--people", 0, "--duration", "1s",
+               "--report", "false")
     assert not (done.out / "report.html").exists()
     throng("report", done.out)
     assert "repeat" in Page(done.out / "report.html", tmp_path).sections
@@ -132,7 +174,10 @@ def test_a_report_can_be_left_out_and_made_later(tmp_path):
 
 def test_what_cannot_be_done_says_why_and_loses_nothing(start, tmp_path):
     scenario, folder = corridor(tmp_path), tmp_path / "seeds"
-    throng("run", scenario, "--seeds", "1..3", "--out", folder)
+    throng("run", scenario, "--seeds", "1..3", "--out", folder, "--paused")
+    throng("resume", folder / "seed-1", "--at", "9s", "--out", folder / "seed-1-branch")
+    faulty = tmp_path / "faulty.toml"
+    faulty.write_text(scenario.read_text().replace('goal = "exit"', 'goal = "exti"'))
     for arguments, cause in [
             (("run", "--seeds", "1..2"), "needs a --duration"),
             (("run", scenario, "--seeds", "1-3"), "like 1..10"),
@@ -142,10 +187,14 @@ def test_what_cannot_be_done_says_why_and_loses_nothing(start, tmp_path):
             (("run", scenario, "--out", folder), "several seeds"),
             (("compare", folder, tmp_path / "none"), "no such run"),
             (("compare", folder, folder, "--seeds", "1..9"), "have been run already"),
-            (("compare", folder, folder, "-o", folder / "seed-1/journal.bin"), "part of a run"),
+            (("compare", folder, folder, "--page", folder / "seed-1/run.bin"), "part of a run"),
+            (("run", faulty, "--seeds", "2..3", "--out", folder, "--overwrite"), "exti"),
+            (("run", folder / "seed-2/run.city", "--seeds", "1..2", "--out", folder, "--overwrite",
+              "--duration", "1s"), "is the input"),
             (("report", start(*SMALL_TOWN).out), "has not ended")]:
         refused = call(*arguments, cwd=tmp_path)
         assert refused.returncode == 2 and cause in refused.stderr, arguments
     assert figures(folder, folder)["people"]["a"]["runs"] == 3
     throng("run", scenario, "--seeds", "7..8", "--out", folder, "--overwrite")
-    assert sorted(path.name for path in folder.glob("seed-*")) == ["seed-7", "seed-8"]
+    assert sorted(path.name for path in folder.glob("seed-*")) == [
+        "seed-1-branch", "seed-7", "seed-8"]

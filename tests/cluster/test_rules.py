@@ -146,4 +146,5 @@ def test_daily_life_runs_the_stock_base(tmp_path):
     done = run(tmp_path / "run", ROOT / "examples/daily-life.toml")
     assert {"leave the bakery", "leave the museum", "hang up", "friends part", "fed"} <= {
         rule for _, rule in firings(done)}
-    assert not [json.dumps(event) for event in done.events() if event["type"] in ("failed", "loop")]
+    assert not [json.dumps(event) for event in done.events() if event["type"] in
+                ("failed", "refused", "loop")]

@@ -22,7 +22,8 @@ def test_the_files_that_people_write(release):
 
 def test_the_recording_and_the_events(release, stored, tmp_path):
     assert stored.csv() == (release / "tracks.csv").read_text()
-    assert stored.events() == [*map(json.loads, (release / "events.jsonl").read_text().splitlines())]
+    lines = (release / "events.jsonl").read_text().splitlines()
+    assert stored.events() == [*map(json.loads, lines)]
     throng("view", stored.out, "--at", "30s", "--screenshot", tmp_path / "view.png")
     assert (tmp_path / "view.png").stat().st_size > 10_000
 

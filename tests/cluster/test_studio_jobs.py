@@ -11,7 +11,8 @@ def illustrate(studio, name):
     """The manual's pictures are made by these tests."""
     if "THRONG_FIGURES" in os.environ:
         studio.do("mousemove", 1590, 890)
-        picture = studio.desktop.look().convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, 3, dither=0)
+        picture = studio.desktop.look().convert("RGB")
+        picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, 3, dither=0)
         picture.save(f"{os.environ['THRONG_FIGURES']}/studio-{name}.png", optimize=True)
 
 
@@ -22,7 +23,8 @@ def passers_within(studio, metres):
         city.step(300)
         for _ in range(60):
             city.step(10)
-            seen += sum(abs(x - 30) < 1 and abs(y - 20) < metres for x, y in city.positions().xy[1:])
+            seen += sum(abs(x - 30) < 1 and abs(y - 20) < metres
+                        for x, y in city.positions().xy[1:])
     return seen
 
 

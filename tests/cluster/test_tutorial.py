@@ -1,12 +1,11 @@
 """docs/tutorials/own-town.md, as it is written. Only the download is stood in for."""
-import json
 import os
 import re
 import subprocess
 from pathlib import Path
 
 from browser import Page
-from harness import DATA, PATIENCE_S, ROOT, THRONG, throng
+from harness import DATA, PATIENCE_S, ROOT, THRONG
 
 HELSINKI = DATA / "osm/helsinki.osm.pbf"
 
@@ -33,5 +32,4 @@ def test_from_a_map_to_a_comparison(tmp_path):
     page = Page(tmp_path / "study/compare.html", tmp_path)
     before, after = next(row[2:4] for row in page.rows if row[1] == street)
     assert float(after.replace(",", "")) < float(before.replace(",", "")) / 2
-    figures = json.loads(throng("compare", "study/a-today", "study/b-closed", "--json", cwd=tmp_path))
-    assert figures["trips_failed"]["beyond_chance"]
+    assert page.row("Trips that failed")[-1] == "yes"

@@ -75,7 +75,7 @@ TEST(Buildings, EachStockOneCanBePlacedWhileRunningAndLivesThroughADay) {
   scene.step(19 * 36000);
   EXPECT_LT(reach_from({10, 10}, scene.positions_of("A")), 6);
   EXPECT_THAT(whats_of(scene, "error"), testing::IsEmpty());
-  EXPECT_THAT(whats_of(scene, "failed"), testing::IsEmpty());
+  EXPECT_THAT(whats_of(scene, "refused"), testing::IsEmpty());
 }
 
 TEST(Buildings, HoldOnlyWholeGoodsAndSayWhenTheyAreClosed) {

@@ -8,7 +8,7 @@
 #include "proto/frame_source.h"
 #include "proto/message.h"
 #include "proto/run.pb.h"
-#include "proto/run_files.h"
+#include "proto/stored_files.h"
 #include "viewer/core/feed.h"
 #include "viewer/core/recording.h"
 
@@ -20,8 +20,8 @@ class RecordedFeed final : public Feed {
   explicit RecordedFeed(const proto::RunFiles& files)
       : recording_(files.recording()),
         atlas_(std::make_shared<city::Atlas>(city::load_city(files.city()))),
-        clock_{proto::parse<proto::RunSpec>(read_sole_record(files.spec(), spec_format)).start(),
-               false, 1, recording_.tick_of(recording_.size() - 1)} {
+        clock_{proto::read_spec(files).start(), false, 1,
+               recording_.tick_of(recording_.size() - 1)} {
     go_to(0);
   }
 
@@ -206,9 +206,7 @@ class RecordedFeed final : public Feed {
 
 std::unique_ptr<Feed> recorded_feed(const std::string& directory) {
   const proto::RunFiles files{directory};
-  if (!std::filesystem::exists(files.spec()))
-    throw InputError("{}: is not a run directory", directory);
-  if (!std::filesystem::exists(files.recording()))
+  if (proto::read_spec(files).record() == 0 || !std::filesystem::exists(files.recording()))
     throw InputError(
         "{}: that run is over and has no recording; run with --record, such as --record 2",
         directory);

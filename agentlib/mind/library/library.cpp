@@ -18,8 +18,7 @@ void file_part(Sort part, std::vector<Sort>& parts) {
 
 std::string read_part_file(const Path& path) {
   constexpr std::uint64_t largest = 1 << 20;
-  if (valid_utf8_length(path.string()) != path.string().size())
-    throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
+  require_utf8(path);
   if (size_or_zero(path) > largest)
     throw InputError("{}: a mind's file can have at most {} MiB", path.string(), largest >> 20);
   return read_file(path);

@@ -18,7 +18,7 @@ inline const script::Sandbox::Methods& script_methods() {
         "start",       "stop",         "wait",   "wait_until",  "wait_for",    "sleep",
         "sleep_until", "think_every",  "go_to",  "hurry_to",    "use",         "follow",
         "flee",        "leave",        "pose",   "is_at",       "has_place",   "say",
-        "think",       "send",         "report", "find",        "find_seller", "people_within",
+        "think",       "message",      "report", "find",        "find_seller", "people_within",
         "find_cover",  "find_shelter", "count",  "buy",         "sell",        "take",
         "give",        "consume"}}};
   return methods;

@@ -12,7 +12,7 @@ using Row = Diagram::Row;
 
 std::set<std::string> actions_of(const mind::Behaviour& behaviour, const Catalogue& catalogue) {
   constexpr std::array<std::string_view, 17> acts{
-      "go_to", "hurry_to", "use",  "follow", "flee",    "leave", "pose",  "say",     "send",
+      "go_to", "hurry_to", "use",  "follow", "flee",    "leave", "pose",  "say",     "message",
       "buy",   "sell",     "take", "give",   "consume", "wait",  "sleep", "wait_for"};
   std::set<std::string> actions;
   if (behaviour.prefers.speed || behaviour.prefers.turn || behaviour.functions.contains("prefer"))

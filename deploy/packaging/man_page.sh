@@ -15,7 +15,7 @@ describe() {
     /^   / { sub(/^ +/, ""); print text($0); next }
     {
       sub(/^  /, "")
-      gap = match($0, /  +/) ? RSTART : length($0) + 1
+      gap = match($0, /  +/) || match($0, / [A-Z][a-z]/) ? RSTART : length($0) + 1
       term = substr($0, 1, gap - 1)
       gsub(/ (TEXT|REQUIRED)/, "", term)
       print ".TP\n.B " text(term)

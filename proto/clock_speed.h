@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+#include "proto/limits.h"
+
+namespace throng::proto {
+
+/// Times real time, from `4` or `4x`; zero from `max`. Throws InputError.
+inline double parse_speed(std::string_view typed) {
+  std::string text = fold(typed);
+  if (text == "max") return 0;
+  if (text.ends_with('x')) text.pop_back();
+  const double speed = parse_number(text).value_or(0);
+  if (speed < slowest_clock || speed > fastest_clock)
+    throw InputError("must be max, or a number from 0.001 to 1000000, not \"{}\"", typed);
+  return speed;
+}
+
+}  // namespace throng::proto
