@@ -140,7 +140,7 @@ def test_an_export_that_cannot_be_made_says_why(tmp_path):
     for arguments, why in [
         ((done.out, "--format", "csv"), "--record"),
         ((done.out, "--format", "event"), 'did you mean "events"?'),
-        ((done.out, "--format", "events", "-o", done.out / "events.bin"), "a part of the run"),
+        ((done.out, "--format", "events", "-o", done.out / "events.bin"), "a part of a run"),
         ((tmp_path, "--format", "csv"), "not a run directory"),
     ]:
         refused = call("export", *arguments)

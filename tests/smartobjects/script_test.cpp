@@ -129,9 +129,9 @@ TEST(Scripts, HaveEveryMethodThatIsListed) {
   for (const auto& [handle, names] : smartobjects::script_methods()) {
     for (const std::string& name : names) {
       const OwnFiles kinds =
-          gadget_that_does(fmt::format("self:report('called') {}:{}()", handle, name));
+          gadget_that_does(fmt::format("self:report('tried') {}:{}()", handle, name));
       Scene scene(kinds.yard(two_users()));
-      EXPECT_TRUE(scene.step_until([&] { return !scene.events_of("called").empty(); }, 50)) << name;
+      EXPECT_TRUE(scene.step_until([&] { return !scene.events_of("tried").empty(); }, 50)) << name;
     }
   }
 }
