@@ -146,13 +146,17 @@ void Library::check(std::span<const Item> news) const {
 std::vector<Library::Entry> Library::in_force() const {
   std::vector<Entry> entries;
   std::map<std::string_view, std::size_t> position_of;
+  bool has_stock = false;
   for (std::size_t layer = 0; layer < shelves_.size(); ++layer) {
-    for (const Item& item : shelves_[shelves_.size() - 1 - layer].items) {
+    const Shelf& shelf = shelves_[shelves_.size() - 1 - layer];
+    // A user's copy of the stock base takes its place.
+    const bool is_stock =
+        &shelf == &shelves_.front() || (shelf.file && name_of(*shelf.file) == "stock.rules");
+    if (is_stock && std::exchange(has_stock, true)) continue;
+    for (const Item& item : shelf.items) {
       if (layer > 0 && forgotten_.contains(item.key)) continue;
       const auto [known, is_new] = position_of.emplace(item.key, entries.size());
-      if (is_new)
-        entries.push_back(
-            {item.passage.get(), item.key, item.parent, layer + 1 == shelves_.size(), layer});
+      if (is_new) entries.push_back({item.passage.get(), item.key, item.parent, is_stock, layer});
       // A rule that replaces another takes its place in the tree, unless it says otherwise.
       Entry& entry = entries[known->second];
       if (entry.parent.empty() && !entry.passage->statement.is_start) entry.parent = item.parent;

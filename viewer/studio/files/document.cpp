@@ -67,8 +67,9 @@ class NodeReader {
       last_offset_ = line_starts_.at(position.line - 1);
     }
     for (; last_.column < position.column; ++last_.column) {
-      while (++last_offset_ < text_.size() && (text_[last_offset_] & 0xc0) == 0x80) {
-      }
+      do {
+        ++last_offset_;
+      } while (last_offset_ < text_.size() && (text_[last_offset_] & 0xc0) == 0x80);
     }
     return last_offset_;
   }

@@ -43,8 +43,9 @@ Address add_entry(Document& document, const Address& list, const Form& form,
   const Node& entries = document.root().at(list);
   const std::size_t index = entries.entries().size();
   for (auto& [key, value] : fields) {
-    if (key == "name")
-      value = spelt_text(free_name(entries, Document("name = " + value).root()["name"].text));
+    if (key != "name") continue;
+    const Document named(fmt::format("name = {}", value));
+    value = spelt_text(free_name(entries, named.root()["name"].text));
   }
   document.add_table(list, fields);
   return list / index;

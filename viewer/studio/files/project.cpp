@@ -79,7 +79,7 @@ void Project::refresh() {
 
 std::string Project::own_copy(const Item& item, const std::string& path, Folder::Texts& texts) {
   if (!item.is_stock()) return path;
-  const std::string copy = item.path.substr(stock_folder.size());
+  std::string copy = item.path.substr(stock_folder.size());
   if (folder.text_of(copy) == nullptr) copy_to(item, copy, true, texts);
   if (item.sort == Sort::rules) new_rule_files_ = {copy};
   if (path == item.path) return copy;

@@ -48,7 +48,7 @@ class Project {
   std::string own_copy(const Item& item, const std::string& path, Folder::Texts& texts);
   std::string text_of(const std::string& path, const Folder::Texts& texts) const;
   /// Where a new item goes, beside another or else in its sort's folder.
-  std::string path_for_new(Sort sort, std::string_view name, const Item* beside) const;
+  std::string path_for_new(Sort sort, std::string_view typed, const Item* beside) const;
   std::string free_script_path(const std::string& owner) const;
   /// An item's files under another name.
   void copy_to(const Item& item, const std::string& path, bool with_script,

@@ -117,7 +117,7 @@ std::string spelt_key(std::string_view key) {
 }
 
 std::string spelt_as_typed(std::string_view typed) {
-  const std::string value = straighten(trim(typed));
+  std::string value = straighten(trim(typed));
   try {
     const toml::table parsed = parse_toml("value = " + value, "");
     const toml::node& node = *parsed.get("value");
