@@ -10,16 +10,20 @@ describe() {
     function text(words) { gsub(/\\/, "\\e", words); gsub(/-/, "\\-", words); return "\\&" words }
     NR == 1 { print ".SS throng " name; print text($0) "."; next }
     /^Subcommands:/ { exit }
+    { gsub(/ (Excludes|Needs):( (--[a-z-]+|INPUT))+/, "") }
     /^  -h,--help/ || /^(Positionals|Options):/ || !NF { next }
     /^Usage: / { sub(/^Usage: [^[]*/, ""); print ".PP\n.B throng " name; print text($0); next }
     /^   / { sub(/^ +/, ""); print text($0); next }
     {
       sub(/^  /, "")
+      # After a long option there is only one blank.
       gap = match($0, /  +/) || match($0, / [A-Z][a-z]/) ? RSTART : length($0) + 1
       term = substr($0, 1, gap - 1)
-      gsub(/ (TEXT|REQUIRED)/, "", term)
+      words = substr($0, gap)
+      gsub(/ (TEXT|REQUIRED|INT:INT)/, "", term)
+      sub(/^ +/, "", words)
       print ".TP\n.B " text(term)
-      if (RLENGTH > 0) print text(substr($0, gap + RLENGTH))
+      if (words != "") print text(words)
     }' <<<"$help"
   sed -n '/^Subcommands:/,$s/^  \([a-z]\+\).*/\1/p' <<<"$help" | while read -r subcommand; do
     describe "$@" "$subcommand"
