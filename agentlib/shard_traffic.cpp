@@ -65,7 +65,8 @@ void Shard::keep_out_of_vehicles(std::span<const Hazard> hazards,
       const bool has_walls = !people_[bodies_.id_at(slot)].detour();
       Vec2 step = step_clear_of(hazards[index].area, from, wanted,
                                 has_walls ? &atlas_.walls(c.level[slot]) : nullptr);
-      if (step == wanted || (!may_slide && distance(step, wanted) < 0.01F)) continue;
+      if (step == wanted || (!may_slide && keeps_clear_of(hazards[index].area, from, wanted)))
+        continue;
       if (!may_slide) step = {};
       std::tie(c.x[slot], c.y[slot]) = std::pair{from.x + step.x, from.y + step.y};
       c.velocity_x[slot] = step.x * ticks_per_second;

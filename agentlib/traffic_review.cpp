@@ -264,14 +264,21 @@ std::optional<Steering> follow_detour(Person& person, const Body& body,
   return Steering{.aim = way.back(), .pace = person.free_speed()};
 }
 
-Vec2 step_clear_of(const Oblong& vehicle, Vec2 from, Vec2 step, const city::WallGrid* walls) {
+bool keeps_clear_of(const Oblong& vehicle, Vec2 from, Vec2 step) {
   constexpr float rounding = 0.002F;
+  // Or somebody whom a wall presses against it would creep in by that much in each tick.
+  constexpr float nearest = Hazard::body_clearance - 0.02F;
+  const float least = std::min(vehicle.distance_to(from), Hazard::body_clearance);
+  return vehicle.distance_to(from + step) >= std::max(least - rounding, std::min(least, nearest));
+}
+
+Vec2 step_clear_of(const Oblong& vehicle, Vec2 from, Vec2 step, const city::WallGrid* walls) {
   const float least = std::min(vehicle.distance_to(from), Hazard::body_clearance);
   if (vehicle.distance_to(from + step) >= least) return step;
   const Vec2 away = unit(from - vehicle.nearest_to(from));
   step += away * (least - vehicle.distance_to(from) - dot(step, away));
   if (walls != nullptr) step = meet_walls(walls->near(from), from, step).step;
-  return vehicle.distance_to(from + step) >= least - rounding ? step : Vec2{};
+  return keeps_clear_of(vehicle, from, step) ? step : Vec2{};
 }
 
 }  // namespace throng::agentlib

@@ -54,6 +54,19 @@ void Steering::say(const std::string& sentence) {
   if (Cluster* run = cluster()) run->say(to_valid_utf8(sentence), session_.noting_the_reply());
 }
 
+void Steering::say_in_turn(std::span<const std::string> sentences) {
+  if (sentences.empty()) return;
+  session_.note(Remark::Kind::said, sentences.front());
+  Cluster* run = cluster();
+  if (run == nullptr) return;
+  const auto go_on = [this, rest = std::vector(sentences.begin() + 1, sentences.end())](
+                         const Cluster::Reply& reply) {
+    session_.noting_the_reply()(reply);
+    if (reply.is_accepted) say_in_turn(rest);
+  };
+  run->say(sentences.front(), session_.while_open(go_on));
+}
+
 void Steering::order(proto::Order& order, const std::string& what) {
   const Subject* subject = session_.subject();
   if (subject == nullptr) return session_.note(Remark::Kind::refusal, "Select somebody first.");

@@ -16,6 +16,8 @@ class Steering {
   explicit Steering(Session& session) : session_(session) {}
 
   void say(const std::string& sentence);
+  /// Each once the one before has been accepted, since it may name what that one makes.
+  void say_in_turn(std::span<const std::string> sentences);
 
   /// Selects what is at that pixel. An object that has a port named `click` gets a message there.
   void click(Vec2 pixel);

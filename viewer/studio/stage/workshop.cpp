@@ -84,9 +84,7 @@ void Workshop::show_buttons(const Item& item, viewer::Steering* steering) {
   if (!widgets.button("Try it", "Send a test person.", kind != nullptr && steering != nullptr) ||
       kind == nullptr || steering == nullptr)
     return;
-  for (const std::string& sentence : trial_sentences(*kind, fmt::format("tester{}", ++testers_))) {
-    steering->say(sentence);
-  }
+  steering->say_in_turn(trial_sentences(*kind, fmt::format("tester{}", ++testers_)));
 }
 
 }  // namespace throng::studio
