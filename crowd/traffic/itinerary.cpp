@@ -17,9 +17,7 @@ Mileage horizon_of(const Vehicle& vehicle) {
   constexpr float least = 70;
   constexpr float beyond_a_passage = 20;
   const Mileage seen = vehicle.at + least + 2 * vehicle.stopping_distance();
-  return vehicle.next.entry > seen
-             ? seen
-             : std::max(seen, vehicle.next.end() + beyond_a_passage);
+  return vehicle.next.entry > seen ? seen : std::max(seen, vehicle.next.end() + beyond_a_passage);
 }
 
 /// Of some that are in order, the first with all that follow it too closely to stand in between.
@@ -231,8 +229,7 @@ void Streets::plan_ahead(VehicleId id) {
 
 std::size_t Streets::last_bound_leg(const Vehicle& vehicle) const {
   const Mileage braked = vehicle.at + square(vehicle.speed) / (2 * firm_braking);
-  const Mileage bound =
-      std::max(braked, std::max(vehicle.claimed.end(), vehicle.at - 1) + 1);
+  const Mileage bound = std::max(braked, std::max(vehicle.claimed.end(), vehicle.at - 1) + 1);
   std::size_t leg = 0;
   while (leg + 1 < vehicle.legs.size() &&
          (vehicle.legs[leg].end < bound || network[vehicle.legs[leg].track].is_connector)) {

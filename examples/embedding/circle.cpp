@@ -1,5 +1,5 @@
-// People stand in a circle around a city's first place, and each walks to the opposite side. It uses
-// agentlib alone, without a cluster: circle X.city [THREADS]
+// People stand in a circle around a city's first place, and each walks to the opposite side. It
+// uses agentlib alone, without a cluster: circle X.city [THREADS]
 
 #include <iostream>
 #include <numbers>
@@ -28,7 +28,7 @@ void walk(const Path& city_file) {
   const city::Atlas atlas(city::load_city(city_file));
   if (atlas.city().places.size() == 0) throw InputError("the city has no places");
   const Vec2 middle = atlas.city().places[PlaceId{0}].position.point;
-agentlib::Population population(atlas, Seed{1});
+  agentlib::Population population(atlas, Seed{1});
   for (std::uint32_t index = 0; index < people; ++index) {
     const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(index) / people;
     const Vec2 out = Vec2{std::cos(angle), std::sin(angle)} * radius;
