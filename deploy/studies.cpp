@@ -13,9 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Nobody watches these, so they need an end and take no longer than they must.
-GivenOptions unattended(GivenOptions options, const RunSettings& settings, std::string_view what) {
+void require_an_end(const RunSettings& settings, std::string_view what) {
   if (settings.spec.duration() == 0) throw InputError("{} needs a --duration", what);
+}
+
+/// Nobody watches these, so they take no longer than they must.
+GivenOptions unattended(GivenOptions options, const RunSettings& settings) {
   options.try_emplace("speed", "max");
   options["headless"] = "true";
   if (settings.spec.paused()) options["paused"] = "false";
@@ -55,7 +58,7 @@ int run_to_the_end(
 
 int run_seeds(const std::string& input, GivenOptions options, const RunSettings& settings,
               const Path& folder) {
-  options = unattended(std::move(options), settings, "--seeds");
+  options = unattended(std::move(options), settings);
   options.erase("seeds");
   std::vector<Path> earlier = earlier_seeds_in(folder, settings);
   std::erase(earlier, proto::run_of_seed(folder, settings.seeds.front()));
@@ -78,7 +81,7 @@ int run_seeds(const std::string& input, GivenOptions options, const RunSettings&
 int run_or_study(const std::string& input, const GivenOptions& options) {
   const RunSettings settings = settings_for(input, options);
   if (settings.seeds.empty()) return launch(settings);
-  unattended({}, settings, "--seeds");
+  require_an_end(settings, "--seeds");
   const Path folder = settings.out.empty() ? make_fresh_directory() : settings.out;
   if (const int status = run_seeds(input, options, settings, folder); status != 0) return status;
   std::cout << report::write_report(folder)
@@ -95,7 +98,8 @@ int compare(const CompareOptions& wish, const GivenOptions& options) {
     if (fs::is_directory(results.at(side))) continue;
     if (!fs::exists(results.at(side)))
       throw InputError("{}: there is no such run or file", wish.sides.at(side));
-    unattended({}, inputs[side] = settings_for(results.at(side), options), wish.sides.at(side));
+    inputs[side] = settings_for(results.at(side), options);
+    require_an_end(inputs[side], wish.sides.at(side));
   }
   if (inputs.empty() && !options.empty())
     throw InputError(
@@ -108,7 +112,7 @@ int compare(const CompareOptions& wish, const GivenOptions& options) {
   for (const auto& [side, settings] : inputs) {
     const Path out = results.at(side) =
         folder / fmt::format("{}-{}", "ab"[side], results.at(side).stem().string());
-    GivenOptions own = unattended(options, settings, "");
+    GivenOptions own = unattended(options, settings);
     own["out"] = out.string();
     const std::string& input = wish.sides.at(side);
     const int status =

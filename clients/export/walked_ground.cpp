@@ -65,8 +65,11 @@ Region WalkedGround::polygon() const {
   for (const Shape& piece : pieces_) {
     if (!was_walked_on(piece)) continue;
     parts.emplace_back(piece);
-    first == nullptr ? static_cast<void>(first = &piece)
-                     : parts.push_back(strip_between(piece, *first));
+    if (first == nullptr) {
+      first = &piece;
+    } else {
+      parts.push_back(strip_between(piece, *first));
+    }
   }
   return parts.empty() ? Region(pieces_.front()) : Region::united(std::move(parts));
 }
