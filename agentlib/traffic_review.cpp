@@ -105,7 +105,11 @@ class TrafficReview {
     const Oblong area = path.area.grown(berth);
     const Vec2 own = area.to_own(here_);
     const Vec2 course = area.turned_to_own(course_);
-    const float near_side = own.y < 0 ? -1 : 1;
+    // Turning takes a few steps. Near the middle, somebody who went by where they are alone would
+    // be carried over it as they turned, and turn again for ever.
+    constexpr float turning_room = 0.4F;
+    const float drift = area.turned_to_own(unit(body_.heading)).y * turning_room;
+    const float near_side = own.y + drift < 0 ? -1 : 1;
     const float onward = course.x < 0 ? -1 : 1;
     for (const float side : {near_side, -near_side}) {
       // With its shoulder, a body at the end of this is clear of the vehicle.
