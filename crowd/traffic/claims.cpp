@@ -3,16 +3,18 @@
 
 #include "crowd/traffic/claims.h"
 
+#include "crowd/traffic/rivals.h"
+
 namespace throng::traffic {
 namespace {
 
-/// After this long at a passage, a driver is let in whatever their rank.
-constexpr Tick patience = 30 * ticks_per_second;
-/// What is kept for one that waits is let go this often, in case that is what holds things up.
+constexpr Tick patience = Seniority::patience;
+/// More than a red light accounts for.
+constexpr Tick long_wait = 3 * patience;
+/// What is kept for one that waits in vain is let go this often, in case that holds things up.
 constexpr Tick promise_round = 8 * patience;
 /// Two that have both stood for this long go in the order in which they came.
 constexpr Tick standoff = 3 * ticks_per_second;
-constexpr float crawling = 0.3F;
 
 /// How a vehicle goes through its next passage.
 struct Manoeuvre {
@@ -55,11 +57,11 @@ class Claim {
 
   Opposition opposition() const {
     Opposition worst = Opposition::none;
-    for_each_rival(own_.next, [&](const Vehicle& other, Mileage from, Mileage own_end) {
-      if (other.cleared > from) {
-        worst = std::max(worst, approach_.now > other.moved_at + standoff ? Opposition::lasting
-                                                                          : Opposition::passing);
-      } else if (worst == Opposition::none && gives_way_to(other, from, own_end)) {
+    for_each_rival(streets_, id_, own_.next, [&](const Rival& rival) {
+      if (rival.has_the_ground()) {
+        const bool stands = approach_.now > rival.vehicle.moved_at + standoff;
+        worst = std::max(worst, stands ? Opposition::lasting : Opposition::passing);
+      } else if (worst == Opposition::none && gives_way_to(rival)) {
         worst = Opposition::passing;
       }
     });
@@ -67,55 +69,41 @@ class Claim {
   }
 
  private:
-  /// Visits each that has yet to leave ground which touches that stretch, with where its ground
-  /// begins and where this one's ends.
-  void for_each_rival(const Passage& stretch, auto&& visit) const {
-    for (const Leg& leg : own_.legs) {
-      if (leg.start > stretch.exit) break;
-      if (leg.end < stretch.entry) continue;
-      for (const Conflict& conflict : streets_.conflicts.of(leg.track, own_.kind).all) {
-        const Mileage end = leg.start + conflict.own.to;
-        if (end < stretch.entry || leg.start + conflict.own.from > stretch.exit) continue;
-        for (const Streets::Entry& entry : streets_.expected_on(conflict.track)) {
-          const Vehicle& other = streets_[entry.id];
-          if (entry.id != id_ && other.kind == conflict.kind &&
-              other.at <= entry.start + conflict.theirs.to)
-            visit(other, entry.start + conflict.theirs.from, end);
-        }
-      }
-    }
-  }
-
   /// Whoever stops at a cut must not have to wait for one that has done so before. Then the last to
   /// come can always go on, and no two block each other.
   bool would_be_shut_in() const {
     bool is_shut_in = false;
     if (!own_.next.is_cut()) return false;
-    for_each_rival({own_.next.exit, own_.next.rest},
-                   [&](const Vehicle& other, Mileage from, Mileage) {
-                     is_shut_in = is_shut_in || (other.may_lodge() && other.cleared > from);
-                   });
+    for_each_rival(streets_, id_, {own_.next.exit, own_.next.rest}, [&](const Rival& rival) {
+      is_shut_in = is_shut_in || (rival.vehicle.may_lodge() && rival.has_the_ground());
+    });
     return is_shut_in;
   }
-  /// A slow stream could keep one of its own at a cut for ever. So none follows while somebody has
-  /// long been waiting to cross it. One that has no room to go to is owed that only later.
+  /// A slow stream could keep one of its own in a junction for ever. So none follows while somebody
+  /// has long been waiting to cross it. That comes soonest where one would enter only to stop at a
+  /// cut, and only there is it owed to one that has no room to go to.
   bool would_shut_out() const {
+    const bool would_lodge = own_.next.is_cut();
     bool shuts_out = false;
-    if (!own_.next.is_cut() || own_.claimed.is_cut()) return false;
-    for_each_rival({own_.next.entry, own_.next.rest},
-                   [&](const Vehicle& other, Mileage from, Mileage) {
-                     const Tick wait = other.starves_since == never ? patience : 3 * patience;
-                     shuts_out = shuts_out || is_kept_for(other, from, wait);
-                   });
+    for_each_rival(streets_, id_, {own_.next.entry, own_.next.end()}, [&](const Rival& rival) {
+      const bool has_room = rival.vehicle.starves_since == never;
+      const bool is_soon = has_room && would_lodge && !own_.claimed.is_cut();
+      shuts_out = shuts_out || ((has_room || would_lodge) &&
+                                is_kept_for(rival.id, rival.from, is_soon ? patience : long_wait));
+    });
     return shuts_out;
   }
   /// Whether ground that begins there on the other's way is kept for it, after that long a wait.
-  /// Only the one that has waited longer is let go first, so no two keep each other waiting.
-  bool is_kept_for(const Vehicle& other, Mileage from, Tick wait) const {
-    const Tick waited = other.waited(approach_.now);
-    return waited > wait && waited % promise_round > patience &&
-           waited > own_.waited(approach_.now) && from > other.cleared && from < other.next.end() &&
-           !is_in_line_with(other);
+  bool is_kept_for(VehicleId id, Mileage from, Tick wait) const {
+    const Vehicle& other = streets_[id];
+    const Tick waited = approach_.seniority.of(id);
+    return other.waits_since != never && waited > wait && approach_.seniority.is_ahead(id, id_) &&
+           from > other.cleared && from < other.next.end() && !is_in_line_with(other) &&
+           (waited % promise_round > patience || is_behind_a_moving_queue(id));
+  }
+  bool is_behind_a_moving_queue(VehicleId id) const {
+    const Vehicle* leader = streets_.leader_of(id).vehicle;
+    return leader != nullptr && approach_.now < leader->moved_at + long_wait;
   }
 
   /// Those that are on its way up to there, or have the right to come onto it.
@@ -123,7 +111,7 @@ class Claim {
     const float fork = streets_.network.longest_vehicle() + 1;
     std::vector<Neighbour> ahead;
     const auto note = [&](const Streets::Entry& entry, const Leg& leg, Mileage leaves_at) {
-      const Neighbour other{&streets_[entry.id], leg.start - entry.start, leaves_at};
+      const Neighbour other{entry.id, &streets_[entry.id], leg.start - entry.start, leaves_at};
       if (entry.id == id_ || other.at() <= own_.at || other.vehicle->cleared < entry.start) return;
       const auto known = std::ranges::find(ahead, other.vehicle, &Neighbour::vehicle);
       if (known == ahead.end()) return ahead.push_back(other);
@@ -146,10 +134,9 @@ class Claim {
   bool is_room_promised() const {
     const auto has_the_promise = [&](const Streets::Entry& entry) {
       const Vehicle& other = streets_[entry.id];
-      return other.starves_since != never && is_kept_for(other, entry.start, patience);
+      return other.starves_since != never && is_kept_for(entry.id, entry.start, patience);
     };
-    // One that is in the way already had better get out of it, so it must ask before it gets there.
-    return !own_.claimed.is_cut() && std::ranges::any_of(own_.legs, [&](const Leg& leg) {
+    return std::ranges::any_of(own_.legs, [&](const Leg& leg) {
       return leg.end > own_.next.entry && leg.start < own_.next.end() &&
              std::ranges::any_of(streets_.expected_on(leg.track), has_the_promise);
     });
@@ -168,13 +155,15 @@ class Claim {
     return comes_onto(own_, other) || comes_onto(other, own_);
   }
 
-  bool gives_way_to(const Vehicle& other, Mileage from, Mileage own_end) const {
-    if (!other.is_eager || from > other.next.exit || !goes_before(other) || is_in_line_with(other))
+  bool gives_way_to(const Rival& rival) const {
+    const Vehicle& other = rival.vehicle;
+    if (!other.is_eager || rival.from > other.next.exit || !goes_before(other) ||
+        is_in_line_with(other))
       return false;
     // There is no need to wait for one that will come only after this has gone.
     constexpr float margin_seconds = 1.5F;
-    return other.speed < crawling ||
-           seconds_to(other, from, infinity) < seconds_to(own_, own_end, 7) + margin_seconds;
+    return other.stands() || seconds_to(other, rival.from, infinity) <
+                                 seconds_to(own_, rival.passed_at, 7) + margin_seconds;
   }
 
   /// If it speeds up, but not beyond that.
@@ -255,7 +244,7 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
   const Hindrance obstacle = is_in_sight ? obstacle_to(vehicle.next, approach) : Hindrance::queue;
   const bool is_first = obstacle != Hindrance::queue || approach.leader.at() > vehicle.next.entry;
   if (!is_first) vehicle.waits_since = vehicle.starves_since = never;
-  if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.speed < crawling) {
+  if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.stands()) {
     vehicle.waits_since = std::min(vehicle.waits_since, approach.now);
     if (vehicle.hindrance == Hindrance::no_room)
       vehicle.starves_since = std::min(vehicle.starves_since, approach.now);

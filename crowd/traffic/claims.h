@@ -1,11 +1,12 @@
 #pragma once
 
-#include "crowd/traffic/streets.h"
+#include "crowd/traffic/seniority.h"
 
 namespace throng::traffic {
 
 /// What a vehicle knows as it nears a passage.
 struct Approach {
+  const Seniority& seniority;
   Neighbour leader;
   RedLight red;
   /// Where it stops for any other reason.

@@ -14,7 +14,7 @@ Neighbour Streets::leader_of(VehicleId id) const {
     const Mileage tail = other.at + shift - other.build().length / 2;
     if (entry.id == id || tail >= nearest_tail) return;
     nearest_tail = tail;
-    nearest = {&other, shift, entry.leaves_at + shift};
+    nearest = {entry.id, &other, shift, entry.leaves_at + shift};
   };
   const auto look_up_the_queue = [&](TrackId track, Mileage start) {
     const std::vector<Entry>& queue = queues_[track];

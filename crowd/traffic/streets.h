@@ -14,6 +14,7 @@ struct Footprint {
 
 /// The next vehicle in a queue, either way.
 struct Neighbour {
+  VehicleId id;
   /// Null if there is none.
   const Vehicle* vehicle = nullptr;
   /// Adding this to one of its mileages gives the same point in those of whoever asked.

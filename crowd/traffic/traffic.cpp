@@ -82,6 +82,7 @@ void Traffic::advance() {
   } else {
     sightlines_.look_away();
   }
+  seniority_.survey(now);
   speeds_.resize(all.size());
   for (std::size_t index = 0; index < all.size(); ++index) {
     look_ahead(all[index], now);
@@ -149,7 +150,8 @@ float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
   const Mileage crossing = streets_.crossings.yield_to_people(
       vehicle, std::min({red.line, planned, vehicle.cleared}), now);
   const Hindrance at_the_passage = mind_passage(
-      streets_, id, {leader, red, std::min(planned, crossing), atlas_.city().driving_side, now});
+      streets_, id,
+      {seniority_, leader, red, std::min(planned, crossing), atlas_.city().driving_side, now});
   const Mileage line = std::min({red.line, planned, crossing, vehicle.cleared});
 
   Outlook outlook{vehicle.speed,
@@ -157,13 +159,18 @@ float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
                   vehicle.metres_to(line),
                   {},
                   {way_clear, 0, short_of_people}};
-  vehicle.assured = line;
+  // People give vehicles a turn whatever other vehicles do, so others may follow one that waits for
+  // them on its way out of a junction. Otherwise each green would let just one turn across a busy
+  // crossing.
+  const bool is_on_its_way_out = vehicle.at > vehicle.claimed.entry && crossing < vehicle.cleared;
+  vehicle.assured = is_on_its_way_out ? std::min({red.line, planned, vehicle.cleared}) : line;
   if (const Vehicle* ahead = leader.vehicle) {
     outlook.vehicle = {vehicle.metres_to(leader.at()) - touching(vehicle.kind, ahead->kind),
                        ahead->speed, vehicle.build().standing_gap};
     if (const Mileage reached = ahead->assured + leader.shift; reached < leader.leaves_at)
-      vehicle.assured = std::min(line, std::max({vehicle.at, vehicle.claimed.exit,
-                                                 reached - spacing(vehicle.kind, ahead->kind)}));
+      vehicle.assured =
+          std::min(vehicle.assured, std::max({vehicle.at, vehicle.claimed.exit,
+                                              reached - spacing(vehicle.kind, ahead->kind)}));
   }
   vehicle.open_road =
       std::max(std::min(outlook.to_line, outlook.vehicle.gap - outlook.vehicle.standing_gap), 0.0F);

@@ -2,6 +2,7 @@
 
 #include "crowd/traffic/buses.h"
 #include "crowd/traffic/counters.h"
+#include "crowd/traffic/seniority.h"
 #include "crowd/traffic/sightlines.h"
 
 namespace throng::traffic {
@@ -71,6 +72,7 @@ class Traffic {
   Passengers passengers_{lines_, atlas_, population_, usables_, news_};
   Buses buses_{lines_, streets_, roamers_, passengers_, population_.people(), usables_, news_};
   Sightlines sightlines_{streets_};
+  Seniority seniority_{streets_};
   Counters counters_;
   std::optional<std::uint64_t> changes_noticed_;
   std::vector<float> speeds_;

@@ -149,6 +149,8 @@ struct Vehicle {
   Tick starves_since = never;
 
   const Build& build() const { return build_of(kind); }
+  /// Or all but.
+  bool stands() const { return speed < 0.3F; }
   float metres_to(Mileage point) const { return static_cast<float>(point - at); }
   /// Whether it could come to a stop there without braking harder than that.
   bool can_stop_at(Mileage point, float braking) const {

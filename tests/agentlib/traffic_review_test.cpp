@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/scenes.h"
+
 namespace throng::agentlib {
 namespace {
 
@@ -15,6 +17,32 @@ TEST(Vehicles, NobodyCreepsIntoOneInStepsThatPassForRounding) {
   EXPECT_GT(car.distance_to(body), 0.19F);
   EXPECT_TRUE(keeps_clear_of(car, body, {0.1F, 0}));
   EXPECT_TRUE(keeps_clear_of(car, {0, 1}, {0, 0.01F})) << "somebody who is too near may leave";
+}
+
+TEST(Vehicles, WhoeverIsCaughtInTheMiddleOfAPathPicksASideAndLeaves) {
+  constexpr int walkers = 60;
+  tests::Scene scene("[city]\nwalkable = " + tests::wkt_box(-400, -30, 400, 30));
+  for (int index = 0; index < walkers; ++index) {
+    const int x = 12 * (index - walkers / 2);
+    scene.say(fmt::format("create group G{} of 1 at {}, -10", index, x));
+    scene.say(fmt::format("group G{}: go to {}, 0", index, x));
+  }
+  scene.step(4 * ticks_per_second);
+  // Each is caught a little farther from the middle, with a goal that is no way out.
+  std::vector<Hazard> paths;
+  for (const Body& body : scene.bodies()) {
+    const Vec2 middle = body.position + Vec2{0, 0.01F * static_cast<float>(paths.size())};
+    paths.push_back({Hazard::Kind::path, {middle, {1, 0}, {3, 8}}});
+  }
+  ASSERT_EQ(paths.size(), walkers);
+  for (Tick tick = 0; tick < 3 * ticks_per_second; ++tick) {
+    scene.population.steer_everyone();
+    scene.population.set_hazards(paths);
+    scene.population.move();
+  }
+  for (const Body& body : scene.bodies()) {
+    EXPECT_GT(std::abs(paths[body.id.value].area.to_own(body.position).y), 1) << body.id.value;
+  }
 }
 
 }  // namespace

@@ -28,6 +28,8 @@ void an_hour_of_traffic(benchmark::State& state, const std::string& map, const s
   state.counters["collisions"] = static_cast<double>(audit.collisions.size());
   state.counters["longest_stand_s"] = seconds_of(audit.longest_stand);
   state.counters["dead_stops"] = static_cast<double>(audit.jolts.size());
+  // Short stands prove nothing if the streets have emptied.
+  state.counters["on_the_road"] = static_cast<double>(audit.vehicle_steps) / scene.tick;
   state.counters["m/s"] =
       audit.metres_driven * ticks_per_second / static_cast<double>(audit.vehicle_steps);
   if (!audit.collisions.empty())

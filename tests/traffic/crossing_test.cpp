@@ -115,6 +115,33 @@ TEST(Crossings, TwoSignalsEightMetresApartDoNotTrapABus) {
   }
 }
 
+TEST(Crossings, CarsFollowOneThatWaitsForPeopleOnItsWayOutOfAJunction) {
+  MapSketch sketch;
+  sketch.line({{-250, 0}, {-11, 0}, {0, 0}, {250, 0}}, "highway=secondary,oneway=yes,lanes=1")
+      .line({{-11, -250}, {-11, 0}, {-11, 250}}, "highway=secondary,lanes=4")
+      .line({{0, -40}, {0, -5}}, "highway=footway,width=6")
+      .line({{0, 5}, {0, 40}}, "highway=footway,width=6")
+      .line({{0, -5}, {0, 0}, {0, 5}}, "highway=footway,footway=crossing,crossing=zebra");
+  Scene scene("[run]\ncars = 24\n" + two_streams(0.5F, 200), compiled(sketch));
+  const Streets& streets = scene.crowds.traffic().streets();
+  const auto is_inside = [](const Vehicle& car) {
+    return car.at > car.claimed.entry + 1 && car.at < car.claimed.exit;
+  };
+  // One that has stood at the crossing for longer than its follower can have been in the junction.
+  const auto has_followed = [&](VehicleId id) {
+    const Vehicle* leader = streets.leader_of(id).vehicle;
+    return is_inside(streets[id]) && !streets[id].stands() && leader != nullptr &&
+           is_inside(*leader) && leader->hindrance == Hindrance::crossing &&
+           scene.tick > leader->moved_at + 5 * ticks_per_second;
+  };
+  TrafficAudit audit;
+  EXPECT_TRUE(audit.run_until(
+      scene, [&] { return std::ranges::any_of(streets.on_the_road(), has_followed); }, 6 * minute));
+  audit.run(scene, 3 * minute);
+  EXPECT_LT(audit.longest_stand, 2 * minute);
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
 TEST(Crossings, PeopleWalkRoundABusThatStandsOnTheirCrossing) {
   MapSketch sketch = crossed_street({0, 8}, "crossing=traffic_signals");
   Scene scene("[run]",

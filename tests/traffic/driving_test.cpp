@@ -167,13 +167,18 @@ TEST(Driving, ChangesLanesForItsTurn) {
   EXPECT_THAT(audit.jolts, IsEmpty());
 }
 
-TEST(Driving, AQueueLeavesTheJunctionBehindItClear) {
-  Scene scene(
+/// Two one-way streets, with a light at stop 45 m east of where they meet.
+Scene blocked_street_and(const Line& other) {
+  return Scene(
       "[run]\ncars = 20\n[[object]]\nkind = 'traffic_light'\nname = 'Gate'\nat = [45, 0]\nheading "
       "= 90\nsettings = {mode = 'green'}",
       compiled(MapSketch()
                    .line(long_street, "highway=residential,oneway=yes")
-                   .line(cross_street, "highway=residential,oneway=yes")));
+                   .line(other, "highway=residential,oneway=yes")));
+}
+
+TEST(Driving, AQueueLeavesTheJunctionBehindItClear) {
+  Scene scene = blocked_street_and(cross_street);
   TrafficAudit audit;
   audit.run(scene, minute / 4);
   int through = 0;
@@ -191,6 +196,28 @@ TEST(Driving, AQueueLeavesTheJunctionBehindItClear) {
                                            hull_of(scene, *vehicle).centre.x > 5;
                                   }),
             4);
+}
+
+TEST(Driving, WhoeverStandsInTheWayHasTheSeniorityOfThoseHeldUp) {
+  Scene scene = blocked_street_and({{0, -250}, {0, 0}});
+  scene.step(5 * minute);
+  const Streets& streets = scene.crowds.traffic().streets();
+  Seniority seniority(streets);
+  seniority.survey(scene.tick);
+  const VehicleId first = std::ranges::max(
+      streets.on_the_road(), {}, [&](VehicleId id) { return streets[id].waited(scene.tick); });
+  const Tick wait = streets[first].waited(scene.tick);
+  ASSERT_GT(wait, minute);
+  int in_the_way = 0;
+  for (const VehicleId id : streets.on_the_road()) {
+    const Vec2 at = hull_of(scene, streets[id]).centre;
+    const bool is_in_the_way = at.x > 5 && at.x < 45;
+    in_the_way += is_in_the_way ? 1 : 0;
+    if (id == first) continue;
+    EXPECT_EQ(seniority.of(id) == wait, is_in_the_way) << "at " << at.x << ", " << at.y;
+    EXPECT_EQ(seniority.is_ahead(first, id), !is_in_the_way) << "at " << at.x << ", " << at.y;
+  }
+  EXPECT_GE(in_the_way, 4);
 }
 
 TEST(Driving, BicyclesTakeTheCyclewayAndElseTheRoad) {

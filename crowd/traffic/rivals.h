@@ -1,0 +1,38 @@
+#pragma once
+
+#include "crowd/traffic/streets.h"
+
+namespace throng::traffic {
+
+/// A vehicle that has yet to leave ground which touches another's way.
+struct Rival {
+  VehicleId id;
+  const Vehicle& vehicle;
+  /// Where that ground begins, in its own mileage.
+  Mileage from = 0;
+  /// Where the other is clear of it again, in the other's.
+  Mileage passed_at = 0;
+
+  bool has_the_ground() const { return vehicle.cleared > from; }
+};
+
+/// Calls `visit(rival)` for each on that stretch of a vehicle's way, and maybe more than once.
+void for_each_rival(const Streets& streets, VehicleId id, const Passage& stretch, auto&& visit) {
+  const Vehicle& own = streets[id];
+  for (const Leg& leg : own.legs) {
+    if (leg.start > stretch.exit) break;
+    if (leg.end < stretch.entry) continue;
+    for (const Conflict& conflict : streets.conflicts.of(leg.track, own.kind).all) {
+      const Mileage end = leg.start + conflict.own.to;
+      if (end < stretch.entry || leg.start + conflict.own.from > stretch.exit) continue;
+      for (const Streets::Entry& entry : streets.expected_on(conflict.track)) {
+        const Vehicle& other = streets[entry.id];
+        if (entry.id != id && other.kind == conflict.kind &&
+            other.at <= entry.start + conflict.theirs.to)
+          visit(Rival{entry.id, other, entry.start + conflict.theirs.from, end});
+      }
+    }
+  }
+}
+
+}  // namespace throng::traffic

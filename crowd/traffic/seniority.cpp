@@ -1,0 +1,45 @@
+#include "crowd/traffic/seniority.h"
+
+#include "crowd/traffic/rivals.h"
+
+namespace throng::traffic {
+
+void Seniority::survey(Tick now) {
+  const std::vector<VehicleId>& all = streets_.on_the_road();
+  if (all.empty()) return;
+  standings_.resize(std::ranges::max(all).value + 1);
+  for (const VehicleId id : all) {
+    standings_[id] = {.own_wait = streets_[id].waited(now)};
+  }
+  for (const VehicleId id : all) {
+    if (standings_[id].own_wait > patience) lend(id, standings_[id].own_wait);
+  }
+}
+
+void Seniority::lend(VehicleId id, Tick wait) {
+  if (standings_[id].longest_wait >= wait) return;
+  standings_[id].longest_wait = wait;
+  const auto lend_to = [&](VehicleId blocker) {
+    if (!streets_[blocker].stands()) return;
+    standings_[id].is_blocked = true;
+    lend(blocker, wait);
+  };
+  const Vehicle& vehicle = streets_[id];
+  const Neighbour leader = streets_.leader_of(id);
+  if (leader.id && leader.at() - spacing(vehicle.kind, leader.vehicle->kind) < vehicle.next.end())
+    lend_to(leader.id);
+  if (vehicle.waits_since == never) return;
+  for_each_rival(streets_, id, {vehicle.next.entry, vehicle.next.end()}, [&](const Rival& rival) {
+    if (rival.has_the_ground()) lend_to(rival.id);
+  });
+}
+
+// Two lanes can hold up the same vehicle. Then their first ones take turns by their own waits.
+bool Seniority::is_ahead(VehicleId one, VehicleId other) const {
+  const Standing& first = standings_[one];
+  const Standing& second = standings_[other];
+  if (first.longest_wait != second.longest_wait) return first.longest_wait > second.longest_wait;
+  return !first.is_blocked && first.own_wait > second.own_wait;
+}
+
+}  // namespace throng::traffic
