@@ -66,7 +66,7 @@ bool Pursuits::choose_a_ride(PartyId id, const city::Route& walk) {
   } else if (is_forced) {
     constexpr std::size_t seats = traffic::saloon::seats.size();
     fail_to_set_out(id, members_of(id).size() <= seats
-                            ? "no bus goes that way within two hours"
+                            ? "no bus in the next two hours would take them any nearer"
                             : fmt::format("a bus has room for at most {} people", seats));
   }
   return pursuit.ride() || is_forced;

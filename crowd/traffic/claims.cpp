@@ -1,5 +1,6 @@
-// A passage is granted only if nobody has ground that it touches, and there is room beyond it. So
-// whoever is in one depends on nobody who waits outside, and junctions cannot lock up.
+// A passage is granted only if nobody has ground that it touches, and there is room beyond it, so
+// junctions do not lock up. Ground is also kept for those who have long been waiting. That adds no
+// circle of waits, since Seniority never holds a vehicle back for one that it is in the way of.
 
 #include "crowd/traffic/claims.h"
 
@@ -80,18 +81,21 @@ class Claim {
     return is_shut_in;
   }
   /// A slow stream could keep one of its own in a junction for ever. So none follows while somebody
-  /// has long been waiting to cross it. That comes soonest where one would enter only to stop at a
-  /// cut, and only there is it owed to one that has no room to go to.
+  /// has long been waiting to cross it.
   bool would_shut_out() const {
-    const bool would_lodge = own_.next.is_cut();
     bool shuts_out = false;
     for_each_rival(streets_, id_, {own_.next.entry, own_.next.end()}, [&](const Rival& rival) {
-      const bool has_room = rival.vehicle.starves_since == never;
-      const bool is_soon = has_room && would_lodge && !own_.claimed.is_cut();
-      shuts_out = shuts_out || ((has_room || would_lodge) &&
-                                is_kept_for(rival.id, rival.from, is_soon ? patience : long_wait));
+      shuts_out = shuts_out || is_kept_for(rival.id, rival.from, wait_expected_of(rival.vehicle));
     });
     return shuts_out;
+  }
+  /// How long the other has to have waited before this stays out of its way.
+  Tick wait_expected_of(const Vehicle& other) const {
+    const bool has_somewhere_to_go = other.starves_since == never;
+    // One that stops at a cut may still be there when the other's turn comes.
+    if (own_.next.is_cut())
+      return has_somewhere_to_go && !own_.claimed.is_cut() ? patience : long_wait;
+    return has_somewhere_to_go && other.hindrance != Hindrance::signal ? long_wait : never;
   }
   /// Whether ground that begins there on the other's way is kept for it, after that long a wait.
   bool is_kept_for(VehicleId id, Mileage from, Tick wait) const {
@@ -102,8 +106,8 @@ class Claim {
            (waited % promise_round > patience || is_behind_a_moving_queue(id));
   }
   bool is_behind_a_moving_queue(VehicleId id) const {
-    const Vehicle* leader = streets_.leader_of(id).vehicle;
-    return leader != nullptr && approach_.now < leader->moved_at + long_wait;
+    const VehicleId leader = taker_of_room(streets_, id);
+    return leader && approach_.now < streets_[leader].moved_at + long_wait;
   }
 
   /// Those that are on its way up to there, or have the right to come onto it.
@@ -243,7 +247,9 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
       (vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size());
   const Hindrance obstacle = is_in_sight ? obstacle_to(vehicle.next, approach) : Hindrance::queue;
   const bool is_first = obstacle != Hindrance::queue || approach.leader.at() > vehicle.next.entry;
-  if (!is_first) vehicle.waits_since = vehicle.starves_since = never;
+  // Nothing is kept for one whose light may never change.
+  if (!is_first || (obstacle == Hindrance::signal && approach.red.is_held))
+    vehicle.waits_since = vehicle.starves_since = never;
   if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.stands()) {
     vehicle.waits_since = std::min(vehicle.waits_since, approach.now);
     if (vehicle.hindrance == Hindrance::no_room)

@@ -26,6 +26,11 @@ bool is_peoples_turn(const Crossing& crossing, Tick now) {
   return have_priority || now >= crossing.awaited_since + walkers_patience;
 }
 
+bool is_held_at_stop(const Crossing& crossing, Tick now) {
+  constexpr Tick longest_red = 90 * ticks_per_second;
+  return crossing.aspect != Aspect::go && now > crossing.aspect_since + longest_red;
+}
+
 void keep_since(Tick& since, bool holds, Tick now) {
   since = holds ? std::min(since, now) : never;
 }
@@ -109,7 +114,7 @@ bool Crossings::take_signal(ObjectId light, const std::optional<agentlib::Signal
 bool Crossings::obeys(const Mark& mark, const Mark* entry, Tick now) const {
   constexpr float widest_junction = 40;
   constexpr float same_line = 2;
-  constexpr Tick longest_red = 90 * ticks_per_second;
+
   const Crossing& crossing = all_[mark.crossing];
   if (!crossing.light) return false;
   if (entry == nullptr || mark.is_alongside) return true;
@@ -117,7 +122,7 @@ bool Crossings::obeys(const Mark& mark, const Mark* entry, Tick now) const {
                               (mark.line < entry->line + widest_junction ||
                                (mark.complex == entry->complex && mark.complex != far_away));
   if (!is_the_way_out && mark.line > entry->line + same_line) return true;
-  return crossing.aspect != Aspect::go && now > crossing.aspect_since + longest_red;
+  return is_held_at_stop(crossing, now);
 }
 
 RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
@@ -135,6 +140,7 @@ RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
         vehicle.can_stop_at(mark.line,
                             crossing.aspect == Aspect::stop ? braking_for_red : firm_braking)) {
       red.line = mark.line;
+      red.is_held = is_held_at_stop(crossing, now);
       break;
     }
     red.line_before = mark.line;
@@ -201,7 +207,6 @@ void Crossings::note_people(CrossingId id, std::span<const agentlib::Passer> peo
 }
 
 Mileage Crossings::yield_to_people(const Vehicle& vehicle, Mileage limit, Tick now) {
-  constexpr float crawl = 0.3F;
   const Mileage horizon = std::min(vehicle.at + watching_distance(vehicle), limit + over_the_line);
   for (const Mark& mark : vehicle.marks) {
     if (mark.line > horizon) break;
@@ -210,14 +215,14 @@ Mileage Crossings::yield_to_people(const Vehicle& vehicle, Mileage limit, Tick n
     const bool is_on_it = vehicle.at > mark.line + over_the_line;
     if (!is_on_it && is_peoples_turn(crossing, now) &&
         vehicle.can_stop_at(mark.line, firm_braking)) {
-      const bool is_at_it = vehicle.speed < crawl && vehicle.metres_to(mark.line) < 2;
+      const bool is_at_it = vehicle.stands() && vehicle.metres_to(mark.line) < 2;
       crossing.holds_up = crossing.holds_up || is_at_it;
       if (is_at_it && now > vehicle.moved_at + longest_stand)
         crossing.turn_since = std::min(crossing.turn_since, now);
       return mark.line;
     }
     const bool goes_over = is_on_it
-                               ? vehicle.speed > crawl
+                               ? !vehicle.stands()
                                : std::min(limit, vehicle.assured) > mark.line + 2 * over_the_line;
     if (goes_over) crossing.is_shut = true;
   }

@@ -48,6 +48,8 @@ struct RedLight {
   Mileage line = far_away;
   /// That of the last light before it, which lets it by.
   Mileage line_before = -far_away;
+  /// It has been against vehicles for longer than a usual cycle would have it.
+  bool is_held = false;
 };
 
 /// The crossings of a city, with their lights and whose turn it is.

@@ -16,6 +16,15 @@ struct Rival {
   bool has_the_ground() const { return vehicle.cleared > from; }
 };
 
+/// Its leader, if that is so near as to leave it no room beyond its next passage.
+inline VehicleId taker_of_room(const Streets& streets, VehicleId id) {
+  const Vehicle& own = streets[id];
+  const Neighbour leader = streets.leader_of(id);
+  return leader.id && leader.at() - spacing(own.kind, leader.vehicle->kind) < own.next.end()
+             ? leader.id
+             : VehicleId();
+}
+
 /// Calls `visit(rival)` for each on that stretch of a vehicle's way, and maybe more than once.
 void for_each_rival(const Streets& streets, VehicleId id, const Passage& stretch, auto&& visit) {
   const Vehicle& own = streets[id];

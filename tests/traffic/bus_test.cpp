@@ -134,7 +134,7 @@ TEST(Buses, PeopleChooseWhicheverIsQuicker) {
   ASSERT_TRUE(scene.step_until([&] { return scene.crowds.trips().arrived == 4; }, 20 * minute));
   ASSERT_EQ(scene.events_of("boarded").size(), 1);
   EXPECT_EQ(scene.events_of("boarded").front().who, "person 0");
-  EXPECT_THAT(scene.outcomes.front().failure, HasSubstr("no bus goes that way"));
+  EXPECT_THAT(scene.outcomes.front().failure, HasSubstr("would take them any nearer"));
   EXPECT_EQ(scene.outcomes.back().who, "walker");
   EXPECT_REFUSED(
       Scene("[run]\nbuses = false", bus_street()).say("everybody: take the bus to 0, -4.5"),

@@ -220,6 +220,36 @@ TEST(Driving, WhoeverStandsInTheWayHasTheSeniorityOfThoseHeldUp) {
   EXPECT_GE(in_the_way, 4);
 }
 
+TEST(Driving, NoRoomIsKeptForOneWhoseLightIsHeldAtStop) {
+  const auto light = [](const char* name, const char* at, int heading, const char* mode) {
+    return fmt::format(
+        "[[object]]\nkind = 'traffic_light'\nname = '{}'\nat = [{}]\nheading = {}\n"
+        "settings = {{mode = '{}'}}\n",
+        name, at, heading, mode);
+  };
+  Scene scene(
+      "[run]\ncars = 40\n" + light("Gate", "45, 0", 90, "green") + light("Side", "0, -7", 0, "red"),
+      compiled(MapSketch()
+                   .line(long_street, "highway=residential,oneway=yes")
+                   .line({{0, -60}, {0, 0}}, "highway=residential,oneway=yes")));
+  const auto is_starved_at_the_side = [&](const Vehicle* car) {
+    return car->starved(scene.tick) > minute && hull_of(scene, *car).centre.y < -5;
+  };
+  ASSERT_TRUE(scene.step_until(
+      [&] { return std::ranges::any_of(vehicles_in(scene), is_starved_at_the_side); },
+      10 * minute));
+  scene.say("set the mode of object Side to green");
+  scene.say("set the mode of object Gate to red");
+  scene.step(2 * minute);
+  TrafficAudit audit;
+  int through = 0;
+  follow_vehicles(scene, audit, 4 * minute, [&](const Vehicle& car, Vec2 from, Vec2 to) {
+    through += from.x < 20 && to.x >= 20 ? 1 : 0;
+    ASSERT_FALSE(to.y > -5 && car.waited(scene.tick) > minute / 6) << "at tick " << scene.tick;
+  });
+  EXPECT_GT(through, 10);
+}
+
 TEST(Driving, BicyclesTakeTheCyclewayAndElseTheRoad) {
   Scene scene("[run]\nbicycles = 12\ncars = 6",
               compiled(MapSketch()
