@@ -95,6 +95,13 @@ class TrafficReview {
     return step_out_of(path);
   }
 
+  /// A gap between a vehicle and a kerb can let a line through, and yet no body.
+  bool is_wedged() const {
+    constexpr Tick a_while = 10 * ticks_per_second;
+    return !person_.detour() && around_.tick > person_.headway.since + a_while &&
+           length(body_.velocity) < body_.speed / 4;
+  }
+
   Steering step_out_of(const Hazard& path) {
     return {.aim = here_ + way_out_of(path) * 2, .pace = person_.free_speed()};
   }
@@ -116,8 +123,13 @@ class TrafficReview {
       const float across = std::max(area.half.y - side * own.y, 0.0F) + 0.1F;
       for (const float along : {course.x / 2, onward, -onward, 3.0F, -3.0F}) {
         const Segment line{here_, area.from_own(own + Vec2{along, side} * across)};
-        if (!is_vehicle_on(line) &&
-            (person_.detour() || around_.atlas.walls(body_.level).is_clear(line)))
+        if (is_vehicle_on(line)) continue;
+        if (is_wedged()) {
+          if (!can_walk(line)) continue;
+          person_.amend().detour = Line{here_, line.to};
+          person_.headway = {here_, around_.tick};
+        }
+        if (person_.detour() || around_.atlas.walls(body_.level).is_clear(line))
           return line.direction();
       }
     }

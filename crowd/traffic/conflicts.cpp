@@ -90,7 +90,7 @@ class Pairing {
 
   void add_conflicts(std::span<const Print> own, std::span<const Print> theirs,
                      Conflicts& conflicts) const {
-    const std::size_t first = conflicts.all.size();
+    std::vector<Piece> pieces;
     for (const Print& mine : own) {
       for (const Print& print : theirs) {
         if (!touch(mine, print)) continue;
@@ -105,19 +105,31 @@ class Pairing {
 
         // In short pieces, so that neither waits for the other to leave a whole long bend.
         constexpr float longest = 6;
-        if (conflicts.all.size() == first || conflicts.all.back().own.to < mine.span.from - 1 ||
-            mine.span.from > conflicts.all.back().own.from + longest)
-          conflicts.all.push_back({mine.span, other_id_, other_kind_, print.span});
-        Conflict& conflict = conflicts.all.back();
-        conflict.own.to = mine.span.to;
-        conflict.is_across = conflict.is_across || dot(mine.area.axis, print.area.axis) < 0.6F;
-        conflict.theirs = {std::min(conflict.theirs.from, print.span.from),
-                           std::max(conflict.theirs.to, print.span.to)};
+        if (pieces.empty() || pieces.back().own.to < mine.span.from - 1 ||
+            mine.span.from > pieces.back().own.from + longest)
+          pieces.push_back({mine.span});
+        Piece& piece = pieces.back();
+        piece.own.to = mine.span.to;
+        piece.is_across = piece.is_across || dot(mine.area.axis, print.area.axis) < 0.6F;
+        piece.theirs.push_back(print.span);
+      }
+    }
+    // In a bend the other can touch this with its nose and later with its tail. In between it may
+    // stand and wait, so it must not count as being in the way there.
+    for (Piece& piece : pieces) {
+      unite(piece.theirs);
+      for (const Span span : piece.theirs) {
+        conflicts.all.push_back({piece.own, other_id_, other_kind_, span, piece.is_across});
       }
     }
   }
 
  private:
+  struct Piece {
+    Span own;
+    std::vector<Span> theirs;
+    bool is_across = false;
+  };
   bool touch(const Print& a, const Print& b) const {
     return distance_squared(a.area.centre, b.area.centre) < square(a.radius + b.radius) &&
            (shares_a_level_ || std::abs(a.z - b.z) < agentlib::Hazard::headroom) &&

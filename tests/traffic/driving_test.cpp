@@ -137,6 +137,23 @@ TEST(Driving, ThoseOnARoundaboutGoBeforeThoseWhoEnterIt) {
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
+TEST(Driving, OncomingCarsGetPastEachOtherInTheBendsOfANarrowStreet) {
+  MapSketch sketch;
+  for (int street = 0; street < 8; ++street) {
+    const Vec2 slant = direction_of(10.0F + 3.0F * static_cast<float>(street)) * 30;
+    Line zigzag{{-150, 50.0F * static_cast<float>(street) - 200}};
+    for (int bend = 0; bend < 10; ++bend) {
+      zigzag.push_back(zigzag.back() + (bend % 2 == 0 ? slant : Vec2{30, 0}));
+    }
+    sketch.line(zigzag, "highway=residential,width=4.5,sidewalk=no");
+  }
+  Scene scene("[run]\ncars = 80", compiled(sketch));
+  TrafficAudit audit;
+  audit.run(scene, 10 * minute);
+  EXPECT_LT(audit.longest_stand, 2 * minute);
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
 TEST(Driving, ChangesLanesForItsTurn) {
   Scene scene("[run]\ncars = 14",
               compiled(MapSketch()
