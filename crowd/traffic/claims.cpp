@@ -52,8 +52,8 @@ class Claim {
                          std::max(other.at(), reached - spacing(other.vehicle->kind, kind)));
       kind = other.vehicle->kind;
     }
-    return reached - spacing(own_.kind, kind) >= exit && !is_room_promised() &&
-           !would_be_shut_in() && !would_shut_out();
+    return (reached - spacing(own_.kind, kind) >= exit || is_in_a_full_ring()) &&
+           !is_room_promised() && !would_be_shut_in() && !would_shut_out();
   }
 
   Opposition opposition() const {
@@ -70,6 +70,19 @@ class Claim {
   }
 
  private:
+  /// A small roundabout has few places to stand, and each may be wanted by the one behind. Then the
+  /// room that this needs comes only from its own leaving.
+  bool is_in_a_full_ring() const {
+    constexpr int largest_ring = 64;
+    if (own_.waited(approach_.now) < standoff) return false;
+    VehicleId next = id_;
+    for (int count = 0; count < largest_ring; ++count) {
+      next = taker_of_room(streets_, next);
+      if (!next || !streets_[next].stands()) return false;
+      if (next == id_) return true;
+    }
+    return false;
+  }
   /// Whoever stops at a cut must not have to wait for one that has done so before. Then the last to
   /// come can always go on, and no two block each other.
   bool would_be_shut_in() const {

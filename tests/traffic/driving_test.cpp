@@ -137,6 +137,25 @@ TEST(Driving, ThoseOnARoundaboutGoBeforeThoseWhoEnterIt) {
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
+TEST(Driving, ASmallRoundaboutWithCrossingsOnItDoesNotLockUp) {
+  MapSketch sketch;
+  Line ring;
+  for (int step = 0; step <= 12; ++step) {
+    ring.push_back(direction_of(static_cast<float>(step % 12) * 30) * 11);
+    if (step % 4 == 0 && step < 12)
+      sketch.line({ring.back(), ring.back() * 18}, "highway=tertiary");
+    if (step % 4 == 1)
+      sketch.line({ring.back() * 0.5F, ring.back(), ring.back() * 1.5F},
+                  "highway=footway,footway=crossing,crossing=zebra");
+  }
+  Scene scene("[run]\ncars = 40",
+              compiled(sketch.line(ring, "highway=tertiary,junction=roundabout")));
+  TrafficAudit audit;
+  audit.run(scene, 30 * minute);
+  EXPECT_LT(audit.longest_stand, 3 * minute);
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
 TEST(Driving, OncomingCarsGetPastEachOtherInTheBendsOfANarrowStreet) {
   MapSketch sketch;
   for (int street = 0; street < 8; ++street) {
@@ -145,9 +164,24 @@ TEST(Driving, OncomingCarsGetPastEachOtherInTheBendsOfANarrowStreet) {
     for (int bend = 0; bend < 10; ++bend) {
       zigzag.push_back(zigzag.back() + (bend % 2 == 0 ? slant : Vec2{30, 0}));
     }
-    sketch.line(zigzag, "highway=residential,width=4.5,sidewalk=no");
+    sketch.line(zigzag,
+                fmt::format("highway=residential,sidewalk=no,width={}", 4 + 0.4 * (street % 4)));
   }
   Scene scene("[run]\ncars = 80", compiled(sketch));
+  const Streets& streets = scene.crowds.traffic().streets();
+  int conflicts = 0;
+  for (const TrackId track : streets.network.tracks()) {
+    for (const Conflict& conflict : streets.conflicts.of(track, Traveller::car).all) {
+      ++conflicts;
+      EXPECT_TRUE(std::ranges::any_of(
+          streets.conflicts.of(conflict.track, Traveller::car).contested,
+          [&](Span span) {
+            return span.from <= conflict.theirs.from && conflict.theirs.to <= span.to;
+          }))
+          << "a car would be in the way where it is free to wait";
+    }
+  }
+  EXPECT_GT(conflicts, 20);
   TrafficAudit audit;
   audit.run(scene, 10 * minute);
   EXPECT_LT(audit.longest_stand, 2 * minute);
