@@ -137,22 +137,26 @@ TEST(Driving, ThoseOnARoundaboutGoBeforeThoseWhoEnterIt) {
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
-TEST(Driving, ASmallRoundaboutWithCrossingsOnItDoesNotLockUp) {
+TEST(Driving, ARoundaboutOnWhichEachPlaceIsTakenStillTurns) {
   MapSketch sketch;
   Line ring;
   for (int step = 0; step <= 12; ++step) {
-    ring.push_back(direction_of(static_cast<float>(step % 12) * 30) * 11);
-    if (step % 4 == 0 && step < 12)
-      sketch.line({ring.back(), ring.back() * 18}, "highway=tertiary");
-    if (step % 4 == 1)
+    ring.push_back(direction_of(static_cast<float>(step % 12) * 30) * 12);
+    if (step % 3 == 1)
       sketch.line({ring.back() * 0.5F, ring.back(), ring.back() * 1.5F},
                   "highway=footway,footway=crossing,crossing=zebra");
   }
-  Scene scene("[run]\ncars = 40",
-              compiled(sketch.line(ring, "highway=tertiary,junction=roundabout")));
+  // With no way out, it is sure to fill.
+  sketch.line({{300, 0}, ring.front()}, "highway=tertiary,oneway=yes")
+      .line(ring, "highway=tertiary,junction=roundabout");
+  Scene scene("[run]\ncars = 14", compiled(sketch));
   TrafficAudit audit;
-  audit.run(scene, 30 * minute);
-  EXPECT_LT(audit.longest_stand, 3 * minute);
+  audit.run(scene, 5 * minute);
+  float metres = 0;
+  follow_vehicles(scene, audit, 2 * minute, [&](const Vehicle&, Vec2 from, Vec2 to) {
+    metres += length(to) < 14 ? distance(from, to) : 0;
+  });
+  EXPECT_GT(metres, 100);
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
