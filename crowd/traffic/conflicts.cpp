@@ -139,7 +139,7 @@ class Pairing {
   bool is_in_line(float mine, float theirs) const {
     return own_.length - mine + to_other_ + theirs < close_ ||
            other_.length - theirs + from_other_ + mine < close_ ||
-           (is_fork_ && std::abs(mine - theirs) < close_);
+           ((is_fork_ || &own_ == &other_) && std::abs(mine - theirs) < close_);
   }
 
   const Track& own_;
@@ -167,7 +167,9 @@ Conflicts ConflictTable::find(TrackId id, Traveller kind) const {
   for (const TrackId other :
        network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
     for (const Traveller other_kind : vehicle_kinds) {
-      if (other == id || !has(network_[other].travellers, other_kind)) continue;
+      // A lane can cross itself, as one does that winds up a hill in a tunnel.
+      if ((other == id && track.is_connector) || !has(network_[other].travellers, other_kind))
+        continue;
       const float reach = own_reach + length(build_of(other_kind).half());
       const Box within = network_[other].bounds.grown(reach);
       near.clear();

@@ -160,6 +160,16 @@ TEST(Driving, ARoundaboutOnWhichEachPlaceIsTakenStillTurns) {
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
+TEST(Driving, CarsTakeTurnsWhereAStreetCrossesItself) {
+  Scene scene("[run]\ncars = 14",
+              compiled(MapSketch().line({{-200, 0}, {80, 0}, {80, 80}, {0, 80}, {0, -200}},
+                                        "highway=residential,oneway=yes")));
+  TrafficAudit audit;
+  audit.run(scene, 10 * minute);
+  EXPECT_LT(audit.longest_stand, minute);
+  EXPECT_THAT(audit.collisions, IsEmpty());
+}
+
 TEST(Driving, OncomingCarsGetPastEachOtherInTheBendsOfANarrowStreet) {
   MapSketch sketch;
   for (int street = 0; street < 8; ++street) {
