@@ -9,7 +9,7 @@
 namespace throng::rbbs {
 namespace {
 
-/// Empty for one that no word stands for.
+/// Returns the grammar's placeholder for a kind of fact, or "" for any other trait.
 std::string_view token_for(Trait::Kind kind) {
   constexpr std::array<std::string_view, 6> tokens{"a sort", "a state", "a thing",
                                                    "a duty", "a mood",  "a relation"};
@@ -63,7 +63,7 @@ void Completion::consider(std::string_view token, const std::string& choice, boo
         choices_.insert(needs_quotes || is_in_quotes ? '"' + choice + '"' : choice);
       continue;
     }
-    // Only what follows the words that have been typed.
+    // For a phrase of several words, offer only the part after the words already typed.
     const std::string typed = fold(start_.substr(at, openings_.front().at - at)) + ' ';
     const std::vector<std::string_view> words = split(choice, ' ');
     if (words.size() > words_before && fold(choice).starts_with(typed + fold(fragment())))

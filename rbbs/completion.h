@@ -5,12 +5,12 @@
 
 namespace throng::rbbs {
 
-/// Works out how the last word of an unfinished sentence could go on.
+/// Finds the completions of the last word of an unfinished sentence.
 class Completion {
  public:
   explicit Completion(const std::string& start);
 
-  /// What has been typed of the last word, without any quotation mark.
+  /// Returns the typed part of the last word, without any opening quotation mark.
   std::string fragment() const;
   bool wants_groups() const { return wants("the group's name"); }
   bool wants_objects() const {
@@ -25,19 +25,19 @@ class Completion {
   proto::Completions result() const;
 
  private:
-  /// A point from which a word, a phrase or a name may run to the end.
+  /// A byte offset at which the unfinished phrase may begin, and what the grammar expects there.
   struct Opening {
     std::size_t at = 0;
     Expected expected;
   };
 
   bool wants(std::string_view token) const;
-  /// `token` is what the grammar calls such a thing, or empty for one of its own words.
+  /// `token` is the grammar's placeholder, such as `a place`, or empty if `choice` is a keyword.
   void consider(std::string_view token, const std::string& choice, bool needs_quotes);
   void consider_name(std::string_view token, const std::string& name);
 
   std::string start_;
-  /// The last word's comes first.
+  /// The first entry is the start of the last word, and later entries go back a word each.
   std::vector<Opening> openings_;
   std::set<std::string> choices_;
 };

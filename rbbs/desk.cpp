@@ -77,7 +77,7 @@ void Desk::hear(const proto::Sentence& said, const Request& request) {
 }
 
 void Desk::take(proto::RuleFile file, const Request& request) {
-  // Somebody on another machine must not have RBBS read the files of this one.
+  // Drop a remote client's path, or it could make RBBS read files on this machine.
   if (service_.connection().origin().role() != proto::LOCAL) file.set_path(name_of(file));
   file.set_text(decode_text(file.text(), name_of(file)));
   gatekeeper_.admit(file, request);

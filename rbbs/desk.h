@@ -5,8 +5,7 @@
 
 namespace throng::rbbs {
 
-/// Takes what clients ask of RBBS, outside the clock, and passes each thing to whoever deals with
-/// it.
+/// Receives clients' requests to RBBS, outside simulation time, and passes each to its handler.
 class Desk {
  public:
   Desk(proto::EventLoop& loop, proto::Service& service, const Directory& directory,

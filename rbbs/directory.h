@@ -14,12 +14,12 @@ class Directory {
     add(places);
   }
 
-  /// Those that a building has brought.
+  /// Appends places, such as those of a new building.
   void add(const proto::PlaceList& places);
 
   int size() const { return places_.places_size(); }
   const PlaceNames& names() const { return names_; }
-  /// Of several such places, the first one's. Throws InputError.
+  /// If several places match the spot's name, the first is used. Throws InputError if none does.
   proto::Point point_of(const proto::Spot& spot) const;
 
  private:

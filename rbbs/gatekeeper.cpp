@@ -8,20 +8,20 @@
 namespace throng::rbbs {
 namespace {
 
-/// The name of the group that an order makes; empty if it makes none.
+/// Returns the name of the group that an order creates, or "" if it creates none.
 const std::string& new_group_in(const proto::Order& order) {
   return order.has_create() ? order.who().group() : order.split().new_group();
 }
 
-/// Whether an order says no more than to go to a place.
+/// Whether an order only says to go to one named place.
 bool is_plain(const proto::Order& order) {
   if (order.go().goals_size() != 1 || !order.go().goals(0).at().has_place()) return false;
   const proto::Goal& goal = order.go().goals(0);
   return !goal.has_formation() && !goal.has_action() && !goal.has_stay() && !goal.has_weight();
 }
 
-/// An order that CROWD can check, and that is as sound as the action. Whoever only the engine can
-/// tell is taken for everybody, and any other action for one that needs them to be there.
+/// Returns an order that CROWD can check in place of the action. A subject that only the engine can
+/// resolve becomes `everybody`. A non-order becomes `release`, which only needs people to exist.
 proto::Order stand_in_for(const Deed& deed) {
   proto::Order order = deed.order;
   if (order.what_case() == proto::Order::WHAT_NOT_SET) order.set_release(true);
@@ -82,7 +82,7 @@ void Gatekeeper::read_journal() {
         changed.load(proto::parse<proto::RuleFile>(command.payload()));
         adopt(std::move(changed));
       } catch (const InputError&) {
-        continue;  // It counted on another service's rules, which are yet to be posted again.
+        continue;  // The file needs another service's rules, which are yet to be posted again.
       }
     }
     if (command.type() != proto::type_of<proto::Sentence>()) continue;
@@ -112,7 +112,7 @@ void Gatekeeper::note(const Statement& statement) {
     changed.take(statement);
     adopt(std::move(changed));
   } catch (const InputError&) {
-    return;  // It clashes with something that is still to come, and that will then fail.
+    return;  // The statement clashes with a pending one, which will then be refused.
   }
 }
 
@@ -175,7 +175,7 @@ void Gatekeeper::check(const Deed& deed, const Request& request, const Then& the
 }
 
 void Gatekeeper::check(const proto::Order& order, const Request& request, const Then& then) {
-  // RBBS knows both the group and the places, so CROWD need not be asked.
+  // RBBS already knows the group and the place, so CROWD need not be asked.
   if (is_plain(order) && order.who().has_group() &&
       promised_groups_.contains(fold(order.who().group())))
     return then();
@@ -202,7 +202,7 @@ void Gatekeeper::check(const proto::Change& change, const Request& request, cons
     note_promise(change);
     then();
   };
-  // CITY may not yet have heard of what is to be lifted, or that it has been.
+  // CITY may not yet have received the change that is to be lifted, or an earlier lifting of it.
   const auto promise = promised_changes_.find({change.kind(), fold(unquoted(change.name()))});
   if (change.lifts() && promise != promised_changes_.end()) {
     if (promise->second.is_in_force) return accept({});

@@ -6,30 +6,30 @@
 
 namespace throng::rbbs {
 
-/// Checks whatever would change the world, and has the controller journal it. What it has accepted
-/// may not have taken effect yet, so it keeps track of that for later checks. None of this is
-/// state.
+/// Checks each command that would change the world, and submits it to the controller's journal. An
+/// accepted command takes effect later, so the validator tracks pending ones for further checks.
+/// None of this is simulation state.
 class Gatekeeper {
  public:
-  /// `library` is the engine's, as the run starts or is restored.
+  /// `library` is the engine's library at the start of the run, or after a restore.
   Gatekeeper(proto::Service& service, const Directory& directory, Library library);
 
-  /// Each throws InputError, or else sees to it that the request is answered.
+  /// Each overload either throws InputError or ensures that the request is answered.
   void admit(const proto::Sentence& said, const Sentence& sentence, const Request& request);
   void admit(const proto::RuleFile& file, const Request& request);
 
-  /// For what has not come this way: a rule's order, and another service's sentence.
+  /// Records a command that bypassed accept(): a rule's order, or another service's sentence.
   void note(const proto::Order& order) { note_promise(order); }
   void note(const Statement& statement);
 
-  /// With all that has been accepted.
+  /// These two include every accepted statement, even if the engine does not have it yet.
   const Library& library() const { return library_; }
   const Book& book() const { return book_; }
-  /// Where a group is about to be created.
+  /// Returns where a pending group will be created, if that is known.
   std::optional<proto::Point> promised_start_of(const std::string& group) const;
 
  private:
-  /// What the last change that was accepted under some name did, and when.
+  /// Whether the last accepted city change of some name applied or lifted it, and when.
   struct Promise {
     bool is_in_force = false;
     Tick tick = 0;
@@ -43,7 +43,7 @@ class Gatekeeper {
   void check(const Deed& deed, const Request& request, const Then& then);
   void check(const proto::Order& order, const Request& request, const Then& then);
   void check(const proto::Change& change, const Request& request, const Then& then);
-  /// Returns false if the order makes a group whose name is promised already.
+  /// Returns false if the order creates a group whose name is already pending.
   bool note_promise(const proto::Order& order);
   void note_promise(const proto::Change& change);
   static void submit(const proto::Message& command, const proto::Answer& answer,
@@ -54,10 +54,10 @@ class Gatekeeper {
   Library library_;
   Vocabulary vocabulary_;
   Book book_;
-  /// The groups whose creation was accepted, by folded name, and where.
+  /// Where each group whose creation was accepted starts, by folded name.
   std::map<std::string, proto::Spot> promised_groups_;
   std::map<std::pair<proto::Change::Kind, std::string>, Promise> promised_changes_;
-  /// CROWD may not yet have heard of minds that were given before then.
+  /// Until this tick, CROWD may not have received an accepted order that gives people minds.
   Tick minds_promised_until_ = 0;
 };
 

@@ -113,7 +113,7 @@ std::string help_on(const std::string& topic) {
   for (const auto& [name, page] : pages) {
     if (stem_of(name) == stem_of(topic)) return std::string(page);
   }
-  // Any other word gets the examples that have it.
+  // For a word that is no topic, list the examples that contain it.
   std::vector<std::string_view> found;
   for (const auto& [name, page] : pages) {
     std::ranges::copy_if(split(page, '\n'), std::back_inserter(found), [&](std::string_view line) {

@@ -5,8 +5,8 @@
 
 namespace throng::rbbs {
 
-/// Examples, each with what it does after two blanks or more. Without a topic, the first few and
-/// the list of topics. Throws InputError.
+/// Returns example sentences, one a line, with any explanation after two or more blanks. An empty
+/// topic gives the first steps and the list of topics. Throws InputError.
 std::string help_on(const std::string& topic);
 
 std::vector<std::string> help_topics();

@@ -69,7 +69,7 @@ void keep_those_at_a_place(proto::PeopleNews& news) {
   news = std::move(kept);
 }
 
-/// `3 people, among them group G and group H.`
+/// Returns, for example, `3 people are there, among them group G, group H.`
 std::string describe_company(const proto::PeopleNews& news) {
   constexpr std::size_t most_named = 5;
   std::vector<std::string> names;
@@ -225,7 +225,7 @@ void Inquiries::describe_facts(const Noun& who, const Request& request) const {
   });
 }
 
-// The rules are told only of the places that they name, so this works on a copy of what they know.
+// The engine tracks only the places that rules name, so this updates a copy of the fact base.
 void Inquiries::count(Noun counted_ones, const Request& request) const {
   const auto known = std::make_shared<Knowledge>(engine_.knowledge());
   const std::size_t places_watched = engine_.is_awake() ? known->vocabulary.places().size() : 0;

@@ -4,13 +4,13 @@
 
 namespace throng::rbbs {
 
-/// What became of each group's last order, by folded name.
+/// A sentence about the outcome of each group's last order, by folded name.
 using OrderNews = std::map<std::string, std::string>;
 
-/// The key of that in OrderNews, which is as CROWD's reports name them.
+/// Returns the key in OrderOutcomes, which matches the name in CROWD's reports.
 std::string key_of(const proto::Who& who);
 
-/// Answers questions, and changes nothing.
+/// Answers questions without changing any state.
 class Inquiries {
  public:
   Inquiries(const proto::Service& service, const Directory& directory, const Engine& engine,
@@ -21,7 +21,7 @@ class Inquiries {
         gatekeeper_(gatekeeper),
         news_(news) {}
 
-  /// Throws InputError, or else sees to it that the request is answered.
+  /// Either throws InputError or ensures that the request is answered.
   void answer(const Sentence& question, const Request& request) const;
 
  private:
@@ -36,7 +36,7 @@ class Inquiries {
   void find_object(const Sentence& question, const Request& request) const;
   void list_groups(const std::string& part_of_name, const Request& request) const;
   proto::Answer list_rules() const;
-  /// None unless the engine has heard of them.
+  /// Returns an unset subject if the engine does not know that group or person.
   Subject subject_of(const Noun& who) const;
 
   const proto::Service& service_;

@@ -1,4 +1,4 @@
-// A mind, in words.
+// Describes a person's mind in the lines of an answer.
 #pragma once
 
 #include <string>
@@ -8,10 +8,10 @@
 
 namespace throng::rbbs {
 
-/// Which demons act and why, and how the last vote went.
+/// Says which demons act and why, and how the last vote went.
 std::vector<std::string> explain_mind(const proto::Mind& mind);
 
-/// Its attributes, and what they have and carry.
+/// Lists the mind's attributes, places, goods and variables.
 std::vector<std::string> describe_mind(const proto::Mind& mind);
 
 }  // namespace throng::rbbs

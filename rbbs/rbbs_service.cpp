@@ -9,7 +9,7 @@
 namespace throng::rbbs {
 namespace {
 
-/// After a restore, CITY may have some whose news is still in the mail.
+/// After a restore, CITY may list places that are still in undelivered posts, so those are dropped.
 proto::PlaceList fetch_places(proto::Service& service) {
   service.wait_for(proto::city_service);
   auto list = service.connection().ask_and_wait<proto::PlaceList>(proto::ListPlaces());
@@ -20,8 +20,7 @@ proto::PlaceList fetch_places(proto::Service& service) {
   return list;
 }
 
-/// What RBBS does within the clock: it carries out the sentences that come back from the journal,
-/// and runs the rules.
+/// The part of RBBS that runs in simulation time: it executes journalled sentences and runs rules.
 class Rbbs {
  public:
   Rbbs(proto::EventLoop& loop, proto::Service& service)
@@ -60,7 +59,7 @@ class Rbbs {
   }
 
  private:
-  // A grant always starts with a window and with a command, so the rules run at the same ticks
+  // A new grant starts at every window and at every command, so the rules run at the same ticks
   // however time is granted.
   void work() {
     const proto::Grant& grant = *service_.grant();
@@ -77,8 +76,8 @@ class Rbbs {
     service_.finish_grant();
   }
 
-  /// A service gets an error back. Whoever sent a command has had their answer, so that goes on
-  /// record.
+  /// An error goes back to the sender if that is a service. A client's command has already been
+  /// acknowledged, so its error becomes a `refused` event.
   void obey(const std::string& what, auto&& act) {
     try {
       act();

@@ -42,7 +42,7 @@ void RuleWatch::look() {
     const Stamp now{std::filesystem::last_write_time(in_force.path(), is_missing),
                     size_or_zero(in_force.path())};
     Sighting& sighting = sightings_.try_emplace(in_force.path(), now, now).first->second;
-    // An editor may still be writing it, until it has looked the same twice.
+    // An editor may still be writing the file, so wait until two polls see the same stamp.
     if (std::exchange(sighting.seen, now) != now || is_missing ||
         std::exchange(sighting.loaded, now) == now)
       continue;
@@ -71,7 +71,7 @@ void RuleWatch::load_in_turn(std::vector<proto::RuleFile> files, const std::stri
                              const Request& request) {
   const proto::RuleFile first = files.front();
   files.erase(files.begin());
-  // Each is a command of its own, so they cannot share the request's key.
+  // Each file is a separate command, so the files cannot share the request's key.
   const auto go_on = [=, this](const proto::Message& outcome) {
     if (outcome.GetTypeName() == proto::type_of<proto::Error>()) return request.reply(outcome);
     const auto answer = proto::parse<proto::Answer>(outcome.SerializeAsString());

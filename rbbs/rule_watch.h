@@ -4,12 +4,12 @@
 
 namespace throng::rbbs {
 
-/// Has rule files loaded again when they are saved. They go through the journal like any command.
+/// Reloads rule files when they are saved. A reload goes through the journal like any command.
 class RuleWatch {
  public:
   RuleWatch(proto::EventLoop& loop, proto::Service& service, Gatekeeper& gatekeeper);
 
-  /// Loads those that differ from what is in force. Throws InputError.
+  /// Loads the files whose text differs from the text in force. Throws InputError.
   void reload(const Request& request);
 
  private:
@@ -20,7 +20,7 @@ class RuleWatch {
     Stamp seen;
   };
 
-  /// With the text that is in force.
+  /// Returns the files that were loaded from this machine, with the text that is in force.
   std::vector<proto::RuleFile> files_on_disk() const;
   void look();
   void load_in_turn(std::vector<proto::RuleFile> files, const std::string& done,
@@ -28,7 +28,7 @@ class RuleWatch {
 
   proto::Service& service_;
   Gatekeeper& gatekeeper_;
-  /// By path.
+  /// Keyed by path.
   std::map<std::string, Sighting> sightings_;
   proto::EventLoop::Subscription looking_;
 };

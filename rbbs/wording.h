@@ -1,6 +1,6 @@
 #pragma once
 
-// The words of RBBS's answers.
+// Formats the text of RBBS's answers.
 
 #include <string>
 
@@ -9,26 +9,26 @@
 namespace throng::rbbs {
 
 proto::Spot spot_of(const proto::Order::Intake& intake);
-/// As a sentence would have it.
+/// Formats a value as it would be typed in a sentence.
 std::string spelling_of(const proto::Datum& datum);
 std::string describe(const proto::Who& who);
 std::string describe(const proto::Spot& spot);
-/// The answer to an order that is accepted.
+/// These two return the acknowledgement of an accepted order or command.
 std::string describe(const proto::Order& order);
 std::string describe(const proto::ObjectCommand& command);
-/// With all its settings and variables.
+/// Includes all the object's settings, variables and ports.
 std::string describe(const proto::ObjectList::Object& object);
-/// A line for each of the first few.
+/// Returns a line for each of the first 25 objects.
 std::string describe(const proto::ObjectList& list);
-/// `Closing High Street.`
+/// For example `Closing High Street.`
 std::string describe_change(const proto::Change& change);
-/// `08:00:12 (tick 120)`.
+/// For example `08:00:12 (tick 120)`.
 std::string describe_time(const proto::ClockStatus& clock);
 std::string describe_run(const proto::ClockStatus& clock, const proto::Census& census);
 
-/// `walking`, or `queueing for kiosk 1`.
+/// For example `walking`, or `queueing for kiosk 1`.
 std::string describe_doing(const proto::Whereabouts& found);
-/// `Lidl (supermarket), Citycenter (building), x 12.3, y -4.5`.
+/// For example `Lidl (supermarket), Citycenter (building), x 12.3, y -4.5`.
 std::string describe_location(const proto::Location& location);
 
 }  // namespace throng::rbbs

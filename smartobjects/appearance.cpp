@@ -23,7 +23,7 @@ void set_transform(const Mount& mount, Vector3 size, proto::Transform& wire) {
   wire.set_scale_z(size.z * mount.scale);
 }
 
-/// All that can change about one part on one floor.
+/// The drawn state of one part on one floor: everything about the part that can change.
 struct Look {
   std::uint32_t part = 0;
   Mount mount;
@@ -39,7 +39,7 @@ bool is_shown(const Object& object, const Kind& kind, std::uint32_t index) {
   return part.when.holds(object.values) && (!part.parent || is_shown(object, kind, *part.parent));
 }
 
-/// Of the object itself if `message` is nil.
+/// Lists the parts that draw `message`, or the object's own parts if `message` is nil.
 std::vector<Look> looks_of(const Object& object, const Kind& kind, Tick tick,
                            const Value& message = {}) {
   std::vector<Look> looks;
@@ -147,7 +147,7 @@ void add_kinds(const Inventory& inventory, Fixtures& fixtures) {
   }
 }
 
-// The kinds of these names are how vehicles look.
+// Vehicles are drawn with the models of the object kinds "bicycle", "car" and "bus".
 void add_vehicle_models(const Inventory& inventory, Fixtures& fixtures) {
   static_assert(Frame::Vehicle::Kind_ARRAYSIZE == 3 && Frame::Vehicle::State_ARRAYSIZE == 3);
   for (const char* name : {"bicycle", "car", "bus"}) {
@@ -299,7 +299,7 @@ void Appearance::add_parcels(Frame& frame, const Box& region) const {
     Frame::Parcel& parcel = *frame.add_parcels();
     parcel.set_number(message.number);
     parcel.set_text(to_valid_utf8(message.value.spelling().substr(0, 60)));
-    // It looks as its sender has it, or else as any kind has it.
+    // Prefer the sender's model for this message; otherwise use the first kind that has a model.
     for (std::uint32_t index = 0; index < looks.size(); ++index) {
       const bool is_senders =
           message.sender && inventory_[message.sender].kind == looks[index].first;

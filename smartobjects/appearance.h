@@ -5,26 +5,26 @@
 
 namespace throng::smartobjects {
 
-/// What objects look like, and where their parts are.
+/// Describes objects to viewers: their models at rest, and each frame's differences from those.
 class Appearance {
  public:
   explicit Appearance(const Objects& objects)
       : objects_(objects), inventory_(objects.inventory()) {}
 
-  /// Each as it is with its present settings, in its first state, and unmoved.
+  /// Describes every object at rest: with its current settings, in its initial state, and unmoved.
   proto::Fixtures fixtures() const;
 
-  /// How those in the region differ from that, and the messages and sounds there.
+  /// Adds the region's objects that differ from fixtures(), and the region's messages and sounds.
   void add_to(proto::Frame& frame, const Box& region) const;
 
  private:
-  /// What has been worked out for an object that stood still, and from which state.
+  /// The last diff of an object that was not animating, and the serialised state that gave it.
   struct Still {
     std::string state;
     std::optional<proto::Frame::MovedObject> difference;
   };
 
-  /// Messages' models come first in the fixtures, in the order of this.
+  /// Lists each (kind, message) that has parts. The fixtures' models begin with these, in order.
   std::vector<std::pair<KindId, Value>> message_looks() const;
   std::optional<proto::Frame::MovedObject> difference_of(ObjectId id) const;
   void add_object(ObjectId id, proto::Frame& frame) const;

@@ -1,22 +1,22 @@
-// What is particular to the objects that are buildings.
+// Queries and checks for the objects that are buildings.
 #pragma once
 
 #include "smartobjects/inventory.h"
 
 namespace throng::smartobjects {
 
-/// In the city.
+/// Returns the building's outline in city coordinates.
 Shape outline_of(const Object& building, const Kind& kind);
 
-/// Throws InputError unless all its ground is walkable, and no other building's.
+/// Throws InputError unless the whole outline is walkable and overlaps no other building.
 void require_site(const Object& building, const Inventory& inventory);
 
-/// Whether a closure holds the point where it stands.
+/// Whether the object's position lies in a closure of the city's overlay.
 bool is_closed(const Object& object, const city::Atlas& atlas);
 
 bool is_inside(PersonId person, ObjectId building, const Inventory& inventory);
 
-/// How many of its inhabitants are in it.
+/// Counts the building's inhabitants who are inside it now.
 std::size_t count_staff(ObjectId building, const Inventory& inventory);
 
 }  // namespace throng::smartobjects

@@ -10,7 +10,7 @@ using proto::ObjectCommand;
 
 namespace {
 
-/// What places one of a building's own objects.
+/// Returns the command that places one of a building's fittings.
 ObjectCommand command_for(const Building::Fitting& fitting, const Object& building,
                           const city::Origin& origin) {
   const Vec2 front = direction_of(building.heading);
@@ -35,8 +35,8 @@ ObjectCommand command_for(const Building::Fitting& fitting, const Object& buildi
 
 class Objects::CommandReader {
  public:
-  /// Promises are no part of the state, so a command that is being carried out must not count on
-  /// any.
+  /// Pending objects are not simulation state, so `pending` must be empty when a command is
+  /// executed rather than only checked.
   CommandReader(const Objects& objects, const ObjectCommand& command, const Promises& promises)
       : objects_(objects), inventory_(objects.inventory_), command_(command), promises_(promises) {}
 
@@ -162,7 +162,7 @@ class Objects::CommandReader {
     return building.accesses.front().entrance;
   }
 
-  /// At a place, it stands in the middle.
+  /// A building that is given a named place is put at the centre of that place.
   void check_building(Object& object, const Building& building) const {
     if (command_.place().in_entrance()) throw InputError("a building is no door");
     if (!command_.place().at().has_point())
@@ -180,7 +180,7 @@ class Objects::CommandReader {
     }
   }
 
-  /// At a building it stands along the wall, and faces away from that.
+  /// Moves an object that is placed at a building along the wall, by default facing outwards.
   void keep_off_the_doorstep(Object& object) const {
     const city::City& city = inventory_.atlas.city();
     const EntranceId id = city.places[place()].accesses.front().entrance;
@@ -301,7 +301,7 @@ proto::Building Objects::describe_building(ObjectId id) const {
   return wire;
 }
 
-// It is also how an object that is out of order is given another try.
+// Setting any field also restarts an object that is out of order.
 void Objects::configure(ObjectId id, std::uint32_t field, Value value) {
   const Kind& kind = inventory_.kind_of(id);
   Object& object = inventory_.edit(id);

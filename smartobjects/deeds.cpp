@@ -1,4 +1,4 @@
-// What each action of a rule does.
+// Executes the actions of wiring rules.
 #include "smartobjects/wiring.h"
 
 namespace throng::smartobjects {
@@ -125,7 +125,7 @@ class Wiring::Doer {
 
   Tick move_part() { return shift_to(is_home() ? Vector3{} : vector_in(what_, 2)); }
 
-  // What goes at a speed turns to face its way.
+  // An object that moves at a given speed also turns to face its direction of travel.
   Tick move_self() {
     constexpr Tick to_turn = 8;
     if (kind_.joins_floors || object_.entrance) throw InputError("it is built in, and cannot move");
@@ -145,7 +145,7 @@ class Wiring::Doer {
   void turn() {
     const bool is_about_the_upright = what_.number() != nullptr;
     const Vector3 given = vector_in(what_, is_about_the_upright ? 1 : 3);
-    // Whole turns are dropped, or something that spins would lose its precision.
+    // Whole turns are dropped, or the angles of a spinning object would lose precision.
     const auto wrapped = [](float degrees) { return std::remainder(degrees, 360.0F); };
     const Vector3 now = present(Channel::Kind::turn);
     const Vector3 from{wrapped(now.x), wrapped(now.y), wrapped(now.z)};
@@ -155,7 +155,7 @@ class Wiring::Doer {
     if (!deed_.index) object_.heading = to.z;
   }
 
-  /// Without a part, all of them.
+  /// Applies a colour or a texture scroll to the action's part, or to all parts if it names none.
   void paint() {
     for (std::uint32_t part = 0; part < kind_.parts.size(); ++part) {
       if (deed_.index ? part != *deed_.index : !kind_.parts[part].message.is_nil()) continue;

@@ -5,11 +5,11 @@
 
 namespace throng::smartobjects {
 
-/// Keeps RBBS told of the states and values that its rules test.
+/// Reports to RBBS the changes of those object fields that its rules test.
 class FieldWatch {
  public:
   void take(const proto::ObjectInterests& interests);
-  /// At the end of a window, or of a round of set-up. Nothing if there is nothing to tell.
+  /// Call at the end of each window and set-up round. Returns nullopt if nothing has changed.
   std::optional<proto::ObjectNews> take_news(const Inventory& inventory);
 
   static auto fields(auto& self) {
@@ -20,7 +20,7 @@ class FieldWatch {
   struct Watched {
     std::string object;
     std::string name;
-    /// The last reading, as it was sent.
+    /// The last reading that was sent, serialised.
     std::string told;
 
     static auto fields(auto& self) { return std::tie(self.object, self.name, self.told); }

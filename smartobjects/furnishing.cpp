@@ -1,4 +1,4 @@
-// The objects that a run starts with.
+// Places the objects that a run starts with: doors, the city's props and the scenario's objects.
 #include "proto/run.pb.h"
 #include "smartobjects/objects.h"
 
@@ -15,8 +15,8 @@ Object Objects::door_for(EntranceId id, KindId kind) const {
           .values = inventory_.kinds[kind].initial_values()};
 }
 
-// A lift serves the levels that its setting `floors` lists, or else those of the city's shaft
-// there, or else all that have ground there.
+// A lift serves the levels in its `floors` setting. Without those it serves the levels of the
+// city's shaft at its position, and without a shaft, every level that has ground there.
 std::vector<Floor> Objects::floors_of(const Object& object) const {
   const Kind& kind = inventory_.kinds[object.kind];
   if (!kind.joins_floors) return {{object.position.level}};
@@ -70,7 +70,7 @@ void Objects::place_props() {
     try {
       const KindId id = inventory_.kind_named(prop.kind);
       const Kind& kind = inventory_.kinds[id];
-      // A map's names are those of streets and stops, and a scene's are the objects' own.
+      // A 3D scene names the object itself. A map names its street or stop, which becomes a suffix.
       Object object{.kind = id,
                     .name = city.is_drawn ? prop.name : "",
                     .position = prop.position,

@@ -11,7 +11,7 @@ class RunSpec;
 
 namespace throng::smartobjects {
 
-/// What the objects have to say, gathered until somebody takes it.
+/// The objects' output, which the service collects and sends on after each tick.
 struct Outbox {
   struct Event {
     std::string type;
@@ -23,19 +23,19 @@ struct Outbox {
   struct ProgramCall {
     ObjectId object;
     std::string program;
-    /// Unset to kill it.
+    /// Unset to kill the program rather than start it.
     std::optional<std::vector<std::string>> arguments;
   };
 
   std::vector<Event> events;
   std::vector<ProgramCall> programs;
-  /// Those that CITY is to put up.
+  /// New buildings that CITY has to add to the city.
   std::vector<ObjectId> buildings;
-  /// All of them, if CITY is to hear of a change.
+  /// The complete list of lift shafts. It is set only when that list has changed.
   std::optional<std::vector<city::Shaft>> shafts;
 };
 
-/// The objects and their kinds, which all parts of this service work on.
+/// Holds the objects and their kinds, indexed by name, kind and entrance.
 class Inventory {
  public:
   static constexpr std::size_t most_objects = 250'000;
@@ -49,7 +49,7 @@ class Inventory {
   IdRange<ObjectId> ids() const { return objects_.ids(); }
   const Object& operator[](ObjectId id) const { return objects_[id]; }
   const Kind& kind_of(ObjectId id) const { return kinds[objects_[id].kind]; }
-  /// Whatever may change an object goes through this, so that the others cost nothing.
+  /// All changes must go through edit(), so that a tick can skip the objects that are unchanged.
   Object& edit(ObjectId id) {
     changed_.insert(id);
     return objects_[id];
@@ -57,25 +57,25 @@ class Inventory {
   std::set<ObjectId> take_changed() { return std::exchange(changed_, {}); }
 
   bool is_full() const { return objects_.size() >= most_objects; }
-  /// Throws InputError if there are too many. Without a name, it is called after its kind.
+  /// Throws InputError if the store is full. An empty or duplicate name gets a number.
   ObjectId add(Object object, std::string_view whereabouts = "");
   void remove(ObjectId id);
-  /// To where it will stand once it has stopped moving.
+  /// Sets the position at which the object will stand once its animation has ended.
   void relocate(ObjectId id, Vector3 to);
 
-  /// Each throws InputError, with the near match.
+  /// These two throw InputError for an unknown name, and suggest a near match.
   KindId kind_named(std::string_view name) const;
   ObjectId object_named(std::string_view name) const;
-  /// None if there is no such object.
+  /// Returns an invalid id if no object has that name.
   ObjectId find(std::string_view name) const;
-  /// None if the entrance has no door.
+  /// Returns an invalid id if the entrance has no door.
   ObjectId door_in(EntranceId entrance) const { return doors_[entrance]; }
-  /// From west to east.
+  /// Returns the kind's objects as (x, id), sorted from west to east.
   const std::set<std::pair<float, ObjectId>>& of_kind(KindId kind) const { return by_kind_[kind]; }
 
-  /// From whatever it shows now. Returns when it ends.
+  /// Animates a channel from its current value. Returns the tick at which the animation ends.
   Tick animate(ObjectId id, Channel channel, Vector3 to, Tick ticks, Ease ease = Ease::both);
-  /// Has a command go to that share of its actions. Returns how long that takes.
+  /// Animates a command to the fraction `to` of its actions. Returns the duration.
   Tick command(ObjectId id, std::uint32_t command, float to, Level floor = Channel::every_floor);
   void say(ObjectId id, const std::string& text, Tick ticks);
 
@@ -83,12 +83,12 @@ class Inventory {
               std::string_view why = "");
 
   void count_use(ObjectId id, PersonId person);
-  /// `why` starts with a file's path.
+  /// `why` must start with a file's path.
   void put_out_of_order(ObjectId id, const std::string& why);
 
-  /// Of all kinds.
+  /// The files that define all kinds, including any revision.
   const proto::RunSpec& files() const { return revision_ ? *revision_ : run; }
-  /// Reads the kinds from these instead. Their objects must then be made to fit.
+  /// Reloads the kinds from `files`. The caller must then migrate the objects of changed kinds.
   void take_files(proto::RunSpec files);
 
   void save(ArchiveWriter& archive) const;
@@ -99,7 +99,7 @@ class Inventory {
   agentlib::Population& population;
   Table<KindId, Kind> kinds;
   Outbox outbox;
-  /// Changes with what objects there are, their settings and their wires.
+  /// Incremented when an object is added or removed, or a setting, a wire or a kind changes.
   std::uint64_t layout_version = 0;
 
  private:
@@ -109,11 +109,11 @@ class Inventory {
   std::shared_ptr<const proto::RunSpec> revision_;
 
   Table<ObjectId, Object> objects_;
-  /// How many have been called after each word.
+  /// The last number used after each word in generated names, such as 3 for `door 3`.
   std::map<std::string, std::uint32_t> named_after_;
   std::set<ObjectId> changed_;
 
-  /// By folded name, with and without what follows in brackets.
+  /// Keyed by folded name, both with and without the suffix in brackets.
   std::map<std::string, std::set<ObjectId>> by_name_;
   Table<KindId, std::set<std::pair<float, ObjectId>>> by_kind_;
   Table<EntranceId, ObjectId> doors_;

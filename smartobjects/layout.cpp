@@ -129,7 +129,7 @@ std::vector<agentlib::Zone> zones_of(const Object& object, const Kind& kind) {
                      Box{{}, {largest_half, largest_half}}.nearest_to(half)});
   };
   if (kind.sensor) add(Zone::Kind::sensor, *kind.sensor, 1, object.position.level);
-  // A building's wall is solid, and its entrance is shut or open by itself.
+  // A door in an entrance needs no other zone: the wall is solid, and the entrance can be shut.
   if (object.entrance) return zones;
   if (kind.barrier) add(Zone::Kind::barrier, *kind.barrier, 0.5F, object.position.level);
   for (const Floor& floor : object.floors) {

@@ -1,4 +1,4 @@
-// Objects, as questions about them are answered.
+// Describes objects in the answers to ListObjects and FindObjects.
 #pragma once
 
 #include "proto/objects.pb.h"
@@ -8,7 +8,7 @@ namespace throng::smartobjects {
 
 void describe(const Objects& objects, ObjectId id, proto::ObjectList::Object& wire);
 
-/// Throws InputError for a word that no object answers to.
+/// Throws InputError if the request's word is no object's name, kind or offer.
 proto::ObjectList list(const Objects& objects, const proto::ListObjects& request);
 
 }  // namespace throng::smartobjects

@@ -8,7 +8,7 @@ namespace throng::smartobjects {
 
 using KindId = Id<struct KindTag>;
 
-/// A value on its way from one to another.
+/// Interpolates one channel between two values.
 struct Motion {
   Vector3 from;
   Vector3 to;
@@ -24,15 +24,15 @@ struct Motion {
   }
 };
 
-/// What a motion changes.
+/// An animated property of an object, a part or a command.
 struct Channel {
-  /// For a command and a scale, only x counts.
+  /// `command` and `scale` use only the x of their value.
   enum class Kind : std::uint8_t { command, shift, turn, scale, colour, scroll };
   static constexpr std::uint32_t whole_object = UINT32_MAX;
   static constexpr Level every_floor = INT16_MIN;
 
   Kind kind = Kind::command;
-  /// A command or a part.
+  /// The index of a command or a part.
   std::uint32_t index = whole_object;
   Level floor = every_floor;
 
@@ -42,7 +42,7 @@ struct Channel {
 
 struct Floor {
   Level level = ground_level;
-  /// Above the object's own.
+  /// Metres above the object's lowest floor.
   float height = 0;
 
   static auto fields(auto& self) { return std::tie(self.level, self.height); }
@@ -57,7 +57,7 @@ struct Wire {
   static auto fields(auto& self) { return std::tie(self.port, self.receiver, self.receiver_port); }
 };
 
-/// The last action of a rule that made one.
+/// The rule and action that last played a sound, and when.
 struct Sound {
   std::uint32_t rule = 0;
   std::uint32_t deed = 0;
@@ -69,30 +69,30 @@ struct Sound {
 struct Object {
   KindId kind;
   std::string name;
-  /// Where it stands, or will once it has stopped moving.
+  /// Where the object stands, or will stand once its animation has ended.
   Position position;
   float z = 0;
   float heading = 0;
-  /// Where it was placed.
+  /// Where the object was placed.
   Vector3 home;
   float home_heading = 0;
-  /// Set if it is the door of a building that has no modelled floor.
+  /// Set if the object is the door of a building that has no modelled interior.
   EntranceId entrance;
-  /// A 3D scene shows it.
+  /// A 3D scene or traffic draws the object, so it needs no model of its own.
   bool is_modelled = false;
-  /// Traffic moves it and shows it.
+  /// The object is a vehicle, which traffic moves.
   bool is_driven = false;
   bool is_removed = false;
-  /// Why it is out of order; empty if it is not. Its file has no folder here, since moving a
-  /// scenario must not change a run's hash.
+  /// Why the object is out of order; empty if it works. The script's path is given without its
+  /// folder, since moving a scenario must not change a run's hash.
   std::string fault;
   Values values;
-  /// From the lowest up. Its own alone, unless it joins floors.
+  /// Lowest first. An object that does not join floors has only its own.
   std::vector<Floor> floors;
   std::map<Channel, Motion> motions;
   std::vector<Wire> wires;
   std::uint32_t uses = 0;
-  /// Since when its barrier has let nobody by; `never` while it is open.
+  /// When the barrier was shut; `never` while it is open.
   Tick shut_since = never;
   std::string speech;
   Tick speaks_until = 0;

@@ -7,19 +7,19 @@
 
 namespace throng::smartobjects {
 
-/// SMART OBJECT: ties the objects to the cluster's messages.
+/// The SMART OBJECT service, which connects Objects to the cluster's messages.
 class ObjectService {
  public:
-  /// Furnishes the city, or restores it from the service's checkpoint.
+  /// Places the initial objects, or restores the objects from the service's checkpoint.
   ObjectService(proto::Service& service, const city::Atlas& atlas,
                 agentlib::Population& population);
   ObjectService(const ObjectService&) = delete;
   ObjectService& operator=(const ObjectService&) = delete;
 
-  /// In a round of set-up. Returns whether CITY has been sent news that routes depend on.
+  /// Runs one set-up round. Returns whether CITY was sent lift shafts, which change routes.
   bool set_up();
 
-  /// This service's phase of a tick.
+  /// Runs the objects' phase of a tick.
   void advance(Tick tick);
 
   Objects& objects() { return objects_; }
@@ -30,7 +30,7 @@ class ObjectService {
   void accept(const proto::ObjectCommand& command);
 
   void find(const proto::FindObjects& request, const proto::Responder& respond);
-  /// Returns whether it has posted anything.
+  /// Sends on the objects' outbox. Returns whether lift shafts were posted to CITY.
   bool flush();
   void tell_news();
 

@@ -19,7 +19,7 @@ ObjectId Objects::place(Object object, std::string_view whereabouts) {
   }
   const ObjectId id = inventory_.add(std::move(object), whereabouts);
   plans_.start(id);
-  // Somebody may be standing there already.
+  // A person may already be standing in the sensor's range.
   if (inventory_.kind_of(id).sensor) sensors_.wake(id);
   may_shafts_differ_ = may_shafts_differ_ || inventory_.kind_of(id).joins_floors;
   return id;
@@ -51,7 +51,7 @@ std::optional<std::uint64_t> Objects::advance() {
   return publish_changes();
 }
 
-// It goes to the input port of its name, or else straight to the script.
+// A message goes to the input port with its name, or else to the script's `on_message`.
 void Objects::deliver(const agentlib::Letter& letter, const agentlib::Audience& audience) {
   std::vector<ObjectId> receivers = audience.objects;
   if (audience.range) {
@@ -99,7 +99,7 @@ void Objects::meet(const Encounter& encounter) {
 
 void Objects::hold_up(ObjectId id, PersonId person) {
   const agentlib::Person& who = inventory_.population.people()[person];
-  // The crowds' phase has come in between, and may have given them something else to do.
+  // The crowds' phase has run since the encounter, and may have given the person something else.
   if (who.is_lent() || who.presence != agentlib::Presence::outdoors ||
       who.activity == agentlib::Activity::standing ||
       (inventory_.kind_of(id).joins_floors && !inventory_.population.level_wanted_by(person)))
@@ -107,7 +107,7 @@ void Objects::hold_up(ObjectId id, PersonId person) {
   const Behaviour* behaviour = plans_.behaviour_for(id, who.build.physique, true);
   if (behaviour == nullptr) return;
   plans_.lend(id, person, *behaviour, true);
-  // At once, so that the next to come in this tick finds the state that it leaves.
+  // Run the plan now, so that the next person in this tick sees the state that it leaves.
   plans_.run_those_due();
 }
 
@@ -146,13 +146,13 @@ std::optional<std::uint64_t> Objects::publish_changes() {
     const Object& object = inventory_[id];
     hash = hash_bytes(to_bytes(std::tie(hash, id, object.values, object.motions, object.uses)));
   }
-  // Publishing notes when a barrier was shut, which calls for no more.
+  // publish() edits `shut_since`, which must not count as another change.
   inventory_.take_changed();
   if (std::exchange(may_shafts_differ_, false)) publish_shafts();
   return hash;
 }
 
-// What is out of order holds nobody up.
+// An object that is out of order blocks nobody.
 void Objects::publish(ObjectId id) {
   using agentlib::Zone;
   const Object& object = inventory_[id];
@@ -180,7 +180,7 @@ void Objects::publish(ObjectId id) {
   inventory_.population.set_zones(id, std::move(zones));
 }
 
-// Whatever has a barrier and the variable `traffic` is a signal for vehicles too.
+// An object with a barrier and a variable named `traffic` is also a signal for vehicles.
 void Objects::publish_signal(ObjectId id, std::span<const agentlib::Zone> zones, bool is_shut) {
   using Aspect = agentlib::Signal::Aspect;
   const auto field = index_of(inventory_.kind_of(id).fields, "traffic");
@@ -191,7 +191,7 @@ void Objects::publish_signal(ObjectId id, std::span<const agentlib::Zone> zones,
       std::ranges::find(zones, agentlib::Zone::Kind::barrier, &agentlib::Zone::kind);
   if (barrier == zones.end() || !inventory_[id].works()) return;
   const Value& shown = inventory_[id].values[*field];
-  // A barrier reaches a metre beyond the paint on either side.
+  // The barrier is a metre wider than the painted crossing on each side.
   signal = {{barrier->centre.point,
              barrier->axis,
              {barrier->half.x, std::max(barrier->half.y - 1, 0.5F)}},

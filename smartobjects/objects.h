@@ -12,8 +12,8 @@ class ReviseKinds;
 
 namespace throng::smartobjects {
 
-/// The objects of a city. They perceive people, take them over and let them through by calls to
-/// agentlib alone. They send no messages themselves: what they have to say waits in the outbox.
+/// Simulates a city's objects. They sense, control and block people only through calls to agentlib.
+/// This class sends no messages: its output waits in the outbox.
 class Objects {
  public:
   Objects(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& population)
@@ -21,25 +21,25 @@ class Objects {
   Objects(const Objects&) = delete;
   Objects& operator=(const Objects&) = delete;
 
-  /// Places what the city shows, and then what the scenario has for the start. Throws InputError,
-  /// with the file and line, for what the scenario asks in vain. This is in furnishing.cpp.
+  /// Places the city's doors and props, then applies the scenario's commands for tick 0. Throws
+  /// InputError, with the file and line, for an invalid command. Defined in initial_objects.cpp.
   void furnish();
 
-  // Commands. These are in commands.cpp.
+  // Commands, defined in commands.cpp.
 
-  /// Throws InputError if it cannot be followed.
+  /// Throws InputError if the command is invalid.
   void check(const proto::ObjectCommand& command) const;
-  /// Has later checks count on a command that has passed its own.
+  /// Lets later checks name the object that a checked command is going to place.
   void promise(const proto::ObjectCommand& command);
-  /// One that cannot be followed changes nothing, and is reported as failed.
+  /// An invalid command changes nothing, and is reported in a `refused` event.
   void carry_out(const proto::ObjectCommand& command);
 
-  // The same for kinds that have been edited. These are in revision.cpp.
+  // The same two steps for edited kinds, defined in kind_revision.cpp.
 
   void check(const proto::ReviseKinds& revision) const;
   void carry_out(const proto::ReviseKinds& revision);
 
-  /// The objects' phase of a tick. Returns a hash of those that have changed, if any have.
+  /// Runs the objects' phase of a tick. Returns a hash of the changed objects, if there are any.
   std::optional<std::uint64_t> advance();
 
   Outbox take_outbox() { return std::exchange(inventory_.outbox, {}); }
@@ -50,15 +50,15 @@ class Objects {
   const Plans& plans() const { return plans_; }
   const Wiring& wiring() const { return wiring_; }
 
-  /// For CITY.
+  /// Returns the message that makes CITY add the building.
   proto::Building describe_building(ObjectId id) const;
 
   void save(ArchiveWriter& archive) const;
-  /// After the population has been restored.
+  /// The population must be restored first.
   void restore(ArchiveReader& archive);
 
  private:
-  /// Reads and checks a command. It is in commands.cpp.
+  /// Parses and checks an ObjectCommand. Defined in commands.cpp.
   class CommandReader;
 
   void place_doors();
@@ -70,18 +70,18 @@ class Objects {
   void configure(ObjectId id, std::uint32_t field, Value value);
   ObjectId place(Object object, std::string_view whereabouts = "");
   void remove(ObjectId id);
-  /// Has its walls put up, its fittings placed and its inhabitants made.
+  /// Asks CITY for the building's walls, places its fittings, and requests its inhabitants.
   void open_building(ObjectId id);
   void deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
 
-  /// After the inventory has read other files.
+  /// Recompiles scripts and rebuilds the repository's index after the store's kinds have changed.
   void take_kinds();
   void begin_anew(ObjectId id, const Kind& was);
 
   void meet(const agentlib::Encounter& encounter);
   void hold_up(ObjectId id, PersonId person);
   void settle(Wiring::Outcome outcome);
-  /// Returns a hash of those that had changed, if any had.
+  /// Passes changes on to plans, rules and agentlib. Returns a hash of the changed objects, if any.
   std::optional<std::uint64_t> publish_changes();
   void publish(ObjectId id);
   void publish_signal(ObjectId id, std::span<const agentlib::Zone> zones, bool is_shut);
@@ -93,9 +93,9 @@ class Objects {
   Sensors sensors_{inventory_, plans_};
   Promises promises_;
   Repository repository_{inventory_, plans_, promises_};
-  /// Those that CITY knows of.
+  /// The lift shafts that CITY currently has.
   std::vector<city::Shaft> shafts_;
-  /// Of the scenario's own commands, which are in order of time.
+  /// How many of the scenario's commands, which are sorted by time, have been executed.
   std::uint32_t commands_done_ = 0;
   bool may_shafts_differ_ = true;
 };

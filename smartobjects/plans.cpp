@@ -11,7 +11,7 @@ Plans::Plans(Inventory& inventory, Wiring& wiring) : inventory_(inventory), wiri
 }
 
 void Plans::compile_scripts() {
-  // It must outlast the threads that it has.
+  // The old sandbox must outlive its Lua threads, which move_to() releases below.
   const auto former = std::exchange(sandbox_, std::make_unique<script::Sandbox>(script_methods()));
   scripts_ = {};
   for (const Kind& kind : inventory_.kinds) {
@@ -145,7 +145,7 @@ bool Plans::show_out(PlanId id) {
   const Vec2 own = stance.to_own(population.departure_of(person).point);
   const Vec2 size = footprint->size.of(values).plan();
   if (!Box{-size / 2, size / 2}.contains(own - footprint->at.of(values).plan())) return false;
-  // All go the same way, so that none stops in front of another.
+  // Everyone leaves in the same direction, so that nobody stops in front of another.
   population.set_step(person, {.spot = stance.to_city({own.x + size.x + a_step, own.y, 0}).plan(),
                                .is_awaited = true});
   plan.wait = Plan::Wait::way_out;
@@ -197,7 +197,7 @@ void Plans::resume(PlanId id) {
     if (take_turn(id)) return finish(id);
     if (plan.user && plan.user->is_interrupted && !plan.user->carrier) cut_short(id);
   } catch (const script::ScriptError& error) {
-    // An object that fails those who cannot choose another must not go on holding them up.
+    // An object that blocks the way goes out of order, or it would hold people up for ever.
     if (!plan.user || plan.user->is_passing) return break_down(object, error.what());
     inventory_.report("error", inventory_[object].name, agentlib::name_of(plan.user->person),
                       error.what());
@@ -208,7 +208,7 @@ void Plans::resume(PlanId id) {
 void Plans::finish(PlanId id) {
   const Plan& plan = plans_.at(id);
   const ObjectId object = plan.object;
-  // At an entrance, it is going through that counts.
+  // The door of an entrance counts a use when the person passes through, not here.
   if (plan.user && !(plan.user->is_passing && inventory_[object].entrance))
     inventory_.count_use(object, plan.user->person);
   const bool runs_on = plan.role <= Plan::Role::routine && has_function(object, "run");
@@ -272,8 +272,8 @@ void Plans::carry_riders() {
   }
 }
 
-// Without a level, on the ground that is nearest in height; or, if there is none there, in front of
-// the object.
+// Puts the rider on `level`, or else on the walkable level that is nearest in height. If no level
+// is walkable there, the rider is put where the object was placed.
 void Plans::set_down(PlanId id, std::optional<Level> level) {
   Plan& plan = plans_.at(id);
   User& user = *plan.user;

@@ -9,23 +9,23 @@ class Wiring;
 
 using PlanId = Id<struct ObjectPlanTag>;
 
-/// What a plan knows of the person that it has taken over.
+/// The person whom a behaviour controls.
 struct User {
   PersonId person;
-  /// They did not choose the object: it was in their way.
+  /// The person did not choose the object, but found it in the way.
   bool is_passing = false;
-  /// Its end waits until they are set down.
+  /// The plan has been interrupted, but ends only once the person is no longer carried.
   bool is_interrupted = false;
   bool is_behind = false;
   Level floor = ground_level;
   std::optional<Level> to_floor;
   std::optional<Tick> stay;
-  /// Their turn: the lower goes first.
+  /// The person's place in the queue: the lowest ticket goes first.
   std::uint32_t ticket = 0;
   std::optional<std::uint32_t> slot;
-  /// While they are carried: the part, and where they stand on it.
+  /// Set while the person is carried: the part's index, and the person's position in its axes.
   std::optional<std::pair<std::uint32_t, Vector3>> carrier;
-  /// The script's own.
+  /// The value of `user.note`, which only the script sets.
   Value note;
 
   static auto fields(auto& self) {
@@ -34,7 +34,7 @@ struct User {
   }
 };
 
-/// A call of one of an object's functions that has not ended yet.
+/// An unfinished call of a function in an object's script.
 struct Plan {
   enum class Role : std::uint8_t { init, routine, callback, behaviour };
   enum class Wait : std::uint8_t { time, task, condition, slot, way_out };
@@ -46,9 +46,9 @@ struct Plan {
   std::optional<User> user;
 
   Wait wait = Wait::time;
-  /// For a condition, and for a slot.
+  /// The condition for Wait::condition and Wait::slot.
   Condition until;
-  /// When it goes on at the latest, and what it is then told.
+  /// The latest tick at which the plan resumes, and the value that its wait then returns.
   Tick due = never;
   Value answer;
 
@@ -58,56 +58,54 @@ struct Plan {
   }
 };
 
-/// Runs the objects' scripts. One that waits costs nothing until its time has come or its object
-/// has changed.
+/// Runs the objects' scripts. A waiting plan costs nothing until it is due or its object changes.
 class Plans {
  public:
   Plans(Inventory& inventory, Wiring& wiring);
 
-  // These are in plans.cpp.
 
-  /// Again after kinds have changed. The plans of those that have must have been stopped.
+  /// Call again after kinds have changed, once the changed kinds' plans have been stopped.
   void compile_scripts();
-  /// Calls `init`, and after that `run` again and again.
+  /// Calls the script's `init`, and then `run` repeatedly.
   void start(ObjectId id);
-  /// Has `run` start over, so that it does not go on from what no longer holds.
+  /// Restarts `run`, so that it does not continue with outdated settings.
   void restart_routine(ObjectId id);
-  /// Returns whether the object's script has that function.
+  /// Schedules a callback. Returns false if the object is out of order or has no such function.
   bool call(ObjectId id, const char* function, std::vector<Value> arguments = {});
   bool has_function(ObjectId id, std::string_view function) const;
-  /// The first that it offers now to somebody of that physique, or to anybody. Null if none.
+  /// Returns the first matching behaviour on offer now, or null. An unset physique matches all.
   const Behaviour* behaviour_for(ObjectId id, std::optional<agentlib::Physique> physique,
                                  bool is_passing, std::string_view name = "") const;
   void lend(ObjectId id, PersonId person, const Behaviour& behaviour, bool is_passing,
             std::optional<Tick> stay = std::nullopt);
   void note_task(PersonId person, bool is_done);
   void interrupt(PersonId person);
-  /// Ends all of an object's, and frees their users.
+  /// Ends all of an object's plans, and releases their users.
   void stop(ObjectId id, const char* why);
-  /// The same, and it is then out of order.
+  /// Like stop(), and also marks the object as out of order.
   void break_down(ObjectId id, const std::string& why);
 
   void run_those_due();
-  /// After an object has changed: wakes those that waited for it, and moves its queue up.
+  /// Wakes the plans whose condition now holds, and advances the object's queue.
   void review(ObjectId id);
   void carry_riders();
 
-  /// The users that an object's plans have, in order of arrival.
+  /// Returns the object's plans that have a user, in order of arrival.
   std::vector<const Plan*> users_of(ObjectId id) const;
-  /// How a script is told of somebody.
+  /// Returns the `person` table that a script's callbacks receive.
   Value describe(PersonId person, ObjectId id) const;
 
-  // Slots. These are in queues.cpp.
+  // Slots and queues, defined in slots.cpp.
 
   void book(ObjectId id, PartyId party, std::uint32_t people);
-  /// How many use it, queue for it or are on their way to it.
+  /// Counts the people who use the object, queue for it, or are on their way to it.
   std::uint32_t demand_for(ObjectId id) const;
 
   void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);
 
  private:
-  /// The engine, as one plan's script sees it. It is in script_calls.cpp.
+  /// Implements `self` and `user` for one plan's script. Defined in script_api.cpp.
   class Calls;
 
   struct Booking {
@@ -125,16 +123,16 @@ class Plans {
   PlanId add(ObjectId id, Plan::Role role, const std::string& function,
              std::vector<Value> arguments);
   void schedule(PlanId id, Tick due, Value answer);
-  /// Returns whether it has ended. Throws ScriptError.
+  /// Returns whether the function has returned. Throws ScriptError.
   bool take_turn(PlanId id);
   void resume(PlanId id);
   void finish(PlanId id);
-  /// Somebody who is inside the object steps out of it first.
+  /// Ends the plan and calls `on_interrupt`. A user inside the footprint first walks out of it.
   void cut_short(PlanId id);
-  /// Returns whether they have to.
+  /// Returns false if the user does not need to walk out.
   bool show_out(PlanId id);
   void turn_away(PlanId id, const char* why);
-  /// Releases all that it holds.
+  /// Releases the plan's user and slot, and deletes the plan.
   void end(PlanId id);
   void set_down(PlanId id, std::optional<Level> level);
   Stance stance_of(const Plan& plan) const;
@@ -146,15 +144,15 @@ class Plans {
   Inventory& inventory_;
   Wiring& wiring_;
   std::unique_ptr<script::Sandbox> sandbox_;
-  /// None for a kind without a script.
+  /// The id is invalid for a kind without a script.
   Table<KindId, script::ScriptId> scripts_;
 
   std::map<PlanId, Plan> plans_;
   std::map<ObjectId, std::vector<Booking>> bookings_;
-  /// For plans and tickets alike.
+  /// Numbers both plans and queue tickets.
   std::uint32_t next_number_ = 0;
 
-  // These follow from the plans.
+  // These indexes are not saved: restore() rebuilds them from `plans_`.
   std::set<std::pair<Tick, PlanId>> agenda_;
   std::map<ObjectId, std::vector<PlanId>> by_object_;
   std::map<PersonId, PlanId> by_user_;

@@ -9,7 +9,7 @@
 namespace throng::smartobjects {
 namespace {
 
-/// With whatever it has started, since it leads a session of its own.
+/// The child leads its own session, so killing its process group also kills its children.
 void kill_program(pid_t child) {
   kill(-child, SIGKILL);
   kill(child, SIGKILL);

@@ -6,8 +6,8 @@
 
 namespace throng::smartobjects {
 
-/// The outside programs that rules start. A run's result never depends on them, and none outlives
-/// this process.
+/// Starts and kills the external programs that wiring rules name. A run's result never depends on
+/// these programs, and none outlives this process.
 class Programs {
  public:
   explicit Programs(std::vector<std::string> allowed) : allowed_(std::move(allowed)) {}
@@ -15,12 +15,12 @@ class Programs {
   Programs& operator=(const Programs&) = delete;
   ~Programs();
 
-  /// Throws InputError if it is not allowed, or too many are running.
+  /// Throws InputError if the program is not allowed, or too many programs are running.
   void call(const Outbox::ProgramCall& call);
 
  private:
   std::vector<std::string> allowed_;
-  /// By the object that started them, and by name.
+  /// Keyed by the object that started the program, and the program's name.
   std::multimap<std::pair<ObjectId, std::string>, pid_t> running_;
 };
 

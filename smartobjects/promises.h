@@ -5,15 +5,14 @@
 
 namespace throng::smartobjects {
 
-/// The objects that have been accepted and are not placed yet, so that the next sentence can name
-/// them. Only checks may read this, since it is no part of the state.
+/// The objects whose placing has been accepted but not yet executed, so that the next command can
+/// name them. This is not simulation state, so only checks may read it.
 class Promises {
  public:
-  /// Throws InputError if that name has just been promised. A scenario, at tick 0, may use one
-  /// again.
+  /// Throws InputError if the name is already pending. At tick 0, a scenario may reuse a name.
   void add(const std::string& name, KindId kind, Tick now) {
     const auto [entry, is_new] = by_name_.try_emplace(fold(name));
-    // A command is carried out within two windows.
+    // An accepted command is executed within two windows, so an older entry is stale.
     if (!is_new && now > 0 && now <= entry->second.since + 2 * proto::window_ticks)
       throw InputError("there is an object named {} already", name);
     entry->second = {kind, now};
@@ -21,7 +20,7 @@ class Promises {
 
   void forget(std::string_view name) { by_name_.erase(fold(name)); }
 
-  /// None if there is no such promise.
+  /// Returns an invalid id if no pending object has that name.
   KindId kind_of(std::string_view name) const {
     const auto found = by_name_.find(fold(name));
     return found == by_name_.end() ? KindId() : found->second.kind;

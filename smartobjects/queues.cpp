@@ -1,4 +1,4 @@
-// Who gets an object's slots, and where the others wait.
+// Assigns an object's slots to users, and lays out the queue of the users who wait.
 #include "smartobjects/plans.h"
 
 namespace throng::smartobjects {
@@ -21,7 +21,7 @@ std::uint32_t Plans::demand_for(ObjectId id) const {
   return demand;
 }
 
-// Where slots are reserved, a turn counts from the booking. Elsewhere it counts from the arrival.
+// Reserved slots are given in order of booking, and other slots in order of arrival.
 std::uint32_t Plans::take_ticket(ObjectId id, PartyId party) {
   const std::optional<Slots>& slots = inventory_.kind_of(id).slots;
   if (const auto found = bookings_.find(id); found != bookings_.end()) {
@@ -38,7 +38,7 @@ void Plans::admit(ObjectId id) {
   const Object& object = inventory_[id];
   const Kind& kind = inventory_.kind_of(id);
   std::set<std::uint32_t> taken;
-  // Those who are on their way have no plan yet.
+  // A person who has booked but not arrived has no plan, and is listed with an invalid id.
   std::multimap<std::uint32_t, PlanId> by_ticket;
   for (const PlanId each : by_object_.at(id)) {
     const Plan& plan = plans_.at(each);
@@ -68,7 +68,7 @@ void Plans::admit(ObjectId id) {
   }
 }
 
-// There is a line on each floor and each side.
+// Each floor and each side of the object has its own queue.
 void Plans::line_up(ObjectId id) {
   const agentlib::Formation queue{agentlib::Formation::Kind::queue, 0.7F};
   const Slots& slots = *inventory_.kind_of(id).slots;
@@ -88,7 +88,7 @@ void Plans::line_up(ObjectId id) {
     std::size_t index = 0;
     for (const auto& [ticket, plan] : line) {
       const PersonId person = plan->user->person;
-      // Where the ground is full, the rest wait where they are.
+      // People for whom the queue has no room wait where they are.
       const bool has_spot = index < spots.size();
       const agentlib::Step step{
           .spot = has_spot ? spots[index] : inventory_.population.departure_of(person).point,

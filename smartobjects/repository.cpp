@@ -5,7 +5,7 @@ namespace {
 
 constexpr float walking_speed = agentlib::model::mean_speed;
 
-/// A lift has its plan for those whose route leads through it, and none for anybody else.
+/// A lift cannot be chosen: its plan is only for people whose route leads through it.
 bool can_be_chosen(const Behaviour& behaviour, const Kind& kind) {
   return !behaviour.is_on_the_way || !kind.joins_floors;
 }
@@ -115,7 +115,7 @@ const Behaviour* Repository::behaviour_for(ObjectId id, agentlib::Physique physi
   return behaviour != nullptr && can_be_chosen(*behaviour, kind) ? behaviour : nullptr;
 }
 
-// It will do for a group if any of them can use it. The others wait.
+// An object suits a group if any member can use it. The other members wait.
 float Repository::cost_of(ObjectId object, const Wish& wish, float metres) const {
   const auto users = std::ranges::count_if(wish.people, [&](agentlib::Physique physique) {
     return behaviour_for(object, physique, wish.behaviour) != nullptr;
@@ -129,7 +129,7 @@ float Repository::cost_of(ObjectId object, const Wish& wish, float metres) const
     const float left_over = static_cast<float>(plans_.demand_for(object) + users) - slots;
     seconds += std::max(left_over, 0.0F) / slots * kind.usage.seconds;
   }
-  // The last term lets quality count for what is right here too.
+  // The added second makes quality count even when the walk and the wait are zero.
   const auto offer = kind.offers.find(fold(wish.what));
   return offer == kind.offers.end() ? seconds : (seconds + 1) / offer->second;
 }
@@ -149,7 +149,7 @@ std::vector<Repository::Prospect> Repository::shortlist(const Wish& wish) const 
   constexpr std::size_t most = 6;
   std::set<std::pair<float, ObjectId>> best;
   const Vec2 here = wish.from.point;
-  // Returns false once nothing that is so far east or west can do better.
+  // Returns false once the distance in x alone rules out this object and all beyond it.
   const auto consider = [&](const std::pair<float, ObjectId>& entry) {
     const float to_beat = best.size() < most ? infinity : best.rbegin()->first;
     if (std::abs(entry.first - here.x) / walking_speed > to_beat) return false;

@@ -5,8 +5,8 @@
 
 namespace throng::smartobjects {
 
-/// Finds the best object for a wish, from what objects offer, their usage criteria, the walk and
-/// their free slots.
+/// Answers agentlib's queries about objects. It ranks objects by their offers, usage criteria,
+/// walking distance and free slots.
 class Repository final : public agentlib::Usables {
  public:
   Repository(Inventory& inventory, Plans& plans, const Promises& promises);
@@ -32,12 +32,12 @@ class Repository final : public agentlib::Usables {
   std::vector<ObjectId> within(const std::string& what, Position at, float metres) const override;
   Position position_of(ObjectId object) const override { return inventory_[object].position; }
   Value value_of(ObjectId object, std::string_view field) const override;
-  // These two are in trade.cpp.
+  // These two are defined in trade.cpp.
   ObjectId find_seller(const std::string& name, Position at, float metres) const override;
   std::int64_t trade(ObjectId id, PersonId person, agentlib::Purse& purse,
                      const Deal& deal) override;
 
-  // These three are in vehicles.cpp.
+  // These three are defined in vehicles.cpp.
   ObjectId commission(std::string_view kind, Position at) override;
   void drive(ObjectId object, Position to) override;
   void set_variable(ObjectId object, std::string_view name, const Value& value) override;
@@ -45,11 +45,11 @@ class Repository final : public agentlib::Usables {
     inventory_.count_use(object, person);
   }
 
-  /// Again after kinds have changed.
+  /// Call again after kinds have changed.
   void index_kinds();
-  /// The kinds that have that name, answer to it or offer it.
+  /// Returns the kinds that have `word` as their name, a synonym or an offer.
   std::vector<KindId> kinds_for(std::string_view word) const;
-  /// Throws InputError for a word that is no object's name, no kind, and nothing that one offers.
+  /// Throws InputError unless `word` is an object's name, a kind, a synonym or an offer.
   void require_known(std::string_view word) const;
 
  private:
@@ -61,7 +61,7 @@ class Repository final : public agentlib::Usables {
   Inventory& inventory_;
   Plans& plans_;
   const Promises& promises_;
-  /// By each folded word that any answers to or offers.
+  /// Keyed by each folded name, synonym and offer.
   std::map<std::string, std::vector<KindId>> kinds_by_word_;
 };
 

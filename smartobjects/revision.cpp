@@ -1,4 +1,4 @@
-// How the objects that stand in a city go on after their kinds have been edited.
+// Migrates existing objects when their kinds are edited during a run.
 
 #include "proto/revisions.h"
 #include "smartobjects/kinds/kind_files.h"
@@ -7,7 +7,7 @@
 namespace throng::smartobjects {
 namespace {
 
-/// All that is put up once, and cannot be taken down.
+/// Serialises a building's premises and fittings, which cannot change once it is placed.
 std::string fabric_of(const Kind& kind) {
   if (!kind.building) return "";
   std::string fabric = to_bytes(kind.building->premises);
@@ -28,7 +28,7 @@ void require_it_can_become(const Object& object, const Kind& was, const Kind& is
                      lost);
 }
 
-/// It keeps what differed from its kind's first values, but begins in its first state.
+/// Keeps each value that differed from the old kind's initial value, but resets `state`.
 Values values_for(const Values& values, const Kind& was, const Kind& is) {
   Values kept = is.initial_values();
   for (std::uint32_t to = state_field + 1; to < is.fields.size(); ++to) {
@@ -44,7 +44,7 @@ Values values_for(const Values& values, const Kind& was, const Kind& is) {
   return kept;
 }
 
-/// Returns whether there still is such a port.
+/// Updates `port` to its index in the new kind. Returns false if the port no longer exists.
 bool find_again(std::uint32_t& port, const Kind& was, const Kind& is) {
   const auto found = index_of(is.ports, was.ports[port].name);
   if (!found || is.ports[*found].is_input != was.ports[port].is_input) return false;

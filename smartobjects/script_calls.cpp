@@ -1,4 +1,4 @@
-// What a script can ask of `self` and of `user`. docs/scripts.md explains each.
+// The methods and properties of `self` and `user` in object scripts. docs/scripts.md explains each.
 #include "proto/run.pb.h"
 #include "smartobjects/buildings.h"
 #include "smartobjects/kinds/script_names.h"
@@ -19,7 +19,7 @@ class Plans::Calls final : public script::Host {
         plan_(plans.plans_.at(id)),
         kind_(inventory_.kind_of(plan_.object)) {}
 
-  /// Nothing is for a call that waits.
+  /// nullopt suspends the script until its plan is resumed.
   using Answer = std::optional<Value>;
 
   Answer answer(const Call& call) override {
@@ -74,7 +74,7 @@ class Plans::Calls final : public script::Host {
       throw InputError("it has no floor {}", call_.argument(index).spelling());
     return found->level;
   }
-  /// From `user`, a description or an id.
+  /// Accepts the `user` handle, a `person` table or an id.
   PersonId person(std::size_t index) const {
     const Value given = call_.argument(index);
     if (given == Value("user") && plan_.user) return plan_.user->person;
@@ -171,7 +171,7 @@ class Plans::Calls final : public script::Host {
     return await(Plan::Wait::condition, call_.has(1) ? call_.ticks(1) : never, false);
   }
 
-  // The object.
+  // Methods of `self`.
 
   Answer command() {
     return seconds_of(inventory_.command(plan_.object,
@@ -272,7 +272,7 @@ class Plans::Calls final : public script::Host {
     return Value();
   }
 
-  // The user.
+  // Methods of `user`.
 
   void require_on_foot() {
     if (user().carrier) throw InputError("the user is being carried, and must get off first");
@@ -344,7 +344,7 @@ class Plans::Calls final : public script::Host {
   Answer get_on() {
     const std::uint32_t part = require_index(kind_.parts, call_.text(0), "part");
     require_on_foot();
-    // They may have been set down in this very tick.
+    // The user may have been set down in this tick, so take the level from `user().floor`.
     const Position at{population_.departure_of(user().person).point, user().floor};
     const Tick now = inventory_.now();
     const Mount mount = mount_of(object(), now) * mount_of_part(object(), kind_, part, {}, now);
@@ -357,7 +357,7 @@ class Plans::Calls final : public script::Host {
   Answer get_off() {
     if (!user().carrier) throw InputError("the user is not being carried");
     plans_.set_down(id_, !call_.has(0) ? std::nullopt : std::optional(level(0)));
-    // A plan whose user has been called away gets no further.
+    // An interrupted plan is suspended here, so that resume() can cancel it.
     return user().is_interrupted ? await(Plan::Wait::time) : Value();
   }
 
@@ -376,7 +376,7 @@ bool Plans::take_turn(PlanId id) {
   Plan& plan = plans_.at(id);
   Value answer = std::move(plan.answer);
   schedule(id, never, {});
-  // Somebody who has tired of a queue leaves a gap in it.
+  // A user whose wait for a slot has timed out leaves a gap, so the queue must be updated.
   if (std::exchange(plan.wait, Plan::Wait::time) == Plan::Wait::slot) inventory_.edit(plan.object);
   Calls calls(*this, id);
   return plan.coroutine.resume(*sandbox_, calls, std::move(answer));

@@ -4,14 +4,14 @@
 
 namespace throng::smartobjects {
 
-/// Objects' perception. A sensor sleeps until somebody walks into it, and then looks round every
-/// few ticks until nobody is left.
+/// Detects people near objects. A sensor sleeps until a person enters its zone, and then scans
+/// every few ticks until the zone is empty.
 class Sensors {
  public:
   Sensors(Inventory& inventory, Plans& plans) : inventory_(inventory), plans_(plans) {}
 
   void wake(ObjectId id);
-  /// Somebody behind its entrance wants to come out.
+  /// Reports that a person inside the building wants to leave through this door.
   void knock(ObjectId id, PersonId person);
   bool is_awake(ObjectId id) const { return watches_.contains(id); }
 
@@ -21,17 +21,17 @@ class Sensors {
 
  private:
   struct Watch {
-    /// In order of id.
+    /// The people found by the last scan, in order of id.
     std::vector<PersonId> seen;
     Tick due = 0;
-    /// It counts as occupied until then.
+    /// After a knock, the sensor counts as occupied until this tick.
     Tick knock_lasts = 0;
 
     static auto fields(auto& self) { return std::tie(self.seen, self.due, self.knock_lasts); }
   };
 
   agentlib::Circle range_of(ObjectId id) const;
-  /// Returns whether it is occupied.
+  /// Returns whether the sensor is occupied.
   bool look(ObjectId id, Watch& watch);
 
   Inventory& inventory_;

@@ -1,4 +1,4 @@
-// How goods and money pass between people and buildings. Whatever one side gains, the other loses.
+// Trade between people and buildings. It conserves both goods and money.
 #include "smartobjects/buildings.h"
 #include "smartobjects/repository.h"
 
@@ -7,7 +7,7 @@ namespace {
 
 using Goods = Building::Goods;
 
-/// A script may have put anything there.
+/// A script can store any value in the field, so it is clamped, and a non-number counts as zero.
 std::int64_t count_in(const Value& value) {
   return value.number() == nullptr
              ? 0

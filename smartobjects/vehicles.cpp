@@ -1,4 +1,4 @@
-// The objects that traffic drives.
+// The objects that stand for vehicles, which traffic creates and moves.
 #include "smartobjects/repository.h"
 
 namespace throng::smartobjects {

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t most_waiting_at_a_port = 100;
 constexpr std::size_t most_in_flight = 100'000;
-/// In the sense of Value::weight.
+/// In bytes, as measured by Value::byte_size.
 constexpr std::size_t heaviest_message = 4096;
 
 bool is_read_by_a_rule(const Kind& kind, std::uint32_t port) {

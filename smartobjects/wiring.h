@@ -8,9 +8,9 @@ namespace throng::smartobjects {
 
 struct Message {
   Value value;
-  /// Each has its own.
+  /// A serial number, unique within the run.
   std::uint32_t number = 0;
-  /// None for one from outside.
+  /// Invalid if no object sent the message.
   ObjectId sender;
   /// Unset for a broadcast or a reply.
   std::optional<std::uint32_t> sender_port;
@@ -26,13 +26,13 @@ struct Message {
 
 /// The state of one object's ports and rules.
 struct Automaton {
-  /// By port, oldest first.
+  /// The queue of messages at each port, oldest first.
   std::map<std::uint32_t, std::deque<Message>> waiting;
-  /// By port, the last that a rule took.
+  /// The last value that a rule consumed from each port.
   std::map<std::uint32_t, Value> taken;
-  /// Who sent the last that a rule took from another object.
+  /// The last object whose message a rule consumed. The `reply` action sends to this object.
   ObjectId asker;
-  /// The one that is firing, how many of its actions have begun, and when the last of those ends.
+  /// The rule that is firing, how many of its actions have begun, and when the current one ends.
   std::optional<std::uint32_t> rule;
   std::uint32_t deeds_begun = 0;
   Tick busy_until = 0;
@@ -43,13 +43,13 @@ struct Automaton {
   }
 };
 
-/// Carries messages between ports, and fires rules. Each tick is one cycle. An object is looked at
-/// only when a message has come, it has changed, or an action of its own has ended.
+/// Carries messages between ports and fires wiring rules, in one cycle per tick. An object's rules
+/// are tested only after a message has arrived, the object has changed, or its action has ended.
 class Wiring {
  public:
-  /// What a cycle leaves for others to do.
+  /// The results of a cycle that Objects has to apply.
   struct Outcome {
-    /// For ports that no rule reads.
+    /// Messages at ports that no rule consumes from. They go to the script's `on_message`.
     std::vector<Message> unread;
     std::vector<Object> copies;
     std::vector<ObjectId> destroyed;
@@ -58,24 +58,24 @@ class Wiring {
 
   explicit Wiring(Inventory& inventory) : inventory_(inventory) {}
 
-  /// Down every wire of an output port. These two throw InputError.
+  /// send() posts the value along every wire of an output port. Both functions throw InputError.
   void send(ObjectId id, std::uint32_t port, const Value& value, Tick ticks);
   void post(Message message, Tick ticks);
 
-  /// Has an object look at its rules in the next cycle.
+  /// Schedules the object's rules to be tested in the next cycle.
   void stir(ObjectId id);
   void forget(ObjectId id);
   void drop_messages_for(const std::set<ObjectId>& ids) {
     std::erase_if(in_flight_, [&](const auto& any) { return ids.contains(any.second.receiver); });
   }
 
-  /// First every object acts on what it had, and then all that is due is delivered.
+  /// Runs the due objects' rules on the messages that they already have, then delivers new ones.
   Outcome cycle();
 
-  /// Null if it has never had a message or fired a rule.
+  /// Returns null if the object has never queued a message or tested its rules.
   const Automaton* automaton_of(ObjectId id) const;
   const std::map<ObjectId, Automaton>& automata() const { return automata_; }
-  /// By the tick at the end of which each is delivered.
+  /// Keyed by the tick at the end of which each message is delivered.
   const std::multimap<Tick, Message>& in_flight() const { return in_flight_; }
 
   static auto fields(auto& self) {
@@ -83,12 +83,12 @@ class Wiring {
   }
 
  private:
-  /// Carries out one action. It is in deeds.cpp.
+  /// Executes one action. Defined in action_runner.cpp.
   class Doer;
 
   void act(ObjectId id, Outcome& outcome);
   bool fire(ObjectId id, Automaton& automaton);
-  /// Returns how long it takes. Throws InputError.
+  /// Returns the action's duration. Throws InputError.
   Tick perform(ObjectId id, const Deed& deed, Outcome& outcome);
   void deliver(Message message, Outcome& outcome);
 

@@ -26,7 +26,7 @@ void add_topics(const std::vector<Claim>& claims, std::set<Topic>& topics) {
   }
 }
 
-/// The duties that a condition asks its subject to have.
+/// Collects the duties that a condition requires its subject to have.
 void add_duties(const Rule& rule, const Condition& condition, std::vector<std::uint32_t>& duties) {
   if (condition.kind == Condition::Kind::negation) return;
   for (const Condition& part : condition.parts) {
@@ -109,7 +109,7 @@ void Book::read_rules(std::span<const Library::Entry> entries, Vocabulary& vocab
     said.push_back(&entry);
   }
   rules.resize(said.size());
-  // From the top down, since a rule takes its subject from the one above.
+  // Resolve parents before children, since a child takes its subject from its parent.
   std::vector<std::optional<Rule::Index>> parents{std::nullopt};
   for (std::size_t next = 0; next < parents.size(); ++next) {
     const std::optional<Rule::Index> parent = parents[next];
@@ -118,7 +118,7 @@ void Book::read_rules(std::span<const Library::Entry> entries, Vocabulary& vocab
     for (const auto& [ignored, each] : std::ranges::subrange(first, last)) {
       const Library::Entry& entry = *said[each];
       Rule& rule = rules[each];
-      // A city need not have all that the stock base knows of.
+      // The stock rules may name places that this city lacks.
       Resolver resolver(vocabulary, glossary, entry.is_stock ? nullptr : places);
       at_source_of(entry, [&] {
         rule = resolver.resolve(entry.passage->statement, parent ? &rules[*parent] : nullptr);
@@ -187,7 +187,7 @@ void Book::index(Rule::Index index) {
 }
 
 void Book::find_rivals() {
-  // Rules are compared only with those that share a duty, or have as many tests and the same first.
+  // Rivals must share a duty, or have the same number of tests and the same first test.
   std::map<std::uint32_t, std::vector<Rule::Index>> by_duty;
   std::map<std::tuple<std::size_t, std::uint32_t, Topic>, std::vector<Rule::Index>> by_look;
   for (Rule::Index each = 0; each < rules.size(); ++each) {

@@ -7,21 +7,21 @@
 
 namespace throng::rbbs {
 
-/// The rules in force, tied into their trees and indexed by what they test.
+/// The resolved rules in force, linked into trees and indexed by the predicates that they test.
 class Book {
  public:
-  /// What a change of one topic can matter to.
+  /// The rules and tallies that must be updated when one predicate changes.
   struct Readers {
-    /// The rules at the top that test it of their subject, and those that do of a partner.
+    /// The root rules that test the predicate of a person, of a group, or of the subject's partner.
     std::vector<Rule::Index> of_people;
     std::vector<Rule::Index> of_groups;
     std::vector<Rule::Index> of_partners;
     std::vector<std::uint32_t> tallies;
-    /// Whether any rule below another tests it of a partner.
+    /// Whether any child rule tests the predicate of a partner.
     bool has_episodes_of_partners = false;
   };
 
-  /// That those who are like `who` are counted, and those of them of whom `claim` holds.
+  /// A tally counts the subjects that match `who`, and how many of them also satisfy `claim`.
   struct Count {
     Noun who;
     Claim claim;
@@ -30,18 +30,18 @@ class Book {
   };
 
   Book() = default;
-  /// Throws InputError, with the file and line. Without `places`, any name is taken for one.
+  /// Throws InputError, with the file and line. If `places` is null, place names are not checked.
   Book(const Library& library, Vocabulary& vocabulary, const PlaceNames* places);
 
   const Readers& readers_of(Topic topic) const;
-  /// The things whose being `on` some rule waits for.
+  /// Returns the names of the things that some rule tests for being `on`.
   std::vector<std::string> events() const;
-  /// Throws InputError, with the near match.
+  /// Throws InputError for an unknown name, and suggests a near match.
   const Rule& rule_named(const std::string& name) const;
 
   /// In order of priority.
   std::vector<Rule> rules;
-  /// A test of many has a position in this as its key.
+  /// The `key` of a collective test is an index into this list.
   std::vector<Count> counts;
   Glossary glossary;
   std::vector<std::string> sort_names;

@@ -8,7 +8,7 @@ namespace {
 constexpr Topic is_stranded = Topic::of(Trait::Kind::state, word::stranded);
 constexpr std::size_t most_pairs = 100'000;
 
-/// Whether CROWD can be given the noun as it is, and needs nothing that RBBS knows.
+/// Whether CROWD can resolve the noun by itself, without any of RBBS's facts.
 bool is_addressable(const Noun& noun) {
   return noun.kind == Noun::Kind::none || noun.who().has_value();
 }
@@ -76,7 +76,7 @@ std::vector<Subject> Deeds::perform(const Deed& deed, const Rule& rule, const Bi
   return std::move(act.actors);
 }
 
-// A share of a crowd is made of whole groups.
+// Returns the noun's subjects, or a random share of them. A crowd's share is made of whole groups.
 std::vector<Subject> Deeds::choose(const Noun& noun, const Rule& rule,
                                    const Binding& binding) const {
   std::vector<Subject> all = judge_.those(noun, rule, binding);
@@ -104,7 +104,7 @@ std::vector<Subject> Deeds::choose(const Noun& noun, const Rule& rule,
   return all;
 }
 
-// Companions who all get the same order keep together.
+// Replaces the people of a complete group by that group, so that they walk together.
 std::vector<Subject> Deeds::in_whole_groups(const std::vector<Subject>& subjects) const {
   std::vector<Subject> merged;
   std::map<GroupId, std::vector<Subject>> by_group;
@@ -149,7 +149,7 @@ void Deeds::order(const Act& act) {
     send(setting, deed.who, act.actors, act);
   }
   send(order, deed.who, act.actors, act);
-  // Whom they go with gets the same order.
+  // The companion in `goes ... with X` gets the same order.
   if (leader == nullptr && deed.other.kind != Noun::Kind::none)
     send(order, deed.other, act.others, act);
 }
@@ -178,7 +178,7 @@ void Deeds::send(proto::Order order, const Noun& noun, const std::vector<Subject
 }
 
 bool Deeds::is_overruled(Subject subject, const Rule& rule) {
-  // Orders that are simply given count in the order in which they were said.
+  // Unconditional orders are never overruled: they apply in the order in which they were given.
   if (rule.is_a_chore()) return false;
   const std::vector<PersonId> people = knowledge_.people_in(subject);
   const auto is_sent = [&](PersonId id) { return sent_.contains(id) && sent_.at(id) < rule.root; };
@@ -228,7 +228,7 @@ void Deeds::tell_minds(Subject subject, const Trait& mood, bool holds) {
 
 void Deeds::hand_over(Subject from, Subject to, const Act& act) {
   const Trait& goods = act.deed.claim.traits.front();
-  // A thing, such as a shelf, has as much as is taken from it.
+  // A thing, such as a shelf, has an unlimited supply.
   if (from && from.kind != Subject::Kind::thing) {
     if (!knowledge_.holds(from, goods))
       return fail(from, act.rule,
@@ -242,7 +242,7 @@ void Deeds::meet(const Act& act) {
   const std::vector<Subject> host{act.others.front()};
   proto::Order order = act.deed.order;
   if (order.has_go()) send(order, {Noun::Kind::it}, host, act);
-  // Of several such places, each would go to their own nearest.
+  // If several places match, each party would pick its own nearest, so the actors follow the host.
   if (!order.has_go() || places_.find(order.go().goals(0).at().place()).size() > 1) {
     order.Clear();
     *order.mutable_go()->mutable_follow() = address_of(host.front());

@@ -6,7 +6,7 @@
 
 namespace throng::rbbs {
 
-/// What the rules have to say, gathered until somebody takes it.
+/// The engine's output, which the service collects and sends on.
 struct Outbox {
   using Post = std::variant<proto::Order, proto::ObjectCommand, proto::Change, proto::Interests,
                             proto::ObjectInterests>;
@@ -22,18 +22,18 @@ struct Outbox {
   std::vector<Event> events;
 };
 
-/// Carries out rules' actions.
+/// Executes the actions of rules that fire.
 class Deeds {
  public:
   Deeds(Knowledge& knowledge, const Judge& judge, const PlaceNames& places, Outbox& outbox,
         Seed seed)
       : knowledge_(knowledge), judge_(judge), places_(places), outbox_(outbox), seed_(seed) {}
 
-  /// Whether it needs to know the members of a group that CROWD has not told of.
+  /// Whether the action needs the members of a group that CROWD has not reported yet.
   bool awaits_a_group(const Deed& deed) const;
-  /// Returns those to whom it was done. One that cannot be done is reported as failed.
+  /// Returns the subjects that the action affected. A failure becomes a `refused` event.
   std::vector<Subject> perform(const Deed& deed, const Rule& rule, const Binding& binding);
-  /// From here on, no earlier order stands in the way of a new one.
+  /// Forgets the last cycle's orders, so that they cannot overrule new ones.
   void begin_cycle() { sent_.clear(); }
 
  private:
@@ -54,7 +54,7 @@ class Deeds {
             const Act& act);
   bool is_overruled(Subject subject, const Rule& rule);
   void set_fact(const Act& act);
-  /// Those minds that tie the mood to an attribute.
+  /// Sends the mood to each of the subject's people whose mind ties that mood to an attribute.
   void tell_minds(Subject subject, const Trait& mood, bool holds);
   void hand_over(Subject from, Subject to, const Act& act);
   void meet(const Act& act);
@@ -66,7 +66,7 @@ class Deeds {
   const PlaceNames& places_;
   Outbox& outbox_;
   Seed seed_;
-  /// The tree that has sent each somewhere in this cycle.
+  /// For each person who was sent somewhere in this cycle, the root of the rule that sent them.
   std::map<PersonId, Rule::Index> sent_;
 };
 

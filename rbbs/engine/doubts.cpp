@@ -5,7 +5,7 @@
 namespace throng::rbbs {
 namespace {
 
-/// Each with how it was first spelt.
+/// Maps each fact to its first spelling.
 using FactWords = std::map<Topic, std::string>;
 
 void add_facts(const Claim& claim, FactWords& words) {
@@ -42,7 +42,7 @@ std::string hint_among(const FactWords& known, Topic topic, const std::string& w
   return match.hint();
 }
 
-/// For a fact that sounds as if it did something by itself.
+/// Returns advice for a fact whose wording suggests that it has an effect by itself.
 std::string advice_on(Topic topic, std::string_view word, bool is_made) {
   if (topic.kind() == Trait::Kind::duty && is_made && word.starts_with("go "))
     return "; to send somebody, say \"goes to\"";

@@ -4,8 +4,8 @@
 
 namespace throng::rbbs {
 
-/// Any word can be a fact, so a misspelt one cannot be refused. This warns of each in those rules
-/// that is only made or only tested, and is nearly one that would fit.
+/// Any word can be a fact, so a misspelt fact cannot be refused. This warns of each fact in `rules`
+/// that is only set or only tested, and that resembles a fact which other rules use.
 std::vector<std::string> doubts_about(std::span<const Rule> rules, const Book& book);
 
 }  // namespace throng::rbbs

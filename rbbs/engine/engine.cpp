@@ -56,7 +56,7 @@ void Engine::take(const proto::GroupReport& report, Tick now) {
 }
 
 void Engine::adopt(Library library, Tick now) {
-  // A trial, so that a refusal leaves no new words behind.
+  // Compile with a scratch vocabulary first, so that an error leaves no new words behind.
   Vocabulary scratch;
   const Book trial(library, scratch, &places_);
   library_ = std::move(library);
@@ -167,7 +167,7 @@ void Engine::do_jobs() {
   for (; !jobs_.empty() && is_informed(); jobs_.pop_front()) {
     Job& job = jobs_.front();
     const Rule* owner = rule(job.rule);
-    // What was typed has had no condition to pick its partner.
+    // A one-shot statement has not been matched, so its partner still has to be bound.
     if (owner != nullptr && errands_.contains(job.rule)) judge_.holds(*owner, job.binding);
     if (owner != nullptr && !work_on(job, *owner)) return;
     errands_.erase(job.rule);

@@ -7,11 +7,11 @@
 
 namespace throng::rbbs {
 
-/// Fires rules as their conditions come true. It sends no messages itself: what it has to say waits
-/// in its outbox. Until somebody adds to the stock base it sleeps, and asks for no news.
+/// Fires rules when their conditions become true. It sends no messages: its output waits in the
+/// outbox. While it has only the stock rules, the engine sleeps and subscribes to nothing.
 class Engine {
  public:
-  /// That a rule at the top holds for a subject, and so will not fire again until it has not.
+  /// Records that a root rule holds for a subject. The rule can fire again only after being false.
   struct Latch {
     enum class Outcome : std::uint8_t { fired, outranked, unlucky };
 
@@ -21,13 +21,13 @@ class Engine {
     static auto fields(auto& self) { return std::tie(self.rule, self.outcome); }
   };
 
-  /// A subject's way down a tree.
+  /// One subject's progress through a tree of rules.
   struct Episode {
     RuleId root;
-    /// The last that fired.
+    /// The rule that fired last.
     RuleId at;
     Binding binding;
-    /// By then CROWD has told what became of that rule's orders.
+    /// The children wait until this tick, by which CROWD has reported on that rule's orders.
     Tick goes_on_at = 0;
 
     static auto fields(auto& self) {
@@ -35,7 +35,7 @@ class Engine {
     }
   };
 
-  /// That a rule has fired for somebody, or done something to them.
+  /// A firing of a rule, and the subject that it fired for.
   struct Firing {
     Origin origin;
     Subject subject;
@@ -46,18 +46,17 @@ class Engine {
   struct Memory {
     std::vector<Latch> latches;
     std::vector<Episode> episodes;
-    /// The last few.
+    /// The most recent firings that matched or affected the subject.
     std::vector<Firing> history;
 
     static auto fields(auto& self) { return std::tie(self.latches, self.episodes, self.history); }
   };
 
-  /// How a rule stands.
   struct Career {
     Tick added = 0;
     Tick due = never;
     std::uint64_t signature = 0;
-    /// It is still to be tried for everybody.
+    /// The rule has yet to be tested against every subject.
     bool is_new = true;
     std::uint64_t firings = 0;
     Firing last;
@@ -67,7 +66,7 @@ class Engine {
     }
   };
 
-  /// How a rule was last put. It is kept when the rule is gone.
+  /// A rule's latest wording and source. It outlives the rule, so that explanations can quote it.
   struct Citation {
     std::string text;
     std::string source;
@@ -75,13 +74,12 @@ class Engine {
     static auto fields(auto& self) { return std::tie(self.text, self.source); }
   };
 
-  /// With the run's files. Like all that take statements, this throws InputError, and then changes
-  /// nothing.
+  /// Loads the run's rule files. Every function that takes statements throws InputError for an
+  /// invalid one, and then changes nothing.
   Engine(const proto::RunSpec& run, const PlaceNames& places);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  // What it is told.
 
   void load(const proto::RuleFile& file, Tick now);
   void take(const Statement& statement, Tick now);
@@ -89,9 +87,9 @@ class Engine {
   void take(const proto::ObjectNews& news);
   void take(const proto::GroupReport& report, Tick now);
 
-  /// Has CROWD and SMART OBJECT asked for what the rules need to know, if they have not been.
+  /// Subscribes to the CROWD and SMART OBJECT data that the rules test, if that set has changed.
   void ask_for_news();
-  /// Fires rules until no more come true.
+  /// Fires rules until no further condition becomes true.
   void run(Tick now);
   Outbox take_outbox() { return std::exchange(outbox_, {}); }
 
@@ -103,28 +101,28 @@ class Engine {
   const Memory& memory_of(Subject subject) const { return memories_[subject]; }
   const Career& career_of(const Rule& rule) const { return careers_[rule.id]; }
   const Citation& citation(RuleId id) const { return citations_[id]; }
-  /// Null if it is no longer in force.
+  /// Returns null if the rule is no longer in force.
   const Rule* rule(RuleId id) const;
 
-  /// How the rules were put goes into the archive's notes.
+  /// The rules' wording goes into the archive's notes, which are outside the state hash.
   void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);
 
  private:
-  /// A rule that has come true.
+  /// A rule whose condition has become true.
   struct Match {
     Rule::Index rule = 0;
     Binding binding;
-    /// Its place among the subject's, for a rule below another.
+    /// For a child rule, the `at` of the episode that it continues.
     std::optional<RuleId> episode;
   };
 
-  /// Actions that wait for news.
+  /// A firing's remaining actions, which may have to wait for news from CROWD.
   struct Job {
     RuleId rule;
     std::uint32_t next_deed = 0;
     Binding binding;
-    /// From then on it waits for no group.
+    /// From this tick on, the job no longer waits for an unknown group.
     Tick deadline = 0;
 
     static auto fields(auto& self) {
@@ -132,7 +130,7 @@ class Engine {
     }
   };
 
-  /// What CROWD or SMART OBJECT was last asked for, and has last answered.
+  /// The last request to CROWD or SMART OBJECT, its version, and the version last answered.
   struct Subscription {
     std::string request;
     std::uint32_t asked = 0;
@@ -146,13 +144,12 @@ class Engine {
                     self.people_, self.objects_);
   }
 
-  // The rules. These are in engine.cpp.
+  // Loading rules and running jobs, defined in engine.cpp.
 
   void adopt(Library library, Tick now);
   void open_book();
   void drop_latches(const std::set<RuleId>& rules);
-  /// Reads a typed sentence again, by the glossary that is in force. It fails if that no longer
-  /// can.
+  /// Parses a one-shot statement again with the current glossary. Failure is a `refused` event.
   void resolve_errand(RuleId id);
   RuleId enter(const Rule& rule, Tick now);
   void subscribe(Subscription& subscription, auto request);
@@ -160,11 +157,11 @@ class Engine {
     return people_.asked == people_.answered && objects_.asked == objects_.answered;
   }
   void do_jobs();
-  /// Returns false if it has to wait.
+  /// Returns false if the job has to wait.
   bool work_on(Job& job, const Rule& rule);
   void remember(Subject subject, const Firing& firing);
 
-  // Matching and firing. These are in matching.cpp.
+  // Matching and firing, defined in matching.cpp.
 
   void note_changes();
   void note_partners(std::span<const Subject> concerned, const Book::Readers& readers);
@@ -178,7 +175,7 @@ class Engine {
   bool is_outranked(const Rule& rule, Subject subject) const;
   bool is_looping(const Rule& rule, Subject subject);
   void fire(const Rule& rule, const Binding& binding);
-  /// Ends those of a subject's episodes before they have come to a leaf.
+  /// Ends early each of the subject's episodes for which `is_abandoned` returns true.
   void abandon_episodes(Subject subject, auto&& is_abandoned);
 
   const PlaceNames& places_;
@@ -193,18 +190,18 @@ class Engine {
   bool is_awake_ = false;
   Table<RuleId, Career> careers_;
   BySubject<Memory> memories_;
-  /// When episodes are to be looked at again.
+  /// When each subject's episodes must be tested again.
   std::set<std::pair<Tick, Subject>> timers_;
   std::deque<Job> jobs_;
   Subscription people_;
   Subscription objects_;
 
-  /// By the library's key, for the rules in force.
+  /// The ids of the rules in force, by their keys in the library.
   std::map<std::string, RuleId> ids_;
   Table<RuleId, Citation> citations_;
 
   std::map<RuleId, Rule::Index> index_of_;
-  /// What was typed to be done at once, until it has been.
+  /// Typed statements that run once, kept until their job is done.
   std::map<RuleId, Rule> errands_;
   std::vector<std::string> events_;
 

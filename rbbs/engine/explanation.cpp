@@ -37,7 +37,7 @@ std::vector<std::string> titles_below(const Engine& engine, const Rule& rule) {
   return titles;
 }
 
-/// Works out why one rule does not fire.
+/// Explains why one rule does not fire.
 class Inquest {
  public:
   Inquest(const Engine& engine, Subject asked, Lines& lines)
@@ -109,8 +109,8 @@ class Inquest {
     return binding;
   }
 
-  /// Higher for one who comes nearer. A test counts more than those after it, since a rule begins
-  /// with what sets its subject apart.
+  /// Compares higher for a binding that is closer to matching. Earlier tests weigh more, since a
+  /// rule usually begins with the test that singles out its subject.
   std::vector<bool> score(const Rule& rule, Binding binding) const {
     std::vector<bool> marks{judge_.holds(rule, binding), judge_.qualifies(rule, binding.subject)};
     for (const Test& test : rule.tests) {

@@ -1,4 +1,4 @@
-// Why the rules did what they did, a line for each link of the chain.
+// Answers the `why` and `describe` questions from the engine's state, as lines of text.
 #pragma once
 
 #include "rbbs/engine/engine.h"
@@ -7,16 +7,16 @@ namespace throng::rbbs {
 
 using Lines = std::vector<std::string>;
 
-/// What has been done to somebody, what holds of them, and what they wait for.
+/// Lists the subject's recent firings, its facts, and the rules that it waits for.
 Lines explain_doings(const Engine& engine, Subject subject);
 
-/// The facts and relations that somebody or something has.
+/// Lists the subject's facts and relations.
 Lines list_facts(const Engine& engine, const Knowledge& knowledge, Subject subject);
 
-/// For that subject, or else for whoever comes nearest.
+/// Explains for `subject` or, if that is unset, for the subject that is closest to matching.
 Lines explain_silence(const Engine& engine, const Rule& rule, Subject subject);
 
-/// `group G`, `person 12`, or `the weather`.
+/// Returns, for example, `group G`, `person 12` or `the weather`.
 std::string title_of(const Knowledge& knowledge, Subject subject);
 
 }  // namespace throng::rbbs

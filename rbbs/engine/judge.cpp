@@ -164,7 +164,7 @@ std::uint64_t Judge::signature_of(const Rule& rule, Tick since) const {
       }
       continue;
     }
-    // Who is with a group changes when that comes and goes.
+    // The result of `with group G` can change whenever that group arrives or leaves.
     for (const Noun* noun : {&test.who, &test.other}) {
       const std::vector<PersonId> people = knowledge_.people_in(named(*noun));
       if (!people.empty()) add(knowledge_.people()[people.front()].stay.value);

@@ -4,14 +4,14 @@
 
 namespace throng::rbbs {
 
-/// Tells whether conditions hold, and whom nouns stand for.
+/// Evaluates conditions, resolves nouns to subjects, and keeps the tallies of collective tests.
 class Judge {
  public:
-  /// How many are like that, and of how many of them the claim holds.
+  /// The current counts for one RuleSet::TallySpec.
   struct Tally {
     std::uint32_t all = 0;
     std::uint32_t matching = 0;
-    /// By id: whether each is in the one number, and in the other.
+    /// By subject id: bit 0 is set if the subject counts in `all`, and bit 1 if in `matching`.
     std::vector<std::uint8_t> marks;
   };
 
@@ -22,28 +22,28 @@ class Judge {
   void set_time(Tick now) { now_ = now; }
   Tick now() const { return now_; }
   Tick time_of_day(Tick tick) const { return (start_ + tick % ticks_per_day) % ticks_per_day; }
-  /// When something that is said at that tick is first due.
+  /// Returns the first tick at which a schedule that starts at `said` is due.
   Tick due(const Schedule& schedule, Tick said) const;
 
-  /// For when the book has changed.
+  /// Call after the rule set has changed.
   void count_afresh();
-  /// For a person, also their group.
+  /// Updates one tally for a changed subject. A tally of groups is updated for a person's group.
   void count_again(std::uint32_t tally, Subject subject);
   const Tally& tally(const Test& test) const { return tallies_[test.key]; }
 
-  /// Picks the first partner with whom it does.
+  /// If the rule needs a partner, this binds the first partner for whom the condition holds.
   bool holds(const Rule& rule, Binding& binding) const;
   bool qualifies(const Rule& rule, Subject subject) const {
     return is_like(rule.qualities, subject);
   }
   bool passes(const Rule& rule, const Test& test, const Binding& binding) const;
-  /// It changes whenever the rule may have come to hold for somebody who has not changed.
+  /// Hashes the rule's city-wide tests. If the hash changes, every subject must be tested again.
   std::uint64_t signature_of(const Rule& rule, Tick since) const;
 
-  /// In order, and before any share is taken. Unlike all else, this may look at everybody.
+  /// Returns the noun's subjects, sorted and ignoring any share. This may scan the population.
   std::vector<Subject> those(const Noun& noun, const Rule& rule, const Binding& binding) const;
 
-  /// All who have that relation to the rule's subject.
+  /// Returns the subjects that have that relation to the rule's subject, sorted.
   std::vector<Subject> partners(std::uint32_t relation, const Rule& rule,
                                 const Binding& binding) const;
 

@@ -9,10 +9,10 @@ namespace {
 using News = proto::PeopleNews;
 using Aspect = Trait::Kind;
 
-/// It is the first of the topics that CROWD tells.
+/// Predicates from this one on are observed by CROWD. Lower ones are facts that rules set.
 constexpr Topic first_observed = Topic::of(Aspect::in);
 
-/// Whether it holds of a group only if it does of all members.
+/// Whether the predicate holds for a group only if it holds for every member.
 bool needs_everybody(Topic topic) {
   const Aspect kind = topic.kind();
   return kind == Aspect::in || kind == Aspect::at || kind == Aspect::indoors ||
@@ -110,7 +110,7 @@ std::vector<Topic> Knowledge::topics_in(const News::Person& news) {
       topics.push_back(Topic::of(kind, place));
     }
   }
-  // They come from wherever they have been since they last stood still.
+  // A walker is "coming from" every place that they have been at since they last stood still.
   const bool walks = news.doing() == News::WALKING;
   for (const Fact& fact : facts_[Subject::of(PersonId{news.id()})]) {
     const Aspect kind = fact.topic.kind();
@@ -145,7 +145,7 @@ void Knowledge::replace_observed(Subject person, std::vector<Topic> topics, Tick
   }
 }
 
-// Only a change counts, or news from before a rule's action would undo it.
+// Only changes are applied, or news that predates a rule's action would undo that action.
 void Knowledge::take_moods(const News::Person& news, Tick tick) {
   const PersonId id{news.id()};
   const auto before = std::exchange(people_[id].moods, {});
@@ -192,7 +192,7 @@ void Knowledge::set_own(Subject subject, Topic topic, bool holds, Origin origin)
     facts.insert(place, {topic, origin});
     return note_change(subject, topic);
   }
-  // Who is no longer of a sort is of none of its kinds either.
+  // Removing a sort also removes the sorts that derive from it.
   std::erase_if(facts, [&](const Fact& fact) {
     const bool ends = fact.topic == topic || (is_a_sort && fact.topic.kind() == Aspect::sort &&
                                               sorts.is_a(fact.topic.key(), topic.key()));

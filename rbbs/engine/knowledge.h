@@ -9,10 +9,10 @@
 
 namespace throng::rbbs {
 
-/// A rule keeps this when it is reworded. A statement that is carried out once has one too.
+/// Identifies a rule, even after it is reworded. A one-shot statement also gets an id.
 using RuleId = Id<struct RuleTag>;
 
-/// What made something so, and when. It names no rule for what CROWD has told.
+/// The rule that caused something, and when. `rule` is invalid for what CROWD has reported.
 struct Origin {
   RuleId rule;
   Tick tick = 0;
@@ -27,7 +27,7 @@ struct Fact {
   static auto fields(auto& self) { return std::tie(self.topic, self.origin); }
 };
 
-/// That `other` is somebody's friend, or the like.
+/// Says that `other` has a relation, such as friend, to the subject that holds this edge.
 struct Tie {
   std::uint32_t relation = 0;
   Subject other;
@@ -36,17 +36,17 @@ struct Tie {
   static auto fields(auto& self) { return std::tie(self.relation, self.other); }
 };
 
-/// What the rules know: the facts that they have made, and what CROWD and SMART OBJECT have told.
-/// Only people and things have facts. A group has those that any member has, and is where all are.
+/// The facts that rules have set, and the state that CROWD and SMART OBJECT have reported. Only
+/// people and things hold facts. A group has any member's facts, and is in a place if all are.
 class Knowledge {
  public:
   struct Person {
-    /// None once they have left.
+    /// Invalid once the person has left the simulation.
     GroupId group;
     bool is_present = false;
     PlaceId stay;
     PersonId beside;
-    /// Those that their mind ties to attributes, each with whether it held when CROWD last told.
+    /// The moods that the person's mind ties to attributes, each with its last reported value.
     std::vector<std::pair<std::uint32_t, bool>> moods;
 
     static auto fields(auto& self) {
@@ -55,7 +55,7 @@ class Knowledge {
   };
 
   struct Group {
-    /// Unset for somebody who is alone.
+    /// Unset for the implicit group of a person who is alone.
     std::optional<std::uint32_t> name;
     std::optional<std::uint32_t> crowd;
     /// In order of id.
@@ -65,7 +65,7 @@ class Knowledge {
   };
 
   struct Reading {
-    /// A proto::Datum.
+    /// A serialised proto::Datum.
     std::string value;
     std::string absence;
 
@@ -81,40 +81,40 @@ class Knowledge {
 
   void take(const proto::PeopleNews& news);
   void take(const proto::ObjectNews& news);
-  /// For a group, of all its members.
+  /// For a group, this sets the predicate on every member.
   void set(Subject subject, Topic topic, bool holds, Origin origin);
-  /// A relation goes both ways, and the other way from a caller is a callee.
+  /// Sets the relation in both directions. The converse of `caller` is `callee`.
   void set(Subject subject, Tie tie, bool holds);
-  /// Each may have changed since this was last called. What changes a person may change their
+  /// Returns what may have changed since the last call. A person's change also concerns their
   /// group.
   std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
   bool has_changes() const { return !changes_.empty(); }
 
-  /// For any trait that names nobody else.
+  /// The trait must not refer to a second subject.
   bool holds(Subject subject, const Trait& trait) const;
   bool holds(Subject subject, const Claim& claim) const;
   bool is_present(Subject subject) const;
   bool are_together(Subject one, Subject other) const;
-  /// Also those of their group, or of its members.
+  /// Includes the relations of a person's group, or of a group's members.
   std::vector<Tie> ties_of(Subject subject) const;
-  /// All who may have that one as a partner, through a relation.
+  /// Returns every subject that could have `subject` as its partner through a relation.
   std::vector<Subject> whose_partner(Subject subject) const;
-  /// In order of topic. A group has none of its own.
+  /// The facts are sorted by predicate. A group has none of its own.
   std::span<const Fact> facts_of(Subject subject) const { return facts_[subject]; }
   const Reading& reading(std::uint32_t field) const;
 
   const Table<PersonId, Person>& people() const { return people_; }
   const Table<GroupId, Group>& groups() const { return groups_; }
-  /// None unless CROWD has told of it.
+  /// Returns an unset subject if CROWD has not reported the group.
   Subject group_named(std::uint32_t name) const;
-  /// By what CROWD calls them: a group's name, or `person 12`.
+  /// Takes a name as CROWD reports it: a group's name, or `person 12`.
   Subject find(const std::string& name) const;
   std::string name_of(Subject subject) const;
-  /// Empty for the city and for a thing.
+  /// Returns an empty list for the city and for a thing.
   std::vector<PersonId> people_in(Subject subject) const;
-  /// Itself, and its group or its members.
+  /// Returns the subject itself, followed by a person's group or a group's members.
   std::vector<Subject> overlapping(Subject subject) const;
-  /// Visits all people or all groups, or else the city.
+  /// Visits every person or every group, or for any other kind, a single subject.
   void for_each(Subject::Kind kind, auto&& visit) const {
     const std::size_t count = kind == Subject::Kind::person  ? people_.size()
                               : kind == Subject::Kind::group ? groups_.size()
@@ -130,7 +130,7 @@ class Knowledge {
   }
 
   Vocabulary vocabulary;
-  /// From the rules, and so not state.
+  /// Derived from the rules, and therefore not saved.
   Sorts sorts;
 
  private:
@@ -143,7 +143,7 @@ class Knowledge {
   void keep_company(PersonId id, PlaceId stay, PersonId beside);
   void set_own(Subject subject, Topic topic, bool holds, Origin origin);
   void note_change(Subject subject, Topic topic);
-  /// Somebody has a friend only while that friend is there.
+  /// A relation holds only while the partner is present, so presence affects the partners too.
   void note_change_for_partners(Subject subject);
   bool has_own(Subject subject, Topic topic) const;
 
@@ -152,7 +152,7 @@ class Knowledge {
   Table<GroupId, Group> groups_;
   std::map<std::uint32_t, GroupId> group_named_;
   BySubject<std::vector<Fact>> facts_;
-  /// Each in order.
+  /// Each list is sorted.
   std::map<Subject, std::vector<Tie>> ties_;
   std::map<std::uint32_t, Reading> readings_;
   std::vector<Change> changes_;

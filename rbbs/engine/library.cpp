@@ -8,7 +8,7 @@
 namespace throng::rbbs {
 namespace {
 
-/// It cannot be mistaken for that of a statement without a name, which has a line feed in it.
+/// This cannot equal the key of an unnamed statement, which contains a line feed.
 std::string key_for_name(const std::string& name) {
   return fold(name);
 }
@@ -25,7 +25,7 @@ void leave_out_orphans(std::vector<Library::Entry>& entries) {
     const auto [first, last] =
         by_parent.equal_range(parent != nullptr ? std::string_view(parent->key) : "");
     const auto children = std::ranges::subrange(first, last) | std::views::values;
-    // A rule that replaces another and brings its own tree does not get the other's too.
+    // A rule that replaces another and has its own children does not inherit the other's children.
     const bool has_own = parent != nullptr && std::ranges::any_of(children, [&](const auto* child) {
                            return child->layer == parent->layer;
                          });
@@ -108,7 +108,7 @@ void Library::take(const Statement& statement) {
 
 void Library::forget(const std::string& name) {
   const std::string key = key_for_name(name);
-  // One without a name goes by its words, with or without their full stop.
+  // An unnamed rule is identified by its text, with or without the full stop.
   const auto is_meant = [&](const std::string& own_key, const Statement& statement) {
     const std::string words = statement.name.empty() ? fold(statement.text) : own_key;
     return words == key || words == key + ".";
@@ -149,7 +149,7 @@ std::vector<Library::Entry> Library::in_force() const {
   bool has_stock = false;
   for (std::size_t layer = 0; layer < shelves_.size(); ++layer) {
     const Shelf& shelf = shelves_[shelves_.size() - 1 - layer];
-    // A user's copy of the stock base takes its place.
+    // A user's file named stock.rules replaces the built-in file.
     const bool is_stock =
         &shelf == &shelves_.front() || (shelf.file && name_of(*shelf.file) == "stock.rules");
     if (is_stock && std::exchange(has_stock, true)) continue;
@@ -157,7 +157,7 @@ std::vector<Library::Entry> Library::in_force() const {
       if (layer > 0 && forgotten_.contains(item.key)) continue;
       const auto [known, is_new] = position_of.emplace(item.key, entries.size());
       if (is_new) entries.push_back({item.passage.get(), item.key, item.parent, is_stock, layer});
-      // A rule that replaces another takes its place in the tree, unless it says otherwise.
+      // A replacement inherits the replaced rule's parent, unless it names one or is a start rule.
       Entry& entry = entries[known->second];
       if (entry.parent.empty() && !entry.passage->statement.is_start) entry.parent = item.parent;
     }

@@ -11,37 +11,35 @@
 
 namespace throng::rbbs {
 
-/// The statements that stand, as they were said. They lie in layers: the stock base at the bottom,
-/// each file over those that were loaded before it, and on top what was typed. It is cheap to copy.
+/// The parsed but unresolved statements, in layers: the stock rules at the bottom, then each file
+/// in order of loading, and typed statements on top. A library is cheap to copy.
 class Library {
  public:
   /// A statement that is in force.
   struct Entry {
     const Passage* passage = nullptr;
-    /// The same as long as it stands, whatever happens to the others.
+    /// Identifies the statement, and does not change when other statements do.
     std::string key;
-    /// That of the rule which it comes under, or empty.
+    /// The parent rule's key, or empty.
     std::string parent;
     bool is_stock = false;
-    /// The top one is 0.
+    /// The layer's distance from the top, so 0 for typed statements.
     std::size_t layer = 0;
   };
 
-  /// With that run's files. Like all that change it, this throws InputError, with the file and
-  /// line.
+  /// Loads the run's rule files. This, load() and apply() throw InputError, with the file and line.
   explicit Library(const proto::RunSpec& run);
 
-  /// Instead of any earlier file of that name.
+  /// Replaces any earlier file of the same name.
   void load(const proto::RuleFile& file);
-  /// A rule, a sort or a `forget`. A rule replaces any typed one of its name.
+  /// Applies a typed rule, sort or `forget`. A rule replaces any typed rule of the same name.
   void take(const Statement& statement);
 
-  /// From the top layer down, and within each as they were written. A rule hides those of its name
-  /// in lower layers, and what comes under a rule that is gone is left out.
+  /// Lists statements from the top layer down, and within a layer as written. A rule hides rules of
+  /// the same name in lower layers. Rules whose parent is gone are left out.
   std::vector<Entry> in_force() const;
-  /// Whether anybody has added to the stock base.
   bool is_used() const { return shelves_.size() > 2 || !shelves_.back().items.empty(); }
-  /// As they were last loaded, but for the stock base.
+  /// Returns the latest version of each loaded file, except the built-in stock rules.
   std::vector<const proto::RuleFile*> files() const;
 
   void save(ArchiveWriter& archive) const;
@@ -55,7 +53,7 @@ class Library {
   };
 
   struct Shelf {
-    /// Null for what was typed.
+    /// Null for the layer of typed statements.
     std::shared_ptr<const proto::RuleFile> file;
     std::vector<Item> items;
   };
@@ -65,14 +63,14 @@ class Library {
   void forget(const std::string& name);
   void check(std::span<const Item> news) const;
 
-  /// From the bottom up.
+  /// The bottom layer comes first.
   std::vector<Shelf> shelves_;
-  /// The keys of rules in files that are not to be used.
+  /// The keys of rules in files that `forget rule` has disabled.
   std::set<std::string> forgotten_;
   std::uint32_t typed_so_far_ = 0;
 };
 
-/// Whether it goes into the library, rather than being carried out and done with.
+/// Whether the statement is kept in the library, rather than executed once as a one-shot.
 bool is_lasting(const Statement& statement);
 
 }  // namespace throng::rbbs

@@ -1,5 +1,5 @@
-// One cycle of the engine. In each round, changes put rules on the agenda, all of those are tried
-// against the same facts, and then those that have come true fire in order.
+// The engine's match-and-fire cycle. In each round, changes put rules on the agenda, all agenda
+// rules are tested against the same facts, and then the matches fire in order of priority.
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ void put_in_order(auto& list) {
 
 }  // namespace
 
-// Nothing below will now say that they are no longer busy, and other errands would wait for ever.
+// Also clears `busy` if the episode's root set it, or the subject's other duties would never start.
 void Engine::abandon_episodes(Subject subject, auto&& is_abandoned) {
   std::erase_if(memories_.edit(subject).episodes, [&](const Episode& episode) {
     if (!is_abandoned(episode)) return false;
@@ -56,7 +56,7 @@ void Engine::run(Tick now) {
     });
     for (const Match& match : matches) {
       try_to_fire(match, round);
-      // The next is tested against counts that are up to date.
+      // Update the tallies before the next match is tested again.
       note_changes();
     }
   }
@@ -102,7 +102,7 @@ void Engine::note_city() {
   for (Rule::Index index = 0; index < book_.rules.size(); ++index) {
     const Rule& rule = book_.rules[index];
     Career& career = careers_[rule.id];
-    // Until CROWD has told of its places, a new rule would take nobody to be in them.
+    // Until CROWD has reported on a new rule's places, the rule would see them as empty.
     if (career.is_new && !is_informed()) continue;
     const std::uint64_t signature = judge_.signature_of(rule, career.added);
     const bool has_changed = std::exchange(career.signature, signature) != signature;
@@ -164,7 +164,7 @@ void Engine::find_matches(std::vector<Match>& matches) {
   }
 }
 
-// The first of the rules below that holds. It also sets the timers for those that will in time.
+// Returns the first child rule that holds. Also sets timers for children that wait for a time.
 std::optional<Engine::Match> Engine::next_in(const Episode& episode) {
   const auto is_past = [&](Tick tick) {
     if (tick > judge_.now()) timers_.emplace(tick, episode.binding.subject);
@@ -180,7 +180,7 @@ std::optional<Engine::Match> Engine::next_in(const Episode& episode) {
     for (const Test& test : child.tests) {
       if (test.kind == Test::Kind::time_since) is_past(since + test.from);
     }
-    // It has one chance in each episode.
+    // The draw depends on `since` rather than the current tick, so a child has only one chance.
     if (Binding binding = episode.binding;
         is_lucky(child, binding, since) && judge_.holds(child, binding))
       return Match{index, binding, episode.at};
@@ -189,7 +189,7 @@ std::optional<Engine::Match> Engine::next_in(const Episode& episode) {
 }
 
 void Engine::try_to_fire(Match match, int round) {
-  /// Few cycles have more, and they are spared the counting.
+  /// Few cycles have more rounds than this, so loop detection starts only after them.
   constexpr int harmless_rounds = 8;
   const Rule& rule = book_.rules[match.rule];
   const Subject subject = match.binding.subject;
@@ -200,10 +200,9 @@ void Engine::try_to_fire(Match match, int round) {
   } else {
     match.binding.partner = {};
   }
-  // One that has fired before it in this round may have changed things.
+  // A rule that fired earlier in this round may have changed the facts.
   if (!judge_.holds(rule, match.binding)) {
-    // A later one may change them back, and then no test of the whole city would seem to have
-    // changed.
+    // Test it again: a later firing may undo that change, which no signature would reveal.
     if (!rule.above && !rule.schedule) agenda_.emplace_back(match.rule, subject);
     return;
   }
@@ -239,7 +238,7 @@ bool Engine::is_outranked(const Rule& rule, Subject subject) const {
     };
     const std::vector<Subject> ours = knowledge_.overlapping(subject);
     if (std::ranges::any_of(ours, has_fired_for)) return true;
-    // A rule about one group by its name has fired for the city.
+    // A rival that names one group has the city as its subject, so compare with its antecedent.
     if (!subject || better.about != Subject::Kind::city || !has_fired_for({})) continue;
     const std::vector<Subject> theirs = judge_.those(better.antecedent, better, {});
     if (std::ranges::find_first_of(ours, theirs) != ours.end()) return true;

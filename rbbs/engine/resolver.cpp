@@ -10,7 +10,7 @@ namespace {
 using NounKind = Noun::Kind;
 using TraitKind = Trait::Kind;
 
-/// In `it is raining`, `it` is nobody.
+/// In `it is raining`, `it` does not refer to the subject.
 bool is_about_the_weather(const Claim& claim) {
   constexpr auto weathers = std::to_array<std::string_view>(
       {"raining", "snowing", "rainy", "sunny", "cloudy", "windy", "foggy", "dark"});
@@ -18,7 +18,7 @@ bool is_about_the_weather(const Claim& claim) {
          std::ranges::count(weathers, fold(claim.traits.front().word)) > 0;
 }
 
-/// `The alarm causes...`, said by itself, is a rule that waits for the alarm.
+/// Gives a bare `The alarm causes ...` its implied condition, `the alarm is on`.
 void wait_for_cause(Rule& rule) {
   if (!rule.tests.empty() || rule.schedule || rule.above ||
       rule.deeds.front().cause.kind != NounKind::thing)
@@ -43,7 +43,7 @@ std::vector<std::uint32_t> sorts_in(const std::vector<Claim>& qualities) {
   return sorts;
 }
 
-/// A pronoun is always the subject, so with two kinds of people about it may not be what was meant.
+/// A pronoun always means the subject, so `he` or `she` is refused if a test names someone else.
 void require_clear_pronouns(const Rule& rule) {
   const auto is_another = [](const Test& test) { return test.who.kind == NounKind::one; };
   for (const Deed& deed : rule.deeds) {
@@ -90,7 +90,7 @@ Rule Resolver::resolve(const Statement& statement, const Rule* parent) {
   wait_for_cause(rule);
   find_subject(rule);
   require_clear_pronouns(rule);
-  // In `group G goes home if it is tired`, the name comes after the pronoun's clause is read.
+  // In `group G goes home if it is tired`, tests are resolved first, so note the name beforehand.
   if (rule.antecedent.kind == NounKind::none && rule.deeds.front().who.kind != NounKind::thing &&
       std::ranges::none_of(rule.tests, [](const Test& test) { return test.who.is_named(); })) {
     Noun first = rule.deeds.front().who;
@@ -109,7 +109,7 @@ Rule Resolver::resolve(const Statement& statement, const Rule* parent) {
   return rule;
 }
 
-// The first `a shopper` brings in the subject, and the same words later mean it again.
+// The first phrase like `a shopper` defines the subject. A repeat of that phrase means `it`.
 void Resolver::find_subject(Rule& rule) {
   std::optional<Noun> first;
   const auto consider = [&](Noun& noun) {
@@ -191,8 +191,7 @@ void Resolver::resolve_partner(Noun& noun, Rule& rule) {
   if (noun.key == word::group) return;
   if (!rule.relation) rule.relation = noun.key;
   if (glossary_.relations.contains(noun.key)) return;
-  // Any other word may be a relation that is still to be made, but one that is nearly known is a
-  // slip.
+  // An unknown word may be a relation that is set later, but a near match is taken for a typo.
   NearMatch match(noun.name);
   for (const std::uint32_t known : glossary_.relations) {
     match.consider(vocabulary_.words().spelling(known));

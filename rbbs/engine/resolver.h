@@ -7,22 +7,22 @@
 
 namespace throng::rbbs {
 
-/// The words whose meaning depends on all statements together.
+/// The sorts and relations, which are collected from all statements before any is resolved.
 struct Glossary {
   Sorts sorts;
   std::set<std::uint32_t> relations{word::friend_of, word::family, word::colleague, word::caller,
                                     word::callee};
 };
 
-/// Works out what a statement's words stand for. It throws InputError rather than guess.
+/// Resolves a statement's words and pronouns. It throws InputError rather than guess.
 class Resolver {
  public:
-  /// Without `places`, any name is taken for one.
+  /// If `places` is null, place names are not checked.
   Resolver(Vocabulary& vocabulary, const Glossary& glossary, const PlaceNames* places)
       : vocabulary_(vocabulary), glossary_(glossary), places_(places) {}
 
   Rule resolve(const Statement& statement, const Rule* parent);
-  /// For a question.
+  /// Resolves only the noun's qualifiers, which is all that a question needs.
   void resolve_qualities(Noun& noun);
   std::uint32_t sort_called(const std::string& name);
 

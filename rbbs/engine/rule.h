@@ -4,37 +4,37 @@
 
 namespace throng::rbbs {
 
-/// A statement whose words have their numbers, and whose pronouns are settled.
+/// A statement whose words have been interned and whose pronouns have been resolved.
 struct Rule : Statement {
-  /// Its place in the book, which is also its priority: the lower, the higher.
+  /// An index into RuleSet::rules. A lower index has a higher priority.
   using Index = std::uint32_t;
 
-  /// The library's. The engine gives each key an id.
+  /// The rule's key in the RuleLibrary. The engine gives each key an id.
   std::string key;
   RuleId id;
   std::string source;
   bool is_stock = false;
 
-  /// It fires for each person, for each group, or for the city.
+  /// Whether the rule fires for each person, for each group, or once for the city.
   Subject::Kind about = Subject::Kind::city;
-  /// What its subject must be like.
+  /// The claims that a subject must satisfy for the rule to apply.
   std::vector<Claim> qualities;
-  /// What `it` stands for, in a rule about the city.
+  /// What `it` refers to in a rule whose scope is the city.
   Noun antecedent;
-  /// That of the partner whom it picks.
+  /// The relation through which the rule binds a partner.
   std::optional<std::uint32_t> relation;
-  /// The words by which `the shopper` means its subject.
+  /// The words that mean the subject after `the`, as in `the shopper`.
   std::vector<std::uint32_t> epithets;
 
   std::optional<Index> above;
   Index root = 0;
   std::vector<Index> children;
-  /// The rules before it that notice the same, and to which it yields.
+  /// The rules of higher priority that share this rule's condition or duty, and can outrank it.
   std::vector<Index> betters;
 
-  /// `"need bread"`, or else all its words.
+  /// Returns the rule's name, or else its whole text, in double quotes.
   std::string title() const { return '"' + (name.empty() ? text : name) + '"'; }
-  /// Whether it only does things at set times.
+  /// Whether the rule is only actions, to be executed at once or on a schedule.
   bool is_a_chore() const {
     return name.empty() && tests.empty() && about == Subject::Kind::city && !above;
   }
@@ -45,12 +45,12 @@ struct Rule : Statement {
   }
 };
 
-/// Whom a rule is tried for.
+/// The subject and partner for which a rule is tested.
 struct Binding {
   Subject subject;
-  /// None until one is picked.
+  /// Unset until a partner has been bound.
   Subject partner;
-  /// When the rule above fired, or else when the rule was added.
+  /// When the parent rule fired or, for a root rule, when the rule was added.
   Tick since = 0;
 
   static auto fields(auto& self) { return std::tie(self.subject, self.partner, self.since); }

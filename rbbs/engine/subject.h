@@ -6,11 +6,11 @@
 
 namespace throng::rbbs {
 
-/// Whom or what a rule fires for, and what can have facts.
+/// A person, a group, a thing or the city: what a rule fires for, or a fact is about.
 struct Subject {
   enum class Kind : std::uint8_t { city, person, group, thing };
 
-  /// By default it is nobody in particular.
+  /// The default, the city, also serves as "unset".
   Kind kind = Kind::city;
   std::uint32_t id = 0;
 
@@ -23,7 +23,7 @@ struct Subject {
   static auto fields(auto& self) { return std::tie(self.kind, self.id); }
 };
 
-/// A row for each subject. One that was never edited reads as empty.
+/// A table with a row for each subject. A row that was never edited reads as empty.
 template <class Row>
 class BySubject {
  public:
@@ -32,7 +32,7 @@ class BySubject {
     const std::vector<Row>& rows = rows_[static_cast<std::size_t>(subject.kind)];
     return subject.id < rows.size() ? rows[subject.id] : empty;
   }
-  /// It spoils references to other rows.
+  /// Invalidates references to other rows.
   Row& edit(Subject subject) {
     std::vector<Row>& rows = rows_[static_cast<std::size_t>(subject.kind)];
     if (subject.id >= rows.size()) rows.resize(subject.id + 1);

@@ -6,15 +6,15 @@
 
 namespace throng::rbbs {
 
-/// Numbers for words, in the order of their first use. They are never taken back.
+/// Interns words. They are numbered in order of first use, and never removed.
 class Lexicon {
  public:
-  /// `spelling` is how the word is shown, if it is new.
+  /// If the word is new, `spelling` is kept as its form for display.
   std::uint32_t number_of(const std::string& word, std::string_view spelling);
   std::optional<std::uint32_t> find(const std::string& word) const;
   const std::string& spelling(std::uint32_t number) const { return spellings_[number]; }
   std::size_t size() const { return spellings_.size(); }
-  /// In the order of their numbers.
+  /// Returns all words in the order of their numbers.
   std::vector<std::string> words() const;
 
   static auto fields(auto& self) { return std::tie(self.numbers_); }
@@ -25,11 +25,11 @@ class Lexicon {
   std::vector<std::string> spellings_;
 };
 
-/// Something that holds of somebody or does not, such as `has bread` or `is in the park`.
+/// Something that is true or false of a subject, such as `has bread` or `is in the park`.
 struct Topic {
   static constexpr int key_bits = 27;
 
-  /// They are in order of kind.
+  /// The kind is in the high bits, so predicates sort by kind.
   std::uint32_t code = 0;
 
   static constexpr Topic of(Trait::Kind kind, std::uint32_t key = 0) {
@@ -43,13 +43,13 @@ struct Topic {
   static auto fields(auto& self) { return std::tie(self.code); }
 };
 
-/// It changes when somebody comes or goes, and when a group's members do.
+/// Marked as changed when a person appears or leaves, and when a group's members change.
 inline constexpr Topic presence = Topic::of(Trait::Kind::is_person);
 
-/// The words that the engine itself uses. They have the first numbers.
+/// The words that the engine itself uses. They are interned first, so their numbers are fixed.
 namespace word {
 enum : std::uint8_t {
-  // In the order of PeopleNews.
+  // In the order of the enums PeopleNews::Doing and PeopleNews::Heading.
   walking,
   standing,
   sitting,
@@ -87,14 +87,14 @@ enum : std::uint8_t {
 };
 }  // namespace word
 
-/// All that rules have named.
+/// The interned words, names, places and object fields that rules and reports have used.
 class Vocabulary {
  public:
   Vocabulary();
 
-  /// Sorts, facts, relations and things, in any inflection.
+  /// Interns a sort, a fact, a relation or a thing. All its inflections get the same number.
   std::uint32_t word(std::string_view typed);
-  /// Of a group or a crowd.
+  /// Interns the name of a group or a crowd.
   std::uint32_t name(std::string_view typed);
   std::uint32_t place(std::string_view typed);
   std::uint32_t field(std::string_view object, std::string_view typed);
@@ -102,13 +102,13 @@ class Vocabulary {
   const Lexicon& words() const { return words_; }
   const Lexicon& names() const { return names_; }
   const Lexicon& places() const { return places_; }
-  /// Each is an object's name and its field's, with a line feed between.
+  /// Each entry is an object's name, a line feed, and a field's name.
   const Lexicon& object_fields() const { return fields_; }
 
   static auto fields(auto& self) {
     return std::tie(self.words_, self.names_, self.places_, self.fields_);
   }
-  /// What changes no result.
+  /// The spellings, which are saved but not hashed, since they change no result.
   static auto notes(auto& self) {
     return std::tuple(Lexicon::notes(self.words_), Lexicon::notes(self.names_),
                       Lexicon::notes(self.places_), Lexicon::notes(self.fields_));
@@ -121,20 +121,20 @@ class Vocabulary {
   Lexicon fields_;
 };
 
-/// Which sorts are kinds of which.
+/// The hierarchy of sorts, as built by `a SORT is a kind of SORT`.
 class Sorts {
  public:
-  /// With person, adult, man, woman, child and senior.
+  /// Starts with person, adult, man, woman, child and senior.
   Sorts();
 
-  /// With no kind so far, but for person.
+  /// Adds a sort that derives only from person.
   void add(std::uint32_t sort);
-  /// Returns false if that would make it a kind of itself.
+  /// Makes `sort` a kind of `kind`. Returns false if that would create a cycle.
   bool derive(std::uint32_t sort, std::uint32_t kind);
 
   bool contains(std::uint32_t sort) const { return lineages_.contains(sort); }
   bool is_a(std::uint32_t sort, std::uint32_t kind) const;
-  /// Each sort, with itself and all that it is a kind of.
+  /// Maps each sort to a list of itself and all its ancestors.
   const std::map<std::uint32_t, std::vector<std::uint32_t>>& lineages() const { return lineages_; }
 
   bool operator==(const Sorts&) const = default;

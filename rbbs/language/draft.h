@@ -6,15 +6,15 @@
 
 namespace throng::rbbs {
 
-/// What the words of one clause have given so far.
+/// The values that have been parsed so far in the current clause.
 struct Parts {
   std::string place;
   std::string name;
   std::uint32_t count = 1;
   std::vector<double> numbers;
-  /// In the order in which they were named.
+  /// The nouns, in the order in which they appear.
   std::vector<Noun> people;
-  /// The same for objects, their ports and their kinds.
+  /// The names of objects, ports, kinds, goods and rules, in the order in which they appear.
   std::vector<std::string> things;
   std::vector<Tick> times_of_day;
   std::string behaviour;
@@ -31,16 +31,16 @@ struct Parts {
   bool is_in_order = false;
 
   Claim claim;
-  /// Those that wait while a quality is read.
+  /// The outer claims, saved while a qualifier's claim is parsed.
   std::vector<Claim> claims_aside;
   Test test;
   Deed deed;
 };
 
-/// A sentence, and the parts that wait for the rule of the grammar that they belong to.
+/// The sentence being built, with the parsed values that no grammar rule has consumed yet.
 struct Draft : Parts {
   Sentence sentence;
-  /// Of the last clause that had one.
+  /// The subject of the last clause that had one.
   Noun subject;
   std::vector<Condition> conditions;
 
@@ -75,8 +75,8 @@ inline std::string inside_quotes(std::string_view text) {
 
 namespace meaning {
 
-/// A rule of the grammar has a meaning if there is an overload of `mean` for it. Some also want its
-/// text. Only sentence.cpp includes these.
+/// The tag that selects a grammar rule's semantic action, an overload of `interpret`. An overload
+/// may also take the matched text. Only sentence.cpp includes the overloads.
 template <class Rule>
 struct Of {};
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// The words, names and numbers that all sentences are made of. Every token says what it is called,
-// so that an error can list the tokens that were tried at the farthest point that parsing reached.
+// The words, names and numbers that all sentences are made of. Every token has a description, so
+// that an error can list the tokens that were tried at the farthest point that parsing reached.
 
 #include <tao/pegtl.hpp>
 
@@ -25,18 +25,17 @@ struct Text {
   constexpr std::string_view view() const { return {letters, size - 1}; }
 };
 
-/// Any byte beyond ASCII belongs to a letter, so names can be in any script.
+/// Any non-ASCII byte counts as a letter, so names can be in any writing system.
 constexpr bool is_name_letter(char byte) {
   return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
          (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' || (byte & 0x80) != 0;
 }
 
-/// How much of `text` the first of those phrases takes up, in any case and with the blanks after
-/// it; or zero. They have `|` between them, and a word that ends in `~` may have an `s` or `es`.
+/// Returns the bytes of `text` that the first matching phrase and its trailing blanks take up, or
+/// 0. Case is ignored. `|` separates phrases, and `~` after a word allows a final `s` or `es`.
 std::size_t length_of_one_of(std::string_view phrases, std::string_view text);
 
-/// Words that are not listed as expected, since they are only looked ahead for or are other ways to
-/// say the same.
+/// A keyword that errors and completion do not list. It is used for lookahead and for synonyms.
 template <Text phrases>
 struct Cue {
   using rule_t = Cue;
@@ -49,7 +48,7 @@ struct Cue {
   }
 };
 
-/// The first of its phrases is the one that is listed.
+/// A keyword that errors and completion list, by its first phrase.
 template <Text phrases>
 struct Word : Cue<phrases> {
   static constexpr std::string_view token =
@@ -75,7 +74,7 @@ struct Quoted : peg::sor<QuotedBy<'"'>, QuotedBy<'\''>> {};
 struct Name : peg::sor<Quoted, peg::plus<NameLetter>> {};
 struct QuotedPlace : peg::seq<Quoted> {};
 
-/// A word that is passed over, unless it is all that is left and so must be the name.
+/// An optional word that is skipped, unless it ends the sentence and so must be the name.
 template <class Words>
 struct Filler : peg::opt<Words, peg::not_at<End>> {};
 struct Article : Filler<Word<"the|a|an">> {};
@@ -106,7 +105,7 @@ struct ClockText
                                  peg::seq<Sixtieths, peg::opt<Sixtieths>, peg::opt<Meridiem>>>>> {};
 struct TimeOfDay : Token<"a time of day", ClockText> {};
 
-// What ends a name that is not in quotes, since another clause begins there.
+// Words that begin another clause, and therefore end an unquoted name.
 
 struct NamedStart : peg::sor<Cue<"everybody|everyone|nobody|someone|somebody">,
                              peg::seq<Cue<"group|crowd|object|event">, Name>,

@@ -1,12 +1,12 @@
 #pragma once
 
-// Whom and what a sentence is about.
+// Noun phrases: the people, groups and things that a sentence is about.
 
 #include "rbbs/language/grammar.h"
 
 namespace throng::rbbs::grammar {
 
-/// With any apostrophe inside it.
+/// An unquoted word, which may contain apostrophes.
 struct BareWord : peg::list<peg::plus<NameLetter>, peg::one<'\''>> {};
 struct Stopper
     : peg::sor<Joint, FiniteVerb, NamedStart, Imperative, peg::seq<Cue<"with a">, Percentage>> {};
@@ -17,7 +17,7 @@ struct WordsUntil : peg::seq<peg::not_at<Cue<"then|and|or|if|it|they">>, BareWor
 };
 
 struct BareSite : WordsUntil<Cue<"the|to|from|for|with|together|alone">> {};
-/// A place within a longer sentence.
+/// A place whose name may be followed by more of the clause.
 struct Site : PlaceThatIs<BareSite> {};
 
 struct Group : peg::seq<Word<"group">, Token<"the group's name", Name>> {};
@@ -33,14 +33,14 @@ struct Partner : peg::sor<peg::seq<Word<"its|their|his|her">,
                           peg::seq<Cue<"a|an">, peg::at<Name, Gap, Cue<"of">, Pronoun>, Kinship,
                                    Cue<"of">, Cue<"its|it|them|theirs|him|his|her|hers">>> {};
 struct ThingName : peg::sor<Quoted, WordsUntil<Cue<"the|to|from|at|in|for|with">>> {};
-/// The engine tells the subject (`the group`) from a partner (`the friend`) and from a thing.
+/// Resolver decides whether this is the subject (`the group`), a partner (`the friend`) or a thing.
 struct Definite : peg::sor<peg::seq<Word<"the|that">, Token<"a name", ThingName>>,
                            peg::seq<peg::at<Quoted>, ThingName, Gap>> {};
 
-/// It is in rule_grammar.h.
+/// Defined in rule_grammar.h.
 struct Description;
 
-/// It means that the claim in hand waits while another is read.
+/// Matches no text. Its action saves the current claim while a qualifier's claim is parsed.
 struct Aside : peg::success {};
 struct OfGroup : peg::seq<Cue<"group">, peg::not_at<FiniteVerb>, Token<"the group's name", Name>> {
 };
@@ -57,7 +57,7 @@ struct SortName : peg::seq<peg::not_at<Stopper>, Token<"a sort", Name>> {};
 struct SortQuality : SortName {};
 struct Groups : Cue<"group~"> {};
 struct AnyPeople : Cue<"person~|people"> {};
-/// `shoppers`, `groups of children`.
+/// For example `shoppers`, or `groups of children`.
 struct Breed : peg::sor<peg::seq<Groups, peg::opt<Cue<"of">, peg::not_at<Cue<"crowd">>,
                                                   peg::sor<AnyPeople, SortQuality>>>,
                         AnyPeople, SortQuality> {};
@@ -66,7 +66,7 @@ struct BarePlural
                        peg::sor<Cue<"are|have|feel|do|don't|aren't|go to|in the|at the|who">>>,
                peg::not_at<Cue<"everybody|everyone|nobody">>, Breed> {};
 
-/// Each begins a noun, which its breed and its qualities then narrow down.
+/// These match no text. Each starts a Noun, which the head noun and qualifiers then narrow down.
 struct NewOne : peg::success {};
 struct NewAll : peg::success {};
 struct NewNobody : peg::success {};

@@ -6,7 +6,7 @@
 namespace throng::rbbs::grammar {
 
 struct Object : peg::seq<Word<"object">, Token<"the object's name", Thing>> {};
-/// A setting's name, or a port's.
+/// The name of a setting or a port.
 struct Key : peg::sor<Quoted, peg::plus<NameLetter>> {};
 struct KeyOfObject : peg::seq<peg::opt<Word<"the">>, peg::opt<Cue<"port">, peg::not_at<Cue<"of">>>,
                               Token<"a name", Key>, Word<"of">, Object> {};

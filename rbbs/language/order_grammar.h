@@ -1,14 +1,14 @@
 #pragma once
 
-// The sentences that are about people.
+// The sentences that give orders to people.
 
 #include "rbbs/language/noun_grammar.h"
 
 namespace throng::rbbs::grammar {
 
-// Where.
+// Destinations.
 
-/// What ends a name that is not in quotes.
+/// Words that end an unquoted place name.
 struct NextClause
     : peg::sor<
           Cue<"then|or|but|if|when|it|they|facing|quickly|repeatedly|radius|together|separately">,
@@ -36,7 +36,7 @@ struct Coordinates : peg::seq<peg::at<Number, Gap, peg::one<','>>, Amount, peg::
                               Amount, peg::opt<Word<"on">, Word<"level">, Amount>> {};
 struct Spot : peg::sor<Coordinates, NamedSpot> {};
 
-// What to do there.
+// Formations and actions at a destination.
 
 struct Line : Word<"line"> {};
 struct Queue : Word<"queue~"> {};
@@ -52,7 +52,7 @@ struct Applaud : Word<"applaud~"> {};
 struct Talk : Word<"talk~"> {};
 struct Enter : Word<"enter~"> {};
 struct Leave : Word<"leave~"> {};
-/// What ends an object's name or kind that is not in quotes.
+/// Words that end an object's unquoted name or kind.
 struct AfterThing
     : peg::sor<NextClause, Cue<"to|from|at|in|near|named|called|and|is|isn't|has|does|no longer">> {
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// What words, orders, commands to objects and changes to the city mean.
+// Semantic actions for words, orders, commands to objects and changes to the city.
 
 #include <charconv>
 
@@ -54,7 +54,7 @@ inline void mean(Of<g::On>, Draft& d) {
   d.is_on = true;
 }
 
-// Where.
+// Destinations.
 
 inline void mean(Of<g::NamedSpot>, Draft& d) {
   d.spot.set_place(d.place);
@@ -296,7 +296,7 @@ inline void mean(Of<g::EndEvent>, Draft& d) {
   d.order().set_end_event(d.name);
 }
 
-// A command to an object, or a question about some.
+// A command to an object.
 
 inline void mean(Of<g::Key>, Draft& d, std::string_view text) {
   d.things.push_back(inside_quotes(text));

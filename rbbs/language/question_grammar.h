@@ -1,6 +1,6 @@
 #pragma once
 
-// Questions and the sentences that work the run, and the whole of which they are a part.
+// Questions, the sentences that control the run, and the grammar's start rule, WholeSentence.
 
 #include "rbbs/language/rule_grammar.h"
 

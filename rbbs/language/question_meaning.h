@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rules of question_grammar.h mean.
+// Semantic actions for question_grammar.h.
 
 #include "rbbs/language/rule_meaning.h"
 

@@ -7,7 +7,7 @@
 namespace throng::rbbs {
 namespace {
 
-/// A sentence, which may have run over several lines.
+/// One sentence, with its continuation lines joined.
 struct Paragraph {
   std::string text;
   int line = 0;

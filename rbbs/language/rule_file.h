@@ -6,46 +6,44 @@
 
 namespace throng::rbbs {
 
-/// A statement, and where it was said.
 struct Passage {
   Statement statement;
-  /// `daily.rules:12`, or empty for the console.
+  /// The file and line, such as `daily.rules:12`. It is empty for a typed statement.
   std::string source;
 };
 
-/// What goes in front of an error about something that was said there.
 inline std::string prefix_for(const std::string& source) {
   return source.empty() ? "" : source + ": ";
 }
 
-/// The rules that lie under the user's own.
+/// Returns the built-in stock.rules, which every user's rule outranks.
 proto::RuleFile stock_rules();
 
-/// Throws InputError if it is missing, too large or not text.
+/// Throws InputError if the file is missing, too large or not text.
 proto::RuleFile read_rule_file(const Path& path);
 
-/// What a file's rules are filed under, so that moving it changes nothing.
+/// Returns the file's name without its folder, so that moving the file changes no result.
 std::string name_of(const proto::RuleFile& file);
 
-/// Each rule gets the parent that it is indented under. Throws InputError, with the file and line,
-/// for the first sentence that is not understood.
+/// Each rule's parent is the named rule that it is indented under. Throws InputError, with the file
+/// and line, at the first sentence that is not understood.
 std::vector<Passage> parse_rule_file(const proto::RuleFile& file);
 
-/// One that was typed at a console, with any comment and with the rule that it is indented under.
+/// Parses a sentence from a console: strips any comment, and takes the parent from `said.under()`.
 Sentence parse_sentence(const proto::Sentence& said);
 
-/// In columns.
+/// Returns the indent in columns, with a tab stop every four.
 std::size_t indent_of(std::string_view line);
 
-/// The rules that a later sentence can be indented under.
+/// Tracks the named rules that a later sentence can be indented under.
 class Outline {
  public:
-  /// Empty if there is none. Those that are not further out are closed.
+  /// Pops the rules at `indent` or deeper, and returns the innermost one left, or "".
   std::string parent_at(std::size_t indent);
   void open(std::size_t indent, std::string rule) { open_.emplace_back(indent, std::move(rule)); }
 
  private:
-  /// Outermost first.
+  /// Each open rule's indent and name, outermost first.
   std::vector<std::pair<std::size_t, std::string>> open_;
 };
 

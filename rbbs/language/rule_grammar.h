@@ -7,7 +7,7 @@
 
 namespace throng::rbbs::grammar {
 
-// What can be said of somebody.
+// Descriptions of a subject.
 
 struct Denial : Word<"not|no longer|never"> {};
 struct DoNot : Word<"no longer|does not|do not|doesn't|don't"> {};
@@ -61,7 +61,7 @@ struct Description : peg::seq<Emphasis, peg::opt<DoNot>,
 struct ObjectThing : peg::seq<Cue<"object">, Token<"the object's name", Thing>> {};
 struct Subject : peg::sor<Named, Share, All, Nobody, Partner, Pronoun, ObjectThing, One, Definite> {
 };
-/// Without a subject, it is that of the clause before.
+/// If the subject is left out, the previous clause's subject applies.
 template <class Predicate>
 struct Predication
     : peg::sor<

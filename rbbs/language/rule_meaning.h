@@ -1,6 +1,6 @@
 #pragma once
 
-// What the rules of noun_grammar.h and rule_grammar.h mean.
+// Semantic actions for noun_grammar.h and rule_grammar.h.
 
 #include "rbbs/language/order_meaning.h"
 #include "rbbs/language/words.h"
@@ -204,7 +204,7 @@ inline const Noun& subject_of(const Draft& d) {
         "it does not say whom it is about; begin with \"group G\", \"a person\" or the like");
   return d.subject;
 }
-/// Later clauses are about the same one, and not about another such.
+/// After `a shopper`, later clauses get `it`, so that they mean the same shopper.
 inline Noun take_subject(Draft& d) {
   return subject_of(d).kind == Noun::Kind::one ? std::exchange(d.subject, {Noun::Kind::it})
                                                : d.subject;

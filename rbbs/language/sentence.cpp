@@ -6,7 +6,7 @@
 namespace throng::rbbs {
 namespace {
 
-/// Zero if the text does not start with it.
+/// Returns the matched length, with trailing blanks, or 0 if `text` does not start with `phrase`.
 std::size_t length_of(std::string_view phrase, std::string_view text) {
   std::size_t at = 0;
   const auto take = [&](char letter) {
@@ -34,8 +34,8 @@ std::size_t length_of(std::string_view phrase, std::string_view text) {
 
 namespace peg = tao::pegtl;
 
-/// Meanings are applied only once the whole sentence has matched, so that a branch which is given
-/// up leaves nothing behind.
+/// Semantic actions are recorded here and run only after the whole sentence has matched, so that
+/// backtracking leaves no side effects.
 struct Parse {
   struct Step {
     void (*mean)(Draft&, std::string_view) = nullptr;
@@ -43,7 +43,7 @@ struct Parse {
   };
 
   std::vector<Step> steps;
-  /// The farthest point at which a token failed, or else the point that is asked about.
+  /// The farthest point at which a token failed or, if `is_pinned`, the point being completed.
   const char* at = nullptr;
   bool is_pinned = false;
   Expected expected;
@@ -76,8 +76,7 @@ void apply_meaning(Draft& draft, [[maybe_unused]] std::string_view text) {
 
 template <class Rule>
 struct TakeNotes : peg::normal<Rule> {
-  // One form of each rule serves for all modes, which spares the compiler three quarters of its
-  // work.
+  // One instantiation of each rule serves all modes, which cuts compile time by three quarters.
   template <peg::apply_mode, peg::rewind_mode, template <class...> class Action,
             template <class...> class Control, class Input>
   static bool match(Input& input, Parse& parse) {
@@ -91,7 +90,7 @@ struct TakeNotes : peg::normal<Rule> {
     const bool has_matched =
         peg::normal<Rule>::template match<peg::apply_mode::action, peg::rewind_mode::required,
                                           Action, Control>(input, parse);
-    // What is only looked ahead at takes up no text, and means nothing.
+    // A lookahead consumes no text, and its semantic actions must not run.
     if (!has_matched || input.current() == start) parse.steps.resize(steps);
     if constexpr (requires { Rule::token; })
       parse.expect(start, has_matched, Rule::token, Rule::spellings);
@@ -106,7 +105,7 @@ bool matches(const std::string& text, Parse& parse) {
   constexpr int most_brackets = 20;
   if (text.size() > proto::longest_sentence)
     throw InputError("a sentence can be at most {} bytes long", proto::longest_sentence);
-  // Each of these takes the parser a level deeper.
+  // Each bracket and each subordinate clause takes the parser one level deeper.
   const std::string folded = fold(text);
   std::ptrdiff_t depth = std::ranges::count(text, '(');
   for (const std::string_view word : split(folded, ' ')) {
@@ -134,7 +133,7 @@ std::string list_of(const Expected& expected) {
   return list;
 }
 
-/// People seldom mistype a first letter, so those that have the word's come first.
+/// People seldom mistype a first letter, so forms with the same first letter come first.
 std::vector<std::string> forms_of(const Expected& expected, std::string_view word) {
   std::vector<std::string> forms(expected.words.begin(), expected.words.end());
   for (const std::string_view spellings : expected.spellings) {
@@ -164,13 +163,13 @@ std::vector<std::string> forms_of(const Expected& expected, std::string_view wor
   if (rest.starts_with('"') && rest.find('"', 1) == std::string_view::npos)
     throw InputError("the quotation mark at column {} is never closed", column);
   std::string hint = did_you_mean(word, forms_of(parse.expected, word));
-  // A misspelt word is taken for part of the name before it, so the fault shows a little later.
+  // A misspelt keyword is read as part of the preceding name, so the error shows a little later.
   if (hint.empty()) hint = hint_for_slip_in(before);
   throw InputError("\"{}\" at column {} is not understood: expected {}{}", word, column, choices,
                    hint);
 }
 
-/// A single action that CROWD, CITY or SMART OBJECT can take as it is.
+/// Sets the verb to order, command or change if a service can take the one action as it is.
 void note_if_plain(Sentence& sentence) {
   using Verb = Sentence::Verb;
   const Statement& said = sentence.statement;
@@ -230,7 +229,7 @@ Sentence parse_sentence(std::string_view text) {
 }
 
 Expected expected_after(std::string_view start) {
-  // Without something to follow, a last `the` would be taken for a name.
+  // The sentinel byte stops a final `the` from being parsed as a name.
   const std::string text = straighten(start) + '\x01';
   Parse parse{.at = &text.back(), .is_pinned = true};
   matches(text, parse);

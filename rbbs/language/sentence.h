@@ -6,10 +6,10 @@
 
 namespace throng::rbbs {
 
-/// What a sentence means, whichever way it was put.
+/// A parsed sentence, independent of its wording.
 struct Sentence {
   enum class Verb : std::uint8_t {
-    // These three are one action that names whom it is for, and so need no rule engine.
+    // These three are a single action with an explicit target, and so need no rule engine.
     order,
     command,
     change,
@@ -46,32 +46,32 @@ struct Sentence {
   proto::ObjectCommand command;
   proto::Change change;
 
-  /// Whom a question is about.
+  /// The subject of a question.
   Noun about;
-  /// For `what_is_at`, and for `find_object` if it is not near somebody.
+  /// Used by `what_is_at`, and by `find_object` when `about` is unset.
   proto::Spot spot;
-  /// A file's, a rule's or a topic's, or what a question about objects is after.
+  /// The name of a file, a rule or a help topic, or the word that a question searches for.
   std::string name;
-  /// Ticks for `step`. Too large a number is held to the largest.
+  /// The ticks for `step`. A number that overflows becomes UINT32_MAX.
   std::uint32_t count = 1;
-  /// Zero for `max`.
+  /// The clock's speed, as a multiple of real time; zero for `max`.
   double speed = 0;
 
   bool is_a_question() const { return verb >= Verb::where; }
 };
 
-/// Whom an order says to follow; null if it says no such thing.
+/// Returns the order's `follow` field, or null if the order is not to follow anyone.
 proto::Who* leader_in(proto::Order& order);
 
-/// Throws InputError, which points to the word at fault and says what could stand there.
+/// Throws InputError, which names the offending word and lists what was expected there.
 Sentence parse_sentence(std::string_view text);
 
-/// What the grammar would take at some point of a sentence.
+/// The tokens that the grammar accepts at some point of a sentence.
 struct Expected {
   std::vector<std::string_view> words;
-  /// Such as `a place`.
+  /// Descriptions of tokens that are not keywords, such as `a place`.
   std::vector<std::string_view> others;
-  /// All the ways to say those words, as the grammar lists them.
+  /// Every phrase list of those keywords, in the grammar's `a|b~` notation.
   std::vector<std::string_view> spellings;
 };
 

@@ -1,4 +1,4 @@
-// What a sentence of the rule language says. docs/rules.md explains the words.
+// The syntax tree of the rule language. docs/rules.md explains the terms.
 #pragma once
 
 #include <optional>
@@ -14,14 +14,14 @@ namespace throng::rbbs {
 /// One thing that can be true of a person.
 struct Trait {
   enum class Kind : std::uint8_t {
-    // Facts, which rules switch on and off.
+    // Facts, which rules set and clear.
     sort,
     state,
     possession,
     duty,
     mood,
     relation,
-    // What CROWD tells. The first four name a place.
+    // State that CROWD reports. The first four name a place.
     in,
     at,
     going_to,
@@ -32,26 +32,26 @@ struct Trait {
     indoors,
     using_object,
     with,
-    // Who they are.
+    // Membership.
     in_group,
     in_crowd,
-    /// No sentence names this one.
+    /// Internal: no sentence can name this kind.
     is_person,
   };
 
   Kind kind = Kind::state;
-  /// As it was typed. A place's name stays in its double quotes.
+  /// The word as it was typed. A place's name keeps its double quotes.
   std::string word;
-  /// What the engine knows the word by.
+  /// The word's number in the Vocabulary, which Resolver sets.
   std::uint32_t key = 0;
 
-  /// Like the others here, this is for those that have been resolved, and ignores their spelling.
+  /// Every operator== in this file compares keys and ignores spelling, so resolve both sides first.
   bool operator==(const Trait& other) const { return kind == other.kind && key == other.key; }
   bool is_a_fact() const { return kind <= Kind::relation; }
   bool names_a_place() const { return kind >= Kind::in && kind <= Kind::coming_from; }
 };
 
-/// That all those traits hold, or that they do not all hold.
+/// A conjunction of traits, which may be negated as a whole.
 struct Claim {
   std::vector<Trait> traits;
   bool is_denied = false;
@@ -59,15 +59,15 @@ struct Claim {
   bool operator==(const Claim&) const = default;
 };
 
-/// Whom or what a clause is about.
+/// A noun phrase: the people or the thing that a clause is about.
 struct Noun {
   enum class Kind : std::uint8_t {
     none,
     /// The subject of the rule.
     it,
-    /// `its friend`.
+    /// For example `its friend`.
     partner,
-    /// `a shopper`, which makes each in turn the subject.
+    /// For example `a shopper`, which makes each shopper in turn the subject.
     one,
     all,
     nobody,
@@ -79,27 +79,27 @@ struct Noun {
   };
 
   Kind kind = Kind::none;
-  /// A group's, a crowd's or a thing's; or the relation that a partner has.
+  /// The name of a group, a crowd or a thing; or for a partner, the relation.
   std::string name;
   std::uint32_t key = 0;
-  /// For `one`, `all` and `nobody`: whether they are groups or people, and what they must be like.
+  /// For `one`, `all` and `nobody`: whether groups or people are meant, and what they must satisfy.
   bool are_groups = false;
   std::vector<Claim> qualities;
-  /// For `all` and a crowd.
+  /// For `all` and `crowd`: the fraction that is meant.
   double share = 1;
 
   bool operator==(const Noun& other) const {
     return std::tie(kind, key, are_groups, qualities, share) ==
            std::tie(other.kind, other.key, other.are_groups, other.qualities, other.share);
   }
-  /// Whether it depends on whom the rule is tried for.
+  /// Whether the noun's meaning depends on the rule's Binding.
   bool is_bound() const { return kind == Kind::it || kind == Kind::partner; }
-  /// Whether a test of it is one of how many are like that.
+  /// Whether a test of this noun is evaluated by counting subjects.
   bool is_collective() const {
     return (kind >= Kind::one && kind <= Kind::nobody) || kind == Kind::crowd;
   }
   bool is_named() const { return kind >= Kind::group && kind <= Kind::person; }
-  /// Unset unless CROWD knows it by these words alone.
+  /// Returns the noun as CROWD's address, or nullopt if only the engine can resolve it.
   std::optional<proto::Who> who() const {
     proto::Who who;
     if (share < 1) return std::nullopt;
@@ -120,18 +120,18 @@ struct Test {
   Kind kind = Kind::claim;
   Noun who;
   Claim claim;
-  /// For a relation, and for `with`.
+  /// The second party of a relation or of `with`.
   Noun other;
-  /// For a count, and for an object's value.
+  /// How a count or an object's field is compared, and with what.
   Comparison comparison = Comparison::equal;
   proto::Datum value;
-  /// A time of day runs past midnight if `until` is the earlier.
+  /// A range of times of day, which wraps if `until` is earlier. `time_since` uses only `from`.
   Tick from = 0;
   Tick until = 0;
-  /// An object's, and its variable.
+  /// The names of the object and the field that are tested.
   std::string name;
   std::string field;
-  /// What the engine knows that variable by, or the count.
+  /// The field's number in the Vocabulary or, for a collective test, the index of its tally.
   std::uint32_t key = 0;
   std::string text;
 };
@@ -139,32 +139,31 @@ struct Test {
 struct Condition {
   enum class Kind : std::uint8_t { all, any, negation, test };
 
-  /// By default, it always holds.
+  /// The default, `all` with no parts, always holds.
   Kind kind = Kind::all;
   std::vector<Condition> parts;
-  /// A position in its statement's tests.
+  /// An index into Statement::tests.
   std::size_t test = 0;
 
   bool operator==(const Condition&) const = default;
 };
 
-/// One action.
 struct Deed {
   enum class Kind : std::uint8_t { order, command, change, fact, pick, give, meet, phone };
 
   Kind kind = Kind::order;
   Noun who;
-  /// Whom they follow, meet, phone, go with, take from, give to or are related to.
+  /// Whom the actors follow, meet, phone, go with, take from, give to or are related to.
   Noun other;
-  /// The fact, or what changes hands.
+  /// The fact to set, or the possession that changes hands.
   Claim claim;
-  /// Its `who` and `follow` are left to be filled in. For a meeting, it has the place, if any.
+  /// ActionExecutor fills in `who` and `follow`. For `meet`, the order holds the place, if any.
   proto::Order order;
   proto::ObjectCommand command;
   proto::Change change;
-  /// Whether they are to keep together from now on.
+  /// If set, the actors' flocking is switched on or off.
   std::optional<bool> together;
-  /// What the sentence gives as the cause.
+  /// The X of `X causes ...`.
   Noun cause;
 
   bool is_a_walk() const { return kind == Kind::meet || order.has_go() || order.has_steer(); }
@@ -172,15 +171,15 @@ struct Deed {
 
 struct Schedule {
   std::optional<Tick> time_of_day;
-  /// From when it is said, unless there is a time of day.
+  /// The delay from when the statement takes effect. It is ignored if `time_of_day` is set.
   Tick after = 0;
-  /// Zero for once.
+  /// The period, or zero to fire only once.
   Tick every = 0;
 };
 
-/// A rule; or actions, for now or for later; or a new sort.
+/// A rule, a list of actions for now or later, a new sort, or a `forget`.
 struct Statement {
-  /// A rule's, and that of the one which it comes under.
+  /// The names of the rule and of its parent. Either may be empty.
   std::string name;
   std::string parent;
   bool is_start = false;
@@ -190,10 +189,9 @@ struct Statement {
   double chance = 1;
   std::vector<Deed> deeds;
 
-  /// For `a SORT is a kind of KIND`.
+  /// Set by `a SORT is a kind of BASE_SORT`.
   std::string sort;
   std::string kind;
-  /// For `forget rule`.
   std::string forgets;
 
   std::string text;

@@ -25,7 +25,7 @@ std::string singular_of(std::string_view word) {
   };
   if (irregular.contains(word)) return std::string(irregular.at(word));
   if (word.ends_with("men")) return without(2) + "an";
-  // Both `berries` and `cookies` end so.
+  // `berries` and `cookies` end alike, so `cookie` is also stemmed to end in `y`.
   if (word.ends_with("ies")) return without(3) + "y";
   if (word.ends_with("ie")) return without(2) + "y";
   if (ends_with({"sses", "xes", "ches", "shes", "toes"})) return without(2);

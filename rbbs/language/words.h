@@ -8,17 +8,17 @@
 
 namespace throng::rbbs {
 
-/// The form in which sorts and facts are compared: folded, singular, and without articles. So `an
-/// apple` is `Apples`. It need not be a real word.
+/// Returns the form in which sorts and facts are compared: folded, singular, and without articles.
+/// So `an apple` equals `Apples`. The stem need not be a real word.
 std::string stem_of(std::string_view phrase);
 
-/// Ticks since midnight, from `8:01 am`, `20.30`, `6 pm` or `noon`. Throws InputError.
+/// Parses `8:01 am`, `20.30`, `6 pm` or `noon` into ticks since midnight. Throws InputError.
 Tick parse_spoken_time(std::string_view text);
 
-/// `; did you mean "goes" for "gose"?`, if one of the last words is nearly one that ends a name.
+/// Returns `; did you mean "goes" for "gose"?` if a word near the end resembles a keyword, or "".
 std::string hint_for_slip_in(std::string_view text);
 
-/// Throws InputError if the words say more than a fact can hold, such as a number or a comparison.
+/// Throws InputError if the words contain what a fact cannot, such as a number or a comparison.
 void require_plain_fact(std::string_view words);
 
 }  // namespace throng::rbbs

@@ -1,4 +1,4 @@
-// What the `[building]` of an object's file says. docs/life.md explains each key.
+// The `[building]` table of an object file. docs/life.md explains each key.
 #pragma once
 
 #include "agentlib/tenancy.h"
@@ -7,37 +7,37 @@
 namespace throng::smartobjects {
 
 struct Building {
-  /// An object that comes with it.
+  /// An object that is placed together with the building.
   struct Fitting {
     std::string kind;
-    /// After the building's own. Empty for its kind.
+    /// Appended to the building's name. If empty, the fitting's kind is appended.
     std::string name;
     Vec2 at;
     float heading = 0;
     std::vector<std::pair<std::string, script::Value>> settings;
-    /// Its file and line.
+    /// Where the fitting is defined, as `file:line`.
     std::string source;
   };
 
   struct Goods {
     enum class Trade : std::uint8_t { keeps, sells, buys };
 
-    /// Folded.
+    /// In folded form.
     std::string name;
     Trade trade = Trade::keeps;
-    /// The fields that hold how many it has and, if it trades them, what one costs.
+    /// Indices of the fields that hold the stock and, for traded goods, the unit price.
     std::uint32_t stock = 0;
     std::uint32_t price = 0;
-    /// It takes in no more than this.
+    /// The building accepts goods only until its stock reaches this number.
     std::int64_t most = 0;
   };
 
   city::Premises premises;
   std::vector<Fitting> fittings;
   std::vector<agentlib::Inhabitants> inhabitants;
-  /// The file and line of each of those.
+  /// The `file:line` of each entry of `inhabitants`.
   std::vector<std::string> sources_of_inhabitants;
-  /// The first is its money.
+  /// The first entry is the building's money.
   std::vector<Goods> goods;
 };
 

@@ -1,4 +1,4 @@
-// What makes a kind of object a building.
+// Reads the `[building]` table of an object file.
 #include "agentlib/usables.h"
 #include "smartobjects/kinds/readers.h"
 #include "smartobjects/kinds/script_names.h"
@@ -94,7 +94,7 @@ class BuildingReader {
     return area;
   }
 
-  /// A later layer lies over an earlier one.
+  /// A floor with a higher `layer` is drawn over one with a lower.
   void add_floor(const TomlTable& table, const Box& area, float layer) {
     constexpr float thickness = 0.012F;
     kind_.parts.push_back({.shape = Part::Shape::box,

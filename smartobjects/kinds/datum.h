@@ -1,4 +1,4 @@
-// Values in messages.
+// Converts between script values and proto::Datum.
 #pragma once
 
 #include "agentlib/script/value.h"
@@ -8,7 +8,7 @@ namespace throng::smartobjects {
 
 void to_wire(const script::Value& value, proto::Datum& wire);
 
-/// Throws InputError for one that a script could not keep.
+/// Throws InputError if the datum is malformed, or too large or deep for a script value.
 script::Value from_wire(const proto::Datum& wire);
 
 }  // namespace throng::smartobjects

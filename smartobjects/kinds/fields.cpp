@@ -9,10 +9,10 @@
 namespace throng::smartobjects {
 namespace {
 
-/// No object is larger, whatever its settings.
+/// In metres. Every formula's result is clamped to this magnitude, whatever the settings.
 constexpr float longest_measure = 500;
 
-/// Adds a product of numbers and at most one setting.
+/// Parses one term, a product of numbers and at most one setting, and adds it to `formula`.
 void add_term(std::string_view term, float sign, const Fields& fields, Measure& measure) {
   std::optional<std::uint32_t> field;
   double factor = sign;

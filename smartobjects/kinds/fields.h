@@ -1,4 +1,4 @@
-// An object's settings and variables, and what a description can make depend on them.
+// An object's fields (settings and variables), and the conditions and formulas that read them.
 #pragma once
 
 #include <array>
@@ -13,48 +13,48 @@ namespace throng::smartobjects {
 using script::Value;
 using script::value_in;
 
-/// Those of one object, in the order of its kind's fields.
+/// The field values of one object, in the order of its kind's fields.
 using Values = std::vector<Value>;
 
 struct Field {
   enum class Role : std::uint8_t {
-    /// Its script's.
+    /// Written by the object's script.
     variable,
-    /// Its user's. Scripts only read it.
+    /// Configured by the user. Scripts can only read a setting.
     setting,
-    /// The engine's.
+    /// Written by the engine, as `occupied` is.
     sensed,
   };
 
   std::string name;
   Role role = Role::variable;
   Value initial;
-  /// For a number that is a setting.
+  /// The range of a numeric setting.
   double least = -1e6;
   double most = 1e6;
   bool is_whole = false;
-  /// Unless empty, the texts that it can be.
+  /// If not empty, the only texts that the field can hold.
   std::vector<std::string> choices;
 
-  /// The value as it is to be kept. Throws InputError if it will not do.
+  /// Returns the value to store, with a choice spelt as listed. Throws InputError if it is invalid.
   Value admit(Value value) const;
 };
 
 using Fields = std::vector<Field>;
 
-/// Every kind has these first.
+/// The indices of the two fields that every kind has.
 inline constexpr std::uint32_t state_field = 0;
 inline constexpr std::uint32_t occupied_field = 1;
-/// One that joins floors has these next: the levels that it is to serve, and the height from the
-/// lowest to the highest. Both are fixed once it is placed.
+/// A kind that joins floors has two more: the levels to serve, and the height from the lowest to
+/// the highest. Both are fixed once the object is placed.
 inline constexpr std::uint32_t floors_field = 2;
 inline constexpr std::uint32_t rise_field = 3;
 
-/// Each of some fields has one of some values. With no tests it always holds.
+/// Holds if every tested field has one of the values listed for it, and so also with no tests.
 struct Condition {
   std::vector<std::pair<std::uint32_t, Values>> tests;
 
-  /// From a state, a list of states, or a table of fields, each with a value or a list of values.
+  /// Accepts a state, a list of states, or a table that maps fields to a value or a list of values.
   /// Throws InputError.
   static Condition of(const Value& description, const Fields& fields);
 
@@ -66,10 +66,10 @@ struct Condition {
   static auto fields(auto& self) { return std::tie(self.tests); }
 };
 
-/// A number that may depend on settings, such as `width / 2 + 0.3`.
+/// A linear expression in an object's settings, such as `width / 2 + 0.3`.
 struct Measure {
   float constant = 0;
-  /// A field and its factor.
+  /// Each term is a field's index and its factor.
   std::vector<std::pair<std::uint32_t, float>> terms;
 
   /// Throws InputError.
@@ -78,7 +78,7 @@ struct Measure {
   float of(const Values& values) const;
 };
 
-/// Forwards, left and up.
+/// A formula for each of the object's axes: forwards, left and up.
 struct Measures {
   std::array<Measure, 3> axes;
 
@@ -87,7 +87,7 @@ struct Measures {
   }
 };
 
-/// From `#rrggbb` or a plain colour's name, with each channel from 0 to 1. Throws InputError.
+/// Parses `#rrggbb` or a colour's name into channels from 0 to 1. Throws InputError.
 Vector3 parse_colour(std::string_view text);
 
 }  // namespace throng::smartobjects

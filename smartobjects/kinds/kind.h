@@ -1,5 +1,5 @@
-// What an object's file says. docs/objects.md explains each key. Lengths are in the object's own
-// axes: x out of its front, y to the left of that, and z up.
+// The contents of an object file. docs/object-files.md explains each key. Lengths are in metres, in
+// the object's local axes: x out of its front, y to its left, and z up.
 #pragma once
 
 #include <map>
@@ -12,28 +12,28 @@
 namespace throng::smartobjects {
 
 struct Part {
-  /// As in proto::Fixtures::Part.
+  /// The order matches proto::Fixtures::Part::Shape.
   enum class Shape : std::uint8_t { none, box, cylinder, sphere, cone, mesh };
 
   std::string name;
-  /// Always comes earlier.
+  /// An index into Kind::parts. A parent always precedes its children.
   std::optional<std::uint32_t> parent;
   Shape shape = Shape::none;
-  /// Its pivot in its parent's axes, and the middle of its shape in its own.
+  /// `at` is the pivot, in the parent's axes. `centre` is the shape's centre, in the part's axes.
   Measures at;
   Measures centre;
   Measures size;
   Vector3 turn;
-  /// Unset for a mesh's own.
+  /// If unset, a mesh or a texture keeps its own colours, and a plain shape is grey.
   std::optional<Vector3> colour;
   float opacity = 1;
   bool glows = false;
-  /// Paths among the run's files. A texture may instead be a pattern's name.
+  /// Paths of files in the run. `texture` may instead name a built-in pattern.
   std::string mesh;
   std::string texture;
   Condition when;
   bool is_on_each_floor = false;
-  /// Unless nil, it is a part of how that message looks, and not of the object.
+  /// If not nil, the part draws messages that have this value, and is not drawn on the object.
   Value message;
 };
 
@@ -57,29 +57,29 @@ struct Command {
 struct Gesture {
   std::string name;
   Measures stand;
-  /// Degrees from the object's front. Unset for towards the hand.
+  /// Degrees from the object's front. If unset, the user faces the hand's target.
   std::optional<float> face;
   Measures hand;
   agentlib::Grip grip = agentlib::Grip::flat;
   Tick hold = 0;
 };
 
-/// Empty for anybody.
+/// The physiques that are allowed. An empty list allows all.
 using Physiques = std::vector<agentlib::Physique>;
 
 struct Behaviour {
   std::string name;
   Condition when;
   Physiques is_for;
-  /// It is lent to whoever the object holds up.
+  /// If true, the behaviour starts for anyone whose way the object blocks.
   bool is_on_the_way = false;
 };
 
 struct Usage {
   Physiques is_for;
-  /// Ticks since midnight, from and until.
+  /// Opening and closing time, in ticks since midnight.
   std::optional<std::pair<Tick, Tick>> hours;
-  /// How long a turn usually takes.
+  /// The typical duration of one use, for estimating the wait in a queue.
   float seconds = 10;
   Measures approach{{Measure{1, {}}}};
 
@@ -93,17 +93,17 @@ struct Usage {
 
 struct Slots {
   Measure count;
-  /// They are spread evenly over a rectangle of this size around `at`.
+  /// The slots are spread evenly over a rectangle of size `area` around `at`.
   Measures at;
   Measures area;
   float face = 0;
   bool are_reserved = false;
-  /// Where the queue begins, and the way that it grows.
+  /// The head of the queue, and the direction in which the queue grows, in degrees.
   Measures queue;
   float queue_towards = 0;
 };
 
-/// A rectangle on the ground. A sensor's radius is its size along x.
+/// A rectangle on the ground. For a sensor, the x of `size` is the radius.
 struct Extent {
   Measures at;
   Measures size;
@@ -111,16 +111,15 @@ struct Extent {
 
 struct Kind {
   std::string name;
-  /// Of all its files.
+  /// A hash of all the kind's files.
   std::uint64_t hash = 0;
   std::string description;
-  /// Other words that it answers to.
   std::vector<std::string> also;
-  /// The file and text of its script; empty if it has none.
+  /// The script's path and source. Both are empty if the kind has no script.
   std::string script_file;
   std::string script_text;
   Fields fields;
-  /// Somebody who comes from behind uses its mirror image.
+  /// If true, the object's plans are mirrored for a user who comes from behind.
   bool is_two_sided = false;
   bool joins_floors = false;
 
@@ -130,7 +129,7 @@ struct Kind {
   std::vector<Gesture> gestures;
   std::vector<Behaviour> behaviours;
 
-  /// By folded name, how good it is for that: from 0 to 1.
+  /// The quality of each offer, from 0 to 1, keyed by the offer's folded name.
   std::map<std::string, float> offers;
   Usage usage;
   std::optional<Slots> slots;

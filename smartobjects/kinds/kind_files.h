@@ -1,5 +1,5 @@
-// Objects' files. A run carries all of them with it, the stock ones too, so that it needs no shared
-// disk and goes on unchanged under a later release.
+// Object files. A run holds a copy of each, including the stock files, so that it needs no shared
+// disk and resumes unchanged under a later release.
 #pragma once
 
 #include <functional>
@@ -16,7 +16,7 @@ namespace throng::smartobjects {
 
 enum class FileRole : std::uint8_t { description, script, mesh, picture, sound };
 
-/// Gives a file's bytes; for a mesh, those of a city::Scene. Throws InputError.
+/// Returns a file's bytes, or for a mesh a serialised city::Scene. Throws InputError.
 using FileLoader = std::function<std::string(const Path&, FileRole)>;
 
 /// The kind is named after the file. Throws InputError, with the file, the line and the cause.
@@ -24,13 +24,13 @@ Kind read_kind(const Path& path, const FileLoader& load);
 
 void add_stock_kinds(proto::RunSpec& run);
 
-/// Reads a kind, and adds its files to the run. It takes the place of an earlier one of that name.
+/// Reads a kind, and adds its files to the run. The kind replaces an earlier one of the same name.
 Kind add_kind(const Path& path, const FileLoader& load, proto::RunSpec& run);
 
 std::vector<Kind> kinds_in(const proto::RunSpec& run);
 
-/// The run's object files alone, with those of the revision in place of the ones that they replace.
-/// So each kind keeps its position. Throws InputError if they are too large.
+/// Returns a RunSpec that holds only the run's object files, with the revision applied. Files are
+/// replaced in place, so every KindId stays valid. Throws InputError if the files are too large.
 proto::RunSpec with_revision(const proto::RunSpec& run, const proto::ReviseKinds& revision);
 
 /// Throws InputError if the run has no such file.

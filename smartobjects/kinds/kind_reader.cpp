@@ -1,4 +1,4 @@
-// An object's file as a whole: its fields, its script, and how it is used.
+// Reads an object file: its fields, script and usage here, and the rest through readers.h.
 #include "smartobjects/kinds/readers.h"
 #include "smartobjects/kinds/script_names.h"
 
@@ -87,7 +87,7 @@ void read_behaviours(const TomlTable& root, Reading& reading) {
     root.require("offers").refuse("needs a [[behaviour]] to use it by");
   if (!kind.sensor && (functions.contains("on_enter") || functions.contains("on_leave")))
     root.require("script").refuse("on_enter and on_leave need a [sensor]");
-  // Any other would never be called, so it is a slip or should be local.
+  // Any other global function would never be called, so it is a typo or should be local.
   for (const std::string& name : functions) {
     if (std::ranges::count(script_callbacks, name) > 0) continue;
     const std::string hint = did_you_mean(name, script_callbacks);
@@ -135,13 +135,13 @@ void read_extents(const TomlTable& root, Reading& reading) {
   if (const auto value = root.find("barrier")) {
     const TomlTable table(*value, {"size", "at", "open"});
     kind.barrier = {reading.measures(table, "at"), reading.measures(table.require("size"), 2)};
-    // Without `open` it never is, and only its plans lead anybody through.
+    // Without `open` the barrier never opens, and only the object's plans lead people through.
     kind.barrier_is_open =
         table.find("open") ? reading.condition(table, "open") : Condition{{{state_field, {}}}};
   }
 }
 
-/// The city has a building's walls where they were first put.
+/// The city keeps a building's walls where they were placed, so no rule may move or remove it.
 void require_no_moving(const Kind& kind) {
   for (const Rule& rule : kind.rules) {
     for (const Deed& deed : rule.deeds) {

@@ -1,4 +1,4 @@
-// The parts of the reader of an object's file.
+// The functions that read the sections of an object file.
 #pragma once
 
 #include "base/toml/table.h"
@@ -6,21 +6,21 @@
 
 namespace throng::smartobjects {
 
-/// What the readers of one file share.
+/// The state and helpers that the readers of one object file share.
 struct Reading {
   Kind kind;
   Path folder;
   const FileLoader& load;
 
-  /// Loads the file that a value names, and returns its path.
+  /// Loads the file that `value` names, and returns its path.
   std::string fetch(const TomlValue& value, FileRole role) const;
   Measure measure(const TomlValue& value) const;
-  /// From that many numbers up to three.
+  /// Reads a list of `least` to three formulas.
   Measures measures(const TomlValue& value, std::size_t least) const;
   Measures measures(const TomlTable& table, std::string_view key, Measures usual = {}) const;
   Condition condition(const TomlTable& table, std::string_view key) const;
 
-  /// The position of what a value names.
+  /// Returns the index of the item that `value` names. `what` is the items' name in an error.
   static std::uint32_t index(const TomlValue& value, const auto& items, std::string_view sort) {
     const std::string name = value.text();
     return value.checked([&] { return require_index(items, name, sort); });
@@ -32,14 +32,14 @@ struct Reading {
   }
 };
 
-/// Refuses the value if a field cannot have that name.
+/// Throws InputError at `value` if a field, or a property or method of `self`, has that name.
 void require_free_name(const std::string& name, const TomlValue& value, const Fields& fields);
 
-/// It adds fields and parts.
+/// Also adds the building's fields and parts to `kind`.
 void read_building(const TomlValue& value, Kind& kind);
-/// Parts, actions, commands and gestures.
+/// Reads parts, actions, commands and gestures.
 void read_shape(const TomlTable& root, Reading& reading);
-/// Ports and rules, after all else.
+/// Reads ports and rules. Call it last, since rules refer to fields, parts and commands.
 void read_wiring(const TomlTable& root, Reading& reading);
 
 }  // namespace throng::smartobjects

@@ -20,11 +20,11 @@ struct Port {
            (type == Type::integer ? value.is_integer() : value.text() != nullptr);
   }
   std::string_view type_name() const { return type_names.at(static_cast<std::size_t>(type)); }
-  /// Throws InputError if the value is not of its type.
+  /// Throws InputError if the value is nil or not of the port's type.
   void check(const Value& value) const;
 };
 
-/// What a rule wants of the first message at a port.
+/// A rule's test of the oldest message that waits at a port.
 struct PortTest {
   enum class Kind : std::uint8_t { anything, integer, string, nothing, ignored, value };
 
@@ -33,7 +33,7 @@ struct PortTest {
   Value value;
 
   bool takes_the_message() const { return kind != Kind::nothing && kind != Kind::ignored; }
-  /// `first` is null if there is none.
+  /// `first` is the oldest waiting message, or null if the port is empty.
   bool passes(const Value* first) const;
 };
 
@@ -46,7 +46,6 @@ struct Operand {
 
 enum class Ease : std::uint8_t { both, in, out, none };
 
-/// One action of a rule.
 struct Deed {
   enum class Kind : std::uint8_t {
     send,
@@ -69,20 +68,20 @@ struct Deed {
   };
 
   Kind kind = Kind::wait;
-  /// What follows its verb.
+  /// The value that follows the action's verb.
   Operand what;
-  /// An output port, a part or a command of its own kind; unset for the whole object.
+  /// The index of an output port, a part or a command. If unset, the whole object is meant.
   std::optional<std::uint32_t> index;
   /// The receiver's input port, the state of a copy, or the path of a sound.
   std::string name;
   Tick ticks = 0;
   Ease ease = Ease::both;
-  /// A broadcast's radius, a move's speed, or how far a command goes.
+  /// A broadcast's radius (m), a move's speed (m/s), or the fraction that a command moves to.
   std::optional<float> amount;
   std::vector<Operand> arguments;
-  /// For people to read.
+  /// The action in words, for the viewer.
   std::string wording;
-  /// `file:line`.
+  /// Where the action is defined, as `file:line`.
   std::string source;
 };
 
@@ -91,17 +90,17 @@ struct Rule {
   Condition condition;
   std::vector<PortTest> tests;
   std::vector<Deed> deeds;
-  /// Of all its conditions.
+  /// All the rule's conditions in words, for the viewer.
   std::string wording;
 };
 
 inline constexpr double least_scale = 0.01;
 inline constexpr double most_scale = 100;
 
-/// Up to three numbers, from a list or from a text such as `12, 5`. Throws InputError.
+/// Parses `min_count` to three numbers from a list or a text such as `12, 5`. Throws InputError.
 std::array<double, 3> numbers_in(const Value& value, std::size_t least_numbers);
 
-/// The same, measured from an origin.
+/// Like parse_numbers, but subtracts `origin`, and throws if the result is out of range.
 Vector3 vector_in(const Value& value, std::size_t least_numbers, std::array<double, 2> origin = {});
 
 }  // namespace throng::smartobjects

@@ -1,4 +1,4 @@
-// An object's ports and rules.
+// Reads an object's ports and rules.
 #include <fmt/format.h>
 
 #include "smartobjects/kinds/readers.h"
@@ -6,13 +6,13 @@
 namespace throng::smartobjects {
 namespace {
 
-/// What an action is called, and the keys that can go with it.
+/// An action's keyword, and the other keys that its table can have.
 struct Verb {
   std::string_view word;
   std::vector<std::string_view> keys;
 };
 
-/// In order of Deed::Kind.
+/// In the order of WiringAction::Kind.
 const std::vector<Verb>& verbs() {
   static const std::vector<Verb> all{{"send", {"port", "seconds"}},
                                      {"broadcast", {"port", "radius", "seconds"}},
@@ -70,7 +70,7 @@ class RuleReader {
   }
 
  private:
-  /// Returns its wording.
+  /// Adds the test to `rule_`, and returns the test in words.
   std::string add_test(const std::string& name, const TomlValue& value) {
     const auto port = index_of(kind_.ports, name);
     if (!port) {
@@ -180,7 +180,7 @@ class RuleReader {
     } else if (deed.kind == command) {
       deed.index = Reading::index(what, kind_.commands, "command");
     } else if (deed.kind == start || deed.kind == kill) {
-      // Or whoever can send a message could choose among the programs.
+      // The name must be a constant, or the sender of a message could choose the program.
       if (!what.is_text()) what.refuse("must be a program's name in double quotes");
     } else if (deed.kind == sound && !what.is_number()) {
       deed.name = reading_.fetch(what, FileRole::sound);
@@ -191,7 +191,7 @@ class RuleReader {
     }
   }
 
-  /// What depends on a message is checked when the rule fires.
+  /// An operand that comes from a message or a field is checked only when the rule fires.
   void check_constant(const Deed& deed) const {
     using enum Deed::Kind;
     const Value& value = deed.what.constant;
@@ -199,7 +199,7 @@ class RuleReader {
       case send: return kind_.ports[*deed.index].check(value);
       case state: kind_.fields[state_field].admit(value); return;
       case move:
-        // The origin that a position is taken from is not known yet.
+        // The city's origin is not known yet, so the range cannot be checked.
         if (fold(value.spelling()) != "home") numbers_in(value, 2);
         return;
       case copy:

@@ -1,4 +1,4 @@
-// All that a script can name. docs/scripts.md says what each does.
+// Every name that an object's script can use. docs/scripts.md explains each.
 #pragma once
 
 #include <array>

@@ -1,10 +1,10 @@
-// An object's parts, how they move, and how a hand reaches them.
+// Reads an object's parts, actions, commands and gestures.
 #include "smartobjects/kinds/readers.h"
 
 namespace throng::smartobjects {
 namespace {
 
-/// One number turns about the upright axis.
+/// A single number is a rotation about the z axis.
 Vector3 turn_in(const TomlTable& table) {
   const auto value = table.find("turn");
   if (!value) return {};
