@@ -8,7 +8,7 @@
 
 namespace throng::inline base {
 
-/// Square cells over a rectangle. A point beyond the rectangle belongs to the nearest cell.
+/// Square cells over a rectangle. A point outside the rectangle maps to the nearest cell.
 class Grid {
  public:
   Grid() = default;
@@ -43,13 +43,13 @@ class Grid {
   int rows_ = 1;
 };
 
-/// A list of items for each of a number of cells, packed into one array.
+/// One list of items per cell, packed into a single array (compressed sparse rows).
 template <class Item>
 class CellLists {
  public:
   CellLists() = default;
 
-  /// `list` is called twice with a function `put(cell, item)`, and must put the same each time.
+  /// `enumerate` is called twice with a function `put(cell, item)`, and must put the same items.
   CellLists(std::size_t cell_count, auto&& list) : starts_(cell_count + 2) {
     list([&](std::size_t cell, const Item&) { ++starts_[cell + 2]; });
     for (std::size_t cell = 2; cell < starts_.size(); ++cell) {
@@ -62,7 +62,7 @@ class CellLists {
   std::span<const Item> operator[](std::size_t cell) const {
     return {items_.data() + starts_[cell], items_.data() + starts_[cell + 1]};
   }
-  /// For a loop that will soon want many lists, and can let the cache misses overlap.
+  /// Prefetches a list's offset, so that a loop over many cells can overlap its cache misses.
   [[gnu::always_inline]] void prefetch_start(std::size_t cell) const {
     __builtin_prefetch(&starts_[cell]);
   }
@@ -72,13 +72,13 @@ class CellLists {
   std::vector<Item> items_;
 };
 
-/// Finds which of a fixed list of boxes lie near a place.
+/// A spatial index over a fixed list of boxes, backed by a uniform grid.
 class BoxIndex {
  public:
   BoxIndex() = default;
   explicit BoxIndex(std::vector<Box> boxes);
 
-  /// Indexes what `bounds_of` gives for each of `items`.
+  /// Builds an index of `bounds_of(item)` for each of `items`.
   static BoxIndex of(const auto& items, auto&& bounds_of) {
     std::vector<Box> boxes;
     boxes.reserve(items.size());
@@ -88,10 +88,10 @@ class BoxIndex {
     return BoxIndex(std::move(boxes));
   }
 
-  /// The positions in the list of the boxes that overlap `box`, in rising order.
+  /// Returns the indices of the boxes that overlap `box`, in ascending order.
   std::vector<std::uint32_t> overlapping(const Box& box) const;
 
-  /// Visits the positions of those that hold the point, in rising order.
+  /// Calls `visit` with the index of each box that contains the point, in ascending order.
   void for_each_at(Vec2 point, auto&& visit) const {
     for (const std::uint32_t index : cells_[grid_.cell_of(point)]) {
       if (boxes_[index].contains(point)) visit(index);

@@ -5,7 +5,7 @@
 
 namespace throng::inline base {
 
-/// An optional value that is kept on the heap, for what is large and seldom there.
+/// An optional value stored on the heap, for large values that are usually absent.
 template <class T>
 class Boxed {
  public:

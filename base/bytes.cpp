@@ -10,7 +10,7 @@ namespace {
 
 std::size_t plain_size_of(std::string_view packed) {
   constexpr unsigned long long largest = 8ULL << 30;  // zstd's error codes lie above this too.
-  // A block of four bytes can stand for 128 KiB, and none for more.
+  // A zstd block of four bytes can expand to 128 KiB, and no block has a higher ratio.
   constexpr unsigned long long best_ratio = 1 << 15;
   const unsigned long long most = std::min(largest, packed.size() * best_ratio);
   std::size_t total = 0;

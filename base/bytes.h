@@ -9,11 +9,11 @@ struct XXH3_state_s;  // NOLINT(*-identifier-naming): xxHash's own
 
 namespace throng::inline base {
 
-/// The same on every host and in every release (XXH3).
+/// An XXH3 hash, which is the same on every host and in every release.
 std::uint64_t hash_bytes(std::string_view bytes);
 std::string format_hash(std::uint64_t hash);
 
-/// Gives what `hash_bytes` would for all that it has been given.
+/// An incremental hash. The result equals `hash_bytes` of all the added bytes, concatenated.
 class Hasher {
  public:
   Hasher();
@@ -26,7 +26,7 @@ class Hasher {
 };
 
 std::string compress(std::string_view bytes);
-/// Of one result of `compress`, or of several in a row. Throws InputError if the bytes are damaged.
+/// Accepts one or more concatenated results of `compress`. Throws InputError if they are damaged.
 std::string decompress(std::string_view bytes);
 
 }  // namespace throng::inline base

@@ -10,13 +10,13 @@ namespace throng::inline base {
 
 Path this_program();
 
-/// Starts a program, which is looked for on the PATH if it has no slash. Ctrl-C does not reach it,
-/// and it gets `last_signal` when this process ends. If it cannot be run, it exits with status 127.
-/// What it prints goes to the file `output`, if there is one.
+/// Starts a program, searching the PATH if the name has no slash. The child ignores the terminal's
+/// Ctrl-C, gets `death_signal` when this process ends, and exits with status 127 if it cannot be
+/// run. If `output` is given, the child's stdout and stderr go to that file.
 pid_t start_child(const Path& program, std::vector<std::string> arguments, int last_signal,
                   const Path& output = {});
 
-/// Returns its status. That and `options` are those of waitpid(2).
+/// Returns the child's status. The status and `options` are as in waitpid(2).
 int wait_for_child(pid_t child, int options);
 
 }  // namespace throng::inline base

@@ -1,6 +1,6 @@
 #pragma once
 
-// For the two programs that parse options. Whoever includes this links CLI11.
+// Helpers for the programs that parse options. A target that includes this header must link CLI11.
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -12,7 +12,7 @@
 
 namespace throng::inline base {
 
-/// What is wrong with a command line, with the near match if there is one.
+/// Describes the error in a command line, and suggests a similar option if there is one.
 inline std::string explain_misuse(const CLI::App& program, const CLI::ParseError& error) {
   const CLI::App* command = &program;
   std::string path = program.get_name();
@@ -34,7 +34,7 @@ inline std::string explain_misuse(const CLI::App& program, const CLI::ParseError
                      match.hint().empty() ? fmt::format("; see `{} --help`", path) : match.hint());
 }
 
-/// Returns false if all that was asked for was the help or the version. Throws InputError.
+/// Returns false if the user only asked for the help or the version. Throws InputError.
 inline bool parse_command_line(CLI::App& program, int argc, char** argv) {
   try {
     program.parse(argc, argv);
@@ -47,7 +47,7 @@ inline bool parse_command_line(CLI::App& program, int argc, char** argv) {
   }
 }
 
-/// Tells the user, and returns the exit status.
+/// Prints the error to stderr and returns the exit status for it.
 inline int report_failure(const std::exception& error) {
   std::cerr << fmt::format("throng: {}\n", error.what());
   return dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure;

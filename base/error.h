@@ -7,7 +7,7 @@
 
 namespace throng::inline base {
 
-/// Something failed that is not the user's doing. The program exits with status 1.
+/// An error that is not the user's fault. The program exits with status 1.
 class Failure : public std::runtime_error {
  public:
   template <class... Args>
@@ -21,7 +21,7 @@ class InputError : public Failure {
   using Failure::Failure;
 };
 
-/// There is no room for a write. Trying again is no use until somebody has made some.
+/// A write failed for lack of disk space. Retrying is useless until space is freed.
 class DiskFull : public Failure {
  public:
   using Failure::Failure;

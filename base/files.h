@@ -9,10 +9,10 @@ namespace throng::inline base {
 
 using Path = std::filesystem::path;
 
-/// An open file that is closed with this object. Every failure throws, naming the file.
+/// Owns an open file descriptor. Every failure throws an error that names the file.
 class File {
  public:
-  /// `flags` and `mode` are those of open(2). Throws InputError, since users choose the paths.
+  /// `flags` and `mode` are as in open(2). Throws InputError, because users choose the paths.
   File(Path path, int flags, unsigned mode = 0666);
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
@@ -20,14 +20,14 @@ class File {
 
   const Path& path() const { return path_; }
   std::uint64_t size() const;
-  /// Shorter than `count` only at the end of the file.
+  /// Returns fewer than `count` bytes only at the end of the file.
   std::string read(std::size_t count);
   void seek(std::uint64_t position);
   void write(std::string_view bytes);
   void truncate(std::uint64_t size);
-  /// Returns once the disk has everything that was written.
+  /// Blocks until all written data is on the disk.
   void sync();
-  /// Takes a lock that lasts until this object, or its process, ends. False if another has it.
+  /// Locks the file until it is closed. Returns false if the file is already locked.
   bool try_lock();
 
  private:
@@ -37,7 +37,7 @@ class File {
   int descriptor_;
 };
 
-/// A new temporary directory that only this user can enter, and that goes with this object.
+/// A private temporary directory, which the destructor removes with its contents.
 class ScratchDirectory {
  public:
   ScratchDirectory();
@@ -51,7 +51,7 @@ class ScratchDirectory {
   Path path_;
 };
 
-/// The files that are built into the program lie in this folder, which is on no disk.
+/// The path prefix of the files that are built into the program. No such folder exists on disk.
 inline constexpr std::string_view stock_folder = "(stock)/";
 
 inline bool is_stock(std::string_view path) {
@@ -60,23 +60,23 @@ inline bool is_stock(std::string_view path) {
 
 std::string read_file(const Path& path);
 
-/// The file itself, or else those in the folder that are wanted and not hidden, in order.
+/// For a folder, lists its wanted, non-hidden files in sorted order. For a file, lists that file.
 std::vector<Path> files_at(const Path& file_or_folder, bool (*is_wanted)(const Path&));
 
-/// For a path that goes into messages. Throws InputError.
+/// Throws InputError unless the path is valid UTF-8, as any path sent in a message must be.
 void require_utf8(const Path& path);
 
-/// Zero for a file that is missing.
+/// Returns zero for a missing file.
 std::uint64_t size_or_zero(const Path& path);
 
 /// Readers see the old file or the whole new one, even after a power cut.
 void write_file_atomically(const Path& path, std::string_view bytes);
 
-/// Text as people save it, in UTF-8 or UTF-16 and with any line ends, as UTF-8 with `\n`.
-/// `source` names it in errors, and `first_line` is the number of the line that it starts with.
+/// Converts UTF-8 or UTF-16 text with any line endings to UTF-8 with `\n`. Error messages name
+/// `source`, and number the lines from `first_line`.
 std::string decode_text(std::string_view bytes, std::string_view source, int first_line = 1);
 
-/// Whether text starts with UTF-16's byte order mark.
+/// Whether the bytes start with a UTF-16 byte order mark.
 bool is_utf16(std::string_view bytes);
 
 }  // namespace throng::inline base

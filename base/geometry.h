@@ -34,7 +34,7 @@ constexpr float square(float value) {
 constexpr float dot(Vec2 a, Vec2 b) {
   return a.x * b.x + a.y * b.y;
 }
-/// Positive when `b` points to the left of `a`.
+/// The result is positive when `b` points to the left of `a`.
 constexpr float cross(Vec2 a, Vec2 b) {
   return a.x * b.y - a.y * b.x;
 }
@@ -61,18 +61,18 @@ inline int floor_to_int(float value) {
   return truncated - static_cast<int>(value < static_cast<float>(truncated));
 }
 
-/// The direction of a vector, or zero if it has none.
+/// Normalises a vector. Returns zero for a vector of nearly zero length.
 inline Vec2 unit(Vec2 vector) {
   const float size = length(vector);
   return size > 1e-6F ? vector / size : Vec2{};
 }
 
-/// False also for a coordinate that is not a number.
+/// Whether both coordinates are within `max_coordinate`. Returns false for NaN.
 inline bool is_in_range(Vec2 point) {
   return std::abs(point.x) <= max_coordinate && std::abs(point.y) <= max_coordinate;
 }
 
-/// An upright rectangle. By default it is empty.
+/// An axis-aligned rectangle, empty by default.
 struct Box {
   Vec2 low{infinity, infinity};
   Vec2 high{-infinity, -infinity};
@@ -113,7 +113,7 @@ struct Segment {
     box.add(to);
     return box;
   }
-  /// Where the point nearest to `point` lies, from 0 at `from` to 1 at `to`.
+  /// The position of the nearest point on the segment, from 0 at `from` to 1 at `to`.
   constexpr float share_nearest_to(Vec2 point) const {
     const Vec2 along = to - from;
     return std::clamp(dot(point - from, along) / std::max(dot(along, along), 1e-12F), 0.0F, 1.0F);
@@ -121,7 +121,7 @@ struct Segment {
   constexpr Vec2 nearest_to(Vec2 point) const { return at(share_nearest_to(point)); }
   float distance_to(Vec2 point) const { return distance(nearest_to(point), point); }
 
-  /// Where `other` crosses this segment, as a share of this one's length.
+  /// Returns where `other` crosses this segment, as a fraction of this segment's length.
   constexpr std::optional<float> crossing(const Segment& other) const {
     const Vec2 mine = to - from;
     const Vec2 theirs = other.to - other.from;

@@ -9,8 +9,7 @@
 
 namespace throng::inline base {
 
-/// A small handle that cannot be mixed up with a handle of another kind. By default it names
-/// nothing.
+/// A typed handle: ids with different tags cannot be mixed up. A default id is invalid.
 template <class Tag>
 struct Id {
   static constexpr std::uint32_t none = UINT32_MAX;
@@ -25,7 +24,7 @@ struct Id {
 using AreaId = Id<struct AreaTag>;
 using PlaceId = Id<struct PlaceTag>;
 using EntranceId = Id<struct EntranceTag>;
-/// A part of the walkable ground within which every point can be reached from every other.
+/// Identifies a connected component of the walkable ground.
 using NetworkId = Id<struct NetworkTag>;
 using PersonId = Id<struct PersonTag>;
 using GroupId = Id<struct GroupTag>;
@@ -49,7 +48,7 @@ struct IdRange {
   Iterator end() const { return {Key::at(count)}; }
 };
 
-/// Rows that are found by a typed id. Ids are given out in order and never reused.
+/// Rows indexed by a typed id. Ids are assigned in order and never reused.
 template <class Key, class Row, class Rows = std::vector<Row>>
 class Table {
  public:

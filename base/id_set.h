@@ -10,8 +10,8 @@
 
 namespace throng::inline base {
 
-/// Ids in rising order. It takes 16 bytes, and up to three need no more, where a std::vector would
-/// take 56 for one.
+/// A sorted set of ids. It takes 16 bytes and stores up to three ids inline, whereas a std::vector
+/// of one id takes 56 bytes with its allocation.
 template <class Key>
 class IdSet {
  public:
@@ -39,10 +39,10 @@ class IdSet {
   Key back() const { return *rbegin(); }
   Key operator[](std::size_t index) const { return begin()[index]; }
   bool contains(Key id) const { return std::binary_search(begin(), end(), id); }
-  /// For a loop that changes the set.
+  /// Returns a copy of the ids, for a loop that modifies the set.
   std::vector<Key> listed() const { return {begin(), end()}; }
 
-  /// One that it does not have.
+  /// The id must not be in the set yet.
   void insert(Key id) {
     const auto index = std::lower_bound(begin(), end(), id) - begin();
     if (size_ == room) put_outside(new std::vector<Key>(listed()));
@@ -53,7 +53,7 @@ class IdSet {
       inside_[index] = id;
     }
   }
-  /// One that it has.
+  /// The id must be in the set.
   void erase(Key id) {
     const auto index = std::lower_bound(begin(), end(), id) - begin();
     if (size_-- <= room) {
@@ -75,7 +75,7 @@ class IdSet {
   static constexpr std::uint32_t room = 3;
   static_assert(room * sizeof(Key) >= sizeof(void*));
 
-  // With more than there is room for, that room holds a pointer to them.
+  // Above the inline capacity, the inline storage holds a pointer to a vector of all the ids.
   bool is_outside() const { return size_ > room; }
   std::vector<Key>* outside() const {
     void* all = nullptr;

@@ -6,8 +6,8 @@
 
 namespace throng::inline base {
 
-/// For what there may be millions of. Its rows stay where they are as more are added, so growing
-/// never needs their room twice.
+/// A Table for millions of rows. Rows never move as the table grows, so growing does not need twice
+/// the memory.
 template <class Key, class Row>
 using LargeTable = Table<
     Key, Row,

@@ -7,9 +7,9 @@
 namespace throng::inline base {
 
 void give_children_huge_pages() {
-  // glibc reads this only as a program starts. A user's own setting is left alone.
-  // Its two thresholds would otherwise rise with the largest block that was freed, and keep up to
-  // 64 MB a thread.
+  // glibc reads this variable only at program start, and a user's own value is kept. The mmap and
+  // trim thresholds are fixed because they would otherwise rise with the largest freed block, and
+  // retain up to 64 MB per thread.
   setenv("GLIBC_TUNABLES",
          "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=2097152:glibc.malloc.trim_threshold="
          "8388608",

@@ -2,11 +2,11 @@
 
 namespace throng::inline base {
 
-/// Has the programs that this one starts from now on keep their heaps in huge pages, where the
-/// kernel offers those. A large city's look-ups would otherwise mostly wait for the page tables.
+/// Makes child processes started from now on use huge pages for their heaps, if the kernel offers
+/// them. Look-ups in a large city would otherwise mostly wait on TLB misses.
 void give_children_huge_pages();
 
-/// Hands back to the system what has been freed, after work that needed much for a moment.
+/// Returns freed heap memory to the system. Call this after a short peak in memory use.
 void release_free_memory();
 
 }  // namespace throng::inline base

@@ -1,4 +1,4 @@
-// Finding what a user has named in a short list.
+// Look-up of a user-supplied name in a short list.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace throng::inline base {
 
-/// The position of the item with that name, in any letter case.
+/// Returns the index of the item with that name. An exact match is preferred to a folded one.
 std::optional<std::uint32_t> index_of(const auto& items, std::string_view name) {
   for (std::uint32_t index = 0; index < items.size(); ++index) {
     if (items[index].name == name) return index;
@@ -19,11 +19,11 @@ std::optional<std::uint32_t> index_of(const auto& items, std::string_view name) 
   return std::nullopt;
 }
 
-/// Throws InputError, with the near match or else the few names that there are.
+/// Throws InputError, suggesting a similar name or else listing the known names if they are few.
 [[noreturn]] void refuse_name(std::string_view sort, std::string_view name,
                               const std::vector<std::string_view>& known);
 
-/// Like `index_of`, and refuses a name that none has. `sort` says what they are, such as `part`.
+/// Like `index_of`, but throws for an unknown name. `noun` is the message's word for an item.
 std::uint32_t require_index(const auto& items, std::string_view name, std::string_view sort) {
   if (const auto index = index_of(items, name)) return *index;
   std::vector<std::string_view> known;

@@ -4,10 +4,10 @@
 
 namespace throng::inline base {
 
-/// A rectangle that can lie at any angle. Its own x runs along `axis`, and its own y to the left.
+/// A rectangle at any angle. Its local x runs along `axis`, and its local y to the left of that.
 struct Oblong {
   Vec2 centre;
-  /// Of unit length.
+  /// The axis must have unit length.
   Vec2 axis{1, 0};
   Vec2 half;
 
@@ -25,7 +25,7 @@ struct Oblong {
   constexpr Vec2 nearest_to(Vec2 point) const {
     return from_own(own_box().nearest_to(to_own(point)));
   }
-  /// Zero inside it.
+  /// Returns zero for a point inside the box.
   float distance_to(Vec2 point) const {
     const Vec2 own = to_own(point);
     return distance(own_box().nearest_to(own), own);
@@ -34,7 +34,7 @@ struct Oblong {
     return clip({to_own(line.from), to_own(line.to)}, own_box()).has_value();
   }
 
-  /// Half of its extent along a unit direction.
+  /// Half the length of the box's projection onto a unit direction.
   float reach_along(Vec2 direction) const {
     return half.x * std::abs(dot(axis, direction)) + half.y * std::abs(cross(axis, direction));
   }

@@ -41,7 +41,7 @@ const PlaceNames::Entry* PlaceNames::entry_for(std::string_view goal) const {
   const Entry* named = look_in(names_, key);
   const Entry* of_kind = look_in(kinds_, key);
   if (named != nullptr && (of_kind == nullptr || unquoted(goal) != goal)) return named;
-  // The grammar takes "the" for an article, but it can be part of a name.
+  // The rule grammar drops "the" as an article, but the word can be part of a name.
   return of_kind != nullptr ? of_kind : look_in(names_, "the " + key);
 }
 

@@ -10,22 +10,22 @@
 
 namespace throng::inline base {
 
-/// Finds places by what people call them. Every service uses this, so they all agree on what a
-/// name means.
+/// Looks up places by name or kind. Every service uses this class, so all agree on what a name
+/// means.
 class PlaceNames {
  public:
   /// Places must be added in order of id.
   void add(PlaceId id, const std::string& name, const std::vector<std::string>& kinds,
            bool is_reachable);
 
-  /// The reachable places of that kind, or else of that name, in order of id. A name in double
-  /// quotes is tried as a name first.
+  /// Returns the reachable places of that kind, or else of that name, in order of id. A goal in
+  /// double quotes is tried as a name first.
   std::span<const PlaceId> find(std::string_view goal) const;
 
-  /// Why `find` gives nothing, with a near match if there is one.
+  /// Explains why `find` returned nothing, and suggests a similar name if there is one.
   std::string explain_absence(std::string_view goal) const;
 
-  /// Those of places that can be reached, as they are spelt.
+  /// These two list the names and kinds of the reachable places, in their original spelling.
   std::vector<std::string> names() const { return spellings_in(names_); }
   std::vector<std::string> kinds() const { return spellings_in(kinds_); }
 
@@ -42,12 +42,12 @@ class PlaceNames {
   std::map<std::string, Entry> kinds_;
 };
 
-/// The kind under which places are filed where something can be done: `place to sit`.
+/// The extra kind under which places with an activity are indexed, such as `place to sit`.
 inline std::string kind_for_activity(std::string_view activity) {
   return "place to " + std::string(activity);
 }
 
-/// A goal without the double quotes that mark it as a name.
+/// Strips the double quotes that mark a goal as a name.
 std::string_view unquoted(std::string_view goal);
 
 }  // namespace throng::inline base

@@ -6,8 +6,8 @@
 
 namespace throng::inline base {
 
-/// One of the sheets of ground that can lie above each other: a map's `layer`, or a storey or a
-/// staircase of a 3D scene. Each has its own walls.
+/// Identifies one of the surfaces that can lie above each other: a map's `layer`, or a storey or
+/// staircase of a 3D scene. Each level has its own walls.
 using Level = std::int16_t;
 
 inline constexpr Level ground_level = 0;

@@ -9,7 +9,7 @@ namespace throng::inline base {
 
 using Seed = std::uint64_t;
 
-/// What random numbers are drawn for. Two purposes give unrelated numbers.
+/// A compile-time hash of what a random stream is for. Different purposes give unrelated streams.
 struct Purpose {
   std::uint64_t code = 0;
 
@@ -20,8 +20,8 @@ struct Purpose {
   }
 };
 
-/// A short-lived stream that is a hash of seed, entity, tick and purpose, so no draw depends on who
-/// else drew, or in which order. It uses no library maths, which would vary by host.
+/// A short-lived random stream, hashed from seed, entity, tick and purpose, so that no draw depends
+/// on other streams or their order. It avoids library maths, whose results vary by host.
 class Random {
  public:
   constexpr Random(Seed seed, std::uint32_t entity, Tick tick, Purpose purpose)
@@ -32,7 +32,7 @@ class Random {
     return static_cast<std::uint32_t>(mix(state_) >> 32);
   }
 
-  /// A whole number from 0 to `count` - 1.
+  /// Returns an integer from 0 to `count` - 1.
   constexpr std::uint32_t below(std::size_t count) {
     return static_cast<std::uint32_t>(std::uint64_t{bits()} * count >> 32);
   }
@@ -41,7 +41,7 @@ class Random {
     return low + (high - low) * (static_cast<float>(bits() >> 8) * 0x1p-24F);
   }
 
-  /// The sum of twelve uniform draws, which is normal to within what a crowd can show.
+  /// Approximates a normal distribution by the sum of twelve uniform draws.
   constexpr float normal(float mean, float deviation) {
     float sum = 0;
     for (int draw = 0; draw < 12; ++draw) {

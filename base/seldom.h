@@ -6,20 +6,20 @@
 
 namespace throng::inline base {
 
-/// A value that nearly always is its default, and then takes only the room of a pointer.
+/// A value that nearly always equals its default, and then takes only the space of a pointer.
 template <class T>
 class Seldom {
  public:
   const T& operator*() const { return value_ ? *value_ : usual; }
   const T* operator->() const { return &**this; }
-  /// A reference that was read before this does not follow the changes.
+  /// Allocates the value if needed. References obtained earlier may still point to the default.
   T& edit() {
     if (!value_) value_ = T();
     return *value_;
   }
-  /// False if it is sure to be the default.
+  /// If this returns false, the value is certain to be the default.
   bool is_edited() const { return value_.has_value(); }
-  /// Back to the default, which ends all references to it.
+  /// Restores the default, which invalidates all references to the value.
   void reset() { value_ = {}; }
 
   static auto fields(auto& self) { return std::tie(self.value_); }

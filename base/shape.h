@@ -7,10 +7,9 @@
 
 namespace throng::inline base {
 
-/// Points joined in order.
 using Line = std::vector<Vec2>;
 
-/// A closed line whose first point is not repeated at its end.
+/// A closed polyline whose first point is not repeated at the end.
 using Ring = std::vector<Vec2>;
 
 /// Any number of polygons with holes. Each outline runs anticlockwise and is followed by its holes,
@@ -26,7 +25,7 @@ struct Shape {
   Box bounds() const;
   float area() const;
   bool contains(Vec2 point) const;
-  /// The nearest piece of the boundary. The shape must not be empty.
+  /// Returns the nearest edge of the boundary. The shape must not be empty.
   Segment edge_nearest_to(Vec2 point) const;
 
   void for_each_edge(auto&& visit) const {
@@ -43,18 +42,18 @@ struct Shape {
 };
 
 bool has_edge_in(const Shape& shape, const Box& box);
-/// Whether any of the shape lies in the box.
+/// Whether any part of the shape lies in the box.
 inline bool touches(const Shape& shape, const Box& box) {
   return has_edge_in(shape, box) || shape.contains(box.low);
 }
 
-/// Positive for an anticlockwise ring.
+/// The area is positive for an anticlockwise ring.
 float signed_area(const Ring& ring);
 float length(std::span<const Vec2> line);
-/// The point at a distance along a line, held to its ends.
+/// Returns the point at a distance along a polyline, clamped to its ends.
 Vec2 point_along(std::span<const Vec2> line, float wanted);
 
-/// Visits points at most `spacing` apart, each in the middle of an equal piece of the segment.
+/// Divides the segment into equal pieces no longer than `spacing`, and visits their midpoints.
 void for_each_sample(const Segment& segment, float spacing, auto&& visit) {
   const int pieces = floor_to_int(segment.length() / spacing) + 1;
   for (int piece = 0; piece < pieces; ++piece) {

@@ -6,7 +6,7 @@
 namespace throng::inline base {
 
 double sine_of_degrees(double degrees) {
-  // A remainder is exact.
+  // std::remainder is exact, so it gives the same result on every host.
   double angle = std::remainder(degrees, 360);
   if (std::abs(angle) > 90) angle = std::copysign(180, angle) - angle;
   if (std::abs(angle) == 90) return angle / 90;

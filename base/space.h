@@ -7,7 +7,7 @@
 
 namespace throng::inline base {
 
-/// East, north and up; or in a thing's own space forwards, left and up.
+/// In world space the axes are east, north and up. In local space they are forwards, left and up.
 struct Vector3 {
   float x = 0;
   float y = 0;
@@ -40,16 +40,16 @@ inline float magnitude(Vector3 vector) {
   return std::sqrt(dot(vector, vector));
 }
 
-/// Within 1e-15 of the true values, and exact at right angles.
+/// The result is within 1e-15 of the true value, and exact at multiples of 90 degrees.
 double sine_of_degrees(double degrees);
 inline double cosine_of_degrees(double degrees) {
   return sine_of_degrees(degrees + 90);
 }
 
-/// The unit direction that many degrees anticlockwise from east.
+/// The unit vector at that many degrees anticlockwise from east.
 Vec2 direction_of(float degrees);
 
-/// The opposite of `direction_of`, from -180 to 180 and to a hundredth of a degree.
+/// The inverse of `direction_of`. Returns -180 to 180, rounded to a hundredth of a degree.
 float degrees_of(Vec2 direction);
 
 /// A unit quaternion.
@@ -57,10 +57,10 @@ struct Rotation {
   Vector3 axis;
   float w = 1;
 
-  /// Anticlockwise about x, then about y, then about z.
+  /// Rotates anticlockwise about x, then about y, then about z.
   static Rotation of_degrees(Vector3 angles);
 
-  /// First `inner`, and then `outer`.
+  /// The product applies `inner` first and `outer` second.
   friend constexpr Rotation operator*(const Rotation& outer, const Rotation& inner) {
     return {inner.axis * outer.w + outer.axis * inner.w + cross(outer.axis, inner.axis),
             outer.w * inner.w - dot(outer.axis, inner.axis)};
@@ -73,7 +73,7 @@ struct Rotation {
   friend constexpr bool operator==(const Rotation&, const Rotation&) = default;
 };
 
-/// Where a thing's own space lies in the space around it.
+/// Maps local space to its parent space: scales, then rotates, then translates.
 struct Mount {
   Vector3 origin;
   Rotation rotation;
@@ -89,7 +89,7 @@ struct Mount {
   friend constexpr bool operator==(const Mount&, const Mount&) = default;
 };
 
-/// From 0 to 1 as `share` goes from 0 to 1, starting and stopping gently.
+/// Rises from 0 to 1 as `fraction` does, with zero slope at both ends.
 constexpr float eased(float share) {
   share = std::clamp(share, 0.0F, 1.0F);
   return share * share * (3 - 2 * share);

@@ -5,9 +5,9 @@
 
 namespace throng::inline base {
 
-/// Rows for some of the ids of one kind. While it has all ids from zero up, it needs no index.
-/// After that an id without a row costs four bytes. Taking a row invalidates references to the
-/// others.
+/// Rows for a subset of the ids of one type. While the ids are contiguous from zero, the table
+/// needs no index. Otherwise each id without a row costs four bytes. `take` invalidates references
+/// to the other rows.
 template <class Key, class Row>
 class SparseTable {
  public:
@@ -19,12 +19,12 @@ class SparseTable {
     const std::uint32_t position = position_of(id);
     return shelves_[position / shelf_size][position % shelf_size];
   }
-  /// For a loop that will soon want many rows, and can let the cache misses overlap.
+  /// Prefetches a row's index entry, so that a loop over many rows can overlap its cache misses.
   [[gnu::always_inline]] void prefetch_index(Key id) const {
     if (!is_dense()) __builtin_prefetch(&index_[id.value]);
   }
   std::size_t size() const { return size_; }
-  /// In an order that nothing may depend on.
+  /// The order of the ids is unspecified, and no result may depend on it.
   std::vector<Key> ids() const {
     std::vector<Key> all = ids_;
     while (all.size() < size_) {
@@ -80,7 +80,7 @@ class SparseTable {
     }
   }
 
-  /// Rows stay where they are as more are added, so growing never needs their room twice.
+  /// Rows never move as the table grows, so growing does not need twice the memory.
   std::vector<std::vector<Row>> shelves_;
   std::uint32_t size_ = 0;
   std::vector<std::uint32_t> index_;

@@ -21,7 +21,7 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-/// The fewest insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
+/// The fewest insertions, deletions, substitutions and adjacent swaps that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -154,7 +154,7 @@ void NearMatch::consider(std::string_view name) {
   const double extra = std::abs(static_cast<double>(std::ssize(folded) - std::ssize(typed_)));
   double cost = extra < best_cost_ ? static_cast<double>(edit_distance(typed_, folded)) : extra;
   if (typed_.size() >= shortest_telling_part && folded.find(typed_) != std::string::npos) {
-    // A part of a name is worse than one slip and better than two; shorter names go first.
+    // A substring match ranks between one typo and two. Shorter names rank first.
     cost = std::min(cost, 1.5 + extra / 1000);
   }
   if (cost < best_cost_) {

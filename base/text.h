@@ -10,34 +10,34 @@ namespace throng::inline base {
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-/// A finite number that fills the whole text, blanks aside.
+/// Parses a finite number that fills the whole text, apart from surrounding whitespace.
 std::optional<double> parse_number(std::string_view text);
 
-/// The length of the longest start of `text` that is valid UTF-8.
+/// The length of the longest prefix of `text` that is valid UTF-8.
 std::size_t valid_utf8_length(std::string_view text);
 
-/// Replaces what is not valid UTF-8, which no message can carry, with question marks.
+/// Replaces invalid UTF-8 bytes, which protobuf strings cannot carry, with question marks.
 std::string to_valid_utf8(std::string_view text);
 
-/// Replaces the characters that would steer a terminal, but for line feeds and tabs.
+/// Replaces control characters, except line feeds and tabs, with question marks.
 std::string printable(std::string_view text);
 
 /// Replaces the curly quotes and no-break spaces of word processors with their plain forms.
 std::string straighten(std::string_view text);
 
-/// The form in which names are compared: in any script, without letter case, accents or curly
-/// quotes, and with each run of blanks and underscores as one space.
+/// Normalises a name for comparison. Removes letter case, accents and curly quotes in any script,
+/// and turns each run of whitespace and underscores into one space.
 std::string fold(std::string_view text);
 
-/// Finds, among the names it is shown, the one that a user most likely meant.
+/// Finds the name that a user most likely meant, among the candidates passed to `consider`.
 class NearMatch {
  public:
   explicit NearMatch(std::string_view typed);
 
   void consider(std::string_view name);
-  /// `; did you mean "name"?`, or nothing if no name was near.
+  /// Returns `; did you mean "name"?`, or an empty string if no candidate was similar.
   std::string hint() const;
-  /// Empty if no name was near.
+  /// Returns an empty string if no candidate was similar.
   const std::string& best() const { return best_; }
 
  private:
@@ -54,13 +54,13 @@ std::string did_you_mean(std::string_view typed, const auto& names) {
   return match.hint();
 }
 
-/// `bus stop` for `bus_stop`.
+/// Turns `bus_stop` into `bus stop`.
 std::string spaced(std::string_view kind);
 
-/// `1 person`, `2 people`.
+/// Formats a count with its noun, such as `1 person` or `2 people`.
 std::string counted(std::size_t count, std::string_view one, std::string_view many);
 
-/// As a shell takes it.
+/// Quotes the word for a POSIX shell, if it needs quoting.
 std::string shell_word(const std::string& word);
 
 }  // namespace throng::inline base

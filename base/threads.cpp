@@ -19,7 +19,7 @@ void in_parallel(std::size_t first, std::size_t end, std::size_t grain,
                  const std::function<void(std::size_t, std::size_t)>& work) {
   if (end - first <= grain) return work(first, end);
 #ifdef __SANITIZE_THREAD__
-  // The sanitiser cannot see how oneTBB's library orders its tasks, and would report every loop.
+  // ThreadSanitizer cannot see oneTBB's synchronisation, and would report a race in every loop.
   const std::size_t threads = tbb::this_task_arena::max_concurrency();
   std::vector<std::future<void>> parts;
   for (std::size_t part = 0; part < threads; ++part) {

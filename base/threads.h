@@ -7,20 +7,20 @@
 namespace throng::inline base {
 
 /// Runs `work` with its parallel loops on exactly that many threads, even if there are fewer cores.
-/// 0 is one on each core.
+/// Zero means one thread per core.
 void with_threads(unsigned threads, const std::function<void()>& work);
 
-/// Calls `work(first, end)` for ranges that cover those indexes, on the threads that there are. A
-/// range of `grain` or fewer is not split. It throws what any of the calls throws.
+/// Calls `work(first, end)` in parallel on sub-ranges that cover the given range. A range of at
+/// most `grain` indices is not split. An exception from any call is rethrown.
 void in_parallel(std::size_t first, std::size_t end, std::size_t grain,
                  const std::function<void(std::size_t, std::size_t)>& work);
 
-/// Calls `work(index)` for each index below the count.
+/// Calls `work(index)` in parallel for each index below `count`.
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
                  std::size_t grain = 1);
 
-/// Calls `work(index, list)` for each index below the count, with a list for each `grain` of them.
-/// Returns the lists in order of index, so the threads leave no trace.
+/// Calls `work(index, list)` for each index below `count`, with one list per `grain` indices.
+/// Returns the lists in index order, so the result does not depend on the number of threads.
 template <class List>
 std::vector<List> collect(std::size_t count, std::size_t grain, auto&& work) {
   std::vector<List> lists((count + grain - 1) / grain);

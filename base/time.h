@@ -19,10 +19,10 @@ constexpr double seconds_of(Tick ticks) {
   return static_cast<double>(ticks) / ticks_per_second;
 }
 
-/// Reads `90s`, `10m`, `1h30m`, `1.5 hours` or a bare number of seconds. Throws InputError.
+/// Parses `90s`, `10m`, `1h30m`, `1.5 hours` or a bare number of seconds. Throws InputError.
 Tick parse_duration(std::string_view text, Tick least = 1);
 
-/// Reads `HH:MM` or `HH:MM:SS` as ticks since midnight. Throws InputError.
+/// Parses `HH:MM` or `HH:MM:SS` as ticks since midnight. Throws InputError.
 Tick parse_time_of_day(std::string_view text);
 
 /// A time of day, or a time since the start of a run.
@@ -30,19 +30,19 @@ struct When {
   Tick ticks = 0;
   bool is_time_of_day = false;
 
-  /// In a run that starts that many ticks after midnight. A time of day is the first such.
+  /// `start` is the run's start in ticks since midnight. A time of day means its first occurrence.
   Tick tick_from(Tick start) const {
     return is_time_of_day ? (ticks + ticks_per_day - start) % ticks_per_day : ticks;
   }
 };
 
-/// Reads `08:15` or `90s`. Throws InputError.
+/// Parses a time of day such as `08:15`, or a duration such as `90s`. Throws InputError.
 inline When parse_when(std::string_view text) {
   const bool is_time_of_day = text.find(':') != std::string_view::npos;
   return {is_time_of_day ? parse_time_of_day(text) : parse_duration(text, 0), is_time_of_day};
 }
 
-/// `08:01:30`, for ticks since any midnight.
+/// Formats ticks since any midnight as `08:01:30`.
 std::string format_time_of_day(Tick ticks);
 
 }  // namespace throng::inline base

@@ -6,8 +6,8 @@
 
 namespace throng::city {
 
-/// The areas, walls, joints, entrances and places of a city: in WGS 84, or for a scene in its own
-/// metres.
+/// Exports a city's areas, walls, joints, props, entrances and places. Coordinates are WGS 84 for a
+/// map, and the user's own metres for an authored city.
 std::string to_geojson(const City& city);
 
 }  // namespace throng::city

@@ -13,10 +13,10 @@ struct Import {
 
 bool is_city_file(const Path& path);
 
-/// A map or a 3D scene. Throws InputError if the file is neither, or has nowhere to walk.
+/// Imports a map or a 3D scene. Throws InputError if the file is neither, or has nowhere to walk.
 Import import_file(const Path& path, const std::optional<MapWindow>& window = {},
                    const CompileProgress& progress = {});
-/// The same for OpenStreetMap XML in memory, such as the built-in town's.
+/// Imports OpenStreetMap XML from memory, such as that of the built-in town.
 Import import_map_xml(std::string_view xml, std::string name, const CompileProgress& progress = {});
 Import import_scene(const Scene& scene, std::string name, const CompileProgress& progress = {});
 

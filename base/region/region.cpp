@@ -12,10 +12,10 @@ namespace {
 
 constexpr int segments_per_quarter_circle = 3;
 constexpr double mitre_limit = 2;
-/// Overlays on a grid cannot fail, but are slower.
+/// The fallback grid, in metres. Overlay operations on a grid cannot fail, but are slower.
 constexpr double snapping_grid = 0.0001;
 
-/// GEOS wants a context for each thread, and reports errors through it.
+/// GEOS needs one context per thread, and reports errors through that context.
 class Context {
  public:
   Context() : handle_(GEOS_init_r()) {
@@ -86,7 +86,7 @@ void for_each_polygon(const GEOSGeometry* geometry, const auto& visit) {
   }
 }
 
-/// Returns false, adding nothing, if rounding to floats leaves the ring no area.
+/// Returns false and adds nothing if the ring has no area after rounding to floats.
 bool add_ring(Shape& shape, const GEOSGeometry* source, bool is_hole, double origin_x,
               double origin_y) {
   const GEOSCoordSequence* sequence = GEOSGeom_getCoordSeq_r(geos(), source);
@@ -153,7 +153,7 @@ Region Region::along(std::span<const Vec2> line, float half_width, Ends ends) {
       GEOSBufferWithStyle_r(geos(), centre.get(), half_width, segments_per_quarter_circle, cap,
                             GEOSBUF_JOIN_ROUND, mitre_limit);
   if (band != nullptr || line.size() <= 2) return Region(band);
-  // GEOS can fail on a line that doubles back on itself, though never on its halves in the end.
+  // GEOS can fail on a line that doubles back on itself. Halving the line succeeds eventually.
   const std::size_t middle = line.size() / 2;
   return along(line.first(middle + 1), half_width, ends) |
          along(line.subspan(middle), half_width, ends);
@@ -211,7 +211,7 @@ Region Region::united(std::vector<Region> regions) {
 Region Region::overlaid(const Region& other, auto operation, auto operation_on_a_grid) const {
   if (GEOSGeometry* result = operation(geos(), geometry_.get(), other.geometry_.get()))
     return Region(result);
-  // Growing and simplifying can leave a ring that touches itself, which only shows here.
+  // Growing and simplifying can leave a self-touching ring, on which the operation fails.
   const Region mine(GEOSMakeValid_r(geos(), geometry_.get()));
   const Region theirs(GEOSMakeValid_r(geos(), other.geometry_.get()));
   return Region(
@@ -283,7 +283,7 @@ std::string Region::wkt(double origin_x, double origin_y, int decimals) const {
 }
 
 WktPolygon::WktPolygon(const std::string& text) {
-  // GEOS reads collections within collections until its stack overflows.
+  // GEOS parses nested collections recursively, so deep nesting would overflow the stack.
   constexpr int deepest = 3;
   int depth = 0;
   for (const char letter : text) {

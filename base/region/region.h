@@ -12,45 +12,45 @@ struct GEOSGeom_t;
 
 namespace throng::inline base {
 
-/// GEOS could not work with a shape, even after mending it.
+/// GEOS could not process a shape, even after repairing it.
 class GeometryError : public Failure {
  public:
   using Failure::Failure;
 };
 
-/// A part of the plane that can be joined, cut and grown, by way of GEOS. Lines and points that an
-/// operation leaves over are dropped.
+/// A polygonal area with Boolean and buffer operations, backed by GEOS. Any lines and points in the
+/// result of an operation are dropped.
 class Region {
  public:
   enum class Ends : std::uint8_t { round, flat };
 
-  /// An empty region.
+  /// Creates an empty region.
   Region();
   explicit Region(const Shape& shape);
 
-  /// Everything within `half_width` of a line.
+  /// The area within `half_width` of a polyline.
   static Region along(std::span<const Vec2> line, float half_width, Ends ends = Ends::round);
   static Region united(std::vector<Region> regions);
   /// The part of a shape that lies in a box.
   static Region within(const Shape& shape, const Box& box);
-  /// The convex hull of two or more points, a centimetre larger so that even a line has an area.
+  /// The convex hull of two or more points, grown by 1 cm so that collinear points have an area.
   static Region around(std::span<const Vec2> points);
-  /// The faces that the lines enclose, wherever they cross.
+  /// Splits the lines where they cross, and returns the faces that they enclose.
   static std::vector<Region> faces_between(std::span<const Line> lines);
 
   Region operator|(const Region& other) const;
   Region operator&(const Region& other) const;
   Region operator-(const Region& other) const;
-  /// Keeps corners sharp. A negative margin shrinks.
+  /// Offsets the boundary and keeps corners sharp. A negative margin shrinks the region.
   Region grown(float margin) const;
-  /// Without the points that lie within `tolerance` of a straight line.
+  /// Removes the vertices that lie within `tolerance` of a straight line.
   Region simplified(float tolerance) const;
 
   bool empty() const;
   Shape shape() const;
-  /// A point well inside. The region must not be empty.
+  /// Returns a point well inside the region, which must not be empty.
   Vec2 inner_point() const;
-  /// As seen from an origin that lies that far west and south. It stays valid when it is rounded.
+  /// Returns WKT with the origin added to every point. The polygon stays valid after rounding.
   std::string wkt(double origin_x, double origin_y, int decimals) const;
 
  private:
@@ -58,14 +58,14 @@ class Region {
     void operator()(GEOSGeom_t* geometry) const;
   };
 
-  /// Throws if GEOS gave nothing.
+  /// Takes ownership of the geometry. Throws GeometryError if it is null.
   explicit Region(GEOSGeom_t* geometry);
   Region overlaid(const Region& other, auto operation, auto operation_on_a_grid) const;
 
   std::unique_ptr<GEOSGeom_t, Deleter> geometry_;
 };
 
-/// A WKT polygon or multipolygon, in coordinates of any size.
+/// A WKT polygon or multipolygon in double precision, so its coordinates can be of any size.
 class WktPolygon {
  public:
   /// Throws InputError, without a location, unless the text is a valid polygon or multipolygon.
@@ -73,7 +73,7 @@ class WktPolygon {
 
   double centre_x() const { return centre_x_; }
   double centre_y() const { return centre_y_; }
-  /// Throws InputError if a point is too far from that origin.
+  /// Converts to local coordinates. Throws InputError if a point is too far from the origin.
   Shape relative_to(double origin_x, double origin_y) const;
 
  private:

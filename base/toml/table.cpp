@@ -20,7 +20,7 @@ std::string source_of(const toml::source_region& region) {
   return fmt::format("{}:{}", region.path ? *region.path : "", region.begin.line);
 }
 
-/// toml++ limits the nesting of values but not that of dotted keys, which would overflow its stack.
+/// toml++ limits the nesting of values but not of dotted keys, which could overflow the stack.
 void check_key_depth(std::string_view line, const Path& path, int number) {
   char quote = 0;
   int dots = 0;
@@ -47,8 +47,8 @@ toml::table parse_toml(std::string_view bytes, const Path& path) {
   for (const std::string_view line : split(text, '\n')) {
     check_key_depth(line, path, ++number);
   }
-  // Curly quotes within a proper string are the user's text, so only a line that fails is
-  // straightened.
+  // Curly quotes inside a valid string are the user's own text, so they are replaced only on a line
+  // that fails to parse.
   while (true) {
     try {
       return toml::parse(text, path.string());

@@ -12,19 +12,19 @@
 
 namespace throng::inline base {
 
-/// Parses TOML as people save it: with a byte order mark, in UTF-16, or with curly quotes.
+/// Parses TOML, and tolerates a byte order mark, UTF-16 and curly quotes.
 toml::table parse_toml(std::string_view bytes, const Path& path);
 
-/// A value in a TOML file. Whatever is wrong with it is reported with its file, line and key.
+/// A value in a TOML file. Errors in the value are reported with its file, line and key.
 class TomlValue {
  public:
   TomlValue(const toml::node& node, std::string key) : node_(node), key_(std::move(key)) {}
 
-  /// `file:line`.
+  /// Returns the value's location as `file:line`.
   std::string source() const;
   [[noreturn]] void refuse(std::string_view cause) const;
 
-  /// Runs `read`, and says where the value stands if that throws InputError.
+  /// Runs `read`, and adds the value's location to any InputError that it throws.
   auto checked(auto&& read) const {
     try {
       return read();
@@ -39,20 +39,20 @@ class TomlValue {
   bool is_number() const { return node_.is_number(); }
   bool is_flag() const { return node_.is_boolean(); }
   std::string text() const;
-  /// Also if it is blank.
+  /// Unlike `text`, this keeps whitespace and accepts an empty string.
   std::string exact_text() const {
     return is_text() ? *node_.value_exact<std::string>() : as_option();
   }
   bool flag() const;
-  /// Which of the words it is.
+  /// Returns the index of the value in `words`. Throws InputError if it is not among them.
   std::size_t one_of(const std::vector<std::string_view>& words) const;
-  /// Any single value, as it would be typed on a command line.
+  /// Returns any scalar value as text, as it would be typed on a command line.
   std::string as_option() const;
   double number(double least, double most) const;
   std::vector<TomlValue> list() const;
-  /// The entries of a table whose keys are the user's own.
+  /// Returns the entries of a table whose keys the user chooses.
   std::vector<std::pair<std::string, TomlValue>> entries() const;
-  /// The entries of `[[key]]`, or the one of `[key]`.
+  /// Returns the tables of `[[key]]`, or the single table of `[key]`.
   std::vector<TomlValue> tables() const;
 
  private:
@@ -62,15 +62,15 @@ class TomlValue {
   std::string key_;
 };
 
-/// A table whose keys are known. They match in any letter case, and with `-` or `_`.
+/// A table with a fixed set of keys. Matching ignores letter case, and treats `-` as `_`.
 class TomlTable {
  public:
-  /// Throws InputError for an unknown key, with the near match.
+  /// Throws InputError for an unknown key, suggesting a similar one.
   TomlTable(const TomlValue& value, const std::vector<std::string_view>& known_keys);
 
   std::optional<TomlValue> find(std::string_view key) const;
   TomlValue require(std::string_view key) const;
-  /// The entries of a list or of `[[key]]`, or its one value; none if it is not there.
+  /// Returns the items of a list or of `[[key]]`, or a single value, or nothing for a missing key.
   std::vector<TomlValue> all(std::string_view key) const;
 
  private:
@@ -80,11 +80,11 @@ class TomlTable {
 float number_at(const TomlTable& table, std::string_view key, double least, double most,
                 float usual);
 bool flag_at(const TomlTable& table, std::string_view key);
-/// Empty if it is not there.
+/// Returns an empty string if the key is missing.
 std::string text_at(const TomlTable& table, std::string_view key);
-/// From a number of seconds, or a time such as `2m`. It can be zero.
+/// Parses a number of seconds or a duration such as `2m`. Zero is allowed.
 Tick ticks_in(const TomlValue& value);
-/// Since midnight, which can be `24:00`.
+/// Returns ticks since midnight. `24:00` is accepted, and gives zero.
 Tick time_of_day_in(const TomlValue& value);
 
 }  // namespace throng::inline base

@@ -7,13 +7,13 @@
 namespace throng::city {
 namespace {
 
-/// Divides one level of a block among the lots that reach into it.
+/// Divides one level of a block among the raw areas that overlap it.
 class Partition {
  public:
   Partition(const Block& block, Level level, std::vector<Lot>& leaves)
       : bounds_(block.shape.bounds()), level_(level), left_(block.shape), leaves_(leaves) {}
 
-  /// Those of one kind and name, which become one leaf.
+  /// Merges raw areas of the same kind and name into one leaf.
   void take_together(std::span<const Lot* const> lots) {
     std::vector<Region> parts;
     for (const Lot* lot : lots) {
@@ -23,8 +23,8 @@ class Partition {
     if (add_leaf(*lots.front(), drawn & left_)) left_ = left_ - drawn;
   }
 
-  /// Each becomes a leaf. A block can have hundreds of buildings, so they are cut from it in one
-  /// go.
+  /// Makes a leaf of each raw area. A block can have hundreds of buildings, so they are subtracted
+  /// from it in one operation.
   void take_each(std::span<const Lot* const> lots) {
     std::vector<Region> taken;
     std::vector<Box> boxes;

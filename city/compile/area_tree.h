@@ -4,8 +4,8 @@
 
 namespace throng::city {
 
-/// Cuts a plan's lots to its blocks, and to each other, and arranges them as the area tree. What is
-/// left of a block becomes its yard.
+/// Clips a draft's raw areas to its blocks and against each other, and arranges the pieces as the
+/// area tree. The remainder of each block becomes a yard.
 Table<AreaId, Area> build_area_tree(Plan& plan);
 
 }  // namespace throng::city

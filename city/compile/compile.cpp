@@ -37,7 +37,7 @@ void add_tiles(City& city, Plan& plan, const CompileProgress& progress) {
 
   for (Tile& tile : tiles) {
     if (tile.floor.empty()) continue;
-    // Walls overlap those of the next tile a little, so that no line of sight slips between.
+    // Walls overlap the next tile's walls slightly, so that no ray slips through the seam.
     const Box box = tile.key.bounds().grown(0.05F);
     std::vector<Segment>& walls = city.sheets[tile.key.level].walls;
     tile.floor.for_each_edge([&](const Segment& edge) {
@@ -47,8 +47,8 @@ void add_tiles(City& city, Plan& plan, const CompileProgress& progress) {
   }
 }
 
-/// The points of a zone where both levels have most room, a few metres apart: one for a path, and
-/// one on each sidewalk of a road.
+/// Picks the points of a zone where both levels have the most clearance, at least 3 m apart. That
+/// gives one joint for a path, and one on each sidewalk of a road.
 std::vector<Joint> joints_in(const JointZone& zone, const Atlas& ground) {
   constexpr float probe_spacing = 0.3F;
   constexpr float least_room = 0.3F;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr float doorstep_depth = 0.5F;
 constexpr float longest_path = 40;
-/// A door this near a sidewalk counts as being on the street.
+/// A door within this many metres of a sidewalk counts as being on the street.
 constexpr float on_the_street = 10;
 
 }  // namespace
@@ -43,7 +43,7 @@ void DoorPlanner::add(const Approach& approach, bool is_fallback) {
   constexpr float half_width = 1.1F;
   const Entrance& entrance = approach.entrance;
   const std::array path{entrance.doorstep, approach.walkway.value_or(entrance.doorstep)};
-  // A drawing's ground is as its designer wants it.
+  // An authored city gets no ground beyond what its designer drew.
   if (!plan_.city.is_drawn)
     plan_.add({AreaKind::walking_area, "", ground_level, Region::along(path, half_width).shape()},
               Ground::open);

@@ -7,37 +7,37 @@ namespace throng::city {
 
 /// The lines along which people and vehicles move on the ground level.
 struct StreetLines {
-  /// Sidewalks and shared streets.
+  /// The lines of sidewalks and shared streets.
   std::vector<Segment> street_sides;
-  /// Other footways, which may well be a courtyard's.
+  /// The lines of all other footways, which may lie in a closed courtyard.
   std::vector<Segment> paths;
   std::vector<Segment> roads;
   /// A point at one corner of each junction.
   Line corners;
 };
 
-/// Finds the doors of a plan's buildings, and ties each to the nearest walkway with a short path.
+/// Places the doors of a draft's buildings, and links each to the nearest walkway by a short path.
 class DoorPlanner {
  public:
   /// No path to a door crosses `obstacles`.
   DoorPlanner(Plan& plan, const StreetLines& lines, std::vector<Segment> obstacles);
 
-  /// A door that the map shows.
+  /// Adds a door that the input shows.
   void add_mapped(SolidId building, Vec2 position, std::string kind_of_door = "");
-  /// Doors for those of the plan's places that have none near enough.
+  /// Infers doors for the draft's sites that have none near enough.
   void add_for_sites();
 
  private:
-  /// A door for a shop or the like close behind a wall, unless the building has one near it.
+  /// Adds a door for a shop or similar place just behind a wall, unless a door is already near.
   void add_for_tenant(SolidId building, Vec2 position);
-  /// A door on the side nearest the street, unless the building has one there.
+  /// Adds a door on the side nearest the street, unless the building already has one there.
   void add_fallback(SolidId building);
 
   struct Approach {
     Entrance entrance;
-    /// Where its path meets a walkway.
+    /// The point where the path from the door meets a walkway.
     std::optional<Vec2> walkway;
-    /// The length of the path, with a penalty unless it leads to a street.
+    /// The length of the path, plus a penalty if it does not lead to a street.
     float cost = infinity;
   };
 

@@ -12,7 +12,7 @@ bool is_walkable(Ground ground) {
   return ground <= Ground::passage;
 }
 
-/// Shapes that were meant to touch often miss by a hair, which would leave a wall between.
+/// Shapes that are meant to touch often leave a thin gap, which would become a wall.
 Region with_cracks_closed(const Region& region) {
   constexpr float widest_crack = 0.6F;
   try {

@@ -5,15 +5,15 @@
 
 namespace throng::city {
 
-/// Works out the walkable ground from a plan's pieces, a tile at a time. Safe to share between
-/// threads.
+/// Computes the walkable ground from a draft's ground pieces, one tile at a time. It is safe to
+/// share between threads.
 class GroundSurvey {
  public:
   explicit GroundSurvey(const std::vector<GroundPiece>& pieces);
 
-  /// The tiles that may have ground, in order.
+  /// Returns the sorted keys of the tiles that may have ground.
   std::vector<TileKey> tiles() const;
-  /// The exact ground in and just around one tile.
+  /// Returns the exact walkable ground in one tile and its margin.
   Shape floor_of(TileKey key) const;
 
  private:

@@ -49,11 +49,11 @@ std::string detour_data(TileKey key, rcPolyMesh& mesh) {
   return {data, data + size};
 }
 
-/// Recast's number for ground with those tags, which are listed if they are new.
+/// Returns Recast's area id for those tags, and appends them to `listed` if they are new.
 std::uint8_t area_for(GroundTags tags, std::vector<GroundTags>& listed) {
   auto found = std::find(listed.begin(), listed.end(), tags);
   if (found == listed.end() && listed.size() + 1 == RC_WALKABLE_AREA) {
-    // Recast has no more numbers, so the last takes on these tags too.
+    // Recast has run out of area ids, so the last area gets these tags as well.
     *--found |= tags;
   } else if (found == listed.end()) {
     found = listed.insert(found, tags);

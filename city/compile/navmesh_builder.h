@@ -4,10 +4,10 @@
 
 namespace throng::city {
 
-/// How far beyond its tile a floor is worked out, so that the tile's own edge is no wall.
+/// A tile's floor extends this many metres beyond the tile, so that the tile's edge is not a wall.
 inline constexpr float tile_margin = 3;
 
-/// One tile's navmesh, built with Recast from its floor and the atlas's areas and overlay.
+/// Builds one tile's navmesh with Recast, from the tile's floor and the atlas's areas and overlay.
 TileMesh build_navmesh(const Tile& tile, const Atlas& atlas);
 
 }  // namespace throng::city

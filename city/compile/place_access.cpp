@@ -30,7 +30,7 @@ AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report
       graph_(navmesh_, ground.shafts()),
       query_(navmesh_) {}
 
-/// A drawing's islands are meant. A map's are courtyards and scraps.
+/// Small disconnected networks are deliberate in an authored city, but only noise in a map.
 bool AccessFinder::is_island(NetworkId network) const {
   constexpr float smallest_share = 0.03F;
   return !city_.is_drawn &&
@@ -72,7 +72,7 @@ void AccessFinder::add_entrances(std::span<const Door> doors) {
     const Door* door;
     Access access;
 
-    /// A door on a courtyard that is cut off must not stand in for one on the street.
+    /// The network ranks first, so that a door on a closed courtyard cannot displace a street door.
     auto rank() const { return std::pair{access.network, door->is_fallback}; }
   };
   std::map<SolidId, std::vector<Candidate>> by_building;
@@ -96,7 +96,7 @@ void AccessFinder::add_entrances(std::span<const Door> doors) {
   lend_entrances();
 }
 
-/// A wing in a courtyard, or a unit drawn inside a mall, is entered through the building around it.
+/// A building with no entrance, such as a unit inside a mall, uses the entrances of a neighbour.
 void AccessFinder::lend_entrances() {
   constexpr int most_buildings_passed = 3;
   const BoxIndex index =
@@ -137,7 +137,7 @@ std::vector<Access> AccessFinder::accesses_in(const Place& place) {
   });
   probe(place.position.point);
   if (accesses.empty()) {
-    // The place is a sliver, or its boundary lies beyond the ground all the way round.
+    // The place is a sliver, or its whole boundary lies off the walkable ground.
     for (const Foothold& foothold :
          query_.footholds_near(place.position, length(place.shape.bounds().size()))) {
       probe(walls.step_back(foothold.point, elbow_room));
@@ -153,7 +153,7 @@ bool AccessFinder::move_to_nearest_ground(Place& place, Level level) {
          query_.footholds_near({place.position.point, level}, farthest)) {
       const auto access =
           access_at({ground_.walls(level).step_back(foothold.point, 2 * elbow_room), level});
-      // A station or a stop is often drawn among its tracks.
+      // A station or a stop is often mapped between its tracks, which are barriers.
       const bool may_be_beyond =
           (place.activities & just(Activity::wait)) != 0 || level != ground_level;
       if (!access || (!may_be_beyond && barriers_.crosses({place.position.point, access->point})))
@@ -204,7 +204,7 @@ void AccessFinder::add_street_spots(std::span<const Vec2> points) {
 }
 
 void AccessFinder::add_refuges(std::span<const Position> shelter_points) {
-  /// Many buildings stand a little back from the ground that can be walked on.
+  /// Several distances are tried, because many buildings stand back from the walkable ground.
   constexpr std::array from_the_wall{0.45F, 1.5F, 3.0F, 5.0F};
   constexpr float from_the_corner = 0.8F;
   constexpr float sine_of_a_real_corner = 0.5F;

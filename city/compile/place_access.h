@@ -7,24 +7,24 @@
 
 namespace throng::city {
 
-/// Ties doors, places and starting points to the finished ground of a city.
+/// Connects doors, places and spawn points to the compiled ground of a city.
 class AccessFinder {
  public:
-  /// `ground` has the city's tiles and joints. What is found is added to `city`.
+  /// `ground` must have the city's tiles and joints. The results are added to `city`.
   AccessFinder(const Atlas& ground, City& city, ImportReport& report,
                std::vector<Segment> barriers = {});
 
-  /// Before the places that need them.
+  /// Call this before `add_place`, which uses the entrances.
   void add_entrances(std::span<const Door> doors);
   void add_place(Site site);
   void add_street_spots(std::span<const Vec2> points);
-  /// Cover at the corners of solids, and shelter at those of the points that have ground.
+  /// Adds cover at the corners of solids, and shelter at each given point that is walkable.
   void add_refuges(std::span<const Position> shelter_points);
   void report_islands();
 
  private:
   bool is_island(NetworkId network) const;
-  /// Nothing unless a person can stand there and walk on.
+  /// Returns nothing unless a person can stand at the position and it is not on an island.
   std::optional<Access> access_at(Position at);
   std::vector<Access> accesses_in(const Place& place);
   bool move_to_nearest_ground(Place& place, Level level);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What every kind of input is turned into, and what the compiler makes a city from.
+// The intermediate form that every importer produces, and from which the compiler builds a city.
 
 #include <functional>
 
@@ -8,7 +8,7 @@
 
 namespace throng::city {
 
-/// What a shape does to the walkable ground of its level.
+/// How a shape affects the walkable ground of its level.
 enum class Ground : std::uint8_t {
   /// Walkable, except on a carriageway or a barrier.
   open,
@@ -19,12 +19,12 @@ enum class Ground : std::uint8_t {
   /// Walkable exactly as drawn, even through a building.
   passage,
   carriageway,
-  /// Water or a railway.
+  /// Water or a railway, which blocks only `open` ground.
   barrier,
-  /// Only a passage or a roadside, whose line is a guess, leads through it.
+  /// Blocks all ground except `passage` and `roadside`, whose position is only a guess.
   fence,
   building,
-  /// Nothing does.
+  /// Blocks every kind of ground.
   locked_gate,
 };
 
@@ -34,10 +34,10 @@ struct GroundPiece {
   Shape shape;
 };
 
-/// A leaf of the area tree as drawn, before it is cut to its blocks and to those that lie over it.
+/// A leaf of the area tree as imported, before clipping to its blocks and to overlapping areas.
 struct Lot {
   AreaKind kind = AreaKind::yard;
-  /// That of its street if it is part of one, and else its own.
+  /// The street's name if the area is part of a street, or else the area's own name.
   std::string name;
   Level level = ground_level;
   Shape shape;
@@ -49,23 +49,23 @@ struct Block {
   Shape shape;
 };
 
-/// An entrance that is kept if it can be reached.
+/// A candidate entrance, which is kept only if it can be reached.
 struct Door {
   Entrance entrance;
-  /// A guess for the building as a whole, dropped if a mapped entrance serves.
+  /// True for a guessed main door, which is dropped if another door is as well connected.
   bool is_fallback = false;
 };
 
-/// A place whose accesses are still to be found.
+/// A place whose access points have not been computed yet.
 struct Site {
   enum class Form : std::uint8_t {
-    /// Reached wherever its shape has ground.
+    /// The place is reached wherever its shape has walkable ground.
     open_area,
-    /// A point in the open, reached at the nearest ground.
+    /// The place is an outdoor point, and is reached at the nearest walkable ground.
     open_point,
-    /// Reached through any entrance of `building`.
+    /// The place is reached through any entrance of `building`.
     whole_building,
-    /// Reached through the nearest entrance of `building`.
+    /// The place is reached through the nearest entrance of `building`.
     in_building,
   };
 
@@ -74,13 +74,13 @@ struct Site {
   SolidId building;
 };
 
-/// Where two levels are meant to be joined, wherever both turn out to have ground in it.
+/// An area in which two levels get joints, wherever both turn out to have ground.
 struct JointZone {
   std::array<Level, 2> levels{};
   Shape shape;
 };
 
-/// What an import met: counts by description, and the few things that are worth naming.
+/// The summary of an import: counts keyed by description, and notes on individual problems.
 struct ImportReport {
   using Counts = std::map<std::string, std::size_t>;
 
@@ -91,13 +91,13 @@ struct ImportReport {
 };
 
 struct Plan {
-  /// Adds a leaf together with what it does to the ground.
+  /// Adds a raw area, and a ground piece of the same shape.
   void add(Lot lot, Ground effect);
-  /// Plans one object of the input. If its shape defeats the geometry, it is counted and left out.
+  /// Runs the import of one object. On a GeometryError, the object is counted as left out.
   void attempt(const std::function<void()>& plan_one);
 
   std::string name;
-  /// What needs no compiling is put straight here: the origin, solids, slopes, roads and so on.
+  /// Importers write here whatever needs no compiling: the origin, solids, slopes, roads and so on.
   City city;
   std::vector<Block> blocks;
   std::vector<Lot> lots;
@@ -107,21 +107,21 @@ struct Plan {
   std::vector<JointZone> joint_zones;
   /// The lines of fences, banks and railways on the ground level.
   std::vector<Segment> barriers;
-  /// What can be done at single points, such as sitting on a bench.
+  /// Activities that are available at single points, such as sitting on a bench.
   std::vector<std::pair<Position, Activities>> amenities;
-  /// Where people could shelter, or set out from, if there turns out to be ground.
+  /// Candidate shelters and spawn points, which are kept if they turn out to be walkable.
   std::vector<Position> shelter_points;
   std::vector<Vec2> street_points;
   ImportReport report;
 };
 
-/// A scenario's `walkable` polygon.
+/// Makes a draft from a scenario's `walkable` polygon.
 Plan plan_floor(const Shape& floor, const Origin& origin);
 
-/// Points spread evenly over a box, and not too many.
+/// Returns an even grid of points over a box, about 1 m apart but at most about 300 across.
 std::vector<Vec2> points_over(const Box& box);
 
-/// What can be done at a place of that kind, such as `bakery` or `park`.
+/// Returns the activities available at a place of that kind, such as `bakery` or `park`.
 Activities activities_at(std::string_view kind);
 
 Site site_of_area(std::string name, std::string kind, Shape shape, Level level = ground_level);

@@ -9,12 +9,12 @@ constexpr float map_cell_size = 0.2F;
 constexpr float drawing_cell_size = 0.1F;
 constexpr float featureless_cell_size = 0.8F;
 
-/// Ground is `open` beyond this from a wall. The floor's own end, at the tile's margin, is farther.
+/// Ground farther than this from a wall is `open`. The value must be less than `tile_margin`.
 constexpr float near_a_wall = 2.5F;
 
 constexpr float widest_crack = 0.6F;
 
-/// Whatever is walkable and not listed here counts as a sidewalk.
+/// Walkable ground for which this returns zero counts as a sidewalk.
 GroundTags tags_of(AreaKind leaf, bool is_drawn) {
   switch (leaf) {
     case AreaKind::park: return tag::lawn;
@@ -81,7 +81,7 @@ void Raster::paint_ground(const Tile& tile, std::span<const Layer> leaves) {
   for (const Layer& leaf : leaves) {
     const auto repaint = [&](GroundTags& tags) { tags = tags == 0 ? 0 : leaf.tags; };
     fill(*leaf.shape, repaint);
-    // A crack between two flights of steps, or two lawns, must not become a cheap way through.
+    // A gap between two flights of steps, or between two lawns, must not become a cheap shortcut.
     if (leaf.tags == tag::steps || leaf.tags == tag::lawn)
       outline(*leaf.shape, widest_crack / 2, repaint);
     has_open_ground = has_open_ground || (leaf.tags & tag::open) != 0;
@@ -122,7 +122,7 @@ Raster::Raster(const Tile& tile, const Atlas& atlas) {
   cells_.resize(static_cast<std::size_t>(side_) * side_);
   paint_ground(tile, leaves);
 
-  // Enough to keep every corner of a cell on the floor, and no more, so that doors stay open.
+  // The margin is just enough to keep a cell's corners on the floor. More would close doors.
   const float wall_margin = 0.15F + cell_size_ / 2;
   outline(tile.floor, wall_margin, [](GroundTags& tags) { tags = 0; });
   for (const Layer& layer : altered) {

@@ -4,15 +4,15 @@
 
 namespace throng::city {
 
-/// The tags of the ground at the centre of each cell of a tile, and none where nobody can stand.
-/// Painting it from the exact polygons, rather than eroding voxels, keeps a thin wall shut and a
-/// narrow door open.
+/// The ground tags at the centre of each cell of a tile, or zero where nobody can stand. Painting
+/// the cells from the exact polygons, rather than eroding voxels, keeps thin walls closed and
+/// narrow doors open.
 class Raster {
  public:
-  /// Cells beyond the tile's edge, from which Recast learns that the ground goes on.
+  /// The number of extra cells on each side of the tile, which show Recast that the ground goes on.
   static constexpr int border = 2;
 
-  /// With the atlas's overlay.
+  /// The raster includes the edits in the atlas's overlay.
   Raster(const Tile& tile, const Atlas& atlas);
 
   float cell_size() const { return cell_size_; }
@@ -34,7 +34,7 @@ class Raster {
     return cells_[static_cast<std::size_t>(row) * side_ + column];
   }
   Vec2 centre(int column, int row) const;
-  /// The first column or row whose centre is at or beyond a coordinate.
+  /// These return the first column or row whose centre is at or beyond a coordinate.
   int column_from(float x) const { return index_from(x - box_.low.x); }
   int row_from(float y) const { return index_from(y - box_.low.y); }
   int index_from(float offset) const {

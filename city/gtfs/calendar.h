@@ -10,7 +10,7 @@ namespace throng::city {
 
 using Date = std::chrono::sys_days;
 
-/// Reads `2022-02-22` or `20220222`. Throws InputError.
+/// Parses `2022-02-22` or `20220222`. Throws InputError.
 Date parse_date(std::string_view text);
 std::string format_date(Date date);
 
@@ -18,21 +18,21 @@ std::string format_date(Date date);
 struct ServiceDays {
   Date first = Date::max();
   Date last = Date::min();
-  /// A bit each, from Sunday.
+  /// One bit per weekday, with Sunday in the lowest bit.
   std::uint8_t weekdays = 0;
-  /// Whether it runs, whatever the week says.
+  /// Whether the service runs on particular dates. These entries override `weekdays`.
   std::map<Date, bool> exceptions;
 
   bool includes(Date date) const;
 };
 
-/// By `service_id`. Throws InputError.
+/// Returns the calendars by `service_id`. Throws InputError.
 std::map<std::string, ServiceDays, std::less<>> read_calendars(const Feed& feed);
 
-/// The days on which any of them runs. A calendar counts for its first ten years.
+/// Returns the days on which any of the services runs, within each calendar's first ten years.
 std::set<Date> days_of(const std::set<const ServiceDays*>& services);
 
-/// Such as `2022-02-21 to 2022-02-25 and 2022-02-28`. Of many spans, it has those around `near`.
+/// Gives text like `2022-02-21 to 2022-02-25 and 2022-02-28`, with up to four spans around `near`.
 std::string describe_days(const std::set<Date>& days, Date near);
 
 }  // namespace throng::city

@@ -18,7 +18,7 @@ std::string in_lower_case(std::string_view text) {
   return lowered;
 }
 
-/// Turns lines into rows. A quoted field can span several.
+/// Parses CSV lines into rows. A quoted field can span several lines.
 class TableParser {
  public:
   explicit TableParser(const std::function<void(const FeedRow&)>& visit) : visit_(visit) {
@@ -28,7 +28,7 @@ class TableParser {
   TableParser& operator=(const TableParser&) = delete;
   ~TableParser() { csv_free(&parser_); }
 
-  /// With its line end.
+  /// The line must include its line ending.
   void take(std::string_view line) {
     constexpr std::size_t longest_row = 1 << 20;
     // Spreadsheets in much of Europe save with semicolons.
@@ -71,7 +71,7 @@ class TableParser {
   bool is_whole_ = false;
 };
 
-/// The first piece of a table, or all of one that is in UTF-16.
+/// Returns a table's first chunk without a byte order mark, or the whole table if it is UTF-16.
 std::string start_of(const std::function<std::string()>& next_piece, const std::string& source) {
   std::string text = next_piece();
   if (text.starts_with("\xEF\xBB\xBF")) return text.substr(3);

@@ -13,13 +13,13 @@ constexpr std::int32_t untimed = -1;
 constexpr std::size_t most_calls = 50'000'000;
 constexpr std::size_t most_departures = 2'000'000;
 
-/// Buses, trolleybuses and coaches, by the plain and the extended numbers.
+/// Accepts buses, trolleybuses and coaches, by both the basic and the extended route types.
 bool is_bus_route(const FeedRow& row) {
   const auto type = static_cast<int>(row.number("route_type", 0, 9999));
   return type == 3 || type == 11 || type / 100 == 2 || type / 100 == 7 || type / 100 == 8;
 }
 
-/// Seconds from `H:MM:SS` or `H:MM`, whose hours go on past 24.
+/// Parses `H:MM:SS` or `H:MM` as seconds. The hours can exceed 24.
 std::int32_t seconds_in(std::string_view text) {
   constexpr std::array limits{24 * (Timetable::days_before + 1), 60, 60};
   const std::vector<std::string_view> parts = split(text, ':');
@@ -64,11 +64,11 @@ class TimetableReader {
   struct Trip {
     std::string id;
     std::string name;
-    /// Null unless it is a bus's.
+    /// The service is null unless the trip is a bus trip.
     const ServiceDays* service = nullptr;
     std::uint64_t days = 0;
     std::vector<Call> calls;
-    /// Unless empty, it runs at these times instead of its own.
+    /// Start times from frequencies.txt. If there are any, they replace the trip's own start time.
     std::vector<std::int32_t> starts;
   };
 
@@ -130,7 +130,7 @@ class TimetableReader {
 
   void read_stops() {
     feed_.read("stops.txt", [&](const FeedRow& row) {
-      // The nodes of a station's inner paths need not say where they are.
+      // Generic nodes and boarding areas inside a station need not have coordinates.
       if (row["location_type"] == "3" || row["location_type"] == "4") return;
       stop_numbers_[std::string(row.require("stop_id"))] =
           static_cast<std::uint32_t>(timetable_.stops.size());
@@ -144,7 +144,7 @@ class TimetableReader {
     std::size_t count = 0;
     feed_.read("stop_times.txt", [&](const FeedRow& row) {
       Trip& trip = trips_[named(trip_numbers_, row, "trip_id")];
-      // A trip on demand has an area instead of a stop.
+      // An on-demand trip has an area instead of a stop.
       const bool is_on_demand = !row["location_id"].empty() || !row["location_group_id"].empty();
       if (trip.days == 0 || is_on_demand) return;
       if (++count > most_calls) throw InputError("at most {} calls of buses are read", most_calls);
@@ -177,7 +177,7 @@ class TimetableReader {
       throw InputError("a feed can have at most {} departures of buses", most_departures);
   }
 
-  /// Calls without a time are spread evenly between those that have one.
+  /// Calls without a time are spread evenly between the calls that have one.
   std::vector<std::int32_t> timing_of(const Trip& trip) const {
     const std::vector<Call>& calls = trip.calls;
     const auto refuse = [&](std::string_view why) {

@@ -5,8 +5,8 @@
 
 namespace throng::city {
 
-/// The buses of a GTFS feed, from a date on, or else from the first on which any runs. Throws
-/// InputError, also if none runs on that date.
+/// Reads the buses of a GTFS feed from `date` on, or else from the first date on which a bus runs.
+/// Throws InputError if the feed is invalid, or if no bus runs on that date.
 Timetable read_timetable(const Path& feed, std::optional<Date> date);
 
 }  // namespace throng::city

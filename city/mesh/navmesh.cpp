@@ -10,10 +10,10 @@
 namespace throng::city {
 namespace {
 
-/// More than any path across a tile passes.
+/// No path across a tile passes this many polygons.
 constexpr int most_polygons = 1024;
 
-/// Detour's axes are east, up and north, from the tile's corner.
+/// Detour's axes are east, up and north, measured from the tile's corner.
 using Point3 = std::array<float, 3>;
 
 Point3 to_tile(Vec2 point, Vec2 corner) {
@@ -54,7 +54,7 @@ std::shared_ptr<dtNavMesh> load_mesh(const std::string& data) {
   return mesh;
 }
 
-/// `costs` are those of the pieces between `points`.
+/// `costs` holds the cost per metre of each segment between consecutive `points`.
 LocalPath weigh(std::span<const Vec2> points, std::span<const float> costs) {
   LocalPath path;
   float total = 0;
@@ -138,7 +138,7 @@ NavmeshQuery::NavmeshQuery(const Navmesh& navmesh)
 
 void NavmeshQuery::turn_to(TileId tile) {
   if (tile == tile_) return;
-  // With a node for every polygon, no search can run out.
+  // With a search node for every polygon, Detour cannot run out of nodes.
   const dtNavMesh& mesh = *navmesh_.mesh_of(tile);
   const int nodes = std::max(most_polygons, sole_tile(mesh).header->polyCount);
   if (dtStatusFailed(query_->init(&mesh, nodes))) throw std::bad_alloc();
@@ -236,7 +236,7 @@ LocalPath NavmeshQuery::straighten(Vec2 from, Vec2 to, std::span<const dtPolyRef
   costs_.clear();
   for (int i = 0; i < count; ++i) {
     points_.push_back(from_tile(straight[i].data(), corner));
-    // Detour names no polygon for the last point, nor for one that it merges with the last.
+    // Detour reports no polygon for the last point, or for a point that it merges with the last.
     const dtPoly& polygon =
         sole_tile(mesh).polys[(entered[i] != 0 ? entered[i] : corridor.back()) - first_ref(mesh)];
     if (i + 1 < count) costs_.push_back(costs.of(navmesh_.tags_of(tile_)[polygon.getArea() - 1]));

@@ -13,13 +13,13 @@ class dtNavMeshQuery;
 
 namespace throng::city {
 
-/// A polygon of a tile's navmesh.
+/// Identifies a polygon of a tile's navmesh.
 struct Footing {
   TileId tile;
   std::uint16_t polygon = 0;
 };
 
-/// A point on the navmesh.
+/// A point on the navmesh, with the polygon that contains it.
 struct Foothold {
   Vec2 point;
   Footing footing;
@@ -28,7 +28,7 @@ struct Foothold {
 struct NavPolygon {
   struct Edge {
     Segment line;
-    /// The polygon of the same tile on its other side, if any.
+    /// The polygon across this edge, if there is one in the same tile.
     std::optional<std::uint16_t> neighbour;
     bool is_on_border = false;
   };
@@ -38,9 +38,9 @@ struct NavPolygon {
   float area = 0;
 };
 
-/// The Detour meshes of a city's tiles. Each tile is a mesh of its own, because one mesh has only
-/// 22 bits for tiles and polygons together, and the graph joins them anyway. Safe to share between
-/// threads while nobody changes it.
+/// The Detour meshes of a city's tiles. Each tile is a separate mesh, because one mesh has only 22
+/// bits for tile and polygon ids together. WalkGraph connects the tiles. A Navmesh is safe to read
+/// from several threads as long as none modifies it.
 class Navmesh {
  public:
   explicit Navmesh(const City& city);
@@ -48,7 +48,7 @@ class Navmesh {
   void replace(TileId tile, const TileMesh& mesh);
 
   const City& city() const { return city_; }
-  /// Null for a tile that nobody fits on.
+  /// Returns null for a tile in which nobody can stand.
   const dtNavMesh* mesh_of(TileId tile) const { return tiles_[tile].mesh.get(); }
   const std::vector<GroundTags>& tags_of(TileId tile) const { return tiles_[tile].tags; }
   GroundTags tags_at(Footing footing) const;
@@ -65,18 +65,18 @@ class Navmesh {
   Table<TileId, Loaded> tiles_;
 };
 
-/// What a metre of ground costs, by its tags. The cheapest costs 1, as the searches' estimates
-/// need.
+/// The cost of a metre of ground, by its tags. Costs are scaled so that none is below 1, which the
+/// A* heuristic requires.
 class GroundCosts {
  public:
-  /// Forbidden ground can be left but not entered, and costs this much meanwhile.
+  /// The cost of a metre of forbidden ground, which a route can leave but not enter.
   static constexpr float forbidden = 1000;
 
-  /// `weights` are by bit, and `in_use` are the tags that any ground has.
+  /// `weights` is indexed by tag bit. `in_use` is the union of the tags of all ground.
   GroundCosts(const std::vector<float>& weights, GroundTags in_use);
 
   float of(GroundTags tags) const;
-  /// Whether it is worth a turn to stay on the cheaper of two grounds.
+  /// Whether two costs differ enough that a route should turn to stay on the cheaper ground.
   static bool differ_much(float a, float b) { return std::max(a, b) > 1.3F * std::min(a, b); }
   /// Whether any ground is cheaper than a plain floor or square.
   bool rewards_detours() const {
@@ -88,30 +88,30 @@ class GroundCosts {
   float scale_ = 1;
 };
 
-/// The way between two points of one tile.
+/// A path between two points of one tile.
 struct LocalPath {
-  /// Metres, weighted by the ground, forwards and backwards. Infinite where it enters forbidden
-  /// ground.
+  /// The weighted length in metres, forwards and backwards. The cost is infinite for a direction
+  /// that enters forbidden ground.
   std::array<float, 2> cost{};
-  /// The turns between the two ends.
+  /// The corners of the path, without its two end points.
   Line corners;
 };
 
-/// Searches the navmesh. Each thread needs its own.
+/// Searches the navmesh. Each thread needs its own instance.
 class NavmeshQuery {
  public:
   explicit NavmeshQuery(const Navmesh& navmesh);
 
-  /// The nearest point of each polygon within `radius`, nearest first.
+  /// Returns the nearest point of each polygon within `radius`, nearest first.
   std::vector<Foothold> footholds_near(Position at, float radius);
-  /// Both must be in the same patch of one tile.
+  /// Both points must be in the same connected component of one tile.
   std::optional<LocalPath> path(const Foothold& from, const Foothold& to, const GroundCosts& costs);
 
-  /// Searches the whole patch around a start once, for any number of `path_from_flood` afterwards.
+  /// Runs Dijkstra's search over the start's component, to serve later `path_from_flood` calls.
   void flood(const Foothold& from, const GroundCosts& costs);
   std::optional<LocalPath> path_from_flood(const Foothold& to, const GroundCosts& costs);
 
-  /// From the start of the flood, through those polygons of its tile.
+  /// Returns the path from the start of the last flood through the given polygons of its tile.
   LocalPath path_through(std::span<const std::uint16_t> polygons, Vec2 to,
                          const GroundCosts& costs);
 
@@ -124,7 +124,7 @@ class NavmeshQuery {
   std::shared_ptr<dtNavMeshQuery> query_;
   TileId tile_;
   Vec2 flooded_from_;
-  /// Kept between searches for their memory.
+  /// Scratch buffers, kept between searches to avoid allocations.
   Line points_;
   std::vector<float> costs_;
 };

@@ -11,7 +11,7 @@ class DisjointSets {
     std::iota(parent_.begin(), parent_.end(), 0);
   }
 
-  /// The lowest member of the set.
+  /// The root is the lowest member of the set.
   std::size_t root_of(std::size_t member) {
     while (parent_[member] != member) {
       member = parent_[member] = parent_[parent_[member]];
@@ -35,13 +35,13 @@ struct BorderEdge {
   GroundTags tags = 0;
 };
 
-/// A stretch of the border between two tiles, in metres from its start, with a polygon on each
-/// side.
+/// A stretch of the border between two tiles that has a polygon on each side. `from` and `to` are
+/// in metres along the border.
 struct Opening {
   float from = 0;
   float to = 0;
   std::array<Footing, 2> sides;
-  /// Those that call for a node of their own.
+  /// Only the tags that justify a separate node are kept here.
   GroundTags tags = 0;
 };
 
@@ -127,7 +127,7 @@ class WalkGraph::Builder {
     border_edges_.add(std::move(border));
   }
 
-  /// Puts a node in the middle of each unbroken run of openings, or several along a wide one.
+  /// Puts a node in the middle of each unbroken run of portals, or several along a wide run.
   void join_tiles(TileId here, TileKey other, const Segment& border) {
     constexpr float node_spacing = 18;
     const TileId there = city_.tile_with(other);

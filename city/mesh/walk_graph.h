@@ -7,20 +7,20 @@ namespace throng::city {
 
 using NodeId = Id<struct NodeTag>;
 
-/// The pedestrian graph. Its nodes are points where the navmeshes of two tiles meet, side by side,
-/// at a joint between levels or in a shaft. Any two nodes in the same patch of a tile, a part that
-/// hangs together there, are linked. It follows from the navmesh, so the two cannot disagree.
+/// The pedestrian graph, derived from the navmesh so that the two cannot disagree. A node is a
+/// point where two tiles' meshes meet: on a shared border, at a joint or in a shaft. A component is
+/// a connected part of one tile, and any two nodes of a component are linked.
 class WalkGraph {
  public:
   struct Node {
     Vec2 point;
     std::array<Footing, 2> sides;
-    /// Its position in the list of each side's patch.
+    /// The node's index in the member list of the component on each side.
     std::array<std::uint16_t, 2> slots{};
     bool is_in_a_shaft = false;
   };
 
-  /// A node as seen from one of its patches.
+  /// A node as seen from one of its two components.
   struct Member {
     NodeId node;
     std::uint8_t side = 0;
@@ -28,7 +28,7 @@ class WalkGraph {
 
   struct Network {
     float area = 0;
-    /// Some point in it.
+    /// An arbitrary point in the network.
     Position position;
   };
 
@@ -36,7 +36,7 @@ class WalkGraph {
 
   const Table<NodeId, Node>& nodes() const { return nodes_; }
   std::size_t patch_count() const { return network_of_patch_.size(); }
-  /// A number that no patch of another tile has.
+  /// Component numbers are unique across all tiles.
   std::uint32_t patch_of(Footing footing) const {
     return patch_of_polygon_[footing.tile][footing.polygon];
   }
@@ -45,7 +45,7 @@ class WalkGraph {
     return {nodes_[member.node].point, nodes_[member.node].sides[member.side]};
   }
 
-  /// From the largest down.
+  /// The networks are sorted by area, largest first.
   const Table<NetworkId, Network>& networks() const { return networks_; }
   NetworkId network_of(Footing footing) const { return network_of_patch_[patch_of(footing)]; }
 

@@ -15,7 +15,7 @@ enum class AreaKind : std::uint8_t {
   block,
   street,
   parcel,
-  // The leaves. Where shapes were drawn over each other, the kind that comes later gets the ground.
+  // The remaining kinds are leaves. Where shapes overlap, the kind listed later takes the ground.
   yard,
   park,
   square,
@@ -51,7 +51,7 @@ enum class Activity : std::uint8_t {
   wait
 };
 
-/// A set of activities, a bit each.
+/// A bit set of activities.
 using Activities = std::uint16_t;
 
 constexpr Activities just(Activity activity) {
@@ -65,24 +65,24 @@ std::vector<std::string_view> names_of(Activities activities);
 constexpr bool is_leaf(AreaKind kind) {
   return kind >= AreaKind::yard;
 }
-/// Whether it is a part of a street, rather than of a parcel or a block.
+/// Whether a leaf of this kind has a street as its parent, rather than a parcel or a block.
 bool belongs_to_a_street(AreaKind kind);
 bool may_use(Traveller traveller, AreaKind leaf);
-/// Whether different travellers' ways cross there, so that they must take turns.
+/// Whether the paths of different travel modes cross in such an area, so that they must take turns.
 constexpr bool needs_synchronising(AreaKind kind) {
   return kind == AreaKind::crossing || kind == AreaKind::junction;
 }
 
-/// A node of the area tree. One without a shape covers what its children cover. On the ground
+/// A node of the area tree. A node without a shape covers the union of its children. On the ground
 /// level, every point of a block lies in exactly one leaf.
 struct Area {
   AreaKind kind = AreaKind::city;
-  /// Always comes earlier in the table.
+  /// A parent always comes before its children in the table.
   AreaId parent;
   std::string name;
   Level level = ground_level;
   Shape shape;
-  /// What can be done there, or for a branch anywhere within it.
+  /// The activities available here. An inner node has those of all its descendants.
   Activities activities = 0;
 
   static auto fields(auto& self) {

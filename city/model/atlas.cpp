@@ -60,7 +60,7 @@ void Atlas::index_places() {
   for (const Alteration& alteration : overlay_.alterations()) {
     if (!alteration.annex) continue;
     const Annex& annex = annexes_.emplace_back(*alteration.annex);
-    // A rank is sent the city with these places in it already.
+    // The city that is sent to an MPI rank already contains these places.
     city_.places.resize(annex.first.value);
     std::ranges::for_each(annex.places, [&](const Place& place) { city_.places.add(place); });
   }
@@ -174,7 +174,7 @@ std::vector<Holder> Atlas::holders_of(Position at) const {
     if (at.level == ground_level && !building.shape.contains(at.point))
       by_size.push_back({0, {building.name, "entrance"}});
   });
-  // A leaf can be a scrap of a larger place, but is still listed after it.
+  // A leaf area can be smaller than the place that it lies in, but is still listed after it.
   float size = 0;
   for (const auto& [place_size, holder] : by_size) {
     size = std::max(size, place_size);

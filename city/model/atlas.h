@@ -8,7 +8,7 @@
 
 namespace throng::city {
 
-/// An area or a place that holds a point.
+/// The name and kind of an area or a place that contains a point.
 struct Holder {
   std::string_view name;
   std::string_view kind;
@@ -16,43 +16,43 @@ struct Holder {
   bool operator==(const Holder&) const = default;
 };
 
-/// A compiled city and its overlay, with the indexes for looking things up in them. Safe to share
-/// between threads while nobody changes it.
+/// A compiled city and its overlay, with spatial and name indexes over both. It is safe to read
+/// from several threads as long as none modifies it.
 class Atlas {
  public:
   explicit Atlas(City city);
 
-  /// Its places include those of the buildings that have been put up.
+  /// The city's places include those of the placed buildings.
   const City& city() const { return city_; }
-  /// The places that it was compiled with, which come first.
+  /// The ids of the compiled places, which come before those of the placed buildings.
   IdRange<PlaceId> compiled_places() const {
     return {annexes_.empty() ? city_.places.size() : annexes_.front().first.value};
   }
   std::span<const Annex> annexes() const { return annexes_; }
-  /// These two are null if there is no such building.
+  /// These two return null if there is no such placed building.
   const Annex* annex_named(std::string_view building) const;
   const Annex* annex_with(PlaceId place) const;
   const Overlay& overlay() const { return overlay_; }
-  /// Those of obstacles too.
+  /// The walls include the outlines of obstacles.
   const WallGrid& walls(Level level = ground_level) const { return walls_[level]; }
   const LevelGrids& all_walls() const { return walls_; }
   const PlaceNames& place_names() const { return place_names_; }
 
-  /// Returns the ground that is not as it was.
+  /// Applies a change to the overlay, and returns the ground that it affected.
   std::vector<Patch> apply(const Change& change);
   const std::vector<Shaft>& shafts() const {
     return overlay_.shafts ? *overlay_.shafts : city_.shafts;
   }
   void set_shafts(std::vector<Shaft> shafts) { overlay_.shafts = std::move(shafts); }
-  /// For a restored run.
+  /// Replaces the whole overlay when a run is restored.
   void set_overlay(Overlay overlay);
 
-  /// The leaf that holds the position; the whole city if none does.
+  /// Returns the leaf area that contains the position, or `whole_city` if there is none.
   AreaId area_at(Position at) const;
-  /// The leaves, on any level, whose bounds overlap the box.
+  /// Returns the leaf areas, on any level, whose bounds overlap the box.
   std::vector<AreaId> leaves_near(const Box& box) const;
-  /// Every place and area that holds the position, innermost first. The ground in front of a door
-  /// counts as an `entrance` with its building's name.
+  /// Returns every place and area that contains the position, innermost first. The ground in front
+  /// of a door counts as an `entrance` with its building's name.
   std::vector<Holder> holders_of(Position at) const;
 
   float height_at(Position at) const;
@@ -61,29 +61,29 @@ class Atlas {
   }
   bool has_slopes() const { return !uneven_levels_.empty(); }
 
-  /// True within a few paces of them, and sometimes farther off.
+  /// Returns true within 2.5 m of steps. The test uses bounding boxes, and ignores the level.
   bool is_near_steps(Position at) const;
   bool is_on_steps(Position at) const;
   bool crosses_steps(const Segment& line, Level level) const;
-  /// The other levels that have a joint with this one close by.
+  /// Returns the other levels that share a nearby joint with the position's level.
   std::vector<Level> levels_joined_near(Position at) const;
 
-  /// Those with standing room, nearest first. With `threat`, only those that are hidden from it.
+  /// Returns refuges with standing room, nearest first. Those visible from `threat` are skipped.
   std::vector<Position> refuges_near(Position at, float radius, Refuge::Kind kind,
                                      std::optional<Vec2> threat, std::size_t most) const;
-  /// Whether no route can end there, since it has been closed.
+  /// Whether every access point of the place is closed, so that no route can end there.
   bool is_closed(PlaceId id) const;
 
-  /// Whether a person can stand there: on the ground, and clear of walls and obstacles.
+  /// Whether the position is on walkable ground, and clear of walls and obstacles.
   bool has_standing_room(Position at) const;
-  /// Whether no building, scene's wall or obstacle lies between two points of a level.
+  /// Whether the line crosses no building, scene wall or obstacle on that level.
   bool is_in_sight(const Segment& line, Level level) const;
-  /// Where people gather who are "at" the place: inside one in the open, else at its entrance.
+  /// Where people gather for a place: the access point nearest to the place's own position.
   Position meeting_point(PlaceId id) const;
 
  private:
   void index_walls(Level level);
-  /// Those of the city and of the overlay's buildings.
+  /// Indexes the compiled places and those of the placed buildings.
   void index_places();
 
   City city_;

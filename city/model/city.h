@@ -15,7 +15,7 @@ namespace throng::city {
 
 using SolidId = Id<struct SolidTag>;
 
-/// What can be neither walked nor seen through: a building without an inside, or a scene's wall.
+/// Blocks both walking and sight: a building with no modelled interior, or a wall of a 3D scene.
 struct Solid {
   std::string name;
   Level level = ground_level;
@@ -27,16 +27,16 @@ struct Solid {
   }
 };
 
-/// The way into a building that has no modelled floor. It is on the ground level.
+/// The way into a building that has no modelled interior. Entrances are on the ground level.
 struct Entrance {
   SolidId building;
-  /// On the building's outline.
+  /// A point on the building's outline.
   Vec2 door;
-  /// Just outside, where a person stands before going in and after coming out.
+  /// The point just outside the door where a person stands before entering and after leaving.
   Vec2 doorstep;
-  /// The first shop that is reached through it, if any.
+  /// The first shop that is reached through this entrance, if any.
   PlaceId shop;
-  /// The kind of object that the map shows in it, if any.
+  /// The kind of door object that the map shows here, or an empty string.
   std::string kind_of_door;
 
   static auto fields(auto& self) {
@@ -44,26 +44,26 @@ struct Entrance {
   }
 };
 
-/// A point where a route to a place can end. It is on the place's level.
+/// A point where a route to a place can end. It lies on the place's level.
 struct Access {
   Vec2 point;
   NetworkId network;
-  /// None for a place that is walked into.
+  /// The id is invalid for a place that people walk into without a door.
   EntranceId entrance;
 
   static auto fields(auto& self) { return std::tie(self.point, self.network, self.entrance); }
 };
 
-/// Somewhere that people go to.
+/// A destination that people can go to.
 struct Place {
   std::string name;
   std::string kind;
-  /// Whoever stands in this shape, on the level of `position`, is in the place.
+  /// A person is in the place when standing in this shape, on the level of `position`.
   Shape shape;
-  /// In the shape. Those who have gone indoors are here.
+  /// A point inside the shape. People who have gone indoors are located here.
   Position position;
   Activities activities = 0;
-  /// Empty if the place cannot be reached on foot.
+  /// The list is empty if the place cannot be reached on foot.
   std::vector<Access> accesses;
 
   const std::string& label() const { return name.empty() ? kind : name; }
@@ -84,7 +84,7 @@ struct TileKey {
   static TileKey of(Position at) {
     return {at.level, floor_to_int(at.point.y / tile_size), floor_to_int(at.point.x / tile_size)};
   }
-  /// Those that a box touches, in order.
+  /// Returns the keys of the tiles that a box touches, in ascending order.
   static std::vector<TileKey> over(const Box& box, Level level);
   Box bounds() const;
   friend auto operator<=>(TileKey, TileKey) = default;
@@ -94,38 +94,37 @@ struct TileKey {
 using TileId = Id<struct TileTag>;
 
 struct TileMesh {
-  /// Detour's data, in coordinates from the tile's south-west corner. Empty if nobody fits there.
+  /// Detour's data, relative to the tile's south-west corner. Empty if no person fits there.
   std::string data;
-  /// By Detour's area number, less one.
+  /// The tags of each Detour area id, indexed by that id minus one.
   std::vector<GroundTags> tags;
 
   static auto fields(auto& self) { return std::tie(self.data, self.tags); }
 };
 
-/// A square of ground, compiled without regard to any other.
+/// A square of ground that is compiled independently of all other tiles.
 struct Tile {
   TileKey key;
-  /// The exact walkable ground. It reaches a little beyond the tile.
+  /// The exact walkable ground, which extends a little beyond the tile.
   Shape floor;
   TileMesh mesh;
 
   static auto fields(auto& self) { return std::tie(self.key, self.floor, self.mesh); }
 };
 
-/// A 3D scene's staircases and ramps have levels of their own, numbered from this.
+/// Each staircase and ramp of a 3D scene has its own level, numbered from this one.
 inline constexpr Level first_staircase = 100;
 
-/// What a level has besides its tiles.
 struct Sheet {
-  /// The height of its ground, where no slope says otherwise.
+  /// The height of the level's ground in metres, except where a slope overrides it.
   float height = 0;
-  /// The edge of its walkable ground, which is on their left: walls, kerbs and banks alike.
+  /// The edges of the walkable ground (walls, kerbs and banks), each with the ground on its left.
   std::vector<Segment> walls;
 
   static auto fields(auto& self) { return std::tie(self.height, self.walls); }
 };
 
-/// Ground whose height changes evenly along `run`, or is not that of its sheet.
+/// Ground whose height differs from its level's, and changes linearly along `run`.
 struct Slope {
   Level level = ground_level;
   Shape footprint;
@@ -141,8 +140,8 @@ struct Slope {
   }
 };
 
-/// A point where two levels both have ground, at the same height, so that one can step from one to
-/// the other.
+/// A point where two levels both have ground at the same height, so that a person can step from one
+/// level to the other.
 struct Joint {
   Vec2 point;
   std::array<Level, 2> levels{};
@@ -150,7 +149,7 @@ struct Joint {
   static auto fields(auto& self) { return std::tie(self.point, self.levels); }
 };
 
-/// Somewhere to stand out of sight, or out of the rain.
+/// A point that gives cover from sight, or shelter from rain.
 struct Refuge {
   enum class Kind : std::uint8_t { cover, shelter };
 
@@ -160,7 +159,7 @@ struct Refuge {
   static auto fields(auto& self) { return std::tie(self.kind, self.position); }
 };
 
-/// A point where something carries people from any of its levels to any other.
+/// A point where a lift or a similar object carries people between any two of the listed levels.
 struct Shaft {
   Vec2 point;
   std::vector<Level> levels;
@@ -169,18 +168,18 @@ struct Shaft {
   static auto fields(auto& self) { return std::tie(self.point, self.levels); }
 };
 
-/// Something in a 3D scene that is not ground, or a smart object that a map shows.
+/// An item of a 3D scene that is not ground, or a smart object that a map shows.
 struct Prop {
   enum class Role : std::uint8_t { shown, obstacle, smart_object };
 
   Role role = Role::shown;
-  /// For a smart object, what it is.
+  /// The kind of smart object, if the prop is one.
   std::string kind;
   std::string name;
   Position position;
-  /// The way that its front faces, in degrees anticlockwise from east.
+  /// The direction that the prop faces, in degrees anticlockwise from east.
   float heading = 0;
-  /// Those that its kind does not have are passed over.
+  /// Settings that the object's kind does not have are ignored.
   std::map<std::string, double> settings;
 
   static auto fields(auto& self) {
@@ -188,7 +187,7 @@ struct Prop {
   }
 };
 
-/// A point on a built-up street, from which a person can set out. It is on the ground level.
+/// A point on a built-up street, on the ground level, where a person can spawn.
 struct StreetSpot {
   Vec2 point;
   NetworkId network;
@@ -201,13 +200,13 @@ enum class Side : std::uint8_t { right, left };
 struct City {
   Origin origin;
   Side driving_side = Side::right;
-  /// Made from a drawing rather than a map, and so meshed more finely.
+  /// True for a 3D scene or a `walkable` polygon, which get a finer navmesh than a map does.
   bool is_drawn = false;
   Table<AreaId, Area> areas;
   Table<SolidId, Solid> solids;
   Table<PlaceId, Place> places;
   Table<EntranceId, Entrance> entrances;
-  /// In order of key.
+  /// The tiles are sorted by key.
   Table<TileId, Tile> tiles;
   std::map<Level, Sheet> sheets;
   std::vector<Slope> slopes;
@@ -219,12 +218,12 @@ struct City {
   std::vector<StreetSpot> street_spots;
   Scenery scenery;
 
-  /// None if there is no ground there.
+  /// Returns an invalid id if the tile has no ground.
   TileId tile_with(TileKey key) const;
   bool is_walkable(Position at) const;
-  /// From the user's own coordinates. Throws InputError if it is out of range, or on no level.
+  /// Converts from user coordinates. Throws InputError if out of range or on an unknown level.
   Position position_at(double x, double y, std::int32_t level) const;
-  /// The area's own name, or that of the street it is a part of.
+  /// The name of the street that the area is part of, or else the area's own name.
   const std::string& display_name(const Area& area) const {
     return area.parent && areas[area.parent].kind == AreaKind::street ? areas[area.parent].name
                                                                       : area.name;

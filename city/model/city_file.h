@@ -5,9 +5,9 @@
 
 namespace throng::city {
 
-/// The compact form in which a city is stored and sent.
+/// Serialises and compresses a city for storing or sending.
 std::string pack_city(const City& city);
-/// Throws InputError if the bytes are not a sound city.
+/// Throws InputError if the bytes are damaged.
 City unpack_city(std::string_view packed);
 
 void save_city(const Path& path, std::string_view packed);

@@ -8,7 +8,7 @@ namespace throng::city {
 namespace {
 
 constexpr float free_speed = 1.3F;
-/// Slower speeds are mostly noise.
+/// Measured speeds below this, in metres per second, are mostly noise.
 constexpr float slowest_believed = 0.04F;
 
 int cell_of(float coordinate) {

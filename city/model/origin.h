@@ -11,10 +11,10 @@ struct LonLat {
   static auto fields(auto& self) { return std::tie(self.lon, self.lat); }
 };
 
-/// What local coordinates are measured from. Everything inside uses small floats; input and output
-/// shift them by this in double precision.
+/// The origin of the local coordinates. The simulation uses small floats relative to it, and input
+/// and output apply the shift in double precision.
 struct Origin {
-  /// The origin in the user's own coordinates: zero for a map.
+  /// The origin in the user's own coordinates. Both values are zero for a map.
   double x = 0;
   double y = 0;
   bool on_earth = false;
@@ -28,7 +28,7 @@ class Projection {
  public:
   explicit Projection(LonLat centre);
 
-  /// Rounded to the millimetre, which hides the last bits in which hosts' maths libraries differ.
+  /// Rounds to millimetres, which hides the last-bit differences between hosts' maths libraries.
   Vec2 to_local(LonLat place) const;
   LonLat to_earth(double x, double y) const;
 

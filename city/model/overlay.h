@@ -1,6 +1,6 @@
 #pragma once
 
-// What has been changed in a city while it runs. The compiled city itself stays as it is.
+// The edits made to a city during a run. The compiled city itself is never modified.
 
 #include <map>
 
@@ -14,27 +14,27 @@ struct Patch {
   Shape shape;
 
   bool holds(Position at) const { return at.level == level && shape.contains(at.point); }
-  /// Whether a line on a level enters it, or comes within `margin` of it.
+  /// Whether a line on level `on` enters the patch or comes within `margin` of it.
   bool is_near(const Segment& line, Level on, float margin) const;
   static auto fields(auto& self) { return std::tie(self.level, self.shape); }
 };
 
 struct Alteration {
   enum class Kind : std::uint8_t {
-    /// No route enters its ground or ends at its doors. Whoever is there can leave.
+    /// No route enters the patches or ends at the doors. People inside can still leave.
     closure,
-    /// Has walls.
+    /// The outlines of the patches are walls.
     obstacle,
-    /// Its ground has the tag of that name.
+    /// The patches get the ground tag that has the edit's name.
     tag,
   };
 
   Kind kind = Kind::closure;
-  /// Folded.
+  /// The name is stored in folded form (see `fold`).
   std::string name;
   std::vector<Patch> patches;
   std::vector<EntranceId> doors;
-  /// Set for the obstacle that is a building's walls. It is never lifted.
+  /// Set if this obstacle is the walls of a placed building. Such an edit is never lifted.
   Boxed<Annex> annex;
 
   static auto fields(auto& self) {
@@ -42,10 +42,10 @@ struct Alteration {
   }
 };
 
-/// The name of the obstacle that a building of that name is.
+/// Returns the name of the obstacle edit that holds a placed building's walls.
 std::string walls_of(std::string_view building);
 
-/// Makes an alteration, or lifts the one with its kind and name.
+/// Adds an edit, or lifts (removes) the edit that has the same kind and name.
 struct Change {
   Alteration alteration;
   bool lifts = false;
@@ -55,20 +55,20 @@ struct Change {
 
 class Overlay {
  public:
-  /// Returns the ground that is not as it was. A tag adds to the ground that has it already.
+  /// Returns the affected ground. A repeated tag is extended, whereas other edits are replaced.
   std::vector<Patch> apply(const Change& change);
 
   const std::vector<Alteration>& alterations() const { return alterations_; }
-  /// Those that the objects have made of the compiled ones, if they differ.
+  /// The shafts as the smart objects have changed them. Unset while the compiled shafts apply.
   std::optional<std::vector<Shaft>> shafts;
 
   const Alteration* find(Alteration::Kind kind, const std::string& name) const;
-  /// The names of the tags by bit: the stock ones, then each that has been used.
+  /// The tag names by bit: first the built-in tags, then the user's tags in order of first use.
   const std::vector<std::string>& tag_names() const { return tag_names_; }
-  /// The tags that an alteration gives its ground.
+  /// Returns the tags that an edit gives to its patches.
   GroundTags tags_of(const Alteration& alteration) const;
   bool is_closed(EntranceId door) const;
-  /// Whether an alteration of that kind holds the position.
+  /// Whether an edit of that kind covers the position.
   bool has(Alteration::Kind kind, Position at) const;
 
   static auto fields(auto& self) {

@@ -64,7 +64,7 @@ std::vector<Waypoint> PackedWaypoints::unpacked() const {
   return all;
 }
 
-// Those that are not packed go field by field, since their padding could hold anything.
+// Unpacked waypoints are written field by field, because their padding bytes are undefined.
 std::string PackedWaypoints::stored() const {
   if (empty()) return "";
   const auto header = read<Header>(0);

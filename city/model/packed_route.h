@@ -9,10 +9,10 @@
 
 namespace throng::city {
 
-/// Waypoints in six bytes each, since routes are the larger part of what people take. The last
-/// point is exact. The others are off by at most a 45,000th of how far the route strays from its
-/// end, which is under 4 cm, and a room of half a metre by 2 cm. What cannot be packed so is kept
-/// as it is.
+/// Waypoints packed into six bytes each, because routes are most of a person's memory. The last
+/// point is exact. The others are off by at most 1/45,000 of the route's extent from its end, which
+/// is under 4 cm. A width of 0.5 m is off by at most 2 cm. A route that does not fit these limits
+/// is stored unpacked.
 class PackedWaypoints {
  public:
   PackedWaypoints() = default;
@@ -38,22 +38,22 @@ class PackedWaypoints {
   Waypoint front() const { return (*this)[0]; }
   Waypoint back() const { return (*this)[size() - 1]; }
   std::vector<Waypoint> unpacked() const;
-  /// Asks the cache for that one and its neighbours.
+  /// Prefetches that waypoint and its neighbours.
   [[gnu::always_inline]] void prefetch(std::size_t index) const {
     if (empty()) return;
     __builtin_prefetch(block_.get());
     __builtin_prefetch(block_.get() + sizeof(Header) + (index + 1) * sizeof(Packed));
   }
 
-  /// For archives.
+  /// Returns the bytes that an archive stores.
   std::string stored() const;
-  /// Throws InputError unless `stored` could have given them.
+  /// Throws InputError unless the bytes could have come from `stored`.
   static PackedWaypoints from_stored(std::string_view bytes);
 
  private:
   struct Header {
     Vec2 end;
-    /// Metres for each unit of `east` and `north`. Zero if they are not packed.
+    /// Metres per unit of `east` and `north`. Zero means that the waypoints are not packed.
     float step = 0;
     std::uint32_t count = 0;
   };
@@ -66,7 +66,7 @@ class PackedWaypoints {
   };
   static_assert(sizeof(Packed) == 6);
   static constexpr int lowest_level = -2;
-  /// Room goes by the square of its code, so that it is finest where there is little.
+  /// A width is proportional to the square of its code, so that small widths are the most precise.
   static constexpr float room_scale = 1.0F / 2016;
 
   static float room_of(int code) { return static_cast<float>(code * code) * room_scale; }
@@ -85,7 +85,7 @@ class PackedWaypoints {
   std::unique_ptr<char[]> block_;  // NOLINT(*-c-arrays): the header holds its size
 };
 
-/// A route as those keep it who walk it.
+/// The compact form in which a party keeps its route.
 using PackedRoute = BasicRoute<PackedWaypoints>;
 
 inline PackedRoute pack(const Route& route) {

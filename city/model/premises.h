@@ -1,11 +1,11 @@
-// The ground plan of a building that is put up in a compiled city.
+// Smart buildings, which are placed on top of a compiled city.
 #pragma once
 
 #include "city/model/city.h"
 
 namespace throng::city {
 
-/// In the building's own axes.
+/// A building's walls and rooms, in the building's local coordinates.
 struct Premises {
   struct Wall {
     Segment line;
@@ -18,7 +18,7 @@ struct Premises {
     std::string name;
     std::string kind;
     Box area;
-    /// The folded kinds of visitor who are sent here when they make for the building.
+    /// The kinds of visitor (folded) who are routed to this room when their goal is the building.
     std::vector<std::string> visitors;
 
     static auto fields(auto& self) {
@@ -26,12 +26,12 @@ struct Premises {
     }
   };
 
-  /// What it is as a place.
+  /// The place kind of the building as a whole.
   std::string kind;
   Box extent;
   std::vector<Wall> walls;
   std::vector<Room> rooms;
-  /// Each tag, with ground that has it.
+  /// Each entry is a ground tag and the area that gets the tag.
   std::vector<std::pair<std::string, Box>> grounds;
   std::vector<Refuge> refuges;
 
@@ -40,7 +40,7 @@ struct Premises {
   }
 };
 
-/// What such a building adds to a city, besides walls and tags.
+/// The places and refuges that a placed building adds to a city.
 struct Annex {
   struct Room {
     std::string name;
@@ -49,15 +49,15 @@ struct Annex {
     static auto fields(auto& self) { return std::tie(self.name, self.visitors); }
   };
 
-  /// The id of its first place, which is the whole building. Those of its rooms follow.
+  /// The id of the place for the whole building. The ids of the rooms follow it.
   PlaceId first;
   std::vector<Place> places;
   std::vector<Room> rooms;
   std::vector<Refuge> refuges;
 
   PlaceId place_of(std::size_t room) const { return PlaceId::at(first.value + 1 + room); }
-  /// The first room that is for one of those kinds, or else the first that is for anybody, or else
-  /// the building itself.
+  /// Returns the first room for any of those visitor kinds, or else the first room that is open to
+  /// all, or else the building itself.
   PlaceId room_for(std::span<const std::string> visitor) const;
 
   static auto fields(auto& self) {
@@ -65,7 +65,7 @@ struct Annex {
   }
 };
 
-/// A box in the axes of something that stands at `origin` and faces `front`.
+/// Converts a box from the local coordinates of an object at `origin` that faces `front`.
 inline Shape shape_in_city(const Box& own, Vec2 origin, Vec2 front) {
   Shape shape = Shape::of(own);
   for (Vec2& corner : shape.rings.front()) {

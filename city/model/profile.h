@@ -7,19 +7,19 @@
 
 namespace throng::city {
 
-/// How much a metre of ground costs somebody, by folded tag. Ground with several tags costs their
-/// product, and a tag that is not listed counts as 1. `infinity` forbids it.
+/// The routing cost of a metre of ground, by folded tag name. The weights of several tags multiply,
+/// an unlisted tag counts as 1, and `infinity` forbids the ground.
 using Profile = std::map<std::string, float>;
 
-/// By folded name.
+/// The key is the profile's folded name.
 using Profiles = std::map<std::string, Profile>;
 
 inline const std::string default_profile = "default";
 
-/// `default`, `step free` and `near walls`.
+/// Returns the profiles `default`, `step free` and `near walls`.
 Profiles stock_profiles();
 
-/// Lays a user's weights over the profile of that name or, for a new name, over the default one.
+/// Sets weights in the named profile. A new profile starts as a copy of the default one.
 void amend(Profiles& profiles, const std::string& name, const Profile& weights);
 
 }  // namespace throng::city

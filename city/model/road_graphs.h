@@ -10,7 +10,7 @@ namespace throng::city {
 
 using LinkId = Id<struct LinkTag>;
 
-/// A set of travellers, a bit each.
+/// A bit set of travel modes.
 using Travellers = std::uint8_t;
 
 constexpr Travellers just(Traveller traveller) {
@@ -20,18 +20,18 @@ constexpr bool has(Travellers set, Traveller traveller) {
   return (set & just(traveller)) != 0;
 }
 
-/// The arrows that are painted in a lane, a bit each.
+/// Bit flags for the turn arrows that are painted in a lane.
 namespace arrow {
 inline constexpr std::uint8_t left = 1;
 inline constexpr std::uint8_t ahead = 2;
 inline constexpr std::uint8_t right = 4;
 }  // namespace arrow
 
-/// The graphs for bicycles, cars and buses. That for pedestrians follows from the navmesh.
+/// The graphs for bicycles, cars and buses. The pedestrian graph is derived from the navmesh.
 struct RoadGraphs {
-  /// Where two roads meet, the later in this list has the right of way.
+  /// Where two roads meet, the class that comes later in this list has the right of way.
   enum class Rank : std::uint8_t {
-    /// Driveways, tracks, and footways that may be ridden on.
+    /// Driveways, tracks, and footways that allow cycling.
     access,
     cycleway,
     street,
@@ -42,26 +42,26 @@ struct RoadGraphs {
     roundabout,
   };
 
-  /// One way, and straight.
+  /// A straight, directed edge of the graph.
   struct Link {
     std::uint32_t from = 0;
     std::uint32_t to = 0;
     Travellers travellers = 0;
-    /// The limit, in metres a second.
+    /// The speed limit, in metres per second.
     float speed = 0;
-    /// A position in `street_names`.
+    /// An index into `street_names`.
     std::uint32_t street = 0;
-    /// The node at the end of a bridge is on the ground, and its link is not.
+    /// This can differ from a node's level: the end node of a bridge is on the ground level.
     Level level = ground_level;
     Rank rank = Rank::street;
-    /// From its line to either kerb.
+    /// The distance from the centre line to either kerb, in metres.
     float half_width = 3;
-    /// None for bicycles that ride against a one-way street.
+    /// The count is zero for a link that only lets bicycles ride against a one-way street.
     std::uint8_t lanes = 1;
     std::uint8_t oncoming_lanes = 1;
-    /// For each lane from left to right, if the map has any.
+    /// The turn arrows of each lane from left to right, or empty if the map has none.
     std::vector<std::uint8_t> arrows;
-    /// It ends at a stop sign or a give-way sign.
+    /// Whether the link ends at a stop sign or a give-way sign.
     bool gives_way = false;
 
     float speed_for(Traveller traveller) const {
@@ -75,7 +75,7 @@ struct RoadGraphs {
     }
   };
 
-  /// Two or more links that may not be taken one after the other.
+  /// Two or more links that may not be taken in sequence.
   struct Ban {
     std::vector<LinkId> links;
     Travellers travellers = 0;
@@ -83,12 +83,12 @@ struct RoadGraphs {
     static auto fields(auto& self) { return std::tie(self.links, self.travellers); }
   };
 
-  /// Where people cross a roadway.
+  /// A pedestrian crossing over a roadway.
   struct Crossing {
-    /// From kerb to kerb along its axis.
+    /// The box's axis runs from kerb to kerb.
     Oblong area;
     Level level = ground_level;
-    /// People who wait there have the right of way.
+    /// At a zebra crossing, waiting pedestrians have the right of way.
     bool is_zebra = true;
 
     static auto fields(auto& self) { return std::tie(self.area, self.level, self.is_zebra); }
@@ -101,11 +101,11 @@ struct RoadGraphs {
     static auto fields(auto& self) { return std::tie(self.name, self.point); }
   };
 
-  /// As much of a route relation as the map holds.
+  /// The part of an OpenStreetMap route relation that lies on the map.
   struct BusRoute {
     std::string name;
     std::vector<BusStop> stops;
-    /// Those of its ways, in both directions and in order of id.
+    /// The links of the relation's ways, in both directions, sorted by id.
     std::vector<LinkId> links;
     Tick interval = 0;
 

@@ -60,7 +60,7 @@ void RoadSearch::grow(RoadTree& tree, const Wish& wish) const {
   for (const LinkId link : std::exchange(tree.reached_, {})) {
     tree.steps_[link] = {};
   }
-  // With the least that the whole way can take, the link, the one before and the time so far.
+  // An entry holds a lower bound on the total time, the link, its predecessor and the time so far.
   using Entry = std::tuple<float, LinkId, LinkId, float>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
   const auto offer = [&](LinkId link, LinkId before, float seconds) {

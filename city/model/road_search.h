@@ -8,15 +8,15 @@
 
 namespace throng::city {
 
-/// The quickest ways from some links to others. It can be used again and again, and then costs only
-/// as much as each search reaches.
+/// The shortest-path tree that a RoadSearch fills. A tree can be reused, and each later search then
+/// costs time only for the links that it reaches.
 class RoadTree {
  public:
-  /// To the end of the link; infinite if it has not been reached.
+  /// The travel time to the end of the link, or infinity if the link was not reached.
   float seconds_to(LinkId link) const { return steps_[link].seconds; }
-  /// In the order in which they were reached.
+  /// The links that were reached, in the order in which the search settled them.
   const std::vector<LinkId>& reached() const { return reached_; }
-  /// From a start to a link that has been reached, with both.
+  /// Returns the links from a start link to a reached link, including both.
   std::vector<LinkId> way_to(LinkId link) const;
 
  private:
@@ -31,17 +31,17 @@ class RoadTree {
   std::vector<LinkId> reached_;
 };
 
-/// Searches from link to link rather than from node to node, since what may follow at a node
-/// depends on how it was reached. Safe to share between threads.
+/// Finds the quickest paths on the road graphs. It searches links rather than nodes, because the
+/// allowed turns at a node depend on the incoming link. It is safe to share between threads.
 class RoadSearch {
  public:
   struct Wish {
     Traveller traveller = Traveller::car;
-    /// Each with the seconds that have gone by there.
+    /// The start links, each with the seconds already spent on entering it.
     std::vector<std::pair<LinkId, float>> starts;
-    /// How long a link seems to take, given its time at the limit: no less, and infinite to bar it.
+    /// Maps a link and its free-flow time to a time that is no shorter. Infinity blocks the link.
     std::function<float(LinkId, float)> seconds_on;
-    /// If any, the search makes for it and stops there.
+    /// If a goal is set, the search is directed towards it (A*) and stops there.
     LinkId goal;
     float most_seconds = infinity;
   };
@@ -51,25 +51,25 @@ class RoadSearch {
   const RoadGraphs& roads() const { return roads_; }
   std::span<const LinkId> links_from(std::uint32_t node) const { return leaving_[node]; }
   std::span<const LinkId> links_into(std::uint32_t node) const { return arriving_[node]; }
-  /// For two that meet. Nobody doubles back.
+  /// The two links must meet at a node. U-turns are never allowed.
   bool may_turn(Traveller traveller, LinkId from, LinkId to) const;
 
   void grow(RoadTree& tree, const Wish& wish) const;
 
  private:
-  /// `before` gives the link that was taken before another.
+  /// `before` maps a link to the link that was taken before it.
   bool is_allowed(Traveller traveller, LinkId from, LinkId to, auto&& before) const;
 
   const RoadGraphs& roads_;
   CellLists<LinkId> leaving_;
   CellLists<LinkId> arriving_;
-  /// By their last link.
+  /// The bans are indexed by their last link.
   CellLists<const RoadGraphs::Ban*> bans_;
   Table<LinkId, Vec2> directions_;
   float top_speed_ = 1;
 };
 
-/// Whether a closure or an obstacle lies on a link. From `spared`, one that holds it can be left.
+/// Whether a closure or an obstacle lies on a link. A patch that contains `start` may be left.
 bool is_barred(const RoadGraphs& roads, LinkId link, const Overlay& overlay,
                std::optional<Position> spared = std::nullopt);
 

@@ -8,15 +8,15 @@
 
 namespace throng::city {
 
-/// A turn of a route, with the room that there is on either side of it. The room lets each person
-/// take a line of their own instead of all making for one point.
+/// A corner of a route, with the free width on each side in metres. The widths let each person take
+/// a separate line, instead of all heading for one point.
 struct Waypoint {
   Vec2 point;
-  /// That of the leg which leads here.
+  /// The level of the leg that leads to this waypoint.
   Level level = ground_level;
   float room_left = 0;
   float room_right = 0;
-  /// The level changes here by a lift or the like, and not by a step.
+  /// Whether the level changes here through a shaft, such as a lift, rather than at a joint.
   bool is_link = false;
 
   static auto fields(auto& self) {
@@ -24,20 +24,20 @@ struct Waypoint {
   }
 };
 
-/// A way on foot. The straight legs between its waypoints are free of walls.
+/// A walking route. The straight legs between its waypoints cross no walls.
 template <class Waypoints>
 struct BasicRoute {
-  /// From the start to the end: at least two, unless there is no route.
+  /// There are at least two waypoints, from start to end, or none if there is no route.
   Waypoints waypoints;
   PlaceId place;
-  /// Set if the route ends at a door.
+  /// The id is valid only if the route ends at a door.
   EntranceId entrance;
 
   bool empty() const { return waypoints.empty(); }
   Segment leg_to(std::size_t index) const {
     return {waypoints[index - 1].point, waypoints[index].point};
   }
-  /// Whether a waypoint, not the last, is a joint where one steps over to another level.
+  /// Whether the route changes level at a waypoint, which must not be the last.
   bool changes_level_at(std::size_t index) const {
     return waypoints[index].level != waypoints[index + 1].level;
   }
@@ -47,7 +47,7 @@ struct BasicRoute {
     const Vec2 out = index + 1 < waypoints.size() ? leg_to(index + 1).direction() : Vec2{};
     return unit(in + out);
   }
-  /// The room at a waypoint, from left to right.
+  /// The segment that spans a waypoint's free width, from left to right.
   Segment gate_at(std::size_t index) const {
     const Waypoint waypoint = waypoints[index];
     const Vec2 right = right_of(forward_at(index));
@@ -67,28 +67,28 @@ struct BasicRoute {
 
 using Route = BasicRoute<std::vector<Waypoint>>;
 
-/// "Route from here to that place."
+/// A request for a walking route to a place or a point.
 struct RouteQuery {
   Position from;
-  /// The place itself, or else `goal` names it.
+  /// The destination. If the id is invalid, `goal` is used.
   PlaceId place;
-  /// A name or a kind. Of several such places, the nearest on foot is taken.
+  /// A place name or kind. Among several matches, the nearest on foot is taken.
   std::string goal;
-  /// Empty for the default one.
+  /// An empty name selects the default profile.
   std::string profile;
-  /// Instead of a place or a goal.
+  /// If set, this point is the destination, and `place` and `goal` are ignored.
   std::optional<Position> point;
-  /// Whatever the profile says of steps.
+  /// Forbids steps, whatever weight the profile gives them.
   bool is_step_free = false;
-  /// For a point that cannot be reached, the nearest ground that can will do.
+  /// If `point` cannot be reached, the route may end at the nearest reachable ground.
   bool settles_for_near = false;
-  /// Their folded role, crowd and physique, by which a building picks a room for them.
+  /// The person's role, crowd and physique (folded), by which a building picks their room.
   std::vector<std::string> visitor;
 };
 
 struct RouteAnswer {
   Route route;
-  /// Why the route is empty.
+  /// The reason why there is no route, if `route` is empty.
   std::string failure;
 };
 

@@ -13,7 +13,7 @@ namespace throng::city {
 
 struct Vertex {
   Vec2 point;
-  /// Up.
+  /// The height, in metres.
   float z = 0;
 
   static auto fields(auto& self) { return std::tie(self.point, self.z); }
@@ -21,14 +21,14 @@ struct Vertex {
 
 using Triangle = std::array<Vertex, 3>;
 
-/// 0xRRGGBB.
+/// A colour as 0xRRGGBB.
 using Rgb = std::uint32_t;
 
 struct ScenePart {
-  /// The names of the nodes that lead to it, outermost first.
+  /// The names of the scene graph nodes that lead to this part, outermost first.
   std::vector<std::string> path;
   std::vector<Triangle> triangles;
-  /// One for each triangle, unset where it has no material.
+  /// One colour per triangle, unset if the triangle has no material.
   std::vector<std::optional<Rgb>> colours;
 
   static auto fields(auto& self) { return std::tie(self.path, self.triangles, self.colours); }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a city looks like, beyond what walking needs. Nothing in a run depends on it.
+// The visual details of a city. No simulation result depends on them.
 
 #include <map>
 
@@ -10,7 +10,7 @@
 
 namespace throng::city {
 
-/// How a building of a map is built.
+/// How the viewer draws a building from a map.
 struct Architecture {
   enum class Style : std::uint8_t { house, block, office, hall, shed };
   enum class Roof : std::uint8_t { flat, pitched };
@@ -18,7 +18,7 @@ struct Architecture {
   Style style = Style::block;
   Roof roof = Roof::flat;
   std::uint16_t storeys = 1;
-  /// Unset where the map does not say.
+  /// The colours are unset if the map does not give them.
   std::optional<Rgb> wall_colour;
   std::optional<Rgb> roof_colour;
 
@@ -27,9 +27,9 @@ struct Architecture {
   }
 };
 
-/// What lies on ground that is no street, square or park.
+/// The surface of ground that is not a street, a square or a park.
 struct Cover {
-  /// Where they overlap, a later kind lies on top.
+  /// Where two overlap, the kind listed later is drawn on top.
   enum class Kind : std::uint8_t { sea, paving, grass, wood, sand, pitch };
 
   Kind kind = Kind::grass;
@@ -38,14 +38,14 @@ struct Cover {
   static auto fields(auto& self) { return std::tie(self.kind, self.shape); }
 };
 
-/// Something long that lies or stands on the ground.
+/// A road marking, a railway track or a barrier, drawn along a polyline.
 struct Strip {
   enum class Kind : std::uint8_t { lane_line, zebra, rails, fence, wall, hedge };
 
   Kind kind = Kind::lane_line;
   Level level = ground_level;
   Line line;
-  /// For a zebra crossing, whose line runs from kerb to kerb or beyond.
+  /// Only a zebra crossing has a width. Its line runs from kerb to kerb, or a little beyond.
   float width = 0;
 
   static auto fields(auto& self) { return std::tie(self.kind, self.level, self.line, self.width); }
@@ -53,7 +53,7 @@ struct Strip {
 
 struct Tree {
   Vec2 point;
-  /// Zero where the map does not say.
+  /// The height is zero if the map does not give it.
   float height = 0;
 
   static auto fields(auto& self) { return std::tie(self.point, self.height); }
@@ -61,12 +61,12 @@ struct Tree {
 
 /// A part of a 3D scene, as it was modelled.
 struct Model {
-  /// Its role, as docs/scenes.md names them.
+  /// The node's role, as named in docs/scenes.md.
   std::string role;
-  /// A building that has no inside, and so is never cut open.
+  /// True for a building with no interior, which the viewer never cuts open.
   bool is_closed = false;
   std::vector<Triangle> triangles;
-  /// One for each triangle.
+  /// There is one colour per triangle.
   std::vector<std::optional<Rgb>> colours;
 
   static auto fields(auto& self) {
@@ -75,14 +75,14 @@ struct Model {
 };
 
 struct Scenery {
-  /// One for each of a map's solids, in their order.
+  /// For a map, there is one entry per solid, in the same order.
   std::vector<Architecture> buildings;
-  /// All carriageways as one shape, whose edge is the kerb.
+  /// The union of each level's carriageways, whose boundary is the kerb.
   std::map<Level, Shape> asphalt;
   std::vector<Cover> covers;
   std::vector<Strip> strips;
   std::vector<Tree> trees;
-  /// If there are any, they are all that is shown.
+  /// If there are any models, the viewer draws them instead of all the other scenery.
   std::vector<Model> models;
 
   static auto fields(auto& self) {

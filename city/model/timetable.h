@@ -7,9 +7,9 @@
 
 namespace throng::city {
 
-/// The buses of a feed, on the days from a date on.
+/// The bus services of a GTFS feed, for `days_covered` days from a start date.
 struct Timetable {
-  /// A trip can go on into the days after its own.
+  /// Earlier days are included because a trip can run on past midnight.
   static constexpr int days_before = 2;
   static constexpr int days_covered = 62;
 
@@ -21,11 +21,11 @@ struct Timetable {
   };
 
   struct Departure {
-    /// Seconds from the midnight that begins its day.
+    /// The start time, in seconds from the midnight that begins the trip's service day.
     std::int32_t start = 0;
-    /// A position in its pattern's `timings`.
+    /// An index into the pattern's `timings`.
     std::uint32_t timing = 0;
-    /// A bit for each day on which it runs, starting `days_before` the date.
+    /// One bit per day on which the trip runs. Bit 0 is `days_before` days before the start date.
     std::uint64_t days = 0;
 
     static auto fields(auto& self) { return std::tie(self.start, self.timing, self.days); }
@@ -34,9 +34,9 @@ struct Timetable {
   /// The trips of one line that call at the same stops.
   struct Pattern {
     std::string name;
-    /// Positions in `stops`.
+    /// The stops called at, as indices into `stops`.
     std::vector<std::uint32_t> calls;
-    /// Seconds from the start, for each call.
+    /// Each timing gives the seconds from the trip's start to each call.
     std::vector<std::vector<std::int32_t>> timings;
     std::vector<Departure> departures;
 

@@ -7,7 +7,7 @@
 namespace throng::city {
 namespace {
 
-/// Visits the walls in those lanes, until `is_done` returns true. Returns whether it did.
+/// Calls `is_done` on the wall in each selected lane. Stops and returns true once a call does.
 inline bool any_wall(const WallQuad& quad, WallQuad::Truths lanes, auto&& is_done) {
   for (unsigned bits = WallQuad::bits_of(lanes); bits != 0; bits &= bits - 1) {
     if (is_done(quad[std::countr_zero(bits)])) return true;
@@ -22,7 +22,7 @@ WallGrid::WallGrid(std::span<const Segment> walls, float cell_size) {
   for (const Segment& wall : walls) {
     bounds.add(wall.bounds());
   }
-  // The rim of empty cells keeps points beyond the grid from finding the outermost walls.
+  // A rim of empty cells keeps points outside the grid from finding the outermost walls.
   grid_ = Grid(bounds.grown(2 * cell_size), cell_size);
   const CellLists<std::uint32_t> listed(grid_.cell_count(), [&](auto&& put) {
     constexpr float spacing = 0.5F;
@@ -55,10 +55,10 @@ WallGrid::WallGrid(std::span<const Segment> walls, float cell_size) {
 bool WallGrid::search_along(const Segment& line, float margin, auto&& is_done) const {
   const float length = line.length();
   const Vec2 direction = line.direction();
-  // Every point within `margin` of the line is then within `reach` of a sample.
+  // With this spacing, every point within `margin` of the line is within `reach` of a sample.
   const int samples = floor_to_int(length / (2 * (reach - margin))) + 1;
   const Vec2 stride = (line.to - line.from) / static_cast<float>(samples);
-  // Cells are listed some at a time without a branch, so that their cache misses overlap.
+  // Cells are listed in batches without a branch, so that their cache misses overlap.
   constexpr int at_a_time = 32;
   // NOLINTNEXTLINE(*-member-init): filled before it is read
   std::array<std::uint32_t, at_a_time + 1> cells;
@@ -107,7 +107,7 @@ std::optional<Vec2> WallGrid::corner_cut_by(const Segment& line) const {
 }
 
 float WallGrid::free_distance(Vec2 from, Vec2 direction, float limit) const {
-  // A sample's cell lists every wall that the ray meets before it is `reach` beyond that sample.
+  // A sample's cell lists every wall that the ray hits within `reach` of that sample.
   std::size_t previous = SIZE_MAX;
   for (int sample = 0; static_cast<float>(2 * sample) * reach < limit; ++sample) {
     const std::size_t cell =

@@ -9,23 +9,23 @@
 
 namespace throng::city {
 
-/// Answers which walls are near a point or in the way of a line. A wall is in the way only from its
-/// left, where the ground is, so that somebody on whom an obstacle is put can walk out of it.
+/// A spatial index of walls. A wall blocks only from its left side, where the ground is, so a
+/// person can walk out of an obstacle that is placed on top of them.
 class WallGrid {
  public:
-  /// `near` is sure to list every wall within this many metres.
+  /// `near` lists every wall within this many metres.
   static constexpr float reach = 1.0F;
 
-  /// Cell sizes in metres. A coarse grid is for few walls over a wide city.
+  /// Cell sizes in metres. The coarse size suits a few walls spread over a wide city.
   static constexpr float fine = 4;
   static constexpr float coarse = 16;
 
   explicit WallGrid(std::span<const Segment> walls = {}, float cell_size = fine);
 
-  /// The walls within `reach` of the point, and some more.
+  /// Returns all walls within `reach` of the point, and possibly others.
   std::span<const WallQuad> near(Vec2 point) const { return in_cell(cell_of(point)); }
 
-  // The same in stages, for a loop that lets the cache misses of many points overlap.
+  // These split `near` into steps, so that a loop over many points can overlap its cache misses.
   std::uint32_t cell_of(Vec2 point) const {
     return static_cast<std::uint32_t>(grid_.cell_of(point));
   }
@@ -39,23 +39,23 @@ class WallGrid {
   }
   std::span<const WallQuad> in_cell(std::uint32_t cell) const { return cells_[cell]; }
 
-  /// The distance to the nearest wall, or `reach` if that is less.
+  /// The distance to the nearest wall, capped at `reach`.
   float clearance(Vec2 point) const;
 
   /// Whether the line crosses no wall and passes no corner nearer than `margin` (at most 0.3 m).
   bool is_clear(const Segment& line, float margin = 0) const;
 
-  /// Of the walls that the line crosses, the end that is nearest to the line.
+  /// Among the end points of the walls that the line crosses, returns the one nearest to the line.
   std::optional<Vec2> corner_cut_by(const Segment& line) const;
 
-  /// How far one can go from a point in a unit direction, up to `limit`.
+  /// The distance that a ray in a unit direction travels before it hits a wall, capped at `limit`.
   float free_distance(Vec2 from, Vec2 direction, float limit) const;
 
-  /// A point close by that is `wanted` metres from the walls, or as far as the gap allows.
+  /// Moves a point until it is `wanted` metres from the walls, or in the middle of a narrower gap.
   Vec2 step_back(Vec2 point, float wanted) const;
 
  private:
-  /// Shows `is_done` the walls that may bar a line until it returns true. Returns whether it did.
+  /// Calls `is_done` on each wall that may block the line. Stops and returns true once a call does.
   bool search_along(const Segment& line, float margin, auto&& is_done) const;
 
   Grid grid_;
@@ -63,9 +63,9 @@ class WallGrid {
 };
 
 struct NearestWall {
-  /// From its nearest point.
+  /// The vector from the wall's nearest point to the query point.
   Vec2 away;
-  /// `WallGrid::reach` if there is none within that.
+  /// The distance is capped at `WallGrid::reach`.
   float apart = 0;
   bool faces = false;
 };
@@ -86,7 +86,7 @@ inline NearestWall nearest_of(std::span<const WallQuad> walls, Vec2 point) {
   return {{best.x[lane], best.y[lane]}, std::sqrt(least), faces[lane] != 0};
 }
 
-/// A grid for each level, which is empty until it is set.
+/// One WallGrid per level. A level that has not been set has an empty grid.
 class LevelGrids {
  public:
   const WallGrid& operator[](Level level) const {

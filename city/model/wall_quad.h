@@ -8,12 +8,12 @@
 
 namespace throng::city {
 
-/// Four walls in one cache line, to be tested at once. Every processor has vectors of this width,
-/// so these need no choice at run time. A lane without a wall is not a number, and passes no test.
+/// Four walls in one cache line, tested together with SIMD. Every processor has 128-bit vectors, so
+/// no run-time dispatch is needed. An unused lane holds NaN, and so fails every comparison.
 struct alignas(64) WallQuad {
   static constexpr int lanes = 4;
   using Floats [[gnu::vector_size(16)]] = float;
-  /// All ones in the lanes where a comparison holds.
+  /// A lane is all ones where a comparison is true.
   using Truths [[gnu::vector_size(16)]] = std::int32_t;
 
   static constexpr float absent = std::numeric_limits<float>::quiet_NaN();
@@ -34,14 +34,14 @@ struct alignas(64) WallQuad {
     to_y[lane] = wall.to.y;
   }
 
-  /// A bit for each lane, the first lowest.
+  /// Returns one bit per lane, with lane 0 in the lowest bit.
   static unsigned bits_of(Truths truths) {
     const auto [low, high] =
         std::bit_cast<std::array<std::uint64_t, 2>>(truths & Truths{1, 2, 4, 8});
     return static_cast<unsigned>((low | high) | (low | high) >> 32);
   }
 
-  /// From the nearest point of each wall to a point.
+  /// The vectors from the nearest point of each wall to a query point, with their squared lengths.
   struct Offsets {
     Floats x, y, squared;
   };
@@ -59,13 +59,12 @@ struct alignas(64) WallQuad {
     return {x, y, x * x + y * y};
   }
 
-  /// Those that have the point on their left, where the ground is.
+  /// Selects the walls that have the point on their left, where the ground is.
   Truths face(Vec2 point) const {
     return (to_x - from_x) * (point.y - from_y) >= (to_y - from_y) * (point.x - from_x);
   }
 
-  /// How far a ray in a unit direction goes before it meets the front of each; infinite if it does
-  /// not.
+  /// The distance along a ray in a unit direction to the front of each wall, or infinity on a miss.
   Floats metres_along(Vec2 start, Vec2 direction) const {
     const Floats first = (from_y - start.y) * direction.x - (from_x - start.x) * direction.y;
     const Floats last = (to_y - start.y) * direction.x - (to_x - start.x) * direction.y;
@@ -75,8 +74,8 @@ struct alignas(64) WallQuad {
     return ((first <= 0) & (last >= 0) & (metres >= 0)) ? metres : infinity;
   }
 
-  /// A cheap test that most walls fail: which face `start`, and may come within `margin` of the
-  /// line from there in that unit direction.
+  /// A cheap filter that rejects most walls. It selects the walls that face `start` and may come
+  /// within `margin` of the line from there. `direction` must have unit length.
   Truths may_bar(Vec2 start, Vec2 direction, float length, float margin) const {
     const auto span_of = [&](Vec2 axis, float low, float high) {
       const Floats first = (from_x - start.x) * axis.x + (from_y - start.y) * axis.y;

@@ -7,7 +7,7 @@
 namespace throng::city {
 namespace {
 
-/// Open country is cut into blocks of at most this size, which keeps the work on each small.
+/// Open country is cut into blocks of at most this many metres, to keep the work per block small.
 constexpr float longest_block = 400;
 
 void add_in_pieces(const Region& face, std::vector<Shape>& shapes) {

@@ -5,8 +5,8 @@
 
 namespace throng::city {
 
-/// The faces between the centre lines of the streets, which together cover `extent`. Each belongs
-/// to the nearest quarter that the map names, or else to a square kilometre.
+/// Returns the faces between the streets' centre lines, which together cover `extent`. Each block
+/// belongs to the nearest named quarter or, if the map names none, to a square kilometre.
 std::vector<Block> blocks_of(const Map& map, std::span<const Way> ways, const Box& extent);
 
 }  // namespace throng::city

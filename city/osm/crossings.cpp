@@ -5,7 +5,7 @@
 namespace throng::city {
 namespace {
 
-/// The nodes at which the map has people cross a road, or step onto one.
+/// The nodes at which the map shows people crossing a road, or stepping onto one.
 struct CrossingNodes {
   CrossingNodes(const Map& map, std::span<const Way> ways) {
     std::map<OsmId, int> footway_arms;
@@ -30,7 +30,7 @@ struct CrossingNodes {
 
   std::set<OsmId> wanted;
   std::set<OsmId> unmarked;
-  /// Those of them that a mapped footway runs through.
+  /// The nodes that a mapped footway runs through, which need no inferred crossing.
   std::set<OsmId> drawn;
 };
 
@@ -47,7 +47,7 @@ class CrossingPlanner {
     });
   }
 
-  /// Nothing if there is no sidewalk to reach on one side.
+  /// Returns nothing if either side has no sidewalk to reach.
   std::optional<Segment> across(const RoadPiece& piece, Vec2 at) const {
     const auto left = far_kerb(piece, at, 0);
     const auto right = far_kerb(piece, at, 1);
@@ -62,7 +62,7 @@ class CrossingPlanner {
     });
   }
 
-  /// Carries on over the other half of a dual carriageway, if that adjoins.
+  /// The crossing is extended over the other half of a dual carriageway, if that is adjacent.
   std::optional<Vec2> far_kerb(const RoadPiece& piece, Vec2 at, std::size_t side) const {
     constexpr int most_extra_metres = 16;
     if (piece.section.sidewalks[side] == Sidewalk::none) return std::nullopt;
@@ -78,18 +78,18 @@ class CrossingPlanner {
   BoxIndex index_;
 };
 
-/// A point on a road where it may be crossed.
+/// A candidate point on a road for a crossing.
 struct Spot {
   const Road* road = nullptr;
   const RoadPiece* piece = nullptr;
   Vec2 point;
-  /// The junction whose arm it is meant to cross.
+  /// The centre of the junction whose arm the crossing is for, if any.
   std::optional<Vec2> junction;
   bool is_marked = true;
 };
 
-/// The spot at a distance from the junction where the piece at `index` starts (or ends, going
-/// backwards), unless another junction comes first.
+/// Returns the spot `wanted` metres from the junction at the start of piece `index` (or at its end,
+/// when going backwards). Returns nothing if another junction or the road's end comes first.
 std::optional<Spot> spot_along_arm(const Road& road, std::ptrdiff_t index, bool forwards,
                                    float wanted, const std::map<OsmId, Junction>& junctions) {
   for (; index >= 0 && index < std::ssize(road.pieces); index += forwards ? 1 : -1) {
@@ -122,7 +122,7 @@ std::vector<Spot> spots_around_junctions(std::span<const Road> roads,
   return spots;
 }
 
-/// Remembers where roads are crossed, so that no crossing is put right beside another.
+/// Records where roads are already crossed, so that no crossing is put right beside another.
 class CrossedSpots {
  public:
   void add(const Spot& spot) { by_x_.emplace(spot.point.x, spot); }

@@ -4,8 +4,8 @@
 
 namespace throng::city {
 
-/// By rough outlines of the countries that keep left. Near a land border between the two customs it
-/// can be wrong, which is what the override is for.
+/// Looks the location up in rough outlines of the countries that drive on the left. The answer can
+/// be wrong near a land border, so `--driving-side` can override it.
 Side driving_side_at(LonLat place);
 
 }  // namespace throng::city

@@ -33,7 +33,7 @@ void plan_furniture(const Map& map, const StreetLines& lines, Plan& plan) {
     if (const auto bearing = parse_number(point.tags["direction"]); bearing && is_bench)
       prop.heading = static_cast<float>(std::remainder(90 - *bearing, 360));
 
-    // A stop is often drawn on the road, or at its very edge.
+    // A stop is often mapped on the road or at its very edge, so it is moved to the walkway.
     if (!is_bench && walkway) prop.position.point = *walkway + direction_of(prop.heading) * 0.7F;
     if (is_bench && walkway && prop.position.level == ground_level) {
       plan.attempt([&] {

@@ -5,7 +5,7 @@
 
 namespace throng::city {
 
-/// Adds the map's benches and bus stops as objects, each with ground that joins it to a walkway.
+/// Adds the map's benches and bus stops as smart objects, and connects each to a nearby walkway.
 void plan_furniture(const Map& map, const StreetLines& lines, Plan& plan);
 
 }  // namespace throng::city

@@ -9,16 +9,16 @@
 namespace throng::city {
 namespace {
 
-/// A map has no terrain, so a bridge must do all its climbing itself, and steeply enough to clear
-/// what is below.
+/// A map has no terrain, so a bridge must gain all its height on its own ways, and steeply enough
+/// to clear what is below.
 constexpr float ramp_gradient = 0.35F;
 constexpr float steps_gradient = 0.6F;
-/// Level ground at a joint, where people change over.
+/// The length in metres of the flat ground at a joint, where people change level.
 constexpr float landing = 1.5F;
 
 using WaysByNode = std::map<OsmId, std::vector<std::pair<std::size_t, std::size_t>>>;
 
-/// For each node: the positions of its ways in the list, and its own in each of them.
+/// Maps each node to pairs of a way's index in `ways` and the node's index in that way.
 WaysByNode index_nodes(std::span<const Way> ways) {
   WaysByNode index;
   for (std::size_t way = 0; way < ways.size(); ++way) {
@@ -29,7 +29,7 @@ WaysByNode index_nodes(std::span<const Way> ways) {
   return index;
 }
 
-/// How far from its centre line a way has ground.
+/// The half width of a way, including a road's sidewalks.
 float reach_of(const Way& way) {
   return way.profile.half_width + (way.profile.use == WayUse::road ? sidewalk_width : 0);
 }
@@ -52,7 +52,7 @@ class LevelPlanner {
   }
 
   void plan() {
-    // Outwards from the ground, so that a joint knows the height of the ramp that it lies on.
+    // Work outwards from the ground, because a joint can lie on the ramp of a nearer level.
     std::map<int, std::vector<std::pair<OsmId, Level>>> joints_by_depth;
     for (const auto& [node, users] : by_node_) {
       std::set<Level> levels;
@@ -87,10 +87,9 @@ class LevelPlanner {
   }
 
  private:
-  /// How far a point of a level is from that level's own height, on the way up or down from a
-  /// joint.
+  /// The state of the climb or descent from a joint, at one node of a level.
   struct Ramp {
-    /// Negative while on the landing.
+    /// The height covered since the joint, in metres. It is negative on the landing.
     float climbed = 0;
     float joint_height = 0;
 
@@ -103,8 +102,8 @@ class LevelPlanner {
   /// Orders levels from the ground outwards: 0, -1, 1, -2, 2.
   static int depth_of(Level level) { return level < 0 ? -2 * level - 1 : 2 * level; }
 
-  /// It takes the place of a joint and its ramps. It faces along its first way, and has a landing
-  /// all round, since the ways of its other levels can leave in any direction.
+  /// A lift replaces a joint and its ramps. It faces along its first way, and has a landing on all
+  /// sides, because the ways on its other levels can leave in any direction.
   void add_lift(const MapPoint& point, const std::set<Level>& levels) {
     constexpr float landing_radius = 3.4F;
     for (const Level level : levels) {
@@ -121,7 +120,7 @@ class LevelPlanner {
                                 degrees_of(onward)});
   }
 
-  /// Joins a level to those of the others that are nearer the ground.
+  /// Joins a level to each of `levels` that is nearer the ground.
   void add_joint(OsmId node, Level level, const std::set<Level>& levels) {
     for (const Level other : levels) {
       if (depth_of(other) >= depth_of(level)) continue;
@@ -138,8 +137,8 @@ class LevelPlanner {
     }
   }
 
-  /// Without a piece of the road that goes on, a sidewalk would close round its end as in a
-  /// cul-de-sac.
+  /// Continues a road briefly on the other level. Otherwise the sidewalk there would wrap round the
+  /// road's end as in a cul-de-sac.
   void add_road_stub(const Way& way, std::size_t at, Level other_level) {
     const Line& points = way.line->points;
     for (const std::size_t next : {at - 1, at + 1}) {
@@ -223,7 +222,7 @@ class LevelPlanner {
   std::map<std::pair<Level, OsmId>, Ramp> ramps_;
 };
 
-/// A square off the ground is reached by the ways that end on its outline.
+/// A square above or below the ground level is joined to the ways that end on its outline.
 void join_squares(const Map& map, std::span<const Way> ways, Plan& plan) {
   constexpr float on_the_outline = 0.3F;
   for (const MapArea& area : map.areas) {

@@ -5,14 +5,14 @@
 
 namespace throng::city {
 
-/// From one `layer` to the next.
+/// The height difference between consecutive OpenStreetMap `layer` values, in metres.
 inline constexpr float layer_height = 4.5F;
 
-/// The ways of a map that somebody can use, each with its level. Steps that lead to a bridge or a
-/// tunnel count as part of it, so that it is they that climb.
+/// Returns the usable ways of a map, each with its level. Steps that lead to a bridge or a tunnel
+/// get its level, so that the climb happens on the steps.
 std::vector<Way> ways_of(const Map& map);
 
-/// Joins the levels where their ways share a node, and ramps each way from there to its own height.
+/// Joins levels where their ways share a node, and ramps each way from there to its level's height.
 void plan_levels(const Map& map, std::span<const Way> ways, Plan& plan);
 
 }  // namespace throng::city

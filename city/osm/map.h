@@ -18,12 +18,12 @@ class Tags {
  public:
   void set(std::string key, std::string value) { values_[std::move(key)] = std::move(value); }
 
-  /// Empty if absent.
+  /// Returns an empty string if the key is absent.
   std::string_view operator[](std::string_view key) const {
     const auto found = values_.find(key);
     return found == values_.end() ? std::string_view() : found->second;
   }
-  /// Whether the key is there with any value but `no`.
+  /// Whether the key is present with any value except `no`.
   bool has(std::string_view key) const { return !is(key, {"", "no"}); }
   bool is(std::string_view key, std::initializer_list<std::string_view> values) const {
     return std::find(values.begin(), values.end(), (*this)[key]) != values.end();
@@ -40,7 +40,7 @@ struct MapPoint {
   Tags tags;
 };
 
-/// A way, or one unbroken part of a way that lacks some of its nodes. Has at least two points.
+/// A way, or one unbroken part of a way that lacks some nodes. It has at least two points.
 struct MapLine {
   OsmId id = 0;
   std::vector<OsmId> nodes;
@@ -50,7 +50,7 @@ struct MapLine {
 
 /// A closed way or a multipolygon.
 struct MapArea {
-  /// The way's id, or the relation's.
+  /// The id of the way or of the relation.
   OsmId id = 0;
   Shape shape;
   Tags tags;
@@ -60,7 +60,7 @@ struct MapArea {
 struct MapRelation {
   struct Member {
     OsmId id = 0;
-    /// Otherwise it is a node.
+    /// A member that is not a way is a node.
     bool is_way = false;
     std::string role;
   };
@@ -72,9 +72,9 @@ struct MapRelation {
 
 struct Map {
   LonLat centre;
-  /// What lies beyond this is not part of the city.
+  /// Anything outside this box is not part of the city.
   Box extent;
-  /// The nodes that have tags, in order of id.
+  /// The nodes that have tags, sorted by id.
   std::vector<MapPoint> points;
   std::vector<MapLine> lines;
   std::vector<MapArea> areas;

@@ -15,12 +15,12 @@
 namespace throng::city {
 namespace {
 
-/// Adds squares, parks and water. The edges of squares go to `square_edges`, and banks to
-/// `barriers`.
+/// Adds squares, parks and water. The edges of squares are appended to `square_edges`, and the
+/// banks of water to `barriers`.
 void plan_open_ground(const Map& map, Plan& plan, std::vector<Segment>& square_edges,
                       std::vector<Segment>& barriers) {
   for (const MapArea& area : map.areas) {
-    // A park or a pond on a roof or over a car park is at street level all the same.
+    // A park or a pond on a roof or over a car park is treated as being at street level.
     const Level level =
         is_square(area.tags) || level_of(area.tags) < 0 ? level_of(area.tags) : ground_level;
     const auto add = [&](AreaKind kind, Ground ground, const char* counted_as,
@@ -40,7 +40,7 @@ void plan_open_ground(const Map& map, Plan& plan, std::vector<Segment>& square_e
   }
 }
 
-/// The parts of a fence between its gates.
+/// Splits a fence into the parts between its gates.
 std::vector<Line> between_gates(const MapLine& line, const std::set<OsmId>& gates) {
   constexpr float half_a_gate = 0.9F;
   std::vector<Line> parts(1);
@@ -68,7 +68,7 @@ void plan_barriers(const Map& map, Plan& plan, std::vector<Segment>& barriers) {
   for (const MapLine& line : map.lines) {
     const auto barrier = barrier_of(line.tags);
     const Level level = level_of(line.tags);
-    // A river or a railway that is above or below is in nobody's way.
+    // A river or a railway on another level blocks nobody.
     if (!barrier || (level != ground_level && !line.tags.has("barrier"))) continue;
     plan.attempt([&] {
       for (const Line& part : between_gates(line, gates)) {
@@ -84,7 +84,7 @@ void plan_barriers(const Map& map, Plan& plan, std::vector<Segment>& barriers) {
   }
 }
 
-/// A locked gate on a road stops cars, and people use its sidewalks.
+/// Roads are skipped: a locked gate on a road stops cars, but people can use the sidewalks.
 void plan_locked_gates(const Map& map, std::span<const Way> ways, Plan& plan) {
   constexpr float beyond_the_way = 0.5F;
   constexpr float half_thickness = 0.15F;

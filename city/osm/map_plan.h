@@ -5,7 +5,7 @@
 
 namespace throng::city {
 
-/// Interprets a map: adds its areas, ground, doors and places to the plan.
+/// Interprets a map, and adds its areas, ground, doors and places to the draft.
 void plan_map(const Map& map, Plan& plan);
 
 }  // namespace throng::city

@@ -14,7 +14,7 @@
 namespace throng::city {
 namespace {
 
-/// libosmium's name for the format, or null.
+/// Returns libosmium's name for the file's format, or null if the file is not a map.
 const char* format_of(const Path& path) {
   const std::string name = fold(path.filename().string());
   for (const char* format : {"osm", "pbf", "osm.gz", "osm.bz2"}) {
@@ -39,8 +39,8 @@ LonLat lon_lat_of(osmium::Location location) {
   return {location.lon(), location.lat()};
 }
 
-/// The bounds of the streets. Ferries are not streets, and an extract holds a route's members
-/// however far they lead, so those count only if there is nothing else.
+/// The bounds of the streets. An extract includes ferries and route members however far they lead,
+/// so those count only if the map has nothing else.
 osmium::Box bounds_of_streets(const OsmObjects& objects) {
   std::set<OsmId> members;
   for (const auto& [id, relation] : objects.relations) {
@@ -211,7 +211,7 @@ class MapBuilder {
     return shape;
   }
 
-  /// libosmium's rings run the way that ours do.
+  /// libosmium winds its rings in the same direction as Shape does.
   bool add_ring(Shape& shape, const osmium::NodeRefList& nodes) const {
     constexpr float smallest_area = 0.01F;
     Ring ring;

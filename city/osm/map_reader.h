@@ -8,7 +8,7 @@
 
 namespace throng::city {
 
-/// In degrees.
+/// A bounding box in degrees.
 struct MapWindow {
   LonLat south_west;
   LonLat north_east;

@@ -47,7 +47,7 @@ std::optional<Strip::Kind> strip_of(const Tags& tags) {
   return std::nullopt;
 }
 
-/// A map seldom has the single trees of a wood.
+/// Scatters trees at random, because a map rarely has the individual trees of a wood.
 void plant_wood(const MapArea& area, const Shape& shape, std::vector<Tree>& trees) {
   constexpr float square_metres_each = 120;
   constexpr float most_tries = 20'000;
@@ -112,7 +112,7 @@ Architecture architecture_of(const Tags& tags) {
   constexpr float usual_storey = 3.4F;
   const Architecture::Style style = style_of(tags);
   const float height = height_of_building(tags);
-  // A roof that is only guessed must not add to a height that was measured.
+  // A guessed roof must not add to a height that the map states.
   const bool is_pitched = tags.has("roof:shape")
                               ? !tags.is("roof:shape", {"flat"})
                               : !tags.has("height") && style <= Architecture::Style::block &&

@@ -5,17 +5,16 @@
 
 namespace throng::city {
 
-/// Whether it is read from a map for its looks alone.
+/// Whether a way with these tags is drawn as scenery.
 bool is_scenic_line(const Tags& tags);
 std::optional<Cover::Kind> cover_of(const Tags& tags);
 Architecture architecture_of(const Tags& tags);
 
-/// The lines between the lanes of a stretch of road.
+/// Adds the markings between the lanes of a stretch of road.
 void add_lane_lines(Scenery& scenery, const Tags& road, Level level, const Line& centre,
                     float half_width);
 
-/// Adds trees, lawns, fences, rails, the sea and the asphalt. Call this once the streets are
-/// planned.
+/// Adds trees, lawns, fences, rails, the sea and the asphalt. Call this after `draft_streets`.
 void plan_scenery(const Map& map, Plan& plan);
 
 }  // namespace throng::city

@@ -34,7 +34,7 @@ OsmObjects::OsmObjects(std::string_view bytes, const char* format,
       osmium::io::read_file(osmium::io::File(bytes.data(), bytes.size(), is_pbf ? "pbf" : "osm"),
                             osmium::osm_entity_bits::nwr);
   const auto is_live = [](const osmium::OSMObject& object) { return object.visible(); };
-  // Overpass can give an object a second time, as a skeleton without its tags.
+  // Overpass can output an object a second time, as a skeleton without its tags.
   const auto keep = [&](auto& by_id, auto& object) {
     if (is_live(object) && (!object.tags().empty() || !by_id.contains(object.id())))
       by_id[object.id()] = &object;

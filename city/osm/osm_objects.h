@@ -12,16 +12,16 @@
 
 namespace throng::city {
 
-/// The live objects of an OpenStreetMap file by id, so that nothing depends on their order in it.
+/// The undeleted objects of an OpenStreetMap file by id, so that their order in it does not matter.
 struct OsmObjects {
-  /// `format` is libosmium's name for it. Throws whatever libosmium throws.
+  /// `format` is libosmium's name for the file format. libosmium's exceptions are passed on.
   OsmObjects(std::string_view bytes, const char* format, const std::optional<MapWindow>& within);
 
-  /// From its node or, as Overpass can write it, from the way. Invalid if it is missing or outside.
+  /// Falls back on the location that Overpass can put in the way. Invalid if missing or outside.
   osmium::Location location_of(const osmium::NodeRef& node) const;
 
   osmium::memory::Buffer buffer;
-  /// What was wrong with the file, short of making it unreadable.
+  /// Problems in the file that did not prevent reading it.
   std::vector<std::string> complaints;
   std::optional<MapWindow> window;
   std::unordered_map<OsmId, osmium::Location> locations;
@@ -30,7 +30,7 @@ struct OsmObjects {
   std::map<OsmId, const osmium::Relation*> relations;
 };
 
-/// The bytes of a map file, decompressed unless it is PBF.
+/// Returns the bytes of a map file, decompressed unless the file is PBF.
 std::string read_map_bytes(const Path& path, const char* format);
 
 }  // namespace throng::city

@@ -10,7 +10,7 @@ namespace {
 
 constexpr float kilometres_an_hour = 1 / 3.6F;
 
-/// The keys that can say whether a traveller may pass, the most particular first.
+/// The tag keys that control access for a travel mode, the most specific first.
 std::vector<std::string_view> access_keys(Traveller traveller) {
   if (traveller == Traveller::bicycle) return {"bicycle", "vehicle", "access"};
   if (traveller == Traveller::bus) return {"bus", "psv", "motor_vehicle", "vehicle", "access"};
@@ -35,7 +35,7 @@ bool may_pass(Traveller traveller, const Tags& tags) {
   return is_usual;
 }
 
-/// Whether it may go forwards, and backwards.
+/// Whether the travel mode may follow the way forwards, and whether it may do so backwards.
 std::array<bool, 2> directions_of(Traveller traveller, const Tags& tags) {
   const bool is_exempt =
       (traveller == Traveller::bicycle &&
@@ -88,7 +88,7 @@ std::vector<std::uint8_t> arrows_in(std::string_view lanes) {
   return lanes.empty() ? std::vector<std::uint8_t>() : arrows;
 }
 
-/// What the links of a way have in common: those that go forwards, and those that go backwards.
+/// Returns the attributes shared by a way's forward links, and those shared by its backward links.
 std::array<RoadGraphs::Link, 2> links_for(const Tags& tags) {
   std::array<RoadGraphs::Link, 2> links;
   for (const Traveller traveller : {Traveller::bicycle, Traveller::car, Traveller::bus}) {
@@ -122,8 +122,8 @@ std::array<RoadGraphs::Link, 2> links_for(const Tags& tags) {
   return links;
 }
 
-/// Whether a stop sign or a give-way sign at that node of a line is for those who go that way.
-/// Unless it says which, it is for those who are nearing the line's end.
+/// Whether a stop or give-way sign at that node applies to traffic in that direction. A sign
+/// without a `direction` tag applies to traffic heading for the nearer end of the line.
 bool must_give_way(const Map& map, const MapLine& line, std::size_t index, bool goes_forwards) {
   const auto node = std::ranges::lower_bound(map.points, line.nodes[index], {}, &MapPoint::id);
   if (node == map.points.end() || node->id != line.nodes[index] ||

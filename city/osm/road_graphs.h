@@ -5,10 +5,10 @@
 
 namespace throng::city {
 
-/// The links that each way of the map has become.
+/// The links that were made from each OpenStreetMap way.
 using WayLinks = std::map<OsmId, std::vector<LinkId>>;
 
-/// Adds where bicycles, cars and buses may go, which way and how fast, and the routes of buses.
+/// Adds the links for bicycles, cars and buses, the turn restrictions and the bus routes.
 void plan_road_graphs(const Map& map, const RoadWidths& widths, Plan& plan);
 
 }  // namespace throng::city

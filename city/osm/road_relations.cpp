@@ -10,7 +10,7 @@ namespace {
 
 using Member = MapRelation::Member;
 
-/// In order of id.
+/// Returns the links of the member ways whose role `is_wanted` accepts, sorted by id.
 std::vector<LinkId> links_of(const MapRelation& relation, const WayLinks& ways, auto&& is_wanted) {
   std::vector<LinkId> links;
   for (const Member& member : relation.members) {
@@ -23,7 +23,7 @@ std::vector<LinkId> links_of(const MapRelation& relation, const WayLinks& ways, 
   return links;
 }
 
-/// What a restriction says to that traveller, such as `no_left_turn`. Empty if nothing.
+/// Returns the restriction for a travel mode, such as `no_left_turn`, or an empty string.
 std::string_view restriction_for(Traveller traveller, const Tags& tags) {
   const std::array<std::string_view, 2> names =
       traveller == Traveller::bicycle ? std::array<std::string_view, 2>{"bicycle", "vehicle"}
@@ -37,7 +37,7 @@ std::string_view restriction_for(Traveller traveller, const Tags& tags) {
   return tags["restriction"];
 }
 
-/// One restriction, as the ways from its `from` to its `to`.
+/// A turn restriction, resolved to the link sequences from its `from` member to its `to` member.
 class Restriction {
  public:
   Restriction(const MapRelation& relation, const WayLinks& ways,
@@ -77,7 +77,7 @@ class Restriction {
       const bool turns_back = search_.roads().links[next].to == last.from;
       std::vector<LinkId> longer = way;
       longer.push_back(next);
-      // Where a way is both `from` and `to`, it is the turn back that is meant.
+      // If one way is both `from` and `to`, the restriction refers to the U-turn.
       const bool is_meant = turns_back || !std::ranges::binary_search(to_, way.front());
       if (std::ranges::binary_search(to_, next) && is_meant && (via_node_ || way.size() > 1)) {
         named_.push_back(std::move(longer));
@@ -96,7 +96,7 @@ class Restriction {
   std::size_t steps_ = 0;
 };
 
-/// `10` is minutes, and `00:10` or `00:10:00` starts with hours.
+/// In the `interval` tag, a bare `10` is minutes, while `00:10` and `00:10:00` start with hours.
 Tick interval_of(const Tags& tags) {
   constexpr double usual_minutes = 20;
   const std::vector<std::string_view> parts = split(tags["interval"], ':');

@@ -4,7 +4,7 @@
 
 namespace throng::city {
 
-/// Adds the map's turn restrictions. `nodes` has the number that each of its nodes has been given.
+/// Adds the map's turn restrictions. `nodes` maps OpenStreetMap node ids to road graph nodes.
 void plan_turn_bans(const Map& map, const WayLinks& ways,
                     const std::map<OsmId, std::uint32_t>& nodes, Plan& plan);
 

@@ -6,10 +6,10 @@ namespace {
 constexpr float longest_piece = 20;
 constexpr float narrowest_sidewalk = 1.5F;
 constexpr float narrowest_half_road = 1.5F;
-/// A footway this far beyond the kerb still counts as the road's sidewalk.
+/// A footway up to this many metres beyond the kerb counts as the road's sidewalk.
 constexpr float widest_verge = 8;
 
-/// How far to one side a footway runs along most of the piece.
+/// Returns the distance to a footway that runs beside most of the piece on that side, if any.
 std::optional<float> distance_to_footway(const RoadPiece& piece, std::size_t side,
                                          const SegmentIndex& footways,
                                          const SegmentIndex& building_walls) {
@@ -47,7 +47,7 @@ void fit(RoadPiece& piece, const WayProfile& profile, const SegmentIndex& footwa
       section.sidewalks[side] = Sidewalk::generated;
     }
   }
-  // Narrowing goes in steps, so that neighbouring pieces mostly come out alike and can be joined.
+  // The narrowing is quantised, so that neighbouring pieces mostly match and can be merged.
   constexpr float step = 0.5F;
   const float narrowing = std::ceil((profile.half_width - half_width) / step - 0.01F) * step;
   section.half_width = std::max(profile.half_width - narrowing, narrowest_half_road);

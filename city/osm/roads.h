@@ -16,12 +16,12 @@ struct Way {
 
 enum class Sidewalk : std::uint8_t { none, mapped, generated };
 
-/// What a stretch of road is like, given what the map has beside it.
+/// The layout of a stretch of road, fitted to the buildings and footways beside it.
 struct CrossSection {
   float half_width = 0;
-  /// Too narrow between its buildings for sidewalks, so people walk on all of it.
+  /// True if the buildings leave no room for sidewalks, so that people walk on the whole road.
   bool is_shared = false;
-  /// Left, then right.
+  /// The left sidewalk comes first.
   std::array<Sidewalk, 2> sidewalks{};
 
   bool operator==(const CrossSection&) const = default;
@@ -31,9 +31,9 @@ struct CrossSection {
 struct RoadPiece {
   Segment centre;
   CrossSection section;
-  /// How far from the centre the middle of each sidewalk lies.
+  /// The distance from the centre line to the middle of each sidewalk.
   std::array<float, 2> to_sidewalk{};
-  /// Zero where a long segment was divided.
+  /// A node id is zero where a long segment was subdivided.
   OsmId from_node = 0;
   OsmId to_node = 0;
 
@@ -48,13 +48,13 @@ struct Road {
   std::vector<RoadPiece> pieces;
 };
 
-/// The least half width between two neighbouring nodes of a road.
+/// The smallest half width of a road between each pair of adjacent nodes.
 using RoadWidths = std::map<std::pair<OsmId, OsmId>, float>;
 
 void note_widths(const Road& road, RoadWidths& widths);
 
-/// Fits a road between its buildings, and finds where it has a mapped sidewalk and where it needs
-/// one.
+/// Fits a road between its buildings, and finds where it has a mapped sidewalk and where it needs a
+/// generated one.
 Road survey_road(const Way& way, const SegmentIndex& footways, const SegmentIndex& building_walls);
 
 }  // namespace throng::city

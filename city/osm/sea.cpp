@@ -25,7 +25,7 @@ std::vector<Line> closed_off(std::span<const MapLine* const> coastlines, const S
   return lines;
 }
 
-/// By how many metres more of the coast has the face on its right than on its left.
+/// Scores a face as sea: the metres of coast that have it on their right, less those on their left.
 float seaward_coast(const Shape& face, std::span<const MapLine* const> coastlines) {
   constexpr float just_off = 0.2F;
   const Box bounds = face.bounds().grown(1);
@@ -36,7 +36,7 @@ float seaward_coast(const Shape& face, std::span<const MapLine* const> coastline
       if (!bounds.contains(shore.from)) continue;
       const Vec2 seaward = right_of(shore.direction()) * just_off;
       if (face.contains(shore.at(0.5F) + seaward)) metres += shore.length();
-      // Land counts for more: a face that has both was not closed off, and may hold the city.
+      // Land counts fourfold: a face on both sides was not closed off, and may contain the city.
       if (face.contains(shore.at(0.5F) - seaward)) metres -= 4 * shore.length();
     }
   }

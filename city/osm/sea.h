@@ -4,8 +4,8 @@
 
 namespace throng::city {
 
-/// What lies to the right of a map's coastlines, within its extent. A coastline that an extract has
-/// cut off is carried on to the nearest edge.
+/// Returns the area to the right of a map's coastlines, within its extent. A coastline that the
+/// extract cuts off is extended to the nearest edge.
 Shape sea_of(const Map& map);
 
 }  // namespace throng::city

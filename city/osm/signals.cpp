@@ -20,14 +20,14 @@ bool denies_signals(const Tags& tags) {
          tags.is("crossing:signals", {"no"});
 }
 
-/// Where people cross the middle of a road.
+/// A point where a mapped or inferred crossing meets the centre line of a road.
 struct Passage {
   const Road* road = nullptr;
   const RoadPiece* piece = nullptr;
   Vec2 point;
-  /// The way that they walk.
+  /// The direction in which people walk.
   Vec2 course;
-  /// Of the footway, if one is mapped.
+  /// The tags of the mapped footway, or null for an inferred crossing.
   const Tags* tags = nullptr;
   bool is_marked = false;
 };
@@ -70,7 +70,7 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
   }
   const BoxIndex index =
       BoxIndex::of(pieces, [](const auto& entry) { return entry.second->centre.bounds(); });
-  // One may lead over both halves of a dual carriageway.
+  // An inferred crossing may span both halves of a dual carriageway.
   for (const Crossing& crossing : inferred) {
     for (const std::uint32_t near : index.overlapping(crossing.across.bounds().grown(1))) {
       const auto [road, piece] = pieces[near];
@@ -86,7 +86,7 @@ std::vector<Passage> passages_of(std::span<const Way> ways, std::span<const Road
   return passages;
 }
 
-/// The nodes that say anything about signals.
+/// An index of the map's nodes that have signal or crossing tags.
 class SignalNodes {
  public:
   explicit SignalNodes(const Map& map) {
@@ -98,7 +98,7 @@ class SignalNodes {
         nodes_, [](const MapPoint* node) { return Box::around(node->position, junction_radius); });
   }
 
-  /// The tags that give a passage its signals; null if it has none.
+  /// Returns the tags that give a crosswalk its signals, or null if it has none.
   const Tags* signals_at(const Passage& passage) const {
     constexpr float same_crossing = 2.5F;
     const Tags* own = nullptr;
@@ -118,7 +118,7 @@ class SignalNodes {
     return is_denied ? nullptr : of_junction;
   }
 
-  /// What its node says counts before what its way says.
+  /// The tags of the crossing's node take precedence over those of its way.
   bool is_zebra(const Passage& passage) const {
     bool is_marked = passage.is_marked;
     index_.for_each_at(passage.point, [&](std::uint32_t index) {
@@ -151,8 +151,8 @@ Oblong area_of(const Passage& passage) {
           Vec2{length, painted_width + length * std::min(skew, most_skew)} / 2};
 }
 
-/// A footway and a cycleway may cross side by side, and a crossing may lie where two pieces of road
-/// meet. Of such twins the one with signals is kept, or else the zebra, or else the wider.
+/// Duplicates arise where a footway and a cycleway cross side by side, or where two road pieces
+/// meet. The one with signals is kept, or else the zebra, or else the wider.
 std::vector<Passage> without_twins(const std::vector<Passage>& all, const SignalNodes& nodes) {
   constexpr float same_crossing = 2;
   const auto merit_of = [&](std::uint32_t index) {
@@ -188,9 +188,9 @@ Prop light_at(const Passage& passage, const Tags& tags, Level level) {
            {"button", tags.has("button_operated") ? 1 : 0}}};
 }
 
-/// Two lights of one junction, and whether they are to show the same.
+/// A relation between two lights of one junction: whether they are green at the same time.
 struct Tie {
-  /// The surest ties count first, since a junction's need not all agree.
+  /// Links are applied cheapest first, because the links of a junction can contradict each other.
   float doubt = 0;
   std::uint32_t light = 0;
   bool is_in_step = false;
@@ -198,8 +198,8 @@ struct Tie {
   friend auto operator<=>(const Tie&, const Tie&) = default;
 };
 
-// Those that follow each other along a road keep in step, also round a bend, so that traffic does
-// not stop at each.
+// Consecutive lights along a road are in phase, even round a bend, so that traffic does not stop at
+// each of them.
 std::optional<Tie> tie_between(const Prop& from, const Prop& to, std::uint32_t index) {
   constexpr float same_junction = 32;
   constexpr float nearly_across = 0.45F;
@@ -212,7 +212,7 @@ std::optional<Tie> tie_between(const Prop& from, const Prop& to, std::uint32_t i
   return Tie{300 + length(apart) - 200 * std::abs(alike - 0.7F), index, alike > 0.7F};
 }
 
-/// The first light of each junction sets its timing.
+/// Gives each light an offset and a stage. The first light of each junction sets the timing.
 void coordinate(std::vector<Prop>& lights) {
   constexpr float same_block = 55;
   constexpr std::uint32_t longest_offset = 60;
@@ -220,7 +220,7 @@ void coordinate(std::vector<Prop>& lights) {
       lights, [](const Prop& light) { return Box::around(light.position.point, same_block); });
   for (std::uint32_t first = 0; first < lights.size(); ++first) {
     const double offset = Random(0, first, 0, "signal offset").below(longest_offset);
-    // Each is to the first light.
+    // In `open`, each link's phase is relative to the first light.
     for (std::set<Tie> open{{0, first, true}}; !open.empty();) {
       const Tie tie = open.extract(open.begin()).value();
       Prop& light = lights[tie.light];

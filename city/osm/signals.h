@@ -5,9 +5,9 @@
 
 namespace throng::city {
 
-/// Lists where people cross the roadways of one level. Each such crossing gets a traffic light if
-/// the map says that it has signals, or that its junction has. The lights of one junction share
-/// their timing, and take turns by direction.
+/// Adds the pedestrian crossings of one level to the road graphs. A crossing gets a traffic light
+/// if the map gives signals to the crossing or its junction. The lights of one junction share their
+/// timing, and alternate by direction.
 void plan_crossings_for_traffic(const Map& map, std::span<const Way> ways,
                                 std::span<const Road> roads, std::span<const Crossing> inferred,
                                 City& city);

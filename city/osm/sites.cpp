@@ -42,7 +42,7 @@ Site SitePlanner::site_of(const MapArea& area) const {
   const std::string name(area.tags["name"]);
   Site site = site_of_area(name, place_kind(area.tags), area.shape, level_of(area.tags));
   if (is_square(area.tags) || is_park(area.tags)) return site;
-  // A room in a building, or grounds such as a school's, whose main building stands for them.
+  // The area is a room in a building, or a campus that is represented by its main building.
   Position position = site.place.position;
   SolidId building = building_at(position.point);
   if (!building) {
@@ -120,7 +120,7 @@ void SitePlanner::plan_street_points(const StreetLines& lines, bool has_few_buil
 void SitePlanner::plan(const StreetLines& lines, std::vector<Segment> barriers) {
   plan_places();
   constexpr std::size_t enough_buildings = 100;
-  // The mappers have then drawn the streets, and hardly anything on them.
+  // On such a map the streets are drawn, but hardly any places along them.
   const bool has_few_buildings =
       buildings_.size() * 2 < lines.corners.size() || buildings_.size() < enough_buildings;
   for (const Vec2 corner : has_few_buildings ? lines.corners : Line()) {

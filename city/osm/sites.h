@@ -6,7 +6,7 @@
 
 namespace throng::city {
 
-/// Adds a map's solid buildings to a plan, and then the places in and between them, with their
+/// Adds a map's solid buildings to a draft, and then the places in and between them, with their
 /// doors.
 class SitePlanner {
  public:
@@ -17,7 +17,7 @@ class SitePlanner {
   void plan(const StreetLines& lines, std::vector<Segment> barriers);
 
  private:
-  /// The building that holds the point or has it on its outline. Of several, the largest.
+  /// Returns the largest building that contains the point or has it on its outline.
   SolidId building_at(Vec2 point) const;
   SolidId largest_building(const Box& box,
                            const std::function<bool(const Shape&)>& is_wanted) const;

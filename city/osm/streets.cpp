@@ -8,7 +8,7 @@
 namespace throng::city {
 namespace {
 
-/// From the centre line of its road.
+/// The greatest distance, in metres, of a sidewalk from the centre line of its road.
 constexpr float farthest_sidewalk = 15;
 
 SegmentIndex index_ways(std::span<const Way> ways, std::initializer_list<WayUse> uses) {
@@ -29,7 +29,7 @@ std::pair<AreaKind, const char*> kind_of(WayUse use) {
   }
 }
 
-/// Plans the streets of one level.
+/// Adds the streets of one level to a draft.
 class StreetPlanner {
  public:
   StreetPlanner(std::span<const Way> ways, const StreetBounds& bounds, Plan& plan)
@@ -89,8 +89,8 @@ class StreetPlanner {
     return from && to && distance(*from, *to) > least_cosine * step.length();
   }
 
-  /// A sidewalk that is mapped as a way of its own seldom has a name, is often not tagged as one,
-  /// and may go all round a block. Each stretch of it belongs to the street that it runs beside.
+  /// Splits a way into stretches, each named for the street that it runs beside. A separately
+  /// mapped sidewalk rarely has a name, often lacks the sidewalk tag, and may go all round a block.
   std::vector<std::pair<std::string_view, Line>> stretches_of(const Way& way) const {
     constexpr float longest_step = 10;
     const MapLine& line = *way.line;
@@ -118,7 +118,7 @@ class StreetPlanner {
   void add_footway(const Way& way) {
     const MapLine& line = *way.line;
     const auto [kind, counted_as] = kind_of(way.profile.use);
-    // Steps end square, so that a wheelchair can pass along the path that they lead off.
+    // Steps get flat ends, so that a wheelchair can pass along the path that they branch from.
     const bool is_steps = kind == AreaKind::steps;
     const Shape whole = Region::along(line.points, way.profile.half_width).shape();
     plan_.ground.push_back({Ground::path, level_, whole});
@@ -148,7 +148,7 @@ class StreetPlanner {
                  centre);
   }
 
-  /// A way that is mapped through a building, or hard against one, can be walked all the same.
+  /// Keeps a way walkable even if it is mapped through a building or right against one.
   void add_passage(const MapLine& line, const Line& centre, float half_width) {
     constexpr float least_half_width = 0.9F;
     constexpr float most_half_width = 1.5F;
@@ -156,7 +156,7 @@ class StreetPlanner {
     const bool is_roofed =
         line.tags.has("tunnel") || line.tags.has("covered") || line.tags.has("indoor");
     const float reach = is_roofed ? std::min(half_width, most_half_width) : least_half_width;
-    // Round ends would bite into every building whose door a path leads to.
+    // Round ends would cut into every building whose door a path leads to.
     const Region passage =
         Region::along(centre, reach, is_roofed ? Region::Ends::round : Region::Ends::flat);
     plan_.ground.push_back({Ground::passage, level_, passage.shape()});
@@ -179,7 +179,7 @@ class StreetPlanner {
     ++plan_.report.found["roads"];
   }
 
-  /// Pieces of a road that are all alike.
+  /// All the pieces must have the same cross-section.
   void add_stretch(const MapLine& line, std::span<const RoadPiece> pieces) {
     const CrossSection& section = pieces.front().section;
     Line centre{pieces.front().centre.from};
@@ -198,7 +198,7 @@ class StreetPlanner {
     const bool has_both =
         section.sidewalks[0] == Sidewalk::generated && section.sidewalks[1] == Sidewalk::generated;
     if (has_both) {
-      // A band all round also turns the corners at junctions, once the roadways are cut from it.
+      // A band round the whole road also forms the corners at junctions, once roadways are removed.
       add(AreaKind::sidewalk, line.tags["name"],
           Region::along(centre, section.half_width + sidewalk_width), Ground::roadside);
     }
@@ -252,7 +252,7 @@ class StreetPlanner {
         {Strip::Kind::zebra, level_, std::move(across), 2 * half_width});
   }
 
-  /// Carries a path that stops just short of another walkway on to it, if nothing is in between.
+  /// Extends a path that stops just short of another walkway, if nothing lies in between.
   void join_loose_ends(const Map& map) {
     constexpr float touching = 2;
     constexpr float longest_gap = 7;
@@ -262,7 +262,7 @@ class StreetPlanner {
         ++uses[node];
       }
     }
-    // A path that goes on as a private one has not stopped short.
+    // A path that continues as a private path is not a loose end.
     for (const MapLine& line : map.lines) {
       if (!line.tags.has("highway") || !barrier_of(line.tags)) continue;
       ++uses[line.nodes.front()];
@@ -291,7 +291,7 @@ class StreetPlanner {
     }
   }
 
-  /// In the order of `roads_`.
+  /// Returns the map line of each segment in `roads_`, in the same order.
   std::vector<const MapLine*> list_road_segments() const {
     std::vector<const MapLine*> lines;
     for (const Way& way : ways_) {

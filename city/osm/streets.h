@@ -5,15 +5,15 @@
 
 namespace throng::city {
 
-/// What streets are fitted between.
+/// The obstacles that streets are fitted between.
 struct StreetBounds {
   SegmentIndex building_walls;
   /// Fences, banks, railways and ways that nobody may walk on.
   SegmentIndex barriers;
 };
 
-/// Adds the ways to the plan, level by level: roadways, sidewalks, crossings, junctions and
-/// footways. Returns the lines of those on the ground.
+/// Adds the ways to the draft, level by level: roadways, sidewalks, crossings, junctions and
+/// footways. Returns the lines of the ways on the ground level.
 StreetLines plan_streets(const Map& map, std::span<const Way> ways, const StreetBounds& bounds,
                          RoadWidths& widths, Plan& plan);
 

@@ -148,7 +148,7 @@ std::optional<Barrier> barrier_of(const Tags& tags) {
     return Barrier{width_of(tags, 8, 2, 60) / 2, AreaKind::water};
   if (tags.is("waterway", {"stream"}) || tags.is("natural", {"coastline"}))
     return Barrier{0.6F, AreaKind::water};
-  // A road that is forbidden has a carriageway to bar the way.
+  // A forbidden road needs no barrier, because its carriageway already blocks pedestrians.
   if (tags.has("highway") && !tags.has("area") && forbids_walking(tags) &&
       profile_of(tags).use == WayUse::none) {
     return Barrier{0.5F, std::nullopt};

@@ -1,6 +1,6 @@
 #pragma once
 
-// What OpenStreetMap's tags mean to somebody on foot.
+// Interprets OpenStreetMap tags from a pedestrian's point of view.
 
 #include <array>
 #include <optional>
@@ -13,7 +13,7 @@ namespace throng::city {
 bool describes_a_line(const Tags& tags);
 bool describes_an_area(const Tags& tags);
 
-/// From `layer`, or else from `bridge`, `tunnel` or, indoors, `level`.
+/// Uses `layer`, or else `level` for indoor features and shops, or else `bridge` or `tunnel`.
 Level level_of(const Tags& tags);
 bool is_main_road(const Tags& tags);
 bool is_motorway(const Tags& tags);
@@ -26,10 +26,10 @@ bool is_shelter(const Tags& tags);
 /// Whether a crossing's node or way says that it has no markings.
 bool is_unmarked(const Tags& tags);
 bool is_painted_crossing(const Tags& way);
-/// The kind of object in an entrance. Empty if the map does not say.
+/// Returns the kind of door object for an entrance, or an empty string if the map gives none.
 std::string kind_of_door(const Tags& tags);
 
-/// A node where a fence can be passed.
+/// Whether a node is a point where pedestrians can pass through a fence.
 bool is_gate(const Tags& tags);
 /// Whether a node is a gate that the public cannot pass or walk round.
 bool is_locked(const Tags& tags);
@@ -37,27 +37,27 @@ bool is_locked(const Tags& tags);
 /// A line that cannot be crossed except where a path is mapped over it.
 struct Barrier {
   float half_width = 0;
-  /// What it is in the area tree, if it is wide enough to be anything.
+  /// The barrier's kind in the area tree, if it is wide enough to be an area.
   std::optional<AreaKind> area;
 };
 
 std::optional<Barrier> barrier_of(const Tags& tags);
 
-/// Such as `supermarket` or `museum`. Empty for something that nobody sets out for.
+/// Returns a kind such as `supermarket`, or an empty string if the feature is not a destination.
 std::string place_kind(const Tags& tags);
-/// What a building is as a place, if nothing more is said of it. Empty for sheds and the like.
+/// The place kind of a building that has no more specific tags. It is empty for sheds and the like.
 std::string building_kind(const Tags& tags);
 
 enum class WayUse : std::uint8_t {
   none,
-  /// For walking only.
+  /// The next four are for pedestrians only.
   footway,
   sidewalk,
   crossing,
   steps,
-  /// Walkers use its whole width, among slow vehicles.
+  /// Pedestrians use the whole width, among slow vehicles.
   shared,
-  /// Walkers keep to the sidewalks.
+  /// Pedestrians keep to the sidewalks.
   road,
 };
 

@@ -15,7 +15,7 @@ class Attributes {
  public:
   explicit Attributes(const char** pairs) : pairs_(pairs) {}
 
-  /// Empty if absent.
+  /// Returns an empty string if the attribute is absent.
   std::string_view operator[](std::string_view name) const {
     for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
       if (name == pair[0]) return pair[1];
@@ -32,7 +32,7 @@ class Attributes {
                                                                 : std::nullopt;
   }
 
-  /// As attributes again; empty unless both are there and on the earth.
+  /// Returns `lat` and `lon` as XML attributes, or an empty string unless both are valid.
   std::string location() const {
     const auto lat = parse_number((*this)["lat"]);
     const auto lon = parse_number((*this)["lon"]);
@@ -44,7 +44,7 @@ class Attributes {
   const char** pairs_;
 };
 
-/// Also cuts it to a length that libosmium takes.
+/// Escapes text for XML, and truncates it to a length that libosmium accepts.
 std::string escaped(std::string_view text) {
   constexpr std::size_t longest = 1000;
   text = text.substr(0, longest);
@@ -59,7 +59,7 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-/// Teaches expat any encoding of one byte a letter that the system knows.
+/// Lets expat read any single-byte encoding that iconv knows.
 int describe_encoding(void*, const char* name, XML_Encoding* encoding) {
   iconv_t converter = iconv_open("UTF-32LE", name);
   if (reinterpret_cast<std::intptr_t>(converter) == -1) return XML_STATUS_ERROR;
@@ -159,7 +159,7 @@ class Tidier {
       write(name,
             fmt::format(R"( k="{}" v="{}")", escaped(attributes["k"]), escaped(attributes["v"])));
     } else if (name == "nd" && object == "way") {
-      // A way is cut at a node that is not there.
+      // An invalid reference becomes the missing node 0, at which the way is later split.
       write(name, fmt::format(R"( ref="{}"{})", ref.value_or(0), attributes.location()));
     } else if (name == "member" && object == "relation" && ref &&
                (type == "node" || type == "way" || type == "relation")) {
@@ -180,7 +180,7 @@ class Tidier {
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_{XML_ParserCreate(nullptr),
                                                                        XML_ParserFree};
   TidyXml result_;
-  /// The elements that are open; empty for one that is passed over.
+  /// The stack of open elements, with an empty name for an element that is skipped.
   std::vector<std::string> open_;
   std::optional<std::string> remark_;
 };

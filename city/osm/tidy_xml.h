@@ -8,7 +8,7 @@
 
 namespace throng::city {
 
-/// Its message starts with the line's number.
+/// The error's message starts with the line number.
 class MalformedXml : public InputError {
  public:
   using InputError::InputError;
@@ -20,8 +20,8 @@ struct TidyXml {
   std::vector<std::string> complaints;
 };
 
-/// Writes OpenStreetMap XML again as UTF-8 with only what an import reads. libosmium gives up on a
-/// whole file for one odd timestamp, coordinate or element, and keeps what JOSM's user has deleted.
+/// Rewrites OpenStreetMap XML as UTF-8, keeping only what the import reads. libosmium rejects a
+/// whole file for one odd timestamp, coordinate or element, and keeps objects deleted in JOSM.
 TidyXml tidy_xml(std::string_view xml);
 
 }  // namespace throng::city

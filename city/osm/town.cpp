@@ -14,11 +14,11 @@ namespace {
 
 constexpr float pitch = 100;
 constexpr int quarter_size = 4;
-/// From a street's centre line to the buildings.
+/// The distance from a street's centre line to the buildings, in metres.
 constexpr float building_line = 9;
 constexpr LonLat location{0, 46};
 
-/// The generator's own words are the only values, so nothing needs escaping.
+/// All values come from this generator, so none needs XML escaping.
 using TagList = std::vector<std::pair<std::string, std::string>>;
 
 class OsmWriter {
@@ -73,7 +73,7 @@ class OsmWriter {
   std::string nodes_, ways_, relations_;
 };
 
-/// The name itself the first time round a list, and then with a number.
+/// Returns the plain name in the first round, and appends a number in later rounds.
 std::string numbered(std::string_view name, std::size_t round) {
   return round == 0 ? std::string(name) : fmt::format("{} {}", name, round + 1);
 }
@@ -163,7 +163,7 @@ class Town {
     }
   }
 
-  /// A rectangle with its front from `start` along `front`, and its depth on the left of that.
+  /// Adds a rectangle whose front runs from `start` along `front`, with its depth to the left.
   void add_building(Vec2 start, Vec2 front, float depth, const TagList& tags) {
     const Vec2 back = left_of(unit(front)) * depth;
     const OsmId first = osm_.node(start);
@@ -173,7 +173,7 @@ class Town {
              tags);
   }
 
-  /// Houses along the sides of a plot, anticlockwise from the south side, or from the east side.
+  /// Adds houses along the sides of a plot, anticlockwise from the south side or the east side.
   void add_homes(const Box& plot, int block_number, bool leave_south_side) {
     constexpr float depth = 12;
     constexpr int per_side = 4;
@@ -201,7 +201,7 @@ class Town {
     osm_.way(outline, tags);
   }
 
-  /// That many along each side of a square, clear of its corners.
+  /// Adds that many trees along each side of a square, clear of the corners.
   void add_trees(const Box& square, int per_side) {
     Shape::of(square).for_each_edge([&](const Segment& side) {
       for (int tree = 0; tree < per_side; ++tree) {

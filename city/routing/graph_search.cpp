@@ -113,8 +113,8 @@ void GraphSearch::begin(const Foothold& start, std::span<const Target> targets) 
   if (targets_.empty()) return;
   std::sort(targets_.begin(), targets_.end());
 
-  // Streets are never as short as the straight line. Allowing for that spares most of the search,
-  // but could pick the wrong one of several places.
+  // Streets are longer than the straight line. Inflating the heuristic saves most of the search,
+  // but could pick the wrong one of several places, so it is done only for a single place.
   constexpr float usual_detour = 1.2F;
   haste_ = targets.front().place == targets.back().place ? usual_detour : 1;
   start_ = start;
@@ -133,16 +133,16 @@ void GraphSearch::begin(const Foothold& start, std::span<const Target> targets) 
 
 void GraphSearch::expand(NodeId id, float estimate) {
   Visit& visit = visits_[id];
-  if (visit.is_expanded || estimate != visit.cost + visit.least_to_go) return;  // Out of date.
+  if (visit.is_expanded || estimate != visit.cost + visit.least_to_go) return;  // Stale entry.
   visit.is_expanded = true;
-  // Going on in the patch that it was reached through would be no better than going straight there.
+  // Only the far side is expanded: on the near side, the previous node has direct links already.
   const std::size_t side = 1 - visit.side;
   const WalkGraph::Node& node = graph_.nodes()[id];
   const std::uint32_t patch = graph_.patch_of(node.sides[side]);
   if (weights_->bars(id, side)) return;
-  // The mesh is flat, so the climb to or from another level is charged here.
+  // The navmesh is flat, so a change of level is charged here, in metres.
   constexpr float climb = 12;
-  // The metres that could be walked while one waits for a lift and rides.
+  // The time spent waiting for a lift and riding it, expressed as metres of walking.
   constexpr float ride = 40;
   const bool is_level = navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]);
   const float cost = visit.cost + (node.is_in_a_shaft ? ride : is_level ? 0 : climb);

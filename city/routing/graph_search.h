@@ -8,22 +8,22 @@
 
 namespace throng::city {
 
-/// Somewhere a search may end.
+/// A point where a search may end.
 struct Target {
   Foothold foothold;
-  /// The very point, which may lie a little off the navmesh.
+  /// The exact end point, which may lie slightly off the navmesh.
   Vec2 point;
   PlaceId place;
   EntranceId entrance;
 };
 
 struct GraphPath {
-  /// From the start to the target. Each has the level of the leg that leads to it.
+  /// The points from start to target. Each has the level of the leg that leads to it.
   std::vector<Position> points;
   Target target;
 };
 
-/// An A* search that can be used again and again. Each thread needs its own.
+/// A reusable A* search on the pedestrian graph. Each thread needs its own instance.
 class GraphSearch {
  public:
   GraphSearch(const Navmesh& navmesh, const WalkGraph& graph, const Congestion& congestion);
@@ -35,25 +35,25 @@ class GraphSearch {
   }
 
   NavmeshQuery& navmesh_query() { return query_; }
-  /// The cheapest path to any of the targets. To a single place it may cost a little more.
+  /// Finds the cheapest path to any target. For a single place it may cost up to 20 % more.
   std::optional<GraphPath> find(const WeightedGraph& weights, const Foothold& start,
                                 std::span<const Target> targets);
 
  private:
-  /// How the search has best reached a node.
+  /// The best known way of reaching a node.
   struct Visit {
     std::uint32_t search = 0;
     float cost = 0;
     float least_to_go = 0;
-    /// None if straight from the start.
+    /// The id is invalid if the node was reached directly from the start.
     NodeId previous;
-    /// The side of this node from which it was reached.
+    /// The side from which the node was reached.
     std::uint8_t side = 0;
     bool is_expanded = false;
   };
 
-  /// A last piece, within one patch, from a node or the start to a target. Its cost is a straight
-  /// line until it is the most promising thing left, and only then is the navmesh asked.
+  /// The last leg of a path, within one component, from a node or the start to a target. Its cost
+  /// is a straight-line estimate until it is the best candidate, and only then is `path` computed.
   struct Ending {
     NodeId node;
     Foothold from;
@@ -64,8 +64,8 @@ class GraphSearch {
 
   struct Candidate {
     float estimate = 0;
-    /// A node's id; beyond those, the slot of a node in the start's patch whose way from the start
-    /// is still a straight line; beyond those, the position of an ending.
+    /// One index over three consecutive ranges: node ids, then slots in the start's component whose
+    /// first leg is still an estimate, then indices into `last_legs_`.
     std::uint32_t item = 0;
 
     bool operator<(const Candidate& other) const {
@@ -80,7 +80,7 @@ class GraphSearch {
   void push(float estimate, std::size_t item);
   void reach(WalkGraph::Member member, float cost, NodeId previous);
   bool has_jams(Footing footing);
-  /// With the time lost in jams added to its cost.
+  /// Returns the path with the time lost in jams added to its cost.
   std::optional<LocalPath> delayed(std::optional<LocalPath> path, const Foothold& from,
                                    Vec2 to) const;
   std::optional<LocalPath> path_from_start(const Foothold& to);
@@ -93,26 +93,26 @@ class GraphSearch {
   const Navmesh& navmesh_;
   const WalkGraph& graph_;
   const Congestion& congestion_;
-  /// The links from one side of a node, where there are jams.
+  /// Caches the link costs, with delays, from one side of a node in a jammed tile.
   std::map<std::tuple<const WeightedGraph*, NodeId, std::size_t>, std::vector<float>>
       delayed_costs_;
-  /// By tile, once a search has asked.
+  /// Caches whether each tile has jams.
   std::vector<std::optional<bool>> jammed_;
   NavmeshQuery query_;
   NavmeshQuery start_query_;
 
   const WeightedGraph* weights_ = nullptr;
-  /// Sorted by patch.
+  /// Each target is paired with its component, and the list is sorted by component.
   std::vector<std::pair<std::uint32_t, const Target*>> targets_;
   Box target_bounds_;
   Foothold start_;
-  /// Set if the start's tile has jams.
+  /// This is set only if the start's tile has jams.
   std::optional<JamFlood> jam_flood_;
-  /// The factor on the straight-line distance still to go.
+  /// The heuristic is the straight-line distance to the targets, multiplied by this factor.
   float haste_ = 1;
   std::uint32_t search_ = 0;
   Table<NodeId, Visit> visits_;
-  /// The turns from the start to each node of its patch, by slot.
+  /// The corners of the path from the start to each node of the start's component, by slot.
   std::vector<Line> beginnings_;
   std::vector<Ending> endings_;
   std::vector<Candidate> heap_;

@@ -5,14 +5,14 @@
 
 namespace throng::city {
 
-/// Searches one tile's polygons from a start, and counts the time lost in jams. Detour's own search
-/// knows only one cost for each polygon, and a polygon can be a whole hall.
+/// Dijkstra's search over one tile's polygons, counting the time lost in jams. Detour's own search
+/// has only one cost per polygon, and a polygon can be a whole hall.
 class JamFlood {
  public:
   JamFlood(const Navmesh& navmesh, const Foothold& start, const GroundCosts& costs,
            const Congestion& congestion);
 
-  /// The polygons from the start's to that one; empty if it cannot be reached.
+  /// Returns the polygons from the start to `polygon`, or nothing if that cannot be reached.
   std::vector<std::uint16_t> corridor_to(std::uint16_t polygon) const;
 
  private:

@@ -10,9 +10,8 @@
 
 namespace throng::city {
 
-/// Remembers what a function of some points has given, until another answer needs the room. The
-/// same points have the same answer, so no route depends on what was asked before. Each thread
-/// needs its own.
+/// A direct-mapped cache for a pure function of a few points. The same points always give the same
+/// answer, so no route depends on earlier queries. Each thread needs its own instance.
 template <std::size_t count, class Answer>
 class Memo {
  public:

@@ -5,7 +5,7 @@
 namespace throng::city {
 namespace {
 
-/// Of the nodes that `is_wanted` accepts, the one nearest the point, and how far that is.
+/// Returns the nearest node that `is_wanted` accepts, and its distance from the point.
 std::pair<std::uint32_t, float> nearest_node(const RoadGraphs& roads, Traveller traveller,
                                              Vec2 point, auto&& is_wanted) {
   std::pair<std::uint32_t, float> best{0, infinity};
@@ -22,7 +22,7 @@ std::pair<std::uint32_t, float> nearest_node(const RoadGraphs& roads, Traveller 
 RoadRoute route_along(std::span<const LinkId> way, Position start, const RoadGraphs& roads) {
   RoadRoute result;
   std::vector<Waypoint>& waypoints = result.answer.route.waypoints;
-  // A route has two waypoints even if it goes nowhere.
+  // A route has two waypoints even if its length is zero.
   waypoints.assign(way.empty() ? 2 : 1, {start.point, start.level});
   for (const LinkId id : way) {
     const RoadGraphs::Link& link = roads.links[id];
@@ -48,7 +48,7 @@ RoadRoute RoadRouter::route(Traveller traveller, Position from, std::span<const 
   for (const LinkId link : search_.links_from(start)) {
     if (has(roads.links[link].travellers, traveller)) wish.starts.emplace_back(link, 0);
   }
-  // Whoever starts in a closure can leave it.
+  // A vehicle that starts inside a closure may leave it.
   wish.seconds_on = [&, here = roads.nodes[start]](LinkId link, float seconds) {
     return is_barred(roads, link, atlas_.overlay(), here) ? infinity : seconds;
   };

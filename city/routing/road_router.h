@@ -7,19 +7,19 @@
 namespace throng::city {
 
 struct RoadRoute {
-  /// Its waypoints are the nodes of the graph, and have no room beside them.
+  /// The route's waypoints are nodes of the road graph, and have zero width.
   RouteAnswer answer;
-  /// The names of the streets that it follows, in order.
+  /// The names of the streets that the route follows, in order.
   std::vector<std::string> streets;
 };
 
-/// Finds the quickest way for a bicycle, a car or a bus. Safe to share between threads.
+/// Finds the quickest route for a bicycle, a car or a bus. It is safe to share between threads.
 class RoadRouter {
  public:
   explicit RoadRouter(const Atlas& atlas) : atlas_(atlas), search_(atlas.city().roads) {}
 
-  /// From the node nearest `from` to the one that comes nearest to any of `ends`. Fails if that is
-  /// more than `tolerance` farther from it than some node which cannot be reached.
+  /// Routes from the node nearest `from` to the quickest of `ends`. An end is skipped if its
+  /// nearest reachable node is over `tolerance` metres farther away than its nearest node.
   RoadRoute route(Traveller traveller, Position from, std::span<const Vec2> ends,
                   float tolerance) const;
 

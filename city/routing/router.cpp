@@ -13,8 +13,8 @@
 
 namespace throng::city {
 
-/// All that follows from the navmesh as it is now. Its searches throw InputError if there is no
-/// route.
+/// All the state that is derived from the current navmesh. The searches throw InputError if there
+/// is no route.
 class Router::Tables {
  public:
   Tables(const Atlas& atlas, const Navmesh& navmesh, const Profiles& profiles,
@@ -151,8 +151,8 @@ class Router::Tables {
     return *weighing.graph;
   }
 
-  /// No way beats a straight line to the nearest goal, and in a hall or a square there usually is
-  /// one.
+  /// A fast path for halls and squares: if the straight line to the nearest goal is clear, no route
+  /// can be cheaper.
   std::optional<Route> straight_route(Position from, std::span<const PlaceId> goals,
                                       const WeightedGraph& weights) const {
     constexpr std::size_t most_goals_tried = 16;
@@ -190,7 +190,7 @@ class Router::Tables {
 
   std::optional<Foothold> foothold_in_sight(Position at, float radius, NavmeshQuery& query) const {
     const std::vector<Foothold> near = query.footholds_near(at, radius);
-    // If possible, not through a gap that is too narrow for a body.
+    // The first pass avoids gaps that are too narrow for a body.
     for (const float margin : {0.18F, 0.0F}) {
       for (const Foothold& foothold : near) {
         if (atlas_.walls(at.level).is_clear({at.point, foothold.point}, margin)) return foothold;
@@ -199,8 +199,8 @@ class Router::Tables {
     return std::nullopt;
   }
 
-  /// People can stand nearer to a wall than the navmesh reaches, in nooks that it leaves out, and
-  /// where an obstacle has just been put.
+  /// The search widens because people can stand off the navmesh: close to a wall, in a corner that
+  /// the mesh omits, or where an obstacle has just been placed.
   Foothold foothold_at(Position at) {
     for (const float radius : {0.5F, 8.0F, 64.0F}) {
       if (radius > 1 && !atlas_.city().is_walkable(at)) break;
@@ -223,9 +223,9 @@ class Router::Tables {
   const Navmesh& navmesh_;
   const Congestion& congestion_;
   WalkGraph graph_;
-  /// By place.
+  /// The targets are indexed by place.
   CellLists<Target> targets_;
-  /// By profile, and by whether steps are ruled out.
+  /// The key is the profile's name, and whether steps are forbidden.
   std::map<std::pair<std::string, bool>, Weighing> weighings_;
   tbb::enumerable_thread_specific<GraphSearch> searches_;
   mutable tbb::enumerable_thread_specific<std::map<const WeightedGraph*, Fittings>> fittings_;

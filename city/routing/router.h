@@ -11,8 +11,8 @@
 
 namespace throng::city {
 
-/// Finds the cheapest way on foot: across tiles on the pedestrian graph, and within each on the
-/// navmesh.
+/// Finds the cheapest walking routes: across tiles on the pedestrian graph, and within each tile on
+/// the navmesh.
 class Router {
  public:
   explicit Router(const Atlas& atlas, Profiles profiles = stock_profiles());
@@ -20,20 +20,20 @@ class Router {
   Router& operator=(const Router&) = delete;
   ~Router();
 
-  /// Catches up with the atlas's overlay, after that ground has changed. Returns how many tiles it
-  /// rebuilt.
+  /// Updates the router after the atlas's overlay has changed in the given patches. Returns the
+  /// number of navmesh tiles that were rebuilt.
   std::size_t refresh(std::span<const Patch> changed);
 
-  /// The same, after the shafts have changed.
+  /// Rebuilds the pedestrian graph after the atlas's shafts have changed.
   void notice_shafts();
 
-  /// Routes from now on count the time lost in these jams.
+  /// Later routes include the time lost in these jams.
   void set_congestion(Congestion congestion);
   const Congestion& congestion() const { return congestion_; }
 
-  /// Safe to call from several threads at once.
+  /// This is safe to call from several threads at once.
   RouteAnswer route(const RouteQuery& query) const;
-  /// The same, for many queries, spread over the threads that oneTBB allows.
+  /// Answers many queries in parallel.
   std::vector<RouteAnswer> route_all(std::span<const RouteQuery> queries) const;
 
  private:

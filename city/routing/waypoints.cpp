@@ -3,20 +3,20 @@
 namespace throng::city {
 namespace {
 
-/// How far waypoints and their room keep from walls.
+/// Waypoints and their widths keep this many metres from walls.
 constexpr float wall_gap = 0.3F;
-/// How near a leg may pass a corner.
+/// A leg keeps at least this many metres from a corner.
 constexpr float corner_gap = 0.2F;
-/// The room at a turn, on each side. More would send people on wide detours across squares.
+/// The width on each side of a turn in the open. More would send people on wide detours.
 constexpr float most_room = 2.2F;
-/// Up to this, people use the whole width between two walls.
+/// People use the whole width up to a wall that is closer than this.
 constexpr float widest_corridor = 8;
 constexpr float most_room_at_a_door = 0.4F;
 constexpr float most_room_in_a_place = 4;
-/// A point this near a verge may be on either side of it.
+/// A point this close to a cost border may lie on either side of it.
 constexpr float on_a_verge = 0.05F;
 
-/// How far one can go from a point inside a shape and stay inside.
+/// The distance along a ray from a point inside a shape to the boundary, capped at `limit`.
 float room_inside(const Shape& shape, Vec2 from, Vec2 direction, float limit) {
   const Segment ray{from, from + direction * limit};
   float share = 1;
@@ -61,7 +61,7 @@ Vec2 WaypointMaker::stood_off(Vec2 before, Position turn, Vec2 after) const {
   const WallGrid& walls = atlas_.walls(turn.level);
   Vec2 point = turn.point;
   if (weights_.verges(turn.level).clearance(point) < on_a_verge) {
-    // The dearer ground is on the inside of a turn that is made around it.
+    // A turn around expensive ground has that ground on its inside, so the point moves outwards.
     const Vec2 outwards = unit(point - before) + unit(point - after);
     const Vec2 moved = point + unit(outwards) * wall_gap;
     if (length(outwards) > 0.02F && walls.is_clear({point, moved}, corner_gap)) point = moved;
@@ -72,7 +72,7 @@ Vec2 WaypointMaker::stood_off(Vec2 before, Position turn, Vec2 after) const {
 void WaypointMaker::stand_off(std::vector<Position>& path) const {
   for (std::size_t i = 1; i + 1 < path.size(); ++i) {
     Position& turn = path[i];
-    if (turn.level != path[i + 1].level) continue;  // A joint stays where both levels have room.
+    if (turn.level != path[i + 1].level) continue;  // Joints must not move.
     const Vec2 before = path[i - 1].point;
     const Vec2 after = path[i + 1].point;
     turn.point = fittings_.stand_offs.recall({before, turn.point, after}, turn.level,
@@ -80,8 +80,8 @@ void WaypointMaker::stand_off(std::vector<Position>& path) const {
   }
 }
 
-// A path over the graph passes through a fixed node at each tile border, and most of those turns
-// serve no purpose. The limit on a leg's length keeps the cost linear.
+// A graph path passes through a fixed node at each tile border, and most of those turns are
+// needless. The limit on a leg's length keeps the running time linear.
 std::vector<WaypointMaker::Turn> WaypointMaker::without_needless_turns(
     const std::vector<Position>& path) const {
   constexpr float longest_leg = 110;
@@ -103,7 +103,7 @@ std::vector<WaypointMaker::Turn> WaypointMaker::without_needless_turns(
   return kept;
 }
 
-// The navmesh's outline is simplified, so a leg on it can clip a sharp corner of the exact walls.
+// The navmesh outline is simplified, so a leg on it can cut a sharp corner of the exact walls.
 void WaypointMaker::add_leg(Route& route, Position to, int detours_left) const {
   const WallGrid& walls = atlas_.walls(to.level);
   const Segment leg{route.waypoints.back().point, to.point};
@@ -138,7 +138,7 @@ float WaypointMaker::room_beside(const Route& route, std::size_t index, Vec2 sid
   room = room >= widest_corridor ? most_room : std::max(room - wall_gap, 0.0F);
   if (index + 1 == route.waypoints.size() || route.changes_level_at(index)) return room;
 
-  // Before a doorway, the inside of a turn can lie along the wall, where there is no way on.
+  // Before a doorway, the inside of a turn can run along the wall into a dead end.
   constexpr float foresight = 3;
   const Vec2 next = route.waypoints[index + 1].point;
   const auto leads_on = [&](Vec2 end) {

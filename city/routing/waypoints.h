@@ -8,8 +8,8 @@
 
 namespace throng::city {
 
-/// What has been measured against the walls and one profile's verges. Routes pass the same corners
-/// again and again.
+/// Cached tests against the walls and one profile's cost borders. Caching pays because many routes
+/// pass the same corners.
 struct Fittings {
   Memo<3, Vec2> stand_offs;
   Memo<2, bool> straight_lines;
@@ -17,27 +17,27 @@ struct Fittings {
   Memo<3, std::array<float, 2>> rooms;
 };
 
-/// Turns the corners of a path over the navmesh into a route that fits the exact walls.
+/// Turns the corners of a navmesh path into a route that fits the exact walls.
 class WaypointMaker {
  public:
   WaypointMaker(const Atlas& atlas, const WeightedGraph& weights, const Congestion& congestion,
                 Fittings& fittings)
       : atlas_(atlas), weights_(weights), congestion_(congestion), fittings_(fittings) {}
 
-  /// Whether it keeps clear of walls, and to ground of one cost.
+  /// Whether the line keeps clear of walls and crosses no cost border.
   bool is_straight(const Segment& line, Level level) const;
 
-  /// The point just inside a place in the open that is nearest to `from`, if the way there is
-  /// straight.
+  /// Returns the point just inside an outdoor place that is nearest to `from`, if a straight line
+  /// leads there.
   std::optional<Vec2> straight_way_into(const Place& place, Position from) const;
 
-  /// Each point of the path has the level of the leg that leads to it. `place` may be none.
+  /// Each point of the path has the level of the leg that leads to it. `place` may be invalid.
   Route make_route(std::vector<Position> path, PlaceId place, EntranceId entrance) const;
 
  private:
   struct Turn {
     Position position;
-    /// Whether the leg that leads to it has been found free of walls.
+    /// Whether the leg that leads to this turn is already known to be free of walls.
     bool is_checked = false;
   };
 
@@ -54,7 +54,7 @@ class WaypointMaker {
   Fittings& fittings_;
 };
 
-/// The leaf areas that a route passes over, in order.
+/// Returns the leaf areas that a route passes over, in order.
 std::vector<AreaId> surfaces_of(const Route& route, const Atlas& atlas);
 
 }  // namespace throng::city

@@ -21,7 +21,7 @@ WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, Gro
     const std::vector<NavPolygon> polygons = navmesh.polygons_of(tile);
     for (const NavPolygon& polygon : polygons) {
       for (const NavPolygon::Edge& edge : polygon.edges) {
-        // Each polygon adds its own side, since a wall counts only from the front.
+        // Both polygons add the shared edge, because a WallGrid blocks from only one side.
         if (edge.neighbour && GroundCosts::differ_much(costs_.of(polygon.tags),
                                                        costs_.of(polygons[*edge.neighbour].tags))) {
           verges[navmesh.city().tiles[tile].key.level].push_back(edge.line);

@@ -8,18 +8,18 @@
 
 namespace throng::city {
 
-/// The pedestrian graph as one profile weighs it. The links of a patch are worked out when a search
-/// first needs them, so a new profile or a changed city costs only where routes go. Safe to share
-/// between threads.
+/// The pedestrian graph with one profile's costs. A component's links are computed when a search
+/// first needs them, so a new profile or a city edit costs time only where routes go. The graph is
+/// safe to share between threads.
 class WeightedGraph {
  public:
-  /// The best ways between the nodes of one patch, by their slots.
+  /// The cheapest paths between all pairs of nodes in one component, indexed by slot.
   class Links {
    public:
     std::span<const float> costs_from(std::size_t slot) const {
       return {costs_.data() + slot * count_, count_};
     }
-    /// Adds the turns of the way from one to the other.
+    /// Calls `add` for each corner of the path from one slot to another.
     void add_corners(std::size_t from, std::size_t to, auto&& add) const {
       const std::size_t pair = std::min(from, to) * count_ + std::max(from, to);
       const std::span<const Vec2> corners(corners_.data() + first_corner_[pair],
@@ -44,16 +44,16 @@ class WeightedGraph {
 
   const GroundCosts& costs() const { return costs_; }
   const Links& links_of(std::uint32_t patch, NavmeshQuery& query) const;
-  /// Whether passing a node towards that side enters forbidden ground.
+  /// Whether passing through a node towards that side enters forbidden ground.
   bool bars(NodeId node, std::size_t side) const {
     return std::binary_search(thresholds_.begin(), thresholds_.end(), std::pair{node, side});
   }
-  /// The lines where the cost of the ground changes much. They can be crossed, but not idly.
+  /// The lines where the ground's cost changes sharply. Smoothing never takes a shortcut over one.
   const WallGrid& verges(Level level) const { return verges_[level]; }
 
  private:
   struct Lazy {
-    /// It spares most searches a call into the library.
+    /// This flag saves most searches the cost of std::call_once.
     std::atomic<bool> is_ready = false;
     std::once_flag once;
     Links links;
@@ -61,7 +61,7 @@ class WeightedGraph {
 
   const WalkGraph& graph_;
   GroundCosts costs_;
-  /// Sorted.
+  /// The nodes and sides at which forbidden ground begins, sorted for binary search.
   std::vector<std::pair<NodeId, std::size_t>> thresholds_;
   LevelGrids verges_;
   mutable std::vector<Lazy> patches_;

@@ -29,7 +29,7 @@ std::string_view without_number(std::string_view name, char separator) {
   return is_numbered ? name.substr(0, last) : name;
 }
 
-/// Takes the first word off a name.
+/// Removes the first word from `name`, and returns it folded.
 std::string first_word(std::string_view& name) {
   const std::size_t end = std::min(name.find_first_of("_ "), name.size());
   std::string word = fold(name.substr(0, end));
@@ -44,8 +44,8 @@ std::string label_of(std::string_view rest) {
                                                                      : std::string(trim(label));
 }
 
-/// Only a name with an underscore is taken to be an attempt at the convention. Short words are near
-/// each other by chance, as `lamp` is to `ramp`, so for those this only returns a hint.
+/// Only a name with an underscore counts as an attempt at the convention. Short words resemble each
+/// other by chance, like `lamp` and `ramp`, so for those this returns a hint instead of throwing.
 std::string check_spelling(const std::string& name, const std::string& prefix) {
   constexpr std::size_t shortest_telling_word = 6;
   NearMatch match(prefix);
@@ -65,7 +65,7 @@ std::string check_spelling(const std::string& name, const std::string& prefix) {
 }  // namespace
 
 std::string_view name_of(Role role) {
-  // Of two words for one role, the later is the full one: `roadway` and `room`.
+  // Where a role has two words, the later in the alphabet is the canonical one: `roadway`, `room`.
   const auto found = std::find_if(roles().rbegin(), roles().rend(),
                                   [&](const auto& entry) { return entry.second == role; });
   return found == roles().rend() ? std::string_view() : found->first;

@@ -9,7 +9,7 @@ namespace throng::city {
 
 enum class Role : std::uint8_t {
   unnamed,
-  // What is walked or driven on.
+  // Surfaces that are walked or driven on, and water.
   sidewalk,
   crossing,
   roadway,
@@ -21,7 +21,7 @@ enum class Role : std::uint8_t {
   stairs,
   ramp,
   water,
-  // What stands on it.
+  // Things that stand on the surfaces.
   building,
   wall,
   obstacle,
@@ -29,7 +29,7 @@ enum class Role : std::uint8_t {
   place,
   object,
   decor,
-  // What only holds other nodes.
+  // Groups that only contain other nodes.
   street,
   block,
   quarter,
@@ -45,16 +45,16 @@ struct NodeName {
   Role role = Role::unnamed;
   /// For a place or an object, the word after the role.
   std::string kind;
-  /// The rest, with spaces for underscores and without a modelling tool's `.001`.
+  /// The rest of the name, with spaces for underscores and without a modelling tool's `.001`.
   std::string label;
-  /// For a node without a role, `; did you mean ...?` if its name is near one.
+  /// For a node without a role, `; did you mean ...?` if its name resembles a role.
   std::string hint;
-  /// From the nodes around it or, for a street, from its own label.
+  /// These come from the enclosing groups. The street can also come from the node's own label.
   std::string street, block, quarter;
 };
 
-/// Reads the names that lead to a part, outermost first. Throws InputError for one that looks
-/// mistyped.
+/// Parses the node names that lead to a part, outermost first. Throws InputError for a name that
+/// looks mistyped.
 NodeName read_names(const std::vector<std::string>& path);
 
 }  // namespace throng::city

@@ -10,12 +10,12 @@
 namespace throng::city {
 namespace {
 
-/// What stands in a person's way lies between these heights above their floor.
+/// Geometry between these heights above the floor blocks a person.
 constexpr Heights body{0.25F, 1.8F};
 
 struct Part {
   NodeName name;
-  /// Its innermost name, for messages.
+  /// The innermost node name, for messages.
   std::string node;
   std::span<const Triangle> triangles;
   Heights heights;
@@ -38,7 +38,7 @@ std::pair<AreaKind, Ground> meaning_of(Role role) {
   }
 }
 
-/// One node can hold a whole row of bollards.
+/// Each piece gets its own hull, because one node can contain a whole row of bollards.
 Region hulls_of_pieces(const Part& part) {
   const Region shadow = footprint_of(part.triangles) | slice_of(part.triangles, part.heights);
   std::vector<Region> hulls;
@@ -48,7 +48,7 @@ Region hulls_of_pieces(const Part& part) {
   return Region::united(std::move(hulls));
 }
 
-/// Of sides that are about as long, the southernmost.
+/// Among sides of about equal length, the southernmost is chosen.
 Segment longest_side_of(const Shape& hull) {
   Segment longest;
   hull.for_each_edge([&](const Segment& side) {
@@ -77,7 +77,7 @@ class ScenePlanner {
       const Role role = part.name.role;
       if (role == Role::building || role == Role::wall || role == Role::obstacle) add_solid(part);
       if (role == Role::obstacle || role == Role::object || role == Role::decor) add_prop(part);
-      // A door between rooms, and a lift, are drawn as the objects that they become.
+      // Inner doors and lifts become smart objects, which the viewer draws instead of the model.
       if (role != Role::place && !is_inner_door(part) && !is_lift(part)) add_model(part);
     }
     join_levels(surfaces_, plan_);
@@ -134,7 +134,7 @@ class ScenePlanner {
     }
   }
 
-  /// The storey that something stands on.
+  /// Returns the storey that the part stands on.
   Level level_under(const Part& part) const {
     Level best = ground_level;
     for (const auto& [level, sheet] : plan_.city.sheets) {
@@ -259,7 +259,7 @@ class ScenePlanner {
           plan_.sites.push_back(
               site_of_point(part.name.label, "door", {hull.inner_point()}, building));
       } else {
-        // As a place it can be gone to, and closed by name.
+        // A labelled door is also a place, so that it can be a goal and can be closed by name.
         if (!part.name.label.empty())
           plan_.sites.push_back(
               site_of_area(part.name.label, "door", hull.grown(0.4F).shape(), level_under(part)));
@@ -275,7 +275,7 @@ class ScenePlanner {
     doors.add_for_sites();
   }
 
-  /// A named block covers its nodes. All the rest is one more.
+  /// A named block covers the convex hull of its nodes. The remainder is one unnamed block.
   void add_blocks() {
     Box extent;
     for (const Lot& lot : plan_.lots) {
@@ -298,7 +298,7 @@ class ScenePlanner {
     if (!left.empty()) plan_.blocks.push_back({"", "", left.shape()});
   }
 
-  /// Vehicles go between the middles of roadways, junctions and crossings that touch.
+  /// Links the middles of the roadways, junctions and crossings that touch each other.
   void add_road_graphs() {
     constexpr float town_speed = 30 / 3.6F;
     constexpr Travellers on_wheels =
@@ -317,7 +317,7 @@ class ScenePlanner {
             !driven[a]->shape.bounds().grown(1).overlaps(driven[b]->shape.bounds()))
           continue;
         const Region contact = Region(driven[a]->shape).grown(0.2F) & Region(driven[b]->shape);
-        if (contact.shape().area() < 0.3F) continue;  // Corners that only touch.
+        if (contact.shape().area() < 0.3F) continue;  // Only corners touch.
         const auto middle = static_cast<std::uint32_t>(roads.nodes.size());
         roads.nodes.push_back({contact.inner_point(), driven[a]->level});
         for (const std::uint32_t end : {a, b}) {

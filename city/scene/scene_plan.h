@@ -5,7 +5,7 @@
 
 namespace throng::city {
 
-/// Interprets a 3D scene by its names and its geometry. Throws InputError, without the file's name.
+/// Adds a 3D scene to a draft, by its names and geometry. Throws InputError, without the file name.
 void plan_scene(const Scene& scene, Plan& plan);
 
 }  // namespace throng::city

@@ -17,8 +17,8 @@ Scene read_scene(const Path& path) {
   std::string file = std::filesystem::absolute(path);
   const std::array argv{program.data(), file.data(), static_cast<char*>(nullptr)};
 
-  // It writes the scene, or why there is none, to descriptor 3, since readers chatter on the
-  // others.
+  // The converter writes the scene or its error to descriptor 3, because OpenSceneGraph's readers
+  // print to stdout and stderr.
   const int result = memfd_create("scene", MFD_CLOEXEC);
   posix_spawn_file_actions_t actions{};
   posix_spawn_file_actions_init(&actions);

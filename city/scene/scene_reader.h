@@ -5,8 +5,8 @@
 
 namespace throng::city {
 
-/// Reads any file that OpenSceneGraph can, by running the converter `throng-scene` that lies beside
-/// this program, so that nothing else needs OpenGL's libraries. Throws InputError with its message.
+/// Reads any file that OpenSceneGraph can, by running `throng-scene` from this program's folder, so
+/// that no other code needs OpenGL's libraries. Throws InputError with the converter's message.
 Scene read_scene(const Path& path);
 
 }  // namespace throng::city

@@ -21,7 +21,7 @@ Vec2 centre_of(const Triangle& triangle) {
   return (triangle[0].point + triangle[1].point + triangle[2].point) / 3;
 }
 
-/// Metres up for each metre east and north. The triangle must not be upright.
+/// The rise in metres per metre east and north. The triangle must not be vertical.
 Vec2 gradient_of(const Triangle& triangle) {
   const Vec2 one = triangle[1].point - triangle[0].point;
   const Vec2 two = triangle[2].point - triangle[0].point;
@@ -62,7 +62,7 @@ Heights heights_of(std::span<const Triangle> triangles) {
 
 std::vector<Triangle> top_faces(std::span<const Triangle> triangles) {
   constexpr float steepest = 1.2F;
-  // A face's winding says little, since modelling tools draw both sides.
+  // A face's winding is ignored, because modelling tools draw both sides.
   std::vector<Triangle> level;
   for (const Triangle& triangle : triangles) {
     if (!shape_of(triangle).empty() && length(gradient_of(triangle)) <= steepest)
@@ -114,7 +114,7 @@ Region slice_of(std::span<const Triangle> triangles, Heights between) {
     }
     if (points.size() > 1) parts.push_back(Region::around(points));
   }
-  // The inside of a thick wall is wall too.
+  // Small holes are filled, because they are the hollow inside of a thick wall.
   Shape shape = Region::united(std::move(parts)).shape();
   std::erase_if(shape.rings, [](const Ring& ring) {
     return signed_area(ring) < 0 && -signed_area(ring) < largest_hollow;

@@ -1,6 +1,6 @@
 #pragma once
 
-// From triangles to shapes on the plan.
+// Projections of 3D triangles onto the ground plane.
 
 #include <optional>
 #include <span>
@@ -18,16 +18,16 @@ struct Heights {
 
 Heights heights_of(std::span<const Triangle> triangles);
 
-/// The triangles that can be stood on: not steep, and with none of the others above them.
+/// Returns the triangles that can be stood on: those that are not steep and have none above them.
 std::vector<Triangle> top_faces(std::span<const Triangle> triangles);
 
-/// What they cover, seen from above.
+/// The area that the triangles cover, seen from above.
 Region footprint_of(std::span<const Triangle> triangles);
 Region hull_of(std::span<const Triangle> triangles);
-/// What they cover between two heights, where an upright face counts as a thin line.
+/// The footprint of the parts between two heights. A vertical face counts as a thin line.
 Region slice_of(std::span<const Triangle> triangles, Heights between);
 
-/// The plane of a top face.
+/// Converts a top face to a Slope in the same plane.
 Slope slope_of(const Triangle& triangle, Level level);
 
 }  // namespace throng::city

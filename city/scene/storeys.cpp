@@ -6,7 +6,7 @@ namespace {
 constexpr float least_storey_height = 1.5F;
 constexpr float highest_step = 0.4F;
 constexpr float headroom = 2;
-/// How far a level's ground is carried on over its neighbour's, so that people can change over.
+/// A level's ground overlaps its neighbour's by this many metres, so that people can change level.
 constexpr float landing_depth = 1.2F;
 
 std::optional<float> height_on(const Surface& surface, Vec2 point) {
@@ -25,7 +25,7 @@ Region solids_on(Level level, const City& city, const Box& near) {
   return Region::united(std::move(parts));
 }
 
-/// Where `upper`, the surface with the higher level number, can be left for `lower`.
+/// Adds a landing where `upper`, the surface with the higher level number, meets `lower`.
 void add_landing(const Surface& upper, const Surface& lower, Plan& plan) {
   constexpr float probe_spacing = 0.2F;
   constexpr float probe_depth = 0.1F;

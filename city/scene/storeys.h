@@ -19,12 +19,12 @@ struct Surface {
   }
 };
 
-/// Gives each surface its level, and the plan their sheets and slopes. Storeys are numbered by
-/// height, with 0 for the one nearest to z = 0.
+/// Gives each surface its level, and adds the levels' heights and slopes to the draft. Storeys are
+/// numbered by height, with 0 for the storey nearest to z = 0.
 void assign_levels(std::vector<Surface>& surfaces, Plan& plan);
 
-/// Joins surfaces of different levels wherever they meet at one height, and takes away the floor
-/// that a staircase leaves no headroom on. Call this once the plan has its solids.
+/// Joins surfaces of different levels wherever they meet at the same height, and removes floor that
+/// has no headroom under a staircase. Call this after the draft's solids are added.
 void join_levels(std::span<const Surface> surfaces, Plan& plan);
 
 }  // namespace throng::city

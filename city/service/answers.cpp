@@ -9,7 +9,7 @@
 namespace throng::city {
 namespace {
 
-/// Places whose names are the text, then those whose names hold it.
+/// Returns the places whose names equal the text, followed by those whose names contain it.
 std::vector<PlaceId> places_named(const City& city, const std::string& text,
                                   proto::PlaceList& list) {
   const std::string wanted = fold(text);
@@ -136,8 +136,8 @@ proto::Sight answer(const LiveCity& city, const proto::HasLineOfSight& request) 
   const Position to = checked(request.to());
   const Atlas& atlas = city.atlas();
   const Segment line{from.point, to.point};
-  // Between levels, the floor of the upper one hides whatever is farther below it than an eye is
-  // above.
+  // Between levels, the upper floor blocks the view if the difference in height is at least the eye
+  // height.
   const bool is_level_enough =
       from.level == to.level || std::abs(atlas.height_at(from) - atlas.height_at(to)) < eye_height;
   proto::Sight sight;

@@ -5,8 +5,7 @@
 
 namespace throng::city {
 
-// CITY's answers. None changes anything, and each throws InputError for a question that makes no
-// sense.
+// The handlers for CITY's queries. They are read-only, and throw InputError for an invalid request.
 
 proto::Routes answer(const LiveCity& city, const proto::FindRoutes& request);
 proto::Routes answer(const LiveCity& city, const proto::FindWayAcross& request);
@@ -17,7 +16,7 @@ proto::AreaList answer(const LiveCity& city, const proto::ListAreas& request);
 proto::Sight answer(const LiveCity& city, const proto::HasLineOfSight& request);
 proto::Refuges answer(const LiveCity& city, const proto::FindRefuges& request);
 
-/// Throws InputError unless it lies within the city's range.
+/// Converts a point from its wire form. Throws InputError if it is out of range.
 Position checked(const proto::Point& point);
 
 }  // namespace throng::city

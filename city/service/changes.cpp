@@ -10,8 +10,8 @@ namespace {
 
 using Kind = Alteration::Kind;
 
-/// With `spares_junctions`, the ground where other streets cross it is left out, so that they stay
-/// open.
+/// With `skips_junctions`, the ground where other streets cross this street is left out, so that
+/// those streets stay open.
 std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> street,
                                     bool spares_junctions) {
   constexpr float around_a_junction = 6;
@@ -37,7 +37,7 @@ std::vector<Patch> ground_of_street(const Atlas& atlas, std::span<const AreaId> 
       spared.push_back(
           Region(other.shape).grown(is_another_street ? beside_a_roadway : around_a_junction));
     }
-    // Grown a little, to close the seams between leaves.
+    // Each area is grown slightly, to close the seams between leaves.
     parts[area.level].push_back(Region(area.shape).grown(0.05F) -
                                 Region::united(std::move(spared)));
   }

@@ -5,11 +5,11 @@
 
 namespace throng::city {
 
-/// Finds the ground and the doors that a change means, given what `overlay` has so far. Throws
-/// InputError, with a near match, if it names nothing.
+/// Finds the ground and the doors that a change refers to, given the edits already in `overlay`.
+/// Throws InputError, suggesting a similar name, if the change matches nothing.
 Change resolve(const proto::Change& change, const Atlas& atlas, const Overlay& overlay);
 
-/// The nodes of the area tree for a street's name, one for each block that it borders.
+/// Returns the street areas with that name. A street has one for each block that it borders.
 std::vector<AreaId> streets_named(const City& city, std::string_view name);
 
 }  // namespace throng::city

@@ -59,7 +59,7 @@ std::vector<Jam> jams_in(const proto::Densities& densities) {
   return jams;
 }
 
-/// A run keeps its own copy, so that it can go on after the map has changed or gone.
+/// A run stores its own copy of the city, so it can resume after the map is changed or deleted.
 City city_of(proto::Service& service, const CompileProgress& progress, proto::CityData& data) {
   const std::string& stored = service.welcome().city();
   City city = stored.empty() ? build_city(service.run(), progress) : unpack_city(stored);
@@ -73,7 +73,7 @@ City city_of(proto::Service& service, const CompileProgress& progress, proto::Ci
   return city;
 }
 
-/// Throws InputError if it cannot be made.
+/// Tries the change on a copy of the overlay. Throws InputError if it cannot be applied.
 proto::Done rehearse(const proto::Change& change, const LiveCity& city) {
   if (change.kind() == proto::Change::TAG && !change.lifts()) city.require_weighed(change.name());
   Overlay rehearsal = city.atlas().overlay();
@@ -132,9 +132,9 @@ void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgres
     archive.begin_part("changes and jams");
     archive.append(city.save());
   });
-  // One standing question, so that a city without jams costs no messages.
+  // CITY subscribes to densities once, so that a city without jams costs no messages.
   bool has_asked_for_densities = service.saved().has_value();
-  // Grants are run below rather than from a handler, since they wait for the workers.
+  // Grants run in the loop below rather than in a handler, because they wait for the workers.
   service.on_grant([] {});
   service.enlist();
   while (true) {

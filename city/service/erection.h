@@ -5,12 +5,12 @@
 
 namespace throng::city {
 
-/// What puts a building up: its tags, and last its walls with its places. Throws InputError if it
-/// lies outside the city, or would make too many tags.
+/// Returns the changes that place a building: first its ground tags, and last its walls and places.
+/// Throws InputError for a duplicate name, a site outside the city, or too many tags.
 std::vector<Change> changes_for(const proto::Building& building, const Atlas& atlas);
 
-/// Puts up those that a run starts with, so that its scenario and its rules can name their places.
-/// CITY and `world` each do so for themselves. Throws InputError, with the file and line.
+/// Places the buildings that a run starts with, so that its scenario and rules can name their
+/// places. CITY and `world` each call this. Throws InputError, with the file and line.
 void erect_first_buildings(const proto::RunSpec& run, Atlas& atlas);
 
 }  // namespace throng::city

@@ -110,8 +110,7 @@ std::vector<LiveCity::Applied> LiveCity::apply_due(Tick tick) {
     try {
       all.push_back(apply(schedule_[next_scheduled_++]));
     } catch (const InputError&) {
-      continue;  // It passed its rehearsal, so somebody at the console has lifted the thing
-                 // already.
+      continue;  // The change was valid at the start, so a command has since lifted its edit.
     }
   }
   return all;

@@ -8,14 +8,14 @@
 
 namespace throng::city {
 
-/// The city that a run asks for, with the scenario's own places.
+/// Loads or compiles the city that a run specifies, and adds the scenario's own places.
 City build_city(const proto::RunSpec& run, const CompileProgress& progress = {});
 
-/// A city while it runs: its routers kept in step with its overlay, and the scenario's changes to
-/// come.
+/// A city during a run. It keeps the routers in step with the overlay, and holds the scenario's
+/// scheduled changes.
 class LiveCity {
  public:
-  /// How often it wants to hear of jams.
+  /// The interval at which CROWD is asked to report jams.
   static constexpr Tick density_period = 5 * ticks_per_second;
 
   struct Applied {
@@ -23,31 +23,30 @@ class LiveCity {
     std::size_t tiles_rebuilt = 0;
   };
 
-  /// Goes on from `saved`, if that is not empty. Throws InputError for a change in the scenario
-  /// that names nothing, or a weight for a tag that nothing has.
+  /// Restores the state in `saved`, unless that is empty. Throws InputError if a scheduled change
+  /// or an initial building is invalid.
   LiveCity(City city, const proto::RunSpec& run, std::string_view saved = {});
 
   const Atlas& atlas() const { return atlas_; }
   const Router& router() const { return *router_; }
   const RoadRouter& road_router() const { return road_router_; }
 
-  /// Throws InputError if no profile has a weight for the tag, which could then change nothing.
+  /// Throws InputError if no profile has a weight for the tag, which would then have no effect.
   void require_weighed(const std::string& tag) const;
-  /// Throws InputError, having changed nothing, if it cannot be made.
+  /// These two throw InputError, and change nothing, if the request is invalid.
   Applied apply(const proto::Change& change);
-  /// The same.
   std::vector<Applied> erect(const proto::Building& building);
-  /// Makes the scenario's changes that are due and have not been made.
+  /// Applies the scheduled changes that have become due.
   std::vector<Applied> apply_due(Tick tick);
 
-  /// Throws InputError, having changed nothing, if one is not within the city.
+  /// Throws InputError, and changes nothing, if a shaft is out of range.
   void set_shafts(std::vector<Shaft> shafts);
 
-  /// Routes keep clear of these from now on, where that is quicker.
+  /// Later routes avoid these jams wherever a detour is quicker.
   void set_jams(std::vector<Jam> jams) { router_->set_congestion(Congestion(std::move(jams))); }
 
   std::string save() const;
-  /// Takes the jams of another's saved state. False if that has other changes than this one.
+  /// Copies the jams from another instance's saved state. Returns false if the overlays differ.
   bool adopt_jams(std::string_view saved);
 
  private:
@@ -55,7 +54,7 @@ class LiveCity {
   Profiles profiles_;
   std::optional<Router> router_;
   RoadRouter road_router_;
-  /// In order of time.
+  /// The changes are sorted by time.
   std::vector<proto::Change> schedule_;
   std::uint32_t next_scheduled_ = 0;
 };

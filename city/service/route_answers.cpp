@@ -8,7 +8,7 @@
 namespace throng::city {
 namespace {
 
-/// A vehicle stops this much short of its goal rather than fail for a one-way street's sake.
+/// A vehicle may stop this many metres short of a goal that one-way streets make unreachable.
 constexpr float parking_tolerance = 60;
 
 Traveller traveller_of(int wire) {
@@ -75,7 +75,7 @@ RoadRoute drive(const LiveCity& city, Traveller traveller, const proto::FindRout
   return city.road_router().route(traveller, from, ends, parking_tolerance);
 }
 
-/// The leaves within any of the areas, which are in order of id.
+/// Returns the leaves under any of `areas`, which must be sorted by id.
 std::vector<const Area*> leaves_within(const City& city, std::span<const AreaId> areas) {
   std::vector<const Area*> leaves;
   for (const AreaId leaf : city.areas.ids()) {
@@ -88,7 +88,7 @@ std::vector<const Area*> leaves_within(const City& city, std::span<const AreaId>
   return leaves;
 }
 
-/// Straight over the nearest piece of a street's roadway, to just beyond its other kerb.
+/// Returns the first standing point straight across the nearest part of a street's roadway.
 std::optional<Vec2> other_side(const Atlas& atlas, std::span<const Area* const> leaves,
                                Position from) {
   constexpr float stride = 0.5F;
@@ -152,8 +152,7 @@ proto::Routes answer(const LiveCity& city, const proto::FindWayAcross& request) 
   const Traveller traveller = traveller_of(request.traveller());
   const Position from = checked(request.from());
 
-  // The far side of an area is the part of it that is farthest away, of what this traveller may
-  // use.
+  // The far side of an area is its farthest vertex, among the leaves that this travel mode may use.
   Vec2 end = from.point;
   for (const Area* leaf : leaves) {
     leaf->shape.for_each_edge([&](const Segment& edge) {

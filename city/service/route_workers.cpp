@@ -7,7 +7,7 @@
 namespace throng::city {
 namespace {
 
-/// Fewer are found sooner than they could be sent.
+/// A smaller job is quicker to compute locally than to send.
 constexpr int fewest_routes_in_a_job = 16;
 
 struct Share {
@@ -80,7 +80,7 @@ void run_city_worker(const proto::Address& controller) {
   try {
     with_threads(service.run().threads(), [&] { work(loop, service); });
   } catch (const Failure&) {
-    // A short run does not wait for its workers.
+    // A short run can end before its workers have started, which is not an error.
     if (!service.is_over()) throw;
   }
 }

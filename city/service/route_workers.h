@@ -1,7 +1,7 @@
 #pragma once
 
-// CITY can share the routes of a tick with other processes. They keep no state of their own, so the
-// result is the same with any number of them, and one can come or go at any time.
+// CITY can spread a tick's routes over worker processes. Workers keep no state of their own, so the
+// result is the same with any number of them, and a worker can join or leave at any time.
 
 #include "city/service/live_city.h"
 #include "proto/city.pb.h"
@@ -9,8 +9,8 @@
 
 namespace throng::city {
 
-/// Within a grant, and not from a handler: it runs the loop until the workers have answered. What
-/// one of them fails to do is done here.
+/// Call this during a grant but not from a handler, because it runs the event loop until the
+/// workers have answered. If a worker fails, its job is computed locally.
 proto::Routes route_with_workers(const proto::FindRoutes& request, const LiveCity& city,
                                  proto::Service& service, proto::EventLoop& loop);
 
