@@ -1,6 +1,6 @@
 #pragma once
 
-// What crowds, groups and people intend, as plain data.
+// Goals, plans, reactions and settings of crowds, groups and people, as plain data.
 
 #include "agentlib/formation.h"
 #include "agentlib/mind/minds.h"
@@ -8,16 +8,16 @@
 
 namespace throng::crowd {
 
-/// What somebody does at a goal.
+/// What a person does at a goal.
 struct Action {
-  /// As in proto::Action.
+  /// The values match proto::Action::Kind.
   enum class Kind : std::uint8_t { stay, wait, sit, applaud, talk, use, enter, leave, play };
 
   Kind kind = Kind::stay;
-  /// An object's name or kind or what it offers, or the clip's name.
+  /// For `use`, an object's name, kind or offer. For `play`, the clip's name.
   std::string name;
   agentlib::ClipId clip;
-  /// The object's; empty for its first.
+  /// The object's behaviour to use. Empty selects its first.
   std::string behaviour;
 
   static auto fields(auto& self) {
@@ -26,9 +26,9 @@ struct Action {
 };
 
 struct Goal {
-  /// As in proto::Goal.
+  /// The means of travel. The values match proto::Goal::Means.
   enum class Means : std::uint8_t { quickest, foot, bus };
-  /// A kind or a name.
+  /// The name or kind of a place.
   std::string place;
   std::optional<Position> point;
   float weight = 1;
@@ -36,7 +36,7 @@ struct Goal {
   std::optional<Action> action;
   std::optional<Tick> stay;
   Means means = Means::quickest;
-  /// Instead of a name, for a mind's errand. It is never filed with a plan.
+  /// Replaces `place` for a mind's errand. It is never stored in a shared plan.
   PlaceId known_place;
 
   bool is_anywhere() const { return place.empty() && !point && !known_place; }
@@ -52,7 +52,7 @@ struct Plan {
     stand,
     sequence,
     choice,
-    /// These two have one goal, whose whereabouts are found as they set out.
+    /// `errands` and `escape` have one goal, whose location is chosen as the trip starts.
     errands,
     escape,
     follow,
@@ -62,17 +62,16 @@ struct Plan {
   Kind kind = Kind::stand;
   std::vector<Goal> goals;
   bool repeats = false;
-  /// A factor on their speed.
   float haste = 1;
-  /// To follow: a person, or else a group's first member.
+  /// For `follow`: the leader is this person, or else the first member of `leading_group`.
   PersonId leader;
   GroupId leading_group;
-  /// To escape from, and how far.
+  /// For `escape`: the point to flee from, and the distance to reach in metres.
   Vec2 danger;
   float safe_distance = 0;
-  /// Zero for straight away from the danger.
+  /// Zero means directly away from the danger.
   Vec2 way_out;
-  /// To be steered at, in metres a second.
+  /// For `steered`, in metres a second.
   Vec2 velocity;
 
   static auto fields(auto& self) {
@@ -82,19 +81,18 @@ struct Plan {
   }
 };
 
-/// The factor on the speed of those who hurry.
 inline constexpr float hurry = 1.4F;
 
-/// How loud the crowds' demons are. A group's own plan needs none.
+/// What the crowd's demons bid in the arbiter. A group's own plan runs without a demon.
 namespace loudness {
 inline constexpr float own_plan = 0.1F;
-/// What is left of a reaction for somebody who has given up on their plan.
+/// A reaction keeps this loudness after its event, if the person has given up their plan.
 inline constexpr float resignation = 0.15F;
 inline constexpr float least_reaction = 0.2F;
 inline constexpr float reaction = 0.3F;
 inline constexpr float order = 0.5F;
 inline constexpr float flight = 0.9F;
-/// The orders for somebody whom an operator has taken over. No other demon is above 1.
+/// For orders to a person whom an operator has taken over. No other bid is above 1.
 inline constexpr float takeover = 2;
 }  // namespace loudness
 
@@ -109,7 +107,7 @@ struct Reaction {
   }
 };
 
-/// The settings of one crowd, group or person. What is unset comes from the level above.
+/// The settings of one crowd, group or person. Unset values are inherited from the level above.
 struct Conduct {
   std::optional<Plan> plan;
   std::optional<bool> flocks;
@@ -119,16 +117,16 @@ struct Conduct {
   std::optional<agentlib::Formation> formation;
   std::optional<Action> on_arrival;
   std::optional<Tick> stay;
-  /// By the event's folded name.
+  /// Keyed by the event's case-folded name.
   std::map<std::string, Reaction> reactions;
-  /// None for no mind.
+  /// An invalid id means no mind.
   std::optional<mind::BlueprintId> mind;
   std::optional<Tick> think_every;
   std::optional<agentlib::Schedule> schedule;
-  /// For each new mind, after those of the level above.
+  /// Applied to each new mind, after the inherited adjustments.
   std::vector<mind::Adjustment> attributes;
 
-  /// Takes over all that `newer` sets.
+  /// Copies every value that `newer` sets.
   void amend(const Conduct& newer) {
     const auto take = [](auto& mine, const auto& theirs) {
       if (theirs) mine = theirs;

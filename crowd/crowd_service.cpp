@@ -186,7 +186,7 @@ void CrowdService::flush() {
   const Outbox outbox = crowds_.take_outbox();
   survey_->note_trips(outbox, population_.tick());
   for (const bool is_ordered : {true, false}) {
-    // Only an order's route is likely to be read by anybody, so only it lists its surfaces.
+    // Users read only the routes of orders, so only those list their surfaces.
     proto::FindRoutes batch;
     batch.set_points_only(!is_ordered);
     for (const Outbox::RouteRequest& request : outbox.routes) {

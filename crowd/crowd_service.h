@@ -11,7 +11,7 @@
 
 namespace throng::crowd {
 
-/// CROWD: ties the crowds to the cluster's messages, and saves and records the population.
+/// The CROWD service: connects Crowds to the cluster, and saves and records the population.
 class CrowdService {
  public:
   /// Populates the world, or restores it from the service's checkpoint.
@@ -20,20 +20,20 @@ class CrowdService {
   CrowdService(const CrowdService&) = delete;
   CrowdService& operator=(const CrowdService&) = delete;
 
-  /// After the mail of a round of set-up. Throws InputError if the scenario cannot be run.
+  /// Call after each set-up round's messages. Throws InputError if the scenario cannot be run.
   void set_up();
-  /// As a tick begins.
+  /// Call at the start of a tick.
   void prepare();
-  /// This service's phase of a tick.
+  /// Runs the crowd phase of a tick.
   void advance(Tick tick, std::span<const agentlib::Notice> notices);
-  /// The traffic's, which comes next.
+  /// Runs the traffic phase, which follows the crowd phase.
   void drive();
-  /// After everybody has moved.
+  /// Call after everybody has moved.
   void observe();
-  /// With the state between two ticks, before the second one's mail.
+  /// Call between two ticks, before the second tick's messages are delivered.
   void record();
   proto::Frame frame(const proto::Watch& watch) const;
-  /// Since this process started.
+  /// Counts from the start of this process.
   std::uint64_t city_changes_seen() const { return city_changes_seen_; }
 
  private:
@@ -56,7 +56,7 @@ class CrowdService {
   std::optional<Survey> survey_;
   std::uint64_t city_changes_seen_ = 0;
   std::optional<Recorder> recorder_;
-  /// How often CITY wants densities, and whether those that it has show a jam.
+  /// The ticks between density reports to CITY, and whether the last report showed a jam.
   Tick density_period_ = never;
   bool has_reported_jams_ = false;
   proto::Complaints complaints_;

@@ -8,7 +8,7 @@
 namespace throng::crowd {
 namespace {
 
-/// More than this wait for a later tick, so that no order stalls the run.
+/// Further route requests wait for a later tick, so that a large order cannot stall the run.
 constexpr std::size_t routes_per_tick = 300;
 
 agentlib::Clip clip_from(const proto::ClipSpec& spec) {
@@ -50,7 +50,7 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
 
 void Crowds::heed_what_minds_sense() {
   std::set<std::string> sensed = minds_.library().events();
-  // An alarm moves everybody anyway, and has a check of its own.
+  // Everybody reacts to an alarm anyway, and OrderReader checks alarms separately.
   sensed.erase("alarm");
   heed(sensed);
 }
@@ -87,7 +87,7 @@ void Crowds::hear_from_traffic() {
   }
   for (const auto& [stop, point, has_begun] : news.callings) {
     const std::string name = fold("bus at " + stop);
-    // An event looks at everybody, which is not worth it for one that nobody has a use for.
+    // Starting an event scans all people, so skip events that no rule or reaction uses.
     if (!has_begun) {
       incidents_.end(name);
     } else if (stage_.heeded_events.contains(name) ||

@@ -11,8 +11,8 @@ class ReviseMinds;
 
 namespace throng::crowd {
 
-/// The crowd model: who belongs together, what they intend, and what interrupts them. It sends no
-/// messages itself. What it has to say waits in its outbox.
+/// The crowd model: membership, plans, orders and reactions. It sends no messages itself, but
+/// collects requests and events in an outbox.
 class Crowds {
  public:
   Crowds(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& population,
@@ -20,37 +20,37 @@ class Crowds {
   Crowds(const Crowds&) = delete;
   Crowds& operator=(const Crowds&) = delete;
 
-  // Setting up. These are in populate.cpp.
+  // Set-up, in crowds_setup.cpp.
 
-  /// Adds the people that a run starts with. Throws InputError, with the file and line, for what
-  /// the scenario asks in vain.
+  /// Adds the people that a run starts with. Throws InputError, with the file and line, if the
+  /// scenario asks for something impossible.
   void populate();
-  /// Moves the questions that wait to the outbox, as many as a round of set-up may ask. Throws
-  /// InputError if an answer has shown that the scenario cannot be run.
+  /// Moves one set-up round's share of route requests to the outbox. Throws InputError if an
+  /// earlier answer has shown that the scenario cannot be run.
   void ask_for_first_routes();
 
-  // Orders. These are in orders.cpp.
+  // Orders, in crowds_orders.cpp.
 
-  /// Throws InputError if the order cannot be followed. `promised` are groups that are about to be.
+  /// Throws InputError for an invalid order. `promised` names groups that are about to be created.
   void check(const proto::Order& order, std::span<const std::string> promised = {},
              bool are_minds_promised = false) const;
-  /// Lets those events pass the check, since rules wait for them.
+  /// Makes `check` accept these events, because rules or minds wait for them.
   void heed(const auto& events) { stage_.heeded_events.insert(events.begin(), events.end()); }
-  /// One that cannot be followed changes nothing, and goes to the outbox as failed.
+  /// An invalid order changes nothing, and is reported in the outbox as failed.
   void carry_out(const proto::Order& order);
 
-  // The same for minds' parts that have been edited. These are in revision.cpp.
+  // Reloading edited mind files, in crowds_revision.cpp.
 
   void check(const proto::ReviseMinds& revision) const;
   void carry_out(const proto::ReviseMinds& revision);
 
-  /// This service's phase of a tick.
+  /// Runs the crowd phase of a tick.
   void advance(std::span<const agentlib::Notice> notices);
-  /// The traffic's phase, which comes next.
+  /// Runs the traffic phase, which follows the crowd phase.
   void drive();
   Outbox take_outbox() { return std::exchange(stage_.outbox, {}); }
 
-  /// Takes CITY's answers and news.
+  /// The executor receives CITY's answers and edits.
   Pursuits& pursuits() { return pursuits_; }
   const Pursuits& pursuits() const { return pursuits_; }
   const Incidents& incidents() const { return incidents_; }
@@ -71,21 +71,21 @@ class Crowds {
   void instruct(const Subject& subject, const proto::Instructions& instructions);
   void add_errand_runners();
   void check_schedule() const;
-  // These three are in settlers.cpp.
+  // The next three functions are in crowds_residents.cpp.
   void add_residents();
-  /// Those of the buildings that have been put up.
+  /// Adds the inhabitants of newly placed buildings.
   void add_inhabitants();
-  /// Those who live there already take up what their roles now have.
+  /// Existing tenants are kept, and get the current mind and schedule of their role.
   void move_in(const agentlib::Tenancy& tenancy, const city::Annex& annex);
 
   void welcome(std::span<const Recruiter::Recruits> recruits);
   void welcome(PersonId person);
   void admit_those_due();
   void hear_from_traffic();
-  /// Gives everybody to the pursuit of their loudest demon.
+  /// Assigns each person whose highest bid has changed to that bid's plan run.
   void arbitrate();
   void reassign(PersonId person);
-  /// The pursuits that have a demon in somebody, and are of that motive.
+  /// The plan runs with that motive that are bidding for the person.
   std::vector<PartyId> pursuits_of(PersonId person, Motive motive) const;
 
   void obey(const proto::Order& order);
@@ -97,13 +97,12 @@ class Crowds {
     return is_taken_over(person) ? loudness::takeover : loudness::order;
   }
   void release(const Subject& subject);
-  /// Without a conduct, that level's own is forgotten.
+  /// Passing no settings clears those of the subject.
   void set(const Subject& subject, const std::optional<Conduct>& conduct);
   void set_for_everybody(const std::optional<Conduct>& conduct);
-  /// After a change to those settings; without any, they have come to a new group.
+  /// `changed` holds the settings that have changed. It is null when the person joins a group.
   void follow_settings(PersonId person, const Conduct* changed = nullptr);
   void follow_own_plan(PersonId person);
-  /// Gives them the mind that their settings ask for.
   void mind_settings(PersonId person, const Conduct* changed);
   void think();
   void hush_resignation(PersonId person);
@@ -121,10 +120,9 @@ class Crowds {
   mind::Minds minds_;
   Incidents incidents_{stage_, pursuits_};
 
-  /// When groups enter the world.
   std::set<std::pair<Tick, GroupId>> entries_;
   std::set<PersonId> taken_over_;
-  /// Of the scenario's own orders, which are in order of time.
+  /// How many of the scenario's scheduled orders have run. They are sorted by time.
   std::uint32_t orders_done_ = 0;
 };
 

@@ -5,7 +5,7 @@
 namespace throng::crowd {
 namespace {
 
-// The library's exp and log vary by host. These use only operations that are defined to the bit.
+// libm's exp and log vary by host. These versions use only exactly rounded operations.
 constexpr int halvings = 20;
 constexpr double scale = 1 << halvings;
 

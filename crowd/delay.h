@@ -4,9 +4,9 @@
 
 namespace throng::crowd {
 
-/// How long people take to react.
+/// The distribution of reaction times.
 struct Delay {
-  /// As in proto::Reaction.
+  /// The values match proto::Reaction::Shape.
   enum class Shape : std::uint8_t { lognormal, normal, uniform };
 
   Shape shape = Shape::lognormal;

@@ -5,22 +5,22 @@
 
 namespace throng::crowd {
 
-/// Chooses where errands lead, among a city's compiled places.
+/// Picks the destinations of errands among the compiled city's places.
 class Errands {
  public:
   explicit Errands(const city::Atlas& atlas);
 
-  /// Whether somebody on that network has at least two places to walk between.
+  /// Whether the network has at least two places to walk between.
   bool are_possible_on(NetworkId network) const;
 
-  /// A place 150 m to 1 km from `from` in a straight line, each as likely as any other. Where there
-  /// is none, any other place on the network, which must be one where errands are possible.
+  /// Picks uniformly among the places 150 m to 1 km from `from` in a straight line, or failing that
+  /// among all places on the network. Requires `has_errands(network)`.
   PlaceId choose(Vec2 from, NetworkId network, PlaceId other_than, Random& random) const;
 
  private:
   struct Destination {
     NetworkId network;
-    /// The east-west band that it lies in.
+    /// The index of the east-west band that contains the place.
     int band = 0;
     float x = 0;
     float y = 0;
@@ -32,7 +32,7 @@ class Errands {
   std::span<const Destination> between(const Destination& first, const Destination& last) const;
   std::span<const Destination> all_on(NetworkId network) const;
 
-  /// Sorted.
+  /// Sorted, for range queries by network, band and x.
   std::vector<Destination> destinations_;
 };
 

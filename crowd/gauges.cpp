@@ -77,7 +77,7 @@ void Gauges::count_crossings(Counter& counter, std::span<const agentlib::Body> n
   for (const agentlib::Body& body : now) {
     const agentlib::Body* before = body_among(counter.seen, body.id);
     if (before == nullptr || is_left(before->position) == is_left(body.position)) continue;
-    // Only the sides say whether it was crossed, so that rounding counts nobody twice.
+    // Only side tests decide whether the line was crossed, so rounding counts nobody twice.
     const Vec2 step = body.position - before->position;
     if ((cross(step, line.from - body.position) > 0) == (cross(step, line.to - body.position) > 0))
       continue;

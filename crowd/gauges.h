@@ -7,20 +7,20 @@
 
 namespace throng::crowd {
 
-/// Counting lines and areas. They look at every tick, and are no part of a run's result.
+/// Counting lines and areas. They are updated every tick, and do not affect a run's result.
 class Gauges {
  public:
-  /// With the scenario's own. Throws InputError for one that lies outside the city.
+  /// Sets up the scenario's permanent gauges. Throws InputError if one lies outside the city.
   Gauges(const proto::RunSpec& run, const city::Origin& origin,
          const agentlib::Population& population);
 
-  /// Between two ticks.
+  /// Call between two ticks.
   void look();
   proto::GaugeReadings read_the_scenarios() const;
-  /// Those, and then the request's. It sets up those that are new. Throws InputError.
+  /// Reads the permanent gauges, then the requested ones, adding any new ones. Throws InputError.
   proto::GaugeReadings read(const proto::ReadGauges& request);
 
-  /// Only the scenario's are kept.
+  /// Only the permanent gauges are saved.
   void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);
 
@@ -38,14 +38,14 @@ class Gauges {
   };
 
   struct Counter {
-    /// Its description, as it is sent.
+    /// The serialised proto::Gauge.
     std::string key;
     std::string name;
     Level level = ground_level;
-    /// With two points, it is a line.
+    /// A shape of two points is a line.
     Shape shape;
     Totals totals;
-    /// At the last look, those near a line or in an area, in order of id.
+    /// The bodies near the line or in the area at the last update, in order of id.
     std::vector<agentlib::Body> seen;
     std::chrono::steady_clock::time_point read_at;
 
@@ -62,7 +62,7 @@ class Gauges {
 
   const city::Origin& origin_;
   const agentlib::Population& population_;
-  /// The scenario's come first.
+  /// The first `permanent_` counters are the scenario's.
   std::vector<Counter> counters_;
   std::size_t lasting_ = 0;
 };

@@ -9,7 +9,7 @@ bool has_a_door(const city::Place& place) {
   return static_cast<bool>(place.accesses.front().entrance);
 }
 
-/// How many people its floors hold. A shop that is only a point on the map holds a few.
+/// How many people the building's floors hold. A place without a door holds only a few.
 double room_in(const city::Place& place, const city::City& city) {
   constexpr float storey_height = 3.2F;
   constexpr float floor_per_person = 40;
@@ -41,7 +41,7 @@ void Housing::add_to(Lottery& lottery, auto&& is_wanted) const {
   }
 }
 
-// Many maps do not say what their buildings are for, so each list makes do with more if it must.
+// Many maps do not say what their buildings are for, so each pool falls back on wider criteria.
 Housing::Housing(const city::Atlas& atlas, std::uint32_t residents) : atlas_(atlas) {
   using city::Activity;
   using city::Place;

@@ -5,13 +5,12 @@
 
 namespace throng::crowd {
 
-/// Those who share a home.
 struct Household {
   struct Member {
-    /// It is also the name of their blueprint.
+    /// The role is also the name of the member's blueprint.
     std::string_view role;
     agentlib::Physique physique = agentlib::Physique::adult;
-    /// By the word that schedules use.
+    /// Keyed by the word that schedules use: "home", "work" or "school".
     std::vector<std::pair<std::string, PlaceId>> places;
   };
 
@@ -19,18 +18,17 @@ struct Household {
   std::vector<Member> members;
 };
 
-/// Finds households their homes, and their members work and schools, among a city's compiled
-/// places.
+/// Assigns homes, workplaces and schools to households, among the compiled city's places.
 class Housing {
  public:
   /// Throws InputError if the city has no place that can be reached.
   Housing(const city::Atlas& atlas, std::uint32_t residents);
 
-  /// Of at most that many people.
+  /// Draws a household of at most `most` people.
   Household draw(std::uint32_t most, Random& random) const;
 
  private:
-  /// Places, each as likely as it has room.
+  /// Draws places with a probability proportional to their capacity.
   struct Lottery {
     std::vector<PlaceId> places;
     std::vector<double> totals;
@@ -42,7 +40,7 @@ class Housing {
   void add_to(Lottery& lottery, auto&& is_wanted) const;
   bool can_walk(PlaceId from, PlaceId to) const;
   float metres(PlaceId from, PlaceId to) const;
-  /// These two give none if there is none that can be reached.
+  /// These two return an invalid id if no such place can be reached.
   PlaceId work_for(PlaceId home, Random& random) const;
   PlaceId school_for(PlaceId home) const;
 

@@ -7,7 +7,7 @@ namespace {
 
 using agentlib::Presence;
 
-/// What people do about an `alarm` if they have not been told.
+/// The default reaction to an `alarm`.
 Reaction stock_flight(const city::Atlas& atlas) {
   Plan plan{.kind = Plan::Kind::escape, .goals = {Goal{}}, .haste = hurry};
   if (!atlas.place_names().find("exit").empty()) {
@@ -19,7 +19,7 @@ Reaction stock_flight(const city::Atlas& atlas) {
           loudness::flight};
 }
 
-/// The nearest of eight.
+/// Rounds to the nearest of eight compass directions.
 Vec2 compass_point(Vec2 direction) {
   constexpr float sine_of_a_sixteenth = 0.3827F;
   const auto step = [](float part) {
@@ -48,7 +48,7 @@ void Incidents::end(const std::string& name) {
       arbiter.hush(person, concern_of(pursuit));
       continue;
     }
-    // The reaction stays louder than their plans, and quieter than any new order.
+    // The reaction goes on outbidding the person's own plans, but yields to any new order.
     const std::span<const agentlib::Demon> awake = arbiter.demons_of(person);
     for (const agentlib::Demon& demon : std::vector(awake.begin(), awake.end())) {
       const bool is_an_order = demon.concern.owner == agentlib::Concern::Owner::crowd &&
@@ -126,12 +126,12 @@ void Incidents::react(PersonId person, Course& course) {
   const GroupId group = stage_.person(person).group;
   Plan& plan = reaction->plan;
   if (plan.kind == Plan::Kind::escape) {
-    // From what is everywhere there is no getting away.
+    // An incident without a centre cannot be escaped.
     if (!incident.centre) return;
     plan.danger = *incident.centre;
     plan.safe_distance =
         incident.radius < infinity ? incident.radius + beyond_the_radius : far_enough;
-    // A large group parts, so that nobody runs past the danger to be with the others.
+    // A large group splits by direction, so that nobody runs past the danger to join the others.
     if (stage_.roster.groups()[group].members.size() > agentlib::largest_flock)
       plan.way_out = compass_point(stage_.population.position_of(person).point - plan.danger);
   }
@@ -139,7 +139,7 @@ void Incidents::react(PersonId person, Course& course) {
   PartyId& pursuit = course.pursuits[{group, to_bytes(plan)}];
   if (!pursuit) pursuit = pursuits_.add(group, {}, Motive::reaction, plan);
   stage_.population.arbiter().shout(person, concern_of(pursuit), reaction->loudness);
-  // Their mind must hear of it even if the arbiter leaves it their legs, as it does in a tie.
+  // Wake the mind even if it keeps control of the body, as it does when the bids tie.
   stage_.minds.nudge(person);
   course.responses.push_back({person, pursuit, reaction->gives_up});
 }

@@ -6,9 +6,9 @@ namespace throng::crowd {
 
 /// Something that happens for a while, such as an alarm. Users call it an event.
 struct Incident {
-  /// Folded.
+  /// The name is case-folded.
   std::string name;
-  /// Unset for everywhere.
+  /// Unset if the incident is everywhere.
   std::optional<Vec2> centre;
   float radius = infinity;
   Tick ends = never;
@@ -18,17 +18,17 @@ struct Incident {
   }
 };
 
-/// Wakes a demon in each person whom an incident reaches, once their own delay is over.
+/// Starts a reaction in each person whom an incident reaches, after that person's reaction delay.
 class Incidents {
  public:
   Incidents(Stage& stage, Pursuits& pursuits) : stage_(stage), pursuits_(pursuits) {}
 
-  /// For one that is on already, this changes where and how long.
+  /// If the incident is already active, this updates its area and its end.
   void start(const Incident& incident);
-  /// Does nothing unless it is on.
+  /// Does nothing unless the incident is active.
   void end(const std::string& name);
   void advance();
-  /// Of those that are on, in order.
+  /// The names of the active incidents, sorted.
   std::vector<std::string> names() const;
 
   std::vector<mind::Happening> happenings() const;
@@ -46,10 +46,10 @@ class Incidents {
 
   struct Course {
     Incident incident;
-    /// By person.
+    /// Indexed by person id.
     std::vector<std::uint8_t> has_noticed;
     std::set<std::pair<Tick, PersonId>> hesitating;
-    /// Members of a group who react alike share a pursuit, and so a route. The key has the plan.
+    /// Keyed by group and serialised plan: members who react alike share a plan run and a route.
     std::map<std::pair<GroupId, std::string>, PartyId> pursuits;
     std::vector<Response> responses;
 
@@ -65,7 +65,7 @@ class Incidents {
 
   Stage& stage_;
   Pursuits& pursuits_;
-  /// By name.
+  /// Keyed by name.
   std::map<std::string, Course> current_;
 };
 

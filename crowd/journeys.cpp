@@ -1,4 +1,4 @@
-// How pursuits get their routes, and what they do when the way is barred or slow.
+// PlanExecutor: requesting routes, and rerouting when the way is blocked or congested.
 
 #include "agentlib/barrier.h"
 #include "agentlib/flock.h"
@@ -8,7 +8,7 @@
 namespace throng::crowd {
 namespace {
 
-/// With this many questions waiting, those in queues put up with their routes.
+/// With this many requests waiting, people in queues keep their routes instead of rerouting.
 constexpr std::size_t backlog = 500;
 
 }  // namespace
@@ -24,7 +24,7 @@ void Pursuits::ask_for_better_way(PersonId person) {
   const bool is_for_all =
       members.size() == 1 || is_in_a_flock(stage_.person(person), stage_.population.party(id));
   if (!is_for_all) return ask(id, Purpose::better_way, person);
-  // A flock goes where its first member thinks best.
+  // Only the first member of a flock reroutes it.
   if (person == members.front()) ask(id, Purpose::better_way);
 }
 
@@ -36,7 +36,7 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
   const std::string* profile = stage_.roster.setting(&Conduct::profile, pursuit.group,
                                                      question.person ? asker : pursuit.owner);
   const auto takes_steps = [&](PersonId member) { return stage_.person(member).takes_steps(); };
-  // Companions of somebody in a wheelchair go the same way, also those who join them later.
+  // If one member of a group needs a step-free route, all get one, including those who join later.
   const agentlib::Members& group = stage_.roster.groups()[pursuit.group].members;
   const bool is_alone =
       pursuit.owner || (question.person && !is_in_a_flock(stage_.person(asker), party));
@@ -62,7 +62,7 @@ city::RouteQuery Pursuits::query_for(const Question& question) const {
   } else if (pursuit.object()) {
     query.point = pursuit.point();
   } else {
-    // Another place of the same kind may be nearer by now, unless they must meet the others.
+    // Another place of the same kind may be nearer by now, unless the person must meet the others.
     const bool may_choose = question.purpose != Purpose::rejoining &&
                             (!question.person || !is_in_a_flock(stage_.person(asker), party));
     query.goal = may_choose || !pursuit.destination ? goal_of(id).place : "";
@@ -103,7 +103,7 @@ void Pursuits::sort_questions() {
         stage_.population.departure_of(members_of(question.party).front()).point / square_size;
     const int column = floor_to_int(square.x) + (1 << bits) / 2;
     const int row = floor_to_int(square.y) + (1 << bits) / 2;
-    // The bits of the two take turns, as in a Z-order curve.
+    // Interleave the bits of column and row, which gives a Z-order curve.
     std::uint32_t key = 0;
     for (int bit = 0; bit < bits; ++bit) {
       key |= (column >> bit & 1) << 2 * bit | (row >> bit & 1) << (2 * bit + 1);
@@ -121,7 +121,7 @@ void Pursuits::ask_for_routes(std::size_t budget) {
   for (; !queued_.empty() && stage_.outbox.routes.size() < budget; queued_.pop_front()) {
     const Question& question = queued_.front();
     if (!is_current(question)) continue;
-    // A walk cannot start in a bus.
+    // A walking route cannot start inside a bus.
     if (stage_.traffic.passengers().is_aboard(
             question.person ? question.person : members_of(question.party).front())) {
       put_off.push_back(question);
@@ -133,7 +133,7 @@ void Pursuits::ask_for_routes(std::size_t budget) {
     }
     const Pursuit& pursuit = pursuits_[question.party];
     if (question.purpose == Purpose::onward && !is_passed_through(question.party)) continue;
-    // Among the groups of a crowd, nobody reads one answer.
+    // When an order goes to a whole crowd, no user reads the individual routes.
     const bool is_ordered = pursuit.motive == Motive::order &&
                             question.purpose == Purpose::setting_out &&
                             queued_.size() + stage_.outbox.routes.size() < backlog / 10;
@@ -171,14 +171,14 @@ void Pursuits::take_route(std::uint64_t tag, city::RouteAnswer answer) {
     return;
   } else if (question->purpose == Purpose::onward) {
     if (would_ride_on(id, answer.route)) return;
-    // Without a way on they stop at this goal, and the next journey tells why.
+    // Without an onward route the party stops at this goal, and the next trip reports why.
     pursuits_[id].set(&Particulars::onward, std::move(answer.route));
     if (!pursuits_[id].particulars->onward.empty() && !are_all_walking()) pass_on(id);
   } else if (are_all_walking()) {
     if (question->purpose == Purpose::detour || !answer.route.empty())
       take_detour(id, std::move(answer));
   } else {
-    // Some are there already, so the others keep to that place, each by their own way.
+    // Some members have arrived, so the others keep that destination and are routed singly.
     for (const PersonId member : members) {
       if (is_walking(member)) ask(id, question->purpose, member);
     }
@@ -225,7 +225,7 @@ void Pursuits::take_own_route(const Question& question, city::RouteAnswer answer
     count_start(person);
   } else {
     stage_.population.redirect(person, answer.route);
-    // Their own way may lead to another place of that kind.
+    // The person's own route may end at another place of the same kind.
     Pursuit& pursuit = pursuits_[question.party];
     if (answer.route.place && pursuit.destination && members_of(question.party).size() == 1)
       pursuit.destination = answer.route.place;
@@ -263,7 +263,7 @@ void Pursuits::prepare_arrival(PartyId id) {
   pursuit.set(&Particulars::gathering,
               is_passing ? agentlib::GatheringId{} : gathering_for(id, goal_of(id), route));
   stage_.population.set_gathering(id, pursuit.gathering());
-  // From there its own plan leads them, to the end of its queue if it has one.
+  // From this distance the object's plan takes over, and leads people to the end of any queue.
   constexpr float in_reach_of_an_object = 4;
   stage_.population.set_near_enough(id, pursuit.object() ? in_reach_of_an_object : 0);
   if (is_passing) ask(id, Purpose::onward);
@@ -286,8 +286,8 @@ void Pursuits::note_entry(PersonId person) {
   stage_.outbox.set_out.push_back(person);
 }
 
-// The first to reach a goal that is only passed through turns the whole party to the next one. The
-// others still pass it, since the route is only made longer.
+// The first member to reach a pass-through goal switches the whole party to the next goal. The
+// others still pass the first goal, because the route is only extended.
 void Pursuits::pass_on(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
   stage_.outbox.events.push_back({"passed", name_of(id), goal_label(id), ""});

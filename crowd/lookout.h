@@ -4,16 +4,16 @@
 
 namespace throng::crowd {
 
-/// Keeps RBBS told of those who change. Until that has named its interests, it costs nothing.
+/// Tells RBBS which people have changed. It does no work until RBBS has sent its interests.
 class Lookout {
  public:
   Lookout(Crowds& crowds, agentlib::Population& population)
       : crowds_(crowds), population_(population) {}
 
   void take(const proto::Interests& interests);
-  /// After a building has brought new places.
+  /// Call after a placed building has added places.
   void notice_places();
-  /// At the end of a window, or of a round of set-up. Nothing if there is nothing to tell.
+  /// Call at the end of a window or a set-up round. Returns nothing if there is nothing to report.
   std::optional<proto::PeopleNews> take_news();
 
   void save(ArchiveWriter& archive) const;
@@ -26,7 +26,7 @@ class Lookout {
   }
 
   void begin_watching();
-  /// Adds those who have changed by walking alone.
+  /// Adds the people who have walked into or out of a listed place, or their leader's vicinity.
   void look_around(std::set<PersonId>& changed) const;
   void tell_of(PersonId id, proto::PeopleNews& news);
   void tell_of_events(proto::PeopleNews& news);
@@ -39,11 +39,11 @@ class Lookout {
   std::uint32_t version_told_ = 0;
   std::vector<std::string> places_;
   std::vector<std::string> heeded_events_;
-  // What RBBS has been told.
+  // These members mirror what has been sent to RBBS.
   std::uint32_t groups_told_ = 0;
   std::vector<std::string> events_told_;
   std::set<std::pair<PersonId, PlaceId>> occupants_;
-  /// Each with the leader whom they are beside, if any.
+  /// Maps each follower to the leader whom they are beside, or to an invalid id.
   std::map<PersonId, PersonId> followers_;
 };
 

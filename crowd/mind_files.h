@@ -5,7 +5,7 @@
 
 namespace throng::crowd {
 
-/// A run carries all its minds' files with it, the stock ones too, as it does those of its objects.
+/// A RunSpec contains all the run's mind files, including the stock ones.
 inline std::vector<mind::SourceFile> mind_files_in(const proto::RunSpec& run) {
   std::vector<mind::SourceFile> files;
   for (const proto::ObjectFile& file : run.mind_files()) {

@@ -1,4 +1,4 @@
-// How those parts of an order are read that are about minds.
+// OrderReader: the parts of an order that concern minds.
 
 #include "base/names.h"
 #include "crowd/order_reader.h"
@@ -25,7 +25,7 @@ mind::Adjustment OrderReader::adjustment(const proto::Adjustment& wire) const {
   constexpr std::array settings{"plan",      "flock",      "avoid", "speed", "profile",
                                 "formation", "on_arrival", "stay",  "mind",  "think_every"};
   const std::span<const mind::AttributeKind> known = stage_.minds.library().attributes();
-  // The grammar takes any word that is no setting for an attribute.
+  // The grammar reads any unknown setting as an attribute, so check for a misspelt setting.
   if (const std::string hint = did_you_mean(wire.attribute(), settings);
       !hint.empty() && !find_attribute(known, wire.attribute()))
     throw InputError("there is no setting or attribute named \"{}\"{}", wire.attribute(), hint);

@@ -5,7 +5,7 @@
 
 namespace throng::crowd {
 
-/// For somebody who has a mind.
+/// The person must have a mind.
 proto::Mind report_on_mind(PersonId person, const Stage& stage);
 
 }  // namespace throng::crowd

@@ -10,7 +10,7 @@ namespace model = agentlib::model;
 using proto::Order;
 using proto::Who;
 
-/// Also refuses what is not a number.
+/// Also rejects NaN.
 float within(float value, float least, float most, std::string_view what) {
   if (!(value >= least && value <= most))
     throw InputError("{} must be from {:g} to {:g}, not {:g}", what, least, most, value);

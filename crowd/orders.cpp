@@ -1,4 +1,4 @@
-// What each order does.
+// Crowds: executing orders.
 
 #include <ranges>
 
@@ -34,7 +34,7 @@ script::Value scalar_in(const proto::Datum& wire) {
   return wire.has_text() ? script::Value(wire.text()) : script::Value();
 }
 
-/// The position of whoever is nearest to the middle of them, which is sure to be on the ground.
+/// The position of the person nearest to the centroid, which itself may not be walkable.
 Position middle_of(std::span<const PersonId> people, const agentlib::Population& population) {
   const Position first = population.departure_of(people.front());
   Vec2 offsets;
@@ -110,7 +110,7 @@ void Crowds::guide(const Subject& subject, Plan plan) {
   const std::vector<PersonId> people = stage_.roster.people_of(subject);
   if (people.empty()) return;
   if (!plan.goals.empty()) {
-    // All whom the order is for make one formation.
+    // All recipients of the order share one formation.
     Goal& first = plan.goals.front();
     if (first.is_anywhere() && first.formation && first.verb() != Action::Kind::use)
       first.point = middle_of(people, stage_.population);
@@ -119,7 +119,7 @@ void Crowds::guide(const Subject& subject, Plan plan) {
   if (subject.crowd) stage_.roster.crowds()[subject.crowd].guidance = plan;
   if (subject.person) return guide_person(subject.person, plan);
   for (const GroupId id : stage_.roster.groups_of(subject)) {
-    // A leader who is among those who are told to follow goes on as before.
+    // If the leading group is among the recipients, it keeps its current plan.
     if (plan.kind != Plan::Kind::follow || plan.leader || plan.leading_group != id)
       guide_group(id, plan);
   }
@@ -194,7 +194,7 @@ void Crowds::release(const Subject& subject) {
     }
     hush_resignation(person);
     if (!subject.person) group.is_guided = false;
-    // Somebody who was sent off alone goes back to what their group has been told.
+    // A person who had an individual order returns to their group's order.
     if (group.is_guided && had_own_order)
       arbiter.shout(person, concern_of(group.orders), loudness::order);
   }
@@ -271,7 +271,7 @@ void Crowds::follow_own_plan(PersonId person) {
   arbiter.shout(person, concern_of(own), loudness::own_plan);
 }
 
-// Other settings leave a mind as it is, with its faults and the pace that its scripts have chosen.
+// A mind is replaced only if the settings ask for it, since it holds faults and its scripts' speed.
 void Crowds::mind_settings(PersonId person, const Conduct* changed) {
   const Roster& roster = stage_.roster;
   const GroupId group = stage_.person(person).group;

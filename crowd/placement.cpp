@@ -20,7 +20,7 @@ std::optional<Vec2> Placement::beside(std::span<const Vec2> others, float reach,
                                       const Filter& is_allowed) {
   constexpr int attempts = 60;
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    // The latest come first, since in a large group the earlier ones are hemmed in.
+    // Prefer the latest spots, because in a large group the earlier ones are surrounded.
     const std::size_t back = random_.below(others.size() * (attempt + 1) / attempts + 1);
     const Vec2 other = others[others.size() - 1 - std::min(back, others.size() - 1)];
     const Vec2 spot = random_.near(other, reach);

@@ -7,7 +7,7 @@
 
 namespace throng::crowd {
 
-/// Finds spots for new people: on one level, clear of walls and, if asked, of everybody else.
+/// Finds spots for new people on one level, clear of walls and optionally of other people.
 class Placement {
  public:
   using Filter = std::function<bool(Vec2)>;
@@ -18,9 +18,9 @@ class Placement {
 
   Random& random() { return random_; }
 
-  /// Anywhere in the area, each point as likely as any other.
+  /// A uniformly random spot in the area.
   std::optional<Vec2> in(const Shape& area, bool needs_room);
-  /// Within `reach` and in sight of one of `others`.
+  /// A spot within `reach` metres and in sight of one of `others`.
   std::optional<Vec2> beside(std::span<const Vec2> others, float reach,
                              const Filter& is_allowed = {});
 
@@ -31,7 +31,7 @@ class Placement {
   Random random_;
 };
 
-/// How far from a companion somebody starts.
+/// How far from a companion a new person is placed, in metres.
 inline constexpr float arms_length = 1.0F;
 
 }  // namespace throng::crowd

@@ -1,4 +1,4 @@
-// How a scenario becomes people.
+// Crowds: creating the people of a scenario.
 
 #include "base/text.h"
 #include "crowd/crowds.h"
@@ -8,7 +8,7 @@
 namespace throng::crowd {
 namespace {
 
-/// Runs `work`, and puts `where` in front of any refusal.
+/// Runs `work`, and prefixes the message of any InputError with `where`.
 void at_source(const std::string& where, auto&& work) {
   try {
     work();
@@ -51,7 +51,7 @@ Arrivals arrivals_of(const proto::CrowdSpec& spec) {
   return knots.empty() ? Arrivals() : Arrivals(std::move(knots));
 }
 
-/// Most walk alone, and about one in five groups is a pair.
+/// Most people walk alone, and one group in five is a pair.
 Recipe passers_by() {
   Recipe recipe{
       .mix = {0.76F, 0.1F, 0.14F, 0}, .group_sizes = {}, .children_are_accompanied = true};
@@ -64,7 +64,7 @@ Recipe passers_by() {
 }  // namespace
 
 void Crowds::populate() {
-  // Everybody is there before anybody is told whom to follow.
+  // Create all people before applying instructions, which may name a leader in any crowd.
   for (const proto::CrowdSpec& spec : run_.crowds()) {
     at_source(source_of(spec, spec.source()), [&] { add_crowd(spec); });
   }
@@ -137,7 +137,7 @@ void Crowds::check_schedule() const {
     if (order.has_create()) promised.push_back(order.who().group());
     if (order.has_split()) promised.push_back(order.split().new_group());
   }
-  // Any other event may be for the console to start, but one that is nearly known is a slip.
+  // The console may start any other event, but a near match of a scheduled event is a typo.
   for (const proto::CrowdSpec& spec : run_.crowds()) {
     for (const proto::Reaction& reaction : spec.instructions().settings().reactions()) {
       const std::string hint = did_you_mean(reaction.event(), started);

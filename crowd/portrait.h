@@ -5,7 +5,7 @@
 
 namespace throng::crowd {
 
-/// A frame with the people that a subscriber wants. It holds no objects yet.
+/// Builds a frame of the people and vehicles that a subscriber watches. Objects are added later.
 proto::Frame portray(const Crowds& crowds, const proto::Watch& watch);
 
 }  // namespace throng::crowd

@@ -193,7 +193,7 @@ void Pursuits::head_for_goal(PartyId id) {
   pursuit.next_step = draw_step(id, pursuit.step);
 
   if (plan.kind == Plan::Kind::errands) {
-    // An errand that was interrupted is taken up again.
+    // An interrupted errand resumes with the same destination.
     if (!pursuit.destination)
       pursuit.destination =
           stage_.errands.choose(here.point, stage_.roster.groups()[pursuit.group].network,
@@ -236,7 +236,7 @@ PersonId Pursuits::leader_of(PartyId id) const {
   return group->members.empty() ? PersonId{} : group->members.front();
 }
 
-// Followers trail their leader out of doors, and go into any building after them.
+// Followers steer after their leader outdoors, and get a route when the leader enters a building.
 void Pursuits::keep_up(PartyId id) {
   Pursuit& pursuit = pursuits_[id];
   const PersonId leader = leader_of(id);
@@ -303,7 +303,7 @@ void Pursuits::note_departure(PartyId id) {
   if (!members_of(id).empty() && phase == Phase::riding && !stage_.traffic.passengers().has(id))
     return go_on_from_a_stop(id);
   if (!members_of(id).empty()) return finish_if_all_arrived(id);
-  // A stay runs out even while nobody is there.
+  // A stay's timer keeps running while the party is empty.
   if (phase != Phase::gathering && phase != Phase::staying) set_aside(id);
 }
 
@@ -327,7 +327,7 @@ void Pursuits::take_notice(const agentlib::Notice& notice) {
   } else if (!is_walking(notice.person)) {
     ask(person.party, Purpose::approach, notice.person);
   } else {
-    // If a lift has gone, the old route leads nowhere.
+    // If a lift has been removed, the old route is unusable.
     const city::PackedRoute& route = route_of(person, stage_.population.party(person.party));
     const std::vector<city::Waypoint> waypoints = route.waypoints.unpacked();
     const bool needs_a_lift =

@@ -13,31 +13,31 @@ using PlanId = Id<struct PlanTag>;
 enum class Motive : std::uint8_t { routine, order, reaction, mind };
 
 enum class Phase : std::uint8_t {
-  /// Has nobody, or nowhere to go.
+  /// The party is empty, or has no goal left.
   idle,
-  /// Has asked CITY for a route.
+  /// Waiting for a route from CITY.
   routing,
   walking,
-  /// Has asked CITY whether it is where it was ordered to.
+  /// Waiting for CITY to confirm that the party is in the place that it was ordered to.
   confirming,
-  /// Is at its goal, where people find their spots or wait their turn.
+  /// At the goal, where the members are finding their spots or waiting their turn.
   gathering,
   staying,
-  /// Has failed to reach a goal, and tries the next one later.
+  /// The goal could not be reached. The next goal is tried after a delay.
   balked,
   trailing,
-  /// Is at a stop, or in a bus.
+  /// Waiting at a bus stop, or on a bus.
   riding,
 };
 
-/// A plan, and how far some members of a group have got with it. Those whose bodies it has just now
-/// are agentlib's party with the same id. With none of them it rests, and goes on when they return.
+/// A plan and its progress, for some members of a group. The people whom it currently controls are
+/// the agentlib party with the same id. While that is empty, the run is suspended.
 struct Pursuit {
-  /// The way to a goal, in walks and rides. An interruption ends it.
+  /// The walks and rides that lead to one goal. An interruption ends the trip.
   struct Trip {
-    /// It is among those started, and the route that they ask for is only its next part.
+    /// The trip is already counted as started, so a further route is only its next leg.
     bool is_counted = false;
-    /// They have given up on buses.
+    /// The party has given up on buses for this trip.
     bool is_on_foot = false;
     std::uint8_t rides = 0;
 
@@ -46,26 +46,25 @@ struct Pursuit {
     }
   };
 
-  /// What most of those who walk to a place have none of.
+  /// Fields that most runs never set, kept on the heap to save memory.
   struct Particulars {
-    /// Where the goal in hand has turned out to be, unless that is a place.
+    /// The resolved position of the current goal, unless the goal is a place.
     std::optional<Position> point;
     agentlib::GatheringId gathering;
-    /// From a goal that is only passed through to the next, fetched ahead so that nobody stops
-    /// there.
+    /// The route from a pass-through goal to the next, prefetched so that nobody has to stop.
     city::Route onward;
-    /// For those who are steered. It changes too often to be filed with the plan.
+    /// For a steered plan. The velocity changes too often to be stored in the shared plan.
     Vec2 velocity;
-    /// So do the place and the point that a mind's errand leads to.
+    /// The target of a mind's errand, kept out of the shared plan for the same reason.
     PlaceId aim_place;
     std::optional<Position> aim_point;
     Tick due = never;
-    /// The one that they have booked, at a goal where they use one.
+    /// The object that the party has booked at the current goal.
     ObjectId object;
-    /// While they choose it: those that are still to be answered for, and the ways to the others.
+    /// While an object is being chosen: how many routes are outstanding, and those received.
     std::uint32_t prospects_awaited = 0;
     std::map<ObjectId, city::Route> prospects;
-    /// Set from when they make for a stop until they are set down.
+    /// Set from when the party heads for a stop until it alights.
     std::optional<traffic::Ride> ride;
 
     bool are_none() const {
@@ -81,22 +80,22 @@ struct Pursuit {
   };
 
   GroupId group;
-  /// Set if it is one member's own.
+  /// Set if the run is for one member only.
   PersonId owner;
   Motive motive = Motive::routine;
   Phase phase = Phase::idle;
   Trip trip;
-  /// For the goal in hand. After that an order to take the bus has been followed.
+  /// The party has boarded a bus for the current goal, which satisfies an order to take the bus.
   bool has_ridden = false;
-  /// Counts its journeys, so that a late answer about an earlier one is known for what it is. No
-  /// answer is so late that going round matters.
+  /// Incremented with each new route or restart, so that stale answers are recognised. No answer is
+  /// late enough for wrap-around to matter.
   std::uint16_t journey = 0;
   PlanId plan;
-  /// The goal in hand and the one after it; beyond the plan's goals if there is none.
+  /// The current and the next goal. An index beyond the plan's goals means none.
   std::uint32_t step = 0;
   std::uint32_t next_step = 0;
 
-  /// Where the goal in hand has turned out to be.
+  /// The place that the current goal resolved to.
   PlaceId destination;
   Seldom<Particulars> particulars;
 
@@ -104,7 +103,7 @@ struct Pursuit {
   agentlib::GatheringId gathering() const { return particulars->gathering; }
   ObjectId object() const { return particulars->object; }
   std::optional<traffic::Ride> ride() const { return particulars->ride; }
-  /// Changes one of the particulars, which take room only while there are any.
+  /// Sets one cold field, and frees the cold data if all of it is back at its defaults.
   template <class Value>
   void set(Value Particulars::* field, std::type_identity_t<Value> value) {
     particulars.edit().*field = std::move(value);
@@ -118,7 +117,7 @@ struct Pursuit {
   }
 };
 
-/// Counted per person.
+/// A group's trip counts once for each member.
 struct Trips {
   std::uint64_t started = 0;
   std::uint64_t arrived = 0;
@@ -131,57 +130,53 @@ inline agentlib::Concern concern_of(PartyId pursuit) {
   return {agentlib::Concern::Owner::crowd, pursuit.value};
 }
 
-/// Carries plans out. Questions for CITY go to the outbox, and the answers are handed in later with
-/// their tags.
+/// Executes plans. Requests for CITY go to the outbox, and their answers come back later by tag.
 class Pursuits {
  public:
   explicit Pursuits(Stage& stage) : stage_(stage) {}
 
-  // Plans, and who is about which. These are in pursuits.cpp.
+  // Plans and membership, in plan_executor.cpp.
 
   PartyId add(GroupId group, PersonId owner, Motive motive, const Plan& plan);
-  /// One that has got as far as `original`, for part of its group.
+  /// Adds a run with the plan and progress of `original`, for a group that has split off.
   PartyId add_copy(PartyId original, GroupId group);
-  /// From its beginning.
+  /// Starts the plan from its beginning.
   void set_plan(PartyId id, const Plan& plan);
-  /// The same for a mind's, whose one goal may lead to that place or point.
+  /// Like `set_plan`, for a mind's errand whose one goal may be that place or point.
   void set_errand(PartyId id, const Plan& plan, PlaceId place, std::optional<Position> point);
-  /// None while a mind's is shared.
+  /// Pass an invalid id while several people share a mind's run.
   void set_owner(PartyId id, PersonId owner);
-  /// For when the settings that shape its goal have changed.
+  /// Call when the settings that apply to the current goal have changed.
   void reconsider(PartyId id);
   void hand_over(PersonId person, PartyId to);
-  /// Takes somebody out of the world.
   void dismiss(PersonId person);
-  /// For somebody who was given a route before they entered the world.
+  /// Counts the trip of a person who was given a route before entering the world.
   void note_entry(PersonId person);
 
   void take_notice(const agentlib::Notice& notice);
   void keep_appointments();
 
-  // Routes. These are in journeys.cpp.
+  // Routes, in executor_routes.cpp.
 
-  /// Moves at most that many of the questions that wait to the outbox.
+  /// Moves queued requests to the outbox, until that holds `budget` routes.
   void ask_for_routes(std::size_t budget);
-  /// Puts those that wait in order of where they start. CITY answers neighbours' far sooner
-  /// together.
+  /// Sorts the queued requests by origin, because CITY answers neighbouring ones faster together.
   void sort_questions();
   void take_route(std::uint64_t tag, city::RouteAnswer answer);
   void take_confirmation(std::uint64_t tag, bool is_inside);
-  /// Has those whose routes cross that ground, or end at those doors, find new ones.
+  /// Requests new routes for people whose routes cross the edited ground or end at its doors.
   void avoid(const city::Alteration& alteration);
 
-  // What traffic has to tell. These are in rides.cpp.
+  // Notifications from traffic.
 
   void note_boarding(PartyId id) { pursuits_[id].has_ridden = true; }
   void go_on_from_a_stop(PartyId id);
 
   const Pursuit& operator[](PartyId id) const { return pursuits_[id]; }
   const Plan& plan_of(PartyId id) const { return plans_[pursuits_[id].plan]; }
-  /// What the goal in hand is called.
   std::string goal_label(PartyId id) const;
   const Trips& trips() const { return trips_; }
-  /// Why the scenario cannot be run; empty if it can.
+  /// Why the scenario cannot be run, or empty if it can.
   const std::string& refusal() const { return refusal_; }
   void end_set_up() { is_setting_up_ = false; }
 
@@ -194,25 +189,25 @@ class Pursuits {
   enum class Purpose : std::uint8_t {
     setting_out,
     onward,
-    /// Their route is spoilt, so without a new one the journey fails.
+    /// The current route is blocked, so the trip fails without a new one.
     detour,
-    /// Without a new route they go on with the old one.
+    /// The current route is kept if no new one is found.
     better_way,
-    /// To their spot or their leader.
+    /// A route to the person's spot or leader.
     approach,
-    /// For somebody who comes back to those who are at the goal.
+    /// A route for a member who returns to a party that is already at its goal.
     rejoining,
     confirmation,
-    /// To each of the objects that might serve.
+    /// One route to each candidate object.
     prospecting,
   };
 
-  /// A question for CITY, from when it is queued until it is answered.
+  /// A request to CITY, from when it is queued until it is answered.
   struct Question {
     PartyId party;
     std::uint16_t journey = 0;
     Purpose purpose = Purpose::setting_out;
-    /// Set if it is for one member alone.
+    /// Set if the request is for one member only.
     PersonId person;
     ObjectId prospect;
 
@@ -236,11 +231,10 @@ class Pursuits {
 
   PlanId file(Plan plan);
   std::uint32_t draw_step(PartyId id, std::optional<std::uint32_t> after) const;
-  /// The goal in hand, with the settings that hold for that member, or else for the first.
+  /// The current goal, completed from the settings of `person`, or else of the owner or the group.
   Goal goal_of(PartyId id, PersonId person = {}) const;
   void schedule(PartyId id, Tick wait);
   void set_aside(PartyId id);
-  /// Sets about the goal in hand afresh.
   void begin(PartyId id);
   void head_for_goal(PartyId id);
   void go_on(PartyId id);
@@ -249,7 +243,7 @@ class Pursuits {
   void note_departure(PartyId id);
   void take_in(PartyId id, PersonId person);
   void report_stuck(PersonId person);
-  /// Does nothing unless it is a mind's.
+  /// Does nothing unless the run's motive is `mind`.
   void tell_minds(PartyId id, bool has_succeeded);
 
   void ask(PartyId id, Purpose purpose, PersonId person = {});
@@ -263,7 +257,7 @@ class Pursuits {
   void take_detour(PartyId id, city::RouteAnswer answer);
   void adopt(PartyId id, const city::Route& route);
   void prepare_arrival(PartyId id);
-  /// Dismisses somebody who leaves the world of their own accord. `goal` may be empty.
+  /// Removes a person whose plan has them leave, and records the exit. `goal` may be empty.
   void see_off(PersonId person, std::string goal);
   void put_on_route(PartyId id, PersonId person);
   void count_start(PersonId person);
@@ -272,27 +266,27 @@ class Pursuits {
   void fail_to_set_out(PartyId id, std::string why);
   void fail(PartyId id, std::string why);
 
-  // Taking the bus. These are in rides.cpp.
+  // Taking the bus, in executor_buses.cpp.
 
   std::optional<Vec2> end_of_journey(PartyId id, const city::Route& walk) const;
-  /// Without a walk to compare it with, any ride will do.
+  /// If `walk` is null, a ride need not be quicker than walking.
   std::optional<traffic::Ride> best_ride(PartyId id, Vec2 from, Vec2 to,
                                          const city::Route* walk) const;
   bool is_free_to_ride(PartyId id, std::uint32_t step) const;
-  /// From the goal in hand, instead of that walk to the next.
+  /// Whether the party would take a bus to the next goal instead of walking `onward`.
   bool would_ride_on(PartyId id, const city::Route& onward) const;
-  /// Returns false if they are to take that walk.
+  /// Returns false if the party is to take `walk`.
   bool choose_a_ride(PartyId id, const city::Route& walk);
   void do_without_the_ride(PartyId id);
   agentlib::GatheringId gathering_at_the_stop(PartyId id);
   void wait_for_the_bus(PartyId id);
   void tire_of_waiting(PartyId id);
   void take_in_on_a_ride(PartyId id, PersonId person);
-  /// Asks for the way from where they are, as a part of the same trip.
+  /// Requests a route from the party's current position, as part of the same trip.
   void plan_the_rest(PartyId id);
   void give_up_the_ride(PartyId id);
 
-  // At a goal. These are in stays.cpp.
+  // At a goal, in executor_goals.cpp.
 
   bool is_passed_through(PartyId id) const;
   static bool enters(const Goal& goal);
@@ -308,9 +302,9 @@ class Pursuits {
   void act(PartyId id);
   void end_stay(PartyId id);
 
-  // Using an object. These are in visits.cpp.
+  // Using an object, in executor_objects.cpp.
 
-  /// Nothing unless some member is to use an object at the goal in hand.
+  /// Returns nothing unless some member is to use an object at the current goal.
   std::optional<agentlib::Usables::Wish> wish_of(PartyId id) const;
   void look_for_object(PartyId id);
   void ask_about_prospects(const Question& question);
@@ -322,7 +316,7 @@ class Pursuits {
   Stage& stage_;
 
   LargeTable<PartyId, Pursuit> pursuits_;
-  /// Each only once, however many pursue it.
+  /// Each distinct plan is stored once, and shared by its runs.
   Table<PlanId, Plan> plans_;
   Trips trips_;
   std::set<std::pair<Tick, PartyId>> agenda_;

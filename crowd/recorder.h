@@ -6,13 +6,13 @@
 
 namespace throng::crowd {
 
-/// Makes the whole world's frame so many times a simulated second, for the controller to write.
+/// Builds frames of the whole world at the run's recording rate, for the controller to write.
 class Recorder {
  public:
-  /// A restored run has its frames up to and including the present tick.
+  /// A restored run already has its frames up to and including the current tick.
   Recorder(proto::Service& service, const city::Origin& origin);
 
-  /// Call with the state before each tick, and once more at the end. A frame is made only once.
+  /// Call before each tick, and once more at the end. No frame is recorded twice.
   void record(const proto::FrameSource& world, const Roster& roster);
 
  private:

@@ -7,7 +7,7 @@ namespace {
 
 using agentlib::Physique;
 
-/// Thrown for people who must all stand somewhere at once, and cannot.
+/// Thrown when people who must all be placed at once do not fit.
 struct NoRoom {};
 
 Physique draw_physique(const Recipe& recipe, bool is_first_of_group, Random& random) {
@@ -109,7 +109,7 @@ void Recruiter::add_from_recipe(GroupId group, std::uint32_t size, std::uint32_t
       if (!spot && !spots.empty()) spot = placement.beside(spots, reach, is_inside);
     }
     if (!spot) spot = placement.in(recipe.area, needs_room);
-    // Once an order has added anybody, it must go through.
+    // An order must not fail once it has added anybody, so reuse the previous person's spot.
     if (!spot && !must_fit && first + spots.size() > 0)
       spot = stage_.person(PersonId::at(stage_.population.people().size() - 1)).spot().point;
     if (!spot && !placement.in(recipe.area, false))
@@ -181,7 +181,7 @@ std::vector<Recruiter::Recruits> Recruiter::add_to_crowd(CrowdId id, std::uint32
       }
       all.push_back({group, enters_now ? 0 : arrivals.tick_of(double(added) / count)});
       added += size;
-      // Those who do not count yet take twice the room.
+      // People take twice the memory until they are committed.
       constexpr std::size_t groups_at_a_time = 30'000;
       if (must_fit && all.size() % groups_at_a_time == 0) stage_.population.commit();
     }

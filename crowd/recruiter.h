@@ -5,62 +5,61 @@
 
 namespace throng::crowd {
 
-/// When people enter the world: a rate that runs in straight lines between points in time.
+/// When people enter the world, as a piecewise linear rate over time.
 class Arrivals {
  public:
   struct Knot {
     double tick = 0;
-    /// Only the proportions count.
+    /// Only the ratios between rates matter.
     double rate = 0;
   };
 
-  /// All at once.
+  /// Everybody arrives at once.
   Arrivals() = default;
-  /// In order of time, and not all zero.
+  /// The points must be in order of time, and their rates must not all be zero.
   explicit Arrivals(std::vector<Knot> knots);
   static Arrivals evenly(Tick from, double ticks) {
     return Arrivals({{double(from), 1}, {from + ticks, 1}});
   }
 
   bool take_time() const { return !knots_.empty(); }
-  /// When that share of the people has come.
+  /// The tick by which that share of the people has arrived.
   Tick tick_of(double share) const;
 
  private:
   std::vector<Knot> knots_;
-  /// How many have come by each knot.
+  /// The integral of the rate up to each point.
   std::vector<double> totals_;
 };
 
-/// Makes people and their groups, and finds them somewhere to stand. They have no party yet.
+/// Creates people and their groups, and finds them a spot. New people have no party yet.
 class Recruiter {
  public:
   struct Recruits {
     GroupId group;
-    /// When they are to enter, if they have not.
+    /// The tick at which the group enters the world, or zero for at once.
     Tick due = 0;
   };
 
-  /// Without a physique, each has one from their crowd's mix. `sort` is for the rules.
+  /// Without `physique`, each person's is drawn from the crowd's mix. Rules can test `sort`.
   explicit Recruiter(Stage& stage, std::optional<agentlib::Physique> physique = {},
                      std::string sort = "")
       : stage_(stage), physique_(physique), sort_(std::move(sort)) {}
 
-  /// At the place, or else where the crowd's recipe says. Throws InputError if they have no ground,
-  /// or if `must_fit` and they do not.
+  /// Spawns at `place`, or else where the crowd's SpawnSpec says. Throws InputError if there is no
+  /// walkable ground, or if `must_fit` is set and there is too little room.
   std::vector<Recruits> add_to_crowd(CrowdId id, std::uint32_t count, PlaceId place,
                                      const Arrivals& arrivals, bool must_fit);
-  /// At the place or the point, or else beside its first member.
+  /// Spawns at `place` or `point`, or else beside the group's first member.
   std::vector<PersonId> add_to_group(GroupId id, std::uint32_t count, PlaceId place,
                                      std::optional<Position> point);
-  /// One who is to be housed.
+  /// Adds a person without placing a body, for the caller to put indoors.
   PersonId add_expected(GroupId id, Position spot);
 
  private:
-  /// Where a batch of people is being put.
   struct Pitch {
     Level level = ground_level;
-    /// The next one stands beside these. The first may be only a point to start from.
+    /// The next person is placed beside one of these. The first may be an unoccupied start point.
     std::vector<Vec2> spots;
     Placement::Filter is_suitable;
   };

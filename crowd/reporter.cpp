@@ -9,7 +9,7 @@ namespace {
 
 using News = proto::PeopleNews;
 
-/// Whoever stands this near to a place's door or meeting point is at it.
+/// A person within this many metres of a place's door or meeting point is at the place.
 constexpr float at_the_door = 6;
 
 News::Heading heading_of(Vec2 way) {
@@ -76,7 +76,7 @@ void Reporter::describe(PersonId id, News::Person& wire) const {
   }
 }
 
-// From the moment of setting out, so that a rule does not take the wait for a route for a rest.
+// Includes the wait for a route, so that rules do not mistake it for a rest.
 bool Reporter::is_on_the_way(const agentlib::Person& person) const {
   return person.activity == agentlib::Activity::walking ||
          pursuits_[person.party].phase == Phase::routing || pursuits_[person.party].ride();
@@ -134,7 +134,7 @@ void Reporter::describe_places(const agentlib::Person& person, PersonId id,
 
   if (!is_on_the_way(person)) return;
   if (pursuit.destination) return list(pursuit.destination, *wire.mutable_going_to());
-  // Until their route has come, they may be bound for any place of their goal's kind.
+  // Until the route arrives, the destination may be any place of the goal's kind.
   const std::vector<Goal>& goals = pursuits_.plan_of(person.party).goals;
   if (pursuit.step >= goals.size() || goals[pursuit.step].place.empty()) return;
   const std::span<const PlaceId> candidates =

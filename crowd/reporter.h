@@ -6,20 +6,20 @@
 
 namespace throng::crowd {
 
-/// Tells of people in the terms that rules use, for one list of places. It changes nothing.
+/// Describes people in the terms that rules test, for one list of places. It has no side effects.
 class Reporter {
  public:
-  /// Each is a kind or a name. One that nothing has holds nobody.
+  /// Each word in `places` is a kind or a name. A word that matches no place contains nobody.
   Reporter(const Crowds& crowds, std::span<const std::string> places);
 
   void describe(PersonId id, proto::PeopleNews::Person& wire) const;
   void describe(GroupId id, proto::PeopleNews::Group& wire) const;
 
-  /// The listed places that can be stood in, in order.
+  /// The listed places that are not behind a door, in order of id.
   const std::vector<PlaceId>& open_places() const { return open_; }
-  /// Those of them that somebody stands in.
+  /// The open places in which the person stands.
   std::vector<PlaceId> open_places_of(PersonId id) const;
-  /// None unless they trail somebody, and have caught up.
+  /// An invalid id unless the person follows a leader and has caught up.
   PersonId leader_beside(PersonId id) const;
 
  private:
@@ -32,17 +32,16 @@ class Reporter {
 
   const Stage& stage_;
   const Pursuits& pursuits_;
-  /// What each word of the list stands for.
   std::vector<std::span<const PlaceId>> meanings_;
-  /// The positions in the list of the words for each place.
+  /// For each place, the indices of the words that match it.
   std::map<PlaceId, std::vector<std::uint32_t>> words_for_;
-  /// All that are listed, in order, and their bounds with their doorsteps.
+  /// All listed places in order of id, and an index of their bounds including their doorsteps.
   std::vector<PlaceId> listed_;
   BoxIndex index_;
   std::vector<PlaceId> open_;
 };
 
-/// The answer to a question. Throws InputError.
+/// Throws InputError for an invalid request.
 proto::PeopleNews report_on(const proto::GetPeople& request, const Crowds& crowds);
 
 }  // namespace throng::crowd

@@ -1,4 +1,4 @@
-// How the crowds take minds' parts that have been edited.
+// Crowds: reloading mind files that have been edited.
 
 #include "crowd/crowds.h"
 #include "crowd/mind_files.h"
@@ -17,7 +17,7 @@ std::vector<mind::SourceFile> files_after(const proto::ReviseMinds& revision,
   return files;
 }
 
-/// The same one in another library. Throws InputError if that has none.
+/// Finds the blueprint of the same name in `to`. Throws InputError if there is none.
 mind::BlueprintId counterpart_of(mind::BlueprintId id, const mind::Library& from,
                                  const mind::Library& to) {
   const std::string& name = from.blueprints()[id].name;

@@ -1,4 +1,4 @@
-// How a pursuit chooses a bus, walks to its stop, and goes on from where it is set down.
+// PlanExecutor: choosing a bus, walking to its stop, and continuing after the ride.
 #include "crowd/pursuits.h"
 
 namespace throng::crowd {
@@ -44,7 +44,7 @@ bool Pursuits::would_ride_on(PartyId id, const city::Route& onward) const {
          best_ride(id, onward.waypoints.front().point, onward.waypoints.back().point, &onward);
 }
 
-// After a ride they choose again, which is how they come to change buses.
+// The party chooses again after each ride, which is how it changes buses.
 bool Pursuits::choose_a_ride(PartyId id, const city::Route& walk) {
   constexpr std::uint8_t most_rides = 3;
   Pursuit& pursuit = pursuits_[id];
@@ -106,7 +106,7 @@ void Pursuits::tire_of_waiting(PartyId id) {
 void Pursuits::take_in_on_a_ride(PartyId id, PersonId person) {
   count_start(person);
   if (!stage_.traffic.passengers().is_riding(id)) return plan_the_rest(id);
-  // The others are off already. No bus would suit all of them, so each walks from where they are.
+  // The others are already on a bus. No ride would suit all members, so they walk the rest.
   pursuits_[id].trip.is_on_foot = true;
 }
 

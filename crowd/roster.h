@@ -10,18 +10,18 @@
 
 namespace throng::crowd {
 
-/// What a crowd's people are like, and where they come in.
+/// What a crowd's people are like, and where they appear.
 struct Recipe {
-  /// With neither, they start on the built-up streets.
+  /// If `area` and `positions` are both empty, people start on the built-up streets.
   Shape area;
   std::vector<Vec2> positions;
   Level level = ground_level;
-  /// Shares, by physique.
+  /// The relative share of each physique.
   std::array<float, agentlib::physiques.size()> mix{1};
-  /// For the adults.
+  /// The speeds are in metres a second, and apply to adults only.
   float mean_speed = agentlib::model::mean_speed;
   float speed_spread = agentlib::model::speed_spread;
-  /// Each is as likely as any other.
+  /// A group's size is drawn uniformly from this list.
   std::vector<std::uint32_t> group_sizes{1};
   bool children_are_accompanied = false;
 
@@ -33,15 +33,14 @@ struct Recipe {
 
 struct Crowd {
   std::string name;
-  /// The file and line that describe it, for errors.
+  /// The file and line that define the crowd, for error messages.
   std::string source;
   Recipe recipe;
   Conduct conduct;
-  /// While the whole crowd is guided, the order for those who join it.
+  /// While the whole crowd is guided, the order that new groups receive.
   std::optional<Plan> guidance;
   std::vector<GroupId> groups;
-  /// Those that are called `friends-1`, `friends-2` and so on. None for a number that is not in
-  /// use.
+  /// The groups named `friends-1`, `friends-2` and so on. An unused number has an invalid id.
   std::vector<GroupId> numbered;
 
   /// `source` is left out: moving a scenario must not change a run's hash.
@@ -52,20 +51,19 @@ struct Crowd {
 };
 
 struct Group {
-  /// What follows its crowd's name in its own, or zero. Text would take more room than all the
-  /// rest.
+  /// The N of a name like `friends-N`, or zero. A string would be larger than all the other fields.
   std::uint32_t number = 0;
-  /// None for a group that was created by an order.
+  /// Invalid for a group that was created by an order.
   CrowdId crowd;
-  /// Those who have not left the world.
+  /// The members who have not left the world.
   agentlib::Members members;
-  /// Its pursuits: of its own plan, and of its last order if it has had one.
+  /// The plan runs of the group's own plan, and of its last order if it has had one.
   PartyId routine;
   PartyId orders;
   bool is_guided = false;
-  /// Zero once it has entered the world.
+  /// The tick at which the group will enter the world, or zero once it has.
   Tick expected_at = 0;
-  /// Where its errands lie.
+  /// The walking network on which the group's errands are chosen.
   NetworkId network{0};
   GroupId merged_into;
 
@@ -76,31 +74,30 @@ struct Group {
   }
 };
 
-/// Whom an order is for. The narrowest level that is set counts, and with none it is everybody.
+/// The recipient of an order: the narrowest level that is set, or everybody if none is.
 struct Subject {
   CrowdId crowd;
   GroupId group;
   PersonId person;
 };
 
-/// Who belongs to which group and crowd, and what has been set for each.
+/// The membership and the settings of groups and crowds.
 class Roster {
  public:
   CrowdId add_crowd(Crowd crowd) { return crowds_.add(std::move(crowd)); }
   /// Throws InputError if the name is taken.
   GroupId add_group(const std::string& name, CrowdId crowd);
-  /// The same, and also frees the old name.
+  /// Frees the old name. Throws InputError if the new name is taken.
   void rename(GroupId id, const std::string& name);
-  /// With more than one member it is called the next free one of `friends-1`, `friends-2` and so
-  /// on.
+  /// A group of two or more gets the next free name of `friends-1`, `friends-2` and so on.
   GroupId add_group_of(std::size_t members, CrowdId crowd);
-  /// Empty for somebody who is alone.
+  /// Empty for an unnamed group, such as a person who was spawned alone.
   std::string name_of(GroupId id) const;
   void enrol(PersonId person, GroupId group);
   void strike_off(PersonId person, GroupId group);
-  /// What rules are to know somebody as.
+  /// A sort is a label that rules can test.
   void set_sort(PersonId person, const std::string& sort) { sorts_[person] = sort; }
-  /// Null unless they were created with one.
+  /// Null unless the person was created with a sort.
   const std::string* sort_of(PersonId person) const {
     const auto found = sorts_.find(person);
     return found == sorts_.end() ? nullptr : &found->second;
@@ -110,17 +107,17 @@ class Roster {
   const Table<CrowdId, Crowd>& crowds() const { return crowds_; }
   LargeTable<GroupId, Group>& groups() { return groups_; }
   const LargeTable<GroupId, Group>& groups() const { return groups_; }
-  /// None if there is no such thing.
+  /// These two return an invalid id for an unknown name.
   GroupId find_group(const std::string& name) const;
   CrowdId find_crowd(const std::string& name) const;
-  /// The oldest of those that are not empty.
+  /// The oldest non-empty groups whose names contain `text`, up to `most` of them.
   std::vector<GroupId> groups_with_in_name(const std::string& text, std::size_t most) const;
   std::string hint_for_group(const std::string& name) const;
-  /// Those that are not empty. For a person, theirs.
+  /// The subject's non-empty groups. For a person, that is the person's group.
   std::vector<GroupId> groups_of(const Subject& subject) const;
   std::vector<PersonId> people_of(const Subject& subject) const;
 
-  /// A level's own settings.
+  /// The subject's own settings, without inherited values.
   Conduct& conduct_of(const Subject& subject);
   bool has_own_plan(PersonId person) const;
   static void for_each_conduct(auto& self, auto&& visit) {
@@ -129,7 +126,7 @@ class Roster {
     std::ranges::for_each(self.of_people_, [&](auto& entry) { visit(entry.second); });
   }
 
-  /// A setting as it holds for a group, or for one member; null if no level has it.
+  /// The effective value of a setting for a group or one member, or null if no level sets it.
   template <class Value>
   const Value* setting(std::optional<Value> Conduct::* key, GroupId group,
                        PersonId person = {}) const {
@@ -138,11 +135,11 @@ class Roster {
     }
     return nullptr;
   }
-  /// Narrowest first; null for a level with no settings.
+  /// The settings of the person, group and crowd, in that order. Null for a level without any.
   std::array<const Conduct*, 3> levels_of(GroupId group, PersonId person) const;
   const Reaction* reaction_to(const std::string& event, GroupId group, PersonId person) const;
 
-  /// The folded names of the events that anybody has a reaction to.
+  /// The case-folded names of the events that anybody has a reaction to.
   std::set<std::string> events_reacted_to() const;
 
   void save(ArchiveWriter& archive) const;
@@ -161,7 +158,7 @@ class Roster {
   std::map<GroupId, Conduct> of_groups_;
   std::map<PersonId, Conduct> of_people_;
   std::map<PersonId, std::string> sorts_;
-  /// Of the groups that were given one, and the same by folded name.
+  /// The explicit names of groups, and the reverse index by case-folded name.
   std::map<GroupId, std::string> names_;
   std::unordered_map<std::string, GroupId> by_name_;
 };

@@ -1,4 +1,4 @@
-// How those are made who live in the town: its residents, and the inhabitants of smart buildings.
+// Crowds: creating the town's residents and the inhabitants of smart buildings.
 
 #include "base/text.h"
 #include "crowd/crowds.h"
@@ -25,7 +25,7 @@ void Crowds::add_residents() {
       minds_.give(person, minds_.library().blueprint_named(member.role));
       minds_.set_station(person, {spaced(member.role), std::move(member.places)});
       if (!door.entrance) continue;
-      // Otherwise all whose day began before the run would set out in its first tick.
+      // Start people where their schedule has them, or they would all set out in the first tick.
       const PlaceId due = minds_.place_due(person);
       const bool is_away = due && stage_.atlas.city().places[due].accesses.front().entrance;
       stage_.population.house(person, is_away ? due : household.home);

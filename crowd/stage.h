@@ -7,16 +7,16 @@
 
 namespace throng::crowd {
 
-/// What the crowds have to say, gathered until somebody takes it.
+/// The crowd model's requests and events, collected until the service takes them.
 struct Outbox {
   struct RouteRequest {
     std::uint64_t tag = 0;
     city::RouteQuery query;
-    /// Somebody is likely to read the answer.
+    /// The route is for an order, so a user is likely to read the answer.
     bool is_ordered = false;
   };
 
-  /// "Is this group in that place?"
+  /// Asks CITY whether a group is in a place.
   struct Confirmation {
     std::uint64_t tag = 0;
     std::string group;
@@ -24,16 +24,16 @@ struct Outbox {
     PlaceId place;
   };
 
-  /// A journey has ended, or an order cannot be followed.
+  /// The end of a trip, or the failure of an order.
   struct Outcome {
     std::string who;
     std::string place;
-    /// Empty on arrival.
+    /// Empty if the trip arrived.
     std::string failure;
     bool was_ordered = false;
   };
 
-  /// Anything else that goes on record.
+  /// Any other entry for the event log.
   struct Event {
     std::string type;
     std::string who;
@@ -46,13 +46,12 @@ struct Outbox {
   std::vector<Outcome> outcomes;
   std::vector<Event> events;
   std::vector<PersonId> set_out;
-  /// Those whose trips have reached their goals.
   std::vector<PersonId> arrived;
-  /// For each who has left the world of their own accord, where.
+  /// The name of the exit, once for each person whose plan has had them leave the world.
   std::vector<std::string> exits_taken;
 };
 
-/// What all parts of the crowd model work on.
+/// The state and services that all parts of the crowd model share.
 struct Stage {
   const city::Atlas& atlas;
   agentlib::Population& population;
@@ -61,9 +60,9 @@ struct Stage {
   traffic::Traffic& traffic;
   Seed seed = 0;
   Errands errands{atlas};
-  /// The folded names of those that CITY has.
+  /// The case-folded names of CITY's routing profiles.
   std::set<std::string> profiles;
-  /// The same for the events that rules wait for.
+  /// The case-folded names of the events that rules or minds wait for.
   std::set<std::string> heeded_events;
   Roster roster;
   Outbox outbox;

@@ -1,4 +1,4 @@
-// What the members of a pursuit do at a goal.
+// PlanExecutor: what the members of a party do at a goal.
 
 #include "agentlib/flock.h"
 #include "crowd/pursuits.h"
@@ -12,9 +12,9 @@ using agentlib::Pose;
 using agentlib::Presence;
 using Verb = Action::Kind;
 
-/// At a goal that is not the last, unless the goal says otherwise.
+/// The stay at any goal but the last, unless the goal sets its own.
 constexpr Tick usual_stay = 10 * ticks_per_second;
-/// With the second that the next route takes to come, an errand's stay is 8 to 12 s.
+/// The next route takes a second to arrive, so an errand's stay totals 8 to 12 s.
 constexpr Tick shortest_errand_stay = 7 * ticks_per_second;
 constexpr Tick errand_stay_spread = 4 * ticks_per_second;
 
@@ -33,7 +33,7 @@ bool is_queue(const Goal& goal) {
   return goal.formation && goal.formation->kind == Formation::Kind::queue;
 }
 
-/// Those whose routes end within a few steps of each other gather together.
+/// People whose routes end in the same grid cell share a gathering.
 Vec2 roughly(Vec2 point) {
   constexpr float grain = 10;
   return Vec2{std::floor(point.x / grain) + 0.5F, std::floor(point.y / grain) + 0.5F} * grain;
@@ -67,7 +67,7 @@ agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
     const Position aside = stage_.usables.aside_of(object);
     return stage_.population.gatherings().open({}, {{}, aside, {0, 1}}, aside.point);
   }
-  // A mind may go to any number of points, and each gathering is kept for good.
+  // Gatherings are never freed, so none is opened for the countless points that minds visit.
   const bool is_a_short_call =
       (plan_of(id).kind == Plan::Kind::errands || pursuits_[id].particulars->aim_point) &&
       !goal.formation && !goal.action;
@@ -100,7 +100,7 @@ agentlib::GatheringId Pursuits::gathering_for(PartyId id, const Goal& goal,
 
 void Pursuits::note_arrival(PersonId person) {
   const PartyId id = stage_.person(person).party;
-  // Another member's arrival in this very tick may have sent them on already.
+  // Another member's arrival in the same tick may already have sent the party on.
   if (is_walking(person) || pursuits_[id].phase == Phase::routing) return;
   if (pursuits_[id].phase == Phase::walking && is_passed_through(id)) {
     return pursuits_[id].particulars->onward.empty() ? finish_if_all_arrived(id) : pass_on(id);
@@ -120,7 +120,7 @@ void Pursuits::note_arrival(PersonId person) {
 }
 
 void Pursuits::see_off(PersonId person, std::string goal) {
-  // Somebody can leave by another exit than the rest of their group, or on the spot.
+  // A person can leave by a different exit from the rest of the group, or by none.
   const std::vector<city::Holder> holders =
       stage_.atlas.holders_of(stage_.population.position_of(person));
   const auto exit = std::ranges::find(holders, "exit", &city::Holder::kind);
@@ -186,7 +186,7 @@ void Pursuits::finish_if_all_arrived(PartyId id) {
     return;
   }
   if (is_passed_through(id)) {
-    // The way on has not come in time, so it is asked for as a journey of its own.
+    // The onward route has not arrived in time, so the next goal becomes a separate trip.
     trips_.arrived += members.size();
     for (const PersonId member : members) {
       stage_.outbox.arrived.push_back(member);
@@ -303,7 +303,7 @@ void Pursuits::end_stay(PartyId id) {
   go_on(id);
   if (!queue || !lingers) return;
 
-  // Those who have had their turn, and have nowhere to go, make room for the next.
+  // People who have had their turn and have no further goal step aside for the next in the queue.
   agentlib::Gatherings& gatherings = stage_.population.gatherings();
   agentlib::Venue aside = gatherings[queue].venue;
   const Position head = aside.anchor;

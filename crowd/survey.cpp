@@ -9,12 +9,12 @@ using agentlib::Glimpse;
 
 constexpr int most_rows = 1440;
 constexpr float most_cells_across = 512;
-/// More than any group of four makes by itself.
+/// People in one patch of ground. No group of four reaches this count by itself.
 constexpr unsigned fewest_in_a_crowd = 6;
 /// In millimetres a second.
 constexpr unsigned slowest_walk = 200;
 
-/// Looking at everybody costs a tenth of a tick, so a large run does it less often.
+/// A sample of all people costs a tenth of a tick, so a large run samples less often.
 Tick sampling_period(std::size_t people) {
   constexpr std::size_t many = 20'000;
   return (people <= many ? 1 : 5) * ticks_per_second;
@@ -48,7 +48,7 @@ Survey::Survey(const city::City& city, const agentlib::Population& population, c
   while (std::max(ground.size().x, ground.size().y) > side * most_cells_across) {
     side *= 2;
   }
-  // So that the cells of two runs on like ground coincide.
+  // Align the grid to world coordinates, so that the cells of two similar runs coincide.
   proto::Measures::Grid& grid = *measures_.mutable_grid();
   grid.set_side(side);
   grid.set_west(side * std::floor((city.origin.x + ground.low.x) / side));
@@ -112,7 +112,7 @@ void Survey::sample(Tick period) {
     cell.presence += period;
     cell.travel += std::uint64_t{speed} * seconds;
     if (seen.company >= fewest_in_a_crowd) cell.crowded += period;
-    // Of several at once, the choice must not depend on their order.
+    // Break ties by position, so that the result does not depend on the order of the samples.
     const bool is_as_high = seen.company == cell.peak && cell.peak_at == now;
     if (seen.company > cell.peak ||
         (is_as_high && std::tie(seen.position.x, seen.position.y, seen.level) <
@@ -189,7 +189,7 @@ void Survey::restore(ArchiveReader& archive, proto::Measures measures) {
   measures.mutable_grid()->clear_cells();
   measures.clear_trip_times();
   measures.clear_waits();
-  measures_ = measures;  // A copy keeps no room for what was cleared.
+  measures_ = measures;  // Copying, unlike moving, frees the capacity of the cleared fields.
 }
 
 }  // namespace throng::crowd

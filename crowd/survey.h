@@ -6,18 +6,18 @@
 
 namespace throng::crowd {
 
-/// Notes down what a run's report shows, in memory that grows only with the people. All is summed
-/// in whole numbers, so it does not depend on threads or ranks.
+/// Collects the figures for a run's report, in memory that grows only with the number of people.
+/// All sums are integers, so they do not depend on threads or ranks.
 class Survey {
  public:
   Survey(const city::City& city, const agentlib::Population& population, const Gauges& gauges);
 
-  /// Before the first tick, and after each.
+  /// Call before the first tick, and after each tick.
   void look();
   void note_trips(const Outbox& outbox, Tick now);
 
   proto::Measures measures() const;
-  /// What the measures leave out: the trips that are under way.
+  /// Saves only what `measures` leaves out: the trips that are under way.
   void save(ArchiveWriter& archive) const { archive.write(std::tie(set_out_at_, waited_)); }
   void restore(ArchiveReader& archive, proto::Measures measures);
 
@@ -40,13 +40,13 @@ class Survey {
 
   const agentlib::Population& population_;
   const Gauges& gauges_;
-  /// Without its cells and tallies, which are kept in a quicker form.
+  /// The cells and histograms are kept separately, in a faster form.
   proto::Measures measures_;
-  /// The grid's south-west corner, from the city's origin.
+  /// The grid's south-west corner, relative to the city's origin.
   Vec2 corner_;
   std::vector<Cell> cells_;
   Tally trip_times_, waits_;
-  /// By person: when their trip began, and the seconds that they have stood since.
+  /// For each person, the tick at which the trip began and the seconds spent standing since.
   std::vector<Tick> set_out_at_;
   std::vector<std::uint16_t> waited_;
 };

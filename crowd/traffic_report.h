@@ -6,10 +6,9 @@
 
 namespace throng::crowd {
 
-/// Adds those in the region to a frame.
 void portray_vehicles(const Stage& stage, const Box& region, proto::Frame& frame);
 
-/// In one line. Empty if every bus line is driven whole.
+/// Summarises the omitted bus lines in one line. Empty if every line is driven in full.
 std::string describe_omissions(const traffic::Traffic& traffic);
 
 void count_vehicles(const Stage& stage, proto::Census& census);

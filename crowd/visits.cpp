@@ -1,4 +1,4 @@
-// How a pursuit chooses an object, goes to it, and has its members use it.
+// PlanExecutor: choosing an object, walking to it and using it.
 #include "crowd/pursuits.h"
 
 namespace throng::crowd {
@@ -19,7 +19,7 @@ std::optional<agentlib::Usables::Wish> Pursuits::wish_of(PartyId id) const {
 void Pursuits::look_for_object(PartyId id) {
   set_aside(id);
   pursuits_[id].phase = Phase::routing;
-  // The shortlist is made when the question is asked, by when all members have joined.
+  // The shortlist is made when the request is sent, by which time all members have joined.
   ask(id, Purpose::prospecting);
 }
 
@@ -37,14 +37,14 @@ void Pursuits::ask_about_prospects(const Question& question) {
       ++pursuits_[id].particulars.edit().prospects_awaited;
     }
   } catch (const InputError& error) {
-    // What is not to be had at the start may be later, so this does not refuse a scenario.
+    // An object that is missing at set-up may appear later, so this is not a set-up error.
     const bool was_setting_up = std::exchange(is_setting_up_, false);
     fail(id, error.what());
     is_setting_up_ = was_setting_up;
   }
 }
 
-// The choice is made only now, so that it counts the bookings of those who asked at the same time.
+// The choice waits for the last route, so that it counts the bookings of simultaneous requests.
 void Pursuits::take_prospect(const Question& question, city::RouteAnswer answer) {
   const PartyId id = question.party;
   Pursuit& pursuit = pursuits_[id];
@@ -88,7 +88,7 @@ void Pursuits::lend_to_object(PartyId id, PersonId person) {
 void Pursuits::leave_object(PartyId id) {
   tell_minds(id, true);
   go_on(id);
-  // Those who have nowhere to go make room for the next.
+  // People with no further goal step aside for the next user.
   if (pursuits_[id].phase != Phase::idle) return;
   for (const PersonId member : members_of(id)) {
     stage_.population.strike(member, agentlib::Pose::standing);

@@ -20,7 +20,7 @@ void add_joints(const agentlib::Clip& clip, Tick since_start, proto::Whereabouts
   }
 }
 
-/// Empty for somebody who is getting on.
+/// Empty if the person is making progress.
 std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   constexpr float crawl = 0.15F;
   const Stage& stage = crowds.stage();

@@ -5,7 +5,7 @@
 
 namespace throng::crowd {
 
-/// Where somebody, or the first member of a group or crowd, is and what they are about.
+/// The position and activity of a person, or of the first member of a group or crowd.
 proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds);
 
 proto::GroupList groups_called(const proto::ListGroups& request, const Roster& roster);

@@ -8,7 +8,7 @@ namespace {
 using mind::Claim;
 using mind::Errand;
 
-/// Less its place and its point, of which there are too many for each to be filed.
+/// Leaves out the errand's place and point, which vary too much for plans to be shared.
 Plan plan_for(const Errand& errand) {
   Plan plan{.kind = Plan::Kind::sequence, .goals = {Goal{}}, .haste = errand.hurries ? hurry : 1};
   Goal& goal = plan.goals.front();
@@ -79,7 +79,7 @@ void Wills::let_go(PersonId person) {
   Will& will = wills_[person];
   stage_.population.arbiter().hush(person, concern_of(std::exchange(will.pursued, {})));
   will.is_shared = false;
-  // That gives up any booking.
+  // Clearing the plan cancels any booking.
   pursuits_.set_errand(will.own, {}, {}, {});
 }
 

@@ -4,8 +4,8 @@
 
 namespace throng::crowd {
 
-/// Carries out minds' errands. Each mind that walks has one pursuit, which is a demon in the
-/// arbiter for as long as the mind wants its legs.
+/// Executes minds' errands. Each mind that walks has one plan run, which bids in the arbiter for as
+/// long as the mind wants to move the body.
 class Wills final : public mind::Legs {
  public:
   Wills(Stage& stage, Pursuits& pursuits) : stage_(stage), pursuits_(pursuits) {}
@@ -20,10 +20,10 @@ class Wills final : public mind::Legs {
  private:
   struct Will {
     PartyId own;
-    /// Their own or a companion's; none while their mind leaves their legs alone.
+    /// The person's own run or a companion's. Invalid while the mind has no errand.
     PartyId pursued;
     float loudness = 0;
-    /// Others of their group may come along.
+    /// Other members of the group may join the errand.
     bool is_shared = false;
 
     static auto fields(auto& self) {
@@ -31,11 +31,11 @@ class Wills final : public mind::Legs {
     }
   };
 
-  /// Whether they are in the building that it leads to.
+  /// Whether the person is inside the building that the errand leads to.
   bool is_done_already(PersonId person, const mind::Errand& errand) const;
-  /// That of a companion who is just setting out on the same; none if there is none.
+  /// The run of a nearby companion who is just starting the same errand, or an invalid id.
   PartyId pursuit_to_join(PersonId person, const mind::Errand& errand) const;
-  /// If others have come along on theirs, one of those takes it over.
+  /// If companions have joined the person's run, one of them becomes its owner.
   void leave_companions(PersonId person);
 
   Stage& stage_;

@@ -13,7 +13,7 @@ constexpr std::size_t index_of(Traveller kind) {
   return static_cast<std::size_t>(kind) - 1;
 }
 
-/// A kind's size, and its parameters for the intelligent driver model. Metres and seconds.
+/// A vehicle kind's size and intelligent driver model parameters, in metres and seconds.
 struct Build {
   float length = 0;
   float width = 0;
@@ -33,17 +33,17 @@ constexpr const Build& build_of(Traveller kind) {
   return builds[index_of(kind)];
 }
 
-/// Between the centres of two that touch, one behind the other.
+/// The distance between the centres of two vehicles that are bumper to bumper.
 constexpr float touching(Traveller a, Traveller b) {
   return (build_of(a).length + build_of(b).length) / 2;
 }
 
-/// The same for two that stand in a queue.
+/// The distance between the centres of two vehicles that stand in a queue.
 constexpr float spacing(Traveller follower, Traveller leader) {
   return touching(follower, leader) + build_of(follower).standing_gap;
 }
 
-/// The most that anybody brakes for a light or a crossing, in metres a second squared.
+/// The hardest that a driver brakes for a light or a crossing, in metres a second squared.
 inline constexpr float firm_braking = 3.5F;
 
 }  // namespace throng::traffic

@@ -6,7 +6,7 @@ namespace throng::traffic {
 namespace {
 
 constexpr Moment a_minute = 60 * ticks_per_second;
-/// A bus comes onto the road this long before its first call.
+/// A bus enters the road this long before its first call.
 constexpr Moment lead_in = 25 * ticks_per_second;
 
 }  // namespace
@@ -144,7 +144,7 @@ void Buses::arrive(Bus& bus, Tick now) {
 
 void Buses::let_in(Bus& bus, Tick now) {
   constexpr Tick shortest_stop = 5 * ticks_per_second;
-  /// One that is early waits no longer than this, and one that people keep coming to takes no more.
+  /// An early bus waits at most `max_wait`. A bus takes nobody new on after `max_boarding`.
   constexpr Tick longest_wait = 45 * ticks_per_second;
   constexpr Tick last_call = 120 * ticks_per_second;
   const BusLine& line = lines_[bus.trip.line];
@@ -159,7 +159,7 @@ void Buses::let_in(Bus& bus, Tick now) {
   }
   const bool is_early = !is_the_end && now < lines_.due(bus.trip, bus.call) && stood < longest_wait;
   if (stood < shortest_stop || is_early || passengers_.is_exchanging(bus.object)) return;
-  // A street may have been closed while people got on.
+  // A street ahead may have been closed during boarding.
   if (is_the_end && passengers_.count_in(bus.object) > 0) {
     bus.phase = Bus::Phase::letting_out;
     return passengers_.call_out(bus.object, line.calls[bus.call].stop, true);
@@ -168,7 +168,7 @@ void Buses::let_in(Bus& bus, Tick now) {
   go_on(bus);
 }
 
-// One that is late stops only on request.
+// A late bus stops only on request.
 bool Buses::may_pass_by(const Bus& bus, Tick now) const {
   constexpr float in_sight = 110;
   const Vehicle& vehicle = streets_[bus.vehicle];
@@ -239,7 +239,7 @@ std::optional<std::pair<Moment, Trip>> Buses::next_at(LineId line, std::uint32_t
   for (const Trip& trip : lines_.trips_due(line, call, from, from + longest_wait)) {
     if (lines_.due(trip, 0) >= now + lead_in || now == 0) consider(trip, lines_.due(trip, call));
   }
-  // Those that are out may be late.
+  // Trips that have started, or are waiting to start, may be running late.
   const auto consider_from = [&](const Trip& trip, std::uint32_t next_call) {
     if (trip.line == line && next_call <= call)
       consider(trip,
@@ -255,13 +255,13 @@ std::optional<std::pair<Moment, Trip>> Buses::next_at(LineId line, std::uint32_t
 }
 
 std::optional<Ride> Buses::best_ride(const Journey& journey, Tick now) const {
-  // Streets are this much longer than straight lines.
+  // The ratio of walking distance to straight-line distance.
   constexpr float winding = 1.3F;
   constexpr float bother_seconds = 45;
   constexpr float farthest_stop = 2000;
-  // The same bus arrives as early from any stop, but on the way to a far one it can be missed.
+  // A bus arrives equally early from any stop, but is easier to miss on the way to a far one.
   constexpr float risk = 0.1F;
-  // Whoever has to ride would rather not walk most of the way.
+  // People who were told to take the bus should not walk most of the way.
   const float walking_weight = journey.walking_seconds ? 1 : 3;
   const auto seconds_between = [&](Vec2 a, Vec2 b) {
     return distance(a, b) * winding / journey.pace;

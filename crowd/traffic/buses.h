@@ -5,29 +5,29 @@
 
 namespace throng::traffic {
 
-/// From one stop to another, without changing.
+/// A ride from one stop to another on a single bus.
 struct Ride {
   StopId from;
   StopId to;
-  /// When the bus is expected.
+  /// When the bus is expected at `from`.
   Tick due = 0;
 
   static auto fields(auto& self) { return std::tie(self.from, self.to, self.due); }
 };
 
-/// Somebody's journey, for which a ride may be worth it.
+/// A person's trip, for which a bus may be quicker than walking.
 struct Journey {
   Vec2 from;
   Vec2 to;
   Tick start = 0;
-  /// Metres a second.
+  /// In metres a second.
   float pace = 1;
-  /// For the whole way on foot. Nothing for those who are to ride in any case.
+  /// The time to walk the whole way. Unset if the person must take a bus in any case.
   std::optional<float> walking_seconds;
 };
 
-/// Sends buses out by the timetable, and has them call at their stops. Each is a smart object while
-/// it is on duty, and that object is used again for a later trip.
+/// Dispatches buses by the timetable, and has them call at their stops. Each bus is a smart object,
+/// which is reused for later trips.
 class Buses {
  public:
   struct Bus {
@@ -36,7 +36,7 @@ class Buses {
     VehicleId vehicle;
     ObjectId object;
     Trip trip;
-    /// The one that it is at or is making for.
+    /// The index of the call that the bus is at or is heading for.
     std::uint32_t call = 0;
     Phase phase = Phase::driving;
     Tick stopped_at = 0;
@@ -59,21 +59,21 @@ class Buses {
         usables_(usables),
         news_(news) {}
 
-  /// Once a second. At the start, those that should be under way begin from their next stop.
+  /// Call once a second. At tick 0, trips that should be under way start from their next stop.
   void dispatch(Tick now);
-  /// After the vehicles have moved.
+  /// Call after the vehicles have moved.
   void serve(Tick now);
   void note_departure(VehicleId vehicle);
 
-  /// Null for any other vehicle.
+  /// Null if the vehicle is not a bus.
   const Bus* find(VehicleId vehicle) const;
-  /// The one that is expected to end the journey soonest; nothing if walking is about as quick.
+  /// The ride with the earliest expected arrival, or nothing if walking is about as quick.
   std::optional<Ride> best_ride(const Journey& journey, Tick now) const;
 
   static auto fields(auto& self) { return std::tie(self.pending_, self.on_duty_, self.off_duty_); }
 
  private:
-  /// A trip that waits for room to begin.
+  /// A trip that is waiting for room on the road.
   struct Duty {
     Trip trip;
     std::uint32_t call = 0;
@@ -82,11 +82,11 @@ class Buses {
   };
 
   void add_duties(Tick now);
-  /// Returns whether it has been dealt with.
+  /// Returns true if the trip has started or has been cancelled.
   bool try_to_begin(Duty& duty, Tick now);
-  /// The first place before that call where a bus can stand, as a step and a length along it.
+  /// The first position between the previous call and `call` where a bus can stand.
   std::optional<Halt> starting_point(const BusLine& line, std::uint32_t call) const;
-  /// Returns false if the run has all the objects that it can.
+  /// Returns false if a new bus is needed and the run has reached its limit of objects.
   bool have_a_spare(Position at);
   void put_on_duty(const Duty& duty, const Halt& start, Tick now);
   void make_for(Bus& bus, std::uint32_t call);
@@ -100,7 +100,7 @@ class Buses {
   bool may_pass_by(const Bus& bus, Tick now) const;
   void go_on(Bus& bus);
   void note_calling(const Bus& bus, bool has_begun);
-  /// When the next bus of a line is expected at a call, from that moment on.
+  /// The first trip of the line that is expected at `call` at or after `from`, and when.
   std::optional<std::pair<Moment, Trip>> next_at(LineId line, std::uint32_t call, Moment from,
                                                  Tick now) const;
 
@@ -114,7 +114,7 @@ class Buses {
 
   std::vector<Duty> pending_;
   std::vector<Bus> on_duty_;
-  /// The one that has rested longest is first.
+  /// The objects of the buses that are off duty, longest idle first.
   std::vector<ObjectId> off_duty_;
 };
 

@@ -42,7 +42,7 @@ LinkId Nodes::sequel_of(LinkId id) const {
   const city::RoadGraphs& roads = search_.roads();
   const city::RoadGraphs::Link& link = roads.links[id];
   if (arms_of(link.to).size() != 2) return {};
-  // Two ways can be drawn over the same nodes.
+  // A map can have two roads over the same nodes.
   const auto is_alone = [&](std::span<const LinkId> links, auto&& is_alike) {
     return std::ranges::count_if(links, [&](LinkId other) {
              return use_.links[other] != 0 && is_alike(roads.links[other]);
@@ -73,7 +73,7 @@ std::vector<Carriageway> Nodes::carriageways() const {
   }
   std::vector<Carriageway> ways;
   std::vector<bool> is_taken(use_.links.size());
-  // What the first round leaves are closed rings.
+  // The first pass leaves only closed rings, which the second pass starts at any link.
   for (const bool starts_anywhere : {false, true}) {
     for (const LinkId first : use_.links.ids()) {
       if (use_.links[first] == 0 || is_taken[first.value] ||

@@ -9,11 +9,11 @@ namespace throng::traffic {
 
 using city::LinkId;
 
-/// What a run's vehicles will drive on. Roads that none will are left out, since every road that
-/// joins another takes up room there.
+/// The roads that a run's vehicles will use. Other roads are left out, because every road takes up
+/// room in the junctions that it joins.
 struct RoadUse {
   Table<LinkId, Travellers> links;
-  /// The only ones that buses take.
+  /// Buses take no other turns than these.
   std::set<std::pair<LinkId, LinkId>> bus_turns;
   std::set<LinkId> bus_stops;
 };
@@ -22,27 +22,27 @@ struct RoadUse {
 struct Carriageway {
   std::vector<LinkId> links;
   Travellers travellers = 0;
-  /// From the kerb outwards.
+  /// Ordered from the kerb outwards.
   std::vector<TrackId> lanes;
-  /// Buses come into it at the kerb.
+  /// If set, buses enter the carriageway in the kerb lane.
   bool has_bus_stop = false;
 };
 
-/// Who meets at each node.
+/// The topology of the roads in use: which links meet at each node.
 class Nodes {
  public:
   Nodes(const city::RoadSearch& search, const RoadUse& use) : search_(search), use_(use) {}
 
-  /// One link in use, in either direction, for each road that meets there.
+  /// One used link, in either direction, for each road that meets at the node.
   std::vector<LinkId> arms_of(std::uint32_t node) const;
   std::size_t motor_arms_of(std::uint32_t node) const;
-  /// Who goes from one link on to the other.
+  /// The travel modes that may continue from `from` onto `to`.
   Travellers turners(LinkId from, LinkId to) const;
-  /// Those without lanes yet.
+  /// The carriageways are returned without their lanes.
   std::vector<Carriageway> carriageways() const;
 
  private:
-  /// None unless the road just goes on.
+  /// The next link if the road continues unchanged, or else an invalid id.
   LinkId sequel_of(LinkId id) const;
 
   const city::RoadSearch& search_;

@@ -1,6 +1,6 @@
-// A passage is granted only if nobody has ground that it touches, and there is room beyond it, so
-// junctions do not lock up. Ground is also kept for those who have long been waiting. That adds no
-// circle of waits, since Seniority never holds a vehicle back for one that it is in the way of.
+// A reservation is granted only if it conflicts with no other and there is room beyond it, so
+// junctions cannot lock up. Road is also kept free for vehicles that have waited long. That adds no
+// cycle of waits, because WaitPriority never holds a vehicle back for one that it is blocking.
 
 #include "crowd/traffic/claims.h"
 
@@ -10,14 +10,14 @@ namespace throng::traffic {
 namespace {
 
 constexpr Tick patience = Seniority::patience;
-/// More than a red light accounts for.
+/// A longer wait than a red light explains.
 constexpr Tick long_wait = 3 * patience;
-/// What is kept for one that waits in vain is let go this often, in case that holds things up.
+/// Road that is kept free in vain is released this often, in case keeping it causes the jam.
 constexpr Tick promise_round = 8 * patience;
-/// Two that have both stood for this long go in the order in which they came.
+/// Two vehicles that have both stood this long go in order of arrival.
 constexpr Tick standoff = 3 * ticks_per_second;
 
-/// How a vehicle goes through its next passage.
+/// How a vehicle drives through its next reservation.
 struct Manoeuvre {
   city::RoadGraphs::Rank rank = city::RoadGraphs::Rank::roundabout;
   Track::Turn turn = Track::Turn::none;
@@ -27,7 +27,7 @@ struct Manoeuvre {
 enum class Opposition : std::uint8_t {
   none,
   passing,
-  /// One stands in its way, which may in turn be waiting for whoever this would go before.
+  /// A stopped vehicle is in the way, and may itself be waiting for one that yields to this one.
   lasting,
 };
 
@@ -70,8 +70,8 @@ class Claim {
   }
 
  private:
-  /// A small roundabout has few places to stand, and each may be wanted by the one behind. Then the
-  /// room that this needs comes only from its own leaving.
+  /// On a small roundabout, each vehicle may need the place of the one ahead, all round the ring.
+  /// The room that this vehicle needs then appears only when it moves itself.
   bool is_in_a_full_ring() const {
     constexpr int largest_ring = 64;
     if (own_.waited(approach_.now) < standoff) return false;
@@ -83,8 +83,8 @@ class Claim {
     }
     return false;
   }
-  /// Whoever stops at a cut must not have to wait for one that has done so before. Then the last to
-  /// come can always go on, and no two block each other.
+  /// A vehicle may stop at a split only if no vehicle that has stopped at one is in the rest of its
+  /// path. The last to arrive can then always go on, and no two block each other.
   bool would_be_shut_in() const {
     bool is_shut_in = false;
     if (!own_.next.is_cut()) return false;
@@ -93,8 +93,8 @@ class Claim {
     });
     return is_shut_in;
   }
-  /// A slow stream could keep one of its own in a junction for ever. So none follows while somebody
-  /// has long been waiting to cross it.
+  /// A slow stream could occupy a junction for ever. So no vehicle follows into the junction while
+  /// another has long been waiting to cross the stream.
   bool would_shut_out() const {
     bool shuts_out = false;
     for_each_rival(streets_, id_, {own_.next.entry, own_.next.end()}, [&](const Rival& rival) {
@@ -102,15 +102,15 @@ class Claim {
     });
     return shuts_out;
   }
-  /// How long the other has to have waited before this stays out of its way.
+  /// How long `other` must have waited before this vehicle keeps out of its way.
   Tick wait_expected_of(const Vehicle& other) const {
     const bool has_somewhere_to_go = other.starves_since == never;
-    // One that stops at a cut may still be there when the other's turn comes.
+    // A vehicle that stops at a split may still be there when the other's turn comes.
     if (own_.next.is_cut())
       return has_somewhere_to_go && !own_.claimed.is_cut() ? patience : long_wait;
     return has_somewhere_to_go && other.hindrance != Hindrance::signal ? long_wait : never;
   }
-  /// Whether ground that begins there on the other's way is kept for it, after that long a wait.
+  /// Whether the road at offset `from` is kept free for vehicle `id`, given the threshold `wait`.
   bool is_kept_for(VehicleId id, Mileage from, Tick wait) const {
     const Vehicle& other = streets_[id];
     const Tick waited = approach_.seniority.of(id);
@@ -123,7 +123,7 @@ class Claim {
     return leader && approach_.now < streets_[leader].moved_at + long_wait;
   }
 
-  /// Those that are on its way up to there, or have the right to come onto it.
+  /// The vehicles that are on this one's path up to `end`, or are cleared to enter it.
   std::vector<Neighbour> those_ahead(Mileage end) const {
     const float fork = streets_.network.longest_vehicle() + 1;
     std::vector<Neighbour> ahead;
@@ -146,8 +146,8 @@ class Claim {
     return ahead;
   }
 
-  /// Nobody joins the way of one that has long been waiting for room on it. Otherwise a stream of
-  /// cars would take each bit of room before there was enough for a bus.
+  /// No vehicle joins the path of one that has long been waiting for room on it. Otherwise a stream
+  /// of cars would take every gap before it grew large enough for a bus.
   bool is_room_promised() const {
     const auto has_the_promise = [&](const Streets::Entry& entry) {
       const Vehicle& other = streets_[entry.id];
@@ -159,7 +159,7 @@ class Claim {
     });
   }
 
-  /// Whether either has the other's lane on its way, or has only just left it.
+  /// Whether either vehicle has the other's track on its path, or has only just left it.
   bool is_in_line_with(const Vehicle& other) const {
     const auto comes_onto = [](const Vehicle& rear, const Vehicle& front) {
       const auto is_taken = [&](TrackId track) {
@@ -177,13 +177,13 @@ class Claim {
     if (!other.is_eager || rival.from > other.next.exit || !goes_before(other) ||
         is_in_line_with(other))
       return false;
-    // There is no need to wait for one that will come only after this has gone.
+    // There is no need to yield to a vehicle that arrives only after this one has passed.
     constexpr float margin_seconds = 1.5F;
     return other.stands() || seconds_to(other, rival.from, infinity) <
                                  seconds_to(own_, rival.passed_at, 7) + margin_seconds;
   }
 
-  /// If it speeds up, but not beyond that.
+  /// Assumes that the vehicle accelerates, up to `top_speed`.
   static float seconds_to(const Vehicle& vehicle, Mileage point, float top_speed) {
     const float metres = std::max(vehicle.metres_to(point), 0.0F);
     const float acceleration = 0.7F * vehicle.build().acceleration;
@@ -222,9 +222,9 @@ class Claim {
   const Approach& approach_;
 };
 
-/// What keeps it out of a passage, other vehicles aside.
+/// What keeps a vehicle out of a reservation, apart from conflicting traffic.
 Hindrance obstacle_to(const Passage& passage, const Approach& approach) {
-  // Of two lights in a passage, the second is waited at inside. They may never agree.
+  // A second light within a reservation is awaited inside, since both may never be green at once.
   if (approach.red.line < passage.exit && approach.red.line_before < passage.entry - 1)
     return Hindrance::signal;
   if (approach.hold < passage.entry + 0.5F) return Hindrance::crossing;
@@ -247,7 +247,7 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
     streets.release(id);
 
   const float metres = vehicle.metres_to(vehicle.next.entry);
-  // Those behind can follow into a passage only once it is sure to leave the little room beyond.
+  // Followers can enter a junction only once this vehicle is sure to clear a short gap beyond it.
   constexpr float little_room = 15;
   const bool is_chained = vehicle.next.entry < vehicle.claimed.exit + little_room &&
                           vehicle.at > vehicle.claimed.entry - near;
@@ -260,7 +260,7 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
       (vehicle.is_on_last_route && vehicle.legs.back().step + 1 == vehicle.route.size());
   const Hindrance obstacle = is_in_sight ? obstacle_to(vehicle.next, approach) : Hindrance::queue;
   const bool is_first = obstacle != Hindrance::queue || approach.leader.at() > vehicle.next.entry;
-  // Nothing is kept for one whose light may never change.
+  // No road is kept free for a vehicle whose light may never change.
   if (!is_first || (obstacle == Hindrance::signal && approach.red.is_held))
     vehicle.waits_since = vehicle.starves_since = never;
   if (obstacle != Hindrance::signal && is_first && metres < near && vehicle.stands()) {
@@ -275,7 +275,7 @@ Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach)
       vehicle.hindrance == Hindrance::no_room || vehicle.hindrance == Hindrance::priority;
   vehicle.is_eager = was_eager || !was_refused;
   if (metres > claiming_distance) return Hindrance::none;
-  // Whoever has been refused looks again only now and then.
+  // A vehicle that has been refused retries only every few ticks.
   constexpr Tick between_looks = 3;
   if (was_refused && (approach.now + vehicle.number) % between_looks != 0) return vehicle.hindrance;
   const Claim claim(streets, id, approach);

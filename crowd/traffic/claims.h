@@ -4,19 +4,19 @@
 
 namespace throng::traffic {
 
-/// What a vehicle knows as it nears a passage.
+/// What a vehicle knows as it approaches its next reservation.
 struct Approach {
   const Seniority& seniority;
   Neighbour leader;
   RedLight red;
-  /// Where it stops for any other reason.
+  /// Where the vehicle stops for any reason other than a light.
   Mileage hold = far_away;
   city::Side driving_side = city::Side::right;
   Tick now = 0;
 };
 
-/// Has a vehicle claim its next passage when that is due and it may, or give up one that it has not
-/// entered and cannot use. Returns why it may not.
+/// Makes the vehicle's next reservation when that is due and allowed, or releases one that the
+/// vehicle has not entered and cannot use. Returns the reason for any refusal.
 Hindrance mind_passage(Streets& streets, VehicleId id, const Approach& approach);
 
 }  // namespace throng::traffic

@@ -5,7 +5,7 @@
 namespace throng::traffic {
 namespace {
 
-/// All that a vehicle covers while its centre is in a short span.
+/// The area that a vehicle sweeps while its centre is in a short span.
 struct Print {
   Span span;
   Oblong area;
@@ -42,7 +42,7 @@ std::vector<Print> prints_on(const Track& track, Traveller kind, const Box& with
   return prints;
 }
 
-/// The shortest way from the end of one track to the start of another; infinite if it is long.
+/// The shortest distance from the end of `from` to the start of `to`; infinite beyond about `most`.
 float metres_between(const Network& network, TrackId from, TrackId to, float most) {
   float least = infinity;
   for (const TrackId next : network[from].onward) {
@@ -63,7 +63,7 @@ void unite(std::vector<Span>& spans) {
   }
 }
 
-/// Whether others can come onto a track that lies a short way after one, without being on that.
+/// Whether vehicles can reach `to`, which lies shortly after `from`, without driving on `from`.
 bool is_joined(const Network& network, TrackId from, TrackId to, float most) {
   while (to != from && most > 0 && network[to].backward.size() == 1) {
     to = network[to].backward.front();
@@ -72,7 +72,6 @@ bool is_joined(const Network& network, TrackId from, TrackId to, float most) {
   return to != from;
 }
 
-/// Two tracks, and a kind of vehicle on each.
 class Pairing {
  public:
   Pairing(const Network& network, TrackId own, Traveller kind, TrackId other, Traveller other_kind)
@@ -96,14 +95,14 @@ class Pairing {
         if (!touch(mine, print)) continue;
         if (is_in_line(mine.span.from, print.span.from)) {
           if (is_fork_) conflicts.parts_at = std::max(conflicts.parts_at, mine.span.to);
-          // One that has cut in from another road is nearer than a follower would let it be.
+          // A vehicle that has merged in from another road is closer than car-following allows.
           const bool is_known =
               !conflicts.contested.empty() && conflicts.contested.back().from == mine.span.from;
           if (joins_ahead_ && !is_known) conflicts.contested.push_back(mine.span);
           continue;
         }
 
-        // In short pieces, so that neither waits for the other to leave a whole long bend.
+        // Conflicts are kept short, so that no vehicle waits for another to clear a long bend.
         constexpr float longest = 6;
         if (pieces.empty() || pieces.back().own.to < mine.span.from - 1 ||
             mine.span.from > pieces.back().own.from + longest)
@@ -114,8 +113,8 @@ class Pairing {
         piece.theirs.push_back(print.span);
       }
     }
-    // In a bend the other can touch this with its nose and later with its tail. In between it may
-    // stand and wait, so it must not count as being in the way there.
+    // In a bend, the other vehicle can touch this one with its nose and later with its tail. It may
+    // stop and wait in between, so that part must not count as a conflict.
     for (Piece& piece : pieces) {
       unite(piece.theirs);
       for (const Span span : piece.theirs) {
@@ -146,7 +145,7 @@ class Pairing {
   const Track& other_;
   TrackId other_id_;
   Traveller other_kind_;
-  /// Two that are in line are never much nearer than this.
+  /// Two vehicles closer than this along one path are following each other, not in conflict.
   float close_;
   float to_other_;
   float from_other_;
@@ -167,7 +166,7 @@ Conflicts ConflictTable::find(TrackId id, Traveller kind) const {
   for (const TrackId other :
        network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
     for (const Traveller other_kind : vehicle_kinds) {
-      // A lane can cross itself, as one does that winds up a hill in a tunnel.
+      // A lane can cross itself, for example in a spiral tunnel.
       if ((other == id && track.is_connector) || !has(network_[other].travellers, other_kind))
         continue;
       const float reach = own_reach + length(build_of(other_kind).half());

@@ -4,36 +4,36 @@
 
 namespace throng::traffic {
 
-/// A stretch of a track, by where a vehicle's centre is.
+/// A range of positions of a vehicle's centre, in metres along a track.
 struct Span {
   float from = 0;
   float to = 0;
 };
 
-/// A vehicle in `own` could touch one of `kind` that is in `theirs` on another track. Two that are
-/// one behind the other are in no conflict, since they keep their distance by following.
+/// A vehicle in `own` could touch a vehicle of `kind` that is in `theirs` on `track`. Vehicles that
+/// follow each other are not in conflict, because car-following keeps them apart.
 struct Conflict {
   Span own;
   TrackId track;
   Traveller kind = Traveller::car;
   Span theirs;
-  /// The other goes across its way or against it, rather than beside it.
+  /// The other vehicle crosses or opposes this one's direction, instead of running beside it.
   bool is_across = false;
 };
 
-/// All that a vehicle of one kind can come up against on one track.
+/// All conflicts of one kind of vehicle on one track.
 struct Conflicts {
   std::vector<Conflict> all;
-  /// Where it would stand in somebody's way, in order.
+  /// The spans in which a stopped vehicle would block another, in order.
   std::vector<Span> contested;
-  /// Those parts of that where the other goes across.
+  /// The parts of `contested` in which the other vehicle goes across.
   std::vector<Span> crossed;
-  /// On a connector, from here on it is clear of those who take another from the same lane.
+  /// On a connector, where a vehicle is clear of those on other connectors from the same lane.
   float parts_at = 0;
 };
 
-/// Finds conflicts from the ground that vehicles cover, and knows nothing of junctions. So a map
-/// can be as odd as it likes. A track's are worked out when they are first wanted.
+/// Finds conflicts from vehicles' footprints alone, with no model of junctions, so any geometry
+/// works. A track's conflicts are computed on first use.
 class ConflictTable {
  public:
   explicit ConflictTable(const Network& network) : network_(network) {

@@ -3,7 +3,7 @@
 namespace throng::traffic {
 namespace {
 
-/// In order of number.
+/// The result is sorted by vehicle number.
 std::vector<const Vehicle*> vehicles_within(const Streets& streets, Position centre, float radius) {
   std::vector<const Vehicle*> found;
   for (const TrackId track : streets.network.tracks_near(Box::around(centre.point, radius + 4))) {

@@ -5,8 +5,7 @@
 
 namespace throng::traffic {
 
-/// Keeps the objects of the kind `traffic_counter` up to date, which is how rules and scripts learn
-/// of cars.
+/// Updates the objects of kind `traffic_counter`, through which rules and scripts see traffic.
 class Counters {
  public:
   void count(const Streets& streets, agentlib::Usables& usables);
@@ -14,7 +13,7 @@ class Counters {
   static auto fields(auto& self) { return std::tie(self.in_range_); }
 
  private:
-  /// The numbers of the vehicles that each saw last, in order.
+  /// For each counter, the sorted numbers of the vehicles in range at the last count.
   std::map<ObjectId, std::vector<std::uint32_t>> in_range_;
 };
 

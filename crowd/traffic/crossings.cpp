@@ -5,17 +5,17 @@ namespace {
 
 using Aspect = agentlib::Signal::Aspect;
 
-/// A vehicle that is this far over its line is committed.
+/// A vehicle that is this many metres past its stop line is committed to crossing.
 constexpr float over_the_line = 0.3F;
 
-// Taking turns. Whoever has the right of way keeps it until the other side has waited this long.
+// The side with the right of way keeps it until the other side has waited this long.
 constexpr Tick drivers_patience = 12 * ticks_per_second;
 constexpr Tick walkers_patience = 15 * ticks_per_second;
-/// After this, vehicles edge through whoever is still there.
+/// After this long, vehicles edge past any people who are still on the crossing.
 constexpr Tick longest_clearing = 8 * ticks_per_second;
 constexpr Tick vehicles_turn = 12 * ticks_per_second;
-/// Two crossings side by side might never give their turns together, so one that has stood for this
-/// long gets each at once.
+/// Two adjacent crossings might never give vehicles a turn at the same time, so a vehicle that has
+/// stood this long gets a turn at each immediately.
 constexpr Tick longest_stand = 45 * ticks_per_second;
 
 bool is_peoples_turn(const Crossing& crossing, Tick now) {
@@ -109,8 +109,8 @@ bool Crossings::take_signal(ObjectId light, const std::optional<agentlib::Signal
   return all_.size() > count;
 }
 
-// A junction has a light on each arm. Who has been let in by one leaves by another whatever that
-// shows, and only gives way to people there. That is, unless it is being held at stop.
+// A junction has a light on each arm. A vehicle that one light has let in ignores the light on its
+// exit arm and only yields to people there, unless that light is being held at stop.
 bool Crossings::obeys(const Mark& mark, const Mark* entry, Tick now) const {
   constexpr float widest_junction = 40;
   constexpr float same_line = 2;
@@ -148,7 +148,7 @@ RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
   return red;
 }
 
-// People do not step out in front of a vehicle that is this near.
+// People do not step out in front of a vehicle that is within this distance.
 float Crossings::watching_distance(const Vehicle& vehicle) {
   constexpr float gap_seconds = 5;
   return std::max(vehicle.stopping_distance() + vehicle.speed, gap_seconds * vehicle.speed) + 3;

@@ -7,32 +7,32 @@
 
 namespace throng::traffic {
 
-/// Where people and vehicles take turns.
+/// A pedestrian crossing, where people and vehicles take turns.
 struct Crossing {
-  /// From kerb to kerb along its axis.
+  /// The box's axis runs from kerb to kerb.
   Oblong area;
   Level level = ground_level;
   float z = 0;
   bool is_zebra = false;
 
-  /// The object that controls it, if any, and since when it has shown that.
+  /// The traffic light that controls the crossing, if any, and what it has shown since when.
   ObjectId light;
   agentlib::Signal::Aspect aspect = agentlib::Signal::Aspect::go;
   Tick aspect_since = 0;
   bool lets_people_cross = false;
 
-  // The rest holds only while a vehicle is near.
+  // The remaining fields are valid only while a vehicle is near.
 
   Tick watched_at = never;
   bool is_occupied = false;
-  /// Since when somebody has stood at a kerb, and a vehicle at its line.
+  /// Since when a person has waited at a kerb, and since when a vehicle has waited at the line.
   Tick awaited_since = never;
   Tick held_up_since = never;
   bool holds_up = false;
-  /// Vehicles have been given a turn at that tick, and go once it is clear.
+  /// When vehicles were given a turn, and when the crossing then became clear for them to go.
   Tick turn_since = never;
   Tick clear_since = never;
-  /// Nobody is to step onto it in this tick.
+  /// People must not step onto the crossing in this tick.
   bool is_shut = false;
 
   static auto fields(auto& self) {
@@ -43,23 +43,23 @@ struct Crossing {
   }
 };
 
-/// Where a vehicle has to stop for a light.
+/// The light at which a vehicle has to stop.
 struct RedLight {
   Mileage line = far_away;
-  /// That of the last light before it, which lets it by.
+  /// The stop line of the previous light, which lets the vehicle pass.
   Mileage line_before = -far_away;
-  /// It has been against vehicles for longer than a usual cycle would have it.
+  /// The light has stopped vehicles for longer than a normal cycle would.
   bool is_held = false;
 };
 
-/// The crossings of a city, with their lights and whose turn it is.
+/// The crossings of a city, with their lights and their turn-taking.
 class Crossings {
  public:
-  /// A crossing on a track.
+  /// Where a crossing lies on a track.
   struct Meeting {
     CrossingId crossing;
     float along = 0;
-    /// From there to either edge.
+    /// The distance from `along` to either edge of the crossing.
     float reach = 0;
     bool is_alongside = false;
   };
@@ -67,21 +67,21 @@ class Crossings {
   Crossings(const city::Atlas& atlas, const Network& network);
 
   const Crossing& operator[](CrossingId id) const { return all_[id]; }
-  /// In order.
+  /// The result is sorted along the track.
   std::span<const Meeting> on(TrackId track) const { return meetings_[track]; }
 
-  /// Returns whether it makes a crossing where there was none.
+  /// Returns true if the signal adds a new crossing.
   bool take_signal(ObjectId light, const std::optional<agentlib::Signal>& signal, Tick now);
   RedLight red_light_for(const Vehicle& vehicle, Tick now) const;
 
-  // Taking turns, in this order in each tick.
+  // Turn-taking. Call these in this order in each tick.
 
-  /// Adds those that the vehicle is near to `watched`, unless they are on it.
+  /// Adds the crossings near the vehicle to `watched`, each at most once a tick.
   void watch(const Vehicle& vehicle, Tick now, std::vector<CrossingId>& watched);
-  /// Around a crossing, where those are who matter to it.
+  /// The area in which people matter to the crossing.
   Box surroundings_of(CrossingId id) const;
   void note_people(CrossingId id, std::span<const agentlib::Passer> people, Tick now);
-  /// Where it has to stop for people, if that is before `limit`. It shuts those that it goes over.
+  /// Where the vehicle must stop for people, if before `limit`. Closes the crossings that it takes.
   Mileage yield_to_people(const Vehicle& vehicle, Mileage limit, Tick now);
 
   void save(ArchiveWriter& archive) const { archive.write(std::tie(all_, lit_by_)); }
@@ -89,7 +89,7 @@ class Crossings {
 
  private:
   void add_meetings(CrossingId id);
-  /// `entry` is the last light before it that the vehicle has obeyed, if any.
+  /// `entry` is the last light that the vehicle has obeyed before this one, or null.
   bool obeys(const Mark& mark, const Mark* entry, Tick now) const;
   static float watching_distance(const Vehicle& vehicle);
 
@@ -98,7 +98,6 @@ class Crossings {
   Table<CrossingId, Crossing> all_;
   std::map<ObjectId, CrossingId> lit_by_;
   Table<TrackId, std::vector<Meeting>> meetings_;
-  /// From west to east.
   std::multimap<float, CrossingId> by_x_;
 };
 

@@ -5,7 +5,7 @@ namespace {
 
 constexpr float hardest_braking = 8;
 
-/// The model's interaction term, as a share of the acceleration.
+/// The intelligent driver model's interaction term, as a share of the acceleration.
 float crowding_by(const Obstacle& obstacle, const Build& build, float speed) {
   if (obstacle.gap == infinity) return 0;
   const float closing = speed * (speed - obstacle.speed) /
@@ -14,7 +14,7 @@ float crowding_by(const Obstacle& obstacle, const Build& build, float speed) {
   return square(wanted_gap / std::max(obstacle.gap, 0.05F));
 }
 
-/// The most with which they still come to rest on the line, braking in comfort if they can.
+/// The highest acceleration that still stops the vehicle at the line, comfortably if possible.
 float acceleration_towards_line(const Build& build, float speed, float metres) {
   const float easing = build.comfortable_braking * seconds_per_tick;
   const float safe = std::sqrt(square(easing) + 2 * build.comfortable_braking * metres) - easing;
@@ -31,7 +31,7 @@ Demon proactive_demon(const Build& build, const Outlook& outlook) {
   const float crowding = std::max(crowding_by(outlook.vehicle, build, speed),
                                   crowding_by(outlook.person, build, speed));
   float acceleration = build.acceleration * (std::max(free_road, 0.0F) - crowding);
-  // The model would come down to a lower limit only long after it has begun.
+  // The model alone would slow to a lower speed limit only long after the limit begins.
   if (free_road < 0)
     acceleration = std::min(
         acceleration, std::max((outlook.wanted_speed - speed) / seconds_per_tick, -firm_braking));

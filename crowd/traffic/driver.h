@@ -1,4 +1,4 @@
-// A driver's mind: two demons that want one right foot.
+// The driver model: two demons compete to set a vehicle's acceleration.
 #pragma once
 
 #include "crowd/traffic/build.h"
@@ -7,7 +7,7 @@ namespace throng::traffic {
 
 /// A vehicle or a person in the way.
 struct Obstacle {
-  /// From bumper to bumper.
+  /// In metres, from bumper to bumper.
   float gap = infinity;
   float speed = 0;
   /// The gap at which the driver wants to come to rest.
@@ -16,9 +16,9 @@ struct Obstacle {
 
 struct Outlook {
   float speed = 0;
-  /// What the limit, the bends and their own haste come to.
+  /// The speed that results from the limit, the bends and the driver's speed factor.
   float wanted_speed = 0;
-  /// To the next line at which they have to stop.
+  /// The distance to the next line at which the vehicle must stop.
   float to_line = infinity;
   Obstacle vehicle;
   Obstacle person;
@@ -26,18 +26,18 @@ struct Outlook {
 
 struct Demon {
   float loudness = 0;
-  /// What it does with the right foot, in metres a second squared.
+  /// In metres a second squared.
   float acceleration = 0;
 };
 
 /// Drives freely or follows, by the intelligent driver model of Treiber, Hennecke and Helbing, and
-/// rolls up to lines. It is always equally loud.
+/// rolls up to stop lines. Its loudness is constant.
 Demon proactive_demon(const Build& build, const Outlook& outlook);
 
-/// Watches the time to a collision, and brakes. It is silent above 8 s and loudest at 1 s.
+/// Brakes by the time to collision. Its loudness rises from 0 at 8 s to 1 at 1 s.
 Demon stress_demon(const Outlook& outlook);
 
-/// What the louder of the two does. Stress never brakes less than the other would have.
+/// The louder demon wins, but the stress demon never brakes less than the proactive one would.
 float acceleration_of(const Build& build, const Outlook& outlook);
 
 }  // namespace throng::traffic

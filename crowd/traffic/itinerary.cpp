@@ -1,4 +1,4 @@
-// How a vehicle's route becomes lanes, connectors and passages.
+// Streets: turning a vehicle's route into lanes, connectors and reservations.
 
 #include "crowd/traffic/streets.h"
 
@@ -7,10 +7,10 @@ namespace {
 
 /// How many steps of its route a driver thinks of when choosing a lane.
 constexpr std::uint32_t steps_foreseen = 4;
-/// Rather than wait for room beyond a longer one, a driver stops inside it where that does least
-/// harm.
+/// A longer reservation is split: instead of waiting for room beyond all of it, the vehicle may
+/// stop inside, where that obstructs least.
 constexpr float longest_passage = 36;
-/// A vehicle stops this far short of a passage, and needs to get as far beyond it.
+/// A reservation extends this many metres beyond its conflicts, at both ends.
 constexpr float leeway = 0.05F;
 
 Mileage horizon_of(const Vehicle& vehicle) {
@@ -20,7 +20,7 @@ Mileage horizon_of(const Vehicle& vehicle) {
   return vehicle.next.entry > seen ? seen : std::max(seen, vehicle.next.end() + beyond_a_passage);
 }
 
-/// Of some that are in order, the first with all that follow it too closely to stand in between.
+/// Merges the first of the sorted `parts` with all that follow too closely to stop in between.
 Passage first_run_of(std::span<const Passage> parts) {
   constexpr float least_gap = 1.5F;
   Passage run = parts.empty() ? Passage() : parts.front();
@@ -46,7 +46,7 @@ float Streets::cost_of(const Vehicle& vehicle, TrackId connector, const LaneCost
     if (changes * room_for_a_change < room)
       least = std::min(least, onward[lane] + changes * lane_change);
   }
-  // In a turn, one lane is nearly as good as another.
+  // In a turn, one target lane is nearly as good as another.
   return least + (track.is_improper ? improper_turn : 0) +
          static_cast<float>(track.swerve) * (track.turn == Track::Turn::none ? swerve : 0.5F);
 }
@@ -103,7 +103,7 @@ void Streets::add_marks(Vehicle& vehicle, const Leg& leg) const {
   for (const auto& [crossing, along, reach, is_alongside] : crossings.on(leg.track)) {
     const Mileage middle = leg.start + along;
     const float half = reach + vehicle.build().length / 2;
-    // A lane that it has changed from may have had it too.
+    // The crossing may already be listed from the lane that the vehicle has changed from.
     const bool is_known = std::ranges::any_of(vehicle.marks, [&, id = crossing](const Mark& mark) {
       return mark.crossing == id && mark.end > middle;
     });

@@ -3,7 +3,7 @@
 namespace throng::traffic {
 namespace {
 
-/// Seconds, in the terms of a lane's cost.
+/// The savings in lane cost, in seconds, that justify a change and a wait for a gap.
 constexpr float worth_a_change = 2.5F;
 constexpr float worth_a_wait = 30;
 
@@ -45,7 +45,7 @@ class LaneChoice {
     return streets_.network[lane].nearest_to(streets_.network[leg_.track].at(along).point);
   }
 
-  /// Whether both lanes are straight and in nobody's way for that long.
+  /// Whether both lanes are parallel and free of conflicts for `metres` from `along`.
   bool has_room_to_change(TrackId lane, float along, float metres) const {
     const Track& from = streets_.network[leg_.track];
     const Track& to = streets_.network[lane];
@@ -56,7 +56,7 @@ class LaneChoice {
            std::abs(along_in(lane, along + metres) - there - metres) < 0.5F;
   }
 
-  /// Negative if there is none.
+  /// Returns a negative number if there is no room to change.
   float last_chance(TrackId lane, float changes) const {
     constexpr float stride = 4;
     const float metres = changes * (shortest_ + 1);
@@ -71,7 +71,7 @@ class LaneChoice {
     constexpr float seconds = 2.5F;
     const float metres = std::max(shortest_, seconds * own_.speed);
     const float there = along_in(lane, along_);
-    // Its new lane's passage may begin where the change ends.
+    // The next reservation on the new lane may begin where the change ends.
     const float braking = square(own_.speed) / (2 * firm_braking);
     if (!has_room_to_change(lane, along_, std::max(metres, braking)) ||
         !streets_.has_gap(lane, there, own_.kind, own_.speed, id_))
@@ -88,7 +88,7 @@ class LaneChoice {
     const bool is_slow = leader.vehicle->kind < own_.kind ||
                          leader.vehicle->hindrance == Hindrance::stop ||
                          leader.vehicle->speed < much_slower * own_.speed;
-    // It must not get stuck behind it half way over.
+    // The vehicle must not get stuck behind its leader half way through the change.
     const float room = own_.metres_to(leader.at()) - spacing(own_.kind, leader.vehicle->kind);
     if (!is_slow || room + 2 * leader.vehicle->speed < shortest_) return;
     for (const std::size_t lane : {lane_ + 1, lane_ - 1}) {
@@ -109,7 +109,7 @@ class LaneChoice {
   const std::vector<TrackId>& lanes_;
   std::size_t lane_;
   float along_;
-  /// The metres that a change takes at a crawl.
+  /// The metres that a lane change takes at the lowest speed.
   float shortest_;
   Streets::LaneCosts costs_;
 };

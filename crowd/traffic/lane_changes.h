@@ -4,8 +4,8 @@
 
 namespace throng::traffic {
 
-/// Has a vehicle move over to the lane that its turn needs, or past a slow one, if there is a gap.
-/// Without one for a turn it waits a while at the last point where it can still change.
+/// Moves a vehicle to the lane that its turn needs, or past a slow vehicle, if there is a gap.
+/// Without a gap for a turn, the vehicle waits a while at the last point where it can change.
 void mind_lanes(Streets& streets, VehicleId id, Tick now);
 
 }  // namespace throng::traffic

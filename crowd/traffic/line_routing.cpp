@@ -8,24 +8,24 @@ namespace {
 
 using city::RoadGraphs;
 
-/// A line as it is given.
+/// A bus line as the map or the timetable gives it.
 struct Draft {
   std::string name;
-  /// Nothing for one that is beyond the map.
+  /// A stop that is outside the map is unset.
   std::vector<std::optional<RoadGraphs::BusStop>> stops;
-  /// In order of id. It keeps to these where it can.
+  /// The links that the line keeps to where it can, in order of id.
   std::span<const LinkId> links;
 };
 
-/// Some stops of a draft, and a way past them.
+/// A drivable part of a line: some of its stops, and the links that lead past them.
 struct Part {
   std::vector<LinkId> links;
-  /// Positions in the draft's stops, and in `links`.
+  /// Each call is an index into the LineSpec's stops and an index into `links`.
   std::vector<std::pair<std::size_t, std::uint32_t>> calls;
 };
 
-/// Matches stops to links so that the whole way is quickest, since the nearest link to a stop is
-/// often that of the other direction or of a side street.
+/// Matches stops to links so that the whole route is quickest, because the link nearest to a stop
+/// often runs the other way or belongs to a side street.
 class LineRouter {
  public:
   LineRouter(const city::City& city, const city::RoadSearch& search)
@@ -71,7 +71,7 @@ class LineRouter {
   }
 
  private:
-  /// The best way so far that ends on one link.
+  /// The best route so far that ends on one link.
   struct Option {
     float seconds = 0;
     Part part;
@@ -139,7 +139,7 @@ class LineRouter {
     return reached;
   }
 
-  /// The links that lead straightest on from one, or up to it.
+  /// The links that continue straightest from `link`, or lead up to it unless `goes_on`.
   std::vector<LinkId> run_of_links(LinkId link, bool goes_on, const Draft& draft) const {
     const float wanted = draft.links.empty() ? 80 : 300;
     std::vector<LinkId> run;
@@ -159,7 +159,7 @@ class LineRouter {
     return run;
   }
 
-  /// So that buses neither appear nor vanish at a stop.
+  /// Extends both ends, so that buses do not appear or vanish at a stop.
   Part extended(Part part, const Draft& draft) const {
     const std::vector<LinkId> before = run_of_links(part.links.front(), false, draft);
     const std::vector<LinkId> after = run_of_links(part.links.back(), true, draft);
@@ -233,7 +233,7 @@ class LineList {
       Draft draft{pattern.name};
       std::ranges::transform(pattern.calls, std::back_inserter(draft.stops),
                              [&](std::uint32_t stop) { return stops.at(stop); });
-      // A feed may cover a whole country, so a line that is elsewhere is no news.
+      // A feed may cover a whole country, so a line outside the map is not reported as omitted.
       if (std::ranges::count_if(draft.stops, [](const auto& stop) { return stop.has_value(); }) < 2)
         continue;
       is_any_near = true;

@@ -6,18 +6,18 @@
 
 namespace throng::traffic {
 
-/// A bus line as links, before there are any lanes.
+/// A bus line as a sequence of road links, before lanes are built.
 struct RoutedLine {
   struct Call {
     city::RoadGraphs::BusStop stop;
-    /// A position in `links`.
+    /// An index into `links`.
     std::uint32_t link = 0;
   };
 
   std::string name;
   std::vector<LinkId> links;
   std::vector<Call> calls;
-  /// As in a timetable's pattern, for these calls.
+  /// The timings of the timetable's pattern, reduced to these calls.
   std::vector<std::vector<std::int32_t>> timings;
   std::vector<city::Timetable::Departure> departures;
 };
@@ -33,8 +33,8 @@ struct RoutedLines {
   std::vector<Omission> omissions;
 };
 
-/// The lines of the timetable, or without one those of the map. A line that leaves the map and
-/// comes back, or whose roads are broken, is driven in parts.
+/// Routes the lines of the timetable, or without one the lines of the map. A line that leaves the
+/// map and comes back, or whose roads are disconnected, is split into parts.
 RoutedLines route_lines(const city::City& city, const city::RoadSearch& search,
                         const std::optional<city::Timetable>& timetable);
 

@@ -5,7 +5,7 @@
 namespace throng::traffic {
 namespace {
 
-/// The nearest ground beside a bus, that far ahead of its centre.
+/// The nearest standing room on the kerb side of a bus, `ahead` metres in front of its centre.
 std::optional<Position> ground_beside(const Knot& bus, Level level, float ahead, float least,
                                       const city::Atlas& atlas) {
   constexpr float farthest = 7;
@@ -23,8 +23,8 @@ std::optional<Position> ground_beside(const Knot& bus, Level level, float ahead,
   return std::nullopt;
 }
 
-/// As near to the sign as a bus can stand with ground at both doors, and if possible in nobody's
-/// way.
+/// Places the stop as near to the sign as a bus can stand with ground at both doors, and outside
+/// all conflicts if possible.
 std::optional<Stop> stop_near(const city::RoadGraphs::BusStop& sign, CarriagewayId way,
                               const Streets& streets, const city::Atlas& atlas) {
   constexpr float at_the_door = 0.65F;

@@ -8,27 +8,27 @@ namespace throng::traffic {
 using StopId = Id<struct StopTag>;
 using LineId = Id<struct BusLineTag>;
 
-/// Ticks from the start of the run, which a trip may have begun before.
+/// Ticks from the start of the run. It is signed because a trip can begin before the run.
 using Moment = std::int64_t;
 
 struct Stop {
   std::string name;
-  /// Where the centre of a bus stands, in the lane at the kerb.
+  /// Where the centre of a bus stands, in the kerb lane.
   CarriagewayId way;
   float along = 0;
-  /// The ground beside its two doors, and where people wait.
+  /// The ground beside the bus's two doors, and where people wait.
   Position entrance;
   Position exit;
   Position waiting;
   Vec2 heading;
-  /// The lines that call here, each with a position in its calls.
+  /// The lines that call here, each with the index of the call.
   std::vector<std::pair<LineId, std::uint32_t>> served_by;
 };
 
 struct BusLine {
   struct Call {
     StopId stop;
-    /// A position in `ways`.
+    /// An index into `ways`.
     std::uint32_t step = 0;
   };
 
@@ -37,11 +37,10 @@ struct BusLine {
   std::vector<Call> calls;
   std::vector<std::vector<std::int32_t>> timings;
   std::vector<city::Timetable::Departure> departures;
-  /// The seconds from a departure to the last call, at most.
+  /// The longest time from a departure to the last call, in seconds.
   std::int32_t longest = 0;
 };
 
-/// One journey along a line.
 struct Trip {
   LineId line;
   std::uint32_t timing = 0;
@@ -50,7 +49,7 @@ struct Trip {
   static auto fields(auto& self) { return std::tie(self.line, self.timing, self.start); }
 };
 
-/// The bus lines of a run, on its lanes. They never change.
+/// The bus lines of a run, mapped onto its lanes. They never change.
 class Lines {
  public:
   /// `start` is the time of day at which the run begins.
@@ -65,7 +64,7 @@ class Lines {
   Moment due(const Trip& trip, std::size_t call) const {
     return trip.start + Moment{lines_[trip.line].timings[trip.timing][call]} * ticks_per_second;
   }
-  /// Those that are due at a call from one moment on and before another.
+  /// The trips that are due at `call` in the interval [from, until).
   std::vector<Trip> trips_due(LineId id, std::size_t call, Moment from, Moment until) const;
 
  private:
@@ -73,7 +72,7 @@ class Lines {
 
   Table<LineId, BusLine> lines_;
   Table<StopId, Stop> stops_;
-  /// None where nobody could get on.
+  /// The id is invalid where there is no ground to board from.
   std::map<std::tuple<CarriagewayId, float, float>, StopId> known_stops_;
   std::vector<Omission> omissions_;
   Tick start_;

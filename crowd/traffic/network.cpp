@@ -33,14 +33,14 @@ class Network::Builder {
   }
 
  private:
-  /// A way on from a carriageway's end.
+  /// A carriageway that can be entered from the end of another.
   struct Exit {
     CarriagewayId way;
     Travellers travellers = 0;
     Track::Turn turn = Track::Turn::none;
   };
 
-  /// How far before a node the lanes of a road end, to leave room for the curves.
+  /// How far before a node the lanes of a road end, to leave room for the connectors.
   float setback(std::uint32_t node, LinkId own) const {
     constexpr float taper = 6;
     const std::vector<LinkId> arms = nodes_.arms_of(node);
@@ -49,17 +49,17 @@ class Network::Builder {
     float widest = 0;
     for (const LinkId arm : arms) {
       const Link& other = roads_.links[arm];
-      // A road does not make way for the cycleway that crosses it.
+      // Where only a cycleway crosses a road, the road's own width adds no setback.
       if (is_cycleway || nodes_.motor_arms_of(node) > 2 || other.rank == Rank::cycleway)
         widest = std::max(widest, other.half_width);
     }
     return widest + (is_cycleway ? 0.5F : 2);
   }
 
-  /// How far towards the kerb from the road's line the middle of each lane is.
+  /// The offset of each lane's middle from the road's centre line, towards the kerb.
   std::vector<float> lane_offsets(const Carriageway& way) const {
     constexpr float narrowest_marked = 2.8F;
-    // Buses that could not pass each other would make the whole street one passage.
+    // Buses that could not pass each other would make the whole street one reservation.
     const float narrowest = (way.travellers & just(Traveller::bus)) != 0 ? 2.7F : 2.2F;
     constexpr float widest = 3.6F;
     constexpr float half_a_cycle_lane = 0.5F;
@@ -87,7 +87,7 @@ class Network::Builder {
     return offsets;
   }
 
-  /// A map's heights change between its nodes.
+  /// Adds heights, and extra points on slopes, because the height varies between a map's nodes.
   std::vector<Knot> with_heights(std::span<const Knot> knots, Level level) const {
     constexpr float longest_slope = 8;
     std::vector<Knot> all;
@@ -162,7 +162,7 @@ class Network::Builder {
     return exits;
   }
 
-  /// By the arrows, or else the outermost lane on the side of the turn.
+  /// Follows the lane arrows. Without them, a turn uses the outermost lane on its side.
   bool is_meant_for(const Carriageway& way, std::size_t lane, Track::Turn turn) const {
     const std::vector<std::uint8_t>& arrows = roads_.links[way.links.back()].arrows;
     const std::uint8_t wanted = turn == Track::Turn::none ? city::arrow::ahead
@@ -199,7 +199,7 @@ class Network::Builder {
           const std::size_t swerve = std::max(to, natural) - std::min(to, natural);
           const bool is_free_choice =
               is_junction && is_proper && (exit.turn != Track::Turn::none || swerve == 1);
-          // A bus that swerves would sweep over most of a junction.
+          // A bus that shifted lanes would sweep over most of the junction.
           Travellers travellers = exit.travellers & (swerve == 0      ? exit.travellers
                                                      : is_free_choice ? just(Traveller::car)
                                                                       : 0);
@@ -222,7 +222,7 @@ class Network::Builder {
     }
   }
 
-  /// The one that a driver comes into who does not change lanes.
+  /// The lane that a driver ends up in without changing lanes.
   std::size_t natural_lane(const Carriageway& way, std::size_t from, const Exit& exit) const {
     const std::vector<TrackId>& onward = ways_[exit.way].lanes;
     const std::size_t last = onward.size() - 1;
@@ -262,7 +262,7 @@ class Network::Builder {
   const city::RoadSearch& search_;
   const city::RoadGraphs& roads_;
   Nodes nodes_;
-  /// 1 where the kerb is on the left, and else -1.
+  /// 1 where the kerb is on the left, and -1 where it is on the right.
   float kerb_side_;
 };
 

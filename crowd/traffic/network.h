@@ -5,8 +5,8 @@
 
 namespace throng::traffic {
 
-/// The lanes of a city's roads, and the connectors between them. It never changes. Each lane has a
-/// connector to every carriageway that its own leads to, so nobody is ever trapped in a wrong one.
+/// The lanes of a city's roads and the connectors between them. It never changes. Each lane
+/// connects to every exit of its carriageway, so a vehicle is never trapped in a wrong lane.
 class Network {
  public:
   static constexpr std::size_t most_lanes = 8;
@@ -17,13 +17,13 @@ class Network {
   const Carriageway& operator[](CarriagewayId id) const { return ways_[id]; }
   IdRange<TrackId> tracks() const { return tracks_.ids(); }
   IdRange<CarriagewayId> ways() const { return ways_.ids(); }
-  /// None for a link that is not in use.
+  /// Returns an invalid id for a link that is not in use.
   CarriagewayId way_of(LinkId link) const { return way_of_link_[link]; }
-  /// The carriageways that links which follow each other lead along.
+  /// The carriageways that a sequence of consecutive links runs along.
   std::vector<CarriagewayId> ways_along(std::span<const LinkId> links) const;
-  /// Those whose bounds overlap the box, in order.
+  /// The tracks whose bounds overlap the box, in order of id.
   std::vector<TrackId> tracks_near(const Box& box) const;
-  /// Of the longest vehicle that it is for.
+  /// The length of the longest kind of vehicle that uses the network.
   float longest_vehicle() const { return longest_vehicle_; }
 
  private:

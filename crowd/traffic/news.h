@@ -8,7 +8,7 @@
 
 namespace throng::traffic {
 
-/// What traffic has to say, gathered until somebody takes it.
+/// Traffic's events, collected until Crowds takes them.
 struct News {
   struct Event {
     std::string type;
@@ -17,7 +17,7 @@ struct News {
     std::string why;
   };
 
-  /// The first bus has come to a stop of that name, or the last has left.
+  /// The first bus has arrived at a stop of that name, or the last one has left.
   struct Calling {
     std::string stop;
     Vec2 point;
@@ -26,9 +26,9 @@ struct News {
 
   std::vector<Event> events;
   std::vector<Calling> callings;
-  /// Those of whom somebody has got on.
+  /// The parties of which a member has boarded.
   std::vector<PartyId> taken_on;
-  /// Those whose last rider has got off.
+  /// The parties whose last rider has alighted.
   std::vector<PartyId> set_down;
 };
 

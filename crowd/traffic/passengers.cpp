@@ -8,7 +8,7 @@ namespace {
 constexpr float aisle_speed = 1.1F;
 constexpr float aisle_spacing = 0.55F;
 
-/// From a door to a seat. It leads between the rows.
+/// The path from a door to a seat, along the aisle and between the rows.
 Line way_to_seat(float door, std::uint32_t seat) {
   const Vec2 end = saloon::seats.at(seat);
   const float row = end.x + saloon::row_pitch / 2;
@@ -139,8 +139,8 @@ Vec2 Passengers::in_city(const Carriage& bus, Vec2 point) const {
       {point.x, atlas_.city().driving_side == city::Side::left ? point.y : -point.y});
 }
 
-// The nearest goes first, from whichever side they come. The longer the door has been idle, the
-// farther off it takes somebody over, so no crush in front of it can hold the bus for good.
+// The nearest person boards first, from any side. The longer the door is idle, the farther away a
+// person may start boarding, so that a crush at the door cannot hold the bus for ever.
 void Passengers::let_one_in(const Carriage& bus, const Stop& stop, Riders& riders) {
   constexpr float at_the_door = 0.7F;
   constexpr float widening_speed = 0.2F;

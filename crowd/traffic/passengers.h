@@ -6,47 +6,45 @@
 
 namespace throng::traffic {
 
-/// A bus as its passengers know it.
 struct Carriage {
   ObjectId object;
   Footprint footprint;
   Level level = ground_level;
 };
 
-/// Those who wait at stops, get on, ride and get off. A bus has them as an object has its users.
+/// People who wait at stops, board, ride and alight. They are lent to a bus as to any object.
 class Passengers {
  public:
   Passengers(const Lines& lines, const city::Atlas& atlas, agentlib::Population& population,
              agentlib::Usables& usables, News& news)
       : lines_(lines), atlas_(atlas), population_(population), usables_(usables), news_(news) {}
 
-  // For the crowds.
+  // Called by the crowd model.
 
-  /// They take the first bus that goes there and has room for all of them.
+  /// The party takes the first bus that goes to its destination and has room for all members.
   void wait(PartyId party, StopId at, StopId bound_for);
-  /// Somebody who is aboard gets off at the next stop.
+  /// Cancels the person's ride. A person who is aboard alights at the next stop.
   void give_up(PersonId person);
-  /// Whether any of that party waits or rides.
+  /// Whether any member of the party is waiting or riding.
   bool has(PartyId party) const;
-  /// Whether a bus has taken any of that party, or has called them to its door.
+  /// Whether any member of the party is aboard, or has been called to a bus's door.
   bool is_riding(PartyId party) const;
   bool is_aboard(PersonId person) const { return aboard_.contains(person); }
   std::size_t count_aboard() const { return aboard_.size(); }
   std::size_t count_waiting() const;
 
-  // For the buses.
+  // Called by Buses.
 
   std::size_t count_in(ObjectId bus) const;
-  /// Whether anybody in that bus wants to get off there, or anybody waits there.
+  /// Whether anybody on the bus wants to alight at the stop, or anybody is waiting there.
   bool is_requested(ObjectId bus, StopId stop) const;
-  /// Has those get up who are bound for that stop, or all.
+  /// Sends the riders for this stop to the exit door. At a terminus, it sends all riders.
   void call_out(ObjectId bus, StopId stop, bool is_the_end);
-  /// Has those come to the door who can use a bus that goes on to those stops.
+  /// Calls the waiting parties whose destination is among `onward` to the entrance door.
   void call_in(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward,
                std::size_t capacity);
-  /// Whether anybody is still on their way through a door.
   bool is_exchanging(ObjectId bus) const;
-  /// Moves everybody in it. `stop` is the last that it has come to.
+  /// Moves everybody on the bus. `stop` is the stop that the bus is at or is heading for.
   void carry(const Carriage& bus, StopId stop);
 
   void save(ArchiveWriter& archive) const { archive.write(std::tie(waiting_, riders_)); }
@@ -71,13 +69,13 @@ class Passengers {
     };
 
     PersonId person;
-    /// Neither is set for somebody who has given up their journey.
+    /// `party` and `destination` are invalid for a rider who has given up the trip.
     PartyId party;
     StopId bound_for;
     std::uint32_t seat = 0;
     Stage stage = Stage::called;
     Tick since = 0;
-    /// In the saloon's axes: where they are, and the turns ahead of them with the next one last.
+    /// In the bus's axes: the rider's position, and the remaining waypoints with the next one last.
     Vec2 at;
     Line way;
 
@@ -92,7 +90,7 @@ class Passengers {
   Vec2 in_city(const Carriage& bus, Vec2 point) const;
   void let_one_in(const Carriage& bus, const Stop& stop, Riders& riders);
   void find_spot(const Carriage& bus, const Stop& stop, const Riders& riders, Rider& rider) const;
-  /// Returns their stride, in the saloon's axes.
+  /// Returns the rider's velocity in the bus's axes.
   static Vec2 walk(std::span<const Rider> before, Rider& rider);
   void move(const Carriage& bus, std::span<const Rider> before, Rider& rider);
   void set_down(const Carriage& bus, const Stop& stop, const Rider& rider);
@@ -103,11 +101,11 @@ class Passengers {
   agentlib::Usables& usables_;
   News& news_;
 
-  /// In the order in which they came.
+  /// Each stop's parties are in order of arrival.
   std::map<StopId, std::vector<Waiting>> waiting_;
-  /// Of those who walk, the earlier has the right of way.
+  /// Among riders who are walking, the earlier in the list has the right of way.
   std::map<ObjectId, Riders> riders_;
-  /// This follows from the riders.
+  /// Derived from `riders_`, and not saved.
   std::set<PersonId> aboard_;
 };
 

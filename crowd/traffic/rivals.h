@@ -4,19 +4,19 @@
 
 namespace throng::traffic {
 
-/// A vehicle that has yet to leave ground which touches another's way.
+/// A vehicle that has yet to clear a conflict with the path of a given vehicle.
 struct Rival {
   VehicleId id;
   const Vehicle& vehicle;
-  /// Where that ground begins, in its own mileage.
+  /// Where the conflict begins, on the rival's path.
   Mileage from = 0;
-  /// Where the other is clear of it again, in the other's.
+  /// Where the conflict ends, on the given vehicle's path.
   Mileage passed_at = 0;
 
   bool has_the_ground() const { return vehicle.cleared > from; }
 };
 
-/// Its leader, if that is so near as to leave it no room beyond its next passage.
+/// The vehicle's leader, if that is so close that it leaves no room beyond the next reservation.
 inline VehicleId taker_of_room(const Streets& streets, VehicleId id) {
   const Vehicle& own = streets[id];
   const Neighbour leader = streets.leader_of(id);
@@ -25,7 +25,7 @@ inline VehicleId taker_of_room(const Streets& streets, VehicleId id) {
              : VehicleId();
 }
 
-/// Calls `visit(rival)` for each on that stretch of a vehicle's way, and maybe more than once.
+/// Calls `visit(rival)` for each rival on that stretch of the path, possibly more than once.
 void for_each_rival(const Streets& streets, VehicleId id, const Passage& stretch, auto&& visit) {
   const Vehicle& own = streets[id];
   for (const Leg& leg : own.legs) {

@@ -3,7 +3,7 @@
 namespace throng::traffic {
 namespace {
 
-/// Seconds. With more jams than this on their way, drivers think again.
+/// In seconds. Drivers reroute if the jams on their route add up to more than this.
 constexpr float bearable_delay = 30;
 constexpr std::array roaming_kinds{Traveller::bicycle, Traveller::car};
 
@@ -58,7 +58,7 @@ bool Roamers::try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Ra
   const std::vector<TrackId>& lanes = streets_.network[way].lanes;
   const TrackId lane = lanes[kind == Traveller::bicycle ? 0 : random.below(lanes.size())];
   const Track& track = streets_.network[lane];
-  // A crossing on a connector, or the tail of one that has turned off, may reach onto its ends.
+  // A crossing on a connector, or the tail of a vehicle that has turned off, may overlap the lane.
   const float margin = (build_of(kind).length + streets_.network.longest_vehicle()) / 2;
   const float along = is_entering ? std::min(build_of(kind).length / 2, track.length / 2)
                                   : random.uniform(0, track.length);
@@ -93,11 +93,11 @@ void Roamers::bring_in(Tick now) {
     std::uint32_t& owed = owed_[index_of(kind)];
     Random random(seed_, static_cast<std::uint32_t>(kind), now, "new vehicles");
     for (std::uint32_t tries = std::min(owed, most_tries); tries > 0; --tries) {
-      // Now and then one pulls out from the kerb, so that there are enough even if few roads begin.
+      // Some vehicles start from the kerb, so that the count is kept up even with few entry roads.
       const bool is_entering = !roads.entries.empty() && random.below(20) > 0;
       const CarriagewayId way =
           is_entering ? roads.entries[random.below(roads.entries.size())] : roads.draw(random);
-      // Few set out into a jam.
+      // Few vehicles start on a road that leads into a jam.
       if (prospects_[way] * random.uniform(0.1F, 1) > bearable_delay / 3) continue;
       if (try_to_add(kind, way, is_entering, random, now)) --owed;
     }
@@ -107,7 +107,7 @@ void Roamers::bring_in(Tick now) {
 std::vector<CarriagewayId> Roamers::way_on(const Vehicle& vehicle, CarriagewayId from, Tick now) {
   constexpr float farthest = 1500;
   constexpr int draws = 8;
-  // Whoever would take longer goes somewhere nearer instead.
+  // A driver whose trip would take longer picks a nearer destination instead.
   constexpr float longest_trip = 300;
   const Network& network = streets_.network;
   const city::RoadGraphs& roads = search_.roads();
@@ -126,14 +126,14 @@ std::vector<CarriagewayId> Roamers::way_on(const Vehicle& vehicle, CarriagewayId
   for (int draw = 0; draw < draws && !(goal && is_appealing(goal)); ++draw) {
     goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
   }
-  // Each driver has likes of their own, or all would take the same of many equal ways.
+  // Each driver has random preferences, or all would take the same one of many equal routes.
   const auto seconds_on = [&](LinkId link, float seconds) {
     const CarriagewayId way = network.way_of(link);
     if (link == start) return 0.0F;
     if (!way || !has(network[way].travellers, vehicle.kind) || is_closed(way)) return infinity;
 
     const float liking = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
-    // A minute in a jam seems like three, but however bad one is, it is no dead end.
+    // A jam's delay counts threefold, but is capped so that no jam acts as a dead end.
     const float delay =
         link == network[way].links.front() ? std::min(3 * delays_[way], 0.6F * longest_trip) : 0;
     return seconds * liking * (is_among_cars(link) ? 2.0F : 1.0F) + delay;
@@ -141,7 +141,7 @@ std::vector<CarriagewayId> Roamers::way_on(const Vehicle& vehicle, CarriagewayId
   search_.grow(
       tree_,
       {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, longest_trip});
-  // One long link can take all that time.
+  // A single long link can exceed the time limit, so search again without it.
   if (tree_.reached().size() < 2)
     search_.grow(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal});
   const std::vector<LinkId>& reached = tree_.reached();
@@ -180,7 +180,7 @@ void Roamers::extend_route(VehicleId id, Tick now) {
 void Roamers::survey_queues(Tick now) {
   constexpr float memory = 0.96F;
   constexpr float usual_speed = 5;
-  // One red light is no jam.
+  // The wait at one red light does not count as a jam.
   constexpr float usual_wait = 25;
   for (float& delay : delays_) {
     delay = delay < 0.1F ? 0 : delay * memory;

@@ -5,28 +5,27 @@
 
 namespace throng::traffic {
 
-/// Cars and bicycles, which drive from one random street to the next. One that comes to a dead end
-/// leaves the road, and another comes in where a road begins.
+/// Cars and bicycles, which drive from one random street to the next. A vehicle that reaches a dead
+/// end is removed, and a replacement enters where a road begins.
 class Roamers {
  public:
   Roamers(Streets& streets, const city::RoadSearch& search, const agentlib::People& people,
           Seed seed);
 
-  /// Spreads that many over the roads. Returns how many of them found room.
+  /// Spreads `count` vehicles over the roads. Returns how many of them found room.
   std::uint32_t scatter(Traveller kind, std::uint32_t count);
   bool has_roads_for(Traveller kind) const { return !roads_[index_of(kind)].ways.empty(); }
-  /// Brings in some of those that are owed.
+  /// Adds replacements for some of the vehicles that have left.
   void bring_in(Tick now);
   void note_departure(Traveller kind) { ++owed_[index_of(kind)]; }
 
-  /// Adds the way to its next destination.
+  /// Appends the route to a new destination.
   void extend_route(VehicleId id, Tick now);
-  /// Notes where vehicles stand, for the routes that are chosen from now on.
+  /// Measures the delay on each carriageway, for the routes that are chosen from now on.
   void survey_queues(Tick now);
-  /// Has it choose afresh if there is a jam ahead.
   void avoid_jams(VehicleId id, Tick now);
 
-  /// Takes the closures of the overlay, and sends round them whoever is bound for one.
+  /// Reads the overlay's closures, and reroutes the vehicles that are heading into one.
   void mind_closures(const city::Overlay& overlay, Tick now);
   bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
 
@@ -35,19 +34,19 @@ class Roamers {
   }
 
  private:
-  /// Where one kind drives.
+  /// The carriageways that one kind of vehicle may use.
   struct Roads {
     std::vector<CarriagewayId> ways;
-    /// The length of the ways up to each.
+    /// The cumulative length of `ways`.
     std::vector<float> metres;
-    /// Those that nothing leads to, and that lead on.
+    /// The carriageways that nothing leads into, and that are long or lead somewhere.
     std::vector<CarriagewayId> entries;
 
     CarriagewayId draw(Random& random) const;
   };
 
   bool try_to_add(Traveller kind, CarriagewayId way, bool is_entering, Random& random, Tick now);
-  /// From the end of a carriageway on. Empty if there is nowhere to go.
+  /// Routes from the end of `from` to a random destination. Empty if there is nowhere to go.
   std::vector<CarriagewayId> way_on(const Vehicle& vehicle, CarriagewayId from, Tick now);
   float delay_on(std::span<const CarriagewayId> ways) const;
   void append(VehicleId id, std::span<const CarriagewayId> onward);
@@ -61,13 +60,13 @@ class Roamers {
 
   std::array<std::uint32_t, 2> owed_{};
   std::set<CarriagewayId> closed_;
-  /// The seconds that are lost in each of late.
+  /// The recent delay on each carriageway, in seconds.
   Table<CarriagewayId, float> delays_;
-  /// The same, with what a driver who is there can no longer avoid beyond it.
+  /// Each carriageway's delay, plus the delay beyond it that a driver can no longer avoid.
   Table<CarriagewayId, float> prospects_;
 };
 
-/// Whether nobody stands where a vehicle is to appear.
+/// Whether nobody stands where a vehicle is about to appear.
 bool is_clear_of_people(const Track& lane, float along, Traveller kind,
                         const agentlib::People& people);
 

@@ -1,4 +1,4 @@
-// The inside of a bus, in its own axes: x is forwards, and y is towards the kerb.
+// The inside of a bus, in metres on its own axes: x is forwards, and y is towards the kerb.
 #pragma once
 
 #include <array>
@@ -8,14 +8,14 @@
 namespace throng::traffic::saloon {
 
 inline constexpr float floor_height = 0.35F;
-/// People get on at the front, and off in the middle.
+/// The x of the doors. People board at the front, and alight in the middle.
 inline constexpr float entrance = 4.9F;
 inline constexpr float exit = -0.7F;
-/// From the aisle to the step of either door.
+/// The y of the step of either door.
 inline constexpr float to_the_step = 1.0F;
 inline constexpr float row_pitch = 0.75F;
 
-/// In the order in which they are taken: from the back, and a row at a time.
+/// Seats are taken in this order: from the back, a row at a time.
 inline constexpr auto seats = [] {
   std::array<Vec2, 50> all{};
   std::size_t count = 0;

@@ -37,7 +37,7 @@ void Seniority::lend(VehicleId id, Tick wait) {
   });
 }
 
-// Two lanes can hold up the same vehicle. Then their first ones take turns by their own waits.
+// Two lanes can hold up the same vehicle. Their front vehicles are then ranked by their own waits.
 bool Seniority::is_ahead(VehicleId one, VehicleId other) const {
   const Standing& first = standings_[one];
   const Standing& second = standings_[other];

@@ -4,32 +4,32 @@
 
 namespace throng::traffic {
 
-/// Who has waited longest, in one tick. One that stands in another's way counts as having waited as
-/// long as that one. Otherwise it might be held back for a third, which is held back for the one
-/// behind it, and none of them could go.
+/// Ranks vehicles by how long they have waited, for one tick. A vehicle that blocks another
+/// inherits that one's wait. Otherwise the blocker might be held back for a third vehicle, which is
+/// held back for the blocked one, and none of them could go.
 class Seniority {
  public:
-  /// After this long at a passage, a driver is let in whatever their rank.
+  /// After this long at a junction, a driver is let in whatever the class of the road.
   static constexpr Tick patience = 30 * ticks_per_second;
 
   explicit Seniority(const Streets& streets) : streets_(streets) {}
 
-  /// Before any vehicle chooses.
+  /// Call each tick, before any vehicle chooses its speed.
   void survey(Tick now);
-  /// Zero unless it is beyond anybody's patience.
+  /// The vehicle's own or inherited wait, or zero unless that exceeds `patience`.
   Tick of(VehicleId id) const { return standings_[id].longest_wait; }
-  /// Never true of one that waits for the other, directly or not.
+  /// Never true if `one` waits for `other`, directly or indirectly.
   bool is_ahead(VehicleId one, VehicleId other) const;
 
  private:
   struct Standing {
-    /// Its own, or that of one which it holds up.
+    /// The vehicle's own wait, or that of a vehicle which it blocks.
     Tick longest_wait = 0;
     Tick own_wait = 0;
     bool is_blocked = false;
   };
 
-  /// To that one, and on to all that stand in its way.
+  /// Passes `wait` to the vehicle, and on to all vehicles that block it.
   void lend(VehicleId id, Tick wait);
 
   const Streets& streets_;

@@ -22,7 +22,7 @@ Box Sightlines::surroundings_of(const Vehicle& vehicle) const {
   return box.grown(Hazard::range);
 }
 
-// Somebody who is at its side is in the way only if going on would bring it nearer to them.
+// A person beside the vehicle is in the way only if driving on would bring it closer to them.
 float Sightlines::way_clear(const Vehicle& vehicle, std::span<const Passer> people) const {
   constexpr float clearance = Hazard::body_clearance + 0.03F;
   constexpr float finest_move = 0.15F;
@@ -35,7 +35,7 @@ float Sightlines::way_clear(const Vehicle& vehicle, std::span<const Passer> peop
     const float least = std::min(clearance, apart - 0.005F);
     Vec2 axis = now.hull.axis;
     for (float ahead = 0; ahead < std::min(clear, foresight);) {
-      // In one stride, no point of it may move farther than they are off.
+      // In one step, no point of the vehicle may move farther than its distance to the person.
       const float most = std::max(apart - clearance, finest_move);
       float stride = 0.8F * most;
       Footprint footprint = streets_.footprint_at(vehicle, vehicle.at + ahead + stride);
@@ -88,7 +88,7 @@ void Sightlines::look_away() {
   crossings_.clear();
 }
 
-// One rectangle serves for as long as the vehicle keeps its heading.
+// One box covers the path for as long as the vehicle keeps its heading.
 void Sightlines::add_path(const Vehicle& vehicle, std::vector<Hazard>& hazards) const {
   constexpr float stride = 1;
   constexpr float same_heading = 0.995F;

@@ -5,24 +5,23 @@
 
 namespace throng::traffic {
 
-/// What drivers see of people in one tick, and what people are to see of them.
+/// Finds the people in drivers' way in one tick, and the hazards that people must avoid.
 class Sightlines {
  public:
   explicit Sightlines(Streets& streets) : streets_(streets) {}
 
-  /// Before anybody moves. `is_aboard` tells whom to overlook.
+  /// Call before anybody moves. People for whom `is_aboard` is true are ignored.
   void look(const agentlib::People& people, const std::function<bool(PersonId)>& is_aboard,
             Tick now);
-  /// Instead, while nobody is outdoors.
+  /// Call instead of `update` while nobody is outdoors.
   void look_away();
 
-  /// How far the vehicle at that position among those on the road can go before it touches
-  /// somebody.
+  /// How far the vehicle at `index` in Streets::active can drive before it touches a person.
   float way_clear_for(std::size_t index) const {
     return index < watches_.size() ? watches_[index].way_clear : infinity;
   }
 
-  /// After the vehicles have moved, and before any has come or gone.
+  /// Call after the vehicles have moved, and before any is added or removed.
   std::vector<agentlib::Hazard> hazards(Tick now) const;
 
  private:
@@ -37,7 +36,7 @@ class Sightlines {
   void add_path(const Vehicle& vehicle, std::vector<agentlib::Hazard>& hazards) const;
 
   Streets& streets_;
-  /// In the order of the vehicles on the road.
+  /// Indexed like Streets::active.
   std::vector<Watch> watches_;
   std::vector<CrossingId> crossings_;
 };

@@ -97,7 +97,7 @@ bool Streets::has_gap(TrackId lane, float along, Traveller kind, float speed,
     const float ahead = start + this->along(entry) - along;
     if (entry.id == self) return true;
     if (ahead > 0) return is_safe(kind, speed, other.kind, other.speed, ahead);
-    // Whoever has claimed a passage counts on the room beyond it.
+    // A vehicle that holds a reservation relies on the room beyond it.
     const float taken = spacing(other.kind, kind);
     const bool takes_its_room =
         other.at < other.claimed.exit &&
@@ -107,7 +107,7 @@ bool Streets::has_gap(TrackId lane, float along, Traveller kind, float speed,
   const auto all_allow = [&](const std::vector<Entry>& entries) {
     return std::ranges::all_of(entries, [&](const Entry& entry) { return allows(entry, 0); });
   };
-  // Those who have just left it.
+  // Check the vehicles that have just left the lane too.
   const auto is_clear_beyond = [&](auto&& recurse, TrackId track, float start) -> bool {
     return start > along + network.longest_vehicle() + 3 * speed + 3 ||
            std::ranges::all_of(network[track].onward, [&](TrackId next) {
@@ -128,7 +128,7 @@ void Streets::join_queue(TrackId track, const Entry& entry) {
   queue.insert(place, entry);
 }
 
-// A way round a small block can hold a track twice.
+// A route round a small block can contain a track twice, so `start` must match too.
 void Streets::leave(std::vector<Entry>& entries, VehicleId id, Mileage start) {
   std::erase_if(entries,
                 [&](const Entry& entry) { return entry.id == id && entry.start == start; });

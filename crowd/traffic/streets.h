@@ -6,32 +6,30 @@
 
 namespace throng::traffic {
 
-/// Where a vehicle is on the ground.
 struct Footprint {
   Oblong hull;
   float z = 0;
 };
 
-/// The next vehicle in a queue, either way.
+/// Another vehicle on a given vehicle's path, such as its leader.
 struct Neighbour {
   VehicleId id;
-  /// Null if there is none.
   const Vehicle* vehicle = nullptr;
-  /// Adding this to one of its mileages gives the same point in those of whoever asked.
+  /// Add this to an offset on the neighbour's path to get the same point on the given path.
   Mileage shift = 0;
-  /// In the asker's, where it will be out of the queue.
+  /// Where the neighbour leaves the queue, on the given vehicle's path.
   Mileage leaves_at = far_away;
 
   Mileage at() const { return vehicle != nullptr ? vehicle->at + shift : far_away; }
 };
 
-/// The vehicles on the network: which is where, and which is going where.
+/// The vehicles on the lane network, with their positions and planned paths.
 class Streets {
  public:
   /// A vehicle on a track.
   struct Entry {
     VehicleId id;
-    /// Its mileage at the track's start.
+    /// The offset of the track's start on the vehicle's path.
     Mileage start = 0;
     Mileage leaves_at = far_away;
   };
@@ -42,59 +40,58 @@ class Streets {
     expected_.resize(network.tracks().count);
   }
 
-  // Who is where. These are in streets.cpp.
+  // Positions, in streets.cpp.
 
   Vehicle& operator[](VehicleId id) { return vehicles_[id]; }
   const Vehicle& operator[](VehicleId id) const { return vehicles_[id]; }
-  /// Those on the road, in the order in which they came.
+  /// The vehicles on the road, in the order in which they were added.
   const std::vector<VehicleId>& on_the_road() const { return on_the_road_; }
-  /// All whose legs include a track, in an order that nothing may depend on.
+  /// The vehicles whose legs include the track. No result may depend on their order.
   std::span<const Entry> expected_on(TrackId track) const { return expected_[track]; }
-  /// Those on it, and those that trail on it. The foremost is first.
+  /// The vehicles that are on the track or have just vacated it, foremost first.
   std::span<const Entry> queue_on(TrackId track) const { return queues_[track]; }
   Neighbour leader_of(VehicleId id) const;
-  /// For a point on its legs.
+  /// `at` must lie within the vehicle's legs.
   Footprint footprint_at(const Vehicle& vehicle, Mileage at) const;
   Level level_of(const Vehicle& vehicle) const {
     return network[vehicle.legs.front().track].levels[0];
   }
-  /// Whether a vehicle is there, or will be within a second or two.
+  /// Whether a vehicle covers the point, or will within two seconds.
   bool is_in_traffic(Vec2 point, float z) const;
 
-  /// Whether one of that kind could stand anywhere in a span and be in nobody's way.
+  /// Whether a vehicle of that kind could stop anywhere in the span without blocking anybody.
   bool is_uncontested(TrackId track, Traveller kind, Span span) const;
-  /// Whether one that goes at that speed could come into a lane there, and make nobody brake hard
-  /// or stop in a passage. `self` is not counted.
+  /// Whether a vehicle at that speed could enter the lane at `along` without making another brake
+  /// hard or stop inside a reservation. `self` is ignored.
   bool has_gap(TrackId lane, float along, Traveller kind, float speed, VehicleId self = {}) const;
-  /// Puts one on a lane of that step of its route.
+  /// Puts the vehicle on a lane of the carriageway `route[step]`.
   VehicleId add(Vehicle vehicle, std::uint32_t step, TrackId lane, float along);
   void remove(VehicleId id);
-  /// Drives it on that far.
   void advance(VehicleId id, float metres);
 
-  // Who is going where. These are in itinerary.cpp.
+  // Planned paths, in streets_planning.cpp.
 
-  /// What it will cost a vehicle to leave a step of its route from each lane, in seconds.
+  /// The cost, in seconds, of leaving a step of the route from each of its lanes.
   using LaneCosts = std::array<float, Network::most_lanes>;
   LaneCosts lane_costs(const Vehicle& vehicle, std::uint32_t step) const;
-  /// Whether its route is too short for it to see its way.
+  /// Whether the route ends too soon for the driver to choose lanes.
   static bool needs_more_route(const Vehicle& vehicle);
-  /// Adds legs until it sees far enough ahead, and finds its next passage.
+  /// Adds legs up to the driver's horizon, and finds the next reservation.
   void plan_ahead(VehicleId id);
-  /// The last lane that it is bound to, as a position in its legs.
+  /// The index in `legs` of the last lane that the vehicle can no longer avoid.
   std::size_t last_bound_leg(const Vehicle& vehicle) const;
-  /// Forgets its legs and its route after that lane.
+  /// Drops the legs and the route after `leg`.
   void cut_route(VehicleId id, std::size_t leg);
-  /// It will leave the road where its route ends now.
+  /// Makes the vehicle leave the road at the current end of its route.
   void end_route(VehicleId id);
-  /// Starts a change to a neighbouring lane that takes that many metres.
+  /// Starts a change to a neighbouring lane, which takes `metres`.
   void change_lane(VehicleId id, TrackId lane, float along, float metres);
   void claim(VehicleId id);
-  /// Gives up the last claim.
+  /// Gives up the vehicle's last reservation.
   void release(VehicleId id);
-  /// After a crossing has been added.
+  /// Call after a crossing has been added.
   void mark_crossings_afresh();
-  /// Far away unless its legs reach it.
+  /// Returns `far_away` if the stop lies beyond the vehicle's legs.
   Mileage mileage_of(const Vehicle& vehicle, const Halt& halt) const;
 
   void save(ArchiveWriter& archive) const;
@@ -118,7 +115,7 @@ class Streets {
   void drop_legs(VehicleId id, std::size_t kept);
   TrackId choose_connector(const Vehicle& vehicle) const;
   float cost_of(const Vehicle& vehicle, TrackId connector, const LaneCosts& onward) const;
-  /// Nothing if it is short, or is across others' way all along.
+  /// Returns nothing if the reservation is short, or other traffic crosses all of it.
   std::optional<Mileage> point_to_cut(const Vehicle& vehicle, const Passage& passage) const;
   void find_next_passage(Vehicle& vehicle) const;
 
@@ -127,7 +124,7 @@ class Streets {
   std::vector<VehicleId> free_;
   std::uint32_t count_ = 0;
 
-  // These follow from the vehicles.
+  // These are derived from the vehicles, and not saved.
   Table<TrackId, std::vector<Entry>> queues_;
   Table<TrackId, std::vector<Entry>> expected_;
 };

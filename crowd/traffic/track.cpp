@@ -4,7 +4,7 @@ namespace throng::traffic {
 
 namespace {
 
-/// A point on the straight just before a corner would leave no room to round that.
+/// Drops nearly collinear points, since one just before a corner leaves no room to round it.
 Line without_needless_points(std::span<const Vec2> line) {
   constexpr float tolerance = 0.15F;
   Line kept{line.front()};
@@ -105,7 +105,7 @@ std::vector<Knot> shifted(std::span<const Knot> knots, float left) {
 }
 
 std::vector<Knot> curve_between(const Knot& from, const Knot& to) {
-  // With handles this long, a right angle is very nearly a quarter of a circle.
+  // With Bezier handles this long, a right-angle turn is very nearly a quarter circle.
   constexpr float handle_share = 0.39F;
   constexpr int pieces = 8;
   const Vec2 chord = to.point - from.point;

@@ -159,9 +159,9 @@ float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
                   vehicle.metres_to(line),
                   {},
                   {way_clear, 0, short_of_people}};
-  // People give vehicles a turn whatever other vehicles do, so others may follow one that waits for
-  // them on its way out of a junction. Otherwise each green would let just one turn across a busy
-  // crossing.
+  // People give vehicles a turn whatever other vehicles do, so vehicles may follow one that waits
+  // for people at a junction's exit. Otherwise each green phase would let only one vehicle turn
+  // across a busy crossing.
   const bool is_on_its_way_out = vehicle.at > vehicle.claimed.entry && crossing < vehicle.cleared;
   vehicle.assured = is_on_its_way_out ? std::min({red.line, planned, vehicle.cleared}) : line;
   if (const Vehicle* ahead = leader.vehicle) {
@@ -186,7 +186,7 @@ float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
   };
   vehicle.hindrance = hindrance();
 
-  // Whatever the driver does, the vehicle stops short of what is in its way.
+  // Whatever the driver model does, the vehicle stops short of any obstacle.
   const float room = std::min({outlook.to_line, outlook.vehicle.gap - least_gap, way_clear});
   const float speed =
       std::min(vehicle.speed + acceleration_of(vehicle.build(), outlook) * seconds_per_tick,

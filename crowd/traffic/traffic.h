@@ -7,19 +7,18 @@
 
 namespace throng::traffic {
 
-/// What a run asks for.
 struct Demand {
   std::uint32_t cars = 0;
   std::uint32_t bicycles = 0;
   bool has_buses = true;
-  /// Instead of the map's routes.
+  /// If set, the timetable replaces the map's bus routes.
   std::optional<city::Timetable> timetable;
   Seed seed = 0;
-  /// The time of day.
+  /// The time of day at which the run begins.
   Tick start = 0;
 };
 
-/// All the vehicles of a city. They run on the lead, and meet people through agentlib alone.
+/// All the vehicles of a city. They run on the lead rank, and meet people only through agentlib.
 class Traffic {
  public:
   /// Throws InputError if the timetable is not for this city.
@@ -29,10 +28,9 @@ class Traffic {
   Traffic& operator=(const Traffic&) = delete;
   ~Traffic() { population_.keep_clear_of({}); }
 
-  /// Puts the cars and bicycles on the road, after the people. Throws InputError if they do not
-  /// fit.
+  /// Adds the cars and bicycles. Call after adding people. Throws InputError if they do not fit.
   void populate();
-  /// Its phase of a tick.
+  /// Runs the traffic phase of a tick.
   void advance();
   News take_news() { return std::exchange(news_, {}); }
 
@@ -41,7 +39,6 @@ class Traffic {
   const Buses& buses() const { return buses_; }
   Passengers& passengers() { return passengers_; }
   const Passengers& passengers() const { return passengers_; }
-  /// Why a vehicle is not getting on.
   static std::string_view explain(Hindrance hindrance);
   std::string name_of(VehicleId id) const;
 
@@ -51,7 +48,6 @@ class Traffic {
  private:
   void take_changes(Tick now);
   void look_ahead(VehicleId id, Tick now);
-  /// Returns the speed at which it goes on.
   float choose_speed(VehicleId id, float way_clear, Tick now);
   float wanted_speed(const Vehicle& vehicle) const;
   void move(VehicleId id, float speed, Tick now);
@@ -64,7 +60,7 @@ class Traffic {
   std::uint32_t bicycles_;
   News news_;
   city::RoadSearch search_;
-  /// It is handed on to `lines_`.
+  /// Used only during construction, and then moved into `lines_`.
   RoutedLines routed_;
   Streets streets_;
   Lines lines_;

@@ -4,12 +4,12 @@
 
 namespace throng::traffic {
 
-/// A place in the table of vehicles. One that has left the road frees it for another.
+/// A slot in the table of vehicles. It is reused after its vehicle has left the road.
 using VehicleId = Id<struct VehicleTag>;
 using CrossingId = Id<struct CrossingTag>;
 
-/// Metres along a vehicle's own way, of its centre. In double precision, since a car can drive on
-/// for days.
+/// The position of a vehicle's centre, in metres along its own path. It is a double because a car
+/// can drive for days.
 using Mileage = double;
 
 inline constexpr Mileage far_away = 1e18;
@@ -19,9 +19,9 @@ struct Leg {
   TrackId track;
   Mileage start = 0;
   Mileage end = 0;
-  /// The position in its route of the carriageway that this is a lane of, or leads to.
+  /// The index in the route of the carriageway that the track belongs to or leads to.
   std::uint32_t step = 0;
-  /// How many junctions it has been through before.
+  /// How many junctions the vehicle passes before this leg.
   std::uint32_t junctions = 0;
 
   static auto fields(auto& self) {
@@ -29,7 +29,7 @@ struct Leg {
   }
 };
 
-/// A lane that it has left, at a fork or sideways, and where it still counts as being in the queue.
+/// A lane that a vehicle has left, at a fork or sideways, but in whose queue it still counts.
 struct Trail {
   TrackId track;
   Mileage start = 0;
@@ -38,16 +38,15 @@ struct Trail {
   static auto fields(auto& self) { return std::tie(self.track, self.start, self.until); }
 };
 
-/// A crossing on its way.
 struct Mark {
   CrossingId crossing;
-  /// Where it stops for it, and where it is clear of it again.
+  /// Where the vehicle stops for the crossing, and where it has cleared it.
   Mileage line = 0;
   Mileage end = 0;
   std::uint32_t junctions = 0;
-  /// It goes over the road with the people, as a cycleway does.
+  /// The track runs along the crossing with the pedestrians, as a cycleway does.
   bool is_alongside = false;
-  /// That of the vehicle when this came to be in it.
+  /// The Vehicle::cluster_start of the cluster that contains this crossing.
   Mileage complex = far_away;
 
   static auto fields(auto& self) {
@@ -56,13 +55,13 @@ struct Mark {
   }
 };
 
-/// A stretch of its way in which it could not stop without being in somebody else's. It is claimed
-/// whole, or not entered.
+/// A stretch of a vehicle's path, such as a junction, where stopping would block others. The
+/// vehicle reserves all of the stretch before it enters.
 struct Passage {
   Mileage entry = far_away;
   Mileage exit = far_away;
-  /// A long one is cut where a vehicle would hinder only those who go its own way. This is where
-  /// the rest of it ends.
+  /// A long stretch is split at `exit`, where a stopped vehicle blocks only traffic in its own
+  /// direction. This is then the end of the whole stretch.
   Mileage rest = -far_away;
 
   bool is_cut() const { return rest > exit; }
@@ -73,13 +72,13 @@ struct Passage {
 struct LaneChange {
   Mileage start = 0;
   Mileage end = 0;
-  /// How far to the left of its new lane it starts.
+  /// How far to the left of the new lane the change starts, in metres.
   float left = 0;
 
   static auto fields(auto& self) { return std::tie(self.start, self.end, self.left); }
 };
 
-/// Where a bus is to stop next.
+/// Where a bus is to stop next: a step of its route, and the metres along that step's lane.
 struct Halt {
   std::uint32_t step = UINT32_MAX;
   float along = 0;
@@ -87,7 +86,6 @@ struct Halt {
   static auto fields(auto& self) { return std::tie(self.step, self.along); }
 };
 
-/// What keeps a vehicle from going on.
 enum class Hindrance : std::uint8_t {
   none,
   queue,
@@ -101,63 +99,62 @@ enum class Hindrance : std::uint8_t {
 };
 
 struct Vehicle {
-  /// Counts all that have come onto the road, from 1. Zero for a place that is free.
+  /// A serial number from 1, in order of entering the road. Zero marks a free slot.
   std::uint32_t number = 0;
   Traveller kind = Traveller::car;
-  /// The share of the limit at which its driver likes to go.
+  /// The share of the speed limit at which the driver wants to go.
   float haste = 1;
 
   Mileage at = 0;
   float speed = 0;
   bool is_braking = false;
   Tick moved_at = 0;
-  /// When it came to the step of its route that it is at.
+  /// When the vehicle entered the current step of its route.
   Tick entered_at = 0;
   Hindrance hindrance = Hindrance::none;
-  /// How far it could have gone on in the last tick, but for people.
+  /// How far the vehicle could have driven in the last tick, ignoring people.
   float open_road = 0;
 
   std::vector<CarriagewayId> route;
-  /// It leaves the road where its route ends.
+  /// The vehicle leaves the road at the end of `route`.
   bool is_on_last_route = false;
-  /// The first is under its centre.
+  /// The first leg is the track under the vehicle's centre.
   std::vector<Leg> legs;
   std::vector<Trail> trails;
-  /// In order, starting with a few that it has passed.
+  /// Sorted along the path, starting with a few that the vehicle has passed.
   std::vector<Mark> marks;
   LaneChange change;
-  /// It waits here for a gap in the lane that it needs.
+  /// Where the vehicle waits for a gap in the lane that it needs.
   Mileage changes_by = far_away;
   Halt halt;
 
-  /// The last passage that it has claimed, and the one after that.
+  /// The last reservation that was granted, and the next one to request.
   Passage claimed{-far_away, -far_away};
   Passage next;
-  /// The one that it is left with if it gives the last up.
+  /// The reservation that remains if `reserved` is released.
   Passage claimed_before{-far_away, -far_away};
-  /// Where the junctions and crossings begin that it is in or comes to next. They follow each other
-  /// with no free ground in between.
+  /// The start of the current or next cluster: junctions and crossings with no free road between.
   Mileage complex = far_away;
-  /// It has the right to drive this far.
+  /// The vehicle has the right to drive up to here.
   Mileage cleared = 0;
-  /// It will get at least this far, whatever those ahead of it do.
+  /// The vehicle will get at least this far, whatever the vehicles ahead do.
   Mileage assured = 0;
-  /// It is about to claim the next passage, so those of a lower rank let it.
+  /// The vehicle is about to request `next`, so vehicles of lower priority yield to it.
   bool is_eager = false;
-  /// Since when it has stood first in line there, and since when without room beyond it.
+  /// Since when the vehicle has been first in line for `next`, and since when without room beyond.
   Tick waits_since = never;
   Tick starves_since = never;
 
   const Build& build() const { return build_of(kind); }
-  /// Or all but.
+  /// Crawling counts as stopped.
   bool stands() const { return speed < 0.3F; }
   float metres_to(Mileage point) const { return static_cast<float>(point - at); }
-  /// Whether it could come to a stop there without braking harder than that.
+  /// Whether the vehicle can stop at `point` without decelerating harder than `braking`.
   bool can_stop_at(Mileage point, float braking) const {
     return square(speed) <= 2 * braking * (metres_to(point) + 0.2F);
   }
   float stopping_distance() const { return square(speed) / (2 * build().comfortable_braking); }
-  /// Whether it may come to stand in somebody's way.
+  /// Whether the vehicle holds a split reservation, and so may stop in another's path.
   bool may_lodge() const {
     return claimed.is_cut() || (claimed_before.is_cut() && at <= claimed.entry);
   }
