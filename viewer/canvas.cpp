@@ -146,7 +146,7 @@ void Canvas::draw(const Camera& camera, std::initializer_list<NodePtr> contents)
   viewer_->getCamera()->setViewMatrix(camera.view());
   if (!image_) return render(camera, {});
 
-  // Edges are smoothed by averaging shifted pictures, since Mesa does not resolve multisampling.
+  // Antialiases by averaging jittered renders, because Mesa does not resolve multisampling.
   constexpr std::array<Vec2, samples> shifts{
       {{0.125F, 0.375F}, {0.375F, -0.125F}, {-0.125F, -0.375F}, {-0.375F, 0.125F}}};
   const std::span bytes(image_->data(), image_->getTotalSizeInBytes());

@@ -13,34 +13,34 @@ class Viewer;
 
 namespace throng::viewer {
 
-/// What OpenGL draws on.
+/// An OpenGL render target: a window or an offscreen image.
 class Canvas {
  public:
   enum class Kind : std::uint8_t {
     window,
-    /// These two start a virtual display if there is no real one.
+    /// `window_or_xvfb` and `image` start a virtual display if there is no real one.
     window_anywhere,
     image
   };
 
-  /// Throws Failure if there is no display, or its OpenGL is too old.
+  /// Throws Failure if there is no display, or if OpenGL is older than 3.3.
   Canvas(Kind kind, Vec2 size);
   Canvas(const Canvas&) = delete;
   Canvas& operator=(const Canvas&) = delete;
   ~Canvas();
 
-  /// As OpenGL names it.
+  /// The GL_RENDERER string.
   const std::string& renderer() const { return renderer_; }
   bool is_in_software() const;
-  /// What it can draw in good time.
+  /// The level of detail that this renderer can draw fast enough.
   Detail detail() const;
   Vec2 size() const;
 
-  /// Returns how many events there were, or nothing once the window has been closed.
+  /// Passes events to `input` and returns their count, or nullopt once the window is closed.
   std::optional<std::size_t> take_events(Input& input);
-  /// The camera's picture lies in the top left corner. A GUI can reach beyond it.
+  /// The 3D viewport lies in the top left corner of the canvas. The GUI may extend beyond it.
   void draw(const Camera& camera, std::initializer_list<NodePtr> contents);
-  /// What was drawn last, for the kind `image`. Throws if the file cannot be written.
+  /// Writes the last render of an `image` canvas as PNG. Throws if the file cannot be written.
   void save(const std::string& path) const;
 
  private:

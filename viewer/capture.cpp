@@ -1,4 +1,4 @@
-// Screenshots, and the frames of a video.
+// Saves screenshots and video frames.
 
 #include <iostream>
 
@@ -20,12 +20,12 @@ void wait_for(Feed& feed, const std::function<bool()>& is_ready) {
 
 class Photographer {
  public:
-  /// Without `first`, the pictures are of the present.
+  /// `first` is the tick of the first image. Without it, images show the present tick.
   Photographer(Feed& feed, const Options& options, Canvas& canvas, std::optional<Tick> first)
       : feed_(feed), canvas_(canvas), view_(feed, options, canvas, gui_) {
     const bool is_live = feed.cluster() != nullptr;
     if (options.overlays[Overlay::cluster] && is_live) count_messages();
-    // The seconds before let trails grow, and the camera find whom it follows.
+    // A lead-in lets trails grow, and lets the camera reach the person that it follows.
     const Tick lead =
         options.overlays[Overlay::trails] && is_live ? Feed::trail_ticks : ticks_per_second;
     for (Tick ahead = lead; first && ahead > 0; ahead -= ticks_per_second) {
@@ -37,14 +37,14 @@ class Photographer {
 
   void take(std::optional<double> tick, const Path& path) {
     settle(tick);
-    // A new panel, or a new letter, is shown from its second frame.
+    // ImGui shows a new panel or glyph only from its second frame.
     view_.compose(Seconds(1));
     view_.draw();
     canvas_.save(path);
   }
 
  private:
-  /// The camera moves with the moment, and the subscription with the camera.
+  /// Runs twice, because the camera depends on the frame, and the subscription on the camera.
   void settle(std::optional<double> tick) {
     for (int round = 0; round < 2; ++round) {
       view_.compose(Seconds(1));
@@ -62,7 +62,7 @@ class Photographer {
     settle(tick);
   }
 
-  /// Rates take two counts.
+  /// Waits for two samples of the message counts, from which rates are computed.
   void count_messages() {
     for (int round = 0; round < 15; ++round) {
       view_.compose(Seconds(0.1));
@@ -77,7 +77,7 @@ class Photographer {
   View view_;
 };
 
-/// So that a running cluster does not pass that tick while the city is being built.
+/// Holds a running cluster's clock, so that it does not pass `tick` while the scene is built.
 void hold_before(Feed& feed, Tick tick) {
   feed.go_to(feed.moment().tick);
   const auto now = static_cast<Tick>(feed.moment().tick);

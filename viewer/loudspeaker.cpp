@@ -15,13 +15,13 @@ namespace {
 
 constexpr int longest_seconds = 60;
 
-/// One channel, since only that can be placed.
+/// Sounds are mono, because OpenAL positions only mono sources.
 struct Samples {
   std::vector<std::int16_t> levels;
   int rate = 44'100;
 };
 
-/// It dies away, like something that has been struck.
+/// Returns a sine tone that decays like a chime.
 Samples tone_of(float hertz, float seconds) {
   constexpr float loudest = 12'000;
   constexpr float attack_seconds = 0.003F;
@@ -38,7 +38,7 @@ Samples tone_of(float hertz, float seconds) {
   return tone;
 }
 
-/// None if it cannot be read.
+/// Decodes a sound file and mixes it to mono. Returns no samples if it cannot be decoded.
 Samples samples_in(const std::string& bytes) {
   const int descriptor = memfd_create("sound", MFD_CLOEXEC);
   SF_INFO format{};
@@ -83,7 +83,7 @@ class Loudspeaker::Device {
     if (device_ != nullptr) alcCloseDevice(device_);
   }
 
-  /// `from` is in the camera's own axes. The voice that began longest ago gives way.
+  /// `from` is in camera space. The voice that was started longest ago is reused.
   void play(const Sound& sound, const Vec3& from, const Fixtures& fixtures) {
     constexpr float at_full_volume = 12;
     if (context_ == nullptr) return;

@@ -8,8 +8,8 @@
 
 namespace throng::viewer {
 
-/// Plays the objects' sounds, from where they are. The sound device is opened only when the first
-/// is due, and without one all stays silent.
+/// Plays objects' sounds with positional audio. The sound device is opened when the first sound is
+/// due. If there is no device, nothing is played.
 class Loudspeaker {
  public:
   Loudspeaker();
@@ -23,7 +23,7 @@ class Loudspeaker {
   class Device;
 
   std::unique_ptr<Device> device_;
-  /// Those of the last snapshot, by object and tick. Each is in several.
+  /// The last snapshot's sounds, by object and tick. One sound is listed in several snapshots.
   std::set<std::pair<ObjectId, Tick>> played_;
 };
 

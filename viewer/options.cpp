@@ -98,7 +98,7 @@ Options read_options(const GivenOptions& given) {
 std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key) {
   if (!source.empty() && source.find("://") == std::string::npos && !proto::is_running_in(source))
     return recorded_feed(source);
-  proto::find_address(source, key);  // Only a cluster that was there once is waited for.
+  proto::find_address(source, key);  // Throws at once if there is no cluster to connect to.
   return live_feed(source, key);
 }
 

@@ -5,7 +5,7 @@
 
 namespace throng::viewer {
 
-/// The options of `throng view`, as they were typed. Empty for those that were not.
+/// The options of `throng view` as they were typed. An option that was not given is empty.
 struct GivenOptions {
   std::string directory, connect, key;
   std::string camera, at, floor, size;
@@ -35,13 +35,13 @@ struct Options {
   bool takes_pictures() const { return !screenshot.empty() || !frames.empty(); }
 };
 
-/// Throws InputError, naming the option.
+/// Throws InputError with the name of the invalid option.
 Options read_options(const GivenOptions& given);
 
-/// Live if the source is running, and else its recording. Throws if it is neither.
+/// Opens a live feed if the source is running, or else its recording. Throws if it has neither.
 std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key);
 
-/// Throws InputError, naming the option, if the run ends before then.
+/// Throws InputError with the option's name if the run ends before `when`.
 Tick tick_for(std::string_view option, const When& when, const Clock& clock);
 
 }  // namespace throng::viewer

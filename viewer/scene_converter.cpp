@@ -37,7 +37,7 @@ class Flattener : public osg::NodeVisitor {
     drawable.accept(triangles);
     const std::vector<std::string> path = names();
     const osg::Matrixd to_world = osg::computeLocalToWorld(getNodePath());
-    // A reader splits an object where its material changes.
+    // Importers split an object where its material changes, so such pieces are merged again.
     const bool is_moved = std::exchange(last_transform_, to_world) != to_world;
     if (scene.parts.empty() || path.empty() || scene.parts.back().path != path || is_moved)
       scene.parts.push_back({path, {}});
@@ -60,7 +60,7 @@ class Flattener : public osg::NodeVisitor {
   city::Scene scene;
 
  private:
-  /// That of the innermost material, or else of its first vertex.
+  /// Returns the colour of the innermost material, or else of the drawable's first vertex.
   std::optional<city::Rgb> colour_of(const osg::Drawable& drawable) const {
     std::optional<osg::Vec4> colour;
     if (const osg::Geometry* geometry = drawable.asGeometry()) {
@@ -109,7 +109,7 @@ osg::ref_ptr<osg::Node> read(const Path& path) {
   options->setDatabasePath(path.parent_path());
   osgDB::ReaderWriter::ReadResult result;
   if (extension == "obj" || extension == "osgt") {
-    // These readers stumble over a byte order mark and UTF-16.
+    // These two readers cannot handle a byte order mark or UTF-16.
     std::istringstream text(decode_text(read_file(path), "line"));
     if (extension == "osgt") options->setPluginStringData("fileType", "Ascii");
     result = reader->readNode(text, options);

@@ -24,7 +24,7 @@ View::View(Feed& feed, const Options& options, Canvas& canvas, Gui& gui)
   } catch (const InputError& error) {
     throw InputError("--camera: {}", error.what());
   }
-  // All at once, rather than a new font each time that a name comes into view.
+  // Requests all labels' glyphs at once, so that the font is not rebuilt as names come into view.
   for (const Landmark& landmark : session_->gazetteer.landmarks()) {
     gui.lettering.show(landmark.name);
   }
@@ -33,7 +33,7 @@ View::View(Feed& feed, const Options& options, Canvas& canvas, Gui& gui)
 View::~View() {
   if (!steering_.is_embodied()) return;
   steering_.disembody();
-  session_->feed.wait(Seconds(0.2));  // For the order to get out.
+  session_->feed.wait(Seconds(0.2));  // Gives the order time to be sent.
 }
 
 void View::show_panels() {
@@ -52,7 +52,7 @@ void View::compose(Seconds elapsed) {
 
 void View::lay_out(Seconds elapsed, Vec2 size) {
   session_->camera.size = size;
-  // The panels keep to the city's picture.
+  // The panels are laid out within the 3D viewport.
   const ImVec2 whole = std::exchange(ImGui::GetIO().DisplaySize, to_imgui(size));
   take_controls(*session_, steering_, panels_, gui_, elapsed);
   session_->update(elapsed);

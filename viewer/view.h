@@ -7,10 +7,10 @@
 
 namespace throng::viewer {
 
-/// One city on a canvas: its session, its scene and its panels.
+/// The view of one city on a canvas: a session, a scene and the panels.
 class View {
  public:
-  /// The feed must have its city. Throws InputError if that lacks what the options name.
+  /// The feed must already have its city. Throws InputError if the options name what it lacks.
   View(Feed& feed, const Options& options, Canvas& canvas, Gui& gui);
   View(const View&) = delete;
   View& operator=(const View&) = delete;
@@ -19,9 +19,9 @@ class View {
   Session& session() { return *session_; }
   Steering& steering() { return steering_; }
   Panels& panels() { return panels_; }
-  /// Takes the input, and lays out all that is drawn over the city.
+  /// Runs one GUI frame: handles input, and lays out everything that is drawn over the city.
   void compose(Seconds elapsed);
-  /// The same within a frame of the GUI, for a city that takes that much of the canvas.
+  /// Like `compose`, but inside the caller's GUI frame, for a viewport of `size` pixels.
   void lay_out(Seconds elapsed, Vec2 size);
   void draw();
 
@@ -37,9 +37,9 @@ class View {
   Scene scene_;
 };
 
-/// Until the window is closed.
+/// Returns when the window is closed.
 void run_window(Feed& feed, const Options& options);
-/// A screenshot, or the frames of a video.
+/// Saves a screenshot or the frames of a video.
 void take_pictures(Feed& feed, const Options& options);
 
 }  // namespace throng::viewer

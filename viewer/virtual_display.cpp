@@ -13,7 +13,7 @@
 namespace throng::viewer {
 
 VirtualDisplay::VirtualDisplay(int width, int height) {
-  // The server picks a free number, and writes it to the pipe once it is ready.
+  // The server picks a free display number, and writes it to the pipe once it is ready.
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0)
     throw Failure("cannot make a pipe: {}", std::generic_category().message(errno));

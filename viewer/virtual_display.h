@@ -6,10 +6,10 @@
 
 namespace throng::viewer {
 
-/// An X server without a screen (Xvfb), for as long as this object and its process live.
+/// A headless X server (Xvfb), which ends when this object or this process does.
 class VirtualDisplay {
  public:
-  /// Returns once it takes connections. Throws Failure if it cannot be started.
+  /// Returns once the server accepts connections. Throws Failure if it cannot be started.
   VirtualDisplay(int width, int height);
   VirtualDisplay(const VirtualDisplay&) = delete;
   VirtualDisplay& operator=(const VirtualDisplay&) = delete;

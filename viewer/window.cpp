@@ -1,4 +1,4 @@
-// The loop of the viewer's window.
+// The main loop of the viewer's window.
 
 #include <unistd.h>
 
@@ -25,7 +25,7 @@ class Window {
                 options_.size),
         frame_time_(canvas_.is_in_software() && !options_.measure ? 1.0 / 30 : 1.0 / 60) {}
 
-  /// Returns false once it has been closed.
+  /// Runs one iteration of the main loop. Returns false once the window has been closed.
   bool turn() {
     const WallClock::time_point now = WallClock::now();
     const std::optional<std::size_t> events = canvas_.take_events(gui_.input);
@@ -33,7 +33,7 @@ class Window {
     feed_.advance(std::min<Seconds>(now - std::exchange(turned_at_, now), Seconds(1)));
     if (*events > 0 || gui_.input.is_waiting()) stirred_at_ = now;
 
-    // A still picture is drawn only now and then, since drawing can take all of a machine.
+    // An unchanged view is redrawn only occasionally, because rendering can use every core.
     if (now - stirred_at_ < Seconds(0.7) || now - drawn_at_ > Seconds(0.4) ||
         look() != last_look_) {
       const auto before = look();
@@ -78,11 +78,11 @@ class Window {
 
   void open_view() {
     if (view_) {
-      // What the options name was in the city before.
+      // The other options are dropped, because they referred to the previous city.
       options_ = {.overlays = view_->session().overlays, .is_mute = options_.is_mute};
       view_.reset();
     }
-    // A new panel is shown from its second frame.
+    // ImGui shows a new panel only from its second frame.
     draw_notice({});
     draw_notice({});
 
@@ -125,10 +125,10 @@ void run_window(Feed& feed, const Options& options) {
     throw InputError(
         "--at: a window on a running cluster shows the present; it goes with a recording or with "
         "--screenshot");
-  // Where the two share a machine, the run comes first.
+  // The simulation gets priority if it runs on the same machine.
   constexpr int yielding = 5;
   std::ignore = nice(yielding);
-  // So that whoever is being steered is let go.
+  // Signals end the loop cleanly, so that the user's avatar is released.
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     std::ignore = std::signal(signal, [](int) { is_interrupted = 1; });
   }

@@ -3,8 +3,8 @@
 namespace throng::viewer {
 namespace {
 
-/// Where the ray through a pixel meets the ground at the focus, but not too far towards the
-/// horizon.
+/// Where the ray through a pixel meets the ground at the focus's height. The range is limited, so
+/// that pixels near the horizon do not give distant points.
 Vec3 grip_at(const Camera& camera, Vec2 pixel) {
   const Ray ray = camera.ray_through(pixel);
   const float most = 4 * camera.distance;
@@ -29,7 +29,7 @@ osg::Matrixd Camera::view() const {
 }
 
 osg::Matrixd Camera::projection() const {
-  // Eyes can come within 0.2 m of a wall.
+  // A first-person camera can come within 0.2 m of a wall.
   const float near = distance == 0 ? 0.08F : std::max(0.25F, distance / 25);
   return osg::Matrixd::perspective(field_of_view / degree, size.x / size.y, near, 4 * farthest);
 }

@@ -4,51 +4,51 @@
 
 namespace throng::viewer {
 
-/// Looks at a point from some way off. At no distance, it is somebody's eyes.
+/// An orbit camera that looks at `focus`. A distance of 0 gives a first-person view.
 struct Camera {
   static constexpr float nearest = 2;
   static constexpr float farthest = 30'000;
-  /// From the bottom of the picture to its top.
+  /// The vertical field of view, in radians.
   static constexpr float field_of_view = 45 * degree;
 
   Vec3 focus;
   float distance = 100;
-  /// The way it looks, in the plan.
+  /// The view direction, in radians anticlockwise from east.
   float heading = pi / 2;
-  /// How far it looks down.
+  /// In radians below the horizontal.
   float pitch = 30 * degree;
-  /// The picture's, in pixels. A pixel is counted from the top left corner.
+  /// The viewport's size in pixels. Pixel coordinates start at the top left corner.
   Vec2 size{1280, 720};
 
   Vec3 forward() const;
   Vec3 eye() const { return focus - forward() * distance; }
   osg::Matrixd view() const;
   osg::Matrixd projection() const;
-  /// How many pixels a metre covers, a metre away.
+  /// In pixels: the projected size of one metre at a depth of one metre.
   float focal_length() const;
 
   Ray ray_through(Vec2 pixel) const;
-  /// The part of the plan that holds all ground in view, up to `reach` from the eye.
+  /// The bounding box of the visible ground, up to `range` metres from the eye.
   Box footprint(float reach) const;
 
   void orbit(float left, float down);
-  /// Multiplies the distance, and keeps what is at that pixel where it is.
+  /// Multiplies the distance by `factor`, keeping the ground point under `pixel` in place.
   void zoom(float factor, Vec2 pixel);
-  /// Drags the ground from one pixel to another.
+  /// Moves the camera so that the ground point under pixel `from` comes to lie under `to`.
   void pan(Vec2 from, Vec2 to);
 
   bool operator==(const Camera&) const = default;
 };
 
-/// Finds where points are in a camera's picture.
+/// Projects world points to pixels, with a camera's axes computed once.
 class Lens {
  public:
   explicit Lens(const Camera& camera);
 
   const Vec3& eye() const { return eye_; }
-  /// How far in front of the eye.
+  /// In metres along the view direction.
   float depth_of(const Vec3& point) const { return (point - eye_) * forward_; }
-  /// Nothing for a point that is behind the eye, or more than `margin` metres outside the picture.
+  /// Returns nullopt for a point behind the eye, or over `margin` metres outside the viewport.
   std::optional<Vec2> pixel_of(const Vec3& point, float margin = 0) const {
     const Vec3 offset = point - eye_;
     const float depth = offset * forward_;

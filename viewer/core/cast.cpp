@@ -6,7 +6,7 @@
 namespace throng::viewer {
 namespace {
 
-/// All that cannot be blended is that of `from`.
+/// Fields that cannot be interpolated are taken from `from`.
 Figure blend(Figure from, const Figure& to, float share) {
   from.feet += (to.feet - from.feet) * share;
   from.velocity = between(from.velocity, to.velocity, share);
@@ -25,7 +25,7 @@ Vec3 Actor::crown() const {
 }
 
 float step_length(float speed, float height) {
-  // Steps are 0.41 of the height at 1.34 m/s, and their length and rate rise in proportion.
+  // A step is 0.41 of body height at 1.34 m/s. Length and cadence both grow as sqrt(speed).
   return 0.41F * height * std::sqrt(std::max(speed, 0.15F) / 1.34F);
 }
 
@@ -38,7 +38,7 @@ void Cast::update(const Moment& moment, float low, float high, PersonId kept) {
   const auto seconds =
       static_cast<float>(moment.tick - std::exchange(tick_, moment.tick)) / ticks_per_second;
   ++picture_;
-  // Who is there at all is up to the nearer frame.
+  // The frame that is nearer in time decides which people exist.
   const bool is_late = moment.share() >= 0.5F;
   const std::vector<Figure>& nearer = (is_late ? moment.after : moment.before)->people;
   const std::vector<Figure>& farther = (is_late ? moment.before : moment.after)->people;

@@ -4,37 +4,37 @@
 
 namespace throng::viewer {
 
-/// What carries over from one picture of somebody to the next.
+/// A person's animation state, which is carried from one render to the next.
 struct Motion {
-  /// In radians, a full turn for two steps.
+  /// In radians. One full cycle is two steps.
   float stride = 0;
-  /// The pose that they are in or are leaving, and how far they are in it, from 0 to 1.
+  /// How far the body is blended into `pose`, from 0 to 1. `pose` is kept while it blends out.
   float posed = 0;
   Pose pose = Pose::standing;
-  /// A head turns more slowly than a gaze does.
+  /// In radians from the heading. The head follows the gaze with a lag.
   float neck = 0;
-  /// The picture that they were last in.
+  /// The number of the last render that included this person.
   std::uint32_t seen_in = 0;
 };
 
-/// Somebody as they are to be drawn.
+/// A person's interpolated state and animation, ready to be drawn.
 struct Actor : Figure {
   Motion motion;
-  /// In metres, when standing.
+  /// Standing height in metres.
   float height = 0;
 
   Vec3 crown() const;
 };
 
-/// The people of a moment, between their frames.
+/// The people to draw, interpolated between two frames.
 class Cast {
  public:
-  /// Takes those who stand between two heights, and one person wherever they stand.
+  /// Includes the people whose feet are between `low` and `high`, and `pinned` at any height.
   void update(const Moment& moment, float low, float high, PersonId kept = {});
 
-  /// In order of id.
+  /// Sorted by id.
   const std::vector<Actor>& actors() const { return actors_; }
-  /// Null if they are not among them.
+  /// Returns null if the person is not included.
   const Actor* find(PersonId id) const;
 
  private:
@@ -46,7 +46,7 @@ class Cast {
   double tick_ = 0;
 };
 
-/// In metres. Faster people take longer steps, as well as more.
+/// In metres. Faster people take longer steps as well as more of them.
 float step_length(float speed, float height);
 
 }  // namespace throng::viewer

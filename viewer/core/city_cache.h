@@ -1,7 +1,7 @@
 #pragma once
 
-// Cities that were fetched from a cluster, kept by their hash in the user's cache directory. Since
-// a city can always be fetched again, a cache that fails is only an empty one.
+// Cities fetched from a cluster are cached by hash in the user's cache directory. Errors are
+// treated as cache misses, because a city can always be fetched again.
 
 #include <optional>
 #include <string_view>
@@ -11,7 +11,7 @@
 namespace throng::viewer {
 
 std::optional<city::City> cached_city(std::uint64_t hash);
-/// Also drops all but the newest few.
+/// Stores a city, and evicts all but the newest eight.
 void cache_city(std::string_view packed);
 
 }  // namespace throng::viewer

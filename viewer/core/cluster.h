@@ -11,7 +11,7 @@ class Order;
 
 namespace throng::viewer {
 
-/// The messages that have passed so far.
+/// Counts of the cluster's messages so far, by sender, recipient and type.
 struct Traffic {
   struct Flow {
     std::string from, to, type;
@@ -24,11 +24,11 @@ struct Traffic {
 
   std::vector<Flow> flows;
   std::vector<Service> services;
-  /// Those that this viewer has had on the frame channel.
+  /// The frames that this viewer has received on the frame channel.
   Flow frames;
 };
 
-/// What can be done with a run only while it is running.
+/// Sends requests that only a running cluster can answer, and a recording cannot.
 class Cluster {
  public:
   struct Reply {
@@ -38,7 +38,7 @@ class Cluster {
   using Then = std::function<void(const Reply&)>;
 
   virtual void say(const std::string& sentence, Then then) = 0;
-  /// The reply to one that is accepted has no text.
+  /// The reply to an accepted order has no text.
   virtual void order(const proto::Order& order, Then then) = 0;
   virtual void command(const proto::ObjectCommand& command, Then then) = 0;
   virtual void ask_for_traffic(std::function<void(const Traffic&)> then) = 0;

@@ -10,7 +10,7 @@
 namespace throng::viewer {
 
 using city::Rgb;
-/// Red, green, blue and opacity from 0 to 1, as a screen shows them.
+/// Red, green, blue and opacity from 0 to 1, gamma-encoded for the screen.
 using Colour = osg::Vec4f;
 
 inline Colour colour_of(Rgb rgb, float opacity = 1) {

@@ -34,7 +34,7 @@ Daylight daylight_at(const city::Origin& origin, double hours) {
       .zenith = by_stage({0.02F, 0.035F, 0.1F}, {0.27F, 0.35F, 0.56F}, {0.3F, 0.52F, 0.85F}),
       .horizon = by_stage({0.09F, 0.11F, 0.19F}, {0.92F, 0.7F, 0.54F}, {0.8F, 0.87F, 0.94F}),
       .night = 1 - smooth_step(-4, 5, elevation)};
-  // Shadows would have no end if the light lay flat.
+  // The light's elevation has a lower limit, because shadows would otherwise be infinitely long.
   const Vec3 source = elevation > 0 ? sun : -sun;
   light.sun = normalised({source.x(), source.y(), std::max(source.z(), 0.12F)});
   light.sunlight = elevation > 0 ? mix({0.95F, 0.5F, 0.22F}, {0.8F, 0.72F, 0.57F}, day) *

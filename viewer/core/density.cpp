@@ -15,7 +15,7 @@ std::array<float, 3> spread(float within_cell) {
 DensityMap::DensityMap(const Box& box, std::span<const Actor> actors, const Snapshot& snapshot,
                        float low, float high)
     : values_(static_cast<std::size_t>(cells) * cells) {
-  // Cells lie on a fixed grid, so that the map stays still while the camera moves.
+  // Cells snap to a fixed grid, so that the map does not shimmer when the camera moves.
   while (cell_size_ * (cells - 2) < std::max(box.size().x, box.size().y)) {
     cell_size_ *= 2;
   }

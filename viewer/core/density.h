@@ -6,19 +6,19 @@
 
 namespace throng::viewer {
 
-/// People a square metre, over a square of the plan.
+/// A square grid of densities, in people per square metre.
 class DensityMap {
  public:
   static constexpr int cells = 256;
 
-  /// Covers at least the box, with those who stand between two heights.
+  /// Covers at least `box`, and counts the people whose feet are between `low` and `high`.
   DensityMap(const Box& box, std::span<const Actor> actors, const Snapshot& snapshot, float low,
              float high);
 
   const Box& bounds() const { return bounds_; }
-  /// In metres. Each person is spread over three cells each way.
+  /// In metres. Each person is spread over 3 x 3 cells.
   float cell_size() const { return cell_size_; }
-  /// Row by row from the south-west.
+  /// Row by row, starting at the south-west corner.
   std::span<const float> values() const { return values_; }
 
  private:
@@ -31,7 +31,7 @@ class DensityMap {
 inline constexpr float least_density = 0.003F;
 inline constexpr float most_density = 5;
 
-/// From 0 to 1.
+/// Returns a position on the colour scale, from 0 to 1.
 float place_on_scale(float density);
 Colour colour_on_scale(float place);
 

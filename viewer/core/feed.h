@@ -15,16 +15,16 @@ class Cluster;
 using Seconds = std::chrono::duration<double>;
 
 struct Clock {
-  /// Ticks since midnight, at the run's first tick.
+  /// The time of day of the run's first tick, in ticks since midnight.
   Tick start = 0;
   bool is_paused = true;
-  /// Times real time, or 0 for as fast as possible.
+  /// A multiple of real time, or 0 for as fast as possible.
   double speed = 1;
-  /// The last tick, if it is known.
+  /// The run's last tick, if it is known.
   std::optional<Tick> end;
 };
 
-/// A person, or else a group by its name.
+/// Refers to a group by name or, if `group` is empty, to a person.
 struct Subject {
   PersonId person;
   std::string group;
@@ -32,45 +32,45 @@ struct Subject {
   bool operator==(const Subject&) const = default;
 };
 
-/// What is known of a person, or of a group's first member. Each text may be empty.
+/// What the inspector shows of a person, or of a group's first member. Any string may be empty.
 struct Dossier {
-  /// Why there is nothing to tell.
+  /// Why no details are available. Empty if the person was found.
   std::string absence;
   PersonId person;
   GroupId group;
   std::uint32_t group_size = 0;
   Position position;
   std::string group_name, crowd, physique, doing, control, goal, waiting;
-  /// Null if they have none, and in a recording.
+  /// Null if the person has no mind, and always in a recording.
   std::shared_ptr<const proto::Mind> mind;
 };
 
-/// Where the viewer gets its world from: a running cluster, or a recording. Answers to questions
-/// may come at once, later or, if the cluster is lost, never.
+/// The viewer's source of frames: a running cluster or a recording. Callbacks may be called at
+/// once, later or, if the connection is lost, never.
 class Feed {
  public:
   static constexpr Tick trail_ticks = 20 * ticks_per_second;
 
   virtual ~Feed() = default;
 
-  /// Takes in what has come, and lets that much real time pass for the moment.
+  /// Handles received messages, and advances playback by `elapsed` real time.
   virtual void advance(Seconds elapsed) = 0;
-  /// Sleeps, but takes in what comes meanwhile.
+  /// Sleeps for `time`, handling any messages that arrive meanwhile.
   virtual void wait(Seconds time) = 0;
   virtual void want(const Interest& interest) = 0;
-  /// Returns once the moment is that tick, or the nearest that can still be had. A running
-  /// cluster's clock then waits for the next call.
+  /// Blocks until playback is at `tick`, or at the nearest tick that is still available. A running
+  /// cluster's clock is then held until the next call.
   virtual void go_to(double tick) = 0;
-  /// Returns once the moment is the present, and has what is wanted.
+  /// Blocks until playback is at the present tick, with a frame that covers the interest.
   virtual void catch_up() = 0;
 
-  /// Null until the city has come. It can change, if another run takes the place of a lost one.
+  /// Null until the city has arrived. It changes if a lost run is replaced by one in another city.
   virtual std::shared_ptr<const city::Atlas> atlas() const = 0;
   virtual const Moment& moment() const = 0;
-  /// Snapshots from the last `trail_ticks`, oldest first, if trails are wanted.
+  /// Snapshots of the last `trail_ticks`, oldest first. A live feed keeps them only for trails.
   virtual std::vector<SnapshotPtr> past() = 0;
   virtual Clock clock() const = 0;
-  /// Why nothing is coming; empty if all is well.
+  /// Why no frames are arriving. Empty if the feed is working.
   virtual std::string trouble() const = 0;
 
   virtual void set_paused(bool is_paused) = 0;
@@ -81,11 +81,11 @@ class Feed {
   virtual void describe(const Subject& subject, std::function<void(const Dossier&)> then) = 0;
   virtual void find_groups(const std::string& part_of_name,
                            std::function<void(std::vector<std::string>)> then) = 0;
-  /// Null for a recording.
+  /// Returns null for a recording.
   virtual Cluster* cluster() = 0;
 };
 
-/// As for `--connect` and `--key`. It goes on trying until the cluster is there.
+/// The arguments are those of `--connect` and `--key`. The feed retries until it is connected.
 std::unique_ptr<Feed> live_feed(const std::string& connect, const Path& key);
 /// Throws InputError if the directory holds no recording.
 std::unique_ptr<Feed> recorded_feed(const std::string& directory);

@@ -29,7 +29,7 @@ Fixtures::Model model_in(const proto::Fixtures::Model& wire, const Fixtures& fix
   for (const proto::Fixtures::Part& source : wire.parts()) {
     const auto mesh = fixtures.meshes.find(source.mesh());
     const bool has_mesh = mesh != fixtures.meshes.end() && mesh->second.bounds.valid();
-    // A later release may know more shapes.
+    // A later release may send unknown shapes, which are drawn as boxes.
     const bool is_known = source.shape() < proto::Fixtures::Part::MESH || has_mesh;
     Fixtures::Part part{
         state_in(source.at_rest()),

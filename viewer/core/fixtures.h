@@ -1,5 +1,5 @@
 #pragma once
-// What stands in the city besides the compiled city itself, as in proto::Fixtures.
+// The decoded form of proto::Fixtures: objects, models and city edits, which seldom change.
 
 #include <osg/BoundingBox>
 #include <osg/Matrixf>
@@ -23,7 +23,7 @@ class Transform;
 
 namespace throng::viewer {
 
-/// Something is scaled, then turned, and then moved.
+/// A transform that scales, then rotates, then translates.
 struct Placement {
   Vec3 origin;
   osg::Quat turn;
@@ -50,12 +50,12 @@ struct Fixtures {
     Shape shape = Shape::none;
     std::string mesh, texture;
     bool glows = false;
-    /// Of its shape, before that is scaled.
+    /// The bounds of the shape before scaling.
     osg::BoundingBoxf bounds;
   };
   struct Model {
     std::vector<Part> parts;
-    /// Of its parts at rest.
+    /// The bounds of all parts in their rest positions.
     osg::BoundingBoxf bounds;
   };
   struct Mesh {
@@ -84,32 +84,32 @@ struct Fixtures {
   struct Object {
     std::string name, state_at_rest;
     const Kind* kind = nullptr;
-    /// Null if it is a part of a 3D scene.
+    /// Null if the object's geometry is part of an imported 3D scene.
     const Model* model = nullptr;
     Position position;
     Placement at_rest;
     std::vector<Port> ports;
     std::vector<Wire> wires;
 
-    /// It is where the vehicle is that has its id, or else nowhere.
+    /// Whether the object is a vehicle. It is then shown only while a vehicle has its id.
     bool is_driven = false;
 
     bool takes_clicks() const;
   };
 
   Fixtures() = default;
-  /// Throws InputError if it refers to what it does not have.
+  /// Throws InputError if `wire` refers to a kind or a model that it does not contain.
   explicit Fixtures(const proto::Fixtures& wire);
-  /// Its objects point into it.
+  /// Not copyable, because `objects` point into `kinds` and `models`.
   Fixtures(const Fixtures&) = delete;
   Fixtures& operator=(const Fixtures&) = delete;
 
   std::vector<Kind> kinds;
   std::vector<Model> models;
-  /// For each kind of vehicle, one for each of their states.
+  /// One model for each state of each kind of vehicle, ordered by kind and then by state.
   std::vector<const Model*> vehicle_models;
   std::map<std::string, Mesh> meshes;
-  /// Pictures and sounds.
+  /// The contents of texture and sound files, by name.
   std::map<std::string, std::string> files;
   std::map<ObjectId, Object> objects;
   std::vector<city::Alteration> alterations;

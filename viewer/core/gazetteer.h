@@ -5,38 +5,38 @@
 
 namespace throng::viewer {
 
-/// A name, and where it is written.
+/// A named place or street segment, and the position of its label.
 struct Landmark {
   std::string name;
   /// A place's kind, or `street`.
   std::string kind;
   Vec3 point;
-  /// For a street, its direction.
+  /// For a street, its unit direction.
   Vec2 along;
-  /// Metres across what it names, which decides from how far it is shown.
+  /// The size of the place or street in metres. Larger ones are labelled from further away.
   float extent = 0;
-  /// None for a street.
+  /// Unset for a street.
   PlaceId place;
 };
 
-/// For a place without a name, such as `a bakery on High Street`.
+/// Returns the place's name or, if it has none, a phrase such as `a bakery on High Street`.
 std::string name_or_address(const city::Place& place, const city::Atlas& atlas);
 
-/// A city's names. A street has a landmark for each of its stretches.
+/// A searchable list of a city's place and street names. Each street segment is one landmark.
 class Gazetteer {
  public:
   explicit Gazetteer(const city::Atlas& atlas);
 
-  /// The largest first.
+  /// Sorted by extent, largest first.
   const std::vector<Landmark>& landmarks() const { return landmarks_; }
-  /// Those with that text in their name or as their kind, the best first, and each street once.
+  /// Matches part of a name or a whole kind. Best matches come first, and each street only once.
   std::vector<const Landmark*> search(std::string_view text, std::size_t most) const;
-  /// Of all ground where people can be.
+  /// The bounding box of all walkable ground.
   const Box& bounds() const { return bounds_; }
 
  private:
   std::vector<Landmark> landmarks_;
-  /// The folded name and kind of each.
+  /// The case-folded name and kind of each landmark.
   std::vector<std::array<std::string, 2>> keys_;
   Box bounds_;
 };

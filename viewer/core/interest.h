@@ -7,21 +7,21 @@
 
 namespace throng::viewer {
 
-/// The part of the world that the viewer has a use for.
+/// The area of interest: the part of the world for which the viewer needs frames.
 struct Interest {
-  /// Of those beyond the foreground, no more than this are drawn.
+  /// The most people to draw outside the foreground.
   static constexpr std::uint32_t most_people = 40'000;
 
   /// Empty for the whole city.
   Box region;
-  /// Where everybody must be shown, however many are in the region.
+  /// The area in which people are never thinned out, however many are in the region.
   Box foreground;
   std::vector<PersonId> people;
-  /// Besides those of `people`.
+  /// How many routes are wanted in addition to those of `people`.
   std::uint32_t routes = 0;
   bool wants_trails = false;
 
-  /// With room for the camera to move in before it needs another.
+  /// Returns a larger copy, so that the camera can move a little without a new subscription.
   Interest with_margin() const {
     Interest wider = *this;
     wider.region = with_margin(region);
@@ -29,7 +29,7 @@ struct Interest {
     return wider;
   }
 
-  /// Whether it has all that is needed, and not far more.
+  /// Whether this interest includes `needed` without being much larger than it.
   bool serves(const Interest& needed) const {
     return serves(region, needed.region) && serves(foreground, needed.foreground) &&
            people == needed.people && routes == needed.routes;

@@ -1,5 +1,3 @@
-// The feed from a running cluster.
-
 #include "city/model/city_file.h"
 #include "proto/connection.h"
 #include "proto/discovery.h"
@@ -63,9 +61,9 @@ class LiveFeed final : public Feed, public Cluster {
   void go_to(double tick) override {
     const auto first = static_cast<Tick>(tick);
     const auto last = static_cast<Tick>(std::ceil(tick));
-    // Frames that came before the clock was held may be of any age.
+    // Frames received before the clock was first held may be of any age, so they are dropped.
     if (!std::exchange(held_at_, first)) playhead_ = {};
-    // The ticks on the way to one that is far ahead need no frames.
+    // Subscribing again skips the frames on the way to a tick that is far ahead.
     if (!playhead_.newest() || *playhead_.newest() + 2 < first) is_watch_stale_ = true;
     wait_for_frame(last);
     playhead_.hold_at(tick);
@@ -150,7 +148,7 @@ class LiveFeed final : public Feed, public Cluster {
     return [then](const proto::Error& error) { then({false, error.message()}); };
   }
 
-  /// A lost cluster shows as trouble, and need not be reported with each question.
+  /// Errors are ignored by default, because `error()` already reports a lost connection.
   template <class Reply>
   void ask(
       const proto::Message& request, std::function<void(Reply)> then,
@@ -163,7 +161,7 @@ class LiveFeed final : public Feed, public Cluster {
     ask<proto::ClockStatus>(request, [this](const auto& status) { note(status); });
   }
 
-  /// One look at a time, so that a cluster that hangs is not buried in questions.
+  /// Only one poll is pending at a time, so that requests do not pile up on a hung cluster.
   void look_at_clock() {
     if (std::exchange(is_looking_at_clock_, true)) return;
     ask<proto::ClockStatus>(proto::GetClock(), [this](const auto& status) {
@@ -181,7 +179,7 @@ class LiveFeed final : public Feed, public Cluster {
     return [this](const proto::Error& error) { lose(error.message()); };
   }
 
-  /// The connections are dropped later, since this may be called by one of them.
+  /// Schedules a reconnect. The connections are closed only then, since one may be the caller.
   void lose(const std::string& why) {
     if (retry_) return;
     trouble_ = why;
@@ -215,7 +213,7 @@ class LiveFeed final : public Feed, public Cluster {
   }
 
   void join(const proto::Welcome& welcome) {
-    // Once it is lost, the newest cluster would be another run.
+    // Pins the run's directory, because on a reconnect the newest cluster could be another run.
     if (connect_.empty()) connect_ = welcome.directory();
     clock_.start = welcome.run().start();
     clock_.end =
@@ -292,7 +290,7 @@ class LiveFeed final : public Feed, public Cluster {
         losing());
   }
 
-  /// Until one of that tick or a later has come, and the subscription is what is wanted.
+  /// Blocks until the subscription is up to date and a frame of `tick` or later has arrived.
   void wait_for_frame(Tick tick) {
     loop_.run_until([&] {
       subscribe_if_needed();
@@ -303,7 +301,7 @@ class LiveFeed final : public Feed, public Cluster {
     if (!trouble_.empty()) throw Failure("{}", trouble_);
   }
 
-  /// One at a time, and only as often as pictures are drawn.
+  /// Only one request is pending at a time, so frames arrive no faster than they are drawn.
   void ask_for_a_frame() {
     if (!frames_ || is_subscribing_ || std::exchange(is_asking_, true)) return;
     frames_->ask<proto::Frame>(
@@ -349,7 +347,7 @@ class LiveFeed final : public Feed, public Cluster {
   bool is_watch_stale_ = true;
   bool is_subscribing_ = false;
   bool is_asking_ = false;
-  /// Set once pictures are being taken of set ticks.
+  /// Set by `seek`. From then on the subscription is lossless, and holds the cluster's clock.
   std::optional<Tick> held_at_;
 
   std::shared_ptr<const Fixtures> fixtures_ = std::make_shared<Fixtures>();

@@ -19,7 +19,7 @@ enum class Overlay : std::uint8_t {
   wiring
 };
 
-/// In order of `Overlay`, which is also that of their keys from 1 to 9 and then 0.
+/// In the order of `Overlay`, which is also the order of the keys 1 to 9 and then 0.
 inline constexpr std::array<std::string_view, 10> overlay_names{
     "density", "trails",   "routes",  "areas", "graphs",
     "navmesh", "balloons", "cluster", "names", "wiring"};

@@ -3,7 +3,7 @@
 namespace throng::viewer {
 namespace {
 
-/// Where a ray enters an upright prism.
+/// Returns the distance at which a ray enters a vertical prism, if that is within `range`.
 std::optional<float> entry_into(const Shape& shape, float low, float high, const Ray& ray,
                                 float reach) {
   float nearest = infinity;
@@ -40,7 +40,7 @@ std::optional<Hit> RayCaster::first_ground(const Ray& ray, const Cutaway& cutawa
   for (const auto& [level, sheet] : atlas_.city().sheets) {
     const bool is_hidden = cutaway.is_underground() ? level == ground_level : level < ground_level;
     auto metres = ray.reach_height(sheet.height);
-    // On a slope, the height depends on where the ray comes down, and that on the height.
+    // On a slope, the ground's height and the hit point depend on each other, so this iterates.
     for (int round = 0; round < 3 && metres && !atlas_.is_flat(level); ++round) {
       metres = ray.reach_height(atlas_.height_at({plan_of(ray.at(*metres)), level}));
     }
@@ -67,7 +67,7 @@ std::optional<Hit> RayCaster::first_solid(const Ray& ray, float reach,
         (cutaway.is_underground() && solid.level >= ground_level))
       continue;
     const float low = atlas_.height_at({{}, solid.level});
-    // A map's buildings have no inside to show, and are left whole.
+    // Buildings from a map have no interior, so they are never cut.
     const float high = std::min(low + solid.height, city.is_drawn ? cutaway.high : infinity);
     const auto metres = high > low ? entry_into(solid.shape, low, high, ray, reach) : std::nullopt;
     if (!metres || (first && first->metres <= *metres)) continue;
@@ -95,7 +95,7 @@ const Actor* actor_at(Vec2 pixel, const Camera& camera, std::span<const Actor> a
   constexpr float tolerance = 6;
   const Lens lens(camera);
   const Actor* best = nullptr;
-  // Whoever is right under the pointer comes before those who are only near it.
+  // People directly under the pointer rank before those who are only near it.
   std::pair least{tolerance, infinity};
   for (const Actor& actor : actors) {
     const auto feet = lens.pixel_of(actor.feet, 2);

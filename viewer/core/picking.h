@@ -6,11 +6,11 @@
 
 namespace throng::viewer {
 
-/// The heights between which the city is shown.
+/// The range of heights in which the city is shown.
 struct Cutaway {
-  /// All of it that is above ground.
+  /// Cuts nothing away, but leaves the underground levels hidden.
   Cutaway() = default;
-  /// That floor, as if all above head height had been lifted off.
+  /// Cuts away everything above head height on `level`.
   Cutaway(const city::City& city, Level level);
 
   std::optional<Level> floor;
@@ -21,22 +21,22 @@ struct Cutaway {
 };
 
 struct Hit {
-  /// Along the ray.
+  /// In metres along the ray.
   float metres = infinity;
   Vec3 point;
   Position position;
-  /// The leaf that is there; the whole city if none is.
+  /// The leaf area at the hit, or `whole_city` if there is none.
   AreaId area = city::whole_city;
   bool is_solid = false;
 };
 
-/// Finds what a ray meets first: the ground of some level, or a building or a wall.
+/// Finds the first ground, building or wall that a ray hits.
 class RayCaster {
  public:
   explicit RayCaster(const city::Atlas& atlas);
 
   std::optional<Hit> cast(const Ray& ray, const Cutaway& cutaway) const;
-  /// Whether no building or wall stands in between.
+  /// Whether no building or wall blocks the line of sight.
   bool is_clear(const Vec3& from, const Vec3& to, const Cutaway& cutaway) const;
 
  private:
@@ -49,8 +49,7 @@ class RayCaster {
   float tallest_ = 0;
 };
 
-/// The one nearest to the eye who is at that pixel, or within a few pixels, and nearer than
-/// `reach`.
+/// Returns the frontmost person within a few pixels of `pixel` and within `range` metres, or null.
 const Actor* actor_at(Vec2 pixel, const Camera& camera, std::span<const Actor> actors, float reach);
 
 }  // namespace throng::viewer

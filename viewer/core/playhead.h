@@ -6,11 +6,11 @@
 
 namespace throng::viewer {
 
-/// Moves smoothly through frames that come at an uneven pace. It runs a little behind the newest,
-/// at the rate that would just catch up if the next one were late.
+/// A jitter buffer for frames that arrive unevenly. Playback runs a little behind the newest frame,
+/// at a rate that reaches that frame only if the next one is late.
 class Playhead {
  public:
-  /// One of the same tick as the last replaces it.
+  /// Replaces any buffered frames of the same or a later tick.
   void add(SnapshotPtr snapshot) {
     if (!frames_.empty() && snapshot->tick <= frames_.back()->tick) {
       std::erase_if(frames_, [&](const SnapshotPtr& old) { return old->tick >= snapshot->tick; });
@@ -28,7 +28,7 @@ class Playhead {
     if (!frames_.empty()) move_to(tick_ + std::max(rate_, 0.0) * elapsed.count());
   }
 
-  /// As near as the frames allow. It stays there until the next is added.
+  /// Moves as near to `tick` as the buffered frames allow, and stops there until the next `add`.
   void hold_at(double tick) {
     rate_ = 0;
     move_to(tick);
@@ -55,9 +55,9 @@ class Playhead {
   std::deque<SnapshotPtr> frames_;
   Moment moment_;
   double tick_ = 0;
-  /// Ticks a second.
+  /// In ticks per second.
   double rate_ = 0;
-  /// In seconds.
+  /// The smoothed time between the arrivals of frames, in seconds.
   double interval_ = 0.1;
   double since_last_ = 0;
 };

@@ -1,5 +1,3 @@
-// The feed from a run directory's recording.
-
 #include <set>
 #include <thread>
 
@@ -121,7 +119,7 @@ class RecordedFeed final : public Feed {
             .goal = places.contains(figure.goal) ? places[figure.goal].label() : ""};
   }
 
-  /// On a fixed grid of ticks, so that the same frames serve for a while.
+  /// Samples ticks on a fixed grid, so that successive calls reuse the same cached frames.
   std::vector<SnapshotPtr> frames_between(double from, double to, Tick spacing) {
     std::vector<SnapshotPtr> frames;
     for (auto tick = static_cast<Tick>(std::ceil(std::max(from, 0.0) / spacing)) * spacing;
@@ -142,7 +140,7 @@ class RecordedFeed final : public Feed {
     moment_.after = wanted_of(*recording_.frame(std::min(index + 1, recording_.size() - 1)));
   }
 
-  /// As the frame channel would have sent it.
+  /// Crops and thins a frame to the interest, as the frame channel does for a live viewer.
   std::shared_ptr<Snapshot> wanted_of(const Snapshot& frame) const {
     const auto is_in_background = [&](const Figure& figure) {
       return (wanted_.region.empty() || wanted_.region.contains(plan_of(figure.feet))) &&
@@ -168,11 +166,11 @@ class RecordedFeed final : public Feed {
     return part;
   }
 
-  /// A recording holds no routes, but it does hold where people went next.
+  /// A recording holds no routes, so each person's future positions are shown instead.
   void add_routes(Snapshot& frame) {
     constexpr Tick foresight = 60 * ticks_per_second;
     constexpr Tick spacing = 3 * ticks_per_second;
-    // Beyond this, too few frames stay in memory.
+    // With more people than this, the cache cannot hold all the frames of the lookahead.
     constexpr std::size_t largest_crowd = 120'000;
     if (recording_.frame(index_)->people.size() > largest_crowd) return;
     std::vector<Figure> nearest = frame.people;

@@ -9,7 +9,7 @@
 namespace throng::viewer {
 
 Recording::Recording(const Path& path) : file_(path, recording_format) {
-  file_.next();  // The header tells nothing that the city does not.
+  file_.next();  // Skips the header, which only repeats what the city holds.
   auto fixtures = std::make_shared<const Fixtures>();
   for (std::uint64_t position = file_.position(); const auto record = file_.next();
        position = file_.position()) {
@@ -42,7 +42,7 @@ SnapshotPtr Recording::frame(std::size_t index) {
       std::make_shared<Snapshot>(read_frame(proto::parse<proto::Frame>(decompress(entry.frame()))));
   snapshot->fixtures = entries_[index].fixtures;
 
-  // Enough for the moment, its trails and its routes, unless the crowd is vast.
+  // 48 frames cover playback, trails and routes. Very large crowds get fewer, to bound memory.
   constexpr std::size_t most_figures = 6'000'000;
   const std::size_t most_frames =
       std::clamp<std::size_t>(most_figures / (snapshot->people.size() + 1), 3, 48);

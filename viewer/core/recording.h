@@ -7,7 +7,7 @@
 
 namespace throng::viewer {
 
-/// The frames of a recording, in any order. Only the last few that were used stay in memory.
+/// Random access to the frames of a recording, with a small LRU cache.
 class Recording {
  public:
   /// Throws InputError if the file is damaged, or holds no frame.
@@ -15,11 +15,11 @@ class Recording {
 
   std::size_t size() const { return entries_.size(); }
   Tick tick_of(std::size_t index) const { return entries_[index].tick; }
-  /// The last frame at or before that tick, or else the first.
+  /// Returns the last frame at or before `tick`, or the first frame if there is none.
   std::size_t index_at(double tick) const;
   SnapshotPtr frame(std::size_t index);
   const std::map<GroupId, std::string>& group_names() const { return group_names_; }
-  /// By folded name.
+  /// Keyed by case-folded name.
   const std::map<std::string, GroupId>& groups() const { return groups_; }
 
  private:
@@ -33,7 +33,7 @@ class Recording {
   std::vector<Entry> entries_;
   std::map<GroupId, std::string> group_names_;
   std::map<std::string, GroupId> groups_;
-  /// By index, the most recently used first.
+  /// Pairs of frame index and frame, most recently used first.
   std::list<std::pair<std::size_t, SnapshotPtr>> cache_;
 };
 

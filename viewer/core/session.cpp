@@ -6,7 +6,7 @@ namespace throng::viewer {
 namespace {
 
 constexpr float shoulder_height = 1.3F;
-/// A map's level -1 lies this far down, and its ramps are shown while people on them would be.
+/// People on a map who are lower than this, in metres, count as underground.
 constexpr float under_the_street = -1.6F;
 
 }  // namespace
@@ -44,7 +44,7 @@ const Actor* Session::carrier() const {
   return ride_ == Ride::none ? nullptr : cast.find(person());
 }
 
-/// Moves the cut with somebody who goes into a tunnel or up a flight of stairs.
+/// Moves the cut to follow a person who enters a tunnel or changes floor.
 void Session::keep_in_view(const Actor& actor) {
   std::optional<Level> floor = cutaway.floor;
   if (!atlas->city().is_drawn) {
@@ -71,14 +71,14 @@ void Session::move_camera(Seconds elapsed) {
                           ? actor->feet
                           : lifted(dossier_->position.point, atlas->height_at(dossier_->position));
     camera.focus += (feet + Vec3(0, 0, shoulder_height) - camera.focus) * eagerness;
-    // Out of the building that it has been drawn into, or over it.
+    // Raises the camera while a building is between it and the person.
     if (actor != nullptr && !rays.is_clear(actor->crown(), camera.eye(), cutaway))
       camera.orbit(0, 10 * degree * eagerness);
   }
 }
 
 void Session::declare_interest() {
-  // Beyond this, somebody is under a pixel high, or behind a building.
+  // Beyond this range a person is less than a pixel high, or is hidden by a building.
   const float reach = 600 + 3 * camera.distance;
   const Vec2 eye = plan_of(camera.eye());
   interest_ = {.region = camera.footprint(reach),
@@ -141,7 +141,7 @@ void Session::set_ride(Ride ride) {
     camera.pitch = 3 * degree;
     turns_with_carrier = true;
   } else if (before == Ride::eyes || (ride == Ride::follow && camera.distance > 40)) {
-    // Under the crowns of trees.
+    // This keeps the camera below the crowns of trees.
     camera.distance = 9;
     camera.pitch = 15 * degree;
   }
@@ -155,7 +155,7 @@ void Session::visit(const Landmark& landmark) {
   camera.focus =
       lifted(plan_of(landmark.point), atlas->height_at({plan_of(landmark.point), level}));
   camera.distance = std::clamp(3 * landmark.extent, atlas->city().is_drawn ? 25.0F : 90.0F, 600.0F);
-  // From as low as it can be seen.
+  // Uses the lowest pitch from which the landmark is visible.
   for (const float pitch : {45.0F, 60.0F, 75.0F, 88.0F}) {
     camera.pitch = pitch * degree;
     if (rays.is_clear(camera.eye(), landmark.point, cutaway)) break;

@@ -13,10 +13,9 @@ namespace throng::viewer {
 
 using Selection = std::variant<std::monostate, Subject, AreaId, PlaceId, ObjectId>;
 
-/// What the camera does with the person who is selected.
+/// How the camera tracks the selected person.
 enum class Ride : std::uint8_t { none, follow, eyes };
 
-/// A line of the console.
 struct Remark {
   enum class Kind : std::uint8_t { said, answer, refusal };
 
@@ -24,55 +23,55 @@ struct Remark {
   std::string text;
 };
 
-/// What the user is looking at in one city, and how. It knows nothing of windows or drawing. It is
-/// shared only so that answers which come late can tell that it has gone.
+/// The viewer's state for one city: camera, selection, overlays and console, but no drawing. It is
+/// held by shared_ptr only so that late callbacks can detect that it has been destroyed.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  /// The feed must have its city.
+  /// The feed must already have its city.
   explicit Session(Feed& source);
 
-  /// Once for each picture, after the feed has advanced.
+  /// Call once per render, after the feed has advanced.
   void update(Seconds elapsed);
 
   const Selection& selection() const { return selection_; }
   void select(Selection selection);
-  /// The person, object, place or area that is there, or nothing.
+  /// Returns the person, object, place or area under `pixel`, or an empty selection.
   Selection selection_at(Vec2 pixel) const;
-  /// Null unless people are selected.
+  /// Returns null unless a person or a group is selected.
   const Subject* subject() const { return std::get_if<Subject>(&selection_); }
-  /// Of the subject, once it has come.
+  /// The details of the selected person or group, once the feed has answered.
   const std::optional<Dossier>& dossier() const { return dossier_; }
   bool is_selected(const Figure& figure) const;
-  /// Widens a selection from a person to their group, if they have one.
+  /// Selects the group of the selected person, if there is one.
   void select_their_group();
-  /// The building or other place that was hit, if any.
+  /// Returns the smallest place that contains the hit, if any.
   PlaceId place_at(const Hit& hit) const;
 
   Ride ride() const { return ride_; }
   void set_ride(Ride ride);
-  /// The one whom the camera rides with, if they are outdoors.
+  /// Returns the person that the camera tracks, or null if there is none or they are indoors.
   const Actor* carrier() const;
-  /// Moves the camera there, and selects it.
+  /// Moves the camera to the landmark, and selects it if it is a place.
   void visit(const Landmark& landmark);
 
-  /// Those that can be cut open, from the lowest up.
+  /// The levels at which the city can be cut, lowest first.
   std::vector<Level> floors() const;
-  /// Nothing for the whole city.
+  /// Pass nullopt to show the whole city.
   void cut_at(std::optional<Level> floor);
 
   void note(Remark::Kind kind, std::string text);
-  /// Puts the reply in the transcript. An order that is accepted has none.
+  /// Returns a callback that prints a reply's text, if it has any, to the transcript.
   Cluster::Then noting_the_reply();
-  /// Wraps a handler, which is then called only while this session lasts.
+  /// Wraps a callback so that it does nothing once this session has been destroyed.
   auto while_open(const auto& handler) {
     return [alive = weak_from_this(), handler](const auto& answer) {
       if (!alive.expired()) handler(answer);
     };
   }
 
-  /// Ticks since the midnight before the run.
+  /// In ticks since the midnight before the run's start.
   double time_of_day() const { return feed.clock().start + feed.moment().tick; }
-  /// The snapshot that says what cannot be blended.
+  /// The earlier of the two current frames, for state that cannot be interpolated.
   const Snapshot& snapshot() const { return *feed.moment().before; }
   const Box& foreground() const { return interest_.foreground; }
 
@@ -82,17 +81,17 @@ class Session : public std::enable_shared_from_this<Session> {
   const RayCaster rays;
   Cast cast;
   Camera camera;
-  /// Through somebody's eyes, until the user turns or walks.
+  /// In first person, whether the camera turns with the person. Turning or walking clears this.
   bool turns_with_carrier = true;
   Cutaway cutaway;
   Overlays overlays;
   std::deque<Remark> transcript;
-  /// Counts on when old remarks are dropped.
+  /// Includes the old lines that have been dropped from the transcript.
   std::size_t remarks_made = 0;
 
  private:
   void ask_about_subject();
-  /// The subject, or a group's first member once that is known.
+  /// The selected person, or the selected group's first member once that is known.
   PersonId person() const;
   void keep_in_view(const Actor& actor);
   void move_camera(Seconds elapsed);

@@ -31,7 +31,7 @@ Posture walking(const Actor& actor) {
   Posture posture{};
   for (const int side : {0, 1}) {
     const float phase = actor.motion.stride + pi * static_cast<float>(side);
-    // The knee bends while the leg comes forwards.
+    // The knee bends while the leg swings forwards.
     const float lift = std::max(std::cos(phase + 0.45F), 0.0F);
     posture.at(bone::left_thigh + 2 * side).x() = swing * (std::sin(phase) + 0.2F + 0.3F * lift);
     posture.at(bone::left_shin + 2 * side).x() = swing * (0.2F + (2.6F + running) * lift * lift);
@@ -73,7 +73,7 @@ Posture posed(Posture posture, Pose pose, float beat) {
   return posture;
 }
 
-/// `pitch` is about the axis that points left, and `roll` about the one that points forwards.
+/// `pitch` turns about the axis that points left, and `roll` about the one that points forwards.
 Matrixf joint(float pitch, float yaw, float roll, const Vec3& at, const Matrixf& parent) {
   Matrixf own(osg::Quat(yaw, osg::Z_AXIS, roll, osg::X_AXIS, pitch, osg::Y_AXIS));
   own.setTrans(at);
@@ -84,7 +84,7 @@ float height_of_hips(const Actor& actor, const Posture& posture) {
   constexpr float on_a_seat = 0.52F;
   constexpr float on_the_ground = 0.1F;
   if (actor.physique == Physique::wheelchair) return anatomy::wheelchair_seat;
-  // Short legs dangle.
+  // On a seat the hips stay at seat height, even if the feet then do not reach the ground.
   const float least = actor.motion.pose == Pose::seated
                           ? actor.motion.posed * on_a_seat * anatomy::height / actor.height
                           : on_the_ground;
@@ -140,7 +140,7 @@ Skeleton skeleton_of(const Actor& actor, const Posture& posture) {
                         Matrixf::scale(scale, breadth, scale) *
                         Matrixf::rotate(actor.heading, osg::Z_AXIS) *
                         Matrixf::translate(actor.feet);
-  // `forwards` and `outwards` are the signs that make a positive pitch and roll mean those.
+  // `forwards` and `outwards` are signs that make a positive pitch and roll go those ways.
   const auto hang = [&](std::size_t child, std::size_t parent, const Vec3& at, float forwards,
                         float outwards) {
     const Vec3& angles = posture.at(child);

@@ -1,13 +1,13 @@
 #pragma once
 
-// How a figure holds its limbs. Its own axes are forwards, left and up.
+// Skeletal animation of people. A body's x, y and z axes point forwards, left and up.
 
 #include "base/anatomy.h"
 #include "viewer/core/cast.h"
 
 namespace throng::viewer {
 
-/// Each but the pelvis hangs on the joint at the same position in a Posture.
+/// A bone's value is also the index of its joint in a Posture. The pelvis is the root.
 namespace bone {
 enum Bone : std::uint8_t {
   torso,
@@ -25,16 +25,16 @@ enum Bone : std::uint8_t {
 };
 }  // namespace bone
 
-/// From each bone's own space, where its joint is the origin, to the world's.
+/// For each bone, the transform from its local space, with its joint at the origin, to the world.
 using Skeleton = std::array<osg::Matrixf, bone::count>;
 
-/// `clip` is what they play, if anything. `seconds` is the simulated time, which sets the rhythm
-/// of gestures.
+/// `clip` holds the joint angles of the clip being played, or is null. `seconds` is the simulated
+/// time, which drives repeating gestures.
 Posture posture_of(const Actor& actor, const Posture* clip, double seconds);
-/// The legs and the other arm go on as they were.
+/// Blends a reach into the torso and one arm. The other joints are unchanged.
 Posture while_reaching(Posture posture, const Reach& reach);
 
-/// It stands with its lower foot on the ground.
+/// Places the body so that its lower foot is on the ground.
 Skeleton skeleton_of(const Actor& actor, const Posture& posture);
 
 }  // namespace throng::viewer

@@ -26,7 +26,7 @@ std::vector<Figure> people_in(const Frame& frame) {
   std::uint32_t id = 0;
   std::uint32_t group = 0;
   for (int i = 0; i < count; ++i) {
-    // A later release may know more poses and physiques.
+    // A later release may send unknown poses and physiques, which get the defaults.
     const int pose = Frame::Pose_IsValid(frame.poses(i)) ? frame.poses(i) : 0;
     const int physique = Frame::Physique_IsValid(frame.physiques(i)) ? frame.physiques(i) : 0;
     people[i] = {
@@ -76,7 +76,7 @@ Parcel parcel_in(const Frame::Parcel& wire) {
 }
 
 Vehicle vehicle_in(const Frame::Vehicle& wire) {
-  // A later release may know more kinds and states.
+  // A later release may send unknown kinds and states, which get the defaults.
   const int kind = Frame::Vehicle::Kind_IsValid(wire.kind()) ? wire.kind() : Frame::Vehicle::CAR;
   const int state = Frame::Vehicle::State_IsValid(wire.state()) ? wire.state() : 0;
   return {wire.number(), static_cast<std::uint32_t>(kind * Frame::Vehicle::State_ARRAYSIZE + state),

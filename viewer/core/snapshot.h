@@ -21,7 +21,7 @@ class Mind;
 
 namespace throng::viewer {
 
-// These two are as in proto::Frame.
+// Pose and Physique have the same values as in proto::Frame.
 enum class Pose : std::uint8_t { standing, sitting, applauding, talking, seated, playing };
 enum class Physique : std::uint8_t { adult, child, senior, wheelchair };
 
@@ -32,7 +32,7 @@ inline constexpr std::array physique_names{"adult", "child", "senior", "wheelcha
 /// Pitch, yaw and roll in radians, for the joints of proto::Frame::Posture.
 using Posture = std::array<Vec3, 10>;
 
-/// Somebody as a frame shows them.
+/// One person in one frame.
 struct Figure {
   PersonId id;
   GroupId group;
@@ -41,14 +41,14 @@ struct Figure {
   Level level = ground_level;
   Vec2 velocity;
   float heading = 0;
-  /// From the heading.
+  /// In radians, relative to the heading.
   float gaze = 0;
   bool wants_to_walk = false;
   Pose pose = Pose::standing;
   Physique physique = Physique::adult;
 };
 
-/// The arm of somebody who reaches for something, as in proto::Frame::Reach. Angles are in radians.
+/// The arm of a person who reaches for something, from proto::Frame::Reach. Angles are in radians.
 struct Reach {
   enum class Hand : std::uint8_t { flat, point, grasp };
 
@@ -62,12 +62,12 @@ struct Reach {
 
 struct Vehicle {
   std::uint32_t number = 0;
-  /// A position in the fixtures' `vehicle_models`.
+  /// An index into Fixtures::vehicle_models.
   std::uint32_t look = 0;
-  /// On the ground under its centre.
+  /// The point on the ground under the vehicle's centre.
   Vec3 position;
   float heading = 0;
-  /// Set for a bus.
+  /// Set only for a bus, which is also a smart object.
   ObjectId object;
 
   osg::Matrixf matrix() const {
@@ -75,7 +75,7 @@ struct Vehicle {
   }
 };
 
-/// A message between objects.
+/// A message on its way from one object to another.
 struct Parcel {
   std::string text;
   std::optional<std::uint32_t> model;
@@ -90,20 +90,20 @@ struct Parcel {
 struct Sound {
   ObjectId object;
   Tick tick = 0;
-  /// One of the fixtures' files, or else it is a tone.
+  /// A key of Fixtures::files. If there is no such file, the sound is a plain tone.
   std::string file;
   float hertz = 0;
   float seconds = 0;
 };
 
-/// The world at one tick, or the part of it that was asked for.
+/// A decoded frame: the world at one tick, or the part of it that was subscribed to.
 struct Snapshot {
   struct MovedObject {
     std::string state, speech;
     std::optional<Placement> placement;
-    /// By their positions in its model.
+    /// The parts that are not at rest, by their index in the object's model.
     std::map<std::uint32_t, PartState> parts;
-    /// The one that is firing, and its action in hand.
+    /// The indices of the rule that is firing and of its current action.
     std::optional<std::uint32_t> rule;
     std::uint32_t action = 0;
   };
@@ -114,9 +114,9 @@ struct Snapshot {
   };
 
   Tick tick = 0;
-  /// In order of id.
+  /// Sorted by id.
   std::vector<Figure> people;
-  /// Beyond the foreground, each figure stands for this many.
+  /// Outside the foreground, each listed person represents this many people.
   std::uint32_t thinning = 1;
   Box foreground;
   std::map<PersonId, Posture> postures;
@@ -124,32 +124,32 @@ struct Snapshot {
   std::map<PersonId, Reach> reaches;
   std::map<PersonId, Balloon> balloons;
   std::map<ObjectId, MovedObject> moved;
-  /// In order of number.
+  /// Sorted by number.
   std::vector<Vehicle> vehicles;
   std::vector<Parcel> parcels;
   std::vector<Sound> sounds;
   std::shared_ptr<const Fixtures> fixtures = std::make_shared<Fixtures>();
 
-  /// Null if they are not in it.
+  /// Returns null if the person is not in this frame.
   const Figure* find(PersonId id) const;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
-/// Throws InputError if its columns are not all of one length.
+/// Throws InputError if the frame's per-person arrays differ in length.
 Snapshot read_frame(const proto::Frame& frame);
 
-/// A time between two snapshots.
+/// A playback time, and the two snapshots between which it lies.
 struct Moment {
   SnapshotPtr before = std::make_shared<Snapshot>();
   SnapshotPtr after = before;
   double tick = 0;
 
-  /// From 0 to 1. It stays 0 if they are so far apart that a straight line would mislead.
+  /// From 0 at `before` to 1 at `after`. Stays 0 if they are too far apart to interpolate.
   float share() const;
-  /// Those of the nearer frame, between their two places.
+  /// The vehicles of the nearer frame, with interpolated positions and headings.
   std::vector<Vehicle> vehicles() const;
-  /// Its share is 0 for somebody who is not reaching.
+  /// The result's `fraction` is 0 if the person is not reaching.
   Reach reach_of(PersonId id) const;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Points in three dimensions: metres east, north and up from the city's origin.
+// 3D geometry. Points are in metres east, north and up from the city's origin.
 
 #include <osg/Matrixd>
 #include <osg/Matrixf>
@@ -15,7 +15,7 @@ namespace throng::viewer {
 using Vec3 = osg::Vec3f;
 
 inline constexpr float pi = std::numbers::pi_v<float>;
-/// In radians.
+/// One degree in radians.
 inline constexpr float degree = pi / 180;
 
 inline Vec3 lifted(Vec2 point, float z) {
@@ -29,19 +29,19 @@ inline Vec3 normalised(Vec3 vector) {
   return vector;
 }
 
-/// Angles in the plan are radians anticlockwise from east.
+/// Horizontal angles are in radians anticlockwise from east.
 inline Vec2 direction_at(float angle) {
   return {std::cos(angle), std::sin(angle)};
 }
 inline float angle_of(Vec2 direction) {
   return std::atan2(direction.y, direction.x);
 }
-/// By the shorter way round.
+/// Interpolates along the shorter arc.
 inline float angle_between(float from, float to, float share) {
   return from + std::remainder(to - from, 2 * pi) * share;
 }
 
-/// 0 at `low` and below, 1 at `high` and above, and without a kink in between.
+/// Returns 0 up to `low`, 1 from `high` on, and a smooth curve in between.
 inline float smooth_step(float low, float high, float value) {
   const float share = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
   return share * share * (3 - 2 * share);
@@ -49,11 +49,11 @@ inline float smooth_step(float low, float high, float value) {
 
 struct Ray {
   Vec3 from;
-  /// Of unit length.
+  /// A unit vector.
   Vec3 direction;
 
   Vec3 at(float metres) const { return from + direction * metres; }
-  /// How far ahead it meets that height, if it does.
+  /// Returns the distance at which the ray reaches height `z`, or nullopt if it never does.
   std::optional<float> reach_height(float z) const {
     const float metres = (z - from.z()) / direction.z();
     return metres > 0 && metres < infinity ? std::optional(metres) : std::nullopt;

@@ -18,7 +18,7 @@ std::optional<float> entry_into_sphere(const osg::BoundingSpheref& sphere, const
   return std::max(along - std::sqrt(depth_squared), 0.0F);
 }
 
-/// The direction need not be of unit length.
+/// `direction` need not be a unit vector.
 std::optional<float> entry_into_box(const osg::BoundingBoxf& box, const Vec3& from,
                                     const Vec3& direction) {
   float entry = 0;
@@ -73,7 +73,7 @@ PartState Staging::state_of(ObjectId id, std::uint32_t part) const {
   const PartState& from = in(before_);
   const PartState& to = in(after_);
   if (&from == &to) return from;
-  // A texture that has been set back by whole repeats has not moved.
+  // A scroll by whole repeats of a texture is no visible movement, so only the remainder counts.
   const auto slide = [](float repeats) { return std::remainder(repeats, 1.0F); };
   PartState now{
       placement_between(from.placement, to.placement, share_),
@@ -104,7 +104,7 @@ osg::BoundingSpheref Staging::bubble_of(ObjectId id) const {
   const osg::BoundingSpheref whole = bounds_of(id);
   const Fixtures::Model* model = fixtures_.objects.at(id).model;
   float radius = 0.8F;
-  // Half its width, so that those which stand side by side do not overlap.
+  // The radius is half the object's width, so that neighbouring spheres do not overlap.
   if (model != nullptr && model->bounds.valid()) {
     const Vec3 size = model->bounds._max - model->bounds._min;
     radius = std::clamp(std::max(size.x(), size.y()) / 2, 0.25F, 2.0F);
@@ -119,7 +119,7 @@ Vec3 Staging::port_of(ObjectId id, std::optional<std::uint32_t> port, bool is_ab
   const osg::BoundingSpheref bubble = bubble_of(id);
   if (!port || *port >= ports.size()) return bubble.center();
   if (!is_abstract) return ports[*port].at * matrix_of(id);
-  // Inputs lie above one another on the west side, and outputs on the east.
+  // Inputs are spread down the sphere's west side, and outputs down its east side.
   const bool is_input = ports[*port].is_input;
   const auto count_in = [&](std::size_t first) {
     return static_cast<float>(
@@ -139,7 +139,7 @@ std::optional<Vec3> Staging::position_of(const Parcel& parcel, bool is_abstract)
 }
 
 std::optional<float> Staging::entry_into(ObjectId id, const Ray& ray) const {
-  // So that a pole can be hit.
+  // The margin makes thin parts, such as poles, easy to click.
   constexpr float margin = 0.12F;
   const Fixtures::Model* model = fixtures_.objects.at(id).model;
   const auto near = entry_into_sphere(bounds_of(id), ray);

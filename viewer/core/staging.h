@@ -6,33 +6,32 @@
 
 namespace throng::viewer {
 
-/// Where the objects, their parts and their messages are at a moment, between their frames.
+/// The positions of objects, their parts and their messages, interpolated between two frames.
 class Staging {
  public:
   explicit Staging(const Moment& moment);
 
   const Fixtures& fixtures() const { return fixtures_; }
-  /// Null while it is at rest.
+  /// Returns null while the object is at rest.
   const Snapshot::MovedObject* news_of(ObjectId id) const { return news_in(before_, id); }
   const std::string& state_of(ObjectId id) const;
 
-  /// From its own axes to the city's.
+  /// The transform from the object's local space to the world.
   osg::Matrixf matrix_of(ObjectId id) const;
-  /// In its object's axes.
+  /// The part's placement is in the object's local space.
   PartState state_of(ObjectId id, std::uint32_t part) const;
-  /// Round all of it.
   osg::BoundingSpheref bounds_of(ObjectId id) const;
-  /// Over which it speaks.
+  /// The point above which the object's speech balloon is drawn.
   Vec3 top_of(ObjectId id) const;
 
-  /// What stands for it in the abstract view.
+  /// The sphere that represents the object in the wiring overlay, or abstract view.
   osg::BoundingSpheref bubble_of(ObjectId id) const;
-  /// On the object itself, or else on its bubble. Without a port, it is the middle.
+  /// Returns a port's position on the object, or on its sphere, or for nullopt the centre.
   Vec3 port_of(ObjectId id, std::optional<std::uint32_t> port, bool is_abstract) const;
-  /// A message flies in an arc. Nothing if its receiver has gone.
+  /// A message travels along an arc. Returns nullopt if its receiver no longer exists.
   std::optional<Vec3> position_of(const Parcel& parcel, bool is_abstract) const;
 
-  /// The nearest that the ray meets within `reach`, and below a height.
+  /// Returns the nearest object that the ray hits within `range`, of those that stand below `high`.
   ObjectId object_on(const Ray& ray, float reach, float high, bool is_abstract) const;
 
  private:
@@ -40,14 +39,14 @@ class Staging {
   std::optional<float> entry_into(ObjectId id, const Ray& ray) const;
 
   const Snapshot& before_;
-  /// The same as `before_` if the fixtures change in between.
+  /// Refers to `before_` if the fixtures change between the two frames.
   const Snapshot& after_;
   const Fixtures& fixtures_;
   float share_;
   double tick_;
 };
 
-/// The point that far along the arc on which messages fly, from 0 to 1.
+/// Returns a point on the arc along which messages travel. `fraction` runs from 0 to 1.
 Vec3 along_the_arc(const Vec3& from, const Vec3& to, float share);
 
 }  // namespace throng::viewer

@@ -24,7 +24,7 @@ void to_wire(Position at, const city::Origin& origin, proto::Spot::Coordinates& 
   wire.set_level(at.level);
 }
 
-/// A click on a road or a lawn means the walkable ground beside it.
+/// Finds the nearest standing room within 30 m, since a click may be on a road or a lawn.
 std::optional<Position> standing_room_near(Position at, const city::Atlas& atlas) {
   constexpr int rings = 60;
   constexpr float spacing = 0.5F;
@@ -167,11 +167,11 @@ void Steering::create_avatar() {
   if (!spot)
     return session_.note(Remark::Kind::refusal, "There is no ground to stand on in mid-picture.");
 
-  // A group's name is never free again, and others may be watching too.
+  // Group names are never reused, and other viewers make avatars too, so the name has the time.
   const auto now =
       std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
   const Subject subject{.group = fmt::format("avatar-{}", now % 1'000'000)};
-  // As a sentence, since only RBBS takes orders for a group that does not exist yet.
+  // This is sent as a sentence, because only RBBS takes orders for a group that does not exist yet.
   const city::Origin& origin = atlas.city().origin;
   say(fmt::format("create group {} of 1 at {:.3f}, {:.3f} on level {}", subject.group,
                   origin.x + spot->point.x, origin.y + spot->point.y, spot->level));
@@ -197,7 +197,7 @@ void Steering::disembody() {
 }
 
 void Steering::walk(Vec2 velocity, Seconds elapsed) {
-  // Each order is journalled, and only one can take effect in a tick.
+  // Orders are rate-limited, because each is journalled and only one takes effect per tick.
   constexpr Seconds least_gap{0.1};
   constexpr float least_change = 0.08F;
   if (avatar_ &&

@@ -4,26 +4,26 @@
 
 namespace throng::viewer {
 
-/// As in proto::Formation.
+/// Has the same values as proto::Formation::Kind.
 enum class Formation : std::uint8_t { spread, line, queue, circle };
 
 inline constexpr std::array formation_names{"spread out", "line", "queue", "circle"};
 
-/// Turns what the user does into orders. Each is told in the session's transcript, as is the reason
-/// if it cannot be given.
+/// Turns the user's actions into orders for the cluster. Each order is echoed in the session's
+/// transcript, as is the reason if it is refused.
 class Steering {
  public:
   explicit Steering(Session& session) : session_(session) {}
 
   void say(const std::string& sentence);
-  /// Each once the one before has been accepted, since it may name what that one makes.
+  /// Sends each sentence once the previous one is accepted, since it may use what that creates.
   void say_in_turn(std::span<const std::string> sentences);
 
-  /// Selects what is at that pixel. An object that has a port named `click` gets a message there.
+  /// Selects what is under `pixel`. If that is an object with a `click` port, sends it a message.
   void click(Vec2 pixel);
-  /// Sends those who are selected to what is at that pixel.
+  /// Sends the selected people to the point under `pixel`.
   void send_to(Vec2 pixel);
-  /// They take it up where they are, and wherever they are sent next.
+  /// The selected people take the formation where they stand, and again wherever they are sent.
   void form(Formation formation);
   Formation formation() const {
     return session_.selection() == formed_ ? formation_ : Formation::spread;
@@ -32,31 +32,31 @@ class Steering {
   void take_over();
   void release();
 
-  /// Looks through the eyes of the selected person, or else of a new one at the camera's focus.
+  /// Enters first person as the selected person, or as a new person at the camera's focus.
   void embody();
-  /// The person goes back to their own plan, and one who was made for this is removed.
+  /// Releases the person to their own plan, or removes them if they were spawned as an avatar.
   void disembody();
   bool is_embodied() const { return avatar_.has_value(); }
-  /// In metres a second. Call it for every picture: an order is given only when it is needed.
+  /// `velocity` is in m/s. Call once per render: an order is sent only if the velocity changes.
   void walk(Vec2 velocity, Seconds elapsed);
 
  private:
   struct Avatar {
     Subject subject;
     bool is_own = false;
-    /// Unset until the first key, so that a look through somebody's eyes does not disturb them.
+    /// Unset until the user first walks, so that merely looking does not take the person over.
     std::optional<Vec2> velocity;
     Seconds since_order{};
   };
 
-  /// Null, with the reason noted, for a recording.
+  /// For a recording, prints an error and returns null.
   Cluster* cluster();
-  /// For whoever is selected. `what` is a phrase such as `halt`.
+  /// Sends an order to the selected people. `what` is its text in the transcript, such as `halt`.
   void order(proto::Order& order, const std::string& what);
   void create_avatar();
 
   Session& session_;
-  /// The last that was picked, and for whom.
+  /// The formation that was last picked, and the selection that it was picked for.
   Formation formation_ = Formation::spread;
   Selection formed_;
   std::optional<Avatar> avatar_;

@@ -58,7 +58,7 @@ Camera on_the_street(Camera camera, const Vec3& ground, float heading) {
   return camera;
 }
 
-/// Whether no building hides the focus, and no tree fills the picture.
+/// Whether neither a building nor a tree lies between the camera and its focus.
 bool has_a_view(const Camera& camera, const Session& session) {
   constexpr float crown = 3.5F;
   const Segment sight{plan_of(camera.eye()), plan_of(camera.focus)};
@@ -70,7 +70,7 @@ bool has_a_view(const Camera& camera, const Session& session) {
          });
 }
 
-/// Counts those who would be in the picture, the near ones for more.
+/// Counts the people in the camera's view, giving nearer people more weight.
 float liveliness(const Camera& camera, std::span<const Vec2> people) {
   constexpr float depth = 55;
   const Vec2 eye = plan_of(camera.eye());
@@ -85,7 +85,7 @@ float liveliness(const Camera& camera, std::span<const Vec2> people) {
   return score;
 }
 
-/// Along the street where there is most to see, of those near the middle or with that name.
+/// Looks along the busiest street called `name` or, if that is empty, near the city's centre.
 std::optional<Camera> liveliest_street(const Session& session, const std::string& name) {
   constexpr std::size_t most_tried = 200;
   std::vector<const Landmark*> streets;
@@ -106,7 +106,7 @@ std::optional<Camera> liveliest_street(const Session& session, const std::string
   float most = -1;
   for (const Landmark* street : streets) {
     for (const float way : {1.0F, -1.0F}) {
-      // Over the junction where the stretch starts, and askew, to show more than the empty road.
+      // Aims at the start of the segment, at an angle, so as to show more than the empty road.
       const Vec3 start = street->point - lifted(street->along * (way * street->extent / 2), 0);
       for (const float askew : {-30 * degree, 30 * degree, -12 * degree}) {
         const Camera camera =
@@ -120,7 +120,7 @@ std::optional<Camera> liveliest_street(const Session& session, const std::string
   return best;
 }
 
-/// Towards a place, from as nearly in front of it as there is room.
+/// Looks at a place from the front, trying other angles and distances until the view is clear.
 Camera facing(PlaceId id, const Session& session) {
   const city::Atlas& atlas = *session.atlas;
   const city::Place& place = atlas.city().places[id];
@@ -144,7 +144,7 @@ void look_down(Session& session, bool is_straight) {
   Camera& camera = session.camera;
   const Box& bounds = session.gazetteer.bounds();
   const float span = std::max(bounds.size().y, bounds.size().x * camera.size.y / camera.size.x);
-  // Seen at a slant, the near half takes more of the picture.
+  // An oblique view aims short of the centre, because the near half takes up more of the screen.
   camera.heading = is_straight ? pi / 2 : 112 * degree;
   const float nearer = is_straight ? 0 : 0.16F * std::min(span, widest_from_the_air);
   camera.focus = lifted(bounds.centre() - direction_at(camera.heading) * nearer, camera.focus.z());

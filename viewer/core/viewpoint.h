@@ -4,23 +4,23 @@
 
 namespace throng::viewer {
 
-/// Where `--camera` puts the camera.
+/// A parsed `--camera` option.
 struct Viewpoint {
   enum class Kind : std::uint8_t { street, air, top, follow, eyes, numbers };
 
   Kind kind = Kind::street;
-  /// A place's or a street's name or kind; empty for the city.
+  /// The name or kind of a place or street. Empty for the whole city.
   std::string place;
   Subject subject;
-  /// x and y in the user's own coordinates, and perhaps the distance, the bearing and the pitch.
+  /// x and y in the user's coordinates, then optionally the distance, bearing and pitch.
   std::vector<double> numbers;
 };
 
-/// Throws InputError.
+/// Throws InputError if the text is malformed.
 Viewpoint parse_viewpoint(std::string_view text);
 /// Throws InputError if the city has no such place.
 void take_viewpoint(const Viewpoint& viewpoint, Session& session);
-/// As `--camera` takes it.
+/// Formats the camera as a value for `--camera`.
 std::string describe_camera(const Camera& camera, const city::Origin& origin);
 
 }  // namespace throng::viewer

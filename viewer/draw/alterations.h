@@ -5,7 +5,7 @@
 
 namespace throng::viewer {
 
-/// Draws the closures, obstacles and tags in force.
+/// Draws the active closures, obstacles and tags.
 class AlterationDrawing {
  public:
   AlterationDrawing();

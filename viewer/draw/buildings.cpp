@@ -1,4 +1,4 @@
-// A map's buildings: their walls, roofs and doors.
+// Meshes for a map's buildings: walls, roofs and doors.
 
 #include "viewer/draw/city_parts.h"
 #include "viewer/draw/programs.h"
@@ -13,17 +13,17 @@ constexpr std::array<Rgb, 12> plaster{0xead9b0, 0xe8c88c, 0xdfb08c, 0xd9a08a, 0x
                                       0xc3cdbb, 0xb9c6cf, 0xb8755c, 0xe4cfc0, 0xf0e2a8, 0xc99270};
 constexpr std::array<Rgb, 4> concrete{0xc9ccce, 0xaab3ba, 0xd8d5cc, 0xb9b2a6};
 constexpr std::array<Rgb, 6> tiles{0xa85a43, 0x93503f, 0xb56d4c, 0x5e636a, 0x6f7479, 0x7d5a4c};
-/// In square metres.
+/// In square metres. Larger pitched roofs are of sheet metal.
 constexpr float largest_tiled = 700;
 constexpr std::array<Rgb, 6> sheet_metal{0x5e636a, 0x777c81, 0x8d9296,
                                          0x6f9486, 0x86524a, 0x686c70};
 constexpr std::array<Rgb, 4> felt{0x8c8e90, 0x7a7d80, 0xa09e98, 0x94999b};
 constexpr std::array<Rgb, 5> canvas{0xb8382f, 0x2f6f55, 0x2e5a8f, 0xd69a2d, 0x7a3b5e};
 
-/// As facade.vert numbers them.
+/// The values must match facade.vert.
 enum class GroundFloor : std::int8_t { bare = -1, windows, shop_windows };
 
-/// In metres, and in bays.
+/// One column of windows. `width` is in metres, and `half_window` is a fraction of the width.
 struct Bay {
   float width = 3;
   float half_window = 0;
@@ -99,7 +99,7 @@ class BuildingBuilder {
     if (!has_slopes || rough.rings.front().size() > 6 ||
         !add_pitched_roof(block, rough, solid.height))
       block.add_shape(rough, solid.height);
-    // As dark as its windows would make it.
+    // The low-detail walls have no windows, so they are darkened to the same average colour.
     block.colour = shaded(walls.colour, 1 - 0.7F * bay_of(look.style).half_window);
     rough.for_each_edge([&](const Segment& foot) { block.add_wall(foot, 0, solid.height); });
   }
@@ -117,7 +117,7 @@ class BuildingBuilder {
   }
 
  private:
-  /// By how far along it they are.
+  /// Returns the doors in a wall, keyed by their fraction of the way along it.
   std::multimap<float, const city::Entrance*> doors_on(const Segment& foot,
                                                        city::SolidId id) const {
     std::multimap<float, const city::Entrance*> doors;
@@ -151,7 +151,7 @@ class BuildingBuilder {
     mesh.add_wall(front, 2.35F, 2.55F);
   }
 
-  /// Mappers pick purer colours than any wall has.
+  /// Colours in map data are more saturated than real walls are.
   static Colour tempered(Rgb rgb) { return colour_of(rgb) * 0.75F + colour_of(0xb5b0a6) * 0.25F; }
 
   static void add_facade(Mesh& mesh, const Segment& foot, float height,
@@ -173,7 +173,7 @@ class BuildingBuilder {
   const city::City& city_;
   Table<city::SolidId, std::vector<const city::Entrance*>> doors_of_;
   Patchwork walls_, roofs_, doors_;
-  /// For the distance.
+  /// Plain blocks that replace the other meshes at a distance.
   Patchwork blocks_;
 };
 

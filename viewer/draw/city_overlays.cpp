@@ -11,13 +11,13 @@ namespace {
 using city::AreaKind;
 
 constexpr auto first_leaf = static_cast<std::size_t>(AreaKind::yard);
-/// In order of kind.
+/// In the order of AreaKind.
 constexpr std::array<Rgb, 15> leaf_colours{0xd9d9d9, 0x2ca02c, 0xffbb78, 0x1f77b4, 0x7f4f24,
                                            0xc7e9b4, 0xffd92f, 0x444b8c, 0x9467bd, 0x17becf,
                                            0xff7f0e, 0xe377c2, 0xd62728, 0x8c8c8c, 0x9edae5};
 static_assert(first_leaf + leaf_colours.size() == static_cast<std::size_t>(AreaKind::room) + 1);
 
-/// By traveller, and then for pedestrians who are cut off from the largest network.
+/// One colour per travel mode, then one for walkways that are cut off from the largest network.
 constexpr std::array<Rgb, 5> graph_colours{0x0a58ff, 0x00c853, 0xffd600, 0xff6d00, 0xff1744};
 
 Vec2 middle_of(const city::NavPolygon& polygon) {
@@ -32,7 +32,7 @@ Vec3 on_ground(const city::Atlas& atlas, Vec2 point, Level level) {
   return lifted(point, atlas.height_at({point, level}) + 0.05F);
 }
 
-/// Through the middle of each polygon of the navmesh, and so never through a wall.
+/// Lines run through the centres of the navmesh's polygons, so that they never cross a wall.
 void add_walk_graph(const city::Atlas& atlas, Patchwork& lines) {
   const city::Navmesh navmesh(atlas.city());
   const city::WalkGraph graph(navmesh, atlas.shafts());
@@ -118,7 +118,7 @@ NodePtr build_graph_overlay(const city::Atlas& atlas) {
   add_walk_graph(atlas, lines);
   for (const city::Traveller traveller : city::all_travellers) {
     const auto index = static_cast<std::size_t>(traveller);
-    // Side by side, on the side that they drive on.
+    // Each travel mode's lines are offset by a different amount, towards the driving side.
     const float offset = (2.4F - 0.6F * static_cast<float>(index)) *
                          (atlas.city().driving_side == city::Side::right ? 1.0F : -1.0F);
     for (const city::RoadGraphs::Link& link : roads.links) {

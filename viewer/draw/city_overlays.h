@@ -1,6 +1,6 @@
 #pragma once
 
-// The overlays that show the compiled city.
+// Overlays that show the compiled city.
 
 #include "city/model/atlas.h"
 #include "viewer/draw/mesh.h"
@@ -15,7 +15,7 @@ struct LegendEntry {
 std::vector<LegendEntry> legend_of_areas();
 std::vector<LegendEntry> legend_of_graphs();
 
-/// Each leaf in the colour of its kind, and the outline of each block.
+/// Fills each leaf area with the colour of its kind, and outlines each block.
 NodePtr build_area_overlay(const city::Atlas& atlas);
 NodePtr build_graph_overlay(const city::Atlas& atlas);
 NodePtr build_navmesh_overlay(const city::Atlas& atlas);

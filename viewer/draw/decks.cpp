@@ -1,4 +1,4 @@
-// Ground that has edges to show: bridges, tunnels and floor plans.
+// Meshes for ground whose edges are visible: bridges, tunnels and floor plans.
 
 #include "viewer/draw/city_parts.h"
 #include "viewer/draw/programs.h"
@@ -40,7 +40,7 @@ class DeckBuilder {
     return lifted(point, atlas_.height_at({point, level_}) + above);
   }
 
-  /// Halves a triangle until it follows the slopes under it.
+  /// Subdivides a triangle along its longest edge until it follows the level's slopes.
   void drape(Corners corners) {
     constexpr float finest = 1.5F;
     constexpr float coarsest = 12;
@@ -61,7 +61,7 @@ class DeckBuilder {
     }
     Mesh& mesh = squares_.at(middle);
     mesh.colour = colour_;
-    // The slivers of a ramp would each catch the light in their own way.
+    // All normals point up, because a ramp's thin triangles would otherwise be lit unevenly.
     const std::uint32_t first = mesh.add_vertex(points[0], osg::Z_AXIS);
     mesh.add_vertex(points[1], osg::Z_AXIS);
     mesh.join(first, first + 1, mesh.add_vertex(points[2], osg::Z_AXIS));
@@ -71,7 +71,7 @@ class DeckBuilder {
     mesh.add_face({points[2] + down, points[1] + down, points[0] + down});
   }
 
-  /// The deck is on its left.
+  /// The deck lies to the left of `edge`.
   void add_edge(const Segment& edge) {
     Mesh& mesh = squares_.at(edge.from);
     const auto add_band = [&](float low, float high) {
@@ -81,7 +81,7 @@ class DeckBuilder {
       mesh.add_face({corners[3], corners[2], corners[1], corners[0]});
     };
     const float height = on_deck(edge.at(0.5F)).z();
-    // Where it comes down to another level, people walk on.
+    // There is no railing where the deck meets the ground, since people walk on from there.
     if (std::abs(height) < 0.3F) return;
     mesh.colour = colour_of(deck_colour);
     if (level_ < ground_level) return add_band(0, 1.2F);

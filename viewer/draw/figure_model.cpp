@@ -3,7 +3,7 @@
 namespace throng::viewer {
 namespace {
 
-/// These take the place of a bone. For whoever lacks one, it shrinks to a point.
+/// Extra bone slots, for hands and optional parts. A zero matrix collapses an absent part.
 enum Extra : std::uint8_t {
   long_hair = bone::count,
   skirt,
@@ -29,7 +29,7 @@ constexpr std::array<Rgb, 6> hairs{0x211b18, 0x3d2a1e, 0x65442a, 0xc19b58, 0x8f4
 constexpr std::array<Rgb, 3> grey_hairs{0xd9d7d2, 0xa9a7a3, 0xbfbcb5};
 constexpr std::array<Rgb, 4> leathers{0x222224, 0x4a3526, 0xe6e4df, 0x33373f};
 
-/// An ellipse across a limb.
+/// An elliptical cross-section of a limb.
 struct Section {
   float z = 0;
   float half_depth = 0;
@@ -45,7 +45,7 @@ class Modeller {
     mesh.colour = {tone, tone, tone, 1};
   }
 
-  /// A skin over sections, from the lowest up. One of no size closes it.
+  /// Joins cross-sections, given from the lowest up. A section of zero size closes the surface.
   void loft(int sides, std::initializer_list<Section> sections) {
     std::optional<std::uint32_t> below;
     for (const Section* section = sections.begin(); section != sections.end(); ++section) {
@@ -134,8 +134,8 @@ void add_fine_trunk(Modeller& model) {
                  {0.4F, 0, 0, -0.14F}});
 }
 
-/// Hands hang from the wrist. A fist is a hand made short and thick, and one that points has a
-/// finger.
+/// Hands are attached at the wrist. A fist is a hand scaled shorter and thicker, and a pointing
+/// hand also has a finger.
 void put_hands(const Skeleton& bones, const Reach& reach, Instances::Texel* texels) {
   const auto put = [&](int slot, std::size_t forearm, const Vec3& scale) {
     Instances::put_bone(osg::Matrixf::scale(scale) *

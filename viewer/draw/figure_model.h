@@ -1,13 +1,13 @@
 #pragma once
 
-// The meshes of a person, and the texels that make one of them somebody in particular.
+// The meshes that all people share, and the per-instance texels that pose and colour them.
 
 #include "viewer/core/skeleton.h"
 #include "viewer/draw/instances.h"
 
 namespace throng::viewer {
 
-/// What somebody wears and carries. It follows from their id, so it is the same in every viewer.
+/// A person's clothes, hair and bag. They are derived from the id, so all viewers agree.
 struct Outfit {
   explicit Outfit(const Figure& figure);
 
@@ -18,17 +18,17 @@ struct Outfit {
   bool has_bag = false;
 };
 
-/// The bones, four more for what not everybody has and three for the hands, the colours, and the
-/// height of the ground.
+/// The texels hold matrices for the bones, four optional parts, two hands and a finger, then eight
+/// colours and the ground's height.
 inline constexpr int texels_a_figure = (bone::count + 7) * Instances::texels_a_bone + 9;
 
 std::array<Instances::Texel, texels_a_figure> texels_of(const Actor& actor, const Posture& posture,
                                                         const Reach& reach);
 
-/// For those who are near.
+/// The mesh for people near the camera.
 Mesh fine_figure();
 Mesh coarse_figure();
-/// For cast_shadow.vert.
+/// The mesh for cast_shadow.vert.
 Mesh figure_shadow();
 
 }  // namespace throng::viewer

@@ -1,4 +1,4 @@
-// The flat ground.
+// Meshes for the flat ground level.
 
 #include <osg/PolygonOffset>
 
@@ -13,14 +13,14 @@ using city::AreaKind;
 struct Surface {
   Layer layer = Layer::paving;
   Colour colour;
-  /// See ground.frag.
+  /// The strengths of the slab joints and of the mottling in ground.frag.
   float joints = 0;
   float mottling = 0;
 };
 
 const Surface water{Layer::water, colour_of(0x2b6683, 0.7F), 0, 0.07F};
 
-/// Nothing for a leaf that something else covers.
+/// Returns nullopt for a kind of leaf area that other geometry covers.
 std::optional<Surface> surface_of(AreaKind kind) {
   const Colour colour = ground_colour_of(kind);
   switch (kind) {
@@ -51,7 +51,7 @@ Surface surface_of(city::Cover::Kind kind) {
 class GroundBuilder {
  public:
   void add(const Shape& shape, const Surface& surface) {
-    // Slabs are laid along the longest side.
+    // Paving slabs are aligned with the shape's longest edge.
     Segment longest{{}, {1e-3F, 0}};
     shape.for_each_edge([&](const Segment& edge) {
       if (surface.joints > 0 && edge.length() > longest.length()) longest = edge;
@@ -65,7 +65,7 @@ class GroundBuilder {
     const osg::ref_ptr all = new osg::Group;
     for (const auto& [layer, patchwork] : near_) {
       all->addChild(group_of(state_of(layer, "ground.frag"), {patchwork.node(0, change)}));
-      // Paving has most of the triangles, and from afar it is no different from the earth.
+      // Paving has most of the triangles, and from afar it looks like the earth, so it is dropped.
       const float farthest = layer == Layer::paving ? 4 * change : infinity;
       all->addChild(group_of(state_of(layer), {far_.at(layer).node(change, farthest)}));
     }
@@ -73,7 +73,7 @@ class GroundBuilder {
   }
 
  private:
-  /// Each triangle is cut along the squares, so that fine and coarse squares fit together.
+  /// Triangles are clipped to the chunks, so that fine and coarse chunks meet without gaps.
   static void lay(const Shape& shape, const Surface& surface, Vec2 along, Patchwork& patchwork) {
     for (const Corners& corners : triangles_of(shape)) {
       patchwork.divide({corners.begin(), corners.end()}, [&](Mesh& mesh, const Ring& piece) {
@@ -91,7 +91,7 @@ class GroundBuilder {
   std::map<Layer, Patchwork> near_, far_;
 };
 
-/// What lies between all else, and beyond it.
+/// Builds the base plane that lies under all other ground and extends to the horizon.
 NodePtr build_earth(const city::City& city) {
   Box bounds;
   for (const city::Area& area : city.areas) {
@@ -148,7 +148,7 @@ NodePtr build_ground(const city::Atlas& atlas, Detail detail) {
   for (const city::Cover& cover : city.scenery.covers) {
     ground.add(cover.shape, surface_of(cover.kind));
   }
-  // A floor plan has nothing else to tell its places by.
+  // Places are tinted on a floor plan, where nothing else would show them.
   for (const city::Place& place : city.places) {
     if (city.is_drawn) ground.add(place.shape, {Layer::asphalt, colour_of(0xa9d3b5), 0.14F});
   }

@@ -15,13 +15,13 @@ Instances::Instances(const Mesh& mesh, int texels_each, osg::StateSet* state)
   state->addUniform(new osg::Uniform("texels_each", texels_each));
   state->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
   geometry_->setStateSet(state);
-  // The mesh's own bounds say nothing of where its copies are.
+  // The mesh's own bounds do not cover its instances, so huge bounds prevent culling.
   geometry_->setInitialBound({Vec3(-1, -1, -1) * max_coordinate, Vec3(1, 1, 1) * max_coordinate});
   commit();
 }
 
 void Instances::commit() {
-  // With a count of zero, one would be drawn.
+  // An empty batch is hidden, because an instance count of zero would draw one copy.
   geometry_->setNodeMask(size() > 0 ? ~0U : 0);
   geometry_->getPrimitiveSet(0)->setNumInstances(static_cast<int>(size()));
   texels_->dirty();

@@ -4,8 +4,8 @@
 
 namespace throng::viewer {
 
-/// Many copies of one mesh in one call. Each has its own bones and colours, as instance.vert
-/// describes.
+/// Draws many instances of one mesh in one call. Each instance has its own bone matrices and
+/// colours, laid out as instance.vert describes.
 class Instances {
  public:
   using Texel = osg::Vec4f;
@@ -20,7 +20,7 @@ class Instances {
     texels_->insert(texels_->end(), texels.begin(), texels.end());
   }
   std::size_t size() const { return texels_->size() / texels_each_; }
-  /// Call after adding.
+  /// Uploads the instances. Call after the last `add`.
   void commit();
 
   static void put_bone(const osg::Matrixf& bone, Texel* first);

@@ -75,9 +75,9 @@ Lighting::Lighting(osg::Node* casters, osg::StateSet& state, Detail detail)
   depth_only->setAttribute(state_with("depth.vert", "depth.frag", Pass::solids)
                                ->getAttribute(osg::StateAttribute::PROGRAM),
                            osg::StateAttribute::OVERRIDE);
-  // A wall that is cut open has no top, and throws its shadow with its far side.
+  // Back faces cast shadows too, because a wall that is cut open has no top.
   depth_only->setMode(GL_CULL_FACE, osg::StateAttribute::OFF);
-  // The outermost texels stay clear, so that all beyond the map is in the sun.
+  // The outermost texels stay clear, so that everything outside the shadow map is sunlit.
   depth_only->setAttributeAndModes(new osg::Scissor(1, 1, map_size_ - 2, map_size_ - 2));
   shadow_camera_->addChild(casters);
 }
@@ -98,7 +98,7 @@ void Lighting::update(const Session& session) {
   const Daylight light =
       daylight_at(session.atlas->city().origin, session.time_of_day() / ticks_an_hour);
 
-  // In steps, so that zooming seldom needs a new map.
+  // The radius changes in steps, so that zooming seldom needs a new shadow map.
   const float needed = 1.3F * camera.distance + (session.atlas->city().is_drawn ? 40.0F : 130.0F);
   const float radius = std::exp2(std::ceil(2 * std::log2(needed)) / 2);
   const Vec2 centre = plan_of(camera.focus) +
@@ -128,7 +128,7 @@ void Lighting::update(const Session& session) {
 
 void Lighting::aim_shadow_camera() {
   const float texel = 2 * covered_.radius / static_cast<float>(map_size_);
-  // On whole texels, so that the edges of shadows stay where they are from one map to the next.
+  // The centre snaps to whole texels, so that shadow edges do not move between redraws.
   const Vec2 centre =
       Vec2{std::round(covered_.centre.x / texel), std::round(covered_.centre.y / texel)} * texel;
   const Box box = Box::around(centre, covered_.radius);

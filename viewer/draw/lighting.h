@@ -7,13 +7,13 @@
 
 namespace throng::viewer {
 
-/// The sun, the sky, the air and the city's shadows: all that common.glsl takes.
+/// Sets the uniforms of common.glsl: sun, sky, haze and the city's shadow map.
 ///
-/// The shadow map is a plan of the city as the sun's slant shifts it, with heights for depths. Only
-/// what stands still is in it, so it is drawn again only when the sun or the camera has moved on.
+/// The shadow map is a top-down view sheared along the sun's direction, with height as depth. It
+/// holds only static geometry, so it is redrawn only when the sun, camera or cutaway has moved.
 class Lighting {
  public:
-  /// `casters` throw shadows. The light falls on whatever has that state.
+  /// `casters` cast the shadows. The uniforms are added to `state`.
   Lighting(osg::Node* casters, osg::StateSet& state, Detail detail);
 
   NodePtr node() const;

@@ -63,7 +63,7 @@ void add_area(const city::Atlas& atlas, AreaId id, Mesh& lines) {
     const Position inside{areas[id].shape.rings.front().front(), areas[id].level};
     return lines.add_outline(areas[id].shape, atlas.height_at(inside) + 0.15F);
   }
-  // One without a shape covers what its children cover.
+  // An area without a shape is outlined by way of its descendants.
   std::vector<bool> is_within(areas.size());
   is_within[id.value] = true;
   for (AreaId child{id.value + 1}; areas.contains(child); ++child.value) {

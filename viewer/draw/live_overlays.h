@@ -9,7 +9,7 @@ namespace throng::viewer {
 
 inline constexpr Rgb selection_colour = 0x19e6ff;
 
-/// The overlays that follow the people: density, trails and routes, and the marks of the selection.
+/// Draws the overlays that change with each frame: density, trails, routes and the selection.
 class LiveOverlays {
  public:
   LiveOverlays();

@@ -27,7 +27,7 @@ struct TriangleList {
   }
 };
 
-/// Douglas and Peucker's way: keeps the point that strays most, and then does each side of it.
+/// Keeps the point farthest from the chord, and recurses on both sides of it.
 void keep_corners(std::span<const Vec2> line, float tolerance, Ring& kept) {
   const Segment chord{line.front(), line.back()};
   const auto farthest =
@@ -37,8 +37,8 @@ void keep_corners(std::span<const Vec2> line, float tolerance, Ring& kept) {
   keep_corners({farthest, line.end()}, tolerance, kept);
 }
 
-/// Measured from the same point for all that a square holds, so that a coarse form takes over just
-/// where a fine one ends.
+/// Distances are measured from the chunk's centre for all of its meshes, so that a coarse mesh
+/// appears exactly when the fine one disappears.
 osg::ref_ptr<osg::LOD> shown_between(float nearest, float farthest, Square square,
                                      osg::Node* node) {
   osg::ref_ptr range = new osg::LOD;
@@ -99,7 +99,7 @@ std::vector<Corners> triangles_of(const Shape& shape) {
 
 Shape simplified(Shape shape, float tolerance) {
   for (Ring& ring : shape.rings) {
-    // From a point that is sure to be a corner.
+    // Starts the ring at an extreme point, which is certain to be a corner.
     std::ranges::rotate(ring, std::ranges::max_element(
                                   ring, {}, [](Vec2 point) { return point.x + 0.618F * point.y; }));
     Line closed = ring;
@@ -198,8 +198,8 @@ void Mesh::refill(osg::Geometry& geometry) const {
 }
 
 void add_plain(Mesh& mesh, Box hole, float z) {
-  // In rings that grow outwards, since the haze is right only across triangles that are not too
-  // deep.
+  // The plane is made of rings of growing width, because haze is computed per vertex and would be
+  // wrong across very deep triangles.
   for (int ring = 0; ring < 11; ++ring) {
     const Ring inner = Shape::of(hole).rings.front();
     hole = hole.grown(std::ldexp(100.0F, ring));

@@ -13,34 +13,34 @@
 namespace throng::viewer {
 
 using NodePtr = osg::ref_ptr<osg::Node>;
-/// Four numbers whose meaning is up to the shader.
+/// Four numbers per vertex, whose meaning depends on the shader.
 using Pattern = osg::Vec4f;
 using Corners = std::array<Vec2, 3>;
 
-/// Each anticlockwise.
+/// Triangulates a shape. Each triangle is anticlockwise.
 std::vector<Corners> triangles_of(const Shape& shape);
 
-/// Without the corners that lie within `tolerance` of a straight side.
+/// Removes the vertices that lie within `tolerance` of a straight edge.
 Shape simplified(Shape shape, float tolerance);
 
-/// Gathers triangles, lines or points, but only one of these. A face's corners run anticlockwise,
-/// seen from its front.
+/// Collects triangles, lines or points, but only one of these kinds. A face's corners run
+/// anticlockwise as seen from its front.
 class Mesh {
  public:
-  /// For the vertices that are added next.
+  /// `colour` and `texcoord` apply to the vertices that are added next.
   Colour colour{1, 1, 1, 1};
   Pattern pattern;
 
-  /// Returns its index.
+  /// Returns the new vertex's index.
   std::uint32_t add_vertex(const Vec3& point, const Vec3& normal);
   void join(std::uint32_t a, std::uint32_t b, std::uint32_t c);
 
-  /// Flat and convex.
+  /// The face must be planar and convex.
   void add_face(std::initializer_list<Vec3> corners);
   void add_shape(const Shape& shape, float z);
-  /// Upright, with its front to the right of the segment.
+  /// Adds a vertical quad whose front faces to the right of `foot`.
   void add_wall(const Segment& foot, float low, float high);
-  /// A box along a segment, without a bottom.
+  /// Adds a box without a bottom, centred on a segment.
   void add_beam(const Segment& middle, float width, float low, float high);
 
   void add_line(const Vec3& from, const Vec3& to);
@@ -49,7 +49,7 @@ class Mesh {
 
   bool empty() const { return indices_.empty(); }
   osg::ref_ptr<osg::Geometry> geometry() const;
-  /// Puts this in place of what one that `geometry` made has.
+  /// Replaces the contents of a geometry that `geometry()` created.
   void refill(osg::Geometry& geometry) const;
 
  private:
@@ -60,29 +60,29 @@ class Mesh {
   std::vector<std::uint32_t> indices_;
 };
 
-/// Level ground out to the horizon, with a hole where the box is.
+/// Adds a flat plane out to the horizon, with a rectangular hole.
 void add_plain(Mesh& mesh, Box hole, float z);
 
-/// Rows and columns of the squares that the city is drawn in.
+/// The row and column of one of the 128 m square chunks in which the city is drawn.
 using Square = std::pair<int, int>;
 
 Square square_at(Vec2 point);
 
-/// A mesh for each square of the city, so that those out of sight cost nothing.
+/// One mesh per chunk of the city, so that chunks out of view can be culled.
 class Patchwork {
  public:
   Mesh& at(Vec2 point);
-  /// Visits the part of a convex polygon that lies in each square.
+  /// Clips a convex polygon to the chunks, and visits each piece with its chunk's mesh.
   void divide(const Ring& polygon, const std::function<void(Mesh&, const Ring&)>& visit);
-  /// Each square is drawn while the eye is between those distances from its middle.
+  /// A chunk is drawn while the eye's distance from its centre is between the two limits.
   NodePtr node(float nearest = 0, float farthest = infinity) const;
 
  private:
   std::map<Square, Mesh> squares_;
 };
 
-/// As a square of a patchwork, but made only once it is first in view. It must keep within 60 m of
-/// its square.
+/// Like a chunk of a ChunkedMesh, but built only when it first comes into view. The mesh must not
+/// extend more than 60 m beyond the chunk.
 NodePtr lazy_square(Square square, float nearest, float farthest, std::function<Mesh()> build);
 
 osg::ref_ptr<osg::Group> group_of(osg::StateSet* state, std::initializer_list<NodePtr> children);

@@ -1,4 +1,4 @@
-// A 3D scene's own geometry.
+// Meshes for the geometry of an imported 3D scene.
 
 #include "viewer/draw/city_parts.h"
 #include "viewer/draw/programs.h"
@@ -6,7 +6,7 @@
 namespace throng::viewer {
 namespace {
 
-/// For a face that has no material.
+/// The default colour of a face that has no material.
 Colour colour_for(const std::string& role) {
   using city::AreaKind;
   static const std::map<std::string, Colour> by_role{
@@ -40,7 +40,7 @@ NodePtr build_models(const city::Atlas& atlas) {
       const auto& [a, b, c] = model.triangles[index];
       Mesh& mesh = (model.is_closed ? closed : open).at(a.point);
       mesh.colour = model.colours[index] ? colour_of(*model.colours[index]) : usual;
-      // Modellers do not always mind which way a face looks, so each is given both.
+      // Imported models may have inconsistent winding, so each face is added with both.
       mesh.add_face({lifted(a.point, a.z), lifted(b.point, b.z), lifted(c.point, c.z)});
       mesh.add_face({lifted(c.point, c.z), lifted(b.point, b.z), lifted(a.point, a.z)});
     }

@@ -6,7 +6,7 @@
 namespace throng::viewer {
 namespace {
 
-/// Its matrix, its colour, and then how far its texture has moved, how much it glows, and the
+/// A part's texels hold its matrix, its colour, and then its texture scroll, its glow and the
 /// ground's height.
 constexpr int texels_a_part = Instances::texels_a_bone + 2;
 
@@ -25,7 +25,7 @@ Instances& ObjectDrawing::batch_for(const Sort& sort, const Fixtures& fixtures) 
                         ? mesh_of(fixtures.meshes.at(sort.mesh))
                         : mesh_of(sort.shape, sort.is_large ? 32 : 8);
   Instances& batch = batches_.try_emplace(sort, mesh, texels_a_part, state).first->second;
-  // Unlike people, parts are cut off with the floors above, and glass shows only its near side.
+  // Unlike people, parts are clipped by the cutaway. They inherit back-face culling, for glass.
   state->removeMode(GL_CLIP_DISTANCE0);
   state->removeMode(GL_CULL_FACE);
   root_->addChild(batch.node());
@@ -53,7 +53,7 @@ void ObjectDrawing::add_part(const Fixtures::Part& part, const PartState& state,
              is_round && std::max(size.x(), size.y()) * pixels_a_metre > large},
             fixtures)
       .add(texels);
-  // What is higher up, as in a lift, may be over another floor.
+  // A part that is higher up, as in a lift, casts no shadow: it may be above another floor.
   constexpr float a_storey = 3.2F;
   if (ground && state.colour.a() == 1 && matrix.getTrans().z() < *ground + a_storey &&
       size.length() * pixels_a_metre > large)
@@ -121,7 +121,7 @@ void ObjectDrawing::update(const Session& session) {
     batch.clear();
   }
   for (const auto& [id, object] : staging.fixtures().objects) {
-    // An ample radius, since parts may have left their places.
+    // The radius is generous, because parts may have moved from their rest positions.
     const bool has_shape = object.model != nullptr && object.model->bounds.valid();
     const float radius =
         has_shape ? object.model->bounds.radius() + object.model->bounds.center().length() : 1;

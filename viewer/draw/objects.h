@@ -6,15 +6,15 @@
 
 namespace throng::viewer {
 
-/// Draws the objects, their messages and the vehicles. In the abstract view, those that have ports
-/// are spheres.
+/// Draws objects, their messages and vehicles. In the wiring overlay, objects that have ports are
+/// drawn as spheres.
 class ObjectDrawing {
  public:
   NodePtr node() const { return root_; }
   void update(const Session& session);
 
  private:
-  /// Parts that have all this in common are drawn in one call.
+  /// Parts with equal keys are drawn in one call.
   struct Sort {
     Fixtures::Shape shape = Fixtures::Shape::box;
     std::string mesh, texture;
@@ -28,16 +28,16 @@ class ObjectDrawing {
   void add_object(ObjectId id, const Staging& staging, const Session& session);
   void add_vehicle(const Vehicle& vehicle, const Fixtures& fixtures);
   void add_parcel(const Parcel& parcel, const Staging& staging);
-  /// `ground` is the height on which its shadow falls.
+  /// `ground` is the height of the plane on which the part's shadow falls.
   void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& whole,
                 const Fixtures& fixtures, std::optional<float> ground = std::nullopt);
   Instances& batch_for(const Sort& sort, const Fixtures& fixtures);
-  /// A file can be edited while the run goes on, and keep its name.
+  /// Called when the fixtures change, because a mesh or texture may be edited and keep its name.
   void drop_batches_with_files();
 
   osg::ref_ptr<osg::Group> root_ = new osg::Group;
   std::map<Sort, Instances> batches_;
-  /// Those that the batches' meshes and pictures are from.
+  /// The fixtures from which the batches' meshes and textures were made.
   std::shared_ptr<const Fixtures> fixtures_;
   Vec3 eye_;
   float focal_length_ = 1;

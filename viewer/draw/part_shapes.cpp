@@ -24,12 +24,12 @@ Mesh cube() {
   return mesh;
 }
 
-/// A point of an outline that is spun about the upright axis, as outwards and up.
+/// A point on the profile of a surface of revolution. x is the radius, and y is the height.
 struct Knot {
   Vec2 point, normal;
 };
 
-/// The outline runs from the bottom up.
+/// Revolves a profile, given from the bottom up, about the vertical axis.
 void spin(const std::vector<Knot>& outline, int sides, Mesh& mesh) {
   for (const Knot& knot : outline) {
     for (int side = 0; side <= sides; ++side) {
@@ -100,7 +100,7 @@ Mesh mesh_of(const Fixtures::Mesh& source) {
   for (std::size_t index = 0; index < source.triangles.size(); ++index) {
     mesh.colour = colour_of(source.colours[index]);
     std::array<Vec3, 3> corners = source.triangles[index];
-    // Modellers do not always mind which way a face looks, so each is given both.
+    // Imported models may have inconsistent winding, so each face is added with both.
     for (int face = 0; face < 2; ++face) {
       std::swap(corners[0], corners[2]);
       const Vec3 normal = normalised((corners[1] - corners[0]) ^ (corners[2] - corners[0]));

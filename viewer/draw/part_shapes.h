@@ -1,5 +1,5 @@
 #pragma once
-// The meshes and pictures of objects' parts, for part.vert.
+// Meshes and textures of objects' parts, for part.vert.
 
 #include <osg/Texture2D>
 
@@ -8,13 +8,13 @@
 
 namespace throng::viewer {
 
-/// It fills a cube of one metre. A texture covers each face of a box once, and goes round the
-/// others.
+/// The primitive fills a cube of one metre. A texture covers each face of a box once, and wraps
+/// around the other primitives.
 Mesh mesh_of(Fixtures::Shape primitive, int sides);
-/// A texture is repeated every metre.
+/// A texture repeats every metre.
 Mesh mesh_of(const Fixtures::Mesh& source);
 
-/// A pattern, or one of the files. It is plain white for a file that cannot be read.
+/// `name` is a built-in pattern or a file. A file that cannot be decoded gives plain white.
 osg::ref_ptr<osg::Texture2D> texture_named(const std::string& name, const Fixtures& fixtures);
 
 }  // namespace throng::viewer

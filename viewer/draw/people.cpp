@@ -8,7 +8,7 @@
 namespace throng::viewer {
 namespace {
 
-/// How high somebody must be in the picture, in pixels, and how many there can be.
+/// A level of detail: the least height on screen in pixels, and the most people who get it.
 struct Tier {
   float pixels = 0;
   float budget = 0;
@@ -49,7 +49,7 @@ void People::update(const Session& session) {
   const Lens lens(session.camera);
   const float focal_length = session.camera.focal_length();
   const Actor* self = session.ride() == Ride::eyes ? session.carrier() : nullptr;
-  // By their height in pixels.
+  // Pairs of height on screen, in pixels, and person.
   std::vector<std::pair<float, const Actor*>> seen;
   for (const Actor& actor : session.cast.actors()) {
     if (&actor != self && lens.pixel_of(actor.feet, 3))

@@ -6,7 +6,7 @@
 
 namespace throng::viewer {
 
-/// Draws the cast: the nearest as figures, within a budget, and all others as points.
+/// Draws the nearest people as articulated figures, up to a budget, and the rest as points.
 class People {
  public:
   explicit People(Detail detail);

@@ -25,7 +25,7 @@ osg::ref_ptr<osg::Shader> shader(osg::Shader::Type type, const std::string& name
 
 osg::ref_ptr<osg::StateSet> state_with(const std::string& vertex_shader,
                                        const std::string& fragment_shader, Pass pass, int layer) {
-  // Compiling one takes long enough to be seen.
+  // Programs are cached, because compiling one causes a visible pause.
   static std::map<std::pair<std::string, std::string>, osg::ref_ptr<osg::Program>> programs;
   osg::ref_ptr<osg::Program>& program = programs[{vertex_shader, fragment_shader}];
   if (!program) {
@@ -53,7 +53,7 @@ osg::ref_ptr<osg::StateSet> blended_state_with(const std::string& vertex_shader,
 osg::ref_ptr<osg::StateSet> shadow_state_with(const std::string& vertex_shader) {
   osg::ref_ptr state = blended_state_with(vertex_shader, "plain.frag", Pass::shadows);
   state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
-  // No pixel is darkened twice, where shadows overlap.
+  // The stencil keeps overlapping shadows from darkening a pixel twice.
   const osg::ref_ptr once = new osg::Stencil;
   once->setFunction(osg::Stencil::EQUAL, 0, ~0U);
   once->setOperation(osg::Stencil::KEEP, osg::Stencil::KEEP, osg::Stencil::INCR);

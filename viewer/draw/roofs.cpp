@@ -6,7 +6,7 @@ namespace {
 constexpr std::size_t most_corners = 200;
 constexpr float overhang = 0.35F;
 
-/// With every side moved inwards.
+/// Moves every edge inwards by `metres`, or outwards if that is negative.
 Shape inset(Shape shape, float metres) {
   for (Ring& ring : shape.rings) {
     const Ring before = ring;
@@ -25,7 +25,7 @@ std::vector<Segment> edges_of(const Shape& shape) {
   return edges;
 }
 
-/// Whether no side has turned round or run into another on its way in.
+/// Whether the inset `top` is free of edges that have flipped or run into another edge.
 bool is_sound(const Shape& top, const Shape& outline, float depth) {
   const std::vector<Segment> outer = edges_of(outline);
   const std::vector<Segment> inner = edges_of(top);

@@ -4,10 +4,10 @@
 
 namespace throng::viewer {
 
-/// Puts a roof on an outline at that height, with a slope up from each side and a flat top where
-/// they do not meet. Returns false, adding nothing, if the outline is too intricate for that.
+/// Adds a hipped roof at height `eaves`, with a flat top where the slopes do not meet. Returns
+/// false, and adds nothing, if the outline is too intricate.
 bool add_pitched_roof(Mesh& mesh, const Shape& outline, float eaves);
-/// The underside of that roof's overhang.
+/// Adds the underside of a pitched roof's overhang.
 void add_soffit(Mesh& mesh, const Shape& outline, float eaves);
 
 }  // namespace throng::viewer

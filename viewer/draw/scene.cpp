@@ -6,7 +6,7 @@
 namespace throng::viewer {
 namespace {
 
-/// What lies under the tunnels, with the streets above traced on it.
+/// Builds the tunnels, and a plane below them that shows the outlines of the buildings above.
 NodePtr build_underworld(const city::Atlas& atlas) {
   const float z = atlas.city().sheets.begin()->second.height - 0.5F;
   Mesh rock;

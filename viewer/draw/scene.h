@@ -8,7 +8,7 @@
 
 namespace throng::viewer {
 
-/// The scene graph of one city, kept in step with a session.
+/// The scene graph of one city, updated from a session.
 class Scene {
  public:
   Scene(const city::Atlas& atlas, Detail detail);
@@ -17,7 +17,7 @@ class Scene {
   void update(const Session& session);
 
  private:
-  /// Made when it is first shown.
+  /// A node that is built when it is first shown.
   struct Optional {
     std::function<bool(const Session&)> is_shown;
     std::function<NodePtr(const city::Atlas&)> build;
@@ -25,7 +25,7 @@ class Scene {
   };
 
   osg::ref_ptr<osg::Group> root_ = new osg::Group;
-  /// What is lifted off to show a level below ground, by whether it throws shadows.
+  /// The geometry above ground, with and without shadows. Both are hidden in an underground view.
   osg::ref_ptr<osg::Group> standing_ = new osg::Group;
   osg::ref_ptr<osg::Group> flat_ = new osg::Group;
   std::vector<Optional> optionals_;

@@ -1,4 +1,4 @@
-// Kerbs, markings, rails and fences.
+// Meshes for kerbs, road markings, rails and fences.
 
 #include "viewer/draw/city_parts.h"
 #include "viewer/draw/programs.h"
@@ -13,7 +13,7 @@ class StreetBuilder {
  public:
   explicit StreetBuilder(const city::Atlas& atlas) : atlas_(atlas) {}
 
-  /// The kerb is dropped wherever a way leads over it.
+  /// Leaves a gap in the kerb wherever a crossing or a path leads over it.
   void add_kerb(const Segment& edge) {
     constexpr float width = 0.2F;
     constexpr float height = 0.11F;
@@ -64,7 +64,7 @@ class StreetBuilder {
 
   AreaKind kind_at(Position at) const { return atlas_.city().areas[atlas_.area_at(at)].kind; }
 
-  /// Visits the stretches of a segment where a condition holds, tried that far apart.
+  /// Visits the runs of a segment on which `holds` is true, sampled every `spacing` metres.
   static void for_each_run(const Segment& line, float spacing, auto&& holds, auto&& visit) {
     const int pieces = floor_to_int(line.length() / spacing) + 1;
     const auto at = [&](float piece) { return line.at(piece / static_cast<float>(pieces)); };
@@ -111,7 +111,7 @@ class StreetBuilder {
       return kind == AreaKind::roadway || kind == AreaKind::junction;
     };
     for_each_sample(across, period, [&](Vec2 middle) {
-      // The crossing itself is another kind of area, so the road is looked for beside it.
+      // The crossing is not itself a road area, so the road is tested for on both sides of it.
       const Vec2 beside = half_stripe * 1.15F;
       const Vec2 edge = across.direction() * 0.2F;
       const auto is_on_road = [&](Vec2 point) {
@@ -123,7 +123,7 @@ class StreetBuilder {
     });
   }
 
-  /// With a gap wherever people can walk through it.
+  /// Leaves a gap in the barrier wherever the ground is walkable.
   void add_barrier(const Segment& line, Strip::Kind kind) {
     const auto is_shut = [&](Vec2 point) { return !atlas_.city().is_walkable({point}); };
     for_each_run(line, 0.5F, is_shut, [&](const Segment& run) {

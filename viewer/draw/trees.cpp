@@ -1,4 +1,4 @@
-// Trees, at three levels of detail.
+// Meshes for trees, at three levels of detail.
 
 #include <bit>
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array<Rgb, 5> foliage{0x5c8f3f, 0x6b9c45, 0x4f833d, 0x7aa54a, 0x578a4c};
 
-/// A lumpy ball of leaves, in `bands` rings of `around` corners between its two poles.
+/// Adds an irregular ellipsoid, with `bands` rings of `around` vertices between its poles.
 void add_clump(Mesh& mesh, const Vec3& middle, const Vec3& radii, int bands, int around,
                const Colour& colour, Random random) {
   const auto corner = [&](float polar, float angle) {
@@ -91,7 +91,7 @@ Mesh grove_of(std::span<const city::Tree> trees, Form form, const city::Atlas& a
 
 }  // namespace
 
-// Woods have too many trees for all their forms to be made at the start.
+// Chunks are built lazily, because woods have too many trees to mesh at start-up.
 NodePtr build_trees(const city::Atlas& atlas, Detail detail) {
   std::map<Square, std::vector<city::Tree>> by_square;
   for (const city::Tree& tree : atlas.city().scenery.trees) {

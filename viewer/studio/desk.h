@@ -8,7 +8,7 @@
 
 namespace throng::studio {
 
-/// An item that is open, and how it is being looked at.
+/// The state of one open editor.
 struct Editor {
   enum class Page : std::uint8_t { form, file, script };
 
@@ -16,12 +16,12 @@ struct Editor {
   Sort sort = Sort::scenario;
   std::string path;
   Page page = Page::form;
-  /// What is unfolded in the form, and has handles in the city.
+  /// The entry that is expanded in the form, and that has handles in the viewport.
   Address chosen;
   bool scrolls_to_chosen = false;
-  /// Keys that are shown although they are not set.
+  /// Keys that the form shows although the file does not set them.
   std::set<Address> revealed;
-  /// What the text field had last, and where its cursor is.
+  /// The code field's last text, and the cursor's byte offset in it.
   std::string typed;
   std::size_t cursor = 0;
   bool shows_all_calls = false;
@@ -29,61 +29,61 @@ struct Editor {
   bool is_closed = false;
 };
 
-/// What all of the studio's panels work on.
+/// The state that all of the studio's panels share.
 class Desk {
  public:
-  /// What is dragged out of the library is an item's path.
+  /// The ImGui payload type of a drag from the library. The payload is the item's path.
   static constexpr const char* dragged_item = "item";
 
   Desk(const Path& folder, viewer::Gui& gui) : project(folder), widgets(gui) {}
 
   const Catalogue& catalogue() const { return project.catalogue(); }
-  /// Between two frames. It keeps that many editors, those that were used last.
+  /// Call between frames. Closes the least recently used editors beyond `max_editors`.
   void refresh(std::size_t most_editors);
 
-  /// Or finds the editor that it has.
+  /// Opens an editor for the item, or returns the one that is already open.
   Editor& open(const Item& item);
-  /// For one that is not in the catalogue yet.
+  /// Opens an editor for an item that is not in the catalogue yet.
   Editor& open(Sort sort, const std::string& path);
-  /// Opens it with that entry unfolded.
+  /// Opens the item's editor with `entry` expanded.
   void choose(const Item& item, const Address& entry);
-  /// Null if it is not open.
+  /// Returns null if the item is not open.
   Editor* editor_of(const Item& item);
-  /// What is being dragged out of the library, or null.
+  /// Returns the item that is being dragged from the library, or null.
   const Item* dragged() const;
-  /// What has been dropped on the last control, if it passes that test. Else null.
+  /// Returns the item that was dropped on the last control, if `is_wanted` accepts it, or null.
   const Item* dropped(const std::function<bool(const Item&)>& is_wanted) const;
 
-  /// Returns false, and tells why, if the action fails.
+  /// Runs `action`. If that throws, shows the error as a notice and returns false.
   bool guard(const std::function<void()>& action);
-  /// The same, for one that changes files.
+  /// Like `try_run`, for an action that changes files.
   bool attempt(const std::function<void()>& action);
   bool edit(const Item& item, const std::string& label,
             const std::function<void(Document&)>& change);
-  /// An empty value takes the key out.
+  /// An empty `value` removes the key.
   void set(const Item& item, const Address& address, const std::string& value);
 
   void tell(std::string notice);
-  /// Empty once it is old.
+  /// Returns the last notice, or an empty string once it has expired.
   std::string notice() const;
 
   Project project;
   Widgets widgets;
   std::list<Editor> editors;
-  /// The paths of what runs in the city and in the workshop. Empty for nothing.
+  /// The paths of the running scenario and of the workshop's object kind. Empty if there is none.
   std::string scenario, model;
   bool is_in_workshop = false;
-  /// The cursor is in some file's text.
+  /// Whether a code field has the keyboard focus.
   bool is_in_code = false;
 
  private:
-  /// A stock item's path changes when it is first edited, and when that is undone.
+  /// Finds an item again by name. A stock item's path changes on its first edit, and on undo.
   void follow(Sort sort, std::string& path) const;
 
-  /// If its file has gone, as when a rename is undone, it goes back to the last that is there.
+  /// If the scenario's file has gone, as after undoing a rename, reverts to an earlier scenario.
   void follow_the_scenario();
 
-  /// Those that have run, with the latest last.
+  /// The paths of the scenarios that have run, most recent last.
   std::vector<std::string> scenarios_;
   bool has_edited_ = false;
   int editors_opened_ = 0;

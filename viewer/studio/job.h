@@ -9,20 +9,20 @@
 
 namespace throng::studio {
 
-/// One of `throng`'s commands, running beside the studio. It ends with this object, and with the
-/// studio however that ends.
+/// A `throng` command that runs as a child process. It is terminated when this object is destroyed,
+/// or when the studio exits for any reason.
 class Job {
  public:
-  /// What it prints goes to the file `output`.
+  /// The command's output is written to the file `output`.
   Job(std::vector<std::string> arguments, Path output);
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
   ~Job();
 
   void ask_to_end();
-  /// Its exit status, once it has ended.
+  /// Returns the exit status, or nullopt while the command is running.
   std::optional<int> status();
-  /// Without the program's name in front of its lines.
+  /// Returns what the command has printed, without the `throng: ` prefix of its lines.
   std::string said() const;
 
  private:

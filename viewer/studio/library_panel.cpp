@@ -35,7 +35,7 @@ void LibraryPanel::show() {
 void LibraryPanel::show_history() {
   Folder& folder = desk_.project.folder;
   const ImGuiIO& io = ImGui::GetIO();
-  // A field of one line has a history of its own until it is left.
+  // A single-line field handles undo itself while it has the focus.
   const bool has_keys = io.KeyCtrl && (!io.WantTextInput || desk_.is_in_code);
   const bool is_z = has_keys && ImGui::IsKeyPressed(ImGuiKey_Z);
   const bool is_y = has_keys && ImGui::IsKeyPressed(ImGuiKey_Y);

@@ -4,12 +4,12 @@
 
 namespace throng::studio {
 
-/// The list of all items, and what can be done with the one that is marked.
+/// The list of all items, with the details and actions of the selected one.
 class LibraryPanel {
  public:
   explicit LibraryPanel(Desk& desk) : desk_(desk), widgets_(desk.widgets) {}
 
-  /// Within a pane.
+  /// Call inside a pane.
   void show();
 
  private:
@@ -23,7 +23,7 @@ class LibraryPanel {
   void ask(Deed deed, Sort sort, std::string name);
   void show_question();
   void warn_of_users(const Item& item);
-  /// Throws InputError.
+  /// Throws InputError if the action fails.
   void carry_out();
   void create();
   void rename(const Item& item);
@@ -31,11 +31,11 @@ class LibraryPanel {
   Desk& desk_;
   Widgets& widgets_;
   std::string search_;
-  /// A path.
+  /// The selected item's path.
   std::string marked_;
   std::set<Sort> folded_;
 
-  /// The question that is being asked.
+  /// The state of the dialog.
   Deed deed_ = Deed::create;
   Sort sort_ = Sort::scenario;
   std::string name_, refusal_;

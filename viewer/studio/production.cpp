@@ -8,7 +8,7 @@
 namespace throng::studio {
 namespace {
 
-/// Of `throng apply`.
+/// An exit status of `throng apply`.
 constexpr int needs_a_restart = 3;
 
 std::vector<std::string> with_out(std::vector<std::string> arguments, const Path& directory) {
@@ -17,7 +17,7 @@ std::vector<std::string> with_out(std::vector<std::string> arguments, const Path
   return arguments;
 }
 
-/// A name that begins with a dash would be taken for an option.
+/// A path that begins with a dash would be taken for an option.
 std::string as_argument(const Path& path) {
   return path.string().starts_with('-') ? "./" + path.string() : path.string();
 }
@@ -119,7 +119,7 @@ void Production::watch_the_coming_run() {
   if (coming_->job.status()) {
     report(coming_->job.said(), true);
     dismiss(coming_);
-    // What was saved meanwhile may have mended it.
+    // A change that was saved meanwhile may have fixed the error.
     if (std::exchange(wanted_application_, false)) apply(if_needed_);
     return;
   }
@@ -165,7 +165,7 @@ void Production::watch_the_application() {
   if (!status) return;
   const std::string said = application_->said();
   application_.reset();
-  // It was let finish for the sake of a run that stays if the next one fails.
+  // The result is ignored. The job ran on only because the old run stays if the next one fails.
   if (coming_) return;
   if (status == needs_a_restart && if_needed_ == IfNeeded::restart) {
     restart();

@@ -8,52 +8,52 @@
 
 namespace throng::studio {
 
-/// A scenario, kept running in a cluster of its own, and the view of that. It does all through
-/// `throng`'s commands, and never waits for one. A run stays in view until the next has started.
+/// Keeps a scenario running in its own cluster, and owns the view of it. It works only through
+/// `throng` commands, and never blocks on one. A run stays in view until the next has started.
 class Production {
  public:
-  /// Whether edits that a running city cannot take start it again.
+  /// What to do about edits that cannot be applied to a running city.
   enum class IfNeeded : std::uint8_t { ask, restart };
 
   Production(viewer::Canvas& canvas, viewer::Gui& gui) : canvas_(canvas), gui_(gui) {}
 
-  /// Another one, which is first seen from there.
+  /// Closes the current scenario and starts another, with the camera at `viewpoint`.
   void stage(const Path& scenario, viewer::Viewpoint viewpoint);
 
   void close();
   const Path& scenario() const { return scenario_; }
 
   void restart();
-  /// Brings the run in line with the files on the disk.
+  /// Applies the files on disk to the run.
   void apply(IfNeeded if_needed);
-  /// Goes back, and on from there with the files as they are and with the adjustments since.
+  /// Resumes from `tick` with the current files, and repeats the adjustments made since then.
   void rewind(Tick tick);
   void adjust(PersonId person, const proto::Adjustment& adjustment);
 
-  /// Between two frames of the GUI.
+  /// Call between GUI frames.
   void update(viewer::Seconds elapsed);
 
-  /// Null until a run has started.
+  /// Returns null until a run has started.
   viewer::View* view() { return view_ ? &*view_ : nullptr; }
-  /// Empty until then.
+  /// Returns an empty path until a run has started.
   Path run_directory() const { return run_ ? run_->directory() : Path(); }
   bool is_busy() const { return coming_ || application_ || wanted_application_; }
-  /// How the last command went, in words.
+  /// The outcome of the last command, as a message for the user.
   const std::string& status() const { return status_; }
   bool has_failed() const { return has_failed_; }
 
  private:
   struct Run {
-    /// `--out` is added to the arguments.
+    /// Adds `--out` and the options for a headless run to the arguments.
     explicit Run(std::vector<std::string> arguments);
     Path directory() const { return scratch.path() / "run"; }
 
     ScratchDirectory scratch;
     Job job;
     std::unique_ptr<viewer::Feed> feed;
-    /// Where it parts from the run before, if it is a branch of that.
+    /// The tick at which this run branches from the previous one, if it is a rewind.
     std::optional<Tick> branches_at;
-    /// What the status becomes once it has started.
+    /// The status to show once the run has started.
     std::string greeting;
     bool is_known_to_have_ended = false;
   };
@@ -70,7 +70,7 @@ class Production {
   viewer::Gui& gui_;
   ScratchDirectory scratch_;
   Path scenario_;
-  /// Unset once it has been taken.
+  /// The initial viewpoint. Unset once it has been applied.
   std::optional<viewer::Viewpoint> viewpoint_;
   std::list<std::unique_ptr<Run>> leaving_;
   std::unique_ptr<Run> run_, coming_;
@@ -78,7 +78,7 @@ class Production {
   std::optional<Job> application_;
   IfNeeded if_needed_ = IfNeeded::ask;
   bool wanted_application_ = false;
-  /// The last of each aspect of each person's attributes, and its tick.
+  /// The latest adjustment and its tick, by person, attribute and aspect.
   std::map<std::tuple<PersonId, std::string, int>, std::pair<Tick, proto::Adjustment>> adjustments_;
   std::string status_;
   bool has_failed_ = false;

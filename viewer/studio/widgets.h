@@ -16,7 +16,7 @@ using viewer::to_imgui;
 namespace ink {
 inline constexpr Rgb plain = 0xffffff, dim = 0xa8b5c4, fault = 0xff9d94, good = 0x8fdca9,
                      marked = 0xffc94a, trough = 0x2a313b, paper = 0x141a22, well = 0x0b0f14;
-/// For things that only have to differ.
+/// Categorical colours, for things that only need to be told apart.
 inline constexpr std::array<Rgb, 8> series{0x5aa0e6, 0xe8845c, 0x66c288, 0xd9b23a,
                                            0xb58be0, 0x56c4c9, 0xe07ba8, 0x9aa5b1};
 }  // namespace ink
@@ -25,16 +25,16 @@ inline ImU32 paint(Rgb rgb, float opacity = 1) {
   return to_imgui(viewer::colour_of(rgb, opacity));
 }
 
-/// The studio's controls. Each has a name, by which the outline lists it, and shows users' text as
-/// it is.
+/// The studio's controls. Each has a name, under which `--outline` lists it. Labels are shown
+/// literally, without ImGui's `##` syntax.
 class Widgets {
  public:
-  /// Where a control is in the window, and the part of that in which it can be seen.
+  /// A control's box in the window, and the clip rectangle within which it is visible.
   struct Spot {
     Box box, clip;
   };
 
-  /// Its name goes in front of those of all controls that are made while it lasts.
+  /// While a Scope exists, its name is prefixed to the names of all new controls.
   class Scope {
    public:
     Scope(Widgets& widgets, const std::string& name);
@@ -51,36 +51,36 @@ class Widgets {
 
   void begin_frame() { spots_.clear(); }
   const std::map<std::string, Spot>& spots() const { return spots_; }
-  /// Lists the last item, or something that is drawn over the city.
+  /// Records the last ImGui item, or an explicit box, for `--outline`.
   void note(const std::string& name);
   void note(const std::string& name, const Box& box, const Box& clip);
 
-  /// A window that fills that box. End it with ImGui::End.
+  /// Begins a window that fills `box`. Close it with ImGui::End.
   static void begin_pane(const std::string& id, const Box& box);
   void text(std::string_view words, Rgb colour = ink::plain) const;
-  /// Onto a draw list. Returns its width.
+  /// Returns the text's width in pixels.
   float write(ImDrawList& list, Vec2 corner, std::string_view words, Rgb colour) const;
   float width_of(std::string_view words) const;
-  /// While the mouse is on the last item.
+  /// Shows a tooltip while the mouse is over the last item.
   void tip(std::string_view words) const;
-  /// Stays on the line if there is room for such a button.
+  /// Keeps the next control on this line if a button with `label` would fit.
   void flow(std::string_view label) const;
 
-  // These return whether they were clicked.
+  // These controls return whether they were clicked.
 
   bool button(const std::string& label, std::string_view help = "", bool is_enabled = true);
   bool tab(const std::string& label, bool is_on, std::string_view help = "");
-  /// A square one with a sign on it.
+  /// A square button that shows `sign`.
   bool key(const std::string& name, const char* sign, std::string_view help = "");
-  /// It leaves `spare` pixels of the line.
+  /// A selectable row that leaves `spare` pixels free at the right.
   bool row(const std::string& name, std::string_view words, bool is_on, Rgb colour = ink::plain,
            float spare = 0);
   bool tick(const std::string& label, bool& is_on, std::string_view help = "");
 
-  /// Returns what was typed, once the user has pressed Enter or left the field.
+  /// Returns the new text once the user has pressed Enter or left the field.
   std::optional<std::string> field(const std::string& name, const std::string& text, float width,
                                    const char* hint = "");
-  /// A list that opens if `is_asked`. Returns what was picked.
+  /// A popup list, which opens when `opens` is true. Returns the picked choice.
   std::optional<std::string> menu(const std::string& name, bool is_asked,
                                   const std::function<std::vector<std::string>()>& choices);
 
@@ -89,7 +89,7 @@ class Widgets {
  private:
   std::string prefix_;
   std::map<std::string, Spot> spots_;
-  /// What has been typed into the fields that are not yet left.
+  /// The uncommitted text of the fields that are being edited.
   std::map<ImGuiID, std::string> drafts_;
 };
 

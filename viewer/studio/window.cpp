@@ -1,4 +1,4 @@
-// The loop of the studio's window, and its layout.
+// The main loop and the layout of the studio's window.
 
 #include "viewer/studio/window.h"
 
@@ -44,7 +44,7 @@ class StudioWindow {
     }
   }
 
-  /// Returns false once it has been closed.
+  /// Runs one iteration of the main loop. Returns false once the window has been closed.
   bool turn() {
     const WallClock::time_point now = WallClock::now();
     const Seconds elapsed = std::min<Seconds>(now - std::exchange(turned_at_, now), Seconds(1));
@@ -53,11 +53,11 @@ class StudioWindow {
     const bool has_input = *events > 0 || gui_.input.is_waiting();
     if (has_input) stirred_at_ = now;
     tend_files(now);
-    // Half a word is not worth a run's attention.
+    // Changes to code are applied only after a pause in typing.
     desk_.guard(
         [&] { stage_.update(elapsed, !desk_.is_in_code || now - changed_at_ > Seconds(0.4)); });
 
-    // A still picture is drawn only now and then, since drawing can take all of a machine.
+    // An unchanged view is redrawn only occasionally, because rendering can use every core.
     viewer::View* view = stage_.production().view();
     const bool moves = view != nullptr && !view->session().feed.clock().is_paused;
     if (moves || now - stirred_at_ < Seconds(0.7) || now - drawn_at_ > Seconds(0.3)) {
@@ -69,7 +69,7 @@ class StudioWindow {
     return true;
   }
 
-  /// Throws Failure if something could not be saved.
+  /// Throws Failure if a file could not be saved.
   void close() {
     Folder& folder = desk_.project.folder;
     desk_.refresh(0);
@@ -91,11 +91,11 @@ class StudioWindow {
       folder.save();
       saved_at_ = now;
     }
-    // After those two, since either can take in a file that was changed outside.
+    // The refresh comes after `reload` and `save`, since either can read an external change.
     const float room = canvas_.size().x - library_width - least_city;
     desk_.refresh(static_cast<std::size_t>(std::max(room / least_editor, 1.0F)));
     if (std::exchange(version_, folder.version()) != version_) stirred_at_ = changed_at_ = now;
-    // A drag is one step of the history, and so is a burst of typing.
+    // A drag is one undo step, and so is a burst of typing.
     if (!ImGui::IsAnyMouseDown() && (!desk_.is_in_code || now - changed_at_ > Seconds(1.5)))
       folder.end_step();
   }
@@ -109,7 +109,7 @@ class StudioWindow {
   }
 
   void lay_out(Vec2 size, Seconds elapsed) {
-    // One that is opened in this frame is shown from the next.
+    // An editor that is opened during this frame is shown from the next frame.
     const auto count = std::ssize(desk_.editors);
     const float right = size.x - library_width;
     const float width = std::floor(
@@ -136,7 +136,7 @@ class StudioWindow {
       if (desk_.widgets.tab("Person", shows_person_)) shows_person_ = true;
     }
     ImGui::Separator();
-    // The bar may just have changed what is shown.
+    // The bar may have switched to a run without a view earlier in this frame.
     if (shows_person_ && person != nullptr && stage_.production().view() != nullptr)
       return person->show(stage_.production());
     library_.show();
@@ -154,7 +154,7 @@ class StudioWindow {
     for (const auto& [name, spot] : desk_.widgets.spots()) {
       outline["controls"][name] = {{"box", corners(spot.box)}, {"clip", corners(spot.clip)}};
     }
-    // Whole or not at all, but with no wait for the disk.
+    // A rename makes the write atomic. There is no fsync, which would stall the frame.
     const Path draft = outline_.string() + ".new";
     if (!(std::ofstream(draft) << outline.dump(-1, ' ', false,
                                                nlohmann::json::error_handler_t::replace)))

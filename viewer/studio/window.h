@@ -7,16 +7,16 @@ namespace throng::studio {
 
 struct Options {
   Path folder;
-  /// Within the folder. Empty for the first that it has.
+  /// A path within the folder. Empty for the folder's first scenario.
   std::string scenario;
   viewer::Viewpoint viewpoint{viewer::Viewpoint::Kind::air};
   Vec2 size{1600, 900};
-  /// Where the window is described for other programs. Empty for nowhere.
+  /// The JSON file that describes the window to other programs. Empty for none.
   Path outline;
 };
 
-/// Until the window is closed. The folder becomes the working directory, so that messages name
-/// files as the library does.
+/// Returns when the window is closed. Makes the folder the working directory, so that error
+/// messages use the same relative paths as the library.
 void run_studio(const Options& options);
 
 }  // namespace throng::studio

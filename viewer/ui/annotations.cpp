@@ -1,4 +1,4 @@
-// Text that hangs on things in the city.
+// Labels, balloons and markers that are anchored to points in the city.
 
 #include <set>
 
@@ -17,7 +17,7 @@ class Annotator {
         lens_(session.camera),
         list_(*ImGui::GetBackgroundDrawList()) {}
 
-  /// It shows through buildings, so that whoever is selected can be found.
+  /// The marker shows through buildings, so that the selected person can always be found.
   void mark_selection() {
     if (!session_.dossier() || !session_.dossier()->absence.empty() ||
         session_.ride() == Ride::eyes)
@@ -66,7 +66,7 @@ class Annotator {
           add_balloon(above(*actor), own->second.text, own->second.is_speech);
         continue;
       }
-      // Talkers take turns, and a group has one thought.
+      // People who talk take turns to show a balloon, and a group shows only one thought.
       const bool is_speaking = actor->pose == Pose::talking &&
                                (session_.snapshot().tick / 25 + actor->id.value) % 2 == 0;
       const std::string text = is_speaking                       ? "…"
@@ -117,7 +117,7 @@ class Annotator {
            name_or_address(place, *session_.atlas);
   }
 
-  /// Where their balloon starts, which is over the mark of whoever is selected.
+  /// The anchor of a person's balloon, raised to clear the marker if the person is selected.
   Vec2 above(const Actor& actor) const {
     const bool is_selected = session_.dossier() && session_.dossier()->person == actor.id;
     return *lens_.pixel_of(actor.crown()) - Vec2{0, is_selected ? 18.0F : 0.0F};
@@ -154,7 +154,7 @@ class Annotator {
     list_.AddText(to_imgui(pixel - half + Vec2{5, 2}), to_imgui(colour_of(0xffeec2)), text.c_str());
   }
 
-  /// Along the street from above, and upright from near the ground.
+  /// The name runs along the street in a view from above, and is horizontal in a low view.
   void add_street_name(const Landmark& landmark, Vec2 pixel) {
     constexpr float between_repeats = 420;
     const auto [first, last] = streets_.equal_range(landmark.name);

@@ -1,4 +1,4 @@
-// The services round their controller, with the messages that pass between them.
+// A diagram of the services around the controller, and of the messages between them.
 
 #include <fmt/core.h>
 
@@ -17,7 +17,7 @@ constexpr Rgb outwards = 0x6ec1ff;
 constexpr Rgb inwards = 0xffc857;
 constexpr Rgb frame_colour = 0x7be495;
 
-/// The more messages a second, the more dots.
+/// Draws moving dots along a line. Their number grows with the logarithm of `rate`.
 void draw_stream(const Segment& line, std::uint64_t rate, Rgb colour) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const Vec2 aside = right_of(line.direction()) * 3;
@@ -58,7 +58,7 @@ void ClusterPicture::take(const Traffic& traffic) {
   const WallClock::time_point now = WallClock::now();
   const double seconds = counted_at_ ? Seconds(now - *counted_at_).count() : 0;
   const auto rate_of = [&](Traffic::Flow flow, const Traffic::Flow& earlier) {
-    // Counts start again with a new cluster.
+    // A count can fall, because counts restart with a new cluster.
     const auto per_second = [&](std::uint64_t count, std::uint64_t before) -> std::uint64_t {
       return seconds > 0 && count > before
                  ? std::llround(static_cast<double>(count - before) / seconds)
@@ -83,7 +83,7 @@ void ClusterPicture::take(const Traffic& traffic) {
 void ClusterPicture::draw_diagram(Gui& gui) const {
   const Vec2 hub = from_imgui(ImGui::GetCursorScreenPos()) + diagram_size / 2;
   std::vector<Traffic::Service> parties = rates_.services;
-  // The frames come from `world`, so its services go beside the clients.
+  // Frames come from `world`, so its services are placed next to the clients.
   std::ranges::stable_sort(parties, {},
                            [](const auto& service) { return service.process == "world"; });
   parties.push_back({"client"});
@@ -128,7 +128,7 @@ void ClusterPicture::show(Session& session, Gui& gui) {
         fmt::format("{} a second to this viewer, {} kB",
                     counted(rates_.frames.messages, "frame", "frames"), rates_.frames.bytes / 1000)
             .c_str());
-    // The controller's grants would otherwise fill the list.
+    // The controller's own messages are left out, because its grants would fill the list.
     std::vector<Traffic::Flow> flows = rates_.flows;
     std::erase_if(flows, [](const auto& flow) {
       return flow.messages == 0 || flow.from == "controller" || flow.to == "controller";

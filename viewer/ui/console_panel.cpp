@@ -1,4 +1,4 @@
-// The console's line, and what was said lately.
+// The console's input line and recent transcript.
 
 #include <imgui.h>
 #include <imgui_stdlib.h>
@@ -95,7 +95,7 @@ void ConsolePanel::show_line(Steering& steering, Gui& gui) {
   history_.push_back(std::exchange(line_, ""));
   recalled_ = history_.size();
   steering.say(history_.back());
-  // Or the next sentence's letters would be taken for commands.
+  // The field keeps the focus, or the next sentence's letters would be taken as shortcuts.
   focus(gui);
   is_active_ = true;
 }

@@ -1,4 +1,4 @@
-// What the mouse and the keys do in the city. legends.cpp lists it for the user.
+// Mouse and keyboard controls of the 3D view. legends.cpp lists them for the user.
 
 #include "viewer/core/viewpoint.h"
 #include "viewer/ui/panels.h"
@@ -52,7 +52,7 @@ class Controls {
     }
   }
 
-  /// Returns the velocity that an avatar is to have.
+  /// Returns the velocity that the user wants for the avatar, in m/s.
   Vec2 take_held_keys(float seconds) {
     constexpr float radians_a_second = 1.7F;
     const float forwards = axis('w', ImGuiKey_UpArrow) - axis('s', ImGuiKey_DownArrow);
@@ -125,7 +125,7 @@ class Controls {
       session_.feed.set_speed(is_faster ? *next : *std::prev(next));
   }
 
-  /// The whole city comes after the top floor.
+  /// Going up from the top floor shows the whole city.
   void change_floor(int direction) {
     const std::vector<Level> floors = session_.floors();
     const auto now = std::ranges::find(floors, session_.cutaway.floor) - floors.begin();

@@ -108,7 +108,7 @@ void Gui::compose(Vec2 size, Seconds elapsed, const std::function<void()>& conte
   ImGuiIO& io = ImGui::GetIO();
   if (lettering.rebuild(*io.Fonts)) upload_font();
   io.DisplaySize = to_imgui(size);
-  // A slow frame must not make one press of a key count as several.
+  // The time step is capped, so that a slow frame does not make one key press repeat.
   io.DeltaTime = static_cast<float>(std::clamp(elapsed.count(), 1e-3, 0.1));
   screen_->set(osg::Vec2f(size.x, size.y));
   input.feed(io);

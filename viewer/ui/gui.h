@@ -9,7 +9,7 @@
 
 namespace throng::viewer {
 
-/// Dear ImGui, drawn by OpenSceneGraph. There can be only one at a time.
+/// A Dear ImGui context, rendered by OpenSceneGraph. Only one may exist at a time.
 class Gui {
  public:
   Gui();
@@ -18,7 +18,7 @@ class Gui {
   ~Gui();
 
   osg::Node* node() const { return node_; }
-  /// Has `contents` make one frame's calls to ImGui.
+  /// Runs one ImGui frame, whose widgets `contents` creates.
   void compose(Vec2 size, Seconds elapsed, const std::function<void()>& contents);
 
   Input input;
@@ -41,8 +41,8 @@ inline ImU32 to_imgui(const Colour& colour) {
   return ImGui::ColorConvertFloat4ToU32({colour.r(), colour.g(), colour.b(), colour.a()});
 }
 
-/// Begins a panel that fits its contents. `anchor` runs from 0 to 1 across the window, and names
-/// both where it is and which of its own points is there. End it with ImGui::End.
+/// Begins an auto-sized panel, which ImGui::End must close. `anchor` runs from 0 to 1 on each axis,
+/// and gives both a point of the window and the point of the panel that is placed there.
 void begin_panel(const char* id, Vec2 anchor, Vec2 offset = {}, float width = 0,
                  bool takes_input = true);
 

@@ -11,7 +11,7 @@ namespace {
 
 using Source = osgGA::GUIEventAdapter;
 
-/// Those that type nothing, and the letters that edit with Ctrl.
+/// Maps the keys that type no character, and the letters of Ctrl shortcuts.
 std::optional<ImGuiKey> key_for(int symbol, bool with_control) {
   static const std::map<int, ImGuiKey> keys{{Source::KEY_Tab, ImGuiKey_Tab},
                                             {Source::KEY_Left, ImGuiKey_LeftArrow},
@@ -72,7 +72,7 @@ void Input::add_key(const Source& source, Event event) {
   const int symbol = source.getUnmodifiedKey();
   event.is_down = source.getEventType() == Source::KEYDOWN;
   event.symbol = symbol;
-  // Ctrl may have been let go first.
+  // A letter's release always counts as a key, because Ctrl may have been released first.
   if (const auto key = key_for(symbol, event.with_control || !event.is_down)) {
     event.kind = Event::Kind::key;
     event.code = *key;
@@ -102,7 +102,7 @@ void Input::feed(ImGuiIO& io) {
     --frames_to_wait_;
     return;
   }
-  // Either would be lost if the button or the key after it came in the same frame.
+  // Typing or a drag would be lost if the following button or key came in the same frame.
   bool has_typed_or_dragged = false;
   while (!queue_.empty()) {
     const Event event = queue_.front();
@@ -117,8 +117,8 @@ void Input::feed(ImGuiIO& io) {
     apply(event, io);
     if (is_letter || (event.kind == Event::Kind::motion && ImGui::IsAnyMouseDown()))
       has_typed_or_dragged = true;
-    // Outside a text field a letter is a command, and may decide where the next one goes. A held
-    // key can repeat faster than frames are drawn, so its repeats hold nothing up.
+    // Outside a text field a letter is a shortcut, which may move the focus, so it ends the frame's
+    // input. Auto-repeats do not, because they can arrive faster than frames are drawn.
     if (is_switch || (is_letter && !is_repeat && !io.WantTextInput)) return;
   }
 }

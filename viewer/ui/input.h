@@ -12,17 +12,17 @@ class GUIEventAdapter;
 
 namespace throng::viewer {
 
-/// Hands a window's events to ImGui. ImGui looks at the state of the keys and buttons once in a
-/// frame, so events that would undo or overtake each other wait for the next.
+/// Queues a window's events for ImGui. ImGui samples keys and buttons once per frame, so an event
+/// that would cancel or overtake an earlier one is kept for the next frame.
 class Input {
  public:
   void add(const osgGA::GUIEventAdapter& source);
-  /// Before each frame.
+  /// Call before each ImGui frame.
   void feed(ImGuiIO& io);
-  /// Holds back what is typed while a text field takes the focus.
+  /// Delays input for two frames, while a text field takes the focus.
   void await_focus() { frames_to_wait_ = 2; }
 
-  /// For a small letter, whatever the letter case.
+  /// `letter` must be lower case. The state of Shift is ignored.
   bool is_held(char letter) const { return held_.contains(letter); }
   bool is_waiting() const { return !queue_.empty(); }
 
@@ -32,11 +32,11 @@ class Input {
 
     Kind kind = Kind::motion;
     ImVec2 pixel;
-    /// A button, an ImGuiKey or a letter.
+    /// A mouse button, an ImGuiKey or a code point, depending on `kind`.
     int code = 0;
-    /// For a key or a letter: what is on the key, without Shift.
+    /// For a key or a letter: the key's symbol without modifiers.
     int symbol = 0;
-    /// For the wheel: away from the user.
+    /// For the wheel, true means scrolling up.
     bool is_down = false;
     bool with_shift = false;
     bool with_control = false;

@@ -1,4 +1,4 @@
-// Tells what is selected, and offers what can be done with it.
+// The panel that describes the selection, with buttons that act on it.
 
 #include <fmt/format.h>
 
@@ -187,7 +187,7 @@ class Inspector {
 }  // namespace
 
 float show_inspector(Session& session, Steering& steering, Gui& gui) {
-  // A copy, since a button can change the selection.
+  // The selection is copied, because a button can change it.
   const Selection selection = session.selection();
   if (std::holds_alternative<std::monostate>(selection)) return 0;
   const bool is_narrow = ImGui::GetIO().DisplaySize.x < 1080;

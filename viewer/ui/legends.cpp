@@ -1,4 +1,4 @@
-// What the keys do, and what the overlays' colours mean.
+// The list of keys, and the legends of the overlays' colours.
 
 #include <fmt/core.h>
 

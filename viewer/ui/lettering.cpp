@@ -16,7 +16,7 @@ namespace {
 constexpr float font_pixels = 15;
 constexpr char32_t last_of_latin_1 = 0xff;
 
-/// The installed fonts, those most like that family first.
+/// Returns all installed fonts, sorted by their similarity to `family`.
 std::shared_ptr<FcFontSet> installed_fonts(const char* family) {
   const std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)> wanted(
       FcNameParse(reinterpret_cast<const FcChar8*>(family)), FcPatternDestroy);
@@ -33,7 +33,7 @@ std::string text_in(const FcPattern* font, const char* key) {
                                                                   : "";
 }
 
-/// ImGui reads only plain outlines.
+/// ImGui supports only plain outline fonts, without colour or variations.
 bool can_be_read(const FcPattern* font) {
   FcBool is_coloured = FcFalse;
   FcBool is_variable = FcFalse;
@@ -70,7 +70,7 @@ std::string Lettering::show(std::string_view text) {
     fribidi_log2vis(logical.data(), count, &direction, visual.data(), nullptr, nullptr, nullptr);
     visual.resize(count);
     std::erase(visual, FRIBIDI_CHAR_FILL);
-    // A text field shows the letters as they were typed.
+    // Both sets of glyphs are needed, because a text field shows its text unshaped.
     for (const auto* letters : {&logical, &visual}) {
       std::ranges::copy_if(
           *letters, std::inserter(letters_, letters_.end()),
@@ -124,7 +124,7 @@ void Lettering::add_family(const char* family, ImFontAtlas& atlas) {
     config.MergeMode = &font != &fonts_[first];
     config.FontNo = font.index & 0xffff;
     config.OversampleH = 2;
-    // Other scripts' letters are denser, and their fonts' lines higher.
+    // Fallback fonts are enlarged, because their glyphs are denser and their lines taller.
     atlas.AddFontFromFileTTF(font.file.c_str(), font_pixels * (config.MergeMode ? 1.25F : 1),
                              &config, font.ranges.data());
   }

@@ -9,29 +9,29 @@
 
 namespace throng::viewer {
 
-/// Keeps ImGui's font in step with the text that is shown. Letters that the main font lacks come
-/// from whichever installed font has them.
+/// Keeps ImGui's font atlas supplied with the glyphs of all displayed text. Glyphs that the main
+/// font lacks are taken from any installed font that has them.
 class Lettering {
  public:
   Lettering();
 
-  /// The text in the order that it is drawn in, with right-to-left scripts turned and joined. Its
-  /// letters are in the font after the next `rebuild`.
+  /// Returns the text in visual order, with right-to-left scripts reversed and shaped. Its glyphs
+  /// are in the atlas after the next `rebuild`.
   std::string show(std::string_view text);
-  /// Between two frames. Returns whether there was anything to add.
+  /// Call between frames. Returns whether new glyphs made a rebuild necessary.
   bool rebuild(ImFontAtlas& atlas);
-  /// Before the first frame. The atlas then has a second font, whose letters are equally wide.
+  /// Call before the first frame. Adds a monospaced font as the atlas's second font.
   void add_font_for_code() { families_.push_back("DejaVu Sans Mono"); }
 
  private:
   struct Font {
     std::string file;
     int index = 0;
-    /// Pairs of first and last letters, and then a zero. ImGui keeps pointers to these.
+    /// Pairs of first and last code points, ended by a zero. ImGui keeps a pointer to this array.
     std::vector<ImWchar> ranges;
   };
 
-  /// With whatever other fonts it takes to have all letters.
+  /// Adds a font family, merged with whichever fallback fonts are needed to cover all glyphs.
   void add_family(const char* family, ImFontAtlas& atlas);
 
   std::vector<const char*> families_{"DejaVu Sans"};

@@ -34,7 +34,7 @@ class MindPanel {
   }
 
  private:
-  /// The strip that a bar lies in.
+  /// The background rectangle of a bar.
   struct Track {
     Box box;
 
@@ -79,7 +79,7 @@ class MindPanel {
     list_.PopClipRect();
   }
 
-  /// The band is its tolerance, and the mark its value.
+  /// The band shows the attribute's tolerance, and the mark shows its value.
   void attribute(const Mind::Attribute& any) const {
     const auto share = [&](float value) {
       return (value - any.least()) / (any.most() - any.least());
@@ -90,7 +90,7 @@ class MindPanel {
          calm_colour, 0.45F);
     const float mark = std::clamp(share(any.value()), 0.02F, 0.98F);
     fill(on, mark - 0.02F, mark + 0.02F, is_pressing ? alarm_colour : 0x9be3b3);
-    // The figure keeps clear of the mark.
+    // The number is placed so that it does not cover the mark.
     caption(on, fmt::format("{:.2f}", any.value()), mark < 0.5F ? mark + 0.02F : 0);
   }
 
@@ -115,7 +115,7 @@ class MindPanel {
     caption(on, holders.empty() ? "free" : fmt::to_string(fmt::join(holders, ", ")));
   }
 
-  /// Each nominee's bar is made of its voters' weighted votes.
+  /// Each nominee's bar is a stack of its voters' weighted votes.
   void election(const Mind::Election& any) const {
     constexpr std::array colours{acting_colour, alarm_colour, calm_colour, 0xc59b2dU};
     float total = 1e-6F;

@@ -1,20 +1,20 @@
 #pragma once
 
-// Everything that is drawn over the city. Each part is in a file of its own, and is called once in
-// a frame of the GUI.
+// The panels and labels that are drawn over the city. Each is implemented in a file of its own, and
+// is called once per GUI frame.
 
 #include "viewer/core/steering.h"
 #include "viewer/ui/gui.h"
 
 namespace throng::viewer {
 
-/// Below the toolbar.
+/// In pixels.
 inline constexpr float under_the_toolbar = 42;
 
 class SearchBox {
  public:
   void focus(Gui& gui);
-  /// Within the toolbar.
+  /// Call inside the toolbar.
   void show(Session& session, Gui& gui);
 
  private:
@@ -31,7 +31,7 @@ class SearchBox {
   bool wants_focus_ = false;
   std::vector<Result> results_;
   std::size_t marked_ = 0;
-  /// The groups have come too. Enter waits for that.
+  /// Whether the search for groups has been answered too. Enter takes effect only then.
   bool is_complete_ = true;
   bool is_entered_ = false;
 };
@@ -39,7 +39,7 @@ class SearchBox {
 class ConsolePanel {
  public:
   void focus(Gui& gui);
-  /// For a recording, it shows only why something was refused.
+  /// For a recording there is no input line, and only errors are shown.
   void show(Session& session, Steering& steering, Gui& gui);
 
  private:
@@ -57,7 +57,7 @@ class ConsolePanel {
   int frames_to_scroll_ = 0;
 };
 
-/// The services, and the messages that pass between them.
+/// Shows the cluster's services and their message rates.
 class ClusterPicture {
  public:
   void show(Session& session, Gui& gui);
@@ -67,7 +67,7 @@ class ClusterPicture {
   void draw_diagram(Gui& gui) const;
 
   Traffic totals_;
-  /// In a second, over the last interval.
+  /// Counts per second, over the last polling interval.
   Traffic rates_;
   std::optional<std::chrono::steady_clock::time_point> asked_at_, counted_at_;
 };
@@ -77,32 +77,32 @@ struct Panels {
   ConsolePanel console;
   ClusterPicture cluster;
   bool shows_keys = true;
-  /// For whoever shows the selection in a panel of their own, or has a tool on the left button.
+  /// Cleared by a host, such as the studio, that has its own inspector or left-button tool.
   bool shows_inspector = true;
   bool takes_left_button = true;
 };
 
 void show_toolbar(Session& session, Panels& panels, Gui& gui);
-/// For a recording.
+/// Shows a recording's seek bar.
 void show_timeline(Session& session);
-/// Returns how far down the window it reaches.
+/// Returns the y of the panel's bottom edge, or 0 if nothing is selected.
 float show_inspector(Session& session, Steering& steering, Gui& gui);
-/// Within the inspector.
+/// Call inside a panel, such as the inspector.
 void show_mind(const proto::Mind& mind, Gui& gui);
 void show_keys(const Session& session, const Steering& steering);
-/// Of the overlays that are on.
+/// Shows a legend for each active overlay that has one.
 void show_legends(const Session& session);
-/// Names, balloons and the selection's marker.
+/// Draws names, balloons and the selection's marker.
 void annotate(const Session& session, Gui& gui);
-/// The abstract view of objects, if that overlay is on.
+/// Draws objects' ports, wires and rules, if the wiring overlay is on.
 void show_wiring(const Session& session, Gui& gui);
-/// Why the feed has stopped, if it has; or else that a city is on its way, unless there is one.
+/// Shows the feed's error, if any, or else a loading notice until there is a city.
 void show_notice(const Feed& feed, bool has_city, Gui& gui);
 
-/// Acts on the keys and the mouse, unless a panel has them.
+/// Handles the keys and the mouse, unless a panel has captured them.
 void take_controls(Session& session, Steering& steering, Panels& panels, Gui& gui, Seconds elapsed);
 
-/// Those that the toolbar and the keys offer; 0 is as fast as possible.
+/// The playback speeds that the toolbar and the keys offer. 0 means as fast as possible.
 inline constexpr std::array speeds{0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 0.0};
 
 }  // namespace throng::viewer

@@ -1,4 +1,4 @@
-// Finds places, streets, groups and people as their names are typed.
+// Incremental search for places, streets, groups and people.
 
 #include <fmt/core.h>
 #include <imgui.h>
@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t most_of_each = 8;
 
-/// What follows that word, if the text starts with it.
+/// Returns the rest of `text` if its first word is `word`.
 std::optional<std::string_view> after_word(std::string_view text, std::string_view word) {
   text = trim(text);
   if (text.size() <= word.size() || text[word.size()] != ' ' ||
@@ -91,7 +91,7 @@ void SearchBox::show_results(Session& session, Gui& gui, Vec2 corner) {
   begin_panel("results", {0, 0}, corner, 340);
   if (results_.empty()) ImGui::TextDisabled("Nothing has that name.");
   for (std::size_t index = 0; index < results_.size(); ++index) {
-    // The name is not the item's label, where `##` would have a meaning.
+    // The name is drawn separately, because ImGui would interpret `##` in a label.
     if (ImGui::Selectable(fmt::format("##{}", index).c_str(), index == marked_))
       choose(results_[index], session);
     ImGui::SameLine(10);

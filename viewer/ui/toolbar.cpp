@@ -1,4 +1,4 @@
-// The toolbar, a recording's timeline, and notices.
+// The toolbar, a recording's timeline, and the feed's status.
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-// The abstract view of objects: their ports and wires, the rules that fire, and their messages.
+// The wiring overlay: objects' ports and wires, their firing rules, and their messages.
 
 #include "viewer/core/staging.h"
 #include "viewer/ui/panels.h"
@@ -115,7 +115,7 @@ class WiringPicture {
     }
   }
 
-  /// On a card over the sphere, or higher up if that place is taken.
+  /// Shows the rule on a card above the sphere, moved aside or up if that space is occupied.
   void add_firing_rule(ObjectId id) {
     constexpr float enlarged = 1.15F;
     constexpr Vec2 padding{9, 6};
@@ -161,7 +161,7 @@ class WiringPicture {
     return std::nullopt;
   }
 
-  /// Those that wait at one port are shown as the first, with their number.
+  /// Of the messages queued at one port only the first is shown, with a count of the rest.
   void add_parcels() {
     std::map<std::pair<ObjectId, std::uint32_t>, std::pair<const Parcel*, int>> waiting;
     const auto add = [&](const Parcel& parcel, int count) {

@@ -1,5 +1,5 @@
-// Lays an instance flat on the ground, whose height is in its last texel. A vertex with a third
-// coordinate in its pattern is of the patch of shade right under it.
+// Projects an instance onto the ground, whose height is in the instance's last texel. Vertices
+// whose third texture coordinate is 1 form the contact shadow directly below the instance.
 
 uniform samplerBuffer instances;
 uniform int texels_each;
@@ -20,7 +20,7 @@ void main() {
   shadow_place = place_in_shadow_map(point, vec3(0.0, 0.0, 1.0));
   gl_Position = gl_ModelViewProjectionMatrix * vec4(point, 1.0);
 
-  // What is there already is multiplied by these.
+  // The framebuffer's colour is multiplied by these outputs.
   shady = vec3(1.0 - 0.13 * is_underfoot);
   sunny = min(left_in_a_shadow(), shady);
 }

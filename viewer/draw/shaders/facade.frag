@@ -15,7 +15,7 @@ void main() {
   float has_windows = step(0.01, style.x) * step(0.0, ground_floor);
   vec2 reach = mix(vec2(style.x, 0.25), vec2(0.42, 0.33), is_shop);
 
-  // How much of the pixel each part covers. From afar, that is the part's share of the wall.
+  // Each feature's coverage of the pixel. From afar this tends to its fraction of the wall's area.
   vec2 inside = (reach - abs(offset)) * pixels + 0.5;
   vec2 blur = clamp(2.0 - 0.6 * pixels, 0.0, 1.0);
   vec2 glass = mix(clamp(inside, 0.0, 1.0), 2.0 * reach, blur);

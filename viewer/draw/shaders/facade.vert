@@ -1,6 +1,6 @@
-// The pattern counts bays and storeys, and then has half the width of a window, in bays, and what the
-// ground floor has: 0 for windows, 1 for shop windows and -1 for none. Each wall starts at another
-// number of bays, so that no two are lit alike.
+// The texture coordinates are: the position in bays and in storeys, half a window's width in bays,
+// and the ground floor's style (0 windows, 1 shop windows, -1 none). Each wall starts at a random
+// bay, so that walls differ in which windows are lit.
 
 out vec2 place;
 out float clarity;

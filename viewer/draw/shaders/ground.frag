@@ -1,11 +1,11 @@
-// The pattern is a position in metres, and how strong the joints between slabs and the mottling are.
+// `pattern` holds a position in metres, then the strengths of the slab joints and the mottling.
 
 in vec4 pattern;
 in vec3 sunny;
 in vec3 shady;
 in vec3 shadow_place;
 
-// Between -1 and 1, like a sine but cheaper.
+// A cheap approximation of a cosine, from -1 to 1.
 vec2 wave(vec2 turns) {
   vec2 ramp = abs(2.0 * fract(turns) - 1.0);
   return ramp * ramp * (6.0 - 4.0 * ramp) - 1.0;

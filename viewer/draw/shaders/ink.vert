@@ -1,4 +1,4 @@
-// For overlays, which are brought a little towards the eye so as to lie on top of the ground.
+// Draws overlays. Vertices are moved slightly towards the eye, to avoid z-fighting with the ground.
 
 out vec4 colour;
 out vec2 place;

@@ -1,5 +1,5 @@
-// Each instance has a run of texels. A vertex names the one where its bone's three rows start, and
-// the one with its colour.
+// Each instance has a run of texels. A vertex's texture coordinates are two offsets into that run:
+// the first of its bone's three matrix rows, and its colour.
 
 uniform samplerBuffer instances;
 uniform int texels_each;
@@ -19,7 +19,7 @@ void main() {
   shadow_place = place_in_shadow_map(point, vec3(0.0, 0.0, 0.5));
 
   vec3 colour = gl_Color.rgb * texelFetch(instances, first + int(gl_MultiTexCoord0.y)).rgb;
-  // Street lamps are not drawn, but people are seen by them.
+  // Street lamps are not drawn, but at night their light is added to people.
   vec3 ambient = from_the_sky(normal) * 1.1 + night * vec3(0.16, 0.13, 0.08);
   shady = through_the_air(lit(colour, ambient), gl_Position.w);
   sunny = through_the_air(lit(colour, ambient + from_the_sun(normal)), gl_Position.w);

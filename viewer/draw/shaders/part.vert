@@ -1,5 +1,5 @@
-// A part of an object. Its texels are three rows of a matrix, its colour, and then how far its
-// texture has moved and how much it glows. The pattern is a place in that texture.
+// Draws a part of an object. The instance's texels are three matrix rows, a colour, and then the
+// texture's scroll and the glow. The texture coordinates are ordinary UVs.
 uniform samplerBuffer instances;
 uniform int texels_each;
 
@@ -15,7 +15,7 @@ void main() {
   vec4 paint = texelFetch(instances, first + 3);
   vec4 finish = texelFetch(instances, first + 4);
   vec3 point = gl_Vertex * rows;
-  // What is stretched along an axis has its normals squeezed along it.
+  // Dividing by the squared scale keeps normals correct under non-uniform scaling.
   vec3 stretch = rows[0].xyz * rows[0].xyz + rows[1].xyz * rows[1].xyz + rows[2].xyz * rows[2].xyz;
   vec3 normal = normalize(vec4(gl_Normal / max(stretch, 1e-8), 0.0) * rows + vec3(0.0, 0.0, 1e-6));
 

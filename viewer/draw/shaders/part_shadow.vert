@@ -1,4 +1,4 @@
-// Lays a part flat on the ground, whose height ends its last texel.
+// Projects a part onto the ground, whose height is the w of the instance's last texel.
 
 uniform samplerBuffer instances;
 uniform int texels_each;
@@ -15,7 +15,7 @@ void main() {
   gl_Position = gl_ModelViewProjectionMatrix * vec4(point, 1.0);
   gl_ClipDistance[0] = cut_height - point.z;
 
-  // What is there already is multiplied by these.
+  // The framebuffer's colour is multiplied by these outputs.
   shady = vec3(1.0);
   sunny = left_in_a_shadow();
 }

@@ -1,4 +1,4 @@
-// Somebody far off, as one point. The pattern has the colour of their legs, and their height.
+// Draws a distant person as one point. The texture coordinates hold leg colour and height.
 
 uniform float focal_length;
 
@@ -19,7 +19,7 @@ void main() {
   vec3 light = skylight + 0.6 * sunlight + night * vec3(0.3, 0.25, 0.15);
   top = through_the_air(lit(gl_Color.rgb, light), depth);
   legs = pixels > 3.0 ? through_the_air(lit(gl_MultiTexCoord0.rgb, light), depth) : top;
-  // All of a point has one depth, so it is brought forwards to clear the ground.
+  // A point sprite has a single depth, so it is moved towards the eye to clear the ground.
   vec3 point = gl_Vertex.xyz + to_eye / depth * (0.5 * pixels / pixels_a_metre);
   gl_Position = gl_ModelViewProjectionMatrix * vec4(point, 1.0);
 }

@@ -1,4 +1,4 @@
-// For what no shadow falls on.
+// Shades surfaces that receive no shadows.
 
 in vec3 sunny;
 

@@ -1,4 +1,4 @@
-// All light is worked out here, since in software a pixel costs far more than a vertex does.
+// Lighting is per vertex, because in software rendering pixels cost far more than vertices.
 
 out vec4 pattern;
 out vec3 sunny;
@@ -11,7 +11,7 @@ void main() {
   pattern = gl_MultiTexCoord0;
   shadow_place = place_in_shadow_map(gl_Vertex.xyz, gl_Normal);
 
-  // What the opacity lacks mirrors the sky.
+  // An alpha below 1 makes the surface reflect the sky, as water does.
   vec3 mirrored = (1.0 - gl_Color.a) * 0.5 * (zenith + horizon);
   vec3 colour = gl_Color.a * gl_Color.rgb;
   vec3 ambient = from_the_sky(gl_Normal);

@@ -1,4 +1,4 @@
-// Its three handles often lie at one number, so each has a lane of its own.
+// The slider's three handles often have the same value, so each has a lane of its own.
 
 #include "viewer/studio/editors/views.h"
 
@@ -49,7 +49,7 @@ std::optional<Nudge> attribute_slider(Widgets& widgets, const std::string& name,
   }
   list.AddCircleFilled({x_of(attribute.value), top + track / 2}, 7,
                        paint(attribute.is_pressing() ? 0xe0623d : 0x9be3b3));
-  // The words keep clear of the value.
+  // The label is placed so that it does not cover the value's handle.
   const std::string words = fmt::format("{} {:.2f}", name, attribute.value);
   const bool is_low = attribute.value - least < range / 2;
   widgets.write(list,

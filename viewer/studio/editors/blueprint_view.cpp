@@ -5,13 +5,13 @@
 namespace throng::studio {
 namespace {
 
-/// A blueprint's key for parts of that sort. Empty for a sort that it cannot hold.
+/// Returns the blueprint key that lists parts of this type, or "" if there is no such key.
 std::string list_for(Sort sort) {
   if (!is_of_a_mind(sort) || sort == Sort::blueprint) return "";
   return fmt::format("{}{}", name_of(sort), sort == Sort::process ? "es" : "s");
 }
 
-/// Its rows lie one below another, and each wraps round.
+/// Draws a Diagram with its rows stacked vertically. A row that is too wide wraps.
 class DiagramView {
  public:
   DiagramView(const Sheet& sheet, const Diagram& diagram)
@@ -55,7 +55,7 @@ class DiagramView {
   static constexpr Vec2 padding{6, 2};
   static constexpr std::size_t few_arrows = 6;
 
-  /// Returns where it ends.
+  /// Returns the y of the diagram's bottom edge.
   float lay_out(Vec2 corner, float width) {
     constexpr float between_boxes = 5, between_rows = 24, names = 84;
     const float height = ImGui::GetTextLineHeight() + 2 * padding.y;
@@ -105,7 +105,7 @@ class DiagramView {
     list_.AddTriangleFilled(to_imgui(to), {to.x - 3.5F, to.y - 6}, {to.x + 3.5F, to.y - 6}, colour);
   }
 
-  /// All that lead into one box share a label.
+  /// All arrows into one box share a label.
   void label_arrows() const {
     std::map<Diagram::Box, std::set<std::string>> labels;
     for (const auto& [arrow, attributes] : diagram_.arrows) {
@@ -133,7 +133,7 @@ class DiagramView {
 void export_diagram(const Sheet& sheet, const Diagram& diagram) {
   const std::string name = sheet.item.name + ".dot";
   const Path path = sheet.desk.project.folder.root() / name;
-  // It may have been worked on since it was exported.
+  // An existing file with other contents is kept, because the user may have edited it.
   Path free = path;
   for (int number = 2; std::filesystem::exists(free) && read_file(free) != diagram.as_dot();
        ++number) {

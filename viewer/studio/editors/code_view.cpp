@@ -1,5 +1,5 @@
-// A file as text. ImGui's field does the editing in invisible letters, and these are drawn over it
-// in colour.
+// The text editor. ImGui's text field does the editing with transparent text, and the highlighted
+// text is drawn over it.
 
 #include <imgui.h>
 #include <imgui_internal.h>
@@ -43,8 +43,8 @@ class CodeView {
   }
 
  private:
-  /// The field keeps a text of its own while it is active, which must give way to an undo and to a
-  /// change from outside.
+  /// An active ImGui field keeps its own copy of the text, which must be replaced after an undo or
+  /// an external change.
   void follow(ImGuiInputTextCallbackData& field) {
     if (is_stale_) {
       const int cursor = field.CursorPos;
@@ -62,7 +62,7 @@ class CodeView {
     editor_.typed = text_;
     ImGui::PushStyleColor(ImGuiCol_Text, 0);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, paint(ink::well));
-    // Escape would take back all that was typed since the click.
+    // Escape only drops the focus. ImGui would also revert all typing since the field was clicked.
     const bool is_escaping = ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (is_escaping && ImGui::GetActiveID() == ImGui::GetID(code_label)) ImGui::ClearActiveID();
     ImGui::InputTextMultiline(
@@ -116,7 +116,7 @@ class CodeView {
     const std::string_view text = editor_.typed;
     const float height = ImGui::GetFontSize();
 
-    ImGui::BeginChild(code_label);  // The field's own window, once more.
+    ImGui::BeginChild(code_label);  // Reopens the text field's child window.
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const Box room{from_imgui(list.GetClipRectMin()), from_imgui(list.GetClipRectMax())};
     Vec2 corner = from_imgui(ImGui::GetWindowPos()) + Vec2{gutter - shift, 4 - ImGui::GetScrollY()};
@@ -174,7 +174,7 @@ class CodeView {
 }  // namespace
 
 void show_code(const Sheet& sheet, const std::string& path, Language language) {
-  // Each of the two pages has a field of its own.
+  // The file page and the script page need separate ImGui ids.
   ImGui::PushID(static_cast<int>(language));
   CodeView(sheet, path, language).show();
   ImGui::PopID();

@@ -1,4 +1,4 @@
-// A schedule on a day's timeline. Each entry has a lane, in which it lasts until the next.
+// A schedule on a 24-hour timeline. Each entry has a lane, with a bar that lasts until the next.
 
 #include "base/text.h"
 #include "viewer/studio/editors/views.h"
@@ -10,7 +10,7 @@ namespace {
 constexpr int minutes_a_day = 24 * 60;
 constexpr float lane_height = 20;
 
-/// Nothing for what the editor shows as a fault.
+/// Returns nullopt for a missing or invalid value. The editor reports the error elsewhere.
 std::optional<int> minutes_in(const Node& node, bool is_time_of_day) try {
   if (!node) return std::nullopt;
   if (node.type == Node::Type::number)
@@ -56,7 +56,7 @@ class DayView {
     return left_ + width_ * static_cast<float>(minute) / minutes_a_day;
   }
 
-  /// To a quarter of an hour.
+  /// Rounds to a quarter of an hour.
   int minute_at_the_mouse() const {
     constexpr int step = 15;
     const float share = std::clamp((ImGui::GetMousePos().x - left_) / width_, 0.0F, 1.0F);
@@ -86,7 +86,7 @@ class DayView {
     int length = minutes_a_day;
     for (std::size_t other = 0; other < starts_.size(); ++other) {
       const int until = (starts_[other] - starts_[index] + minutes_a_day) % minutes_a_day;
-      // One that ends, or that only some keep, leaves this one in force.
+      // An entry that has a duration, or that only some people follow, does not end this one.
       if (until > 0 && !entries_[other]["lasts"] && !entries_[other]["share"])
         length = std::min(length, until);
     }

@@ -1,4 +1,4 @@
-// An editor's frame: its title, its pages, and what is wrong with its item.
+// An editor's pane: its title, its tabs, and its item's validation error.
 
 #include "viewer/studio/editors/views.h"
 
@@ -55,7 +55,7 @@ void show_page(const Sheet& sheet) {
       sheet.desk.catalogue().text_of(item.script) != nullptr)
     return show_code(sheet, item.script, Language::lua);
   if (sheet.editor.page == Editor::Page::file || !item.document) {
-    // It stays there once the text is mended.
+    // The editor stays on the file page after a syntax error has been fixed.
     sheet.editor.page = Editor::Page::file;
     return show_code(sheet, item.path, item.sort == Sort::rules ? Language::rules : Language::toml);
   }
@@ -77,7 +77,7 @@ void show_editor(Desk& desk, Editor& editor, const Box& box) {
     show_title(sheet);
     offer_pages(sheet);
     ImGui::Separator();
-    // The room for a problem is always kept, so that nothing moves under the mouse.
+    // Space for an error is always reserved, so that controls do not move under the mouse.
     ImGui::BeginChild("page", {0, -3.4F * ImGui::GetTextLineHeightWithSpacing()});
     show_page(sheet);
     ImGui::EndChild();

@@ -1,4 +1,4 @@
-// The fields of a form. Each is a line of text, with a list to pick from where there is one.
+// The fields of a form. Each is a line of text, with a menu if the key has suggestions.
 
 #include "base/text.h"
 #include "viewer/studio/editors/views.h"
@@ -60,7 +60,7 @@ class Field {
     return takes_any_value() || is_bracketed ? spelt_as_typed(typed) : spelt_text(typed);
   }
 
-  /// What would be typed for it.
+  /// Returns the text that the user would type to get this value.
   std::string shown(const Node& node) const {
     if (!node) return "";
     if (node.spelling != Node::Spelling::value) return "(a table: see the file)";
@@ -119,7 +119,7 @@ class Field {
     put(address_, fmt::format("#{:02x}{:02x}{:02x}", byte(0), byte(1), byte(2)));
   }
 
-  /// With one more field, for the next entry.
+  /// Shows a field for each entry, and an empty field for adding one.
   void show_list() const {
     const std::span entries = node_.entries();
     for (std::size_t index = 0; index < entries.size(); ++index) {

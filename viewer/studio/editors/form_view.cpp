@@ -1,4 +1,4 @@
-// A file's tables as a form, of which one entry at a time is unfolded.
+// Shows a file's tables as a form, in which one entry at a time is expanded.
 
 #include "base/text.h"
 #include "viewer/studio/editors/views.h"
@@ -9,7 +9,7 @@ namespace {
 
 constexpr float indent = 10;
 
-/// Its name, or else its first values.
+/// Returns the entry's name or, if it has none, its first two values.
 std::string title_of(const Node& entry, const Document& document) {
   if (entry["name"]) return entry["name"].text;
   std::vector<std::string> values;
@@ -62,7 +62,7 @@ class FormView {
            std::ranges::equal(address, std::span(editor_.chosen).first(address.size()));
   }
 
-  /// Leaves room for one key at its end. Returns whether it is unfolded.
+  /// Leaves room for one icon button at the right. Returns whether the entry is expanded.
   bool heading(const Address& address, const std::string& words, Rgb colour) {
     const bool was_unfolded = is_unfolded(address);
     if (widgets_.row("fold", (was_unfolded ? "▾ " : "▸ ") + words, editor_.chosen == address,
@@ -108,7 +108,7 @@ class FormView {
     ImGui::Unindent(indent);
   }
 
-  /// One that names others of the file starts with the first of those.
+  /// A pinned key that refers to another list in the file starts with that list's first entry.
   Address add_new(Document& file, const Key& key, const Address& list) const {
     const Form& form = form_named(key.details.front());
     Document::Fields fields = form.first_fields;

@@ -1,4 +1,4 @@
-// What an editor is made of. Each part is in a file of its own.
+// The views that make up an editor. Each is implemented in a file of its own.
 #pragma once
 
 #include "agentlib/mind/library/parts.h"
@@ -8,7 +8,7 @@
 
 namespace throng::studio {
 
-/// One item in its editor, for one frame.
+/// An item and its editor, valid for one frame.
 struct Sheet {
   Desk& desk;
   Editor& editor;
@@ -18,35 +18,35 @@ struct Sheet {
   const Node& at(const Address& address) const { return item.root().at(address); }
 };
 
-/// Left of each field.
+/// The width of the label to the left of each field, in pixels.
 inline constexpr float label_width = 96;
 
 void show_editor(Desk& desk, Editor& editor, const Box& box);
 
-/// These two need the item to have a document.
+/// For `show_form` and `show_field`, the item must have a document.
 void show_form(const Sheet& sheet);
-/// A key that holds no tables, of the table at that address.
+/// Shows one key of the table at `table`. The key's type must not be `table`.
 void show_field(const Sheet& sheet, const Key& key, const Address& table);
 
-/// `path` is the item's file or its script.
+/// `path` is either the item's own file or its script.
 void show_code(const Sheet& sheet, const std::string& path, Language language);
 
-/// Its diagram, the weights of its processes, and its attributes.
+/// Shows a blueprint's diagram, the weights of its processes, and its attributes.
 void show_blueprint(const Sheet& sheet);
 
-/// The list at that address on a day's timeline.
+/// Shows the list at `schedule` on a 24-hour timeline.
 void show_day(const Sheet& sheet, const Address& schedule);
 
-/// In order of proto::Adjustment::Aspect, and as files call them.
+/// The keys that files use, in the order of proto::Adjustment::Aspect.
 inline constexpr std::array<const char*, 4> aspect_names{"value", "optimum", "tolerance", "weight"};
 
 struct Nudge {
-  /// A position in `aspect_names`.
+  /// An index into `aspect_names`.
   std::size_t aspect = 0;
   float number = 0;
 };
 
-/// One slider for an attribute's value, optimum and tolerance. Returns what is being dragged.
+/// One slider for an attribute's value, optimum and tolerance. Returns a change while dragged.
 std::optional<Nudge> attribute_slider(Widgets& widgets, const std::string& name,
                                       const mind::Attribute& attribute, float least, float most);
 

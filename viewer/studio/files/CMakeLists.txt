@@ -2,7 +2,7 @@ throng_embed(studio_forms forms.toml)
 throng_embed(studio_templates templates/*)
 throng_embed(script_manual ${PROJECT_SOURCE_DIR}/docs/scripts.md ${PROJECT_SOURCE_DIR}/docs/mind-scripts.md)
 
-# All of the studio that needs no window.
+# The parts of the studio that need no window.
 throng_library(studio_files
   SOURCES catalogue.cpp checks.cpp diagram.cpp document.cpp document_edits.cpp entries.cpp
           folder.cpp forms.cpp ground.cpp highlighting.cpp mentions.cpp modelling.cpp project.cpp

@@ -10,7 +10,7 @@
 namespace throng::studio {
 namespace {
 
-/// Each lies where its copy will, but in the stock's folder.
+/// The stock files by path. Each path is that of the user's copy, prefixed with `stock_folder`.
 const std::map<std::string, std::string>& stock_texts() {
   static const auto texts = [] {
     std::map<std::string, std::string> all;
@@ -31,7 +31,6 @@ const std::map<std::string, std::string>& stock_texts() {
   return texts;
 }
 
-/// The comment that a file opens with.
 std::string opening_comment(std::string_view text) {
   std::string comment;
   for (std::size_t at = 0; at < text.size() && text[at] == '#'; at = end_of_line(text, at)) {
@@ -46,7 +45,7 @@ bool has_a_key_of(const Node& root, Sort sort) {
   });
 }
 
-/// Nothing for TOML of another use, such as a clip.
+/// Returns nullopt for other kinds of TOML file, such as a clip.
 std::optional<Sort> sort_by_keys(const Node& root) {
   if (has_a_key_of(root, Sort::scenario)) return Sort::scenario;
   return has_a_key_of(root, Sort::object) ? std::optional(Sort::object) : std::nullopt;
@@ -116,7 +115,7 @@ void Catalogue::add(const std::string& path, const Catalogue* earlier) {
                         ? before->document
                         : std::make_shared<const Document>(text, path);
   } catch (const InputError&) {
-    // It stays in the library while it is being typed, and its editor shows the fault.
+    // An item with a syntax error stays in the library, and its editor shows the error.
     item.script = before != nullptr ? before->script : "";
   }
   std::optional<Sort> sort = sort_by_keys(item.root());

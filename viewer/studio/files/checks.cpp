@@ -53,7 +53,7 @@ const std::optional<Problem>& Checks::problem_of(const Item& item) const {
   try {
     if (is_new) read(item);
   } catch (const InputError& error) {
-    // The reader of rules names a file without its folder.
+    // The rule parser's errors name a file without its folder.
     const Path folder = item.sort == Sort::rules ? Path(item.path).parent_path() / "" : "";
     entry->second = problem_in(folder.string() + error.what(), catalogue_);
   }

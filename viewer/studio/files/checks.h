@@ -6,27 +6,27 @@
 
 namespace throng::studio {
 
-/// What one of Throng's readers has against a file.
+/// An error that one of Throng's parsers reports for a file.
 struct Problem {
-  /// Empty, and zero, if the message names none of the folder's.
+  /// `file` is empty and `line` is 0 if the message names no file in the catalogue.
   std::string file;
   std::size_t line = 0;
   std::string message;
 };
 
-/// From a message of the form `file:line: cause`.
+/// Parses a message of the form `file:line: cause`.
 Problem problem_in(const std::string& message, const Catalogue& catalogue);
 
-/// Reads items as a run would, each once and only when it is asked for.
+/// Validates items with the parsers that a run uses. Results are computed lazily and cached.
 class Checks {
  public:
-  /// Files that are no text are looked for under `root`.
+  /// Binary files, such as meshes, are read from under `root`.
   Checks(const Catalogue& catalogue, Path root) : catalogue_(catalogue), root_(std::move(root)) {}
 
-  /// A mind's part has that of any part, since none can run then. A scenario is only checked for
-  /// being TOML: the run says the rest.
+  /// An error in any mind part is reported for all of them, because no mind can then run. A
+  /// scenario is only checked for TOML syntax: the run reports its other errors.
   const std::optional<Problem>& problem_of(const Item& item) const;
-  // These two are null if there is a problem.
+  // `blueprint_of` and `kind_of` return null if the item has a problem.
   const mind::Blueprint* blueprint_of(const Item& item) const;
   const smartobjects::Kind* kind_of(const Item& item) const;
 

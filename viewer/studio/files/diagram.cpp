@@ -59,7 +59,7 @@ class Draughtsman {
     }
   }
 
-  /// Those that stand in for a schedule, an urge or a habit are no parts.
+  /// Demons without a file are generated for schedules, urges and habits, and are not shown.
   void add(const mind::Demon& demon) {
     if (demon.file.empty()) return;
     const Diagram::Box own{Row::demons, demon.name};
@@ -110,7 +110,7 @@ Diagram::Diagram(const mind::Blueprint& blueprint, const Catalogue& catalogue)
   }
 }
 
-// Graphviz escapes a quote and a backslash as TOML does.
+// `toml_string` suits Graphviz, which escapes quotes and backslashes in the same way.
 std::string Diagram::as_dot() const {
   constexpr std::array shapes{"ellipse", "box", "hexagon", "component", "plaintext"};
   const auto id_of = [](const Box& box) {

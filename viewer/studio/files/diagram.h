@@ -5,7 +5,7 @@
 
 namespace throng::studio {
 
-/// How a mind leads from what it senses to what it does.
+/// The data flow of a blueprint, from its generators to its actions.
 struct Diagram {
   enum class Row : std::uint8_t { generators, processes, demons, behaviours, actions };
   static constexpr std::array<std::string_view, 5> row_names{"generators", "processes", "demons",
@@ -23,23 +23,23 @@ struct Diagram {
     friend auto operator<=>(const Arrow&, const Arrow&) = default;
   };
 
-  /// `catalogue` has the scripts, whose calls are actions too.
+  /// `catalogue` supplies the behaviours' scripts, whose calls also count as actions.
   Diagram(const mind::Blueprint& blueprint, const Catalogue& catalogue);
 
-  /// For Graphviz.
+  /// Formats the diagram for Graphviz.
   std::string as_dot() const;
 
   std::string name;
   std::set<Box> boxes;
-  /// Each with the attributes that it passes through.
+  /// Each arrow maps to the names of the attributes that it passes through.
   std::map<Arrow, std::set<std::string>> arrows;
 };
 
-/// Nothing for actions.
+/// Returns nullopt for the row of actions, which are not items.
 std::optional<Sort> sort_in(Diagram::Row row);
 
-/// The most motivation that each process can give: the sum of weight times expected change, over
-/// the attributes of its strongest impulse.
+/// Returns the most motivation that each process can give: the sum of weight times expected change
+/// over the attributes of its strongest impulse.
 std::vector<std::pair<std::string, float>> process_weights(const mind::Blueprint& blueprint);
 
 }  // namespace throng::studio

@@ -17,7 +17,7 @@ class NodeReader {
     }
   }
 
-  /// `depth` counts the keys that lead to it.
+  /// `depth` is the number of keys on the path to `source`.
   Node read(const toml::node& source, std::size_t depth) {
     Node node;
     node.span.begin = node.span.end = depth == 0 ? 0 : offset_of(source.source().begin);
@@ -60,7 +60,7 @@ class NodeReader {
     std::ranges::sort(node.children, {}, [](const Node& any) { return any.span.begin; });
   }
 
-  /// Columns count letters. A long line is walked on from the last place that was asked for.
+  /// toml++ counts columns in code points. The scan resumes from the last call, for long lines.
   std::size_t offset_of(toml::source_position position) {
     if (position.line != last_.line || position.column < last_.column) {
       last_ = {position.line, 1};

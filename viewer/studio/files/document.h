@@ -11,7 +11,7 @@
 
 namespace throng::studio {
 
-/// The way from a document's top to something in it: keys, and positions in lists.
+/// The path from a document's root to a node, as keys and list indices.
 using Address = std::vector<std::variant<std::string, std::size_t>>;
 
 inline Address operator/(Address address, Address::value_type step) {
@@ -19,49 +19,48 @@ inline Address operator/(Address address, Address::value_type step) {
   return address;
 }
 
-/// A value or a table, and where it stands in the text. One that is missing is false, and has
-/// nothing in it.
+/// A TOML value or table, and its position in the text. A missing node converts to false and has no
+/// children.
 struct Node {
   enum class Type : std::uint8_t { none, text, number, flag, list, table };
-  /// A table is implied by a dotted key, or by the header of another that lies in it.
+  /// A table is `implied` if it is created only by a dotted key or by a sub-table's header.
   enum class Spelling : std::uint8_t { value, header, implied };
 
   Type type = Type::none;
   Spelling spelling = Spelling::value;
   std::string key;
   std::string text;
-  /// 1 for `true`.
+  /// A boolean is stored as 0 or 1.
   double number = 0;
   Span key_span;
-  /// Of a value. Anything else has only a beginning.
+  /// The bytes of a value. For a header or an implied table, only `begin` is meaningful.
   Span span;
-  /// In the order of the text.
+  /// In source order.
   std::vector<Node> children;
 
   explicit operator bool() const { return type != Type::none; }
   const Node& operator[](std::string_view name) const;
-  /// A list's, or else itself alone, as Throng's readers take it.
+  /// Returns a list's elements. Any other value counts as a list of one, as in Throng's parsers.
   std::span<const Node> entries() const;
   const Node& at(const Address& address) const;
   double number_or(double usual) const { return type == Type::number ? number : usual; }
 };
 
-/// A TOML file that is edited in its text, so that its comments, order and layout stay.
+/// A TOML file that is edited by splicing its text, which preserves comments, order and layout.
 class Document {
  public:
-  /// Keys, and their values as they are spelt.
+  /// Pairs of a key and a value's TOML source.
   using Fields = std::vector<std::pair<std::string, std::string>>;
 
-  /// `path` names it in errors. Throws InputError.
+  /// `path` is used in error messages. Throws InputError if the text is not valid TOML.
   explicit Document(std::string text, Path path = {});
 
   const std::string& text() const { return text_; }
   const Node& root() const { return root_; }
-  /// As a value stands in the text.
   std::string_view spelling_of(const Node& node) const { return node.span.of(text_); }
 
-  // These are in document_edits.cpp. Each makes what is missing on the way, and ends all references
-  // to nodes.
+  // Edits take values as TOML source, create any missing parents, and invalidate all references to
+  // nodes.
 
   void set(const Address& address, const std::string& value);
   void erase(const Address& address);

@@ -28,8 +28,8 @@ bool is_dotted(const Node& node, std::string_view text) {
          text[node.span.begin] != '[';
 }
 
-/// The value that ends last under a table's own header, or before any header. Null if there is
-/// none.
+/// Returns the last value directly under a table's header, or for the root, before the first
+/// header. Returns null if there is none.
 const Node* last_value_of(const Node& table, std::string_view text) {
   const Node* last = nullptr;
   for (const Node& child : table.children) {
@@ -41,7 +41,7 @@ const Node* last_value_of(const Node& table, std::string_view text) {
   return last;
 }
 
-/// After the last line of all that is in it.
+/// Returns the offset just after the last line of the node and its descendants.
 std::size_t end_of(const Node& node, std::string_view text) {
   std::size_t end = end_of_line(text, node.span.end);
   for (const Node& child : node.children) {
@@ -50,7 +50,7 @@ std::size_t end_of(const Node& node, std::string_view text) {
   return end;
 }
 
-/// With the comments right above it, unless they open the file.
+/// Includes the comment lines directly above the header, unless they are the file's first lines.
 std::size_t start_of_section(std::string_view text, std::size_t header) {
   std::size_t start = start_of_line(text, header);
   while (start > 0 && trim(line_at(text, start - 1)).starts_with('#')) {
@@ -59,7 +59,7 @@ std::size_t start_of_section(std::string_view text, std::size_t header) {
   return start == 0 ? start_of_line(text, header) : start;
 }
 
-/// The lines that something takes which is not within brackets, in no order.
+/// Collects, in no order, the lines of a node that is not inside an inline table or array.
 void list_lines_of(const Node& node, std::string_view text, std::vector<Span>& lines) {
   if (node.spelling == Spelling::value)
     return lines.push_back(
@@ -76,7 +76,7 @@ void list_lines_of(const Node& node, std::string_view text, std::vector<Span>& l
   }
 }
 
-/// Within brackets: it and a comma, or its lines if it has them to itself.
+/// The bytes to erase for an inline element: it and one comma, or its lines if it is alone there.
 Span room_of_item(const Node& item, const Node& container, std::string_view text) {
   const std::size_t begin = (container.type == Node::Type::table ? item.key_span : item.span).begin;
   std::size_t end = text.find_first_not_of(" \t", item.span.end);
@@ -192,7 +192,7 @@ void Document::add_table(const Address& list, const Fields& fields) {
   const Node& node = root_.at(list);
   if (node && node.spelling == Spelling::value) return add_value(list, as_value);
   const Node& parent = root_.at(parent_of(list));
-  // A header could not say which entry it belongs to.
+  // A list inside an entry of another list is written inline: a header cannot name the entry.
   if (!node && std::ranges::any_of(list, [](const auto& step) { return step.index() == 1; }))
     return set(list, parent.spelling == Spelling::value ? "[" + as_value + "]"
                                                         : "[\n  " + as_value + ",\n]");
@@ -202,7 +202,7 @@ void Document::add_table(const Address& list, const Fields& fields) {
     splice(header, fmt::format("[{}]", header.of(text_)));
     return add_table(list, fields);
   }
-  // It is spelt as those before it are, which may be in capitals.
+  // The header is copied from the previous entry, whose letter case may differ from the key's.
   const std::string header =
       node ? std::string(Span{node.children.back().span.begin,
                               end_of_value(text_, node.children.back().span.begin)}

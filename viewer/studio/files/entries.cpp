@@ -9,7 +9,7 @@
 namespace throng::studio {
 namespace {
 
-/// What a value becomes when an entry of that list is renamed. Nothing if it does not name that.
+/// Returns a value's new text after an entry of `list` is renamed, or nullopt if unaffected.
 std::optional<std::string> after_renaming(const Key& key, const Node& value,
                                           const std::string& list, const std::string& before,
                                           const std::string& after) {
@@ -61,7 +61,7 @@ void rename_entry(Document& document, const Form& form, const Address& entry,
     if (const auto text = after_renaming(*key, value, list, before, name))
       changes.emplace_back(address, *text);
   };
-  // Commands of one name run together, so the others keep their users.
+  // References change only if the name was unique. Commands may share a name, and run together.
   const auto namesakes = std::ranges::count_if(
       document.root()[list].entries(), [&](const Node& any) { return any["name"].text == before; });
   if (!before.empty() && namesakes == 1) for_each_value(document.root(), form, {}, follow);
@@ -95,7 +95,7 @@ std::string shifted(const std::string& spelling, double by) {
   const Node& value = parsed.root()["value"];
   if (value.type == Node::Type::number) return spelt_number(value.number + by);
   std::string_view sum = trim(value.text);
-  // A constant at its end takes the change, so that the sum does not grow with each.
+  // A trailing constant absorbs the offset, so that repeated edits do not lengthen the formula.
   const std::size_t sign = sum.find_last_of("+-");
   if (sign != std::string_view::npos && sign > 0) {
     const std::string_view rest = trim(sum.substr(0, sign));

@@ -1,4 +1,4 @@
-// Edits that know what the entries of a file mean.
+// Edits that depend on the meaning of a file's entries.
 #pragma once
 
 #include <array>
@@ -7,29 +7,29 @@
 
 namespace throng::studio {
 
-/// The stem if no entry has that name, and else the stem and a number.
+/// Returns `stem`, with a number appended if an entry of `list` already has that name.
 std::string free_name(const Node& list, const std::string& stem);
 
-/// Adds one to a list, with those fields or else what its form gives a new one. Its name is made
-/// unique. Returns its address.
+/// Appends an entry to a list, with `fields` or else the form's defaults, and makes its name
+/// unique. Returns the new entry's path.
 Address add_entry(Document& document, const Address& list, const Form& form,
                   Document::Fields fields = {});
 
-/// Gives an entry of a list at the file's top another name, and has all in the file follow that
-/// names it. `form` is the whole file's.
+/// Renames an entry of a top-level list, and updates the references to it in the same file. `form`
+/// is the form of the whole file.
 void rename_entry(Document& document, const Form& form, const Address& entry,
                   const std::string& name);
 
-/// A point's coordinates, as they are spelt.
+/// The TOML source of a point's x, y and z.
 using Axes = std::array<std::string, 3>;
 
-/// `key` decides what one number alone, or none, stands for.
+/// `key` decides how a single number, or a missing value, expands to three axes.
 Axes axes_at(const Document& document, const Address& table, const std::string& key);
 std::string spelt_point(const Axes& axes, std::size_t count);
-/// A number or a sum of settings, with that much added.
+/// Adds `by` to the TOML source of a number or of a formula over settings.
 std::string shifted(const std::string& spelling, double by);
 
-/// Connects an output to an input, or parts them if they are connected. Each is `object.port`.
+/// Connects an output to an input, or disconnects them if connected. Each is `object.port`.
 void toggle_wire(Document& scenario, const std::string& from, const std::string& to);
 
 }  // namespace throng::studio

@@ -17,7 +17,7 @@ bool is_edited_here(const Path& path) {
   return extension == ".toml" || extension == ".lua" || extension == ".rules";
 }
 
-/// With the byte order mark and the line ends that the file had.
+/// Encodes `text` with the byte order mark and the line endings that `earlier` has.
 std::string encoded_like(const std::string& text, std::string_view earlier) {
   std::string bytes(earlier.starts_with(byte_order_mark) ? byte_order_mark : "");
   const bool has_returns = earlier.find('\r') != std::string_view::npos;
@@ -106,7 +106,7 @@ bool Folder::is_saved() const {
   return std::ranges::all_of(files_, [](const auto& any) { return any.second.is_saved; });
 }
 
-// New files come first and removals last, so that a rename which is cut short loses nothing.
+// New files are written first and removals done last, so that an interrupted rename loses nothing.
 void Folder::save() {
   const auto turn_of = [](const TextFile& file) { return !file.on_disk ? 0 : file.text ? 1 : 2; };
   bool has_failed = false;

@@ -10,45 +10,45 @@
 
 namespace throng::studio {
 
-/// The text files of a folder, as they are being edited, with the history of that. Paths are
-/// relative to it. Somebody else may change the files meanwhile, and theirs is never written over.
+/// The text files of a folder, with unsaved edits and an undo history. Paths are relative to the
+/// folder. Other programs may change the files, and their changes are never overwritten.
 class Folder {
  public:
-  /// By path. Nothing stands for a file that is not there.
+  /// File contents by path. nullopt means that the file does not exist.
   using Texts = std::map<std::string, std::optional<std::string>>;
 
   static constexpr std::size_t most_entries = 20'000;
   static constexpr std::uint64_t largest_file = 8 << 20;
 
-  /// Throws InputError if it is no folder, or has too much in it.
+  /// Throws InputError if `root` is not a folder, or holds more than `max_entries` files.
   explicit Folder(const Path& root);
 
   const Path& root() const { return root_; }
   std::vector<std::string> paths() const;
-  /// In UTF-8 and with `\n`, however it was saved. Null if there is no such file.
+  /// Returns UTF-8 with `\n` line endings, whatever is on disk, or null if there is no such file.
   const std::string* text_of(const std::string& path) const;
-  /// The files that are not text, such as meshes and maps.
+  /// The paths of the files that the studio does not edit, such as meshes and maps.
   const std::set<std::string>& assets() const { return assets_; }
-  /// Counts changes of any kind.
+  /// Increases with every change, whether it was made here or outside.
   std::uint64_t version() const { return version_; }
 
-  /// One step of the history. Those with one label make one, until `end_step`.
+  /// Records an undo step. Successive changes with the same label merge, until `end_step`.
   void change(const std::string& label, const Texts& texts);
   void end_step() { is_step_open_ = false; }
-  /// Adds what has to follow from the last step to that step.
+  /// Adds follow-up changes to the last undo step.
   void amend(const Texts& texts);
-  /// Empty if there is nothing to take back, or to do again.
+  /// These return the step's label, or an empty string if there is no step.
   std::string next_undo() const { return done_.empty() ? "" : done_.back().label; }
   std::string next_redo() const { return undone_.empty() ? "" : undone_.back().label; }
   void undo() { go_back(done_, undone_); }
   void redo() { go_back(undone_, done_); }
 
   bool is_saved() const;
-  /// Each file whole or not at all. What cannot be written is tried again by the next call.
+  /// Writes each changed file atomically. The next call retries the files that failed.
   void save();
-  /// Takes in what others have changed.
+  /// Reads the files that other programs have changed.
   void look_outside();
-  /// What the user should be told.
+  /// Returns and clears the pending messages for the user.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
  private:
@@ -58,7 +58,7 @@ class Folder {
     std::optional<std::string> on_disk;
     std::pair<std::filesystem::file_time_type, std::uint64_t> stamp;
     bool is_saved = true;
-    /// It is on the disk, but is no text that can be edited.
+    /// The file exists, but cannot be read as editable text.
     bool is_unreadable = false;
   };
   struct Step {
@@ -69,7 +69,7 @@ class Folder {
   std::set<std::string> survey();
   void put(const Texts& texts, Step& step);
   void go_back(std::vector<Step>& from, std::vector<Step>& to);
-  /// Returns whether the disk had something else than was thought.
+  /// Returns whether the file on disk differed from `file.on_disk`.
   bool take_from_disk(const std::string& path, TextFile& file);
   void write(const std::string& path, TextFile& file);
 

@@ -10,7 +10,7 @@
 namespace throng::studio {
 namespace {
 
-/// From `*many name process: help`.
+/// Parses a line of forms.toml, such as `*many name process: help`.
 Key key_from(const Node& line) {
   constexpr std::array<std::string_view, 14> types{"text",   "value",    "number", "flag", "point",
                                                    "colour", "choice",   "name",   "word", "own",

@@ -1,4 +1,4 @@
-// What the studio knows of the keys of each file. forms.toml lists them.
+// The schema of each type of file, which is loaded from forms.toml.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 namespace throng::studio {
 
 struct Key {
-  /// As forms.toml explains them.
+  /// The types are explained at the top of forms.toml.
   enum class Type : std::uint8_t {
     text,
     value,
@@ -28,31 +28,31 @@ struct Key {
 
   std::string name;
   Type type = Type::text;
-  /// What follows the type: choices, limits, a sort, or the name of a form.
+  /// The type's arguments: choices, limits, an item type, or the name of a form.
   std::vector<std::string> details;
   std::string help;
   bool is_list = false;
-  /// It is shown even where it is not set.
+  /// Whether the form shows the key even if the file does not set it.
   bool is_prominent = false;
 
-  /// For a word: it says where people go, rather than what they use.
+  /// For the type `word`: whether the value is a place to go to, rather than an object to use.
   bool names_a_place() const { return name.starts_with("go") || name == "choice"; }
 };
 
 struct Form {
   std::vector<Key> keys;
-  /// Those of a new entry.
+  /// The fields that a new entry starts with.
   Document::Fields first_fields;
 
-  /// Null if it has none of that name.
+  /// Returns null if the form has no such key.
   const Key* find(std::string_view name) const;
 };
 
-/// Each sort of file has one of its name.
+/// Each item type but `rules` has a form of the same name.
 const Form& form_named(std::string_view name);
 
-/// Visits each value in a table with its key, also within the tables in it, and each entry of a
-/// list by itself. The key is null for one that the form does not have.
+/// Visits each value in a table, recursing into sub-tables and visiting list elements singly. The
+/// FormKey is null for a key that the form does not define.
 void for_each_value(const Node& table, const Form& form, const Address& address,
                     const std::function<void(const Key*, const Node&, const Address&)>& visit);
 

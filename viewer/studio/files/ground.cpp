@@ -23,7 +23,7 @@ Ground Ground::box(Point corner, Point opposite) {
 Ground Ground::stroke(const std::vector<Point>& line, double radius) {
   const Ground start(line.front(), Region());
   const auto width = static_cast<float>(radius);
-  // A line needs two points, even for a dab.
+  // The extra point gives a single click the two points that a line needs.
   Line points{{width / 100, 0}};
   for (const Point point : line) {
     points.push_back(start.inside(point));

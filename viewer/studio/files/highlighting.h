@@ -9,7 +9,7 @@ namespace throng::studio {
 
 enum class Language : std::uint8_t { toml, lua, rules };
 
-/// A piece of a line that has a colour of its own.
+/// A part of a line that is highlighted in one colour.
 struct Token {
   enum class Kind : std::uint8_t { comment, text, number, keyword, call };
 
@@ -17,13 +17,13 @@ struct Token {
   Span span;
 };
 
-/// In order. Each line is read by itself, so a text or a comment of several is not seen as one.
+/// Returns the tokens in order. Multi-line strings and comments are not recognised as such.
 std::vector<Token> tokens_in(std::string_view line, Language language);
 
-/// Those of a sentence in that part of a text, up to any comment.
+/// Splits a sentence within `text` into words, stopping at a comment.
 std::vector<Span> words_in(std::string_view text, Span sentence);
 
-/// The name that lies at that position, or ends there.
+/// Returns the identifier that contains `position` or ends there.
 std::string_view word_at(std::string_view text, std::size_t position);
 
 }  // namespace throng::studio

@@ -1,4 +1,4 @@
-// How the names in an item's files are found: by their keys, in its script, and in sentences.
+// Finds an item's references to other items: in TOML values, in its script and in sentences.
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ class MentionFinder {
     }
   }
 
-  /// Where those letters first stand within that span.
+  /// Records a reference at the first occurrence of `letters` in the span `within`.
   void note(const Item* other, std::string_view letters, Span within, bool is_spaced = false) {
     if (other == nullptr) return;
     const std::size_t at =
@@ -89,7 +89,7 @@ class MentionFinder {
     }
   }
 
-  /// A map's places can be called like a kind of building, so that must be known to stand here.
+  /// A place on a map may share a building kind's name, so the kind must be known to be placed.
   bool is_a_place_here(const Item& kind) const {
     if (!kind.root()["building"] || kind.root()["building"]["kind"]) return false;
     if (item_.sort != Sort::scenario) return !Catalogue::is_in_stock(kind.sort, kind.name);
@@ -133,7 +133,7 @@ class MentionFinder {
     }
   }
 
-  /// The most words from the first on that are a name.
+  /// Records the longest run of words, from the first one on, that is an item's name.
   void note_longest(Sort sort, std::span<const Span> words) {
     constexpr std::size_t most_words = 6;
     for (std::size_t count = std::min(words.size(), most_words); count > 0; --count) {
@@ -143,7 +143,7 @@ class MentionFinder {
     }
   }
 
-  /// As a blueprint's assembly reads a script, and also the objects that it asks for.
+  /// Finds the references that blueprint assembly finds in a script, and also object kinds.
   void look_in_script(Span line) {
     constexpr std::string_view handler = "on_";
     if (!is_of_a_mind(item_.sort)) return;

@@ -8,7 +8,7 @@ namespace {
 
 using smartobjects::Kind;
 
-/// Of its parts' shapes, as if none were turned.
+/// Returns the bounding box of the kind's parts on the ground, ignoring their rotations.
 Box outline_of(const Kind& kind) {
   const smartobjects::Values values = kind.initial_values();
   std::vector<Vec2> pivots;
@@ -62,7 +62,7 @@ std::string trial_scenario(const Item& item, const Kind& kind, const Project& pr
     scenario.add_value({"run", needed->sort == Sort::object ? "objects" : "minds"},
                        spelt_text((project.folder.root() / needed->path).string()));
   }
-  // In large steps, since other ground takes a restart.
+  // The ground's size changes in large steps, because each change needs a restart.
   constexpr float step = 10;
   const float half = step * std::ceil((reach_of(kind) + 6) / step);
   scenario.set(
@@ -102,7 +102,7 @@ void add_plan(const Item& item, const Kind& kind, Use use, Project& project) {
     }
     document.add_table({"behaviour"}, behaviour);
   };
-  // These are one step, since they have one label.
+  // The two edits form one undo step, because they have the same label.
   project.edit(item, "a plan", describe);
   project.add_to_script(item, "a plan", plan_for(kind, name, use));
 }
@@ -113,7 +113,7 @@ void take_look(Document& document, const Item& other, const Kind& others_kind) {
   for (std::size_t index = 0; index < others_kind.parts.size(); ++index) {
     const smartobjects::Part& part = others_kind.parts[index];
     const Node& table = other.root().at({"part", index});
-    // What depends on the other's settings and states is fixed as it is at first.
+    // Formulas over the other kind's settings and states are replaced by their initial values.
     const std::map<std::string, const smartobjects::Measures*> measured{
         {"at", &part.at}, {"centre", &part.centre}, {"size", &part.size}};
     const bool is_seen = part.when.holds(values) && part.mesh.empty() && !table["message"];

@@ -5,7 +5,7 @@
 namespace throng::studio {
 namespace {
 
-/// The folders that the studio puts new things in.
+/// Returns the sub-folder in which new items of this type are created.
 std::string folder_for(Sort sort) {
   return is_of_a_mind(sort)     ? "minds"
          : sort == Sort::object ? "objects"
@@ -20,7 +20,7 @@ std::string template_named(const std::string& file) {
   return templates.at(file);
 }
 
-/// It must do in a file's name, in quotes, and after `on_` in Lua.
+/// The name must be valid in a file name, inside quotes, and after `on_` in Lua.
 std::string tidy_name(std::string_view typed) {
   constexpr std::size_t longest = 64;
   std::string name(trim(typed));
@@ -33,7 +33,7 @@ std::string tidy_name(std::string_view typed) {
   return name;
 }
 
-/// `key` is `minds` or `objects`, which is also the folder where the studio puts those.
+/// `key` is `minds` or `objects`, which is also the name of the studio's folder for such items.
 void enlist_in(Document& document, const Item& scenario, const std::string& key,
                const Catalogue& catalogue) {
   const Address address{"run", key};
@@ -57,7 +57,7 @@ void enlist_in(Document& document, const Item& scenario, const std::string& key,
     for (std::size_t index = 0; index < count(); ++index) {
       is_listed = is_listed || holds(listed(index), item);
     }
-    // Any other folder may hold files of other sorts too.
+    // Items outside that folder are listed singly, since their folders may hold other types.
     if (!is_listed)
       document.add_value(address,
                          spelt_text(path_for(scenario.path, holds(key, item) ? key : item.path)));
@@ -157,7 +157,7 @@ void Project::copy_to(const Item& item, const std::string& path, bool with_scrip
     texts[script] = text_of(item.script, texts);
     document.set({"script"}, spelt_text(path_for(path, script)));
   }
-  // Such a generator listens for whatever has its name, unless it says what.
+  // Such a generator listens for its own name by default, so the copy gets the old name as `what`.
   const std::string senses = fold(item.root()["senses"].text);
   if ((senses == "events" || senses == "messages") && !item.root()["what"] &&
       name_in(path) != item.name)
@@ -203,7 +203,7 @@ std::string Project::rename(const Item& item, std::string_view name) {
   Folder::Texts texts;
   std::set<std::pair<std::string, std::size_t>> followed;
   for (const auto& [by, of, file, span, is_spaced] : mentions) {
-    // A blueprint that is like its own name means the stock one.
+    // A blueprint that is `like` its own name refers to the stock blueprint, so that name stays.
     const bool stays = of != &item || is_stock(file) || span.end == 0 ||
                        (by == &item && item.sort == Sort::blueprint);
     if (stays || !followed.emplace(file, span.begin).second) continue;

@@ -11,7 +11,7 @@
 namespace throng::studio {
 namespace {
 
-/// Without its backticks, and with only the words of its links.
+/// Strips backticks and link targets from a cell of a Markdown table.
 std::string without_markup(std::string_view cell) {
   std::string plain(trim(cell));
   for (std::size_t link = 0; (link = plain.find("](")) != std::string::npos;) {

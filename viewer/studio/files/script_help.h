@@ -5,19 +5,19 @@
 
 namespace throng::studio {
 
-/// A row of one of the manual's tables.
+/// A row of one of the manual's tables of script calls.
 struct Help {
-  /// Such as `say(text, [seconds])`. There may be several.
+  /// One or more signatures, such as `say(text, [seconds])`.
   std::string calls;
   std::string meaning;
 
   bool explains(std::string_view name) const;
 };
 
-/// All that the scripts of minds, or else of objects, can call or are called by.
+/// Returns help on all calls and callbacks of mind scripts, or else of object scripts.
 const std::vector<Help>& script_help(bool is_for_minds);
 
-/// What a rule's sentence can go on with after that start.
+/// Lists the words that may follow `start` in a rule.
 std::string rule_help(std::string_view start);
 
 }  // namespace throng::studio

@@ -59,7 +59,7 @@ Names files_for(const std::string& what, const Item& item, const Folder& folder)
   return names;
 }
 
-/// That of the object which the table places, if the key is its settings.
+/// If `key` is `settings`, returns the kind of the object that `table` places. Otherwise null.
 const Item* kind_set_by(const Key& key, const Item& item, const Node& table,
                         const Catalogue& catalogue) {
   return key.name == "settings" ? catalogue.find(Sort::object, table["kind"].text, item.path)

@@ -5,14 +5,14 @@
 
 namespace throng::studio {
 
-/// Whether there can be any for that key.
+/// Whether the key's type ever has suggestions.
 bool has_suggestions(const Key& key);
 
-/// What the key could be in that table of the item. For a map, they are its keys.
+/// Returns possible values for `key` in one of the item's tables. For a map, returns its keys.
 std::vector<std::string> suggestions_for(const Key& key, const Item& item, const Node& table,
                                          const Project& project);
 
-/// As it is spelt, for a key that is added to such a map.
+/// Returns the TOML source of the initial value for a `key` that is added to `map`.
 std::string first_value_for(const Key& map, const std::string& key, const Item& item,
                             const Node& table, const Project& project);
 

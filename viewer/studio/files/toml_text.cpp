@@ -13,7 +13,7 @@ constexpr std::string_view bare_letters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
 constexpr std::size_t curly_quote_size = 3;
 
-/// The straight form of the quote that is there, or zero.
+/// Returns the quote at `at`, with a curly quote made straight, or 0 if there is none.
 char quote_at(std::string_view text, std::size_t at) {
   const char first =
       text[at] == '\xe2' ? straighten(text.substr(at, curly_quote_size)).front() : text[at];

@@ -1,4 +1,4 @@
-// TOML as it is spelt. toml++ says where a value begins, and these find the rest.
+// Scans and formats TOML source. toml++ reports where values begin; these find where they end.
 #pragma once
 
 #include <string>
@@ -6,7 +6,7 @@
 
 namespace throng::studio {
 
-/// Bytes of a text.
+/// A range of bytes in a text.
 struct Span {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -15,23 +15,23 @@ struct Span {
 };
 
 std::size_t end_of_value(std::string_view text, std::size_t begin);
-/// Of one part of a dotted key.
+/// Returns the end of one part of a dotted key.
 std::size_t end_of_key(std::string_view text, std::size_t begin);
-/// Of the dotted key in the `[header]` that begins there.
+/// Counts the parts of the dotted key in the `[header]` that starts at `begin`.
 std::size_t count_header_parts(std::string_view text, std::size_t begin);
 
 std::size_t start_of_line(std::string_view text, std::size_t at);
-/// After its line feed, if it has one.
+/// Returns the offset after the line feed, or the text's size if there is none.
 std::size_t end_of_line(std::string_view text, std::size_t at);
 
-/// Whether two keys are the same to Throng, which minds neither letter case nor `-` and `_`.
+/// Compares keys as Throng does: ignoring letter case, and treating `-` and `_` alike.
 bool is_same_key(std::string_view a, std::string_view b);
 
 std::string spelt_text(std::string_view text);
-/// To four decimals.
+/// Rounds to four decimals.
 std::string spelt_number(double number);
 std::string spelt_key(std::string_view key);
-/// What somebody has typed into a field: as it is if that is a value, and else as a text.
+/// Returns a field's input unchanged if it is a TOML value, or else quoted as a string.
 std::string spelt_as_typed(std::string_view typed);
 
 }  // namespace throng::studio

@@ -1,5 +1,5 @@
-// The workshop's handles. They are drawn from the file, so they follow the mouse at once, and the
-// object in the run follows them.
+// The workshop's handles. They are drawn from the file, so they follow the mouse at once, while the
+// object in the run catches up later.
 
 #include "viewer/studio/stage/workshop.h"
 
@@ -21,7 +21,7 @@ Vec3 axis_of(const Matrixf& frame, std::size_t axis) {
   return {frame(row, 0), frame(row, 1), frame(row, 2)};
 }
 
-/// Degrees about x, y and z, in that order.
+/// Rotates about x, y and z in that order, by angles in degrees.
 Matrixf turned(const Vec3& degrees) {
   const Vec3 radians = degrees * viewer::degree;
   return Matrixf::rotate(radians.x(), Vec3(1, 0, 0), radians.y(), Vec3(0, 1, 0), radians.z(),
@@ -88,7 +88,7 @@ void Workshop::show_arrows(const Target& target, const Matrixf& frame, Rgb colou
   if (target.key != "at") sketch_.label(point, target.key, colour);
 }
 
-// Each ring turns with the angles after its own, as a gimbal does, so that it changes one number.
+// As in a gimbal, each ring turns with the later angles, so that dragging it changes one angle.
 void Workshop::show_rings(const Target& target, const Vec3& pivot, const Matrixf& outer) {
   const float reach = sketch_.upwards(pivot, handle_length).length();
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -98,7 +98,7 @@ void Workshop::show_rings(const Target& target, const Vec3& pivot, const Matrixf
     const Vec3 first = axis_of(frame, (axis + 1) % 3) * reach;
     const Vec3 second = axis_of(frame, (axis + 2) % 3) * reach;
     sketch_.ring(pivot, first, second, axis_colours.at(axis));
-    // Halfway between two axes, where no other ring passes.
+    // The handle lies halfway between two axes, where no other ring passes.
     const float half = std::sqrt(0.5F);
     drag(target, axis, pivot + (first + second) * half, (second - first) * (half * viewer::degree));
   }
@@ -145,14 +145,14 @@ void Workshop::work_on(const Item& item, const smartobjects::Kind& kind,
   sketch_.arrow(Vec3() * whole, Vec3(1.5F, 0, 0) * whole, ink::paper, 1);
   sketch_.label(Vec3(1.6F, 0, 0) * whole, "front", ink::dim);
 
-  // The pins come last, so that a handle gets the mouse where it covers one.
+  // Pins are added last, so that a handle gets the mouse where it covers a pin.
   std::vector<std::tuple<Address, std::string, Vec3, Rgb>> pins;
   std::vector<Matrixf> frames;
   for (std::size_t index = 0; index < kind.parts.size(); ++index) {
     const smartobjects::Part& part = kind.parts[index];
     const Matrixf outer = part.parent ? frames[*part.parent] : whole;
     frames.push_back(turned(vec3_of(part.turn)) * Matrixf::translate(point_of(part.at)) * outer);
-    // A building's walls are parts too, but have no such entry.
+    // A building's walls are parts too, but have no entry in the file.
     if (!item.root().at({"part", index})) continue;
     if (is_chosen({"part", index})) show_part(part, {"part", index}, outer);
     pins.emplace_back(Address{"part", index}, part.name, point_of(part.centre) * frames.back(),

@@ -1,4 +1,4 @@
-// What a scenario has on the map, and the handles that move, turn and connect that.
+// The markers of a scenario's entries on the map, and the handles that move, turn and wire them.
 
 #include "viewer/core/staging.h"
 #include "viewer/studio/files/entries.h"
@@ -13,13 +13,13 @@ std::optional<Point> point_in(const Node& node) {
 }
 
 struct Socket {
-  /// As in `lamp.switch`.
+  /// The object's and the port's names, as in `lamp.switch`.
   std::string name;
   Vec3 point;
   bool is_input = false;
 };
 
-/// Draws the wires on the way.
+/// Also draws the wires, unless the wiring overlay already shows them.
 std::vector<Socket> sockets_in(const viewer::Session& session, const Sketch& sketch) {
   constexpr int steps = 16;
   const viewer::Staging staging(session.feed.moment());
@@ -82,7 +82,7 @@ void MapTools::show_mark(const Mark& mark) {
                          std::ranges::equal(mark.entry, std::span(editor->chosen).first(2));
   const Rgb colour = is_chosen ? ink::marked : mark.colour;
   outline(mark.rings, colour);
-  // Above heads, so that whoever stands there can be clicked. A crowd often starts in a place.
+  // Pins are raised so that people stay clickable. A place's is higher, to clear a crowd's pin.
   const Vec3 foot = in_the_city(mark.pin);
   const Vec3 head =
       foot + sketch_.upwards(foot, std::get<std::string>(mark.entry[0]) == "place" ? 54 : 34);

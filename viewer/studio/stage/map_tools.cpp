@@ -1,4 +1,4 @@
-// The tools that add to a scenario.
+// The tools that add entries to a scenario.
 
 #include "viewer/studio/stage/map_tools.h"
 
@@ -47,7 +47,7 @@ Vec3 MapTools::in_the_city(Point point) const {
   return {static_cast<float>(point.x - origin.x), static_cast<float>(point.y - origin.y), height_};
 }
 
-/// To a decimetre.
+/// Rounds to 0.1 m.
 std::optional<Point> MapTools::pointed_at() const {
   const city::Origin& origin = session_->atlas->city().origin;
   const std::optional<Vec3> point = sketch_.pointed_at(height_);
@@ -125,7 +125,7 @@ void MapTools::finish_drawing() {
         {{"name", "\"somebody\""},
          {"positions", fmt::format("[[{}, {}]]", spelt_number(from.x), spelt_number(from.y))}});
   } else {
-    // Few enough to find room.
+    // The head count is kept low enough for everybody to find room.
     const double room = std::abs((to.x - from.x) * (to.y - from.y));
     add("crowd", "crowd",
         {{"name", "\"crowd\""},
@@ -148,7 +148,7 @@ void MapTools::add(const char* list, const char* form, Document::Fields fields) 
   });
 }
 
-// A name that is its kind's would be taken for the kind.
+// The name gets a prefix, because an object named after its kind would be taken for the kind.
 void MapTools::add_object(const std::string& kind, Point at, double heading) {
   Document::Fields fields{{"kind", spelt_text(kind)},
                           {"name", spelt_text("my_" + kind)},

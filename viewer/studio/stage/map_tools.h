@@ -6,12 +6,12 @@
 
 namespace throng::studio {
 
-/// Edits the running scenario on its map.
+/// The tools for editing the running scenario on its map.
 class MapTools {
  public:
   MapTools(Desk& desk, Sketch& sketch) : desk_(desk), sketch_(sketch) {}
 
-  /// Within the bar.
+  /// Call inside the viewport's bar.
   void show_buttons();
   /// The scenario must have a document.
   void work_on(const Item& scenario, const viewer::Session& session);
@@ -19,14 +19,14 @@ class MapTools {
  private:
   enum class Tool : std::uint8_t { select, crowd, place, object, paint, rub_out, wire };
 
-  /// An entry of the scenario that lies on the map.
+  /// An entry of the scenario that has a position on the map.
   struct Mark {
     Address entry;
     std::string name;
     Rgb colour = 0;
     Point pin;
     std::vector<std::vector<Point>> rings;
-    /// In degrees, for an object.
+    /// In degrees. Set only for an entry that has an `at` point, such as an object.
     std::optional<double> heading;
   };
 
@@ -35,7 +35,7 @@ class MapTools {
   void outline(const std::vector<std::vector<Point>>& rings, Rgb colour, Point shift = {}) const;
   Document::Fields on_this_level(Document::Fields fields) const;
 
-  // These are in map_marks.cpp.
+  // These are defined in map_markers.cpp.
 
   void find_marks();
   void show_mark(const Mark& mark);
@@ -56,14 +56,14 @@ class MapTools {
   std::string tag_ = "avoid";
   float brush_ = 2;
 
-  /// These hold for one frame.
+  /// `scenario_`, `session_` and `height_` are valid for one frame.
   const Item* scenario_ = nullptr;
   const viewer::Session* session_ = nullptr;
   float height_ = 0;
 
   std::shared_ptr<const Document> marked_;
   std::vector<Mark> marks_;
-  /// Where the mouse has been since the button went down.
+  /// The mouse's path on the ground since the button was pressed.
   std::vector<Point> stroke_;
 };
 

@@ -17,7 +17,7 @@ bool PersonPanel::watch(const viewer::Session& session) {
     awaited_.clear();
   }
   if (std::exchange(mind_, dossier->mind) == dossier->mind) return true;
-  // After a rewind, what came later is history no more.
+  // After a rewind, the samples of later ticks are dropped.
   std::erase_if(history_, [&](const Sample& any) { return any.tick >= tick_; });
   std::erase_if(awaited_, [&](const auto& any) {
     return std::abs(tick_ - any.second.second) > ticks_to_arrive;

@@ -9,23 +9,23 @@
 
 namespace throng::studio {
 
-/// The mind of whoever is selected, to watch and to meddle with.
+/// Shows the selected person's mind, and lets the user adjust its attributes.
 class PersonPanel {
  public:
   PersonPanel(Desk& desk, Sketch& sketch) : desk_(desk), sketch_(sketch) {}
 
-  /// Once in a frame. Returns whether somebody with a mind is selected.
+  /// Call once per frame. Returns whether a person with a mind is selected.
   bool watch(const viewer::Session& session);
-  // These two need such a person.
-  /// Within a pane.
+  // `show` and `draw_votes` require such a person.
+  /// Call inside a pane.
   void show(Production& production);
-  /// The candidate headings on the ground, each as long as its score.
+  /// Draws the candidate headings as arrows on the ground, with lengths that show their scores.
   void draw_votes(const viewer::Session& session) const;
 
  private:
   struct Sample {
     double tick = 0;
-    /// From 0 to 1, in the order of the attributes.
+    /// Each attribute's value as a fraction of its range.
     std::vector<float> shares;
   };
 
@@ -38,7 +38,7 @@ class PersonPanel {
   std::shared_ptr<const proto::Mind> mind_;
   double tick_ = 0;
   std::deque<Sample> history_;
-  /// By attribute and aspect, what was dragged and when. It is shown until the run has it.
+  /// Dragged values and their ticks, by attribute and aspect. Shown until the run has caught up.
   std::map<std::pair<std::string, std::size_t>, std::pair<float, double>> awaited_;
 };
 

@@ -18,7 +18,7 @@ void Sketch::begin(const viewer::Camera& camera) {
                        std::cos(camera.pitch)) /
         camera.focal_length();
   is_on_a_handle_ = false;
-  // Its handle may have gone while it was held.
+  // The grab is released here too, because its handle may have vanished during the drag.
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseReleased(ImGuiMouseButton_Left))
     held_.clear();
 }
@@ -100,7 +100,7 @@ bool Sketch::is_hovered(const Vec3& point) const {
 
 Sketch::Grip Sketch::grip_of(const std::string& name, bool is_under_the_mouse) {
   if (held_ == name) return ImGui::IsMouseDown(ImGuiMouseButton_Left) ? Grip::held : Grip::dropped;
-  // A drag of the camera that passes over it goes on.
+  // A camera drag that passes over a handle is not interrupted.
   const bool is_free =
       !ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   if (!held_.empty() || !is_under_the_mouse || !is_free) return Grip::none;

@@ -7,39 +7,39 @@ namespace throng::studio {
 
 using viewer::Vec3;
 
-/// Lines and handles over the city, and the mouse on those. Points are the city's.
+/// Draws lines and draggable handles over the city. Points are in world coordinates.
 class Sketch {
  public:
-  /// What the left button is doing with a handle.
+  /// The state of a left-button drag on a handle.
   enum class Grip : std::uint8_t { none, taken, held, dropped };
 
   explicit Sketch(Widgets& widgets) : widgets_(widgets) {}
 
-  /// Before anything else in a frame.
+  /// Call at the start of each frame.
   void begin(const viewer::Camera& camera);
-  /// Whether the left button is the sketch's, and not the camera's.
+  /// Whether the left button belongs to a handle rather than to the camera.
   bool has_the_mouse() const { return !held_.empty() || is_on_a_handle_; }
-  /// Whether the mouse is on the city, and no panel has it.
+  /// Whether the mouse is over the 3D view, and not over a panel.
   bool is_on_the_city() const;
   const viewer::Lens& lens() const { return *lens_; }
-  /// Where the mouse points at that height.
+  /// Returns the point under the mouse on the horizontal plane at `height`.
   std::optional<Vec3> pointed_at(float height) const;
-  /// From that point towards the top of the picture, by that many pixels.
+  /// Returns the world vector that moves `point` up the screen by `pixels`.
   Vec3 upwards(const Vec3& point, float pixels) const;
-  /// Whether it has moved since the button went down.
+  /// Whether the mouse has moved since the button was pressed.
   static bool is_a_drag();
 
   void line(const Vec3& from, const Vec3& to, Rgb colour, float thickness = 2) const;
   void path(std::span<const Vec3> points, Rgb colour, float thickness = 2) const;
   void arrow(const Vec3& from, const Vec3& to, Rgb colour, float thickness = 2) const;
-  /// In the plane of those two radii.
+  /// `first` and `second` are perpendicular radii, which span the ring's plane.
   void ring(const Vec3& middle, const Vec3& first, const Vec3& second, Rgb colour) const;
   void label(const Vec3& point, std::string_view words, Rgb colour) const;
 
-  /// Of those at one pixel, the first in a frame gets the mouse.
+  /// Where handles overlap, the first one of the frame gets the mouse.
   Grip handle(const std::string& name, const Vec3& point, Rgb colour, float radius = 6);
   bool is_hovered(const Vec3& point) const;
-  /// All the ground as one handle, for a tool that draws on it.
+  /// Treats the whole ground as one handle, for tools that draw on it.
   Grip ground();
 
  private:
@@ -48,7 +48,7 @@ class Sketch {
   Widgets& widgets_;
   std::optional<viewer::Lens> lens_;
   Box room_;
-  /// A pixel upwards, a metre from the eye.
+  /// The world vector of one pixel up the screen, at a depth of one metre.
   Vec3 up_;
   std::string held_;
   bool is_on_a_handle_ = false;

@@ -49,7 +49,7 @@ void Stage::update_trial(bool may_apply) {
   const std::uint64_t version = desk_.project.folder.version();
   if (tried_ == item.name && (!may_apply || trial_version_ == version)) return;
   trial_version_ = version;
-  // Its editor shows what is wrong, and the last good one stays.
+  // If the kind has an error, its editor shows that, and the last valid version keeps running.
   const smartobjects::Kind* kind = desk_.project.checks().kind_of(item);
   if (kind == nullptr) return;
   const Path scenario = scratch_.path() / "trial.toml";

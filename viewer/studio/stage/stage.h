@@ -6,22 +6,22 @@
 
 namespace throng::studio {
 
-/// The part of the window in which something runs: the city or the workshop, and the bar below.
+/// The part of the window that shows the running city or the workshop, and the bar below it.
 class Stage {
  public:
-  /// `viewpoint` is where scenarios are first seen from.
+  /// `viewpoint` is the initial camera for each scenario.
   Stage(Desk& desk, viewer::Canvas& canvas, viewer::Viewpoint viewpoint);
 
-  /// Between two frames. It starts what the desk wants to run, and passes on what has been saved.
-  /// `is_at_rest` says that the user is not in the middle of a word.
+  /// Call between frames. Starts the scenario or kind that `app` names, and applies saved changes.
+  /// `is_idle` is false while the user is typing code, which delays those changes.
   void update(viewer::Seconds elapsed, bool is_at_rest);
   void show(const Box& room, viewer::Seconds elapsed);
 
-  /// The one that is shown.
+  /// Returns the controller of the run that is shown.
   Production& production() { return desk_.is_in_workshop ? trial_ : city_; }
-  /// Whether there is anything that has yet to reach it.
+  /// Whether any change has yet to reach the run that is shown.
   bool is_behind();
-  /// Null unless somebody with a mind is selected.
+  /// Returns null unless a person with a mind is selected.
   PersonPanel* person() { return has_person_ ? &person_ : nullptr; }
 
  private:
@@ -44,11 +44,11 @@ class Stage {
   bool has_person_ = false;
 
   bool is_live_ = true;
-  /// The folder's versions that each has been given.
+  /// The folder version that was last applied to each run.
   std::uint64_t city_version_ = 0, trial_version_ = 0;
-  /// The name of the kind that is on trial.
+  /// The name of the object kind in the workshop's run.
   std::string tried_;
-  /// Where the rewind slider is held, in seconds.
+  /// The rewind slider's position in seconds, while it is being dragged.
   std::optional<float> rewound_to_;
 };
 

@@ -6,33 +6,33 @@
 
 namespace throng::studio {
 
-/// Models a kind of object in 3D, where one stands alone.
+/// The 3D editor for an object kind, which shows one instance on open ground.
 class Workshop {
  public:
   Workshop(Desk& desk, Sketch& sketch) : desk_(desk), sketch_(sketch) {}
 
-  /// Within the bar. `steering` is null until the run has started.
+  /// Call inside the viewport's bar. `orders` is null until the run has started.
   void show_buttons(const Item& item, viewer::Steering* steering);
-  /// The handles. This is in handles.cpp.
+  /// Draws the handles and applies their drags. Defined in workshop_handles.cpp.
   void work_on(const Item& item, const smartobjects::Kind& kind, const viewer::Session& session);
 
  private:
   enum class Mode : std::uint8_t { move, turn, scale };
 
-  /// One of an entry's points or sizes, in the making.
+  /// The position, rotation or size of an entry that a handle edits.
   struct Target {
     Address entry;
     std::string key;
     std::size_t axes = 3;
-    /// What it comes to with the usual settings.
+    /// The key's value, evaluated with the kind's default settings.
     Vec3 value;
   };
 
-  /// The handle that is held, as it was when it was taken.
+  /// The state of the dragged handle at the start of the drag.
   struct Drag {
     Axes spelling;
     float value = 0;
-    /// The pixels that the mouse has to go for one metre or one degree.
+    /// The mouse movement in pixels that corresponds to one metre or one degree.
     Vec2 way;
   };
 
@@ -43,7 +43,7 @@ class Workshop {
   void show_part(const smartobjects::Part& part, const Address& entry, const osg::Matrixf& outer);
   void show_arrows(const Target& target, const osg::Matrixf& frame, Rgb colour);
   void show_rings(const Target& target, const Vec3& pivot, const osg::Matrixf& outer);
-  /// `way` is how the handle moves in the city for a unit more on that axis.
+  /// `dir` is the handle's movement in the world for one unit more on `axis`.
   void drag(const Target& target, std::size_t axis, const Vec3& handle, const Vec3& way);
   void show_pin(const Address& entry, const std::string& name, const Vec3& point, Rgb colour);
   bool is_chosen(const Address& entry) const;
@@ -55,7 +55,7 @@ class Workshop {
   int testers_ = 0;
   Drag drag_;
 
-  /// These hold for one frame.
+  /// `item_` and `values_` are valid for one frame.
   const Item* item_ = nullptr;
   smartobjects::Values values_;
 };
