@@ -9,7 +9,7 @@
 
 namespace throng::agentlib {
 
-/// Something that can want a person's body. Its owner knows what the number stands for.
+/// Something that can bid for a person's body. Only the owner knows what `number` identifies.
 struct Concern {
   enum class Owner : std::uint8_t { nobody, crowd };
 
@@ -20,7 +20,7 @@ struct Concern {
   static auto fields(auto& self) { return std::tie(self.owner, self.number); }
 };
 
-/// A concern as one person feels it.
+/// One concern's bid for one person.
 struct Demon {
   Concern concern;
   /// From 0 to 1.
@@ -29,29 +29,29 @@ struct Demon {
   static auto fields(auto& self) { return std::tie(self.concern, self.loudness); }
 };
 
-/// Decides who has each person's body: the loudest of their demons, and of equals the one that has
-/// it already, or else the oldest. Somebody without demons goes about their routine, and costs
-/// nothing here.
+/// Decides which concern controls each person's body. The loudest demon wins; a tie goes to the
+/// current holder, or else to the oldest demon. A person without demons follows their routine and
+/// has no entry here.
 class Arbiter {
  public:
-  /// Either concern can be nobody's, which means the routine.
+  /// A concern whose owner is `nobody` stands for the person's routine.
   struct Handover {
     PersonId person;
     Concern from;
     Concern to;
   };
 
-  /// Wakes a demon, or changes its loudness.
+  /// Adds a demon for the concern, or changes its loudness.
   void shout(PersonId person, Concern concern, float loudness);
   void hush(PersonId person, Concern concern);
-  /// For somebody who has left the world.
+  /// Drops all bids for a person who has left the world.
   void forget(PersonId person);
 
-  /// Makes what was shouted and hushed count. The handovers are in order of person.
+  /// Applies the bids and withdrawals since the last call. Handovers are sorted by person.
   std::vector<Handover> resolve();
 
   Concern holder_of(PersonId person) const;
-  /// Oldest first.
+  /// The oldest demon comes first.
   std::span<const Demon> demons_of(PersonId person) const;
 
   static auto fields(auto& self) { return std::tie(self.contests_, self.stirred_); }

@@ -9,13 +9,13 @@ namespace {
 
 constexpr float degrees_a_radian = 180 / std::numbers::pi_v<float>;
 
-/// The target as seen from the shoulder, in the axes of a torso that leans so far.
+/// The target relative to the shoulder, in the frame of a torso that leans by `lean` degrees.
 Vector3 from_shoulder(Vector3 from_waist, float lean, float left) {
   return Rotation::of_degrees({0, -lean, 0})(from_waist) -
          Vector3{0, left * anatomy::half_shoulders, anatomy::shoulders};
 }
 
-/// The least that brings the target within easy reach, or else the one that brings it nearest.
+/// The smallest lean that puts the target in easy reach, or else the one that brings it nearest.
 float lean_for(Vector3 from_waist, float left) {
   constexpr int deepest_bow = 50;
   constexpr float easy = 0.95F * (anatomy::upper_arm + anatomy::forearm);
@@ -27,7 +27,7 @@ float lean_for(Vector3 from_waist, float left) {
   return best.second;
 }
 
-/// Of the circle of points where it could be, the one that is lowest and a little outwards.
+/// From the circle of possible elbow positions, picks one that is low and a little outwards.
 Vector3 elbow_for(Vector3 line, float span, float left) {
   using anatomy::upper_arm;
   const float along = (square(upper_arm) - square(anatomy::forearm) + square(span)) / (2 * span);

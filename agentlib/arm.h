@@ -6,11 +6,11 @@
 
 namespace throng::agentlib {
 
-/// The joints of somebody who reaches, in degrees as a clip gives them.
+/// The joint angles of a reaching person, in degrees and with the same axes as in a Clip.
 struct Arm {
   bool is_left = false;
   Grip grip = Grip::flat;
-  /// How far these angles have taken over from those of walking or standing, from 0 to 1.
+  /// The blend weight of these angles over the walking or standing animation, from 0 to 1.
   float share = 0;
   /// The pitch of the spine.
   float lean = 0;
@@ -23,8 +23,8 @@ struct Arm {
   }
 };
 
-/// Inverse kinematics: the angles that put the hand on its target, or as near as it gets with a
-/// bow. They are for show alone, and no part of the state.
+/// Inverse kinematics: the angles that put the hand on its target, or as near as leaning allows.
+/// They are only for display, and are not simulation state.
 Arm arm_for(const Reach& reach, const Body& body, Physique physique, Tick tick);
 
 }  // namespace throng::agentlib

@@ -5,7 +5,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// People stray this far from a route's legs.
+/// How far people may stray from a route's legs, in metres.
 constexpr float straying = 1;
 
 }  // namespace

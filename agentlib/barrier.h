@@ -7,17 +7,17 @@
 
 namespace throng::agentlib {
 
-/// A change to the city, as something that routes may run into.
+/// Tests routes against a change to the city.
 class Barrier {
  public:
   explicit Barrier(const city::Alteration& alteration);
 
-  /// Whether the route crosses its ground from that leg on, or ends at one of its doors.
+  /// Whether the route, from that leg on, crosses the changed ground or ends at an affected door.
   bool spoils(const city::PackedRoute& route, std::size_t from_leg) const;
 
  private:
   const city::Alteration& alteration_;
-  /// By patch.
+  /// One box for each patch of the change.
   std::vector<Box> bounds_;
 };
 

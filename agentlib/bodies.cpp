@@ -12,22 +12,22 @@ namespace {
 /// Fewer bodies than this are not worth waking a thread for.
 constexpr std::size_t bodies_per_task = 4096;
 
-/// A new key above an old slot.
+/// A body's new key in the high 32 bits, and its old slot in the low 32 bits.
 using Move = std::uint64_t;
 
-/// Bodies that are next to each other, and are sorted again together.
+/// A range of consecutive slots that one task sorts.
 struct Stretch {
   Slot first = 0;
   Slot end = 0;
-  /// Those of its own that have changed cell.
+  /// The bodies of this chunk that have changed cell.
   std::vector<Move> leaving;
   std::size_t staying = 0;
-  /// Those that now belong among the ones that stay.
+  /// The bodies that have changed cell and now sort into this chunk.
   std::span<const Move> coming;
   Slot first_after = 0;
 };
 
-/// A vector would double its room, and in huge pages most of that is resident although unused.
+/// Grows by little. A vector would double, and with huge pages most unused capacity is resident.
 template <class Item>
 void resize_snugly(std::vector<Item>& column, std::size_t size, Item filler = {}) {
   constexpr std::size_t parts_for_one_spare = 32;
@@ -35,7 +35,7 @@ void resize_snugly(std::vector<Item>& column, std::size_t size, Item filler = {}
   column.resize(size, filler);
 }
 
-/// Puts columns into a new order, by way of as many spare ones.
+/// Reorders columns. Each is paired with a scratch column, which is filled and then swapped in.
 template <class... Columns>
 void permute(std::span<const Slot> order, std::pair<Columns&, Columns&>... pairs) {
   in_parallel(0, order.size(), bodies_per_task, [&](Slot first, Slot end) {
@@ -111,13 +111,13 @@ void Bodies::commit(std::span<const Body> arriving) {
   move_into_order();
 }
 
-// Most bodies keep their cell from one tick to the next and so are still in order. Only the others
-// are sorted, and then each stretch merges those that come to it with those that have stayed.
+// Most bodies keep their cell from one tick to the next, and so are still in order. Only the others
+// are sorted. Each chunk then merges its incoming bodies with those that have stayed.
 void Bodies::order_by_cell(std::size_t count) {
   constexpr std::uint32_t no_cell = UINT32_MAX;
   resize_snugly(keys_, count, no_cell);
   std::vector<Stretch> stretches(count / bodies_per_task + 1);
-  // Until the merge, the start of each stretch's part of the spare words lists who stays.
+  // Until the merge, each chunk lists its staying slots in its part of the scratch words.
   const std::span<Slot> stayers = spare_words_;
   in_parallel(stretches.size(), [&](std::size_t index) {
     Stretch& stretch = stretches[index];

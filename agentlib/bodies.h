@@ -10,28 +10,28 @@
 
 namespace throng::agentlib {
 
-/// All that the walking kernel knows of a person.
+/// Everything that the walking kernel knows about a person.
 struct Body {
   PersonId id;
   Vec2 position;
-  /// Whose walls hold them.
+  /// The level whose walls constrain the body.
   Level level = ground_level;
-  /// Of their feet.
+  /// The elevation of the feet.
   float z = 0;
   /// Not normalised, so that it can pass through zero in a turn on the spot.
   Vec2 heading;
   Vec2 velocity;
-  /// Along the heading, before contacts and walls.
+  /// The speed along the heading, before contacts and walls are applied.
   float speed = 0;
-  /// The point walked towards.
+  /// The point that the person is walking towards.
   Vec2 aim;
-  /// The wanted speed: zero for somebody who stands.
+  /// Zero for a person who is standing.
   float pace = 0;
-  /// When `aim` and `pace` are next to be chosen.
+  /// The tick of the next steering update, which chooses `aim` and `desired_speed`.
   Tick review_at = 0;
-  /// What their radius has beyond an average adult's.
+  /// The radius in excess of an average adult's, in metres.
   float girth = 0;
-  /// How much they steer around others, from 0 to 1. They never walk into them.
+  /// How strongly the person steers around others, from 0 to 1. Even at 0, they brake for others.
   float wariness = 1;
 
   static auto fields(auto& self) {
@@ -46,11 +46,11 @@ inline bool is_within(Vec2 body, float body_z, Vec2 point, float z, float radius
          std::abs(body_z - z) < model::neighbour_height;
 }
 
-/// Where a body is stored. It changes from tick to tick.
+/// A body's index in the arrays. It changes from tick to tick.
 using Slot = std::uint32_t;
 
-/// Orders bodies by rows as high as the neighbour range, and within a row by metre-wide cells. The
-/// neighbours of a run of bodies are then three runs: below, beside and above.
+/// The sort key of bodies: by rows as high as the neighbour range, then by metre-wide cells. The
+/// neighbours of a run of consecutive bodies then form three runs: below, beside and above.
 struct CellKey {
   static constexpr std::uint32_t row_step = 1 << 16;
   static constexpr std::uint32_t cells_in_range = 2;
@@ -62,8 +62,8 @@ struct CellKey {
     return row * row_step + floor_to_int(point.x) + middle;
   }
 
-  /// Calls `visit(first, last)` with the keys of each row's cells that the square touches, until it
-  /// returns true.
+  /// Calls `visit(first, last)` with the range of keys that a square around `centre` covers in each
+  /// row, until a call returns true.
   static bool any_row_of(Vec2 centre, float reach, auto&& visit) {
     const Box box = Box::around(centre, reach);
     const std::uint32_t first = of(box.low);
@@ -75,7 +75,7 @@ struct CellKey {
   }
 };
 
-/// The fields of bodies, an array each, by slot.
+/// The bodies as a structure of arrays, indexed by slot.
 struct BodyColumns {
   /// Unused slots at the end, so that the widest vector can be loaded from the last body.
   static constexpr std::size_t padding = 16;
@@ -84,7 +84,7 @@ struct BodyColumns {
   std::vector<Level> level;
   std::vector<float> x, y, z, heading_x, heading_y, velocity_x, velocity_y, speed, aim_x, aim_y,
       pace, girth, wariness;
-  /// A distance within which there is no wall. It saves look-ups and never changes a result.
+  /// A lower bound on the distance to the nearest wall. It saves look-ups and changes no result.
   std::vector<float> wall_free;
 
   static auto fields(auto& self) {
@@ -94,7 +94,7 @@ struct BodyColumns {
   }
 };
 
-/// Room for a pass that must not overwrite what it reads. Its contents mean nothing.
+/// Output buffers for a pass that must not overwrite its input. They hold no state.
 struct SpareColumns {
   std::vector<float> x, y, velocity_x, velocity_y;
 };
@@ -112,17 +112,17 @@ class Bodies {
   Vec2 position_at(Slot slot) const { return {columns_.x[slot], columns_.y[slot]}; }
   PersonId id_at(Slot slot) const { return {columns_.id[slot]}; }
   Body at(Slot slot) const;
-  /// For a loop that will soon want many bodies, and can let the cache misses overlap.
+  /// Lets a loop that will soon need many bodies overlap its cache misses.
   [[gnu::always_inline]] void prefetch_slot_of(PersonId id) const {
     if (id.value < slots_.size()) __builtin_prefetch(&slots_[id.value]);
   }
 
-  /// The first slot whose key is not less.
+  /// The first slot whose key is not less than `key`.
   Slot first_from(std::uint32_t key) const {
     return static_cast<Slot>(std::lower_bound(keys_.begin(), keys_.end(), key) - keys_.begin());
   }
 
-  /// The same, for one that is at or soon after that slot.
+  /// A quicker search for a result that is known to be at or shortly after `from`.
   Slot first_from(std::uint32_t key, Slot from) const {
     std::size_t stride = 1;
     for (; from + stride < size() && keys_[from + stride] < key; stride *= 2) {
@@ -135,16 +135,16 @@ class Bodies {
 
   Slot first_in_row(std::uint32_t row) const { return first_from(row * CellKey::row_step); }
 
-  /// With one that has the same id and cell.
+  /// Overwrites the stored body that has the same id. Both must be in the same cell.
   void replace(const Body& body) { store(slot_of(body.id), body); }
   /// Leaves a slot with no id until the next commit.
   void remove(PersonId id) {
     columns_.id[std::exchange(slots_[id.value], no_slot)] = PersonId::none;
   }
-  /// Adds these, and sorts again after bodies have moved or been removed.
+  /// Adds the arriving bodies, drops the removed ones, and restores the order by cell.
   void commit(std::span<const Body> arriving = {});
 
-  /// Whether any body that is within `radius` of the point, at about that height, passes the test.
+  /// Whether `test(slot)` holds for any body within `radius` of the point and near that height.
   bool any_within(Vec2 point, float z, float radius, auto&& test) const {
     return CellKey::any_row_of(point, radius, [&](std::uint32_t first, std::uint32_t last) {
       for (Slot slot = first_from(first); slot < size() && keys_[slot] <= last; ++slot) {
@@ -154,14 +154,14 @@ class Bodies {
       return false;
     });
   }
-  /// Visits the slots of those bodies, in an order that nothing may depend on.
+  /// Visits the slot of each body within `radius` and near that height, in an unspecified order.
   void for_each_within(Vec2 point, float z, float radius, auto&& visit) const {
     any_within(point, z, radius, [&](Slot slot) {
       visit(slot);
       return false;
     });
   }
-  /// The same for a box within the city's range, at any height.
+  /// Visits the slot of each body in the box, at any height. The box must be in the city's range.
   void for_each_in(const Box& box, auto&& visit) const {
     if (box.empty()) return;
     const std::uint32_t first = CellKey::of(box.low);
@@ -194,7 +194,7 @@ class Bodies {
   std::vector<Level> spare_levels_;
   std::vector<std::uint32_t> keys_;
   std::vector<Slot> slots_;
-  /// For each slot, the one that its body had before the last commit.
+  /// For each slot, the slot that its body had before the last commit.
   std::vector<Slot> order_;
 };
 

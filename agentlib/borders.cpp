@@ -1,4 +1,4 @@
-// What ranks send each other without the lead: migrants, border strips and distant companions.
+// The data that ranks exchange without the lead: migrants, halos and distant companions.
 
 #include "agentlib/drop_repeats.h"
 #include "agentlib/flock.h"
@@ -8,7 +8,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// Sends every other rank `message_for(rank)`, and returns theirs, by rank.
+/// Sends every other rank `message_for(rank)`, and returns their messages, indexed by rank.
 template <class Message>
 std::vector<Message> exchange_with_all(Ranks& ranks, auto&& message_for) {
   for (Rank rank = 0; rank < ranks.count(); ++rank) {
@@ -42,7 +42,7 @@ void Shard::cross_borders(bool have_moved, Settlement& settlement) {
       if (!(is_own(slot) && dispatch(bodies_.at(slot), parcels, settlement))) bodies_.remove(id);
     }
   };
-  // Keys are of where people were a step ago. Those who were well inside need no look.
+  // The keys reflect positions before this step. Bodies that were well inside need no check.
   constexpr Row margin = Territories::rows_in_a_strip + 1;
   const auto [first_row, end_row] = territories_.rows_of(own);
   const Slot inner_first = std::max(first_own_, bodies_.first_in_row(first_row + margin));
@@ -135,14 +135,14 @@ std::vector<Item> Shard::swap_strips(const std::function<Item(Slot)>& describe) 
   return received;
 }
 
-// Nobody has moved since the strips were sent, but people have chosen new aims and paces.
+// Nobody has moved since the halos were sent, but steering has changed aims and desired speeds.
 void Shard::refresh_strips() {
   for (const Body& body : swap_strips<Body>([&](Slot slot) { return bodies_.at(slot); })) {
     bodies_.replace(body);
   }
 }
 
-// Of all that a review changes, the kernel reads only these of a neighbour.
+// Of the fields that steering changes, the kernel reads only these two from a neighbour.
 void Shard::refresh_paces() {
   using Pace = std::tuple<PersonId, float, float>;
   BodyColumns& c = bodies_.columns();
@@ -178,7 +178,7 @@ std::vector<PersonId> Shard::missing_companions() {
     if (party.leader()) missing.push_back(party.leader());
     const bool is_split = can_flock(party) && !std::ranges::all_of(party.members, is_here);
     if (is_split) missing.insert(missing.end(), party.members.begin(), party.members.end());
-    // A leader is no member, so nothing would tell of one who leaves.
+    // A leader need not be a member, so no migration would signal a leader who leaves this rank.
     return !is_split && !party.leader();
   });
   std::erase_if(missing, [&](PersonId id) { return is_here(id) || bodies_.contains(id); });

@@ -1,4 +1,4 @@
-// What the population can be told to do.
+// Population's commands for parties, routes and activities.
 
 #include "agentlib/population.h"
 #include "agentlib/route_review.h"
@@ -6,7 +6,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// Leaves out that many waypoints at its start. The others are rounded once more.
+/// Drops the first `dropped` waypoints and appends `onward`. Packing rounds the rest once more.
 city::PackedRoute joined(const city::PackedRoute& route, std::uint32_t dropped,
                          const city::Route& onward) {
   constexpr float same_point = 0.05F;
@@ -58,7 +58,7 @@ void Population::set_group(PersonId id, GroupId group) {
   Person& person = people_.edit(id);
   person.group = group;
   stir(id);
-  // Companions share a liking for one line.
+  // Flocking members of a group share the same lane.
   const std::uint32_t owner = person.manner.flocks ? group.value : ~id.value;
   const float kept_right = Random(seed_, owner, 0, "lane").uniform(0.4F, 0.95F);
   person.lane = atlas_.city().driving_side == city::Side::right ? kept_right : 1 - kept_right;
@@ -84,7 +84,7 @@ void Population::sway(PersonId id, float vigour, float resolve, std::vector<Ball
   const Boxed<Sway>& before = people_[id].sway();
   const bool is_none = vigour == 1 && ballots.empty();
   if (is_none && !before) return;
-  // Whoever has ballots reviews their steps often anyway.
+  // A person who already has ballots is steered often, and needs no waking.
   if (!before || (before->ballots.empty() && !ballots.empty())) people_.wake(id);
   Boxed<Sway>& sway = people_.edit(id).amend().sway;
   if (is_none) {
@@ -162,7 +162,7 @@ void Population::redirect(PersonId id, const city::Route& route) {
 }
 
 void Population::extend_route(PartyId party, const city::Route& onward) {
-  /// Somebody who strays looks back this far for the route.
+  /// A person who strays looks back this many legs for the route.
   constexpr std::uint32_t legs_kept_behind = 3;
   city::PackedRoute& route = people_.edit(party).route;
   auto rearmost = static_cast<std::uint32_t>(route.waypoints.size() - 1);
@@ -205,9 +205,9 @@ void Population::give_up_spot(PersonId id) {
   }
 }
 
-// Rather than push through a gathering, somebody takes the spot of a neighbour, who moves on. That
-// is worth it if it lessens the sum of their squared distances, so the trading comes to an end. In
-// a queue only those trade who have not yet found their places.
+// Rather than push through a gathering, a person swaps spots with a neighbour. A swap must reduce
+// the sum of their squared distances to the spots, so swapping terminates. In a queue, only people
+// who have not yet reached their spots swap.
 void Population::trade_spots(PersonId id) {
   constexpr float reach = 1.3F;
   constexpr float worth_the_bother = 0.1F;

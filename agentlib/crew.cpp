@@ -24,7 +24,7 @@ constexpr auto handlers_for(MethodList<Methods...> /*list*/) {
 }  // namespace
 
 Crew::~Crew() {
-  // They may be in the middle of an exchange. A lead that fails takes them with it.
+  // After an exception, the other ranks may be in mid-exchange. They end when the lead fails.
   if (std::uncaught_exceptions() > 0) return;
   for (Rank rank = 1; rank < size_when_mustered(); ++rank) {
     ranks_->send(rank, "");

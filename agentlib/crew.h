@@ -5,7 +5,7 @@
 
 namespace throng::agentlib {
 
-/// Whatever a rank must know before it can be given people.
+/// The data that a rank needs before it can receive people.
 struct Briefing {
   std::string packed_city;
   city::Overlay overlay;
@@ -17,8 +17,8 @@ struct Briefing {
   }
 };
 
-/// The methods of a shard that the lead can call on another rank. A message is a method's number,
-/// and then its arguments.
+/// The Shard methods that the lead can call on another rank. A message holds the method's index,
+/// followed by its arguments.
 template <auto... Methods>
 struct MethodList {
   static constexpr std::uint8_t count = sizeof...(Methods);
@@ -48,7 +48,7 @@ template <class Returned, class... Parameters>
 struct Signature<Returned (Shard::*)(Parameters...)> {
   using Result = Returned;
   using Arguments = std::tuple<std::decay_t<Parameters>...>;
-  /// So that what is sent has the very types that are read.
+  /// Makes the sender serialise exactly the types that the receiver reads.
   using ArgumentRefs = std::tuple<const std::decay_t<Parameters>&...>;
 };
 template <class Returned, class... Parameters>
@@ -58,25 +58,25 @@ struct Signature<Returned (Shard::*)(Parameters...) const>
 template <auto Method>
 using ResultOf = typename Signature<decltype(Method)>::Result;
 
-/// The lead's hold on all shards: its own by call, and the others by message.
+/// Lets the lead call every shard: its own directly, and the others by message.
 class Crew {
  public:
-  /// `ranks` is null if there are no others.
+  /// `ranks` is null if there are no other ranks.
   Crew(const city::Atlas& atlas, Seed seed, const Clips& clips, Ranks* ranks)
       : atlas_(atlas), seed_(seed), clips_(clips), ranks_(ranks), own_(atlas, seed, clips) {}
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
-  /// Lets the others go.
+  /// Tells the other ranks to stop.
   ~Crew();
 
-  /// Sets the other ranks to work, if there are any. Until then the lead has everybody.
+  /// Initialises the other ranks, if there are any. Until then the lead owns all people.
   void muster();
-  /// Of those at work.
+  /// The number of ranks that have been started, including the lead.
   Rank size() const { return size_; }
   Rank size_when_mustered() const { return ranks_ != nullptr ? ranks_->count() : 1; }
   Shard& own() { return own_; }
 
-  /// For a rank other than the lead. If the method has a result, `answer` must follow.
+  /// Calls a method on a rank other than the lead. If it has a result, `receive` must follow.
   template <auto Method>
   void tell(Rank rank, const auto&... arguments) {
     const typename Signature<decltype(Method)>::ArgumentRefs typed{arguments...};
@@ -88,7 +88,7 @@ class Crew {
     return from_bytes<ResultOf<Method>>(ranks_->receive(rank));
   }
 
-  /// Calls the method on every shard at once. The results are by rank.
+  /// Calls the method on every shard concurrently. The results are indexed by rank.
   template <auto Method>
   std::vector<ResultOf<Method>> ask_all(const auto&... arguments) {
     for (Rank rank = 1; rank < size_; ++rank) {
@@ -111,7 +111,7 @@ class Crew {
   Rank size_ = 1;
 };
 
-/// All that a rank other than the lead does. Returns once the lead has let it go.
+/// The main loop of a rank other than the lead. Returns when the lead tells it to stop.
 void serve_the_lead(Ranks& ranks);
 
 }  // namespace throng::agentlib

@@ -5,7 +5,6 @@
 
 namespace throng::agentlib {
 
-/// Leaves the list in order.
 template <class Item>
 void drop_repeats(std::vector<Item>& list) {
   std::sort(list.begin(), list.end());

@@ -9,19 +9,19 @@
 
 namespace throng::agentlib {
 
-/// Something that has happened between a person and an object.
+/// An event between a person and an object.
 struct Encounter {
   enum class Kind : std::uint8_t {
-    /// They are within its sensor, which was asleep.
+    /// The person is within range of the object's idle sensor.
     sensed,
-    /// Its barrier or its link is in their way.
+    /// The object's barrier or link blocks the person.
     held_up,
-    /// They have done what its plan asked, or cannot.
+    /// The person has completed, or cannot complete, a step of the object's plan.
     task_done,
     task_failed,
-    /// They have been given something else to do.
+    /// The person has been given something else to do.
     interrupted,
-    // These three name an entrance instead of an object.
+    // These three kinds set `entrance` instead of `object`.
     waits_outside,
     waits_inside,
     passed,
@@ -33,13 +33,13 @@ struct Encounter {
   EntranceId entrance;
 };
 
-/// Where people and objects meet. People know nothing of doors: they find a way open or shut, and
-/// leave records that the objects read in a later phase of the tick.
+/// The data that people and objects exchange. People know nothing about doors: they find an
+/// entrance open or shut, and leave records that objects read in a later phase of the tick.
 struct Encounters {
-  /// Written by objects. An entrance that has none is always open.
+  /// The entrances that objects have shut. An entrance without a door object is always open.
   std::set<EntranceId> shut;
   std::vector<Encounter> records;
-  /// Those that may have changed since traffic last looked. Nothing for one that has gone dark.
+  /// The signals that may have changed since traffic last read them. A dark signal has no value.
   std::map<ObjectId, std::optional<Signal>> signals;
 };
 

@@ -4,24 +4,24 @@
 
 namespace throng::agentlib {
 
-/// A review goes from a body to a person to their party to its route, and each is a cache miss.
-/// This asks for each link some reviews before the next is needed, so that the waiting overlaps the
-/// work.
+/// A steering update goes from body to person to party to route, and each step is a cache miss.
+/// This class prefetches each of them a few people ahead, so that the memory latency overlaps with
+/// useful work.
 class FetchAhead {
  public:
-  /// How many places ahead it begins.
+  /// How many entries ahead the first prefetch is issued.
   static constexpr int lead = 15;
 
   FetchAhead(std::span<const Slot> due, const Persons& people, const Surroundings& around)
       : due_(due), people_(people), around_(around) {
     if (due.empty()) return;
-    // Those who are due lie so close that all their bodies come sooner in a stream.
+    // The due slots are so dense that streaming their whole range beats prefetching each one.
     std::apply([&](const auto&... columns) { (stream(columns, due.front(), due.back()), ...); },
                BodyColumns::fields(around.bodies.columns()));
   }
 
-  /// Call it for each position in the list, from `-lead` on. GCC would drop a call that only does
-  /// this.
+  /// Call this for each index into `due`, starting at `-lead`. It must be inlined, because GCC
+  /// drops a call that only prefetches.
   [[gnu::always_inline]] void before(int position) {
     if (const Slot* slot = at(position + lead)) {
       people_.prefetch_index(around_.bodies.id_at(*slot));
@@ -67,7 +67,7 @@ class FetchAhead {
   const city::WallGrid& walls_of(Slot slot) const {
     return around_.atlas.walls(around_.bodies.columns().level[slot]);
   }
-  /// Where they stand, and where they will look.
+  /// The wall cells where the person stands and where they will look.
   std::array<std::uint32_t, 2> cells_of(Slot slot) const {
     constexpr float look_ahead = 4;
     const BodyColumns& c = around_.bodies.columns();
@@ -79,7 +79,7 @@ class FetchAhead {
   std::span<const Slot> due_;
   const Persons& people_;
   const Surroundings& around_;
-  /// Of the last few, by position.
+  /// A ring buffer of the wall cells of the last few entries.
   std::array<std::array<std::uint32_t, 2>, 4> cells_{};
 };
 

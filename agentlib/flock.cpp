@@ -7,14 +7,14 @@ constexpr float shoulder_to_shoulder = 0.75F;
 constexpr float row_to_row = 1.0F;
 constexpr int most_abreast = 4;
 
-/// Where a member is, as seen along the course.
+/// A member's offset, in the frame of the person's course.
 struct Mate {
   PersonId id;
   float ahead = 0;
   float right = 0;
 };
 
-/// They leave half a metre free, and fall into file in a press.
+/// How many can walk abreast with half a metre left free. In a dense crowd it is single file.
 int room_abreast(const Body& body, Vec2 course, float pace, const city::Atlas& atlas) {
   constexpr float left_free = 0.5F;
   constexpr float looked_aside = 3;
@@ -26,7 +26,7 @@ int room_abreast(const Body& body, Vec2 course, float pace, const city::Atlas& a
                     most_abreast);
 }
 
-/// From the flock's middle. Everybody keeps their order, so nobody has to pass a companion.
+/// The member's target offset from the flock's centre. Order is kept, so nobody has to overtake.
 Mate place_in(std::span<Mate> mates, PersonId id, int abreast) {
   const auto count = static_cast<int>(mates.size());
   const int rows = (count + abreast - 1) / abreast;
@@ -78,7 +78,7 @@ Stride keep_together(const Body& body, const Party& party, Stride own, const Sur
                       model::fastest_speed);
   if (own.is_parted || distance(own.aim, body.position) < look_ahead) return own;
 
-  // The flock's line runs from its middle to the aim.
+  // The flock's direction runs from its centre to the aim.
   const Vec2 way = unit(own.aim - (body.position + to_middle));
   const float astray = std::clamp(dot(to_middle, right_of(way)) + place.right, -1.5F, 1.5F);
   const Vec2 aim = body.position + way * look_ahead + right_of(way) * astray;

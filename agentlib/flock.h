@@ -1,12 +1,12 @@
 #pragma once
 
-// How companions keep together.
+// Flocking: how companions keep together.
 
 #include "agentlib/surroundings.h"
 
 namespace throng::agentlib {
 
-/// A larger party only shares its pace.
+/// A larger party shares a speed but does not flock.
 inline constexpr std::size_t largest_flock = 32;
 
 inline bool can_flock(const Party& party) {
@@ -17,18 +17,18 @@ inline bool is_in_a_flock(const Person& person, const Party& party) {
   return person.manner.flocks && can_flock(party);
 }
 
-/// How far apart two members can be while the flock still hangs together.
+/// The distance beyond which two members of the flock count as separated.
 float span_of(const Party& party);
 
 struct Stride {
   Vec2 aim;
   float pace = 0;
-  /// Some companion is out of touch, ahead or behind.
+  /// Whether some companion is too far ahead or behind.
   bool is_parted = false;
 };
 
-/// Bends somebody's own aim and pace towards their place in the flock: abreast of as many as there
-/// is room for, and in rows behind each other.
+/// Adjusts a person's aim and speed towards their place in the flock. Members walk abreast as far
+/// as there is room, and otherwise in rows.
 Stride keep_together(const Body& body, const Party& party, Stride own, const Surroundings& around);
 
 }  // namespace throng::agentlib

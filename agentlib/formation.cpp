@@ -7,8 +7,8 @@
 namespace throng::agentlib {
 namespace {
 
-/// Turns a direction anticlockwise by up to a third of a circle. The series stand in for the
-/// library's sine and cosine, which vary by host.
+/// Rotates a direction anticlockwise by up to a third of a circle. Taylor series replace the
+/// library's sine and cosine, whose results vary by host.
 Vec2 turned(Vec2 direction, float radians) {
   float cosine = 1;
   float sine = 1;
@@ -19,7 +19,7 @@ Vec2 turned(Vec2 direction, float radians) {
   return unit(direction * cosine + left_of(direction) * (sine * radians));
 }
 
-/// Which way a line looks: to its focus, or else back at those who come.
+/// The direction that a line faces: towards its focus, or else towards arriving people.
 Vec2 front_of(const Formation& formation, const Venue& venue) {
   const Vec2 to_focus = formation.focus ? unit(*formation.focus - venue.anchor.point) : Vec2{};
   return to_focus == Vec2{} ? -venue.approach : to_focus;
@@ -30,7 +30,7 @@ class Layout {
   Layout(const Formation& formation, const Venue& venue, const city::Atlas& atlas)
       : formation_(formation), venue_(venue), anchor_(venue.anchor.point), atlas_(atlas) {}
 
-  /// Rows from the middle outwards, each behind the last once that has met the walls.
+  /// Fills a row from the middle outwards, and starts another behind it on reaching the walls.
   std::vector<Vec2> line(std::size_t count) const {
     const Vec2 front = front_of(formation_, venue_);
     const Vec2 along = right_of(front) * formation_.spacing;
@@ -50,7 +50,7 @@ class Layout {
     return spots;
   }
 
-  /// Back the way that people come, bending where it meets a wall or itself.
+  /// Extends back against the approach direction, and bends where it meets a wall or itself.
   std::vector<Vec2> queue(std::size_t count) const {
     constexpr float eighth = std::numbers::pi_v<float> / 4;
     constexpr std::array bends{0.0F, eighth, -eighth, 2 * eighth, -2 * eighth};
@@ -71,7 +71,7 @@ class Layout {
     return spots;
   }
 
-  /// Rings, each from its far side round to where people come.
+  /// Fills concentric rings, each from its far side round to the side where people arrive.
   std::vector<Vec2> circle(std::size_t count, std::size_t expected) const {
     constexpr float full_turn = 2 * std::numbers::pi_v<float>;
     constexpr std::size_t added_per_ring = 6;
@@ -98,7 +98,7 @@ class Layout {
     return spots;
   }
 
-  /// A honeycomb, from the spot that is nearest to `centre` outwards.
+  /// Fills a hexagonal grid outwards from the spot that is nearest to `centre`.
   std::vector<Vec2> spread(std::size_t count, Vec2 centre) const {
     constexpr std::size_t scouted = 400;
     Cell first{};
@@ -131,7 +131,7 @@ class Layout {
     return true;
   }
 
-  /// Its rows lie across the direction in which people look.
+  /// The grid's rows run perpendicular to the direction that people face.
   Vec2 point_of(Cell cell) const {
     constexpr float row_height = std::numbers::sqrt3_v<float> / 2;
     const Vec2 front = front_of(formation_, venue_);

@@ -5,7 +5,6 @@
 namespace throng::agentlib {
 namespace {
 
-/// Two spots are never nearer than this.
 constexpr float elbow_room = 0.48F;
 constexpr float cell_size = elbow_room / 1.5F;
 constexpr float a_step_to_spare = 1.5F;
@@ -14,7 +13,7 @@ bool is_queue(const Gathering& gathering) {
   return gathering.formation.kind == Formation::Kind::queue;
 }
 
-/// A figure is built in order. In a crowd, people have their pick of the foremost spots.
+/// A line, queue or circle fills in order. In a loose crowd, people pick among the first few spots.
 std::size_t choice_in(const Gathering& gathering) {
   using Kind = Formation::Kind;
   constexpr std::size_t most = 48;

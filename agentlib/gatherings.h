@@ -8,7 +8,7 @@
 
 namespace throng::agentlib {
 
-/// How far a gathering reaches beyond its place, with a step to spare.
+/// The circle in which a walker has reached a gathering that extends beyond its place.
 struct Fringe {
   Position anchor;
   float reach = 0;
@@ -20,18 +20,18 @@ struct Fringe {
 struct Gathering {
   Formation formation;
   Venue venue;
-  /// How many are on their way to it, and how many were when the first came.
+  /// How many people are on their way now, and how many were when the first one arrived.
   std::uint32_t expected = 0;
   std::uint32_t planned_for = 0;
-  /// Laid out as they are needed.
+  /// Spots are laid out on demand.
   std::vector<Vec2> spots;
-  /// By spot. A queue has no gaps.
+  /// The person on each spot. A queue has no gaps.
   std::vector<PersonId> holders;
   /// No spot before this one is free.
   std::uint32_t first_free = 0;
-  /// The ground has no room for more spots.
+  /// Whether the ground has no room for more spots.
   bool is_complete = false;
-  /// How far from the anchor it reaches beyond its place, with a step to spare.
+  /// The distance from the anchor to the farthest spot outside the place, plus a margin.
   float fringe = 0;
 
   static auto fields(auto& self) {
@@ -40,7 +40,7 @@ struct Gathering {
   }
 };
 
-/// Gives each of those who share a goal a spot of their own.
+/// Assigns individual spots to people who share a goal.
 class Gatherings {
  public:
   struct Assignment {
@@ -49,29 +49,29 @@ class Gatherings {
     Vec2 facing;
   };
 
-  /// Finds the one with that formation, place, level and landmark, or else begins it at the venue.
+  /// Finds the gathering with that formation, place, level and landmark, or else creates it.
   GatheringId open(const Formation& formation, const Venue& venue, Vec2 landmark);
-  /// That many more, or fewer, are on their way.
+  /// Changes the number of people who are on their way. `people` may be negative.
   void expect(GatheringId id, std::ptrdiff_t people);
 
-  /// One of the foremost free spots, and of those a near one. Nothing if the ground is full.
+  /// Assigns the nearest of the first few free spots. Returns nothing if the ground is full.
   std::optional<Assignment> take(GatheringId id, PersonId person, Vec2 near,
                                  const city::Atlas& atlas);
-  /// Gives each of two people the other's spot.
+  /// Exchanges the spots of two people.
   std::array<Assignment, 2> swap(GatheringId id, PersonId one, PersonId other);
-  /// Returns those in a queue who move up.
+  /// Frees the person's spot. Returns the new spots of the people who move up in a queue.
   std::vector<Assignment> leave(GatheringId id, PersonId person);
 
   const Gathering& operator[](GatheringId id) const { return all_[id]; }
 
   IdRange<GatheringId> ids() const { return all_.ids(); }
-  /// Those whose fringes may have changed since the last call.
+  /// The gatherings whose arrival radius may have changed since the last call.
   std::set<GatheringId> take_changed() { return std::exchange(changed_, {}); }
 
   static auto fields(auto& self) { return std::tie(self.all_, self.by_key_, self.taken_); }
 
  private:
-  /// Of a grid so fine that it holds at most one spot.
+  /// A cell of a grid so fine that it holds at most one spot.
   using Cell = std::tuple<Level, int, int>;
   using Spots = std::map<Cell, Vec2>;
 
@@ -82,7 +82,7 @@ class Gatherings {
 
   Table<GatheringId, Gathering> all_;
   std::map<std::string, GatheringId> by_key_;
-  /// Of all gatherings, since they can overlap.
+  /// The occupied spots of all gatherings together, since gatherings can overlap.
   Spots taken_;
   std::set<GatheringId> changed_;
 };

@@ -5,19 +5,18 @@
 
 namespace throng::agentlib {
 
-/// What a survey sees of somebody. It is small, since there is one for everybody.
+/// One person's sample for the run's statistics. It is small, since there is one for everybody.
 struct Glimpse {
-  /// In square metres.
+  /// The area of a density cell, in square metres.
   static constexpr float patch = 4;
-  /// In millimetres a second.
+  /// The unit of `speed`, in millimetres per second.
   static constexpr unsigned speed_step = 20;
 
   PersonId id;
   Vec2 position;
   Level level = ground_level;
-  /// How many stand in their patch of ground, with themselves.
+  /// The number of people in the same density cell, including this person.
   std::uint8_t company = 0;
-  /// In steps of `speed_step`.
   std::uint8_t speed = 0;
 
   static auto fields(auto& self) {

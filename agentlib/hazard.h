@@ -1,4 +1,4 @@
-// What people and vehicles know of each other.
+// The data that pedestrians and vehicles exchange.
 #pragma once
 
 #include "base/id.h"
@@ -7,29 +7,29 @@
 
 namespace throng::agentlib {
 
-/// Ground that traffic has, or is about to have. It holds for one tick.
+/// An area that traffic occupies or is about to occupy. A hazard is valid for one tick.
 struct Hazard {
   enum class Kind : std::uint8_t {
-    /// Nobody can step into it.
+    /// A vehicle's footprint, which nobody can enter.
     vehicle,
-    /// A vehicle is coming through along its axis.
+    /// The ground that a vehicle is about to drive over, along the area's axis.
     path,
-    /// Nobody begins to cross it, along its axis.
+    /// A closed crossing. Nobody may start to cross it along the area's axis.
     crossing,
   };
 
-  /// How near somebody's centre can come to a vehicle.
+  /// The minimum distance between a body's centre and a vehicle, in metres.
   static constexpr float body_clearance = 0.22F;
-  /// From how far outside it people take notice.
+  /// People react to a hazard within this many metres of its area.
   static constexpr float range = 2;
-  /// Whatever is this much higher or lower is on another road.
+  /// A hazard that is this many metres higher or lower is on another road, and is ignored.
   static constexpr float headroom = 2;
 
   Kind kind = Kind::vehicle;
   Oblong area;
   float z = 0;
   float speed = 0;
-  /// It has stood for long enough that people walk round it.
+  /// Whether the vehicle has stood still for long enough that people walk around it.
   bool has_stopped = false;
 
   static auto fields(auto& self) {
@@ -37,9 +37,9 @@ struct Hazard {
   }
 };
 
-/// Somebody as a driver sees them.
+/// A pedestrian as a driver sees them.
 struct Passer {
-  /// The position, in a list that was asked about, of the box that they are in.
+  /// The index of the query box that contains the pedestrian.
   std::uint32_t box = 0;
   PersonId id;
   Vec2 position;
@@ -52,11 +52,11 @@ struct Passer {
   }
 };
 
-/// What an object at a crossing shows to vehicles.
+/// The signal that an object at a crossing shows to vehicles.
 struct Signal {
   enum class Aspect : std::uint8_t { go, amber, stop };
 
-  /// From kerb to kerb along its axis.
+  /// The crossing. Its axis runs from kerb to kerb.
   Oblong area;
   Level level = ground_level;
   Aspect aspect = Aspect::stop;

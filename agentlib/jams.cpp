@@ -7,10 +7,10 @@ namespace {
 
 constexpr int fewest_in_a_jam = 4;
 constexpr float fastest_in_a_jam = 0.7F;
-/// At which one gets through those who stand.
+/// The speed at which a walker is assumed to get past standing people.
 constexpr float threading_speed = 0.5F;
 
-/// Millimetres a second, so that their sum does not depend on the order of bodies.
+/// Speed towards the aim in whole mm/s, so that a sum does not depend on the order of bodies.
 int headway_of(const Body& body) {
   const float speed =
       body.pace > 0 ? dot(body.velocity, unit(body.aim - body.position)) : threading_speed;

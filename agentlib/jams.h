@@ -5,8 +5,8 @@
 
 namespace throng::agentlib {
 
-/// The cells where several people are together and get on slowly, in order of row and column. The
-/// slots must be those of whole rows.
+/// The cells in which several people are moving slowly, sorted by row and column. The range of
+/// slots must cover whole rows.
 std::vector<city::Jam> find_jams(const Bodies& bodies, Slot first_slot, Slot end_slot);
 
 }  // namespace throng::agentlib

@@ -4,8 +4,8 @@
 
 namespace throng::agentlib {
 
-/// The aim of somebody who, in a busy passage that is used both ways, keeps to the local side of
-/// its middle. A queue that spreads over the whole width is what locks opposing streams.
+/// Returns an aim that keeps the person on the driving side of a busy two-way passage. Opposing
+/// streams deadlock when a queue spreads over the whole width.
 Vec2 keep_side(Person& person, const Body& body, const Stride& stride, const Surroundings& around);
 
 }  // namespace throng::agentlib

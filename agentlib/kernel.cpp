@@ -1,6 +1,6 @@
-// Each vector lane is one person, who goes through their own neighbours among those of all. What
-// neighbours contribute is summed in fixed point, where addition is exact: the result depends
-// neither on their order, nor on how many lanes there are, nor on who shares a vector.
+// Each SIMD lane handles one person, and iterates over that person's own neighbours. The
+// neighbours' contributions are summed in fixed point, where addition is exact. So the result does
+// not depend on their order, on the number of lanes, or on which people share a vector.
 
 #include "agentlib/kernel.h"
 
@@ -29,11 +29,11 @@ constexpr float fixed_point = 65536;
 
 /// Bodies go through all passes a batch at a time.
 struct Batch : Steps {
-  /// Copies, since a vector may reach into the next batch, which changes these in place.
+  /// These are copies because a vector load may reach into the next batch, which writes in place.
   Column facing_x, facing_y, last_speed;
 };
 
-/// People who are stepped together.
+/// The people in one vector, one to a lane.
 struct Walkers {
   Vectors position;
   Floats z;
@@ -46,18 +46,18 @@ struct Walkers {
   Floats side_bias;
 };
 
-/// A neighbour for each of them.
+/// One neighbour for each lane of Walkers.
 struct Others {
   Vectors position;
   Vectors velocity;
   Floats z;
   Floats girth;
   Floats pace;
-  /// False in a lane that has none left.
+  /// False in a lane that has no neighbours left.
   Mask is_there;
 };
 
-/// What the neighbours so far add up to.
+/// The accumulated effect of the neighbours so far.
 struct Influence {
   Ints turn_x, turn_y, crowding, sidestep, contact_x, contact_y;
   Floats speed_limit;
@@ -101,7 +101,7 @@ class RowCursor {
   Slot end_;
 };
 
-/// Leaves out the person themself, and anybody on the very same point, who has no direction.
+/// Excludes the person themself and anybody at the same point, to whom there is no direction.
 HWY_INLINE Mask is_in_range(Floats distance_squared) {
   return And(Lt(distance_squared, all(square(model::neighbour_range))),
              Gt(distance_squared, all(1e-12F)));
@@ -111,13 +111,13 @@ HWY_INLINE void add_neighbour(const Walkers& me, const Others& other, Influence&
   using namespace model;
   const Vectors offset = other.position - me.position;
   const Floats squared = dot(offset, offset);
-  // At the edge of the range every term below is nothing, so no other mask is needed.
+  // Every term below is zero at the edge of the range, so no other mask is needed.
   const Mask in_range = And(And(other.is_there, is_in_range(squared)),
                             Lt(Abs(other.z - me.z), all(neighbour_height)));
   const Floats apart = Sqrt(IfThenElse(in_range, squared, all(square(neighbour_range))));
   const Floats inverse = all(1) / apart;
   const Floats ahead = dot(me.facing, offset);
-  // Larger bodies keep the distances that average ones would.
+  // Subtracting the extra radii makes larger bodies keep the same gaps as average ones.
   const Floats girths = me.girth + other.girth;
   const Floats spacing = apart - girths;
   const Floats aside = positive(Abs(cross(me.facing, offset)) - girths);
@@ -161,15 +161,15 @@ HWY_INLINE void add_neighbours(const Walkers& me, const Outlook& outlook, Ints o
                                         0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
   const IntTag ints;
   for (; begin < end; begin += lane_count()) {
-    // On a sidewalk each has few of a vector's worth of bodies in range, and not the same few. So
-    // each lane notes its own as bits, and then takes them in turn.
+    // On a sidewalk, each lane has only a few of these bodies in range, and the lanes differ in
+    // which. So each lane collects its neighbours in a bit mask, and then visits them in turn.
     Ints left = Zero(ints);
     const Slot count = std::min(lane_count(), end - begin);
     for (Slot lane = 0; lane < count; ++lane) {
       const Mask is_seen = outlook.holds(all(c.x[begin + lane]), all(c.y[begin + lane]));
       left = Or(left, IfThenElseZero(RebindMask(ints, is_seen), Set(ints, lane_bits[lane])));
     }
-    // A shift of 16 or more leaves all of their bits.
+    // Clear the person's own bit. A shift of 16 clears none, for a person outside this run.
     const Ints own_lane = own_slots - Set(ints, static_cast<int>(begin));
     const Ints self = Set(ints, 1)
                       << Min(IfThenElse(Lt(own_lane, Zero(ints)), Set(ints, 16), own_lane),
@@ -178,8 +178,8 @@ HWY_INLINE void add_neighbours(const Walkers& me, const Outlook& outlook, Ints o
     while (!AllTrue(ints, Eq(left, Zero(ints)))) {
       const Ints lowest = And(left, Neg(left));
       left = Xor(left, lowest);
-      // The exponent of a power of two says which bit it is. A lane with none left takes the first,
-      // which unlike the padding is sure to be a body.
+      // The exponent of a power of two is the bit's index. A lane with no bits left reads the first
+      // slot, which unlike the padding is sure to hold a body.
       const Ints bit = hn::ShiftRight<23>(BitCast(ints, to_floats(lowest))) - Set(ints, 127);
       const auto lanes = IndicesFromVec(FloatTag(), Max(bit, Zero(ints)));
       const auto pick = [&](const std::vector<float>& column)
@@ -257,7 +257,7 @@ void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_
                   RowCursor(keys, CellKey::row_step, keys[batch.begin])};
 
   for (Slot first = batch.begin; first < batch.end;) {
-    // A vector holds people of one row. Its spare lanes compute what the next vector overwrites.
+    // A vector holds people of one row only. The next vector overwrites what surplus lanes store.
     Slot last = std::min(first + lane_count(), batch.end) - 1;
     while (keys[last] / CellKey::row_step != keys[first] / CellKey::row_step) {
       --last;
@@ -283,7 +283,7 @@ void meet_neighbours(const Bodies& bodies, float side_bias, std::uint32_t noise_
   }
 }
 
-/// Writes to `next` what other batches still read.
+/// Positions and velocities go to `next`, because other batches still read the old values.
 void take_steps(const Batch& batch, BodyColumns& c, SpareColumns& next) {
   for (Slot slot = batch.begin; slot < batch.end; slot += lane_count()) {
     const Slot index = slot - batch.begin;

@@ -7,8 +7,8 @@
 
 namespace throng::agentlib {
 
-/// Moves every body by one tick of the walking model, on as many threads as oneTBB allows and with
-/// the widest vectors of this processor. Neither changes a bit of the result. Commit afterwards.
+/// Moves every body by one tick of the walking model, using all oneTBB threads and the processor's
+/// widest vectors. Neither affects the result. Call Bodies::commit afterwards.
 void move_bodies(Bodies& bodies, const city::LevelGrids& walls, city::Side side, Seed seed,
                  Tick tick);
 

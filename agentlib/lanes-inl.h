@@ -1,5 +1,5 @@
-// Plane geometry on Highway's vectors. Highway includes this once for each instruction set, so the
-// guard toggles. Only operations that IEEE 754 defines to the bit appear here.
+// 2D geometry on Highway's SIMD vectors. Highway includes this file once for each instruction set,
+// so the guard toggles. It uses only operations that IEEE 754 defines exactly.
 
 #if defined(THRONG_AGENTLIB_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef THRONG_AGENTLIB_LANES_INL_H
@@ -45,8 +45,8 @@ HWY_INLINE Floats to_floats(Ints value) {
   return hn::ConvertTo(FloatTag(), value);
 }
 
-/// Rounds to the nearest whole number, for values within 2^22. Adding 1.5 × 2^23 leaves that number
-/// in the low bits, which is cheaper than Highway's conversion with its care for overflow.
+/// Rounds to the nearest integer, for magnitudes below 2^22. Adding 1.5 × 2^23 leaves the integer
+/// in the low bits, which is cheaper than Highway's overflow-safe conversion.
 HWY_INLINE Ints to_ints(Floats value) {
   const Floats shift = all(0x1.8p23F);
   return hn::BitCast(IntTag(), value + shift) - hn::BitCast(IntTag(), shift);

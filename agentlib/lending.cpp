@@ -1,4 +1,4 @@
-// How an object takes somebody over, carries them and gives them back.
+// Population's task commands, by which an object takes over a person, carries and releases them.
 #include "agentlib/population.h"
 
 namespace throng::agentlib {
@@ -8,7 +8,7 @@ void Population::lend(PersonId id, ObjectId object) {
   if (!person.task()) person.amend().task = Task();
   person.amend().task->object = object;
   person.held_by = {};
-  // They come to a stop, unless the plan has them go on in this very tick.
+  // The person stops, unless the plan sets another step in this same tick.
   set_step(id, {.spot = departure_of(id).point});
 }
 

@@ -12,7 +12,7 @@ namespace throng::agentlib {
 struct Letter {
   std::string name;
   script::Value value;
-  /// Its sender: neither, for the console or a rule.
+  /// The sender. Both are unset for a message from the console or a rule.
   PersonId person;
   ObjectId object;
 
@@ -21,17 +21,17 @@ struct Letter {
   }
 };
 
-/// Whom a letter is for. It never goes to its sender.
+/// The recipients of a message. A message is never delivered to its sender.
 struct Audience {
   std::vector<PersonId> people;
   std::vector<ObjectId> objects;
-  /// Also all people and objects who are this near to `centre`. Infinite for everybody.
+  /// Adds all people and objects within this distance of `centre`. Infinity means everybody.
   std::optional<float> range;
   Vec2 centre;
   float z = 0;
 
-  /// From a person or an object as scripts are told of them, a list of those, `{within = metres}`
-  /// or `"all"`. Throws InputError.
+  /// Parses a script's person or object, a list of those, `{within = metres}` or `"all"`. Throws
+  /// InputError.
   static Audience of(const script::Value& given, Vec2 centre, float z);
 
   static auto fields(auto& self) {
@@ -39,14 +39,14 @@ struct Audience {
   }
 };
 
-/// Letters on their way. Objects take theirs later in the same tick, and minds in the next.
+/// Undelivered messages. Objects receive theirs later in the same tick, and minds in the next.
 struct Post {
   using Bag = std::vector<std::pair<Letter, Audience>>;
 
   Bag for_people;
   Bag for_objects;
 
-  /// Throws InputError if it is too large, or too many are on their way.
+  /// Throws InputError if the message is too large or the queue is full.
   void send(Letter letter, Audience audience);
 
   static auto fields(auto& self) { return std::tie(self.for_people, self.for_objects); }

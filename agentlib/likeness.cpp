@@ -9,7 +9,7 @@ constexpr Tick glance_ticks = 18;
 constexpr float within_earshot = 3;
 static_assert(within_earshot < Territories::strip);
 
-/// Towards one of their party who is near; zero if the one drawn is not.
+/// The direction to a random member of the party, or zero if that member is not near.
 Vec2 towards_a_companion(const Body& body, const Party& party, const Bodies& bodies,
                          Random& random) {
   if (party.members.size() < 2) return {};
@@ -23,7 +23,7 @@ Vec2 towards_a_companion(const Body& body, const Party& party, const Bodies& bod
 Vec2 gaze_of(Pose pose, const Body& body, const Party& party, const Bodies& bodies, Tick tick) {
   if (pose == Pose::applauding || pose == Pose::playing) return {};
 
-  // Each has their own rhythm, so that heads do not turn together.
+  // Each person has a different phase, so that heads do not all turn at once.
   Random random(0, body.id.value, (tick + body.id.value * 7) / glance_ticks, "gaze");
   const float whim = random.uniform();
   if (pose == Pose::talking || whim < 0.2F) {
@@ -60,7 +60,7 @@ Likeness likeness_of(const Person& person, const Party& party, Slot slot, const 
   if (person.is_lent() && !task.step.is_queueing)
     likeness.engagement = task.step.is_carried ? Engagement::riding : Engagement::using_it;
   if (task.arm) likeness.arm = arm_for(*task.arm, body, likeness.physique, tick);
-  // They look at what they are about to touch.
+  // A person looks at what they are about to touch.
   if (const auto& reach = task.step.reach ? task.step.reach : task.arm;
       reach && tick < reach->until)
     likeness.gaze = reach->target.plan() - body.position;

@@ -5,14 +5,14 @@
 
 namespace throng::agentlib {
 
-/// Whom somebody who watches the world wants to see.
+/// Selects the people that a viewer wants to see.
 struct View {
   Box region;
-  /// Nobody in here is thinned out.
+  /// Everybody in this box is included.
   Box foreground;
-  /// Beyond it, only ids that are multiples of this power of two.
+  /// Outside the foreground, only ids that are multiples of this power of two are included.
   std::uint32_t thinning = 1;
-  /// Wherever they are.
+  /// These people are included wherever they are.
   std::vector<PersonId> people;
 
   static auto fields(auto& self) {
@@ -20,10 +20,10 @@ struct View {
   }
 };
 
-/// What somebody has to do with an object. Queueing for one counts as none.
+/// How a person is using an object. Queueing counts as `none`.
 enum class Engagement : std::uint8_t { none, using_it, riding };
 
-/// How somebody outdoors looks.
+/// The data needed to draw a person who is outdoors.
 struct Likeness {
   PersonId id;
   GroupId group;
@@ -32,7 +32,7 @@ struct Likeness {
   float z = 0;
   Vec2 velocity;
   Vec2 heading;
-  /// Zero if they look straight ahead. It is for show alone, and no part of the state.
+  /// Zero if the person looks straight ahead. It is only for display, and is not simulation state.
   Vec2 gaze;
   bool is_walking = false;
   Activity activity = Activity::standing;
@@ -48,7 +48,7 @@ struct Likeness {
   }
 };
 
-/// False for somebody who stands, also if that is to wait for a door.
+/// False for a person who is standing, even if only to wait for a door.
 inline bool is_walking(const Person& person, const Body& body) {
   const bool is_about_to_start =
       body.review_at == 0 && person.activity == Activity::walking && !person.is_lent();

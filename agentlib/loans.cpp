@@ -1,4 +1,4 @@
-// How the lead reaches single people, and single spots, on other ranks.
+// AgentDirectory's cache of people and grid blocks that other ranks own.
 
 #include "agentlib/drop_repeats.h"
 #include "agentlib/people.h"
@@ -6,7 +6,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// Asks each rank about its part of a list, all at once. `take` gets each part with its answer.
+/// Sends each rank its part of a query, all at once. `take` gets each item with its answer.
 template <auto Method, class Item>
 void ask_each(Crew& crew, std::vector<std::vector<Item>>& parts, auto&& take) {
   for (Rank rank = 1; rank < crew.size(); ++rank) {
@@ -34,8 +34,8 @@ void People::fetch(std::span<const PersonId> ids) const {
       crew_, parts, [&](PersonId id, Loan loan) { loans_.emplace(id.value, std::move(loan)); });
 }
 
-// Loops go over people in order of id, and the members of a group have ids in a row. So it reads
-// ahead, further each time that it has guessed right.
+// Loops visit people in order of id, and a group's members have consecutive ids. So this reads
+// ahead, and doubles the window each time that the guess was right.
 Loan& People::borrow(PersonId id) const {
   constexpr std::uint32_t longest_run = 4096;
   if (const auto found = loans_.find(id.value); found != loans_.end()) return found->second;
@@ -174,7 +174,7 @@ void People::hand_back() const {
 
 void People::return_loans() {
   hand_back();
-  // Fresh tables, since clearing one takes as long as it was ever large.
+  // The tables are replaced, because clear() takes time in proportion to their peak size.
   if (!loans_.empty()) loans_ = decltype(loans_)();
   if (!plots_.empty()) plots_ = decltype(plots_)();
 }

@@ -6,7 +6,7 @@
 
 namespace throng::agentlib {
 
-/// Where people have appeared whose bodies do not count yet, so that nobody is put on top of them.
+/// The positions of people who have spawned but are not committed yet. It prevents overlaps.
 class Newcomers {
  public:
   void add(Vec2 point, float z) { by_cell_.emplace(CellKey::of(point), std::pair{point, z}); }

@@ -1,4 +1,4 @@
-// Highway includes this once for each instruction set, so the guard toggles.
+// Highway includes this file once for each instruction set, so the guard toggles.
 
 #if defined(THRONG_AGENTLIB_OUTLOOK_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef THRONG_AGENTLIB_OUTLOOK_INL_H
@@ -13,9 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace throng::agentlib::HWY_NAMESPACE {
 
-/// For each of some walkers, a rectangle outside which nobody has any effect on them. It is well
-/// under half of their range, since those who are far off matter only if they are ahead. It only
-/// has to be large enough, so its rounding may differ from one processor to the next.
+/// For each lane, a rectangle outside which no neighbour affects the walker. It covers well under
+/// half of the neighbour range, since distant neighbours matter only if they are ahead. It only has
+/// to be large enough, so its rounding may differ between processors.
 class Outlook {
  public:
   /// `course` and `facing` are unit directions, or zero.
@@ -23,7 +23,7 @@ class Outlook {
                      Floats girth) {
     using namespace model;
     constexpr float rounding = 0.03F;
-    // For somebody who is turning round or has no course, it holds the whole range.
+    // For a walker who is turning around or has no course, the box covers the whole range.
     const Mask is_aligned = Gt(dot(course, facing), all(0.5F));
     const Vectors axis{IfThenElse(is_aligned, course.x, all(1)),
                        IfThenElseZero(is_aligned, course.y)};
@@ -48,7 +48,7 @@ class Outlook {
   }
 
  private:
-  /// These take it to the square from -1 to 1.
+  /// The affine map from the rectangle to the square from -1 to 1.
   Vectors along_, across_, origin_;
 };
 

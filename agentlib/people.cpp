@@ -1,4 +1,4 @@
-// What the lead has all ranks do at once.
+// AgentDirectory's operations on all ranks.
 
 #include "agentlib/people.h"
 

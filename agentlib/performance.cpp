@@ -5,7 +5,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// At most about 30 degrees a tick.
+/// Turns by at most about 30 degrees, which is the limit for one tick.
 Vec2 turned_towards(Vec2 heading, Vec2 wanted) {
   constexpr float stride = 0.58F;
   heading = unit(heading);
@@ -13,7 +13,7 @@ Vec2 turned_towards(Vec2 heading, Vec2 wanted) {
   return unit(heading + left_of(heading) * (cross(heading, wanted) >= 0 ? stride : -stride));
 }
 
-/// The one whose shoulder will be nearer; and for a target straight ahead, that is nearer now.
+/// Picks the hand that will be nearer at the spot. For a central target, picks the nearer one now.
 bool is_left_hand_nearer(const Step& step, const Body& body) {
   constexpr float off_centre = 0.03F;
   const Vec2 target = step.reach->target.plan();
@@ -58,7 +58,7 @@ class Performer {
     if (task_.arm && task_.arm->until == never) task_.arm->until = now_ + task_.arm->hold;
   }
 
-  /// During the last step, once the arm is back from any gesture before.
+  /// Starts the reach during the final step, once the arm has finished any earlier gesture.
   void raise_hand() {
     if (!step_.reach || (task_.arm && !task_.arm->is_over_at(now_))) return;
     step_.reach->is_left = is_left_hand_nearer(step_, body_);
@@ -82,9 +82,9 @@ class Performer {
     }
     if (step_.facing != Vec2{} || !step_.is_awaited)
       steering.pace = std::min(steering.pace, apart / braking_seconds + model::shuffle_speed);
-    // Those who stand beyond the spot are not in the way.
+    // Avoidance is reduced because people who stand beyond the spot are not in the way.
     if (apart < close) steering.wariness = apart / close / 2;
-    // From a standstill they turn first, or they would walk off in an arc.
+    // From a standstill the person turns first, or they would walk off in an arc.
     const Vec2 course = unit(step_.spot - body_.position);
     if (apart < close && dot(unit(body_.heading), course) < 0.5F && body_.speed < 0.5F) {
       steering.facing = turned_towards(body_.heading, course);

@@ -4,7 +4,7 @@
 
 namespace throng::agentlib {
 
-/// Where somebody steps, turns and reaches for the task that they have been lent.
+/// Steers a person who is on an object's task: where to step, turn and reach.
 Steering perform(Person& person, const Body& body, const Surroundings& around);
 
 }  // namespace throng::agentlib

@@ -16,44 +16,44 @@ namespace throng::agentlib {
 using GatheringId = Id<struct GatheringTag>;
 
 enum class Presence : std::uint8_t {
-  /// Has not entered the world yet.
+  /// The person has not entered the world yet.
   expected,
-  /// Has a body.
+  /// The person has a body.
   outdoors,
-  /// In a building that has no modelled floor.
+  /// The person is in a building that has no modelled floor.
   indoors,
   gone,
 };
 
 enum class Activity : std::uint8_t {
   standing,
-  /// Follows a route, or waits for room to appear and do so.
+  /// Following a route, or waiting for room to spawn and then follow it.
   walking,
-  /// Has arrived in the open, and makes for a spot of their own.
+  /// Walking to an individual spot after arriving at an outdoor goal.
   settling,
-  /// Keeps that spot and their stance, and goes back to it if jostled.
+  /// Keeping that spot and a stance. A person who is pushed off the spot walks back.
   holding,
-  /// Keeps near their party's leader.
+  /// Staying near the party's leader.
   trailing,
-  /// Walks at their party's `drive`.
+  /// Walking at the party's `velocity`.
   steered,
 };
 
-/// How somebody goes about walking. Unlike their build, it can be changed.
+/// A person's walking settings. Unlike BodyTraits, they can change during a run.
 struct Manner {
-  /// Keeps with the others of their party who do the same.
+  /// Whether the person keeps together with the other flocking members of the party.
   bool flocks = true;
-  /// Steers around people. Without it they only wait for a gap.
+  /// Whether the person steers around others. If false, the person only waits for a gap.
   bool avoids = true;
-  /// Instead of their build's, unless zero.
+  /// Overrides the free speed of BodyTraits, in m/s. Zero means no override.
   float speed = 0;
 
   static auto fields(auto& self) { return std::tie(self.flocks, self.avoids, self.speed); }
 };
 
-/// Whether somebody who wants to move is getting anywhere.
+/// Detects a person who wants to move but makes no progress.
 struct Headway {
-  /// They have not got a few steps beyond here since then.
+  /// The person has not advanced more than a few steps from `origin` since tick `since`.
   Vec2 mark;
   Tick since = 0;
   bool is_reported = false;
@@ -61,23 +61,23 @@ struct Headway {
   static auto fields(auto& self) { return std::tie(self.mark, self.since, self.is_reported); }
 };
 
-/// What most people who walk along a street have none of.
+/// Per-person state that most pedestrians do not need, stored apart to keep Person small.
 struct Circumstances {
-  /// Used instead of the party's route by somebody who is not on that.
+  /// An individual route. Unless empty, it overrides the party's route.
   city::PackedRoute own_route;
   Boxed<Task> task;
   Boxed<Sway> sway;
-  /// The turns that are left of a way round a vehicle, the next one last. Kerbs do not hold them
-  /// meanwhile.
+  /// The remaining corners of a detour around a vehicle, with the next corner last. Walls and kerbs
+  /// are ignored during a detour.
   Boxed<Line> detour;
 
-  /// Where they will appear, or where they settle.
+  /// The position where the person will spawn, or the spot to settle on.
   Position spot;
   Stance stance;
-  /// Where their spot is kept for them, until they walk off.
+  /// The gathering that reserves the person's spot until the person walks off.
   GatheringId gathering;
 
-  /// While indoors: where, and the way they came in.
+  /// While the person is indoors, these give the place and the entrance that was used.
   PlaceId place;
   EntranceId entrance;
 
@@ -87,36 +87,36 @@ struct Circumstances {
   }
 };
 
-/// What is known of a person besides their body. The kernel never reads this.
+/// All of a person's state except the body. The walking kernel never reads it.
 struct Person {
   GroupId group;
-  /// Those they walk with just now.
+  /// The party that the person currently walks with.
   PartyId party;
-  /// The three bytes after it fill its padding.
+  /// The next three one-byte members are packed into the tracker's tail padding.
   [[no_unique_address]] Headway headway;
   Presence presence = Presence::expected;
   Activity activity = Activity::standing;
-  /// If not, a route to a building ends for them on its doorstep.
+  /// If false, a route to a building ends on the doorstep.
   bool goes_in = true;
   Manner manner;
   Build build;
-  /// Where in a gate they like to pass: from 0 at the left to 1 at the right.
+  /// The preferred position across a gate, from 0 at the left to 1 at the right.
   float lane = 0.5F;
 
-  /// The waypoint that they are making for.
+  /// The index of the waypoint that the person is heading for.
   std::uint32_t leg = 0;
-  /// The nearest they have been to that waypoint or their spot, and when they last gained on it.
+  /// The smallest distance so far to that waypoint or to the spot, and the tick when it last fell.
   float best_distance = 0;
   Tick progress_at = 0;
-  /// They want no new route before then.
+  /// The person requests no new route before this tick.
   Tick asks_at = 0;
-  /// They leave half of the way free until then, having met people who come the other way.
+  /// After meeting oncoming people, the person keeps to one half of a passage until this tick.
   Tick keeps_side_until = 0;
-  /// They stand until then, for a companion to catch up.
+  /// The person stands still until this tick, to let a companion catch up.
   Tick waits_until = 0;
-  /// The object at which they stand, since it does not let them by.
+  /// The object whose barrier or link is stopping the person.
   ObjectId held_by;
-  /// When they last stood or stepped aside for traffic.
+  /// The last tick at which the person stopped or stepped aside for traffic.
   Tick yielded_at = never;
   Seldom<Circumstances> circumstances;
 
@@ -133,7 +133,7 @@ struct Person {
   void drop_own_route() {
     if (!own_route().empty()) amend().own_route = {};
   }
-  /// For somebody who has a body: forgets their circumstances, if those no longer matter.
+  /// Frees the cold data if none of it is in use. Call it only for a person who has a body.
   void tidy() {
     if (circumstances.is_edited() && activity != Activity::settling &&
         activity != Activity::holding && own_route().empty() && !task() && !sway() && !detour() &&
@@ -165,11 +165,11 @@ using Persons = SparseTable<PersonId, Person>;
 
 /// People who are going the same way for the same reason, and so share a route.
 struct Party {
-  /// What few parties have.
+  /// State that few parties need, stored apart to keep Party small.
   struct Arrangements {
-    /// For those who trail.
+    /// The person whom members with Activity::following stay near.
     PersonId leader;
-    /// For those who are steered, in metres a second.
+    /// The velocity of members with Activity::steered, in m/s.
     Vec2 drive;
     /// The members who do not flock.
     Members loners;
@@ -178,14 +178,14 @@ struct Party {
   };
 
   Members members;
-  /// The free speed of the slowest who flocks.
+  /// The free speed of the slowest flocking member.
   float pace = infinity;
-  /// A factor on everybody's speed.
+  /// Multiplies every member's speed.
   float haste = 1;
   city::PackedRoute route;
-  /// Whoever meets its fringe has arrived.
+  /// A member who comes within this gathering's arrival radius has arrived.
   GatheringId gathering;
-  /// So has whoever sees the end of the route this near.
+  /// A member who sees the end of the route from within this many metres has also arrived.
   float near_enough = 0;
   Seldom<Arrangements> arrangements;
 
@@ -202,7 +202,7 @@ struct Party {
 
 using Parties = SparseTable<PartyId, Party>;
 
-/// How events name somebody. The number is the id in exported tracks.
+/// A person's name in events. The number is also the id in exported tracks.
 inline std::string name_of(PersonId id) {
   return "person " + std::to_string(id.value);
 }
@@ -211,12 +211,12 @@ inline const city::PackedRoute& route_of(const Person& person, const Party& part
   return person.own_route().empty() ? party.route : person.own_route();
 }
 
-/// Those who are not on their way to a goal can still have a route, to their spot or their leader.
+/// A person who is not walking to a goal can still have a route, to a spot or to a leader.
 inline const city::PackedRoute& route_in_use(const Person& person, const Party& party) {
   return person.activity == Activity::walking ? route_of(person, party) : person.own_route();
 }
 
-/// None unless they are on their way to a place.
+/// The place that the person is walking to, or no id if there is none.
 inline PlaceId goal_of(const Person& person, const Party& party) {
   return person.activity == Activity::walking ? route_of(person, party).place : PlaceId{};
 }

@@ -10,16 +10,16 @@ namespace throng::agentlib {
 
 enum class Physique : std::uint8_t { adult, child, senior, wheelchair };
 
-/// How those of one physique differ from each other.
+/// The distribution of speed and size within one physique.
 struct PhysiqueTraits {
   std::string_view name;
   float mean_speed = 0;
   float speed_spread = 0;
-  /// The mean of what their radius has beyond an average adult's, in metres.
+  /// The mean radius in excess of an average adult's, in metres.
   float girth = 0;
 };
 
-/// In order of `Physique`. Only the adults' figures are held against experiments.
+/// Indexed by Physique. Only the adult figures are validated against experiments.
 inline constexpr std::array<PhysiqueTraits, 4> physiques{{
     {"adult", model::mean_speed, model::speed_spread, 0},
     {"child", 1.15F, 0.2F, -0.025F},
@@ -28,16 +28,16 @@ inline constexpr std::array<PhysiqueTraits, 4> physiques{{
 }};
 
 inline constexpr float girth_spread = 0.015F;
-/// The kernel looks no farther for neighbours than this calls for.
+/// The kernel sizes its neighbour search for this radius, so no body may exceed it.
 inline constexpr float largest_girth = physiques.back().girth + girth_spread;
 
-/// What somebody is born with.
+/// A person's fixed physical properties.
 struct Build {
   Physique physique = Physique::adult;
   float free_speed = model::mean_speed;
   float girth = 0;
 
-  /// From normal distributions, held to what people can do.
+  /// Draws the speed from a clamped normal distribution, and the radius from a uniform one.
   static Build draw(Physique physique, const PhysiqueTraits& traits, Random& random) {
     constexpr float least_share_of_mean = 0.3F;
     const float least = std::max(model::slowest_speed, least_share_of_mean * traits.mean_speed);

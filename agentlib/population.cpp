@@ -6,7 +6,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// Somebody who appears beside their spot is at most this far from it.
+/// A person whose spot is occupied spawns at most this many metres from it.
 constexpr float widest_appearance = 1;
 
 }  // namespace
@@ -91,7 +91,7 @@ void Population::publish_fringe(GatheringId id) {
   people_.set_fringe(id, {gatherings_[id].venue.anchor, gatherings_[id].fringe});
 }
 
-// Whoever will be looked at in this tick is borrowed in a few messages, rather than one each.
+// Fetches the remote people that this tick will need in a few messages, rather than one each.
 void Population::fetch_for(std::span<const Notice> notices) const {
   constexpr float looked_around = 1.5F;
   if (!people_.is_spread()) return;
@@ -162,10 +162,10 @@ bool Population::try_to_enter(PersonId id) {
 }
 
 void Population::bring_out() {
-  // A doorway lets one person out at a time, which also bounds the work that a full house makes.
+  // A door lets out one person per tick, which also bounds the work that a full building causes.
   std::set<EntranceId> busy;
   std::erase_if(emerging_, [&](PersonId id) {
-    // Somebody who has gone in during this tick still has their body.
+    // A person who went indoors during this tick still has a body.
     if (people_.body_of(id)) return false;
     const EntranceId entrance = people_[id].entrance();
     if (entrance) {
@@ -209,7 +209,7 @@ std::optional<Position> Population::room_to_appear(PersonId id) const {
 
 void Population::appear(PersonId id, Position position) {
   Person& person = people_.edit(id);
-  // Whoever enters on their way is already in their stride.
+  // A person who spawns while on a route starts at full speed.
   const float speed =
       person.activity == Activity::walking ? pace_of(person, party(person.party)) : 0;
   const float z = atlas_.height_at(position);

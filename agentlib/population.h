@@ -14,105 +14,103 @@
 
 namespace throng::agentlib {
 
-/// Everybody in the world: where they are, and how they get to where they are sent.
+/// All the people in the world: their state, the commands that direct them, and the tick's phases.
 class Population {
  public:
-  /// With `ranks`, this is their lead, and shares the people out among them at the first move.
+  /// If `ranks` is given, this process is the lead, and distributes the people at the first move.
   Population(const city::Atlas& atlas, Seed seed, Ranks* ranks = nullptr)
       : atlas_(atlas), seed_(seed), people_(atlas, seed, clips_, ranks) {}
 
-  // Coming and going.
+  // Adding and removing people.
 
-  /// Adds somebody who is expected at `spot`. They must join a party.
+  /// Adds a person who will spawn at `spot`. The caller must then add them to a party.
   PersonId add_person(GroupId group, const Build& build, Position spot);
-  /// Gives an expected person a body on their very spot, room or no room.
+  /// Spawns an expected person exactly on their spot, whether or not there is room.
   void place(PersonId id);
-  /// Puts an expected person in a place that has a door.
+  /// Puts an expected person inside a place, which must have a door.
   void house(PersonId id, PlaceId place);
-  /// Lets an expected person appear, as soon as there is room near their spot.
+  /// Spawns an expected person as soon as there is room near their spot.
   void admit(PersonId id);
-  /// Takes somebody out of the world for good.
+  /// Removes a person from the world permanently.
   void dismiss(PersonId id);
 
-  // Who walks with whom, and how. These are in commands.cpp.
+  // Parties and walking options. These are defined in population_commands.cpp.
 
   PartyId add_party() { return people_.add_party(); }
-  /// Moves somebody over to a party. They stand until they are told otherwise.
+  /// Moves a person to a party. The person stands until the next command.
   void join(PersonId id, PartyId party);
   void set_group(PersonId id, GroupId group);
   void set_manner(PersonId id, const Manner& manner);
   void set_haste(PartyId party, float haste) { people_.edit(party).haste = haste; }
 
-  /// With full vigour and no ballots, it takes their sway off.
+  /// A speed factor of 1 with no ballots removes the person's bias.
   void sway(PersonId id, float vigour, float resolve, std::vector<Ballot> ballots);
 
-  // What they do. Whoever is indoors and has to walk comes out first.
+  // Activities. A person who is indoors and has to walk comes out first.
 
   /// Gives a party a route. Each member must then `set_off`.
   void set_route(PartyId party, const city::Route& route);
-  /// Carries the party's routes on from their end, also for those who have got there.
+  /// Appends to the routes of the party's members, including members who have already arrived.
   void extend_route(PartyId party, const city::Route& onward);
   void set_gathering(PartyId party, GatheringId gathering);
   void set_near_enough(PartyId party, float metres) { people_.edit(party).near_enough = metres; }
-  /// Puts somebody on their party's route. Returns false if it is too far off for them to find.
+  /// Starts a person on the party's route. Returns false if no leg of it is near and in sight.
   bool set_off(PersonId id);
   void set_goes_in(PersonId id, bool goes_in) { people_.edit(id).goes_in = goes_in; }
-  /// Puts somebody on a route of their own.
+  /// Starts a person on an individual route.
   void set_off(PersonId id, const city::Route& route);
-  /// Shows somebody who has lost the way to their goal, spot or leader a new one.
+  /// Gives a lost person a new route to their goal, spot or leader.
   void redirect(PersonId id, const city::Route& route);
-  /// They keep any spot that they have been given, but not in a queue. It interrupts a lent plan.
+  /// Stops a person and interrupts any task. The person keeps an assigned spot, unless in a queue.
   void halt(PersonId id);
-  /// The same, and they give up any spot.
+  /// Like `halt`, but always gives up the spot.
   void stand_by(PersonId id) {
     give_up_spot(id);
     halt(id);
   }
-  /// Gives somebody a spot, if there is one left, and sends them to it.
+  /// Assigns the person a spot in the gathering, if one is left, and sends them to it.
   void gather(PersonId id, GatheringId gathering, Vec2 near);
-  /// Has somebody take up a pose on their spot, or else where they are. Zero keeps their facing.
+  /// Poses a person on their spot, or else where they are. A zero `facing` keeps the current one.
   void strike(PersonId id, Pose pose, ClipId clip = {}, Vec2 facing = {});
-  /// Has them keep near somebody.
   void trail(PersonId id, PersonId leader);
-  /// Has them walk at that velocity.
   void drive(PersonId id, Vec2 velocity);
 
-  // For objects. These are in lending.cpp.
+  // Tasks for objects. These are defined in population_tasks.cpp.
 
-  /// Lays a task over what somebody outdoors is doing. It is the plan of whichever concern has
-  /// their body, and so is no demon of its own.
+  /// Gives an object control of a person who is outdoors. The task runs on behalf of the concern
+  /// that already has the body, so it needs no demon of its own.
   void lend(PersonId id, ObjectId object);
   void set_step(PersonId id, const Step& step);
-  /// For the rest of the step in hand.
+  /// Sets the pose for the rest of the current step.
   void set_pose(PersonId id, Pose pose);
-  /// Where this tick leaves them, whatever the kernel does. Zero keeps their facing. `stride` is
-  /// the velocity at which their own legs take them.
+  /// Sets where the person ends this tick, overriding the kernel. A zero `facing` keeps the current
+  /// one. `walk_velocity` is the part of the motion that comes from the person's own legs.
   void carry(PersonId id, Position to, float z, Vec2 facing = {}, Vec2 stride = {});
   void give_back(PersonId id);
-  /// For somebody whom a link holds up, where their route goes on.
+  /// For a person who is waiting at a link, the level on which their route continues.
   std::optional<Level> level_wanted_by(PersonId id) const;
   void set_zones(ObjectId id, std::vector<Zone> zones) { people_.set_zones(id, std::move(zones)); }
 
-  // For traffic.
+  // Traffic.
 
-  /// What people mind as this tick ends.
+  /// Sets the hazards that people avoid in this tick's move.
   void set_hazards(std::vector<Hazard> hazards) { hazards_ = std::move(hazards); }
-  /// Nobody appears where this says that a vehicle is, or is about to be.
+  /// Nobody spawns at a point where the predicate says that a vehicle is, or is about to be.
   void keep_clear_of(std::function<bool(Vec2, float z)> is_in_traffic) {
     is_in_traffic_ = std::move(is_in_traffic);
   }
 
-  /// Call this once it has been applied to the atlas.
+  /// Call this after the change has been applied to the atlas.
   void notice_change(const city::Change& change) {
     ++changes_noticed_;
     people_.notice_change(change);
   }
-  /// Since this process started.
+  /// The number of changes since this process started.
   std::uint64_t changes_noticed() const { return changes_noticed_; }
 
-  // For whoever watches people.
+  // Change tracking, for observers.
 
-  /// From now on, those are noted who come, go, arrive, change company or take up anything new.
+  /// Starts to record the people who enter, leave, arrive, or change party or activity.
   void note_stirrings() { notes_stirrings_ = true; }
   void stir(PersonId id) {
     if (notes_stirrings_) stirred_.insert(id);
@@ -121,17 +119,17 @@ class Population {
 
   // The phases of a tick, in this order.
 
-  /// Lets those who are due choose their steps, and takes those at an open door indoors. The
-  /// notices are `arrived`, `lost`, `queueing` or `stuck`.
+  /// Steers the people who are due, and moves those at an open door indoors. Each notice is
+  /// `arrived`, `lost`, `queueing` or `stuck`.
   std::vector<Notice> steer_everyone();
-  /// Brings out those who wait to appear and have room to.
+  /// Spawns the people who are waiting to appear, where there is room.
   void bring_out();
-  /// Ends the tick. Returns a hash of where everybody is.
+  /// Moves all bodies and ends the tick. Returns a hash of everybody's position.
   std::uint64_t move();
-  /// While a run is set up, makes those who have been placed count.
+  /// During set-up, makes the bodies that `place` has added visible to queries.
   void commit();
 
-  /// The tick that is being run, or the next one between two.
+  /// The tick in progress or, between ticks, the next one.
   Tick tick() const { return tick_; }
   const People& people() const { return people_; }
   std::uint32_t count(Presence presence) const {
@@ -144,23 +142,23 @@ class Population {
   const Clips& clips() const { return clips_; }
   Encounters& encounters() { return encounters_; }
   Post& post() { return post_; }
-  /// Those that objects have asked for, until the crowds have made their people.
+  /// The requests from buildings for which the crowd service has not yet created people.
   std::vector<Tenancy>& tenancies() { return tenancies_; }
-  /// Those who belong to each building.
+  /// The people who belong to each building.
   std::map<ObjectId, std::vector<PersonId>>& tenants() { return tenants_; }
 
-  /// False for somebody who stands, also if that is to wait for a door.
+  /// False for a person who is standing, even if only to wait for a door.
   bool is_walking(PersonId id) const;
-  /// For somebody indoors, the position of the place they are in.
+  /// For a person who is indoors, this is the position of the place.
   Position position_of(PersonId id) const;
-  /// Where somebody's next walk begins.
+  /// The position at which the person's next walk would begin.
   Position departure_of(PersonId id) const;
-  /// Whether somebody new could stand there, clear of the walls and of everybody else.
+  /// Whether a new person could stand there, clear of walls, people and traffic.
   bool has_room(Position spot) const;
-  /// For somebody who is stuck.
+  /// The reason why a stuck person is not moving.
   std::string explain_standstill(PersonId id) const;
 
-  /// Between ticks only.
+  /// Call these only between ticks.
   void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);
 
@@ -177,10 +175,10 @@ class Population {
   void trade_spots(PersonId id);
   void leave_party(PersonId id);
   void interrupt(PersonId id);
-  /// Returns whether it is for them.
+  /// Returns whether the notice was one for objects.
   bool take_for_objects(const Notice& notice);
   void move_the_carried();
-  /// Nobody in the party is slower than `least`.
+  /// `least` is a lower bound on the members' speeds, which lets the search stop early.
   void find_pace(Party& party, float least) const;
   void fetch_for(std::span<const Notice> notices) const;
   void notice_the_shut_in(std::vector<Notice>& notices);
@@ -193,16 +191,16 @@ class Population {
 
   const city::Atlas& atlas_;
   Seed seed_;
-  /// From the scenario, and so not state.
+  /// The clips come from the scenario, so they are not saved.
   Clips clips_;
 
   Tick tick_ = 0;
   People people_;
   std::array<std::uint32_t, 4> counts_{};
   Newcomers newcomers_;
-  /// Since the last commit or move.
+  /// The people who were placed since the last commit or move.
   std::vector<PersonId> placed_;
-  /// Those who are expected or indoors, and want to be outdoors.
+  /// The people who are expected or indoors, and are waiting to appear outdoors.
   std::set<PersonId> emerging_;
   Arbiter arbiter_;
   Gatherings gatherings_;

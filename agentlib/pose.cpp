@@ -13,7 +13,7 @@ float Clip::seconds() const {
 Clip::Value Clip::sample(std::size_t channel, Tick since_start) const {
   const std::vector<Key>& track = keys.at(channel);
   if (track.empty()) return {};
-  // The remainder of a division is exact, so it is the same on every host.
+  // fmod is exact, so its result is the same on every host.
   const double period = seconds();
   const auto now = static_cast<float>(
       loops && period > 0 ? std::fmod(seconds_of(since_start), period) : seconds_of(since_start));

@@ -11,16 +11,16 @@
 
 namespace throng::agentlib {
 
-/// What somebody does with their body while they keep their spot.
+/// What a person does with their body while keeping a spot.
 enum class Pose : std::uint8_t { standing, sitting, applauding, talking, seated, playing };
-/// One is sitting on the ground, and seated on something.
+/// `sitting` is on the ground, while `seated` is on an object.
 inline constexpr std::array<std::string_view, 6> pose_names{"standing", "sitting", "applauding",
                                                             "talking",  "seated",  "playing"};
 
-/// Keyframes from a user's file.
+/// A keyframe animation from a user's file.
 struct Clip {
-  /// What a clip can move. The first is the whole body, by metres forwards and to the left. The
-  /// others are joints, by degrees of pitch, yaw and roll.
+  /// The first channel moves the whole body, in metres forwards and to the left. The others rotate
+  /// joints, in degrees of pitch, yaw and roll.
   static constexpr std::array<std::string_view, 11> channels{
       "step",        "spine",    "neck",      "left_shoulder", "left_elbow", "right_shoulder",
       "right_elbow", "left_hip", "left_knee", "right_hip",     "right_knee"};
@@ -37,12 +37,12 @@ struct Clip {
 
   std::string name;
   bool loops = false;
-  /// By channel, each in order of time.
+  /// One list for each channel, sorted by time.
   std::array<std::vector<Key>, channels.size()> keys;
 
-  /// That of its last key.
+  /// The clip's duration, which is the time of its last key.
   float seconds() const;
-  /// On a straight line between the keys around that moment. A channel without keys is zero.
+  /// Interpolates linearly between keys. A channel without keys gives zero.
   Value sample(std::size_t channel, Tick since_start) const;
 
   static auto fields(auto& self) { return std::tie(self.name, self.loops, self.keys); }
@@ -53,11 +53,11 @@ using Clips = Table<ClipId, Clip>;
 
 struct Stance {
   Pose pose = Pose::standing;
-  /// For `playing`.
+  /// The clip for Pose::playing.
   ClipId clip;
-  /// A unit direction, or zero to stay turned as they are.
+  /// A unit direction, or zero to keep the current facing.
   Vec2 facing;
-  /// When they took it up; `never` until they have reached their spot.
+  /// The tick at which the stance began. It is `never` until the person reaches the spot.
   Tick since = never;
 
   static auto fields(auto& self) { return std::tie(self.pose, self.clip, self.facing, self.since); }

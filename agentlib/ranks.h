@@ -7,18 +7,18 @@ namespace throng::agentlib {
 
 using Rank = std::uint8_t;
 
-/// It runs whatever happens in order, and tells the others what to do.
+/// The lead rank runs all sequential work, and sends commands to the other ranks.
 inline constexpr Rank lead_rank = 0;
 inline constexpr std::size_t most_ranks = 255;
 
-/// The processes that share a world, as one of them sees them.
+/// Message passing between the processes that share a world.
 class Ranks {
  public:
   virtual Rank own() const = 0;
   virtual Rank count() const = 0;
-  /// Does not wait for the other to receive it.
+  /// Returns without waiting for the receiver.
   virtual void send(Rank to, std::string bytes) = 0;
-  /// Waits for the next of that rank's messages, which come in the order that it sent them.
+  /// Blocks until that rank's next message arrives. Messages arrive in the order of sending.
   virtual std::string receive(Rank from) = 0;
 
  protected:

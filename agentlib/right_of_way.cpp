@@ -6,21 +6,21 @@
 namespace throng::agentlib {
 namespace {
 
-/// Blocked for this long, somebody claims the way. Sooner would upset streams that are only slow.
+/// A person claims the way after being blocked this long. Less would upset merely slow streams.
 constexpr Tick time_to_claim = 10 * ticks_per_second;
-/// After walking freely for this long, they let it go.
+/// A claimant drops the claim after walking freely for this long.
 constexpr Tick time_to_get_clear = 6 * ticks_per_second;
-/// A claim that gains nothing for this long lapses. The others may have a wall at their backs.
+/// A claim that brings no progress for this long lapses. The others may have a wall behind them.
 constexpr Tick longest_turn = 60 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
 static_assert(RightOfWay::claimed_length + blocking_distance < Territories::strip,
               "a rank must see whoever blocks a guest who can claim the way from its own people");
-/// A claim goes back through a long queue. Sharing it counts for more hands, which keeps a burst
-/// short and ends a claim that only goes round in a ring.
+/// A claim can travel back through a long queue. Sharing it costs more hops, which keeps a burst
+/// short and ends a claim that only circulates in a ring.
 constexpr std::uint32_t most_hands = 160;
 constexpr std::uint32_t hands_for_sharing = 4;
 
-/// Visits those within `reach` who are ahead or behind, with how far ahead and to the left.
+/// Calls `visit(slot, ahead, left)` for each body within `reach` that is in line, ahead or behind.
 void for_each_in_line(const Body& body, Vec2 direction, float reach, const Surroundings& around,
                       auto&& visit) {
   const Bodies& bodies = around.bodies;
@@ -48,7 +48,7 @@ struct RightOfWay::Round : Surroundings {
     return people.contains(id) ? people[id].headway.since : guests.at(id)->headway_since;
   }
 
-  /// Those who press on one door from either side of it face each other, but only have to queue.
+  /// People who approach one door from opposite sides face each other, but only need to queue.
   bool share_a_goal(PersonId a, PersonId b) const { return goal(a) && goal(a) == goal(b); }
 };
 
@@ -134,7 +134,7 @@ void RightOfWay::press(PersonId holder, const Claim& claim, const Round& around,
         if (is_with_us) {
           passed.hands = claim.hands + hands_for_sharing;
         } else {
-          // Behind the first who give way, people back off the way they came, also round a bend.
+          // Behind the first to yield, people retreat the way they came, even around a bend.
           const Vec2 outwards = left + side_bias > 0 ? left_of(direction) : right_of(direction);
           passed.aside = unit(direction +
                               (is_yielding && passed.course != Vec2{} ? -passed.course : outwards));

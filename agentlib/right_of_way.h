@@ -6,27 +6,27 @@
 
 namespace throng::agentlib {
 
-/// A body, with what somebody who is held up by it can tell.
+/// A body, together with what a person who is blocked by it can observe.
 struct Sighting {
   Body body;
-  /// Where they want to go, even while they step aside. Zero for somebody who stands.
+  /// The intended direction, even while stepping aside. It is zero for a person who is standing.
   Vec2 course;
   bool has_claim = false;
 
   static auto fields(auto& self) { return std::tie(self.body, self.course, self.has_claim); }
 };
 
-/// Breaks deadlocks as people do, by letting one side go first. Whoever has been blocked the
-/// longest claims the way. Those in their path step aside, or back where walls leave no room, and
-/// pass the claim on to those in theirs. Those who are going the same way share it. Everybody moves
-/// by the ordinary step, so nobody passes through anything.
+/// Breaks deadlocks as people do, by letting one side go first. The person who has been blocked the
+/// longest claims the way. People in the claimant's path step aside, or back where walls leave no
+/// room, and pass the claim on to those in their own path. People going the same way share the
+/// claim. Everybody moves by the ordinary walking model, so nobody passes through anything.
 class RightOfWay {
  public:
-  /// Claims are weighed anew this often.
+  /// The number of ticks between negotiation rounds.
   static constexpr Tick period = 5;
 
   static constexpr float claimed_length = 1.3F;
-  /// The cosine between two courses that are much the same.
+  /// Two courses count as the same direction if their cosine exceeds this.
   static constexpr float same_way = 0.3F;
 
   struct Yield {
@@ -36,14 +36,14 @@ class RightOfWay {
   };
 
   struct Claim {
-    /// The earlier goes first, then the lower id, then the one that has passed through fewer hands.
+    /// Priority goes to the earlier claim, then to the lower id, then to the one with fewer hops.
     Tick since = 0;
     PersonId claimant;
     std::uint32_t hands = 0;
-    /// Where its holder wants to go, and where they step instead; zero if they need not.
+    /// The holder's intended direction, and the direction to yield in, which is zero if not needed.
     Vec2 course;
     Vec2 aside;
-    /// When its claimant last had somebody in their way.
+    /// The last tick at which somebody was in the claimant's way.
     Tick contested_at = 0;
     Tick made_at = 0;
 
@@ -54,7 +54,7 @@ class RightOfWay {
     }
   };
 
-  /// All that it knows of one person.
+  /// All right-of-way state of one person.
   struct Standing {
     std::optional<Claim> claim;
     std::optional<Tick> had_turn;
@@ -62,7 +62,7 @@ class RightOfWay {
     static auto fields(auto& self) { return std::tie(self.claim, self.had_turn); }
   };
 
-  /// Somebody in a neighbour's strip. Both ranks weigh their claims, and come to the same end.
+  /// A person in a neighbouring rank's halo. Both ranks evaluate the claim, with the same result.
   struct Guest {
     PersonId id;
     PlaceId goal;
@@ -74,14 +74,14 @@ class RightOfWay {
     }
   };
 
-  /// Whether one body that is this far to the side of another's line would touch it in passing.
+  /// Whether a body at this lateral offset from another's path would touch it in passing.
   static bool is_in_line(float aside, float girth, float other_girth) {
     constexpr float claimed_half_width = 0.55F;
     return std::abs(aside) < claimed_half_width + girth + other_girth;
   }
 
-  /// Returns which of `people` are to step where, until the next round. Every body must be one of
-  /// theirs, or a guest's.
+  /// Returns who among `people` must yield until the next round, and in which direction. Every body
+  /// must belong to `people` or to `halo`.
   std::vector<Yield> negotiate(const Surroundings& surroundings, const Persons& people,
                                std::span<const Guest> guests);
 
@@ -94,16 +94,16 @@ class RightOfWay {
   using Offers = std::vector<std::pair<PersonId, Claim>>;
   struct Round;
 
-  /// Zero for somebody who stands.
+  /// Returns zero for a person who is standing.
   Vec2 course_of(Slot slot, const Bodies& bodies) const;
   bool is_opposed(const Body& body, const Round& around) const;
   void raise_claims(const Round& around);
-  /// Adds what one who has a claim keeps of it, and passes on.
+  /// Adds to `offers` the claims that the holder passes on, and the holder's own if it is kept.
   void press(PersonId holder, const Claim& claim, const Round& around, Offers& offers) const;
   void pass_claims_on(const Round& around);
 
   Claims claims_;
-  /// When those who are still held up last had the way. They have waited only since then.
+  /// When each person who is still blocked last had the right of way. Their wait counts from then.
   std::map<PersonId, Tick> had_turn_;
 };
 

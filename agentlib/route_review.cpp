@@ -44,8 +44,8 @@ bool RouteReview::has_stalled() {
   return is_overdue;
 }
 
-// A route can start on another level than a person's: their party's, or the one that they have just
-// left. They join it at its first leg on theirs nearby, or step over to it.
+// A route can start on a level other than the person's: the party's level, or the one just left.
+// The person joins the first nearby leg on their own level, or else steps onto the route's level.
 void RouteReview::regain_level() {
   for (std::uint32_t leg = person_.leg; leg < route_.waypoints.size(); ++leg) {
     if (route_.waypoints[leg].level == level_ &&
@@ -58,8 +58,8 @@ void RouteReview::regain_level() {
     level_ = route_.waypoints[person_.leg].level;
 }
 
-// From afar a person makes for their own lane. Close by, any part of the gate will do, so they keep
-// straight on. The nearest part would draw everybody to the inside of a corner.
+// From afar a person heads for their own lane. Close by, any part of the gate will do, so they keep
+// straight on. Aiming at the nearest part would draw everybody to the inside of a corner.
 Vec2 RouteReview::target_in(const Segment& gate, std::size_t index) const {
   constexpr float lane_matters_beyond = 3;
 
@@ -75,7 +75,7 @@ Vec2 RouteReview::target_in(const Segment& gate, std::size_t index) const {
   return between(ahead ? gate.at(*ahead) : nearest, gate.at(person_.lane), remoteness);
 }
 
-// Somebody who is getting nowhere may be looking through a gap that they do not fit.
+// A person who makes no progress may be looking through a gap that is too narrow for their body.
 bool RouteReview::is_held_up() const {
   return around_.tick > person_.progress_at + 3 * ticks_per_second;
 }
@@ -91,7 +91,7 @@ bool RouteReview::has_passed_gate() const {
   const float apart = distance_to_gate();
   if (apart > look_ahead || route_.waypoints[person_.leg].is_link) return false;
   const bool is_beyond = dot(position_ - waypoint, route_.forward_at(person_.leg)) >= 0;
-  // Stepping over as early as possible keeps everybody from making for the joint's one point.
+  // Changing level as early as possible keeps everybody from converging on the joint's one point.
   if (route_.changes_level_at(person_.leg)) {
     const Level next = route_.waypoints[person_.leg + 1].level;
     return around_.atlas.has_standing_room({position_, next}) &&
@@ -102,8 +102,8 @@ bool RouteReview::has_passed_gate() const {
   return (is_beyond || apart < model::wall_distance) && can_see(waypoint);
 }
 
-// The legs themselves are free of walls, so somebody whose way is blocked makes for the farthest
-// point on them that they can see.
+// The legs themselves are free of walls, so a person whose way is blocked heads for the farthest
+// visible point on the legs.
 Vec2 RouteReview::way_back_to_route() const {
   constexpr std::array metres_ahead{4.0F, 2.0F, 1.0F, 0.0F, -1.0F, -3.0F};
   constexpr std::uint32_t legs_tried = 3;
@@ -113,7 +113,7 @@ Vec2 RouteReview::way_back_to_route() const {
     const Vec2 beside = leg.nearest_to(position_);
     for (const float ahead : metres_ahead) {
       const Vec2 point = leg.nearest_to(beside + leg.direction() * ahead);
-      // Whoever is on the route already has only a corner to slide past.
+      // A person who is already on the route only has to slide past a corner.
       if (ahead <= 0 && distance(point, position_) < a_pace / 2) return leg.to;
       if (distance(point, position_) < 4 * look_ahead &&
           walls().is_clear({position_, point}, is_held_up() ? shoulder : 0))

@@ -4,17 +4,17 @@
 
 namespace throng::agentlib {
 
-/// This near a gate, a person turns for the next one if the way is clear.
+/// Within this distance of a gate, a person turns towards the next gate if the way is clear.
 inline constexpr float turning_distance = 0.8F;
-/// How near a line of sight may pass a corner and still be walked.
+/// The clearance from corners that a line of sight needs in order to count as walkable.
 inline constexpr float corner_margin = 0.1F;
-/// Less than this is no progress.
+/// The length of one step in metres. Gaining less than this does not count as progress.
 inline constexpr float a_pace = 0.5F;
 
-/// Only where the two levels both have ground, and at much the same height.
+/// True if the level has standing room at the body's position, at about the body's height.
 bool can_step_onto(Level level, const Body& body, const city::Atlas& atlas);
 
-/// One person's look at their route. It moves their `leg` on, and notes their progress.
+/// Follows a route for one steering update. It advances the person's `leg` and records progress.
 class RouteReview {
  public:
   RouteReview(Person& person, const city::PackedRoute& route, const Body& body,
@@ -26,16 +26,16 @@ class RouteReview {
         level_(body.level),
         around_(around) {}
 
-  /// Moves on over the gates that are passed, and returns a point to walk towards.
+  /// Advances past the gates that the person has passed, and returns a point to walk towards.
   Vec2 choose_aim();
 
-  /// After `choose_aim`, the level that they are to be on.
+  /// The level that the person should be on. It is valid after `choose_aim`.
   Level level() const { return level_; }
   bool is_on_last_leg() const { return person_.leg + 1 == route_.waypoints.size(); }
   bool is_nearing_a_joint() const;
   float distance_to_gate() const { return gate_.distance_to(position_); }
   bool can_see(Vec2 point) const { return walls().is_clear({position_, point}); }
-  /// True once for each stretch of time in which they have not gained on their waypoint.
+  /// Returns true once for each period in which the person has got no closer to the waypoint.
   bool has_stalled();
 
  private:
@@ -52,13 +52,13 @@ class RouteReview {
   const Body& body_;
   Vec2 position_;
   Level level_;
-  /// That of the waypoint which they are making for, from `choose_aim` on.
+  /// The gate of the current waypoint. It is valid after `choose_aim`.
   Segment gate_;
   const Surroundings& around_;
 };
 
-/// The leg at which somebody who stands there can join a route; nothing if none is near and in
-/// sight.
+/// The leg at which a person at that position can join the route, or nothing if no leg is near and
+/// in sight.
 std::optional<std::uint32_t> leg_to_join(const city::PackedRoute& route, Position at,
                                          const city::Atlas& atlas);
 

@@ -55,7 +55,7 @@ Diary::Page Diary::page_at(Tick now) const {
       Random random(seed + index, entry.is_together ? ~group.value : person.value,
                     static_cast<Tick>(day), "appointment");
       if (random.uniform() >= entry.share) continue;
-      // The sum of two draws has most people near the very time.
+      // The difference of two uniform draws puts most people near the nominal time.
       const std::int64_t offset =
           std::int64_t{random.below(entry.spread + 1)} - random.below(entry.spread + 1);
       const std::int64_t begins = day * day_length + entry.at + offset - start;

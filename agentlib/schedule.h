@@ -1,4 +1,4 @@
-// A loose plan of somebody's day.
+// Daily schedules.
 #pragma once
 
 #include <functional>
@@ -15,21 +15,21 @@ class TomlValue;
 
 namespace throng::agentlib {
 
-/// Somewhere to be from a time of day, until the next one comes.
+/// A place to be from a given time of day until the next appointment begins.
 struct Appointment {
-  /// Since midnight. Each day it is up to `spread` earlier or later.
+  /// The time since midnight. Each day it is shifted earlier or later by up to `spread`.
   Tick at = 0;
   Tick spread = 0;
-  /// Of those who have it, how many keep it on any one day.
+  /// The probability that a person keeps the appointment on any one day.
   float share = 1;
-  /// One is drawn: a place of their own, such as `home`, or else a kind or a name.
+  /// One entry is chosen at random. Each is a personal place such as `home`, a kind or a name.
   std::vector<std::string> places;
-  /// Instead of a place, what an object offers, or its kind or name.
+  /// An object to use instead of a place, given by its name, its kind or what it offers.
   std::string object;
-  /// After this the one before holds again.
+  /// After this duration, the previous appointment applies again.
   Tick lasts = never;
   Pose pose = Pose::standing;
-  /// The members of a group draw alike, and walk together if they set out from one spot.
+  /// If true, a group's members get the same random draws, and walk together from a shared spot.
   bool is_together = false;
   bool sleeps = false;
 
@@ -42,18 +42,18 @@ struct Appointment {
 
 using Schedule = std::vector<Appointment>;
 
-/// From `[[schedule]]` tables. Throws InputError, with the file and line.
+/// Reads `[[schedule]]` tables. Throws InputError, with the file and line.
 Schedule read_schedule(const std::vector<TomlValue>& tables);
 
-/// How a schedule falls out for one person. It follows from the time alone, so whoever comes back
-/// to their day after an interruption does what is due now.
+/// Evaluates a schedule for one person. The result depends only on the time, so a person who
+/// returns from an interruption does whatever is due now.
 struct Diary {
   struct Page {
-    /// The appointment that holds; none if there is none.
+    /// The index of the current appointment, if there is one.
     std::optional<std::uint32_t> appointment;
-    /// Tells this keeping of it from that of another day, and draws its place.
+    /// A random number that selects the place, and differs from one day to the next.
     std::uint32_t lot = 0;
-    /// When another may hold.
+    /// The first tick at which another appointment may apply.
     Tick until = never;
 
     static auto fields(auto& self) { return std::tie(self.appointment, self.lot, self.until); }
@@ -65,9 +65,9 @@ struct Diary {
   GroupId group;
   /// The time of day at tick 0.
   Tick start = 0;
-  /// Whether the day before the run counts, as it does for somebody who lives here.
+  /// Whether the appointments of the day before the run count, as they do for a resident.
   bool has_a_past = false;
-  /// Appointments that they cannot keep are passed over.
+  /// Appointments for which this returns false are skipped.
   std::function<bool(const Appointment&)> can_keep = [](const Appointment&) { return true; };
 
   Page page_at(Tick now) const;

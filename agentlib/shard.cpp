@@ -1,4 +1,4 @@
-// How a rank's people steer and move.
+// Shard's steering and movement phases.
 
 #include "agentlib/shard.h"
 
@@ -29,8 +29,8 @@ std::vector<Notice> Shard::steer(Tick tick) {
 }
 
 std::vector<Notice> Shard::review_everyone(const Surroundings& around) {
-  // People look at each other's bodies as they choose, so no choice takes effect before all are
-  // made.
+  // People read each other's bodies while steering, so no result is applied until all have been
+  // computed.
   std::vector<Choices> choices((end_own_ - first_own_) / bodies_per_review_task + 1);
   in_parallel(choices.size(), [&](std::size_t task) {
     const Slot first = first_own_ + static_cast<Slot>(task) * bodies_per_review_task;
@@ -87,10 +87,10 @@ void Shard::review(Slot slot, const Steering& steering, Tick tick) {
     c.z[slot] = atlas_.height_at({position, *steering.level});
     c.wall_free[slot] = 0;
   }
-  // The kernel looks for no walls while it takes them to be far off.
+  // The kernel skips walls while `wall_clearance` says that they are far away.
   if (steering.ignores_walls)
     c.wall_free[slot] = *steering.ignores_walls ? city::WallGrid::reach : 0;
-  // Somebody who has just appeared faces where they are going.
+  // A person who has just spawned faces their aim.
   const bool is_new = c.heading_x[slot] == 0 && c.heading_y[slot] == 0;
   if (steering.facing != Vec2{} || is_new) {
     const Vec2 facing = steering.facing != Vec2{} ? steering.facing : unit(steering.aim - position);
@@ -105,7 +105,7 @@ void Shard::give_way(const Surroundings& around) {
     const Slot slot = bodies_.slot_of(id);
     const Vec2 at = bodies_.position_at(slot);
     const Person& person = people_[id];
-    // Somebody on a seat or in a lift stays there, and so does somebody who waits at a kerb.
+    // People on a seat, in a lift, at a barrier or on a detour do not yield.
     if (person.held_by || person.detour() || person.is_carried() ||
         (person.is_lent() && !person.task()->step.is_queueing && person.task()->is_there))
       continue;

@@ -14,11 +14,11 @@
 
 namespace throng::agentlib {
 
-/// Something that happened to a person on their way, for whoever sent them.
+/// An event from a person's steering, for the code that directs the person.
 struct Notice {
   PersonId person;
   Progress progress = Progress::arrived;
-  /// The one that has sensed them or holds them up.
+  /// The object that has sensed or stopped the person.
   ObjectId object;
 
   static auto fields(auto& self) { return std::tie(self.person, self.progress, self.object); }
@@ -36,7 +36,7 @@ struct PersonRecord {
   }
 };
 
-/// A copy of somebody, for the lead to read or change.
+/// A copy of a person on another rank, for the lead to read or change.
 struct Loan {
   PersonId id;
   Person person;
@@ -45,7 +45,7 @@ struct Loan {
   static auto fields(auto& self) { return std::tie(self.id, self.person, self.sighting); }
 };
 
-/// What the lead has done that concerns one rank.
+/// The changes that the lead has made to one rank's state.
 struct Amendments {
   std::vector<std::pair<PersonId, Person>> people;
   std::vector<std::pair<PartyId, Party>> parties;
@@ -65,73 +65,73 @@ struct Amendments {
 };
 
 struct Walkers {
-  /// On their way somewhere.
+  /// The people who are on their way somewhere.
   std::uint32_t walking = 0;
-  /// They have been reported, and have not got on since.
+  /// The people who were reported as stuck and have made no progress since.
   std::uint32_t stuck = 0;
 
   static auto fields(auto& self) { return std::tie(self.walking, self.stuck); }
 };
 
 struct Settlement {
-  /// Who has left for which rank.
+  /// The people who have migrated, each with their new rank.
   std::vector<std::pair<PersonId, Rank>> moves;
-  /// Of where its own bodies are. The sum over ranks does not depend on who has which.
+  /// A hash of the rank's own positions. Its sum over ranks does not depend on the partition.
   std::uint64_t fingerprint = 0;
 
   static auto fields(auto& self) { return std::tie(self.moves, self.fingerprint); }
 };
 
-/// The people of one rank, and the phases of a tick in which each acts alone. With a single rank
-/// that is everybody. Besides its own bodies it has copies of those just beyond its borders.
+/// The people that one rank owns, and the tick's phases that need no global order. With one rank,
+/// that is everybody. A shard also holds copies of the bodies in its halo.
 class Shard {
  public:
-  /// Cells of the bodies' grid are surveyed this many at a time.
+  /// The lead fetches cells of the bodies' grid in blocks of this many.
   static constexpr std::uint32_t cells_in_a_plot = 4;
 
   Shard(const city::Atlas& atlas, Seed seed, const Clips& clips)
       : atlas_(atlas), seed_(seed), clips_(clips) {}
 
-  /// Until then it is alone. `own_atlas` is the atlas itself, if nobody else keeps it up to date.
+  /// Connects to the other ranks. Pass `own_atlas` if the shard must itself apply city changes.
   void join(Ranks& ranks, city::Atlas* own_atlas);
 
-  // What all ranks do together. These are in shard.cpp and borders.cpp.
+  // Collective operations, which all ranks run together. See shard.cpp and shard_exchange.cpp.
 
-  /// Lets those who are due choose their steps. The notices are in no order.
+  /// Steers the people who are due. The notices are unsorted.
   std::vector<Notice> steer(Tick tick);
-  /// Takes a step, and then settles, within new borders if there are any.
+  /// Moves the bodies by one tick and commits, switching to a new partition if one is given.
   Settlement move(Tick tick, const std::vector<Hazard>& hazards,
                   const std::optional<Territories>& territories);
-  /// Makes those who came and went count, and hands over those who have crossed a border.
+  /// Applies added and removed bodies, and migrates the people who have crossed a border.
   Settlement settle() { return settle_in(std::nullopt); }
 
-  // What the lead tells and asks. These are in shard_answers.cpp.
+  // Commands and queries from the lead. These are defined in shard_queries.cpp.
 
   void amend(const Amendments& amendments);
   void notice_change(const city::Change& change);
   std::vector<Loan> lend(const std::vector<PersonId>& ids) const;
-  /// Its own bodies in each plot, which is given by its first key.
+  /// The rank's own bodies in each block. A block is identified by its first cell key.
   std::vector<std::vector<Sighting>> survey(const std::vector<std::uint32_t>& plots) const;
-  /// Of its own people, among that many ids.
+  /// The records of the rank's own people among `count` ids from `first`.
   std::vector<PersonRecord> records(PersonId first, std::uint32_t count) const;
-  /// Those in the world who are that near, or anywhere if there is no centre.
+  /// The people in the world who are within the radius, or all of them if there is no centre.
   std::vector<PersonId> present_within(const std::optional<Vec2>& centre, float radius) const;
   std::vector<PersonId> barred_by(const city::Alteration& alteration) const;
   std::vector<city::Jam> jams() const;
-  /// How many there are in the region beyond the foreground.
+  /// The number of people in the view's region but outside its foreground.
   std::uint64_t count_background(const View& view) const;
   std::vector<Likeness> portray(const View& view, Tick tick) const;
   std::vector<Body> bodies_in(const Box& box) const;
   std::vector<Glimpse> glimpses() const;
-  /// In order of box. This is in shard_traffic.cpp.
+  /// The result is sorted by box. This is defined in shard_traffic.cpp.
   std::vector<Passer> passers_in(const std::vector<Box>& boxes) const;
   std::vector<std::pair<PersonId, PlaceId>> occupants_of(const std::vector<PlaceId>& places) const;
   Walkers count_walkers() const;
-  /// How many of its people have entered the world.
+  /// The number of the rank's people who have entered the world.
   std::uint64_t headcount() const;
   Load report_load();
 
-  // For the lead, which needs no messages to reach its own. It has every party.
+  // Direct access, for the lead's own shard. That shard holds every party.
 
   Persons& people() { return people_; }
   Parties& parties() { return parties_; }
@@ -140,16 +140,16 @@ class Shard {
   const Territories& territories() const { return territories_; }
   bool is_own(Slot slot) const { return slot >= first_own_ && slot < end_own_; }
   Sighting sight(Slot slot) const { return right_of_way_.sight(slot, bodies_); }
-  /// Somebody new, who is handed over to the rank that has their spot when it next settles.
+  /// Adds a new person, who migrates to the rank that owns their spot at the next commit.
   void add(PersonRecord record);
   void wake(PersonId id);
   void add_body(const Body& body) { arriving_.push_back(body); }
   void remove_body(PersonId id) { leaving_.push_back(id); }
-  /// Call for a party that has changed.
+  /// Call this after a party has changed, so that its remote members and leader are fetched.
   void mind(PartyId party);
 
  private:
-  /// What one rank sends another when they settle.
+  /// The data that one rank sends another during a commit.
   struct Parcel {
     std::vector<PersonRecord> migrants;
     std::map<PartyId, Party> parties;
@@ -163,13 +163,13 @@ class Shard {
   }
   std::vector<Notice> review_everyone(const Surroundings& around);
   using Choices = std::vector<std::pair<Slot, Steering>>;
-  /// Of those in these slots who are due.
+  /// Steers the people in these slots who are due.
   Choices choose(Slot first, Slot end, const Surroundings& around);
   void review(Slot slot, const Steering& steering, Tick tick);
   void give_way(const Surroundings& around);
-  /// A body, and the position in a list of a hazard that it is near.
+  /// A body's slot, and the index of a hazard that is near it.
   using Exposure = std::pair<Slot, std::uint32_t>;
-  /// In order.
+  /// The result is sorted by slot and then by hazard.
   std::vector<Exposure> find_exposures(std::span<const Hazard> hazards) const;
   void yield_to_traffic(std::span<const Hazard> hazards, std::span<const Exposure> exposures,
                         Tick tick);
@@ -179,12 +179,12 @@ class Shard {
 
   Settlement settle_in(const std::optional<Territories>& territories);
   void cross_borders(bool have_moved, Settlement& settlement);
-  /// Returns whether the body stays this rank's own.
+  /// Returns whether this rank still owns the body.
   bool dispatch(const Body& body, std::vector<Parcel>& parcels, Settlement& settlement);
   void emigrate(PersonId id, const std::optional<Body>& body, Rank to, Parcel& parcel,
                 Settlement& settlement);
   void unpack(Parcel parcel);
-  /// Sends each neighbour `describe(slot)` for the bodies in its strip, and returns what they send.
+  /// Sends each neighbour `describe(slot)` for the bodies in its halo, and returns what they send.
   template <class Item>
   std::vector<Item> swap_strips(const std::function<Item(Slot)>& describe);
   void refresh_strips();
@@ -199,7 +199,7 @@ class Shard {
   const Clips& clips_;
 
   Persons people_;
-  /// At least those of its own people.
+  /// Holds at least the parties of the rank's own people.
   Parties parties_;
   Table<GatheringId, Fringe> fringes_;
   Zones zones_;
@@ -208,14 +208,14 @@ class Shard {
   std::vector<Body> arriving_;
   std::vector<PersonId> leaving_;
 
-  /// Null while it is alone.
+  /// Null while there are no other ranks.
   Ranks* ranks_ = nullptr;
   city::Atlas* own_atlas_ = nullptr;
   Territories territories_;
   Slot first_own_ = 0;
   Slot end_own_ = 0;
   std::vector<PersonId> newcomers_;
-  /// Parties whose members may have to see somebody on another rank.
+  /// The parties whose members may need to see a person on another rank.
   std::set<PartyId> straddling_;
   std::map<PersonId, Body> distant_;
   std::chrono::duration<float> busy_for_{};

@@ -1,4 +1,4 @@
-// What the lead can tell a rank, and ask of it.
+// Shard's handlers for commands and queries from the lead.
 
 #include "agentlib/barrier.h"
 #include "agentlib/drop_repeats.h"

@@ -1,5 +1,5 @@
-// How a rank's people meet traffic. Vehicles are far fewer than people, so it is they that do the
-// looking up.
+// How a shard's people interact with traffic. There are far fewer vehicles than people, so each
+// vehicle looks up the people near it.
 
 #include "agentlib/shard.h"
 #include "agentlib/traffic_review.h"
@@ -52,11 +52,11 @@ void Shard::yield_to_traffic(std::span<const Hazard> hazards, std::span<const Ex
   }
 }
 
-// The kernel has left where they came from in the spare columns.
+// The kernel has left the previous positions in the scratch columns.
 void Shard::keep_out_of_vehicles(std::span<const Hazard> hazards,
                                  std::span<const Exposure> exposures) {
   BodyColumns& c = bodies_.columns();
-  // The second round stops whoever has slid from one vehicle into another.
+  // The second pass stops anybody who has slid from one vehicle into another.
   for (const bool may_slide : {true, false}) {
     for (const auto& [slot, index] : exposures) {
       if (hazards[index].kind != Hazard::Kind::vehicle) continue;

@@ -26,7 +26,7 @@ bool should_wait(PersonId id, const People& people, Tick tick) {
                             [&](const Sighting& other) { return !party.has(other.body.id); });
   if (strangers > most_strangers) return false;
 
-  // Somebody who waits already lets the other come nearer than it took to stop them.
+  // A person who is already waiting lets the companion come closer than the stopping threshold.
   const float lead = person.waits_until >= tick ? span_of(party) / 2 : span_of(party);
   const float mine = still_to_go(person, route_of(person, party), body.position);
   return std::ranges::any_of(party.members, [&](PersonId member) {

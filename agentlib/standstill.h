@@ -1,16 +1,16 @@
 #pragma once
 
-// Judgements about somebody who is not getting on, which need to know more of others than their
-// bodies. They are made in order, on the lead.
+// Decisions about a person who is not making progress. They need more of other people's state than
+// their bodies, so they run sequentially on the lead rank.
 
 #include "agentlib/people.h"
 
 namespace throng::agentlib {
 
-/// Whether somebody has left a companion well behind, and stands where waiting hinders nobody.
+/// Whether the person has left a companion well behind, and can wait without obstructing others.
 bool should_wait(PersonId id, const People& people, Tick tick);
 
-/// Why somebody outdoors who wants to move does not.
+/// Why a person who is outdoors and wants to move is not moving.
 std::string explain_blockage(PersonId id, const People& people, const city::Atlas& atlas);
 
 }  // namespace throng::agentlib

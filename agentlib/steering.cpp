@@ -12,10 +12,10 @@ namespace throng::agentlib {
 namespace {
 
 constexpr Tick longest_between_reviews = 10;
-/// Near something that changes how they walk.
+/// The update interval near something that changes how a person walks.
 constexpr Tick alert = 3;
 
-/// One person's choice of where to step.
+/// One steering update of one person.
 class Walker {
  public:
   Walker(Person& person, const Body& body, const Surroundings& around)
@@ -64,7 +64,7 @@ class Walker {
 
   Steering stand(Tick ticks) const { return {.aim = body_.position, .ticks = ticks}; }
 
-  /// The next review comes before the aim can be reached.
+  /// Schedules the next update before the aim can be reached.
   Steering walk(Vec2 aim, float pace, float longest = longest_between_reviews) const {
     const float ticks =
         (distance(body_.position, aim) - turning_distance / 2) / (pace * seconds_per_tick);
@@ -79,14 +79,14 @@ class Walker {
     return steering;
   }
 
-  /// Whether it is time to want a new route, which it then is not for `pause`.
+  /// Whether the person may request a route now. If so, further requests are blocked for `pause`.
   bool may_ask(Tick pause) {
     if (now_ < person_.asks_at) return false;
     person_.asks_at = now_ + pause;
     return true;
   }
 
-  // On a route.
+  // Following a route.
 
   Steering follow_route() {
     const city::PackedRoute& route = route_of(person_, party_);
@@ -120,8 +120,8 @@ class Walker {
     return steering;
   }
 
-  /// In ticks. Somebody who walks freely, level with any companions and far from their goal, need
-  /// look no more often, by the metre, than the fastest do.
+  /// In ticks. A person who walks freely, level with any companions and far from the goal, needs no
+  /// more updates per metre than the fastest walkers get.
   float attention_span(const RouteReview& review, float pace) const {
     constexpr float far_off = 20;
     const float usual_pace = pace_of(person_, party_);
@@ -134,7 +134,7 @@ class Walker {
            (is_carefree ? std::min(model::fastest_speed / pace, 2.0F) : 1);
   }
 
-  /// As somebody is who was given the route in a lift.
+  /// This happens to a person who received the route while in a lift.
   bool is_off_its_level(const city::PackedRoute& route) const {
     constexpr float a_storey = 2;
     const Level level = route.waypoints[person_.leg].level;
@@ -177,7 +177,7 @@ class Walker {
            walls_.is_clear({body_.position, anchor.point});
   }
 
-  /// At odd moments, so that a queue does not change its mind all at once.
+  /// Fires at random moments, so that the people in a queue do not all reroute at once.
   bool has_second_thoughts() {
     constexpr Tick long_wait = 6 * ticks_per_second;
     constexpr Tick pause = 20 * ticks_per_second;
@@ -186,7 +186,7 @@ class Walker {
     return random.below(8) == 0 && may_ask(pause + random.below(pause));
   }
 
-  /// If anybody is stuck, it is the companion.
+  /// Resets the progress timers, since waiting for a companion is not being stuck.
   Steering wait_for_companion() {
     person_.headway = {body_.position, now_};
     person_.progress_at = now_;
@@ -195,7 +195,7 @@ class Walker {
     return steering;
   }
 
-  /// Moves a few steps on, to leave room for those behind, unless they are given a spot.
+  /// Picks a spot a few steps on, to leave room for those behind. A gathering may override it.
   Steering arrive(const city::PackedRoute& route) {
     constexpr int attempts = 8;
     constexpr float stroll = 3;
@@ -217,7 +217,7 @@ class Walker {
     return {.aim = body_.aim, .pace = body_.pace, .progress = Progress::arrived};
   }
 
-  // Towards a point nearby.
+  // Walking to a nearby point.
 
   bool can_go_straight_to(Position target, float margin = corner_margin) const {
     constexpr float farthest = 120;
@@ -227,7 +227,7 @@ class Walker {
            (person_.takes_steps() || !around_.atlas.crosses_steps(line, body_.level));
   }
 
-  /// For a target out of sight: on their own route, and asking for a new one if it ends elsewhere.
+  /// Reaches a hidden target by the individual route, and requests a new route if that is stale.
   Steering go_round_to(Position target, float pace) {
     constexpr Tick pause = 3 * ticks_per_second;
     const city::PackedRoute& route = person_.own_route();
@@ -242,19 +242,19 @@ class Walker {
                  distance(route.waypoints.back().point, target.point) >
                      distance(body_.position, target.point) / 3;
     } else if (distance(body_.aim, body_.position) > a_pace) {
-      steering = walk(body_.aim, pace);  // To where they last saw it.
+      steering = walk(body_.aim, pace);  // To the last known target position.
     }
     if (is_stale && may_ask(pause)) steering.progress = Progress::lost;
     return steering;
   }
 
-  /// Straight, and slowing down so as to stop on the point.
+  /// Walks straight to the point, slowing down so as to stop on it.
   Steering step_to(Vec2 point, float pace) const {
     constexpr float close = 1.5F;
     constexpr float braking_seconds = 0.4F;
     const float apart = distance(point, body_.position);
     Steering steering = walk(point, std::min(pace, apart / braking_seconds + model::shuffle_speed));
-    // Those who stand beyond the point are not in the way.
+    // Avoidance is reduced because people who stand beyond the point are not in the way.
     if (apart < close) steering.wariness = apart / close / 2;
     return steering;
   }
@@ -302,7 +302,7 @@ class Walker {
     return settle();
   }
 
-  /// A clip's steps are really walked, so walls and people limit them.
+  /// A clip's steps go through the walking model, so walls and people limit them.
   Steering dance() const {
     constexpr float in_step = 0.02F;
     const Stance& stance = person_.stance();
@@ -332,7 +332,7 @@ class Walker {
     if (const Vec2 aside = out_of_the_way_of(leader); aside != Vec2{})
       return {body_.position + aside, pace, alert};
 
-    // Followers fill a half disc behind the leader, so it grows with the root of their number.
+    // Followers fill a half disc behind the leader, whose radius grows as the root of their count.
     const auto rank = std::lower_bound(party_.members.begin(), party_.members.end(), body_.id) -
                       party_.members.begin();
     const float gap = length(to_leader) - (1.3F + 0.6F * std::sqrt(static_cast<float>(rank)));
@@ -345,7 +345,7 @@ class Walker {
     return {leader.position, std::min(pace, length(leader.velocity) * 0.6F + gap), alert};
   }
 
-  /// Zero unless the leader is coming at them.
+  /// The direction in which to get out of the leader's path, or zero if the person is not in it.
   Vec2 out_of_the_way_of(const Body& leader) const {
     constexpr float lane_length = 2.5F;
     constexpr float lane_half_width = 0.7F;
@@ -358,7 +358,7 @@ class Walker {
     return left > 0 ? left_of(course) : right_of(course);
   }
 
-  /// Those who press no closer than this leave the leader room to get out.
+  /// Followers stop behind standing party members, which leaves the leader room to get out.
   bool has_met_the_others(Vec2 to_leader) const {
     constexpr float elbow_room = 0.6F;
     bool has_met = false;
@@ -373,7 +373,7 @@ class Walker {
     return has_met;
   }
 
-  /// Stands of their own accord.
+  /// Stands still on purpose, so the time does not count as being stuck.
   Steering rest(Tick ticks) {
     person_.headway = {body_.position, now_};
     return stand(ticks);
@@ -397,7 +397,7 @@ class Walker {
     return steering;
   }
 
-  // Whatever they are about.
+  // Modifiers that apply to every activity.
 
   void mind_steps(Steering& steering) const {
     const Position at{body_.position, body_.level};
@@ -415,7 +415,7 @@ class Walker {
     Headway& headway = person_.headway;
     const bool is_content =
         person_.activity == Activity::standing || person_.activity == Activity::holding;
-    // Being pushed back is no headway.
+    // Being pushed backwards does not count as progress.
     const Vec2 moved = body_.position - headway.mark;
     const bool has_got_on =
         length(moved) > a_few_steps && dot(moved, steering.aim - body_.position) >= 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Every so often a person looks at what they are about, and chooses a point to walk towards; in
-// between, the kernel alone moves them.
+// Steering: at intervals, each person chooses an aim point and a desired speed for their current
+// activity. Between these updates, the kernel alone moves the person.
 
 #include "agentlib/surroundings.h"
 
@@ -9,45 +9,45 @@ namespace throng::agentlib {
 
 enum class Progress : std::uint8_t {
   under_way,
-  /// Is in the place where the route ends, or has met those who are gathered there.
+  /// The person is in the route's destination, or has reached the gathering there.
   arrived,
-  /// Is on the doorstep where the route ends.
+  /// The person is on the doorstep where the route ends.
   at_door,
-  /// Needs a route of their own: to their goal, their spot or their leader.
+  /// The person needs an individual route to their goal, spot or leader.
   lost,
-  /// Is held up by others, and wonders whether another way would be quicker.
+  /// The person is held up by others, and asks whether another route would be quicker.
   queueing,
-  /// Has others between them and their spot.
+  /// Other people block the way to the person's spot.
   impeded,
-  /// Is out of touch with a companion.
+  /// The person is too far from a companion.
   parted,
-  /// Has got nowhere for a long time.
+  /// The person has made no progress for a long time.
   stuck,
-  // These are for objects, as in Encounter.
+  // The remaining values are for objects, and match Encounter::Kind.
   sensed,
   held_up,
   task_done,
   task_failed,
 };
 
-/// Somebody who has not made a few steps in this time is reported.
+/// A person who has not advanced a few steps in this time is reported as stuck.
 inline constexpr Tick time_until_stuck = 60 * ticks_per_second;
 
 struct Steering {
   Vec2 aim;
   float pace = 0;
-  /// How long this holds good.
+  /// The number of ticks until the next steering update.
   Tick ticks = 1;
   Progress progress = Progress::under_way;
-  /// Set if they have stepped over to another level.
+  /// Set if the person has stepped onto another level.
   std::optional<Level> level;
   float wariness = 1;
-  /// Unless zero, they turn this way on the spot.
+  /// If nonzero, the person turns to face this way on the spot.
   Vec2 facing;
-  /// Objects that are to hear of them, whatever their progress.
+  /// Objects to notify about the person, regardless of `progress`.
   ObjectId sensed_by;
   ObjectId held_up_by;
-  /// Set while they walk round a vehicle, and false as they end that.
+  /// True during a detour around a vehicle, false as the detour ends, and otherwise unset.
   std::optional<bool> ignores_walls;
 };
 

@@ -10,13 +10,13 @@
 
 namespace throng::agentlib {
 
-/// What a person can see and know while steering. Of other people that is their bodies alone, which
-/// is what lets people be steered at the same time, and on different ranks.
+/// The read-only world that a person sees while steering. It exposes only the bodies of other
+/// people, which is what lets people be steered in parallel and on different ranks.
 struct Surroundings {
   const city::Atlas& atlas;
-  /// All within `Territories::strip`, and perhaps no more.
+  /// Holds at least the bodies within `Partition::halo` of any person who is being steered.
   const Bodies& bodies;
-  /// Companions and leaders who are not among those.
+  /// The companions and leaders who are not in `bodies`.
   const std::map<PersonId, Body>& distant;
   const Parties& parties;
   const Table<GatheringId, Fringe>& fringes;
@@ -25,14 +25,14 @@ struct Surroundings {
   Seed seed = 0;
   Tick tick = 0;
 
-  /// For a member of their flock, or their leader. Nothing for one who is not outdoors.
+  /// Looks up a flock member or a leader. Returns nothing if that person is not outdoors.
   std::optional<Body> body_of(PersonId id) const {
     if (bodies.contains(id)) return bodies.at(bodies.slot_of(id));
     const auto found = distant.find(id);
     return found == distant.end() ? std::nullopt : std::optional(found->second);
   }
 
-  /// The same, and quicker.
+  /// Like `body_of`, but quicker.
   std::optional<Vec2> position_of(PersonId id) const {
     if (bodies.contains(id)) return bodies.position_at(bodies.slot_of(id));
     const auto found = distant.find(id);

@@ -3,11 +3,11 @@
 namespace throng::agentlib {
 namespace {
 
-/// A move is barred if it meets a wall within this.
+/// A move is blocked if it meets a wall within this many metres.
 constexpr float stride_ahead = 1.2F;
 
-/// Whether their behaviours have had their way for long enough, with no gain on the goal. It is
-/// what keeps anybody from being held in a corner.
+/// Whether votes are ignored for now, because the person has got no closer to the goal for too
+/// long. This keeps behaviours from trapping a person in a corner.
 bool has_lost_patience(Person& person, Tick now) {
   constexpr Tick patience = 5 * ticks_per_second;
   constexpr Tick pressing_on = 10 * ticks_per_second;

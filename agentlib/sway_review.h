@@ -1,14 +1,14 @@
-// What the votes of somebody's behaviours make of the step that they were about to take.
+// Applies the votes of a mind's behaviours to a steering result.
 #pragma once
 
 #include "agentlib/steering.h"
 
 namespace throng::agentlib {
 
-/// For somebody who has a sway.
+/// The person must have a SteeringBias.
 void mind_sway(Person& person, const Body& body, const Surroundings& around, Steering& steering);
 
-/// With its votes still to be counted, and those moves barred that the body cannot make.
+/// Builds the election for a move, with impossible moves marked as blocked. It is not yet tallied.
 Election nominate_moves(const Person& person, const Body& body, const city::Atlas& atlas);
 
 }  // namespace throng::agentlib

@@ -1,4 +1,4 @@
-// What a lent plan has somebody do.
+// Tasks: the steps that an object's plan makes a person perform.
 #pragma once
 
 #include <optional>
@@ -11,21 +11,21 @@ namespace throng::agentlib {
 enum class Grip : std::uint8_t { flat, point, grasp };
 inline constexpr std::array<std::string_view, 3> grip_names{"flat", "point", "grasp"};
 
-/// A hand on its way to a point, or back.
+/// A hand movement to a point and back.
 struct Reach {
-  /// Each way.
+  /// The duration of the movement in each direction.
   static constexpr Tick ticks = 5;
 
   Vector3 target;
   Grip grip = Grip::flat;
-  /// How long it stays there.
+  /// How long the hand stays at the target.
   Tick hold = 0;
   bool is_left = false;
-  /// When it set out, and when it turned back.
+  /// The ticks at which the hand started to move out and to move back.
   Tick since = never;
   Tick until = never;
 
-  /// From 0 while the arm hangs to 1 while the hand is there.
+  /// The extension of the arm, from 0 when it hangs to 1 when the hand is at the target.
   float share_at(Tick tick) const {
     const auto gone = [&](Tick start) {
       return tick <= start ? 0 : eased(static_cast<float>(tick - start) / ticks);
@@ -39,14 +39,14 @@ struct Reach {
   }
 };
 
-/// One step of a plan.
+/// One step of an object's plan.
 struct Step {
   Vec2 spot;
-  /// A unit direction, or zero if the spot is only passed.
+  /// A unit direction, or zero if the person passes the spot without stopping.
   Vec2 facing;
   Pose pose = Pose::standing;
   std::optional<Reach> reach;
-  /// The plan wants to hear when it is done.
+  /// Whether the plan is to be notified when the step ends.
   bool is_awaited = false;
   bool is_queueing = false;
   bool is_carried = false;
@@ -57,15 +57,15 @@ struct Step {
   }
 };
 
-/// It lies over whatever they were doing, which goes on afterwards.
+/// A task overrides the person's activity, which resumes when the task ends.
 struct Task {
-  /// None once they have been given back, while their hand comes down.
+  /// The object in control. It is unset after the task ends, while the hand is still coming down.
   ObjectId object;
   Step step;
   bool is_there = false;
   float best_distance = infinity;
   Tick progress_at = 0;
-  /// What their arm is doing, which may be left over from an earlier step.
+  /// The arm's current movement, which may be left over from an earlier step.
   std::optional<Reach> arm;
 
   static auto fields(auto& self) {

@@ -1,4 +1,4 @@
-// How a building asks for the people who belong to it.
+// How a building requests the people who belong to it.
 #pragma once
 
 #include "agentlib/physique.h"
@@ -7,16 +7,16 @@
 
 namespace throng::agentlib {
 
-/// Those of a building who have one role.
+/// The inhabitants of a building who share one role.
 struct Inhabitants {
   std::string role;
   std::uint32_t count = 1;
   Physique physique = Physique::adult;
-  /// The name of their blueprint.
+  /// The name of the blueprint for their minds.
   std::string mind;
-  /// The one that they start in; empty for the building as a whole.
+  /// The room in which they start, or empty for the building as a whole.
   std::string room;
-  /// Unless empty, instead of their blueprint's.
+  /// Unless empty, this overrides the blueprint's schedule.
   Schedule schedule;
 
   static auto fields(auto& self) {
@@ -24,7 +24,7 @@ struct Inhabitants {
   }
 };
 
-/// They come once the building's rooms are places of the city.
+/// The inhabitants are spawned once the building's rooms have become places of the city.
 struct Tenancy {
   ObjectId building;
   std::string name;

@@ -16,10 +16,10 @@ double people_in(const Load& load) {
   return people;
 }
 
-/// What a person costs on each rank, against the mean: more in a dense crowd, or on a slow host.
+/// Each rank's cost per person, relative to the mean. It is higher in crowds or on a slow host.
 std::vector<double> costs_of(std::span<const Load> loads) {
   constexpr double least_measurable_seconds = 0.05;
-  /// Times are noisy, so one report can move a border only so far.
+  /// Timings are noisy, so this limits how far one report can move a border.
   constexpr double widest_spread = 1.4;
   double people = 0;
   double seconds = 0;

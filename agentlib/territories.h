@@ -18,22 +18,22 @@ inline Row row_of(float y) {
 
 /// How much work a rank has.
 struct Load {
-  /// People, by row. Somebody without a body counts for a fraction.
+  /// The number of people in each row. A person without a body counts as a fraction.
   std::vector<std::pair<Row, float>> rows;
-  /// What their steering and moving took since the last report.
+  /// The time spent on steering and moving since the last report.
   float seconds = 0;
 
   static auto fields(auto& self) { return std::tie(self.rows, self.seconds); }
 };
 
-/// Which rank has which ground: each a band of rows, from south to north. Bodies are sorted by row,
-/// so a rank's own are one run of memory, with its neighbours' strips before and behind.
+/// Divides the ground among ranks as bands of rows, from south to north. Bodies are sorted by row,
+/// so a rank's own are contiguous in memory, with the halo bodies before and after them.
 class Territories {
  public:
-  /// A rank sees the bodies this far beyond its borders. That is as far as anybody looks, but for
-  /// their companions and leaders.
+  /// A rank sees the bodies this many metres beyond its borders. Nobody looks farther, except at
+  /// companions and leaders.
   static constexpr float strip = 3.25F;
-  /// No band is narrower, so a strip lies within one neighbour's.
+  /// The minimum height of a band, so that a halo lies within a single neighbour's band.
   static constexpr Row rows_in_a_strip = 2;
   static_assert(rows_in_a_strip * model::neighbour_range > strip);
 
@@ -41,16 +41,16 @@ class Territories {
     return static_cast<Rank>(std::ranges::upper_bound(borders_, row) - borders_.begin());
   }
   Rank owner_at(float y) const { return owner_of(row_of(y)); }
-  /// Its first row, and the one after its last.
+  /// The rank's rows, as a half-open range.
   std::pair<Row, Row> rows_of(Rank rank) const;
 
-  /// With a load for each rank. Nothing if they are even enough as they are.
+  /// Takes one load for each rank. Returns nothing if the ranks are balanced well enough.
   std::optional<Territories> rebalanced(std::span<const Load> loads) const;
 
   static auto fields(auto& self) { return std::tie(self.borders_); }
 
  private:
-  /// The first row of each rank but the lead. With none, the lead has all the ground.
+  /// The first row of each rank but the lead. If it is empty, the lead owns all the ground.
   std::vector<Row> borders_;
 };
 

@@ -5,7 +5,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// People keep this far from a vehicle's path, which is more than the vehicle waits for.
+/// People keep this far from a vehicle's path, which is more than the margin that drivers need.
 constexpr float berth = 0.5F;
 
 class TrafficReview {
@@ -25,7 +25,7 @@ class TrafficReview {
     if ((steering ? steering->pace : body_.pace) == 0 && crossed_path_ == nullptr) {
       if (auto back = make_room()) return back;
     }
-    // There is no waiting in front of a vehicle.
+    // Nobody may wait in front of a vehicle.
     return steering && steering->pace == 0 && crossed_path_ != nullptr ? step_out_of(*crossed_path_)
                                                                        : steering;
   }
@@ -44,7 +44,7 @@ class TrafficReview {
     return std::nullopt;
   }
 
-  /// Those who wait beside a vehicle would otherwise pen in whoever holds it up.
+  /// Steps back, so that people who wait beside a vehicle do not trap the person who blocks it.
   std::optional<Steering> make_room() const {
     constexpr float two_rows = 1.3F;
     constexpr float creeping = 0.3F;
@@ -64,7 +64,7 @@ class TrafficReview {
     return std::nullopt;
   }
 
-  /// Their aim stays, so that drivers see where they want to go.
+  /// The aim is kept, so that drivers can see where the person wants to go.
   Steering wait() const { return {.aim = body_.aim}; }
 
   bool leads_into(const Oblong& area, float metres) const {
@@ -95,7 +95,7 @@ class TrafficReview {
     return step_out_of(path);
   }
 
-  /// A gap between a vehicle and a kerb can let a line through, and yet no body.
+  /// A gap between a vehicle and a kerb can be wide enough for a line of sight but not for a body.
   bool is_wedged() const {
     constexpr Tick a_while = 10 * ticks_per_second;
     return !person_.detour() && around_.tick > person_.headway.since + a_while &&
@@ -106,20 +106,20 @@ class TrafficReview {
     return {.aim = here_ + way_out_of(path) * 2, .pace = person_.free_speed()};
   }
 
-  /// The shortest that is open. With no room on either side they go on ahead of a vehicle, or out
-  /// onto the roadway for one that they have stopped.
+  /// The shortest open way out. With no room on either side, the person walks ahead of a moving
+  /// vehicle, or steps onto the roadway if the vehicle has stopped.
   Vec2 way_out_of(const Hazard& path) {
     const Oblong area = path.area.grown(berth);
     const Vec2 own = area.to_own(here_);
     const Vec2 course = area.turned_to_own(course_);
-    // Turning takes a few steps. Near the middle, somebody who went by where they are alone would
-    // be carried over it as they turned, and turn again for ever.
+    // Turning takes a few steps. If the side were chosen by position alone, a person near the
+    // middle would drift across it while turning, and turn back and forth for ever.
     constexpr float turning_room = 0.4F;
     const float drift = area.turned_to_own(unit(body_.heading)).y * turning_room;
     const float near_side = own.y + drift < 0 ? -1 : 1;
     const float onward = course.x < 0 ? -1 : 1;
     for (const float side : {near_side, -near_side}) {
-      // With its shoulder, a body at the end of this is clear of the vehicle.
+      // A body at this distance is clear of the vehicle, shoulders included.
       const float across = std::max(area.half.y - side * own.y, 0.0F) + 0.1F;
       for (const float along : {course.x / 2, onward, -onward, 3.0F, -3.0F}) {
         const Segment line{here_, area.from_own(own + Vec2{along, side} * across)};
@@ -149,7 +149,7 @@ class TrafficReview {
     if (crossed_path_ != nullptr || person_.detour() || gap < -past_the_edge || inwards < 0.4F ||
         std::abs(area.to_own(body_.aim).x - own.x) < gap + 1 || !leads_into(area, Hazard::range))
       return std::nullopt;
-    // Those behind stand too, or they would shuffle the foremost over the line.
+    // People at the back must stop too, or they would push those in front over the line.
     if (gap < short_of_it || body_.speed < body_.pace / 8) return wait();
     return std::nullopt;
   }
@@ -184,7 +184,7 @@ class TrafficReview {
     });
   }
 
-  /// A crossing is narrower than a car is long, so the way round one may lead over the roadway.
+  /// A crossing is narrower than a car is long, so a detour may lead over the roadway.
   bool can_walk(const Segment& line) const {
     const city::Atlas& atlas = around_.atlas;
     bool is_open = is_free_of_vehicles(line.to);
@@ -200,7 +200,7 @@ class TrafficReview {
     return is_open;
   }
 
-  /// Where their way goes on beyond a vehicle.
+  /// The first free point on the person's course beyond the vehicle.
   std::optional<Vec2> way_beyond(const Oblong& round) const {
     constexpr float farthest = 20;
     bool has_met_it = false;
@@ -226,7 +226,7 @@ class TrafficReview {
         if (cross(course_, corner - here_) * side > 0) way.push_back(corner);
       }
       const Vec2 middle = vehicle.centre;
-      // In the order of going round it.
+      // Sort the corners in the order in which they are passed.
       std::sort(way.begin() + 1, way.end(), [&](Vec2 a, Vec2 b) {
         return dot(unit(a - middle), here_ - middle) > dot(unit(b - middle), here_ - middle);
       });
@@ -247,9 +247,9 @@ class TrafficReview {
   std::span<const std::uint32_t> near_;
   const Surroundings& around_;
   Vec2 here_;
-  /// Zero for somebody who stands.
+  /// Zero for a person who is standing.
   Vec2 course_;
-  /// Set if they are crossing in front of a vehicle, and so had better not stop.
+  /// Set if the person is crossing in front of a vehicle, and so should not stop.
   const Hazard* crossed_path_ = nullptr;
 };
 
@@ -282,7 +282,7 @@ std::optional<Steering> follow_detour(Person& person, const Body& body,
 
 bool keeps_clear_of(const Oblong& vehicle, Vec2 from, Vec2 step) {
   constexpr float rounding = 0.002F;
-  // Or somebody whom a wall presses against it would creep in by that much in each tick.
+  // Without this floor, a body that a wall presses on the vehicle would creep in with every tick.
   constexpr float nearest = Hazard::body_clearance - 0.02F;
   const float least = std::min(vehicle.distance_to(from), Hazard::body_clearance);
   return vehicle.distance_to(from + step) >= std::max(least - rounding, std::min(least, nearest));

@@ -5,12 +5,12 @@
 namespace throng::agentlib {
 namespace {
 
-/// From -180 to 180.
+/// Wraps an angle into the range from -180 to 180.
 float wrapped(float degrees) {
   return degrees - 360 * std::round(degrees / 360);
 }
 
-/// To a tenth of a degree, which is far quicker than `degrees_of`.
+/// An approximation to a tenth of a degree, which is far quicker than `degrees_of`.
 float degrees_between(Vec2 from, Vec2 to) {
   const Vec2 own{dot(from, to), cross(from, to)};
   const auto [less, more] = std::minmax({std::abs(own.x), std::abs(own.y)});
@@ -21,8 +21,8 @@ float degrees_between(Vec2 from, Vec2 to) {
   return std::copysign(own.x < 0 ? 180 - quadrant : quadrant, own.y);
 }
 
-/// Along the line that grazes a circle around the source, or outwards from within it. Any wider
-/// berth will do as well.
+/// Prefers the tangent to a circle around the source, or a way out if the person is inside the
+/// circle. Any direction that passes farther away gets the same vote.
 Liking liking_to_pass(const Bearing& bearing, Vec2 way, Vec2 to_source) {
   constexpr float steepest_way_out = 45;
   const float share = length(to_source) / bearing.clearance;
@@ -79,7 +79,7 @@ Election election_of_a_move(const Sway& sway, Vec2 position, Vec2 heading) {
     if (turn) voter.turn = liking_for(*turn, sway.way, heading, ballot.source - position);
     const Nominee own{speed ? speed->value : sway.usual_speed, turn ? voter.turn->value : 0};
     election.nominees.push_back(own);
-    // In case a wall bars its own.
+    // Half the turn is a fallback, in case a wall blocks the full turn.
     if (turn) election.nominees.push_back({own.speed, own.turn / 2});
   }
   return election;

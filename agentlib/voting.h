@@ -1,4 +1,4 @@
-// How behaviours that pull different ways agree on one move and one look.
+// Voting, by which competing behaviours agree on one move and one gaze direction.
 #pragma once
 
 #include <optional>
@@ -10,15 +10,15 @@
 
 namespace throng::agentlib {
 
-/// What a behaviour wants of one parameter of an action.
+/// A behaviour's preference for one parameter of an action.
 struct Liking {
   float value = 0;
-  /// Its vote falls to zero this far to either side. It does not mind a side that is infinite.
+  /// The vote falls to zero this far below and above `value`. With infinity, it never falls.
   float below = infinity;
   float above = infinity;
   float weight = 1;
 
-  /// For an action whose parameter is that much more than `value`.
+  /// The vote, from 0 to 1, for a parameter that exceeds `value` by `excess`.
   float vote_on(float excess) const {
     return excess == 0 ? 1 : std::max(1 - std::abs(excess) / (excess < 0 ? below : above), 0.0F);
   }
@@ -28,44 +28,44 @@ struct Liking {
   }
 };
 
-/// A move or a look.
+/// A candidate move or gaze direction.
 struct Nominee {
-  /// A share of their usual pace.
+  /// A factor on the person's usual speed.
   float speed = 0;
-  /// Degrees to the left of the way that they were about to take.
+  /// Degrees to the left of the direction that the route calls for.
   float turn = 0;
-  /// It leads into a wall, and so cannot win.
+  /// Whether the move leads into a wall, in which case it cannot win.
   bool is_barred = false;
-  /// The votes for it, each times its voter's motivation.
+  /// The sum of the votes, each multiplied by its voter's motivation.
   float score = 0;
 };
 
-/// A behaviour, in the terms of the nominees.
+/// A behaviour's preferences, converted to the units of Nominee.
 struct Voter {
   float motivation = 0;
   std::optional<Liking> speed;
   std::optional<Liking> turn;
 
-  /// From 0 to 1: the mean of its parameters' votes, by their weights.
+  /// The weighted mean of the votes on speed and turn, from 0 to 1.
   float vote_on(const Nominee& nominee) const;
 };
 
-/// In one group of actions.
+/// A vote within one group of actions: either moves or gaze directions.
 struct Election {
   std::vector<Voter> voters;
   std::vector<Nominee> nominees;
 
-  /// Scores the nominees, and returns the best: of equals, the first.
+  /// Scores the nominees and returns the best. The earliest wins a tie.
   const Nominee& count();
 };
 
-/// A liking for a direction, in degrees to the left of something.
+/// A preferred direction, in degrees to the left of the reference direction `from`.
 struct Bearing {
   enum class From : std::uint8_t { way, source, heading, east };
 
   From from = From::way;
   Liking liking;
-  /// Unless zero, it wants to pass its source this far off instead, on whichever side is nearer.
+  /// If nonzero, the preference is instead to pass the source at this distance, on the nearer side.
   float clearance = 0;
 
   static auto fields(auto& self) { return std::tie(self.from, self.liking, self.clearance); }
@@ -79,9 +79,9 @@ struct Preferences {
   static auto fields(auto& self) { return std::tie(self.speed, self.turn, self.look); }
 };
 
-/// What one behaviour wants until its mind next thinks.
+/// One behaviour's preferences, which stay in force until the mind next thinks.
 struct Ballot {
-  /// Its mind knows which that is.
+  /// The behaviour's index in the mind's blueprint.
   std::uint32_t behaviour = 0;
   float motivation = 0;
   Preferences prefers;
@@ -92,21 +92,21 @@ struct Ballot {
   }
 };
 
-/// A mind's hold on how somebody walks. The votes are counted at each review of their steps, on the
-/// rank that has them, so the route's own wish is never stale.
+/// A mind's influence on how a person walks. The votes are counted at every steering update, on the
+/// rank that owns the person, so the route's own preference is never stale.
 struct Sway {
-  /// A factor on their pace.
+  /// Multiplies the person's desired speed.
   float vigour = 1;
-  /// The motivation of whatever has their legs, which votes for its route.
+  /// The weight of the route's vote: the loudness of the concern that controls the legs.
   float resolve = 0;
   std::vector<Ballot> ballots;
 
-  // Steering keeps these.
+  // Steering maintains the members below.
 
-  /// The direction and the share of their pace that the route wanted last.
+  /// The direction and the relative speed (0 or 1) that the route last called for.
   Vec2 way;
   float usual_speed = 0;
-  /// The votes have kept them from getting on, and do not count until then.
+  /// Votes are ignored until this tick, because they have kept the person from making progress.
   Tick overruled_until = 0;
 
   static auto fields(auto& self) {
@@ -115,13 +115,13 @@ struct Sway {
   }
 };
 
-/// The first voter and the first nominee are the route's. A voter follows for each ballot that has
-/// a speed or a turn.
+/// The first voter and the first nominee represent the route. One voter follows for each ballot
+/// that has a speed or a turn.
 Election election_of_a_move(const Sway& sway, Vec2 position, Vec2 heading);
-/// A voter and a nominee for each ballot that has a look.
+/// Makes one voter and one nominee for each ballot that has a `look` preference.
 Election election_of_a_look(const Sway& sway, Vec2 position, Vec2 heading);
 
-/// The unit direction that many degrees to the left of another.
+/// Rotates a unit direction anticlockwise.
 Vec2 turned(Vec2 direction, float degrees);
 
 }  // namespace throng::agentlib

@@ -7,14 +7,14 @@ namespace {
 
 using city::WallQuad;
 
-/// A wall as seen from one point: a step may go at most `room` against `normal`. A segment is
-/// convex, so a step that obeys this ends no nearer to it than that.
+/// A wall as seen from one point: a half-plane that limits movement against `normal`. A segment is
+/// convex, so a step within the limit keeps its distance from the whole wall.
 struct Limit {
   Vec2 normal;
   float apart = 0;
 
   float excess(Vec2 step) const {
-    // Somebody who starts too near a wall is eased out, which also undoes any rounding inwards.
+    // A body that starts too near a wall is eased out, which also undoes rounding towards the wall.
     constexpr float easing = 0.01F;
     return -dot(step, normal) - std::max(apart - model::wall_distance, -easing);
   }
@@ -55,7 +55,7 @@ Vec2 hold_back(std::span<const WallQuad> walls, Vec2 position, Vec2 step, float 
 [[gnu::flatten]] WallContact meet_walls(std::span<const WallQuad> near, Vec2 position, Vec2 step) {
   const city::NearestWall nearest = city::nearest_of(near, position);
   WallContact contact{.step = step};
-  // Without a branch, since along a kerb it is anybody's guess.
+  // This avoids a branch, which would be unpredictable for people who walk along a kerb.
   const float nearness = std::max(1 - nearest.apart / model::wall_range, 0.0F);
   contact.repulsion =
       nearest.away * (model::wall_repulsion * square(nearness) * static_cast<float>(nearest.faces) /

@@ -4,15 +4,15 @@
 
 namespace throng::agentlib {
 
-/// What the walls do to one step.
+/// The effect of the walls on one step.
 struct WallContact {
-  /// The step, shortened or turned along the walls so that it keeps its distance from all of them.
+  /// The step, shortened or deflected so that it keeps its distance from every wall.
   Vec2 step;
-  /// The nearest wall's part in the wanted direction.
+  /// The nearest wall's contribution to the desired direction.
   Vec2 repulsion;
 };
 
-/// For a step of at most half a metre, among the walls that are near where it starts.
+/// The step must be at most half a metre long, and `near` must hold the walls near its start.
 WallContact meet_walls(std::span<const city::WallQuad> near, Vec2 position, Vec2 step);
 
 }  // namespace throng::agentlib

@@ -1,5 +1,5 @@
-// Each stage goes through a list that the one before has made without a branch. So the cache misses
-// of many people overlap, and few come to the part that is hard to predict.
+// Each loop runs over a list that the previous loop built without branching. So the cache misses of
+// many people overlap, and few people reach the code whose branches are hard to predict.
 
 #include "agentlib/wall_pass.h"
 
@@ -8,7 +8,7 @@
 namespace throng::agentlib {
 namespace {
 
-/// Whether a wall may be near enough to turn somebody or to limit their step.
+/// Whether a wall may be near enough to repel a person or to limit their step.
 bool is_suspect(float wall_free, float speed) {
   constexpr float rounding = 0.02F;
   constexpr float standing_reach =

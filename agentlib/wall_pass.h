@@ -5,12 +5,12 @@
 
 namespace throng::agentlib {
 
-/// The steps that some bodies in a row are about to take, as one pass of the kernel leaves them for
-/// the next.
+/// The proposed steps of a run of consecutive bodies, which each pass of the kernel hands on to the
+/// next.
 struct Steps {
-  /// They then fit the first-level cache.
+  /// A batch of this size fits in the L1 cache.
   static constexpr Slot most = 256;
-  /// By position from `begin`.
+  /// Indexed by slot minus `begin`.
   using Column = std::array<float, most + BodyColumns::padding>;
 
   Slot begin;
@@ -18,7 +18,7 @@ struct Steps {
   Column wanted_x, wanted_y, step_x, step_y, speed;
 };
 
-/// Turns and shortens those that walls are in the way of, and brings `wall_free` up to date.
+/// Deflects and shortens the steps that walls obstruct, and updates `wall_clearance`.
 void mind_walls(const city::LevelGrids& walls, BodyColumns& c, Steps& steps);
 
 }  // namespace throng::agentlib

@@ -5,10 +5,10 @@
 namespace throng::agentlib {
 namespace {
 
-/// Near a zone, nobody goes longer without a review.
+/// The longest interval between steering updates while a zone deflects or stops a person.
 constexpr Tick watchful = 3;
 
-/// Zero inside it.
+/// Returns zero for a point inside the zone.
 float distance_to(const Zone& zone, Vec2 point) {
   const Vec2 own = zone.to_own(point);
   return distance(zone.own_box().nearest_to(own), own);
@@ -46,7 +46,7 @@ class ZoneReview {
     if (!zone.is_active) return;
     const float gap = distance(body_.position, zone.centre.point) - zone.half.x;
     if (gap >= 0) return review_within(gap + a_pace / 2);
-    // It may be within two.
+    // Only one sensor is reported at a time, so update again soon if the person is within two.
     if (steering_.sensed_by) steering_.ticks = 1;
     steering_.sensed_by = id;
   }
@@ -62,7 +62,7 @@ class ZoneReview {
     if (box.contains(here) || box.contains(aim) ||
         !clip({here, here + course * std::min(distance(here, aim), foresight)}, box))
       return;
-    // The two lines that graze it, as cosines to the course.
+    // The left and right tangents to the box, each as its cosine to the course and its corner.
     std::array<std::pair<float, Vec2>, 2> grazes{{{infinity, {}}, {infinity, {}}}};
     for (const Vec2 corner :
          {box.low, box.high, Vec2{box.low.x, box.high.y}, Vec2{box.high.x, box.low.y}}) {
@@ -116,7 +116,7 @@ class ZoneReview {
       return line.crossing(middle).value_or(infinity) * line.length() <= left;
     };
     const float metres = zone.range() + length(zone.half) + a_pace;
-    // Whoever has strayed from their route will come back to it.
+    // A person who has strayed from the route will return to it, so test the route's leg too.
     const city::PackedRoute& route = route_in_use(person_, around_.parties[person_.party]);
     if (person_.leg > 0 && person_.leg < route.waypoints.size() &&
         route.waypoints[person_.leg].level == body_.level) {
@@ -133,7 +133,7 @@ class ZoneReview {
     constexpr float past_the_edge = 0.3F;
     const float gap = distance_to(zone, body_.position);
     const float depth = zone.half.x - std::abs(zone.to_own(body_.position).x);
-    // Whoever is well in goes on, and does not stop there for the next.
+    // A person who is well inside a barrier carries on, and does not stop there for the next one.
     if (gap == 0 && depth > past_the_edge && id != was_held_by_) {
       is_on_threshold_ = true;
     } else if (gap < hold_gap_ && leads_through(zone)) {
@@ -142,7 +142,7 @@ class ZoneReview {
     }
   }
 
-  /// Those behind stand too, or they would shuffle the foremost over the line.
+  /// People at the back must stop too, or they would push those in front over the line.
   bool is_behind_somebody() const {
     constexpr float close = 0.45F;
     if (body_.speed > steering_.pace / 3) return false;
@@ -187,7 +187,7 @@ class ZoneReview {
   Steering& steering_;
   ObjectId was_held_by_;
   bool is_on_threshold_ = false;
-  /// The nearest barrier that is shut across their way.
+  /// The nearest active barrier across the person's path.
   const Zone* hold_ = nullptr;
   ObjectId hold_id_;
   float hold_gap_ = infinity;

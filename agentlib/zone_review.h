@@ -4,11 +4,11 @@
 
 namespace throng::agentlib {
 
-/// Changes the step that somebody has chosen, for the objects around them: they go round what is
-/// solid, stop at what is shut, and are sensed.
+/// Adjusts a steering result for nearby objects: the person walks around solid zones, stops at
+/// active barriers and at links, and triggers sensors.
 void mind_zones(Person& person, const Body& body, const Surroundings& around, Steering& steering);
 
-/// Whether somebody is in a barrier or just beyond it, where nobody should stop for a companion.
+/// Whether the body is in or just beyond a barrier zone, where nobody should wait for a companion.
 bool is_in_a_gateway(const Body& body, const Zones& zones);
 
 }  // namespace throng::agentlib

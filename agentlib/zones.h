@@ -10,17 +10,17 @@
 
 namespace throng::agentlib {
 
-/// A rectangle of ground where an object bears on those who walk. It is all that steering knows of
-/// objects.
+/// A rectangle of ground in which an object affects pedestrians. Zones are all that steering knows
+/// about objects.
 struct Zone {
   enum class Kind : std::uint8_t {
-    /// Wants to hear that somebody is within `half.x` of its centre.
+    /// Reports people who come within `half_size.x` of the centre.
     sensor,
-    /// While it is active, nobody enters it whose way leads over its middle line.
+    /// While active, stops people whose path crosses its middle line.
     barrier,
-    /// Is walked round, where there is room.
+    /// People walk around it where there is room.
     solid,
-    /// Takes over those whose route changes level at its centre.
+    /// Takes control of people whose route changes level at the centre, as a lift does.
     link,
   };
 
@@ -28,12 +28,12 @@ struct Zone {
   Position centre;
   /// The unit direction in which a barrier is passed.
   Vec2 axis{1, 0};
-  /// Along the axis, and across it.
+  /// Half the size along the axis and across it.
   Vec2 half;
   bool is_active = true;
-  /// Its object has a plan for whoever it holds up.
+  /// Whether the object has a plan for the people whom the zone stops.
   bool lends = false;
-  /// It has slots, and so takes those at the back of a crowd too.
+  /// Whether the object has a queue, and so also takes people at the back of a crowd.
   bool has_queue = false;
   Tick active_since = 0;
 
@@ -47,7 +47,7 @@ struct Zone {
     return kind == Kind::link && distance(point, centre.point) <= 0.5F;
   }
   Box own_box() const { return {-half, half}; }
-  /// From how far outside it people take notice.
+  /// People react to the zone within this many metres of its edge.
   float range() const { return kind == Kind::barrier || kind == Kind::link ? 7 : 2.5F; }
   Box reach() const { return Box::around(centre.point, length(half) + range()); }
 
@@ -58,24 +58,24 @@ struct Zone {
   }
 };
 
-/// The zones of all objects. It is people who look here, so an object costs nothing while nobody is
-/// near.
+/// A spatial index of all objects' zones. People look up the zones near them, so an object costs
+/// nothing while nobody is near.
 class Zones {
  public:
-  /// Replaces all that the object has.
+  /// Replaces all of the object's zones.
   void set(ObjectId object, std::vector<Zone> zones);
 
   const Table<ObjectId, std::vector<Zone>>& by_object() const { return by_object_; }
 
-  /// Whether that object takes people from a link to that level.
+  /// Whether the object has a link zone on that level.
   bool serves(ObjectId object, Level level) const;
-  /// The same for any whose link is there.
+  /// Whether any object with a link at `from` also serves level `to`.
   bool has_link(Position from, Level to) const;
 
-  /// False for most points that no zone reaches.
+  /// A quick, conservative test. It is false for most points that no zone reaches.
   bool may_reach(Vec2 point) const { return is_used_[hash_of(cell_of(point))]; }
 
-  /// Visits `(object, zone)` for those on that level which reach it, in order of object.
+  /// Calls `visit(object, zone)` for that level's zones of each object in reach, in order of id.
   void for_each_at(Position at, auto&& visit) const {
     const auto cell = cells_.find(cell_of(at.point));
     if (cell == cells_.end()) return;

@@ -1,4 +1,4 @@
-// How loud each demon is, and what follows from who gets which resources.
+// The demon layer of a turn: updating levels, and allocating resources and the legs.
 
 #include "agentlib/mind/thinking.h"
 #include "base/names.h"
@@ -99,7 +99,7 @@ void Thinking::pass_legs_to(Index demon) {
   }
   has_a_new_errand_ = true;
   if (demon == no_index) world_.legs.let_go(id_);
-  // That somebody begins their day is no news.
+  // The schedule taking over in the very first turn is not worth an event.
   if (demon == Blueprint::scheduler && elapsed_ == 0) return;
   report("concern", demon != no_index
                         ? blueprint_.demons[demon].name

@@ -1,4 +1,4 @@
-// How a mind gets somewhere. The crowds find its routes, as they do for any plan.
+// How a mind moves its person. The crowd service finds the routes, as it does for any plan.
 #pragma once
 
 #include <optional>
@@ -13,18 +13,18 @@ struct Errand {
   enum class Kind : std::uint8_t { stand, go, use, follow, flee, leave };
 
   Kind kind = Kind::stand;
-  /// A place's kind or name; or an object's, or what it offers.
+  /// A place's kind or name; or an object's kind, name or offer.
   std::string what;
-  /// Either of these instead.
+  /// Either of these can be given instead of `what`.
   PlaceId place;
   std::optional<Position> point;
   PersonId leader;
-  /// At an object.
+  /// How long to stay at an object.
   std::optional<Tick> stay;
   bool hurries = false;
-  /// They walk with any of their group who set out on the same from the same spot.
+  /// If true, the person walks with group members who start the same errand from the same spot.
   bool is_shared = false;
-  /// Once there.
+  /// The pose to take on arrival.
   agentlib::Pose pose = agentlib::Pose::standing;
 
   static auto fields(auto& self) {
@@ -33,12 +33,12 @@ struct Errand {
   }
 };
 
-/// What wants somebody's legs from outside their mind.
+/// A bid for a person's legs from outside their mind.
 struct Claim {
   enum class Kind : std::uint8_t { none, plan, order, reaction, takeover };
 
   Kind kind = Kind::none;
-  /// A plan's is for the mind to say.
+  /// For Kind::plan, the mind raises this to its blueprint's priority.
   float loudness = 0;
 
   static auto fields(auto& self) { return std::tie(self.kind, self.loudness); }
@@ -47,14 +47,14 @@ struct Claim {
 inline constexpr std::array<std::string_view, 5> claim_names{"nothing", "own plan", "order",
                                                              "reaction", "operator"};
 
-/// The crowds, as minds see them.
+/// The interface through which minds ask the crowd service to move people.
 class Legs {
  public:
   virtual Claim claim_on(PersonId person) const = 0;
-  /// Takes their legs, with more loudness than any claim has. `Minds::note_outcome` follows an
-  /// errand that has an end.
+  /// Takes the legs, with a loudness above that of any external claim. If the errand has an end,
+  /// `Minds::finish_errand` is called then.
   virtual void send(PersonId person, const Errand& errand, float loudness) = 0;
-  /// For the errand in hand.
+  /// Changes the loudness of the current errand.
   virtual void insist(PersonId person, float loudness) = 0;
   virtual void let_go(PersonId person) = 0;
 

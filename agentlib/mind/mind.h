@@ -1,4 +1,4 @@
-// The state of one mind, as plain data. Its lists are in the order of its blueprint's.
+// The state of one mind, as plain data. Its lists are indexed like those of its blueprint.
 #pragma once
 
 #include "agentlib/letters.h"
@@ -11,18 +11,18 @@ namespace throng::mind {
 
 using ScheduleId = Id<struct ScheduleTag>;
 
-/// What a generator makes of an emitter.
+/// A generator's output for one source.
 struct Signal {
-  /// For `tick`, the seconds that have passed.
+  /// For a generator that senses time, this is the number of seconds since the last turn.
   float strength = 0;
-  /// Its source, if that is one of these.
+  /// The source, if it is a person or an object.
   PersonId person;
   ObjectId object;
-  /// Unset for what is nowhere, or everywhere.
+  /// Unset if the source has no position, or is everywhere.
   std::optional<Vec2> at;
-  /// An event's.
+  /// The radius of an event.
   float radius = infinity;
-  /// A message's.
+  /// The value of a message.
   Value value;
 
   static auto fields(auto& self) {
@@ -30,7 +30,7 @@ struct Signal {
   }
 };
 
-/// The strongest signal that a generator made, when it last made any.
+/// The strongest signal from the last turn in which a generator produced any.
 struct Percept {
   Signal signal;
   Tick at = never;
@@ -41,10 +41,10 @@ struct Percept {
 /// A behaviour that a process has started.
 struct Urge {
   Index behaviour = 0;
-  /// Attributes, and the change that it is to make to each.
+  /// Attributes, each with the change that the behaviour is expected to make to it.
   std::vector<std::pair<Index, float>> expects;
   float motivation = 0;
-  /// The signal that it is about, while that lasts.
+  /// The signal that the behaviour reacts to, while that signal lasts.
   std::optional<Signal> source;
 
   static auto fields(auto& self) {
@@ -52,7 +52,7 @@ struct Urge {
   }
 };
 
-/// How far a behaviour has got.
+/// The execution state of a behaviour's plan.
 struct Plan {
   enum class Wait : std::uint8_t { start, time, sleep, message, errand };
 
@@ -60,12 +60,12 @@ struct Plan {
   script::Coroutine coroutine;
   Tick began = 0;
   Wait wait = Wait::start;
-  /// The folded name of a message.
+  /// The folded name of the message that the plan is waiting for.
   std::string awaited;
-  /// When it goes on at the latest, and what it is then told.
+  /// The tick at which the plan resumes at the latest, and the value that the wait then returns.
   Tick due = 0;
   Value answer;
-  /// What it has its legs do, or have done. It is taken up again after an interruption.
+  /// The current or last completed errand. It is resumed after an interruption.
   Errand errand;
   bool is_suspended = false;
   std::string thought;
@@ -79,9 +79,9 @@ struct Plan {
 };
 
 struct DemonState {
-  /// From 0 to 1. A stress demon holds it while it recovers.
+  /// From 0 to 1. A stress demon holds its level while it recovers.
   float level = 0;
-  /// The share that it has got of what it needs; zero unless it acts.
+  /// The fraction of its needs that the demon has been granted. It is zero unless the demon acts.
   float performance = 0;
   Index behaviour = no_index;
   Boxed<Plan> plan;
@@ -91,15 +91,15 @@ struct DemonState {
   }
 };
 
-/// Who somebody is in the town.
+/// A person's role in the town, and the places that go with it.
 struct Station {
   std::string role;
-  /// Their own, such as `home`, by folded name.
+  /// Personal places such as `home`, keyed by folded name.
   std::vector<std::pair<std::string, PlaceId>> places;
-  /// The one that they belong to.
+  /// The building that the person belongs to.
   ObjectId building;
 
-  /// None if they have none of that name.
+  /// Returns no id if the person has no place of that name.
   PlaceId place_called(std::string_view folded) const {
     const auto found = std::ranges::find(
         places, folded, [](const auto& own) -> std::string_view { return own.first; });
@@ -116,15 +116,14 @@ struct Mind {
   std::vector<Percept> percepts;
   std::vector<Urge> urges;
   std::vector<DemonState> demons;
-  /// The demon that has the legs.
   Index walker = no_index;
   Claim claim;
-  /// The scripts that have failed, and why. Their parts do nothing more.
+  /// The scripts that have failed, each with the cause. Their parts no longer run.
   std::vector<std::pair<script::ScriptId, std::string>> faults;
 
   Station station;
   agentlib::Purse purse;
-  /// None for its blueprint's.
+  /// Unset if the person follows the blueprint's schedule.
   ScheduleId schedule;
   agentlib::Diary::Page page{.until = 0};
 
@@ -134,10 +133,10 @@ struct Mind {
   std::vector<agentlib::Letter> inbox;
   std::string speech;
   Tick speaks_until = 0;
-  /// A hash of which of its moods hold.
+  /// A hash of the moods that currently hold.
   std::uint64_t moods = 0;
 
-  /// Null if that script has not failed.
+  /// Returns null if the script has not failed.
   const std::string* fault_of(script::ScriptId script) const {
     const auto found = std::ranges::find(faults, script, [](const auto& any) { return any.first; });
     return found == faults.end() ? nullptr : &found->second;

@@ -118,7 +118,7 @@ void Minds::note_outcome(PersonId person, bool has_succeeded, PlaceId place) {
   Errand& errand = plan.errand;
   if (has_succeeded && errand.pose != agentlib::Pose::standing)
     world_.population.strike(person, errand.pose);
-  // Of several such places, they belong at the one that they have reached.
+  // If several places matched, the errand now refers to the one that was reached.
   if (has_succeeded && place) errand.place = place;
   if (!has_succeeded || errand.kind != Errand::Kind::go) errand = {};
   if (plan.wait != Plan::Wait::errand) return;
@@ -127,7 +127,7 @@ void Minds::note_outcome(PersonId person, bool has_succeeded, PlaceId place) {
   nudge(person);
 }
 
-// A crowd in which everybody calls to all would otherwise take the square of its size.
+// Deliveries are capped, since a crowd in which everybody broadcasts would take quadratic time.
 void Minds::deliver_the_post() {
   constexpr std::size_t most_deliveries = 2'000'000;
   const agentlib::Post::Bag bag = std::exchange(world_.population.post().for_people, {});
@@ -174,7 +174,7 @@ std::vector<PersonId> Minds::take_those_due() {
   return due;
 }
 
-// Whoever is on another rank is borrowed in a few messages, with those around them.
+// Fetches the remote people who are due, and their neighbours, in a few messages.
 void Minds::fetch_for(std::span<const PersonId> due) const {
   const agentlib::People& people = world_.population.people();
   if (!people.is_spread()) return;
@@ -201,7 +201,7 @@ void Minds::advance(std::span<const Happening> happenings) {
       continue;
     }
     Mind& mind = minds_[person];
-    // What it does itself is no news to it.
+    // This keeps the mind's own actions from waking it again.
     mind.due = 0;
     wake_at(person, mind, Thinking(*this, person, mind, happenings, scratch).think());
   }

@@ -6,21 +6,21 @@
 
 namespace throng::mind {
 
-/// An event that is on.
+/// An event that is in progress.
 struct Happening {
-  /// Folded.
+  /// The name is folded.
   std::string name;
-  /// Unset for everywhere.
+  /// Unset if the event is everywhere.
   std::optional<Vec2> centre;
   float radius = infinity;
 };
 
 /// A change to an attribute from outside.
 struct Adjustment {
-  /// As in proto::Adjustment.
+  /// This must match proto::Adjustment.
   enum class Aspect : std::uint8_t { value, optimum, tolerance, weight };
 
-  /// A position among the library's attributes.
+  /// An index into the library's attributes.
   Index attribute = 0;
   Aspect aspect = Aspect::value;
   float number = 0;
@@ -31,7 +31,7 @@ struct Adjustment {
   }
 };
 
-/// What minds live among.
+/// The parts of the simulation that minds read and act on.
 struct World {
   const city::Atlas& atlas;
   agentlib::Population& population;
@@ -42,8 +42,8 @@ struct World {
   Tick start = 0;
 };
 
-/// The minds of those who have one. They think on the lead rank, in order of id, and only when they
-/// are due: so one that sleeps or waits costs nothing, and neither does somebody without one.
+/// All people's minds. They think on the lead rank, in order of id, and only when due. So a
+/// sleeping or waiting mind costs nothing, and neither does a person without a mind.
 class Minds {
  public:
   struct Event {
@@ -57,30 +57,30 @@ class Minds {
   Minds(const Minds&) = delete;
   Minds& operator=(const Minds&) = delete;
 
-  /// A new one, unless they have that blueprint already and it works. With no blueprint, it takes
-  /// theirs away. They keep their station, a schedule of their own and what they carry. Returns
-  /// whether they got a new one.
+  /// Gives the person a new mind, unless they have a fault-free one of that blueprint. An unset
+  /// blueprint removes the mind. The person keeps their social role, own schedule and inventory.
+  /// Returns whether a new mind was created.
   bool give(PersonId person, BlueprintId id);
 
-  // Each of these does nothing to somebody who has no mind, or no such attribute.
+  // These do nothing for a person who has no mind, or whose mind lacks the attribute.
 
   void set_station(PersonId person, Station station);
   void set_schedule(PersonId person, const agentlib::Schedule& schedule);
-  /// Has them keep to their blueprint's.
+  /// Reverts to the blueprint's schedule.
   void drop_schedule(PersonId person);
   void set_think_every(PersonId person, Tick ticks);
   void adjust(PersonId person, const Adjustment& adjustment);
-  /// Takes the attributes that have that mood to their worst, or to their optimum.
+  /// Sets the attributes with that mood to their worst value if `holds`, or else to their optimum.
   void feel(PersonId person, std::string_view mood, bool holds);
-  /// Has them think as soon as they can.
+  /// Makes the mind think as soon as possible.
   void nudge(PersonId person);
-  /// Their errand has ended: at that place, if at any.
+  /// Reports that the person's errand has ended. `place` is where it ended, and may be unset.
   void note_outcome(PersonId person, bool has_succeeded, PlaceId place);
 
-  // These two are in revision.cpp.
+  // These two are defined in minds_reload.cpp.
 
-  /// Has all minds go on with the parts in those files, which must have every blueprint that is in
-  /// use. Returns the library that they had.
+  /// Moves all minds over to the parts in these files, which must include every blueprint in use.
+  /// Returns the previous library.
   Library revise(std::vector<SourceFile> files);
   std::set<BlueprintId> blueprints_in_use() const;
 
@@ -90,32 +90,31 @@ class Minds {
 
   const Library& library() const { return library_; }
   bool empty() const { return minds_.size() == 0; }
-  /// Null if they have none.
+  /// Returns null if the person has no mind.
   const Mind* find(PersonId person) const {
     return minds_.contains(person) ? &minds_[person] : nullptr;
   }
   const Blueprint& blueprint_of(const Mind& mind) const {
     return library_.blueprints()[mind.blueprint];
   }
-  /// Whether their mind has a generator for that event.
+  /// Whether the person's mind has a generator for that event.
   bool senses(PersonId person, const std::string& event) const;
-  /// The place of their own where their schedule has them now; none if it has them elsewhere.
+  /// The personal place where the schedule has the person now, or no id if it has them elsewhere.
   PlaceId place_due(PersonId person) const;
-  /// The one that holds for them, as in `07:45 work`; empty if none does.
+  /// The person's current appointment, as in `07:45 work`, or empty if there is none.
   std::string appointment_of(PersonId person) const;
-  /// That of the loudest demon that acts and has one, or else of the strongest urge.
+  /// The thought of the loudest acting demon that has one, or else of the strongest urge.
   std::string_view thought_of(const Mind& mind) const;
-  /// Since this process started.
+  /// The number of turns since this process started.
   std::uint64_t thoughts() const { return thoughts_; }
 
   void save(ArchiveWriter& archive) const;
   void restore(ArchiveReader& archive);
 
  private:
-  /// One mind's turn.
   friend class Thinking;
 
-  /// What outlasts a mind.
+  /// The state that a person keeps when their mind is replaced or removed.
   struct Belongings {
     Station station;
     agentlib::Purse purse;
@@ -129,28 +128,28 @@ class Minds {
   void keep_to(PersonId person, ScheduleId schedule);
   void wake_at(PersonId person, Mind& mind, Tick tick);
   void deliver_the_post();
-  /// Returns how many it was meant for.
+  /// Returns the number of people that the message was addressed to.
   std::size_t deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
   std::vector<PersonId> take_those_due();
   void fetch_for(std::span<const PersonId> due) const;
   agentlib::Diary diary_of(PersonId person, const Mind& mind) const;
-  /// None if the city has no such place. It sets either the errand's place or its words.
+  /// Returns nothing if the city has no such place. Sets either `place` or `what` in the errand.
   std::optional<Errand> errand_for(const Mind& mind, const agentlib::Appointment& appointment,
                                    std::uint32_t lot) const;
 
   World world_;
-  /// It outlives the coroutines.
+  /// It is declared before the minds, because it must outlive their coroutines.
   Library library_;
 
-  /// The library's files, unless they are the run's own.
+  /// The library's files after a reload. It is empty while the run's original files are in use.
   std::vector<SourceFile> revision_;
   SparseTable<PersonId, Mind> minds_;
-  /// Of those whose mind has been taken away.
+  /// Holds entries only for people whose mind has been removed.
   std::map<PersonId, Belongings> belongings_;
-  /// Each only once, however many keep to it.
+  /// Each distinct schedule is stored once, however many people follow it.
   Table<ScheduleId, agentlib::Schedule> schedules_;
 
-  /// It follows from the minds, and may also list those who are no longer due then.
+  /// Who is due at each tick. It is derived from the minds, and may contain stale entries.
   std::map<Tick, std::vector<PersonId>> agenda_;
   std::vector<Event> events_;
   std::uint64_t thoughts_ = 0;

@@ -1,4 +1,4 @@
-// How signals change attributes, and attributes start behaviours.
+// The process layer of a turn: signals change attributes, and attributes start behaviours.
 
 #include "agentlib/mind/library/script_names.h"
 #include "agentlib/mind/thinking.h"
@@ -44,8 +44,8 @@ void Thinking::apply(const Process::Effect& effect) {
       (!effect.circumstances.empty() &&
        std::ranges::none_of(effect.circumstances, [&](auto any) { return holds(any); })))
     return;
-  // Time is its own strength, and a message comes once. Anything else is taken to have been there
-  // since they last looked, but not all through a sleep.
+  // A time signal's strength is already a duration, and a message counts once. Other signals are
+  // assumed to have lasted since the last turn, but for at most `think_every`.
   const Sense sense = blueprint_.generators[effect.signal.index].sense;
   const float seconds = sense == Sense::time || sense == Sense::messages
                             ? 1
@@ -105,7 +105,7 @@ const Urge* Thinking::urge_for(Index behaviour) const {
   return found == mind_.urges.end() ? nullptr : &*found;
 }
 
-// A plan that is under way keeps its motivation, or it would stop with the first bite of its meal.
+// A running plan keeps its motivation. Otherwise a meal, say, would stop after the first bite.
 void Thinking::weigh_urges() {
   std::erase_if(mind_.urges, [&](Urge& urge) {
     float motivation = 0;

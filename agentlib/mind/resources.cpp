@@ -18,7 +18,7 @@ void Allotment::work_out(const Mind& mind, const Blueprint& blueprint) {
         available_[resource.index] = std::max(available_[resource.index] - level * share, 0.0F);
     }
   }
-  // Of equals the claim comes first, then whoever has the legs already, and then the earlier.
+  // A tie goes to the external claim, then to the holder of the legs, then to the lower index.
   std::ranges::sort(bids_, {}, [&](const Bid& bid) {
     return std::tuple{-bid.loudness, bid.demon != outside, bid.demon != mind.walker, bid.demon};
   });
@@ -34,7 +34,7 @@ void Allotment::work_out(const Mind& mind, const Blueprint& blueprint) {
   }
 }
 
-// Legs cannot be shared: whoever has some of them decides where they go.
+// The legs cannot be shared: the first bid that gets any share of them decides where to go.
 void Allotment::serve(std::size_t bid, const Shares& needs, float makes_do) {
   float performance = 1;
   for (const auto& [resource, share] : needs) {

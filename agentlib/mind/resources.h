@@ -1,20 +1,20 @@
-// Who gets the legs, the hands and the attention.
+// The allocation of a mind's resources, such as legs, hands and attention, to its demons.
 #pragma once
 
 #include "agentlib/mind/mind.h"
 
 namespace throng::mind {
 
-/// How one mind's resources are shared out just now. It follows from its demons' levels.
+/// The current allocation of one mind's resources. It is derived from the demons' levels.
 class Allotment {
  public:
-  /// Stands for the claim from outside, where a demon's position would.
+  /// A pseudo demon index that stands for the external claim.
   static constexpr Index outside = no_index - 1;
 
   struct Bid {
     Index demon = outside;
     float loudness = 0;
-    /// The least share that it has got of any need; zero if it does not act.
+    /// The smallest fraction that was granted of any need. It is zero if the demon does not act.
     float performance = 0;
   };
 
@@ -24,15 +24,15 @@ class Allotment {
     float share = 0;
   };
 
-  /// Resets the resources, has stress limit them, and serves the demons from the loudest down.
+  /// Resets the resources, applies the stress limits, and serves the demons from the loudest down.
   void work_out(const Mind& mind, const Blueprint& blueprint);
 
-  /// By resource, what stress has left.
+  /// The share of each resource that is left after stress.
   std::span<const float> available() const { return available_; }
-  /// Of those that are not silent, the loudest first.
+  /// The bids of the demons above level 0 and of any external claim, the loudest first.
   std::span<const Bid> bids() const { return bids_; }
   std::span<const Grant> grants() const { return grants_; }
-  /// Of whoever has the legs; null if nobody has.
+  /// The bid that has won the legs, or null.
   const Bid* walker() const { return walker_ ? &bids_[*walker_] : nullptr; }
 
  private:

@@ -1,4 +1,4 @@
-// How living minds go on after their parts have been edited.
+// How running minds carry on after their parts have been edited.
 
 #include "agentlib/mind/minds.h"
 #include "base/names.h"
@@ -6,7 +6,7 @@
 namespace throng::mind {
 namespace {
 
-/// Whatever of a mind still has its counterpart, by name, goes over into a new one.
+/// Carries a mind's state over into a new mind, matching the parts of the blueprints by name.
 class Heritage {
  public:
   Heritage(Mind& old, const Blueprint& was, Mind& heir, const Blueprint& is)
@@ -43,7 +43,7 @@ class Heritage {
     }
   }
 
-  /// What the files now say differently holds for everybody. The rest stays each person's own.
+  /// A value that the files have changed is reset for everybody. Other values stay individual.
   void pass_on_attributes() {
     for_each_pair(was_.attributes, is_.attributes, [&](Index from, Index to) {
       const AttributeKind& before = was_.attributes[from];
@@ -127,7 +127,7 @@ Library Minds::revise(std::vector<SourceFile> files) {
     Mind& heir = minds_[person] = newborn(person, library_.blueprint_named(was.name));
     Heritage(old, was, heir, blueprint_of(heir)).pass_on();
     if (old.walker != no_index && heir.walker == no_index) world_.legs.let_go(person);
-    // Its ballots name behaviours by their positions.
+    // The ballots refer to behaviours by index, so they are no longer valid.
     world_.population.sway(person, 1, 0, {});
     nudge(person);
   }

@@ -1,4 +1,4 @@
-// What a mind's script can ask of `self`. docs/mind-scripts.md explains each.
+// The methods and properties of `self` in a mind's script. docs/mind-scripts.md explains each.
 
 #include <unordered_map>
 
@@ -12,7 +12,7 @@ using script::Call;
 
 class Thinking::Calls final : public script::Host {
  public:
-  /// `demon` is the one whose behaviour is called, if any. Only its `run` can wait.
+  /// `demon` is the demon whose behaviour is being called, if any. Only a `run` function can wait.
   Calls(Thinking& thinking, Index demon, bool can_wait)
       : thinking_(thinking),
         world_(thinking.world_),
@@ -21,7 +21,7 @@ class Thinking::Calls final : public script::Host {
         demon_(demon),
         can_wait_(can_wait) {}
 
-  /// Nothing is for a call that waits.
+  /// An empty answer suspends the script.
   using Answer = std::optional<Value>;
 
   Answer answer(const Call& call) override {
@@ -100,14 +100,14 @@ class Thinking::Calls final : public script::Host {
     if (is == nullptr || *is != Value(sort) || id == nullptr) return std::nullopt;
     return static_cast<std::uint32_t>(number_in(*id, 0, 1e7, "an id"));
   }
-  /// None unless it is one.
+  /// Returns no id unless the argument is a person.
   PersonId person(std::size_t index) const {
     const Value& given = call_.argument(index);
     const PersonId id{given.is_integer() ? static_cast<std::uint32_t>(call_.number(index, 0, 1e7))
                                          : id_of(index, "person").value_or(PersonId::none)};
     return world_.population.people().contains(id) ? id : PersonId();
   }
-  /// The same, also from its name.
+  /// Returns no id unless the argument is an object or an object's name.
   ObjectId object(std::size_t index) const {
     if (const std::string* name = call_.argument(index).text()) return world_.usables.find(*name);
     const ObjectId id{id_of(index, "object").value_or(ObjectId::none)};
@@ -126,7 +126,7 @@ class Thinking::Calls final : public script::Host {
         level != nullptr ? static_cast<Level>(number_in(*level, -1000, 1000, "a level"))
                          : thinking_.position_.level);
   }
-  /// From a place of their own, a kind or a name, a building, or a point.
+  /// Accepts a personal place, a place's kind or name, a building, or a point.
   Errand destination(std::size_t index) const {
     Errand errand{Errand::Kind::go};
     if (const std::string* name = call_.argument(index).text()) {
@@ -184,7 +184,7 @@ class Thinking::Calls final : public script::Host {
     refuse_name("variable, property or method", call_.name, known);
   }
 
-  /// Nil for none.
+  /// Returns nil for an unset id.
   Value describe(ObjectId id) const {
     if (!id) return {};
     Value table = thinking_.describe(world_.usables.position_of(id));
@@ -289,7 +289,7 @@ class Thinking::Calls final : public script::Host {
     return Value();
   }
 
-  // The legs.
+  // Movement.
 
   void require_legs() {
     plan();
@@ -358,7 +358,7 @@ class Thinking::Calls final : public script::Host {
     const auto holds = [&](PlaceId place) {
       return thinking_.person().place() == place || world_.atlas.city().places[place].holds(here);
     };
-    // Somebody else's home is not theirs.
+    // Another person's home or workplace does not count.
     if (errand.what == "home" || errand.what == "work") return false;
     return errand.place ? holds(errand.place)
                         : std::ranges::any_of(world_.atlas.place_names().find(errand.what), holds);
@@ -369,7 +369,7 @@ class Thinking::Calls final : public script::Host {
            !world_.atlas.place_names().find(call_.text(0)).empty();
   }
 
-  // Others.
+  // Communication and searches.
 
   Answer say() {
     constexpr Tick usual_speech = 3 * ticks_per_second;
@@ -417,7 +417,7 @@ class Thinking::Calls final : public script::Host {
       best = std::min(best, {world_.usables.cost_of(id, wish, apart), id});
       if (apart < least) std::tie(least, nearest) = std::pair{apart, id};
     }
-    // Some, such as buildings, are not there to be used.
+    // Some objects, such as buildings, have no behaviours and so no cost.
     const bool will_do = nearest && !world_.usables.has_behaviours(nearest);
     return describe(best.first < infinity ? best.second : will_do ? nearest : ObjectId());
   }

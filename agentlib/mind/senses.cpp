@@ -1,4 +1,4 @@
-// How generators turn the emitters around somebody into signals.
+// The sensing layer of a turn: generators produce signals from a person's surroundings.
 
 #include "agentlib/mind/thinking.h"
 #include "base/text.h"
@@ -6,7 +6,7 @@
 namespace throng::mind {
 namespace {
 
-/// A script is asked about no more emitters than this: the strongest.
+/// A `strength` script sees only this many of the strongest sources, unless `most` is higher.
 constexpr std::size_t most_weighed = 16;
 
 void keep_strongest(std::vector<Signal>& signals, std::size_t most) {
@@ -67,7 +67,7 @@ void Thinking::sense_people(const Generator& generator, std::vector<Signal>& sig
         if (generator.attribute) strength *= attribute_of(other, generator.attribute.index);
         if (other != id_ && strength > 0) candidates.push_back({strength, other, at});
       });
-  // A look past the walls is dear, so only the strongest get one.
+  // A line-of-sight test is expensive, so only the strongest candidates get one.
   const city::WallGrid& walls = world_.atlas.walls(position_.level);
   while (!candidates.empty() && signals.size() < wanted) {
     const auto best = std::ranges::min_element(candidates, {}, [](const Scratch::Candidate& any) {

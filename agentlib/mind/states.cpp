@@ -1,4 +1,4 @@
-// How a behaviour goes through its states.
+// The state layer of a turn: running each behaviour's hierarchical state machine.
 
 #include "agentlib/mind/library/script_names.h"
 #include "agentlib/mind/thinking.h"
@@ -16,7 +16,7 @@ bool lies_in(Index state, Index outer, const std::vector<State>& states) {
 
 }  // namespace
 
-// A plan goes on from the message that it waits for, and may then wait for one that came with it.
+// A plan resumes on the message that it awaits, and may then await one that arrived with it.
 std::vector<agentlib::Letter> Thinking::hold_back_letters() {
   std::vector<agentlib::Letter>& inbox = mind_.inbox;
   const auto awaited = std::ranges::find_if(inbox, [&](const agentlib::Letter& letter) {
@@ -39,7 +39,7 @@ void Thinking::read_letters() {
   }
 }
 
-// A state that has no function for it, or whose function returns false, leaves it to its parent.
+// A message goes on to the parent state if a state has no handler, or the handler returns false.
 void Thinking::handle(Index demon, const agentlib::Letter& letter) {
   Plan& plan = *mind_.demons[demon].plan;
   const std::string name = fold(letter.name);
@@ -78,10 +78,10 @@ void Thinking::act(Index demon) {
   if (plan->due <= now_) demon == Blueprint::scheduler ? keep_schedule() : run_plan(demon);
 }
 
-// The world may have moved on during an interruption.
+// The world may have changed during the interruption.
 void Thinking::take_up_again(Index demon) {
   Plan& plan = *mind_.demons[demon].plan;
-  // Somebody who had got to where their schedule has them must get back there, which may fail.
+  // A person who had reached the scheduled place must walk back to it, which may fail.
   if (demon == Blueprint::scheduler && plan.errand.kind == Errand::Kind::go && plan.due == never)
     plan.wait = Plan::Wait::errand;
   if (plan.errand.place && world_.atlas.is_closed(plan.errand.place)) {
@@ -139,7 +139,7 @@ void Thinking::keep_schedule() {
   std::optional<Errand> errand;
   if (plan.wait != Plan::Wait::errand)
     errand = minds_.errand_for(mind_, appointment, mind_.page.lot);
-  // Whoever cannot get there waits at home, and later sees whether they can.
+  // A person who cannot reach the place waits at home, and tries again later.
   const bool must_wait = has_failed || (errand && errand->place && errand->place != home &&
                                         world_.atlas.is_closed(errand->place));
   if (must_wait) {
@@ -169,8 +169,8 @@ void Thinking::change_state(Index demon, const Value& name) {
   }
 }
 
-// A state is left and entered again if it follows itself. The script as a whole is only entered
-// once.
+// A transition from a state to itself calls `leave` and then `enter`. The root state is entered
+// only once.
 void Thinking::enter(Index demon, Index state) {
   Plan& plan = *mind_.demons[demon].plan;
   const std::vector<State>& states = behaviour_of(demon).states;

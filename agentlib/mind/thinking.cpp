@@ -6,7 +6,7 @@
 namespace throng::mind {
 namespace {
 
-/// Even with no attention left for it, somebody who is to walk creeps on.
+/// A person who has to walk keeps this fraction of their speed, even with no attention left.
 constexpr float least_vigour = 0.15F;
 
 bool needs_a_source(const std::optional<agentlib::Bearing>& bearing) {
@@ -118,12 +118,12 @@ Tick Thinking::next_due() const {
   bool is_watchful = blueprint_.is_watchful;
   for (const DemonState& demon : mind_.demons) {
     if (demon.performance > 0 && demon.plan) due = std::min(due, demon.plan->due);
-    // Nobody tells it when a plan of the crowds' has run out.
+    // The mind is not notified when a crowd's plan ends, so it has to poll.
     if (demon.level > 0 && demon.performance == 0 && mind_.claim.kind == Claim::Kind::plan)
       due = std::min(due, now_ + std::max(between_tries, mind_.think_every));
     is_watchful = is_watchful || (!body_ && demon.performance > 0 && !demon.plan);
   }
-  // Each has their own beat, so that the work is spread evenly.
+  // Each mind has a different phase, which spreads the work evenly over the ticks.
   const Tick beat = now_ + mind_.think_every - (now_ + id_.value) % mind_.think_every;
   return std::max(is_watchful && !mind_.is_asleep() ? std::min(due, beat) : due, now_ + 1);
 }
@@ -133,7 +133,7 @@ void Thinking::report(std::string_view type, std::string_view what, std::string_
       {to_valid_utf8(type), agentlib::name_of(id_), to_valid_utf8(what), to_valid_utf8(why)});
 }
 
-// The file has no folder in the state, since moving a scenario must not change a run's hash.
+// The stored cause omits the file's folder, since moving a scenario must not change a run's hash.
 void Thinking::break_down(const Part& part, const std::string& why) {
   if (mind_.fault_of(part.script) != nullptr) return;
   mind_.faults.emplace_back(part.script,

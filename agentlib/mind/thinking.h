@@ -4,10 +4,10 @@
 
 namespace throng::mind {
 
-/// One mind's turn, through all its layers.
+/// One turn of thought of one mind, through all its layers.
 class Thinking {
  public:
-  /// What the turns of a tick share, so that none has to allocate it.
+  /// Buffers that all turns of a tick share, to avoid allocations.
   struct Scratch {
     struct Candidate {
       float strength = 0;
@@ -16,7 +16,7 @@ class Thinking {
     };
 
     std::vector<Candidate> candidates;
-    /// By generator, the strongest first.
+    /// One list for each generator, with the strongest signal first.
     std::vector<std::vector<Signal>> signals;
     Allotment allotment;
   };
@@ -24,11 +24,11 @@ class Thinking {
   Thinking(Minds& minds, PersonId id, Mind& mind, std::span<const Happening> happenings,
            Scratch& scratch);
 
-  /// Returns when it is next due.
+  /// Returns the tick at which the mind is next due.
   Tick think();
 
  private:
-  /// The engine, as one script sees it. It is in script_calls.cpp.
+  /// The engine, as one script sees it. It is defined in turn_script_calls.cpp.
   class Calls;
 
   const agentlib::Person& person() const { return world_.population.people()[id_]; }
@@ -39,7 +39,7 @@ class Thinking {
     return mind_.demons[demon].level * blueprint_.demons[demon].loudness;
   }
 
-  // These are in thinking.cpp.
+  // Voting and bookkeeping, in mind_turn.cpp.
 
   void vote();
   void cast_ballot(Index index, float motivation, const Signal* source,
@@ -49,20 +49,20 @@ class Thinking {
   void report(std::string_view type, std::string_view what, std::string_view why = "");
   void break_down(const Part& part, const std::string& why);
 
-  // What do I notice? These are in senses.cpp.
+  // Sensing, in turn_senses.cpp.
 
   void sense();
   void sense_people(const Generator& generator, std::vector<Signal>& signals) const;
   void sense_objects(const Generator& generator, std::vector<Signal>& signals) const;
   void sense_events(const Generator& generator, std::vector<Signal>& signals) const;
   Signal signal_from(const agentlib::Letter& letter) const;
-  /// Zero if they have no such attribute. It is one of the library's.
+  /// Takes a library-wide attribute index. Returns zero if the other person lacks the attribute.
   float attribute_of(PersonId other, Index attribute) const;
-  /// As scripts are told of them.
+  /// These build the tables that scripts receive.
   Value describe(const Signal& signal) const;
   Value describe(Position position) const;
 
-  // What do I want? These are in processes.cpp.
+  // Processes and urges, in turn_processes.cpp.
 
   void feel();
   void apply(const Process::Effect& effect);
@@ -74,7 +74,7 @@ class Thinking {
   const Urge* urge_for(Index behaviour) const;
   void weigh_urges();
 
-  // Which concern gets my legs? These are in demons.cpp.
+  // Demons and resources, in turn_demons.cpp.
 
   void let_demons_shriek();
   float level_of(Index index);
@@ -82,9 +82,9 @@ class Thinking {
   void share_resources();
   void pass_legs_to(Index demon);
 
-  // What are the steps? These are in states.cpp.
+  // States and plans, in turn_states.cpp.
 
-  /// Takes those out of the inbox that are for its next turn.
+  /// Removes and returns the messages in the inbox that must wait for the next turn.
   std::vector<agentlib::Letter> hold_back_letters();
   void read_letters();
   void handle(Index demon, const agentlib::Letter& letter);
@@ -92,20 +92,20 @@ class Thinking {
   void take_up_again(Index demon);
   void run_plan(Index demon);
   void keep_schedule();
-  /// To the state that a function has named.
+  /// Changes to the state whose name a script function has returned.
   void change_state(Index demon, const Value& name);
   void enter(Index demon, Index state);
   void drop_plan(Index demon);
-  /// Calls `function` of each state that has it, from that one outwards and short of `end`.
+  /// Calls `function` in each state that has it, from `state` up to but excluding ancestor `end`.
   void call_outwards(Index demon, Index state, Index end, std::string_view function);
   void set_errand(Index demon, Errand errand);
 
-  // Scripts. These are in script_calls.cpp. They give nothing if the script fails, or has before.
+  // Scripts, in turn_script_calls.cpp. These return nothing if the script fails or has failed.
 
-  /// For a function that does not wait.
+  /// Calls a function that cannot wait.
   std::optional<Value> call(const Part& part, const std::string& function,
                             std::vector<Value> arguments = {}, Index demon = no_index);
-  /// Gives what its state's `run` returns, and nothing while that waits.
+  /// Returns the result of the current state's `run`, or nothing while `run` is waiting.
   std::optional<Value> resume(Index demon);
 
   Minds& minds_;
@@ -116,18 +116,18 @@ class Thinking {
   std::span<const Happening> happenings_;
   Scratch& scratch_;
   Tick now_;
-  /// Seconds since its last turn.
+  /// The seconds since the mind's last turn.
   float elapsed_;
-  /// Unset unless they are outdoors.
+  /// Unset unless the person is outdoors.
   std::optional<agentlib::Body> body_;
   Position position_;
-  /// The signal that a process's function has been called for.
+  /// The signal for which a process's handler is running.
   const Signal* signal_in_hand_ = nullptr;
-  /// Tells the random numbers of its scripts apart.
+  /// Counts the scripts' random draws in this turn, so that each draw differs.
   std::uint32_t calls_made_ = 0;
-  /// The errand of whoever has the legs is yet to be sent.
+  /// Whether the errand of the demon that has the legs has yet to be sent.
   bool has_a_new_errand_ = false;
-  /// Something has changed that the demons have not seen.
+  /// Whether something has changed since the demons were updated.
   bool is_unsettled_ = false;
 };
 

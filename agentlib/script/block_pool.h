@@ -9,11 +9,11 @@
 
 namespace throng::script {
 
-/// Lua's memory. A call of a script makes dozens of small blocks, which its collector then frees by
-/// the thousand, and the C library is at its slowest with that.
+/// The allocator for Lua. Each script call allocates dozens of small blocks, which the garbage
+/// collector then frees by the thousand. The C library's allocator is slow at that pattern.
 class BlockPool {
  public:
-  /// As `realloc`, for a caller who knows the old size. Null for size 0, or if memory runs out.
+  /// Like `realloc`, but takes the old size. Returns null for size 0, or if memory runs out.
   void* resize(void* block, std::size_t old_size, std::size_t size) {
     if (old_size > largest && size > largest) return std::realloc(block, size);
     void* fresh = size == 0 ? nullptr : take(size);

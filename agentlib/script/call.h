@@ -7,20 +7,20 @@
 
 namespace throng::script {
 
-/// What a script asks of the engine. Whatever reads it throws InputError for what will not do.
+/// A script's request to the engine. The accessors throw InputError for an invalid argument.
 struct Call {
   enum class Kind : std::uint8_t {
     /// `handle:name(arguments)`.
     method,
-    /// `handle.name`, with the arguments as further keys. For a table, an empty one is the answer.
+    /// `handle.name`, with the arguments as nested keys. A table is answered with an empty table.
     get,
-    /// The same, with the new value as the last argument.
+    /// An assignment to `handle.name`, with the new value as the last argument.
     set,
-    /// Like `get`, for the whole table.
+    /// Like `get`, but returns the whole table.
     copy,
-    /// Like `get`, for a table's length.
+    /// Like `get`, but returns the table's length.
     length,
-    /// A number from 0 to just under 1.
+    /// Draws a random number from 0 to just under 1.
     random,
   };
 
@@ -28,41 +28,41 @@ struct Call {
   std::string_view handle;
   std::string_view name;
   std::span<const Value> arguments;
-  /// How many calls the coroutine has made before.
+  /// The number of calls that the coroutine made before this one.
   std::uint32_t ordinal = 0;
 
-  /// Nil beyond the last.
+  /// Returns nil for an index beyond the last argument.
   const Value& argument(std::size_t index) const;
   bool has(std::size_t index) const { return !argument(index).is_nil(); }
-  /// `argument 2 of wait`.
+  /// Names an argument for an error message, as in `argument 2 of wait`.
   std::string which(std::size_t index) const;
   float number(std::size_t index, double least, double most) const;
   const std::string& text(std::size_t index) const;
   Tick ticks(std::size_t index) const;
-  /// As `print` writes them.
+  /// Formats the arguments as `print` does.
   std::string spell_arguments() const;
 
-  /// The answer to a `get`, a `copy` or a `length`, given what has the name.
+  /// The answer to a `get`, `copy` or `length` call, given the value of `handle.name`.
   Value read_from(const Value& whole) const;
-  /// What a `set` makes of that.
+  /// The value of `handle.name` after a `set` call, given its value before.
   Value written_into(const Value& whole) const;
 };
 
 /// The engine, as a script sees it.
 class Host {
  public:
-  /// Nothing has the script wait until it is resumed. An InputError fails it at its line.
+  /// Returning nothing suspends the script. Throwing InputError fails it at its current line.
   virtual std::optional<Value> answer(const Call& call) = 0;
 
  protected:
   ~Host() = default;
 };
 
-/// Throws InputError for a type of event that only the engine reports, since whoever reads a run's
-/// events relies on what those mean.
+/// Throws InputError for an event type that is reserved for the engine, since readers of a run's
+/// events rely on the meaning of those types.
 void require_own_event(std::string_view type);
 
-/// As much of a text as a balloon holds.
+/// Cuts a text to the length that a speech balloon holds.
 std::string shortened(std::string_view speech);
 
 }  // namespace throng::script

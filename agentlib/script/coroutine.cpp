@@ -23,7 +23,7 @@ int Coroutine::begin(Sandbox& sandbox) {
 bool Coroutine::resume(Sandbox& sandbox, Host& host, Value answer) {
   if (!log_.empty()) log_.back().value = std::move(answer);
   const auto engine = [&](lua_State* stack) { return call_engine(stack, host); };
-  // After a restore it takes all its earlier turns again, so its expenses come out the same.
+  // After a restore, this loop replays every earlier slice, so the usage comes out the same.
   while (true) {
     int arguments = 1;
     if (thread_) {

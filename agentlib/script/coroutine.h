@@ -5,13 +5,13 @@
 
 namespace throng::script {
 
-/// One call of a script's function, which can wait. Lua cannot save a coroutine, so this keeps the
-/// engine's answers instead, and once it has been restored runs the function again against them.
+/// One call of a script function, which can be suspended. Lua cannot serialise a coroutine, so this
+/// class logs the engine's answers, and after a restore replays the function against the log.
 class Coroutine {
  public:
   Coroutine() = default;
-  /// A function in a table of the script's is called `table.function`. It gets the handles with
-  /// those names, at least one, and then the arguments.
+  /// A function inside a script's table is named `table.function`. It receives the named handles,
+  /// of which there must be at least one, followed by the arguments.
   Coroutine(ScriptId script, std::string function, std::vector<std::string> handles,
             std::vector<Value> arguments = {})
       : script_(script),
@@ -19,11 +19,11 @@ class Coroutine {
         handles_(std::move(handles)),
         arguments_(std::move(arguments)) {}
 
-  /// Starts it, or ends its wait with that answer. Returns whether it has ended. Throws
-  /// ScriptError. It must not outlive the sandbox.
+  /// Starts the coroutine, or resumes it with `answer`. Returns whether it has ended. Throws
+  /// ScriptError. The coroutine must not outlive the sandbox.
   bool resume(Sandbox& sandbox, Host& host, Value answer = {});
 
-  /// To the same script in another sandbox, where it goes on as it would after a restore.
+  /// Rebinds to the same script in another sandbox, where it continues as after a restore.
   void move_to(ScriptId script) {
     script_ = script;
     thread_.reset();
@@ -31,7 +31,7 @@ class Coroutine {
     expenses_ = {};
   }
 
-  /// What the function returned, once it has ended. Throws ScriptError if that is not plain data.
+  /// The function's return value, once it has ended. Throws ScriptError unless it is plain data.
   Value result() const { return thread_->result(); }
 
   static auto fields(auto& self) {
@@ -46,7 +46,7 @@ class Coroutine {
     static auto fields(auto& self) { return std::tie(self.value, self.was_awaited); }
   };
 
-  /// Returns how many values it has put on the stack.
+  /// Returns the number of arguments that it has pushed onto the stack.
   int begin(Sandbox& sandbox);
   bool call_engine(lua_State* stack, Host& host);
 
@@ -56,7 +56,7 @@ class Coroutine {
   std::vector<Value> arguments_;
   std::vector<Answer> log_;
 
-  // These follow from the log.
+  // These members are rebuilt by replaying the log.
   std::unique_ptr<Sandbox::Thread> thread_;
   std::size_t calls_made_ = 0;
   Expenses expenses_;

@@ -1,4 +1,4 @@
-// Values from files and from scripts, checked. Each function throws InputError.
+// Checked conversions of values from files and scripts. Each function throws InputError.
 #pragma once
 
 #include "agentlib/script/value.h"
@@ -12,10 +12,10 @@ namespace throng::script {
 
 Value value_in(const TomlValue& toml);
 
-/// `what` says what the number is for.
+/// `what` names the number in the error message.
 float number_in(const Value& value, double least, double most, std::string_view what);
 
-/// From seconds, of which there can be a year's worth.
+/// Converts a duration in seconds, which may be at most a year.
 Tick ticks_of(const Value& seconds, std::string_view what);
 
 }  // namespace throng::script

@@ -19,7 +19,7 @@ std::string_view prelude_text() {
   return files.at("prelude.lua");
 }
 
-/// Splits Lua's `script:12: cause`. The line is empty if the message has none of the script's.
+/// Splits Lua's `script:12: cause`. The line is empty if the error is not located in the script.
 std::pair<std::string, std::string> line_and_cause(std::string_view message) {
   const std::size_t end = message.find(": ");
   const bool is_in_script = message.starts_with("script:");
@@ -30,7 +30,7 @@ std::pair<std::string, std::string> line_and_cause(std::string_view message) {
           to_valid_utf8(message.substr(end + 2))};
 }
 
-/// A coroutine that has failed keeps its stack.
+/// Finds the script's line in the stack, which a failed coroutine keeps.
 std::string line_of_failure(lua_State* stack) {
   constexpr int most_levels = 100;
   lua_Debug frame{};
@@ -50,9 +50,9 @@ struct Sandbox::Callbacks {
     return static_cast<Sandbox*>(sandbox)->turn_;
   }
 
-  // What is asked for is counted, not what is held, since that depends on when the collector ran.
-  // So does the need for short strings, and for room in tables and stacks, which the instructions
-  // limit instead.
+  // Allocations are counted rather than live memory, which depends on when the collector ran.
+  // Allocations for short strings and for growing tables and stacks depend on that too, so they are
+  // not charged, and the instruction limit bounds them instead.
   static bool charge(Expenses& expenses, std::size_t type, std::size_t size) {
     constexpr std::size_t long_string = 80;
     if (size > (type == LUA_TSTRING ? limits::text + long_string : limits::block)) return false;
@@ -63,7 +63,7 @@ struct Sandbox::Callbacks {
     return true;
   }
 
-  // For a new object, `old_size` is its type.
+  // For a new object, Lua passes the object's type in `old_size`.
   static void* allocate(void* context, void* block, std::size_t old_size, std::size_t size) {
     Sandbox& sandbox = *static_cast<Sandbox*>(context);
     const std::size_t freed = block == nullptr ? 0 : old_size;
@@ -75,7 +75,7 @@ struct Sandbox::Callbacks {
     return sandbox.blocks_.resize(block, freed, size);
   }
 
-  // Scripts have no pcall, so they cannot catch this.
+  // Scripts have no pcall, so they cannot catch these errors.
   static void count(lua_State* lua, lua_Debug* /*where*/) {
     Turn& turn = *turn_of(lua);
     turn.instructions += instructions_between_looks;
@@ -103,7 +103,7 @@ struct Sandbox::Callbacks {
     return outcome;
   }
 
-  // Lua leaves by longjmp, so nothing with a destructor may be alive here.
+  // Lua yields and raises errors by longjmp, so nothing with a destructor may be alive here.
   static int engine(lua_State* lua) {
     switch (try_engine(lua)) {
       case Outcome::answered: return 1;
@@ -153,7 +153,7 @@ Sandbox::~Sandbox() {
 
 ScriptId Sandbox::compile(const std::string& file, const std::string& text) {
   const auto load = [&](const std::string& source) {
-    // Its globals are then those of the table that each call passes in.
+    // This prefix makes the script take its globals from a table that each call passes in.
     const std::string chunk = "local _ENV = ...; " + source;
     lua_settop(lua_, 0);
     return luaL_loadbufferx(lua_, chunk.data(), chunk.size(), std::string(script_chunk).c_str(),
@@ -189,7 +189,7 @@ Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
     std::tie(stack_, anchor_) = sandbox.idle_threads_.back();
     sandbox.idle_threads_.pop_back();
   }
-  // This also starts the count afresh.
+  // Setting the hook also resets the instruction count.
   lua_sethook(stack_, Callbacks::count, LUA_MASKCOUNT, instructions_between_looks);
   lua_rawgeti(stack_, LUA_REGISTRYINDEX, sandbox.prelude_);
   lua_getfield(stack_, -1, entry);

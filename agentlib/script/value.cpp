@@ -11,7 +11,7 @@ namespace throng::script {
 
 Value::Value() = default;
 Value::Value(bool truth) : data_(truth) {}
-// Adding zero makes one number of the two zeros.
+// Adding zero turns -0.0 into +0.0.
 Value::Value(double number) : data_(number + 0.0) {}
 Value::Value(std::string text) : data_(std::move(text)) {}
 

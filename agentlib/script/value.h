@@ -9,14 +9,14 @@
 
 namespace throng::script {
 
-/// Plain data, as scripts keep and exchange it: nothing, a truth, a number, a text or a table.
+/// Plain data that scripts store and exchange: nil, a boolean, a number, a string or a table.
 class Value {
  public:
   struct Entry;
-  /// In order of key. No value in it is nil.
+  /// The entries are sorted by key, and no value is nil.
   using Table = std::vector<Entry>;
 
-  /// The most that `weight` may give, and how deep tables may lie in each other.
+  /// The limits on `byte_size` and on the nesting of tables.
   static constexpr std::size_t heaviest = 64 << 10;
   static constexpr int deepest = 8;
 
@@ -34,33 +34,33 @@ class Value {
   static Value list(std::vector<Value> items);
 
   bool is_nil() const { return data_.index() == 0; }
-  /// As Lua has it: all but nil and false.
+  /// As in Lua, everything but nil and false is true.
   bool is_true() const { return truth() != nullptr ? *truth() : !is_nil(); }
   bool is_integer() const;
 
-  // Each of these is null if the value is of another type.
+  // Each of these returns null if the value has another type.
   const bool* truth() const { return std::get_if<bool>(&data_); }
   const double* number() const { return std::get_if<double>(&data_); }
   const std::string* text() const { return std::get_if<std::string>(&data_); }
   const Table* entries() const { return std::get_if<Table>(&data_); }
 
-  /// Null unless this is a table with that key.
+  /// Returns null unless this value is a table with that key.
   const Value* find(const Value& key) const;
   Value* find(const Value& key);
-  /// For a table. Nil takes the key out.
+  /// This value must be a table. Setting nil removes the key.
   void set(const Value& key, Value value);
-  /// How many keys there are from 1 on without a gap.
+  /// The number of consecutive integer keys from 1.
   std::size_t length() const;
 
   /// `nothing`, `true or false`, `a number`, `a text` or `a table`.
   std::string_view type_name() const;
-  /// For people to read. Only a text within a table is quoted.
+  /// Formats the value for people to read. Strings are quoted only inside a table.
   std::string spelling() const;
-  /// Roughly its bytes.
+  /// An estimate of the memory that the value takes.
   std::size_t weight() const;
   int depth() const;
 
-  /// By type in the order above, and then by value.
+  /// Orders by type (nil, boolean, number, string, table), and then by value.
   friend std::weak_ordering operator<=>(const Value& a, const Value& b);
   friend bool operator==(const Value& a, const Value& b) { return std::is_eq(a <=> b); }
 
@@ -77,7 +77,7 @@ struct Value::Entry {
   static auto fields(auto& self) { return std::tie(self.key, self.value); }
 };
 
-// These come after Entry, which the destructor needs to know.
+// These definitions follow Entry, because the destructor needs its complete type.
 
 template <std::integral Integer>
 Value::Value(Integer number) : Value(static_cast<double>(number)) {}

@@ -1,4 +1,4 @@
-// How a blueprint finds all that its parts need.
+// Assembles a blueprint by collecting every part that its listed parts depend on.
 
 #include "agentlib/mind/library/library.h"
 #include "base/names.h"
@@ -8,7 +8,7 @@ namespace throng::mind {
 namespace {
 
 constexpr float loudness_of_a_schedule = 0.25F;
-/// For a behaviour that a blueprint lists itself.
+/// The loudness of a behaviour that a blueprint lists directly.
 constexpr float loudness_of_a_habit = 0.3F;
 
 auto at_reference(const Reference& reference, auto&& find) {
@@ -50,7 +50,7 @@ class Library::Assembly {
     return std::move(made_);
   }
 
-  /// So that a part which no blueprint has is checked too.
+  /// Adds all of the library's parts, so that a part which no blueprint uses is checked too.
   void take_every_part() {
     const auto each = [this](const auto& parts, auto add) {
       for (const Part& part : parts) {
@@ -104,7 +104,7 @@ class Library::Assembly {
                          kind.name, kind.least, kind.most, *number);
       }
     }
-    // Whoever gives just a value means that very one.
+    // A value that is given without a spread is meant exactly.
     kind.spread = given.spread.value_or(given.value ? 0 : kind.spread);
     kind.usual = {
         given.value.value_or(kind.usual.value), given.optimum.value_or(kind.usual.optimum),
@@ -143,7 +143,7 @@ class Library::Assembly {
     }
   }
 
-  /// Its variables, and the attributes and signals that its script names.
+  /// Adds the part's variables, and the attributes and signals that its script names.
   void add_needs_of(const Part& part) {
     for (const auto& [name, value] : part.variables) {
       add_variable(name, value);
@@ -156,7 +156,7 @@ class Library::Assembly {
     }
   }
 
-  /// Copies a part in, unless it is there already, and has `resolve_all` work on the copy.
+  /// Copies a part into the blueprint unless it is there, and calls `resolve_all` on the copy.
   template <class Sort>
   Index add_part(const Reference& reference, const std::vector<Sort>& known, std::vector<Sort>& own,
                  std::string_view sort, auto&& resolve_all) {
@@ -164,7 +164,7 @@ class Library::Assembly {
     const auto found = std::ranges::find(own, part.file, &Part::file);
     const auto index = static_cast<Index>(found - own.begin());
     if (found != own.end()) return index;
-    // It takes its place first, since what it needs may need it in turn.
+    // The part is inserted first, since its dependencies may refer back to it.
     own.push_back(part);
     add_needs_of(part);
     resolve_all(part);
@@ -185,7 +185,7 @@ class Library::Assembly {
                     [&](Behaviour& behaviour) { resolve_resources(behaviour.needs); });
   }
 
-  /// One that has a plan or needs resources has to compete for them.
+  /// A behaviour that has a plan or needs resources gets a demon, so that it can compete for them.
   Index add_urge(const Reference& reference) {
     const Index index = add_behaviour(reference);
     const Behaviour& behaviour = made_.behaviours[index];

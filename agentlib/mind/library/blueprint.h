@@ -6,7 +6,7 @@ namespace throng::mind {
 
 using BlueprintId = Id<struct BlueprintTag>;
 
-/// A kind of mind: its own copy of each part that it needs, with all references resolved.
+/// A kind of mind. It holds its own copy of each part that it needs, with references resolved.
 struct Blueprint {
   struct Variable {
     std::string name;
@@ -16,12 +16,12 @@ struct Blueprint {
     std::string name;
   };
 
-  /// That of the demon which keeps to the schedule, and of its behaviour.
+  /// The index of the demon that follows the schedule, and of that demon's behaviour.
   static constexpr Index scheduler = 0;
 
   std::string name;
   std::vector<AttributeKind> attributes;
-  /// For each of the library's attributes, its position here.
+  /// Maps the library's attribute indices to indices into `attributes`, or to `no_index`.
   std::vector<Index> attribute_at;
   std::vector<Generator> generators;
   std::vector<Process> processes;
@@ -30,19 +30,19 @@ struct Blueprint {
   std::vector<Resource> resources{{"legs"}, {"attention"}};
   std::vector<Variable> variables;
   Tick think_every = ticks_per_second;
-  /// The loudness of their own plan, or their group's.
+  /// The loudness of the person's own plan, or of their group's plan.
   float priority = 0.2F;
   agentlib::Purse goods;
   agentlib::Schedule schedule;
-  /// Whether it has anything to think about between the steps of its plans.
+  /// Whether the mind must think every `think_every`, rather than only when a plan's step ends.
   bool is_watchful = false;
 };
 
-/// By its whole name or its end, as `hunger` is of `body/hunger`. Nothing if there is none. Throws
-/// InputError if there are several.
+/// Matches a full name such as `body/hunger`, or a suffix such as `hunger`. Returns nothing if no
+/// attribute matches, and throws InputError if several do.
 std::optional<Index> find_attribute(std::span<const AttributeKind> attributes,
                                     std::string_view name);
-/// Throws InputError, with the near match.
+/// Throws InputError, with a suggestion, if no attribute matches.
 Index require_attribute(std::span<const AttributeKind> attributes, std::string_view name);
 
 }  // namespace throng::mind

@@ -15,36 +15,36 @@ struct SourceFile {
   static auto fields(auto& self) { return std::tie(self.path, self.bytes); }
 };
 
-/// Whether its name is that of a part's file, such as `tired.blueprint.toml`.
+/// Whether the file is named like a part, as `tired.blueprint.toml` is.
 bool is_part_file(const Path& path);
 
-/// `demon` for `fear.demon.toml`.
+/// The sort of part that a file holds, such as `demon` for `fear.demon.toml`.
 std::string sort_of_file(const Path& path);
 
-/// Built into the program.
+/// The parts that are built into the program.
 std::vector<SourceFile> stock_files();
 
-/// A part's file, and its script if it has one. Throws InputError.
+/// Reads a part's file, and its script if it has one. Throws InputError.
 std::vector<SourceFile> load_part(const Path& path);
 
-/// All the parts that a run has, and the minds that can be made of them.
+/// All the mind parts of a run, and the blueprints that are assembled from them.
 class Library {
  public:
-  /// A part takes the place of an earlier one of its sort and name. Throws InputError, with the
-  /// file, the line and the cause.
+  /// A part replaces an earlier part of the same sort and name. Throws InputError, with the file,
+  /// the line and the cause.
   explicit Library(std::span<const SourceFile> files);
 
   const Table<BlueprintId, Blueprint>& blueprints() const { return blueprints_; }
-  /// Throws InputError, with the near match.
+  /// Throws InputError, with a suggestion, if there is no such blueprint.
   BlueprintId blueprint_named(std::string_view name) const;
-  /// Of all domains.
+  /// The attributes of all domains.
   std::span<const AttributeKind> attributes() const { return attributes_; }
-  /// The folded names of those that any mind can sense.
+  /// The folded names of the events that any blueprint can sense.
   std::set<std::string> events() const;
   script::Sandbox& sandbox() const { return *sandbox_; }
 
  private:
-  /// Makes a blueprint of an outline. It is in assembly.cpp.
+  /// Builds a Blueprint from a BlueprintSpec. It is defined in assembler.cpp.
   class Assembly;
 
   void add(const Path& path, const std::function<const std::string&(const Path&)>& load);

@@ -26,7 +26,7 @@ std::vector<Reference> references_at(const TomlTable& table, std::string_view ke
   return all;
 }
 
-/// A table of names, each with a number.
+/// Reads a table that maps names to numbers.
 Shares numbers_at(const TomlTable& table, std::string_view key, double least, double most) {
   Shares all;
   const auto value = table.find(key);
@@ -55,7 +55,7 @@ std::set<std::string> texts_in(std::string_view script) {
   return texts;
 }
 
-/// Any other function would never be called, so it is a slip or should be local.
+/// Rejects a global function that the engine never calls: it is a typo or should be local.
 void require_called(const std::set<std::string, std::less<>>& functions,
                     const std::vector<std::string_view>& called, bool has_handlers,
                     const TomlTable& root) {

@@ -5,12 +5,12 @@
 
 namespace throng::mind {
 
-/// Where the script lies that a part's file names.
+/// Resolves the path of a script relative to the part's file.
 inline Path script_path(const Path& part, const TomlValue& script) {
   return (part.parent_path() / script.text()).lexically_normal();
 }
 
-/// Reads one file, as one sort of part. All of it throws InputError, with the file and line.
+/// Reads one file as one sort of part. Every method throws InputError, with the file and line.
 class PartReader {
  public:
   using Loader = std::function<const std::string&(const Path&)>;
@@ -30,7 +30,7 @@ class PartReader {
   Outline outline() const;
 
  private:
-  /// Reads what all parts have, and returns the table for the rest.
+  /// Reads the keys that all parts share, and returns the table for reading the rest.
   TomlTable open(Part& part, const char* what, std::vector<std::string_view> keys) const;
   std::vector<State> states_of(const Part& part, const TomlValue& script) const;
 

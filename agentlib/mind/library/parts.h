@@ -1,4 +1,4 @@
-// What the files of a mind's parts say. docs/mind-files.md explains each key.
+// The contents of the files that define a mind's parts. docs/mind-files.md explains each key.
 #pragma once
 
 #include <set>
@@ -12,16 +12,16 @@ namespace throng::mind {
 
 using script::Value;
 
-/// A position in one of a blueprint's lists.
+/// An index into one of a blueprint's lists.
 using Index = std::uint32_t;
 inline constexpr Index no_index = UINT32_MAX;
 
-/// How one part names another, or an attribute.
+/// A part's reference, by name, to another part or to an attribute.
 struct Reference {
   std::string name;
   /// The file and line.
   std::string source;
-  /// Set in a blueprint's own copy of the part.
+  /// The index is set only in a blueprint's own copy of the part.
   Index index = no_index;
 
   explicit operator bool() const { return !name.empty(); }
@@ -32,16 +32,16 @@ struct Part {
   std::string file;
   std::string script_file;
   std::string description;
-  /// None if it has none.
+  /// Unset if the part has no script.
   script::ScriptId script;
   std::uint64_t script_hash = 0;
   std::set<std::string, std::less<>> functions;
-  /// The texts in its script, among which are the attributes, signals and behaviours that it needs.
+  /// The script's string literals, which include the attributes, signals and behaviours it needs.
   std::set<std::string> mentions;
   std::map<std::string, Value> variables;
 };
 
-/// One person's. A need is an attribute that strays from its optimum.
+/// One person's instance of an attribute. It is pressing when it strays too far from its optimum.
 struct Attribute {
   float value = 0;
   float optimum = 0;
@@ -56,19 +56,19 @@ struct Attribute {
 };
 
 struct AttributeKind {
-  /// With its domains: `body/hunger`.
+  /// The name includes the domain, as in `body/hunger`.
   std::string name;
   std::string description;
   Attribute usual;
-  /// Each person's value starts up to this much higher or lower.
+  /// Each person's initial value is drawn up to this much higher or lower.
   float spread = 0;
   float least = 0;
   float most = 1;
-  /// What rules say that they feel while it is pressing.
+  /// The mood that rules see a person feel while this attribute is pressing.
   std::string mood;
 
   float held_to_range(float value) const { return std::clamp(value, least, most); }
-  /// Its weight, times how much nearer its optimum that change would bring it.
+  /// The attribute's weight, times how much nearer to the optimum the change would bring it.
   float motivation(const Attribute& attribute, float change) const {
     const float after = held_to_range(attribute.value + change);
     return attribute.weight *
@@ -80,17 +80,17 @@ struct Domain : Part {
   std::vector<AttributeKind> attributes;
 };
 
-/// Its signals have its name.
+/// A source of signals, which take the generator's name.
 struct Generator : Part {
   enum class Sense : std::uint8_t { time, people, objects, events, messages };
 
   Sense sense = Sense::time;
   float range = 0;
-  /// The event's, the message's, or what the objects are or offer. Folded.
+  /// The folded name of the event or message, or of the objects' kind or offer.
   std::string what;
-  /// For people: theirs is a factor on the strength. Its index is the library's.
+  /// When sensing people, their attribute that scales the strength. It has a library-wide index.
   Reference attribute;
-  /// Only the strongest count.
+  /// Only this many of the strongest signals are kept.
   std::uint32_t most = 1;
 };
 
@@ -110,39 +110,39 @@ struct Process : Part {
   struct Effect {
     Reference signal;
     Reference attribute;
-    /// For a strength of 1 and, but for a message, in a second.
+    /// The change per unit of strength: per second, or per message if the signal is a message.
     float rate = 0;
-    /// Instead, it is at once no less than this times the strength.
+    /// If set, the attribute is instead raised at once to at least this times the strength.
     std::optional<float> floor;
-    /// One of them must hold, if there are any.
+    /// If any are listed, one of them must hold.
     std::vector<Circumstance> circumstances;
     /// An attribute whose value is a factor on the strength.
     Reference factor;
   };
 
-  /// A behaviour that it starts while an attribute of those is pressing.
+  /// Starts a behaviour while any attribute in `expects` is pressing.
   struct Impulse {
     Reference behaviour;
     Expectations expects;
-    /// The signal whose source it is about.
+    /// The signal whose source the behaviour reacts to.
     Reference signal;
   };
 
   std::vector<Effect> effects;
   std::vector<Impulse> impulses;
-  /// The signals that its script has a function for.
+  /// The signals for which the script has a handler function.
   std::vector<Reference> handled;
 };
 
-/// Shares of resources.
+/// Resources, each with a share from 0 to 1.
 using Shares = std::vector<std::pair<Reference, float>>;
 
-/// Every blueprint has these first.
+/// The indices of the two resources that every blueprint has.
 inline constexpr Index legs = 0;
 inline constexpr Index attention = 1;
 
 struct State {
-  /// Empty for the script itself, which all others lie in.
+  /// Empty for the root state, which is the script itself and contains all other states.
   std::string name;
   Index parent = no_index;
   std::set<std::string, std::less<>> functions;
@@ -155,12 +155,12 @@ struct State {
 struct Behaviour : Part {
   agentlib::Preferences prefers;
   Shares needs;
-  /// With a smaller share of its needs than this it takes nothing, and does not act.
+  /// With a smaller share of its needs than this, the behaviour takes nothing and does not act.
   float makes_do = 0.1F;
   std::string thought;
-  /// Empty if it only votes.
+  /// Empty if the behaviour only votes.
   std::vector<State> states;
-  /// The stock one that keeps to a schedule.
+  /// True for the built-in behaviour that follows a schedule.
   bool keeps_the_schedule = false;
 
   bool has_a_plan() const { return keeps_the_schedule || !states.empty(); }
@@ -169,27 +169,27 @@ struct Behaviour : Part {
 struct Demon : Part {
   enum class Kind : std::uint8_t { proactive, reactive, stress };
 
-  /// From that level on.
+  /// A behaviour that is chosen when the demon's level is at least `from`.
   struct Choice {
     Reference behaviour;
     float from = 0;
   };
 
   Kind kind = Kind::proactive;
-  /// At its highest level.
+  /// The loudness at level 1.
   float loudness = 1;
-  /// What it watches, unless its script says.
+  /// The attribute or signal that the demon watches, unless its script has a `watch` function.
   Reference attribute;
   Reference signal;
-  /// Its level is 0 at the one and 1 at the other, whichever is the higher.
+  /// The level is 0 at `threshold` and 1 at `maximum`. Either of the two may be the higher.
   float threshold = 0;
   float maximum = 1;
-  /// It holds its level until the stress has fallen by this share.
+  /// The demon holds its level until the stress has fallen by this fraction.
   float recovery = 0;
-  /// What it takes away at its highest level.
+  /// The shares of resources that the demon takes away at level 1.
   Shares limits;
   std::vector<Choice> choices;
-  /// It stands for a behaviour that a process starts, and is as loud as that is motivated.
+  /// If true, the demon bids for a behaviour that a process starts, with its motivation as level.
   bool is_an_urge = false;
 
   float level_at(float value) const {
@@ -197,16 +197,16 @@ struct Demon : Part {
   }
 };
 
-/// A blueprint as its file has it.
+/// A blueprint as written in its file, before its references are resolved.
 struct Outline : Part {
-  /// Unset aspects stay as their domain has them.
+  /// Unset members keep the values from the attribute's domain.
   struct Override {
     Reference attribute;
     std::optional<float> value, optimum, tolerance, weight, spread;
   };
 
   Reference like;
-  /// The blueprint of the same name whose place it has taken, which it may be like.
+  /// The earlier blueprint of the same name that this one replaces. `like` may refer to it.
   std::shared_ptr<const Outline> replaced;
   std::vector<Reference> domains, generators, processes, behaviours, demons;
   std::vector<Override> overrides;

@@ -11,7 +11,7 @@ using agentlib::Bearing;
 using agentlib::Liking;
 using script::Value;
 
-/// The position of a text among some words.
+/// Returns the index of the given word among `words`. Throws InputError if it is not there.
 std::size_t choose_word(const Value& given, std::initializer_list<std::string_view> words,
                         std::string_view sort) {
   const std::string typed = given.spelling();

@@ -5,8 +5,8 @@
 
 namespace throng::mind {
 
-/// From a table with any of `speed`, `turn` and `look`, as a behaviour's file or its script gives
-/// it. Throws InputError.
+/// Parses a table with any of `speed`, `turn` and `look`, from a behaviour's file or its script.
+/// Throws InputError.
 agentlib::Preferences preferences_in(const script::Value& table);
 
 }  // namespace throng::mind

@@ -1,4 +1,4 @@
-// All that a mind's script can name. docs/mind-scripts.md says what each does.
+// Every property and method that a mind's script can use. docs/mind-scripts.md explains each.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ inline const script::Sandbox::Methods& script_methods() {
   return methods;
 }
 
-/// Those that handle a signal or a message begin so.
+/// The prefix of script functions that handle a signal or a message.
 inline constexpr std::string_view handler_prefix = "on_";
 
 }  // namespace throng::mind
