@@ -26,7 +26,7 @@ class Console {
 
   bool has_run_ended() const { return has_run_ended_; }
 
-  /// Returns whether the sentence was accepted. `source` goes in front of a refusal.
+  /// Returns whether the sentence was accepted. `source` is the prefix for an error message.
   bool say(std::string_view text, const std::string& source) {
     try {
       const proto::Answer answer = answer_to(text);
@@ -60,7 +60,7 @@ class Console {
     auto answer = connection_.ask_and_wait<proto::Answer>(sentence);
     if (!answer.rule().empty()) outline_.open(rbbs::indent_of(text), answer.rule());
     if (answer.wanted_file().empty()) return answer;
-    // The file is the one that the user has named, whatever the cluster says.
+    // The path comes from the user's sentence, so that a cluster cannot request other files.
     return connection_.ask_and_wait<proto::Answer>(
         rbbs::read_rule_file(rbbs::parse_sentence(sentence).name));
   }
@@ -89,13 +89,13 @@ int converse(Console& console) {
   return 0;
 }
 
-/// Answers each line as it comes, so that a program can hold a conversation through pipes.
+/// Answers each line as it arrives, so that a program can interact through pipes.
 int follow_script(Console& console) {
   constexpr std::string_view source = "standard input";
   int number = 0;
   for (std::string bytes; std::getline(std::cin, bytes);) {
     if (number == 0 && is_utf16(bytes)) {
-      // A line feed can be half of a letter there, so the text is read whole.
+      // In UTF-16 a line feed byte can be half of a character, so the whole text is read at once.
       if (!std::cin.eof()) bytes += '\n';
       bytes.append(std::istreambuf_iterator<char>(std::cin), {});
     }

@@ -1,4 +1,4 @@
-// How messages look to scripts.
+// The JSON that the console, the monitor and the exports print for scripts.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -69,7 +69,7 @@ void list_in_columns(const auto& choices) {
 LineEditor::LineEditor(Completer complete)
     : complete_(std::move(complete)), history_file_(find_history_file()), history_(history_init()) {
   constexpr int lines_kept = 1000;
-  // Sentences are UTF-8 whatever the locale, and in any other libedit would drop their letters.
+  // Sentences are always UTF-8, and in another locale libedit would drop non-ASCII characters.
   for (const char* locale : {"", "C.UTF-8"}) {
     const bool is_set = std::setlocale(LC_CTYPE, locale) != nullptr;         // NOLINT(*-mt-unsafe)
     if (is_set && nl_langinfo(CODESET) == std::string_view("UTF-8")) break;  // NOLINT(*-mt-unsafe)
@@ -117,14 +117,14 @@ unsigned char LineEditor::on_tab(editline* editor, int /*key*/) {
   try {
     return static_cast<LineEditor*>(self)->complete() ? CC_REDISPLAY : CC_REFRESH;
   } catch (const std::exception&) {
-    return CC_ERROR;  // No exception can pass through libedit. The next sentence meets it again.
+    return CC_ERROR;  // No exception may pass through libedit. The next request reports it.
   }
 }
 
 bool LineEditor::complete() {
   const LineInfo* line = el_line(editor_);
   const std::string start(line->buffer, line->cursor);
-  // As in rules that are pasted from a file.
+  // A Tab at the start of a line indents, as in rules that are pasted from a file.
   if (trim(start).empty()) return el_insertstr(editor_, "    ") != 0;
   const proto::Completions found = complete_(start);
   if (found.choices().empty() || found.replaces() > start.size()) return false;

@@ -15,7 +15,7 @@ namespace throng::clients {
 /// Reads lines from the terminal, with editing, the user's history, and completion by Tab.
 class LineEditor {
  public:
-  /// It is given what lies before the cursor.
+  /// The completer receives the text before the cursor.
   using Completer = std::function<proto::Completions(const std::string&)>;
 
   explicit LineEditor(Completer complete);
@@ -23,16 +23,16 @@ class LineEditor {
   LineEditor& operator=(const LineEditor&) = delete;
   ~LineEditor();
 
-  /// Nothing at the end of input.
+  /// Returns nullopt at the end of input.
   std::optional<std::string> read();
 
  private:
   static unsigned char on_tab(editline* editor, int key);
-  /// Returns whether the line has to be drawn again.
+  /// Returns whether the line must be redrawn.
   bool complete();
 
   Completer complete_;
-  /// Empty if the user has nowhere to keep it.
+  /// The path is empty if the user has no directory for the history.
   Path history_file_;
   struct history* history_ = nullptr;
   editline* editor_ = nullptr;

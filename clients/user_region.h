@@ -16,7 +16,7 @@ struct UserRegion {
   }
 };
 
-/// The value of `--region`. Throws InputError.
+/// Parses the value of `--region`. Throws InputError.
 inline UserRegion parse_region(std::string_view text) {
   const std::vector<std::string_view> edges = split(text, ',');
   std::vector<double> box;

@@ -31,7 +31,7 @@ std::optional<proto::Error> Admission::admit(std::size_t bytes, bool is_for_the_
       return refuse(fmt::format("a connection can make {} requests a second", requests_a_second));
     rate_.spend(static_cast<double>(weight_of(bytes)));
   }
-  // What little gets through a flood does not make up for it.
+  // An admitted request cancels only one refusal, so a flood still leads to a drop.
   if (refusals_ > 0) --refusals_;
   ++unanswered_;
   unanswered_bytes_ += bytes;

@@ -7,31 +7,31 @@
 
 namespace throng::controller {
 
-/// The limits of one connection, and how it has kept to them. Whoever is over a limit is told that
-/// they are, and whoever carries on regardless is dropped.
+/// Enforces the limits of one connection. A peer that exceeds a limit gets an error, and a peer
+/// that keeps exceeding limits is dropped.
 class Admission {
  public:
   using Time = proto::Allowance::Time;
 
   static constexpr std::size_t most_unanswered = 1024;
-  /// To the controller and the project's own services, on which the clock depends. A large request
-  /// counts for several.
+  /// The rate limit for requests to the controller and the built-in services, on which the clock
+  /// depends. A large request counts as several.
   static constexpr double requests_a_second = 2000;
-  /// Refusals in a row, or replies sent to somebody who is behind with reading.
+  /// A peer is dropped after this many net refusals, or replies in a row to a full backlog.
   static constexpr std::size_t most_warnings = 4096;
 
-  /// Why a request of that size cannot be taken now. If it can, it counts until `note_answered`.
+  /// Returns an error if the request is refused. An admitted request counts until `on_answered`.
   std::optional<proto::Error> admit(std::size_t bytes, bool is_for_the_run, Time now);
   void note_answered(std::size_t bytes);
-  /// For a message of that size that was no request, or not one that could be read.
+  /// Call this for a message that was not a request, or could not be parsed.
   void note_misuse(std::size_t bytes);
-  /// Call for each reply, with whether the backlog is over its limit.
+  /// Call this for each reply, with whether the peer's backlog is over its limit.
   void note_reply(bool is_behind);
 
-  /// Set once, when it has had all its warnings: what it is to be told.
+  /// Returns the error for the peer when it reaches `max_violations`, and marks it as dropped.
   std::optional<proto::Error> take_dismissal();
   bool is_dropped() const { return is_dropped_; }
-  /// Call for each message. A dropped peer is let in again after a pause in which it has read all.
+  /// Call this for each message. A dropped peer is readmitted once it has read all and paused.
   void note_heard(Time now, bool has_read_all);
   Time last_heard() const { return last_heard_; }
 

@@ -8,23 +8,23 @@
 
 namespace throng::controller {
 
-/// Holds a replay against the fingerprints of the run that it repeats.
+/// Compares a replay with the fingerprints of the original run.
 class Audit {
  public:
   explicit Audit(const Path& fingerprints);
 
-  /// The first tick from there on, and within a window, at which the run's whole state was hashed.
+  /// Returns the next tick with a hash of the whole state, reading one window ahead of `from`.
   Tick next_state_check(Tick from);
-  /// Throws Hopeless, with the first tick and the parts that differ.
+  /// Throws FatalError, naming the first tick and the parts that differ.
   void compare(const proto::FingerprintEntry& entry);
 
  private:
-  /// By part. One that is hashed several times in a tick has several.
+  /// Hashes by part. A part that is hashed several times in a tick has several hashes.
   using Hashes = std::map<std::string, std::vector<std::uint64_t>>;
   using Timeline = std::map<Tick, Hashes>;
 
   static void add(const proto::FingerprintEntry& entry, Timeline& timeline);
-  /// Empty if none does.
+  /// Returns an empty string if all parts match.
   static std::string parts_that_differ(const Hashes& one, const Hashes& other);
   void read_beyond(Tick tick);
 

@@ -5,7 +5,7 @@
 namespace throng::controller {
 namespace {
 
-/// Returns the number of the first that is copied.
+/// Returns the sequence number of the first item that is copied.
 std::uint64_t copy_from(std::uint64_t wanted, const auto& ring, auto& into,
                         proto::Bulletin& reply) {
   constexpr std::size_t bytes_in_a_reply = 512 << 10;

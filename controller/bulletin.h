@@ -10,8 +10,8 @@
 
 namespace throng::controller {
 
-/// The latest events and messages, for monitors to read at their own pace. It holds nothing back
-/// for a reader, who learns from the numbers what they have missed.
+/// Buffers the latest events and messages, for monitors to read at their own pace. The buffer never
+/// waits for a reader. A slow reader detects what it has missed from the sequence numbers.
 class Bulletin {
  public:
   using Time = std::chrono::steady_clock::time_point;
@@ -21,20 +21,20 @@ class Bulletin {
 
   Bulletin();
 
-  /// For a run that goes on from a checkpoint, after that many events. `last` are the last of them,
-  /// which a monitor may have yet to read.
+  /// Resumes from a checkpoint that was taken after `count` events. `last` holds the latest of
+  /// those events, which a monitor may not have read yet.
   void restore(std::uint64_t count, proto::EventBatch last);
   std::uint64_t epoch() const { return epoch_; }
   std::uint64_t events_so_far() const { return events_.first + events_.items.size(); }
   void add(proto::Event event) { events_.add(std::move(event)); }
-  /// Without a reader of late they are only numbered, and `make` is not called.
+  /// If no recent reader wants messages, only the number advances, and `make` is not called.
   void add_message(auto&& make) {
     if (wants_messages_) return messages_.add(make());
     ++messages_.first;
   }
 
   proto::Bulletin read(const proto::GetBulletin& request, std::uint64_t reader, Time now);
-  /// Forgets those who have not asked for a while.
+  /// Removes the readers that have not read for a few seconds.
   void forget_readers(Time now);
   bool has_readers() const { return !readers_.empty(); }
 

@@ -46,7 +46,7 @@ Tick Clock::grant(Time now, Tick limit) {
   } else if (paused_) {
     until = next_;
   } else if (speed_ > 0) {
-    // A run that falls behind goes on from where it is, rather than racing to catch up.
+    // A run that falls behind continues at the set speed, instead of racing to catch up.
     constexpr std::chrono::milliseconds most_lag{500};
     const auto period = std::chrono::duration_cast<Time::duration>(
         std::chrono::duration<double>(seconds_of(1) / speed_));

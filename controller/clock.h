@@ -15,29 +15,29 @@ class Clock {
  public:
   using Time = std::chrono::steady_clock::time_point;
 
-  /// A `speed` of 0 is as fast as possible. Ticks before `step_until` run even while it is paused.
+  /// A `speed` of 0 is as fast as possible. Ticks before `step_until` run even while paused.
   Clock(Tick first, Tick end, double speed, bool paused, Tick step_until = 0);
 
-  /// The first tick that has not been granted.
+  /// Returns the first tick that has not been granted.
   Tick next() const { return next_; }
   bool is_paused() const { return paused_; }
   bool has_ended() const { return next_ >= end_; }
   double speed() const { return speed_; }
   Tick step_until() const { return step_until_; }
 
-  /// Also cuts short any steps.
+  /// Also cancels any remaining steps.
   void pause();
   void resume();
   void set_speed(double speed);
-  /// Pauses after that many more ticks, which run at full speed. Returns the tick then reached.
+  /// Runs `ticks` more ticks at full speed, and then pauses. Returns the tick that will be reached.
   Tick step(Tick ticks);
   bool is_stepping() const { return next_ < std::min(step_until_, end_); }
 
-  /// The next ticks up to `limit`, whatever the pace, and never past the window.
+  /// Grants ticks up to `limit` or the window's end, ignoring speed and pause. Returns the count.
   Tick hurry(Tick limit);
-  /// Takes the ticks that are due: perhaps none, and never past the window or `limit`.
+  /// Grants the ticks that are due, up to `limit` or the window's end. The count may be zero.
   Tick grant(Time now, Tick limit);
-  /// When a grant that gave none is worth asking for again.
+  /// Returns when to call `grant` again after it has returned zero.
   std::optional<Time> next_due() const;
 
  private:

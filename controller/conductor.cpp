@@ -132,7 +132,7 @@ void Conductor::set_pace(const std::function<Tick(Clock&)>& change, const std::s
     wake();
   }
   log_.journal().when_flushed([this, respond, until = *tick] {
-    // The answer to a step that reaches the end says so, however slow the disk is.
+    // The reply to a step that reaches the end must report the end, however slow the disk is.
     if (stage_ == Stage::ended || (until <= done_ && !clock_.has_ended())) return respond(status());
     waiting_for_tick_.emplace(until, respond);
     wake();
@@ -155,16 +155,16 @@ void Conductor::stop(const proto::Responder& respond) {
   wake();
 }
 
-// From the loop rather than at once, so that a failure ends the run instead of becoming the reply
-// to whichever request woke us.
+// `advance` runs from the loop, so that a failure ends the run instead of becoming the reply to the
+// request that called `wake`.
 void Conductor::wake() {
   alarm_ = loop_.after({}, [this] { advance(); });
 }
 
 void Conductor::advance() {
   if (stage_ == Stage::ended) {
-    // Answers that are still on their way, such as the one to `stop`, get through first, and
-    // monitors take their last look.
+    // Before the loop stops, replies in flight (such as the one to `stop`) are delivered, and
+    // monitors make their last read.
     if (!switchboard_.has_requests_in_flight() && !trace_.bulletin().has_readers())
       return loop_.stop();
     alarm_ = loop_.after(std::chrono::milliseconds(1), [this] { advance(); });
@@ -181,8 +181,8 @@ void Conductor::advance() {
   stage_ == Stage::catching_up ? catch_up() : run_on();
 }
 
-// What another's service posts is in no journal. So a checkpoint marks where it comes and goes, and
-// from any checkpoint on the same services take part.
+// The posts of an external service are not journalled. So a checkpoint is taken whenever such a
+// service joins or leaves, and the set of services is constant between checkpoints.
 void Conductor::note_service(const proto::Register& service) {
   const auto& saved = log_.stored().checkpoint.snapshots();
   const bool is_expected =
@@ -346,7 +346,7 @@ void Conductor::gather_state(bool hash_only, std::function<void(proto::Checkpoin
   ask_all<proto::Snapshot>([&](const std::string&) { return save; }, assemble);
 }
 
-// Only one is on its way to the disk at a time, so a slow disk holds the clock rather than fill the
+// Only one checkpoint is written at a time, so a slow disk stalls the clock instead of filling the
 // memory.
 void Conductor::take_checkpoint() {
   if (log_.is_writing_checkpoint()) return;
@@ -378,7 +378,7 @@ void Conductor::finish() {
 }
 
 void Conductor::answer_waiters() {
-  // A step that a pause has cut short will never reach its tick.
+  // A step that a pause has cancelled will never reach its tick.
   Tick reached = clock_.is_stepping() ? done_ : never - 1;
   if (stage_ == Stage::ended) reached = never;
   const auto end = waiting_for_tick_.upper_bound(reached);

@@ -7,12 +7,12 @@
 
 namespace throng::controller {
 
-/// Takes a run from its set-up to its end: grants time to the services, and between grants takes
-/// checkpoints. Whatever is asked of it is answered once it is in the journal and has taken effect.
-/// A request whose key is in the journal already is only answered.
+/// Drives a run from set-up to its end: it grants ticks to the services, and takes checkpoints
+/// between grants. A request is answered once it is in the journal and has taken effect. A request
+/// whose key is already in the journal is answered without being applied again.
 class Conductor {
  public:
-  /// A restored run waits as long as `patience` for others' services that its checkpoint has.
+  /// A restored run waits up to `patience` for the external services that are in its checkpoint.
   Conductor(proto::EventLoop& loop, Switchboard& switchboard, RunLog& log, Trace& trace,
             Endpoints endpoints, std::chrono::milliseconds patience);
 
@@ -21,12 +21,12 @@ class Conductor {
   proto::Welcome welcome(const std::string& service) const;
 
   void await_start(const proto::Responder& respond);
-  /// The reply has the tick that the command is stamped with.
+  /// The reply has the tick at which the command takes effect.
   void submit(proto::Post command, const std::string& key, const proto::Responder& respond);
-  /// For whoever applies edits to the run: what it was last brought in line with.
+  /// Journals the digest of the scenario that `throng apply` has applied to the run.
   void note_scenario(const proto::RunSpec& scenario, const proto::Responder& respond);
   const proto::RunSpec& noted_scenario() const { return noted_scenario_; }
-  /// `change` works the clock, and returns the tick that the reply is to wait for.
+  /// `change` modifies the clock, and returns the tick that the reply must wait for.
   void set_pace(const std::function<Tick(Clock&)>& change, const std::string& key,
                 const proto::Responder& respond);
   void checkpoint(const proto::Responder& respond);
@@ -36,17 +36,17 @@ class Conductor {
   enum class Stage : std::uint8_t {
     gathering,
     setting_up,
-    /// Runs at full speed, and takes no commands, until it is where an earlier attempt had got.
+    /// The run goes at full speed, and takes no commands, up to the tick reached before a restore.
     catching_up,
     running,
     ended,
   };
 
-  /// Asks every service that keeps time, and goes on once all have answered. Replies are by name.
+  /// Asks every service that keeps time, and then passes all replies, by service name, to `then`.
   template <class Reply>
   void ask_all(auto&& request_for, const std::function<void(std::map<std::string, Reply>&)>& then);
 
-  /// Has the next thing done, soon, unless something is under way.
+  /// Schedules `advance` on the event loop.
   void wake();
   void advance();
   void note_service(const proto::Register& service);
@@ -75,7 +75,7 @@ class Conductor {
   Clock clock_;
 
   Stage stage_ = Stage::gathering;
-  /// The ticks that every service has finished.
+  /// The number of ticks that every service has finished.
   Tick done_;
   bool is_busy_ = false;
   bool wants_stop_ = false;
@@ -83,7 +83,7 @@ class Conductor {
   bool has_waited_for_others_ = false;
   bool have_processes_changed_ = false;
   Tick last_checkpoint_;
-  /// By the tick that each waits for.
+  /// Pending replies, by the tick that each waits for.
   std::multimap<Tick, proto::Responder> waiting_for_tick_;
   std::vector<proto::Responder> waiting_for_checkpoint_;
   proto::EventLoop::Subscription alarm_, last_call_, wait_for_others_;

@@ -17,7 +17,7 @@ using proto::Responder;
 
 constexpr bool urgent = true;
 
-/// Throws unless the peer may be that service. Returns whether it is one of the project's own.
+/// Throws unless the peer may join as that service. Returns whether the service is built in.
 bool check_claim(const proto::Join& join, const Switchboard::Peer& peer) {
   Switchboard::require_service_role(peer, join.service());
   if (!peer.service.empty())
@@ -152,12 +152,12 @@ void serve_clients(Switchboard& board, Conductor& conductor) {
 }  // namespace
 
 void run_controller(const ControllerOptions& options, const std::function<void()>& on_listening) {
-  // A limit on the size of files is then an error like a full disk, rather than a signal.
+  // Exceeding the file size limit then gives an error, as a full disk does, instead of a signal.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   proto::EventLoop loop;
   Trace trace;
   Switchboard switchboard(loop, trace, options.patience);
-  // Before the files are read, since clients wait only so long for a restored cluster.
+  // Bind before reading the run's files, because clients time out on a cluster being restored.
   const proto::Keyring keyring =
       options.keys.empty() ? proto::Keyring() : proto::read_keyring(options.keys);
   Endpoints endpoints{switchboard.bind(options.plain_endpoint, nullptr)};
@@ -174,7 +174,7 @@ void run_controller(const ControllerOptions& options, const std::function<void()
       loop.on_signals({SIGINT, SIGTERM}, [&] { conductor.stop([](const proto::Message&) {}); });
   on_listening();
 
-  // After any other failure the services are to fail too, so that whatever started them does again.
+  // Other failures send no Shutdown, so that the services fail too and are started again.
   try {
     loop.run();
   } catch (const InputError&) {

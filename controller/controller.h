@@ -9,14 +9,14 @@
 namespace throng::controller {
 
 struct ControllerOptions {
-  /// Holds the run. The caller must keep others out of it.
+  /// The run directory. The caller must hold its lock.
   Path directory;
-  /// Where it takes connections with no key.
+  /// The endpoint for connections without a key.
   std::string plain_endpoint;
-  /// Where it takes those with one of `keys`. Both are empty if it has none.
+  /// The endpoint for connections with a key from the directory `keys`. Both may be empty.
   std::string secured_endpoint;
   Path keys;
-  /// How long a service may be silent.
+  /// How long a service may be unresponsive.
   std::chrono::milliseconds patience{};
 };
 

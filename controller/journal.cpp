@@ -4,7 +4,7 @@ namespace throng::controller {
 
 Journal::Journal(proto::EventLoop& loop, const StoredRun& stored)
     : file_(stored.files.journal(), journal_format, stored.journal_size), job_(loop) {
-  // A controller that died may have written entries that are now acknowledged without a flush.
+  // A crashed controller may have left unsynced entries, which will now be acknowledged.
   file_.sync();
   for (const proto::JournalEntry& entry : stored.journal) {
     remember(entry);

@@ -7,19 +7,19 @@
 
 namespace throng::controller {
 
-/// Everything that was done to a run from outside. The disk is waited for on another thread, and
-/// one wait serves all the entries that have come meanwhile.
+/// The durable log of all outside input to a run. Writes and syncs run on another thread, and one
+/// sync covers all entries that have arrived since the last.
 class Journal {
  public:
   Journal(proto::EventLoop& loop, const StoredRun& stored);
 
-  /// The tick of the command with that key, or the one that the clock was to reach by it.
+  /// Returns the tick of the command with this key, or the target tick of a clock request.
   std::optional<Tick> find(const std::string& key) const;
   std::optional<Tick> find_command(const std::string& key) const;
   void add(const proto::JournalEntry& entry);
   std::uint64_t size() const { return size_; }
-  /// Calls `then` once the disk has all that was added, which may be at once. Calls keep their
-  /// order.
+  /// Calls `then` once all added entries are on disk, which may be at once. Callbacks run in the
+  /// order in which they were given.
   void when_flushed(std::function<void()> then);
 
  private:

@@ -8,30 +8,30 @@
 
 namespace throng::controller {
 
-/// Holds posts and commands until the tick at which they take effect. Their order depends on who
-/// sent them, never on when they arrived.
+/// Holds posts and commands until the tick at which they take effect. Posts are ordered by sender,
+/// never by time of arrival.
 class Mailroom {
  public:
   Mailroom(const Registry& registry, Trace& trace) : registry_(registry), trace_(trace) {}
 
   void accept(proto::Post post);
-  /// A command from outside, for the tick that it is stamped with.
+  /// Queues an outside command for the tick that it is stamped with.
   void schedule(const proto::Post& command) { commands_.emplace(command.tick(), command); }
 
   bool has_posts() const { return !sent_.empty(); }
-  /// The first tick after `tick` that has a command.
+  /// Returns the first tick after `tick` that has a command.
   Tick next_command_after(Tick tick) const;
-  /// Everything that waits for the next window.
+  /// Returns all posts that wait for the next window.
   std::vector<proto::Post> posts() const;
 
-  /// Hands over what takes effect at a tick, by service. A post that nobody takes goes back to its
-  /// sender as an error. Commands are left out of the rounds of set-up.
+  /// Removes and returns the posts for `tick`, by recipient. A post without a recipient goes back
+  /// to its sender as an error. Set-up rounds pass false for `with_commands`.
   std::map<std::string, std::vector<proto::Post>> take_due(Tick tick, bool with_commands);
 
  private:
   const Registry& registry_;
   Trace& trace_;
-  /// By sender.
+  /// Queued posts, by sender.
   std::map<std::string, std::vector<proto::Post>> sent_;
   std::multimap<Tick, proto::Post> commands_;
 };

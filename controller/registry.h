@@ -8,31 +8,30 @@
 
 namespace throng::controller {
 
-/// Whether a type is one of the project's own.
 inline bool is_own_type(std::string_view type) {
   return type.starts_with("throng.proto.");
 }
 
-/// Which services there are, and who takes which type.
+/// Records the registered services, and which service handles each message type.
 class Registry {
  public:
-  /// For a type that the controller answers itself.
+  /// Reserves a type that the controller answers itself.
   void reserve(const std::string& type) { reserved_.insert(type); }
-  /// Returns the name that it is known by. Only the project's own services can take the project's
-  /// types, and only CITY's workers share one. Throws InputError.
+  /// Returns the name under which the service is registered. Only built-in services can register
+  /// built-in types, and only CITY's workers can share a type. Throws InputError.
   std::string add(proto::Register registration, bool is_own);
   void remove(const std::string& service) { services_.erase(service); }
 
-  /// By name.
+  /// Returns the registrations by service name.
   const std::map<std::string, proto::Register>& services() const { return services_; }
   std::uint32_t count_workers() const;
   bool has_answerer(const std::string& type) const { return answerers_.contains(type); }
-  /// The service that is to answer the next request of that type, or null.
+  /// Returns the service that gets the next request of this type (round-robin), or null.
   const std::string* next_answerer(const std::string& type);
   bool is_open_to_observers(const std::string& service, const std::string& type) const;
-  /// The service that receives posts of that type, or an empty name.
+  /// Returns the service that receives posts of this type, or an empty name.
   std::string receiver_of(const std::string& type) const;
-  /// Why a type has nobody to take it.
+  /// Returns the error that explains why no service handles this type.
   proto::Error no_taker_for(const std::string& type) const;
 
  private:

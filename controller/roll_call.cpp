@@ -1,4 +1,4 @@
-// How services come to the switchboard, and are found to have gone.
+// The part of MessageRouter that registers services and checks their health.
 
 #include "controller/switchboard.h"
 #include "proto/launcher_link.h"
@@ -78,7 +78,7 @@ void Switchboard::call_the_roll(proto::Traffic& traffic) const {
     proto::Traffic::Health& health =
         known == traffic.mutable_health()->end() ? *traffic.add_health() : *known;
     const PeerPtr& service = services_.at(name);
-    // Our own services answer probes.
+    // Built-in services answer probes. External services are judged by their oldest request.
     std::uint64_t since = service->own_name.empty() ? probes_ : service->heard_at_probe;
     for (const auto& [id, flight] : in_flight_) {
       if (flight.service != service) continue;
@@ -102,7 +102,7 @@ std::string Switchboard::complaint_about(const Peer& service, const std::string&
   }
   if (service.admission.is_dropped()) return "was dropped";
 
-  // Our own services answer probes. Another's is late only if the clock waits for it.
+  // Built-in services answer probes. An external service is late only if the clock waits for it.
   std::uint64_t since = service.own_name.empty() ? probes_ : service.heard_at_probe;
   if (service.own_name.empty() && registry_.services().at(service.service).keeps_time()) {
     for (const auto& [id, flight] : in_flight_) {

@@ -34,7 +34,7 @@ void add_parts(const std::string& service, const auto& parts, proto::Fingerprint
   }
 }
 
-/// One hash for each tick in which there was any item. They must be in order of tick.
+/// Adds one hash for each tick that has any items. The items must be in order of tick.
 void add_by_tick(const std::string& part, const auto& items, const auto& hash_item,
                  proto::FingerprintEntry& entry) {
   std::map<Tick, std::uint64_t> hashes;
@@ -100,7 +100,7 @@ void RunLog::begin_writing() {
     first.set_city_hash(city_hash_);
     stored_.append(first);
   }
-  // The fingerprints that tell how far the run had got are about to go.
+  // The fingerprints that show how far the run had got are about to be truncated.
   proto::JournalEntry mark;
   mark.set_tick(stored_.reached);
   if (stored_.journal.back().tick() < mark.tick()) stored_.append(mark);

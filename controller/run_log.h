@@ -7,42 +7,42 @@ namespace throng::controller {
 
 /// Where a cluster can be reached.
 struct Endpoints {
-  /// With no key.
+  /// The endpoint for connections without a key.
   std::string plain;
-  /// Empty if the cluster has no keys.
+  /// The endpoint for connections with a key; empty if the cluster has no keys.
   std::string secured;
 };
 
-/// Writes a run's files. If they are there already, the run goes on from the last good checkpoint,
-/// and whatever came after it is written anew.
+/// Writes a run's files. If they already exist, the run resumes from the last good checkpoint, and
+/// all later output is written again.
 class RunLog {
  public:
   RunLog(proto::EventLoop& loop, const Path& directory);
 
   const proto::RunFiles& files() const { return stored_.files; }
   const proto::RunSpec& spec() const { return stored_.spec; }
-  /// As it was when this controller started.
+  /// Returns the run as it was stored when this controller started.
   StoredRun& stored() { return stored_; }
-  /// Null unless the run is a replay.
+  /// Returns null unless the run is a replay.
   Audit* audit() { return audit_ ? &*audit_ : nullptr; }
 
-  /// Empty if it is yet to be compiled, or to be compiled again since it was lost.
+  /// Returns an empty string if the city must be compiled, because it is new or its file is lost.
   std::string read_city();
-  /// Throws InputError if the run began in another.
+  /// Throws InputError if the run began with a different city.
   void write_city(std::string_view packed);
 
-  /// Once set-up has succeeded. Until then, nothing of an earlier attempt is touched.
+  /// Call this once set-up has succeeded. Until then, the output of an earlier attempt is kept.
   void begin_writing();
-  /// From then on.
+  /// The journal is valid only after `begin_writing`.
   Journal& journal() { return *journal_; }
 
-  /// What the services made of a grant, by name. `done` counts its ticks too. Returns their events,
-  /// in order.
+  /// Writes the services' results for a grant. `done` is the tick count after the grant. Returns
+  /// the services' events in order of tick.
   proto::EventBatch add_results(std::map<std::string, proto::GrantDone>& results, Tick done);
-  /// Call for each state that is gathered, before anything else is done with it.
+  /// Call this for each gathered state, before using the state in any other way.
   void add_state(proto::Checkpoint& state);
   bool is_writing_checkpoint() const { return is_writing_checkpoint_; }
-  /// The run can go on meanwhile. The checkpoint before it is kept, in case this one is damaged.
+  /// Writes in the background. The previous checkpoint is kept, in case the new one is damaged.
   void write_checkpoint(proto::Checkpoint checkpoint, std::function<void()> then);
 
   void write_cluster(const Endpoints& endpoints,
@@ -51,7 +51,7 @@ class RunLog {
   void write_summary(const proto::Checkpoint& state);
 
  private:
-  /// A file that grows, and holds back what it is given until it is opened.
+  /// An append-only file that buffers its records until it is opened.
   class Output {
    public:
     void open(const Path& path, FileFormat format, std::uint64_t keep);

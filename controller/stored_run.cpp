@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The files that grow with a run, and how much of each a checkpoint counts on.
+/// Returns the files that grow during a run, each with the size that the checkpoint requires.
 auto outputs_of(const proto::RunFiles& files, const proto::Checkpoint& checkpoint) {
   return std::array{std::pair{files.events(), checkpoint.events_size()},
                     std::pair{files.recording(), checkpoint.recording_size()},
@@ -33,8 +33,8 @@ void copy_start(const Path& from, const Path& to, std::uint64_t size) {
   copy.sync();
 }
 
-/// Whether the end of a file is as a crash leaves it: one record cut short, or blocks never
-/// written.
+/// Returns whether the bytes after `good` look like the result of a crash: one truncated record, or
+/// blocks that were never written.
 bool is_torn(const Path& path, std::uint64_t good) {
   File file(path, O_RDONLY);
   file.seek(good);
@@ -60,7 +60,7 @@ StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(di
   spec = proto::read_spec({directory});
   choose_checkpoint(latest);
 
-  // The journal is read last, so that it covers the ticks even of a run that is going on.
+  // The journal is read last, so that it covers these ticks even if the run is still going.
   reached = checkpoint.tick();
   const auto note = [&](std::string_view record) {
     reached = std::max(reached, proto::parse<proto::FingerprintEntry>(record).tick());
@@ -69,7 +69,7 @@ StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(di
     salvage_records(files.fingerprints(), fingerprints_format, note,
                     checkpoint.fingerprints_size());
   } catch (const InputError&) {
-    // A power cut can leave it without even its first line. The journal tells enough.
+    // A power cut can leave the file without even its header. The journal then gives the tick.
     reached = checkpoint.tick();
   }
   journal_size = salvage_records(files.journal(), journal_format, [&](std::string_view record) {
@@ -82,7 +82,7 @@ StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(di
 void StoredRun::check_journal() {
   const Path path = files.journal();
   const std::uint64_t unread = size_or_zero(path) - journal_size;
-  // The journal has its first entry before any of the other files is begun.
+  // The journal gets its first entry before any other output file is created.
   const bool has_lost_entries = journal.size() < checkpoint.journal_entries() ||
                                 (journal.empty() && fs::exists(files.fingerprints())) ||
                                 (unread > 0 && !is_torn(path, journal_size));
@@ -175,7 +175,7 @@ proto::EventBatch StoredRun::last_events(std::uint64_t bytes) const {
       if (!record || (reader.position() + bytes > end && !last.MergeFromString(*record))) return {};
     }
   } catch (const InputError&) {
-    // The run can go on without them.
+    // The run can continue without these events.
     return {};
   }
   return last;

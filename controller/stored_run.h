@@ -8,43 +8,43 @@
 
 namespace throng::controller {
 
-/// What a run directory holds, as far as that is whole. Reading it changes nothing.
+/// The intact contents of a run directory. Constructing this object changes no file.
 struct StoredRun {
-  /// With the latest good checkpoint that is not after `latest`. Throws InputError.
+  /// Loads the latest good checkpoint that is not after `latest`. Throws InputError.
   explicit StoredRun(const Path& directory, Tick latest = never);
 
-  /// The last that the journal has, or else the one that the run began with.
+  /// Returns the last clock settings in the journal, or else those that the run began with.
   proto::Pace pace() const;
-  /// Of the settings that decide the result.
+  /// Hashes the settings that affect the result.
   std::uint64_t spec_hash() const;
-  /// Of the city that the run began in, if it has begun.
+  /// Returns the hash of the run's city, or nullopt if the run has not begun.
   std::optional<std::uint64_t> city_hash() const;
-  /// Those that lead up to the checkpoint, in about that many bytes of their file. None if it is
-  /// damaged.
+  /// Returns the events in roughly the last `bytes` of the events file before the checkpoint.
+  /// Returns none if the file is damaged.
   proto::EventBatch last_events(std::uint64_t bytes) const;
   bool has_ended_in_good_order() const { return std::filesystem::exists(files.summary()); }
 
-  /// Keeps what is damaged under other names, and tells the user what was done about it.
+  /// Keeps damaged files under other names, and tells the user what was done.
   void set_damage_aside();
-  /// Adds to the journal on disk. The run must not be running.
+  /// Appends to the journal on disk. The run must not be running.
   void append(const proto::JournalEntry& entry);
-  /// Makes another run that is the same up to a tick, from which it is free to differ.
+  /// Copies the run up to tick `at` into another directory, where it can continue differently.
   void branch(const proto::RunFiles& to, Tick at) const;
 
   proto::RunFiles files;
   proto::RunSpec spec;
-  /// Without one it has no snapshots, and its tick is 0.
+  /// If there is no usable checkpoint, this one has no snapshots and its tick is 0.
   proto::Checkpoint checkpoint;
   std::vector<proto::JournalEntry> journal;
   std::uint64_t journal_size = 0;
-  /// The furthest that the run is known to have got.
+  /// The highest tick that the run is known to have reached.
   Tick reached = 0;
 
  private:
   struct Damage {
     Path file;
     std::string why;
-    /// If not, the file is whole, but of no more use.
+    /// False if the file is intact but no longer usable, so that it is deleted.
     bool is_kept = true;
   };
 
@@ -54,7 +54,7 @@ struct StoredRun {
   std::vector<Damage> damage_;
 };
 
-/// Throws InputError if it is damaged.
+/// Throws InputError if the file is damaged.
 proto::Checkpoint read_checkpoint(const Path& path);
 void write_checkpoint(const Path& path, const proto::Checkpoint& checkpoint);
 

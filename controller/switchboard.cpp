@@ -1,4 +1,4 @@
-// The way of a request and its reply. Services come and go in roll_call.cpp.
+// The part of MessageRouter that routes requests and replies. See also service_health.cpp.
 
 #include "controller/switchboard.h"
 
@@ -11,7 +11,7 @@ using proto::Error;
 
 void Switchboard::receive(const std::string& address, proto::Role role, std::string_view bytes) {
   PeerPtr& entry = peers_[address];
-  // A connection can choose its address, and so that of one which has gone.
+  // A connection can choose its address, so it may reuse the address of a closed connection.
   if (!entry || entry->role != role) entry = std::make_shared<Peer>(address, ++last_peer_, role);
   const PeerPtr peer = entry;
   peer->heard_at_probe = probes_;
@@ -92,7 +92,7 @@ void Switchboard::admit(const PeerPtr& peer, Envelope request) {
     unanswered_bytes_ += bytes;
   }
 
-  // Only a service speaks for somebody else, and only one of our own for nobody.
+  // Only a service may forward a client's origin, and only a built-in service may have no origin.
   const bool is_passed_on = !peer->service.empty() && request.has_origin();
   if (!is_passed_on) request.clear_origin();
   if (!is_own) {
@@ -169,7 +169,7 @@ void Switchboard::ask(const std::string& service, const proto::Message& request,
 
 void Switchboard::send_request(InFlight flight, Envelope request) {
   request.set_id(++last_id_);
-  // If it has gone, the next probe tells.
+  // If the service has disconnected, the next probe detects that.
   socket_.send(flight.service->address, request.SerializeAsString());
   flight.sent_at_probe = probes_;
   if (!flight.key.empty()) in_flight_by_key_[flight.key] = last_id_;
@@ -213,7 +213,7 @@ void Switchboard::send_reply(Peer& peer, std::uint64_t request, Envelope reply) 
     reply = proto::wrap(proto::make_error(Error::BUSY, "earlier replies have not been read"));
   }
   reply.set_reply_to(request);
-  socket_.send(peer.address, reply.SerializeAsString());  // An asker who has left misses nothing.
+  socket_.send(peer.address, reply.SerializeAsString());  // The caller may have disconnected.
 }
 
 void Switchboard::tell_all(const proto::Message& message) {

@@ -9,8 +9,8 @@
 
 namespace throng::controller {
 
-/// Carries each request to the service that has registered its type, and the reply back. A request
-/// that cannot be delivered, is not allowed, or whose service goes away, gets an error.
+/// Routes each request to the service that has registered its type, and routes the reply back. A
+/// request gets an error if it cannot be delivered, is not allowed, or loses its service.
 class Switchboard {
  public:
   /// One connection.
@@ -18,12 +18,12 @@ class Switchboard {
     std::string address;
     std::uint64_t number = 0;
     proto::Role role = proto::LOCAL;
-    /// The name that it joined with, if that is of one of the project's own services.
+    /// The name that the peer joined with, if it is one of Throng's built-in services.
     std::string own_name;
-    /// Empty unless it has registered.
+    /// The service name; empty unless the peer has registered.
     std::string service;
     Admission admission;
-    /// The start of a payload that comes in pieces.
+    /// The chunks received so far of a payload that spans several envelopes.
     std::string pieces;
     std::uint64_t heard_at_probe = 0;
   };
@@ -36,11 +36,11 @@ class Switchboard {
   template <class Request>
   using Handler = std::function<void(const Request&, const Asker&, const proto::Responder&)>;
 
-  /// What the rest of the controller adds to it.
+  /// Callbacks into the rest of the controller.
   struct Hooks {
-    /// A service has come or gone.
+    /// Called when a service has registered or been removed.
     std::function<void(const proto::Register&)> on_change = [](auto&&...) {};
-    /// The tick of the journalled command with that key.
+    /// Returns the tick of the journalled command with this key.
     std::function<std::optional<Tick>(const std::string&)> applied_at = [](auto&&) {
       return std::nullopt;
     };
@@ -48,8 +48,8 @@ class Switchboard {
 
   static constexpr std::chrono::milliseconds probe_period{200};
 
-  /// A service that the clock depends on is given up once it has been silent for `patience`. The
-  /// loop throws if that is one of the core.
+  /// A service that the clock depends on is dropped after `patience` without a response. If it is a
+  /// core service, the event loop throws.
   Switchboard(proto::EventLoop& loop, Trace& trace, std::chrono::milliseconds patience);
 
   std::string bind(const std::string& endpoint, const proto::Keyring* keyring) {
@@ -57,7 +57,7 @@ class Switchboard {
   }
   Hooks& hooks() { return hooks_; }
 
-  /// For a type that the controller answers itself. Unless it is urgent, it waits for `open`.
+  /// Registers a handler in the controller. Clients' non-urgent requests wait until `open`.
   template <class Request>
   void answer(const Handler<Request>& handler, bool is_urgent = false) {
     registry_.reserve(proto::type_of<Request>());
@@ -68,44 +68,44 @@ class Switchboard {
         is_urgent};
   }
 
-  /// Throws unless the peer may act as a service, and the name is one that a service can have.
+  /// Throws unless the peer may act as a service and `name` is a valid service name.
   static void require_service_role(const Peer& peer, const std::string& name);
 
-  /// Until then, clients' requests are held.
+  /// Starts routing clients' requests, which are held until this call.
   void open();
-  /// Until then, services may take as long as they need.
+  /// Until this call, core services may take as long as they need.
   void start_watching() { watching_since_ = probes_; }
 
-  /// Asks a service, which must be registered, on the controller's own behalf.
+  /// Sends the controller's own request to a service, which must be registered.
   void ask(const std::string& service, const proto::Message& request, proto::ReplyHandler on_reply);
   /// Sends every service a message that needs no reply.
   void tell_all(const proto::Message& message);
-  /// Takes a message as if it had come through the socket.
+  /// Handles a message as if it had come through the socket.
   void receive(const std::string& address, proto::Role role, std::string_view bytes);
 
   const Registry& registry() const { return registry_; }
   bool has_requests_in_flight() const { return !in_flight_.empty(); }
-  /// Adds the services that are registered, and how each of them is.
+  /// Adds the registered services and their health to `traffic`.
   void call_the_roll(proto::Traffic& traffic) const;
 
  private:
   using PeerPtr = std::shared_ptr<Peer>;
 
-  /// Whom a reply is owed.
+  /// The peer and request that a reply must go to.
   struct Debt {
     PeerPtr peer;
     std::uint64_t request = 0;
-    /// Unset if the request does not count towards the peer's limits.
+    /// The request's size. It is unset if the request does not count towards the peer's limits.
     std::optional<std::size_t> bytes;
   };
 
   struct InFlight {
     PeerPtr service;
-    /// With no peer, the controller has asked, and `on_reply` is set.
+    /// If `target` has no peer, the controller made the request, and `on_reply` is set.
     Debt debt;
     proto::ReplyHandler on_reply;
     std::string key;
-    /// The same request, sent again before it was answered.
+    /// Copies of the request that were sent with the same key before it was answered.
     std::vector<Debt> repeats;
     std::uint64_t sent_at_probe = 0;
   };
@@ -115,9 +115,9 @@ class Switchboard {
     bool is_urgent = false;
   };
 
-  /// Nothing if it is only a piece. Throws InputError.
+  /// Returns nullopt for a chunk that does not complete its payload. Throws InputError.
   static std::optional<proto::Envelope> read(Peer& peer, std::string_view bytes);
-  /// For a message that is no request, or that cannot be read or is too large.
+  /// Sends an error for a message that is not a request, is malformed, or is too large.
   void rebuke(Peer& peer, std::size_t bytes, std::uint64_t request, const proto::Error& why);
   void admit(const PeerPtr& peer, proto::Envelope request);
   void route(const Debt& debt, proto::Envelope request);
@@ -129,12 +129,12 @@ class Switchboard {
 
   void enrol(const proto::Register& registration, const Asker& asker);
   void probe();
-  /// Empty for one that is in good health.
+  /// Returns what is wrong with the service, or an empty string if it is healthy.
   std::string complaint_about(const Peer& service, const std::string& probe);
   void drop_service(const PeerPtr& service, const std::string& why);
 
   Trace& trace_;
-  /// In probes.
+  /// The timeout, in probe periods.
   std::uint64_t patience_;
   Hooks hooks_;
   Registry registry_;
@@ -142,16 +142,16 @@ class Switchboard {
   std::unordered_map<std::string, PeerPtr> peers_;
   std::map<std::string, PeerPtr> services_;
   std::multimap<std::string, proto::Responder> awaited_;
-  /// Unset once it is open.
+  /// Clients' requests that wait for `open`. It is unset afterwards.
   std::optional<std::vector<std::pair<Debt, proto::Envelope>>> held_{std::in_place};
   std::uint64_t last_id_ = 0;
   std::uint64_t last_peer_ = 0;
-  /// Of all connections that have limits, including those which have closed.
+  /// Totals over all connections that have limits, including closed connections.
   std::size_t unanswered_ = 0;
   std::size_t unanswered_bytes_ = 0;
   std::unordered_map<std::uint64_t, InFlight> in_flight_;
   std::unordered_map<std::string, std::uint64_t> in_flight_by_key_;
-  /// Time is counted in these, so that a machine that was asleep finds nobody late.
+  /// Time is counted in probes, so that no service times out while the machine is suspended.
   std::uint64_t probes_ = 0;
   std::optional<std::uint64_t> watching_since_;
   proto::Socket socket_;

@@ -55,7 +55,7 @@ void Trace::note(Kind kind, const std::string& from, const std::string& to, cons
 void Trace::count(const std::string& from, const std::string& to, const std::string& type,
                   std::size_t bytes) {
   auto entry = tallies_.find(std::tie(from, to, type));
-  // Services choose the names of types, and could make up ever more.
+  // Services choose their own type names, so the number of flows needs a limit.
   constexpr std::size_t most_tallies = 4096;
   if (entry == tallies_.end() && tallies_.size() >= most_tallies) return;
   if (entry == tallies_.end()) entry = tallies_.try_emplace({from, to, type}).first;

@@ -10,26 +10,26 @@
 
 namespace throng::controller {
 
-/// Counts the messages that pass from one party to another, and what each service's work costs. It
-/// hands them to the bulletin, and can write each as a line of JSON.
+/// Counts the messages between peers, and sums the time that each service spends per phase. It also
+/// passes messages to the EventBuffer, and can write each one as a line of JSON.
 class Trace {
  public:
   enum class Kind : std::uint8_t { post, request, reply };
 
-  /// From now on, after the first `keep` bytes that are there.
+  /// Starts writing to `path`, after truncating the file to `keep` bytes.
   void write_to(const Path& path, std::uint64_t keep);
 
   void set_tick(Tick tick) { tick_ = tick; }
-  /// An empty name is a client, or the outside.
+  /// An empty name stands for a client or an outside command.
   void note(Kind kind, const std::string& from, const std::string& to, const std::string& type,
             const std::string& payload);
-  /// For the controller's own messages, which are too many to write.
+  /// Only counts a message. This is for the controller's own messages, which are too many to log.
   void count(const std::string& from, const std::string& to, const std::string& type,
              std::size_t bytes);
 
   void add_costs(const std::map<std::string, proto::GrantDone>& results, Tick ticks);
 
-  /// With the costs, and each service that has had any as `gone`.
+  /// Returns the flows and costs. Every service that has costs is initially marked `gone`.
   proto::Traffic traffic() const;
   Bulletin& bulletin() { return bulletin_; }
 
@@ -39,9 +39,9 @@ class Trace {
     std::uint64_t bytes = 0;
   };
 
-  /// By sender, recipient and type.
+  /// Counts by sender, recipient and type.
   std::map<std::tuple<std::string, std::string, std::string>, Tally, std::less<>> tallies_;
-  /// Seconds, by service and then in the order in which the phases were first told.
+  /// Seconds by service and phase. Phases keep the order in which they were first reported.
   std::map<std::string, std::vector<std::pair<std::string, double>>> costs_;
   std::uint64_t ticks_run_ = 0;
   Bulletin bulletin_;

@@ -15,7 +15,7 @@
 namespace throng::deploy {
 namespace {
 
-/// Keeps a digest of what the run has, step by step, so that a refusal leaves it true.
+/// Updates its digest of the run after each accepted edit, so that a refusal leaves it accurate.
 class Application {
  public:
   Application(const proto::RunSpec& run, const proto::Address& address)
@@ -31,7 +31,7 @@ class Application {
   Applied carry_out() {
     const std::vector<std::string> left = what_needs_a_restart(first_, had_, wanted_);
     revise_files();
-    // Coordinates in one city mean nothing in another.
+    // Coordinates from one city are meaningless in another.
     if (std::ranges::count(left, "the city") == 0) {
       rearrange_objects();
       change_the_city();
@@ -55,7 +55,7 @@ class Application {
   }
 
  private:
-  /// Returns whether it was accepted. `subject` goes in front of a refusal.
+  /// Returns whether the request was accepted. `subject` is the prefix for an error message.
   template <class Reply = proto::ClockStatus>
   bool send(const proto::Message& request, const char* what, const std::string& subject = "") {
     try {
@@ -71,9 +71,9 @@ class Application {
     return true;
   }
 
-  /// What follows may count on what was sent. A paused run is stepped for that.
+  /// Waits until the commands that were sent have taken effect. A paused run is stepped for this.
   void await_effect() {
-    // At once, so that a branch of the run has the note if it has the commands.
+    // The digest is journalled first, so that a branch with the commands also has the digest.
     if (stamp_) {
       proto::NoteScenario note;
       *note.mutable_scenario() = had_;
@@ -125,7 +125,7 @@ class Application {
   void rearrange_objects() {
     const Steps<proto::ObjectCommand> steps = object_steps(had_, wanted_);
     for (const proto::ObjectCommand& command : steps.undoing) {
-      // One that is refused has gone some other way.
+      // A refusal means that the object or wire has already been removed in some other way.
       if (!send(command, "objects", command.object())) refusals_.pop_back();
       forget(command);
     }
@@ -180,11 +180,11 @@ class Application {
   }
 
   const proto::RunSpec& run_;
-  /// Digests: of the scenario, of the run as it began, and of all that it has been given since.
+  /// Digests of the edited scenario, of the run as it began, and of the run with all edits so far.
   proto::RunSpec wanted_, first_, had_;
   proto::EventLoop loop_;
   proto::Connection connection_;
-  /// Of the last command, until it has taken effect.
+  /// The tick of the last command, until that command has taken effect.
   std::optional<Tick> stamp_;
   std::vector<std::string> done_, refusals_;
 };

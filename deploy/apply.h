@@ -4,11 +4,11 @@
 
 namespace throng::deploy {
 
-/// Each is the command's exit status.
+/// The values are the command's exit statuses.
 enum class Applied : std::uint8_t { wholly = 0, in_part = 3 };
 
-/// `throng apply`: brings a running cluster in line with a scenario and its files, and prints what
-/// it has changed and what needs a restart. Otherwise it throws InputError for what was refused.
+/// `throng apply`: updates a running cluster to match a scenario, and prints what changed and what
+/// needs a restart. Throws InputError if an edit was refused and nothing needs a restart.
 Applied apply_scenario(const proto::RunSpec& wanted, const std::string& connect, const Path& key);
 
 }  // namespace throng::deploy

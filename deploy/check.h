@@ -6,8 +6,8 @@
 
 namespace throng::deploy {
 
-/// Takes a map, compiled city or scenario through all of a run's set-up, in this process, and says
-/// what it holds. Throws the InputError that `throng run` would end with.
+/// Validates an input file, and returns a summary. A map, city or scenario goes through a run's
+/// whole set-up in this process. Throws the InputError that `throng run` would end with.
 std::string check_input(const Path& input);
 
 }  // namespace throng::deploy

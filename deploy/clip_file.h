@@ -5,10 +5,10 @@
 
 namespace throng::deploy {
 
-/// Reads keyframes. The clip has no name yet. Throws InputError, with the file and line.
+/// Reads keyframes into an unnamed clip. Throws InputError with the file and line.
 proto::ClipSpec read_clip(const Path& path);
 
-/// Whether a TOML file holds a clip rather than a scenario.
+/// Returns whether a TOML file holds a clip rather than a scenario.
 bool is_clip_file(const Path& path);
 
 }  // namespace throng::deploy

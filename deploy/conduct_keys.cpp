@@ -31,7 +31,7 @@ std::int32_t level_of(const TomlValue& value) {
   return static_cast<std::int32_t>(level);
 }
 
-/// `person 12`, or the name of a group or a crowd.
+/// Accepts `person 12`, or the name of a group or a crowd.
 void read_who(const TomlValue& value, proto::Who& who) {
   constexpr std::string_view prefix = "person ";
   const std::string text = value.text();
@@ -81,7 +81,7 @@ std::optional<proto::Action> action_in(const TomlTable& table) {
   return kind ? std::optional(action) : std::nullopt;
 }
 
-/// Fills in what the goal does not say itself.
+/// Sets the formation, action and stay from `table`, unless the goal already has its own.
 void read_stay(const TomlTable& table, proto::Goal& goal) {
   if (const auto formation = formation_in(table); formation && !goal.has_formation())
     *goal.mutable_formation() = *formation;

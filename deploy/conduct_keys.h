@@ -7,11 +7,11 @@
 
 namespace throng::deploy {
 
-/// `level`, or else 0.
+/// Returns the value of the key `level`, or 0 if it is missing.
 std::int32_t level_in(const TomlTable& table);
-/// In ticks. Unlike the duration of a run, it can be zero.
+/// Parses a time into ticks. Unlike the duration of a run, the time can be zero.
 std::uint32_t time_in(const TomlValue& value);
-/// A place's name or kind, `[x, y]` on that level, or `[x, y, level]`.
+/// Accepts a place's name or kind, `[x, y]` on `level`, or `[x, y, level]`.
 void read_spot(const TomlValue& value, std::int32_t level, proto::Spot& spot);
 
 std::vector<std::string_view> with_conduct_keys(std::vector<std::string_view> others);

@@ -5,10 +5,10 @@
 
 namespace throng::deploy {
 
-/// A WKT polygon in the user's own coordinates.
+/// Reads a WKT polygon in the user's coordinates.
 void read_shape(const TomlValue& value, const proto::Georeference& origin, proto::Polygons& into);
 
-/// Each adds one entry of `[[crowd]]`, `[[event]]` or `[[order]]` to the run.
+/// Each function adds one `[[crowd]]`, `[[event]]` or `[[order]]` entry to the run.
 void read_crowd(const TomlValue& value, proto::RunSpec& run);
 void read_event(const TomlValue& value, proto::RunSpec& run);
 void read_order(const TomlValue& value, proto::RunSpec& run);

@@ -32,7 +32,7 @@ proto::ObjectFile digest_of(proto::ObjectFile file) {
   return file;
 }
 
-/// Wherever they lie, since a path depends on where the command was given.
+/// Directories are ignored, because a path depends on where the command was run.
 std::multiset<std::pair<std::string, std::string>> names_and_bytes(const auto& files) {
   std::multiset<std::pair<std::string, std::string>> all;
   for (const proto::ObjectFile& file : files) {
@@ -46,7 +46,7 @@ bool differ_in(const FieldDescriptor* field, const google::protobuf::Message& a,
   return !google::protobuf::util::MessageDifferencer().CompareWithFields(a, b, {field}, {field});
 }
 
-/// Less the kinds that later ones take the place of.
+/// Returns the object files without the kinds that a later kind of the same name replaces.
 std::vector<proto::ObjectFile> files_in_force(const RunSpec& run) {
   std::vector<proto::ObjectFile> files;
   for (const proto::ObjectFile& file : run.object_files()) {
@@ -84,7 +84,7 @@ bool is_a_building(const std::string& name, const RunSpec& run) {
   return std::ranges::count(run.buildings(), name, &proto::Building::name) > 0;
 }
 
-/// What is left of a run when all is taken out that can be changed on its way.
+/// Returns the run without the parts that can be changed while it is running.
 RunSpec fixed_part_of(RunSpec run) {
   const auto drop = [](auto& list, auto&& test) {
     list.erase(std::remove_if(list.begin(), list.end(), test), list.end());
@@ -103,7 +103,7 @@ const proto::Settings* settings_of(const std::string& crowd, const RunSpec& run)
   return found == run.crowds().end() ? nullptr : &found->instructions().settings();
 }
 
-/// An order can give a crowd a setting, but not take one away.
+/// An order can give a crowd a setting, but cannot remove one.
 bool has_lost_a_setting(const proto::Settings& had, const proto::Settings& wanted) {
   std::vector<const FieldDescriptor*> before;
   std::vector<const FieldDescriptor*> after;
@@ -174,7 +174,7 @@ Steps<proto::ObjectCommand> object_steps(const RunSpec& had, const RunSpec& want
   const std::vector<proto::ObjectCommand> after = standing_in(wanted);
   Steps<proto::ObjectCommand> steps;
   std::set<std::string> removed;
-  // An object takes its wires with it.
+  // Removing an object also removes its wires.
   const auto goes_with_it = [&](const proto::ObjectCommand& command) {
     return command.has_connect() && (removed.contains(fold(command.object())) ||
                                      removed.contains(fold(command.connect().to_object())));
@@ -202,7 +202,7 @@ Steps<proto::ObjectCommand> object_steps(const RunSpec& had, const RunSpec& want
 Steps<proto::Change> change_steps(const RunSpec& had, const RunSpec& wanted) {
   const auto is_made = [](const proto::Change& any) { return any.at() == 0 && !any.lifts(); };
   Steps<proto::Change> steps;
-  // Lifting a tag takes it off all ground.
+  // Undoing a tag removes it from all ground.
   const auto lifting_of = [](const proto::Change& change) {
     proto::Change lifting;
     lifting.set_kind(change.kind());

@@ -1,4 +1,4 @@
-// What has been edited between two readings of a scenario.
+// Finds the differences between two versions of a scenario.
 #pragma once
 
 #include <algorithm>
@@ -9,42 +9,42 @@
 
 namespace throng::deploy {
 
-/// A run's settings in the form in which they are compared: with hashes for files, and without the
-/// lines that things stood in.
+/// Returns a run's settings in the form in which they are compared: file contents become hashes,
+/// and source locations are removed.
 proto::RunSpec digest_of(proto::RunSpec run);
 
-/// `had` is a digest. Each gives nothing if there is no difference.
+/// `current` is a digest, and `run` is not. Both functions return nullopt if nothing differs.
 std::optional<proto::ReviseMinds> revised_minds(const proto::RunSpec& had,
                                                 const proto::RunSpec& run);
 std::optional<proto::ReviseKinds> revised_kinds(const proto::RunSpec& had,
                                                 const proto::RunSpec& run);
 
-// The rest is for two digests.
+// The remaining functions take digests only.
 
-/// A run never loses a kind of object.
+/// Adds the object kinds that `wanted` lacks, because a run never loses a kind.
 proto::RunSpec with_kinds_that_stay(proto::RunSpec wanted, const proto::RunSpec& had);
 
-/// What is to go, and then what is to come.
+/// The commands that undo old edits, and the commands to apply afterwards.
 template <class Command>
 struct Steps {
   std::vector<Command> undoing;
   std::vector<Command> doing;
 };
 
-/// Of the named objects and the wires that stand from the start.
+/// Covers the named objects and the wires that exist from the start.
 Steps<proto::ObjectCommand> object_steps(const proto::RunSpec& had, const proto::RunSpec& wanted);
-/// Of the changes to the city that hold from the start.
+/// Covers the changes to the city that apply from the start.
 Steps<proto::Change> change_steps(const proto::RunSpec& had, const proto::RunSpec& wanted);
-/// For the settings of the crowds that the run began with.
+/// Returns orders that update the settings of the crowds that the run began with.
 std::vector<proto::Order> crowd_orders(const proto::RunSpec& had, const proto::RunSpec& wanted);
 
-/// What a run that began as `first`, and has been brought in line with `had`, cannot take on its
-/// way.
+/// Lists the edits in `wanted` that cannot be applied while running. The run began as `initial`,
+/// and has since been updated to `current`.
 std::vector<std::string> what_needs_a_restart(const proto::RunSpec& first,
                                               const proto::RunSpec& had,
                                               const proto::RunSpec& wanted);
 
-/// Whether there is one like it in the list.
+/// Returns whether the list holds an equal message.
 bool is_among(const proto::Message& one, const auto& list) {
   return std::ranges::any_of(list, [bytes = one.SerializeAsString()](const proto::Message& any) {
     return any.SerializeAsString() == bytes;

@@ -25,7 +25,7 @@ Host host_in(std::string line) {
   });
   if (!is_a_name || host.name.empty() || host.name.starts_with('-'))
     throw InputError("\"{}\" is not the name or address of a host", host.name);
-  // What stands before an @ is a user's name, in which case matters.
+  // The part before an @ is a user name, which is case-sensitive.
   const auto machine = host.name.begin() + static_cast<std::ptrdiff_t>(host.name.rfind('@') + 1);
   std::transform(machine, host.name.end(), machine,
                  [](unsigned char c) { return std::tolower(c); });

@@ -14,11 +14,11 @@ struct Host {
   bool operator==(const Host&) const = default;
 };
 
-/// Lines of `NAME` or `NAME slots=N`, as Open MPI has them. Throws InputError.
+/// Parses Open MPI's hostfile lines, `NAME` or `NAME slots=N`. Throws InputError.
 std::vector<Host> parse_hosts(std::string_view bytes, const std::string& source);
 
-/// The hosts that get any of that many ranks, with how many in `slots`. This machine is first, and
-/// has at least the lead. With no `ranks`, each slot gets one.
+/// Returns the hosts that get ranks, with each host's count in `slots`. This machine comes first,
+/// and gets at least the lead rank. If `ranks` is 0, each slot gets one rank.
 std::vector<Host> place_ranks(std::vector<Host> hosts, std::uint32_t ranks);
 
 }  // namespace throng::deploy

@@ -10,7 +10,7 @@ struct ImportOptions {
   /// `W,S,E,N` in degrees, or empty for the whole map.
   std::string bbox;
   std::string geojson;
-  /// `left` or `right`, or empty for that of the map's country.
+  /// `left` or `right`, or empty for the driving side of the map's country.
   std::string driving_side;
   bool json = false;
 };

@@ -6,12 +6,12 @@ namespace throng::deploy {
 
 struct KeysOptions {
   std::string directory;
-  /// Empty for one key of each role, named after it.
+  /// If the name is empty, one key is made for each role and named after that role.
   std::string name;
   std::string role;
 };
 
-/// `throng keys`
+/// Implements `throng keys`.
 void make_keys(const KeysOptions& options);
 
 }  // namespace throng::deploy

@@ -7,22 +7,22 @@
 
 namespace throng::deploy {
 
-/// A quiet run leaves standard output to whoever started it.
+/// A quiet run prints nothing to standard output, which the caller can use instead.
 enum class Talk : std::uint8_t { freely, quietly };
 
-/// `throng run`, for one seed. `on_start` is called once its input has proved good.
+/// `throng run` for one seed. `on_start` is called once set-up has succeeded.
 int launch(
     const RunSettings& settings, Talk talk = Talk::freely,
     const std::function<void()>& on_start = [] {});
 
-/// `throng resume`. With `out` among the options it goes on in a copy, which may part from the run
-/// at an earlier time `at`.
+/// `throng resume`. With the option `out`, the run continues in a copy, which may branch off at the
+/// earlier time `at`.
 int resume(const Path& directory, const GivenOptions& options, const std::string& at);
 
-/// `throng replay`. It leaves the run as it is.
+/// `throng replay`. The original run is not modified.
 int replay(const Path& directory, const GivenOptions& options);
 
-/// For a run that has ended in good order.
+/// Writes report.html for a run that has ended cleanly.
 void leave_report(const Path& directory);
 
 }  // namespace throng::deploy

@@ -1,4 +1,4 @@
-// What a scenario and the options say about minds.
+// Reads the parts of a scenario and of the options that concern minds.
 #pragma once
 
 #include "base/toml/table.h"
@@ -8,17 +8,17 @@ namespace throng::deploy {
 
 void add_stock_minds(proto::RunSpec& run);
 
-/// From a part's file or a folder of them. Throws InputError.
+/// Adds the mind part in a file, or all parts in a folder. Throws InputError.
 void add_mind_parts(const Path& file_or_folder, proto::RunSpec& run);
 
-/// With the parts that lie beside it. Returns what it holds. Throws InputError.
+/// Checks a file together with the parts in its folder, and returns a summary. Throws InputError.
 std::string check_mind_file(const Path& path);
 
-/// The keys `mind`, `attributes`, `think_every` and `schedule`.
+/// Reads the keys `mind`, `attributes`, `think_every` and `schedule`.
 void read_mind_keys(const TomlTable& table, proto::Settings& settings);
 
-/// Call once all of a run is known. It lists the buildings that stand from the start, and throws
-/// InputError for a mind that cannot be put together, or that a building asks for in vain.
+/// Call this once the run's spec is complete. Lists the buildings that exist from the start. Throws
+/// InputError if a mind cannot be assembled, or if a building names an unknown blueprint.
 void link_minds_and_buildings(proto::RunSpec& run);
 
 }  // namespace throng::deploy

@@ -16,8 +16,8 @@ using namespace std::chrono_literals;
 
 constexpr int only_tag = 0;
 
-/// MPI's own waits spin, which would take a core for each rank of a run that is paused, and starve
-/// the other services of one that is not. The longer a wait has been, the less a late end matters.
+/// MPI's own waits spin, which would take a core per rank while paused, and starve the other
+/// services while running. The sleep grows with the wait, so the relative delay stays small.
 void wait_until(const auto& is_done) {
   const auto start = std::chrono::steady_clock::now();
   while (!is_done()) {
@@ -91,8 +91,8 @@ bool MpiRanks::make_progress() {
   return outgoing_.empty();
 }
 
-// A long message moves on only while its sender is inside MPI. A rank that went back to work with
-// one under way would keep the other waiting for all that time.
+// A large message advances only while its sender is inside MPI. So pending sends are completed
+// first, or their receivers would wait for as long as this rank computes.
 std::string MpiRanks::receive(agentlib::Rank from) {
   while (!make_progress()) {
     std::this_thread::yield();

@@ -10,10 +10,10 @@
 
 namespace throng::deploy {
 
-/// The ranks of this MPI job. A rank that fails leaves without `finish`, which ends the whole job.
+/// The ranks of this MPI job. A failing rank exits without `finalize`, which ends the whole job.
 class MpiRanks final : public agentlib::Ranks {
  public:
-  /// Throws InputError if there are too many.
+  /// Throws InputError if the job has too many ranks.
   MpiRanks();
   MpiRanks(const MpiRanks&) = delete;
   MpiRanks& operator=(const MpiRanks&) = delete;
@@ -24,7 +24,7 @@ class MpiRanks final : public agentlib::Ranks {
   void send(agentlib::Rank to, std::string bytes) override;
   std::string receive(agentlib::Rank from) override;
 
-  /// This rank's share of its machine.
+  /// Returns this rank's share of its machine's cores.
   unsigned own_cores() const { return own_cores_; }
   void finish();
 
@@ -34,14 +34,14 @@ class MpiRanks final : public agentlib::Ranks {
     MPI_Request request = MPI_REQUEST_NULL;
   };
 
-  /// Takes in whatever has come, from any rank. Returns whether all that was sent is out.
+  /// Receives the pending messages from all ranks. Returns whether all sends have completed.
   bool make_progress();
 
   agentlib::Rank own_ = 0;
   agentlib::Rank count_ = 0;
   unsigned own_cores_ = 1;
   std::list<Outgoing> outgoing_;
-  /// By rank.
+  /// Received messages, by source rank.
   std::vector<std::deque<std::string>> incoming_;
 };
 

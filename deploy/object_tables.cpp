@@ -28,7 +28,7 @@ std::string load_object_file(const Path& path, FileRole role) {
   return bytes;
 }
 
-/// `cow.mouth`
+/// Splits a value such as `cow.mouth`.
 std::pair<std::string, std::string> object_and_port(const TomlValue& value) {
   const std::string text = value.text();
   const std::size_t dot = text.rfind('.');

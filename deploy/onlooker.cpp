@@ -6,7 +6,7 @@
 namespace throng::deploy {
 namespace {
 
-/// The supervisor reports on a cluster that has gone.
+/// The supervisor reports the loss of a cluster.
 void leave_to_supervisor(const proto::Error& /*error*/) {}
 
 }  // namespace
@@ -24,7 +24,7 @@ Onlooker::Onlooker(proto::EventLoop& loop, const std::string& endpoint,
 }
 
 void Onlooker::look() {
-  // Reading a checkpoint takes as long as it takes.
+  // There is no timeout before the first answer, because reading a checkpoint can take long.
   if (is_asking_ && has_answered_) ++unanswered_looks_;
   if (std::exchange(is_asking_, true)) return;
   const auto take = [this](const proto::ClockStatus& clock) {

@@ -7,18 +7,18 @@
 
 namespace throng::deploy {
 
-/// The launcher's own client of a cluster. It says when that is up, keeps the progress line, and
-/// notices a controller that has stopped answering.
+/// The launcher's own client of a cluster. It reports when the cluster is up, updates the progress
+/// line, and detects a controller that has stopped answering.
 class Onlooker {
  public:
-  /// How often `look` is to be called.
+  /// How often `poll` must be called.
   static constexpr std::chrono::milliseconds period{250};
 
   Onlooker(proto::EventLoop& loop, const std::string& endpoint,
            const std::function<void(const proto::ClockStatus&)>& on_start);
 
   void look();
-  /// Counted in looks, so that a machine that was asleep finds nobody late.
+  /// Time is counted in polls, so that the controller does not time out while the machine sleeps.
   std::chrono::milliseconds silence() const { return period * unanswered_looks_; }
 
  private:

@@ -15,7 +15,7 @@ int shell_status(int wait_status) {
   return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
-/// Killed outright, it would leave its shared memory and its files behind.
+/// SIGTERM is tried first, because after SIGKILL mpirun leaves its shared memory and files behind.
 void end_mpirun(pid_t mpirun) {
   kill(mpirun, SIGTERM);
   kill(mpirun, SIGCONT);
@@ -30,7 +30,7 @@ void end_mpirun(pid_t mpirun) {
 }  // namespace
 
 void Processes::start(const std::string& name, std::vector<std::string> arguments) {
-  // Ctrl-C does not reach it, so the launcher can end the run in good order.
+  // Ctrl-C does not reach the child, so the launcher can end the run cleanly.
   running_[name] = start_child(this_program(), std::move(arguments), SIGKILL);
 }
 
@@ -63,7 +63,7 @@ std::string Processes::find_stopped() const {
 }
 
 std::vector<Processes::Exit> Processes::kill_all() {
-  // All are stopped first, so that none lives to complain that another has gone.
+  // All children are stopped first, so that none reports the loss of another.
   for (const auto& [name, pid] : running_) {
     kill(pid, SIGSTOP);
   }

@@ -9,15 +9,15 @@
 
 namespace throng::deploy {
 
-/// The child processes of a cluster. None outlives this object, or this process.
+/// The child processes of a cluster. No child outlives this object or this process.
 class Processes {
  public:
   struct Exit {
     std::string name;
-    /// As a shell gives it: 128 and the number for a signal. mpirun passes on a rank's so.
+    /// The status as a shell reports it: 128 + N for signal N. mpirun does the same for a rank.
     int status = 0;
 
-    /// Zero unless a signal ended it.
+    /// Returns 0 unless a signal ended the process.
     int signal() const { return status > 128 ? status - 128 : 0; }
   };
 
@@ -26,15 +26,15 @@ class Processes {
   Processes& operator=(const Processes&) = delete;
   ~Processes() { kill_all(); }
 
-  /// Runs this same program.
+  /// Starts this same executable with the given arguments.
   void start(const std::string& name, std::vector<std::string> arguments);
   void start_mpirun(const std::string& name, std::vector<std::string> arguments);
   void signal(const std::string& name, int signal) const;
-  /// A process that has ended, if there is one.
+  /// Returns one process that has exited, if there is any.
   std::optional<Exit> reap();
-  /// The name of one that a signal has stopped, or nothing.
+  /// Returns the name of a process that a signal has stopped, or an empty string.
   std::string find_stopped() const;
-  /// Returns once they are gone, with those that had ended by themselves.
+  /// Blocks until all children are gone. Returns those that had already exited by themselves.
   std::vector<Exit> kill_all();
   bool empty() const { return running_.empty(); }
 

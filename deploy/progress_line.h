@@ -6,12 +6,12 @@
 
 namespace throng::deploy {
 
-/// One line of standard error that is rewritten as work goes on. It shows only on a terminal.
+/// Rewrites one status line on standard error. The line is shown only on a terminal.
 void show_progress(std::string_view text);
 void clear_progress();
 bool is_progress_shown();
 
-/// Shows how far the compiling of a city has got.
+/// Returns a callback that shows the progress of compiling a city.
 city::CompileProgress compile_progress();
 
 }  // namespace throng::deploy

@@ -1,5 +1,5 @@
-// `throng-rank`: one rank of a world that runs under MPI. It is a program of its own so that a
-// single rank needs no MPI. `throng serve world` becomes it, and gives it `connect=...` and
+// `throng-rank`: one rank of a world that runs under MPI. It is a separate executable so that a
+// single rank needs no MPI. `throng serve world` execs it with the arguments `connect=...` and
 // `key=...`.
 
 #include <sys/prctl.h>
@@ -25,7 +25,7 @@ std::string value_of(std::string_view prefix, std::span<char*> arguments) {
 }
 
 void run_rank(std::span<char*> arguments) {
-  // An mpirun that is killed outright cannot end its ranks.
+  // An mpirun that gets SIGKILL cannot end its ranks, so each rank dies with its parent.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   MpiRanks ranks;
   const auto own_threads = [&](unsigned asked) { return asked > 0 ? asked : ranks.own_cores(); };

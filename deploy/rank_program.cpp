@@ -30,7 +30,7 @@ std::vector<std::string> mpirun_arguments(const std::vector<Host>& placement,
   std::vector<std::string> arguments{
       "-n", std::to_string(ranks), "--host", fmt::format("{}", fmt::join(hosts, ",")), "--stdin",
       "none", "--oversubscribe", "--bind-to", "none",
-      // Ranks that fail say why themselves, and are ended without a grace.
+      // Failing ranks print their own errors, and are killed without a grace period.
       "--mca", "orte_execute_quiet", "1", "--mca", "odls_base_sigkill_timeout", "0"};
   if (geteuid() == 0) arguments.emplace_back("--allow-run-as-root");
   arguments.insert(arguments.end(), {rank_program(), "connect=" + endpoint});

@@ -6,11 +6,11 @@
 
 namespace throng::deploy {
 
-/// The arguments of an mpirun that starts the ranks on those hosts.
+/// Returns the mpirun arguments that start the ranks on the given hosts.
 std::vector<std::string> mpirun_arguments(const std::vector<Host>& placement,
                                           const std::string& endpoint);
 
-/// If mpirun or srun has started this process as one of several, this does not return.
+/// Execs `throng-rank` if mpirun or srun has started this process as one of several.
 void become_rank_if_one(const std::string& connect, const std::string& key);
 
 }  // namespace throng::deploy

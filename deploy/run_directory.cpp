@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Returns whether it is new.
+/// Returns whether the directory was created.
 bool make_directory(const Path& path) {
   std::error_code error;
   const bool is_new = fs::create_directories(path, error);
@@ -29,7 +29,7 @@ bool make_directory(const Path& path) {
 
 File lock_unless_running(const Path& directory) {
   File lock(directory, O_RDONLY);
-  // The processes of a cluster that was just killed take a moment to let go.
+  // The processes of a cluster that was just killed take a moment to release the lock.
   for (int attempts_left = 20; !lock.try_lock(); --attempts_left) {
     if (attempts_left == 0) throw InputError("{}: a cluster is running there", directory.string());
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -46,8 +46,8 @@ RunSettings settings_to_resume(const controller::StoredRun& stored, const GivenO
         "--duration: counts from the start of the run, which has lasted {:g} s already",
         seconds_of(from));
   }
-  // The report's command must lead to the same end. Of an option that is given twice, the last
-  // counts.
+  // The command in the report must reproduce the new duration. If an option is given twice, the
+  // last value counts.
   if (options.contains("duration"))
     settings.spec.add_command("--duration=" + options.at("duration"));
   if (settings.spec.duration() == from && from > 0 && stored.has_ended_in_good_order())
@@ -56,7 +56,7 @@ RunSettings settings_to_resume(const controller::StoredRun& stored, const GivenO
   return settings;
 }
 
-/// A run that was cut off keeps its pace, unless it is given another. One that was stopped runs.
+/// An aborted run keeps its clock settings, unless options override them. A stopped run unpauses.
 void resume_pace(controller::StoredRun& stored, bool was_cut_off, const RunSettings& settings,
                  const GivenOptions& options) {
   proto::JournalEntry entry;
@@ -97,10 +97,10 @@ RunClaim::RunClaim(const Path& directory, const RunSettings& settings)
       plain_endpoint_(settings.listen.empty() || !settings.keys.empty() ? proto::private_endpoint()
                                                                         : settings.listen) {
   proto::Announcement::check_is_free(plain_endpoint_);
-  // Or the run's services would go to whoever has the port.
+  // Otherwise the run's services would connect to the process that owns the port.
   proto::require_free_port(settings.listen);
   if (settings.spec.replay_of().empty()) announcement_.emplace(plain_endpoint_);
-  fs::remove(files_.cluster());  // Left by a cluster that was killed.
+  fs::remove(files_.cluster());  // A killed cluster leaves this file behind.
 }
 
 RunClaim::~RunClaim() {
@@ -159,7 +159,7 @@ void NewRunDirectory::keep() {
 
 RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options) {
   const proto::RunFiles files{directory};
-  proto::read_spec(files);  // So that what is no run is refused as that, and not for its lock.
+  proto::read_spec(files);  // This reports a directory without a run before the lock can fail.
   const File lock = lock_unless_running(directory);
   controller::StoredRun stored(directory);
   RunSettings settings = settings_to_resume(stored, options, stored.reached);

@@ -6,14 +6,14 @@
 
 namespace throng::deploy {
 
-/// A new one under `runs/`, named for the time.
+/// Creates a directory under `runs/` that is named after the current time.
 Path make_fresh_directory();
-/// Removes a run's own files. Throws InputError if it is running.
+/// Removes a run's own files. Throws InputError if the run is running.
 void discard_run(const Path& directory);
 
-/// The directory of a new run, with its spec stored so that a controller can be started on it.
-/// Unless the run gets going, everything is put back as it was, including an earlier run that it
-/// was to replace.
+/// The directory of a new run, with its spec stored so that a controller can start on it. If the
+/// run never starts, the destructor restores the directory, including any earlier run that was to
+/// be replaced.
 class NewRunDirectory {
  public:
   explicit NewRunDirectory(const RunSettings& settings);
@@ -22,17 +22,17 @@ class NewRunDirectory {
   ~NewRunDirectory();
 
   const Path& path() const { return files_.directory; }
-  /// The run has started.
+  /// Call this once the run has started. It deletes the backup.
   void keep();
 
  private:
   proto::RunFiles files_;
-  /// Where the earlier run waits meanwhile.
+  /// The folder that holds the earlier run until `commit`.
   Path set_aside_;
   bool is_kept_ = false;
 };
 
-/// Marks a run as running, and lets clients find it, across any restarts of its controller.
+/// Locks a run directory, and lets clients find the run, across any restarts of its controller.
 class RunClaim {
  public:
   /// Throws InputError if the directory or the endpoint is in use.
@@ -41,7 +41,7 @@ class RunClaim {
   RunClaim& operator=(const RunClaim&) = delete;
   ~RunClaim();
 
-  /// The one that takes no key.
+  /// Returns the endpoint for connections without a key.
   const std::string& plain_endpoint() const { return plain_endpoint_; }
 
  private:
@@ -51,10 +51,10 @@ class RunClaim {
   std::optional<proto::Announcement> announcement_;
 };
 
-/// The settings of a stored run, changed by the options and stored again.
+/// Applies the options to a stored run's settings, stores the result, and returns it.
 RunSettings reopen_run_directory(const Path& directory, const GivenOptions& options);
 
-/// The same for a copy in the options' `out`, which has the run up to the time `at`, or else all.
+/// Does the same for a copy in `--out`. The copy ends at the time `at`, unless `at` is empty.
 RunSettings branch_run_directory(const Path& directory, const GivenOptions& options,
                                  const std::string& at);
 

@@ -29,7 +29,7 @@ std::uint32_t whole(const std::string& value, std::uint32_t least, std::uint32_t
   return static_cast<std::uint32_t>(parse_whole_number(value, least, most));
 }
 
-/// From `1..10` or `1, 4, 7..9`, in order.
+/// Parses `1..10` or `1, 4, 7..9`, and returns the seeds in ascending order.
 std::vector<std::uint64_t> seeds_in(const std::string& value) {
   constexpr std::size_t most_seeds = 1000;
   if (fold(value) == "none") return {};
@@ -73,7 +73,7 @@ double frame_rate_of(const std::string& value) {
   return rate;
 }
 
-/// All but the names of places is checked here, before anything is started.
+/// Checks everything except place names, so that errors appear before any process starts.
 void add_rule_file(const Path& path, proto::RunSpec& run) {
   const proto::RuleFile file = rbbs::read_rule_file(path);
   for (const proto::RuleFile& other : run.rule_files()) {

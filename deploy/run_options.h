@@ -10,10 +10,10 @@
 
 namespace throng::deploy {
 
-/// All that `throng run` is told: the run itself, and where to keep it and how to reach it.
+/// All input to `throng run`: the run's spec, where to store the run, and how to reach it.
 struct RunSettings {
   RunSettings();
-  /// Whoever resumes a run need not be who started it, so programs must be allowed anew.
+  /// Another user may be resuming the run, so external programs must be allowed again.
   explicit RunSettings(proto::RunSpec stored) : spec(std::move(stored)) {
     spec.clear_allowed_programs();
   }
@@ -24,23 +24,23 @@ struct RunSettings {
   bool overwrite = false;
   /// Empty for a private socket.
   std::string listen;
-  /// The directory of the keys that `listen` takes; empty if it takes none.
+  /// The directory of the keys that `listen` accepts; empty if it needs no keys.
   Path keys;
-  /// 0 for one, or with `hosts` one for each slot.
+  /// 0 means one rank or, with `hosts`, one rank per slot.
   std::uint32_t ranks = 0;
   Path hosts;
-  /// Counting CITY itself.
+  /// The count includes CITY itself.
   std::uint32_t city_workers = 1;
   std::chrono::milliseconds patience = std::chrono::seconds(30);
   bool has_people = false;
   bool has_cars = false;
   bool has_bicycles = false;
-  /// The feed is read once both of these are known.
+  /// The GTFS feed is read once both its path and the date are known.
   Path gtfs;
   std::string date;
   bool is_headless = false;
   bool wants_report = true;
-  /// If there are any, each gets a run of its own.
+  /// If seeds are given, each gets a run of its own.
   std::vector<std::uint64_t> seeds;
 };
 
@@ -51,13 +51,13 @@ struct RunOption {
   std::string_view value_name;
   std::string_view help;
   enum class Use : std::uint8_t {
-    /// The ticks that have been run depend on it.
+    /// The option affects ticks that have already run, so only a new run can take it.
     run,
     also_resume,
-    /// It only says how the work is shared out.
+    /// The option only affects how the work is distributed.
     also_replay,
   } use = Use::run;
-  /// Throws InputError, without saying where the value stood.
+  /// Throws InputError. The caller adds the option's name or source location.
   void (*apply)(RunSettings& settings, const std::string& value) = nullptr;
 };
 
@@ -69,13 +69,13 @@ using GivenOptions = std::map<std::string, std::string, std::less<>>;
 /// Throws InputError, also if the options do not go together.
 void apply_options(RunSettings& settings, const GivenOptions& given);
 
-/// Puts the feed that the options name into the run. Throws InputError.
+/// Reads the GTFS feed that the options name into the run's spec. Throws InputError.
 void read_feed(RunSettings& settings);
 
-/// Reads `left` or `right`. Throws InputError.
+/// Returns true for `left` and false for `right`. Throws InputError.
 bool is_left(const std::string& side);
 
-/// A whole number within limits, which may be written with `_` between digits. Throws InputError.
+/// Parses a whole number from `min` to `max`, with optional `_` between digits. Throws InputError.
 std::uint64_t parse_whole_number(const std::string& value, std::uint64_t least, std::uint64_t most);
 
 }  // namespace throng::deploy

@@ -20,10 +20,10 @@ namespace throng::deploy {
 namespace {
 
 constexpr std::uint32_t people_per_block_of_the_town = 50;
-/// A larger town has no more vehicles unasked.
+/// The default number of vehicles stops growing at this many blocks.
 constexpr std::uint32_t most_blocks_with_traffic = 100;
 
-/// Square kilometres.
+/// In square kilometres.
 constexpr float largest_floor = 100;
 
 void set_city_file(RunSettings& settings, const Path& path) {
@@ -31,7 +31,7 @@ void set_city_file(RunSettings& settings, const Path& path) {
   settings.spec.set_city_file(std::filesystem::absolute(path).lexically_normal().string());
 }
 
-/// Without what only says where and how the run is carried out.
+/// Stores the command line, without the options that only affect where and how the run executes.
 void note_command(const Path& input, const GivenOptions& options, proto::RunSpec& run) {
   run.add_command("run");
   if (!input.empty()) run.add_command(to_valid_utf8(input.string()));
@@ -114,7 +114,7 @@ class ScenarioReader {
     for (const RunOption& option : run_options()) {
       const auto entry = table.find(option.name);
       if (!entry) continue;
-      // Whoever runs a scenario need not have read it.
+      // The user may not have read the scenario, so it must not be able to allow programs.
       if (option.name == "allow-program") entry->refuse("can only be given on the command line");
       const bool is_path =
           option.name == "objects" || option.name == "rules" || option.name == "minds";
@@ -137,7 +137,7 @@ class ScenarioReader {
       const Path path = folder_ / map->text();
       map->checked([&] { set_city_file(settings_, path); });
     } else if (walkable) {
-      // The middle of the floor goes in the middle of a tile, so that a small one needs no other.
+      // The floor is centred in a tile, so that a small floor needs only one tile.
       const WktPolygon floor = polygon(*walkable);
       settings_.spec.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
       settings_.spec.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
@@ -233,7 +233,7 @@ class ScenarioReader {
     }
   }
 
-  /// After the changes, whose tags it may weigh.
+  /// Call this after reading the changes, because a profile can weight their tags.
   void read_profile(const TomlValue& value) {
     const TomlTable table(value, {"name", "weights"});
     proto::ProfileSpec& profile = *settings_.spec.add_profiles();
@@ -243,8 +243,8 @@ class ScenarioReader {
       if (change.kind() == proto::Change::TAG) known.push_back(fold(change.name()));
     }
     for (const auto& [tag, weight] : table.require("weights").entries()) {
-      // Any other word may be a tag that the console will use, but one that is nearly known is a
-      // slip.
+      // An unknown tag may be added later from the console, but one that resembles a known tag is
+      // probably a typo.
       const std::string hint = did_you_mean(tag, known);
       if (!hint.empty() && std::find(known.begin(), known.end(), fold(tag)) == known.end())
         weight.refuse("no ground has that tag" + hint);

@@ -36,7 +36,7 @@ void serve_controller(const ControllerCommand& command, const GivenOptions& opti
   std::optional<NewRunDirectory> fresh;
   if (command.stored.empty() && !is_there) {
     RunSettings anew = settings;
-    // Without a journal, what is there never got through its set-up.
+    // A run without a journal never finished its set-up, so it can be overwritten.
     anew.overwrite = anew.overwrite || command.may_resume;
     fresh.emplace(anew);
   }

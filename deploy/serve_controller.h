@@ -4,14 +4,14 @@
 
 namespace throng::deploy {
 
-/// What `throng serve controller` takes besides the options of `run`.
+/// The arguments of `throng serve controller`, besides the options of `run`.
 struct ControllerCommand {
   std::string input;
-  /// A run to go on with.
+  /// The directory of a run to resume.
   std::string stored;
-  /// Go on with the run in `--out`, if there is one.
+  /// Resumes the run in `--out`, if there is one.
   bool may_resume = false;
-  /// From a launcher, which has claimed the run: the endpoint for its processes.
+  /// Set by a launcher, which holds the run's lock: the endpoint for the launcher's processes.
   std::string for_launcher;
 };
 

@@ -17,7 +17,7 @@ void require_an_end(const RunSettings& settings, std::string_view what) {
   if (settings.spec.duration() == 0) throw InputError("{} needs a --duration", what);
 }
 
-/// Nobody watches these, so they take no longer than they must.
+/// Batch runs have no viewer, and run at full speed by default.
 GivenOptions unattended(GivenOptions options, const RunSettings& settings) {
   options.try_emplace("speed", "max");
   options["headless"] = "true";
@@ -25,7 +25,7 @@ GivenOptions unattended(GivenOptions options, const RunSettings& settings) {
   return options;
 }
 
-/// Throws InputError unless they may be replaced.
+/// Throws InputError if the folder holds runs that may not be replaced.
 std::vector<Path> earlier_seeds_in(const Path& folder, const RunSettings& settings) {
   if (fs::exists(proto::RunFiles{folder}.spec()))
     throw InputError("{}: holds a run of one seed; choose another --out", folder.string());
@@ -44,7 +44,7 @@ std::vector<Path> earlier_seeds_in(const Path& folder, const RunSettings& settin
   return runs;
 }
 
-/// Returns the exit status, which is not 0 if it was stopped before its end.
+/// Returns the exit status. Throws Failure if the run was stopped before its end.
 int run_to_the_end(
     const std::string& input, const GivenOptions& options,
     const std::function<void()>& on_start = [] {}) {
@@ -62,7 +62,7 @@ int run_seeds(const std::string& input, GivenOptions options, const RunSettings&
   options.erase("seeds");
   std::vector<Path> earlier = earlier_seeds_in(folder, settings);
   std::erase(earlier, proto::run_of_seed(folder, settings.seeds.front()));
-  // They go once the first new one has started, or they would count among the new.
+  // Old runs are deleted once the first new run has started, or the report would include them.
   const auto discard_the_earlier = [&] {
     std::ranges::for_each(std::exchange(earlier, {}), discard_run);
     fs::remove(proto::RunFiles{folder}.report());
@@ -92,7 +92,7 @@ int run_or_study(const std::string& input, const GivenOptions& options) {
 int compare(const CompareOptions& wish, const GivenOptions& options) {
   std::array<Path, 2> results{wish.sides[0], wish.sides[1]};
   if (!wish.page.empty()) proto::require_no_part_of_a_run(wish.page);
-  // Both are read first, so that a fault in the second does not wait for the first to run.
+  // Both inputs are read first, so that an error in the second appears before the first is run.
   std::map<std::size_t, RunSettings> inputs;
   for (const std::size_t side : {0, 1}) {
     if (fs::is_directory(results.at(side))) continue;

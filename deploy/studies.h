@@ -1,15 +1,15 @@
-// Runs with several seeds, and comparing runs.
+// The commands that can start several runs: `throng run --seeds` and `throng compare`.
 #pragma once
 
 #include "deploy/run_options.h"
 
 namespace throng::deploy {
 
-/// `throng run`: one cluster, or with seeds one after another. Returns the exit status.
+/// `throng run`: starts one cluster, or one per seed in sequence. Returns the exit status.
 int run_or_study(const std::string& input, const GivenOptions& options);
 
 struct CompareOptions {
-  /// Each is a run directory, a folder of seeds, or an input that is to be run.
+  /// Each side is a run directory, a folder of seeds, or an input file to run.
   std::array<std::string, 2> sides;
   std::string page;
   bool json = false;

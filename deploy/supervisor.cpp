@@ -105,9 +105,9 @@ void Supervisor::greet(const proto::ClockStatus& clock) {
   std::cout << std::flush;
 }
 
-// The first time, in good order; the second, or while the run is not up, at once.
+// The first request stops cleanly. A second, or one while the cluster is not up, aborts at once.
 void Supervisor::stop() {
-  // timeout(1) signals a program and then its process group, which is one request.
+  // timeout(1) signals a program and then its process group, which counts as one request.
   if (asked_to_stop_ && WallClock::now() < *asked_to_stop_ + 500ms) return;
   const bool is_up = started_at_ || (failures_ == 0 && std::filesystem::exists(files_.cluster()));
   if (std::exchange(asked_to_stop_, WallClock::now()) || !is_up)
@@ -157,14 +157,14 @@ void Supervisor::note_exit(const Processes::Exit& ended) {
     }
     deadline_ = loop_.after(5s, [this] { end(0); });
   } else if (ended.status == proto::exit_peer_lost) {
-    // Whoever is at fault is about to end too, and may have something to say first.
+    // The process at fault is about to exit too, so wait for its error message and status.
     if (!inquest_) inquest_ = loop_.after(3s, [this, ended] { recover(cause_in(ended), false); });
   } else if (ended.status == not_found && ended.name == "world") {
     end(exit_failure, "several ranks need Open MPI's mpirun, which is not on the PATH");
   } else if (ended.status == exit_bad_input || ended.status == proto::exit_hopeless) {
     end(ended.status == exit_bad_input ? exit_bad_input : exit_failure);
   } else if (ended.status == exit_failure && !std::filesystem::exists(files_.journal())) {
-    end(exit_failure);  // It never got through its set-up, and has said why.
+    end(exit_failure);  // The run failed during set-up, and the process has printed why.
   } else {
     recover(cause_in(ended), ended.status == proto::exit_peer_silent);
   }
@@ -180,7 +180,7 @@ void Supervisor::recover(const std::string& cause, bool has_hung) {
                                          cause, command("resume")));
 
   const Tick reached = controller::StoredRun(files_.directory).reached;
-  // A run that is paused gets no further, however well it is.
+  // A healthy run makes no progress while paused, so a long uptime also resets the count.
   const bool has_lasted =
       started_at_ && WallClock::now() - *started_at_ > 1min + 2 * settings_.patience;
   if (reached > std::exchange(reached_, reached) || has_lasted) failures_ = 0;
@@ -191,7 +191,7 @@ void Supervisor::recover(const std::string& cause, bool has_hung) {
                            "is given up. Its files are whole: `{}` tries again",
                            cause, failures_, reached, command("resume")));
   }
-  // What is only slow gets through in the end.
+  // Doubling the timeout lets a process that is merely slow succeed eventually.
   if (has_hung)
     settings_.patience = std::min<std::chrono::milliseconds>(2 * settings_.patience, 24h);
   clear_progress();

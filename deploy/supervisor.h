@@ -9,11 +9,11 @@
 
 namespace throng::deploy {
 
-/// Starts the processes of a stored run, and watches over them until it ends. If one dies or hangs,
-/// all are started afresh, and the controller restores the run.
+/// Starts the processes of a stored run, and monitors them until the run ends. If one dies or
+/// hangs, all are restarted, and the controller restores the run.
 class Supervisor {
  public:
-  /// A run that fails this often in a row, and gets no further, is given up.
+  /// A run is abandoned after this many failures in a row without progress.
   static constexpr int most_failures = 5;
 
   Supervisor(const Path& directory, const RunSettings& settings, Talk talk);
@@ -47,10 +47,10 @@ class Supervisor {
   std::optional<ViewerWindow> window_;
 
   bool has_ever_started_ = false;
-  /// Of the present processes.
+  /// When the current set of processes came up.
   std::optional<WallClock::time_point> started_at_;
   std::chrono::milliseconds stopped_for_{};
-  /// At the last failure.
+  /// The tick that the run had reached at the last failure.
   Tick reached_ = 0;
   int failures_ = 0;
   std::optional<WallClock::time_point> asked_to_stop_;

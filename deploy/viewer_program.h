@@ -1,6 +1,6 @@
 #pragma once
 
-// The viewer is a program of its own, so that a server needs no OpenGL.
+// The viewer is a separate executable, so that a server needs no OpenGL.
 
 #include <sys/types.h>
 
@@ -10,12 +10,12 @@
 
 namespace throng::deploy {
 
-/// Turns this process into `throng-view` or `throng-studio`. Throws if that is not installed.
+/// Replaces this process with `throng-view` or `throng-studio`. Throws if that is not installed.
 [[noreturn]] void become_viewer(std::string_view command, std::span<char* const> arguments);
 
 bool has_display();
 
-/// A window on a run. It is closed with this object, and whatever becomes of it, the run goes on.
+/// A viewer process for a run. The destructor kills it. The run continues if the viewer exits.
 class ViewerWindow {
  public:
   /// Throws if the viewer is not installed.
@@ -24,7 +24,7 @@ class ViewerWindow {
   ViewerWindow& operator=(const ViewerWindow&) = delete;
   ~ViewerWindow();
 
-  /// True once, after it has ended.
+  /// Returns true once, after the viewer has exited.
   bool reap();
 
  private:

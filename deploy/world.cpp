@@ -65,7 +65,7 @@ class World final : public proto::FrameSource {
   proto::Fixtures fixtures() const override {
     proto::Fixtures fixtures = objects_.appearance().fixtures();
     for (const city::Alteration& alteration : atlas_.overlay().alterations()) {
-      // A building is drawn as the object that it is.
+      // A placed building is drawn as an object, not as a change.
       if (alteration.annex) continue;
       std::vector<city::Patch> patches = alteration.patches;
       for (const EntranceId door : alteration.doors) {
@@ -90,23 +90,23 @@ class World final : public proto::FrameSource {
   }
 
  private:
-  /// The two services share their ticks, so each grant waits for its twin.
+  /// The two services run their ticks together, so this waits until both have a grant.
   void begin_if_granted() {
     if (crowd_link_.grant() == nullptr || object_link_.grant() == nullptr) return;
     const Tick ticks = crowd_link_.grant()->ticks();
-    // Setting up has needed much that the run does not.
+    // Set-up allocates much memory that the run does not need.
     if (ticks > 0 && ++grants_run_ <= 2) release_free_memory();
     if (ticks > 0) crowd_.record();
     // An order may name an object that is placed in the same window.
     object_link_.timed("mail", [&] { object_link_.deliver_mail(); });
     crowd_link_.timed("mail", [&] { crowd_link_.deliver_mail(); });
-    // CITY hears of the lifts before it is asked for any route.
+    // CITY must learn of the lifts before it is asked for any route.
     if (ticks == 0 && !objects_.set_up()) crowd_.set_up();
     granted_until_ = crowd_link_.grant()->first_tick() + ticks;
     run_granted_ticks();
   }
 
-  /// Stops short while a lossless subscriber holds the clock, and is called again once it lets go.
+  /// Returns early while a lossless subscriber blocks the clock, and is called again on release.
   void run_granted_ticks() {
     if (!granted_until_) return;
     while (frames_.publish()) {

@@ -7,10 +7,10 @@
 
 namespace throng::deploy {
 
-/// The other processes of a world that has several.
+/// Connects the lead rank to the other ranks, if the world has several.
 struct OtherRanks {
   agentlib::Ranks* ranks = nullptr;
-  /// Given the threads that the run asks for, tells the others, and returns this process's.
+  /// Sends the run's thread setting to the other ranks, and returns this process's thread count.
   std::function<unsigned(unsigned)> agree_on_threads = [](unsigned threads) { return threads; };
 };
 

@@ -5,16 +5,16 @@
 
 namespace throng::proto {
 
-/// A token bucket that can be overdrawn, for costs that are known only afterwards.
+/// A token bucket that can be overdrawn, for costs that are known only after the work is done.
 class Allowance {
  public:
   using Time = std::chrono::steady_clock::time_point;
   using Duration = std::chrono::nanoseconds;
 
-  /// It starts full.
+  /// `rate` is in tokens per second. The bucket starts full.
   Allowance(double per_second, double most) : per_second_(per_second), most_(most), left_(most) {}
 
-  /// Zero unless it is overdrawn.
+  /// Returns the time until the bucket is no longer overdrawn, which may be zero.
   Duration time_until_free(Time now = std::chrono::steady_clock::now()) {
     left_ = std::min(most_, left_ + per_second_ * Seconds(now - counted_at_).count());
     counted_at_ = now;
@@ -22,7 +22,7 @@ class Allowance {
   }
 
   void spend(double amount) { left_ -= amount; }
-  /// For one that counts seconds.
+  /// For a bucket whose tokens are seconds.
   void spend_time_since(Time start) {
     spend(Seconds(std::chrono::steady_clock::now() - start).count());
   }

@@ -6,17 +6,17 @@
 
 namespace throng::proto {
 
-/// Does one thing at a time on another thread, so that the loop need not wait for a disk.
+/// Runs one job at a time on another thread, so that the event loop never waits for a disk.
 class BackgroundJob {
  public:
   explicit BackgroundJob(EventLoop& loop);
   BackgroundJob(const BackgroundJob&) = delete;
   BackgroundJob& operator=(const BackgroundJob&) = delete;
-  /// Waits for the work, but does not go on to what was to follow.
+  /// Waits for the running job, but does not call its continuation.
   ~BackgroundJob();
 
   bool is_running() const { return result_.valid(); }
-  /// `then` is called from the loop. What `work` throws leaves through the loop instead.
+  /// The loop calls `then` after `work`. If `work` throws, the loop rethrows the exception instead.
   void start(std::function<void()> work, EventLoop::Handler then);
 
  private:

@@ -6,7 +6,7 @@
 
 namespace throng::proto {
 
-/// Times real time, from `4` or `4x`; zero from `max`. Throws InputError.
+/// Parses `4` or `4x` as a multiple of real time, and `max` as 0. Throws InputError.
 inline double parse_speed(std::string_view typed) {
   std::string text = fold(typed);
   if (text == "max") return 0;

@@ -9,8 +9,8 @@
 
 namespace throng::proto {
 
-/// What a service writes to standard error about a run that goes on: each text once, only the first
-/// few, and none for a tick that is being run again after a restore.
+/// Prints a service's warnings to standard error. Each text is printed once, only the first 20 are
+/// printed, and ticks that are run again after a restore print nothing.
 class Complaints {
  public:
   void utter(const std::string& text, const Service& service) {

@@ -8,33 +8,33 @@
 
 namespace throng::proto {
 
-/// How every service and client speaks to the controller. Each request gets exactly one reply: if
-/// the controller cannot be reached, or goes away, that is an error made here.
+/// A service's or client's connection to the controller. Each request gets exactly one reply. If
+/// the controller is unreachable or goes away, that reply is an error generated locally.
 class Connection {
  public:
   enum class OnLoss : std::uint8_t {
     give_up,
-    /// Waits for the cluster to be restored, and sends what is unanswered again, with its key.
+    /// Waits for the cluster to be restored, and resends unanswered requests with their keys.
     reconnect,
   };
 
-  /// Decides when a request from that client is dealt with.
+  /// Decides when to run `task`, which handles a request from `client`.
   using Gate = std::function<void(std::uint64_t client, std::function<void()> deal)>;
 
-  /// Gives up if no controller has answered within `patience`.
+  /// The connection fails if no controller has answered within `timeout`.
   Connection(EventLoop& loop, const Address& address, std::chrono::seconds patience,
              OnLoss on_loss = OnLoss::give_up);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  /// Asked while a request is being dealt with, it is on behalf of the same client, and so is
-  /// whatever the two handlers ask.
+  /// A request that is made while another is being handled inherits its origin. So does any request
+  /// that `on_reply` or `on_error` makes.
   template <class Reply>
   void ask(const Message& request, std::function<void(Reply)> on_reply, ErrorHandler on_error) {
     send_request(request, expect<Reply>(std::move(on_reply), std::move(on_error)));
   }
 
-  /// Runs the loop until the reply is in, and throws if it is an error. Not for use in a handler.
+  /// Runs the loop until the reply arrives, and throws if it is an error. Do not call in a handler.
   template <class Reply>
   Reply ask_and_wait(const Message& request) {
     std::optional<Reply> reply;
@@ -47,28 +47,28 @@ class Connection {
     return std::move(*reply);
   }
 
-  /// What the handler throws becomes an error reply.
+  /// An exception from the handler becomes an error reply.
   void serve(const std::string& type, RequestHandler handler) {
     handlers_[type] = std::move(handler);
   }
-  /// Without one, each request is dealt with as it comes.
+  /// Without a throttle, each request is handled as soon as it arrives.
   void set_gate(Gate gate) { gate_ = std::move(gate); }
-  /// Of the request that is being dealt with.
+  /// Returns the origin of the request that is being handled.
   const Origin& origin() const { return origin_; }
-  /// What `work` asks is for no client.
+  /// Runs `work` so that its requests are not attributed to any client.
   void on_own_behalf(auto&& work) {
     const Origin outer = std::exchange(origin_, {});
     work();
     origin_ = outer;
   }
-  /// Called once, before the requests in flight fail.
+  /// The handler is called once, before the pending requests fail.
   void on_lost(ErrorHandler handler) { on_lost_ = std::move(handler); }
 
  private:
   struct Waiting {
     ReplyHandler on_reply;
     Origin origin;
-    /// Only if it may have to be sent again.
+    /// Set only if the request may have to be resent after a reconnect.
     std::optional<Envelope> request;
   };
 
@@ -82,7 +82,7 @@ class Connection {
   EventLoop& loop_;
   Address address_;
   std::chrono::seconds patience_;
-  /// Empty unless it reconnects.
+  /// The prefix of idempotency keys. It is empty unless the connection reconnects.
   std::string key_prefix_;
   std::uint64_t last_id_ = 0;
   std::map<std::uint64_t, Waiting> waiting_;

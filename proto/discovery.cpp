@@ -23,14 +23,14 @@ namespace {
 constexpr std::string_view ipc_scheme = "ipc://";
 constexpr std::string_view tcp_scheme = "tcp://";
 
-/// Zero if it has none.
+/// Returns 0 if the endpoint has no valid port.
 int port_of(const std::string& endpoint) {
   const double port = parse_number(endpoint.substr(endpoint.rfind(':') + 1)).value_or(0);
   return port >= 1 && port <= UINT16_MAX && port == std::floor(port) ? static_cast<int>(port) : 0;
 }
 
 Path runtime_directory() {
-  // Not XDG_RUNTIME_DIR, which two terminals of one user need not agree on.
+  // XDG_RUNTIME_DIR is not used, because it can differ between two terminals of one user.
   const char* chosen = secure_getenv("THRONG_RUNTIME_DIR");
   const Path path = chosen != nullptr ? std::filesystem::absolute(chosen)
                                       : Path(fmt::format("/tmp/throng-{}", getuid()));
@@ -46,7 +46,7 @@ Path runtime_directory() {
   return path;
 }
 
-/// Names that sort by age.
+/// These names sort by time of creation.
 std::string unique_name() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return fmt::format("{:016}-{}",
@@ -63,7 +63,7 @@ void remove_traces(const Path& announcement, const std::string& endpoint) {
   std::filesystem::remove(announcement, ignored);
 }
 
-/// Their endpoints, oldest first. Clears away what killed clusters left.
+/// Returns the clusters' endpoints, oldest first. Also removes the files of killed clusters.
 std::map<Path, std::string> running_clusters() {
   std::map<Path, std::string> running;
   for (const auto& entry : std::filesystem::directory_iterator(runtime_directory())) {
@@ -77,7 +77,7 @@ std::map<Path, std::string> running_clusters() {
         running[entry.path()] = std::move(endpoint);
       }
     } catch (const InputError&) {
-      continue;  // It ended while we looked.
+      continue;  // The cluster ended during the scan.
     }
   }
   return running;
@@ -103,7 +103,7 @@ void require_free_port(const std::string& endpoint) {
   const addrinfo wanted{.ai_family = AF_INET, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   const std::string port = endpoint.substr(endpoint.rfind(':') + 1);
-  // Whatever else is wrong with it, the controller will say.
+  // The controller reports any other problem with the endpoint.
   if (host_of(endpoint).empty() ||
       getaddrinfo(host_of(endpoint).c_str(), port.c_str(), &wanted, &found) != 0)
     return;

@@ -1,6 +1,6 @@
 #pragma once
 
-// How clients find a cluster, and how other users are kept from it.
+// Endpoints, and how clients find their user's running clusters.
 
 #include <optional>
 #include <string>
@@ -9,28 +9,28 @@
 
 namespace throng::proto {
 
-/// A new endpoint in a directory that only this user can enter.
+/// Returns a new ipc endpoint in a directory that only this user can enter.
 std::string private_endpoint();
 
-/// Where the frames of the cluster with that controller are to be had, if not in use: the same path
-/// with `.frames`, or the next port.
+/// Returns the preferred frame endpoint for a controller's endpoint: the same path with `.frames`,
+/// or the next port.
 std::string frame_endpoint_beside(const std::string& controller);
 
 class FrameChannel;
 
-/// How a client that reaches the controller at that address reaches its frames. Throws InputError
-/// if it needs a key for that.
+/// Returns the frame channel's address for a client that reaches the controller at `controller`.
+/// Throws InputError if the channel needs a key and the client has none.
 Address frame_address(const FrameChannel& channel, const Address& controller);
 
-/// Empty unless it is a TCP endpoint.
+/// Returns an empty string unless the endpoint is TCP.
 std::string host_of(const std::string& endpoint);
 std::string with_host(const std::string& endpoint, const std::string& host);
-/// Throws InputError if somebody listens at that TCP endpoint. It takes no connection meanwhile,
-/// since a client that is waiting for the controller would take it for that.
+/// Throws InputError if the TCP port is in use. The check never accepts a connection, because a
+/// client that is waiting for the controller would mistake it for the controller.
 void require_free_port(const std::string& endpoint);
-/// Whether only this machine can reach it.
+/// Returns whether only this machine can reach the endpoint.
 bool is_local(const std::string& endpoint);
-/// The address of this machine from which that endpoint is reached.
+/// Returns the local address from which this machine reaches the endpoint.
 std::string own_host_towards(const std::string& endpoint);
 
 /// ZeroMQ leaves the file of an ipc endpoint behind.
@@ -40,11 +40,11 @@ void remove_socket_file(const std::string& endpoint);
 /// on loopback.
 void check_listen_endpoint(const std::string& endpoint, bool has_keys);
 
-/// Lists a cluster among the user's running ones for as long as this object and its process live.
+/// Lists a cluster among the user's running clusters while this object and its process live.
 class Announcement {
  public:
-  /// Before binding. Throws InputError if a running cluster has that endpoint, since a second bind
-  /// to an ipc path would succeed and take the first one's place.
+  /// Call this before binding. Throws InputError if a running cluster has the endpoint, because a
+  /// second bind to an ipc path would succeed and replace the first.
   static void check_is_free(const std::string& endpoint);
 
   explicit Announcement(const std::string& endpoint);
@@ -58,11 +58,11 @@ class Announcement {
   File file_;
 };
 
-/// Whether a cluster is running in that directory. Waits for one that is starting.
+/// Returns whether a cluster is running in the directory. Waits if the cluster is still starting.
 bool is_running_in(const Path& directory);
 
-/// What `--connect` and `--key` mean. `connect` is an endpoint, a run directory, or empty for the
-/// user's newest running cluster. Without a `key_file`, $THRONG_KEY names it.
+/// Resolves `--connect` and `--key`. `connect` is an endpoint, a run directory, or empty for the
+/// user's newest running cluster. For a TCP endpoint, `key_file` defaults to $THRONG_KEY.
 Address find_address(const std::string& connect, const Path& key_file);
 
 }  // namespace throng::proto

@@ -18,7 +18,7 @@ namespace {
 namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
 
-/// Something of Asio's to wait on, and what to do each time it fires.
+/// An Asio event source, and the handler to call each time it fires.
 template <class Source>
 struct Waiter {
   Source source;
@@ -64,7 +64,7 @@ EventLoop::~EventLoop() = default;
 
 EventLoop::Subscription EventLoop::when_readable(int descriptor, Handler handler) {
   using Descriptor = asio::posix::stream_descriptor;
-  // A copy, because Asio closes what it is given.
+  // The descriptor is duplicated, because Asio closes the one that it is given.
   auto watch = std::make_shared<Waiter<Descriptor>>(Waiter<Descriptor>{
       Descriptor(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0)), std::move(handler)});
   const auto wait = [](Descriptor& source, std::function<void(const ErrorCode&)> callback) {
@@ -83,7 +83,7 @@ EventLoop::Subscription EventLoop::every(std::chrono::nanoseconds period, Handle
 }
 
 EventLoop::Subscription EventLoop::on_signals(std::initializer_list<int> signals, Handler handler) {
-  // Built in place, since a signal set cannot be moved.
+  // The waiter is built in place, because a signal set cannot be moved.
   const std::shared_ptr<Waiter<asio::signal_set>> watch(
       new Waiter<asio::signal_set>{asio::signal_set(context_->io), std::move(handler)});
   for (const int signal : signals) {

@@ -7,12 +7,12 @@
 
 namespace throng::proto {
 
-/// The one loop that a process runs on. It wraps Boost.Asio, whose headers are slow to compile.
-/// An exception from a handler leaves through `run`.
+/// A process's single event loop. It wraps Boost.Asio, whose headers are slow to compile. An
+/// exception from a handler propagates out of `run`.
 class EventLoop {
  public:
   using Handler = std::function<void()>;
-  /// Keeps a watch or a timer going. Dropping it cancels that.
+  /// Keeps a watch or a timer active. Destroying the subscription cancels it.
   using Subscription = std::shared_ptr<void>;
 
   EventLoop();
@@ -26,10 +26,10 @@ class EventLoop {
   [[nodiscard]] Subscription on_signals(std::initializer_list<int> signals, Handler handler);
 
   void run_until(const std::function<bool()>& is_done);
-  /// Runs the handlers that are ready or become so within that time. For a program that has a loop
-  /// of its own.
+  /// Runs the handlers that are ready or become ready within `time`. This suits a program that has
+  /// its own main loop.
   void run_for(std::chrono::nanoseconds time);
-  /// Until `stop`.
+  /// Runs until `stop` is called.
   void run();
   void stop() { stopped_ = true; }
 

@@ -14,10 +14,10 @@ constexpr std::size_t most_requests = 64;
 constexpr int most_watched_people = 10'000;
 constexpr float usual_patience = 10;
 constexpr float most_patience = 3600;
-/// All subscribers together get this much of the world's time, unless they are lossless.
+/// All subscribers that are not lossless share this fraction of the world's time.
 constexpr double share_for_frames = 0.1;
 constexpr double longest_burst_of_frames = 0.5;
-/// Requests are read on the world's own thread.
+/// Requests are read on the simulation thread, so their size and rate are limited.
 constexpr Socket::Intake intake_of_requests{.largest_message = 128 << 10, .bytes_a_second = 8e6};
 
 void check(const Watch& watch) {
@@ -64,7 +64,7 @@ std::string FramePublisher::bind_beside(const std::string& controller, const Key
   }
 }
 
-// A channel is no easier to reach than the controller was for this process, or for the asker.
+// The channel needs keys if either this process or the caller needed one to reach the controller.
 FrameChannel FramePublisher::channel_for(Role role) {
   if (role == LOCAL && !controller_.key) {
     if (plain_.endpoint().empty()) plain_.set_endpoint(bind_beside(controller_.endpoint, nullptr));
@@ -111,7 +111,7 @@ void FramePublisher::take_request(const std::string& peer, Role role, const Enve
     const std::string why = fmt::format("this cluster speaks protocol {}", protocol_version);
     return reply(peer, request.id(), make_error(Error::PROTOCOL_MISMATCH, why));
   }
-  // Short subscriptions can come and go faster than the probes notice.
+  // Short subscriptions can come and go faster than the probes detect.
   if (subscribers_.size() >= most_subscribers && !subscribers_.contains(peer)) forget_the_dead();
   const auto known = subscribers_.find(peer);
   if (request.type() == type_of<Watch>()) {
@@ -139,7 +139,7 @@ void FramePublisher::take_request(const std::string& peer, Role role, const Enve
   serve(peer, known->second, has_time());
 }
 
-// A Watch needs no new tick, so a subscriber could otherwise keep the world making frames.
+// A Watch needs no new tick, so without a cooldown a subscriber could keep the world busy.
 void FramePublisher::answer_watch(const std::string& peer) {
   constexpr std::chrono::milliseconds least_rest{10};
   Subscriber& subscriber = subscribers_.at(peer);
@@ -224,10 +224,10 @@ Frame FramePublisher::frame_for(Subscriber& subscriber) {
 
 void FramePublisher::reply(const std::string& peer, std::uint64_t request, const Message& message) {
   Envelope envelope = wrap(message);
-  // Frames wait for somebody who does not read, but there is no end to what they could be refused.
+  // Frames wait for a backlogged peer, but errors are unbounded, so they are dropped.
   if (request != 0 && envelope.type() == type_of<Error>() && is_behind(peer)) return;
   envelope.set_reply_to(request);
-  socket_->send(peer, envelope.SerializeAsString());  // If it has gone, the next probe tells.
+  socket_->send(peer, envelope.SerializeAsString());  // The next probe detects a lost peer.
 }
 
 void FramePublisher::give_up_on(const std::string& peer) {

@@ -11,39 +11,39 @@
 
 namespace throng::proto {
 
-/// The world's end of the frame channel. A frame is made only for a subscriber who has asked for
-/// one, so nothing piles up for one who is slow: the ticks in between are dropped, unless the
+/// The server side of the frame channel. A frame is built only when a subscriber requests one, so
+/// no frames pile up for a slow subscriber. The ticks in between are skipped, unless the
 /// subscription is lossless.
 class FramePublisher {
  public:
-  /// `on_release` is called when the clock may have been let go.
+  /// `on_release` is called whenever a subscriber may have stopped blocking the clock.
   FramePublisher(EventLoop& loop, Address controller, const Welcome& welcome,
                  const FrameSource& source, std::function<void()> on_release);
   FramePublisher(const FramePublisher&) = delete;
   FramePublisher& operator=(const FramePublisher&) = delete;
   ~FramePublisher();
 
-  /// Opens the channel if nobody has asked for it before.
+  /// Opens the channel on first use.
   FrameChannel channel_for(Role role);
   /// Call between any two ticks. Returns false while the clock must wait for a subscriber.
   bool publish();
-  /// For good.
+  /// Permanently stops lossless subscribers from blocking the clock.
   void stop_holding();
 
  private:
   struct Subscriber {
     Watch watch;
-    /// The ids of its NextFrame requests.
+    /// The ids of pending NextFrame requests.
     std::deque<std::uint64_t> requests;
-    /// The id of a Watch that is still to be answered.
+    /// The id of a Watch request that has not been answered yet.
     std::optional<std::uint64_t> unanswered;
-    /// Set for a while after one has been.
+    /// Set for a short time after a Watch has been answered.
     EventLoop::Subscription rest;
     Tick last_tick = 0;
-    /// Who was in its last frame, in order of id.
+    /// The people in the last frame that was sent, in order of id.
     std::vector<std::uint32_t> shown;
     std::optional<std::uint64_t> fixtures_version;
-    /// Set while it holds the clock.
+    /// Set while the subscriber blocks the clock.
     EventLoop::Subscription ultimatum;
   };
 
@@ -51,7 +51,7 @@ class FramePublisher {
   void receive(const std::string& peer, Role role, std::string_view bytes);
   void take_request(const std::string& peer, Role role, const Envelope& request);
   bool is_behind(const std::string& peer) const;
-  /// Whether there is time for frames that may be dropped. If not, it looks again once there is.
+  /// Returns whether the time budget allows droppable frames. If not, schedules a retry.
   bool has_time();
   void answer_watch(const std::string& peer);
   bool is_due(const Subscriber& subscriber) const;
@@ -68,7 +68,7 @@ class FramePublisher {
   std::function<void()> on_release_;
   std::map<std::string, Subscriber> subscribers_;
   bool may_hold_ = true;
-  /// Seconds for making frames.
+  /// The time budget for building frames, in seconds.
   Allowance allowance_;
   std::optional<Socket> socket_;
   FrameChannel plain_, secured_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What passes between a launcher and the processes that it starts, besides their options.
+// The secret and the exit statuses that pass between a launcher and its child processes.
 
 #include <string>
 
@@ -8,36 +8,36 @@
 
 namespace throng::proto {
 
-/// The environment variable with the secret by which a launcher's processes know each other.
+/// The environment variable with the secret by which a launcher's processes recognise each other.
 inline constexpr const char* pass_variable = "THRONG_PASS";
 
-/// Empty in a process that was started by hand.
+/// Returns an empty string in a process that was started by hand.
 std::string launcher_pass();
 
-/// Another process of the cluster has gone, so this one is not at fault.
+/// Another process of the cluster has exited, so this process is not at fault.
 class PeerLost : public Failure {
  public:
   using Failure::Failure;
 };
 
-/// Another process of the cluster hangs.
+/// Another process of the cluster has stopped responding.
 class PeerSilent : public Failure {
  public:
   using Failure::Failure;
 };
 
-/// Starting the cluster again would not help.
+/// A failure that restarting the cluster would not fix.
 class Hopeless : public Failure {
  public:
   using Failure::Failure;
 };
 
-// Only a launcher sees these exit statuses. Started by hand, a process gives 1 for each.
+// Only a launcher sees these exit statuses. A process that was started by hand exits with 1.
 inline constexpr int exit_hopeless = 3;
 inline constexpr int exit_peer_lost = 4;
 inline constexpr int exit_peer_silent = 5;
 
-/// Tells the user why this process ends, unless its launcher will, and returns the exit status.
+/// Prints the error, unless the launcher will report it, and returns the exit status.
 int report_process_failure(const std::exception& error);
 
 }  // namespace throng::proto

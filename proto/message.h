@@ -14,13 +14,13 @@ inline constexpr std::uint32_t protocol_version = 1;
 
 using Message = google::protobuf::MessageLite;
 
-/// A payload that is not what its type says.
+/// A payload that does not parse as its declared type.
 class MalformedMessage : public InputError {
  public:
   using InputError::InputError;
 };
 
-/// Something that the sender's key does not allow.
+/// A request that the sender's key does not allow.
 class Forbidden : public InputError {
  public:
   using InputError::InputError;
@@ -54,7 +54,7 @@ Error error_for(const std::exception& exception);
 using ErrorHandler = std::function<void(const Error&)>;
 using ReplyHandler = std::function<void(const Envelope&)>;
 
-/// Sorts a reply into what was expected and an error.
+/// Returns a handler that passes a `Reply` to `on_reply`, and anything else to `on_error`.
 template <class Reply>
 ReplyHandler expect(std::function<void(Reply)> on_reply, ErrorHandler on_error) {
   return
@@ -74,7 +74,7 @@ ReplyHandler expect(std::function<void(Reply)> on_reply, ErrorHandler on_error) 
 /// Sends the reply to one request, at once or later.
 using Responder = std::function<void(const Message&)>;
 
-/// Deals with a request whose payload is still to be parsed.
+/// Handles a request whose payload has not been parsed yet.
 using RequestHandler = std::function<void(std::string_view payload, const Responder&)>;
 
 /// Runs a handler, and answers with an error if it throws.

@@ -5,7 +5,7 @@ namespace {
 
 constexpr double share_for_clients = 0.03;
 constexpr double longest_burst = 0.1;
-/// With no grant for this long, the clock is paused or has time to spare.
+/// After this long without a grant, the clock is paused or has time to spare.
 constexpr std::chrono::milliseconds lull{250};
 
 }  // namespace
@@ -24,7 +24,7 @@ void Reception::serve_next() {
   const Allowance::Duration until_lull = last_grant_ + lull - start;
   const bool is_lull = until_lull.count() <= 0;
   const Allowance::Duration wait = std::min(until_lull, allowance_.time_until_free(start));
-  // From the loop even without a wait, so that a grant can come between any two.
+  // The next turn always goes through the loop, so that a grant can run between any two requests.
   next_turn_ = loop_.after(wait, [this] { serve_next(); });
   if (wait.count() > 0) return;
 

@@ -8,15 +8,15 @@
 
 namespace throng::proto {
 
-/// Keeps clients from slowing the clock. While that runs, all their requests together get a small
-/// share of a service's time, and the clients take turns at it. The controller bounds how many
-/// requests each can have waiting.
+/// Keeps client requests from slowing the clock. While the clock runs, all clients share a small
+/// fraction of a service's time, and are served round-robin. The controller limits how many
+/// requests each client can have queued.
 class Reception {
  public:
   explicit Reception(EventLoop& loop);
 
   void admit(std::uint64_t client, std::function<void()> deal);
-  /// Call as a grant begins, and as it ends.
+  /// Call this at the start and at the end of each grant.
   void note_grant() { last_grant_ = std::chrono::steady_clock::now(); }
 
  private:

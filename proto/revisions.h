@@ -6,7 +6,7 @@
 
 namespace throng::proto {
 
-/// A revision's refusal has these words if the files are sound, and a new run would take them.
+/// The refusal of a revision contains this text if the files are valid but need a new run.
 inline constexpr std::string_view only_a_restart = "only a restart";
 
 }  // namespace throng::proto

@@ -6,7 +6,7 @@
 
 namespace throng::proto {
 
-/// Where a run keeps its files.
+/// The paths of the files in a run directory.
 struct RunFiles {
   Path directory;
 
@@ -24,7 +24,7 @@ struct RunFiles {
   Path cluster() const { return directory / "cluster.json"; }
   Path summary() const { return directory / "summary.json"; }
 
-  /// Where a file is kept that could not be read whole.
+  /// Returns the path under which a damaged file is kept.
   static Path damaged(const Path& file) { return file.string() + ".damaged"; }
 
   auto all() const {
@@ -47,7 +47,7 @@ struct RunFiles {
   }
 };
 
-/// Where `--seeds` keeps the run of one.
+/// Returns the directory in which `--seeds` stores the run of one seed.
 inline Path run_of_seed(const Path& folder, std::uint64_t seed) {
   return folder / ("seed-" + std::to_string(seed));
 }

@@ -1,4 +1,4 @@
-// Messages whose type is known only by its name.
+// Reflection for messages whose type is known only by name.
 #pragma once
 
 #include <optional>
@@ -8,10 +8,10 @@
 
 namespace throng::proto {
 
-/// Nothing for a type that only its sender and receiver know, and for a damaged payload.
+/// Returns nullopt for a type that is not one of Throng's, and for a damaged payload.
 std::optional<std::string> as_json(const std::string& type, const std::string& payload);
 
-/// Those of all that clients and services exchange.
+/// Returns the schemas of all messages that clients and services exchange.
 Schemas wire_schemas();
 
 }  // namespace throng::proto

@@ -9,7 +9,7 @@
 namespace throng::proto {
 namespace {
 
-/// A cluster that is started by hand can come up in any order.
+/// The processes of a cluster that is started by hand can come up in any order.
 constexpr std::chrono::seconds patience{60};
 
 }  // namespace
@@ -98,7 +98,7 @@ void Service::deliver_mail() {
       if (receiver != receivers_.end()) {
         receiver->second(post.payload());
       } else if (post.type() == type_of<Error>()) {
-        // Never answered, or two services could go on for ever.
+        // An error gets no reply, or two services could exchange errors for ever.
         emit("error", registration_.service(), post.sender(),
              parse<Error>(post.payload()).message());
       } else {
@@ -118,7 +118,7 @@ void Service::post(const Message& message) {
 }
 
 void Service::reply(const Message& message) {
-  if (current_sender_.empty()) return;  // A command from outside was answered when it was checked.
+  if (current_sender_.empty()) return;  // An outside command was answered when it was checked.
   post(message);
   result_.mutable_mail()->rbegin()->set_reply_to(current_sender_);
 }

@@ -14,10 +14,10 @@ inline constexpr const char* city_service = "CITY";
 inline constexpr const char* crowd_service = "CROWD";
 inline constexpr const char* object_service = "SMART OBJECT";
 inline constexpr const char* rbbs_service = "RBBS";
-/// Each gets a number after this. A run needs none.
+/// Each worker's name is this prefix and a number. Workers are optional.
 inline constexpr const char* city_worker_service = "CITY worker";
 
-/// The services without which a run cannot go on.
+/// The services without which a run cannot continue.
 inline constexpr std::array<std::string_view, 4> core_services{city_service, crowd_service,
                                                                object_service, rbbs_service};
 
@@ -25,32 +25,32 @@ inline bool is_core(std::string_view service) {
   return std::ranges::find(core_services, service) != core_services.end();
 }
 
-/// Adds one hash to the list for that part.
+/// Appends one hash to the list for `part`.
 void add_fingerprint(google::protobuf::RepeatedPtrField<Fingerprints>& parts, std::string_view part,
                      Tick tick, std::uint64_t hash);
 
-/// A service that keeps time. It answers questions at once, and gets its posts with each grant.
-/// The loop stops when the controller ends the run, and throws if the controller is lost.
+/// A service's link to the controller. Requests are answered at once, and posts arrive with each
+/// grant. The loop stops when the controller ends the run, and throws if the controller is lost.
 class Service {
  public:
-  /// Waits for the controller's welcome.
+  /// Joins the cluster, and blocks until the controller's Welcome arrives.
   Service(EventLoop& loop, const Address& controller, const std::string& name,
           const std::string& process);
 
   const RunSpec& run() const { return welcome_.run(); }
   const Welcome& welcome() const { return welcome_; }
-  /// What this service saved, if the run goes on from a checkpoint. Until it enlists.
+  /// Returns the state to restore, if the run resumes from a checkpoint. `register_self` frees it.
   const std::optional<std::string>& saved() const { return saved_; }
-  /// The measures of its snapshot, until then too.
+  /// Returns the measures that were saved with that state. `register_self` frees them too.
   const std::string& saved_measures() const { return saved_measures_; }
-  /// The commands that were accepted before the run was resumed.
+  /// Returns the commands that were accepted before the run was resumed.
   const auto& journal() const { return welcome_.journal(); }
   Connection& connection() { return connection_; }
   void wait_for(const std::string& service);
 
-  // Setting up.
+  // Call the following functions during set-up.
 
-  /// For a question that can be answered on the spot. It must change nothing.
+  /// Registers a handler that returns its reply directly. The handler must not change any state.
   template <class Request>
   void answer(auto handler) {
     open_to_observers<Request>();
@@ -67,20 +67,20 @@ class Service {
                       });
   }
 
-  /// For a type that is answered later. Its handler must keep an observer from changing anything.
+  /// Lets observers send an `answer_later` type. Its handler must stop them from changing state.
   template <class Request>
   void open_to_observers() {
     registration_.add_open_to_observers(type_of<Request>());
   }
 
-  /// For posts that are routed by their type. An InputError goes back as an Error post.
+  /// Registers a handler for posts of one type. An InputError goes back to the sender as a post.
   template <class M>
   void receive(const std::function<void(const M&)>& handler) {
     registration_.add_receives(type_of<M>());
     receivers_[type_of<M>()] = [handler](std::string_view payload) { handler(parse<M>(payload)); };
   }
 
-  /// For posts, replies or not, that only the service named `from` may send.
+  /// Like `receive`, but accepts posts and replies only from the service named `from`.
   template <class M>
   void receive_from(const std::string& from, const std::function<void(const M&)>& handler) {
     registration_.add_receives(type_of<M>());
@@ -90,8 +90,8 @@ class Service {
     };
   }
 
-  /// For a command from outside, which `check` refuses by throwing InputError. One that passes is
-  /// journalled, and comes back as a post for `carry_out`.
+  /// Registers an outside command. `check` refuses a command by throwing InputError. An accepted
+  /// command is journalled, and comes back as a post for `execute`.
   template <class Command>
   void take_command(auto check, const std::function<void(const Command&)>& carry_out) {
     answer_later<Command>([this, check](const Command& command, const Responder& respond) {
@@ -100,40 +100,40 @@ class Service {
     });
     receive<Command>(carry_out);
   }
-  /// Has the controller journal a post for this service, and answers with its stamp.
+  /// Asks the controller to journal a command for this service, and replies with its tick.
   void submit(const Message& command, const Responder& respond);
 
-  /// It writes its state, and can add `totals`, `recording` and `measures` to the snapshot.
+  /// Writes the service's state, and may add `totals`, `recording` and `measures` to the snapshot.
   using Saver = std::function<void(ArchiveWriter&, Snapshot&)>;
   void on_save(Saver save) { save_ = std::move(save); }
-  /// Without this, a grant is over once its mail is delivered.
+  /// Without a handler, a grant finishes as soon as its posts are delivered.
   void on_grant(std::function<void()> handler) { on_grant_ = std::move(handler); }
   /// Registers with the controller. Call this last.
   void enlist(bool keeps_time = true);
-  /// Whether the controller has ended the run.
+  /// Returns whether the controller has ended the run.
   bool is_over() const { return is_over_; }
 
-  // Within a grant.
+  // Call the following functions during a grant.
 
-  /// Null between grants.
+  /// Returns null between grants.
   const Grant* grant() const { return respond_ ? &grant_ : nullptr; }
-  /// The tick that is being run, or the next one between grants.
+  /// Returns the tick that is being run or, between grants, the next tick.
   Tick tick() const { return tick_; }
   void set_tick(Tick tick) { tick_ = tick; }
   void deliver_mail();
-  /// Of the post that is being delivered. Empty for a command from outside.
+  /// Returns the sender of the post that is being delivered; empty for an outside command.
   const std::string& sender() const { return current_sender_; }
-  /// Does some of the grant's work, and tells monitors how long that took.
+  /// Runs `work`, and reports its wall time to monitors under the name `phase`.
   void timed(std::string_view phase, auto&& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     add_cost(phase, std::chrono::steady_clock::now() - start);
   }
   void post(const Message& message);
-  /// To the sender of the post that is being delivered.
+  /// Posts a reply to the sender of the post that is being delivered.
   void reply(const Message& message);
   void emit(std::string type, std::string who, std::string what, std::string why = "");
-  /// A hash of some part of the state, as this tick leaves it.
+  /// Records the hash of one part of the state at the end of this tick.
   void note_fingerprint(std::string_view part, std::uint64_t hash);
   void record(std::string bytes) { result_.add_recording(std::move(bytes)); }
   void finish_grant();

@@ -7,8 +7,8 @@
 
 namespace throng::proto {
 
-/// Hashes a service's state as it is written, in all and by part, and compresses it if it is
-/// wanted.
+/// Hashes a service's state as it is written, both in total and by part. If the state is to be
+/// kept, the sink also compresses it into the snapshot.
 class SnapshotSink final : public ArchiveSink {
  public:
   SnapshotSink(Snapshot& snapshot, Tick tick, bool keeps_state)

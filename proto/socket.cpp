@@ -15,7 +15,7 @@ namespace {
 
 using Backlog = std::shared_ptr<std::atomic<std::size_t>>;
 
-/// Any call of ZeroMQ's can be interrupted by a signal, even one that does not wait.
+/// A signal can interrupt any ZeroMQ call, even a non-blocking one.
 auto uninterrupted(const auto& call) {
   while (true) {
     try {
@@ -36,7 +36,7 @@ bool try_send(zmq::socket_t& socket, zmq::message_t frame, bool is_last) {
   return uninterrupted([&] { return socket.send(frame, flags).has_value(); });
 }
 
-/// A frame that counts towards a backlog until ZeroMQ has sent or dropped it.
+/// Returns a frame that counts towards `backlog` until ZeroMQ has sent or dropped it.
 zmq::message_t counted_frame(std::string bytes, const Backlog& backlog) {
   struct Counted {
     std::string bytes;
@@ -66,9 +66,9 @@ struct Socket::State {
         receiver(std::move(receive)) {
     constexpr int farewell_ms = 1000;
     socket.set(zmq::sockopt::sndhwm, 0);
-    // The controller's last words must get out. Nobody else has any.
+    // The controller's final messages must be delivered. Connecting sockets have none.
     socket.set(zmq::sockopt::linger, is_router ? farewell_ms : 0);
-    // A machine that has vanished is given up after a minute and a half.
+    // Keep-alives detect a vanished machine after 90 s.
     socket.set(zmq::sockopt::tcp_keepalive, 1);
     socket.set(zmq::sockopt::tcp_keepalive_idle, 30);
     socket.set(zmq::sockopt::tcp_keepalive_intvl, 10);
@@ -77,13 +77,13 @@ struct Socket::State {
     drain_soon();
   }
 
-  // ZeroMQ's descriptor signals only a change, and a send can swallow that signal.
+  // ZeroMQ's descriptor is edge-triggered, and a send can swallow the edge.
   void drain_soon() {
     if (!pending_drain) pending_drain = loop.after({}, [this] { drain(); });
   }
 
   void drain() {
-    // In portions, so that a flood cannot starve the loop's timers and signals.
+    // Messages are read in batches, so that a flood cannot starve the loop's timers and signals.
     constexpr int portion = 256;
     pending_drain = nullptr;
     for (int count = 0; count < portion; ++count) {
@@ -95,7 +95,7 @@ struct Socket::State {
   bool must_rest() {
     const Allowance::Duration rest = intake ? intake->time_until_free() : Allowance::Duration();
     if (rest.count() == 0) return false;
-    // Asking for the events takes the signal off the descriptor, which would wake the loop again.
+    // Reading the events clears the descriptor, which would otherwise wake the loop again.
     uninterrupted([&] { return socket.get(zmq::sockopt::events); });
     pending_drain = loop.after(rest, [this] { drain(); });
     return true;
@@ -117,7 +117,7 @@ struct Socket::State {
     return true;
   }
 
-  /// Answers ZeroMQ's questions about who may come in (its RFC 27).
+  /// Answers ZeroMQ's authentication requests (ZAP, RFC 27).
   void keep_door() {
     doorkeeper = zmq::socket_t(context, zmq::socket_type::rep);
     doorkeeper.set(zmq::sockopt::linger, 0);
@@ -174,7 +174,7 @@ struct Socket::State {
   }
 
   std::optional<Link> link_after(std::uint16_t event) {
-    // A listener with another key than the expected one just hangs up, as one that dies does once.
+    // A server with an unexpected key just hangs up. So does a dying server, but only once.
     constexpr int most_hang_ups = 10;
     if (event == ZMQ_EVENT_HANDSHAKE_SUCCEEDED) {
       is_connected = true;
@@ -275,7 +275,7 @@ Socket Socket::connect(EventLoop& loop, const Address& address, Receiver receive
 bool Socket::send(const std::string& peer, std::string bytes) {
   state_->drain_soon();
   try {
-    // With no high-water mark, a peer that takes nothing more is one that is disconnecting.
+    // There is no high-water mark, so a send fails only if the peer is disconnecting.
     return (!state_->is_router || try_send(state_->socket, zmq::message_t(peer), false)) &&
            try_send(state_->socket, counted_frame(std::move(bytes), state_->backlog_of(peer)),
                     true);

@@ -10,9 +10,9 @@
 
 namespace throng::proto {
 
-/// A ZeroMQ socket on the event loop. It never drops a message, and sending never blocks, so
-/// whoever listens must watch each peer's backlog. What comes in is bounded: a sender that is ahead
-/// waits.
+/// A ZeroMQ socket on the event loop. It never drops a message and sending never blocks, so a
+/// listener must watch each peer's backlog. The input queue is bounded, so a fast sender has to
+/// wait.
 class Socket {
  public:
   /// `peer` is empty on a connecting socket.
@@ -21,20 +21,20 @@ class Socket {
   enum class Link : std::uint8_t {
     made,
     lost,
-    /// The other end wants a key, or another one, or none.
+    /// The other end rejected the key, needs a key, or takes no key.
     refused,
   };
 
   struct Intake {
-    /// Whoever sends more is disconnected.
+    /// A peer that sends a larger message is disconnected.
     std::size_t largest_message = 0;
-    /// For all peers together, with each message counting for 2000 more. 0 for no limit.
+    /// The rate for all peers together. Each message counts 2000 extra bytes. 0 means no limit.
     double bytes_a_second = 0;
   };
 
-  /// It has no endpoint until `bind`.
+  /// The socket has no endpoint until `bind` is called.
   static Socket listen(EventLoop& loop, const Intake& intake, Receiver receiver);
-  /// It connects again by itself. Whatever had arrived before a loss is delivered first.
+  /// The socket reconnects by itself. Messages that arrived before a loss are delivered first.
   static Socket connect(EventLoop& loop, const Address& address, Receiver receiver,
                         std::function<void(Link)> on_change);
 
@@ -42,15 +42,15 @@ class Socket {
   Socket& operator=(Socket&&) = delete;
   ~Socket();
 
-  /// With a keyring, only its keys are let in there. Returns the endpoint with a wildcard port
+  /// With a keyring, the endpoint accepts only its keys. Returns the endpoint with a wildcard port
   /// filled in. Throws InputError.
   std::string bind(const std::string& endpoint, const Keyring* keyring);
 
-  /// False if the peer has gone.
+  /// Returns false if the peer has disconnected.
   bool send(const std::string& peer, std::string bytes);
-  /// The memory that is held for a peer who has yet to read it.
+  /// Returns the bytes that are queued for a peer to read.
   std::size_t backlog(const std::string& peer) const;
-  /// Finds out by sending `probe`, unless something else is waiting for the peer.
+  /// Tests the connection by sending `probe`. A peer with a backlog counts as connected.
   bool has_gone(const std::string& peer, const std::string& probe) {
     return backlog(peer) == 0 && !send(peer, probe);
   }

@@ -1,4 +1,4 @@
-// Reading a run directory. Each of these throws InputError.
+// Functions that read a run directory. All of them throw InputError.
 #pragma once
 
 #include "proto/files.pb.h"
@@ -15,16 +15,16 @@ struct RunSummary {
   std::string state_hash;
 };
 
-/// Of a run that has ended in good order.
+/// Only a run that has ended cleanly has a summary.
 RunSummary read_summary(const RunFiles& files);
 
-/// In order of time.
+/// Visits the events in order of time.
 void for_each_event(const RunFiles& files, const std::function<void(const Event&)>& visit);
 
-/// For a reader that has no more records. Only a run that has not ended may have a torn last one.
+/// Call after the last record. Only a run that has not ended may have a torn record at its end.
 void require_read_whole(const RunFiles& files, const Path& file, const RecordReader& reader);
 
-/// For a file that a user wants written.
+/// Refuses a user's output path if writing to it would overwrite one of a run's files.
 void require_no_part_of_a_run(const Path& file);
 
 }  // namespace throng::proto

@@ -4,8 +4,8 @@
 
 namespace throng::proto {
 
-/// Windows lie on a fixed grid. What is sent in one takes effect at the start of the next, however
-/// its ticks were granted, and a grant always starts there.
+/// Windows lie on a fixed grid of ticks. A post that is sent in one window takes effect at the
+/// start of the next, however the ticks were granted. No grant crosses a window boundary.
 inline constexpr Tick window_ticks = 5;
 
 }  // namespace throng::proto

@@ -6,7 +6,7 @@
 
 namespace throng::tests {
 
-/// The message of the InputError that `action` throws.
+/// Returns the message of the InputError that `action` throws.
 std::string refusal_of(auto&& action) {
   try {
     action();

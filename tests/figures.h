@@ -1,6 +1,6 @@
 #pragma once
 
-// Measures of where people stand.
+// Statistics of a set of positions.
 
 #include <numeric>
 #include <span>
@@ -31,7 +31,6 @@ inline float least_spacing(std::span<const Vec2> points) {
   return least;
 }
 
-/// Of the farthest from a point.
 inline float reach_from(Vec2 centre, std::span<const Vec2> points) {
   float most = 0;
   for (const Vec2 point : points) {

@@ -7,32 +7,32 @@
 
 namespace throng::tests {
 
-/// A scene with a rule engine. What the two say to each other takes a window, as in a cluster.
+/// A TestWorld with a rule engine. Messages between the two take one window, as in a cluster.
 class RuledScene : public Scene {
  public:
-  /// In the small town, unless the scenario has a floor of its own.
+  /// Uses the small town, unless the scenario has its own walkable area.
   explicit RuledScene(const std::string& rules, const std::string& scenario = "[run]");
 
-  /// In that city, whatever the scenario's own is.
+  /// Uses the `compiled` city instead of the scenario's.
   RuledScene(const std::string& rules, const std::string& scenario, city::City compiled);
 
-  /// As at the console.
+  /// Gives the engine a fact or a rule, as the console would.
   void tell(const std::string& sentence);
   void load(const std::string& rules);
   void run_for(Tick ticks);
-  /// Returns whether it has, within that many ticks.
+  /// Returns whether the rule fired within `max_ticks`.
   bool run_until_fired(const std::string& rule, Tick most);
 
-  /// `who: rule`, in order.
+  /// Returns each firing as `who: rule`, in order.
   const std::vector<std::string>& firings() const { return firings_; }
   std::size_t count_firings(const std::string& rule) const;
-  /// Of those whom the rules know, such as `people are in the park`.
+  /// Counts the subjects that the engine matches to a phrase such as `people are in the park`.
   std::size_t how_many(const std::string& question) const;
-  /// Puts a restored copy of the engine in its place.
+  /// Saves the engine, and replaces it with a restored copy.
   void restore_engine();
 
   std::unique_ptr<rbbs::Engine> engine;
-  /// All but firings.
+  /// All of the engine's events except firings.
   std::vector<rbbs::Outbox::Event> complaints;
 
  private:

@@ -10,53 +10,53 @@
 
 namespace throng::tests {
 
-/// `POLYGON ((...))` for an upright rectangle, in double quotes.
+/// Returns `POLYGON ((...))` for an axis-aligned rectangle, in double quotes.
 std::string wkt_box(double west, double south, double east, double north);
 
-/// A scenario: half a person a square metre on an open square, in four streams that cross.
+/// Returns a scenario with four crossing streams on an open square, at 0.5 people per m².
 std::string open_square(int people);
 
 Path source_directory();
 
-/// Where real maps are kept, which need not exist: `$THRONG_DATA`, or else `../shared/data`.
+/// Returns the folder of real maps, which may not exist: `$THRONG_DATA`, or `../shared/data`.
 Path data_directory();
 
 proto::RunSpec spec_of(const std::string& scenario);
 
-/// The built-in town at its smallest, compiled once.
+/// Returns the smallest built-in town, which is compiled only once.
 const city::Atlas& town();
 
-/// A world in one process, whose questions for CITY are answered before the next tick.
+/// A world in one process, without sockets. Queries for CITY are answered before the next tick.
 class Scene {
  public:
   explicit Scene(const std::string& scenario, agentlib::Rank rank_count = 1);
-  /// In that city, whatever the scenario's own is.
+  /// Uses the `compiled` city instead of the scenario's.
   Scene(const std::string& scenario, city::City compiled, agentlib::Rank rank_count = 1);
   Scene(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count = 1);
 
-  /// As it would be restored from a checkpoint of the other.
+  /// Restores a world from the state of `saved`, as from a checkpoint.
   Scene(const std::string& scenario, const Scene& saved);
 
-  /// Carries out an order, or a command for an object. Throws InputError if it cannot be followed.
+  /// Executes an order, an object command or a city change. Throws InputError if it is refused.
   void say(const std::string& sentence);
   void step();
-  /// Returns whether it came true within that many ticks.
+  /// Returns whether the condition became true within `max_ticks`.
   bool step_until(const std::function<bool()>& is_true, Tick most);
   void step(Tick ticks) {
     step_until([] { return false; }, ticks);
   }
-  /// In order of id.
+  /// These two return their results in order of id.
   std::vector<agentlib::Person> people() const;
   std::vector<agentlib::Body> bodies() const;
-  /// Of those outdoors, in order of id and in the scenario's coordinates.
+  /// Returns the positions of people outdoors, in order of id and in the scenario's coordinates.
   std::vector<Vec2> positions() const;
-  /// Of a group's or a crowd's people, in order of id.
+  /// Returns the positions of a group's or a crowd's people, in order of id.
   std::vector<Vec2> positions_of(const std::string& name) const;
   std::vector<PersonId> people_of(const std::string& name) const;
   std::size_t count(agentlib::Presence presence) const { return population.count(presence); }
   std::vector<crowd::Outbox::Event> events_of(std::string_view type) const;
   const smartobjects::Object& object(std::string_view name) const;
-  /// One of an object's settings or variables, or its state, as it is spelt.
+  /// Returns an object's setting, variable or state as text.
   std::string value_of(std::string_view name, std::string_view field = "state") const;
   std::string state() const;
 
@@ -69,14 +69,14 @@ class Scene {
   smartobjects::Objects objects;
   crowd::Crowds crowds;
   Tick tick = 0;
-  /// Of where the last step left everybody.
+  /// The hash of all positions after the last step.
   std::uint64_t fingerprint = 0;
   std::vector<crowd::Outbox::Outcome> outcomes;
   std::vector<smartobjects::Outbox::ProgramCall> program_calls;
   std::vector<crowd::Outbox::Event> events;
   std::size_t tiles_rebuilt = 0;
   std::size_t routes_asked = 0;
-  /// Whether CITY hears of jams.
+  /// Whether jams are reported to CITY.
   bool reports_jams = true;
 
  private:
@@ -87,7 +87,7 @@ class Scene {
   void make_changes();
   void take(const city::LiveCity::Applied& applied);
   void hear_from_objects();
-  /// Returns whether there were any.
+  /// Returns whether there were any queries.
   bool answer_questions();
 };
 

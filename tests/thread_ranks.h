@@ -9,8 +9,8 @@
 
 namespace throng::tests {
 
-/// Ranks as threads of this process, so that tests need no MPI. All but the lead are at work from
-/// the start. If the lead fails, they end with this.
+/// Runs ranks as threads of this process, so that tests need no MPI. All ranks except the lead
+/// start serving at once. If the lead fails, the destructor stops them.
 class ThreadRanks {
  public:
   explicit ThreadRanks(agentlib::Rank count) : boxes_(count * count) {

@@ -4,21 +4,21 @@
 
 namespace throng::tests {
 
-/// Judges traffic by where things are alone, and by none of the means that keep them apart.
+/// Checks traffic from positions and speeds alone, independently of the collision avoidance code.
 class TrafficAudit {
  public:
-  /// After each step.
+  /// Call this after each step.
   void look(const Scene& scene);
-  /// Steps, and looks each time. Returns whether it came true within that many ticks.
+  /// Steps and checks. Returns whether the condition became true within `max_ticks`.
   bool run_until(Scene& scene, const std::function<bool()>& is_true, Tick most);
   void run(Scene& scene, Tick ticks) {
     run_until(scene, [] { return false; }, ticks);
   }
 
-  /// Who touched whom, with when and where it first happened.
+  /// Each colliding pair, with the time and place of its first contact.
   std::map<std::string, std::string> collisions;
   Tick longest_stand = 0;
-  /// The vehicles that have lost speed faster than brakes could take it off, each time.
+  /// One entry for each time that a vehicle decelerated faster than real brakes allow.
   std::vector<std::string> jolts;
   double metres_driven = 0;
   std::uint64_t vehicle_steps = 0;
@@ -27,12 +27,12 @@ class TrafficAudit {
   struct Record {
     Vec2 position;
     float speed = 0;
-    /// It has not got a metre from here since then.
+    /// The vehicle has stayed within a metre of `anchor` from the tick `since` onwards.
     Vec2 mark;
     Tick since = 0;
   };
 
-  /// By number.
+  /// The keys are vehicle numbers.
   std::map<std::uint32_t, Record> records_;
 };
 

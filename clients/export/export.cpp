@@ -37,7 +37,7 @@ Filter filter_for(const ExportOptions& options, const proto::RunFiles& files,
   return filter;
 }
 
-/// These formats have no times, but only a rate.
+/// The PedPy and JuPedSim formats store only a frame rate, not the time of each frame.
 void warn_of_uneven_frames(double frames_a_second) {
   const double ticks = frames_a_second > 0 ? ticks_per_second / frames_a_second : 0;
   if (std::abs(ticks - std::round(ticks)) > 1e-3)
@@ -53,14 +53,14 @@ void write_events(const proto::RunFiles& files, const Filter& filter, const Sink
   });
 }
 
-/// An earlier file stays until the new one is whole.
+/// Writes to a temporary file first, so that an existing file survives until `finish`.
 class Output {
  public:
   explicit Output(Path path) : path_(std::move(path)) {
     if (path_.empty()) return;
     std::error_code is_missing;
     const auto status = std::filesystem::symlink_status(path_, is_missing);
-    // Links, pipes and devices are written to as they are.
+    // Links, pipes and devices are written to directly.
     if (!exists(status) || is_regular_file(status))
       draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
   }

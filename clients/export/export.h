@@ -10,7 +10,7 @@ namespace throng::clients {
 inline constexpr std::array<std::string_view, 6> export_formats{"csv",      "events", "pedpy",
                                                                 "jupedsim", "fcd",    "geojson"};
 
-/// As they were typed. Each but the first two may be empty.
+/// The options as typed. All except `directory` and `format` may be empty.
 struct ExportOptions {
   std::string directory, format, output, from, until, region;
 };
@@ -19,7 +19,7 @@ struct ExportOptions {
 /// with the length of the run.
 void export_run(const ExportOptions& options);
 
-/// A CSV field that a spreadsheet shows as that very text, and never takes for a formula.
+/// Quotes text as a CSV field that a spreadsheet shows literally, and never runs as a formula.
 std::string csv_field(std::string_view text);
 
 }  // namespace throng::clients

@@ -1,4 +1,4 @@
-// The formats of tracks. docs/exports.md describes each.
+// The writers of the track formats. docs/exports.md describes each format.
 #pragma once
 
 #include <fmt/format.h>

@@ -4,7 +4,7 @@
 namespace throng::clients {
 namespace {
 
-/// Gathers each track into a line, and writes that once it ends or memory is to be freed.
+/// Collects each track into a LineString, and writes it when the track ends or the buffer is full.
 class Lines {
  public:
   explicit Lines(const Sink& write) : write_(write) {}
@@ -44,11 +44,11 @@ class Lines {
     std::string_view kind;
     std::string group;
     std::vector<Fix> points;
-    /// Its first point has been written, as the end of the piece before.
+    /// The first point has already been written, as the end of the previous feature.
     bool is_continued = false;
   };
 
-  /// Writes what it has, and keeps the last point for the next piece.
+  /// Writes the buffered points, and keeps the last one as the start of the next feature.
   void cut(std::uint32_t id, Track& track) {
     const bool is_a_point = track.points.size() == 1;
     if (std::exchange(track.is_continued, true) && is_a_point) return;

@@ -34,7 +34,7 @@ class Database {
     check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr));
   }
 
-  /// One statement, with a value for each `?`.
+  /// Runs one statement, with a value for each `?`.
   void run(const char* sql, const auto&... values) {
     auto& statement = statements_.try_emplace(sql, nullptr, sqlite3_finalize).first->second;
     if (!statement) {

@@ -29,7 +29,7 @@ void write_csv(Tracks& tracks, const Sink& write) {
   }
 }
 
-// PedPy looks for units anywhere in the header, so that has no other words.
+// PedPy looks for units anywhere in the header, so the header must have no other words.
 void write_pedpy(Tracks& tracks, const Sink& write) {
   write(fmt::format("# framerate: {:.10g}\n# id frame x/m y/m z/m\n", tracks.frames_a_second));
   while (tracks.next()) {
@@ -48,7 +48,7 @@ void write_fcd(Tracks& tracks, const Sink& write) {
     for (const bool are_people : {false, true}) {
       for (const Sample& any : tracks.samples()) {
         if (any.is_a_person() != are_people) continue;
-        // SUMO has a vehicle where its front is, and counts angles clockwise from north.
+        // SUMO locates a vehicle by its front, and measures angles clockwise from north.
         const double ahead = any.length / 2;
         const double angle = std::fmod(810 - any.heading, 360);
         write(

@@ -18,17 +18,17 @@ struct Filter {
   bool takes(Tick tick) const { return tick >= from && tick <= until; }
 };
 
-/// A person or a vehicle in one frame. Its texts last until the next frame is read.
+/// A person or a vehicle in one frame. The string views are valid until the next frame is read.
 struct Sample {
   std::uint32_t id = 0;
-  /// As `csv` has them.
+  /// These have the same values as the columns of the CSV export.
   std::string_view kind, state, group;
-  /// In the user's own coordinates.
+  /// The position in the user's coordinates.
   double x = 0, y = 0, z = 0;
   /// Degrees anticlockwise from east.
   double heading = 0;
   double speed = 0;
-  /// Zero for a person.
+  /// The vehicle's length in metres; 0 for a person.
   double length = 0;
 
   bool is_a_person() const { return kind == "person"; }
@@ -40,15 +40,15 @@ struct Sample {
 /// Reads a recording a frame at a time.
 class Tracks {
  public:
-  /// Throws InputError if there is none.
+  /// Throws InputError if the run has no recording.
   Tracks(const proto::RunFiles& its_files, const proto::RunSpec& run, const Filter& its_filter);
 
-  /// Goes to the next frame that the filter takes. Returns false after the last.
+  /// Advances to the next frame that passes the filter. Returns false after the last frame.
   bool next();
   Tick tick() const { return frame_.tick(); }
-  /// Counted from the run's first.
+  /// Frames are numbered from the first frame of the run, whatever the filter.
   std::uint64_t frame_number() const { return frames_read_ - 1; }
-  /// People in order of id, and then vehicles.
+  /// Returns people in order of id, and then vehicles.
   const std::vector<Sample>& samples() const { return samples_; }
 
   bool is_on_earth() const { return origin_.on_earth(); }

@@ -3,7 +3,7 @@
 namespace throng::clients {
 namespace {
 
-/// From one of its corners that is near, though not always the nearest.
+/// Connects two pieces. Only some corners are tried, so the strip may not be the shortest.
 Region strip_between(const Shape& piece, const Shape& other) {
   constexpr std::size_t corners_tried = 16;
   constexpr float half_width = 0.01F;
@@ -26,7 +26,7 @@ WalkedGround::WalkedGround(const city::City& city, const std::optional<UserRegio
     return Vec2{static_cast<float>(std::clamp(x - origin_.x, -farthest, farthest)),
                 static_cast<float>(std::clamp(y - origin_.y, -farthest, farthest))};
   };
-  // Somebody on the region's very edge is still within the polygon.
+  // The margin keeps a person on the very edge of the region inside the polygon.
   const Box box =
       region
           ? Box{local(region->west, region->south), local(region->east, region->north)}.grown(0.01F)
@@ -36,7 +36,7 @@ WalkedGround::WalkedGround(const city::City& city, const std::optional<UserRegio
     const Shape& floor = city.tiles[id].floor;
     if (floor.bounds().overlaps(box)) floors.push_back(Region::within(floor, box));
   }
-  // The seams between tiles leave points on straight edges.
+  // The seams between tiles leave redundant points on straight edges.
   constexpr float a_hair = 0.0005F;
   Shape all = Region::united(std::move(floors)).simplified(a_hair).shape();
   for (Ring& ring : all.rings) {

@@ -6,23 +6,23 @@
 
 namespace throng::clients {
 
-/// The walkable ground that tracks lie on, as one polygon.
+/// Builds one polygon of the walkable ground that the tracks lie on.
 class WalkedGround {
  public:
-  /// All levels are laid over each other. Throws InputError if the region has no ground.
+  /// All levels are merged. Throws InputError if the region has no walkable ground.
   WalkedGround(const city::City& city, const std::optional<UserRegion>& region);
 
-  /// Somebody was there, in the user's own coordinates.
+  /// Records a visited position, in the user's coordinates.
   void note(double x, double y);
-  /// The pieces that anybody was on, or else the largest. Strips that are too thin to matter join
-  /// them.
+  /// Returns the visited pieces of ground, joined by strips of negligible width. If no piece was
+  /// visited, returns the largest.
   Region polygon() const;
 
  private:
   const city::Origin& origin_;
-  /// The largest comes first.
+  /// The connected pieces of ground. The largest comes first.
   std::vector<Shape> pieces_;
-  /// A spot in each square metre in which anybody was, by column and row.
+  /// One position for each visited square metre, by column and row.
   std::map<std::pair<int, int>, Vec2> spots_;
 };
 

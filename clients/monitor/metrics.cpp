@@ -15,7 +15,7 @@ namespace {
 using Families = std::vector<prometheus::MetricFamily>;
 using Labels = std::vector<prometheus::ClientMetric::Label>;
 
-/// A name that ends in `_total` is a counter's.
+/// A metric whose name ends in `_total` is a counter.
 void add_metric(Families& families, const std::string& name, const char* help, const Json& value,
                 Labels labels = {}) {
   if (value.is_null()) return;
@@ -86,7 +86,7 @@ Families metrics_of_gauges(const Json& report) {
 
 }  // namespace
 
-/// The server's thread reads it.
+/// The server's thread reads these metrics, so a mutex guards them.
 class Metrics::Latest final : public prometheus::Collectable {
  public:
   void set(const std::string& topic, Families families) {

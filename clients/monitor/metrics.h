@@ -13,13 +13,13 @@ namespace throng::clients {
 /// Serves the latest reports to Prometheus.
 class Metrics {
  public:
-  /// At `PORT` of this machine alone, or at `HOST:PORT`. Throws InputError.
+  /// Listens at `HOST:PORT`, or at `PORT` on the loopback interface. Throws InputError.
   explicit Metrics(const std::string& address);
   Metrics(const Metrics&) = delete;
   Metrics& operator=(const Metrics&) = delete;
   ~Metrics();
 
-  /// It ignores all but stats and gauges.
+  /// Ignores all reports except stats and gauges.
   void take(const Json& report);
 
  private:

@@ -30,7 +30,7 @@ std::set<std::string> topics_in(const MonitorOptions& options) {
   return topics;
 }
 
-/// From `[NAME=]POINTS[@LEVEL]`.
+/// Parses `[NAME=]POINTS[@LEVEL]`.
 proto::Gauge gauge_in(std::string_view text, std::string_view option, std::size_t number) {
   const std::size_t equals = text.rfind('=');
   const std::vector<std::string_view> parts = split(text.substr(equals + 1), '@');
@@ -112,7 +112,7 @@ class Monitor {
       if (metrics_) metrics_->take(stats);
       if (topics_.contains("stats")) show(stats);
     }
-    // The usual table has the scenario's gauges in it.
+    // The default table also shows the scenario's gauges.
     const bool is_in_the_table =
         options_.topics.empty() && topics_.contains("stats") && !options_.json;
     if (topics_.contains("gauges") || metrics_ || is_in_the_table) {

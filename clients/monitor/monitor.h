@@ -6,13 +6,13 @@
 
 namespace throng::clients {
 
-/// As they were typed.
+/// The command-line options as typed.
 struct MonitorOptions {
   std::string connect;
   std::string key;
   std::vector<std::string> topics;
   bool json = false;
-  /// 0 for no end.
+  /// The number of reports to print; 0 for no limit.
   std::uint64_t count = 0;
   /// How many earlier events to begin with.
   std::uint64_t back = 0;

@@ -35,7 +35,7 @@ double seconds_in(const std::string& service, const std::string& phase,
   return cost == health->costs().end() ? 0 : cost->seconds();
 }
 
-/// `seconds` is zero if there is no look before this one.
+/// `seconds` is zero for the first sample.
 Json report_on(const Health& health, const proto::Traffic& now, const proto::Traffic& before,
                double seconds) {
   const Load load = load_on(health.service(), now);
@@ -56,7 +56,7 @@ Json report_on(const Health& health, const proto::Traffic& now, const proto::Tra
             {"bytes_per_s", rate_of(&Load::bytes)},
             {"ms_per_tick", Json::object()},
             {"seconds", Json::object()}};
-  // While the clock stands, it is the mean over the whole run.
+  // If no tick has run since the last sample, the costs are means over the whole run.
   const bool has_run = now.ticks_run() > before.ticks_run();
   const auto ticks = static_cast<double>(now.ticks_run() - (has_run ? before.ticks_run() : 0));
   for (const proto::Cost& cost : health.costs()) {
@@ -68,7 +68,7 @@ Json report_on(const Health& health, const proto::Traffic& now, const proto::Tra
   return json;
 }
 
-/// `before` is all zeros for one that has not been read.
+/// `before` is all zeros for a gauge's first reading.
 Json report_on(const Reading& now, const Reading& before, double seconds) {
   const auto forward = static_cast<double>(now.forward() - before.forward());
   const auto backward = static_cast<double>(now.backward() - before.backward());

@@ -6,8 +6,8 @@
 
 namespace throng::clients {
 
-/// Asks a cluster how things stand. Each report is of one tick, and its rates are for the time
-/// since the one before.
+/// Polls a cluster for its current state. Each report describes one tick, and its rates cover the
+/// time since the previous report.
 class Sampler {
  public:
   struct Wishes {
@@ -21,7 +21,7 @@ class Sampler {
       : loop_(loop), connection_(connection), address_(address), wishes_(wishes) {}
 
   Json stats();
-  /// One report of them all, after a gap for each that has had to begin again.
+  /// Returns a gap report for each gauge that has restarted, and then one report of all gauges.
   std::vector<Json> gauges();
   Json positions();
 

@@ -80,7 +80,7 @@ std::string gauge_table(const Json& report) {
   return text;
 }
 
-/// The last column's heading is also its key.
+/// The last column's heading, in lower case, is also its JSON key.
 std::string table_of(const Json& movers, const char* heading, const char* last_heading) {
   constexpr std::size_t most_rows = 20;
   constexpr std::string_view row = "{:>8} {:>10} {:>10} {:>6} {:>6}  {}\n";

@@ -4,14 +4,14 @@
 
 namespace throng::clients {
 
-/// Shows a monitor's reports to people: events and messages at once, and the rest as tables.
+/// Prints a monitor's reports as text: events and messages at once, and the rest as tables.
 class Screen {
  public:
-  /// On a terminal, the tables then take the place of those before them.
+  /// With `has_only_tables`, new tables replace the previous ones on a terminal.
   explicit Screen(bool has_only_tables);
 
   void take(const Json& report);
-  /// Prints the tables that it has taken.
+  /// Prints the tables that were added since the last call.
   void draw();
 
  private:

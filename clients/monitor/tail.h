@@ -6,18 +6,18 @@
 
 namespace throng::clients {
 
-/// Follows the controller's bulletin, and tells of whatever it has missed there.
+/// Reads the controller's buffer of events and messages, and reports any gaps.
 class Tail {
  public:
   Tail(proto::Connection& connection, bool wants_events, bool wants_messages);
 
-  /// From now on, but for that many earlier events.
+  /// Starts reading at the current position, or `back` events earlier.
   void begin(std::uint64_t back);
-  /// A report for each event, message and gap since the last call.
+  /// Returns a report for each event, message and gap since the last call.
   std::vector<Json> read();
   bool has_more() const { return has_more_; }
   bool has_ended() const { return has_ended_; }
-  /// So that a run which has ended does not wait for it.
+  /// Tells the controller that a run which has ended need not wait for this reader.
   void leave();
 
  private:

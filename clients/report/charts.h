@@ -8,16 +8,16 @@
 
 namespace throng::report {
 
-/// They stay apart for those who confuse red and green.
+/// These colours stay distinct for readers with red-green colour blindness.
 inline constexpr std::array series_colours{"#0072b2", "#d55e00", "#009e73",
                                            "#cc79a7", "#e69f00", "#56b4e9"};
 
 struct Series {
-  /// Empty to leave it out of the legend.
+  /// A series with an empty name is left out of the legend.
   std::string name;
-  /// Seconds, and a value that is not negative.
+  /// Each point is a time in seconds and a non-negative value.
   std::vector<std::pair<double, double>> points;
-  /// A position in `series_colours`.
+  /// An index into `series_colours`.
   std::size_t colour = 0;
   bool is_faint = false;
 };
@@ -25,21 +25,21 @@ struct Series {
 struct Chart {
   std::string title;
   std::vector<Series> series;
-  /// If the seconds count from this time of day, a long chart shows the clock.
+  /// The time of day at second 0. If it is set, a long chart is labelled with clock times.
   std::optional<Tick> start;
-  /// Each value holds until the next, and the area below is filled.
+  /// Each value holds until the next point, and the area below is filled.
   bool has_bars = false;
 };
 
-/// Nothing if it has no points.
+/// Returns empty HTML if the chart has no points.
 Markup draw(const Chart& chart);
 
-/// Names, each with its colour.
+/// Each entry is a name and its colour.
 Markup legend(const std::vector<std::pair<std::string, std::string>>& entries);
 
-/// The least round length of time that divides a span into no more than that many parts.
+/// Returns the smallest round time step that divides `span` seconds into at most `max_parts`.
 double round_seconds(double span, double most_parts);
-/// The same with 1, 2 or 5 times a power of ten.
+/// Does the same with steps of 1, 2 or 5 times a power of ten.
 double round_number(double span, double most_parts);
 
 }  // namespace throng::report

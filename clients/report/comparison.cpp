@@ -82,7 +82,7 @@ class Comparison {
     return title_of(directory);
   }
 
-  /// The runs that lack a figure, such as those that never cleared, are often the worst.
+  /// Returns nullopt if any run lacks the metric, because such runs are often the worst.
   std::optional<Difference> difference_in(const Pair& pair) const {
     if (pair[0].values.size() < runs_[0].size() || pair[1].values.size() < runs_[1].size())
       return std::nullopt;

@@ -128,7 +128,7 @@ std::vector<Figure> figures_of(const std::vector<Findings>& runs) {
 Difference::Difference(const Figure& before, const Figure& after)
     : amount(after.mean() - before.mean()) {
   if (!before.spread() || !after.spread()) return;
-  // A few counts can differ by the very same amount by chance.
+  // With few runs, integer counts can all differ by the same amount by chance.
   constexpr std::size_t fewest_to_show_no_spread = 5;
   const auto keep = [&](double found) {
     if (found > 0 || amount == 0 ||
@@ -139,7 +139,7 @@ Difference::Difference(const Figure& before, const Figure& after)
   const auto variance = [&](const Figure& any) {
     return *any.spread() * *any.spread() / count(any);
   };
-  // Runs with one seed share much of their chance, so they are compared in pairs where they can be.
+  // Runs with the same seed are correlated, so a paired test is used if the seeds match.
   if (std::ranges::equal(before.values | std::views::keys, after.values | std::views::keys)) {
     Figure changes = after;
     for (auto& [seed, value] : changes.values) {

@@ -1,40 +1,40 @@
-// The numbers by which runs are summed up and compared.
+// The metrics by which runs are summarised and compared.
 #pragma once
 
 #include "clients/report/findings.h"
 
 namespace throng::report {
 
-/// People a square metre.
+/// Returns people per square metre, for a count in a 2 by 2 m patch.
 double density_of(std::uint32_t people_in_a_patch);
 inline double minutes_of(std::uint64_t ticks) {
   return static_cast<double>(ticks) / (60 * ticks_per_second);
 }
 
-/// One number, in each of some runs.
+/// One metric, with its value in each of several runs.
 struct Figure {
-  /// For programs.
+  /// The identifier in JSON output.
   std::string key;
-  /// With its unit.
+  /// The human-readable name, with the unit.
   std::string label;
-  /// By seed. A run that does not have it is left out.
+  /// The values by seed. A run that lacks the metric has no entry.
   std::map<std::uint64_t, double> values;
 
   double mean() const;
-  /// The standard deviation. Nothing for fewer than two values.
+  /// Returns the sample standard deviation, or nullopt for fewer than two values.
   std::optional<double> spread() const;
 };
 
-/// Those that any of the runs has.
+/// Returns every metric that at least one of the runs has.
 std::vector<Figure> figures_of(const std::vector<Findings>& runs);
 
-/// How the mean of one figure differs from that of another.
+/// The difference between the means of two metrics.
 struct Difference {
-  /// Both must have values.
+  /// Both metrics must have values.
   Difference(const Figure& before, const Figure& after);
 
   double amount = 0;
-  /// Half the width of its 95 % confidence interval. Nothing if there are too few values to tell.
+  /// The half-width of the 95 % confidence interval; unset if there are too few values.
   std::optional<double> margin;
 
   bool is_beyond_chance() const { return margin && std::abs(amount) > *margin; }

@@ -35,7 +35,7 @@ class EventCounter {
     std::uint64_t riders = 0;
   };
 
-  /// Its `what` ends in the coordinates.
+  /// The event's `what` ends in the coordinates.
   void count_standstill(const proto::Event& event) {
     const std::vector<std::string_view> words = split(event.what(), ',');
     if (words.size() < 2) return;
@@ -48,7 +48,7 @@ class EventCounter {
     ++spot.reasons[event.why()];
   }
 
-  /// A lift has such events too, but calls nowhere.
+  /// Lifts emit these events too, but are skipped because they never call at a stop.
   void count_ride(const proto::Event& event) {
     const auto bus = buses_.find(event.what());
     if (bus == buses_.end()) return;
@@ -162,7 +162,7 @@ GaugeHistory::GaugeHistory(const Findings& findings, int gauge)
   const auto stride = static_cast<std::size_t>(
       std::ceil(std::max(10.0, round_seconds(findings.seconds(), 100)) / interval));
   period = std::min(static_cast<double>(stride) * interval, findings.seconds());
-  // What is left at the end goes with the period before, since a short one would peak by chance.
+  // The remainder is merged into the last period, because a short period could peak by chance.
   for (std::size_t first = 0, end = 0; end + 1 < rows.size(); first = end) {
     end = first + 2 * stride < rows.size() ? first + stride : rows.size() - 1;
     values.emplace_back(seconds_of(rows[first]->tick()), value_between(*rows[first], *rows[end]));

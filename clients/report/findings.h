@@ -8,7 +8,7 @@
 
 namespace throng::report {
 
-/// What a run's events add up to.
+/// Totals over a run's events.
 struct Happenings {
   struct Standstill {
     std::uint64_t count = 0;
@@ -23,32 +23,32 @@ struct Happenings {
     std::uint64_t boarded = 0, alighted = 0;
   };
 
-  /// By x and y in the user's coordinates, to the metre.
+  /// The keys are x and y in the user's coordinates, rounded to the metre.
   std::map<std::pair<double, double>, Standstill> standstills;
   std::map<std::string, std::uint64_t> uses;
   std::map<std::string, BusLine> lines;
   std::map<std::string, BusStop> stops;
   /// Why trips failed, and how often.
   std::map<std::string, std::uint64_t> failures;
-  /// The first alarm, or else the first of the crowds' events.
+  /// The first alarm or, if there was none, the first crowd event.
   std::optional<std::pair<Tick, std::string>> first_event;
 };
 
-/// All that a run which has ended has to tell, but for its city.
+/// Everything that a report needs from a finished run, except the city.
 struct Findings {
-  /// Throws InputError if it is no such run.
+  /// Throws InputError if the directory holds no finished run.
   explicit Findings(const Path& directory);
 
   double seconds() const { return seconds_of(measures.last().tick()); }
-  /// `08:01:30`, with the day if the run has several.
+  /// Returns a time such as `08:01:30`, with the day if the run lasts several days.
   std::string clock_at(Tick tick) const;
-  /// From the first to the last.
+  /// Returns the rows in order of time, including the final one.
   std::vector<const proto::Measures::Row*> rows() const;
-  /// When each of those left who did, in order.
+  /// Returns the tick at which each person left the world, in ascending order.
   std::vector<Tick> departures() const;
-  /// With those who were still to enter.
+  /// The total includes people who had not yet entered.
   std::uint64_t everybody() const { return summary.people + measures.expected(); }
-  /// When that share of all people had left, in seconds from the start. Nothing if they never had.
+  /// Returns the seconds until this share of all people had left, or nullopt if it never did.
   std::optional<double> cleared(double share) const;
 
   proto::RunFiles files;
@@ -58,26 +58,26 @@ struct Findings {
   Happenings happenings;
 };
 
-/// One run, or those of a folder that `--seeds` has filled, in order of seed.
+/// Loads one run, or all runs in a folder that `--seeds` has filled, in order of seed.
 std::vector<Findings> runs_in(const Path& directory);
 
-// Each of these is nothing for an empty tally.
+// These two functions return nullopt for an empty tally.
 std::optional<double> mean_of(const proto::Measures::Tally& tally);
-/// The least that this share does not exceed.
+/// Returns the smallest value that `share` of the samples do not exceed.
 std::optional<double> quantile_of(const proto::Measures::Tally& tally, double share);
 
-/// What one of the scenario's gauges has read over time.
+/// The readings of one of the scenario's gauges over time.
 struct GaugeHistory {
   GaugeHistory(const Findings& findings, int gauge);
 
-  /// Fruin's for walkways, from A to F.
+  /// Returns Fruin's level of service for walkways, from A to F.
   char level_of_service(double value) const;
 
   std::string name;
   proto::GaugeReadings::Reading last;
   /// The length of a period, in seconds.
   double period = 0;
-  /// Each period's start and value: people a metre and minute over a line, or a square metre.
+  /// Each period's start and value: people/m/min for a line, or people/m² for an area.
   std::vector<std::pair<double, double>> values;
   double mean = 0, peak = 0;
 };

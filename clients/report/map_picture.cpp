@@ -6,14 +6,14 @@ namespace throng::report {
 namespace {
 
 constexpr float map_width = 1000;
-/// Outlines are written in whole numbers of this many to a pixel.
+/// Outlines are written as integers, in units of 1/subpixels of a pixel.
 constexpr float fineness = 3;
 
 constexpr std::array warm{"#fde9a9", "#fdc463", "#f88d3d", "#e04a27", "#a8132c", "#5c0a35"};
 constexpr std::array cool{"#cfe6f2", "#9bcbe3", "#5da5d1", "#2c78b8", "#14509a", "#0b2c66"};
 
-/// The lower ends of the classes but the first, each about twice the one before. A few extreme
-/// cells do not set them.
+/// Returns the lower limit of each colour class except the first, each about twice the previous
+/// limit. The top 0.5 % of cells are ignored as outliers.
 std::vector<double> class_limits(const MapPicture::Values& values) {
   std::vector<double> sizes;
   for (const auto& [cell, value] : values) {
@@ -42,7 +42,7 @@ MapPicture::MapPicture(const city::City& city, const proto::Measures::Grid& grid
   if (view_.empty()) view_ = Box::around(corner_, side);
   view_ = view_.grown(std::max(0.04F * std::max(view_.size().x, view_.size().y),
                                city.origin.on_earth ? 20.0F : 1.0F));
-  // It is neither taller than wide nor a thin strip.
+  // The view is padded so that it is neither taller than wide nor a thin strip.
   const Vec2 half =
       Vec2{std::max(view_.size().x, view_.size().y), std::max(view_.size().y, view_.size().x / 4)} /
       2;
@@ -115,7 +115,7 @@ Markup MapPicture::layer(std::string_view title, const Values& values,
   if (limits.empty()) return {};
   const bool is_a_difference =
       std::ranges::any_of(values, [](const auto& any) { return any.second < 0; });
-  // By class, counted from 1 and with the value's sign.
+  // The keys are colour classes, counted from 1 and with the sign of the value.
   std::map<int, std::string> strokes;
   for (const auto& [cell, value] : values) {
     const auto rank =

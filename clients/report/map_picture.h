@@ -6,10 +6,10 @@
 
 namespace throng::report {
 
-/// The city's plan as SVG, with values on a grid laid over it.
+/// Draws the city map as SVG, overlaid with values on a grid.
 class MapPicture {
  public:
-  /// By a cell's index.
+  /// The keys are cell indices.
   using Values = std::map<std::uint32_t, double>;
 
   struct Mark {
@@ -17,17 +17,17 @@ class MapPicture {
     std::string label;
   };
 
-  /// It shows the part in which the grid has cells.
+  /// The map shows the part of the city in which the grid has cells.
   MapPicture(const city::City& city, const proto::Measures::Grid& grid);
 
-  /// Once in a page, before any `layer`.
+  /// Include the base map once per page, before any `layer`.
   Markup plan() const;
-  /// Values of both signs get two hues. Nothing if all are zero.
+  /// Positive and negative values get different hues. Returns empty HTML if all values are zero.
   Markup layer(std::string_view title, const Values& values,
                const std::vector<Mark>& marks = {}) const;
 
  private:
-  /// From the city's origin.
+  /// The result is relative to the city's origin.
   Vec2 middle_of(std::uint32_t cell) const;
   Vec2 pixel_of(Vec2 point) const {
     return Vec2{point.x - view_.low.x, view_.high.y - point.y} * scale_;
@@ -39,7 +39,7 @@ class MapPicture {
   const proto::Measures::Grid& grid_;
   Vec2 corner_;
   Box view_;
-  /// Pixels a metre.
+  /// Pixels per metre.
   float scale_ = 1;
 };
 

@@ -1,4 +1,4 @@
-// HTML in which text cannot become markup by mistake.
+// An HTML builder that escapes all text, so that text cannot become markup by mistake.
 #pragma once
 
 #include <fmt/format.h>
@@ -11,12 +11,12 @@ namespace throng::report {
 class Markup {
  public:
   Markup() = default;
-  /// Any text converts, and is shown as it is.
+  /// Text converts implicitly, and is escaped.
   Markup(std::string_view text);
   Markup(const std::string& text) : Markup(std::string_view(text)) {}
   Markup(const char* text) : Markup(std::string_view(text)) {}
 
-  /// `form` is markup, and so must be a literal. Numbers go in as fmt has them, and texts as above.
+  /// `form` is raw HTML, so it must be a literal. fmt formats numbers, and text parts are escaped.
   template <std::size_t Size, class... Parts>
   static Markup of(const char (&form)[Size], const Parts&... parts) {  // NOLINT(*-avoid-c-arrays)
     Markup made;
@@ -47,24 +47,24 @@ class Markup {
 
 using TableRow = std::vector<Markup>;
 
-/// The first `words` columns are set to the left, and the rest as figures. Nothing without rows.
+/// The first `text_columns` are left-aligned, and the rest are numeric. No rows give empty HTML.
 Markup table(const TableRow& heads, const std::vector<TableRow>& rows, std::size_t words = 1);
 Markup note(const Markup& words);
-/// Things that stand side by side where there is room.
+/// Lays out the items side by side if there is room.
 Markup side_by_side(const Markup& things);
-/// Nothing if it has no contents.
+/// Returns empty HTML if `contents` is empty.
 Markup section(std::string_view id, std::string_view title, const Markup& contents);
-/// A whole document, which loads nothing and runs nothing.
+/// Returns a complete document, with no external resources and no scripts.
 std::string page(std::string_view title, const Markup& subtitle, const Markup& body);
 
-// Figures as people read them.
+// Formatting of numbers for readers.
 
-/// With commas between thousands, and three digits that matter where it has decimals.
+/// Puts commas between thousands, and shows three significant digits for numbers below 100.
 std::string spelt(double number);
 std::string spelt(std::integral auto count) {
   return spelt(static_cast<double>(count));
 }
-/// `42 s`, `3 min 05 s` or `2 h 10 min`.
+/// Returns text such as `42 s`, `3 min 05 s` or `2 h 10 min`.
 std::string spelt_duration(double seconds);
 
 }  // namespace throng::report

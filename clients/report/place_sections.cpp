@@ -8,19 +8,19 @@ namespace {
 using Cell = proto::Measures::Grid::Cell;
 using Marks = std::vector<MapPicture::Mark>;
 
-/// People a square metre, over the whole run.
+/// Returns people per square metre, averaged over the whole run.
 double mean_density(const Cell& cell, const Findings& run) {
   const double side = run.measures.grid().side();
   return static_cast<double>(cell.presence()) / run.measures.last().tick() / (side * side);
 }
 
-/// People an hour who pass: the distance walked in it, over its side.
+/// Returns people per hour: the hourly distance walked in the cell, divided by its side.
 double mean_flow(const Cell& cell, const Findings& run) {
   return static_cast<double>(cell.travel()) / 1000 / run.measures.grid().side() /
          (run.seconds() / 3600);
 }
 
-/// Calls `visit` with each of a run's cells, and its index in a grid whose cells coincide.
+/// Calls `visit` with each of a run's cells and that cell's index in the aligned grid `onto`.
 void for_each_cell(const Findings& run, const proto::Measures::Grid& onto, auto&& visit) {
   const proto::Measures::Grid& own = run.measures.grid();
   for (const Cell& cell : own.cells()) {
@@ -111,10 +111,10 @@ Markup worst_standstills(const Findings& run, const city::Atlas& atlas, Marks& m
              "of flow.");
 }
 
-/// The means of A and of B in a cell.
+/// The means of sides A and B in one cell.
 struct Contrast {
   std::array<double, 2> flows{}, densities{};
-  /// Where somebody has been.
+  /// A position in the cell that a person has visited.
   Position spot;
 
   double gain() const { return flows[1] - flows[0]; }

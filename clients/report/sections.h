@@ -1,4 +1,4 @@
-// The parts of the pages. Each is empty if there is nothing to show.
+// The sections of the report pages. A section is empty if it has nothing to show.
 #pragma once
 
 #include "city/model/atlas.h"
@@ -10,10 +10,9 @@ namespace throng::report {
 
 using Runs = std::vector<Findings>;
 
-/// The most that a table lists.
 inline constexpr std::size_t longest_table = 10;
 
-/// The first entries of a map, from the highest score down.
+/// Returns up to `max_table_rows` entries of a map, in descending order of score.
 auto highest_of(const auto& map, auto&& score) {
   std::vector<const typename std::decay_t<decltype(map)>::value_type*> entries;
   entries.reserve(map.size());
@@ -26,28 +25,28 @@ auto highest_of(const auto& map, auto&& score) {
   return entries;
 }
 
-// These are in place_sections.cpp.
+// These are in map_sections.cpp.
 
-/// The maps, and the worst crowding and standstills.
+/// Returns the density and flow maps, and tables of the worst crowding and standstills.
 Markup where_people_were(const Findings& run, const city::Atlas& atlas);
-/// The maps of how the second's means differ from the first's.
+/// Returns maps of the means in `after` minus the means in `before`.
 Markup where_they_differ(const Runs& before, const Runs& after, const city::Atlas& atlas);
 
 // These are in time_sections.cpp.
 
 Series outdoors_in(const Findings& run);
 Series remaining_in(const Findings& run);
-/// The share of the trips within each length of time.
+/// Returns the percentage of trips in each bin of duration.
 Series spread_of(const std::vector<const proto::Measures::Tally*>& tallies, double longest);
 Markup over_the_day(const Findings& run);
 Markup trips_and_waits(const Findings& run);
 Markup lines_and_areas(const Findings& run);
 Markup clearance(const Findings& run);
 
-// These are in use_sections.cpp.
+// These are in usage_sections.cpp.
 
 Markup objects_and_buses(const Findings& run);
-/// How to get the same again.
+/// Returns the information that is needed to reproduce the run.
 Markup provenance(const Findings& run);
 
 }  // namespace throng::report

@@ -4,11 +4,11 @@
 
 namespace throng::report {
 
-/// The street or place that a spot lies in, or else one that it is near. Failing that it gives the
-/// coordinates, so roughly that neighbours share them.
+/// Names the street or place that contains the spot, or else a nearby one. Failing that, returns
+/// the coordinates, rounded so that neighbouring spots share a name.
 std::string street_at(const city::Atlas& atlas, Position spot);
 
-/// As the user has them.
+/// Formats a point in the user's coordinates.
 std::string coordinates_of(const city::Atlas& atlas, Vec2 point);
 
 }  // namespace throng::report

@@ -1,26 +1,26 @@
-// What the pages share that are about several runs.
+// Code that is shared by the pages about several runs.
 #pragma once
 
 #include "clients/report/sections.h"
 
 namespace throng::report {
 
-/// A table whose first row is its head.
+/// A table whose first row is its header.
 using Cells = std::vector<std::vector<std::string>>;
 
 Markup as_markup(const Cells& cells);
-/// For a terminal.
+/// Formats the table for a terminal.
 std::string as_text(const Cells& cells);
 
 std::string title_of(const Path& directory);
-/// When they ran, and with which seeds.
+/// Describes the runs' duration, start time and seeds.
 std::string describe(const Runs& runs);
-/// Says so if only some of the runs have it.
+/// Returns a suffix such as ` (in 3 of 5)` if only some of the runs have the metric.
 std::string shortfall_of(const Figure& figure, const Runs& runs);
 bool cover_the_time_of(const Findings& one, const Runs& runs);
 inline constexpr const char* unlike_times =
     "The runs cover different times, so their counts are not alike.";
-/// What a map's licence asks for.
+/// Returns the attribution that the map's licence requires.
 Markup credit_for(const city::City& city);
 
 /// Each set of runs has a name and a colour.

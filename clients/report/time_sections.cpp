@@ -22,7 +22,7 @@ Markup grade(const GaugeHistory& gauge, double value) {
   return Markup::of(R"({0} <span class="grade {1}">{1}</span>)", spelt(value), level);
 }
 
-/// How many had left there by each time.
+/// Returns the cumulative number of people who have left through the exit.
 Series departures_at(const proto::Measures::Exit& exit, double end, std::size_t colour) {
   constexpr int most_points = 400;
   Series series{exit.name(), {{0, 0}, {seconds_of(exit.ticks(0)), 0}}, colour};

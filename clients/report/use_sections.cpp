@@ -12,7 +12,7 @@ Markup code(const std::string& text) {
   return Markup::of("<code>{}</code>", text);
 }
 
-/// The files that the run has its own copies of.
+/// Lists the user's rule, mind and object files that are stored in the run.
 Markup inputs_of(const proto::RunSpec& run) {
   Markup all;
   const auto add = [&](const std::string& path, const std::string& bytes) {

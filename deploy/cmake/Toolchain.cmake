@@ -31,7 +31,7 @@ set(THRONG_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 warns falsely about std::string assignment (GCC bug 105329).
   list(APPEND THRONG_WARNINGS -Wno-restrict)
-  # It takes each file of a batch for a header.
+  # GCC treats each file of a batch as a header.
   list(APPEND THRONG_WARNINGS -Wno-subobject-linkage)
 endif()
 if(THRONG_WERROR)

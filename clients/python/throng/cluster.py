@@ -13,25 +13,25 @@ from .schemas import Message
 
 @dataclass(frozen=True)
 class Whereabouts:
-    """Of a person, or of the first member of a group."""
+    """The position and activity of a person, or of the first member of a group."""
     tick: int
     person: int
     x: float
     y: float
     doing: str
-    # The name and kind of each place that holds them, innermost first.
+    # The name and kind of each place that contains the person, innermost first.
     places: list[tuple[str, str]]
 
 
 class Cluster:
-    """Each call returns once it is answered, and raises Refused for what cannot be done."""
+    """Each call blocks until it is answered, and raises Refused for an invalid request."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         connection.ask("AwaitStart")
 
     def say(self, sentence: str) -> str:
-        """Anything that the console takes. Returns the answer's text."""
+        """Sends any sentence that the console accepts. Returns the answer's text."""
         answer = self.ask("Sentence", text=sentence)
         return self.load_rules(answer.wanted_file) if answer.wanted_file else str(answer.text)
 
@@ -62,7 +62,7 @@ class Cluster:
                            [(place.name, place.kind) for place in spot.places])
 
     def count(self, question: str) -> int:
-        """What follows `how many`, as in `people are in the park`."""
+        """`question` is the text after `how many`, as in `people are in the park`."""
         return int(self.ask("Sentence", text=f"how many {question}").count)
 
     def positions(self, region: Region | None = None) -> Positions:
@@ -71,19 +71,19 @@ class Cluster:
 
     def frames(self, region: Region | None = None, every: int = 1,
                lossless: bool = False) -> Frames:
-        """`every` is in ticks. With `lossless`, the clock waits for each frame to be taken."""
+        """`every` is in ticks. With `lossless`, the clock waits for each frame to be read."""
         return Frames(self._connection, region, every, lossless)
 
     def events(self, back: int = 0) -> Events:
-        """From now on, after that many earlier ones."""
+        """Returns the events from now on, preceded by up to `back` earlier events."""
         return Events(self._connection, back)
 
     def ask(self, name: str, /, **fields: Any) -> Message:
-        """Any request in Throng's schemas, such as `ask("ListPlaces", kind="cafe")`."""
+        """Sends any request in Throng's schemas, such as `ask("ListPlaces", kind="cafe")`."""
         return self._connection.ask(name, **fields)
 
     def request(self, type_name: str, payload: bytes = b"") -> bytes:
-        """One of another service's own types. Returns the reply's payload."""
+        """Sends a request of an external service's own type. Returns the reply's payload."""
         return bytes(self._connection.request(type_name, payload).payload)
 
     def close(self) -> None:
@@ -97,7 +97,7 @@ class Cluster:
 
 
 def connect(where: Location = None, key: Location = None) -> Cluster:
-    """To a run directory or an endpoint, or else to your newest cluster. `key` is a key's file."""
+    """Connects to a run directory, an endpoint, or your newest cluster. `key` is a key file."""
     return Cluster(Connection(find(where, key)))
 
 

@@ -17,7 +17,7 @@ _REFUSALS = (zmq.EVENT_HANDSHAKE_FAILED_AUTH | zmq.EVENT_HANDSHAKE_FAILED_PROTOC
 
 
 class Connection:
-    """Not for several threads at once. A cluster that is being restored is waited for."""
+    """A connection that waits while the cluster is being restored. It is not thread-safe."""
 
     def __init__(self, address: Address, schemas: Schemas | None = None,
                  patience: float = 5) -> None:
@@ -77,7 +77,7 @@ class Connection:
         self._socket.send(envelope.SerializeToString())
 
     def receive(self) -> Message | None:
-        """None if the connection has been made anew, so that what was sent may be lost."""
+        """Returns None after a reconnect, because sent requests may have been lost."""
         poller = zmq.Poller()
         poller.register(self._socket, zmq.POLLIN)
         poller.register(self._monitor, zmq.POLLIN)

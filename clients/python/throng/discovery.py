@@ -48,7 +48,7 @@ def _read_key(file: Path) -> Key:
 
 def _newest() -> str:
     folder = Path(os.environ.get("THRONG_RUNTIME_DIR", f"/tmp/throng-{os.getuid()}"))
-    # Anybody could have made a folder of that name.
+    # Another user could have created a folder of that name.
     is_own = folder.is_dir() and folder.lstat().st_uid == os.geteuid()
     for file in sorted(folder.glob("*.cluster") if is_own else [], reverse=True):
         try:

@@ -1,8 +1,8 @@
-"""What can go wrong."""
+"""The exceptions that this package raises."""
 
 
 class ThrongError(Exception):
-    """`code` is one of those in docs/protocol.md."""
+    """`code` is one of the error codes in docs/protocol.md."""
 
     def __init__(self, message: str, code: str = "INTERNAL") -> None:
         super().__init__(message)
@@ -10,14 +10,14 @@ class ThrongError(Exception):
 
 
 class Refused(ThrongError):
-    """The sentence or request is at fault, and nothing was changed."""
+    """The sentence or request is invalid, and nothing was changed."""
 
     def __init__(self, message: str, code: str = "REFUSED") -> None:
         super().__init__(message, code)
 
 
 class Gone(ThrongError):
-    """The cluster, or the service that was asked, is not there."""
+    """The cluster, or the service that was asked, is not running."""
 
     def __init__(self, message: str, code: str = "SERVICE_GONE") -> None:
         super().__init__(message, code)

@@ -17,12 +17,12 @@ class Event:
 
 @dataclass(frozen=True)
 class Gap:
-    """That many events were no longer kept when they were asked for."""
+    """`missed` events had left the controller's buffer before they were requested."""
     missed: int
 
 
 class Events:
-    """From the moment that it is made. Iterating waits for more, until the run ends."""
+    """The events since this object was created. Iterating waits for more until the run ends."""
 
     def __init__(self, connection: Connection, back: int) -> None:
         self._connection = connection
@@ -30,7 +30,7 @@ class Events:
         self.has_ended = False
 
     def poll(self) -> list[Event | Gap]:
-        """All that have happened since the last call."""
+        """Returns all events since the last call."""
         found: list[Event | Gap] = []
         while not self.has_ended:
             bulletin = self._connection.ask("GetBulletin", events_from=self._next)

@@ -1,4 +1,4 @@
-"""Where everybody is, as NumPy arrays."""
+"""People's positions as NumPy arrays."""
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,7 +30,7 @@ class Positions:
 
 
 class Frames:
-    """A subscription. The first frame is of the present tick, and each later one is waited for."""
+    """A frame subscription. The first frame is of the current tick, and later frames block."""
 
     def __init__(self, controller: Connection, region: Region | None, every: int,
                  lossless: bool) -> None:

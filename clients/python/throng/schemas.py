@@ -1,4 +1,4 @@
-"""Message classes, made from the schemas that the cluster sends. So nothing needs protoc."""
+"""Message classes built from the schemas that the cluster sends, so that protoc is not needed."""
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,13 +15,13 @@ class Schemas:
         self._pool: Any = descriptor_pool.DescriptorPool()
         for file in files:
             self._pool.AddSerializedFile(file)
-        # The function took the place of the factory in protobuf 4.22.
+        # GetMessageClass replaced MessageFactory in protobuf 4.22.
         factories: Any = message_factory
         self._class_for = (getattr(factories, "GetMessageClass", None)
                            or factories.MessageFactory(self._pool).GetPrototype)
 
     def __getitem__(self, name: str) -> Any:
-        """By its full name, or by that within Throng's package. Raises KeyError."""
+        """Takes a full name, or a name within Throng's package. Raises KeyError."""
         return self._class_for(self._pool.FindMessageTypeByName(full_name(name)))
 
 
@@ -30,7 +30,7 @@ def full_name(name: str) -> str:
 
 
 def bootstrap() -> Schemas:
-    """Just enough to ask for the rest."""
+    """Returns the minimal schemas that are needed to request the others."""
     field: Any = descriptor_pb2.FieldDescriptorProto
     one, many = field.LABEL_OPTIONAL, field.LABEL_REPEATED
     layouts: dict[str, list[tuple[str, int, int]]] = {

@@ -1,4 +1,4 @@
-"""A service of your own, which keeps time with the run."""
+"""A base class for your own service, which runs in step with the simulation clock."""
 import hashlib
 from collections.abc import Sequence
 from typing import Any
@@ -15,32 +15,32 @@ class Service:
     For the run to be repeatable, change your state only in `obey` and `advance`."""
 
     name = ""
-    # Requests that change nothing.
+    # The types of read-only requests.
     questions: Sequence[str] = ()
-    # Requests that are checked, journalled, and then obeyed at their tick.
+    # The types of requests that are checked, journalled, and then passed to `obey` at their tick.
     commands: Sequence[str] = ()
 
     def answer(self, type_name: str, payload: bytes) -> bytes:
-        """The reply has the question's type."""
+        """Returns the reply's payload. The reply has the same type as the question."""
         raise Refused(f"{self.name} has no answer to {type_name}")
 
     def check(self, type_name: str, payload: bytes) -> None:
-        """Raise Refused for a command that cannot be obeyed."""
+        """Raise Refused to reject a command."""
 
     def obey(self, type_name: str, payload: bytes) -> None:
-        """For a command whose tick has come."""
+        """Executes a command at its tick."""
 
     def advance(self) -> None:
-        """Once for each tick, which is `self.tick`."""
+        """Is called once per tick. The current tick is `self.tick`."""
 
     def save(self) -> bytes:
         return b""
 
     def restore(self, state: bytes) -> None:
-        """From what `save` gave, when the run goes on from a checkpoint."""
+        """Loads what `save` returned, when the run resumes from a checkpoint."""
 
     def say(self, sentence: str) -> None:
-        """A fact, an order or a rule, from `obey` or `advance`."""
+        """Posts a fact, an order or a rule. Call this from `obey` or `advance`."""
         self.post("Sentence", text=sentence)
 
     def post(self, name: str, /, **fields: Any) -> None:
@@ -48,7 +48,7 @@ class Service:
         self._done.mail.add(type=full_name(name), payload=payload, tick=self.tick)
 
     def emit(self, event_type: str, what: str, why: str = "") -> None:
-        """Puts an event on the run's record."""
+        """Adds an event to the run's event log."""
         self._done.events.add(tick=self.tick, type=event_type, who=self.name, what=what, why=why)
 
     def serve(self, where: Location = None, key: Location = None) -> None:
@@ -66,8 +66,8 @@ class Service:
             self._connection.close()
 
     def _work(self) -> bool:
-        """Returns whether the run has ended, rather than been restored."""
-        # The requests whose commands are on their way to the journal, by the ids of their Submits.
+        """Returns True if the run has ended, and False if it is being restored."""
+        # Maps the id of each pending Submit to the id of the client's request.
         self._submitted: dict[int, int] = {}
         self._send("Register", {"id": self._connection.next_id()}, service=self.name,
                    answers=[*self.questions, *self.commands], receives=self.commands,
