@@ -1,21 +1,19 @@
 """One run, one result."""
-import tomllib
-
 import pytest
 
-from harness import ROOT, SMALL_TOWN, run, throng
+from harness import SMALL_TOWN, run, throng
+from pinned import EXAMPLES, hashes_of, read_pins, record_option
 
-EXAMPLES = sorted(path for path in (ROOT / "examples").rglob("*.toml")
-                  if path.parent.name not in ("clips", "objects", "supply-chain"))
 ORDERS = {3: "create group G of 3 at the school", 12: "group G: go to the bakery"}
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_an_example_is_the_same_across_a_checkpoint_and_on_two_ranks(example, start, tmp_path):
-    crowds = tomllib.loads(example.read_text()).get("crowd", [])
-    people = sum(crowd.get("people", 1) for crowd in crowds)
-    record = ("--record", 1 if people < 5000 else 0.005)
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_gives_its_pinned_result_across_a_checkpoint_and_on_two_ranks(
+        name, start, tmp_path):
+    example = EXAMPLES[name]
+    record = record_option(example)
     whole = run(tmp_path / "whole", example, "--threads", 1, *record)
+    assert hashes_of(whole) == read_pins()[name], "if this is meant, run pinned.py --update"
     assert whole.summary()["trips_arrived"] >= 5 * whole.summary()["trips_failed"]
     assert {"arrived", "fired"} & {event["type"] for event in whole.events()}
 
