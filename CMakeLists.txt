@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Throng VERSION 0.1.0 LANGUAGES CXX)
+project(Throng VERSION 0.2.0 LANGUAGES CXX)
 
 option(THRONG_TESTS "Build the tests and benchmarks" OFF)
 option(THRONG_WERROR "Treat compiler warnings as errors" OFF)
@@ -10,9 +10,36 @@ include(deploy/cmake/Toolchain.cmake)
 include(deploy/cmake/Dependencies.cmake)
 include(deploy/cmake/Library.cmake)
 
-foreach(folder base proto controller city agentlib crowd smartobjects rbbs viewer clients deploy)
-  add_subdirectory(${folder})
-endforeach()
+add_subdirectory(proto)
+include(deploy/cmake/Folders.cmake)
+
+throng_embed(lua_prelude agentlib/script/prelude.lua)
+throng_embed(stock_minds agentlib/mind/stock/*.toml agentlib/mind/stock/*.lua)
+throng_embed(stock_objects smartobjects/stock/*.toml smartobjects/stock/*.lua)
+throng_embed(stock_rules rbbs/stock.rules)
+throng_embed(layouts_0_1 migration/layouts_0_1/*.schema)
+throng_embed(report_style clients/report/report.css)
+throng_embed(shaders viewer/draw/shaders/*)
+throng_embed(studio_forms viewer/studio/files/forms.toml)
+throng_embed(studio_templates viewer/studio/files/templates/*)
+throng_embed(script_manual docs/scripts.md docs/mind-scripts.md)
+
+target_compile_definitions(throng_base PRIVATE THRONG_VERSION="${PROJECT_VERSION}")
+# Highway compiles the kernel once for each instruction set, by including it again.
+set_source_files_properties(agentlib/motion/kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# GCC misreads libosmium's variable-length objects.
+target_compile_options(throng_city_import_osm_reader
+  PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
+
+throng_program(throng SOURCES deploy/cli/main.cpp LIBRARIES throng_deploy_cli CLI11::CLI11)
+throng_program(throng-rank SOURCES deploy/world/mpi_ranks.cpp deploy/world/rank_main.cpp
+               LIBRARIES throng_deploy_world MPI::MPI_CXX)
+throng_program(throng-scene SOURCES viewer/scene_converter.cpp
+               LIBRARIES throng_city_model PkgConfig::osg)
+throng_program(throng-view SOURCES viewer/main.cpp LIBRARIES throng_viewer_app CLI11::CLI11)
+throng_program(throng-studio SOURCES viewer/studio/main.cpp
+               LIBRARIES throng_viewer_studio CLI11::CLI11)
+add_dependencies(throng throng-rank throng-scene throng-studio throng-view)
 
 add_subdirectory(deploy/packaging)
 

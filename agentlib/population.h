@@ -3,14 +3,14 @@
 #include <optional>
 #include <set>
 
-#include "agentlib/arbiter.h"
-#include "agentlib/encounters.h"
-#include "agentlib/letters.h"
-#include "agentlib/newcomers.h"
-#include "agentlib/people.h"
-#include "agentlib/tenancy.h"
-#include "agentlib/usables.h"
-#include "base/archive.h"
+#include "agentlib/core/arbiter.h"
+#include "agentlib/interaction/encounters.h"
+#include "agentlib/interaction/inhabitant_request.h"
+#include "agentlib/interaction/messages.h"
+#include "agentlib/interaction/object_queries.h"
+#include "agentlib/motion/pending_spawns.h"
+#include "agentlib/shards/agent_directory.h"
+#include "base/sections.h"
 
 namespace throng::agentlib {
 
@@ -24,15 +24,15 @@ class Population {
   // Adding and removing people.
 
   /// Adds a person who will spawn at `spot`. The caller must then add them to a party.
-  PersonId add_person(GroupId group, const Build& build, Position spot);
+  PersonId add_person(GroupId group, const BodyTraits& body_traits, Position spot);
   /// Spawns an expected person exactly on their spot, whether or not there is room.
   void place(PersonId id);
   /// Puts an expected person inside a place, which must have a door.
-  void house(PersonId id, PlaceId place);
+  void place_indoors(PersonId id, PlaceId place);
   /// Spawns an expected person as soon as there is room near their spot.
-  void admit(PersonId id);
+  void request_spawn(PersonId id);
   /// Removes a person from the world permanently.
-  void dismiss(PersonId id);
+  void remove_person(PersonId id);
 
   // Parties and walking options. These are defined in population_commands.cpp.
 
@@ -40,11 +40,14 @@ class Population {
   /// Moves a person to a party. The person stands until the next command.
   void join(PersonId id, PartyId party);
   void set_group(PersonId id, GroupId group);
-  void set_manner(PersonId id, const Manner& manner);
-  void set_haste(PartyId party, float haste) { people_.edit(party).haste = haste; }
+  void set_walk_options(PersonId id, const WalkOptions& walk_options);
+  void set_speed_factor(PartyId party, float speed_factor) {
+    people_.edit(party).speed_factor = speed_factor;
+  }
 
   /// A speed factor of 1 with no ballots removes the person's bias.
-  void sway(PersonId id, float vigour, float resolve, std::vector<Ballot> ballots);
+  void set_steering_bias(PersonId id, float speed_factor, float route_weight,
+                         std::vector<Ballot> ballots);
 
   // Activities. A person who is indoors and has to walk comes out first.
 
@@ -53,42 +56,46 @@ class Population {
   /// Appends to the routes of the party's members, including members who have already arrived.
   void extend_route(PartyId party, const city::Route& onward);
   void set_gathering(PartyId party, GatheringId gathering);
-  void set_near_enough(PartyId party, float metres) { people_.edit(party).near_enough = metres; }
+  void set_arrival_distance(PartyId party, float metres) {
+    people_.edit(party).arrival_distance = metres;
+  }
   /// Starts a person on the party's route. Returns false if no leg of it is near and in sight.
   bool set_off(PersonId id);
-  void set_goes_in(PersonId id, bool goes_in) { people_.edit(id).goes_in = goes_in; }
+  void set_enters_building(PersonId id, bool enters_building) {
+    people_.edit(id).enters_building = enters_building;
+  }
   /// Starts a person on an individual route.
   void set_off(PersonId id, const city::Route& route);
   /// Gives a lost person a new route to their goal, spot or leader.
-  void redirect(PersonId id, const city::Route& route);
+  void reroute(PersonId id, const city::Route& route);
   /// Stops a person and interrupts any task. The person keeps an assigned spot, unless in a queue.
   void halt(PersonId id);
   /// Like `halt`, but always gives up the spot.
-  void stand_by(PersonId id) {
-    give_up_spot(id);
+  void halt_and_release_spot(PersonId id) {
+    release_spot(id);
     halt(id);
   }
   /// Assigns the person a spot in the gathering, if one is left, and sends them to it.
-  void gather(PersonId id, GatheringId gathering, Vec2 near);
+  void join_gathering(PersonId id, GatheringId gathering, Vec2 near);
   /// Poses a person on their spot, or else where they are. A zero `facing` keeps the current one.
-  void strike(PersonId id, Pose pose, ClipId clip = {}, Vec2 facing = {});
-  void trail(PersonId id, PersonId leader);
-  void drive(PersonId id, Vec2 velocity);
+  void set_pose(PersonId id, Pose pose, ClipId clip = {}, Vec2 facing = {});
+  void follow(PersonId id, PersonId leader);
+  void set_velocity(PersonId id, Vec2 velocity);
 
   // Tasks for objects. These are defined in population_tasks.cpp.
 
   /// Gives an object control of a person who is outdoors. The task runs on behalf of the concern
   /// that already has the body, so it needs no demon of its own.
-  void lend(PersonId id, ObjectId object);
-  void set_step(PersonId id, const Step& step);
+  void begin_task(PersonId id, ObjectId object);
+  void set_step(PersonId id, const TaskStep& step);
   /// Sets the pose for the rest of the current step.
-  void set_pose(PersonId id, Pose pose);
+  void set_step_pose(PersonId id, Pose pose);
   /// Sets where the person ends this tick, overriding the kernel. A zero `facing` keeps the current
   /// one. `walk_velocity` is the part of the motion that comes from the person's own legs.
-  void carry(PersonId id, Position to, float z, Vec2 facing = {}, Vec2 stride = {});
-  void give_back(PersonId id);
+  void carry(PersonId id, Position to, float z, Vec2 facing = {}, Vec2 walk_velocity = {});
+  void end_task(PersonId id);
   /// For a person who is waiting at a link, the level on which their route continues.
-  std::optional<Level> level_wanted_by(PersonId id) const;
+  std::optional<Level> level_after_link(PersonId id) const;
   void set_zones(ObjectId id, std::vector<Zone> zones) { people_.set_zones(id, std::move(zones)); }
 
   // Traffic.
@@ -96,26 +103,26 @@ class Population {
   /// Sets the hazards that people avoid in this tick's move.
   void set_hazards(std::vector<Hazard> hazards) { hazards_ = std::move(hazards); }
   /// Nobody spawns at a point where the predicate says that a vehicle is, or is about to be.
-  void keep_clear_of(std::function<bool(Vec2, float z)> is_in_traffic) {
+  void set_traffic_predicate(std::function<bool(Vec2, float z)> is_in_traffic) {
     is_in_traffic_ = std::move(is_in_traffic);
   }
 
   /// Call this after the change has been applied to the atlas.
-  void notice_change(const city::Change& change) {
-    ++changes_noticed_;
-    people_.notice_change(change);
+  void on_city_change(const city::Change& change) {
+    ++city_change_count_;
+    people_.on_city_change(change);
   }
   /// The number of changes since this process started.
-  std::uint64_t changes_noticed() const { return changes_noticed_; }
+  std::uint64_t city_change_count() const { return city_change_count_; }
 
   // Change tracking, for observers.
 
   /// Starts to record the people who enter, leave, arrive, or change party or activity.
-  void note_stirrings() { notes_stirrings_ = true; }
-  void stir(PersonId id) {
-    if (notes_stirrings_) stirred_.insert(id);
+  void enable_dirty_tracking() { tracks_dirty_ = true; }
+  void mark_dirty(PersonId id) {
+    if (tracks_dirty_) dirty_.insert(id);
   }
-  std::set<PersonId> take_stirred() { return std::exchange(stirred_, {}); }
+  std::set<PersonId> take_dirty() { return std::exchange(dirty_, {}); }
 
   // The phases of a tick, in this order.
 
@@ -131,7 +138,7 @@ class Population {
 
   /// The tick in progress or, between ticks, the next one.
   Tick tick() const { return tick_; }
-  const People& people() const { return people_; }
+  const AgentDirectory& people() const { return people_; }
   std::uint32_t count(Presence presence) const {
     return counts_[static_cast<std::size_t>(presence)];
   }
@@ -141,53 +148,52 @@ class Population {
   Clips& clips() { return clips_; }
   const Clips& clips() const { return clips_; }
   Encounters& encounters() { return encounters_; }
-  Post& post() { return post_; }
+  MessageQueue& message_queue() { return message_queue_; }
   /// The requests from buildings for which the crowd service has not yet created people.
-  std::vector<Tenancy>& tenancies() { return tenancies_; }
+  std::vector<InhabitantRequest>& inhabitant_requests() { return inhabitant_requests_; }
   /// The people who belong to each building.
-  std::map<ObjectId, std::vector<PersonId>>& tenants() { return tenants_; }
+  std::map<ObjectId, std::vector<PersonId>>& inhabitants_by_building() {
+    return inhabitants_by_building_;
+  }
 
   /// False for a person who is standing, even if only to wait for a door.
   bool is_walking(PersonId id) const;
   /// For a person who is indoors, this is the position of the place.
   Position position_of(PersonId id) const;
   /// The position at which the person's next walk would begin.
-  Position departure_of(PersonId id) const;
+  Position start_position_of(PersonId id) const;
   /// Whether a new person could stand there, clear of walls, people and traffic.
   bool has_room(Position spot) const;
   /// The reason why a stuck person is not moving.
   std::string explain_standstill(PersonId id) const;
 
   /// Call these only between ticks.
-  void save(ArchiveWriter& archive) const;
-  void restore(ArchiveReader& archive);
+  void save(StateWriter& state) const;
+  void restore(StateReader& state);
+  THRONG_FIELDS(tick_, counts_, waiting_to_spawn_, arbiter_, dirty_, message_queue_,
+                inhabitant_requests_, inhabitants_by_building_);
 
  private:
-  static auto fields(auto& self) {
-    return std::tie(self.tick_, self.counts_, self.emerging_, self.arbiter_, self.stirred_,
-                    self.post_, self.tenancies_, self.tenants_);
-  }
-
   void set_presence(PersonId id, Presence presence);
-  void begin(PersonId id, Activity activity);
-  void give_spot(const Gatherings::Assignment& assignment);
-  void give_up_spot(PersonId id);
-  void trade_spots(PersonId id);
+  void start_activity(PersonId id, Activity activity);
+  void assign_spot(const Gatherings::Assignment& assignment);
+  void release_spot(PersonId id);
+  void swap_spots(PersonId id);
   void leave_party(PersonId id);
   void interrupt(PersonId id);
   /// Returns whether the notice was one for objects.
-  bool take_for_objects(const Notice& notice);
-  void move_the_carried();
+  bool forward_to_objects(const Notice& notice);
+  void move_carried_people();
   /// `least` is a lower bound on the members' speeds, which lets the search stop early.
-  void find_pace(Party& party, float least) const;
+  void update_shared_speed(Party& party, float min_speed) const;
   void fetch_for(std::span<const Notice> notices) const;
-  void notice_the_shut_in(std::vector<Notice>& notices);
+  void report_stuck_spawns(std::vector<Notice>& notices);
   /// Returns whether the door was open.
   bool try_to_enter(PersonId id);
-  std::optional<Position> room_to_appear(PersonId id) const;
-  void appear(PersonId id, Position position);
+  std::optional<Position> find_spawn_position(PersonId id) const;
+  void spawn(PersonId id, Position position);
   bool is_free(Position spot) const;
-  void publish_fringe(GatheringId id);
+  void publish_arrival_radius(GatheringId id);
 
   const city::Atlas& atlas_;
   Seed seed_;
@@ -195,26 +201,26 @@ class Population {
   Clips clips_;
 
   Tick tick_ = 0;
-  People people_;
+  AgentDirectory people_;
   std::array<std::uint32_t, 4> counts_{};
-  Newcomers newcomers_;
+  PendingSpawns pending_spawns_;
   /// The people who were placed since the last commit or move.
   std::vector<PersonId> placed_;
   /// The people who are expected or indoors, and are waiting to appear outdoors.
-  std::set<PersonId> emerging_;
+  std::set<PersonId> waiting_to_spawn_;
   Arbiter arbiter_;
   Gatherings gatherings_;
-  bool notes_stirrings_ = false;
-  std::set<PersonId> stirred_;
+  bool tracks_dirty_ = false;
+  std::set<PersonId> dirty_;
 
   Encounters encounters_;
-  Post post_;
-  std::vector<Tenancy> tenancies_;
-  std::map<ObjectId, std::vector<PersonId>> tenants_;
+  MessageQueue message_queue_;
+  std::vector<InhabitantRequest> inhabitant_requests_;
+  std::map<ObjectId, std::vector<PersonId>> inhabitants_by_building_;
   std::map<PersonId, Body> carried_;
   std::vector<Hazard> hazards_;
   std::function<bool(Vec2, float)> is_in_traffic_;
-  std::uint64_t changes_noticed_ = 0;
+  std::uint64_t city_change_count_ = 0;
 };
 
 }  // namespace throng::agentlib

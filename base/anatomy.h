@@ -31,9 +31,9 @@ inline float stature_of(PersonId id, std::size_t physique) {
   constexpr std::array<std::pair<float, float>, 4> ranges{
       {{1.52F, 1.96F}, {1.05F, 1.5F}, {1.5F, 1.82F}, {1.52F, 1.96F}}};
   Random random(0, id.value, 0, "height");
-  const float share = (random.uniform() + random.uniform()) / 2;
-  const auto [least, most] = ranges.at(physique);
-  return least + (most - least) * share;
+  const float fraction = (random.uniform() + random.uniform()) / 2;
+  const auto [shortest, tallest] = ranges.at(physique);
+  return shortest + (tallest - shortest) * fraction;
 }
 
 }  // namespace throng::anatomy

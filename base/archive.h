@@ -1,15 +1,13 @@
 #pragma once
 
-// Turns plain data into bytes and back. A type describes itself once,
-//
-//   static auto fields(auto& self) { return std::tie(self.name, self.position); }
-//
-// and that description serves for saving, loading and hashing. Changing one changes the format of
-// every file that holds the type, so it needs a new format version.
+// Encodes plain data as bytes, field after field, without names. A type lists its fields with
+// THRONG_FIELDS. Use this directly only for hashing, and for messages between the processes of one
+// program. Whatever is stored goes into sections (base/sections.h), which add names and versions.
 
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,8 +17,8 @@
 #include <variant>
 #include <vector>
 
-#include "base/boxed.h"
 #include "base/error.h"
+#include "base/heap_optional.h"
 
 namespace throng::inline base {
 
@@ -29,62 +27,44 @@ static_assert(std::endian::native == std::endian::little, "stored numbers are li
 template <class T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T>
-concept Described = requires(T& value) { T::fields(value); };
+concept Record = requires { T::field_names; };
+template <class T>
+concept Wrapper = requires { T::is_wrapper; };
 template <class T>
 concept TupleLike = requires { std::tuple_size<T>::value; };
 template <class T>
 concept MapLike = requires { typename T::mapped_type; };
 template <class T>
 concept Optional = std::is_same_v<T, std::optional<typename T::value_type>> ||
-                   std::is_same_v<T, Boxed<typename T::value_type>>;
-
-/// It has a form of its own for being stored.
+                   std::is_same_v<T, HeapOptional<typename T::value_type>>;
+/// A type that is converted to another for storing.
 template <class T>
-concept Opaque = requires(const T& value) { T::from_stored(value.stored()); };
-
+concept Converted = requires(const T& value) { T::from_stored(value.to_stored()); };
 template <class T>
 concept Variant = requires(T value) { value.valueless_by_exception(); };
 
-/// Takes an archive in pieces as it is written, so that a large one is never in memory whole.
-class ArchiveSink {
- public:
-  virtual ~ArchiveSink() = default;
-
-  virtual void begin_part(std::string_view name) = 0;
-  virtual void begin_notes() = 0;
-  virtual void add(std::string_view bytes) = 0;
-};
-
 class ArchiveWriter {
  public:
-  /// It keeps all that is written, for `take`.
-  ArchiveWriter() = default;
-  explicit ArchiveWriter(ArchiveSink& sink) : sink_(&sink) {}
+  /// Receives the bytes in pieces, so that a large archive is never in memory whole.
+  using Sink = std::function<void(std::string_view)>;
 
-  /// Names what is written from here on, so that a difference between two runs can be placed. The
-  /// name must be a literal, and is not written.
-  void begin_part(std::string_view name) {
-    flush();
-    if (sink_ != nullptr) sink_->begin_part(name);
-  }
-  /// What is written from here on is saved but not hashed, since it changes no result.
-  void begin_notes() {
-    flush();
-    if (sink_ != nullptr) sink_->begin_notes();
-  }
-  /// Hands the sink what it does not have yet.
+  /// Without a sink, the writer keeps all the bytes for `take`.
+  explicit ArchiveWriter(Sink sink = {}) : sink_(std::move(sink)) {}
+
   void flush() {
-    if (sink_ != nullptr && size_ > 0) sink_->add({bytes_.data(), std::exchange(size_, 0)});
+    if (sink_ && size_ > 0) sink_({bytes_.data(), std::exchange(size_, 0)});
   }
 
   template <class T>
   void write(const T& value) {
     if constexpr (Scalar<T>) {
       std::memcpy(extend(sizeof value), &value, sizeof value);
-    } else if constexpr (Described<T>) {
+    } else if constexpr (Record<T>) {
       write(T::fields(value));
-    } else if constexpr (Opaque<T>) {
-      write(value.stored());
+    } else if constexpr (Wrapper<T>) {
+      write(T::wrapped(value));
+    } else if constexpr (Converted<T>) {
+      write(value.to_stored());
     } else if constexpr (TupleLike<T>) {
       std::apply([this](const auto&... parts) { (write(parts), ...); }, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -104,7 +84,7 @@ class ArchiveWriter {
     }
   }
 
-  /// What another archive holds.
+  /// Adds bytes that are already encoded.
   void append(std::string_view bytes) { bytes.copy(extend(bytes.size()), bytes.size()); }
 
   std::string take() {
@@ -113,7 +93,7 @@ class ArchiveWriter {
   }
 
  private:
-  // The string is lengthened in strides, since a call of the library for each number is slow.
+  // The string grows in large steps, because resizing it for each number is slow.
   char* extend(std::size_t count) {
     constexpr std::size_t longest_stride = 1 << 16;
     constexpr std::size_t piece_for_the_sink = 1 << 20;
@@ -126,13 +106,16 @@ class ArchiveWriter {
 
   std::string bytes_;
   std::size_t size_ = 0;
-  ArchiveSink* sink_ = nullptr;
+  Sink sink_;
 };
 
 /// Throws InputError rather than read beyond its bytes.
 class ArchiveReader {
  public:
-  explicit ArchiveReader(std::string_view bytes) : rest_(bytes) {}
+  /// With `has_flags`, each field of a record follows a flag that says whether it is present. An
+  /// absent field keeps its value.
+  explicit ArchiveReader(std::string_view bytes, bool has_flags = false)
+      : rest_(bytes), has_flags_(has_flags) {}
 
   template <class T>
   void read(T& value) {
@@ -140,11 +123,12 @@ class ArchiveReader {
       value = take(1).front() != 0;
     } else if constexpr (Scalar<T>) {
       std::memcpy(&value, take(sizeof value).data(), sizeof value);  // NOLINT(*-data-usage)
-    } else if constexpr (Described<T>) {
-      auto fields = T::fields(value);
-      read(fields);
-    } else if constexpr (Opaque<T>) {
-      value = T::from_stored(take(next<std::uint32_t>()));
+    } else if constexpr (Record<T>) {
+      std::apply([this](auto&... fields) { (read_field(fields), ...); }, T::fields(value));
+    } else if constexpr (Wrapper<T>) {
+      read(T::wrapped(value));
+    } else if constexpr (Converted<T>) {
+      value = T::from_stored(next<decltype(value.to_stored())>());
     } else if constexpr (TupleLike<T>) {
       std::apply([this](auto&... parts) { (read(parts), ...); }, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
@@ -165,7 +149,20 @@ class ArchiveReader {
     return value;
   }
 
+  std::string_view take(std::size_t count) {
+    if (count > rest_.size()) refuse();
+    const std::string_view bytes(rest_.data(), count);  // NOLINT(*-data-usage)
+    rest_.remove_prefix(count);
+    return bytes;
+  }
+
+  std::string_view rest() const { return rest_; }
+
  private:
+  void read_field(auto& field) {
+    if (!has_flags_ || next<bool>()) read(field);
+  }
+
   template <std::size_t candidate = 0, class T>
   void read_alternative(T& variant, std::size_t index) {
     if constexpr (candidate == std::variant_size_v<T>) {
@@ -191,18 +188,12 @@ class ArchiveReader {
     }
   }
 
-  std::string_view take(std::size_t count) {
-    if (count > rest_.size()) refuse();
-    const std::string_view bytes(rest_.data(), count);  // NOLINT(*-data-usage)
-    rest_.remove_prefix(count);
-    return bytes;
-  }
-
   [[noreturn, gnu::noinline]] static void refuse() {
     throw InputError("stored data ends too early");
   }
 
   std::string_view rest_;
+  bool has_flags_;
 };
 
 std::string to_bytes(const auto& value) {

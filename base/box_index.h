@@ -50,13 +50,13 @@ class CellLists {
   CellLists() = default;
 
   /// `enumerate` is called twice with a function `put(cell, item)`, and must put the same items.
-  CellLists(std::size_t cell_count, auto&& list) : starts_(cell_count + 2) {
-    list([&](std::size_t cell, const Item&) { ++starts_[cell + 2]; });
+  CellLists(std::size_t cell_count, auto&& enumerate) : starts_(cell_count + 2) {
+    enumerate([&](std::size_t cell, const Item&) { ++starts_[cell + 2]; });
     for (std::size_t cell = 2; cell < starts_.size(); ++cell) {
       starts_[cell] += starts_[cell - 1];
     }
     items_.resize(starts_.back());
-    list([&](std::size_t cell, const Item& item) { items_[starts_[cell + 1]++] = item; });
+    enumerate([&](std::size_t cell, const Item& item) { items_[starts_[cell + 1]++] = item; });
   }
 
   std::span<const Item> operator[](std::size_t cell) const {

@@ -8,16 +8,16 @@
 namespace throng::inline base {
 namespace {
 
-std::size_t plain_size_of(std::string_view packed) {
-  constexpr unsigned long long largest = 8ULL << 30;  // zstd's error codes lie above this too.
+std::size_t decompressed_size(std::string_view packed) {
+  constexpr unsigned long long max_size = 8ULL << 30;  // zstd's error codes lie above this too.
   // A zstd block of four bytes can expand to 128 KiB, and no block has a higher ratio.
-  constexpr unsigned long long best_ratio = 1 << 15;
-  const unsigned long long most = std::min(largest, packed.size() * best_ratio);
+  constexpr unsigned long long max_ratio = 1 << 15;
+  const unsigned long long limit = std::min(max_size, packed.size() * max_ratio);
   std::size_t total = 0;
   while (true) {
     const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
     const std::size_t frame = ZSTD_findFrameCompressedSize(packed.data(), packed.size());
-    if (size > most - total || ZSTD_isError(frame) != 0)
+    if (size > limit - total || ZSTD_isError(frame) != 0)
       throw InputError("compressed data is damaged");
     total += size;
     packed.remove_prefix(frame);
@@ -59,7 +59,7 @@ std::string compress(std::string_view bytes) {
 }
 
 std::string decompress(std::string_view bytes) {
-  const std::size_t size = plain_size_of(bytes);
+  const std::size_t size = decompressed_size(bytes);
   std::string plain(size, '\0');
   if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != size) {
     throw InputError("compressed data is damaged");

@@ -15,7 +15,7 @@ Path this_program() {
   return std::filesystem::read_symlink("/proc/self/exe");
 }
 
-pid_t start_child(const Path& program, std::vector<std::string> arguments, int last_signal,
+pid_t start_child(const Path& program, std::vector<std::string> arguments, int death_signal,
                   const Path& output) {
   constexpr int cannot_be_run = 127;
   arguments.insert(arguments.begin(), program.string());
@@ -32,7 +32,7 @@ pid_t start_child(const Path& program, std::vector<std::string> arguments, int l
       const int file = open(output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
       if (dup2(file, STDOUT_FILENO) < 0 || dup2(file, STDERR_FILENO) < 0) _exit(cannot_be_run);
     }
-    prctl(PR_SET_PDEATHSIG, last_signal);
+    prctl(PR_SET_PDEATHSIG, death_signal);
     if (getppid() == parent) execvp(program.c_str(), argv.data());
     _exit(cannot_be_run);
   }

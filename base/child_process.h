@@ -13,7 +13,7 @@ Path this_program();
 /// Starts a program, searching the PATH if the name has no slash. The child ignores the terminal's
 /// Ctrl-C, gets `death_signal` when this process ends, and exits with status 127 if it cannot be
 /// run. If `output` is given, the child's stdout and stderr go to that file.
-pid_t start_child(const Path& program, std::vector<std::string> arguments, int last_signal,
+pid_t start_child(const Path& program, std::vector<std::string> arguments, int death_signal,
                   const Path& output = {});
 
 /// Returns the child's status. The status and `options` are as in waitpid(2).

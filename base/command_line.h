@@ -13,7 +13,7 @@
 namespace throng::inline base {
 
 /// Describes the error in a command line, and suggests a similar option if there is one.
-inline std::string explain_misuse(const CLI::App& program, const CLI::ParseError& error) {
+inline std::string describe_usage_error(const CLI::App& program, const CLI::ParseError& error) {
   const CLI::App* command = &program;
   std::string path = program.get_name();
   while (!command->get_subcommands().empty()) {
@@ -43,7 +43,7 @@ inline bool parse_command_line(CLI::App& program, int argc, char** argv) {
     program.exit(help);
     return false;
   } catch (const CLI::ParseError& error) {
-    throw InputError("{}", explain_misuse(program, error));
+    throw InputError("{}", describe_usage_error(program, error));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
 #include <stdexcept>
 #include <utility>
 
@@ -17,6 +18,22 @@ class Failure : public std::runtime_error {
 
 /// A file, option or command is at fault. The program exits with status 2.
 class InputError : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+/// Stored data comes from a later release. It is intact, so it must never be treated as damaged.
+class NewerVersion : public InputError {
+ public:
+  NewerVersion(std::string_view what, std::uint32_t found, std::uint32_t known)
+      : InputError(
+            "{}: was written by a newer Throng. It has version {} of its format, and this Throng "
+            "reads up to version {}",
+            what, found, known) {}
+};
+
+/// An invariant does not hold; see base/check.h.
+class AssertionFailure : public Failure {
  public:
   using Failure::Failure;
 };

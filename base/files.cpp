@@ -21,7 +21,7 @@ std::string last_error() {
   return std::generic_category().message(errno);
 }
 
-bool is_out_of_room() {
+bool is_disk_full() {
   return errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
 }
 
@@ -45,7 +45,7 @@ std::string from_utf16(std::string bytes, std::string_view source) {
 File::File(Path path, int flags, unsigned mode)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, mode)) {
   if (descriptor_ >= 0) return;
-  if (is_out_of_room()) fail("create");
+  if (is_disk_full()) fail("create");
   throw InputError("{}: cannot open: {}", path_.string(), last_error());
 }
 
@@ -58,7 +58,7 @@ File::~File() {
 
 void File::fail(std::string_view action) const {
   if (errno == EISDIR) throw InputError("{}: is a directory, not a file", path_.string());
-  if (is_out_of_room()) throw DiskFull("{}: cannot {}: {}", path_.string(), action, last_error());
+  if (is_disk_full()) throw DiskFull("{}: cannot {}: {}", path_.string(), action, last_error());
   throw Failure("{}: cannot {}: {}", path_.string(), action, last_error());
 }
 
@@ -128,7 +128,7 @@ std::string read_file(const Path& path) {
   return bytes;
 }
 
-std::vector<Path> files_at(const Path& file_or_folder, bool (*is_wanted)(const Path&)) {
+std::vector<Path> list_files(const Path& file_or_folder, bool (*is_wanted)(const Path&)) {
   if (!std::filesystem::is_directory(file_or_folder)) return {file_or_folder.lexically_normal()};
   std::vector<Path> files;
   for (const auto& entry : std::filesystem::directory_iterator(file_or_folder)) {
@@ -159,21 +159,21 @@ void write_file_atomically(const Path& path, std::string_view bytes) {
     File(path, O_WRONLY).write(bytes);  // A device or a pipe must not be replaced.
     return;
   }
-  struct stat earlier{};
-  const bool replaces = stat(path.c_str(), &earlier) == 0;
+  struct stat old_status{};
+  const bool replaces = stat(path.c_str(), &old_status) == 0;
   if (replaces && access(path.c_str(), W_OK) != 0)
     throw InputError("{}: is read-only", path.string());
-  const Path draft = folder / fmt::format(".{}.part", path.filename().string());
-  File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
-  if (replaces) chmod(draft.c_str(), earlier.st_mode & ACCESSPERMS);
+  const Path temp_path = folder / fmt::format(".{}.part", path.filename().string());
+  File file(temp_path, O_WRONLY | O_CREAT | O_TRUNC);
+  if (replaces) chmod(temp_path.c_str(), old_status.st_mode & ACCESSPERMS);
   try {
     file.write(bytes);
     file.sync();
   } catch (const Failure&) {
-    std::filesystem::remove(draft);
+    std::filesystem::remove(temp_path);
     throw;
   }
-  std::filesystem::rename(draft, path);
+  std::filesystem::rename(temp_path, path);
   File(folder, O_RDONLY).sync();
 }
 

@@ -61,7 +61,7 @@ inline bool is_stock(std::string_view path) {
 std::string read_file(const Path& path);
 
 /// For a folder, lists its wanted, non-hidden files in sorted order. For a file, lists that file.
-std::vector<Path> files_at(const Path& file_or_folder, bool (*is_wanted)(const Path&));
+std::vector<Path> list_files(const Path& file_or_folder, bool (*is_wanted)(const Path&));
 
 /// Throws InputError unless the path is valid UTF-8, as any path sent in a message must be.
 void require_utf8(const Path& path);

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <tuple>
+
+#include "base/fields.h"
 
 namespace throng::inline base {
 
@@ -25,7 +26,7 @@ struct Vec2 {
   friend constexpr Vec2 operator/(Vec2 a, float divisor) { return {a.x / divisor, a.y / divisor}; }
   friend constexpr bool operator==(Vec2, Vec2) = default;
   constexpr Vec2& operator+=(Vec2 other) { return *this = *this + other; }
-  static auto fields(auto& self) { return std::tie(self.x, self.y); }
+  THRONG_FIELDS(x, y);
 };
 
 constexpr float square(float value) {
@@ -44,8 +45,8 @@ constexpr Vec2 left_of(Vec2 direction) {
 constexpr Vec2 right_of(Vec2 direction) {
   return {direction.y, -direction.x};
 }
-constexpr Vec2 between(Vec2 a, Vec2 b, float share) {
-  return a + (b - a) * share;
+constexpr Vec2 lerp(Vec2 a, Vec2 b, float fraction) {
+  return a + (b - a) * fraction;
 }
 constexpr float distance_squared(Vec2 a, Vec2 b) {
   return dot(a - b, a - b);
@@ -77,10 +78,10 @@ struct Box {
   Vec2 low{infinity, infinity};
   Vec2 high{-infinity, -infinity};
 
-  static constexpr Box around(Vec2 point, float reach) { return Box{point, point}.grown(reach); }
+  static constexpr Box around(Vec2 point, float radius) { return Box{point, point}.grown(radius); }
 
   constexpr bool empty() const { return low.x > high.x; }
-  constexpr Vec2 centre() const { return between(low, high, 0.5F); }
+  constexpr Vec2 centre() const { return lerp(low, high, 0.5F); }
   constexpr Vec2 size() const { return high - low; }
   constexpr Box grown(float margin) const {
     return {low - Vec2{margin, margin}, high + Vec2{margin, margin}};
@@ -98,7 +99,7 @@ struct Box {
     low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y)};
     high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
   }
-  static auto fields(auto& self) { return std::tie(self.low, self.high); }
+  THRONG_FIELDS(low, high);
 };
 
 struct Segment {
@@ -107,36 +108,37 @@ struct Segment {
 
   float length() const { return distance(from, to); }
   Vec2 direction() const { return unit(to - from); }
-  constexpr Vec2 at(float share) const { return between(from, to, share); }
+  constexpr Vec2 at(float fraction) const { return lerp(from, to, fraction); }
   constexpr Box bounds() const {
     Box box{from, from};
     box.add(to);
     return box;
   }
   /// The position of the nearest point on the segment, from 0 at `from` to 1 at `to`.
-  constexpr float share_nearest_to(Vec2 point) const {
+  constexpr float fraction_nearest_to(Vec2 point) const {
     const Vec2 along = to - from;
     return std::clamp(dot(point - from, along) / std::max(dot(along, along), 1e-12F), 0.0F, 1.0F);
   }
-  constexpr Vec2 nearest_to(Vec2 point) const { return at(share_nearest_to(point)); }
+  constexpr Vec2 nearest_to(Vec2 point) const { return at(fraction_nearest_to(point)); }
   float distance_to(Vec2 point) const { return distance(nearest_to(point), point); }
 
   /// Returns where `other` crosses this segment, as a fraction of this segment's length.
-  constexpr std::optional<float> crossing(const Segment& other) const {
+  constexpr std::optional<float> intersection(const Segment& other) const {
     const Vec2 mine = to - from;
     const Vec2 theirs = other.to - other.from;
-    const float turn = cross(mine, theirs);
-    if (turn == 0) return std::nullopt;
-    const float share = cross(other.from - from, theirs) / turn;
-    const float their_share = cross(other.from - from, mine) / turn;
-    if (share < 0 || share > 1 || their_share < 0 || their_share > 1) return std::nullopt;
-    return share;
+    const float determinant = cross(mine, theirs);
+    if (determinant == 0) return std::nullopt;
+    const float fraction = cross(other.from - from, theirs) / determinant;
+    const float their_fraction = cross(other.from - from, mine) / determinant;
+    if (fraction < 0 || fraction > 1 || their_fraction < 0 || their_fraction > 1)
+      return std::nullopt;
+    return fraction;
   }
-  static auto fields(auto& self) { return std::tie(self.from, self.to); }
+  THRONG_FIELDS(from, to);
 };
 
 inline float gap_between(const Segment& a, const Segment& b) {
-  if (a.crossing(b)) return 0;
+  if (a.intersection(b)) return 0;
   return std::min(
       {a.distance_to(b.from), a.distance_to(b.to), b.distance_to(a.from), b.distance_to(a.to)});
 }

@@ -3,9 +3,11 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <tuple>
 #include <utility>
 #include <vector>
+
+#include "base/check.h"
+#include "base/fields.h"
 
 namespace throng::inline base {
 
@@ -18,7 +20,7 @@ struct Id {
   static constexpr Id at(std::size_t index) { return {static_cast<std::uint32_t>(index)}; }
   constexpr explicit operator bool() const { return value != none; }
   friend constexpr auto operator<=>(Id, Id) = default;
-  static auto fields(auto& self) { return std::tie(self.value); }
+  THRONG_STORED_AS(value);
 };
 
 using AreaId = Id<struct AreaTag>;
@@ -58,8 +60,14 @@ class Table {
   }
   void resize(std::size_t count) { rows_.resize(count); }
 
-  Row& operator[](Key id) { return rows_[id.value]; }
-  const Row& operator[](Key id) const { return rows_[id.value]; }
+  Row& operator[](Key id) {
+    THRONG_ASSERT(contains(id));
+    return rows_[id.value];
+  }
+  const Row& operator[](Key id) const {
+    THRONG_ASSERT(contains(id));
+    return rows_[id.value];
+  }
   bool contains(Key id) const { return id.value < rows_.size(); }
   std::size_t size() const { return rows_.size(); }
   IdRange<Key> ids() const { return {rows_.size()}; }
@@ -69,7 +77,7 @@ class Table {
   auto begin() const { return rows_.begin(); }
   auto end() const { return rows_.end(); }
 
-  static auto fields(auto& self) { return std::tie(self.rows_); }
+  THRONG_STORED_AS(rows_);
 
  private:
   Rows rows_;

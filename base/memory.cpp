@@ -6,7 +6,7 @@
 
 namespace throng::inline base {
 
-void give_children_huge_pages() {
+void enable_huge_pages_for_children() {
   // glibc reads this variable only at program start, and a user's own value is kept. The mmap and
   // trim thresholds are fixed because they would otherwise rise with the largest freed block, and
   // retain up to 64 MB per thread.

@@ -13,14 +13,14 @@ std::string_view unquoted(std::string_view goal) {
 
 void PlaceNames::add(PlaceId id, const std::string& name, const std::vector<std::string>& kinds,
                      bool is_reachable) {
-  const auto file_under = [&](std::map<std::string, Entry>& entries, const std::string& spelling) {
+  const auto add_to = [&](std::map<std::string, Entry>& entries, const std::string& spelling) {
     if (spelling.empty()) return;
     Entry& entry = entries.try_emplace(fold(spelling), Entry{spelling, {}}).first->second;
     if (is_reachable) entry.reachable.push_back(id);
   };
-  file_under(names_, name);
+  add_to(names_, name);
   for (const std::string& kind : kinds) {
-    file_under(kinds_, kind);
+    add_to(kinds_, kind);
   }
 }
 
@@ -50,7 +50,7 @@ std::span<const PlaceId> PlaceNames::find(std::string_view goal) const {
   return entry == nullptr ? std::span<const PlaceId>{} : entry->reachable;
 }
 
-std::string PlaceNames::explain_absence(std::string_view goal) const {
+std::string PlaceNames::explain_not_found(std::string_view goal) const {
   if (const Entry* entry = entry_for(goal)) {
     return fmt::format("\"{}\" cannot be reached on foot", entry->spelling);
   }

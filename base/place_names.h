@@ -23,7 +23,7 @@ class PlaceNames {
   std::span<const PlaceId> find(std::string_view goal) const;
 
   /// Explains why `find` returned nothing, and suggests a similar name if there is one.
-  std::string explain_absence(std::string_view goal) const;
+  std::string explain_not_found(std::string_view goal) const;
 
   /// These two list the names and kinds of the reachable places, in their original spelling.
   std::vector<std::string> names() const { return spellings_in(names_); }

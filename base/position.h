@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/fields.h"
 #include "base/geometry.h"
 
 namespace throng::inline base {
@@ -17,7 +18,7 @@ struct Position {
   Level level = ground_level;
 
   bool operator==(const Position&) const = default;
-  static auto fields(auto& self) { return std::tie(self.point, self.level); }
+  THRONG_FIELDS(point, level);
 };
 
 }  // namespace throng::inline base

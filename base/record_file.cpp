@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <charconv>
+
 #include "base/archive.h"
 #include "base/bytes.h"
 #include "base/error.h"
@@ -35,15 +37,15 @@ void RecordWriter::append(std::string_view record) {
 }
 
 RecordReader::RecordReader(const Path& path, FileFormat format) : file_(path, O_RDONLY) {
-  const std::string expected = first_line(format);
-  const std::string found = file_.read(expected.size());
-  position_ = found.size();
-  if (found == expected) return;
-  if (found.starts_with(fmt::format("throng {} ", format.name))) {
-    throw InputError("{}: is not version {} of the {} format, which this Throng reads",
-                     path.string(), format.version, format.name);
-  }
-  throw InputError("{}: is not a Throng {} file", path.string(), format.name);
+  constexpr std::size_t max_line = 64;
+  const std::string start = file_.read(max_line);
+  const std::size_t digits = std::min(start.find_first_of("0123456789"), start.size());
+  std::from_chars(start.data() + digits, start.data() + start.size(), version_);
+  const std::string line = first_line({format.name, version_});
+  if (version_ == 0 || !start.starts_with(line))
+    throw InputError("{}: is not a Throng {} file", path.string(), format.name);
+  if (version_ > format.version) throw NewerVersion(path.string(), version_, format.version);
+  seek(line.size());
 }
 
 std::optional<std::string> RecordReader::next() {
@@ -81,14 +83,15 @@ std::uint64_t salvage_records(const Path& path, FileFormat format,
   }
 }
 
-void write_sole_record(const Path& path, FileFormat format, std::string_view record) {
+void write_single_record(const Path& path, FileFormat format, std::string_view record) {
   write_file_atomically(path, framed(record, first_line(format)));
 }
 
-std::string read_sole_record(const Path& path, FileFormat format) {
-  auto record = RecordReader(path, format).next();
+StoredRecord read_single_record(const Path& path, FileFormat format) {
+  RecordReader reader(path, format);
+  auto record = reader.next();
   if (!record) throw InputError("{}: has lost its end", path.string());
-  return std::move(*record);
+  return {std::move(*record), reader.version()};
 }
 
 }  // namespace throng::inline base

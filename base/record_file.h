@@ -30,11 +30,14 @@ class RecordWriter {
   File file_;
 };
 
-/// Reads records one at a time. Throws InputError for another format or a damaged record.
+/// Reads records one at a time. Throws InputError for another format or a damaged record, and
+/// NewerVersion for a later version of the format.
 class RecordReader {
  public:
   RecordReader(const Path& path, FileFormat format);
 
+  /// The records of an earlier version need converting by `migration/`.
+  std::uint32_t version() const { return version_; }
   /// Nothing at the end of the file, or at a last record whose writing was cut short.
   std::optional<std::string> next();
   /// The size of the file up to the end of the last record read.
@@ -44,6 +47,7 @@ class RecordReader {
 
  private:
   File file_;
+  std::uint32_t version_ = 0;
   std::uint64_t position_ = 0;
 };
 
@@ -54,8 +58,13 @@ std::uint64_t salvage_records(const Path& path, FileFormat format,
                               const std::function<void(std::string_view)>& visit,
                               std::uint64_t from = 0);
 
+struct StoredRecord {
+  std::string bytes;
+  std::uint32_t version = 0;
+};
+
 /// For a format that holds one record and is replaced whole.
-void write_sole_record(const Path& path, FileFormat format, std::string_view record);
-std::string read_sole_record(const Path& path, FileFormat format);
+void write_single_record(const Path& path, FileFormat format, std::string_view record);
+StoredRecord read_single_record(const Path& path, FileFormat format);
 
 }  // namespace throng::inline base

@@ -7,12 +7,12 @@ Shape Shape::of(const Box& box) {
 }
 
 Shape Shape::disc(Vec2 centre, float radius) {
-  constexpr float tan_of_half_a_side = 0.41421356F;
+  constexpr float tan_22_5_degrees = 0.41421356F;
   Ring ring;
   Vec2 outwards{radius, 0};
   for (int quarter = 0; quarter < 4; ++quarter) {
-    ring.push_back(centre + outwards + right_of(outwards) * tan_of_half_a_side);
-    ring.push_back(centre + outwards + left_of(outwards) * tan_of_half_a_side);
+    ring.push_back(centre + outwards + right_of(outwards) * tan_22_5_degrees);
+    ring.push_back(centre + outwards + left_of(outwards) * tan_22_5_degrees);
     outwards = left_of(outwards);
   }
   return {{ring}};
@@ -44,11 +44,11 @@ bool Shape::contains(Vec2 point) const {
 
 Segment Shape::edge_nearest_to(Vec2 point) const {
   Segment nearest;
-  float least = infinity;
+  float min_distance = infinity;
   for_each_edge([&](const Segment& edge) {
-    const float apart = distance_squared(edge.nearest_to(point), point);
-    if (apart < least) {
-      least = apart;
+    const float squared_distance = distance_squared(edge.nearest_to(point), point);
+    if (squared_distance < min_distance) {
+      min_distance = squared_distance;
       nearest = edge;
     }
   });
@@ -77,13 +77,13 @@ float length(std::span<const Vec2> line) {
   return total;
 }
 
-Vec2 point_along(std::span<const Vec2> line, float wanted) {
+Vec2 point_along(std::span<const Vec2> line, float offset) {
   for (std::size_t i = 1; i < line.size(); ++i) {
     const float piece = distance(line[i - 1], line[i]);
-    if (wanted < piece && piece > 0) {
-      return between(line[i - 1], line[i], std::max(wanted, 0.0F) / piece);
+    if (offset < piece && piece > 0) {
+      return lerp(line[i - 1], line[i], std::max(offset, 0.0F) / piece);
     }
-    wanted -= piece;
+    offset -= piece;
   }
   return line.back();
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/fields.h"
 #include "base/geometry.h"
 
 namespace throng::inline base {
@@ -38,7 +39,7 @@ struct Shape {
     }
   }
 
-  static auto fields(auto& self) { return std::tie(self.rings); }
+  THRONG_FIELDS(rings);
 };
 
 bool has_edge_in(const Shape& shape, const Box& box);
@@ -51,7 +52,7 @@ inline bool touches(const Shape& shape, const Box& box) {
 float signed_area(const Ring& ring);
 float length(std::span<const Vec2> line);
 /// Returns the point at a distance along a polyline, clamped to its ends.
-Vec2 point_along(std::span<const Vec2> line, float wanted);
+Vec2 point_along(std::span<const Vec2> line, float offset);
 
 /// Divides the segment into equal pieces no longer than `spacing`, and visits their midpoints.
 void for_each_sample(const Segment& segment, float spacing, auto&& visit) {

@@ -17,7 +17,7 @@ class SparseTable {
   Row& operator[](Key id) { return row_at(position_of(id)); }
   const Row& operator[](Key id) const {
     const std::uint32_t position = position_of(id);
-    return shelves_[position / shelf_size][position % shelf_size];
+    return chunks_[position / chunk_size][position % chunk_size];
   }
   /// Prefetches a row's index entry, so that a loop over many rows can overlap its cache misses.
   [[gnu::always_inline]] void prefetch_index(Key id) const {
@@ -45,32 +45,32 @@ class SparseTable {
       index_[id.value] = size_;
       ids_.push_back(id);
     }
-    if (size_++ % shelf_size == 0) shelves_.emplace_back().reserve(shelf_size);
-    shelves_.back().push_back(std::move(row));
+    if (size_++ % chunk_size == 0) chunks_.emplace_back().reserve(chunk_size);
+    chunks_.back().push_back(std::move(row));
   }
 
   Row take(Key id) {
     make_index();
     const std::uint32_t position = index_[id.value];
-    std::swap(row_at(position), shelves_.back().back());
+    std::swap(row_at(position), chunks_.back().back());
     ids_[position] = ids_.back();
     index_[ids_.back().value] = position;
     index_[id.value] = no_row;
-    Row row = std::move(shelves_.back().back());
-    shelves_.back().pop_back();
-    if (--size_ % shelf_size == 0) shelves_.pop_back();
+    Row row = std::move(chunks_.back().back());
+    chunks_.back().pop_back();
+    if (--size_ % chunk_size == 0) chunks_.pop_back();
     ids_.pop_back();
     return row;
   }
 
  private:
   static constexpr std::uint32_t no_row = UINT32_MAX;
-  static constexpr std::uint32_t shelf_size = 1024;
+  static constexpr std::uint32_t chunk_size = 1024;
 
   bool is_dense() const { return index_.empty(); }
   std::uint32_t position_of(Key id) const { return is_dense() ? id.value : index_[id.value]; }
   Row& row_at(std::uint32_t position) {
-    return shelves_[position / shelf_size][position % shelf_size];
+    return chunks_[position / chunk_size][position % chunk_size];
   }
   void make_index() {
     if (!is_dense()) return;
@@ -81,7 +81,7 @@ class SparseTable {
   }
 
   /// Rows never move as the table grows, so growing does not need twice the memory.
-  std::vector<std::vector<Row>> shelves_;
+  std::vector<std::vector<Row>> chunks_;
   std::uint32_t size_ = 0;
   std::vector<std::uint32_t> index_;
   std::vector<Key> ids_;

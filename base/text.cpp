@@ -15,7 +15,7 @@
 namespace throng::inline base {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view whitespace = " \t\r\n";
 
 const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
@@ -45,9 +45,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(blanks);
+  const std::size_t first = text.find_first_not_of(whitespace);
   if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  return text.substr(first, text.find_last_not_of(whitespace) - first + 1);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -100,7 +100,7 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string straighten(std::string_view text) {
+std::string straighten_quotes(std::string_view text) {
   static constexpr std::array<std::pair<std::string_view, char>, 9> plain_forms{{
       {"“", '"'},
       {"”", '"'},
@@ -117,9 +117,9 @@ std::string straighten(std::string_view text) {
     const auto* form = std::find_if(plain_forms.begin(), plain_forms.end(), [&](const auto& entry) {
       return text.starts_with(entry.first);
     });
-    const bool is_fancy = form != plain_forms.end();
-    plain += is_fancy ? form->second : text.front();
-    text.remove_prefix(is_fancy ? form->first.size() : 1);
+    const bool is_typographic = form != plain_forms.end();
+    plain += is_typographic ? form->second : text.front();
+    text.remove_prefix(is_typographic ? form->first.size() : 1);
   }
   return plain;
 }
@@ -128,7 +128,7 @@ std::string fold(std::string_view text) {
   constexpr auto options =
       static_cast<utf8proc_option_t>(UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD |
                                      UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
-  const std::string plain = straighten(to_valid_utf8(text));
+  const std::string plain = straighten_quotes(to_valid_utf8(text));
   utf8proc_uint8_t* mapped = nullptr;
   const auto size = utf8proc_map(bytes_of(plain), std::ssize(plain), &mapped, options);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, &std::free);
@@ -136,7 +136,7 @@ std::string fold(std::string_view text) {
   std::string folded;
   for (utf8proc_ssize_t i = 0; i < size; ++i) {
     const char letter = static_cast<char>(mapped[i]);
-    if (letter != '_' && blanks.find(letter) == std::string_view::npos) {
+    if (letter != '_' && whitespace.find(letter) == std::string_view::npos) {
       folded += letter;
     } else if (!folded.ends_with(' ')) {
       folded += ' ';
@@ -149,11 +149,11 @@ NearMatch::NearMatch(std::string_view typed)
     : typed_(fold(typed)), best_cost_(static_cast<double>(typed_.size() + 1) / 3 + 0.1) {}
 
 void NearMatch::consider(std::string_view name) {
-  constexpr std::size_t shortest_telling_part = 4;
+  constexpr std::size_t min_substring_length = 4;
   const std::string folded = fold(name);
   const double extra = std::abs(static_cast<double>(std::ssize(folded) - std::ssize(typed_)));
   double cost = extra < best_cost_ ? static_cast<double>(edit_distance(typed_, folded)) : extra;
-  if (typed_.size() >= shortest_telling_part && folded.find(typed_) != std::string::npos) {
+  if (typed_.size() >= min_substring_length && folded.find(typed_) != std::string::npos) {
     // A substring match ranks between one typo and two. Shorter names rank first.
     cost = std::min(cost, 1.5 + extra / 1000);
   }
@@ -167,17 +167,17 @@ std::string NearMatch::hint() const {
   return best_.empty() ? "" : fmt::format("; did you mean \"{}\"?", best_);
 }
 
-std::string spaced(std::string_view kind) {
+std::string underscores_to_spaces(std::string_view kind) {
   std::string text(kind);
   std::replace(text.begin(), text.end(), '_', ' ');
   return text;
 }
 
-std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+std::string format_count(std::size_t count, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
-std::string shell_word(const std::string& word) {
+std::string shell_quote(const std::string& word) {
   const auto is_plain = [](char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
            std::string_view("+,-./:=@_").find(letter) != std::string_view::npos;

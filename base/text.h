@@ -23,7 +23,7 @@ std::string to_valid_utf8(std::string_view text);
 std::string printable(std::string_view text);
 
 /// Replaces the curly quotes and no-break spaces of word processors with their plain forms.
-std::string straighten(std::string_view text);
+std::string straighten_quotes(std::string_view text);
 
 /// Normalises a name for comparison. Removes letter case, accents and curly quotes in any script,
 /// and turns each run of whitespace and underscores into one space.
@@ -55,12 +55,12 @@ std::string did_you_mean(std::string_view typed, const auto& names) {
 }
 
 /// Turns `bus_stop` into `bus stop`.
-std::string spaced(std::string_view kind);
+std::string underscores_to_spaces(std::string_view kind);
 
 /// Formats a count with its noun, such as `1 person` or `2 people`.
-std::string counted(std::size_t count, std::string_view one, std::string_view many);
+std::string format_count(std::size_t count, std::string_view one, std::string_view many);
 
 /// Quotes the word for a POSIX shell, if it needs quoting.
-std::string shell_word(const std::string& word);
+std::string shell_quote(const std::string& word);
 
 }  // namespace throng::inline base

@@ -15,8 +15,8 @@ void with_threads(unsigned threads, const std::function<void()>& work) {
   tbb::task_arena(static_cast<int>(threads)).execute(work);
 }
 
-void in_parallel(std::size_t first, std::size_t end, std::size_t grain,
-                 const std::function<void(std::size_t, std::size_t)>& work) {
+void parallel_for(std::size_t first, std::size_t end, std::size_t grain,
+                  const std::function<void(std::size_t, std::size_t)>& work) {
   if (end - first <= grain) return work(first, end);
 #ifdef __SANITIZE_THREAD__
   // ThreadSanitizer cannot see oneTBB's synchronisation, and would report a race in every loop.
@@ -36,9 +36,9 @@ void in_parallel(std::size_t first, std::size_t end, std::size_t grain,
 #endif
 }
 
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
-                 std::size_t grain) {
-  in_parallel(0, count, grain, [&](std::size_t first, std::size_t end) {
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work,
+                  std::size_t grain) {
+  parallel_for(0, count, grain, [&](std::size_t first, std::size_t end) {
     for (std::size_t index = first; index < end; ++index) {
       work(index);
     }

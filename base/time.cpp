@@ -51,13 +51,13 @@ std::optional<double> seconds_in(std::string_view text) {
 
 }  // namespace
 
-Tick parse_duration(std::string_view text, Tick least) {
+Tick parse_duration(std::string_view text, Tick min_ticks) {
   const auto seconds = seconds_in(fold(text));
   if (!seconds) throw InputError("\"{}\" is not a duration; write it like 90s, 10m or 8h", text);
   const double ticks = std::round(*seconds * ticks_per_second);
-  if (ticks < least || ticks > longest_run) {
+  if (ticks < min_ticks || ticks > max_run_ticks) {
     throw InputError("the duration \"{}\" must lie between {:g} s and 3650 days", text,
-                     seconds_of(least));
+                     seconds_of(min_ticks));
   }
   return static_cast<Tick>(ticks);
 }

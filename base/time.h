@@ -12,7 +12,7 @@ using Tick = std::uint32_t;
 inline constexpr Tick ticks_per_second = 10;
 inline constexpr float seconds_per_tick = 0.1F;
 inline constexpr Tick ticks_per_day = 24 * 60 * 60 * ticks_per_second;
-inline constexpr Tick longest_run = 3650 * ticks_per_day;
+inline constexpr Tick max_run_ticks = 3650 * ticks_per_day;
 inline constexpr Tick never = UINT32_MAX;
 
 constexpr double seconds_of(Tick ticks) {
@@ -20,13 +20,13 @@ constexpr double seconds_of(Tick ticks) {
 }
 
 /// Parses `90s`, `10m`, `1h30m`, `1.5 hours` or a bare number of seconds. Throws InputError.
-Tick parse_duration(std::string_view text, Tick least = 1);
+Tick parse_duration(std::string_view text, Tick min_ticks = 1);
 
 /// Parses `HH:MM` or `HH:MM:SS` as ticks since midnight. Throws InputError.
 Tick parse_time_of_day(std::string_view text);
 
 /// A time of day, or a time since the start of a run.
-struct When {
+struct TimeSpec {
   Tick ticks = 0;
   bool is_time_of_day = false;
 
@@ -37,7 +37,7 @@ struct When {
 };
 
 /// Parses a time of day such as `08:15`, or a duration such as `90s`. Throws InputError.
-inline When parse_when(std::string_view text) {
+inline TimeSpec parse_time_spec(std::string_view text) {
   const bool is_time_of_day = text.find(':') != std::string_view::npos;
   return {is_time_of_day ? parse_time_of_day(text) : parse_duration(text, 0), is_time_of_day};
 }

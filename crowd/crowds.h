@@ -1,8 +1,9 @@
 #pragma once
 
-#include "crowd/incidents.h"
-#include "crowd/recruiter.h"
-#include "crowd/wills.h"
+#include "base/sections.h"
+#include "crowd/plans/incidents.h"
+#include "crowd/plans/mind_locomotion.h"
+#include "crowd/population/spawner.h"
 #include "proto/run.pb.h"
 
 namespace throng::proto {
@@ -16,7 +17,7 @@ namespace throng::crowd {
 class Crowds {
  public:
   Crowds(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& population,
-         agentlib::Usables& usables);
+         agentlib::ObjectQueries& object_queries);
   Crowds(const Crowds&) = delete;
   Crowds& operator=(const Crowds&) = delete;
 
@@ -27,7 +28,7 @@ class Crowds {
   void populate();
   /// Moves one set-up round's share of route requests to the outbox. Throws InputError if an
   /// earlier answer has shown that the scenario cannot be run.
-  void ask_for_first_routes();
+  void request_initial_routes();
 
   // Orders, in crowds_orders.cpp.
 
@@ -35,60 +36,64 @@ class Crowds {
   void check(const proto::Order& order, std::span<const std::string> promised = {},
              bool are_minds_promised = false) const;
   /// Makes `check` accept these events, because rules or minds wait for them.
-  void heed(const auto& events) { stage_.heeded_events.insert(events.begin(), events.end()); }
+  void subscribe_to(const auto& events) {
+    context_.subscribed_events.insert(events.begin(), events.end());
+  }
   /// An invalid order changes nothing, and is reported in the outbox as failed.
-  void carry_out(const proto::Order& order);
+  void execute(const proto::Order& order);
 
   // Reloading edited mind files, in crowds_revision.cpp.
 
   void check(const proto::ReviseMinds& revision) const;
-  void carry_out(const proto::ReviseMinds& revision);
+  void execute(const proto::ReviseMinds& revision);
 
   /// Runs the crowd phase of a tick.
   void advance(std::span<const agentlib::Notice> notices);
   /// Runs the traffic phase, which follows the crowd phase.
-  void drive();
-  Outbox take_outbox() { return std::exchange(stage_.outbox, {}); }
+  void advance_traffic();
+  Outbox take_outbox() { return std::exchange(context_.outbox, {}); }
 
   /// The executor receives CITY's answers and edits.
-  Pursuits& pursuits() { return pursuits_; }
-  const Pursuits& pursuits() const { return pursuits_; }
+  PlanExecutor& executor() { return executor_; }
+  const PlanExecutor& executor() const { return executor_; }
   const Incidents& incidents() const { return incidents_; }
   const traffic::Traffic& traffic() const { return traffic_; }
   const mind::Minds& minds() const { return minds_; }
   bool is_taken_over(PersonId person) const { return taken_over_.contains(person); }
-  const Stage& stage() const { return stage_; }
-  const Roster& roster() const { return stage_.roster; }
-  const Trips& trips() const { return pursuits_.trips(); }
+  const CrowdContext& context() const { return context_; }
+  const Roster& roster() const { return context_.roster; }
+  const TripCounts& trips() const { return executor_.trips(); }
 
-  void save(ArchiveWriter& archive) const;
-  void restore(ArchiveReader& archive);
+  void save(StateWriter& state) const;
+  void restore(StateReader& state);
+  THRONG_FIELDS(incidents_, pending_entries_, orders_done_, locomotion_, taken_over_);
 
  private:
-  void heed_what_minds_sense();
+  void subscribe_to_mind_events();
   void add_crowd(const proto::CrowdSpec& spec);
-  void instruct_crowd(const proto::CrowdSpec& spec, CrowdId id);
-  void instruct(const Subject& subject, const proto::Instructions& instructions);
-  void add_errand_runners();
+  void apply_crowd_instructions(const proto::CrowdSpec& spec, CrowdId id);
+  void apply_instructions(const Subject& subject, const proto::Instructions& instructions);
+  void add_errand_crowd();
   void check_schedule() const;
   // The next three functions are in crowds_residents.cpp.
   void add_residents();
   /// Adds the inhabitants of newly placed buildings.
   void add_inhabitants();
   /// Existing tenants are kept, and get the current mind and schedule of their role.
-  void move_in(const agentlib::Tenancy& tenancy, const city::Annex& annex);
+  void add_tenants(const agentlib::InhabitantRequest& inhabitant_request,
+                   const city::PlacedBuilding& placed_building);
 
-  void welcome(std::span<const Recruiter::Recruits> recruits);
-  void welcome(PersonId person);
-  void admit_those_due();
-  void hear_from_traffic();
+  void activate(std::span<const Spawner::SpawnedGroup> spawned);
+  void activate(PersonId person);
+  void admit_due_groups();
+  void handle_traffic_events();
   /// Assigns each person whose highest bid has changed to that bid's plan run.
   void arbitrate();
   void reassign(PersonId person);
   /// The plan runs with that motive that are bidding for the person.
-  std::vector<PartyId> pursuits_of(PersonId person, Motive motive) const;
+  std::vector<PartyId> plan_runs_of(PersonId person, Motive motive) const;
 
-  void obey(const proto::Order& order);
+  void dispatch_order(const proto::Order& order);
   void guide(const Subject& subject, Plan plan);
   void guide_person(PersonId person, const Plan& plan);
   void guide_group(GroupId id, const Plan& plan);
@@ -98,14 +103,14 @@ class Crowds {
   }
   void release(const Subject& subject);
   /// Passing no settings clears those of the subject.
-  void set(const Subject& subject, const std::optional<Conduct>& conduct);
-  void set_for_everybody(const std::optional<Conduct>& conduct);
+  void set(const Subject& subject, const std::optional<BehaviourSettings>& settings);
+  void set_for_everybody(const std::optional<BehaviourSettings>& settings);
   /// `changed` holds the settings that have changed. It is null when the person joins a group.
-  void follow_settings(PersonId person, const Conduct* changed = nullptr);
-  void follow_own_plan(PersonId person);
-  void mind_settings(PersonId person, const Conduct* changed);
-  void think();
-  void hush_resignation(PersonId person);
+  void apply_settings(PersonId person, const BehaviourSettings* changed = nullptr);
+  void start_own_plan(PersonId person);
+  void apply_mind_settings(PersonId person, const BehaviourSettings* changed);
+  void advance_minds();
+  void withdraw_gave_up_bid(PersonId person);
   void add(const Subject& subject, const proto::Order::Intake& intake);
   void remove(const Subject& subject, std::uint32_t count);
   void split(GroupId id, std::uint32_t count, const std::string& name);
@@ -114,13 +119,13 @@ class Crowds {
 
   const proto::RunSpec& run_;
   traffic::Traffic traffic_;
-  Stage stage_;
-  Pursuits pursuits_{stage_};
-  Wills wills_{stage_, pursuits_};
+  CrowdContext context_;
+  PlanExecutor executor_{context_};
+  MindLocomotion locomotion_{context_, executor_};
   mind::Minds minds_;
-  Incidents incidents_{stage_, pursuits_};
+  Incidents incidents_{context_, executor_};
 
-  std::set<std::pair<Tick, GroupId>> entries_;
+  std::set<std::pair<Tick, GroupId>> pending_entries_;
   std::set<PersonId> taken_over_;
   /// How many of the scenario's scheduled orders have run. They are sorted by time.
   std::uint32_t orders_done_ = 0;

@@ -15,13 +15,6 @@ endforeach()
 
 add_library(throng_schemas STATIC ${generated_sources})
 # protoc gives each file the same static names.
-set_target_properties(throng_schemas PROPERTIES UNITY_BUILD OFF)
+set_target_properties(throng_schemas PROPERTIES UNITY_BUILD OFF THRONG_FOLDERS schemas)
 target_include_directories(throng_schemas SYSTEM PUBLIC ${generated_root})
 target_link_libraries(throng_schemas PUBLIC protobuf::libprotobuf)
-
-throng_library(proto
-  SOURCES connection.cpp discovery.cpp frame_publisher.cpp keys.cpp launcher_link.cpp message.cpp
-          reception.cpp service.cpp snapshot_sink.cpp stored_files.cpp
-          background_job.cpp event_loop.cpp gauge.cpp schemas.cpp socket.cpp
-  USES base schemas
-  PRIVATE Boost::headers cppzmq nlohmann_json::nlohmann_json Threads::Threads)

@@ -10,7 +10,7 @@
 namespace throng::proto {
 namespace {
 
-std::vector<double> coordinates_in(std::string_view text) {
+std::vector<double> parse_coordinates(std::string_view text) {
   std::string plain = fold(text);
   if (plain.starts_with("linestring") || plain.starts_with("polygon"))
     plain.erase(0, plain.find('('));
@@ -30,32 +30,40 @@ std::vector<double> coordinates_in(std::string_view text) {
 }  // namespace
 
 Gauge parse_gauge(std::string_view name, std::string_view points, bool is_line) {
-  std::vector<double> at = coordinates_in(points);
-  if (is_line && at.size() != 4) throw InputError("a line needs two points, as in 0,0,0,5");
-  if (!is_line && at.size() == 4) at = {at[0], at[1], at[2], at[1], at[2], at[3], at[0], at[3]};
-  if (!is_line && (at.size() < 6 || at.size() % 2 != 0))
+  std::vector<double> coordinates = parse_coordinates(points);
+  if (is_line && coordinates.size() != 4)
+    throw InputError("a line needs two points, as in 0,0,0,5");
+  if (!is_line && coordinates.size() == 4)
+    coordinates = {coordinates[0], coordinates[1], coordinates[2], coordinates[1],
+                   coordinates[2], coordinates[3], coordinates[0], coordinates[3]};
+  if (!is_line && (coordinates.size() < 6 || coordinates.size() % 2 != 0))
     throw InputError("an area needs two opposite corners, as in 0,0,10,5, or three points or more");
   Gauge gauge;
   gauge.set_name(to_valid_utf8(trim(name)));
-  gauge.mutable_points()->Add(at.begin(), at.end());
+  gauge.mutable_points()->Add(coordinates.begin(), coordinates.end());
   check_gauge(gauge);
   return gauge;
 }
 
 void check_gauge(const Gauge& gauge) {
-  constexpr double least_size = 0.01;
-  const auto& at = gauge.points();
-  if (trim(gauge.name()).empty() || gauge.name().size() > longest_key)
-    throw InputError("a gauge needs a name of at most {} bytes", longest_key);
-  if (at.size() < 4 || at.size() % 2 != 0 ||
-      std::cmp_greater(at.size() / 2, most_corners_of_a_gauge))
-    throw InputError("a gauge has 2 to {} points", most_corners_of_a_gauge);
-  double size = at.size() == 4 ? std::hypot(at[2] - at[0], at[3] - at[1]) : 0;
-  for (int i = 2; i + 3 < at.size(); i += 2) {
-    size += ((at[i] - at[0]) * (at[i + 3] - at[1]) - (at[i + 2] - at[0]) * (at[i + 1] - at[1])) / 2;
+  constexpr double min_size = 0.01;
+  const auto& coordinates = gauge.points();
+  if (trim(gauge.name()).empty() || gauge.name().size() > max_key_bytes)
+    throw InputError("a gauge needs a name of at most {} bytes", max_key_bytes);
+  if (coordinates.size() < 4 || coordinates.size() % 2 != 0 ||
+      std::cmp_greater(coordinates.size() / 2, max_gauge_points))
+    throw InputError("a gauge has 2 to {} points", max_gauge_points);
+  double size = coordinates.size() == 4
+                    ? std::hypot(coordinates[2] - coordinates[0], coordinates[3] - coordinates[1])
+                    : 0;
+  for (int i = 2; i + 3 < coordinates.size(); i += 2) {
+    size += ((coordinates[i] - coordinates[0]) * (coordinates[i + 3] - coordinates[1]) -
+             (coordinates[i + 2] - coordinates[0]) * (coordinates[i + 1] - coordinates[1])) /
+            2;
   }
-  if (!(std::abs(size) >= least_size))
-    throw InputError("gauge \"{}\" has no {}", gauge.name(), at.size() == 4 ? "length" : "area");
+  if (!(std::abs(size) >= min_size))
+    throw InputError("gauge \"{}\" has no {}", gauge.name(),
+                     coordinates.size() == 4 ? "length" : "area");
 }
 
 }  // namespace throng::proto

@@ -8,18 +8,18 @@
 namespace throng::proto {
 
 void parse_into(Message& message, std::string_view bytes) {
-  const google::protobuf::LogSilencer the_sender_is_told_instead;
+  const google::protobuf::LogSilencer log_silencer;
   if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     throw MalformedMessage("the message is not a valid {}", message.GetTypeName());
   }
 }
 
-void require_may_change(const Origin& origin) {
+void require_write_access(const Origin& origin) {
   if (origin.role() == OBSERVER) throw Forbidden("an observer's key can change nothing");
 }
 
 Envelope wrap(const Message& message) {
-  if (message.ByteSizeLong() > largest_payload)
+  if (message.ByteSizeLong() > max_payload_bytes)
     throw Failure("a {} of over 2 GiB cannot be sent", message.GetTypeName());
   Envelope envelope;
   envelope.set_protocol(protocol_version);
@@ -43,7 +43,7 @@ Error error_for(const std::exception& exception) {
   return make_error(code, exception.what());
 }
 
-void raise(const Error& error) {
+void throw_error(const Error& error) {
   if (error.code() == Error::REFUSED || error.code() == Error::FORBIDDEN)
     throw InputError("{}", error.message());
   throw Failure("{}", error.message());

@@ -27,7 +27,7 @@ class Forbidden : public InputError {
 };
 
 /// Throws Forbidden for an observer.
-void require_may_change(const Origin& origin);
+void require_write_access(const Origin& origin);
 
 template <class M>
 const std::string& type_of() {
@@ -49,7 +49,7 @@ Envelope wrap(const Message& message);
 Error make_error(Error::Code code, std::string_view message);
 Error error_for(const std::exception& exception);
 /// Throws InputError for a refusal, and Failure for anything else.
-[[noreturn]] void raise(const Error& error);
+[[noreturn]] void throw_error(const Error& error);
 
 using ErrorHandler = std::function<void(const Error&)>;
 using ReplyHandler = std::function<void(const Envelope&)>;

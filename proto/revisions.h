@@ -7,6 +7,6 @@
 namespace throng::proto {
 
 /// The refusal of a revision contains this text if the files are valid but need a new run.
-inline constexpr std::string_view only_a_restart = "only a restart";
+inline constexpr std::string_view restart_required_text = "only a restart";
 
 }  // namespace throng::proto

@@ -34,9 +34,9 @@ std::optional<std::string> as_json(const std::string& type, const std::string& p
   protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   std::string text;
-  const bool is_whole = message->ParseFromString(payload) &&
+  const bool is_valid = message->ParseFromString(payload) &&
                         protobuf::util::MessageToJsonString(*message, &text, options).ok();
-  return is_whole ? std::optional(text) : std::nullopt;
+  return is_valid ? std::optional(text) : std::nullopt;
 }
 
 Schemas wire_schemas() {

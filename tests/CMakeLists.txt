@@ -4,8 +4,8 @@ find_package(rapidcheck CONFIG REQUIRED)
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 include(GoogleTest)
 
-throng_library(scenes SOURCES ruled_scene.cpp scenes.cpp traffic_audit.cpp USES deploy)
-target_compile_definitions(throng_scenes PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+throng_folder(tests/support USES deploy/cli)
+target_compile_definitions(throng_tests_support PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(fuzz)
 if(THRONG_SANITIZE MATCHES address)
@@ -15,30 +15,21 @@ if(THRONG_SANITIZE MATCHES address)
 endif()
 
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
-add_executable(throng_tests ${unit_tests})
-target_compile_options(throng_tests PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(throng_tests PRIVATE throng_fuzz_targets throng_studio_files throng_viewer_core
-                      GTest::gmock_main hwy::hwy
-                      nlohmann_json::nlohmann_json rapidcheck)
+throng_program(throng_tests SOURCES ${unit_tests}
+  LIBRARIES throng_tests_fuzz throng_viewer_studio_files_tools throng_viewer_core_session
+            GTest::gmock_main hwy::hwy nlohmann_json::nlohmann_json rapidcheck)
 # A program looks for the scene converter beside itself.
 add_custom_command(TARGET throng_tests POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:throng-scene> throng-scene)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 
-add_executable(throng_bench bench/city_bench.cpp bench/objects_bench.cpp
-                            bench/traffic_bench.cpp bench/walking_bench.cpp)
-target_compile_options(throng_bench PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(throng_bench
-  PRIVATE throng_scenes benchmark::benchmark_main recast::DetourCrowd recast::Detour)
-
-add_executable(throng_routing_bench bench/routing_bench.cpp)
-target_compile_options(throng_routing_bench PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(throng_routing_bench PRIVATE throng_proto cppzmq)
-
+throng_program(throng_bench
+  SOURCES bench/city_bench.cpp bench/objects_bench.cpp bench/traffic_bench.cpp bench/walking_bench.cpp
+  LIBRARIES throng_tests_support benchmark::benchmark_main recast::DetourCrowd recast::Detour)
+throng_program(throng_routing_bench SOURCES bench/routing_bench.cpp
+               LIBRARIES throng_proto_service cppzmq)
 # So that it is linted. test_install.py builds it as its own project.
-add_executable(circle ../examples/embedding/circle.cpp)
-target_compile_options(circle PRIVATE ${THRONG_WARNINGS})
-target_link_libraries(circle PRIVATE throng_agentlib)
+throng_program(circle SOURCES ../examples/embedding/circle.cpp LIBRARIES throng_agentlib)
 
 file(GLOB cluster_tests CONFIGURE_DEPENDS cluster/test_*.py)
 foreach(file ${cluster_tests})

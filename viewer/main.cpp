@@ -4,55 +4,55 @@
 
 #include "base/command_line.h"
 #include "base/error.h"
-#include "viewer/view.h"
+#include "viewer/app/view.h"
 
 namespace throng::viewer {
 namespace {
 
-void describe(CLI::App& app, GivenOptions& given) {
+void add_options(CLI::App& app, RawOptions& raw) {
   const auto add = [&](const char* name, const char* value, std::string& text, const char* help) {
     return app.add_option(name, text, help)->type_name(value)->take_last();
   };
   CLI::Option* directory = app.add_option(
-      "DIR", given.directory, "A run directory: live while it runs, and else its recording");
-  add("--connect", "RUN", given.connect, "A run directory or an endpoint (your newest cluster)")
+      "DIR", raw.directory, "A run directory: live while it runs, and else its recording");
+  add("--connect", "RUN", raw.connect, "A run directory or an endpoint (your newest cluster)")
       ->excludes(directory);
-  add("--key", "FILE", given.key, "Your key, for a cluster that has keys ($THRONG_KEY)");
-  add("--camera", "VIEW", given.camera,
+  add("--key", "FILE", raw.key, "Your key, for a cluster that has keys ($THRONG_KEY)");
+  add("--camera", "VIEW", raw.camera,
       "street, air or top, each also with :PLACE; follow:person 12; eyes:group G; or "
       "X,Y,DISTANCE,BEARING,PITCH (street)");
-  add("--at", "TIME", given.at, "A time of day such as 08:15, or one since the start such as 90s");
-  app.add_option("--overlay", given.overlays,
+  add("--at", "TIME", raw.at, "A time of day such as 08:15, or one since the start such as 90s");
+  app.add_option("--overlay", raw.overlays,
                  "Any of density, trails, routes, areas, graphs, navmesh, balloons, cluster, names "
                  "and wiring")
       ->type_name("A,B")
       ->allow_extra_args(false);
-  app.add_flag("--mute", given.is_mute, "Do not play the objects' sounds");
-  app.add_flag("--no-names", given.hides_names, "Leave out the names of streets and places");
-  add("--level", "N", given.floor, "Cut away all above that floor");
-  add("--size", "WxH", given.size, "In pixels (1280x720)");
-  add("--speed", "X", given.speed, "Times real time, or max");
+  app.add_flag("--mute", raw.is_mute, "Do not play the objects' sounds");
+  app.add_flag("--no-names", raw.hides_names, "Leave out the names of streets and places");
+  add("--level", "N", raw.floor, "Cut away all above that floor");
+  add("--size", "WxH", raw.size, "In pixels (1280x720)");
+  add("--speed", "X", raw.speed, "Times real time, or max");
   CLI::Option* screenshot =
-      add("--screenshot", "FILE.png", given.screenshot, "Write one picture, with no window");
-  CLI::Option* frames = add("--frames", "DIR", given.frames, "Write numbered pictures for a video")
+      add("--screenshot", "FILE.png", raw.screenshot, "Write one picture, with no window");
+  CLI::Option* frames = add("--frames", "DIR", raw.frames, "Write numbered pictures for a video")
                             ->excludes(screenshot);
-  add("--until", "TIME", given.until, "Where the frames end (the end of the run)")->needs(frames);
-  add("--fps", "N", given.frames_a_second, "Frames for a second of video (25)")->needs(frames);
-  app.add_flag("--panels", given.shows_panels, "Have the window's panels in the pictures too");
-  add("--measure", "TIME", given.measure, "Print the frame rate over that long, and end")
+  add("--until", "TIME", raw.until, "Where the frames end (the end of the run)")->needs(frames);
+  add("--fps", "N", raw.fps, "Frames for a second of video (25)")->needs(frames);
+  app.add_flag("--panels", raw.shows_panels, "Have the window's panels in the pictures too");
+  add("--measure", "TIME", raw.measure, "Print the frame rate over that long, and end")
       ->excludes(screenshot)
       ->excludes(frames);
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Watch a running city or a recording in 3D.", "throng view");
-  GivenOptions given;
-  describe(app, given);
+  RawOptions raw;
+  add_options(app, raw);
   if (!parse_command_line(app, argc, argv)) return 0;
-  const Options options = read_options(given);
+  const Options options = read_options(raw);
   if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
-  const std::unique_ptr<Feed> feed = open_feed(options.source, given.key);
-  options.takes_pictures() ? take_pictures(*feed, options) : run_window(*feed, options);
+  const std::unique_ptr<Feed> feed = open_feed(options.source, raw.key);
+  options.saves_images() ? save_images(*feed, options) : run_window(*feed, options);
   return 0;
 }
 

@@ -1,11 +1,11 @@
 // The state of one mind, as plain data. Its lists are indexed like those of its blueprint.
 #pragma once
 
-#include "agentlib/letters.h"
-#include "agentlib/mind/errand.h"
+#include "agentlib/interaction/messages.h"
 #include "agentlib/mind/library/blueprint.h"
+#include "agentlib/mind/locomotion.h"
 #include "agentlib/script/coroutine.h"
-#include "base/boxed.h"
+#include "base/heap_optional.h"
 
 namespace throng::mind {
 
@@ -25,9 +25,7 @@ struct Signal {
   /// The value of a message.
   Value value;
 
-  static auto fields(auto& self) {
-    return std::tie(self.strength, self.person, self.object, self.at, self.radius, self.value);
-  }
+  THRONG_FIELDS(strength, person, object, at, radius, value);
 };
 
 /// The strongest signal from the last turn in which a generator produced any.
@@ -35,7 +33,7 @@ struct Percept {
   Signal signal;
   Tick at = never;
 
-  static auto fields(auto& self) { return std::tie(self.signal, self.at); }
+  THRONG_FIELDS(signal, at);
 };
 
 /// A behaviour that a process has started.
@@ -47,13 +45,11 @@ struct Urge {
   /// The signal that the behaviour reacts to, while that signal lasts.
   std::optional<Signal> source;
 
-  static auto fields(auto& self) {
-    return std::tie(self.behaviour, self.expects, self.motivation, self.source);
-  }
+  THRONG_FIELDS(behaviour, expects, motivation, source);
 };
 
 /// The execution state of a behaviour's plan.
-struct Plan {
+struct BehaviourPlan {
   enum class Wait : std::uint8_t { start, time, sleep, message, errand };
 
   Index state = 0;
@@ -72,10 +68,7 @@ struct Plan {
 
   bool awaits(std::string_view folded) const { return wait == Wait::message && awaited == folded; }
 
-  static auto fields(auto& self) {
-    return std::tie(self.state, self.coroutine, self.began, self.wait, self.awaited, self.due,
-                    self.answer, self.errand, self.is_suspended, self.thought);
-  }
+  THRONG_FIELDS(state, coroutine, began, wait, awaited, due, answer, errand, is_suspended, thought);
 };
 
 struct DemonState {
@@ -84,15 +77,13 @@ struct DemonState {
   /// The fraction of its needs that the demon has been granted. It is zero unless the demon acts.
   float performance = 0;
   Index behaviour = no_index;
-  Boxed<Plan> plan;
+  HeapOptional<BehaviourPlan> plan;
 
-  static auto fields(auto& self) {
-    return std::tie(self.level, self.performance, self.behaviour, self.plan);
-  }
+  THRONG_FIELDS(level, performance, behaviour, plan);
 };
 
 /// A person's role in the town, and the places that go with it.
-struct Station {
+struct SocialRole {
   std::string role;
   /// Personal places such as `home`, keyed by folded name.
   std::vector<std::pair<std::string, PlaceId>> places;
@@ -100,13 +91,13 @@ struct Station {
   ObjectId building;
 
   /// Returns no id if the person has no place of that name.
-  PlaceId place_called(std::string_view folded) const {
+  PlaceId place_named(std::string_view folded) const {
     const auto found = std::ranges::find(
         places, folded, [](const auto& own) -> std::string_view { return own.first; });
     return found == places.end() ? PlaceId() : found->second;
   }
 
-  static auto fields(auto& self) { return std::tie(self.role, self.places, self.building); }
+  THRONG_FIELDS(role, places, building);
 };
 
 struct Mind {
@@ -116,25 +107,25 @@ struct Mind {
   std::vector<Percept> percepts;
   std::vector<Urge> urges;
   std::vector<DemonState> demons;
-  Index walker = no_index;
-  Claim claim;
+  Index legs_demon = no_index;
+  ExternalClaim claim;
   /// The scripts that have failed, each with the cause. Their parts no longer run.
   std::vector<std::pair<script::ScriptId, std::string>> faults;
 
-  Station station;
-  agentlib::Purse purse;
+  SocialRole social_role;
+  agentlib::Inventory inventory;
   /// Unset if the person follows the blueprint's schedule.
   ScheduleId schedule;
-  agentlib::Diary::Page page{.until = 0};
+  agentlib::ScheduleEvaluator::ScheduleState schedule_state{.until = 0};
 
   Tick think_every = 0;
-  Tick thought_at = 0;
+  Tick last_turn_at = 0;
   Tick due = never;
-  std::vector<agentlib::Letter> inbox;
+  std::vector<agentlib::Message> inbox;
   std::string speech;
   Tick speaks_until = 0;
   /// A hash of the moods that currently hold.
-  std::uint64_t moods = 0;
+  std::uint64_t mood_hash = 0;
 
   /// Returns null if the script has not failed.
   const std::string* fault_of(script::ScriptId script) const {
@@ -143,16 +134,13 @@ struct Mind {
   }
   bool is_asleep() const {
     return std::ranges::any_of(demons, [](const DemonState& demon) {
-      return demon.performance > 0 && demon.plan && demon.plan->wait == Plan::Wait::sleep;
+      return demon.performance > 0 && demon.plan && demon.plan->wait == BehaviourPlan::Wait::sleep;
     });
   }
 
-  static auto fields(auto& self) {
-    return std::tie(self.blueprint, self.attributes, self.variables, self.percepts, self.urges,
-                    self.demons, self.walker, self.claim, self.faults, self.station, self.purse,
-                    self.schedule, self.page, self.think_every, self.thought_at, self.due,
-                    self.inbox, self.speech, self.speaks_until, self.moods);
-  }
+  THRONG_FIELDS(blueprint, attributes, variables, percepts, urges, demons, legs_demon, claim,
+                faults, social_role, inventory, schedule, schedule_state, think_every, last_turn_at,
+                due, inbox, speech, speaks_until, mood_hash);
 };
 
 }  // namespace throng::mind

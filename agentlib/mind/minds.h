@@ -1,13 +1,14 @@
 #pragma once
 
 #include "agentlib/mind/library/library.h"
-#include "agentlib/mind/resources.h"
+#include "agentlib/mind/resource_allocation.h"
 #include "agentlib/population.h"
+#include "base/sections.h"
 
 namespace throng::mind {
 
 /// An event that is in progress.
-struct Happening {
+struct ActiveEvent {
   /// The name is folded.
   std::string name;
   /// Unset if the event is everywhere.
@@ -26,17 +27,15 @@ struct Adjustment {
   float number = 0;
   bool is_relative = false;
 
-  static auto fields(auto& self) {
-    return std::tie(self.attribute, self.aspect, self.number, self.is_relative);
-  }
+  THRONG_FIELDS(attribute, aspect, number, is_relative);
 };
 
 /// The parts of the simulation that minds read and act on.
-struct World {
+struct MindContext {
   const city::Atlas& atlas;
   agentlib::Population& population;
-  agentlib::Usables& usables;
-  Legs& legs;
+  agentlib::ObjectQueries& object_queries;
+  Locomotion& locomotion;
   Seed seed = 0;
   /// The time of day at tick 0.
   Tick start = 0;
@@ -53,39 +52,40 @@ class Minds {
     std::string why;
   };
 
-  Minds(const World& world, std::span<const SourceFile> files) : world_(world), library_(files) {}
+  Minds(const MindContext& context, std::span<const SourceFile> files)
+      : context_(context), library_(files) {}
   Minds(const Minds&) = delete;
   Minds& operator=(const Minds&) = delete;
 
   /// Gives the person a new mind, unless they have a fault-free one of that blueprint. An unset
   /// blueprint removes the mind. The person keeps their social role, own schedule and inventory.
   /// Returns whether a new mind was created.
-  bool give(PersonId person, BlueprintId id);
+  bool assign(PersonId person, BlueprintId id);
 
   // These do nothing for a person who has no mind, or whose mind lacks the attribute.
 
-  void set_station(PersonId person, Station station);
+  void set_social_role(PersonId person, SocialRole social_role);
   void set_schedule(PersonId person, const agentlib::Schedule& schedule);
   /// Reverts to the blueprint's schedule.
   void drop_schedule(PersonId person);
   void set_think_every(PersonId person, Tick ticks);
   void adjust(PersonId person, const Adjustment& adjustment);
   /// Sets the attributes with that mood to their worst value if `holds`, or else to their optimum.
-  void feel(PersonId person, std::string_view mood, bool holds);
+  void set_mood(PersonId person, std::string_view mood, bool holds);
   /// Makes the mind think as soon as possible.
-  void nudge(PersonId person);
+  void wake(PersonId person);
   /// Reports that the person's errand has ended. `place` is where it ended, and may be unset.
-  void note_outcome(PersonId person, bool has_succeeded, PlaceId place);
+  void finish_errand(PersonId person, bool has_succeeded, PlaceId place);
 
   // These two are defined in minds_reload.cpp.
 
   /// Moves all minds over to the parts in these files, which must include every blueprint in use.
   /// Returns the previous library.
-  Library revise(std::vector<SourceFile> files);
+  Library reload(std::vector<SourceFile> files);
   std::set<BlueprintId> blueprints_in_use() const;
 
   /// The minds' phase of a tick.
-  void advance(std::span<const Happening> happenings);
+  void advance(std::span<const ActiveEvent> active_events);
   std::vector<Event> take_events() { return std::exchange(events_, {}); }
 
   const Library& library() const { return library_; }
@@ -100,59 +100,60 @@ class Minds {
   /// Whether the person's mind has a generator for that event.
   bool senses(PersonId person, const std::string& event) const;
   /// The personal place where the schedule has the person now, or no id if it has them elsewhere.
-  PlaceId place_due(PersonId person) const;
+  PlaceId scheduled_place(PersonId person) const;
   /// The person's current appointment, as in `07:45 work`, or empty if there is none.
   std::string appointment_of(PersonId person) const;
   /// The thought of the loudest acting demon that has one, or else of the strongest urge.
   std::string_view thought_of(const Mind& mind) const;
   /// The number of turns since this process started.
-  std::uint64_t thoughts() const { return thoughts_; }
+  std::uint64_t turn_count() const { return turn_count_; }
 
-  void save(ArchiveWriter& archive) const;
-  void restore(ArchiveReader& archive);
+  void save(StateWriter& state) const;
+  void restore(StateReader& state);
+  THRONG_FIELDS(reloaded_files_, schedules_, retained_);
 
  private:
-  friend class Thinking;
+  friend class MindTurn;
 
   /// The state that a person keeps when their mind is replaced or removed.
-  struct Belongings {
-    Station station;
-    agentlib::Purse purse;
+  struct RetainedState {
+    SocialRole social_role;
+    agentlib::Inventory inventory;
     ScheduleId schedule;
 
-    static auto fields(auto& self) { return std::tie(self.station, self.purse, self.schedule); }
+    THRONG_FIELDS(social_role, inventory, schedule);
   };
 
   Mind* edit(PersonId person) { return minds_.contains(person) ? &minds_[person] : nullptr; }
-  Mind newborn(PersonId person, BlueprintId id) const;
-  void keep_to(PersonId person, ScheduleId schedule);
+  Mind create_mind(PersonId person, BlueprintId id) const;
+  void assign_schedule(PersonId person, ScheduleId schedule);
   void wake_at(PersonId person, Mind& mind, Tick tick);
-  void deliver_the_post();
+  void deliver_messages();
   /// Returns the number of people that the message was addressed to.
-  std::size_t deliver(const agentlib::Letter& letter, const agentlib::Audience& audience);
-  std::vector<PersonId> take_those_due();
+  std::size_t deliver(const agentlib::Message& message, const agentlib::Recipients& recipients);
+  std::vector<PersonId> take_due();
   void fetch_for(std::span<const PersonId> due) const;
-  agentlib::Diary diary_of(PersonId person, const Mind& mind) const;
+  agentlib::ScheduleEvaluator schedule_evaluator_of(PersonId person, const Mind& mind) const;
   /// Returns nothing if the city has no such place. Sets either `place` or `what` in the errand.
   std::optional<Errand> errand_for(const Mind& mind, const agentlib::Appointment& appointment,
-                                   std::uint32_t lot) const;
+                                   std::uint32_t place_draw) const;
 
-  World world_;
+  MindContext context_;
   /// It is declared before the minds, because it must outlive their coroutines.
   Library library_;
 
   /// The library's files after a reload. It is empty while the run's original files are in use.
-  std::vector<SourceFile> revision_;
+  std::vector<SourceFile> reloaded_files_;
   SparseTable<PersonId, Mind> minds_;
   /// Holds entries only for people whose mind has been removed.
-  std::map<PersonId, Belongings> belongings_;
+  std::map<PersonId, RetainedState> retained_;
   /// Each distinct schedule is stored once, however many people follow it.
   Table<ScheduleId, agentlib::Schedule> schedules_;
 
   /// Who is due at each tick. It is derived from the minds, and may contain stale entries.
-  std::map<Tick, std::vector<PersonId>> agenda_;
+  std::map<Tick, std::vector<PersonId>> wake_queue_;
   std::vector<Event> events_;
-  std::uint64_t thoughts_ = 0;
+  std::uint64_t turn_count_ = 0;
 };
 
 }  // namespace throng::mind

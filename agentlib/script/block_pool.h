@@ -15,39 +15,40 @@ class BlockPool {
  public:
   /// Like `realloc`, but takes the old size. Returns null for size 0, or if memory runs out.
   void* resize(void* block, std::size_t old_size, std::size_t size) {
-    if (old_size > largest && size > largest) return std::realloc(block, size);
-    void* fresh = size == 0 ? nullptr : take(size);
+    if (old_size > max_pooled_size && size > max_pooled_size) return std::realloc(block, size);
+    void* fresh = size == 0 ? nullptr : allocate(size);
     if (block == nullptr || (fresh == nullptr && size > 0)) return fresh;
     if (fresh != nullptr) std::memcpy(fresh, block, std::min(old_size, size));
-    give_back(block, old_size);
+    deallocate(block, old_size);
     return fresh;
   }
 
  private:
-  struct Spare {
-    Spare* next;
+  struct FreeBlock {
+    FreeBlock* next;
   };
 
-  static constexpr std::size_t grain = alignof(std::max_align_t);
-  static constexpr std::size_t largest = 16 * grain;
+  static constexpr std::size_t granularity = alignof(std::max_align_t);
+  static constexpr std::size_t max_pooled_size = 16 * granularity;
 
-  static std::size_t class_of(std::size_t size) { return (size - 1) / grain; }
+  static std::size_t size_class_of(std::size_t size) { return (size - 1) / granularity; }
 
-  void* take(std::size_t size) {
-    if (size > largest) return std::malloc(size);
-    Spare*& spare = spares_[class_of(size)];
-    if (spare == nullptr) return arena_.allocate((class_of(size) + 1) * grain, grain);
-    return std::exchange(spare, spare->next);
+  void* allocate(std::size_t size) {
+    if (size > max_pooled_size) return std::malloc(size);
+    FreeBlock*& free_list = free_lists_[size_class_of(size)];
+    if (free_list == nullptr)
+      return arena_.allocate((size_class_of(size) + 1) * granularity, granularity);
+    return std::exchange(free_list, free_list->next);
   }
 
-  void give_back(void* block, std::size_t size) {
-    if (size > largest) return std::free(block);
-    Spare*& spare = spares_[class_of(size)];
-    spare = new (block) Spare{spare};
+  void deallocate(void* block, std::size_t size) {
+    if (size > max_pooled_size) return std::free(block);
+    FreeBlock*& free_list = free_lists_[size_class_of(size)];
+    free_list = new (block) FreeBlock{free_list};
   }
 
   std::pmr::monotonic_buffer_resource arena_;
-  std::array<Spare*, largest / grain> spares_{};
+  std::array<FreeBlock*, max_pooled_size / granularity> free_lists_{};
 };
 
 }  // namespace throng::script

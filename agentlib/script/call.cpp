@@ -13,30 +13,32 @@ const Value& Call::argument(std::size_t index) const {
   return index < arguments.size() ? arguments[index] : nil;
 }
 
-std::string Call::which(std::size_t index) const {
+std::string Call::describe_argument(std::size_t index) const {
   return fmt::format("argument {} of {}", index + 1, name);
 }
 
-float Call::number(std::size_t index, double least, double most) const {
+float Call::number(std::size_t index, double min_value, double max_value) const {
   const double* given = argument(index).number();
-  if (given != nullptr && *given >= least && *given <= most) return static_cast<float>(*given);
-  return number_in(argument(index), least, most, which(index));
+  if (given != nullptr && *given >= min_value && *given <= max_value)
+    return static_cast<float>(*given);
+  return checked_number(argument(index), min_value, max_value, describe_argument(index));
 }
 
 const std::string& Call::text(std::size_t index) const {
   if (argument(index).text() == nullptr)
-    throw InputError("{} must be a text, not {}", which(index), argument(index).spelling());
+    throw InputError("{} must be a text, not {}", describe_argument(index),
+                     argument(index).to_string());
   return *argument(index).text();
 }
 
 Tick Call::ticks(std::size_t index) const {
-  return ticks_of(argument(index), which(index));
+  return checked_ticks(argument(index), describe_argument(index));
 }
 
-std::string Call::spell_arguments() const {
+std::string Call::format_arguments() const {
   std::string line;
   for (const Value& value : arguments) {
-    line += (line.empty() ? "" : " ") + value.spelling();
+    line += (line.empty() ? "" : " ") + value.to_string();
   }
   return line;
 }
@@ -63,27 +65,27 @@ Value Call::written_into(const Value& whole) const {
       throw InputError("that table is no longer in {}", name);
     table->set(keys.back(), arguments.back());
   }
-  if (changed.weight() > Value::heaviest || changed.depth() > Value::deepest)
+  if (changed.byte_size() > Value::max_bytes || changed.depth() > Value::max_depth)
     throw InputError("{} can take at most {} KiB, and be {} tables deep", name,
-                     Value::heaviest >> 10, Value::deepest);
+                     Value::max_bytes >> 10, Value::max_depth);
   return changed;
 }
 
-void require_own_event(std::string_view type) {
-  constexpr auto engines = std::to_array<std::string_view>(
+void check_event_not_reserved(std::string_view type) {
+  constexpr auto reserved_types = std::to_array<std::string_view>(
       {"arrived", "began",      "cleared",   "closed",  "concern", "consumed",  "dropped",
        "ended",   "error",      "failed",    "fired",   "killed",  "launched",  "loaded",
        "loop",    "obstructed", "overruled", "passed",  "phoned",  "placed",    "printed",
        "removed", "reopened",   "rule",      "sounded", "started", "stuck",     "tagged",
        "told",    "traded",     "untagged",  "used",    "called",  "cancelled", "missed",
        "refused", "revised",    "unrouted"});
-  if (std::ranges::count(engines, type) > 0)
+  if (std::ranges::count(reserved_types, type) > 0)
     throw InputError("only the engine reports \"{}\"; choose another word", type);
 }
 
-std::string shortened(std::string_view speech) {
-  constexpr std::size_t longest = 200;
-  return std::string(speech.substr(0, valid_utf8_length(speech.substr(0, longest))));
+std::string truncate_speech(std::string_view speech) {
+  constexpr std::size_t max_length = 200;
+  return std::string(speech.substr(0, valid_utf8_length(speech.substr(0, max_length))));
 }
 
 }  // namespace throng::script

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "agentlib/script/readings.h"
+#include "agentlib/script/conversions.h"
 
 namespace throng::script {
 
@@ -35,12 +35,12 @@ struct Call {
   const Value& argument(std::size_t index) const;
   bool has(std::size_t index) const { return !argument(index).is_nil(); }
   /// Names an argument for an error message, as in `argument 2 of wait`.
-  std::string which(std::size_t index) const;
-  float number(std::size_t index, double least, double most) const;
+  std::string describe_argument(std::size_t index) const;
+  float number(std::size_t index, double min_value, double max_value) const;
   const std::string& text(std::size_t index) const;
   Tick ticks(std::size_t index) const;
   /// Formats the arguments as `print` does.
-  std::string spell_arguments() const;
+  std::string format_arguments() const;
 
   /// The answer to a `get`, `copy` or `length` call, given the value of `handle.name`.
   Value read_from(const Value& whole) const;
@@ -60,9 +60,9 @@ class Host {
 
 /// Throws InputError for an event type that is reserved for the engine, since readers of a run's
 /// events rely on the meaning of those types.
-void require_own_event(std::string_view type);
+void check_event_not_reserved(std::string_view type);
 
 /// Cuts a text to the length that a speech balloon holds.
-std::string shortened(std::string_view speech);
+std::string truncate_speech(std::string_view speech);
 
 }  // namespace throng::script

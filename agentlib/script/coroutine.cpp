@@ -32,14 +32,14 @@ bool Coroutine::resume(Sandbox& sandbox, Host& host, Value answer) {
       arguments = begin(sandbox);
     }
     const std::size_t logged = log_.size();
-    if (thread_->resume(arguments, {expenses_, engine})) return true;
+    if (thread_->resume(arguments, {usage_, engine})) return true;
     if (log_.size() > logged) return false;
   }
 }
 
 bool Coroutine::call_engine(lua_State* stack, Host& host) {
   constexpr int first_argument = 4;
-  constexpr std::size_t few_calls = 4;
+  constexpr std::size_t initial_log_capacity = 4;
   const bool is_new = calls_made_ == log_.size();
   if (is_new) {
     if (log_.size() == limits::engine_calls) {
@@ -54,15 +54,15 @@ bool Coroutine::call_engine(lua_State* stack, Host& host) {
     std::optional<Value> answer =
         host.answer({static_cast<Call::Kind>(lua_tointeger(stack, 1)), lua_tostring(stack, 2),
                      lua_tostring(stack, 3), arguments, static_cast<std::uint32_t>(calls_made_)});
-    if (log_.empty()) log_.reserve(few_calls);
+    if (log_.empty()) log_.reserve(initial_log_capacity);
     log_.push_back({answer ? std::move(*answer) : Value(), !answer});
   }
   const Answer& answer = log_[calls_made_++];
   if (answer.was_awaited) return false;
-  if (answer.value.weight() > limits::memory - expenses_.memory)
+  if (answer.value.byte_size() > limits::memory - usage_.memory)
     throw InputError("one call of a function can use at most {} MiB of memory",
                      limits::memory >> 20);
-  expenses_.memory += answer.value.weight();
+  usage_.memory += answer.value.byte_size();
   push_value(stack, answer.value);
   return true;
 }

@@ -24,26 +24,24 @@ class Coroutine {
   bool resume(Sandbox& sandbox, Host& host, Value answer = {});
 
   /// Rebinds to the same script in another sandbox, where it continues as after a restore.
-  void move_to(ScriptId script) {
+  void rebind(ScriptId script) {
     script_ = script;
     thread_.reset();
     calls_made_ = 0;
-    expenses_ = {};
+    usage_ = {};
   }
 
   /// The function's return value, once it has ended. Throws ScriptError unless it is plain data.
   Value result() const { return thread_->result(); }
 
-  static auto fields(auto& self) {
-    return std::tie(self.script_, self.function_, self.handles_, self.arguments_, self.log_);
-  }
+  THRONG_FIELDS(script_, function_, handles_, arguments_, log_);
 
  private:
   struct Answer {
     Value value;
     bool was_awaited = false;
 
-    static auto fields(auto& self) { return std::tie(self.value, self.was_awaited); }
+    THRONG_FIELDS(value, was_awaited);
   };
 
   /// Returns the number of arguments that it has pushed onto the stack.
@@ -59,7 +57,7 @@ class Coroutine {
   // These members are rebuilt by replaying the log.
   std::unique_ptr<Sandbox::Thread> thread_;
   std::size_t calls_made_ = 0;
-  Expenses expenses_;
+  ResourceUsage usage_;
 };
 
 }  // namespace throng::script

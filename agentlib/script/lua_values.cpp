@@ -14,7 +14,7 @@ class ValueReader {
   explicit ValueReader(lua_State* lua) : lua_(lua) {}
 
   Value read(int index, int depth) {
-    spend(Value().weight());
+    add_bytes(Value().byte_size());
     switch (lua_type(lua_, index)) {
       case LUA_TNIL: return {};
       case LUA_TBOOLEAN: return lua_toboolean(lua_, index) != 0;
@@ -24,7 +24,7 @@ class ValueReader {
       case LUA_TSTRING: {
         std::size_t size = 0;
         const char* text = lua_tolstring(lua_, index, &size);
-        spend(size);
+        add_bytes(size);
         return std::string(text, size);
       }
       case LUA_TTABLE: return read_table(lua_absindex(lua_, index), depth + 1);
@@ -34,15 +34,15 @@ class ValueReader {
   }
 
  private:
-  void spend(std::size_t bytes) {
-    weight_ += bytes;
-    if (weight_ > Value::heaviest)
-      throw InputError("a value can take at most {} KiB", Value::heaviest >> 10);
+  void add_bytes(std::size_t bytes) {
+    byte_size_ += bytes;
+    if (byte_size_ > Value::max_bytes)
+      throw InputError("a value can take at most {} KiB", Value::max_bytes >> 10);
   }
 
   Value read_table(int index, int depth) {
-    if (depth > Value::deepest || lua_checkstack(lua_, 2) == 0)
-      throw InputError("tables can lie at most {} deep in each other", Value::deepest);
+    if (depth > Value::max_depth || lua_checkstack(lua_, 2) == 0)
+      throw InputError("tables can lie at most {} deep in each other", Value::max_depth);
     Value table = Value::table();
     for (lua_pushnil(lua_); lua_next(lua_, index) != 0; lua_pop(lua_, 1)) {
       const Value key = read(-2, depth);
@@ -52,12 +52,12 @@ class ValueReader {
   }
 
   lua_State* lua_;
-  std::size_t weight_ = 0;
+  std::size_t byte_size_ = 0;
 };
 
 bool is_plain(lua_State* lua, int index, int depth, int& entries_left) {
   if (!lua_istable(lua, index)) return true;
-  if (depth == Value::deepest || lua_checkstack(lua, 2) == 0 || lua_getmetatable(lua, index) != 0)
+  if (depth == Value::max_depth || lua_checkstack(lua, 2) == 0 || lua_getmetatable(lua, index) != 0)
     return false;
   for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
     --entries_left;
@@ -72,8 +72,8 @@ bool is_plain(lua_State* lua, int index, int depth, int& entries_left) {
 
 void push_value(lua_State* lua, const Value& value) {
   if (lua_checkstack(lua, 3) == 0) throw InputError("functions call each other too deeply");
-  if (value.truth() != nullptr) {
-    lua_pushboolean(lua, static_cast<int>(*value.truth()));
+  if (value.boolean() != nullptr) {
+    lua_pushboolean(lua, static_cast<int>(*value.boolean()));
   } else if (value.is_integer()) {
     lua_pushinteger(lua, static_cast<lua_Integer>(*value.number()));
   } else if (value.number() != nullptr) {

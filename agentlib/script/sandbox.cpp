@@ -3,13 +3,13 @@
 #include <lua.hpp>
 
 #include "agentlib/script/lua_values.h"
-#include "base/space.h"
+#include "base/geometry_3d.h"
 #include "base/text.h"
 
 namespace throng::script {
 namespace {
 
-constexpr int instructions_between_looks = 1000;
+constexpr int instructions_per_hook = 1000;
 constexpr std::string_view script_chunk = "=script";
 
 std::string_view prelude_text() {
@@ -32,9 +32,9 @@ std::pair<std::string, std::string> line_and_cause(std::string_view message) {
 
 /// Finds the script's line in the stack, which a failed coroutine keeps.
 std::string line_of_failure(lua_State* stack) {
-  constexpr int most_levels = 100;
+  constexpr int max_levels = 100;
   lua_Debug frame{};
-  for (int level = 0; level < most_levels && lua_getstack(stack, level, &frame) != 0; ++level) {
+  for (int level = 0; level < max_levels && lua_getstack(stack, level, &frame) != 0; ++level) {
     lua_getinfo(stack, "Sl", &frame);
     if (frame.source == script_chunk) return std::to_string(frame.currentline);
   }
@@ -44,22 +44,22 @@ std::string line_of_failure(lua_State* stack) {
 }  // namespace
 
 struct Sandbox::Callbacks {
-  static Turn* turn_of(lua_State* lua) {
+  static Slice* slice_of(lua_State* lua) {
     void* sandbox = nullptr;
     lua_getallocf(lua, &sandbox);
-    return static_cast<Sandbox*>(sandbox)->turn_;
+    return static_cast<Sandbox*>(sandbox)->slice_;
   }
 
   // Allocations are counted rather than live memory, which depends on when the collector ran.
   // Allocations for short strings and for growing tables and stacks depend on that too, so they are
   // not charged, and the instruction limit bounds them instead.
-  static bool charge(Expenses& expenses, std::size_t type, std::size_t size) {
+  static bool charge(ResourceUsage& usage, std::size_t type, std::size_t size) {
     constexpr std::size_t long_string = 80;
     if (size > (type == LUA_TSTRING ? limits::text + long_string : limits::block)) return false;
     if (type != LUA_TTABLE && type != LUA_TFUNCTION && (type != LUA_TSTRING || size <= long_string))
       return true;
-    if (size > limits::memory - expenses.memory) return false;
-    expenses.memory += size;
+    if (size > limits::memory - usage.memory) return false;
+    usage.memory += size;
     return true;
   }
 
@@ -67,22 +67,22 @@ struct Sandbox::Callbacks {
   static void* allocate(void* context, void* block, std::size_t old_size, std::size_t size) {
     Sandbox& sandbox = *static_cast<Sandbox*>(context);
     const std::size_t freed = block == nullptr ? 0 : old_size;
-    if (size > freed && sandbox.turn_ != nullptr && !sandbox.turn_->is_in_engine &&
-        (sandbox.bytes_held_ > limits::memory_of_all ||
-         !charge(sandbox.turn_->expenses, old_size - freed, size)))
+    if (size > freed && sandbox.slice_ != nullptr && !sandbox.slice_->is_in_engine &&
+        (sandbox.bytes_held_ > limits::total_memory ||
+         !charge(sandbox.slice_->usage, old_size - freed, size)))
       return nullptr;
     sandbox.bytes_held_ += size - freed;
     return sandbox.blocks_.resize(block, freed, size);
   }
 
   // Scripts have no pcall, so they cannot catch these errors.
-  static void count(lua_State* lua, lua_Debug* /*where*/) {
-    Turn& turn = *turn_of(lua);
-    turn.instructions += instructions_between_looks;
-    turn.expenses.instructions += instructions_between_looks;
-    if (turn.instructions > limits::instructions_at_a_time)
-      luaL_error(lua, "it has run %d instructions without waiting", limits::instructions_at_a_time);
-    if (turn.expenses.instructions > limits::instructions)
+  static void count_instructions(lua_State* lua, lua_Debug* /*where*/) {
+    Slice& slice = *slice_of(lua);
+    slice.instructions += instructions_per_hook;
+    slice.usage.instructions += instructions_per_hook;
+    if (slice.instructions > limits::instructions_per_slice)
+      luaL_error(lua, "it has run %d instructions without waiting", limits::instructions_per_slice);
+    if (slice.usage.instructions > limits::instructions)
       luaL_error(lua, "one call of a function can run at most %d instructions",
                  limits::instructions);
   }
@@ -90,16 +90,16 @@ struct Sandbox::Callbacks {
   enum class Outcome : std::uint8_t { answered, waits, refused };
 
   static Outcome try_engine(lua_State* lua) {
-    Turn& turn = *turn_of(lua);
-    turn.is_in_engine = true;
+    Slice& slice = *slice_of(lua);
+    slice.is_in_engine = true;
     Outcome outcome = Outcome::refused;
     try {
-      outcome = turn.call_engine(lua) ? Outcome::answered : Outcome::waits;
+      outcome = slice.call_engine(lua) ? Outcome::answered : Outcome::waits;
     } catch (const InputError& error) {
       lua_settop(lua, 0);
       lua_pushstring(lua, error.what());
     }
-    turn.is_in_engine = false;
+    slice.is_in_engine = false;
     return outcome;
   }
 
@@ -159,22 +159,22 @@ ScriptId Sandbox::compile(const std::string& file, const std::string& text) {
     return luaL_loadbufferx(lua_, chunk.data(), chunk.size(), std::string(script_chunk).c_str(),
                             "t") == LUA_OK;
   };
-  if (!load(text) && !load(straighten(text))) {
+  if (!load(text) && !load(straighten_quotes(text))) {
     const auto [line, cause] = line_and_cause(lua_tostring(lua_, -1));
     throw ScriptError("{}:{}: {}", file, line.empty() ? "1" : line, cause);
   }
   const ScriptId id = scripts_.add({file, luaL_ref(lua_, LUA_REGISTRYINDEX)});
   Thread trial(*this, "outline", id);
-  Expenses expenses;
-  trial.resume(1, {expenses, [](lua_State*) -> bool {
+  ResourceUsage usage;
+  trial.resume(1, {usage, [](lua_State*) -> bool {
                      throw InputError("this can only be done within a function");
                    }});
-  const Value outline = trial.result();
-  for (const auto& [name, what] : *outline.entries()) {
+  const Value globals = trial.result();
+  for (const auto& [name, what] : *globals.entries()) {
     if (what.entries() != nullptr) {
       scripts_[id].tables.set(name, what);
     } else {
-      scripts_[id].functions.insert(name.spelling());
+      scripts_[id].functions.insert(name.to_string());
     }
   }
   return id;
@@ -184,13 +184,13 @@ Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
     : sandbox_(sandbox), script_(script) {
   if (sandbox.idle_threads_.empty()) {
     stack_ = lua_newthread(sandbox.lua_);
-    anchor_ = luaL_ref(sandbox.lua_, LUA_REGISTRYINDEX);
+    registry_ref_ = luaL_ref(sandbox.lua_, LUA_REGISTRYINDEX);
   } else {
-    std::tie(stack_, anchor_) = sandbox.idle_threads_.back();
+    std::tie(stack_, registry_ref_) = sandbox.idle_threads_.back();
     sandbox.idle_threads_.pop_back();
   }
   // Setting the hook also resets the instruction count.
-  lua_sethook(stack_, Callbacks::count, LUA_MASKCOUNT, instructions_between_looks);
+  lua_sethook(stack_, Callbacks::count_instructions, LUA_MASKCOUNT, instructions_per_hook);
   lua_rawgeti(stack_, LUA_REGISTRYINDEX, sandbox.prelude_);
   lua_getfield(stack_, -1, entry);
   lua_remove(stack_, -2);
@@ -198,12 +198,12 @@ Sandbox::Thread::Thread(Sandbox& sandbox, const char* entry, ScriptId script)
 }
 
 Sandbox::Thread::~Thread() {
-  constexpr std::size_t most_idle = 8;
-  if (lua_status(stack_) == LUA_OK && sandbox_.idle_threads_.size() < most_idle) {
+  constexpr std::size_t max_idle = 8;
+  if (lua_status(stack_) == LUA_OK && sandbox_.idle_threads_.size() < max_idle) {
     lua_settop(stack_, 0);
-    sandbox_.idle_threads_.emplace_back(stack_, anchor_);
+    sandbox_.idle_threads_.emplace_back(stack_, registry_ref_);
   } else {
-    luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, anchor_);
+    luaL_unref(sandbox_.lua_, LUA_REGISTRYINDEX, registry_ref_);
   }
 }
 
@@ -216,11 +216,11 @@ Value Sandbox::Thread::result() const {
   }
 }
 
-bool Sandbox::Thread::resume(int arguments, Turn turn) {
-  Turn* const outer = std::exchange(sandbox_.turn_, &turn);
+bool Sandbox::Thread::resume(int arguments, Slice slice) {
+  Slice* const outer = std::exchange(sandbox_.slice_, &slice);
   int results = 0;
   const int status = lua_resume(stack_, nullptr, arguments, &results);
-  sandbox_.turn_ = outer;
+  sandbox_.slice_ = outer;
   if (status == LUA_OK || status == LUA_YIELD) return status == LUA_OK;
 
   const std::string& file = sandbox_.scripts_[script_].file;
@@ -228,11 +228,11 @@ bool Sandbox::Thread::resume(int arguments, Turn turn) {
     throw ScriptError("{}:{}: one call of a function can use at most {} MiB of memory", file,
                       line_of_failure(stack_), limits::memory >> 20);
   }
-  constexpr std::size_t longest_cause = 300;
+  constexpr std::size_t max_cause_length = 300;
   const std::string_view message =
       lua_type(stack_, -1) == LUA_TSTRING ? lua_tostring(stack_, -1) : "it raised an error";
   throw ScriptError("{}:{}: {}", file, line_of_failure(stack_),
-                    line_and_cause(message.substr(0, longest_cause)).second);
+                    line_and_cause(message.substr(0, max_cause_length)).second);
 }
 
 }  // namespace throng::script

@@ -26,7 +26,7 @@ class ScriptError : public InputError {
 
 /// All limits are counts rather than times, so a script fails at the same point on every run.
 namespace limits {
-inline constexpr std::uint32_t instructions_at_a_time = 200'000;
+inline constexpr std::uint32_t instructions_per_slice = 200'000;
 /// These three limits apply to one call of a function, across all its waits.
 inline constexpr std::uint32_t instructions = 5'000'000;
 inline constexpr std::size_t memory = 8 << 20;
@@ -35,11 +35,11 @@ inline constexpr std::size_t text = 64 << 10;
 /// The size limit for one table's entries, or for the stack.
 inline constexpr std::size_t block = 4 << 20;
 /// A last resort. It is the only limit that depends on when the garbage collector ran.
-inline constexpr std::size_t memory_of_all = std::size_t{2} << 30;
+inline constexpr std::size_t total_memory = std::size_t{2} << 30;
 }  // namespace limits
 
 /// How much of its limits one call of a function has used.
-struct Expenses {
+struct ResourceUsage {
   std::uint32_t instructions = 0;
   std::size_t memory = 0;
 };
@@ -78,8 +78,8 @@ class Sandbox {
   };
 
   /// One run of a script between two waits.
-  struct Turn {
-    Expenses& expenses;
+  struct Slice {
+    ResourceUsage& usage;
     /// Either pushes a result onto the stack and returns true, or returns false to suspend.
     std::function<bool(lua_State*)> call_engine;
     std::uint32_t instructions = 0;
@@ -97,20 +97,20 @@ class Sandbox {
 
     lua_State* stack() const { return stack_; }
     /// Returns whether the coroutine has ended. Throws ScriptError.
-    bool resume(int arguments, Turn turn);
+    bool resume(int arguments, Slice slice);
     Value result() const;
 
    private:
     Sandbox& sandbox_;
     ScriptId script_;
     lua_State* stack_ = nullptr;
-    int anchor_ = 0;
+    int registry_ref_ = 0;
   };
 
   /// The C functions that Lua calls.
   struct Callbacks;
 
-  Turn* turn_ = nullptr;
+  Slice* slice_ = nullptr;
   BlockPool blocks_;
   std::size_t bytes_held_ = 0;
   lua_State* lua_;

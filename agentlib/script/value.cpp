@@ -10,7 +10,7 @@
 namespace throng::script {
 
 Value::Value() = default;
-Value::Value(bool truth) : data_(truth) {}
+Value::Value(bool boolean) : data_(boolean) {}
 // Adding zero turns -0.0 into +0.0.
 Value::Value(double number) : data_(number + 0.0) {}
 Value::Value(std::string text) : data_(std::move(text)) {}
@@ -46,9 +46,9 @@ Value* Value::find(const Value& key) {
 }
 
 void Value::set(const Value& key, Value value) {
-  constexpr std::size_t few_entries = 8;
+  constexpr std::size_t initial_capacity = 8;
   auto& all = std::get<Table>(data_);
-  if (all.empty() && key.text() != nullptr) all.reserve(few_entries);
+  if (all.empty() && key.text() != nullptr) all.reserve(initial_capacity);
   const auto at = std::ranges::lower_bound(all, key, {}, &Entry::key);
   if (at == all.end() || at->key != key) {
     if (!value.is_nil()) all.insert(at, {key, std::move(value)});
@@ -72,27 +72,27 @@ std::string_view Value::type_name() const {
   return names.at(data_.index());
 }
 
-std::string Value::spelling() const {
+std::string Value::to_string() const {
   if (is_nil()) return "nothing";
-  if (truth() != nullptr) return *truth() ? "true" : "false";
+  if (boolean() != nullptr) return *boolean() ? "true" : "false";
   if (is_integer()) return fmt::format("{:.0f}", *number());
   if (number() != nullptr) return fmt::format("{:.7g}", *number());
   if (text() != nullptr) return *text();
   const bool is_list = length() == entries()->size();
   std::vector<std::string> parts;
   for (const auto& [key, value] : *entries()) {
-    parts.push_back(fmt::format("{0}{1}{2}{1}", is_list ? "" : key.spelling() + " = ",
-                                value.text() != nullptr ? "\"" : "", value.spelling()));
+    parts.push_back(fmt::format("{0}{1}{2}{1}", is_list ? "" : key.to_string() + " = ",
+                                value.text() != nullptr ? "\"" : "", value.to_string()));
   }
   return fmt::format("{}{}{}", is_list ? '[' : '{', fmt::join(parts, ", "), is_list ? ']' : '}');
 }
 
-std::size_t Value::weight() const {
-  constexpr std::size_t of_any = 16;
-  if (entries() == nullptr) return of_any + (text() != nullptr ? text()->size() : 0);
-  std::size_t total = of_any;
+std::size_t Value::byte_size() const {
+  constexpr std::size_t base_size = 16;
+  if (entries() == nullptr) return base_size + (text() != nullptr ? text()->size() : 0);
+  std::size_t total = base_size;
   for (const auto& [key, value] : *entries()) {
-    total += key.weight() + value.weight();
+    total += key.byte_size() + value.byte_size();
   }
   return total;
 }
@@ -108,7 +108,7 @@ int Value::depth() const {
 
 std::weak_ordering operator<=>(const Value& a, const Value& b) {
   if (a.data_.index() != b.data_.index()) return a.data_.index() <=> b.data_.index();
-  if (a.truth() != nullptr) return *a.truth() <=> *b.truth();
+  if (a.boolean() != nullptr) return *a.boolean() <=> *b.boolean();
   if (a.number() != nullptr) return std::weak_order(*a.number(), *b.number());
   if (a.text() != nullptr) return *a.text() <=> *b.text();
   if (a.is_nil()) return std::weak_ordering::equivalent;

@@ -3,9 +3,10 @@
 #include <compare>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <variant>
 #include <vector>
+
+#include "base/fields.h"
 
 namespace throng::script {
 
@@ -17,11 +18,11 @@ class Value {
   using Table = std::vector<Entry>;
 
   /// The limits on `byte_size` and on the nesting of tables.
-  static constexpr std::size_t heaviest = 64 << 10;
-  static constexpr int deepest = 8;
+  static constexpr std::size_t max_bytes = 64 << 10;
+  static constexpr int max_depth = 8;
 
   Value();
-  Value(bool truth);
+  Value(bool boolean);
   Value(double number);
   template <std::integral Integer>
   Value(Integer number);
@@ -35,11 +36,11 @@ class Value {
 
   bool is_nil() const { return data_.index() == 0; }
   /// As in Lua, everything but nil and false is true.
-  bool is_true() const { return truth() != nullptr ? *truth() : !is_nil(); }
+  bool is_true() const { return boolean() != nullptr ? *boolean() : !is_nil(); }
   bool is_integer() const;
 
   // Each of these returns null if the value has another type.
-  const bool* truth() const { return std::get_if<bool>(&data_); }
+  const bool* boolean() const { return std::get_if<bool>(&data_); }
   const double* number() const { return std::get_if<double>(&data_); }
   const std::string* text() const { return std::get_if<std::string>(&data_); }
   const Table* entries() const { return std::get_if<Table>(&data_); }
@@ -55,16 +56,16 @@ class Value {
   /// `nothing`, `true or false`, `a number`, `a text` or `a table`.
   std::string_view type_name() const;
   /// Formats the value for people to read. Strings are quoted only inside a table.
-  std::string spelling() const;
+  std::string to_string() const;
   /// An estimate of the memory that the value takes.
-  std::size_t weight() const;
+  std::size_t byte_size() const;
   int depth() const;
 
   /// Orders by type (nil, boolean, number, string, table), and then by value.
   friend std::weak_ordering operator<=>(const Value& a, const Value& b);
   friend bool operator==(const Value& a, const Value& b) { return std::is_eq(a <=> b); }
 
-  static auto fields(auto& self) { return std::tie(self.data_); }
+  THRONG_FIELDS(data_);
 
  private:
   std::variant<std::monostate, bool, double, std::string, Table> data_;
@@ -74,7 +75,7 @@ struct Value::Entry {
   Value key;
   Value value;
 
-  static auto fields(auto& self) { return std::tie(self.key, self.value); }
+  THRONG_FIELDS(key, value);
 };
 
 // These definitions follow Entry, because the destructor needs its complete type.

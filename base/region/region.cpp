@@ -145,10 +145,10 @@ Region::Region(const Shape& shape) : Region(multipolygon_of(shape)) {
     *this = Region(GEOSMakeValid_r(geos(), geometry_.get()));
 }
 
-Region Region::along(std::span<const Vec2> line, float half_width, Ends ends) {
+Region Region::along(std::span<const Vec2> line, float half_width, EndCap ends) {
   const std::unique_ptr<GEOSGeometry, Deleter> centre(
       GEOSGeom_createLineString_r(geos(), sequence_of(line, false)));
-  const int cap = ends == Ends::round ? GEOSBUF_CAP_ROUND : GEOSBUF_CAP_FLAT;
+  const int cap = ends == EndCap::round ? GEOSBUF_CAP_ROUND : GEOSBUF_CAP_FLAT;
   GEOSGeometry* band =
       GEOSBufferWithStyle_r(geos(), centre.get(), half_width, segments_per_quarter_circle, cap,
                             GEOSBUF_JOIN_ROUND, mitre_limit);
@@ -167,7 +167,7 @@ Region Region::within(const Shape& shape, const Box& box) {
              : Region(shape) & Region(Shape::of(box));
 }
 
-Region Region::around(std::span<const Vec2> points) {
+Region Region::convex_hull(std::span<const Vec2> points) {
   constexpr double margin = 0.01;
   const std::unique_ptr<GEOSGeometry, Deleter> line(
       GEOSGeom_createLineString_r(geos(), sequence_of(points, false)));
@@ -193,7 +193,7 @@ std::vector<Region> Region::faces_between(std::span<const Line> lines) {
   return faces;
 }
 
-Region Region::united(std::vector<Region> regions) {
+Region Region::union_of(std::vector<Region> regions) {
   if (regions.empty()) return {};
   if (regions.size() == 1) return std::move(regions.front());
   std::vector<GEOSGeometry*> parts;
@@ -204,28 +204,28 @@ Region Region::united(std::vector<Region> regions) {
   const std::unique_ptr<GEOSGeometry, Deleter> all(
       collect(GEOS_GEOMETRYCOLLECTION, std::move(parts)));
   if (GEOSGeometry* result = GEOSUnaryUnion_r(geos(), all.get())) return Region(result);
-  const std::unique_ptr<GEOSGeometry, Deleter> mended(GEOSMakeValid_r(geos(), all.get()));
-  return Region(mended ? GEOSUnaryUnionPrec_r(geos(), mended.get(), snapping_grid) : nullptr);
+  const std::unique_ptr<GEOSGeometry, Deleter> repaired(GEOSMakeValid_r(geos(), all.get()));
+  return Region(repaired ? GEOSUnaryUnionPrec_r(geos(), repaired.get(), snapping_grid) : nullptr);
 }
 
-Region Region::overlaid(const Region& other, auto operation, auto operation_on_a_grid) const {
+Region Region::overlay(const Region& other, auto operation, auto snapped_operation) const {
   if (GEOSGeometry* result = operation(geos(), geometry_.get(), other.geometry_.get()))
     return Region(result);
   // Growing and simplifying can leave a self-touching ring, on which the operation fails.
   const Region mine(GEOSMakeValid_r(geos(), geometry_.get()));
   const Region theirs(GEOSMakeValid_r(geos(), other.geometry_.get()));
   return Region(
-      operation_on_a_grid(geos(), mine.geometry_.get(), theirs.geometry_.get(), snapping_grid));
+      snapped_operation(geos(), mine.geometry_.get(), theirs.geometry_.get(), snapping_grid));
 }
 
 Region Region::operator|(const Region& other) const {
-  return overlaid(other, GEOSUnion_r, GEOSUnionPrec_r);
+  return overlay(other, GEOSUnion_r, GEOSUnionPrec_r);
 }
 Region Region::operator&(const Region& other) const {
-  return overlaid(other, GEOSIntersection_r, GEOSIntersectionPrec_r);
+  return overlay(other, GEOSIntersection_r, GEOSIntersectionPrec_r);
 }
 Region Region::operator-(const Region& other) const {
-  return overlaid(other, GEOSDifference_r, GEOSDifferencePrec_r);
+  return overlay(other, GEOSDifference_r, GEOSDifferencePrec_r);
 }
 
 Region Region::grown(float margin) const {
@@ -284,11 +284,11 @@ std::string Region::wkt(double origin_x, double origin_y, int decimals) const {
 
 WktPolygon::WktPolygon(const std::string& text) {
   // GEOS parses nested collections recursively, so deep nesting would overflow the stack.
-  constexpr int deepest = 3;
+  constexpr int max_depth = 3;
   int depth = 0;
   for (const char letter : text) {
     depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
-    if (depth > deepest)
+    if (depth > max_depth)
       throw InputError("has more brackets within each other than a MULTIPOLYGON's three");
   }
   GEOSWKTReader* reader = GEOSWKTReader_create_r(geos());

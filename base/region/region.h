@@ -22,19 +22,19 @@ class GeometryError : public Failure {
 /// result of an operation are dropped.
 class Region {
  public:
-  enum class Ends : std::uint8_t { round, flat };
+  enum class EndCap : std::uint8_t { round, flat };
 
   /// Creates an empty region.
   Region();
   explicit Region(const Shape& shape);
 
   /// The area within `half_width` of a polyline.
-  static Region along(std::span<const Vec2> line, float half_width, Ends ends = Ends::round);
-  static Region united(std::vector<Region> regions);
+  static Region along(std::span<const Vec2> line, float half_width, EndCap ends = EndCap::round);
+  static Region union_of(std::vector<Region> regions);
   /// The part of a shape that lies in a box.
   static Region within(const Shape& shape, const Box& box);
   /// The convex hull of two or more points, grown by 1 cm so that collinear points have an area.
-  static Region around(std::span<const Vec2> points);
+  static Region convex_hull(std::span<const Vec2> points);
   /// Splits the lines where they cross, and returns the faces that they enclose.
   static std::vector<Region> faces_between(std::span<const Line> lines);
 
@@ -60,7 +60,7 @@ class Region {
 
   /// Takes ownership of the geometry. Throws GeometryError if it is null.
   explicit Region(GEOSGeom_t* geometry);
-  Region overlaid(const Region& other, auto operation, auto operation_on_a_grid) const;
+  Region overlay(const Region& other, auto operation, auto snapped_operation) const;
 
   std::unique_ptr<GEOSGeom_t, Deleter> geometry_;
 };

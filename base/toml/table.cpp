@@ -56,7 +56,7 @@ toml::table parse_toml(std::string_view bytes, const Path& path) {
       const std::vector<std::string_view> lines = split(text, '\n');
       const std::string_view line =
           lines[std::clamp<std::size_t>(error.source().begin.line, 1, lines.size()) - 1];
-      const std::string straight = straighten(line);
+      const std::string straight = straighten_quotes(line);
       if (straight == line)
         throw InputError("{}: {}", source_of(error.source()), error.description());
       text.replace(line.data() - text.data(), line.size(), straight);
@@ -68,13 +68,13 @@ std::string TomlValue::source() const {
   return source_of(node_.source());
 }
 
-void TomlValue::refuse(std::string_view cause) const {
+void TomlValue::fail(std::string_view cause) const {
   throw InputError("{}: {}: {}", source(), key_, cause);
 }
 
 std::string TomlValue::text() const {
   const auto value = node_.value_exact<std::string>();
-  if (!value || trim(*value).empty()) refuse("must be some text in double quotes");
+  if (!value || trim(*value).empty()) fail("must be some text in double quotes");
   return std::string(trim(*value));
 }
 
@@ -83,15 +83,15 @@ bool TomlValue::flag() const {
 }
 
 std::size_t TomlValue::one_of(const std::vector<std::string_view>& words) const {
-  const std::string word = as_option();
+  const std::string word = as_text();
   const auto found = std::find(words.begin(), words.end(), normal_key(word));
   if (found == words.end())
-    refuse(fmt::format("must be one of {}, not \"{}\"{}", fmt::join(words, ", "), word,
-                       did_you_mean(word, words)));
+    fail(fmt::format("must be one of {}, not \"{}\"{}", fmt::join(words, ", "), word,
+                     did_you_mean(word, words)));
   return found - words.begin();
 }
 
-std::string TomlValue::as_option() const {
+std::string TomlValue::as_text() const {
   if (const auto whole = node_.value_exact<std::int64_t>()) return std::to_string(*whole);
   if (const auto real = node_.value_exact<double>()) return fmt::format("{}", *real);
   if (const auto flag = node_.value_exact<bool>()) return *flag ? "true" : "false";
@@ -99,20 +99,21 @@ std::string TomlValue::as_option() const {
     return fmt::format("{}:{}:{}", time->hour, time->minute, time->second);
   if (const auto date = node_.value_exact<toml::date>())
     return fmt::format("{:04}-{:02}-{:02}", date->year, date->month, date->day);
-  if (!node_.is_string()) refuse("must be a single value");
+  if (!node_.is_string()) fail("must be a single value");
   return text();
 }
 
-double TomlValue::number(double least, double most) const {
-  const auto value = parse_number(as_option());
-  if (!value || *value < least || *value > most) {
-    refuse(fmt::format("must be a number from {:g} to {:g}, not {}", least, most, as_option()));
+double TomlValue::number(double min_value, double max_value) const {
+  const auto value = parse_number(as_text());
+  if (!value || *value < min_value || *value > max_value) {
+    fail(
+        fmt::format("must be a number from {:g} to {:g}, not {}", min_value, max_value, as_text()));
   }
   return *value;
 }
 
 std::vector<TomlValue> TomlValue::list() const {
-  if (!node_.is_array()) refuse("must be a list in square brackets");
+  if (!node_.is_array()) fail("must be a list in square brackets");
   std::vector<TomlValue> items;
   for (const toml::node& item : *node_.as_array()) {
     items.emplace_back(item, key_);
@@ -121,7 +122,7 @@ std::vector<TomlValue> TomlValue::list() const {
 }
 
 std::vector<std::pair<std::string, TomlValue>> TomlValue::entries() const {
-  if (!node_.is_table()) refuse("must be a table, such as { steps = 3 }");
+  if (!node_.is_table()) fail("must be a table, such as { steps = 3 }");
   std::vector<std::pair<std::string, TomlValue>> all;
   for (const auto& [key, node] : *node_.as_table()) {
     all.emplace_back(key.str(), TomlValue(node, std::string(key.str())));
@@ -135,8 +136,7 @@ std::vector<TomlValue> TomlValue::tables() const {
 
 TomlTable::TomlTable(const TomlValue& value, const std::vector<std::string_view>& known_keys)
     : value_(value) {
-  if (!value.node_.is_table())
-    value.refuse(fmt::format("must be a table, written [{}]", value.key_));
+  if (!value.node_.is_table()) value.fail(fmt::format("must be a table, written [{}]", value.key_));
   std::set<std::string> seen;
   for (const auto& [key, node] : *value.node_.as_table()) {
     const std::string normal = normal_key(key.str());
@@ -166,14 +166,14 @@ std::vector<TomlValue> TomlTable::all(std::string_view key) const {
 
 TomlValue TomlTable::require(std::string_view key) const {
   const auto value = find(key);
-  if (!value) value_.refuse(fmt::format("needs the key \"{}\"", key));
+  if (!value) value_.fail(fmt::format("needs the key \"{}\"", key));
   return *value;
 }
 
-float number_at(const TomlTable& table, std::string_view key, double least, double most,
-                float usual) {
+float number_at(const TomlTable& table, std::string_view key, double min_value, double max_value,
+                float default_value) {
   const auto value = table.find(key);
-  return value ? static_cast<float>(value->number(least, most)) : usual;
+  return value ? static_cast<float>(value->number(min_value, max_value)) : default_value;
 }
 
 bool flag_at(const TomlTable& table, std::string_view key) {
@@ -187,13 +187,13 @@ std::string text_at(const TomlTable& table, std::string_view key) {
 }
 
 Tick ticks_in(const TomlValue& value) {
-  const std::string text = value.as_option();
-  return value.checked([&] { return parse_duration(text, 0); });
+  const std::string text = value.as_text();
+  return value.with_location([&] { return parse_duration(text, 0); });
 }
 
 Tick time_of_day_in(const TomlValue& value) {
-  const std::string text = value.as_option();
-  return text == "24:00" ? 0 : value.checked([&] { return parse_time_of_day(text); });
+  const std::string text = value.as_text();
+  return text == "24:00" ? 0 : value.with_location([&] { return parse_time_of_day(text); });
 }
 
 }  // namespace throng::inline base

@@ -22,14 +22,14 @@ class TomlValue {
 
   /// Returns the value's location as `file:line`.
   std::string source() const;
-  [[noreturn]] void refuse(std::string_view cause) const;
+  [[noreturn]] void fail(std::string_view cause) const;
 
   /// Runs `read`, and adds the value's location to any InputError that it throws.
-  auto checked(auto&& read) const {
+  auto with_location(auto&& read) const {
     try {
       return read();
     } catch (const InputError& error) {
-      refuse(error.what());
+      fail(error.what());
     }
   }
 
@@ -41,14 +41,14 @@ class TomlValue {
   std::string text() const;
   /// Unlike `text`, this keeps whitespace and accepts an empty string.
   std::string exact_text() const {
-    return is_text() ? *node_.value_exact<std::string>() : as_option();
+    return is_text() ? *node_.value_exact<std::string>() : as_text();
   }
   bool flag() const;
   /// Returns the index of the value in `words`. Throws InputError if it is not among them.
   std::size_t one_of(const std::vector<std::string_view>& words) const;
   /// Returns any scalar value as text, as it would be typed on a command line.
-  std::string as_option() const;
-  double number(double least, double most) const;
+  std::string as_text() const;
+  double number(double min_value, double max_value) const;
   std::vector<TomlValue> list() const;
   /// Returns the entries of a table whose keys the user chooses.
   std::vector<std::pair<std::string, TomlValue>> entries() const;
@@ -77,8 +77,8 @@ class TomlTable {
   TomlValue value_;
 };
 
-float number_at(const TomlTable& table, std::string_view key, double least, double most,
-                float usual);
+float number_at(const TomlTable& table, std::string_view key, double min_value, double max_value,
+                float default_value);
 bool flag_at(const TomlTable& table, std::string_view key);
 /// Returns an empty string if the key is missing.
 std::string text_at(const TomlTable& table, std::string_view key);

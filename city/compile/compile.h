@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "city/compile/plan.h"
+#include "city/compile/city_draft.h"
 
 namespace throng::city {
 
@@ -11,7 +11,7 @@ using CompileProgress = std::function<void(std::size_t done, std::size_t total)>
 
 /// Builds a draft's area tree, ground, walls, navmesh and access points, and adds to its report.
 /// The result does not depend on the number of threads.
-City compile(Plan& plan, const CompileProgress& progress = {});
+City compile(CityDraft& draft, const CompileProgress& progress = {});
 
 /// Adds places to a city that is already compiled.
 void add_sites(City& city, std::vector<Site> sites);

@@ -11,7 +11,7 @@ namespace throng::city {
 namespace {
 
 /// No path across a tile passes this many polygons.
-constexpr int most_polygons = 1024;
+constexpr int max_polygons = 1024;
 
 /// Detour's axes are east, up and north, measured from the tile's corner.
 using Point3 = std::array<float, 3>;
@@ -23,14 +23,14 @@ Vec2 from_tile(const float* point, Vec2 corner) {
   return corner + Vec2{point[0], point[2]};
 }
 
-const dtMeshTile& sole_tile(const dtNavMesh& mesh) {
+const dtMeshTile& only_tile(const dtNavMesh& mesh) {
   return *mesh.getTile(0);
 }
 dtPolyRef first_ref(const dtNavMesh& mesh) {
-  return mesh.getPolyRefBase(&sole_tile(mesh));
+  return mesh.getPolyRefBase(&only_tile(mesh));
 }
 
-using Corridor = std::array<dtPolyRef, most_polygons>;
+using Corridor = std::array<dtPolyRef, max_polygons>;
 
 dtQueryFilter filter_for(std::span<const GroundTags> tags_by_area, const GroundCosts& costs) {
   dtQueryFilter filter;
@@ -55,7 +55,7 @@ std::shared_ptr<dtNavMesh> load_mesh(const std::string& data) {
 }
 
 /// `costs` holds the cost per metre of each segment between consecutive `points`.
-LocalPath weigh(std::span<const Vec2> points, std::span<const float> costs) {
+LocalPath weighted_path(std::span<const Vec2> points, std::span<const float> costs) {
   LocalPath path;
   float total = 0;
   float previous = 0;
@@ -69,7 +69,7 @@ LocalPath weigh(std::span<const Vec2> points, std::span<const float> costs) {
         path.cost[is_forbidden ? 0 : 1] = infinity;
       const Vec2 last = path.corners.empty() ? points[0] : path.corners.back();
       const bool is_a_turn = Segment{last, points[i + 1]}.distance_to(points[i]) > 0.005F;
-      if (is_a_turn || GroundCosts::differ_much(previous, costs[i]))
+      if (is_a_turn || GroundCosts::differ_sharply(previous, costs[i]))
         path.corners.push_back(points[i]);
     }
     previous = costs[i];
@@ -90,14 +90,15 @@ void Navmesh::replace(TileId tile, const TileMesh& mesh) {
   tiles_[tile] = {load_mesh(mesh.data), mesh.tags};
 }
 
-GroundTags Navmesh::tags_at(Footing footing) const {
+GroundTags Navmesh::tags_at(PolygonRef polygon_ref) const {
   return tags_of(
-      footing.tile)[sole_tile(*mesh_of(footing.tile)).polys[footing.polygon].getArea() - 1];
+      polygon_ref
+          .tile)[only_tile(*mesh_of(polygon_ref.tile)).polys[polygon_ref.polygon].getArea() - 1];
 }
 
 std::vector<NavPolygon> Navmesh::polygons_of(TileId tile) const {
   if (mesh_of(tile) == nullptr) return {};
-  const dtMeshTile& data = sole_tile(*mesh_of(tile));
+  const dtMeshTile& data = only_tile(*mesh_of(tile));
   const Vec2 corner = city_.tiles[tile].key.bounds().low;
   std::vector<NavPolygon> polygons;
   polygons.reserve(data.header->polyCount);
@@ -136,75 +137,76 @@ float GroundCosts::of(GroundTags tags) const {
 NavmeshQuery::NavmeshQuery(const Navmesh& navmesh)
     : navmesh_(navmesh), query_(dtAllocNavMeshQuery(), dtFreeNavMeshQuery) {}
 
-void NavmeshQuery::turn_to(TileId tile) {
+void NavmeshQuery::select_tile(TileId tile) {
   if (tile == tile_) return;
   // With a search node for every polygon, Detour cannot run out of nodes.
   const dtNavMesh& mesh = *navmesh_.mesh_of(tile);
-  const int nodes = std::max(most_polygons, sole_tile(mesh).header->polyCount);
+  const int nodes = std::max(max_polygons, only_tile(mesh).header->polyCount);
   if (dtStatusFailed(query_->init(&mesh, nodes))) throw std::bad_alloc();
   tile_ = tile;
 }
 
-std::vector<Foothold> NavmeshQuery::footholds_near(Position at, float radius) {
-  std::vector<Foothold> found;
+std::vector<NavPoint> NavmeshQuery::nav_points_near(Position at, float radius) {
+  std::vector<NavPoint> found;
   const dtQueryFilter any_ground;
   for (const TileKey key : TileKey::over(Box::around(at.point, radius), at.level)) {
-    const TileId tile = navmesh_.city().tile_with(key);
+    const TileId tile = navmesh_.city().find_tile(key);
     if (!tile || navmesh_.mesh_of(tile) == nullptr) continue;
-    turn_to(tile);
+    select_tile(tile);
     const Vec2 corner = key.bounds().low;
     const Point3 centre = to_tile(at.point, corner);
     const Point3 reach{radius, 2, radius};
-    std::array<dtPolyRef, most_polygons> refs;  // NOLINT(*-member-init): Detour fills it
+    std::array<dtPolyRef, max_polygons> refs;  // NOLINT(*-member-init): Detour fills it
     int count = 0;
     query_->queryPolygons(centre.data(), reach.data(), &any_ground, refs.data(), &count,
-                          most_polygons);
+                          max_polygons);
     for (const dtPolyRef ref : std::span(refs.data(), count)) {
       Point3 nearest{};
       query_->closestPointOnPolyBoundary(ref, centre.data(), nearest.data());
       const auto polygon = static_cast<std::uint16_t>(ref - first_ref(*navmesh_.mesh_of(tile)));
-      const Foothold foothold{from_tile(nearest.data(), corner), {tile, polygon}};
-      if (distance(foothold.point, at.point) <= radius) found.push_back(foothold);
+      const NavPoint nav_point{from_tile(nearest.data(), corner), {tile, polygon}};
+      if (distance(nav_point.point, at.point) <= radius) found.push_back(nav_point);
     }
   }
-  std::stable_sort(found.begin(), found.end(), [&](const Foothold& a, const Foothold& b) {
+  std::stable_sort(found.begin(), found.end(), [&](const NavPoint& a, const NavPoint& b) {
     return distance_squared(a.point, at.point) < distance_squared(b.point, at.point);
   });
   return found;
 }
 
-std::optional<LocalPath> NavmeshQuery::path(const Foothold& from, const Foothold& to,
+std::optional<LocalPath> NavmeshQuery::path(const NavPoint& from, const NavPoint& to,
                                             const GroundCosts& costs) {
-  turn_to(from.footing.tile);
+  select_tile(from.polygon_ref.tile);
   const dtPolyRef first = first_ref(*navmesh_.mesh_of(tile_));
   const Vec2 corner = navmesh_.city().tiles[tile_].key.bounds().low;
   const dtQueryFilter filter = filter_for(navmesh_.tags_of(tile_), costs);
   Corridor corridor;  // NOLINT(*-member-init): Detour fills it
   int size = 0;
-  const dtStatus status = query_->findPath(
-      first + from.footing.polygon, first + to.footing.polygon, to_tile(from.point, corner).data(),
-      to_tile(to.point, corner).data(), &filter, corridor.data(), &size, most_polygons);
+  const dtStatus status =
+      query_->findPath(first + from.polygon_ref.polygon, first + to.polygon_ref.polygon,
+                       to_tile(from.point, corner).data(), to_tile(to.point, corner).data(),
+                       &filter, corridor.data(), &size, max_polygons);
   if (dtStatusFailed(status) || dtStatusDetail(status, DT_PARTIAL_RESULT)) return std::nullopt;
   return straighten(from.point, to.point, std::span(corridor).first(size), costs);
 }
 
-void NavmeshQuery::flood(const Foothold& from, const GroundCosts& costs) {
-  turn_to(from.footing.tile);
+void NavmeshQuery::flood(const NavPoint& from, const GroundCosts& costs) {
+  select_tile(from.polygon_ref.tile);
   flooded_from_ = from.point;
   const dtQueryFilter filter = filter_for(navmesh_.tags_of(tile_), costs);
   int listed = 0;
   query_->findPolysAroundCircle(
-      first_ref(*navmesh_.mesh_of(tile_)) + from.footing.polygon,
+      first_ref(*navmesh_.mesh_of(tile_)) + from.polygon_ref.polygon,
       to_tile(from.point, navmesh_.city().tiles[tile_].key.bounds().low).data(), 2 * tile_size,
       &filter, nullptr, nullptr, nullptr, &listed, 0);
 }
 
-std::optional<LocalPath> NavmeshQuery::path_from_flood(const Foothold& to,
+std::optional<LocalPath> NavmeshQuery::path_from_flood(const NavPoint& to,
                                                        const GroundCosts& costs) {
   Corridor corridor;  // NOLINT(*-member-init): Detour fills it
   int size = 0;
-  const dtPolyRef end = first_ref(*navmesh_.mesh_of(tile_)) + to.footing.polygon;
-  if (dtStatusFailed(query_->getPathFromDijkstraSearch(end, corridor.data(), &size, most_polygons)))
+  const dtPolyRef end = first_ref(*navmesh_.mesh_of(tile_)) + to.polygon_ref.polygon;
+  if (dtStatusFailed(query_->getPathFromDijkstraSearch(end, corridor.data(), &size, max_polygons)))
     return std::nullopt;
   return straighten(flooded_from_, to.point, std::span(corridor).first(size), costs);
 }
@@ -224,12 +226,12 @@ LocalPath NavmeshQuery::straighten(Vec2 from, Vec2 to, std::span<const dtPolyRef
   const Vec2 corner = navmesh_.city().tiles[tile_].key.bounds().low;
   // NOLINTBEGIN(*-member-init): Detour fills them
   Corridor entered;
-  std::array<Point3, most_polygons> straight;
+  std::array<Point3, max_polygons> straight;
   // NOLINTEND(*-member-init)
   int count = 0;
   query_->findStraightPath(to_tile(from, corner).data(), to_tile(to, corner).data(),
                            corridor.data(), static_cast<int>(corridor.size()), straight[0].data(),
-                           nullptr, entered.data(), &count, most_polygons,
+                           nullptr, entered.data(), &count, max_polygons,
                            DT_STRAIGHTPATH_AREA_CROSSINGS);
 
   points_.clear();
@@ -238,10 +240,10 @@ LocalPath NavmeshQuery::straighten(Vec2 from, Vec2 to, std::span<const dtPolyRef
     points_.push_back(from_tile(straight[i].data(), corner));
     // Detour reports no polygon for the last point, or for a point that it merges with the last.
     const dtPoly& polygon =
-        sole_tile(mesh).polys[(entered[i] != 0 ? entered[i] : corridor.back()) - first_ref(mesh)];
+        only_tile(mesh).polys[(entered[i] != 0 ? entered[i] : corridor.back()) - first_ref(mesh)];
     if (i + 1 < count) costs_.push_back(costs.of(navmesh_.tags_of(tile_)[polygon.getArea() - 1]));
   }
-  return weigh(points_, costs_);
+  return weighted_path(points_, costs_);
 }
 
 }  // namespace throng::city

@@ -14,15 +14,15 @@ class dtNavMeshQuery;
 namespace throng::city {
 
 /// Identifies a polygon of a tile's navmesh.
-struct Footing {
+struct PolygonRef {
   TileId tile;
   std::uint16_t polygon = 0;
 };
 
 /// A point on the navmesh, with the polygon that contains it.
-struct Foothold {
+struct NavPoint {
   Vec2 point;
-  Footing footing;
+  PolygonRef polygon_ref;
 };
 
 struct NavPolygon {
@@ -51,8 +51,8 @@ class Navmesh {
   /// Returns null for a tile in which nobody can stand.
   const dtNavMesh* mesh_of(TileId tile) const { return tiles_[tile].mesh.get(); }
   const std::vector<GroundTags>& tags_of(TileId tile) const { return tiles_[tile].tags; }
-  GroundTags tags_at(Footing footing) const;
-  Level level_of(Footing footing) const { return city_.tiles[footing.tile].key.level; }
+  GroundTags tags_at(PolygonRef polygon_ref) const;
+  Level level_of(PolygonRef polygon_ref) const { return city_.tiles[polygon_ref.tile].key.level; }
   std::vector<NavPolygon> polygons_of(TileId tile) const;
 
  private:
@@ -77,9 +77,9 @@ class GroundCosts {
 
   float of(GroundTags tags) const;
   /// Whether two costs differ enough that a route should turn to stay on the cheaper ground.
-  static bool differ_much(float a, float b) { return std::max(a, b) > 1.3F * std::min(a, b); }
+  static bool differ_sharply(float a, float b) { return std::max(a, b) > 1.3F * std::min(a, b); }
   /// Whether any ground is cheaper than a plain floor or square.
-  bool rewards_detours() const {
+  bool has_cheaper_ground() const {
     return of(tag::sidewalk | tag::open) > 1 || of(tag::square | tag::open) > 1;
   }
 
@@ -103,20 +103,20 @@ class NavmeshQuery {
   explicit NavmeshQuery(const Navmesh& navmesh);
 
   /// Returns the nearest point of each polygon within `radius`, nearest first.
-  std::vector<Foothold> footholds_near(Position at, float radius);
+  std::vector<NavPoint> nav_points_near(Position at, float radius);
   /// Both points must be in the same connected component of one tile.
-  std::optional<LocalPath> path(const Foothold& from, const Foothold& to, const GroundCosts& costs);
+  std::optional<LocalPath> path(const NavPoint& from, const NavPoint& to, const GroundCosts& costs);
 
   /// Runs Dijkstra's search over the start's component, to serve later `path_from_flood` calls.
-  void flood(const Foothold& from, const GroundCosts& costs);
-  std::optional<LocalPath> path_from_flood(const Foothold& to, const GroundCosts& costs);
+  void flood(const NavPoint& from, const GroundCosts& costs);
+  std::optional<LocalPath> path_from_flood(const NavPoint& to, const GroundCosts& costs);
 
   /// Returns the path from the start of the last flood through the given polygons of its tile.
   LocalPath path_through(std::span<const std::uint16_t> polygons, Vec2 to,
                          const GroundCosts& costs);
 
  private:
-  void turn_to(TileId tile);
+  void select_tile(TileId tile);
   LocalPath straighten(Vec2 from, Vec2 to, std::span<const std::uint32_t> corridor,
                        const GroundCosts& costs);
 

@@ -31,50 +31,51 @@ class DisjointSets {
 
 struct BorderEdge {
   Segment line;
-  Footing footing;
+  PolygonRef polygon_ref;
   GroundTags tags = 0;
 };
 
 /// A stretch of the border between two tiles that has a polygon on each side. `from` and `to` are
 /// in metres along the border.
-struct Opening {
+struct Portal {
   float from = 0;
   float to = 0;
-  std::array<Footing, 2> sides;
+  std::array<PolygonRef, 2> sides;
   /// Only the tags that justify a separate node are kept here.
   GroundTags tags = 0;
 };
 
-std::vector<Opening> openings_of(std::span<const BorderEdge> edges, const Segment& border) {
-  constexpr float on_the_line = 0.02F;
-  constexpr GroundTags much_alike = tag::sidewalk | tag::crossing | tag::street | tag::square;
-  std::vector<Opening> openings;
-  for (const auto& [line, footing, tags] : edges) {
-    if (std::max(border.distance_to(line.from), border.distance_to(line.to)) > on_the_line)
+std::vector<Portal> portals_of(std::span<const BorderEdge> edges, const Segment& border) {
+  constexpr float border_tolerance = 0.02F;
+  constexpr GroundTags similar_tags = tag::sidewalk | tag::crossing | tag::street | tag::square;
+  std::vector<Portal> portals;
+  for (const auto& [line, polygon_ref, tags] : edges) {
+    if (std::max(border.distance_to(line.from), border.distance_to(line.to)) > border_tolerance)
       continue;
     const float a = distance(border.from, line.from);
     const float b = distance(border.from, line.to);
-    openings.push_back({std::min(a, b), std::max(a, b), {footing, footing}, tags & ~much_alike});
+    portals.push_back(
+        {std::min(a, b), std::max(a, b), {polygon_ref, polygon_ref}, tags & ~similar_tags});
   }
-  return openings;
+  return portals;
 }
 
-std::vector<Opening> shared_openings(std::span<const BorderEdge> here,
-                                     std::span<const BorderEdge> there, const Segment& border) {
-  constexpr float narrowest = 0.05F;
-  const std::vector<Opening> theirs = openings_of(there, border);
-  std::vector<Opening> shared;
-  for (const Opening& a : openings_of(here, border)) {
-    for (const Opening& b : theirs) {
-      const Opening both{std::max(a.from, b.from),
-                         std::min(a.to, b.to),
-                         {a.sides[0], b.sides[0]},
-                         a.tags | b.tags};
-      if (both.to - both.from > narrowest) shared.push_back(both);
+std::vector<Portal> shared_portals(std::span<const BorderEdge> here,
+                                   std::span<const BorderEdge> there, const Segment& border) {
+  constexpr float min_width = 0.05F;
+  const std::vector<Portal> theirs = portals_of(there, border);
+  std::vector<Portal> shared;
+  for (const Portal& a : portals_of(here, border)) {
+    for (const Portal& b : theirs) {
+      const Portal both{std::max(a.from, b.from),
+                        std::min(a.to, b.to),
+                        {a.sides[0], b.sides[0]},
+                        a.tags | b.tags};
+      if (both.to - both.from > min_width) shared.push_back(both);
     }
   }
   std::stable_sort(shared.begin(), shared.end(),
-                   [](const Opening& a, const Opening& b) { return a.from < b.from; });
+                   [](const Portal& a, const Portal& b) { return a.from < b.from; });
   return shared;
 }
 
@@ -87,7 +88,7 @@ class WalkGraph::Builder {
 
   void build(std::span<const Shaft> shafts) {
     for (const TileId tile : city_.tiles.ids()) {
-      find_patches(tile);
+      find_components(tile);
     }
     for (const TileId tile : city_.tiles.ids()) {
       const TileKey key = city_.tiles[tile].key;
@@ -101,7 +102,7 @@ class WalkGraph::Builder {
   }
 
  private:
-  void find_patches(TileId tile) {
+  void find_components(TileId tile) {
     const std::vector<NavPolygon> polygons = navmesh_.polygons_of(tile);
     std::vector<BorderEdge> border;
     DisjointSets sets(polygons.size());
@@ -113,35 +114,35 @@ class WalkGraph::Builder {
               {edge.line, {tile, static_cast<std::uint16_t>(index)}, polygons[index].tags});
       }
     }
-    std::vector<std::uint32_t> patches;
+    std::vector<std::uint32_t> components;
     for (std::size_t index = 0; index < polygons.size(); ++index) {
       const std::size_t root = sets.root_of(index);
-      patches.push_back(root == index ? static_cast<std::uint32_t>(patches_.size())
-                                      : patches[root]);
+      components.push_back(root == index ? static_cast<std::uint32_t>(components_.size())
+                                         : components[root]);
       if (root == index)
-        patches_.push_back(
+        components_.push_back(
             {0, {polygons[index].edges.front().line.from, city_.tiles[tile].key.level}});
-      patches_[patches.back()].area += polygons[index].area;
+      components_[components.back()].area += polygons[index].area;
     }
-    graph_.patch_of_polygon_.add(std::move(patches));
+    graph_.component_of_polygon_.add(std::move(components));
     border_edges_.add(std::move(border));
   }
 
   /// Puts a node in the middle of each unbroken run of portals, or several along a wide run.
   void join_tiles(TileId here, TileKey other, const Segment& border) {
     constexpr float node_spacing = 18;
-    const TileId there = city_.tile_with(other);
+    const TileId there = city_.find_tile(other);
     if (!there) return;
-    const std::vector<Opening> openings =
-        shared_openings(border_edges_[here], border_edges_[there], border);
-    const auto is_break = [&](const Opening& a, const Opening& b) {
+    const std::vector<Portal> portals =
+        shared_portals(border_edges_[here], border_edges_[there], border);
+    const auto is_break = [&](const Portal& a, const Portal& b) {
       return b.from > a.to + 0.1F || a.tags != b.tags ||
-             graph_.patch_of(a.sides[0]) != graph_.patch_of(b.sides[0]) ||
-             graph_.patch_of(a.sides[1]) != graph_.patch_of(b.sides[1]);
+             graph_.component_of(a.sides[0]) != graph_.component_of(b.sides[0]) ||
+             graph_.component_of(a.sides[1]) != graph_.component_of(b.sides[1]);
     };
-    for (auto first = openings.begin(); first != openings.end();) {
-      auto last = std::adjacent_find(first, openings.end(), is_break);
-      if (last == openings.end()) --last;
+    for (auto first = portals.begin(); first != portals.end();) {
+      auto last = std::adjacent_find(first, portals.end(), is_break);
+      if (last == portals.end()) --last;
       for_each_sample({border.at(first->from / tile_size), border.at(last->to / tile_size)},
                       node_spacing, [&](Vec2 point) {
                         while (first != last && first->to < distance(border.from, point)) {
@@ -154,17 +155,17 @@ class WalkGraph::Builder {
   }
 
   void join_levels(std::span<const Shaft> shafts) {
-    constexpr float off_the_mesh = 0.3F;
+    constexpr float snap_radius = 0.3F;
     NavmeshQuery query(navmesh_);
     const auto join = [&](Vec2 point, std::span<const Level> levels, bool is_shaft) {
-      std::vector<Footing> footings;
+      std::vector<PolygonRef> polygon_refs;
       for (const Level level : levels) {
-        const auto near = query.footholds_near({point, level}, off_the_mesh);
+        const auto near = query.nav_points_near({point, level}, snap_radius);
         if (near.empty()) continue;
-        for (const Footing other : footings) {
-          graph_.nodes_.add({point, {other, near.front().footing}, {}, is_shaft});
+        for (const PolygonRef other : polygon_refs) {
+          graph_.nodes_.add({point, {other, near.front().polygon_ref}, {}, is_shaft});
         }
-        footings.push_back(near.front().footing);
+        polygon_refs.push_back(near.front().polygon_ref);
       }
     };
     for (const Joint& joint : city_.joints) {
@@ -176,48 +177,49 @@ class WalkGraph::Builder {
   }
 
   void list_members() {
-    graph_.members_ = CellLists<Member>(patches_.size(), [&](auto&& put) {
+    graph_.members_ = CellLists<Member>(components_.size(), [&](auto&& put) {
       for (const NodeId id : graph_.nodes_.ids()) {
-        put(graph_.patch_of(graph_.nodes_[id].sides[0]), {id, 0});
-        put(graph_.patch_of(graph_.nodes_[id].sides[1]), {id, 1});
+        put(graph_.component_of(graph_.nodes_[id].sides[0]), {id, 0});
+        put(graph_.component_of(graph_.nodes_[id].sides[1]), {id, 1});
       }
     });
-    for (std::size_t patch = 0; patch < patches_.size(); ++patch) {
+    for (std::size_t component = 0; component < components_.size(); ++component) {
       std::uint16_t slot = 0;
-      for (const Member member : graph_.members_[patch]) {
+      for (const Member member : graph_.members_[component]) {
         graph_.nodes_[member.node].slots[member.side] = slot++;
       }
     }
   }
 
   void find_networks() {
-    DisjointSets sets(patches_.size());
+    DisjointSets sets(components_.size());
     for (const Node& node : graph_.nodes_) {
-      sets.join(graph_.patch_of(node.sides[0]), graph_.patch_of(node.sides[1]));
+      sets.join(graph_.component_of(node.sides[0]), graph_.component_of(node.sides[1]));
     }
     std::vector<std::size_t> roots;
-    for (std::size_t patch = 0; patch < patches_.size(); ++patch) {
-      if (sets.root_of(patch) == patch) {
-        roots.push_back(patch);
+    for (std::size_t component = 0; component < components_.size(); ++component) {
+      if (sets.root_of(component) == component) {
+        roots.push_back(component);
       } else {
-        patches_[sets.root_of(patch)].area += patches_[patch].area;
+        components_[sets.root_of(component)].area += components_[component].area;
       }
     }
     std::stable_sort(roots.begin(), roots.end(),
-                     [&](auto a, auto b) { return patches_[a].area > patches_[b].area; });
-    graph_.network_of_patch_.resize(patches_.size());
+                     [&](auto a, auto b) { return components_[a].area > components_[b].area; });
+    graph_.network_of_component_.resize(components_.size());
     for (const std::size_t root : roots) {
-      graph_.network_of_patch_[root] = graph_.networks_.add(patches_[root]);
+      graph_.network_of_component_[root] = graph_.networks_.add(components_[root]);
     }
-    for (std::size_t patch = 0; patch < patches_.size(); ++patch) {
-      graph_.network_of_patch_[patch] = graph_.network_of_patch_[sets.root_of(patch)];
+    for (std::size_t component = 0; component < components_.size(); ++component) {
+      graph_.network_of_component_[component] =
+          graph_.network_of_component_[sets.root_of(component)];
     }
   }
 
   WalkGraph& graph_;
   const Navmesh& navmesh_;
   const City& city_;
-  std::vector<Network> patches_;
+  std::vector<Network> components_;
   Table<TileId, std::vector<BorderEdge>> border_edges_;
 };
 

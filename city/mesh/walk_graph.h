@@ -14,10 +14,10 @@ class WalkGraph {
  public:
   struct Node {
     Vec2 point;
-    std::array<Footing, 2> sides;
+    std::array<PolygonRef, 2> sides;
     /// The node's index in the member list of the component on each side.
     std::array<std::uint16_t, 2> slots{};
-    bool is_in_a_shaft = false;
+    bool is_in_shaft = false;
   };
 
   /// A node as seen from one of its two components.
@@ -35,27 +35,29 @@ class WalkGraph {
   WalkGraph(const Navmesh& navmesh, std::span<const Shaft> shafts);
 
   const Table<NodeId, Node>& nodes() const { return nodes_; }
-  std::size_t patch_count() const { return network_of_patch_.size(); }
+  std::size_t component_count() const { return network_of_component_.size(); }
   /// Component numbers are unique across all tiles.
-  std::uint32_t patch_of(Footing footing) const {
-    return patch_of_polygon_[footing.tile][footing.polygon];
+  std::uint32_t component_of(PolygonRef polygon_ref) const {
+    return component_of_polygon_[polygon_ref.tile][polygon_ref.polygon];
   }
-  std::span<const Member> members_of(std::uint32_t patch) const { return members_[patch]; }
-  Foothold foothold_of(Member member) const {
+  std::span<const Member> members_of(std::uint32_t component) const { return members_[component]; }
+  NavPoint nav_point_of(Member member) const {
     return {nodes_[member.node].point, nodes_[member.node].sides[member.side]};
   }
 
   /// The networks are sorted by area, largest first.
   const Table<NetworkId, Network>& networks() const { return networks_; }
-  NetworkId network_of(Footing footing) const { return network_of_patch_[patch_of(footing)]; }
+  NetworkId network_of(PolygonRef polygon_ref) const {
+    return network_of_component_[component_of(polygon_ref)];
+  }
 
  private:
   class Builder;
 
   Table<NodeId, Node> nodes_;
-  Table<TileId, std::vector<std::uint32_t>> patch_of_polygon_;
+  Table<TileId, std::vector<std::uint32_t>> component_of_polygon_;
   CellLists<Member> members_;
-  std::vector<NetworkId> network_of_patch_;
+  std::vector<NetworkId> network_of_component_;
   Table<NetworkId, Network> networks_;
 };
 

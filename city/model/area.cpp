@@ -11,36 +11,37 @@ std::string_view name_of(AreaKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-std::string_view name_of(Traveller traveller) {
+std::string_view name_of(TravelMode travel_mode) {
   constexpr std::array names{"pedestrian", "bicycle", "car", "bus"};
-  return names.at(static_cast<std::size_t>(traveller));
+  return names.at(static_cast<std::size_t>(travel_mode));
 }
 
-std::vector<std::string_view> names_of(Activities activities) {
+std::vector<std::string_view> names_of(PlaceActivities activities) {
   constexpr std::array names{"play",  "sit",  "shop", "eat",     "learn",
                              "visit", "work", "live", "worship", "wait"};
-  static_assert(names.size() == static_cast<std::size_t>(Activity::wait) + 1);
+  static_assert(names.size() == static_cast<std::size_t>(PlaceActivity::wait) + 1);
   std::vector<std::string_view> present;
   for (std::size_t bit = 0; bit < names.size(); ++bit) {
-    if ((activities & just(static_cast<Activity>(bit))) != 0) present.emplace_back(names[bit]);
+    if ((activities & mask_of(static_cast<PlaceActivity>(bit))) != 0)
+      present.emplace_back(names[bit]);
   }
   return present;
 }
 
-bool belongs_to_a_street(AreaKind kind) {
+bool is_street_part(AreaKind kind) {
   return kind >= AreaKind::sidewalk && kind <= AreaKind::crossing && kind != AreaKind::junction;
 }
 
-bool may_use(Traveller traveller, AreaKind leaf) {
+bool may_use(TravelMode travel_mode, AreaKind leaf) {
   switch (leaf) {
     case AreaKind::crossing:
     case AreaKind::shared_street: return true;
     case AreaKind::roadway:
-    case AreaKind::junction: return traveller != Traveller::pedestrian;
+    case AreaKind::junction: return travel_mode != TravelMode::pedestrian;
     case AreaKind::yard:
     case AreaKind::water:
     case AreaKind::railway: return false;
-    default: return traveller == Traveller::pedestrian;
+    default: return travel_mode == TravelMode::pedestrian;
   }
 }
 

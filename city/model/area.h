@@ -33,12 +33,12 @@ enum class AreaKind : std::uint8_t {
   room,
 };
 
-enum class Traveller : std::uint8_t { pedestrian, bicycle, car, bus };
+enum class TravelMode : std::uint8_t { pedestrian, bicycle, car, bus };
 
-inline constexpr std::array all_travellers{Traveller::pedestrian, Traveller::bicycle,
-                                           Traveller::car, Traveller::bus};
+inline constexpr std::array all_travel_modes{TravelMode::pedestrian, TravelMode::bicycle,
+                                             TravelMode::car, TravelMode::bus};
 
-enum class Activity : std::uint8_t {
+enum class PlaceActivity : std::uint8_t {
   play,
   sit,
   shop,
@@ -52,24 +52,24 @@ enum class Activity : std::uint8_t {
 };
 
 /// A bit set of activities.
-using Activities = std::uint16_t;
+using PlaceActivities = std::uint16_t;
 
-constexpr Activities just(Activity activity) {
-  return static_cast<Activities>(1U << static_cast<unsigned>(activity));
+constexpr PlaceActivities mask_of(PlaceActivity activity) {
+  return static_cast<PlaceActivities>(1U << static_cast<unsigned>(activity));
 }
 
 std::string_view name_of(AreaKind kind);
-std::string_view name_of(Traveller traveller);
-std::vector<std::string_view> names_of(Activities activities);
+std::string_view name_of(TravelMode travel_mode);
+std::vector<std::string_view> names_of(PlaceActivities activities);
 
 constexpr bool is_leaf(AreaKind kind) {
   return kind >= AreaKind::yard;
 }
 /// Whether a leaf of this kind has a street as its parent, rather than a parcel or a block.
-bool belongs_to_a_street(AreaKind kind);
-bool may_use(Traveller traveller, AreaKind leaf);
+bool is_street_part(AreaKind kind);
+bool may_use(TravelMode travel_mode, AreaKind leaf);
 /// Whether the paths of different travel modes cross in such an area, so that they must take turns.
-constexpr bool needs_synchronising(AreaKind kind) {
+constexpr bool is_conflict_area(AreaKind kind) {
   return kind == AreaKind::crossing || kind == AreaKind::junction;
 }
 
@@ -83,11 +83,9 @@ struct Area {
   Level level = ground_level;
   Shape shape;
   /// The activities available here. An inner node has those of all its descendants.
-  Activities activities = 0;
+  PlaceActivities activities = 0;
 
-  static auto fields(auto& self) {
-    return std::tie(self.kind, self.parent, self.name, self.level, self.shape, self.activities);
-  }
+  THRONG_FIELDS(kind, parent, name, level, shape, activities);
 };
 
 inline constexpr AreaId whole_city{0};

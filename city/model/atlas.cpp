@@ -5,19 +5,19 @@
 namespace throng::city {
 namespace {
 
-Box forecourt_of(const Entrance& entrance) {
+Box entrance_bounds(const Entrance& entrance) {
   constexpr float reach = 2.5F;
   return Box::around(entrance.doorstep, reach);
 }
 
-Box around_steps(const Area& area) {
-  constexpr float a_few_paces = 2.5F;
-  return area.kind == AreaKind::steps ? area.shape.bounds().grown(a_few_paces) : Box();
+Box steps_bounds(const Area& area) {
+  constexpr float margin = 2.5F;
+  return area.kind == AreaKind::steps ? area.shape.bounds().grown(margin) : Box();
 }
 
-Box around_joint(const Joint& joint) {
-  constexpr float widest_ramp = 6;
-  return Box::around(joint.point, widest_ramp);
+Box joint_bounds(const Joint& joint) {
+  constexpr float max_ramp_width = 6;
+  return Box::around(joint.point, max_ramp_width);
 }
 
 }  // namespace
@@ -36,14 +36,14 @@ Atlas::Atlas(City city)
           city_.areas,
           [](const Area& area) { return is_leaf(area.kind) ? area.shape.bounds() : Box(); })),
 
-      entrance_index_(BoxIndex::of(city_.entrances, forecourt_of)),
+      entrance_index_(BoxIndex::of(city_.entrances, entrance_bounds)),
       solid_index_(
           BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); })),
       slope_index_(
           BoxIndex::of(city_.slopes, [](const Slope& slope) { return slope.footprint.bounds(); })),
-      steps_index_(BoxIndex::of(city_.areas, around_steps)),
-      joint_index_(BoxIndex::of(city_.joints, around_joint)) {
-  for (const auto& [level, sheet] : city_.sheets) {
+      steps_index_(BoxIndex::of(city_.areas, steps_bounds)),
+      joint_index_(BoxIndex::of(city_.joints, joint_bounds)) {
+  for (const auto& [level, geometry] : city_.levels) {
     index_walls(level);
   }
   std::set<Level> uneven;
@@ -56,43 +56,45 @@ Atlas::Atlas(City city)
 
 void Atlas::index_places() {
   city_.places.resize(compiled_places().count);
-  annexes_.clear();
-  for (const Alteration& alteration : overlay_.alterations()) {
-    if (!alteration.annex) continue;
-    const Annex& annex = annexes_.emplace_back(*alteration.annex);
+  placed_buildings_.clear();
+  for (const CityEdit& edit : overlay_.edits()) {
+    if (!edit.placed_building) continue;
+    const PlacedBuilding& placed_building = placed_buildings_.emplace_back(*edit.placed_building);
     // The city that is sent to an MPI rank already contains these places.
-    city_.places.resize(annex.first.value);
-    std::ranges::for_each(annex.places, [&](const Place& place) { city_.places.add(place); });
+    city_.places.resize(placed_building.first_place.value);
+    std::ranges::for_each(placed_building.places,
+                          [&](const Place& place) { city_.places.add(place); });
   }
   place_index_ =
       BoxIndex::of(city_.places, [](const Place& place) { return place.shape.bounds(); });
   place_names_ = {};
   for (const PlaceId id : city_.places.ids()) {
     const Place& place = city_.places[id];
-    place_names_.add(id, place.name, kinds_of(place), !place.accesses.empty());
+    place_names_.add(id, place.name, kinds_of(place), !place.access_points.empty());
   }
 }
 
 void Atlas::index_walls(Level level) {
-  const auto sheet = city_.sheets.find(level);
-  if (sheet == city_.sheets.end()) return;
-  std::vector<Segment> walls = sheet->second.walls;
-  for (const Alteration& alteration : overlay_.alterations()) {
-    for (const Patch& patch : alteration.patches) {
-      if (alteration.kind != Alteration::Kind::obstacle || patch.level != level) continue;
+  const auto geometry = city_.levels.find(level);
+  if (geometry == city_.levels.end()) return;
+  std::vector<Segment> walls = geometry->second.walls;
+  for (const CityEdit& edit : overlay_.edits()) {
+    for (const Patch& patch : edit.patches) {
+      if (edit.kind != CityEdit::Kind::obstacle || patch.level != level) continue;
       patch.shape.for_each_edge(
           [&](const Segment& edge) { walls.push_back({edge.to, edge.from}); });
     }
   }
-  walls_.set(level, WallGrid(walls, level == ground_level ? WallGrid::fine : WallGrid::coarse));
+  walls_.set(level, WallGrid(walls, level == ground_level ? WallGrid::fine_cell_size
+                                                          : WallGrid::coarse_cell_size));
 }
 
 std::vector<Patch> Atlas::apply(const Change& change) {
   std::vector<Patch> changed = overlay_.apply(change);
-  if (change.alteration.annex) index_places();
+  if (change.edit.placed_building) index_places();
   std::set<Level> levels;
   for (const Patch& patch : changed) {
-    if (change.alteration.kind == Alteration::Kind::obstacle && levels.insert(patch.level).second)
+    if (change.edit.kind == CityEdit::Kind::obstacle && levels.insert(patch.level).second)
       index_walls(patch.level);
   }
   return changed;
@@ -101,36 +103,39 @@ std::vector<Patch> Atlas::apply(const Change& change) {
 void Atlas::set_overlay(Overlay overlay) {
   overlay_ = std::move(overlay);
   index_places();
-  for (const auto& [level, sheet] : city_.sheets) {
-    if (!overlay_.alterations().empty()) index_walls(level);
+  for (const auto& [level, geometry] : city_.levels) {
+    if (!overlay_.edits().empty()) index_walls(level);
   }
 }
 
-const Annex* Atlas::annex_named(std::string_view building) const {
-  const Alteration* walls = overlay_.find(Alteration::Kind::obstacle, walls_of(building));
-  return walls != nullptr && walls->annex ? annex_with(walls->annex->first) : nullptr;
+const PlacedBuilding* Atlas::building_named(std::string_view building) const {
+  const CityEdit* walls = overlay_.find(CityEdit::Kind::obstacle, wall_edit_name(building));
+  return walls != nullptr && walls->placed_building
+             ? building_with_place(walls->placed_building->first_place)
+             : nullptr;
 }
 
-const Annex* Atlas::annex_with(PlaceId place) const {
-  const auto after = std::ranges::upper_bound(annexes_, place, {}, &Annex::first);
-  return after == annexes_.begin() || !place ? nullptr : &*std::prev(after);
+const PlacedBuilding* Atlas::building_with_place(PlaceId place) const {
+  const auto after =
+      std::ranges::upper_bound(placed_buildings_, place, {}, &PlacedBuilding::first_place);
+  return after == placed_buildings_.begin() || !place ? nullptr : &*std::prev(after);
 }
 
 std::vector<Position> Atlas::refuges_near(Position at, float radius, Refuge::Kind kind,
-                                          std::optional<Vec2> threat, std::size_t most) const {
+                                          std::optional<Vec2> threat, std::size_t max_count) const {
   std::multimap<float, Position> by_distance;
   const auto consider = [&](const Refuge& refuge) {
-    const float apart = distance(refuge.position.point, at.point);
-    if (refuge.kind == kind && apart <= radius && refuge.position.level == at.level)
-      by_distance.emplace(apart, refuge.position);
+    const float separation = distance(refuge.position.point, at.point);
+    if (refuge.kind == kind && separation <= radius && refuge.position.level == at.level)
+      by_distance.emplace(separation, refuge.position);
   };
   std::ranges::for_each(city_.refuges, consider);
-  for (const Annex& annex : annexes_) {
-    std::ranges::for_each(annex.refuges, consider);
+  for (const PlacedBuilding& placed_building : placed_buildings_) {
+    std::ranges::for_each(placed_building.refuges, consider);
   }
   std::vector<Position> found;
-  for (const auto& [apart, position] : by_distance) {
-    if (found.size() == most) break;
+  for (const auto& [separation, position] : by_distance) {
+    if (found.size() == max_count) break;
     const bool is_seen = threat && is_in_sight({*threat, position.point}, position.level);
     if (!is_seen && has_standing_room(position)) found.push_back(position);
   }
@@ -139,9 +144,9 @@ std::vector<Position> Atlas::refuges_near(Position at, float radius, Refuge::Kin
 
 bool Atlas::is_closed(PlaceId id) const {
   const Place& place = city_.places[id];
-  return std::ranges::all_of(place.accesses, [&](const Access& access) {
+  return std::ranges::all_of(place.access_points, [&](const AccessPoint& access) {
     return overlay_.is_closed(access.entrance) ||
-           overlay_.has(Alteration::Kind::closure, {access.point, place.position.level});
+           overlay_.has(CityEdit::Kind::closure, {access.point, place.position.level});
   });
 }
 
@@ -163,11 +168,11 @@ std::vector<AreaId> Atlas::leaves_near(const Box& box) const {
   return leaves;
 }
 
-std::vector<Holder> Atlas::holders_of(Position at) const {
-  std::vector<std::pair<float, Holder>> by_size;
+std::vector<EnclosingArea> Atlas::enclosing_areas(Position at) const {
+  std::vector<std::pair<float, EnclosingArea>> by_size;
   place_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Place& place = city_.places[{index}];
-    if (place.holds(at)) by_size.push_back({place.shape.area(), {place.name, place.kind}});
+    if (place.contains(at)) by_size.push_back({place.shape.area(), {place.name, place.kind}});
   });
   entrance_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Solid& building = city_.solids[city_.entrances[{index}].building];
@@ -176,7 +181,7 @@ std::vector<Holder> Atlas::holders_of(Position at) const {
   });
   // A leaf area can be smaller than the place that it lies in, but is still listed after it.
   float size = 0;
-  for (const auto& [place_size, holder] : by_size) {
+  for (const auto& [place_size, enclosing] : by_size) {
     size = std::max(size, place_size);
   }
   for (AreaId id = area_at(at); id; id = city_.areas[id].parent) {
@@ -185,25 +190,25 @@ std::vector<Holder> Atlas::holders_of(Position at) const {
   std::stable_sort(by_size.begin(), by_size.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
 
-  std::vector<Holder> holders;
-  for (const auto& [ignored, holder] : by_size) {
+  std::vector<EnclosingArea> result;
+  for (const auto& [ignored, enclosing] : by_size) {
     // A park is both a place and an area.
-    if (std::find(holders.begin(), holders.end(), holder) == holders.end())
-      holders.push_back(holder);
+    if (std::find(result.begin(), result.end(), enclosing) == result.end())
+      result.push_back(enclosing);
   }
-  return holders;
+  return result;
 }
 
 float Atlas::height_at(Position at) const {
-  const auto sheet = city_.sheets.find(at.level);
-  float height = sheet == city_.sheets.end() ? 0 : sheet->second.height;
-  float least = infinity;
+  const auto geometry = city_.levels.find(at.level);
+  float height = geometry == city_.levels.end() ? 0 : geometry->second.height;
+  float min_distance = infinity;
   slope_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Slope& slope = city_.slopes[index];
-    if (slope.level != at.level || slope.run.distance_to(at.point) >= least ||
+    if (slope.level != at.level || slope.run.distance_to(at.point) >= min_distance ||
         !slope.footprint.contains(at.point))
       return;
-    least = slope.run.distance_to(at.point);
+    min_distance = slope.run.distance_to(at.point);
     height = slope.height_at(at.point);
   });
   return height;
@@ -242,26 +247,25 @@ std::vector<Level> Atlas::levels_joined_near(Position at) const {
 }
 
 bool Atlas::has_standing_room(Position at) const {
-  constexpr float shoulder = 0.22F;
-  return city_.is_walkable(at) && walls(at.level).clearance(at.point) >= shoulder &&
-         !overlay_.has(Alteration::Kind::obstacle, at);
+  constexpr float body_radius = 0.22F;
+  return city_.is_walkable(at) && walls(at.level).clearance(at.point) >= body_radius &&
+         !overlay_.has(CityEdit::Kind::obstacle, at);
 }
 
 bool Atlas::is_in_sight(const Segment& line, Level level) const {
-  const auto blocks = [&](Level on, const Shape& shape) {
+  const auto blocks = [&](Level shape_level, const Shape& shape) {
     bool is_crossed = false;
-    if (on == level)
+    if (shape_level == level)
       shape.for_each_edge(
-          [&](const Segment& edge) { is_crossed = is_crossed || line.crossing(edge); });
+          [&](const Segment& edge) { is_crossed = is_crossed || line.intersection(edge); });
     return is_crossed;
   };
   for (const std::uint32_t index : solid_index_.overlapping(line.bounds())) {
     if (blocks(city_.solids[{index}].level, city_.solids[{index}].shape)) return false;
   }
-  for (const Alteration& alteration : overlay_.alterations()) {
-    for (const Patch& patch : alteration.patches) {
-      if (alteration.kind == Alteration::Kind::obstacle && blocks(patch.level, patch.shape))
-        return false;
+  for (const CityEdit& edit : overlay_.edits()) {
+    for (const Patch& patch : edit.patches) {
+      if (edit.kind == CityEdit::Kind::obstacle && blocks(patch.level, patch.shape)) return false;
     }
   }
   return true;
@@ -269,12 +273,12 @@ bool Atlas::is_in_sight(const Segment& line, Level level) const {
 
 Position Atlas::meeting_point(PlaceId id) const {
   const Place& place = city_.places[id];
-  if (place.accesses.empty()) return place.position;
-  const auto nearer = [&](const Access& a, const Access& b) {
+  if (place.access_points.empty()) return place.position;
+  const auto nearer = [&](const AccessPoint& a, const AccessPoint& b) {
     return distance_squared(a.point, place.position.point) <
            distance_squared(b.point, place.position.point);
   };
-  return {std::min_element(place.accesses.begin(), place.accesses.end(), nearer)->point,
+  return {std::min_element(place.access_points.begin(), place.access_points.end(), nearer)->point,
           place.position.level};
 }
 

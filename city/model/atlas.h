@@ -4,16 +4,16 @@
 
 #include "base/place_names.h"
 #include "city/model/overlay.h"
-#include "city/model/wall_grid.h"
+#include "city/model/walls/wall_grid.h"
 
 namespace throng::city {
 
 /// The name and kind of an area or a place that contains a point.
-struct Holder {
+struct EnclosingArea {
   std::string_view name;
   std::string_view kind;
 
-  bool operator==(const Holder&) const = default;
+  bool operator==(const EnclosingArea&) const = default;
 };
 
 /// A compiled city and its overlay, with spatial and name indexes over both. It is safe to read
@@ -26,16 +26,17 @@ class Atlas {
   const City& city() const { return city_; }
   /// The ids of the compiled places, which come before those of the placed buildings.
   IdRange<PlaceId> compiled_places() const {
-    return {annexes_.empty() ? city_.places.size() : annexes_.front().first.value};
+    return {placed_buildings_.empty() ? city_.places.size()
+                                      : placed_buildings_.front().first_place.value};
   }
-  std::span<const Annex> annexes() const { return annexes_; }
+  std::span<const PlacedBuilding> placed_buildings() const { return placed_buildings_; }
   /// These two return null if there is no such placed building.
-  const Annex* annex_named(std::string_view building) const;
-  const Annex* annex_with(PlaceId place) const;
+  const PlacedBuilding* building_named(std::string_view building) const;
+  const PlacedBuilding* building_with_place(PlaceId place) const;
   const Overlay& overlay() const { return overlay_; }
   /// The walls include the outlines of obstacles.
   const WallGrid& walls(Level level = ground_level) const { return walls_[level]; }
-  const LevelGrids& all_walls() const { return walls_; }
+  const LevelWallGrids& all_walls() const { return walls_; }
   const PlaceNames& place_names() const { return place_names_; }
 
   /// Applies a change to the overlay, and returns the ground that it affected.
@@ -53,7 +54,7 @@ class Atlas {
   std::vector<AreaId> leaves_near(const Box& box) const;
   /// Returns every place and area that contains the position, innermost first. The ground in front
   /// of a door counts as an `entrance` with its building's name.
-  std::vector<Holder> holders_of(Position at) const;
+  std::vector<EnclosingArea> enclosing_areas(Position at) const;
 
   float height_at(Position at) const;
   bool is_flat(Level level) const {
@@ -70,7 +71,7 @@ class Atlas {
 
   /// Returns refuges with standing room, nearest first. Those visible from `threat` are skipped.
   std::vector<Position> refuges_near(Position at, float radius, Refuge::Kind kind,
-                                     std::optional<Vec2> threat, std::size_t most) const;
+                                     std::optional<Vec2> threat, std::size_t max_count) const;
   /// Whether every access point of the place is closed, so that no route can end there.
   bool is_closed(PlaceId id) const;
 
@@ -88,8 +89,8 @@ class Atlas {
 
   City city_;
   Overlay overlay_;
-  std::vector<Annex> annexes_;
-  LevelGrids walls_;
+  std::vector<PlacedBuilding> placed_buildings_;
+  LevelWallGrids walls_;
   BoxIndex leaf_index_;
   BoxIndex place_index_;
   BoxIndex entrance_index_;

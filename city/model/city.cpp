@@ -24,7 +24,7 @@ Box TileKey::bounds() const {
   return {corner(column, row), corner(column + 1, row + 1)};
 }
 
-TileId City::tile_with(TileKey key) const {
+TileId City::find_tile(TileKey key) const {
   const auto found = std::partition_point(tiles.begin(), tiles.end(),
                                           [&](const Tile& tile) { return tile.key < key; });
   return found != tiles.end() && found->key == key ? TileId::at(found - tiles.begin()) : TileId{};
@@ -37,14 +37,14 @@ Position City::position_at(double x, double y, std::int32_t level) const {
     throw InputError("{:g}, {:g} is outside the city", x, y);
   const Position position{{static_cast<float>(east), static_cast<float>(north)},
                           static_cast<Level>(level)};
-  if (position.level != level || !sheets.contains(position.level))
+  if (position.level != level || !levels.contains(position.level))
     throw InputError("there is no level {}", level);
   return position;
 }
 
 bool City::is_walkable(Position at) const {
   if (!is_in_range(at.point)) return false;
-  const TileId tile = tile_with(TileKey::of(at));
+  const TileId tile = find_tile(TileKey::of(at));
   return tile && tiles[tile].floor.contains(at.point);
 }
 

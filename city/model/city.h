@@ -22,9 +22,7 @@ struct Solid {
   Shape shape;
   float height = 0;
 
-  static auto fields(auto& self) {
-    return std::tie(self.name, self.level, self.shape, self.height);
-  }
+  THRONG_FIELDS(name, level, shape, height);
 };
 
 /// The way into a building that has no modelled interior. Entrances are on the ground level.
@@ -37,21 +35,19 @@ struct Entrance {
   /// The first shop that is reached through this entrance, if any.
   PlaceId shop;
   /// The kind of door object that the map shows here, or an empty string.
-  std::string kind_of_door;
+  std::string door_kind;
 
-  static auto fields(auto& self) {
-    return std::tie(self.building, self.door, self.doorstep, self.shop, self.kind_of_door);
-  }
+  THRONG_FIELDS(building, door, doorstep, shop, door_kind);
 };
 
 /// A point where a route to a place can end. It lies on the place's level.
-struct Access {
+struct AccessPoint {
   Vec2 point;
   NetworkId network;
   /// The id is invalid for a place that people walk into without a door.
   EntranceId entrance;
 
-  static auto fields(auto& self) { return std::tie(self.point, self.network, self.entrance); }
+  THRONG_FIELDS(point, network, entrance);
 };
 
 /// A destination that people can go to.
@@ -62,16 +58,15 @@ struct Place {
   Shape shape;
   /// A point inside the shape. People who have gone indoors are located here.
   Position position;
-  Activities activities = 0;
+  PlaceActivities activities = 0;
   /// The list is empty if the place cannot be reached on foot.
-  std::vector<Access> accesses;
+  std::vector<AccessPoint> access_points;
 
   const std::string& label() const { return name.empty() ? kind : name; }
-  bool holds(Position at) const { return at.level == position.level && shape.contains(at.point); }
-  static auto fields(auto& self) {
-    return std::tie(self.name, self.kind, self.shape, self.position, self.activities,
-                    self.accesses);
+  bool contains(Position at) const {
+    return at.level == position.level && shape.contains(at.point);
   }
+  THRONG_FIELDS(name, kind, shape, position, activities, access_points);
 };
 
 inline constexpr float tile_size = 51.2F;
@@ -88,7 +83,7 @@ struct TileKey {
   static std::vector<TileKey> over(const Box& box, Level level);
   Box bounds() const;
   friend auto operator<=>(TileKey, TileKey) = default;
-  static auto fields(auto& self) { return std::tie(self.level, self.row, self.column); }
+  THRONG_FIELDS(level, row, column);
 };
 
 using TileId = Id<struct TileTag>;
@@ -99,7 +94,7 @@ struct TileMesh {
   /// The tags of each Detour area id, indexed by that id minus one.
   std::vector<GroundTags> tags;
 
-  static auto fields(auto& self) { return std::tie(self.data, self.tags); }
+  THRONG_FIELDS(data, tags);
 };
 
 /// A square of ground that is compiled independently of all other tiles.
@@ -109,19 +104,19 @@ struct Tile {
   Shape floor;
   TileMesh mesh;
 
-  static auto fields(auto& self) { return std::tie(self.key, self.floor, self.mesh); }
+  THRONG_FIELDS(key, floor, mesh);
 };
 
 /// Each staircase and ramp of a 3D scene has its own level, numbered from this one.
-inline constexpr Level first_staircase = 100;
+inline constexpr Level first_staircase_level = 100;
 
-struct Sheet {
+struct LevelGeometry {
   /// The height of the level's ground in metres, except where a slope overrides it.
   float height = 0;
   /// The edges of the walkable ground (walls, kerbs and banks), each with the ground on its left.
   std::vector<Segment> walls;
 
-  static auto fields(auto& self) { return std::tie(self.height, self.walls); }
+  THRONG_FIELDS(height, walls);
 };
 
 /// Ground whose height differs from its level's, and changes linearly along `run`.
@@ -133,11 +128,9 @@ struct Slope {
   float to_height = 0;
 
   float height_at(Vec2 point) const {
-    return from_height + (to_height - from_height) * run.share_nearest_to(point);
+    return from_height + (to_height - from_height) * run.fraction_nearest_to(point);
   }
-  static auto fields(auto& self) {
-    return std::tie(self.level, self.footprint, self.run, self.from_height, self.to_height);
-  }
+  THRONG_FIELDS(level, footprint, run, from_height, to_height);
 };
 
 /// A point where two levels both have ground at the same height, so that a person can step from one
@@ -146,7 +139,7 @@ struct Joint {
   Vec2 point;
   std::array<Level, 2> levels{};
 
-  static auto fields(auto& self) { return std::tie(self.point, self.levels); }
+  THRONG_FIELDS(point, levels);
 };
 
 /// A point that gives cover from sight, or shelter from rain.
@@ -156,7 +149,7 @@ struct Refuge {
   Kind kind = Kind::cover;
   Position position;
 
-  static auto fields(auto& self) { return std::tie(self.kind, self.position); }
+  THRONG_FIELDS(kind, position);
 };
 
 /// A point where a lift or a similar object carries people between any two of the listed levels.
@@ -165,14 +158,14 @@ struct Shaft {
   std::vector<Level> levels;
 
   bool operator==(const Shaft&) const = default;
-  static auto fields(auto& self) { return std::tie(self.point, self.levels); }
+  THRONG_FIELDS(point, levels);
 };
 
 /// An item of a 3D scene that is not ground, or a smart object that a map shows.
 struct Prop {
-  enum class Role : std::uint8_t { shown, obstacle, smart_object };
+  enum class Role : std::uint8_t { decor, obstacle, smart_object };
 
-  Role role = Role::shown;
+  Role role = Role::decor;
   /// The kind of smart object, if the prop is one.
   std::string kind;
   std::string name;
@@ -182,44 +175,42 @@ struct Prop {
   /// Settings that the object's kind does not have are ignored.
   std::map<std::string, double> settings;
 
-  static auto fields(auto& self) {
-    return std::tie(self.role, self.kind, self.name, self.position, self.heading, self.settings);
-  }
+  THRONG_FIELDS(role, kind, name, position, heading, settings);
 };
 
 /// A point on a built-up street, on the ground level, where a person can spawn.
-struct StreetSpot {
+struct SpawnPoint {
   Vec2 point;
   NetworkId network;
 
-  static auto fields(auto& self) { return std::tie(self.point, self.network); }
+  THRONG_FIELDS(point, network);
 };
 
-enum class Side : std::uint8_t { right, left };
+enum class DrivingSide : std::uint8_t { right, left };
 
 struct City {
   Origin origin;
-  Side driving_side = Side::right;
+  DrivingSide driving_side = DrivingSide::right;
   /// True for a 3D scene or a `walkable` polygon, which get a finer navmesh than a map does.
-  bool is_drawn = false;
+  bool is_authored = false;
   Table<AreaId, Area> areas;
   Table<SolidId, Solid> solids;
   Table<PlaceId, Place> places;
   Table<EntranceId, Entrance> entrances;
   /// The tiles are sorted by key.
   Table<TileId, Tile> tiles;
-  std::map<Level, Sheet> sheets;
+  std::map<Level, LevelGeometry> levels;
   std::vector<Slope> slopes;
   std::vector<Joint> joints;
   std::vector<Shaft> shafts;
   RoadGraphs roads;
   std::vector<Refuge> refuges;
   std::vector<Prop> props;
-  std::vector<StreetSpot> street_spots;
+  std::vector<SpawnPoint> spawn_points;
   Scenery scenery;
 
   /// Returns an invalid id if the tile has no ground.
-  TileId tile_with(TileKey key) const;
+  TileId find_tile(TileKey key) const;
   bool is_walkable(Position at) const;
   /// Converts from user coordinates. Throws InputError if out of range or on an unknown level.
   Position position_at(double x, double y, std::int32_t level) const;
@@ -229,12 +220,8 @@ struct City {
                                                                       : area.name;
   }
 
-  static auto fields(auto& self) {
-    return std::tie(self.origin, self.driving_side, self.is_drawn, self.areas, self.solids,
-                    self.places, self.entrances, self.tiles, self.sheets, self.slopes, self.joints,
-                    self.shafts, self.roads, self.refuges, self.props, self.street_spots,
-                    self.scenery);
-  }
+  THRONG_FIELDS(origin, driving_side, is_authored, areas, solids, places, entrances, tiles, levels,
+                slopes, joints, shafts, roads, refuges, props, spawn_points, scenery);
 };
 
 }  // namespace throng::city

@@ -26,7 +26,7 @@ inline constexpr GroundTags closed = 1 << 7;
 /// The names of the built-in tags, by bit. User-defined tags take the following bits.
 inline constexpr std::array<std::string_view, 8> stock_names{
     "sidewalk", "crossing", "steps", "lawn", "street", "square", "open", "closed"};
-inline constexpr std::size_t most = 32;
+inline constexpr std::size_t max_count = 32;
 
 }  // namespace tag
 }  // namespace throng::city

@@ -23,17 +23,17 @@ Projection::Projection(LonLat centre) : centre_(centre) {
   mercator().Forward(centre.lon, centre.lat, centre.lon, easting, centre_northing_);
 }
 
-Vec2 Projection::to_local(LonLat place) const {
+Vec2 Projection::to_local(LonLat lon_lat) const {
   double x = 0;
   double y = 0;
-  mercator().Forward(centre_.lon, place.lat, place.lon, x, y);
+  mercator().Forward(centre_.lon, lon_lat.lat, lon_lat.lon, x, y);
   return {to_millimetre(x), to_millimetre(y - centre_northing_)};
 }
 
-LonLat Projection::to_earth(double x, double y) const {
-  LonLat place;
-  mercator().Reverse(centre_.lon, x, y + centre_northing_, place.lat, place.lon);
-  return place;
+LonLat Projection::to_lon_lat(double x, double y) const {
+  LonLat lon_lat;
+  mercator().Reverse(centre_.lon, x, y + centre_northing_, lon_lat.lat, lon_lat.lon);
+  return lon_lat;
 }
 
 }  // namespace throng::city

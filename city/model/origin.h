@@ -8,7 +8,7 @@ struct LonLat {
   double lon = 0;
   double lat = 0;
 
-  static auto fields(auto& self) { return std::tie(self.lon, self.lat); }
+  THRONG_FIELDS(lon, lat);
 };
 
 /// The origin of the local coordinates. The simulation uses small floats relative to it, and input
@@ -17,10 +17,10 @@ struct Origin {
   /// The origin in the user's own coordinates. Both values are zero for a map.
   double x = 0;
   double y = 0;
-  bool on_earth = false;
-  LonLat place;
+  bool is_georeferenced = false;
+  LonLat lon_lat;
 
-  static auto fields(auto& self) { return std::tie(self.x, self.y, self.on_earth, self.place); }
+  THRONG_FIELDS(x, y, is_georeferenced, lon_lat);
 };
 
 /// A transverse Mercator projection that is true to scale at its centre.
@@ -29,8 +29,8 @@ class Projection {
   explicit Projection(LonLat centre);
 
   /// Rounds to millimetres, which hides the last-bit differences between hosts' maths libraries.
-  Vec2 to_local(LonLat place) const;
-  LonLat to_earth(double x, double y) const;
+  Vec2 to_local(LonLat lon_lat) const;
+  LonLat to_lon_lat(double x, double y) const;
 
  private:
   LonLat centre_;

@@ -5,79 +5,77 @@
 
 namespace throng::city {
 
-bool Patch::is_near(const Segment& line, Level on, float margin) const {
-  if (on != level) return false;
+bool Patch::is_near(const Segment& line, Level line_level, float margin) const {
+  if (line_level != level) return false;
   bool is_close = false;
   shape.for_each_edge(
       [&](const Segment& edge) { is_close = is_close || gap_between(edge, line) <= margin; });
   return is_close || shape.contains(line.from);
 }
 
-PlaceId Annex::room_for(std::span<const std::string> visitor) const {
+PlaceId PlacedBuilding::room_for(std::span<const std::string> visitor_kinds) const {
   auto room = std::ranges::find_if(rooms, [&](const Room& any) {
-    return std::ranges::find_first_of(any.visitors, visitor) != any.visitors.end();
+    return std::ranges::find_first_of(any.visitors, visitor_kinds) != any.visitors.end();
   });
   if (room == rooms.end())
     room = std::ranges::find_if(rooms, [](const Room& any) { return any.visitors.empty(); });
-  return room == rooms.end() ? first : place_of(room - rooms.begin());
+  return room == rooms.end() ? first_place : place_of(room - rooms.begin());
 }
 
-std::string walls_of(std::string_view building) {
+std::string wall_edit_name(std::string_view building) {
   return "walls of " + fold(building);
 }
 
 std::vector<Patch> Overlay::apply(const Change& change) {
-  const Alteration& wanted = change.alteration;
-  const bool is_tagging = wanted.kind == Alteration::Kind::tag && !change.lifts;
+  const CityEdit& wanted = change.edit;
+  const bool is_tagging = wanted.kind == CityEdit::Kind::tag && !change.removes;
   if (is_tagging &&
       std::find(tag_names_.begin(), tag_names_.end(), wanted.name) == tag_names_.end()) {
-    if (tag_names_.size() == tag::most)
+    if (tag_names_.size() == tag::max_count)
       throw InputError("a run can have at most {} tags of its own",
-                       tag::most - tag::stock_names.size());
+                       tag::max_count - tag::stock_names.size());
     tag_names_.push_back(wanted.name);
   }
 
   std::vector<Patch> changed = wanted.patches;
-  const auto old =
-      std::find_if(alterations_.begin(), alterations_.end(), [&](const Alteration& other) {
-        return other.kind == wanted.kind && other.name == wanted.name;
-      });
-  if (old != alterations_.end() && is_tagging) {
+  const auto old = std::find_if(edits_.begin(), edits_.end(), [&](const CityEdit& other) {
+    return other.kind == wanted.kind && other.name == wanted.name;
+  });
+  if (old != edits_.end() && is_tagging) {
     old->patches.insert(old->patches.end(), changed.begin(), changed.end());
     return changed;
   }
-  if (old != alterations_.end()) {
+  if (old != edits_.end()) {
     changed.insert(changed.end(), old->patches.begin(), old->patches.end());
-    alterations_.erase(old);
+    edits_.erase(old);
   }
-  if (!change.lifts) alterations_.push_back(wanted);
+  if (!change.removes) edits_.push_back(wanted);
   return changed;
 }
 
-const Alteration* Overlay::find(Alteration::Kind kind, const std::string& name) const {
-  for (const Alteration& alteration : alterations_) {
-    if (alteration.kind == kind && alteration.name == name) return &alteration;
+const CityEdit* Overlay::find(CityEdit::Kind kind, const std::string& name) const {
+  for (const CityEdit& edit : edits_) {
+    if (edit.kind == kind && edit.name == name) return &edit;
   }
   return nullptr;
 }
 
-GroundTags Overlay::tags_of(const Alteration& alteration) const {
-  if (alteration.kind != Alteration::Kind::tag) return tag::closed;
-  return GroundTags{1} << (std::find(tag_names_.begin(), tag_names_.end(), alteration.name) -
+GroundTags Overlay::tags_of(const CityEdit& edit) const {
+  if (edit.kind != CityEdit::Kind::tag) return tag::closed;
+  return GroundTags{1} << (std::find(tag_names_.begin(), tag_names_.end(), edit.name) -
                            tag_names_.begin());
 }
 
 bool Overlay::is_closed(EntranceId door) const {
-  return std::any_of(alterations_.begin(), alterations_.end(), [&](const Alteration& alteration) {
-    return std::find(alteration.doors.begin(), alteration.doors.end(), door) !=
-           alteration.doors.end();
+  return std::any_of(edits_.begin(), edits_.end(), [&](const CityEdit& edit) {
+    return std::find(edit.doors.begin(), edit.doors.end(), door) != edit.doors.end();
   });
 }
 
-bool Overlay::has(Alteration::Kind kind, Position at) const {
-  for (const Alteration& alteration : alterations_) {
-    for (const Patch& patch : alteration.patches) {
-      if (alteration.kind == kind && patch.holds(at)) return true;
+bool Overlay::has(CityEdit::Kind kind, Position at) const {
+  for (const CityEdit& edit : edits_) {
+    for (const Patch& patch : edit.patches) {
+      if (edit.kind == kind && patch.contains(at)) return true;
     }
   }
   return false;

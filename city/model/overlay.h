@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "base/boxed.h"
-#include "city/model/premises.h"
+#include "base/heap_optional.h"
+#include "city/model/placed_building.h"
 
 namespace throng::city {
 
@@ -13,13 +13,13 @@ struct Patch {
   Level level = ground_level;
   Shape shape;
 
-  bool holds(Position at) const { return at.level == level && shape.contains(at.point); }
+  bool contains(Position at) const { return at.level == level && shape.contains(at.point); }
   /// Whether a line on level `on` enters the patch or comes within `margin` of it.
-  bool is_near(const Segment& line, Level on, float margin) const;
-  static auto fields(auto& self) { return std::tie(self.level, self.shape); }
+  bool is_near(const Segment& line, Level line_level, float margin) const;
+  THRONG_FIELDS(level, shape);
 };
 
-struct Alteration {
+struct CityEdit {
   enum class Kind : std::uint8_t {
     /// No route enters the patches or ends at the doors. People inside can still leave.
     closure,
@@ -35,22 +35,20 @@ struct Alteration {
   std::vector<Patch> patches;
   std::vector<EntranceId> doors;
   /// Set if this obstacle is the walls of a placed building. Such an edit is never lifted.
-  Boxed<Annex> annex;
+  HeapOptional<PlacedBuilding> placed_building;
 
-  static auto fields(auto& self) {
-    return std::tie(self.kind, self.name, self.patches, self.doors, self.annex);
-  }
+  THRONG_FIELDS(kind, name, patches, doors, placed_building);
 };
 
 /// Returns the name of the obstacle edit that holds a placed building's walls.
-std::string walls_of(std::string_view building);
+std::string wall_edit_name(std::string_view building);
 
 /// Adds an edit, or lifts (removes) the edit that has the same kind and name.
 struct Change {
-  Alteration alteration;
-  bool lifts = false;
+  CityEdit edit;
+  bool removes = false;
 
-  static auto fields(auto& self) { return std::tie(self.alteration, self.lifts); }
+  THRONG_FIELDS(edit, removes);
 };
 
 class Overlay {
@@ -58,25 +56,23 @@ class Overlay {
   /// Returns the affected ground. A repeated tag is extended, whereas other edits are replaced.
   std::vector<Patch> apply(const Change& change);
 
-  const std::vector<Alteration>& alterations() const { return alterations_; }
+  const std::vector<CityEdit>& edits() const { return edits_; }
   /// The shafts as the smart objects have changed them. Unset while the compiled shafts apply.
   std::optional<std::vector<Shaft>> shafts;
 
-  const Alteration* find(Alteration::Kind kind, const std::string& name) const;
+  const CityEdit* find(CityEdit::Kind kind, const std::string& name) const;
   /// The tag names by bit: first the built-in tags, then the user's tags in order of first use.
   const std::vector<std::string>& tag_names() const { return tag_names_; }
   /// Returns the tags that an edit gives to its patches.
-  GroundTags tags_of(const Alteration& alteration) const;
+  GroundTags tags_of(const CityEdit& edit) const;
   bool is_closed(EntranceId door) const;
   /// Whether an edit of that kind covers the position.
-  bool has(Alteration::Kind kind, Position at) const;
+  bool has(CityEdit::Kind kind, Position at) const;
 
-  static auto fields(auto& self) {
-    return std::tie(self.alterations_, self.tag_names_, self.shafts);
-  }
+  THRONG_FIELDS(edits_, tag_names_, shafts);
 
  private:
-  std::vector<Alteration> alterations_;
+  std::vector<CityEdit> edits_;
   std::vector<std::string> tag_names_{tag::stock_names.begin(), tag::stock_names.end()};
 };
 

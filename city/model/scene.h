@@ -16,7 +16,7 @@ struct Vertex {
   /// The height, in metres.
   float z = 0;
 
-  static auto fields(auto& self) { return std::tie(self.point, self.z); }
+  THRONG_FIELDS(point, z);
 };
 
 using Triangle = std::array<Vertex, 3>;
@@ -31,13 +31,13 @@ struct ScenePart {
   /// One colour per triangle, unset if the triangle has no material.
   std::vector<std::optional<Rgb>> colours;
 
-  static auto fields(auto& self) { return std::tie(self.path, self.triangles, self.colours); }
+  THRONG_FIELDS(path, triangles, colours);
 };
 
 struct Scene {
   std::vector<ScenePart> parts;
 
-  static auto fields(auto& self) { return std::tie(self.parts); }
+  THRONG_FIELDS(parts);
 };
 
 }  // namespace throng::city

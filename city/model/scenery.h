@@ -11,7 +11,7 @@
 namespace throng::city {
 
 /// How the viewer draws a building from a map.
-struct Architecture {
+struct BuildingAppearance {
   enum class Style : std::uint8_t { house, block, office, hall, shed };
   enum class Roof : std::uint8_t { flat, pitched };
 
@@ -22,24 +22,22 @@ struct Architecture {
   std::optional<Rgb> wall_colour;
   std::optional<Rgb> roof_colour;
 
-  static auto fields(auto& self) {
-    return std::tie(self.style, self.roof, self.storeys, self.wall_colour, self.roof_colour);
-  }
+  THRONG_FIELDS(style, roof, storeys, wall_colour, roof_colour);
 };
 
 /// The surface of ground that is not a street, a square or a park.
-struct Cover {
+struct LandCover {
   /// Where two overlap, the kind listed later is drawn on top.
   enum class Kind : std::uint8_t { sea, paving, grass, wood, sand, pitch };
 
   Kind kind = Kind::grass;
   Shape shape;
 
-  static auto fields(auto& self) { return std::tie(self.kind, self.shape); }
+  THRONG_FIELDS(kind, shape);
 };
 
 /// A road marking, a railway track or a barrier, drawn along a polyline.
-struct Strip {
+struct LinearFeature {
   enum class Kind : std::uint8_t { lane_line, zebra, rails, fence, wall, hedge };
 
   Kind kind = Kind::lane_line;
@@ -48,7 +46,7 @@ struct Strip {
   /// Only a zebra crossing has a width. Its line runs from kerb to kerb, or a little beyond.
   float width = 0;
 
-  static auto fields(auto& self) { return std::tie(self.kind, self.level, self.line, self.width); }
+  THRONG_FIELDS(kind, level, line, width);
 };
 
 struct Tree {
@@ -56,11 +54,11 @@ struct Tree {
   /// The height is zero if the map does not give it.
   float height = 0;
 
-  static auto fields(auto& self) { return std::tie(self.point, self.height); }
+  THRONG_FIELDS(point, height);
 };
 
 /// A part of a 3D scene, as it was modelled.
-struct Model {
+struct SceneModel {
   /// The node's role, as named in docs/scenes.md.
   std::string role;
   /// True for a building with no interior, which the viewer never cuts open.
@@ -69,26 +67,21 @@ struct Model {
   /// There is one colour per triangle.
   std::vector<std::optional<Rgb>> colours;
 
-  static auto fields(auto& self) {
-    return std::tie(self.role, self.is_closed, self.triangles, self.colours);
-  }
+  THRONG_FIELDS(role, is_closed, triangles, colours);
 };
 
 struct Scenery {
   /// For a map, there is one entry per solid, in the same order.
-  std::vector<Architecture> buildings;
+  std::vector<BuildingAppearance> buildings;
   /// The union of each level's carriageways, whose boundary is the kerb.
   std::map<Level, Shape> asphalt;
-  std::vector<Cover> covers;
-  std::vector<Strip> strips;
+  std::vector<LandCover> land_covers;
+  std::vector<LinearFeature> linear_features;
   std::vector<Tree> trees;
   /// If there are any models, the viewer draws them instead of all the other scenery.
-  std::vector<Model> models;
+  std::vector<SceneModel> models;
 
-  static auto fields(auto& self) {
-    return std::tie(self.buildings, self.asphalt, self.covers, self.strips, self.trees,
-                    self.models);
-  }
+  THRONG_FIELDS(buildings, asphalt, land_covers, linear_features, trees, models);
 };
 
 }  // namespace throng::city

@@ -15,9 +15,9 @@ struct Timetable {
 
   struct Stop {
     std::string name;
-    LonLat place;
+    LonLat lon_lat;
 
-    static auto fields(auto& self) { return std::tie(self.name, self.place); }
+    THRONG_FIELDS(name, lon_lat);
   };
 
   struct Departure {
@@ -28,7 +28,7 @@ struct Timetable {
     /// One bit per day on which the trip runs. Bit 0 is `days_before` days before the start date.
     std::uint64_t days = 0;
 
-    static auto fields(auto& self) { return std::tie(self.start, self.timing, self.days); }
+    THRONG_FIELDS(start, timing, days);
   };
 
   /// The trips of one line that call at the same stops.
@@ -40,15 +40,13 @@ struct Timetable {
     std::vector<std::vector<std::int32_t>> timings;
     std::vector<Departure> departures;
 
-    static auto fields(auto& self) {
-      return std::tie(self.name, self.calls, self.timings, self.departures);
-    }
+    THRONG_FIELDS(name, calls, timings, departures);
   };
 
   std::vector<Stop> stops;
   std::vector<Pattern> patterns;
 
-  static auto fields(auto& self) { return std::tie(self.stops, self.patterns); }
+  THRONG_FIELDS(stops, patterns);
 };
 
 }  // namespace throng::city

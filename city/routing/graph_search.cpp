@@ -18,29 +18,29 @@ void GraphSearch::push(float estimate, std::size_t item) {
   std::push_heap(heap_.begin(), heap_.end());
 }
 
-void GraphSearch::reach(WalkGraph::Member member, float cost, NodeId previous) {
+void GraphSearch::relax(WalkGraph::Member member, float cost, NodeId previous) {
   Visit& visit = visits_[member.node];
   if (visit.search != search_)
-    visit = {search_, infinity, least_to_go(graph_.nodes()[member.node].point)};
+    visit = {search_, infinity, heuristic(graph_.nodes()[member.node].point)};
   if (cost >= visit.cost || visit.is_expanded) return;
-  visit = {search_, cost, visit.least_to_go, previous, member.side};
-  push(cost + visit.least_to_go, member.node.value);
+  visit = {search_, cost, visit.heuristic, previous, member.side};
+  push(cost + visit.heuristic, member.node.value);
 }
 
-bool GraphSearch::has_jams(Footing footing) {
+bool GraphSearch::has_jams(PolygonRef polygon_ref) {
   if (congestion_.jams().empty()) return false;
-  std::optional<bool>& is_jammed = jammed_[footing.tile.value];
+  std::optional<bool>& is_jammed = jammed_[polygon_ref.tile.value];
   if (!is_jammed.has_value()) {
-    const TileKey key = navmesh_.city().tiles[footing.tile].key;
+    const TileKey key = navmesh_.city().tiles[polygon_ref.tile].key;
     is_jammed = congestion_.touches(key.bounds(), key.level);
   }
   return *is_jammed;
 }
 
-std::optional<LocalPath> GraphSearch::delayed(std::optional<LocalPath> path, const Foothold& from,
-                                              Vec2 to) const {
+std::optional<LocalPath> GraphSearch::with_delays(std::optional<LocalPath> path,
+                                                  const NavPoint& from, Vec2 to) const {
   if (!path) return path;
-  const Level level = navmesh_.level_of(from.footing);
+  const Level level = navmesh_.level_of(from.polygon_ref);
   Vec2 last = from.point;
   for (const Vec2 corner : path->corners) {
     path->cost[0] += congestion_.delay_along({std::exchange(last, corner), corner}, level);
@@ -49,112 +49,118 @@ std::optional<LocalPath> GraphSearch::delayed(std::optional<LocalPath> path, con
   return path;
 }
 
-std::optional<LocalPath> GraphSearch::path_from_start(const Foothold& to) {
-  auto usual = start_query_.path_from_flood(to, weights_->costs());
-  if (!jam_flood_ || !usual) return usual;
-  usual = delayed(std::move(usual), start_, to.point);
-  const std::vector<std::uint16_t> corridor = jam_flood_->corridor_to(to.footing.polygon);
-  if (corridor.empty()) return usual;
-  auto other =
-      delayed(start_query_.path_through(corridor, to.point, weights_->costs()), start_, to.point);
-  return other && usual && other->cost[0] < usual->cost[0] ? other : usual;
+std::optional<LocalPath> GraphSearch::path_from_start(const NavPoint& to) {
+  auto undelayed = start_query_.path_from_flood(to, weights_->costs());
+  if (!congested_search_ || !undelayed) return undelayed;
+  undelayed = with_delays(std::move(undelayed), start_, to.point);
+  const std::vector<std::uint16_t> corridor =
+      congested_search_->corridor_to(to.polygon_ref.polygon);
+  if (corridor.empty()) return undelayed;
+  auto other = with_delays(start_query_.path_through(corridor, to.point, weights_->costs()), start_,
+                           to.point);
+  return other && undelayed && other->cost[0] < undelayed->cost[0] ? other : undelayed;
 }
 
 std::span<const float> GraphSearch::costs_from(NodeId id, std::size_t side) {
   const WalkGraph::Node& node = graph_.nodes()[id];
-  const std::uint32_t patch = graph_.patch_of(node.sides[side]);
-  const WeightedGraph::Links& links = weights_->links_of(patch, query_);
-  const std::span<const float> usual = links.costs_from(node.slots[side]);
-  if (!has_jams(node.sides[side])) return usual;
+  const std::uint32_t component = graph_.component_of(node.sides[side]);
+  const WeightedGraph::Links& links = weights_->links_of(component, query_);
+  const std::span<const float> undelayed = links.costs_from(node.slots[side]);
+  if (!has_jams(node.sides[side])) return undelayed;
 
   std::vector<float>& costs = delayed_costs_[{weights_, id, side}];
-  for (std::size_t slot = costs.size(); slot < usual.size(); ++slot) {
-    LocalPath path{{usual[slot]}};
-    if (usual[slot] < infinity)
+  for (std::size_t slot = costs.size(); slot < undelayed.size(); ++slot) {
+    LocalPath path{{undelayed[slot]}};
+    if (undelayed[slot] < infinity)
       links.add_corners(node.slots[side], slot,
                         [&](Vec2 corner) { path.corners.push_back(corner); });
-    const Vec2 end = graph_.nodes()[graph_.members_of(patch)[slot].node].point;
-    costs.push_back(delayed(std::move(path), {node.point, node.sides[side]}, end).value().cost[0]);
+    const Vec2 end = graph_.nodes()[graph_.members_of(component)[slot].node].point;
+    costs.push_back(
+        with_delays(std::move(path), {node.point, node.sides[side]}, end).value().cost[0]);
   }
   return costs;
 }
 
-void GraphSearch::try_beginning(std::size_t slot) {
-  const WalkGraph::Member member = graph_.members_of(graph_.patch_of(start_.footing))[slot];
+void GraphSearch::try_first_leg(std::size_t slot) {
+  const WalkGraph::Member member = graph_.members_of(graph_.component_of(start_.polygon_ref))[slot];
   if (visits_[member.node].search == search_ && visits_[member.node].is_expanded) return;
-  auto path = path_from_start(graph_.foothold_of(member));
+  auto path = path_from_start(graph_.nav_point_of(member));
   if (!path) return;
-  beginnings_[slot] = std::move(path->corners);
-  reach(member, path->cost[0], {});
+  first_legs_[slot] = std::move(path->corners);
+  relax(member, path->cost[0], {});
 }
 
-void GraphSearch::offer_endings(NodeId node, const Foothold& from, float cost) {
-  const std::uint32_t patch = graph_.patch_of(from.footing);
+void GraphSearch::push_last_legs(NodeId node, const NavPoint& from, float cost) {
+  const std::uint32_t component = graph_.component_of(from.polygon_ref);
   auto entry = std::partition_point(targets_.begin(), targets_.end(),
-                                    [&](const auto& other) { return other.first < patch; });
-  for (; entry != targets_.end() && entry->first == patch; ++entry) {
-    push(cost + haste_ * distance(from.point, entry->second->foothold.point),
-         visits_.size() + beginnings_.size() + endings_.size());
-    endings_.push_back({node, from, cost, entry->second, std::nullopt});
+                                    [&](const auto& other) { return other.first < component; });
+  for (; entry != targets_.end() && entry->first == component; ++entry) {
+    push(cost + heuristic_weight_ * distance(from.point, entry->second->nav_point.point),
+         visits_.size() + first_legs_.size() + last_legs_.size());
+    last_legs_.push_back({node, from, cost, entry->second, std::nullopt});
   }
 }
 
-void GraphSearch::begin(const Foothold& start, std::span<const Target> targets) {
+void GraphSearch::begin(const NavPoint& start, std::span<const Target> targets) {
   ++search_;
   heap_.clear();
-  endings_.clear();
+  last_legs_.clear();
   targets_.clear();
   target_bounds_ = {};
   for (const Target& target : targets) {
-    if (graph_.network_of(target.foothold.footing) != graph_.network_of(start.footing)) continue;
-    targets_.emplace_back(graph_.patch_of(target.foothold.footing), &target);
-    target_bounds_.add(target.foothold.point);
+    if (graph_.network_of(target.nav_point.polygon_ref) != graph_.network_of(start.polygon_ref))
+      continue;
+    targets_.emplace_back(graph_.component_of(target.nav_point.polygon_ref), &target);
+    target_bounds_.add(target.nav_point.point);
   }
   if (targets_.empty()) return;
   std::sort(targets_.begin(), targets_.end());
 
   // Streets are longer than the straight line. Inflating the heuristic saves most of the search,
   // but could pick the wrong one of several places, so it is done only for a single place.
-  constexpr float usual_detour = 1.2F;
-  haste_ = targets.front().place == targets.back().place ? usual_detour : 1;
+  constexpr float detour_factor = 1.2F;
+  heuristic_weight_ = targets.front().place == targets.back().place ? detour_factor : 1;
   start_ = start;
   start_query_.flood(start, weights_->costs());
-  jam_flood_.reset();
-  if (has_jams(start.footing)) jam_flood_.emplace(navmesh_, start, weights_->costs(), congestion_);
+  congested_search_.reset();
+  if (has_jams(start.polygon_ref))
+    congested_search_.emplace(navmesh_, start, weights_->costs(), congestion_);
   const std::span<const WalkGraph::Member> members =
-      graph_.members_of(graph_.patch_of(start.footing));
-  beginnings_.resize(members.size());
-  offer_endings({}, start, 0);
+      graph_.members_of(graph_.component_of(start.polygon_ref));
+  first_legs_.resize(members.size());
+  push_last_legs({}, start, 0);
   for (std::size_t slot = 0; slot < members.size(); ++slot) {
     const Vec2 point = graph_.nodes()[members[slot].node].point;
-    push(distance(start.point, point) + least_to_go(point), visits_.size() + slot);
+    push(distance(start.point, point) + heuristic(point), visits_.size() + slot);
   }
 }
 
 void GraphSearch::expand(NodeId id, float estimate) {
   Visit& visit = visits_[id];
-  if (visit.is_expanded || estimate != visit.cost + visit.least_to_go) return;  // Stale entry.
+  if (visit.is_expanded || estimate != visit.cost + visit.heuristic) return;  // Stale entry.
   visit.is_expanded = true;
   // Only the far side is expanded: on the near side, the previous node has direct links already.
   const std::size_t side = 1 - visit.side;
   const WalkGraph::Node& node = graph_.nodes()[id];
-  const std::uint32_t patch = graph_.patch_of(node.sides[side]);
-  if (weights_->bars(id, side)) return;
+  const std::uint32_t component = graph_.component_of(node.sides[side]);
+  if (weights_->enters_forbidden(id, side)) return;
   // The navmesh is flat, so a change of level is charged here, in metres.
-  constexpr float climb = 12;
+  constexpr float level_change_cost = 12;
   // The time spent waiting for a lift and riding it, expressed as metres of walking.
-  constexpr float ride = 40;
-  const bool is_level = navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]);
-  const float cost = visit.cost + (node.is_in_a_shaft ? ride : is_level ? 0 : climb);
-  offer_endings(id, {node.point, node.sides[side]}, cost);
-  const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
+  constexpr float shaft_cost = 40;
+  const bool is_same_level = navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]);
+  const float cost = visit.cost + (node.is_in_shaft ? shaft_cost
+                                   : is_same_level  ? 0
+                                                    : level_change_cost);
+  push_last_legs(id, {node.point, node.sides[side]}, cost);
+  const std::span<const WalkGraph::Member> members = graph_.members_of(component);
   const std::span<const float> costs = costs_from(id, side);
   for (std::size_t slot = 0; slot < members.size(); ++slot) {
-    reach(members[slot], cost + costs[slot], id);
+    relax(members[slot], cost + costs[slot], id);
   }
 }
 
-std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const Foothold& start,
+std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const NavPoint& start,
                                            std::span<const Target> targets) {
   weights_ = &weights;
   begin(start, targets);
@@ -166,49 +172,49 @@ std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const F
       expand({best.item}, best.estimate);
       continue;
     }
-    if (best.item < visits_.size() + beginnings_.size()) {
-      try_beginning(best.item - visits_.size());
+    if (best.item < visits_.size() + first_legs_.size()) {
+      try_first_leg(best.item - visits_.size());
       continue;
     }
-    Ending& ending = endings_[best.item - visits_.size() - beginnings_.size()];
-    if (ending.path) return retrace(start, ending, *ending.path);
-    const Foothold& end = ending.to->foothold;
-    ending.path =
-        ending.node || !jam_flood_
-            ? delayed(query_.path(ending.from, end, weights.costs()), ending.from, end.point)
-            : path_from_start(end);
-    if (ending.path && ending.path->cost[0] < infinity)
-      push(ending.cost_so_far + ending.path->cost[0], best.item);
+    LastLeg& last_leg = last_legs_[best.item - visits_.size() - first_legs_.size()];
+    if (last_leg.path) return reconstruct_path(start, last_leg, *last_leg.path);
+    const NavPoint& end = last_leg.to->nav_point;
+    last_leg.path = last_leg.node || !congested_search_
+                        ? with_delays(query_.path(last_leg.from, end, weights.costs()),
+                                      last_leg.from, end.point)
+                        : path_from_start(end);
+    if (last_leg.path && last_leg.path->cost[0] < infinity)
+      push(last_leg.cost_so_far + last_leg.path->cost[0], best.item);
   }
   return std::nullopt;
 }
 
-GraphPath GraphSearch::retrace(const Foothold& start, const Ending& ending,
-                               const LocalPath& last_piece) {
+GraphPath GraphSearch::reconstruct_path(const NavPoint& start, const LastLeg& last_leg,
+                                        const LocalPath& last_piece) {
   std::vector<Position> backwards;
-  Level level = navmesh_.level_of(ending.from.footing);
+  Level level = navmesh_.level_of(last_leg.from.polygon_ref);
   const auto add = [&](Vec2 point) { backwards.push_back({point, level}); };
-  add(ending.to->point);
+  add(last_leg.to->point);
   std::for_each(last_piece.corners.rbegin(), last_piece.corners.rend(), add);
 
-  for (NodeId id = ending.node; id; id = visits_[id].previous) {
+  for (NodeId id = last_leg.node; id; id = visits_[id].previous) {
     const WalkGraph::Node& node = graph_.nodes()[id];
     const Visit& visit = visits_[id];
-    const std::uint32_t patch = graph_.patch_of(node.sides[visit.side]);
+    const std::uint32_t component = graph_.component_of(node.sides[visit.side]);
     level = navmesh_.level_of(node.sides[visit.side]);
     add(node.point);
     if (visit.previous) {
       const WalkGraph::Node& previous = graph_.nodes()[visit.previous];
-      const std::size_t its_side = graph_.patch_of(previous.sides[0]) == patch ? 0 : 1;
-      weights_->links_of(patch, query_)
+      const std::size_t its_side = graph_.component_of(previous.sides[0]) == component ? 0 : 1;
+      weights_->links_of(component, query_)
           .add_corners(node.slots[visit.side], previous.slots[its_side], add);
     } else {
-      const Line& first_piece = beginnings_[node.slots[visit.side]];
+      const Line& first_piece = first_legs_[node.slots[visit.side]];
       std::for_each(first_piece.rbegin(), first_piece.rend(), add);
     }
   }
   add(start.point);
-  return {{backwards.rbegin(), backwards.rend()}, *ending.to};
+  return {{backwards.rbegin(), backwards.rend()}, *last_leg.to};
 }
 
 }  // namespace throng::city

@@ -3,14 +3,14 @@
 #include <optional>
 #include <span>
 
-#include "city/routing/jam_flood.h"
+#include "city/routing/congested_tile_search.h"
 #include "city/routing/weighted_graph.h"
 
 namespace throng::city {
 
 /// A point where a search may end.
 struct Target {
-  Foothold foothold;
+  NavPoint nav_point;
   /// The exact end point, which may lie slightly off the navmesh.
   Vec2 point;
   PlaceId place;
@@ -29,14 +29,14 @@ class GraphSearch {
   GraphSearch(const Navmesh& navmesh, const WalkGraph& graph, const Congestion& congestion);
 
   /// Call this when the congestion has changed.
-  void forget_delays() {
+  void clear_delay_cache() {
     delayed_costs_.clear();
     jammed_.assign(jammed_.size(), std::nullopt);
   }
 
   NavmeshQuery& navmesh_query() { return query_; }
   /// Finds the cheapest path to any target. For a single place it may cost up to 20 % more.
-  std::optional<GraphPath> find(const WeightedGraph& weights, const Foothold& start,
+  std::optional<GraphPath> find(const WeightedGraph& weights, const NavPoint& start,
                                 std::span<const Target> targets);
 
  private:
@@ -44,7 +44,7 @@ class GraphSearch {
   struct Visit {
     std::uint32_t search = 0;
     float cost = 0;
-    float least_to_go = 0;
+    float heuristic = 0;
     /// The id is invalid if the node was reached directly from the start.
     NodeId previous;
     /// The side from which the node was reached.
@@ -54,9 +54,9 @@ class GraphSearch {
 
   /// The last leg of a path, within one component, from a node or the start to a target. Its cost
   /// is a straight-line estimate until it is the best candidate, and only then is `path` computed.
-  struct Ending {
+  struct LastLeg {
     NodeId node;
-    Foothold from;
+    NavPoint from;
     float cost_so_far = 0;
     const Target* to = nullptr;
     std::optional<LocalPath> path;
@@ -73,22 +73,23 @@ class GraphSearch {
     }
   };
 
-  void begin(const Foothold& start, std::span<const Target> targets);
-  float least_to_go(Vec2 point) const {
-    return haste_ * distance(target_bounds_.nearest_to(point), point);
+  void begin(const NavPoint& start, std::span<const Target> targets);
+  float heuristic(Vec2 point) const {
+    return heuristic_weight_ * distance(target_bounds_.nearest_to(point), point);
   }
   void push(float estimate, std::size_t item);
-  void reach(WalkGraph::Member member, float cost, NodeId previous);
-  bool has_jams(Footing footing);
+  void relax(WalkGraph::Member member, float cost, NodeId previous);
+  bool has_jams(PolygonRef polygon_ref);
   /// Returns the path with the time lost in jams added to its cost.
-  std::optional<LocalPath> delayed(std::optional<LocalPath> path, const Foothold& from,
-                                   Vec2 to) const;
-  std::optional<LocalPath> path_from_start(const Foothold& to);
+  std::optional<LocalPath> with_delays(std::optional<LocalPath> path, const NavPoint& from,
+                                       Vec2 to) const;
+  std::optional<LocalPath> path_from_start(const NavPoint& to);
   std::span<const float> costs_from(NodeId id, std::size_t side);
-  void try_beginning(std::size_t slot);
-  void offer_endings(NodeId node, const Foothold& from, float cost);
+  void try_first_leg(std::size_t slot);
+  void push_last_legs(NodeId node, const NavPoint& from, float cost);
   void expand(NodeId id, float estimate);
-  GraphPath retrace(const Foothold& start, const Ending& ending, const LocalPath& last_piece);
+  GraphPath reconstruct_path(const NavPoint& start, const LastLeg& last_leg,
+                             const LocalPath& last_piece);
 
   const Navmesh& navmesh_;
   const WalkGraph& graph_;
@@ -105,16 +106,16 @@ class GraphSearch {
   /// Each target is paired with its component, and the list is sorted by component.
   std::vector<std::pair<std::uint32_t, const Target*>> targets_;
   Box target_bounds_;
-  Foothold start_;
+  NavPoint start_;
   /// This is set only if the start's tile has jams.
-  std::optional<JamFlood> jam_flood_;
+  std::optional<CongestedTileSearch> congested_search_;
   /// The heuristic is the straight-line distance to the targets, multiplied by this factor.
-  float haste_ = 1;
+  float heuristic_weight_ = 1;
   std::uint32_t search_ = 0;
   Table<NodeId, Visit> visits_;
   /// The corners of the path from the start to each node of the start's component, by slot.
-  std::vector<Line> beginnings_;
-  std::vector<Ending> endings_;
+  std::vector<Line> first_legs_;
+  std::vector<LastLeg> last_legs_;
   std::vector<Candidate> heap_;
 };
 

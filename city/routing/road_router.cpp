@@ -6,25 +6,25 @@ namespace throng::city {
 namespace {
 
 /// Returns the nearest node that `is_wanted` accepts, and its distance from the point.
-std::pair<std::uint32_t, float> nearest_node(const RoadGraphs& roads, Traveller traveller,
+std::pair<std::uint32_t, float> nearest_node(const RoadGraphs& roads, TravelMode travel_mode,
                                              Vec2 point, auto&& is_wanted) {
   std::pair<std::uint32_t, float> best{0, infinity};
   for (const RoadGraphs::Link& link : roads.links) {
     for (const std::uint32_t node : {link.from, link.to}) {
-      const float apart = distance_squared(roads.nodes[node].point, point);
-      if (apart < best.second && has(link.travellers, traveller) && is_wanted(node))
-        best = {node, apart};
+      const float separation = distance_squared(roads.nodes[node].point, point);
+      if (separation < best.second && has_mode(link.travel_modes, travel_mode) && is_wanted(node))
+        best = {node, separation};
     }
   }
   return {best.first, std::sqrt(best.second)};
 }
 
-RoadRoute route_along(std::span<const LinkId> way, Position start, const RoadGraphs& roads) {
+RoadRoute route_along(std::span<const LinkId> path, Position start, const RoadGraphs& roads) {
   RoadRoute result;
   std::vector<Waypoint>& waypoints = result.answer.route.waypoints;
   // A route has two waypoints even if its length is zero.
-  waypoints.assign(way.empty() ? 2 : 1, {start.point, start.level});
-  for (const LinkId id : way) {
+  waypoints.assign(path.empty() ? 2 : 1, {start.point, start.level});
+  for (const LinkId id : path) {
     const RoadGraphs::Link& link = roads.links[id];
     waypoints.push_back({roads.nodes[link.to].point, roads.nodes[link.to].level});
     const std::string& street = roads.street_names[link.street];
@@ -35,25 +35,25 @@ RoadRoute route_along(std::span<const LinkId> way, Position start, const RoadGra
 
 }  // namespace
 
-RoadRoute RoadRouter::route(Traveller traveller, Position from, std::span<const Vec2> ends,
+RoadRoute RoadRouter::route(TravelMode travel_mode, Position from, std::span<const Vec2> ends,
                             float tolerance) const {
   const RoadGraphs& roads = atlas_.city().roads;
-  RoadRoute none{{{}, fmt::format("there is no way there by {}", name_of(traveller))}, {}};
-  const auto [start, off_the_road] = nearest_node(roads, traveller, from.point, [&](auto node) {
-    return roads.nodes[node].level == from.level;
-  });
-  if (off_the_road == infinity) return none;
+  RoadRoute none{{{}, fmt::format("there is no way there by {}", name_of(travel_mode))}, {}};
+  const auto [start, distance_to_road] =
+      nearest_node(roads, travel_mode, from.point,
+                   [&](auto node) { return roads.nodes[node].level == from.level; });
+  if (distance_to_road == infinity) return none;
 
-  RoadSearch::Wish wish{.traveller = traveller};
+  RoadSearch::Query query{.travel_mode = travel_mode};
   for (const LinkId link : search_.links_from(start)) {
-    if (has(roads.links[link].travellers, traveller)) wish.starts.emplace_back(link, 0);
+    if (has_mode(roads.links[link].travel_modes, travel_mode)) query.starts.emplace_back(link, 0);
   }
   // A vehicle that starts inside a closure may leave it.
-  wish.seconds_on = [&, here = roads.nodes[start]](LinkId link, float seconds) {
-    return is_barred(roads, link, atlas_.overlay(), here) ? infinity : seconds;
+  query.link_seconds = [&, here = roads.nodes[start]](LinkId link, float seconds) {
+    return is_link_blocked(roads, link, atlas_.overlay(), here) ? infinity : seconds;
   };
   RoadTree tree;
-  search_.grow(tree, wish);
+  search_.run(tree, query);
   using Arrival = std::pair<float, LinkId>;
   std::vector<Arrival> arrivals(roads.nodes.size(), {infinity, {}});
   arrivals[start].first = 0;
@@ -64,13 +64,14 @@ RoadRoute RoadRouter::route(Traveller traveller, Position from, std::span<const 
 
   Arrival best{infinity, {}};
   for (const Vec2 end : ends) {
-    const auto [node, apart] = nearest_node(
-        roads, traveller, end, [&](auto other) { return arrivals[other].first < infinity; });
-    const float least = nearest_node(roads, traveller, end, [](auto) { return true; }).second;
-    if (apart <= least + tolerance) best = std::min(best, arrivals[node]);
+    const auto [node, separation] = nearest_node(
+        roads, travel_mode, end, [&](auto other) { return arrivals[other].first < infinity; });
+    const float min_distance =
+        nearest_node(roads, travel_mode, end, [](auto) { return true; }).second;
+    if (separation <= min_distance + tolerance) best = std::min(best, arrivals[node]);
   }
   if (best.first == infinity) return none;
-  return route_along(tree.way_to(best.second), roads.nodes[start], roads);
+  return route_along(tree.path_to(best.second), roads.nodes[start], roads);
 }
 
 }  // namespace throng::city

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "city/model/atlas.h"
-#include "city/model/road_search.h"
-#include "city/model/route.h"
+#include "city/model/routes/road_search.h"
+#include "city/model/routes/route.h"
 
 namespace throng::city {
 
@@ -20,7 +20,7 @@ class RoadRouter {
 
   /// Routes from the node nearest `from` to the quickest of `ends`. An end is skipped if its
   /// nearest reachable node is over `tolerance` metres farther away than its nearest node.
-  RoadRoute route(Traveller traveller, Position from, std::span<const Vec2> ends,
+  RoadRoute route(TravelMode travel_mode, Position from, std::span<const Vec2> ends,
                   float tolerance) const;
 
  private:

@@ -5,9 +5,9 @@
 
 #include "city/mesh/navmesh.h"
 #include "city/model/atlas.h"
-#include "city/model/congestion.h"
-#include "city/model/profile.h"
-#include "city/model/route.h"
+#include "city/model/routes/congestion.h"
+#include "city/model/routes/profile.h"
+#include "city/model/routes/route.h"
 
 namespace throng::city {
 
@@ -25,7 +25,7 @@ class Router {
   std::size_t refresh(std::span<const Patch> changed);
 
   /// Rebuilds the pedestrian graph after the atlas's shafts have changed.
-  void notice_shafts();
+  void refresh_shafts();
 
   /// Later routes include the time lost in these jams.
   void set_congestion(Congestion congestion);
@@ -37,13 +37,13 @@ class Router {
   std::vector<RouteAnswer> route_all(std::span<const RouteQuery> queries) const;
 
  private:
-  class Tables;
+  class SearchState;
 
   const Atlas& atlas_;
   Profiles profiles_;
   Navmesh navmesh_;
   Congestion congestion_;
-  std::unique_ptr<Tables> tables_;
+  std::unique_ptr<SearchState> state_;
 };
 
 }  // namespace throng::city

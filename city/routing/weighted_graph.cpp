@@ -3,52 +3,54 @@
 namespace throng::city {
 
 WeightedGraph::WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs)
-    : graph_(graph), costs_(std::move(costs)), patches_(graph.patch_count()) {
+    : graph_(graph), costs_(std::move(costs)), components_(graph.component_count()) {
   for (const NodeId id : graph.nodes().ids()) {
     const auto is_forbidden = [&](std::size_t side) {
       return costs_.of(navmesh.tags_at(graph.nodes()[id].sides.at(side))) >= GroundCosts::forbidden;
     };
-    if (is_forbidden(0) != is_forbidden(1)) thresholds_.emplace_back(id, is_forbidden(0) ? 0 : 1);
+    if (is_forbidden(0) != is_forbidden(1))
+      forbidden_entries_.emplace_back(id, is_forbidden(0) ? 0 : 1);
   }
 
-  std::map<Level, std::vector<Segment>> verges;
+  std::map<Level, std::vector<Segment>> cost_borders;
   for (const TileId tile : navmesh.city().tiles.ids()) {
     const std::vector<GroundTags>& kinds = navmesh.tags_of(tile);
-    const auto [cheapest, dearest] = std::minmax_element(
+    const auto [cheapest, costliest] = std::minmax_element(
         kinds.begin(), kinds.end(), [&](auto a, auto b) { return costs_.of(a) < costs_.of(b); });
-    if (kinds.empty() || !GroundCosts::differ_much(costs_.of(*cheapest), costs_.of(*dearest)))
+    if (kinds.empty() || !GroundCosts::differ_sharply(costs_.of(*cheapest), costs_.of(*costliest)))
       continue;
     const std::vector<NavPolygon> polygons = navmesh.polygons_of(tile);
     for (const NavPolygon& polygon : polygons) {
       for (const NavPolygon::Edge& edge : polygon.edges) {
         // Both polygons add the shared edge, because a WallGrid blocks from only one side.
-        if (edge.neighbour && GroundCosts::differ_much(costs_.of(polygon.tags),
-                                                       costs_.of(polygons[*edge.neighbour].tags))) {
-          verges[navmesh.city().tiles[tile].key.level].push_back(edge.line);
+        if (edge.neighbour &&
+            GroundCosts::differ_sharply(costs_.of(polygon.tags),
+                                        costs_.of(polygons[*edge.neighbour].tags))) {
+          cost_borders[navmesh.city().tiles[tile].key.level].push_back(edge.line);
         }
       }
     }
   }
-  for (const auto& [level, lines] : verges) {
-    verges_.set(level,
-                WallGrid(lines, level == ground_level ? 2 * WallGrid::fine : WallGrid::coarse));
+  for (const auto& [level, lines] : cost_borders) {
+    cost_borders_.set(level, WallGrid(lines, level == ground_level ? 2 * WallGrid::fine_cell_size
+                                                                   : WallGrid::coarse_cell_size));
   }
 }
 
-const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t patch,
+const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t component,
                                                     NavmeshQuery& query) const {
-  Links& links = patches_[patch].links;
-  if (patches_[patch].is_ready.load(std::memory_order_acquire)) return links;
-  std::call_once(patches_[patch].once, [&] {
-    const std::span<const WalkGraph::Member> members = graph_.members_of(patch);
+  Links& links = components_[component].links;
+  if (components_[component].is_ready.load(std::memory_order_acquire)) return links;
+  std::call_once(components_[component].once, [&] {
+    const std::span<const WalkGraph::Member> members = graph_.members_of(component);
     const std::size_t count = links.count_ = members.size();
     links.costs_.assign(count * count, infinity);
     links.first_corner_.reserve(count * count);
     for (std::size_t a = 0; a < count; ++a) {
       for (std::size_t b = 0; b < count; ++b) {
         links.first_corner_.push_back(static_cast<std::uint32_t>(links.corners_.size()));
-        const auto path = a < b ? query.path(graph_.foothold_of(members[a]),
-                                             graph_.foothold_of(members[b]), costs_)
+        const auto path = a < b ? query.path(graph_.nav_point_of(members[a]),
+                                             graph_.nav_point_of(members[b]), costs_)
                                 : std::nullopt;
         if (!path) continue;
         links.costs_[a * count + b] = path->cost[0];
@@ -58,7 +60,7 @@ const WeightedGraph::Links& WeightedGraph::links_of(std::uint32_t patch,
     }
     links.corners_.shrink_to_fit();
   });
-  patches_[patch].is_ready.store(true, std::memory_order_release);
+  components_[component].is_ready.store(true, std::memory_order_release);
   return links;
 }
 

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "city/mesh/walk_graph.h"
-#include "city/model/wall_grid.h"
+#include "city/model/walls/wall_grid.h"
 
 namespace throng::city {
 
@@ -43,13 +43,14 @@ class WeightedGraph {
   WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs);
 
   const GroundCosts& costs() const { return costs_; }
-  const Links& links_of(std::uint32_t patch, NavmeshQuery& query) const;
+  const Links& links_of(std::uint32_t component, NavmeshQuery& query) const;
   /// Whether passing through a node towards that side enters forbidden ground.
-  bool bars(NodeId node, std::size_t side) const {
-    return std::binary_search(thresholds_.begin(), thresholds_.end(), std::pair{node, side});
+  bool enters_forbidden(NodeId node, std::size_t side) const {
+    return std::binary_search(forbidden_entries_.begin(), forbidden_entries_.end(),
+                              std::pair{node, side});
   }
   /// The lines where the ground's cost changes sharply. Smoothing never takes a shortcut over one.
-  const WallGrid& verges(Level level) const { return verges_[level]; }
+  const WallGrid& cost_borders(Level level) const { return cost_borders_[level]; }
 
  private:
   struct Lazy {
@@ -62,9 +63,9 @@ class WeightedGraph {
   const WalkGraph& graph_;
   GroundCosts costs_;
   /// The nodes and sides at which forbidden ground begins, sorted for binary search.
-  std::vector<std::pair<NodeId, std::size_t>> thresholds_;
-  LevelGrids verges_;
-  mutable std::vector<Lazy> patches_;
+  std::vector<std::pair<NodeId, std::size_t>> forbidden_entries_;
+  LevelWallGrids cost_borders_;
+  mutable std::vector<Lazy> components_;
 };
 
 }  // namespace throng::city

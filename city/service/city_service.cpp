@@ -4,34 +4,34 @@
 #include "base/bytes.h"
 #include "base/threads.h"
 #include "city/model/city_file.h"
-#include "city/service/answers.h"
-#include "city/service/changes.h"
+#include "city/service/query_handlers.h"
+#include "city/service/resolve_change.h"
 #include "city/service/route_workers.h"
 #include "proto/crowd.pb.h"
 #include "proto/limits.h"
 #include "proto/revisions.pb.h"
-#include "proto/service.h"
+#include "proto/service/service.h"
 
 namespace throng::city {
 namespace {
 
 template <class... Requests>
-void answer_all(proto::Service& service, const LiveCity& city) {
+void register_handlers(proto::Service& service, const LiveCity& city) {
   (service.answer<Requests>([&](const Requests& request) { return answer(city, request); }), ...);
 }
 
-void tell_world(proto::Service& service, const LiveCity::Applied& applied) {
-  proto::CityChanged news;
-  news.set_change(to_bytes(applied.change));
-  news.set_tiles_rebuilt(static_cast<std::uint32_t>(applied.tiles_rebuilt));
-  service.post(news);
+void post_change(proto::Service& service, const LiveCity::Applied& applied) {
+  proto::CityChanged message;
+  message.set_change(to_blob(city_change_blob, applied.change));
+  message.set_tiles_rebuilt(static_cast<std::uint32_t>(applied.tiles_rebuilt));
+  service.post(message);
 }
 
-void erect(proto::Service& service, LiveCity& city, const proto::Building& building) {
+void place_building(proto::Service& service, LiveCity& city, const proto::Building& building) {
   const auto known = static_cast<int>(city.atlas().city().places.size());
   try {
-    for (const LiveCity::Applied& applied : city.erect(building)) {
-      tell_world(service, applied);
+    for (const LiveCity::Applied& applied : city.place_building(building)) {
+      post_change(service, applied);
     }
   } catch (const InputError& error) {
     return service.emit("refused", building.name(), "building", error.what());
@@ -44,10 +44,10 @@ void erect(proto::Service& service, LiveCity& city, const proto::Building& build
 void announce(proto::Service& service, const LiveCity::Applied& applied) {
   constexpr std::array<std::array<const char*, 2>, 3> event_types{
       {{"closed", "reopened"}, {"obstructed", "cleared"}, {"tagged", "untagged"}}};
-  const Alteration& alteration = applied.change.alteration;
-  service.emit(event_types[static_cast<std::size_t>(alteration.kind)][applied.change.lifts ? 1 : 0],
-               "city", alteration.name);
-  tell_world(service, applied);
+  const CityEdit& edit = applied.change.edit;
+  service.emit(event_types[static_cast<std::size_t>(edit.kind)][applied.change.removes ? 1 : 0],
+               "city", edit.name);
+  post_change(service, applied);
 }
 
 std::vector<Jam> jams_in(const proto::Densities& densities) {
@@ -74,14 +74,15 @@ City city_of(proto::Service& service, const CompileProgress& progress, proto::Ci
 }
 
 /// Tries the change on a copy of the overlay. Throws InputError if it cannot be applied.
-proto::Done rehearse(const proto::Change& change, const LiveCity& city) {
-  if (change.kind() == proto::Change::TAG && !change.lifts()) city.require_weighed(change.name());
-  Overlay rehearsal = city.atlas().overlay();
-  rehearsal.apply(resolve(change, city.atlas(), rehearsal));
+proto::Done validate_change(const proto::Change& change, const LiveCity& city) {
+  if (change.kind() == proto::Change::TAG && !change.lifts())
+    city.require_tag_weight(change.name());
+  Overlay trial_overlay = city.atlas().overlay();
+  trial_overlay.apply(resolve_change(change, city.atlas(), trial_overlay));
   return {};
 }
 
-void answer_questions(proto::Service& service, const LiveCity& city, const proto::CityData& data) {
+void register_queries(proto::Service& service, const LiveCity& city, const proto::CityData& data) {
   service.answer<proto::GetCity>(
       [city_data = &data](const auto&) -> const auto& { return *city_data; });
   service.answer<proto::GetCityHash>([&](const auto&) {
@@ -90,20 +91,20 @@ void answer_questions(proto::Service& service, const LiveCity& city, const proto
     return only_hash;
   });
   service.answer<proto::FindRoutes>([&](const proto::FindRoutes& request) {
-    if (request.queries_size() > proto::most_routes_a_question)
-      throw InputError("a question can ask for at most {} routes", proto::most_routes_a_question);
+    if (request.queries_size() > proto::max_routes_per_request)
+      throw InputError("a question can ask for at most {} routes", proto::max_routes_per_request);
     return answer(city, request);
   });
-  answer_all<proto::FindWayAcross, proto::Locate, proto::IsInPlace, proto::ListPlaces,
-             proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(service, city);
-  service.answer<proto::Change>([&](const auto& change) { return rehearse(change, city); });
+  register_handlers<proto::FindWayAcross, proto::Locate, proto::IsInPlace, proto::ListPlaces,
+                    proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(service, city);
+  service.answer<proto::Change>([&](const auto& change) { return validate_change(change, city); });
 }
 
-void take_changes(proto::Service& service, LiveCity& city) {
+void register_changes(proto::Service& service, LiveCity& city) {
   service.receive<proto::Change>(
       [&](const auto& change) { announce(service, city.apply(change)); });
-  service.take_command<proto::MakeChange>(
-      [&](const auto& request) { rehearse(request.change(), city); },
+  service.register_command<proto::MakeChange>(
+      [&](const auto& request) { validate_change(request.change(), city); },
       [&](const auto& request) {
         try {
           announce(service, city.apply(request.change()));
@@ -115,36 +116,34 @@ void take_changes(proto::Service& service, LiveCity& city) {
 
 void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
   proto::CityData data;
-  LiveCity city(city_of(service, progress, data), service.run(), service.saved().value_or(""));
-  answer_questions(service, city, data);
+  LiveCity city(city_of(service, progress, data), service.run(), service.saved());
+  register_queries(service, city, data);
   service.receive<proto::FindRoutes>(
       [&](const auto& post) { service.reply(route_with_workers(post, city, service, loop)); });
   service.receive<proto::IsInPlace>([&](const auto& post) { service.reply(answer(city, post)); });
-  take_changes(service, city);
+  register_changes(service, city);
   service.receive_from<proto::Densities>(
       proto::crowd_service, [&](const auto& densities) { city.set_jams(jams_in(densities)); });
-  service.receive_from<proto::Shafts>(proto::object_service, [&](const auto& news) {
-    city.set_shafts(from_bytes<std::vector<Shaft>>(news.shafts()));
+  service.receive_from<proto::Shafts>(proto::object_service, [&](const auto& message) {
+    city.set_shafts(from_blob<std::vector<Shaft>>(shafts_blob, message.shafts()));
   });
-  service.receive_from<proto::Building>(
-      proto::object_service, [&](const auto& building) { erect(service, city, building); });
-  service.on_save([&](ArchiveWriter& archive, proto::Snapshot&) {
-    archive.begin_part("changes and jams");
-    archive.append(city.save());
+  service.receive_from<proto::Building>(proto::object_service, [&](const auto& building) {
+    place_building(service, city, building);
   });
+  service.on_save([&](StateWriter& state, proto::Snapshot&) { city.save(state); });
   // CITY subscribes to densities once, so that a city without jams costs no messages.
-  bool has_asked_for_densities = service.saved().has_value();
+  bool has_asked_for_densities = service.saved() != nullptr;
   // Grants run in the loop below rather than in a handler, because they wait for the workers.
   service.on_grant([] {});
-  service.enlist();
+  service.register_self();
   while (true) {
-    loop.run_until([&] { return service.grant() != nullptr || service.is_over(); });
-    if (service.is_over()) return;
-    service.timed("routes", [&] { service.deliver_mail(); });
+    loop.run_until([&] { return service.grant() != nullptr || service.has_run_ended(); });
+    if (service.has_run_ended()) return;
+    service.timed("routes", [&] { service.deliver_posts(); });
     if (!std::exchange(has_asked_for_densities, true)) {
-      proto::GetDensities question;
-      question.set_every(LiveCity::density_period);
-      service.post(question);
+      proto::GetDensities request;
+      request.set_every(LiveCity::density_period);
+      service.post(request);
     }
     if (service.tick() % proto::window_ticks == 0) {
       for (const LiveCity::Applied& applied : city.apply_due(service.tick())) {

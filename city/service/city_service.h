@@ -1,7 +1,7 @@
 #pragma once
 
 #include "city/compile/compile.h"
-#include "proto/keys.h"
+#include "proto/transport/keys.h"
 
 namespace throng::city {
 

@@ -1,21 +1,24 @@
 #include "city/service/live_city.h"
 
-#include "base/archive.h"
 #include "base/text.h"
+#include "city/import/town/town.h"
 #include "city/model/city_file.h"
-#include "city/osm/town.h"
-#include "city/service/changes.h"
-#include "city/service/erection.h"
+#include "city/service/building_placement.h"
+#include "city/service/resolve_change.h"
 #include "proto/geometry.h"
 
 namespace throng::city {
 namespace {
 
-City ground_of(const proto::RunSpec& run, const CompileProgress& progress) {
+constexpr Section city_edits_section{"city edits"};
+constexpr Section changes_applied_section{"changes applied"};
+constexpr Section jams_section{"jams"};
+
+City load_or_import(const proto::RunSpec& run, const CompileProgress& progress) {
   if (run.has_walkable()) {
-    Plan plan = plan_floor(proto::from_wire(run.walkable()),
-                           {.x = run.origin().x(), .y = run.origin().y()});
-    return compile(plan, progress);
+    CityDraft draft = draft_floor(proto::from_wire(run.walkable()),
+                                  {.x = run.origin().x(), .y = run.origin().y()});
+    return compile(draft, progress);
   }
   if (run.has_town_size())
     return import_map_xml(town_xml(static_cast<int>(run.town_size())), "Town", progress).city;
@@ -30,7 +33,7 @@ Profiles profiles_of(const proto::RunSpec& run) {
     for (const proto::ProfileSpec::Weight& weight : spec.weights()) {
       weights[weight.tag()] = weight.weight();
     }
-    amend(profiles, spec.name(), weights);
+    set_profile_weights(profiles, spec.name(), weights);
   }
   return profiles;
 }
@@ -38,8 +41,9 @@ Profiles profiles_of(const proto::RunSpec& run) {
 }  // namespace
 
 City build_city(const proto::RunSpec& run, const CompileProgress& progress) {
-  City city = ground_of(run, progress);
-  if (run.has_keeps_left()) city.driving_side = run.keeps_left() ? Side::left : Side::right;
+  City city = load_or_import(run, progress);
+  if (run.has_keeps_left())
+    city.driving_side = run.keeps_left() ? DrivingSide::left : DrivingSide::right;
   std::vector<Site> sites;
   for (const proto::PlaceSpec& place : run.places()) {
     sites.push_back(site_of_area(place.name(), place.kind(), proto::from_wire(place.area()),
@@ -49,34 +53,33 @@ City build_city(const proto::RunSpec& run, const CompileProgress& progress) {
   return city;
 }
 
-LiveCity::LiveCity(City city, const proto::RunSpec& run, std::string_view saved)
+LiveCity::LiveCity(City city, const proto::RunSpec& run, StateReader* saved)
     : atlas_(std::move(city)),
       profiles_(profiles_of(run)),
       road_router_(atlas_),
       schedule_(run.changes().begin(), run.changes().end()) {
   std::stable_sort(schedule_.begin(), schedule_.end(),
                    [](const auto& a, const auto& b) { return a.at() < b.at(); });
-  erect_first_buildings(run, atlas_);
-  Overlay rehearsal = atlas_.overlay();
+  place_initial_buildings(run, atlas_);
+  Overlay trial_overlay = atlas_.overlay();
   for (const proto::Change& change : schedule_) {
     try {
-      rehearsal.apply(resolve(change, atlas_, rehearsal));
+      trial_overlay.apply(resolve_change(change, atlas_, trial_overlay));
     } catch (const InputError& error) {
       throw InputError("{}: {}", change.source(), error.what());
     }
   }
   std::vector<Jam> jams;
-  if (!saved.empty()) {
-    ArchiveReader archive(saved);
-    atlas_.set_overlay(archive.next<Overlay>());
-    archive.read(next_scheduled_);
-    archive.read(jams);
+  if (saved != nullptr) {
+    atlas_.set_overlay(saved->read<Overlay>(city_edits_section));
+    saved->read(changes_applied_section, next_scheduled_);
+    saved->read(jams_section, jams);
   }
   router_.emplace(atlas_, profiles_);
   set_jams(std::move(jams));
 }
 
-void LiveCity::require_weighed(const std::string& tag) const {
+void LiveCity::require_tag_weight(const std::string& tag) const {
   NearMatch match(tag);
   for (const auto& [name, profile] : profiles_) {
     if (profile.contains(fold(tag))) return;
@@ -88,12 +91,12 @@ void LiveCity::require_weighed(const std::string& tag) const {
 }
 
 LiveCity::Applied LiveCity::apply(const proto::Change& change) {
-  Applied applied{resolve(change, atlas_, atlas_.overlay())};
+  Applied applied{resolve_change(change, atlas_, atlas_.overlay())};
   applied.tiles_rebuilt = router_->refresh(atlas_.apply(applied.change));
   return applied;
 }
 
-std::vector<LiveCity::Applied> LiveCity::erect(const proto::Building& building) {
+std::vector<LiveCity::Applied> LiveCity::place_building(const proto::Building& building) {
   std::vector<Applied> all;
   std::vector<Patch> changed;
   for (Change& change : changes_for(building, atlas_)) {
@@ -120,19 +123,25 @@ void LiveCity::set_shafts(std::vector<Shaft> shafts) {
   if (!std::ranges::all_of(shafts, is_in_range, &Shaft::point))
     throw InputError("a shaft is outside the city");
   atlas_.set_shafts(std::move(shafts));
-  router_->notice_shafts();
+  router_->refresh_shafts();
 }
 
 bool LiveCity::adopt_jams(std::string_view saved) {
-  ArchiveReader archive(saved);
-  if (to_bytes(archive.next<Overlay>()) != to_bytes(atlas_.overlay())) return false;
-  archive.read(next_scheduled_);
-  if (saved != save()) set_jams(archive.next<std::vector<Jam>>());
+  StateReader state(saved);
+  if (to_bytes(state.read<Overlay>(city_edits_section)) != to_bytes(atlas_.overlay())) return false;
+  state.read(changes_applied_section, next_scheduled_);
+  if (saved != encode_state()) set_jams(state.read<std::vector<Jam>>(jams_section));
   return true;
 }
 
-std::string LiveCity::save() const {
-  return to_bytes(std::tie(atlas_.overlay(), next_scheduled_, router_->congestion().jams()));
+void LiveCity::save(StateWriter& state) const {
+  state.write(city_edits_section, atlas_.overlay());
+  state.write(changes_applied_section, next_scheduled_);
+  state.write(jams_section, router_->congestion().jams());
+}
+
+std::string LiveCity::encode_state() const {
+  return encode_sections([this](StateWriter& state) { save(state); });
 }
 
 }  // namespace throng::city

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "base/sections.h"
 #include "base/time.h"
-#include "city/import.h"
+#include "city/import/import.h"
 #include "city/routing/road_router.h"
 #include "city/routing/router.h"
 #include "proto/run.pb.h"
@@ -23,19 +24,19 @@ class LiveCity {
     std::size_t tiles_rebuilt = 0;
   };
 
-  /// Restores the state in `saved`, unless that is empty. Throws InputError if a scheduled change
+  /// Restores the state in `saved`, unless that is null. Throws InputError if a scheduled change
   /// or an initial building is invalid.
-  LiveCity(City city, const proto::RunSpec& run, std::string_view saved = {});
+  LiveCity(City city, const proto::RunSpec& run, StateReader* saved = nullptr);
 
   const Atlas& atlas() const { return atlas_; }
   const Router& router() const { return *router_; }
   const RoadRouter& road_router() const { return road_router_; }
 
   /// Throws InputError if no profile has a weight for the tag, which would then have no effect.
-  void require_weighed(const std::string& tag) const;
+  void require_tag_weight(const std::string& tag) const;
   /// These two throw InputError, and change nothing, if the request is invalid.
   Applied apply(const proto::Change& change);
-  std::vector<Applied> erect(const proto::Building& building);
+  std::vector<Applied> place_building(const proto::Building& building);
   /// Applies the scheduled changes that have become due.
   std::vector<Applied> apply_due(Tick tick);
 
@@ -45,8 +46,9 @@ class LiveCity {
   /// Later routes avoid these jams wherever a detour is quicker.
   void set_jams(std::vector<Jam> jams) { router_->set_congestion(Congestion(std::move(jams))); }
 
-  std::string save() const;
-  /// Copies the jams from another instance's saved state. Returns false if the overlays differ.
+  void save(StateWriter& state) const;
+  std::string encode_state() const;
+  /// Copies the jams from another instance's `encode_state`. Returns false if the overlays differ.
   bool adopt_jams(std::string_view saved);
 
  private:

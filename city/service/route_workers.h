@@ -5,7 +5,7 @@
 
 #include "city/service/live_city.h"
 #include "proto/city.pb.h"
-#include "proto/service.h"
+#include "proto/service/service.h"
 
 namespace throng::city {
 

@@ -7,24 +7,25 @@
 
 #include "base/text.h"
 #include "clients/export/formats.h"
-#include "clients/json_forms.h"
-#include "proto/stored_files.h"
+#include "clients/json_output.h"
+#include "proto/storage/stored_files.h"
 
 namespace throng::clients {
 namespace {
 
-Tick tick_in(const char* option, const std::string& text, const proto::RunSpec& run, Tick usual) {
+Tick parse_tick_option(const char* option, const std::string& text, const proto::RunSpec& run,
+                       Tick fallback) {
   try {
-    return text.empty() ? usual : parse_when(text).tick_from(run.start());
+    return text.empty() ? fallback : parse_time_spec(text).tick_from(run.start());
   } catch (const InputError& error) {
     throw InputError("{}: {}", option, error.what());
   }
 }
 
-Filter filter_for(const ExportOptions& options, const proto::RunFiles& files,
-                  const proto::RunSpec& run) {
-  Filter filter{tick_in("--from", options.from, run, 0),
-                tick_in("--until", options.until, run, never)};
+ExportFilter filter_for(const ExportOptions& options, const proto::RunFiles& files,
+                        const proto::RunSpec& run) {
+  ExportFilter filter{parse_tick_option("--from", options.from, run, 0),
+                      parse_tick_option("--until", options.until, run, never)};
   if (filter.from > 0 && std::filesystem::exists(files.summary())) {
     if (const Tick end = proto::read_summary(files).ticks; filter.from > end)
       throw InputError("--from: is not in the run, which starts at {} and lasts {:g} s",
@@ -38,18 +39,18 @@ Filter filter_for(const ExportOptions& options, const proto::RunFiles& files,
 }
 
 /// The PedPy and JuPedSim formats store only a frame rate, not the time of each frame.
-void warn_of_uneven_frames(double frames_a_second) {
-  const double ticks = frames_a_second > 0 ? ticks_per_second / frames_a_second : 0;
+void warn_of_uneven_frames(double frames_per_second) {
+  const double ticks = frames_per_second > 0 ? ticks_per_second / frames_per_second : 0;
   if (std::abs(ticks - std::round(ticks)) > 1e-3)
     std::cerr << fmt::format(
         "throng: frames at {:g} a second are not evenly spaced, so speeds between them will waver; "
         "record at 10, 5, 2 or 1\n",
-        frames_a_second);
+        frames_per_second);
 }
 
-void write_events(const proto::RunFiles& files, const Filter& filter, const Sink& write) {
+void write_events(const proto::RunFiles& files, const ExportFilter& filter, const Sink& write) {
   for_each_event(files, [&](const proto::Event& event) {
-    if (filter.takes(event.tick())) write(to_json(event).dump() + "\n");
+    if (filter.includes(event.tick())) write(to_json(event).dump() + "\n");
   });
 }
 
@@ -58,55 +59,57 @@ class Output {
  public:
   explicit Output(Path path) : path_(std::move(path)) {
     if (path_.empty()) return;
-    std::error_code is_missing;
-    const auto status = std::filesystem::symlink_status(path_, is_missing);
+    std::error_code ignored;
+    const auto status = std::filesystem::symlink_status(path_, ignored);
     // Links, pipes and devices are written to directly.
     if (!exists(status) || is_regular_file(status))
-      draft_ = fmt::format("{}.{}.part", path_.string(), getpid());
+      temp_path_ = fmt::format("{}.{}.part", path_.string(), getpid());
   }
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output() {
-    std::error_code is_gone;
-    if (!draft_.empty()) std::filesystem::remove(draft_, is_gone);
+    std::error_code ignored;
+    if (!temp_path_.empty()) std::filesystem::remove(temp_path_, ignored);
   }
 
   void write(std::string_view bytes) {
     constexpr std::size_t block = 1 << 16;
-    waiting_ += bytes;
-    if (waiting_.size() >= block) flush();
+    buffer_ += bytes;
+    if (buffer_.size() >= block) flush();
   }
 
   void finish() {
     flush();
-    if (!draft_.empty()) std::filesystem::rename(draft_, path_);
+    if (!temp_path_.empty()) std::filesystem::rename(temp_path_, path_);
   }
 
  private:
   void flush() {
     if (!path_.empty()) {
-      if (!file_) file_.emplace(draft_.empty() ? path_ : draft_, O_WRONLY | O_CREAT | O_TRUNC);
-      file_->write(waiting_);
-    } else if (!(std::cout << waiting_ << std::flush)) {
+      if (!file_)
+        file_.emplace(temp_path_.empty() ? path_ : temp_path_, O_WRONLY | O_CREAT | O_TRUNC);
+      file_->write(buffer_);
+    } else if (!(std::cout << buffer_ << std::flush)) {
       throw Failure("cannot write to standard output");
     }
-    waiting_.clear();
+    buffer_.clear();
   }
 
   Path path_;
-  Path draft_;
+  Path temp_path_;
   std::optional<File> file_;
-  std::string waiting_;
+  std::string buffer_;
 };
 
 }  // namespace
 
 void export_run(const ExportOptions& options) {
-  const std::map<std::string, void (*)(Tracks&, const Sink&)> writers{{"csv", write_csv},
-                                                                      {"pedpy", write_pedpy},
-                                                                      {"jupedsim", write_jupedsim},
-                                                                      {"fcd", write_fcd},
-                                                                      {"geojson", write_geojson}};
+  const std::map<std::string, void (*)(TrackReader&, const Sink&)> writers{
+      {"csv", write_csv},
+      {"pedpy", write_pedpy},
+      {"jupedsim", write_jupedsim},
+      {"fcd", write_fcd},
+      {"geojson", write_geojson}};
   const std::string format = fold(options.format);
   if (std::ranges::count(export_formats, format) == 0) {
     throw InputError("--format: \"{}\" is not one of {}{}", options.format,
@@ -114,8 +117,8 @@ void export_run(const ExportOptions& options) {
   }
   const proto::RunFiles files{options.directory};
   const proto::RunSpec run = read_spec(files);
-  const Filter filter = filter_for(options, files, run);
-  proto::require_no_part_of_a_run(options.output);
+  const ExportFilter filter = filter_for(options, files, run);
+  proto::require_not_a_run_file(options.output);
   if (format == "pedpy" || format == "jupedsim") warn_of_uneven_frames(run.record());
 
   Output output(options.output == "-" ? "" : options.output);
@@ -124,7 +127,7 @@ void export_run(const ExportOptions& options) {
     if (filter.region) throw InputError("--region: events have no position");
     write_events(files, filter, write);
   } else {
-    Tracks tracks(files, run, filter);
+    TrackReader tracks(files, run, filter);
     writers.at(format)(tracks, write);
   }
   output.finish();

@@ -1,29 +1,29 @@
 #include "clients/export/formats.h"
-#include "clients/json_forms.h"
+#include "clients/json_output.h"
 
 namespace throng::clients {
 namespace {
 
 /// Collects each track into a LineString, and writes it when the track ends or the buffer is full.
-class Lines {
+class FeatureWriter {
  public:
-  explicit Lines(const Sink& write) : write_(write) {}
+  explicit FeatureWriter(const Sink& write) : write_(write) {}
 
-  void add_frame(const Tracks& tracks) {
-    constexpr std::size_t most_points = 2'000'000;
+  void add_frame(const TrackReader& tracks) {
+    constexpr std::size_t max_points = 2'000'000;
     for (const Sample& sample : tracks.samples()) {
       Track& track = open_[sample.id];
-      if (!track.points.empty() && track.group != sample.group) cut(sample.id, track);
+      if (!track.points.empty() && track.group != sample.group) flush_track(sample.id, track);
       track.kind = sample.kind;
       track.group = sample.group;
-      track.points.push_back({tracks.on_earth(sample), tracks.tick()});
+      track.points.push_back({tracks.lon_lat_of(sample), tracks.tick()});
       ++points_;
     }
-    const bool is_full = points_ > most_points + 2 * open_.size();
+    const bool is_full = points_ > max_points + 2 * open_.size();
     for (auto next = open_.begin(); next != open_.end();) {
       auto& [id, track] = *next;
       const bool has_ended = track.points.back().tick != tracks.tick();
-      if (has_ended || (is_full && track.points.size() > 1)) cut(id, track);
+      if (has_ended || (is_full && track.points.size() > 1)) flush_track(id, track);
       points_ -= has_ended ? 1 : 0;
       next = has_ended ? open_.erase(next) : std::next(next);
     }
@@ -31,25 +31,25 @@ class Lines {
 
   void finish() {
     for (auto& [id, track] : open_) {
-      cut(id, track);
+      flush_track(id, track);
     }
   }
 
  private:
-  struct Fix {
+  struct TimedPoint {
     city::LonLat place;
     Tick tick = 0;
   };
   struct Track {
     std::string_view kind;
     std::string group;
-    std::vector<Fix> points;
+    std::vector<TimedPoint> points;
     /// The first point has already been written, as the end of the previous feature.
     bool is_continued = false;
   };
 
   /// Writes the buffered points, and keeps the last one as the start of the next feature.
-  void cut(std::uint32_t id, Track& track) {
+  void flush_track(std::uint32_t id, Track& track) {
     const bool is_a_point = track.points.size() == 1;
     if (std::exchange(track.is_continued, true) && is_a_point) return;
     std::vector<std::string> places;
@@ -81,16 +81,16 @@ class Lines {
 
 }  // namespace
 
-void write_geojson(Tracks& tracks, const Sink& write) {
-  if (!tracks.is_on_earth())
+void write_geojson(TrackReader& tracks, const Sink& write) {
+  if (!tracks.is_georeferenced())
     throw InputError("{}: has no map, and so no longitudes and latitudes; try --format csv",
                      tracks.files.directory.string());
   write(R"({"type":"FeatureCollection","features":[)");
-  Lines lines(write);
+  FeatureWriter features(write);
   while (tracks.next()) {
-    lines.add_frame(tracks);
+    features.add_frame(tracks);
   }
-  lines.finish();
+  features.finish();
   write("\n]}\n");
 }
 

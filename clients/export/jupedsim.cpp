@@ -9,7 +9,7 @@
 namespace throng::clients {
 namespace {
 
-constexpr const char* tables = R"(
+constexpr const char* schema_sql = R"(
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 BEGIN;
@@ -69,19 +69,19 @@ class Database {
   std::map<const char*, std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>> statements_;
 };
 
-void fill(Database& database, Tracks& tracks) {
+void fill(Database& database, TrackReader& tracks) {
   const auto three_decimals = [](double value) { return std::round(value * 1000) / 1000; };
   const city::City city = city::load_city(tracks.files.city());
   WalkedGround ground(city, tracks.filter.region);
-  database.execute(tables);
+  database.execute(schema_sql);
   while (tracks.next()) {
     database.run("INSERT INTO frame_data VALUES (?, 0)", tracks.frame_number());
-    for (const Sample& any : tracks.samples()) {
-      if (!any.is_on_foot()) continue;
-      ground.note(any.x, any.y);
+    for (const Sample& sample : tracks.samples()) {
+      if (!sample.is_on_foot()) continue;
+      ground.add_position(sample.x, sample.y);
       database.run("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)", tracks.frame_number(),
-                   any.id, three_decimals(any.x), three_decimals(any.y), three_decimals(any.east()),
-                   three_decimals(any.north()));
+                   sample.id, three_decimals(sample.x), three_decimals(sample.y),
+                   three_decimals(sample.east()), three_decimals(sample.north()));
     }
   }
 
@@ -92,7 +92,7 @@ void fill(Database& database, Tracks& tracks) {
   const Box bounds = polygon.shape().bounds();
   const std::map<std::string, double> metadata{
       {"version", 2},
-      {"fps", tracks.frames_a_second},
+      {"fps", tracks.frames_per_second},
       {"xmin", three_decimals(city.origin.x + bounds.low.x)},
       {"xmax", three_decimals(city.origin.x + bounds.high.x)},
       {"ymin", three_decimals(city.origin.y + bounds.low.y)},
@@ -106,7 +106,7 @@ void fill(Database& database, Tracks& tracks) {
 }  // namespace
 
 // SQLite cannot write to a pipe, so the file is made elsewhere and then copied.
-void write_jupedsim(Tracks& tracks, const Sink& write) {
+void write_jupedsim(TrackReader& tracks, const Sink& write) {
   const ScratchDirectory scratch;
   const Path path = scratch.path() / "tracks.sqlite";
   {

@@ -13,7 +13,7 @@ class WalkedGround {
   WalkedGround(const city::City& city, const std::optional<UserRegion>& region);
 
   /// Records a visited position, in the user's coordinates.
-  void note(double x, double y);
+  void add_position(double x, double y);
   /// Returns the visited pieces of ground, joined by strips of negligible width. If no piece was
   /// visited, returns the largest.
   Region polygon() const;
@@ -23,7 +23,7 @@ class WalkedGround {
   /// The connected pieces of ground. The largest comes first.
   std::vector<Shape> pieces_;
   /// One position for each visited square metre, by column and row.
-  std::map<std::pair<int, int>, Vec2> spots_;
+  std::map<std::pair<int, int>, Vec2> visited_;
 };
 
 }  // namespace throng::clients

@@ -3,18 +3,18 @@
 #include <iostream>
 
 #include "base/text.h"
-#include "clients/monitor/metrics.h"
+#include "clients/monitor/event_tail.h"
+#include "clients/monitor/prometheus_exporter.h"
 #include "clients/monitor/sampler.h"
 #include "clients/monitor/screen.h"
-#include "clients/monitor/tail.h"
 #include "clients/user_region.h"
-#include "proto/discovery.h"
 #include "proto/gauge.h"
+#include "proto/transport/discovery.h"
 
 namespace throng::clients {
 namespace {
 
-std::set<std::string> topics_in(const MonitorOptions& options) {
+std::set<std::string> parse_topics(const MonitorOptions& options) {
   constexpr std::array known{"stats", "events", "messages", "positions", "gauges"};
   std::set<std::string> topics;
   for (const std::string& typed : options.topics) {
@@ -31,7 +31,8 @@ std::set<std::string> topics_in(const MonitorOptions& options) {
 }
 
 /// Parses `[NAME=]POINTS[@LEVEL]`.
-proto::Gauge gauge_in(std::string_view text, std::string_view option, std::size_t number) {
+proto::Gauge parse_gauge_option(std::string_view text, std::string_view option,
+                                std::size_t number) {
   const std::size_t equals = text.rfind('=');
   const std::vector<std::string_view> parts = split(text.substr(equals + 1), '@');
   try {
@@ -48,39 +49,39 @@ proto::Gauge gauge_in(std::string_view text, std::string_view option, std::size_
   }
 }
 
-Sampler::Wishes wishes_in(const MonitorOptions& options) {
-  Sampler::Wishes wishes;
+Sampler::Selection parse_selection(const MonitorOptions& options) {
+  Sampler::Selection selection;
   std::set<std::string> names;
   for (const auto& [option, texts] :
        {std::pair{"line", &options.lines}, {"area", &options.areas}}) {
     for (std::size_t index = 0; index < texts->size(); ++index) {
-      const proto::Gauge& gauge = *wishes.gauges.add_gauges() =
-          gauge_in((*texts)[index], option, index + 1);
+      const proto::Gauge& gauge = *selection.gauges.add_gauges() =
+          parse_gauge_option((*texts)[index], option, index + 1);
       if (!names.insert(gauge.name()).second)
         throw InputError("--{}: the name \"{}\" is given twice", option, gauge.name());
     }
   }
-  if (options.region.empty()) return wishes;
+  if (options.region.empty()) return selection;
   const auto [west, south, east, north] = parse_region(options.region);
-  wishes.region = {west, south, east, north};
-  return wishes;
+  selection.region = {west, south, east, north};
+  return selection;
 }
 
 class Monitor {
  public:
   explicit Monitor(const MonitorOptions& options)
       : options_(options),
-        topics_(topics_in(options)),
-        wishes_(wishes_in(options)),
+        topics_(parse_topics(options)),
+        selection_(parse_selection(options)),
         address_(proto::find_address(options.connect, options.key)),
         connection_(loop_, address_, std::chrono::seconds(5), proto::Connection::OnLoss::reconnect),
-        sampler_(loop_, connection_, address_, wishes_),
+        sampler_(loop_, connection_, address_, selection_),
         tail_(connection_, topics_.contains("events"), topics_.contains("messages")) {}
 
   void run() {
-    constexpr std::chrono::milliseconds between_reads{100};
+    constexpr std::chrono::milliseconds read_interval{100};
     connection_.ask_and_wait<proto::ClockStatus>(proto::AwaitStart());
-    if (!options_.prometheus.empty()) metrics_.emplace(options_.prometheus);
+    if (!options_.prometheus.empty()) exporter_.emplace(options_.prometheus);
     tail_.begin(options_.back);
     const bool has_only_streams = !topics_.empty() && !topics_.contains("stats") &&
                                   !topics_.contains("positions") && !topics_.contains("gauges");
@@ -98,7 +99,7 @@ class Monitor {
       if (tail_.has_ended()) break;
       if (!is_done())
         loop_.run_for(std::min<std::chrono::nanoseconds>(
-            between_reads, std::chrono::ceil<std::chrono::nanoseconds>(every)));
+            read_interval, std::chrono::ceil<std::chrono::nanoseconds>(every)));
     }
     tail_.leave();
   }
@@ -107,19 +108,19 @@ class Monitor {
   bool is_done() const { return options_.count > 0 && shown_ >= options_.count; }
 
   void sample() {
-    if (topics_.contains("stats") || metrics_) {
+    if (topics_.contains("stats") || exporter_) {
       const Json stats = sampler_.stats();
-      if (metrics_) metrics_->take(stats);
+      if (exporter_) exporter_->add_report(stats);
       if (topics_.contains("stats")) show(stats);
     }
     // The default table also shows the scenario's gauges.
     const bool is_in_the_table =
         options_.topics.empty() && topics_.contains("stats") && !options_.json;
-    if (topics_.contains("gauges") || metrics_ || is_in_the_table) {
+    if (topics_.contains("gauges") || exporter_ || is_in_the_table) {
       for (const Json& report : sampler_.gauges()) {
-        if (metrics_) metrics_->take(report);
+        if (exporter_) exporter_->add_report(report);
         if (topics_.contains("gauges")) show(report);
-        if (!topics_.contains("gauges") && is_in_the_table) screen_.take(report);
+        if (!topics_.contains("gauges") && is_in_the_table) screen_.add_report(report);
       }
     }
     if (topics_.contains("positions")) show(sampler_.positions());
@@ -129,21 +130,21 @@ class Monitor {
   void show(const Json& report) {
     if (is_done()) return;
     ++shown_;
-    if (!options_.json) return screen_.take(report);
+    if (!options_.json) return screen_.add_report(report);
     if (!(std::cout << report.dump() << '\n' << std::flush))
       throw Failure("cannot write to standard output");
   }
 
   const MonitorOptions& options_;
   std::set<std::string> topics_;
-  Sampler::Wishes wishes_;
+  Sampler::Selection selection_;
   proto::Address address_;
   proto::EventLoop loop_;
   proto::Connection connection_;
   Sampler sampler_;
-  Tail tail_;
+  EventTail tail_;
   Screen screen_{!topics_.contains("events") && !topics_.contains("messages")};
-  std::optional<Metrics> metrics_;
+  std::optional<PrometheusExporter> exporter_;
   std::uint64_t shown_ = 0;
 };
 

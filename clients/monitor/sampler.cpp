@@ -2,8 +2,10 @@
 
 #include "base/geometry.h"
 #include "base/text.h"
-#include "proto/discovery.h"
 #include "proto/limits.h"
+#include "proto/transport/discovery.h"
+
+#include "base/time.h"
 
 namespace throng::clients {
 namespace {
@@ -27,8 +29,8 @@ Load load_on(const std::string& service, const proto::Traffic& traffic) {
   return load;
 }
 
-double seconds_in(const std::string& service, const std::string& phase,
-                  const proto::Traffic& traffic) {
+double phase_seconds(const std::string& service, const std::string& phase,
+                     const proto::Traffic& traffic) {
   const auto health = std::ranges::find(traffic.health(), service, &Health::service);
   if (health == traffic.health().end()) return 0;
   const auto cost = std::ranges::find(health->costs(), phase, &proto::Cost::phase);
@@ -36,8 +38,8 @@ double seconds_in(const std::string& service, const std::string& phase,
 }
 
 /// `seconds` is zero for the first sample.
-Json report_on(const Health& health, const proto::Traffic& now, const proto::Traffic& before,
-               double seconds) {
+Json make_report(const Health& health, const proto::Traffic& now, const proto::Traffic& before,
+                 double seconds) {
   const Load load = load_on(health.service(), now);
   const Load earlier = load_on(health.service(), before);
   const auto rate_of = [&](auto part) {
@@ -61,7 +63,7 @@ Json report_on(const Health& health, const proto::Traffic& now, const proto::Tra
   const auto ticks = static_cast<double>(now.ticks_run() - (has_run ? before.ticks_run() : 0));
   for (const proto::Cost& cost : health.costs()) {
     const double spent =
-        cost.seconds() - (has_run ? seconds_in(health.service(), cost.phase(), before) : 0);
+        cost.seconds() - (has_run ? phase_seconds(health.service(), cost.phase(), before) : 0);
     json["ms_per_tick"][cost.phase()] = rounded(1000 * spent / ticks, 1000);
     json["seconds"][cost.phase()] = rounded(cost.seconds(), 1e6);
   }
@@ -69,7 +71,7 @@ Json report_on(const Health& health, const proto::Traffic& now, const proto::Tra
 }
 
 /// `before` is all zeros for a gauge's first reading.
-Json report_on(const Reading& now, const Reading& before, double seconds) {
+Json make_report(const Reading& now, const Reading& before, double seconds) {
   const auto forward = static_cast<double>(now.forward() - before.forward());
   const auto backward = static_cast<double>(now.backward() - before.backward());
   const auto ratio = [](double part, double whole) {
@@ -101,7 +103,7 @@ Json report_on(const Reading& now, const Reading& before, double seconds) {
   return json;
 }
 
-Json report_on(const proto::Census::Vehicles& vehicles) {
+Json make_report(const proto::Census::Vehicles& vehicles) {
   return {{"cars", vehicles.cars()},
           {"bicycles", vehicles.bicycles()},
           {"buses", vehicles.buses()},
@@ -112,26 +114,26 @@ Json report_on(const proto::Census::Vehicles& vehicles) {
           {"at_stops", vehicles.at_stops()}};
 }
 
-Json heading_for(const char* topic, Tick tick) {
+Json report_header(const char* topic, Tick tick) {
   return {{"topic", topic}, {"tick", tick}, {"time", seconds_of(tick)}};
 }
 
 }  // namespace
 
 Json Sampler::stats() {
-  proto::GetCensus question;
-  question.set_with_walkers(true);
+  proto::GetCensus request;
+  request.set_with_walkers(true);
   const auto traffic = connection_.ask_and_wait<proto::Traffic>(proto::GetTraffic());
   const auto now = std::chrono::steady_clock::now();
-  const auto census = connection_.ask_and_wait<proto::Census>(question);
+  const auto census = connection_.ask_and_wait<proto::Census>(request);
   const auto clock = connection_.ask_and_wait<proto::ClockStatus>(proto::GetClock());
   // A restored controller counts from zero.
-  if (last_look_ && last_look_->traffic.epoch() != traffic.epoch()) last_look_.reset();
-  const Look before = last_look_.value_or(Look{now});
+  if (last_sample_ && last_sample_->traffic.epoch() != traffic.epoch()) last_sample_.reset();
+  const TrafficSample before = last_sample_.value_or(TrafficSample{now});
   const double seconds = std::chrono::duration<double>(now - before.at).count();
-  last_look_ = {now, traffic};
+  last_sample_ = {now, traffic};
 
-  Json json = heading_for("stats", census.tick());
+  Json json = report_header("stats", census.tick());
   const Tick start = clock.time_of_day() + ticks_per_day - clock.tick() % ticks_per_day;
   json.update(
       {{"time_of_day", format_time_of_day(start + census.tick() % ticks_per_day)},
@@ -151,33 +153,34 @@ Json Sampler::stats() {
        {"trips_started", census.trips_started()},
        {"trips_arrived", census.trips_arrived()},
        {"trips_failed", census.trips_failed()},
-       {"traffic", report_on(census.vehicles())},
+       {"traffic", make_report(census.vehicles())},
        {"services", Json::array()}});
   for (const Health& health : traffic.health()) {
-    json["services"].push_back(report_on(health, traffic, before.traffic, seconds));
+    json["services"].push_back(make_report(health, traffic, before.traffic, seconds));
   }
   return json;
 }
 
 std::vector<Json> Sampler::gauges() {
-  const auto now = connection_.ask_and_wait<proto::GaugeReadings>(wishes_.gauges);
+  const auto now = connection_.ask_and_wait<proto::GaugeReadings>(selection_.gauges);
   std::vector<Json> reports;
-  Json json = heading_for("gauges", now.tick());
+  Json json = report_header("gauges", now.tick());
   json["gauges"] = Json::array();
   for (int index = 0; index < now.readings_size(); ++index) {
     const Reading& reading = now.readings(index);
     const bool was_read = index < last_readings_.readings_size();
-    const bool goes_on = was_read && last_readings_.readings(index).since() == reading.since() &&
-                         last_readings_.tick() <= now.tick();
-    if (was_read && !goes_on)
+    const bool is_continued = was_read &&
+                              last_readings_.readings(index).since() == reading.since() &&
+                              last_readings_.tick() <= now.tick();
+    if (was_read && !is_continued)
       reports.push_back({{"topic", "gap"},
                          {"tick", now.tick()},
                          {"of", "gauges"},
                          {"missed", Json()},
                          {"why", fmt::format("\"{}\" counts from zero again", reading.name())}});
-    json["gauges"].push_back(
-        report_on(reading, goes_on ? last_readings_.readings(index) : Reading(),
-                  seconds_of(now.tick() - (goes_on ? last_readings_.tick() : reading.since()))));
+    json["gauges"].push_back(make_report(
+        reading, is_continued ? last_readings_.readings(index) : Reading(),
+        seconds_of(now.tick() - (is_continued ? last_readings_.tick() : reading.since()))));
   }
   last_readings_ = now;
   reports.push_back(std::move(json));
@@ -198,17 +201,17 @@ proto::Frame Sampler::fetch_frame(const proto::Watch& watch) {
 Json Sampler::positions() {
   if (!origin_) origin_ = connection_.ask_and_wait<proto::Location>(proto::Locate());
   proto::Watch watch;
-  for (std::size_t corner = 0; corner < wishes_.region.size(); corner += 2) {
+  for (std::size_t corner = 0; corner < selection_.region.size(); corner += 2) {
     const auto in_range = [](double metres) {
       return static_cast<float>(std::clamp<double>(metres, -max_coordinate, max_coordinate));
     };
     proto::Point& point = *(corner == 0 ? watch.mutable_region()->mutable_low()
                                         : watch.mutable_region()->mutable_high());
-    point.set_x(in_range(wishes_.region[corner] - origin_->x()));
-    point.set_y(in_range(wishes_.region[corner + 1] - origin_->y()));
+    point.set_x(in_range(selection_.region[corner] - origin_->x()));
+    point.set_y(in_range(selection_.region[corner + 1] - origin_->y()));
   }
   const proto::Frame frame = fetch_frame(watch);
-  Json json = heading_for("positions", frame.tick());
+  Json json = report_header("positions", frame.tick());
   Json& people = json["people"] = Json::array();
   std::uint32_t id = 0;
   for (int i = 0; i < frame.id_steps_size(); ++i) {

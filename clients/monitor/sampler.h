@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clients/json_forms.h"
-#include "proto/connection.h"
+#include "clients/json_output.h"
 #include "proto/frames.pb.h"
+#include "proto/transport/connection.h"
 
 namespace throng::clients {
 
@@ -10,15 +10,15 @@ namespace throng::clients {
 /// time since the previous report.
 class Sampler {
  public:
-  struct Wishes {
+  struct Selection {
     proto::ReadGauges gauges;
     /// West, south, east and north in the user's own coordinates; empty for the whole city.
     std::vector<double> region;
   };
 
   Sampler(proto::EventLoop& loop, proto::Connection& connection, const proto::Address& address,
-          const Wishes& wishes)
-      : loop_(loop), connection_(connection), address_(address), wishes_(wishes) {}
+          const Selection& selection)
+      : loop_(loop), connection_(connection), address_(address), selection_(selection) {}
 
   Json stats();
   /// Returns a gap report for each gauge that has restarted, and then one report of all gauges.
@@ -26,7 +26,7 @@ class Sampler {
   Json positions();
 
  private:
-  struct Look {
+  struct TrafficSample {
     std::chrono::steady_clock::time_point at;
     proto::Traffic traffic;
   };
@@ -36,8 +36,8 @@ class Sampler {
   proto::EventLoop& loop_;
   proto::Connection& connection_;
   const proto::Address& address_;
-  const Wishes& wishes_;
-  std::optional<Look> last_look_;
+  const Selection& selection_;
+  std::optional<TrafficSample> last_sample_;
   proto::GaugeReadings last_readings_;
   std::optional<proto::Location> origin_;
   std::optional<proto::Connection> frames_;

@@ -15,7 +15,7 @@ std::string text_of(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-std::string figure_of(const Json& value, int decimals, double unit = 1) {
+std::string format_value(const Json& value, int decimals, double unit = 1) {
   return value.is_null() ? "-" : fmt::format("{:.{}f}", value.get<double>() / unit, decimals);
 }
 
@@ -26,24 +26,25 @@ std::string traffic_lines(const Json& traffic) {
   const auto count = [&](const char* key) { return traffic[key].get<std::uint64_t>(); };
   return fmt::format(
       "Roads:  {}, {}, {}; {} standing, {} km/h on average\nBuses:  {} riding, {} at stops\n",
-      counted(count("cars"), "car", "cars"), counted(count("bicycles"), "bicycle", "bicycles"),
-      counted(count("buses"), "bus", "buses"), count("standing"),
-      figure_of(traffic["mean_speed"], 0, 1 / 3.6), count("riders"), count("at_stops"));
+      format_count(count("cars"), "car", "cars"),
+      format_count(count("bicycles"), "bicycle", "bicycles"),
+      format_count(count("buses"), "bus", "buses"), count("standing"),
+      format_value(traffic["mean_speed"], 0, 1 / 3.6), count("riders"), count("at_stops"));
 }
 
 std::string stats_table(const Json& stats) {
   const auto count = [&](const char* key) { return stats[key].get<std::uint64_t>(); };
-  const std::string pace = stats["ended"] == true    ? "ended"
-                           : stats["paused"] == true ? "paused"
-                           : stats["speed"].is_null()
-                               ? "running"
-                               : fmt::format("running at {}x", figure_of(stats["speed"], 1));
+  const std::string clock_state =
+      stats["ended"] == true     ? "ended"
+      : stats["paused"] == true  ? "paused"
+      : stats["speed"].is_null() ? "running"
+                                 : fmt::format("running at {}x", format_value(stats["speed"], 1));
   std::string text = fmt::format(
       "{} (tick {}), {}\nPeople: {} outdoors, {} indoors; {} walking, {} stuck\nTrips:  {} "
       "started, {} arrived, {} failed\n{}\n",
-      text_of(stats["time_of_day"]), count("tick"), pace, count("outdoors"), count("indoors"),
-      count("walking"), count("stuck"), count("trips_started"), count("trips_arrived"),
-      count("trips_failed"), traffic_lines(stats["traffic"]));
+      text_of(stats["time_of_day"]), count("tick"), clock_state, count("outdoors"),
+      count("indoors"), count("walking"), count("stuck"), count("trips_started"),
+      count("trips_arrived"), count("trips_failed"), traffic_lines(stats["traffic"]));
   constexpr std::string_view row = "{:<16} {:<6} {:>8} {:>8} {:>8} {:>8}\n";
   text += fmt::format(row, "SERVICE", "HEALTH", "IN/S", "OUT/S", "KIB/S", "MS/TICK");
   for (const Json& service : stats["services"]) {
@@ -52,14 +53,14 @@ std::string stats_table(const Json& stats) {
     for (const auto& [phase, cost] : service["ms_per_tick"].items()) {
       total += cost.get<double>();
       if (service["ms_per_tick"].size() > 1)
-        phases += fmt::format("  {:<48} {:>8}\n", phase, figure_of(cost, 3));
+        phases += fmt::format("  {:<48} {:>8}\n", phase, format_value(cost, 3));
     }
-    text +=
-        fmt::format(row, text_of(service["name"]), text_of(service["health"]),
-                    figure_of(service["received_per_s"], 1), figure_of(service["sent_per_s"], 1),
-                    figure_of(service["bytes_per_s"], 1, 1024),
-                    service["ms_per_tick"].empty() ? "-" : figure_of(total, 3)) +
-        phases;
+    text += fmt::format(row, text_of(service["name"]), text_of(service["health"]),
+                        format_value(service["received_per_s"], 1),
+                        format_value(service["sent_per_s"], 1),
+                        format_value(service["bytes_per_s"], 1, 1024),
+                        service["ms_per_tick"].empty() ? "-" : format_value(total, 3)) +
+            phases;
   }
   return text;
 }
@@ -71,42 +72,43 @@ std::string gauge_table(const Json& report) {
       fmt::format(row, "GAUGE", "FORWARD/IN", "BACK/OUT", "FLOW/S", "PEOPLE", "PER M2", "M/S");
   for (const Json& gauge : report["gauges"]) {
     const bool is_line = gauge["kind"] == "line";
-    text +=
-        fmt::format(row, text_of(gauge["name"]), text_of(gauge[is_line ? "forward" : "entered"]),
-                    text_of(gauge[is_line ? "backward" : "left"]), figure_of(gauge["flow"], 2),
-                    is_line ? "" : text_of(gauge["people"]),
-                    is_line ? "" : figure_of(gauge["density"], 2), figure_of(gauge["speed"], 2));
+    text += fmt::format(
+        row, text_of(gauge["name"]), text_of(gauge[is_line ? "forward" : "entered"]),
+        text_of(gauge[is_line ? "backward" : "left"]), format_value(gauge["flow"], 2),
+        is_line ? "" : text_of(gauge["people"]), is_line ? "" : format_value(gauge["density"], 2),
+        format_value(gauge["speed"], 2));
   }
   return text;
 }
 
 /// The last column's heading, in lower case, is also its JSON key.
-std::string table_of(const Json& movers, const char* heading, const char* last_heading) {
-  constexpr std::size_t most_rows = 20;
+std::string table_of(const Json& agents, const char* heading, const char* last_heading) {
+  constexpr std::size_t max_rows = 20;
   constexpr std::string_view row = "{:>8} {:>10} {:>10} {:>6} {:>6}  {}\n";
-  if (movers.empty()) return "";
+  if (agents.empty()) return "";
   std::string text = fmt::format(row, heading, "X", "Y", "Z", "M/S", last_heading);
-  for (std::size_t index = 0; index < std::min(movers.size(), most_rows); ++index) {
-    const Json& mover = movers[index];
-    text += fmt::format(row, text_of(mover["id"]), figure_of(mover["x"], 1),
-                        figure_of(mover["y"], 1), figure_of(mover["z"], 1),
-                        figure_of(mover["speed"], 2), text_of(mover[fold(last_heading)]));
+  for (std::size_t index = 0; index < std::min(agents.size(), max_rows); ++index) {
+    const Json& agent = agents[index];
+    text += fmt::format(row, text_of(agent["id"]), format_value(agent["x"], 1),
+                        format_value(agent["y"], 1), format_value(agent["z"], 1),
+                        format_value(agent["speed"], 2), text_of(agent[fold(last_heading)]));
   }
-  return movers.size() > most_rows
-             ? text + fmt::format("and {} more, which --json lists\n", movers.size() - most_rows)
+  return agents.size() > max_rows
+             ? text + fmt::format("and {} more, which --json lists\n", agents.size() - max_rows)
              : text;
 }
 
 std::string position_table(const Json& report) {
-  return fmt::format("{} at tick {}\n{}{}", counted(report["people"].size(), "person", "people"),
+  return fmt::format("{} at tick {}\n{}{}",
+                     format_count(report["people"].size(), "person", "people"),
                      text_of(report["tick"]), table_of(report["people"], "PERSON", "STATE"),
                      table_of(report["vehicles"], "VEHICLE", "KIND"));
 }
 
 std::string line_for(const Json& report) {
-  constexpr std::size_t most_shown = 200;
+  constexpr std::size_t max_shown_bytes = 200;
   const auto field = [&](const char* key) { return text_of(report[key]); };
-  const std::string time = figure_of(report["tick"], 1, 10);
+  const std::string time = format_value(report["tick"], 1, 10);
   if (report["topic"] == "gap")
     return fmt::format("{:>9}  GAP in the {}{}: {}\n", time, field("of"),
                        report["missed"].is_null() ? "" : " of " + field("missed"), field("why"));
@@ -115,7 +117,7 @@ std::string line_for(const Json& report) {
                        report.contains("why") ? " (" + field("why") + ")" : "");
   const std::string content =
       report["message"].is_null() ? field("bytes") + " bytes" : field("message");
-  const std::string shown = content.substr(0, most_shown);
+  const std::string shown = content.substr(0, max_shown_bytes);
   return fmt::format("{:>9}  {:<7} {} > {}  {} {}{}\n", time, field("kind"), field("from"),
                      field("to"), field("type"), shown.substr(0, valid_utf8_length(shown)),
                      shown == content ? "" : "...");
@@ -130,7 +132,7 @@ void print(const std::string& text) {
 
 Screen::Screen(bool has_only_tables) : redraws_(has_only_tables && isatty(STDOUT_FILENO) != 0) {}
 
-void Screen::take(const Json& report) {
+void Screen::add_report(const Json& report) {
   const Json& topic = report["topic"];
   const bool is_a_line = topic != "stats" && topic != "gauges" && topic != "positions";
   if (is_a_line && !redraws_) return print(line_for(report));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clients/json_forms.h"
+#include "clients/json_output.h"
 
 namespace throng::clients {
 
@@ -10,7 +10,7 @@ class Screen {
   /// With `has_only_tables`, new tables replace the previous ones on a terminal.
   explicit Screen(bool has_only_tables);
 
-  void take(const Json& report);
+  void add_report(const Json& report);
   /// Prints the tables that were added since the last call.
   void draw();
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/time.h"
-#include "clients/report/markup.h"
+#include "clients/report/html.h"
 
 namespace throng::report {
 
@@ -32,14 +32,14 @@ struct Chart {
 };
 
 /// Returns empty HTML if the chart has no points.
-Markup draw(const Chart& chart);
+Html draw(const Chart& chart);
 
 /// Each entry is a name and its colour.
-Markup legend(const std::vector<std::pair<std::string, std::string>>& entries);
+Html legend(const std::vector<std::pair<std::string, std::string>>& entries);
 
 /// Returns the smallest round time step that divides `span` seconds into at most `max_parts`.
-double round_seconds(double span, double most_parts);
+double round_time_step(double span, double max_parts);
 /// Does the same with steps of 1, 2 or 5 times a power of ten.
-double round_number(double span, double most_parts);
+double round_step(double span, double max_parts);
 
 }  // namespace throng::report

@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "city/model/city_file.h"
-#include "clients/json_forms.h"
+#include "clients/json_output.h"
+#include "clients/report/multi_run.h"
 #include "clients/report/report.h"
-#include "clients/report/studies.h"
 
 namespace throng::report {
 namespace {
@@ -13,14 +13,14 @@ class Comparison {
  public:
   Comparison(const Path& before, const Path& after)
       : names_{title_of_runs(before), title_of_runs(after)},
-        runs_{runs_in(before), runs_in(after)} {
+        runs_{load_runs(before), load_runs(after)} {
     for (const std::size_t side : {0, 1}) {
-      for (Figure& figure : figures_of(runs_.at(side))) {
+      for (Metric& metric : metrics_of(runs_.at(side))) {
         auto pair =
-            std::ranges::find(pairs_, figure.key, [](const auto& any) { return any[0].key; });
-        const Figure none{figure.key, figure.label};
+            std::ranges::find(pairs_, metric.key, [](const auto& item) { return item[0].key; });
+        const Metric none{metric.key, metric.label};
         if (pair == pairs_.end()) pair = pairs_.insert(pair, {none, none});
-        pair->at(side) = std::move(figure);
+        pair->at(side) = std::move(metric);
       }
     }
   }
@@ -29,28 +29,29 @@ class Comparison {
     const city::Atlas atlas(city::load_city(runs_[1].front().files.city()));
     const city::Origin other = city::load_city(runs_[0].front().files.city()).origin;
     const city::Origin& own = atlas.city().origin;
-    const bool is_one_place = other.on_earth == own.on_earth && other.place.lon == own.place.lon &&
-                              other.place.lat == own.place.lat;
-    const Markup maps = is_one_place ? where_they_differ(runs_[0], runs_[1], atlas) : Markup();
-    Markup notes;
-    for (const std::string& caution : cautions()) {
-      notes += note(caution);
+    const bool is_same_origin = other.is_georeferenced == own.is_georeferenced &&
+                                other.lon_lat.lon == own.lon_lat.lon &&
+                                other.lon_lat.lat == own.lon_lat.lat;
+    const Html maps = is_same_origin ? difference_maps(runs_[0], runs_[1], atlas) : Html();
+    Html notes;
+    for (const std::string& caveat : caveats()) {
+      notes += note(caveat);
     }
     return page(
         fmt::format("{} and {}", names_[0], names_[1]),
-        Markup::of("{}<br>{}", heading(0), heading(1)),
-        section("figures", "What changed", as_markup(cells()) + notes) +
+        Html::of("{}<br>{}", heading(0), heading(1)),
+        section("figures", "What changed", as_html(cells()) + notes) +
             section("map", "Where",
                     maps.empty() ? note("The two are not on like maps, so none is drawn.") : maps) +
             section("day", "Over time", charts_of({{"A", &runs_[0]}, {"B", &runs_[1]}})) +
             section("repeat-a", "To repeat A", provenance(runs_[0].front())) +
             section("repeat-b", "To repeat B", provenance(runs_[1].front())) +
-            credit_for(atlas.city()));
+            map_attribution(atlas.city()));
   }
 
-  std::string as_lines() const {
+  std::string as_plain_text() const {
     return fmt::format("{}\n{}\n\n{}\n{}\n", heading(0), heading(1), as_text(cells()),
-                       fmt::join(cautions(), "\n"));
+                       fmt::join(caveats(), "\n"));
   }
 
   Json as_json() const {
@@ -60,21 +61,21 @@ class Comparison {
     Json all = Json::object();
     for (const auto& pair : pairs_) {
       Json& entry = all[pair[0].key];
-      for (const auto& [name, figure] : {std::pair{"a", &pair[0]}, {"b", &pair[1]}}) {
-        entry[name] = {{"mean", figure->values.empty() ? Json() : Json(figure->mean())},
-                       {"spread", or_null(figure->spread())},
-                       {"runs", figure->values.size()}};
+      for (const auto& [name, metric] : {std::pair{"a", &pair[0]}, {"b", &pair[1]}}) {
+        entry[name] = {{"mean", metric->values.empty() ? Json() : Json(metric->mean())},
+                       {"spread", or_null(metric->standard_deviation())},
+                       {"runs", metric->values.size()}};
       }
       const std::optional<Difference> change = difference_in(pair);
       entry["change"] = change ? Json(change->amount) : Json();
       entry["margin"] = change ? or_null(change->margin) : Json();
-      entry["beyond_chance"] = change && change->margin ? Json(change->is_beyond_chance()) : Json();
+      entry["beyond_chance"] = change && change->margin ? Json(change->is_significant()) : Json();
     }
     return all;
   }
 
  private:
-  using Pair = std::array<Figure, 2>;
+  using Pair = std::array<Metric, 2>;
 
   static std::string title_of_runs(const Path& directory) {
     if (!std::filesystem::is_directory(directory))
@@ -95,27 +96,29 @@ class Comparison {
     return fmt::format("{} is {}: {}", "AB"[side], names_.at(side), describe(runs_.at(side)));
   }
 
-  std::vector<std::string> cautions() const {
+  std::vector<std::string> caveats() const {
     std::vector<std::string> all{
         has_seeds() ? "After a mean, ± is the standard deviation between seeds. After a change, it "
                       "is the 95 % confidence "
                       "interval, so about one figure in twenty is beyond chance by chance."
                     : "One run cannot tell a change from chance. Run each with --seeds 1..10."};
-    const Findings& first = runs_[0].front();
-    if (!cover_the_time_of(first, runs_[0]) || !cover_the_time_of(first, runs_[1]))
-      all.emplace_back(unlike_times);
+    const RunResults& first = runs_[0].front();
+    if (!cover_same_period(first, runs_[0]) || !cover_same_period(first, runs_[1]))
+      all.emplace_back(different_periods_note);
     return all;
   }
 
   std::string cell_for(const Pair& pair, std::size_t side) const {
-    const Figure& figure = pair.at(side);
-    if (figure.values.empty()) return "none";
-    return spelt(figure.mean()) + (figure.spread() ? " ± " + spelt(*figure.spread()) : "") +
-           shortfall_of(figure, runs_.at(side));
+    const Metric& metric = pair.at(side);
+    if (metric.values.empty()) return "none";
+    return format_number(metric.mean()) +
+           (metric.standard_deviation() ? " ± " + format_number(*metric.standard_deviation())
+                                        : "") +
+           coverage_suffix(metric, runs_.at(side));
   }
 
-  Cells cells() const {
-    Cells all{{"", "A", "B", "Change", "%", "Beyond chance?"}};
+  TextTable cells() const {
+    TextTable all{{"", "A", "B", "Change", "%", "Beyond chance?"}};
     for (const Pair& pair : pairs_) {
       const std::optional<Difference> change = difference_in(pair);
       if (change && pair[0].mean() == 0 && pair[1].mean() == 0) continue;
@@ -123,12 +126,13 @@ class Comparison {
           all.emplace_back(std::vector{pair[0].label, cell_for(pair, 0), cell_for(pair, 1)});
       if (!change) continue;
       const std::string sign = change->amount > 0 ? "+" : "";
-      row.push_back(sign + spelt(change->amount) +
-                    (change->margin ? " ± " + spelt(*change->margin) : ""));
-      row.push_back(pair[0].mean() == 0
-                        ? ""
-                        : sign + spelt(std::round(1000 * change->amount / pair[0].mean()) / 10));
-      row.emplace_back(!change->margin ? "" : change->is_beyond_chance() ? "yes" : "no");
+      row.push_back(sign + format_number(change->amount) +
+                    (change->margin ? " ± " + format_number(*change->margin) : ""));
+      row.push_back(
+          pair[0].mean() == 0
+              ? ""
+              : sign + format_number(std::round(1000 * change->amount / pair[0].mean()) / 10));
+      row.emplace_back(!change->margin ? "" : change->is_significant() ? "yes" : "no");
     }
     for (std::vector<std::string>& row : all) {
       row.resize(has_seeds() ? 6 : 5);
@@ -146,7 +150,7 @@ class Comparison {
 std::string compare(const Path& before, const Path& after, const Path& page_file, Form form) {
   const Comparison comparison(before, after);
   write_file_atomically(page_file, comparison.as_page());
-  return form == Form::json ? comparison.as_json().dump(2) + "\n" : comparison.as_lines();
+  return form == Form::json ? comparison.as_json().dump(2) + "\n" : comparison.as_plain_text();
 }
 
 }  // namespace throng::report

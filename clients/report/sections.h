@@ -3,50 +3,51 @@
 
 #include "city/model/atlas.h"
 #include "clients/report/charts.h"
-#include "clients/report/figures.h"
-#include "clients/report/map_picture.h"
+#include "clients/report/heat_map.h"
+#include "clients/report/metrics.h"
 
 namespace throng::report {
 
-using Runs = std::vector<Findings>;
+using Runs = std::vector<RunResults>;
 
-inline constexpr std::size_t longest_table = 10;
+inline constexpr std::size_t max_table_rows = 10;
 
 /// Returns up to `max_table_rows` entries of a map, in descending order of score.
-auto highest_of(const auto& map, auto&& score) {
+auto top_entries(const auto& map, auto&& score) {
   std::vector<const typename std::decay_t<decltype(map)>::value_type*> entries;
   entries.reserve(map.size());
   for (const auto& entry : map) {
     entries.push_back(&entry);
   }
   std::ranges::stable_sort(entries, std::greater(),
-                           [&](const auto* any) { return score(any->second); });
-  entries.resize(std::min(entries.size(), longest_table));
+                           [&](const auto* item) { return score(item->second); });
+  entries.resize(std::min(entries.size(), max_table_rows));
   return entries;
 }
 
 // These are in map_sections.cpp.
 
 /// Returns the density and flow maps, and tables of the worst crowding and standstills.
-Markup where_people_were(const Findings& run, const city::Atlas& atlas);
+Html map_sections(const RunResults& run, const city::Atlas& atlas);
 /// Returns maps of the means in `after` minus the means in `before`.
-Markup where_they_differ(const Runs& before, const Runs& after, const city::Atlas& atlas);
+Html difference_maps(const Runs& before, const Runs& after, const city::Atlas& atlas);
 
 // These are in time_sections.cpp.
 
-Series outdoors_in(const Findings& run);
-Series remaining_in(const Findings& run);
+Series outdoors_series(const RunResults& run);
+Series remaining_series(const RunResults& run);
 /// Returns the percentage of trips in each bin of duration.
-Series spread_of(const std::vector<const proto::Measures::Tally*>& tallies, double longest);
-Markup over_the_day(const Findings& run);
-Markup trips_and_waits(const Findings& run);
-Markup lines_and_areas(const Findings& run);
-Markup clearance(const Findings& run);
+Series duration_histogram(const std::vector<const proto::Measures::Tally*>& tallies,
+                          double max_seconds);
+Html population_section(const RunResults& run);
+Html trip_section(const RunResults& run);
+Html gauge_section(const RunResults& run);
+Html clearance_section(const RunResults& run);
 
 // These are in usage_sections.cpp.
 
-Markup objects_and_buses(const Findings& run);
+Html usage_sections(const RunResults& run);
 /// Returns the information that is needed to reproduce the run.
-Markup provenance(const Findings& run);
+Html provenance(const RunResults& run);
 
 }  // namespace throng::report

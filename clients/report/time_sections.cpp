@@ -3,7 +3,7 @@
 namespace throng::report {
 namespace {
 
-Series counts_in(const Findings& run, std::uint32_t (proto::Measures::Row::*count)() const) {
+Series count_series(const RunResults& run, std::uint32_t (proto::Measures::Row::*count)() const) {
   Series series;
   for (const proto::Measures::Row* row : run.rows()) {
     series.points.emplace_back(seconds_of(row->tick()), (row->*count)());
@@ -11,57 +11,57 @@ Series counts_in(const Findings& run, std::uint32_t (proto::Measures::Row::*coun
   return series;
 }
 
-Markup histogram(const char* title, const proto::Measures::Tally& tally, std::size_t colour) {
-  Series series = spread_of({&tally}, quantile_of(tally, 0.995).value_or(0));
+Html histogram(const char* title, const proto::Measures::Tally& tally, std::size_t colour) {
+  Series series = duration_histogram({&tally}, quantile_of(tally, 0.995).value_or(0));
   series.colour = colour;
   return draw({.title = title, .series = {series}, .has_bars = true});
 }
 
-Markup grade(const GaugeHistory& gauge, double value) {
+Html with_level_of_service(const GaugeHistory& gauge, double value) {
   const std::string level(1, gauge.level_of_service(value));
-  return Markup::of(R"({0} <span class="grade {1}">{1}</span>)", spelt(value), level);
+  return Html::of(R"({0} <span class="grade {1}">{1}</span>)", format_number(value), level);
 }
 
 /// Returns the cumulative number of people who have left through the exit.
 Series departures_at(const proto::Measures::Exit& exit, double end, std::size_t colour) {
-  constexpr int most_points = 400;
+  constexpr int max_points = 400;
   Series series{exit.name(), {{0, 0}, {seconds_of(exit.ticks(0)), 0}}, colour};
   const int count = exit.ticks_size();
-  for (int left = count % (count / most_points + 1); left <= count;
-       left += count / most_points + 1) {
+  for (int left = count % (count / max_points + 1); left <= count; left += count / max_points + 1) {
     if (left > 0) series.points.emplace_back(seconds_of(exit.ticks(left - 1)), left);
   }
   series.points.emplace_back(end, count);
   return series;
 }
 
-Markup clearance_times(const Findings& run) {
-  const auto& event = run.happenings.first_event;
-  TableRow heads{"Had left", "After the start"};
-  if (event) heads.emplace_back(fmt::format("After “{}”", event->second));
+Html clearance_times(const RunResults& run) {
+  const auto& event = run.event_totals.first_event;
+  TableRow headings{"Had left", "After the start"};
+  if (event) headings.emplace_back(fmt::format("After “{}”", event->second));
   std::vector<TableRow> rows;
   for (const auto& [label, share] :
        {std::pair{"Half", 0.5}, {"90 %", 0.9}, {"95 %", 0.95}, {"All", 1.0}}) {
-    const std::optional<double> seconds = run.cleared(share);
+    const std::optional<double> seconds = run.clearance_time(share);
     TableRow& row =
-        rows.emplace_back(TableRow{label, seconds ? spelt_duration(*seconds) : "not by the end"});
+        rows.emplace_back(TableRow{label, seconds ? format_seconds(*seconds) : "not by the end"});
     if (event)
       row.emplace_back(seconds && *seconds >= seconds_of(event->first)
-                           ? spelt_duration(*seconds - seconds_of(event->first))
+                           ? format_seconds(*seconds - seconds_of(event->first))
                            : "");
   }
-  return table(heads, rows);
+  return table(headings, rows);
 }
 
 }  // namespace
 
-Series outdoors_in(const Findings& run) {
-  return counts_in(run, &proto::Measures::Row::outdoors);
+Series outdoors_series(const RunResults& run) {
+  return count_series(run, &proto::Measures::Row::outdoors);
 }
 
-Series spread_of(const std::vector<const proto::Measures::Tally*>& tallies, double longest) {
-  const double width = round_seconds(longest, 40);
-  std::vector<double> bars(static_cast<std::size_t>(longest / width) + 1);
+Series duration_histogram(const std::vector<const proto::Measures::Tally*>& tallies,
+                          double max_seconds) {
+  const double width = round_time_step(max_seconds, 40);
+  std::vector<double> bars(static_cast<std::size_t>(max_seconds / width) + 1);
   double total = 0;
   for (const proto::Measures::Tally* tally : tallies) {
     for (int index = 0; index < tally->seconds_size(); ++index) {
@@ -79,21 +79,21 @@ Series spread_of(const std::vector<const proto::Measures::Tally*>& tallies, doub
   return series;
 }
 
-Markup over_the_day(const Findings& run) {
+Html population_section(const RunResults& run) {
   const proto::Measures::Row& busiest = run.measures.busiest();
   if (run.summary.people == 0) return {};
-  Series indoors = counts_in(run, &proto::Measures::Row::indoors);
+  Series indoors = count_series(run, &proto::Measures::Row::indoors);
   indoors.colour = 2;
   const bool has_indoors =
-      std::ranges::any_of(indoors.points, [](const auto& any) { return any.second > 0; });
+      std::ranges::any_of(indoors.points, [](const auto& item) { return item.second > 0; });
   return side_by_side(
-             draw({"People outdoors", {outdoors_in(run)}, run.run.start()}) +
-             (has_indoors ? draw({"People in buildings", {indoors}, run.run.start()}) : Markup())) +
-         note(fmt::format("The most outdoors were {}, at {}.", spelt(busiest.outdoors()),
+             draw({"People outdoors", {outdoors_series(run)}, run.run.start()}) +
+             (has_indoors ? draw({"People in buildings", {indoors}, run.run.start()}) : Html())) +
+         note(fmt::format("The most outdoors were {}, at {}.", format_number(busiest.outdoors()),
                           run.clock_at(busiest.tick())));
 }
 
-Markup trips_and_waits(const Findings& run) {
+Html trip_section(const RunResults& run) {
   if (run.summary.trips_started == 0) return {};
   const proto::Measures::Tally& times = run.measures.trip_times();
   const proto::Measures::Tally& waits = run.measures.waits();
@@ -101,34 +101,36 @@ Markup trips_and_waits(const Findings& run) {
   for (const auto& [label, tally] :
        {std::pair{"Trip time", &times}, {"Of that, standing", &waits}}) {
     if (!mean_of(*tally)) continue;
-    TableRow& row = rows.emplace_back(TableRow{label, spelt_duration(*mean_of(*tally))});
+    TableRow& row = rows.emplace_back(TableRow{label, format_seconds(*mean_of(*tally))});
     for (const double share : {0.5, 0.85, 0.95, 1.0}) {
-      row.emplace_back(spelt_duration(*quantile_of(*tally, share)));
+      row.emplace_back(format_seconds(*quantile_of(*tally, share)));
     }
   }
   std::vector<TableRow> failures;
-  for (const auto* entry : highest_of(run.happenings.failures, std::identity())) {
-    failures.push_back({entry->first, spelt(entry->second)});
+  for (const auto* entry : top_entries(run.event_totals.failures, std::identity())) {
+    failures.push_back({entry->first, format_number(entry->second)});
   }
-  const std::uint64_t open =
+  const std::uint64_t unfinished =
       run.summary.trips_started -
       std::min(run.summary.trips_started, run.summary.trips_arrived + run.summary.trips_failed);
   return side_by_side(histogram("Trip times, % of trips", times, 0) +
                       histogram("Time standing in a trip, % of trips", waits, 1)) +
          table({"", "Mean", "Median", "85 %", "95 %", "Longest"}, rows) +
          note(fmt::format("These are of the {} trips that arrived. {} failed.",
-                          spelt(run.summary.trips_arrived), spelt(run.summary.trips_failed)) +
-              (open == 0 ? ""
-                         : fmt::format(" {} were broken off or still under way, so a short run "
-                                       "shows too few of the long ones.",
-                                       spelt(open)))) +
+                          format_number(run.summary.trips_arrived),
+                          format_number(run.summary.trips_failed)) +
+              (unfinished == 0
+                   ? ""
+                   : fmt::format(" {} were broken off or still under way, so a short run "
+                                 "shows too few of the long ones.",
+                                 format_number(unfinished)))) +
          table({"What failed, and why", "Groups, or people alone"}, failures);
 }
 
-Markup lines_and_areas(const Findings& run) {
+Html gauge_section(const RunResults& run) {
   std::vector<TableRow> lines;
   std::vector<TableRow> areas;
-  Markup charts;
+  Html charts;
   double period = 0;
   for (int index = 0; index < run.run.gauges_size(); ++index) {
     const GaugeHistory gauge(run, index);
@@ -136,13 +138,16 @@ Markup lines_and_areas(const Findings& run) {
     const auto crossings = static_cast<double>(last.forward() + last.backward());
     if (last.is_line()) {
       lines.push_back(
-          {gauge.name, spelt(last.size()), spelt(last.forward()), spelt(last.backward()),
-           crossings > 0 ? spelt(static_cast<double>(last.crossing_speeds()) / 1000 / crossings)
-                         : "",
-           grade(gauge, gauge.mean), grade(gauge, gauge.peak)});
+          {gauge.name, format_number(last.size()), format_number(last.forward()),
+           format_number(last.backward()),
+           crossings > 0
+               ? format_number(static_cast<double>(last.crossing_speeds()) / 1000 / crossings)
+               : "",
+           with_level_of_service(gauge, gauge.mean), with_level_of_service(gauge, gauge.peak)});
     } else {
-      areas.push_back({gauge.name, spelt(last.size()), spelt(last.forward()), spelt(last.people()),
-                       grade(gauge, gauge.mean), grade(gauge, gauge.peak)});
+      areas.push_back({gauge.name, format_number(last.size()), format_number(last.forward()),
+                       format_number(last.people()), with_level_of_service(gauge, gauge.mean),
+                       with_level_of_service(gauge, gauge.peak)});
     }
     Series series{.points = gauge.values, .colour = last.is_line() ? 0U : 1U};
     series.points.emplace_back(run.seconds(), 0);
@@ -162,11 +167,11 @@ Markup lines_and_areas(const Findings& run) {
                           "to F, jammed. A peak is "
                           "the highest mean over {}. A line that is jammed has a low flow, so "
                           "judge a queue by an area.",
-                          spelt_duration(period))) +
+                          format_seconds(period))) +
          side_by_side(charts);
 }
 
-Markup clearance(const Findings& run) {
+Html clearance_section(const RunResults& run) {
   if (run.measures.exits().empty()) return {};
   std::map<std::string, const proto::Measures::Exit*> exits;
   for (const proto::Measures::Exit& exit : run.measures.exits()) {
@@ -174,22 +179,24 @@ Markup clearance(const Findings& run) {
   }
   Chart by_exit{"People who had left, by exit", {}, run.run.start()};
   std::vector<TableRow> rows;
-  for (const auto* entry : highest_of(exits, [](const auto* any) { return any->ticks_size(); })) {
+  for (const auto* entry :
+       top_entries(exits, [](const auto* item) { return item->ticks_size(); })) {
     const proto::Measures::Exit& exit = *entry->second;
     if (rows.size() < series_colours.size())
       by_exit.series.push_back(departures_at(exit, run.seconds(), rows.size()));
-    rows.push_back({exit.name(), spelt(exit.ticks_size()),
-                    spelt_duration(seconds_of(exit.ticks(0))),
-                    spelt_duration(seconds_of(*exit.ticks().rbegin()))});
+    rows.push_back({exit.name(), format_number(exit.ticks_size()),
+                    format_seconds(seconds_of(exit.ticks(0))),
+                    format_seconds(seconds_of(*exit.ticks().rbegin()))});
   }
-  return side_by_side(draw({"People who had not yet left", {remaining_in(run)}, run.run.start()}) +
-                      draw(by_exit) + clearance_times(run) +
-                      table({"Exit", "People", "First after", "Last after"}, rows)) +
-         note(fmt::format("{} of {} people left.", spelt(run.departures().size()),
-                          spelt(run.everybody())));
+  return side_by_side(
+             draw({"People who had not yet left", {remaining_series(run)}, run.run.start()}) +
+             draw(by_exit) + clearance_times(run) +
+             table({"Exit", "People", "First after", "Last after"}, rows)) +
+         note(fmt::format("{} of {} people left.", format_number(run.departures().size()),
+                          format_number(run.total_people())));
 }
 
-Series remaining_in(const Findings& run) {
+Series remaining_series(const RunResults& run) {
   Series series;
   for (const proto::Measures::Row* row : run.rows()) {
     series.points.emplace_back(seconds_of(row->tick()), row->outdoors() + row->indoors());

@@ -1,26 +1,30 @@
 #include "crowd/traffic/traffic.h"
 
-#include "crowd/traffic/claims.h"
-#include "crowd/traffic/driver.h"
-#include "crowd/traffic/lane_changes.h"
+#include "crowd/traffic/driving/driver.h"
+#include "crowd/traffic/driving/lane_changes.h"
+#include "crowd/traffic/driving/reservations.h"
 
 namespace throng::traffic {
 namespace {
 
+constexpr Section traffic_section{"traffic"};
+
 /// Cars and bicycles keep off driveways and footways.
-RoadUse use_of(const Demand& demand, const city::RoadGraphs& roads, const RoutedLines& routed) {
-  using Rank = city::RoadGraphs::Rank;
-  const Travellers cyclists = demand.bicycles > 0 ? just(Traveller::bicycle) : 0;
-  const Travellers roamers = cyclists | (demand.cars > 0 ? just(Traveller::car) : 0);
+RoadUse road_use_of(const Demand& demand, const city::RoadGraphs& roads,
+                    const RoutedLines& routed) {
+  using RoadClass = city::RoadGraphs::RoadClass;
+  const TravelModes cyclists = demand.bicycles > 0 ? mask_of(TravelMode::bicycle) : 0;
+  const TravelModes random_trip_modes = cyclists | (demand.cars > 0 ? mask_of(TravelMode::car) : 0);
   RoadUse use;
   for (const city::RoadGraphs::Link& link : roads.links) {
-    use.links.add(link.travellers & (link.rank == Rank::access     ? 0
-                                     : link.rank == Rank::cycleway ? cyclists
-                                                                   : roamers));
+    use.links.add(link.travel_modes &
+                  (link.road_class == RoadClass::access     ? 0
+                   : link.road_class == RoadClass::cycleway ? cyclists
+                                                            : random_trip_modes));
   }
   for (const RoutedLine& line : routed.lines) {
     for (std::size_t index = 0; index < line.links.size(); ++index) {
-      use.links[line.links[index]] |= just(Traveller::bus);
+      use.links[line.links[index]] |= mask_of(TravelMode::bus);
       if (index > 0) use.bus_turns.emplace(line.links[index - 1], line.links[index]);
     }
     for (const RoutedLine::Call& call : line.calls) {
@@ -33,163 +37,166 @@ RoadUse use_of(const Demand& demand, const city::RoadGraphs& roads, const Routed
 }  // namespace
 
 Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Population& population,
-                 agentlib::Usables& usables)
+                 agentlib::ObjectQueries& object_queries)
     : atlas_(atlas),
       population_(population),
-      usables_(usables),
+      object_queries_(object_queries),
       cars_(demand.cars),
       bicycles_(demand.bicycles),
       search_(atlas.city().roads),
       routed_(demand.has_buses ? route_lines(atlas.city(), search_, demand.timetable)
                                : RoutedLines()),
-      streets_(atlas, search_, use_of(demand, atlas.city().roads, routed_)),
+      streets_(atlas, search_, road_use_of(demand, atlas.city().roads, routed_)),
       lines_(std::exchange(routed_, {}), streets_, atlas, demand.start),
-      roamers_(streets_, search_, population.people(), demand.seed) {
-  population.keep_clear_of([this](Vec2 point, float z) {
-    return !streets_.on_the_road().empty() && streets_.is_in_traffic(point, z);
+      random_trips_(streets_, search_, population.people(), demand.seed) {
+  population.set_traffic_predicate([this](Vec2 point, float z) {
+    return !streets_.active().empty() && streets_.is_in_traffic(point, z);
   });
 }
 
 void Traffic::populate() {
   for (const auto& [kind, count] :
-       {std::pair{Traveller::car, cars_}, {Traveller::bicycle, bicycles_}}) {
+       {std::pair{TravelMode::car, cars_}, {TravelMode::bicycle, bicycles_}}) {
     if (count == 0) continue;
     const std::string_view name = city::name_of(kind);
-    if (!roamers_.has_roads_for(kind))
+    if (!random_trips_.has_roads_for(kind))
       throw InputError("--{0}s: this city has no street for {0}s", name);
-    if (const std::uint32_t room = roamers_.scatter(kind, count); room < count)
+    if (const std::uint32_t room = random_trips_.add_initial(kind, count); room < count)
       throw InputError("--{}s: this city's streets have room for about {}, not {}", name, room,
                        count);
   }
   for (const auto& [line, why] : lines_.omissions()) {
-    news_.events.push_back({"unrouted", "buses", line, why});
+    outbox_.events.push_back({"unrouted", "buses", line, why});
   }
 }
 
 void Traffic::advance() {
   const Tick now = population_.tick();
-  take_changes(now);
+  apply_city_changes(now);
   if (now % ticks_per_second == 0) {
-    roamers_.bring_in(now);
+    random_trips_.add_replacements(now);
     buses_.dispatch(now);
-    counters_.count(streets_, usables_);
+    counters_.update(streets_, object_queries_);
   }
-  if (now % (5 * ticks_per_second) == 0) roamers_.survey_queues(now);
-  const std::vector<VehicleId>& all = streets_.on_the_road();
+  if (now % (5 * ticks_per_second) == 0) random_trips_.measure_delays(now);
+  const std::vector<VehicleId>& all = streets_.active();
   if (population_.count(agentlib::Presence::outdoors) > 0 && !all.empty()) {
-    sightlines_.look(
+    pedestrian_sensing_.update(
         population_.people(), [this](PersonId id) { return passengers_.is_aboard(id); }, now);
   } else {
-    sightlines_.look_away();
+    pedestrian_sensing_.clear();
   }
-  seniority_.survey(now);
+  wait_priority_.update(now);
   speeds_.resize(all.size());
   for (std::size_t index = 0; index < all.size(); ++index) {
-    look_ahead(all[index], now);
-    speeds_[index] = choose_speed(all[index], sightlines_.way_clear_for(index), now);
+    update_plan(all[index], now);
+    speeds_[index] = choose_speed(all[index], pedestrian_sensing_.clear_distance_for(index), now);
   }
   for (std::size_t index = 0; index < all.size(); ++index) {
     move(all[index], speeds_[index], now);
   }
-  buses_.serve(now);
-  population_.set_hazards(sightlines_.hazards(now));
-  remove_those_who_have_left();
+  buses_.update(now);
+  population_.set_hazards(pedestrian_sensing_.hazards(now));
+  remove_finished_vehicles();
 }
 
-void Traffic::take_changes(Tick now) {
+void Traffic::apply_city_changes(Tick now) {
   bool has_new_crossings = false;
   for (const auto& [light, signal] : std::exchange(population_.encounters().signals, {})) {
-    has_new_crossings = streets_.crossings.take_signal(light, signal, now) || has_new_crossings;
+    has_new_crossings = streets_.crossings.apply_signal(light, signal, now) || has_new_crossings;
   }
-  if (has_new_crossings) streets_.mark_crossings_afresh();
-  if (std::exchange(changes_noticed_, population_.changes_noticed()) !=
-      population_.changes_noticed())
-    roamers_.mind_closures(atlas_.overlay(), now);
+  if (has_new_crossings) streets_.refresh_crossings_ahead();
+  if (std::exchange(changes_noticed_, population_.city_change_count()) !=
+      population_.city_change_count())
+    random_trips_.apply_closures(atlas_.overlay(), now);
 }
 
-void Traffic::look_ahead(VehicleId id, Tick now) {
-  constexpr Tick between_looks = 5;
-  constexpr Tick between_second_thoughts = 15 * ticks_per_second;
+void Traffic::update_plan(VehicleId id, Tick now) {
+  constexpr Tick check_period = 5;
+  constexpr Tick reroute_period = 15 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
-  if ((now + vehicle.number) % between_looks != 0) return;
-  if (vehicle.kind != Traveller::bus && (now + vehicle.number) % between_second_thoughts == 0)
-    roamers_.avoid_jams(id, now);
-  if (Streets::needs_more_route(vehicle)) roamers_.extend_route(id, now);
+  if ((now + vehicle.number) % check_period != 0) return;
+  if (vehicle.kind != TravelMode::bus && (now + vehicle.number) % reroute_period == 0)
+    random_trips_.avoid_jams(id, now);
+  if (Streets::needs_more_route(vehicle)) random_trips_.extend_route(id, now);
   streets_.plan_ahead(id);
-  mind_lanes(streets_, id, now);
+  update_lane_choice(streets_, id, now);
 }
 
-float Traffic::wanted_speed(const Vehicle& vehicle) const {
-  const float top = vehicle.kind == Traveller::bicycle ? 18 / 3.6F
-                    : vehicle.kind == Traveller::bus   ? 80 / 3.6F
-                                                       : infinity;
+float Traffic::desired_speed(const Vehicle& vehicle) const {
+  const float top_speed = vehicle.kind == TravelMode::bicycle ? 18 / 3.6F
+                          : vehicle.kind == TravelMode::bus   ? 80 / 3.6F
+                                                              : infinity;
   const float horizon = vehicle.stopping_distance() + 3;
-  float squared = square(top * vehicle.haste);
-  for (const Leg& leg : vehicle.legs) {
+  float squared = square(top_speed * vehicle.speed_factor);
+  for (const PathLeg& leg : vehicle.legs) {
     const float start = vehicle.metres_to(leg.start);
     if (start > horizon) break;
-    for (const auto& [from, to, speed] : streets_.network[leg.track].limits) {
+    for (const auto& [from, to, speed] : streets_.network[leg.track].speed_limits) {
       if (start + to >= 0)
-        squared = std::min(squared, square(speed * vehicle.haste) +
-                                        2 * vehicle.build().comfortable_braking *
+        squared = std::min(squared, square(speed * vehicle.speed_factor) +
+                                        2 * vehicle.type().comfortable_braking *
                                             std::max(start + from - vehicle.speed / 4, 0.0F));
     }
   }
   return std::sqrt(squared);
 }
 
-float Traffic::choose_speed(VehicleId id, float way_clear, Tick now) {
-  constexpr float least_gap = 0.7F;
-  constexpr float short_of_people = 0.5F;
+float Traffic::choose_speed(VehicleId id, float clear_distance, Tick now) {
+  constexpr float min_gap = 0.7F;
+  constexpr float gap_to_people = 0.5F;
   constexpr float standstill = 0.02F;
   Vehicle& vehicle = streets_[id];
   const Neighbour leader = streets_.leader_of(id);
   const RedLight red = streets_.crossings.red_light_for(vehicle, now);
-  const Mileage halt = streets_.mileage_of(vehicle, vehicle.halt);
-  const Mileage planned = std::min(halt, vehicle.changes_by);
-  const Mileage crossing = streets_.crossings.yield_to_people(
-      vehicle, std::min({red.line, planned, vehicle.cleared}), now);
-  const Hindrance at_the_passage = mind_passage(
+  const PathOffset stop_offset = streets_.offset_of(vehicle, vehicle.next_stop);
+  const PathOffset planned = std::min(stop_offset, vehicle.lane_change_by);
+  const PathOffset crossing = streets_.crossings.yield_to_people(
+      vehicle, std::min({red.stop_line, planned, vehicle.cleared_to}), now);
+  const StopReason reservation_reason = update_reservation(
       streets_, id,
-      {seniority_, leader, red, std::min(planned, crossing), atlas_.city().driving_side, now});
-  const Mileage line = std::min({red.line, planned, crossing, vehicle.cleared});
+      {wait_priority_, leader, red, std::min(planned, crossing), atlas_.city().driving_side, now});
+  const PathOffset line = std::min({red.stop_line, planned, crossing, vehicle.cleared_to});
 
-  Outlook outlook{vehicle.speed,
-                  wanted_speed(vehicle),
-                  vehicle.metres_to(line),
-                  {},
-                  {way_clear, 0, short_of_people}};
+  DriverInput input{vehicle.speed,
+                    desired_speed(vehicle),
+                    vehicle.metres_to(line),
+                    {},
+                    {clear_distance, 0, gap_to_people}};
   // People give vehicles a turn whatever other vehicles do, so vehicles may follow one that waits
   // for people at a junction's exit. Otherwise each green phase would let only one vehicle turn
   // across a busy crossing.
-  const bool is_on_its_way_out = vehicle.at > vehicle.claimed.entry && crossing < vehicle.cleared;
-  vehicle.assured = is_on_its_way_out ? std::min({red.line, planned, vehicle.cleared}) : line;
+  const bool is_leaving_junction =
+      vehicle.offset > vehicle.reserved.entry && crossing < vehicle.cleared_to;
+  vehicle.guaranteed_to =
+      is_leaving_junction ? std::min({red.stop_line, planned, vehicle.cleared_to}) : line;
   if (const Vehicle* ahead = leader.vehicle) {
-    outlook.vehicle = {vehicle.metres_to(leader.at()) - touching(vehicle.kind, ahead->kind),
-                       ahead->speed, vehicle.build().standing_gap};
-    if (const Mileage reached = ahead->assured + leader.shift; reached < leader.leaves_at)
-      vehicle.assured =
-          std::min(vehicle.assured, std::max({vehicle.at, vehicle.claimed.exit,
-                                              reached - spacing(vehicle.kind, ahead->kind)}));
+    input.vehicle = {
+        vehicle.metres_to(leader.offset()) - bumper_distance(vehicle.kind, ahead->kind),
+        ahead->speed, vehicle.type().standing_gap};
+    if (const PathOffset reached = ahead->guaranteed_to + leader.shift; reached < leader.leaves_at)
+      vehicle.guaranteed_to = std::min(
+          vehicle.guaranteed_to, std::max({vehicle.offset, vehicle.reserved.exit,
+                                           reached - queue_spacing(vehicle.kind, ahead->kind)}));
   }
-  vehicle.open_road =
-      std::max(std::min(outlook.to_line, outlook.vehicle.gap - outlook.vehicle.standing_gap), 0.0F);
-  const auto hindrance = [&] {
-    if (at_the_passage == Hindrance::no_room || at_the_passage == Hindrance::priority)
-      return at_the_passage;
-    if (way_clear < vehicle.open_road) return Hindrance::people;
-    if (vehicle.open_road < outlook.to_line - 0.5F) return Hindrance::queue;
-    if (line == halt) return Hindrance::stop;
-    if (line == vehicle.changes_by) return Hindrance::lane;
-    if (line == crossing) return Hindrance::crossing;
-    return line == red.line ? Hindrance::signal : at_the_passage;
+  vehicle.free_distance =
+      std::max(std::min(input.to_line, input.vehicle.gap - input.vehicle.standing_gap), 0.0F);
+  const auto stop_reason = [&] {
+    if (reservation_reason == StopReason::no_room || reservation_reason == StopReason::give_way)
+      return reservation_reason;
+    if (clear_distance < vehicle.free_distance) return StopReason::people;
+    if (vehicle.free_distance < input.to_line - 0.5F) return StopReason::queue;
+    if (line == stop_offset) return StopReason::bus_stop;
+    if (line == vehicle.lane_change_by) return StopReason::lane_change;
+    if (line == crossing) return StopReason::crossing;
+    return line == red.stop_line ? StopReason::signal : reservation_reason;
   };
-  vehicle.hindrance = hindrance();
+  vehicle.stop_reason = stop_reason();
 
   // Whatever the driver model does, the vehicle stops short of any obstacle.
-  const float room = std::min({outlook.to_line, outlook.vehicle.gap - least_gap, way_clear});
+  const float room = std::min({input.to_line, input.vehicle.gap - min_gap, clear_distance});
   const float speed =
-      std::min(vehicle.speed + acceleration_of(vehicle.build(), outlook) * seconds_per_tick,
+      std::min(vehicle.speed + acceleration_of(vehicle.type(), input) * seconds_per_tick,
                room * ticks_per_second);
   return speed < standstill ? 0 : speed;
 }
@@ -207,56 +214,54 @@ void Traffic::move(VehicleId id, float speed, Tick now) {
     return;
   }
   if (now != vehicle.moved_at + time_until_stuck) return;
-  const Vec2 point = streets_.footprint_at(vehicle, vehicle.at).hull.centre;
+  const Vec2 point = streets_.footprint_at(vehicle, vehicle.offset).hull.centre;
   const city::Origin& origin = atlas_.city().origin;
-  news_.events.push_back({"stuck", name_of(id),
-                          fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y),
-                          std::string(explain(vehicle.hindrance))});
+  outbox_.events.push_back({"stuck", name_of(id),
+                            fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y),
+                            std::string(explain(vehicle.stop_reason))});
 }
 
-void Traffic::remove_those_who_have_left() {
-  const std::vector<VehicleId>& all = streets_.on_the_road();
+void Traffic::remove_finished_vehicles() {
+  const std::vector<VehicleId>& all = streets_.active();
   for (std::size_t index = all.size(); index-- > 0;) {
     const Vehicle& vehicle = streets_[all[index]];
-    if (!vehicle.is_on_last_route || vehicle.at <= vehicle.legs.back().end) continue;
-    vehicle.kind == Traveller::bus ? buses_.note_departure(all[index])
-                                   : roamers_.note_departure(vehicle.kind);
+    if (!vehicle.leaves_at_route_end || vehicle.offset <= vehicle.legs.back().end) continue;
+    vehicle.kind == TravelMode::bus ? buses_.on_vehicle_left(all[index])
+                                    : random_trips_.on_vehicle_left(vehicle.kind);
     streets_.remove(all[index]);
   }
 }
 
-std::string_view Traffic::explain(Hindrance hindrance) {
-  switch (hindrance) {
-    case Hindrance::queue: return "is in a queue";
-    case Hindrance::signal: return "waits at a light";
-    case Hindrance::crossing: return "waits at a crossing";
-    case Hindrance::people: return "has people in its way";
-    case Hindrance::priority: return "gives way";
-    case Hindrance::no_room: return "has no room beyond the junction";
-    case Hindrance::lane: return "waits to change lanes";
-    case Hindrance::stop: return "is at a stop";
-    case Hindrance::none: break;
+std::string_view Traffic::explain(StopReason stop_reason) {
+  switch (stop_reason) {
+    case StopReason::queue: return "is in a queue";
+    case StopReason::signal: return "waits at a light";
+    case StopReason::crossing: return "waits at a crossing";
+    case StopReason::people: return "has people in its way";
+    case StopReason::give_way: return "gives way";
+    case StopReason::no_room: return "has no room beyond the junction";
+    case StopReason::lane_change: return "waits to change lanes";
+    case StopReason::bus_stop: return "is at a stop";
+    case StopReason::none: break;
   }
   return "";
 }
 
 std::string Traffic::name_of(VehicleId id) const {
-  if (const Buses::Bus* bus = buses_.find(id)) return usables_.name_of(bus->object);
+  if (const Buses::Bus* bus = buses_.find(id)) return object_queries_.name_of(bus->object);
   return fmt::format("{} {}", city::name_of(streets_[id].kind), streets_[id].number);
 }
 
-void Traffic::save(ArchiveWriter& archive) const {
-  archive.begin_part("traffic");
-  streets_.save(archive);
-  archive.write(std::tie(roamers_, buses_, counters_));
-  passengers_.save(archive);
+void Traffic::save(StateWriter& state) const {
+  streets_.save(state);
+  state.write(traffic_section, *this);
+  passengers_.save(state);
 }
 
-void Traffic::restore(ArchiveReader& archive) {
-  streets_.restore(archive);
-  auto state = std::tie(roamers_, buses_, counters_);
-  archive.read(state);
-  passengers_.restore(archive);
+void Traffic::restore(StateReader& state) {
+  streets_.restore(state);
+  state.read(traffic_section, *this);
+  passengers_.restore(state);
 }
 
 }  // namespace throng::traffic

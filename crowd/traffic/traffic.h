@@ -1,9 +1,10 @@
 #pragma once
 
-#include "crowd/traffic/buses.h"
-#include "crowd/traffic/counters.h"
-#include "crowd/traffic/seniority.h"
-#include "crowd/traffic/sightlines.h"
+#include "base/sections.h"
+#include "crowd/traffic/driving/pedestrian_sensing.h"
+#include "crowd/traffic/driving/wait_priority.h"
+#include "crowd/traffic/traffic_counters.h"
+#include "crowd/traffic/transit/buses.h"
 
 namespace throng::traffic {
 
@@ -23,53 +24,55 @@ class Traffic {
  public:
   /// Throws InputError if the timetable is not for this city.
   Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Population& population,
-          agentlib::Usables& usables);
+          agentlib::ObjectQueries& object_queries);
   Traffic(const Traffic&) = delete;
   Traffic& operator=(const Traffic&) = delete;
-  ~Traffic() { population_.keep_clear_of({}); }
+  ~Traffic() { population_.set_traffic_predicate({}); }
 
   /// Adds the cars and bicycles. Call after adding people. Throws InputError if they do not fit.
   void populate();
   /// Runs the traffic phase of a tick.
   void advance();
-  News take_news() { return std::exchange(news_, {}); }
+  TrafficOutbox take_outbox() { return std::exchange(outbox_, {}); }
 
   const Streets& streets() const { return streets_; }
-  const Lines& lines() const { return lines_; }
+  const BusLines& lines() const { return lines_; }
   const Buses& buses() const { return buses_; }
   Passengers& passengers() { return passengers_; }
   const Passengers& passengers() const { return passengers_; }
-  static std::string_view explain(Hindrance hindrance);
+  static std::string_view explain(StopReason stop_reason);
   std::string name_of(VehicleId id) const;
 
-  void save(ArchiveWriter& archive) const;
-  void restore(ArchiveReader& archive);
+  void save(StateWriter& state) const;
+  void restore(StateReader& state);
+  THRONG_FIELDS(random_trips_, buses_, counters_);
 
  private:
-  void take_changes(Tick now);
-  void look_ahead(VehicleId id, Tick now);
-  float choose_speed(VehicleId id, float way_clear, Tick now);
-  float wanted_speed(const Vehicle& vehicle) const;
+  void apply_city_changes(Tick now);
+  void update_plan(VehicleId id, Tick now);
+  float choose_speed(VehicleId id, float clear_distance, Tick now);
+  float desired_speed(const Vehicle& vehicle) const;
   void move(VehicleId id, float speed, Tick now);
-  void remove_those_who_have_left();
+  void remove_finished_vehicles();
 
   const city::Atlas& atlas_;
   agentlib::Population& population_;
-  agentlib::Usables& usables_;
+  agentlib::ObjectQueries& object_queries_;
   std::uint32_t cars_;
   std::uint32_t bicycles_;
-  News news_;
+  TrafficOutbox outbox_;
   city::RoadSearch search_;
   /// Used only during construction, and then moved into `lines_`.
   RoutedLines routed_;
   Streets streets_;
-  Lines lines_;
-  Roamers roamers_;
-  Passengers passengers_{lines_, atlas_, population_, usables_, news_};
-  Buses buses_{lines_, streets_, roamers_, passengers_, population_.people(), usables_, news_};
-  Sightlines sightlines_{streets_};
-  Seniority seniority_{streets_};
-  Counters counters_;
+  BusLines lines_;
+  RandomTrips random_trips_;
+  Passengers passengers_{lines_, atlas_, population_, object_queries_, outbox_};
+  Buses buses_{lines_,          streets_, random_trips_, passengers_, population_.people(),
+               object_queries_, outbox_};
+  PedestrianSensing pedestrian_sensing_{streets_};
+  WaitPriority wait_priority_{streets_};
+  TrafficCounters counters_;
   std::optional<std::uint64_t> changes_noticed_;
   std::vector<float> speeds_;
 };

@@ -1,26 +1,50 @@
-# throng_library(NAME SOURCES ... [USES ...] [PUBLIC ...] [PRIVATE ...])
+# throng_folder(FOLDER [USES ...] [PUBLIC ...] [PRIVATE ...] [EXCEPT ...])
 #
-# Makes the library throng_NAME from the current folder. USES names the project's libraries that it
-# may use; PUBLIC and PRIVATE name outside ones.
+# Makes a library of a folder's sources, less those in EXCEPT. The library of crowd/plans is
+# throng_crowd_plans. PUBLIC and PRIVATE name outside libraries.
 #
-# The source root is on no include path. Each library gets a directory with a link to its own folder
-# alone, so including a header from a folder that it does not use fails to compile.
-function(throng_library name)
-  cmake_parse_arguments(arg "" "" "SOURCES;USES;PUBLIC;PRIVATE" ${ARGN})
-  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
-  set(headers ${PROJECT_BINARY_DIR}/include/${name})
-  get_filename_component(parent ${headers}/${folder} DIRECTORY)
-  # An earlier build may have left a link where a folder is now needed.
-  file(REMOVE_RECURSE ${headers})
-  file(MAKE_DIRECTORY ${parent})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${headers}/${folder} SYMBOLIC)
+# The folder may include headers from the folders in USES, and from those that they use. These must
+# be declared earlier, so there can be no cycle.
+function(throng_folder folder)
+  cmake_parse_arguments(arg "" "" "USES;PUBLIC;PRIVATE;EXCEPT" ${ARGN})
+  string(REPLACE / _ library throng_${folder})
+  set(allowed ${folder})
+  foreach(used ${arg_USES})
+    string(REPLACE / _ used_library throng_${used})
+    if(NOT TARGET ${used_library})
+      message(FATAL_ERROR "${folder} uses ${used}, which is not declared before it")
+    endif()
+    get_target_property(inherited ${used_library} THRONG_FOLDERS)
+    list(APPEND allowed ${inherited})
+    list(APPEND arg_PUBLIC ${used_library})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
 
-  list(TRANSFORM arg_USES PREPEND throng_)
-  add_library(throng_${name} STATIC ${arg_SOURCES})
-  target_include_directories(throng_${name} PUBLIC $<BUILD_INTERFACE:${headers}>)
-  target_include_directories(throng_${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
-  target_compile_options(throng_${name} PRIVATE ${THRONG_WARNINGS})
-  target_link_libraries(throng_${name} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  set(path ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB files CONFIGURE_DEPENDS ${path}/*.h ${path}/*.cpp)
+  set(check ${PROJECT_SOURCE_DIR}/deploy/cmake/CheckIncludes.cmake)
+  add_custom_command(OUTPUT ${library}.checked
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DALLOWED=${allowed}" -P ${check}
+    COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/${library}.checked
+    DEPENDS ${files} ${check} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Checking what ${folder} includes" VERBATIM)
+
+  list(TRANSFORM arg_EXCEPT PREPEND ${path}/)
+  list(REMOVE_ITEM files ${arg_EXCEPT})
+  add_library(${library} STATIC ${files} ${library}.checked)
+  set_target_properties(${library} PROPERTIES THRONG_FOLDERS "${allowed}" LINKER_LANGUAGE CXX)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_include_directories(${library} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+  target_compile_options(${library} PRIVATE ${THRONG_WARNINGS})
+  target_link_libraries(${library} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# throng_program(NAME SOURCES ... LIBRARIES ...)
+function(throng_program name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${arg_SOURCES})
+  target_compile_options(${name} PRIVATE ${THRONG_WARNINGS})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
 endfunction()
 
 # throng_embed(NAME PATTERN...)

@@ -34,17 +34,32 @@ add_custom_target(man_page ALL DEPENDS throng.1.gz)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/throng.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME dev)
-foreach(library base toml script city_model agentlib mind_library mind)
+get_target_property(folders throng_agentlib_mind THRONG_FOLDERS)
+foreach(folder ${folders})
+  string(REPLACE / _ library ${folder})
   set_target_properties(throng_${library} PROPERTIES EXPORT_NAME ${library})
   install(TARGETS throng_${library} EXPORT ThrongTargets
           ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/throng
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/throng)
 endforeach()
-install(DIRECTORY ${root}/base ${root}/agentlib DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/throng
-        FILES_MATCHING PATTERN *.h REGEX "/(stock|region|command_line\\.h)$" EXCLUDE)
-install(DIRECTORY ${root}/city/model DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/throng/city
-        FILES_MATCHING PATTERN *.h)
-write_basic_package_version_file(ThrongConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+set_target_properties(throng_agentlib_mind PROPERTIES EXPORT_NAME mind)
+
+# The public headers, and those that they include.
+set(pending agentlib/population.h agentlib/mind/minds.h base/threads.h city/model/city_file.h)
+while(pending)
+  list(POP_FRONT pending header)
+  list(APPEND installed ${header})
+  get_filename_component(folder ${header} DIRECTORY)
+  install(FILES ${root}/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/throng/${folder})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root}/${header})
+  file(STRINGS ${root}/${header} includes REGEX "^#include \"")
+  list(TRANSFORM includes REPLACE "^#include \"(.*)\".*" "\\1")
+  list(APPEND pending ${includes})
+  list(REMOVE_ITEM pending ${installed})
+endwhile()
+
+# A program written for an earlier release keeps working.
+write_basic_package_version_file(ThrongConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT ThrongTargets NAMESPACE Throng:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Throng)
 install(FILES ThrongConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ThrongConfigVersion.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Throng)

@@ -2,8 +2,9 @@
 
 #include <deque>
 
+#include "base/sections.h"
 #include "proto/crowd.pb.h"
-#include "rbbs/engine/deeds.h"
+#include "rbbs/engine/action_executor.h"
 
 namespace throng::rbbs {
 
@@ -13,12 +14,12 @@ class Engine {
  public:
   /// Records that a root rule holds for a subject. The rule can fire again only after being false.
   struct Latch {
-    enum class Outcome : std::uint8_t { fired, outranked, unlucky };
+    enum class Outcome : std::uint8_t { fired, outranked, missed_chance };
 
     RuleId rule;
     Outcome outcome = Outcome::fired;
 
-    static auto fields(auto& self) { return std::tie(self.rule, self.outcome); }
+    THRONG_FIELDS(rule, outcome);
   };
 
   /// One subject's progress through a tree of rules.
@@ -28,11 +29,9 @@ class Engine {
     RuleId at;
     Binding binding;
     /// The children wait until this tick, by which CROWD has reported on that rule's orders.
-    Tick goes_on_at = 0;
+    Tick resumes_at = 0;
 
-    static auto fields(auto& self) {
-      return std::tie(self.root, self.at, self.binding, self.goes_on_at);
-    }
+    THRONG_FIELDS(root, at, binding, resumes_at);
   };
 
   /// A firing of a rule, and the subject that it fired for.
@@ -40,19 +39,19 @@ class Engine {
     Origin origin;
     Subject subject;
 
-    static auto fields(auto& self) { return std::tie(self.origin, self.subject); }
+    THRONG_FIELDS(origin, subject);
   };
 
-  struct Memory {
+  struct SubjectState {
     std::vector<Latch> latches;
     std::vector<Episode> episodes;
     /// The most recent firings that matched or affected the subject.
     std::vector<Firing> history;
 
-    static auto fields(auto& self) { return std::tie(self.latches, self.episodes, self.history); }
+    THRONG_FIELDS(latches, episodes, history);
   };
 
-  struct Career {
+  struct RuleState {
     Tick added = 0;
     Tick due = never;
     std::uint64_t signature = 0;
@@ -61,17 +60,15 @@ class Engine {
     std::uint64_t firings = 0;
     Firing last;
 
-    static auto fields(auto& self) {
-      return std::tie(self.added, self.due, self.signature, self.is_new, self.firings, self.last);
-    }
+    THRONG_FIELDS(added, due, signature, is_new, firings, last);
   };
 
   /// A rule's latest wording and source. It outlives the rule, so that explanations can quote it.
-  struct Citation {
+  struct RuleText {
     std::string text;
     std::string source;
 
-    static auto fields(auto& self) { return std::tie(self.text, self.source); }
+    THRONG_FIELDS(text, source);
   };
 
   /// Loads the run's rule files. Every function that takes statements throws InputError for an
@@ -80,33 +77,34 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-
   void load(const proto::RuleFile& file, Tick now);
-  void take(const Statement& statement, Tick now);
-  void take(const proto::PeopleNews& news);
-  void take(const proto::ObjectNews& news);
-  void take(const proto::GroupReport& report, Tick now);
+  void apply(const Statement& statement, Tick now);
+  void apply(const proto::PeopleNews& news);
+  void apply(const proto::ObjectNews& news);
+  void apply(const proto::GroupReport& report, Tick now);
 
   /// Subscribes to the CROWD and SMART OBJECT data that the rules test, if that set has changed.
-  void ask_for_news();
+  void update_subscriptions();
   /// Fires rules until no further condition becomes true.
   void run(Tick now);
   Outbox take_outbox() { return std::exchange(outbox_, {}); }
 
   bool is_awake() const { return is_awake_; }
-  const Library& library() const { return library_; }
-  const Book& book() const { return book_; }
-  const Knowledge& knowledge() const { return knowledge_; }
-  const Judge& judge() const { return judge_; }
-  const Memory& memory_of(Subject subject) const { return memories_[subject]; }
-  const Career& career_of(const Rule& rule) const { return careers_[rule.id]; }
-  const Citation& citation(RuleId id) const { return citations_[id]; }
+  const RuleLibrary& library() const { return library_; }
+  const RuleSet& rule_set() const { return rule_set_; }
+  const FactBase& fact_base() const { return fact_base_; }
+  const ConditionEvaluator& evaluator() const { return evaluator_; }
+  const SubjectState& subject_state_of(Subject subject) const { return subject_states_[subject]; }
+  const RuleState& rule_state_of(const Rule& rule) const { return rule_states_[rule.id]; }
+  const RuleText& rule_text(RuleId id) const { return rule_texts_[id]; }
   /// Returns null if the rule is no longer in force.
   const Rule* rule(RuleId id) const;
 
-  /// The rules' wording goes into the archive's notes, which are outside the state hash.
-  void save(ArchiveWriter& archive) const;
-  void restore(ArchiveReader& archive);
+  /// The rules' wording is saved too, but is outside the state hash.
+  void save(StateWriter& state) const;
+  void restore(StateReader& state);
+  THRONG_FIELDS(is_awake_, rule_states_, subject_states_, timers_, jobs_, people_subscription_,
+                object_subscription_);
 
  private:
   /// A rule whose condition has become true.
@@ -120,58 +118,52 @@ class Engine {
   /// A firing's remaining actions, which may have to wait for news from CROWD.
   struct Job {
     RuleId rule;
-    std::uint32_t next_deed = 0;
+    std::uint32_t next_action = 0;
     Binding binding;
     /// From this tick on, the job no longer waits for an unknown group.
     Tick deadline = 0;
 
-    static auto fields(auto& self) {
-      return std::tie(self.rule, self.next_deed, self.binding, self.deadline);
-    }
+    THRONG_FIELDS(rule, next_action, binding, deadline);
   };
 
   /// The last request to CROWD or SMART OBJECT, its version, and the version last answered.
   struct Subscription {
     std::string request;
-    std::uint32_t asked = 0;
-    std::uint32_t answered = 0;
+    std::uint32_t requested_version = 0;
+    std::uint32_t answered_version = 0;
 
-    static auto fields(auto& self) { return std::tie(self.request, self.asked, self.answered); }
+    THRONG_FIELDS(request, requested_version, answered_version);
   };
-
-  static auto fields(auto& self) {
-    return std::tie(self.is_awake_, self.careers_, self.memories_, self.timers_, self.jobs_,
-                    self.people_, self.objects_);
-  }
 
   // Loading rules and running jobs, defined in engine.cpp.
 
-  void adopt(Library library, Tick now);
-  void open_book();
+  void set_library(RuleLibrary library, Tick now);
+  void rebuild_rule_set();
   void drop_latches(const std::set<RuleId>& rules);
   /// Parses a one-shot statement again with the current glossary. Failure is a `refused` event.
-  void resolve_errand(RuleId id);
-  RuleId enter(const Rule& rule, Tick now);
+  void resolve_one_shot(RuleId id);
+  RuleId register_rule(const Rule& rule, Tick now);
   void subscribe(Subscription& subscription, auto request);
-  bool is_informed() const {
-    return people_.asked == people_.answered && objects_.asked == objects_.answered;
+  bool is_up_to_date() const {
+    return people_subscription_.requested_version == people_subscription_.answered_version &&
+           object_subscription_.requested_version == object_subscription_.answered_version;
   }
-  void do_jobs();
+  void run_jobs();
   /// Returns false if the job has to wait.
-  bool work_on(Job& job, const Rule& rule);
-  void remember(Subject subject, const Firing& firing);
+  bool run_job(Job& job, const Rule& rule);
+  void record_firing(Subject subject, const Firing& firing);
 
   // Matching and firing, defined in matching.cpp.
 
-  void note_changes();
-  void note_partners(std::span<const Subject> concerned, const Book::Readers& readers);
-  void note_city();
-  void sweep(Rule::Index index);
+  void propagate_changes();
+  void enqueue_partners(std::span<const Subject> affected, const RuleSet::Dependents& dependents);
+  void check_city_wide_tests();
+  void enqueue_all_subjects(Rule::Index index);
   void find_due(std::vector<Match>& matches);
   void find_matches(std::vector<Match>& matches);
-  std::optional<Match> next_in(const Episode& episode);
+  std::optional<Match> next_match(const Episode& episode);
   void try_to_fire(Match match, int round);
-  bool is_lucky(const Rule& rule, const Binding& binding, Tick tick) const;
+  bool passes_chance(const Rule& rule, const Binding& binding, Tick tick) const;
   bool is_outranked(const Rule& rule, Subject subject) const;
   bool is_looping(const Rule& rule, Subject subject);
   void fire(const Rule& rule, const Binding& binding);
@@ -180,29 +172,29 @@ class Engine {
 
   const PlaceNames& places_;
   Seed seed_;
-  Library library_;
-  Knowledge knowledge_;
-  Book book_;
-  Judge judge_;
+  RuleLibrary library_;
+  FactBase fact_base_;
+  RuleSet rule_set_;
+  ConditionEvaluator evaluator_;
   Outbox outbox_;
-  Deeds deeds_;
+  ActionExecutor executor_;
 
   bool is_awake_ = false;
-  Table<RuleId, Career> careers_;
-  BySubject<Memory> memories_;
+  Table<RuleId, RuleState> rule_states_;
+  SubjectTable<SubjectState> subject_states_;
   /// When each subject's episodes must be tested again.
   std::set<std::pair<Tick, Subject>> timers_;
   std::deque<Job> jobs_;
-  Subscription people_;
-  Subscription objects_;
+  Subscription people_subscription_;
+  Subscription object_subscription_;
 
   /// The ids of the rules in force, by their keys in the library.
   std::map<std::string, RuleId> ids_;
-  Table<RuleId, Citation> citations_;
+  Table<RuleId, RuleText> rule_texts_;
 
   std::map<RuleId, Rule::Index> index_of_;
   /// Typed statements that run once, kept until their job is done.
-  std::map<RuleId, Rule> errands_;
+  std::map<RuleId, Rule> one_shots_;
   std::vector<std::string> events_;
 
   // These are empty between cycles.

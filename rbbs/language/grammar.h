@@ -16,10 +16,10 @@ namespace peg = tao::pegtl;
 
 /// A string literal as a template argument.
 template <std::size_t size>
-struct Text {
+struct StringLiteral {
   char letters[size]{};  // NOLINT(*-c-arrays): it is copied from one
 
-  consteval Text(const char (&literal)[size]) {  // NOLINT(*-c-arrays)
+  consteval StringLiteral(const char (&literal)[size]) {  // NOLINT(*-c-arrays)
     std::copy_n(literal, size, letters);
   }
   constexpr std::string_view view() const { return {letters, size - 1}; }
@@ -33,40 +33,40 @@ constexpr bool is_name_letter(char byte) {
 
 /// Returns the bytes of `text` that the first matching phrase and its trailing blanks take up, or
 /// 0. Case is ignored. `|` separates phrases, and `~` after a word allows a final `s` or `es`.
-std::size_t length_of_one_of(std::string_view phrases, std::string_view text);
+std::size_t match_any_phrase(std::string_view phrases, std::string_view text);
 
 /// A keyword that errors and completion do not list. It is used for lookahead and for synonyms.
-template <Text phrases>
-struct Cue {
-  using rule_t = Cue;
+template <StringLiteral phrases>
+struct HiddenWord {
+  using rule_t = HiddenWord;
   using subs_t = peg::empty_list;
 
   static bool match(auto& input) {
-    const std::size_t length = length_of_one_of(phrases.view(), {input.current(), input.size()});
+    const std::size_t length = match_any_phrase(phrases.view(), {input.current(), input.size()});
     input.bump_in_this_line(length);
     return length > 0;
   }
 };
 
 /// A keyword that errors and completion list, by its first phrase.
-template <Text phrases>
-struct Word : Cue<phrases> {
+template <StringLiteral phrases>
+struct Word : HiddenWord<phrases> {
   static constexpr std::string_view token =
       phrases.view().substr(0, phrases.view().find_first_of("|~"));
   static constexpr std::string_view spellings = phrases.view();
 };
 
-struct Gap : peg::star<peg::space> {};
+struct Blanks : peg::star<peg::space> {};
 struct NameLetter : peg::sor<peg::alnum, peg::one<'_', '-'>, peg::not_range<'\x00', '\x7f'>> {};
 
-template <Text description, class Rule>
-struct Token : peg::seq<Rule, Gap> {
+template <StringLiteral description, class Rule>
+struct Token : peg::seq<Rule, Blanks> {
   static constexpr std::string_view token = description.view();
   static constexpr std::string_view spellings{};
 };
 
-struct End : peg::seq<peg::star<peg::one<'.', '?', '!'>>, Gap, peg::eof> {};
-struct Comma : peg::opt<peg::one<','>, Gap> {};
+struct End : peg::seq<peg::star<peg::one<'.', '?', '!'>>, Blanks, peg::eof> {};
+struct Comma : peg::opt<peg::one<','>, Blanks> {};
 
 template <char quote>
 struct QuotedBy : peg::seq<peg::one<quote>, peg::plus<peg::not_one<quote>>, peg::one<quote>> {};
@@ -79,7 +79,7 @@ template <class Words>
 struct Filler : peg::opt<Words, peg::not_at<End>> {};
 struct Article : Filler<Word<"the|a|an">> {};
 template <class Bare>
-struct PlaceThatIs : peg::seq<Article, Filler<Word<"nearest|closest">>,
+struct PlacePhrase : peg::seq<Article, Filler<Word<"nearest|closest">>,
                               Token<"a place", peg::sor<QuotedPlace, Bare>>> {};
 
 struct Count : peg::seq<peg::plus<peg::digit>, peg::not_at<NameLetter>> {};
@@ -88,38 +88,43 @@ struct Decimal : peg::seq<peg::plus<peg::digit>, peg::opt<peg::one<'.'>, peg::pl
 struct Number : peg::seq<peg::opt<peg::one<'-'>>, Decimal> {};
 struct Amount : Token<"a number", Number> {};
 struct Percentage
-    : peg::seq<peg::at<Number, Gap, peg::sor<peg::one<'%'>, Cue<"percent|per cent">>>, Amount,
-               peg::sor<peg::seq<peg::one<'%'>, Gap>, Cue<"percent|per cent">>> {};
+    : peg::seq<peg::at<Number, Blanks, peg::sor<peg::one<'%'>, HiddenWord<"percent|per cent">>>,
+               Amount, peg::sor<peg::seq<peg::one<'%'>, Blanks>, HiddenWord<"percent|per cent">>> {
+};
 
-struct TimeUnit : Cue<"second~|sec~|s|minute~|min~|m|hour~|h|day~"> {};
-struct TimeText : peg::seq<Decimal, Gap, peg::opt<TimeUnit>> {};
-struct OneUnit : peg::seq<peg::opt<Cue<"a|an|one">>, Cue<"second|minute|hour">> {};
+struct TimeUnit : HiddenWord<"second~|sec~|s|minute~|min~|m|hour~|h|day~"> {};
+struct TimeText : peg::seq<Decimal, Blanks, peg::opt<TimeUnit>> {};
+struct OneUnit : peg::seq<peg::opt<HiddenWord<"a|an|one">>, HiddenWord<"second|minute|hour">> {};
 struct Time : Token<"a time", peg::sor<TimeText, OneUnit>> {};
 
-struct Meridiem : peg::seq<Gap, Cue<"am|pm|a.m.|p.m.|a.m|p.m|o'clock">> {};
-struct Sixtieths : peg::seq<peg::one<':', '.'>, peg::digit, peg::digit> {};
+struct Meridiem : peg::seq<Blanks, HiddenWord<"am|pm|a.m.|p.m.|a.m|p.m|o'clock">> {};
+struct MinutesOrSeconds : peg::seq<peg::one<':', '.'>, peg::digit, peg::digit> {};
 struct ClockText
-    : peg::sor<Cue<"noon|midday|midnight">,
+    : peg::sor<HiddenWord<"noon|midday|midnight">,
                peg::seq<peg::rep_min_max<1, 2, peg::digit>,
-                        peg::sor<Meridiem,
-                                 peg::seq<Sixtieths, peg::opt<Sixtieths>, peg::opt<Meridiem>>>>> {};
+                        peg::sor<Meridiem, peg::seq<MinutesOrSeconds, peg::opt<MinutesOrSeconds>,
+                                                    peg::opt<Meridiem>>>>> {};
 struct TimeOfDay : Token<"a time of day", ClockText> {};
 
 // Words that begin another clause, and therefore end an unquoted name.
 
-struct NamedStart : peg::sor<Cue<"everybody|everyone|nobody|someone|somebody">,
-                             peg::seq<Cue<"group|crowd|object|event">, Name>,
-                             peg::seq<Cue<"person">, peg::digit>> {};
-struct Joint : Cue<"unless|until|while|otherwise|because|"
-                   "then|and|or|but|if|when|whenever|it|they|he|she|who|that|with a chance|with "
-                   "probability"> {};
+struct NamedStart : peg::sor<HiddenWord<"everybody|everyone|nobody|someone|somebody">,
+                             peg::seq<HiddenWord<"group|crowd|object|event">, Name>,
+                             peg::seq<HiddenWord<"person">, peg::digit>> {};
+struct Connective
+    : HiddenWord<
+          "unless|until|while|otherwise|because|"
+          "then|and|or|but|if|when|whenever|it|they|he|she|who|that|with a chance|with "
+          "probability"> {};
 struct FiniteVerb
-    : Cue<"is|are|isn't|aren't|has|have|does|do|doesn't|don't|no longer|must|need~ "
+    : HiddenWord<
+          "is|are|isn't|aren't|has|have|does|do|doesn't|don't|no longer|must|need~ "
           "to|feel~|become~|cause~|"
           "go~|walk~ to|walks|pick~|take~|rides|catches|drop~|give~|meet~|phone~ its|phone~ "
           "their|phones|calls|follow~|carries on|carry on|"
           "stops|halt~|wait~|sit~|applaud~|talks|enter~|leave~|uses|get~|arrive~|come~|quickly"> {};
-struct Imperative : Cue<"close|reopen|create|add|remove|start event|start the event|end event|end "
+struct Imperative : HiddenWord<
+                        "close|reopen|create|add|remove|start event|start the event|end event|end "
                         "the event|release|"
                         "guide|set|reset|split|merge|send|click|tag|untag|place a|place an"
                         "|tell|take over|hand back|raise|lower"> {};

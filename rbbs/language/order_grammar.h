@@ -11,28 +11,31 @@ namespace throng::rbbs::grammar {
 /// Words that end an unquoted place name.
 struct NextClause
     : peg::sor<
-          Cue<"then|or|but|if|when|it|they|facing|quickly|repeatedly|radius|together|separately">,
-          peg::seq<Cue<"and">, peg::sor<Stopper, Cue<"the|its|their|also|talk|use|play~|spread~|"
-                                                     "form~|face~|queue~|phone|stop">>>,
-          peg::seq<Cue<"in a">, Cue<"line|queue|circle">>,
-          peg::seq<Cue<"with">,
-                   peg::sor<Cue<"weight|probability|a chance|its|their|his|her">, NamedStart,
-                            peg::seq<Cue<"a">, Percentage>, peg::seq<Name, Gap, peg::one<'='>>>>,
-          Cue<"unless|until|while|otherwise|because|by bus|by the bus|on foot">,
-          peg::seq<Cue<"at">, ClockText>, peg::seq<Cue<"after">, peg::digit>,
-          peg::seq<Cue<"heading">, Number>,
-          peg::seq<Cue<"for|over|spaced">, peg::sor<peg::digit, OneUnit>>> {};
+          HiddenWord<
+              "then|or|but|if|when|it|they|facing|quickly|repeatedly|radius|together|separately">,
+          peg::seq<HiddenWord<"and">,
+                   peg::sor<NameTerminator, HiddenWord<"the|its|their|also|talk|use|play~|spread~|"
+                                                       "form~|face~|queue~|phone|stop">>>,
+          peg::seq<HiddenWord<"in a">, HiddenWord<"line|queue|circle">>,
+          peg::seq<HiddenWord<"with">,
+                   peg::sor<HiddenWord<"weight|probability|a chance|its|their|his|her">, NamedStart,
+                            peg::seq<HiddenWord<"a">, Percentage>,
+                            peg::seq<Name, Blanks, peg::one<'='>>>>,
+          HiddenWord<"unless|until|while|otherwise|because|by bus|by the bus|on foot">,
+          peg::seq<HiddenWord<"at">, ClockText>, peg::seq<HiddenWord<"after">, peg::digit>,
+          peg::seq<HiddenWord<"heading">, Number>,
+          peg::seq<HiddenWord<"for|over|spaced">, peg::sor<peg::digit, OneUnit>>> {};
 struct BareGoal
-    : peg::seq<
-          peg::not_one<'"'>,
-          peg::until<peg::at<peg::sor<
-                         peg::seq<Gap, End>,
-                         peg::seq<peg::one<',', ';'>, Gap, peg::sor<Stopper, Cue<"the|its|their">>>,
-                         peg::seq<peg::plus<peg::one<' ', '\t', ','>>, NextClause>>>,
-                     peg::any>> {};
-struct Place : PlaceThatIs<BareGoal> {};
+    : peg::seq<peg::not_one<'"'>,
+               peg::until<
+                   peg::at<peg::sor<peg::seq<Blanks, End>,
+                                    peg::seq<peg::one<',', ';'>, Blanks,
+                                             peg::sor<NameTerminator, HiddenWord<"the|its|their">>>,
+                                    peg::seq<peg::plus<peg::one<' ', '\t', ','>>, NextClause>>>,
+                   peg::any>> {};
+struct Place : PlacePhrase<BareGoal> {};
 struct NamedSpot : Place {};
-struct Coordinates : peg::seq<peg::at<Number, Gap, peg::one<','>>, Amount, peg::one<','>, Gap,
+struct Coordinates : peg::seq<peg::at<Number, Blanks, peg::one<','>>, Amount, peg::one<','>, Blanks,
                               Amount, peg::opt<Word<"on">, Word<"level">, Amount>> {};
 struct Spot : peg::sor<Coordinates, NamedSpot> {};
 
@@ -53,68 +56,70 @@ struct Talk : Word<"talk~"> {};
 struct Enter : Word<"enter~"> {};
 struct Leave : Word<"leave~"> {};
 /// Words that end an object's unquoted name or kind.
-struct AfterThing
-    : peg::sor<NextClause, Cue<"to|from|at|in|near|named|called|and|is|isn't|has|does|no longer">> {
-};
-struct Thing : peg::sor<Quoted, peg::seq<peg::plus<NameLetter>,
-                                         peg::star<peg::plus<peg::blank>, peg::not_at<AfterThing>,
-                                                   peg::plus<NameLetter>>>> {};
-struct Usable
-    : peg::seq<Article, Filler<Cue<"nearest|best|some|object">>, Token<"an object", Thing>> {};
+struct AfterObjectName
+    : peg::sor<NextClause,
+               HiddenWord<"to|from|at|in|near|named|called|and|is|isn't|has|does|no longer">> {};
+struct ObjectName
+    : peg::sor<Quoted, peg::seq<peg::plus<NameLetter>,
+                                peg::star<peg::plus<peg::blank>, peg::not_at<AfterObjectName>,
+                                          peg::plus<NameLetter>>>> {};
+struct ObjectPhrase : peg::seq<Article, Filler<HiddenWord<"nearest|best|some|object">>,
+                               Token<"an object", ObjectName>> {};
 struct Behaviour : Token<"a behaviour", Name> {};
-struct Use : peg::seq<Word<"use~|get~">, Usable, peg::opt<Word<"to">, Behaviour>> {};
+struct Use : peg::seq<Word<"use~|get~">, ObjectPhrase, peg::opt<Word<"to">, Behaviour>> {};
 struct Play : peg::seq<Word<"play~">, Token<"a clip", Name>> {};
 struct Action : peg::sor<Wait, Sit, Applaud, Talk, Enter, Leave, Use, Play> {};
-struct Deed : peg::sor<Action, peg::seq<Word<"form~">, Shape>, Queue, Spread, Facing> {};
+struct GoalActivity : peg::sor<Action, peg::seq<Word<"form~">, Shape>, Queue, Spread, Facing> {};
 
 struct Quickly : Word<"quickly"> {};
 struct Weight : peg::seq<Word<"with">, Word<"weight">, Amount> {};
 struct Stay : peg::seq<Word<"for">, Time> {};
 struct Together : Word<"together"> {};
 struct Separately : Word<"separately"> {};
-struct Company : peg::seq<Word<"with">, Who> {};
-struct ByBus : peg::sor<Word<"by bus">, Cue<"by the bus">> {};
+struct Companion : peg::seq<Word<"with">, Who> {};
+struct ByBus : peg::sor<Word<"by bus">, HiddenWord<"by the bus">> {};
 struct OnFoot : Word<"on foot"> {};
-struct Clause : peg::sor<ByBus, OnFoot, peg::seq<Word<"and">, Deed>, peg::seq<Word<"in">, Shape>,
-                         Facing, Spacing, Stay, Weight, Quickly, Together, Separately, Company> {};
+struct Clause
+    : peg::sor<ByBus, OnFoot, peg::seq<Word<"and">, GoalActivity>, peg::seq<Word<"in">, Shape>,
+               Facing, Spacing, Stay, Weight, Quickly, Together, Separately, Companion> {};
 struct Clauses : peg::star<Comma, Clause> {};
 
 // Plans.
 
 struct Destination : Spot {};
-struct Walk : Cue<"walk~"> {};
-struct TakeTheBus : peg::seq<Cue<"take~|ride~|catch|catches">, Article, Word<"bus">> {};
+struct Walk : HiddenWord<"walk~"> {};
+struct TakeTheBus : peg::seq<HiddenWord<"take~|ride~|catch|catches">, Article, Word<"bus">> {};
 struct GoTo
     : peg::seq<peg::opt<Quickly>, peg::sor<Walk, TakeTheBus, Word<"go~|walk~|head~|return~">>,
-               peg::star<peg::sor<Quickly, Together, Cue<"back">, ByBus, OnFoot>>,
+               peg::star<peg::sor<Quickly, Together, HiddenWord<"back">, ByBus, OnFoot>>,
                Word<"to|towards|toward|into">, Destination> {};
-struct FirstGoal : peg::seq<peg::sor<GoTo, Deed>, Clauses> {};
+struct FirstGoal : peg::seq<peg::sor<GoTo, GoalActivity>, Clauses> {};
 struct LaterGoal
-    : peg::seq<
-          peg::sor<GoTo, Deed, peg::seq<peg::not_at<Stopper>, peg::opt<Word<"to">>, Destination>>,
-          Clauses> {};
-struct Then : peg::seq<peg::opt<Cue<"and">>, Word<"then">> {};
+    : peg::seq<peg::sor<GoTo, GoalActivity,
+                        peg::seq<peg::not_at<NameTerminator>, peg::opt<Word<"to">>, Destination>>,
+               Clauses> {};
+struct Then : peg::seq<peg::opt<HiddenWord<"and">>, Word<"then">> {};
 struct Or : Word<"or"> {};
 struct Repeatedly : Word<"repeatedly"> {};
 struct Leader : Who {};
 struct Follow : peg::seq<Word<"follow~">, Leader, peg::opt<Quickly>> {};
-struct Plan : peg::sor<peg::seq<FirstGoal, peg::star<Comma, peg::sor<Then, Or>, LaterGoal>,
-                                peg::opt<Comma, Repeatedly>>,
-                       Follow, Word<"halt~|stop~">> {};
+struct PlanPhrase : peg::sor<peg::seq<FirstGoal, peg::star<Comma, peg::sor<Then, Or>, LaterGoal>,
+                                      peg::opt<Comma, Repeatedly>>,
+                             Follow, Word<"halt~|stop~">> {};
 
 // Orders.
 
-struct Go : Plan {};
+struct Go : PlanPhrase {};
 struct Steer : peg::seq<Word<"steer~">, Amount, Token<"a comma", peg::one<','>>, Amount> {};
 struct Guide : peg::seq<Word<"guide">, Who> {};
 struct TakeOver : peg::seq<Word<"take over">, Who> {};
 struct Release : peg::seq<Word<"release|hand back">, Who> {};
 
-template <Text key, class Value>
+template <StringLiteral key, class Value>
 struct Setting : peg::seq<Word<key>, Word<"of">, Who, Word<"to">, Value> {};
 struct On : Word<"on"> {};
 struct Switch : peg::sor<On, Word<"off">> {};
-struct SetPlan : Setting<"plan", Plan> {};
+struct SetPlan : Setting<"plan", PlanPhrase> {};
 struct SetFlock : Setting<"flock", Switch> {};
 struct SetAvoid : Setting<"avoid", Switch> {};
 struct SetSpeed : Setting<"speed", Amount> {};
@@ -125,24 +130,25 @@ struct SetFormation : Setting<"formation", peg::seq<peg::sor<Shape, Spread, Faci
 struct SetArrival : Setting<"on_arrival", Action> {};
 struct SetStay : Setting<"stay", Time> {};
 struct SetMind : Setting<"mind", Token<"a blueprint", Name>> {};
-struct SetThinking : Setting<"think_every", Time> {};
+struct SetThinkEvery : Setting<"think_every", Time> {};
 
 struct AttributeName : peg::sor<Quoted, peg::list<peg::plus<NameLetter>, peg::one<'/'>>> {};
-struct Aspect : Cue<"optimum|tolerance|weight"> {};
+struct AttributeProperty : HiddenWord<"optimum|tolerance|weight"> {};
 struct AttributeOf
-    : peg::seq<peg::not_at<Cue<"plan|flock|avoid|speed|profile|formation|on_arrival|stay|mind|"
-                               "think_every">>,
-               peg::opt<peg::at<Name, Gap, Cue<"of">, peg::not_at<Who, Cue<"to|by">>>, Aspect,
-                        Cue<"of">, peg::opt<Cue<"the">>>,
-               peg::opt<Cue<"attribute">>, Token<"an attribute", AttributeName>,
-               peg::opt<Cue<"attribute">>, Word<"of">, Who> {};
+    : peg::seq<
+          peg::not_at<HiddenWord<"plan|flock|avoid|speed|profile|formation|on_arrival|stay|mind|"
+                                 "think_every">>,
+          peg::opt<peg::at<Name, Blanks, HiddenWord<"of">, peg::not_at<Who, HiddenWord<"to|by">>>,
+                   AttributeProperty, HiddenWord<"of">, peg::opt<HiddenWord<"the">>>,
+          peg::opt<HiddenWord<"attribute">>, Token<"an attribute", AttributeName>,
+          peg::opt<HiddenWord<"attribute">>, Word<"of">, Who> {};
 struct SetAttribute : peg::seq<AttributeOf, Word<"to">, Amount> {};
 struct Set : peg::seq<Word<"set">, peg::opt<Word<"the">>,
                       peg::sor<SetPlan, SetFlock, SetAvoid, SetSpeed, SetProfile, SetFormation,
-                               SetArrival, SetStay, SetMind, SetThinking, SetAttribute>> {};
+                               SetArrival, SetStay, SetMind, SetThinkEvery, SetAttribute>> {};
 struct Raise : peg::seq<Word<"raise">, peg::opt<Word<"the">>, AttributeOf, Word<"by">, Amount> {};
 struct Lower : peg::seq<Word<"lower">, peg::opt<Word<"the">>, AttributeOf, Word<"by">, Amount> {};
-struct RaiseTo : peg::seq<Cue<"raise|lower">, peg::opt<Word<"the">>, SetAttribute> {};
+struct RaiseTo : peg::seq<HiddenWord<"raise|lower">, peg::opt<Word<"the">>, SetAttribute> {};
 
 struct Scalar : peg::sor<Quoted, peg::seq<Number, peg::not_at<NameLetter>>, peg::plus<NameLetter>> {
 };
@@ -154,8 +160,8 @@ struct Reset : peg::seq<Word<"reset">, Who> {};
 struct At : peg::sor<Word<"at">, Word<"in">> {};
 struct Size : HowMany {};
 struct People : peg::opt<Word<"people|person">> {};
-struct Recruits : peg::seq<peg::not_at<Cue<"at|in|to|people|person">>, SortName> {};
-struct Intake : peg::seq<Size, peg::sor<Recruits, People>> {};
+struct IntakeSort : peg::seq<peg::not_at<HiddenWord<"at|in|to|people|person">>, SortName> {};
+struct Intake : peg::seq<Size, peg::sor<IntakeSort, People>> {};
 struct Create : peg::seq<Word<"create">, peg::opt<Word<"a">>, Group, Word<"of">, Intake, At,
                          peg::sor<Coordinates, Place>> {};
 struct Add : peg::seq<Word<"add">, Intake, Word<"to">, Who, peg::opt<At, NamedSpot>,

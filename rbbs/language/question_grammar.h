@@ -8,12 +8,14 @@ namespace throng::rbbs::grammar {
 
 struct Where : peg::seq<Word<"where">, Word<"is|are">, Who> {};
 struct WhyHere : peg::seq<Word<"why">, Word<"is|are">, Named, Word<"here|there">> {};
-struct RuleCalled : peg::seq<peg::opt<Cue<"the">>, Word<"rule">, Token<"a rule's name", Name>> {};
+struct RuleCalled
+    : peg::seq<peg::opt<HiddenWord<"the">>, Word<"rule">, Token<"a rule's name", Name>> {};
 struct WhyNotFired : peg::seq<Word<"why">,
-                              peg::sor<peg::seq<Cue<"didn't|doesn't|hasn't">, RuleCalled>,
+                              peg::sor<peg::seq<HiddenWord<"didn't|doesn't|hasn't">, RuleCalled>,
                                        peg::seq<Word<"did|does|has">, RuleCalled, Word<"not">>>,
                               Word<"fire|fired">, peg::opt<Word<"for">, Named>> {};
-struct HowManyAre : peg::seq<Word<"how many">, Those, peg::sor<Word<"are there">, Description>> {};
+struct HowManyAre
+    : peg::seq<Word<"how many">, PluralNoun, peg::sor<Word<"are there">, Description>> {};
 struct WhatIsAt : peg::seq<Word<"what">, Word<"is|'s">, Word<"at">, Spot> {};
 struct Describe : peg::seq<Word<"describe">, peg::sor<Named, Definite>> {};
 struct DescribeObject
@@ -22,10 +24,10 @@ struct DescribeObject
                Object> {};
 struct ListObjects
     : peg::seq<Word<"list">, Word<"objects">,
-               peg::opt<peg::sor<peg::seq<Word<"of">, peg::opt<Cue<"the">>, Word<"kind">>,
+               peg::opt<peg::sor<peg::seq<Word<"of">, peg::opt<HiddenWord<"the">>, Word<"kind">>,
                                  peg::seq<Word<"that">, Word<"offer">>>,
-                        Token<"a kind of object", Thing>>> {};
-struct FindObject : peg::seq<Word<"find">, Usable, Word<"near">, peg::sor<Named, Spot>> {};
+                        Token<"a kind of object", ObjectName>>> {};
+struct FindObject : peg::seq<Word<"find">, ObjectPhrase, Word<"near">, peg::sor<Named, Spot>> {};
 struct ListGroups : peg::seq<Word<"list">, Word<"groups">,
                              peg::opt<Word<"named|called">, Token<"part of a name", Name>>> {};
 struct ListRules : peg::seq<Word<"list">, Word<"rules">> {};
@@ -45,11 +47,10 @@ struct Stop : Word<"stop"> {};
 struct FileName : peg::sor<Quoted, peg::plus<peg::not_one<' ', '\t', '"'>>> {};
 struct LoadRules
     : peg::seq<Word<"load">, Word<"rules">, peg::opt<Word<"from">>, Token<"a file", FileName>> {};
-struct ReloadRules : peg::seq<Word<"reload">, peg::opt<Cue<"the">>, Word<"rules">> {};
+struct ReloadRules : peg::seq<Word<"reload">, peg::opt<HiddenWord<"the">>, Word<"rules">> {};
 struct Control : peg::sor<Pause, Resume, Step, Speed, Checkpoint, Stop, LoadRules, ReloadRules> {};
 
-struct WholeSentence
-    : peg::seq<Gap, peg::sor<Control, Question, Statement>, Token<"the end of the sentence", End>> {
-};
+struct WholeSentence : peg::seq<Blanks, peg::sor<Control, Question, Statement>,
+                                Token<"the end of the sentence", End>> {};
 
 }  // namespace throng::rbbs::grammar

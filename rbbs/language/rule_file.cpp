@@ -8,52 +8,54 @@ namespace throng::rbbs {
 namespace {
 
 /// One sentence, with its continuation lines joined.
-struct Paragraph {
+struct LogicalLine {
   std::string text;
   int line = 0;
   std::size_t indent = 0;
 };
 
-void put_under(const std::string& parent, Sentence& sentence) {
+void set_parent(const std::string& parent, Sentence& sentence) {
   Statement& statement = sentence.statement;
-  if (parent.empty() || statement.deeds.empty() || statement.is_start || !statement.parent.empty())
+  if (parent.empty() || statement.actions.empty() || statement.is_start ||
+      !statement.parent.empty())
     return;
   statement.parent = parent;
   sentence.verb = Sentence::Verb::statement;
 }
 
-bool goes_on(const std::string& earlier, std::string_view line) {
-  const auto is_a_joint = [](std::string_view word) {
+bool is_continuation(const std::string& earlier, std::string_view line) {
+  const auto is_connective = [](std::string_view word) {
     return word == "then" || word == "and" || word == "or" || word == "but";
   };
   const std::string before = fold(earlier);
-  return before.ends_with(',') || before.ends_with(':') || is_a_joint(split(before, ' ').back()) ||
-         (!before.ends_with('.') && is_a_joint(split(fold(line), ' ').front()));
+  return before.ends_with(',') || before.ends_with(':') ||
+         is_connective(split(before, ' ').back()) ||
+         (!before.ends_with('.') && is_connective(split(fold(line), ' ').front()));
 }
 
-std::vector<Paragraph> paragraphs_in(const std::string& text) {
-  std::vector<Paragraph> paragraphs;
+std::vector<LogicalLine> split_logical_lines(const std::string& text) {
+  std::vector<LogicalLine> lines;
   int number = 0;
   for (const std::string_view whole : split(text, '\n')) {
     ++number;
     const std::string_view line = without_comment(whole);
     if (trim(line).empty()) continue;
-    if (!paragraphs.empty() && paragraphs.back().text.size() <= proto::longest_sentence &&
-        goes_on(paragraphs.back().text, line)) {
-      paragraphs.back().text += " " + std::string(trim(line));
+    if (!lines.empty() && lines.back().text.size() <= proto::max_sentence_bytes &&
+        is_continuation(lines.back().text, line)) {
+      lines.back().text += " " + std::string(trim(line));
     } else {
-      paragraphs.push_back(
+      lines.push_back(
           {std::string(line.substr(0, line.find_last_not_of(" \t") + 1)), number, indent_of(line)});
     }
   }
-  return paragraphs;
+  return lines;
 }
 
 }  // namespace
 
 std::size_t indent_of(std::string_view line) {
   constexpr std::size_t tab_stop = 4;
-  const std::string plain = straighten(line);
+  const std::string plain = straighten_quotes(line);
   std::size_t width = 0;
   for (const char blank : plain.substr(0, plain.find_first_not_of(" \t"))) {
     width = blank == '\t' ? (width / tab_stop + 1) * tab_stop : width + 1;
@@ -61,14 +63,14 @@ std::size_t indent_of(std::string_view line) {
   return width;
 }
 
-std::string Outline::parent_at(std::size_t indent) {
+std::string RuleOutline::parent_at(std::size_t indent) {
   std::erase_if(open_, [&](const auto& rule) { return rule.first >= indent; });
   return open_.empty() ? "" : open_.back().second;
 }
 
-Sentence parse_sentence(const proto::Sentence& said) {
-  Sentence sentence = parse_sentence(without_comment(straighten(said.text())));
-  put_under(said.under(), sentence);
+Sentence parse_sentence(const proto::Sentence& message) {
+  Sentence sentence = parse_sentence(without_comment(straighten_quotes(message.text())));
+  set_parent(message.under(), sentence);
   return sentence;
 }
 
@@ -95,9 +97,9 @@ proto::RuleFile stock_rules() {
 }
 
 proto::RuleFile read_rule_file(const Path& path) {
-  if (size_or_zero(path) > proto::largest_rule_file)
+  if (size_or_zero(path) > proto::max_rule_file_bytes)
     throw InputError("{}: a rule file can have at most {} KiB", path.string(),
-                     proto::largest_rule_file >> 10);
+                     proto::max_rule_file_bytes >> 10);
   if (to_valid_utf8(path.string()) != path.string())
     throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
   proto::RuleFile file;
@@ -110,23 +112,24 @@ std::string name_of(const proto::RuleFile& file) {
   return Path(file.path()).filename().string();
 }
 
-std::vector<Passage> parse_rule_file(const proto::RuleFile& file) {
-  std::vector<Passage> passages;
-  Outline outline;
-  for (const Paragraph& paragraph : paragraphs_in(straighten(file.text()))) {
-    const std::string source = fmt::format("{}:{}", name_of(file), paragraph.line);
+std::vector<SourcedStatement> parse_rule_file(const proto::RuleFile& file) {
+  std::vector<SourcedStatement> statements;
+  RuleOutline outline;
+  for (const LogicalLine& logical_line : split_logical_lines(straighten_quotes(file.text()))) {
+    const std::string source = fmt::format("{}:{}", name_of(file), logical_line.line);
     try {
-      Sentence sentence = parse_sentence(paragraph.text);
-      if (sentence.verb > Sentence::Verb::statement || !sentence.statement.forgets.empty())
+      Sentence sentence = parse_sentence(logical_line.text);
+      if (sentence.verb > Sentence::Verb::statement || !sentence.statement.rule_to_forget.empty())
         throw InputError("that can be said at the console, but not in a rule file");
-      put_under(outline.parent_at(paragraph.indent), sentence);
-      if (!sentence.statement.name.empty()) outline.open(paragraph.indent, sentence.statement.name);
-      passages.push_back({std::move(sentence.statement), source});
+      set_parent(outline.parent_at(logical_line.indent), sentence);
+      if (!sentence.statement.name.empty())
+        outline.open(logical_line.indent, sentence.statement.name);
+      statements.push_back({std::move(sentence.statement), source});
     } catch (const InputError& error) {
       throw InputError("{}: {}", source, error.what());
     }
   }
-  return passages;
+  return statements;
 }
 
 }  // namespace throng::rbbs

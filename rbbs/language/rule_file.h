@@ -6,13 +6,13 @@
 
 namespace throng::rbbs {
 
-struct Passage {
+struct SourcedStatement {
   Statement statement;
   /// The file and line, such as `daily.rules:12`. It is empty for a typed statement.
   std::string source;
 };
 
-inline std::string prefix_for(const std::string& source) {
+inline std::string source_prefix(const std::string& source) {
   return source.empty() ? "" : source + ": ";
 }
 
@@ -27,16 +27,16 @@ std::string name_of(const proto::RuleFile& file);
 
 /// Each rule's parent is the named rule that it is indented under. Throws InputError, with the file
 /// and line, at the first sentence that is not understood.
-std::vector<Passage> parse_rule_file(const proto::RuleFile& file);
+std::vector<SourcedStatement> parse_rule_file(const proto::RuleFile& file);
 
 /// Parses a sentence from a console: strips any comment, and takes the parent from `said.under()`.
-Sentence parse_sentence(const proto::Sentence& said);
+Sentence parse_sentence(const proto::Sentence& message);
 
 /// Returns the indent in columns, with a tab stop every four.
 std::size_t indent_of(std::string_view line);
 
 /// Tracks the named rules that a later sentence can be indented under.
-class Outline {
+class RuleOutline {
  public:
   /// Pops the rules at `indent` or deeper, and returns the innermost one left, or "".
   std::string parent_at(std::size_t indent);

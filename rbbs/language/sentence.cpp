@@ -7,7 +7,7 @@ namespace throng::rbbs {
 namespace {
 
 /// Returns the matched length, with trailing blanks, or 0 if `text` does not start with `phrase`.
-std::size_t length_of(std::string_view phrase, std::string_view text) {
+std::size_t match_phrase(std::string_view phrase, std::string_view text) {
   std::size_t at = 0;
   const auto take = [&](char letter) {
     const bool is_next =
@@ -36,9 +36,9 @@ namespace peg = tao::pegtl;
 
 /// Semantic actions are recorded here and run only after the whole sentence has matched, so that
 /// backtracking leaves no side effects.
-struct Parse {
+struct ParseState {
   struct Step {
-    void (*mean)(Draft&, std::string_view) = nullptr;
+    void (*interpret)(SentenceDraft&, std::string_view) = nullptr;
     std::string_view text;
   };
 
@@ -46,13 +46,14 @@ struct Parse {
   /// The farthest point at which a token failed or, if `is_pinned`, the point being completed.
   const char* at = nullptr;
   bool is_pinned = false;
-  Expected expected;
+  ExpectedTokens expected;
 
   void expect(const char* position, bool has_matched, std::string_view token,
               std::string_view spellings) {
     if (has_matched && !is_pinned) return;
-    if (position > at && !is_pinned) std::tie(at, expected) = std::pair{position, Expected()};
-    std::vector<std::string_view>& list = spellings.empty() ? expected.others : expected.words;
+    if (position > at && !is_pinned) std::tie(at, expected) = std::pair{position, ExpectedTokens()};
+    std::vector<std::string_view>& list =
+        spellings.empty() ? expected.placeholders : expected.words;
     if (position != at || std::ranges::count(list, token) > 0) return;
     list.push_back(token);
     expected.spellings.push_back(spellings);
@@ -60,31 +61,32 @@ struct Parse {
 };
 
 template <class Rule>
-concept MeansItsText = requires(Draft& draft) { mean(meaning::Of<Rule>(), draft, ""); };
+concept InterpretsText =
+    requires(SentenceDraft& draft) { interpret(meaning::Of<Rule>(), draft, ""); };
 template <class Rule>
-concept HasMeaning =
-    MeansItsText<Rule> || requires(Draft& draft) { mean(meaning::Of<Rule>(), draft); };
+concept HasMeaning = InterpretsText<Rule> ||
+                     requires(SentenceDraft& draft) { interpret(meaning::Of<Rule>(), draft); };
 
 template <class Rule>
-void apply_meaning(Draft& draft, [[maybe_unused]] std::string_view text) {
-  if constexpr (MeansItsText<Rule>) {
-    mean(meaning::Of<Rule>(), draft, text);
+void apply_meaning(SentenceDraft& draft, [[maybe_unused]] std::string_view text) {
+  if constexpr (InterpretsText<Rule>) {
+    interpret(meaning::Of<Rule>(), draft, text);
   } else {
-    mean(meaning::Of<Rule>(), draft);
+    interpret(meaning::Of<Rule>(), draft);
   }
 }
 
 template <class Rule>
-struct TakeNotes : peg::normal<Rule> {
+struct RecordingControl : peg::normal<Rule> {
   // One instantiation of each rule serves all modes, which cuts compile time by three quarters.
   template <peg::apply_mode, peg::rewind_mode, template <class...> class Action,
             template <class...> class Control, class Input>
-  static bool match(Input& input, Parse& parse) {
+  static bool match(Input& input, ParseState& parse) {
     return attempt<Action, Control>(input, parse);
   }
 
   template <template <class...> class Action, template <class...> class Control, class Input>
-  static bool attempt(Input& input, Parse& parse) {
+  static bool attempt(Input& input, ParseState& parse) {
     const char* start = input.current();
     const std::size_t steps = parse.steps.size();
     const bool has_matched =
@@ -101,31 +103,31 @@ struct TakeNotes : peg::normal<Rule> {
   }
 };
 
-bool matches(const std::string& text, Parse& parse) {
-  constexpr int most_brackets = 20;
-  if (text.size() > proto::longest_sentence)
-    throw InputError("a sentence can be at most {} bytes long", proto::longest_sentence);
+bool matches(const std::string& text, ParseState& parse) {
+  constexpr int max_nesting = 20;
+  if (text.size() > proto::max_sentence_bytes)
+    throw InputError("a sentence can be at most {} bytes long", proto::max_sentence_bytes);
   // Each bracket and each subordinate clause takes the parser one level deeper.
   const std::string folded = fold(text);
   std::ptrdiff_t depth = std::ranges::count(text, '(');
   for (const std::string_view word : split(folded, ' ')) {
     depth += static_cast<int>(word == "who" || word == "that" || word.starts_with("cause"));
   }
-  if (depth > most_brackets)
+  if (depth > max_nesting)
     throw InputError("a sentence can have at most {} brackets and clauses within clauses",
-                     most_brackets);
+                     max_nesting);
   peg::memory_input<peg::tracking_mode::lazy> input(text, "sentence");
-  return peg::parse<grammar::WholeSentence, peg::nothing, TakeNotes>(input, parse);
+  return peg::parse<grammar::WholeSentence, peg::nothing, RecordingControl>(input, parse);
 }
 
-std::string list_of(const Expected& expected) {
-  constexpr std::size_t most_words = 14;
+std::string format_expected(const ExpectedTokens& expected) {
+  constexpr std::size_t max_words = 14;
   std::vector<std::string> choices;
   for (const std::string_view word : expected.words) {
-    if (choices.size() < most_words) choices.push_back(fmt::format("\"{}\"", word));
+    if (choices.size() < max_words) choices.push_back(fmt::format("\"{}\"", word));
   }
-  choices.insert(choices.end(), expected.others.begin(), expected.others.end());
-  if (expected.words.size() > most_words) choices.emplace_back("another word that `help` shows");
+  choices.insert(choices.end(), expected.placeholders.begin(), expected.placeholders.end());
+  if (expected.words.size() > max_words) choices.emplace_back("another word that `help` shows");
   std::string list = choices.front();
   for (std::size_t i = 1; i < choices.size(); ++i) {
     list += (i + 1 == choices.size() ? " or " : ", ") + choices[i];
@@ -134,7 +136,7 @@ std::string list_of(const Expected& expected) {
 }
 
 /// People seldom mistype a first letter, so forms with the same first letter come first.
-std::vector<std::string> forms_of(const Expected& expected, std::string_view word) {
+std::vector<std::string> keyword_forms(const ExpectedTokens& expected, std::string_view word) {
   std::vector<std::string> forms(expected.words.begin(), expected.words.end());
   for (const std::string_view spellings : expected.spellings) {
     for (const std::string_view phrase : split(spellings, '|')) {
@@ -151,87 +153,88 @@ std::vector<std::string> forms_of(const Expected& expected, std::string_view wor
   return forms;
 }
 
-[[noreturn]] void complain(std::string_view text, const Parse& parse) {
+[[noreturn]] void throw_syntax_error(std::string_view text, const ParseState& parse) {
   const std::string_view before = text.substr(0, parse.at - text.data());
   const std::string_view rest = text.substr(before.size());
   const std::string_view word = rest.substr(0, rest.find_first_of(" \t,", 1));
   const auto is_first_byte = [](char byte) { return (byte & 0xC0) != 0x80; };
   const auto column = std::count_if(before.begin(), before.end(), is_first_byte) + 1;
-  const std::string choices = list_of(parse.expected);
+  const std::string choices = format_expected(parse.expected);
   if (trim(rest).empty() || trim(rest) == ".")
     throw InputError("the sentence ends where {} should follow", choices);
   if (rest.starts_with('"') && rest.find('"', 1) == std::string_view::npos)
     throw InputError("the quotation mark at column {} is never closed", column);
-  std::string hint = did_you_mean(word, forms_of(parse.expected, word));
+  std::string hint = did_you_mean(word, keyword_forms(parse.expected, word));
   // A misspelt keyword is read as part of the preceding name, so the error shows a little later.
-  if (hint.empty()) hint = hint_for_slip_in(before);
+  if (hint.empty()) hint = typo_hint(before);
   throw InputError("\"{}\" at column {} is not understood: expected {}{}", word, column, choices,
                    hint);
 }
 
 /// Sets the verb to order, command or change if a service can take the one action as it is.
-void note_if_plain(Sentence& sentence) {
+void mark_if_direct(Sentence& sentence) {
   using Verb = Sentence::Verb;
-  const Statement& said = sentence.statement;
-  if (sentence.verb != Verb::statement || said.deeds.size() != 1 || !said.name.empty() ||
-      said.schedule || !said.tests.empty() || said.chance < 1)
+  const Statement& statement = sentence.statement;
+  if (sentence.verb != Verb::statement || statement.actions.size() != 1 ||
+      !statement.name.empty() || statement.schedule || !statement.tests.empty() ||
+      statement.chance < 1)
     return;
-  const Deed& deed = said.deeds.front();
-  if (deed.kind == Deed::Kind::command)
-    std::tie(sentence.verb, sentence.command) = std::pair{Verb::command, deed.command};
-  if (deed.kind == Deed::Kind::change)
-    std::tie(sentence.verb, sentence.change) = std::pair{Verb::change, deed.change};
-  const bool gives_a_sort = !deed.order.create().sort().empty() || !deed.order.add().sort().empty();
-  if (deed.kind != Deed::Kind::order || deed.together || gives_a_sort ||
-      deed.cause.kind != Noun::Kind::none)
+  const RuleAction& action = statement.actions.front();
+  if (action.kind == RuleAction::Kind::command)
+    std::tie(sentence.verb, sentence.command) = std::pair{Verb::command, action.command};
+  if (action.kind == RuleAction::Kind::change)
+    std::tie(sentence.verb, sentence.change) = std::pair{Verb::change, action.change};
+  const bool has_sort = !action.order.create().sort().empty() || !action.order.add().sort().empty();
+  if (action.kind != RuleAction::Kind::order || action.together || has_sort ||
+      action.cause.kind != Noun::Kind::none)
     return;
-  proto::Order order = deed.order;
-  if (deed.who.kind != Noun::Kind::none) {
-    if (!deed.who.who()) return;
-    *order.mutable_who() = *deed.who.who();
+  proto::Order order = action.order;
+  if (action.who.kind != Noun::Kind::none) {
+    if (!action.who.to_address()) return;
+    *order.mutable_who() = *action.who.to_address();
   }
-  if (deed.other.kind != Noun::Kind::none) {
-    if (!deed.other.who() || leader_in(order) == nullptr) return;
-    *leader_in(order) = *deed.other.who();
+  if (action.other.kind != Noun::Kind::none) {
+    if (!action.other.to_address() || follow_target(order) == nullptr) return;
+    *follow_target(order) = *action.other.to_address();
   }
   std::tie(sentence.verb, sentence.order) = std::pair{Verb::order, std::move(order)};
 }
 
 }  // namespace
 
-std::size_t grammar::length_of_one_of(std::string_view phrases, std::string_view text) {
+std::size_t grammar::match_any_phrase(std::string_view phrases, std::string_view text) {
   for (std::size_t start = 0; start < phrases.size();) {
     const std::size_t end = std::min(phrases.find('|', start), phrases.size());
-    if (const std::size_t length = length_of(phrases.substr(start, end - start), text))
+    if (const std::size_t length = match_phrase(phrases.substr(start, end - start), text))
       return length;
     start = end + 1;
   }
   return 0;
 }
 
-proto::Who* leader_in(proto::Order& order) {
+proto::Who* follow_target(proto::Order& order) {
   if (order.go().has_follow()) return order.mutable_go()->mutable_follow();
   return order.set().plan().has_follow() ? order.mutable_set()->mutable_plan()->mutable_follow()
                                          : nullptr;
 }
 
 Sentence parse_sentence(std::string_view text) {
-  const std::string plain = straighten(text);
-  Parse parse{.at = plain.data()};
-  if (!matches(plain, parse)) complain(plain, parse);
-  Draft draft;
-  for (const Parse::Step& step : parse.steps) {
-    step.mean(draft, step.text);
+  const std::string plain = straighten_quotes(text);
+  ParseState parse{.at = plain.data()};
+  if (!matches(plain, parse)) throw_syntax_error(plain, parse);
+  SentenceDraft draft;
+  for (const ParseState::Step& step : parse.steps) {
+    step.interpret(draft, step.text);
   }
   draft.sentence.statement.text = trim(plain);
-  note_if_plain(draft.sentence);
+  mark_if_direct(draft.sentence);
   return std::move(draft.sentence);
 }
 
-Expected expected_after(std::string_view start) {
+ExpectedTokens expected_after(std::string_view start) {
   // The sentinel byte stops a final `the` from being parsed as a name.
-  const std::string text = straighten(start) + '\x01';
-  Parse parse{.at = &text.back(), .is_pinned = true};
+  const std::string text = straighten_quotes(start) + '\x01';
+  ParseState parse{.at = &text.back(), .is_pinned = true};
   matches(text, parse);
   return std::move(parse.expected);
 }

@@ -57,24 +57,24 @@ struct Sentence {
   /// The clock's speed, as a multiple of real time; zero for `max`.
   double speed = 0;
 
-  bool is_a_question() const { return verb >= Verb::where; }
+  bool is_question() const { return verb >= Verb::where; }
 };
 
 /// Returns the order's `follow` field, or null if the order is not to follow anyone.
-proto::Who* leader_in(proto::Order& order);
+proto::Who* follow_target(proto::Order& order);
 
 /// Throws InputError, which names the offending word and lists what was expected there.
 Sentence parse_sentence(std::string_view text);
 
 /// The tokens that the grammar accepts at some point of a sentence.
-struct Expected {
+struct ExpectedTokens {
   std::vector<std::string_view> words;
   /// Descriptions of tokens that are not keywords, such as `a place`.
-  std::vector<std::string_view> others;
+  std::vector<std::string_view> placeholders;
   /// Every phrase list of those keywords, in the grammar's `a|b~` notation.
   std::vector<std::string_view> spellings;
 };
 
-Expected expected_after(std::string_view start);
+ExpectedTokens expected_after(std::string_view start);
 
 }  // namespace throng::rbbs

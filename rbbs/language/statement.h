@@ -47,14 +47,14 @@ struct Trait {
 
   /// Every operator== in this file compares keys and ignores spelling, so resolve both sides first.
   bool operator==(const Trait& other) const { return kind == other.kind && key == other.key; }
-  bool is_a_fact() const { return kind <= Kind::relation; }
-  bool names_a_place() const { return kind >= Kind::in && kind <= Kind::coming_from; }
+  bool is_fact() const { return kind <= Kind::relation; }
+  bool is_place() const { return kind >= Kind::in && kind <= Kind::coming_from; }
 };
 
 /// A conjunction of traits, which may be negated as a whole.
 struct Claim {
   std::vector<Trait> traits;
-  bool is_denied = false;
+  bool is_negated = false;
 
   bool operator==(const Claim&) const = default;
 };
@@ -84,13 +84,13 @@ struct Noun {
   std::uint32_t key = 0;
   /// For `one`, `all` and `nobody`: whether groups or people are meant, and what they must satisfy.
   bool are_groups = false;
-  std::vector<Claim> qualities;
+  std::vector<Claim> qualifiers;
   /// For `all` and `crowd`: the fraction that is meant.
   double share = 1;
 
   bool operator==(const Noun& other) const {
-    return std::tie(kind, key, are_groups, qualities, share) ==
-           std::tie(other.kind, other.key, other.are_groups, other.qualities, other.share);
+    return std::tie(kind, key, are_groups, qualifiers, share) ==
+           std::tie(other.kind, other.key, other.are_groups, other.qualifiers, other.share);
   }
   /// Whether the noun's meaning depends on the rule's Binding.
   bool is_bound() const { return kind == Kind::it || kind == Kind::partner; }
@@ -100,13 +100,13 @@ struct Noun {
   }
   bool is_named() const { return kind >= Kind::group && kind <= Kind::person; }
   /// Returns the noun as CROWD's address, or nullopt if only the engine can resolve it.
-  std::optional<proto::Who> who() const {
+  std::optional<proto::Who> to_address() const {
     proto::Who who;
     if (share < 1) return std::nullopt;
     if (kind == Kind::group) who.set_group(name);
     if (kind == Kind::crowd) who.set_crowd(name);
     if (kind == Kind::person) who.set_person(key);
-    if (kind == Kind::all && qualities.empty()) who.set_everybody(true);
+    if (kind == Kind::all && qualifiers.empty()) who.set_everybody(true);
     return who.who_case() == proto::Who::WHO_NOT_SET ? std::nullopt : std::optional(who);
   }
 };
@@ -148,7 +148,7 @@ struct Condition {
   bool operator==(const Condition&) const = default;
 };
 
-struct Deed {
+struct RuleAction {
   enum class Kind : std::uint8_t { order, command, change, fact, pick, give, meet, phone };
 
   Kind kind = Kind::order;
@@ -166,7 +166,7 @@ struct Deed {
   /// The X of `X causes ...`.
   Noun cause;
 
-  bool is_a_walk() const { return kind == Kind::meet || order.has_go() || order.has_steer(); }
+  bool is_movement() const { return kind == Kind::meet || order.has_go() || order.has_steer(); }
 };
 
 struct Schedule {
@@ -187,12 +187,12 @@ struct Statement {
   std::vector<Test> tests;
   Condition condition;
   double chance = 1;
-  std::vector<Deed> deeds;
+  std::vector<RuleAction> actions;
 
   /// Set by `a SORT is a kind of BASE_SORT`.
   std::string sort;
-  std::string kind;
-  std::string forgets;
+  std::string base_sort;
+  std::string rule_to_forget;
 
   std::string text;
 };

@@ -73,10 +73,10 @@ void require_plain_fact(std::string_view words) {
   const std::vector<std::string_view> all = split(folded, ' ');
   for (std::size_t index = 0; index < all.size(); ++index) {
     // A number at the end is part of a name, as in `ticket 12`.
-    const bool counts = parse_number(all[index]) && (index + 1 < all.size() || index == 0);
-    const bool tells_the_past = index == 0 && std::ranges::count(at_the_start, all[0]) > 0 &&
-                                (all.size() > 1 || all[0] == "arrived" || all[0] == "left");
-    if (!counts && !tells_the_past && std::ranges::count(anywhere, all[index]) == 0) continue;
+    const bool is_quantity = parse_number(all[index]) && (index + 1 < all.size() || index == 0);
+    const bool is_past_tense = index == 0 && std::ranges::count(at_the_start, all[0]) > 0 &&
+                               (all.size() > 1 || all[0] == "arrived" || all[0] == "left");
+    if (!is_quantity && !is_past_tense && std::ranges::count(anywhere, all[index]) == 0) continue;
     throw InputError(
         "\"{}\" is not understood in \"{}\": a fact holds or does not, and has no number, time, "
         "distance or past. Put the words in quotes if they are only its name",
@@ -84,15 +84,15 @@ void require_plain_fact(std::string_view words) {
   }
 }
 
-std::string hint_for_slip_in(std::string_view text) {
+std::string typo_hint(std::string_view text) {
   constexpr std::size_t words_looked_at = 4;
-  constexpr auto enders = std::to_array<std::string_view>(
+  constexpr auto keywords = std::to_array<std::string_view>(
       {"then", "goes", "feels", "picks", "follows", "meets", "phones", "causes", "group", "crowd"});
   const std::vector<std::string_view> words = split(trim(text), ' ');
   for (std::size_t back = 1; back <= std::min(words_looked_at, words.size()); ++back) {
     const std::string word = fold(words[words.size() - back]);
     NearMatch match(word);
-    std::ranges::for_each(enders, [&](std::string_view ender) { match.consider(ender); });
+    std::ranges::for_each(keywords, [&](std::string_view keyword) { match.consider(keyword); });
     const bool is_a_real_word = word.size() < 4 || match.best().starts_with(word) ||
                                 word == "they" || word == "when" || word == "does" ||
                                 word == "them";

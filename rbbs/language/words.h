@@ -16,7 +16,7 @@ std::string stem_of(std::string_view phrase);
 Tick parse_spoken_time(std::string_view text);
 
 /// Returns `; did you mean "goes" for "gose"?` if a word near the end resembles a keyword, or "".
-std::string hint_for_slip_in(std::string_view text);
+std::string typo_hint(std::string_view text);
 
 /// Throws InputError if the words contain what a fact cannot, such as a number or a comparison.
 void require_plain_fact(std::string_view words);

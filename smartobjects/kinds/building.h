@@ -1,8 +1,8 @@
 // The `[building]` table of an object file. docs/life.md explains each key.
 #pragma once
 
-#include "agentlib/tenancy.h"
-#include "city/model/premises.h"
+#include "agentlib/interaction/inhabitant_request.h"
+#include "city/model/placed_building.h"
 
 namespace throng::smartobjects {
 
@@ -29,14 +29,14 @@ struct Building {
     std::uint32_t stock = 0;
     std::uint32_t price = 0;
     /// The building accepts goods only until its stock reaches this number.
-    std::int64_t most = 0;
+    std::int64_t capacity = 0;
   };
 
-  city::Premises premises;
+  city::FloorPlan floor_plan;
   std::vector<Fitting> fittings;
-  std::vector<agentlib::Inhabitants> inhabitants;
+  std::vector<agentlib::InhabitantSpec> inhabitants;
   /// The `file:line` of each entry of `inhabitants`.
-  std::vector<std::string> sources_of_inhabitants;
+  std::vector<std::string> inhabitant_sources;
   /// The first entry is the building's money.
   std::vector<Goods> goods;
 };

@@ -10,7 +10,7 @@ namespace throng::smartobjects {
 using script::Value;
 
 void to_wire(const Value& value, proto::Datum& wire) {
-  if (value.truth() != nullptr) wire.set_truth(*value.truth());
+  if (value.boolean() != nullptr) wire.set_truth(*value.boolean());
   if (value.number() != nullptr) wire.set_number(*value.number());
   if (value.text() != nullptr) wire.set_text(to_valid_utf8(*value.text()));
   if (value.entries() == nullptr) return;
@@ -35,9 +35,9 @@ Value from_wire(const proto::Datum& wire) {
     if (key.is_nil()) throw InputError("a table needs a key for each value");
     value.set(key, from_wire(wire.table().values(index)));
   }
-  if (value.weight() > Value::heaviest || value.depth() > Value::deepest)
+  if (value.byte_size() > Value::max_bytes || value.depth() > Value::max_depth)
     throw InputError("a value can take at most {} KiB, and be {} tables deep",
-                     Value::heaviest >> 10, Value::deepest);
+                     Value::max_bytes >> 10, Value::max_depth);
   return value;
 }
 

@@ -10,10 +10,10 @@ namespace throng::smartobjects {
 namespace {
 
 /// In metres. Every formula's result is clamped to this magnitude, whatever the settings.
-constexpr float longest_measure = 500;
+constexpr float max_formula_value = 500;
 
 /// Parses one term, a product of numbers and at most one setting, and adds it to `formula`.
-void add_term(std::string_view term, float sign, const Fields& fields, Measure& measure) {
+void add_term(std::string_view term, float sign, const Fields& fields, Formula& formula) {
   std::optional<std::uint32_t> field;
   double factor = sign;
   for (bool divides = false; true;) {
@@ -35,41 +35,41 @@ void add_term(std::string_view term, float sign, const Fields& fields, Measure& 
   }
   if (!(std::abs(factor) <= 1e6)) throw InputError("has a number that is too large");
   if (field) {
-    measure.terms.emplace_back(*field, static_cast<float>(factor));
+    formula.terms.emplace_back(*field, static_cast<float>(factor));
   } else {
-    measure.constant += static_cast<float>(factor);
+    formula.constant += static_cast<float>(factor);
   }
 }
 
 }  // namespace
 
-Value Field::admit(Value value) const {
+Value Field::validate(Value value) const {
   if (!choices.empty()) {
-    const std::string given = value.spelling();
+    const std::string given = value.to_string();
     if (std::ranges::count(choices, given) > 0) return given;
     const auto choice = std::ranges::find(choices, fold(given), fold);
-    if (choice == choices.end()) refuse_name(name, given, {choices.begin(), choices.end()});
+    if (choice == choices.end()) throw_unknown_name(name, given, {choices.begin(), choices.end()});
     return *choice;
   }
-  if (role != Role::setting && !is_whole) return value;
+  if (role != Role::setting && !is_integer) return value;
   if (value.type_name() != initial.type_name())
-    throw InputError("{} must be {}, and \"{}\" is {}", name, initial.type_name(), value.spelling(),
-                     value.type_name());
-  if (is_whole && !value.is_integer())
-    throw InputError("{} must be a whole number, not {}", name, value.spelling());
-  if (value.number() != nullptr && (*value.number() < least || *value.number() > most))
-    throw InputError("{} must be from {:.10g} to {:.10g}, not {}", name, least, most,
-                     value.spelling());
+    throw InputError("{} must be {}, and \"{}\" is {}", name, initial.type_name(),
+                     value.to_string(), value.type_name());
+  if (is_integer && !value.is_integer())
+    throw InputError("{} must be a whole number, not {}", name, value.to_string());
+  if (value.number() != nullptr && (*value.number() < min_value || *value.number() > max_value))
+    throw InputError("{} must be from {:.10g} to {:.10g}, not {}", name, min_value, max_value,
+                     value.to_string());
   return value;
 }
 
-Condition Condition::of(const Value& description, const Fields& fields) {
+Condition Condition::parse(const Value& description, const Fields& fields) {
   Condition condition;
   const auto add = [&](std::uint32_t field, const Value& wanted) {
     Values& any = condition.tests.emplace_back(field, Values()).second;
-    if (wanted.entries() == nullptr) return any.push_back(fields[field].admit(wanted));
+    if (wanted.entries() == nullptr) return any.push_back(fields[field].validate(wanted));
     for (const Value::Entry& entry : *wanted.entries()) {
-      any.push_back(fields[field].admit(entry.value));
+      any.push_back(fields[field].validate(entry.value));
     }
   };
   if (description.is_nil()) return condition;
@@ -78,7 +78,7 @@ Condition Condition::of(const Value& description, const Fields& fields) {
     return condition;
   }
   for (const auto& [name, wanted] : *description.entries()) {
-    add(require_index(fields, name.spelling(), "variable or setting"), wanted);
+    add(require_index(fields, name.to_string(), "variable or setting"), wanted);
   }
   return condition;
 }
@@ -89,29 +89,29 @@ bool Condition::holds(const Values& values) const {
   });
 }
 
-Measure Measure::parse(std::string_view text, const Fields& fields) {
-  Measure measure;
+Formula Formula::parse(std::string_view text, const Fields& fields) {
+  Formula formula;
   if (const auto number = parse_number(text)) {
-    if (std::abs(*number) > longest_measure)
-      throw InputError("must be from -{0} to {0}", longest_measure);
+    if (std::abs(*number) > max_formula_value)
+      throw InputError("must be from -{0} to {0}", max_formula_value);
     return {static_cast<float>(*number), {}};
   }
   for (text = trim(text); !text.empty();) {
     const float sign = text.front() == '-' ? -1 : 1;
     if (text.front() == '-' || text.front() == '+') text.remove_prefix(1);
     const std::size_t end = std::min(text.find_first_of("+-"), text.size());
-    add_term(text.substr(0, end), sign, fields, measure);
+    add_term(text.substr(0, end), sign, fields, formula);
     text.remove_prefix(end);
   }
-  return measure;
+  return formula;
 }
 
-float Measure::of(const Values& values) const {
+float Formula::evaluate(const Values& values) const {
   float sum = constant;
   for (const auto& [field, factor] : terms) {
     sum += factor * static_cast<float>(*values[field].number());
   }
-  return std::clamp(sum, -longest_measure, longest_measure);
+  return std::clamp(sum, -max_formula_value, max_formula_value);
 }
 
 Vector3 parse_colour(std::string_view text) {

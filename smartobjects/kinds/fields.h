@@ -4,14 +4,14 @@
 #include <array>
 #include <optional>
 
-#include "agentlib/script/readings.h"
-#include "base/names.h"
-#include "base/space.h"
+#include "agentlib/script/conversions.h"
+#include "base/geometry_3d.h"
+#include "base/name_lookup.h"
 
 namespace throng::smartobjects {
 
 using script::Value;
-using script::value_in;
+using script::value_from_toml;
 
 /// The field values of one object, in the order of its kind's fields.
 using Values = std::vector<Value>;
@@ -30,14 +30,14 @@ struct Field {
   Role role = Role::variable;
   Value initial;
   /// The range of a numeric setting.
-  double least = -1e6;
-  double most = 1e6;
-  bool is_whole = false;
+  double min_value = -1e6;
+  double max_value = 1e6;
+  bool is_integer = false;
   /// If not empty, the only texts that the field can hold.
   std::vector<std::string> choices;
 
   /// Returns the value to store, with a choice spelt as listed. Throws InputError if it is invalid.
-  Value admit(Value value) const;
+  Value validate(Value value) const;
 };
 
 using Fields = std::vector<Field>;
@@ -56,34 +56,34 @@ struct Condition {
 
   /// Accepts a state, a list of states, or a table that maps fields to a value or a list of values.
   /// Throws InputError.
-  static Condition of(const Value& description, const Fields& fields);
+  static Condition parse(const Value& description, const Fields& fields);
 
   bool holds(const Values& values) const;
   bool is_never_met() const {
     return std::ranges::any_of(tests, [](const auto& test) { return test.second.empty(); });
   }
 
-  static auto fields(auto& self) { return std::tie(self.tests); }
+  THRONG_FIELDS(tests);
 };
 
 /// A linear expression in an object's settings, such as `width / 2 + 0.3`.
-struct Measure {
+struct Formula {
   float constant = 0;
   /// Each term is a field's index and its factor.
   std::vector<std::pair<std::uint32_t, float>> terms;
 
   /// Throws InputError.
-  static Measure parse(std::string_view text, const Fields& fields);
+  static Formula parse(std::string_view text, const Fields& fields);
 
-  float of(const Values& values) const;
+  float evaluate(const Values& values) const;
 };
 
 /// A formula for each of the object's axes: forwards, left and up.
-struct Measures {
-  std::array<Measure, 3> axes;
+struct VectorFormula {
+  std::array<Formula, 3> axes;
 
-  Vector3 of(const Values& values) const {
-    return {axes[0].of(values), axes[1].of(values), axes[2].of(values)};
+  Vector3 evaluate(const Values& values) const {
+    return {axes[0].evaluate(values), axes[1].evaluate(values), axes[2].evaluate(values)};
   }
 };
 

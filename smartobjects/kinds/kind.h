@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "agentlib/physique.h"
-#include "agentlib/task.h"
+#include "agentlib/core/physique.h"
+#include "agentlib/core/task.h"
 #include "smartobjects/kinds/building.h"
-#include "smartobjects/kinds/rule.h"
+#include "smartobjects/kinds/wiring_rule.h"
 
 namespace throng::smartobjects {
 
@@ -20,9 +20,9 @@ struct Part {
   std::optional<std::uint32_t> parent;
   Shape shape = Shape::none;
   /// `at` is the pivot, in the parent's axes. `centre` is the shape's centre, in the part's axes.
-  Measures at;
-  Measures centre;
-  Measures size;
+  VectorFormula at;
+  VectorFormula centre;
+  VectorFormula size;
   Vector3 turn;
   /// If unset, a mesh or a texture keeps its own colours, and a plain shape is grey.
   std::optional<Vector3> colour;
@@ -39,7 +39,7 @@ struct Part {
 
 struct Action {
   std::string name;
-  Measures slide;
+  VectorFormula slide;
   Vector3 turn;
   float seconds = 0;
 };
@@ -56,10 +56,10 @@ struct Command {
 
 struct Gesture {
   std::string name;
-  Measures stand;
+  VectorFormula stand;
   /// Degrees from the object's front. If unset, the user faces the hand's target.
   std::optional<float> face;
-  Measures hand;
+  VectorFormula hand;
   agentlib::Grip grip = agentlib::Grip::flat;
   Tick hold = 0;
 };
@@ -70,18 +70,18 @@ using Physiques = std::vector<agentlib::Physique>;
 struct Behaviour {
   std::string name;
   Condition when;
-  Physiques is_for;
+  Physiques allowed_physiques;
   /// If true, the behaviour starts for anyone whose way the object blocks.
   bool is_on_the_way = false;
 };
 
 struct Usage {
-  Physiques is_for;
+  Physiques allowed_physiques;
   /// Opening and closing time, in ticks since midnight.
   std::optional<std::pair<Tick, Tick>> hours;
   /// The typical duration of one use, for estimating the wait in a queue.
   float seconds = 10;
-  Measures approach{{Measure{1, {}}}};
+  VectorFormula approach{{Formula{1, {}}}};
 
   bool is_open(Tick time_of_day) const {
     if (!hours) return true;
@@ -92,21 +92,21 @@ struct Usage {
 };
 
 struct Slots {
-  Measure count;
+  Formula count;
   /// The slots are spread evenly over a rectangle of size `area` around `at`.
-  Measures at;
-  Measures area;
+  VectorFormula at;
+  VectorFormula area;
   float face = 0;
   bool are_reserved = false;
   /// The head of the queue, and the direction in which the queue grows, in degrees.
-  Measures queue;
+  VectorFormula queue;
   float queue_towards = 0;
 };
 
 /// A rectangle on the ground. For a sensor, the x of `size` is the radius.
 struct Extent {
-  Measures at;
-  Measures size;
+  VectorFormula at;
+  VectorFormula size;
 };
 
 struct Kind {
@@ -114,7 +114,7 @@ struct Kind {
   /// A hash of all the kind's files.
   std::uint64_t hash = 0;
   std::string description;
-  std::vector<std::string> also;
+  std::vector<std::string> synonyms;
   /// The script's path and source. Both are empty if the kind has no script.
   std::string script_file;
   std::string script_text;
@@ -139,7 +139,7 @@ struct Kind {
   Condition barrier_is_open;
 
   std::vector<Port> ports;
-  std::vector<Rule> rules;
+  std::vector<WiringRule> rules;
 
   std::optional<Building> building;
 

@@ -7,7 +7,7 @@
 namespace throng::smartobjects {
 namespace {
 
-constexpr std::size_t most_bytes = 8 << 20;
+constexpr std::size_t max_object_file_bytes = 8 << 20;
 
 void add_file(proto::RunSpec& run, const std::string& path, std::string bytes, bool is_kind) {
   std::size_t total = bytes.size();
@@ -15,8 +15,9 @@ void add_file(proto::RunSpec& run, const std::string& path, std::string bytes, b
     if (file.path() == path && file.bytes() == bytes && !is_kind) return;
     total += file.bytes().size();
   }
-  if (total > most_bytes)
-    throw InputError("{}: a run's object files can take at most {} MiB", path, most_bytes >> 20);
+  if (total > max_object_file_bytes)
+    throw InputError("{}: a run's object files can take at most {} MiB", path,
+                     max_object_file_bytes >> 20);
   proto::ObjectFile& file = *run.add_object_files();
   file.set_path(path);
   file.set_bytes(std::move(bytes));
@@ -43,13 +44,13 @@ Kind add_kind(const Path& path, const FileLoader& load, proto::RunSpec& run) {
   });
 }
 
-std::vector<Kind> kinds_in(const proto::RunSpec& run) {
+std::vector<Kind> load_kinds(const proto::RunSpec& run) {
   std::vector<Kind> kinds;
   for (const proto::ObjectFile& file : run.object_files()) {
     if (!file.is_kind()) continue;
     Hasher files;
     Kind kind = read_kind(file.path(), [&](const Path& path, FileRole) {
-      const std::string& bytes = file_in(run, path.string());
+      const std::string& bytes = object_file_bytes(run, path.string());
       files.add(bytes);
       return bytes;
     });
@@ -79,7 +80,7 @@ proto::RunSpec with_revision(const proto::RunSpec& run, const proto::ReviseKinds
   return revised;
 }
 
-const std::string& file_in(const proto::RunSpec& run, const std::string& path) {
+const std::string& object_file_bytes(const proto::RunSpec& run, const std::string& path) {
   const auto found = std::ranges::find(run.object_files(), path, &proto::ObjectFile::path);
   if (found == run.object_files().end()) throw InputError("the run has no file {}", path);
   return found->bytes();

@@ -27,13 +27,13 @@ void add_stock_kinds(proto::RunSpec& run);
 /// Reads a kind, and adds its files to the run. The kind replaces an earlier one of the same name.
 Kind add_kind(const Path& path, const FileLoader& load, proto::RunSpec& run);
 
-std::vector<Kind> kinds_in(const proto::RunSpec& run);
+std::vector<Kind> load_kinds(const proto::RunSpec& run);
 
 /// Returns a RunSpec that holds only the run's object files, with the revision applied. Files are
 /// replaced in place, so every KindId stays valid. Throws InputError if the files are too large.
 proto::RunSpec with_revision(const proto::RunSpec& run, const proto::ReviseKinds& revision);
 
 /// Throws InputError if the run has no such file.
-const std::string& file_in(const proto::RunSpec& run, const std::string& path);
+const std::string& object_file_bytes(const proto::RunSpec& run, const std::string& path);
 
 }  // namespace throng::smartobjects

@@ -10,20 +10,22 @@ constexpr double full_circle = 360;
 void add_field(const std::string& name, const TomlValue& value, Field::Role role, Fields& fields) {
   require_free_name(name, value, fields);
   if (role != Field::Role::setting || !value.is_table())
-    return fields.push_back({name, role, value_in(value)});
+    return fields.push_back({name, role, value_from_toml(value)});
   const TomlTable table(value, {"value", "least", "most", "whole", "choices"});
-  Field field{name, role, value_in(table.require("value"))};
-  if (const auto least = table.find("least")) field.least = least->number(field.least, field.most);
-  if (const auto most = table.find("most")) field.most = most->number(field.least, field.most);
-  field.is_whole = flag_at(table, "whole");
+  Field field{name, role, value_from_toml(table.require("value"))};
+  if (const auto least = table.find("least"))
+    field.min_value = least->number(field.min_value, field.max_value);
+  if (const auto most = table.find("most"))
+    field.max_value = most->number(field.min_value, field.max_value);
+  field.is_integer = flag_at(table, "whole");
   for (const TomlValue& choice : table.all("choices")) {
     field.choices.push_back(choice.text());
   }
-  field.initial = value.checked([&] { return field.admit(field.initial); });
+  field.initial = value.with_location([&] { return field.validate(field.initial); });
   fields.push_back(std::move(field));
 }
 
-Fields fields_in(const TomlTable& root) {
+Fields read_fields(const TomlTable& root) {
   Fields fields{{"state"}, {"occupied", Field::Role::sensed, false}};
   std::vector<std::string>& states = fields[state_field].choices;
   for (const TomlValue& state : root.all("states")) {
@@ -46,7 +48,7 @@ Fields fields_in(const TomlTable& root) {
   return fields;
 }
 
-Physiques physiques_in(const TomlTable& table) {
+Physiques read_physiques(const TomlTable& table) {
   std::vector<std::string_view> names;
   std::ranges::transform(agentlib::physiques, std::back_inserter(names),
                          &agentlib::PhysiqueTraits::name);
@@ -57,97 +59,102 @@ Physiques physiques_in(const TomlTable& table) {
   return found;
 }
 
-void read_behaviours(const TomlTable& root, Reading& reading) {
-  Kind& kind = reading.kind;
+void read_behaviours(const TomlTable& root, ReadContext& context) {
+  Kind& kind = context.kind;
   std::set<std::string, std::less<>> functions;
   if (const auto script = root.find("script")) {
-    kind.script_file = reading.fetch(*script, FileRole::script);
+    kind.script_file = context.load_file(*script, FileRole::script);
     kind.script_text =
-        decode_text(reading.load(kind.script_file, FileRole::script), kind.script_file);
+        decode_text(context.load(kind.script_file, FileRole::script), kind.script_file);
     script::Sandbox sandbox(script_methods());
     functions = sandbox.functions_of(sandbox.compile(kind.script_file, kind.script_text));
   }
   for (const TomlValue& value : root.all("behaviour")) {
     const TomlTable table(value, {"name", "when", "for", "on_the_way"});
-    Behaviour behaviour{Reading::new_name(table, kind.behaviours), reading.condition(table, "when"),
-                        physiques_in(table), flag_at(table, "on_the_way")};
+    Behaviour behaviour{ReadContext::unique_name(table, kind.behaviours),
+                        context.condition(table, "when"), read_physiques(table),
+                        flag_at(table, "on_the_way")};
     if (std::ranges::count(script_callbacks, behaviour.name) > 0)
-      table.require("name").refuse("that is the name of a function that the engine calls");
-    if (kind.script_file.empty()) value.refuse("needs a script; name one at the top of the file");
+      table.require("name").fail("that is the name of a function that the engine calls");
+    if (kind.script_file.empty()) value.fail("needs a script; name one at the top of the file");
     const auto function = std::ranges::find(functions, fold(behaviour.name), fold);
     if (function == functions.end()) {
-      table.require("name").refuse(fmt::format("{} has no function {}{}", kind.script_file,
-                                               behaviour.name,
-                                               did_you_mean(behaviour.name, functions)));
+      table.require("name").fail(fmt::format("{} has no function {}{}", kind.script_file,
+                                             behaviour.name,
+                                             did_you_mean(behaviour.name, functions)));
     }
     behaviour.name = functions.extract(function).value();
     kind.behaviours.push_back(std::move(behaviour));
   }
   if (!kind.offers.empty() && kind.behaviours.empty())
-    root.require("offers").refuse("needs a [[behaviour]] to use it by");
+    root.require("offers").fail("needs a [[behaviour]] to use it by");
   if (!kind.sensor && (functions.contains("on_enter") || functions.contains("on_leave")))
-    root.require("script").refuse("on_enter and on_leave need a [sensor]");
+    root.require("script").fail("on_enter and on_leave need a [sensor]");
   // Any other global function would never be called, so it is a typo or should be local.
   for (const std::string& name : functions) {
     if (std::ranges::count(script_callbacks, name) > 0) continue;
     const std::string hint = did_you_mean(name, script_callbacks);
-    root.require("script").refuse(
+    root.require("script").fail(
         fmt::format("the function {} is no behaviour, and the engine does not call it{}", name,
                     hint.empty() ? "; add a [[behaviour]], or make it local" : hint));
   }
 }
 
-void read_usage(const TomlValue& value, Reading& reading) {
+void read_usage(const TomlValue& value, ReadContext& context) {
   const TomlTable table(value, {"for", "hours", "seconds", "approach"});
-  Usage& usage = reading.kind.usage;
-  usage.is_for = physiques_in(table);
+  Usage& usage = context.kind.usage;
+  usage.allowed_physiques = read_physiques(table);
   usage.seconds = number_at(table, "seconds", 0, 86'400, usage.seconds);
-  usage.approach = reading.measures(table, "approach", usage.approach);
+  usage.approach = context.vector_formula(table, "approach", usage.approach);
   const auto hours = table.find("hours");
   if (!hours) return;
   const std::vector<TomlValue> ends = hours->tables();
-  if (ends.size() != 2) hours->refuse(R"(must be two times of day, as in ["08:00", "20:00"])");
+  if (ends.size() != 2) hours->fail(R"(must be two times of day, as in ["08:00", "20:00"])");
   usage.hours = {time_of_day_in(ends[0]), time_of_day_in(ends[1])};
 }
 
-Slots slots_in(const TomlValue& value, const Reading& reading) {
+Slots read_slots(const TomlValue& value, const ReadContext& context) {
   const TomlTable table(value,
                         {"count", "at", "area", "face", "reserved", "queue", "queue_towards"});
-  return {table.find("count") ? reading.measure(table.require("count")) : Measure{1, {}},
-          reading.measures(table, "at"),
-          reading.measures(table, "area"),
+  return {table.find("count") ? context.formula(table.require("count")) : Formula{1, {}},
+          context.vector_formula(table, "at"),
+          context.vector_formula(table, "area"),
           number_at(table, "face", -full_circle, full_circle, 0),
           flag_at(table, "reserved"),
-          reading.measures(table, "queue", {{Measure{2, {}}}}),
+          context.vector_formula(table, "queue", {{Formula{2, {}}}}),
           number_at(table, "queue_towards", -full_circle, full_circle, 0)};
 }
 
-void read_extents(const TomlTable& root, Reading& reading) {
-  Kind& kind = reading.kind;
+void read_extents(const TomlTable& root, ReadContext& context) {
+  Kind& kind = context.kind;
   if (const auto value = root.find("sensor")) {
     const TomlTable table(*value, {"radius", "at"});
-    kind.sensor = {reading.measures(table, "at"), {{reading.measure(table.require("radius"))}}};
+    kind.sensor = {context.vector_formula(table, "at"),
+                   {{context.formula(table.require("radius"))}}};
   }
   if (const auto value = root.find("footprint")) {
     const TomlTable table(*value, {"size", "at"});
-    kind.footprint = {reading.measures(table, "at"), reading.measures(table.require("size"), 2)};
+    kind.footprint = {context.vector_formula(table, "at"),
+                      context.vector_formula(table.require("size"), 2)};
   }
   if (const auto value = root.find("barrier")) {
     const TomlTable table(*value, {"size", "at", "open"});
-    kind.barrier = {reading.measures(table, "at"), reading.measures(table.require("size"), 2)};
+    kind.barrier = {context.vector_formula(table, "at"),
+                    context.vector_formula(table.require("size"), 2)};
     // Without `open` the barrier never opens, and only the object's plans lead people through.
     kind.barrier_is_open =
-        table.find("open") ? reading.condition(table, "open") : Condition{{{state_field, {}}}};
+        table.find("open") ? context.condition(table, "open") : Condition{{{state_field, {}}}};
   }
 }
 
 /// The city keeps a building's walls where they were placed, so no rule may move or remove it.
-void require_no_moving(const Kind& kind) {
-  for (const Rule& rule : kind.rules) {
-    for (const Deed& deed : rule.deeds) {
-      const bool is_of_the_whole = deed.kind <= Deed::Kind::move || !deed.index;
-      if (deed.kind >= Deed::Kind::copy && deed.kind <= Deed::Kind::scale && is_of_the_whole)
-        throw InputError("{}: a building stays as and where it is placed", deed.source);
+void require_fixed_building(const Kind& kind) {
+  for (const WiringRule& rule : kind.rules) {
+    for (const WiringAction& action : rule.actions) {
+      const bool affects_whole_object = action.kind <= WiringAction::Kind::move || !action.index;
+      if (action.kind >= WiringAction::Kind::copy && action.kind <= WiringAction::Kind::scale &&
+          affects_whole_object)
+        throw InputError("{}: a building stays as and where it is placed", action.source);
     }
   }
 }
@@ -158,41 +165,42 @@ void require_free_name(const std::string& name, const TomlValue& value, const Fi
   const bool is_taken = index_of(fields, name) || std::ranges::count(object_properties, name) > 0 ||
                         std::ranges::count(script_methods().at("self"), name) > 0;
   if (is_taken)
-    value.refuse("a setting, a variable, or a property or method of `self` has that name already");
+    value.fail("a setting, a variable, or a property or method of `self` has that name already");
 }
 
-std::string Reading::fetch(const TomlValue& value, FileRole role) const {
+std::string ReadContext::load_file(const TomlValue& value, FileRole role) const {
   const Path path = (folder / value.text()).lexically_normal();
-  value.checked([&] { load(path, role); });
+  value.with_location([&] { load(path, role); });
   return path.string();
 }
 
-Measure Reading::measure(const TomlValue& value) const {
-  const std::string text = value.as_option();
-  return value.checked([&] { return Measure::parse(text, kind.fields); });
+Formula ReadContext::formula(const TomlValue& value) const {
+  const std::string text = value.as_text();
+  return value.with_location([&] { return Formula::parse(text, kind.fields); });
 }
 
-Measures Reading::measures(const TomlValue& value, std::size_t least) const {
+VectorFormula ReadContext::vector_formula(const TomlValue& value, std::size_t min_count) const {
   const std::vector<TomlValue> numbers = value.tables();
-  if (numbers.size() < least || numbers.size() > 3)
-    value.refuse(least == 3 ? "must be [x, y, z]" : "must be [x, y] or [x, y, z]");
-  Measures read;
+  if (numbers.size() < min_count || numbers.size() > 3)
+    value.fail(min_count == 3 ? "must be [x, y, z]" : "must be [x, y] or [x, y, z]");
+  VectorFormula result;
   for (std::size_t axis = 0; axis < numbers.size(); ++axis) {
-    read.axes.at(axis) = measure(numbers[axis]);
+    result.axes.at(axis) = formula(numbers[axis]);
   }
-  return read;
+  return result;
 }
 
-Measures Reading::measures(const TomlTable& table, std::string_view key, Measures usual) const {
+VectorFormula ReadContext::vector_formula(const TomlTable& table, std::string_view key,
+                                          VectorFormula fallback) const {
   const auto value = table.find(key);
-  return value ? measures(*value, 2) : std::move(usual);
+  return value ? vector_formula(*value, 2) : std::move(fallback);
 }
 
-Condition Reading::condition(const TomlTable& table, std::string_view key) const {
+Condition ReadContext::condition(const TomlTable& table, std::string_view key) const {
   const auto value = table.find(key);
   if (!value) return {};
-  const Value description = value_in(*value);
-  return value->checked([&] { return Condition::of(description, kind.fields); });
+  const Value description = value_from_toml(*value);
+  return value->with_location([&] { return Condition::parse(description, kind.fields); });
 }
 
 Kind read_kind(const Path& path, const FileLoader& load) {
@@ -204,12 +212,12 @@ Kind read_kind(const Path& path, const FileLoader& load) {
        "settings",    "variables", "part",   "action",  "command",   "gesture",
        "behaviour",   "offers",    "usage",  "slots",   "sensor",    "footprint",
        "barrier",     "port",      "rule",   "building"});
-  Reading reading{
-      {.name = path.stem().string(), .fields = fields_in(root)}, path.parent_path(), load};
-  Kind& kind = reading.kind;
+  ReadContext context{
+      {.name = path.stem().string(), .fields = read_fields(root)}, path.parent_path(), load};
+  Kind& kind = context.kind;
   if (const auto description = root.find("description")) kind.description = description->text();
   for (const TomlValue& word : root.all("also")) {
-    kind.also.push_back(word.text());
+    kind.synonyms.push_back(word.text());
   }
   kind.is_two_sided = flag_at(root, "two_sided");
   kind.joins_floors = flag_at(root, "joins_floors");
@@ -218,16 +226,16 @@ Kind read_kind(const Path& path, const FileLoader& load) {
       kind.offers[fold(name)] = static_cast<float>(quality.number(0.01, 1));
     }
   }
-  if (const auto usage = root.find("usage")) read_usage(*usage, reading);
-  if (const auto slots = root.find("slots")) kind.slots = slots_in(*slots, reading);
+  if (const auto usage = root.find("usage")) read_usage(*usage, context);
+  if (const auto slots = root.find("slots")) kind.slots = read_slots(*slots, context);
   if (const auto building = root.find("building")) read_building(*building, kind);
-  read_extents(root, reading);
-  read_shape(root, reading);
-  read_behaviours(root, reading);
+  read_extents(root, context);
+  read_shape(root, context);
+  read_behaviours(root, context);
   if (kind.joins_floors && std::ranges::none_of(kind.behaviours, &Behaviour::is_on_the_way))
-    root.require("joins_floors").refuse("needs a behaviour with on_the_way = true");
-  read_wiring(root, reading);
-  if (kind.building) require_no_moving(kind);
+    root.require("joins_floors").fail("needs a behaviour with on_the_way = true");
+  read_wiring(root, context);
+  if (kind.building) require_fixed_building(kind);
   return std::move(kind);
 }
 

@@ -7,27 +7,29 @@
 namespace throng::smartobjects {
 
 /// The state and helpers that the readers of one object file share.
-struct Reading {
+struct ReadContext {
   Kind kind;
   Path folder;
   const FileLoader& load;
 
   /// Loads the file that `value` names, and returns its path.
-  std::string fetch(const TomlValue& value, FileRole role) const;
-  Measure measure(const TomlValue& value) const;
+  std::string load_file(const TomlValue& value, FileRole role) const;
+  Formula formula(const TomlValue& value) const;
   /// Reads a list of `least` to three formulas.
-  Measures measures(const TomlValue& value, std::size_t least) const;
-  Measures measures(const TomlTable& table, std::string_view key, Measures usual = {}) const;
+  VectorFormula vector_formula(const TomlValue& value, std::size_t min_count) const;
+  VectorFormula vector_formula(const TomlTable& table, std::string_view key,
+                               VectorFormula fallback = {}) const;
   Condition condition(const TomlTable& table, std::string_view key) const;
 
   /// Returns the index of the item that `value` names. `what` is the items' name in an error.
-  static std::uint32_t index(const TomlValue& value, const auto& items, std::string_view sort) {
+  static std::uint32_t index_named(const TomlValue& value, const auto& items,
+                                   std::string_view what) {
     const std::string name = value.text();
-    return value.checked([&] { return require_index(items, name, sort); });
+    return value.with_location([&] { return require_index(items, name, what); });
   }
-  static std::string new_name(const TomlTable& table, const auto& others) {
+  static std::string unique_name(const TomlTable& table, const auto& others) {
     const TomlValue name = table.require("name");
-    if (index_of(others, name.text())) name.refuse(fmt::format("\"{}\" is taken", name.text()));
+    if (index_of(others, name.text())) name.fail(fmt::format("\"{}\" is taken", name.text()));
     return name.text();
   }
 };
@@ -38,8 +40,8 @@ void require_free_name(const std::string& name, const TomlValue& value, const Fi
 /// Also adds the building's fields and parts to `kind`.
 void read_building(const TomlValue& value, Kind& kind);
 /// Reads parts, actions, commands and gestures.
-void read_shape(const TomlTable& root, Reading& reading);
+void read_shape(const TomlTable& root, ReadContext& context);
 /// Reads ports and rules. Call it last, since rules refer to fields, parts and commands.
-void read_wiring(const TomlTable& root, Reading& reading);
+void read_wiring(const TomlTable& root, ReadContext& context);
 
 }  // namespace throng::smartobjects

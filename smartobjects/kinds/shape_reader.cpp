@@ -5,73 +5,75 @@ namespace throng::smartobjects {
 namespace {
 
 /// A single number is a rotation about the z axis.
-Vector3 turn_in(const TomlTable& table) {
+Vector3 read_turn(const TomlTable& table) {
   const auto value = table.find("turn");
   if (!value) return {};
   if (!value->is_list()) return {0, 0, static_cast<float>(value->number(-3600, 3600))};
-  const Value angles = value_in(*value);
-  return value->checked([&] { return vector_in(angles, 3); });
+  const Value angles = value_from_toml(*value);
+  return value->with_location([&] { return parse_vector(angles, 3); });
 }
 
-void read_look(const TomlTable& table, const Reading& reading, Part& part) {
+void read_appearance(const TomlTable& table, const ReadContext& context, Part& part) {
   const auto shape = table.find("shape");
   const auto mesh = table.find("mesh");
-  if (shape && mesh) mesh->refuse("a part has a shape or a mesh, not both");
+  if (shape && mesh) mesh->fail("a part has a shape or a mesh, not both");
   if (shape) {
     part.shape = static_cast<Part::Shape>(1 + shape->one_of({"box", "cylinder", "sphere", "cone"}));
   } else if (mesh) {
     part.shape = Part::Shape::mesh;
-    part.mesh = reading.fetch(*mesh, FileRole::mesh);
-  } else if (const auto stray = table.find("size")) {
-    stray->refuse("needs a shape or a mesh");
+    part.mesh = context.load_file(*mesh, FileRole::mesh);
+  } else if (const auto unused_size = table.find("size")) {
+    unused_size->fail("needs a shape or a mesh");
   }
   const auto size = shape ? table.require("size") : table.find("size");
   if (size && size->is_list()) {
-    part.size = reading.measures(*size, 3);
+    part.size = context.vector_formula(*size, 3);
   } else {
-    part.size.axes.fill(size ? reading.measure(*size) : Measure{1, {}});
+    part.size.axes.fill(size ? context.formula(*size) : Formula{1, {}});
   }
   if (const auto colour = table.find("colour")) {
     const std::string text = colour->text();
-    part.colour = colour->checked([&] { return parse_colour(text); });
+    part.colour = colour->with_location([&] { return parse_colour(text); });
   }
   part.opacity = number_at(table, "opacity", 0.05, 1, 1);
   part.glows = flag_at(table, "glows");
   if (const auto texture = table.find("texture")) {
     const std::string word = fold(texture->text());
-    part.texture =
-        word == "stripes" || word == "checks" ? word : reading.fetch(*texture, FileRole::picture);
+    part.texture = word == "stripes" || word == "checks"
+                       ? word
+                       : context.load_file(*texture, FileRole::picture);
   }
 }
 
-Part part_in(const TomlValue& value, const Reading& reading) {
+Part read_part(const TomlValue& value, const ReadContext& context) {
   const TomlTable table(
       value, {"name", "parent", "shape", "mesh", "at", "centre", "size", "turn", "colour",
               "opacity", "glows", "texture", "when", "each_floor", "message"});
-  const std::vector<Part>& earlier = reading.kind.parts;
-  Part part{.name = table.find("name") ? Reading::new_name(table, earlier) : "",
-            .at = reading.measures(table, "at"),
-            .centre = reading.measures(table, "centre"),
-            .turn = turn_in(table),
-            .when = reading.condition(table, "when"),
+  const std::vector<Part>& earlier = context.kind.parts;
+  Part part{.name = table.find("name") ? ReadContext::unique_name(table, earlier) : "",
+            .at = context.vector_formula(table, "at"),
+            .centre = context.vector_formula(table, "centre"),
+            .turn = read_turn(table),
+            .when = context.condition(table, "when"),
             .is_on_each_floor = flag_at(table, "each_floor")};
-  read_look(table, reading, part);
-  if (const auto message = table.find("message")) part.message = value_in(*message);
+  read_appearance(table, context, part);
+  if (const auto message = table.find("message")) part.message = value_from_toml(*message);
   if (const auto parent = table.find("parent")) {
-    part.parent = Reading::index(*parent, earlier, "earlier part");
+    part.parent = ReadContext::index_named(*parent, earlier, "earlier part");
     if (part.is_on_each_floor || !part.message.is_nil())
-      parent->refuse("a part that has a parent takes each_floor and message from that");
+      parent->fail("a part that has a parent takes each_floor and message from that");
     part.is_on_each_floor = earlier[*part.parent].is_on_each_floor;
     part.message = earlier[*part.parent].message;
   }
   return part;
 }
 
-Action action_in(const TomlValue& value, const Reading& reading) {
+Action read_action(const TomlValue& value, const ReadContext& context) {
   const TomlTable table(value, {"name", "slide", "turn", "seconds"});
-  if (!table.find("slide") && !table.find("turn")) value.refuse("needs slide or turn");
-  return {Reading::new_name(table, reading.kind.actions), reading.measures(table, "slide"),
-          turn_in(table), number_at(table, "seconds", 0, 3600, 1)};
+  if (!table.find("slide") && !table.find("turn")) value.fail("needs slide or turn");
+  return {ReadContext::unique_name(table, context.kind.actions),
+          context.vector_formula(table, "slide"), read_turn(table),
+          number_at(table, "seconds", 0, 3600, 1)};
 }
 
 /// Entries with the same name make one command.
@@ -80,19 +82,20 @@ void add_command(const TomlValue& value, Kind& kind) {
   const std::string name = table.require("name").text();
   const auto known = index_of(kind.commands, name);
   Command& command = known ? kind.commands[*known] : kind.commands.emplace_back(name);
-  const std::uint32_t action = Reading::index(table.require("action"), kind.actions, "action");
+  const std::uint32_t action =
+      ReadContext::index_named(table.require("action"), kind.actions, "action");
   for (const TomlValue& part : table.require("part").tables()) {
-    command.moves.push_back({Reading::index(part, kind.parts, "part"), action});
+    command.moves.push_back({ReadContext::index_named(part, kind.parts, "part"), action});
   }
 }
 
-Gesture gesture_in(const TomlValue& value, const Reading& reading) {
-  constexpr Tick a_touch = 3;
+Gesture read_gesture(const TomlValue& value, const ReadContext& context) {
+  constexpr Tick default_hold = 3;
   const TomlTable table(value, {"name", "stand", "face", "hand", "shape", "hold"});
-  Gesture gesture{.name = Reading::new_name(table, reading.kind.gestures),
-                  .stand = reading.measures(table.require("stand"), 2),
-                  .hand = reading.measures(table.require("hand"), 3),
-                  .hold = table.find("hold") ? ticks_in(table.require("hold")) : a_touch};
+  Gesture gesture{.name = ReadContext::unique_name(table, context.kind.gestures),
+                  .stand = context.vector_formula(table.require("stand"), 2),
+                  .hand = context.vector_formula(table.require("hand"), 3),
+                  .hold = table.find("hold") ? ticks_in(table.require("hold")) : default_hold};
   if (const auto face = table.find("face")) gesture.face = face->number(-360, 360);
   if (const auto shape = table.find("shape")) {
     gesture.grip = static_cast<agentlib::Grip>(
@@ -103,22 +106,22 @@ Gesture gesture_in(const TomlValue& value, const Reading& reading) {
 
 }  // namespace
 
-void read_shape(const TomlTable& root, Reading& reading) {
-  constexpr std::size_t most_parts = 500;
-  Kind& kind = reading.kind;
+void read_shape(const TomlTable& root, ReadContext& context) {
+  constexpr std::size_t max_parts = 500;
+  Kind& kind = context.kind;
   for (const TomlValue& value : root.all("part")) {
-    if (kind.parts.size() == most_parts)
-      value.refuse(fmt::format("an object can have at most {} parts", most_parts));
-    kind.parts.push_back(part_in(value, reading));
+    if (kind.parts.size() == max_parts)
+      value.fail(fmt::format("an object can have at most {} parts", max_parts));
+    kind.parts.push_back(read_part(value, context));
   }
   for (const TomlValue& value : root.all("action")) {
-    kind.actions.push_back(action_in(value, reading));
+    kind.actions.push_back(read_action(value, context));
   }
   for (const TomlValue& value : root.all("command")) {
     add_command(value, kind);
   }
   for (const TomlValue& value : root.all("gesture")) {
-    kind.gestures.push_back(gesture_in(value, reading));
+    kind.gestures.push_back(read_gesture(value, context));
   }
 }
 

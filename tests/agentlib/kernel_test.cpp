@@ -1,9 +1,9 @@
-#include "agentlib/kernel.h"
+#include "agentlib/motion/kernel.h"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "agentlib/physique.h"
+#include "agentlib/core/physique.h"
 #include "base/archive.h"
 #include "base/shape.h"
 #include "base/threads.h"
@@ -31,14 +31,14 @@ std::vector<Body> mob(std::uint32_t count) {
     bodies.push_back({.id = PersonId::at(bodies.size()),
                       .position = position,
                       .aim = random.near({}, 80),
-                      .pace = random.uniform(0.5F, model::fastest_speed)});
+                      .desired_speed = random.uniform(0.5F, model::fastest_speed)});
   }
   return bodies;
 }
 
 std::vector<Body> after(Tick ticks, const std::vector<Body>& start, Tick first = 0,
-                        city::Side side = city::Side::right) {
-  city::LevelGrids walls;
+                        city::DrivingSide side = city::DrivingSide::right) {
+  city::LevelWallGrids walls;
   walls.set(ground_level, walls_of(room));
   Bodies bodies;
   bodies.commit(start);
@@ -87,7 +87,7 @@ TEST(Kernel, WhatLiesBeyondTheLastBodyChangesNothing) {
     };
     std::apply([&](auto&... columns) { (spoil(columns), ...); },
                BodyColumns::fields(bodies.columns()));
-    move_bodies(bodies, {}, city::Side::right, 1, 0);
+    move_bodies(bodies, {}, city::DrivingSide::right, 1, 0);
     for (const Body& expected : after(1, start)) {
       ASSERT_EQ(to_bytes(bodies.at(bodies.slot_of(expected.id))), to_bytes(expected)) << count;
     }
@@ -107,8 +107,11 @@ TEST(Kernel, WallsHoldAgainstACrush) {
 }
 
 TEST(Kernel, SomebodyAloneReachesTheirPaceAndNoMore) {
-  const Body start{
-      .id = {0}, .position = {-20, -10}, .heading = {1, 0}, .aim = {1000, -10}, .pace = 1.2F};
+  const Body start{.id = {0},
+                   .position = {-20, -10},
+                   .heading = {1, 0},
+                   .aim = {1000, -10},
+                   .desired_speed = 1.2F};
   EXPECT_NEAR(after(1, {start})[0].velocity.x, model::acceleration * seconds_per_tick, 1e-4);
   EXPECT_NEAR(after(30, {start})[0].velocity.x, 1.2, 1e-3);
 }
@@ -119,17 +122,17 @@ TEST(Kernel, PeopleWhoMeetHeadOnPassOnTheLocalSideUnlessOneIsAbove) {
                        .heading = {1, 0},
                        .speed = 1.3F,
                        .aim = {25, -10},
-                       .pace = 1.3F};
+                       .desired_speed = 1.3F};
   const Body westbound{.id = {1},
                        .position = {5, -10},
                        .heading = {-1, 0},
                        .speed = 1.3F,
                        .aim = {-25, -10},
-                       .pace = 1.3F};
+                       .desired_speed = 1.3F};
   const std::vector<Body> passed = after(50, {eastbound, westbound});
   EXPECT_GT(passed[0].position.x, passed[1].position.x);
   EXPECT_LT(passed[0].position.y, passed[1].position.y - 0.3F);
-  const std::vector<Body> in_london = after(50, {eastbound, westbound}, 0, city::Side::left);
+  const std::vector<Body> in_london = after(50, {eastbound, westbound}, 0, city::DrivingSide::left);
   EXPECT_GT(in_london[0].position.y, in_london[1].position.y + 0.3F);
 
   Body on_a_bridge = westbound;
@@ -150,10 +153,11 @@ TEST(Kernel, OverlooksNobodyWhoMatters) {
                        .heading = unit(random.near(course, 1.5F)),
                        .speed = model::fastest_speed,
                        .aim = here + course * 50,
-                       .pace = model::fastest_speed,
-                       .girth = largest_girth});
-    pairs.push_back(
-        {.id = {index + 40'000}, .position = random.near(here, 2), .girth = largest_girth});
+                       .desired_speed = model::fastest_speed,
+                       .extra_radius = max_extra_radius});
+    pairs.push_back({.id = {index + 40'000},
+                     .position = random.near(here, 2),
+                     .extra_radius = max_extra_radius});
   }
   const std::vector<Body> others = pairs;
   pairs.insert(pairs.end(), walkers.begin(), walkers.end());
@@ -163,12 +167,13 @@ TEST(Kernel, OverlooksNobodyWhoMatters) {
     const Body& walker = walkers[index];
     const Vec2 offset = others[index].position - walker.position;
     const Vec2 course = unit(walker.aim - walker.position);
-    const bool repels = length(offset) < model::repulsion_range + 2 * largest_girth - 0.05F;
+    const bool repels = length(offset) < model::repulsion_range + 2 * max_extra_radius - 0.05F;
     const bool is_passed =
         dot(course, offset) > 0.02F && length(offset) < 1.95F &&
         std::abs(cross(course, offset) + model::side_bias) < model::sidestep_width - 0.02F;
-    const bool is_in_the_way = dot(walker.heading, offset) > 0.02F && length(offset) < 1.3F &&
-                               std::abs(cross(walker.heading, offset)) < 0.3F + 2 * largest_girth;
+    const bool is_in_the_way =
+        dot(walker.heading, offset) > 0.02F && length(offset) < 1.3F &&
+        std::abs(cross(walker.heading, offset)) < 0.3F + 2 * max_extra_radius;
     if (!repels && !is_passed && !is_in_the_way) continue;
     ASSERT_NE(to_bytes(together[index]), to_bytes(alone[index])) << index;
   }

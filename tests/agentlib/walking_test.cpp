@@ -1,25 +1,24 @@
 // How people get along with each other and with the ground, in small scenes.
 
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
-#include "tests/figures.h"
-#include "tests/scenes.h"
+#include "tests/support/expect.h"
+#include "tests/support/figures.h"
+#include "tests/support/map_sketch.h"
+#include "tests/support/test_world.h"
 
 namespace throng::agentlib {
 namespace {
 
-using tests::Scene;
+using tests::TestWorld;
 using tests::wkt_box;
 
-TEST(Errands, ThoseWhoOnlyWalkTakeNoRoomForAnythingElse) {
-  Scene scene("[run]\ntown = 3\npeople = 300", tests::town().city());
-  scene.step(3000);
-  ASSERT_GT(scene.crowds.trips().arrived, 100);
+TEST(ErrandDestinations, ThoseWhoOnlyWalkTakeNoRoomForAnythingElse) {
+  TestWorld world("[run]\ntown = 3\npeople = 300", tests::town().city());
+  world.step(3000);
+  ASSERT_GT(world.crowds.trips().arrived, 100);
   const auto is_plain = [&](const Person& person) {
-    return !person.circumstances.is_edited() &&
-           !scene.crowds.pursuits()[person.party].particulars.is_edited();
+    return !person.cold.is_edited() && !world.crowds.executor()[person.party].cold.is_edited();
   };
-  EXPECT_GT(std::ranges::count_if(scene.people(), is_plain), 240);
+  EXPECT_GT(std::ranges::count_if(world.people(), is_plain), 240);
 }
 
 /// Two rooms with a passage between, and in each some people who leave by the far side of the
@@ -43,13 +42,13 @@ std::string opposed(double width, double length, int people, const std::string& 
 TEST(Walking, OpposingStreamsNeverLockNorPassThroughEachOther) {
   for (const auto& [width, length, people] :
        {std::tuple{0.7, 15.0, 12}, {1.0, 0.3, 50}, {1.4, 10.0, 60}}) {
-    Scene scene(opposed(width, length, people));
+    TestWorld world(opposed(width, length, people));
     float closest = infinity;
-    const bool is_clear = scene.step_until(
+    const bool is_clear = world.step_until(
         [&] {
-          if (scene.tick % 5 == 0)
-            closest = std::min(closest, tests::least_spacing(scene.positions()));
-          return scene.count(Presence::outdoors) == 0;
+          if (world.tick % 5 == 0)
+            closest = std::min(closest, tests::min_spacing(world.positions()));
+          return world.count(Presence::outdoors) == 0;
         },
         6000);
     EXPECT_TRUE(is_clear) << width;
@@ -59,25 +58,25 @@ TEST(Walking, OpposingStreamsNeverLockNorPassThroughEachOther) {
 
 TEST(Walking, StreamsFormLanesOnTheLocalSide) {
   for (const auto& [side, sign] : {std::pair{"right", 1.0F}, {"left", -1.0F}}) {
-    Scene scene(opposed(4, 40, 25, fmt::format("driving_side = '{}'", side)));
-    scene.step(220);
-    const float eastbound = tests::centre_of(scene.positions_of("eastbound")).y;
-    const float westbound = tests::centre_of(scene.positions_of("westbound")).y;
+    TestWorld world(opposed(4, 40, 25, fmt::format("driving_side = '{}'", side)));
+    world.step(220);
+    const float eastbound = tests::centre_of(world.positions_of("eastbound")).y;
+    const float westbound = tests::centre_of(world.positions_of("westbound")).y;
     EXPECT_GT(sign * (westbound - eastbound), 0.5F) << side;
   }
 }
 
 TEST(Walking, AStreamSpreadsAcrossACorner) {
-  Scene scene(
+  TestWorld world(
       "[city]\nwalkable = 'POLYGON ((0 0, 20 0, 20 20, 16 20, 16 4, 0 4, 0 0))'\n"
       "[[place]]\nname = 'out'\narea = " +
       wkt_box(16, 19, 20, 20) +
       "\n[[crowd]]\npeople = 100\nrate = 3\ngoal = 'out'\non_arrival = 'leave'\narea = " +
       wkt_box(0, 0, 4, 4));
   std::vector<float> from_the_inside;
-  scene.step_until(
+  world.step_until(
       [&] {
-        for (const Vec2 position : scene.positions()) {
+        for (const Vec2 position : world.positions()) {
           if (std::abs(position.y - 5) < 0.1F) from_the_inside.push_back(position.x - 16);
         }
         return false;
@@ -89,23 +88,24 @@ TEST(Walking, AStreamSpreadsAcrossACorner) {
 }
 
 TEST(Walking, ThoseWhoStandLetSomebodyThroughANarrowPassage) {
-  Scene scene(opposed(0.8, 6, 1) + "[[crowd]]\nname = 'idlers'\npositions = [[0, 0], [0.6, 0]]\n");
-  EXPECT_TRUE(scene.step_until([&] { return scene.count(Presence::gone) == 2; }, 1500));
+  TestWorld world(opposed(0.8, 6, 1) +
+                  "[[crowd]]\nname = 'idlers'\npositions = [[0, 0], [0.6, 0]]\n");
+  EXPECT_TRUE(world.step_until([&] { return world.count(Presence::gone) == 2; }, 1500));
 }
 
 TEST(Walking, ThoseWhoGetNowhereAreReportedWithTheReason) {
-  Scene scene(
+  TestWorld world(
       "[city]\nwalkable = 'POLYGON ((0 0, 20 0, 20 20, 10.35 20, 10.35 24, 9.65 24, 9.65 20, 0 20, "
       "0 0))'\n"
       "[[place]]\nname = 'out'\narea = " +
       wkt_box(9.65, 23, 10.35, 24) +
       "\n[[crowd]]\npeople = 500\ngoal = 'out'\non_arrival = 'leave'\narea = " +
       wkt_box(0, 0, 20, 20));
-  scene.step(time_until_stuck);
-  EXPECT_TRUE(scene.events_of("stuck").empty());
-  scene.step(300);
+  world.step(time_until_stuck);
+  EXPECT_TRUE(world.events_of("stuck").empty());
+  world.step(300);
   std::set<std::string> who;
-  for (const auto& event : scene.events_of("stuck")) {
+  for (const auto& event : world.events_of("stuck")) {
     EXPECT_TRUE(who.insert(event.who).second) << "once each";
     EXPECT_EQ(event.why, "the queue does not move");
   }
@@ -113,24 +113,24 @@ TEST(Walking, ThoseWhoGetNowhereAreReportedWithTheReason) {
 }
 
 TEST(Walking, PhysiquesDifferInSpeedAndSize) {
-  const Scene scene("[city]\nwalkable = " + wkt_box(0, 0, 60, 60) +
-                    "\n[[crowd]]\npeople = 2000\nmix = { adult = 5, child = 2, senior = 2, "
-                    "wheelchair = 1 }\narea = " +
-                    wkt_box(0, 0, 60, 60));
+  const TestWorld world("[city]\nwalkable = " + wkt_box(0, 0, 60, 60) +
+                        "\n[[crowd]]\npeople = 2000\nmix = { adult = 5, child = 2, senior = 2, "
+                        "wheelchair = 1 }\narea = " +
+                        wkt_box(0, 0, 60, 60));
   std::array<float, 4> count{};
   std::array<float, 4> speed{};
-  std::array<float, 4> girth{};
-  for (const Person& person : scene.people()) {
-    const auto index = static_cast<std::size_t>(person.build.physique);
+  std::array<float, 4> extra_radius{};
+  for (const Person& person : world.people()) {
+    const auto index = static_cast<std::size_t>(person.body_traits.physique);
     ++count.at(index);
     speed.at(index) += person.free_speed();
-    girth.at(index) += person.build.girth;
+    extra_radius.at(index) += person.body_traits.extra_radius;
   }
   EXPECT_NEAR(count[0], 1000, 80);
   EXPECT_NEAR(count[3], 200, 50);
   for (std::size_t index = 0; index < physiques.size(); ++index) {
     EXPECT_NEAR(speed.at(index) / count.at(index), physiques.at(index).mean_speed, 0.05);
-    EXPECT_NEAR(girth.at(index) / count.at(index), physiques.at(index).girth, 0.005);
+    EXPECT_NEAR(extra_radius.at(index) / count.at(index), physiques.at(index).extra_radius, 0.005);
   }
 }
 
@@ -149,50 +149,51 @@ city::City hillside() {
 }
 
 TEST(Walking, StepsHalveThePace) {
-  Scene scene("[[crowd]]\npositions = [[-30, -20]]\nspeed = 1.4\nspeed_spread = 0\ngoal = 'cafe'",
-              hillside());
+  TestWorld world(
+      "[[crowd]]\npositions = [[-30, -20]]\nspeed = 1.4\nspeed_spread = 0\ngoal = 'cafe'",
+      hillside());
   const auto ticks_to = [&](float x) {
-    const Tick start = scene.tick;
-    scene.step_until([&] { return scene.positions()[0].x > x; }, 1000);
-    return static_cast<float>(scene.tick - start);
+    const Tick start = world.tick;
+    world.step_until([&] { return world.positions()[0].x > x; }, 1000);
+    return static_cast<float>(world.tick - start);
   };
   ticks_to(-25);
   const float level = ticks_to(-15);
   ticks_to(-5);
-  EXPECT_NEAR(level / ticks_to(5), model::pace_upstairs, 0.03);
+  EXPECT_NEAR(level / ticks_to(5), model::upstairs_speed_factor, 0.03);
 }
 
 TEST(Walking, AWheelchairAndItsCompanionsGoRoundSteps) {
-  Scene scene(
+  TestWorld world(
       "[[crowd]]\npeople = 4\ngroup_size = 4\nmix = { adult = 1, wheelchair = 1 }\ngoal = "
       "'cafe'\narea = " +
           wkt_box(-35, -21, -25, -19),
       hillside());
-  const std::vector<Person> people = scene.people();
-  ASSERT_TRUE(
-      std::any_of(people.begin(), people.end(), [](const Person& p) { return !p.takes_steps(); }));
-  ASSERT_TRUE(
-      std::any_of(people.begin(), people.end(), [](const Person& p) { return p.takes_steps(); }));
-  EXPECT_TRUE(scene.step_until(
+  const std::vector<Person> people = world.people();
+  ASSERT_TRUE(std::any_of(people.begin(), people.end(),
+                          [](const Person& p) { return !p.can_use_stairs(); }));
+  ASSERT_TRUE(std::any_of(people.begin(), people.end(),
+                          [](const Person& p) { return p.can_use_stairs(); }));
+  EXPECT_TRUE(world.step_until(
       [&] {
-        for (const Vec2 position : scene.positions()) {
+        for (const Vec2 position : world.positions()) {
           EXPECT_FALSE(std::abs(position.x) < 8 && position.y < 0);
         }
-        return scene.crowds.trips().arrived == 4;
+        return world.crowds.trips().arrived == 4;
       },
       4000));
 }
 
 TEST(Walking, AGroupFindsAnotherWayWhenAWheelchairJoinsIt) {
-  Scene scene(
+  TestWorld world(
       "[[crowd]]\nname = 'a'\npositions = [[-45, -20], [-44, -20]]\ngroup_size = 2\ngoal = 'cafe'\n"
       "[[crowd]]\nname = 'b'\npositions = [[-40, -20], [-39, -20]]\ngroup_size = 2\nmix = { "
       "wheelchair = 1 }",
       hillside());
-  scene.step(20);
-  scene.say("merge group b-1 into group a-1");
+  world.step(20);
+  world.say("merge group b-1 into group a-1");
   EXPECT_TRUE(
-      scene.step_until([&] { return tests::bounds_of(scene.positions()).low.y > 10; }, 2000));
+      world.step_until([&] { return tests::bounds_of(world.positions()).low.y > 10; }, 2000));
 }
 
 /// A hall with a door close by and another far off, which both lead to the same yard.
@@ -212,10 +213,10 @@ TEST(Walking, ThoseInALongQueueTakeAnotherDoorOrRoute) {
   for (const std::string& places : {one_place, two_places}) {
     std::array<Tick, 2> clear_at{};
     for (const bool hears_of_jams : {false, true}) {
-      Scene scene(two_doors(places));
-      scene.reports_jams = hears_of_jams;
-      ASSERT_TRUE(scene.step_until([&] { return scene.count(Presence::outdoors) == 0; }, 3000));
-      clear_at.at(hears_of_jams ? 1 : 0) = scene.tick;
+      TestWorld world(two_doors(places));
+      world.reports_jams = hears_of_jams;
+      ASSERT_TRUE(world.step_until([&] { return world.count(Presence::outdoors) == 0; }, 3000));
+      clear_at.at(hears_of_jams ? 1 : 0) = world.tick;
     }
     EXPECT_LT(clear_at[1], clear_at[0] * 85 / 100) << places;
   }

@@ -6,8 +6,10 @@
 #include "base/archive.h"
 #include "base/id_set.h"
 #include "base/random.h"
-#include "base/seldom.h"
 #include "base/sparse_table.h"
+#include "base/sparse_value.h"
+
+#include "base/id.h"
 
 namespace throng {
 namespace {
@@ -24,8 +26,8 @@ TEST(IdSet, IsASortedSetAsItOutgrowsItsOwnRoomAndShrinksBack) {
     const std::set<PersonId> before = expected;
     ids.contains(id) ? ids.erase(id) : ids.insert(id);
     if (!expected.insert(id).second) expected.erase(id);
-    ASSERT_THAT(ids.listed(), ElementsAreArray(expected));
-    ASSERT_THAT(copy.listed(), ElementsAreArray(before));
+    ASSERT_THAT(ids.to_vector(), ElementsAreArray(expected));
+    ASSERT_THAT(copy.to_vector(), ElementsAreArray(before));
     ids = from_bytes<IdSet<PersonId>>(to_bytes(ids));
   }
 }
@@ -50,12 +52,12 @@ TEST(SparseTable, KeepsItsRowsWithAndWithoutAnIndex) {
   }
 }
 
-TEST(Seldom, IsTheDefaultUntilItIsEdited) {
-  Seldom<std::string> name;
+TEST(SparseValue, IsTheDefaultUntilItIsEdited) {
+  SparseValue<std::string> name;
   EXPECT_EQ(*name, "");
   name.edit() = "G";
-  EXPECT_EQ(*from_bytes<Seldom<std::string>>(to_bytes(name)), "G");
-  EXPECT_EQ(*Seldom<std::string>(), "");
+  EXPECT_EQ(*from_bytes<SparseValue<std::string>>(to_bytes(name)), "G");
+  EXPECT_EQ(*SparseValue<std::string>(), "");
   name.reset();
   EXPECT_FALSE(name.is_edited());
 }

@@ -2,8 +2,8 @@
 
 #include "base/archive.h"
 #include "base/record_file.h"
-#include "tests/expect.h"
-#include "tests/property.h"
+#include "tests/support/expect.h"
+#include "tests/support/property.h"
 
 namespace throng {
 namespace {
@@ -57,7 +57,8 @@ TEST_F(RecordFile, WritingGoesOnFromAKeptSize) {
 }
 
 TEST_F(RecordFile, DamageAndOtherFormatsAreRefused) {
-  EXPECT_REFUSED(RecordReader(path, {"sample", 2}), "is not version 2");
+  EXPECT_EQ(RecordReader(path, {"sample", 2}).version(), 1);
+  EXPECT_THROW(RecordReader(path, {"sample", 0}), NewerVersion);
   EXPECT_REFUSED(RecordReader(path, {"city", 1}), "is not a Throng city file");
   std::string bytes = read_file(path);
   bytes.back() = 'X';

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/place_names.h"
 #include "base/time.h"
-#include "tests/expect.h"
+#include "tests/support/expect.h"
 
 namespace throng {
 namespace {
@@ -59,7 +59,7 @@ TEST(PlaceNames, AKindComesBeforeANameUnlessQuoted) {
   EXPECT_THAT(names.find("\"cafe\""), ElementsAre(PlaceId{0}));
   EXPECT_THAT(names.find("lion"), ElementsAre(PlaceId{1}));
   EXPECT_TRUE(names.find("island").empty());
-  EXPECT_EQ(names.explain_absence("island"), "\"Island\" cannot be reached on foot");
+  EXPECT_EQ(names.explain_not_found("island"), "\"Island\" cannot be reached on foot");
 }
 
 }  // namespace

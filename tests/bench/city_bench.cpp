@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "city/model/city_file.h"
-#include "tests/scenes.h"
+#include "tests/support/test_world.h"
 
 namespace throng::tests {
 namespace {
@@ -45,7 +45,7 @@ void routes_of_a_kilometre(benchmark::State& state, const char* name) {
   Random random(1, 0, 0, "benchmark");
   std::vector<city::RouteQuery> queries;
   while (queries.size() < 2000) {
-    const city::RouteQuery query{{city.street_spots[random.below(city.street_spots.size())].point},
+    const city::RouteQuery query{{city.spawn_points[random.below(city.spawn_points.size())].point},
                                  {random.below(city.places.size())}};
     if (distance(query.from.point, city.places[query.place].position.point) > 1100) continue;
     if (std::abs(live.router().route(query).route.length() - 1000) < 100) queries.push_back(query);
@@ -65,7 +65,7 @@ void route_across(benchmark::State& state, const char* name) {
   std::map<float, PlaceId> by_x;
   for (const PlaceId id : live.atlas().city().places.ids()) {
     const city::Place& place = live.atlas().city().places[id];
-    if (!place.accesses.empty() && place.accesses.front().network == NetworkId{0})
+    if (!place.access_points.empty() && place.access_points.front().network == NetworkId{0})
       by_x[place.position.point.x] = id;
   }
   for ([[maybe_unused]] auto repeat : state) {

@@ -3,7 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "base/threads.h"
-#include "tests/scenes.h"
+#include "tests/support/test_world.h"
 
 namespace throng::tests {
 namespace {
@@ -14,15 +14,15 @@ void idle_objects(benchmark::State& state) {
                          "bench",          "kiosk",       "signpost"};
   with_threads(1, [&] {
     const std::string square = open_square(1000);
-    Scene scene("[city]\nwalkable = " + wkt_box(-320, -130, 320, 900) +
-                square.substr(square.find("\n[[place]]")));
+    TestWorld world("[city]\nwalkable = " + wkt_box(-320, -130, 320, 900) +
+                    square.substr(square.find("\n[[place]]")));
     for (std::int64_t index = 0; index < state.range(0); ++index) {
-      scene.say(fmt::format("place a {} at {}, {}", kinds.at(index % kinds.size()),
+      world.say(fmt::format("place a {} at {}, {}", kinds.at(index % kinds.size()),
                             index % 300 * 2 - 300, 200 + index / 300 * 2));
     }
-    scene.step(20);
+    world.step(20);
     for ([[maybe_unused]] auto tick : state) {
-      scene.step();
+      world.step();
     }
   });
 }

@@ -62,7 +62,7 @@ double measure_routing(const std::string& endpoint) {
       if (got.type() == echo_type) send(service, got);
     }
     for (; receive(client, got); ++answered) {
-      if (got.type() != echo_type) proto::raise(proto::parse<proto::Error>(got.payload()));
+      if (got.type() != echo_type) proto::throw_error(proto::parse<proto::Error>(got.payload()));
     }
   }
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;

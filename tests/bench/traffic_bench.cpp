@@ -3,8 +3,9 @@
 #include <benchmark/benchmark.h>
 
 #include "base/bytes.h"
-#include "city/gtfs/timetable_reader.h"
-#include "tests/traffic_audit.h"
+#include "base/sections.h"
+#include "city/import/gtfs/timetable_reader.h"
+#include "tests/support/traffic_audit.h"
 
 namespace throng::tests {
 namespace {
@@ -18,18 +19,18 @@ void an_hour_of_traffic(benchmark::State& state, const std::string& map, const s
   proto::RunSpec run =
       spec_of(fmt::format("[run]\npeople = 5000\nseed = {}\n{}", state.range(0), vehicles));
   if (!feed.empty())
-    run.set_timetable(
-        compress(to_bytes(city::read_timetable(data_directory() / "gtfs" / feed, std::nullopt))));
-  Scene scene(run, city::import_file(path).city);
+    run.set_timetable(compress(to_blob(
+        timetable_blob, city::read_timetable(data_directory() / "gtfs" / feed, std::nullopt))));
+  TestWorld world(run, city::import_file(path).city);
   TrafficAudit audit;
   for ([[maybe_unused]] auto once : state) {
-    audit.run(scene, 3600 * ticks_per_second);
+    audit.run(world, 3600 * ticks_per_second);
   }
   state.counters["collisions"] = static_cast<double>(audit.collisions.size());
   state.counters["longest_stand_s"] = seconds_of(audit.longest_stand);
-  state.counters["dead_stops"] = static_cast<double>(audit.jolts.size());
+  state.counters["dead_stops"] = static_cast<double>(audit.excessive_brakings.size());
   // Short stands prove nothing if the streets have emptied.
-  state.counters["on_the_road"] = static_cast<double>(audit.vehicle_steps) / scene.tick;
+  state.counters["on_the_road"] = static_cast<double>(audit.vehicle_steps) / world.tick;
   state.counters["m/s"] =
       audit.metres_driven * ticks_per_second / static_cast<double>(audit.vehicle_steps);
   if (!audit.collisions.empty())

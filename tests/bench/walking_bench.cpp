@@ -8,7 +8,7 @@
 #include <chrono>
 
 #include "base/threads.h"
-#include "tests/scenes.h"
+#include "tests/support/test_world.h"
 
 namespace throng::tests {
 namespace {
@@ -24,13 +24,13 @@ void report(benchmark::State& state, double total_speed) {
 
 void throng_walking(benchmark::State& state) {
   with_threads(1, [&] {
-    Scene scene(open_square(static_cast<int>(state.range(0))));
-    scene.step(warm_up_ticks);
+    TestWorld world(open_square(static_cast<int>(state.range(0))));
+    world.step(warm_up_ticks);
     for ([[maybe_unused]] auto tick : state) {
-      scene.step();
+      world.step();
     }
     double total_speed = 0;
-    for (const agentlib::Body& body : scene.bodies()) {
+    for (const agentlib::Body& body : world.bodies()) {
       total_speed += length(body.velocity);
     }
     report(state, total_speed);
@@ -40,22 +40,22 @@ void throng_walking(benchmark::State& state) {
 /// Everybody in the town is told in one tick to flee at once. Routes are found within the ticks.
 void mass_flight(benchmark::State& state) {
   with_threads(1, [&] {
-    Scene scene(fmt::format("[run]\ntown = 6\npeople = {}", state.range(0)));
-    scene.step(warm_up_ticks);
+    TestWorld world(fmt::format("[run]\ntown = 6\npeople = {}", state.range(0)));
+    world.step(warm_up_ticks);
     proto::Order order;
     order.mutable_who()->set_everybody(true);
     proto::Reaction& reaction = *order.mutable_set()->add_reactions();
     reaction.set_event("alarm");
     reaction.set_flees(true);
     reaction.mutable_plan()->add_goals()->mutable_at()->set_place("park");
-    scene.crowds.carry_out(order);
-    scene.say("start event alarm");
+    world.crowds.execute(order);
+    world.say("start event alarm");
 
     using Clock = std::chrono::steady_clock;
     std::chrono::duration<double, std::milli> longest{};
     for ([[maybe_unused]] auto tick : state) {
       const Clock::time_point start = Clock::now();
-      scene.step();
+      world.step();
       longest = std::max<decltype(longest)>(longest, Clock::now() - start);
     }
     state.counters["longest_ms"] = longest.count();
@@ -93,9 +93,9 @@ std::shared_ptr<dtNavMesh> mesh_over(const Box& floor) {
 }
 
 /// With the cheapest avoidance that Recast's demo offers.
-void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
+void copy_people(const TestWorld& world, dtNavMesh& mesh, dtCrowd& crowd) {
   const float radius = agentlib::model::wall_distance;
-  if (!crowd.init(static_cast<int>(scene.bodies().size()), radius, &mesh))
+  if (!crowd.init(static_cast<int>(world.bodies().size()), radius, &mesh))
     throw Failure("Detour cannot make the crowd");
   dtObstacleAvoidanceParams avoidance = *crowd.getObstacleAvoidanceParams(0);
   avoidance.velBias = 0.5F;
@@ -105,12 +105,12 @@ void copy_people(const Scene& scene, dtNavMesh& mesh, dtCrowd& crowd) {
   crowd.setObstacleAvoidanceParams(0, &avoidance);
 
   const dtPolyRef floor = mesh.getPolyRefBase(mesh.getTileAt(0, 0, 0));
-  for (const agentlib::Body& body : scene.bodies()) {
-    const agentlib::Party& party = scene.population.party(scene.population.people()[body.id].party);
+  for (const agentlib::Body& body : world.bodies()) {
+    const agentlib::Party& party = world.population.party(world.population.people()[body.id].party);
     const dtCrowdAgentParams params{.radius = radius,
                                     .height = 1.8F,
                                     .maxAcceleration = 8,
-                                    .maxSpeed = party.pace,
+                                    .maxSpeed = party.shared_speed,
                                     .collisionQueryRange = agentlib::model::neighbour_range,
                                     .updateFlags = DT_CROWD_OBSTACLE_AVOIDANCE};
     const Vec2 goal = party.route.waypoints.back().point;
@@ -133,10 +133,10 @@ double overlap_in(dtCrowd& crowd) {
 }
 
 void detour_crowd(benchmark::State& state) {
-  const Scene scene(open_square(static_cast<int>(state.range(0))));
-  const auto mesh = mesh_over(scene.atlas.city().areas[scene.atlas.area_at({})].shape.bounds());
+  const TestWorld world(open_square(static_cast<int>(state.range(0))));
+  const auto mesh = mesh_over(world.atlas.city().areas[world.atlas.area_at({})].shape.bounds());
   dtCrowd crowd;
-  copy_people(scene, *mesh, crowd);
+  copy_people(world, *mesh, crowd);
   for (int tick = 0; tick < warm_up_ticks; ++tick) {
     crowd.update(seconds_per_tick, nullptr);
   }

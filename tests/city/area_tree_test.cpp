@@ -1,8 +1,8 @@
 #include "base/random.h"
 #include "city/routing/road_router.h"
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
+#include "tests/support/test_world.h"
 
 namespace throng::city {
 namespace {
@@ -43,12 +43,13 @@ TEST(AreaTree, AlsoOnARealMap) {
 }
 
 TEST(AreaTree, QuartersAndActivitiesComeFromTheMap) {
-  const Sketched city(MapSketch()
-                          .line({{-100, 0}, {100, 0}}, "highway=residential")
-                          .box({{10, 10}, {40, 40}}, "leisure=playground")
-                          .point({-30, 4}, "amenity=bench")
-                          .point({0, 60}, "place=suburb,name=Kallio"));
-  EXPECT_THAT(city.atlas.holders_of({{20, 20}}), testing::Contains(Holder{"Kallio", "quarter"}));
+  const SketchedCity city(MapSketch()
+                              .line({{-100, 0}, {100, 0}}, "highway=residential")
+                              .box({{10, 10}, {40, 40}}, "leisure=playground")
+                              .point({-30, 4}, "amenity=bench")
+                              .point({0, 60}, "place=suburb,name=Kallio"));
+  EXPECT_THAT(city.atlas.enclosing_areas({{20, 20}}),
+              testing::Contains(EnclosingArea{"Kallio", "quarter"}));
   const auto activities_at = [&](Vec2 point) {
     return names_of(city.atlas.city().areas[city.atlas.area_at({point})].activities);
   };
@@ -57,21 +58,22 @@ TEST(AreaTree, QuartersAndActivitiesComeFromTheMap) {
 }
 
 TEST(RoadGraphs, EachTravellerHasItsOwn) {
-  const Sketched city(MapSketch()
-                          .line({{100, 0}, {-100, 0}},
-                                "highway=residential,oneway=yes,oneway:bicycle=no,name=Short")
-                          .line({{-100, 0}, {0, 60}, {100, 0}},
-                                "highway=residential,motor_vehicle=no,bus=yes,name=Bus Lane")
-                          .line({{-100, 0}, {0, -90}, {100, 0}}, "highway=residential,name=Long"));
+  const SketchedCity city(
+      MapSketch()
+          .line({{100, 0}, {-100, 0}},
+                "highway=residential,oneway=yes,oneway:bicycle=no,name=Short")
+          .line({{-100, 0}, {0, 60}, {100, 0}},
+                "highway=residential,motor_vehicle=no,bus=yes,name=Bus Lane")
+          .line({{-100, 0}, {0, -90}, {100, 0}}, "highway=residential,name=Long"));
   const RoadRouter router(city.atlas);
   const Vec2 shift = city.atlas.city().roads.nodes.front().point - Vec2{100, 0};
-  const auto streets = [&](Traveller traveller) {
-    return router.route(traveller, {Vec2{-100, 0} + shift}, std::array{Vec2{100, 0} + shift}, 1)
+  const auto streets = [&](TravelMode travel_mode) {
+    return router.route(travel_mode, {Vec2{-100, 0} + shift}, std::array{Vec2{100, 0} + shift}, 1)
         .streets;
   };
-  EXPECT_THAT(streets(Traveller::bicycle), testing::ElementsAre("Short"));
-  EXPECT_THAT(streets(Traveller::bus), testing::ElementsAre("Bus Lane"));
-  EXPECT_THAT(streets(Traveller::car), testing::ElementsAre("Long"));
+  EXPECT_THAT(streets(TravelMode::bicycle), testing::ElementsAre("Short"));
+  EXPECT_THAT(streets(TravelMode::bus), testing::ElementsAre("Bus Lane"));
+  EXPECT_THAT(streets(TravelMode::car), testing::ElementsAre("Long"));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "city/routing/road_router.h"
-#include "city/service/changes.h"
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
+#include "city/service/resolve_change.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
 
 namespace throng::city {
 namespace {
@@ -17,7 +17,7 @@ MapSketch two_paths(float x) {
 }
 
 bool is_open(const MapSketch& sketch) {
-  return !Sketched(sketch).route({-45, 0}, "cafe").route.empty();
+  return !SketchedCity(sketch).route({-45, 0}, "cafe").route.empty();
 }
 
 TEST(Barriers, AWallPartsPathsThatOnlyComeNearIt) {
@@ -36,9 +36,9 @@ TEST(Barriers, AGateIsOpenUnlessItIsPrivateOrLocked) {
 }
 
 TEST(Barriers, APlaceIsNotReachedFromAcrossOne) {
-  const Sketched city(two_paths(0)
-                          .line({{-60, 10}, {60, 10}}, "waterway=canal")
-                          .point({0, 25}, "amenity=bar,name=Far Bank"));
+  const SketchedCity city(two_paths(0)
+                              .line({{-60, 10}, {60, 10}}, "waterway=canal")
+                              .point({0, 25}, "amenity=bar,name=Far Bank"));
   EXPECT_TRUE(city.route({-45, 0}, "bar").route.empty());
   EXPECT_THAT(city.report.notes, testing::Contains(HasSubstr("\"Far Bank\" cannot be reached")));
   EXPECT_THAT(city.router.route({.from = {{-45, 0}}, .point = Position{{0, 25}}}).failure,
@@ -46,33 +46,33 @@ TEST(Barriers, APlaceIsNotReachedFromAcrossOne) {
 }
 
 TEST(Barriers, NobodyAndNothingCrossesAClosedBridge) {
-  Sketched city(MapSketch()
-                    .line({{-90, 0}, {-30, 0}}, "highway=residential")
-                    .line({{-30, 0}, {0, 0}, {30, 0}}, "highway=residential,bridge=yes")
-                    .line({{30, 0}, {90, 0}}, "highway=residential")
-                    .point({85, 5}, "amenity=cafe"));
+  SketchedCity city(MapSketch()
+                        .line({{-90, 0}, {-30, 0}}, "highway=residential")
+                        .line({{-30, 0}, {0, 0}, {30, 0}}, "highway=residential,bridge=yes")
+                        .line({{30, 0}, {90, 0}}, "highway=residential")
+                        .point({85, 5}, "amenity=cafe"));
   const auto drive = [&] {
     return RoadRouter(city.atlas)
-        .route(Traveller::car, {{-90, 0}}, std::array{Vec2{90, 0}}, 1)
+        .route(TravelMode::car, {{-90, 0}}, std::array{Vec2{90, 0}}, 1)
         .answer;
   };
   ASSERT_EQ(city.route({-80, 4.5F}, "cafe").failure + drive().failure, "");
   const Patch deck{1, Shape::of(Box{{-45, -15}, {45, 15}})};
-  city.router.refresh(city.atlas.apply({{Alteration::Kind::closure, "bridge", {deck}}}));
+  city.router.refresh(city.atlas.apply({{CityEdit::Kind::closure, "bridge", {deck}}}));
   EXPECT_THAT(city.route({-80, 4.5F}, "cafe").failure, HasSubstr("no way"));
   EXPECT_THAT(drive().failure, HasSubstr("no way"));
 }
 
 bool is_open_once_closed(MapSketch sketch) {
-  Sketched city(sketch.line({{-70, 3}, {-50, 3}}, "highway=footway,name=West Lane")
-                    .line({{50, 3}, {70, 3}}, "highway=footway,name=East Lane")
-                    .point({68, 3}, "amenity=cafe"));
+  SketchedCity city(sketch.line({{-70, 3}, {-50, 3}}, "highway=footway,name=West Lane")
+                        .line({{50, 3}, {70, 3}}, "highway=footway,name=East Lane")
+                        .point({68, 3}, "amenity=cafe"));
   EXPECT_EQ(city.route({-68, 3}, "cafe").failure, "");
   proto::Change closure;
   closure.set_kind(proto::Change::CLOSURE);
   closure.set_name("Long Street");
   closure.set_target("Long Street");
-  city.router.refresh(city.atlas.apply(resolve(closure, city.atlas, city.atlas.overlay())));
+  city.router.refresh(city.atlas.apply(resolve_change(closure, city.atlas, city.atlas.overlay())));
   return city.route({-68, 3}, "cafe").failure.empty();
 }
 
@@ -99,7 +99,7 @@ TEST(Barriers, AClosedStreetIncludesItsSidewalksHoweverTheyAreMapped) {
 }
 
 TEST(TidyXml, OddObjectsAreLeftOutAndNamedByLine) {
-  const Sketched city(
+  const SketchedCity city(
       two_paths(0)
           .raw("<node id='7' lat='north' lon='25'/>\n<remark>Query timed out</remark>\n")
           .raw("<way id='99' timestamp='2020-01-01T00:00:00+01:00'><center lat='60' lon='25'/><tag "
@@ -108,12 +108,12 @@ TEST(TidyXml, OddObjectsAreLeftOutAndNamedByLine) {
   EXPECT_EQ(city.route({-45, 0}, "cafe").failure, "");
   EXPECT_THAT(city.report.notes, testing::Contains(HasSubstr("line 4: node 7 has no proper lat")));
   EXPECT_THAT(city.report.notes, testing::Contains(HasSubstr("Query timed out")));
-  EXPECT_REFUSED(Sketched(std::string("{\"elements\": []}")), "this is JSON");
+  EXPECT_REFUSED(SketchedCity(std::string("{\"elements\": []}")), "this is JSON");
 }
 
 TEST(TidyXml, AWindowsCodePageIsRead) {
-  const Sketched city("<?xml version='1.0' encoding='windows-1252'?>" +
-                      two_paths(0).point({20, 0}, "amenity=bar,name=\x8a\xe9").xml());
+  const SketchedCity city("<?xml version='1.0' encoding='windows-1252'?>" +
+                          two_paths(0).point({20, 0}, "amenity=bar,name=\x8a\xe9").xml());
   EXPECT_EQ(city.atlas.city().places[city.atlas.place_names().find("bar").front()].name, "Šé");
 }
 

@@ -1,8 +1,8 @@
 // The objects that a map's tags place.
 
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
+#include "tests/support/test_world.h"
 
 namespace throng::city {
 namespace {
@@ -26,16 +26,16 @@ MapSketch crossroads() {
 TEST(Signals, AJunctionGetsOneOnEachArmAndTheTwoRoadsTakeTurns) {
   EXPECT_THAT(objects_in(crossroads(), "traffic_light"), IsEmpty());
   const MapSketch sketch = crossroads().point({0, 0}, "highway=traffic_signals");
-  tests::Scene scene("[run]\ntown = 3", import_map_xml(sketch.xml(), "Sketch").city);
-  const smartobjects::Inventory& inventory = scene.objects.inventory();
+  tests::TestWorld world("[run]\ntown = 3", import_map_xml(sketch.xml(), "Sketch").city);
+  const smartobjects::ObjectStore& store = world.objects.store();
   std::set<std::array<int, 2>> greens_by_road;
   for (int second = 0; second < 130; ++second) {
-    scene.step(10);
+    world.step(10);
     std::array<int, 2> greens{};
-    for (const ObjectId id : inventory.ids()) {
-      const Vec2 point = inventory[id].position.point;
+    for (const ObjectId id : store.ids()) {
+      const Vec2 point = store[id].position.point;
       greens.at(std::abs(point.x) > std::abs(point.y) ? 0 : 1) +=
-          static_cast<int>(scene.value_of(inventory[id].name) == "green");
+          static_cast<int>(world.value_of(store[id].name) == "green");
     }
     greens_by_road.insert(greens);
   }
@@ -67,30 +67,30 @@ TEST(Signals, ACrossingHasThemIfItsTagsSaySo) {
 
 /// Counts those who cross a road at its lights, and those among them who left the kerb at red.
 struct KerbWatch {
-  explicit KerbWatch(const smartobjects::Inventory& objects) {
+  explicit KerbWatch(const smartobjects::ObjectStore& objects) {
     for (const auto& [x, id] : objects.of_kind(objects.kind_named("traffic_light"))) {
       zones.set(id, zones_of(objects[id], objects.kind_of(id)));
     }
   }
 
-  void look(const tests::Scene& scene) {
+  void look(const tests::TestWorld& world) {
     constexpr float off_the_kerb = 0.6F;
     constexpr Tick to_react = 10;
-    const smartobjects::Inventory& objects = scene.objects.inventory();
+    const smartobjects::ObjectStore& objects = world.objects.store();
     std::map<std::pair<PersonId, ObjectId>, Crosser> now;
-    for (const agentlib::Body& body : scene.bodies()) {
+    for (const agentlib::Body& body : world.bodies()) {
       zones.for_each_at({body.position, body.level}, [&](ObjectId id, const agentlib::Zone& zone) {
-        const Vec2 own = zone.to_own(body.position);
-        if (!zone.own_box().grown(-off_the_kerb).contains(own)) return;
+        const Vec2 own = zone.to_local(body.position);
+        if (!zone.local_box().grown(-off_the_kerb).contains(own)) return;
         const auto known = crossers.find({body.id, id});
         // Where two crossings overlap, those who are on one do not stop in the road for the other.
         const auto any = crossers.lower_bound({body.id, {0}});
         const bool is_at_a_kerb = any == crossers.end() || any->first.first != body.id;
-        const bool is_red = is_at_a_kerb && objects[id].shut_since < scene.tick - to_react;
+        const bool is_red = is_at_a_kerb && objects[id].shut_since < world.tick - to_react;
         Crosser crosser =
-            known == crossers.end() ? Crosser{own.x, is_red && scene.tick > 300} : known->second;
+            known == crossers.end() ? Crosser{own.x, is_red && world.tick > 300} : known->second;
         // Somebody who walks along a street with no sidewalk is not crossing it.
-        if (crosser.from * own.x < 0 && std::abs(crosser.from - own.x) > zone.half.x) {
+        if (crosser.from * own.x < 0 && std::abs(crosser.from - own.x) > zone.half_size.x) {
           ++crossings;
           at_red += static_cast<int>(crosser.left_at_red);
 
@@ -115,16 +115,16 @@ struct KerbWatch {
 TEST(Signals, HoldHelsinkiAtRed) {
   const Path map = tests::data_directory() / "osm/helsinki.osm.pbf";
   if (!std::filesystem::exists(map)) GTEST_SKIP() << "no maps; set THRONG_DATA";
-  tests::Scene scene("[run]\npeople = 2000", import_file(map).city);
-  KerbWatch watch(scene.objects.inventory());
-  while (scene.tick < 3000) {
-    scene.step(2);
-    watch.look(scene);
+  tests::TestWorld world("[run]\npeople = 2000", import_file(map).city);
+  KerbWatch watch(world.objects.store());
+  while (world.tick < 3000) {
+    world.step(2);
+    watch.look(world);
   }
   EXPECT_GT(watch.crossings, 1000);
   // Now and then somebody steps off the kerb to make way for a bus.
   EXPECT_LE(watch.at_red, watch.crossings / 500);
-  EXPECT_GT(std::ranges::count_if(scene.people(),
+  EXPECT_GT(std::ranges::count_if(world.people(),
                                   [](const auto& person) { return bool(person.held_by); }),
             100);
 }
@@ -150,11 +150,11 @@ TEST(Furniture, AnEntranceGetsTheDoorThatItsTagsName) {
       .point({5, 10}, "entrance=yes,door=hinged")
       .point({15, 10}, "entrance=yes,automatic_door=button")
       .point({25, 10}, "entrance=yes");
-  const tests::Scene scene("[run]\ntown = 3", import_map_xml(sketch.xml(), "Sketch").city);
-  const smartobjects::Inventory& inventory = scene.objects.inventory();
+  const tests::TestWorld world("[run]\ntown = 3", import_map_xml(sketch.xml(), "Sketch").city);
+  const smartobjects::ObjectStore& store = world.objects.store();
   std::map<long, std::string> doors;
-  for (const ObjectId id : inventory.ids()) {
-    doors[std::lround(inventory[id].position.point.x)] = inventory.kind_of(id).name;
+  for (const ObjectId id : store.ids()) {
+    doors[std::lround(store[id].position.point.x)] = store.kind_of(id).name;
   }
   EXPECT_EQ(doors, (std::map<long, std::string>{{5, "hinged_door"}, {15, "button_door"}}));
 }

@@ -1,8 +1,8 @@
 #include "base/threads.h"
 #include "city/model/city_file.h"
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
+#include "tests/support/test_world.h"
 
 namespace throng::city {
 namespace {
@@ -12,48 +12,49 @@ using testing::ElementsAre;
 using testing::Not;
 
 TEST(Import, ARoadGetsASidewalkOnEachSide) {
-  const Sketched city(MapSketch().line(east_west, "highway=residential,name=Long Street"));
+  const SketchedCity city(MapSketch().line(east_west, "highway=residential,name=Long Street"));
   EXPECT_TRUE(city.is_walkable({20, 4}));
   EXPECT_TRUE(city.is_walkable({20, -4}));
   EXPECT_FALSE(city.is_walkable({20, 0}));
   EXPECT_FALSE(city.is_walkable({20, 8}));
-  EXPECT_THAT(city.atlas.holders_of({{20, 4}}),
-              ElementsAre(Holder{"", "sidewalk"}, Holder{"Long Street", "street"},
-                          Holder{"Block 1", "block"}, Holder{"Quarter 1-1", "quarter"},
-                          Holder{"Sketch", "city"}));
+  EXPECT_THAT(
+      city.atlas.enclosing_areas({{20, 4}}),
+      ElementsAre(EnclosingArea{"", "sidewalk"}, EnclosingArea{"Long Street", "street"},
+                  EnclosingArea{"Block 1", "block"}, EnclosingArea{"Quarter 1-1", "quarter"},
+                  EnclosingArea{"Sketch", "city"}));
   EXPECT_EQ(city.kind_at({20, 0}), "roadway");
 }
 
 TEST(Import, SidewalkTagsAreHeeded) {
-  const Sketched city(MapSketch().line(east_west, "highway=primary,sidewalk=left"));
+  const SketchedCity city(MapSketch().line(east_west, "highway=primary,sidewalk=left"));
   EXPECT_TRUE(city.is_walkable({20, 4.5F}));
   EXPECT_FALSE(city.is_walkable({20, -4.5F}));
 }
 
 TEST(Import, AMappedSidewalkIsNotDoubled) {
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=residential")
-                          .line({{-100, 9}, {100, 9}}, "highway=footway,footway=sidewalk")
-                          .line({{-100, -9}, {100, -9}}, "highway=footway,footway=sidewalk"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=residential")
+                              .line({{-100, 9}, {100, 9}}, "highway=footway,footway=sidewalk")
+                              .line({{-100, -9}, {100, -9}}, "highway=footway,footway=sidewalk"));
   EXPECT_TRUE(city.is_walkable({20, 9}));
   EXPECT_FALSE(city.is_walkable({20, 4}));
 }
 
 TEST(Import, ARoadIsCrossedAtItsCrossing) {
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=primary")
-                          .point({0, 0}, "highway=crossing")
-                          .point({30, -5}, "amenity=cafe"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=primary")
+                              .point({0, 0}, "highway=crossing")
+                              .point({30, -5}, "amenity=cafe"));
   const Route route = city.route({30, 4.5F}, "cafe").route;
   EXPECT_THAT(city.kinds_along(route), ElementsAre("sidewalk", "crossing", "sidewalk"));
   EXPECT_NEAR(route.length(), 62, 4);
 }
 
 TEST(Import, EveryCornerOfAJunctionCanBeReached) {
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=secondary")
-                          .line({{0, -100}, {0, 0}, {0, 100}}, "highway=residential")
-                          .point({20, 5}, "amenity=cafe"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=secondary")
+                              .line({{0, -100}, {0, 0}, {0, 100}}, "highway=residential")
+                              .point({20, 5}, "amenity=cafe"));
   EXPECT_EQ(city.kind_at({0, 0}), "junction");
   for (const Vec2 corner : {Vec2{-20, 4.5F}, Vec2{-20, -4.5F}, Vec2{20, -4.5F}}) {
     const Route route = city.route(corner, "cafe").route;
@@ -63,35 +64,35 @@ TEST(Import, EveryCornerOfAJunctionCanBeReached) {
 }
 
 TEST(Import, AShopIsReachedThroughItsBuildingsEntrance) {
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=residential")
-                          .box({{10, 12}, {70, 60}}, "building=yes,name=Mall")
-                          .point({20, 12}, "entrance=main")
-                          .point({50, 40}, "shop=bakery,name=Crumbs"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=residential")
+                              .box({{10, 12}, {70, 60}}, "building=yes,name=Mall")
+                              .point({20, 12}, "entrance=main")
+                              .point({50, 40}, "shop=bakery,name=Crumbs"));
   const Route route = city.route({-50, 4}, "crumbs").route;
   ASSERT_TRUE(route.entrance);
   EXPECT_LT(distance(city.atlas.city().entrances[route.entrance].door, {20, 12}), 0.1F);
   EXPECT_EQ(city.atlas.city().entrances[route.entrance].shop, route.place);
   EXPECT_FALSE(city.is_walkable({50, 40}));
-  const std::vector<Holder> holders = city.atlas.holders_of({{50, 40}});
-  EXPECT_EQ(holders.at(0), (Holder{"Crumbs", "bakery"}));
-  EXPECT_EQ(holders.at(1), (Holder{"Mall", "building"}));
+  const std::vector<EnclosingArea> enclosing = city.atlas.enclosing_areas({{50, 40}});
+  EXPECT_EQ(enclosing.at(0), (EnclosingArea{"Crumbs", "bakery"}));
+  EXPECT_EQ(enclosing.at(1), (EnclosingArea{"Mall", "building"}));
 }
 
 TEST(Import, ABuildingWithoutAnEntranceGetsOneOnTheStreetSide) {
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=residential")
-                          .box({{10, 12}, {20, 40}}, "building=house"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=residential")
+                              .box({{10, 12}, {20, 40}}, "building=house"));
   const Route route = city.route({-50, 4}, "home").route;
   ASSERT_TRUE(route.entrance);
   EXPECT_NEAR(city.atlas.city().entrances[route.entrance].door.y, 12, 0.1F);
 }
 
 TEST(Import, PathsArePreferredToLawns) {
-  const Sketched city(MapSketch()
-                          .box({{-40, -40}, {40, 40}}, "leisure=park")
-                          .line({{-38, -38}, {38, -38}, {38, 38}}, "highway=footway")
-                          .point({38, 38}, "amenity=cafe"));
+  const SketchedCity city(MapSketch()
+                              .box({{-40, -40}, {40, 40}}, "leisure=park")
+                              .line({{-38, -38}, {38, -38}, {38, 38}}, "highway=footway")
+                              .point({38, 38}, "amenity=cafe"));
   EXPECT_TRUE(city.is_walkable({0, 0}));
   EXPECT_GT(city.route({-38, -38}, "cafe").route.length(), 135);
   EXPECT_THAT(city.kinds_along(city.route({0, 0}, "cafe").route), Contains("park"));
@@ -104,7 +105,7 @@ TEST(Import, AClippedWayKeepsThePartsThatHaveNodes) {
                   "ref='{}'/><tag k='highway' v='footway'/></way>",
                   sketch.node_at({-90, 0}), sketch.node_at({-30, 0}), sketch.node_at({30, 0}),
                   sketch.node_at({90, 0})));
-  const Sketched city(sketch.point({80, 0}, "amenity=cafe"));
+  const SketchedCity city(sketch.point({80, 0}, "amenity=cafe"));
   EXPECT_TRUE(city.is_walkable({-60, 0}));
   EXPECT_FALSE(city.is_walkable({0, 0}));
   EXPECT_EQ(city.route({-60, 0}, "cafe").failure, "there is no way on foot to \"cafe\"");
@@ -132,13 +133,13 @@ TEST(Import, TheResultDoesNotDependOnThreadsAndSurvivesStorage) {
   EXPECT_TRUE(pack_city(unpack_city(packed)) == packed);
 }
 
-TEST(Town, HasEverythingThatItPromises) {
+TEST(TownGenerator, HasEverythingThatItPromises) {
   for (const char* kind :
        {"home", "supermarket", "bakery", "museum", "school", "park", "stadium", "bus stop"}) {
     EXPECT_FALSE(tests::town().place_names().find(kind).empty()) << kind;
   }
   for (const Place& place : tests::town().city().places) {
-    EXPECT_THAT(place.accesses, Not(testing::IsEmpty())) << place.label();
+    EXPECT_THAT(place.access_points, Not(testing::IsEmpty())) << place.label();
   }
 }
 

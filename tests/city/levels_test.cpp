@@ -1,6 +1,6 @@
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
+#include "tests/support/test_world.h"
 
 namespace throng::city {
 namespace {
@@ -20,7 +20,7 @@ MapSketch footbridge() {
 }
 
 TEST(Levels, ABridgeIsJoinedOnlyAtItsEnds) {
-  const Sketched city(footbridge());
+  const SketchedCity city(footbridge());
   EXPECT_TRUE(city.is_walkable({0, 10}, 1));
   EXPECT_FALSE(city.is_walkable({0, 10}));
   EXPECT_EQ(city.atlas.height_at({{0, 0}, 1}), 4.5);
@@ -33,13 +33,13 @@ TEST(Levels, ABridgeIsJoinedOnlyAtItsEnds) {
 }
 
 TEST(Levels, AnAvatarIsSteeredOverABridge) {
-  tests::Scene scene("[[crowd]]\npositions = [[0, -40]]",
-                     import_map_xml(footbridge().xml(), "").city);
-  scene.say("person 0: steer 0, 1.5");
-  ASSERT_TRUE(scene.step_until([&] { return scene.positions()[0].y > 0; }, 600));
-  EXPECT_EQ(scene.bodies().at(0).z, 4.5);
-  ASSERT_TRUE(scene.step_until([&] { return scene.positions()[0].y > 40; }, 600));
-  EXPECT_EQ(scene.bodies().at(0).z, 0);
+  tests::TestWorld world("[[crowd]]\npositions = [[0, -40]]",
+                         import_map_xml(footbridge().xml(), "").city);
+  world.say("person 0: steer 0, 1.5");
+  ASSERT_TRUE(world.step_until([&] { return world.positions()[0].y > 0; }, 600));
+  EXPECT_EQ(world.bodies().at(0).z, 4.5);
+  ASSERT_TRUE(world.step_until([&] { return world.positions()[0].y > 40; }, 600));
+  EXPECT_EQ(world.bodies().at(0).z, 0);
 }
 
 TEST(Levels, PeopleOnABridgeNeitherAvoidNorMeetThoseBelow) {
@@ -50,8 +50,8 @@ TEST(Levels, PeopleOnABridgeNeitherAvoidNorMeetThoseBelow) {
       "\n[[crowd]]\npeople = 30\ngoal = 'bar'\non_arrival = 'leave'\narea = " +
       tests::wkt_box(-1, 30, 1, 59);
   const City compiled = import_map_xml(footbridge().xml(), "").city;
-  tests::Scene alone(below, compiled);
-  tests::Scene together(below + above, compiled);
+  tests::TestWorld alone(below, compiled);
+  tests::TestWorld together(below + above, compiled);
   bool has_passed_under = false;
   for (int tick = 0; tick < 1800; ++tick) {
     alone.step();
@@ -71,11 +71,11 @@ TEST(Levels, PeopleOnABridgeNeitherAvoidNorMeetThoseBelow) {
 TEST(Levels, ARoadsSidewalksCarryOnOverABridgeAndThroughATunnel) {
   for (const char* tags :
        {"highway=primary,bridge=yes", "highway=primary,tunnel=yes,sidewalk=both"}) {
-    const Sketched city(MapSketch()
-                            .line({{-100, 0}, {-30, 0}}, "highway=primary")
-                            .line({{-30, 0}, {30, 0}}, tags)
-                            .line({{30, 0}, {100, 0}}, "highway=primary")
-                            .point({80, 5}, "amenity=cafe"));
+    const SketchedCity city(MapSketch()
+                                .line({{-100, 0}, {-30, 0}}, "highway=primary")
+                                .line({{-30, 0}, {30, 0}}, tags)
+                                .line({{30, 0}, {100, 0}}, "highway=primary")
+                                .point({80, 5}, "amenity=cafe"));
     EXPECT_NEAR(city.route({-80, 4.5F}, "cafe").route.length(), 158, 4) << tags;
     EXPECT_FALSE(city.is_walkable({-25.5F, 0}))
         << "the sidewalk must not close round the end of the road";

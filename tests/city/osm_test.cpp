@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "base/region/region.h"
-#include "city/osm/driving_side.h"
-#include "city/osm/measures.h"
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
+#include "city/import/osm/map/tag_values.h"
+#include "city/import/osm/road_network/driving_side.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
+#include "tests/support/test_world.h"
 
 namespace throng::city {
 namespace {
@@ -24,9 +24,9 @@ TEST(Measures, AreReadAsMappersWriteThem) {
   }
   EXPECT_FALSE(length_in("narrow"));
   EXPECT_EQ(number_in("2;3"), 2);
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=primary,width=40 ft")
-                          .box({{10, 20}, {20, 30}}, "building=yes,height=12.5 m"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=primary,width=40 ft")
+                              .box({{10, 20}, {20, 30}}, "building=yes,height=12.5 m"));
   EXPECT_EQ(city.kind_at({20, 5.9F}), "roadway");
   EXPECT_EQ(city.atlas.city().solids[{0}].height, 12.5);
 }
@@ -46,7 +46,7 @@ TEST(DrivingSide, ComesFromTheLocation) {
                             {18.4, -33.9},
                             {114.17, 22.3},
                             {-76.8, 18}}) {
-    EXPECT_EQ(driving_side_at(left), Side::left) << left.lon;
+    EXPECT_EQ(driving_side_at(left), DrivingSide::left) << left.lon;
   }
   // Calais, Cherbourg, Taipei, Busan, Shenzhen, Yangon, Phnom Penh, Kabul, Kigali, Manila, New
   // York.
@@ -61,41 +61,41 @@ TEST(DrivingSide, ComesFromTheLocation) {
                              {30.06, -1.95},
                              {121, 14.6},
                              {-74, 40.7}}) {
-    EXPECT_EQ(driving_side_at(right), Side::right) << right.lon;
+    EXPECT_EQ(driving_side_at(right), DrivingSide::right) << right.lon;
   }
   EXPECT_EQ(build_city(tests::spec_of("[run]\ntown = 3\ndriving_side = 'Left'")).driving_side,
-            Side::left);
+            DrivingSide::left);
 }
 
 TEST(Sidewalks, ChangeFromMappedToTaggedAlongAStreet) {
-  const Sketched city(MapSketch()
-                          .line({{-100, 0}, {0, 0}}, "highway=primary,sidewalk=separate")
-                          .line({{0, 0}, {100, 0}}, "highway=primary,sidewalk=both")
-                          .line({{-100, 9}, {-4, 9}}, "highway=footway,footway=sidewalk")
-                          .line({{-100, -9}, {-4, -9}}, "highway=footway,footway=sidewalk")
-                          .point({80, 5}, "amenity=cafe"));
+  const SketchedCity city(MapSketch()
+                              .line({{-100, 0}, {0, 0}}, "highway=primary,sidewalk=separate")
+                              .line({{0, 0}, {100, 0}}, "highway=primary,sidewalk=both")
+                              .line({{-100, 9}, {-4, 9}}, "highway=footway,footway=sidewalk")
+                              .line({{-100, -9}, {-4, -9}}, "highway=footway,footway=sidewalk")
+                              .point({80, 5}, "amenity=cafe"));
   EXPECT_FALSE(city.is_walkable({-50, 4.5F}));
   EXPECT_NEAR(city.route({-80, 9}, "cafe").route.length(), 160, 6);
 }
 
 TEST(Sidewalks, KeepOffTheOtherCarriagewayAndOutOfWalls) {
-  const Sketched dual(MapSketch()
-                          .line({{-100, 3}, {100, 3}}, "highway=primary,oneway=yes,lanes=2")
-                          .line({{100, -3}, {-100, -3}}, "highway=primary,oneway=yes,lanes=2"));
+  const SketchedCity dual(MapSketch()
+                              .line({{-100, 3}, {100, 3}}, "highway=primary,oneway=yes,lanes=2")
+                              .line({{100, -3}, {-100, -3}}, "highway=primary,oneway=yes,lanes=2"));
   for (float y = -6; y < 6; ++y) {
     EXPECT_FALSE(dual.is_walkable({20, y})) << y;
   }
-  const Sketched narrow(MapSketch()
-                            .line(east_west, "highway=residential")
-                            .box({{-30, 2}, {30, 12}}, "building=yes")
-                            .box({{-30, -12}, {30, -2}}, "building=yes")
-                            .point({80, 4}, "amenity=cafe"));
+  const SketchedCity narrow(MapSketch()
+                                .line(east_west, "highway=residential")
+                                .box({{-30, 2}, {30, 12}}, "building=yes")
+                                .box({{-30, -12}, {30, -2}}, "building=yes")
+                                .point({80, 4}, "amenity=cafe"));
   EXPECT_FALSE(narrow.is_walkable({0, 3}));
   EXPECT_NEAR(narrow.route({-80, 4}, "cafe").route.length(), 160, 6);
 }
 
 TEST(Multipolygons, KeepTheirHoles) {
-  const Sketched city(
+  const SketchedCity city(
       MapSketch()
           .box({{-40, -40}, {40, 40}}, "")
           .box({{-10, -10}, {10, 10}}, "")
@@ -109,7 +109,7 @@ TEST(Multipolygons, KeepTheirHoles) {
 }
 
 TEST(Passages, GoThroughBuildings) {
-  const Sketched city(
+  const SketchedCity city(
       MapSketch()
           .line({{-50, 0}, {-10, 0}}, "highway=footway")
           .line({{-10, 0}, {10, 0}}, "highway=footway,tunnel=building_passage,layer=-1")
@@ -131,7 +131,7 @@ TEST(Barriers, AreNeverCrossedByThePathToADoor) {
         .box({{-5, 20}, {5, 30}}, "building=house");
     sketch.line({{-100, 12}, {0, 12}, {100, 12}}, barrier)
         .point({0, 12}, has_gate ? "barrier=gate" : "");
-    const Sketched city(sketch);
+    const SketchedCity city(sketch);
     return !city.atlas.place_names().find("home").empty();
   };
   for (const char* barrier : {"barrier=fence", "railway=rail", "waterway=canal", "highway=motorway",
@@ -143,23 +143,23 @@ TEST(Barriers, AreNeverCrossedByThePathToADoor) {
 }
 
 TEST(Shops, InMallsUndergroundAndInOverlappingOutlinesCanBeReached) {
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=footway")
-                          .box({{-60, 5}, {60, 120}}, "building=retail,shop=mall")
-                          .box({{-10, 70}, {10, 90}}, "building=retail,shop=bakery")
-                          .point({30, 100}, "shop=books,level=2")
-                          .point({80, -20}, "shop=kiosk,level=-1"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=footway")
+                              .box({{-60, 5}, {60, 120}}, "building=retail,shop=mall")
+                              .box({{-10, 70}, {10, 90}}, "building=retail,shop=bakery")
+                              .point({30, 100}, "shop=books,level=2")
+                              .point({80, -20}, "shop=kiosk,level=-1"));
   for (const char* shop : {"mall", "bakery", "books", "kiosk"}) {
     EXPECT_EQ(city.route({-90, 0}, shop).failure, "") << shop;
   }
 }
 
 TEST(Islands, AreJoinedOrReported) {
-  const Sketched city(MapSketch()
-                          .line({{-900, 0}, {900, 0}}, "highway=footway")
-                          .line({{0, 30}, {0, 5}}, "highway=footway")
-                          .line({{0, -30}, {20, -30}}, "highway=footway")
-                          .point({0, 29}, "amenity=cafe"));
+  const SketchedCity city(MapSketch()
+                              .line({{-900, 0}, {900, 0}}, "highway=footway")
+                              .line({{0, 30}, {0, 5}}, "highway=footway")
+                              .line({{0, -30}, {20, -30}}, "highway=footway")
+                              .point({0, 29}, "amenity=cafe"));
   EXPECT_NEAR(city.route({-30, 0}, "cafe").route.length(), 55, 4);
   EXPECT_EQ(city.report.left_out.at("islands of walkable ground"), 1);
   EXPECT_THAT(city.report.notes,
@@ -167,12 +167,13 @@ TEST(Islands, AreJoinedOrReported) {
 }
 
 TEST(Extent, IsNotStretchedByFerriesOrRouteMembers) {
-  const Sketched city(MapSketch()
-                          .line({{100, 0}, {200, 0}, {9000, 0}}, "highway=primary")
-                          .line(east_west, "highway=residential")
-                          .line({{0, 0}, {0, -90'000}}, "route=ferry")
-                          .raw("<relation id='1'><member type='way' ref='1' role=''/><tag k='type' "
-                               "v='route'/></relation>"));
+  const SketchedCity city(
+      MapSketch()
+          .line({{100, 0}, {200, 0}, {9000, 0}}, "highway=primary")
+          .line(east_west, "highway=residential")
+          .line({{0, 0}, {0, -90'000}}, "route=ferry")
+          .raw("<relation id='1'><member type='way' ref='1' role=''/><tag k='type' "
+               "v='route'/></relation>"));
   EXPECT_TRUE(city.is_walkable({150, 4.5F}));
   EXPECT_LT(city.atlas.city().tiles.size(), 20);
 }
@@ -185,11 +186,11 @@ TEST(Files, FromJosmAndOverpassLoad) {
                   "k='highway' v='footway'/></way>",
                   sketch.node_at({0, 0}), sketch.node_at({0, 50})));
   sketch.raw("<way id='1'><nd ref='-1'/><nd ref='-2'/><nd ref='-3'/></way>");
-  const Sketched josm(sketch);
+  const SketchedCity josm(sketch);
   EXPECT_TRUE(josm.is_walkable({50, 0}));
   EXPECT_FALSE(josm.is_walkable({0, 30}));
 
-  const Sketched overpass(
+  const SketchedCity overpass(
       std::string("<osm version='0.6'><note>ODbL</note><meta osm_base='x'/><way id='1'><bounds "
                   "minlat='60' minlon='25' maxlat='60' maxlon='25.002'/>"
                   "<nd ref='1' lat='60' lon='25'/><nd ref='2' lat='60' lon='25.002'/><tag "
@@ -198,9 +199,9 @@ TEST(Files, FromJosmAndOverpassLoad) {
 }
 
 TEST(Places, AreStreetCornersWhereThereAreNoBuildings) {
-  const Sketched city(MapSketch()
-                          .line(east_west, "highway=residential")
-                          .line({{0, -100}, {0, 0}, {0, 100}}, "highway=residential"));
+  const SketchedCity city(MapSketch()
+                              .line(east_west, "highway=residential")
+                              .line({{0, -100}, {0, 0}, {0, 100}}, "highway=residential"));
   EXPECT_EQ(city.route({-80, 4}, "street corner").failure, "");
 }
 
@@ -212,7 +213,7 @@ void check_area_case(const Path& file, const nlohmann::json& test) {
   const LonLat corner{degrees + id % 10 * 0.1, 1 + row * 0.1};
   ImportReport report;
   const Map map =
-      read_map(file, MapWindow{corner, {corner.lon + 0.0999, corner.lat + 0.0999}}, report);
+      read_map(file, GeoBounds{corner, {corner.lon + 0.0999, corner.lat + 0.0999}}, report);
   const Projection projection(map.centre);
   for (const auto& expected : test["areas"]["default"]) {
     const auto found = std::find_if(map.areas.begin(), map.areas.end(), [&](const MapArea& area) {

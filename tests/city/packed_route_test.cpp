@@ -1,8 +1,8 @@
-#include "city/model/packed_route.h"
+#include "city/model/routes/packed_route.h"
 
 #include "base/archive.h"
 #include "base/random.h"
-#include "tests/expect.h"
+#include "tests/support/expect.h"
 
 namespace throng::city {
 namespace {
@@ -31,8 +31,8 @@ TEST(PackedRoute, IsNearTheRouteAndEndsOnItsVeryPoint) {
       const Waypoint& exact = route.waypoints[index];
       EXPECT_LT(distance(packed.waypoints[index].point, exact.point), extent / 45'000 + 0.001F);
       EXPECT_EQ(packed.waypoints[index].level, exact.level);
-      EXPECT_NEAR(packed.waypoints[index].room_left, exact.room_left, 0.065);
-      EXPECT_NEAR(packed.waypoints[index].room_right, exact.room_right, 0.017);
+      EXPECT_NEAR(packed.waypoints[index].width_left, exact.width_left, 0.065);
+      EXPECT_NEAR(packed.waypoints[index].width_right, exact.width_right, 0.017);
     }
   }
 }
@@ -40,7 +40,7 @@ TEST(PackedRoute, IsNearTheRouteAndEndsOnItsVeryPoint) {
 TEST(PackedRoute, KeepsWhatItCannotPack) {
   Random random(1, 0, 0, "test");
   std::array routes{wander(9000, random), wander(50, random), wander(50, random), Route()};
-  routes[1].waypoints[4].is_link = true;
+  routes[1].waypoints[4].is_shaft = true;
   routes[2].waypoints[4].level = 300;
   for (const Route& route : routes) {
     const auto packed = from_bytes<PackedRoute>(to_bytes(pack(route)));
@@ -50,9 +50,9 @@ TEST(PackedRoute, KeepsWhatItCannotPack) {
 
 TEST(PackedRoute, ADamagedOneIsRefused) {
   Random random(1, 0, 0, "test");
-  const std::string stored = pack(wander(50, random)).waypoints.stored();
-  EXPECT_REFUSED(PackedWaypoints::from_stored(stored.substr(0, 40)), "damaged");
-  EXPECT_REFUSED(PackedWaypoints::from_stored(stored.substr(0, 9)), "ends too early");
+  auto stored = pack(wander(50, random)).waypoints.to_stored();
+  stored.packed.pop_back();
+  EXPECT_REFUSED(PackedWaypoints::from_stored(stored), "damaged");
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "city/routing/road_router.h"
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
 
 namespace throng::city {
 namespace {
@@ -22,8 +22,8 @@ ScenePart box(std::vector<std::string> path, const Box& plan, float low, float h
   return part;
 }
 
-Sketched imported(std::vector<ScenePart> parts) {
-  return Sketched(import_scene({std::move(parts)}, "Model"));
+SketchedCity imported(std::vector<ScenePart> parts) {
+  return SketchedCity(import_scene({std::move(parts)}, "Model"));
 }
 
 TEST(Scene, CliffsWaterAndFlatObstaclesBlockAndARowOfBollardsDoesNot) {
@@ -48,7 +48,7 @@ TEST(Scene, CliffsWaterAndFlatObstaclesBlockAndARowOfBollardsDoesNot) {
 }
 
 TEST(Scene, TheTreeComesFromNamesAndConnectivityFromAdjacency) {
-  const Sketched city =
+  const SketchedCity city =
       imported({box({"quarter_Old_Town", "block_7", "street_Mill_Lane", "Sidewalk.001"},
                     {{0, 3}, {40, 6}}, 0, 0.1F),
                 box({"sidewalk_Mill_Lane_2"}, {{0, -6}, {40, -3}}, 0, 0.1F),
@@ -56,20 +56,21 @@ TEST(Scene, TheTreeComesFromNamesAndConnectivityFromAdjacency) {
                 box({"crossing_Mill_Lane"}, {{30, -3}, {33, 3}}, 0, 0),
                 box({"junction_1"}, {{33, -3}, {40, 3}}, 0, 0),
                 box({"parcel_Yard"}, {{0, -16}, {10, -6.1F}}, 0.1F, 0.1F)});
-  EXPECT_THAT(city.atlas.holders_of({{5, 4}}),
-              testing::ElementsAre(Holder{"", "sidewalk"}, Holder{"Mill Lane", "street"},
-                                   Holder{"7", "block"}, Holder{"Old Town", "quarter"},
-                                   Holder{"Model", "city"}));
+  EXPECT_THAT(
+      city.atlas.enclosing_areas({{5, 4}}),
+      testing::ElementsAre(EnclosingArea{"", "sidewalk"}, EnclosingArea{"Mill Lane", "street"},
+                           EnclosingArea{"7", "block"}, EnclosingArea{"Old Town", "quarter"},
+                           EnclosingArea{"Model", "city"}));
   EXPECT_THAT(city.kinds_along(city.route({5, 4}, "yard").route), testing::Contains("crossing"));
   EXPECT_FLOAT_EQ(city.atlas.height_at({{5, 4}}), 0.1F);
   EXPECT_GT(RoadRouter(city.atlas)
-                .route(Traveller::car, {{0, 0}}, std::array{Vec2{40, 0}}, 1)
+                .route(TravelMode::car, {{0, 0}}, std::array{Vec2{40, 0}}, 1)
                 .answer.route.length(),
             20);
 }
 
 TEST(Scene, ShownObjectsObstaclesAndSmartObjectsAreToldApart) {
-  const Sketched city = imported(
+  const SketchedCity city = imported(
       {box({"Plane"}, {{0, 0}, {30, 10}}, 0, 0), box({"decor_bush"}, {{2, 2}, {4, 4}}, 0, 1),
        box({"obstacle_bin"}, {{6, 2}, {8, 4}}, 0, 1),
        box({"object_bench_Old_Bench"}, {{10, 2}, {12, 4}}, 0, 1),
@@ -80,7 +81,7 @@ TEST(Scene, ShownObjectsObstaclesAndSmartObjectsAreToldApart) {
   }
   const std::vector<Prop>& props = city.atlas.city().props;
   ASSERT_EQ(props.size(), 4);
-  EXPECT_EQ(props[0].role, Prop::Role::shown);
+  EXPECT_EQ(props[0].role, Prop::Role::decor);
   EXPECT_EQ(props[1].role, Prop::Role::obstacle);
   EXPECT_EQ(std::tie(props[2].role, props[2].kind, props[2].name),
             std::tuple(Prop::Role::smart_object, "bench", "Old Bench"));
@@ -91,8 +92,8 @@ TEST(Scene, ARampJoinsTwoFloors) {
   ScenePart ramp{{"ramp"},
                  {{Vertex{{5, 0}, 0}, {{20, 0}, 3}, {{20, 3}, 3}},
                   {Vertex{{5, 0}, 0}, {{20, 3}, 3}, {{5, 3}, 0}}}};
-  const Sketched city = imported({box({"floor_Below"}, {{0, 0}, {30, 10}}, -0.2F, 0), ramp,
-                                  box({"floor_Above"}, {{20, 0}, {30, 10}}, 2.8F, 3)});
+  const SketchedCity city = imported({box({"floor_Below"}, {{0, 0}, {30, 10}}, -0.2F, 0), ramp,
+                                      box({"floor_Above"}, {{20, 0}, {30, 10}}, 2.8F, 3)});
   const Route route = city.route({25, 8}, "above").route;
   ASSERT_FALSE(route.empty());
   EXPECT_EQ(route.waypoints.back().level, 1);

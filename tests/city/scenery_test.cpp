@@ -1,5 +1,5 @@
-#include "tests/city/map_sketch.h"
-#include "tests/expect.h"
+#include "tests/support/expect.h"
+#include "tests/support/map_sketch.h"
 
 namespace throng::city {
 namespace {
@@ -19,20 +19,22 @@ TEST(Scenery, ARoadHasAsphaltLinesBetweenItsLanesAndAZebra) {
   EXPECT_TRUE(scenery.asphalt.at(ground_level).contains({50, 6}));
   EXPECT_FALSE(scenery.asphalt.at(ground_level).contains({50, 7}));
   std::vector<float> lines;
-  for (const Strip& strip : scenery.strips) {
-    if (strip.kind == Strip::Kind::lane_line) lines.push_back(strip.line.front().y);
+  for (const LinearFeature& strip : scenery.linear_features) {
+    if (strip.kind == LinearFeature::Kind::lane_line) lines.push_back(strip.line.front().y);
   }
   EXPECT_THAT(lines, testing::Pointwise(testing::FloatNear(0.05F), {-3.25F, 0.0F, 3.25F}));
-  EXPECT_EQ(std::ranges::count(scenery.strips, Strip::Kind::zebra, &Strip::kind), 1);
+  EXPECT_EQ(
+      std::ranges::count(scenery.linear_features, LinearFeature::Kind::zebra, &LinearFeature::kind),
+      1);
 }
 
 TEST(Scenery, TheSeaLiesToTheRightOfACoastThatTheExtractCutsOff) {
   const Scenery scenery =
       scenery_of(a_street().line({{-110, -40}, {0, -30}, {110, -40}}, "natural=coastline"));
-  ASSERT_EQ(scenery.covers.size(), 1U);
-  EXPECT_EQ(scenery.covers[0].kind, Cover::Kind::sea);
-  EXPECT_TRUE(scenery.covers[0].shape.contains({0, -100}));
-  EXPECT_FALSE(scenery.covers[0].shape.contains({0, 0}));
+  ASSERT_EQ(scenery.land_covers.size(), 1U);
+  EXPECT_EQ(scenery.land_covers[0].kind, LandCover::Kind::sea);
+  EXPECT_TRUE(scenery.land_covers[0].shape.contains({0, -100}));
+  EXPECT_FALSE(scenery.land_covers[0].shape.contains({0, 0}));
 }
 
 TEST(Scenery, TreesComeFromPointsRowsAndWoodsAndChangeNoGround) {
@@ -57,10 +59,10 @@ TEST(Scenery, ABuildingKeepsItsColoursAndAMeasuredHeightGetsNoRoofOnTop) {
           .box({{0, 15}, {10, 25}}, "building=house,building:levels=2,roof:colour=#102030")
           .box({{20, 15}, {30, 25}}, "building=yes,height=20,building:colour=White"));
   ASSERT_EQ(scenery.buildings.size(), 2U);
-  EXPECT_EQ(scenery.buildings[0].roof, Architecture::Roof::pitched);
+  EXPECT_EQ(scenery.buildings[0].roof, BuildingAppearance::Roof::pitched);
   EXPECT_EQ(scenery.buildings[0].storeys, 2);
   EXPECT_EQ(scenery.buildings[0].roof_colour, 0x102030U);
-  EXPECT_EQ(scenery.buildings[1].roof, Architecture::Roof::flat);
+  EXPECT_EQ(scenery.buildings[1].roof, BuildingAppearance::Roof::flat);
   EXPECT_EQ(scenery.buildings[1].storeys, 6);
   EXPECT_TRUE(scenery.buildings[1].wall_colour);
 }

@@ -1,4 +1,4 @@
-#include "city/model/wall_grid.h"
+#include "city/model/walls/wall_grid.h"
 
 #include <gtest/gtest.h>
 
@@ -19,13 +19,13 @@ TEST(WallGrid, AnswersAsASearchOfAllWallsDoes) {
   for (int trial = 0; trial < 2000; ++trial) {
     const Vec2 start = random.near({}, 45);
     const Segment line{start, random.near(start, trial % 4 == 0 ? 90 : 8)};
-    float clearance = WallGrid::reach;
+    float clearance = WallGrid::query_radius;
     float share = 1;
     bool passes_a_corner = false;
     for (const Segment& wall : walls) {
       clearance = std::min(clearance, wall.distance_to(start));
       if (cross(wall.to - wall.from, start - wall.from) < 0) continue;
-      share = std::min(share, line.crossing(wall).value_or(1));
+      share = std::min(share, line.intersection(wall).value_or(1));
       passes_a_corner = passes_a_corner ||
                         std::min(line.distance_to(wall.from), line.distance_to(wall.to)) < 0.2F;
     }

@@ -36,7 +36,7 @@ def test_every_command_and_option():
 
 
 @pytest.mark.parametrize("readers, pages", [
-    (["deploy/*.cpp"], ["scenarios", "crowds", "minds", "objects", "wiring", "monitors"]),
+    (["deploy/scenario/*.cpp"], ["scenarios", "crowds", "minds", "objects", "wiring", "monitors"]),
     (["agentlib/**/*.cpp"], ["mind-files", "life"]),
     (["smartobjects/kinds/*.cpp"], ["object-files", "wiring", "life"])])
 def test_every_key_of_a_file(readers, pages):
@@ -48,7 +48,7 @@ def test_every_key_of_a_file(readers, pages):
 def test_every_script_call():
     assert not undocumented(words_in(r".*", sources("smartobjects/kinds/script_names.h")),
                             45, "docs/scripts.md")
-    calls = words_in(r'\{"\w+", &Calls|name == "\w+"', sources("agentlib/mind/script_calls.cpp"))
+    calls = words_in(r'\{"\w+", &Calls|name == "\w+"', sources("agentlib/mind/turn_script_calls.cpp"))
     assert not undocumented(calls, 30, "docs/mind-scripts.md")
 
 

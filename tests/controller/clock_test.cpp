@@ -1,4 +1,4 @@
-#include "controller/clock.h"
+#include "controller/clock/clock.h"
 
 #include <gtest/gtest.h>
 

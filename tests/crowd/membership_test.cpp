@@ -29,111 +29,114 @@ TEST(Roster, NumbersACrowdsGroupsAroundTheNamesThatAreTaken) {
 }
 
 TEST(Settings, FlowFromTheCrowdAndEachLevelCanOverrideThem) {
-  Scene scene(square_with(6,
-                          "group_size = 2\ngoal = 'north'\non_arrival = 'sit'\n"
-                          "[[crowd.group]]\nnumber = 2\nname = 'rebels'\ngoal = 'east'\n"
-                          "[[crowd.person]]\nnumber = 4\ngoal = 'spot'\non_arrival = 'applaud'"));
-  scene.step(900);
-  EXPECT_LT(reach_from(north, scene.positions_of("we-1")), 3);
-  EXPECT_LT(distance(scene.positions()[2], east), 2);
-  EXPECT_LT(distance(scene.positions()[3], spot), 1);
-  EXPECT_EQ(count_in_pose(scene, Pose::sitting), 5);
-  EXPECT_EQ(count_in_pose(scene, Pose::applauding), 1);
+  TestWorld world(
+      square_with(6,
+                  "group_size = 2\ngoal = 'north'\non_arrival = 'sit'\n"
+                  "[[crowd.group]]\nnumber = 2\nname = 'rebels'\ngoal = 'east'\n"
+                  "[[crowd.person]]\nnumber = 4\ngoal = 'spot'\non_arrival = 'applaud'"));
+  world.step(900);
+  EXPECT_LT(max_distance_from(north, world.positions_of("we-1")), 3);
+  EXPECT_LT(distance(world.positions()[2], east), 2);
+  EXPECT_LT(distance(world.positions()[3], spot), 1);
+  EXPECT_EQ(count_in_pose(world, Pose::sitting), 5);
+  EXPECT_EQ(count_in_pose(world, Pose::applauding), 1);
 
-  scene.say("set the plan of crowd we to go to 50, 50");
-  scene.step(900);
-  EXPECT_LT(reach_from({50, 50}, scene.positions_of("we-3")), 3);
-  EXPECT_LT(distance(scene.positions()[2], east), 2);
+  world.say("set the plan of crowd we to go to 50, 50");
+  world.step(900);
+  EXPECT_LT(max_distance_from({50, 50}, world.positions_of("we-3")), 3);
+  EXPECT_LT(distance(world.positions()[2], east), 2);
 
-  scene.say("reset group rebels");
-  scene.say("reset person 3");
-  scene.say("set the on_arrival of crowd we to talk");
-  scene.step(900);
-  EXPECT_LT(reach_from({50, 50}, scene.positions()), 3);
-  EXPECT_EQ(count_in_pose(scene, Pose::talking), 6);
+  world.say("reset group rebels");
+  world.say("reset person 3");
+  world.say("set the on_arrival of crowd we to talk");
+  world.step(900);
+  EXPECT_LT(max_distance_from({50, 50}, world.positions()), 3);
+  EXPECT_EQ(count_in_pose(world, Pose::talking), 6);
 }
 
 TEST(Settings, ANewActionLeavesAFormationAsItStands) {
-  Scene scene(square_with(12, "goal = 'spot'"));
-  scene.step(500);
-  scene.say("set the formation of crowd we to a circle");
-  scene.step(300);
-  const std::vector<Vec2> ring = scene.positions();
-  EXPECT_NEAR(reach_from(spot, ring), 12 * 0.9 / 6.283, 0.3);
-  scene.say("set the on_arrival of crowd we to sit");
-  scene.step(100);
-  EXPECT_EQ(scene.positions(), ring);
-  EXPECT_EQ(count_in_pose(scene, Pose::sitting), 12);
+  TestWorld world(square_with(12, "goal = 'spot'"));
+  world.step(500);
+  world.say("set the formation of crowd we to a circle");
+  world.step(300);
+  const std::vector<Vec2> ring = world.positions();
+  EXPECT_NEAR(max_distance_from(spot, ring), 12 * 0.9 / 6.283, 0.3);
+  world.say("set the on_arrival of crowd we to sit");
+  world.step(100);
+  EXPECT_EQ(world.positions(), ring);
+  EXPECT_EQ(count_in_pose(world, Pose::sitting), 12);
 }
 
 TEST(Groups, ThoseWhoJoinAGuidedCrowdAreGuidedAndFollowersStayWithAMergedLeader) {
-  Scene scene(square_with(
+  TestWorld world(square_with(
       2,
       "leader = 'a-1'\n[[crowd]]\nname = 'a'\npositions = [[8, 8], [9, 8], [20, 20], [21, 20]]\n"
       "group_size = 2\n[[crowd.group]]\nnumber = 2\ngoal = 'north'"));
-  scene.say("add 3 people to crowd we");
-  scene.say("merge group a-1 into group a-2");
-  scene.step(900);
-  EXPECT_LT(reach_from(north, scene.positions()), 6);
+  world.say("add 3 people to crowd we");
+  world.say("merge group a-1 into group a-2");
+  world.step(900);
+  EXPECT_LT(max_distance_from(north, world.positions()), 6);
 }
 
 TEST(Groups, SplitAndMerge) {
-  Scene scene(square_with(5, "group_size = 5\ngoal = 'north'"));
-  scene.step(100);
-  scene.say("split 2 from group we-1 as group half");
-  scene.step(100);
-  EXPECT_GT(centre_of(scene.positions_of("half")).y, 18) << "both halves go on with the plan";
-  scene.say("group half: go to the east");
-  ASSERT_TRUE(reaches(scene, "half", east));
-  scene.step(100);
-  EXPECT_EQ(scene.people_of("we-1").size(), 3);
-  EXPECT_LT(reach_from(north, scene.positions_of("we-1")), 3);
+  TestWorld world(square_with(5, "group_size = 5\ngoal = 'north'"));
+  world.step(100);
+  world.say("split 2 from group we-1 as group half");
+  world.step(100);
+  EXPECT_GT(centre_of(world.positions_of("half")).y, 18) << "both halves go on with the plan";
+  world.say("group half: go to the east");
+  ASSERT_TRUE(reaches(world, "half", east));
+  world.step(100);
+  EXPECT_EQ(world.people_of("we-1").size(), 3);
+  EXPECT_LT(max_distance_from(north, world.positions_of("we-1")), 3);
 
-  scene.say("merge group half into group we-1");
-  scene.step(900);
-  EXPECT_EQ(scene.people_of("we-1").size(), 5);
-  EXPECT_LT(reach_from(north, scene.positions()), 3);
-  EXPECT_REFUSED(scene.say("group half: halt"), "has nobody left");
-  EXPECT_REFUSED(scene.say("split 5 from group we-1 as group all"), "somebody in each group");
+  world.say("merge group half into group we-1");
+  world.step(900);
+  EXPECT_EQ(world.people_of("we-1").size(), 5);
+  EXPECT_LT(max_distance_from(north, world.positions()), 3);
+  EXPECT_REFUSED(world.say("group half: halt"), "has nobody left");
+  EXPECT_REFUSED(world.say("split 5 from group we-1 as group all"), "somebody in each group");
 }
 
 TEST(Groups, PeopleAreAddedAndRemovedWhileRunning) {
-  Scene scene(square_with(4, "group_size = 2\ngoal = 'north'"));
-  scene.say("add 10 people to crowd we at the east over 20 s");
-  scene.say("add 1 person to group we-1");
-  scene.step(100);
-  EXPECT_EQ(scene.count(Presence::outdoors), 4 + 6 + 1);
-  scene.say("remove group we-2");
-  scene.say("remove 3 people from crowd we");
-  scene.step(1200);
-  EXPECT_EQ(scene.count(Presence::outdoors), 10);
-  EXPECT_LT(reach_from(north, scene.positions()), 4);
-  EXPECT_REFUSED(scene.say("person 2: halt"), "person 2 has left");
+  TestWorld world(square_with(4, "group_size = 2\ngoal = 'north'"));
+  world.say("add 10 people to crowd we at the east over 20 s");
+  world.say("add 1 person to group we-1");
+  world.step(100);
+  EXPECT_EQ(world.count(Presence::outdoors), 4 + 6 + 1);
+  world.say("remove group we-2");
+  world.say("remove 3 people from crowd we");
+  world.step(1200);
+  EXPECT_EQ(world.count(Presence::outdoors), 10);
+  EXPECT_LT(max_distance_from(north, world.positions()), 4);
+  EXPECT_REFUSED(world.say("person 2: halt"), "person 2 has left");
 }
 
 TEST(Groups, ArriveAlongACurve) {
-  Scene scene(square_with(200, "arrivals = [['10s', 0], ['30s', 5], ['50s', 0]]\ngoal = 'north'"));
+  TestWorld world(
+      square_with(200, "arrivals = [['10s', 0], ['30s', 5], ['50s', 0]]\ngoal = 'north'"));
   for (const int expected : {0, 25, 100, 175, 200}) {
-    scene.step(100);
-    EXPECT_NEAR(static_cast<double>(scene.count(Presence::outdoors)), expected, 2);
+    world.step(100);
+    EXPECT_NEAR(static_cast<double>(world.count(Presence::outdoors)), expected, 2);
   }
 }
 
 TEST(Orders, ThoseInAScenarioHappenOnTimeAndAreCheckedAtTheStart) {
-  Scene scene(square_with(2,
-                          "group_size = 2\n[[order]]\nat = '20s'\nsay = 'group H: go to the east'\n"
-                          "[[order]]\nat = '10s'\nsay = 'split 1 from group we-1 as group H'"));
-  scene.step(200);
-  EXPECT_LT(reach_from({3, 3}, scene.positions()), 3);
-  EXPECT_TRUE(reaches(scene, "H", east));
-  EXPECT_REFUSED(Scene(square_with(2, "[[order]]\nsay = 'crowd we: go to the norht'")),
+  TestWorld world(
+      square_with(2,
+                  "group_size = 2\n[[order]]\nat = '20s'\nsay = 'group H: go to the east'\n"
+                  "[[order]]\nat = '10s'\nsay = 'split 1 from group we-1 as group H'"));
+  world.step(200);
+  EXPECT_LT(max_distance_from({3, 3}, world.positions()), 3);
+  EXPECT_TRUE(reaches(world, "H", east));
+  EXPECT_REFUSED(TestWorld(square_with(2, "[[order]]\nsay = 'crowd we: go to the norht'")),
                  "scene.toml:16: no place has");
-  EXPECT_REFUSED(Scene(square_with(2, "follow = 'nobody'")),
+  EXPECT_REFUSED(TestWorld(square_with(2, "follow = 'nobody'")),
                  "crowd \"we\": there is no group named nobody");
-  EXPECT_REFUSED(Scene(square_with(2, "goal = [99, 99]")), "not on walkable ground");
-  EXPECT_REFUSED(Scene(square_with(2, "goal = {}\non_arrival = 'play'\nclip = 'jig'")),
+  EXPECT_REFUSED(TestWorld(square_with(2, "goal = [99, 99]")), "not on walkable ground");
+  EXPECT_REFUSED(TestWorld(square_with(2, "goal = {}\non_arrival = 'play'\nclip = 'jig'")),
                  "no clip named \"jig\"");
-  EXPECT_REFUSED(Scene(square_with(2, "formation = 'circel'")), "did you mean \"circle\"?");
+  EXPECT_REFUSED(TestWorld(square_with(2, "formation = 'circel'")), "did you mean \"circle\"?");
 }
 
 // Whatever is said, in whatever order, nothing breaks, and a restored world goes on to the same
@@ -170,24 +173,24 @@ TEST(Orders, AnyRunOfThemLeavesAWorldThatCanBeSavedAndRestored) {
                     "group_size = 3\nrate = 1\ngoals = [[10, 10], 'spot']\n"
                     "[[crowd.group]]\nnumber = 3\nreaction = { event = 'alarm', flee = true, "
                     "afterwards = 'give up' }");
-    Scene scene(scenario);
+    TestWorld world(scenario);
     Random random(1, seed, 0, "test");
     for (int round = 0; round < 60; ++round) {
       const std::string sentence =
           fmt::format(fmt::runtime(sentences[random.below(sentences.size())]),
                       subjects[random.below(subjects.size())]);
       try {
-        scene.say(sentence);
+        world.say(sentence);
       } catch (const InputError&) {
         continue;
       }
-      scene.step(random.below(3) * random.below(40));
+      world.step(random.below(3) * random.below(40));
     }
-    Scene twin(scenario, scene);
-    scene.step(300);
+    TestWorld twin(scenario, world);
+    world.step(300);
     twin.step(300);
-    ASSERT_TRUE(scene.state() == twin.state()) << seed;
-    const crowd::Trips& trips = scene.crowds.trips();
+    ASSERT_TRUE(world.state() == twin.state()) << seed;
+    const crowd::TripCounts& trips = world.crowds.trips();
     EXPECT_GE(trips.started, trips.arrived + trips.failed) << seed;
   }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tests/expect.h"
-#include "tests/figures.h"
-#include "tests/scenes.h"
+#include "tests/support/expect.h"
+#include "tests/support/figures.h"
+#include "tests/support/test_world.h"
 
 namespace throng::tests {
 
@@ -23,14 +23,14 @@ inline constexpr Vec2 east{55, 7};
 inline constexpr Vec2 spot{30, 30};
 
 /// Whether the middle of a group or crowd comes that near a point in time.
-inline bool reaches(Scene& scene, const std::string& name, Vec2 point, float within = 6,
-                    Tick most = 1200) {
-  return scene.step_until(
-      [&] { return distance(centre_of(scene.positions_of(name)), point) < within; }, most);
+inline bool reaches(TestWorld& world, const std::string& name, Vec2 point, float within = 6,
+                    Tick max_ticks = 1200) {
+  return world.step_until(
+      [&] { return distance(centre_of(world.positions_of(name)), point) < within; }, max_ticks);
 }
 
-inline std::size_t count_in_pose(const Scene& scene, agentlib::Pose pose) {
-  const std::vector<agentlib::Person> people = scene.people();
+inline std::size_t count_in_pose(const TestWorld& world, agentlib::Pose pose) {
+  const std::vector<agentlib::Person> people = world.people();
   return std::count_if(people.begin(), people.end(),
                        [&](const auto& person) { return person.pose() == pose; });
 }

@@ -1,6 +1,6 @@
-#include "deploy/hosts.h"
+#include "deploy/scenario/hosts.h"
 
-#include "tests/expect.h"
+#include "tests/support/expect.h"
 
 namespace throng::deploy {
 namespace {

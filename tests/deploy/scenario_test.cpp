@@ -1,9 +1,9 @@
-#include "deploy/scenario.h"
+#include "deploy/scenario/scenario.h"
 
 #include <fmt/format.h>
 
 #include "base/time.h"
-#include "tests/expect.h"
+#include "tests/support/expect.h"
 
 namespace throng::deploy {
 namespace {

@@ -1,10 +1,10 @@
-throng_library(fuzz_targets SOURCES targets.cpp USES scenes)
+throng_folder(tests/fuzz USES tests/support EXCEPT fuzzer.cpp targets_test.cpp)
 
 if(THRONG_SANITIZE MATCHES fuzzer)
   foreach(target envelopes journal checkpoint city rules)
     add_executable(fuzz_${target} fuzzer.cpp)
     target_compile_definitions(fuzz_${target} PRIVATE THRONG_FUZZ_TARGET="${target}")
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(fuzz_${target} PRIVATE throng_fuzz_targets)
+    target_link_libraries(fuzz_${target} PRIVATE throng_tests_fuzz)
   endforeach()
 endif()

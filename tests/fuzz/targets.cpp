@@ -5,12 +5,12 @@
 
 #include "base/bytes.h"
 #include "city/model/city_file.h"
-#include "controller/journal.h"
-#include "controller/switchboard.h"
+#include "controller/routing/message_router.h"
+#include "controller/storage/journal.h"
 #include "proto/crowd.pb.h"
-#include "rbbs/completion.h"
-#include "rbbs/engine/explanation.h"
-#include "tests/ruled_scene.h"
+#include "rbbs/answers/completion.h"
+#include "rbbs/answers/explanation.h"
+#include "tests/support/rule_test_world.h"
 
 namespace throng::tests {
 namespace {
@@ -71,12 +71,12 @@ bool run_envelopes(std::string_view input) {
   return survives([&] {
     proto::EventLoop loop;
     controller::Trace trace;
-    controller::Switchboard switchboard(loop, trace, std::chrono::seconds(1));
-    switchboard.open();
+    controller::MessageRouter router(loop, trace, std::chrono::seconds(1));
+    router.open();
     for (const auto& [who, bytes] : from_bytes<Conversation>(input)) {
-      switchboard.receive(std::to_string(who % 3), static_cast<proto::Role>(who / 3 % 4), bytes);
+      router.receive(std::to_string(who % 3), static_cast<proto::Role>(who / 3 % 4), bytes);
     }
-    return !switchboard.registry().services().empty() && !switchboard.has_requests_in_flight();
+    return !router.registry().services().empty() && !router.has_requests_in_flight();
   });
 }
 
@@ -134,8 +134,8 @@ bool run_checkpoint(std::string_view input) {
     }
     agentlib::Population population(atlas, 1);
     smartobjects::Objects objects(spec, atlas, population);
-    crowd::Crowds crowds(spec, atlas, population, objects.usables());
-    ArchiveReader archive(state);
+    crowd::Crowds crowds(spec, atlas, population, objects.object_queries());
+    StateReader archive(state);
     population.restore(archive);
     crowds.restore(archive);
     objects.restore(archive);
@@ -144,14 +144,13 @@ bool run_checkpoint(std::string_view input) {
 }
 
 std::vector<std::string> checkpoint_seeds() {
-  Scene scene(small_scenario, small_city());
-  scene.say("start event alarm at 5, 5");
-  scene.step(80);
+  TestWorld world(small_scenario, small_city());
+  world.say("start event alarm at 5, 5");
+  world.step(80);
   proto::Checkpoint checkpoint;
-  checkpoint.set_spec_hash(hash_bytes(""));
-  checkpoint.add_snapshots()->set_state(compress(scene.state()));
+  checkpoint.add_snapshots()->set_state(compress(world.state()));
   std::vector<std::string> seeds = seeds_for(checkpoint_format, checkpoint.SerializeAsString());
-  seeds.push_back("S" + scene.state());
+  seeds.push_back("S" + world.state());
   return seeds;
 }
 
@@ -169,7 +168,7 @@ bool run_city(std::string_view input) {
 
 std::vector<std::string> city_seeds() {
   std::vector<std::string> seeds = seeds_for(city_format, city::pack_city(small_city()));
-  seeds.push_back("S" + to_bytes(small_city()));
+  seeds.push_back("S" + to_blob(city_blob, small_city()));
   return seeds;
 }
 
@@ -178,13 +177,13 @@ bool run_rules(std::string_view input) {
   return survives([&] {
     const std::string text = decode_text(input, "input");
     survives([&] { return rbbs::Completion(text).result().choices().empty(); });
-    survives([&] { return rbbs::parse_sentence(text).is_a_question(); });
-    RuledScene scene(text, small_scenario, small_city());
-    scene.run_for(20);
-    scene.restore_engine();
-    scene.run_for(10);
-    for (const rbbs::Rule& rule : scene.engine->book().rules) {
-      rbbs::explain_silence(*scene.engine, rule, {});
+    survives([&] { return rbbs::parse_sentence(text).is_question(); });
+    RuleTestWorld world(text, small_scenario, small_city());
+    world.run_for(20);
+    world.restore_engine();
+    world.run_for(10);
+    for (const rbbs::Rule& rule : world.engine->rule_set().rules) {
+      rbbs::explain_not_fired(*world.engine, rule, {});
     }
     return true;
   });

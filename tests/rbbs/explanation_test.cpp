@@ -1,9 +1,9 @@
-#include "rbbs/engine/explanation.h"
+#include "rbbs/answers/explanation.h"
 
 #include <fmt/format.h>
 
-#include "tests/expect.h"
-#include "tests/ruled_scene.h"
+#include "tests/support/expect.h"
+#include "tests/support/rule_test_world.h"
 
 namespace throng::rbbs {
 namespace {
@@ -12,16 +12,16 @@ using testing::HasSubstr;
 
 class Explanation : public testing::Test {
  protected:
-  Explanation() { scene.run_for(40); }
+  Explanation() { world.run_for(40); }
 
   std::string silence_of(const std::string& rule, const std::string& who = "") const {
-    const Engine& engine = *scene.engine;
+    const Engine& engine = *world.engine;
     return fmt::to_string(fmt::join(
-        explain_silence(engine, engine.book().rule_named(rule), engine.knowledge().find(who)),
+        explain_not_fired(engine, engine.rule_set().rule_named(rule), engine.fact_base().find(who)),
         "\n"));
   }
 
-  tests::RuledScene scene{
+  tests::RuleTestWorld world{
       R"(At 08:00, create group G of 2 at the museum and create group H of 1 at the park.
 After 2 s, group G has to buy bread.
 Start rule need: if a group has to buy bread, then it goes to the supermarket.
@@ -33,7 +33,7 @@ Rule noon: at noon, everybody sits.)"};
 };
 
 TEST_F(Explanation, OfWhereSomebodyIs) {
-  EXPECT_THAT(explain_doings(*scene.engine, scene.engine->knowledge().find("G")),
+  EXPECT_THAT(explain_history(*world.engine, world.engine->fact_base().find("G")),
               testing::ElementsAre("08:00:02 After 2 s, group G has to buy bread. (test.rules:2)",
                                    "08:00:02 Start rule need: if a group has to buy bread, then it "
                                    "goes to the supermarket. (test.rules:3)",

@@ -3,10 +3,10 @@
 #include <regex>
 
 #include "base/text.h"
-#include "rbbs/engine/book.h"
-#include "rbbs/help.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
+#include "rbbs/answers/help.h"
+#include "rbbs/engine/rules/rule_set.h"
+#include "tests/support/expect.h"
+#include "tests/support/test_world.h"
 
 namespace throng::rbbs {
 namespace {
@@ -83,8 +83,9 @@ class Page {
     run.add_rule_files()->set_path(name_);
     run.mutable_rule_files(0)->set_text(std::exchange(rules_, ""));
     Vocabulary vocabulary;
-    EXPECT_EQ(tests::refusal_of([&] { const Book book(Library(run), vocabulary, nullptr); }),
-              "(it was not refused)");
+    EXPECT_EQ(
+        tests::refusal_of([&] { const RuleSet rule_set(RuleLibrary(run), vocabulary, nullptr); }),
+        "(it was not refused)");
     ++sentences;
   }
 

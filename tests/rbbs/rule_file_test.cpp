@@ -1,8 +1,8 @@
 #include "rbbs/language/rule_file.h"
 
-#include "rbbs/completion.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
+#include "rbbs/answers/completion.h"
+#include "tests/support/expect.h"
+#include "tests/support/test_world.h"
 
 namespace throng::rbbs {
 namespace {
@@ -10,36 +10,36 @@ namespace {
 using testing::Contains;
 using testing::ElementsAre;
 
-Book book_of(const std::string& text, Vocabulary& vocabulary) {
+RuleSet rule_set_of(const std::string& text, Vocabulary& vocabulary) {
   proto::RunSpec run;
   run.add_rule_files()->set_path("/somewhere/my.rules");
   run.mutable_rule_files(0)->set_text(text);
-  return {Library(run), vocabulary, &tests::town().place_names()};
+  return {RuleLibrary(run), vocabulary, &tests::town().place_names()};
 }
 
-Book book_of(const std::string& text) {
+RuleSet rule_set_of(const std::string& text) {
   Vocabulary vocabulary;
-  return book_of(text, vocabulary);
+  return rule_set_of(text, vocabulary);
 }
 
 bool mean_the_same(const std::string& one, const std::string& other) {
   Vocabulary vocabulary;
-  const Rule a = book_of(one, vocabulary).rules.at(0);
-  const Rule b = book_of(other, vocabulary).rules.at(0);
+  const Rule a = rule_set_of(one, vocabulary).rules.at(0);
+  const Rule b = rule_set_of(other, vocabulary).rules.at(0);
   const auto same_test = [](const Test& x, const Test& y) {
     return std::tie(x.kind, x.who, x.claim, x.from, x.until) ==
            std::tie(y.kind, y.who, y.claim, y.from, y.until);
   };
-  const auto same_deed = [](const Deed& x, const Deed& y) {
+  const auto same_action = [](const RuleAction& x, const RuleAction& y) {
     return std::tie(x.kind, x.who, x.claim) == std::tie(y.kind, y.who, y.claim) &&
            fold(x.order.DebugString()) == fold(y.order.DebugString());
   };
-  return a.about == b.about && a.qualities == b.qualities && a.condition == b.condition &&
+  return a.scope == b.scope && a.qualifiers == b.qualifiers && a.condition == b.condition &&
          a.chance == b.chance &&
          a.schedule.value_or(Schedule()).time_of_day ==
              b.schedule.value_or(Schedule()).time_of_day &&
          std::ranges::equal(a.tests, b.tests, same_test) &&
-         std::ranges::equal(a.deeds, b.deeds, same_deed);
+         std::ranges::equal(a.actions, b.actions, same_action);
 }
 
 TEST(RuleFile, TheOrdinaryWaysOfSayingARule) {
@@ -67,12 +67,12 @@ TEST(RuleFile, TheOrdinaryWaysOfSayingARule) {
 }
 
 TEST(RuleFile, IndentsMakeTrees) {
-  const Book book = book_of(
+  const RuleSet rule_set = rule_set_of(
       "Start rule a: if a man is x, he is y\n\tRule b: if he is y, he is z\n\t\tif he is z, he "
       "sits\n    Rule c: if he is w, he sits\nRule d under c: he talks\n");
   std::vector<int> parents;
-  std::ranges::transform(book.rules, std::back_inserter(parents), [](const Rule& rule) {
-    return rule.above ? static_cast<int>(*rule.above) : -1;
+  std::ranges::transform(rule_set.rules, std::back_inserter(parents), [](const Rule& rule) {
+    return rule.parent_index ? static_cast<int>(*rule.parent_index) : -1;
   });
   EXPECT_THAT(parents, ElementsAre(-1, 0, 1, 0, 3));
 }
@@ -95,16 +95,16 @@ TEST(RuleFile, NothingIsGuessedAt) {
            {"Rule b under nothing: it sits.", "no rule \"nothing\" to come under"},
            {"A cat is a kind of dog.\nA dog is a kind of cat.", "a kind of itself"},
            {"pause", "not in a rule file"}}) {
-    EXPECT_REFUSED(book_of(text), complaint) << text;
+    EXPECT_REFUSED(rule_set_of(text), complaint) << text;
   }
 }
 
 std::vector<std::string> choices_after(const std::string& start) {
   Completion completion(start);
-  completion.offer(tests::town().place_names());
-  completion.offer(
-      book_of("A shopper is a kind of person.\nRule \"tea time\": if a man feels weary, he has to "
-              "buy tea"));
+  completion.add_candidates(tests::town().place_names());
+  completion.add_candidates(rule_set_of(
+      "A shopper is a kind of person.\nRule \"tea time\": if a man feels weary, he has to "
+      "buy tea"));
   const proto::Completions found = completion.result();
   return {found.choices().begin(), found.choices().end()};
 }

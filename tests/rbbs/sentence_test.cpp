@@ -2,8 +2,8 @@
 
 #include <google/protobuf/text_format.h>
 
-#include "tests/expect.h"
-#include "tests/property.h"
+#include "tests/support/expect.h"
+#include "tests/support/property.h"
 
 namespace throng::rbbs {
 namespace {
@@ -56,7 +56,7 @@ TEST(Sentence, OneGoal) {
               "goals { at { point { x: -3 y: 4.5 level: 2 } } } hurries: true");
 }
 
-TEST(Sentence, Plans) {
+TEST(Sentence, ScriptRunner) {
   expect_plan(
       "go to the park in a circle and sit for 2 min, then to the cafe and then leave",
       "goals { at { place: 'park' } formation { kind: CIRCLE } action { kind: SIT } stay: 1200 } "

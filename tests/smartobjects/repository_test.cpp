@@ -1,7 +1,7 @@
 // The objects that people choose, and how they are chosen.
 
 #include "tests/crowd/square.h"
-#include "tests/smartobjects/yard.h"
+#include "tests/support/object_test_world.h"
 
 namespace throng::tests {
 namespace {
@@ -13,132 +13,132 @@ using testing::IsEmpty;
 using testing::SizeIs;
 
 /// What the only person of a new group at a point ends up using.
-std::string choice_of(Scene& scene, const std::string& at, const std::string& order) {
-  const std::string group = fmt::format("G{}", scene.tick);
-  scene.say(fmt::format("create group {} of 1 at {}", group, at));
-  scene.say(fmt::format("group {}: {}", group, order));
-  const auto person = [&] { return scene.population.people()[scene.people_of(group).front()]; };
-  if (!scene.step_until([&] { return person().is_lent(); }, 600)) return "nothing";
-  return scene.objects.inventory()[person().task()->object].name;
+std::string choice_of(TestWorld& world, const std::string& at, const std::string& order) {
+  const std::string group = fmt::format("G{}", world.tick);
+  world.say(fmt::format("create group {} of 1 at {}", group, at));
+  world.say(fmt::format("group {}: {}", group, order));
+  const auto person = [&] { return world.population.people()[world.people_of(group).front()]; };
+  if (!world.step_until([&] { return person().is_on_task(); }, 600)) return "nothing";
+  return world.objects.store()[person().task()->object].name;
 }
 
-TEST(Repository, WeighsTheWalkAndNotTheStraightLine) {
-  Scene scene(walled_yard_with(2, ""));
-  scene.say("place a bench named walled at 22, 1.5");
-  scene.say("place a bench named open at 9, 1.5");
-  EXPECT_EQ(choice_of(scene, "18, 1.5", "get rest"), "open");
+TEST(ObjectRepository, WeighsTheWalkAndNotTheStraightLine) {
+  TestWorld world(walled_yard_scenario(2, ""));
+  world.say("place a bench named walled at 22, 1.5");
+  world.say("place a bench named open at 9, 1.5");
+  EXPECT_EQ(choice_of(world, "18, 1.5", "get rest"), "open");
 }
 
-TEST(Repository, PassesOverWhatIsFullShutOrNotForThem) {
-  const OwnFiles kinds({{"eat.lua", "function eat(self, user) user:wait(5) end"},
-                        {"night_stall.toml",
-                         "script = 'eat.lua'\noffers.food = 1\nusage.hours = ['22:00', '04:00']\n"
-                         "[[behaviour]]\nname = 'eat'"},
-                        {"sweet_stall.toml",
-                         "script = 'eat.lua'\noffers.food = 1\nusage.for = 'child'\n"
-                         "[[behaviour]]\nname = 'eat'"}});
-  Scene scene(kinds.yard(""));
-  scene.say("place a night stall at 6, 4");
-  scene.say("place a sweet stall at 6, 6");
-  EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "nothing");
-  EXPECT_THAT(scene.outcomes.at(0).failure, HasSubstr("no food that can be used"));
+TEST(ObjectRepository, PassesOverWhatIsFullShutOrNotForThem) {
+  const UserFiles kinds({{"eat.lua", "function eat(self, user) user:wait(5) end"},
+                         {"night_stall.toml",
+                          "script = 'eat.lua'\noffers.food = 1\nusage.hours = ['22:00', '04:00']\n"
+                          "[[behaviour]]\nname = 'eat'"},
+                         {"sweet_stall.toml",
+                          "script = 'eat.lua'\noffers.food = 1\nusage.for = 'child'\n"
+                          "[[behaviour]]\nname = 'eat'"}});
+  TestWorld world(kinds.yard_with_objects(""));
+  world.say("place a night stall at 6, 4");
+  world.say("place a sweet stall at 6, 6");
+  EXPECT_EQ(choice_of(world, "4, 5", "get food"), "nothing");
+  EXPECT_THAT(world.outcomes.at(0).failure, HasSubstr("no food that can be used"));
 
-  scene.say("place a kiosk named near at 10, 15 heading 270 with service_seconds = 300");
-  scene.say("place a kiosk named far at 20, 15 heading 270");
-  EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "near");
-  EXPECT_EQ(choice_of(scene, "4, 5", "get food"), "far");
-  EXPECT_REFUSED(scene.say("person 0: get fod"), "did you mean \"food\"");
-  EXPECT_REFUSED(scene.say("person 0: use the kiosk to bye"), "there is only buy");
+  world.say("place a kiosk named near at 10, 15 heading 270 with service_seconds = 300");
+  world.say("place a kiosk named far at 20, 15 heading 270");
+  EXPECT_EQ(choice_of(world, "4, 5", "get food"), "near");
+  EXPECT_EQ(choice_of(world, "4, 5", "get food"), "far");
+  EXPECT_REFUSED(world.say("person 0: get fod"), "did you mean \"food\"");
+  EXPECT_REFUSED(world.say("person 0: use the kiosk to bye"), "there is only buy");
 }
 
 TEST(Kiosk, ServesItsQueueInTheOrderOfArrival) {
-  Scene scene(yard_with(in_the_middle("kiosk", "service_seconds = 3") +
-                        "[[crowd]]\npeople = 8\narea = " + wkt_box(22, 1, 39, 19) +
-                        "\ngoal = {}\non_arrival = 'use'\nobject = 'drink'"));
+  TestWorld world(yard_scenario(object_in_middle("kiosk", "service_seconds = 3") +
+                                "[[crowd]]\npeople = 8\narea = " + wkt_box(22, 1, 39, 19) +
+                                "\ngoal = {}\non_arrival = 'use'\nobject = 'drink'"));
   std::vector<std::string> arrivals;
   const auto all_have_bought = [&] {
-    for (const smartobjects::Plan* plan : scene.objects.plans().users_of({0})) {
+    for (const smartobjects::ObjectPlan* plan : world.objects.script_runner().users_of({0})) {
       const std::string name = agentlib::name_of(plan->user->person);
       if (std::ranges::count(arrivals, name) == 0) arrivals.push_back(name);
     }
-    return scene.value_of("it", "sold") == "8";
+    return world.value_of("it", "sold") == "8";
   };
-  EXPECT_TRUE(scene.step_until(all_have_bought, 1200));
-  EXPECT_EQ(who_has(scene, "bought"), arrivals);
-  scene.step(100);
-  EXPECT_THAT(scene.objects.plans().users_of({0}), IsEmpty());
-  EXPECT_EQ(scene.object("it").uses, 8);
+  EXPECT_TRUE(world.step_until(all_have_bought, 1200));
+  EXPECT_EQ(event_subjects(world, "bought"), arrivals);
+  world.step(100);
+  EXPECT_THAT(world.objects.script_runner().users_of({0}), IsEmpty());
+  EXPECT_EQ(world.object("it").uses, 8);
 }
 
 TEST(Kiosk, ThatClosesTurnsItsQueueAway) {
-  Scene scene(yard_with(in_the_middle("kiosk")));
-  scene.say("create group G of 3 at 26, 10");
-  scene.say("group G: get food");
-  scene.step(60);
-  scene.say("set the counters of object it to 0");
-  scene.step(200);
-  EXPECT_THAT(scene.events_of("bought"), SizeIs(1));
-  EXPECT_THAT(scene.events_of("failed"), SizeIs(2));
+  TestWorld world(yard_scenario(object_in_middle("kiosk")));
+  world.say("create group G of 3 at 26, 10");
+  world.say("group G: get food");
+  world.step(60);
+  world.say("set the counters of object it to 0");
+  world.step(200);
+  EXPECT_THAT(world.events_of("bought"), SizeIs(1));
+  EXPECT_THAT(world.events_of("failed"), SizeIs(2));
 }
 
 TEST(Bench, KeepsASeatForWhoeverBookedFirstAndFreesItWhenTheyAreCalledAway) {
-  Scene scene(yard_with(in_the_middle("bench", "seats = 1")));
-  scene.say("create group far of 1 at 38, 18");
-  scene.say("group far: use the bench for 10 min");
-  scene.step(5);
-  scene.say("create group near of 1 at 23, 10");
-  scene.say("group near: use the bench for 10 min");
-  ASSERT_TRUE(scene.step_until([&] { return count_in_pose(scene, Pose::seated) == 1; }, 400));
-  EXPECT_EQ(scene.people()[0].pose(), Pose::seated);
-  EXPECT_LT(distance(scene.positions()[0], {20, 10}), 0.2F);
+  TestWorld world(yard_scenario(object_in_middle("bench", "seats = 1")));
+  world.say("create group far of 1 at 38, 18");
+  world.say("group far: use the bench for 10 min");
+  world.step(5);
+  world.say("create group near of 1 at 23, 10");
+  world.say("group near: use the bench for 10 min");
+  ASSERT_TRUE(world.step_until([&] { return count_in_pose(world, Pose::seated) == 1; }, 400));
+  EXPECT_EQ(world.people()[0].pose(), Pose::seated);
+  EXPECT_LT(distance(world.positions()[0], {20, 10}), 0.2F);
 
-  scene.say("group far: go to west");
-  EXPECT_TRUE(scene.step_until([&] { return scene.people()[1].pose() == Pose::seated; }, 100));
-  EXPECT_TRUE(reaches(scene, "far", {2, 10}));
+  world.say("group far: go to west");
+  EXPECT_TRUE(world.step_until([&] { return world.people()[1].pose() == Pose::seated; }, 100));
+  EXPECT_TRUE(reaches(world, "far", {2, 10}));
 }
 
 TEST(Bench, SeatsAGroupAndLetsAWheelchairPullUpBesideIt) {
   const std::string users = "goal = {}\non_arrival = 'use'\nobject = 'rest'\nstay = '1m'\n";
-  Scene scene(yard_with(in_the_middle("bench") +
-                        "[[crowd]]\npositions = [[30, 4], [31, 4], [32, 4]]\ngroup_size = 3\n" +
-                        users + "[[crowd]]\npositions = [[30, 16]]\nmix = {wheelchair = 1}\n" +
-                        users));
-  scene.step(300);
-  EXPECT_EQ(count_in_pose(scene, Pose::seated), 3);
-  EXPECT_LT(distance(scene.positions()[3], {20.1F, 8.45F}), 0.3F);
-  EXPECT_TRUE(scene.step_until([&] { return scene.object("it").uses == 4; }, 700));
+  TestWorld world(
+      yard_scenario(object_in_middle("bench") +
+                    "[[crowd]]\npositions = [[30, 4], [31, 4], [32, 4]]\ngroup_size = 3\n" + users +
+                    "[[crowd]]\npositions = [[30, 16]]\nmix = {wheelchair = 1}\n" + users));
+  world.step(300);
+  EXPECT_EQ(count_in_pose(world, Pose::seated), 3);
+  EXPECT_LT(distance(world.positions()[3], {20.1F, 8.45F}), 0.3F);
+  EXPECT_TRUE(world.step_until([&] { return world.object("it").uses == 4; }, 700));
 }
 
 TEST(Bench, IsWalkedRound) {
-  Scene scene(
-      yard_with(in_the_middle("bench") + "[[crowd]]\npositions = [[10, 10]]\ngoal = [30, 10]"));
+  TestWorld world(yard_scenario(object_in_middle("bench") +
+                                "[[crowd]]\npositions = [[10, 10]]\ngoal = [30, 10]"));
   const Box seat{{19.7F, 9}, {20.3F, 11}};
-  EXPECT_FALSE(scene.step_until([&] { return seat.contains(scene.positions()[0]); }, 250));
-  EXPECT_EQ(scene.crowds.trips().arrived, 1);
+  EXPECT_FALSE(world.step_until([&] { return seat.contains(world.positions()[0]); }, 250));
+  EXPECT_EQ(world.crowds.trips().arrived, 1);
 }
 
 TEST(Signpost, TellsThoseWhoPassNearOnceEach) {
-  Scene scene(yard_with(in_the_middle("signpost", "text = 'Mind the gap'") +
-                        "[[crowd]]\npositions = [[6, 11], [6, 19]]\ngoal = 'east'"));
-  EXPECT_TRUE(all_arrive(scene, 400));
-  ASSERT_THAT(who_has(scene, "told"), ElementsAre("person 0"));
-  EXPECT_EQ(scene.events_of("told")[0].why, "Mind the gap");
+  TestWorld world(yard_scenario(object_in_middle("signpost", "text = 'Mind the gap'") +
+                                "[[crowd]]\npositions = [[6, 11], [6, 19]]\ngoal = 'east'"));
+  EXPECT_TRUE(step_until_all_arrive(world, 400));
+  ASSERT_THAT(event_subjects(world, "told"), ElementsAre("person 0"));
+  EXPECT_EQ(world.events_of("told")[0].why, "Mind the gap");
 }
 
 TEST(Objects, ThatAreRemovedGiveTheirUsersBack) {
-  Scene scene(yard_with(in_the_middle("kiosk", "service_seconds = 600")));
-  scene.say("create group G of 3 at 30, 10");
-  scene.say("group G: use the kiosk, then go to west");
-  scene.step(200);
-  EXPECT_THAT(scene.objects.plans().users_of({0}), SizeIs(3));
-  scene.say("remove object it");
-  EXPECT_TRUE(reaches(scene, "G", {2, 10}));
-  EXPECT_THAT(scene.events_of("failed"), SizeIs(3));
-  EXPECT_REFUSED(scene.say("remove object it"), "no object");
+  TestWorld world(yard_scenario(object_in_middle("kiosk", "service_seconds = 600")));
+  world.say("create group G of 3 at 30, 10");
+  world.say("group G: use the kiosk, then go to west");
+  world.step(200);
+  EXPECT_THAT(world.objects.script_runner().users_of({0}), SizeIs(3));
+  world.say("remove object it");
+  EXPECT_TRUE(reaches(world, "G", {2, 10}));
+  EXPECT_THAT(world.events_of("failed"), SizeIs(3));
+  EXPECT_REFUSED(world.say("remove object it"), "no object");
 }
 
 TEST(Objects, ThatArePromisedOrShareAShortNameAreAlikeAfterACheckpoint) {
-  const std::string scenario = yard_with(R"toml(
+  const std::string scenario = yard_scenario(R"toml(
     [[object]]
     kind = "bench"
     name = "seat (north)"
@@ -162,24 +162,25 @@ TEST(Objects, ThatArePromisedOrShareAShortNameAreAlikeAfterACheckpoint) {
     [[order]]
     at = "9s"
     say = "place a bench named Perch at 20, 5")toml");
-  Scene scene(scenario);
-  expect_to_survive_checkpoints(scenario, scene, 120, 20);
-  EXPECT_THAT(who_has(scene, "removed"), ElementsAre("seat (north)", "seat (south)"));
+  TestWorld world(scenario);
+  expect_to_survive_checkpoints(scenario, world, 120, 20);
+  EXPECT_THAT(event_subjects(world, "removed"), ElementsAre("seat (north)", "seat (south)"));
 }
 
 TEST(Objects, RefuseCommandsThatMakeNoSense) {
-  Scene scene(yard_with(in_the_middle("kiosk")));
-  EXPECT_REFUSED(scene.say("place a bensh at 3, 3"), "did you mean \"bench\"");
-  EXPECT_REFUSED(scene.say("place a bench named IT at 3, 3"), "already");
-  EXPECT_REFUSED(scene.say("place a bench at 3, 3 on level 2"), "no level 2");
-  EXPECT_REFUSED(scene.say("place a lift at 3, 3"), "not two with ground");
-  EXPECT_REFUSED(scene.say("set the counters of object it to 9"), "from 0 to 3");
-  EXPECT_REFUSED(scene.say("set the conters of object it to 2"), "did you mean \"counters\"");
-  EXPECT_REFUSED(scene.say("set the counters of object it to 1.5"), "whole");
-  EXPECT_REFUSED(scene.say("place a kiosk at 300, 3"), "walkable ground");
-  EXPECT_REFUSED(scene.say("place a turnstile in the entrance of west"), "never opens");
-  EXPECT_REFUSED(scene.say("click object it"), "has no ports");
-  EXPECT_REFUSED(Scene(yard_with(in_the_middle("kiosk", "counters = 'two'"))), "scene.toml:9");
+  TestWorld world(yard_scenario(object_in_middle("kiosk")));
+  EXPECT_REFUSED(world.say("place a bensh at 3, 3"), "did you mean \"bench\"");
+  EXPECT_REFUSED(world.say("place a bench named IT at 3, 3"), "already");
+  EXPECT_REFUSED(world.say("place a bench at 3, 3 on level 2"), "no level 2");
+  EXPECT_REFUSED(world.say("place a lift at 3, 3"), "not two with ground");
+  EXPECT_REFUSED(world.say("set the counters of object it to 9"), "from 0 to 3");
+  EXPECT_REFUSED(world.say("set the conters of object it to 2"), "did you mean \"counters\"");
+  EXPECT_REFUSED(world.say("set the counters of object it to 1.5"), "whole");
+  EXPECT_REFUSED(world.say("place a kiosk at 300, 3"), "walkable ground");
+  EXPECT_REFUSED(world.say("place a turnstile in the entrance of west"), "never opens");
+  EXPECT_REFUSED(world.say("click object it"), "has no ports");
+  EXPECT_REFUSED(TestWorld(yard_scenario(object_in_middle("kiosk", "counters = 'two'"))),
+                 "scene.toml:9");
 }
 
 }  // namespace

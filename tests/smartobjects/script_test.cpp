@@ -1,7 +1,7 @@
 // Users' own kinds: their files, and what their scripts can and cannot do.
 
 #include "smartobjects/kinds/script_names.h"
-#include "tests/smartobjects/yard.h"
+#include "tests/support/object_test_world.h"
 
 namespace throng::tests {
 namespace {
@@ -12,8 +12,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-OwnFiles gadget_that_does(const std::string& body, const std::string& other_functions = "") {
-  return OwnFiles(
+UserFiles gadget_that_does(const std::string& body, const std::string& other_functions = "") {
+  return UserFiles(
       {{"gadget.toml",
         "script = 'gadget.lua'\nstates = ['idle', 'busy']\nslots.count = 1\nsettings.limit "
         "= 3\nvariables.result = ''\nvariables.log = {}\n[[behaviour]]\nname = 'try'"},
@@ -22,7 +22,7 @@ OwnFiles gadget_that_does(const std::string& body, const std::string& other_func
 }
 
 std::string two_users() {
-  return in_the_middle("gadget") +
+  return object_in_middle("gadget") +
          "[[crowd]]\npositions = [[22, 10], [24, 10]]\n"
          "goals = [{on_arrival = 'use', object = 'gadget'}, 'east']";
 }
@@ -58,32 +58,33 @@ TEST(Scripts, ThatFailNameTheirLineAndFreeTheirUserAndTheRunGoesOn) {
       {"error('out of stock')", "out of stock"}};
   for (const auto& [line, words] : faults) {
     SCOPED_TRACE(line);
-    const OwnFiles kinds = gadget_that_does(line);
-    Scene scene(kinds.yard(two_users()));
-    scene.step(300);
-    ASSERT_THAT(scene.events_of("error"), SizeIs(2));
-    EXPECT_THAT(scene.events_of("error")[0].why, HasSubstr("gadget.lua:3: "));
-    EXPECT_THAT(scene.events_of("error")[0].why, ContainsRegex(words));
-    EXPECT_GT(bounds_of(scene.positions()).low.x, 35);
+    const UserFiles kinds = gadget_that_does(line);
+    TestWorld world(kinds.yard_with_objects(two_users()));
+    world.step(300);
+    ASSERT_THAT(world.events_of("error"), SizeIs(2));
+    EXPECT_THAT(world.events_of("error")[0].why, HasSubstr("gadget.lua:3: "));
+    EXPECT_THAT(world.events_of("error")[0].why, ContainsRegex(words));
+    EXPECT_GT(bounds_of(world.positions()).low.x, 35);
   }
 }
 
 TEST(Scripts, AFailingRoutinePutsItsObjectOutOfOrderUntilItIsConfigured) {
-  const OwnFiles kinds = gadget_that_does("",
-                                          "function run(self)\n  self:wait(1)\n  assert(self.limit "
-                                          "> 3, 'too low')\n  self.result = 'fine'\nend");
-  Scene scene(kinds.yard(in_the_middle("gadget")));
-  scene.step(50);
-  EXPECT_EQ(scene.object("it").fault, "gadget.lua:7: too low");
-  EXPECT_THAT(scene.events_of("error"), SizeIs(1));
-  scene.say("set the limit of object it to 4");
-  scene.step(50);
-  EXPECT_THAT(scene.object("it").fault, IsEmpty());
-  EXPECT_EQ(scene.value_of("it", "result"), "fine");
+  const UserFiles kinds =
+      gadget_that_does("",
+                       "function run(self)\n  self:wait(1)\n  assert(self.limit "
+                       "> 3, 'too low')\n  self.result = 'fine'\nend");
+  TestWorld world(kinds.yard_with_objects(object_in_middle("gadget")));
+  world.step(50);
+  EXPECT_EQ(world.object("it").fault, "gadget.lua:7: too low");
+  EXPECT_THAT(world.events_of("error"), SizeIs(1));
+  world.say("set the limit of object it to 4");
+  world.step(50);
+  EXPECT_THAT(world.object("it").fault, IsEmpty());
+  EXPECT_EQ(world.value_of("it", "result"), "fine");
 }
 
 TEST(Scripts, KeepTheirLocalsAndTheirDrawsAcrossACheckpoint) {
-  const OwnFiles kinds = gadget_that_does(R"(
+  const UserFiles kinds = gadget_that_does(R"(
     local draws = {}
     for _, key in ipairs{"pear", "apple", "fig"} do
       draws[key] = math.random(1000)
@@ -91,53 +92,53 @@ TEST(Scripts, KeepTheirLocalsAndTheirDrawsAcrossACheckpoint) {
       user:wait(math.random() + 0.5)
     end
     for key, draw in pairs(draws) do table.insert(self.log, key .. draw) end)");
-  const std::string scenario = kinds.yard(two_users());
-  Scene scene(scenario);
-  expect_to_survive_checkpoints(scenario, scene, 300, 7);
-  EXPECT_THAT(scene.events_of("error"), IsEmpty());
-  EXPECT_THAT(scene.value_of("it", "log"),
+  const std::string scenario = kinds.yard_with_objects(two_users());
+  TestWorld world(scenario);
+  expect_to_survive_checkpoints(scenario, world, 300, 7);
+  EXPECT_THAT(world.events_of("error"), IsEmpty());
+  EXPECT_THAT(world.value_of("it", "log"),
               ContainsRegex("apple[0-9]+.*fig.*pear.*apple.*fig.*pear[0-9]+"));
 }
 
 TEST(Scripts, DoNotDependOnLuasHashesOrItsCollector) {
-  const OwnFiles kinds =
+  const UserFiles kinds =
       gadget_that_does(R"(
     local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end
     self.log = {a = {1}, b = {2}, c = {3}, d = {4}}
     self.log = {left = self.log.a, right = self.log.b, up = self.log.c, down = self.log.d}
     for round = 1, 150 do deep(2000) user:wait(0.1) end)",
                        "function run(self) local t = {} for i = 1, 5000 do t[i] = {} end end");
-  const std::string scenario = kinds.yard(two_users());
-  Scene scene(scenario);
-  Scene twin(scenario);
-  expect_to_survive_checkpoints(scenario, scene, 200, 50);
+  const std::string scenario = kinds.yard_with_objects(two_users());
+  TestWorld world(scenario);
+  TestWorld twin(scenario);
+  expect_to_survive_checkpoints(scenario, world, 200, 50);
   twin.step(200);
-  EXPECT_TRUE(twin.state() == scene.state());
-  EXPECT_THAT(scene.events_of("error"), IsEmpty());
+  EXPECT_TRUE(twin.state() == world.state());
+  EXPECT_THAT(world.events_of("error"), IsEmpty());
 }
 
 TEST(Scripts, AFailedPlanIsToldToLetGoOfWhatItHeld) {
-  const OwnFiles kinds = gadget_that_does("self.state = 'busy' slip()",
-                                          "function on_interrupt(self) self.state = 'idle' end");
-  Scene scene(kinds.yard(two_users()));
-  scene.step(100);
-  EXPECT_THAT(scene.events_of("error"), SizeIs(2));
-  EXPECT_EQ(scene.value_of("it"), "idle");
+  const UserFiles kinds = gadget_that_does("self.state = 'busy' slip()",
+                                           "function on_interrupt(self) self.state = 'idle' end");
+  TestWorld world(kinds.yard_with_objects(two_users()));
+  world.step(100);
+  EXPECT_THAT(world.events_of("error"), SizeIs(2));
+  EXPECT_EQ(world.value_of("it"), "idle");
 }
 
 TEST(Scripts, HaveEveryMethodThatIsListed) {
   for (const auto& [handle, names] : smartobjects::script_methods()) {
     for (const std::string& name : names) {
-      const OwnFiles kinds =
+      const UserFiles kinds =
           gadget_that_does(fmt::format("self:report('tried') {}:{}()", handle, name));
-      Scene scene(kinds.yard(two_users()));
-      EXPECT_TRUE(scene.step_until([&] { return !scene.events_of("tried").empty(); }, 50)) << name;
+      TestWorld world(kinds.yard_with_objects(two_users()));
+      EXPECT_TRUE(world.step_until([&] { return !world.events_of("tried").empty(); }, 50)) << name;
     }
   }
 }
 
 TEST(Scripts, HearOfThoseWhoComeAndGoAndOfInterruptions) {
-  const OwnFiles kinds(
+  const UserFiles kinds(
       {{"eye.toml", "script = 'eye.lua'\nsensor.radius = 3\n[[behaviour]]\nname = 'stare'"},
        {"eye.lua", R"(
     function init(self) self:report("woke") end
@@ -145,13 +146,14 @@ TEST(Scripts, HearOfThoseWhoComeAndGoAndOfInterruptions) {
     function on_enter(self, person) self:report("came", person) end
     function on_leave(self, person) self:report("went", person) end
     function on_interrupt(self, person) self:report("fled", person) end)"}});
-  Scene scene(kinds.yard(in_the_middle("eye") + "[[crowd]]\npositions = [[30, 10]]"));
-  scene.say("person 0: use the eye");
-  scene.step(200);
-  scene.say("start event alarm at 20, 10 radius 5");
-  scene.step(300);
+  TestWorld world(
+      kinds.yard_with_objects(object_in_middle("eye") + "[[crowd]]\npositions = [[30, 10]]"));
+  world.say("person 0: use the eye");
+  world.step(200);
+  world.say("start event alarm at 20, 10 radius 5");
+  world.step(300);
   std::vector<std::string> types;
-  for (const auto& event : scene.events) {
+  for (const auto& event : world.events) {
     if (event.type.size() == 4 && types.size() < 4) types.push_back(event.type);
   }
   EXPECT_THAT(types, ElementsAre("woke", "came", "fled", "went"));
@@ -176,20 +178,20 @@ TEST(ObjectFiles, AreRefusedWithTheirLineAndTheCause) {
        "thing.toml:7.*integer"},
       {"[sensors]", "thing.toml:2.*did you mean \"sensor\""}};
   for (const auto& [text, pattern] : faults) {
-    const OwnFiles kinds({{"thing.toml", "description = 'A thing.'\n" + text},
-                          {"good.lua", "function sit(self, user) end"},
-                          {"bad.lua", "function run(self)\n  if then\nend"}});
-    EXPECT_THAT(refusal_of([&] { spec_of(kinds.yard("")); }), ContainsRegex(pattern));
+    const UserFiles kinds({{"thing.toml", "description = 'A thing.'\n" + text},
+                           {"good.lua", "function sit(self, user) end"},
+                           {"bad.lua", "function run(self)\n  if then\nend"}});
+    EXPECT_THAT(refusal_of([&] { spec_of(kinds.yard_with_objects("")); }), ContainsRegex(pattern));
   }
 }
 
 TEST(ObjectFiles, GiveTheSameRunHoweverTheyWereSaved) {
   const auto result = [](const std::string& description, const std::string& script) {
-    const OwnFiles kinds({{"gadget.toml", description}, {"gadget.lua", script}});
-    Scene scene(kinds.yard(two_users()));
-    scene.step(200);
-    EXPECT_EQ(scene.object("it").uses, 2);
-    return scene.fingerprint;
+    const UserFiles kinds({{"gadget.toml", description}, {"gadget.lua", script}});
+    TestWorld world(kinds.yard_with_objects(two_users()));
+    world.step(200);
+    EXPECT_EQ(world.object("it").uses, 2);
+    return world.fingerprint;
   };
   EXPECT_EQ(result("script = 'gadget.lua'\n[[behaviour]]\nname = 'try'",
                    "function try(self, user)\n  user:wait(2)\nend"),

@@ -1,13 +1,13 @@
 #include "viewer/studio/files/project.h"
 
 #include "base/text.h"
-#include "tests/expect.h"
-#include "tests/scenes.h"
-#include "viewer/studio/files/diagram.h"
+#include "tests/support/expect.h"
+#include "tests/support/test_world.h"
 #include "viewer/studio/files/forms.h"
-#include "viewer/studio/files/highlighting.h"
-#include "viewer/studio/files/modelling.h"
-#include "viewer/studio/files/script_help.h"
+#include "viewer/studio/files/text/highlighting.h"
+#include "viewer/studio/files/text/script_help.h"
+#include "viewer/studio/files/tools/blueprint_diagram.h"
+#include "viewer/studio/files/tools/workshop_operations.h"
 
 namespace throng::studio {
 namespace {
@@ -25,10 +25,10 @@ class ProjectTest : public testing::Test {
     project.folder.save();
     return read_file(scratch.path() / path);
   }
-  const Item& item(Sort sort, std::string_view name) {
+  const Item& item(ItemType sort, std::string_view name) {
     project.folder.end_step();
     project.folder.save();
-    project.folder.look_outside();
+    project.folder.reload();
     project.refresh();
     const Item* found = project.catalogue().find(sort, name);
     if (found == nullptr) throw Failure("there is no {}", name);
@@ -40,17 +40,17 @@ class ProjectTest : public testing::Test {
 };
 
 TEST_F(ProjectTest, WhatIsNewOrClonedHasNoFault) {
-  for (const std::string_view name : sort_names) {
-    const Sort sort = *sort_named(name);
+  for (const std::string_view name : item_type_names) {
+    const ItemType sort = *item_type_named(name);
     project.create(sort, "new one");
-    if (sort != Sort::rules && form_named(name).find("script") != nullptr)
+    if (sort != ItemType::rules && form_named(name).find("script") != nullptr)
       project.add_to_script(item(sort, "new_one"), "a script");
     project.clone(item(sort, "new_one"), "other");
     const Item& clone = item(sort, "other");
-    EXPECT_EQ(project.checks().problem_of(clone).value_or(Problem()).message, "");
+    EXPECT_EQ(project.validator().error_of(clone).value_or(FileError()).message, "");
   }
-  EXPECT_REFUSED(project.create(Sort::object, "Bench"), "taken");
-  EXPECT_REFUSED(project.create(Sort::object, "../out"), "a name has");
+  EXPECT_REFUSED(project.create(ItemType::object, "Bench"), "taken");
+  EXPECT_REFUSED(project.create(ItemType::object, "../out"), "a name has");
 }
 
 TEST_F(ProjectTest, ANameIsFollowedThroughFormsScriptsAndSentences) {
@@ -60,7 +60,7 @@ TEST_F(ProjectTest, ANameIsFollowedThroughFormsScriptsAndSentences) {
   write("a.toml",
         "# pump\nobject = [{kind = 'Pump', name = 'pump'}]\n"
         "order = [{at = 1, say = 'place a pump at 1, 2'}]\n");
-  project.rename(item(Sort::object, "pump"), "old well");
+  project.rename(item(ItemType::object, "pump"), "old well");
   EXPECT_EQ(read("a.toml"),
             "# pump\nobject = [{kind = 'old_well', name = 'pump'}]\n"
             "order = [{at = 1, say = 'place a old well at 1, 2'}]\n");
@@ -76,7 +76,7 @@ TEST_F(ProjectTest, APlaceThatIsOnlyCalledLikeABuildingKeepsItsName) {
   write("objects/mill.toml", "building = {size = [4, 4]}\n");
   write("a.toml", crowd);
   write("b.toml", crowd + "object = [{kind = 'mill'}]\n");
-  project.rename(item(Sort::object, "mill"), "barn");
+  project.rename(item(ItemType::object, "mill"), "barn");
   EXPECT_EQ(read("a.toml"), crowd);
   EXPECT_EQ(read("b.toml"), "crowd = [{goal = 'barn'}]\nobject = [{kind = 'barn'}]\n");
 }
@@ -85,23 +85,23 @@ TEST_F(ProjectTest, SavingKeepsAFilesPermissions) {
   constexpr auto mine = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
   write("a.rules", "# First.\n");
   std::filesystem::permissions(scratch.path() / "a.rules", mine);
-  project.rewrite(item(Sort::rules, "a"), "a.rules", "# Second.\n");
+  project.rewrite(item(ItemType::rules, "a"), "a.rules", "# Second.\n");
   EXPECT_EQ(read("a.rules"), "# Second.\n");
   EXPECT_EQ(std::filesystem::status(scratch.path() / "a.rules").permissions(), mine);
 }
 
 TEST_F(ProjectTest, AStockItemIsCopiedByItsFirstChange) {
-  project.edit(item(Sort::object, "farm"), "x",
-               [](Document& any) { any.set({"also"}, "['barn']"); });
-  EXPECT_EQ(item(Sort::object, "farm").script, "objects/farm.lua");
+  project.edit(item(ItemType::object, "farm"), "x",
+               [](TomlDocument& any) { any.set({"also"}, "['barn']"); });
+  EXPECT_EQ(item(ItemType::object, "farm").script, "objects/farm.lua");
   EXPECT_THAT(read("objects/farm.lua"), HasSubstr("function run"));
   project.folder.undo();
-  EXPECT_TRUE(item(Sort::object, "farm").is_stock());
+  EXPECT_TRUE(item(ItemType::object, "farm").is_stock());
 }
 
 TEST_F(ProjectTest, AChangeFromOutsideIsNeverWrittenOver) {
   write("a.rules", "# First.\n");
-  project.rewrite(item(Sort::rules, "a"), "a.rules", "# Mine.\n");
+  project.rewrite(item(ItemType::rules, "a"), "a.rules", "# Mine.\n");
   write("a.rules", "# Theirs.\n");
   EXPECT_EQ(read("a.rules"), "# Theirs.\n");
   EXPECT_EQ(read("a.rules.mine"), "# Mine.\n");
@@ -113,28 +113,29 @@ TEST_F(ProjectTest, AChangeFromOutsideIsNeverWrittenOver) {
 
 TEST_F(ProjectTest, AFaultHasItsFileAndLine) {
   write("rules/a.rules", "# Fine.\n\nIf blah then.\n");
-  const Item& rules = item(Sort::rules, "a");
-  const Problem problem = project.checks().problem_of(rules).value_or(Problem());
+  const Item& rules = item(ItemType::rules, "a");
+  const FileError problem = project.validator().error_of(rules).value_or(FileError());
   EXPECT_EQ(std::pair(problem.file, problem.line), std::pair(rules.path, std::size_t{3}));
 }
 
 TEST_F(ProjectTest, EachStockLookAndPlanIsSound) {
-  project.create(Sort::object, "thing");
-  for (const std::string& name : project.catalogue().names_of(Sort::object)) {
-    const Item& thing = item(Sort::object, "thing");
-    const Item& other = *project.catalogue().find(Sort::object, name);
-    project.edit(thing, "x",
-                 [&](Document& any) { take_look(any, other, *project.checks().kind_of(other)); });
-    const Item& dressed = item(Sort::object, "thing");
-    ASSERT_EQ(project.checks().problem_of(dressed).value_or(Problem()).message, "") << name;
-    add_plan(dressed, *project.checks().kind_of(dressed), Use::passed_through, project);
+  project.create(ItemType::object, "thing");
+  for (const std::string& name : project.catalogue().names_of(ItemType::object)) {
+    const Item& thing = item(ItemType::object, "thing");
+    const Item& other = *project.catalogue().find(ItemType::object, name);
+    project.edit(thing, "x", [&](TomlDocument& any) {
+      copy_parts(any, other, *project.validator().kind_of(other));
+    });
+    const Item& dressed = item(ItemType::object, "thing");
+    ASSERT_EQ(project.validator().error_of(dressed).value_or(FileError()).message, "") << name;
+    add_plan(dressed, *project.validator().kind_of(dressed), UseMode::passed_through, project);
   }
 }
 
 TEST_F(ProjectTest, TheDiagramLeadsFromGeneratorsToActions) {
-  const Item& commuter = item(Sort::blueprint, "commuter");
-  const mind::Blueprint& blueprint = *project.checks().blueprint_of(commuter);
-  const std::string dot = Diagram(blueprint, project.catalogue()).as_dot();
+  const Item& commuter = item(ItemType::blueprint, "commuter");
+  const mind::Blueprint& blueprint = *project.validator().blueprint_of(commuter);
+  const std::string dot = BlueprintDiagram(blueprint, project.catalogue()).as_dot();
   for (const char* arrow :
        {R"("generators/alarm" -> "processes/fright")", R"("processes/fright" -> "demons/fear")",
         R"("demons/fear" -> "behaviours/flee")", R"("behaviours/avoid" -> "actions/move")"}) {
@@ -147,9 +148,9 @@ TEST(StudioForms, HaveEveryKeyOfTheStockAndTheExamples) {
   const Project examples(tests::source_directory() / "examples");
   ASSERT_GT(examples.catalogue().items().size(), 70U);
   for (const Item& item : examples.catalogue().items()) {
-    if (item.sort == Sort::rules) continue;
-    for_each_value(item.root(), form_named(name_of(item.sort)), {},
-                   [&](const Key* key, const Node& node, const Address&) {
+    if (item.type == ItemType::rules) continue;
+    for_each_value(item.root(), form_named(name_of(item.type)), {},
+                   [&](const FormKey* key, const TomlNode& node, const TomlPath&) {
                      EXPECT_NE(key, nullptr) << item.path << ": " << node.key;
                    });
   }
@@ -164,9 +165,10 @@ TEST_F(ProjectTest, EveryMethodThatAStockScriptCallsHasHelp) {
         if (token.kind != Token::Kind::call || token.span.begin == 0 ||
             line[token.span.begin - 1] != ':')
           continue;
-        EXPECT_TRUE(std::ranges::any_of(script_help(is_of_a_mind(any.sort)), [&](const Help& help) {
-          return help.explains(token.span.of(line));
-        })) << line;
+        EXPECT_TRUE(std::ranges::any_of(
+            script_help(is_mind_part(any.type)),
+            [&](const ScriptHelp& help) { return help.explains(token.span.of(line)); }))
+            << line;
       }
     }
   }

@@ -1,6 +1,6 @@
 // What vehicles make of the map, and of each other.
 
-#include "crowd/traffic/driver.h"
+#include "crowd/traffic/driving/driver.h"
 #include "tests/traffic/roads.h"
 
 namespace throng::traffic {
@@ -12,56 +12,57 @@ const Line long_street{{-250, 0}, {0, 0}, {250, 0}};
 const Line cross_street{{0, -250}, {0, 0}, {0, 250}};
 
 TEST(Driver, StressIsSilentAboveEightSecondsAndLoudestAtOne) {
-  const auto at = [](float seconds) { return Outlook{10, 10, infinity, {10 * seconds, 0, 2}}; };
+  const auto at = [](float seconds) { return DriverInput{10, 10, infinity, {10 * seconds, 0, 2}}; };
   EXPECT_EQ(stress_demon(at(8.1F)).loudness, 0);
   EXPECT_NEAR(stress_demon(at(4.5F)).loudness, 0.5F, 1e-5);
   EXPECT_EQ(stress_demon(at(1)).loudness, 1);
   EXPECT_EQ(stress_demon({10, 10, infinity, {5, 10, 2}}).loudness, 0) << "it is not closing in";
 
-  const Build& car = build_of(Traveller::car);
+  const VehicleType& car = vehicle_type_of(TravelMode::car);
   EXPECT_EQ(acceleration_of(car, at(6)), proactive_demon(car, at(6)).acceleration);
-  const Outlook creeping{1, 14, infinity, {3.7F, 0, 0.5F}};
+  const DriverInput creeping{1, 14, infinity, {3.7F, 0, 0.5F}};
   EXPECT_GT(proactive_demon(car, creeping).acceleration, 0);
   EXPECT_LT(acceleration_of(car, creeping), 0) << "stress has taken the foot away";
 }
 
 TEST(Driver, FollowsAtTheModelsEquilibriumGap) {
-  const Build& car = build_of(Traveller::car);
+  const VehicleType& car = vehicle_type_of(TravelMode::car);
   const float gap =
       (car.standing_gap + 10 * car.time_gap) / std::sqrt(1 - square(square(10.0F / 14)));
   EXPECT_NEAR(acceleration_of(car, {10, 14, infinity, {gap, 10, car.standing_gap}}), 0, 1e-4);
 }
 
 TEST(Driving, KeepsToTheLimitTheSideAndTheDirection) {
-  const city::City city = compiled(MapSketch()
-                                       .line(long_street, "highway=secondary,maxspeed=40")
-                                       .line(cross_street, "highway=residential,oneway=yes"));
+  const city::City city = compile_sketch(MapSketch()
+                                             .line(long_street, "highway=secondary,maxspeed=40")
+                                             .line(cross_street, "highway=residential,oneway=yes"));
   for (const bool keeps_left : {false, true}) {
     city::City own = city;
-    own.driving_side = keeps_left ? city::Side::left : city::Side::right;
-    Scene scene("[run]\ncars = 12", own);
+    own.driving_side = keeps_left ? city::DrivingSide::left : city::DrivingSide::right;
+    TestWorld world("[run]\ncars = 12", own);
     TrafficAudit audit;
     float fastest = 0;
-    follow_vehicles(scene, audit, 4 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
-      fastest = std::max(fastest, vehicle.speed);
-      if (std::abs(to.y) > 20) {
-        ASSERT_GE(to.y, from.y);
-        ASSERT_LE(vehicle.speed, 30 / 3.6F);
-      } else if (std::abs(to.x) > 20 && from != to) {
-        ASSERT_EQ((to.x > from.x) == (to.y > 0), keeps_left);
-      }
-    });
+    for_each_vehicle_step(world, audit, 4 * minute,
+                          [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+                            fastest = std::max(fastest, vehicle.speed);
+                            if (std::abs(to.y) > 20) {
+                              ASSERT_GE(to.y, from.y);
+                              ASSERT_LE(vehicle.speed, 30 / 3.6F);
+                            } else if (std::abs(to.x) > 20 && from != to) {
+                              ASSERT_EQ((to.x > from.x) == (to.y > 0), keeps_left);
+                            }
+                          });
     EXPECT_THAT(fastest * 3.6F, testing::AllOf(testing::Gt(36), testing::Le(40)));
     EXPECT_THAT(audit.collisions, IsEmpty());
-    EXPECT_THAT(audit.jolts, IsEmpty());
+    EXPECT_THAT(audit.excessive_brakings, IsEmpty());
   }
 }
 
 /// How often vehicles have gone from each arm of a crossroads to each other, such as `WN`.
-std::map<std::string, int> turns_in(Scene& scene, TrafficAudit& audit, Tick ticks) {
+std::map<std::string, int> turns_in(TestWorld& world, TrafficAudit& audit, Tick ticks) {
   std::map<std::uint32_t, char> arms;
   std::map<std::string, int> turns;
-  follow_vehicles(scene, audit, ticks, [&](const Vehicle& vehicle, Vec2, Vec2 at) {
+  for_each_vehicle_step(world, audit, ticks, [&](const Vehicle& vehicle, Vec2, Vec2 at) {
     if (length(at) < 30) return;
     const char arm =
         std::abs(at.x) > std::abs(at.y) ? (at.x > 0 ? 'E' : 'W') : (at.y > 0 ? 'N' : 'S');
@@ -86,10 +87,10 @@ TEST(Driving, ObeysTurnRestrictions) {
   };
   restrict(1, 4, "no_left_turn");
   restrict(3, 4, "only_straight_on");
-  Scene scene("[run]\ncars = 12", compiled(sketch));
+  TestWorld world("[run]\ncars = 12", compile_sketch(sketch));
   TrafficAudit audit;
   EXPECT_THAT(
-      turns_in(scene, audit, 15 * minute),
+      turns_in(world, audit, 15 * minute),
       testing::UnorderedElementsAre(testing::Key("WE"), testing::Key("WS"), testing::Key("SN"),
                                     testing::Key("EW"), testing::Key("EN"), testing::Key("ES"),
                                     testing::Key("NS"), testing::Key("NE"), testing::Key("NW")));
@@ -97,13 +98,14 @@ TEST(Driving, ObeysTurnRestrictions) {
 }
 
 TEST(Driving, TheSideStreetGivesWayAndStillGetsThrough) {
-  Scene scene("[run]\ncars = 24", compiled(MapSketch()
-                                               .line(long_street, "highway=primary,maxspeed=30")
-                                               .line(cross_street, "highway=residential")));
+  TestWorld world("[run]\ncars = 24",
+                  compile_sketch(MapSketch()
+                                     .line(long_street, "highway=primary,maxspeed=30")
+                                     .line(cross_street, "highway=residential")));
   TrafficAudit audit;
   std::array<int, 2> standing{};
   std::array<int, 2> passed{};
-  follow_vehicles(scene, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+  for_each_vehicle_step(world, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
     const std::size_t is_side = std::abs(to.y) > std::abs(to.x) ? 1 : 0;
     if (vehicle.speed == 0 && length(to) < 100) ++standing.at(is_side);
     if (length(from) > 30 && length(to) <= 30) ++passed.at(is_side);
@@ -121,15 +123,15 @@ TEST(Driving, ThoseOnARoundaboutGoBeforeThoseWhoEnterIt) {
     ring.push_back(direction_of(static_cast<float>(step % 16) * 22.5F) * 22);
     if (step % 4 == 0 && step < 16) sketch.line({ring.back(), ring.back() * 9}, "highway=primary");
   }
-  Scene scene("[run]\ncars = 20",
-              compiled(sketch.line(ring, "highway=tertiary,junction=roundabout")));
+  TestWorld world("[run]\ncars = 20",
+                  compile_sketch(sketch.line(ring, "highway=tertiary,junction=roundabout")));
   TrafficAudit audit;
   std::array<int, 2> giving_way{};
-  follow_vehicles(scene, audit, 8 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+  for_each_vehicle_step(world, audit, 8 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
     if (length(to) < 22.5F) {
       ASSERT_GE(cross(from, to), -0.01F);
     }
-    if (vehicle.speed == 0 && vehicle.hindrance == Hindrance::priority)
+    if (vehicle.speed == 0 && vehicle.stop_reason == StopReason::give_way)
       ++giving_way.at(length(to) < 23 ? 1 : 0);
   });
   EXPECT_GT(giving_way[0], 3 * giving_way[1] + 100);
@@ -149,11 +151,11 @@ TEST(Driving, ARoundaboutOnWhichEachPlaceIsTakenStillTurns) {
   // With no way out, it is sure to fill.
   sketch.line({{300, 0}, ring.front()}, "highway=tertiary,oneway=yes")
       .line(ring, "highway=tertiary,junction=roundabout");
-  Scene scene("[run]\ncars = 14", compiled(sketch));
+  TestWorld world("[run]\ncars = 14", compile_sketch(sketch));
   TrafficAudit audit;
-  audit.run(scene, 5 * minute);
+  audit.run(world, 5 * minute);
   float metres = 0;
-  follow_vehicles(scene, audit, 2 * minute, [&](const Vehicle&, Vec2 from, Vec2 to) {
+  for_each_vehicle_step(world, audit, 2 * minute, [&](const Vehicle&, Vec2 from, Vec2 to) {
     metres += length(to) < 14 ? distance(from, to) : 0;
   });
   EXPECT_GT(metres, 100);
@@ -161,11 +163,11 @@ TEST(Driving, ARoundaboutOnWhichEachPlaceIsTakenStillTurns) {
 }
 
 TEST(Driving, CarsTakeTurnsWhereAStreetCrossesItself) {
-  Scene scene("[run]\ncars = 14",
-              compiled(MapSketch().line({{-200, 0}, {80, 0}, {80, 80}, {0, 80}, {0, -200}},
-                                        "highway=residential,oneway=yes")));
+  TestWorld world("[run]\ncars = 14", compile_sketch(MapSketch().line(
+                                          {{-200, 0}, {80, 0}, {80, 80}, {0, 80}, {0, -200}},
+                                          "highway=residential,oneway=yes")));
   TrafficAudit audit;
-  audit.run(scene, 10 * minute);
+  audit.run(world, 10 * minute);
   EXPECT_LT(audit.longest_stand, minute);
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
@@ -181,14 +183,14 @@ TEST(Driving, OncomingCarsGetPastEachOtherInTheBendsOfANarrowStreet) {
     sketch.line(zigzag,
                 fmt::format("highway=residential,sidewalk=no,width={}", 4 + 0.4 * (street % 4)));
   }
-  Scene scene("[run]\ncars = 80", compiled(sketch));
-  const Streets& streets = scene.crowds.traffic().streets();
+  TestWorld world("[run]\ncars = 80", compile_sketch(sketch));
+  const Streets& streets = world.crowds.traffic().streets();
   int conflicts = 0;
   for (const TrackId track : streets.network.tracks()) {
-    for (const Conflict& conflict : streets.conflicts.of(track, Traveller::car).all) {
+    for (const Conflict& conflict : streets.conflicts.of(track, TravelMode::car).all) {
       ++conflicts;
       EXPECT_TRUE(std::ranges::any_of(
-          streets.conflicts.of(conflict.track, Traveller::car).contested,
+          streets.conflicts.of(conflict.track, TravelMode::car).contested,
           [&](Span span) {
             return span.from <= conflict.theirs.from && conflict.theirs.to <= span.to;
           }))
@@ -197,25 +199,26 @@ TEST(Driving, OncomingCarsGetPastEachOtherInTheBendsOfANarrowStreet) {
   }
   EXPECT_GT(conflicts, 20);
   TrafficAudit audit;
-  audit.run(scene, 10 * minute);
+  audit.run(world, 10 * minute);
   EXPECT_LT(audit.longest_stand, 2 * minute);
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
 TEST(Driving, ChangesLanesForItsTurn) {
-  Scene scene("[run]\ncars = 14",
-              compiled(MapSketch()
-                           .line({{-400, 0}, {0, 0}},
-                                 "highway=primary,oneway=yes,lanes=3,turn:lanes=left|through|right")
-                           .line({{0, 0}, {400, 0}}, "highway=primary,oneway=yes,lanes=1")
-                           .line({{0, 0}, {0, 100}}, "highway=residential,oneway=yes")
-                           .line({{0, 0}, {0, -100}}, "highway=residential,oneway=yes")));
+  TestWorld world(
+      "[run]\ncars = 14",
+      compile_sketch(MapSketch()
+                         .line({{-400, 0}, {0, 0}},
+                               "highway=primary,oneway=yes,lanes=3,turn:lanes=left|through|right")
+                         .line({{0, 0}, {400, 0}}, "highway=primary,oneway=yes,lanes=1")
+                         .line({{0, 0}, {0, 100}}, "highway=residential,oneway=yes")
+                         .line({{0, 0}, {0, -100}}, "highway=residential,oneway=yes")));
   TrafficAudit audit;
   std::map<std::uint32_t, std::array<float, 2>> lanes;
   int turns = 0;
   int changes = 0;
   int from_a_wrong_lane = 0;
-  follow_vehicles(scene, audit, 10 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+  for_each_vehicle_step(world, audit, 10 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
     if (to.x < -300) lanes.try_emplace(vehicle.number, std::array{to.y, to.y});
     if (!lanes.contains(vehicle.number)) return;
     auto& [first, last] = lanes[vehicle.number];
@@ -229,58 +232,58 @@ TEST(Driving, ChangesLanesForItsTurn) {
   EXPECT_GT(changes, turns / 3);
   EXPECT_LT(from_a_wrong_lane, turns / 20) << "that is for those who find no gap";
   EXPECT_THAT(audit.collisions, IsEmpty());
-  EXPECT_THAT(audit.jolts, IsEmpty());
+  EXPECT_THAT(audit.excessive_brakings, IsEmpty());
 }
 
 /// Two one-way streets, with a light at stop 45 m east of where they meet.
-Scene blocked_street_and(const Line& other) {
-  return Scene(
+TestWorld blocked_street_and(const Line& other) {
+  return TestWorld(
       "[run]\ncars = 20\n[[object]]\nkind = 'traffic_light'\nname = 'Gate'\nat = [45, 0]\nheading "
       "= 90\nsettings = {mode = 'green'}",
-      compiled(MapSketch()
-                   .line(long_street, "highway=residential,oneway=yes")
-                   .line(other, "highway=residential,oneway=yes")));
+      compile_sketch(MapSketch()
+                         .line(long_street, "highway=residential,oneway=yes")
+                         .line(other, "highway=residential,oneway=yes")));
 }
 
 TEST(Driving, AQueueLeavesTheJunctionBehindItClear) {
-  Scene scene = blocked_street_and(cross_street);
+  TestWorld world = blocked_street_and(cross_street);
   TrafficAudit audit;
-  audit.run(scene, minute / 4);
+  audit.run(world, minute / 4);
   int through = 0;
-  follow_vehicles(scene, audit, 5 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+  for_each_vehicle_step(world, audit, 5 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
     ASSERT_FALSE(from.x < 43 && to.x >= 43) << "it has passed the light";
     if (vehicle.speed == 0) {
-      ASSERT_GT(hull_of(scene, vehicle).distance_to({}), 2);
+      ASSERT_GT(hull_of(world, vehicle).distance_to({}), 2);
     }
     if (from.y < 20 && to.y >= 20) ++through;
   });
   EXPECT_GT(through, 15);
-  EXPECT_GE(std::ranges::count_if(vehicles_in(scene),
+  EXPECT_GE(std::ranges::count_if(vehicles_in(world),
                                   [&](const Vehicle* vehicle) {
                                     return vehicle->speed == 0 &&
-                                           hull_of(scene, *vehicle).centre.x > 5;
+                                           hull_of(world, *vehicle).centre.x > 5;
                                   }),
             4);
 }
 
 TEST(Driving, WhoeverStandsInTheWayHasTheSeniorityOfThoseHeldUp) {
-  Scene scene = blocked_street_and({{0, -250}, {0, 0}});
-  scene.step(5 * minute);
-  const Streets& streets = scene.crowds.traffic().streets();
-  Seniority seniority(streets);
-  seniority.survey(scene.tick);
+  TestWorld world = blocked_street_and({{0, -250}, {0, 0}});
+  world.step(5 * minute);
+  const Streets& streets = world.crowds.traffic().streets();
+  WaitPriority seniority(streets);
+  seniority.update(world.tick);
   const VehicleId first = std::ranges::max(
-      streets.on_the_road(), {}, [&](VehicleId id) { return streets[id].waited(scene.tick); });
-  const Tick wait = streets[first].waited(scene.tick);
+      streets.active(), {}, [&](VehicleId id) { return streets[id].wait_time(world.tick); });
+  const Tick wait = streets[first].wait_time(world.tick);
   ASSERT_GT(wait, minute);
   int in_the_way = 0;
-  for (const VehicleId id : streets.on_the_road()) {
-    const Vec2 at = hull_of(scene, streets[id]).centre;
+  for (const VehicleId id : streets.active()) {
+    const Vec2 at = hull_of(world, streets[id]).centre;
     const bool is_in_the_way = at.x > 5 && at.x < 45;
     in_the_way += is_in_the_way ? 1 : 0;
     if (id == first) continue;
-    EXPECT_EQ(seniority.of(id) == wait, is_in_the_way) << "at " << at.x << ", " << at.y;
-    EXPECT_EQ(seniority.is_ahead(first, id), !is_in_the_way) << "at " << at.x << ", " << at.y;
+    EXPECT_EQ(seniority.wait_of(id) == wait, is_in_the_way) << "at " << at.x << ", " << at.y;
+    EXPECT_EQ(seniority.outranks(first, id), !is_in_the_way) << "at " << at.x << ", " << at.y;
   }
   EXPECT_GE(in_the_way, 4);
 }
@@ -292,60 +295,61 @@ TEST(Driving, NoRoomIsKeptForOneWhoseLightIsHeldAtStop) {
         "settings = {{mode = '{}'}}\n",
         name, at, heading, mode);
   };
-  Scene scene(
+  TestWorld world(
       "[run]\ncars = 40\n" + light("Gate", "45, 0", 90, "green") + light("Side", "0, -7", 0, "red"),
-      compiled(MapSketch()
-                   .line(long_street, "highway=residential,oneway=yes")
-                   .line({{0, -60}, {0, 0}}, "highway=residential,oneway=yes")));
+      compile_sketch(MapSketch()
+                         .line(long_street, "highway=residential,oneway=yes")
+                         .line({{0, -60}, {0, 0}}, "highway=residential,oneway=yes")));
   const auto is_starved_at_the_side = [&](const Vehicle* car) {
-    return car->starved(scene.tick) > minute && hull_of(scene, *car).centre.y < -5;
+    return car->time_without_room(world.tick) > minute && hull_of(world, *car).centre.y < -5;
   };
-  ASSERT_TRUE(scene.step_until(
-      [&] { return std::ranges::any_of(vehicles_in(scene), is_starved_at_the_side); },
+  ASSERT_TRUE(world.step_until(
+      [&] { return std::ranges::any_of(vehicles_in(world), is_starved_at_the_side); },
       10 * minute));
-  scene.say("set the mode of object Side to green");
-  scene.say("set the mode of object Gate to red");
-  scene.step(2 * minute);
+  world.say("set the mode of object Side to green");
+  world.say("set the mode of object Gate to red");
+  world.step(2 * minute);
   TrafficAudit audit;
   int through = 0;
-  follow_vehicles(scene, audit, 4 * minute, [&](const Vehicle& car, Vec2 from, Vec2 to) {
+  for_each_vehicle_step(world, audit, 4 * minute, [&](const Vehicle& car, Vec2 from, Vec2 to) {
     through += from.x < 20 && to.x >= 20 ? 1 : 0;
-    ASSERT_FALSE(to.y > -5 && car.waited(scene.tick) > minute / 6) << "at tick " << scene.tick;
+    ASSERT_FALSE(to.y > -5 && car.wait_time(world.tick) > minute / 6) << "at tick " << world.tick;
   });
   EXPECT_GT(through, 10);
 }
 
 TEST(Driving, BicyclesTakeTheCyclewayAndElseTheRoad) {
-  Scene scene("[run]\nbicycles = 12\ncars = 6",
-              compiled(MapSketch()
-                           .line({{-300, 0}, {-100, 0}, {100, 0}, {300, 0}}, "highway=residential")
-                           .line({{-100, 0}, {-70, 12}, {70, 12}, {100, 0}}, "highway=cycleway")));
+  TestWorld world(
+      "[run]\nbicycles = 12\ncars = 6",
+      compile_sketch(MapSketch()
+                         .line({{-300, 0}, {-100, 0}, {100, 0}, {300, 0}}, "highway=residential")
+                         .line({{-100, 0}, {-70, 12}, {70, 12}, {100, 0}}, "highway=cycleway")));
   TrafficAudit audit;
-  std::map<std::pair<Traveller, bool>, int> passes;
-  follow_vehicles(scene, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
+  std::map<std::pair<TravelMode, bool>, int> passes;
+  for_each_vehicle_step(world, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
     if (from.x * to.x < 0) ++passes[{vehicle.kind, to.y > 6}];
   });
-  EXPECT_EQ((passes[{Traveller::car, true}]), 0);
-  EXPECT_GT((passes[{Traveller::bicycle, true}]), (passes[{Traveller::bicycle, false}] + 10));
+  EXPECT_EQ((passes[{TravelMode::car, true}]), 0);
+  EXPECT_GT((passes[{TravelMode::bicycle, true}]), (passes[{TravelMode::bicycle, false}] + 10));
   EXPECT_THAT(audit.collisions, IsEmpty());
 }
 
 TEST(Driving, GoesRoundAClosedStreet) {
-  Scene scene("[run]\ntown = 3\ncars = 30\nbuses = false", tests::town().city());
-  scene.say("close \"Baker Street\"");
+  TestWorld world("[run]\ntown = 3\ncars = 30\nbuses = false", tests::town().city());
+  world.say("close \"Baker Street\"");
   TrafficAudit audit;
-  audit.run(scene, 2 * minute);
-  follow_vehicles(scene, audit, 2 * minute, [&](const Vehicle&, Vec2, Vec2 at) {
+  audit.run(world, 2 * minute);
+  for_each_vehicle_step(world, audit, 2 * minute, [&](const Vehicle&, Vec2, Vec2 at) {
     ASSERT_FALSE(std::abs(at.y + 50) < 4 && std::abs(std::remainder(at.x - 50, 100)) > 15);
   });
-  EXPECT_GT(vehicles_in(scene).size(), 20);
+  EXPECT_GT(vehicles_in(world).size(), 20);
 }
 
 TEST(Driving, ACityWithoutRoomSaysSo) {
-  EXPECT_REFUSED(
-      Scene("[run]\ncars = 5000", compiled(MapSketch().line(long_street, "highway=residential"))),
-      "have room for about");
-  EXPECT_REFUSED(Scene("[run]\ncars = 1\n[city]\nwalkable = " + tests::wkt_box(0, 0, 9, 9)),
+  EXPECT_REFUSED(TestWorld("[run]\ncars = 5000",
+                           compile_sketch(MapSketch().line(long_street, "highway=residential"))),
+                 "have room for about");
+  EXPECT_REFUSED(TestWorld("[run]\ncars = 1\n[city]\nwalkable = " + tests::wkt_box(0, 0, 9, 9)),
                  "no street for cars");
 }
 

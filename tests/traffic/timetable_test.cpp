@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/bytes.h"
-#include "city/gtfs/timetable_reader.h"
+#include "city/import/gtfs/timetable_reader.h"
 #include "tests/traffic/roads.h"
 
 namespace throng::traffic {
@@ -12,7 +12,7 @@ namespace {
 using testing::ElementsAre;
 
 std::string stop_row(const std::string& name, double x) {
-  const city::LonLat place = city::Projection({25, 60}).to_earth(x, -5);
+  const city::LonLat place = city::Projection({25, 60}).to_lon_lat(x, -5);
   return fmt::format("{0},\"{0}, kerb\",{1:.7f},{2:.7f}\n", name, place.lat, place.lon);
 }
 
@@ -33,19 +33,20 @@ class Feed : public testing::Test {
   }
 
   /// The times of day at which buses call at the first stop on the map, in that many hours.
-  std::vector<std::string> calls(const std::string& date, const std::string& start, Moment hours) {
+  std::vector<std::string> calls(const std::string& date, const std::string& start,
+                                 SignedTick hours) {
     static const city::City city =
-        compiled(MapSketch().line({{-400, 0}, {400, 0}}, "highway=secondary"));
-    const Scene scene(fmt::format("[run]\ngtfs = '{}'\ndate = '{}'\nstart = '{}'",
-                                  written().string(), date, start),
-                      city);
-    const Lines& lines = scene.crowds.traffic().lines();
+        compile_sketch(MapSketch().line({{-400, 0}, {400, 0}}, "highway=secondary"));
+    const TestWorld world(fmt::format("[run]\ngtfs = '{}'\ndate = '{}'\nstart = '{}'",
+                                      written().string(), date, start),
+                          city);
+    const BusLines& lines = world.crowds.traffic().lines();
     std::vector<std::string> times;
     for (const LineId line : lines.ids()) {
       EXPECT_EQ(lines[lines[line].calls.front().stop].name, "west, kerb");
-      for (const Trip& trip : lines.trips_due(line, 0, 0, hours * 60 * minute)) {
+      for (const BusTrip& trip : lines.trips_due(line, 0, 0, hours * 60 * minute)) {
         times.push_back(
-            format_time_of_day(static_cast<Tick>(lines.due(trip, 0)) + scene.run.start())
+            format_time_of_day(static_cast<Tick>(lines.due(trip, 0)) + world.run.start())
                 .substr(0, 5));
       }
     }
@@ -123,8 +124,9 @@ TEST_F(Feed, AFaultIsNamedWithItsFileAndLine) {
 }
 
 TEST_F(Feed, OneForAnotherCityIsRefused) {
-  EXPECT_REFUSED(Scene(fmt::format("[run]\ngtfs = '{}'", written().string()), tests::town().city()),
-                 "none of the feed's buses has two stops");
+  EXPECT_REFUSED(
+      TestWorld(fmt::format("[run]\ngtfs = '{}'", written().string()), tests::town().city()),
+      "none of the feed's buses has two stops");
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "agentlib/arm.h"
-#include "viewer/core/skeleton.h"
+#include "agentlib/observe/arm.h"
+#include "viewer/core/frame/skeleton.h"
 
 namespace throng::viewer {
 namespace {
@@ -13,16 +13,16 @@ Vec3 hand_of(const agentlib::Reach& reach, PersonId id, Physique physique, Tick 
   body.id = id;
   body.heading = {0, 1};
   const agentlib::Arm arm = arm_for(reach, body, static_cast<agentlib::Physique>(physique), tick);
-  const Actor actor{{.id = id, .heading = pi / 2, .physique = physique},
-                    {},
-                    anatomy::stature_of(id, static_cast<std::size_t>(physique))};
+  const InterpolatedPerson person{{.id = id, .heading = pi / 2, .physique = physique},
+                                  {},
+                                  anatomy::stature_of(id, static_cast<std::size_t>(physique))};
   const Reach shown{arm.is_left,
                     {},
-                    arm.share,
+                    arm.blend_weight,
                     arm.lean * degree,
                     Vec3(arm.shoulder[0], arm.shoulder[1], arm.shoulder[2]) * degree,
                     arm.elbow * degree};
-  const Skeleton bones = skeleton_of(actor, while_reaching(posture_of(actor, nullptr, 0), shown));
+  const Skeleton bones = skeleton_of(person, with_reach(posture_of(person, nullptr, 0), shown));
   return Vec3(0, 0, -anatomy::forearm) *
          bones.at(arm.is_left ? bone::left_forearm : bone::right_forearm);
 }

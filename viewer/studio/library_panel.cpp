@@ -6,37 +6,37 @@ namespace throng::studio {
 
 void LibraryPanel::show() {
   const Widgets::Scope scope(widgets_, "library");
-  const auto sort = widgets_.menu("new", widgets_.button("New…"), [] {
-    return std::vector<std::string>(sort_names.begin(), sort_names.end());
+  const auto type = widgets_.menu("new", widgets_.button("New…"), [] {
+    return std::vector<std::string>(item_type_names.begin(), item_type_names.end());
   });
-  if (sort) ask(Deed::create, *sort_named(*sort), "");
-  show_history();
+  if (type) open_dialog(Action::create, *item_type_named(*type), "");
+  show_undo_buttons();
   ImGui::SetNextItemWidth(-1);
   ImGui::InputTextWithHint("##search", "Search", &search_, ImGuiInputTextFlags_AutoSelectAll);
-  widgets_.note("search");
-  widgets_.gui.lettering.show(search_);
+  widgets_.record_control("search");
+  widgets_.gui.glyphs.shape(search_);
 
-  constexpr float for_details = 250;
-  ImGui::BeginChild("list", {0, -for_details});
+  constexpr float details_height = 250;
+  ImGui::BeginChild("list", {0, -details_height});
   show_list();
   ImGui::EndChild();
   ImGui::Separator();
   ImGui::BeginChild("details");
-  const Item* marked = desk_.catalogue().at(marked_);
-  marked != nullptr ? show_details(*marked)
-                    : widgets_.text(
-                          "Click for details, and twice to open. Drag parts onto a "
-                          "blueprint, and objects onto the map.",
-                          ink::dim);
+  const Item* selected = app_.catalogue().at(selected_);
+  selected != nullptr ? show_details(*selected)
+                      : widgets_.text(
+                            "Click for details, and twice to open. Drag parts onto a "
+                            "blueprint, and objects onto the map.",
+                            palette::dim);
   ImGui::EndChild();
-  show_question();
+  show_dialog();
 }
 
-void LibraryPanel::show_history() {
-  Folder& folder = desk_.project.folder;
+void LibraryPanel::show_undo_buttons() {
+  ProjectFolder& folder = app_.project.folder;
   const ImGuiIO& io = ImGui::GetIO();
   // A single-line field handles undo itself while it has the focus.
-  const bool has_keys = io.KeyCtrl && (!io.WantTextInput || desk_.is_in_code);
+  const bool has_keys = io.KeyCtrl && (!io.WantTextInput || app_.is_in_code);
   const bool is_z = has_keys && ImGui::IsKeyPressed(ImGuiKey_Z);
   const bool is_y = has_keys && ImGui::IsKeyPressed(ImGuiKey_Y);
   ImGui::SameLine();
@@ -50,50 +50,51 @@ void LibraryPanel::show_history() {
 }
 
 void LibraryPanel::show_list() {
-  std::optional<Sort> sort;
-  for (const Item* item : desk_.catalogue().search(search_)) {
-    const bool is_folded = search_.empty() && folded_.contains(item->sort);
-    if (std::exchange(sort, item->sort) != item->sort) {
-      const std::string name(name_of(item->sort));
-      if (widgets_.row(name, (is_folded ? "▸ " : "▾ ") + name, false, ink::series[0]) &&
-          folded_.erase(item->sort) == 0)
-        folded_.insert(item->sort);
+  std::optional<ItemType> type;
+  for (const Item* item : app_.catalogue().search(search_)) {
+    const bool is_collapsed = search_.empty() && collapsed_.contains(item->type);
+    if (std::exchange(type, item->type) != item->type) {
+      const std::string name(name_of(item->type));
+      if (widgets_.row(name, (is_collapsed ? "▸ " : "▾ ") + name, false, palette::series[0]) &&
+          collapsed_.erase(item->type) == 0)
+        collapsed_.insert(item->type);
     }
-    if (!is_folded) show_row(*item);
+    if (!is_collapsed) show_row(*item);
   }
-  if (!sort) widgets_.text("Nothing has those words.", ink::dim);
+  if (!type) widgets_.text("Nothing has those words.", palette::dim);
 }
 
 void LibraryPanel::show_row(const Item& item) {
   ImGui::PushID(item.path.c_str());
-  if (widgets_.row(fmt::format("{} {}", name_of(item.sort), item.name), "    " + item.name,
-                   item.path == marked_, item.is_stock() ? ink::dim : ink::plain))
-    marked_ = item.path;
-  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-    desk_.open(item);
+  if (widgets_.row(fmt::format("{} {}", name_of(item.type), item.name), "    " + item.name,
+                   item.path == selected_, item.is_stock() ? palette::dim : palette::plain))
+    selected_ = item.path;
+  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) app_.open(item);
   if (ImGui::BeginDragDropSource()) {
-    ImGui::SetDragDropPayload(Desk::dragged_item, item.path.c_str(), item.path.size() + 1);
-    ImGui::TextUnformatted(widgets_.gui.lettering.show(item.name).c_str());
+    ImGui::SetDragDropPayload(AppState::item_payload_type, item.path.c_str(), item.path.size() + 1);
+    ImGui::TextUnformatted(widgets_.gui.glyphs.shape(item.name).c_str());
     ImGui::EndDragDropSource();
   }
   ImGui::PopID();
 }
 
 void LibraryPanel::show_details(const Item& item) {
-  widgets_.text(item.name, ink::marked);
+  widgets_.text(item.name, palette::highlight);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {3, 4});
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {4, 3});
-  if (widgets_.button("Open")) desk_.open(item);
-  widgets_.flow("Clone");
-  if (widgets_.button("Clone")) ask(Deed::clone, item.sort, "my_" + item.name);
-  const char* why_not = item.is_stock() ? "It is stock." : "";
-  widgets_.flow("Rename");
-  if (widgets_.button("Rename", why_not, !item.is_stock())) ask(Deed::rename, item.sort, item.name);
-  widgets_.flow("Delete");
-  if (widgets_.button("Delete", why_not, !item.is_stock())) ask(Deed::remove, item.sort, item.name);
+  if (widgets_.button("Open")) app_.open(item);
+  widgets_.same_line_if_fits("Clone");
+  if (widgets_.button("Clone")) open_dialog(Action::clone, item.type, "my_" + item.name);
+  const char* disabled_reason = item.is_stock() ? "It is stock." : "";
+  widgets_.same_line_if_fits("Rename");
+  if (widgets_.button("Rename", disabled_reason, !item.is_stock()))
+    open_dialog(Action::rename, item.type, item.name);
+  widgets_.same_line_if_fits("Delete");
+  if (widgets_.button("Delete", disabled_reason, !item.is_stock()))
+    open_dialog(Action::remove, item.type, item.name);
   if (!item.description.empty()) widgets_.text(item.description);
-  show_links("Uses", desk_.catalogue().used_by(item));
-  show_links("Used by", desk_.catalogue().users_of(item));
+  show_links("Uses", app_.catalogue().dependencies_of(item));
+  show_links("Used by", app_.catalogue().users_of(item));
   ImGui::PopStyleVar(2);
 }
 
@@ -101,28 +102,28 @@ void LibraryPanel::show_links(const char* title, const std::vector<const Item*>&
   if (items.empty()) return;
   const Widgets::Scope scope(widgets_, title);
   ImGui::AlignTextToFramePadding();
-  widgets_.text(title, ink::dim);
+  widgets_.text(title, palette::dim);
   for (const Item* item : items) {
     ImGui::PushID(item->path.c_str());
-    widgets_.flow(item->name);
-    if (widgets_.button(item->name, fmt::format("{}: {}", name_of(item->sort), item->description)))
-      marked_ = item->path;
+    widgets_.same_line_if_fits(item->name);
+    if (widgets_.button(item->name, fmt::format("{}: {}", name_of(item->type), item->description)))
+      selected_ = item->path;
     ImGui::PopID();
   }
 }
 
-void LibraryPanel::ask(Deed deed, Sort sort, std::string name) {
-  deed_ = deed;
-  sort_ = sort;
+void LibraryPanel::open_dialog(Action action, ItemType type, std::string name) {
+  action_ = action;
+  type_ = type;
   name_ = std::move(name);
-  refusal_.clear();
-  is_to_be_asked_ = true;
+  error_.clear();
+  should_open_dialog_ = true;
 }
 
-void LibraryPanel::show_question() {
+void LibraryPanel::show_dialog() {
   constexpr std::array verbs{"Create", "Clone", "Rename", "Delete"};
-  const char* verb = verbs.at(static_cast<std::size_t>(deed_));
-  const bool is_new = std::exchange(is_to_be_asked_, false);
+  const char* verb = verbs.at(static_cast<std::size_t>(action_));
+  const bool is_new = std::exchange(should_open_dialog_, false);
   if (is_new) ImGui::OpenPopup("question");
   if (!ImGui::IsPopupOpen("question")) return;
   ImGui::SetNextWindowPos(to_imgui(from_imgui(ImGui::GetIO().DisplaySize) / 2), 0, {0.5F, 0.5F});
@@ -130,34 +131,34 @@ void LibraryPanel::show_question() {
   if (!ImGui::BeginPopupModal("question", nullptr, ImGuiWindowFlags_NoDecoration)) return;
   {
     const Widgets::Scope scope(widgets_, "question");
-    const Item* item = desk_.catalogue().at(marked_);
+    const Item* item = app_.catalogue().at(selected_);
     bool is_confirmed = false;
-    if (deed_ == Deed::remove) {
-      widgets_.text(fmt::format("Delete the {} {}?", name_of(sort_), name_));
+    if (action_ == Action::remove) {
+      widgets_.text(fmt::format("Delete the {} {}?", name_of(type_), name_));
       if (item != nullptr) warn_of_users(*item);
     } else {
-      widgets_.text(fmt::format("The name of the {}:", name_of(sort_)));
-      if (is_new || !refusal_.empty()) ImGui::SetKeyboardFocusHere();
+      widgets_.text(fmt::format("The name of the {}:", name_of(type_)));
+      if (is_new || !error_.empty()) ImGui::SetKeyboardFocusHere();
       if (is_new) widgets_.gui.input.await_focus();
       ImGui::SetNextItemWidth(-1);
       is_confirmed = ImGui::InputText(
           "##name", &name_,
           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-      widgets_.note("name");
-      widgets_.gui.lettering.show(name_);
-      if (ImGui::IsItemEdited()) refusal_.clear();
-      if (deed_ == Deed::rename && item != nullptr &&
-          Catalogue::is_in_stock(item->sort, item->name))
-        widgets_.text("What is not in your folder then has the stock one again.", ink::dim);
+      widgets_.record_control("name");
+      widgets_.gui.glyphs.shape(name_);
+      if (ImGui::IsItemEdited()) error_.clear();
+      if (action_ == Action::rename && item != nullptr &&
+          Catalogue::is_in_stock(item->type, item->name))
+        widgets_.text("What is not in your folder then has the stock one again.", palette::dim);
     }
-    if (!refusal_.empty()) widgets_.text(refusal_, ink::fault);
+    if (!error_.empty()) widgets_.text(error_, palette::error);
     if (widgets_.button(verb) || is_confirmed) {
-      desk_.attempt([&] { carry_out(); }) ? ImGui::CloseCurrentPopup()
-                                          : static_cast<void>(refusal_ = desk_.notice());
+      app_.try_edit([&] { perform_action(); }) ? ImGui::CloseCurrentPopup()
+                                               : static_cast<void>(error_ = app_.notice());
     }
     ImGui::SameLine();
     if (widgets_.button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
-      desk_.tell("");
+      app_.set_notice("");
       ImGui::CloseCurrentPopup();
     }
   }
@@ -165,43 +166,43 @@ void LibraryPanel::show_question() {
 }
 
 void LibraryPanel::warn_of_users(const Item& item) {
-  if (Catalogue::is_in_stock(item.sort, item.name))
-    return widgets_.text("The stock one then takes its place again.", ink::dim);
+  if (Catalogue::is_in_stock(item.type, item.name))
+    return widgets_.text("The stock one then takes its place again.", palette::dim);
   std::vector<std::string> names;
-  for (const Item* user : desk_.catalogue().users_of(item)) {
-    names.push_back(fmt::format("the {} {}", name_of(user->sort), user->name));
+  for (const Item* user : app_.catalogue().users_of(item)) {
+    names.push_back(fmt::format("the {} {}", name_of(user->type), user->name));
   }
   if (names.empty()) return;
-  widgets_.text(fmt::format("It is in use by {}.", fmt::join(names, ", ")), ink::fault);
-  widgets_.note("warning");
+  widgets_.text(fmt::format("It is in use by {}.", fmt::join(names, ", ")), palette::error);
+  widgets_.record_control("warning");
 }
 
-void LibraryPanel::carry_out() {
-  if (deed_ == Deed::create) return create();
-  const Item* item = desk_.catalogue().at(marked_);
+void LibraryPanel::perform_action() {
+  if (action_ == Action::create) return create();
+  const Item* item = app_.catalogue().at(selected_);
   if (item == nullptr) throw InputError("it has been removed meanwhile");
-  if (deed_ == Deed::rename) return rename(*item);
-  if (deed_ == Deed::remove) return desk_.project.remove(*item);
-  marked_ = desk_.project.clone(*item, name_);
-  desk_.open(sort_, marked_);
+  if (action_ == Action::rename) return rename(*item);
+  if (action_ == Action::remove) return app_.project.remove(*item);
+  selected_ = app_.project.clone(*item, name_);
+  app_.open(type_, selected_);
 }
 
 void LibraryPanel::create() {
-  marked_ = desk_.project.create(sort_, name_);
-  desk_.open(sort_, marked_);
+  selected_ = app_.project.create(type_, name_);
+  app_.open(type_, selected_);
 
-  if (sort_ == Sort::scenario) desk_.scenario = marked_;
-  if (sort_ == Sort::object) desk_.model = marked_;
-  if (sort_ == Sort::scenario || sort_ == Sort::object)
-    desk_.is_in_workshop = sort_ == Sort::object;
+  if (type_ == ItemType::scenario) app_.scenario = selected_;
+  if (type_ == ItemType::object) app_.workshop_item = selected_;
+  if (type_ == ItemType::scenario || type_ == ItemType::object)
+    app_.is_in_workshop = type_ == ItemType::object;
 }
 
 void LibraryPanel::rename(const Item& item) {
   if (name_ == item.name) return;
-  marked_ = desk_.project.rename(item, name_);
-  if (Editor* editor = desk_.editor_of(item)) editor->path = marked_;
-  for (std::string* path : {&desk_.scenario, &desk_.model}) {
-    if (*path == item.path) *path = marked_;
+  selected_ = app_.project.rename(item, name_);
+  if (Editor* editor = app_.editor_of(item)) editor->path = selected_;
+  for (std::string* path : {&app_.scenario, &app_.workshop_item}) {
+    if (*path == item.path) *path = selected_;
   }
 }
 

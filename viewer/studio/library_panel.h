@@ -1,45 +1,45 @@
 #pragma once
 
-#include "viewer/studio/desk.h"
+#include "viewer/studio/app/app_state.h"
 
 namespace throng::studio {
 
 /// The list of all items, with the details and actions of the selected one.
 class LibraryPanel {
  public:
-  explicit LibraryPanel(Desk& desk) : desk_(desk), widgets_(desk.widgets) {}
+  explicit LibraryPanel(AppState& app) : app_(app), widgets_(app.widgets) {}
 
   /// Call inside a pane.
   void show();
 
  private:
-  enum class Deed : std::uint8_t { create, clone, rename, remove };
+  enum class Action : std::uint8_t { create, clone, rename, remove };
 
-  void show_history();
+  void show_undo_buttons();
   void show_list();
   void show_row(const Item& item);
   void show_details(const Item& item);
   void show_links(const char* title, const std::vector<const Item*>& items);
-  void ask(Deed deed, Sort sort, std::string name);
-  void show_question();
+  void open_dialog(Action action, ItemType type, std::string name);
+  void show_dialog();
   void warn_of_users(const Item& item);
   /// Throws InputError if the action fails.
-  void carry_out();
+  void perform_action();
   void create();
   void rename(const Item& item);
 
-  Desk& desk_;
+  AppState& app_;
   Widgets& widgets_;
   std::string search_;
   /// The selected item's path.
-  std::string marked_;
-  std::set<Sort> folded_;
+  std::string selected_;
+  std::set<ItemType> collapsed_;
 
   /// The state of the dialog.
-  Deed deed_ = Deed::create;
-  Sort sort_ = Sort::scenario;
-  std::string name_, refusal_;
-  bool is_to_be_asked_ = false;
+  Action action_ = Action::create;
+  ItemType type_ = ItemType::scenario;
+  std::string name_, error_;
+  bool should_open_dialog_ = false;
 };
 
 }  // namespace throng::studio

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/files.h"
-#include "viewer/core/viewpoint.h"
+#include "viewer/core/session/viewpoint.h"
 
 namespace throng::studio {
 

@@ -32,10 +32,10 @@ struct Blueprint {
   Tick think_every = ticks_per_second;
   /// The loudness of the person's own plan, or of their group's plan.
   float priority = 0.2F;
-  agentlib::Purse goods;
+  agentlib::Inventory goods;
   agentlib::Schedule schedule;
   /// Whether the mind must think every `think_every`, rather than only when a plan's step ends.
-  bool is_watchful = false;
+  bool thinks_periodically = false;
 };
 
 /// Matches a full name such as `body/hunger`, or a suffix such as `hunger`. Returns nothing if no

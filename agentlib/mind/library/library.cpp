@@ -2,7 +2,7 @@
 
 #include "agentlib/mind/library/part_reader.h"
 #include "agentlib/mind/library/script_names.h"
-#include "base/names.h"
+#include "base/name_lookup.h"
 
 namespace throng::mind {
 namespace {
@@ -10,17 +10,17 @@ namespace {
 constexpr std::array<std::string_view, 6> sorts_of_part{"domain",    "generator", "process",
                                                         "behaviour", "demon",     "blueprint"};
 
-template <class Sort>
-void file_part(Sort part, std::vector<Sort>& parts) {
+template <class PartType>
+void add_or_replace_part(PartType part, std::vector<PartType>& parts) {
   const auto earlier = index_of(parts, part.name);
   (earlier ? parts[*earlier] : parts.emplace_back()) = std::move(part);
 }
 
 std::string read_part_file(const Path& path) {
-  constexpr std::uint64_t largest = 1 << 20;
+  constexpr std::uint64_t max_bytes = 1 << 20;
   require_utf8(path);
-  if (size_or_zero(path) > largest)
-    throw InputError("{}: a mind's file can have at most {} MiB", path.string(), largest >> 20);
+  if (size_or_zero(path) > max_bytes)
+    throw InputError("{}: a mind's file can have at most {} MiB", path.string(), max_bytes >> 20);
   return read_file(path);
 }
 
@@ -58,7 +58,7 @@ std::vector<SourceFile> load_part(const Path& path) {
   for (const auto& [key, value] : TomlValue(document, "").entries()) {
     if (fold(key) != "script") continue;
     const Path script = script_path(path, value);
-    files.push_back({script.string(), value.checked([&] { return read_part_file(script); })});
+    files.push_back({script.string(), value.with_location([&] { return read_part_file(script); })});
   }
   return files;
 }
@@ -82,20 +82,20 @@ Library::Library(std::span<const SourceFile> files)
 void Library::add(const Path& path, const std::function<const std::string&(const Path&)>& load) {
   const PartReader reader(path, load, *sandbox_);
   const std::string sort = sort_of_file(path);
-  if (sort == "domain") file_part(reader.domain(), domains_);
-  if (sort == "generator") file_part(reader.generator(), generators_);
-  if (sort == "process") file_part(reader.process(), processes_);
-  if (sort == "behaviour") file_part(reader.behaviour(), behaviours_);
-  if (sort == "demon") file_part(reader.demon(), demons_);
+  if (sort == "domain") add_or_replace_part(reader.domain(), domains_);
+  if (sort == "generator") add_or_replace_part(reader.generator(), generators_);
+  if (sort == "process") add_or_replace_part(reader.process(), processes_);
+  if (sort == "behaviour") add_or_replace_part(reader.behaviour(), behaviours_);
+  if (sort == "demon") add_or_replace_part(reader.demon(), demons_);
   if (sort != "blueprint") return;
-  Outline outline = reader.outline();
-  if (const auto earlier = index_of(outlines_, outline.name))
-    outline.replaced = std::make_shared<const Outline>(outlines_[*earlier]);
-  file_part(std::move(outline), outlines_);
+  BlueprintSpec spec = reader.blueprint_spec();
+  if (const auto earlier = index_of(blueprint_specs_, spec.name))
+    spec.replaced = std::make_shared<const BlueprintSpec>(blueprint_specs_[*earlier]);
+  add_or_replace_part(std::move(spec), blueprint_specs_);
 }
 
 BlueprintId Library::blueprint_named(std::string_view name) const {
-  return {require_index(outlines_, name, "blueprint")};
+  return {require_index(blueprint_specs_, name, "blueprint")};
 }
 
 std::set<std::string> Library::events() const {
@@ -112,7 +112,7 @@ std::optional<Index> find_attribute(std::span<const AttributeKind> attributes,
                                     std::string_view name) {
   const auto whole = std::ranges::find(attributes, name, &AttributeKind::name);
   if (whole != attributes.end()) return whole - attributes.begin();
-  const auto ends_so = [&](std::string_view path, std::string_view end) {
+  const auto has_suffix = [&](std::string_view path, std::string_view end) {
     return path == end || (path.ends_with(end) && path[path.size() - end.size() - 1] == '/');
   };
   // Folding is slow, and scripts seldom need it.
@@ -121,7 +121,7 @@ std::optional<Index> find_attribute(std::span<const AttributeKind> attributes,
     std::optional<Index> found;
     for (Index index = 0; index < attributes.size(); ++index) {
       const std::string& path = attributes[index].name;
-      if (!(folds ? ends_so(fold(path), wanted) : ends_so(path, wanted))) continue;
+      if (!(folds ? has_suffix(fold(path), wanted) : has_suffix(path, wanted))) continue;
       if (found) throw InputError("\"{}\" can be {} or {}", name, attributes[*found].name, path);
       found = index;
     }
@@ -138,7 +138,7 @@ Index require_attribute(std::span<const AttributeKind> attributes, std::string_v
   for (const AttributeKind& kind : attributes) {
     known.push_back(std::string_view(kind.name).substr(is_whole ? 0 : kind.name.rfind('/') + 1));
   }
-  refuse_name("attribute", name, known);
+  throw_unknown_name("attribute", name, known);
 }
 
 }  // namespace throng::mind

@@ -12,7 +12,7 @@ struct SourceFile {
   std::string path;
   std::string bytes;
 
-  static auto fields(auto& self) { return std::tie(self.path, self.bytes); }
+  THRONG_FIELDS(path, bytes);
 };
 
 /// Whether the file is named like a part, as `tired.blueprint.toml` is.
@@ -45,7 +45,7 @@ class Library {
 
  private:
   /// Builds a Blueprint from a BlueprintSpec. It is defined in assembler.cpp.
-  class Assembly;
+  class Assembler;
 
   void add(const Path& path, const std::function<const std::string&(const Path&)>& load);
   void assemble();
@@ -56,7 +56,7 @@ class Library {
   std::vector<Process> processes_;
   std::vector<Behaviour> behaviours_;
   std::vector<Demon> demons_;
-  std::vector<Outline> outlines_;
+  std::vector<BlueprintSpec> blueprint_specs_;
   std::vector<AttributeKind> attributes_;
   Table<BlueprintId, Blueprint> blueprints_;
 };

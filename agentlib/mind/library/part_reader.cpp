@@ -2,14 +2,14 @@
 
 #include "agentlib/mind/library/preferences.h"
 #include "agentlib/mind/library/script_names.h"
-#include "agentlib/script/readings.h"
+#include "agentlib/script/conversions.h"
 #include "base/bytes.h"
-#include "base/names.h"
+#include "base/name_lookup.h"
 
 namespace throng::mind {
 namespace {
 
-constexpr double largest_number = 1e6;
+constexpr double max_number = 1e6;
 
 Reference reference_in(const TomlValue& value) {
   return {value.text(), value.source()};
@@ -27,24 +27,25 @@ std::vector<Reference> references_at(const TomlTable& table, std::string_view ke
 }
 
 /// Reads a table that maps names to numbers.
-Shares numbers_at(const TomlTable& table, std::string_view key, double least, double most) {
+Shares numbers_at(const TomlTable& table, std::string_view key, double min_value,
+                  double max_value) {
   Shares all;
   const auto value = table.find(key);
   if (!value) return all;
   for (const auto& [name, number] : value->entries()) {
-    all.emplace_back(Reference{name, number.source()}, number.number(least, most));
+    all.emplace_back(Reference{name, number.source()}, number.number(min_value, max_value));
   }
   return all;
 }
 
-float any_number_at(const TomlTable& table, std::string_view key, float usual) {
-  return number_at(table, key, -largest_number, largest_number, usual);
+float any_number_at(const TomlTable& table, std::string_view key, float fallback) {
+  return number_at(table, key, -max_number, max_number, fallback);
 }
 
-std::set<std::string> texts_in(std::string_view script) {
+std::set<std::string> string_literals_in(std::string_view script) {
   std::set<std::string> texts;
   for (const std::string_view line : split(script, '\n')) {
-    const std::string plain = straighten(line.substr(0, line.find("--")));
+    const std::string plain = straighten_quotes(line.substr(0, line.find("--")));
     for (std::size_t open = plain.find_first_of("\"'"); open != std::string::npos;) {
       const std::size_t close = plain.find(plain[open], open + 1);
       if (close == std::string::npos) break;
@@ -63,8 +64,8 @@ void require_called(const std::set<std::string, std::less<>>& functions,
     if (std::ranges::count(called, name) > 0 || (has_handlers && name.starts_with(handler_prefix)))
       continue;
     const std::string hint = did_you_mean(name, called);
-    root.require("script").refuse(fmt::format("the engine does not call the function {}{}", name,
-                                              hint.empty() ? "; make it local" : hint));
+    root.require("script").fail(fmt::format("the engine does not call the function {}{}", name,
+                                            hint.empty() ? "; make it local" : hint));
   }
 }
 
@@ -73,16 +74,16 @@ AttributeKind attribute_in(const TomlValue& value, const std::string& domain) {
                                 "spread", "least", "most", "mood"});
   AttributeKind kind{.name = domain + "/" + table.require("name").text(),
                      .description = text_at(table, "description"),
-                     .spread = number_at(table, "spread", 0, largest_number, 0),
+                     .spread = number_at(table, "spread", 0, max_number, 0),
                      .least = any_number_at(table, "least", 0),
                      .most = any_number_at(table, "most", 1),
                      .mood = fold(text_at(table, "mood"))};
   if (kind.least >= kind.most)
-    value.refuse("its least must be below its most, which is 1 unless given");
-  const float optimum = number_at(table, "optimum", kind.least, kind.most, kind.held_to_range(0));
-  kind.usual = {number_at(table, "value", kind.least, kind.most, optimum), optimum,
-                number_at(table, "tolerance", 0, largest_number, (kind.most - kind.least) / 2),
-                number_at(table, "weight", 0, largest_number, 1)};
+    value.fail("its least must be below its most, which is 1 unless given");
+  const float optimum = number_at(table, "optimum", kind.least, kind.most, kind.clamp_to_range(0));
+  kind.defaults = {number_at(table, "value", kind.least, kind.most, optimum), optimum,
+                   number_at(table, "tolerance", 0, max_number, (kind.most - kind.least) / 2),
+                   number_at(table, "weight", 0, max_number, 1)};
   return kind;
 }
 
@@ -94,25 +95,25 @@ Process::Effect effect_in(const TomlValue& value) {
                          .rate = any_number_at(table, "adds", 0),
                          .factor = reference_at(table, "times")};
   if (table.find("adds").has_value() == table.find("raises_to").has_value())
-    value.refuse("needs either adds or raises_to");
+    value.fail("needs either adds or raises_to");
   if (table.find("raises_to")) effect.floor = any_number_at(table, "raises_to", 0);
   if (const auto per = table.find("per"))
     effect.rate /= static_cast<float>(seconds_of(std::max<Tick>(ticks_in(*per), 1)));
   for (const TomlValue& word : table.all("while")) {
-    effect.circumstances.push_back(static_cast<Process::Circumstance>(
+    effect.conditions.push_back(static_cast<Process::Condition>(
         word.one_of({"walking", "hurrying", "standing", "sitting", "indoors", "outdoors"})));
   }
   return effect;
 }
 
-Process::Impulse impulse_in(const TomlValue& value) {
+Process::Trigger trigger_in(const TomlValue& value) {
   const TomlTable table(value, {"behaviour", "expects", "source"});
-  Process::Impulse impulse{reference_in(table.require("behaviour")),
-                           numbers_at(table, "expects", -largest_number, largest_number),
+  Process::Trigger trigger{reference_in(table.require("behaviour")),
+                           numbers_at(table, "expects", -max_number, max_number),
                            reference_at(table, "source")};
-  if (impulse.expects.empty())
-    value.refuse("needs the change that it expects, as in expects = {hunger = -1}");
-  return impulse;
+  if (trigger.expects.empty())
+    value.fail("needs the change that it expects, as in expects = {hunger = -1}");
+  return trigger;
 }
 
 Demon::Choice choice_in(const TomlValue& value) {
@@ -121,19 +122,19 @@ Demon::Choice choice_in(const TomlValue& value) {
   return {reference_in(table.require("name")), number_at(table, "from", 0, 1, 0)};
 }
 
-Outline::Override override_in(const std::string& name, const TomlValue& value) {
-  Outline::Override read{{name, value.source()}};
+BlueprintSpec::Override override_in(const std::string& name, const TomlValue& value) {
+  BlueprintSpec::Override read{{name, value.source()}};
   if (!value.is_table()) {
-    read.value = value.number(-largest_number, largest_number);
+    read.value = value.number(-max_number, max_number);
     return read;
   }
   const TomlTable table(value, {"value", "optimum", "tolerance", "weight", "spread"});
-  for (const auto& [key, aspect, least] : {std::tuple{"value", &read.value, -largest_number},
-                                           {"optimum", &read.optimum, -largest_number},
-                                           {"tolerance", &read.tolerance, 0.0},
-                                           {"weight", &read.weight, 0.0},
-                                           {"spread", &read.spread, 0.0}}) {
-    if (const auto given = table.find(key)) *aspect = given->number(least, largest_number);
+  for (const auto& [key, aspect, min_value] : {std::tuple{"value", &read.value, -max_number},
+                                               {"optimum", &read.optimum, -max_number},
+                                               {"tolerance", &read.tolerance, 0.0},
+                                               {"weight", &read.weight, 0.0},
+                                               {"spread", &read.spread, 0.0}}) {
+    if (const auto given = table.find(key)) *aspect = given->number(min_value, max_number);
   }
   return read;
 }
@@ -150,20 +151,20 @@ TomlTable PartReader::open(Part& part, const char* what, std::vector<std::string
   if (const auto script = root.find("script")) {
     const Path file = script_path(path_, *script);
     const std::string text =
-        decode_text(script->checked([&] { return load_(file); }), file.string());
+        decode_text(script->with_location([&] { return load_(file); }), file.string());
     part.script_file = file.string();
     part.script = sandbox_.compile(part.script_file, text);
     part.script_hash = hash_bytes(text);
     part.functions = sandbox_.functions_of(part.script);
-    part.mentions = texts_in(text);
+    part.string_literals = string_literals_in(text);
   }
   const auto variables = root.find("variables");
   if (!variables) return root;
   for (const auto& [name, value] : variables->entries()) {
     if (std::ranges::count(script_properties, name) > 0 ||
         std::ranges::count(script_methods().at("self"), name) > 0)
-      value.refuse("a property or method of `self` has that name already");
-    part.variables[name] = script::value_in(value);
+      value.fail("a property or method of `self` has that name already");
+    part.variables[name] = script::value_from_toml(value);
   }
   return root;
 }
@@ -174,7 +175,7 @@ Domain PartReader::domain() const {
   for (const TomlValue& value : root.all("attribute")) {
     AttributeKind kind = attribute_in(value, domain.name);
     if (index_of(domain.attributes, kind.name))
-      value.refuse(fmt::format("{} is given twice", kind.name));
+      value.fail(fmt::format("{} is given twice", kind.name));
     domain.attributes.push_back(std::move(kind));
   }
   return domain;
@@ -188,15 +189,15 @@ Generator PartReader::generator() const {
            {"senses", "range", "what", "attribute", "most", "script", "variables"});
   read.sense = static_cast<Sense>(
       root.require("senses").one_of({"time", "people", "objects", "events", "messages"}));
-  const bool looks_round = read.sense == Sense::people || read.sense == Sense::objects;
-  read.range = looks_round ? static_cast<float>(root.require("range").number(0.1, 100))
-                           : number_at(root, "range", 0, max_coordinate, 0);
-  read.what = fold(root.find("what") || looks_round ? text_at(root, "what") : read.name);
+  const bool has_range = read.sense == Sense::people || read.sense == Sense::objects;
+  read.range = has_range ? static_cast<float>(root.require("range").number(0.1, 100))
+                         : number_at(root, "range", 0, max_coordinate, 0);
+  read.what = fold(root.find("what") || has_range ? text_at(root, "what") : read.name);
   if (read.sense == Sense::objects) root.require("what");
   read.attribute = reference_at(root, "attribute");
   if (read.attribute && read.sense != Sense::people)
-    root.require("attribute").refuse("needs senses = \"people\"");
-  read.most = static_cast<std::uint32_t>(number_at(root, "most", 1, 100, looks_round ? 1 : 100));
+    root.require("attribute").fail("needs senses = \"people\"");
+  read.most = static_cast<std::uint32_t>(number_at(root, "most", 1, 100, has_range ? 1 : 100));
   require_called(read.functions, {"strength"}, false, root);
   return read;
 }
@@ -205,7 +206,7 @@ Process PartReader::process() const {
   Process read;
   const TomlTable root = open(read, "the process", {"on", "start", "script", "variables"});
   std::ranges::transform(root.all("on"), std::back_inserter(read.effects), effect_in);
-  std::ranges::transform(root.all("start"), std::back_inserter(read.impulses), impulse_in);
+  std::ranges::transform(root.all("start"), std::back_inserter(read.triggers), trigger_in);
   require_called(read.functions, {"on_tick"}, true, root);
   for (const std::string& function : read.functions) {
     read.handled.push_back(
@@ -218,18 +219,18 @@ std::vector<State> PartReader::states_of(const Part& part, const TomlValue& scri
   std::vector<State> states{{.functions = part.functions}};
   std::vector<std::string> parents{""};
   for (const auto& [name, members] : *sandbox_.tables_of(part.script).entries()) {
-    State state{name.spelling(), 0};
+    State state{name.to_string(), 0};
     for (const auto& [key, member] : *members.entries()) {
-      if (member.truth() != nullptr) state.functions.insert(key.spelling());
+      if (member.boolean() != nullptr) state.functions.insert(key.to_string());
     }
     const Value* parent = members.find("parent");
     if (state.functions.empty() && parent == nullptr && !members.entries()->empty()) continue;
     states.push_back(std::move(state));
-    parents.push_back(parent != nullptr ? parent->spelling() : "");
+    parents.push_back(parent != nullptr ? parent->to_string() : "");
   }
   for (Index index = 1; index < states.size(); ++index) {
     if (parents[index].empty()) continue;
-    states[index].parent = 1 + script.checked([&] {
+    states[index].parent = 1 + script.with_location([&] {
       return require_index(std::span(states).subspan(1), parents[index], "state");
     });
   }
@@ -237,7 +238,7 @@ std::vector<State> PartReader::states_of(const Part& part, const TomlValue& scri
     std::size_t depth = 0;
     for (Index above = state.parent; above != no_index; above = states[above].parent) {
       if (++depth > states.size())
-        script.refuse(fmt::format("the state {} lies within itself", states[above].name));
+        script.fail(fmt::format("the state {} lies within itself", states[above].name));
     }
   }
   return states;
@@ -248,8 +249,8 @@ Behaviour PartReader::behaviour() const {
   const TomlTable root = open(read, "the behaviour",
                               {"prefers", "needs", "makes_do", "thought", "script", "variables"});
   if (const auto prefers = root.find("prefers")) {
-    const Value table = script::value_in(*prefers);
-    read.prefers = prefers->checked([&] { return preferences_in(table); });
+    const Value table = script::value_from_toml(*prefers);
+    read.prefers = prefers->with_location([&] { return preferences_in(table); });
   }
   read.needs = numbers_at(root, "needs", 0.01, 1);
   read.makes_do = number_at(root, "makes_do", 0.01, 1, read.makes_do);
@@ -268,7 +269,7 @@ Behaviour PartReader::behaviour() const {
                           });
   if (only_votes) return read;
   if (!read.functions.contains("run"))
-    root.require("script").refuse("needs a function run to begin with, or else only prefer");
+    root.require("script").fail("needs a function run to begin with, or else only prefer");
   read.states = std::move(states);
   return read;
 }
@@ -287,7 +288,7 @@ Demon PartReader::demon() const {
   read.maximum = any_number_at(root, "maximum", 1);
   if (read.threshold == read.maximum)
     root.require(root.find("maximum") ? "maximum" : "threshold")
-        .refuse("the threshold and the maximum must differ");
+        .fail("the threshold and the maximum must differ");
   read.recovery = number_at(root, "recovery", 0, 100, 0) / 100;
   read.limits = numbers_at(root, "limits", 0, 1);
   std::ranges::transform(root.all("behaviours"), std::back_inserter(read.choices), choice_in);
@@ -296,18 +297,17 @@ Demon PartReader::demon() const {
   const int watched =
       int{bool(read.attribute)} + int{bool(read.signal)} + int{read.functions.contains("watch")};
   if (read.kind == Kind::proactive && watched > 0)
-    root.require("kind").refuse("a proactive demon keeps its loudness, and watches nothing");
+    root.require("kind").fail("a proactive demon keeps its loudness, and watches nothing");
   if (read.kind != Kind::proactive && watched != 1)
-    root.require("kind").refuse("needs one of attribute, signal and a script's function watch");
+    root.require("kind").fail("needs one of attribute, signal and a script's function watch");
   for (const std::string_view key : {"limits", "recovery"}) {
-    if (read.kind != Kind::stress && root.find(key))
-      root.require(key).refuse("is for stress demons");
+    if (read.kind != Kind::stress && root.find(key)) root.require(key).fail("is for stress demons");
   }
   return read;
 }
 
-Outline PartReader::outline() const {
-  Outline read;
+BlueprintSpec PartReader::blueprint_spec() const {
+  BlueprintSpec read;
   const TomlTable root =
       open(read, "the blueprint",
            {"like", "domains", "generators", "processes", "behaviours", "demons", "attributes",
@@ -326,10 +326,10 @@ Outline PartReader::outline() const {
   if (const auto period = root.find("think_every")) {
     read.think_every = ticks_in(*period);
     if (read.think_every == 0U || read.think_every > ticks_per_day)
-      period->refuse("must be from 0.1 s to a day");
+      period->fail("must be from 0.1 s to a day");
   }
   if (const auto priority = root.find("priority")) read.priority = priority->number(0, 1);
-  for (const auto& [goods, count] : numbers_at(root, "goods", 0, largest_number)) {
+  for (const auto& [goods, count] : numbers_at(root, "goods", 0, max_number)) {
     if (count != std::round(count))
       throw InputError("{}: {}: must be a whole number", goods.source, goods.name);
     read.goods[fold(goods.name)] = static_cast<std::int64_t>(count);

@@ -27,7 +27,7 @@ class PartReader {
   Process process() const;
   Behaviour behaviour() const;
   Demon demon() const;
-  Outline outline() const;
+  BlueprintSpec blueprint_spec() const;
 
  private:
   /// Reads the keys that all parts share, and returns the table for reading the rest.

@@ -3,10 +3,10 @@
 
 #include <set>
 
-#include "agentlib/schedule.h"
+#include "agentlib/core/schedule.h"
+#include "agentlib/core/voting.h"
+#include "agentlib/interaction/object_queries.h"
 #include "agentlib/script/sandbox.h"
-#include "agentlib/usables.h"
-#include "agentlib/voting.h"
 
 namespace throng::mind {
 
@@ -37,7 +37,7 @@ struct Part {
   std::uint64_t script_hash = 0;
   std::set<std::string, std::less<>> functions;
   /// The script's string literals, which include the attributes, signals and behaviours it needs.
-  std::set<std::string> mentions;
+  std::set<std::string> string_literals;
   std::map<std::string, Value> variables;
 };
 
@@ -50,16 +50,14 @@ struct Attribute {
 
   bool is_pressing() const { return std::abs(value - optimum) > tolerance; }
 
-  static auto fields(auto& self) {
-    return std::tie(self.value, self.optimum, self.tolerance, self.weight);
-  }
+  THRONG_FIELDS(value, optimum, tolerance, weight);
 };
 
 struct AttributeKind {
   /// The name includes the domain, as in `body/hunger`.
   std::string name;
   std::string description;
-  Attribute usual;
+  Attribute defaults;
   /// Each person's initial value is drawn up to this much higher or lower.
   float spread = 0;
   float least = 0;
@@ -67,10 +65,10 @@ struct AttributeKind {
   /// The mood that rules see a person feel while this attribute is pressing.
   std::string mood;
 
-  float held_to_range(float value) const { return std::clamp(value, least, most); }
+  float clamp_to_range(float value) const { return std::clamp(value, least, most); }
   /// The attribute's weight, times how much nearer to the optimum the change would bring it.
   float motivation(const Attribute& attribute, float change) const {
-    const float after = held_to_range(attribute.value + change);
+    const float after = clamp_to_range(attribute.value + change);
     return attribute.weight *
            (std::abs(attribute.value - attribute.optimum) - std::abs(after - attribute.optimum));
   }
@@ -97,14 +95,7 @@ struct Generator : Part {
 using Expectations = std::vector<std::pair<Reference, float>>;
 
 struct Process : Part {
-  enum class Circumstance : std::uint8_t {
-    walking,
-    hurrying,
-    standing,
-    sitting,
-    indoors,
-    outdoors
-  };
+  enum class Condition : std::uint8_t { walking, hurrying, standing, sitting, indoors, outdoors };
 
   /// What a signal does to an attribute.
   struct Effect {
@@ -115,13 +106,13 @@ struct Process : Part {
     /// If set, the attribute is instead raised at once to at least this times the strength.
     std::optional<float> floor;
     /// If any are listed, one of them must hold.
-    std::vector<Circumstance> circumstances;
+    std::vector<Condition> conditions;
     /// An attribute whose value is a factor on the strength.
     Reference factor;
   };
 
   /// Starts a behaviour while any attribute in `expects` is pressing.
-  struct Impulse {
+  struct Trigger {
     Reference behaviour;
     Expectations expects;
     /// The signal whose source the behaviour reacts to.
@@ -129,7 +120,7 @@ struct Process : Part {
   };
 
   std::vector<Effect> effects;
-  std::vector<Impulse> impulses;
+  std::vector<Trigger> triggers;
   /// The signals for which the script has a handler function.
   std::vector<Reference> handled;
 };
@@ -161,9 +152,9 @@ struct Behaviour : Part {
   /// Empty if the behaviour only votes.
   std::vector<State> states;
   /// True for the built-in behaviour that follows a schedule.
-  bool keeps_the_schedule = false;
+  bool follows_schedule = false;
 
-  bool has_a_plan() const { return keeps_the_schedule || !states.empty(); }
+  bool has_plan() const { return follows_schedule || !states.empty(); }
 };
 
 struct Demon : Part {
@@ -190,7 +181,7 @@ struct Demon : Part {
   Shares limits;
   std::vector<Choice> choices;
   /// If true, the demon bids for a behaviour that a process starts, with its motivation as level.
-  bool is_an_urge = false;
+  bool is_urge = false;
 
   float level_at(float value) const {
     return std::clamp((value - threshold) / (maximum - threshold), 0.0F, 1.0F);
@@ -198,7 +189,7 @@ struct Demon : Part {
 };
 
 /// A blueprint as written in its file, before its references are resolved.
-struct Outline : Part {
+struct BlueprintSpec : Part {
   /// Unset members keep the values from the attribute's domain.
   struct Override {
     Reference attribute;
@@ -207,12 +198,12 @@ struct Outline : Part {
 
   Reference like;
   /// The earlier blueprint of the same name that this one replaces. `like` may refer to it.
-  std::shared_ptr<const Outline> replaced;
+  std::shared_ptr<const BlueprintSpec> replaced;
   std::vector<Reference> domains, generators, processes, behaviours, demons;
   std::vector<Override> overrides;
   std::optional<Tick> think_every;
   std::optional<float> priority;
-  agentlib::Purse goods;
+  agentlib::Inventory goods;
   agentlib::Schedule schedule;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "agentlib/core/voting.h"
 #include "agentlib/script/value.h"
-#include "agentlib/voting.h"
 
 namespace throng::mind {
 

@@ -4,8 +4,9 @@
 
 namespace throng::studio {
 
-std::optional<Nudge> attribute_slider(Widgets& widgets, const std::string& name,
-                                      const mind::Attribute& attribute, float least, float most) {
+std::optional<SliderChange> attribute_slider(Widgets& widgets, const std::string& name,
+                                             const mind::Attribute& attribute, float least,
+                                             float most) {
   constexpr float lane = 10, track = 18, margin = 8;
   const Widgets::Scope scope(widgets, name.empty() ? "slider" : name);
   const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
@@ -16,19 +17,19 @@ std::optional<Nudge> attribute_slider(Widgets& widgets, const std::string& name,
            (width - 2 * margin) * std::clamp((number - least) / range, 0.0F, 1.0F);
   };
 
-  std::optional<Nudge> nudge;
+  std::optional<SliderChange> change;
   const std::array numbers{attribute.value, attribute.optimum, attribute.tolerance};
   ImGui::BeginGroup();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   for (const std::size_t aspect : {1, 0, 2}) {
     ImGui::InvisibleButton(aspect_names.at(aspect), {width, aspect == 0 ? track : lane});
-    widgets.note(aspect_names.at(aspect));
-    widgets.tip(fmt::format("{} {:.3g}", aspect_names.at(aspect), numbers.at(aspect)));
+    widgets.record_control(aspect_names.at(aspect));
+    widgets.tooltip(fmt::format("{} {:.3g}", aspect_names.at(aspect), numbers.at(aspect)));
     if (!ImGui::IsItemActive()) continue;
-    const float share =
+    const float fraction =
         std::clamp((ImGui::GetMousePos().x - x_of(least)) / (width - 2 * margin), 0.0F, 1.0F);
-    const float number = least + range * std::round(share * 100) / 100;
-    nudge = {aspect, aspect == 2 ? std::abs(number - attribute.optimum) : number};
+    const float number = least + range * std::round(fraction * 100) / 100;
+    change = {aspect, aspect == 2 ? std::abs(number - attribute.optimum) : number};
   }
   ImGui::PopStyleVar();
   ImGui::EndGroup();
@@ -38,24 +39,25 @@ std::optional<Nudge> attribute_slider(Widgets& widgets, const std::string& name,
   const float bottom = top + track;
   const std::array edges{attribute.optimum - attribute.tolerance,
                          attribute.optimum + attribute.tolerance};
-  list.AddRectFilled({x_of(least), top}, {x_of(most), bottom}, paint(ink::trough), 3);
-  list.AddRectFilled({x_of(edges[0]), top}, {x_of(edges[1]), bottom}, paint(0x4f9d69, 0.55F));
+  list.AddRectFilled({x_of(least), top}, {x_of(most), bottom}, imgui_colour(palette::track), 3);
+  list.AddRectFilled({x_of(edges[0]), top}, {x_of(edges[1]), bottom},
+                     imgui_colour(0x4f9d69, 0.55F));
   const auto pointer = [&](float x, float tip, float base, Rgb colour) {
-    list.AddTriangleFilled({x, tip}, {x - 5, base}, {x + 5, base}, paint(colour));
+    list.AddTriangleFilled({x, tip}, {x - 5, base}, {x + 5, base}, imgui_colour(colour));
   };
-  pointer(x_of(attribute.optimum), top, top - 7, ink::plain);
+  pointer(x_of(attribute.optimum), top, top - 7, palette::plain);
   for (const float edge : edges) {
     if (edge >= least && edge <= most) pointer(x_of(edge), bottom, bottom + 7, 0x4f9d69);
   }
   list.AddCircleFilled({x_of(attribute.value), top + track / 2}, 7,
-                       paint(attribute.is_pressing() ? 0xe0623d : 0x9be3b3));
+                       imgui_colour(attribute.is_pressing() ? 0xe0623d : 0x9be3b3));
   // The label is placed so that it does not cover the value's handle.
   const std::string words = fmt::format("{} {:.2f}", name, attribute.value);
   const bool is_low = attribute.value - least < range / 2;
-  widgets.write(list,
-                {is_low ? x_of(most) - 6 - widgets.width_of(words) : x_of(least) + 6, top + 1},
-                words, ink::plain);
-  return nudge;
+  widgets.draw_text(list,
+                    {is_low ? x_of(most) - 6 - widgets.width_of(words) : x_of(least) + 6, top + 1},
+                    words, palette::plain);
+  return change;
 }
 
 }  // namespace throng::studio

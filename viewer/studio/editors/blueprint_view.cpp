@@ -1,105 +1,109 @@
 #include "base/text.h"
 #include "viewer/studio/editors/views.h"
-#include "viewer/studio/files/diagram.h"
+#include "viewer/studio/files/tools/blueprint_diagram.h"
 
 namespace throng::studio {
 namespace {
 
 /// Returns the blueprint key that lists parts of this type, or "" if there is no such key.
-std::string list_for(Sort sort) {
-  if (!is_of_a_mind(sort) || sort == Sort::blueprint) return "";
-  return fmt::format("{}{}", name_of(sort), sort == Sort::process ? "es" : "s");
+std::string list_for(ItemType type) {
+  if (!is_mind_part(type) || type == ItemType::blueprint) return "";
+  return fmt::format("{}{}", name_of(type), type == ItemType::process ? "es" : "s");
 }
 
 /// Draws a Diagram with its rows stacked vertically. A row that is too wide wraps.
 class DiagramView {
  public:
-  DiagramView(const Sheet& sheet, const Diagram& diagram)
-      : sheet_(sheet), widgets_(sheet.widgets()), diagram_(diagram) {}
+  DiagramView(const EditorContext& context, const BlueprintDiagram& diagram)
+      : context_(context), widgets_(context.widgets()), diagram_(diagram) {}
 
   void show() {
     const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
     const float width = ImGui::GetContentRegionAvail().x;
     const Vec2 size{width, lay_out(corner, width) - corner.y};
     const bool is_clicked = ImGui::InvisibleButton("diagram", to_imgui(size));
-    widgets_.note("diagram");
-    for (const auto& [box, place] : places_) {
-      if (ImGui::IsItemHovered() && place.contains(from_imgui(ImGui::GetMousePos())))
+    widgets_.record_control("diagram");
+    for (const auto& [box, bounds] : box_bounds_) {
+      if (ImGui::IsItemHovered() && bounds.contains(from_imgui(ImGui::GetMousePos())))
         hovered_ = &box;
     }
-    const std::optional<Sort> sort = hovered_ != nullptr ? sort_in(hovered_->row) : std::nullopt;
+    const std::optional<ItemType> type =
+        hovered_ != nullptr ? item_type_of(hovered_->row) : std::nullopt;
     if (const Item* part =
-            sort ? sheet_.desk.catalogue().find(*sort, hovered_->name, sheet_.item.path)
+            type ? context_.app.catalogue().find(*type, hovered_->name, context_.item.path)
                  : nullptr) {
-      widgets_.tip(part->description);
-      if (is_clicked) sheet_.desk.open(*part);
+      widgets_.tooltip(part->description);
+      if (is_clicked) context_.app.open(*part);
     }
-    take_dropped_part();
+    accept_dropped_part();
 
-    list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(ink::well), 4);
+    list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size),
+                        imgui_colour(palette::inset_background), 4);
     for (const auto& [top, name] : rows_) {
-      widgets_.write(list_, {corner.x + 5, top}, name, 0x6c7987);
+      widgets_.draw_text(list_, {corner.x + 5, top}, name, 0x6c7987);
     }
     for (const auto& [arrow, attributes] : diagram_.arrows) {
       draw_arrow(arrow);
     }
-    for (const auto& [box, place] : places_) {
-      list_.AddRectFilled(to_imgui(place.low), to_imgui(place.high),
-                          paint(ink::series.at(static_cast<std::size_t>(box.row))), 5);
-      widgets_.write(list_, place.low + padding, box.name, ink::paper);
+    for (const auto& [box, bounds] : box_bounds_) {
+      list_.AddRectFilled(to_imgui(bounds.low), to_imgui(bounds.high),
+                          imgui_colour(palette::series.at(static_cast<std::size_t>(box.row))), 5);
+      widgets_.draw_text(list_, bounds.low + padding, box.name, palette::background);
     }
     label_arrows();
   }
 
  private:
   static constexpr Vec2 padding{6, 2};
-  static constexpr std::size_t few_arrows = 6;
+  static constexpr std::size_t max_labelled_arrows = 6;
 
   /// Returns the y of the diagram's bottom edge.
   float lay_out(Vec2 corner, float width) {
-    constexpr float between_boxes = 5, between_rows = 24, names = 84;
+    constexpr float box_gap = 5, row_gap = 24, row_label_width = 84;
     const float height = ImGui::GetTextLineHeight() + 2 * padding.y;
     float top = corner.y + 6;
-    for (std::size_t row = 0; row < Diagram::row_names.size(); ++row) {
-      rows_.emplace_back(top + padding.y, Diagram::row_names.at(row));
-      float left = corner.x + names;
-      for (const Diagram::Box& box : diagram_.boxes) {
+    for (std::size_t row = 0; row < BlueprintDiagram::row_names.size(); ++row) {
+      rows_.emplace_back(top + padding.y, BlueprintDiagram::row_names.at(row));
+      float left = corner.x + row_label_width;
+      for (const BlueprintDiagram::Box& box : diagram_.boxes) {
         if (static_cast<std::size_t>(box.row) != row) continue;
         const float needed = widgets_.width_of(box.name) + 2 * padding.x;
-        if (left + needed > corner.x + width - 4 && left > corner.x + names) {
-          left = corner.x + names;
-          top += height + between_boxes;
+        if (left + needed > corner.x + width - 4 && left > corner.x + row_label_width) {
+          left = corner.x + row_label_width;
+          top += height + box_gap;
         }
-        places_[box] = {{left, top}, {left + needed, top + height}};
-        left += needed + between_boxes;
+        box_bounds_[box] = {{left, top}, {left + needed, top + height}};
+        left += needed + box_gap;
       }
-      top += height + between_rows;
+      top += height + row_gap;
     }
-    return top - between_rows + 6;
+    return top - row_gap + 6;
   }
 
-  void take_dropped_part() const {
+  void accept_dropped_part() const {
     const Item* part =
-        sheet_.desk.dropped([](const Item& any) { return !list_for(any.sort).empty(); });
+        context_.app.dropped([](const Item& any) { return !list_for(any.type).empty(); });
     if (part == nullptr) return;
-    const Address list{list_for(part->sort)};
-    const auto is_it = [&](const Node& any) { return fold(any.text) == fold(part->name); };
-    if (std::ranges::any_of(sheet_.at(list).entries(), is_it))
-      return sheet_.desk.tell(fmt::format("{} has {} already", sheet_.item.name, part->name));
-    sheet_.desk.edit(sheet_.item, "adding " + part->name,
-                     [&](Document& file) { file.add_value(list, spelt_text(part->name)); });
+    const TomlPath list{list_for(part->type)};
+    const auto is_it = [&](const TomlNode& any) { return fold(any.text) == fold(part->name); };
+    if (std::ranges::any_of(context_.at(list).entries(), is_it))
+      return context_.app.set_notice(
+          fmt::format("{} has {} already", context_.item.name, part->name));
+    context_.app.edit(context_.item, "adding " + part->name,
+                      [&](TomlDocument& file) { file.add_value(list, toml_string(part->name)); });
   }
 
-  bool is_lit(const Diagram::Arrow& arrow) const {
+  bool is_highlighted(const BlueprintDiagram::Arrow& arrow) const {
     return hovered_ != nullptr && (arrow.from == *hovered_ || arrow.to == *hovered_);
   }
 
-  void draw_arrow(const Diagram::Arrow& arrow) const {
-    const Vec2 from{places_.at(arrow.from).centre().x, places_.at(arrow.from).high.y};
-    const Vec2 to{places_.at(arrow.to).centre().x, places_.at(arrow.to).low.y};
+  void draw_arrow(const BlueprintDiagram::Arrow& arrow) const {
+    const Vec2 from{box_bounds_.at(arrow.from).centre().x, box_bounds_.at(arrow.from).high.y};
+    const Vec2 to{box_bounds_.at(arrow.to).centre().x, box_bounds_.at(arrow.to).low.y};
     const Vec2 bend{0, (to.y - from.y) / 2};
-    const ImU32 colour =
-        is_lit(arrow) ? paint(ink::marked) : paint(ink::dim, hovered_ != nullptr ? 0.2F : 0.7F);
+    const ImU32 colour = is_highlighted(arrow)
+                             ? imgui_colour(palette::highlight)
+                             : imgui_colour(palette::dim, hovered_ != nullptr ? 0.2F : 0.7F);
     list_.AddBezierCubic(to_imgui(from), to_imgui(from + bend), to_imgui(to - bend), to_imgui(to),
                          colour, 1.4F);
     list_.AddTriangleFilled(to_imgui(to), {to.x - 3.5F, to.y - 6}, {to.x + 3.5F, to.y - 6}, colour);
@@ -107,40 +111,42 @@ class DiagramView {
 
   /// All arrows into one box share a label.
   void label_arrows() const {
-    std::map<Diagram::Box, std::set<std::string>> labels;
+    std::map<BlueprintDiagram::Box, std::set<std::string>> labels;
     for (const auto& [arrow, attributes] : diagram_.arrows) {
-      if (is_lit(arrow) || diagram_.arrows.size() <= few_arrows)
+      if (is_highlighted(arrow) || diagram_.arrows.size() <= max_labelled_arrows)
         labels[arrow.to].insert(attributes.begin(), attributes.end());
     }
     for (const auto& [box, attributes] : labels) {
       const std::string words = fmt::to_string(fmt::join(attributes, ", "));
       const Vec2 size{widgets_.width_of(words), ImGui::GetTextLineHeight()};
-      const Vec2 corner{places_.at(box).centre().x + 7, places_.at(box).low.y - size.y - 1};
-      list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(ink::well, 0.85F));
-      widgets_.write(list_, corner, words, ink::plain);
+      const Vec2 corner{box_bounds_.at(box).centre().x + 7, box_bounds_.at(box).low.y - size.y - 1};
+      list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size),
+                          imgui_colour(palette::inset_background, 0.85F));
+      widgets_.draw_text(list_, corner, words, palette::plain);
     }
   }
 
-  const Sheet& sheet_;
+  const EditorContext& context_;
   Widgets& widgets_;
-  const Diagram& diagram_;
+  const BlueprintDiagram& diagram_;
   ImDrawList& list_ = *ImGui::GetWindowDrawList();
-  std::map<Diagram::Box, Box> places_;
+  std::map<BlueprintDiagram::Box, Box> box_bounds_;
   std::vector<std::pair<float, std::string_view>> rows_;
-  const Diagram::Box* hovered_ = nullptr;
+  const BlueprintDiagram::Box* hovered_ = nullptr;
 };
 
-void export_diagram(const Sheet& sheet, const Diagram& diagram) {
-  const std::string name = sheet.item.name + ".dot";
-  const Path path = sheet.desk.project.folder.root() / name;
+void export_diagram(const EditorContext& context, const BlueprintDiagram& diagram) {
+  const std::string name = context.item.name + ".dot";
+  const Path path = context.app.project.folder.root() / name;
   // An existing file with other contents is kept, because the user may have edited it.
-  Path free = path;
-  for (int number = 2; std::filesystem::exists(free) && read_file(free) != diagram.as_dot();
+  Path unused_path = path;
+  for (int number = 2;
+       std::filesystem::exists(unused_path) && read_file(unused_path) != diagram.as_dot();
        ++number) {
-    free.replace_filename(fmt::format("{}_{}.dot", sheet.item.name, number));
+    unused_path.replace_filename(fmt::format("{}_{}.dot", context.item.name, number));
   }
-  write_file_atomically(free, diagram.as_dot());
-  sheet.desk.tell("Wrote " + free.filename().string());
+  write_file_atomically(unused_path, diagram.as_dot());
+  context.app.set_notice("Wrote " + unused_path.filename().string());
 }
 
 void show_weights(Widgets& widgets, const mind::Blueprint& blueprint) {
@@ -150,68 +156,70 @@ void show_weights(Widgets& widgets, const mind::Blueprint& blueprint) {
     total += weight;
   }
   if (total <= 0) return;
-  widgets.text("Weights of the processes", ink::dim);
-  widgets.tip("The most motivation that each can give. The attributes' weights set it.");
+  widgets.text("Weights of the processes", palette::dim);
+  widgets.tooltip("The most motivation that each can give. The attributes' weights set it.");
   for (const auto& [name, weight] : weights) {
     if (weight <= 0) continue;
     const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
     const Vec2 size{ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight() + 2};
     ImDrawList& list = *ImGui::GetWindowDrawList();
     ImGui::Dummy(to_imgui(size));
-    list.AddRectFilled(to_imgui(corner), to_imgui(corner + size), paint(ink::trough));
+    list.AddRectFilled(to_imgui(corner), to_imgui(corner + size), imgui_colour(palette::track));
     list.AddRectFilled(to_imgui(corner), to_imgui(corner + Vec2{size.x * weight / total, size.y}),
-                       paint(ink::series[1], 0.6F));
-    widgets.write(list, corner + Vec2{5, 1},
-                  fmt::format("{} {:.2g} ({:.0f} %)", name, weight, 100 * weight / total),
-                  ink::plain);
+                       imgui_colour(palette::series[1], 0.6F));
+    widgets.draw_text(list, corner + Vec2{5, 1},
+                      fmt::format("{} {:.2g} ({:.0f} %)", name, weight, 100 * weight / total),
+                      palette::plain);
   }
 }
 
-void set_aspect(const Sheet& sheet, const std::string& attribute, std::size_t aspect,
+void set_aspect(const EditorContext& context, const std::string& attribute, std::size_t aspect,
                 const std::string& number) {
-  Address address{"attributes", attribute};
-  for (const Node& given : sheet.at({"attributes"}).children) {
-    if (("/" + fold(attribute)).ends_with("/" + fold(given.key))) address.back() = given.key;
+  TomlPath toml_path{"attributes", attribute};
+  for (const TomlNode& given : context.at({"attributes"}).children) {
+    if (("/" + fold(attribute)).ends_with("/" + fold(given.key))) toml_path.back() = given.key;
   }
-  sheet.desk.edit(sheet.item, attribute, [&](Document& file) {
-    const Node& given = file.root().at(address);
-    if (given.type == Node::Type::number && aspect != 0)
-      file.set(address, fmt::format("{{value = {}}}", file.spelling_of(given)));
-    const bool is_bare = aspect == 0 && file.root().at(address).type != Node::Type::table;
-    file.set(is_bare ? address : address / aspect_names.at(aspect), number);
+  context.app.edit(context.item, attribute, [&](TomlDocument& file) {
+    const TomlNode& given = file.root().at(toml_path);
+    if (given.type == TomlNode::Type::number && aspect != 0)
+      file.set(toml_path, fmt::format("{{value = {}}}", file.source_of(given)));
+    const bool is_bare = aspect == 0 && file.root().at(toml_path).type != TomlNode::Type::table;
+    file.set(is_bare ? toml_path : toml_path / aspect_names.at(aspect), number);
   });
 }
 
-void show_attributes(const Sheet& sheet, const mind::Blueprint& blueprint) {
-  constexpr float digits = 44;
+void show_attributes(const EditorContext& context, const mind::Blueprint& blueprint) {
+  constexpr float field_width = 44;
   constexpr std::size_t weight = 3;
-  Widgets& widgets = sheet.widgets();
-  if (!blueprint.attributes.empty()) widgets.text("Attributes, and their weights", ink::dim);
+  Widgets& widgets = context.widgets();
+  if (!blueprint.attributes.empty()) widgets.text("Attributes, and their weights", palette::dim);
   for (const mind::AttributeKind& kind : blueprint.attributes) {
     const float top = ImGui::GetCursorPosY();
     ImGui::SetCursorPosY(top + 8);
     const auto typed =
-        widgets.field(kind.name + "/weight", spelt_number(kind.usual.weight), digits);
-    if (typed && parse_number(*typed)) set_aspect(sheet, kind.name, weight, spelt_as_typed(*typed));
-    ImGui::SetCursorPos({ImGui::GetCursorPosX() + digits, top});
-    if (const auto nudge = attribute_slider(widgets, kind.name, kind.usual, kind.least, kind.most))
-      set_aspect(sheet, kind.name, nudge->aspect, spelt_number(nudge->number));
+        widgets.field(kind.name + "/weight", toml_number(kind.defaults.weight), field_width);
+    if (typed && parse_number(*typed))
+      set_aspect(context, kind.name, weight, toml_from_input(*typed));
+    ImGui::SetCursorPos({ImGui::GetCursorPosX() + field_width, top});
+    if (const auto change =
+            attribute_slider(widgets, kind.name, kind.defaults, kind.least, kind.most))
+      set_aspect(context, kind.name, change->aspect, toml_number(change->number));
   }
 }
 
 }  // namespace
 
-void show_blueprint(const Sheet& sheet) {
-  const mind::Blueprint* blueprint = sheet.desk.project.checks().blueprint_of(sheet.item);
+void show_blueprint(const EditorContext& context) {
+  const mind::Blueprint* blueprint = context.app.project.validator().blueprint_of(context.item);
   if (blueprint == nullptr) return;
-  const Diagram diagram(*blueprint, sheet.desk.catalogue());
-  DiagramView(sheet, diagram).show();
-  if (sheet.widgets().button("Export", "Write the diagram into your folder, for Graphviz."))
-    sheet.desk.attempt([&] { export_diagram(sheet, diagram); });
+  const BlueprintDiagram diagram(*blueprint, context.app.catalogue());
+  DiagramView(context, diagram).show();
+  if (context.widgets().button("Export", "Write the diagram into your folder, for Graphviz."))
+    context.app.try_edit([&] { export_diagram(context, diagram); });
   ImGui::SameLine();
-  sheet.widgets().text("Drag parts here from the library.", ink::dim);
-  show_weights(sheet.widgets(), *blueprint);
-  show_attributes(sheet, *blueprint);
+  context.widgets().text("Drag parts here from the library.", palette::dim);
+  show_weights(context.widgets(), *blueprint);
+  show_attributes(context, *blueprint);
   ImGui::Separator();
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "viewer/studio/editors/views.h"
-#include "viewer/studio/files/script_help.h"
+#include "viewer/studio/files/text/script_help.h"
 
 namespace throng::studio {
 namespace {
@@ -17,22 +17,23 @@ constexpr float gutter = 36;
 
 class CodeView {
  public:
-  CodeView(const Sheet& sheet, const std::string& path, Language language)
-      : sheet_(sheet),
-        editor_(sheet.editor),
-        widgets_(sheet.widgets()),
+  CodeView(const EditorContext& context, const std::string& path, Language language)
+      : context_(context),
+        editor_(context.editor),
+        widgets_(context.widgets()),
         path_(path),
         language_(language),
-        text_(*sheet.desk.catalogue().text_of(path)) {}
+        text_(*context.app.catalogue().text_of(path)) {}
 
   void show() {
     const float line = ImGui::GetTextLineHeightWithSpacing();
-    const float for_help = language_ == Language::toml ? 0
-                           : editor_.shows_all_calls   ? 18 * line
-                                                       : 6 * line;
+    const float help_height = language_ == Language::toml ? 0
+                              : editor_.shows_all_calls   ? 18 * line
+                                                          : 6 * line;
     ImGui::PushFont(ImGui::GetIO().Fonts->Fonts.back());
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {gutter, 4});
-    take_typing({ImGui::GetContentRegionAvail().x, ImGui::GetContentRegionAvail().y - for_help});
+    handle_typing(
+        {ImGui::GetContentRegionAvail().x, ImGui::GetContentRegionAvail().y - help_height});
     draw_text();
     ImGui::PopStyleVar();
     ImGui::PopFont();
@@ -45,7 +46,7 @@ class CodeView {
  private:
   /// An active ImGui field keeps its own copy of the text, which must be replaced after an undo or
   /// an external change.
-  void follow(ImGuiInputTextCallbackData& field) {
+  void sync_field(ImGuiInputTextCallbackData& field) {
     if (is_stale_) {
       const int cursor = field.CursorPos;
       field.DeleteChars(0, field.BufTextLen);
@@ -57,11 +58,11 @@ class CodeView {
     editor_.cursor = static_cast<std::size_t>(field.CursorPos);
   }
 
-  void take_typing(Vec2 size) {
+  void handle_typing(Vec2 size) {
     is_stale_ = editor_.typed != text_;
     editor_.typed = text_;
     ImGui::PushStyleColor(ImGuiCol_Text, 0);
-    ImGui::PushStyleColor(ImGuiCol_FrameBg, paint(ink::well));
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, imgui_colour(palette::inset_background));
     // Escape only drops the focus. ImGui would also revert all typing since the field was clicked.
     const bool is_escaping = ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (is_escaping && ImGui::GetActiveID() == ImGui::GetID(code_label)) ImGui::ClearActiveID();
@@ -70,70 +71,74 @@ class CodeView {
         ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoUndoRedo |
             ImGuiInputTextFlags_CallbackAlways,
         [](ImGuiInputTextCallbackData* field) {
-          static_cast<CodeView*>(field->UserData)->follow(*field);
+          static_cast<CodeView*>(field->UserData)->sync_field(*field);
           return 0;
         },
         this);
     ImGui::PopStyleColor(2);
-    widgets_.note("code");
+    widgets_.record_control("code");
     is_active_ = ImGui::IsItemActive();
-    sheet_.desk.is_in_code = sheet_.desk.is_in_code || is_active_;
+    context_.app.is_in_code = context_.app.is_in_code || is_active_;
     editor_.cursor = std::min(editor_.cursor, editor_.typed.size());
     if (editor_.typed != text_)
-      sheet_.desk.attempt([&] { sheet_.desk.project.rewrite(sheet_.item, path_, editor_.typed); });
+      context_.app.try_edit(
+          [&] { context_.app.project.rewrite(context_.item, path_, editor_.typed); });
   }
 
   void draw_line(ImDrawList& list, Vec2 corner, std::string_view line) const {
     constexpr std::array<Rgb, 5> colours{0x7f8f9f, 0x9fd89a, 0xf0b079, 0xc79bf2, 0x7fc0ff};
-    widgets_.gui.lettering.show(line);
+    widgets_.gui.glyphs.shape(line);
     std::size_t done = 0;
     const auto draw_until = [&](std::size_t end, Rgb colour) {
-      const std::string_view piece = Span{done, end}.of(line);
+      const std::string_view piece = TextSpan{done, end}.of(line);
       if (!piece.empty())
-        list.AddText(to_imgui(corner + Vec2{width_of(line.substr(0, done)), 0}), paint(colour),
-                     piece.begin(), piece.end());
+        list.AddText(to_imgui(corner + Vec2{width_of(line.substr(0, done)), 0}),
+                     imgui_colour(colour), piece.begin(), piece.end());
       done = end;
     };
     for (const Token& token : tokens_in(line, language_)) {
-      draw_until(token.span.begin, ink::plain);
+      draw_until(token.span.begin, palette::plain);
       draw_until(token.span.end, colours.at(static_cast<std::size_t>(token.kind)));
     }
-    draw_until(line.size(), ink::plain);
+    draw_until(line.size(), palette::plain);
   }
 
-  static float width_of(std::string_view letters) {
-    if (letters.empty()) return 0;
+  static float width_of(std::string_view characters) {
+    if (characters.empty()) return 0;
     return ImGui::GetFont()
-        ->CalcTextSizeA(ImGui::GetFontSize(), infinity, 0, letters.begin(), letters.end())
+        ->CalcTextSizeA(ImGui::GetFontSize(), infinity, 0, characters.begin(), characters.end())
         .x;
   }
 
   void draw_text() const {
     const ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetID(code_label));
     const float shift = is_active_ && state != nullptr ? state->ScrollX : 0;
-    const std::optional<Problem>& problem = sheet_.desk.project.checks().problem_of(sheet_.item);
-    const std::size_t faulty = problem && problem->file == path_ ? problem->line : 0;
+    const std::optional<FileError>& error =
+        context_.app.project.validator().error_of(context_.item);
+    const std::size_t error_line = error && error->file == path_ ? error->line : 0;
     const std::string_view text = editor_.typed;
     const float height = ImGui::GetFontSize();
 
     ImGui::BeginChild(code_label);  // Reopens the text field's child window.
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const Box room{from_imgui(list.GetClipRectMin()), from_imgui(list.GetClipRectMax())};
+    const Box clip{from_imgui(list.GetClipRectMin()), from_imgui(list.GetClipRectMax())};
     Vec2 corner = from_imgui(ImGui::GetWindowPos()) + Vec2{gutter - shift, 4 - ImGui::GetScrollY()};
     std::size_t number = 1;
-    for (std::size_t at = 0; at <= text.size() && corner.y < room.high.y; ++number) {
-      const std::string_view line = Span{at, std::min(text.find('\n', at), text.size())}.of(text);
-      if (corner.y + height > room.low.y) {
-        if (number == faulty)
-          list.AddRectFilled({room.low.x, corner.y}, {room.high.x, corner.y + height},
-                             paint(0xe0423d, 0.35F));
-        list.AddText(to_imgui(corner - Vec2{gutter, 0}), paint(0x5c6875),
+    for (std::size_t at = 0; at <= text.size() && corner.y < clip.high.y; ++number) {
+      const std::string_view line =
+          TextSpan{at, std::min(text.find('\n', at), text.size())}.of(text);
+      if (corner.y + height > clip.low.y) {
+        if (number == error_line)
+          list.AddRectFilled({clip.low.x, corner.y}, {clip.high.x, corner.y + height},
+                             imgui_colour(0xe0423d, 0.35F));
+        list.AddText(to_imgui(corner - Vec2{gutter, 0}), imgui_colour(0x5c6875),
                      fmt::format("{:3}", number).c_str());
         draw_line(list, corner, line);
       }
       if (is_active_ && editor_.cursor >= at && editor_.cursor <= at + line.size()) {
         const Vec2 top = corner + Vec2{width_of(line.substr(0, editor_.cursor - at)), 0};
-        list.AddLine(to_imgui(top), to_imgui(top + Vec2{0, height}), paint(ink::marked), 1.5F);
+        list.AddLine(to_imgui(top), to_imgui(top + Vec2{0, height}),
+                     imgui_colour(palette::highlight), 1.5F);
       }
       at += line.size() + 1;
       corner.y += height;
@@ -142,26 +147,26 @@ class CodeView {
   }
 
   void show_script_help() const {
-    widgets_.tick("All calls", editor_.shows_all_calls);
+    widgets_.checkbox("All calls", editor_.shows_all_calls);
     const std::string_view word = word_at(editor_.typed, editor_.cursor);
     bool has_any = false;
-    for (const Help& help : script_help(is_of_a_mind(sheet_.item.sort))) {
+    for (const ScriptHelp& help : script_help(is_mind_part(context_.item.type))) {
       if (!editor_.shows_all_calls && !help.explains(word)) continue;
-      widgets_.text(help.calls, ink::series[0]);
-      if (!std::exchange(has_any, true)) widgets_.note("help");
-      widgets_.text(help.meaning, ink::dim);
+      widgets_.text(help.calls, palette::series[0]);
+      if (!std::exchange(has_any, true)) widgets_.record_control("help");
+      widgets_.text(help.meaning, palette::dim);
     }
-    if (!has_any) widgets_.text("Put the cursor on a call to see what it does.", ink::dim);
+    if (!has_any) widgets_.text("Put the cursor on a call to see what it does.", palette::dim);
   }
 
   void show_rule_help() const {
     const std::string_view text = editor_.typed;
-    const Span start{start_of_line(text, editor_.cursor), editor_.cursor};
+    const TextSpan start{start_of_line(text, editor_.cursor), editor_.cursor};
     const std::string next = rule_help(start.of(text));
-    widgets_.text(next.empty() ? "" : "Next can come: " + next, ink::dim);
+    widgets_.text(next.empty() ? "" : "Next can come: " + next, palette::dim);
   }
 
-  const Sheet& sheet_;
+  const EditorContext& context_;
   Editor& editor_;
   Widgets& widgets_;
   const std::string& path_;
@@ -173,10 +178,10 @@ class CodeView {
 
 }  // namespace
 
-void show_code(const Sheet& sheet, const std::string& path, Language language) {
+void show_code(const EditorContext& context, const std::string& path, Language language) {
   // The file page and the script page need separate ImGui ids.
   ImGui::PushID(static_cast<int>(language));
-  CodeView(sheet, path, language).show();
+  CodeView(context, path, language).show();
   ImGui::PopID();
 }
 

@@ -5,90 +5,92 @@
 namespace throng::studio {
 namespace {
 
-void show_title(const Sheet& sheet) {
-  Widgets& widgets = sheet.widgets();
+void show_title(const EditorContext& context) {
+  Widgets& widgets = context.widgets();
   ImGui::AlignTextToFramePadding();
-  widgets.text(sheet.item.name, ink::marked);
+  widgets.text(context.item.name, palette::highlight);
   ImGui::SameLine();
-  widgets.text(fmt::format("{}{}", sheet.item.is_stock() ? "stock " : "", name_of(sheet.item.sort)),
-               ink::dim);
-  widgets.tip(sheet.item.is_stock()
-                  ? "The first change makes a copy in your folder, which then takes its place."
-                  : sheet.item.path);
+  widgets.text(
+      fmt::format("{}{}", context.item.is_stock() ? "stock " : "", name_of(context.item.type)),
+      palette::dim);
+  widgets.tooltip(context.item.is_stock()
+                      ? "The first change makes a copy in your folder, which then takes its place."
+                      : context.item.path);
   ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - ImGui::GetFrameHeight());
-  sheet.editor.is_closed = widgets.key("close", "×", "Close. All is saved.");
+  context.editor.is_closed = widgets.icon_button("close", "×", "Close. All is saved.");
 }
 
-void offer_pages(const Sheet& sheet) {
-  const auto& [desk, editor, item] = sheet;
-  Widgets& widgets = desk.widgets;
-  const auto offer = [&](const char* label, Editor::Page page) {
-    if (widgets.tab(label, sheet.editor.page == page)) sheet.editor.page = page;
+void show_page_tabs(const EditorContext& context) {
+  const auto& [app, editor, item] = context;
+  Widgets& widgets = app.widgets;
+  const auto show_tab = [&](const char* label, Editor::Page page) {
+    if (widgets.tab(label, context.editor.page == page)) context.editor.page = page;
     ImGui::SameLine();
   };
-  if (item.sort != Sort::rules) offer("Form", Editor::Page::form);
-  offer("File", Editor::Page::file);
-  if (desk.catalogue().text_of(item.script) != nullptr) {
-    offer("Script", Editor::Page::script);
-  } else if (item.document && form_named(name_of(item.sort)).find("script") != nullptr) {
+  if (item.type != ItemType::rules) show_tab("Form", Editor::Page::form);
+  show_tab("File", Editor::Page::file);
+  if (app.catalogue().text_of(item.script) != nullptr) {
+    show_tab("Script", Editor::Page::script);
+  } else if (item.document && form_named(name_of(item.type)).find("script") != nullptr) {
     if (widgets.button("Add a script") &&
-        desk.attempt([&] { sheet.desk.project.add_to_script(sheet.item, "a script"); }))
+        app.try_edit([&] { context.app.project.add_to_script(context.item, "a script"); }))
       editor.page = Editor::Page::script;
     ImGui::SameLine();
   }
-  if (item.sort == Sort::scenario && (desk.scenario != item.path || desk.is_in_workshop) &&
+  if (item.type == ItemType::scenario && (app.scenario != item.path || app.is_in_workshop) &&
       widgets.button("Run it")) {
-    desk.scenario = item.path;
-    desk.is_in_workshop = false;
+    app.scenario = item.path;
+    app.is_in_workshop = false;
   }
-  if (item.sort == Sort::object && (desk.model != item.path || !desk.is_in_workshop) &&
+  if (item.type == ItemType::object && (app.workshop_item != item.path || !app.is_in_workshop) &&
       widgets.button("To the workshop", "Model it and try it on open ground.")) {
-    desk.model = item.path;
-    desk.is_in_workshop = true;
+    app.workshop_item = item.path;
+    app.is_in_workshop = true;
   }
   if (ImGui::GetCursorPosX() > ImGui::GetStyle().WindowPadding.x) ImGui::NewLine();
 }
 
-void show_page(const Sheet& sheet) {
-  const Item& item = sheet.item;
-  if (sheet.editor.page == Editor::Page::script &&
-      sheet.desk.catalogue().text_of(item.script) != nullptr)
-    return show_code(sheet, item.script, Language::lua);
-  if (sheet.editor.page == Editor::Page::file || !item.document) {
+void show_page(const EditorContext& context) {
+  const Item& item = context.item;
+  if (context.editor.page == Editor::Page::script &&
+      context.app.catalogue().text_of(item.script) != nullptr)
+    return show_code(context, item.script, Language::lua);
+  if (context.editor.page == Editor::Page::file || !item.document) {
     // The editor stays on the file page after a syntax error has been fixed.
-    sheet.editor.page = Editor::Page::file;
-    return show_code(sheet, item.path, item.sort == Sort::rules ? Language::rules : Language::toml);
+    context.editor.page = Editor::Page::file;
+    return show_code(context, item.path,
+                     item.type == ItemType::rules ? Language::rules : Language::toml);
   }
-  if (item.sort == Sort::blueprint) show_blueprint(sheet);
-  show_form(sheet);
+  if (item.type == ItemType::blueprint) show_blueprint(context);
+  show_form(context);
 }
 
 }  // namespace
 
-void show_editor(Desk& desk, Editor& editor, const Box& box) {
-  const Item* item = desk.catalogue().at(editor.path);
+void show_editor(AppState& app, Editor& editor, const Box& box) {
+  const Item* item = app.catalogue().at(editor.path);
   if (item == nullptr) return;
-  const Sheet sheet{desk, editor, *item};
+  const EditorContext context{app, editor, *item};
   Widgets::begin_pane(fmt::format("editor {}", editor.serial), box);
   {
-    const Widgets::Scope scope(desk.widgets, fmt::format("{} {}", name_of(item->sort), item->name));
+    const Widgets::Scope scope(app.widgets, fmt::format("{} {}", name_of(item->type), item->name));
     if (ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows) && ImGui::IsAnyMouseDown())
       editor.used_at = ImGui::GetTime();
-    show_title(sheet);
-    offer_pages(sheet);
+    show_title(context);
+    show_page_tabs(context);
     ImGui::Separator();
     // Space for an error is always reserved, so that controls do not move under the mouse.
     ImGui::BeginChild("page", {0, -3.4F * ImGui::GetTextLineHeightWithSpacing()});
-    show_page(sheet);
+    show_page(context);
     ImGui::EndChild();
     ImGui::Separator();
     ImGui::BeginChild("verdict");
-    const std::optional<Problem>& problem = desk.project.checks().problem_of(*item);
-    desk.widgets.text(problem                        ? problem->message
-                      : item->sort == Sort::scenario ? "The run checks its keys."
-                                                     : "No faults found.",
-                      problem ? ink::fault : ink::dim);
-    if (problem) desk.widgets.note("problem");
+    const std::optional<FileError>& error = app.project.validator().error_of(*item);
+    app.widgets.text(error                              ? error->message
+                     : item->type == ItemType::scenario ? "The run checks its keys."
+                                                        : "No faults found.",
+                     error ? palette::error : palette::dim);
+    if (error) app.widgets.record_control("problem");
     ImGui::EndChild();
   }
   ImGui::End();

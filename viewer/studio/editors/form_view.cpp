@@ -10,14 +10,14 @@ namespace {
 constexpr float indent = 10;
 
 /// Returns the entry's name or, if it has none, its first two values.
-std::string title_of(const Node& entry, const Document& document) {
+std::string title_of(const TomlNode& entry, const TomlDocument& document) {
   if (entry["name"]) return entry["name"].text;
   std::vector<std::string> values;
-  for (const Node& value : entry.children) {
-    if (value.spelling != Node::Spelling::value || value.key == "area" || value.key == "spread")
+  for (const TomlNode& value : entry.children) {
+    if (value.syntax != TomlNode::Syntax::value || value.key == "area" || value.key == "spread")
       continue;
     const std::string_view words =
-        value.type == Node::Type::text ? value.text : document.spelling_of(value);
+        value.type == TomlNode::Type::text ? value.text : document.source_of(value);
     if (values.size() < 2 && words.find('\n') == std::string_view::npos)
       values.push_back(fmt::format("{} {}", value.key, words));
   }
@@ -26,132 +26,136 @@ std::string title_of(const Node& entry, const Document& document) {
 
 class FormView {
  public:
-  explicit FormView(const Sheet& sheet)
-      : sheet_(sheet), editor_(sheet.editor), widgets_(sheet.widgets()) {}
+  explicit FormView(const EditorContext& context)
+      : context_(context), editor_(context.editor), widgets_(context.widgets()) {}
 
-  void show_table(const Form& form, const Address& address) {
-    const Node& table = sheet_.at(address);
+  void show_table(const Form& form, const TomlPath& toml_path) {
+    const TomlNode& table = context_.at(toml_path);
     std::vector<std::string> hidden;
-    std::vector<const Key*> shown;
-    for (const Key& key : form.keys) {
-      const bool is_shown = key.is_prominent || table[key.name] ||
-                            editor_.revealed.contains(address / key.name) ||
-                            is_unfolded(address / key.name);
+    std::vector<const FormKey*> shown;
+    for (const FormKey& key : form.keys) {
+      const bool is_shown = key.is_pinned || table[key.name] ||
+                            editor_.revealed.contains(toml_path / key.name) ||
+                            is_expanded(toml_path / key.name);
       is_shown ? shown.push_back(&key) : hidden.push_back(key.name);
     }
-    std::ranges::stable_partition(shown,
-                                  [](const Key* any) { return any->type != Key::Type::table; });
-    for (const Key* key : shown) {
+    std::ranges::stable_partition(
+        shown, [](const FormKey* any) { return any->type != FormKey::Type::table; });
+    for (const FormKey* key : shown) {
       const Widgets::Scope scope(widgets_, key->name);
-      key->type == Key::Type::table ? show_tables(*key, address / key->name)
-                                    : show_field(sheet_, *key, address);
+      key->type == FormKey::Type::table ? show_tables(*key, toml_path / key->name)
+                                        : show_field(context_, *key, toml_path);
     }
-    for (const Node& stray : table.children) {
-      if (form.find(stray.key) != nullptr) continue;
-      const Widgets::Scope scope(widgets_, stray.key);
-      show_field(sheet_, {stray.key, Key::Type::value}, address);
+    for (const TomlNode& unknown : table.children) {
+      if (form.find(unknown.key) != nullptr) continue;
+      const Widgets::Scope scope(widgets_, unknown.key);
+      show_field(context_, {unknown.key, FormKey::Type::value}, toml_path);
     }
     if (hidden.empty()) return;
     if (const auto picked = widgets_.menu("more", widgets_.button("More…"), [&] { return hidden; }))
-      editor_.revealed.insert(address / *picked);
+      editor_.revealed.insert(toml_path / *picked);
   }
 
  private:
-  bool is_unfolded(const Address& address) const {
-    return editor_.chosen.size() >= address.size() &&
-           std::ranges::equal(address, std::span(editor_.chosen).first(address.size()));
+  bool is_expanded(const TomlPath& toml_path) const {
+    return editor_.selected_entry.size() >= toml_path.size() &&
+           std::ranges::equal(toml_path, std::span(editor_.selected_entry).first(toml_path.size()));
   }
 
   /// Leaves room for one icon button at the right. Returns whether the entry is expanded.
-  bool heading(const Address& address, const std::string& words, Rgb colour) {
-    const bool was_unfolded = is_unfolded(address);
-    if (widgets_.row("fold", (was_unfolded ? "▾ " : "▸ ") + words, editor_.chosen == address,
-                     colour, ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x))
-      editor_.chosen = was_unfolded ? Address(address.begin(), address.end() - 1) : address;
-    if (editor_.chosen == address && std::exchange(editor_.scrolls_to_chosen, false))
+  bool show_heading(const TomlPath& toml_path, const std::string& words, Rgb colour) {
+    const bool was_expanded = is_expanded(toml_path);
+    if (widgets_.row("fold", (was_expanded ? "▾ " : "▸ ") + words,
+                     editor_.selected_entry == toml_path, colour,
+                     ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x))
+      editor_.selected_entry =
+          was_expanded ? TomlPath(toml_path.begin(), toml_path.end() - 1) : toml_path;
+    if (editor_.selected_entry == toml_path && std::exchange(editor_.scrolls_to_selected, false))
       ImGui::SetScrollHereY(0.2F);
-    return was_unfolded;
+    return was_expanded;
   }
 
-  void offer_removal(const Address& address) {
+  void show_remove_button(const TomlPath& toml_path) {
     ImGui::SameLine();
-    if (!widgets_.key("remove", "×", "Remove it")) return;
-    sheet_.desk.edit(sheet_.item, "a removal", [&](Document& file) { file.erase(address); });
-    if (editor_.chosen.size() >= address.size())
-      editor_.chosen.assign(address.begin(), address.end() - 1);
+    if (!widgets_.icon_button("remove", "×", "Remove it")) return;
+    context_.app.edit(context_.item, "a removal",
+                      [&](TomlDocument& file) { file.erase(toml_path); });
+    if (editor_.selected_entry.size() >= toml_path.size())
+      editor_.selected_entry.assign(toml_path.begin(), toml_path.end() - 1);
   }
 
-  void show_tables(const Key& key, const Address& address) {
-    const Form& form = form_named(key.details.front());
-    const Node& node = sheet_.at(address);
+  void show_tables(const FormKey& key, const TomlPath& toml_path) {
+    const Form& form = form_named(key.arguments.front());
+    const TomlNode& node = context_.at(toml_path);
     const std::size_t count = node.entries().size();
-    const bool is_open =
-        heading(address, key.is_list && node ? fmt::format("{} ({})", key.name, count) : key.name,
-                node ? ink::series[0] : ink::dim);
-    widgets_.tip(key.help);
+    const bool is_open = show_heading(
+        toml_path, key.is_list && node ? fmt::format("{} ({})", key.name, count) : key.name,
+        node ? palette::series[0] : palette::dim);
+    widgets_.tooltip(key.help);
     if (key.is_list) {
       ImGui::SameLine();
-      if (widgets_.key("add", "+", "Add one"))
-        sheet_.desk.edit(sheet_.item, "a new " + key.name,
-                         [&](Document& file) { editor_.chosen = add_new(file, key, address); });
+      if (widgets_.icon_button("add", "+", "Add one"))
+        context_.app.edit(context_.item, "a new " + key.name, [&](TomlDocument& file) {
+          editor_.selected_entry = add_new(file, key, toml_path);
+        });
     } else if (node) {
-      offer_removal(address);
+      show_remove_button(toml_path);
     }
     if (!is_open) return;
     ImGui::Indent(indent);
-    if (key.details.front() == "appointment") show_day(sheet_, address);
+    if (key.arguments.front() == "appointment") show_schedule(context_, toml_path);
     for (std::size_t index = 0; key.is_list && index < count; ++index) {
       const Widgets::Scope scope(widgets_, std::to_string(index + 1));
-      show_entry(key, form, address / index);
+      show_entry(key, form, toml_path / index);
     }
-    if (!key.is_list) show_table(form, address);
+    if (!key.is_list) show_table(form, toml_path);
     ImGui::Unindent(indent);
   }
 
   /// A pinned key that refers to another list in the file starts with that list's first entry.
-  Address add_new(Document& file, const Key& key, const Address& list) const {
-    const Form& form = form_named(key.details.front());
-    Document::Fields fields = form.first_fields;
-    for (const Key& any : form.keys) {
-      if (any.type != Key::Type::own || !any.is_prominent) continue;
-      const Node& first = sheet_.at({any.details.front(), std::size_t{0}, "name"});
-      if (first) fields.emplace_back(any.name, spelt_text(first.text));
+  TomlPath add_new(TomlDocument& file, const FormKey& key, const TomlPath& list) const {
+    const Form& form = form_named(key.arguments.front());
+    TomlDocument::Fields fields = form.default_fields;
+    for (const FormKey& any : form.keys) {
+      if (any.type != FormKey::Type::own || !any.is_pinned) continue;
+      const TomlNode& first = context_.at({any.arguments.front(), std::size_t{0}, "name"});
+      if (first) fields.emplace_back(any.name, toml_string(first.text));
     }
     return add_entry(file, list, form, fields);
   }
 
-  void show_entry(const Key& key, const Form& form, const Address& address) {
-    const bool is_open =
-        heading(address, title_of(sheet_.at(address), *sheet_.item.document), ink::plain);
-    offer_removal(address);
-    if (key.details.front() == "attribute") show_attribute(address);
+  void show_entry(const FormKey& key, const Form& form, const TomlPath& toml_path) {
+    const bool is_open = show_heading(
+        toml_path, title_of(context_.at(toml_path), *context_.item.document), palette::plain);
+    show_remove_button(toml_path);
+    if (key.arguments.front() == "attribute") show_attribute(toml_path);
     if (!is_open) return;
     ImGui::Indent(indent);
-    show_table(form, address);
+    show_table(form, toml_path);
     ImGui::Unindent(indent);
   }
 
-  void show_attribute(const Address& address) {
-    const auto number = [&](const char* key, float usual) {
-      return static_cast<float>(sheet_.at(address)[key].number_or(usual));
+  void show_attribute(const TomlPath& toml_path) {
+    const auto number = [&](const char* key, float fallback) {
+      return static_cast<float>(context_.at(toml_path)[key].number_or(fallback));
     };
     const float optimum = number("optimum", 0);
     const mind::Attribute attribute{number("value", optimum), optimum, number("tolerance", 0)};
-    if (const auto nudge =
+    if (const auto change =
             attribute_slider(widgets_, "", attribute, number("least", 0), number("most", 1)))
-      sheet_.desk.set(sheet_.item, address / aspect_names.at(nudge->aspect),
-                      spelt_number(nudge->number));
+      context_.app.set(context_.item, toml_path / aspect_names.at(change->aspect),
+                       toml_number(change->number));
   }
 
-  const Sheet& sheet_;
+  const EditorContext& context_;
   Editor& editor_;
   Widgets& widgets_;
 };
 
 }  // namespace
 
-void show_form(const Sheet& sheet) {
-  FormView(sheet).show_table(form_named(name_of(sheet.item.sort)), {});
+void show_form(const EditorContext& context) {
+  FormView(context).show_table(form_named(name_of(context.item.type)), {});
 }
 
 }  // namespace throng::studio

@@ -2,52 +2,53 @@
 #pragma once
 
 #include "agentlib/mind/library/parts.h"
-#include "viewer/studio/desk.h"
+#include "viewer/studio/app/app_state.h"
 #include "viewer/studio/files/forms.h"
-#include "viewer/studio/files/highlighting.h"
+#include "viewer/studio/files/text/highlighting.h"
 
 namespace throng::studio {
 
 /// An item and its editor, valid for one frame.
-struct Sheet {
-  Desk& desk;
+struct EditorContext {
+  AppState& app;
   Editor& editor;
   const Item& item;
 
-  Widgets& widgets() const { return desk.widgets; }
-  const Node& at(const Address& address) const { return item.root().at(address); }
+  Widgets& widgets() const { return app.widgets; }
+  const TomlNode& at(const TomlPath& toml_path) const { return item.root().at(toml_path); }
 };
 
 /// The width of the label to the left of each field, in pixels.
 inline constexpr float label_width = 96;
 
-void show_editor(Desk& desk, Editor& editor, const Box& box);
+void show_editor(AppState& app, Editor& editor, const Box& box);
 
 /// For `show_form` and `show_field`, the item must have a document.
-void show_form(const Sheet& sheet);
+void show_form(const EditorContext& context);
 /// Shows one key of the table at `table`. The key's type must not be `table`.
-void show_field(const Sheet& sheet, const Key& key, const Address& table);
+void show_field(const EditorContext& context, const FormKey& key, const TomlPath& table);
 
 /// `path` is either the item's own file or its script.
-void show_code(const Sheet& sheet, const std::string& path, Language language);
+void show_code(const EditorContext& context, const std::string& path, Language language);
 
 /// Shows a blueprint's diagram, the weights of its processes, and its attributes.
-void show_blueprint(const Sheet& sheet);
+void show_blueprint(const EditorContext& context);
 
 /// Shows the list at `schedule` on a 24-hour timeline.
-void show_day(const Sheet& sheet, const Address& schedule);
+void show_schedule(const EditorContext& context, const TomlPath& schedule);
 
 /// The keys that files use, in the order of proto::Adjustment::Aspect.
 inline constexpr std::array<const char*, 4> aspect_names{"value", "optimum", "tolerance", "weight"};
 
-struct Nudge {
+struct SliderChange {
   /// An index into `aspect_names`.
   std::size_t aspect = 0;
   float number = 0;
 };
 
 /// One slider for an attribute's value, optimum and tolerance. Returns a change while dragged.
-std::optional<Nudge> attribute_slider(Widgets& widgets, const std::string& name,
-                                      const mind::Attribute& attribute, float least, float most);
+std::optional<SliderChange> attribute_slider(Widgets& widgets, const std::string& name,
+                                             const mind::Attribute& attribute, float least,
+                                             float most);
 
 }  // namespace throng::studio

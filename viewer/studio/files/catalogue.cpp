@@ -34,78 +34,80 @@ const std::map<std::string, std::string>& stock_texts() {
 std::string opening_comment(std::string_view text) {
   std::string comment;
   for (std::size_t at = 0; at < text.size() && text[at] == '#'; at = end_of_line(text, at)) {
-    comment += fmt::format(" {}", trim(Span{at + 1, end_of_line(text, at)}.of(text)));
+    comment += fmt::format(" {}", trim(TextSpan{at + 1, end_of_line(text, at)}.of(text)));
   }
   return std::string(trim(comment));
 }
 
-bool has_a_key_of(const Node& root, Sort sort) {
-  return std::ranges::any_of(root.children, [&](const Node& any) {
-    return form_named(name_of(sort)).find(any.key) != nullptr;
+bool has_key_of(const TomlNode& root, ItemType type) {
+  return std::ranges::any_of(root.children, [&](const TomlNode& any) {
+    return form_named(name_of(type)).find(any.key) != nullptr;
   });
 }
 
 /// Returns nullopt for other kinds of TOML file, such as a clip.
-std::optional<Sort> sort_by_keys(const Node& root) {
-  if (has_a_key_of(root, Sort::scenario)) return Sort::scenario;
-  return has_a_key_of(root, Sort::object) ? std::optional(Sort::object) : std::nullopt;
+std::optional<ItemType> item_type_by_keys(const TomlNode& root) {
+  if (has_key_of(root, ItemType::scenario)) return ItemType::scenario;
+  return has_key_of(root, ItemType::object) ? std::optional(ItemType::object) : std::nullopt;
 }
 
-std::vector<const Item*> other_ends(const std::vector<Mention>& mentions, const Item& item,
-                                    const Item* Mention::* own, const Item* Mention::* other) {
+std::vector<const Item*> other_ends(const std::vector<ItemReference>& references, const Item& item,
+                                    const Item* ItemReference::* own,
+                                    const Item* ItemReference::* other) {
   std::set<const Item*> found;
-  for (const Mention& mention : mentions) {
-    if (mention.*own == &item && mention.*other != &item) found.insert(mention.*other);
+  for (const ItemReference& reference : references) {
+    if (reference.*own == &item && reference.*other != &item) found.insert(reference.*other);
   }
   return {found.begin(), found.end()};
 }
 
 }  // namespace
 
-std::optional<Sort> sort_named(std::string_view name) {
-  const auto* found = std::ranges::find(sort_names, name);
-  if (found == sort_names.end()) return std::nullopt;
-  return static_cast<Sort>(found - sort_names.begin());
+std::optional<ItemType> item_type_named(std::string_view name) {
+  const auto* found = std::ranges::find(item_type_names, name);
+  if (found == item_type_names.end()) return std::nullopt;
+  return static_cast<ItemType>(found - item_type_names.begin());
 }
 
-const Node& Item::root() const {
-  static const Node none;
+const TomlNode& Item::root() const {
+  static const TomlNode none;
   return document ? document->root() : none;
 }
 
-Catalogue::Catalogue(const Folder& folder, const Catalogue* earlier) : texts_(stock_texts()) {
+Catalogue::Catalogue(const ProjectFolder& folder, const Catalogue* earlier)
+    : texts_(stock_texts()) {
   for (const std::string& path : folder.paths()) {
     texts_.try_emplace(path, *folder.text_of(path));
   }
   for (const auto& [path, text] : texts_) {
     add(path, earlier);
   }
-  const auto key_of = [](const Item& item) { return std::pair(item.sort, fold(item.name)); };
-  std::set<std::pair<Sort, std::string>> own;
+  const auto key_of = [](const Item& item) { return std::pair(item.type, fold(item.name)); };
+  std::set<std::pair<ItemType, std::string>> own;
   for (const Item& item : items_) {
     if (!item.is_stock()) own.insert(key_of(item));
   }
   std::erase_if(items_,
                 [&](const Item& item) { return item.is_stock() && own.contains(key_of(item)); });
   std::ranges::stable_sort(items_, {}, [](const Item& item) {
-    return std::tuple(item.sort, item.is_stock(), item.name);
+    return std::tuple(item.type, item.is_stock(), item.name);
   });
   for (const Item& item : items_) {
     by_name_.emplace(key_of(item), &item);
-    for (const Node& attribute : item.root()["attribute"].entries()) {
-      if (item.sort == Sort::domain)
+    for (const TomlNode& attribute : item.root()["attribute"].entries()) {
+      if (item.type == ItemType::domain)
         attributes_.emplace_back(item.name + "/" + attribute["name"].text, &item);
     }
   }
   for (const Item& item : items_) {
-    std::ranges::move(mentions_in(item, *this), std::back_inserter(mentions_));
+    std::ranges::move(references_in(item, *this), std::back_inserter(references_));
   }
 }
 
 void Catalogue::add(const std::string& path, const Catalogue* earlier) {
   const std::string extension = fold(Path(path).extension().string());
   const std::string& text = texts_.at(path);
-  Item item{Sort::rules, Path(path).stem().string(), path, opening_comment(text)};
+  Item item{ItemType::rules, Path(path).stem().string(), path, opening_comment(text)};
   if (extension == ".rules") return items_.push_back(std::move(item));
   if (extension != ".toml") return;
 
@@ -113,24 +115,24 @@ void Catalogue::add(const std::string& path, const Catalogue* earlier) {
   try {
     item.document = before != nullptr && before->document && before->document->text() == text
                         ? before->document
-                        : std::make_shared<const Document>(text, path);
+                        : std::make_shared<const TomlDocument>(text, path);
   } catch (const InputError&) {
     // An item with a syntax error stays in the library, and its editor shows the error.
     item.script = before != nullptr ? before->script : "";
   }
-  std::optional<Sort> sort = sort_by_keys(item.root());
+  std::optional<ItemType> type = item_type_by_keys(item.root());
   if (mind::is_part_file(path)) {
-    sort = sort_named(mind::sort_of_file(path));
+    type = item_type_named(mind::sort_of_file(path));
     item.name = Path(path).stem().stem().string();
-  } else if (before != nullptr && (!sort || has_a_key_of(item.root(), before->sort))) {
-    sort = before->sort;
+  } else if (before != nullptr && (!type || has_key_of(item.root(), before->type))) {
+    type = before->type;
   } else if (item.root().children.empty()) {
-    sort = Path(path).parent_path().filename() == "objects" ? Sort::object : Sort::scenario;
+    type = Path(path).parent_path().filename() == "objects" ? ItemType::object : ItemType::scenario;
   }
-  if (!sort) return;
-  item.sort = *sort;
+  if (!type) return;
+  item.type = *type;
   if (item.root()["description"]) item.description = item.root()["description"].text;
-  if (item.root()["script"]) item.script = path_from(path, item.root()["script"].text);
+  if (item.root()["script"]) item.script = resolve_path(path, item.root()["script"].text);
   items_.push_back(std::move(item));
 }
 
@@ -139,12 +141,12 @@ const Item* Catalogue::at(const std::string& path) const {
   return found == items_.end() ? nullptr : &*found;
 }
 
-const Item* Catalogue::find(Sort sort, std::string_view name, const std::string& near) const {
+const Item* Catalogue::find(ItemType type, std::string_view name, const std::string& near) const {
   const auto shared_start = [&](const Item* item) {
     return std::ranges::mismatch(near, item->path).in1 - near.begin();
   };
   const Item* best = nullptr;
-  for (auto [next, end] = by_name_.equal_range({sort, fold(name)}); next != end; ++next) {
+  for (auto [next, end] = by_name_.equal_range({type, fold(name)}); next != end; ++next) {
     if (best == nullptr || shared_start(next->second) > shared_start(best)) best = next->second;
   }
   return best;
@@ -155,23 +157,24 @@ const std::string* Catalogue::text_of(const std::string& path) const {
   return found == texts_.end() ? nullptr : &found->second;
 }
 
-bool Catalogue::is_in_stock(Sort sort, std::string_view name) {
-  const std::string file = sort == Sort::rules    ? fmt::format("{}.rules", name)
-                           : sort == Sort::object ? fmt::format("{}.toml", name)
-                                                  : fmt::format("{}.{}.toml", name, name_of(sort));
+bool Catalogue::is_in_stock(ItemType type, std::string_view name) {
+  const std::string file = type == ItemType::rules ? fmt::format("{}.rules", name)
+                           : type == ItemType::object
+                               ? fmt::format("{}.toml", name)
+                               : fmt::format("{}.{}.toml", name, name_of(type));
   return std::ranges::any_of(stock_texts(), [&](const auto& any) {
     return fold(Path(any.first).filename().string()) == fold(file);
   });
 }
 
-std::vector<const Item*> Catalogue::search(std::string_view words) const {
-  const std::string wanted = fold(words);
+std::vector<const Item*> Catalogue::search(std::string_view query) const {
+  const std::string wanted = fold(query);
   std::vector<const Item*> found;
   for (const Item& item : items_) {
     const std::string all =
         wanted.empty()
             ? ""
-            : fold(fmt::format("{} {} {}", item.name, name_of(item.sort), item.description));
+            : fold(fmt::format("{} {} {}", item.name, name_of(item.type), item.description));
     if (std::ranges::all_of(split(wanted, ' '), [&](std::string_view word) {
           return all.find(word) != std::string::npos;
         }))
@@ -180,32 +183,32 @@ std::vector<const Item*> Catalogue::search(std::string_view words) const {
   return found;
 }
 
-std::vector<std::string> Catalogue::names_of(Sort sort) const {
+std::vector<std::string> Catalogue::names_of(ItemType type) const {
   std::vector<std::string> names;
   for (const Item& item : items_) {
-    if (item.sort == sort && (names.empty() || names.back() != item.name))
+    if (item.type == type && (names.empty() || names.back() != item.name))
       names.push_back(item.name);
   }
   return names;
 }
 
-std::set<const Item*> Catalogue::needs_of(const Item& item) const {
-  std::set<const Item*> needs;
+std::set<const Item*> Catalogue::all_dependencies_of(const Item& item) const {
+  std::set<const Item*> dependencies;
   for (std::vector waiting{&item}; !waiting.empty();) {
     const Item* next = waiting.back();
     waiting.pop_back();
-    std::ranges::copy_if(used_by(*next), std::back_inserter(waiting),
-                         [&](const Item* any) { return needs.insert(any).second; });
+    std::ranges::copy_if(dependencies_of(*next), std::back_inserter(waiting),
+                         [&](const Item* any) { return dependencies.insert(any).second; });
   }
-  return needs;
+  return dependencies;
 }
 
-std::vector<const Item*> Catalogue::used_by(const Item& item) const {
-  return other_ends(mentions_, item, &Mention::by, &Mention::of);
+std::vector<const Item*> Catalogue::dependencies_of(const Item& item) const {
+  return other_ends(references_, item, &ItemReference::from, &ItemReference::to);
 }
 
 std::vector<const Item*> Catalogue::users_of(const Item& item) const {
-  return other_ends(mentions_, item, &Mention::of, &Mention::by);
+  return other_ends(references_, item, &ItemReference::to, &ItemReference::from);
 }
 
 }  // namespace throng::studio

@@ -6,11 +6,11 @@ namespace throng::studio {
 namespace {
 
 /// Returns the sub-folder in which new items of this type are created.
-std::string folder_for(Sort sort) {
-  return is_of_a_mind(sort)     ? "minds"
-         : sort == Sort::object ? "objects"
-         : sort == Sort::rules  ? "rules"
-                                : "";
+std::string folder_for(ItemType type) {
+  return is_mind_part(type)         ? "minds"
+         : type == ItemType::object ? "objects"
+         : type == ItemType::rules  ? "rules"
+                                    : "";
 }
 
 std::string template_named(const std::string& file) {
@@ -21,7 +21,7 @@ std::string template_named(const std::string& file) {
 }
 
 /// The name must be valid in a file name, inside quotes, and after `on_` in Lua.
-std::string tidy_name(std::string_view typed) {
+std::string validated_name(std::string_view typed) {
   constexpr std::size_t longest = 64;
   std::string name(trim(typed));
   std::ranges::replace(name, ' ', '_');
@@ -34,24 +34,24 @@ std::string tidy_name(std::string_view typed) {
 }
 
 /// `key` is `minds` or `objects`, which is also the name of the studio's folder for such items.
-void enlist_in(Document& document, const Item& scenario, const std::string& key,
-               const Catalogue& catalogue) {
-  const Address address{"run", key};
-  const auto folder_of = [](const Item& item) { return path_from(item.path, "."); };
+void update_run_list(TomlDocument& document, const Item& scenario, const std::string& key,
+                     const Catalogue& catalogue) {
+  const TomlPath toml_path{"run", key};
+  const auto folder_of = [](const Item& item) { return resolve_path(item.path, "."); };
   const auto holds = [&](const std::string& path, const Item& item) {
-    return folder_for(item.sort) == key && (item.path == path || folder_of(item) == path);
+    return folder_for(item.type) == key && (item.path == path || folder_of(item) == path);
   };
   const auto listed = [&](std::size_t index) {
-    return path_from(scenario.path, document.root().at(address / index).text);
+    return resolve_path(scenario.path, document.root().at(toml_path / index).text);
   };
-  const auto count = [&] { return document.root().at(address).entries().size(); };
+  const auto count = [&] { return document.root().at(toml_path).entries().size(); };
 
-  const std::set<const Item*> needs = catalogue.needs_of(scenario);
+  const std::set<const Item*> dependencies = catalogue.all_dependencies_of(scenario);
   bool has_any = false;
   for (const Item& item : catalogue.items()) {
     has_any = has_any || holds(key, item);
-    if (item.is_stock() || folder_for(item.sort) != key ||
-        (!needs.contains(&item) && !holds(key, item)))
+    if (item.is_stock() || folder_for(item.type) != key ||
+        (!dependencies.contains(&item) && !holds(key, item)))
       continue;
     bool is_listed = false;
     for (std::size_t index = 0; index < count(); ++index) {
@@ -59,11 +59,11 @@ void enlist_in(Document& document, const Item& scenario, const std::string& key,
     }
     // Items outside that folder are listed singly, since their folders may hold other types.
     if (!is_listed)
-      document.add_value(address,
-                         spelt_text(path_for(scenario.path, holds(key, item) ? key : item.path)));
+      document.add_value(
+          toml_path, toml_string(relative_path(scenario.path, holds(key, item) ? key : item.path)));
   }
   for (std::size_t index = count(); !has_any && index-- > 0;) {
-    if (listed(index) == key) document.erase(count() == 1 ? address : address / index);
+    if (listed(index) == key) document.erase(count() == 1 ? toml_path : toml_path / index);
   }
 }
 
@@ -72,21 +72,22 @@ void enlist_in(Document& document, const Item& scenario, const std::string& key,
 void Project::refresh() {
   if (catalogue_ && version_ == folder.version()) return;
   version_ = folder.version();
-  checks_.reset();
+  validator_.reset();
   catalogue_ = std::make_unique<Catalogue>(folder, catalogue_.get());
-  checks_.emplace(*catalogue_, folder.root());
+  validator_.emplace(*catalogue_, folder.root());
 }
 
-std::string Project::own_copy(const Item& item, const std::string& path, Folder::Texts& texts) {
+std::string Project::editable_copy(const Item& item, const std::string& path,
+                                   ProjectFolder::Texts& texts) {
   if (!item.is_stock()) return path;
   std::string copy = item.path.substr(stock_folder.size());
   if (folder.text_of(copy) == nullptr) copy_to(item, copy, true, texts);
-  if (item.sort == Sort::rules) new_rule_files_ = {copy};
+  if (item.type == ItemType::rules) new_rule_files_ = {copy};
   if (path == item.path) return copy;
-  return path_from(copy, Document(text_of(copy, texts)).root()["script"].text);
+  return resolve_path(copy, TomlDocument(text_of(copy, texts)).root()["script"].text);
 }
 
-std::string Project::text_of(const std::string& path, const Folder::Texts& texts) const {
+std::string Project::text_of(const std::string& path, const ProjectFolder::Texts& texts) const {
   if (const auto pending = texts.find(path); pending != texts.end())
     return pending->second.value_or("");
   const std::string* text = is_stock(path) ? catalogue_->text_of(path) : folder.text_of(path);
@@ -94,10 +95,10 @@ std::string Project::text_of(const std::string& path, const Folder::Texts& texts
 }
 
 void Project::edit(const Item& item, const std::string& label,
-                   const std::function<void(Document&)>& change) {
-  Folder::Texts texts;
-  const std::string path = own_copy(item, item.path, texts);
-  Document document(text_of(path, texts), path);
+                   const std::function<void(TomlDocument&)>& change) {
+  ProjectFolder::Texts texts;
+  const std::string path = editable_copy(item, item.path, texts);
+  TomlDocument document(text_of(path, texts), path);
   change(document);
   if (item.is_stock() && document.text() == text_of(item.path, {})) return;
   texts[path] = document.text();
@@ -105,63 +106,63 @@ void Project::edit(const Item& item, const std::string& label,
 }
 
 void Project::rewrite(const Item& item, const std::string& path, const std::string& text) {
-  Folder::Texts texts;
-  const std::string own = own_copy(item, path, texts);
+  ProjectFolder::Texts texts;
+  const std::string own = editable_copy(item, path, texts);
   texts[own] = text;
   folder.change("typing in " + Path(own).filename().string(), texts);
 }
 
 void Project::add_to_script(const Item& item, const std::string& label, const std::string& text) {
-  Folder::Texts texts;
-  const std::string path = own_copy(item, item.path, texts);
-  Document document(text_of(path, texts), path);
+  ProjectFolder::Texts texts;
+  const std::string path = editable_copy(item, item.path, texts);
+  TomlDocument document(text_of(path, texts), path);
   if (!document.root()["script"])
-    document.set({"script"}, spelt_text(path_for(path, free_script_path(path))));
-  const std::string script = path_from(path, document.root()["script"].text);
+    document.set({"script"}, toml_string(relative_path(path, unused_script_path(path))));
+  const std::string script = resolve_path(path, document.root()["script"].text);
   std::string code = text_of(script, texts);
   if (code.empty() && text.empty())
-    code = template_named(fmt::format("{}.lua", name_of(item.sort)));
+    code = template_named(fmt::format("{}.lua", name_of(item.type)));
   texts[path] = document.text();
   texts[script] = code + (code.empty() || text.empty() ? "" : "\n") + text;
   folder.change(fmt::format("{} in {}", label, item.name), texts);
 }
 
-std::string Project::path_for_new(Sort sort, std::string_view typed, const Item* beside) const {
-  const std::string name = tidy_name(typed);
-  const Path home = beside != nullptr && !beside->is_stock() ? Path(beside->path).parent_path()
-                                                             : Path(folder_for(sort));
-  const std::string ending = sort == Sort::rules  ? "rules"
-                             : is_of_a_mind(sort) ? fmt::format("{}.toml", name_of(sort))
-                                                  : "toml";
-  std::string path = (home / fmt::format("{}.{}", name, ending)).string();
-  if (catalogue_->find(sort, name) != nullptr || folder.text_of(path) != nullptr)
+std::string Project::path_for_new(ItemType type, std::string_view typed, const Item* beside) const {
+  const std::string name = validated_name(typed);
+  const Path directory = beside != nullptr && !beside->is_stock() ? Path(beside->path).parent_path()
+                                                                  : Path(folder_for(type));
+  const std::string extension = type == ItemType::rules ? "rules"
+                                : is_mind_part(type)    ? fmt::format("{}.toml", name_of(type))
+                                                        : "toml";
+  std::string path = (directory / fmt::format("{}.{}", name, extension)).string();
+  if (catalogue_->find(type, name) != nullptr || folder.text_of(path) != nullptr)
     throw InputError("the name {} is taken", name);
   return path;
 }
 
-std::string Project::free_script_path(const std::string& owner) const {
-  std::string path = path_from(owner, name_in(owner) + ".lua");
+std::string Project::unused_script_path(const std::string& owner) const {
+  std::string path = resolve_path(owner, item_name_of(owner) + ".lua");
   for (int number = 2; folder.text_of(path) != nullptr; ++number) {
-    path = path_from(owner, fmt::format("{}_{}.lua", name_in(owner), number));
+    path = resolve_path(owner, fmt::format("{}_{}.lua", item_name_of(owner), number));
   }
   return path;
 }
 
 void Project::copy_to(const Item& item, const std::string& path, bool with_script,
-                      Folder::Texts& texts) const {
+                      ProjectFolder::Texts& texts) const {
   texts[path] = text_of(item.path, texts);
   if (!item.document) return;
-  Document document(*texts[path], path);
+  TomlDocument document(*texts[path], path);
   if (with_script && catalogue_->text_of(item.script) != nullptr) {
-    const std::string script = free_script_path(path);
+    const std::string script = unused_script_path(path);
     texts[script] = text_of(item.script, texts);
-    document.set({"script"}, spelt_text(path_for(path, script)));
+    document.set({"script"}, toml_string(relative_path(path, script)));
   }
   // Such a generator listens for its own name by default, so the copy gets the old name as `what`.
   const std::string senses = fold(item.root()["senses"].text);
   if ((senses == "events" || senses == "messages") && !item.root()["what"] &&
-      name_in(path) != item.name)
-    document.set({"what"}, spelt_text(item.name));
+      item_name_of(path) != item.name)
+    document.set({"what"}, toml_string(item.name));
   texts[path] = document.text();
 }
 
@@ -169,24 +170,24 @@ bool Project::shares_its_script(const Item& item) const {
   return std::ranges::count(catalogue_->items(), item.script, &Item::script) > 1;
 }
 
-std::string Project::create(Sort sort, std::string_view name) {
-  const std::string path = path_for_new(sort, name, nullptr);
+std::string Project::create(ItemType type, std::string_view name) {
+  const std::string path = path_for_new(type, name, nullptr);
   std::string text =
-      template_named(fmt::format("{}{}", name_of(sort), Path(path).extension().string()));
+      template_named(fmt::format("{}{}", name_of(type), Path(path).extension().string()));
   constexpr std::string_view placeholder = "NAME";
   if (const std::size_t at = text.find(placeholder); at != std::string::npos)
-    text.replace(at, placeholder.size(), name_in(path));
-  folder.change("creating " + name_in(path), {{path, text}});
-  if (sort == Sort::rules) new_rule_files_ = {path};
+    text.replace(at, placeholder.size(), item_name_of(path));
+  folder.change("creating " + item_name_of(path), {{path, text}});
+  if (type == ItemType::rules) new_rule_files_ = {path};
   return path;
 }
 
 std::string Project::clone(const Item& item, std::string_view name) {
-  const std::string path = path_for_new(item.sort, name, &item);
-  Folder::Texts texts;
+  const std::string path = path_for_new(item.type, name, &item);
+  ProjectFolder::Texts texts;
   copy_to(item, path, true, texts);
   folder.change("cloning " + item.name, texts);
-  if (item.sort == Sort::rules) new_rule_files_ = {path};
+  if (item.type == ItemType::rules) new_rule_files_ = {path};
   return path;
 }
 
@@ -194,24 +195,26 @@ std::string Project::rename(const Item& item, std::string_view name) {
   if (item.is_stock())
     throw InputError("{} is stock, and keeps its name; clone it instead", item.name);
   for (const Item& other : catalogue_->items()) {
-    if (!other.document && other.sort != Sort::rules)
+    if (!other.document && other.type != ItemType::rules)
       throw InputError("mend {} first, since the names in it cannot be followed", other.path);
   }
-  const std::string path = path_for_new(item.sort, name, &item);
-  std::vector<Mention> mentions = catalogue_->mentions();
-  std::ranges::sort(mentions, std::greater(), [](const Mention& any) { return any.span.begin; });
-  Folder::Texts texts;
+  const std::string path = path_for_new(item.type, name, &item);
+  std::vector<ItemReference> references = catalogue_->references();
+  std::ranges::sort(references, std::greater(),
+                    [](const ItemReference& any) { return any.span.begin; });
+  ProjectFolder::Texts texts;
   std::set<std::pair<std::string, std::size_t>> followed;
-  for (const auto& [by, of, file, span, is_spaced] : mentions) {
+  for (const auto& [from, to, file, span, is_spaced] : references) {
     // A blueprint that is `like` its own name refers to the stock blueprint, so that name stays.
-    const bool stays = of != &item || is_stock(file) || span.end == 0 ||
-                       (by == &item && item.sort == Sort::blueprint);
+    const bool stays = to != &item || is_stock(file) || span.end == 0 ||
+                       (from == &item && item.type == ItemType::blueprint);
     if (stays || !followed.emplace(file, span.begin).second) continue;
-    texts[file] = text_of(file, texts)
-                      .replace(span.begin, span.end - span.begin,
-                               is_spaced ? spaced(name_in(path)) : name_in(path));
+    texts[file] =
+        text_of(file, texts)
+            .replace(span.begin, span.end - span.begin,
+                     is_spaced ? underscores_to_spaces(item_name_of(path)) : item_name_of(path));
   }
-  const bool moves_script = !shares_its_script(item) && name_in(item.script) == item.name;
+  const bool moves_script = !shares_its_script(item) && item_name_of(item.script) == item.name;
   copy_to(item, path, moves_script, texts);
   texts[item.path].reset();
   if (moves_script) texts[item.script].reset();
@@ -221,21 +224,21 @@ std::string Project::rename(const Item& item, std::string_view name) {
 
 void Project::remove(const Item& item) {
   if (item.is_stock()) throw InputError("{} is stock, and cannot be deleted", item.name);
-  Folder::Texts texts{{item.path, std::nullopt}};
+  ProjectFolder::Texts texts{{item.path, std::nullopt}};
   if (folder.text_of(item.script) != nullptr && !shares_its_script(item))
     texts[item.script].reset();
   folder.change("deleting " + item.name, texts);
 }
 
-void Project::enlist(const Item& scenario) {
+void Project::update_run_table(const Item& scenario) {
   if (!scenario.document) return;
-  Document document = *scenario.document;
+  TomlDocument document = *scenario.document;
   for (const char* key : {"minds", "objects"}) {
-    enlist_in(document, scenario, key, *catalogue_);
+    update_run_list(document, scenario, key, *catalogue_);
   }
   for (const std::string& path : std::exchange(new_rule_files_, {})) {
     if (catalogue_->at(path) != nullptr)
-      document.add_value({"run", "rules"}, spelt_text(path_for(scenario.path, path)));
+      document.add_value({"run", "rules"}, toml_string(relative_path(scenario.path, path)));
   }
   if (document.text() != scenario.document->text())
     folder.amend({{scenario.path, document.text()}});

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "viewer/studio/files/checks.h"
+#include "viewer/studio/files/validator.h"
 
 namespace throng::studio {
 
@@ -16,12 +16,12 @@ class Project {
   /// If any file has changed, invalidates all references into the catalogue and the validator.
   void refresh();
   const Catalogue& catalogue() const { return *catalogue_; }
-  const Checks& checks() const { return *checks_; }
+  const Validator& validator() const { return *validator_; }
 
   // Editing a stock item first copies it into the folder, where the copy overrides the stock item.
 
   void edit(const Item& item, const std::string& label,
-            const std::function<void(Document&)>& change);
+            const std::function<void(TomlDocument&)>& change);
   /// `path` is either the item's own file or its script.
   void rewrite(const Item& item, const std::string& path, const std::string& text);
   /// Appends `text` to the item's script, which is created if the item has none.
@@ -29,7 +29,7 @@ class Project {
 
   // `create`, `clone` and `rename` return the new item's path.
 
-  std::string create(Sort sort, std::string_view name);
+  std::string create(ItemType type, std::string_view name);
   std::string clone(const Item& item, std::string_view name);
   /// Also updates every reference to the item in the folder.
   std::string rename(const Item& item, std::string_view name);
@@ -39,24 +39,24 @@ class Project {
   /// Updates a scenario's `[run]` table: lists the folders of the mind parts and object kinds that
   /// it needs, drops empty folders, and adds the rule files created since the last call. The change
   /// joins the last undo step.
-  void enlist(const Item& scenario);
+  void update_run_table(const Item& scenario);
 
-  Folder folder;
+  ProjectFolder folder;
 
  private:
   /// Copies a stock item's files into `texts`. Returns the editable path that matches `path`.
-  std::string own_copy(const Item& item, const std::string& path, Folder::Texts& texts);
-  std::string text_of(const std::string& path, const Folder::Texts& texts) const;
+  std::string editable_copy(const Item& item, const std::string& path, ProjectFolder::Texts& texts);
+  std::string text_of(const std::string& path, const ProjectFolder::Texts& texts) const;
   /// Returns a new item's path: next to `beside` if given, or else in its type's folder.
-  std::string path_for_new(Sort sort, std::string_view typed, const Item* beside) const;
-  std::string free_script_path(const std::string& owner) const;
+  std::string path_for_new(ItemType type, std::string_view typed, const Item* beside) const;
+  std::string unused_script_path(const std::string& owner) const;
   /// Copies an item's file to `path` in `texts`, and its script too if `with_script`.
   void copy_to(const Item& item, const std::string& path, bool with_script,
-               Folder::Texts& texts) const;
+               ProjectFolder::Texts& texts) const;
   bool shares_its_script(const Item& item) const;
 
   std::unique_ptr<Catalogue> catalogue_;
-  std::optional<Checks> checks_;
+  std::optional<Validator> validator_;
   std::uint64_t version_ = 0;
   std::vector<std::string> new_rule_files_;
 };

@@ -1,0 +1,58 @@
+#include "agentlib/core/arbiter.h"
+
+#include <algorithm>
+
+namespace throng::agentlib {
+
+void Arbiter::bid(PersonId person, Concern concern, float loudness) {
+  dirty_.insert(person);
+  std::vector<Demon>& demons = bids_[person].demons;
+  for (Demon& demon : demons) {
+    if (demon.concern != concern) continue;
+    demon.loudness = loudness;
+    return;
+  }
+  demons.push_back({concern, loudness});
+}
+
+void Arbiter::withdraw(PersonId person, Concern concern) {
+  const auto bids = bids_.find(person);
+  if (bids == bids_.end()) return;
+  std::erase_if(bids->second.demons, [&](const Demon& demon) { return demon.concern == concern; });
+  dirty_.insert(person);
+}
+
+void Arbiter::forget(PersonId person) {
+  bids_.erase(person);
+  dirty_.erase(person);
+}
+
+std::vector<Arbiter::Handover> Arbiter::resolve() {
+  std::vector<Handover> handovers;
+  for (const PersonId person : std::exchange(dirty_, {})) {
+    PersonBids& bids = bids_.at(person);
+    const auto priority = [&](const Demon& demon) {
+      return std::pair{demon.loudness, demon.concern == bids.holder};
+    };
+    const auto loudest =
+        std::max_element(bids.demons.begin(), bids.demons.end(),
+                         [&](const Demon& a, const Demon& b) { return priority(a) < priority(b); });
+    const Concern winner = bids.demons.empty() ? Concern{} : loudest->concern;
+    if (winner != bids.holder) handovers.push_back({person, bids.holder, winner});
+    bids.holder = winner;
+    if (bids.demons.empty()) bids_.erase(person);
+  }
+  return handovers;
+}
+
+Concern Arbiter::holder_of(PersonId person) const {
+  const auto bids = bids_.find(person);
+  return bids == bids_.end() ? Concern{} : bids->second.holder;
+}
+
+std::span<const Demon> Arbiter::demons_of(PersonId person) const {
+  const auto bids = bids_.find(person);
+  return bids == bids_.end() ? std::span<const Demon>() : bids->second.demons;
+}
+
+}  // namespace throng::agentlib

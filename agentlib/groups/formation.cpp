@@ -1,0 +1,214 @@
+#include "agentlib/groups/formation.h"
+
+#include <numbers>
+#include <queue>
+#include <set>
+
+namespace throng::agentlib {
+namespace {
+
+/// Rotates a direction anticlockwise by up to a third of a circle. Taylor series replace the
+/// library's sine and cosine, whose results vary by host.
+Vec2 rotated_by_radians(Vec2 direction, float radians) {
+  float cosine = 1;
+  float sine = 1;
+  for (const float term : {10.0F, 8.0F, 6.0F, 4.0F, 2.0F}) {
+    cosine = 1 - cosine * square(radians) / (term * (term - 1));
+    sine = 1 - sine * square(radians) / (term * (term + 1));
+  }
+  return unit(direction * cosine + left_of(direction) * (sine * radians));
+}
+
+/// The direction that a line faces: towards its focus, or else towards arriving people.
+Vec2 front_of(const Formation& formation, const FormationSite& site) {
+  const Vec2 to_focus = formation.focus ? unit(*formation.focus - site.anchor.point) : Vec2{};
+  return to_focus == Vec2{} ? -site.approach : to_focus;
+}
+
+class FormationLayout {
+ public:
+  FormationLayout(const Formation& formation, const FormationSite& site, const city::Atlas& atlas)
+      : formation_(formation), site_(site), anchor_(site.anchor.point), atlas_(atlas) {}
+
+  /// Fills a row from the middle outwards, and starts another behind it on reaching the walls.
+  std::vector<Vec2> line(std::size_t count) const {
+    const Vec2 front = front_of(formation_, site_);
+    const Vec2 along = right_of(front) * formation_.spacing;
+    std::vector<Vec2> spots;
+    for (Vec2 middle = anchor_; spots.size() < count;) {
+      spots.push_back(middle);
+      Vec2 right = middle;
+      Vec2 left = middle;
+      for (bool has_grown = true; has_grown && spots.size() < count;) {
+        has_grown = add_next_spot(right, along, spots);
+        has_grown = add_next_spot(left, -along, spots) || has_grown;
+      }
+      const Vec2 behind = middle - front * formation_.spacing;
+      if (!can_step(middle, behind)) break;
+      middle = behind;
+    }
+    return spots;
+  }
+
+  /// Extends back against the approach direction, and bends where it meets a wall or itself.
+  std::vector<Vec2> queue(std::size_t count) const {
+    constexpr float eighth = std::numbers::pi_v<float> / 4;
+    constexpr std::array bends{0.0F, eighth, -eighth, 2 * eighth, -2 * eighth};
+    constexpr std::ptrdiff_t max_compared = 500;
+    std::vector<Vec2> spots{anchor_};
+    for (Vec2 back = -site_.approach; spots.size() < count;) {
+      const auto* const bend = std::find_if(bends.begin(), bends.end(), [&](float radians) {
+        const Vec2 next = spots.back() + rotated_by_radians(back, radians) * formation_.spacing;
+        return can_step(spots.back(), next) &&
+               std::none_of(
+                   spots.end() - std::min(std::ssize(spots), max_compared), spots.end(),
+                   [&](Vec2 spot) { return distance(spot, next) < 0.9F * formation_.spacing; });
+      });
+      if (bend == bends.end()) break;
+      back = rotated_by_radians(back, *bend);
+      spots.push_back(spots.back() + back * formation_.spacing);
+    }
+    return spots;
+  }
+
+  /// Fills concentric rings, each from its far side round to the side where people arrive.
+  std::vector<Vec2> circle(std::size_t count, std::size_t expected) const {
+    constexpr float full_turn = 2 * std::numbers::pi_v<float>;
+    constexpr std::size_t added_per_ring = 6;
+    constexpr float min_radius = 0.6F;
+    constexpr int max_empty_rings = 2;
+    std::vector<Vec2> spots;
+    std::size_t seats = std::max<std::size_t>(expected, 2);
+    float radius = std::max(static_cast<float>(seats) * formation_.spacing / full_turn, min_radius);
+    for (int empty_rings = 0; spots.size() < count && empty_rings < max_empty_rings;) {
+      const std::size_t before = spots.size();
+      const float half_step = full_turn / static_cast<float>(2 * seats);
+      std::array ends{site_.approach, site_.approach};
+      for (std::size_t seat = 0; seat < seats; ++seat) {
+        Vec2& end = ends[seat % 2];
+        const float radians = seat % 2 == 0 ? -half_step : half_step;
+        if (seat > 0) end = rotated_by_radians(rotated_by_radians(end, radians), radians);
+        if (can_step(anchor_, anchor_ + end * radius)) spots.push_back(anchor_ + end * radius);
+      }
+      empty_rings += static_cast<int>(spots.size() == before);
+      seats += added_per_ring;
+      radius += formation_.spacing;
+    }
+    return spots;
+  }
+
+  /// Fills a hexagonal grid outwards from the spot that is nearest to `centre`.
+  std::vector<Vec2> spread(std::size_t count, Vec2 centre) const {
+    constexpr std::size_t max_cells_searched = 400;
+    Cell first{};
+    if (centre != anchor_) {
+      const std::vector<Cell> cells = flood_fill({}, max_cells_searched, centre);
+      first = *std::min_element(cells.begin(), cells.end(), [&](Cell a, Cell b) {
+        return fill_priority(a, centre) < fill_priority(b, centre);
+      });
+    }
+    std::vector<Vec2> spots;
+    for (const Cell& cell : flood_fill(first, count, centre)) {
+      spots.push_back(point_of(cell));
+    }
+    return spots;
+  }
+
+ private:
+  using Cell = std::pair<int, int>;
+
+  bool can_step(Vec2 from, Vec2 to) const {
+    const Level level = site_.anchor.level;
+    return is_in_range(to) && atlas_.has_standing_room({to, level}) &&
+           atlas_.walls(level).is_clear({from, to});
+  }
+
+  bool add_next_spot(Vec2& from, Vec2 offset, std::vector<Vec2>& spots) const {
+    if (!can_step(from, from + offset)) return false;
+    from += offset;
+    spots.push_back(from);
+    return true;
+  }
+
+  /// The grid's rows run perpendicular to the direction that people face.
+  Vec2 point_of(Cell cell) const {
+    constexpr float row_height = std::numbers::sqrt3_v<float> / 2;
+    const Vec2 front = front_of(formation_, site_);
+    const auto row = static_cast<float>(cell.second);
+    const Vec2 offset =
+        right_of(front) * (static_cast<float>(cell.first) + row / 2) + front * (row * row_height);
+    return anchor_ + offset * formation_.spacing;
+  }
+
+  std::pair<bool, float> fill_priority(Cell cell, Vec2 centre) const {
+    const Vec2 point = point_of(cell);
+    const bool is_outside = site_.place && !atlas_.city().places[site_.place].shape.contains(point);
+    return {is_outside, distance(point, is_outside ? anchor_ : centre)};
+  }
+
+  std::vector<Cell> flood_fill(Cell first, std::size_t count, Vec2 centre) const {
+    constexpr std::array<Cell, 6> neighbour_offsets{
+        {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {-1, 1}, {1, -1}}};
+    using Entry = std::pair<std::pair<bool, float>, Cell>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> frontier;
+    frontier.emplace(fill_priority(first, centre), first);
+    std::set seen{first};
+    std::vector<Cell> cells;
+    while (!frontier.empty() && cells.size() < count) {
+      const Cell cell = cells.emplace_back(frontier.top().second);
+      frontier.pop();
+      for (const auto& [along, across] : neighbour_offsets) {
+        const Cell next{cell.first + along, cell.second + across};
+        if (seen.contains(next) || !can_step(point_of(cell), point_of(next))) continue;
+        seen.insert(next);
+        frontier.emplace(fill_priority(next, centre), next);
+      }
+    }
+    return cells;
+  }
+
+  const Formation& formation_;
+  const FormationSite& site_;
+  Vec2 anchor_;
+  const city::Atlas& atlas_;
+};
+
+}  // namespace
+
+std::vector<Vec2> lay_out(const Formation& formation, const FormationSite& site, std::size_t count,
+                          std::size_t expected, const city::Atlas& atlas) {
+  const FormationLayout layout(formation, site, atlas);
+  std::vector<Vec2> spots;
+  switch (formation.kind) {
+    case Formation::Kind::spread: return layout.spread(count, site.anchor.point);
+    case Formation::Kind::face:
+      // An audience fills its place from the front.
+      return layout.spread(
+          count, site.place ? formation.focus.value_or(site.anchor.point) : site.anchor.point);
+    case Formation::Kind::line: spots = layout.line(count); break;
+    case Formation::Kind::queue: spots = layout.queue(count); break;
+    case Formation::Kind::circle: spots = layout.circle(count, expected); break;
+  }
+  if (spots.size() < count) {
+    const std::vector<Vec2> rest = layout.spread(count, site.anchor.point);
+    spots.insert(spots.end(), rest.begin(), rest.end());
+  }
+  return spots;
+}
+
+Vec2 facing_in(const Formation& formation, const FormationSite& site, std::span<const Vec2> spots,
+               std::size_t index) {
+  using Kind = Formation::Kind;
+  if (formation.kind == Kind::queue && index > 0) return unit(spots[index - 1] - spots[index]);
+  if (formation.focus) return unit(*formation.focus - spots[index]);
+  switch (formation.kind) {
+    case Kind::queue: return site.approach;
+    case Kind::line: return front_of(formation, site);
+    case Kind::circle: return unit(site.anchor.point - spots[index]);
+    case Kind::spread:
+    case Kind::face: break;
+  }
+  return {};
+}
+
+}  // namespace throng::agentlib

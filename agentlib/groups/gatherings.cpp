@@ -1,0 +1,165 @@
+#include "agentlib/groups/gatherings.h"
+
+#include "base/archive.h"
+
+namespace throng::agentlib {
+namespace {
+
+constexpr float min_spot_spacing = 0.48F;
+constexpr float spot_cell_size = min_spot_spacing / 1.5F;
+constexpr float arrival_margin = 1.5F;
+
+bool is_queue(const Gathering& gathering) {
+  return gathering.formation.kind == Formation::Kind::queue;
+}
+
+/// A line, queue or circle fills in order. In a loose crowd, people pick among the first few spots.
+std::size_t choice_count(const Gathering& gathering) {
+  using Kind = Formation::Kind;
+  constexpr std::size_t max_choices = 48;
+  const Kind kind = gathering.formation.kind;
+  if (kind != Kind::spread && kind != Kind::face) return 1;
+  return std::min<std::size_t>(1 + gathering.first_free / 4, max_choices);
+}
+
+Gatherings::Assignment assignment_of(const Gathering& gathering, std::size_t index) {
+  return {gathering.holders[index],
+          {gathering.spots[index], gathering.site.anchor.level},
+          facing_in(gathering.formation, gathering.site, gathering.spots, index)};
+}
+
+std::uint32_t index_of(PersonId person, const Gathering& gathering) {
+  const std::vector<PersonId>& holders = gathering.holders;
+  return static_cast<std::uint32_t>(std::find(holders.begin(), holders.end(), person) -
+                                    holders.begin());
+}
+
+Gathering empty_gathering(const Formation& formation, const FormationSite& site,
+                          std::uint32_t expected = 0) {
+  return {.formation = formation,
+          .site = site,
+          .expected = expected,
+          .arrival_radius = site.place ? 0 : arrival_margin};
+}
+
+}  // namespace
+
+GatheringId Gatherings::open(const Formation& formation, const FormationSite& site, Vec2 landmark) {
+  const auto [entry, is_new] =
+      by_key_.try_emplace(to_bytes(std::tie(formation, site.place, site.anchor.level, landmark)));
+  if (is_new) changed_.insert(entry->second = all_.add(empty_gathering(formation, site)));
+  return entry->second;
+}
+
+void Gatherings::expect(GatheringId id, std::ptrdiff_t people) {
+  all_[id].expected =
+      static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(all_[id].expected + people, 0));
+}
+
+Gatherings::Cell Gatherings::cell_of(Position at) {
+  return {at.level, floor_to_int(at.point.y / spot_cell_size),
+          floor_to_int(at.point.x / spot_cell_size)};
+}
+
+bool Gatherings::is_near_a_spot(const Spots& spots, Position at) {
+  constexpr int reach = 2;
+  const auto [level, row, column] = cell_of(at);
+  for (int near_row = row - reach; near_row <= row + reach; ++near_row) {
+    const Cell last{level, near_row, column + reach};
+    for (auto spot = spots.lower_bound({level, near_row, column - reach});
+         spot != spots.end() && spot->first <= last; ++spot) {
+      if (distance(spot->second, at.point) < min_spot_spacing) return true;
+    }
+  }
+  return false;
+}
+
+void Gatherings::add_spots(Gathering& gathering, const city::Atlas& atlas) {
+  constexpr std::size_t min_spots = 8;
+  const Level level = gathering.site.anchor.level;
+  Spots laid_out;
+  for (const Vec2 spot : gathering.spots) {
+    laid_out.emplace(cell_of({spot, level}), spot);
+  }
+  const std::size_t before = gathering.spots.size();
+  for (const Vec2 spot : lay_out(gathering.formation, gathering.site,
+                                 std::max(min_spots, 2 * before), gathering.planned_for, atlas)) {
+    if (is_near_a_spot(laid_out, {spot, level})) continue;
+    laid_out.emplace(cell_of({spot, level}), spot);
+    gathering.spots.push_back(spot);
+  }
+  gathering.holders.resize(gathering.spots.size());
+  gathering.is_complete = gathering.spots.size() == before;
+}
+
+std::optional<std::size_t> Gatherings::choose(const Gathering& gathering, Vec2 near) const {
+  std::optional<std::size_t> best;
+  std::size_t left = choice_count(gathering);
+  for (std::size_t i = gathering.first_free; i < gathering.spots.size() && left > 0; ++i) {
+    const Vec2 spot = gathering.spots[i];
+    if (gathering.holders[i]) continue;
+    if (!is_queue(gathering) && is_near_a_spot(taken_, {spot, gathering.site.anchor.level}))
+      continue;
+    if (!best || distance(spot, near) < distance(gathering.spots[*best], near)) best = i;
+    --left;
+  }
+  return left == 0 || gathering.is_complete ? best : std::nullopt;
+}
+
+std::optional<Gatherings::Assignment> Gatherings::take(GatheringId id, PersonId person, Vec2 near,
+                                                       const city::Atlas& atlas) {
+  Gathering& gathering = all_[id];
+  if (gathering.spots.empty()) gathering.planned_for = gathering.expected;
+  expect(id, -1);
+  auto index = choose(gathering, near);
+  while (!index && !gathering.is_complete) {
+    add_spots(gathering, atlas);
+    index = choose(gathering, near);
+  }
+  if (!index) return std::nullopt;
+
+  gathering.holders[*index] = person;
+  while (gathering.first_free < gathering.holders.size() &&
+         gathering.holders[gathering.first_free]) {
+    ++gathering.first_free;
+  }
+  const Assignment assignment = assignment_of(gathering, *index);
+  taken_.emplace(cell_of(assignment.spot), assignment.spot.point);
+  const FormationSite& site = gathering.site;
+  if (!site.place || !atlas.city().places[site.place].contains(assignment.spot)) {
+    changed_.insert(id);
+    gathering.arrival_radius =
+        std::max(gathering.arrival_radius,
+                 distance(assignment.spot.point, site.anchor.point) + arrival_margin);
+  }
+  return assignment;
+}
+
+std::array<Gatherings::Assignment, 2> Gatherings::swap(GatheringId id, PersonId one,
+                                                       PersonId other) {
+  Gathering& gathering = all_[id];
+  const std::array indexes{index_of(one, gathering), index_of(other, gathering)};
+  std::swap(gathering.holders[indexes[0]], gathering.holders[indexes[1]]);
+  return {assignment_of(gathering, indexes[0]), assignment_of(gathering, indexes[1])};
+}
+
+std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId person) {
+  Gathering& gathering = all_[id];
+  std::vector<PersonId>& holders = gathering.holders;
+  std::uint32_t index = index_of(person, gathering);
+  std::vector<Assignment> moves;
+  for (; is_queue(gathering) && index + 1 < holders.size() && holders[index + 1]; ++index) {
+    holders[index] = holders[index + 1];
+    moves.push_back(assignment_of(gathering, index));
+  }
+  holders[index] = {};
+  taken_.erase(cell_of({gathering.spots[index], gathering.site.anchor.level}));
+  gathering.first_free = std::min(gathering.first_free, index);
+  if (std::none_of(holders.begin(), holders.end(), [](PersonId held) { return bool(held); })) {
+    gathering = empty_gathering(gathering.formation, gathering.site, gathering.expected);
+    changed_.insert(id);
+  }
+  return moves;
+}
+
+}  // namespace throng::agentlib

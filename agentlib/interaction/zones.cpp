@@ -1,0 +1,58 @@
+#include "agentlib/interaction/zones.h"
+
+#include <algorithm>
+
+namespace throng::agentlib {
+namespace {
+
+Box reach_of(const std::vector<Zone>& zones) {
+  Box box;
+  for (const Zone& zone : zones) {
+    box.add(zone.reach());
+  }
+  return box;
+}
+
+}  // namespace
+
+void Zones::for_each_cell(const Box& box, auto&& visit) {
+  if (box.empty()) return;
+  const Box cells{box.low / cell_size, box.high / cell_size};
+  for (int row = floor_to_int(cells.low.y); row <= floor_to_int(cells.high.y); ++row) {
+    for (int column = floor_to_int(cells.low.x); column <= floor_to_int(cells.high.x); ++column) {
+      visit(cell_at(column, row));
+    }
+  }
+}
+
+bool Zones::serves(ObjectId object, Level level) const {
+  return std::ranges::any_of(by_object_[object], [&](const Zone& zone) {
+    return zone.kind == Zone::Kind::link && zone.centre.level == level;
+  });
+}
+
+bool Zones::has_link(Position from, Level to) const {
+  bool is_found = false;
+  for_each_at(from, [&](ObjectId object, const Zone& zone) {
+    is_found = is_found || (zone.is_link_at(from.point) && serves(object, to));
+  });
+  return is_found;
+}
+
+void Zones::set(ObjectId object, std::vector<Zone> zones) {
+  if (!by_object_.contains(object)) by_object_.resize(object.value + 1);
+  const Box before = reach_of(by_object_[object]);
+  const Box after = reach_of(zones);
+  by_object_[object] = std::move(zones);
+  if (before.low == after.low && before.high == after.high) return;
+  for_each_cell(before, [&](std::uint32_t cell) {
+    std::erase_if(cells_[cell], [&](const Entry& entry) { return entry.object == object; });
+  });
+  for_each_cell(after, [&](std::uint32_t cell) {
+    std::vector<Entry>& entries = cells_[cell];
+    entries.insert(std::ranges::lower_bound(entries, object, {}, &Entry::object), {object, after});
+    is_used_.set(hash_of(cell));
+  });
+}
+
+}  // namespace throng::agentlib

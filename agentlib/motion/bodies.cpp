@@ -1,0 +1,194 @@
+#include "agentlib/motion/bodies.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+
+#include "base/threads.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// Fewer bodies than this are not worth waking a thread for.
+constexpr std::size_t bodies_per_task = 4096;
+
+/// A body's new key in the high 32 bits, and its old slot in the low 32 bits.
+using CellMove = std::uint64_t;
+
+/// A range of consecutive slots that one task sorts.
+struct SortChunk {
+  Slot first = 0;
+  Slot end = 0;
+  /// The bodies of this chunk that have changed cell.
+  std::vector<CellMove> leaving;
+  std::size_t staying = 0;
+  /// The bodies that have changed cell and now sort into this chunk.
+  std::span<const CellMove> incoming;
+  Slot output_start = 0;
+};
+
+/// Grows by little. A vector would double, and with huge pages most unused capacity is resident.
+template <class Item>
+void resize_tightly(std::vector<Item>& column, std::size_t size, Item filler = {}) {
+  constexpr std::size_t growth_divisor = 32;
+  if (size > column.capacity()) column.reserve(size + size / growth_divisor);
+  column.resize(size, filler);
+}
+
+/// Reorders columns. Each is paired with a scratch column, which is filled and then swapped in.
+template <class... Columns>
+void permute(std::span<const Slot> order, std::pair<Columns&, Columns&>... pairs) {
+  parallel_for(0, order.size(), bodies_per_task, [&](Slot first, Slot end) {
+    [&](auto... pointers) {
+      for (Slot slot = first; slot < end; ++slot) {
+        const Slot from = order[slot];
+        ((pointers.second[slot] = pointers.first[from]), ...);
+      }
+    }(std::pair(pairs.first.data(), pairs.second.data())...);
+  });
+  (pairs.first.swap(pairs.second), ...);
+}
+
+template <class Column>
+std::pair<Column&, Column&> with_scratch(Column& column, Column& scratch) {
+  return {column, scratch};
+}
+
+}  // namespace
+
+Bodies::Bodies() {
+  resize_columns(0);
+}
+
+Body Bodies::at(Slot slot) const {
+  const BodyColumns& c = columns_;
+  return {.id = {c.id[slot]},
+          .position = {c.x[slot], c.y[slot]},
+          .level = c.level[slot],
+          .z = c.z[slot],
+          .heading = {c.heading_x[slot], c.heading_y[slot]},
+          .velocity = {c.velocity_x[slot], c.velocity_y[slot]},
+          .speed = c.speed[slot],
+          .aim = {c.aim_x[slot], c.aim_y[slot]},
+          .desired_speed = c.desired_speed[slot],
+          .steer_at = c.steer_at[slot],
+          .extra_radius = c.extra_radius[slot],
+          .avoidance_weight = c.avoidance_weight[slot]};
+}
+
+void Bodies::store(Slot slot, const Body& body) {
+  BodyColumns& c = columns_;
+  c.id[slot] = body.id.value;
+  std::tie(c.x[slot], c.y[slot]) = Vec2::fields(body.position);
+  std::tie(c.heading_x[slot], c.heading_y[slot]) = Vec2::fields(body.heading);
+  std::tie(c.velocity_x[slot], c.velocity_y[slot]) = Vec2::fields(body.velocity);
+  std::tie(c.aim_x[slot], c.aim_y[slot]) = Vec2::fields(body.aim);
+  c.level[slot] = body.level;
+  c.z[slot] = body.z;
+  c.speed[slot] = body.speed;
+  c.desired_speed[slot] = body.desired_speed;
+  c.steer_at[slot] = body.steer_at;
+  c.extra_radius[slot] = body.extra_radius;
+  c.avoidance_weight[slot] = body.avoidance_weight;
+  c.wall_clearance[slot] = 0;
+}
+
+void Bodies::resize_columns(std::size_t count) {
+  std::apply(
+      [&](auto&... columns) { (resize_tightly(columns, count + BodyColumns::padding), ...); },
+      std::tuple_cat(BodyColumns::fields(columns_),
+                     std::tie(scratch_.x, scratch_.y, scratch_.velocity_x, scratch_.velocity_y,
+                              scratch_words_, scratch_levels_)));
+}
+
+void Bodies::commit(std::span<const Body> arriving) {
+  auto count = static_cast<Slot>(size());
+  resize_columns(count + arriving.size());
+  for (const Body& body : arriving) {
+    if (body.id.value >= slots_.size()) resize_tightly(slots_, body.id.value + 1, no_slot);
+    store(count++, body);
+  }
+  order_by_cell(count);
+  apply_order();
+}
+
+// Most bodies keep their cell from one tick to the next, and so are still in order. Only the others
+// are sorted. Each chunk then merges its incoming bodies with those that have stayed.
+void Bodies::order_by_cell(std::size_t count) {
+  constexpr std::uint32_t no_cell = UINT32_MAX;
+  resize_tightly(keys_, count, no_cell);
+  std::vector<SortChunk> chunks(count / bodies_per_task + 1);
+  // Until the merge, each chunk lists its staying slots in its part of the scratch words.
+  const std::span<Slot> staying_slots = scratch_words_;
+  parallel_for(chunks.size(), [&](std::size_t index) {
+    SortChunk& chunk = chunks[index];
+    chunk.first = static_cast<Slot>(index * bodies_per_task);
+    chunk.end = static_cast<Slot>(std::min(chunk.first + bodies_per_task, count));
+    std::array<CellMove, bodies_per_task> moves;  // NOLINT(*-member-init): filled before it is read
+    std::size_t moved = 0;
+    Slot stayed = chunk.first;
+    for (Slot slot = chunk.first; slot < chunk.end; ++slot) {
+      if (columns_.id[slot] == PersonId::none) continue;
+      const std::uint32_t key = CellKey::of(position_at(slot));
+      const auto has_stayed = static_cast<Slot>(key == keys_[slot]);
+      staying_slots[stayed] = slot;
+      moves[moved] = CellMove{key} << 32 | slot;
+      stayed += has_stayed;
+      moved += 1 - has_stayed;
+    }
+    chunk.staying = stayed - chunk.first;
+    chunk.leaving.assign(moves.data(), moves.data() + moved);
+  });
+
+  std::vector<CellMove> moves;
+  for (const SortChunk& chunk : chunks) {
+    moves.insert(moves.end(), chunk.leaving.begin(), chunk.leaving.end());
+  }
+  hwy::Sorter()(moves.data(), moves.size(), hwy::SortAscending());
+  auto next = moves.cbegin();
+  std::size_t total = 0;
+  for (SortChunk& chunk : chunks) {
+    const CellMove limit = CellMove{chunk.end < count ? keys_[chunk.end] : no_cell} << 32;
+    chunk.incoming = {next, std::lower_bound(next, moves.cend(), limit)};
+    next += std::ssize(chunk.incoming);
+    chunk.output_start = static_cast<Slot>(total);
+    total += chunk.staying + chunk.incoming.size();
+  }
+
+  resize_tightly(order_, total);
+  parallel_for(chunks.size(), [&](std::size_t index) {
+    const SortChunk& chunk = chunks[index];
+    const Slot* staying_slot = staying_slots.data() + chunk.first;
+    const Slot* end = staying_slot + chunk.staying;
+    Slot* to = order_.data() + chunk.output_start;
+    for (const CellMove move : chunk.incoming) {
+      while (staying_slot != end && keys_[*staying_slot] < move >> 32) {
+        *to++ = *staying_slot++;
+      }
+      *to++ = static_cast<Slot>(move);
+    }
+    std::copy(staying_slot, end, to);
+  });
+}
+
+void Bodies::apply_order() {
+  BodyColumns& c = columns_;
+  auto& [one, two, three, four] = scratch_;
+  permute(order_, with_scratch(c.velocity_x, one), with_scratch(c.velocity_y, two),
+          with_scratch(c.heading_x, three), with_scratch(c.heading_y, four));
+  permute(order_, with_scratch(c.speed, one), with_scratch(c.desired_speed, two),
+          with_scratch(c.extra_radius, three), with_scratch(c.avoidance_weight, four));
+  permute(order_, with_scratch(c.aim_x, one), with_scratch(c.aim_y, two),
+          with_scratch(c.wall_clearance, three), with_scratch(c.steer_at, scratch_words_));
+  permute(order_, with_scratch(c.x, one), with_scratch(c.y, two), with_scratch(c.z, three),
+          with_scratch(c.id, scratch_words_), with_scratch(c.level, scratch_levels_));
+  keys_.resize(order_.size());
+  parallel_for(0, size(), bodies_per_task, [&](Slot first, Slot end) {
+    for (Slot slot = first; slot < end; ++slot) {
+      keys_[slot] = CellKey::of(position_at(slot));
+      slots_[c.id[slot]] = slot;
+    }
+  });
+}
+
+}  // namespace throng::agentlib

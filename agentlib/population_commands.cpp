@@ -1,0 +1,280 @@
+// Population's commands for parties, routes and activities.
+
+#include "agentlib/population.h"
+#include "agentlib/steering/route_follower.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// Drops the first `dropped` waypoints and appends `onward`. Packing rounds the rest once more.
+city::PackedRoute joined(const city::PackedRoute& route, std::uint32_t dropped,
+                         const city::Route& onward) {
+  constexpr float same_point = 0.05F;
+  std::vector<city::Waypoint> all = route.waypoints.unpacked();
+  all.erase(all.begin(), all.begin() + dropped);
+  const bool is_at_its_start =
+      distance(all.back().point, onward.waypoints.front().point) < same_point;
+  all.insert(all.end(), onward.waypoints.begin() + (is_at_its_start ? 1 : 0),
+             onward.waypoints.end());
+  return city::pack({std::move(all), onward.place, onward.entrance});
+}
+
+}  // namespace
+
+void Population::update_shared_speed(Party& party, float min_speed) const {
+  party.shared_speed = infinity;
+  for (const PersonId id : party.members) {
+    if (people_[id].walk_options.flocks)
+      party.shared_speed = std::min(party.shared_speed, people_[id].free_speed());
+    if (party.shared_speed == min_speed) return;
+  }
+}
+
+void Population::leave_party(PersonId id) {
+  const Person& person = people_[id];
+  if (!person.party) return;
+  Party& party = people_.edit(person.party);
+  party.members.erase(id);
+  if (party.members.size() == 1) mark_dirty(party.members.front());
+  if (!person.walk_options.flocks) party.cold.edit().non_flocking.erase(id);
+  if (person.walk_options.flocks && person.free_speed() == party.shared_speed)
+    update_shared_speed(party, party.shared_speed);
+  if (party.gathering && person.activity == Activity::walking)
+    gatherings_.expect(party.gathering, -1);
+  if (party.members.empty()) party = {.speed_factor = party.speed_factor};
+}
+
+void Population::join(PersonId id, PartyId party) {
+  leave_party(id);
+  Person& person = people_.edit(id);
+  person.party = party;
+  Party& joined = people_.edit(party);
+  if (joined.members.size() == 1) mark_dirty(joined.members.front());
+  joined.members.insert(id);
+  if (!person.walk_options.flocks) joined.cold.edit().non_flocking.insert(id);
+  if (person.walk_options.flocks)
+    joined.shared_speed = std::min(joined.shared_speed, person.free_speed());
+  halt(id);
+}
+
+void Population::set_group(PersonId id, GroupId group) {
+  Person& person = people_.edit(id);
+  person.group = group;
+  mark_dirty(id);
+  // Flocking members of a group share the same lane.
+  const std::uint32_t owner = person.walk_options.flocks ? group.value : ~id.value;
+  const float kept_right = Random(seed_, owner, 0, "lane").uniform(0.4F, 0.95F);
+  person.lane =
+      atlas_.city().driving_side == city::DrivingSide::right ? kept_right : 1 - kept_right;
+}
+
+void Population::set_walk_options(PersonId id, const WalkOptions& walk_options) {
+  Person& person = people_.edit(id);
+  if (WalkOptions::fields(std::as_const(person.walk_options)) == WalkOptions::fields(walk_options))
+    return;
+  const float old_speed = person.walk_options.flocks ? person.free_speed() : 0;
+  person.walk_options = walk_options;
+  set_group(id, person.group);
+  if (!person.party) return;
+  Party& party = people_.edit(person.party);
+  if (party.is_non_flocking(id) == walk_options.flocks) {
+    Members& loners = party.cold.edit().non_flocking;
+    walk_options.flocks ? loners.erase(id) : loners.insert(id);
+  }
+  if (old_speed == party.shared_speed) update_shared_speed(party, old_speed);
+  if (walk_options.flocks) party.shared_speed = std::min(party.shared_speed, person.free_speed());
+}
+
+void Population::set_steering_bias(PersonId id, float speed_factor, float route_weight,
+                                   std::vector<Ballot> ballots) {
+  const HeapOptional<SteeringBias>& before = people_[id].steering_bias();
+  const bool is_none = speed_factor == 1 && ballots.empty();
+  if (is_none && !before) return;
+  // A person who already has ballots is steered often, and needs no waking.
+  if (!before || (before->ballots.empty() && !ballots.empty())) people_.wake(id);
+  HeapOptional<SteeringBias>& bias = people_.edit(id).edit_cold().steering_bias;
+  if (is_none) {
+    bias = {};
+    return;
+  }
+  if (!bias) bias = SteeringBias{.route_direction = {1, 0}};
+  bias->speed_factor = speed_factor;
+  bias->route_weight = route_weight;
+  bias->ballots = std::move(ballots);
+}
+
+void Population::start_activity(PersonId id, Activity activity) {
+  Person& person = people_.edit(id);
+  person.activity = activity;
+  mark_dirty(id);
+  person.best_distance = infinity;
+  person.progress_at = tick_;
+  person.waits_until = 0;
+  people_.wake(id);
+  if (person.presence != Presence::indoors) return;
+  if (activity == Activity::standing) {
+    waiting_to_spawn_.erase(id);
+  } else if (waiting_to_spawn_.insert(id).second) {
+    person.progress_tracker = {person.spot().point, tick_};
+  }
+}
+
+void Population::halt(PersonId id) {
+  interrupt(id);
+  const GatheringId gathering = people_[id].gathering();
+  if (gathering && gatherings_[gathering].formation.kind == Formation::Kind::queue)
+    release_spot(id);
+  start_activity(id, Activity::standing);
+  people_.edit(id).drop_own_route();
+}
+
+void Population::set_route(PartyId party, const city::Route& route) {
+  people_.edit(party).route = city::pack(route);
+}
+
+void Population::set_gathering(PartyId party, GatheringId gathering) {
+  const Members& members = people_.party(party).members;
+  const auto walking = std::count_if(members.begin(), members.end(), [&](PersonId id) {
+    return people_[id].activity == Activity::walking;
+  });
+  if (const GatheringId former = std::exchange(people_.edit(party).gathering, gathering))
+    gatherings_.expect(former, -walking);
+  if (gathering) gatherings_.expect(gathering, walking);
+}
+
+bool Population::set_off(PersonId id) {
+  const GatheringId gathering = party(people_[id].party).gathering;
+  if (gathering && people_[id].activity != Activity::walking) gatherings_.expect(gathering, 1);
+  const auto leg = leg_to_join(party(people_[id].party).route, start_position_of(id), atlas_);
+  set_off(id, {});
+  people_.edit(id).leg = leg.value_or(1);
+  return leg.has_value();
+}
+
+void Population::set_off(PersonId id, const city::Route& route) {
+  release_spot(id);
+  Person& person = people_.edit(id);
+  if (person.activity != Activity::walking)
+    person.progress_tracker = {start_position_of(id).point, tick_};
+  person.activity = Activity::walking;
+  reroute(id, route);
+}
+
+void Population::reroute(PersonId id, const city::Route& route) {
+  Person& person = people_.edit(id);
+  person.drop_own_route();
+  if (!route.empty()) person.edit_cold().own_route = city::pack(route);
+  person.leg = 1;
+  start_activity(id, person.activity);
+}
+
+void Population::extend_route(PartyId party, const city::Route& onward) {
+  /// A person who strays looks back this many legs for the route.
+  constexpr std::uint32_t legs_kept_behind = 3;
+  city::PackedRoute& route = people_.edit(party).route;
+  auto rearmost = static_cast<std::uint32_t>(route.waypoints.size() - 1);
+  for (const PersonId id : people_.party(party).members) {
+    Person& person = people_.edit(id);
+    if (person.activity != Activity::walking) {
+      person.drop_own_route();
+      person.leg = static_cast<std::uint32_t>(route.waypoints.size() - 1);
+    }
+    if (person.own_route().empty()) rearmost = std::min(rearmost, person.leg);
+  }
+  const std::uint32_t dropped = rearmost - std::min(rearmost, legs_kept_behind);
+  route = joined(route, dropped, onward);
+
+  for (const PersonId id : people_.party(party).members) {
+    Person& person = people_.edit(id);
+    if (person.own_route().empty()) {
+      person.leg -= dropped;
+    } else {
+      person.edit_cold().own_route = joined(person.own_route(), 0, onward);
+    }
+    if (person.activity != Activity::walking) start_activity(id, Activity::walking);
+    mark_dirty(id);
+  }
+}
+
+void Population::assign_spot(const Gatherings::Assignment& assignment) {
+  Person& person = people_.edit(assignment.person);
+  person.edit_cold().spot = assignment.spot;
+  person.edit_cold().stance.facing = assignment.facing;
+  if (person.activity == Activity::holding || person.activity == Activity::settling)
+    start_activity(assignment.person, Activity::settling);
+}
+
+void Population::release_spot(PersonId id) {
+  if (!people_[id].gathering()) return;
+  const GatheringId gathering = std::exchange(people_.edit(id).edit_cold().gathering, {});
+  for (const Gatherings::Assignment& move : gatherings_.leave(gathering, id)) {
+    assign_spot(move);
+  }
+}
+
+// Rather than push through a gathering, a person swaps spots with a neighbour. A swap must reduce
+// the sum of their squared distances to the spots, so swapping terminates. In a queue, only people
+// who have not yet reached their spots swap.
+void Population::swap_spots(PersonId id) {
+  constexpr float reach = 1.3F;
+  constexpr float min_gain = 0.1F;
+  const Person& person = people_[id];
+  const bool is_queue = gatherings_[person.gathering()].formation.kind == Formation::Kind::queue;
+  const Body body = *people_.body_of(id);
+  std::pair<float, PersonId> best{min_gain, {}};
+  for (const NeighbourState& neighbour : people_.within({body.position, reach}, body.z)) {
+    const Person& other = people_[neighbour.body.id];
+    const bool can_swap = other.activity == Activity::settling
+                              ? !is_queue || other.stance().since == never
+                              : other.activity == Activity::holding && !is_queue;
+    if (other.gathering() != person.gathering() || !can_swap ||
+        (is_queue && person.stance().since != never))
+      continue;
+    const float gain =
+        dot(neighbour.body.position - body.position, person.spot().point - other.spot().point);
+    best = std::max(best, {gain, neighbour.body.id});
+  }
+  if (!best.second) return;
+  for (const Gatherings::Assignment& move : gatherings_.swap(person.gathering(), id, best.second)) {
+    assign_spot(move);
+  }
+}
+
+void Population::join_gathering(PersonId id, GatheringId gathering, Vec2 near) {
+  release_spot(id);
+  const auto assignment = gatherings_.take(gathering, id, near, atlas_);
+  if (!assignment) return;
+  people_.edit(id).edit_cold().gathering = gathering;
+  people_.edit(id).drop_own_route();
+  start_activity(id, Activity::settling);
+  assign_spot(*assignment);
+}
+
+void Population::set_pose(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
+  Person& person = people_.edit(id);
+  if (person.presence == Presence::indoors) return;
+  if (!person.gathering() && person.activity != Activity::settling &&
+      person.activity != Activity::holding) {
+    person.edit_cold().spot = start_position_of(id);
+    person.edit_cold().stance.facing = {};
+  }
+  person.edit_cold().stance = {pose, clip, facing == Vec2{} ? person.stance().facing : facing};
+  start_activity(id, Activity::settling);
+}
+
+void Population::follow(PersonId id, PersonId leader) {
+  if (party(people_[id].party).leader() != leader)
+    people_.edit(people_[id].party).cold.edit().leader = leader;
+  if (people_[id].activity == Activity::following) return;
+  release_spot(id);
+  halt(id);
+  start_activity(id, Activity::following);
+}
+
+void Population::set_velocity(PersonId id, Vec2 velocity) {
+  people_.edit(people_[id].party).cold.edit().velocity = velocity;
+  release_spot(id);
+  start_activity(id, Activity::steered);
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,125 @@
+#include "agentlib/steering/task_steering.h"
+
+#include "agentlib/steering/route_follower.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// Turns by at most about 30 degrees, which is the limit for one tick.
+Vec2 turned_towards(Vec2 heading, Vec2 wanted) {
+  constexpr float turn_step = 0.58F;
+  heading = unit(heading);
+  if (heading == Vec2{} || dot(heading, wanted) > 0.86F) return wanted;
+  return unit(heading + left_of(heading) * (cross(heading, wanted) >= 0 ? turn_step : -turn_step));
+}
+
+/// Picks the hand that will be nearer at the spot. For a central target, picks the nearer one now.
+bool is_left_hand_nearer(const TaskStep& step, const Body& body) {
+  constexpr float off_centre = 0.03F;
+  const Vec2 target = step.reach->target.xy();
+  const float left = cross(step.facing, target - step.spot);
+  return std::abs(left) > off_centre
+             ? left > 0
+             : cross(unit(body.heading), target - body.position) > off_centre;
+}
+
+class TaskSteering {
+ public:
+  TaskSteering(Person& person, const Body& body, const SteeringContext& context)
+      : person_(person),
+        task_(*person.edit_cold().task),
+        step_(task_.step),
+        body_(body),
+        now_(context.tick) {}
+
+  Steering decide() {
+    constexpr float on_spot_distance = 0.1F;
+    constexpr float arrival_distance = 0.35F;
+    constexpr Tick max_queue_wait = 600 * ticks_per_second;
+    if (!step_.is_queueing || now_ < task_.progress_at + max_queue_wait)
+      person_.progress_tracker = {body_.position, now_};
+    if (step_.is_carried) return {.aim = body_.position, .ticks = never};
+    const float separation = distance(body_.position, step_.spot);
+    if (separation < arrival_distance + step_length / 2) start_reach();
+    if (task_.is_at_spot && separation > arrival_distance) {
+      task_.best_distance = infinity;
+      task_.is_at_spot = false;
+    }
+    if (task_.is_at_spot || separation < on_spot_distance) return stay();
+    Steering steering = approach(separation);
+    if (step_.facing == Vec2{} && separation < arrival_distance)
+      report(steering, Progress::task_done);
+    return steering;
+  }
+
+ private:
+  void report(Steering& steering, Progress progress) {
+    if (!std::exchange(step_.is_awaited, false)) return;
+    steering.progress = progress;
+    if (task_.arm && task_.arm->until == never) task_.arm->until = now_ + task_.arm->hold;
+  }
+
+  /// Starts the reach during the final step, once the arm has finished any earlier gesture.
+  void start_reach() {
+    if (!step_.reach || (task_.arm && !task_.arm->is_over_at(now_))) return;
+    step_.reach->is_left = is_left_hand_nearer(step_, body_);
+    step_.reach->since = now_;
+    task_.arm = std::exchange(step_.reach, std::nullopt);
+  }
+
+  Steering approach(float separation) {
+    constexpr Tick timeout = 12 * ticks_per_second;
+    constexpr float slow_down_distance = 1.5F;
+    constexpr float braking_seconds = 0.4F;
+    if (separation < task_.best_distance - step_length / 4) {
+      task_.best_distance = separation;
+      task_.progress_at = now_;
+    }
+    Steering steering{.aim = step_.spot, .desired_speed = person_.free_speed()};
+    if (now_ > task_.progress_at + timeout) {
+      step_ = {
+          .spot = body_.position, .is_awaited = step_.is_awaited, .is_queueing = step_.is_queueing};
+      report(steering, Progress::task_failed);
+    }
+    if (step_.facing != Vec2{} || !step_.is_awaited)
+      steering.desired_speed =
+          std::min(steering.desired_speed, separation / braking_seconds + model::shuffle_speed);
+    // Avoidance is reduced because people who stand beyond the spot are not in the way.
+    if (separation < slow_down_distance)
+      steering.avoidance_weight = separation / slow_down_distance / 2;
+    // From a standstill the person turns first, or they would walk off in an arc.
+    const Vec2 course = unit(step_.spot - body_.position);
+    if (separation < slow_down_distance && dot(unit(body_.heading), course) < 0.5F &&
+        body_.speed < 0.5F) {
+      steering.facing = turned_towards(body_.heading, course);
+      steering.desired_speed = model::shuffle_speed;
+    }
+    return steering;
+  }
+
+  Steering stay() {
+    constexpr Tick idle_interval = 10;
+    task_.is_at_spot = true;
+    Steering steering{.aim = body_.position};
+    if (step_.facing != Vec2{}) steering.facing = turned_towards(body_.heading, step_.facing);
+    const bool is_hand_late = step_.reach || (task_.arm && now_ < task_.arm->since + Reach::ticks);
+    if (steering.facing != step_.facing || is_hand_late) return steering;
+    steering.ticks = idle_interval;
+    report(steering, Progress::task_done);
+    return steering;
+  }
+
+  Person& person_;
+  Task& task_;
+  TaskStep& step_;
+  const Body& body_;
+  Tick now_;
+};
+
+}  // namespace
+
+Steering steer_task(Person& person, const Body& body, const SteeringContext& context) {
+  return TaskSteering(person, body, context).decide();
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,220 @@
+#include "agentlib/steering/zone_steering.h"
+
+#include "agentlib/steering/route_follower.h"
+
+namespace throng::agentlib {
+namespace {
+
+/// The longest interval between steering updates while a zone deflects or stops a person.
+constexpr Tick zone_steering_interval = 3;
+
+/// Returns zero for a point inside the zone.
+float distance_to_zone(const Zone& zone, Vec2 point) {
+  const Vec2 local = zone.to_local(point);
+  return distance(zone.local_box().nearest_to(local), local);
+}
+
+class ZoneSteering {
+ public:
+  ZoneSteering(Person& person, const Body& body, const SteeringContext& context, Steering& steering)
+      : person_(person),
+        body_(body),
+        context_(context),
+        steering_(steering),
+        was_held_by_(std::exchange(person.held_by, {})) {}
+
+  void apply() {
+    const bool goes_own_way = steering_.desired_speed > 0 && !person_.is_on_task();
+    context_.zones.for_each_at({body_.position, body_.level}, [&](ObjectId id, const Zone& zone) {
+      if (zone.kind == Zone::Kind::sensor) return pass_sensor(id, zone);
+      if (steering_.desired_speed == 0 || distance_to_zone(zone, body_.position) > zone.range())
+        return;
+      if (zone.kind == Zone::Kind::solid) return go_round(zone);
+      if (!goes_own_way) return;
+      zone.kind == Zone::Kind::link ? approach_link(id, zone) : approach_barrier(id, zone);
+    });
+    if (barrier_ != nullptr && !is_inside_barrier_) stop_at_barrier();
+  }
+
+ private:
+  void steer_again_within(float metres) {
+    if (steering_.desired_speed == 0) return;
+    const float ticks =
+        std::clamp<float>(metres / (steering_.desired_speed * seconds_per_tick), 1, 100);
+    steering_.ticks = std::min(steering_.ticks, static_cast<Tick>(ticks));
+  }
+
+  void pass_sensor(ObjectId id, const Zone& zone) {
+    if (!zone.is_active) return;
+    const float gap = distance(body_.position, zone.centre.point) - zone.half_size.x;
+    if (gap >= 0) return steer_again_within(gap + step_length / 2);
+    // Only one sensor is reported at a time, so update again soon if the person is within two.
+    if (steering_.sensed_by) steering_.ticks = 1;
+    steering_.sensed_by = id;
+  }
+
+  void go_round(const Zone& zone) {
+    constexpr float clearance = 0.35F;
+    constexpr float look_ahead = 3;
+    const Vec2 here = zone.to_local(body_.position);
+    const Vec2 aim = zone.to_local(steering_.aim);
+    const Box box =
+        zone.local_box().grown(std::min(clearance, 0.9F * distance_to_zone(zone, body_.position)));
+    const Vec2 course = unit(aim - here);
+    if (box.contains(here) || box.contains(aim) ||
+        !clip({here, here + course * std::min(distance(here, aim), look_ahead)}, box))
+      return;
+    // The left and right tangents to the box, each as its cosine to the course and its corner.
+    std::array<std::pair<float, Vec2>, 2> tangents{{{infinity, {}}, {infinity, {}}}};
+    for (const Vec2 corner :
+         {box.low, box.high, Vec2{box.low.x, box.high.y}, Vec2{box.high.x, box.low.y}}) {
+      const float cosine = dot(course, unit(corner - here));
+      auto& tangent = tangents.at(cross(course, corner - here) > 0 ? 0 : 1);
+      if (cosine < tangent.first) tangent = {cosine, corner};
+    }
+    if (tangents[0].first < tangents[1].first) std::swap(tangents[0], tangents[1]);
+    for (const auto& [cosine, corner] : tangents) {
+      const Vec2 point = zone.from_local(corner);
+      if (cosine == infinity || !context_.atlas.has_standing_room({point, body_.level}) ||
+          !context_.atlas.walls(body_.level).is_clear({body_.position, point}))
+        continue;
+      steering_.aim = point + unit(point - body_.position);
+      steering_.ticks = std::min(steering_.ticks, zone_steering_interval);
+      return;
+    }
+  }
+
+  /// Visits the legs of the route that start within that many metres, until `visit` returns true.
+  bool any_leg_within(float metres, auto&& visit) const {
+    const city::PackedRoute& route = route_in_use(person_, context_.parties[person_.party]);
+    Vec2 from = body_.position;
+    for (std::uint32_t leg = person_.leg; leg < route.waypoints.size() && metres > 0; ++leg) {
+      const city::Waypoint to = route.waypoints[leg];
+      if (to.level != body_.level) break;
+      if (visit(leg, to, Segment{from, to.point}, metres)) return true;
+      metres -= distance(std::exchange(from, to.point), to.point);
+    }
+    return false;
+  }
+
+  void approach_link(ObjectId id, const Zone& zone) {
+    const city::PackedRoute& route = route_in_use(person_, context_.parties[person_.party]);
+    any_leg_within(zone.range(), [&](std::uint32_t leg, const city::Waypoint& to,
+                                     const Segment& line, float left) {
+      if (!to.is_shaft || !zone.is_link_at(to.point) ||
+          !context_.zones.serves(id, route.waypoints[leg + 1].level))
+        return false;
+      steer_again_within(line.length() - left);
+      if (line.length() > left) return true;
+      person_.leg = leg;
+      stop(id, zone);
+      return true;
+    });
+  }
+
+  bool leads_through(const Zone& zone) const {
+    const Segment middle{zone.from_local({0, zone.half_size.y}),
+                         zone.from_local({0, -zone.half_size.y})};
+    const auto crosses = [&](const Segment& line, float left) {
+      return line.intersection(middle).value_or(infinity) * line.length() <= left;
+    };
+    const float metres = zone.range() + length(zone.half_size) + step_length;
+    // A person who has strayed from the route will return to it, so test the route's leg too.
+    const city::PackedRoute& route = route_in_use(person_, context_.parties[person_.party]);
+    if (person_.leg > 0 && person_.leg < route.waypoints.size() &&
+        route.waypoints[person_.leg].level == body_.level) {
+      const Segment leg = route.leg_to(person_.leg);
+      const bool is_still_before = zone.to_local(body_.position).x * zone.to_local(leg.from).x > 0;
+      if (is_still_before && crosses({leg.nearest_to(body_.position), leg.to}, metres)) return true;
+    }
+    return crosses({body_.position, steering_.aim}, metres) ||
+           any_leg_within(metres, [&](std::uint32_t, const city::Waypoint&, const Segment& line,
+                                      float left) { return crosses(line, left); });
+  }
+
+  void approach_barrier(ObjectId id, const Zone& zone) {
+    constexpr float entry_depth = 0.3F;
+    const float gap = distance_to_zone(zone, body_.position);
+    const float depth = zone.half_size.x - std::abs(zone.to_local(body_.position).x);
+    // A person who is well inside a barrier carries on, and does not stop there for the next one.
+    if (gap == 0 && depth > entry_depth && id != was_held_by_) {
+      is_inside_barrier_ = true;
+    } else if (gap < barrier_gap_ && leads_through(zone)) {
+      steer_again_within(gap);
+      if (zone.is_active)
+        std::tie(barrier_id_, barrier_, barrier_gap_) = std::tuple{id, &zone, gap};
+    }
+  }
+
+  /// People at the back must stop too, or they would push those in front over the line.
+  bool is_behind_somebody() const {
+    constexpr float close = 0.45F;
+    if (body_.speed > steering_.desired_speed / 3) return false;
+    const Vec2 ahead = body_.position + unit(steering_.aim - body_.position) * (close + 0.1F);
+    return context_.bodies.any_within(ahead, body_.z, close, [&](Slot slot) {
+      return context_.bodies.id_at(slot) != body_.id &&
+             context_.bodies.columns().desired_speed[slot] == 0;
+    });
+  }
+
+  void stop_at_barrier() {
+    constexpr float stop_distance = 0.4F;
+    constexpr float notify_distance = 2.5F;
+    const Zone& zone = *barrier_;
+    const Vec2 local = zone.to_local(body_.position);
+    const Vec2 back = zone.axis * (local.x > 0 ? 1.0F : -1.0F);
+    if (barrier_gap_ < stop_distance || is_behind_somebody()) {
+      stop(barrier_id_, zone);
+      if (barrier_gap_ > notify_distance && !zone.has_queue) steering_.held_up_by = {};
+      if (barrier_gap_ > 0) return;
+      steering_.aim = body_.position + back;
+      steering_.desired_speed = person_.free_speed() / 2;
+      return;
+    }
+    steering_.desired_speed = std::min(steering_.desired_speed, 0.3F + 1.5F * barrier_gap_);
+    steer_again_within(barrier_gap_ - stop_distance);
+    if (zone.has_plan && barrier_gap_ < notify_distance) steering_.held_up_by = barrier_id_;
+  }
+
+  void stop(ObjectId id, const Zone& zone) {
+    constexpr Tick max_barrier_wait = 180 * ticks_per_second;
+    steering_ = {
+        .aim = body_.position, .ticks = zone_steering_interval, .sensed_by = steering_.sensed_by};
+    if (zone.has_plan) steering_.held_up_by = id;
+    person_.held_by = id;
+    person_.progress_at = context_.tick;
+    if (context_.tick < zone.active_since + max_barrier_wait)
+      person_.progress_tracker = {body_.position, context_.tick};
+  }
+
+  Person& person_;
+  const Body& body_;
+  const SteeringContext& context_;
+  Steering& steering_;
+  ObjectId was_held_by_;
+  bool is_inside_barrier_ = false;
+  /// The nearest active barrier across the person's path.
+  const Zone* barrier_ = nullptr;
+  ObjectId barrier_id_;
+  float barrier_gap_ = infinity;
+};
+
+}  // namespace
+
+void obey_zones(Person& person, const Body& body, const SteeringContext& context,
+                Steering& steering) {
+  ZoneSteering(person, body, context, steering).apply();
+}
+
+bool is_in_barrier_zone(const Body& body, const Zones& zones) {
+  constexpr float exit_margin = 1;
+  bool is_in = false;
+  zones.for_each_at({body.position, body.level}, [&](ObjectId, const Zone& zone) {
+    const Vec2 local = zone.to_local(body.position);
+    is_in = is_in || (zone.kind == Zone::Kind::barrier && std::abs(local.y) < zone.half_size.y &&
+                      std::abs(local.x) < zone.half_size.x + exit_margin);
+  });
+  return is_in;
+}
+
+}  // namespace throng::agentlib

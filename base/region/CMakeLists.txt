@@ -1,1 +1,0 @@
-throng_library(region SOURCES region.cpp USES base PRIVATE GEOS::geos_c)

@@ -1,1 +1,0 @@
-throng_library(toml SOURCES table.cpp USES base PUBLIC tomlplusplus::tomlplusplus)

@@ -1,0 +1,281 @@
+#include "city/import/osm/reader/map_reader.h"
+
+#include <fcntl.h>
+#include <osmium/area/assembler.hpp>
+#include <osmium/io/xml_input.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "city/import/osm/map/tags.h"
+#include "city/import/osm/reader/osm_objects.h"
+#include "city/import/osm/reader/tidy_xml.h"
+#include "city/import/osm/scenery/map_scenery.h"
+
+namespace throng::city {
+namespace {
+
+/// Returns libosmium's name for the file's format, or null if the file is not a map.
+const char* format_of(const Path& path) {
+  const std::string name = fold(path.filename().string());
+  for (const char* format : {"osm", "pbf", "osm.gz", "osm.bz2"}) {
+    if (name.ends_with(std::string(".") + format)) return format;
+  }
+  return nullptr;
+}
+
+Tags tags_of(const osmium::OSMObject& object) {
+  Tags tags;
+  for (const osmium::Tag& tag : object.tags()) {
+    tags.set(tag.key(), to_valid_utf8(tag.value()));
+  }
+  return tags;
+}
+
+bool is_wanted_area(const Tags& tags) {
+  return describes_an_area(tags) || (land_cover_of(tags) && !tags.has("highway"));
+}
+
+LonLat lon_lat_of(osmium::Location location) {
+  return {location.lon(), location.lat()};
+}
+
+/// The bounds of the streets. An extract includes ferries and route members however far they lead,
+/// so those count only if the map has nothing else.
+osmium::Box bounds_of_streets(const OsmObjects& objects) {
+  std::set<OsmId> members;
+  for (const auto& [id, relation] : objects.relations) {
+    for (const osmium::RelationMember& member : relation->members()) {
+      if (member.type() == osmium::item_type::way) members.insert(member.ref());
+    }
+  }
+  std::array<osmium::Box, 3> by_preference;
+  for (const auto& [id, way] : objects.ways) {
+    osmium::Box& box = by_preference[!way->tags().has_key("highway") ? 2
+                                     : members.contains(id)          ? 1
+                                                                     : 0];
+    for (const osmium::NodeRef& node : way->nodes()) {
+      box.extend(objects.location_of(node));
+    }
+  }
+  for (const osmium::Box& box : by_preference) {
+    if (box.valid()) return box;
+  }
+  throw InputError("the map has no streets or paths{}", objects.bbox ? " within --bbox" : "");
+}
+
+Map empty_map_for(const OsmObjects& objects) {
+  constexpr float margin = 250;
+  const osmium::Box bounds = bounds_of_streets(objects);
+  const LonLat low = lon_lat_of(bounds.bottom_left());
+  const LonLat high = lon_lat_of(bounds.top_right());
+  Map map{.centre = {(low.lon + high.lon) / 2, (low.lat + high.lat) / 2}};
+  for (const LonLat corner : {low, high, LonLat{low.lon, high.lat}, LonLat{high.lon, low.lat}}) {
+    const Vec2 point = Projection(map.centre).to_local(corner);
+    if (!is_in_range(point)) {
+      throw InputError(
+          "the streets span more than {} km; cut out a part with `throng import --bbox`",
+          2 * max_coordinate / 1000);
+    }
+    map.extent.add(Box::around(point, margin));
+  }
+  return map;
+}
+
+class MapBuilder {
+ public:
+  MapBuilder(const OsmObjects& objects, ImportReport& report)
+      : objects_(objects),
+        report_(report),
+        map_(empty_map_for(objects)),
+        projection_(map_.centre) {}
+
+  Map build() && {
+    report_.notes.insert(report_.notes.end(), objects_.warnings.begin(), objects_.warnings.end());
+    for (const auto& [id, node] : objects_.tagged_nodes) {
+      const auto position = position_of(node->location());
+      if (position && map_.extent.contains(*position))
+        map_.points.push_back({id, *position, tags_of(*node)});
+    }
+    for (const auto& [id, way] : objects_.ways) {
+      for (osmium::NodeRef& node : way->nodes()) {
+        node.set_location(objects_.location_of(node));
+      }
+    }
+    for (const auto& [id, relation] : objects_.relations) {
+      if (relation->tags().has_tag("type", "multipolygon")) add_multipolygon(*relation);
+      add_traffic_relation(*relation);
+    }
+    for (const auto& [id, way] : objects_.ways) {
+      const Tags tags = tags_of(*way);
+      const bool is_ring =
+          way->nodes().size() > 3 && way->is_closed() && !multipolygon_outlines_.contains(id);
+      if (is_ring && is_wanted_area(tags)) add_area(id, tags, *way);
+      if (describes_a_line(tags) || is_scenery_line(tags)) add_lines(*way, tags);
+    }
+    return std::move(map_);
+  }
+
+ private:
+  std::optional<Vec2> position_of(osmium::Location location) const {
+    if (!location.valid()) return std::nullopt;
+    const Vec2 position = projection_.to_local(lon_lat_of(location));
+    return is_in_range(position) ? std::optional(position) : std::nullopt;
+  }
+
+  void add_lines(const osmium::Way& way, const Tags& tags) {
+    MapLine line{.id = way.id(), .tags = tags};
+    const auto finish_line = [&] {
+      if (line.points.size() > 1) map_.lines.push_back(line);
+      line.nodes.clear();
+      line.points.clear();
+    };
+    bool is_clipped = false;
+    for (const osmium::NodeRef& node : way.nodes()) {
+      const auto position = position_of(node.location());
+      if (!position || !map_.extent.contains(*position)) {
+        is_clipped = true;
+        finish_line();
+      } else if (line.points.empty() || line.points.back() != *position) {
+        line.nodes.push_back(node.ref());
+        line.points.push_back(*position);
+      }
+    }
+    finish_line();
+    if (is_clipped)
+      ++report_.inferred["ways cut short where their nodes are missing or far outside"];
+  }
+
+  void add_traffic_relation(const osmium::Relation& relation) {
+    MapRelation read{.id = relation.id(), .tags = tags_of(relation)};
+    if (!read.tags["type"].starts_with("restriction") &&
+        !(read.tags.is("type", {"route"}) && read.tags.is("route", {"bus", "trolleybus"})))
+      return;
+    for (const osmium::RelationMember& member : relation.members()) {
+      if (member.type() != osmium::item_type::relation)
+        read.members.push_back(
+            {member.ref(), member.type() == osmium::item_type::way, member.role()});
+    }
+    map_.relations.push_back(std::move(read));
+  }
+
+  void add_multipolygon(const osmium::Relation& relation) {
+    std::vector<const osmium::Way*> members;
+    std::vector<const osmium::Way*> outlines;
+    bool is_whole = true;
+    for (const osmium::RelationMember& member : relation.members()) {
+      if (member.type() != osmium::item_type::way) continue;
+      const auto found = objects_.ways.find(member.ref());
+      is_whole = is_whole && found != objects_.ways.end();
+      if (found == objects_.ways.end()) continue;
+      members.push_back(found->second);
+      if (std::string_view(member.role()) != "inner") outlines.push_back(found->second);
+    }
+
+    Tags tags = tags_of(relation);
+    // Old maps put the tags on the outline rather than on the relation.
+    const bool is_old_style = !is_wanted_area(tags) && !outlines.empty() &&
+                              std::all_of(outlines.begin(), outlines.end(), [&](const auto* way) {
+                                return tags_of(*way) == tags_of(*outlines.front());
+                              });
+    if (is_old_style) tags = tags_of(*outlines.front());
+    if (!is_wanted_area(tags)) return;
+    if (!is_whole) return count_broken_area();
+    if (!add_area(relation.id(), tags, relation, members) || !is_old_style) return;
+    for (const osmium::Way* outline : outlines) {
+      multipolygon_outlines_.insert(outline->id());
+    }
+  }
+
+  bool add_area(OsmId id, const Tags& tags, const auto&... source) {
+    constexpr std::size_t initial_size = 4096;
+    osmium::memory::Buffer buffer(initial_size, osmium::memory::Buffer::auto_grow::yes);
+    osmium::area::AssemblerConfig config;
+    config.create_empty_areas = false;
+    const bool is_assembled =
+        osmium::area::Assembler(config)(source..., buffer) && buffer.committed() > 0;
+    Shape shape = is_assembled ? shape_of(buffer.get<osmium::Area>(0)) : Shape();
+    if (shape.empty()) {
+      count_broken_area();
+      return false;
+    }
+    if (shape.bounds().overlaps(map_.extent)) map_.areas.push_back({id, std::move(shape), tags});
+    return true;
+  }
+
+  Shape shape_of(const osmium::Area& area) const {
+    Shape shape;
+    for (const osmium::OuterRing& outline : area.outer_rings()) {
+      if (!add_ring(shape, outline)) continue;
+      for (const osmium::InnerRing& hole : area.inner_rings(outline)) {
+        add_ring(shape, hole);
+      }
+    }
+    return shape;
+  }
+
+  /// libosmium winds its rings in the same direction as Shape does.
+  bool add_ring(Shape& shape, const osmium::NodeRefList& nodes) const {
+    constexpr float min_area = 0.01F;
+    Ring ring;
+    for (const osmium::NodeRef& node : nodes) {
+      const auto position = position_of(node.location());
+      if (!position) return false;
+      ring.push_back(*position);
+    }
+    ring.pop_back();
+    if (std::abs(signed_area(ring)) < min_area) return false;
+    shape.rings.push_back(std::move(ring));
+    return true;
+  }
+
+  void count_broken_area() { ++report_.left_out["areas that are incomplete or broken"]; }
+
+  const OsmObjects& objects_;
+  ImportReport& report_;
+  Map map_;
+  Projection projection_;
+  std::set<OsmId> multipolygon_outlines_;
+};
+
+Map with_map_name_in_errors(const std::string& name, const std::function<Map()>& read) {
+  try {
+    return read();
+  } catch (const MalformedXml& error) {
+    throw InputError("{}:{}", name, error.what());
+  } catch (const osmium::xml_error& error) {
+    throw InputError("{}: not valid OpenStreetMap XML: {}", name, error.error_string);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name, error.what());
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw InputError("{}: not a valid map: {}", name, error.what());
+  }
+}
+
+}  // namespace
+
+bool is_map_file(const Path& path) {
+  return format_of(path) != nullptr;
+}
+
+Map read_map(const Path& path, const std::optional<GeoBounds>& bbox, ImportReport& report) {
+  if (!is_map_file(path))
+    throw InputError("{}: a map's name must end in .osm, .osm.pbf, .osm.gz or .osm.bz2",
+                     path.string());
+  if (File(path, O_RDONLY).read(1).empty())
+    throw InputError("{}: the file is empty", path.string());
+  return with_map_name_in_errors(path.string(), [&] {
+    const OsmObjects objects(read_map_bytes(path, format_of(path)), format_of(path), bbox);
+    return MapBuilder(objects, report).build();
+  });
+}
+
+Map read_map_xml(std::string_view xml, ImportReport& report) {
+  return with_map_name_in_errors("the map", [&] {
+    const OsmObjects objects(xml, "osm", std::nullopt);
+    return MapBuilder(objects, report).build();
+  });
+}
+
+}  // namespace throng::city

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <osmium/memory/buffer.hpp>
+#include <osmium/osm.hpp>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+#include "city/import/osm/reader/map_reader.h"
+
+namespace throng::city {
+
+/// The undeleted objects of an OpenStreetMap file by id, so that their order in it does not matter.
+struct OsmObjects {
+  /// `format` is libosmium's name for the file format. libosmium's exceptions are passed on.
+  OsmObjects(std::string_view bytes, const char* format, const std::optional<GeoBounds>& within);
+
+  /// Falls back on the location that Overpass can put in the way. Invalid if missing or outside.
+  osmium::Location location_of(const osmium::NodeRef& node) const;
+
+  osmium::memory::Buffer buffer;
+  /// Problems in the file that did not prevent reading it.
+  std::vector<std::string> warnings;
+  std::optional<GeoBounds> bbox;
+  std::unordered_map<OsmId, osmium::Location> locations;
+  std::map<OsmId, const osmium::Node*> tagged_nodes;
+  std::map<OsmId, osmium::Way*> ways;
+  std::map<OsmId, const osmium::Relation*> relations;
+};
+
+/// Returns the bytes of a map file, decompressed unless the file is PBF.
+std::string read_map_bytes(const Path& path, const char* format);
+
+}  // namespace throng::city

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "city/compile/city_draft.h"
+#include "city/import/osm/streets/roads.h"
+
+namespace throng::city {
+
+/// The links that were made from each OpenStreetMap way.
+using WayLinks = std::map<OsmId, std::vector<LinkId>>;
+
+/// Adds the links for bicycles, cars and buses, the turn restrictions and the bus routes.
+void draft_road_graphs(const Map& map, const RoadWidths& widths, CityDraft& draft);
+
+}  // namespace throng::city

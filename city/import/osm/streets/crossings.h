@@ -1,0 +1,30 @@
+#pragma once
+
+#include "city/import/osm/streets/roads.h"
+
+namespace throng::city {
+
+/// A crossing that the map implies but does not draw.
+struct InferredCrossing {
+  const Road* road = nullptr;
+  /// The line runs from one sidewalk to the other.
+  Segment across;
+  bool is_marked = true;
+};
+
+/// A node where three or more stretches of road meet.
+struct Junction {
+  Vec2 centre;
+  /// The half width of the widest road.
+  float radius = 0;
+};
+
+std::map<OsmId, Junction> find_junctions(std::span<const Road> roads);
+
+/// Infers crossings at nodes that are tagged as such, where a path ends on a road, and over each
+/// arm of a junction that has no crossing nearby.
+std::vector<InferredCrossing> infer_crossings(const Map& map, std::span<const Way> ways,
+                                              std::span<const Road> roads,
+                                              const std::map<OsmId, Junction>& junctions);
+
+}  // namespace throng::city

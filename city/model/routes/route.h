@@ -1,0 +1,93 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/id.h"
+#include "base/position.h"
+
+namespace throng::city {
+
+/// A corner of a route, with the free width on each side in metres. The widths let each person take
+/// a separate line, instead of all heading for one point.
+struct Waypoint {
+  Vec2 point;
+  /// The level of the leg that leads to this waypoint.
+  Level level = ground_level;
+  float width_left = 0;
+  float width_right = 0;
+  /// Whether the level changes here through a shaft, such as a lift, rather than at a joint.
+  bool is_shaft = false;
+
+  THRONG_FIELDS(point, level, width_left, width_right, is_shaft);
+};
+
+/// A walking route. The straight legs between its waypoints cross no walls.
+template <class Waypoints>
+struct BasicRoute {
+  /// There are at least two waypoints, from start to end, or none if there is no route.
+  Waypoints waypoints;
+  PlaceId place;
+  /// The id is valid only if the route ends at a door.
+  EntranceId entrance;
+
+  bool empty() const { return waypoints.empty(); }
+  Segment leg_to(std::size_t index) const {
+    return {waypoints[index - 1].point, waypoints[index].point};
+  }
+  /// Whether the route changes level at a waypoint, which must not be the last.
+  bool changes_level_at(std::size_t index) const {
+    return waypoints[index].level != waypoints[index + 1].level;
+  }
+  /// The direction of travel at a waypoint: halfway between the legs that meet there.
+  Vec2 forward_at(std::size_t index) const {
+    const Vec2 in = index > 0 ? leg_to(index).direction() : Vec2{};
+    const Vec2 out = index + 1 < waypoints.size() ? leg_to(index + 1).direction() : Vec2{};
+    return unit(in + out);
+  }
+  /// The segment that spans a waypoint's free width, from left to right.
+  Segment gate_at(std::size_t index) const {
+    const Waypoint waypoint = waypoints[index];
+    const Vec2 right = right_of(forward_at(index));
+    return {waypoint.point - right * waypoint.width_left,
+            waypoint.point + right * waypoint.width_right};
+  }
+  float length() const {
+    float total = 0;
+    for (std::size_t index = 1; index < waypoints.size(); ++index) {
+      total += leg_to(index).length();
+    }
+    return total;
+  }
+
+  THRONG_FIELDS(waypoints, place, entrance);
+};
+
+using Route = BasicRoute<std::vector<Waypoint>>;
+
+/// A request for a walking route to a place or a point.
+struct RouteQuery {
+  Position from;
+  /// The destination. If the id is invalid, `goal` is used.
+  PlaceId place;
+  /// A place name or kind. Among several matches, the nearest on foot is taken.
+  std::string goal;
+  /// An empty name selects the default profile.
+  std::string profile;
+  /// If set, this point is the destination, and `place` and `goal` are ignored.
+  std::optional<Position> point;
+  /// Forbids steps, whatever weight the profile gives them.
+  bool is_step_free = false;
+  /// If `point` cannot be reached, the route may end at the nearest reachable ground.
+  bool accepts_nearest = false;
+  /// The person's role, crowd and physique (folded), by which a building picks their room.
+  std::vector<std::string> visitor_kinds;
+};
+
+struct RouteAnswer {
+  Route route;
+  /// The reason why there is no route, if `route` is empty.
+  std::string failure;
+};
+
+}  // namespace throng::city

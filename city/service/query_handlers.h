@@ -1,0 +1,22 @@
+#pragma once
+
+#include "city/service/live_city.h"
+#include "proto/city.pb.h"
+
+namespace throng::city {
+
+// The handlers for CITY's queries. They are read-only, and throw InputError for an invalid request.
+
+proto::Routes answer(const LiveCity& city, const proto::FindRoutes& request);
+proto::Routes answer(const LiveCity& city, const proto::FindWayAcross& request);
+proto::Location answer(const LiveCity& city, const proto::Locate& request);
+proto::InPlace answer(const LiveCity& city, const proto::IsInPlace& request);
+proto::PlaceList answer(const LiveCity& city, const proto::ListPlaces& request);
+proto::AreaList answer(const LiveCity& city, const proto::ListAreas& request);
+proto::Sight answer(const LiveCity& city, const proto::HasLineOfSight& request);
+proto::Refuges answer(const LiveCity& city, const proto::FindRefuges& request);
+
+/// Converts a point from its wire form. Throws InputError if it is out of range.
+Position checked_position(const proto::Point& point);
+
+}  // namespace throng::city

@@ -1,0 +1,71 @@
+// An HTML builder that escapes all text, so that text cannot become markup by mistake.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+namespace throng::report {
+
+class Html {
+ public:
+  Html() = default;
+  /// Text converts implicitly, and is escaped.
+  Html(std::string_view text);
+  Html(const std::string& text) : Html(std::string_view(text)) {}
+  Html(const char* text) : Html(std::string_view(text)) {}
+
+  /// `form` is raw HTML, so it must be a literal. fmt formats numbers, and text parts are escaped.
+  template <std::size_t Size, class... Parts>
+  static Html of(const char (&form)[Size], const Parts&... parts) {  // NOLINT(*-avoid-c-arrays)
+    Html result;
+    result.html_ = fmt::format(fmt::runtime(form), part(parts)...);
+    return result;
+  }
+
+  const std::string& html() const { return html_; }
+  bool empty() const { return html_.empty(); }
+  Html& operator+=(const Html& more) {
+    html_ += more.html_;
+    return *this;
+  }
+  friend Html operator+(Html first, const Html& second) { return first += second; }
+
+ private:
+  template <class Part>
+  static auto part(const Part& value) {
+    if constexpr (std::is_arithmetic_v<Part>) {
+      return value;
+    } else {
+      return Html(value).html_;
+    }
+  }
+
+  std::string html_;
+};
+
+using TableRow = std::vector<Html>;
+
+/// The first `text_columns` are left-aligned, and the rest are numeric. No rows give empty HTML.
+Html table(const TableRow& headings, const std::vector<TableRow>& rows,
+           std::size_t text_columns = 1);
+Html note(const Html& text);
+/// Lays out the items side by side if there is room.
+Html side_by_side(const Html& items);
+/// Returns empty HTML if `contents` is empty.
+Html section(std::string_view id, std::string_view title, const Html& contents);
+/// Returns a complete document, with no external resources and no scripts.
+std::string page(std::string_view title, const Html& subtitle, const Html& body);
+
+// Formatting of numbers for readers.
+
+/// Puts commas between thousands, and shows three significant digits for numbers below 100.
+std::string format_number(double number);
+std::string format_number(std::integral auto count) {
+  return format_number(static_cast<double>(count));
+}
+/// Returns text such as `42 s`, `3 min 05 s` or `2 h 10 min`.
+std::string format_seconds(double seconds);
+
+}  // namespace throng::report

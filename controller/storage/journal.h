@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "controller/storage/stored_run.h"
+#include "proto/transport/background_job.h"
+
+namespace throng::controller {
+
+/// The durable log of all outside input to a run. Writes and syncs run on another thread, and one
+/// sync covers all entries that have arrived since the last.
+class Journal {
+ public:
+  Journal(proto::EventLoop& loop, const StoredRun& stored);
+
+  /// Returns the tick of the command with this key, or the target tick of a clock request.
+  std::optional<Tick> find(const std::string& key) const;
+  std::optional<Tick> find_command(const std::string& key) const;
+  void add(const proto::JournalEntry& entry);
+  std::uint64_t size() const { return size_; }
+  /// Calls `then` once all added entries are on disk, which may be at once. Callbacks run in the
+  /// order in which they were given.
+  void when_flushed(std::function<void()> then);
+
+ private:
+  struct IndexEntry {
+    Tick tick = 0;
+    bool is_command = false;
+  };
+
+  void index_entry(const proto::JournalEntry& entry);
+  void flush();
+
+  RecordWriter file_;
+  std::uint64_t size_ = 0;
+  std::unordered_map<std::string, IndexEntry> by_key_;
+  std::vector<std::string> unwritten_;
+  std::vector<std::function<void()>> waiting_;
+  proto::BackgroundJob job_;
+};
+
+}  // namespace throng::controller

@@ -1,0 +1,297 @@
+#include "controller/storage/stored_run.h"
+
+#include <fcntl.h>
+
+#include <iostream>
+
+#include "base/archive.h"
+#include "base/bytes.h"
+#include "base/text.h"
+#include "migration/run/run_files.h"
+#include "proto/message.h"
+#include "proto/storage/stored_files.h"
+
+namespace throng::controller {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Returns the files that grow during a run, each with the size that the checkpoint requires.
+auto outputs_of(const proto::RunFiles& files, const proto::Checkpoint& checkpoint) {
+  return std::array{std::pair{files.events(), checkpoint.events_size()},
+                    std::pair{files.recording(), checkpoint.recording_size()},
+                    std::pair{files.fingerprints(), checkpoint.fingerprints_size()}};
+}
+
+void copy_prefix(const Path& from, const Path& to, std::uint64_t size) {
+  constexpr std::uint64_t block = 1 << 20;
+  if (size == 0) return;
+  File source(from, O_RDONLY);
+  File copy(to, O_WRONLY | O_CREAT | O_TRUNC);
+  for (std::uint64_t done = 0; done < size; done += block) {
+    copy.write(source.read(std::min(block, size - done)));
+  }
+  copy.sync();
+}
+
+/// Returns whether the bytes after `good` look like the result of a crash: one truncated record, or
+/// blocks that were never written.
+bool is_torn(const Path& path, std::uint64_t good) {
+  File file(path, O_RDONLY);
+  file.seek(good);
+  const std::string rest = file.read(file.size() - good);
+  return rest.size() < record_prefix_size || rest.find_first_not_of('\0') == std::string::npos ||
+         rest.size() < record_prefix_size + from_bytes<std::uint32_t>(rest);
+}
+
+/// A newer file must not be mistaken for a damaged one, which would be set aside and made again.
+void refuse_newer_files(const proto::RunFiles& files) {
+  for (const auto& [path, format] : {std::pair{files.city(), city_format},
+                                     {files.journal(), journal_format},
+                                     {files.checkpoint(), checkpoint_format},
+                                     {files.previous_checkpoint(), checkpoint_format},
+                                     {files.fingerprints(), fingerprints_format},
+                                     {files.recording(), recording_format},
+                                     {files.events(), events_format},
+                                     {files.measures(), measures_format}}) {
+    try {
+      const RecordReader reader(path, format);
+    } catch (const NewerVersion&) {
+      throw;
+    } catch (const InputError&) {
+      continue;  // A missing or damaged file is dealt with when it is read.
+    }
+  }
+}
+
+proto::Checkpoint read_checkpoint(const Path& path, const proto::RunSpec& spec, const Path& city) {
+  const StoredRecord record = read_single_record(path, checkpoint_format);
+  proto::Checkpoint checkpoint;
+  if (!checkpoint.ParseFromString(record.bytes)) throw InputError("{}: is damaged", path.string());
+  if (checkpoint.run_id() != spec.id()) throw InputError("{}: is of another run", path.string());
+  try {
+    if (record.version == 1) migration::upgrade_from_0_1(checkpoint, spec, city);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", path.string(), error.what());
+  }
+  return checkpoint;
+}
+
+proto::JournalEntry version_entry(Tick from) {
+  proto::JournalEntry entry;
+  entry.set_tick(from);
+  entry.set_version(std::string(program_version()));
+  return entry;
+}
+
+}  // namespace
+
+void write_checkpoint(const Path& path, const proto::Checkpoint& checkpoint) {
+  write_single_record(path, checkpoint_format, checkpoint.SerializeAsString());
+}
+
+StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(directory)} {
+  spec = proto::read_spec({directory});
+  refuse_newer_files(files);
+  choose_checkpoint(latest);
+
+  // The journal is read last, so that it covers these ticks even if the run is still going.
+  reached = checkpoint.tick();
+  const auto update_reached = [&](std::string_view record) {
+    reached = std::max(reached, proto::parse<proto::FingerprintEntry>(record).tick());
+  };
+  try {
+    salvage_records(files.fingerprints(), fingerprints_format, update_reached,
+                    checkpoint.fingerprints_size());
+  } catch (const InputError&) {
+    // A power cut can leave the file without even its header. The journal then gives the tick.
+    reached = checkpoint.tick();
+  }
+  read_journal();
+  check_journal();
+}
+
+void StoredRun::read_journal() {
+  journal_size = salvage_records(files.journal(), journal_format, [&](std::string_view record) {
+    reached =
+        std::max(reached, journal.emplace_back(proto::parse<proto::JournalEntry>(record)).tick());
+  });
+  if (journal.empty() || RecordReader(files.journal(), journal_format).version() > 1) return;
+  // A later version that goes on with the run appends to the same file, after naming itself.
+  for (auto entry = journal.begin(); entry != journal.end() && !entry->has_version(); ++entry) {
+    migration::upgrade_from_0_1(*entry);
+  }
+}
+
+void StoredRun::check_journal() {
+  const Path path = files.journal();
+  const std::uint64_t unread = size_or_zero(path) - journal_size;
+  // The journal gets its first entry before any other output file is created.
+  const bool has_lost_entries = journal.size() < checkpoint.journal_entries() ||
+                                (journal.empty() && fs::exists(files.fingerprints())) ||
+                                (unread > 0 && !is_torn(path, journal_size));
+  if (has_lost_entries) {
+    std::string why = fmt::format(
+        "{}: is {}, so any commands that were given from tick {} on are LOST", path.string(),
+        fs::exists(path) ? "damaged" : "missing", journal.empty() ? 0 : journal.back().tick());
+    if (checkpoint.journal_entries() > journal.size()) {
+      why += fmt::format(
+          ". The checkpoint has the effect of those before tick {}, but a replay or "
+          "an earlier branch will not",
+          checkpoint.tick());
+    }
+    damage_.push_back({path, why, unread > 0});
+  } else if (unread > 0) {
+    damage_.push_back(
+        {path,
+         fmt::format("{}: its last {} bytes are torn, so the run goes on with the {} before them",
+                     path.string(), unread, format_count(journal.size(), "entry", "entries"))});
+  }
+}
+
+void StoredRun::choose_checkpoint(Tick latest) {
+  for (const Path& path : {files.checkpoint(), files.previous_checkpoint()}) {
+    if (!fs::exists(path)) continue;
+    try {
+      proto::Checkpoint candidate = read_checkpoint(path, spec, files.city());
+      const auto outputs = outputs_of(files, candidate);
+      const auto* const truncated = std::ranges::find_if(
+          outputs, [](const auto& output) { return size_or_zero(output.first) < output.second; });
+      if (truncated != outputs.end()) {
+        damage_.push_back({path,
+                           fmt::format("{}: counts on more of {} than is there", path.string(),
+                                       truncated->first.filename().string()),
+                           false});
+      } else if (candidate.tick() <= latest) {
+        checkpoint = std::move(candidate);
+        break;
+      }
+    } catch (const InputError& error) {
+      damage_.push_back({path, error.what()});
+    }
+  }
+  for (Damage& damage : damage_) {
+    damage.why +=
+        checkpoint.snapshots().empty()
+            ? ", so the run is made again from its start"
+            : fmt::format(", so the run goes on from the checkpoint of tick {}", checkpoint.tick());
+  }
+}
+
+std::optional<StoredRun::OtherVersion> StoredRun::other_version() const {
+  std::optional<OtherVersion> other;
+  std::string version = spec.version();
+  const auto end_stretch = [&](Tick end) {
+    if (version != program_version() && end > 0) other = {version, end};
+  };
+  for (const proto::JournalEntry& entry : journal) {
+    if (!entry.has_version()) continue;
+    end_stretch(entry.tick());
+    version = entry.version();
+  }
+  end_stretch(reached);
+  return other;
+}
+
+void StoredRun::require_no_rewrite() const {
+  const std::optional<OtherVersion> other = other_version();
+  if (!other || checkpoint.tick() >= other->until) return;
+  throw InputError(
+      "{0}: Throng {1} recorded this run up to {2:g} s, and going on from {3:g} s would rewrite "
+      "that "
+      "record. Go on in a copy instead: `throng resume {0} --out DIR`",
+      files.directory.string(), other->version, seconds_of(other->until),
+      seconds_of(checkpoint.tick()));
+}
+
+void StoredRun::note_version() {
+  const auto last = std::find_if(journal.rbegin(), journal.rend(),
+                                 [](const auto& entry) { return entry.has_version(); });
+  if ((last == journal.rend() ? spec.version() : last->version()) != program_version())
+    append(version_entry(checkpoint.tick()));
+}
+
+std::optional<std::uint64_t> StoredRun::city_hash() const {
+  const auto entry = std::ranges::find_if(journal, &proto::JournalEntry::has_city_hash);
+  return entry == journal.end() ? std::nullopt : std::optional(entry->city_hash());
+}
+
+proto::Pace StoredRun::pace() const {
+  const auto last = std::find_if(journal.rbegin(), journal.rend(),
+                                 [](const auto& entry) { return entry.has_pace(); });
+  if (last != journal.rend()) return last->pace();
+  proto::Pace first;
+  first.set_paused(spec.paused());
+  first.set_speed(spec.speed());
+  return first;
+}
+
+proto::EventBatch StoredRun::last_events(std::uint64_t bytes) const {
+  proto::EventBatch last;
+  const std::uint64_t end = checkpoint.events_size();
+  if (checkpoint.events() == 0) return last;
+  try {
+    RecordReader reader(files.events(), events_format);
+    while (reader.position() < end) {
+      const std::optional<std::string> record = reader.next();
+      if (!record || (reader.position() + bytes > end && !last.MergeFromString(*record))) return {};
+    }
+  } catch (const InputError&) {
+    // The run can continue without these events.
+    return {};
+  }
+  return last;
+}
+
+void StoredRun::quarantine_damaged_files() {
+  for (const auto& [path, why, is_kept] : std::exchange(damage_, {})) {
+    const Path kept = proto::RunFiles::damaged(path);
+    if (path != files.journal()) {
+      is_kept ? fs::rename(path, kept) : void(fs::remove(path));
+    } else if (is_kept) {
+      copy_prefix(path, kept, size_or_zero(path));
+      File(path, O_WRONLY).truncate(journal_size);
+    }
+    std::cerr << fmt::format("throng: {}{}\n", why,
+                             is_kept ? ". The file is kept as " + kept.filename().string() : "");
+  }
+}
+
+void StoredRun::append(const proto::JournalEntry& entry) {
+  RecordWriter file(files.journal(), journal_format, journal_size);
+  file.append(entry.SerializeAsString());
+  file.sync();
+  journal_size = file.size();
+  journal.push_back(entry);
+}
+
+void StoredRun::branch(const proto::RunFiles& to, Tick at) const {
+  for (const Damage& damage : damage_) {
+    std::cerr << fmt::format("throng: {}\n", damage.why);
+  }
+  copy_prefix(files.city(), to.city(), size_or_zero(files.city()));
+  if (!checkpoint.snapshots().empty()) {
+    for (const auto& [output, size] : outputs_of(files, checkpoint)) {
+      copy_prefix(output, to.directory / output.filename(), size);
+    }
+    copy_prefix(files.trace(), to.trace(),
+                std::min(checkpoint.trace_size(), size_or_zero(files.trace())));
+    proto::Checkpoint start = checkpoint;
+    start.set_journal_entries(std::ranges::count_if(
+        journal, [&](const auto& entry) { return entry.tick() < checkpoint.tick(); }));
+    write_checkpoint(to.checkpoint(), start);
+  }
+  RecordWriter copy(to.journal(), journal_format);
+  for (const proto::JournalEntry& entry : journal) {
+    // The copy is simulated from the checkpoint on by this version, whatever recorded the original.
+    if (entry.tick() < (entry.has_version() ? checkpoint.tick() : at))
+      copy.append(entry.SerializeAsString());
+  }
+  copy.append(version_entry(checkpoint.tick()).SerializeAsString());
+  proto::JournalEntry fork;
+  fork.set_tick(std::min(at, reached));
+  copy.append(fork.SerializeAsString());
+  copy.sync();
+}
+
+}  // namespace throng::controller

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include "base/time.h"
+#include "proto/files.pb.h"
+#include "proto/storage/run_files.h"
+
+namespace throng::controller {
+
+/// The intact contents of a run directory. Constructing this object changes no file.
+struct StoredRun {
+  /// Loads the latest good checkpoint that is not after `latest`. Throws InputError.
+  explicit StoredRun(const Path& directory, Tick latest = never);
+
+  /// Returns the last clock settings in the journal, or else those that the run began with.
+  proto::Pace pace() const;
+  /// Returns the hash of the run's city, or nullopt if the run has not begun.
+  std::optional<std::uint64_t> city_hash() const;
+  /// Returns the events in roughly the last `bytes` of the events file before the checkpoint.
+  /// Returns none if the file is damaged.
+  proto::EventBatch last_events(std::uint64_t bytes) const;
+  bool has_ended_cleanly() const { return std::filesystem::exists(files.summary()); }
+
+  /// The last stretch of the run that another version of Throng recorded.
+  struct OtherVersion {
+    std::string version;
+    Tick until = 0;
+  };
+  std::optional<OtherVersion> other_version() const;
+  /// Throws InputError if going on from the checkpoint would rewrite what another version recorded.
+  void require_no_rewrite() const;
+
+  /// Notes in the journal that this version records the run from the checkpoint on.
+  void note_version();
+  /// Keeps damaged files under other names, and tells the user what was done.
+  void quarantine_damaged_files();
+  /// Appends to the journal on disk. The run must not be running.
+  void append(const proto::JournalEntry& entry);
+  /// Copies the run up to tick `at` into another directory, where it can continue differently.
+  void branch(const proto::RunFiles& to, Tick at) const;
+
+  proto::RunFiles files;
+  proto::RunSpec spec;
+  /// If there is no usable checkpoint, this one has no snapshots and its tick is 0.
+  proto::Checkpoint checkpoint;
+  std::vector<proto::JournalEntry> journal;
+  std::uint64_t journal_size = 0;
+  /// The highest tick that the run is known to have reached.
+  Tick reached = 0;
+
+ private:
+  struct Damage {
+    Path file;
+    std::string why;
+    /// False if the file is intact but no longer usable, so that it is deleted.
+    bool is_kept = true;
+  };
+
+  void choose_checkpoint(Tick latest);
+  void read_journal();
+  void check_journal();
+
+  std::vector<Damage> damage_;
+};
+
+void write_checkpoint(const Path& path, const proto::Checkpoint& checkpoint);
+
+}  // namespace throng::controller

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "base/sections.h"
+#include "crowd/measure/gauges.h"
+#include "crowd/model/crowd_context.h"
+#include "proto/measures.pb.h"
+
+namespace throng::crowd {
+
+/// Collects the figures for a run's report, in memory that grows only with the number of people.
+/// All sums are integers, so they do not depend on threads or ranks.
+class RunStatistics {
+ public:
+  RunStatistics(const city::City& city, const agentlib::Population& population,
+                const Gauges& gauges);
+
+  /// Call before the first tick, and after each tick.
+  void update();
+  void record_trips(const Outbox& outbox, Tick now);
+
+  proto::Measures measures() const;
+  /// Saves only what `measures` leaves out: the trips that are under way.
+  void save(StateWriter& state) const;
+  void restore(StateReader& state, proto::Measures measures);
+  THRONG_FIELDS(trip_start_, seconds_waited_);
+
+ private:
+  struct Cell {
+    std::uint64_t presence = 0;
+    std::uint64_t crowded = 0;
+    std::uint64_t travel = 0;
+    Tick peak_at = 0;
+    Vec2 peak_spot;
+    Level peak_level = ground_level;
+    std::uint8_t peak = 0;
+  };
+  using Histogram = std::map<std::uint32_t, std::uint64_t>;
+
+  proto::Measures::Row row() const;
+  void add_row();
+  void sample(Tick period);
+  Cell& cell_at(Vec2 point);
+
+  const agentlib::Population& population_;
+  const Gauges& gauges_;
+  /// The cells and histograms are kept separately, in a faster form.
+  proto::Measures measures_;
+  /// The grid's south-west corner, relative to the city's origin.
+  Vec2 corner_;
+  std::vector<Cell> cells_;
+  Histogram trip_times_, waits_;
+  /// For each person, the tick at which the trip began and the seconds spent standing since.
+  std::vector<Tick> trip_start_;
+  std::vector<std::uint16_t> seconds_waited_;
+};
+
+}  // namespace throng::crowd

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "agentlib/mind/minds.h"
+#include "crowd/model/errand_destinations.h"
+#include "crowd/model/roster.h"
+#include "crowd/traffic/traffic.h"
+
+namespace throng::crowd {
+
+/// The crowd model's requests and events, collected until the service takes them.
+struct Outbox {
+  struct RouteRequest {
+    std::uint64_t tag = 0;
+    city::RouteQuery query;
+    /// The route is for an order, so a user is likely to read the answer.
+    bool is_ordered = false;
+  };
+
+  /// Asks CITY whether a group is in a place.
+  struct Confirmation {
+    std::uint64_t tag = 0;
+    std::string group;
+    Position position;
+    PlaceId place;
+  };
+
+  /// The end of a trip, or the failure of an order.
+  struct Outcome {
+    std::string who;
+    std::string place;
+    /// Empty if the trip arrived.
+    std::string failure;
+    bool was_ordered = false;
+  };
+
+  /// Any other entry for the event log.
+  struct Event {
+    std::string type;
+    std::string who;
+    std::string what;
+    std::string why;
+  };
+
+  std::vector<RouteRequest> routes;
+  std::vector<Confirmation> confirmations;
+  std::vector<Outcome> outcomes;
+  std::vector<Event> events;
+  std::vector<PersonId> departed;
+  std::vector<PersonId> arrived;
+  /// The name of the exit, once for each person whose plan has had them leave the world.
+  std::vector<std::string> exits_taken;
+};
+
+/// The state and services that all parts of the crowd model share.
+struct CrowdContext {
+  const city::Atlas& atlas;
+  agentlib::Population& population;
+  agentlib::ObjectQueries& object_queries;
+  mind::Minds& minds;
+  traffic::Traffic& traffic;
+  Seed seed = 0;
+  ErrandDestinations errand_destinations{atlas};
+  /// The case-folded names of CITY's routing profiles.
+  std::set<std::string> profiles;
+  /// The case-folded names of the events that rules or minds wait for.
+  std::set<std::string> subscribed_events;
+  Roster roster;
+  Outbox outbox;
+
+  Tick now() const { return population.tick(); }
+  const agentlib::Person& person(PersonId id) const { return population.people()[id]; }
+};
+
+}  // namespace throng::crowd

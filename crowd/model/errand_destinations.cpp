@@ -1,0 +1,72 @@
+#include "crowd/model/errand_destinations.h"
+
+#include <climits>
+
+namespace throng::crowd {
+namespace {
+
+constexpr float min_errand_distance = 150;
+constexpr float max_errand_distance = 1000;
+constexpr float band_height = 500;
+
+int band_of(float y) {
+  return floor_to_int(y / band_height);
+}
+
+}  // namespace
+
+ErrandDestinations::ErrandDestinations(const city::Atlas& atlas) {
+  for (const PlaceId id : atlas.compiled_places()) {
+    const city::Place& place = atlas.city().places[id];
+    if (place.access_points.empty()) continue;
+    const Vec2 at = place.position.point;
+    destinations_.push_back({place.access_points.front().network, band_of(at.y), at.x, at.y, id});
+  }
+  std::sort(destinations_.begin(), destinations_.end());
+}
+
+std::span<const ErrandDestinations::Destination> ErrandDestinations::between(
+    const Destination& first, const Destination& last) const {
+  return {std::lower_bound(destinations_.begin(), destinations_.end(), first),
+          std::lower_bound(destinations_.begin(), destinations_.end(), last)};
+}
+
+std::span<const ErrandDestinations::Destination> ErrandDestinations::all_on(
+    NetworkId network) const {
+  return between({network, INT_MIN}, {network, INT_MAX});
+}
+
+bool ErrandDestinations::has_errands(NetworkId network) const {
+  return all_on(network).size() >= 2;
+}
+
+PlaceId ErrandDestinations::choose(Vec2 from, NetworkId network, PlaceId other_than,
+                                   Random& random) const {
+  const Box box = Box::around(from, max_errand_distance);
+  std::vector<std::span<const Destination>> bands;
+  std::size_t count = 0;
+  for (int band = band_of(box.low.y); band <= band_of(box.high.y); ++band) {
+    count +=
+        bands.emplace_back(between({network, band, box.low.x}, {network, band, box.high.x})).size();
+  }
+
+  constexpr int attempts = 50;
+  for (int attempt = 0; attempt < attempts && count > 0; ++attempt) {
+    std::size_t index = random.below(count);
+    auto band = bands.begin();
+    for (; index >= band->size(); ++band) {
+      index -= band->size();
+    }
+    const Destination& destination = (*band)[index];
+    const float apart = distance(from, {destination.x, destination.y});
+    if (apart >= min_errand_distance && apart <= max_errand_distance &&
+        destination.place != other_than)
+      return destination.place;
+  }
+
+  const std::span<const Destination> all = all_on(network);
+  const PlaceId any = all[random.below(all.size() - 1)].place;
+  return any == other_than ? all.back().place : any;
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/random.h"
+#include "city/model/atlas.h"
+
+namespace throng::crowd {
+
+/// Picks the destinations of errands among the compiled city's places.
+class ErrandDestinations {
+ public:
+  explicit ErrandDestinations(const city::Atlas& atlas);
+
+  /// Whether the network has at least two places to walk between.
+  bool has_errands(NetworkId network) const;
+
+  /// Picks uniformly among the places 150 m to 1 km from `from` in a straight line, or failing that
+  /// among all places on the network. Requires `has_errands(network)`.
+  PlaceId choose(Vec2 from, NetworkId network, PlaceId other_than, Random& random) const;
+
+ private:
+  struct Destination {
+    NetworkId network;
+    /// The index of the east-west band that contains the place.
+    int band = 0;
+    float x = 0;
+    float y = 0;
+    PlaceId place;
+
+    auto operator<=>(const Destination&) const = default;
+  };
+
+  std::span<const Destination> between(const Destination& first, const Destination& last) const;
+  std::span<const Destination> all_on(NetworkId network) const;
+
+  /// Sorted, for range queries by network, band and x.
+  std::vector<Destination> destinations_;
+};
+
+}  // namespace throng::crowd

@@ -1,0 +1,184 @@
+#include "crowd/model/roster.h"
+
+#include <charconv>
+
+#include "base/text.h"
+
+namespace throng::crowd {
+namespace {
+
+constexpr Section roster_section{"roster"};
+
+}  // namespace
+
+GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
+  if (!name.empty() && find_group(name))
+    throw InputError("there is a group named {} already", name);
+  const GroupId id = groups_.add({.crowd = crowd});
+  if (!name.empty()) rename(id, name);
+  if (crowd) crowds_[crowd].groups.push_back(id);
+  return id;
+}
+
+void Roster::rename(GroupId id, const std::string& name) {
+  if (find_group(name)) throw InputError("there is a group named {} already", name);
+  Group& group = groups_[id];
+  if (group.number > 0) crowds_[group.crowd].numbered[std::exchange(group.number, 0) - 1] = {};
+  by_name_.erase(fold(std::exchange(names_[id], name)));
+  by_name_.emplace(fold(name), id);
+}
+
+GroupId Roster::add_group_of(std::size_t members, CrowdId crowd) {
+  const GroupId id = add_group("", crowd);
+  if (members <= 1) return id;
+  std::vector<GroupId>& numbered = crowds_[crowd].numbered;
+  while (find_group(numbered_name(crowd, numbered.size() + 1))) {
+    numbered.emplace_back();
+  }
+  numbered.push_back(id);
+  groups_[id].number = static_cast<std::uint32_t>(numbered.size());
+  return id;
+}
+
+std::string Roster::numbered_name(CrowdId crowd, std::size_t number) const {
+  return fmt::format("{}-{}", crowds_[crowd].name, number);
+}
+
+std::string Roster::name_of(GroupId id) const {
+  if (groups_[id].number > 0) return numbered_name(groups_[id].crowd, groups_[id].number);
+  const auto given = names_.find(id);
+  return given == names_.end() ? "" : given->second;
+}
+
+void Roster::add_member(PersonId person, GroupId group) {
+  groups_[group].members.insert(person);
+}
+
+void Roster::remove_member(PersonId person, GroupId group) {
+  groups_[group].members.erase(person);
+}
+
+GroupId Roster::find_group(const std::string& name) const {
+  const std::string wanted = fold(name);
+  if (const auto given = by_name_.find(wanted); given != by_name_.end()) return given->second;
+  std::size_t number = 0;
+  const std::size_t digits = wanted.find_last_not_of("0123456789") + 1;
+  std::from_chars(wanted.data() + digits, wanted.data() + wanted.size(), number);
+  for (const CrowdId crowd : crowds_.ids()) {
+    const std::vector<GroupId>& numbered = crowds_[crowd].numbered;
+    if (number > 0 && number <= numbered.size() && numbered[number - 1] &&
+        fold(numbered_name(crowd, number)) == wanted)
+      return numbered[number - 1];
+  }
+  return {};
+}
+
+CrowdId Roster::find_crowd(const std::string& name) const {
+  for (const CrowdId id : crowds_.ids()) {
+    if (fold(crowds_[id].name) == fold(name)) return id;
+  }
+  return {};
+}
+
+std::vector<GroupId> Roster::groups_matching(const std::string& text, std::size_t most) const {
+  const std::string wanted = fold(text);
+  std::vector<GroupId> found;
+  for (const GroupId id : groups_.ids()) {
+    if (found.size() == most) break;
+    const std::string name = groups_[id].members.empty() ? "" : name_of(id);
+    if (!name.empty() && fold(name).find(wanted) != std::string::npos) found.push_back(id);
+  }
+  return found;
+}
+
+std::string Roster::hint_for_group(const std::string& name) const {
+  constexpr std::size_t max_candidates = 10'000;
+  if (find_crowd(name)) return fmt::format("; did you mean \"crowd {}\"?", name);
+  NearMatch match(name);
+  for (std::size_t back = 1; back <= std::min(max_candidates, groups_.size()); ++back) {
+    const std::string other = name_of(GroupId::at(groups_.size() - back));
+    if (!other.empty()) match.consider(other);
+  }
+  return match.hint();
+}
+
+std::vector<GroupId> Roster::groups_of(const Subject& subject) const {
+  std::vector<GroupId> found;
+  if (subject.group) {
+    found = {subject.group};
+  } else if (subject.crowd) {
+    found = crowds_[subject.crowd].groups;
+  } else {
+    for (const GroupId id : groups_.ids()) {
+      found.push_back(id);
+    }
+  }
+  std::erase_if(found, [&](GroupId id) { return groups_[id].members.empty(); });
+  return found;
+}
+
+std::vector<PersonId> Roster::people_of(const Subject& subject) const {
+  if (subject.person) return {subject.person};
+  std::vector<PersonId> people;
+  for (const GroupId id : groups_of(subject)) {
+    people.insert(people.end(), groups_[id].members.begin(), groups_[id].members.end());
+  }
+  return people;
+}
+
+BehaviourSettings& Roster::own_settings_of(const Subject& subject) {
+  if (subject.person) return person_settings_[subject.person];
+  return subject.group ? group_settings_[subject.group] : crowds_[subject.crowd].settings;
+}
+
+bool Roster::has_own_plan(PersonId person) const {
+  const auto own = person_settings_.find(person);
+  return own != person_settings_.end() && own->second.plan;
+}
+
+std::array<const BehaviourSettings*, 3> Roster::settings_levels_of(GroupId group,
+                                                                   PersonId person) const {
+  const auto own = person_settings_.find(person);
+  const auto shared = group_settings_.find(group);
+  const CrowdId crowd = groups_[group].crowd;
+  return {own == person_settings_.end() ? nullptr : &own->second,
+          shared == group_settings_.end() ? nullptr : &shared->second,
+          crowd ? &crowds_[crowd].settings : nullptr};
+}
+
+const Reaction* Roster::reaction_to(const std::string& event, GroupId group,
+                                    PersonId person) const {
+  for (const BehaviourSettings* level : settings_levels_of(group, person)) {
+    if (level != nullptr && level->reactions.contains(event)) return &level->reactions.at(event);
+  }
+  return nullptr;
+}
+
+std::set<std::string> Roster::events_reacted_to() const {
+  std::set<std::string> events;
+  const auto collect = [&](const BehaviourSettings& settings) {
+    for (const auto& [event, reaction] : settings.reactions) {
+      events.insert(event);
+    }
+  };
+  std::for_each(crowds_.begin(), crowds_.end(),
+                [&](const Crowd& crowd) { collect(crowd.settings); });
+  std::for_each(group_settings_.begin(), group_settings_.end(),
+                [&](const auto& entry) { collect(entry.second); });
+  std::for_each(person_settings_.begin(), person_settings_.end(),
+                [&](const auto& entry) { collect(entry.second); });
+  return events;
+}
+
+void Roster::save(StateWriter& state) const {
+  state.write(roster_section, *this);
+}
+
+void Roster::restore(StateReader& state) {
+  state.read(roster_section, *this);
+  for (const auto& [id, name] : names_) {
+    by_name_.emplace(fold(name), id);
+  }
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,353 @@
+#include "crowd/orders/order_reader.h"
+
+#include "base/text.h"
+#include "proto/limits.h"
+
+namespace throng::crowd {
+namespace {
+
+namespace model = agentlib::model;
+using proto::Order;
+using proto::Who;
+
+/// Also rejects NaN.
+float checked_range(float value, float low, float high, std::string_view what) {
+  if (!(value >= low && value <= high))
+    throw InputError("{} must be from {:g} to {:g}, not {:g}", what, low, high, value);
+  return value;
+}
+
+Tick checked_duration(std::uint32_t ticks) {
+  if (ticks > proto::max_wait_ticks) throw InputError("a time in an order can be at most a year");
+  return ticks;
+}
+
+template <class Enum>
+Enum checked_enum(int wire, bool is_valid) {
+  if (!is_valid) throw InputError("the order has the unknown kind {}", wire);
+  return static_cast<Enum>(wire);
+}
+
+}  // namespace
+
+bool OrderReader::is_promised(const std::string& name) const {
+  return std::any_of(promised_.begin(), promised_.end(),
+                     [&](const std::string& other) { return fold(other) == fold(name); });
+}
+
+GroupId OrderReader::group(const std::string& name) const {
+  const GroupId id = context_.roster.find_group(name);
+  if (!id && is_promised(name)) return {};
+  if (!id)
+    throw InputError("there is no group named {}{}", name, context_.roster.hint_for_group(name));
+  if (context_.roster.groups()[id].members.empty())
+    throw InputError("group {} has nobody left", context_.roster.name_of(id));
+  return id;
+}
+
+Subject OrderReader::subject(const Who& who) const {
+  const Roster& roster = context_.roster;
+  switch (who.who_case()) {
+    case Who::kGroup: return {.group = group(who.group())};
+    case Who::kName:
+      if (!roster.find_group(who.name()) && roster.find_crowd(who.name()))
+        return {roster.find_crowd(who.name())};
+      return {.group = group(who.name())};
+    case Who::kCrowd: {
+      if (const CrowdId id = roster.find_crowd(who.crowd())) return {id};
+      NearMatch match(who.crowd());
+      for (const Crowd& crowd : roster.crowds()) {
+        match.consider(crowd.name);
+      }
+      throw InputError("there is no crowd named {}{}", who.crowd(), match.hint());
+    }
+    case Who::kPerson: {
+      const PersonId id{who.person()};
+      if (!context_.population.people().contains(id))
+        throw InputError("there is no person {}", id.value);
+      if (context_.person(id).presence == agentlib::Presence::gone)
+        throw InputError("person {} has left", id.value);
+      return {.group = context_.person(id).group, .person = id};
+    }
+    case Who::kGroupId: {
+      const GroupId id{who.group_id()};
+      if (!roster.groups().contains(id) || roster.groups()[id].members.empty())
+        throw InputError("nobody is in the group with the id {}", id.value);
+      return {.group = id};
+    }
+    case Who::kEverybody: return {};
+    case Who::WHO_NOT_SET: break;
+  }
+  throw InputError("the order does not say whom it is for");
+}
+
+PlaceId OrderReader::place(const std::string& name) const {
+  if (name.empty()) return {};
+  const std::span<const PlaceId> found = context_.atlas.place_names().find(name);
+  if (found.empty()) throw InputError("{}", context_.atlas.place_names().explain_not_found(name));
+  return found.front();
+}
+
+Position OrderReader::position(const proto::Spot& wire) const {
+  const city::City& city = context_.atlas.city();
+  if (!wire.has_point()) {
+    if (wire.place().empty()) throw InputError("a spot needs a place or coordinates");
+    return city.places[place(wire.place())].position;
+  }
+  const proto::Spot::Coordinates& at = wire.point();
+  return city.position_at(at.x(), at.y(), at.level());
+}
+
+std::optional<Position> OrderReader::point(const Order::Intake& intake) const {
+  if (!intake.has_point()) return std::nullopt;
+  proto::Spot spot;
+  *spot.mutable_point() = intake.point();
+  const Position at = position(spot);
+  if (!context_.atlas.has_standing_room(at))
+    throw InputError("there is no room to stand at {:g}, {:g}", intake.point().x(),
+                     intake.point().y());
+  return at;
+}
+
+std::optional<agentlib::Physique> OrderReader::physique(const Order::Intake& intake) {
+  if (intake.physique().empty()) return std::nullopt;
+  const auto* found = std::ranges::find(agentlib::physiques, fold(intake.physique()),
+                                        &agentlib::PhysiqueTraits::name);
+  if (found == agentlib::physiques.end())
+    throw InputError("there is no physique \"{}\"", intake.physique());
+  return static_cast<agentlib::Physique>(found - agentlib::physiques.begin());
+}
+
+agentlib::Formation OrderReader::formation(const proto::Formation& wire) const {
+  using Kind = agentlib::Formation::Kind;
+  agentlib::Formation read{
+      checked_enum<Kind>(wire.kind(), proto::Formation::Kind_IsValid(wire.kind()))};
+  if (wire.has_spacing()) read.spacing = checked_range(wire.spacing(), 0.6F, 10, "the spacing");
+  if (wire.has_facing()) read.focus = position(wire.facing()).point;
+  if (read.kind == Kind::face && !read.focus)
+    throw InputError("the formation \"face\" needs something to be facing");
+  return read;
+}
+
+Action OrderReader::action(const proto::Action& wire) const {
+  Action read{checked_enum<Action::Kind>(wire.kind(), proto::Action::Kind_IsValid(wire.kind()))};
+  if (read.kind == Action::Kind::use) {
+    read.name = unquoted(wire.name());
+    read.behaviour = wire.behaviour();
+    if (!skips_name_checks_) context_.object_queries.check({read.name, read.behaviour});
+  } else if (read.kind == Action::Kind::play) {
+    const agentlib::Clips& clips = context_.population.clips();
+    NearMatch match(wire.name());
+    for (const agentlib::ClipId id : clips.ids()) {
+      if (fold(clips[id].name) == fold(unquoted(wire.name())))
+        return {read.kind, clips[id].name, id};
+      match.consider(clips[id].name);
+    }
+    throw InputError("the scenario has no clip named \"{}\"{}", unquoted(wire.name()),
+                     match.hint());
+  }
+  return read;
+}
+
+Goal OrderReader::goal(const proto::Goal& wire) const {
+  Goal read{.place = wire.at().place()};
+  place(read.place);
+  if (wire.at().has_point()) {
+    read.point = position(wire.at());
+    if (!context_.atlas.city().is_walkable(*read.point))
+      throw InputError("{:g}, {:g} is not on walkable ground", wire.at().point().x(),
+                       wire.at().point().y());
+  }
+  if (wire.has_weight()) read.weight = checked_range(wire.weight(), 1e-6F, 1e9F, "a weight");
+  if (wire.has_formation()) read.formation = formation(wire.formation());
+  if (wire.has_action()) read.action = action(wire.action());
+  if (wire.has_stay()) read.stay = checked_duration(wire.stay());
+  if (!proto::Goal::Means_IsValid(wire.by())) throw InputError("there is no such means of travel");
+  read.means = static_cast<Goal::Means>(wire.by());
+  if (read.means == Goal::Means::bus && context_.traffic.lines().ids().count == 0)
+    throw InputError("no buses run in this city");
+  return read;
+}
+
+Plan OrderReader::plan(const proto::Plan& wire) const {
+  Plan read{.repeats = wire.repeats(), .speed_factor = wire.hurries() ? hurry_speed_factor : 1};
+  if (std::cmp_greater(wire.goals_size(), proto::max_goals))
+    throw InputError("a plan can have at most {} goals", proto::max_goals);
+  for (const proto::Goal& each : wire.goals()) {
+    read.goals.push_back(goal(each));
+    read.kind = wire.chooses() ? Plan::Kind::choice : Plan::Kind::sequence;
+  }
+  if (!wire.has_follow()) return read;
+
+  if (!read.goals.empty()) throw InputError("a plan has either goals or somebody to follow");
+  if (wire.follow().has_everybody()) throw InputError("nobody can follow everybody");
+  const Subject leader = subject(wire.follow());
+  read.kind = Plan::Kind::follow;
+  read.leader = leader.person;
+  read.leading_group = leader.group;
+  if (leader.crowd) {
+    const std::vector<GroupId> groups = context_.roster.groups_of(leader);
+    if (groups.empty())
+      throw InputError("crowd {} has nobody to follow",
+                       context_.roster.crowds()[leader.crowd].name);
+    read.leading_group = groups.front();
+  }
+  return read;
+}
+
+Plan OrderReader::plan(const Order::Velocity& wire) {
+  const Vec2 velocity{wire.east(), wire.north()};
+  checked_range(length(velocity), 0, model::fastest_speed, "the speed");
+  return {.kind = Plan::Kind::steered, .velocity = velocity};
+}
+
+Reaction OrderReader::reaction(const proto::Reaction& wire) const {
+  const auto shape = checked_enum<Delay::Shape>(wire.delay_shape(),
+                                                proto::Reaction::Shape_IsValid(wire.delay_shape()));
+  Reaction read{plan(wire.plan()),
+                {shape, checked_duration(wire.delay()), checked_duration(wire.delay_spread())},
+                wire.flees() ? loudness::escape : loudness::reaction,
+                wire.gives_up()};
+  if (wire.has_urgency())
+    read.loudness = checked_range(wire.urgency(), loudness::min_reaction, 1, "the urgency");
+  if (!wire.flees()) return read;
+  read.plan.speed_factor = hurry_speed_factor;
+  if (read.plan.kind == Plan::Kind::stand) read.plan.goals.emplace_back();
+  if (read.plan.goals.size() == 1 && read.plan.goals.front().has_no_location())
+    read.plan.kind = Plan::Kind::escape;
+  return read;
+}
+
+BehaviourSettings OrderReader::settings(const proto::Settings& wire) const {
+  BehaviourSettings read;
+  if (wire.has_plan()) read.plan = plan(wire.plan());
+  if (wire.has_flock()) read.flocks = wire.flock();
+  if (wire.has_avoid()) read.avoids = wire.avoid();
+  if (wire.has_speed())
+    read.speed =
+        checked_range(wire.speed(), model::slowest_speed, model::fastest_speed, "the speed");
+  if (wire.has_profile()) read.profile = fold(wire.profile());
+  if (read.profile && !context_.profiles.contains(*read.profile))
+    throw InputError("there is no profile named \"{}\"{}", wire.profile(),
+                     did_you_mean(wire.profile(), context_.profiles));
+  if (wire.has_formation()) read.formation = formation(wire.formation());
+  if (wire.has_on_arrival()) read.on_arrival = action(wire.on_arrival());
+  if (wire.has_stay()) read.stay = checked_duration(wire.stay());
+  read_mind_settings(wire, read);
+  for (const proto::Reaction& each : wire.reactions()) {
+    if (trim(each.event()).empty()) throw InputError("a reaction needs the name of an event");
+    read.reactions[fold(each.event())] = reaction(each);
+  }
+  return read;
+}
+
+Incident OrderReader::incident(const Order::Event& wire) const {
+  Incident read{fold(wire.name())};
+  if (read.name.empty()) throw InputError("an event needs a name");
+  if (wire.has_at()) read.centre = position(wire.at()).point;
+  if (wire.has_radius())
+    read.radius = checked_range(wire.radius(), 0.1F, 2 * max_coordinate, "the radius");
+  if (wire.has_radius() && !wire.has_at())
+    throw InputError("an event with a radius needs a centre");
+  if (!skips_name_checks_) check_has_subscriber(read, wire.name());
+  if (wire.lasts() > 0) read.ends = context_.now() + checked_duration(wire.lasts());
+  return read;
+}
+
+void OrderReader::check_has_subscriber(const Incident& incident,
+                                       const std::string& spelling) const {
+  std::set<std::string> subscribed = context_.roster.events_reacted_to();
+  subscribed.insert(context_.subscribed_events.begin(), context_.subscribed_events.end());
+  if (subscribed.contains(incident.name) || is_promised(incident.name)) return;
+  if (incident.name != "alarm") {
+    subscribed.insert("alarm");
+    throw InputError("nobody has a reaction to the event \"{}\", and no rule waits for it{}",
+                     spelling, did_you_mean(spelling, subscribed));
+  }
+  if (!incident.centre && context_.atlas.place_names().find("exit").empty())
+    throw InputError("an alarm needs a centre to flee from, since no place is an exit");
+}
+
+void OrderReader::check_new_name(const std::string& name) const {
+  if (trim(name).empty()) throw InputError("a group needs a name");
+  if (context_.roster.find_group(name) || is_promised(name))
+    throw InputError("there is a group named {} already", name);
+}
+
+void OrderReader::check_create_or_add(const Order& order) const {
+  const Order::Intake& intake = order.has_create() ? order.create() : order.add();
+  const Who& who = order.who();
+  std::size_t size = intake.people();
+  place(intake.place());
+  checked_duration(intake.over());
+  physique(intake);
+  if (intake.sort().size() > proto::max_sentence_bytes)
+    throw InputError("a sort can be at most {} bytes long", proto::max_sentence_bytes);
+  if (order.has_create()) {
+    check_new_name(who.group());
+    if (intake.place().empty() == !point(intake))
+      throw InputError("a new group needs either a place or a point");
+  } else if (intake.has_point()) {
+    throw InputError("only a new group can be put at a point");
+  } else if (who.has_person() || who.has_everybody()) {
+    throw InputError("people can only be added to a group or a crowd");
+  } else if (const Subject joined = subject(who); joined.crowd) {
+    if (size == 0) throw InputError("at least one person must be added");
+    size = 1;
+  } else if (joined.group) {
+    size += context_.roster.groups()[joined.group].members.size();
+  }
+  if (intake.people() == 0 || size > proto::max_group_size)
+    throw InputError("a group has 1 to {} people", proto::max_group_size);
+  if (intake.over() > 0 && (order.has_create() || !subject(who).crowd))
+    throw InputError("only a crowd can take people in over time");
+  if (context_.population.people().size() + intake.people() > proto::max_people)
+    throw InputError("a run can have at most {} people", proto::max_people);
+}
+
+void OrderReader::check_split_or_merge(const Order& order) const {
+  if (!order.who().has_group()) throw InputError("only groups with names can be split and merged");
+  const GroupId id = group(order.who().group());
+  const auto size_of = [&](GroupId any) {
+    return any ? context_.roster.groups()[any].members.size() : 0;
+  };
+  if (order.has_split()) {
+    check_new_name(order.split().new_group());
+    if (order.split().people() == 0 || (id && order.split().people() >= size_of(id)))
+      throw InputError("a split must leave somebody in each group");
+  } else if (fold(order.who().group()) == fold(order.merge_into())) {
+    throw InputError("a group cannot merge into itself");
+  } else if (size_of(id) + size_of(group(order.merge_into())) > proto::max_group_size) {
+    throw InputError("a group has 1 to {} people", proto::max_group_size);
+  }
+}
+
+void OrderReader::check(const Order& order) const {
+  switch (order.what_case()) {
+    case Order::kCreate:
+    case Order::kAdd: return check_create_or_add(order);
+    case Order::kSplit:
+    case Order::kMergeInto: return check_split_or_merge(order);
+    case Order::kStartEvent: incident(order.start_event()); return;
+    case Order::kEndEvent: return;
+    case Order::kGo:
+      plan(order.go());
+      if (fold(order.go().follow().ShortDebugString()) == fold(order.who().ShortDebugString()) &&
+          order.go().has_follow())
+        throw InputError("nobody can follow themselves");
+      break;
+    case Order::kSteer: plan(order.steer()); break;
+    case Order::kSet: settings(order.set()); [[fallthrough]];
+    case Order::kAdjust:
+    case Order::kTell: check_mind_order(order); break;
+    case Order::kFeel:
+    case Order::kTakeOver:
+    case Order::kRelease:
+    case Order::kReset:
+    case Order::kRemove: break;
+    case Order::WHAT_NOT_SET: throw InputError("the order does not say what to do");
+  }
+  subject(order.who());
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,272 @@
+#include "crowd/service/crowd_service.h"
+
+#include "base/bytes.h"
+#include "crowd/service/frame_builder.h"
+#include "crowd/service/traffic_report.h"
+#include "crowd/service/whereabouts.h"
+#include "proto/city.pb.h"
+#include "proto/geometry.h"
+#include "proto/revisions.pb.h"
+
+namespace throng::crowd {
+namespace {
+
+constexpr Section city_edits_section{"city edits"};
+constexpr Section crowd_service_section{"crowd service"};
+
+using agentlib::Presence;
+
+city::RouteAnswer from_wire(const proto::Routes::Route& wire) {
+  city::RouteAnswer answer{.failure = wire.failure()};
+  if (wire.has_place()) answer.route.place = {wire.place()};
+  if (wire.has_entrance()) answer.route.entrance = {wire.entrance()};
+  const auto& numbers = wire.waypoints();
+  answer.route.waypoints.reserve(numbers.size() / 4);
+  for (int i = 0; i + 3 < numbers.size(); i += 4) {
+    const auto level =
+        static_cast<Level>(wire.levels().empty() ? ground_level : wire.levels(i / 4));
+    answer.route.waypoints.push_back(
+        {{numbers[i], numbers[i + 1]}, level, numbers[i + 2], numbers[i + 3]});
+  }
+  for (const std::uint32_t link : wire.links()) {
+    answer.route.waypoints.at(link).is_shaft = true;
+  }
+  return answer;
+}
+
+void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire) {
+  wire.set_tag(request.tag);
+  proto::to_wire(request.query.from, *wire.mutable_from());
+  wire.set_profile(request.query.profile);
+  wire.set_step_free(request.query.is_step_free);
+  wire.set_settles_for_near(request.query.accepts_nearest);
+  wire.mutable_visitor()->Assign(request.query.visitor_kinds.begin(),
+                                 request.query.visitor_kinds.end());
+  if (request.query.point) {
+    proto::to_wire(*request.query.point, *wire.mutable_point());
+  } else if (request.query.place) {
+    wire.set_place(request.query.place.value);
+  } else {
+    wire.set_goal(request.query.goal);
+  }
+}
+
+}  // namespace
+
+CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
+                           agentlib::Population& population,
+                           agentlib::ObjectQueries& object_queries, const proto::FrameSource& world)
+    : service_(service),
+      atlas_(atlas),
+      population_(population),
+      world_(world),
+      crowds_(service.run(), atlas, population, object_queries) {
+  if (service.saved()) {
+    StateReader& state = *service.saved();
+    atlas.set_overlay(state.read<city::Overlay>(city_edits_section));
+    population.restore(state);
+    crowds_.restore(state);
+    state.read(crowd_service_section, *this);
+    rule_feed_.restore(state);
+    gauges_.emplace(service.run(), atlas.city().origin, population).restore(state);
+    statistics_.emplace(atlas.city(), population, *gauges_)
+        .restore(state, proto::parse<proto::Measures>(decompress(service.saved_measures())));
+  } else {
+    crowds_.populate();
+    if (const std::string omitted = describe_omissions(crowds_.traffic()); !omitted.empty())
+      warnings_.warn(omitted, service_);
+    gauges_.emplace(service.run(), atlas.city().origin, population);
+    statistics_.emplace(atlas.city(), population, *gauges_);
+  }
+  if (service.run().record() > 0) recorder_.emplace(service, atlas.city().origin);
+  register_handlers();
+}
+
+void CrowdService::register_handlers() {
+  const auto check = [this](const auto& command) { crowds_.check(command); };
+  const auto execute = [this](const auto& command) { crowds_.execute(command); };
+  service_.register_command<proto::Order>(check, execute);
+  service_.register_command<proto::ReviseMinds>(check, execute);
+  service_.answer<proto::CheckOrder>([this](const auto& request) {
+    crowds_.check(request.order(),
+                  std::vector(request.promised().begin(), request.promised().end()),
+                  request.minds_promised());
+    return proto::Done();
+  });
+  service_.receive_from<proto::GetDensities>(proto::city_service, [this](const auto& request) {
+    density_period_ = std::max(request.every(), 1U);
+  });
+  service_.answer<proto::GetDensities>([this](const auto&) { return densities(); });
+  service_.receive_from<proto::Routes>(proto::city_service, [this](const auto& routes) {
+    for (const proto::Routes::Route& route : routes.routes()) {
+      crowds_.executor().handle_route(route.tag(), from_wire(route));
+    }
+  });
+  service_.receive_from<proto::InPlace>(proto::city_service, [this](const auto& answer) {
+    crowds_.executor().handle_confirmation(answer.tag(), answer.inside());
+  });
+  service_.receive_from<proto::CityChanged>(proto::city_service, [this](const auto& news) {
+    const auto change = from_blob<city::Change>(city_change_blob, news.change());
+    atlas_.apply(change);
+    ++city_changes_seen_;
+    population_.on_city_change(change);
+    if (change.edit.placed_building) rule_feed_.on_places_added();
+    crowds_.executor().reroute_around(change.edit);
+  });
+  service_.answer<proto::GetWhereabouts>(
+      [this](const auto& request) { return whereabouts_of(request.who(), crowds_); });
+  service_.answer<proto::ListGroups>(
+      [this](const auto& request) { return list_groups(request, crowds_.roster()); });
+  service_.answer<proto::GetCensus>([this](const auto& request) { return census(request); });
+  service_.receive_from<proto::Interests>(
+      proto::rbbs_service, [this](const auto& interests) { rule_feed_.set_interests(interests); });
+  service_.answer<proto::GetPeople>(
+      [this](const auto& request) { return describe_people(request, crowds_); });
+  service_.answer<proto::ReadGauges>(
+      [this](const auto& request) { return gauges_->read(request); });
+  service_.on_save(std::bind_front(&CrowdService::save, this));
+}
+
+void CrowdService::set_up() {
+  crowds_.request_initial_routes();
+  flush();
+  post_rule_feed();
+}
+
+void CrowdService::prepare() {
+  if (population_.tick() == 0) statistics_->update();
+}
+
+void CrowdService::observe() {
+  gauges_->update();
+  statistics_->update();
+  if (population_.tick() % proto::window_ticks == 0) post_rule_feed();
+}
+
+void CrowdService::post_rule_feed() {
+  if (const auto news = rule_feed_.take_update()) service_.post(*news);
+}
+
+void CrowdService::advance(Tick tick, std::span<const agentlib::Notice> notices) {
+  service_.set_tick(tick);
+  crowds_.advance(notices);
+  if (tick > 0 && tick % density_period_ == 0) report_densities();
+  flush();
+}
+
+void CrowdService::advance_traffic() {
+  crowds_.advance_traffic();
+  flush();
+}
+
+void CrowdService::report_densities() {
+  const proto::Densities now = densities();
+  if (std::exchange(has_reported_jams_, !now.jams().empty()) || has_reported_jams_)
+    service_.post(now);
+}
+
+void CrowdService::record() {
+  if (recorder_) recorder_->record(world_, crowds_.roster());
+}
+
+proto::Frame CrowdService::frame(const proto::Watch& watch) const {
+  return build_frame(crowds_, watch);
+}
+
+void CrowdService::report(const Outbox::Outcome& outcome) {
+  service_.emit(outcome.failure.empty() ? "arrived" : "failed", outcome.who, outcome.place,
+                outcome.failure);
+  if (!outcome.was_ordered) return;
+  proto::GroupReport report;
+  report.set_group(outcome.who);
+  report.set_arrived(outcome.failure.empty());
+  report.set_place(outcome.place);
+  report.set_failure(outcome.failure);
+  service_.post(report);
+}
+
+void CrowdService::flush() {
+  const Outbox outbox = crowds_.take_outbox();
+  statistics_->record_trips(outbox, population_.tick());
+  for (const bool is_ordered : {true, false}) {
+    // Users read only the routes of orders, so only those list their surfaces.
+    proto::FindRoutes batch;
+    batch.set_points_only(!is_ordered);
+    for (const Outbox::RouteRequest& request : outbox.routes) {
+      if (request.is_ordered == is_ordered) to_wire(request, *batch.add_queries());
+    }
+    if (!batch.queries().empty()) service_.post(batch);
+  }
+  for (const Outbox::Confirmation& confirmation : outbox.confirmations) {
+    proto::IsInPlace query;
+    query.set_tag(confirmation.tag);
+    query.set_who(confirmation.group);
+    proto::to_wire(confirmation.position, *query.mutable_point());
+    query.set_place(confirmation.place.value);
+    service_.post(query);
+  }
+  for (const Outbox::Outcome& outcome : outbox.outcomes) {
+    report(outcome);
+  }
+  for (const Outbox::Event& event : outbox.events) {
+    service_.emit(event.type, event.who, event.what, event.why);
+    if (event.type == "error") warnings_.warn(event.why, service_);
+  }
+}
+
+proto::Densities CrowdService::densities() const {
+  proto::Densities densities;
+  for (const city::Jam& jam : population_.people().jams()) {
+    proto::Densities::Jam& wire = *densities.add_jams();
+    wire.set_level(jam.level);
+    wire.set_row(jam.row);
+    wire.set_column(jam.column);
+    wire.set_density(jam.density);
+    wire.set_speed(jam.speed);
+  }
+  return densities;
+}
+
+proto::Census CrowdService::census(const proto::GetCensus& request) const {
+  proto::Census census;
+  if (request.with_walkers()) {
+    const agentlib::WalkerCounts walkers = population_.people().count_walkers();
+    census.set_walking(walkers.walking);
+    census.set_stuck(walkers.stuck);
+  }
+  count_vehicles(crowds_.context(), census);
+  census.set_tick(service_.tick());
+  census.set_outdoors(population_.count(Presence::outdoors));
+  census.set_indoors(population_.count(Presence::indoors));
+  census.set_trips_started(crowds_.trips().started);
+  census.set_trips_arrived(crowds_.trips().arrived);
+  census.set_trips_failed(crowds_.trips().failed);
+  return census;
+}
+
+void CrowdService::save(StateWriter& state, proto::Snapshot& snapshot) {
+  state.write(city_edits_section, atlas_.overlay());
+  population_.save(state);
+  crowds_.save(state);
+  state.write(crowd_service_section, *this);
+  rule_feed_.save(state);
+  gauges_->save(state);
+  statistics_->save(state);
+  snapshot.set_measures(compress(statistics_->measures().SerializeAsString()));
+  record();
+
+  const auto add_total = [&](const char* name, std::uint64_t value) {
+    proto::Snapshot::Total& total = *snapshot.add_totals();
+    total.set_name(name);
+    total.set_value(value);
+  };
+  add_total("people", population_.people().size() - population_.count(Presence::expected));
+  add_total("trips_started", crowds_.trips().started);
+  add_total("trips_arrived", crowds_.trips().arrived);
+  add_total("trips_failed", crowds_.trips().failed);
+  const std::vector<std::uint64_t> by_rank = population_.people().count_by_rank();
+  add_total("people_by_rank", 0);
+  snapshot.mutable_totals()->rbegin()->mutable_values()->Add(by_rank.begin(), by_rank.end());
+}
+
+}  // namespace throng::crowd

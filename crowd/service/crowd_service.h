@@ -1,0 +1,68 @@
+#pragma once
+
+#include "base/sections.h"
+#include "crowd/crowds.h"
+#include "crowd/measure/gauges.h"
+#include "crowd/measure/recorder.h"
+#include "crowd/measure/run_statistics.h"
+#include "crowd/service/rule_feed.h"
+#include "proto/crowd.pb.h"
+#include "proto/service/service.h"
+#include "proto/service/warning_log.h"
+
+namespace throng::crowd {
+
+/// The CROWD service: connects Crowds to the cluster, and saves and records the population.
+class CrowdService {
+ public:
+  /// Populates the world, or restores it from the service's checkpoint.
+  CrowdService(proto::Service& service, city::Atlas& atlas, agentlib::Population& population,
+               agentlib::ObjectQueries& object_queries, const proto::FrameSource& world);
+  CrowdService(const CrowdService&) = delete;
+  CrowdService& operator=(const CrowdService&) = delete;
+
+  /// Call after each set-up round's messages. Throws InputError if the scenario cannot be run.
+  void set_up();
+  /// Call at the start of a tick.
+  void prepare();
+  /// Runs the crowd phase of a tick.
+  void advance(Tick tick, std::span<const agentlib::Notice> notices);
+  /// Runs the traffic phase, which follows the crowd phase.
+  void advance_traffic();
+  /// Call after everybody has moved.
+  void observe();
+  /// Call between two ticks, before the second tick's messages are delivered.
+  void record();
+  proto::Frame frame(const proto::Watch& watch) const;
+  /// Counts from the start of this process.
+  std::uint64_t city_changes_seen() const { return city_changes_seen_; }
+
+  THRONG_FIELDS(density_period_, has_reported_jams_);
+
+ private:
+  void register_handlers();
+  void report_densities();
+  void report(const Outbox::Outcome& outcome);
+  void flush();
+  proto::Densities densities() const;
+  proto::Census census(const proto::GetCensus& request) const;
+  void post_rule_feed();
+  void save(StateWriter& state, proto::Snapshot& snapshot);
+
+  proto::Service& service_;
+  city::Atlas& atlas_;
+  agentlib::Population& population_;
+  const proto::FrameSource& world_;
+  Crowds crowds_;
+  RuleFeed rule_feed_{crowds_, population_};
+  std::optional<Gauges> gauges_;
+  std::optional<RunStatistics> statistics_;
+  std::uint64_t city_changes_seen_ = 0;
+  std::optional<Recorder> recorder_;
+  /// The ticks between density reports to CITY, and whether the last report showed a jam.
+  Tick density_period_ = never;
+  bool has_reported_jams_ = false;
+  proto::WarningLog warnings_;
+};
+
+}  // namespace throng::crowd

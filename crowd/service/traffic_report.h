@@ -1,0 +1,16 @@
+#pragma once
+
+#include "crowd/model/crowd_context.h"
+#include "proto/crowd.pb.h"
+#include "proto/frames.pb.h"
+
+namespace throng::crowd {
+
+void add_vehicles_to_frame(const CrowdContext& context, const Box& region, proto::Frame& frame);
+
+/// Summarises the omitted bus lines in one line. Empty if every line is driven in full.
+std::string describe_omissions(const traffic::Traffic& traffic);
+
+void count_vehicles(const CrowdContext& context, proto::Census& census);
+
+}  // namespace throng::crowd

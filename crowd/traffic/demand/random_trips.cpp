@@ -1,0 +1,263 @@
+#include "crowd/traffic/demand/random_trips.h"
+
+namespace throng::traffic {
+namespace {
+
+/// In seconds. Drivers reroute if the jams on their route add up to more than this.
+constexpr float reroute_delay = 30;
+constexpr std::array random_trip_kinds{TravelMode::bicycle, TravelMode::car};
+
+}  // namespace
+
+bool is_clear_of_people(const Track& lane, float along, TravelMode kind,
+                        const agentlib::AgentDirectory& people) {
+  const TrackPoint track_point = lane.at(along);
+
+  const OrientedBox hull =
+      OrientedBox{track_point.point, track_point.heading, vehicle_type_of(kind).half_size()}.grown(
+          0.6F);
+  return std::ranges::none_of(
+      people.within({track_point.point, length(hull.half_size)}, track_point.z),
+      [&](const agentlib::NeighbourState& other) { return hull.contains(other.body.position); });
+}
+
+CarriagewayId RandomTrips::Roads::draw(Random& random) const {
+  const auto drawn =
+      std::ranges::lower_bound(cumulative_length, random.uniform(0, cumulative_length.back()));
+  return ways[drawn - cumulative_length.begin()];
+}
+
+RandomTrips::RandomTrips(Streets& streets, const city::RoadSearch& search,
+                         const agentlib::AgentDirectory& people, Seed seed)
+    : streets_(streets), search_(search), people_(people), seed_(seed) {
+  const LaneNetwork& network = streets.network;
+  delays_.resize(network.ways().count);
+  expected_delays_.resize(network.ways().count);
+  for (const TravelMode kind : random_trip_kinds) {
+    Roads& roads = roads_[index_of(kind)];
+    const auto leads_any = [&](const Carriageway& way, std::vector<TrackId> Track::* direction) {
+      return std::ranges::any_of(way.lanes, [&](TrackId lane) {
+        return std::ranges::any_of(network[lane].*direction, [&](TrackId next) {
+          return has_mode(network[next].travel_modes, kind);
+        });
+      });
+    };
+    for (const CarriagewayId id : network.ways()) {
+      const Carriageway& way = network[id];
+      if (!has_mode(way.travel_modes, kind)) continue;
+      const float metres = network[way.lanes.front()].length;
+      roads.ways.push_back(id);
+      roads.cumulative_length.push_back(
+          metres + (roads.cumulative_length.empty() ? 0 : roads.cumulative_length.back()));
+      constexpr float min_entry_length = 100;
+      if (!leads_any(way, &Track::predecessors) &&
+          (leads_any(way, &Track::successors) || metres > min_entry_length))
+        roads.entries.push_back(id);
+    }
+  }
+}
+
+bool RandomTrips::try_to_add(TravelMode kind, CarriagewayId way, bool is_entering, Random& random,
+                             Tick now) {
+  const std::vector<TrackId>& lanes = streets_.network[way].lanes;
+  const TrackId lane = lanes[kind == TravelMode::bicycle ? 0 : random.below(lanes.size())];
+  const Track& track = streets_.network[lane];
+  // A crossing on a connector, or the tail of a vehicle that has turned off, may overlap the lane.
+  const float margin = (vehicle_type_of(kind).length + streets_.network.longest_vehicle()) / 2;
+  const float along = is_entering ? std::min(vehicle_type_of(kind).length / 2, track.length / 2)
+                                  : random.uniform(0, track.length);
+  if (is_closed(way) || (!is_entering && along < margin) ||
+      along > track.length - vehicle_type_of(kind).length ||
+      !streets_.is_uncontested(lane, kind, {along, along}) ||
+      !streets_.has_gap(lane, along, kind, 0) || !is_clear_of_people(track, along, kind, people_))
+    return false;
+  const float speed_factor = std::clamp(random.normal(0.93F, 0.05F), 0.8F, 1.0F);
+  extend_route(
+      streets_.add({.kind = kind, .speed_factor = speed_factor, .moved_at = now, .route = {way}}, 0,
+                   lane, along),
+      now);
+  return true;
+}
+
+std::uint32_t RandomTrips::add_initial(TravelMode kind, std::uint32_t count) {
+  constexpr std::uint32_t max_misses = 300;
+  Random random(seed_, static_cast<std::uint32_t>(kind), 0, "first vehicles");
+  std::uint32_t added = 0;
+  for (std::uint32_t misses = 0; added < count && misses < max_misses;) {
+    const bool is_added = try_to_add(kind, roads_[index_of(kind)].draw(random), false, random, 0);
+    added += is_added ? 1 : 0;
+    misses = is_added ? 0 : misses + 1;
+  }
+  return added;
+}
+
+void RandomTrips::add_replacements(Tick now) {
+  constexpr std::uint32_t max_tries = 20;
+  for (const TravelMode kind : random_trip_kinds) {
+    const Roads& roads = roads_[index_of(kind)];
+    std::uint32_t& replacements_due = replacements_due_[index_of(kind)];
+    Random random(seed_, static_cast<std::uint32_t>(kind), now, "new vehicles");
+    for (std::uint32_t tries = std::min(replacements_due, max_tries); tries > 0; --tries) {
+      // Some vehicles start from the kerb, so that the count is kept up even with few entry roads.
+      const bool is_entering = !roads.entries.empty() && random.below(20) > 0;
+      const CarriagewayId way =
+          is_entering ? roads.entries[random.below(roads.entries.size())] : roads.draw(random);
+      // Few vehicles start on a road that leads into a jam.
+      if (expected_delays_[way] * random.uniform(0.1F, 1) > reroute_delay / 3) continue;
+      if (try_to_add(kind, way, is_entering, random, now)) --replacements_due;
+    }
+  }
+}
+
+std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, CarriagewayId from,
+                                                   Tick now) {
+  constexpr float max_goal_distance = 1500;
+  constexpr int draws = 8;
+  // A driver whose trip would take longer picks a nearer destination instead.
+  constexpr float max_trip_seconds = 300;
+  const LaneNetwork& network = streets_.network;
+  const city::RoadGraphs& roads = search_.roads();
+  const LinkId start = network[from].links.back();
+  Random random(seed_, vehicle.number, now, "destination");
+  LinkId goal;
+  const auto is_among_cars = [&](LinkId link) {
+    return vehicle.kind == TravelMode::bicycle &&
+           roads.links[link].road_class != city::RoadGraphs::RoadClass::cycleway;
+  };
+  const auto is_good_goal = [&](LinkId end) {
+    return !is_among_cars(end) &&
+           distance(roads.line_of(end).to, roads.line_of(start).to) < max_goal_distance &&
+           expected_delays_[network.way_of(end)] < reroute_delay;
+  };
+  for (int draw = 0; draw < draws && !(goal && is_good_goal(goal)); ++draw) {
+    goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
+  }
+  // Each driver has random preferences, or all would take the same one of many equal routes.
+  const auto seconds_on = [&](LinkId link, float seconds) {
+    const CarriagewayId way = network.way_of(link);
+    if (link == start) return 0.0F;
+    if (!way || !has_mode(network[way].travel_modes, vehicle.kind) || is_closed(way))
+      return infinity;
+
+    const float preference = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
+    // A jam's delay counts threefold, but is capped so that no jam acts as a dead end.
+    const float delay = link == network[way].links.front()
+                            ? std::min(3 * delays_[way], 0.6F * max_trip_seconds)
+                            : 0;
+    return seconds * preference * (is_among_cars(link) ? 2.0F : 1.0F) + delay;
+  };
+  search_.run(
+      tree_,
+      {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, max_trip_seconds});
+  // A single long link can exceed the time limit, so search again without it.
+  if (tree_.reached().size() < 2)
+    search_.run(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal});
+  const std::vector<LinkId>& reached = tree_.reached();
+  if (reached.size() < 2) return {};
+  const auto ways_to = [&](LinkId end) {
+    std::vector<CarriagewayId> ways = network.ways_along(tree_.path_to(end));
+    ways.erase(ways.begin());
+    return ways;
+  };
+  if (goal != start && reached.back() == goal) return ways_to(goal);
+  std::pair<float, std::vector<CarriagewayId>> best{infinity, {}};
+  for (int draw = 0; draw < draws; ++draw) {
+    std::vector<CarriagewayId> ways = ways_to(reached[1 + random.below(reached.size() - 1)]);
+    const float jam = (delay_on(ways) + reroute_delay) / static_cast<float>(ways.size() + draws);
+    if (jam < best.first) best = {jam, std::move(ways)};
+  }
+  return best.second;
+}
+
+void RandomTrips::append(VehicleId id, std::span<const CarriagewayId> onward) {
+  Vehicle& vehicle = streets_[id];
+  const std::uint32_t passed = vehicle.legs.front().step;
+  vehicle.route.erase(vehicle.route.begin(), vehicle.route.begin() + passed);
+  for (PathLeg& leg : vehicle.legs) {
+    leg.step -= passed;
+  }
+  vehicle.route.insert(vehicle.route.end(), onward.begin(), onward.end());
+  if (onward.empty()) streets_.end_route(id);
+  streets_.plan_ahead(id);
+}
+
+void RandomTrips::extend_route(VehicleId id, Tick now) {
+  append(id, route_from(streets_[id], streets_[id].route.back(), now));
+}
+
+void RandomTrips::measure_delays(Tick now) {
+  constexpr float decay = 0.96F;
+  constexpr float usual_speed = 5;
+  // The wait at one red light does not count as a jam.
+  constexpr float usual_wait = 25;
+  for (float& delay : delays_) {
+    delay = delay < 0.1F ? 0 : delay * decay;
+  }
+  for (const VehicleId id : streets_.active()) {
+    const Vehicle& vehicle = streets_[id];
+    const PathLeg& leg = vehicle.legs.front();
+    const float lost = static_cast<float>(seconds_of(now - vehicle.entered_at) -
+                                          (vehicle.offset - leg.start) / usual_speed);
+    float& delay = delays_[vehicle.route[leg.step]];
+    if (vehicle.stop_reason != StopReason::bus_stop) delay = std::max(delay, lost - usual_wait);
+  }
+  const LaneNetwork& network = streets_.network;
+  for (const CarriagewayId way : network.ways()) {
+    constexpr float downstream_weight = 0.95F;
+    float least = infinity;
+    for (const TrackId connector : network[network[way].lanes.front()].successors) {
+      if (network[connector].travel_modes != mask_of(TravelMode::bus) &&
+          (has_mode(network[connector].travel_modes, TravelMode::car) ||
+           !has_mode(network[way].travel_modes, TravelMode::car)))
+        least = std::min(least, expected_delays_[network[connector].way]);
+    }
+    expected_delays_[way] =
+        delays_[way] + (least < infinity && least > 0.1F ? downstream_weight * least : 0);
+  }
+}
+
+float RandomTrips::delay_on(std::span<const CarriagewayId> ways) const {
+  float seconds = ways.empty() ? 0 : expected_delays_[ways.back()] - delays_[ways.back()];
+  for (const CarriagewayId way : ways) {
+    seconds += delays_[way];
+  }
+  return seconds;
+}
+
+void RandomTrips::avoid_jams(VehicleId id, Tick now) {
+  constexpr Tick max_wait_without_room = 45 * ticks_per_second;
+  const Vehicle& vehicle = streets_[id];
+  const std::size_t committed_leg = streets_.last_committed_leg(vehicle);
+  const std::uint32_t step = vehicle.legs[committed_leg].step;
+
+  const float planned = delay_on(std::span(vehicle.route).subspan(step + 1));
+  const bool has_waited_too_long = vehicle.time_without_room(now) > max_wait_without_room;
+  if (planned < reroute_delay && !has_waited_too_long) return;
+  const std::vector<CarriagewayId> onward = route_from(vehicle, vehicle.route[step], now);
+  if (onward.empty() || (delay_on(onward) >= planned && !has_waited_too_long)) return;
+  streets_.cut_route(id, committed_leg);
+  append(id, onward);
+}
+
+void RandomTrips::apply_closures(const city::Overlay& overlay, Tick now) {
+  std::set<CarriagewayId> closed;
+  for (const CarriagewayId way : streets_.network.ways()) {
+    if (std::ranges::any_of(streets_.network[way].links, [&](LinkId link) {
+          return is_link_blocked(search_.roads(), link, overlay);
+        }))
+      closed.insert(way);
+  }
+  if (std::exchange(closed_, closed) == closed) return;
+  for (const VehicleId id : streets_.active()) {
+    const Vehicle& vehicle = streets_[id];
+    const std::size_t committed_leg = streets_.last_committed_leg(vehicle);
+    if (vehicle.kind == TravelMode::bus ||
+        std::none_of(vehicle.route.begin() + vehicle.legs[committed_leg].step + 1,
+                     vehicle.route.end(), [&](CarriagewayId way) { return is_closed(way); }))
+      continue;
+    streets_.cut_route(id, committed_leg);
+    extend_route(id, now);
+  }
+}
+
+}  // namespace throng::traffic

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "agentlib/shards/agent_directory.h"
+#include "crowd/traffic/driving/streets.h"
+
+namespace throng::traffic {
+
+/// Cars and bicycles, which drive from one random street to the next. A vehicle that reaches a dead
+/// end is removed, and a replacement enters where a road begins.
+class RandomTrips {
+ public:
+  RandomTrips(Streets& streets, const city::RoadSearch& search,
+              const agentlib::AgentDirectory& people, Seed seed);
+
+  /// Spreads `count` vehicles over the roads. Returns how many of them found room.
+  std::uint32_t add_initial(TravelMode kind, std::uint32_t count);
+  bool has_roads_for(TravelMode kind) const { return !roads_[index_of(kind)].ways.empty(); }
+  /// Adds replacements for some of the vehicles that have left.
+  void add_replacements(Tick now);
+  void on_vehicle_left(TravelMode kind) { ++replacements_due_[index_of(kind)]; }
+
+  /// Appends the route to a new destination.
+  void extend_route(VehicleId id, Tick now);
+  /// Measures the delay on each carriageway, for the routes that are chosen from now on.
+  void measure_delays(Tick now);
+  void avoid_jams(VehicleId id, Tick now);
+
+  /// Reads the overlay's closures, and reroutes the vehicles that are heading into one.
+  void apply_closures(const city::Overlay& overlay, Tick now);
+  bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
+
+  THRONG_FIELDS(replacements_due_, closed_, delays_, expected_delays_);
+
+ private:
+  /// The carriageways that one kind of vehicle may use.
+  struct Roads {
+    std::vector<CarriagewayId> ways;
+    /// The cumulative length of `ways`.
+    std::vector<float> cumulative_length;
+    /// The carriageways that nothing leads into, and that are long or lead somewhere.
+    std::vector<CarriagewayId> entries;
+
+    CarriagewayId draw(Random& random) const;
+  };
+
+  bool try_to_add(TravelMode kind, CarriagewayId way, bool is_entering, Random& random, Tick now);
+  /// Routes from the end of `from` to a random destination. Empty if there is nowhere to go.
+  std::vector<CarriagewayId> route_from(const Vehicle& vehicle, CarriagewayId from, Tick now);
+  float delay_on(std::span<const CarriagewayId> ways) const;
+  void append(VehicleId id, std::span<const CarriagewayId> onward);
+
+  Streets& streets_;
+  const city::RoadSearch& search_;
+  const agentlib::AgentDirectory& people_;
+  Seed seed_;
+  std::array<Roads, 2> roads_;
+  city::RoadTree tree_;
+
+  std::array<std::uint32_t, 2> replacements_due_{};
+  std::set<CarriagewayId> closed_;
+  /// The recent delay on each carriageway, in seconds.
+  Table<CarriagewayId, float> delays_;
+  /// Each carriageway's delay, plus the delay beyond it that a driver can no longer avoid.
+  Table<CarriagewayId, float> expected_delays_;
+};
+
+/// Whether nobody stands where a vehicle is about to appear.
+bool is_clear_of_people(const Track& lane, float along, TravelMode kind,
+                        const agentlib::AgentDirectory& people);
+
+}  // namespace throng::traffic

@@ -1,0 +1,255 @@
+#include "crowd/traffic/driving/crossings.h"
+
+namespace throng::traffic {
+namespace {
+
+constexpr Section crossings_section{"crossings"};
+
+using Aspect = agentlib::CrossingSignal::Aspect;
+
+/// A vehicle that is this many metres past its stop line is committed to crossing.
+constexpr float commit_distance = 0.3F;
+
+// The side with the right of way keeps it until the other side has waited this long.
+constexpr Tick max_driver_wait = 12 * ticks_per_second;
+constexpr Tick max_pedestrian_wait = 15 * ticks_per_second;
+/// After this long, vehicles edge past any people who are still on the crossing.
+constexpr Tick max_clearing_time = 8 * ticks_per_second;
+constexpr Tick vehicle_turn_time = 12 * ticks_per_second;
+/// Two adjacent crossings might never give vehicles a turn at the same time, so a vehicle that has
+/// stood this long gets a turn at each immediately.
+constexpr Tick max_stopped_time = 45 * ticks_per_second;
+
+bool is_peoples_turn(const Crossing& crossing, Tick now) {
+  if (crossing.vehicle_turn_since != never) return crossing.clear_since == never;
+  if (crossing.is_occupied) return true;
+  if (crossing.person_waiting_since == never) return false;
+  const bool have_priority = crossing.light ? crossing.lets_people_cross : crossing.is_zebra;
+  return have_priority || now >= crossing.person_waiting_since + max_pedestrian_wait;
+}
+
+bool is_held_at_stop(const Crossing& crossing, Tick now) {
+  constexpr Tick max_red_time = 90 * ticks_per_second;
+  return crossing.aspect != Aspect::go && now > crossing.aspect_since + max_red_time;
+}
+
+void update_since(Tick& since, bool holds, Tick now) {
+  since = holds ? std::min(since, now) : never;
+}
+
+}  // namespace
+
+Crossings::Crossings(const city::Atlas& atlas, const LaneNetwork& network)
+    : atlas_(atlas), network_(network) {
+  track_crossings_.resize(network.tracks().count);
+  for (const auto& [area, level, is_zebra] : atlas.city().roads.crossings) {
+    add_to_tracks(all_.add({area, level, atlas.height_at({area.centre, level}), is_zebra}));
+  }
+}
+
+void Crossings::add_to_tracks(CrossingId id) {
+  constexpr float kerb_margin = 0.5F;
+  const Crossing& crossing = all_[id];
+  const OrientedBox& area = crossing.area;
+  by_x_.emplace(area.centre.x, id);
+  const Vec2 half = area.half_size + Vec2{kerb_margin, 0};
+  for (const TrackId near : network_.tracks_near(area.grown(1).bounds())) {
+    const Track& track = network_[near];
+    if (std::ranges::count(track.levels, crossing.level) == 0) continue;
+    for (std::size_t index = 1; index < track.points.size(); ++index) {
+      const Segment piece{area.to_local(track.points[index - 1].point),
+                          area.to_local(track.points[index].point)};
+      const bool is_alongside = track.travel_modes == mask_of(TravelMode::bicycle) &&
+                                std::abs(piece.direction().x) > 0.7F;
+      const Vec2 end = is_alongside ? Vec2{0, half.y} : Vec2{half.x, 0};
+      const auto share = piece.intersection({-end, end});
+      if (!share) continue;
+      const TrackCrossing track_crossing{
+          id, track.points[index - 1].along + *share * piece.length(),
+          is_alongside ? area.half_size.x : area.half_size.y, is_alongside};
+      std::vector<TrackCrossing>& track_crossings = track_crossings_[near];
+      track_crossings.insert(std::ranges::upper_bound(track_crossings, track_crossing.along, {},
+                                                      &TrackCrossing::along),
+                             track_crossing);
+      break;
+    }
+  }
+}
+
+bool Crossings::apply_signal(ObjectId light, const std::optional<agentlib::CrossingSignal>& signal,
+                             Tick now) {
+  constexpr float match_distance = 1.5F;
+  const auto distance_to = [&](CrossingId id) {
+    return signal && all_[id].level == signal->level
+               ? distance(all_[id].area.centre, signal->area.centre)
+               : infinity;
+  };
+  if (const auto former = crossing_of_light_.find(light);
+      former != crossing_of_light_.end() && distance_to(former->second) > match_distance) {
+    all_[former->second].light = {};
+    crossing_of_light_.erase(former);
+  }
+  if (!signal) return false;
+  const std::size_t count = all_.size();
+  CrossingId& id = crossing_of_light_[light];
+  if (!id) {
+    std::pair best{match_distance, CrossingId()};
+    for (auto next = by_x_.lower_bound(signal->area.centre.x - match_distance);
+         next != by_x_.end() && next->first < signal->area.centre.x + match_distance; ++next) {
+      if (!all_[next->second].light)
+        best = std::min(best, {distance_to(next->second), next->second});
+    }
+    id = best.second;
+    if (!id) {
+      id = all_.add(
+          {signal->area, signal->level, atlas_.height_at({signal->area.centre, signal->level})});
+      add_to_tracks(id);
+    }
+  }
+  Crossing& crossing = all_[id];
+  crossing.light = light;
+  if (std::exchange(crossing.aspect, signal->aspect) != signal->aspect) crossing.aspect_since = now;
+  crossing.lets_people_cross = signal->lets_people_cross;
+  return all_.size() > count;
+}
+
+// A junction has a light on each arm. A vehicle that one light has let in ignores the light on its
+// exit arm and only yields to people there, unless that light is being held at stop.
+bool Crossings::obeys(const CrossingAhead& ahead, const CrossingAhead* entry, Tick now) const {
+  constexpr float max_junction_width = 40;
+  constexpr float same_line_distance = 2;
+
+  const Crossing& crossing = all_[ahead.crossing];
+  if (!crossing.light) return false;
+  if (entry == nullptr || ahead.is_alongside) return true;
+  const bool is_exit_light =
+      ahead.junctions != entry->junctions &&
+      (ahead.stop_line < entry->stop_line + max_junction_width ||
+       (ahead.cluster_start == entry->cluster_start && ahead.cluster_start != far_away));
+  if (!is_exit_light && ahead.stop_line > entry->stop_line + same_line_distance) return true;
+  return is_held_at_stop(crossing, now);
+}
+
+RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
+  constexpr float braking_for_red = 5;
+  RedLight red;
+  const CrossingAhead* entry = nullptr;
+  for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
+    if (!obeys(ahead, entry, now)) continue;
+    if (!ahead.is_alongside) entry = &ahead;
+    if (vehicle.offset > ahead.stop_line + commit_distance) continue;
+    const Crossing& crossing = all_[ahead.crossing];
+    const bool says_stop =
+        ahead.is_alongside ? !crossing.lets_people_cross : crossing.aspect != Aspect::go;
+    if (says_stop &&
+        vehicle.can_stop_at(ahead.stop_line,
+                            crossing.aspect == Aspect::stop ? braking_for_red : firm_braking)) {
+      red.stop_line = ahead.stop_line;
+      red.is_held = is_held_at_stop(crossing, now);
+      break;
+    }
+    red.previous_stop_line = ahead.stop_line;
+  }
+  return red;
+}
+
+// People do not step out in front of a vehicle that is within this distance.
+float Crossings::watching_distance(const Vehicle& vehicle) {
+  constexpr float gap_seconds = 5;
+  return std::max(vehicle.stopping_distance() + vehicle.speed, gap_seconds * vehicle.speed) + 3;
+}
+
+void Crossings::watch(const Vehicle& vehicle, Tick now, std::vector<CrossingId>& watched) {
+  const PathOffset horizon = vehicle.offset + watching_distance(vehicle);
+  for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
+    if (ahead.stop_line > horizon) break;
+    if (ahead.is_alongside || ahead.end < vehicle.offset) continue;
+    Crossing& crossing = all_[ahead.crossing];
+    if (crossing.watched_at == now) continue;
+    if (std::exchange(crossing.watched_at, now) + 1 != now) {
+      crossing.person_waiting_since = crossing.vehicle_waiting_since = crossing.vehicle_turn_since =
+          crossing.clear_since = never;
+      crossing.has_waiting_vehicle = false;
+    }
+    watched.push_back(ahead.crossing);
+  }
+}
+
+Box Crossings::sensing_area_of(CrossingId id) const {
+  return all_[id].area.grown(agentlib::Hazard::range).bounds();
+}
+
+void Crossings::update_people(CrossingId id, std::span<const agentlib::NearbyPedestrian> people,
+                              Tick now) {
+  Crossing& crossing = all_[id];
+  const OrientedBox& area = crossing.area;
+  bool has_waiting_person = false;
+  crossing.is_occupied = false;
+  for (const agentlib::NearbyPedestrian& person : people) {
+    const Vec2 own = area.to_local(person.position);
+    if (std::abs(own.y) > area.half_size.y + 1 ||
+        std::abs(person.z - crossing.z) > agentlib::Hazard::max_height_difference)
+      continue;
+    const float gap = std::abs(own.x) - area.half_size.x;
+    const Vec2 direction = area.to_local(person.aim) - own;
+    const float inwards = own.x > 0 ? -direction.x : direction.x;
+    if (gap < -0.3F) {
+      crossing.is_occupied = crossing.is_occupied || person.is_walking;
+    } else if (gap < agentlib::Hazard::range && inwards > gap + 1 &&
+               inwards > 0.4F * length(direction)) {
+      has_waiting_person = true;
+    }
+  }
+  update_since(crossing.person_waiting_since, has_waiting_person, now);
+  update_since(
+      crossing.vehicle_waiting_since,
+      std::exchange(crossing.has_waiting_vehicle, false) && crossing.vehicle_turn_since == never,
+      now);
+  if (crossing.vehicle_waiting_since != never &&
+      now >= crossing.vehicle_waiting_since + max_driver_wait)
+    crossing.vehicle_turn_since = now;
+  if (crossing.vehicle_turn_since != never &&
+      (!crossing.is_occupied || now >= crossing.vehicle_turn_since + max_clearing_time))
+    crossing.clear_since = std::min(crossing.clear_since, now);
+  if (crossing.clear_since != never && now >= crossing.clear_since + vehicle_turn_time)
+    crossing.vehicle_turn_since = crossing.clear_since = never;
+  crossing.is_closed = crossing.vehicle_turn_since != never && crossing.clear_since == never;
+}
+
+PathOffset Crossings::yield_to_people(const Vehicle& vehicle, PathOffset limit, Tick now) {
+  const PathOffset horizon =
+      std::min(vehicle.offset + watching_distance(vehicle), limit + commit_distance);
+  for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
+    if (ahead.stop_line > horizon) break;
+    Crossing& crossing = all_[ahead.crossing];
+    if (ahead.is_alongside || ahead.end < vehicle.offset || crossing.watched_at != now) continue;
+    const bool is_on_crossing = vehicle.offset > ahead.stop_line + commit_distance;
+    if (!is_on_crossing && is_peoples_turn(crossing, now) &&
+        vehicle.can_stop_at(ahead.stop_line, firm_braking)) {
+      const bool is_at_line = vehicle.is_stopped() && vehicle.metres_to(ahead.stop_line) < 2;
+      crossing.has_waiting_vehicle = crossing.has_waiting_vehicle || is_at_line;
+      if (is_at_line && now > vehicle.moved_at + max_stopped_time)
+        crossing.vehicle_turn_since = std::min(crossing.vehicle_turn_since, now);
+      return ahead.stop_line;
+    }
+    const bool goes_over = is_on_crossing ? !vehicle.is_stopped()
+                                          : std::min(limit, vehicle.guaranteed_to) >
+                                                ahead.stop_line + 2 * commit_distance;
+    if (goes_over) crossing.is_closed = true;
+  }
+  return far_away;
+}
+
+void Crossings::save(StateWriter& state) const {
+  state.write(crossings_section, *this);
+}
+
+void Crossings::restore(StateReader& state) {
+  const std::size_t compiled = all_.size();
+  state.read(crossings_section, *this);
+  for (std::size_t index = compiled; index < all_.size(); ++index) {
+    add_to_tracks(CrossingId::at(index));
+  }
+}
+
+}  // namespace throng::traffic

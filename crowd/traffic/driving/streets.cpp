@@ -1,0 +1,229 @@
+#include "crowd/traffic/driving/streets.h"
+
+#include "base/geometry_3d.h"
+
+namespace throng::traffic {
+namespace {
+
+constexpr Section streets_section{"streets"};
+
+}  // namespace
+
+Neighbour Streets::leader_of(VehicleId id) const {
+  const Vehicle& vehicle = vehicles_[id];
+  Neighbour nearest;
+  PathOffset nearest_tail = far_away;
+  const auto consider = [&](const Entry& entry, PathOffset start) {
+    const Vehicle& other = vehicles_[entry.id];
+    const PathOffset shift = start - entry.start;
+    const PathOffset tail = other.offset + shift - other.type().length / 2;
+    if (entry.id == id || tail >= nearest_tail) return;
+    nearest_tail = tail;
+    nearest = {entry.id, &other, shift, entry.leaves_at + shift};
+  };
+  const auto consider_queue = [&](TrackId track, PathOffset start) {
+    const std::vector<Entry>& queue = queues_[track];
+    const auto own = std::ranges::find(queue, id, &Entry::id);
+    if (own != queue.begin()) consider(*(own - 1), start);
+  };
+  for (const VacatedLane& vacated : vehicle.vacated_lanes) {
+    consider_queue(vacated.track, vacated.start);
+  }
+  consider_queue(vehicle.legs.front().track, vehicle.legs.front().start);
+  for (auto leg = vehicle.legs.begin() + 1;
+       leg != vehicle.legs.end() && leg->start - network.longest_vehicle() / 2 < nearest_tail;
+       ++leg) {
+    if (!queues_[leg->track].empty()) consider(queues_[leg->track].back(), leg->start);
+  }
+  return nearest;
+}
+
+Footprint Streets::footprint_at(const Vehicle& vehicle, PathOffset at) const {
+  auto leg = vehicle.legs.begin();
+  while (leg->end < at && leg + 1 != vehicle.legs.end()) {
+    ++leg;
+  }
+  const TrackPoint track_point = network[leg->track].at(static_cast<float>(at - leg->start));
+  Footprint footprint{{track_point.point, track_point.heading, vehicle.type().half_size()},
+                      track_point.z};
+  if (const LaneChange& change = vehicle.lane_change; at < change.end) {
+    const auto metres = static_cast<float>(change.end - change.start);
+    const float share = static_cast<float>(at - change.start) / metres;
+    const Vec2 aside = left_of(track_point.heading) * change.left;
+    footprint.hull.centre += aside * (1 - smoothstep(share));
+    footprint.hull.axis = unit(track_point.heading - aside * (6 * share * (1 - share) / metres));
+  }
+  return footprint;
+}
+
+bool Streets::is_in_traffic(Vec2 point, float z) const {
+  constexpr float min_clearance = 0.4F;
+  constexpr float seconds_ahead = 2;
+  for (const TrackId track :
+       network.tracks_near(Box::around(point, network.longest_vehicle() / 2 + 2))) {
+    for (const Entry& entry : expected_[track]) {
+      const Vehicle& vehicle = vehicles_[entry.id];
+      for (float ahead = 0; ahead <= vehicle.speed * seconds_ahead; ahead += 2) {
+        const Footprint footprint = footprint_at(vehicle, vehicle.offset + ahead);
+        if (footprint.hull.grown(min_clearance).contains(point) &&
+            std::abs(footprint.z - z) < agentlib::Hazard::max_height_difference)
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool Streets::is_uncontested(TrackId track, TravelMode kind, Span span) const {
+  constexpr float margin = 0.7F;
+  const float half = vehicle_type_of(kind).length / 2 + margin;
+  return std::ranges::none_of(conflicts.of(track, kind).contested,
+                              [&](Span other) {
+                                return other.from <= span.to + margin &&
+                                       span.from - margin <= other.to;
+                              }) &&
+         std::ranges::none_of(
+             crossings.on(track), [&](const Crossings::TrackCrossing& track_crossing) {
+               return track_crossing.along - track_crossing.reach - half <= span.to &&
+                      span.from <= track_crossing.along + track_crossing.reach + half;
+             });
+}
+
+bool Streets::has_gap(TrackId lane, float along, TravelMode kind, float speed,
+                      VehicleId self) const {
+  constexpr float reaction_seconds = 0.6F;
+  const auto is_safe = [](TravelMode rear, float rear_speed, TravelMode front, float front_speed,
+                          float apart) {
+    const float braking = (square(rear_speed) - square(front_speed)) /
+                          (2 * vehicle_type_of(rear).comfortable_braking);
+    return apart >= queue_spacing(rear, front) + reaction_seconds * rear_speed +
+                        std::max(braking, 0.0F) - 0.5F;
+  };
+  const auto allows = [&](const Entry& entry, float start) {
+    const Vehicle& other = vehicles_[entry.id];
+    const float ahead = start + this->along(entry) - along;
+    if (entry.id == self) return true;
+    if (ahead > 0) return is_safe(kind, speed, other.kind, other.speed, ahead);
+    // A vehicle that holds a reservation relies on the room beyond it.
+    const float taken = queue_spacing(other.kind, kind);
+    const bool takes_its_room =
+        other.offset < other.reserved.exit &&
+        std::min(other.guaranteed_to, entry.start + along) - taken < other.reserved.exit;
+    return !takes_its_room && is_safe(other.kind, other.speed, kind, speed, -ahead);
+  };
+  const auto all_allow = [&](const std::vector<Entry>& entries) {
+    return std::ranges::all_of(entries, [&](const Entry& entry) { return allows(entry, 0); });
+  };
+  // Check the vehicles that have just left the lane too.
+  const auto is_clear_beyond = [&](auto&& recurse, TrackId track, float start) -> bool {
+    return start > along + network.longest_vehicle() + 3 * speed + 3 ||
+           std::ranges::all_of(network[track].successors, [&](TrackId next) {
+             return (queues_[next].empty() || allows(queues_[next].back(), start)) &&
+                    recurse(recurse, next, start + std::max(network[next].length, 0.5F));
+           });
+  };
+  return all_allow(queues_[lane]) && all_allow(expected_[lane]) &&
+         is_clear_beyond(is_clear_beyond, lane, network[lane].length);
+}
+
+void Streets::join_queue(TrackId track, const Entry& entry) {
+  std::vector<Entry>& queue = queues_[track];
+  auto place = queue.end();
+  while (place != queue.begin() && along(*(place - 1)) < along(entry)) {
+    --place;
+  }
+  queue.insert(place, entry);
+}
+
+// A route round a small block can contain a track twice, so `start` must match too.
+void Streets::remove_entry(std::vector<Entry>& entries, VehicleId id, PathOffset start) {
+  std::erase_if(entries,
+                [&](const Entry& entry) { return entry.id == id && entry.start == start; });
+}
+
+void Streets::vacate_lane(VehicleId id, const PathLeg& leg, PathOffset until) {
+  std::ranges::find(queues_[leg.track], id, &Entry::id)->leaves_at = until;
+  vehicles_[id].vacated_lanes.push_back({leg.track, leg.start, until});
+}
+
+VehicleId Streets::add(Vehicle vehicle, std::uint32_t step, TrackId lane, float along) {
+  if (free_.empty()) free_.push_back(vehicles_.add({}));
+  const VehicleId id = free_.back();
+  free_.pop_back();
+  vehicle.number = ++last_number_;
+  vehicle.entered_at = vehicle.moved_at;
+  vehicle.guaranteed_to = vehicle.cleared_to = vehicle.offset = along;
+  vehicles_[id] = std::move(vehicle);
+  active_.push_back(id);
+  add_leg(id, lane, 0, step, 0);
+  join_queue(lane, {id, 0});
+  find_next_reservation(vehicles_[id]);
+  plan_ahead(id);
+  return id;
+}
+
+void Streets::remove(VehicleId id) {
+  Vehicle& vehicle = vehicles_[id];
+  for (const VacatedLane& vacated : vehicle.vacated_lanes) {
+    remove_entry(queues_[vacated.track], id, vacated.start);
+  }
+  remove_entry(queues_[vehicle.legs.front().track], id, vehicle.legs.front().start);
+  drop_legs(id, 0);
+  vehicle = {};
+  std::erase(active_, id);
+  free_.push_back(id);
+}
+
+void Streets::advance(VehicleId id, float metres) {
+  constexpr float crossing_memory_distance = 100;
+  Vehicle& vehicle = vehicles_[id];
+  vehicle.offset += metres;
+  while (vehicle.legs.size() > 1 && vehicle.offset > vehicle.legs.front().end) {
+    const PathLeg left = vehicle.legs.front();
+    vehicle.legs.erase(vehicle.legs.begin());
+    const PathLeg& entered = vehicle.legs.front();
+    remove_entry(expected_[left.track], id, left.start);
+    if (network[left.track].successors.size() > 1) {
+      const float lane_clear_distance = (vehicle.type().length + network.longest_vehicle()) / 2 + 1;
+      vacate_lane(id, left,
+                  left.end + std::max(lane_clear_distance,
+                                      conflicts.of(entered.track, vehicle.kind).diverges_at));
+    } else {
+      remove_entry(queues_[left.track], id, left.start);
+    }
+    join_queue(entered.track, {id, entered.start});
+    std::erase_if(vehicle.crossings_ahead, [&](const CrossingAhead& ahead) {
+      return ahead.end < vehicle.offset - crossing_memory_distance;
+    });
+  }
+  std::erase_if(vehicle.vacated_lanes, [&](const VacatedLane& vacated) {
+    if (vehicle.offset > vacated.until) remove_entry(queues_[vacated.track], id, vacated.start);
+    return vehicle.offset > vacated.until;
+  });
+}
+
+void Streets::save(StateWriter& state) const {
+  state.write(streets_section, *this);
+  crossings.save(state);
+}
+
+void Streets::restore(StateReader& state) {
+  state.read(streets_section, *this);
+  crossings.restore(state);
+  for (const VehicleId id : active_) {
+    const Vehicle& vehicle = vehicles_[id];
+    if (vehicle.legs.empty() || !std::ranges::all_of(vehicle.legs, [&](const PathLeg& leg) {
+          return queues_.contains(leg.track);
+        }))
+      throw InputError("a stored vehicle is not on the city's roads");
+    for (const PathLeg& leg : vehicle.legs) {
+      expected_[leg.track].push_back({id, leg.start});
+    }
+    join_queue(vehicle.legs.front().track, {id, vehicle.legs.front().start});
+    for (const VacatedLane& vacated : vehicle.vacated_lanes) {
+      join_queue(vacated.track, {id, vacated.start, vacated.until});
+    }
+  }
+}
+
+}  // namespace throng::traffic

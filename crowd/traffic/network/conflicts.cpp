@@ -1,0 +1,197 @@
+#include "crowd/traffic/network/conflicts.h"
+
+#include "agentlib/interaction/hazard.h"
+
+namespace throng::traffic {
+namespace {
+
+/// The area that a vehicle sweeps while its centre is in a short span.
+struct SweptArea {
+  Span span;
+  OrientedBox area;
+  float radius = 0;
+  float z = 0;
+};
+
+std::vector<SweptArea> swept_areas_on(const Track& track, TravelMode kind, const Box& within) {
+  constexpr float max_step_length = 0.75F;
+  constexpr float max_step_bend = 0.08F;
+  constexpr float margin = 0.05F;
+  const Vec2 half = vehicle_type_of(kind).half_size();
+  std::vector<SweptArea> swept_areas;
+  for (std::size_t index = 1; index < track.points.size(); ++index) {
+    const TrackPoint& first = track.points[index - 1];
+    const TrackPoint& last = track.points[index];
+    if (!Segment{first.point, last.point}.bounds().overlaps(within)) continue;
+    const float metres = last.along - first.along;
+    const float bend = distance(first.heading, last.heading);
+    const float steps = std::floor(std::max(metres / max_step_length, bend / max_step_bend)) + 1;
+    const Vec2 half_step = (last.point - first.point) / (2 * steps);
+    const float swing = bend / (2 * steps);
+    for (float step = 0; step < steps; ++step) {
+      const Span span{first.along + metres * (step / steps),
+                      first.along + metres * ((step + 1) / steps)};
+      if (!within.contains(lerp(first.point, last.point, (step + 0.5F) / steps))) continue;
+      const TrackPoint middle = track.at((span.from + span.to) / 2);
+      const Vec2 padding{std::abs(dot(middle.heading, half_step)) + half.y * swing + margin,
+                         std::abs(cross(middle.heading, half_step)) + half.x * swing + margin};
+      swept_areas.push_back(
+          {span, {middle.point, middle.heading, half + padding}, length(half + padding), middle.z});
+    }
+  }
+  return swept_areas;
+}
+
+/// The shortest distance from the end of `from` to the start of `to`; infinite beyond about `most`.
+float metres_between(const LaneNetwork& network, TrackId from, TrackId to, float most) {
+  float least = infinity;
+  for (const TrackId next : network[from].successors) {
+    if (next == to) return 0;
+    const float metres = std::max(network[next].length, 0.5F);
+    if (metres < most)
+      least =
+          std::min(least, network[next].length + metres_between(network, next, to, most - metres));
+  }
+  return least;
+}
+
+void merge_spans(std::vector<Span>& spans) {
+  std::ranges::sort(spans, {}, &Span::from);
+  for (const Span part : std::exchange(spans, {})) {
+    if (spans.empty() || spans.back().to < part.from) spans.push_back(part);
+    spans.back().to = std::max(spans.back().to, part.to);
+  }
+}
+
+/// Whether vehicles can reach `to`, which lies shortly after `from`, without driving on `from`.
+bool is_joined(const LaneNetwork& network, TrackId from, TrackId to, float most) {
+  while (to != from && most > 0 && network[to].predecessors.size() == 1) {
+    to = network[to].predecessors.front();
+    most -= std::max(network[to].length, 0.5F);
+  }
+  return to != from;
+}
+
+class TrackPair {
+ public:
+  TrackPair(const LaneNetwork& network, TrackId own, TravelMode kind, TrackId other,
+            TravelMode other_kind)
+      : own_(network[own]),
+        other_(network[other]),
+        other_id_(other),
+        other_kind_(other_kind),
+        following_range_(bumper_distance(kind, other_kind) + 3),
+        to_other_(metres_between(network, own, other, following_range_)),
+        from_other_(metres_between(network, other, own, following_range_)),
+        joins_ahead_(to_other_ < infinity && is_joined(network, own, other, following_range_)),
+        is_fork_(own_.is_connector && other_.is_connector &&
+                 own_.predecessors == other_.predecessors),
+        shares_a_level_(std::ranges::find_first_of(own_.levels, other_.levels) !=
+                        own_.levels.end()) {}
+
+  void add_conflicts(std::span<const SweptArea> own, std::span<const SweptArea> theirs,
+                     Conflicts& conflicts) const {
+    std::vector<Piece> pieces;
+    for (const SweptArea& mine : own) {
+      for (const SweptArea& swept : theirs) {
+        if (!overlap(mine, swept)) continue;
+        if (is_following(mine.span.from, swept.span.from)) {
+          if (is_fork_) conflicts.diverges_at = std::max(conflicts.diverges_at, mine.span.to);
+          // A vehicle that has merged in from another road is closer than car-following allows.
+          const bool is_known =
+              !conflicts.contested.empty() && conflicts.contested.back().from == mine.span.from;
+          if (joins_ahead_ && !is_known) conflicts.contested.push_back(mine.span);
+          continue;
+        }
+
+        // Conflicts are kept short, so that no vehicle waits for another to clear a long bend.
+        constexpr float max_conflict_length = 6;
+        if (pieces.empty() || pieces.back().own.to < mine.span.from - 1 ||
+            mine.span.from > pieces.back().own.from + max_conflict_length)
+          pieces.push_back({mine.span});
+        Piece& piece = pieces.back();
+        piece.own.to = mine.span.to;
+        piece.is_across = piece.is_across || dot(mine.area.axis, swept.area.axis) < 0.6F;
+        piece.theirs.push_back(swept.span);
+      }
+    }
+    // In a bend, the other vehicle can touch this one with its nose and later with its tail. It may
+    // stop and wait in between, so that part must not count as a conflict.
+    for (Piece& piece : pieces) {
+      merge_spans(piece.theirs);
+      for (const Span span : piece.theirs) {
+        conflicts.all.push_back({piece.own, other_id_, other_kind_, span, piece.is_across});
+      }
+    }
+  }
+
+ private:
+  struct Piece {
+    Span own;
+    std::vector<Span> theirs;
+    bool is_across = false;
+  };
+  bool overlap(const SweptArea& a, const SweptArea& b) const {
+    return distance_squared(a.area.centre, b.area.centre) < square(a.radius + b.radius) &&
+           (shares_a_level_ || std::abs(a.z - b.z) < agentlib::Hazard::max_height_difference) &&
+           a.area.overlaps(b.area);
+  }
+
+  bool is_following(float mine, float theirs) const {
+    return own_.length - mine + to_other_ + theirs < following_range_ ||
+           other_.length - theirs + from_other_ + mine < following_range_ ||
+           ((is_fork_ || &own_ == &other_) && std::abs(mine - theirs) < following_range_);
+  }
+
+  const Track& own_;
+  const Track& other_;
+  TrackId other_id_;
+  TravelMode other_kind_;
+  /// Two vehicles closer than this along one path are following each other, not in conflict.
+  float following_range_;
+  float to_other_;
+  float from_other_;
+  bool joins_ahead_;
+  bool is_fork_;
+  bool shares_a_level_;
+};
+
+}  // namespace
+
+Conflicts ConflictTable::compute(TrackId id, TravelMode kind) const {
+  constexpr float slack = 2;
+  const Track& track = network_[id];
+  const float own_reach = length(vehicle_type_of(kind).half_size()) + slack;
+  const std::vector<SweptArea> swept_areas = swept_areas_on(track, kind, track.bounds.grown(1));
+  Conflicts conflicts;
+  std::vector<SweptArea> near;
+  for (const TrackId other :
+       network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
+    for (const TravelMode other_kind : vehicle_kinds) {
+      // A lane can cross itself, for example in a spiral tunnel.
+      if ((other == id && track.is_connector) ||
+          !has_mode(network_[other].travel_modes, other_kind))
+        continue;
+      const float reach = own_reach + length(vehicle_type_of(other_kind).half_size());
+      const Box within = network_[other].bounds.grown(reach);
+      near.clear();
+      std::ranges::copy_if(swept_areas, std::back_inserter(near), [&](const SweptArea& swept) {
+        return within.contains(swept.area.centre);
+      });
+      if (near.empty()) continue;
+      TrackPair(network_, id, kind, other, other_kind)
+          .add_conflicts(near,
+                         swept_areas_on(network_[other], other_kind, track.bounds.grown(reach)),
+                         conflicts);
+    }
+  }
+  for (const Conflict& conflict : conflicts.all) {
+    conflicts.contested.push_back(conflict.own);
+    if (conflict.is_across) conflicts.crossed.push_back(conflict.own);
+  }
+  merge_spans(conflicts.contested);
+  merge_spans(conflicts.crossed);
+  return conflicts;
+}
+
+}  // namespace throng::traffic

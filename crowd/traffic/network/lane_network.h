@@ -1,0 +1,39 @@
+#pragma once
+
+#include "city/model/atlas.h"
+#include "crowd/traffic/network/carriageways.h"
+
+namespace throng::traffic {
+
+/// The lanes of a city's roads and the connectors between them. It never changes. Each lane
+/// connects to every exit of its carriageway, so a vehicle is never trapped in a wrong lane.
+class LaneNetwork {
+ public:
+  static constexpr std::size_t max_lanes = 8;
+
+  LaneNetwork(const city::Atlas& atlas, const city::RoadSearch& search, const RoadUse& use);
+
+  const Track& operator[](TrackId id) const { return tracks_[id]; }
+  const Carriageway& operator[](CarriagewayId id) const { return ways_[id]; }
+  IdRange<TrackId> tracks() const { return tracks_.ids(); }
+  IdRange<CarriagewayId> ways() const { return ways_.ids(); }
+  /// Returns an invalid id for a link that is not in use.
+  CarriagewayId way_of(LinkId link) const { return way_of_link_[link]; }
+  /// The carriageways that a sequence of consecutive links runs along.
+  std::vector<CarriagewayId> ways_along(std::span<const LinkId> links) const;
+  /// The tracks whose bounds overlap the box, in order of id.
+  std::vector<TrackId> tracks_near(const Box& box) const;
+  /// The length of the longest kind of vehicle that uses the network.
+  float longest_vehicle() const { return longest_vehicle_; }
+
+ private:
+  class Builder;
+
+  Table<TrackId, Track> tracks_;
+  Table<CarriagewayId, Carriageway> ways_;
+  Table<LinkId, CarriagewayId> way_of_link_;
+  BoxIndex index_;
+  float longest_vehicle_ = 0;
+};
+
+}  // namespace throng::traffic

@@ -1,0 +1,299 @@
+#include "crowd/traffic/transit/line_routing.h"
+
+#include "base/error.h"
+#include "base/random.h"
+
+namespace throng::traffic {
+namespace {
+
+using city::RoadGraphs;
+
+/// A bus line as the map or the timetable gives it.
+struct LineSpec {
+  std::string name;
+  /// A stop that is outside the map is unset.
+  std::vector<std::optional<RoadGraphs::BusStop>> stops;
+  /// The links that the line keeps to where it can, in order of id.
+  std::span<const LinkId> links;
+};
+
+/// A drivable part of a line: some of its stops, and the links that lead past them.
+struct Part {
+  std::vector<LinkId> links;
+  /// Each call is an index into the LineSpec's stops and an index into `links`.
+  std::vector<std::pair<std::size_t, std::uint32_t>> calls;
+};
+
+/// Matches stops to links so that the whole route is quickest, because the link nearest to a stop
+/// often runs the other way or belongs to a side street.
+class LineRouter {
+ public:
+  LineRouter(const city::City& city, const city::RoadSearch& search)
+      : search_(search),
+        roads_(city.roads),
+        kerb_side_(city.driving_side == city::DrivingSide::left ? 1 : -1),
+        index_(BoxIndex::of(roads_.links, [&](const RoadGraphs::Link& link) {
+          return Segment{roads_.nodes[link.from].point, roads_.nodes[link.to].point}.bounds();
+        })) {}
+
+  std::vector<Part> route(const LineSpec& spec, std::vector<Omission>& omissions) {
+    std::vector<Part> parts;
+    std::vector<RouteCandidate> candidates;
+    std::size_t last = 0;
+    const auto finish = [&] {
+      if (candidates.empty()) return;
+      Part best = std::ranges::min_element(candidates, {}, &RouteCandidate::seconds)->part;
+      if (best.calls.size() > 1) parts.push_back(extended(std::move(best), spec));
+      candidates.clear();
+    };
+    for (std::size_t stop = 0; stop < spec.stops.size(); ++stop) {
+      if (!spec.stops[stop]) finish();
+      std::vector<RouteCandidate> next =
+          spec.stops[stop] ? candidates_at(stop, spec) : std::vector<RouteCandidate>();
+      if (next.empty()) continue;
+      if (!candidates.empty()) {
+        std::vector<RouteCandidate> reached = connect_candidates(
+            next, candidates, distance(spec.stops[last]->point, spec.stops[stop]->point), spec);
+        if (reached.empty()) {
+          omissions.push_back(
+              {spec.name, fmt::format("no bus can get from \"{}\" to \"{}\"",
+                                      spec.stops[last]->name, spec.stops[stop]->name)});
+          finish();
+        } else {
+          next = std::move(reached);
+        }
+      }
+      candidates = std::move(next);
+      last = stop;
+    }
+    finish();
+    return parts;
+  }
+
+ private:
+  /// The best route so far that ends on one link.
+  struct RouteCandidate {
+    float seconds = 0;
+    Part part;
+  };
+
+  static bool prefers(const LineSpec& spec, LinkId link) {
+    return spec.links.empty() || std::ranges::binary_search(spec.links, link);
+  }
+
+  std::vector<RouteCandidate> candidates_at(std::size_t stop, const LineSpec& spec) const {
+    constexpr float max_stop_distance = 30;
+    constexpr float seconds_per_metre = 4;
+    constexpr float wrong_side_cost = 60;
+    constexpr std::size_t max_candidates = 8;
+    const Vec2 point = spec.stops[stop]->point;
+    std::vector<RouteCandidate> candidates;
+    for (const std::uint32_t index : index_.overlapping(Box::around(point, max_stop_distance))) {
+      const LinkId link{index};
+      const Segment line = roads_.line_of(link);
+      if (!has_mode(roads_.links[link].travel_modes, TravelMode::bus) ||
+          line.distance_to(point) > max_stop_distance)
+        continue;
+      const bool is_wrong_side = cross(line.direction(), point - line.from) * kerb_side_ < -1;
+      candidates.push_back({line.distance_to(point) * seconds_per_metre +
+                                (is_wrong_side ? wrong_side_cost : 0) +
+                                (prefers(spec, link) ? 0 : wrong_side_cost) +
+                                (roads_.links[link].level != ground_level ? 10.0F : 0.0F),
+                            {{link}, {{stop, 0}}}});
+    }
+    std::ranges::stable_sort(candidates, {}, &RouteCandidate::seconds);
+    candidates.resize(std::min(candidates.size(), max_candidates));
+    return candidates;
+  }
+
+  std::vector<RouteCandidate> connect_candidates(std::span<const RouteCandidate> ends,
+                                                 std::span<const RouteCandidate> starts,
+                                                 float metres, const LineSpec& spec) {
+    const float least = std::ranges::min_element(starts, {}, &RouteCandidate::seconds)->seconds;
+    city::RoadSearch::Query query{.travel_mode = TravelMode::bus, .max_seconds = 400 + metres};
+    for (const RouteCandidate& start : starts) {
+      query.starts.emplace_back(start.part.links.back(), start.seconds - least);
+    }
+    query.link_seconds = [&](LinkId link, float seconds) {
+      if (!spec.links.empty() && prefers(spec, link)) return seconds;
+      const RoadGraphs::RoadClass road_class = roads_.links[link].road_class;
+      return seconds * (road_class <= RoadGraphs::RoadClass::street ? 1.5F : 1.0F) *
+             (spec.links.empty() ? 1.0F : 3.0F);
+    };
+    search_.run(tree_, query);
+    std::vector<RouteCandidate> reached;
+    for (const RouteCandidate& end : ends) {
+      const LinkId link = end.part.links.front();
+      if (tree_.seconds_to(link) == infinity) continue;
+      const std::vector<LinkId> path = tree_.path_to(link);
+      Part part = std::ranges::find(starts, path.front(), [](const RouteCandidate& start) {
+                    return start.part.links.back();
+                  })->part;
+      const std::size_t stop = end.part.calls.front().first;
+      const Segment line = roads_.line_of(link);
+      const bool lies_behind = line.fraction_nearest_to(spec.stops[stop]->point) <=
+                               line.fraction_nearest_to(spec.stops[part.calls.back().first]->point);
+      if (path.size() == 1 && lies_behind) continue;
+      part.links.insert(part.links.end(), path.begin() + 1, path.end());
+      part.calls.emplace_back(stop, part.links.size() - 1);
+      reached.push_back({tree_.seconds_to(link) + end.seconds, std::move(part)});
+    }
+    return reached;
+  }
+
+  /// The links that continue straightest from `link`, or lead up to it unless `goes_on`.
+  std::vector<LinkId> straightest_links(LinkId link, bool goes_on, const LineSpec& spec) const {
+    const float wanted = spec.links.empty() ? 80 : 300;
+    std::vector<LinkId> run;
+    for (float metres = 0; metres < wanted; metres += roads_.line_of(link).length()) {
+      std::pair best{0.0F, LinkId()};
+      for (const LinkId other : goes_on ? search_.links_from(roads_.links[link].to)
+                                        : search_.links_into(roads_.links[link].from)) {
+        if (has_mode(roads_.links[other].travel_modes, TravelMode::bus) && prefers(spec, other) &&
+            search_.may_turn(TravelMode::bus, goes_on ? link : other, goes_on ? other : link))
+          best = std::min(
+              best, {-1 - dot(roads_.line_of(link).direction(), roads_.line_of(other).direction()),
+                     other});
+      }
+      if (!best.second || std::ranges::count(run, best.second) > 0) break;
+      run.push_back(link = best.second);
+    }
+    return run;
+  }
+
+  /// Extends both ends, so that buses do not appear or vanish at a stop.
+  Part extended(Part part, const LineSpec& spec) const {
+    const std::vector<LinkId> before = straightest_links(part.links.front(), false, spec);
+    const std::vector<LinkId> after = straightest_links(part.links.back(), true, spec);
+    part.links.insert(part.links.begin(), before.rbegin(), before.rend());
+    part.links.insert(part.links.end(), after.begin(), after.end());
+    for (auto& [stop, link] : part.calls) {
+      link += static_cast<std::uint32_t>(before.size());
+    }
+    return part;
+  }
+
+  const city::RoadSearch& search_;
+  const RoadGraphs& roads_;
+  float kerb_side_;
+  BoxIndex index_;
+  city::RoadTree tree_;
+};
+
+RoutedLine line_of(const Part& part, const LineSpec& spec) {
+  RoutedLine line{spec.name, part.links};
+  for (const auto& [stop, link] : part.calls) {
+    line.calls.push_back({*spec.stops[stop], link});
+  }
+  return line;
+}
+
+/// A map has no timetable, so its buses run all day and at about two thirds of the limits.
+void generate_timetable(RoutedLine& line, Tick interval, std::uint32_t number,
+                        const RoadGraphs& roads) {
+  constexpr float seconds_per_stop = 12;
+  constexpr float travel_time_factor = 1.5F;
+  std::vector<std::int32_t>& timing = line.timings.emplace_back(1, 0);
+  for (std::size_t call = 1; call < line.calls.size(); ++call) {
+    float seconds = seconds_per_stop;
+    Vec2 at = line.calls[call - 1].stop.point;
+    for (std::uint32_t link = line.calls[call - 1].link; link <= line.calls[call].link; ++link) {
+      const Vec2 to = link == line.calls[call].link ? line.calls[call].stop.point
+                                                    : roads.line_of(line.links[link]).to;
+      seconds += travel_time_factor * distance(std::exchange(at, to), to) /
+                 roads.links[line.links[link]].speed;
+    }
+    timing.push_back(timing.back() + static_cast<std::int32_t>(seconds));
+  }
+  for (Tick start = Random(0, number, 0, "first bus").below(interval); start < ticks_per_day;
+       start += interval) {
+    line.departures.push_back({static_cast<std::int32_t>(start / ticks_per_second), 0, UINT64_MAX});
+  }
+}
+
+class LineCollector {
+ public:
+  LineCollector(const city::City& city, const city::RoadSearch& search)
+      : city_(city), router_(city, search) {}
+
+  RoutedLines from_map() && {
+    for (const RoadGraphs::BusRoute& route : city_.roads.bus_routes) {
+      const LineSpec spec{route.name, {route.stops.begin(), route.stops.end()}, route.links};
+      for (const Part& part : parts_of(spec)) {
+        generate_timetable(all_.lines.emplace_back(line_of(part, spec)), route.interval,
+                           static_cast<std::uint32_t>(&route - city_.roads.bus_routes.data()),
+                           city_.roads);
+      }
+    }
+    return std::move(all_);
+  }
+
+  RoutedLines from_timetable(const city::Timetable& timetable) && {
+    const std::vector<std::optional<RoadGraphs::BusStop>> stops = stops_on_the_map(timetable);
+    bool is_any_near = false;
+    for (const city::Timetable::Pattern& pattern : timetable.patterns) {
+      LineSpec spec{pattern.name};
+      std::ranges::transform(pattern.calls, std::back_inserter(spec.stops),
+                             [&](std::uint32_t stop) { return stops.at(stop); });
+      // A feed may cover a whole country, so a line outside the map is not reported as omitted.
+      if (std::ranges::count_if(spec.stops, [](const auto& stop) { return stop.has_value(); }) < 2)
+        continue;
+      is_any_near = true;
+      for (const Part& part : parts_of(spec)) {
+        RoutedLine& line = all_.lines.emplace_back(line_of(part, spec));
+        line.departures = pattern.departures;
+        for (const std::vector<std::int32_t>& whole : pattern.timings) {
+          std::ranges::transform(part.calls, std::back_inserter(line.timings.emplace_back()),
+                                 [&](const auto& call) { return whole.at(call.first); });
+        }
+      }
+    }
+    if (!is_any_near)
+      throw InputError("--gtfs: none of the feed's buses has two stops on this map");
+    return std::move(all_);
+  }
+
+ private:
+  std::vector<Part> parts_of(const LineSpec& spec) {
+    const std::size_t known = all_.omissions.size();
+    std::vector<Part> parts = router_.route(spec, all_.omissions);
+    if (parts.empty() && all_.omissions.size() == known)
+      all_.omissions.push_back(
+          {spec.name, "no two of its stops in a row are beside roads that buses may use"});
+    return parts;
+  }
+
+  std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(
+      const city::Timetable& timetable) const {
+    if (!city_.origin.is_georeferenced)
+      throw InputError("--gtfs: needs a map, and this city is nowhere on earth");
+    Box extent;
+    for (const Position& node : city_.roads.nodes) {
+      extent.add(Box::around(node.point, 20));
+    }
+    const city::Projection projection(city_.origin.lon_lat);
+    std::vector<std::optional<RoadGraphs::BusStop>> stops;
+    for (const auto& [name, lon_lat] : timetable.stops) {
+      const bool is_near = std::abs(lon_lat.lat - city_.origin.lon_lat.lat) < 1;
+      const Vec2 point = is_near ? projection.to_local(lon_lat) : Vec2{infinity, infinity};
+      stops.push_back(extent.contains(point) ? std::optional(RoadGraphs::BusStop{name, point})
+                                             : std::nullopt);
+    }
+    return stops;
+  }
+
+  const city::City& city_;
+  LineRouter router_;
+  RoutedLines all_;
+};
+
+}  // namespace
+
+RoutedLines route_lines(const city::City& city, const city::RoadSearch& search,
+                        const std::optional<city::Timetable>& timetable) {
+  if (!timetable && city.roads.bus_routes.empty()) return {};
+  return timetable ? LineCollector(city, search).from_timetable(*timetable)
+                   : LineCollector(city, search).from_map();
+}
+
+}  // namespace throng::traffic

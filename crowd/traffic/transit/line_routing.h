@@ -1,0 +1,41 @@
+#pragma once
+
+#include "city/model/city.h"
+#include "city/model/timetable.h"
+#include "crowd/traffic/network/carriageways.h"
+
+namespace throng::traffic {
+
+/// A bus line as a sequence of road links, before lanes are built.
+struct RoutedLine {
+  struct Call {
+    city::RoadGraphs::BusStop stop;
+    /// An index into `links`.
+    std::uint32_t link = 0;
+  };
+
+  std::string name;
+  std::vector<LinkId> links;
+  std::vector<Call> calls;
+  /// The timings of the timetable's pattern, reduced to these calls.
+  std::vector<std::vector<std::int32_t>> timings;
+  std::vector<city::Timetable::Departure> departures;
+};
+
+/// A line, or a part of one, that no bus can drive.
+struct Omission {
+  std::string line;
+  std::string why;
+};
+
+struct RoutedLines {
+  std::vector<RoutedLine> lines;
+  std::vector<Omission> omissions;
+};
+
+/// Routes the lines of the timetable, or without one the lines of the map. A line that leaves the
+/// map and comes back, or whose roads are disconnected, is split into parts.
+RoutedLines route_lines(const city::City& city, const city::RoadSearch& search,
+                        const std::optional<city::Timetable>& timetable);
+
+}  // namespace throng::traffic

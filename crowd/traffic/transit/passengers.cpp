@@ -1,0 +1,284 @@
+#include "crowd/traffic/transit/passengers.h"
+
+#include "crowd/traffic/transit/vehicle_layout.h"
+
+namespace throng::traffic {
+namespace {
+
+constexpr Section passengers_section{"passengers"};
+
+constexpr float aisle_speed = 1.1F;
+constexpr float aisle_spacing = 0.55F;
+
+/// The path from a door to a seat, along the aisle and between the rows.
+Line path_to_seat(float door, std::uint32_t seat) {
+  const Vec2 end = vehicle_layout::seats.at(seat);
+  const float row = end.x + vehicle_layout::row_pitch / 2;
+  return {{door, vehicle_layout::door_step_y}, {door, 0}, {row, 0}, {row, end.y}, end};
+}
+
+}  // namespace
+
+void Passengers::wait(PartyId party, StopId at, StopId destination) {
+  waiting_[at].push_back({party, population_.party(party).members.to_vector(), destination});
+}
+
+void Passengers::cancel_ride(PersonId person) {
+  for (auto& [stop, queue] : waiting_) {
+    std::erase_if(queue, [&](WaitingParty& waiting) {
+      return std::erase(waiting.people, person) > 0 && waiting.people.empty();
+    });
+  }
+  for (auto& [bus, riders] : riders_) {
+    const auto rider = std::ranges::find(riders, person, &Rider::person);
+    if (rider == riders.end()) continue;
+    rider->party = {};
+    rider->destination = {};
+    if (rider->state != Rider::RiderState::called) return;
+    population_.end_task(person);
+    riders.erase(rider);
+  }
+}
+
+bool Passengers::has(PartyId party) const {
+  return is_riding(party) || std::ranges::any_of(waiting_, [&](const auto& entry) {
+           return std::ranges::count(entry.second, party, &WaitingParty::party) > 0;
+         });
+}
+
+bool Passengers::is_riding(PartyId party) const {
+  return std::ranges::any_of(riders_, [&](const auto& entry) {
+    return std::ranges::count(entry.second, party, &Rider::party) > 0;
+  });
+}
+
+std::size_t Passengers::count_waiting() const {
+  std::size_t count = 0;
+  for (const auto& [stop, queue] : waiting_) {
+    for (const WaitingParty& waiting : queue) {
+      count += waiting.people.size();
+    }
+  }
+  return count;
+}
+
+std::size_t Passengers::count_in(ObjectId bus) const {
+  const auto found = riders_.find(bus);
+  return found == riders_.end() ? 0 : std::ranges::count_if(found->second, [](const Rider& rider) {
+    return rider.state != Rider::RiderState::called;
+  });
+}
+
+bool Passengers::is_requested(ObjectId bus, StopId stop) const {
+  const auto queue = waiting_.find(stop);
+  const auto riders = riders_.find(bus);
+  const auto wants_out = [&](const Rider& rider) {
+    return !rider.destination || rider.destination == stop;
+  };
+  return (queue != waiting_.end() && !queue->second.empty()) ||
+         (riders != riders_.end() && std::ranges::any_of(riders->second, wants_out));
+}
+
+void Passengers::start_alighting(ObjectId bus, StopId stop, bool is_terminus) {
+  Riders& riders = riders_[bus];
+  for (Rider& rider : riders) {
+    if (rider.destination && rider.destination != stop && !is_terminus) continue;
+    rider.path = path_to_seat(vehicle_layout::exit, rider.seat);
+    if (rider.state != Rider::RiderState::seated)
+      rider.path = {rider.path[0], rider.path[1], {rider.at.x, 0}};
+    rider.state = Rider::RiderState::walking_to_door;
+    rider.since = population_.tick();
+    population_.set_step_pose(rider.person, agentlib::Pose::standing);
+  }
+  std::ranges::stable_sort(riders, {}, [](const Rider& rider) {
+    return std::abs(rider.at.x - vehicle_layout::exit) + std::abs(rider.at.y) / 2;
+  });
+}
+
+void Passengers::start_boarding(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward,
+                                std::size_t capacity) {
+  const auto queue = waiting_.find(stop);
+  if (queue == waiting_.end()) return;
+  Riders& riders = riders_[bus];
+  const auto is_busy = [&](PersonId id) { return population_.people()[id].is_on_task(); };
+  std::erase_if(queue->second, [&](const WaitingParty& waiting) {
+    if (riders.size() + waiting.people.size() > std::min(capacity, vehicle_layout::seats.size()) ||
+        std::ranges::count(onward, waiting.destination, &BusLine::Call::stop) == 0 ||
+        std::ranges::any_of(waiting.people, is_busy))
+      return false;
+    std::uint32_t seat = 0;
+    for (const PersonId person : waiting.people) {
+      while (std::ranges::count(riders, seat, &Rider::seat) > 0) {
+        ++seat;
+      }
+      riders.push_back({person, waiting.party, waiting.destination, seat, Rider::RiderState::called,
+                        population_.tick()});
+      population_.halt_and_release_spot(person);
+      population_.begin_task(person, bus);
+      population_.set_step(person, {.spot = lines_[stop].entrance.point, .is_queueing = true});
+    }
+    return true;
+  });
+  if (queue->second.empty()) waiting_.erase(queue);
+}
+
+bool Passengers::is_boarding_or_alighting(ObjectId bus) const {
+  const auto found = riders_.find(bus);
+  return found != riders_.end() && std::ranges::any_of(found->second, [](const Rider& rider) {
+           const bool is_inside = rider.state == Rider::RiderState::boarding &&
+                                  rider.at.y < vehicle_layout::door_step_y;
+           return rider.state != Rider::RiderState::seated && !is_inside;
+         });
+}
+
+Vec2 Passengers::to_bus_axes(const BusPose& bus, Vec2 point) const {
+  const Vec2 own = bus.footprint.hull.to_local(point);
+  return {own.x, atlas_.city().driving_side == city::DrivingSide::left ? own.y : -own.y};
+}
+
+Vec2 Passengers::to_city_axes(const BusPose& bus, Vec2 point) const {
+  return bus.footprint.hull.from_local(
+      {point.x, atlas_.city().driving_side == city::DrivingSide::left ? point.y : -point.y});
+}
+
+// The nearest person boards first, from any side. The longer the door is idle, the farther away a
+// person may start boarding, so that a crush at the door cannot hold the bus for ever.
+void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders) {
+  constexpr float door_reach = 0.7F;
+  constexpr float widening_speed = 0.2F;
+  const Tick now = population_.tick();
+  std::pair<float, Rider*> nearest{infinity, nullptr};
+  Tick idle_since = 0;
+  for (Rider& rider : riders) {
+    idle_since = std::max(idle_since, rider.since);
+    if (rider.state == Rider::RiderState::boarding && rider.at.y > vehicle_layout::door_step_y &&
+        now < rider.since + ticks_per_second)
+      return;
+    if (rider.state != Rider::RiderState::called) continue;
+    const float apart =
+        distance(population_.start_position_of(rider.person).point, stop.entrance.point);
+    if (apart < nearest.first) nearest = {apart, &rider};
+  }
+  if (nearest.first >
+      door_reach + widening_speed * static_cast<float>(seconds_of(now - idle_since)))
+    return;
+  Rider& rider = *nearest.second;
+  rider.state = Rider::RiderState::boarding;
+  rider.since = now;
+  rider.at = to_bus_axes(bus, population_.start_position_of(rider.person).point);
+  rider.path = path_to_seat(vehicle_layout::entrance, rider.seat);
+  std::ranges::reverse(rider.path);
+  rider.path.push_back(
+      {vehicle_layout::entrance, vehicle_type_of(TravelMode::bus).width / 2 + 0.35F});
+  aboard_.insert(rider.person);
+  outbox_.boarded.push_back(rider.party);
+  population_.set_step(rider.person, {.spot = stop.entrance.point, .is_carried = true});
+  outbox_.events.push_back(
+      {"boarded", agentlib::name_of(rider.person), object_queries_.name_of(bus.object), stop.name});
+  const auto own = riders.begin() + (&rider - riders.data());
+  const auto first_called =
+      std::ranges::find(riders.begin(), own, Rider::RiderState::called, &Rider::state);
+  std::rotate(first_called, own, own + 1);
+}
+
+void Passengers::find_alighting_spot(const BusPose& bus, const Stop& stop, const Riders& riders,
+                                     Rider& rider) const {
+  constexpr std::size_t min_spots = 12;
+  const std::size_t count = min_spots + (population_.tick() - rider.since) / 5;
+  for (const Vec2 spot :
+       agentlib::lay_out({.spacing = 0.7F}, {{}, stop.exit, stop.heading}, count, 0, atlas_)) {
+    const Vec2 own = to_bus_axes(bus, spot);
+    const auto is_heading_there = [&](const Rider& other) {
+      return other.state == Rider::RiderState::alighting &&
+             distance(other.path.empty() ? other.at : other.path.front(), own) < aisle_spacing;
+    };
+    if (own.y < vehicle_layout::door_step_y || std::ranges::any_of(riders, is_heading_there) ||
+        !population_.has_room({spot, stop.exit.level}))
+      continue;
+    rider.state = Rider::RiderState::alighting;
+    rider.path = {own, {vehicle_layout::exit, vehicle_type_of(TravelMode::bus).width / 2 + 0.3F}};
+    return;
+  }
+}
+
+Vec2 Passengers::walk(std::span<const Rider> before, Rider& rider) {
+  if (rider.path.empty()) return {};
+  const Vec2 to_waypoint = rider.path.back() - rider.at;
+  const Vec2 step = length(to_waypoint) > aisle_speed * seconds_per_tick
+                        ? unit(to_waypoint) * aisle_speed * seconds_per_tick
+                        : to_waypoint;
+  const auto is_in_the_way = [&](const Rider& other) {
+    return other.state != Rider::RiderState::seated && other.state != Rider::RiderState::called &&
+           distance(other.at, rider.at + step) <
+               std::min(aisle_spacing, distance(other.at, rider.at));
+  };
+  if (std::ranges::any_of(before, is_in_the_way)) return {};
+  rider.at += step;
+  if (step == to_waypoint) rider.path.pop_back();
+  return step * ticks_per_second;
+}
+
+void Passengers::alight(const BusPose& bus, const Stop& stop, const Rider& rider) {
+  const Position spot{to_city_axes(bus, rider.at), stop.exit.level};
+  population_.carry(rider.person, spot, atlas_.height_at(spot));
+  population_.end_task(rider.person);
+  aboard_.erase(rider.person);
+  object_queries_.record_use(bus.object, rider.person);
+  outbox_.events.push_back({"alighted", agentlib::name_of(rider.person),
+                            object_queries_.name_of(bus.object), stop.name});
+}
+
+void Passengers::carry(const BusPose& bus, StopId stop) {
+  const auto found = riders_.find(bus.object);
+  if (found == riders_.end()) return;
+  Riders& riders = found->second;
+  std::erase_if(riders, [&](const Rider& rider) {
+    const bool is_gone =
+        population_.people()[rider.person].presence != agentlib::Presence::outdoors;
+    if (is_gone) aboard_.erase(rider.person);
+    return is_gone;
+  });
+  board_next(bus, lines_[stop], riders);
+  for (auto rider = riders.begin(); rider != riders.end();) {
+    if (rider->state == Rider::RiderState::walking_to_door && rider->path.empty())
+      find_alighting_spot(bus, lines_[stop], riders, *rider);
+    if (rider->state != Rider::RiderState::alighting || !rider->path.empty()) {
+      if (rider->state != Rider::RiderState::called) move(bus, {riders.begin(), rider}, *rider);
+      ++rider;
+      continue;
+    }
+    alight(bus, lines_[stop], *rider);
+    if (rider->party && std::ranges::count(riders, rider->party, &Rider::party) == 1)
+      outbox_.alighted.push_back(rider->party);
+    rider = riders.erase(rider);
+  }
+  if (riders.empty()) riders_.erase(found);
+}
+
+void Passengers::move(const BusPose& bus, std::span<const Rider> before, Rider& rider) {
+  const Vec2 stride = to_city_axes(bus, walk(before, rider)) - bus.footprint.hull.centre;
+  if (rider.state == Rider::RiderState::boarding && rider.path.empty()) {
+    rider.state = Rider::RiderState::seated;
+    population_.set_step_pose(rider.person, agentlib::Pose::seated);
+  }
+  const Vec2 point = to_city_axes(bus, rider.at);
+  const float height = bus.footprint.hull.contains(point) ? vehicle_layout::floor_height : 0;
+  population_.carry(
+      rider.person, {point, bus.level}, bus.footprint.z + height,
+      rider.state == Rider::RiderState::seated ? bus.footprint.hull.axis : unit(stride), stride);
+}
+
+void Passengers::save(StateWriter& state) const {
+  state.write(passengers_section, *this);
+}
+
+void Passengers::restore(StateReader& state) {
+  state.read(passengers_section, *this);
+  for (const auto& [bus, riders] : riders_) {
+    for (const Rider& rider : riders) {
+      if (rider.state != Rider::RiderState::called) aboard_.insert(rider.person);
+    }
+  }
+}
+
+}  // namespace throng::traffic

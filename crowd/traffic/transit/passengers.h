@@ -1,0 +1,110 @@
+#pragma once
+
+#include "agentlib/population.h"
+#include "base/sections.h"
+#include "crowd/traffic/transit/bus_lines.h"
+#include "crowd/traffic/transit/traffic_outbox.h"
+
+namespace throng::traffic {
+
+struct BusPose {
+  ObjectId object;
+  Footprint footprint;
+  Level level = ground_level;
+};
+
+/// People who wait at stops, board, ride and alight. They are lent to a bus as to any object.
+class Passengers {
+ public:
+  Passengers(const BusLines& lines, const city::Atlas& atlas, agentlib::Population& population,
+             agentlib::ObjectQueries& object_queries, TrafficOutbox& outbox)
+      : lines_(lines),
+        atlas_(atlas),
+        population_(population),
+        object_queries_(object_queries),
+        outbox_(outbox) {}
+
+  // Called by the crowd model.
+
+  /// The party takes the first bus that goes to its destination and has room for all members.
+  void wait(PartyId party, StopId at, StopId destination);
+  /// Cancels the person's ride. A person who is aboard alights at the next stop.
+  void cancel_ride(PersonId person);
+  /// Whether any member of the party is waiting or riding.
+  bool has(PartyId party) const;
+  /// Whether any member of the party is aboard, or has been called to a bus's door.
+  bool is_riding(PartyId party) const;
+  bool is_aboard(PersonId person) const { return aboard_.contains(person); }
+  std::size_t count_aboard() const { return aboard_.size(); }
+  std::size_t count_waiting() const;
+
+  // Called by Buses.
+
+  std::size_t count_in(ObjectId bus) const;
+  /// Whether anybody on the bus wants to alight at the stop, or anybody is waiting there.
+  bool is_requested(ObjectId bus, StopId stop) const;
+  /// Sends the riders for this stop to the exit door. At a terminus, it sends all riders.
+  void start_alighting(ObjectId bus, StopId stop, bool is_terminus);
+  /// Calls the waiting parties whose destination is among `onward` to the entrance door.
+  void start_boarding(ObjectId bus, StopId stop, std::span<const BusLine::Call> onward,
+                      std::size_t capacity);
+  bool is_boarding_or_alighting(ObjectId bus) const;
+  /// Moves everybody on the bus. `stop` is the stop that the bus is at or is heading for.
+  void carry(const BusPose& bus, StopId stop);
+
+  void save(StateWriter& state) const;
+  void restore(StateReader& state);
+  THRONG_FIELDS(waiting_, riders_);
+
+ private:
+  struct WaitingParty {
+    PartyId party;
+    std::vector<PersonId> people;
+    StopId destination;
+
+    THRONG_FIELDS(party, people, destination);
+  };
+
+  struct Rider {
+    enum class RiderState : std::uint8_t { called, boarding, seated, walking_to_door, alighting };
+
+    PersonId person;
+    /// `party` and `destination` are invalid for a rider who has given up the trip.
+    PartyId party;
+    StopId destination;
+    std::uint32_t seat = 0;
+    RiderState state = RiderState::called;
+    Tick since = 0;
+    /// In the bus's axes: the rider's position, and the remaining waypoints with the next one last.
+    Vec2 at;
+    Line path;
+
+    THRONG_FIELDS(person, party, destination, seat, state, since, at, path);
+  };
+  using Riders = std::vector<Rider>;
+
+  Vec2 to_bus_axes(const BusPose& bus, Vec2 point) const;
+  Vec2 to_city_axes(const BusPose& bus, Vec2 point) const;
+  void board_next(const BusPose& bus, const Stop& stop, Riders& riders);
+  void find_alighting_spot(const BusPose& bus, const Stop& stop, const Riders& riders,
+                           Rider& rider) const;
+  /// Returns the rider's velocity in the bus's axes.
+  static Vec2 walk(std::span<const Rider> before, Rider& rider);
+  void move(const BusPose& bus, std::span<const Rider> before, Rider& rider);
+  void alight(const BusPose& bus, const Stop& stop, const Rider& rider);
+
+  const BusLines& lines_;
+  const city::Atlas& atlas_;
+  agentlib::Population& population_;
+  agentlib::ObjectQueries& object_queries_;
+  TrafficOutbox& outbox_;
+
+  /// Each stop's parties are in order of arrival.
+  std::map<StopId, std::vector<WaitingParty>> waiting_;
+  /// Among riders who are walking, the earlier in the list has the right of way.
+  std::map<ObjectId, Riders> riders_;
+  /// Derived from `riders_`, and not saved.
+  std::set<PersonId> aboard_;
+};
+
+}  // namespace throng::traffic

@@ -1,0 +1,295 @@
+#include "deploy/cli/scenario_diff.h"
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include "base/bytes.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace throng::deploy {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using proto::RunSpec;
+
+void clear_sources(google::protobuf::Message& message) {
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    if (field->name() == "source") reflection.ClearField(&message, field);
+    if (field->message_type() == nullptr) continue;
+    if (!field->is_repeated()) clear_sources(*reflection.MutableMessage(&message, field));
+    for (int index = 0; field->is_repeated() && index < reflection.FieldSize(message, field);
+         ++index) {
+      clear_sources(*reflection.MutableRepeatedMessage(&message, field, index));
+    }
+  }
+}
+
+proto::ObjectFile digest_of(proto::ObjectFile file) {
+  file.set_bytes(format_hash(hash_bytes(file.bytes())));
+  return file;
+}
+
+/// Directories are ignored, because a path depends on where the command was run.
+std::multiset<std::pair<std::string, std::string>> names_and_bytes(const auto& files) {
+  std::multiset<std::pair<std::string, std::string>> all;
+  for (const proto::ObjectFile& file : files) {
+    if (!is_stock(file.path())) all.emplace(Path(file.path()).filename().string(), file.bytes());
+  }
+  return all;
+}
+
+bool differ_in(const FieldDescriptor* field, const google::protobuf::Message& a,
+               const google::protobuf::Message& b) {
+  return !google::protobuf::util::MessageDifferencer().CompareWithFields(a, b, {field}, {field});
+}
+
+/// Returns the object files without the kinds that a later kind of the same name replaces.
+std::vector<proto::ObjectFile> effective_object_files(const RunSpec& run) {
+  std::vector<proto::ObjectFile> files;
+  for (const proto::ObjectFile& file : run.object_files()) {
+    std::erase_if(files, [&](const proto::ObjectFile& earlier) {
+      return file.is_kind() && earlier.is_kind() &&
+             fold(Path(earlier.path()).stem().string()) == fold(Path(file.path()).stem().string());
+    });
+    files.push_back(file);
+  }
+  return files;
+}
+
+std::set<std::string> names_of_kinds(const RunSpec& run) {
+  std::set<std::string> names;
+  for (const proto::ObjectFile& file : run.object_files()) {
+    if (file.is_kind()) names.insert(fold(Path(file.path()).stem().string()));
+  }
+  return names;
+}
+
+bool can_be_undone(const proto::ScheduledObjectCommand& item) {
+  return item.at() == 0 && !item.command().object().empty() &&
+         (item.command().has_place() || item.command().has_connect());
+}
+
+std::vector<proto::ObjectCommand> initial_object_commands(const RunSpec& run) {
+  std::vector<proto::ObjectCommand> commands;
+  for (const proto::ScheduledObjectCommand& item : run.object_commands()) {
+    if (can_be_undone(item)) commands.push_back(item.command());
+  }
+  return commands;
+}
+
+bool is_a_building(const std::string& name, const RunSpec& run) {
+  return std::ranges::count(run.buildings(), name, &proto::Building::name) > 0;
+}
+
+/// Returns the run without the parts that can be changed while it is running.
+RunSpec fixed_part_of(RunSpec run) {
+  const auto drop = [](auto& list, auto&& test) {
+    list.erase(std::remove_if(list.begin(), list.end(), test), list.end());
+  };
+  drop(*run.mutable_object_commands(), can_be_undone);
+  drop(*run.mutable_changes(),
+       [](const proto::Change& item) { return item.at() == 0 && !item.lifts(); });
+  for (proto::CrowdSpec& crowd : *run.mutable_crowds()) {
+    crowd.mutable_instructions()->clear_settings();
+  }
+  return run;
+}
+
+const proto::Settings* settings_of(const std::string& crowd, const RunSpec& run) {
+  const auto found = std::ranges::find(run.crowds(), crowd, &proto::CrowdSpec::name);
+  return found == run.crowds().end() ? nullptr : &found->instructions().settings();
+}
+
+/// An order can give a crowd a setting, but cannot remove one.
+bool has_removed_setting(const proto::Settings& current, const proto::Settings& wanted) {
+  std::vector<const FieldDescriptor*> before;
+  std::vector<const FieldDescriptor*> after;
+  proto::Settings::GetReflection()->ListFields(current, &before);
+  proto::Settings::GetReflection()->ListFields(wanted, &after);
+  const auto has_removed_item = [](const auto& earlier, const auto& later, auto&& name_of) {
+    return std::ranges::any_of(earlier, [&](const auto& item) {
+      return std::ranges::count(later, name_of(item), name_of) == 0;
+    });
+  };
+  return has_removed_item(before, after, std::identity()) ||
+         has_removed_item(current.reactions(), wanted.reactions(),
+                          [](const auto& item) { return item.event(); }) ||
+         has_removed_item(current.attributes(), wanted.attributes(), [](const auto& item) {
+           return std::pair(item.attribute(), item.aspect());
+         });
+}
+
+}  // namespace
+
+RunSpec digest_of(RunSpec run) {
+  clear_sources(run);
+  for (auto* files : {run.mutable_mind_files(), run.mutable_object_files()}) {
+    for (proto::ObjectFile& file : *files) {
+      file = digest_of(file);
+    }
+  }
+  for (proto::RuleFile& file : *run.mutable_rule_files()) {
+    file.set_text(format_hash(hash_bytes(file.text())));
+  }
+  run.clear_stock_rules();
+  run.clear_command();
+  run.set_timetable(format_hash(hash_bytes(run.timetable())));
+  return run;
+}
+
+std::optional<proto::ReviseMinds> revised_minds(const RunSpec& current, const RunSpec& run) {
+  if (names_and_bytes(current.mind_files()) == names_and_bytes(digest_of(run).mind_files()))
+    return std::nullopt;
+  proto::ReviseMinds revision;
+  for (const proto::ObjectFile& file : run.mind_files()) {
+    if (!is_stock(file.path())) *revision.add_files() = file;
+  }
+  return revision;
+}
+
+std::optional<proto::ReviseKinds> revised_kinds(const RunSpec& current, const RunSpec& run) {
+  if (names_and_bytes(current.object_files()) == names_and_bytes(digest_of(run).object_files()))
+    return std::nullopt;
+  proto::ReviseKinds revision;
+  const std::vector<proto::ObjectFile> known = effective_object_files(current);
+  for (const proto::ObjectFile& file : effective_object_files(run)) {
+    if (!is_in_list(digest_of(file), known)) *revision.add_files() = file;
+  }
+  return revision.files().empty() ? std::nullopt : std::optional(revision);
+}
+
+RunSpec with_retained_kinds(RunSpec wanted, const RunSpec& current) {
+  const std::set<std::string> names = names_of_kinds(wanted);
+  for (const proto::ObjectFile& file : current.object_files()) {
+    if (file.is_kind() && !names.contains(fold(Path(file.path()).stem().string())))
+      *wanted.add_object_files() = file;
+  }
+  return wanted;
+}
+
+EditSteps<proto::ObjectCommand> object_steps(const RunSpec& current, const RunSpec& wanted) {
+  const std::vector<proto::ObjectCommand> before = initial_object_commands(current);
+  const std::vector<proto::ObjectCommand> after = initial_object_commands(wanted);
+  EditSteps<proto::ObjectCommand> steps;
+  std::set<std::string> removed;
+  // Removing an object also removes its wires.
+  const auto is_wire_of_removed_object = [&](const proto::ObjectCommand& command) {
+    return command.has_connect() && (removed.contains(fold(command.object())) ||
+                                     removed.contains(fold(command.connect().to_object())));
+  };
+  for (const proto::ObjectCommand& command : before) {
+    if (is_in_list(command, after) || is_wire_of_removed_object(command) ||
+        (command.has_place() && is_a_building(command.object(), current)))
+      continue;
+    proto::ObjectCommand& undo = steps.to_undo.emplace_back();
+    undo.set_object(command.object());
+    if (command.has_connect()) {
+      *undo.mutable_disconnect() = command.connect();
+    } else {
+      undo.set_remove(true);
+      removed.insert(fold(command.object()));
+    }
+  }
+  std::ranges::copy_if(after, std::back_inserter(steps.to_apply), [&](const auto& command) {
+    return (!is_in_list(command, before) || is_wire_of_removed_object(command)) &&
+           !(command.has_place() && is_a_building(command.object(), current));
+  });
+  return steps;
+}
+
+EditSteps<proto::Change> change_steps(const RunSpec& current, const RunSpec& wanted) {
+  const auto is_initial = [](const proto::Change& item) { return item.at() == 0 && !item.lifts(); };
+  EditSteps<proto::Change> steps;
+  // Undoing a tag removes it from all ground.
+  const auto undo_of = [](const proto::Change& change) {
+    proto::Change undo;
+    undo.set_kind(change.kind());
+    undo.set_name(change.name());
+    undo.set_lifts(true);
+    return undo;
+  };
+  for (const proto::Change& change : current.changes()) {
+    if (is_initial(change) && !is_in_list(change, wanted.changes()) &&
+        !is_in_list(undo_of(change), steps.to_undo))
+      steps.to_undo.push_back(undo_of(change));
+  }
+  std::ranges::copy_if(wanted.changes(), std::back_inserter(steps.to_apply),
+                       [&](const auto& change) {
+                         return is_initial(change) && (!is_in_list(change, current.changes()) ||
+                                                       is_in_list(undo_of(change), steps.to_undo));
+                       });
+  return steps;
+}
+
+std::vector<proto::Order> crowd_orders(const RunSpec& current, const RunSpec& wanted) {
+  std::vector<proto::Order> orders;
+  for (const proto::CrowdSpec& crowd : wanted.crowds()) {
+    const proto::Settings* before = settings_of(crowd.name(), current);
+    if (before == nullptr) continue;
+    proto::Order order;
+    proto::Settings& changed = *order.mutable_set() = crowd.instructions().settings();
+    for (int index = 0; index < proto::Settings::descriptor()->field_count(); ++index) {
+      const FieldDescriptor* field = proto::Settings::descriptor()->field(index);
+      if (!differ_in(field, *before, changed))
+        proto::Settings::GetReflection()->ClearField(&changed, field);
+    }
+    order.mutable_who()->set_crowd(crowd.name());
+    if (changed.ByteSizeLong() > 0) orders.push_back(std::move(order));
+  }
+  return orders;
+}
+
+std::vector<std::string> edits_needing_restart(const RunSpec& initial, const RunSpec& current,
+                                               const RunSpec& wanted) {
+  constexpr std::array<std::pair<const char*, const char*>, 21> fixed{
+      {{"city_file", "the city"},
+       {"walkable", "the city"},
+       {"town_size", "the city"},
+       {"keeps_left", "the city"},
+       {"places", "places"},
+       {"crowds", "crowds"},
+       {"people", "people"},
+       {"residents", "residents"},
+       {"cars", "traffic"},
+       {"bicycles", "traffic"},
+       {"without_buses", "traffic"},
+       {"timetable", "traffic"},
+       {"seed", "the seed"},
+       {"start", "the start"},
+       {"profiles", "profiles"},
+       {"clips", "clips"},
+       {"gauges", "gauges"},
+       {"orders", "orders and events"},
+       {"changes", "timed changes"},
+       {"object_commands", "objects without a name, and timed commands"},
+       {"origin", "the city"}}};
+  std::set<std::string> found;
+  const RunSpec before = fixed_part_of(initial);
+  const RunSpec after = fixed_part_of(wanted);
+  for (const auto& [field, what] : fixed) {
+    if (differ_in(RunSpec::descriptor()->FindFieldByName(field), before, after)) found.insert(what);
+  }
+  for (const proto::CrowdSpec& crowd : current.crowds()) {
+    const proto::Settings* settings = settings_of(crowd.name(), wanted);
+    if (settings != nullptr && has_removed_setting(crowd.instructions().settings(), *settings))
+      found.insert("crowds");
+  }
+  const std::vector<proto::ObjectCommand> wanted_commands = initial_object_commands(wanted);
+  for (const proto::ObjectCommand& command : initial_object_commands(current)) {
+    if (command.has_place() && is_a_building(command.object(), current) &&
+        !is_in_list(command, wanted_commands))
+      found.insert("buildings that stand");
+  }
+  for (const proto::RuleFile& file : current.rule_files()) {
+    if (std::ranges::count(wanted.rule_files(), file.path(), &proto::RuleFile::path) == 0)
+      found.insert("rule files that are gone");
+  }
+  if (!std::ranges::includes(names_of_kinds(wanted), names_of_kinds(current)))
+    found.insert("kinds of objects that are gone");
+  return {found.begin(), found.end()};
+}
+
+}  // namespace throng::deploy

@@ -1,0 +1,16 @@
+# A script that the build runs for each folder. It fails if a source in FOLDER includes a header
+# from a folder that is not in ALLOWED.
+cmake_minimum_required(VERSION 3.25)
+file(GLOB sources ${FOLDER}/*.h ${FOLDER}/*.cpp)
+foreach(source ${sources})
+  file(STRINGS ${source} includes REGEX "^#include \".*/")
+  foreach(line ${includes})
+    string(REGEX REPLACE "^#include \"(.*)/[^/]*\".*" "\\1" used "${line}")
+    if(line MATCHES "\\.pb\\.h\"")
+      set(used schemas)
+    endif()
+    if(NOT used IN_LIST ALLOWED)
+      message(SEND_ERROR "${source}: ${line}: ${FOLDER} may not use ${used}; see Folders.cmake")
+    endif()
+  endforeach()
+endforeach()

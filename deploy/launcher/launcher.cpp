@@ -1,0 +1,125 @@
+#include "deploy/launcher/launcher.h"
+
+#include <iostream>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "clients/report/report.h"
+#include "controller/storage/stored_run.h"
+#include "deploy/launcher/progress_line.h"
+#include "deploy/launcher/supervisor.h"
+#include "proto/storage/stored_files.h"
+
+namespace throng::deploy {
+namespace {
+
+void print_summary(const proto::RunFiles& files, std::ostream& out) {
+  const proto::RunSummary summary = proto::read_summary(files);
+  out << fmt::format("Ran {:.1f} s with {}: {} started, {} arrived, {} failed. Results are in {}\n",
+                     seconds_of(summary.ticks), format_count(summary.people, "person", "people"),
+                     format_count(summary.trips_started, "trip", "trips"), summary.trips_arrived,
+                     summary.trips_failed, files.directory.string());
+}
+
+int supervise(
+    const Path& directory, const RunSettings& settings,
+    const std::function<void()>& on_start = [] {}, Verbosity verbosity = Verbosity::normal) {
+  enable_huge_pages_for_children();
+  const int status = Supervisor(directory, settings, verbosity).run(on_start);
+  const proto::RunFiles files{directory};
+  if (status != 0 || !std::filesystem::exists(files.summary())) return status;
+  if (settings.wants_report) write_run_report(directory);
+  print_summary(files, verbosity == Verbosity::normal ? std::cout : std::cerr);
+  return status;
+}
+
+std::string read_state_hash(const proto::RunFiles& files) {
+  return proto::read_summary(files).state_hash;
+}
+
+}  // namespace
+
+void write_run_report(const Path& directory) {
+  show_progress("Writing the report");
+  try {
+    report::write_report(directory);
+    clear_progress();
+  } catch (const Failure& error) {
+    clear_progress();
+    throw Failure("the run is whole, but has no report: {}", error.what());
+  }
+}
+
+int launch(const RunSettings& settings, Verbosity verbosity,
+           const std::function<void()>& on_start) {
+  NewRunDirectory directory(settings);
+  if (verbosity == Verbosity::normal && settings.spec.people() == 0 &&
+      settings.spec.residents() == 0 && settings.spec.crowds().empty() && !settings.has_people &&
+      settings.spec.object_commands().empty()) {
+    std::cout << "The city starts empty; --people N fills it.\n";
+  }
+  return supervise(
+      directory.path(), settings,
+      [&] {
+        directory.commit();
+        on_start();
+      },
+      verbosity);
+}
+
+int resume(const Path& directory, const GivenOptions& options, const std::string& at) {
+  if (!options.contains("out")) {
+    if (!at.empty())
+      throw InputError("--at would undo what came after; add --out DIR to go on in a copy");
+    return supervise(directory, reopen_run_directory(directory, options));
+  }
+  const RunSettings settings = branch_run_directory(directory, options, at);
+  return supervise(settings.out, settings);
+}
+
+int replay(const Path& directory, const GivenOptions& options) {
+  controller::StoredRun original(directory);
+  if (original.reached == 0) throw InputError("{}: has run no ticks", directory.string());
+  RunSettings settings{original.spec};
+  apply_options(settings, options);
+  settings.is_headless = true;
+  settings.spec.set_replay_of(original.files.fingerprints());
+  const auto other = original.other_version();
+  settings.spec.set_replays_other_version(other.has_value());
+  settings.spec.set_duration(original.reached);
+  settings.spec.set_record(0);
+  settings.spec.set_trace(false);
+  settings.spec.set_checkpoint_every(0);
+
+  const ScratchDirectory scratch;
+  const proto::RunFiles copy{scratch.path()};
+  write_single_record(copy.spec(), spec_format, settings.spec.SerializeAsString());
+  original.checkpoint.Clear();
+  original.branch(copy, never);
+  enable_huge_pages_for_children();
+  const int status = Supervisor(copy.directory, settings, Verbosity::quiet).run([] {});
+  if (other && status != 0)
+    std::cerr << fmt::format(
+        "throng: Throng {} recorded this run, and its results can differ from this version's\n",
+        other->version);
+  if (status != 0) return status;
+  if (other) {
+    std::cout << fmt::format(
+        "The replay is identical through all {} in its people, objects and events. Throng {} "
+        "recorded the run, so the state hashes cannot be compared.\n",
+        format_count(original.reached, "tick", "ticks"), other->version);
+    return 0;
+  }
+
+  const std::string hash = read_state_hash(copy);
+  if (original.has_ended_cleanly() && read_state_hash(original.files) != hash) {
+    throw Failure("the replay ends at tick {} with the state hash {}, and {} has {}",
+                  original.reached, hash, original.files.summary().string(),
+                  read_state_hash(original.files));
+  }
+  std::cout << fmt::format("The replay is identical through all {}, with the state hash {}.\n",
+                           format_count(original.reached, "tick", "ticks"), hash);
+  return 0;
+}
+
+}  // namespace throng::deploy

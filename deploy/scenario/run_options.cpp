@@ -1,0 +1,285 @@
+#include "deploy/scenario/run_options.h"
+
+#include <array>
+#include <charconv>
+
+#include "agentlib/partition/ranks.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/sections.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "city/import/gtfs/timetable_reader.h"
+#include "city/import/town/town.h"
+#include "deploy/scenario/hosts.h"
+#include "deploy/scenario/mind_tables.h"
+#include "deploy/scenario/object_tables.h"
+#include "proto/clock_speed.h"
+#include "proto/transport/discovery.h"
+#include "rbbs/engine/rules/rule_set.h"
+#include "smartobjects/kinds/kind_files.h"
+
+namespace throng::deploy {
+namespace {
+
+constexpr std::uint32_t max_threads = 256;
+constexpr std::uint32_t max_vehicles = 1'000'000;
+constexpr std::uint32_t max_city_workers = 64;
+
+std::uint32_t parse_uint32(const std::string& value, std::uint32_t min, std::uint32_t max) {
+  return static_cast<std::uint32_t>(parse_whole_number(value, min, max));
+}
+
+/// Parses `1..10` or `1, 4, 7..9`, and returns the seeds in ascending order.
+std::vector<std::uint64_t> parse_seeds(const std::string& value) {
+  constexpr std::size_t max_seeds = 1000;
+  if (fold(value) == "none") return {};
+  std::set<std::uint64_t> seeds;
+  for (const std::string_view range : split(value, ',')) {
+    const std::size_t dots = range.find("..");
+    const auto number = [&](std::string_view digits) {
+      try {
+        return parse_whole_number(std::string(digits), 0, UINT64_MAX - 1);
+      } catch (const InputError&) {
+        throw InputError("must be like 1..10 or 1,4,7, not \"{}\"", value);
+      }
+    };
+    const std::uint64_t first = number(range.substr(0, dots));
+    const std::uint64_t last =
+        dots == std::string_view::npos ? first : number(range.substr(dots + 2));
+    if (last < first) throw InputError("\"{}\" runs backwards", trim(range));
+    for (std::uint64_t seed = first; seed <= last; ++seed) {
+      seeds.insert(seed);
+      if (seeds.size() > max_seeds) throw InputError("there can be at most {}", max_seeds);
+    }
+  }
+  return {seeds.begin(), seeds.end()};
+}
+
+bool parse_flag(const std::string& value) {
+  if (fold(value) != "true" && fold(value) != "false")
+    throw InputError("must be true or false, not \"{}\"", value);
+  return fold(value) == "true";
+}
+
+double parse_frame_rate(const std::string& value) {
+  const auto parts = split(value, '/');
+  const double divisor = parts.size() == 1 ? 1 : parse_number(parts.back()).value_or(0);
+  const double rate =
+      parts.size() <= 2 && divisor > 0 ? parse_number(parts.front()).value_or(-1) / divisor : -1;
+  if (rate < 0 || rate > ticks_per_second) {
+    throw InputError("must be at most 10 frames a second, such as 1, 0.5 or 1/60, not \"{}\"",
+                     value);
+  }
+  return rate;
+}
+
+/// Checks everything except place names, so that errors appear before any process starts.
+void add_rule_file(const Path& path, proto::RunSpec& run) {
+  const proto::RuleFile file = rbbs::read_rule_file(path);
+  for (const proto::RuleFile& other : run.rule_files()) {
+    if (rbbs::name_of(other) == rbbs::name_of(file) && other.path() != file.path())
+      throw InputError("{} has the same name as {}; rename one", file.path(), other.path());
+  }
+  *run.add_rule_files() = file;
+  rbbs::Vocabulary vocabulary;
+  const std::vector<std::string> events =
+      rbbs::RuleSet(rbbs::RuleLibrary(run), vocabulary, nullptr).events();
+  run.mutable_heeded_events()->Assign(events.begin(), events.end());
+}
+
+using Value = const std::string&;
+using Use = RunOption::Use;
+
+constexpr std::array all_options{
+    RunOption{"people", "N", "People who walk errand after errand", Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_people(parse_uint32(value, 0, proto::max_people));
+                run.has_people = true;
+              }},
+    RunOption{"residents", "N", "People in households, with homes, needs and daily schedules",
+              Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_residents(parse_uint32(value, 0, proto::max_people));
+                run.has_people = true;
+              }},
+    RunOption{"cars", "N", "Cars that drive from street to street (some in the built-in town)",
+              Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_cars(parse_uint32(value, 0, max_vehicles));
+                run.has_cars = true;
+              }},
+    RunOption{"bicycles", "N", "The same for bicycles", Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_bicycles(parse_uint32(value, 0, max_vehicles));
+                run.has_bicycles = true;
+              }},
+    RunOption{
+        "buses", "true|false", "Whether buses run (true)", Use::run,
+        [](RunSettings& run, Value value) { run.spec.set_without_buses(!parse_flag(value)); }},
+    RunOption{"gtfs", "FILE", "A timetable for the buses, instead of the map's routes", Use::run,
+              [](RunSettings& run, Value value) { run.gtfs = value; }},
+    RunOption{"date", "YYYY-MM-DD", "The timetable's day at the start (its first)", Use::run,
+              [](RunSettings& run, Value value) {
+                run.date = city::format_date(city::parse_date(value));
+              }},
+    RunOption{"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
+              [](RunSettings& run, Value value) {
+                if (run.spec.has_city_file() || run.spec.has_walkable())
+                  throw InputError("cannot be used with a map or a walkable area");
+                run.spec.set_town_size(
+                    parse_uint32(value, city::min_town_size, city::max_town_size));
+              }},
+    RunOption{"driving-side", "left|right",
+              "Which side people and traffic keep to (that of the map's country)", Use::run,
+              [](RunSettings& run, Value value) { run.spec.set_keeps_left(is_left(value)); }},
+    RunOption{"objects", "PATH", "A file with a kind of object, or a folder of them", Use::run,
+              [](RunSettings& run, Value value) { add_kinds(value, run.spec); }},
+    RunOption{"minds", "PATH", "A file with a part of a mind, or a folder of them", Use::run,
+              [](RunSettings& run, Value value) { add_mind_parts(value, run.spec); }},
+    RunOption{"rules", "FILE", "A file of rules in English", Use::run,
+              [](RunSettings& run, Value value) { add_rule_file(value, run.spec); }},
+    RunOption{"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)",
+              Use::also_resume,
+              [](RunSettings& run, Value value) {
+                for (const std::string_view program : split(value, ',')) {
+                  if (trim(program).empty() || to_valid_utf8(program) != program)
+                    throw InputError("must be programs with commas between them");
+                  run.spec.add_allowed_programs(std::string(trim(program)));
+                }
+              }},
+    RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
+              [](RunSettings& run, Value value) {
+                run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
+                run.seeds.clear();
+              }},
+    RunOption{"seeds", "1..10", "A run for each of these, with their means and spreads", Use::run,
+              [](RunSettings& run, Value value) { run.seeds = parse_seeds(value); }},
+    RunOption{"start", "HH:MM", "The time of day at the start (08:00)", Use::run,
+              [](RunSettings& run, Value value) { run.spec.set_start(parse_time_of_day(value)); }},
+    RunOption{"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)",
+              Use::also_resume,
+              [](RunSettings& run, Value value) { run.spec.set_duration(parse_duration(value)); }},
+    RunOption{"speed", "X|max", "Times real time (1)", Use::also_resume,
+              [](RunSettings& run, Value value) { run.spec.set_speed(proto::parse_speed(value)); }},
+    RunOption{"paused", "", "Wait for `resume` or `step` from the console", Use::also_resume,
+              [](RunSettings& run, Value value) { run.spec.set_paused(parse_flag(value)); }},
+    RunOption{"headless", "", "Open no window", Use::also_resume,
+              [](RunSettings& run, Value value) { run.is_headless = parse_flag(value); }},
+    RunOption{"threads", "N", "Threads for walking and for routing (one on each core)",
+              Use::also_replay,
+              [](RunSettings& run, Value value) {
+                run.spec.set_threads(parse_uint32(value, 1, max_threads));
+              }},
+    RunOption{"ranks", "N", "Processes that share the people, under Open MPI (1)", Use::also_replay,
+              [](RunSettings& run, Value value) {
+                run.ranks = parse_uint32(value, 1, agentlib::max_ranks);
+              }},
+    RunOption{"hosts", "FILE", "The machines for the ranks: lines of NAME slots=N",
+              Use::also_replay, [](RunSettings& run, Value value) { run.hosts = value; }},
+    RunOption{"city-workers", "N", "Processes that find routes (1)", Use::also_replay,
+              [](RunSettings& run, Value value) {
+                run.city_workers = parse_uint32(value, 1, max_city_workers);
+              }},
+    RunOption{"patience", "TIME", "How long a process may be silent before it is replaced (30s)",
+              Use::also_replay,
+              [](RunSettings& run, Value value) {
+                run.patience = std::chrono::milliseconds(1000 / ticks_per_second) *
+                               parse_duration(value, ticks_per_second);
+              }},
+    RunOption{
+        "listen", "ENDPOINT", "ipc:///path or tcp://ADDRESS:PORT (a socket that only you can open)",
+        Use::also_resume,
+        [](RunSettings& run, Value value) {
+          proto::check_listen_endpoint(value, true);
+          run.listen = proto::host_of(value) == "*" ? proto::with_host(value, "0.0.0.0") : value;
+        }},
+    RunOption{"keys", "DIR", "From `throng keys`: who may connect at --listen", Use::also_resume,
+              [](RunSettings& run, Value value) { run.keys = value; }},
+    RunOption{"out", "DIR", "The run directory (a new one under runs/)", Use::also_resume,
+              [](RunSettings& run, Value value) { run.out = value; }},
+    RunOption{"overwrite", "", "Replace an earlier run in that directory", Use::also_resume,
+              [](RunSettings& run, Value value) { run.overwrite = parse_flag(value); }},
+    RunOption{"record", "FPS", "Record everybody's position, this often a simulated second",
+              Use::run,
+              [](RunSettings& run, Value value) { run.spec.set_record(parse_frame_rate(value)); }},
+    RunOption{"checkpoint-every", "TIME", "In simulated time, or never (5m)", Use::also_resume,
+              [](RunSettings& run, Value value) {
+                const std::string hint = did_you_mean(value, std::array{"never"});
+                if (fold(value) != "never" && !hint.empty())
+                  throw InputError("\"{}\" is not a time{}", value, hint);
+                run.spec.set_checkpoint_every(fold(value) == "never" ? 0 : parse_duration(value));
+              }},
+    RunOption{"report", "true|false", "Write report.html at the end (true)", Use::also_resume,
+              [](RunSettings& run, Value value) { run.wants_report = parse_flag(value); }},
+    RunOption{"trace", "", "Write the messages between services to trace.jsonl", Use::also_resume,
+              [](RunSettings& run, Value value) { run.spec.set_trace(parse_flag(value)); }},
+};
+
+}  // namespace
+
+RunSettings::RunSettings() {
+  spec.set_town_size(city::default_town_size);
+  spec.set_seed(1);
+  spec.set_version(std::string(program_version()));
+  smartobjects::add_stock_kinds(spec);
+  add_stock_minds(spec);
+  *spec.mutable_stock_rules() = rbbs::stock_rules();
+  spec.set_start(parse_time_of_day("08:00"));
+  spec.set_speed(1);
+  spec.set_checkpoint_every(parse_duration("5m"));
+}
+
+std::span<const RunOption> run_options() {
+  return all_options;
+}
+
+void apply_options(RunSettings& settings, const GivenOptions& given) {
+  if (given.contains("seed") && given.contains("seeds"))
+    throw InputError("give --seed or --seeds, not both");
+  for (const RunOption& option : all_options) {
+    const auto value = given.find(option.name);
+    try {
+      if (value != given.end()) option.apply(settings, value->second);
+    } catch (const InputError& error) {
+      throw InputError("--{}: {}", option.name, error.what());
+    }
+  }
+  if (std::uint64_t{settings.spec.people()} + settings.spec.residents() > proto::max_people)
+    throw InputError("a run can have at most {} people", proto::max_people);
+  if (!settings.hosts.empty()) parse_hosts(read_file(settings.hosts), settings.hosts.string());
+  if (!settings.keys.empty()) proto::read_keyring(settings.keys);
+  if (!settings.listen.empty())
+    proto::check_listen_endpoint(settings.listen, !settings.keys.empty());
+  if (!settings.keys.empty() && proto::host_of(settings.listen).empty())
+    throw InputError("--keys needs --listen tcp://ADDRESS:PORT");
+}
+
+void read_gtfs_feed(RunSettings& settings) {
+  if (settings.gtfs.empty() && !settings.date.empty()) throw InputError("--date needs --gtfs");
+  if (settings.gtfs.empty() || settings.spec.without_buses()) return;
+  const auto date =
+      settings.date.empty() ? std::nullopt : std::optional(city::parse_date(settings.date));
+  settings.spec.set_timetable(
+      compress(to_blob(timetable_blob, city::read_timetable(settings.gtfs, date))));
+}
+
+bool is_left(const std::string& side) {
+  if (fold(side) != "left" && fold(side) != "right")
+    throw InputError("the driving side must be left or right, not \"{}\"", side);
+  return fold(side) == "left";
+}
+
+std::uint64_t parse_whole_number(const std::string& value, std::uint64_t min, std::uint64_t max) {
+  std::string digits(trim(value));
+  std::erase(digits, '_');
+  std::uint64_t number = 0;
+  const char* last = digits.data() + digits.size();
+  const auto [end, error] = std::from_chars(digits.data(), last, number);
+  if (error != std::errc{} || end != last || number < min || number > max) {
+    throw InputError("must be a whole number from {} to {}, not \"{}\"", min, max, value);
+  }
+  return number;
+}
+
+}  // namespace throng::deploy

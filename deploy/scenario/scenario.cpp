@@ -1,0 +1,296 @@
+#include "deploy/scenario/scenario.h"
+
+#include <fcntl.h>
+
+#include "agentlib/mind/library/library.h"
+#include "base/region/region.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "city/model/city.h"
+#include "deploy/scenario/behaviour_keys.h"
+#include "deploy/scenario/clip_file.h"
+#include "deploy/scenario/crowd_tables.h"
+#include "deploy/scenario/mind_tables.h"
+#include "deploy/scenario/object_tables.h"
+#include "proto/gauge.h"
+#include "proto/geometry.h"
+#include "proto/limits.h"
+
+namespace throng::deploy {
+namespace {
+
+constexpr std::uint32_t default_people_per_block = 50;
+/// The default number of vehicles stops growing at this many blocks.
+constexpr std::uint32_t max_blocks_with_traffic = 100;
+
+/// In square kilometres.
+constexpr float max_floor_km2 = 100;
+
+void set_city_file(RunSettings& settings, const Path& path) {
+  File(path, O_RDONLY).read(1);
+  settings.spec.set_city_file(std::filesystem::absolute(path).lexically_normal().string());
+}
+
+/// Stores the command line, without the options that only affect where and how the run executes.
+void store_command_line(const Path& input, const GivenOptions& options, proto::RunSpec& run) {
+  run.add_command("run");
+  if (!input.empty()) run.add_command(to_valid_utf8(input.string()));
+  for (const RunOption& option : run_options()) {
+    const auto given = options.find(option.name);
+    if (given == options.end() || (option.use != RunOption::Use::run && option.name != "duration"))
+      continue;
+    run.add_command("--" + given->first);
+    run.add_command(to_valid_utf8(given->second));
+  }
+}
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(const Path& path) : folder_(path.parent_path()) {}
+
+  RunSettings read(const toml::table& document) && {
+    if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
+    const TomlTable root({document, "the scenario"},
+                         {"run", "city", "place", "crowd", "change", "profile", "clip", "event",
+                          "order", "object", "wire", "gauge"});
+    if (const auto city = root.find("city")) read_city(*city);
+    if (const auto options = root.find("run")) read_run(*options);
+    proto::RunSpec& run = settings_.spec;
+    for (const TomlValue& place : root.all("place")) {
+      read_place(place);
+    }
+    for (const TomlValue& crowd : root.all("crowd")) {
+      read_crowd(crowd, run);
+    }
+    for (const TomlValue& change : root.all("change")) {
+      read_change(change);
+    }
+    for (const TomlValue& profile : root.all("profile")) {
+      read_profile(profile);
+    }
+    for (const TomlValue& clip : root.all("clip")) {
+      add_clip(clip);
+    }
+    for (const TomlValue& object : root.all("object")) {
+      read_object(object, run);
+    }
+    for (const TomlValue& wire : root.all("wire")) {
+      read_wire(wire, run);
+    }
+    for (const TomlValue& event : root.all("event")) {
+      read_event(event, run);
+    }
+    for (const TomlValue& order : root.all("order")) {
+      read_order(order, run);
+    }
+    for (const TomlValue& gauge : root.all("gauge")) {
+      read_gauge(gauge);
+    }
+    const auto sort_by_time = [](auto& list) {
+      std::stable_sort(list.pointer_begin(), list.pointer_end(),
+                       [](const auto* a, const auto* b) { return a->at() < b->at(); });
+    };
+    sort_by_time(*run.mutable_orders());
+    sort_by_time(*run.mutable_object_commands());
+    return std::move(settings_);
+  }
+
+ private:
+  static WktPolygon polygon(const TomlValue& value) {
+    const std::string text = value.text();
+    return value.with_location([&] { return WktPolygon(text); });
+  }
+
+  void read_shape(const TomlValue& value, proto::Polygons& into) const {
+    deploy::read_shape(value, settings_.spec.origin(), into);
+  }
+
+  void read_run(const TomlValue& value) {
+    std::vector<std::string_view> names;
+    for (const RunOption& option : run_options()) {
+      names.push_back(option.name);
+    }
+    const TomlTable table(value, names);
+    for (const RunOption& option : run_options()) {
+      const auto entry = table.find(option.name);
+      if (!entry) continue;
+      // The user may not have read the scenario, so it must not be able to allow programs.
+      if (option.name == "allow-program") entry->fail("can only be given on the command line");
+      const bool is_path =
+          option.name == "objects" || option.name == "rules" || option.name == "minds";
+      for (const TomlValue& item : is_path ? entry->tables() : std::vector{*entry}) {
+        const std::string text = is_path ? (folder_ / item.text()).string() : item.as_text();
+        item.with_location([&] { option.apply(settings_, text); });
+      }
+    }
+    for (Path* path : {&settings_.out, &settings_.hosts, &settings_.keys, &settings_.gtfs}) {
+      if (!path->empty()) *path = folder_ / *path;
+    }
+  }
+
+  void read_city(const TomlValue& value) {
+    const TomlTable table(value, {"map", "walkable"});
+    const auto map = table.find("map");
+    const auto walkable = table.find("walkable");
+    if (map && walkable) value.fail("has both a map and a walkable area; keep one");
+    if (map) {
+      const Path path = folder_ / map->text();
+      map->with_location([&] { set_city_file(settings_, path); });
+    } else if (walkable) {
+      // The floor is centred in a tile, so that a small floor needs only one tile.
+      const WktPolygon floor = polygon(*walkable);
+      settings_.spec.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
+      settings_.spec.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
+      read_shape(*walkable, *settings_.spec.mutable_walkable());
+      const float area = proto::from_wire(settings_.spec.walkable()).area() / 1e6F;
+      if (area > max_floor_km2) {
+        walkable->fail(fmt::format(
+            "covers {:.0f} km², and at most {} are allowed; are its coordinates in metres?", area,
+            max_floor_km2));
+      }
+    }
+  }
+
+  void read_place(const TomlValue& value) {
+    const TomlTable table(value, {"name", "kind", "area", "level"});
+    proto::PlaceSpec& place = *settings_.spec.add_places();
+    place.set_level(read_level(table));
+    if (const auto kind = table.find("kind")) place.set_kind(kind->text());
+    if (table.find("name") || place.kind().empty()) place.set_name(table.require("name").text());
+    read_shape(table.require("area"), *place.mutable_area());
+  }
+
+  void read_gauge(const TomlValue& value) {
+    const TomlTable table(value, {"name", "line", "area", "level"});
+    const auto line = table.find("line");
+    if (line.has_value() == table.find("area").has_value())
+      value.fail("needs either a line or an area");
+    const TomlValue name = table.require("name");
+    const TomlValue shape = line ? *line : table.require("area");
+    auto& gauges = *settings_.spec.mutable_gauges();
+    if (std::ranges::count(gauges, trim(name.text()), &proto::Gauge::name) > 0)
+      name.fail("is taken by another gauge");
+    if (std::cmp_greater_equal(gauges.size(), proto::max_gauges))
+      value.fail(fmt::format("a scenario can have at most {} gauges", proto::max_gauges));
+    const std::pair texts{name.text(), shape.text()};
+    proto::Gauge& gauge = *gauges.Add();
+    gauge = shape.with_location(
+        [&] { return proto::parse_gauge(texts.first, texts.second, line.has_value()); });
+    gauge.set_level(read_level(table));
+  }
+
+  void add_clip(const TomlValue& value) {
+    const TomlTable table(value, {"name", "file"});
+    const TomlValue file = table.require("file");
+    const Path path = folder_ / file.text();
+    const std::string name =
+        table.find("name") ? table.require("name").text() : path.stem().string();
+    for (const proto::ClipSpec& other : settings_.spec.clips()) {
+      if (fold(other.name()) == fold(name))
+        value.fail(fmt::format("the name \"{}\" is taken by another clip", name));
+    }
+    proto::ClipSpec& clip = *settings_.spec.add_clips();
+    clip = file.with_location([&] { return read_clip(path); });
+    clip.set_name(name);
+  }
+
+  void read_change(const TomlValue& value) {
+    using Change = proto::Change;
+    constexpr std::array<std::tuple<std::string_view, Change::Kind, bool>, 6> actions{
+        {{"close", Change::CLOSURE, false},
+         {"reopen", Change::CLOSURE, true},
+         {"obstacle", Change::OBSTACLE, false},
+         {"remove", Change::OBSTACLE, true},
+         {"tag", Change::TAG, false},
+         {"untag", Change::TAG, true}}};
+    const TomlTable table(value, {"at", "close", "reopen", "obstacle", "remove", "tag", "untag",
+                                  "area", "on", "level"});
+    Change& change = *settings_.spec.add_changes();
+    int given = 0;
+    for (const auto& [key, kind, lifts] : actions) {
+      const auto name = table.find(key);
+      if (!name) continue;
+      ++given;
+      change.set_kind(kind);
+      change.set_lifts(lifts);
+      change.set_name(name->text());
+    }
+    if (given != 1) value.fail("needs one of close, reopen, obstacle, remove, tag and untag");
+    change.set_source(to_valid_utf8(value.source()));
+    change.set_level(read_level(table));
+    if (const auto at = table.find("at")) change.set_at(read_time(*at));
+
+    const auto area = table.find("area");
+    const auto on = table.find("on");
+    if ((area && on) || (change.lifts() && (area || on)))
+      value.fail(change.lifts() ? "needs only the name" : "has both an area and on; keep one");
+    if (area) {
+      read_shape(*area, *change.mutable_area());
+    } else if (on || change.kind() == Change::CLOSURE) {
+      change.set_target(on ? on->text() : change.name());
+    } else if (!change.lifts()) {
+      value.fail("needs an area, or on with the name of a street or a place");
+    }
+  }
+
+  /// Call this after reading the changes, because a profile can weight their tags.
+  void read_profile(const TomlValue& value) {
+    const TomlTable table(value, {"name", "weights"});
+    proto::ProfileSpec& profile = *settings_.spec.add_profiles();
+    profile.set_name(table.require("name").text());
+    std::vector<std::string> known{city::tag::stock_names.begin(), city::tag::stock_names.end()};
+    for (const proto::Change& change : settings_.spec.changes()) {
+      if (change.kind() == proto::Change::TAG) known.push_back(fold(change.name()));
+    }
+    for (const auto& [tag, weight] : table.require("weights").entries()) {
+      // An unknown tag may be added later from the console, but one that resembles a known tag is
+      // probably a typo.
+      const std::string hint = did_you_mean(tag, known);
+      if (!hint.empty() && std::find(known.begin(), known.end(), fold(tag)) == known.end())
+        weight.fail("no ground has that tag" + hint);
+      proto::ProfileSpec::Weight& entry = *profile.add_weights();
+      entry.set_tag(tag);
+      entry.set_weight(fold(weight.as_text()) == "never"
+                           ? infinity
+                           : static_cast<float>(weight.number(0.1, 100)));
+    }
+  }
+
+  Path folder_;
+  RunSettings settings_;
+};
+
+}  // namespace
+
+RunSettings parse_scenario(std::string_view bytes, const Path& path) {
+  RunSettings settings = ScenarioReader(path).read(parse_toml(bytes, path));
+  link_minds_and_buildings(settings.spec);
+  read_gtfs_feed(settings);
+  return settings;
+}
+
+RunSettings settings_for(const Path& input, const GivenOptions& options) {
+  RunSettings settings;
+  if (mind::is_part_file(input))
+    throw InputError("{0}: is a part of a mind; give it as --minds {0}", input.string());
+  if (fold(input.extension().string()) == ".toml") {
+    settings = ScenarioReader(input).read(parse_toml(read_file(input), input));
+  } else if (fold(input.extension().string()) == ".rules") {
+    throw InputError("{0}: is a rule file; give it as --rules {0}", input.string());
+  } else if (!input.empty()) {
+    set_city_file(settings, input);
+  }
+  apply_options(settings, options);
+  store_command_line(input, options, settings.spec);
+  link_minds_and_buildings(settings.spec);
+  read_gtfs_feed(settings);
+  if (!input.empty()) return settings;
+  const std::uint32_t blocks = settings.spec.town_size() * settings.spec.town_size();
+  if (!settings.has_people) settings.spec.set_people(default_people_per_block * blocks);
+  if (!settings.has_cars) settings.spec.set_cars(2 * std::min(blocks, max_blocks_with_traffic));
+  if (!settings.has_bicycles)
+    settings.spec.set_bicycles(std::min(blocks, max_blocks_with_traffic) / 3);
+  return settings;
+}
+
+}  // namespace throng::deploy

@@ -1,0 +1,99 @@
+#include "migration/run/run_files.h"
+
+#include "migration/run/crowd_state.h"
+#include "migration/stored_state.h"
+#include "proto/city.pb.h"
+#include "proto/message.h"
+#include "proto/revisions.pb.h"
+
+namespace throng::migration {
+namespace {
+
+void upgrade_blob(const std::string& layout, std::string* blob) {
+  *blob = StoredState(layout, *blob).encode();
+}
+
+void upgrade_meshes(google::protobuf::RepeatedPtrField<proto::ObjectFile>& files) {
+  for (proto::ObjectFile& file : files) {
+    try {
+      if (!file.is_kind()) upgrade_blob("MeshBlob", file.mutable_bytes());
+    } catch (const InputError&) {
+      // 0.1 did not store a file's role. A script, picture or sound does not decode as a mesh.
+      continue;
+    }
+  }
+}
+
+template <class Message>
+void edit_payload(proto::Post& post, const auto& edit) {
+  if (post.type() != proto::type_of<Message>()) return;
+  auto message = proto::parse<Message>(post.payload());
+  edit(message);
+  post.set_payload(message.SerializeAsString());
+}
+
+void upgrade_post(proto::Post& post) {
+  edit_payload<proto::ReviseKinds>(post,
+                                   [](auto& kinds) { upgrade_meshes(*kinds.mutable_files()); });
+  edit_payload<proto::Building>(
+      post, [](auto& building) { upgrade_blob("FloorPlanBlob", building.mutable_premises()); });
+  edit_payload<proto::Shafts>(
+      post, [](auto& shafts) { upgrade_blob("ShaftsBlob", shafts.mutable_shafts()); });
+  edit_payload<proto::CityChanged>(
+      post, [](auto& changed) { upgrade_blob("CityChangeBlob", changed.mutable_change()); });
+}
+
+std::string upgrade_object_state(std::string_view bytes) {
+  StoredState state("ObjectService", bytes);
+  auto revision = proto::parse<proto::RunSpec>(state.read("kind revision").get<std::string>());
+  upgrade_meshes(*revision.mutable_object_files());
+  state.write("kind revision", "text", revision.SerializeAsString());
+  return state.encode();
+}
+
+/// The hash by which 0.1 matched a checkpoint to its run.
+std::uint64_t id_of(proto::RunSpec spec) {
+  spec.clear_duration();
+  spec.clear_speed();
+  spec.clear_paused();
+  spec.clear_threads();
+  spec.clear_checkpoint_every();
+  spec.clear_trace();
+  spec.clear_allowed_programs();
+  spec.clear_gauges();
+  return hash_bytes(spec.SerializeAsString());
+}
+
+}  // namespace
+
+void upgrade_from_0_1(proto::RunSpec& spec) {
+  spec.set_id(id_of(spec));
+  if (!spec.timetable().empty())
+    spec.set_timetable(
+        compress(StoredState("TimetableBlob", decompress(spec.timetable())).encode()));
+  for (proto::Building& building : *spec.mutable_buildings()) {
+    upgrade_blob("FloorPlanBlob", building.mutable_premises());
+  }
+  upgrade_meshes(*spec.mutable_object_files());
+}
+
+void upgrade_from_0_1(proto::JournalEntry& entry) {
+  if (entry.has_command()) upgrade_post(*entry.mutable_command());
+}
+
+void upgrade_from_0_1(proto::Checkpoint& checkpoint, const proto::RunSpec& spec,
+                      const Path& city_file) {
+  std::ranges::for_each(*checkpoint.mutable_mail(), upgrade_post);
+  // The state of a user's own service is theirs, and stays as it is.
+  const std::map<std::string, std::function<std::string(std::string_view)>> converters{
+      {"CITY", [](auto bytes) { return StoredState("CityService", bytes).encode(); }},
+      {"CROWD", [&](auto bytes) { return upgrade_crowd_state(bytes, spec, city_file); }},
+      {"RBBS", [](auto bytes) { return StoredState("RbbsService", bytes).encode(); }},
+      {"SMART OBJECT", upgrade_object_state}};
+  for (proto::Snapshot& snapshot : *checkpoint.mutable_snapshots()) {
+    if (const auto converter = converters.find(snapshot.service()); converter != converters.end())
+      snapshot.set_state(compress(converter->second(decompress(snapshot.state()))));
+  }
+}
+
+}  // namespace throng::migration

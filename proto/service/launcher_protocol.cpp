@@ -1,0 +1,31 @@
+#include "proto/service/launcher_protocol.h"
+
+#include <cstdlib>
+#include <iostream>
+
+namespace throng::proto {
+namespace {
+
+template <class Kind>
+bool is_a(const std::exception& error) {
+  return dynamic_cast<const Kind*>(&error) != nullptr;
+}
+
+}  // namespace
+
+std::string launcher_secret() {
+  const char* secret = secure_getenv(secret_variable);
+  return secret != nullptr ? secret : "";
+}
+
+int report_process_failure(const std::exception& error) {
+  const bool has_launcher = !launcher_secret().empty();
+  if (has_launcher && is_a<PeerLost>(error)) return exit_peer_lost;
+  std::cerr << fmt::format("throng: {}\n", error.what());
+  if (is_a<InputError>(error)) return exit_bad_input;
+  if (has_launcher && is_a<PeerUnresponsive>(error)) return exit_peer_unresponsive;
+  return has_launcher && (is_a<FatalError>(error) || is_a<DiskFull>(error)) ? exit_fatal
+                                                                            : exit_failure;
+}
+
+}  // namespace throng::proto

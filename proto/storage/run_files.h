@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+
+#include "base/record_file.h"
+
+namespace throng::proto {
+
+/// The paths of the files in a run directory.
+struct RunFiles {
+  Path directory;
+
+  Path spec() const { return directory / "run.bin"; }
+  Path city() const { return directory / "run.city"; }
+  Path journal() const { return directory / "journal.bin"; }
+  Path checkpoint() const { return directory / "checkpoint.bin"; }
+  Path previous_checkpoint() const { return directory / "checkpoint-before.bin"; }
+  Path fingerprints() const { return directory / "fingerprints.bin"; }
+  Path recording() const { return directory / "recording.bin"; }
+  Path events() const { return directory / "events.bin"; }
+  Path measures() const { return directory / "measures.bin"; }
+  Path report() const { return directory / "report.html"; }
+  Path trace() const { return directory / "trace.jsonl"; }
+  Path cluster() const { return directory / "cluster.json"; }
+  Path summary() const { return directory / "summary.json"; }
+
+  /// Returns the path under which a damaged file is kept.
+  static Path damaged(const Path& file) { return file.string() + ".damaged"; }
+
+  auto all() const {
+    return std::array{spec(),
+                      city(),
+                      journal(),
+                      checkpoint(),
+                      previous_checkpoint(),
+                      fingerprints(),
+                      recording(),
+                      events(),
+                      measures(),
+                      report(),
+                      trace(),
+                      cluster(),
+                      summary(),
+                      damaged(journal()),
+                      damaged(checkpoint()),
+                      damaged(previous_checkpoint())};
+  }
+};
+
+/// Returns the directory in which `--seeds` stores the run of one seed.
+inline Path seed_directory(const Path& folder, std::uint64_t seed) {
+  return folder / ("seed-" + std::to_string(seed));
+}
+inline bool is_seed_directory(const Path& directory) {
+  const std::string name = directory.filename().string();
+  constexpr std::string_view stem = "seed-";
+  return name.starts_with(stem) && name.size() > stem.size() &&
+         name.find_first_not_of("0123456789", stem.size()) == std::string::npos &&
+         std::filesystem::exists(RunFiles{directory}.spec());
+}
+
+}  // namespace throng::proto

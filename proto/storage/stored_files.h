@@ -1,0 +1,30 @@
+// Functions that read a run directory. All of them throw InputError.
+#pragma once
+
+#include "proto/files.pb.h"
+#include "proto/run.pb.h"
+#include "proto/storage/run_files.h"
+
+namespace throng::proto {
+
+RunSpec read_spec(const RunFiles& files);
+
+struct RunSummary {
+  std::uint32_t ticks = 0;
+  std::uint64_t people = 0, trips_started = 0, trips_arrived = 0, trips_failed = 0;
+  std::string state_hash;
+};
+
+/// Only a run that has ended cleanly has a summary.
+RunSummary read_summary(const RunFiles& files);
+
+/// Visits the events in order of time.
+void for_each_event(const RunFiles& files, const std::function<void(const Event&)>& visit);
+
+/// Call after the last record. Only a run that has not ended may have a torn record at its end.
+void require_fully_read(const RunFiles& files, const Path& file, const RecordReader& reader);
+
+/// Refuses a user's output path if writing to it would overwrite one of a run's files.
+void require_not_a_run_file(const Path& file);
+
+}  // namespace throng::proto

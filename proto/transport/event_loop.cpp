@@ -1,0 +1,117 @@
+// Asio 1.74 needs <utility> first.
+// clang-format off
+#include <utility>
+// clang-format on
+
+#include "proto/transport/event_loop.h"
+
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <fcntl.h>
+
+namespace throng::proto {
+namespace {
+
+namespace asio = boost::asio;
+using ErrorCode = boost::system::error_code;
+
+/// An Asio event source, and the handler to call each time it fires.
+template <class Source>
+struct Waiter {
+  Source source;
+  EventLoop::Handler handler;
+};
+
+/// `wait(source, callback)` starts one wait. A pending wait holds the watch only weakly, so that
+/// the subscription alone keeps it alive.
+template <class Source, class Wait>
+void keep_waiting(const std::shared_ptr<Waiter<Source>>& watch, Wait wait, bool repeats) {
+  wait(watch->source,
+       [weak = std::weak_ptr(watch), wait, repeats](const ErrorCode& error, auto...) {
+         const auto alive = weak.lock();
+         if (error || !alive) return;
+         if (repeats) keep_waiting(alive, wait, repeats);
+         alive->handler();
+       });
+}
+
+EventLoop::Subscription start_timer(asio::io_context& io, std::chrono::nanoseconds delay,
+                                    EventLoop::Handler handler, bool repeats) {
+  auto watch = std::make_shared<Waiter<asio::steady_timer>>(
+      Waiter<asio::steady_timer>{asio::steady_timer(io), std::move(handler)});
+  const auto wait = [delay](asio::steady_timer& timer,
+                            std::function<void(const ErrorCode&)> callback) {
+    timer.expires_after(delay);
+    timer.async_wait(std::move(callback));
+  };
+  keep_waiting(watch, wait, repeats);
+  return watch;
+}
+
+}  // namespace
+
+struct EventLoop::Context {
+  asio::io_context io{1};
+  asio::executor_work_guard<asio::io_context::executor_type> work = asio::make_work_guard(io);
+};
+
+EventLoop::EventLoop() : context_(std::make_unique<Context>()) {}
+
+EventLoop::~EventLoop() = default;
+
+EventLoop::Subscription EventLoop::when_readable(int descriptor, Handler handler) {
+  using Descriptor = asio::posix::stream_descriptor;
+  // The descriptor is duplicated, because Asio closes the one that it is given.
+  auto watch = std::make_shared<Waiter<Descriptor>>(Waiter<Descriptor>{
+      Descriptor(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0)), std::move(handler)});
+  const auto wait = [](Descriptor& source, std::function<void(const ErrorCode&)> callback) {
+    source.async_wait(Descriptor::wait_read, std::move(callback));
+  };
+  keep_waiting(watch, wait, true);
+  return watch;
+}
+
+EventLoop::Subscription EventLoop::after(std::chrono::nanoseconds delay, Handler handler) {
+  return start_timer(context_->io, delay, std::move(handler), false);
+}
+
+EventLoop::Subscription EventLoop::every(std::chrono::nanoseconds period, Handler handler) {
+  return start_timer(context_->io, period, std::move(handler), true);
+}
+
+EventLoop::Subscription EventLoop::on_signals(std::initializer_list<int> signals, Handler handler) {
+  // The waiter is built in place, because a signal set cannot be moved.
+  const std::shared_ptr<Waiter<asio::signal_set>> watch(
+      new Waiter<asio::signal_set>{asio::signal_set(context_->io), std::move(handler)});
+  for (const int signal : signals) {
+    watch->source.add(signal);
+  }
+  const auto wait = [](asio::signal_set& source,
+                       std::function<void(const ErrorCode&, int)> callback) {
+    source.async_wait(std::move(callback));
+  };
+  keep_waiting(watch, wait, true);
+  return watch;
+}
+
+void EventLoop::run_until(const std::function<bool()>& is_done) {
+  while (!is_done()) {
+    context_->io.run_one();
+  }
+}
+
+void EventLoop::run_for(std::chrono::nanoseconds time) {
+  bool is_over = false;
+  const Subscription timer = after(time, [&] { is_over = true; });
+  run_until([&] { return is_over; });
+  context_->io.poll();
+}
+
+void EventLoop::run() {
+  run_until([this] { return stopped_; });
+}
+
+}  // namespace throng::proto

@@ -1,0 +1,198 @@
+#include "rbbs/answers/answer_text.h"
+
+#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "base/place_names.h"
+#include "base/text.h"
+#include "base/time.h"
+
+namespace throng::rbbs {
+
+proto::Spot spot_of(const proto::Order::Intake& intake) {
+  proto::Spot spot;
+  spot.set_place(intake.place());
+  if (intake.has_point()) *spot.mutable_point() = intake.point();
+  return spot;
+}
+
+std::string format_datum(const proto::Datum& datum) {
+  if (datum.has_truth()) return datum.truth() ? "true" : "false";
+  if (datum.has_number()) return fmt::format("{:.10g}", datum.number());
+  if (datum.has_text()) return '"' + datum.text() + '"';
+  if (!datum.has_table()) return "nothing";
+  std::vector<std::string> items;
+  for (int index = 0; index < std::min(datum.table().keys_size(), datum.table().values_size());
+       ++index) {
+    const proto::Datum& key = datum.table().keys(index);
+    items.push_back((key.number() == index + 1 ? "" : format_datum(key) + " = ") +
+                    format_datum(datum.table().values(index)));
+  }
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string describe(const proto::Who& who) {
+  if (who.has_person()) return fmt::format("person {}", who.person());
+  return who.has_group()   ? "group " + who.group()
+         : who.has_crowd() ? "crowd " + who.crowd()
+                           : "everybody";
+}
+
+std::string describe(const proto::Spot& spot) {
+  return spot.has_point() ? fmt::format("{:g}, {:g}", spot.point().x(), spot.point().y())
+                          : std::string(unquoted(spot.place()));
+}
+
+std::string describe(const proto::Order& order) {
+  using proto::Order;
+  const std::string who = describe(order.who());
+  const proto::Plan& plan = order.go();
+  switch (order.what_case()) {
+    case Order::kGo:
+      if (plan.has_follow())
+        return fmt::format("Telling {} to follow {}.", who, describe(plan.follow()));
+      if (plan.goals().empty()) return fmt::format("Holding {} until the next order.", who);
+      if (plan.chooses())
+        return fmt::format("Sending {} to one of {} goals.", who, plan.goals_size());
+      if (!plan.goals(0).has_at() && plan.goals(0).action().kind() == proto::Action::USE)
+        return fmt::format("Sending {} for {}.", who, plan.goals(0).action().name());
+      if (!plan.goals(0).has_at()) return fmt::format("Telling {} what to do there.", who);
+      return fmt::format("Sending {} to {}{}.", who, describe(plan.goals(0).at()),
+                         plan.goals_size() > 1 ? ", and on" : "");
+    case Order::kSteer: return fmt::format("Steering {}.", who);
+    case Order::kRelease: return fmt::format("Releasing {}.", who);
+    case Order::kSet: return fmt::format("Changing that setting of {}.", who);
+    case Order::kReset: return fmt::format("Forgetting the settings of {}.", who);
+    case Order::kCreate:
+      return fmt::format("Creating {} of {} at {}.", who, order.create().people(),
+                         describe(spot_of(order.create())));
+    case Order::kAdd:
+      return fmt::format("Adding {} to {}.", format_count(order.add().people(), "person", "people"),
+                         who);
+    case Order::kRemove:
+      return order.remove() == 0
+                 ? fmt::format("Removing {}.", who)
+                 : fmt::format("Removing {} from {}.",
+                               format_count(order.remove(), "person", "people"), who);
+    case Order::kSplit:
+      return fmt::format("Splitting group {} off {}.", order.split().new_group(), who);
+    case Order::kMergeInto:
+      return fmt::format("Merging {} into group {}.", who, order.merge_into());
+    case Order::kStartEvent: return fmt::format("Starting event {}.", order.start_event().name());
+    case Order::kEndEvent: return fmt::format("Ending event {}.", order.end_event());
+    case Order::kTakeOver: return fmt::format("Taking {} over.", who);
+    case Order::kAdjust: return fmt::format("Changing {} of {}.", order.adjust().attribute(), who);
+    case Order::kTell: return fmt::format("Telling {} \"{}\".", who, order.tell().name());
+    case Order::kFeel: return fmt::format("Changing the mood of {}.", who);
+    case Order::WHAT_NOT_SET: break;
+  }
+  return "";
+}
+
+std::string describe(const proto::ObjectCommand& command) {
+  using proto::ObjectCommand;
+  const std::string& name = command.object();
+  switch (command.what_case()) {
+    case ObjectCommand::kPlace:
+      return fmt::format(
+          "Placing {} at {}.",
+          name.empty() ? "a new " + underscores_to_spaces(command.place().kind()) : name,
+          describe(command.place().at()));
+    case ObjectCommand::kRemove: return fmt::format("Removing {}.", name);
+    case ObjectCommand::kSet:
+      return fmt::format("Changing the {} of {}.", command.set().name(), name);
+    case ObjectCommand::kSend:
+      return fmt::format("Sending {} to {}.", format_datum(command.send().value()), name);
+    case ObjectCommand::kConnect:
+      return fmt::format("Connecting {} to {}.", name, command.connect().to_object());
+    case ObjectCommand::kDisconnect:
+      return fmt::format("Disconnecting {} from {}.", name, command.disconnect().to_object());
+    case ObjectCommand::WHAT_NOT_SET: break;
+  }
+  return "";
+}
+
+std::string describe(const proto::ObjectList::Object& object) {
+  std::string text = object.summary() + ".";
+  if (!object.offers().empty())
+    text += fmt::format(" It offers {}.", fmt::join(object.offers(), ", "));
+  if (!object.behaviours().empty())
+    text += fmt::format(" Its behaviours just now: {}.", fmt::join(object.behaviours(), ", "));
+  for (const proto::NamedDatum& entry : object.values()) {
+    text += fmt::format("\n  {} = {}", entry.name(), format_datum(entry.value()));
+  }
+  for (const proto::ObjectList::Port& port : object.ports()) {
+    text += fmt::format("\n  {} {}", port.is_input() ? "input" : "output", port.name());
+    if (!port.wires().empty()) text += fmt::format(", to {}", fmt::join(port.wires(), ", "));
+    if (port.waiting() > 0)
+      text += fmt::format(": {} waiting, {} first", port.waiting(), format_datum(port.oldest()));
+  }
+  return text;
+}
+
+std::string describe(const proto::ObjectList& list) {
+  constexpr int max_lines = 25;
+  std::vector<std::string> lines;
+  for (int index = 0; index < std::min(list.objects_size(), max_lines); ++index) {
+    const proto::ObjectList::Object& object = list.objects(index);
+    lines.push_back(object.summary() +
+                    (object.walk() > 0 ? fmt::format(", {:.0f} m on foot", object.walk()) : ""));
+  }
+  if (list.total() > lines.size())
+    lines.push_back(fmt::format("and {} more", list.total() - lines.size()));
+  return lines.empty() ? "There is none." : fmt::to_string(fmt::join(lines, "\n"));
+}
+
+std::string describe_change(const proto::Change& change) {
+  constexpr std::array<std::array<const char*, 2>, 3> verbs{
+      {{"Closing", "Reopening"},
+       {"Adding obstacle", "Removing obstacle"},
+       {"Tagging that ground as", "Taking away the tag"}}};
+  return fmt::format("{} {}.", verbs.at(change.kind())[change.lifts() ? 1 : 0],
+                     unquoted(change.name()));
+}
+
+std::string describe_time(const proto::ClockStatus& clock) {
+  return fmt::format("{} (tick {})", format_time_of_day(clock.time_of_day()), clock.tick());
+}
+
+std::string describe_run(const proto::ClockStatus& clock, const proto::Census& census) {
+  const std::string speed_text =
+      clock.speed() == 0 ? "running at full speed" : fmt::format("running at {:g}x", clock.speed());
+  const proto::Census::Vehicles& vehicles = census.vehicles();
+  const std::string traffic =
+      vehicles.cars() + vehicles.bicycles() + vehicles.buses() == 0
+          ? ""
+          : fmt::format(" On the road: {}, {} and {}.",
+                        format_count(vehicles.cars(), "car", "cars"),
+                        format_count(vehicles.bicycles(), "bicycle", "bicycles"),
+                        format_count(vehicles.buses(), "bus", "buses"));
+  return fmt::format(
+      "{}, {}. {} outdoors and {} indoors. Trips: {} started, {} arrived, {} failed.{}",
+      describe_time(clock), clock.paused() ? "paused" : speed_text,
+      format_count(census.outdoors(), "person", "people"), census.indoors(), census.trips_started(),
+      census.trips_arrived(), census.trips_failed(), traffic);
+}
+
+std::string describe_activity(const proto::Whereabouts& found) {
+  if (found.object().empty()) return found.doing();
+  const bool is_held = found.doing() == "waiting" || found.doing() == "queueing";
+  return fmt::format("{}{} {}", found.doing(), is_held ? " for" : "", found.object());
+}
+
+std::string describe_location(const proto::Location& location) {
+  std::string text;
+  for (const proto::Label& label : location.places()) {
+    const bool is_uninformative =
+        label.kind() == "block" || (label.name().empty() && !text.empty());
+    if (label.kind() == "city" || is_uninformative) continue;
+    const std::string kind = underscores_to_spaces(label.kind());
+    text += label.name().empty() ? kind
+            : kind.empty()       ? label.name()
+                                 : fmt::format("{} ({})", label.name(), kind);
+    text += ", ";
+  }
+  return text + fmt::format("x {:.1f}, y {:.1f}", location.x(), location.y());
+}
+
+}  // namespace throng::rbbs

@@ -1,0 +1,294 @@
+#include "rbbs/answers/explanation.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace throng::rbbs {
+namespace {
+
+std::string clock_at(const Engine& engine, Tick tick) {
+  return format_time_of_day(engine.evaluator().time_of_day(tick));
+}
+
+std::string source_of(const Engine& engine, RuleId id) {
+  const std::string& source = engine.rule_text(id).source;
+  return source.empty() ? "typed" : source;
+}
+
+std::string reference_to(const Engine& engine, RuleId id) {
+  const Rule* rule = engine.rule(id);
+  if (rule != nullptr && !rule->name.empty()) return "rule " + rule->title();
+  return engine.rule_text(id).source.empty() ? "what was typed" : engine.rule_text(id).source;
+}
+
+std::string describe_fact(const FactBase& fact_base, Predicate fact) {
+  constexpr std::array verbs{"is of the sort", "is", "has", "has to", "feels"};
+  return fmt::format("{} {}", verbs.at(static_cast<std::size_t>(fact.kind())),
+                     fact_base.vocabulary.words().spelling(fact.key()));
+}
+
+std::vector<std::string> child_titles(const Engine& engine, const Rule& rule) {
+  std::vector<std::string> titles;
+  titles.reserve(rule.children.size());
+  for (const Rule::Index child : rule.children) {
+    titles.push_back(engine.rule_set().rules[child].title());
+  }
+  return titles;
+}
+
+/// Explains why one rule does not fire.
+class NotFiredExplainer {
+ public:
+  NotFiredExplainer(const Engine& engine, Subject asked, Lines& lines)
+      : engine_(engine),
+        fact_base_(engine.fact_base()),
+        evaluator_(engine.evaluator()),
+        asked_(asked),
+        lines_(lines) {}
+
+  void explain(const Rule& rule) {
+    explain_firings(rule);
+    const std::vector<Binding> candidates = candidates_for(rule);
+    if (candidates.empty() && rule.parent_index) {
+      const Rule& parent = engine_.rule_set().rules[*rule.parent_index];
+      add_line("It comes under rule {}, after which {} waiting.", parent.title(),
+               asked_ ? title_of(fact_base_, asked_) + " is not" : "nobody is");
+      if (engine_.rule_state_of(parent).firings == 0 || asked_) explain(parent);
+    } else if (candidates.empty()) {
+      add_line("There is no {} whom it could be about.",
+               rule.scope == Subject::Kind::group ? "group" : "person");
+    } else {
+      examine(rule, *std::ranges::max_element(
+                        candidates, {}, [&](const Binding& each) { return score(rule, each); }));
+    }
+  }
+
+ private:
+  template <class... Arguments>
+  void add_line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    lines_.push_back(fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
+
+  void explain_firings(const Rule& rule) {
+    const Engine::RuleState& rule_state = engine_.rule_state_of(rule);
+    const std::string head = fmt::format("Rule {} ({})", rule.title(), source_of(engine_, rule.id));
+    if (rule_state.firings == 0) {
+      add_line("{} has not fired.", head);
+    } else {
+      add_line(
+          "{} has fired {}, last at {}{}.", head, format_count(rule_state.firings, "time", "times"),
+          clock_at(engine_, rule_state.last.origin.tick),
+          rule_state.last.subject ? " for " + title_of(fact_base_, rule_state.last.subject) : "");
+    }
+    if (rule.parent_index || !rule.schedule) return;
+    rule_state.due == never ? add_line("Its time is past.")
+                            : add_line("It is next due at {}.", clock_at(engine_, rule_state.due));
+  }
+
+  std::vector<Binding> candidates_for(const Rule& rule) const {
+    std::vector<Binding> all;
+    const std::vector<Subject> wanted = fact_base_.overlapping(asked_);
+    fact_base_.for_each(rule.scope, [&](Subject subject) {
+      if (!fact_base_.is_present(subject) ||
+          (asked_ && subject && std::ranges::count(wanted, subject) == 0))
+        return;
+      if (!rule.parent_index)
+        all.push_back(bind_partner(rule, {subject, {}, engine_.rule_state_of(rule).added}));
+      for (const Engine::Episode& episode : engine_.subject_state_of(subject).episodes) {
+        if (rule.parent_index && episode.at == engine_.rule_set().rules[*rule.parent_index].id)
+          all.push_back(bind_partner(rule, episode.binding));
+      }
+    });
+    return all;
+  }
+
+  Binding bind_partner(const Rule& rule, Binding binding) const {
+    if (!rule.relation || binding.partner || evaluator_.holds(rule, binding)) return binding;
+    const std::vector<Subject> all = evaluator_.partners(*rule.relation, rule, binding);
+    if (!all.empty()) binding.partner = all.front();
+    return binding;
+  }
+
+  /// Compares higher for a binding that is closer to matching. Earlier tests weigh more, since a
+  /// rule usually begins with the test that singles out its subject.
+  std::vector<bool> score(const Rule& rule, Binding binding) const {
+    std::vector<bool> results{evaluator_.holds(rule, binding),
+                              evaluator_.qualifies(rule, binding.subject)};
+    for (const Test& test : rule.tests) {
+      results.push_back(evaluator_.passes(rule, test, binding));
+    }
+    return results;
+  }
+
+  void examine(const Rule& rule, Binding binding) {
+    const std::string who = title_of(fact_base_, binding.subject);
+    if (!evaluator_.qualifies(rule, binding.subject)) {
+      asked_ ? add_line("It is not about {}.", who)
+             : add_line("Nobody is of the kind that it is about.");
+      return;
+    }
+    if (binding.subject) add_line("{} {}:", asked_ ? "For" : "The nearest is", who);
+    for (const Test& test : rule.tests) {
+      const bool passes = evaluator_.passes(rule, test, binding);
+      add_line("  \"{}\" is {}{}.", test.text, passes ? "true" : "false",
+               detail_of(rule, test, binding, passes));
+    }
+    if (rule.parent_index && rule.schedule &&
+        evaluator_.first_due_tick(*rule.schedule, binding.since) > evaluator_.now()) {
+      add_line("  It is due at {}.",
+               clock_at(engine_, evaluator_.first_due_tick(*rule.schedule, binding.since)));
+    } else if (evaluator_.holds(rule, binding) && (rule.parent_index || !rule.schedule)) {
+      explain_outcome(rule, binding.subject);
+    }
+  }
+
+  std::string detail_of(const Rule& rule, const Test& test, const Binding& binding,
+                        bool passes) const {
+    if (test.kind == Test::Kind::time_of_day)
+      return ": it is " + clock_at(engine_, evaluator_.now());
+    if (test.kind == Test::Kind::time_since)
+      return fmt::format(": it counts from {}", clock_at(engine_, binding.since));
+    if (test.kind == Test::Kind::object) return ": " + reading_of(test);
+    if (test.who.is_collective())
+      return fmt::format(": the count is {}", evaluator_.tally(test).matching);
+    if (passes) return "";
+    for (const Noun* noun : {&test.who, &test.other}) {
+      if (noun->kind == Noun::Kind::partner && evaluator_.subjects_of(*noun, rule, binding).empty())
+        return ": it has no " + noun->name;
+      if (noun->is_named() && evaluator_.subjects_of(*noun, rule, binding).empty())
+        return ": there is nobody of that name";
+    }
+    return test.claim.traits.front().is_fact() ? ": " + describe_setters(test.claim) : "";
+  }
+
+  std::string reading_of(const Test& test) const {
+    const FactBase::Reading& reading = fact_base_.reading(test.key);
+    if (!reading.missing_reason.empty()) return reading.missing_reason;
+    proto::Datum value;
+    value.ParseFromString(reading.value);
+    return value.has_number()  ? fmt::format("it is {:g}", value.number())
+           : value.has_truth() ? fmt::format("it is {}", value.truth())
+           : value.has_text()  ? "it is " + value.text()
+                               : "it is no single value";
+  }
+
+  std::string describe_setters(const Claim& wanted) const {
+    constexpr std::size_t max_named = 3;
+    std::vector<std::string> setters;
+    for (const Rule& rule : engine_.rule_set().rules) {
+      if (setters.size() < max_named &&
+          std::ranges::count(rule.actions, wanted, &RuleAction::claim) > 0)
+        setters.push_back(reference_to(engine_, rule.id));
+    }
+    return setters.empty() ? "no rule makes it so"
+                           : fmt::format("{} can make it so", fmt::join(setters, " or "));
+  }
+
+  void explain_outcome(const Rule& rule, Subject subject) {
+    using Outcome = Engine::Latch::Outcome;
+    const std::vector<Engine::Latch>& latches = engine_.subject_state_of(subject).latches;
+    const auto latch = std::ranges::find(latches, rule.id, &Engine::Latch::rule);
+    if (latch == latches.end()) {
+      rule.parent_index&& rule.chance < 1
+          ? add_line("It holds, but has missed its one chance in this episode.")
+          : add_line("It holds, and is about to be tried.");
+    } else if (latch->outcome == Outcome::fired) {
+      add_line("It holds and has fired. It fires again only after it has stopped holding.");
+    } else if (latch->outcome == Outcome::missed_chance) {
+      add_line("It holds, but missed its chance of {:g}%.", rule.chance * 100);
+    } else {
+      std::vector<std::string> higher_rivals;
+      for (const Rule::Index index : rule.higher_rivals) {
+        const Rule& rival = engine_.rule_set().rules[index];
+        if (engine_.rule_state_of(rival).firings > 0)
+          higher_rivals.push_back(reference_to(engine_, rival.id));
+      }
+      add_line("It holds, but yielded to {}, which comes before it.",
+               higher_rivals.empty() ? "a rule that has gone"
+                                     : fmt::to_string(fmt::join(higher_rivals, " or ")));
+    }
+  }
+
+  const Engine& engine_;
+  const FactBase& fact_base_;
+  const ConditionEvaluator& evaluator_;
+  Subject asked_;
+  Lines& lines_;
+};
+
+}  // namespace
+
+std::string title_of(const FactBase& fact_base, Subject subject) {
+  if (subject.kind == Subject::Kind::thing) return "the " + fact_base.name_of(subject);
+  const bool is_named =
+      subject.kind == Subject::Kind::group && fact_base.groups()[{subject.id}].name;
+  return (is_named ? "group " : "") + fact_base.name_of(subject);
+}
+
+Lines list_facts(const Engine& engine, const FactBase& fact_base, Subject subject) {
+  std::map<Predicate, Origin> facts;
+  for (const Subject each : fact_base.overlapping(subject)) {
+    for (const Fact& fact : fact_base.facts_of(each)) {
+      if (fact.predicate.kind() < Trait::Kind::relation) facts.emplace(fact.predicate, fact.origin);
+    }
+  }
+  Lines lines;
+  for (const auto& [predicate, origin] : facts) {
+    const std::string since = origin.rule
+                                  ? fmt::format(", since {}, by {}", clock_at(engine, origin.tick),
+                                                reference_to(engine, origin.rule))
+                                  : "";
+    lines.push_back(fmt::format("It {}{}.", describe_fact(fact_base, predicate), since));
+  }
+  for (const RelationEdge edge : fact_base.edges_of(subject)) {
+    lines.push_back(fmt::format("Its {} is {}.",
+                                fact_base.vocabulary.words().spelling(edge.relation),
+                                title_of(fact_base, edge.other)));
+  }
+  return lines;
+}
+
+Lines explain_history(const Engine& engine, Subject subject) {
+  const FactBase& fact_base = engine.fact_base();
+  std::vector<Engine::Firing> history;
+  Lines waits;
+  for (const Subject each : fact_base.overlapping(subject)) {
+    const Engine::SubjectState& subject_state = engine.subject_state_of(each);
+    for (const Engine::Firing& firing : subject_state.history) {
+      const auto is_the_same = [&](const Engine::Firing& other) {
+        return Origin::fields(other.origin) == Origin::fields(firing.origin);
+      };
+      if (std::ranges::none_of(history, is_the_same)) history.push_back(firing);
+    }
+    for (const Engine::Episode& episode : subject_state.episodes) {
+      if (const Rule* last = engine.rule(episode.at))
+        waits.push_back(fmt::format("After rule {}, it waits for {}.", last->title(),
+                                    fmt::join(child_titles(engine, *last), " or ")));
+    }
+  }
+  std::ranges::stable_sort(history, {},
+                           [](const Engine::Firing& firing) { return firing.origin.tick; });
+  Lines lines;
+  for (const auto& [origin, for_whom] : history) {
+    const bool is_for_other = for_whom && for_whom != subject;
+    lines.push_back(fmt::format("{} {} ({}{})", clock_at(engine, origin.tick),
+                                engine.rule_text(origin.rule).text, source_of(engine, origin.rule),
+                                is_for_other ? ", for " + title_of(fact_base, for_whom) : ""));
+  }
+  std::ranges::copy_if(
+      list_facts(engine, fact_base, subject), std::back_inserter(lines),
+      [](const std::string& line) { return !line.starts_with("It is of the sort"); });
+  std::ranges::copy(waits, std::back_inserter(lines));
+  return lines;
+}
+
+Lines explain_not_fired(const Engine& engine, const Rule& rule, Subject subject) {
+  if (!engine.is_awake())
+    return {fmt::format("Rule {} has not fired: nobody has been given a duty yet.", rule.title())};
+  Lines lines;
+  NotFiredExplainer(engine, subject, lines).explain(rule);
+  return lines;
+}
+
+}  // namespace throng::rbbs

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <variant>
+
+#include "rbbs/engine/condition_evaluator.h"
+
+namespace throng::rbbs {
+
+/// The engine's output, which the service collects and sends on.
+struct Outbox {
+  using Post = std::variant<proto::Order, proto::ObjectCommand, proto::Change, proto::Interests,
+                            proto::ObjectInterests>;
+
+  struct Event {
+    std::string type;
+    std::string who;
+    std::string what;
+    std::string why;
+  };
+
+  std::vector<Post> posts;
+  std::vector<Event> events;
+};
+
+/// Executes the actions of rules that fire.
+class ActionExecutor {
+ public:
+  ActionExecutor(FactBase& fact_base, const ConditionEvaluator& evaluator, const PlaceNames& places,
+                 Outbox& outbox, Seed seed)
+      : fact_base_(fact_base),
+        evaluator_(evaluator),
+        places_(places),
+        outbox_(outbox),
+        seed_(seed) {}
+
+  /// Whether the action needs the members of a group that CROWD has not reported yet.
+  bool waits_for_group(const RuleAction& action) const;
+  /// Returns the subjects that the action affected. A failure becomes a `refused` event.
+  std::vector<Subject> perform(const RuleAction& action, const Rule& rule, const Binding& binding);
+  /// Forgets the last cycle's orders, so that they cannot overrule new ones.
+  void begin_cycle() { sent_by_rule_.clear(); }
+
+ private:
+  /// One action of one firing.
+  struct Invocation {
+    const RuleAction& action;
+    const Rule& rule;
+    std::vector<Subject> actors;
+    std::vector<Subject> others;
+    Origin origin;
+  };
+
+  std::vector<Subject> select_subjects(const Noun& noun, const Rule& rule,
+                                       const Binding& binding) const;
+  std::vector<Subject> merge_whole_groups(const std::vector<Subject>& subjects) const;
+  proto::Who address_of(Subject subject) const;
+  void issue_order(const Invocation& invocation);
+  void send(proto::Order order, const Noun& noun, const std::vector<Subject>& subjects,
+            const Invocation& invocation);
+  bool is_overruled(Subject subject, const Rule& rule);
+  void set_fact(const Invocation& invocation);
+  /// Sends the mood to each of the subject's people whose mind ties that mood to an attribute.
+  void send_mood_to_minds(Subject subject, const Trait& mood, bool holds);
+  void transfer(Subject from, Subject to, const Invocation& invocation);
+  void meet(const Invocation& invocation);
+  void phone(const Invocation& invocation);
+  void fail(Subject subject, const Rule& rule, std::string why);
+
+  FactBase& fact_base_;
+  const ConditionEvaluator& evaluator_;
+  const PlaceNames& places_;
+  Outbox& outbox_;
+  Seed seed_;
+  /// For each person who was sent somewhere in this cycle, the root of the rule that sent them.
+  std::map<PersonId, Rule::Index> sent_by_rule_;
+};
+
+}  // namespace throng::rbbs

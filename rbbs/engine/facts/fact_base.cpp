@@ -1,0 +1,382 @@
+#include "rbbs/engine/facts/fact_base.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace throng::rbbs {
+namespace {
+
+using News = proto::PeopleNews;
+using PredicateKind = Trait::Kind;
+
+/// Predicates from this one on are observed by CROWD. Lower ones are facts that rules set.
+constexpr Predicate first_observed = Predicate::of(PredicateKind::in);
+
+/// Whether the predicate holds for a group only if it holds for every member.
+bool needs_all_members(Predicate predicate) {
+  const PredicateKind kind = predicate.kind();
+  return kind == PredicateKind::in || kind == PredicateKind::at || kind == PredicateKind::indoors ||
+         (kind == PredicateKind::doing && predicate.key() != word::walking);
+}
+
+std::uint32_t converse_of(std::uint32_t relation) {
+  const bool is_a_call = relation == word::caller || relation == word::callee;
+  return is_a_call ? word::caller + word::callee - relation : relation;
+}
+
+}  // namespace
+
+void FactBase::apply(const News& news) {
+  for (const News::Group& wire : news.groups()) {
+    if (!groups_.contains({wire.id()})) groups_.resize(wire.id() + 1);
+    Group& group = groups_[{wire.id()}];
+    if (!wire.crowd().empty()) group.crowd = vocabulary.name(wire.crowd());
+    if (wire.name().empty()) continue;
+    group.name = vocabulary.name(wire.name());
+    group_named_[*group.name] = {wire.id()};
+  }
+  for (const News::Person& person : news.people()) {
+    apply(person, news.tick());
+  }
+  for (const bool is_on : {false, true}) {
+    for (const std::string& event : is_on ? news.events_started() : news.events_ended()) {
+      set(Subject::thing(vocabulary.word(event)), Predicate::of(PredicateKind::state, word::on),
+          is_on, {{}, news.tick()});
+    }
+  }
+}
+
+void FactBase::apply(const proto::ObjectNews& news) {
+  for (const proto::ObjectNews::Reading& reading : news.readings()) {
+    readings_[reading.field()] = {reading.value().SerializeAsString(), reading.absence()};
+  }
+}
+
+void FactBase::apply(const News::Person& news, Tick tick) {
+  const PersonId id{news.id()};
+  const Subject subject = Subject::of(id);
+  if (!people_.contains(id)) people_.resize(id.value + 1);
+  const bool has_left = news.presence() == News::GONE;
+  if (!has_left && !people_[id].group) assign_sorts(id, news, tick);
+  const GroupId group = has_left ? GroupId() : GroupId{news.group()};
+  const bool is_present = !has_left && news.presence() != News::EXPECTED;
+  if (people_[id].group != group || people_[id].is_present != is_present) {
+    mark_partners_changed(subject);
+    move_to_group(id, group);
+    people_[id].is_present = is_present;
+    mark_changed(subject, presence);
+    mark_partners_changed(subject);
+  }
+  set_proximity(id, news.has_stay() ? PlaceId{news.stay()} : PlaceId(),
+                news.has_beside() ? PersonId{news.beside()} : PersonId());
+  if (has_left) {
+    facts_.edit(subject) = {};
+  } else {
+    replace_observed(subject, observed_predicates(news), tick);
+    apply_moods(news, tick);
+  }
+}
+
+void FactBase::move_to_group(PersonId id, GroupId to) {
+  const GroupId from = std::exchange(people_[id].group, to);
+  if (from == to) return;
+  if (from) std::erase(groups_[from].members, id);
+  if (to) groups_[to].members.insert(std::ranges::lower_bound(groups_[to].members, id), id);
+  if (from) mark_changed(Subject::of(from), presence);
+}
+
+void FactBase::assign_sorts(PersonId id, const News::Person& news, Tick tick) {
+  const auto assign = [&](std::uint32_t sort) {
+    set_own(Subject::of(id), Predicate::of(PredicateKind::sort, sort), true, {{}, tick});
+  };
+  if (news.physique() == "senior") assign(word::senior);
+  if (news.physique() == "child") {
+    assign(word::child);
+  } else {
+    assign(Random(seed_, id.value, 0, "man or woman").below(2) == 0 ? word::man : word::woman);
+  }
+  if (!news.sort().empty()) assign(vocabulary.word(news.sort()));
+}
+
+std::vector<Predicate> FactBase::observed_predicates(const News::Person& news) {
+  std::vector<Predicate> predicates;
+  const auto add_if = [&](bool holds, PredicateKind kind, std::uint32_t key) {
+    if (holds) predicates.push_back(Predicate::of(kind, key));
+  };
+  for (const auto& [kind, places] : {std::pair{PredicateKind::in, &news.in()},
+                                     {PredicateKind::at, &news.at()},
+                                     {PredicateKind::going_to, &news.going_to()}}) {
+    for (const std::uint32_t place : *places) {
+      predicates.push_back(Predicate::of(kind, place));
+    }
+  }
+  // A walker is "coming from" every place that they have been at since they last stood still.
+  const bool walks = news.doing() == News::WALKING;
+  for (const Fact& fact : facts_[Subject::of(PersonId{news.id()})]) {
+    const PredicateKind kind = fact.predicate.kind();
+    add_if(walks && (kind == PredicateKind::at || kind == PredicateKind::coming_from),
+           PredicateKind::coming_from, fact.predicate.key());
+  }
+  add_if(news.doing() != News::NOTHING, PredicateKind::doing,
+         int{word::walking} + news.doing() - 1);
+  add_if(news.follows(), PredicateKind::doing, word::following);
+  add_if(news.heading() != News::NOWHERE, PredicateKind::heading,
+         int{word::north} + news.heading() - 1);
+  add_if(news.hurries(), PredicateKind::manner, word::quickly);
+  add_if(true, PredicateKind::manner, news.has_company() ? word::together : word::alone);
+  add_if(news.presence() != News::EXPECTED, PredicateKind::indoors,
+         news.presence() == News::INDOORS ? word::indoors : word::outdoors);
+  if (news.has_object()) {
+    predicates.push_back(
+        Predicate::of(PredicateKind::using_object, vocabulary.word(news.object().name())));
+    predicates.push_back(
+        Predicate::of(PredicateKind::using_object, vocabulary.word(news.object().kind())));
+  }
+  return predicates;
+}
+
+void FactBase::replace_observed(Subject person, std::vector<Predicate> predicates, Tick tick) {
+  std::ranges::sort(predicates);
+  predicates.erase(std::unique(predicates.begin(), predicates.end()), predicates.end());
+  std::erase_if(facts_.edit(person), [&](const Fact& fact) {
+    const bool is_over =
+        fact.predicate >= first_observed && !std::ranges::binary_search(predicates, fact.predicate);
+    if (is_over) mark_changed(person, fact.predicate);
+    return is_over;
+  });
+  for (const Predicate predicate : predicates) {
+    set_own(person, predicate, true, {{}, tick});
+  }
+}
+
+// Only changes are applied, or news that predates a rule's action would undo that action.
+void FactBase::apply_moods(const News::Person& news, Tick tick) {
+  const PersonId id{news.id()};
+  const auto before = std::exchange(people_[id].moods, {});
+  for (const bool holds : {false, true}) {
+    for (const std::string& mood : holds ? news.moods() : news.absent_moods()) {
+      const auto reported = people_[id].moods.emplace_back(vocabulary.word(mood), holds);
+      if (std::ranges::count(before, reported) == 0)
+        set_own(Subject::of(id), Predicate::of(PredicateKind::mood, reported.first), holds,
+                {{}, tick});
+    }
+  }
+}
+
+void FactBase::set_proximity(PersonId id, PlaceId stay_place, PersonId beside) {
+  Person& person = people_[id];
+  if (person.stay_place == stay_place && person.beside == beside) return;
+  for (const PersonId affected : {id, person.beside, beside}) {
+    if (people_.contains(affected))
+      mark_changed(Subject::of(affected), Predicate::of(PredicateKind::with));
+  }
+  person.stay_place = stay_place;
+  person.beside = beside;
+}
+
+void FactBase::set(Subject subject, Predicate predicate, bool holds, Origin origin) {
+  if (subject.kind == Subject::Kind::thing) return set_own(subject, predicate, holds, origin);
+  for (const PersonId id : people_in(subject)) {
+    set_own(Subject::of(id), predicate, holds, origin);
+  }
+}
+
+void FactBase::set_own(Subject subject, Predicate predicate, bool holds, Origin origin) {
+  const bool is_a_sort = predicate.kind() == PredicateKind::sort;
+  if (holds && is_a_sort) {
+    for (const std::uint32_t other : {word::man, word::woman, word::child}) {
+      const auto is_this = [&](std::uint32_t sort) { return sorts.is_a(predicate.key(), sort); };
+      if (!is_this(other) && (is_this(word::man) || is_this(word::woman) || is_this(word::child)))
+        set_own(subject, Predicate::of(PredicateKind::sort, other), false, origin);
+    }
+  }
+  if (!holds && !has_own(subject, predicate)) return;
+  std::vector<Fact>& facts = facts_.edit(subject);
+  if (holds) {
+    const auto place = std::ranges::lower_bound(facts, predicate, {}, &Fact::predicate);
+    if (place != facts.end() && place->predicate == predicate) return;
+    facts.insert(place, {predicate, origin});
+    return mark_changed(subject, predicate);
+  }
+  // Removing a sort also removes the sorts that derive from it.
+  std::erase_if(facts, [&](const Fact& fact) {
+    const bool ends =
+        fact.predicate == predicate || (is_a_sort && fact.predicate.kind() == PredicateKind::sort &&
+                                        sorts.is_a(fact.predicate.key(), predicate.key()));
+    if (ends) mark_changed(subject, fact.predicate);
+    return ends;
+  });
+}
+
+void FactBase::set(Subject subject, RelationEdge edge, bool holds) {
+  const auto set_one_way = [&](Subject from, std::uint32_t relation, Subject to) {
+    std::vector<RelationEdge>& edges = edges_[from];
+    const RelationEdge entry{relation, to};
+    std::erase(edges, entry);
+    if (holds) edges.insert(std::ranges::lower_bound(edges, entry), entry);
+    if (edges.empty()) edges_.erase(from);
+    for (const Subject affected : overlapping(from)) {
+      mark_changed(affected, Predicate::of(PredicateKind::relation, relation));
+    }
+  };
+  if (subject == edge.other) return;
+  set_one_way(subject, edge.relation, edge.other);
+  set_one_way(edge.other, converse_of(edge.relation), subject);
+}
+
+void FactBase::mark_partners_changed(Subject subject) {
+  if (edges_.empty()) return;
+  for (const Subject each : overlapping(subject)) {
+    const auto found = edges_.find(each);
+    if (found == edges_.end()) continue;
+    for (const RelationEdge edge : found->second) {
+      for (const Subject partner : overlapping(edge.other)) {
+        mark_changed(partner, Predicate::of(PredicateKind::relation, converse_of(edge.relation)));
+      }
+    }
+  }
+}
+
+void FactBase::mark_changed(Subject subject, Predicate predicate) {
+  if (predicate.kind() != PredicateKind::sort || !sorts.contains(predicate.key()))
+    return changes_.push_back({subject, predicate});
+  for (const std::uint32_t sort : sorts.ancestry().at(predicate.key())) {
+    changes_.push_back({subject, Predicate::of(PredicateKind::sort, sort)});
+  }
+}
+
+bool FactBase::has_own(Subject subject, Predicate predicate) const {
+  for (const Fact& fact : facts_[subject]) {
+    if (fact.predicate == predicate) return true;
+    if (fact.predicate.kind() > predicate.kind()) break;
+    if (predicate.kind() == PredicateKind::sort &&
+        sorts.is_a(fact.predicate.key(), predicate.key()))
+      return true;
+  }
+  return false;
+}
+
+bool FactBase::holds(Subject subject, const Trait& trait) const {
+  const Predicate predicate = Predicate::of(trait);
+  if (trait.kind == PredicateKind::relation) {
+    const std::vector<RelationEdge> edges = edges_of(subject);
+    return std::ranges::find(edges, trait.key, &RelationEdge::relation) != edges.end();
+  }
+  const bool is_a_group = subject.kind == Subject::Kind::group;
+  if (trait.kind == PredicateKind::in_group || trait.kind == PredicateKind::in_crowd) {
+    if (!is_a_group && subject.kind != Subject::Kind::person) return false;
+    const GroupId id = is_a_group ? GroupId{subject.id} : people_[{subject.id}].group;
+    return id && (trait.kind == PredicateKind::in_group ? groups_[id].name : groups_[id].crowd) ==
+                     trait.key;
+  }
+  if (!is_a_group) return has_own(subject, predicate);
+  const std::vector<PersonId>& members = groups_[{subject.id}].members;
+  const auto has_it = [&](PersonId id) { return has_own(Subject::of(id), predicate); };
+  return needs_all_members(predicate) ? !members.empty() && std::ranges::all_of(members, has_it)
+                                      : std::ranges::any_of(members, has_it);
+}
+
+bool FactBase::holds(Subject subject, const Claim& claim) const {
+  return claim.is_negated != std::ranges::all_of(claim.traits, [&](const Trait& trait) {
+           return holds(subject, trait);
+         });
+}
+
+bool FactBase::is_present(Subject subject) const {
+  const auto is_here = [&](PersonId id) { return people_.contains(id) && people_[id].is_present; };
+  switch (subject.kind) {
+    case Subject::Kind::person: return is_here({subject.id});
+    case Subject::Kind::group: return std::ranges::any_of(groups_[{subject.id}].members, is_here);
+    default: return true;
+  }
+}
+
+bool FactBase::are_together(Subject one, Subject other) const {
+  const std::vector<PersonId> ones = people_in(one);
+  const std::vector<PersonId> others = people_in(other);
+  if (ones.empty() || others.empty()) return false;
+  const auto follows = [&](const std::vector<PersonId>& followers,
+                           const std::vector<PersonId>& leaders) {
+    return std::ranges::any_of(followers, [&](PersonId id) {
+      return std::ranges::binary_search(leaders, people_[id].beside);
+    });
+  };
+  const Person& first = people_[ones.front()];
+  const Person& second = people_[others.front()];
+  return (first.stay_place == second.stay_place &&
+          (first.stay_place || first.group == second.group)) ||
+         follows(ones, others) || follows(others, ones);
+}
+
+std::vector<RelationEdge> FactBase::edges_of(Subject subject) const {
+  std::vector<RelationEdge> all;
+  if (edges_.empty()) return all;
+  for (const Subject each : overlapping(subject)) {
+    const auto found = edges_.find(each);
+    if (found == edges_.end()) continue;
+    std::ranges::copy_if(found->second, std::back_inserter(all),
+                         [&](RelationEdge edge) { return is_present(edge.other); });
+  }
+  return all;
+}
+
+std::vector<Subject> FactBase::possible_partners_of(Subject subject) const {
+  std::vector<Subject> all;
+  if (edges_.empty()) return all;
+  for (const Subject each : overlapping(subject)) {
+    const auto found = edges_.find(each);
+    if (found == edges_.end()) continue;
+    for (const RelationEdge edge : found->second) {
+      std::ranges::copy(overlapping(edge.other), std::back_inserter(all));
+    }
+  }
+  return all;
+}
+
+const FactBase::Reading& FactBase::reading(std::uint32_t field) const {
+  static const Reading unknown{"", "it has not been looked at yet"};
+  return readings_.contains(field) ? readings_.at(field) : unknown;
+}
+
+Subject FactBase::group_named(std::uint32_t name) const {
+  const auto found = group_named_.find(name);
+  return found == group_named_.end() ? Subject() : Subject::of(found->second);
+}
+
+Subject FactBase::find(const std::string& name) const {
+  constexpr std::string_view prefix = "person ";
+  if (const auto key = vocabulary.names().find(fold(name)); key && group_named(*key))
+    return group_named(*key);
+  const double id =
+      name.starts_with(prefix) ? parse_number(name.substr(prefix.size())).value_or(-1) : -1;
+  const bool is_known = id >= 0 && id < static_cast<double>(people_.size());
+  return is_known ? Subject{Subject::Kind::person, static_cast<std::uint32_t>(id)} : Subject();
+}
+
+std::string FactBase::name_of(Subject subject) const {
+  if (subject.kind == Subject::Kind::thing) return vocabulary.words().spelling(subject.id);
+  if (subject.kind == Subject::Kind::person) return fmt::format("person {}", subject.id);
+  if (!subject) return "";
+  const Group& group = groups_[{subject.id}];
+  if (group.name) return vocabulary.names().spelling(*group.name);
+  return group.members.empty() ? "nobody" : name_of(Subject::of(group.members.front()));
+}
+
+std::vector<PersonId> FactBase::people_in(Subject subject) const {
+  if (subject.kind == Subject::Kind::group) return groups_[{subject.id}].members;
+  const PersonId id{subject.id};
+  if (subject.kind == Subject::Kind::person && people_.contains(id) && people_[id].group)
+    return {id};
+  return {};
+}
+
+std::vector<Subject> FactBase::overlapping(Subject subject) const {
+  std::vector<Subject> all{subject};
+  for (const PersonId id : people_in(subject)) {
+    all.push_back(subject.kind == Subject::Kind::group ? Subject::of(id)
+                                                       : Subject::of(people_[id].group));
+  }
+  return all;
+}
+
+}  // namespace throng::rbbs

@@ -1,0 +1,87 @@
+#include "rbbs/engine/facts/vocabulary.h"
+
+#include "base/text.h"
+#include "rbbs/language/words.h"
+
+namespace throng::rbbs {
+
+std::uint32_t StringInterner::intern(const std::string& word, std::string_view spelling) {
+  const auto [entry, is_new] = numbers_.try_emplace(word, numbers_.size());
+  if (is_new) spellings_.emplace_back(spelling);
+  return entry->second;
+}
+
+std::optional<std::uint32_t> StringInterner::find(const std::string& word) const {
+  const auto found = numbers_.find(word);
+  return found == numbers_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::string> StringInterner::words() const {
+  std::vector<std::string> all(numbers_.size());
+  for (const auto& [word, number] : numbers_) {
+    all.at(number) = word;
+  }
+  return all;
+}
+
+Vocabulary::Vocabulary() {
+  constexpr auto built_in_words = std::to_array(
+      {"walking", "standing", "sitting",  "talking",   "applauding", "north",
+       "south",   "east",     "west",     "following", "quickly",    "together",
+       "alone",   "indoors",  "outdoors", "person",    "adult",      "man",
+       "woman",   "child",    "senior",   "friend",    "family",     "colleague",
+       "caller",  "callee",   "group",    "on",        "stranded",   "answer the phone"});
+  static_assert(built_in_words.size() == word::answer_the_phone + 1);
+  for (const char* each : built_in_words) {
+    word(each);
+  }
+}
+
+std::uint32_t Vocabulary::word(std::string_view typed) {
+  return words_.intern(stem_of(typed), typed);
+}
+
+std::uint32_t Vocabulary::name(std::string_view typed) {
+  return names_.intern(fold(typed), typed);
+}
+
+std::uint32_t Vocabulary::place(std::string_view typed) {
+  return places_.intern(fold(typed), typed);
+}
+
+std::uint32_t Vocabulary::field(std::string_view object, std::string_view typed) {
+  return fields_.intern(fold(object) + '\n' + fold(typed), typed);
+}
+
+SortHierarchy::SortHierarchy() {
+  for (std::uint32_t sort = word::person; sort <= word::senior; ++sort) {
+    add(sort);
+  }
+  for (const std::uint32_t sort : {word::man, word::woman, word::senior}) {
+    derive(sort, word::adult);
+  }
+}
+
+void SortHierarchy::add(std::uint32_t sort) {
+  if (ancestry_.try_emplace(sort, std::vector{sort}).second && sort != word::person)
+    derive(sort, word::person);
+}
+
+bool SortHierarchy::derive(std::uint32_t sort, std::uint32_t kind) {
+  if (is_a(kind, sort)) return false;
+  const std::vector<std::uint32_t> inherited = ancestry_.at(kind);
+  for (auto& [descendant, ancestors] : ancestry_) {
+    if (std::ranges::count(ancestors, sort) == 0) continue;
+    for (const std::uint32_t ancestor : inherited) {
+      if (std::ranges::count(ancestors, ancestor) == 0) ancestors.push_back(ancestor);
+    }
+  }
+  return true;
+}
+
+bool SortHierarchy::is_a(std::uint32_t sort, std::uint32_t kind) const {
+  const auto found = ancestry_.find(sort);
+  return found != ancestry_.end() && std::ranges::count(found->second, kind) > 0;
+}
+
+}  // namespace throng::rbbs

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "rbbs/engine/facts/fact_base.h"
+
+namespace throng::rbbs {
+
+/// A statement whose words have been interned and whose pronouns have been resolved.
+struct Rule : Statement {
+  /// An index into RuleSet::rules. A lower index has a higher priority.
+  using Index = std::uint32_t;
+
+  /// The rule's key in the RuleLibrary. The engine gives each key an id.
+  std::string key;
+  RuleId id;
+  std::string source;
+  bool is_stock = false;
+
+  /// Whether the rule fires for each person, for each group, or once for the city.
+  Subject::Kind scope = Subject::Kind::city;
+  /// The claims that a subject must satisfy for the rule to apply.
+  std::vector<Claim> qualifiers;
+  /// What `it` refers to in a rule whose scope is the city.
+  Noun antecedent;
+  /// The relation through which the rule binds a partner.
+  std::optional<std::uint32_t> relation;
+  /// The words that mean the subject after `the`, as in `the shopper`.
+  std::vector<std::uint32_t> subject_aliases;
+
+  std::optional<Index> parent_index;
+  Index root = 0;
+  std::vector<Index> children;
+  /// The rules of higher priority that share this rule's condition or duty, and can outrank it.
+  std::vector<Index> higher_rivals;
+
+  /// Returns the rule's name, or else its whole text, in double quotes.
+  std::string title() const { return '"' + (name.empty() ? text : name) + '"'; }
+  /// Whether the rule is only actions, to be executed at once or on a schedule.
+  bool is_unconditional() const {
+    return name.empty() && tests.empty() && scope == Subject::Kind::city && !parent_index;
+  }
+  bool has_movement() const { return std::ranges::any_of(actions, &RuleAction::is_movement); }
+  bool is_city_wide(const Test& test) const {
+    if (test.kind == Test::Kind::time_since) return !parent_index;
+    return !test.who.is_bound() && !test.other.is_bound();
+  }
+};
+
+/// The subject and partner for which a rule is tested.
+struct Binding {
+  Subject subject;
+  /// Unset until a partner has been bound.
+  Subject partner;
+  /// When the parent rule fired or, for a root rule, when the rule was added.
+  Tick since = 0;
+
+  THRONG_FIELDS(subject, partner, since);
+};
+
+}  // namespace throng::rbbs

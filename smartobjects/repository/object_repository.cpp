@@ -1,0 +1,214 @@
+#include "smartobjects/repository/object_repository.h"
+
+namespace throng::smartobjects {
+namespace {
+
+constexpr float walking_speed = agentlib::model::mean_speed;
+
+/// A lift cannot be chosen: its plan is only for people whose route leads through it.
+bool can_be_chosen(const Behaviour& behaviour, const Kind& kind) {
+  return !behaviour.is_on_the_way || !kind.joins_floors;
+}
+
+}  // namespace
+
+ObjectRepository::ObjectRepository(ObjectStore& store, ScriptRunner& script_runner,
+                                   const PendingObjects& pending)
+    : store_(store), script_runner_(script_runner), pending_(pending) {
+  index_kinds();
+}
+
+void ObjectRepository::index_kinds() {
+  kinds_by_word_.clear();
+  for (const KindId id : store_.kinds.ids()) {
+    const Kind& kind = store_.kinds[id];
+    std::set<std::string> words{fold(kind.name)};
+    std::ranges::for_each(kind.synonyms, [&](const auto& other) { words.insert(fold(other)); });
+    std::ranges::for_each(kind.offers, [&](const auto& offer) { words.insert(offer.first); });
+    for (const std::string& word : words) {
+      kinds_by_word_[word].push_back(id);
+    }
+  }
+}
+
+std::vector<KindId> ObjectRepository::kinds_for(std::string_view word) const {
+  const auto found = kinds_by_word_.find(fold(word));
+  return found == kinds_by_word_.end() ? std::vector<KindId>() : found->second;
+}
+
+std::vector<ObjectId> ObjectRepository::within(const std::string& what, Position at,
+                                               float metres) const {
+  std::vector<ObjectId> found;
+  const auto consider = [&](ObjectId id) {
+    const Object& object = store_[id];
+    const bool is_near =
+        object.position.level == at.level && distance(object.position.point, at.point) <= metres;
+    if (object.is_working() && (is_near || metres == infinity)) found.push_back(id);
+  };
+  const auto consider_all_of = [&](KindId kind) {
+    const auto& all = store_.of_kind(kind);
+    for (auto next = all.lower_bound({at.point.x - metres, {0}});
+         next != all.end() && next->first <= at.point.x + metres; ++next) {
+      consider(next->second);
+    }
+  };
+  if (what.empty()) {
+    for (const KindId kind : store_.kinds.ids()) {
+      consider_all_of(kind);
+    }
+  } else if (const ObjectId named = store_.find(what)) {
+    consider(named);
+  } else {
+    std::ranges::for_each(kinds_for(what), consider_all_of);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+Value ObjectRepository::value_of(ObjectId object, std::string_view field) const {
+  const auto index = index_of(store_.kind_of(object).fields, field);
+  return index ? store_[object].values[*index] : Value();
+}
+
+void ObjectRepository::require_known(std::string_view word) const {
+  if (store_.find(word) || pending_.kind_of(word) || !kinds_for(word).empty()) return;
+  NearMatch match(word);
+  for (const Kind& kind : store_.kinds) {
+    match.consider(underscores_to_spaces(kind.name));
+    std::ranges::for_each(kind.synonyms, [&](const auto& other) { match.consider(other); });
+    std::ranges::for_each(kind.offers, [&](const auto& offer) { match.consider(offer.first); });
+  }
+  for (const ObjectId id : store_.ids()) {
+    if (!store_[id].is_removed) match.consider(store_[id].name);
+  }
+  throw InputError("no object has the name or kind \"{}\", or offers that{}", word, match.hint());
+}
+
+void ObjectRepository::check(const ObjectRequest& request) const {
+  require_known(request.what);
+  std::vector<KindId> kinds = kinds_for(request.what);
+  if (const ObjectId id = store_.find(request.what)) kinds = {store_[id].kind};
+  if (const KindId kind = pending_.kind_of(request.what)) kinds = {kind};
+  std::vector<std::string_view> names;
+  for (const KindId id : kinds) {
+    for (const Behaviour& behaviour : store_.kinds[id].behaviours) {
+      if (can_be_chosen(behaviour, store_.kinds[id])) names.emplace_back(behaviour.name);
+    }
+  }
+  if (names.empty()) {
+    throw InputError("nobody can be sent to use \"{}\"{}", request.what,
+                     store_.kinds[kinds.front()].joins_floors
+                         ? "; send them to another floor, and their route will take it"
+                         : ", since it has no behaviour");
+  }
+  if (!request.behaviour.empty() && std::ranges::count(names, fold(request.behaviour), fold) == 0)
+    throw_unknown_name("behaviour", request.behaviour, names);
+}
+
+const Behaviour* ObjectRepository::behaviour_for(ObjectId id, agentlib::Physique physique,
+                                                 std::string_view name) const {
+  const Kind& kind = store_.kind_of(id);
+  const Physiques& allowed = kind.usage.allowed_physiques;
+  if (!kind.usage.is_open(store_.time_of_day()) ||
+      (!allowed.empty() && std::ranges::count(allowed, physique) == 0))
+    return nullptr;
+  const Behaviour* behaviour = script_runner_.behaviour_for(id, physique, false, name);
+  if (behaviour == nullptr) behaviour = script_runner_.behaviour_for(id, physique, true, name);
+  return behaviour != nullptr && can_be_chosen(*behaviour, kind) ? behaviour : nullptr;
+}
+
+// An object suits a group if any member can use it. The other members wait.
+float ObjectRepository::cost_of(ObjectId object, const ObjectRequest& request, float metres) const {
+  const auto users = std::ranges::count_if(request.people, [&](agentlib::Physique physique) {
+    return behaviour_for(object, physique, request.behaviour) != nullptr;
+  });
+  if (users == 0) return infinity;
+  const Kind& kind = store_.kind_of(object);
+  float seconds = metres / walking_speed;
+  if (kind.slots) {
+    const auto slots = static_cast<float>(slot_count(store_[object], kind));
+    if (slots == 0) return infinity;
+    const float excess_demand =
+        static_cast<float>(script_runner_.demand_for(object) + users) - slots;
+    seconds += std::max(excess_demand, 0.0F) / slots * kind.usage.seconds;
+  }
+  // The added second makes quality count even when the walk and the wait are zero.
+  const auto offer = kind.offers.find(fold(request.what));
+  return offer == kind.offers.end() ? seconds : (seconds + 1) / offer->second;
+}
+
+Position ObjectRepository::approach_of(ObjectId id, Position from) const {
+  const Object& object = store_[id];
+  const Kind& kind = store_.kind_of(id);
+
+  const Position front{UserFrame(object, {}, is_behind(object, kind, from.point))
+                           .to_city(kind.usage.approach.evaluate(object.values))
+                           .xy(),
+                       object.position.level};
+  return store_.atlas.has_standing_room(front) ? front : object.position;
+}
+
+std::vector<ObjectRepository::ObjectCandidate> ObjectRepository::best_candidates(
+    const ObjectRequest& request) const {
+  constexpr std::size_t max_candidates = 6;
+  std::set<std::pair<float, ObjectId>> best;
+  const Vec2 here = request.from.point;
+  // Returns false once the distance in x alone rules out this object and all beyond it.
+  const auto consider = [&](const std::pair<float, ObjectId>& entry) {
+    const float to_beat = best.size() < max_candidates ? infinity : best.rbegin()->first;
+    if (std::abs(entry.first - here.x) / walking_speed > to_beat) return false;
+    const float metres = distance(store_[entry.second].position.point, here);
+    if (metres / walking_speed > to_beat) return true;
+    if (const float cost = cost_of(entry.second, request, metres); cost < infinity)
+      best.emplace(cost, entry.second);
+    if (best.size() > max_candidates) best.erase(std::prev(best.end()));
+    return true;
+  };
+  if (const ObjectId named = store_.find(request.what)) {
+    consider({here.x, named});
+  } else {
+    for (const KindId kind : kinds_for(request.what)) {
+      const auto& all = store_.of_kind(kind);
+      const auto middle = all.lower_bound({here.x, {0}});
+      for (auto east = middle; east != all.end() && consider(*east);) {
+        ++east;
+      }
+      for (auto west = middle; west != all.begin() && consider(*std::prev(west));) {
+        --west;
+      }
+    }
+  }
+  if (best.empty()) throw InputError("there is no {} that can be used just now", request.what);
+  std::vector<ObjectCandidate> candidates;
+  candidates.reserve(best.size());
+  for (const auto& [cost, id] : best) {
+    candidates.push_back({id, approach_of(id, request.from)});
+  }
+  return candidates;
+}
+
+void ObjectRepository::use(ObjectId object, PersonId person, const std::string& behaviour,
+                           std::optional<Tick> stay) {
+  const agentlib::Person& who = store_.population.people()[person];
+  if (store_[object].is_removed) throw InputError("it has been removed");
+  if (!store_[object].is_working()) throw InputError("it is out of order");
+  if (who.is_on_task()) throw InputError("they are using something else");
+  const Behaviour* chosen = behaviour_for(object, who.body_traits.physique, behaviour);
+  if (chosen == nullptr) throw InputError("it offers them nothing just now");
+  script_runner_.start_behaviour(object, person, *chosen, false, stay);
+}
+
+Position ObjectRepository::exit_position_of(ObjectId id) const {
+  const Object& object = store_[id];
+  const UserFrame frame(object, {}, false);
+  const Vector3 front = store_.kind_of(id).usage.approach.evaluate(object.values);
+  for (const Vector3 offset : {Vector3{1, -3}, {1, 3}, {0, -2.5F}, {0, 2.5F}, {2, 0}}) {
+    const Position there{frame.to_city(front + offset).xy(), object.position.level};
+    if (store_.atlas.has_standing_room(there) &&
+        store_.atlas.walls(there.level).is_clear({frame.to_city(front).xy(), there.point}))
+      return there;
+  }
+  return approach_of(id, {frame.to_city(front).xy()});
+}
+
+}  // namespace throng::smartobjects

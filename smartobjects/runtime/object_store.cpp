@@ -1,0 +1,186 @@
+#include "smartobjects/runtime/object_store.h"
+
+#include "base/place_names.h"
+#include "proto/message.h"
+#include "proto/run.pb.h"
+#include "smartobjects/kinds/kind_files.h"
+
+namespace throng::smartobjects {
+namespace {
+
+constexpr Section kind_revision_section{"kind revision"};
+
+constexpr Section objects_section{"objects"};
+
+std::array<std::string, 2> name_keys(const std::string& name) {
+  return {fold(name), fold(name.substr(0, name.find(" (")))};
+}
+
+}  // namespace
+
+ObjectStore::ObjectStore(const proto::RunSpec& spec, const city::Atlas& city_atlas,
+                         agentlib::Population& people)
+    : run(spec), atlas(city_atlas), population(people) {
+  read_kinds();
+  doors_.resize(atlas.city().entrances.size());
+}
+
+void ObjectStore::read_kinds() {
+  kinds = {};
+  for (Kind& kind : load_kinds(files())) {
+    kinds.add(std::move(kind));
+  }
+  by_kind_.resize(kinds.size());
+}
+
+void ObjectStore::reload_kinds(proto::RunSpec files) {
+  revision_ = std::make_shared<const proto::RunSpec>(std::move(files));
+  read_kinds();
+  ++layout_version;
+}
+
+Tick ObjectStore::time_of_day() const {
+  return (run.start() + now() % ticks_per_day) % ticks_per_day;
+}
+
+ObjectId ObjectStore::add(Object object, std::string_view name_suffix) {
+  if (is_full()) throw InputError("a run can have at most {} objects", max_objects);
+  if (object.name.empty() || find(object.name)) {
+    const std::string word = !object.name.empty() ? object.name
+                             : object.entrance    ? "door"
+                                                  : underscores_to_spaces(kinds[object.kind].name);
+    do {
+      object.name = fmt::format("{} {}", word, ++name_counters_[word]);
+    } while (find(object.name));
+    if (!name_suffix.empty()) object.name += fmt::format(" ({})", name_suffix);
+  }
+  object.z = atlas.height_at(object.position);
+  object.home = Vector3::at_height(object.position.point, object.z);
+  object.home_heading = object.heading;
+  const ObjectId id = objects_.add(std::move(object));
+  add_to_indexes(id);
+  edit(id);
+  ++layout_version;
+  return id;
+}
+
+void ObjectStore::add_to_indexes(ObjectId id) {
+  const Object& object = objects_[id];
+  for (const std::string& name_key : name_keys(object.name)) {
+    by_name_[name_key].insert(id);
+  }
+  by_kind_[object.kind].emplace(object.position.point.x, id);
+  if (object.entrance) doors_[object.entrance] = id;
+}
+
+void ObjectStore::remove(ObjectId id) {
+  Object& object = edit(id);
+  object.is_removed = true;
+  for (const std::string& name_key : name_keys(object.name)) {
+    by_name_[name_key].erase(id);
+    if (by_name_[name_key].empty()) by_name_.erase(name_key);
+  }
+  by_kind_[object.kind].erase({object.position.point.x, id});
+  if (object.entrance) doors_[object.entrance] = {};
+  ++layout_version;
+}
+
+void ObjectStore::relocate(ObjectId id, Vector3 to) {
+  Object& object = edit(id);
+  by_kind_[object.kind].erase({object.position.point.x, id});
+  object.position.point = to.xy();
+  object.z = to.z;
+  by_kind_[object.kind].emplace(to.x, id);
+}
+
+KindId ObjectStore::kind_named(std::string_view name) const {
+  NearMatch match(name);
+  for (const KindId id : kinds.ids()) {
+    if (fold(kinds[id].name) == fold(name)) return id;
+    match.consider(kinds[id].name);
+  }
+  throw InputError("there is no kind of object named \"{}\"{}", name, match.hint());
+}
+
+ObjectId ObjectStore::find(std::string_view name) const {
+  const auto found = by_name_.find(fold(name));
+  return found == by_name_.end() ? ObjectId() : *found->second.begin();
+}
+
+ObjectId ObjectStore::object_named(std::string_view name) const {
+  if (const ObjectId id = find(unquoted(name))) return id;
+  NearMatch match(name);
+  for (const auto& [name_key, named_ids] : by_name_) {
+    const ObjectId id = *named_ids.begin();
+    match.consider(objects_[id].name.substr(0, objects_[id].name.find(" (")));
+  }
+  throw InputError("there is no object named \"{}\"{}", name, match.hint());
+}
+
+Tick ObjectStore::animate(ObjectId id, Channel channel, Vector3 to, Tick ticks, Ease ease) {
+  Object& object = edit(id);
+  const Animation animation{channel_value(object, kind_of(id), channel, now()), to, now(), ticks,
+                            ease};
+  if (channel.floor == Channel::every_floor) {
+    std::erase_if(object.animations, [&](const auto& entry) {
+      return entry.first.kind == channel.kind && entry.first.index == channel.index;
+    });
+  }
+  object.animations[channel] = animation;
+  return animation.end();
+}
+
+Tick ObjectStore::command(ObjectId id, std::uint32_t command, float to, Level floor) {
+  const Kind& kind = kind_of(id);
+  const Channel channel{Channel::Kind::command, command, floor};
+  float seconds = 0;
+  for (const Command::Move& move : kind.commands[command].moves) {
+    seconds = std::max(seconds, kind.actions[move.action].seconds);
+  }
+  const float fraction = std::abs(to - channel_value(objects_[id], kind, channel, now()).x);
+  const auto ticks = static_cast<Tick>(std::ceil(fraction * seconds * ticks_per_second - 0.01F));
+  animate(id, channel, {to}, ticks);
+  return ticks;
+}
+
+void ObjectStore::say(ObjectId id, const std::string& text, Tick ticks) {
+  edit(id).speech = script::truncate_speech(text);
+  edit(id).speaks_until = now() + ticks;
+}
+
+void ObjectStore::report(std::string_view type, std::string who, std::string_view what,
+                         std::string_view why) {
+  outbox.events.push_back(
+      {to_valid_utf8(type), std::move(who), to_valid_utf8(what), to_valid_utf8(why)});
+}
+
+void ObjectStore::count_use(ObjectId id, PersonId person) {
+  ++edit(id).uses;
+  report("used", agentlib::name_of(person), objects_[id].name);
+}
+
+void ObjectStore::put_out_of_order(ObjectId id, const std::string& why) {
+  edit(id).fault = to_valid_utf8(why.substr(why.rfind('/', why.find(": ")) + 1));
+  report("error", objects_[id].name, "", why);
+}
+
+void ObjectStore::save(StateWriter& state) const {
+  state.write(kind_revision_section, revision_ ? revision_->SerializeAsString() : "");
+  state.write(objects_section, *this);
+}
+
+void ObjectStore::restore(StateReader& state) {
+  if (const auto revision = state.read<std::string>(kind_revision_section); !revision.empty())
+    reload_kinds(proto::parse<proto::RunSpec>(revision));
+  state.read(objects_section, *this);
+  for (const ObjectId id : ids()) {
+    const Object& object = objects_[id];
+    if (!kinds.contains(object.kind) || object.values.size() != kind_of(id).fields.size() ||
+        (object.entrance && !doors_.contains(object.entrance)) || object.floors.empty() ||
+        !is_in_range(object.position.point))
+      throw InputError("a stored object does not fit its kind or its city");
+    if (!object.is_removed) add_to_indexes(id);
+  }
+}
+
+}  // namespace throng::smartobjects

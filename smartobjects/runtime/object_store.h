@@ -1,0 +1,124 @@
+#pragma once
+
+#include <set>
+
+#include "agentlib/population.h"
+#include "base/sections.h"
+#include "smartobjects/runtime/object_geometry.h"
+
+namespace throng::proto {
+class RunSpec;
+}
+
+namespace throng::smartobjects {
+
+/// The objects' output, which the service collects and sends on after each tick.
+struct Outbox {
+  struct Event {
+    std::string type;
+    std::string who;
+    std::string what;
+    std::string why;
+  };
+
+  struct ProgramCall {
+    ObjectId object;
+    std::string program;
+    /// Unset to kill the program rather than start it.
+    std::optional<std::vector<std::string>> arguments;
+  };
+
+  std::vector<Event> events;
+  std::vector<ProgramCall> programs;
+  /// New buildings that CITY has to add to the city.
+  std::vector<ObjectId> buildings;
+  /// The complete list of lift shafts. It is set only when that list has changed.
+  std::optional<std::vector<city::Shaft>> shafts;
+};
+
+/// Holds the objects and their kinds, indexed by name, kind and entrance.
+class ObjectStore {
+ public:
+  static constexpr std::size_t max_objects = 250'000;
+
+  ObjectStore(const proto::RunSpec& spec, const city::Atlas& city_atlas,
+              agentlib::Population& people);
+
+  Tick now() const { return population.tick(); }
+  Tick time_of_day() const;
+
+  IdRange<ObjectId> ids() const { return objects_.ids(); }
+  const Object& operator[](ObjectId id) const { return objects_[id]; }
+  const Kind& kind_of(ObjectId id) const { return kinds[objects_[id].kind]; }
+  /// All changes must go through edit(), so that a tick can skip the objects that are unchanged.
+  Object& edit(ObjectId id) {
+    changed_.insert(id);
+    return objects_[id];
+  }
+  std::set<ObjectId> take_changed() { return std::exchange(changed_, {}); }
+
+  bool is_full() const { return objects_.size() >= max_objects; }
+  /// Throws InputError if the store is full. An empty or duplicate name gets a number.
+  ObjectId add(Object object, std::string_view name_suffix = "");
+  void remove(ObjectId id);
+  /// Sets the position at which the object will stand once its animation has ended.
+  void relocate(ObjectId id, Vector3 to);
+
+  /// These two throw InputError for an unknown name, and suggest a near match.
+  KindId kind_named(std::string_view name) const;
+  ObjectId object_named(std::string_view name) const;
+  /// Returns an invalid id if no object has that name.
+  ObjectId find(std::string_view name) const;
+  /// Returns an invalid id if the entrance has no door.
+  ObjectId door_in(EntranceId entrance) const { return doors_[entrance]; }
+  /// Returns the kind's objects as (x, id), sorted from west to east.
+  const std::set<std::pair<float, ObjectId>>& of_kind(KindId kind) const { return by_kind_[kind]; }
+
+  /// Animates a channel from its current value. Returns the tick at which the animation ends.
+  Tick animate(ObjectId id, Channel channel, Vector3 to, Tick ticks, Ease ease = Ease::both);
+  /// Animates a command to the fraction `to` of its actions. Returns the duration.
+  Tick command(ObjectId id, std::uint32_t command, float to, Level floor = Channel::every_floor);
+  void say(ObjectId id, const std::string& text, Tick ticks);
+
+  void report(std::string_view type, std::string who, std::string_view what,
+              std::string_view why = "");
+
+  void count_use(ObjectId id, PersonId person);
+  /// `why` must start with a file's path.
+  void put_out_of_order(ObjectId id, const std::string& why);
+
+  /// The files that define all kinds, including any revision.
+  const proto::RunSpec& files() const { return revision_ ? *revision_ : run; }
+  /// Reloads the kinds from `files`. The caller must then migrate the objects of changed kinds.
+  void reload_kinds(proto::RunSpec files);
+
+  void save(StateWriter& state) const;
+  void restore(StateReader& state);
+  THRONG_FIELDS(objects_, name_counters_);
+
+  const proto::RunSpec& run;
+  const city::Atlas& atlas;
+  agentlib::Population& population;
+  Table<KindId, Kind> kinds;
+  Outbox outbox;
+  /// Incremented when an object is added or removed, or a setting, a wire or a kind changes.
+  std::uint64_t layout_version = 0;
+
+ private:
+  void add_to_indexes(ObjectId id);
+  void read_kinds();
+
+  std::shared_ptr<const proto::RunSpec> revision_;
+
+  Table<ObjectId, Object> objects_;
+  /// The last number used after each word in generated names, such as 3 for `door 3`.
+  std::map<std::string, std::uint32_t> name_counters_;
+  std::set<ObjectId> changed_;
+
+  /// Keyed by folded name, both with and without the suffix in brackets.
+  std::map<std::string, std::set<ObjectId>> by_name_;
+  Table<KindId, std::set<std::pair<float, ObjectId>>> by_kind_;
+  Table<EntranceId, ObjectId> doors_;
+};
+
+}  // namespace throng::smartobjects

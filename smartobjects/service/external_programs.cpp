@@ -1,0 +1,45 @@
+#include "smartobjects/service/external_programs.h"
+
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "base/child_process.h"
+
+namespace throng::smartobjects {
+namespace {
+
+/// The child leads its own session, so killing its process group also kills its children.
+void kill_program(pid_t child) {
+  kill(-child, SIGKILL);
+  kill(child, SIGKILL);
+  wait_for_child(child, 0);
+}
+
+}  // namespace
+
+ExternalPrograms::~ExternalPrograms() {
+  for (const auto& [key, child] : running_) {
+    kill_program(child);
+  }
+}
+
+void ExternalPrograms::call(const Outbox::ProgramCall& call) {
+  constexpr std::size_t max_running = 16;
+  if (std::ranges::count(allowed_, call.program) == 0)
+    throw InputError("{0} is not allowed; to let it run, give --allow-program {0}", call.program);
+  std::erase_if(running_,
+                [](const auto& entry) { return waitpid(entry.second, nullptr, WNOHANG) != 0; });
+  const std::pair key{call.object, call.program};
+  if (!call.arguments) {
+    while (const auto entry = running_.extract(key)) {
+      kill_program(entry.mapped());
+    }
+    return;
+  }
+  if (running_.size() >= max_running)
+    throw InputError("{} is not started, since {} programs are running", call.program, max_running);
+  running_.emplace(key, start_child(call.program, *call.arguments, SIGKILL));
+}
+
+}  // namespace throng::smartobjects

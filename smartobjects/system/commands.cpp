@@ -1,0 +1,325 @@
+// Placing, removing, configuring and connecting objects, and sending them messages.
+#include "base/sections.h"
+#include "proto/run.pb.h"
+#include "smartobjects/kinds/datum.h"
+#include "smartobjects/runtime/building_queries.h"
+#include "smartobjects/system/objects.h"
+
+namespace throng::smartobjects {
+
+using proto::ObjectCommand;
+
+namespace {
+
+/// Returns the command that places one of a building's fittings.
+ObjectCommand placement_command(const Building::Fitting& fitting, const Object& building,
+                                const city::Origin& origin) {
+  const Vec2 front = direction_of(building.heading);
+  const Vec2 at = building.position.point + front * fitting.at.x + left_of(front) * fitting.at.y;
+  ObjectCommand command;
+  ObjectCommand::Placing& placing = *command.mutable_place();
+  placing.set_kind(fitting.kind);
+  placing.set_heading(std::remainder(building.heading + fitting.heading, 360.0F));
+  proto::Spot::Coordinates& point = *placing.mutable_at()->mutable_point();
+  point.set_x(origin.x + at.x);
+  point.set_y(origin.y + at.y);
+  point.set_level(building.position.level);
+  for (const auto& [name, value] : fitting.settings) {
+    proto::NamedDatum& setting = *placing.add_settings();
+    setting.set_name(name);
+    to_wire(value, *setting.mutable_value());
+  }
+  return command;
+}
+
+}  // namespace
+
+class Objects::CommandReader {
+ public:
+  /// Pending objects are not simulation state, so `pending` must be empty when a command is
+  /// executed rather than only checked.
+  CommandReader(const Objects& objects, const ObjectCommand& command, const PendingObjects& pending)
+      : objects_(objects), store_(objects.store_), command_(command), pending_(pending) {}
+
+  void check() const {
+    switch (command_.what_case()) {
+      case ObjectCommand::kPlace: objects_.floors_of(new_object()); return;
+      case ObjectCommand::kRemove:
+        if (kind_of(command_.object()).building)
+          throw InputError("a building stays once it is placed; say `close \"{}\"`",
+                           command_.object());
+        return;
+      case ObjectCommand::kSet: setting(); return;
+      case ObjectCommand::kSend: message(); return;
+      case ObjectCommand::kConnect: ports_of(command_.connect()); return;
+      case ObjectCommand::kDisconnect: ports_of(command_.disconnect()); return;
+      case ObjectCommand::WHAT_NOT_SET: break;
+    }
+    throw InputError("the command does not say what to do");
+  }
+
+  Object new_object() const {
+    constexpr std::size_t max_name_length = 200;
+    const ObjectCommand::Placing& placing = command_.place();
+    const KindId id = store_.kind_named(placing.kind());
+    const Kind& kind = store_.kinds[id];
+    if (command_.object().size() > max_name_length)
+      throw InputError("an object's name can be at most {} bytes long", max_name_length);
+    if (store_.find(command_.object()))
+      throw InputError("there is an object named {} already", command_.object());
+    if (!(std::abs(placing.heading()) <= 360))
+      throw InputError("the heading must be from -360 to 360");
+    Object object = placing.in_entrance() ? objects_.door_for(entrance(kind), id)
+                                          : Object{.kind = id,
+                                                   .position = position(),
+                                                   .heading = placing.heading(),
+                                                   .values = kind.initial_values()};
+    object.name = trim(command_.object());
+    if (kind.building) {
+      check_building(object, *kind.building);
+    } else if (!placing.in_entrance() && !placing.at().has_point() && !kind.barrier) {
+      move_clear_of_entrance(object);
+    }
+    for (const proto::NamedDatum& setting : placing.settings()) {
+      auto [field, value] = setting_of(kind, setting);
+      object.values[field] = std::move(value);
+    }
+    if (!kind.behaviours.empty() && !object.entrance) require_reachable(object, kind);
+    return object;
+  }
+
+  std::pair<std::uint32_t, Value> setting() const {
+    const Kind& kind = kind_of(command_.object());
+    auto result = setting_of(kind, command_.set());
+    if (kind.joins_floors && (result.first == floors_field || result.first == rise_field))
+      throw InputError("its floors are fixed once it is placed; remove it, and place another");
+    return result;
+  }
+
+  std::pair<std::uint32_t, Value> message() const {
+    const Kind& kind = kind_of(command_.object());
+    const std::uint32_t port = port_of(command_.object(), command_.send().name(), true);
+    Value value = from_wire(command_.send().value());
+    kind.ports[port].check(value);
+    return {port, std::move(value)};
+  }
+
+  std::pair<std::uint32_t, std::uint32_t> ports_of(const ObjectCommand::Wire& wire) const {
+    const std::uint32_t from = port_of(command_.object(), wire.port(), false);
+    const std::uint32_t to = port_of(wire.to_object(), wire.to_port(), true);
+    const Port& output = kind_of(command_.object()).ports[from];
+    const Port& input = kind_of(wire.to_object()).ports[to];
+    if (output.type != input.type && output.type != Port::Type::any &&
+        input.type != Port::Type::any)
+      throw InputError("{} gives {}s, and {} takes {}s", output.name, output.type_name(),
+                       input.name, input.type_name());
+    return {from, to};
+  }
+
+  Wire wire(const ObjectCommand::Wire& given) const {
+    const auto [from, to] = ports_of(given);
+    return {from, store_.object_named(given.to_object()), to};
+  }
+
+ private:
+  const Kind& kind_of(const std::string& name) const {
+    if (const KindId kind = pending_.kind_of(name); kind && !store_.find(name))
+      return store_.kinds[kind];
+    return store_.kind_of(store_.object_named(name));
+  }
+
+  std::uint32_t port_of(const std::string& object, const std::string& name, bool is_input) const {
+    const std::vector<Port>& ports = kind_of(object).ports;
+    if (ports.empty()) throw InputError("{} has no ports", object);
+    const std::uint32_t port = require_index(ports, name, "port");
+    if (ports[port].is_input != is_input)
+      throw InputError("{} is an {} port of {}", name, is_input ? "output" : "input", object);
+    return port;
+  }
+
+  static std::pair<std::uint32_t, Value> setting_of(const Kind& kind,
+                                                    const proto::NamedDatum& wire) {
+    const std::uint32_t field = require_index(kind.fields, wire.name(), "setting or variable");
+    if (kind.fields[field].role == Field::Role::sensed)
+      throw InputError("{} is what it senses, and cannot be set", wire.name());
+    return {field, kind.fields[field].validate(from_wire(wire.value()))};
+  }
+
+  PlaceId place() const {
+    const std::string& name = command_.place().at().place();
+    if (name.empty()) throw InputError("an object needs a place or coordinates");
+    const std::span<const PlaceId> found = store_.atlas.place_names().find(name);
+    if (found.empty()) throw InputError("{}", store_.atlas.place_names().explain_not_found(name));
+    return found.front();
+  }
+
+  EntranceId entrance(const Kind& kind) const {
+    if (!kind.barrier)
+      throw InputError("a {} has no barrier, and so is no door", underscores_to_spaces(kind.name));
+    if (kind.barrier_is_open.is_never_met())
+      throw InputError("a {} never opens, and so cannot be a building's door",
+                       underscores_to_spaces(kind.name));
+    const city::Place& building = store_.atlas.city().places[place()];
+    if (!building.access_points.front().entrance)
+      throw InputError("{} has no door", building.label());
+    return building.access_points.front().entrance;
+  }
+
+  /// A building that is given a named place is put at the centre of that place.
+  void check_building(Object& object, const Building& building) const {
+    if (command_.place().in_entrance()) throw InputError("a building is no door");
+    if (!command_.place().at().has_point())
+      object.position = store_.atlas.city().places[place()].position;
+    require_valid_site(object, store_);
+    for (const Building::Fitting& fitting : building.fittings) {
+      try {
+        if (store_.kinds[store_.kind_named(fitting.kind)].building)
+          throw InputError("a building cannot hold another");
+        const ObjectCommand placing =
+            placement_command(fitting, object, store_.atlas.city().origin);
+        CommandReader(objects_, placing, pending_).check();
+      } catch (const InputError& error) {
+        throw InputError("{}: {}", fitting.source, error.what());
+      }
+    }
+  }
+
+  /// Moves an object that is placed at a building along the wall, by default facing outwards.
+  void move_clear_of_entrance(Object& object) const {
+    const city::City& city = store_.atlas.city();
+    const EntranceId id = city.places[place()].access_points.front().entrance;
+    if (!id) return;
+    const Vec2 outwards = direction_of(objects_.door_for(id, object.kind).heading);
+    if (!command_.place().has_heading()) object.heading = degrees_of(outwards);
+    for (const float aside : {4.0F, -4.0F, 2.5F, -2.5F}) {
+      for (const float out : {0.0F, 1.0F, 2.0F, 4.0F}) {
+        const Position there{object.position.point + left_of(outwards) * aside + outwards * out,
+                             object.position.level};
+        if (!store_.atlas.has_standing_room(there)) continue;
+        object.position = there;
+        return;
+      }
+    }
+  }
+
+  void require_reachable(const Object& object, const Kind& kind) const {
+    const Vector3 approach = kind.usage.approach.evaluate(object.values);
+    const Vec2 front = direction_of(object.heading);
+    const Position approach_point{
+        object.position.point + front * approach.x + left_of(front) * approach.y,
+        object.position.level};
+    if (!store_.atlas.city().is_walkable(object.position) &&
+        !store_.atlas.city().is_walkable(approach_point))
+      throw InputError("nobody could get to it, since it is not on or facing walkable ground");
+  }
+
+  Position position() const {
+    const city::City& city = store_.atlas.city();
+    if (!command_.place().at().has_point()) return store_.atlas.meeting_point(place());
+    const proto::Spot::Coordinates& at = command_.place().at().point();
+    return city.position_at(at.x(), at.y(), at.level());
+  }
+
+  const Objects& objects_;
+  const ObjectStore& store_;
+  const ObjectCommand& command_;
+  const PendingObjects& pending_;
+};
+
+void Objects::check(const ObjectCommand& command) const {
+  CommandReader(*this, command, pending_).check();
+}
+
+void Objects::add_pending(const ObjectCommand& command) {
+  if (command.has_place() && !command.object().empty())
+    pending_.add(command.object(), store_.kind_named(command.place().kind()), store_.now());
+}
+
+void Objects::execute(const ObjectCommand& command) {
+  try {
+    apply_command(command);
+  } catch (const InputError& error) {
+    store_.report("refused", command.object(), "command", error.what());
+  }
+}
+
+void Objects::apply_command(const ObjectCommand& command) {
+  const PendingObjects no_pending;
+  const CommandReader reader(*this, command, no_pending);
+  reader.check();
+  if (command.has_place()) {
+    pending_.forget(command.object());
+    const ObjectId id = place(reader.new_object());
+    if (store_.now() > 0) store_.report("placed", store_[id].name, store_.kind_of(id).name);
+    if (store_.kind_of(id).building) set_up_building(id);
+    return;
+  }
+  const ObjectId id = store_.object_named(command.object());
+  if (command.has_remove()) {
+    store_.report("removed", store_[id].name, store_.kind_of(id).name);
+    remove(id);
+  } else if (command.has_set()) {
+    auto [field, value] = reader.setting();
+    configure(id, field, std::move(value));
+  } else if (command.has_send()) {
+    auto [port, value] = reader.message();
+    wiring_.post({.value = std::move(value), .receiver = id, .receiver_port = port}, 0);
+  } else {
+    const Wire wire = reader.wire(command.has_connect() ? command.connect() : command.disconnect());
+    std::vector<Wire>& wires = store_.edit(id).wires;
+    if (std::erase(wires, wire) == 0 && command.has_disconnect())
+      throw InputError("those ports are not connected");
+    if (command.has_connect()) wires.push_back(wire);
+    ++store_.layout_version;
+  }
+}
+
+void Objects::set_up_building(ObjectId id) {
+  const Building& building = *store_.kind_of(id).building;
+  const std::string name = store_[id].name;
+  if (store_.atlas.building_named(name) == nullptr) store_.outbox.buildings.push_back(id);
+  for (const Building::Fitting& fitting : building.fittings) {
+    const ObjectCommand command =
+        placement_command(fitting, store_[id], store_.atlas.city().origin);
+    const PendingObjects no_pending;
+    Object object = CommandReader(*this, command, no_pending).new_object();
+    object.name =
+        name + " " + (fitting.name.empty() ? underscores_to_spaces(fitting.kind) : fitting.name);
+    place(std::move(object));
+  }
+  if (!building.inhabitants.empty())
+    store_.population.inhabitant_requests().push_back({id, name, building.inhabitants});
+}
+
+proto::Building Objects::describe_building(ObjectId id) const {
+  const Object& object = store_[id];
+  const city::Origin& origin = store_.atlas.city().origin;
+  proto::Building wire;
+  wire.set_name(object.name);
+  proto::Spot::Coordinates& point = *wire.mutable_at()->mutable_point();
+  point.set_x(origin.x + object.position.point.x);
+  point.set_y(origin.y + object.position.point.y);
+  point.set_level(object.position.level);
+  wire.set_heading(object.heading);
+  wire.set_premises(to_blob(floor_plan_blob, store_.kind_of(id).building->floor_plan));
+  return wire;
+}
+
+// Setting any field also restarts an object that is out of order.
+void Objects::configure(ObjectId id, std::uint32_t field, Value value) {
+  const Kind& kind = store_.kind_of(id);
+  Object& object = store_.edit(id);
+  object.values[field] = std::move(value);
+  if (kind.fields[field].role == Field::Role::setting) ++store_.layout_version;
+  if (kind.sensor) sensors_.wake(id);
+  if (object.is_working()) {
+    script_runner_.call(id, "on_configure", {kind.fields[field].name});
+    script_runner_.restart_run_loop(id);
+    return;
+  }
+  object.fault.clear();
+  script_runner_.start(id);
+  shafts_dirty_ = true;
+}
+
+}  // namespace throng::smartobjects

@@ -1,0 +1,125 @@
+// Migrates existing objects when their kinds are edited during a run.
+
+#include "proto/revisions.h"
+#include "smartobjects/kinds/kind_files.h"
+#include "smartobjects/system/objects.h"
+
+namespace throng::smartobjects {
+namespace {
+
+/// Serialises a building's premises and fittings, which cannot change once it is placed.
+std::string fixed_structure_of(const Kind& kind) {
+  if (!kind.building) return "";
+  std::string bytes = to_bytes(kind.building->floor_plan);
+  for (const Building::Fitting& fitting : kind.building->fittings) {
+    bytes += to_bytes(
+        std::tie(fitting.kind, fitting.name, fitting.at, fitting.heading, fitting.settings));
+  }
+  return bytes;
+}
+
+void require_migratable(const Object& object, const Kind& old_kind, const Kind& new_kind) {
+  const bool still_opens = new_kind.barrier && !new_kind.barrier_is_open.is_never_met();
+  const char* conflict = fixed_structure_of(old_kind) != fixed_structure_of(new_kind)
+                             ? "walls, rooms or fittings"
+                         : old_kind.joins_floors != new_kind.joins_floors ? "floors"
+                         : object.entrance && !still_opens ? "being a building's door"
+                                                           : nullptr;
+  if (conflict != nullptr)
+    throw InputError("{} stands already, so {} changes its {}", object.name,
+                     proto::restart_required_text, conflict);
+}
+
+/// Keeps each value that differed from the old kind's initial value, but resets `state`.
+Values migrate_values(const Values& values, const Kind& old_kind, const Kind& new_kind) {
+  Values kept = new_kind.initial_values();
+  for (std::uint32_t to = state_field + 1; to < new_kind.fields.size(); ++to) {
+    const Field& field = new_kind.fields[to];
+    const auto from = index_of(old_kind.fields, field.name);
+    if (!from || values[*from] == old_kind.fields[*from].initial) continue;
+    try {
+      kept[to] = field.role == Field::Role::setting ? field.validate(values[*from]) : values[*from];
+    } catch (const InputError&) {
+      kept[to] = field.initial;
+    }
+  }
+  return kept;
+}
+
+/// Updates `port` to its index in the new kind. Returns false if the port no longer exists.
+bool remap_port(std::uint32_t& port, const Kind& old_kind, const Kind& new_kind) {
+  const auto found = index_of(new_kind.ports, old_kind.ports[port].name);
+  if (!found || new_kind.ports[*found].is_input != old_kind.ports[port].is_input) return false;
+  port = *found;
+  return true;
+}
+
+}  // namespace
+
+void Objects::check(const proto::ReviseKinds& revision) const {
+  const std::vector<Kind> revised = load_kinds(with_revision(store_.files(), revision));
+  for (const KindId id : store_.kinds.ids()) {
+    for (const auto& [x, object] : store_.of_kind(id)) {
+      if (revised[id.value].hash == store_.kinds[id].hash) break;
+      require_migratable(store_[object], store_.kinds[id], revised[id.value]);
+    }
+  }
+}
+
+void Objects::execute(const proto::ReviseKinds& revision) {
+  try {
+    check(revision);
+  } catch (const InputError& error) {
+    return store_.report("refused", "objects", "revision", error.what());
+  }
+  proto::RunSpec files = with_revision(store_.files(), revision);
+  const std::vector<Kind> revised = load_kinds(files);
+  std::set<ObjectId> changed;
+  for (const ObjectId id : store_.ids()) {
+    if (revised[store_[id].kind.value].hash == store_.kind_of(id).hash) continue;
+    changed.insert(id);
+    script_runner_.stop(id, "it has been changed");
+    wiring_.forget(id);
+  }
+  wiring_.drop_messages_for(changed);
+
+  const Table<KindId, Kind> previous = store_.kinds;
+  store_.reload_kinds(std::move(files));
+  refresh_kinds();
+  for (const ObjectId id : store_.ids()) {
+    const KindId kind = store_[id].kind;
+    std::vector<Wire> wires;
+    for (Wire wire : store_[id].wires) {
+      const KindId other = store_[wire.receiver].kind;
+      if (remap_port(wire.port, previous[kind], store_.kinds[kind]) &&
+          remap_port(wire.receiver_port, previous[other], store_.kinds[other]))
+        wires.push_back(wire);
+    }
+    if (wires != store_[id].wires) store_.edit(id).wires = std::move(wires);
+    if (changed.contains(id)) migrate_object(id, previous[kind]);
+  }
+  shafts_dirty_ = true;
+  store_.report("revised", "objects", "");
+}
+
+void Objects::refresh_kinds() {
+  script_runner_.compile_scripts();
+  repository_.index_kinds();
+}
+
+void Objects::migrate_object(ObjectId id, const Kind& old_kind) {
+  const Kind& kind = store_.kind_of(id);
+  Object& object = store_.edit(id);
+  object.values = migrate_values(object.values, old_kind, kind);
+  object.animations.clear();
+  object.sound = {};
+  object.fault.clear();
+  if (object.is_removed) return;
+  script_runner_.start(id);
+  if (kind.sensor) sensors_.wake(id);
+  if (kind.building && !kind.building->inhabitants.empty())
+    store_.population.inhabitant_requests().push_back(
+        {id, object.name, kind.building->inhabitants});
+}
+
+}  // namespace throng::smartobjects

@@ -1,0 +1,247 @@
+#include "smartobjects/system/objects.h"
+
+#include "base/bytes.h"
+#include "proto/run.pb.h"
+
+namespace throng::smartobjects {
+namespace {
+
+constexpr Section wiring_section{"wiring"};
+
+constexpr Section object_system_section{"object system"};
+
+}  // namespace
+
+using agentlib::Encounter;
+
+ObjectId Objects::place(Object object, std::string_view name_suffix) {
+  object.floors = floors_of(object);
+  object.position.level = object.floors.front().level;
+  if (store_.kinds[object.kind].joins_floors)
+    object.values[rise_field] = object.floors.back().height;
+  if (object.entrance && store_.door_in(object.entrance)) {
+    const ObjectId previous = store_.door_in(object.entrance);
+    if (object.name.empty()) object.name = store_[previous].name;
+    remove(previous);
+  }
+  const ObjectId id = store_.add(std::move(object), name_suffix);
+  script_runner_.start(id);
+  // A person may already be standing in the sensor's range.
+  if (store_.kind_of(id).sensor) sensors_.wake(id);
+  shafts_dirty_ = shafts_dirty_ || store_.kind_of(id).joins_floors;
+  return id;
+}
+
+void Objects::remove(ObjectId id) {
+  script_runner_.stop(id, "it has been removed");
+  wiring_.forget(id);
+  store_.remove(id);
+}
+
+std::optional<std::uint64_t> Objects::advance() {
+  const auto& scheduled = store_.run.object_commands();
+  while (std::cmp_less(commands_done_, scheduled.size()) &&
+         scheduled[static_cast<int>(commands_done_)].at() <= store_.now()) {
+    execute(scheduled[static_cast<int>(commands_done_++)].command());
+  }
+  for (const Encounter& encounter : std::exchange(store_.population.encounters().records, {})) {
+    handle_encounter(encounter);
+  }
+  for (const auto& [message, recipients] :
+       std::exchange(store_.population.message_queue().for_objects, {})) {
+    deliver(message, recipients);
+  }
+  sensors_.scan_due_sensors();
+  script_runner_.run_due_plans();
+  apply_outcome(wiring_.cycle());
+  script_runner_.move_riders();
+  return publish_changes();
+}
+
+// A message goes to the input port with its name, or else to the script's `on_message`.
+void Objects::deliver(const agentlib::Message& message, const agentlib::Recipients& recipients) {
+  std::vector<ObjectId> receivers = recipients.objects;
+  if (recipients.range) {
+    const Position from = message.person ? store_.population.position_of(message.person)
+                                         : store_[message.object].position;
+    receivers = repository_.within("", {recipients.centre, from.level}, *recipients.range);
+  }
+  for (const ObjectId id : receivers) {
+    if (!repository_.contains(id) || !store_[id].is_working() || id == message.object) continue;
+    const std::vector<Port>& ports = store_.kind_of(id).ports;
+    const auto port = ports.empty() ? std::nullopt : index_of(ports, message.name);
+    try {
+      if (port && ports[*port].is_input) {
+        wiring_.post({.value = message.value,
+                      .sender = message.object,
+                      .receiver = id,
+                      .receiver_port = *port},
+                     0);
+      } else if (script_runner_.has_function(id, "on_message")) {
+        script_runner_.call(
+            id, "on_message",
+            {message.name, message.value,
+             message.person ? script_runner_.describe(message.person, id) : Value()});
+      }
+    } catch (const InputError& error) {
+      store_.report("dropped", store_[id].name, message.value.to_string(), error.what());
+    }
+  }
+}
+
+void Objects::handle_encounter(const Encounter& encounter) {
+  const auto [kind, person, object, entrance] = encounter;
+  const ObjectId id = entrance ? store_.door_in(entrance) : object;
+  if (entrance && !id) return;
+  switch (kind) {
+    case Encounter::Kind::sensed: return sensors_.wake(id);
+    case Encounter::Kind::held_up:
+    case Encounter::Kind::waits_outside: return handle_blocked_person(id, person);
+    case Encounter::Kind::task_done: return script_runner_.on_task_ended(person, true);
+    case Encounter::Kind::task_failed: return script_runner_.on_task_ended(person, false);
+    case Encounter::Kind::interrupted: return script_runner_.interrupt(person);
+    case Encounter::Kind::waits_inside: return sensors_.knock(id, person);
+    case Encounter::Kind::passed: return store_.count_use(id, person);
+  }
+}
+
+void Objects::handle_blocked_person(ObjectId id, PersonId person) {
+  const agentlib::Person& who = store_.population.people()[person];
+  // The crowds' phase has run since the encounter, and may have given the person something else.
+  if (who.is_on_task() || who.presence != agentlib::Presence::outdoors ||
+      who.activity == agentlib::Activity::standing ||
+      (store_.kind_of(id).joins_floors && !store_.population.level_after_link(person)))
+    return;
+  const Behaviour* behaviour = script_runner_.behaviour_for(id, who.body_traits.physique, true);
+  if (behaviour == nullptr) return;
+  script_runner_.start_behaviour(id, person, *behaviour, true);
+  // Run the plan now, so that the next person in this tick sees the state that it leaves.
+  script_runner_.run_due_plans();
+}
+
+void Objects::apply_outcome(Wiring::Outcome outcome) {
+  for (PortMessage& message : outcome.unread) {
+    const Kind& kind = store_.kind_of(message.receiver);
+    script_runner_.call(message.receiver, "on_message",
+                        {kind.ports[message.receiver_port].name, std::move(message.value)});
+  }
+  for (const auto& [id, why] : outcome.failures) {
+    script_runner_.stop_with_fault(id, why);
+  }
+  for (Object& copy : outcome.copies) {
+    const std::string kind = store_.kinds[copy.kind].name;
+    try {
+      store_.report("placed", store_[place(std::move(copy))].name, kind);
+    } catch (const InputError& error) {
+      store_.report("refused", kind, "copy", error.what());
+      if (store_.is_full()) break;
+    }
+  }
+  for (const ObjectId id : outcome.destroyed) {
+    store_.report("removed", store_[id].name, store_.kind_of(id).name);
+    remove(id);
+  }
+}
+
+std::optional<std::uint64_t> Objects::publish_changes() {
+  std::optional<std::uint64_t> hash;
+  for (const ObjectId id : store_.take_changed()) {
+    script_runner_.on_object_changed(id);
+    wiring_.mark_dirty(id);
+    publish(id);
+    shafts_dirty_ = shafts_dirty_ || (store_.kind_of(id).joins_floors && !store_[id].is_working());
+    const Object& object = store_[id];
+    hash = hash_bytes(to_bytes(std::tie(hash, id, object.values, object.animations, object.uses)));
+  }
+  // publish() edits `shut_since`, which must not count as another change.
+  store_.take_changed();
+  if (std::exchange(shafts_dirty_, false)) publish_shafts();
+  return hash;
+}
+
+// An object that is out of order blocks nobody.
+void Objects::publish(ObjectId id) {
+  using agentlib::Zone;
+  const Object& object = store_[id];
+  const Kind& kind = store_.kind_of(id);
+  const bool is_shut =
+      object.is_working() && kind.barrier && !kind.barrier_is_open.holds(object.values);
+  if (is_shut != (object.shut_since != never))
+    store_.edit(id).shut_since = is_shut ? store_.now() : never;
+  if (object.entrance && (!object.is_removed || !store_.door_in(object.entrance))) {
+    std::set<EntranceId>& shut = store_.population.encounters().shut;
+    is_shut ? void(shut.insert(object.entrance)) : void(shut.erase(object.entrance));
+  }
+
+  std::vector<Zone> zones = object.is_removed ? std::vector<Zone>() : zones_of(object, kind);
+  if (kind.barrier) publish_signal(id, zones, is_shut);
+  if (!object.is_working())
+    std::erase_if(zones, [](const Zone& zone) { return zone.kind != Zone::Kind::solid; });
+  for (Zone& zone : zones) {
+    zone.has_queue = kind.slots.has_value();
+    if (zone.kind == Zone::Kind::sensor) zone.is_active = !sensors_.is_awake(id);
+    if (zone.kind == Zone::Kind::barrier) zone.is_active = is_shut;
+    if (zone.kind == Zone::Kind::barrier && is_shut) zone.active_since = object.shut_since;
+    if (zone.kind == Zone::Kind::barrier || zone.kind == Zone::Kind::link)
+      zone.has_plan = script_runner_.behaviour_for(id, std::nullopt, true) != nullptr;
+  }
+  store_.population.set_zones(id, std::move(zones));
+}
+
+// An object with a barrier and a variable named `traffic` is also a signal for vehicles.
+void Objects::publish_signal(ObjectId id, std::span<const agentlib::Zone> zones, bool is_shut) {
+  using Aspect = agentlib::CrossingSignal::Aspect;
+  const auto field = index_of(store_.kind_of(id).fields, "traffic");
+  if (!field) return;
+  std::optional<agentlib::CrossingSignal>& signal = store_.population.encounters().signals[id];
+  signal.reset();
+  const auto barrier =
+      std::ranges::find(zones, agentlib::Zone::Kind::barrier, &agentlib::Zone::kind);
+  if (barrier == zones.end() || !store_[id].is_working()) return;
+  const Value& shown = store_[id].values[*field];
+  // The barrier is a metre wider than the painted crossing on each side.
+  signal = {{barrier->centre.point,
+             barrier->axis,
+             {barrier->half_size.x, std::max(barrier->half_size.y - 1, 0.5F)}},
+            barrier->centre.level,
+            shown == Value("go")      ? Aspect::go
+            : shown == Value("amber") ? Aspect::amber
+                                      : Aspect::stop,
+            !is_shut};
+}
+
+void Objects::publish_shafts() {
+  std::vector<city::Shaft> shafts;
+  for (const ObjectId id : store_.ids()) {
+    const Object& object = store_[id];
+    if (!store_.kind_of(id).joins_floors || !object.is_working()) continue;
+    city::Shaft& shaft = shafts.emplace_back(object.position.point);
+    std::ranges::transform(object.floors, std::back_inserter(shaft.levels), &Floor::level);
+  }
+  if (shafts != shafts_) store_.outbox.shafts = shafts_ = std::move(shafts);
+}
+
+void Objects::save(StateWriter& state) const {
+  store_.save(state);
+  state.write(object_system_section, *this);
+  script_runner_.save(state);
+  state.write(wiring_section, wiring_);
+}
+
+void Objects::restore(StateReader& state) {
+  store_.restore(state);
+  refresh_kinds();
+  state.read(object_system_section, *this);
+  script_runner_.restore(state);
+  state.read(wiring_section, wiring_);
+  for (int index = static_cast<int>(commands_done_); index < store_.run.object_commands_size();
+       ++index) {
+    const proto::ObjectCommand& command = store_.run.object_commands(index).command();
+    if (!pending_.kind_of(command.object())) add_pending(command);
+  }
+  for (const ObjectId id : store_.ids()) {
+    publish(id);
+  }
+}
+
+}  // namespace throng::smartobjects

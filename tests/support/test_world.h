@@ -1,0 +1,94 @@
+#pragma once
+
+// Small worlds that the tests and the benchmarks share.
+
+#include "city/service/live_city.h"
+#include "crowd/crowds.h"
+#include "proto/run.pb.h"
+#include "smartobjects/system/objects.h"
+#include "tests/support/thread_ranks.h"
+
+namespace throng::tests {
+
+/// Returns `POLYGON ((...))` for an axis-aligned rectangle, in double quotes.
+std::string wkt_box(double west, double south, double east, double north);
+
+/// Returns a scenario with four crossing streams on an open square, at 0.5 people per m².
+std::string open_square(int people);
+
+Path source_directory();
+
+/// Returns the folder of real maps, which may not exist: `$THRONG_DATA`, or `../shared/data`.
+Path data_directory();
+
+proto::RunSpec spec_of(const std::string& scenario);
+
+/// Returns the smallest built-in town, which is compiled only once.
+const city::Atlas& town();
+
+/// A world in one process, without sockets. Queries for CITY are answered before the next tick.
+class TestWorld {
+ public:
+  explicit TestWorld(const std::string& scenario, agentlib::Rank rank_count = 1);
+  /// Uses the `compiled` city instead of the scenario's.
+  TestWorld(const std::string& scenario, city::City compiled, agentlib::Rank rank_count = 1);
+  TestWorld(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count = 1);
+
+  /// Restores a world from the state of `saved`, as from a checkpoint.
+  TestWorld(const std::string& scenario, const TestWorld& saved);
+
+  /// Executes an order, an object command or a city change. Throws InputError if it is refused.
+  void say(const std::string& sentence);
+  void step();
+  /// Returns whether the condition became true within `max_ticks`.
+  bool step_until(const std::function<bool()>& is_true, Tick max_ticks);
+  void step(Tick ticks) {
+    step_until([] { return false; }, ticks);
+  }
+  /// These two return their results in order of id.
+  std::vector<agentlib::Person> people() const;
+  std::vector<agentlib::Body> bodies() const;
+  /// Returns the positions of people outdoors, in order of id and in the scenario's coordinates.
+  std::vector<Vec2> positions() const;
+  /// Returns the positions of a group's or a crowd's people, in order of id.
+  std::vector<Vec2> positions_of(const std::string& name) const;
+  std::vector<PersonId> people_of(const std::string& name) const;
+  std::size_t count(agentlib::Presence presence) const { return population.count(presence); }
+  std::vector<crowd::Outbox::Event> events_of(std::string_view type) const;
+  const smartobjects::Object& object(std::string_view name) const;
+  /// Returns an object's setting, variable or state as text.
+  std::string value_of(std::string_view name, std::string_view field = "state") const;
+  std::string state() const;
+
+  proto::RunSpec run;
+  city::LiveCity city;
+  const city::Atlas& atlas = city.atlas();
+  const city::Router& router = city.router();
+  ThreadRanks ranks;
+  agentlib::Population population;
+  smartobjects::Objects objects;
+  crowd::Crowds crowds;
+  Tick tick = 0;
+  /// The hash of all positions after the last step.
+  std::uint64_t fingerprint = 0;
+  std::vector<crowd::Outbox::Outcome> outcomes;
+  std::vector<smartobjects::Outbox::ProgramCall> program_calls;
+  std::vector<crowd::Outbox::Event> events;
+  std::size_t tiles_rebuilt = 0;
+  std::size_t routes_requested = 0;
+  /// Whether jams are reported to CITY.
+  bool reports_jams = true;
+
+ private:
+  TestWorld(proto::RunSpec spec, city::City compiled, StateReader* saved_city,
+            agentlib::Rank rank_count);
+
+  Vec2 origin() const;
+  void apply_due_changes();
+  void on_city_change(const city::LiveCity::Applied& applied);
+  void drain_object_outbox();
+  /// Returns whether there were any queries.
+  bool answer_queries();
+};
+
+}  // namespace throng::tests

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+#include "base/files.h"
+#include "city/model/atlas.h"
+#include "viewer/core/feed/area_of_interest.h"
+#include "viewer/core/frame/snapshot.h"
+
+namespace throng::viewer {
+
+class ClusterClient;
+
+using Seconds = std::chrono::duration<double>;
+
+struct ClockState {
+  /// The time of day of the run's first tick, in ticks since midnight.
+  Tick start = 0;
+  bool is_paused = true;
+  /// A multiple of real time, or 0 for as fast as possible.
+  double speed = 1;
+  /// The run's last tick, if it is known.
+  std::optional<Tick> end;
+};
+
+/// Refers to a group by name or, if `group` is empty, to a person.
+struct Subject {
+  PersonId person;
+  std::string group;
+
+  bool operator==(const Subject&) const = default;
+};
+
+/// What the inspector shows of a person, or of a group's first member. Any string may be empty.
+struct PersonDetails {
+  /// Why no details are available. Empty if the person was found.
+  std::string not_found_reason;
+  PersonId person;
+  GroupId group;
+  std::uint32_t group_size = 0;
+  Position position;
+  std::string group_name, crowd, physique, activity, control, goal, waiting;
+  /// Null if the person has no mind, and always in a recording.
+  std::shared_ptr<const proto::Mind> mind;
+};
+
+/// The viewer's source of frames: a running cluster or a recording. Callbacks may be called at
+/// once, later or, if the connection is lost, never.
+class Feed {
+ public:
+  static constexpr Tick trail_ticks = 20 * ticks_per_second;
+
+  virtual ~Feed() = default;
+
+  /// Handles received messages, and advances playback by `elapsed` real time.
+  virtual void advance(Seconds elapsed) = 0;
+  /// Sleeps for `time`, handling any messages that arrive meanwhile.
+  virtual void wait(Seconds time) = 0;
+  virtual void set_interest(const AreaOfInterest& interest) = 0;
+  /// Blocks until playback is at `tick`, or at the nearest tick that is still available. A running
+  /// cluster's clock is then held until the next call.
+  virtual void seek(double tick) = 0;
+  /// Blocks until playback is at the present tick, with a frame that covers the interest.
+  virtual void catch_up() = 0;
+
+  /// Null until the city has arrived. It changes if a lost run is replaced by one in another city.
+  virtual std::shared_ptr<const city::Atlas> atlas() const = 0;
+  virtual const PlaybackState& playback() const = 0;
+  /// Snapshots of the last `trail_ticks`, oldest first. A live feed keeps them only for trails.
+  virtual std::vector<SnapshotPtr> recent_snapshots() = 0;
+  virtual ClockState clock() const = 0;
+  /// Why no frames are arriving. Empty if the feed is working.
+  virtual std::string error() const = 0;
+
+  virtual void set_paused(bool is_paused) = 0;
+  /// Pauses after the next tick, or the next frame of a recording.
+  virtual void step() = 0;
+  virtual void set_speed(double speed) = 0;
+
+  virtual void request_details(const Subject& subject,
+                               std::function<void(const PersonDetails&)> on_reply) = 0;
+  virtual void find_groups(const std::string& part_of_name,
+                           std::function<void(std::vector<std::string>)> on_reply) = 0;
+  /// Returns null for a recording.
+  virtual ClusterClient* cluster() = 0;
+};
+
+/// The arguments are those of `--connect` and `--key`. The feed retries until it is connected.
+std::unique_ptr<Feed> live_feed(const std::string& connect, const Path& key);
+/// Throws InputError if the directory holds no recording.
+std::unique_ptr<Feed> recorded_feed(const std::string& directory);
+
+}  // namespace throng::viewer

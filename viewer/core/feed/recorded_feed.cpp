@@ -1,0 +1,222 @@
+#include <set>
+#include <thread>
+
+#include "base/text.h"
+#include "city/model/city_file.h"
+#include "proto/message.h"
+#include "proto/run.pb.h"
+#include "proto/service/frame_source.h"
+#include "proto/storage/stored_files.h"
+#include "viewer/core/feed/feed.h"
+#include "viewer/core/feed/recording.h"
+
+namespace throng::viewer {
+namespace {
+
+class RecordedFeed final : public Feed {
+ public:
+  explicit RecordedFeed(const proto::RunFiles& files)
+      : recording_(files.recording()),
+        atlas_(std::make_shared<city::Atlas>(city::load_city(files.city()))),
+        clock_{proto::read_spec(files).start(), false, 1,
+               recording_.tick_of(recording_.size() - 1)} {
+    seek(0);
+  }
+
+  void advance(Seconds elapsed) override {
+    constexpr double max_speed = 1000;
+    if (clock_.is_paused) return;
+    seek(playback_.tick +
+         elapsed.count() * ticks_per_second * (clock_.speed > 0 ? clock_.speed : max_speed));
+    clock_.is_paused = is_at_end();
+  }
+
+  void wait(Seconds time) override { std::this_thread::sleep_for(time); }
+
+  void set_interest(const AreaOfInterest& interest) override {
+    if (interest_.covers(interest)) return;
+    interest_ = interest.with_margin();
+    load(index_);
+  }
+
+  void catch_up() override {}
+
+  void seek(double tick) override {
+    const std::size_t index = recording_.index_at(tick);
+    if (index != index_) load(index);
+    playback_.tick = std::clamp<double>(tick, playback_.before->tick, playback_.after->tick);
+  }
+
+  std::shared_ptr<const city::Atlas> atlas() const override { return atlas_; }
+  const PlaybackState& playback() const override { return playback_; }
+
+  std::vector<SnapshotPtr> recent_snapshots() override {
+    if (!recent_snapshots_)
+      recent_snapshots_ =
+          frames_between(playback_.tick - trail_ticks, playback_.tick, ticks_per_second);
+    return *recent_snapshots_;
+  }
+
+  ClockState clock() const override { return clock_; }
+  std::string error() const override { return ""; }
+
+  void set_paused(bool is_paused) override {
+    if (!is_paused && is_at_end()) seek(0);
+    clock_.is_paused = is_paused;
+  }
+  void step() override {
+    clock_.is_paused = true;
+    seek(playback_.after->tick);
+  }
+  void set_speed(double speed) override { clock_.speed = speed; }
+
+  void request_details(const Subject& subject,
+                       std::function<void(const PersonDetails&)> on_reply) override {
+    const std::vector<PersonSnapshot>& people = recording_.frame(index_)->people;
+    const auto group = recording_.groups().find(fold(subject.group));
+    if (!subject.group.empty() && group == recording_.groups().end())
+      return on_reply({"there is no group named " + subject.group});
+    const auto found = group == recording_.groups().end()
+                           ? std::ranges::find(people, subject.person, &PersonSnapshot::id)
+                           : std::ranges::find(people, group->second, &PersonSnapshot::group);
+    on_reply(found == people.end()
+                 ? PersonDetails{"not outdoors at this time, if in the run at all"}
+                 : details_of(*found, people));
+  }
+
+  void find_groups(const std::string& part_of_name,
+                   std::function<void(std::vector<std::string>)> on_reply) override {
+    constexpr std::size_t max_listed = 20;
+    const std::string wanted = fold(part_of_name);
+    std::vector<std::string> names;
+    for (const auto& [folded, id] : recording_.groups()) {
+      if (folded == wanted) {
+        names.insert(names.begin(), name_of(id));
+      } else if (names.size() < max_listed && folded.find(wanted) != std::string::npos) {
+        names.push_back(name_of(id));
+      }
+    }
+    on_reply(std::move(names));
+  }
+
+  ClusterClient* cluster() override { return nullptr; }
+
+ private:
+  bool is_at_end() const { return playback_.tick >= clock_.end.value_or(0); }
+
+  std::string name_of(GroupId group) const {
+    const auto found = recording_.group_names().find(group);
+    return found == recording_.group_names().end() ? "" : found->second;
+  }
+
+  PersonDetails details_of(const PersonSnapshot& person,
+                           std::span<const PersonSnapshot> people) const {
+    const auto& places = atlas_->city().places;
+    return {.person = person.id,
+            .group = person.group,
+            .group_size = static_cast<std::uint32_t>(
+                std::ranges::count(people, person.group, &PersonSnapshot::group)),
+            .position = {xy_of(person.feet), person.level},
+            .group_name = name_of(person.group),
+            .physique = physique_names.at(static_cast<std::size_t>(person.physique)),
+            .activity = person.wants_to_walk ? "walking"
+                                             : pose_names.at(static_cast<std::size_t>(person.pose)),
+            .goal = places.contains(person.goal) ? places[person.goal].label() : ""};
+  }
+
+  /// Samples ticks on a fixed grid, so that successive calls reuse the same cached frames.
+  std::vector<SnapshotPtr> frames_between(double from, double to, Tick spacing) {
+    std::vector<SnapshotPtr> frames;
+    for (auto tick = static_cast<Tick>(std::ceil(std::max(from, 0.0) / spacing)) * spacing;
+         tick <= to; tick += spacing) {
+      const SnapshotPtr frame = recording_.frame(recording_.index_at(tick));
+      if (frame->tick >= from && (frames.empty() || frames.back() != frame))
+        frames.push_back(frame);
+    }
+    return frames;
+  }
+
+  void load(std::size_t index) {
+    index_ = index;
+    recent_snapshots_.reset();
+    const std::shared_ptr<Snapshot> before = crop_to_interest(*recording_.frame(index));
+    if (interest_.routes > 0 || !interest_.people.empty()) add_routes(*before);
+    playback_.before = before;
+    playback_.after =
+        crop_to_interest(*recording_.frame(std::min(index + 1, recording_.size() - 1)));
+  }
+
+  /// Crops and thins a frame to the interest, as the frame channel does for a live viewer.
+  std::shared_ptr<Snapshot> crop_to_interest(const Snapshot& frame) const {
+    const auto is_in_background = [&](const PersonSnapshot& person) {
+      return (interest_.region.empty() || interest_.region.contains(xy_of(person.feet))) &&
+             !interest_.foreground.contains(xy_of(person.feet));
+    };
+    const std::uint32_t thinning = proto::thinning_factor(
+        std::ranges::count_if(frame.people, is_in_background), AreaOfInterest::max_people);
+    auto part = std::make_shared<Snapshot>(Snapshot{.tick = frame.tick,
+                                                    .thinning = thinning,
+                                                    .foreground = interest_.foreground,
+                                                    .postures = frame.postures,
+                                                    .reaches = frame.reaches,
+                                                    .moved = frame.moved,
+                                                    .vehicles = frame.vehicles,
+                                                    .messages = frame.messages,
+                                                    .sounds = frame.sounds,
+                                                    .fixtures = frame.fixtures});
+    std::ranges::copy_if(frame.people, std::back_inserter(part->people),
+                         [&](const PersonSnapshot& person) {
+                           return interest_.foreground.contains(xy_of(person.feet)) ||
+                                  (person.id.value % thinning == 0 && is_in_background(person)) ||
+                                  std::ranges::count(interest_.people, person.id) > 0;
+                         });
+    return part;
+  }
+
+  /// A recording holds no routes, so each person's future positions are shown instead.
+  void add_routes(Snapshot& frame) {
+    constexpr Tick lookahead = 60 * ticks_per_second;
+    constexpr Tick spacing = 3 * ticks_per_second;
+    // With more people than this, the cache cannot hold all the frames of the lookahead.
+    constexpr std::size_t max_people_for_routes = 120'000;
+    if (recording_.frame(index_)->people.size() > max_people_for_routes) return;
+    std::vector<PersonSnapshot> nearest = frame.people;
+    const auto end =
+        nearest.begin() + std::min<std::ptrdiff_t>(interest_.routes, std::ssize(nearest));
+    std::ranges::nth_element(nearest, end, {}, [&](const PersonSnapshot& person) {
+      return distance_squared(xy_of(person.feet), interest_.foreground.centre());
+    });
+    std::set<PersonId> people(interest_.people.begin(), interest_.people.end());
+    std::for_each(nearest.begin(), end,
+                  [&](const PersonSnapshot& person) { people.insert(person.id); });
+
+    for (const SnapshotPtr& later :
+         frames_between(frame.tick + 1, frame.tick + lookahead, spacing)) {
+      std::erase_if(people, [&](PersonId id) { return later->find(id) == nullptr; });
+      for (const PersonId id : people) {
+        frame.routes[id].push_back(later->find(id)->feet);
+      }
+    }
+  }
+
+  Recording recording_;
+  std::shared_ptr<const city::Atlas> atlas_;
+  ClockState clock_;
+  AreaOfInterest interest_;
+  std::optional<std::vector<SnapshotPtr>> recent_snapshots_;
+  std::size_t index_ = SIZE_MAX;
+  PlaybackState playback_;
+};
+
+}  // namespace
+
+std::unique_ptr<Feed> recorded_feed(const std::string& directory) {
+  const proto::RunFiles files{directory};
+  if (proto::read_spec(files).record() == 0 || !std::filesystem::exists(files.recording()))
+    throw InputError(
+        "{}: that run is over and has no recording; run with --record, such as --record 2",
+        directory);
+  return std::make_unique<RecordedFeed>(files);
+}
+
+}  // namespace throng::viewer

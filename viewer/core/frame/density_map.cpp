@@ -1,0 +1,58 @@
+#include "viewer/core/frame/density_map.h"
+
+namespace throng::viewer {
+namespace {
+
+/// The weights of a quadratic B-spline for the cell that holds a point and for its two neighbours.
+std::array<float, 3> bspline_weights(float within_cell) {
+  const float before = square(1 - within_cell) / 2;
+  const float after = square(within_cell) / 2;
+  return {before, 1 - before - after, after};
+}
+
+}  // namespace
+
+DensityMap::DensityMap(const Box& box, std::span<const InterpolatedPerson> people,
+                       const Snapshot& snapshot, float low, float high)
+    : values_(static_cast<std::size_t>(cells) * cells) {
+  // Cells snap to a fixed grid, so that the map does not shimmer when the camera moves.
+  while (cell_size_ * (cells - 2) < std::max(box.size().x, box.size().y)) {
+    cell_size_ *= 2;
+  }
+  const Vec2 corner = box.centre() / cell_size_ - Vec2{cells, cells} / 2;
+  bounds_.low = Vec2{std::round(corner.x), std::round(corner.y)} * cell_size_;
+  bounds_.high = bounds_.low + Vec2{cells, cells} * cell_size_;
+
+  const Box inner = bounds_.grown(-1.01F * cell_size_);
+  for (const InterpolatedPerson& person : people) {
+    const Vec2 point = xy_of(person.feet);
+    if (!inner.contains(point) || person.feet.z() < low || person.feet.z() > high) continue;
+    const auto weight =
+        static_cast<float>(snapshot.foreground.contains(point) ? 1 : snapshot.thinning);
+    const Vec2 cell = (point - bounds_.low) / cell_size_;
+    const std::array across = bspline_weights(cell.x - std::floor(cell.x));
+    const std::array along = bspline_weights(cell.y - std::floor(cell.y));
+    const int first = (floor_to_int(cell.y) - 1) * cells + floor_to_int(cell.x) - 1;
+    for (int row = 0; row < 3; ++row) {
+      for (int column = 0; column < 3; ++column) {
+        values_[first + row * cells + column] +=
+            weight * along.at(row) * across.at(column) / square(cell_size_);
+      }
+    }
+  }
+}
+
+float scale_position(float density) {
+  if (density <= min_density) return 0;
+  return std::min(std::log(density / min_density) / std::log(max_density / min_density), 1.0F);
+}
+
+Colour colour_on_scale(float position) {
+  constexpr std::array<Rgb, 6> stops{0x3b5bdb, 0x1ab3d6, 0x4fd05a, 0xffe030, 0xff7a1a, 0xc2003c};
+  const float along = position * (stops.size() - 1);
+  const std::size_t stop = std::min<std::size_t>(floor_to_int(along), stops.size() - 2);
+  const float fraction = along - static_cast<float>(stop);
+  return colour_of(stops.at(stop)) * (1 - fraction) + colour_of(stops.at(stop + 1)) * fraction;
+}
+
+}  // namespace throng::viewer

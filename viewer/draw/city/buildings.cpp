@@ -1,0 +1,202 @@
+// Meshes for a map's buildings: walls, roofs and doors.
+
+#include "viewer/draw/city/city_geometry.h"
+#include "viewer/draw/city/roofs.h"
+#include "viewer/draw/gl/shader_state.h"
+
+namespace throng::viewer {
+namespace {
+
+using Style = city::BuildingAppearance::Style;
+
+constexpr std::array<Rgb, 12> plaster_colours{0xead9b0, 0xe8c88c, 0xdfb08c, 0xd9a08a,
+                                              0xefe7d6, 0xd6d0c2, 0xc3cdbb, 0xb9c6cf,
+                                              0xb8755c, 0xe4cfc0, 0xf0e2a8, 0xc99270};
+constexpr std::array<Rgb, 4> concrete_colours{0xc9ccce, 0xaab3ba, 0xd8d5cc, 0xb9b2a6};
+constexpr std::array<Rgb, 6> tile_colours{0xa85a43, 0x93503f, 0xb56d4c,
+                                          0x5e636a, 0x6f7479, 0x7d5a4c};
+/// In square metres. Larger pitched roofs are of sheet metal.
+constexpr float max_tiled_area = 700;
+constexpr std::array<Rgb, 6> sheet_metal_colours{0x5e636a, 0x777c81, 0x8d9296,
+                                                 0x6f9486, 0x86524a, 0x686c70};
+constexpr std::array<Rgb, 4> felt_colours{0x8c8e90, 0x7a7d80, 0xa09e98, 0x94999b};
+constexpr std::array<Rgb, 5> awning_colours{0xb8382f, 0x2f6f55, 0x2e5a8f, 0xd69a2d, 0x7a3b5e};
+
+/// The values must match facade.vert.
+enum class GroundFloor : std::int8_t { bare = -1, windows, shop_windows };
+
+/// One column of windows. `width` is in metres, and `half_window` is a fraction of the width.
+struct Bay {
+  float width = 3;
+  float half_window = 0;
+};
+
+Bay bay_of(Style style) {
+  switch (style) {
+    case Style::house: return {3.4F, 0.18F};
+    case Style::block: return {2.9F, 0.21F};
+    case Style::office: return {2.2F, 0.43F};
+    case Style::hall: return {7, 0.11F};
+    case Style::shed: break;
+  }
+  return {};
+}
+
+class BuildingBuilder {
+ public:
+  explicit BuildingBuilder(const city::City& city) : city_(city) {
+    doors_of_.resize(city.solids.size());
+    for (const city::Entrance& entrance : city.entrances) {
+      doors_of_[entrance.building].push_back(&entrance);
+    }
+  }
+
+  void add(city::SolidId id) {
+    const city::Solid& solid = city_.solids[id];
+    city::BuildingAppearance architecture = city_.scenery.buildings[id.value];
+    if (architecture.style == Style::hall)
+      architecture.storeys = static_cast<std::uint16_t>((architecture.storeys + 2) / 3);
+    Random random(0, id.value, 0, "building");
+    const Vec2 middle = solid.shape.bounds().centre();
+    const Shape outline = simplified(solid.shape, 0.1F);
+
+    Mesh& walls = walls_.at(middle);
+    const bool is_plastered =
+        architecture.style == Style::house || architecture.style == Style::block;
+    walls.colour = architecture.wall_colour ? desaturated(*architecture.wall_colour)
+                   : is_plastered           ? random_colour(plaster_colours, random)
+                                            : random_colour(concrete_colours, random);
+    const bool has_shop =
+        std::ranges::any_of(doors_of_[id], [](const auto* door) { return bool{door->shop}; });
+    outline.for_each_edge([&](const Segment& foot) {
+      const auto add_part = [&](float from, float to, GroundFloor ground_floor) {
+        if (to > from)
+          add_facade(walls, {foot.at(from), foot.at(to)}, solid.height, architecture, ground_floor,
+                     random);
+      };
+      const GroundFloor default_floor = has_shop ? GroundFloor::shop_windows : GroundFloor::windows;
+      float done = 0;
+      for (const auto& [fraction, door] : doors_on(foot, id)) {
+        const float half = (door->shop ? 2 : 1.45F) / foot.length();
+        add_part(done, fraction - half, default_floor);
+        add_part(std::max(done, fraction - half), std::min(fraction + half, 1.0F),
+                 GroundFloor::bare);
+        done = std::max(done, fraction + half);
+        add_door(*door, foot.direction());
+      }
+      add_part(done, 1, default_floor);
+    });
+
+    Mesh& roofs = roofs_.at(middle);
+    const bool is_pitched = architecture.roof == city::BuildingAppearance::Roof::pitched;
+    roofs.colour = architecture.roof_colour          ? desaturated(*architecture.roof_colour)
+                   : !is_pitched                     ? random_colour(felt_colours, random)
+                   : outline.area() < max_tiled_area ? random_colour(tile_colours, random)
+                                                     : random_colour(sheet_metal_colours, random);
+    const Shape eaves = simplified(outline, 1.2F);
+    const bool has_slopes = is_pitched && add_pitched_roof(roofs, eaves, solid.height);
+    if (has_slopes) add_soffit(doors_.at(middle), eaves, solid.height);
+    if (!has_slopes || eaves.rings != outline.rings) roofs.add_shape(outline, solid.height - 0.01F);
+
+    Mesh& block = blocks_.at(middle);
+    const Shape rough = simplified(outline, 2);
+    block.colour = roofs.colour;
+    if (!has_slopes || rough.rings.front().size() > 6 ||
+        !add_pitched_roof(block, rough, solid.height))
+      block.add_shape(rough, solid.height);
+    // The low-detail walls have no windows, so they are darkened to the same average colour.
+    block.colour = shaded(walls.colour, 1 - 0.7F * bay_of(architecture.style).half_window);
+    rough.for_each_edge([&](const Segment& foot) { block.add_wall(foot, 0, solid.height); });
+  }
+
+  NodePtr node(DetailScale detail) const {
+    const float farthest = 650 * detail;
+    const osg::ref_ptr all = group_of(
+        new osg::StateSet, {group_of(shader_state("facade.vert", "facade.frag", RenderPass::solids),
+                                     {walls_.node(0, farthest)}),
+                            group_of(shader_state("surface.vert", "plain.frag", RenderPass::solids),
+                                     {roofs_.node(0, farthest), blocks_.node(farthest),
+                                      doors_.node(0, 300 * detail)})});
+    exempt_from_cutaway(*all->getStateSet());
+    return all;
+  }
+
+ private:
+  /// Returns the doors in a wall, keyed by their fraction of the way along it.
+  std::multimap<float, const city::Entrance*> doors_on(const Segment& foot,
+                                                       city::SolidId id) const {
+    std::multimap<float, const city::Entrance*> doors;
+    for (const city::Entrance* door : doors_of_[id]) {
+      if (foot.distance_to(door->door) < 0.15F)
+        doors.emplace(foot.fraction_nearest_to(door->door), door);
+    }
+    return doors;
+  }
+
+  void add_door(const city::Entrance& entrance, Vec2 along) {
+    const auto span = [&](float half_width, float out) {
+      const Vec2 middle = entrance.door + right_of(along) * out;
+      return Segment{middle - along * half_width, middle + along * half_width};
+    };
+    Random random(0, entrance.building.value, 0, "door");
+    Mesh& mesh = doors_.at(entrance.door);
+    mesh.colour = colour_of(0xe9e6de);
+    mesh.add_wall(span(entrance.shop ? 0.9F : 0.75F, 0.04F), 0, 2.35F);
+    mesh.colour =
+        entrance.shop ? colour_of(0x1b1a19) : shaded(random_colour(awning_colours, random), 0.65F);
+    mesh.add_wall(span(entrance.shop ? 0.8F : 0.6F, 0.06F), 0, 2.2F);
+    if (!entrance.shop) return;
+
+    const Segment back = span(1.8F, 0.02F);
+    const Segment front = span(1.8F, 1.1F);
+    mesh.colour = random_colour(awning_colours, random);
+    mesh.add_face({with_z(front.from, 2.55F), with_z(front.to, 2.55F), with_z(back.to, 3.05F),
+                   with_z(back.from, 3.05F)});
+    mesh.add_face({with_z(back.from, 3.05F), with_z(back.to, 3.05F), with_z(front.to, 2.55F),
+                   with_z(front.from, 2.55F)});
+    mesh.add_wall(front, 2.35F, 2.55F);
+  }
+
+  /// Colours in map data are more saturated than real walls are.
+  static Colour desaturated(Rgb rgb) {
+    return colour_of(rgb) * 0.75F + colour_of(0xb5b0a6) * 0.25F;
+  }
+
+  static void add_facade(Mesh& mesh, const Segment& foot, float height,
+                         const city::BuildingAppearance& architecture, GroundFloor ground_floor,
+                         Random& random) {
+    const Bay bay = bay_of(architecture.style);
+    const float bays = std::floor(foot.length() / bay.width + 0.25F);
+    const auto first = static_cast<float>(random.below(64));
+    const Vec3 normal = with_z(right_of(foot.direction()), 0);
+    const auto corner = [&](float along, float up) {
+      mesh.texcoord = {first + along * bays, up * static_cast<float>(architecture.storeys),
+                       bays > 0 ? bay.half_window : 0, static_cast<float>(ground_floor)};
+      return mesh.add_vertex(with_z(foot.at(along), up * height), normal);
+    };
+    const std::array corners{corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)};
+    mesh.add_triangle(corners[0], corners[1], corners[2]);
+    mesh.add_triangle(corners[0], corners[2], corners[3]);
+  }
+
+  const city::City& city_;
+  Table<city::SolidId, std::vector<const city::Entrance*>> doors_of_;
+  ChunkedMesh walls_, roofs_, doors_;
+  /// Plain blocks that replace the other meshes at a distance.
+  ChunkedMesh blocks_;
+};
+
+}  // namespace
+
+NodePtr build_buildings(const city::Atlas& atlas, DetailScale detail) {
+  const city::City& city = atlas.city();
+  BuildingBuilder builder(city);
+  for (std::size_t index = 0; index < std::min(city.scenery.buildings.size(), city.solids.size());
+       ++index) {
+    builder.add(city::SolidId::at(index));
+  }
+
+  return builder.node(detail);
+}
+
+}  // namespace throng::viewer

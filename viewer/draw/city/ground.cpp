@@ -1,0 +1,168 @@
+// Meshes for the flat ground level.
+
+#include <osg/PolygonOffset>
+
+#include "viewer/draw/city/city_geometry.h"
+#include "viewer/draw/gl/shader_state.h"
+
+namespace throng::viewer {
+namespace {
+
+using city::AreaKind;
+
+struct Surface {
+  GroundLayer layer = GroundLayer::paving;
+  Colour colour;
+  /// The strengths of the slab joints and of the mottling in ground.frag.
+  float joints = 0;
+  float mottling = 0;
+};
+
+const Surface water{GroundLayer::water, colour_of(0x2b6683, 0.7F), 0, 0.07F};
+
+/// Returns nullopt for a kind of leaf area that other geometry covers.
+std::optional<Surface> surface_of(AreaKind kind) {
+  const Colour colour = ground_colour_of(kind);
+  switch (kind) {
+    case AreaKind::yard:
+    case AreaKind::roadway:
+    case AreaKind::junction:
+    case AreaKind::building: return std::nullopt;
+    case AreaKind::park: return Surface{GroundLayer::park, colour, 0, 0.06F};
+    case AreaKind::water: return water;
+    case AreaKind::railway: return Surface{GroundLayer::water, colour, 0, 0.03F};
+    case AreaKind::footway: return Surface{GroundLayer::paving, colour, 0, 0.025F};
+    default:
+      return Surface{GroundLayer::paving, colour, kind == AreaKind::steps ? 0.4F : 0.14F, 0.02F};
+  }
+}
+
+Surface surface_of(city::LandCover::Kind kind) {
+  switch (kind) {
+    case city::LandCover::Kind::sea: return {GroundLayer::sea, water.colour, 0, water.mottling};
+    case city::LandCover::Kind::paving:
+      return {GroundLayer::park, ground_colour_of(AreaKind::square), 0.14F};
+    case city::LandCover::Kind::grass: return {GroundLayer::grass, colour_of(0x86a862), 0, 0.06F};
+    case city::LandCover::Kind::wood: return {GroundLayer::wood, colour_of(0x62874d), 0, 0.08F};
+    case city::LandCover::Kind::sand: return {GroundLayer::sand, colour_of(0xdfcfa3), 0, 0.03F};
+    case city::LandCover::Kind::pitch: break;
+  }
+  return {GroundLayer::pitch, colour_of(0x6da768), 0, 0.02F};
+}
+
+class GroundBuilder {
+ public:
+  void add(const Shape& shape, const Surface& surface) {
+    // Paving slabs are aligned with the shape's longest edge.
+    Segment longest{{}, {1e-3F, 0}};
+    shape.for_each_edge([&](const Segment& edge) {
+      if (surface.joints > 0 && edge.length() > longest.length()) longest = edge;
+    });
+    add_triangles(simplified(shape, 0.02F), surface, longest.direction(), near_[surface.layer]);
+    add_triangles(simplified(shape, 0.7F), surface, longest.direction(), far_[surface.layer]);
+  }
+
+  NodePtr node(DetailScale detail) const {
+    const float lod_distance = 220 * detail;
+    const osg::ref_ptr all = new osg::Group;
+    for (const auto& [layer, chunks] : near_) {
+      all->addChild(
+          group_of(ground_layer_state(layer, "ground.frag"), {chunks.node(0, lod_distance)}));
+      // Paving has most of the triangles, and from afar it looks like the earth, so it is dropped.
+      const float farthest = layer == GroundLayer::paving ? 4 * lod_distance : infinity;
+      all->addChild(
+          group_of(ground_layer_state(layer), {far_.at(layer).node(lod_distance, farthest)}));
+    }
+    return all;
+  }
+
+ private:
+  /// Triangles are clipped to the chunks, so that fine and coarse chunks meet without gaps.
+  static void add_triangles(const Shape& shape, const Surface& surface, Vec2 along,
+                            ChunkedMesh& chunks) {
+    for (const Triangle2D& corners : triangles_of(shape)) {
+      chunks.clip_to_chunks({corners.begin(), corners.end()}, [&](Mesh& mesh, const Ring& piece) {
+        mesh.colour = surface.colour;
+        for (std::uint32_t index = 0; index < piece.size(); ++index) {
+          mesh.texcoord = {dot(along, piece[index]), cross(along, piece[index]), surface.joints,
+                           surface.mottling};
+          const std::uint32_t last = mesh.add_vertex(with_z(piece[index], 0), osg::Z_AXIS);
+          if (index > 1) mesh.add_triangle(last - index, last - 1, last);
+        }
+      });
+    }
+  }
+
+  std::map<GroundLayer, ChunkedMesh> near_, far_;
+};
+
+/// Builds the base plane that lies under all other ground and extends to the horizon.
+NodePtr build_base_plane(const city::City& city) {
+  Box bounds;
+  for (const city::Area& area : city.areas) {
+    if (area.kind == AreaKind::block) bounds.add(area.shape.bounds().grown(50));
+  }
+  const float z = city.scenery.models.empty() ? 0 : city.levels.begin()->second.height - 0.3F;
+  Mesh within;
+  Mesh beyond;
+  within.colour = beyond.colour = colour_of(city.is_authored ? 0x8d9499 : 0xb0aea6);
+  within.add_shape(Shape::of(bounds), z);
+  add_horizon_plane(beyond, bounds, z);
+  return group_of(
+      nullptr,
+      {group_of(ground_layer_state(GroundLayer::base_plane), {within.geometry()}),
+       group_of(ground_layer_state(GroundLayer::horizon, "sunny.frag"), {beyond.geometry()})});
+}
+
+}  // namespace
+
+osg::ref_ptr<osg::StateSet> ground_layer_state(GroundLayer layer,
+                                               const std::string& fragment_shader) {
+  osg::ref_ptr state =
+      shader_state("surface.vert", fragment_shader, RenderPass::ground, static_cast<int>(layer));
+  const auto depth = static_cast<float>(layer) + 1;
+  state->setAttributeAndModes(new osg::PolygonOffset(0.3F * depth, 8 * depth));
+  return state;
+}
+
+Colour ground_colour_of(AreaKind kind) {
+  switch (kind) {
+    case AreaKind::roadway:
+    case AreaKind::junction: return colour_of(0x606369);
+    case AreaKind::park: return colour_of(0x7fa95a);
+    case AreaKind::water: return water.colour;
+    case AreaKind::railway: return colour_of(0x8c8175);
+    case AreaKind::square: return colour_of(0xc9c0b1);
+    case AreaKind::shared_street: return colour_of(0xa19e99);
+    case AreaKind::footway: return colour_of(0xc8c0b0);
+    case AreaKind::steps: return colour_of(0xaaa59c);
+    case AreaKind::walking_area:
+    case AreaKind::room: return colour_of(0xd8d5cd);
+    default: return colour_of(0xc2bfb8);
+  }
+}
+
+NodePtr build_ground(const city::Atlas& atlas, DetailScale detail) {
+  const city::City& city = atlas.city();
+  if (!city.scenery.models.empty()) return build_base_plane(city);
+  GroundBuilder ground;
+  for (const city::Area& area : city.areas) {
+    if (!is_leaf(area.kind) || area.level != ground_level) continue;
+    if (const auto surface = surface_of(area.kind)) ground.add(area.shape, *surface);
+  }
+  if (const auto asphalt = city.scenery.asphalt.find(ground_level);
+      asphalt != city.scenery.asphalt.end())
+    ground.add(asphalt->second,
+               {GroundLayer::asphalt, ground_colour_of(AreaKind::roadway), 0, 0.025F});
+  for (const city::LandCover& cover : city.scenery.land_covers) {
+    ground.add(cover.shape, surface_of(cover.kind));
+  }
+  // Places are tinted on a floor plan, where nothing else would show them.
+  for (const city::Place& place : city.places) {
+    if (city.is_authored)
+      ground.add(place.shape, {GroundLayer::asphalt, colour_of(0xa9d3b5), 0.14F});
+  }
+  return group_of(nullptr, {ground.node(detail), build_base_plane(city)});
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,66 @@
+#include "viewer/draw/gl/shader_state.h"
+
+#include <osg/BlendFunc>
+#include <osg/Depth>
+#include <osg/Program>
+#include <osg/Stencil>
+
+#include <map>
+
+namespace throng::viewer {
+namespace {
+
+osg::ref_ptr<osg::Shader> shader(osg::Shader::Type type, const std::string& name) {
+  static const std::map<std::string, std::string> sources{
+#include "shaders.inc"
+  };
+  osg::ref_ptr shader =
+      new osg::Shader(type, "#version 330 compatibility\n" + sources.at("common.glsl") +
+                                "#line 1\n" + sources.at(name));
+  shader->setName(name);
+  return shader;
+}
+
+}  // namespace
+
+osg::ref_ptr<osg::StateSet> shader_state(const std::string& vertex_shader,
+                                         const std::string& fragment_shader, RenderPass pass,
+                                         int layer) {
+  // Programs are cached, because compiling one causes a visible pause.
+  static std::map<std::pair<std::string, std::string>, osg::ref_ptr<osg::Program>> programs;
+  osg::ref_ptr<osg::Program>& program = programs[{vertex_shader, fragment_shader}];
+  if (!program) {
+    program = new osg::Program;
+    program->addShader(shader(osg::Shader::VERTEX, vertex_shader));
+    program->addShader(shader(osg::Shader::FRAGMENT, fragment_shader));
+  }
+  osg::ref_ptr state = new osg::StateSet;
+  state->setAttribute(program);
+  state->setRenderBinDetails(static_cast<int>(pass) + layer,
+                             pass == RenderPass::solids ? "SORT_FRONT_TO_BACK" : "RenderBin");
+  state->setNestRenderBins(false);
+  return state;
+}
+
+osg::ref_ptr<osg::StateSet> blended_shader_state(const std::string& vertex_shader,
+                                                 const std::string& fragment_shader,
+                                                 RenderPass pass) {
+  osg::ref_ptr state = shader_state(vertex_shader, fragment_shader, pass);
+  state->setAttributeAndModes(new osg::BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA));
+  state->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0, 1, false));
+  state->setMode(GL_CULL_FACE, osg::StateAttribute::OFF);
+  return state;
+}
+
+osg::ref_ptr<osg::StateSet> shadow_shader_state(const std::string& vertex_shader) {
+  osg::ref_ptr state = blended_shader_state(vertex_shader, "plain.frag", RenderPass::shadows);
+  state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
+  // The stencil keeps overlapping shadows from darkening a pixel twice.
+  const osg::ref_ptr stencil = new osg::Stencil;
+  stencil->setFunction(osg::Stencil::EQUAL, 0, ~0U);
+  stencil->setOperation(osg::Stencil::KEEP, osg::Stencil::KEEP, osg::Stencil::INCR);
+  state->setAttributeAndModes(stencil);
+  return state;
+}
+
+}  // namespace throng::viewer

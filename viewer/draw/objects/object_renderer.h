@@ -1,0 +1,47 @@
+#pragma once
+
+#include "viewer/core/frame/interpolated_objects.h"
+#include "viewer/core/session/session.h"
+#include "viewer/draw/gl/instance_batch.h"
+
+namespace throng::viewer {
+
+/// Draws objects, their messages and vehicles. In the wiring overlay, objects that have ports are
+/// drawn as spheres.
+class ObjectRenderer {
+ public:
+  NodePtr node() const { return root_; }
+  void update(const Session& session);
+
+ private:
+  /// Parts with equal keys are drawn in one call.
+  struct BatchKey {
+    Fixtures::Shape shape = Fixtures::Shape::box;
+    std::string mesh, texture;
+    bool is_transparent = false;
+    bool is_large = false;
+    bool is_shadow = false;
+
+    friend auto operator<=>(const BatchKey&, const BatchKey&) = default;
+  };
+
+  void add_object(ObjectId id, const InterpolatedObjects& objects, const Session& session);
+  void add_vehicle(const Vehicle& vehicle, const Fixtures& fixtures);
+  void add_message(const ObjectMessage& message, const InterpolatedObjects& objects);
+  /// `ground` is the height of the plane on which the part's shadow falls.
+  void add_part(const Fixtures::Part& part, const PartState& state,
+                const osg::Matrixf& object_matrix, const Fixtures& fixtures,
+                std::optional<float> ground = std::nullopt);
+  InstanceBatch& batch_for(const BatchKey& key, const Fixtures& fixtures);
+  /// Called when the fixtures change, because a mesh or texture may be edited and keep its name.
+  void drop_batches_with_files();
+
+  osg::ref_ptr<osg::Group> root_ = new osg::Group;
+  std::map<BatchKey, InstanceBatch> batches_;
+  /// The fixtures from which the batches' meshes and textures were made.
+  std::shared_ptr<const Fixtures> fixtures_;
+  Vec3 eye_;
+  float focal_length_ = 1;
+};
+
+}  // namespace throng::viewer

@@ -1,0 +1,137 @@
+#include "viewer/platform/audio_player.h"
+
+#include <AL/al.h>
+#include <AL/alc.h>
+#include <sndfile.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <numeric>
+
+#include "viewer/core/frame/interpolated_objects.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr int max_seconds = 60;
+
+/// Sounds are mono, because OpenAL positions only mono sources.
+struct Samples {
+  std::vector<std::int16_t> values;
+  int rate = 44'100;
+};
+
+/// Returns a sine tone that decays like a chime.
+Samples make_tone(float hertz, float seconds) {
+  constexpr float amplitude = 12'000;
+  constexpr float attack_seconds = 0.003F;
+  Samples tone;
+  const auto rate = static_cast<float>(tone.rate);
+  seconds = std::clamp<float>(seconds, 0.01F, max_seconds);
+  tone.values.resize(static_cast<std::size_t>(seconds * rate));
+  for (std::size_t index = 0; index < tone.values.size(); ++index) {
+    const float time = static_cast<float>(index) / rate;
+    const float envelope = std::min(time / attack_seconds, 1.0F) * square(1 - time / seconds);
+    tone.values[index] =
+        static_cast<std::int16_t>(amplitude * envelope * std::sin(2 * pi * hertz * time));
+  }
+  return tone;
+}
+
+/// Decodes a sound file and mixes it to mono. Returns no samples if it cannot be decoded.
+Samples decode_sound(const std::string& bytes) {
+  const int descriptor = memfd_create("sound", MFD_CLOEXEC);
+  SF_INFO format{};
+  const bool is_stored = pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
+  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(
+      sf_open_fd(descriptor, SFM_READ, &format, SF_TRUE), sf_close);
+  if (!is_stored || !file) return {};
+  constexpr std::size_t max_samples = 48'000 * max_seconds;
+  Samples sound{{}, format.samplerate};
+  std::vector<float> channels(format.channels);
+  while (sound.values.size() < max_samples && sf_readf_float(file.get(), channels.data(), 1) == 1) {
+    const float level =
+        std::reduce(channels.begin(), channels.end()) / static_cast<float>(channels.size());
+    sound.values.push_back(static_cast<std::int16_t>(std::clamp(level, -1.0F, 1.0F) * INT16_MAX));
+  }
+  return sound;
+}
+
+}  // namespace
+
+class AudioPlayer::Device {
+ public:
+  Device()
+      : device_(alcOpenDevice(nullptr)),
+        context_(device_ != nullptr ? alcCreateContext(device_, nullptr) : nullptr) {
+    if (context_ == nullptr) return;
+    alcMakeContextCurrent(context_);
+    alGenSources(static_cast<ALsizei>(voices_.size()), voices_.data());
+  }
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device() {
+    if (context_ != nullptr) {
+      alDeleteSources(static_cast<ALsizei>(voices_.size()), voices_.data());
+      for (const auto& [sound, buffer] : buffers_) {
+        alDeleteBuffers(1, &buffer);
+      }
+      alcMakeContextCurrent(nullptr);
+      alcDestroyContext(context_);
+    }
+    if (device_ != nullptr) alcCloseDevice(device_);
+  }
+
+  /// `from` is in camera space. The voice that was started longest ago is reused.
+  void play(const Sound& sound, const Vec3& from, const Fixtures& fixtures) {
+    constexpr float reference_distance = 12;
+    if (context_ == nullptr) return;
+    const ALuint voice = voices_.at(played_++ % voices_.size());
+    alSourceStop(voice);
+    alSourcei(voice, AL_BUFFER, static_cast<ALint>(buffer_for(sound, fixtures)));
+    alSourcef(voice, AL_REFERENCE_DISTANCE, reference_distance);
+    alSourcefv(voice, AL_POSITION, from.ptr());
+    alSourcePlay(voice);
+  }
+
+ private:
+  ALuint buffer_for(const Sound& sound, const Fixtures& fixtures) {
+    ALuint& buffer = buffers_[{sound.file, sound.hertz, sound.seconds}];
+    if (buffer != 0) return buffer;
+    const auto file = fixtures.files.find(sound.file);
+    const Samples samples = file != fixtures.files.end() ? decode_sound(file->second)
+                                                         : make_tone(sound.hertz, sound.seconds);
+    alGenBuffers(1, &buffer);
+    alBufferData(buffer, AL_FORMAT_MONO16, samples.values.data(),
+                 static_cast<ALsizei>(std::span(samples.values).size_bytes()), samples.rate);
+    return buffer;
+  }
+
+  ALCdevice* device_;
+  ALCcontext* context_;
+  std::array<ALuint, 16> voices_{};
+  std::size_t played_ = 0;
+  std::map<std::tuple<std::string, float, float>, ALuint> buffers_;
+};
+
+AudioPlayer::AudioPlayer() = default;
+AudioPlayer::~AudioPlayer() = default;
+
+void AudioPlayer::update(const Session& session) {
+  constexpr float max_distance = 200;
+  const InterpolatedObjects objects(session.feed.playback());
+  std::set<std::pair<ObjectId, Tick>> present;
+  for (const Sound& sound : session.snapshot().sounds) {
+    present.emplace(sound.object, sound.tick);
+    if (played_.contains({sound.object, sound.tick}) ||
+        !objects.fixtures().objects.contains(sound.object))
+      continue;
+    const Vec3 from = objects.bounds_of(sound.object).center() * session.camera.view();
+    if (from.length() > max_distance) continue;
+    if (!device_) device_ = std::make_unique<Device>();
+    device_->play(sound, from, objects.fixtures());
+  }
+  played_ = std::move(present);
+}
+
+}  // namespace throng::viewer

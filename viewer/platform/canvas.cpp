@@ -1,0 +1,177 @@
+#include "viewer/platform/canvas.h"
+
+#include <osgDB/Registry>
+#include <osgViewer/Viewer>
+
+#include <sstream>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr int sample_count = 4;
+
+std::string gl_string(GLenum name) {
+  const GLubyte* text = glGetString(name);
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
+}
+
+std::string display_name() {
+  const char* name = secure_getenv("DISPLAY");
+  return name == nullptr ? "" : name;
+}
+
+}  // namespace
+
+osg::ref_ptr<osg::GraphicsContext::Traits> Canvas::traits_of(Vec2 size, bool is_window) const {
+  osg::ref_ptr traits = new osg::GraphicsContext::Traits;
+  if (display_) {
+    traits->displayNum = display_->number();
+  } else {
+    traits->readDISPLAY();
+  }
+  traits->setUndefinedScreenDetailsToDefaultScreen();
+  traits->width = static_cast<int>(size.x);
+  traits->height = static_cast<int>(size.y);
+  traits->pbuffer = !is_window;
+  traits->doubleBuffer = traits->windowDecoration = is_window;
+  traits->windowName = "Throng";
+  traits->stencil = 8;
+  if (is_window && !is_software_renderer()) {
+    traits->sampleBuffers = 1;
+    traits->samples = sample_count;
+  }
+  return traits;
+}
+
+/// Leaves `renderer_` empty if the display cannot be used.
+void Canvas::find_renderer() {
+  const osg::ref_ptr probe =
+      osg::GraphicsContext::createGraphicsContext(traits_of({16, 16}, false));
+  if (!probe || !probe->realize() || !probe->makeCurrent()) return;
+  if (parse_number(gl_string(GL_VERSION).substr(0, 3)) >= 3.3) renderer_ = gl_string(GL_RENDERER);
+  probe->releaseContext();
+}
+
+Canvas::Canvas(Kind kind, Vec2 size) : viewer_(new osgViewer::Viewer) {
+  if (!display_name().empty()) find_renderer();
+  if (renderer_.empty() && kind != Kind::window) {
+    const Vec2 screen = kind == Kind::image ? Vec2{64, 64} : size;
+    display_.emplace(static_cast<int>(screen.x), static_cast<int>(screen.y));
+    find_renderer();
+  }
+  if (renderer_.empty() && !display_ && display_name().empty())
+    throw Failure("there is no display to open a window on; --screenshot FILE.png needs none");
+  if (renderer_.empty())
+    throw Failure("the display {} cannot be opened, or has no OpenGL 3.3",
+                  display_ ? "of Xvfb" : display_name());
+
+  const osg::ref_ptr traits =
+      traits_of(kind == Kind::image ? Vec2{16, 16} : size, kind != Kind::image);
+  osg::ref_ptr context = osg::GraphicsContext::createGraphicsContext(traits);
+  if (!context && traits->samples > 0) {
+    traits->samples = traits->sampleBuffers = 0;
+    context = osg::GraphicsContext::createGraphicsContext(traits);
+  }
+  if (!context) throw Failure("cannot open a window");
+
+  osg::Camera& camera = *viewer_->getCamera();
+  camera.setGraphicsContext(context);
+  camera.setClearMask(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  camera.setClearColor(colour_of(0x1c2530));
+  camera.setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
+  camera.setCullingMode(osg::Camera::VIEW_FRUSTUM_SIDES_CULLING);
+  if (kind == Kind::image) {
+    image_size_ = size;
+    image_ = new osg::Image;
+    image_->allocateImage(static_cast<int>(size.x), static_cast<int>(size.y), 1, GL_RGB,
+                          GL_UNSIGNED_BYTE);
+    camera.setRenderTargetImplementation(osg::Camera::FRAME_BUFFER_OBJECT);
+    camera.attach(osg::Camera::COLOR_BUFFER, image_);
+    camera.attach(osg::Camera::PACKED_DEPTH_STENCIL_BUFFER, GL_DEPTH24_STENCIL8_EXT);
+  } else {
+    camera.setDrawBuffer(GL_BACK);
+  }
+  viewer_->setThreadingModel(osgViewer::Viewer::SingleThreaded);
+  viewer_->setReleaseContextAtEndOfFrameHint(false);
+  viewer_->setSceneData(root_);
+  viewer_->realize();
+}
+
+Canvas::~Canvas() = default;
+
+bool Canvas::is_software_renderer() const {
+  return std::ranges::any_of(
+      std::array{"llvmpipe", "softpipe", "swrast", "software"},
+      [&](const char* word) { return fold(renderer_).find(word) != std::string::npos; });
+}
+
+DetailScale Canvas::detail() const {
+  return image_ || !is_software_renderer() ? 6 : 1;
+}
+
+Vec2 Canvas::size() const {
+  if (image_) return image_size_;
+  const osg::GraphicsContext::Traits& traits =
+      *viewer_->getCamera()->getGraphicsContext()->getTraits();
+  return {static_cast<float>(std::max(traits.width, 1)),
+          static_cast<float>(std::max(traits.height, 1))};
+}
+
+std::optional<std::size_t> Canvas::poll_events(Input& input) {
+  auto& window =
+      dynamic_cast<osgViewer::GraphicsWindow&>(*viewer_->getCamera()->getGraphicsContext());
+  window.checkEvents();
+  osgGA::EventQueue::Events events;
+  window.getEventQueue()->takeEvents(events);
+  for (const osg::ref_ptr<osgGA::Event>& any : events) {
+    const osgGA::GUIEventAdapter* event = any->asGUIEventAdapter();
+    if (event == nullptr) continue;
+    if (event->getEventType() == osgGA::GUIEventAdapter::CLOSE_WINDOW) return std::nullopt;
+    input.add(*event);
+  }
+  return window.valid() ? std::optional(events.size()) : std::nullopt;
+}
+
+void Canvas::draw(const Camera& camera, std::initializer_list<NodePtr> contents) {
+  root_->removeChildren(0, root_->getNumChildren());
+  for (const NodePtr& node : contents) {
+    root_->addChild(node);
+  }
+  viewer_->getCamera()->setViewport(0, floor_to_int(size().y - camera.size.y),
+                                    floor_to_int(camera.size.x), floor_to_int(camera.size.y));
+  viewer_->getCamera()->setViewMatrix(camera.view());
+  if (!image_) return render(camera, {});
+
+  // Antialiases by averaging jittered renders, because Mesa does not resolve multisampling.
+  constexpr std::array<Vec2, sample_count> shifts{
+      {{0.125F, 0.375F}, {0.375F, -0.125F}, {-0.125F, -0.375F}, {-0.375F, 0.125F}}};
+  const std::span bytes(image_->data(), image_->getTotalSizeInBytes());
+  std::vector<std::uint16_t> sums(bytes.size(), sample_count / 2);
+  for (const Vec2 shift : shifts) {
+    render(camera, shift);
+    std::ranges::transform(sums, bytes, sums.begin(), std::plus());
+  }
+  std::ranges::transform(sums, bytes.begin(), [](int sum) { return sum / sample_count; });
+}
+
+void Canvas::render(const Camera& camera, Vec2 shift) {
+  viewer_->getCamera()->setProjectionMatrix(
+      camera.projection() *
+      osg::Matrixd::translate(2 * shift.x / size().x, 2 * shift.y / size().y, 0));
+  viewer_->advance();
+  viewer_->renderingTraversals();
+}
+
+void Canvas::save(const std::string& path) const {
+  osgDB::ReaderWriter* png = osgDB::Registry::instance()->getReaderWriterForExtension("png");
+  std::ostringstream bytes;
+  if (png == nullptr || !png->writeImage(*image_, bytes).success())
+    throw Failure("{}: OpenSceneGraph cannot write PNG", path);
+  write_file_atomically(path, bytes.view());
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,125 @@
+#include "viewer/studio/app/app_state.h"
+
+namespace throng::studio {
+
+void AppState::relocate(ItemType type, std::string& path) const {
+  if (path.empty() || catalogue().at(path) != nullptr) return;
+  const Item* same_name = catalogue().find(type, item_name_of(path), path);
+  path = same_name != nullptr ? same_name->path : "";
+}
+
+void AppState::relocate_scenario() {
+  if (!scenario.empty()) {
+    std::erase(scenarios_, scenario);
+    scenarios_.push_back(scenario);
+  }
+  const auto last =
+      std::find_if(scenarios_.rbegin(), scenarios_.rend(),
+                   [&](const std::string& path) { return catalogue().at(path) != nullptr; });
+  scenario = last == scenarios_.rend() ? "" : *last;
+}
+
+void AppState::refresh(std::size_t max_editors) {
+  project.refresh();
+  relocate_scenario();
+  relocate(ItemType::object, workshop_item);
+  if (workshop_item.empty()) is_in_workshop = false;
+  if (std::exchange(has_edited_, false) && !scenario.empty()) {
+    try_run([&] { project.update_run_table(*catalogue().at(scenario)); });
+    project.refresh();
+  }
+  for (Editor& editor : editors) {
+    relocate(editor.type, editor.path);
+  }
+  editors.remove_if([](const Editor& any) { return any.is_closed || any.path.empty(); });
+  while (editors.size() > max_editors) {
+    editors.erase(std::ranges::min_element(editors, {}, &Editor::used_at));
+  }
+  for (std::string& notice : project.folder.take_notices()) {
+    set_notice(std::move(notice));
+  }
+}
+
+Editor* AppState::editor_of(const Item& item) {
+  const auto found = std::ranges::find(editors, item.path, &Editor::path);
+  return found == editors.end() ? nullptr : &*found;
+}
+
+Editor& AppState::open(ItemType type, const std::string& path) {
+  auto found = std::ranges::find(editors, path, &Editor::path);
+  if (found == editors.end())
+    found = editors.insert(
+        found, {.serial = ++editors_opened_,
+                .type = type,
+                .path = path,
+                .page = type == ItemType::rules ? Editor::Page::file : Editor::Page::form});
+  found->used_at = ImGui::GetTime();
+  return *found;
+}
+
+Editor& AppState::open(const Item& item) {
+  return open(item.type, item.path);
+}
+
+void AppState::select_entry(const Item& item, const TomlPath& entry) {
+  Editor& editor = open(item);
+  editor.page = Editor::Page::form;
+  editor.selected_entry = entry;
+  editor.scrolls_to_selected = true;
+}
+
+const Item* AppState::dragged() const {
+  const ImGuiPayload* payload = ImGui::GetDragDropPayload();
+  if (payload == nullptr || !payload->IsDataType(item_payload_type)) return nullptr;
+  return catalogue().at(static_cast<const char*>(payload->Data));
+}
+
+const Item* AppState::dropped(const std::function<bool(const Item&)>& is_wanted) const {
+  const Item* item = dragged();
+  if (item == nullptr || !is_wanted(*item) || !ImGui::BeginDragDropTarget()) return nullptr;
+  const bool is_dropped = ImGui::AcceptDragDropPayload(item_payload_type) != nullptr;
+  ImGui::EndDragDropTarget();
+  return is_dropped ? item : nullptr;
+}
+
+bool AppState::try_run(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::runtime_error& error) {
+    set_notice(error.what());
+    return false;
+  }
+  return true;
+}
+
+bool AppState::try_edit(const std::function<void()>& action) {
+  notice_.clear();
+  const bool has_worked = try_run(action);
+  has_edited_ = has_edited_ || has_worked;
+  return has_worked;
+}
+
+bool AppState::edit(const Item& item, const std::string& label,
+                    const std::function<void(TomlDocument&)>& change) {
+  return try_edit([&] { project.edit(item, label, change); });
+}
+
+void AppState::set(const Item& item, const TomlPath& toml_path, const std::string& value) {
+  const auto key = std::ranges::find_if(toml_path.rbegin(), toml_path.rend(),
+                                        [](const auto& step) { return step.index() == 0; });
+  edit(item, std::get<std::string>(*key), [&](TomlDocument& document) {
+    value.empty() ? document.erase(toml_path) : document.set(toml_path, value);
+  });
+}
+
+void AppState::set_notice(std::string notice) {
+  notice_ = std::move(notice);
+  notice_set_at_ = ImGui::GetTime();
+}
+
+std::string AppState::notice() const {
+  constexpr double seconds_shown = 20;
+  return ImGui::GetTime() - notice_set_at_ < seconds_shown ? notice_ : "";
+}
+
+}  // namespace throng::studio

@@ -1,0 +1,200 @@
+// The fields of a form. Each is a line of text, with a menu if the key has suggestions.
+
+#include "base/text.h"
+#include "viewer/studio/editors/views.h"
+#include "viewer/studio/files/entries.h"
+#include "viewer/studio/files/tools/suggestions.h"
+
+namespace throng::studio {
+namespace {
+
+constexpr float gap = 3;
+
+class FieldView {
+ public:
+  FieldView(const EditorContext& context, const FormKey& key, const TomlPath& table)
+      : context_(context),
+        widgets_(context.widgets()),
+        key_(key),
+        table_(table),
+        toml_path_(table / key.name),
+        node_(context.at(toml_path_)) {}
+
+  void show() const {
+    label(key_.name, key_.help);
+    if (key_.type == FormKey::Type::map) return show_map();
+    if (key_.type == FormKey::Type::point) return show_point();
+    if (key_.type == FormKey::Type::number && key_.arguments.size() == 2) return show_slider();
+    key_.is_list ? show_list() : show_value("value", toml_path_, node_);
+  }
+
+ private:
+  void label(const std::string& words, const std::string& help) const {
+    const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+    const Vec2 size{label_width, ImGui::GetFrameHeight()};
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRect(to_imgui(corner), to_imgui(corner + size), true);
+    widgets_.draw_text(list, corner + Vec2{0, ImGui::GetStyle().FramePadding.y}, words,
+                       palette::dim);
+    list.PopClipRect();
+    ImGui::Dummy(to_imgui(size));
+    widgets_.tooltip(help);
+    ImGui::SameLine(0, gap);
+  }
+
+  static float available_width(int buttons) {
+    return ImGui::GetContentRegionAvail().x -
+           static_cast<float>(buttons) * (ImGui::GetFrameHeight() + gap);
+  }
+
+  bool takes_any_value() const {
+    using enum FormKey::Type;
+    const FormKey::Type type = key_.type;
+    return type == value || type == number || type == flag || type == word || type == map ||
+           type == point;
+  }
+
+  std::string to_toml(const std::string& typed) const {
+    const bool is_bracketed =
+        key_.type != FormKey::Type::text && (typed.starts_with('[') || typed.starts_with('{'));
+    if (trim(typed).empty()) return "";
+    return takes_any_value() || is_bracketed ? toml_from_input(typed) : toml_string(typed);
+  }
+
+  /// Returns the text that the user would type to get this value.
+  std::string to_input_text(const TomlNode& node) const {
+    if (!node) return "";
+    if (node.syntax != TomlNode::Syntax::value) return "(a table: see the file)";
+    return node.type == TomlNode::Type::text && to_toml(node.text) == toml_string(node.text)
+               ? node.text
+               : std::string(context_.item.document->source_of(node));
+  }
+
+  std::optional<std::string> show_suggestions(const std::string& name) const {
+    ImGui::SameLine(0, gap);
+    const Widgets::Scope scope(widgets_, name);
+    return widgets_.menu("pick", widgets_.icon_button("pick", "▾"), [&] {
+      return suggestions_for(key_, context_.item, context_.at(table_), context_.app.project);
+    });
+  }
+
+  void set_value(const TomlPath& toml_path, const std::string& typed) const {
+    const bool renames = key_.name == "name" && table_.size() == 2 && !trim(typed).empty();
+    if (!renames) return context_.app.set(context_.item, toml_path, to_toml(typed));
+    context_.app.edit(context_.item, "a name", [&](TomlDocument& file) {
+      rename_entry(file, form_named(name_of(context_.item.type)), table_, typed);
+    });
+  }
+
+  void show_value(const std::string& name, const TomlPath& toml_path, const TomlNode& node) const {
+    const std::optional<ItemType> type =
+        key_.type == FormKey::Type::name ? item_type_named(key_.arguments.front()) : std::nullopt;
+    const Item* named =
+        type ? context_.app.catalogue().find(*type, node.text, context_.item.path) : nullptr;
+    const bool has_swatch = key_.type == FormKey::Type::colour;
+    const bool has_menu = has_suggestions(key_);
+    std::optional<std::string> typed =
+        widgets_.field(name, to_input_text(node),
+                       available_width(int{has_menu} + int{has_swatch || named != nullptr}));
+    widgets_.tooltip(key_.help);
+    if (const Item* item = context_.app.dropped([&](const Item& any) { return any.type == type; }))
+      typed = item->name;
+    if (named != nullptr) {
+      ImGui::SameLine(0, gap);
+      if (widgets_.icon_button(name + "/open", "→", "Open it")) context_.app.open(*named);
+    }
+    if (has_swatch) show_swatch(node);
+    if (const auto picked = has_menu ? show_suggestions(name) : std::nullopt) typed = picked;
+    if (typed) set_value(toml_path, *typed);
+  }
+
+  void show_swatch(const TomlNode& node) const {
+    std::array colour{0.6F, 0.62F, 0.65F};
+    try {
+      const Vector3 given = smartobjects::parse_colour(node.text);
+      colour = {given.x, given.y, given.z};
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the editor shows the fault
+    }
+    ImGui::SameLine(0, gap);
+    if (!ImGui::ColorEdit3("##swatch", colour.data(), ImGuiColorEditFlags_NoInputs)) return;
+    const auto byte = [&](std::size_t channel) { return std::lround(colour.at(channel) * 255); };
+    set_value(toml_path_, fmt::format("#{:02x}{:02x}{:02x}", byte(0), byte(1), byte(2)));
+  }
+
+  /// Shows a field for each entry, and an empty field for adding one.
+  void show_list() const {
+    const std::span entries = node_.entries();
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      show_value(std::to_string(index + 1), toml_path_ / index, entries[index]);
+      label("", "");
+    }
+    show_value("new", toml_path_ / entries.size(), TomlNode());
+  }
+
+  void show_slider() const {
+    constexpr float field_width = 58;
+    const auto limit = [&](std::size_t index) {
+      return static_cast<float>(parse_number(key_.arguments[index]).value_or(0));
+    };
+    if (const auto typed = widgets_.field("value", to_input_text(node_), field_width))
+      set_value(toml_path_, *typed);
+    ImGui::SameLine(0, gap);
+    ImGui::SetNextItemWidth(available_width(0));
+    auto amount = static_cast<float>(node_.number_or(std::max(limit(0), 0.0F)));
+    const bool has_moved =
+        ImGui::SliderFloat("##slider", &amount, limit(0), limit(1), "",
+                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+    widgets_.record_control("slider");
+    widgets_.tooltip(key_.help);
+    const double step = limit(1) - limit(0) >= 50 ? 1 : 0.05;
+    if (has_moved) set_value(toml_path_, toml_number(std::round(amount / step) * step));
+  }
+
+  void show_point() const {
+    const std::size_t count = key_.arguments.front() == "2" ? 2 : 3;
+    const float width = (available_width(0) + gap) / static_cast<float>(count) - gap;
+    Axes axes = axes_at(*context_.item.document, table_, key_.name);
+    for (std::size_t axis = 0; axis < count; ++axis) {
+      const std::string name(1, "xyz"[axis]);
+      std::string digits = node_ ? axes.at(axis) : "";
+      std::erase(digits, '"');
+      if (axis > 0) ImGui::SameLine(0, gap);
+      const auto typed = widgets_.field(name, digits, width, name.c_str());
+      widgets_.tooltip(key_.help);
+      if (!typed) continue;
+      axes.at(axis) = to_toml(*typed);
+      context_.app.set(context_.item, toml_path_,
+                       axes.at(axis).empty() ? "" : toml_point(axes, count));
+    }
+  }
+
+  void show_map() const {
+    std::optional<std::string> added = widgets_.field("new", "", available_width(1), "add a name");
+    widgets_.tooltip(key_.help);
+    if (const auto picked = show_suggestions("new")) added = picked;
+    if (added && !trim(*added).empty() && !node_[*added])
+      context_.app.set(context_.item, toml_path_ / std::string(trim(*added)),
+                       initial_value_for(key_, *added, context_.item, context_.at(table_),
+                                         context_.app.project));
+    for (const TomlNode& entry : node_.children) {
+      label("  " + entry.key.substr(entry.key.rfind('/') + 1), entry.key);
+      if (const auto typed = widgets_.field(entry.key, to_input_text(entry), available_width(0)))
+        set_value(toml_path_ / entry.key, *typed);
+    }
+  }
+
+  const EditorContext& context_;
+  Widgets& widgets_;
+  const FormKey& key_;
+  const TomlPath& table_;
+  TomlPath toml_path_;
+  const TomlNode& node_;
+};
+
+}  // namespace
+
+void show_field(const EditorContext& context, const FormKey& key, const TomlPath& table) {
+  FieldView(context, key, table).show();
+}
+
+}  // namespace throng::studio

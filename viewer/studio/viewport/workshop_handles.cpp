@@ -1,0 +1,193 @@
+// The workshop's handles. They are drawn from the file, so they follow the mouse at once, while the
+// object in the run catches up later.
+
+#include "viewer/studio/viewport/workshop.h"
+
+namespace throng::studio {
+namespace {
+
+using osg::Matrixf;
+
+constexpr std::array<Rgb, 3> axis_colours{0xf0605a, 0x62d26f, 0x5aa0ff};
+/// In pixels.
+constexpr float handle_length = 70;
+
+Vec3 vec3_of(const Vector3& vector) {
+  return {vector.x, vector.y, vector.z};
+}
+
+Vec3 axis_of(const Matrixf& frame, std::size_t axis) {
+  const auto row = static_cast<int>(axis);
+  return {frame(row, 0), frame(row, 1), frame(row, 2)};
+}
+
+/// Rotates about x, y and z in that order, by angles in degrees.
+Matrixf euler_rotation(const Vec3& degrees) {
+  const Vec3 radians = degrees * viewer::degree;
+  return Matrixf::rotate(radians.x(), Vec3(1, 0, 0), radians.y(), Vec3(0, 1, 0), radians.z(),
+                         Vec3(0, 0, 1));
+}
+
+void draw_wire_box(const Gizmos& gizmos, const Matrixf& unit_cube) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const Vec2 side : {Vec2{-1, -1}, Vec2{-1, 1}, Vec2{1, -1}, Vec2{1, 1}}) {
+      Vec3 from;
+      from[axis] = -0.5F;
+      from[(axis + 1) % 3] = side.x / 2;
+      from[(axis + 2) % 3] = side.y / 2;
+      Vec3 to = from;
+      to[axis] = 0.5F;
+      gizmos.line(from * unit_cube, to * unit_cube, palette::highlight, 1.2F);
+    }
+  }
+}
+
+}  // namespace
+
+bool Workshop::is_selected(const TomlPath& entry) const {
+  const Editor* editor = app_.editor_of(*item_);
+  return editor != nullptr && editor->selected_entry == entry;
+}
+
+void Workshop::drag(const Target& target, std::size_t axis, const Vec3& handle, const Vec3& dir) {
+  const Gizmos::DragState drag_state =
+      gizmos_.handle(fmt::format("{} {}", target.key, "xyz"[axis]), handle, axis_colours.at(axis));
+  if (drag_state == Gizmos::DragState::started) {
+    constexpr float epsilon = 0.01F;
+    const auto pixel = [&](const Vec3& point) {
+      return gizmos_.projector().pixel_of(point, infinity).value_or(Vec2());
+    };
+    drag_ = {axes_at(*item_->document, target.entry, target.key),
+             target.value[static_cast<int>(axis)],
+             (pixel(handle + dir * epsilon) - pixel(handle)) / epsilon};
+  }
+  const float pixels_per_unit = length(drag_.mouse_per_unit);
+  if (drag_state == Gizmos::DragState::none || !Gizmos::is_dragging() || pixels_per_unit < 0.05F)
+    return;
+  const ImGuiIO& io = ImGui::GetIO();
+  const Vec2 moved =
+      from_imgui(io.MousePos) - from_imgui(io.MouseClickedPos[ImGuiMouseButton_Left]);
+  const bool is_an_angle = target.key == "turn";
+  const double step = is_an_angle ? (snaps_ ? 15 : 1) : (snaps_ ? 0.05 : 0.001);
+  double value =
+      step *
+      std::round((drag_.value + dot(moved, drag_.mouse_per_unit) / square(pixels_per_unit)) / step);
+  if (target.key == "size") value = std::max(value, step);
+  gizmos_.label(handle, toml_number(value) + (is_an_angle ? "°" : " m"), palette::plain);
+  Axes axes = drag_.source;
+  axes.at(axis) = add_to_formula(axes.at(axis), value - drag_.value);
+  app_.set(*item_, target.entry / target.key, toml_point(axes, target.axes));
+}
+
+void Workshop::show_arrows(const Target& target, const Matrixf& frame, Rgb colour) {
+  const Vec3 point = target.value * frame;
+  const float size_in_world = gizmos_.upwards(point, handle_length).length();
+  for (std::size_t axis = 0; axis < target.axes; ++axis) {
+    const Vec3 dir = axis_of(frame, axis);
+    gizmos_.line(point, point + dir * size_in_world, axis_colours.at(axis));
+    drag(target, axis, point + dir * size_in_world, dir);
+  }
+  if (target.key != "at") gizmos_.label(point, target.key, colour);
+}
+
+// As in a gimbal, each ring turns with the later angles, so that dragging it changes one angle.
+void Workshop::show_rings(const Target& target, const Vec3& pivot, const Matrixf& parent_frame) {
+  const float size_in_world = gizmos_.upwards(pivot, handle_length).length();
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    Vec3 angles = target.value;
+    std::fill_n(angles.ptr(), axis, 0.0F);
+    const Matrixf frame = euler_rotation(angles) * parent_frame;
+    const Vec3 first = axis_of(frame, (axis + 1) % 3) * size_in_world;
+    const Vec3 second = axis_of(frame, (axis + 2) % 3) * size_in_world;
+    gizmos_.ring(pivot, first, second, axis_colours.at(axis));
+    // The handle lies halfway between two axes, where no other ring passes.
+    const float half = std::sqrt(0.5F);
+    drag(target, axis, pivot + (first + second) * half, (second - first) * (half * viewer::degree));
+  }
+}
+
+void Workshop::show_part(const smartobjects::Part& part, const TomlPath& entry,
+                         const Matrixf& parent_frame) {
+  const Vec3 at = vec3_of(part.at.evaluate(values_));
+  const Vec3 size = vec3_of(part.size.evaluate(values_));
+  const Matrixf shape = Matrixf::translate(vec3_of(part.centre.evaluate(values_))) *
+                        euler_rotation(vec3_of(part.turn)) * Matrixf::translate(at) * parent_frame;
+  draw_wire_box(gizmos_, Matrixf::scale(size) * shape);
+  if (mode_ == Mode::move)
+    return show_arrows({entry, "at", 3, at}, parent_frame, palette::highlight);
+  if (mode_ == Mode::turn)
+    return show_rings({entry, "turn", 3, vec3_of(part.turn)}, at * parent_frame, parent_frame);
+  const Vec3 middle = Vec3() * shape;
+  const float beyond = gizmos_.upwards(middle, handle_length / 2).length();
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Vec3 dir = axis_of(shape, axis);
+    const Vec3 handle = middle + dir * (size[static_cast<int>(axis)] / 2 + beyond);
+    gizmos_.line(middle, handle, axis_colours.at(axis));
+    drag({entry, "size", 3, size}, axis, handle, dir / 2);
+  }
+}
+
+void Workshop::show_pin(const TomlPath& entry, const std::string& name, const Vec3& point,
+                        Rgb colour) {
+  const std::string id =
+      fmt::format("{} {}", std::get<std::string>(entry[0]), std::get<std::size_t>(entry[1]) + 1);
+  if (gizmos_.is_hovered(point)) gizmos_.label(point, name.empty() ? id : name, colour);
+  if (gizmos_.handle(id, point, is_selected(entry) ? palette::highlight : colour, 3.5F) ==
+      Gizmos::DragState::released)
+    app_.select_entry(*item_, entry);
+}
+
+void Workshop::update(const Item& item, const smartobjects::Kind& kind,
+                      const viewer::Session& session) {
+  item_ = &item;
+  values_ = kind.initial_values();
+  const city::Origin& origin = session.atlas->city().origin;
+  const Matrixf object_matrix =
+      Matrixf::translate(static_cast<float>(-origin.x), static_cast<float>(-origin.y), 0);
+  const auto point_of = [&](const smartobjects::VectorFormula& any) {
+    return vec3_of(any.evaluate(values_));
+  };
+  gizmos_.arrow(Vec3() * object_matrix, Vec3(1.5F, 0, 0) * object_matrix, palette::background, 1);
+  gizmos_.label(Vec3(1.6F, 0, 0) * object_matrix, "front", palette::dim);
+
+  // Pins are added last, so that a handle gets the mouse where it covers a pin.
+  std::vector<std::tuple<TomlPath, std::string, Vec3, Rgb>> pins;
+  std::vector<Matrixf> frames;
+  for (std::size_t index = 0; index < kind.parts.size(); ++index) {
+    const smartobjects::Part& part = kind.parts[index];
+    const Matrixf parent_frame = part.parent ? frames[*part.parent] : object_matrix;
+    frames.push_back(euler_rotation(vec3_of(part.turn)) * Matrixf::translate(point_of(part.at)) *
+                     parent_frame);
+    // A building's walls are parts too, but have no entry in the file.
+    if (!item.root().at({"part", index})) continue;
+    if (is_selected({"part", index})) show_part(part, {"part", index}, parent_frame);
+    pins.emplace_back(TomlPath{"part", index}, part.name, point_of(part.centre) * frames.back(),
+                      palette::plain);
+  }
+  for (std::size_t index = 0; index < kind.gestures.size(); ++index) {
+    const smartobjects::Gesture& gesture = kind.gestures[index];
+    const TomlPath entry{"gesture", index};
+    const Vec3 stand = point_of(gesture.stand) * object_matrix;
+    const Vec3 hand = point_of(gesture.hand) * object_matrix;
+    gizmos_.ring(stand, {0.22F, 0, 0}, {0, 0.22F, 0}, palette::series[5]);
+    gizmos_.path(std::array{stand, stand + Vec3(0, 0, 1.4F), hand}, palette::series[5], 1);
+    if (is_selected(entry)) {
+      show_arrows({entry, "hand", 3, point_of(gesture.hand)}, object_matrix, palette::series[5]);
+      show_arrows({entry, "stand", 2, point_of(gesture.stand)}, object_matrix, palette::series[5]);
+    }
+    pins.emplace_back(entry, gesture.name, stand, palette::series[5]);
+  }
+  for (std::size_t index = 0; index < kind.ports.size(); ++index) {
+    const smartobjects::Port& port = kind.ports[index];
+    const TomlPath entry{"port", index};
+    if (is_selected(entry))
+      show_arrows({entry, "at", 3, point_of(port.at)}, object_matrix, palette::highlight);
+    pins.emplace_back(entry, port.name, point_of(port.at) * object_matrix,
+                      port.is_input ? 0x59d98e : 0xff9a4a);
+  }
+  for (const auto& [entry, name, point, colour] : pins) {
+    show_pin(entry, name, point, colour);
+  }
+}
+
+}  // namespace throng::studio

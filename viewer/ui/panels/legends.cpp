@@ -1,0 +1,104 @@
+// The list of keys, and the legends of the overlays' colours.
+
+#include <fmt/core.h>
+
+#include "base/text.h"
+#include "viewer/core/frame/density_map.h"
+#include "viewer/core/session/viewpoint.h"
+#include "viewer/draw/overlays/city_overlays.h"
+#include "viewer/ui/panels/panels.h"
+
+namespace throng::viewer {
+namespace {
+
+using KeyList = std::initializer_list<std::pair<const char*, const char*>>;
+
+void list_keys(KeyList keys) {
+  for (const auto& [key, meaning] : keys) {
+    ImGui::TextUnformatted(key);
+    ImGui::SameLine(118);
+    ImGui::TextDisabled("%s", meaning);
+  }
+}
+
+void show_density_scale() {
+  constexpr int steps = 20;
+  const Vec2 size{250, 14};
+  ImGui::TextUnformatted("People a square metre");
+  const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  for (int step = 0; step < steps; ++step) {
+    const float from = static_cast<float>(step) / steps;
+    const float to = static_cast<float>(step + 1) / steps;
+    const ImU32 left = to_imgui(colour_on_scale(from));
+    const ImU32 right = to_imgui(colour_on_scale(to));
+    list.AddRectFilledMultiColor(to_imgui(corner + Vec2{size.x * from, 0}),
+                                 to_imgui(corner + Vec2{size.x * to, size.y}), left, right, right,
+                                 left);
+  }
+  for (const float density : {0.01F, 0.1F, 0.5F, 1.0F, 2.0F, 4.0F}) {
+    const std::string label = fmt::format("{:g}", density);
+    const Vec2 tick = corner + Vec2{size.x * scale_position(density), size.y};
+    list.AddLine(to_imgui(tick - Vec2{0, 4}), to_imgui(tick + Vec2{0, 3}), IM_COL32_WHITE);
+    list.AddText(to_imgui(tick + Vec2{-ImGui::CalcTextSize(label.c_str()).x / 2, 3}),
+                 IM_COL32_WHITE, label.c_str());
+  }
+  ImGui::Dummy(to_imgui(size + Vec2{0, ImGui::GetFontSize() + 3}));
+}
+
+void show_swatches(const char* title, const std::vector<LegendEntry>& entries,
+                   bool in_two_columns) {
+  ImGui::TextUnformatted(title);
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (in_two_columns && index % 2 == 1) ImGui::SameLine(140);
+    const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + Vec2{0, 2};
+    ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(corner), to_imgui(corner + Vec2{12, 12}),
+                                              to_imgui(entries[index].colour));
+    ImGui::Dummy({10, 12});
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", underscores_to_spaces(entries[index].name).c_str());
+  }
+}
+
+}  // namespace
+
+void show_keys(const Session& session, const OrderSender& orders) {
+  const bool is_live = session.feed.cluster() != nullptr;
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, 1});
+  begin_panel("keys", {1, 1}, {0, is_live ? 0 : -toolbar_height}, 280, false);
+  if (orders.has_avatar()) {
+    if (is_live) list_keys({{"W, S", "walk, back"}, {"Shift", "run"}});
+    list_keys({{"A, D, drag", "turn, look"}, {"V, Esc", "step out"}});
+  } else {
+    list_keys({{"drag, WASD", "pan"},
+               {"right drag, Q E", "orbit"},
+               {"wheel, + -", "zoom"},
+               {"Home", "the whole city"},
+               {"click, Esc", "inspect, let go"},
+               {"G, F, V", "group, follow, be them"}});
+    if (is_live) list_keys({{"right click", "send them there"}});
+  }
+  list_keys({{"Space, full stop", "pause, step"},
+             {"[ ]", "slower, faster"},
+             {"1 to 9, 0", "overlays, wiring"},
+             {"PgUp, PgDn", "cut at a level"},
+             {is_live ? "/, Enter" : "/", is_live ? "find, console" : "find"},
+             {"H", "hide these keys"}});
+  if (!orders.has_avatar())
+    ImGui::TextDisabled("--camera %s",
+                        describe_camera(session.camera, session.atlas->city().origin).c_str());
+  ImGui::End();
+  ImGui::PopStyleVar();
+}
+
+void show_legends(const Session& session) {
+  const Overlays& on = session.overlays;
+  if (!on[Overlay::density] && !on[Overlay::areas] && !on[Overlay::graphs]) return;
+  begin_panel("legends", {0, 0}, {0, toolbar_height}, 272, false);
+  if (on[Overlay::density]) show_density_scale();
+  if (on[Overlay::areas]) show_swatches("Areas, with blocks in white", area_legend(), true);
+  if (on[Overlay::graphs]) show_swatches("Graphs", graph_legend(), false);
+  ImGui::End();
+}
+
+}  // namespace throng::viewer
