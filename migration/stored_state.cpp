@@ -121,7 +121,7 @@ StoredState::StoredState(const std::string& layout, std::string_view bytes,
     std::string name = label.substr(0, dot);
     Type& record = schema_.named("section." + name);
     std::ranges::replace(name, '_', ' ');
-    const std::optional<std::size_t> count = length ? length(*this, name) : std::nullopt;
+    const std::optional<std::size_t> count = length(*this, name);
 
     StoredSection& section = sections_[name];
     section.type = dot == std::string::npos ? &part : &record;

@@ -21,7 +21,9 @@ class StoredState {
   /// Splits the positional data of 0.1 into sections. `layout` names a record with a field for each
   /// part of the data, in order. A field `a_b` becomes the section "a b", and a field `a_b.c`
   /// becomes the field `c` of that section.
-  StoredState(const std::string& layout, std::string_view bytes, const ListLength& length = {});
+  StoredState(
+      const std::string& layout, std::string_view bytes,
+      const ListLength& length = [](auto&&...) { return std::nullopt; });
 
   Json read(const std::string& section) const;
   /// Adds or replaces a section.

@@ -1,3 +1,5 @@
+add_custom_target(throng_layers ALL)
+
 # throng_folder(FOLDER [USES ...] [PUBLIC ...] [PRIVATE ...] [EXCEPT ...])
 #
 # Makes a library of a folder's sources, less those in EXCEPT. The library of crowd/plans is
@@ -28,10 +30,12 @@ function(throng_folder folder)
     COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/${library}.checked
     DEPENDS ${files} ${check} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Checking what ${folder} includes" VERBATIM)
+  add_custom_target(${library}_check DEPENDS ${library}.checked)
+  add_dependencies(throng_layers ${library}_check)
 
   list(TRANSFORM arg_EXCEPT PREPEND ${path}/)
   list(REMOVE_ITEM files ${arg_EXCEPT})
-  add_library(${library} STATIC ${files} ${library}.checked)
+  add_library(${library} STATIC ${files})
   set_target_properties(${library} PROPERTIES THRONG_FOLDERS "${allowed}" LINKER_LANGUAGE CXX)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_include_directories(${library} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
