@@ -24,7 +24,7 @@ function(throng_folder folder)
 
   set(path ${PROJECT_SOURCE_DIR}/${folder})
   file(GLOB files CONFIGURE_DEPENDS ${path}/*.h ${path}/*.cpp)
-  set(check ${PROJECT_SOURCE_DIR}/deploy/cmake/CheckIncludes.cmake)
+  set(check ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CheckIncludes.cmake)
   add_custom_command(OUTPUT ${library}.checked
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} "-DALLOWED=${allowed}" -P ${check}
     COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/${library}.checked

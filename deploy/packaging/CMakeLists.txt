@@ -23,7 +23,7 @@ install(DIRECTORY ${root}/clients/python/ DESTINATION ${shared}/python ${leftove
 install(DIRECTORY ${root}/proto DESTINATION ${shared} FILES_MATCHING PATTERN *.proto)
 install(DIRECTORY ../slurm ../systemd DESTINATION ${shared})
 install(DIRECTORY ${root}/docs DESTINATION ${manual})
-install(FILES ${root}/README.md ${root}/LICENSE DESTINATION ${manual})
+install(FILES ${root}/README.md ${root}/CHANGELOG.md ${root}/LICENSE DESTINATION ${manual})
 install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME throng)
 add_custom_command(OUTPUT throng.1.gz

@@ -101,6 +101,10 @@ def test_agentlib_serves_another_project(install, tmp_path):
     told = shell("circle/circle", "square/run.city", 1)
     assert told.startswith("24 of 24 arrived")
     assert shell("circle/circle", "square/run.city", 3) == told
+    headers = prefix / "include/throng"
+    assert not (headers / "agentlib/motion/kernel.h").exists()
+    shell("c++", "-std=c++20", "-fsyntax-only", "-I", headers, "-xc++",
+          headers / "agentlib/mind/minds.h")
 
 
 def test_cmake_installs_the_same_files(packages, install, tmp_path):

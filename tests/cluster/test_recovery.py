@@ -1,6 +1,7 @@
 """Whatever dies, hangs or is damaged, the run ends with the same bits."""
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -170,6 +171,33 @@ def test_another_run_s_checkpoint_or_city_is_not_taken(tmp_path):
     (tmp_path / "map.osm").write_text(throng("town", 4))
     done = call("resume", ours.out)
     assert done.returncode == 2 and "no longer gives the city" in done.stderr
+
+
+def test_a_longer_duration_goes_on_from_the_last_checkpoint(start, tmp_path):
+    options = (*SMALL_TOWN, "--people", 30, "--record", 1)
+    short = run(tmp_path / "short", *options, "--duration", "7.3s")
+    # The run's end is then known only from its checkpoint.
+    (short.out / "journal.bin").write_bytes(b"")
+    cluster = start("--duration", "20s", "--paused", resume=short.out)
+    assert cluster.say("status")["tick"] == 73
+    assert finish(cluster) == run(tmp_path / "long", *options, "--duration", "20s").result()
+    told = cluster.launcher.stderr.read()
+    assert "those before tick 73" in told and not list(short.out.glob("*.damaged"))
+
+
+def test_a_file_of_a_newer_version_is_refused_and_nothing_is_changed(tmp_path):
+    out = run(tmp_path / "run", *SMALL_TOWN, "--duration", "3s", "--checkpoint-every", "2s",
+              "--record", 1).out
+    binary = [*out.glob("*.bin"), out / "run.city"]
+    assert len(binary) == 9
+    for file in binary:
+        whole = file.read_bytes()
+        file.write_bytes(re.sub(rb"\d+\n", b"12\n", whole, count=1))
+        before = {other: other.read_bytes() for other in out.iterdir()}
+        done = call("resume", out, "--duration", "5s")
+        assert done.returncode == 2 and f"{file.name}: was written by a newer" in done.stderr
+        assert {other: other.read_bytes() for other in out.iterdir()} == before
+        file.write_bytes(whole)
 
 
 def test_a_power_cut_before_the_first_checkpoint_needs_only_the_journal(start):
