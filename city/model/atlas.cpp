@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "city/model/validation.h"
+
 namespace throng::city {
 namespace {
 
@@ -106,6 +108,11 @@ void Atlas::set_overlay(Overlay overlay) {
   for (const auto& [level, geometry] : city_.levels) {
     if (!overlay_.edits().empty()) index_walls(level);
   }
+}
+
+void Atlas::validate() const {
+  validate_city(city_);
+  validate_overlay(overlay_, city_);
 }
 
 const PlacedBuilding* Atlas::building_named(std::string_view building) const {

@@ -47,6 +47,8 @@ class Atlas {
   void set_shafts(std::vector<Shaft> shafts) { overlay_.shafts = std::move(shafts); }
   /// Replaces the whole overlay when a run is restored.
   void set_overlay(Overlay overlay);
+  /// Asserts that the ids in the city and its overlay are in range, and that numbers are finite.
+  void validate() const;
 
   /// Returns the leaf area that contains the position, or `whole_city` if there is none.
   AreaId area_at(Position at) const;

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/record_file.h"
 #include "base/sections.h"
+#include "city/model/validation.h"
 #include "migration/city.h"
 
 namespace throng::city {
@@ -12,7 +13,13 @@ std::string pack_city(const City& city) {
 }
 
 City unpack_city(std::string_view packed) {
-  return from_blob<City>(city_blob, decompress(packed));
+  City city = from_blob<City>(city_blob, decompress(packed));
+  try {
+    validate_city(city);
+  } catch (const AssertionFailure& error) {
+    throw InputError("the compiled city is damaged: {}", error.what());
+  }
+  return city;
 }
 
 void save_city(const Path& path, std::string_view packed) {

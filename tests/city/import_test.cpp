@@ -133,6 +133,24 @@ TEST(Import, TheResultDoesNotDependOnThreadsAndSurvivesStorage) {
   EXPECT_TRUE(pack_city(unpack_city(packed)) == packed);
 }
 
+TEST(CityValidation, FindsBadIdsAndNumbers) {
+  tests::town().validate();
+  const auto packed_after = [](const auto& damage) {
+    City city = tests::town().city();
+    damage(city);
+    return pack_city(city);
+  };
+  EXPECT_REFUSED(unpack_city(packed_after([](City& city) { city.roads.nodes.clear(); })),
+                 "is damaged");
+  EXPECT_REFUSED(
+      unpack_city(packed_after([](City& city) { city.spawn_points.back().point.x = infinity; })),
+      "isfinite");
+
+  Atlas atlas(tests::town().city());
+  atlas.apply({.edit = {.doors = {EntranceId::at(atlas.city().entrances.size())}}});
+  EXPECT_THROW(atlas.validate(), AssertionFailure);
+}
+
 TEST(TownGenerator, HasEverythingThatItPromises) {
   for (const char* kind :
        {"home", "supermarket", "bakery", "museum", "school", "park", "stadium", "bus stop"}) {
