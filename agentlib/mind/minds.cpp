@@ -3,14 +3,37 @@
 #include "agentlib/core/sort_unique.h"
 #include "agentlib/mind/mind_turn.h"
 #include "base/name_lookup.h"
+#include "base/stored_layout.h"
 
 namespace throng::mind {
 namespace {
 
 constexpr Section mind_owners_section{"mind owners"};
 constexpr Section mind_states_section{"mind states"};
-
+constexpr Section mind_layout_section{.name = "layout of minds", .is_hashed = false};
 constexpr Section minds_section{"minds"};
+
+void validate_mind(const Mind& mind, const Blueprint& blueprint) {
+  THRONG_ASSERT(mind.attributes.size() == blueprint.attributes.size());
+  THRONG_ASSERT(mind.variables.size() == blueprint.variables.size());
+  THRONG_ASSERT(mind.percepts.size() == blueprint.generators.size());
+  THRONG_ASSERT(mind.demons.size() == blueprint.demons.size());
+  THRONG_ASSERT(mind.legs_demon == no_index || mind.legs_demon < mind.demons.size());
+  THRONG_ASSERT(mind.think_every > 0);
+  for (const Urge& urge : mind.urges) {
+    THRONG_ASSERT(urge.behaviour < blueprint.behaviours.size());
+    for (const auto& [attribute, change] : urge.expects) {
+      THRONG_ASSERT(attribute < mind.attributes.size() && std::isfinite(change));
+    }
+  }
+  for (const DemonState& demon : mind.demons) {
+    if (demon.behaviour == no_index && !demon.plan && demon.performance == 0) continue;
+    THRONG_ASSERT(demon.behaviour < blueprint.behaviours.size());
+    const Behaviour& behaviour = blueprint.behaviours[demon.behaviour];
+    THRONG_ASSERT(!demon.plan || behaviour.follows_schedule ||
+                  demon.plan->state < behaviour.states.size());
+  }
+}
 
 }  // namespace
 
@@ -231,7 +254,7 @@ bool Minds::senses(PersonId person, const std::string& event) const {
 }
 
 agentlib::ScheduleEvaluator Minds::schedule_evaluator_of(PersonId person, const Mind& mind) const {
-  return {mind.schedule ? schedules_[mind.schedule] : blueprint_of(mind).schedule,
+  return {schedule_of(mind),
           context_.seed,
           person,
           context_.population.people()[person].group,
@@ -306,8 +329,27 @@ std::string_view Minds::thought_of(const Mind& mind) const {
   return best.second;
 }
 
+void Minds::validate() const {
+  std::set<std::pair<Tick, PersonId>> queued;
+  for (const auto& [tick, people] : wake_queue_) {
+    for (const PersonId person : people) {
+      queued.emplace(tick, person);
+    }
+  }
+  for (const PersonId person : minds_.ids()) {
+    const Mind& mind = minds_[person];
+    validate_mind(mind, blueprint_of(mind));
+    THRONG_ASSERT(context_.population.people().contains(person) && !retained_.contains(person));
+    THRONG_ASSERT(mind.due == never || queued.contains({mind.due, person}));
+    const std::size_t appointments = schedule_of(mind).size();
+    THRONG_ASSERT(!mind.schedule_state.appointment ||
+                  *mind.schedule_state.appointment < appointments);
+  }
+}
+
 void Minds::save(StateWriter& state) const {
   state.write(minds_section, *this);
+  state.write(mind_layout_section, library_.layout());
   std::vector<PersonId> people = minds_.ids();
   std::ranges::sort(people);
   state.write(mind_owners_section, people);
@@ -321,18 +363,15 @@ void Minds::save(StateWriter& state) const {
 void Minds::restore(StateReader& state) {
   state.read(minds_section, *this);
   if (!reloaded_files_.empty()) library_ = Library(reloaded_files_);
+  require_layout(state, mind_layout_section, library_.layout());
   const auto people = state.read<std::vector<PersonId>>(mind_owners_section);
   state.read_list<Mind>(mind_states_section, [&](Mind mind) {
     if (minds_.size() == people.size()) throw InputError("a stored mind belongs to nobody");
     const PersonId person = people[minds_.size()];
-    if (!library_.blueprints().contains(mind.blueprint) ||
-        mind.attributes.size() != blueprint_of(mind).attributes.size() ||
-        mind.demons.size() != blueprint_of(mind).demons.size())
-      throw InputError("the stored mind of {} does not fit its blueprint",
-                       agentlib::name_of(person));
     if (mind.due != never) wake_queue_[mind.due].push_back(person);
     minds_.put(person, std::move(mind));
   });
+  validate();
 }
 
 }  // namespace throng::mind

@@ -90,6 +90,9 @@ class Minds {
 
   const Library& library() const { return library_; }
   bool empty() const { return minds_.size() == 0; }
+  const agentlib::Schedule& schedule_of(const Mind& mind) const {
+    return mind.schedule ? schedules_[mind.schedule] : blueprint_of(mind).schedule;
+  }
   /// Returns null if the person has no mind.
   const Mind* find(PersonId person) const {
     return minds_.contains(person) ? &minds_[person] : nullptr;
@@ -108,7 +111,9 @@ class Minds {
   /// The number of turns since this process started.
   std::uint64_t turn_count() const { return turn_count_; }
 
+  void validate() const;
   void save(StateWriter& state) const;
+  /// The population must be restored first.
   void restore(StateReader& state);
   THRONG_FIELDS(reloaded_files_, schedules_, retained_);
 

@@ -1,6 +1,7 @@
 #include "smartobjects/runtime/object_store.h"
 
 #include "base/place_names.h"
+#include "base/stored_layout.h"
 #include "proto/message.h"
 #include "proto/run.pb.h"
 #include "smartobjects/kinds/kind_files.h"
@@ -9,11 +10,36 @@ namespace throng::smartobjects {
 namespace {
 
 constexpr Section kind_revision_section{"kind revision"};
-
+constexpr Section kind_layout_section{.name = "layout of objects", .is_hashed = false};
 constexpr Section objects_section{"objects"};
 
 std::array<std::string, 2> name_keys(const std::string& name) {
   return {fold(name), fold(name.substr(0, name.find(" (")))};
+}
+
+std::string layout_of(const Table<KindId, Kind>& kinds) {
+  std::string layout;
+  for (const Kind& kind : kinds) {
+    layout +=
+        kind.name + ": " + names_in(kind.fields, kind.parts, kind.commands, kind.ports, kind.rules);
+  }
+  return layout;
+}
+
+void validate_object(const Object& object, const Kind& kind) {
+  THRONG_ASSERT(is_in_range(object.position.point) && !object.floors.empty());
+  THRONG_ASSERT(
+      std::ranges::equal(kind.fields, object.values, [](const Field& field, const Value& value) {
+        return field.role != Field::Role::setting || field.initial.type_name() == value.type_name();
+      }));
+  for (const auto& [channel, animation] : object.animations) {
+    const bool is_command = channel.kind == Channel::Kind::command;
+    THRONG_ASSERT(channel.index == Channel::whole_object ||
+                  channel.index < (is_command ? kind.commands.size() : kind.parts.size()));
+  }
+  const auto [rule, action, at] = object.sound;
+  THRONG_ASSERT(at == never ||
+                (rule < kind.rules.size() && action < kind.rules[rule].actions.size()));
 }
 
 }  // namespace
@@ -164,22 +190,33 @@ void ObjectStore::put_out_of_order(ObjectId id, const std::string& why) {
   report("error", objects_[id].name, "", why);
 }
 
+void ObjectStore::validate() const {
+  for (const ObjectId id : ids()) {
+    const Object& object = objects_[id];
+    validate_object(object, kind_of(id));
+    THRONG_ASSERT(object.is_removed !=
+                  of_kind(object.kind).contains({object.position.point.x, id}));
+    THRONG_ASSERT(!object.entrance || object.is_removed != (door_in(object.entrance) == id));
+    for (const auto& [port, receiver, receiver_port] : object.wires) {
+      THRONG_ASSERT(port < kind_of(id).ports.size() &&
+                    receiver_port < kind_of(receiver).ports.size());
+    }
+  }
+}
+
 void ObjectStore::save(StateWriter& state) const {
   state.write(kind_revision_section, revision_ ? revision_->SerializeAsString() : "");
+  state.write(kind_layout_section, layout_of(kinds));
   state.write(objects_section, *this);
 }
 
 void ObjectStore::restore(StateReader& state) {
   if (const auto revision = state.read<std::string>(kind_revision_section); !revision.empty())
     reload_kinds(proto::parse<proto::RunSpec>(revision));
+  require_layout(state, kind_layout_section, layout_of(kinds));
   state.read(objects_section, *this);
   for (const ObjectId id : ids()) {
-    const Object& object = objects_[id];
-    if (!kinds.contains(object.kind) || object.values.size() != kind_of(id).fields.size() ||
-        (object.entrance && !doors_.contains(object.entrance)) || object.floors.empty() ||
-        !is_in_range(object.position.point))
-      throw InputError("a stored object does not fit its kind or its city");
-    if (!object.is_removed) add_to_indexes(id);
+    if (!objects_[id].is_removed) add_to_indexes(id);
   }
 }
 

@@ -48,6 +48,7 @@ class ObjectStore {
   Tick time_of_day() const;
 
   IdRange<ObjectId> ids() const { return objects_.ids(); }
+  bool contains(ObjectId id) const { return objects_.contains(id); }
   const Object& operator[](ObjectId id) const { return objects_[id]; }
   const Kind& kind_of(ObjectId id) const { return kinds[objects_[id].kind]; }
   /// All changes must go through edit(), so that a tick can skip the objects that are unchanged.
@@ -92,6 +93,7 @@ class ObjectStore {
   /// Reloads the kinds from `files`. The caller must then migrate the objects of changed kinds.
   void reload_kinds(proto::RunSpec files);
 
+  void validate() const;
   void save(StateWriter& state) const;
   void restore(StateReader& state);
   THRONG_FIELDS(objects_, name_counters_);

@@ -324,6 +324,29 @@ Value ScriptRunner::describe(PersonId person, ObjectId id) const {
   return description;
 }
 
+void ScriptRunner::validate() const {
+  using Wait = ObjectPlan::Wait;
+  std::set<std::pair<ObjectId, std::uint32_t>> taken_slots;
+  for (const auto& [id, plan] : plans_) {
+    const Kind& kind = store_.kind_of(plan.object);
+    THRONG_ASSERT(id.value < next_number_ && store_[plan.object].is_working());
+    THRONG_ASSERT(plan.due == never || due_plans_.contains({plan.due, id}));
+    for (const auto& [field, values] : plan.wait_condition.tests) {
+      THRONG_ASSERT(field < kind.fields.size());
+    }
+    THRONG_ASSERT(plan.user.has_value() == (plan.role == ObjectPlan::Role::behaviour));
+    THRONG_ASSERT(plan.user || plan.wait == Wait::time || plan.wait == Wait::condition);
+    if (!plan.user) continue;
+    const User& user = *plan.user;
+    THRONG_ASSERT(store_.population.people().contains(user.person));
+    THRONG_ASSERT(user.carrier.has_value() == carrying_.contains(id));
+    THRONG_ASSERT(!user.carrier || user.carrier->first < kind.parts.size());
+    THRONG_ASSERT(plan.wait != Wait::slot || (kind.slots && !user.slot));
+    THRONG_ASSERT(!user.slot ||
+                  (kind.slots && taken_slots.emplace(plan.object, *user.slot).second));
+  }
+}
+
 void ScriptRunner::save(StateWriter& state) const {
   state.write(object_plans_section, *this);
 }

@@ -96,6 +96,7 @@ class ScriptRunner {
   /// Counts the people who use the object, queue for it, or are on their way to it.
   std::uint32_t demand_for(ObjectId id) const;
 
+  void validate() const;
   void save(StateWriter& state) const;
   void restore(StateReader& state);
   THRONG_FIELDS(plans_, bookings_, next_number_);

@@ -137,4 +137,21 @@ void Wiring::deliver(PortMessage message, Outcome& outcome) {
   mark_dirty(id);
 }
 
+void Wiring::validate() const {
+  const auto validate_message = [&](const PortMessage& message) {
+    THRONG_ASSERT(message.receiver_port < store_.kind_of(message.receiver).ports.size());
+    THRONG_ASSERT(!message.sender || store_.contains(message.sender));
+  };
+  std::ranges::for_each(in_flight_, validate_message, [](const auto& any) { return any.second; });
+  for (const auto& [id, state] : states_) {
+    const Kind& kind = store_.kind_of(id);
+    THRONG_ASSERT(!state.rule || (*state.rule < kind.rules.size() &&
+                                  state.actions_started <= kind.rules[*state.rule].actions.size()));
+    for (const auto& [port, queue] : state.waiting) {
+      THRONG_ASSERT(port < kind.ports.size() && !queue.empty() && queue.size() <= max_port_queue);
+      std::ranges::for_each(queue, validate_message);
+    }
+  }
+}
+
 }  // namespace throng::smartobjects

@@ -72,6 +72,7 @@ class Wiring {
   /// Keyed by the tick at the end of which each message is delivered.
   const std::multimap<Tick, PortMessage>& in_flight() const { return in_flight_; }
 
+  void validate() const;
   THRONG_FIELDS(states_, in_flight_, due_objects_, messages_sent_);
 
  private:

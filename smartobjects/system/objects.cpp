@@ -7,7 +7,6 @@ namespace throng::smartobjects {
 namespace {
 
 constexpr Section wiring_section{"wiring"};
-
 constexpr Section object_system_section{"object system"};
 
 }  // namespace
@@ -221,6 +220,12 @@ void Objects::publish_shafts() {
   if (shafts != shafts_) store_.outbox.shafts = shafts_ = std::move(shafts);
 }
 
+void Objects::validate() const {
+  store_.validate();
+  wiring_.validate();
+  script_runner_.validate();
+}
+
 void Objects::save(StateWriter& state) const {
   store_.save(state);
   state.write(object_system_section, *this);
@@ -234,6 +239,7 @@ void Objects::restore(StateReader& state) {
   state.read(object_system_section, *this);
   script_runner_.restore(state);
   state.read(wiring_section, wiring_);
+  validate();
   for (int index = static_cast<int>(commands_done_); index < store_.run.object_commands_size();
        ++index) {
     const proto::ObjectCommand& command = store_.run.object_commands(index).command();

@@ -54,6 +54,8 @@ class Objects {
   /// Returns the message that makes CITY add the building.
   proto::Building describe_building(ObjectId id) const;
 
+  /// Checks the objects, wires, animations, plans, slots and queues. Call it between ticks.
+  void validate() const;
   void save(StateWriter& state) const;
   /// The population must be restored first.
   void restore(StateReader& state);

@@ -3,6 +3,7 @@
 #include "agentlib/mind/library/part_reader.h"
 #include "agentlib/mind/library/script_names.h"
 #include "base/name_lookup.h"
+#include "base/stored_layout.h"
 
 namespace throng::mind {
 namespace {
@@ -106,6 +107,19 @@ std::set<std::string> Library::events() const {
     }
   }
   return names;
+}
+
+std::string Library::layout() const {
+  std::string text = names_in(attributes_, blueprints_);
+  for (const Blueprint& blueprint : blueprints_) {
+    text +=
+        names_in(blueprint.attributes, blueprint.variables, blueprint.generators, blueprint.demons);
+    for (const Behaviour& behaviour : blueprint.behaviours) {
+      text += fmt::format("{} #{}:{}", behaviour.name, behaviour.script.value,
+                          names_in(behaviour.states));
+    }
+  }
+  return text;
 }
 
 std::optional<Index> find_attribute(std::span<const AttributeKind> attributes,

@@ -41,6 +41,8 @@ class Library {
   std::span<const AttributeKind> attributes() const { return attributes_; }
   /// The folded names of the events that any blueprint can sense.
   std::set<std::string> events() const;
+  /// Names everything that stored state refers to by index, in order.
+  std::string layout() const;
   script::Sandbox& sandbox() const { return *sandbox_; }
 
  private:
