@@ -21,6 +21,8 @@ throng_program(throng_tests SOURCES ${unit_tests}
 # A program looks for the scene converter beside itself.
 add_custom_command(TARGET throng_tests POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:throng-scene> throng-scene)
+# One test compares a LocalCluster with the program.
+add_dependencies(throng_tests throng)
 gtest_discover_tests(throng_tests DISCOVERY_MODE PRE_TEST)
 
 throng_program(throng_bench

@@ -20,36 +20,6 @@ void register_handlers(proto::Service& service, const LiveCity& city) {
   (service.answer<Requests>([&](const Requests& request) { return answer(city, request); }), ...);
 }
 
-void post_change(proto::Service& service, const LiveCity::Applied& applied) {
-  proto::CityChanged message;
-  message.set_change(to_blob(city_change_blob, applied.change));
-  message.set_tiles_rebuilt(static_cast<std::uint32_t>(applied.tiles_rebuilt));
-  service.post(message);
-}
-
-void place_building(proto::Service& service, LiveCity& city, const proto::Building& building) {
-  const auto known = static_cast<int>(city.atlas().city().places.size());
-  try {
-    for (const LiveCity::Applied& applied : city.place_building(building)) {
-      post_change(service, applied);
-    }
-  } catch (const InputError& error) {
-    return service.emit("refused", building.name(), "building", error.what());
-  }
-  proto::PlaceList added = answer(city, proto::ListPlaces());
-  added.mutable_places()->DeleteSubrange(0, known);
-  service.post(added);
-}
-
-void announce(proto::Service& service, const LiveCity::Applied& applied) {
-  constexpr std::array<std::array<const char*, 2>, 3> event_types{
-      {{"closed", "reopened"}, {"obstructed", "cleared"}, {"tagged", "untagged"}}};
-  const CityEdit& edit = applied.change.edit;
-  service.emit(event_types[static_cast<std::size_t>(edit.kind)][applied.change.removes ? 1 : 0],
-               "city", edit.name);
-  post_change(service, applied);
-}
-
 std::vector<Jam> jams_in(const proto::Densities& densities) {
   std::vector<Jam> jams;
   for (const proto::Densities::Jam& jam : densities.jams()) {
@@ -98,63 +68,96 @@ void register_queries(proto::Service& service, const LiveCity& city, const proto
   register_handlers<proto::FindWayAcross, proto::Locate, proto::IsInPlace, proto::ListPlaces,
                     proto::ListAreas, proto::HasLineOfSight, proto::FindRefuges>(service, city);
   service.answer<proto::Change>([&](const auto& change) { return validate_change(change, city); });
-}
-
-void register_changes(proto::Service& service, LiveCity& city) {
-  service.receive<proto::Change>(
-      [&](const auto& change) { announce(service, city.apply(change)); });
-  service.register_command<proto::MakeChange>(
-      [&](const auto& request) { validate_change(request.change(), city); },
-      [&](const auto& request) {
-        try {
-          announce(service, city.apply(request.change()));
-        } catch (const InputError& error) {
-          service.emit("refused", "city", request.change().name(), error.what());
-        }
-      });
+  service.accept_command<proto::MakeChange>(
+      [&](const auto& request) { validate_change(request.change(), city); });
 }
 
 void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
   proto::CityData data;
-  LiveCity city(city_of(service, progress, data), service.run(), service.saved());
-  register_queries(service, city, data);
-  service.receive<proto::FindRoutes>(
-      [&](const auto& post) { service.reply(route_with_workers(post, city, service, loop)); });
-  service.receive<proto::IsInPlace>([&](const auto& post) { service.reply(answer(city, post)); });
-  register_changes(service, city);
-  service.receive_from<proto::Densities>(
-      proto::crowd_service, [&](const auto& densities) { city.set_jams(jams_in(densities)); });
-  service.receive_from<proto::Shafts>(proto::object_service, [&](const auto& message) {
-    city.set_shafts(from_blob<std::vector<Shaft>>(shafts_blob, message.shafts()));
+  CityService city(service, city_of(service, progress, data));
+  register_queries(service, city.city(), data);
+  service.receive<proto::FindRoutes>([&](const auto& post) {
+    service.reply(route_with_workers(post, city.city(), service, loop));
   });
-  service.receive_from<proto::Building>(proto::object_service, [&](const auto& building) {
-    place_building(service, city, building);
-  });
-  service.on_save([&](StateWriter& state, proto::Snapshot&) { city.save(state); });
-  // CITY subscribes to densities once, so that a city without jams costs no messages.
-  bool has_asked_for_densities = service.saved() != nullptr;
-  // Grants run in the loop below rather than in a handler, because they wait for the workers.
-  service.on_grant([] {});
   service.register_self();
+  // Grants run in this loop rather than in a handler, because they wait for the workers.
   while (true) {
     loop.run_until([&] { return service.grant() != nullptr || service.has_run_ended(); });
     if (service.has_run_ended()) return;
-    service.timed("routes", [&] { service.deliver_posts(); });
-    if (!std::exchange(has_asked_for_densities, true)) {
-      proto::GetDensities request;
-      request.set_every(LiveCity::density_period);
-      service.post(request);
-    }
-    if (service.tick() % proto::window_ticks == 0) {
-      for (const LiveCity::Applied& applied : city.apply_due(service.tick())) {
-        announce(service, applied);
-      }
-    }
+    city.run_grant();
     service.finish_grant();
   }
 }
 
 }  // namespace
+
+CityService::CityService(proto::Participant& participant, City compiled)
+    : participant_(participant),
+      city_(std::move(compiled), participant.run(), participant.saved()) {
+  const auto reply = [this](const auto& post) { participant_.reply(answer(city_, post)); };
+  participant.receive<proto::FindRoutes>(reply);
+  participant.receive<proto::IsInPlace>(reply);
+  participant.receive<proto::Change>([this](const auto& change) { apply(change); });
+  participant.receive<proto::MakeChange>([this](const auto& request) {
+    try {
+      apply(request.change());
+    } catch (const InputError& error) {
+      participant_.emit("refused", "city", request.change().name(), error.what());
+    }
+  });
+  participant.receive_from<proto::Densities>(
+      proto::crowd_service, [this](const auto& densities) { city_.set_jams(jams_in(densities)); });
+  participant.receive_from<proto::Shafts>(proto::object_service, [this](const auto& message) {
+    city_.set_shafts(from_blob<std::vector<Shaft>>(shafts_blob, message.shafts()));
+  });
+  participant.receive_from<proto::Building>(proto::object_service,
+                                            std::bind_front(&CityService::place_building, this));
+  participant.on_save([this](StateWriter& state, proto::Snapshot&) { city_.save(state); });
+}
+
+void CityService::run_grant() {
+  participant_.timed("routes", [&] { participant_.deliver_posts(); });
+  if (!std::exchange(has_asked_for_densities_, true)) {
+    proto::GetDensities request;
+    request.set_every(LiveCity::density_period);
+    participant_.post(request);
+  }
+  if (participant_.tick() % proto::window_ticks != 0) return;
+  for (const LiveCity::Applied& applied : city_.apply_due(participant_.tick())) {
+    announce(applied);
+  }
+}
+
+void CityService::post_change(const LiveCity::Applied& applied) {
+  proto::CityChanged message;
+  message.set_change(to_blob(city_change_blob, applied.change));
+  message.set_tiles_rebuilt(static_cast<std::uint32_t>(applied.tiles_rebuilt));
+  participant_.post(message);
+}
+
+void CityService::place_building(const proto::Building& building) {
+  const auto known = static_cast<int>(city_.atlas().city().places.size());
+  try {
+    for (const LiveCity::Applied& applied : city_.place_building(building)) {
+      post_change(applied);
+    }
+  } catch (const InputError& error) {
+    return participant_.emit("refused", building.name(), "building", error.what());
+  }
+  proto::PlaceList added = answer(city_, proto::ListPlaces());
+  added.mutable_places()->DeleteSubrange(0, known);
+  participant_.post(added);
+}
+
+void CityService::announce(const LiveCity::Applied& applied) {
+  constexpr std::array<std::array<const char*, 2>, 3> event_types{
+      {{"closed", "reopened"}, {"obstructed", "cleared"}, {"tagged", "untagged"}}};
+  const CityEdit& edit = applied.change.edit;
+  participant_.emit(
+      event_types[static_cast<std::size_t>(edit.kind)][applied.change.removes ? 1 : 0], "city",
+      edit.name);
+  post_change(applied);
+}
 
 void run_city_service(const proto::Address& controller, const CompileProgress& progress) {
   proto::EventLoop loop;

@@ -1,7 +1,6 @@
 #include "crowd/service/crowd_service.h"
 
 #include "base/bytes.h"
-#include "crowd/service/frame_builder.h"
 #include "crowd/service/traffic_report.h"
 #include "crowd/service/whereabouts.h"
 #include "proto/city.pb.h"
@@ -53,59 +52,50 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
 
 }  // namespace
 
-CrowdService::CrowdService(proto::Service& service, city::Atlas& atlas,
+CrowdService::CrowdService(proto::Participant& participant, city::Atlas& atlas,
                            agentlib::Population& population,
-                           agentlib::ObjectQueries& object_queries, const proto::FrameSource& world)
-    : service_(service),
+                           agentlib::ObjectQueries& object_queries)
+    : participant_(participant),
       atlas_(atlas),
       population_(population),
-      world_(world),
-      crowds_(service.run(), atlas, population, object_queries) {
-  if (service.saved()) {
-    StateReader& state = *service.saved();
+      crowds_(participant.run(), atlas, population, object_queries) {
+  if (participant.saved()) {
+    StateReader& state = *participant.saved();
     atlas.set_overlay(state.read<city::Overlay>(city_edits_section));
     population.restore(state);
     crowds_.restore(state);
     state.read(crowd_service_section, *this);
     rule_feed_.restore(state);
-    gauges_.emplace(service.run(), atlas.city().origin, population).restore(state);
+    gauges_.emplace(participant.run(), atlas.city().origin, population).restore(state);
     statistics_.emplace(atlas.city(), population, *gauges_)
-        .restore(state, proto::parse<proto::Measures>(decompress(service.saved_measures())));
+        .restore(state, proto::parse<proto::Measures>(decompress(participant.saved_measures())));
   } else {
     crowds_.populate();
     if (const std::string omitted = describe_omissions(crowds_.traffic()); !omitted.empty())
-      warnings_.warn(omitted, service_);
-    gauges_.emplace(service.run(), atlas.city().origin, population);
+      warnings_.warn(omitted, participant_);
+    gauges_.emplace(participant.run(), atlas.city().origin, population);
     statistics_.emplace(atlas.city(), population, *gauges_);
   }
-  if (service.run().record() > 0) recorder_.emplace(service, atlas.city().origin);
-  register_handlers();
+  receive_posts();
+  participant.on_save(std::bind_front(&CrowdService::save, this));
 }
 
-void CrowdService::register_handlers() {
-  const auto check = [this](const auto& command) { crowds_.check(command); };
+void CrowdService::receive_posts() {
   const auto execute = [this](const auto& command) { crowds_.execute(command); };
-  service_.register_command<proto::Order>(check, execute);
-  service_.register_command<proto::ReviseMinds>(check, execute);
-  service_.answer<proto::CheckOrder>([this](const auto& request) {
-    crowds_.check(request.order(),
-                  std::vector(request.promised().begin(), request.promised().end()),
-                  request.minds_promised());
-    return proto::Done();
-  });
-  service_.receive_from<proto::GetDensities>(proto::city_service, [this](const auto& request) {
+  participant_.receive<proto::Order>(execute);
+  participant_.receive<proto::ReviseMinds>(execute);
+  participant_.receive_from<proto::GetDensities>(proto::city_service, [this](const auto& request) {
     density_period_ = std::max(request.every(), 1U);
   });
-  service_.answer<proto::GetDensities>([this](const auto&) { return densities(); });
-  service_.receive_from<proto::Routes>(proto::city_service, [this](const auto& routes) {
+  participant_.receive_from<proto::Routes>(proto::city_service, [this](const auto& routes) {
     for (const proto::Routes::Route& route : routes.routes()) {
       crowds_.executor().handle_route(route.tag(), from_wire(route));
     }
   });
-  service_.receive_from<proto::InPlace>(proto::city_service, [this](const auto& answer) {
+  participant_.receive_from<proto::InPlace>(proto::city_service, [this](const auto& answer) {
     crowds_.executor().handle_confirmation(answer.tag(), answer.inside());
   });
-  service_.receive_from<proto::CityChanged>(proto::city_service, [this](const auto& news) {
+  participant_.receive_from<proto::CityChanged>(proto::city_service, [this](const auto& news) {
     const auto change = from_blob<city::Change>(city_change_blob, news.change());
     atlas_.apply(change);
     ++city_changes_seen_;
@@ -113,18 +103,31 @@ void CrowdService::register_handlers() {
     if (change.edit.placed_building) rule_feed_.on_places_added();
     crowds_.executor().reroute_around(change.edit);
   });
-  service_.answer<proto::GetWhereabouts>(
-      [this](const auto& request) { return whereabouts_of(request.who(), crowds_); });
-  service_.answer<proto::ListGroups>(
-      [this](const auto& request) { return list_groups(request, crowds_.roster()); });
-  service_.answer<proto::GetCensus>([this](const auto& request) { return census(request); });
-  service_.receive_from<proto::Interests>(
+  participant_.receive_from<proto::Interests>(
       proto::rbbs_service, [this](const auto& interests) { rule_feed_.set_interests(interests); });
-  service_.answer<proto::GetPeople>(
+}
+
+void CrowdService::serve(proto::Service& service, const proto::FrameSource& world) {
+  recorded_world_ = &world;
+  if (service.run().record() > 0) recorder_.emplace(service, atlas_.city().origin);
+  const auto check = [this](const auto& command) { crowds_.check(command); };
+  service.accept_command<proto::Order>(check);
+  service.accept_command<proto::ReviseMinds>(check);
+  service.answer<proto::CheckOrder>([this](const auto& request) {
+    crowds_.check(request.order(),
+                  std::vector(request.promised().begin(), request.promised().end()),
+                  request.minds_promised());
+    return proto::Done();
+  });
+  service.answer<proto::GetDensities>([this](const auto&) { return densities(); });
+  service.answer<proto::GetWhereabouts>(
+      [this](const auto& request) { return whereabouts_of(request.who(), crowds_); });
+  service.answer<proto::ListGroups>(
+      [this](const auto& request) { return list_groups(request, crowds_.roster()); });
+  service.answer<proto::GetCensus>([this](const auto& request) { return census(request); });
+  service.answer<proto::GetPeople>(
       [this](const auto& request) { return describe_people(request, crowds_); });
-  service_.answer<proto::ReadGauges>(
-      [this](const auto& request) { return gauges_->read(request); });
-  service_.on_save(std::bind_front(&CrowdService::save, this));
+  service.answer<proto::ReadGauges>([this](const auto& request) { return gauges_->read(request); });
 }
 
 void CrowdService::set_up() {
@@ -144,11 +147,11 @@ void CrowdService::observe() {
 }
 
 void CrowdService::post_rule_feed() {
-  if (const auto news = rule_feed_.take_update()) service_.post(*news);
+  if (const auto news = rule_feed_.take_update()) participant_.post(*news);
 }
 
-void CrowdService::advance(Tick tick, std::span<const agentlib::Notice> notices) {
-  service_.set_tick(tick);
+void CrowdService::advance(std::span<const agentlib::Notice> notices) {
+  const Tick tick = population_.tick();
   crowds_.advance(notices);
   if (tick > 0 && tick % density_period_ == 0) report_densities();
   flush();
@@ -162,27 +165,23 @@ void CrowdService::advance_traffic() {
 void CrowdService::report_densities() {
   const proto::Densities now = densities();
   if (std::exchange(has_reported_jams_, !now.jams().empty()) || has_reported_jams_)
-    service_.post(now);
+    participant_.post(now);
 }
 
 void CrowdService::record() {
-  if (recorder_) recorder_->record(world_, crowds_.roster());
-}
-
-proto::Frame CrowdService::frame(const proto::Watch& watch) const {
-  return build_frame(crowds_, watch);
+  if (recorder_) recorder_->record(*recorded_world_, crowds_.roster());
 }
 
 void CrowdService::report(const Outbox::Outcome& outcome) {
-  service_.emit(outcome.failure.empty() ? "arrived" : "failed", outcome.who, outcome.place,
-                outcome.failure);
+  participant_.emit(outcome.failure.empty() ? "arrived" : "failed", outcome.who, outcome.place,
+                    outcome.failure);
   if (!outcome.was_ordered) return;
   proto::GroupReport report;
   report.set_group(outcome.who);
   report.set_arrived(outcome.failure.empty());
   report.set_place(outcome.place);
   report.set_failure(outcome.failure);
-  service_.post(report);
+  participant_.post(report);
 }
 
 void CrowdService::flush() {
@@ -195,7 +194,7 @@ void CrowdService::flush() {
     for (const Outbox::RouteRequest& request : outbox.routes) {
       if (request.is_ordered == is_ordered) to_wire(request, *batch.add_queries());
     }
-    if (!batch.queries().empty()) service_.post(batch);
+    if (!batch.queries().empty()) participant_.post(batch);
   }
   for (const Outbox::Confirmation& confirmation : outbox.confirmations) {
     proto::IsInPlace query;
@@ -203,14 +202,14 @@ void CrowdService::flush() {
     query.set_who(confirmation.group);
     proto::to_wire(confirmation.position, *query.mutable_point());
     query.set_place(confirmation.place.value);
-    service_.post(query);
+    participant_.post(query);
   }
   for (const Outbox::Outcome& outcome : outbox.outcomes) {
     report(outcome);
   }
   for (const Outbox::Event& event : outbox.events) {
-    service_.emit(event.type, event.who, event.what, event.why);
-    if (event.type == "error") warnings_.warn(event.why, service_);
+    participant_.emit(event.type, event.who, event.what, event.why);
+    if (event.type == "error") warnings_.warn(event.why, participant_);
   }
 }
 
@@ -235,7 +234,7 @@ proto::Census CrowdService::census(const proto::GetCensus& request) const {
     census.set_stuck(walkers.stuck);
   }
   count_vehicles(crowds_.context(), census);
-  census.set_tick(service_.tick());
+  census.set_tick(participant_.tick());
   census.set_outdoors(population_.count(Presence::outdoors));
   census.set_indoors(population_.count(Presence::indoors));
   census.set_trips_started(crowds_.trips().started);

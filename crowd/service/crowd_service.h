@@ -16,31 +16,36 @@ namespace throng::crowd {
 class CrowdService {
  public:
   /// Populates the world, or restores it from the service's checkpoint.
-  CrowdService(proto::Service& service, city::Atlas& atlas, agentlib::Population& population,
-               agentlib::ObjectQueries& object_queries, const proto::FrameSource& world);
+  CrowdService(proto::Participant& participant, city::Atlas& atlas,
+               agentlib::Population& population, agentlib::ObjectQueries& object_queries);
   CrowdService(const CrowdService&) = delete;
   CrowdService& operator=(const CrowdService&) = delete;
+
+  /// Answers requests, and records the frames of `world`. Both need a controller.
+  void serve(proto::Service& service, const proto::FrameSource& world);
 
   /// Call after each set-up round's messages. Throws InputError if the scenario cannot be run.
   void set_up();
   /// Call at the start of a tick.
   void prepare();
   /// Runs the crowd phase of a tick.
-  void advance(Tick tick, std::span<const agentlib::Notice> notices);
+  void advance(std::span<const agentlib::Notice> notices);
   /// Runs the traffic phase, which follows the crowd phase.
   void advance_traffic();
   /// Call after everybody has moved.
   void observe();
   /// Call between two ticks, before the second tick's messages are delivered.
   void record();
-  proto::Frame frame(const proto::Watch& watch) const;
+
+  Crowds& crowds() { return crowds_; }
+  const Crowds& crowds() const { return crowds_; }
   /// Counts from the start of this process.
   std::uint64_t city_changes_seen() const { return city_changes_seen_; }
 
   THRONG_FIELDS(density_period_, has_reported_jams_);
 
  private:
-  void register_handlers();
+  void receive_posts();
   void report_densities();
   void report(const Outbox::Outcome& outcome);
   void flush();
@@ -49,16 +54,16 @@ class CrowdService {
   void post_rule_feed();
   void save(StateWriter& state, proto::Snapshot& snapshot);
 
-  proto::Service& service_;
+  proto::Participant& participant_;
   city::Atlas& atlas_;
   agentlib::Population& population_;
-  const proto::FrameSource& world_;
   Crowds crowds_;
   RuleFeed rule_feed_{crowds_, population_};
   std::optional<Gauges> gauges_;
   std::optional<RunStatistics> statistics_;
   std::uint64_t city_changes_seen_ = 0;
   std::optional<Recorder> recorder_;
+  const proto::FrameSource* recorded_world_ = nullptr;
   /// The ticks between density reports to CITY, and whether the last report showed a jam.
   Tick density_period_ = never;
   bool has_reported_jams_ = false;

@@ -121,5 +121,6 @@ throng_folder(deploy/scenario USES city/import/gtfs city/import/scene city/impor
 throng_folder(deploy/launcher USES clients/report controller deploy/scenario)
 throng_folder(deploy/world USES city/service crowd/service smartobjects/service EXCEPT mpi_ranks.cpp
   rank_main.cpp)
+throng_folder(deploy/local USES controller/clock deploy/world rbbs/service)
 throng_folder(deploy/cli USES city/export clients/console clients/export clients/monitor
-  deploy/launcher deploy/world rbbs/service EXCEPT main.cpp)
+  deploy/launcher deploy/local EXCEPT main.cpp)

@@ -3,34 +3,31 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "city/model/city_file.h"
-#include "city/service/building_placement.h"
-#include "crowd/service/crowd_service.h"
+#include "crowd/service/frame_builder.h"
+#include "deploy/world/simulation.h"
 #include "proto/city.pb.h"
 #include "proto/service/frame_publisher.h"
-#include "smartobjects/service/object_service.h"
 
 namespace throng::deploy {
 namespace {
 
-city::Atlas fetch_city(proto::Service& service) {
+city::City fetch_city(proto::Service& service) {
   service.wait_for(proto::city_service);
-  city::Atlas atlas(city::unpack_city(
-      service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed()));
-  city::place_initial_buildings(service.run(), atlas);
-  return atlas;
+  return city::unpack_city(
+      service.connection().ask_and_wait<proto::CityData>(proto::GetCity()).packed());
 }
 
+/// Runs a Simulation as the controller grants time, and serves its frames to viewers.
 class World final : public proto::FrameSource {
  public:
   World(proto::EventLoop& loop, const proto::Address& controller, proto::Service& crowd_link,
         proto::Service& object_link, agentlib::Ranks* ranks)
       : crowd_link_(crowd_link),
         object_link_(object_link),
-        atlas_(fetch_city(crowd_link)),
-        population_(atlas_, crowd_link.run().seed(), ranks),
-        objects_(object_link, atlas_, population_),
-        crowd_(crowd_link, atlas_, population_, objects_.objects().object_queries(), *this),
+        simulation_(crowd_link, object_link, fetch_city(crowd_link), ranks),
         frames_(loop, controller, crowd_link.welcome(), *this, [this] { run_granted_ticks(); }) {
+    crowd_.serve(crowd_link, *this);
+    objects_.serve(object_link);
     crowd_link.answer<proto::FindFrameChannel>([this](const auto&) {
       return frames_.channel_for(crowd_link_.connection().origin().role());
     });
@@ -49,7 +46,7 @@ class World final : public proto::FrameSource {
   Tick tick() const override { return population_.tick(); }
 
   proto::Frame frame(const proto::Watch& watch) const override {
-    proto::Frame frame = crowd_.frame(watch);
+    proto::Frame frame = crowd::build_frame(crowd_.crowds(), watch);
     objects_.appearance().add_to(frame, proto::region_of(watch));
     return frame;
   }
@@ -96,12 +93,7 @@ class World final : public proto::FrameSource {
     const Tick ticks = crowd_link_.grant()->ticks();
     // Set-up allocates much memory that the run does not need.
     if (ticks > 0 && ++grants_run_ <= 2) release_free_memory();
-    if (ticks > 0) crowd_.record();
-    // An order may name an object that is placed in the same window.
-    object_link_.timed("mail", [&] { object_link_.deliver_posts(); });
-    crowd_link_.timed("mail", [&] { crowd_link_.deliver_posts(); });
-    // CITY must learn of the lifts before it is asked for any route.
-    if (ticks == 0 && !objects_.set_up()) crowd_.set_up();
+    simulation_.begin_grant();
     granted_until_ = crowd_link_.grant()->first_tick() + ticks;
     run_granted_ticks();
   }
@@ -111,7 +103,7 @@ class World final : public proto::FrameSource {
     if (!granted_until_) return;
     while (frames_.publish()) {
       if (tick() < *granted_until_) {
-        step();
+        simulation_.step();
         continue;
       }
       granted_until_.reset();
@@ -121,29 +113,13 @@ class World final : public proto::FrameSource {
     }
   }
 
-  void step() {
-    const Tick now = tick();
-    crowd_.prepare();
-    std::vector<agentlib::Notice> agent_events;
-    crowd_link_.timed("steering", [&] { agent_events = population_.steer_everyone(); });
-    crowd_link_.timed("plans", [&] { crowd_.advance(now, agent_events); });
-    crowd_link_.timed("traffic", [&] { crowd_.advance_traffic(); });
-    crowd_link_.timed("appearing", [&] { population_.bring_out(); });
-    object_link_.timed("objects", [&] { objects_.advance(now); });
-    crowd_link_.timed(
-        "moving", [&] { crowd_link_.record_fingerprint("where people are", population_.move()); });
-    crowd_link_.timed("observing", [&] { crowd_.observe(); });
-    crowd_link_.set_tick(tick());
-    object_link_.set_tick(tick());
-    crowd_link_.timed("recording", [&] { crowd_.record(); });
-  }
-
   proto::Service& crowd_link_;
   proto::Service& object_link_;
-  city::Atlas atlas_;
-  agentlib::Population population_;
-  smartobjects::ObjectService objects_;
-  crowd::CrowdService crowd_;
+  Simulation simulation_;
+  const city::Atlas& atlas_ = simulation_.atlas();
+  const agentlib::Population& population_ = simulation_.population();
+  smartobjects::ObjectService& objects_ = simulation_.object_service();
+  crowd::CrowdService& crowd_ = simulation_.crowd_service();
   proto::FramePublisher frames_;
   std::optional<Tick> granted_until_;
   std::uint64_t grants_run_ = 0;

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <set>
 
-#include "proto/service/service.h"
+#include "proto/service/participant.h"
 
 namespace throng::proto {
 
@@ -13,7 +13,7 @@ namespace throng::proto {
 /// printed, and ticks that are run again after a restore print nothing.
 class WarningLog {
  public:
-  void warn(const std::string& text, const Service& service) {
+  void warn(const std::string& text, const Participant& service) {
     constexpr std::size_t max_warnings = 20;
     const bool is_new = service.tick() >= service.welcome().first_new_tick();
     if (is_new && printed_.size() < max_warnings && printed_.insert(text).second)

@@ -27,36 +27,49 @@ agentlib::ObjectQueries::ObjectRequest to_object_request(const proto::FindObject
 
 }  // namespace
 
-ObjectService::ObjectService(proto::Service& service, const city::Atlas& atlas,
+ObjectService::ObjectService(proto::Participant& participant, const city::Atlas& atlas,
                              agentlib::Population& population)
-    : service_(service),
-      objects_(service.run(), atlas, population),
-      programs_(
-          {service.run().allowed_programs().begin(), service.run().allowed_programs().end()}) {
-  if (service.saved()) {
-    objects_.restore(*service.saved());
-    service.saved()->read(field_watch_section, field_watch_);
+    : participant_(participant),
+      objects_(participant.run(), atlas, population),
+      programs_({participant.run().allowed_programs().begin(),
+                 participant.run().allowed_programs().end()}) {
+  if (participant.saved()) {
+    objects_.restore(*participant.saved());
+    participant.saved()->read(field_watch_section, field_watch_);
   } else {
     objects_.place_initial_objects();
   }
-  service.answer<proto::ListObjects>(
-      [this](const auto& request) { return list_objects(objects_, request); });
-  service.answer_later<proto::FindObjects>(std::bind_front(&ObjectService::find, this));
-  service.open_to_observers<proto::FindObjects>();
-  service.answer_later<proto::CheckObjectCommand>([this](const auto& request, const auto& respond) {
-    accept(request.command());
-    respond(proto::Done());
-  });
   const auto execute = [this](const auto& command) { objects_.execute(command); };
-  service.register_command<proto::ObjectCommand>(std::bind_front(&ObjectService::accept, this),
-                                                 execute);
-  service.register_command<proto::ReviseKinds>(
-      [this](const auto& revision) { objects_.check(revision); }, execute);
-  service.receive_from<proto::ObjectInterests>(
+  participant.receive<proto::ObjectCommand>(execute);
+  participant.receive<proto::ReviseKinds>(execute);
+  participant.receive_from<proto::ObjectInterests>(
       proto::rbbs_service, [this](const auto& interests) { field_watch_.subscribe(interests); });
-  service.on_save([this](StateWriter& state, proto::Snapshot&) {
+  participant.on_save([this](StateWriter& state, proto::Snapshot&) {
     objects_.save(state);
     state.write(field_watch_section, field_watch_);
+  });
+}
+
+void ObjectService::serve(proto::Service& service) {
+  const auto accept = [this](const proto::ObjectCommand& command) {
+    objects_.check(command);
+    objects_.add_pending(command);
+  };
+  service.answer<proto::ListObjects>(
+      [this](const auto& request) { return list_objects(objects_, request); });
+  service.answer_later<proto::FindObjects>(
+      std::bind_front(&ObjectService::find, this, std::ref(service.connection())));
+  service.open_to_observers<proto::FindObjects>();
+  service.answer_later<proto::CheckObjectCommand>(
+      [accept](const auto& request, const auto& respond) {
+        accept(request.command());
+        respond(proto::Done());
+      });
+  service.accept_command<proto::ObjectCommand>(accept);
+  service.accept_command<proto::ReviseKinds>(
+      [this](const auto& revision) { objects_.check(revision); });
+  on_program_call([this](const Outbox::ProgramCall& call) {
+    if (participant_.tick() >= participant_.welcome().first_new_tick()) programs_.call(call);
   });
 }
 
@@ -66,15 +79,11 @@ bool ObjectService::set_up() {
 }
 
 void ObjectService::post_field_changes() {
-  if (const auto news = field_watch_.take_news(objects_.store())) service_.post(*news);
+  if (const auto news = field_watch_.take_news(objects_.store())) participant_.post(*news);
 }
 
-void ObjectService::accept(const proto::ObjectCommand& command) {
-  objects_.check(command);
-  objects_.add_pending(command);
-}
-
-void ObjectService::find(const proto::FindObjects& request, const proto::Responder& respond) {
+void ObjectService::find(proto::Connection& connection, const proto::FindObjects& request,
+                         const proto::Responder& respond) {
   const agentlib::ObjectQueries::ObjectRequest object_request = to_object_request(request);
   objects_.repository().check(object_request);
   proto::FindRoutes route_request;
@@ -95,7 +104,7 @@ void ObjectService::find(const proto::FindObjects& request, const proto::Respond
       if (route.failure().empty() && cost < infinity) by_cost.emplace(cost, &route);
     }
     proto::ObjectList answer;
-    answer.set_tick(service_.tick());
+    answer.set_tick(participant_.tick());
     answer.set_total(static_cast<std::uint32_t>(by_cost.size()));
     for (const auto& [cost, route] : by_cost) {
       describe_object(objects_, ObjectId::at(route->tag()), *answer.add_objects());
@@ -103,40 +112,38 @@ void ObjectService::find(const proto::FindObjects& request, const proto::Respond
     }
     respond(answer);
   };
-  service_.connection().ask<proto::Routes>(route_request, rank, respond);
+  connection.ask<proto::Routes>(route_request, rank, respond);
 }
 
-void ObjectService::advance(Tick tick) {
-  service_.set_tick(tick);
-  if (const auto hash = objects_.advance()) service_.record_fingerprint("objects", *hash);
-  if ((tick + 1) % proto::window_ticks == 0) post_field_changes();
+void ObjectService::advance() {
+  if (const auto hash = objects_.advance()) participant_.record_fingerprint("objects", *hash);
+  if ((participant_.tick() + 1) % proto::window_ticks == 0) post_field_changes();
   flush();
 }
 
 bool ObjectService::flush() {
   const Outbox outbox = objects_.take_outbox();
-  const bool is_new = service_.tick() >= service_.welcome().first_new_tick();
   for (const Outbox::Event& event : outbox.events) {
-    service_.emit(event.type, event.who, event.what, event.why);
+    participant_.emit(event.type, event.who, event.what, event.why);
     if (event.type == "error")
-      warnings_.warn(fmt::format("{} ({})", event.why, event.who), service_);
+      warnings_.warn(fmt::format("{} ({})", event.why, event.who), participant_);
   }
   for (const Outbox::ProgramCall& call : outbox.programs) {
     const std::string& name = objects_.store()[call.object].name;
-    service_.emit(call.arguments ? "launched" : "killed", name, call.program);
+    participant_.emit(call.arguments ? "launched" : "killed", name, call.program);
     try {
-      if (is_new) programs_.call(call);
+      if (on_program_call_) on_program_call_(call);
     } catch (const Failure& error) {
-      warnings_.warn(fmt::format("{}: {}", name, error.what()), service_);
+      warnings_.warn(fmt::format("{}: {}", name, error.what()), participant_);
     }
   }
   for (const ObjectId id : outbox.buildings) {
-    service_.post(objects_.describe_building(id));
+    participant_.post(objects_.describe_building(id));
   }
   if (!outbox.shafts) return false;
   proto::Shafts shafts_message;
   shafts_message.set_shafts(to_blob(shafts_blob, *outbox.shafts));
-  service_.post(shafts_message);
+  participant_.post(shafts_message);
   return true;
 }
 

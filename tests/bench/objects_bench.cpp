@@ -16,6 +16,7 @@ void idle_objects(benchmark::State& state) {
     const std::string square = open_square(1000);
     TestWorld world("[city]\nwalkable = " + wkt_box(-320, -130, 320, 900) +
                     square.substr(square.find("\n[[place]]")));
+    world.validates = false;
     for (std::int64_t index = 0; index < state.range(0); ++index) {
       world.say(fmt::format("place a {} at {}, {}", kinds.at(index % kinds.size()),
                             index % 300 * 2 - 300, 200 + index / 300 * 2));

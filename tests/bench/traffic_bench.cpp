@@ -22,6 +22,7 @@ void an_hour_of_traffic(benchmark::State& state, const std::string& map, const s
     run.set_timetable(compress(to_blob(
         timetable_blob, city::read_timetable(data_directory() / "gtfs" / feed, std::nullopt))));
   TestWorld world(run, city::import_file(path).city);
+  world.validates = false;
   TrafficAudit audit;
   for ([[maybe_unused]] auto once : state) {
     audit.run(world, 3600 * ticks_per_second);

@@ -25,6 +25,7 @@ void report(benchmark::State& state, double total_speed) {
 void throng_walking(benchmark::State& state) {
   with_threads(1, [&] {
     TestWorld world(open_square(static_cast<int>(state.range(0))));
+    world.validates = false;
     world.step(warm_up_ticks);
     for ([[maybe_unused]] auto tick : state) {
       world.step();
@@ -37,10 +38,12 @@ void throng_walking(benchmark::State& state) {
   });
 }
 
-/// Everybody in the town is told in one tick to flee at once. Routes are found within the ticks.
+/// Everybody in the town is told in one tick to flee at once. CITY finds a whole window's routes
+/// together, so each tick of the window is charged an equal share of that time.
 void mass_flight(benchmark::State& state) {
   with_threads(1, [&] {
     TestWorld world(fmt::format("[run]\ntown = 6\npeople = {}", state.range(0)));
+    world.validates = false;
     world.step(warm_up_ticks);
     proto::Order order;
     order.mutable_who()->set_everybody(true);
@@ -52,13 +55,21 @@ void mass_flight(benchmark::State& state) {
     world.say("start event alarm");
 
     using Clock = std::chrono::steady_clock;
-    std::chrono::duration<double, std::milli> longest{};
+    double routing_seconds = 0;
+    const auto note_routing = [&](const std::string& service, const proto::GrantDone& result) {
+      if (service == proto::city_service) routing_seconds = result.costs(0).seconds();
+    };
+    double routing_share = 0;
+    double longest = 0;
     for ([[maybe_unused]] auto tick : state) {
+      const bool begins_window = world.population.tick() % proto::window_ticks == 0;
       const Clock::time_point start = Clock::now();
-      world.step();
-      longest = std::max<decltype(longest)>(longest, Clock::now() - start);
+      world.cluster.step(note_routing);
+      const std::chrono::duration<double> elapsed = Clock::now() - start;
+      if (begins_window) routing_share = routing_seconds / proto::window_ticks;
+      longest = std::max(longest, elapsed.count() - routing_seconds + routing_share);
     }
-    state.counters["longest_ms"] = longest.count();
+    state.counters["longest_ms"] = 1000 * longest;
   });
 }
 

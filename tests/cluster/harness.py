@@ -19,7 +19,16 @@ MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none",
           *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
 
 
+def environment_for(args):
+    """Tests run the validators once a simulated second. Large runs and benchmarks do not."""
+    sizes = [int(value) for option, value in zip(args, args[1:])
+             if option in ("--people", "--residents") and str(value).isdecimal()]
+    is_small_test = "PYTEST_CURRENT_TEST" in os.environ and sum(sizes) <= 5000
+    return {"THRONG_VALIDATE": str(int(is_small_test)), **os.environ}
+
+
 def call(*args, **options):
+    options.setdefault("env", environment_for(args))
     options.setdefault("input", "")
     return subprocess.run([THRONG, *map(str, args)], capture_output=True, encoding="utf-8",
                           timeout=PATIENCE_S, **options)
@@ -105,6 +114,7 @@ class Cluster(Run):
             (out / "cluster.json").unlink(missing_ok=True)
         else:
             command = [THRONG, "run", *map(str, args), "--paused", "--speed", "max", "--out", out]
+        options.setdefault("env", environment_for(args))
         self.launcher = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                          stderr=subprocess.PIPE, encoding="utf-8", **options)
         wait_for(lambda: (out / "cluster.json").exists() or self.launcher.poll() is not None)

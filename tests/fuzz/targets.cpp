@@ -119,38 +119,47 @@ std::vector<std::string> journal_seeds() {
   return seeds_for(journal_format, entry.SerializeAsString());
 }
 
+const proto::Checkpoint& small_checkpoint() {
+  static const proto::Checkpoint checkpoint = [] {
+    TestWorld world(small_scenario, small_city());
+    world.say("start event alarm at 5, 5");
+    world.step(80);
+    return world.cluster.checkpoint();
+  }();
+  return checkpoint;
+}
+
 bool run_checkpoint(std::string_view input) {
-  static const city::Atlas atlas(small_city());
-  static const proto::RunSpec spec = spec_of(small_scenario);
   return survives([&] {
-    // After an S comes a world's state, which in a checkpoint is compressed.
+    // After an S comes CROWD's state and after an O the objects', which a checkpoint compresses.
     std::string state(input.substr(std::min<std::size_t>(input.size(), 1)));
-    if (!input.starts_with('S')) {
+    if (!input.starts_with('S') && !input.starts_with('O')) {
       const ScratchRun run;
       write_input(run.files.checkpoint(), checkpoint_format, input);
       const controller::StoredRun stored(run.files.directory);
       if (stored.checkpoint.snapshots().empty()) return false;
       state = decompress(stored.checkpoint.snapshots(0).state());
     }
-    agentlib::Population population(atlas, 1);
-    smartobjects::Objects objects(spec, atlas, population);
-    crowd::Crowds crowds(spec, atlas, population, objects.object_queries());
-    StateReader archive(state);
-    population.restore(archive);
-    crowds.restore(archive);
-    objects.restore(archive);
+    proto::Checkpoint saved = small_checkpoint();
+    const char* service = input.starts_with('O') ? proto::object_service : proto::crowd_service;
+    for (proto::Snapshot& snapshot : *saved.mutable_snapshots()) {
+      if (snapshot.service() == service) snapshot.set_state(compress(state));
+    }
+    const deploy::LocalCluster restored(spec_of(small_scenario), small_city(), nullptr, saved);
     return true;
   });
 }
 
 std::vector<std::string> checkpoint_seeds() {
-  TestWorld world(small_scenario, small_city());
-  world.say("start event alarm at 5, 5");
-  world.step(80);
+  const auto state_of = [](const std::string& service) {
+    return std::ranges::find(small_checkpoint().snapshots(), service, &proto::Snapshot::service)
+        ->state();
+  };
   proto::Checkpoint checkpoint;
-  checkpoint.add_snapshots()->set_state(compress(world.state()));
+  checkpoint.add_snapshots()->set_state(state_of(proto::crowd_service));
   std::vector<std::string> seeds = seeds_for(checkpoint_format, checkpoint.SerializeAsString());
-  seeds.push_back("S" + world.state());
+  seeds.push_back("S" + decompress(state_of(proto::crowd_service)));
+  seeds.push_back("O" + decompress(state_of(proto::object_service)));
   return seeds;
 }
 

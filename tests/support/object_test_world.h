@@ -59,6 +59,8 @@ class UserFiles {
     std::filesystem::remove_all(folder_, ignored);
   }
 
+  const Path& folder() const { return folder_; }
+
   /// The yard, as a scenario that knows them.
   std::string yard_with_objects(const std::string& extra_toml) const {
     return fmt::format("[run]\nobjects = '{}'\n{}", folder_.string(), yard_scenario(extra_toml));

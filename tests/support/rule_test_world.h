@@ -1,13 +1,10 @@
 #pragma once
 
-#include "crowd/service/rule_feed.h"
-#include "rbbs/engine/engine.h"
-#include "smartobjects/service/field_watch.h"
 #include "tests/support/test_world.h"
 
 namespace throng::tests {
 
-/// A TestWorld with a rule engine. Messages between the two take one window, as in a cluster.
+/// A TestWorld with a rule file, and shortcuts to the rule engine.
 class RuleTestWorld : public TestWorld {
  public:
   /// Uses the small town, unless the scenario has its own walkable area.
@@ -19,31 +16,19 @@ class RuleTestWorld : public TestWorld {
   /// Gives the engine a fact or a rule, as the console would.
   void add_statement(const std::string& sentence);
   void load(const std::string& rules);
-  void run_for(Tick ticks);
+  void run_for(Tick ticks) { step(ticks); }
   /// Returns whether the rule fired within `max_ticks`.
   bool run_until_fired(const std::string& rule, Tick max_ticks);
 
   /// Returns each firing as `who: rule`, in order.
-  const std::vector<std::string>& firings() const { return firings_; }
+  const std::vector<std::string>& firings() const { return rule_firings; }
   std::size_t count_firings(const std::string& rule) const;
   /// Counts the subjects that the engine matches to a phrase such as `people are in the park`.
   std::size_t count_matching(const std::string& question) const;
   /// Saves the engine, and replaces it with a restored copy.
   void restore_engine();
 
-  std::unique_ptr<rbbs::Engine> engine;
-  /// All of the engine's events except firings.
-  std::vector<rbbs::Outbox::Event> other_events;
-
- private:
-  void deliver(const rbbs::Outbox::Post& post);
-  void exchange_messages();
-
-  crowd::RuleFeed rule_feed_{crowds, population};
-  smartobjects::FieldWatch watch_;
-  std::vector<rbbs::Outbox::Post> posts_;
-  std::size_t outcomes_reported_ = 0;
-  std::vector<std::string> firings_;
+  rbbs::Engine* engine = &cluster.engine();
 };
 
 }  // namespace throng::tests

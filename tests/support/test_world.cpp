@@ -47,80 +47,44 @@ const city::Atlas& town() {
 TestWorld::TestWorld(const std::string& scenario, agentlib::Rank rank_count)
     : TestWorld(scenario, city::build_city(spec_of(scenario)), rank_count) {}
 
-TestWorld::TestWorld(proto::RunSpec spec, city::City compiled, StateReader* saved_city,
-                     agentlib::Rank rank_count)
-    : run(std::move(spec)),
-      city(std::move(compiled), run, saved_city),
-      ranks(rank_count),
-      population(atlas, run.seed(), &ranks.lead()),
-      objects(run, atlas, population),
-      crowds(run, atlas, population, objects.object_queries()) {}
-
-TestWorld::TestWorld(const std::string& scenario, const TestWorld& saved)
-    : TestWorld(spec_of(scenario), saved.atlas.city(),
-                std::make_unique<StateReader>(saved.city.encode_state()).get(), 1) {
-  const std::string state = saved.state();
-  StateReader archive(state);
-  population.restore(archive);
-  crowds.restore(archive);
-  objects.restore(archive);
-  tick = saved.tick;
-}
-
 TestWorld::TestWorld(const std::string& scenario, city::City compiled, agentlib::Rank rank_count)
     : TestWorld(spec_of(scenario), std::move(compiled), rank_count) {}
 
-TestWorld::TestWorld(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count)
-    : TestWorld(std::move(spec), std::move(compiled), nullptr, rank_count) {
-  objects.place_initial_objects();
-  drain_object_outbox();
-  crowds.populate();
-  apply_due_changes();
-  do {
-    crowds.request_initial_routes();
-  } while (answer_queries());
+TestWorld::TestWorld(const std::string& scenario, const TestWorld& saved)
+    : TestWorld(spec_of(scenario), saved.compiled_city, 1, saved.cluster.checkpoint()) {}
+
+TestWorld::TestWorld(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count,
+                     const proto::Checkpoint& saved)
+    : run(std::move(spec)),
+      compiled_city(std::move(compiled)),
+      ranks(rank_count),
+      cluster(run, compiled_city, &ranks.lead(), saved) {
+  cluster.simulation().object_service().on_program_call(
+      [this](const auto& call) { program_calls.push_back(call); });
+  if (saved.snapshots().empty()) cluster.set_up(std::bind_front(&TestWorld::observe, this));
 }
 
-void TestWorld::apply_due_changes() {
-  for (const city::LiveCity::Applied& applied : city.apply_due(tick)) {
-    on_city_change(applied);
-  }
-}
-
-void TestWorld::on_city_change(const city::LiveCity::Applied& applied) {
-  tiles_rebuilt += applied.tiles_rebuilt;
-  population.on_city_change(applied.change);
-  crowds.executor().reroute_around(applied.change.edit);
-}
-
-void TestWorld::drain_object_outbox() {
-  smartobjects::Outbox outbox = objects.take_outbox();
-  for (const auto& [type, who, what, why] : outbox.events) {
-    events.push_back({type, who, what, why});
-  }
-  std::ranges::move(outbox.programs, std::back_inserter(program_calls));
-  for (const ObjectId building : outbox.buildings) {
-    for (const city::LiveCity::Applied& applied :
-         city.place_building(objects.describe_building(building))) {
-      on_city_change(applied);
+void TestWorld::observe(const std::string& service, proto::GrantDone& result) {
+  for (const proto::Event& event : result.events()) {
+    if (service == proto::rbbs_service && event.type() == "rule") {
+      rule_firings.push_back(event.who() + ": " + event.what());
+    } else if (service == proto::crowd_service &&
+               (event.type() == "arrived" || event.type() == "failed")) {
+      outcomes.push_back({event.who(), event.what(), event.why()});
+    } else {
+      (service == proto::rbbs_service ? other_events : events)
+          .push_back({event.type(), event.who(), event.what(), event.why()});
     }
   }
-  if (outbox.shafts) city.set_shafts(std::move(*outbox.shafts));
-}
-
-bool TestWorld::answer_queries() {
-  const crowd::Outbox outbox = crowds.take_outbox();
-  for (const auto& request : outbox.routes) {
-    crowds.executor().handle_route(request.tag, router.route(request.query));
+  for (proto::Post& post : *result.mutable_mail()) {
+    if (post.type() == proto::type_of<proto::FindRoutes>())
+      routes_requested += proto::parse<proto::FindRoutes>(post.payload()).queries_size();
+    if (post.type() == proto::type_of<proto::CityChanged>())
+      tiles_rebuilt += proto::parse<proto::CityChanged>(post.payload()).tiles_rebuilt();
+    if (post.type() == proto::type_of<proto::Densities>() && !reports_jams) post.clear_payload();
   }
-  for (const auto& query : outbox.confirmations) {
-    crowds.executor().handle_confirmation(
-        query.tag, atlas.city().places[query.place].contains(query.position));
-  }
-  outcomes.insert(outcomes.end(), outbox.outcomes.begin(), outbox.outcomes.end());
-  events.insert(events.end(), outbox.events.begin(), outbox.events.end());
-  routes_requested += outbox.routes.size();
-  return !outbox.routes.empty() || !outbox.confirmations.empty();
+  if (service == proto::crowd_service && !result.fingerprints().empty())
+    fingerprint = result.fingerprints(0).hashes(0);
 }
 
 void TestWorld::say(const std::string& sentence) {
@@ -129,23 +93,17 @@ void TestWorld::say(const std::string& sentence) {
     objects.check(parsed.command);
     return objects.execute(parsed.command);
   }
-  if (parsed.verb == rbbs::Sentence::Verb::change) return on_city_change(city.apply(parsed.change));
+  if (parsed.verb == rbbs::Sentence::Verb::change)
+    return cluster.city_service().apply(parsed.change);
   crowds.check(parsed.order);
   crowds.execute(parsed.order);
 }
 
 void TestWorld::step() {
-  apply_due_changes();
-  crowds.advance(population.steer_everyone());
-  crowds.advance_traffic();
-  if (reports_jams && tick > 0 && tick % city::LiveCity::density_period == 0)
-    city.set_jams(population.people().jams());
-  population.bring_out();
-  objects.advance();
-  drain_object_outbox();
-  fingerprint = population.move();
-  ++tick;
-  answer_queries();
+  // A prime, so that the checks fall on every tick of a window in turn.
+  constexpr Tick validation_period = 47;
+  cluster.step(std::bind_front(&TestWorld::observe, this));
+  if (++tick % validation_period == 1 && validates) cluster.validate();
 }
 
 bool TestWorld::step_until(const std::function<bool()>& is_true, Tick max_ticks) {

@@ -2,10 +2,7 @@
 
 // Small worlds that the tests and the benchmarks share.
 
-#include "city/service/live_city.h"
-#include "crowd/crowds.h"
-#include "proto/run.pb.h"
-#include "smartobjects/system/objects.h"
+#include "deploy/local/local_cluster.h"
 #include "tests/support/thread_ranks.h"
 
 namespace throng::tests {
@@ -26,18 +23,20 @@ proto::RunSpec spec_of(const std::string& scenario);
 /// Returns the smallest built-in town, which is compiled only once.
 const city::Atlas& town();
 
-/// A world in one process, without sockets. Queries for CITY are answered before the next tick.
+/// A LocalCluster, with shortcuts for tests. As in any run, CITY answers within two windows.
 class TestWorld {
  public:
   explicit TestWorld(const std::string& scenario, agentlib::Rank rank_count = 1);
   /// Uses the `compiled` city instead of the scenario's.
   TestWorld(const std::string& scenario, city::City compiled, agentlib::Rank rank_count = 1);
-  TestWorld(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count = 1);
+  TestWorld(proto::RunSpec spec, city::City compiled, agentlib::Rank rank_count = 1,
+            const proto::Checkpoint& saved = {});
 
   /// Restores a world from the state of `saved`, as from a checkpoint.
   TestWorld(const std::string& scenario, const TestWorld& saved);
 
   /// Executes an order, an object command or a city change. Throws InputError if it is refused.
+  /// People learn of a city change at the next window.
   void say(const std::string& sentence);
   void step();
   /// Returns whether the condition became true within `max_ticks`.
@@ -61,34 +60,35 @@ class TestWorld {
   std::string state() const;
 
   proto::RunSpec run;
-  city::LiveCity city;
-  const city::Atlas& atlas = city.atlas();
-  const city::Router& router = city.router();
+  city::City compiled_city;
   ThreadRanks ranks;
-  agentlib::Population population;
-  smartobjects::Objects objects;
-  crowd::Crowds crowds;
-  Tick tick = 0;
+  /// Taking a checkpoint changes nothing that a test can see.
+  mutable deploy::LocalCluster cluster;
+  const city::LiveCity& city = cluster.city_service().city();
+  const city::Router& router = city.router();
+  const city::Atlas& atlas = cluster.simulation().atlas();
+  agentlib::Population& population = cluster.simulation().population();
+  smartobjects::Objects& objects = cluster.simulation().object_service().objects();
+  crowd::Crowds& crowds = cluster.simulation().crowd_service().crowds();
+  Tick tick = population.tick();
   /// The hash of all positions after the last step.
   std::uint64_t fingerprint = 0;
   std::vector<crowd::Outbox::Outcome> outcomes;
   std::vector<smartobjects::Outbox::ProgramCall> program_calls;
   std::vector<crowd::Outbox::Event> events;
+  /// Each firing of a rule as `who: rule`, and RBBS's other events.
+  std::vector<std::string> rule_firings;
+  std::vector<crowd::Outbox::Event> other_events;
   std::size_t tiles_rebuilt = 0;
   std::size_t routes_requested = 0;
   /// Whether jams are reported to CITY.
   bool reports_jams = true;
+  /// Whether the validators run every so many ticks. Benchmarks turn them off.
+  bool validates = true;
 
  private:
-  TestWorld(proto::RunSpec spec, city::City compiled, StateReader* saved_city,
-            agentlib::Rank rank_count);
-
   Vec2 origin() const;
-  void apply_due_changes();
-  void on_city_change(const city::LiveCity::Applied& applied);
-  void drain_object_outbox();
-  /// Returns whether there were any queries.
-  bool answer_queries();
+  void observe(const std::string& service, proto::GrantDone& result);
 };
 
 }  // namespace throng::tests

@@ -1,0 +1,58 @@
+#include "deploy/world/simulation.h"
+
+#include "base/check.h"
+#include "city/service/building_placement.h"
+
+namespace throng::deploy {
+namespace {
+
+city::Atlas initial_atlas(city::City compiled, const proto::RunSpec& run) {
+  city::Atlas atlas(std::move(compiled));
+  city::place_initial_buildings(run, atlas);
+  return atlas;
+}
+
+}  // namespace
+
+Simulation::Simulation(proto::Participant& crowd_link, proto::Participant& object_link,
+                       city::City compiled, agentlib::Ranks* ranks)
+    : crowd_link_(crowd_link),
+      object_link_(object_link),
+      atlas_(initial_atlas(std::move(compiled), crowd_link.run())),
+      population_(atlas_, crowd_link.run().seed(), ranks),
+      objects_(object_link, atlas_, population_),
+      crowd_(crowd_link, atlas_, population_, objects_.objects().object_queries()) {
+  crowd_link.on_validate([this] { validate(); });
+}
+
+void Simulation::begin_grant() {
+  const bool is_setting_up = crowd_link_.grant()->ticks() == 0;
+  if (!is_setting_up) crowd_.record();
+  // An order may name an object that is placed in the same window.
+  object_link_.timed("mail", [&] { object_link_.deliver_posts(); });
+  crowd_link_.timed("mail", [&] { crowd_link_.deliver_posts(); });
+  // CITY must learn of the lifts before it is asked for any route.
+  if (is_setting_up && !objects_.set_up()) crowd_.set_up();
+}
+
+void Simulation::step() {
+  crowd_.prepare();
+  std::vector<agentlib::Notice> agent_events;
+  crowd_link_.timed("steering", [&] { agent_events = population_.steer_everyone(); });
+  crowd_link_.timed("plans", [&] { crowd_.advance(agent_events); });
+  crowd_link_.timed("traffic", [&] { crowd_.advance_traffic(); });
+  crowd_link_.timed("appearing", [&] { population_.bring_out(); });
+  object_link_.timed("objects", [&] { objects_.advance(); });
+  crowd_link_.timed(
+      "moving", [&] { crowd_link_.record_fingerprint("where people are", population_.move()); });
+  crowd_link_.timed("observing", [&] { crowd_.observe(); });
+  crowd_link_.set_tick(population_.tick());
+  object_link_.set_tick(population_.tick());
+  crowd_link_.timed("recording", [&] { crowd_.record(); });
+}
+
+void Simulation::validate() const {
+  THRONG_ASSERT(crowd_link_.tick() == population_.tick());
+}
+
+}  // namespace throng::deploy
