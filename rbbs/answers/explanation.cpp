@@ -12,8 +12,7 @@ std::string clock_at(const Engine& engine, Tick tick) {
 }
 
 std::string source_of(const Engine& engine, RuleId id) {
-  const std::string& source = engine.rule_text(id).source;
-  return source.empty() ? "typed" : source;
+  return engine.rule_text(id).source.empty() ? "typed" : engine.rule_text(id).source;
 }
 
 std::string reference_to(const Engine& engine, RuleId id) {
@@ -28,33 +27,30 @@ std::string describe_fact(const FactBase& fact_base, Predicate fact) {
                      fact_base.vocabulary.words().spelling(fact.key()));
 }
 
-std::vector<std::string> child_titles(const Engine& engine, const Rule& rule) {
+std::string describe_wait(const Engine& engine, const Rule& last) {
   std::vector<std::string> titles;
-  titles.reserve(rule.children.size());
-  for (const Rule::Index child : rule.children) {
-    titles.push_back(engine.rule_set().rules[child].title());
-  }
-  return titles;
+  std::ranges::transform(last.children, std::back_inserter(titles),
+                         [&](Rule::Index child) { return engine.rule_set().rules[child].title(); });
+  return fmt::format("After rule {}, it waits for {}.", last.title(), fmt::join(titles, " or "));
 }
 
 /// Explains why one rule does not fire.
 class NotFiredExplainer {
  public:
-  NotFiredExplainer(const Engine& engine, Subject asked, Lines& lines)
+  NotFiredExplainer(const Engine& engine, Subject asked)
       : engine_(engine),
         fact_base_(engine.fact_base()),
         evaluator_(engine.evaluator()),
-        asked_(asked),
-        lines_(lines) {}
+        asked_(asked) {}
 
-  void explain(const Rule& rule) {
+  Lines explain(const Rule& rule) {
     explain_firings(rule);
     const std::vector<Binding> candidates = candidates_for(rule);
     if (candidates.empty() && rule.parent_index) {
       const Rule& parent = engine_.rule_set().rules[*rule.parent_index];
       add_line("It comes under rule {}, after which {} waiting.", parent.title(),
                asked_ ? title_of(fact_base_, asked_) + " is not" : "nobody is");
-      if (engine_.rule_state_of(parent).firings == 0 || asked_) explain(parent);
+      if (engine_.state().rule_states[parent.id].firings == 0 || asked_) explain(parent);
     } else if (candidates.empty()) {
       add_line("There is no {} whom it could be about.",
                rule.scope == Subject::Kind::group ? "group" : "person");
@@ -62,6 +58,7 @@ class NotFiredExplainer {
       examine(rule, *std::ranges::max_element(
                         candidates, {}, [&](const Binding& each) { return score(rule, each); }));
     }
+    return lines_;
   }
 
  private:
@@ -71,7 +68,7 @@ class NotFiredExplainer {
   }
 
   void explain_firings(const Rule& rule) {
-    const Engine::RuleState& rule_state = engine_.rule_state_of(rule);
+    const RuleState& rule_state = engine_.state().rule_states[rule.id];
     const std::string head = fmt::format("Rule {} ({})", rule.title(), source_of(engine_, rule.id));
     if (rule_state.firings == 0) {
       add_line("{} has not fired.", head);
@@ -94,8 +91,9 @@ class NotFiredExplainer {
           (asked_ && subject && std::ranges::count(wanted, subject) == 0))
         return;
       if (!rule.parent_index)
-        all.push_back(bind_partner(rule, {subject, {}, engine_.rule_state_of(rule).added}));
-      for (const Engine::Episode& episode : engine_.subject_state_of(subject).episodes) {
+        all.push_back(
+            bind_partner(rule, {subject, {}, engine_.state().rule_states[rule.id].added}));
+      for (const Episode& episode : engine_.state().subject_states[subject].episodes) {
         if (rule.parent_index && episode.at == engine_.rule_set().rules[*rule.parent_index].id)
           all.push_back(bind_partner(rule, episode.binding));
       }
@@ -154,10 +152,9 @@ class NotFiredExplainer {
       return fmt::format(": the count is {}", evaluator_.tally(test).matching);
     if (passes) return "";
     for (const Noun* noun : {&test.who, &test.other}) {
-      if (noun->kind == Noun::Kind::partner && evaluator_.subjects_of(*noun, rule, binding).empty())
-        return ": it has no " + noun->name;
-      if (noun->is_named() && evaluator_.subjects_of(*noun, rule, binding).empty())
-        return ": there is nobody of that name";
+      if (!evaluator_.subjects_of(*noun, rule, binding).empty()) continue;
+      if (noun->kind == Noun::Kind::partner) return ": it has no " + noun->name;
+      if (noun->is_named()) return ": there is nobody of that name";
     }
     return test.claim.traits.front().is_fact() ? ": " + describe_setters(test.claim) : "";
   }
@@ -186,13 +183,13 @@ class NotFiredExplainer {
   }
 
   void explain_outcome(const Rule& rule, Subject subject) {
-    using Outcome = Engine::Latch::Outcome;
-    const std::vector<Engine::Latch>& latches = engine_.subject_state_of(subject).latches;
-    const auto latch = std::ranges::find(latches, rule.id, &Engine::Latch::rule);
+    using Outcome = Latch::Outcome;
+    const std::vector<Latch>& latches = engine_.state().subject_states[subject].latches;
+    const auto latch = std::ranges::find(latches, rule.id, &Latch::rule);
     if (latch == latches.end()) {
-      rule.parent_index&& rule.chance < 1
-          ? add_line("It holds, but has missed its one chance in this episode.")
-          : add_line("It holds, and is about to be tried.");
+      add_line("It holds, {}.", rule.parent_index.has_value() && rule.chance < 1
+                                    ? "but has missed its one chance in this episode"
+                                    : "and is about to be tried");
     } else if (latch->outcome == Outcome::fired) {
       add_line("It holds and has fired. It fires again only after it has stopped holding.");
     } else if (latch->outcome == Outcome::missed_chance) {
@@ -201,7 +198,7 @@ class NotFiredExplainer {
       std::vector<std::string> higher_rivals;
       for (const Rule::Index index : rule.higher_rivals) {
         const Rule& rival = engine_.rule_set().rules[index];
-        if (engine_.rule_state_of(rival).firings > 0)
+        if (engine_.state().rule_states[rival.id].firings > 0)
           higher_rivals.push_back(reference_to(engine_, rival.id));
       }
       add_line("It holds, but yielded to {}, which comes before it.",
@@ -214,7 +211,7 @@ class NotFiredExplainer {
   const FactBase& fact_base_;
   const ConditionEvaluator& evaluator_;
   Subject asked_;
-  Lines& lines_;
+  Lines lines_;
 };
 
 }  // namespace
@@ -251,24 +248,19 @@ Lines list_facts(const Engine& engine, const FactBase& fact_base, Subject subjec
 
 Lines explain_history(const Engine& engine, Subject subject) {
   const FactBase& fact_base = engine.fact_base();
-  std::vector<Engine::Firing> history;
+  std::vector<Firing> history;
   Lines waits;
   for (const Subject each : fact_base.overlapping(subject)) {
-    const Engine::SubjectState& subject_state = engine.subject_state_of(each);
-    for (const Engine::Firing& firing : subject_state.history) {
-      const auto is_the_same = [&](const Engine::Firing& other) {
-        return Origin::fields(other.origin) == Origin::fields(firing.origin);
-      };
-      if (std::ranges::none_of(history, is_the_same)) history.push_back(firing);
+    const SubjectState& subject_state = engine.state().subject_states[each];
+    for (const Firing& firing : subject_state.history) {
+      if (std::ranges::count(history, firing.origin, &Firing::origin) == 0)
+        history.push_back(firing);
     }
-    for (const Engine::Episode& episode : subject_state.episodes) {
-      if (const Rule* last = engine.rule(episode.at))
-        waits.push_back(fmt::format("After rule {}, it waits for {}.", last->title(),
-                                    fmt::join(child_titles(engine, *last), " or ")));
+    for (const Episode& episode : subject_state.episodes) {
+      if (const Rule* last = engine.rule(episode.at)) waits.push_back(describe_wait(engine, *last));
     }
   }
-  std::ranges::stable_sort(history, {},
-                           [](const Engine::Firing& firing) { return firing.origin.tick; });
+  std::ranges::stable_sort(history, {}, [](const Firing& firing) { return firing.origin.tick; });
   Lines lines;
   for (const auto& [origin, for_whom] : history) {
     const bool is_for_other = for_whom && for_whom != subject;
@@ -286,9 +278,7 @@ Lines explain_history(const Engine& engine, Subject subject) {
 Lines explain_not_fired(const Engine& engine, const Rule& rule, Subject subject) {
   if (!engine.is_awake())
     return {fmt::format("Rule {} has not fired: nobody has been given a duty yet.", rule.title())};
-  Lines lines;
-  NotFiredExplainer(engine, subject, lines).explain(rule);
-  return lines;
+  return NotFiredExplainer(engine, subject).explain(rule);
 }
 
 }  // namespace throng::rbbs

@@ -1,5 +1,7 @@
 #include "rbbs/engine/action_executor.h"
 
+#include <ranges>
+
 #include "rbbs/language/words.h"
 
 namespace throng::rbbs {
@@ -25,12 +27,20 @@ std::string not_found_message(const Noun& noun) {
 
 }  // namespace
 
-bool ActionExecutor::waits_for_group(const RuleAction& action) const {
+bool ActionExecutor::run(Job& job, const Rule& rule) {
   const auto is_unknown = [&](const Noun& noun) {
     return noun.kind == Noun::Kind::group && !fact_base_.group_named(noun.key);
   };
-  return action.kind != RuleAction::Kind::order &&
-         (is_unknown(action.who) || is_unknown(action.other));
+  for (; job.next_action < rule.actions.size(); ++job.next_action) {
+    const RuleAction& action = rule.actions[job.next_action];
+    if (evaluator_.now() < job.deadline && action.kind != RuleAction::Kind::order &&
+        (is_unknown(action.who) || is_unknown(action.other)))
+      return false;
+    for (const Subject subject : perform(action, rule, job.binding)) {
+      state_.record_firing(subject, {{rule.id, evaluator_.now()}, job.binding.subject});
+    }
+  }
+  return true;
 }
 
 std::vector<Subject> ActionExecutor::perform(const RuleAction& action, const Rule& rule,
@@ -46,15 +56,15 @@ std::vector<Subject> ActionExecutor::perform(const RuleAction& action, const Rul
         (action.kind == RuleAction::Kind::order && is_addressable(*noun)))
       continue;
     if (const std::string why = not_found_message(*noun); !why.empty())
-      fail(binding.subject, rule, why);
+      report("refused", binding.subject, rule, why);
     return {};
   }
   if (const std::size_t pairs = invocation.actors.size() * invocation.others.size();
       pairs > max_pairs &&
       (action.kind == RuleAction::Kind::fact || action.kind == RuleAction::Kind::phone)) {
-    fail(binding.subject, rule,
-         fmt::format("that would tie {} pairs of people, and one action can tie {}", pairs,
-                     max_pairs));
+    report("refused", binding.subject, rule,
+           fmt::format("that would tie {} pairs of people, and one action can tie {}", pairs,
+                       max_pairs));
     return {};
   }
   switch (action.kind) {
@@ -95,8 +105,8 @@ std::vector<Subject> ActionExecutor::select_subjects(const Noun& noun, const Rul
   std::vector<std::pair<std::uint32_t, Subject>> draws;
   for (const Subject subject : all) {
     wanted += noun.share * weight_of(subject);
-    draws.emplace_back(Random(seed_ + rule.id.value, subject.id, evaluator_.now(), "share").bits(),
-                       subject);
+    Random random(fact_base_.seed() + rule.id.value, subject.id, evaluator_.now(), "share");
+    draws.emplace_back(random.bits(), subject);
   }
   std::ranges::sort(draws);
   all.clear();
@@ -147,9 +157,8 @@ void ActionExecutor::issue_order(const Invocation& invocation) {
   const RuleAction& action = invocation.action;
   proto::Order order = action.order;
   proto::Who* leader = follow_target(order);
-  if (leader != nullptr)
-    *leader = action.other.to_address() ? *action.other.to_address()
-                                        : address_of(invocation.others.front());
+  const std::optional<proto::Who> named = action.other.to_address();
+  if (leader != nullptr) *leader = named ? *named : address_of(invocation.others.front());
   if (action.together) {
     proto::Order setting;
     setting.mutable_set()->set_flock(*action.together);
@@ -193,9 +202,7 @@ bool ActionExecutor::is_overruled(Subject subject, const Rule& rule) {
     return sent_by_rule_.contains(id) && sent_by_rule_.at(id) < rule.root;
   };
   if (std::ranges::any_of(people, is_sent)) {
-    outbox_.events.push_back({"overruled", fact_base_.name_of(subject),
-                              rule.name.empty() ? rule.text : rule.name,
-                              "an earlier rule has just sent them elsewhere"});
+    report("overruled", subject, rule, "an earlier rule has just sent them elsewhere");
     return true;
   }
   for (const PersonId id : people) {
@@ -226,8 +233,7 @@ void ActionExecutor::set_fact(const Invocation& invocation) {
 void ActionExecutor::send_mood_to_minds(Subject subject, const Trait& mood, bool holds) {
   for (const PersonId id : fact_base_.people_in(subject)) {
     const auto& tied = fact_base_.people()[id].moods;
-    if (std::ranges::none_of(tied, [&](const auto& any) { return any.first == mood.key; }))
-      continue;
+    if (std::ranges::count(tied | std::views::keys, mood.key) == 0) continue;
     proto::Order order;
     order.mutable_who()->set_person(id.value);
     order.mutable_feel()->set_mood(mood.word);
@@ -241,8 +247,8 @@ void ActionExecutor::transfer(Subject from, Subject to, const Invocation& invoca
   // A thing, such as a shelf, has an unlimited supply.
   if (from && from.kind != Subject::Kind::thing) {
     if (!fact_base_.holds(from, goods))
-      return fail(from, invocation.rule,
-                  fmt::format("{} has no {}", fact_base_.name_of(from), stem_of(goods.word)));
+      return report("refused", from, invocation.rule,
+                    fmt::format("{} has no {}", fact_base_.name_of(from), stem_of(goods.word)));
     fact_base_.set(from, Predicate::of(goods), false, invocation.origin);
   }
   fact_base_.set(to, Predicate::of(goods), true, invocation.origin);
@@ -273,9 +279,18 @@ void ActionExecutor::phone(const Invocation& invocation) {
   }
 }
 
-void ActionExecutor::fail(Subject subject, const Rule& rule, std::string why) {
-  outbox_.events.push_back({"refused", subject ? fact_base_.name_of(subject) : "rules",
-                            rule.name.empty() ? rule.text : rule.name, std::move(why)});
+void ActionExecutor::report_firing(const Rule& rule, Subject subject) {
+  const Noun& named = rule.antecedent;
+  const std::string who = subject                            ? fact_base_.name_of(subject)
+                          : named.kind == Noun::Kind::person ? fmt::format("person {}", named.key)
+                          : named.is_named()                 ? named.name
+                                                             : "city";
+  outbox_.events.push_back({"rule", who, rule.label()});
+}
+
+void ActionExecutor::report(const char* type, Subject subject, const Rule& rule, std::string why) {
+  outbox_.events.push_back(
+      {type, subject ? fact_base_.name_of(subject) : "rules", rule.label(), std::move(why)});
 }
 
 }  // namespace throng::rbbs

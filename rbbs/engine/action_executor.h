@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "rbbs/engine/condition_evaluator.h"
+#include "rbbs/engine/engine_state.h"
 
 namespace throng::rbbs {
 
@@ -22,23 +23,23 @@ struct Outbox {
   std::vector<Event> events;
 };
 
-/// Executes the actions of rules that fire.
+/// Executes the actions of the rules that fire in one tick, and reports on those rules.
 class ActionExecutor {
  public:
   ActionExecutor(FactBase& fact_base, const ConditionEvaluator& evaluator, const PlaceNames& places,
-                 Outbox& outbox, Seed seed)
+                 EngineState& state, Outbox& outbox)
       : fact_base_(fact_base),
         evaluator_(evaluator),
         places_(places),
-        outbox_(outbox),
-        seed_(seed) {}
+        state_(state),
+        outbox_(outbox) {}
 
-  /// Whether the action needs the members of a group that CROWD has not reported yet.
-  bool waits_for_group(const RuleAction& action) const;
-  /// Returns the subjects that the action affected. A failure becomes a `refused` event.
-  std::vector<Subject> perform(const RuleAction& action, const Rule& rule, const Binding& binding);
-  /// Forgets the last cycle's orders, so that they cannot overrule new ones.
-  void begin_cycle() { sent_by_rule_.clear(); }
+  /// Runs the job's remaining actions. Returns false if one of them has to wait for a group that
+  /// CROWD has not reported yet. A failure becomes a `refused` event.
+  bool run(Job& job, const Rule& rule);
+  void report_firing(const Rule& rule, Subject subject);
+  /// Emits an event of that type about something that went wrong with the rule.
+  void report(const char* type, Subject subject, const Rule& rule, std::string why);
 
  private:
   /// One action of one firing.
@@ -50,6 +51,8 @@ class ActionExecutor {
     Origin origin;
   };
 
+  /// Returns the subjects that the action affected.
+  std::vector<Subject> perform(const RuleAction& action, const Rule& rule, const Binding& binding);
   std::vector<Subject> select_subjects(const Noun& noun, const Rule& rule,
                                        const Binding& binding) const;
   std::vector<Subject> merge_whole_groups(const std::vector<Subject>& subjects) const;
@@ -64,14 +67,13 @@ class ActionExecutor {
   void transfer(Subject from, Subject to, const Invocation& invocation);
   void meet(const Invocation& invocation);
   void phone(const Invocation& invocation);
-  void fail(Subject subject, const Rule& rule, std::string why);
 
   FactBase& fact_base_;
   const ConditionEvaluator& evaluator_;
   const PlaceNames& places_;
+  EngineState& state_;
   Outbox& outbox_;
-  Seed seed_;
-  /// For each person who was sent somewhere in this cycle, the root of the rule that sent them.
+  /// For each person who was sent somewhere in this tick, the root of the rule that sent them.
   std::map<PersonId, Rule::Index> sent_by_rule_;
 };
 

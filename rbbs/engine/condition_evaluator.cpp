@@ -16,10 +16,6 @@ bool compare(double value, Comparison comparison, double bound) {
   return false;
 }
 
-Subject::Kind kind_of(const Noun& noun) {
-  return noun.are_groups ? Subject::Kind::group : Subject::Kind::person;
-}
-
 }  // namespace
 
 Tick ConditionEvaluator::first_due_tick(const Schedule& schedule, Tick since) const {
@@ -36,8 +32,8 @@ void ConditionEvaluator::rebuild_tallies() {
 }
 
 void ConditionEvaluator::update_tally(std::uint32_t tally, Subject subject) {
-  const Subject::Kind counted = kind_of(rule_set_.tally_specs[tally].who);
-  if (subject.kind == counted) return count_subject(tally, subject);
+  if (subject.kind == kind_of(rule_set_.tally_specs[tally].who))
+    return count_subject(tally, subject);
   if (subject.kind != Subject::Kind::person) return;
   if (const GroupId group = fact_base_.people()[{subject.id}].group)
     count_subject(tally, Subject::of(group));
@@ -103,6 +99,12 @@ bool ConditionEvaluator::passes(const Rule& rule, const Test& test, const Bindin
     }
   }
   return false;
+}
+
+bool ConditionEvaluator::passes_chance(const Rule& rule, const Binding& binding, Tick tick) const {
+  const Seed seed = fact_base_.seed() + rule.id.value;
+  return rule.chance >= 1 ||
+         Random(seed, binding.subject.id, tick, "chance").uniform() < rule.chance;
 }
 
 bool ConditionEvaluator::count_holds(const Test& test) const {
@@ -197,8 +199,7 @@ std::vector<Subject> ConditionEvaluator::partners(std::uint32_t relation, const 
   for (const RelationEdge edge : fact_base_.edges_of(owner)) {
     if (edge.relation == relation) found.push_back(edge.other);
   }
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_and_deduplicate(found);
   return found;
 }
 

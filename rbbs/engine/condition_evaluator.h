@@ -22,7 +22,7 @@ class ConditionEvaluator {
   void set_time(Tick now) { now_ = now; }
   Tick now() const { return now_; }
   Tick time_of_day(Tick tick) const { return (start_ + tick % ticks_per_day) % ticks_per_day; }
-  /// Returns the first tick at which a schedule that starts at `said` is due.
+  /// Returns the first tick at which a schedule that starts at `since` is due.
   Tick first_due_tick(const Schedule& schedule, Tick since) const;
 
   /// Call after the rule set has changed.
@@ -37,6 +37,8 @@ class ConditionEvaluator {
     return satisfies(rule.qualifiers, subject);
   }
   bool passes(const Rule& rule, const Test& test, const Binding& binding) const;
+  /// The draw depends only on the rule, the subject and `tick`.
+  bool passes_chance(const Rule& rule, const Binding& binding, Tick tick) const;
   /// Hashes the rule's city-wide tests. If the hash changes, every subject must be tested again.
   std::uint64_t signature_of(const Rule& rule, Tick since) const;
 

@@ -29,7 +29,8 @@ std::string name_of(const proto::RuleFile& file);
 /// and line, at the first sentence that is not understood.
 std::vector<SourcedStatement> parse_rule_file(const proto::RuleFile& file);
 
-/// Parses a sentence from a console: strips any comment, and takes the parent from `said.under()`.
+/// Parses a sentence from a console: strips any comment, and takes the parent from
+/// `message.under()`.
 Sentence parse_sentence(const proto::Sentence& message);
 
 /// Returns the indent in columns, with a tab stop every four.

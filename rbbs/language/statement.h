@@ -13,6 +13,7 @@ namespace throng::rbbs {
 
 /// One thing that can be true of a person.
 struct Trait {
+  /// Checkpoints store these by position, in Predicate::code, so a new kind goes last.
   enum class Kind : std::uint8_t {
     // Facts, which rules set and clear.
     sort,

@@ -1,5 +1,7 @@
 #include "rbbs/service/command_validator.h"
 
+#include <ranges>
+
 #include "base/text.h"
 #include "proto/limits.h"
 #include "rbbs/answers/answer_text.h"
@@ -55,17 +57,11 @@ std::string acknowledgement_of(const Sentence& sentence) {
   return is_persistent(statement) ? "Adding that rule." : "Making it so.";
 }
 
-void add_lint_warnings(std::span<const Rule> rules, const RuleSet& rule_set,
-                       proto::Answer& answer) {
-  for (const std::string& warning : lint_rules(rules, rule_set)) {
+void add_lint_warnings(auto&& rules, const RuleSet& rule_set, proto::Answer& answer) {
+  for (const std::string& warning :
+       lint_rules(std::vector<Rule>(rules.begin(), rules.end()), rule_set)) {
     *answer.mutable_text() += "\nBut " + warning;
   }
-}
-
-std::vector<Rule> rules_of(const RuleSet& rule_set, auto&& is_wanted) {
-  std::vector<Rule> found;
-  std::ranges::copy_if(rule_set.rules, std::back_inserter(found), is_wanted);
-  return found;
 }
 
 }  // namespace
@@ -82,9 +78,7 @@ void CommandValidator::read_journal() {
     const bool is_future = command.tick() >= service_.tick();
     if (command.type() == proto::type_of<proto::RuleFile>() && is_future) {
       try {
-        RuleLibrary changed = library_;
-        changed.load(proto::parse<proto::RuleFile>(command.payload()));
-        set_library(std::move(changed));
+        set_library(library_.with(proto::parse<proto::RuleFile>(command.payload())));
       } catch (const InputError&) {
         continue;  // The file needs another service's rules, which are yet to be posted again.
       }
@@ -112,9 +106,7 @@ void CommandValidator::set_library(RuleLibrary library) {
 void CommandValidator::record(const Statement& statement) {
   if (!is_persistent(statement)) return;
   try {
-    RuleLibrary changed = library_;
-    changed.apply(statement);
-    set_library(std::move(changed));
+    set_library(library_.with(statement));
   } catch (const InputError&) {
     return;  // The statement clashes with a pending one, which will then be refused.
   }
@@ -126,19 +118,16 @@ void CommandValidator::accept(const proto::Sentence& message, const Sentence& se
   answer.set_rule(sentence.statement.name);
   if (service_.connection().origin().has_applied_at()) return submit(message, answer, request);
   if (is_persistent(sentence.statement)) {
-    RuleLibrary changed = library_;
-    changed.apply(sentence.statement);
-    set_library(std::move(changed));
-    add_lint_warnings(
-        rules_of(rule_set_, [&](const Rule& rule) { return rule.text == sentence.statement.text; }),
-        rule_set_, answer);
+    set_library(library_.with(sentence.statement));
+    const auto is_new = [&](const Rule& rule) { return rule.text == sentence.statement.text; };
+    add_lint_warnings(rule_set_.rules | std::views::filter(is_new), rule_set_, answer);
     return submit(message, answer, request);
   }
   Vocabulary scratch = vocabulary_;
   const Rule one_shot = Resolver(scratch, rule_set_.glossary, &directory_.names())
                             .resolve(sentence.statement, nullptr);
   if (sentence.verb == Sentence::Verb::statement)
-    add_lint_warnings({&one_shot, 1}, rule_set_, answer);
+    add_lint_warnings(std::span(&one_shot, 1), rule_set_, answer);
   check(std::make_shared<const Rule>(one_shot), 0, request,
         [=] { submit(message, answer, request); });
 }
@@ -148,17 +137,13 @@ void CommandValidator::accept(const proto::RuleFile& file, const Request& reques
     throw InputError("{}: a rule file can have at most {} KiB", name_of(file),
                      proto::max_rule_file_bytes >> 10);
   if (name_of(file).empty()) throw InputError("a rule file needs a name");
-  if (!service_.connection().origin().has_applied_at()) {
-    RuleLibrary changed = library_;
-    changed.load(file);
-    set_library(std::move(changed));
-  }
+  if (!service_.connection().origin().has_applied_at()) set_library(library_.with(file));
   const std::string size = format_count(parse_rule_file(file).size(), "sentence", "sentences");
   proto::Answer answer = make_answer(0, fmt::format("Loading {}, with {}.", name_of(file), size));
-  add_lint_warnings(
-      rules_of(rule_set_,
-               [&](const Rule& rule) { return rule.source.starts_with(name_of(file) + ":"); }),
-      rule_set_, answer);
+  const auto is_new = [&](const Rule& rule) {
+    return rule.source.starts_with(name_of(file) + ":");
+  };
+  add_lint_warnings(rule_set_.rules | std::views::filter(is_new), rule_set_, answer);
   submit(file, answer, request);
 }
 

@@ -340,7 +340,7 @@ proto::Answer QuestionHandler::list_rules() const {
   const std::vector<Rule>& rules = validator_.rule_set().rules;
   std::map<std::string_view, std::uint64_t> firings;
   for (const Rule& rule : engine_.rule_set().rules) {
-    firings[rule.key] = engine_.rule_state_of(rule).firings;
+    firings[rule.key] = engine_.state().rule_states[rule.id].firings;
   }
   proto::Answer answer = make_answer(service_.tick(), "");
   std::vector<std::pair<Rule::Index, std::size_t>> pending;

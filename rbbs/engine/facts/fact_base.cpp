@@ -1,6 +1,5 @@
 #include "rbbs/engine/facts/fact_base.h"
 
-#include "base/error.h"
 #include "base/text.h"
 
 namespace throng::rbbs {
@@ -22,6 +21,11 @@ bool needs_all_members(Predicate predicate) {
 std::uint32_t converse_of(std::uint32_t relation) {
   const bool is_a_call = relation == word::caller || relation == word::callee;
   return is_a_call ? word::caller + word::callee - relation : relation;
+}
+
+template <class Key = std::identity>
+bool is_ascending(const auto& list, Key key = {}) {
+  return std::ranges::adjacent_find(list, std::ranges::greater_equal(), key) == list.end();
 }
 
 }  // namespace
@@ -127,17 +131,14 @@ std::vector<Predicate> FactBase::observed_predicates(const News::Person& news) {
   add_if(news.presence() != News::EXPECTED, PredicateKind::indoors,
          news.presence() == News::INDOORS ? word::indoors : word::outdoors);
   if (news.has_object()) {
-    predicates.push_back(
-        Predicate::of(PredicateKind::using_object, vocabulary.word(news.object().name())));
-    predicates.push_back(
-        Predicate::of(PredicateKind::using_object, vocabulary.word(news.object().kind())));
+    add_if(true, PredicateKind::using_object, vocabulary.word(news.object().name()));
+    add_if(true, PredicateKind::using_object, vocabulary.word(news.object().kind()));
   }
   return predicates;
 }
 
 void FactBase::replace_observed(Subject person, std::vector<Predicate> predicates, Tick tick) {
-  std::ranges::sort(predicates);
-  predicates.erase(std::unique(predicates.begin(), predicates.end()), predicates.end());
+  sort_and_deduplicate(predicates);
   std::erase_if(facts_.edit(person), [&](const Fact& fact) {
     const bool is_over =
         fact.predicate >= first_observed && !std::ranges::binary_search(predicates, fact.predicate);
@@ -224,17 +225,20 @@ void FactBase::set(Subject subject, RelationEdge edge, bool holds) {
   set_one_way(edge.other, converse_of(edge.relation), subject);
 }
 
-void FactBase::mark_partners_changed(Subject subject) {
+void FactBase::for_each_edge(Subject subject, auto&& visit) const {
   if (edges_.empty()) return;
   for (const Subject each : overlapping(subject)) {
     const auto found = edges_.find(each);
-    if (found == edges_.end()) continue;
-    for (const RelationEdge edge : found->second) {
-      for (const Subject partner : overlapping(edge.other)) {
-        mark_changed(partner, Predicate::of(PredicateKind::relation, converse_of(edge.relation)));
-      }
-    }
+    if (found != edges_.end()) std::ranges::for_each(found->second, visit);
   }
+}
+
+void FactBase::mark_partners_changed(Subject subject) {
+  for_each_edge(subject, [&](RelationEdge edge) {
+    for (const Subject partner : overlapping(edge.other)) {
+      mark_changed(partner, Predicate::of(PredicateKind::relation, converse_of(edge.relation)));
+    }
+  });
 }
 
 void FactBase::mark_changed(Subject subject, Predicate predicate) {
@@ -258,10 +262,8 @@ bool FactBase::has_own(Subject subject, Predicate predicate) const {
 
 bool FactBase::holds(Subject subject, const Trait& trait) const {
   const Predicate predicate = Predicate::of(trait);
-  if (trait.kind == PredicateKind::relation) {
-    const std::vector<RelationEdge> edges = edges_of(subject);
-    return std::ranges::find(edges, trait.key, &RelationEdge::relation) != edges.end();
-  }
+  if (trait.kind == PredicateKind::relation)
+    return std::ranges::count(edges_of(subject), trait.key, &RelationEdge::relation) > 0;
   const bool is_a_group = subject.kind == Subject::Kind::group;
   if (trait.kind == PredicateKind::in_group || trait.kind == PredicateKind::in_crowd) {
     if (!is_a_group && subject.kind != Subject::Kind::person) return false;
@@ -310,26 +312,17 @@ bool FactBase::are_together(Subject one, Subject other) const {
 
 std::vector<RelationEdge> FactBase::edges_of(Subject subject) const {
   std::vector<RelationEdge> all;
-  if (edges_.empty()) return all;
-  for (const Subject each : overlapping(subject)) {
-    const auto found = edges_.find(each);
-    if (found == edges_.end()) continue;
-    std::ranges::copy_if(found->second, std::back_inserter(all),
-                         [&](RelationEdge edge) { return is_present(edge.other); });
-  }
+  for_each_edge(subject, [&](RelationEdge edge) {
+    if (is_present(edge.other)) all.push_back(edge);
+  });
   return all;
 }
 
 std::vector<Subject> FactBase::possible_partners_of(Subject subject) const {
   std::vector<Subject> all;
-  if (edges_.empty()) return all;
-  for (const Subject each : overlapping(subject)) {
-    const auto found = edges_.find(each);
-    if (found == edges_.end()) continue;
-    for (const RelationEdge edge : found->second) {
-      std::ranges::copy(overlapping(edge.other), std::back_inserter(all));
-    }
-  }
+  for_each_edge(subject, [&](RelationEdge edge) {
+    std::ranges::copy(overlapping(edge.other), std::back_inserter(all));
+  });
   return all;
 }
 
@@ -377,6 +370,42 @@ std::vector<Subject> FactBase::overlapping(Subject subject) const {
                                                        : Subject::of(people_[id].group));
   }
   return all;
+}
+
+std::uint32_t FactBase::count_of(Subject::Kind kind) const {
+  const std::array<std::size_t, 4> counts{1, people_.size(), groups_.size(),
+                                          vocabulary.words().size()};
+  return static_cast<std::uint32_t>(counts.at(static_cast<std::size_t>(kind)));
+}
+
+void FactBase::validate(std::size_t rule_count) const {
+  vocabulary.validate();
+  for (const PersonId id : people_.ids()) {
+    const GroupId group = people_[id].group;
+    THRONG_ASSERT(!group || std::ranges::binary_search(groups_[group].members, id));
+  }
+  for (const GroupId id : groups_.ids()) {
+    THRONG_ASSERT(is_ascending(groups_[id].members));
+    THRONG_ASSERT(!groups_[id].name || group_named_.contains(*groups_[id].name));
+    for (const PersonId member : groups_[id].members) {
+      THRONG_ASSERT(people_[member].group == id);
+    }
+  }
+  facts_.for_each([&](Subject subject, const std::vector<Fact>& facts) {
+    THRONG_ASSERT(contains(subject) && is_ascending(facts, &Fact::predicate));
+    for (const auto& [predicate, origin] : facts) {
+      const bool is_place = Trait{predicate.kind()}.is_place();
+      THRONG_ASSERT(predicate.key() < (is_place ? vocabulary.places() : vocabulary.words()).size());
+      THRONG_ASSERT(!origin.rule || origin.rule.value < rule_count);
+    }
+  });
+  for (const auto& [subject, edges] : edges_) {
+    THRONG_ASSERT(contains(subject) && is_ascending(edges));
+    for (const auto& [relation, other] : edges) {
+      const RelationEdge back{converse_of(relation), subject};
+      THRONG_ASSERT(edges_.contains(other) && std::ranges::binary_search(edges_.at(other), back));
+    }
+  }
 }
 
 }  // namespace throng::rbbs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "base/random.h"
@@ -12,11 +13,22 @@ namespace throng::rbbs {
 /// Identifies a rule, even after it is reworded. A one-shot statement also gets an id.
 using RuleId = Id<struct RuleTag>;
 
+/// Returns whether a noun that counts or ranges over subjects means groups or people.
+inline Subject::Kind kind_of(const Noun& noun) {
+  return noun.are_groups ? Subject::Kind::group : Subject::Kind::person;
+}
+
+void sort_and_deduplicate(auto& list) {
+  std::ranges::sort(list);
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+}
+
 /// The rule that caused something, and when. `rule` is invalid for what CROWD has reported.
 struct Origin {
   RuleId rule;
   Tick tick = 0;
 
+  bool operator==(const Origin&) const = default;
   THRONG_FIELDS(rule, tick);
 };
 
@@ -101,6 +113,7 @@ class FactBase {
   std::span<const Fact> facts_of(Subject subject) const { return facts_[subject]; }
   const Reading& reading(std::uint32_t field) const;
 
+  Seed seed() const { return seed_; }
   const Table<PersonId, Person>& people() const { return people_; }
   const Table<GroupId, Group>& groups() const { return groups_; }
   /// Returns an unset subject if CROWD has not reported the group.
@@ -112,16 +125,16 @@ class FactBase {
   std::vector<PersonId> people_in(Subject subject) const;
   /// Returns the subject itself, followed by a person's group or a group's members.
   std::vector<Subject> overlapping(Subject subject) const;
-  /// Visits every person or every group, or for any other kind, a single subject.
+  bool contains(Subject subject) const { return subject.id < count_of(subject.kind); }
+  /// Visits every subject of that kind, in order of id.
   void for_each(Subject::Kind kind, auto&& visit) const {
-    const std::size_t count = kind == Subject::Kind::person  ? people_.size()
-                              : kind == Subject::Kind::group ? groups_.size()
-                                                             : 1;
-    for (std::uint32_t id = 0; id < count; ++id) {
+    for (std::uint32_t id = 0, count = count_of(kind); id < count; ++id) {
       visit(Subject{kind, id});
     }
   }
 
+  /// Facts may name as their origin the rules with ids below `rule_count`.
+  void validate(std::size_t rule_count) const;
   THRONG_FIELDS(vocabulary, people_, groups_, group_named_, facts_, edges_, readings_);
 
   Vocabulary vocabulary;
@@ -140,6 +153,9 @@ class FactBase {
   void mark_changed(Subject subject, Predicate predicate);
   /// A relation holds only while the partner is present, so presence affects the partners too.
   void mark_partners_changed(Subject subject);
+  /// Visits the edges of all overlapping subjects, even those to partners who are absent.
+  void for_each_edge(Subject subject, auto&& visit) const;
+  std::uint32_t count_of(Subject::Kind kind) const;
   bool has_own(Subject subject, Predicate predicate) const;
 
   Seed seed_;

@@ -8,6 +8,7 @@ namespace throng::rbbs {
 
 /// A person, a group, a thing or the city: what a rule fires for, or a fact is about.
 struct Subject {
+  /// Checkpoints store these by position.
   enum class Kind : std::uint8_t { city, person, group, thing };
 
   /// The default, the city, also serves as "unset".

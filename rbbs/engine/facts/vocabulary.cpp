@@ -5,6 +5,14 @@
 
 namespace throng::rbbs {
 
+constexpr auto built_in_words = std::to_array(
+    {"walking", "standing", "sitting",  "talking",   "applauding", "north",
+     "south",   "east",     "west",     "following", "quickly",    "together",
+     "alone",   "indoors",  "outdoors", "person",    "adult",      "man",
+     "woman",   "child",    "senior",   "friend",    "family",     "colleague",
+     "caller",  "callee",   "group",    "on",        "stranded",   "answer the phone"});
+static_assert(built_in_words.size() == word::answer_the_phone + 1);
+
 std::uint32_t StringInterner::intern(const std::string& word, std::string_view spelling) {
   const auto [entry, is_new] = numbers_.try_emplace(word, numbers_.size());
   if (is_new) spellings_.emplace_back(spelling);
@@ -24,14 +32,16 @@ std::vector<std::string> StringInterner::words() const {
   return all;
 }
 
+void StringInterner::validate() const {
+  std::vector<bool> is_taken(spellings_.size());
+  THRONG_ASSERT(numbers_.size() == is_taken.size());
+  for (const auto& [word, number] : numbers_) {
+    THRONG_ASSERT(number < is_taken.size() && !is_taken[number]);
+    is_taken[number] = true;
+  }
+}
+
 Vocabulary::Vocabulary() {
-  constexpr auto built_in_words = std::to_array(
-      {"walking", "standing", "sitting",  "talking",   "applauding", "north",
-       "south",   "east",     "west",     "following", "quickly",    "together",
-       "alone",   "indoors",  "outdoors", "person",    "adult",      "man",
-       "woman",   "child",    "senior",   "friend",    "family",     "colleague",
-       "caller",  "callee",   "group",    "on",        "stranded",   "answer the phone"});
-  static_assert(built_in_words.size() == word::answer_the_phone + 1);
   for (const char* each : built_in_words) {
     word(each);
   }
@@ -51,6 +61,15 @@ std::uint32_t Vocabulary::place(std::string_view typed) {
 
 std::uint32_t Vocabulary::field(std::string_view object, std::string_view typed) {
   return fields_.intern(fold(object) + '\n' + fold(typed), typed);
+}
+
+void Vocabulary::validate() const {
+  for (const StringInterner* interner : {&words_, &names_, &places_, &fields_}) {
+    interner->validate();
+  }
+  for (std::uint32_t number = 0; number < built_in_words.size(); ++number) {
+    THRONG_ASSERT(words_.find(stem_of(built_in_words.at(number))) == number);
+  }
 }
 
 SortHierarchy::SortHierarchy() {

@@ -17,6 +17,7 @@ class StringInterner {
   /// Returns all words in the order of their numbers.
   std::vector<std::string> words() const;
 
+  void validate() const;
   THRONG_FIELDS(numbers_);
   static auto& spellings(auto& self) { return self.spellings_; }
 
@@ -29,7 +30,8 @@ class StringInterner {
 struct Predicate {
   static constexpr int key_bits = 27;
 
-  /// The kind is in the high bits, so predicates sort by kind.
+  /// The kind is in the high bits, so predicates sort by kind. Checkpoints store this code, so
+  /// `key_bits` and the numbers of Trait::Kind must not change.
   std::uint32_t code = 0;
 
   static constexpr Predicate of(Trait::Kind kind, std::uint32_t key = 0) {
@@ -46,7 +48,11 @@ struct Predicate {
 /// Marked as changed when a person appears or leaves, and when a group's members change.
 inline constexpr Predicate presence = Predicate::of(Trait::Kind::is_person);
 
-/// The words that the engine itself uses. They are interned first, so their numbers are fixed.
+static_assert(presence.code == 18U << 27, "checkpoints hold these codes, so new kinds go last");
+
+/// The words that the engine itself uses. They are interned first, and checkpoints store them by
+/// number, so a new word goes last. In an older checkpoint a user's word may hold that number, so a
+/// step in `migration/` must then renumber the user's words.
 namespace word {
 enum : std::uint8_t {
   // In the order of the enums PeopleNews::Doing and PeopleNews::Heading.
@@ -105,11 +111,13 @@ class Vocabulary {
   /// Each entry is an object's name, a line feed, and a field's name.
   const StringInterner& object_fields() const { return fields_; }
 
+  void validate() const;
   THRONG_FIELDS(words_, names_, places_, fields_);
   /// The spellings, which are saved but not hashed, since they change no result.
   static auto spellings(auto& self) {
-    return std::tuple(StringInterner::spellings(self.words_), StringInterner::spellings(self.names_),
-                      StringInterner::spellings(self.places_), StringInterner::spellings(self.fields_));
+    return std::tie(StringInterner::spellings(self.words_), StringInterner::spellings(self.names_),
+                    StringInterner::spellings(self.places_),
+                    StringInterner::spellings(self.fields_));
   }
 
  private:

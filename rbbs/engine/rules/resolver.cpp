@@ -30,19 +30,6 @@ void add_implied_condition(Rule& rule) {
   rule.condition = {Condition::Kind::test};
 }
 
-Subject::Kind subject_kind_of(const Noun& noun) {
-  return noun.are_groups ? Subject::Kind::group : Subject::Kind::person;
-}
-
-std::vector<std::uint32_t> required_sorts(const std::vector<Claim>& qualifiers) {
-  std::vector<std::uint32_t> sorts;
-  for (const Claim& claim : qualifiers) {
-    if (claim.traits.front().kind == TraitKind::sort && !claim.is_negated)
-      sorts.push_back(claim.traits.front().key);
-  }
-  return sorts;
-}
-
 /// A pronoun always means the subject, so `he` or `she` is refused if a test names someone else.
 void require_clear_pronouns(const Rule& rule) {
   const auto is_another = [](const Test& test) { return test.who.kind == NounKind::one; };
@@ -104,8 +91,7 @@ Rule Resolver::resolve(const Statement& statement, const Rule* parent) {
     resolve(action, rule);
   }
   require_one_movement_each(rule);
-  if (!rule.parent_index && !rule.schedule && rule.tests.empty() &&
-      rule.scope == Subject::Kind::city)
+  if (rule.is_triggered_by_change() && rule.tests.empty() && rule.scope == Subject::Kind::city)
     rule.schedule = Schedule();
   return rule;
 }
@@ -124,17 +110,20 @@ void Resolver::find_subject(Rule& rule) {
   std::ranges::for_each(rule.actions, consider, &RuleAction::cause);
   std::ranges::for_each(rule.actions, consider, &RuleAction::who);
   if (!first) return;
-  if (rule.parent_index && rule.scope != subject_kind_of(*first))
+  if (rule.parent_index && rule.scope != kind_of(*first))
     throw InputError(
         "a rule is about the same {} as the rule above it; say \"it\", or count with \"at least 1 "
         "person\"",
         rule.scope == Subject::Kind::group    ? "group"
         : rule.scope == Subject::Kind::person ? "person"
                                               : "people");
-  rule.scope = subject_kind_of(*first);
+  rule.scope = kind_of(*first);
   rule.qualifiers = first->qualifiers;
   rule.subject_aliases.push_back(first->are_groups ? word::group : word::person);
-  std::ranges::copy(required_sorts(rule.qualifiers), std::back_inserter(rule.subject_aliases));
+  for (const Claim& claim : rule.qualifiers) {
+    if (claim.traits.front().kind == TraitKind::sort && !claim.is_negated)
+      rule.subject_aliases.push_back(claim.traits.front().key);
+  }
 }
 
 void Resolver::resolve_qualifiers(Noun& noun) {

@@ -32,8 +32,10 @@ struct Rule : Statement {
   /// The rules of higher priority that share this rule's condition or duty, and can outrank it.
   std::vector<Index> higher_rivals;
 
-  /// Returns the rule's name, or else its whole text, in double quotes.
-  std::string title() const { return '"' + (name.empty() ? text : name) + '"'; }
+  const std::string& label() const { return name.empty() ? text : name; }
+  std::string title() const { return '"' + label() + '"'; }
+  /// Whether the rule fires when its condition becomes true, not on a schedule or after a parent.
+  bool is_triggered_by_change() const { return !parent_index && !schedule; }
   /// Whether the rule is only actions, to be executed at once or on a schedule.
   bool is_unconditional() const {
     return name.empty() && tests.empty() && scope == Subject::Kind::city && !parent_index;

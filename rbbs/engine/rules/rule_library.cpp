@@ -9,6 +9,7 @@ namespace throng::rbbs {
 namespace {
 
 constexpr Section library_section{.name = "rule library", .is_hashed = false};
+constexpr Section library_changes_section{.name = "rule library changes", .is_hashed = false};
 
 /// Rules are stored as their text, and parsed again on loading.
 struct StoredLibrary {
@@ -19,7 +20,6 @@ struct StoredLibrary {
 
   THRONG_FIELDS(files, typed);
 };
-constexpr Section library_changes_section{.name = "rule library changes", .is_hashed = false};
 
 /// This cannot equal the key of an unnamed statement, which contains a line feed.
 std::string key_for_name(const std::string& name) {
@@ -107,7 +107,7 @@ void RuleLibrary::load(const proto::RuleFile& file) {
   check(position->items);
 }
 
-void RuleLibrary::apply(const Statement& statement) {
+void RuleLibrary::load(const Statement& statement) {
   if (!statement.rule_to_forget.empty()) return forget(statement.rule_to_forget);
   std::vector<Item>& typed = layers_.back().items;
   Item item = make_item({statement, ""}, fmt::format("\n{}", ++typed_count_));

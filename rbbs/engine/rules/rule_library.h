@@ -27,13 +27,19 @@ class RuleLibrary {
     std::size_t layer = 0;
   };
 
-  /// Loads the run's rule files. This, load() and apply() throw InputError, with the file and line.
+  /// Loads the run's rule files. This, load() and with() throw InputError, with the file and line.
   explicit RuleLibrary(const proto::RunSpec& run);
 
   /// Replaces any earlier file of the same name.
   void load(const proto::RuleFile& file);
   /// Applies a typed rule, sort or `forget`. A rule replaces any typed rule of the same name.
-  void apply(const Statement& statement);
+  void load(const Statement& statement);
+  /// Returns a copy with the file loaded or the statement applied, so an error changes nothing.
+  RuleLibrary with(const auto& change) const {
+    RuleLibrary changed = *this;
+    changed.load(change);
+    return changed;
+  }
 
   /// Lists statements from the top layer down, and within a layer as written. A rule hides rules of
   /// the same name in lower layers. Rules whose parent is gone are left out.

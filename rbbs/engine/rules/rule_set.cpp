@@ -9,20 +9,15 @@ void with_source_in_errors(const RuleLibrary::Entry& entry, auto&& read) {
   try {
     read();
   } catch (const InputError& error) {
-    const SourcedStatement& sourced = *entry.sourced;
-    throw InputError("{}{}", source_prefix(sourced.source), error.what());
+    throw InputError("{}{}", source_prefix(entry.sourced->source), error.what());
   }
 }
 
-void add_predicates(const Claim& claim, std::set<Predicate>& predicates) {
-  for (const Trait& trait : claim.traits) {
-    predicates.insert(Predicate::of(trait));
-  }
-}
-
-void add_predicates(const std::vector<Claim>& claims, std::set<Predicate>& predicates) {
+void add_predicates(std::span<const Claim> claims, std::set<Predicate>& predicates) {
   for (const Claim& claim : claims) {
-    add_predicates(claim, predicates);
+    for (const Trait& trait : claim.traits) {
+      predicates.insert(Predicate::of(trait));
+    }
   }
 }
 
@@ -146,7 +141,7 @@ std::uint32_t RuleSet::tally_index_for(const Test& test) {
   if (number < tally_specs.size()) return number;
   std::set<Predicate> predicates{presence};
   add_predicates(spec.who.qualifiers, predicates);
-  add_predicates(spec.claim, predicates);
+  add_predicates({&spec.claim, 1}, predicates);
   for (const Predicate predicate : predicates) {
     dependents_[predicate.code].tallies.push_back(number);
   }
@@ -162,27 +157,25 @@ void RuleSet::index_rule(Rule::Index index) {
   for (Test& test : rule.tests) {
     if (test.who.is_collective()) test.key = tally_index_for(test);
     if (rule.is_city_wide(test)) continue;
-    add_predicates(test.claim, own);
+    add_predicates({&test.claim, 1}, own);
     for (const Noun* noun : {&test.who, &test.other}) {
-      if (noun->kind == Noun::Kind::partner)
-        own.insert(Predicate::of(Trait::Kind::relation, noun->key));
-      tests_own_group =
-          tests_own_group || (noun->kind == Noun::Kind::partner && noun->key == word::group);
-      if (noun->kind != Noun::Kind::partner && noun->kind != Noun::Kind::one) continue;
+      const bool is_partner = noun->kind == Noun::Kind::partner;
+      if (is_partner) own.insert(Predicate::of(Trait::Kind::relation, noun->key));
+      if (is_partner && noun->key == word::group) tests_own_group = true;
+      if (!is_partner && noun->kind != Noun::Kind::one) continue;
       partners.insert(presence);
-      add_predicates(test.claim, partners);
+      add_predicates({&test.claim, 1}, partners);
       add_predicates(noun->qualifiers, partners);
     }
-    if (test.claim.traits.empty() || test.claim.traits.front().kind != Trait::Kind::relation)
-      continue;
-    partners.insert(presence);
+    if (!test.claim.traits.empty() && test.claim.traits.front().kind == Trait::Kind::relation)
+      partners.insert(presence);
   }
   for (const Predicate predicate : partners) {
     Dependents& dependents = dependents_[predicate.code];
     if (rule.parent_index) dependents.has_partner_child_rules = true;
-    if (!rule.parent_index && !rule.schedule) dependents.partner_rules.push_back(index);
+    if (rule.is_triggered_by_change()) dependents.partner_rules.push_back(index);
   }
-  if (rule.parent_index || rule.schedule || rule.scope == Subject::Kind::city) return;
+  if (!rule.is_triggered_by_change() || rule.scope == Subject::Kind::city) return;
   for (const Predicate predicate : own) {
     Dependents& dependents = dependents_[predicate.code];
     (rule.scope == Subject::Kind::person ? dependents.person_rules : dependents.group_rules)
@@ -197,7 +190,7 @@ void RuleSet::find_rivals() {
       by_first_test;
   for (Rule::Index each = 0; each < rules.size(); ++each) {
     Rule& rule = rules[each];
-    if (rule.parent_index || rule.schedule) continue;
+    if (!rule.is_triggered_by_change()) continue;
     std::set<Rule::Index> alike;
     for (const std::uint32_t duty : duties_of(rule)) {
       alike.insert(by_duty[duty].begin(), by_duty[duty].end());
@@ -219,6 +212,18 @@ void RuleSet::find_rivals() {
              ((rule.is_start && other.is_start) || (rule.has_movement() && other.has_movement()));
     });
   }
+}
+
+void RuleSet::assign_ids(const std::map<std::string, RuleId>& ids) {
+  for (Rule::Index index = 0; index < rules.size(); ++index) {
+    rules[index].id = ids.at(rules[index].key);
+    index_of_[rules[index].id] = index;
+  }
+}
+
+const Rule* RuleSet::find(RuleId id) const {
+  const auto found = index_of_.find(id);
+  return found == index_of_.end() ? nullptr : &rules[found->second];
 }
 
 const RuleSet::Dependents& RuleSet::dependents_of(Predicate predicate) const {

@@ -33,6 +33,10 @@ class RuleSet {
   /// Throws InputError, with the file and line. If `places` is null, place names are not checked.
   RuleSet(const RuleLibrary& library, Vocabulary& vocabulary, const PlaceNames* places);
 
+  /// Gives each rule the id of its key.
+  void assign_ids(const std::map<std::string, RuleId>& ids);
+  /// Returns null if no rule in force has that id.
+  const Rule* find(RuleId id) const;
   const Dependents& dependents_of(Predicate predicate) const;
   /// Returns the names of the things that some rule tests for being `on`.
   std::vector<std::string> events() const;
@@ -57,6 +61,7 @@ class RuleSet {
   std::uint32_t tally_index_for(const Test& test);
 
   std::unordered_map<std::uint32_t, Dependents> dependents_;
+  std::map<RuleId, Rule::Index> index_of_;
 };
 
 }  // namespace throng::rbbs

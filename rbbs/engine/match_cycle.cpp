@@ -1,24 +1,12 @@
-// The engine's match-and-fire cycle. In each round, changes put rules on the agenda, all agenda
-// rules are tested against the same facts, and then the matches fire in order of priority.
+#include "rbbs/engine/match_cycle.h"
 
 #include <fmt/format.h>
 
-#include "rbbs/engine/engine.h"
-#include "rbbs/engine/timeouts.h"
-
 namespace throng::rbbs {
-namespace {
-
-void sort_and_deduplicate(auto& list) {
-  std::ranges::sort(list);
-  list.erase(std::unique(list.begin(), list.end()), list.end());
-}
-
-}  // namespace
 
 // Also clears `busy` if the episode's root set it, or the subject's other duties would never start.
-void Engine::abandon_episodes(Subject subject, auto&& is_abandoned) {
-  std::erase_if(subject_states_.edit(subject).episodes, [&](const Episode& episode) {
+void MatchCycle::abandon_episodes(Subject subject, auto&& is_abandoned) {
+  std::erase_if(state_.subject_states.edit(subject).episodes, [&](const Episode& episode) {
     if (!is_abandoned(episode)) return false;
     const auto word = fact_base_.vocabulary.words().find("busy");
     if (!word) return true;
@@ -35,14 +23,9 @@ void Engine::abandon_episodes(Subject subject, auto&& is_abandoned) {
   });
 }
 
-void Engine::run(Tick now) {
-  evaluator_.set_time(now);
-  if (!is_awake_) return;
-  update_subscriptions();
-  executor_.begin_cycle();
-  run_jobs();
-  while (!timers_.empty() && timers_.begin()->first <= now) {
-    episodes_due_.push_back(timers_.extract(timers_.begin()).value().second);
+void MatchCycle::run() {
+  while (!state_.timers.empty() && state_.timers.begin()->first <= evaluator_.now()) {
+    episodes_due_.push_back(state_.timers.extract(state_.timers.begin()).value().second);
   }
   for (int round = 0;; ++round) {
     std::vector<Match> matches;
@@ -60,10 +43,9 @@ void Engine::run(Tick now) {
       propagate_changes();
     }
   }
-  repeats_.clear();
 }
 
-void Engine::propagate_changes() {
+void MatchCycle::propagate_changes() {
   std::set<std::pair<GroupId, Predicate>> groups_seen;
   for (const auto& [subject, predicate] : fact_base_.take_changes()) {
     if (subject.kind == Subject::Kind::thing) continue;
@@ -78,7 +60,7 @@ void Engine::propagate_changes() {
       for (const Rule::Index rule : rules) {
         agenda_.emplace_back(rule, changed);
       }
-      if (!subject_states_[changed].episodes.empty()) episodes_due_.push_back(changed);
+      enqueue_episodes(changed);
     };
     if (is_a_person) enqueue(subject, dependents.person_rules);
     if (group) enqueue(Subject::of(group), dependents.group_rules);
@@ -89,45 +71,49 @@ void Engine::propagate_changes() {
   }
 }
 
-void Engine::enqueue_partners(std::span<const Subject> affected,
-                              const RuleSet::Dependents& dependents) {
+void MatchCycle::enqueue_episodes(Subject subject) {
+  if (!state_of(subject).episodes.empty()) episodes_due_.push_back(subject);
+}
+
+void MatchCycle::enqueue_partners(std::span<const Subject> affected,
+                                  const RuleSet::Dependents& dependents) {
   for (const Subject subject : affected) {
     for (const Rule::Index rule : dependents.partner_rules) {
       if (rule_set_.rules[rule].scope == subject.kind) agenda_.emplace_back(rule, subject);
     }
-    if (!subject_states_[subject].episodes.empty()) episodes_due_.push_back(subject);
+    enqueue_episodes(subject);
   }
 }
 
-void Engine::check_city_wide_tests() {
+void MatchCycle::check_city_wide_tests() {
   for (Rule::Index index = 0; index < rule_set_.rules.size(); ++index) {
     const Rule& rule = rule_set_.rules[index];
-    RuleState& rule_state = rule_states_[rule.id];
+    RuleState& rule_state = state_.rule_states[rule.id];
     // Until CROWD has reported on a new rule's places, the rule would see them as empty.
-    if (rule_state.is_new && !is_up_to_date()) continue;
+    if (rule_state.is_new && !state_.is_up_to_date()) continue;
     const std::uint64_t signature = evaluator_.signature_of(rule, rule_state.added);
     const bool has_changed = std::exchange(rule_state.signature, signature) != signature;
     if (std::exchange(rule_state.is_new, false) || has_changed) enqueue_all_subjects(index);
   }
 }
 
-void Engine::enqueue_all_subjects(Rule::Index index) {
+void MatchCycle::enqueue_all_subjects(Rule::Index index) {
   const Rule& rule = rule_set_.rules[index];
   if (!rule.parent_index && rule.schedule) return;
   fact_base_.for_each(rule.scope, [&](Subject subject) {
     if (rule.parent_index) {
-      if (!subject_states_[subject].episodes.empty()) episodes_due_.push_back(subject);
-    } else if (Binding binding{subject, {}, rule_states_[rule.id].added};
-               evaluator_.holds(rule, binding) || !subject_states_[subject].latches.empty()) {
+      enqueue_episodes(subject);
+    } else if (Binding binding{subject, {}, state_.rule_states[rule.id].added};
+               evaluator_.holds(rule, binding) || !state_of(subject).latches.empty()) {
       agenda_.emplace_back(index, subject);
     }
   });
 }
 
-void Engine::find_due(std::vector<Match>& matches) {
+void MatchCycle::find_due(std::vector<Match>& matches) {
   for (Rule::Index index = 0; index < rule_set_.rules.size(); ++index) {
     const Rule& rule = rule_set_.rules[index];
-    RuleState& rule_state = rule_states_[rule.id];
+    RuleState& rule_state = state_.rule_states[rule.id];
     if (rule_state.is_new || rule_state.due > evaluator_.now() || !rule.schedule) continue;
     const Tick every = rule.schedule->every;
     rule_state.due =
@@ -140,43 +126,43 @@ void Engine::find_due(std::vector<Match>& matches) {
   }
 }
 
-void Engine::find_matches(std::vector<Match>& matches) {
+void MatchCycle::find_matches(std::vector<Match>& matches) {
   sort_and_deduplicate(agenda_);
   for (const auto& [index, subject] : std::exchange(agenda_, {})) {
     const Rule& rule = rule_set_.rules[index];
-    if (rule_states_[rule.id].is_new) continue;
-    Binding binding{subject, {}, rule_states_[rule.id].added};
-    const std::vector<Latch>& latches = subject_states_[subject].latches;
+    if (state_.rule_states[rule.id].is_new) continue;
+    Binding binding{subject, {}, state_.rule_states[rule.id].added};
+    const std::vector<Latch>& latches = state_of(subject).latches;
     const auto latch = std::ranges::find(latches, rule.id, &Latch::rule);
     if (evaluator_.holds(rule, binding) == (latch != latches.end())) continue;
     if (latch == latches.end()) {
       matches.push_back({index, binding});
     } else {
-      subject_states_.edit(subject).latches.erase(latch);
+      state_.subject_states.edit(subject).latches.erase(latch);
     }
   }
   sort_and_deduplicate(episodes_due_);
   for (const Subject subject : std::exchange(episodes_due_, {})) {
     abandon_episodes(subject, [&](const Episode& episode) {
-      return rule(episode.at) == nullptr || !fact_base_.is_present(subject);
+      return rule_set_.find(episode.at) == nullptr || !fact_base_.is_present(subject);
     });
-    for (const Episode& episode : subject_states_[subject].episodes) {
+    for (const Episode& episode : state_of(subject).episodes) {
       if (const std::optional<Match> match = next_match(episode)) matches.push_back(*match);
     }
   }
 }
 
 // Returns the first child rule that holds. Also sets timers for children that wait for a time.
-std::optional<Engine::Match> Engine::next_match(const Episode& episode) {
+std::optional<MatchCycle::Match> MatchCycle::next_match(const Episode& episode) {
   const auto is_past = [&](Tick tick) {
-    if (tick > evaluator_.now()) timers_.emplace(tick, episode.binding.subject);
+    if (tick > evaluator_.now()) state_.timers.emplace(tick, episode.binding.subject);
     return tick <= evaluator_.now();
   };
   if (!is_past(episode.resumes_at)) return std::nullopt;
   const Tick since = episode.binding.since;
-  for (const Rule::Index index : rule(episode.at)->children) {
+  for (const Rule::Index index : rule_set_.find(episode.at)->children) {
     const Rule& child = rule_set_.rules[index];
-    if (rule_states_[child.id].is_new ||
+    if (state_.rule_states[child.id].is_new ||
         (child.schedule && !is_past(evaluator_.first_due_tick(*child.schedule, since))))
       continue;
     for (const Test& test : child.tests) {
@@ -184,20 +170,19 @@ std::optional<Engine::Match> Engine::next_match(const Episode& episode) {
     }
     // The draw depends on `since` rather than the current tick, so a child has only one chance.
     if (Binding binding = episode.binding;
-        passes_chance(child, binding, since) && evaluator_.holds(child, binding))
+        evaluator_.passes_chance(child, binding, since) && evaluator_.holds(child, binding))
       return Match{index, binding, episode.at};
   }
   return std::nullopt;
 }
 
-void Engine::try_to_fire(Match match, int round) {
+void MatchCycle::try_to_fire(Match match, int round) {
   /// Few cycles have more rounds than this, so loop detection starts only after them.
   constexpr int rounds_before_loop_check = 8;
   const Rule& rule = rule_set_.rules[match.rule];
   const Subject subject = match.binding.subject;
   if (match.episode) {
-    const std::vector<Episode>& episodes = subject_states_[subject].episodes;
-    if (std::ranges::find(episodes, *match.episode, &Episode::at) == episodes.end()) return;
+    if (std::ranges::count(state_of(subject).episodes, *match.episode, &Episode::at) == 0) return;
     episodes_due_.push_back(subject);
   } else {
     match.binding.partner = {};
@@ -205,41 +190,31 @@ void Engine::try_to_fire(Match match, int round) {
   // A rule that fired earlier in this round may have changed the facts.
   if (!evaluator_.holds(rule, match.binding)) {
     // Test it again: a later firing may undo that change, which no signature would reveal.
-    if (!rule.parent_index && !rule.schedule) agenda_.emplace_back(match.rule, subject);
+    if (rule.is_triggered_by_change()) agenda_.emplace_back(match.rule, subject);
     return;
   }
 
   using Outcome = Latch::Outcome;
   const Outcome outcome = match.episode                 ? Outcome::fired
                           : is_outranked(rule, subject) ? Outcome::outranked
-                          : passes_chance(rule, match.binding, evaluator_.now())
+                          : evaluator_.passes_chance(rule, match.binding, evaluator_.now())
                               ? Outcome::fired
                               : Outcome::missed_chance;
-  if (!rule.parent_index && !rule.schedule)
-    subject_states_.edit(subject).latches.push_back({rule.id, outcome});
+  if (rule.is_triggered_by_change())
+    state_.subject_states.edit(subject).latches.push_back({rule.id, outcome});
   if (outcome != Outcome::fired ||
       (round >= rounds_before_loop_check && !rule.parent_index && is_looping(rule, subject)))
     return;
   fire(rule, match.binding);
 }
 
-bool Engine::passes_chance(const Rule& rule, const Binding& binding, Tick tick) const {
-  return rule.chance >= 1 ||
-         Random(seed_ + rule.id.value, binding.subject.id, tick, "chance").uniform() < rule.chance;
-}
-
-bool Engine::is_outranked(const Rule& rule, Subject subject) const {
+bool MatchCycle::is_outranked(const Rule& rule, Subject subject) const {
   for (const Rule::Index index : rule.higher_rivals) {
     const Rule& rival = rule_set_.rules[index];
     const auto has_fired_for = [&](Subject each) {
-      const SubjectState& subject_state = subject_states_[each];
-      return std::ranges::any_of(subject_state.latches,
-                                 [&](Latch latch) {
-                                   return latch.rule == rival.id &&
-                                          latch.outcome == Latch::Outcome::fired;
-                                 }) ||
-             std::ranges::find(subject_state.episodes, rival.id, &Episode::root) !=
-                 subject_state.episodes.end();
+      return std::ranges::count(state_of(each).latches, Latch{rival.id, Latch::Outcome::fired}) >
+                 0 ||
+             std::ranges::count(state_of(each).episodes, rival.id, &Episode::root) > 0;
     };
     const std::vector<Subject> own_subjects = fact_base_.overlapping(subject);
     if (std::ranges::any_of(own_subjects, has_fired_for)) return true;
@@ -251,7 +226,7 @@ bool Engine::is_outranked(const Rule& rule, Subject subject) const {
   return false;
 }
 
-bool Engine::is_looping(const Rule& rule, Subject subject) {
+bool MatchCycle::is_looping(const Rule& rule, Subject subject) {
   constexpr int max_repeats = 12;
   const int repeats = ++repeats_[{subject, rule.root}];
   if (repeats != max_repeats) return repeats > max_repeats;
@@ -262,38 +237,27 @@ bool Engine::is_looping(const Rule& rule, Subject subject) {
     titles.push_back(rule_set_.rules[entry->first.second].title());
     entry->second = max_repeats;
   }
-  outbox_.events.push_back(
-      {"loop", subject ? fact_base_.name_of(subject) : "rules",
-       rule.name.empty() ? rule.text : rule.name,
-       fmt::format("{} {} firing with no time passing, and {} stopped", fmt::join(titles, " and "),
-                   titles.size() == 1 ? "keeps" : "keep", titles.size() == 1 ? "was" : "were")});
+  executor_.report(
+      "loop", subject, rule,
+      fmt::format("{} {} firing with no time passing, and {} stopped", fmt::join(titles, " and "),
+                  titles.size() == 1 ? "keeps" : "keep", titles.size() == 1 ? "was" : "were"));
   return true;
 }
 
-void Engine::fire(const Rule& rule, const Binding& binding) {
+void MatchCycle::fire(const Rule& rule, const Binding& binding) {
   const Tick now = evaluator_.now();
   const Subject subject = binding.subject;
-  const Firing firing{{rule.id, now}, subject};
-  ++rule_states_[rule.id].firings;
-  rule_states_[rule.id].last = firing;
-  record_firing(subject, firing);
-  if (!rule.is_unconditional()) {
-    const bool is_for_one =
-        rule.antecedent.kind == Noun::Kind::group || rule.antecedent.kind == Noun::Kind::crowd;
-    const std::string who = subject      ? fact_base_.name_of(subject)
-                            : is_for_one ? rule.antecedent.name
-                            : rule.antecedent.kind == Noun::Kind::person
-                                ? fmt::format("person {}", rule.antecedent.key)
-                                : "city";
-    outbox_.events.push_back({"rule", who, rule.name.empty() ? rule.text : rule.name});
-  }
+  ++state_.rule_states[rule.id].firings;
+  state_.rule_states[rule.id].last = {{rule.id, now}, subject};
+  state_.record_firing(subject, state_.rule_states[rule.id].last);
+  if (!rule.is_unconditional()) executor_.report_firing(rule, subject);
 
   const RuleId root = rule_set_.rules[rule.root].id;
   abandon_episodes(subject, [&](const Episode& episode) {
-    const Rule* start = this->rule(episode.root);
+    const Rule* start = rule_set_.find(episode.root);
     return start != nullptr && std::ranges::count(start->higher_rivals, rule.root) > 0;
   });
-  std::vector<Episode>& episodes = subject_states_.edit(subject).episodes;
+  std::vector<Episode>& episodes = state_.subject_states.edit(subject).episodes;
   std::erase_if(episodes, [&](const Episode& episode) { return episode.root == root; });
   if (!rule.children.empty()) {
     episodes.push_back({root,
@@ -304,7 +268,7 @@ void Engine::fire(const Rule& rule, const Binding& binding) {
   }
 
   Job job{rule.id, 0, binding, now + group_wait_ticks};
-  if (!run_job(job, rule)) jobs_.push_back(job);
+  if (!executor_.run(job, rule)) state_.jobs.push_back(job);
 }
 
 }  // namespace throng::rbbs
