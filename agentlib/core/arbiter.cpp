@@ -55,4 +55,12 @@ std::span<const Demon> Arbiter::demons_of(PersonId person) const {
   return bids == bids_.end() ? std::span<const Demon>() : bids->second.demons;
 }
 
+void Arbiter::validate(std::size_t person_count) const {
+  THRONG_ASSERT(std::ranges::all_of(dirty_, [&](PersonId id) { return bids_.contains(id); }));
+  for (const auto& [person, bids] : bids_) {
+    const bool holder_bids = std::ranges::count(bids.demons, bids.holder, &Demon::concern) == 1;
+    THRONG_ASSERT(person.value < person_count && (holder_bids || dirty_.contains(person)));
+  }
+}
+
 }  // namespace throng::agentlib

@@ -54,6 +54,9 @@ class Arbiter {
   /// The oldest demon comes first.
   std::span<const Demon> demons_of(PersonId person) const;
 
+  /// Every id must be below `person_count`.
+  void validate(std::size_t person_count) const;
+
   THRONG_FIELDS(bids_, dirty_);
 
  private:

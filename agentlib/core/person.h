@@ -154,7 +154,7 @@ struct Person {
                 keeps_side_until, waits_until, held_by, yielded_at, cold);
 };
 
-static_assert(sizeof(Person) <= 88, "there may be millions: what few have goes in Circumstances");
+static_assert(sizeof(Person) <= 88, "there may be millions: put rare state in PersonColdData");
 
 using Members = IdSet<PersonId>;
 using PersonTable = SparseTable<PersonId, Person>;

@@ -1,6 +1,6 @@
 #include "agentlib/groups/gatherings.h"
 
-#include "base/archive.h"
+#include <bit>
 
 namespace throng::agentlib {
 namespace {
@@ -29,9 +29,9 @@ Gatherings::Assignment assignment_of(const Gathering& gathering, std::size_t ind
 }
 
 std::uint32_t index_of(PersonId person, const Gathering& gathering) {
-  const std::vector<PersonId>& holders = gathering.holders;
-  return static_cast<std::uint32_t>(std::find(holders.begin(), holders.end(), person) -
-                                    holders.begin());
+  const auto holder = std::ranges::find(gathering.holders, person);
+  THRONG_ASSERT(holder != gathering.holders.end());
+  return static_cast<std::uint32_t>(holder - gathering.holders.begin());
 }
 
 Gathering empty_gathering(const Formation& formation, const FormationSite& site,
@@ -44,9 +44,19 @@ Gathering empty_gathering(const Formation& formation, const FormationSite& site,
 
 }  // namespace
 
+bool Gatherings::Key::operator<(const Key& other) const {
+  const auto bits_of = [](const Key& key) {
+    const auto& [kind, spacing, focus] = key.formation;
+    return std::tuple(std::bit_cast<std::uint64_t>(key.landmark), key.place, key.level, kind,
+                      std::bit_cast<std::uint32_t>(spacing), focus.has_value(),
+                      std::bit_cast<std::uint64_t>(focus.value_or(Vec2{})));
+  };
+  return bits_of(*this) < bits_of(other);
+}
+
 GatheringId Gatherings::open(const Formation& formation, const FormationSite& site, Vec2 landmark) {
   const auto [entry, is_new] =
-      by_key_.try_emplace(to_bytes(std::tie(formation, site.place, site.anchor.level, landmark)));
+      by_key_.try_emplace(Key{formation, site.place, site.anchor.level, landmark});
   if (is_new) changed_.insert(entry->second = all_.add(empty_gathering(formation, site)));
   return entry->second;
 }
@@ -155,11 +165,21 @@ std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId p
   holders[index] = {};
   taken_.erase(cell_of({gathering.spots[index], gathering.site.anchor.level}));
   gathering.first_free = std::min(gathering.first_free, index);
-  if (std::none_of(holders.begin(), holders.end(), [](PersonId held) { return bool(held); })) {
+  if (std::ranges::none_of(holders, &PersonId::operator bool)) {
     gathering = empty_gathering(gathering.formation, gathering.site, gathering.expected);
     changed_.insert(id);
   }
   return moves;
+}
+
+void Gatherings::validate() const {
+  THRONG_ASSERT(by_key_.size() == all_.size());
+  for (const auto& [key, id] : by_key_) {
+    const Gathering& gathering = all_[id];
+    const std::vector<PersonId>& holders = gathering.holders;
+    THRONG_ASSERT(key.place == gathering.site.place && holders.size() == gathering.spots.size());
+    THRONG_ASSERT(std::ranges::find(holders, PersonId{}) - holders.begin() == gathering.first_free);
+  }
 }
 
 }  // namespace throng::agentlib

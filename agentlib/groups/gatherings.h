@@ -66,9 +66,23 @@ class Gatherings {
   /// The gatherings whose arrival radius may have changed since the last call.
   std::set<GatheringId> take_changed() { return std::exchange(changed_, {}); }
 
+  void validate() const;
+
   THRONG_FIELDS(all_, by_key_, taken_);
 
  private:
+  /// What identifies a gathering. Keys are only looked up, so their order affects no result.
+  struct Key {
+    Formation formation;
+    PlaceId place;
+    Level level = ground_level;
+    Vec2 landmark;
+
+    /// Compares the bits of numbers, which is a strict order even for NaN.
+    bool operator<(const Key& other) const;
+    THRONG_FIELDS(formation, place, level, landmark);
+  };
+
   /// A cell of a grid so fine that it holds at most one spot.
   using Cell = std::tuple<Level, int, int>;
   using Spots = std::map<Cell, Vec2>;
@@ -79,7 +93,7 @@ class Gatherings {
   std::optional<std::size_t> choose(const Gathering& gathering, Vec2 near) const;
 
   Table<GatheringId, Gathering> all_;
-  std::map<std::string, GatheringId> by_key_;
+  std::map<Key, GatheringId> by_key_;
   /// The occupied spots of all gatherings together, since gatherings can overlap.
   Spots taken_;
   std::set<GatheringId> changed_;

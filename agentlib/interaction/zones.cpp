@@ -55,4 +55,16 @@ void Zones::set(ObjectId object, std::vector<Zone> zones) {
   });
 }
 
+void Zones::validate() const {
+  for (const ObjectId object : by_object_.ids()) {
+    for (const Zone& zone : by_object_[object]) {
+      THRONG_ASSERT(std::isfinite(length(zone.centre.point + zone.axis + zone.half_size)));
+    }
+    for_each_cell(reach_of(by_object_[object]), [&](std::uint32_t cell) {
+      THRONG_ASSERT(is_used_[hash_of(cell)] && cells_.contains(cell));
+      THRONG_ASSERT(std::ranges::binary_search(cells_.at(cell), object, {}, &Entry::object));
+    });
+  }
+}
+
 }  // namespace throng::agentlib

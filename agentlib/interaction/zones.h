@@ -84,6 +84,8 @@ class Zones {
     }
   }
 
+  void validate() const;
+
  private:
   static constexpr float cell_size = 16;
   static constexpr int hash_bits = 19;

@@ -191,4 +191,13 @@ void Bodies::apply_order() {
   });
 }
 
+void Bodies::validate() const {
+  THRONG_ASSERT(std::ranges::is_sorted(keys_));
+  for (Slot slot = 0; slot < size(); ++slot) {
+    THRONG_ASSERT(contains(id_at(slot)) && slot_of(id_at(slot)) == slot);
+    THRONG_ASSERT(is_in_range(position_at(slot) / 2) &&
+                  keys_[slot] == CellKey::of(position_at(slot)));
+  }
+}
+
 }  // namespace throng::agentlib

@@ -170,6 +170,8 @@ class Bodies {
       slot = first_from(row + CellKey::row_step, slot);
     }
   }
+  /// Holds after a commit.
+  void validate() const;
   BodyColumns& columns() { return columns_; }
   const BodyColumns& columns() const { return columns_; }
   ScratchColumns& scratch_columns() { return scratch_; }

@@ -1,5 +1,3 @@
-// AgentDirectory's operations on all ranks.
-
 #include "agentlib/shards/agent_directory.h"
 
 #include <numeric>
@@ -10,92 +8,158 @@ namespace {
 constexpr Section people_section{"people"};
 constexpr Section parties_section{"parties"};
 
+template <class Item, class Key = std::identity>
+std::vector<Item> sorted(std::vector<Item> items, Key key = {}) {
+  std::ranges::sort(items, {}, key);
+  return items;
+}
+
 }  // namespace
 
 PersonId AgentDirectory::add(Person person) {
   const PersonId id = owners_.add(lead_rank);
-  local_shard().add({id, std::move(person)});
+  local_.add({id, std::move(person)});
+  // The next commit migrates the person to the rank that owns their spot.
+  if (is_distributed()) local_.new_people.push_back(id);
   return id;
 }
 
 PartyId AgentDirectory::add_party() {
-  const PartyId id = PartyId::at(local_shard().parties().size());
-  local_shard().parties().put(id, {});
+  const PartyId id = PartyId::at(local_.parties.size());
+  local_.parties.put(id, {});
   return id;
 }
 
+Party& AgentDirectory::edit(PartyId id) {
+  THRONG_ASSERT(local_.parties.contains(id));
+  if (is_distributed()) remote_.mark_changed(id);
+  return local_.parties[id];
+}
+
 void AgentDirectory::set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius) {
-  if (!arrival_radii_.contains(id)) arrival_radii_.resize(id.value + 1);
-  arrival_radii_[id] = arrival_radius;
-  for (ShardUpdates& updates : updates_) {
-    updates.arrival_radii.emplace_back(id, arrival_radius);
+  for (Rank rank = 1; rank < rpc_.size(); ++rank) {
+    remote_.updates_for(rank).arrival_radii.emplace_back(id, arrival_radius);
   }
+  local_.set_arrival_radius(id, arrival_radius);
 }
 
 void AgentDirectory::set_zones(ObjectId id, std::vector<Zone> zones) {
-  const auto& known = local_shard().zones().by_object();
+  const auto& known = local_.zones.by_object();
   if (known.contains(id) ? known[id] == zones : zones.empty()) return;
   for (Rank rank = 1; rank < rpc_.size(); ++rank) {
-    updates_[rank].zones.emplace_back(id, zones);
+    remote_.updates_for(rank).zones.emplace_back(id, zones);
   }
-  local_shard().zones().set(id, std::move(zones));
+  local_.zones.set(id, std::move(zones));
 }
 
-template <auto Method>
-ResultOf<Method> AgentDirectory::gather(const auto&... arguments) const {
-  flush_updates();
-  std::vector<ResultOf<Method>> lists = rpc_.call_all<Method>(arguments...);
-  ResultOf<Method> all = std::move(lists.front());
+std::optional<Body> AgentDirectory::body_of(PersonId id) const {
+  if (is_local(id)) return local_.body_of(id);
+  const std::optional<NeighbourState>& state = remote_.copy_of(id).neighbour_state;
+  return state ? std::optional(state->body) : std::nullopt;
+}
+
+std::optional<NeighbourState> AgentDirectory::neighbour_state_of(PersonId id) const {
+  return is_local(id) ? local_.neighbour_state_of(id) : remote_.copy_of(id).neighbour_state;
+}
+
+void AgentDirectory::wake(PersonId id) {
+  if (is_local(id)) return local_.wake(id);
+  if (auto& state = remote_.copy_of(id).neighbour_state) state->body.steer_at = 0;
+  remote_.updates_for(owners_[id]).woken.push_back(id);
+}
+
+void AgentDirectory::spawn_body(const Body& body) {
+  pending_spawns_.add(body.position, body.z);
+  add_body(body);
+}
+
+void AgentDirectory::add_body(const Body& body) {
+  (is_local(body.id) ? local_.arriving : remote_.updates_for(owners_[body.id]).arriving)
+      .push_back(body);
+}
+
+void AgentDirectory::remove_body(PersonId id) {
+  (is_local(id) ? local_.leaving : remote_.updates_for(owners_[id]).leaving).push_back(id);
+}
+
+bool AgentDirectory::anybody_within(const Circle& circle, float z) const {
+  const auto is_own = [&](Slot slot) { return local_.is_own(slot); };
+  bool is_anybody = local_.bodies.any_within(circle.centre, z, circle.radius, is_own);
+  if (!is_anybody) remote_.for_each_within(circle, z, [&](const auto&) { is_anybody = true; });
+  return is_anybody || pending_spawns_.anybody_within(circle.centre, z, circle.radius);
+}
+
+std::vector<NeighbourState> AgentDirectory::within(const Circle& circle, float z) const {
+  std::vector<NeighbourState> found;
+  local_.bodies.for_each_within(circle.centre, z, circle.radius, [&](Slot slot) {
+    if (local_.is_own(slot)) found.push_back(local_.neighbour_state_at(slot));
+  });
+  remote_.for_each_within(circle, z, [&](const NeighbourState& other) { found.push_back(other); });
+  return found;
+}
+
+void AgentDirectory::for_each_within(const Circle& circle, float z,
+                                     const std::function<void(PersonId, Vec2)>& visit) const {
+  const Bodies& bodies = local_.bodies;
+  bodies.for_each_within(circle.centre, z, circle.radius, [&](Slot slot) {
+    if (local_.is_own(slot)) visit(bodies.id_at(slot), bodies.position_at(slot));
+  });
+  remote_.for_each_within(
+      circle, z, [&](const NeighbourState& other) { visit(other.body.id, other.body.position); });
+}
+
+template <auto Call>
+std::vector<ResultOf<Call>> AgentDirectory::ask_all(const auto&... arguments) const {
+  remote_.flush();
+  return rpc_.call_all<Call>(arguments...);
+}
+
+template <auto Call>
+ResultOf<Call> AgentDirectory::gather(const auto&... arguments) const {
+  std::vector<ResultOf<Call>> lists = ask_all<Call>(arguments...);
   for (std::size_t rank = 1; rank < lists.size(); ++rank) {
-    std::ranges::move(lists[rank], std::back_inserter(all));
+    std::ranges::move(lists[rank], std::back_inserter(lists.front()));
   }
-  return all;
+  return std::move(lists.front());
 }
 
 std::vector<Notice> AgentDirectory::steer(Tick tick) {
-  flush_and_clear_caches();
-  std::vector<Notice> notices = gather<&Shard::steer>(tick);
-  std::ranges::sort(notices, {},
-                    [](const Notice& notice) { return std::pair{notice.person, notice.progress}; });
-  return notices;
+  remote_.flush_and_clear();
+  return sorted(gather<steer_shard>(tick),
+                [](const Notice& notice) { return std::pair{notice.person, notice.progress}; });
 }
 
 std::uint64_t AgentDirectory::move(Tick tick, const std::vector<Hazard>& hazards) {
-  flush_and_clear_caches();
-  const std::optional<Partition> partition = rebalance(tick);
-  return apply_migrations(rpc_.call_all<&Shard::move>(tick, hazards, partition));
+  for (const auto& [id, body] : std::exchange(carried_, {})) {
+    if ((*this)[id].presence != Presence::outdoors) continue;
+    remove_body(id);
+    add_body(body);
+  }
+  remote_.flush_and_clear();
+  return finish_commit(ask_all<move_shard>(tick, hazards, rebalance(tick)));
 }
 
 void AgentDirectory::commit() {
-  flush_and_clear_caches();
-  apply_migrations(rpc_.call_all<&Shard::commit>());
+  remote_.flush_and_clear();
+  finish_commit(ask_all<commit_shard>(std::optional<Partition>()));
 }
 
 std::optional<Partition> AgentDirectory::rebalance(Tick tick) {
   constexpr Tick period = 5 * ticks_per_second;
   if (rpc_.size() < rpc_.total_ranks()) {
     rpc_.start_ranks();
-    updates_.resize(rpc_.size());
-    for (const GatheringId id : arrival_radii_.ids()) {
-      set_arrival_radius(id, arrival_radii_[id]);
-    }
-    for (Rank rank = 1; rank < rpc_.size(); ++rank) {
-      for (const ObjectId id : local_shard().zones().by_object().ids()) {
-        updates_[rank].zones.emplace_back(id, local_shard().zones().by_object()[id]);
-      }
-    }
-    flush_updates();
-  } else if (rpc_.size() == 1 || tick % period != 0) {
+  } else if (!is_distributed() || tick % period != 0) {
     return std::nullopt;
   }
-  return local_shard().partition().rebalanced(rpc_.call_all<&Shard::report_load>());
+  return local_.partition.rebalanced(ask_all<report_load>());
 }
 
-std::uint64_t AgentDirectory::apply_migrations(std::span<const MigrationResult> migrations) {
+std::uint64_t AgentDirectory::finish_commit(std::span<const CommitResult> results) {
+  pending_spawns_ = {};
   std::uint64_t fingerprint = 0;
-  for (const MigrationResult& migration : migrations) {
-    fingerprint += migration.fingerprint;
-    for (const auto& [id, rank] : migration.moves) {
+  for (const CommitResult& result : results) {
+    fingerprint += result.fingerprint;
+    for (const auto& [id, rank] : result.migrations) {
       owners_[id] = rank;
     }
   }
@@ -104,86 +168,74 @@ std::uint64_t AgentDirectory::apply_migrations(std::span<const MigrationResult> 
 
 void AgentDirectory::on_city_change(const city::Change& change) {
   for (Rank rank = 1; rank < rpc_.size(); ++rank) {
-    rpc_.send<&Shard::on_city_change>(rank, change);
+    rpc_.send<apply_city_change>(rank, change);
   }
-  local_shard().on_city_change(change);
+  apply_city_change(local_, change);
 }
 
 std::vector<PersonId> AgentDirectory::present_within(const std::optional<Vec2>& centre,
                                                      float radius) const {
-  std::vector<PersonId> found = gather<&Shard::present_within>(centre, radius);
-  std::sort(found.begin(), found.end());
-  return found;
+  return sorted(gather<query::present_within>(centre, radius));
 }
 
 std::vector<PersonId> AgentDirectory::blocked_by(const city::CityEdit& city_edit) const {
-  std::vector<PersonId> found = gather<&Shard::blocked_by>(city_edit);
-  std::sort(found.begin(), found.end());
-  return found;
+  return sorted(gather<query::blocked_by>(city_edit));
 }
 
 std::vector<city::Jam> AgentDirectory::jams() const {
-  std::vector<city::Jam> jams = gather<&Shard::jams>();
+  std::vector<city::Jam> jams = gather<query::jams>();
   std::ranges::stable_sort(jams, {}, &city::Jam::level);
   return jams;
 }
 
 std::uint64_t AgentDirectory::count_background(const ViewFilter& view) const {
-  const std::vector<std::uint64_t> counts = rpc_.call_all<&Shard::count_background>(view);
+  const std::vector<std::uint64_t> counts = ask_all<query::count_background>(view);
   return std::reduce(counts.begin(), counts.end());
 }
 
 std::vector<RenderState> AgentDirectory::render_states_in(const ViewFilter& view, Tick tick) const {
-  std::vector<RenderState> render_states = gather<&Shard::render_states_in>(view, tick);
-  if (rpc_.size() > 1) std::ranges::sort(render_states, {}, &RenderState::id);
+  std::vector<RenderState> render_states = gather<query::render_states_in>(view, tick);
+  if (is_distributed()) std::ranges::sort(render_states, {}, &RenderState::id);
   return render_states;
 }
 
 std::vector<DensitySample> AgentDirectory::density_samples() const {
-  return gather<&Shard::density_samples>();
+  return gather<query::density_samples>();
 }
 
 std::vector<Body> AgentDirectory::bodies_in(const Box& box) const {
-  std::vector<Body> found = gather<&Shard::bodies_in>(box);
-  std::ranges::sort(found, {}, &Body::id);
-  return found;
+  return sorted(gather<query::bodies_in>(box), &Body::id);
 }
 
 std::vector<std::pair<PersonId, PlaceId>> AgentDirectory::occupants_of(
     const std::vector<PlaceId>& places) const {
-  std::vector<std::pair<PersonId, PlaceId>> found = gather<&Shard::occupants_of>(places);
-  std::ranges::sort(found);
-  return found;
+  return sorted(gather<query::occupants_of>(places));
 }
 
 std::vector<NearbyPedestrian> AgentDirectory::pedestrians_in(const std::vector<Box>& boxes) const {
-  std::vector<NearbyPedestrian> found = gather<&Shard::pedestrians_in>(boxes);
+  std::vector<NearbyPedestrian> found = gather<query::pedestrians_in>(boxes);
   if (is_distributed()) std::ranges::sort(found, {}, &NearbyPedestrian::box);
   return found;
 }
 
 WalkerCounts AgentDirectory::count_walkers() const {
-  flush_updates();
   WalkerCounts all;
-  for (const WalkerCounts& count : rpc_.call_all<&Shard::count_walkers>()) {
-    all.walking += count.walking;
-    all.stuck += count.stuck;
+  for (const auto& [entered, walking, stuck] : ask_all<query::count_walkers>()) {
+    all = {all.entered + entered, all.walking + walking, all.stuck + stuck};
   }
   return all;
 }
 
 std::vector<std::uint64_t> AgentDirectory::count_by_rank() const {
-  flush_updates();
-  std::vector<std::uint64_t> counts = rpc_.call_all<&Shard::headcount>();
-  counts.resize(rpc_.total_ranks());
+  std::vector<std::uint64_t> counts(rpc_.total_ranks());
+  std::ranges::transform(ask_all<query::count_walkers>(), counts.begin(), &WalkerCounts::entered);
   return counts;
 }
 
 void AgentDirectory::for_each_record(const std::function<void(const PersonRecord&)>& visit) const {
   constexpr std::uint32_t batch_size = 8192;
-  flush_updates();
   for (PersonId first{0}; contains(first); first.value += batch_size) {
-    const auto records = rpc_.call_all<&Shard::records>(first, batch_size);
+    const auto records = ask_all<query::records>(first, batch_size);
     std::vector<std::size_t> taken(records.size());
     for (PersonId id = first; id.value < first.value + batch_size && contains(id); ++id.value) {
       visit(records[owners_[id]].at(taken[owners_[id]]++));
@@ -191,12 +243,20 @@ void AgentDirectory::for_each_record(const std::function<void(const PersonRecord
   }
 }
 
+void AgentDirectory::validate() const {
+  for (const std::optional<std::string>& fault : ask_all<query::find_fault>()) {
+    if (fault) throw AssertionFailure("{}", *fault);
+  }
+  for (const PersonId id : ids()) {
+    THRONG_ASSERT(local_.people.contains(id) == is_local(id));
+  }
+}
+
 void AgentDirectory::save(StateWriter& state) const {
   state.write_list<PersonRecord>(people_section, size(),
                                  [&](const auto& add) { for_each_record(add); });
-  const std::size_t parties = local_shard().parties().size();
-  state.write_list<Party>(parties_section, parties, [&](const auto& add) {
-    for (const PartyId id : IdRange<PartyId>{parties}) {
+  state.write_list<Party>(parties_section, party_ids().count, [&](const auto& add) {
+    for (const PartyId id : party_ids()) {
       add(party(id));
     }
   });
@@ -204,10 +264,11 @@ void AgentDirectory::save(StateWriter& state) const {
 
 void AgentDirectory::restore(StateReader& state) {
   state.read_list<PersonRecord>(people_section, [&](PersonRecord record) {
+    // These cannot wait for `validate`, because the ids and the position size and sort arrays.
     if (record.id != owners_.add(lead_rank)) throw InputError("stored people are out of order");
     if (record.body && (record.body->id != record.id || !is_in_range(record.body->position / 2)))
       throw InputError("the stored body of {} is not in the city", name_of(record.id));
-    local_shard().add(std::move(record));
+    local_.add(std::move(record));
   });
   state.read_list<Party>(parties_section,
                          [&](Party stored) { edit(add_party()) = std::move(stored); });

@@ -1,26 +1,23 @@
 #pragma once
 
-#include <unordered_map>
-
-#include "agentlib/shards/shard_rpc.h"
+#include "agentlib/motion/pending_spawns.h"
+#include "agentlib/shards/remote_cache.h"
 #include "base/sections.h"
 
 namespace throng::agentlib {
-
-struct Circle {
-  Vec2 centre;
-  float radius = 0;
-};
 
 /// Access to all people by id or position, whichever rank owns them. A remote person is copied on
 /// first access, and changes are sent back before the ranks next act. So sequential code on the
 /// lead is written as if there were one rank, and gives the same result.
 ///
+/// With several ranks, even a const method can block on a message: reads by id or position when
+/// they miss the RemoteCache, and operations on all ranks always. None is thread-safe.
+///
 /// A returned reference is valid until a person is added, or the ranks steer, move or commit.
 class AgentDirectory {
  public:
   AgentDirectory(const city::Atlas& atlas, Seed seed, const Clips& clips, Ranks* ranks)
-      : rpc_(atlas, seed, clips, ranks), updates_(1) {}
+      : local_{atlas, seed, clips}, rpc_(local_, ranks) {}
 
   /// Whether other ranks are running, in which case prefetching can save messages.
   bool is_distributed() const { return rpc_.size() > 1; }
@@ -32,14 +29,15 @@ class AgentDirectory {
   IdRange<PersonId> ids() const { return owners_.ids(); }
   PersonId add(Person person);
   const Person& operator[](PersonId id) const {
-    return is_local(id) ? local_shard().people()[id] : remote_copy_of(id).person;
+    return is_local(id) ? local_.people[id] : remote_.copy_of(id).person;
   }
-  Person& edit(PersonId id);
+  Person& edit(PersonId id) { return is_local(id) ? local_.people[id] : remote_.edit(id); }
   /// Fetches remote people in one batch, rather than with one message each.
-  void fetch(std::span<const PersonId> ids) const;
+  void fetch(std::span<const PersonId> ids) const { remote_.fetch(ids); }
 
+  IdRange<PartyId> party_ids() const { return {local_.parties.size()}; }
   PartyId add_party();
-  const Party& party(PartyId id) const { return local_shard().parties()[id]; }
+  const Party& party(PartyId id) const { return local_.parties[id]; }
   Party& edit(PartyId id);
   void set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius);
   void set_zones(ObjectId id, std::vector<Zone> zones);
@@ -50,11 +48,14 @@ class AgentDirectory {
   std::optional<NeighbourState> neighbour_state_of(PersonId id) const;
   /// Makes the person due for a steering update.
   void wake(PersonId id);
-  void add_body(const Body& body);
+  void spawn_body(const Body& body);
+  /// Replaces the person's body at the next move, if they are still outdoors.
+  void carry_body(const Body& body) { carried_[body.id] = body; }
   void remove_body(PersonId id);
 
   // Access by position. These consider only bodies near height `z`.
 
+  /// Unlike the others, this also sees the bodies that have spawned since the last commit.
   bool anybody_within(const Circle& circle, float z) const;
   /// The order of the result is unspecified.
   std::vector<NeighbourState> within(const Circle& circle, float z) const;
@@ -62,7 +63,7 @@ class AgentDirectory {
   void for_each_within(const Circle& circle, float z,
                        const std::function<void(PersonId, Vec2)>& visit) const;
   /// Fetches the remote bodies in all the circles in one batch.
-  void fetch_bodies(std::span<const Circle> circles) const;
+  void fetch_bodies(std::span<const Circle> circles) const { remote_.fetch_bodies(circles); }
 
   // Operations on all ranks. Lists of people are sorted by id, unless stated otherwise.
 
@@ -72,11 +73,13 @@ class AgentDirectory {
   void commit();
   void on_city_change(const city::Change& change);
 
+  /// The people in the world who are within the radius, or all of them if there is no centre.
   std::vector<PersonId> present_within(const std::optional<Vec2>& centre, float radius) const;
   /// The people whose routes the change blocks.
   std::vector<PersonId> blocked_by(const city::CityEdit& city_edit) const;
   /// The jams are sorted by level, row and column.
   std::vector<city::Jam> jams() const;
+  /// The number of people in the view's region but outside its foreground.
   std::uint64_t count_background(const ViewFilter& view) const;
   std::vector<RenderState> render_states_in(const ViewFilter& view, Tick tick) const;
   std::vector<Body> bodies_in(const Box& box) const;
@@ -91,41 +94,31 @@ class AgentDirectory {
   std::vector<std::uint64_t> count_by_rank() const;
   void for_each_record(const std::function<void(const PersonRecord&)>& visit) const;
 
+  /// Validates every shard, and that each person has one owner.
+  void validate() const;
   void save(StateWriter& state) const;
   void restore(StateReader& state);
 
  private:
-  Shard& local_shard() const { return rpc_.local_shard(); }
   bool is_local(PersonId id) const { return owners_[id] == lead_rank; }
-  RemoteAgentCopy& remote_copy_of(PersonId id) const;
-  /// Visits the first key and the owner of each remote block that the circle touches.
-  void for_each_remote_block(const Circle& circle, auto&& visit) const;
-  void for_each_remote_body(const Circle& circle, float z, auto&& visit) const;
-  /// Sends the pending changes to the ranks. The cached copies stay valid.
-  void flush_updates() const;
-  /// Sends the pending changes and clears the caches. Call it before the ranks act.
-  void flush_and_clear_caches();
-  /// Calls the method on every shard, and concatenates the results in order of rank.
-  template <auto Method>
-  ResultOf<Method> gather(const auto&... arguments) const;
+  /// Calls the function on every shard, once it has the lead's changes.
+  template <auto Call>
+  std::vector<ResultOf<Call>> ask_all(const auto&... arguments) const;
+  /// Like `ask_all`, but concatenates the answers in order of rank.
+  template <auto Call>
+  ResultOf<Call> gather(const auto&... arguments) const;
+  void add_body(const Body& body);
   std::optional<Partition> rebalance(Tick tick);
-  std::uint64_t apply_migrations(std::span<const MigrationResult> migrations);
+  std::uint64_t finish_commit(std::span<const CommitResult> results);
 
   /// The rank that owns each person.
   Table<PersonId, Rank> owners_;
-  Table<GatheringId, ArrivalRadius> arrival_radii_;
-
-  // These are caches and buffers. Filling them changes no person, so queries are const.
+  Shard local_;
+  PendingSpawns pending_spawns_;
+  std::map<PersonId, Body> carried_;
+  // Messages and cached copies change no person, so queries are const.
   mutable ShardRpc rpc_;
-  mutable std::unordered_map<std::uint32_t, RemoteAgentCopy> remote_copies_;
-  mutable std::unordered_map<std::uint32_t, std::vector<NeighbourState>> remote_blocks_;
-  mutable std::vector<PersonId> changed_people_;
-  mutable std::vector<PartyId> changed_parties_;
-  /// Indexed by rank.
-  mutable std::vector<ShardUpdates> updates_;
-  /// The read-ahead window: the range of ids that was last fetched together.
-  mutable std::uint32_t read_ahead_end_ = 0;
-  mutable std::uint32_t read_ahead_length_ = 1;
+  mutable RemoteCache remote_{local_, rpc_, owners_};
 };
 
 }  // namespace throng::agentlib

@@ -1,12 +1,22 @@
-// The data that ranks exchange without the lead: migrants, halos and distant companions.
+#include "agentlib/shards/shard_exchange.h"
 
 #include "agentlib/core/sort_unique.h"
-#include "agentlib/shards/shard.h"
 #include "agentlib/steering/flock.h"
 #include "base/archive.h"
 
 namespace throng::agentlib {
 namespace {
+
+/// The data that one rank sends another during a commit.
+struct ExchangePacket {
+  std::vector<PersonRecord> migrants;
+  std::map<PartyId, Party> parties;
+  std::vector<Body> halo;
+
+  THRONG_FIELDS(migrants, parties, halo);
+};
+/// Indexed by the receiving rank.
+using Packets = std::vector<ExchangePacket>;
 
 /// Sends every other rank `message_for(rank)`, and returns their messages, indexed by rank.
 template <class Message>
@@ -21,107 +31,57 @@ std::vector<Message> exchange_with_all(Ranks& ranks, auto&& message_for) {
   return messages;
 }
 
-}  // namespace
-
-void Shard::join(Ranks& ranks, city::Atlas* own_atlas) {
-  ranks_ = &ranks;
-  own_atlas_ = own_atlas;
+void emigrate(Shard& shard, PersonId id, const std::optional<Body>& body, Rank to,
+              ExchangePacket& packet) {
+  packet.migrants.emplace_back(id, shard.people.take(id), body, shard.right_of_way.state_of(id));
+  shard.right_of_way.set_state(id, {});
+  const Person& person = packet.migrants.back().person;
+  if (person.presence == Presence::gone) return;
+  if (to != lead_rank) packet.parties.try_emplace(person.party, shard.parties[person.party]);
+  shard.track_party(person.party);
 }
 
-void Shard::exchange_with_ranks(bool is_repartitioned, MigrationResult& migration) {
-  const Rank own = ranks_->own();
-  std::vector<ExchangePacket> packets(ranks_->count());
-  std::erase_if(arriving_, [&](const Body& body) { return !route_body(body, packets, migration); });
-  const BodyColumns& c = bodies_.columns();
-  const auto check_slots = [&](Slot first, Slot end) {
-    for (Slot slot = first; slot < end; ++slot) {
-      const PersonId id = bodies_.id_at(slot);
-      const bool is_inside = partition_.owner_at(c.y[slot] - Partition::halo) == own &&
-                             partition_.owner_at(c.y[slot] + Partition::halo) == own;
-      if (!id || (is_own(slot) && is_inside)) continue;
-      if (!(is_own(slot) && route_body(bodies_.at(slot), packets, migration))) bodies_.remove(id);
-    }
-  };
-  // The keys reflect positions before this step. Bodies that were well inside need no check.
-  constexpr Row margin = Partition::halo_rows + 1;
-  const auto [first_row, end_row] = partition_.rows_of(own);
-  const Slot inner_first = std::max(first_own_, bodies_.first_in_row(first_row + margin));
-  const Slot inner_end = std::min(end_own_, bodies_.first_in_row(end_row - margin));
-  check_slots(0, inner_first);
-  check_slots(std::max(inner_first, inner_end), static_cast<Slot>(bodies_.size()));
-
-  std::vector<PersonId> unplaced = std::exchange(new_people_, {});
-  if (is_repartitioned) unplaced = people_.ids();
-  for (const PersonId id : unplaced) {
-    if (!people_.contains(id)) continue;
-    const Person& person = people_[id];
-    const Rank owner = partition_.owner_at(person.spot().point.y);
-    if (person.presence != Presence::outdoors && owner != own) {
-      emigrate(id, std::nullopt, owner, packets[owner], migration);
-    } else if (person.presence != Presence::gone && parties_[person.party].leader()) {
-      track_party(person.party);
-    }
-  }
-
-  unpack(std::move(packets[own]));
-  for (ExchangePacket& packet : exchange_with_all<ExchangePacket>(
-           *ranks_, [&](Rank rank) { return std::move(packets[rank]); })) {
-    unpack(std::move(packet));
-  }
-}
-
-bool Shard::route_body(const Body& body, std::vector<ExchangePacket>& packets,
-                       MigrationResult& migration) {
+/// Returns whether this rank still owns the body.
+bool route_body(Shard& shard, const Body& body, Packets& packets) {
   const float y = body.position.y;
-  const Rank owner = partition_.owner_at(y);
-  for (int rank = partition_.owner_at(y - Partition::halo);
-       rank <= partition_.owner_at(y + Partition::halo); ++rank) {
+  const Rank owner = shard.partition.owner_at(y);
+  for (int rank = shard.partition.owner_at(y - Partition::halo);
+       rank <= shard.partition.owner_at(y + Partition::halo); ++rank) {
     if (rank != owner) packets[rank].halo.push_back(body);
   }
-  if (owner == ranks_->own()) return true;
-  emigrate(body.id, body, owner, packets[owner], migration);
+  if (owner == shard.ranks->own()) return true;
+  emigrate(shard, body.id, body, owner, packets[owner]);
   return false;
 }
 
-void Shard::emigrate(PersonId id, const std::optional<Body>& body, Rank to, ExchangePacket& packet,
-                     MigrationResult& migration) {
-  const Person& person =
-      packet.migrants.emplace_back(id, people_.take(id), body, right_of_way_.state_of(id)).person;
-  right_of_way_.set_state(id, {});
-  migration.moves.emplace_back(id, to);
-  if (person.presence == Presence::gone) return;
-  if (to != lead_rank) packet.parties.try_emplace(person.party, parties_[person.party]);
-  track_party(person.party);
-}
-
-void Shard::unpack(ExchangePacket packet) {
+void unpack(Shard& shard, ExchangePacket packet) {
   for (auto& [id, party] : packet.parties) {
-    parties_.put(id, std::move(party));
+    shard.parties.put(id, std::move(party));
   }
   for (PersonRecord& migrant : packet.migrants) {
-    if (migrant.person.presence != Presence::gone) track_party(migrant.person.party);
-    if (migrant.body) arriving_.push_back(*migrant.body);
-    right_of_way_.set_state(migrant.id, migrant.right_of_way);
-    people_.put(migrant.id, std::move(migrant.person));
+    if (migrant.person.presence != Presence::gone) shard.track_party(migrant.person.party);
+    shard.add(std::move(migrant));
   }
-  arriving_.insert(arriving_.end(), packet.halo.begin(), packet.halo.end());
+  shard.arriving.insert(shard.arriving.end(), packet.halo.begin(), packet.halo.end());
 }
 
+/// Sends each neighbour `describe(slot)` for the bodies in its halo, and returns what they send.
 template <class Item>
-std::vector<Item> Shard::exchange_halos(const std::function<Item(Slot)>& describe) {
-  if (ranks_ == nullptr) return {};
-  const Rank own = ranks_->own();
-  const auto [first_row, end_row] = partition_.rows_of(own);
+std::vector<Item> exchange_halos(Shard& shard, const auto& describe) {
+  if (shard.ranks == nullptr) return {};
+  const Rank own = shard.ranks->own();
+  const auto [first_row, end_row] = shard.partition.rows_of(own);
   std::vector<Rank> neighbours;
   const auto send = [&](int neighbour, Row from, Row to, float reach) {
-    if (neighbour < 0 || neighbour >= ranks_->count()) return;
+    if (neighbour < 0 || neighbour >= shard.ranks->count()) return;
     std::vector<Item> items;
-    const Slot end = std::min(end_own_, bodies_.first_in_row(to));
-    for (Slot slot = std::max(first_own_, bodies_.first_in_row(from)); slot < end; ++slot) {
-      if (partition_.owner_at(bodies_.columns().y[slot] + reach) != own)
+    const Slot end = std::min(shard.end_own, shard.bodies.first_in_row(to));
+    for (Slot slot = std::max(shard.first_own, shard.bodies.first_in_row(from)); slot < end;
+         ++slot) {
+      if (shard.partition.owner_at(shard.bodies.columns().y[slot] + reach) != own)
         items.push_back(describe(slot));
     }
-    ranks_->send(neighbours.emplace_back(static_cast<Rank>(neighbour)), to_bytes(items));
+    shard.ranks->send(neighbours.emplace_back(static_cast<Rank>(neighbour)), to_bytes(items));
   };
   constexpr Row halo_rows = Partition::halo_rows;
   send(own - 1, first_row, std::min(first_row + halo_rows, end_row), -Partition::halo);
@@ -129,51 +89,17 @@ std::vector<Item> Shard::exchange_halos(const std::function<Item(Slot)>& describ
 
   std::vector<Item> received;
   for (const Rank neighbour : neighbours) {
-    const auto items = from_bytes<std::vector<Item>>(ranks_->receive(neighbour));
+    const auto items = from_bytes<std::vector<Item>>(shard.ranks->receive(neighbour));
     received.insert(received.end(), items.begin(), items.end());
   }
   return received;
 }
 
-// Nobody has moved since the halos were sent, but steering has changed aims and desired speeds.
-void Shard::refresh_halos() {
-  for (const Body& body : exchange_halos<Body>([&](Slot slot) { return bodies_.at(slot); })) {
-    bodies_.replace(body);
-  }
-}
-
-// Of the fields that steering changes, the kernel reads only these two from a neighbour.
-void Shard::refresh_halo_speeds() {
-  using HaloSpeed = std::tuple<PersonId, float, float>;
-  BodyColumns& c = bodies_.columns();
-  const auto halo_speed_at = [&](Slot slot) {
-    return HaloSpeed{bodies_.id_at(slot), c.desired_speed[slot], c.z[slot]};
-  };
-  for (const auto& [id, desired_speed, z] : exchange_halos<HaloSpeed>(halo_speed_at)) {
-    c.desired_speed[bodies_.slot_of(id)] = desired_speed;
-    c.z[bodies_.slot_of(id)] = z;
-  }
-}
-
-std::vector<RightOfWay::HaloPerson> Shard::exchange_halo_people() {
-  return exchange_halos<RightOfWay::HaloPerson>([&](Slot slot) {
-    const PersonId id = bodies_.id_at(slot);
-    const Person& person = people_[id];
-    return RightOfWay::HaloPerson{id, goal_of(person, parties_[person.party]),
-                                  person.progress_tracker.since, right_of_way_.state_of(id)};
-  });
-}
-
-void Shard::track_party(PartyId party) {
-  if (ranks_ != nullptr && (parties_[party].leader() || can_flock(parties_[party])))
-    split_parties_.insert(party);
-}
-
-std::vector<PersonId> Shard::missing_companions() {
-  const auto is_local = [&](PersonId id) { return people_.contains(id); };
+std::vector<PersonId> missing_companions(Shard& shard) {
+  const auto is_local = [&](PersonId id) { return shard.people.contains(id); };
   std::vector<PersonId> missing;
-  std::erase_if(split_parties_, [&](PartyId id) {
-    const Party& party = parties_[id];
+  std::erase_if(shard.split_parties, [&](PartyId id) {
+    const Party& party = shard.parties[id];
     if (std::ranges::none_of(party.members, is_local)) return true;
     if (party.leader()) missing.push_back(party.leader());
     const bool is_split = can_flock(party) && !std::ranges::all_of(party.members, is_local);
@@ -181,44 +107,127 @@ std::vector<PersonId> Shard::missing_companions() {
     // A leader need not be a member, so no migration would signal a leader who leaves this rank.
     return !is_split && !party.leader();
   });
-  std::erase_if(missing, [&](PersonId id) { return is_local(id) || bodies_.contains(id); });
+  std::erase_if(missing, [&](PersonId id) { return is_local(id) || shard.bodies.contains(id); });
   sort_unique(missing);
   return missing;
 }
 
-void Shard::fetch_remote_companions() {
-  if (ranks_ == nullptr) return;
-  const std::vector<PersonId> missing = missing_companions();
-  const auto wanted =
-      exchange_with_all<std::vector<PersonId>>(*ranks_, [&](Rank) { return std::tie(missing); });
+}  // namespace
+
+Migrations exchange_migrants(Shard& shard, bool is_repartitioned) {
+  if (shard.ranks == nullptr) return {};
+  const Rank own = shard.ranks->own();
+  const Partition& partition = shard.partition;
+  Bodies& bodies = shard.bodies;
+  Packets packets(shard.ranks->count());
+  std::erase_if(shard.arriving,
+                [&](const Body& body) { return !route_body(shard, body, packets); });
+  const BodyColumns& c = bodies.columns();
+  const auto check_slots = [&](Slot first, Slot end) {
+    for (Slot slot = first; slot < end; ++slot) {
+      const PersonId id = bodies.id_at(slot);
+      const bool is_inside = partition.owner_at(c.y[slot] - Partition::halo) == own &&
+                             partition.owner_at(c.y[slot] + Partition::halo) == own;
+      if (!id || (shard.is_own(slot) && is_inside)) continue;
+      if (!(shard.is_own(slot) && route_body(shard, bodies.at(slot), packets))) bodies.remove(id);
+    }
+  };
+  // The keys reflect positions before this step. Bodies that were well inside need no check.
+  constexpr Row margin = Partition::halo_rows + 1;
+  const auto [first_row, end_row] = partition.rows_of(own);
+  const Slot inner_first = std::max(shard.first_own, bodies.first_in_row(first_row + margin));
+  const Slot inner_end = std::min(shard.end_own, bodies.first_in_row(end_row - margin));
+  check_slots(0, inner_first);
+  check_slots(std::max(inner_first, inner_end), static_cast<Slot>(bodies.size()));
+
+  std::vector<PersonId> unplaced = std::exchange(shard.new_people, {});
+  if (is_repartitioned) unplaced = shard.people.ids();
+  for (const PersonId id : unplaced) {
+    if (!shard.people.contains(id)) continue;
+    const Person& person = shard.people[id];
+    const Rank owner = partition.owner_at(person.spot().point.y);
+    if (person.presence != Presence::outdoors && owner != own) {
+      emigrate(shard, id, std::nullopt, owner, packets[owner]);
+    } else if (person.presence != Presence::gone && shard.parties[person.party].leader()) {
+      shard.track_party(person.party);
+    }
+  }
+
+  Migrations migrations;
+  unpack(shard, std::move(packets[own]));
+  const auto send_to = [&](Rank rank) {
+    for (const PersonRecord& migrant : packets[rank].migrants) {
+      migrations.emplace_back(migrant.id, rank);
+    }
+    return std::move(packets[rank]);
+  };
+  for (ExchangePacket& packet : exchange_with_all<ExchangePacket>(*shard.ranks, send_to)) {
+    unpack(shard, std::move(packet));
+  }
+  return migrations;
+}
+
+void refresh_halos(Shard& shard) {
+  for (const Body& body :
+       exchange_halos<Body>(shard, [&](Slot slot) { return shard.bodies.at(slot); })) {
+    shard.bodies.replace(body);
+  }
+}
+
+void refresh_halo_speeds(Shard& shard) {
+  using HaloSpeed = std::tuple<PersonId, float, float>;
+  BodyColumns& c = shard.bodies.columns();
+  const auto halo_speed_at = [&](Slot slot) {
+    return HaloSpeed{shard.bodies.id_at(slot), c.desired_speed[slot], c.z[slot]};
+  };
+  for (const auto& [id, desired_speed, z] : exchange_halos<HaloSpeed>(shard, halo_speed_at)) {
+    c.desired_speed[shard.bodies.slot_of(id)] = desired_speed;
+    c.z[shard.bodies.slot_of(id)] = z;
+  }
+}
+
+std::vector<RightOfWay::HaloPerson> exchange_halo_people(Shard& shard) {
+  return exchange_halos<RightOfWay::HaloPerson>(shard, [&](Slot slot) {
+    const PersonId id = shard.bodies.id_at(slot);
+    const Person& person = shard.people[id];
+    return RightOfWay::HaloPerson{id, goal_of(person, shard.parties[person.party]),
+                                  person.progress_tracker.since, shard.right_of_way.state_of(id)};
+  });
+}
+
+void fetch_remote_companions(Shard& shard) {
+  if (shard.ranks == nullptr) return;
+  const std::vector<PersonId> missing = missing_companions(shard);
+  const auto wanted = exchange_with_all<std::vector<PersonId>>(
+      *shard.ranks, [&](Rank) { return std::tie(missing); });
   const auto bodies_for = [&](Rank rank) {
     std::vector<Body> found;
     for (const PersonId id : wanted[rank]) {
-      if (people_.contains(id) && bodies_.contains(id))
-        found.push_back(bodies_.at(bodies_.slot_of(id)));
+      if (const auto body = shard.body_of(id); body && shard.people.contains(id))
+        found.push_back(*body);
     }
     return found;
   };
-  remote_bodies_.clear();
-  for (const auto& bodies : exchange_with_all<std::vector<Body>>(*ranks_, bodies_for)) {
+  shard.remote_bodies.clear();
+  for (const auto& bodies : exchange_with_all<std::vector<Body>>(*shard.ranks, bodies_for)) {
     for (const Body& body : bodies) {
-      remote_bodies_.emplace(body.id, body);
+      shard.remote_bodies.emplace(body.id, body);
     }
   }
 }
 
-void Shard::forget_unused_parties() {
-  if (ranks_ == nullptr || ranks_->own() == lead_rank) return;
+void forget_unused_parties(Shard& shard) {
+  if (shard.ranks == nullptr || shard.ranks->own() == lead_rank) return;
   std::vector<bool> is_used;
-  for (const PersonId id : people_.ids()) {
-    const PartyId party = people_[id].party;
+  for (const PersonId id : shard.people.ids()) {
+    const PartyId party = shard.people[id].party;
     if (party.value >= is_used.size()) is_used.resize(party.value + 1);
     is_used[party.value] = true;
   }
-  for (const PartyId id : parties_.ids()) {
+  for (const PartyId id : shard.parties.ids()) {
     if (id.value < is_used.size() && is_used[id.value]) continue;
-    parties_.take(id);
-    split_parties_.erase(id);
+    shard.parties.take(id);
+    shard.split_parties.erase(id);
   }
 }
 

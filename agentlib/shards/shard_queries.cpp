@@ -1,194 +1,212 @@
-// Shard's handlers for commands and queries from the lead.
+#include "agentlib/shards/shard_queries.h"
 
 #include "agentlib/core/sort_unique.h"
-#include "agentlib/observe/jams.h"
-#include "agentlib/shards/shard.h"
 #include "agentlib/steering/edited_area.h"
+#include "base/error.h"
 
-namespace throng::agentlib {
+namespace throng::agentlib::query {
+namespace {
 
-void Shard::add(PersonRecord record) {
-  if (record.body) arriving_.push_back(*record.body);
-  right_of_way_.set_state(record.id, record.right_of_way);
-  people_.put(record.id, std::move(record.person));
-  if (ranks_ != nullptr) new_people_.push_back(record.id);
+constexpr int min_jam_people = 4;
+constexpr float max_jam_speed = 0.7F;
+/// The speed at which a walker is assumed to get past standing people.
+constexpr float standing_pass_speed = 0.5F;
+
+/// Speed towards the aim in whole mm/s, so that a sum does not depend on the order of bodies.
+int forward_speed_of(const Body& body) {
+  const float speed = body.desired_speed > 0 ? dot(body.velocity, unit(body.aim - body.position))
+                                             : standing_pass_speed;
+  return static_cast<int>(speed * 1000);
 }
 
-void Shard::wake(PersonId id) {
-  if (bodies_.contains(id)) bodies_.columns().steer_at[bodies_.slot_of(id)] = 0;
+/// Calls `visit(first, end)` with the slots of each occupied square of the ground. A square is as
+/// wide as a row is high, so its bodies are consecutive.
+void for_each_square(const Shard& shard, auto&& visit) {
+  static_assert(city::Jam::cell_size == model::neighbour_range &&
+                DensitySample::cell_area == square(model::neighbour_range));
+  const std::span<const std::uint32_t> keys = shard.bodies.keys().first(shard.end_own);
+  for (Slot first = shard.first_own, end = first; first < keys.size(); first = end) {
+    const std::uint32_t index = keys[first] / CellKey::cells_in_range;
+    while (end < keys.size() && keys[end] / CellKey::cells_in_range == index) {
+      ++end;
+    }
+    visit(first, end);
+  }
 }
 
-void Shard::apply_updates(const ShardUpdates& updates) {
-  for (const auto& [id, person] : updates.people) {
-    people_[id] = person;
-  }
-  for (const auto& [id, party] : updates.parties) {
-    parties_.put(id, party);
-    track_party(id);
-  }
-  for (const auto& [id, arrival_radius] : updates.arrival_radii) {
-    if (!arrival_radii_.contains(id)) arrival_radii_.resize(id.value + 1);
-    arrival_radii_[id] = arrival_radius;
-  }
-  for (const auto& [id, zones] : updates.zones) {
-    zones_.set(id, zones);
-  }
-  for (const PersonId id : updates.woken) {
-    wake(id);
-  }
-  leaving_.insert(leaving_.end(), updates.leaving.begin(), updates.leaving.end());
-  arriving_.insert(arriving_.end(), updates.arriving.begin(), updates.arriving.end());
-}
+}  // namespace
 
-void Shard::on_city_change(const city::Change& change) {
-  if (own_atlas_ != nullptr) own_atlas_->apply(change);
-  std::ranges::fill(bodies_.columns().wall_clearance, 0.0F);
-}
-
-std::vector<RemoteAgentCopy> Shard::copy_people(const std::vector<PersonId>& ids) const {
+std::vector<RemoteAgentCopy> copy_people(const Shard& shard, const std::vector<PersonId>& ids) {
   std::vector<RemoteAgentCopy> copies;
   copies.reserve(ids.size());
   for (const PersonId id : ids) {
-    copies.push_back({id, people_[id]});
-    if (bodies_.contains(id))
-      copies.back().neighbour_state = neighbour_state_at(bodies_.slot_of(id));
+    copies.push_back({id, shard.people[id], shard.neighbour_state_of(id)});
   }
   return copies;
 }
 
-std::vector<std::vector<NeighbourState>> Shard::bodies_in_blocks(
-    const std::vector<std::uint32_t>& blocks) const {
+std::vector<std::vector<NeighbourState>> bodies_in_blocks(
+    const Shard& shard, const std::vector<std::uint32_t>& blocks) {
   std::vector<std::vector<NeighbourState>> found(blocks.size());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
-    for (Slot slot = bodies_.first_from(blocks[i]);
-         slot < bodies_.size() && bodies_.keys()[slot] < blocks[i] + cells_per_block; ++slot) {
-      found[i].push_back(neighbour_state_at(slot));
+    const Slot first = shard.bodies.first_from(blocks[i]);
+    const Slot end = shard.bodies.first_from(blocks[i] + cells_per_block, first);
+    for (Slot slot = first; slot < end; ++slot) {
+      found[i].push_back(shard.neighbour_state_at(slot));
     }
   }
   return found;
 }
 
-std::vector<PersonRecord> Shard::records(PersonId first, std::uint32_t count) const {
+std::vector<PersonRecord> records(const Shard& shard, PersonId first, std::uint32_t count) {
   std::vector<PersonRecord> found;
   for (PersonId id = first; id.value < first.value + count; ++id.value) {
-    if (!people_.contains(id)) continue;
-    found.push_back({id, people_[id], std::nullopt, right_of_way_.state_of(id)});
-    if (bodies_.contains(id)) found.back().body = bodies_.at(bodies_.slot_of(id));
+    if (shard.people.contains(id))
+      found.push_back({id, shard.people[id], shard.body_of(id), shard.right_of_way.state_of(id)});
   }
   return found;
 }
 
-std::vector<PersonId> Shard::present_within(const std::optional<Vec2>& centre, float radius) const {
+std::vector<PersonId> present_within(const Shard& shard, std::optional<Vec2> centre, float radius) {
+  const Bodies& bodies = shard.bodies;
   std::vector<PersonId> found;
-  std::ranges::copy_if(people_.ids(), std::back_inserter(found), [&](PersonId id) {
-    const Person& person = people_[id];
+  std::ranges::copy_if(shard.people.ids(), std::back_inserter(found), [&](PersonId id) {
+    const Person& person = shard.people[id];
     if (person.presence == Presence::expected || person.presence == Presence::gone) return false;
     if (!centre) return true;
-    const Vec2 point = person.place()         ? atlas_.city().places[person.place()].position.point
-                       : bodies_.contains(id) ? bodies_.position_at(bodies_.slot_of(id))
-                                              : person.spot().point;
+    const Vec2 point = person.place() ? shard.atlas.city().places[person.place()].position.point
+                       : bodies.contains(id) ? bodies.position_at(bodies.slot_of(id))
+                                             : person.spot().point;
     return distance(point, *centre) <= radius;
   });
   return found;
 }
 
-std::vector<PersonId> Shard::blocked_by(const city::CityEdit& city_edit) const {
+std::vector<PersonId> blocked_by(const Shard& shard, const city::CityEdit& city_edit) {
   const EditedArea edited_area(city_edit);
   std::vector<PersonId> found;
-  std::ranges::copy_if(people_.ids(), std::back_inserter(found), [&](PersonId id) {
-    const Person& person = people_[id];
+  std::ranges::copy_if(shard.people.ids(), std::back_inserter(found), [&](PersonId id) {
+    const Person& person = shard.people[id];
     return person.activity == Activity::walking &&
-           edited_area.blocks(route_of(person, parties_[person.party]), person.leg);
+           edited_area.blocks(route_of(person, shard.parties[person.party]), person.leg);
   });
   return found;
 }
 
-std::vector<city::Jam> Shard::jams() const {
-  return find_jams(bodies_, first_own_, end_own_);
+std::vector<city::Jam> jams(const Shard& shard) {
+  const Bodies& bodies = shard.bodies;
+  std::vector<city::Jam> found;
+  for_each_square(shard, [&](Slot first, Slot end) {
+    if (end - first < min_jam_people) return;
+    std::map<Level, std::pair<int, int>> count_and_speed;
+    for (Slot slot = first; slot < end; ++slot) {
+      auto& [count, forward_speed] = count_and_speed[bodies.columns().level[slot]];
+      ++count;
+      forward_speed += forward_speed_of(bodies.at(slot));
+    }
+    const Vec2 cell = bodies.position_at(first) / city::Jam::cell_size;
+    for (const auto& [level, sums] : count_and_speed) {
+      const auto count = static_cast<float>(sums.first);
+      const float speed = std::max(static_cast<float>(sums.second) / 1000 / count, 0.0F);
+      if (sums.first >= min_jam_people && speed < max_jam_speed)
+        found.push_back({level, floor_to_int(cell.y), floor_to_int(cell.x),
+                         count / square(city::Jam::cell_size), speed});
+    }
+  });
+  return found;
 }
 
-std::uint64_t Shard::count_background(const ViewFilter& view) const {
+std::uint64_t count_background(const Shard& shard, const ViewFilter& view) {
   std::uint64_t count = 0;
-  bodies_.for_each_in(view.region, [&](Slot slot) {
-    if (is_own(slot) && !view.foreground.contains(bodies_.position_at(slot))) ++count;
+  shard.for_each_in(view.region, [&](Slot slot) {
+    if (!view.foreground.contains(shard.bodies.position_at(slot))) ++count;
   });
   return count;
 }
 
-std::vector<RenderState> Shard::render_states_in(const ViewFilter& view, Tick tick) const {
+std::vector<RenderState> render_states_in(const Shard& shard, const ViewFilter& view, Tick tick) {
+  const Bodies& bodies = shard.bodies;
   std::vector<PersonId> chosen;
-  bodies_.for_each_in(view.region, [&](Slot slot) {
-    const PersonId id = bodies_.id_at(slot);
+  shard.for_each_in(view.region, [&](Slot slot) {
+    const PersonId id = bodies.id_at(slot);
     const bool is_kept = (id.value & (view.thinning - 1)) == 0;
-    if (is_own(slot) && (is_kept || view.foreground.contains(bodies_.position_at(slot))))
-      chosen.push_back(id);
+    if (is_kept || view.foreground.contains(bodies.position_at(slot))) chosen.push_back(id);
   });
-  std::ranges::copy_if(view.people, std::back_inserter(chosen),
-                       [&](PersonId id) { return people_.contains(id) && bodies_.contains(id); });
+  const auto is_here = [&](PersonId id) {
+    return shard.people.contains(id) && bodies.contains(id);
+  };
+  std::ranges::copy_if(view.people, std::back_inserter(chosen), is_here);
   sort_unique(chosen);
 
   std::vector<RenderState> render_states;
   render_states.reserve(chosen.size());
   for (const PersonId id : chosen) {
-    const Person& person = people_[id];
+    const Person& person = shard.people[id];
     render_states.push_back(
-        render_state_of(person, parties_[person.party], bodies_.slot_of(id), bodies_, tick));
+        render_state_of(person, shard.parties[person.party], bodies.slot_of(id), bodies, tick));
   }
   return render_states;
 }
 
-std::vector<DensitySample> Shard::density_samples() const {
-  static_assert(DensitySample::cell_area == square(model::neighbour_range),
-                "a patch is then two cells of the bodies' grid, whose bodies are one run");
-  const BodyColumns& columns = bodies_.columns();
+std::vector<DensitySample> density_samples(const Shard& shard) {
+  const Bodies& bodies = shard.bodies;
+  const BodyColumns& c = bodies.columns();
   std::vector<DensitySample> all;
-  all.reserve(end_own_ - first_own_);
-  for (Slot slot = first_own_; slot < end_own_;) {
-    const std::size_t first = all.size();
-    for (const auto cell = bodies_.keys()[slot] / 2;
-         slot < end_own_ && bodies_.keys()[slot] / 2 == cell; ++slot) {
-      const Person& person = people_[bodies_.id_at(slot)];
-      if (person.is_on_task() && person.task()->step.is_carried) continue;
-      const float speed = 1000 * length({columns.velocity_x[slot], columns.velocity_y[slot]}) /
-                          DensitySample::speed_step;
-      all.push_back({bodies_.id_at(slot), bodies_.position_at(slot), columns.level[slot], 0,
+  all.reserve(shard.end_own - shard.first_own);
+  for_each_square(shard, [&](Slot first, Slot end) {
+    const std::size_t count_before = all.size();
+    for (Slot slot = first; slot < end; ++slot) {
+      if (shard.people[bodies.id_at(slot)].is_carried()) continue;
+      const float speed =
+          1000 * length({c.velocity_x[slot], c.velocity_y[slot]}) / DensitySample::speed_step;
+      all.push_back({bodies.id_at(slot), bodies.position_at(slot), c.level[slot], 0,
                      static_cast<std::uint8_t>(std::min(floor_to_int(speed + 0.5F), UINT8_MAX))});
     }
-    const std::span together = std::span(all).subspan(first);
+    const std::span together = std::span(all).subspan(count_before);
     for (DensitySample& one : together) {
       one.people_in_cell = static_cast<std::uint8_t>(std::min<std::ptrdiff_t>(
           std::ranges::count(together, one.level, &DensitySample::level), UINT8_MAX));
     }
-  }
+  });
   return all;
 }
 
-std::vector<Body> Shard::bodies_in(const Box& box) const {
+std::vector<Body> bodies_in(const Shard& shard, const Box& box) {
   std::vector<Body> found;
-  bodies_.for_each_in(box, [&](Slot slot) {
-    if (is_own(slot)) found.push_back(bodies_.at(slot));
-  });
+  shard.for_each_in(box, [&](Slot slot) { found.push_back(shard.bodies.at(slot)); });
   return found;
 }
 
-std::vector<std::pair<PersonId, PlaceId>> Shard::occupants_of(
-    const std::vector<PlaceId>& places) const {
-  std::vector<std::pair<PersonId, PlaceId>> found;
-  for (const PlaceId id : places) {
-    const city::Place& place = atlas_.city().places[id];
-    bodies_.for_each_in(place.shape.bounds(), [&](Slot slot) {
-      if (is_own(slot) &&
-          place.contains({bodies_.position_at(slot), bodies_.columns().level[slot]}))
-        found.emplace_back(bodies_.id_at(slot), id);
+std::vector<NearbyPedestrian> pedestrians_in(const Shard& shard, const std::vector<Box>& boxes) {
+  const BodyColumns& c = shard.bodies.columns();
+  std::vector<NearbyPedestrian> found;
+  for (std::uint32_t box = 0; box < boxes.size(); ++box) {
+    shard.for_each_in(boxes[box], [&](Slot slot) {
+      found.push_back({box, shard.bodies.id_at(slot), shard.bodies.position_at(slot), c.z[slot],
+                       Vec2{c.aim_x[slot], c.aim_y[slot]}, c.desired_speed[slot] > 0});
     });
   }
   return found;
 }
 
-WalkerCounts Shard::count_walkers() const {
+std::vector<std::pair<PersonId, PlaceId>> occupants_of(const Shard& shard,
+                                                       const std::vector<PlaceId>& places) {
+  std::vector<std::pair<PersonId, PlaceId>> found;
+  for (const PlaceId id : places) {
+    const city::Place& place = shard.atlas.city().places[id];
+    shard.for_each_in(place.shape.bounds(), [&](Slot slot) {
+      if (place.contains({shard.bodies.position_at(slot), shard.bodies.columns().level[slot]}))
+        found.emplace_back(shard.bodies.id_at(slot), id);
+    });
+  }
+  return found;
+}
+
+WalkerCounts count_walkers(const Shard& shard) {
   WalkerCounts count;
-  for (const PersonId id : people_.ids()) {
-    const Person& person = people_[id];
+  for (const PersonId id : shard.people.ids()) {
+    const Person& person = shard.people[id];
+    if (person.presence != Presence::expected) ++count.entered;
     if (person.activity == Activity::standing || person.activity == Activity::holding) continue;
     if (person.presence == Presence::outdoors && person.activity != Activity::settling)
       ++count.walking;
@@ -197,27 +215,11 @@ WalkerCounts Shard::count_walkers() const {
   return count;
 }
 
-std::uint64_t Shard::headcount() const {
-  return std::ranges::count_if(
-      people_.ids(), [&](PersonId id) { return people_[id].presence != Presence::expected; });
+std::optional<std::string> find_fault(const Shard& shard) try {
+  shard.validate();
+  return std::nullopt;
+} catch (const AssertionFailure& failure) {
+  return failure.what();
 }
 
-RankLoad Shard::report_load() {
-  constexpr float bodiless_weight = 1.0F / 16;
-  forget_unused_parties();
-  RankLoad load{.seconds = std::exchange(busy_time_, {}).count()};
-  for (Slot first = first_own_, end = 0; first < end_own_; first = end) {
-    const Row row = bodies_.keys()[first] / CellKey::row_step;
-    end = bodies_.first_in_row(row + 1);
-    load.rows.emplace_back(row, static_cast<float>(end - first));
-  }
-  std::map<Row, float> others;
-  for (const PersonId id : people_.ids()) {
-    if (!bodies_.contains(id) && people_[id].presence != Presence::gone)
-      others[row_of(people_[id].spot().point.y)] += bodiless_weight;
-  }
-  load.rows.insert(load.rows.end(), others.begin(), others.end());
-  return load;
-}
-
-}  // namespace throng::agentlib
+}  // namespace throng::agentlib::query

@@ -5,20 +5,32 @@
 namespace throng::agentlib {
 namespace {
 
-template <auto Method>
-void handle_call(Shard& shard, ArchiveReader& message, Ranks& ranks) {
-  const auto arguments = message.next<typename Signature<decltype(Method)>::Arguments>();
-  const auto call = [&](const auto&... all) { return (shard.*Method)(all...); };
-  if constexpr (std::is_void_v<ResultOf<Method>>) {
+/// The data that a rank needs before it can receive people.
+struct RankInit {
+  std::string packed_city;
+  city::Overlay overlay;
+  Seed seed = 0;
+  Clips clips;
+  Table<GatheringId, ArrivalRadius> arrival_radii;
+  Table<ObjectId, std::vector<Zone>> zones;
+
+  THRONG_FIELDS(packed_city, overlay, seed, clips, arrival_radii, zones);
+};
+
+template <auto Call>
+void handle_call(Shard& shard, ArchiveReader& message) {
+  const auto arguments = message.next<typename Signature<decltype(Call)>::Arguments>();
+  const auto call = [&](const auto&... all) { return Call(shard, all...); };
+  if constexpr (std::is_void_v<ResultOf<Call>>) {
     std::apply(call, arguments);
   } else {
-    ranks.send(lead_rank, to_bytes(std::apply(call, arguments)));
+    shard.ranks->send(lead_rank, to_bytes(std::apply(call, arguments)));
   }
 }
 
-template <auto... Methods>
-constexpr auto handlers_for(MethodList<Methods...> /*list*/) {
-  return std::array{&handle_call<Methods>...};
+template <auto... Calls>
+constexpr auto handlers_for(CallList<Calls...> /*list*/) {
+  return std::array{&handle_call<Calls>...};
 }
 
 }  // namespace
@@ -32,13 +44,13 @@ ShardRpc::~ShardRpc() {
 }
 
 void ShardRpc::start_ranks() {
-  if (size_ == total_ranks()) return;
   const std::string init =
-      to_bytes(RankInit{city::pack_city(atlas_.city()), atlas_.overlay(), seed_, clips_});
+      to_bytes(RankInit{city::pack_city(local_.atlas.city()), local_.atlas.overlay(), local_.seed,
+                        local_.clips, local_.arrival_radii, local_.zones.by_object()});
   for (; size_ < ranks_->count(); ++size_) {
     ranks_->send(size_, init);
   }
-  local_shard_.join(*ranks_, nullptr);
+  local_.ranks = ranks_;
 }
 
 void serve_lead_rank(Ranks& ranks) {
@@ -47,13 +59,17 @@ void serve_lead_rank(Ranks& ranks) {
   auto init = from_bytes<RankInit>(bytes);
   city::Atlas atlas(city::unpack_city(std::exchange(init.packed_city, {})));
   atlas.set_overlay(std::move(init.overlay));
-  Shard shard(atlas, init.seed, init.clips);
-  shard.join(ranks, &atlas);
+  Shard shard{
+      .atlas = atlas, .seed = init.seed, .clips = init.clips, .ranks = &ranks, .own_atlas = &atlas};
+  shard.arrival_radii = std::move(init.arrival_radii);
+  for (const ObjectId id : init.zones.ids()) {
+    shard.zones.set(id, std::move(init.zones[id]));
+  }
 
-  constexpr auto handlers = handlers_for(RemoteMethods());
+  constexpr auto handlers = handlers_for(RemoteCalls());
   while (!(bytes = ranks.receive(lead_rank)).empty()) {
     ArchiveReader message(bytes);
-    handlers.at(message.next<std::uint8_t>())(shard, message, ranks);
+    handlers.at(message.next<std::uint8_t>())(shard, message);
   }
 }
 

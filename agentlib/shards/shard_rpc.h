@@ -1,116 +1,88 @@
 #pragma once
 
-#include "agentlib/shards/shard.h"
+#include "agentlib/shards/shard_phases.h"
+#include "agentlib/shards/shard_queries.h"
 #include "base/archive.h"
 
 namespace throng::agentlib {
 
-/// The data that a rank needs before it can receive people.
-struct RankInit {
-  std::string packed_city;
-  city::Overlay overlay;
-  Seed seed = 0;
-  Clips clips;
+template <auto... Calls>
+struct CallList {};
 
-  THRONG_FIELDS(packed_city, overlay, seed, clips);
-};
+/// The functions that the lead can call on another rank's shard. A message holds the function's
+/// index, followed by its arguments.
+using RemoteCalls =
+    CallList<steer_shard, move_shard, commit_shard, apply_updates, apply_city_change, report_load,
+             query::copy_people, query::bodies_in_blocks, query::records, query::present_within,
+             query::blocked_by, query::jams, query::count_background, query::render_states_in,
+             query::bodies_in, query::density_samples, query::pedestrians_in, query::occupants_of,
+             query::count_walkers, query::find_fault>;
 
-/// The Shard methods that the lead can call on another rank. A message holds the method's index,
-/// followed by its arguments.
-template <auto... Methods>
-struct MethodList {
-  static constexpr std::uint8_t count = sizeof...(Methods);
+template <auto Wanted, auto... Calls>
+consteval std::uint8_t call_index(CallList<Calls...> /*list*/) {
+  constexpr std::array matches{std::is_same_v<CallList<Calls>, CallList<Wanted>>...};
+  static_assert(std::ranges::count(matches, true) == 1, "list the function in RemoteCalls");
+  return static_cast<std::uint8_t>(std::ranges::find(matches, true) - matches.begin());
+}
 
-  template <auto Wanted>
-  static consteval std::uint8_t number_of() {
-    constexpr std::array matches{std::is_same_v<Tag<Methods>, Tag<Wanted>>...};
-    static_assert(std::ranges::count(matches, true) == 1, "list the method in RemoteMethods");
-    return static_cast<std::uint8_t>(std::ranges::find(matches, true) - matches.begin());
-  }
-
- private:
-  template <auto>
-  struct Tag {};
-};
-
-using RemoteMethods =
-    MethodList<&Shard::steer, &Shard::move, &Shard::commit, &Shard::apply_updates,
-               &Shard::on_city_change, &Shard::copy_people, &Shard::bodies_in_blocks,
-               &Shard::records, &Shard::present_within, &Shard::blocked_by, &Shard::jams,
-               &Shard::count_background, &Shard::render_states_in, &Shard::bodies_in,
-               &Shard::occupants_of, &Shard::count_walkers, &Shard::headcount, &Shard::report_load,
-               &Shard::pedestrians_in, &Shard::density_samples>;
-
-template <class Method>
+template <class Call>
 struct Signature;
-template <class Returned, class... Parameters>
-struct Signature<Returned (Shard::*)(Parameters...)> {
+template <class Returned, class AnyShard, class... Parameters>
+struct Signature<Returned (*)(AnyShard&, Parameters...)> {
   using Result = Returned;
   using Arguments = std::tuple<std::decay_t<Parameters>...>;
   /// Makes the sender serialise exactly the types that the receiver reads.
   using ArgumentRefs = std::tuple<const std::decay_t<Parameters>&...>;
 };
-template <class Returned, class... Parameters>
-struct Signature<Returned (Shard::*)(Parameters...) const>
-    : Signature<Returned (Shard::*)(Parameters...)> {};
 
-template <auto Method>
-using ResultOf = typename Signature<decltype(Method)>::Result;
+template <auto Call>
+using ResultOf = typename Signature<decltype(Call)>::Result;
 
 /// Lets the lead call every shard: its own directly, and the others by message.
 class ShardRpc {
  public:
   /// `ranks` is null if there are no other ranks.
-  ShardRpc(const city::Atlas& atlas, Seed seed, const Clips& clips, Ranks* ranks)
-      : atlas_(atlas),
-        seed_(seed),
-        clips_(clips),
-        ranks_(ranks),
-        local_shard_(atlas, seed, clips) {}
+  ShardRpc(Shard& local, Ranks* ranks) : local_(local), ranks_(ranks) {}
   ShardRpc(const ShardRpc&) = delete;
   ShardRpc& operator=(const ShardRpc&) = delete;
   /// Tells the other ranks to stop.
   ~ShardRpc();
 
-  /// Initialises the other ranks, if there are any. Until then the lead owns all people.
+  /// Initialises the other ranks. Until then the lead owns all people.
   void start_ranks();
   /// The number of ranks that have been started, including the lead.
   Rank size() const { return size_; }
   Rank total_ranks() const { return ranks_ != nullptr ? ranks_->count() : 1; }
-  Shard& local_shard() { return local_shard_; }
 
-  /// Calls a method on a rank other than the lead. If it has a result, `receive` must follow.
-  template <auto Method>
+  /// Calls a function on a rank other than the lead. If it has a result, `receive` must follow.
+  template <auto Call>
   void send(Rank rank, const auto&... arguments) {
-    const typename Signature<decltype(Method)>::ArgumentRefs typed{arguments...};
-    ranks_->send(rank, to_bytes(std::pair(RemoteMethods::number_of<Method>(), typed)));
+    const typename Signature<decltype(Call)>::ArgumentRefs typed{arguments...};
+    ranks_->send(rank, to_bytes(std::pair(call_index<Call>(RemoteCalls()), typed)));
   }
 
-  template <auto Method>
-  ResultOf<Method> receive(Rank rank) {
-    return from_bytes<ResultOf<Method>>(ranks_->receive(rank));
+  template <auto Call>
+  ResultOf<Call> receive(Rank rank) {
+    return from_bytes<ResultOf<Call>>(ranks_->receive(rank));
   }
 
-  /// Calls the method on every shard concurrently. The results are indexed by rank.
-  template <auto Method>
-  std::vector<ResultOf<Method>> call_all(const auto&... arguments) {
+  /// Calls the function on every shard concurrently. The results are indexed by rank.
+  template <auto Call>
+  std::vector<ResultOf<Call>> call_all(const auto&... arguments) {
     for (Rank rank = 1; rank < size_; ++rank) {
-      send<Method>(rank, arguments...);
+      send<Call>(rank, arguments...);
     }
-    std::vector<ResultOf<Method>> results;
-    results.push_back((local_shard_.*Method)(arguments...));
+    std::vector<ResultOf<Call>> results;
+    results.push_back(Call(local_, arguments...));
     for (Rank rank = 1; rank < size_; ++rank) {
-      results.push_back(receive<Method>(rank));
+      results.push_back(receive<Call>(rank));
     }
     return results;
   }
 
  private:
-  const city::Atlas& atlas_;
-  Seed seed_;
-  const Clips& clips_;
+  Shard& local_;
   Ranks* ranks_;
-  Shard local_shard_;
   Rank size_ = 1;
 };
 

@@ -21,8 +21,8 @@ class SteeringPrefetcher {
                BodyColumns::fields(context.bodies.columns()));
   }
 
-  /// Call this for each index into `due`, starting at `-lead`. It must be inlined, because GCC
-  /// drops a call that only prefetches.
+  /// Call this for each index into `due`, starting at `-prefetch_distance`. It must be inlined,
+  /// because GCC drops a call that only prefetches.
   [[gnu::always_inline]] void prefetch_for(int position) {
     if (const Slot* slot = at(position + prefetch_distance)) {
       people_.prefetch_index(context_.bodies.id_at(*slot));

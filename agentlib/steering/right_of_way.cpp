@@ -14,7 +14,7 @@ constexpr Tick time_to_get_clear = 6 * ticks_per_second;
 constexpr Tick max_turn_duration = 60 * ticks_per_second;
 constexpr float blocking_distance = 0.8F;
 static_assert(RightOfWay::claimed_length + blocking_distance < Partition::halo,
-              "a rank must see whoever blocks a guest who can claim the way from its own people");
+              "a rank must see whoever blocks a halo person who can claim against its own people");
 /// A claim can travel back through a long queue. Sharing it costs more hops, which keeps a burst
 /// short and ends a claim that only circulates in a ring.
 constexpr std::uint32_t max_hops = 160;

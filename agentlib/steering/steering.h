@@ -3,32 +3,10 @@
 // Steering: at intervals, each person chooses an aim point and a desired speed for their current
 // activity. Between these updates, the kernel alone moves the person.
 
+#include "agentlib/core/notice.h"
 #include "agentlib/steering/steering_context.h"
 
 namespace throng::agentlib {
-
-enum class Progress : std::uint8_t {
-  in_progress,
-  /// The person is in the route's destination, or has reached the gathering there.
-  arrived,
-  /// The person is on the doorstep where the route ends.
-  at_door,
-  /// The person needs an individual route to their goal, spot or leader.
-  lost,
-  /// The person is held up by others, and asks whether another route would be quicker.
-  queueing,
-  /// Other people block the way to the person's spot.
-  spot_blocked,
-  /// The person is too far from a companion.
-  separated,
-  /// The person has made no progress for a long time.
-  stuck,
-  // The remaining values are for objects, and match Encounter::Kind.
-  sensed,
-  held_up,
-  task_done,
-  task_failed,
-};
 
 /// A person who has not advanced a few steps in this time is reported as stuck.
 inline constexpr Tick time_until_stuck = 60 * ticks_per_second;

@@ -44,12 +44,12 @@ throng_folder(city/routing USES city/mesh city/mesh/builder city/model/routes PR
 throng_folder(city/service USES city/import city/import/town city/routing proto/service)
 
 throng_folder(agentlib/core USES base/toml city/model/routes)
+throng_folder(agentlib/groups USES agentlib/core)
 throng_folder(agentlib/script USES base/toml PRIVATE PkgConfig::lua)
 throng_folder(agentlib/interaction USES agentlib/core agentlib/script)
 throng_folder(agentlib/motion USES agentlib/core PRIVATE hwy::hwy hwy::hwy_contrib)
 throng_folder(agentlib/partition USES agentlib/motion)
 throng_folder(agentlib/observe USES agentlib/partition)
-throng_folder(agentlib/groups USES agentlib/core)
 throng_folder(agentlib/steering USES agentlib/groups agentlib/interaction agentlib/partition)
 throng_folder(agentlib/shards USES agentlib/observe agentlib/steering)
 throng_folder(agentlib USES agentlib/shards)

@@ -1,5 +1,6 @@
 #include "migration/run/crowd_state.h"
 
+#include "migration/run/gathering_keys.h"
 #include "migration/stored_state.h"
 
 namespace throng::migration {
@@ -42,6 +43,7 @@ std::string upgrade_crowd_state(std::string_view bytes, const proto::RunSpec& sp
         return std::nullopt;
       });
   upgrade_routes(state);
+  upgrade_gathering_keys(state);
   return state.encode();
 }
 

@@ -1,6 +1,7 @@
-// Population's commands for parties, routes and activities.
+#include "agentlib/walk_commands.h"
 
-#include "agentlib/population.h"
+#include "agentlib/shards/agent_directory.h"
+#include "agentlib/steering/flock.h"
 #include "agentlib/steering/route_follower.h"
 
 namespace throng::agentlib {
@@ -19,9 +20,43 @@ city::PackedRoute joined(const city::PackedRoute& route, std::uint32_t dropped,
   return city::pack({std::move(all), onward.place, onward.entrance});
 }
 
+float remaining_distance(const Person& person, const city::PackedRoute& route, Vec2 position) {
+  float metres = distance(position, route.waypoints[person.leg].point);
+  for (std::size_t leg = person.leg + 1; leg < route.waypoints.size(); ++leg) {
+    metres += route.leg_to(leg).length();
+  }
+  return metres;
+}
+
+/// Whether the person has left a companion well behind, and can wait without obstructing others.
+bool should_wait(PersonId id, const AgentDirectory& people, Tick tick) {
+  constexpr float crowding_radius = 1.5F;
+  constexpr int max_strangers = 2;
+  const Person& person = people[id];
+  const Party& party = people.party(person.party);
+  const Body body = *people.body_of(id);
+  const auto strangers =
+      std::ranges::count_if(people.within({body.position, crowding_radius}, body.z),
+                            [&](const NeighbourState& other) { return !party.has(other.body.id); });
+  if (strangers > max_strangers) return false;
+
+  // A person who is already waiting lets the companion come closer than the stopping threshold.
+  const float max_lead =
+      person.waits_until >= tick ? separation_distance(party) / 2 : separation_distance(party);
+  const float mine = remaining_distance(person, route_of(person, party), body.position);
+  return std::ranges::any_of(party.members, [&](PersonId member) {
+    const Person& other = people[member];
+    const std::optional<Body> theirs = people.body_of(member);
+    return other.walk_options.flocks && other.activity == Activity::walking && theirs &&
+           distance(theirs->position, body.position) > max_lead &&
+           remaining_distance(other, route_of(other, party), theirs->position) >
+               mine + max_lead / 2;
+  });
+}
+
 }  // namespace
 
-void Population::update_shared_speed(Party& party, float min_speed) const {
+void WalkCommands::update_shared_speed(Party& party, float min_speed) const {
   party.shared_speed = infinity;
   for (const PersonId id : party.members) {
     if (people_[id].walk_options.flocks)
@@ -30,26 +65,30 @@ void Population::update_shared_speed(Party& party, float min_speed) const {
   }
 }
 
-void Population::leave_party(PersonId id) {
+void WalkCommands::leave_party(PersonId id) {
   const Person& person = people_[id];
   if (!person.party) return;
   Party& party = people_.edit(person.party);
   party.members.erase(id);
-  if (party.members.size() == 1) mark_dirty(party.members.front());
+  if (party.members.size() == 1) state_.mark_dirty(party.members.front());
   if (!person.walk_options.flocks) party.cold.edit().non_flocking.erase(id);
   if (person.walk_options.flocks && person.free_speed() == party.shared_speed)
     update_shared_speed(party, party.shared_speed);
   if (party.gathering && person.activity == Activity::walking)
-    gatherings_.expect(party.gathering, -1);
+    state_.gatherings.expect(party.gathering, -1);
   if (party.members.empty()) party = {.speed_factor = party.speed_factor};
 }
 
-void Population::join(PersonId id, PartyId party) {
+PartyId WalkCommands::add_party() {
+  return people_.add_party();
+}
+
+void WalkCommands::join(PersonId id, PartyId party) {
   leave_party(id);
   Person& person = people_.edit(id);
   person.party = party;
   Party& joined = people_.edit(party);
-  if (joined.members.size() == 1) mark_dirty(joined.members.front());
+  if (joined.members.size() == 1) state_.mark_dirty(joined.members.front());
   joined.members.insert(id);
   if (!person.walk_options.flocks) joined.cold.edit().non_flocking.insert(id);
   if (person.walk_options.flocks)
@@ -57,18 +96,18 @@ void Population::join(PersonId id, PartyId party) {
   halt(id);
 }
 
-void Population::set_group(PersonId id, GroupId group) {
+void WalkCommands::set_group(PersonId id, GroupId group) {
   Person& person = people_.edit(id);
   person.group = group;
-  mark_dirty(id);
+  state_.mark_dirty(id);
   // Flocking members of a group share the same lane.
   const std::uint32_t owner = person.walk_options.flocks ? group.value : ~id.value;
-  const float kept_right = Random(seed_, owner, 0, "lane").uniform(0.4F, 0.95F);
+  const float kept_right = Random(state_.seed, owner, 0, "lane").uniform(0.4F, 0.95F);
   person.lane =
-      atlas_.city().driving_side == city::DrivingSide::right ? kept_right : 1 - kept_right;
+      state_.atlas.city().driving_side == city::DrivingSide::right ? kept_right : 1 - kept_right;
 }
 
-void Population::set_walk_options(PersonId id, const WalkOptions& walk_options) {
+void WalkCommands::set_walk_options(PersonId id, const WalkOptions& walk_options) {
   Person& person = people_.edit(id);
   if (WalkOptions::fields(std::as_const(person.walk_options)) == WalkOptions::fields(walk_options))
     return;
@@ -85,8 +124,12 @@ void Population::set_walk_options(PersonId id, const WalkOptions& walk_options) 
   if (walk_options.flocks) party.shared_speed = std::min(party.shared_speed, person.free_speed());
 }
 
-void Population::set_steering_bias(PersonId id, float speed_factor, float route_weight,
-                                   std::vector<Ballot> ballots) {
+void WalkCommands::set_speed_factor(PartyId party, float speed_factor) {
+  people_.edit(party).speed_factor = speed_factor;
+}
+
+void WalkCommands::set_steering_bias(PersonId id, float speed_factor, float route_weight,
+                                     std::vector<Ballot> ballots) {
   const HeapOptional<SteeringBias>& before = people_[id].steering_bias();
   const bool is_none = speed_factor == 1 && ballots.empty();
   if (is_none && !before) return;
@@ -103,64 +146,80 @@ void Population::set_steering_bias(PersonId id, float speed_factor, float route_
   bias->ballots = std::move(ballots);
 }
 
-void Population::start_activity(PersonId id, Activity activity) {
+void WalkCommands::start_activity(PersonId id, Activity activity) {
   Person& person = people_.edit(id);
   person.activity = activity;
-  mark_dirty(id);
+  state_.mark_dirty(id);
   person.best_distance = infinity;
-  person.progress_at = tick_;
+  person.progress_at = state_.tick;
   person.waits_until = 0;
   people_.wake(id);
   if (person.presence != Presence::indoors) return;
   if (activity == Activity::standing) {
-    waiting_to_spawn_.erase(id);
-  } else if (waiting_to_spawn_.insert(id).second) {
-    person.progress_tracker = {person.spot().point, tick_};
+    state_.waiting_to_spawn.erase(id);
+  } else if (state_.waiting_to_spawn.insert(id).second) {
+    person.progress_tracker = {person.spot().point, state_.tick};
   }
 }
 
-void Population::halt(PersonId id) {
-  interrupt(id);
+void WalkCommands::halt(PersonId id) {
+  if (const Person& person = people_[id]; person.is_on_task())
+    state_.encounters.records.push_back({Encounter::Kind::interrupted, id, person.task()->object});
   const GatheringId gathering = people_[id].gathering();
-  if (gathering && gatherings_[gathering].formation.kind == Formation::Kind::queue)
+  if (gathering && state_.gatherings[gathering].formation.kind == Formation::Kind::queue)
     release_spot(id);
   start_activity(id, Activity::standing);
   people_.edit(id).drop_own_route();
 }
 
-void Population::set_route(PartyId party, const city::Route& route) {
+void WalkCommands::halt_and_release_spot(PersonId id) {
+  release_spot(id);
+  halt(id);
+}
+
+void WalkCommands::set_route(PartyId party, const city::Route& route) {
   people_.edit(party).route = city::pack(route);
 }
 
-void Population::set_gathering(PartyId party, GatheringId gathering) {
+void WalkCommands::set_gathering(PartyId party, GatheringId gathering) {
   const Members& members = people_.party(party).members;
   const auto walking = std::count_if(members.begin(), members.end(), [&](PersonId id) {
     return people_[id].activity == Activity::walking;
   });
   if (const GatheringId former = std::exchange(people_.edit(party).gathering, gathering))
-    gatherings_.expect(former, -walking);
-  if (gathering) gatherings_.expect(gathering, walking);
+    state_.gatherings.expect(former, -walking);
+  if (gathering) state_.gatherings.expect(gathering, walking);
 }
 
-bool Population::set_off(PersonId id) {
-  const GatheringId gathering = party(people_[id].party).gathering;
-  if (gathering && people_[id].activity != Activity::walking) gatherings_.expect(gathering, 1);
-  const auto leg = leg_to_join(party(people_[id].party).route, start_position_of(id), atlas_);
+void WalkCommands::set_arrival_distance(PartyId party, float metres) {
+  people_.edit(party).arrival_distance = metres;
+}
+
+void WalkCommands::set_enters_building(PersonId id, bool enters_building) {
+  people_.edit(id).enters_building = enters_building;
+}
+
+bool WalkCommands::set_off(PersonId id) {
+  const GatheringId gathering = people_.party(people_[id].party).gathering;
+  if (gathering && people_[id].activity != Activity::walking)
+    state_.gatherings.expect(gathering, 1);
+  const auto leg = leg_to_join(people_.party(people_[id].party).route, view_.start_position_of(id),
+                               state_.atlas);
   set_off(id, {});
   people_.edit(id).leg = leg.value_or(1);
   return leg.has_value();
 }
 
-void Population::set_off(PersonId id, const city::Route& route) {
+void WalkCommands::set_off(PersonId id, const city::Route& route) {
   release_spot(id);
   Person& person = people_.edit(id);
   if (person.activity != Activity::walking)
-    person.progress_tracker = {start_position_of(id).point, tick_};
+    person.progress_tracker = {view_.start_position_of(id).point, state_.tick};
   person.activity = Activity::walking;
   reroute(id, route);
 }
 
-void Population::reroute(PersonId id, const city::Route& route) {
+void WalkCommands::reroute(PersonId id, const city::Route& route) {
   Person& person = people_.edit(id);
   person.drop_own_route();
   if (!route.empty()) person.edit_cold().own_route = city::pack(route);
@@ -168,7 +227,7 @@ void Population::reroute(PersonId id, const city::Route& route) {
   start_activity(id, person.activity);
 }
 
-void Population::extend_route(PartyId party, const city::Route& onward) {
+void WalkCommands::extend_route(PartyId party, const city::Route& onward) {
   /// A person who strays looks back this many legs for the route.
   constexpr std::uint32_t legs_kept_behind = 3;
   city::PackedRoute& route = people_.edit(party).route;
@@ -192,11 +251,11 @@ void Population::extend_route(PartyId party, const city::Route& onward) {
       person.edit_cold().own_route = joined(person.own_route(), 0, onward);
     }
     if (person.activity != Activity::walking) start_activity(id, Activity::walking);
-    mark_dirty(id);
+    state_.mark_dirty(id);
   }
 }
 
-void Population::assign_spot(const Gatherings::Assignment& assignment) {
+void WalkCommands::assign_spot(const Gatherings::Assignment& assignment) {
   Person& person = people_.edit(assignment.person);
   person.edit_cold().spot = assignment.spot;
   person.edit_cold().stance.facing = assignment.facing;
@@ -204,10 +263,10 @@ void Population::assign_spot(const Gatherings::Assignment& assignment) {
     start_activity(assignment.person, Activity::settling);
 }
 
-void Population::release_spot(PersonId id) {
+void WalkCommands::release_spot(PersonId id) {
   if (!people_[id].gathering()) return;
   const GatheringId gathering = std::exchange(people_.edit(id).edit_cold().gathering, {});
-  for (const Gatherings::Assignment& move : gatherings_.leave(gathering, id)) {
+  for (const Gatherings::Assignment& move : state_.gatherings.leave(gathering, id)) {
     assign_spot(move);
   }
 }
@@ -215,11 +274,12 @@ void Population::release_spot(PersonId id) {
 // Rather than push through a gathering, a person swaps spots with a neighbour. A swap must reduce
 // the sum of their squared distances to the spots, so swapping terminates. In a queue, only people
 // who have not yet reached their spots swap.
-void Population::swap_spots(PersonId id) {
+void WalkCommands::swap_spots(PersonId id) {
   constexpr float reach = 1.3F;
   constexpr float min_gain = 0.1F;
   const Person& person = people_[id];
-  const bool is_queue = gatherings_[person.gathering()].formation.kind == Formation::Kind::queue;
+  const bool is_queue =
+      state_.gatherings[person.gathering()].formation.kind == Formation::Kind::queue;
   const Body body = *people_.body_of(id);
   std::pair<float, PersonId> best{min_gain, {}};
   for (const NeighbourState& neighbour : people_.within({body.position, reach}, body.z)) {
@@ -235,14 +295,21 @@ void Population::swap_spots(PersonId id) {
     best = std::max(best, {gain, neighbour.body.id});
   }
   if (!best.second) return;
-  for (const Gatherings::Assignment& move : gatherings_.swap(person.gathering(), id, best.second)) {
+  for (const Gatherings::Assignment& move :
+       state_.gatherings.swap(person.gathering(), id, best.second)) {
     assign_spot(move);
   }
 }
 
-void Population::join_gathering(PersonId id, GatheringId gathering, Vec2 near) {
+void WalkCommands::wait_for_companions(PersonId id) {
+  constexpr Tick wait_duration = 12;
+  people_.edit(id).waits_until =
+      should_wait(id, people_, state_.tick) ? state_.tick + wait_duration : 0;
+}
+
+void WalkCommands::join_gathering(PersonId id, GatheringId gathering, Vec2 near) {
   release_spot(id);
-  const auto assignment = gatherings_.take(gathering, id, near, atlas_);
+  const auto assignment = state_.gatherings.take(gathering, id, near, state_.atlas);
   if (!assignment) return;
   people_.edit(id).edit_cold().gathering = gathering;
   people_.edit(id).drop_own_route();
@@ -250,28 +317,27 @@ void Population::join_gathering(PersonId id, GatheringId gathering, Vec2 near) {
   assign_spot(*assignment);
 }
 
-void Population::set_pose(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
+void WalkCommands::set_pose(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
   Person& person = people_.edit(id);
   if (person.presence == Presence::indoors) return;
   if (!person.gathering() && person.activity != Activity::settling &&
       person.activity != Activity::holding) {
-    person.edit_cold().spot = start_position_of(id);
+    person.edit_cold().spot = view_.start_position_of(id);
     person.edit_cold().stance.facing = {};
   }
   person.edit_cold().stance = {pose, clip, facing == Vec2{} ? person.stance().facing : facing};
   start_activity(id, Activity::settling);
 }
 
-void Population::follow(PersonId id, PersonId leader) {
-  if (party(people_[id].party).leader() != leader)
+void WalkCommands::follow(PersonId id, PersonId leader) {
+  if (people_.party(people_[id].party).leader() != leader)
     people_.edit(people_[id].party).cold.edit().leader = leader;
   if (people_[id].activity == Activity::following) return;
-  release_spot(id);
-  halt(id);
+  halt_and_release_spot(id);
   start_activity(id, Activity::following);
 }
 
-void Population::set_velocity(PersonId id, Vec2 velocity) {
+void WalkCommands::set_velocity(PersonId id, Vec2 velocity) {
   people_.edit(people_[id].party).cold.edit().velocity = velocity;
   release_spot(id);
   start_activity(id, Activity::steered);

@@ -1,6 +1,7 @@
+#include "agentlib/steering/traffic_avoidance.h"
+
 #include <gtest/gtest.h>
 
-#include "agentlib/steering/traffic_avoidance.h"
 #include "tests/support/test_world.h"
 
 namespace throng::agentlib {

@@ -1,0 +1,207 @@
+#include "agentlib/shards/shard_phases.h"
+
+#include <atomic>
+#include <bit>
+
+#include "agentlib/motion/kernel.h"
+#include "agentlib/shards/steering_prefetcher.h"
+#include "agentlib/shards/traffic_contacts.h"
+#include "base/threads.h"
+
+namespace throng::agentlib {
+namespace {
+
+using Stopwatch = std::chrono::steady_clock;
+using SteeringResults = std::vector<std::pair<Slot, Steering>>;
+
+constexpr Slot bodies_per_task = 2048;
+
+/// Steers the people in these slots who are due.
+SteeringResults steer_slots(Shard& shard, Slot first, Slot end, const SteeringContext& context) {
+  const std::vector<Tick>& steer_at = shard.bodies.columns().steer_at;
+  std::array<Slot, bodies_per_task> due;  // NOLINT(*-member-init): filled before it is read
+  int count = 0;
+  for (Slot slot = first; slot < end; ++slot) {
+    due[count] = slot;
+    count += static_cast<int>(steer_at[slot] <= context.tick);
+  }
+  SteeringResults results;
+  results.reserve(count);
+  SteeringPrefetcher prefetcher({due.data(), due.data() + count}, shard.people, context);
+  for (int position = -SteeringPrefetcher::prefetch_distance; position < count; ++position) {
+    prefetcher.prefetch_for(position);
+    if (position < 0) continue;
+    const Body body = shard.bodies.at(due[position]);
+    results.emplace_back(due[position], steer(shard.people[body.id], body, context));
+  }
+  return results;
+}
+
+std::vector<Notice> steer_due_people(Shard& shard, const SteeringContext& context) {
+  // People read each other's bodies while steering, so no result is applied until all have been
+  // computed.
+  std::vector<SteeringResults> results((shard.end_own - shard.first_own) / bodies_per_task + 1);
+  parallel_for(results.size(), [&](std::size_t task) {
+    const Slot first = shard.first_own + static_cast<Slot>(task) * bodies_per_task;
+    results[task] =
+        steer_slots(shard, first, std::min(first + bodies_per_task, shard.end_own), context);
+  });
+
+  std::vector<std::vector<Notice>> raised(results.size());
+  parallel_for(results.size(), [&](std::size_t task) {
+    std::vector<Notice>& notices = raised[task];
+    for (const auto& [slot, steering] : std::exchange(results[task], {})) {
+      shard.apply_steering(slot, steering, context.tick);
+      const PersonId id = shard.bodies.id_at(slot);
+      if (steering.progress != Progress::in_progress) notices.push_back({id, steering.progress});
+      if (steering.sensed_by) notices.push_back({id, Progress::sensed, steering.sensed_by});
+      if (steering.held_up_by) notices.push_back({id, Progress::held_up, steering.held_up_by});
+    }
+  });
+  std::vector<Notice> all;
+  for (const std::vector<Notice>& notices : raised) {
+    all.insert(all.end(), notices.begin(), notices.end());
+  }
+  return all;
+}
+
+void give_way(Shard& shard, const SteeringContext& context) {
+  constexpr float aim_ahead = 2;
+  refresh_halos(shard);
+  for (const auto& [id, direction] :
+       shard.right_of_way.negotiate(context, shard.people, exchange_halo_people(shard))) {
+    const Slot slot = shard.bodies.slot_of(id);
+    const Vec2 at = shard.bodies.position_at(slot);
+    const Person& person = shard.people[id];
+    // People on a seat, in a lift, at a barrier or on a detour do not yield.
+    if (person.held_by || person.detour() || person.is_carried() ||
+        (person.is_on_task() && !person.task()->step.is_queueing && person.task()->is_at_spot))
+      continue;
+    if (!person.can_use_stairs() &&
+        shard.atlas.crosses_steps({at, at + direction}, shard.bodies.columns().level[slot]))
+      continue;
+    shard.apply_steering(slot,
+                         {.aim = at + direction * aim_ahead,
+                          .desired_speed = person.free_speed() * model::yielding_speed_factor,
+                          .ticks = RightOfWay::period},
+                         context.tick);
+  }
+}
+
+void follow_slopes(Shard& shard) {
+  constexpr Slot slopes_per_task = 8192;
+  BodyColumns& c = shard.bodies.columns();
+  const bool is_ground_flat = shard.atlas.is_flat(ground_level);
+  parallel_for(shard.first_own, shard.end_own, slopes_per_task, [&](Slot first, Slot end) {
+    for (Slot slot = first; slot < end; ++slot) {
+      if (c.level[slot] != ground_level || !is_ground_flat)
+        c.z[slot] = shard.atlas.height_at({shard.bodies.position_at(slot), c.level[slot]});
+    }
+  });
+}
+
+std::uint64_t fingerprint_of(const Shard& shard) {
+  constexpr std::uint64_t hash_multiplier = 0x9e3779b97f4a7c15;
+  const BodyColumns& c = shard.bodies.columns();
+  constexpr Slot hashes_per_task = 16384;
+  std::atomic<std::uint64_t> total = 0;
+  parallel_for(shard.first_own, shard.end_own, hashes_per_task, [&](Slot first, Slot end) {
+    std::uint64_t sum = 0;
+    for (Slot slot = first; slot < end; ++slot) {
+      const auto where = std::bit_cast<std::uint64_t>(shard.bodies.position_at(slot));
+      const std::uint64_t mixed = (where ^ c.id[slot] * hash_multiplier) * hash_multiplier;
+      sum += mixed ^ mixed >> 32;
+    }
+    total += sum;
+  });
+  return total;
+}
+
+}  // namespace
+
+std::vector<Notice> steer_shard(Shard& shard, Tick tick) {
+  const SteeringContext context = shard.steering_context(tick);
+  fetch_remote_companions(shard);
+  const Stopwatch::time_point start = Stopwatch::now();
+  std::vector<Notice> notices = steer_due_people(shard, context);
+  shard.busy_time += Stopwatch::now() - start;
+  if (tick % RightOfWay::period == 0) give_way(shard, context);
+  return notices;
+}
+
+CommitResult move_shard(Shard& shard, Tick tick, const std::vector<Hazard>& hazards,
+                        const std::optional<Partition>& partition) {
+  TrafficContacts traffic(shard, hazards);
+  traffic.yield(tick);
+  refresh_halo_speeds(shard);
+  const Stopwatch::time_point start = Stopwatch::now();
+  const city::Atlas& atlas = shard.atlas;
+  move_bodies(shard.bodies, atlas.all_walls(), atlas.city().driving_side, shard.seed, tick);
+  traffic.keep_out_of_vehicles();
+  if (atlas.has_slopes()) follow_slopes(shard);
+  shard.busy_time += Stopwatch::now() - start;
+  return commit_shard(shard, partition);
+}
+
+CommitResult commit_shard(Shard& shard, const std::optional<Partition>& partition) {
+  if (partition) shard.partition = *partition;
+  for (const PersonId id : std::exchange(shard.leaving, {})) {
+    shard.bodies.remove(id);
+  }
+  Migrations migrations = exchange_migrants(shard, partition.has_value());
+  const Stopwatch::time_point start = Stopwatch::now();
+  shard.bodies.commit(std::exchange(shard.arriving, {}));
+  shard.busy_time += Stopwatch::now() - start;
+
+  const Rank own = shard.ranks != nullptr ? shard.ranks->own() : lead_rank;
+  const auto [first_row, end_row] = shard.partition.rows_of(own);
+  shard.first_own = shard.bodies.first_in_row(first_row);
+  shard.end_own = shard.bodies.first_in_row(end_row);
+  return {std::move(migrations), fingerprint_of(shard)};
+}
+
+void apply_updates(Shard& shard, const ShardUpdates& updates) {
+  for (const auto& [id, person] : updates.people) {
+    shard.people[id] = person;
+  }
+  for (const auto& [id, party] : updates.parties) {
+    shard.parties.put(id, party);
+    shard.track_party(id);
+  }
+  for (const auto& [id, arrival_radius] : updates.arrival_radii) {
+    shard.set_arrival_radius(id, arrival_radius);
+  }
+  for (const auto& [id, zones] : updates.zones) {
+    shard.zones.set(id, zones);
+  }
+  for (const PersonId id : updates.woken) {
+    shard.wake(id);
+  }
+  shard.leaving.insert(shard.leaving.end(), updates.leaving.begin(), updates.leaving.end());
+  shard.arriving.insert(shard.arriving.end(), updates.arriving.begin(), updates.arriving.end());
+}
+
+void apply_city_change(Shard& shard, const city::Change& change) {
+  if (shard.own_atlas != nullptr) shard.own_atlas->apply(change);
+  std::ranges::fill(shard.bodies.columns().wall_clearance, 0.0F);
+}
+
+RankLoad report_load(Shard& shard) {
+  constexpr float bodiless_weight = 1.0F / 16;
+  forget_unused_parties(shard);
+  RankLoad load{.seconds = std::exchange(shard.busy_time, {}).count()};
+  for (Slot first = shard.first_own, end = 0; first < shard.end_own; first = end) {
+    const Row row = shard.bodies.keys()[first] / CellKey::row_step;
+    end = shard.bodies.first_in_row(row + 1);
+    load.rows.emplace_back(row, static_cast<float>(end - first));
+  }
+  std::map<Row, float> others;
+  for (const PersonId id : shard.people.ids()) {
+    if (!shard.bodies.contains(id) && shard.people[id].presence != Presence::gone)
+      others[row_of(shard.people[id].spot().point.y)] += bodiless_weight;
+  }
+  load.rows.insert(load.rows.end(), others.begin(), others.end());
+  return load;
+}
+
+}  // namespace throng::agentlib

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "agentlib/population_view.h"
+
+namespace throng::agentlib {
+
+/// The commands that tell people with whom, where and how to walk.
+class WalkCommands {
+ public:
+  explicit WalkCommands(PopulationState& state) : state_(state), people_(*state.people) {}
+
+  // Parties and walking options.
+
+  PartyId add_party();
+  /// Moves a person to a party. The person stands until the next command.
+  void join(PersonId id, PartyId party);
+  void set_group(PersonId id, GroupId group);
+  void set_walk_options(PersonId id, const WalkOptions& walk_options);
+  void set_speed_factor(PartyId party, float speed_factor);
+
+  /// A speed factor of 1 with no ballots removes the person's bias.
+  void set_steering_bias(PersonId id, float speed_factor, float route_weight,
+                         std::vector<Ballot> ballots);
+
+  // Activities. A person who is indoors and has to walk comes out first.
+
+  /// Gives a party a route. Each member must then `set_off`.
+  void set_route(PartyId party, const city::Route& route);
+  /// Appends to the routes of the party's members, including members who have already arrived.
+  void extend_route(PartyId party, const city::Route& onward);
+  void set_gathering(PartyId party, GatheringId gathering);
+  void set_arrival_distance(PartyId party, float metres);
+  /// Starts a person on the party's route. Returns false if no leg of it is near and in sight.
+  bool set_off(PersonId id);
+  void set_enters_building(PersonId id, bool enters_building);
+  /// Starts a person on an individual route.
+  void set_off(PersonId id, const city::Route& route);
+  /// Gives a lost person a new route to their goal, spot or leader.
+  void reroute(PersonId id, const city::Route& route);
+  /// Stops a person and interrupts any task. The person keeps an assigned spot, unless in a queue.
+  void halt(PersonId id);
+  /// Like `halt`, but always gives up the spot.
+  void halt_and_release_spot(PersonId id);
+  /// Assigns the person a spot in the gathering, if one is left, and sends them to it.
+  void join_gathering(PersonId id, GatheringId gathering, Vec2 near);
+  /// Poses a person on their spot, or else where they are. A zero `facing` keeps the current one.
+  void set_pose(PersonId id, Pose pose, ClipId clip = {}, Vec2 facing = {});
+  void follow(PersonId id, PersonId leader);
+  void set_velocity(PersonId id, Vec2 velocity);
+
+ protected:
+  void leave_party(PersonId id);
+  void release_spot(PersonId id);
+  /// Handles Progress::spot_blocked.
+  void swap_spots(PersonId id);
+  /// Handles Progress::separated.
+  void wait_for_companions(PersonId id);
+
+ private:
+  void start_activity(PersonId id, Activity activity);
+  void assign_spot(const Gatherings::Assignment& assignment);
+  /// `min_speed` is a lower bound on the members' speeds, which lets the search stop early.
+  void update_shared_speed(Party& party, float min_speed) const;
+
+  PopulationState& state_;
+  AgentDirectory& people_;
+  PopulationView view_{state_};
+};
+
+}  // namespace throng::agentlib
