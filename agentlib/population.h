@@ -79,7 +79,7 @@ class Population : public PopulationView, public WalkCommands, public TaskComman
   void save(StateWriter& state) const;
   /// Ends by validating.
   void restore(StateReader& state);
-  /// With several ranks, this copies every person to the lead.
+  /// Throws AssertionFailure. With several ranks, it copies every person to the lead.
   void validate() const { state_->validate(); }
 
  private:

@@ -194,10 +194,7 @@ TEST(Bodies, StayInOrderAsTheyMoveComeAndGo) {
     }
     bodies.commit(arriving);
     ASSERT_EQ(bodies.size() + away.size(), 10'000);
-    ASSERT_TRUE(std::ranges::is_sorted(bodies.keys()));
-    for (Slot slot = 0; slot < bodies.size(); ++slot) {
-      ASSERT_EQ(bodies.slot_of(bodies.id_at(slot)), slot);
-    }
+    bodies.validate();
   }
 }
 

@@ -47,6 +47,7 @@ std::unique_ptr<TestWorld> expect_the_same_on_ranks(const std::string& scenario,
       world->step();
       EXPECT_EQ(world->fingerprint, worlds.front()->fingerprint) << "at tick " << tick;
       if (tick % 97 != 0 && tick + 1 != ticks) continue;
+      world->population.validate();
       EXPECT_TRUE(world->state() == worlds.front()->state()) << "at tick " << tick;
       EXPECT_TRUE(outside_of(*world) == outside_of(*worlds.front())) << "at tick " << tick;
     }

@@ -11,7 +11,7 @@ namespace {
 using tests::TestWorld;
 using tests::wkt_box;
 
-TEST(ErrandDestinations, ThoseWhoOnlyWalkTakeNoRoomForAnythingElse) {
+TEST(Walking, ThoseWhoOnlyWalkTakeNoRoomForAnythingElse) {
   TestWorld world("[run]\ntown = 3\npeople = 300", tests::town().city());
   world.step(3000);
   ASSERT_GT(world.crowds.trips().arrived, 100);
