@@ -1,7 +1,6 @@
 #include "base/files.h"
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,21 +22,6 @@ std::string last_error() {
 
 bool is_disk_full() {
   return errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-}
-
-std::string from_utf16(std::string bytes, std::string_view source) {
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left != 0)
-    throw InputError("{}: starts as UTF-16 but is damaged; save it as UTF-8", source);
-  text.resize(text.size() - out_left);
-  return text;
 }
 
 }  // namespace
@@ -182,25 +166,11 @@ bool is_utf16(std::string_view bytes) {
 }
 
 std::string decode_text(std::string_view bytes, std::string_view source, int first_line) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  const std::string utf8 =
-      is_utf16(bytes) ? from_utf16(std::string(bytes), source) : std::string(bytes);
-
-  std::string text;
-  const std::size_t start = utf8.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
-  for (std::size_t i = start; i < utf8.size(); ++i) {
-    if (utf8[i] != '\r') {
-      text += utf8[i];
-    } else if (utf8[i + 1] != '\n') {
-      text += '\n';
-    }
-  }
+  std::string text = with_line_feeds(without_byte_order_mark(bytes));
   const std::size_t valid = std::min(valid_utf8_length(text), text.find('\0'));
-  if (valid < text.size()) {
-    const auto line = std::count(text.data(), text.data() + valid, '\n') + first_line;
-    throw InputError("{}:{}: this is not UTF-8 text; save the file as UTF-8", source, line);
-  }
-  return text;
+  if (valid == text.size()) return text;
+  throw InputError("{}:{}: this is not UTF-8 text; save the file as UTF-8", source,
+                   first_line + std::count(text.data(), text.data() + valid, '\n'));
 }
 
 }  // namespace throng::inline base

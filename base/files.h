@@ -72,8 +72,8 @@ std::uint64_t size_or_zero(const Path& path);
 /// Readers see the old file or the whole new one, even after a power cut.
 void write_file_atomically(const Path& path, std::string_view bytes);
 
-/// Converts UTF-8 or UTF-16 text with any line endings to UTF-8 with `\n`. Error messages name
-/// `source`, and number the lines from `first_line`.
+/// Returns UTF-8 text with `\n` line endings and no byte order mark. Any other encoding is refused,
+/// with a message that names `source` and numbers the lines from `first_line`.
 std::string decode_text(std::string_view bytes, std::string_view source, int first_line = 1);
 
 /// Whether the bytes start with a UTF-16 byte order mark.

@@ -56,9 +56,7 @@ Segment Shape::edge_nearest_to(Vec2 point) const {
 }
 
 bool has_edge_in(const Shape& shape, const Box& box) {
-  bool has_one = false;
-  shape.for_each_edge([&](const Segment& edge) { has_one = has_one || clip(edge, box); });
-  return has_one;
+  return shape.any_edge([&](const Segment& edge) { return clip(edge, box); });
 }
 
 float signed_area(const Ring& ring) {

@@ -39,6 +39,12 @@ struct Shape {
     }
   }
 
+  bool any_edge(auto&& is_wanted) const {
+    bool is_found = false;
+    for_each_edge([&](const Segment& edge) { is_found = is_found || is_wanted(edge); });
+    return is_found;
+  }
+
   THRONG_FIELDS(rings);
 };
 
@@ -53,6 +59,11 @@ float signed_area(const Ring& ring);
 float length(std::span<const Vec2> line);
 /// Returns the point at a distance along a polyline, clamped to its ends.
 Vec2 point_along(std::span<const Vec2> line, float offset);
+
+/// The vector between the two neighbours of a polyline's point. An end is its own neighbour.
+inline Vec2 tangent_at(std::span<const Vec2> line, std::size_t index) {
+  return line[std::min(index + 1, line.size() - 1)] - line[std::max<std::size_t>(index, 1) - 1];
+}
 
 /// Divides the segment into equal pieces no longer than `spacing`, and visits their midpoints.
 void for_each_sample(const Segment& segment, float spacing, auto&& visit) {

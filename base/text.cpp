@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 #include <utf8proc.h>
 
@@ -89,6 +90,17 @@ std::string to_valid_utf8(std::string_view text) {
   return result;
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string with_line_feeds(std::string_view text) {
+  std::string result = boost::replace_all_copy(std::string(text), "\r\n", "\n");
+  std::ranges::replace(result, '\r', '\n');
+  return result;
+}
+
 std::string printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(
@@ -114,9 +126,8 @@ std::string straighten_quotes(std::string_view text) {
   }};
   std::string plain;
   while (!text.empty()) {
-    const auto* form = std::find_if(plain_forms.begin(), plain_forms.end(), [&](const auto& entry) {
-      return text.starts_with(entry.first);
-    });
+    const auto* form = std::ranges::find_if(
+        plain_forms, [&](const auto& entry) { return text.starts_with(entry.first); });
     const bool is_typographic = form != plain_forms.end();
     plain += is_typographic ? form->second : text.front();
     text.remove_prefix(is_typographic ? form->first.size() : 1);
@@ -183,11 +194,7 @@ std::string shell_quote(const std::string& word) {
            std::string_view("+,-./:=@_").find(letter) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) {
-    quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  }
-  return quoted + "'";
+  return fmt::format("'{}'", boost::replace_all_copy(word, "'", R"('\'')"));
 }
 
 }  // namespace throng::inline base

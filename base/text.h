@@ -19,6 +19,10 @@ std::size_t valid_utf8_length(std::string_view text);
 /// Replaces invalid UTF-8 bytes, which protobuf strings cannot carry, with question marks.
 std::string to_valid_utf8(std::string_view text);
 
+std::string_view without_byte_order_mark(std::string_view text);
+/// Turns each `\r\n` and each lone `\r` into `\n`.
+std::string with_line_feeds(std::string_view text);
+
 /// Replaces control characters, except line feeds and tabs, with question marks.
 std::string printable(std::string_view text);
 

@@ -3,8 +3,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <optional>
-#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -13,23 +11,11 @@ namespace throng::inline base {
 namespace {
 
 std::optional<double> seconds_per(std::string_view unit) {
-  static constexpr std::array<std::pair<std::string_view, double>, 11> units{{
-      {"s", 1},
-      {"sec", 1},
-      {"second", 1},
-      {"m", 60},
-      {"min", 60},
-      {"minute", 60},
-      {"h", 3600},
-      {"hr", 3600},
-      {"hour", 3600},
-      {"d", 86'400},
-      {"day", 86'400},
-  }};
   if (unit.size() > 2 && unit.ends_with('s')) unit.remove_suffix(1);
-  for (const auto& [name, seconds] : units) {
-    if (name == unit) return seconds;
-  }
+  if (unit == "s" || unit == "sec" || unit == "second") return 1;
+  if (unit == "m" || unit == "min" || unit == "minute") return 60;
+  if (unit == "h" || unit == "hr" || unit == "hour") return 3600;
+  if (unit == "d" || unit == "day") return 86'400;
   return std::nullopt;
 }
 
@@ -62,20 +48,24 @@ Tick parse_duration(std::string_view text, Tick min_ticks) {
   return static_cast<Tick>(ticks);
 }
 
-Tick parse_time_of_day(std::string_view text) {
-  constexpr std::array<unsigned, 3> limits{24, 60, 60};
-  const auto parts = split(trim(text), ':');
-  bool valid = parts.size() == 2 || parts.size() == 3;
-  Tick seconds = 0;
-  for (std::size_t i = 0; valid && i < limits.size(); ++i) {
+std::optional<unsigned> parse_clock_seconds(std::string_view text, unsigned hour_limit) {
+  const std::array limits{hour_limit, 60U, 60U};
+  const auto parts = split(text, ':');
+  if (parts.size() != 2 && parts.size() != 3) return std::nullopt;
+  unsigned seconds = 0;
+  for (std::size_t i = 0; i < limits.size(); ++i) {
     const std::string_view part = i < parts.size() ? parts[i] : "0";
     unsigned value = 0;
     const auto [end, error] = std::from_chars(part.begin(), part.end(), value);
-    valid = error == std::errc{} && end == part.end() && value < limits[i];
+    if (error != std::errc{} || end != part.end() || value >= limits[i]) return std::nullopt;
     seconds = seconds * 60 + value;
   }
-  if (!valid) throw InputError("\"{}\" is not a time of day; write it like 08:00 or 17:30", text);
-  return seconds * ticks_per_second;
+  return seconds;
+}
+
+Tick parse_time_of_day(std::string_view text) {
+  if (const auto seconds = parse_clock_seconds(trim(text), 24)) return *seconds * ticks_per_second;
+  throw InputError("\"{}\" is not a time of day; write it like 08:00 or 17:30", text);
 }
 
 std::string format_time_of_day(Tick ticks) {

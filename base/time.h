@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,9 @@ constexpr double seconds_of(Tick ticks) {
 
 /// Parses `90s`, `10m`, `1h30m`, `1.5 hours` or a bare number of seconds. Throws InputError.
 Tick parse_duration(std::string_view text, Tick min_ticks = 1);
+
+/// Parses `H:MM` or `H:MM:SS` as seconds, if the hour is below `hour_limit`.
+std::optional<unsigned> parse_clock_seconds(std::string_view text, unsigned hour_limit);
 
 /// Parses `HH:MM` or `HH:MM:SS` as ticks since midnight. Throws InputError.
 Tick parse_time_of_day(std::string_view text);

@@ -16,33 +16,17 @@ constexpr double mitre_limit = 2;
 constexpr double snapping_grid = 0.0001;
 
 /// GEOS needs one context per thread, and reports errors through that context.
-class Context {
- public:
-  Context() : handle_(GEOS_init_r()) {
-    const auto keep = [](const char* message, void* error) {
-      *static_cast<std::string*>(error) = message;
-    };
-    GEOSContext_setErrorMessageHandler_r(handle_, keep, &last_error_);
-  }
-  Context(const Context&) = delete;
-  Context& operator=(const Context&) = delete;
-  ~Context() { GEOS_finish_r(handle_); }
-
-  static Context& of_this_thread() {
-    thread_local Context context;
-    return context;
-  }
-
-  GEOSContextHandle_t handle() const { return handle_; }
-  const std::string& last_error() const { return last_error_; }
-
- private:
-  GEOSContextHandle_t handle_;
-  std::string last_error_;
-};
+thread_local std::string last_geos_error;
 
 GEOSContextHandle_t geos() {
-  return Context::of_this_thread().handle();
+  thread_local const auto context = [] {
+    std::unique_ptr<GEOSContextHandle_HS, decltype(&GEOS_finish_r)> handle(GEOS_init_r(),
+                                                                           GEOS_finish_r);
+    const auto keep = [](const char* message, void*) { last_geos_error = message; };
+    GEOSContext_setErrorMessageHandler_r(handle.get(), keep, nullptr);
+    return handle;
+  }();
+  return context.get();
 }
 
 GEOSCoordSequence* sequence_of(std::span<const Vec2> points, bool closed) {
@@ -53,6 +37,10 @@ GEOSCoordSequence* sequence_of(std::span<const Vec2> points, bool closed) {
     GEOSCoordSeq_setXY_r(geos(), sequence, i, point.x, point.y);
   }
   return sequence;
+}
+
+GEOSGeometry* line_string_of(std::span<const Vec2> points) {
+  return GEOSGeom_createLineString_r(geos(), sequence_of(points, false));
 }
 
 GEOSGeometry* collect(int type, std::vector<GEOSGeometry*> parts) {
@@ -125,9 +113,7 @@ void Region::Deleter::operator()(GEOSGeom_t* geometry) const {
 }
 
 Region::Region(GEOSGeom_t* geometry) : geometry_(geometry) {
-  if (geometry == nullptr) {
-    throw GeometryError("a polygon operation failed: {}", Context::of_this_thread().last_error());
-  }
+  if (geometry == nullptr) throw GeometryError("a polygon operation failed: {}", last_geos_error);
   const int type = GEOSGeomTypeId_r(geos(), geometry);
   if (type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) return;
   std::vector<GEOSGeometry*> polygons;
@@ -146,8 +132,7 @@ Region::Region(const Shape& shape) : Region(multipolygon_of(shape)) {
 }
 
 Region Region::along(std::span<const Vec2> line, float half_width, EndCap ends) {
-  const std::unique_ptr<GEOSGeometry, Deleter> centre(
-      GEOSGeom_createLineString_r(geos(), sequence_of(line, false)));
+  const Geometry centre(line_string_of(line));
   const int cap = ends == EndCap::round ? GEOSBUF_CAP_ROUND : GEOSBUF_CAP_FLAT;
   GEOSGeometry* band =
       GEOSBufferWithStyle_r(geos(), centre.get(), half_width, segments_per_quarter_circle, cap,
@@ -169,21 +154,17 @@ Region Region::within(const Shape& shape, const Box& box) {
 
 Region Region::convex_hull(std::span<const Vec2> points) {
   constexpr double margin = 0.01;
-  const std::unique_ptr<GEOSGeometry, Deleter> line(
-      GEOSGeom_createLineString_r(geos(), sequence_of(points, false)));
-  const std::unique_ptr<GEOSGeometry, Deleter> hull(GEOSConvexHull_r(geos(), line.get()));
+  const Geometry line(line_string_of(points));
+  const Geometry hull(GEOSConvexHull_r(geos(), line.get()));
   return Region(GEOSBufferWithStyle_r(geos(), hull.get(), margin, 1, GEOSBUF_CAP_SQUARE,
                                       GEOSBUF_JOIN_MITRE, mitre_limit));
 }
 
 std::vector<Region> Region::faces_between(std::span<const Line> lines) {
-  std::vector<GEOSGeometry*> parts;
-  parts.reserve(lines.size());
-  for (const Line& line : lines) {
-    parts.push_back(GEOSGeom_createLineString_r(geos(), sequence_of(line, false)));
-  }
-  const std::unique_ptr<GEOSGeometry, Deleter> all(collect(GEOS_MULTILINESTRING, std::move(parts)));
-  const std::unique_ptr<GEOSGeometry, Deleter> noded(GEOSUnaryUnion_r(geos(), all.get()));
+  std::vector<GEOSGeometry*> parts(lines.size());
+  std::ranges::transform(lines, parts.begin(), line_string_of);
+  const Geometry all(collect(GEOS_MULTILINESTRING, std::move(parts)));
+  const Geometry noded(GEOSUnaryUnion_r(geos(), all.get()));
   const GEOSGeometry* input = noded.get();
   const Region polygons(input == nullptr ? nullptr : GEOSPolygonize_r(geos(), &input, 1));
   std::vector<Region> faces;
@@ -196,15 +177,12 @@ std::vector<Region> Region::faces_between(std::span<const Line> lines) {
 Region Region::union_of(std::vector<Region> regions) {
   if (regions.empty()) return {};
   if (regions.size() == 1) return std::move(regions.front());
-  std::vector<GEOSGeometry*> parts;
-  parts.reserve(regions.size());
-  for (Region& region : regions) {
-    parts.push_back(region.geometry_.release());
-  }
-  const std::unique_ptr<GEOSGeometry, Deleter> all(
-      collect(GEOS_GEOMETRYCOLLECTION, std::move(parts)));
+  std::vector<GEOSGeometry*> parts(regions.size());
+  std::ranges::transform(regions, parts.begin(),
+                         [](Region& part) { return part.geometry_.release(); });
+  const Geometry all(collect(GEOS_GEOMETRYCOLLECTION, std::move(parts)));
   if (GEOSGeometry* result = GEOSUnaryUnion_r(geos(), all.get())) return Region(result);
-  const std::unique_ptr<GEOSGeometry, Deleter> repaired(GEOSMakeValid_r(geos(), all.get()));
+  const Geometry repaired(GEOSMakeValid_r(geos(), all.get()));
   return Region(repaired ? GEOSUnaryUnionPrec_r(geos(), repaired.get(), snapping_grid) : nullptr);
 }
 
@@ -250,7 +228,7 @@ Shape Region::shape() const {
 }
 
 Vec2 Region::inner_point() const {
-  const std::unique_ptr<GEOSGeometry, Deleter> point(GEOSPointOnSurface_r(geos(), geometry_.get()));
+  const Geometry point(GEOSPointOnSurface_r(geos(), geometry_.get()));
   if (!point || empty()) throw GeometryError("a shape has no inside");
   double x = 0;
   double y = 0;
@@ -295,9 +273,8 @@ WktPolygon::WktPolygon(const std::string& text) {
   GEOSGeometry* geometry = GEOSWKTReader_read_r(geos(), reader, text.c_str());
   GEOSWKTReader_destroy_r(geos(), reader);
   if (geometry == nullptr) {
-    const std::string& cause = Context::of_this_thread().last_error();
     throw InputError("not a WKT polygon like \"POLYGON ((0 0, 4 0, 4 3, 0 0))\": {}",
-                     cause.substr(cause.find(' ') + 1));
+                     last_geos_error.substr(last_geos_error.find(' ') + 1));
   }
   geometry_.reset(geometry, [](GEOSGeometry* owned) { GEOSGeom_destroy_r(geos(), owned); });
 

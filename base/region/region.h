@@ -57,12 +57,13 @@ class Region {
   struct Deleter {
     void operator()(GEOSGeom_t* geometry) const;
   };
+  using Geometry = std::unique_ptr<GEOSGeom_t, Deleter>;
 
   /// Takes ownership of the geometry. Throws GeometryError if it is null.
   explicit Region(GEOSGeom_t* geometry);
   Region overlay(const Region& other, auto operation, auto snapped_operation) const;
 
-  std::unique_ptr<GEOSGeom_t, Deleter> geometry_;
+  Geometry geometry_;
 };
 
 /// A WKT polygon or multipolygon in double precision, so its coordinates can be of any size.

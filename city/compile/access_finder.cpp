@@ -11,10 +11,8 @@ constexpr float standing_clearance = 0.3F;
 
 bool adjoin(const Shape& a, const Shape& b) {
   constexpr float max_gap = 0.5F;
-  bool is_close = b.contains(a.rings.front().front());
-  a.for_each_edge(
-      [&](const Segment& edge) { is_close = is_close || Patch{0, b}.is_near(edge, 0, max_gap); });
-  return is_close;
+  return b.contains(a.rings.front().front()) ||
+         a.any_edge([&](const Segment& edge) { return Patch{0, b}.is_near(edge, 0, max_gap); });
 }
 
 }  // namespace
@@ -27,7 +25,26 @@ AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report
       barriers_(std::move(barriers)),
       navmesh_(ground.city()),
       graph_(navmesh_, ground.shafts()),
-      query_(navmesh_) {}
+      query_(navmesh_) {
+  // The walk graph is rebuilt, and may number its networks differently from the one that compiled
+  // the city. So the ids that the city already has are looked up, at one point of each.
+  std::map<NetworkId, Position> samples;
+  for (const SpawnPoint& spawn : city.spawn_points) {
+    samples.try_emplace(spawn.network, Position{spawn.point});
+  }
+  for (const Place& place : city.places) {
+    for (const AccessPoint& access : place.access_points) {
+      samples.try_emplace(access.network, Position{access.point, place.position.level});
+    }
+  }
+  for (const NetworkId id : graph_.networks().ids()) {
+    stored_ids_.add(id);
+  }
+  for (const auto& [stored, at] : samples) {
+    if (const NetworkId rebuilt = network_at(at); rebuilt && stored_ids_.contains(stored))
+      std::swap(stored_ids_[rebuilt], *std::ranges::find(stored_ids_, stored));
+  }
+}
 
 /// Small disconnected networks are deliberate in an authored city, but only noise in a map.
 bool AccessFinder::is_island(NetworkId network) const {
@@ -57,14 +74,19 @@ void AccessFinder::report_islands() {
   }
 }
 
-std::optional<AccessPoint> AccessFinder::access_at(Position at) {
-  if (!ground_.has_standing_room(at)) return std::nullopt;
+NetworkId AccessFinder::network_at(Position at) {
+  if (!ground_.has_standing_room(at)) return {};
   for (const NavPoint& nav_point : query_.nav_points_near(at, standing_clearance)) {
     const NetworkId network = graph_.network_of(nav_point.polygon_ref);
     if (!is_island(network) && ground_.walls(at.level).is_clear({at.point, nav_point.point}))
-      return AccessPoint{at.point, network, {}};
+      return network;
   }
-  return std::nullopt;
+  return {};
+}
+
+std::optional<AccessPoint> AccessFinder::access_at(Position at) {
+  const NetworkId network = network_at(at);
+  return network ? std::optional(AccessPoint{at.point, stored_ids_[network], {}}) : std::nullopt;
 }
 
 void AccessFinder::add_entrances(std::span<const DoorCandidate> doors) {
@@ -83,9 +105,7 @@ void AccessFinder::add_entrances(std::span<const DoorCandidate> doors) {
   }
 
   for (const auto& [building, candidates] : by_building) {
-    const auto best =
-        std::min_element(candidates.begin(), candidates.end(),
-                         [](const auto& a, const auto& b) { return a.rank() < b.rank(); });
+    const auto best = std::ranges::min_element(candidates, {}, &Candidate::rank);
     for (Candidate candidate : candidates) {
       if (candidate.rank() != best->rank()) continue;
       Entrance entrance = candidate.door->entrance;
@@ -181,11 +201,10 @@ void AccessFinder::add_place(Site site) {
   }
 
   if (site.form == Site::Form::in_building && !place.access_points.empty()) {
-    const auto nearer = [&](const AccessPoint& a, const AccessPoint& b) {
-      return distance(a.point, place.position.point) < distance(b.point, place.position.point);
+    const auto separation = [&](const AccessPoint& access) {
+      return distance(access.point, place.position.point);
     };
-    place.access_points = {
-        *std::min_element(place.access_points.begin(), place.access_points.end(), nearer)};
+    place.access_points = {std::ranges::min(place.access_points, {}, separation)};
   }
   for (const AccessPoint& access : place.access_points) {
     if ((place.activities & mask_of(PlaceActivity::shop)) == 0 || !access.entrance) continue;

@@ -24,7 +24,8 @@ class AccessFinder {
 
  private:
   bool is_island(NetworkId network) const;
-  /// Returns nothing unless a person can stand at the position and it is not on an island.
+  /// These return nothing unless a person can stand at the position and it is not on an island.
+  NetworkId network_at(Position at);
   std::optional<AccessPoint> access_at(Position at);
   std::vector<AccessPoint> access_points_in(const Place& place);
   bool move_to_nearest_ground(Place& place, Level level);
@@ -38,6 +39,8 @@ class AccessFinder {
   Navmesh navmesh_;
   WalkGraph graph_;
   NavmeshQuery query_;
+  /// The id that the city uses for each of the graph's networks.
+  Table<NetworkId, NetworkId> stored_ids_;
   std::map<SolidId, std::vector<AccessPoint>> entrances_by_building_;
 };
 

@@ -65,8 +65,7 @@ std::vector<RawArea> leaves_of(const Block& block, std::vector<const RawArea*> r
     return std::tuple{raw_area->level, -static_cast<int>(raw_area->kind),
                       is_single(raw_area) ? std::string_view() : raw_area->name};
   };
-  std::stable_sort(raw_areas.begin(), raw_areas.end(),
-                   [&](const RawArea* a, const RawArea* b) { return key(a) < key(b); });
+  std::ranges::stable_sort(raw_areas, {}, key);
 
   std::vector<RawArea> leaves;
   std::map<Level, BlockDivider> levels;

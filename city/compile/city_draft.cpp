@@ -18,6 +18,14 @@ void CityDraft::try_import(const std::function<void()>& import_one) {
   }
 }
 
+Box CityDraft::extent() const {
+  Box box;
+  for (const RawArea& raw_area : raw_areas) {
+    box.add(raw_area.shape.bounds());
+  }
+  return box;
+}
+
 std::vector<Vec2> points_over(const Box& box) {
   constexpr float max_points_across = 300;
   const float spacing = std::max(1.0F, std::max(box.size().x, box.size().y) / max_points_across);
@@ -55,8 +63,7 @@ PlaceActivities activities_at(std::string_view kind) {
   };
   PlaceActivities found = 0;
   for (const auto& [activity, list] : kinds_by_activity) {
-    const std::vector<std::string_view> kinds = split(list, ' ');
-    if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) found |= mask_of(activity);
+    if (std::ranges::count(split(list, ' '), kind) > 0) found |= mask_of(activity);
   }
   return found;
 }

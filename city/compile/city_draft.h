@@ -95,6 +95,8 @@ struct CityDraft {
   void add(RawArea raw_area, GroundEffect effect);
   /// Runs the import of one object. On a GeometryError, the object is counted as left out.
   void try_import(const std::function<void()>& import_one);
+  /// The bounds of the raw areas.
+  Box extent() const;
 
   std::string name;
   /// Importers write here whatever needs no compiling: the origin, solids, slopes, roads and so on.

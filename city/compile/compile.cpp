@@ -65,8 +65,7 @@ std::vector<Joint> joints_in(const JointZone& zone, const Atlas& ground) {
   for_each_sample({box.low, {box.low.x, box.high.y}}, probe_spacing, [&](Vec2 west) {
     for_each_sample({west, {box.high.x, west.y}}, probe_spacing, probe);
   });
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::ranges::stable_sort(candidates, std::greater(), &std::pair<float, Vec2>::first);
 
   std::vector<Joint> joints;
   for (const auto& candidate : candidates) {
@@ -75,17 +74,20 @@ std::vector<Joint> joints_in(const JointZone& zone, const Atlas& ground) {
       return distance(joint.point, point) < joint_spacing;
     };
     const auto has_ground = [&](Level level) { return ground.city().is_walkable({point, level}); };
-    if (std::none_of(joints.begin(), joints.end(), is_near) &&
-        std::all_of(zone.levels.rbegin(), zone.levels.rend(), has_ground)) {
+    if (std::ranges::none_of(joints, is_near) && std::ranges::all_of(zone.levels, has_ground))
       joints.push_back({point, zone.levels});
-    }
   }
   return joints;
 }
 
+Atlas ground_of(const City& city) {
+  return Atlas(City{
+      .tiles = city.tiles, .levels = city.levels, .joints = city.joints, .shafts = city.shafts});
+}
+
 void add_joints(City& city, CityDraft& draft) {
   if (draft.joint_zones.empty()) return;
-  const Atlas ground(City{.tiles = city.tiles, .levels = city.levels});
+  const Atlas ground = ground_of(city);
   std::vector<std::vector<Joint>> by_zone(draft.joint_zones.size());
   parallel_for(by_zone.size(), [&](std::size_t zone) {
     by_zone[zone] = joints_in(draft.joint_zones[zone], ground);
@@ -104,11 +106,6 @@ void drop_unreachable_props(City& city, const Atlas& ground, ImportReport& repor
   for (const Prop& prop : city.props) {
     ++report.found["objects of the kind " + underscores_to_spaces(prop.kind)];
   }
-}
-
-Atlas ground_of(const City& city) {
-  return Atlas(City{
-      .tiles = city.tiles, .levels = city.levels, .joints = city.joints, .shafts = city.shafts});
 }
 
 }  // namespace

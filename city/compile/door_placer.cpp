@@ -77,10 +77,8 @@ void DoorPlacer::add_for_shop(SolidId building, Vec2 position) {
   const auto is_near = [&](const DoorPath& other) {
     return distance(other.entrance.door, wall.nearest_to(position)) < door_spacing;
   };
-  const std::vector<DoorPath>& doors = by_building_[building];
-  if (wall.distance_to(position) > max_shop_depth ||
-      std::any_of(doors.begin(), doors.end(), is_near))
-    return;
+  if (std::ranges::any_of(by_building_[building], is_near)) return;
+  if (wall.distance_to(position) > max_shop_depth) return;
   const DoorPath door_path = path_to(building, wall, position, 2 * street_distance);
   if (!door_path.walkway) return;
   add(door_path, false);

@@ -74,8 +74,7 @@ std::vector<Portal> shared_portals(std::span<const BorderEdge> here,
       if (both.to - both.from > min_width) shared.push_back(both);
     }
   }
-  std::stable_sort(shared.begin(), shared.end(),
-                   [](const Portal& a, const Portal& b) { return a.from < b.from; });
+  std::ranges::stable_sort(shared, {}, &Portal::from);
   return shared;
 }
 

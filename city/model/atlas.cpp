@@ -37,7 +37,6 @@ Atlas::Atlas(City city)
       leaf_index_(BoxIndex::of(
           city_.areas,
           [](const Area& area) { return is_leaf(area.kind) ? area.shape.bounds() : Box(); })),
-
       entrance_index_(BoxIndex::of(city_.entrances, entrance_bounds)),
       solid_index_(
           BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); })),
@@ -194,14 +193,12 @@ std::vector<EnclosingArea> Atlas::enclosing_areas(Position at) const {
   for (AreaId id = area_at(at); id; id = city_.areas[id].parent) {
     by_size.push_back({size, {city_.areas[id].name, name_of(city_.areas[id].kind)}});
   }
-  std::stable_sort(by_size.begin(), by_size.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::ranges::stable_sort(by_size, {}, &std::pair<float, EnclosingArea>::first);
 
   std::vector<EnclosingArea> result;
   for (const auto& [ignored, enclosing] : by_size) {
     // A park is both a place and an area.
-    if (std::find(result.begin(), result.end(), enclosing) == result.end())
-      result.push_back(enclosing);
+    if (std::ranges::count(result, enclosing) == 0) result.push_back(enclosing);
   }
   return result;
 }
@@ -261,11 +258,8 @@ bool Atlas::has_standing_room(Position at) const {
 
 bool Atlas::is_in_sight(const Segment& line, Level level) const {
   const auto blocks = [&](Level shape_level, const Shape& shape) {
-    bool is_crossed = false;
-    if (shape_level == level)
-      shape.for_each_edge(
-          [&](const Segment& edge) { is_crossed = is_crossed || line.intersection(edge); });
-    return is_crossed;
+    return shape_level == level &&
+           shape.any_edge([&](const Segment& edge) { return line.intersection(edge); });
   };
   for (const std::uint32_t index : solid_index_.overlapping(line.bounds())) {
     if (blocks(city_.solids[{index}].level, city_.solids[{index}].shape)) return false;
@@ -281,12 +275,10 @@ bool Atlas::is_in_sight(const Segment& line, Level level) const {
 Position Atlas::meeting_point(PlaceId id) const {
   const Place& place = city_.places[id];
   if (place.access_points.empty()) return place.position;
-  const auto nearer = [&](const AccessPoint& a, const AccessPoint& b) {
-    return distance_squared(a.point, place.position.point) <
-           distance_squared(b.point, place.position.point);
+  const auto separation = [&](const AccessPoint& access) {
+    return distance_squared(access.point, place.position.point);
   };
-  return {std::min_element(place.access_points.begin(), place.access_points.end(), nearer)->point,
-          place.position.level};
+  return {std::ranges::min(place.access_points, {}, separation).point, place.position.level};
 }
 
 }  // namespace throng::city

@@ -43,6 +43,8 @@ struct Entrance {
 /// A point where a route to a place can end. It lies on the place's level.
 struct AccessPoint {
   Vec2 point;
+  /// A label: points with the same one were connected when the city was compiled, and 0 is the
+  /// largest network. Compare it only with other labels of this city, never with a WalkGraph's ids.
   NetworkId network;
   /// The id is invalid for a place that people walk into without a door.
   EntranceId entrance;
@@ -181,6 +183,7 @@ struct Prop {
 /// A point on a built-up street, on the ground level, where a person can spawn.
 struct SpawnPoint {
   Vec2 point;
+  /// A label, as in AccessPoint.
   NetworkId network;
 
   THRONG_FIELDS(point, network);

@@ -6,11 +6,8 @@
 namespace throng::city {
 
 bool Patch::is_near(const Segment& line, Level line_level, float margin) const {
-  if (line_level != level) return false;
-  bool is_close = false;
-  shape.for_each_edge(
-      [&](const Segment& edge) { is_close = is_close || gap_between(edge, line) <= margin; });
-  return is_close || shape.contains(line.from);
+  const auto is_close = [&](const Segment& edge) { return gap_between(edge, line) <= margin; };
+  return line_level == level && (shape.any_edge(is_close) || shape.contains(line.from));
 }
 
 PlaceId PlacedBuilding::room_for(std::span<const std::string> visitor_kinds) const {
@@ -29,8 +26,7 @@ std::string wall_edit_name(std::string_view building) {
 std::vector<Patch> Overlay::apply(const Change& change) {
   const CityEdit& wanted = change.edit;
   const bool is_tagging = wanted.kind == CityEdit::Kind::tag && !change.removes;
-  if (is_tagging &&
-      std::find(tag_names_.begin(), tag_names_.end(), wanted.name) == tag_names_.end()) {
+  if (is_tagging && std::ranges::count(tag_names_, wanted.name) == 0) {
     if (tag_names_.size() == tag::max_count)
       throw InputError("a run can have at most {} tags of its own",
                        tag::max_count - tag::stock_names.size());
@@ -38,7 +34,7 @@ std::vector<Patch> Overlay::apply(const Change& change) {
   }
 
   std::vector<Patch> changed = wanted.patches;
-  const auto old = std::find_if(edits_.begin(), edits_.end(), [&](const CityEdit& other) {
+  const auto old = std::ranges::find_if(edits_, [&](const CityEdit& other) {
     return other.kind == wanted.kind && other.name == wanted.name;
   });
   if (old != edits_.end() && is_tagging) {
@@ -62,14 +58,12 @@ const CityEdit* Overlay::find(CityEdit::Kind kind, const std::string& name) cons
 
 GroundTags Overlay::tags_of(const CityEdit& edit) const {
   if (edit.kind != CityEdit::Kind::tag) return tag::closed;
-  return GroundTags{1} << (std::find(tag_names_.begin(), tag_names_.end(), edit.name) -
-                           tag_names_.begin());
+  return GroundTags{1} << (std::ranges::find(tag_names_, edit.name) - tag_names_.begin());
 }
 
 bool Overlay::is_closed(EntranceId door) const {
-  return std::any_of(edits_.begin(), edits_.end(), [&](const CityEdit& edit) {
-    return std::find(edit.doors.begin(), edit.doors.end(), door) != edit.doors.end();
-  });
+  return std::ranges::any_of(
+      edits_, [&](const CityEdit& edit) { return std::ranges::count(edit.doors, door) > 0; });
 }
 
 bool Overlay::has(CityEdit::Kind kind, Position at) const {

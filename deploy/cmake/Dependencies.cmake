@@ -39,6 +39,14 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
+# city/import/osm/reader/driving_side.cpp has the same list.
+find_file(COUNTRY_BORDERS boundaries.osm
+          PATHS /usr/local/share/josm/data /usr/share/josm/data NO_DEFAULT_PATH)
+if(NOT COUNTRY_BORDERS)
+  message(FATAL_ERROR "The country borders are missing. Run deploy/setup, or put JOSM's "
+                      "boundaries.osm in /usr/local/share/josm/data.")
+endif()
+
 find_library(CSV_LIBRARY csv REQUIRED)
 
 find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)

@@ -8,6 +8,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME throng)
 
 # `throng` finds the other programs beside itself, so only a link to it is on the path.
 install(TARGETS throng throng-rank DESTINATION ${programs})
+install(FILES ${COUNTRY_BORDERS} DESTINATION ${programs})
 install(TARGETS throng-scene throng-studio throng-view DESTINATION ${programs} COMPONENT viewer)
 file(RELATIVE_PATH way ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/throng/throng)
 file(CREATE_LINK ${way} ${CMAKE_CURRENT_BINARY_DIR}/throng SYMBOLIC)

@@ -26,10 +26,10 @@ TEST(Text, NearMatchesAreOfferedOnlyWhenNear) {
   EXPECT_EQ(did_you_mean("airport", names), "");
 }
 
-TEST(Text, IsDecodedHoweverItWasSaved) {
+TEST(Text, IsUtf8WithAnyLineEndings) {
   EXPECT_EQ(decode_text("\xEF\xBB\xBFx\r\ny\rz", "f"), "x\ny\nz");
-  EXPECT_EQ(decode_text({"\xFF\xFE\xE4\0\r\0\n\0", 8}, "f"), "ä\n");
-  EXPECT_EQ(decode_text({"\xFE\xFF\0\xE4", 4}, "f"), "ä");
+  EXPECT_REFUSED(decode_text({"\xFF\xFE\xE4\0\r\0\n\0", 8}, "f"), "f:1: this is not UTF-8");
+  EXPECT_REFUSED(decode_text({"a\0b\0", 4}, "f"), "f:1: this is not UTF-8");
   EXPECT_REFUSED(decode_text("fine\nK\xE4mp", "f"), "f:2: this is not UTF-8");
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/region/region.h"
 #include "city/import/osm/map/tag_values.h"
-#include "city/import/osm/road_network/driving_side.h"
+#include "city/import/osm/reader/driving_side.h"
 #include "tests/support/expect.h"
 #include "tests/support/map_sketch.h"
 #include "tests/support/test_world.h"
@@ -65,6 +65,25 @@ TEST(DrivingSide, ComesFromTheLocation) {
   }
   EXPECT_EQ(build_city(tests::spec_of("[run]\ntown = 3\ndriving_side = 'Left'")).driving_side,
             DrivingSide::left);
+}
+
+TEST(DrivingSide, IsRightNearBordersAndOnIslands) {
+  const std::map<std::string, LonLat> left{
+      {"Nong Khai", {102.74, 17.87}}, {"Mukdahan", {104.72, 16.54}}, {"Macau", {113.545, 22.195}},
+      {"Valletta", {14.51, 35.9}},    {"Nicosia", {33.36, 35.17}},   {"Bermuda", {-64.78, 32.29}},
+      {"Jersey", {-2.1, 49.19}},      {"Apia", {-171.76, -13.83}},   {"Maseru", {27.48, -29.31}},
+      {"Tasman Sea", {167, -37}}};
+  const std::map<std::string, LonLat> right{{"Vientiane", {102.6, 17.97}},
+                                            {"Savannakhet", {104.76, 16.56}},
+                                            {"Zhuhai", {113.55, 22.23}},
+                                            {"Gibraltar", {-5.35, 36.14}},
+                                            {"Pago Pago", {-170.7, -14.28}}};
+  for (const auto& [name, at] : left) {
+    EXPECT_EQ(driving_side_at(at), DrivingSide::left) << name;
+  }
+  for (const auto& [name, at] : right) {
+    EXPECT_EQ(driving_side_at(at), DrivingSide::right) << name;
+  }
 }
 
 TEST(Sidewalks, ChangeFromMappedToTaggedAlongAStreet) {

@@ -52,7 +52,7 @@ def test_a_file_as_people_save_it_gives_the_same_run(rules, tmp_path):
     saved = tmp_path / "Saved As.rules"
     text = IN_TOWN.replace('"Town Museum"', "“TOWN MUSEUM”").replace("  ", "\t")
     text = text.replace("08:01", "8:01 am").replace(", then", "").replace(": if", ": When")
-    saved.write_text("# mine\n" + text, encoding="utf-16", newline="\r\n")
+    saved.write_text("# mine\n" + text, encoding="utf-8-sig", newline="\r\n")
     other = run(tmp_path / "other", *EMPTY_TOWN, "--rules", saved, "--duration", "6m")
     assert firings(clean) == FIRINGS
     assert other.events() == clean.events()

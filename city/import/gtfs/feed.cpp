@@ -1,5 +1,6 @@
 #include "city/import/gtfs/feed.h"
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <csv.h>
 #include <fcntl.h>
 #include <zip.h>
@@ -9,14 +10,6 @@
 
 namespace throng::city {
 namespace {
-
-std::string in_lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lowered;
-}
 
 /// Parses CSV lines into rows. A quoted field can span several lines.
 class TableParser {
@@ -31,6 +24,8 @@ class TableParser {
   /// The line must include its line ending.
   void take(std::string_view line) {
     constexpr std::size_t max_row_size = 1 << 20;
+    if (columns_.empty() && line.find('\0') != std::string_view::npos)
+      throw InputError("this is not UTF-8 text; save the file as UTF-8");
     // Spreadsheets in much of Europe save with semicolons.
     if (columns_.empty() && line.find(',') == std::string_view::npos)
       csv_set_delim(&parser_, line.find(';') == std::string_view::npos ? ',' : ';');
@@ -41,7 +36,7 @@ class TableParser {
     if (!std::exchange(is_row_complete_, false)) return;
     if (columns_.empty()) {
       for (std::size_t index = 0; index < fields_.size(); ++index) {
-        columns_.emplace(in_lower_case(trim(fields_[index])), index);
+        columns_.emplace(boost::to_lower_copy(std::string(trim(fields_[index]))), index);
       }
     } else if (std::ranges::any_of(fields_, [](const auto& field) { return !field.empty(); })) {
       visit_(FeedRow(columns_, fields_));
@@ -70,17 +65,6 @@ class TableParser {
   std::size_t row_size_ = 0;
   bool is_row_complete_ = false;
 };
-
-/// Returns a table's first chunk without a byte order mark, or the whole table if it is UTF-16.
-std::string start_of(const std::function<std::string()>& next_chunk, const std::string& source) {
-  std::string text = next_chunk();
-  if (text.starts_with("\xEF\xBB\xBF")) return text.substr(3);
-  if (!is_utf16(text)) return text;
-  for (std::string more = next_chunk(); !more.empty(); more = next_chunk()) {
-    text += more;
-  }
-  return decode_text(text, source);
-}
 
 }  // namespace
 
@@ -116,7 +100,7 @@ double FeedRow::number(std::string_view column, double min_value, double max_val
 Feed::Feed(Path path) : path_(std::move(path)) {
   const auto note = [&](const std::string& name) {
     if (!name.starts_with("__MACOSX"))
-      files_.emplace(in_lower_case(Path(name).filename().string()), name);
+      files_.emplace(boost::to_lower_copy(Path(name).filename().string()), name);
   };
   if (std::filesystem::is_directory(path_)) {
     for (const auto& entry : std::filesystem::directory_iterator(path_)) {
@@ -166,7 +150,8 @@ void Feed::read(const std::string& table, const std::function<void(const FeedRow
     }
   };
   char last = '\n';
-  for (std::string chunk = start_of(next_chunk, source); !chunk.empty(); chunk = next_chunk()) {
+  for (std::string chunk(without_byte_order_mark(next_chunk())); !chunk.empty();
+       chunk = next_chunk()) {
     for (std::string_view rest = chunk; !rest.empty();) {
       const auto* end =
           std::ranges::find_if(rest, [](char at) { return at == '\n' || at == '\r'; });

@@ -1,10 +1,10 @@
 #include "city/import/gtfs/timetable_reader.h"
 
-#include <charconv>
 #include <unordered_map>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/time.h"
 
 namespace throng::city {
 namespace {
@@ -21,18 +21,9 @@ bool is_bus_route(const FeedRow& row) {
 
 /// Parses `H:MM:SS` or `H:MM` as seconds. The hours can exceed 24.
 std::int32_t seconds_in(std::string_view text) {
-  constexpr std::array limits{24 * (Timetable::days_before + 1), 60, 60};
-  const std::vector<std::string_view> parts = split(text, ':');
-  std::int32_t seconds = 0;
-  for (std::size_t index = 0; index < limits.size(); ++index) {
-    const std::string_view part = index < parts.size() ? parts[index] : "0";
-    int number = -1;
-    if (std::from_chars(part.begin(), part.end(), number).ptr != part.end() || number < 0 ||
-        number >= limits.at(index) || parts.size() < 2 || parts.size() > 3)
-      throw InputError("\"{}\" is not a time from 00:00:00 to 71:59:59", to_valid_utf8(text));
-    seconds = seconds * 60 + number;
-  }
-  return seconds;
+  if (const auto seconds = parse_clock_seconds(text, 24 * (Timetable::days_before + 1)))
+    return static_cast<std::int32_t>(*seconds);
+  throw InputError("\"{}\" is not a time from 00:00:00 to 71:59:59", to_valid_utf8(text));
 }
 
 class TimetableReader {

@@ -15,20 +15,20 @@ void draft_furniture(const Map& map, const StreetLines& lines, CityDraft& draft)
   segments.insert(segments.end(), lines.paths.begin(), lines.paths.end());
   const SegmentIndex walkways(std::move(segments));
   const SegmentIndex roads(lines.roads);
-  const auto anywhere = [](Vec2) { return true; };
 
   for (const MapPoint& point : map.points) {
-    const bool is_bench = point.tags.is("amenity", {"bench"});
-    if (!is_bench && !point.tags.is("highway", {"bus_stop"})) continue;
+    const std::string_view kind = object_kind(point.tags);
+    if (kind.empty()) continue;
+    const bool is_bench = kind == "bench";
     Prop prop{Prop::Role::smart_object,
-              is_bench ? "bench" : "bus_stop",
+              std::string(kind),
               std::string(point.tags["name"]),
               {point.position, level_of(point.tags)}};
     const auto walkway = walkways.nearest(point.position, max_walkway_distance, [&](Vec2 near) {
       return !roads.crosses({point.position, near});
     });
     const auto faced =
-        is_bench && walkway ? walkway : roads.nearest(point.position, max_road_distance, anywhere);
+        is_bench && walkway ? walkway : roads.nearest(point.position, max_road_distance);
     prop.heading = degrees_of(faced.value_or(point.position) - point.position);
     if (const auto bearing = parse_number(point.tags["direction"]); bearing && is_bench)
       prop.heading = static_cast<float>(std::remainder(90 - *bearing, 360));

@@ -1,10 +1,8 @@
 #include "city/import/osm/map_draft.h"
 
-#include <set>
-
 #include "base/region/region.h"
 #include "city/import/osm/furniture.h"
-#include "city/import/osm/road_network/driving_side.h"
+#include "city/import/osm/reader/driving_side.h"
 #include "city/import/osm/road_network/road_graphs.h"
 #include "city/import/osm/scenery/map_scenery.h"
 #include "city/import/osm/sites.h"
@@ -42,7 +40,7 @@ void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& s
 }
 
 /// Splits a fence into the parts between its gates.
-std::vector<Line> between_gates(const MapLine& line, const std::set<OsmId>& gates) {
+std::vector<Line> between_gates(const MapLine& line, const Map& map) {
   constexpr float gate_half_width = 0.9F;
   std::vector<Line> parts(1);
   for (std::size_t i = 0; i < line.points.size(); ++i) {
@@ -50,7 +48,8 @@ std::vector<Line> between_gates(const MapLine& line, const std::set<OsmId>& gate
       const Segment side{line.points[i], line.points[other]};
       return side.at(std::min(gate_half_width / side.length(), 0.49F));
     };
-    if (!gates.contains(line.nodes[i])) {
+    const Tags& node = map.tags_at(line.nodes[i]);
+    if (!is_gate(node) || is_locked(node)) {
       parts.back().push_back(line.points[i]);
       continue;
     }
@@ -62,17 +61,13 @@ std::vector<Line> between_gates(const MapLine& line, const std::set<OsmId>& gate
 }
 
 void draft_barriers(const Map& map, CityDraft& draft, std::vector<Segment>& barriers) {
-  std::set<OsmId> gates;
-  for (const MapPoint& point : map.points) {
-    if (is_gate(point.tags) && !is_locked(point.tags)) gates.insert(point.id);
-  }
   for (const MapLine& line : map.lines) {
     const auto barrier = barrier_of(line.tags);
     const Level level = level_of(line.tags);
     // A river or a railway on another level blocks nobody.
     if (!barrier || (level != ground_level && !line.tags.has("barrier"))) continue;
     draft.try_import([&] {
-      for (const Line& part : between_gates(line, gates)) {
+      for (const Line& part : between_gates(line, map)) {
         const Shape shape = Region::along(part, barrier->half_width, Region::EndCap::flat).shape();
         draft.ground.push_back(
             {barrier->area ? GroundEffect::barrier : GroundEffect::fence, level, shape});
@@ -90,17 +85,11 @@ void draft_barriers(const Map& map, CityDraft& draft, std::vector<Segment>& barr
 void draft_locked_gates(const Map& map, std::span<const Way> ways, CityDraft& draft) {
   constexpr float overhang = 0.5F;
   constexpr float half_thickness = 0.15F;
-  std::set<OsmId> locked;
-  for (const MapPoint& point : map.points) {
-    if (is_locked(point.tags)) locked.insert(point.id);
-  }
   for (const Way& way : ways) {
     const Line& points = way.line->points;
     for (std::size_t i = 0; i < points.size() && way.profile.use != WayUse::road; ++i) {
-      if (!locked.contains(way.line->nodes[i])) continue;
-      const Vec2 along = unit(points[std::min(i + 1, points.size() - 1)] -
-                              points[std::max<std::size_t>(i, 1) - 1]);
-      const Vec2 aside = left_of(along) * (way.profile.half_width + overhang);
+      if (!is_locked(map.tags_at(way.line->nodes[i]))) continue;
+      const Vec2 aside = left_of(unit(tangent_at(points, i))) * (way.profile.half_width + overhang);
       draft.try_import([&] {
         draft.ground.push_back({GroundEffect::locked_gate, way.level,
                                 Region::along(std::array{points[i] - aside, points[i] + aside},
@@ -109,7 +98,8 @@ void draft_locked_gates(const Map& map, std::span<const Way> ways, CityDraft& dr
       });
     }
   }
-  if (!locked.empty()) draft.report.found["gates that are private or locked"] = locked.size();
+  if (const auto count = std::ranges::count_if(map.points, is_locked, &MapPoint::tags); count > 0)
+    draft.report.found["gates that are private or locked"] = count;
 }
 
 }  // namespace
@@ -137,10 +127,7 @@ void draft_map(const Map& map, CityDraft& draft) {
   sites.draft(lines, std::move(barriers));
   draft_scenery(map, draft);
 
-  Box extent;
-  for (const RawArea& raw_area : draft.raw_areas) {
-    extent.add(raw_area.shape.bounds());
-  }
+  const Box extent = draft.extent();
   if (!extent.empty()) draft.blocks = blocks_of(map, ways, extent.grown(1));
 }
 

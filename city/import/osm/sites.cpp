@@ -1,7 +1,7 @@
 #include "city/import/osm/sites.h"
 
 #include "base/region/region.h"
-#include "city/import/osm/scenery/map_scenery.h"
+#include "city/import/osm/map/tags.h"
 
 namespace throng::city {
 
@@ -89,15 +89,14 @@ void SiteDrafter::draft_places() {
                         building_at(point.position)),
           point.tags);
     if (is_shelter(point.tags)) draft_.shelter_candidates.push_back(position);
-    if (point.tags.is("amenity", {"bench"}))
+    if (object_kind(point.tags) == "bench")
       draft_.amenities.emplace_back(position, activities_at("bench"));
   }
 }
 
 void SiteDrafter::draft_doors(DoorPlacer& doors) const {
   for (const MapPoint& point : map_.points) {
-    if (!point.tags.has("entrance") || point.tags.is("entrance", {"emergency", "exit", "garage"}))
-      continue;
+    if (!is_public_entrance(point.tags)) continue;
     if (const SolidId building = building_at(point.position))
       draft_.try_import(
           [&] { doors.add_mapped(building, point.position, door_kind_of(point.tags)); });

@@ -42,8 +42,7 @@ std::string first_word(std::string_view& name) {
 }
 
 std::string label_of(std::string_view rest) {
-  std::string label(rest);
-  std::replace(label.begin(), label.end(), '_', ' ');
+  const std::string label = underscores_to_spaces(rest);
   return label.find_first_not_of("0123456789 ") == std::string::npos ? ""
                                                                      : std::string(trim(label));
 }

@@ -147,7 +147,7 @@ class SceneDrafter {
 
   bool has_interior(const Part& building) const {
     const Shape hull = hull_of(building.triangles).shape();
-    return std::any_of(surfaces_.begin(), surfaces_.end(), [&](const Surface& surface) {
+    return std::ranges::any_of(surfaces_, [&](const Surface& surface) {
       return surface.name.role == NodeRole::room &&
              hull.contains(Region(surface.shape).inner_point());
     });
@@ -284,10 +284,7 @@ class SceneDrafter {
 
   /// A named block covers the convex hull of its nodes. The remainder is one unnamed block.
   void add_blocks() {
-    Box extent;
-    for (const RawArea& raw_area : draft_.raw_areas) {
-      extent.add(raw_area.shape.bounds());
-    }
+    const Box extent = draft_.extent();
     draft_.spawn_candidates = points_over(extent);
     std::map<std::pair<std::string, std::string>, std::vector<Triangle>> by_block;
     for (const Part& part : parts_) {

@@ -123,8 +123,7 @@ Region slice_of(std::span<const Triangle> triangles, HeightRange range) {
 }
 
 Slope slope_of(const Triangle& triangle, Level level) {
-  const auto [lowest, highest] = std::minmax_element(
-      triangle.begin(), triangle.end(), [](const Vertex& a, const Vertex& b) { return a.z < b.z; });
+  const auto [lowest, highest] = std::ranges::minmax_element(triangle, {}, &Vertex::z);
   const Vec2 uphill = unit(gradient_of(triangle));
   const Vec2 top = lowest->point + uphill * dot(highest->point - lowest->point, uphill);
   return {level, shape_of(triangle), {lowest->point, top}, lowest->z, highest->z};

@@ -102,8 +102,7 @@ void assign_levels(std::vector<Surface>& surfaces, CityDraft& draft) {
   for (const float bottom : bottoms) {
     if (storeys.empty() || bottom > storeys.back() + min_storey_height) storeys.push_back(bottom);
   }
-  const auto ground = std::min_element(storeys.begin(), storeys.end(),
-                                       [](float a, float b) { return std::abs(a) < std::abs(b); });
+  const auto ground = std::ranges::min_element(storeys, {}, [](float z) { return std::abs(z); });
 
   Level next_staircase = first_staircase_level;
   for (Surface& surface : surfaces) {

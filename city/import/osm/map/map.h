@@ -79,6 +79,18 @@ struct Map {
   std::vector<MapLine> lines;
   std::vector<MapArea> areas;
   std::vector<MapRelation> relations;
+
+  /// Returns null if the node is missing or has no tags.
+  const MapPoint* tagged_node(OsmId id) const {
+    const auto found = std::ranges::lower_bound(points, id, {}, &MapPoint::id);
+    return found != points.end() && found->id == id ? &*found : nullptr;
+  }
+  /// Returns an empty set of tags if the node has none.
+  const Tags& tags_at(OsmId node) const {
+    static const Tags none;
+    const MapPoint* point = tagged_node(node);
+    return point != nullptr ? point->tags : none;
+  }
 };
 
 }  // namespace throng::city

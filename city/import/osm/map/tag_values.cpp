@@ -1,8 +1,12 @@
 #include "city/import/osm/map/tag_values.h"
 
 #include <algorithm>
+#include <charconv>
+#include <map>
+#include <utility>
 
 #include "base/text.h"
+#include "city/model/road_graphs.h"
 
 namespace throng::city {
 namespace {
@@ -41,6 +45,48 @@ std::optional<float> length_in(std::string_view value) {
   }
   if (unit.starts_with('"') || unit.starts_with("in")) return *number * inch;
   return *number * (unit == "cm" ? 0.01F : unit == "mm" ? 0.001F : unit == "km" ? 1000.0F : 1.0F);
+}
+
+std::optional<Rgb> colour_in(std::string_view value) {
+  static const std::map<std::string, Rgb> named{
+      {"beige", 0xe3d5b8}, {"black", 0x37383b},  {"blue", 0x6f8fb3},  {"brown", 0x86614a},
+      {"gray", 0x9a9a9a},  {"green", 0x6f9c82},  {"grey", 0x9a9a9a},  {"maroon", 0x7c3f38},
+      {"pink", 0xe0b3ad},  {"orange", 0xdd9a5f}, {"red", 0xa8523f},   {"silver", 0xbfc2c4},
+      {"tan", 0xcdb18a},   {"white", 0xeeebe4},  {"yellow", 0xe6cd84}};
+  Rgb colour = 0;
+  const char* end = value.data() + value.size();
+  if (value.size() == 7 && value.starts_with('#') &&
+      std::from_chars(value.data() + 1, end, colour, 16).ptr == end)
+    return colour;
+  const auto found = named.find(fold(value));
+  return found == named.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::uint8_t> arrows_in(std::string_view lanes) {
+  std::vector<std::uint8_t> arrows;
+  for (const std::string_view lane : split(lanes, '|')) {
+    std::uint8_t& painted = arrows.emplace_back();
+    for (const std::string_view word : split(lane, ';')) {
+      const bool turns = !word.starts_with("merge");
+      if (turns && word.ends_with("left")) painted |= arrow::left;
+      if (turns && word.ends_with("right")) painted |= arrow::right;
+      if (word == "through" || word.starts_with("slight")) painted |= arrow::ahead;
+    }
+    if (painted == 0) painted = arrow::ahead;
+  }
+  return lanes.empty() ? std::vector<std::uint8_t>() : arrows;
+}
+
+Tick interval_in(std::string_view value) {
+  constexpr double default_minutes = 20;
+  const std::vector<std::string_view> parts = split(value, ':');
+  double minutes = 0;
+  double unit = parts.size() > 1 ? 60 : 1;
+  for (const std::string_view part : parts) {
+    minutes += parse_number(part).value_or(0) * std::exchange(unit, unit / 60);
+  }
+  return static_cast<Tick>((minutes >= 1 && minutes <= 24 * 60 ? minutes : default_minutes) * 60) *
+         ticks_per_second;
 }
 
 }  // namespace throng::city

@@ -1,9 +1,13 @@
 #pragma once
 
-// Parsers for numbers and lengths as they appear in OpenStreetMap tag values.
+// Parsers for the values of OpenStreetMap tags.
 
 #include <optional>
 #include <string_view>
+#include <vector>
+
+#include "base/time.h"
+#include "city/model/scene.h"
 
 namespace throng::city {
 
@@ -12,5 +16,14 @@ std::optional<float> number_in(std::string_view value);
 
 /// Parses `3,5`, `10 m`, `250 cm`, `12 ft`, `12'6"` or the first item of `2;3` as metres.
 std::optional<float> length_in(std::string_view value);
+
+/// Parses `#a8523f` or a common name such as `red`.
+std::optional<Rgb> colour_in(std::string_view value);
+
+/// Parses `left|through;right` as the `arrow` flags of each lane.
+std::vector<std::uint8_t> arrows_in(std::string_view lanes);
+
+/// Parses a bus line's interval: a bare `10` is minutes, while `00:10` starts with hours.
+Tick interval_in(std::string_view value);
 
 }  // namespace throng::city

@@ -2,14 +2,14 @@
 
 #include <fcntl.h>
 #include <osmium/area/assembler.hpp>
-#include <osmium/io/xml_input.hpp>
+
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "city/import/osm/map/tags.h"
 #include "city/import/osm/reader/osm_objects.h"
-#include "city/import/osm/reader/tidy_xml.h"
-#include "city/import/osm/scenery/map_scenery.h"
+#include "city/import/osm/reader/xml_parser.h"
 
 namespace throng::city {
 namespace {
@@ -29,10 +29,6 @@ Tags tags_of(const osmium::OSMObject& object) {
     tags.set(tag.key(), to_valid_utf8(tag.value()));
   }
   return tags;
-}
-
-bool is_wanted_area(const Tags& tags) {
-  return describes_an_area(tags) || (land_cover_of(tags) && !tags.has("highway"));
 }
 
 LonLat lon_lat_of(osmium::Location location) {
@@ -109,8 +105,8 @@ class MapBuilder {
       const Tags tags = tags_of(*way);
       const bool is_ring =
           way->nodes().size() > 3 && way->is_closed() && !multipolygon_outlines_.contains(id);
-      if (is_ring && is_wanted_area(tags)) add_area(id, tags, *way);
-      if (describes_a_line(tags) || is_scenery_line(tags)) add_lines(*way, tags);
+      if (is_ring && describes_an_area(tags)) add_area(id, tags, *way);
+      if (describes_a_line(tags)) add_lines(*way, tags);
     }
     return std::move(map_);
   }
@@ -147,9 +143,7 @@ class MapBuilder {
 
   void add_traffic_relation(const osmium::Relation& relation) {
     MapRelation read{.id = relation.id(), .tags = tags_of(relation)};
-    if (!read.tags["type"].starts_with("restriction") &&
-        !(read.tags.is("type", {"route"}) && read.tags.is("route", {"bus", "trolleybus"})))
-      return;
+    if (!is_turn_restriction(read.tags) && !is_bus_line(read.tags)) return;
     for (const osmium::RelationMember& member : relation.members()) {
       if (member.type() != osmium::item_type::relation)
         read.members.push_back(
@@ -173,12 +167,12 @@ class MapBuilder {
 
     Tags tags = tags_of(relation);
     // Old maps put the tags on the outline rather than on the relation.
-    const bool is_old_style = !is_wanted_area(tags) && !outlines.empty() &&
-                              std::all_of(outlines.begin(), outlines.end(), [&](const auto* way) {
+    const bool is_old_style = !describes_an_area(tags) && !outlines.empty() &&
+                              std::ranges::all_of(outlines, [&](const auto* way) {
                                 return tags_of(*way) == tags_of(*outlines.front());
                               });
     if (is_old_style) tags = tags_of(*outlines.front());
-    if (!is_wanted_area(tags)) return;
+    if (!describes_an_area(tags)) return;
     if (!is_whole) return count_broken_area();
     if (!add_area(relation.id(), tags, relation, members) || !is_old_style) return;
     for (const osmium::Way* outline : outlines) {
@@ -242,8 +236,6 @@ Map with_map_name_in_errors(const std::string& name, const std::function<Map()>&
     return read();
   } catch (const MalformedXml& error) {
     throw InputError("{}:{}", name, error.what());
-  } catch (const osmium::xml_error& error) {
-    throw InputError("{}: not valid OpenStreetMap XML: {}", name, error.error_string);
   } catch (const InputError& error) {
     throw InputError("{}: {}", name, error.what());
   } catch (const std::bad_alloc&) {

@@ -4,9 +4,8 @@
 #include <osmium/io/bzip2_compression.hpp>
 #include <osmium/io/gzip_compression.hpp>
 #include <osmium/io/pbf_input.hpp>
-#include <osmium/io/xml_input.hpp>
 
-#include "city/import/osm/reader/tidy_xml.h"
+#include "city/import/osm/reader/xml_parser.h"
 
 namespace throng::city {
 
@@ -26,21 +25,17 @@ std::string read_map_bytes(const Path& path, const char* format) {
 OsmObjects::OsmObjects(std::string_view bytes, const char* format,
                        const std::optional<GeoBounds>& within)
     : bbox(within) {
-  const bool is_pbf = std::string_view(format) == "pbf";
-  const TidyXml xml = is_pbf ? TidyXml() : tidy_xml(bytes);
-  if (!is_pbf) bytes = xml.text;
-  warnings = xml.warnings;
-  buffer =
-      osmium::io::read_file(osmium::io::File(bytes.data(), bytes.size(), is_pbf ? "pbf" : "osm"),
-                            osmium::osm_entity_bits::nwr);
-  const auto is_live = [](const osmium::OSMObject& object) { return object.visible(); };
+  buffer = std::string_view(format) == "pbf"
+               ? osmium::io::read_file(osmium::io::File(bytes.data(), bytes.size(), format),
+                                       osmium::osm_entity_bits::nwr)
+               : parse_osm_xml(bytes, warnings);
   // Overpass can output an object a second time, as a skeleton without its tags.
   const auto keep = [&](auto& by_id, auto& object) {
-    if (is_live(object) && (!object.tags().empty() || !by_id.contains(object.id())))
+    if (object.visible() && (!object.tags().empty() || !by_id.contains(object.id())))
       by_id[object.id()] = &object;
   };
   for (const osmium::Node& node : buffer.select<osmium::Node>()) {
-    if (!is_live(node) || !location_of({node.id(), node.location()}).valid()) continue;
+    if (!node.visible() || !location_of({node.id(), node.location()}).valid()) continue;
     locations[node.id()] = node.location();
     if (!node.tags().empty()) tagged_nodes[node.id()] = &node;
   }

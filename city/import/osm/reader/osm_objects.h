@@ -5,7 +5,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <unordered_map>
 
 #include "city/import/osm/reader/map_reader.h"

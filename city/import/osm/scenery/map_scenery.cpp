@@ -1,51 +1,11 @@
 #include "city/import/osm/scenery/map_scenery.h"
 
-#include <charconv>
-
 #include "base/random.h"
 #include "base/region/region.h"
-#include "base/text.h"
 #include "city/import/osm/map/tag_values.h"
-#include "city/import/osm/scenery/sea.h"
 
 namespace throng::city {
 namespace {
-
-std::optional<Rgb> colour_in(std::string_view value) {
-  static const std::map<std::string, Rgb> named{
-      {"beige", 0xe3d5b8}, {"black", 0x37383b},  {"blue", 0x6f8fb3},  {"brown", 0x86614a},
-      {"gray", 0x9a9a9a},  {"green", 0x6f9c82},  {"grey", 0x9a9a9a},  {"maroon", 0x7c3f38},
-      {"pink", 0xe0b3ad},  {"orange", 0xdd9a5f}, {"red", 0xa8523f},   {"silver", 0xbfc2c4},
-      {"tan", 0xcdb18a},   {"white", 0xeeebe4},  {"yellow", 0xe6cd84}};
-  Rgb colour = 0;
-  const char* end = value.data() + value.size();
-  if (value.size() == 7 && value.starts_with('#') &&
-      std::from_chars(value.data() + 1, end, colour, 16).ptr == end)
-    return colour;
-  const auto found = named.find(fold(value));
-  return found == named.end() ? std::nullopt : std::optional(found->second);
-}
-
-BuildingAppearance::Style style_of(const Tags& tags) {
-  using enum BuildingAppearance::Style;
-  if (building_kind(tags).empty()) return shed;
-  if (tags.is("building", {"house", "detached", "semidetached_house", "terrace", "bungalow"}))
-    return house;
-  if (tags.is("building", {"office", "commercial"}) || height_of_building(tags) > 45) return office;
-  if (tags.is("building", {"stadium", "church", "cathedral", "chapel", "mosque", "temple",
-                           "industrial", "warehouse", "hangar", "train_station", "sports_hall"}))
-    return hall;
-  return block;
-}
-
-std::optional<LinearFeature::Kind> linear_feature_of(const Tags& tags) {
-  using enum LinearFeature::Kind;
-  if (tags.is("railway", {"tram", "rail", "light_rail", "narrow_gauge"})) return rails;
-  if (tags.is("barrier", {"fence", "guard_rail"})) return fence;
-  if (tags.is("barrier", {"wall", "city_wall", "retaining_wall"})) return wall;
-  if (tags.is("barrier", {"hedge"})) return hedge;
-  return std::nullopt;
-}
 
 /// Scatters trees at random, because a map rarely has the individual trees of a wood.
 void scatter_trees(const MapArea& area, const Shape& shape, std::vector<Tree>& trees) {
@@ -89,41 +49,58 @@ void add_asphalt(CityDraft& draft) {
   }
 }
 
+std::vector<Line> closed_off(std::span<const MapLine* const> coastlines, const Shape& frame) {
+  std::map<OsmId, int> ends_at;
+  for (const MapLine* line : coastlines) {
+    ++ends_at[line->nodes.front()];
+    ++ends_at[line->nodes.back()];
+  }
+  std::vector<Line> lines{frame.rings.front()};
+  lines.front().push_back(lines.front().front());
+  for (const MapLine* line : coastlines) {
+    lines.push_back(line->points);
+    for (const auto& [node, end] : {std::pair{line->nodes.front(), line->points.front()},
+                                    {line->nodes.back(), line->points.back()}}) {
+      const Segment side = frame.edge_nearest_to(end);
+      if (ends_at[node] == 1)
+        lines.push_back({end, side.nearest_to(end) + right_of(side.direction())});
+    }
+  }
+  return lines;
+}
+
+/// Scores a face as sea: the metres of coast that have it on their right, less those on their left.
+float sea_score(const Shape& face, std::span<const MapLine* const> coastlines) {
+  constexpr float probe_offset = 0.2F;
+  const Box bounds = face.bounds().grown(1);
+  float metres = 0;
+  for (const MapLine* line : coastlines) {
+    for (std::size_t i = 1; i < line->points.size(); ++i) {
+      const Segment shore{line->points[i - 1], line->points[i]};
+      if (!bounds.contains(shore.from)) continue;
+      const Vec2 seaward = right_of(shore.direction()) * probe_offset;
+      if (face.contains(shore.at(0.5F) + seaward)) metres += shore.length();
+      // Land counts fourfold: a face on both sides was not closed off, and may contain the city.
+      if (face.contains(shore.at(0.5F) - seaward)) metres -= 4 * shore.length();
+    }
+  }
+  return metres;
+}
+
+/// Returns the area to the right of a map's coastlines, within its extent. A coastline that the
+/// extract cuts off is extended to the nearest edge.
+Shape sea_of(const Map& map) {
+  std::vector<const MapLine*> coastlines;
+  for (const MapLine& line : map.lines) {
+    if (line.tags.is("natural", {"coastline"})) coastlines.push_back(&line);
+  }
+  if (coastlines.empty()) return {};
+  std::vector<Region> sea = Region::faces_between(closed_off(coastlines, Shape::of(map.extent)));
+  std::erase_if(sea, [&](const Region& face) { return sea_score(face.shape(), coastlines) <= 0; });
+  return Region::union_of(std::move(sea)).shape();
+}
+
 }  // namespace
-
-bool is_scenery_line(const Tags& tags) {
-  return linear_feature_of(tags) || tags.is("natural", {"tree_row"});
-}
-
-std::optional<LandCover::Kind> land_cover_of(const Tags& tags) {
-  using enum LandCover::Kind;
-  if (tags.is("leisure", {"pitch"})) return pitch;
-  if (tags.is("natural", {"sand", "beach"})) return sand;
-  if (tags.is("natural", {"wood"}) || tags.is("landuse", {"forest"})) return wood;
-  if (tags.is("natural", {"grassland", "scrub", "heath"}) ||
-      tags.is("landuse", {"grass", "meadow", "village_green", "recreation_ground", "cemetery",
-                          "flowerbed", "allotments", "farmland", "orchard"}))
-    return grass;
-  if (tags.is("man_made", {"pier"}) && tags.has("area")) return paving;
-  return std::nullopt;
-}
-
-BuildingAppearance appearance_of(const Tags& tags) {
-  constexpr float default_storey_height = 3.4F;
-  const BuildingAppearance::Style style = style_of(tags);
-  const float height = height_of_building(tags);
-  // A guessed roof must not add to a height that the map states.
-  const bool is_pitched = tags.has("roof:shape")
-                              ? !tags.is("roof:shape", {"flat"})
-                              : !tags.has("height") && style <= BuildingAppearance::Style::block &&
-                                    height < 25 && !tags.is("building", {"retail"});
-  const float storeys =
-      std::clamp(number_in(tags["building:levels"]).value_or(height / default_storey_height),
-                 height / 6, height / 2.5F);
-  return {style, is_pitched ? BuildingAppearance::Roof::pitched : BuildingAppearance::Roof::flat,
-          static_cast<std::uint16_t>(std::max(1, floor_to_int(storeys + 0.5F))),
-          colour_in(tags["building:colour"]), colour_in(tags["roof:colour"])};
-}
 
 void add_lane_lines(Scenery& scenery, const Tags& road, Level level, const Line& centre,
                     float half_width) {
@@ -135,9 +112,7 @@ void add_lane_lines(Scenery& scenery, const Tags& road, Level level, const Line&
     const float aside = half_width * (2 * static_cast<float>(lane) / static_cast<float>(lanes) - 1);
     Line line;
     for (std::size_t i = 0; i < centre.size(); ++i) {
-      const Vec2 along =
-          centre[std::min(i + 1, centre.size() - 1)] - centre[std::max<std::size_t>(i, 1) - 1];
-      line.push_back(centre[i] + left_of(unit(along)) * aside);
+      line.push_back(centre[i] + left_of(unit(tangent_at(centre, i))) * aside);
     }
     scenery.linear_features.push_back({LinearFeature::Kind::lane_line, level, std::move(line)});
   }

@@ -5,11 +5,6 @@
 
 namespace throng::city {
 
-/// Whether a way with these tags is drawn as scenery.
-bool is_scenery_line(const Tags& tags);
-std::optional<LandCover::Kind> land_cover_of(const Tags& tags);
-BuildingAppearance appearance_of(const Tags& tags);
-
 /// Adds the markings between the lanes of a stretch of road.
 void add_lane_lines(Scenery& scenery, const Tags& road, Level level, const Line& centre,
                     float half_width);

@@ -29,13 +29,8 @@ void add_in_pieces(const Region& face, std::vector<Shape>& shapes) {
 
 std::string quarter_at(Vec2 point, std::span<const MapPoint* const> named, const Box& extent) {
   constexpr float side = 1000;
-  const MapPoint* nearest = nullptr;
-  for (const MapPoint* quarter : named) {
-    if (nearest == nullptr ||
-        distance(quarter->position, point) < distance(nearest->position, point))
-      nearest = quarter;
-  }
-  if (nearest != nullptr) return std::string(nearest->tags["name"]);
+  const auto separation = [&](const MapPoint* node) { return distance(node->position, point); };
+  if (!named.empty()) return std::string(std::ranges::min(named, {}, separation)->tags["name"]);
   const Vec2 square = (point - extent.low) / side;
   return fmt::format("Quarter {}-{}", floor_to_int(square.x) + 1, floor_to_int(square.y) + 1);
 }
@@ -58,9 +53,7 @@ std::vector<Block> blocks_of(const Map& map, std::span<const Way> ways, const Bo
 
   std::vector<const MapPoint*> quarters;
   for (const MapPoint& point : map.points) {
-    if (point.tags.is("place", {"quarter", "suburb", "neighbourhood", "village"}) &&
-        point.tags.has("name"))
-      quarters.push_back(&point);
+    if (is_quarter(point.tags)) quarters.push_back(&point);
   }
   std::vector<Block> blocks;
   for (Shape& shape : shapes) {

@@ -24,12 +24,10 @@ struct CrossingNodes {
     for (const MapPoint& point : map.points) {
       if (point.tags.is("highway", {"crossing"}) || point.tags.has("crossing"))
         wanted.insert(point.id);
-      if (is_unmarked(point.tags)) unmarked.insert(point.id);
     }
   }
 
   std::set<OsmId> wanted;
-  std::set<OsmId> unmarked;
   /// The nodes that a mapped footway runs through, which need no inferred crossing.
   std::set<OsmId> drawn;
 };
@@ -56,8 +54,7 @@ class CrossingFitter {
 
  private:
   bool is_on_roadway(Vec2 point) const {
-    const auto near = index_.overlapping({point, point});
-    return std::any_of(near.begin(), near.end(), [&](std::uint32_t index) {
+    return std::ranges::any_of(index_.overlapping({point, point}), [&](std::uint32_t index) {
       return pieces_[index]->centre.distance_to(point) < pieces_[index]->section.half_width + 0.5F;
     });
   }
@@ -181,7 +178,7 @@ std::vector<InferredCrossing> infer_crossings(const Map& map, std::span<const Wa
       if (nodes.drawn.contains(node)) {
         crossed.add({&road, &piece, point});
       } else if (nodes.wanted.contains(node) && !junctions.contains(node)) {
-        spots.push_back({&road, &piece, point, std::nullopt, !nodes.unmarked.contains(node)});
+        spots.push_back({&road, &piece, point, std::nullopt, !is_unmarked(map.tags_at(node))});
       }
     };
     visit(road.pieces.front(), road.pieces.front().from_node, road.pieces.front().centre.from);

@@ -45,11 +45,7 @@ float height_of(Level level) {
 class LevelDrafter {
  public:
   LevelDrafter(const Map& map, std::span<const Way> ways, CityDraft& draft)
-      : ways_(ways), draft_(draft), by_node_(index_nodes(ways)) {
-    for (const MapPoint& point : map.points) {
-      if (point.tags.is("highway", {"elevator"})) lifts_[point.id] = &point;
-    }
-  }
+      : map_(map), ways_(ways), draft_(draft), by_node_(index_nodes(ways)) {}
 
   void draft() {
     // Work outwards from the ground, because a joint can lie on the ramp of a nearer level.
@@ -59,12 +55,11 @@ class LevelDrafter {
       for (const auto& user : users) {
         levels.insert(ways_[user.first].level);
       }
-      if (levels.size() > 1 && lifts_.contains(node)) {
-        add_lift(*lifts_.at(node), levels);
+      if (levels.size() > 1 && map_.tags_at(node).is("highway", {"elevator"})) {
+        add_lift(*map_.tagged_node(node), levels);
         continue;
       }
-      const Level base = *std::min_element(
-          levels.begin(), levels.end(), [](Level a, Level b) { return depth_of(a) < depth_of(b); });
+      const Level base = std::ranges::min(levels, {}, depth_of);
       for (const Level level : levels) {
         if (level == base) continue;
         add_joint(node, level, levels);
@@ -214,10 +209,10 @@ class LevelDrafter {
 
   using Entry = std::tuple<float, Level, OsmId, float>;
 
+  const Map& map_;
   std::span<const Way> ways_;
   CityDraft& draft_;
   WaysByNode by_node_;
-  std::map<OsmId, const MapPoint*> lifts_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
   std::map<std::pair<Level, OsmId>, Ramp> ramps_;
 };

@@ -9,17 +9,6 @@
 namespace throng::city {
 namespace {
 
-bool shows_signals(const Tags& tags) {
-  return tags.is("crossing", {"traffic_signals", "pelican", "toucan"}) ||
-         tags.has("crossing:signals") ||
-         (tags.is("highway", {"traffic_signals"}) && tags.has("crossing"));
-}
-
-bool denies_signals(const Tags& tags) {
-  return tags.is("crossing", {"uncontrolled", "unmarked", "zebra", "marked", "informal"}) ||
-         tags.is("crossing:signals", {"no"});
-}
-
 /// A point where a mapped or inferred crossing meets the centre line of a road.
 struct Crosswalk {
   const Road* road = nullptr;
@@ -38,9 +27,7 @@ std::vector<Crosswalk> mapped_crosswalks(std::span<const Way> ways, std::span<co
     if (way.profile.use == WayUse::road || way.profile.use == WayUse::shared) continue;
     const Line& points = way.line->points;
     for (std::size_t i = 0; i < points.size(); ++i) {
-      const Vec2 direction =
-          points[std::min(i + 1, points.size() - 1)] - points[std::max<std::size_t>(i, 1) - 1];
-      footways[way.line->nodes[i]] = {unit(direction), &way.line->tags};
+      footways[way.line->nodes[i]] = {unit(tangent_at(points, i)), &way.line->tags};
     }
   }
   std::vector<Crosswalk> crosswalks;

@@ -14,8 +14,7 @@ constexpr float max_sidewalk_offset = 15;
 SegmentIndex index_ways(std::span<const Way> ways, std::initializer_list<WayUse> uses) {
   std::vector<Segment> segments;
   for (const Way& way : ways) {
-    if (std::find(uses.begin(), uses.end(), way.profile.use) != uses.end())
-      add_segments(segments, way.line->points);
+    if (std::ranges::count(uses, way.profile.use) > 0) add_segments(segments, way.line->points);
   }
   return SegmentIndex(std::move(segments));
 }
@@ -167,11 +166,9 @@ class StreetDrafter {
   }
 
   void add_road(const Road& road) {
-    const auto differ = [](const RoadPiece& a, const RoadPiece& b) {
-      return a.section != b.section;
-    };
     for (auto first = road.pieces.begin(); first != road.pieces.end();) {
-      auto end = std::adjacent_find(first, road.pieces.end(), differ);
+      auto end = std::ranges::adjacent_find(first, road.pieces.end(), std::ranges::not_equal_to(),
+                                            &RoadPiece::section);
       if (end != road.pieces.end()) ++end;
       add_stretch(*road.line, {first, end});
       first = end;
