@@ -132,6 +132,10 @@ struct Mind {
     const auto found = std::ranges::find(faults, script, [](const auto& any) { return any.first; });
     return found == faults.end() ? nullptr : &found->second;
   }
+  const Urge* urge_for(Index behaviour) const {
+    const auto found = std::ranges::find(urges, behaviour, &Urge::behaviour);
+    return found == urges.end() ? nullptr : &*found;
+  }
   bool is_asleep() const {
     return std::ranges::any_of(demons, [](const DemonState& demon) {
       return demon.performance > 0 && demon.plan && demon.plan->wait == BehaviourPlan::Wait::sleep;

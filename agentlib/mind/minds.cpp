@@ -1,7 +1,8 @@
 #include "agentlib/mind/minds.h"
 
 #include "agentlib/core/sort_unique.h"
-#include "agentlib/mind/mind_turn.h"
+#include "agentlib/mind/mind_migration.h"
+#include "agentlib/mind/think.h"
 #include "base/name_lookup.h"
 #include "base/stored_layout.h"
 
@@ -88,10 +89,6 @@ void Minds::set_schedule(PersonId person, const agentlib::Schedule& schedule) {
   assign_schedule(person, id);
 }
 
-void Minds::drop_schedule(PersonId person) {
-  assign_schedule(person, {});
-}
-
 void Minds::assign_schedule(PersonId person, ScheduleId schedule) {
   Mind* mind = edit(person);
   if (mind == nullptr || std::exchange(mind->schedule, schedule) == schedule) return;
@@ -158,6 +155,38 @@ void Minds::finish_errand(PersonId person, bool has_succeeded, PlaceId place) {
   plan.answer = has_succeeded;
   plan.due = 0;
   wake(person);
+}
+
+std::vector<PersonId> Minds::owners() const {
+  std::vector<PersonId> people = minds_.ids();
+  std::ranges::sort(people);
+  return people;
+}
+
+std::set<BlueprintId> Minds::blueprints_in_use() const {
+  std::set<BlueprintId> used;
+  for (const PersonId person : minds_.ids()) {
+    used.insert(minds_[person].blueprint);
+  }
+  return used;
+}
+
+Library Minds::reload(std::vector<SourceFile> files) {
+  Library former = std::exchange(library_, Library(files));
+  reloaded_files_ = std::move(files);
+  for (const PersonId person : owners()) {
+    Mind old = std::move(minds_[person]);
+    const Blueprint& old_blueprint = former.blueprints()[old.blueprint];
+    Mind& migrated = minds_[person] =
+        create_mind(person, library_.blueprint_named(old_blueprint.name));
+    migrate_mind(old, old_blueprint, migrated, blueprint_of(migrated));
+    if (old.legs_demon != no_index && migrated.legs_demon == no_index)
+      context_.locomotion.release(person);
+    // The ballots refer to behaviours by index, so they are no longer valid.
+    context_.population.set_steering_bias(person, 1, 0, {});
+    wake(person);
+  }
+  return former;
 }
 
 // Deliveries are capped, since a crowd in which everybody broadcasts would take quadratic time.
@@ -231,7 +260,7 @@ void Minds::advance(std::span<const ActiveEvent> active_events) {
   const std::vector<PersonId> due = take_due();
   if (due.empty()) return;
   fetch_for(due);
-  MindTurn::Scratch scratch;
+  TurnScratch scratch;
   for (const PersonId person : due) {
     if (context_.population.people()[person].presence == agentlib::Presence::gone) {
       minds_.take(person);
@@ -240,7 +269,8 @@ void Minds::advance(std::span<const ActiveEvent> active_events) {
     Mind& mind = minds_[person];
     // This keeps the mind's own actions from waking it again.
     mind.due = 0;
-    wake_at(person, mind, MindTurn(*this, person, mind, active_events, scratch).think());
+    MindTurn turn{*this, context_, events_, scratch, person, mind};
+    wake_at(person, mind, think(turn, active_events));
   }
   turn_count_ += due.size();
 }
@@ -253,7 +283,8 @@ bool Minds::senses(PersonId person, const std::string& event) const {
          });
 }
 
-agentlib::ScheduleEvaluator Minds::schedule_evaluator_of(PersonId person, const Mind& mind) const {
+agentlib::ScheduleEvaluator Minds::schedule_evaluator_of(PersonId person) const {
+  const Mind& mind = minds_[person];
   return {schedule_of(mind),
           context_.seed,
           person,
@@ -283,9 +314,8 @@ std::optional<Errand> Minds::errand_for(const Mind& mind, const agentlib::Appoin
 }
 
 PlaceId Minds::scheduled_place(PersonId person) const {
-  const agentlib::ScheduleEvaluator evaluator = schedule_evaluator_of(person, minds_[person]);
-  const agentlib::ScheduleEvaluator::ScheduleState schedule_state =
-      evaluator.state_at(context_.population.tick());
+  const agentlib::ScheduleEvaluator evaluator = schedule_evaluator_of(person);
+  const auto schedule_state = evaluator.state_at(context_.population.tick());
   if (!schedule_state.appointment) return {};
   const auto errand = errand_for(minds_[person], evaluator.schedule[*schedule_state.appointment],
                                  schedule_state.place_draw);
@@ -295,8 +325,7 @@ PlaceId Minds::scheduled_place(PersonId person) const {
 std::string Minds::appointment_of(PersonId person) const {
   const Mind& mind = minds_[person];
   if (!mind.schedule_state.appointment) return "";
-  const agentlib::Appointment& entry =
-      schedule_evaluator_of(person, mind).schedule[*mind.schedule_state.appointment];
+  const agentlib::Appointment& entry = schedule_of(mind)[*mind.schedule_state.appointment];
   const std::optional<Errand> errand = errand_for(mind, entry, mind.schedule_state.place_draw);
   const auto own = std::ranges::find_if(entry.places, [&](const std::string& name) {
     return errand && errand->place && mind.social_role.place_named(fold(name)) == errand->place;
@@ -350,8 +379,7 @@ void Minds::validate() const {
 void Minds::save(StateWriter& state) const {
   state.write(minds_section, *this);
   state.write(mind_layout_section, library_.layout());
-  std::vector<PersonId> people = minds_.ids();
-  std::ranges::sort(people);
+  const std::vector<PersonId> people = owners();
   state.write(mind_owners_section, people);
   state.write_list<Mind>(mind_states_section, people.size(), [&](const auto& add) {
     for (const PersonId person : people) {

@@ -67,7 +67,7 @@ class Minds {
   void set_social_role(PersonId person, SocialRole social_role);
   void set_schedule(PersonId person, const agentlib::Schedule& schedule);
   /// Reverts to the blueprint's schedule.
-  void drop_schedule(PersonId person);
+  void drop_schedule(PersonId person) { assign_schedule(person, {}); }
   void set_think_every(PersonId person, Tick ticks);
   void adjust(PersonId person, const Adjustment& adjustment);
   /// Sets the attributes with that mood to their worst value if `holds`, or else to their optimum.
@@ -76,8 +76,6 @@ class Minds {
   void wake(PersonId person);
   /// Reports that the person's errand has ended. `place` is where it ended, and may be unset.
   void finish_errand(PersonId person, bool has_succeeded, PlaceId place);
-
-  // These two are defined in minds_reload.cpp.
 
   /// Moves all minds over to the parts in these files, which must include every blueprint in use.
   /// Returns the previous library.
@@ -102,6 +100,10 @@ class Minds {
   }
   /// Whether the person's mind has a generator for that event.
   bool senses(PersonId person, const std::string& event) const;
+  agentlib::ScheduleEvaluator schedule_evaluator_of(PersonId person) const;
+  /// Returns nothing if the city has no such place. Sets either `place` or `what` in the errand.
+  std::optional<Errand> errand_for(const Mind& mind, const agentlib::Appointment& appointment,
+                                   std::uint32_t place_draw) const;
   /// The personal place where the schedule has the person now, or no id if it has them elsewhere.
   PlaceId scheduled_place(PersonId person) const;
   /// The person's current appointment, as in `07:45 work`, or empty if there is none.
@@ -118,8 +120,6 @@ class Minds {
   THRONG_FIELDS(reloaded_files_, schedules_, retained_);
 
  private:
-  friend class MindTurn;
-
   /// The state that a person keeps when their mind is replaced or removed.
   struct RetainedState {
     SocialRole social_role;
@@ -130,6 +130,8 @@ class Minds {
   };
 
   Mind* edit(PersonId person) { return minds_.contains(person) ? &minds_[person] : nullptr; }
+  /// The people who have a mind, in order of id.
+  std::vector<PersonId> owners() const;
   Mind create_mind(PersonId person, BlueprintId id) const;
   void assign_schedule(PersonId person, ScheduleId schedule);
   void wake_at(PersonId person, Mind& mind, Tick tick);
@@ -138,10 +140,6 @@ class Minds {
   std::size_t deliver(const agentlib::Message& message, const agentlib::Recipients& recipients);
   std::vector<PersonId> take_due();
   void fetch_for(std::span<const PersonId> due) const;
-  agentlib::ScheduleEvaluator schedule_evaluator_of(PersonId person, const Mind& mind) const;
-  /// Returns nothing if the city has no such place. Sets either `place` or `what` in the errand.
-  std::optional<Errand> errand_for(const Mind& mind, const agentlib::Appointment& appointment,
-                                   std::uint32_t place_draw) const;
 
   MindContext context_;
   /// It is declared before the minds, because it must outlive their coroutines.

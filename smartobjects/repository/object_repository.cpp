@@ -12,66 +12,13 @@ bool can_be_chosen(const Behaviour& behaviour, const Kind& kind) {
 
 }  // namespace
 
-ObjectRepository::ObjectRepository(ObjectStore& store, ScriptRunner& script_runner,
-                                   const PendingObjects& pending)
-    : store_(store), script_runner_(script_runner), pending_(pending) {
-  index_kinds();
-}
-
-void ObjectRepository::index_kinds() {
-  kinds_by_word_.clear();
-  for (const KindId id : store_.kinds.ids()) {
-    const Kind& kind = store_.kinds[id];
-    std::set<std::string> words{fold(kind.name)};
-    std::ranges::for_each(kind.synonyms, [&](const auto& other) { words.insert(fold(other)); });
-    std::ranges::for_each(kind.offers, [&](const auto& offer) { words.insert(offer.first); });
-    for (const std::string& word : words) {
-      kinds_by_word_[word].push_back(id);
-    }
-  }
-}
-
-std::vector<KindId> ObjectRepository::kinds_for(std::string_view word) const {
-  const auto found = kinds_by_word_.find(fold(word));
-  return found == kinds_by_word_.end() ? std::vector<KindId>() : found->second;
-}
-
-std::vector<ObjectId> ObjectRepository::within(const std::string& what, Position at,
-                                               float metres) const {
-  std::vector<ObjectId> found;
-  const auto consider = [&](ObjectId id) {
-    const Object& object = store_[id];
-    const bool is_near =
-        object.position.level == at.level && distance(object.position.point, at.point) <= metres;
-    if (object.is_working() && (is_near || metres == infinity)) found.push_back(id);
-  };
-  const auto consider_all_of = [&](KindId kind) {
-    const auto& all = store_.of_kind(kind);
-    for (auto next = all.lower_bound({at.point.x - metres, {0}});
-         next != all.end() && next->first <= at.point.x + metres; ++next) {
-      consider(next->second);
-    }
-  };
-  if (what.empty()) {
-    for (const KindId kind : store_.kinds.ids()) {
-      consider_all_of(kind);
-    }
-  } else if (const ObjectId named = store_.find(what)) {
-    consider(named);
-  } else {
-    std::ranges::for_each(kinds_for(what), consider_all_of);
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
 Value ObjectRepository::value_of(ObjectId object, std::string_view field) const {
   const auto index = index_of(store_.kind_of(object).fields, field);
   return index ? store_[object].values[*index] : Value();
 }
 
 void ObjectRepository::require_known(std::string_view word) const {
-  if (store_.find(word) || pending_.kind_of(word) || !kinds_for(word).empty()) return;
+  if (store_.find(word) || pending_.kind_of(word) || !store_.kinds_for(word).empty()) return;
   NearMatch match(word);
   for (const Kind& kind : store_.kinds) {
     match.consider(underscores_to_spaces(kind.name));
@@ -86,7 +33,7 @@ void ObjectRepository::require_known(std::string_view word) const {
 
 void ObjectRepository::check(const ObjectRequest& request) const {
   require_known(request.what);
-  std::vector<KindId> kinds = kinds_for(request.what);
+  std::vector<KindId> kinds = store_.kinds_for(request.what);
   if (const ObjectId id = store_.find(request.what)) kinds = {store_[id].kind};
   if (const KindId kind = pending_.kind_of(request.what)) kinds = {kind};
   std::vector<std::string_view> names;
@@ -112,8 +59,8 @@ const Behaviour* ObjectRepository::behaviour_for(ObjectId id, agentlib::Physique
   if (!kind.usage.is_open(store_.time_of_day()) ||
       (!allowed.empty() && std::ranges::count(allowed, physique) == 0))
     return nullptr;
-  const Behaviour* behaviour = script_runner_.behaviour_for(id, physique, false, name);
-  if (behaviour == nullptr) behaviour = script_runner_.behaviour_for(id, physique, true, name);
+  const Behaviour* behaviour = store_.behaviour_for(id, physique, false, name);
+  if (behaviour == nullptr) behaviour = store_.behaviour_for(id, physique, true, name);
   return behaviour != nullptr && can_be_chosen(*behaviour, kind) ? behaviour : nullptr;
 }
 
@@ -129,7 +76,7 @@ float ObjectRepository::cost_of(ObjectId object, const ObjectRequest& request, f
     const auto slots = static_cast<float>(slot_count(store_[object], kind));
     if (slots == 0) return infinity;
     const float excess_demand =
-        static_cast<float>(script_runner_.demand_for(object) + users) - slots;
+        static_cast<float>(script_runner_.plans().demand_for(object) + users) - slots;
     seconds += std::max(excess_demand, 0.0F) / slots * kind.usage.seconds;
   }
   // The added second makes quality count even when the walk and the wait are zero.
@@ -167,7 +114,7 @@ std::vector<ObjectRepository::ObjectCandidate> ObjectRepository::best_candidates
   if (const ObjectId named = store_.find(request.what)) {
     consider({here.x, named});
   } else {
-    for (const KindId kind : kinds_for(request.what)) {
+    for (const KindId kind : store_.kinds_for(request.what)) {
       const auto& all = store_.of_kind(kind);
       const auto middle = all.lower_bound({here.x, {0}});
       for (auto east = middle; east != all.end() && consider(*east);) {

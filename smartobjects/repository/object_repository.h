@@ -9,13 +9,14 @@ namespace throng::smartobjects {
 /// walking distance and free slots.
 class ObjectRepository final : public agentlib::ObjectQueries {
  public:
-  ObjectRepository(ObjectStore& store, ScriptRunner& script_runner, const PendingObjects& pending);
+  ObjectRepository(ObjectStore& store, ScriptRunner& script_runner, const PendingObjects& pending)
+      : store_(store), script_runner_(script_runner), pending_(pending) {}
 
   void check(const ObjectRequest& request) const override;
   std::vector<ObjectCandidate> best_candidates(const ObjectRequest& request) const override;
   float cost_of(ObjectId object, const ObjectRequest& request, float metres) const override;
   void book(ObjectId object, PartyId party, std::uint32_t people) override {
-    script_runner_.book(object, party, people);
+    script_runner_.plans().book(object, party, people);
   }
   void use(ObjectId object, PersonId person, const std::string& behaviour,
            std::optional<Tick> stay) override;
@@ -29,7 +30,9 @@ class ObjectRepository final : public agentlib::ObjectQueries {
     return !store_.kind_of(object).behaviours.empty();
   }
   bool contains(ObjectId object) const override { return object.value < store_.ids().count; }
-  std::vector<ObjectId> within(const std::string& what, Position at, float metres) const override;
+  std::vector<ObjectId> within(const std::string& what, Position at, float metres) const override {
+    return store_.within(what, at, metres);
+  }
   Position position_of(ObjectId object) const override { return store_[object].position; }
   Value value_of(ObjectId object, std::string_view field) const override;
   // These two are defined in trade.cpp.
@@ -43,10 +46,6 @@ class ObjectRepository final : public agentlib::ObjectQueries {
   void set_variable(ObjectId object, std::string_view name, const Value& value) override;
   void record_use(ObjectId object, PersonId person) override { store_.count_use(object, person); }
 
-  /// Call again after kinds have changed.
-  void index_kinds();
-  /// Returns the kinds that have `word` as their name, a synonym or an offer.
-  std::vector<KindId> kinds_for(std::string_view word) const;
   /// Throws InputError unless `word` is an object's name, a kind, a synonym or an offer.
   void require_known(std::string_view word) const;
 
@@ -59,8 +58,6 @@ class ObjectRepository final : public agentlib::ObjectQueries {
   ObjectStore& store_;
   ScriptRunner& script_runner_;
   const PendingObjects& pending_;
-  /// Keyed by each folded name, synonym and offer.
-  std::map<std::string, std::vector<KindId>> kinds_by_word_;
 };
 
 }  // namespace throng::smartobjects

@@ -1,26 +1,20 @@
-// Executes the actions of wiring rules.
-#include "smartobjects/runtime/wiring.h"
+#include "smartobjects/runtime/action_runner.h"
 
 namespace throng::smartobjects {
+namespace {
 
-class Wiring::ActionRunner {
+class ActionRunner {
  public:
-  ActionRunner(Wiring& wiring, ObjectId id, const WiringAction& action, Outcome& outcome)
-      : wiring_(wiring),
-        store_(wiring.store_),
-        id_(id),
-        object_(store_.edit(id)),
-        kind_(store_.kind_of(id)),
-        action_(action),
-        operand_(operand_value(action.operand)),
-        outcome_(outcome) {}
+  ActionRunner(const WiringAction& action, ObjectId id, ObjectStore& store, Wiring& wiring,
+               Wiring::Outcome& outcome)
+      : action_(action), id_(id), store_(store), wiring_(wiring), outcome_(outcome) {}
 
   Tick perform() {
     using enum WiringAction::Kind;
     switch (action_.kind) {
       case send: wiring_.send(id_, *action_.index, operand_, action_.ticks); break;
       case broadcast: send_to_all(); break;
-      case reply: send_to(wiring_.states_[id_].last_sender, true); break;
+      case reply: send_to(state_.last_sender, true); break;
       case state: object_.values[state_field] = kind_.fields[state_field].validate(operand_); break;
       case copy: copy_self(); break;
       case destroy: outcome_.destroyed.push_back(id_); return max_run_ticks;
@@ -48,9 +42,8 @@ class Wiring::ActionRunner {
   Value operand_value(const Operand& operand) const {
     if (operand.field) return object_.values[*operand.field];
     if (!operand.port) return operand.constant;
-    const std::map<std::uint32_t, Value>& last_consumed = wiring_.states_[id_].last_consumed;
-    const auto found = last_consumed.find(*operand.port);
-    if (found == last_consumed.end())
+    const auto found = state_.last_consumed.find(*operand.port);
+    if (found == state_.last_consumed.end())
       throw InputError("no rule has taken a message from port {}", kind_.ports[*operand.port].name);
     return found->second;
   }
@@ -106,7 +99,7 @@ class Wiring::ActionRunner {
     return {kind, action_.index.value_or(Channel::whole_object)};
   }
   Vector3 target_value(Channel::Kind kind) const {
-    return smartobjects::channel_value(object_, kind_, channel(kind), never);
+    return channel_value(object_, kind_, channel(kind), never);
   }
   void animate_channel(Channel::Kind kind, Vector3 to) {
     store_.animate(id_, channel(kind), to, action_.ticks, action_.ease);
@@ -164,7 +157,7 @@ class Wiring::ActionRunner {
                        action_.ticks, action_.ease);
       } else if (!kind_.parts[part].texture.empty()) {
         const Channel scroll{Channel::Kind::scroll, part};
-        const Vector3 current = smartobjects::channel_value(object_, kind_, scroll, never);
+        const Vector3 current = channel_value(object_, kind_, scroll, never);
         const Vector3 from{current.x - std::floor(current.x), current.y - std::floor(current.y)};
         store_.animate(id_, scroll, from, 0);
         store_.animate(id_, scroll, from + parse_vector(operand_, 2), action_.ticks, Ease::none);
@@ -173,8 +166,7 @@ class Wiring::ActionRunner {
   }
 
   void play_sound() {
-    const WiringState& wiring_state = wiring_.states_[id_];
-    object_.sound = {*wiring_state.rule, wiring_state.actions_started - 1, store_.now()};
+    object_.sound = {*state_.rule, state_.actions_started - 1, store_.now()};
     store_.report("sounded", object_.name,
                   operand_.to_string() + (action_.name.empty() ? " Hz" : ""));
   }
@@ -188,18 +180,22 @@ class Wiring::ActionRunner {
     store_.outbox.programs.push_back(std::move(call));
   }
 
-  Wiring& wiring_;
-  ObjectStore& store_;
-  ObjectId id_;
-  Object& object_;
-  const Kind& kind_;
   const WiringAction& action_;
-  Value operand_;
-  Outcome& outcome_;
+  ObjectId id_;
+  ObjectStore& store_;
+  Wiring& wiring_;
+  Wiring::Outcome& outcome_;
+  const WiringState& state_ = *wiring_.state_of(id_);
+  Object& object_ = store_.edit(id_);
+  const Kind& kind_ = store_.kind_of(id_);
+  Value operand_ = operand_value(action_.operand);
 };
 
-Tick Wiring::perform(ObjectId id, const WiringAction& action, Outcome& outcome) {
-  return ActionRunner(*this, id, action, outcome).perform();
+}  // namespace
+
+Tick perform_action(const WiringAction& action, ObjectId id, ObjectStore& store, Wiring& wiring,
+                    Wiring::Outcome& outcome) {
+  return ActionRunner(action, id, store, wiring, outcome).perform();
 }
 
 }  // namespace throng::smartobjects

@@ -53,8 +53,13 @@ ObjectStore::ObjectStore(const proto::RunSpec& spec, const city::Atlas& city_atl
 
 void ObjectStore::read_kinds() {
   kinds = {};
+  kinds_by_word_.clear();
   for (Kind& kind : load_kinds(files())) {
-    kinds.add(std::move(kind));
+    std::set<std::string> words{fold(kind.name)};
+    std::ranges::for_each(kind.synonyms, [&](const auto& other) { words.insert(fold(other)); });
+    std::ranges::for_each(kind.offers, [&](const auto& offer) { words.insert(offer.first); });
+    const KindId id = kinds.add(std::move(kind));
+    std::ranges::for_each(words, [&](const auto& word) { kinds_by_word_[word].push_back(id); });
   }
   by_kind_.resize(kinds.size());
 }
@@ -141,6 +146,66 @@ ObjectId ObjectStore::object_named(std::string_view name) const {
     match.consider(objects_[id].name.substr(0, objects_[id].name.find(" (")));
   }
   throw InputError("there is no object named \"{}\"{}", name, match.hint());
+}
+
+const Behaviour* ObjectStore::behaviour_for(ObjectId id, std::optional<agentlib::Physique> physique,
+                                            bool is_passing, std::string_view name) const {
+  if (!objects_[id].is_working()) return nullptr;
+  for (const Behaviour& behaviour : kind_of(id).behaviours) {
+    const bool suits = !physique || behaviour.allowed_physiques.empty() ||
+                       std::ranges::count(behaviour.allowed_physiques, *physique) > 0;
+    if (suits && behaviour.is_on_the_way == is_passing &&
+        behaviour.when.holds(objects_[id].values) &&
+        (name.empty() || fold(name) == fold(behaviour.name)))
+      return &behaviour;
+  }
+  return nullptr;
+}
+
+Value ObjectStore::describe(PersonId person, ObjectId id) const {
+  const Vec2 local =
+      UserFrame(objects_[id], {}, false).to_local(population.start_position_of(person).point);
+  const auto physique = static_cast<std::size_t>(population.people()[person].body_traits.physique);
+  Value description = Value::table();
+  description.set("id", person.value);
+  description.set("physique", agentlib::physiques.at(physique).name);
+  description.set("x", local.x);
+  description.set("y", local.y);
+  return description;
+}
+
+std::vector<KindId> ObjectStore::kinds_for(std::string_view word) const {
+  const auto found = kinds_by_word_.find(fold(word));
+  return found == kinds_by_word_.end() ? std::vector<KindId>() : found->second;
+}
+
+std::vector<ObjectId> ObjectStore::within(const std::string& what, Position at,
+                                          float metres) const {
+  std::vector<ObjectId> found;
+  const auto consider = [&](ObjectId id) {
+    const Object& object = objects_[id];
+    const bool is_near =
+        object.position.level == at.level && distance(object.position.point, at.point) <= metres;
+    if (object.is_working() && (is_near || metres == infinity)) found.push_back(id);
+  };
+  const auto consider_all_of = [&](KindId kind) {
+    const auto& all = of_kind(kind);
+    for (auto next = all.lower_bound({at.point.x - metres, {0}});
+         next != all.end() && next->first <= at.point.x + metres; ++next) {
+      consider(next->second);
+    }
+  };
+  if (what.empty()) {
+    for (const KindId kind : kinds.ids()) {
+      consider_all_of(kind);
+    }
+  } else if (const ObjectId named = find(what)) {
+    consider(named);
+  } else {
+    std::ranges::for_each(kinds_for(what), consider_all_of);
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 Tick ObjectStore::animate(ObjectId id, Channel channel, Vector3 to, Tick ticks, Ease ease) {

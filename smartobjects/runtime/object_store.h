@@ -74,6 +74,15 @@ class ObjectStore {
   ObjectId door_in(EntranceId entrance) const { return doors_[entrance]; }
   /// Returns the kind's objects as (x, id), sorted from west to east.
   const std::set<std::pair<float, ObjectId>>& of_kind(KindId kind) const { return by_kind_[kind]; }
+  /// Returns the kinds that have `word` as their name, a synonym or an offer.
+  std::vector<KindId> kinds_for(std::string_view word) const;
+  /// See agentlib::ObjectDirectory::within.
+  std::vector<ObjectId> within(const std::string& what, Position at, float metres) const;
+  /// Returns the first matching behaviour on offer now, or null. An unset physique matches all.
+  const Behaviour* behaviour_for(ObjectId id, std::optional<agentlib::Physique> physique,
+                                 bool is_passing, std::string_view name = "") const;
+  /// Returns the `person` table that a script's callbacks receive.
+  Value describe(PersonId person, ObjectId id) const;
 
   /// Animates a channel from its current value. Returns the tick at which the animation ends.
   Tick animate(ObjectId id, Channel channel, Vector3 to, Tick ticks, Ease ease = Ease::both);
@@ -121,6 +130,8 @@ class ObjectStore {
   std::map<std::string, std::set<ObjectId>> by_name_;
   Table<KindId, std::set<std::pair<float, ObjectId>>> by_kind_;
   Table<EntranceId, ObjectId> doors_;
+  /// Keyed by each folded name, synonym and offer.
+  std::map<std::string, std::vector<KindId>> kinds_by_word_;
 };
 
 }  // namespace throng::smartobjects

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "base/error.h"
 #include "proto/window.h"
 #include "smartobjects/runtime/object.h"
-
-#include "base/error.h"
 
 namespace throng::smartobjects {
 

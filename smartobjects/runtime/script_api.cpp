@@ -1,23 +1,18 @@
-// The methods and properties of `self` and `user` in object scripts. docs/scripts.md explains each.
+#include "smartobjects/runtime/script_api.h"
+
 #include "proto/run.pb.h"
 #include "smartobjects/kinds/script_names.h"
 #include "smartobjects/runtime/building_queries.h"
-#include "smartobjects/runtime/script_runner.h"
-#include "smartobjects/runtime/wiring.h"
 
 namespace throng::smartobjects {
+namespace {
 
 using script::Call;
 
-class ScriptRunner::ScriptApi final : public script::Host {
+class ScriptApi final : public script::Host {
  public:
-  ScriptApi(ScriptRunner& script_runner, ObjectPlanId id)
-      : script_runner_(script_runner),
-        store_(script_runner.store_),
-        population_(store_.population),
-        id_(id),
-        plan_(script_runner.plans_.at(id)),
-        kind_(store_.kind_of(plan_.object)) {}
+  ScriptApi(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiring& wiring)
+      : id_(id), plans_(plans), store_(store), wiring_(wiring) {}
 
   /// nullopt suspends the script until its plan is resumed.
   using Answer = std::optional<Value>;
@@ -100,7 +95,7 @@ class ScriptRunner::ScriptApi final : public script::Host {
     if (name == "staff") return count_staff(plan_.object, store_);
     if (name != "free_slots") return std::nullopt;
     const auto taken =
-        std::ranges::count_if(script_runner_.users_of(plan_.object),
+        std::ranges::count_if(plans_.users_of(plan_.object),
                               [](const ObjectPlan* plan) { return plan->user->slot.has_value(); });
     return std::max<std::ptrdiff_t>(slots - taken, 0);
   }
@@ -123,8 +118,8 @@ class ScriptRunner::ScriptApi final : public script::Host {
       std::ranges::copy(script_methods().at("user"), std::back_inserter(known));
       throw_unknown_name("property or method of a user", name, known);
     }
-    const Vec2 local = script_runner_.user_frame_of(plan).to_local(
-        population_.start_position_of(who.person).point);
+    const Vec2 local =
+        plans_.user_frame_of(plan).to_local(population_.start_position_of(who.person).point);
     return name == "x" ? local.x : local.y;
   }
 
@@ -161,9 +156,8 @@ class ScriptRunner::ScriptApi final : public script::Host {
 
   Answer await(ObjectPlan::Wait what, Tick timeout = never, Value timeout_result = {}) {
     plan_.wait = what;
-    script_runner_.schedule(id_,
-                            timeout == never ? never : store_.now() + std::max<Tick>(timeout, 1),
-                            std::move(timeout_result));
+    plans_.schedule(id_, timeout == never ? never : store_.now() + std::max<Tick>(timeout, 1),
+                    std::move(timeout_result));
     return std::nullopt;
   }
 
@@ -236,7 +230,7 @@ class ScriptRunner::ScriptApi final : public script::Host {
     std::ranges::sort(near);
     std::vector<Value> list;
     for (const auto& [metres, id] : std::span(near).first(std::min(near.size(), max_listed))) {
-      list.push_back(script_runner_.describe(id, plan_.object));
+      list.push_back(store_.describe(id, plan_.object));
     }
     return Value::list(std::move(list));
   }
@@ -255,19 +249,17 @@ class ScriptRunner::ScriptApi final : public script::Host {
     const Value wanted = !call_.has(0) ? Value::table() : call_.argument(0);
     if (wanted.entries() == nullptr)
       throw InputError("{} must be a table", call_.describe_argument(0));
-    return std::ranges::count_if(
-        script_runner_.users_of(plan_.object), [&](const ObjectPlan* plan) {
-          return std::ranges::all_of(*wanted.entries(), [&](const Value::Entry& test) {
-            return user_property(*plan, test.key.to_string()) == test.value;
-          });
-        });
+    return std::ranges::count_if(plans_.users_of(plan_.object), [&](const ObjectPlan* plan) {
+      return std::ranges::all_of(*wanted.entries(), [&](const Value::Entry& test) {
+        return user_property(*plan, test.key.to_string()) == test.value;
+      });
+    });
   }
 
   Answer send() {
     const std::uint32_t port = require_index(kind_.ports, call_.text(0), "port");
     if (kind_.ports[port].is_input) throw InputError("{} is not an output port", call_.text(0));
-    script_runner_.wiring_.send(plan_.object, port, call_.argument(1),
-                                call_.has(2) ? call_.ticks(2) : 0);
+    wiring_.send(plan_.object, port, call_.argument(1), call_.has(2) ? call_.ticks(2) : 0);
     return Value();
   }
 
@@ -294,7 +286,7 @@ class ScriptRunner::ScriptApi final : public script::Host {
   }
 
   Answer go_to() {
-    const UserFrame frame = script_runner_.user_frame_of(plan_);
+    const UserFrame frame = plans_.user_frame_of(plan_);
     return await_step(
         {.spot = frame.to_city({call_.number(0, -500, 500), call_.number(1, -500, 500)}).xy(),
          .facing = !call_.has(2) ? Vec2{} : frame.direction(call_.number(2, -360, 360))});
@@ -303,7 +295,7 @@ class ScriptRunner::ScriptApi final : public script::Host {
   Answer perform() {
     const Gesture& gesture =
         kind_.gestures[require_index(kind_.gestures, call_.text(0), "gesture")];
-    const UserFrame frame = script_runner_.user_frame_of(plan_);
+    const UserFrame frame = plans_.user_frame_of(plan_);
     const Vector3 shift =
         !call_.has(1) ? Vector3{} : Vector3{call_.number(1, -500, 500), call_.number(2, -500, 500)};
     const Vec2 spot = frame.to_city(gesture.stand.evaluate(object().values) + shift).xy();
@@ -339,7 +331,7 @@ class ScriptRunner::ScriptApi final : public script::Host {
 
   Answer go_to_slot() {
     if (!user().slot) throw InputError("the user has no slot; call take_slot first");
-    const UserFrame frame = script_runner_.user_frame_of(plan_);
+    const UserFrame frame = plans_.user_frame_of(plan_);
     return await_step({.spot = frame.to_city(slot_point(object(), kind_, *user().slot)).xy(),
                        .facing = frame.direction(kind_.slots->face)});
   }
@@ -353,45 +345,41 @@ class ScriptRunner::ScriptApi final : public script::Host {
   Answer get_on() {
     const std::uint32_t part = require_index(kind_.parts, call_.text(0), "part");
     require_on_foot();
-    // The user may have been set down in this tick, so take the level from `user().floor`.
-    const Position at{population_.start_position_of(user().person).point, user().floor};
-    const Tick now = store_.now();
-    const Transform transform =
-        transform_of(object(), now) * transform_of_part(object(), kind_, part, {}, now);
-    user().carrier = {part,
-                      transform.to_local(Vector3::at_height(at.point, store_.atlas.height_at(at)))};
-    script_runner_.carrying_.insert(id_);
-    population_.set_step(user().person, {.spot = at.point, .is_carried = true});
+    plans_.pick_up(id_, part);
     return Value();
   }
 
   Answer get_off() {
     if (!user().carrier) throw InputError("the user is not being carried");
-    script_runner_.place_rider(id_, !call_.has(0) ? std::nullopt : std::optional(level(0)));
+    plans_.set_down(id_, !call_.has(0) ? std::nullopt : std::optional(level(0)));
     // An interrupted plan is suspended here, so that resume() can cancel it.
     return user().is_interrupted ? await(ObjectPlan::Wait::time) : Value();
   }
 
   static constexpr Tick default_speech_ticks = 3 * ticks_per_second;
 
-  ScriptRunner& script_runner_;
-  ObjectStore& store_;
-  agentlib::Population& population_;
   ObjectPlanId id_;
-  ObjectPlan& plan_;
-  const Kind& kind_;
+  ObjectPlans& plans_;
+  ObjectStore& store_;
+  Wiring& wiring_;
+  agentlib::Population& population_ = store_.population;
+  ObjectPlan& plan_ = plans_[id_];
+  const Kind& kind_ = store_.kind_of(plan_.object);
   Call call_;
 };
 
-bool ScriptRunner::resume_script(ObjectPlanId id) {
-  ObjectPlan& plan = plans_.at(id);
+}  // namespace
+
+bool resume_script(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiring& wiring,
+                   script::Sandbox& sandbox) {
+  ObjectPlan& plan = plans[id];
   Value wait_result = std::move(plan.wait_result);
-  schedule(id, never, {});
+  plans.schedule(id, never, {});
   // A user whose wait for a slot has timed out leaves a gap, so the queue must be updated.
   if (std::exchange(plan.wait, ObjectPlan::Wait::time) == ObjectPlan::Wait::slot)
-    store_.edit(plan.object);
-  ScriptApi api(*this, id);
-  return plan.coroutine.resume(*sandbox_, api, std::move(wait_result));
+    store.edit(plan.object);
+  ScriptApi api(id, plans, store, wiring);
+  return plan.coroutine.resume(sandbox, api, std::move(wait_result));
 }
 
 }  // namespace throng::smartobjects

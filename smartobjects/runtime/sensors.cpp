@@ -13,7 +13,7 @@ void Sensors::knock(ObjectId id, PersonId person) {
   if (now + 1 < sensor.occupied_until) return;
   sensor.occupied_until = now + ticks_per_second;
   sensor.due = now;
-  script_runner_.call(id, "on_knock", {script_runner_.describe(person, id)});
+  script_runner_.call(id, "on_knock", {store_.describe(person, id)});
 }
 
 agentlib::Circle Sensors::range_of(ObjectId id) const {
@@ -54,7 +54,7 @@ bool Sensors::scan(ObjectId id, ScanState& sensor) {
     if (!script_runner_.has_function(id, function)) return;
     for (const PersonId person : these) {
       if (!std::ranges::binary_search(those, person))
-        script_runner_.call(id, function, {script_runner_.describe(person, id)});
+        script_runner_.call(id, function, {store_.describe(person, id)});
     }
   };
   notify_difference(sensor.seen, seen, "on_leave");

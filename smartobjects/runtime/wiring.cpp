@@ -1,5 +1,7 @@
 #include "smartobjects/runtime/wiring.h"
 
+#include "smartobjects/runtime/action_runner.h"
+
 namespace throng::smartobjects {
 namespace {
 
@@ -45,10 +47,6 @@ void Wiring::post(PortMessage message, Tick ticks) {
 
 void Wiring::mark_dirty(ObjectId id) {
   if (!store_.kind_of(id).rules.empty()) due_objects_.emplace(0, id);
-}
-
-void Wiring::forget(ObjectId id) {
-  states_.erase(id);
 }
 
 const WiringState* Wiring::state_of(ObjectId id) const {
@@ -111,7 +109,7 @@ void Wiring::run_rules(ObjectId id, Outcome& outcome) {
   while (ticks == 0 && wiring_state.actions_started < actions.size()) {
     const WiringAction& action = actions[wiring_state.actions_started++];
     try {
-      ticks = perform(id, action, outcome);
+      ticks = perform_action(action, id, store_, *this, outcome);
     } catch (const InputError& error) {
       wiring_state.rule.reset();
       outcome.failures.emplace_back(id, fmt::format("{}: {}", action.source, error.what()));

@@ -58,7 +58,7 @@ class Wiring {
 
   /// Schedules the object's rules to be tested in the next cycle.
   void mark_dirty(ObjectId id);
-  void forget(ObjectId id);
+  void forget(ObjectId id) { states_.erase(id); }
   void drop_messages_for(const std::set<ObjectId>& ids) {
     std::erase_if(in_flight_, [&](const auto& any) { return ids.contains(any.second.receiver); });
   }
@@ -76,13 +76,8 @@ class Wiring {
   THRONG_FIELDS(states_, in_flight_, due_objects_, messages_sent_);
 
  private:
-  /// Executes one action. Defined in action_runner.cpp.
-  class ActionRunner;
-
   void run_rules(ObjectId id, Outcome& outcome);
   bool fire(ObjectId id, WiringState& wiring_state);
-  /// Returns the action's duration. Throws InputError.
-  Tick perform(ObjectId id, const WiringAction& action, Outcome& outcome);
   void deliver(PortMessage message, Outcome& outcome);
 
   ObjectStore& store_;

@@ -70,9 +70,8 @@ void describe_object(const Objects& objects, ObjectId id, proto::ObjectList::Obj
     wire.add_offers(offer);
   }
   wire.set_slots(slot_count(object, kind));
-  wire.set_free_slots(wire.slots() -
-                      std::min(wire.slots(), objects.script_runner().demand_for(id)));
-  for (const ObjectPlan* plan : objects.script_runner().users_of(id)) {
+  wire.set_free_slots(wire.slots() - std::min(wire.slots(), objects.plans().demand_for(id)));
+  for (const ObjectPlan* plan : objects.plans().users_of(id)) {
     wire.add_users(plan->user->person.value);
     if (plan->wait == ObjectPlan::Wait::slot) wire.set_queueing(wire.queueing() + 1);
   }
@@ -95,7 +94,7 @@ proto::ObjectList list_objects(const Objects& objects, const proto::ListObjects&
     named = store.object_named(what);
   } else if (!what.empty()) {
     objects.repository().require_known(what);
-    kinds = objects.repository().kinds_for(what);
+    kinds = store.kinds_for(what);
     named = store.find(what);
   }
   proto::ObjectList answer;

@@ -1,15 +1,20 @@
-// Placing, removing, configuring and connecting objects, and sending them messages.
-#include "base/sections.h"
-#include "proto/run.pb.h"
+#include "smartobjects/system/commands.h"
+
 #include "smartobjects/kinds/datum.h"
 #include "smartobjects/runtime/building_queries.h"
-#include "smartobjects/system/objects.h"
 
 namespace throng::smartobjects {
+namespace {
 
 using proto::ObjectCommand;
 
-namespace {
+proto::Spot spot_of(Position at, const city::Origin& origin) {
+  proto::Spot spot;
+  spot.mutable_point()->set_x(origin.x + at.point.x);
+  spot.mutable_point()->set_y(origin.y + at.point.y);
+  spot.mutable_point()->set_level(at.level);
+  return spot;
+}
 
 /// Returns the command that places one of a building's fittings.
 ObjectCommand placement_command(const Building::Fitting& fitting, const Object& building,
@@ -20,10 +25,7 @@ ObjectCommand placement_command(const Building::Fitting& fitting, const Object& 
   ObjectCommand::Placing& placing = *command.mutable_place();
   placing.set_kind(fitting.kind);
   placing.set_heading(std::remainder(building.heading + fitting.heading, 360.0F));
-  proto::Spot::Coordinates& point = *placing.mutable_at()->mutable_point();
-  point.set_x(origin.x + at.x);
-  point.set_y(origin.y + at.y);
-  point.set_level(building.position.level);
+  *placing.mutable_at() = spot_of({at, building.position.level}, origin);
   for (const auto& [name, value] : fitting.settings) {
     proto::NamedDatum& setting = *placing.add_settings();
     setting.set_name(name);
@@ -32,18 +34,17 @@ ObjectCommand placement_command(const Building::Fitting& fitting, const Object& 
   return command;
 }
 
-}  // namespace
-
-class Objects::CommandReader {
+class CommandReader {
  public:
   /// Pending objects are not simulation state, so `pending` must be empty when a command is
   /// executed rather than only checked.
-  CommandReader(const Objects& objects, const ObjectCommand& command, const PendingObjects& pending)
-      : objects_(objects), store_(objects.store_), command_(command), pending_(pending) {}
+  CommandReader(const ObjectStore& store, const ObjectCommand& command,
+                const PendingObjects& pending)
+      : store_(store), command_(command), pending_(pending) {}
 
   void check() const {
     switch (command_.what_case()) {
-      case ObjectCommand::kPlace: objects_.floors_of(new_object()); return;
+      case ObjectCommand::kPlace: floors_of(new_object(), store_); return;
       case ObjectCommand::kRemove:
         if (kind_of(command_.object()).building)
           throw InputError("a building stays once it is placed; say `close \"{}\"`",
@@ -69,7 +70,7 @@ class Objects::CommandReader {
       throw InputError("there is an object named {} already", command_.object());
     if (!(std::abs(placing.heading()) <= 360))
       throw InputError("the heading must be from -360 to 360");
-    Object object = placing.in_entrance() ? objects_.door_for(entrance(kind), id)
+    Object object = placing.in_entrance() ? door_for(entrance(kind), id, store_)
                                           : Object{.kind = id,
                                                    .position = position(),
                                                    .heading = placing.heading(),
@@ -177,7 +178,7 @@ class Objects::CommandReader {
           throw InputError("a building cannot hold another");
         const ObjectCommand placing =
             placement_command(fitting, object, store_.atlas.city().origin);
-        CommandReader(objects_, placing, pending_).check();
+        CommandReader(store_, placing, pending_).check();
       } catch (const InputError& error) {
         throw InputError("{}: {}", fitting.source, error.what());
       }
@@ -189,7 +190,7 @@ class Objects::CommandReader {
     const city::City& city = store_.atlas.city();
     const EntranceId id = city.places[place()].access_points.front().entrance;
     if (!id) return;
-    const Vec2 outwards = direction_of(objects_.door_for(id, object.kind).heading);
+    const Vec2 outwards = direction_of(door_for(id, object.kind, store_).heading);
     if (!command_.place().has_heading()) object.heading = degrees_of(outwards);
     for (const float aside : {4.0F, -4.0F, 2.5F, -2.5F}) {
       for (const float out : {0.0F, 1.0F, 2.0F, 4.0F}) {
@@ -220,106 +221,75 @@ class Objects::CommandReader {
     return city.position_at(at.x(), at.y(), at.level());
   }
 
-  const Objects& objects_;
   const ObjectStore& store_;
   const ObjectCommand& command_;
   const PendingObjects& pending_;
 };
 
-void Objects::check(const ObjectCommand& command) const {
-  CommandReader(*this, command, pending_).check();
-}
-
-void Objects::add_pending(const ObjectCommand& command) {
-  if (command.has_place() && !command.object().empty())
-    pending_.add(command.object(), store_.kind_named(command.place().kind()), store_.now());
-}
-
-void Objects::execute(const ObjectCommand& command) {
-  try {
-    apply_command(command);
-  } catch (const InputError& error) {
-    store_.report("refused", command.object(), "command", error.what());
+/// Asks CITY for the building's walls, places its fittings, and requests its inhabitants.
+void set_up_building(ObjectRuntime& runtime, ObjectId id) {
+  ObjectStore& store = runtime.store;
+  const Building& building = *store.kind_of(id).building;
+  const std::string name = store[id].name;
+  if (store.atlas.building_named(name) == nullptr) store.outbox.buildings.push_back(id);
+  for (const Building::Fitting& fitting : building.fittings) {
+    const ObjectCommand command = placement_command(fitting, store[id], store.atlas.city().origin);
+    const PendingObjects no_pending;
+    Object object = CommandReader(store, command, no_pending).new_object();
+    object.name =
+        name + " " + (fitting.name.empty() ? underscores_to_spaces(fitting.kind) : fitting.name);
+    runtime.place(std::move(object));
   }
+  if (!building.inhabitants.empty())
+    store.population.inhabitant_requests().push_back({id, name, building.inhabitants});
 }
 
-void Objects::apply_command(const ObjectCommand& command) {
+}  // namespace
+
+void check_command(const ObjectStore& store, const ObjectCommand& command,
+                   const PendingObjects& pending) {
+  CommandReader(store, command, pending).check();
+}
+
+void apply_command(ObjectRuntime& runtime, const ObjectCommand& command, PendingObjects& pending) {
+  ObjectStore& store = runtime.store;
   const PendingObjects no_pending;
-  const CommandReader reader(*this, command, no_pending);
+  const CommandReader reader(store, command, no_pending);
   reader.check();
   if (command.has_place()) {
-    pending_.forget(command.object());
-    const ObjectId id = place(reader.new_object());
-    if (store_.now() > 0) store_.report("placed", store_[id].name, store_.kind_of(id).name);
-    if (store_.kind_of(id).building) set_up_building(id);
+    pending.forget(command.object());
+    const ObjectId id = runtime.place(reader.new_object());
+    if (store.now() > 0) store.report("placed", store[id].name, store.kind_of(id).name);
+    if (store.kind_of(id).building) set_up_building(runtime, id);
     return;
   }
-  const ObjectId id = store_.object_named(command.object());
+  const ObjectId id = store.object_named(command.object());
   if (command.has_remove()) {
-    store_.report("removed", store_[id].name, store_.kind_of(id).name);
-    remove(id);
+    store.report("removed", store[id].name, store.kind_of(id).name);
+    runtime.remove(id);
   } else if (command.has_set()) {
     auto [field, value] = reader.setting();
-    configure(id, field, std::move(value));
+    runtime.configure(id, field, std::move(value));
   } else if (command.has_send()) {
     auto [port, value] = reader.message();
-    wiring_.post({.value = std::move(value), .receiver = id, .receiver_port = port}, 0);
+    runtime.wiring.post({.value = std::move(value), .receiver = id, .receiver_port = port}, 0);
   } else {
     const Wire wire = reader.wire(command.has_connect() ? command.connect() : command.disconnect());
-    std::vector<Wire>& wires = store_.edit(id).wires;
+    std::vector<Wire>& wires = store.edit(id).wires;
     if (std::erase(wires, wire) == 0 && command.has_disconnect())
       throw InputError("those ports are not connected");
     if (command.has_connect()) wires.push_back(wire);
-    ++store_.layout_version;
+    ++store.layout_version;
   }
 }
 
-void Objects::set_up_building(ObjectId id) {
-  const Building& building = *store_.kind_of(id).building;
-  const std::string name = store_[id].name;
-  if (store_.atlas.building_named(name) == nullptr) store_.outbox.buildings.push_back(id);
-  for (const Building::Fitting& fitting : building.fittings) {
-    const ObjectCommand command =
-        placement_command(fitting, store_[id], store_.atlas.city().origin);
-    const PendingObjects no_pending;
-    Object object = CommandReader(*this, command, no_pending).new_object();
-    object.name =
-        name + " " + (fitting.name.empty() ? underscores_to_spaces(fitting.kind) : fitting.name);
-    place(std::move(object));
-  }
-  if (!building.inhabitants.empty())
-    store_.population.inhabitant_requests().push_back({id, name, building.inhabitants});
-}
-
-proto::Building Objects::describe_building(ObjectId id) const {
-  const Object& object = store_[id];
-  const city::Origin& origin = store_.atlas.city().origin;
+proto::Building building_message(const ObjectStore& store, ObjectId id) {
   proto::Building wire;
-  wire.set_name(object.name);
-  proto::Spot::Coordinates& point = *wire.mutable_at()->mutable_point();
-  point.set_x(origin.x + object.position.point.x);
-  point.set_y(origin.y + object.position.point.y);
-  point.set_level(object.position.level);
-  wire.set_heading(object.heading);
-  wire.set_premises(to_blob(floor_plan_blob, store_.kind_of(id).building->floor_plan));
+  wire.set_name(store[id].name);
+  *wire.mutable_at() = spot_of(store[id].position, store.atlas.city().origin);
+  wire.set_heading(store[id].heading);
+  wire.set_premises(to_blob(floor_plan_blob, store.kind_of(id).building->floor_plan));
   return wire;
-}
-
-// Setting any field also restarts an object that is out of order.
-void Objects::configure(ObjectId id, std::uint32_t field, Value value) {
-  const Kind& kind = store_.kind_of(id);
-  Object& object = store_.edit(id);
-  object.values[field] = std::move(value);
-  if (kind.fields[field].role == Field::Role::setting) ++store_.layout_version;
-  if (kind.sensor) sensors_.wake(id);
-  if (object.is_working()) {
-    script_runner_.call(id, "on_configure", {kind.fields[field].name});
-    script_runner_.restart_run_loop(id);
-    return;
-  }
-  object.fault.clear();
-  script_runner_.start(id);
-  shafts_dirty_ = true;
 }
 
 }  // namespace throng::smartobjects

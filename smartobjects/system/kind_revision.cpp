@@ -1,8 +1,6 @@
-// Migrates existing objects when their kinds are edited during a run.
+#include "smartobjects/system/kind_revision.h"
 
 #include "proto/revisions.h"
-#include "smartobjects/kinds/kind_files.h"
-#include "smartobjects/system/objects.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -54,72 +52,68 @@ bool remap_port(std::uint32_t& port, const Kind& old_kind, const Kind& new_kind)
   return true;
 }
 
-}  // namespace
-
-void Objects::check(const proto::ReviseKinds& revision) const {
-  const std::vector<Kind> revised = load_kinds(with_revision(store_.files(), revision));
-  for (const KindId id : store_.kinds.ids()) {
-    for (const auto& [x, object] : store_.of_kind(id)) {
-      if (revised[id.value].hash == store_.kinds[id].hash) break;
-      require_migratable(store_[object], store_.kinds[id], revised[id.value]);
-    }
-  }
-}
-
-void Objects::execute(const proto::ReviseKinds& revision) {
-  try {
-    check(revision);
-  } catch (const InputError& error) {
-    return store_.report("refused", "objects", "revision", error.what());
-  }
-  proto::RunSpec files = with_revision(store_.files(), revision);
-  const std::vector<Kind> revised = load_kinds(files);
-  std::set<ObjectId> changed;
-  for (const ObjectId id : store_.ids()) {
-    if (revised[store_[id].kind.value].hash == store_.kind_of(id).hash) continue;
-    changed.insert(id);
-    script_runner_.stop(id, "it has been changed");
-    wiring_.forget(id);
-  }
-  wiring_.drop_messages_for(changed);
-
-  const Table<KindId, Kind> previous = store_.kinds;
-  store_.reload_kinds(std::move(files));
-  refresh_kinds();
-  for (const ObjectId id : store_.ids()) {
-    const KindId kind = store_[id].kind;
-    std::vector<Wire> wires;
-    for (Wire wire : store_[id].wires) {
-      const KindId other = store_[wire.receiver].kind;
-      if (remap_port(wire.port, previous[kind], store_.kinds[kind]) &&
-          remap_port(wire.receiver_port, previous[other], store_.kinds[other]))
-        wires.push_back(wire);
-    }
-    if (wires != store_[id].wires) store_.edit(id).wires = std::move(wires);
-    if (changed.contains(id)) migrate_object(id, previous[kind]);
-  }
-  shafts_dirty_ = true;
-  store_.report("revised", "objects", "");
-}
-
-void Objects::refresh_kinds() {
-  script_runner_.compile_scripts();
-  repository_.index_kinds();
-}
-
-void Objects::migrate_object(ObjectId id, const Kind& old_kind) {
-  const Kind& kind = store_.kind_of(id);
-  Object& object = store_.edit(id);
+void migrate_object(ObjectRuntime& runtime, ObjectId id, const Kind& old_kind) {
+  ObjectStore& store = runtime.store;
+  const Kind& kind = store.kind_of(id);
+  Object& object = store.edit(id);
   object.values = migrate_values(object.values, old_kind, kind);
   object.animations.clear();
   object.sound = {};
   object.fault.clear();
   if (object.is_removed) return;
-  script_runner_.start(id);
-  if (kind.sensor) sensors_.wake(id);
+  runtime.script_runner.start(id);
+  if (kind.sensor) runtime.sensors.wake(id);
   if (kind.building && !kind.building->inhabitants.empty())
-    store_.population.inhabitant_requests().push_back(
-        {id, object.name, kind.building->inhabitants});
+    store.population.inhabitant_requests().push_back({id, object.name, kind.building->inhabitants});
+}
+
+}  // namespace
+
+void check_revision(const ObjectStore& store, const proto::ReviseKinds& revision) {
+  const std::vector<Kind> revised = load_kinds(with_revision(store.files(), revision));
+  for (const KindId id : store.kinds.ids()) {
+    for (const auto& [x, object] : store.of_kind(id)) {
+      if (revised[id.value].hash == store.kinds[id].hash) break;
+      require_migratable(store[object], store.kinds[id], revised[id.value]);
+    }
+  }
+}
+
+void apply_revision(ObjectRuntime& runtime, const proto::ReviseKinds& revision) {
+  ObjectStore& store = runtime.store;
+  try {
+    check_revision(store, revision);
+  } catch (const InputError& error) {
+    return store.report("refused", "objects", "revision", error.what());
+  }
+  proto::RunSpec files = with_revision(store.files(), revision);
+  const std::vector<Kind> revised = load_kinds(files);
+  std::set<ObjectId> changed;
+  for (const ObjectId id : store.ids()) {
+    if (revised[store[id].kind.value].hash == store.kind_of(id).hash) continue;
+    changed.insert(id);
+    runtime.script_runner.plans().stop(id, "it has been changed");
+    runtime.wiring.forget(id);
+  }
+  runtime.wiring.drop_messages_for(changed);
+
+  const Table<KindId, Kind> previous = store.kinds;
+  store.reload_kinds(std::move(files));
+  runtime.script_runner.compile_scripts();
+  for (const ObjectId id : store.ids()) {
+    const KindId kind = store[id].kind;
+    std::vector<Wire> wires;
+    for (Wire wire : store[id].wires) {
+      const KindId other = store[wire.receiver].kind;
+      if (remap_port(wire.port, previous[kind], store.kinds[kind]) &&
+          remap_port(wire.receiver_port, previous[other], store.kinds[other]))
+        wires.push_back(wire);
+    }
+    if (wires != store[id].wires) store.edit(id).wires = std::move(wires);
+    if (changed.contains(id)) migrate_object(runtime, id, previous[kind]);
+  }
+  runtime.shafts_dirty = true;
+  store.report("revised", "objects", "");
 }
 
 }  // namespace throng::smartobjects

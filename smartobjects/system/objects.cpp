@@ -1,11 +1,13 @@
 #include "smartobjects/system/objects.h"
 
 #include "base/bytes.h"
-#include "proto/run.pb.h"
+#include "smartobjects/system/city_objects.h"
 
 namespace throng::smartobjects {
 namespace {
 
+constexpr Section object_plans_section{"object plans"};
+constexpr Section sensors_section{"sensors"};
 constexpr Section wiring_section{"wiring"};
 constexpr Section object_system_section{"object system"};
 
@@ -13,28 +15,36 @@ constexpr Section object_system_section{"object system"};
 
 using agentlib::Encounter;
 
-ObjectId Objects::place(Object object, std::string_view name_suffix) {
-  object.floors = floors_of(object);
-  object.position.level = object.floors.front().level;
-  if (store_.kinds[object.kind].joins_floors)
-    object.values[rise_field] = object.floors.back().height;
-  if (object.entrance && store_.door_in(object.entrance)) {
-    const ObjectId previous = store_.door_in(object.entrance);
-    if (object.name.empty()) object.name = store_[previous].name;
-    remove(previous);
+void Objects::place_initial_objects() {
+  place_doors(runtime_);
+  place_props(runtime_);
+  for (const proto::ScheduledObjectCommand& scheduled : store_.run.object_commands()) {
+    try {
+      if (scheduled.at() > 0) {
+        check(scheduled.command());
+        add_pending(scheduled.command());
+        continue;
+      }
+      apply_command(runtime_, scheduled.command(), pending_);
+      ++commands_done_;
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", scheduled.source(), error.what());
+    }
   }
-  const ObjectId id = store_.add(std::move(object), name_suffix);
-  script_runner_.start(id);
-  // A person may already be standing in the sensor's range.
-  if (store_.kind_of(id).sensor) sensors_.wake(id);
-  shafts_dirty_ = shafts_dirty_ || store_.kind_of(id).joins_floors;
-  return id;
+  publish_changes();
 }
 
-void Objects::remove(ObjectId id) {
-  script_runner_.stop(id, "it has been removed");
-  wiring_.forget(id);
-  store_.remove(id);
+void Objects::add_pending(const proto::ObjectCommand& command) {
+  if (command.has_place() && !command.object().empty())
+    pending_.add(command.object(), store_.kind_named(command.place().kind()), store_.now());
+}
+
+void Objects::execute(const proto::ObjectCommand& command) {
+  try {
+    apply_command(runtime_, command, pending_);
+  } catch (const InputError& error) {
+    store_.report("refused", command.object(), "command", error.what());
+  }
 }
 
 std::optional<std::uint64_t> Objects::advance() {
@@ -50,10 +60,10 @@ std::optional<std::uint64_t> Objects::advance() {
        std::exchange(store_.population.message_queue().for_objects, {})) {
     deliver(message, recipients);
   }
-  sensors_.scan_due_sensors();
+  runtime_.sensors.scan_due_sensors();
   script_runner_.run_due_plans();
-  apply_outcome(wiring_.cycle());
-  script_runner_.move_riders();
+  apply_outcome(runtime_.wiring.cycle());
+  script_runner_.plans().move_riders();
   return publish_changes();
 }
 
@@ -63,24 +73,23 @@ void Objects::deliver(const agentlib::Message& message, const agentlib::Recipien
   if (recipients.range) {
     const Position from = message.person ? store_.population.position_of(message.person)
                                          : store_[message.object].position;
-    receivers = repository_.within("", {recipients.centre, from.level}, *recipients.range);
+    receivers = store_.within("", {recipients.centre, from.level}, *recipients.range);
   }
   for (const ObjectId id : receivers) {
-    if (!repository_.contains(id) || !store_[id].is_working() || id == message.object) continue;
+    if (!store_.contains(id) || !store_[id].is_working() || id == message.object) continue;
     const std::vector<Port>& ports = store_.kind_of(id).ports;
     const auto port = ports.empty() ? std::nullopt : index_of(ports, message.name);
     try {
       if (port && ports[*port].is_input) {
-        wiring_.post({.value = message.value,
-                      .sender = message.object,
-                      .receiver = id,
-                      .receiver_port = *port},
-                     0);
+        runtime_.wiring.post({.value = message.value,
+                              .sender = message.object,
+                              .receiver = id,
+                              .receiver_port = *port},
+                             0);
       } else if (script_runner_.has_function(id, "on_message")) {
-        script_runner_.call(
-            id, "on_message",
-            {message.name, message.value,
-             message.person ? script_runner_.describe(message.person, id) : Value()});
+        script_runner_.call(id, "on_message",
+                            {message.name, message.value,
+                             message.person ? store_.describe(message.person, id) : Value()});
       }
     } catch (const InputError& error) {
       store_.report("dropped", store_[id].name, message.value.to_string(), error.what());
@@ -93,13 +102,13 @@ void Objects::handle_encounter(const Encounter& encounter) {
   const ObjectId id = entrance ? store_.door_in(entrance) : object;
   if (entrance && !id) return;
   switch (kind) {
-    case Encounter::Kind::sensed: return sensors_.wake(id);
+    case Encounter::Kind::sensed: return runtime_.sensors.wake(id);
     case Encounter::Kind::held_up:
     case Encounter::Kind::waits_outside: return handle_blocked_person(id, person);
     case Encounter::Kind::task_done: return script_runner_.on_task_ended(person, true);
     case Encounter::Kind::task_failed: return script_runner_.on_task_ended(person, false);
     case Encounter::Kind::interrupted: return script_runner_.interrupt(person);
-    case Encounter::Kind::waits_inside: return sensors_.knock(id, person);
+    case Encounter::Kind::waits_inside: return runtime_.sensors.knock(id, person);
     case Encounter::Kind::passed: return store_.count_use(id, person);
   }
 }
@@ -111,7 +120,7 @@ void Objects::handle_blocked_person(ObjectId id, PersonId person) {
       who.activity == agentlib::Activity::standing ||
       (store_.kind_of(id).joins_floors && !store_.population.level_after_link(person)))
     return;
-  const Behaviour* behaviour = script_runner_.behaviour_for(id, who.body_traits.physique, true);
+  const Behaviour* behaviour = store_.behaviour_for(id, who.body_traits.physique, true);
   if (behaviour == nullptr) return;
   script_runner_.start_behaviour(id, person, *behaviour, true);
   // Run the plan now, so that the next person in this tick sees the state that it leaves.
@@ -130,7 +139,7 @@ void Objects::apply_outcome(Wiring::Outcome outcome) {
   for (Object& copy : outcome.copies) {
     const std::string kind = store_.kinds[copy.kind].name;
     try {
-      store_.report("placed", store_[place(std::move(copy))].name, kind);
+      store_.report("placed", store_[runtime_.place(std::move(copy))].name, kind);
     } catch (const InputError& error) {
       store_.report("refused", kind, "copy", error.what());
       if (store_.is_full()) break;
@@ -138,7 +147,7 @@ void Objects::apply_outcome(Wiring::Outcome outcome) {
   }
   for (const ObjectId id : outcome.destroyed) {
     store_.report("removed", store_[id].name, store_.kind_of(id).name);
-    remove(id);
+    runtime_.remove(id);
   }
 }
 
@@ -146,15 +155,16 @@ std::optional<std::uint64_t> Objects::publish_changes() {
   std::optional<std::uint64_t> hash;
   for (const ObjectId id : store_.take_changed()) {
     script_runner_.on_object_changed(id);
-    wiring_.mark_dirty(id);
+    runtime_.wiring.mark_dirty(id);
     publish(id);
-    shafts_dirty_ = shafts_dirty_ || (store_.kind_of(id).joins_floors && !store_[id].is_working());
+    runtime_.shafts_dirty =
+        runtime_.shafts_dirty || (store_.kind_of(id).joins_floors && !store_[id].is_working());
     const Object& object = store_[id];
     hash = hash_bytes(to_bytes(std::tie(hash, id, object.values, object.animations, object.uses)));
   }
   // publish() edits `shut_since`, which must not count as another change.
   store_.take_changed();
-  if (std::exchange(shafts_dirty_, false)) publish_shafts();
+  if (std::exchange(runtime_.shafts_dirty, false)) publish_shafts();
   return hash;
 }
 
@@ -178,11 +188,11 @@ void Objects::publish(ObjectId id) {
     std::erase_if(zones, [](const Zone& zone) { return zone.kind != Zone::Kind::solid; });
   for (Zone& zone : zones) {
     zone.has_queue = kind.slots.has_value();
-    if (zone.kind == Zone::Kind::sensor) zone.is_active = !sensors_.is_awake(id);
+    if (zone.kind == Zone::Kind::sensor) zone.is_active = !runtime_.sensors.is_awake(id);
     if (zone.kind == Zone::Kind::barrier) zone.is_active = is_shut;
     if (zone.kind == Zone::Kind::barrier && is_shut) zone.active_since = object.shut_since;
     if (zone.kind == Zone::Kind::barrier || zone.kind == Zone::Kind::link)
-      zone.has_plan = script_runner_.behaviour_for(id, std::nullopt, true) != nullptr;
+      zone.has_plan = store_.behaviour_for(id, std::nullopt, true) != nullptr;
   }
   store_.population.set_zones(id, std::move(zones));
 }
@@ -222,23 +232,26 @@ void Objects::publish_shafts() {
 
 void Objects::validate() const {
   store_.validate();
-  wiring_.validate();
-  script_runner_.validate();
+  runtime_.wiring.validate();
+  plans().validate();
 }
 
 void Objects::save(StateWriter& state) const {
   store_.save(state);
   state.write(object_system_section, *this);
-  script_runner_.save(state);
-  state.write(wiring_section, wiring_);
+  state.write(sensors_section, runtime_.sensors);
+  state.write(object_plans_section, plans());
+  state.write(wiring_section, runtime_.wiring);
 }
 
 void Objects::restore(StateReader& state) {
   store_.restore(state);
-  refresh_kinds();
+  script_runner_.compile_scripts();
   state.read(object_system_section, *this);
-  script_runner_.restore(state);
-  state.read(wiring_section, wiring_);
+  state.read(sensors_section, runtime_.sensors);
+  state.read(object_plans_section, script_runner_.plans());
+  script_runner_.plans().build_indexes();
+  state.read(wiring_section, runtime_.wiring);
   validate();
   for (int index = static_cast<int>(commands_done_); index < store_.run.object_commands_size();
        ++index) {

@@ -368,5 +368,27 @@ TEST(Minds, ScriptsGoOnAlikeFromACheckpointAtAnyTick) {
   }
 }
 
+TEST(Minds, AreInvalidWithAnUrgeForAMissingBehaviour) {
+  TestWorld world(yard_scenario(person_with_mind("commuter")));
+  world.crowds.minds().validate();
+  const_cast<mind::Mind&>(mind_of(world)).urges.push_back({99});
+  EXPECT_THROW(world.crowds.minds().validate(), AssertionFailure);
+}
+
+// Checkpoints of 0.1 depend on this order. To change it, add a step to migration/.
+TEST(Minds, KeepTheLayoutThatCheckpointsIndex) {
+  const std::vector<mind::SourceFile> files{
+      {"d.domain.toml", "attribute = [{name = 'b'}, {name = 'a'}]"},
+      {"g.generator.toml", "senses = 'time'"},
+      {"x.behaviour.toml", "script = 'x.lua'\nvariables.o = 1"},
+      {"y.behaviour.toml", "script = 'x.lua'"},
+      {"x.lua", "function run(self) end\nt = {}\nfunction t.run(self) end\ns = {}"},
+      {"p.process.toml", "on = {signal = 'g', attribute = 'a', adds = 1}\nstart = {behaviour = 'y', expects = {b = -1}}"},
+      {"w.demon.toml", "kind = 'proactive'\nloudness = 1"},
+      {"own.blueprint.toml", "behaviours = ['x']\ndemons = ['w']\nprocesses = ['p']\nvariables = {n = 1, m = 1}"}};
+  EXPECT_EQ(mind::Library(files).layout(),
+            "d/b d/a; own; d/a d/b; o m n; g; schedule y w x;  #4294967295:; y #1: s t; x #0: s t; ");
+}
+
 }  // namespace
 }  // namespace throng::tests

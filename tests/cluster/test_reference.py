@@ -48,7 +48,7 @@ def test_every_key_of_a_file(readers, pages):
 def test_every_script_call():
     assert not undocumented(words_in(r".*", sources("smartobjects/kinds/script_names.h")),
                             45, "docs/scripts.md")
-    calls = words_in(r'\{"\w+", &Calls|name == "\w+"', sources("agentlib/mind/turn_script_calls.cpp"))
+    calls = words_in(r'\{"\w+", &Calls|name == "\w+"', sources("agentlib/mind/script_calls.cpp"))
     assert not undocumented(calls, 30, "docs/mind-scripts.md")
 
 

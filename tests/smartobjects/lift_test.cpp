@@ -83,7 +83,7 @@ TEST(Lift, RidersWhoAreHaltedStepOutOfIt) {
   world.say("crowd up: halt");
   world.step(200);
   EXPECT_LT(bounds_of(world.positions()).high.y, 9.7F);
-  EXPECT_THAT(world.objects.script_runner().users_of({0}), IsEmpty());
+  EXPECT_THAT(world.objects.plans().users_of({0}), IsEmpty());
 }
 
 TEST(Lift, TakesNobodyWhoseFloorItDoesNotServe) {

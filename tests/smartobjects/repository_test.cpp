@@ -57,7 +57,7 @@ TEST(Kiosk, ServesItsQueueInTheOrderOfArrival) {
                                 "\ngoal = {}\non_arrival = 'use'\nobject = 'drink'"));
   std::vector<std::string> arrivals;
   const auto all_have_bought = [&] {
-    for (const smartobjects::ObjectPlan* plan : world.objects.script_runner().users_of({0})) {
+    for (const smartobjects::ObjectPlan* plan : world.objects.plans().users_of({0})) {
       const std::string name = agentlib::name_of(plan->user->person);
       if (std::ranges::count(arrivals, name) == 0) arrivals.push_back(name);
     }
@@ -66,7 +66,7 @@ TEST(Kiosk, ServesItsQueueInTheOrderOfArrival) {
   EXPECT_TRUE(world.step_until(all_have_bought, 1200));
   EXPECT_EQ(event_subjects(world, "bought"), arrivals);
   world.step(100);
-  EXPECT_THAT(world.objects.script_runner().users_of({0}), IsEmpty());
+  EXPECT_THAT(world.objects.plans().users_of({0}), IsEmpty());
   EXPECT_EQ(world.object("it").uses, 8);
 }
 
@@ -130,7 +130,7 @@ TEST(Objects, ThatAreRemovedGiveTheirUsersBack) {
   world.say("create group G of 3 at 30, 10");
   world.say("group G: use the kiosk, then go to west");
   world.step(200);
-  EXPECT_THAT(world.objects.script_runner().users_of({0}), SizeIs(3));
+  EXPECT_THAT(world.objects.plans().users_of({0}), SizeIs(3));
   world.say("remove object it");
   EXPECT_TRUE(reaches(world, "G", {2, 10}));
   EXPECT_THAT(world.events_of("failed"), SizeIs(3));

@@ -1,6 +1,6 @@
-// Assembles a blueprint by collecting every part that its listed parts depend on.
+#include "agentlib/mind/library/assembler.h"
 
-#include "agentlib/mind/library/library.h"
+
 #include "base/name_lookup.h"
 #include "base/text.h"
 
@@ -26,12 +26,10 @@ const PartType& part_named(const Reference& reference, const std::vector<PartTyp
                                     [&] { return require_index(parts, reference.name, sort); })];
 }
 
-}  // namespace
-
-class Library::Assembler {
+class Assembler {
  public:
-  explicit Assembler(const Library& library) : library_(library) {
-    blueprint_.attribute_at.assign(library.attributes_.size(), no_index);
+  explicit Assembler(const Parts& parts) : parts_(parts) {
+    blueprint_.attribute_at.assign(parts.attributes.size(), no_index);
     Behaviour& schedule_behaviour = blueprint_.behaviours.emplace_back();
     schedule_behaviour.follows_schedule = true;
     schedule_behaviour.needs = {{{.index = legs}, 1.0F}, {{.index = attention}, 0.5F}};
@@ -59,23 +57,23 @@ class Library::Assembler {
         (this->*add)(Reference{part.name, part.file});
       }
     };
-    each(library_.generators_, &Assembler::add_generator);
-    each(library_.behaviours_, &Assembler::add_behaviour);
-    each(library_.processes_, &Assembler::add_process);
-    each(library_.demons_, &Assembler::add_demon);
+    each(parts_.generators, &Assembler::add_generator);
+    each(parts_.behaviours, &Assembler::add_behaviour);
+    each(parts_.processes, &Assembler::add_process);
+    each(parts_.demons, &Assembler::add_demon);
   }
 
  private:
   void add_spec(const BlueprintSpec& spec, std::size_t depth) {
-    if (depth > library_.blueprint_specs_.size())
+    if (depth > parts_.blueprint_specs.size())
       throw InputError("{}: the blueprint {} is like itself", spec.like.source, spec.name);
     if (spec.replaced && fold(spec.like.name) == fold(spec.name)) {
       add_spec(*spec.replaced, depth);
     } else if (spec.like) {
-      add_spec(part_named(spec.like, library_.blueprint_specs_, "blueprint"), depth + 1);
+      add_spec(part_named(spec.like, parts_.blueprint_specs, "blueprint"), depth + 1);
     }
     for (const Reference& domain : spec.domains) {
-      for (const AttributeKind& kind : part_named(domain, library_.domains_, "domain").attributes) {
+      for (const AttributeKind& kind : part_named(domain, parts_.domains, "domain").attributes) {
         add_attribute({kind.name, domain.source});
       }
     }
@@ -117,14 +115,14 @@ class Library::Assembler {
 
   Index attribute_in_library(const Reference& reference) const {
     return with_source_location(
-        reference, [&] { return require_attribute(library_.attributes_, reference.name); });
+        reference, [&] { return require_attribute(parts_.attributes, reference.name); });
   }
 
   Index add_attribute(const Reference& reference) {
     const Index known = attribute_in_library(reference);
     if (blueprint_.attribute_at[known] == no_index) {
       blueprint_.attribute_at[known] = static_cast<Index>(blueprint_.attributes.size());
-      blueprint_.attributes.push_back(library_.attributes_[known]);
+      blueprint_.attributes.push_back(parts_.attributes[known]);
     }
     return blueprint_.attribute_at[known];
   }
@@ -154,10 +152,10 @@ class Library::Assembler {
       add_variable(name, value);
     }
     for (const std::string& text : part.string_literals) {
-      for (const AttributeKind& kind : library_.attributes_) {
+      for (const AttributeKind& kind : parts_.attributes) {
         if (kind.name == text || kind.name.ends_with("/" + text)) add_attribute({kind.name});
       }
-      if (std::ranges::count(library_.generators_, text, &Part::name) > 0) add_generator({text});
+      if (std::ranges::count(parts_.generators, text, &Part::name) > 0) add_generator({text});
     }
   }
 
@@ -178,7 +176,7 @@ class Library::Assembler {
   }
 
   Index add_generator(const Reference& reference) {
-    return add_part(reference, library_.generators_, blueprint_.generators, "signal's generator",
+    return add_part(reference, parts_.generators, blueprint_.generators, "signal's generator",
                     [&](Generator& generator) {
                       if (generator.attribute)
                         generator.attribute.index = attribute_in_library(generator.attribute);
@@ -186,7 +184,7 @@ class Library::Assembler {
   }
 
   Index add_behaviour(const Reference& reference) {
-    return add_part(reference, library_.behaviours_, blueprint_.behaviours, "behaviour",
+    return add_part(reference, parts_.behaviours, blueprint_.behaviours, "behaviour",
                     [&](Behaviour& behaviour) { resolve_resources(behaviour.needs); });
   }
 
@@ -206,7 +204,7 @@ class Library::Assembler {
   }
 
   Index add_process(const Reference& reference) {
-    return add_part(reference, library_.processes_, blueprint_.processes, "process",
+    return add_part(reference, parts_.processes, blueprint_.processes, "process",
                     [&](Process& part) {
                       for (Process::Effect& effect : part.effects) {
                         resolve(effect.signal, &Assembler::add_generator);
@@ -224,14 +222,14 @@ class Library::Assembler {
                         resolve(signal, &Assembler::add_generator);
                       }
                       for (const std::string& text : part.string_literals) {
-                        if (std::ranges::count(library_.behaviours_, text, &Part::name) > 0)
+                        if (std::ranges::count(parts_.behaviours, text, &Part::name) > 0)
                           add_urge({text});
                       }
                     });
   }
 
   Index add_demon(const Reference& reference) {
-    return add_part(reference, library_.demons_, blueprint_.demons, "demon", [&](Demon& demon) {
+    return add_part(reference, parts_.demons, blueprint_.demons, "demon", [&](Demon& demon) {
       resolve(demon.attribute, &Assembler::add_attribute);
       resolve(demon.signal, &Assembler::add_generator);
       resolve_resources(demon.limits);
@@ -249,15 +247,19 @@ class Library::Assembler {
     return demon;
   }
 
-  const Library& library_;
+  const Parts& parts_;
   Blueprint blueprint_;
 };
 
-void Library::assemble() {
-  Assembler(*this).add_all_parts();
-  for (const BlueprintSpec& spec : blueprint_specs_) {
-    blueprints_.add(Assembler(*this).make(spec));
+}  // namespace
+
+Table<BlueprintId, Blueprint> assemble_blueprints(const Parts& parts) {
+  Assembler(parts).add_all_parts();
+  Table<BlueprintId, Blueprint> blueprints;
+  for (const BlueprintSpec& spec : parts.blueprint_specs) {
+    blueprints.add(Assembler(parts).make(spec));
   }
+  return blueprints;
 }
 
 }  // namespace throng::mind

@@ -1,5 +1,6 @@
 #include "agentlib/mind/library/library.h"
 
+#include "agentlib/mind/library/assembler.h"
 #include "agentlib/mind/library/part_reader.h"
 #include "agentlib/mind/library/script_names.h"
 #include "base/name_lookup.h"
@@ -15,6 +16,19 @@ template <class PartType>
 void add_or_replace_part(PartType part, std::vector<PartType>& parts) {
   const auto earlier = index_of(parts, part.name);
   (earlier ? parts[*earlier] : parts.emplace_back()) = std::move(part);
+}
+
+void read_part(const PartReader& reader, const std::string& sort, Parts& parts) {
+  if (sort == "domain") add_or_replace_part(reader.domain(), parts.domains);
+  if (sort == "generator") add_or_replace_part(reader.generator(), parts.generators);
+  if (sort == "process") add_or_replace_part(reader.process(), parts.processes);
+  if (sort == "behaviour") add_or_replace_part(reader.behaviour(), parts.behaviours);
+  if (sort == "demon") add_or_replace_part(reader.demon(), parts.demons);
+  if (sort != "blueprint") return;
+  BlueprintSpec spec = reader.blueprint_spec();
+  if (const auto earlier = index_of(parts.blueprint_specs, spec.name))
+    spec.replaced = std::make_shared<const BlueprintSpec>(parts.blueprint_specs[*earlier]);
+  add_or_replace_part(std::move(spec), parts.blueprint_specs);
 }
 
 std::string read_part_file(const Path& path) {
@@ -71,32 +85,20 @@ Library::Library(std::span<const SourceFile> files)
     if (found == files.end()) throw InputError("the run has no file {}", path.string());
     return found->bytes;
   };
+  Parts parts;
   for (const SourceFile& file : files) {
-    if (is_part_file(file.path)) add(file.path, load);
+    if (is_part_file(file.path))
+      read_part({file.path, load, *sandbox_}, sort_of_file(file.path), parts);
   }
-  for (const Domain& domain : domains_) {
+  for (const Domain& domain : parts.domains) {
     attributes_.insert(attributes_.end(), domain.attributes.begin(), domain.attributes.end());
   }
-  assemble();
-}
-
-void Library::add(const Path& path, const std::function<const std::string&(const Path&)>& load) {
-  const PartReader reader(path, load, *sandbox_);
-  const std::string sort = sort_of_file(path);
-  if (sort == "domain") add_or_replace_part(reader.domain(), domains_);
-  if (sort == "generator") add_or_replace_part(reader.generator(), generators_);
-  if (sort == "process") add_or_replace_part(reader.process(), processes_);
-  if (sort == "behaviour") add_or_replace_part(reader.behaviour(), behaviours_);
-  if (sort == "demon") add_or_replace_part(reader.demon(), demons_);
-  if (sort != "blueprint") return;
-  BlueprintSpec spec = reader.blueprint_spec();
-  if (const auto earlier = index_of(blueprint_specs_, spec.name))
-    spec.replaced = std::make_shared<const BlueprintSpec>(blueprint_specs_[*earlier]);
-  add_or_replace_part(std::move(spec), blueprint_specs_);
+  parts.attributes = attributes_;
+  blueprints_ = assemble_blueprints(parts);
 }
 
 BlueprintId Library::blueprint_named(std::string_view name) const {
-  return {require_index(blueprint_specs_, name, "blueprint")};
+  return {require_index(std::span(blueprints_.begin(), blueprints_.end()), name, "blueprint")};
 }
 
 std::set<std::string> Library::events() const {

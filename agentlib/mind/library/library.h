@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "agentlib/mind/library/blueprint.h"
@@ -46,19 +45,7 @@ class Library {
   script::Sandbox& sandbox() const { return *sandbox_; }
 
  private:
-  /// Builds a Blueprint from a BlueprintSpec. It is defined in assembler.cpp.
-  class Assembler;
-
-  void add(const Path& path, const std::function<const std::string&(const Path&)>& load);
-  void assemble();
-
   std::unique_ptr<script::Sandbox> sandbox_;
-  std::vector<Domain> domains_;
-  std::vector<Generator> generators_;
-  std::vector<Process> processes_;
-  std::vector<Behaviour> behaviours_;
-  std::vector<Demon> demons_;
-  std::vector<BlueprintSpec> blueprint_specs_;
   std::vector<AttributeKind> attributes_;
   Table<BlueprintId, Blueprint> blueprints_;
 };

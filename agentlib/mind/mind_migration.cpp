@@ -1,12 +1,10 @@
-// How running minds carry on after their parts have been edited.
+#include "agentlib/mind/mind_migration.h"
 
-#include "agentlib/mind/minds.h"
 #include "base/name_lookup.h"
 
 namespace throng::mind {
 namespace {
 
-/// Carries a mind's state over into a new mind, matching the parts of the blueprints by name.
 class MindMigration {
  public:
   MindMigration(Mind& old, const Blueprint& old_blueprint, Mind& migrated,
@@ -117,32 +115,9 @@ class MindMigration {
 
 }  // namespace
 
-std::set<BlueprintId> Minds::blueprints_in_use() const {
-  std::set<BlueprintId> used;
-  for (const PersonId person : minds_.ids()) {
-    used.insert(minds_[person].blueprint);
-  }
-  return used;
-}
-
-Library Minds::reload(std::vector<SourceFile> files) {
-  Library former = std::exchange(library_, Library(files));
-  reloaded_files_ = std::move(files);
-  std::vector<PersonId> people = minds_.ids();
-  std::ranges::sort(people);
-  for (const PersonId person : people) {
-    Mind old = std::move(minds_[person]);
-    const Blueprint& old_blueprint = former.blueprints()[old.blueprint];
-    Mind& migrated = minds_[person] =
-        create_mind(person, library_.blueprint_named(old_blueprint.name));
-    MindMigration(old, old_blueprint, migrated, blueprint_of(migrated)).migrate();
-    if (old.legs_demon != no_index && migrated.legs_demon == no_index)
-      context_.locomotion.release(person);
-    // The ballots refer to behaviours by index, so they are no longer valid.
-    context_.population.set_steering_bias(person, 1, 0, {});
-    wake(person);
-  }
-  return former;
+void migrate_mind(Mind& old, const Blueprint& old_blueprint, Mind& migrated,
+                  const Blueprint& new_blueprint) {
+  MindMigration(old, old_blueprint, migrated, new_blueprint).migrate();
 }
 
 }  // namespace throng::mind
