@@ -153,9 +153,8 @@ function on_hello(self, message) print(self.id .. " " .. message.value) end)");
   TestWorld world(files.yard_with_minds(
       "[[crowd]]\npositions = [[5, 10], [8, 10], [11, 10], [30, 10]]\nmind = 'own'"));
   world.step(20);
-  EXPECT_THAT(event_details(world, "printed"),
-              ElementsAre("1 several", "1 near", "1 all", "2 near", "2 all", "3 one", "3 several",
-                          "3 all"));
+  EXPECT_THAT(event_details(world, "printed"), ElementsAre("1 several", "1 near", "1 all", "2 near",
+                                                           "2 all", "3 one", "3 several", "3 all"));
 }
 
 TEST(Minds, OneThatSleepsCostsNothingAndHowOftenOneThinksIsAdjustable) {
@@ -383,11 +382,15 @@ TEST(Minds, KeepTheLayoutThatCheckpointsIndex) {
       {"x.behaviour.toml", "script = 'x.lua'\nvariables.o = 1"},
       {"y.behaviour.toml", "script = 'x.lua'"},
       {"x.lua", "function run(self) end\nt = {}\nfunction t.run(self) end\ns = {}"},
-      {"p.process.toml", "on = {signal = 'g', attribute = 'a', adds = 1}\nstart = {behaviour = 'y', expects = {b = -1}}"},
+      {"p.process.toml",
+       "on = {signal = 'g', attribute = 'a', adds = 1}\nstart = {behaviour = 'y', expects = {b = "
+       "-1}}"},
       {"w.demon.toml", "kind = 'proactive'\nloudness = 1"},
-      {"own.blueprint.toml", "behaviours = ['x']\ndemons = ['w']\nprocesses = ['p']\nvariables = {n = 1, m = 1}"}};
-  EXPECT_EQ(mind::Library(files).layout(),
-            "d/b d/a; own; d/a d/b; o m n; g; schedule y w x;  #4294967295:; y #1: s t; x #0: s t; ");
+      {"own.blueprint.toml",
+       "behaviours = ['x']\ndemons = ['w']\nprocesses = ['p']\nvariables = {n = 1, m = 1}"}};
+  EXPECT_EQ(
+      mind::Library(files).layout(),
+      "d/b d/a; own; d/a d/b; o m n; g; schedule y w x;  #4294967295:; y #1: s t; x #0: s t; ");
 }
 
 }  // namespace

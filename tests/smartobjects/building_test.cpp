@@ -131,14 +131,17 @@ TEST(Objects, AreInvalidWithAWireFromAMissingPort) {
 
 // Checkpoints of 0.1 depend on this order. To change it, add a step to migration/.
 TEST(Objects, KeepTheLayoutThatCheckpointsIndex) {
-  const UserFiles kinds({{"hut.toml",
-    "variables = {v = 1, u = 1}\nsettings = {t = 1, s = 1}\npart = [{name = 'q'}, {name = 'p'}]\n"
-    "port = [{name = 'o', direction = 'out'}, {name = 'i', direction = 'in'}]\n"
-    "building = {size = [4, 4], colour = 'red', goods = [{name = 'tea', sells_for = 1}]}"}});
+  const UserFiles kinds(
+      {{"hut.toml",
+        "variables = {v = 1, u = 1}\nsettings = {t = 1, s = 1}\npart = [{name = 'q'}, {name = "
+        "'p'}]\n"
+        "port = [{name = 'o', direction = 'out'}, {name = 'i', direction = 'in'}]\n"
+        "building = {size = [4, 4], colour = 'red', goods = [{name = 'tea', sells_for = 1}]}"}});
   TestWorld world(kinds.yard_with_objects(""));
   const Section layout{"layout of objects"};
   EXPECT_THAT(StateReader(world.state()).read<std::string>(layout),
-              testing::AllOf(testing::HasSubstr("hut: state occupied s t u v money tea tea_price;  q p; ; o i;"),
+              testing::AllOf(testing::HasSubstr(
+                                 "hut: state occupied s t u v money tea tea_price;  q p; ; o i;"),
                              testing::HasSubstr("lift: state occupied floors rise ")));
   const std::string other = to_blob(layout, std::string("hut: occupied state"));
   StateReader state(other);

@@ -1,6 +1,5 @@
 #include "agentlib/mind/library/assembler.h"
 
-
 #include "base/name_lookup.h"
 #include "base/text.h"
 
