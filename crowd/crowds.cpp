@@ -1,17 +1,18 @@
 #include "crowd/crowds.h"
 
 #include "base/bytes.h"
-#include "base/sections.h"
 #include "base/text.h"
 #include "city/model/routes/profile.h"
-#include "crowd/mind_files.h"
+#include "crowd/orders/scenario_setup.h"
+#include "crowd/population/residents.h"
 
 namespace throng::crowd {
 namespace {
 
 constexpr Section subscribed_events_section{"subscribed events"};
-
 constexpr Section crowds_section{"crowds"};
+constexpr Section guidance_section{"guidance"};
+constexpr Section membership_section{"membership"};
 
 /// Further route requests wait for a later tick, so that a large order cannot stall the run.
 constexpr std::size_t routes_per_tick = 300;
@@ -30,6 +31,12 @@ traffic::Demand demand_of(const proto::RunSpec& run) {
   if (!run.timetable().empty())
     demand.timetable = from_blob<city::Timetable>(timetable_blob, decompress(run.timetable()));
   return demand;
+}
+
+void forward_events(auto events, Outbox& outbox) {
+  for (auto& [type, who, what, why] : events) {
+    outbox.events.push_back({std::move(type), std::move(who), std::move(what), std::move(why)});
+  }
 }
 
 }  // namespace
@@ -61,21 +68,40 @@ void Crowds::subscribe_to_mind_events() {
   subscribe_to(sensed);
 }
 
+void Crowds::populate() {
+  set_up_scenario(run_, order_targets_);
+  traffic_.populate();
+  handle_traffic_events();
+}
+
+void Crowds::request_initial_routes() {
+  constexpr std::size_t routes_per_round = 8000;
+  if (!executor_.set_up_error().empty()) throw InputError("{}", executor_.set_up_error());
+  executor_.send_route_requests(routes_per_round);
+}
+
+void Crowds::execute(const proto::ReviseMinds& revision) {
+  revise_minds(revision, run_, context_);
+  subscribe_to_mind_events();
+}
+
 void Crowds::advance(std::span<const agentlib::Notice> notices) {
   executor_.end_set_up();
   for (const agentlib::Notice& notice : notices) {
     executor_.handle_notice(notice);
   }
-  admit_due_groups();
+  membership_.admit_due_groups();
   executor_.fire_timers();
   while (std::cmp_less(orders_done_, run_.orders_size()) &&
          run_.orders(static_cast<int>(orders_done_)).at() <= context_.now()) {
     execute(run_.orders(static_cast<int>(orders_done_++)).order());
   }
-  add_inhabitants();
+  add_inhabitants(context_, membership_);
   incidents_.advance();
-  arbitrate();
-  advance_minds();
+  guidance_.arbitrate();
+  minds_.advance(incidents_.active_events());
+  forward_events(minds_.take_events(), context_.outbox);
+  guidance_.arbitrate();
   executor_.send_route_requests(routes_per_tick);
 }
 
@@ -87,10 +113,7 @@ void Crowds::advance_traffic() {
 void Crowds::handle_traffic_events() {
   constexpr float stop_event_radius = 20;
   traffic::TrafficOutbox traffic_outbox = traffic_.take_outbox();
-  for (auto& [type, who, what, why] : traffic_outbox.events) {
-    context_.outbox.events.push_back(
-        {std::move(type), std::move(who), std::move(what), std::move(why)});
-  }
+  forward_events(std::move(traffic_outbox.events), context_.outbox);
   for (const auto& [stop, point, has_begun] : traffic_outbox.stop_calls) {
     const std::string name = fold("bus at " + stop);
     // Starting an event scans all people, so skip events that no rule or reaction uses.
@@ -109,86 +132,12 @@ void Crowds::handle_traffic_events() {
   }
 }
 
-void Crowds::advance_minds() {
-  minds_.advance(incidents_.active_events());
-  for (auto& [type, who, what, why] : minds_.take_events()) {
-    context_.outbox.events.push_back(
-        {std::move(type), std::move(who), std::move(what), std::move(why)});
-  }
-  arbitrate();
-}
-
-void Crowds::activate(std::span<const Spawner::SpawnedGroup> spawned) {
-  for (const auto& [id, due] : spawned) {
-    Group& group = context_.roster.groups()[id];
-    group.expected_at = due > context_.now() ? due : 0;
-    if (group.is_expected()) pending_entries_.emplace(due, id);
-    const Plan* plan = context_.roster.setting(&BehaviourSettings::plan, id);
-    group.routine_run = executor_.add(id, {}, Motive::routine, plan != nullptr ? *plan : Plan{});
-    const auto& guidance =
-        group.crowd ? context_.roster.crowds()[group.crowd].guidance : std::nullopt;
-    group.is_guided = guidance.has_value();
-    if (guidance) group.order_run = executor_.add(id, {}, Motive::order, *guidance);
-    for (const PersonId member : group.members) {
-      activate(member);
-    }
-  }
-}
-
-void Crowds::activate(PersonId person) {
-  const Group& group = context_.roster.groups()[context_.person(person).group];
-  if (!group.is_expected()) context_.population.request_spawn(person);
-  apply_settings(person);
-  if (group.is_guided) {
-    context_.population.arbiter().bid(person, concern_of(group.order_run), loudness::order);
-  }
-  executor_.assign(person, group.is_guided ? group.order_run : group.routine_run);
-}
-
-void Crowds::admit_due_groups() {
-  while (!pending_entries_.empty() && pending_entries_.begin()->first <= context_.now()) {
-    Group& group =
-        context_.roster.groups()[pending_entries_.extract(pending_entries_.begin()).value().second];
-    group.expected_at = 0;
-    for (const PersonId member : group.members) {
-      context_.population.request_spawn(member);
-      executor_.on_entered_world(member);
-      minds_.wake(member);
-    }
-  }
-}
-
-void Crowds::arbitrate() {
-  for (const agentlib::Arbiter::Handover& handover : context_.population.arbiter().resolve()) {
-    reassign(handover.person);
-    if (executor_[context_.person(handover.person).party].motive != Motive::mind)
-      minds_.wake(handover.person);
-  }
-}
-
-void Crowds::reassign(PersonId person) {
-  const agentlib::Concern holder = context_.population.arbiter().holder_of(person);
-  switch (holder.owner) {
-    case agentlib::Concern::Owner::nobody:
-      return executor_.assign(person,
-                              context_.roster.groups()[context_.person(person).group].routine_run);
-    case agentlib::Concern::Owner::crowd: return executor_.assign(person, {holder.number});
-  }
-}
-
-std::vector<PartyId> Crowds::plan_runs_of(PersonId person, Motive motive) const {
-  std::vector<PartyId> found;
-  for (const agentlib::Demon& demon : context_.population.arbiter().demons_of(person)) {
-    const PartyId id{demon.concern.number};
-    if (demon.concern == concern_of(id) && executor_[id].motive == motive) found.push_back(id);
-  }
-  return found;
-}
-
 void Crowds::save(StateWriter& state) const {
   context_.roster.save(state);
   executor_.save(state);
   state.write(crowds_section, *this);
+  state.write(guidance_section, guidance_);
+  state.write(membership_section, membership_);
   state.write(subscribed_events_section, context_.subscribed_events);
   minds_.save(state);
   traffic_.save(state);
@@ -198,9 +147,18 @@ void Crowds::restore(StateReader& state) {
   context_.roster.restore(state);
   executor_.restore(state);
   state.read(crowds_section, *this);
+  state.read(guidance_section, guidance_);
+  state.read(membership_section, membership_);
   subscribe_to(state.read<std::set<std::string>>(subscribed_events_section));
   minds_.restore(state);
   traffic_.restore(state);
+}
+
+void Crowds::validate() const {
+  context_.roster.validate(context_.population.people());
+  membership_.validate();
+  executor_.validate();
+  incidents_.validate();
 }
 
 }  // namespace throng::crowd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crowd/crowds.h"
+#include "crowd/model/roster.h"
 #include "proto/service/frame_source.h"
 #include "proto/service/service.h"
 

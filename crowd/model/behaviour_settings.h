@@ -39,6 +39,11 @@ struct Goal {
 
   bool has_no_location() const { return place.empty() && !point && !known_place; }
   Action::Kind action_kind() const { return action ? action->kind : Action::Kind::stay; }
+  /// If false, a route to a building ends on its doorstep.
+  bool enters_building() const {
+    return action_kind() == Action::Kind::enter || action_kind() == Action::Kind::leave ||
+           (action_kind() == Action::Kind::stay && !formation);
+  }
   THRONG_FIELDS(place, point, weight, formation, action, stay, means);
 };
 

@@ -69,6 +69,11 @@ struct CrowdContext {
 
   Tick now() const { return population.tick(); }
   const agentlib::Person& person(PersonId id) const { return population.people()[id]; }
+  /// The point in the user's own coordinates, for messages.
+  std::string coordinates_of(Vec2 point) const {
+    const city::Origin& origin = atlas.city().origin;
+    return fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y);
+  }
 };
 
 }  // namespace throng::crowd

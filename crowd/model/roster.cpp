@@ -1,6 +1,7 @@
 #include "crowd/model/roster.h"
 
 #include <charconv>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -48,14 +49,6 @@ std::string Roster::name_of(GroupId id) const {
   if (groups_[id].number > 0) return numbered_name(groups_[id].crowd, groups_[id].number);
   const auto given = names_.find(id);
   return given == names_.end() ? "" : given->second;
-}
-
-void Roster::add_member(PersonId person, GroupId group) {
-  groups_[group].members.insert(person);
-}
-
-void Roster::remove_member(PersonId person, GroupId group) {
-  groups_[group].members.erase(person);
 }
 
 GroupId Roster::find_group(const std::string& name) const {
@@ -131,11 +124,6 @@ BehaviourSettings& Roster::own_settings_of(const Subject& subject) {
   return subject.group ? group_settings_[subject.group] : crowds_[subject.crowd].settings;
 }
 
-bool Roster::has_own_plan(PersonId person) const {
-  const auto own = person_settings_.find(person);
-  return own != person_settings_.end() && own->second.plan;
-}
-
 std::array<const BehaviourSettings*, 3> Roster::settings_levels_of(GroupId group,
                                                                    PersonId person) const {
   const auto own = person_settings_.find(person);
@@ -156,17 +144,9 @@ const Reaction* Roster::reaction_to(const std::string& event, GroupId group,
 
 std::set<std::string> Roster::events_reacted_to() const {
   std::set<std::string> events;
-  const auto collect = [&](const BehaviourSettings& settings) {
-    for (const auto& [event, reaction] : settings.reactions) {
-      events.insert(event);
-    }
-  };
-  std::for_each(crowds_.begin(), crowds_.end(),
-                [&](const Crowd& crowd) { collect(crowd.settings); });
-  std::for_each(group_settings_.begin(), group_settings_.end(),
-                [&](const auto& entry) { collect(entry.second); });
-  std::for_each(person_settings_.begin(), person_settings_.end(),
-                [&](const auto& entry) { collect(entry.second); });
+  for_each_settings(*this, [&](const BehaviourSettings& settings) {
+    std::ranges::copy(std::views::keys(settings.reactions), std::inserter(events, events.end()));
+  });
   return events;
 }
 
@@ -178,6 +158,28 @@ void Roster::restore(StateReader& state) {
   state.read(roster_section, *this);
   for (const auto& [id, name] : names_) {
     by_name_.emplace(fold(name), id);
+  }
+}
+
+void Roster::validate(const agentlib::AgentDirectory& people) const {
+  for (const CrowdId crowd : crowds_.ids()) {
+    const auto is_in_crowd = [&](GroupId id) { return groups_[id].crowd == crowd; };
+    THRONG_ASSERT(std::ranges::all_of(crowds_[crowd].groups, is_in_crowd));
+  }
+  for (const GroupId id : groups_.ids()) {
+    const Group& group = groups_[id];
+    THRONG_ASSERT(!group.crowd || crowds_.contains(group.crowd));
+    THRONG_ASSERT(!group.merged_into || groups_.contains(group.merged_into));
+    THRONG_ASSERT(group.number == 0 || (group.number <= crowds_[group.crowd].numbered.size() &&
+                                        crowds_[group.crowd].numbered[group.number - 1] == id));
+    for (const PersonId member : group.members) {
+      // Reading the people of other ranks would take a message each.
+      THRONG_ASSERT(people.is_distributed() ? people.contains(member) : people[member].group == id);
+    }
+  }
+  THRONG_ASSERT(by_name_.size() == names_.size());
+  for (const auto& [id, name] : names_) {
+    THRONG_ASSERT(groups_[id].number == 0 && find_group(name) == id);
   }
 }
 

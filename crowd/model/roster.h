@@ -3,7 +3,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "agentlib/core/person.h"
+#include "agentlib/shards/agent_directory.h"
 #include "base/large_table.h"
 #include "base/sections.h"
 #include "crowd/model/behaviour_settings.h"
@@ -86,8 +86,6 @@ class Roster {
   GroupId add_group_of(std::size_t members, CrowdId crowd);
   /// Empty for an unnamed group, such as a person who was spawned alone.
   std::string name_of(GroupId id) const;
-  void add_member(PersonId person, GroupId group);
-  void remove_member(PersonId person, GroupId group);
   /// A sort is a label that rules can test.
   void set_sort(PersonId person, const std::string& sort) { sorts_[person] = sort; }
   /// Null unless the person was created with a sort.
@@ -112,7 +110,6 @@ class Roster {
 
   /// The subject's own settings, without inherited values.
   BehaviourSettings& own_settings_of(const Subject& subject);
-  bool has_own_plan(PersonId person) const;
   static void for_each_settings(auto& self, auto&& visit) {
     std::ranges::for_each(self.crowds_, [&](auto& crowd) { visit(crowd.settings); });
     std::ranges::for_each(self.group_settings_, [&](auto& entry) { visit(entry.second); });
@@ -137,6 +134,7 @@ class Roster {
 
   void save(StateWriter& state) const;
   void restore(StateReader& state);
+  void validate(const agentlib::AgentDirectory& people) const;
   THRONG_FIELDS(crowds_, groups_, group_settings_, person_settings_, sorts_, names_);
 
  private:

@@ -1,6 +1,8 @@
 #include "crowd/orders/order_reader.h"
 
+#include "base/name_lookup.h"
 #include "base/text.h"
+#include "crowd/orders/mind_adjustments.h"
 #include "proto/limits.h"
 
 namespace throng::crowd {
@@ -17,11 +19,6 @@ float checked_range(float value, float low, float high, std::string_view what) {
   return value;
 }
 
-Tick checked_duration(std::uint32_t ticks) {
-  if (ticks > proto::max_wait_ticks) throw InputError("a time in an order can be at most a year");
-  return ticks;
-}
-
 template <class Enum>
 Enum checked_enum(int wire, bool is_valid) {
   if (!is_valid) throw InputError("the order has the unknown kind {}", wire);
@@ -30,9 +27,14 @@ Enum checked_enum(int wire, bool is_valid) {
 
 }  // namespace
 
+Tick checked_duration(std::uint32_t ticks) {
+  if (ticks > proto::max_wait_ticks) throw InputError("a time in an order can be at most a year");
+  return ticks;
+}
+
 bool OrderReader::is_promised(const std::string& name) const {
-  return std::any_of(promised_.begin(), promised_.end(),
-                     [&](const std::string& other) { return fold(other) == fold(name); });
+  return std::ranges::any_of(options_.promised,
+                             [&](const std::string& other) { return fold(other) == fold(name); });
 }
 
 GroupId OrderReader::group(const std::string& name) const {
@@ -90,22 +92,18 @@ PlaceId OrderReader::place(const std::string& name) const {
 
 Position OrderReader::position(const proto::Spot& wire) const {
   const city::City& city = context_.atlas.city();
-  if (!wire.has_point()) {
-    if (wire.place().empty()) throw InputError("a spot needs a place or coordinates");
-    return city.places[place(wire.place())].position;
-  }
-  const proto::Spot::Coordinates& at = wire.point();
-  return city.position_at(at.x(), at.y(), at.level());
+  if (wire.has_point())
+    return city.position_at(wire.point().x(), wire.point().y(), wire.point().level());
+  if (wire.place().empty()) throw InputError("a spot needs a place or coordinates");
+  return city.places[place(wire.place())].position;
 }
 
 std::optional<Position> OrderReader::point(const Order::Intake& intake) const {
   if (!intake.has_point()) return std::nullopt;
-  proto::Spot spot;
-  *spot.mutable_point() = intake.point();
-  const Position at = position(spot);
+  const proto::Spot::Coordinates& wire = intake.point();
+  const Position at = context_.atlas.city().position_at(wire.x(), wire.y(), wire.level());
   if (!context_.atlas.has_standing_room(at))
-    throw InputError("there is no room to stand at {:g}, {:g}", intake.point().x(),
-                     intake.point().y());
+    throw InputError("there is no room to stand at {:g}, {:g}", wire.x(), wire.y());
   return at;
 }
 
@@ -134,7 +132,7 @@ Action OrderReader::action(const proto::Action& wire) const {
   if (read.kind == Action::Kind::use) {
     read.name = unquoted(wire.name());
     read.behaviour = wire.behaviour();
-    if (!skips_name_checks_) context_.object_queries.check({read.name, read.behaviour});
+    if (!options_.skips_name_checks) context_.object_queries.check({read.name, read.behaviour});
   } else if (read.kind == Action::Kind::play) {
     const agentlib::Clips& clips = context_.population.clips();
     NearMatch match(wire.name());
@@ -218,6 +216,57 @@ Reaction OrderReader::reaction(const proto::Reaction& wire) const {
   return read;
 }
 
+agentlib::Appointment OrderReader::appointment(const proto::Schedule::Appointment& wire) const {
+  agentlib::Appointment read{.at = wire.at(),
+                             .spread = wire.spread(),
+                             .probability = wire.has_share() ? wire.share() : 1,
+                             .places = {wire.go().begin(), wire.go().end()},
+                             .object = wire.use(),
+                             .duration = wire.has_lasts() ? wire.lasts() : never,
+                             .is_together = wire.together(),
+                             .sleeps = wire.sleep()};
+  if (read.at >= ticks_per_day || read.spread > ticks_per_day / 2 || wire.lasts() > ticks_per_day ||
+      !(read.probability >= 0 && read.probability <= 1) ||
+      read.places.empty() == read.object.empty())
+    throw InputError(
+        "an appointment needs either go or use, times within a day, and a share up to 1");
+  const std::vector<std::string_view> poses(agentlib::pose_names.begin(),
+                                            agentlib::pose_names.begin() + 4);
+  const auto pose =
+      std::ranges::find(poses, wire.pose().empty() ? poses.front() : fold(wire.pose()));
+  if (pose == poses.end()) throw_unknown_name("pose", wire.pose(), poses);
+  read.pose = static_cast<agentlib::Pose>(pose - poses.begin());
+  for (const std::string& name : read.places) {
+    if (fold(name) != "home" && fold(name) != "work" && fold(name) != "school") place(name);
+  }
+  if (!read.object.empty() && !options_.skips_name_checks)
+    context_.object_queries.check({read.object});
+  return read;
+}
+
+void OrderReader::read_mind_settings(const proto::Settings& wire,
+                                     BehaviourSettings& settings) const {
+  constexpr int max_appointments = 100;
+  if (wire.has_mind()) {
+    settings.mind = fold(wire.mind()) == "none"
+                        ? mind::BlueprintId()
+                        : context_.minds.library().blueprint_named(wire.mind());
+  }
+  if (wire.has_think_every()) settings.think_every = wire.think_every();
+  if (settings.think_every == 0U || wire.think_every() > ticks_per_day)
+    throw InputError("think_every must be from 0.1 s to a day");
+  if (wire.schedule().appointments_size() > max_appointments)
+    throw InputError("a schedule can have at most {} entries", max_appointments);
+  if (wire.has_schedule()) settings.schedule.emplace();
+  for (const proto::Schedule::Appointment& entry : wire.schedule().appointments()) {
+    settings.schedule->push_back(appointment(entry));
+  }
+  for (const proto::Adjustment& change : wire.attributes()) {
+    if (change.is_relative()) throw InputError("a setting gives an attribute its very number");
+    settings.attributes.push_back(read_adjustment(change, context_.minds.library()));
+  }
+}
+
 BehaviourSettings OrderReader::settings(const proto::Settings& wire) const {
   BehaviourSettings read;
   if (wire.has_plan()) read.plan = plan(wire.plan());
@@ -249,7 +298,7 @@ Incident OrderReader::incident(const Order::Event& wire) const {
     read.radius = checked_range(wire.radius(), 0.1F, 2 * max_coordinate, "the radius");
   if (wire.has_radius() && !wire.has_at())
     throw InputError("an event with a radius needs a centre");
-  if (!skips_name_checks_) check_has_subscriber(read, wire.name());
+  if (!options_.skips_name_checks) check_has_subscriber(read, wire.name());
   if (wire.lasts() > 0) read.ends = context_.now() + checked_duration(wire.lasts());
   return read;
 }
@@ -266,88 +315,6 @@ void OrderReader::check_has_subscriber(const Incident& incident,
   }
   if (!incident.centre && context_.atlas.place_names().find("exit").empty())
     throw InputError("an alarm needs a centre to flee from, since no place is an exit");
-}
-
-void OrderReader::check_new_name(const std::string& name) const {
-  if (trim(name).empty()) throw InputError("a group needs a name");
-  if (context_.roster.find_group(name) || is_promised(name))
-    throw InputError("there is a group named {} already", name);
-}
-
-void OrderReader::check_create_or_add(const Order& order) const {
-  const Order::Intake& intake = order.has_create() ? order.create() : order.add();
-  const Who& who = order.who();
-  std::size_t size = intake.people();
-  place(intake.place());
-  checked_duration(intake.over());
-  physique(intake);
-  if (intake.sort().size() > proto::max_sentence_bytes)
-    throw InputError("a sort can be at most {} bytes long", proto::max_sentence_bytes);
-  if (order.has_create()) {
-    check_new_name(who.group());
-    if (intake.place().empty() == !point(intake))
-      throw InputError("a new group needs either a place or a point");
-  } else if (intake.has_point()) {
-    throw InputError("only a new group can be put at a point");
-  } else if (who.has_person() || who.has_everybody()) {
-    throw InputError("people can only be added to a group or a crowd");
-  } else if (const Subject joined = subject(who); joined.crowd) {
-    if (size == 0) throw InputError("at least one person must be added");
-    size = 1;
-  } else if (joined.group) {
-    size += context_.roster.groups()[joined.group].members.size();
-  }
-  if (intake.people() == 0 || size > proto::max_group_size)
-    throw InputError("a group has 1 to {} people", proto::max_group_size);
-  if (intake.over() > 0 && (order.has_create() || !subject(who).crowd))
-    throw InputError("only a crowd can take people in over time");
-  if (context_.population.people().size() + intake.people() > proto::max_people)
-    throw InputError("a run can have at most {} people", proto::max_people);
-}
-
-void OrderReader::check_split_or_merge(const Order& order) const {
-  if (!order.who().has_group()) throw InputError("only groups with names can be split and merged");
-  const GroupId id = group(order.who().group());
-  const auto size_of = [&](GroupId any) {
-    return any ? context_.roster.groups()[any].members.size() : 0;
-  };
-  if (order.has_split()) {
-    check_new_name(order.split().new_group());
-    if (order.split().people() == 0 || (id && order.split().people() >= size_of(id)))
-      throw InputError("a split must leave somebody in each group");
-  } else if (fold(order.who().group()) == fold(order.merge_into())) {
-    throw InputError("a group cannot merge into itself");
-  } else if (size_of(id) + size_of(group(order.merge_into())) > proto::max_group_size) {
-    throw InputError("a group has 1 to {} people", proto::max_group_size);
-  }
-}
-
-void OrderReader::check(const Order& order) const {
-  switch (order.what_case()) {
-    case Order::kCreate:
-    case Order::kAdd: return check_create_or_add(order);
-    case Order::kSplit:
-    case Order::kMergeInto: return check_split_or_merge(order);
-    case Order::kStartEvent: incident(order.start_event()); return;
-    case Order::kEndEvent: return;
-    case Order::kGo:
-      plan(order.go());
-      if (fold(order.go().follow().ShortDebugString()) == fold(order.who().ShortDebugString()) &&
-          order.go().has_follow())
-        throw InputError("nobody can follow themselves");
-      break;
-    case Order::kSteer: plan(order.steer()); break;
-    case Order::kSet: settings(order.set()); [[fallthrough]];
-    case Order::kAdjust:
-    case Order::kTell: check_mind_order(order); break;
-    case Order::kFeel:
-    case Order::kTakeOver:
-    case Order::kRelease:
-    case Order::kReset:
-    case Order::kRemove: break;
-    case Order::WHAT_NOT_SET: throw InputError("the order does not say what to do");
-  }
-  subject(order.who());
 }
 
 }  // namespace throng::crowd

@@ -5,30 +5,26 @@
 
 namespace throng::crowd {
 
+struct OrderOptions {
+  /// The groups that earlier orders will create. They resolve to an invalid id.
+  std::span<const std::string> promised;
+  /// An earlier order is about to give people minds, so they need have none yet.
+  bool are_minds_promised = false;
+  /// Accepts any object or event name. This is for executing an order, because whether such a
+  /// name is known depends on data outside the run's state.
+  bool skips_name_checks = false;
+};
+
 /// Converts the parts of an order to plain data, without side effects. Each function throws
 /// InputError for an unknown name or a number out of range.
 class OrderReader {
  public:
-  /// `promised` names groups that earlier orders will create. They resolve to an invalid id.
-  explicit OrderReader(const CrowdContext& context, std::span<const std::string> promised = {})
-      : context_(context), promised_(promised) {}
+  explicit OrderReader(const CrowdContext& context, OrderOptions options = {})
+      : context_(context), options_(options) {}
 
-  /// For executing an order. It accepts any object or event name, because whether such a name is
-  /// known depends on data outside the run's state.
-  static OrderReader for_execution(const CrowdContext& context) {
-    OrderReader reader(context);
-    reader.skips_name_checks_ = true;
-    return reader;
-  }
-
-  /// Skips the checks that people have minds, for when an earlier order is about to give them one.
-  OrderReader& with_minds_promised(bool are_promised) {
-    are_minds_promised_ = are_promised;
-    return *this;
-  }
-
-  /// Throws unless the whole order can be executed.
-  void check(const proto::Order& order) const;
+  const CrowdContext& context() const { return context_; }
+  const OrderOptions& options() const { return options_; }
+  bool is_promised(const std::string& name) const;
 
   Subject subject(const proto::Who& who) const;
   GroupId group(const std::string& name) const;
@@ -42,33 +38,22 @@ class OrderReader {
   static Plan plan(const proto::Order::Velocity& wire);
   BehaviourSettings settings(const proto::Settings& wire) const;
   Incident incident(const proto::Order::Event& wire) const;
-  mind::Adjustment adjustment(const proto::Adjustment& wire) const;
-  /// Throws if the settings adjust minds that none of the subject's people has or gets.
-  void check_minds(const Subject& subject, const proto::Settings& wire) const;
 
  private:
-  bool is_promised(const std::string& name) const;
   void check_has_subscriber(const Incident& incident, const std::string& spelling) const;
-  void check_new_name(const std::string& name) const;
-  void check_create_or_add(const proto::Order& order) const;
-  void check_split_or_merge(const proto::Order& order) const;
   Position position(const proto::Spot& wire) const;
   agentlib::Formation formation(const proto::Formation& wire) const;
   Action action(const proto::Action& wire) const;
   Goal goal(const proto::Goal& wire) const;
   Reaction reaction(const proto::Reaction& wire) const;
-  // The functions from here on, `adjustment` and `check_minds` are in order_reader_minds.cpp.
-  void read_mind_settings(const proto::Settings& wire, BehaviourSettings& settings) const;
   agentlib::Appointment appointment(const proto::Schedule::Appointment& wire) const;
-  void check_mind_order(const proto::Order& order) const;
-  /// The blueprint named by `given`, or if that is null the blueprints of the subject's people.
-  std::vector<const mind::Blueprint*> blueprints_of(const Subject& subject,
-                                                    const std::string* given) const;
+  void read_mind_settings(const proto::Settings& wire, BehaviourSettings& settings) const;
 
   const CrowdContext& context_;
-  std::span<const std::string> promised_;
-  bool skips_name_checks_ = false;
-  bool are_minds_promised_ = false;
+  OrderOptions options_;
 };
+
+/// Throws InputError if the time is too long for an order.
+Tick checked_duration(std::uint32_t ticks);
 
 }  // namespace throng::crowd

@@ -1,5 +1,7 @@
 #include "crowd/plans/incidents.h"
 
+#include <ranges>
+
 #include "agentlib/steering/flock.h"
 
 namespace throng::crowd {
@@ -77,12 +79,8 @@ void Incidents::advance() {
 }
 
 std::vector<std::string> Incidents::names() const {
-  std::vector<std::string> all;
-  all.reserve(active_.size());
-  for (const auto& [name, active] : active_) {
-    all.push_back(name);
-  }
-  return all;
+  const auto keys = std::views::keys(active_);
+  return {keys.begin(), keys.end()};
 }
 
 std::vector<mind::ActiveEvent> Incidents::active_events() const {
@@ -138,12 +136,29 @@ void Incidents::react(PersonId person, ActiveIncident& active) {
           compass_direction(context_.population.position_of(person).point - plan.danger);
   }
 
-  PartyId& plan_run = active.plan_runs[{group, to_bytes(plan)}];
+  PartyId& plan_run = active.plan_runs[{group, executor_.intern(plan)}];
   if (!plan_run) plan_run = executor_.add(group, {}, Motive::reaction, plan);
   context_.population.arbiter().bid(person, concern_of(plan_run), reaction->loudness);
   // Wake the mind even if it keeps control of the body, as it does when the bids tie.
   context_.minds.wake(person);
   active.responses.push_back({person, plan_run, reaction->gives_up});
+}
+
+void Incidents::validate() const {
+  for (const auto& [name, active] : active_) {
+    const std::vector<std::uint8_t>& noticed = active.has_noticed;
+    THRONG_ASSERT(name == active.incident.name);
+    THRONG_ASSERT(noticed.size() <= context_.population.people().size());
+    for (const auto& [due, person] : active.pending_reactions) {
+      THRONG_ASSERT(person.value < noticed.size() && noticed[person.value] != 0);
+    }
+    for (const auto& [key, id] : active.plan_runs) {
+      THRONG_ASSERT(key == std::pair(executor_[id].group, executor_[id].plan));
+    }
+    for (const auto& [person, id, gives_up] : active.responses) {
+      THRONG_ASSERT(person.value < noticed.size() && executor_[id].motive == Motive::reaction);
+    }
+  }
 }
 
 }  // namespace throng::crowd

@@ -29,9 +29,9 @@ class Incidents {
   void advance();
   /// The names of the active incidents, sorted.
   std::vector<std::string> names() const;
-
   std::vector<mind::ActiveEvent> active_events() const;
 
+  void validate() const;
   THRONG_FIELDS(active_);
 
  private:
@@ -48,8 +48,8 @@ class Incidents {
     /// Indexed by person id.
     std::vector<std::uint8_t> has_noticed;
     std::set<std::pair<Tick, PersonId>> pending_reactions;
-    /// Keyed by group and serialised plan: members who react alike share a plan run and a route.
-    std::map<std::pair<GroupId, std::string>, PartyId> plan_runs;
+    /// Members of a group who react with the same plan share a plan run, and so a route.
+    std::map<std::pair<GroupId, PlanId>, PartyId> plan_runs;
     std::vector<Response> responses;
 
     THRONG_FIELDS(incident, has_noticed, pending_reactions, plan_runs, responses);

@@ -61,7 +61,7 @@ PersonId Spawner::add_person(GroupId group, const SpawnSpec& spawn_spec, Positio
   }
   const PersonId id = context_.population.add_person(
       group, agentlib::BodyTraits::draw(physique, traits, random), spot);
-  context_.roster.add_member(id, group);
+  context_.roster.groups()[group].members.insert(id);
   if (!sort_.empty()) context_.roster.set_sort(id, sort_);
   return id;
 }

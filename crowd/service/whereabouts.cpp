@@ -122,7 +122,7 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   wire.set_group_id(person.group.value);
   if (const CrowdId crowd = context.roster.groups()[person.group].crowd)
     wire.set_crowd(context.roster.crowds()[crowd].name);
-  if (phase != Phase::idle) wire.set_goal(crowds.executor().goal_label(person.party));
+  if (phase != Phase::idle) wire.set_goal(crowds.executor().view(person.party).goal_label());
   wire.set_waiting(reason_to_wait(id, crowds));
   constexpr std::array controls{"autonomous", "guided", "reacting", "autonomous"};
   wire.set_control(crowds.is_taken_over(id) ? "taken over"

@@ -1,6 +1,7 @@
 #include "migration/run/crowd_state.h"
 
 #include "migration/run/gathering_keys.h"
+#include "migration/run/incident_runs.h"
 #include "migration/stored_state.h"
 
 namespace throng::migration {
@@ -44,6 +45,7 @@ std::string upgrade_crowd_state(std::string_view bytes, const proto::RunSpec& sp
       });
   upgrade_routes(state);
   upgrade_gathering_keys(state);
+  upgrade_incident_runs(state);
   return state.encode();
 }
 

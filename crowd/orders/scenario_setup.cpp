@@ -1,8 +1,9 @@
-// Crowds: creating the people of a scenario.
+#include "crowd/orders/scenario_setup.h"
 
 #include "base/text.h"
-#include "crowd/crowds.h"
-#include "crowd/orders/order_reader.h"
+#include "crowd/orders/mind_adjustments.h"
+#include "crowd/plans/settings_changes.h"
+#include "crowd/population/residents.h"
 #include "proto/geometry.h"
 
 namespace throng::crowd {
@@ -52,42 +53,12 @@ Arrivals arrivals_of(const proto::CrowdSpec& spec) {
   return points.empty() ? Arrivals() : Arrivals(std::move(points));
 }
 
-/// Most people walk alone, and one group in five is a pair.
-SpawnSpec errand_spawn_spec() {
-  SpawnSpec spawn_spec{
-      .mix = {0.76F, 0.1F, 0.14F, 0}, .group_sizes = {}, .children_are_accompanied = true};
-  for (const auto& [size, weight] : {std::pair{1U, 36}, {2, 10}, {3, 3}, {4, 1}}) {
-    spawn_spec.group_sizes.insert(spawn_spec.group_sizes.end(), weight, size);
-  }
-  return spawn_spec;
-}
-
-}  // namespace
-
-void Crowds::populate() {
-  // Create all people before applying instructions, which may name a leader in any crowd.
-  for (const proto::CrowdSpec& spec : run_.crowds()) {
-    with_error_location(source_of(spec, spec.source()), [&] { add_crowd(spec); });
-  }
-  if (run_.people() > 0) with_error_location("--people", [&] { add_errand_crowd(); });
-  if (run_.residents() > 0) with_error_location("--residents", [&] { add_residents(); });
-  add_inhabitants();
-  context_.population.commit();
-  for (int index = 0; index < run_.crowds_size(); ++index) {
-    apply_crowd_instructions(run_.crowds(index), CrowdId::at(index));
-  }
-  arbitrate();
-  executor_.sort_requests();
-  check_schedule();
-  traffic_.populate();
-  handle_traffic_events();
-}
-
-void Crowds::add_crowd(const proto::CrowdSpec& spec) {
-  Roster& roster = context_.roster;
+void add_crowd(const proto::CrowdSpec& spec, const OrderTargets& to) {
+  Roster& roster = to.context.roster;
   const CrowdId id =
-      roster.add_crowd({spec.name(), spec.source(), spawn_spec_of(spec, context_.atlas)});
-  activate(Spawner(context_).add_to_crowd(id, spec.people(), {}, arrivals_of(spec), true));
+      roster.add_crowd({spec.name(), spec.source(), spawn_spec_of(spec, to.context.atlas)});
+  to.membership.activate(
+      Spawner(to.context).add_to_crowd(id, spec.people(), {}, arrivals_of(spec), true));
   const std::vector<GroupId>& groups = roster.crowds()[id].groups;
   for (const proto::CrowdSpec::Part& part : spec.groups()) {
     if (part.number() > groups.size())
@@ -96,54 +67,58 @@ void Crowds::add_crowd(const proto::CrowdSpec& spec) {
   }
 }
 
-void Crowds::apply_crowd_instructions(const proto::CrowdSpec& spec, CrowdId id) {
-  with_error_location(source_of(spec, spec.source()),
-                      [&] { apply_instructions({id}, spec.instructions()); });
-  const std::vector<GroupId>& groups = context_.roster.crowds()[id].groups;
-  for (const proto::CrowdSpec::Part& part : spec.groups()) {
-    with_error_location(source_of(spec, part.source()), [&] {
-      apply_instructions({.group = groups[part.number() - 1]}, part.instructions());
-    });
+/// Most people walk alone, and one group in five is a pair.
+void add_errand_crowd(std::uint32_t count, const OrderTargets& to) {
+  SpawnSpec spawn_spec{
+      .mix = {0.76F, 0.1F, 0.14F, 0}, .group_sizes = {}, .children_are_accompanied = true};
+  for (const auto& [size, weight] : {std::pair{1U, 36}, {2, 10}, {3, 3}, {4, 1}}) {
+    spawn_spec.group_sizes.insert(spawn_spec.group_sizes.end(), weight, size);
   }
-  const PersonId first = context_.roster.groups()[groups.front()].members.front();
+  const Plan errands{.kind = Plan::Kind::errands, .goals = {Goal{}}, .repeats = true};
+  const CrowdId id = to.context.roster.add_crowd(
+      {.name = "people", .spawn_spec = spawn_spec, .settings = {errands}});
+  to.membership.activate(Spawner(to.context).add_to_crowd(id, count, {}, {}, true));
+}
+
+void apply_instructions(const proto::CrowdSpec& spec, CrowdId id, const OrderTargets& to) {
+  const OrderReader read(to.context);
+  const auto instruct = [&](const Subject& subject, const auto& part) {
+    const proto::Instructions& wire = part.instructions();
+    with_error_location(source_of(spec, part.source()), [&] {
+      check_mind_settings(subject, wire.settings(), to.context);
+      change_settings(subject, read.settings(wire.settings()), to.context, to.executor,
+                      to.guidance);
+      if (wire.has_guidance()) to.guidance.guide(subject, read.plan(wire.guidance()));
+      if (wire.is_autonomous()) to.guidance.release(subject);
+    });
+  };
+  instruct({id}, spec);
+  const std::vector<GroupId>& groups = to.context.roster.crowds()[id].groups;
+  for (const proto::CrowdSpec::Part& part : spec.groups()) {
+    instruct({.group = groups[part.number() - 1]}, part);
+  }
+  const PersonId first = to.context.roster.groups()[groups.front()].members.front();
   for (const proto::CrowdSpec::Part& part : spec.members()) {
     const PersonId person{first.value + part.number() - 1};
-    with_error_location(source_of(spec, part.source()), [&] {
-      apply_instructions({.group = context_.person(person).group, .person = person},
-                         part.instructions());
-    });
+    instruct({.group = to.context.person(person).group, .person = person}, part);
   }
 }
 
-void Crowds::apply_instructions(const Subject& subject, const proto::Instructions& instructions) {
-  const OrderReader read(context_);
-  read.check_minds(subject, instructions.settings());
-  set(subject, read.settings(instructions.settings()));
-  if (instructions.has_guidance()) guide(subject, read.plan(instructions.guidance()));
-  if (instructions.is_autonomous()) release(subject);
-}
-
-void Crowds::add_errand_crowd() {
-  const Plan errands{.kind = Plan::Kind::errands, .goals = {Goal{}}, .repeats = true};
-  const CrowdId id = context_.roster.add_crowd(
-      {.name = "people", .spawn_spec = errand_spawn_spec(), .settings = {errands}});
-  activate(Spawner(context_).add_to_crowd(id, run_.people(), {}, {}, true));
-}
-
-void Crowds::check_schedule() const {
+void check_schedule(const proto::RunSpec& run, const CrowdContext& context) {
   std::vector<std::string> promised;
   std::set<std::string> started;
   bool gives_minds = false;
-  for (const proto::ScheduledOrder& scheduled : run_.orders()) {
+  for (const proto::ScheduledOrder& scheduled : run.orders()) {
     const proto::Order& order = scheduled.order();
-    with_error_location(scheduled.source(), [&] { check(order, promised, gives_minds); });
+    const OrderReader read(context, {promised, gives_minds});
+    with_error_location(scheduled.source(), [&] { check_order(order, read); });
     gives_minds = gives_minds || order.set().has_mind() || order.has_add();
     if (order.has_start_event()) started.insert(fold(order.start_event().name()));
     if (order.has_create()) promised.push_back(order.who().group());
     if (order.has_split()) promised.push_back(order.split().new_group());
   }
   // The console may start any other event, but a near match of a scheduled event is a typo.
-  for (const proto::CrowdSpec& spec : run_.crowds()) {
+  for (const proto::CrowdSpec& spec : run.crowds()) {
     for (const proto::Reaction& reaction : spec.instructions().settings().reactions()) {
       const std::string hint = did_you_mean(reaction.event(), started);
       if (!hint.empty() && !started.contains(fold(reaction.event())))
@@ -153,10 +128,27 @@ void Crowds::check_schedule() const {
   }
 }
 
-void Crowds::request_initial_routes() {
-  constexpr std::size_t routes_per_round = 8000;
-  if (!executor_.set_up_error().empty()) throw InputError("{}", executor_.set_up_error());
-  executor_.send_route_requests(routes_per_round);
+}  // namespace
+
+void set_up_scenario(const proto::RunSpec& run, const OrderTargets& targets) {
+  CrowdContext& context = targets.context;
+  // Create all people before applying instructions, which may name a leader in any crowd.
+  for (const proto::CrowdSpec& spec : run.crowds()) {
+    with_error_location(source_of(spec, spec.source()), [&] { add_crowd(spec, targets); });
+  }
+  if (run.people() > 0)
+    with_error_location("--people", [&] { add_errand_crowd(run.people(), targets); });
+  if (run.residents() > 0)
+    with_error_location("--residents",
+                        [&] { add_residents(run.residents(), context, targets.membership); });
+  add_inhabitants(context, targets.membership);
+  context.population.commit();
+  for (int index = 0; index < run.crowds_size(); ++index) {
+    apply_instructions(run.crowds(index), CrowdId::at(index), targets);
+  }
+  targets.guidance.arbitrate();
+  targets.executor.sort_requests();
+  check_schedule(run, context);
 }
 
 }  // namespace throng::crowd

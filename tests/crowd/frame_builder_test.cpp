@@ -19,7 +19,7 @@ proto::Whereabouts ask_about(const TestWorld& world, std::uint32_t person) {
   return crowd::whereabouts_of(who, world.crowds);
 }
 
-TEST(Portrait, HoldsThoseInTheRegionAndThoseWhoAreListed) {
+TEST(FrameBuilder, HoldsThoseInTheRegionAndThoseWhoAreListed) {
   const TestWorld world(square_with(200, ""));
   const Box region{{4, 4}, {9, 12}};
   proto::Watch watch;
@@ -36,7 +36,7 @@ TEST(Portrait, HoldsThoseInTheRegionAndThoseWhoAreListed) {
   EXPECT_EQ(crowd::build_frame(world.crowds, watch).id_steps_size(), inside + 1);
 }
 
-TEST(Portrait, ThinsOutAllButTheForeground) {
+TEST(FrameBuilder, ThinsOutAllButTheForeground) {
   const TestWorld world(square_with(200, ""));
   proto::Watch watch;
   watch.set_most_people(60);
@@ -46,7 +46,7 @@ TEST(Portrait, ThinsOutAllButTheForeground) {
   EXPECT_EQ(crowd::build_frame(world.crowds, watch).id_steps_size(), 200);
 }
 
-TEST(Portrait, TellsHowSomebodyMovesAndWhereTo) {
+TEST(FrameBuilder, TellsHowSomebodyMovesAndWhereTo) {
   TestWorld world(square_with(1, "goal = 'north'\nspeed = 1.2\nspeed_spread = 0"));
   for (int tick = 0; tick < 80; ++tick) {
     EXPECT_THAT(ask_about(world, 0).waiting(), testing::AnyOf("", "is working out the way"))
@@ -66,7 +66,7 @@ TEST(Portrait, TellsHowSomebodyMovesAndWhereTo) {
   EXPECT_EQ(ask_about(world, 0).waiting(), "");
 }
 
-TEST(Portrait, ThoseWhoTalkLookAtEachOther) {
+TEST(FrameBuilder, ThoseWhoTalkLookAtEachOther) {
   TestWorld world(square_with(2, "group_size = 2"));
   world.say("crowd we: go to spot in a line facing 30, 60 and talk for 60 s");
   ASSERT_TRUE(

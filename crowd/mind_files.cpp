@@ -1,7 +1,6 @@
-// Crowds: reloading mind files that have been edited.
-
-#include "crowd/crowds.h"
 #include "crowd/mind_files.h"
+
+#include "crowd/model/crowd_context.h"
 #include "proto/revisions.h"
 
 namespace throng::crowd {
@@ -42,28 +41,37 @@ void remap_mind_ids(BehaviourSettings& settings, const mind::Library& from,
 
 }  // namespace
 
-void Crowds::check(const proto::ReviseMinds& revision) const {
-  const mind::Library revised(revised_files(revision, run_));
-  for (const mind::BlueprintId id : minds_.blueprints_in_use()) {
-    matching_blueprint(id, minds_.library(), revised);
+std::vector<mind::SourceFile> mind_files_in(const proto::RunSpec& run) {
+  std::vector<mind::SourceFile> files;
+  for (const proto::ObjectFile& file : run.mind_files()) {
+    files.push_back({file.path(), file.bytes()});
   }
-  Roster::for_each_settings(context_.roster, [&](BehaviourSettings settings) {
-    remap_mind_ids(settings, minds_.library(), revised);
+  return files;
+}
+
+void check_revision(const proto::ReviseMinds& revision, const proto::RunSpec& run,
+                    const CrowdContext& context) {
+  const mind::Library revised(revised_files(revision, run));
+  for (const mind::BlueprintId id : context.minds.blueprints_in_use()) {
+    matching_blueprint(id, context.minds.library(), revised);
+  }
+  Roster::for_each_settings(context.roster, [&](BehaviourSettings settings) {
+    remap_mind_ids(settings, context.minds.library(), revised);
   });
 }
 
-void Crowds::execute(const proto::ReviseMinds& revision) {
+void revise_minds(const proto::ReviseMinds& revision, const proto::RunSpec& run,
+                  CrowdContext& context) {
   try {
-    check(revision);
+    check_revision(revision, run, context);
   } catch (const InputError& error) {
-    return context_.outbox.events.push_back({"refused", "minds", "revision", error.what()});
+    return context.outbox.events.push_back({"refused", "minds", "revision", error.what()});
   }
-  const mind::Library former = minds_.reload(revised_files(revision, run_));
-  Roster::for_each_settings(context_.roster, [&](BehaviourSettings& settings) {
-    remap_mind_ids(settings, former, minds_.library());
+  const mind::Library former = context.minds.reload(revised_files(revision, run));
+  Roster::for_each_settings(context.roster, [&](BehaviourSettings& settings) {
+    remap_mind_ids(settings, former, context.minds.library());
   });
-  subscribe_to_mind_events();
-  context_.outbox.events.push_back({"revised", "minds"});
+  context.outbox.events.push_back({"revised", "minds"});
 }
 
 }  // namespace throng::crowd

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "crowd/plans/plan_executor.h"
+
+namespace throng::crowd {
+
+/// Decides which plan run controls each person. An order bids for its people in the arbiter, and
+/// whoever has no bid follows their group's routine.
+class Guidance {
+ public:
+  Guidance(Roster& roster, agentlib::Population& population, mind::Minds& minds,
+           PlanExecutor& executor)
+      : roster_(roster), population_(population), minds_(minds), executor_(executor) {}
+
+  void guide(const Subject& subject, Plan plan);
+  void take_over(const Subject& subject);
+  void release(const Subject& subject);
+  bool is_taken_over(PersonId person) const { return taken_over_.contains(person); }
+  /// Bids with the plan in the person's own settings, in place of any earlier one.
+  void start_own_plan(PersonId person);
+  void bid_for_order(PersonId person, PartyId run);
+  /// Ends a reaction that has outlasted its incident.
+  void withdraw_gave_up_bid(PersonId person);
+
+  /// Assigns each person whose highest bid has changed to that bid's plan run.
+  void arbitrate();
+  void reassign(PersonId person);
+
+  THRONG_FIELDS(taken_over_);
+
+ private:
+  void guide_group(GroupId id, const Plan& plan);
+  /// Withdraws the bids with that motive. Returns the run of one that was for this person alone.
+  PartyId withdraw_bids(PersonId person, Motive motive);
+  GroupId group_of(PersonId person) const { return population_.people()[person].group; }
+
+  Roster& roster_;
+  agentlib::Population& population_;
+  agentlib::Arbiter& arbiter_ = population_.arbiter();
+  mind::Minds& minds_;
+  PlanExecutor& executor_;
+  std::set<PersonId> taken_over_;
+};
+
+}  // namespace throng::crowd
