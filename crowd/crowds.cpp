@@ -159,6 +159,7 @@ void Crowds::validate() const {
   membership_.validate();
   executor_.validate();
   incidents_.validate();
+  minds_.validate();
 }
 
 }  // namespace throng::crowd

@@ -154,7 +154,8 @@ void PlanExecutor::on_alighted(PartyId id) {
 void PlanExecutor::send_route_requests(std::size_t budget) {
   requests_.drain(budget, [this](const CityRequest& request) {
     const RunHandle run = handle(request.party);
-    if (request.purpose == RoutePurpose::choosing_object) return request_candidate_routes(run, request);
+    if (request.purpose == RoutePurpose::choosing_object)
+      return request_candidate_routes(run, request);
     if (request.purpose != RoutePurpose::onward || run.passes_through())
       requests_.send(request, run.route_query(request));
   });

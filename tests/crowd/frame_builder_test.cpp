@@ -1,4 +1,5 @@
 #include "crowd/service/frame_builder.h"
+
 #include "crowd/service/whereabouts.h"
 #include "proto/geometry.h"
 #include "tests/crowd/square.h"
