@@ -36,10 +36,6 @@ std::span<const ErrandDestinations::Destination> ErrandDestinations::all_on(
   return between({network, INT_MIN}, {network, INT_MAX});
 }
 
-bool ErrandDestinations::has_errands(NetworkId network) const {
-  return all_on(network).size() >= 2;
-}
-
 PlaceId ErrandDestinations::choose(Vec2 from, NetworkId network, PlaceId other_than,
                                    Random& random) const {
   const Box box = Box::around(from, max_errand_distance);

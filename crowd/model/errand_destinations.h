@@ -11,7 +11,7 @@ class ErrandDestinations {
   explicit ErrandDestinations(const city::Atlas& atlas);
 
   /// Whether the network has at least two places to walk between.
-  bool has_errands(NetworkId network) const;
+  bool has_errands(NetworkId network) const { return all_on(network).size() >= 2; }
 
   /// Picks uniformly among the places 150 m to 1 km from `from` in a straight line, or failing that
   /// among all places on the network. Requires `has_errands(network)`.

@@ -96,18 +96,15 @@ std::string Roster::hint_for_group(const std::string& name) const {
 }
 
 std::vector<GroupId> Roster::groups_of(const Subject& subject) const {
-  std::vector<GroupId> found;
-  if (subject.group) {
-    found = {subject.group};
-  } else if (subject.crowd) {
-    found = crowds_[subject.crowd].groups;
-  } else {
-    for (const GroupId id : groups_.ids()) {
-      found.push_back(id);
+  const auto non_empty = [&](const auto& ids) {
+    std::vector<GroupId> found;
+    for (const GroupId id : ids) {
+      if (!groups_[id].members.empty()) found.push_back(id);
     }
-  }
-  std::erase_if(found, [&](GroupId id) { return groups_[id].members.empty(); });
-  return found;
+    return found;
+  };
+  if (subject.group) return non_empty(std::array{subject.group});
+  return subject.crowd ? non_empty(crowds_[subject.crowd].groups) : non_empty(groups_.ids());
 }
 
 std::vector<PersonId> Roster::people_of(const Subject& subject) const {

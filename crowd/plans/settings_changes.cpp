@@ -3,50 +3,43 @@
 #include <ranges>
 
 namespace throng::crowd {
-namespace {
 
-// A mind is replaced only if the settings ask for it, since it holds faults and its scripts' speed.
-void apply_mind_settings(const CrowdContext& context, PersonId person,
-                         const BehaviourSettings* changed) {
-  const Roster& roster = context.roster;
+void apply_settings(const CrowdContext& context, PersonId person,
+                    const BehaviourSettings* changed) {
+  using Settings = BehaviourSettings;
   const GroupId group = context.person(person).group;
-  const mind::BlueprintId* named = roster.setting(&BehaviourSettings::mind, group, person);
-  const agentlib::Schedule* schedule = roster.setting(&BehaviourSettings::schedule, group, person);
-  const mind::Mind* old = context.minds.find(person);
+  const auto setting = [&](auto key) { return context.roster.setting(key, group, person); };
+  const auto setting_or = [&](auto key, auto fallback) {
+    const auto* value = setting(key);
+    return value != nullptr ? *value : fallback;
+  };
+  context.population.set_walk_options(
+      person, {setting_or(&Settings::flocks, true), setting_or(&Settings::avoids, true),
+               setting_or(&Settings::speed, 0.0F)});
+
+  // A mind is replaced only if the settings ask, since it holds faults and its scripts' speed.
+  mind::Minds& minds = context.minds;
+  const mind::BlueprintId* named = setting(&Settings::mind);
+  const agentlib::Schedule* schedule = setting(&Settings::schedule);
+  const mind::Mind* old = minds.find(person);
   const bool is_asked_for = changed != nullptr && changed->mind;
   const bool needs_one = named != nullptr
                              ? is_asked_for || old == nullptr || old->blueprint != *named
                              : old == nullptr && schedule != nullptr;
   const bool is_new =
       needs_one &&
-      context.minds.assign(
-          person, named != nullptr ? *named : context.minds.library().blueprint_named("plain"));
-  const std::array levels = roster.settings_levels_of(group, person);
-  for (const BehaviourSettings* level : levels | std::views::reverse) {
+      minds.assign(person, named != nullptr ? *named : minds.library().blueprint_named("plain"));
+  const std::array levels = context.roster.settings_levels_of(group, person);
+  for (const Settings* level : levels | std::views::reverse) {
     if (level == nullptr || !is_new) continue;
     for (const mind::Adjustment& change : level->attributes) {
-      context.minds.adjust(person, change);
+      minds.adjust(person, change);
     }
   }
-  if (schedule != nullptr) context.minds.set_schedule(person, *schedule);
-  const Tick* period = roster.setting(&BehaviourSettings::think_every, group, person);
+  if (schedule != nullptr) minds.set_schedule(person, *schedule);
+  const Tick* period = setting(&Settings::think_every);
   if (period != nullptr && (is_new || changed == nullptr || changed->think_every))
-    context.minds.set_think_every(person, *period);
-}
-
-}  // namespace
-
-void apply_settings(const CrowdContext& context, PersonId person,
-                    const BehaviourSettings* changed) {
-  const GroupId group = context.person(person).group;
-  const auto value_of = [&](auto key, auto fallback) {
-    const auto* value = context.roster.setting(key, group, person);
-    return value != nullptr ? *value : fallback;
-  };
-  context.population.set_walk_options(person, {value_of(&BehaviourSettings::flocks, true),
-                                               value_of(&BehaviourSettings::avoids, true),
-                                               value_of(&BehaviourSettings::speed, 0.0F)});
-  apply_mind_settings(context, person, changed);
+    minds.set_think_every(person, *period);
 }
 
 void change_settings(const Subject& subject, const std::optional<BehaviourSettings>& settings,

@@ -70,15 +70,11 @@ Housing::Housing(const city::Atlas& atlas, std::uint32_t residents) : atlas_(atl
            [](const Place& any) { return (any.activities & mask_of(PlaceActivity::learn)) != 0; });
 }
 
-bool Housing::can_walk(PlaceId from, PlaceId to) const {
-  const auto& places = atlas_.city().places;
-  return from != to &&
-         places[from].access_points.front().network == places[to].access_points.front().network;
-}
-
-float Housing::distance_between(PlaceId from, PlaceId to) const {
-  return distance(atlas_.city().places[from].position.point,
-                  atlas_.city().places[to].position.point);
+void Housing::keep_nearer(std::pair<float, PlaceId>& nearest, PlaceId home, PlaceId other) const {
+  const city::Place& from = atlas_.city().places[home];
+  const city::Place& to = atlas_.city().places[other];
+  if (home != other && from.access_points.front().network == to.access_points.front().network)
+    nearest = std::min(nearest, {distance(from.position.point, to.position.point), other});
 }
 
 PlaceId Housing::work_for(PlaceId home, Random& random) const {
@@ -87,8 +83,7 @@ PlaceId Housing::work_for(PlaceId home, Random& random) const {
   std::pair<float, PlaceId> nearest{infinity, {}};
   for (int tried = 0;
        tried < max_tries && jobs_.capacity() > 0 && nearest.first > easy_walk_distance; ++tried) {
-    const PlaceId job = jobs_.draw(random);
-    if (can_walk(home, job)) nearest = std::min(nearest, {distance_between(home, job), job});
+    keep_nearer(nearest, home, jobs_.draw(random));
   }
   return nearest.second;
 }
@@ -96,8 +91,7 @@ PlaceId Housing::work_for(PlaceId home, Random& random) const {
 PlaceId Housing::school_for(PlaceId home) const {
   std::pair<float, PlaceId> nearest{infinity, {}};
   for (const PlaceId school : schools_.places) {
-    if (can_walk(home, school))
-      nearest = std::min(nearest, {distance_between(home, school), school});
+    keep_nearer(nearest, home, school);
   }
   return nearest.second;
 }

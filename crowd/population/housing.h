@@ -38,8 +38,8 @@ class Housing {
   };
 
   void add_to(PlacePool& pool, auto&& is_wanted) const;
-  bool can_walk(PlaceId from, PlaceId to) const;
-  float distance_between(PlaceId from, PlaceId to) const;
+  /// Replaces `nearest`, a distance and its place, if `other` is nearer and can be walked to.
+  void keep_nearer(std::pair<float, PlaceId>& nearest, PlaceId home, PlaceId other) const;
   /// These two return an invalid id if no such place can be reached.
   PlaceId work_for(PlaceId home, Random& random) const;
   PlaceId school_for(PlaceId home) const;
