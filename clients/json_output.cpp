@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "base/time.h"
+#include <iostream>
+
+#include "base/error.h"
 
 namespace throng::clients {
 namespace {
@@ -41,6 +43,14 @@ Json to_json(const proto::Datum& datum) {
   return list.size() == table.size() ? list : table;
 }
 
+Json by_name(const auto& entries) {
+  Json json = Json::object();
+  for (const proto::NamedDatum& entry : entries) {
+    json[entry.name()] = to_json(entry.value());
+  }
+  return json;
+}
+
 Json to_json(const proto::ObjectList::Object& object) {
   Json json{{"name", object.name()},
             {"kind", object.kind()},
@@ -57,16 +67,13 @@ Json to_json(const proto::ObjectList::Object& object) {
             {"x", object.x()},
             {"y", object.y()},
             {"level", object.position().level()},
-            {"values", Json::object()}};
+            {"values", by_name(object.values())}};
   for (const proto::ObjectList::Port& port : object.ports()) {
     json["ports"][port.name()] =
         port.is_input() ? Json{{"waiting", port.waiting()}, {"oldest", to_json(port.oldest())}}
                         : Json{{"wires", port.wires()}};
   }
   if (object.walk() > 0) json["walk"] = std::round(object.walk());
-  for (const proto::NamedDatum& entry : object.values()) {
-    json["values"][entry.name()] = to_json(entry.value());
-  }
   return json;
 }
 
@@ -76,7 +83,7 @@ Json to_json(const proto::Mind& mind) {
             {"thought", mind.thought()},
             {"asleep", mind.is_asleep()},
             {"faults", mind.faults()}};
-  for (const char* key : {"attributes", "demons", "resources", "goods", "places", "variables"}) {
+  for (const char* key : {"attributes", "demons", "resources"}) {
     json[key] = Json::object();
   }
   for (const proto::Mind::Attribute& item : mind.attributes()) {
@@ -97,17 +104,17 @@ Json to_json(const proto::Mind& mind) {
       holders[holding.demon()] = rounded(holding.share(), 1e5);
     }
   }
-  for (const auto& [key, list] : {std::pair{"goods", &mind.goods()},
-                                  {"places", &mind.places()},
-                                  {"variables", &mind.variables()}}) {
-    for (const proto::NamedDatum& entry : *list) {
-      json[key][entry.name()] = to_json(entry.value());
-    }
-  }
+  json["goods"] = by_name(mind.goods());
+  json["places"] = by_name(mind.places());
+  json["variables"] = by_name(mind.variables());
   return json;
 }
 
 }  // namespace
+
+void print_now(std::string_view text) {
+  if (!(std::cout << text << std::flush)) throw Failure("cannot write to standard output");
+}
 
 Json to_json(const proto::Answer& answer) {
   Json json{{"ok", true}, {"tick", answer.tick()}, {"text", answer.text()}};

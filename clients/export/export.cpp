@@ -1,12 +1,15 @@
 #include "clients/export/export.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>
 
 #include "base/text.h"
-#include "clients/export/formats.h"
+#include "clients/export/geojson.h"
+#include "clients/export/jupedsim.h"
+#include "clients/export/text_formats.h"
 #include "clients/json_output.h"
 #include "proto/storage/stored_files.h"
 
@@ -48,12 +51,6 @@ void warn_of_uneven_frames(double frames_per_second) {
         frames_per_second);
 }
 
-void write_events(const proto::RunFiles& files, const ExportFilter& filter, const Sink& write) {
-  for_each_event(files, [&](const proto::Event& event) {
-    if (filter.includes(event.tick())) write(to_json(event).dump() + "\n");
-  });
-}
-
 /// Writes to a temporary file first, so that an existing file survives until `finish`.
 class Output {
  public:
@@ -89,8 +86,8 @@ class Output {
       if (!file_)
         file_.emplace(temp_path_.empty() ? path_ : temp_path_, O_WRONLY | O_CREAT | O_TRUNC);
       file_->write(buffer_);
-    } else if (!(std::cout << buffer_ << std::flush)) {
-      throw Failure("cannot write to standard output");
+    } else {
+      print_now(buffer_);
     }
     buffer_.clear();
   }
@@ -125,7 +122,9 @@ void export_run(const ExportOptions& options) {
   const Sink write = std::bind_front(&Output::write, &output);
   if (format == "events") {
     if (filter.region) throw InputError("--region: events have no position");
-    write_events(files, filter, write);
+    for_each_event(files, [&](const proto::Event& event) {
+      if (filter.includes(event.tick())) write(to_json(event).dump() + "\n");
+    });
   } else {
     TrackReader tracks(files, run, filter);
     writers.at(format)(tracks, write);

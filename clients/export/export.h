@@ -19,7 +19,4 @@ struct ExportOptions {
 /// with the length of the run.
 void export_run(const ExportOptions& options);
 
-/// Quotes text as a CSV field that a spreadsheet shows literally, and never runs as a formula.
-std::string csv_field(std::string_view text);
-
 }  // namespace throng::clients

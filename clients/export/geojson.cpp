@@ -1,4 +1,7 @@
-#include "clients/export/formats.h"
+#include "clients/export/geojson.h"
+
+#include <fmt/format.h>
+
 #include "clients/json_output.h"
 
 namespace throng::clients {

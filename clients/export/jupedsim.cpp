@@ -1,9 +1,10 @@
+#include "clients/export/jupedsim.h"
+
 #include <fcntl.h>
 #include <sqlite3.h>
 
 #include "base/bytes.h"
 #include "city/model/city_file.h"
-#include "clients/export/formats.h"
 #include "clients/export/walked_ground.h"
 
 namespace throng::clients {

@@ -1,7 +1,6 @@
-// The formats that have a line for each sample.
+#include "clients/export/text_formats.h"
 
-#include "clients/export/export.h"
-#include "clients/export/formats.h"
+#include <fmt/format.h>
 
 namespace throng::clients {
 
@@ -17,16 +16,15 @@ std::string csv_field(std::string_view text) {
 }
 
 void write_csv(TrackReader& tracks, const Sink& write) {
+  const bool is_mapped = tracks.is_georeferenced();
   write("time,id,kind,state,group,x,y,z,lon,lat\n");
   while (tracks.next()) {
     const std::string time = fmt::format("{:.1f}", seconds_of(tracks.tick()));
     for (const Sample& sample : tracks.samples()) {
       write(fmt::format("{},{},{},{},{},{:.3f},{:.3f},{:.3f},", time, sample.id, sample.kind,
                         sample.state, csv_field(sample.group), sample.x, sample.y, sample.z));
-      const city::LonLat place =
-          tracks.is_georeferenced() ? tracks.lon_lat_of(sample) : city::LonLat();
-      write(tracks.is_georeferenced() ? fmt::format("{:.8f},{:.8f}\n", place.lon, place.lat)
-                                      : ",\n");
+      const auto [lon, lat] = is_mapped ? tracks.lon_lat_of(sample) : city::LonLat();
+      write(is_mapped ? fmt::format("{:.8f},{:.8f}\n", lon, lat) : ",\n");
     }
   }
 }

@@ -1,7 +1,5 @@
 #include "clients/export/track_reader.h"
 
-#include <numbers>
-
 #include "base/bytes.h"
 #include "proto/limits.h"
 #include "proto/message.h"
@@ -9,8 +7,6 @@
 
 namespace throng::clients {
 namespace {
-
-constexpr double radians_per_degree = std::numbers::pi / 180;
 
 Path require_recording(const proto::RunFiles& files) {
   if (!std::filesystem::exists(files.recording()))
@@ -33,14 +29,6 @@ const char* name_of(proto::Frame::Vehicle::Kind kind) {
 }
 
 }  // namespace
-
-double Sample::east() const {
-  return std::cos(heading * radians_per_degree);
-}
-
-double Sample::north() const {
-  return std::sin(heading * radians_per_degree);
-}
 
 TrackReader::TrackReader(const proto::RunFiles& run_files, const proto::RunSpec& run,
                          const ExportFilter& export_filter)

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <functional>
+#include <numbers>
 #include <unordered_map>
 
 #include "base/time.h"
@@ -9,6 +12,9 @@
 #include "proto/storage/run_files.h"
 
 namespace throng::clients {
+
+/// Receives the bytes of an export.
+using Sink = std::function<void(std::string_view)>;
 
 struct ExportFilter {
   Tick from = 0;
@@ -33,8 +39,8 @@ struct Sample {
 
   bool is_a_person() const { return kind == "person"; }
   bool is_on_foot() const { return is_a_person() && state != "riding"; }
-  double east() const;
-  double north() const;
+  double east() const { return std::cos(heading * (std::numbers::pi / 180)); }
+  double north() const { return std::sin(heading * (std::numbers::pi / 180)); }
 };
 
 /// Reads a recording a frame at a time.

@@ -15,12 +15,6 @@ Json report_of(const proto::Bulletin::Message& message) {
           {"bytes", message.bytes()}, {"message", decoded ? Json::parse(*decoded) : Json()}};
 }
 
-Json gap_report(const char* topic, const proto::Bulletin& bulletin, const Json& missed,
-                const char* why) {
-  return {
-      {"topic", "gap"}, {"tick", bulletin.tick()}, {"of", topic}, {"missed", missed}, {"why", why}};
-}
-
 }  // namespace
 
 EventTail::EventTail(proto::Connection& connection, bool wants_events, bool wants_messages)
@@ -40,17 +34,17 @@ void EventTail::begin(std::uint64_t back) {
 std::vector<Json> EventTail::read() {
   constexpr const char* expired_reason = "they were no longer kept when the monitor asked";
   auto bulletin = connection_.ask_and_wait<proto::Bulletin>(next_);
+  const Tick tick = bulletin.tick();
   std::vector<Json> reports;
   if (std::exchange(epoch_, bulletin.epoch()) != epoch_ && next_.has_messages_from()) {
-    reports.push_back(gap_report("messages", bulletin, Json(), "the run was restored"));
+    reports.push_back(gap_report("messages", tick, Json(), "the run was restored"));
     next_.set_messages_from(bulletin.first_message());
   }
-  if (bulletin.first_event() > next_.events_from())
-    reports.push_back(gap_report("events", bulletin, bulletin.first_event() - next_.events_from(),
-                                 expired_reason));
-  if (bulletin.first_message() > next_.messages_from())
-    reports.push_back(gap_report("messages", bulletin,
-                                 bulletin.first_message() - next_.messages_from(), expired_reason));
+  const auto note_gap = [&](const char* topic, std::uint64_t first, std::uint64_t wanted) {
+    if (first > wanted) reports.push_back(gap_report(topic, tick, first - wanted, expired_reason));
+  };
+  note_gap("events", bulletin.first_event(), next_.events_from());
+  note_gap("messages", bulletin.first_message(), next_.messages_from());
 
   for (const proto::Event& event : bulletin.events()) {
     reports.push_back({{"topic", "events"}, {"tick", event.tick()}});

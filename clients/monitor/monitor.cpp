@@ -1,13 +1,10 @@
 #include "clients/monitor/monitor.h"
 
-#include <iostream>
-
 #include "base/text.h"
 #include "clients/monitor/event_tail.h"
 #include "clients/monitor/prometheus_exporter.h"
 #include "clients/monitor/sampler.h"
 #include "clients/monitor/screen.h"
-#include "clients/user_region.h"
 #include "proto/gauge.h"
 #include "proto/transport/discovery.h"
 
@@ -61,9 +58,7 @@ Sampler::Selection parse_selection(const MonitorOptions& options) {
         throw InputError("--{}: the name \"{}\" is given twice", option, gauge.name());
     }
   }
-  if (options.region.empty()) return selection;
-  const auto [west, south, east, north] = parse_region(options.region);
-  selection.region = {west, south, east, north};
+  if (!options.region.empty()) selection.region = parse_region(options.region);
   return selection;
 }
 
@@ -130,9 +125,7 @@ class Monitor {
   void show(const Json& report) {
     if (is_done()) return;
     ++shown_;
-    if (!options_.json) return screen_.add_report(report);
-    if (!(std::cout << report.dump() << '\n' << std::flush))
-      throw Failure("cannot write to standard output");
+    options_.json ? print_now(report.dump() + '\n') : screen_.add_report(report);
   }
 
   const MonitorOptions& options_;

@@ -5,13 +5,16 @@
 #include "proto/limits.h"
 #include "proto/transport/discovery.h"
 
-#include "base/time.h"
-
 namespace throng::clients {
 namespace {
 
 using Health = proto::Traffic::Health;
 using Reading = proto::GaugeReadings::Reading;
+
+/// Returns null if `whole` is not positive. `scale` is 1000 for three decimals.
+Json ratio(double part, double whole, double scale = 1000) {
+  return whole > 0 ? Json(rounded(part / whole, scale)) : Json();
+}
 
 struct Load {
   std::uint64_t received = 0;
@@ -43,9 +46,7 @@ Json make_report(const Health& health, const proto::Traffic& now, const proto::T
   const Load load = load_on(health.service(), now);
   const Load earlier = load_on(health.service(), before);
   const auto rate_of = [&](auto part) {
-    return seconds > 0
-               ? Json(rounded(static_cast<double>(load.*part - earlier.*part) / seconds, 10))
-               : Json();
+    return ratio(static_cast<double>(load.*part - earlier.*part), seconds, 10);
   };
   Json json{{"name", health.service()},
             {"health", health.state()},
@@ -74,23 +75,18 @@ Json make_report(const Health& health, const proto::Traffic& now, const proto::T
 Json make_report(const Reading& now, const Reading& before, double seconds) {
   const auto forward = static_cast<double>(now.forward() - before.forward());
   const auto backward = static_cast<double>(now.backward() - before.backward());
-  const auto ratio = [](double part, double whole) {
-    return whole > 0 ? Json(rounded(part / whole, 1000)) : Json();
-  };
+  const auto speeds = static_cast<double>(now.crossing_speeds() - before.crossing_speeds());
   Json json{{"name", now.name()},
             {"kind", now.is_line() ? "line" : "area"},
             {"since", seconds_of(now.since())},
             {"interval", rounded(seconds, 10)}};
   if (now.is_line()) {
-    json.update(
-        {{"length", rounded(now.size(), 1000)},
-         {"forward", now.forward()},
-         {"backward", now.backward()},
-         {"flow", ratio(forward + backward, seconds)},
-         {"specific_flow", ratio(forward + backward, seconds * now.size())},
-         {"speed",
-          ratio(static_cast<double>(now.crossing_speeds() - before.crossing_speeds()) / 1000,
-                forward + backward)}});
+    json.update({{"length", rounded(now.size(), 1000)},
+                 {"forward", now.forward()},
+                 {"backward", now.backward()},
+                 {"flow", ratio(forward + backward, seconds)},
+                 {"specific_flow", ratio(forward + backward, seconds * now.size())},
+                 {"speed", ratio(speeds / 1000, forward + backward)}});
   } else {
     json.update({{"area", rounded(now.size(), 1000)},
                  {"entered", now.forward()},
@@ -131,30 +127,25 @@ Json Sampler::stats() {
   if (last_sample_ && last_sample_->traffic.epoch() != traffic.epoch()) last_sample_.reset();
   const TrafficSample before = last_sample_.value_or(TrafficSample{now});
   const double seconds = std::chrono::duration<double>(now - before.at).count();
+  const auto ticks = static_cast<double>(traffic.ticks_run() - before.traffic.ticks_run());
   last_sample_ = {now, traffic};
 
   Json json = report_header("stats", census.tick());
   const Tick start = clock.time_of_day() + ticks_per_day - clock.tick() % ticks_per_day;
-  json.update(
-      {{"time_of_day", format_time_of_day(start + census.tick() % ticks_per_day)},
-       {"paused", clock.paused()},
-       {"ended", clock.ended()},
-       {"speed", seconds > 0 ? Json(rounded(seconds_per_tick *
-                                                static_cast<double>(traffic.ticks_run() -
-                                                                    before.traffic.ticks_run()) /
-                                                seconds,
-                                            100))
-                             : Json()},
-       {"people", census.outdoors() + census.indoors()},
-       {"outdoors", census.outdoors()},
-       {"indoors", census.indoors()},
-       {"walking", census.walking()},
-       {"stuck", census.stuck()},
-       {"trips_started", census.trips_started()},
-       {"trips_arrived", census.trips_arrived()},
-       {"trips_failed", census.trips_failed()},
-       {"traffic", make_report(census.vehicles())},
-       {"services", Json::array()}});
+  json.update({{"time_of_day", format_time_of_day(start + census.tick() % ticks_per_day)},
+               {"paused", clock.paused()},
+               {"ended", clock.ended()},
+               {"speed", ratio(seconds_per_tick * ticks, seconds, 100)},
+               {"people", census.outdoors() + census.indoors()},
+               {"outdoors", census.outdoors()},
+               {"indoors", census.indoors()},
+               {"walking", census.walking()},
+               {"stuck", census.stuck()},
+               {"trips_started", census.trips_started()},
+               {"trips_arrived", census.trips_arrived()},
+               {"trips_failed", census.trips_failed()},
+               {"traffic", make_report(census.vehicles())},
+               {"services", Json::array()}});
   for (const Health& health : traffic.health()) {
     json["services"].push_back(make_report(health, traffic, before.traffic, seconds));
   }
@@ -173,11 +164,8 @@ std::vector<Json> Sampler::gauges() {
                               last_readings_.readings(index).since() == reading.since() &&
                               last_readings_.tick() <= now.tick();
     if (was_read && !is_continued)
-      reports.push_back({{"topic", "gap"},
-                         {"tick", now.tick()},
-                         {"of", "gauges"},
-                         {"missed", Json()},
-                         {"why", fmt::format("\"{}\" counts from zero again", reading.name())}});
+      reports.push_back(gap_report("gauges", now.tick(), Json(),
+                                   fmt::format("\"{}\" counts from zero again", reading.name())));
     json["gauges"].push_back(make_report(
         reading, is_continued ? last_readings_.readings(index) : Reading(),
         seconds_of(now.tick() - (is_continued ? last_readings_.tick() : reading.since()))));
@@ -201,14 +189,14 @@ proto::Frame Sampler::fetch_frame(const proto::Watch& watch) {
 Json Sampler::positions() {
   if (!origin_) origin_ = connection_.ask_and_wait<proto::Location>(proto::Locate());
   proto::Watch watch;
-  for (std::size_t corner = 0; corner < selection_.region.size(); corner += 2) {
-    const auto in_range = [](double metres) {
-      return static_cast<float>(std::clamp<double>(metres, -max_coordinate, max_coordinate));
-    };
-    proto::Point& point = *(corner == 0 ? watch.mutable_region()->mutable_low()
-                                        : watch.mutable_region()->mutable_high());
-    point.set_x(in_range(selection_.region[corner] - origin_->x()));
-    point.set_y(in_range(selection_.region[corner + 1] - origin_->y()));
+  const auto set_corner = [&](proto::Point& corner, double x, double y) {
+    constexpr double limit = max_coordinate;
+    corner.set_x(static_cast<float>(std::clamp(x - origin_->x(), -limit, limit)));
+    corner.set_y(static_cast<float>(std::clamp(y - origin_->y(), -limit, limit)));
+  };
+  if (const std::optional<UserRegion>& region = selection_.region) {
+    set_corner(*watch.mutable_region()->mutable_low(), region->west, region->south);
+    set_corner(*watch.mutable_region()->mutable_high(), region->east, region->north);
   }
   const proto::Frame frame = fetch_frame(watch);
   Json json = report_header("positions", frame.tick());

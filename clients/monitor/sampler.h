@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clients/json_output.h"
+#include "clients/user_region.h"
 #include "proto/frames.pb.h"
 #include "proto/transport/connection.h"
 
@@ -12,8 +13,8 @@ class Sampler {
  public:
   struct Selection {
     proto::ReadGauges gauges;
-    /// West, south, east and north in the user's own coordinates; empty for the whole city.
-    std::vector<double> region;
+    /// Unset for the whole city.
+    std::optional<UserRegion> region;
   };
 
   Sampler(proto::EventLoop& loop, proto::Connection& connection, const proto::Address& address,

@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <iostream>
-
-#include "base/error.h"
 #include "base/text.h"
 
 namespace throng::clients {
@@ -93,9 +90,8 @@ std::string table_of(const Json& agents, const char* heading, const char* last_h
                         format_value(agent["y"], 1), format_value(agent["z"], 1),
                         format_value(agent["speed"], 2), text_of(agent[fold(last_heading)]));
   }
-  return agents.size() > max_rows
-             ? text + fmt::format("and {} more, which --json lists\n", agents.size() - max_rows)
-             : text;
+  if (agents.size() <= max_rows) return text;
+  return text + fmt::format("and {} more, which --json lists\n", agents.size() - max_rows);
 }
 
 std::string position_table(const Json& report) {
@@ -123,11 +119,6 @@ std::string line_for(const Json& report) {
                      shown == content ? "" : "...");
 }
 
-void print(const std::string& text) {
-  if (!(std::cout << printable(text) << std::flush))
-    throw Failure("cannot write to standard output");
-}
-
 }  // namespace
 
 Screen::Screen(bool has_only_tables) : redraws_(has_only_tables && isatty(STDOUT_FILENO) != 0) {}
@@ -135,7 +126,7 @@ Screen::Screen(bool has_only_tables) : redraws_(has_only_tables && isatty(STDOUT
 void Screen::add_report(const Json& report) {
   const Json& topic = report["topic"];
   const bool is_a_line = topic != "stats" && topic != "gauges" && topic != "positions";
-  if (is_a_line && !redraws_) return print(line_for(report));
+  if (is_a_line && !redraws_) return print_now(printable(line_for(report)));
   const std::string table = is_a_line           ? line_for(report)
                             : topic == "stats"  ? stats_table(report)
                             : topic == "gauges" ? gauge_table(report)
@@ -144,8 +135,8 @@ void Screen::add_report(const Json& report) {
 }
 
 void Screen::draw() {
-  if (redraws_ && !tables_.empty()) std::cout << "\033[H\033[J";
-  print(std::exchange(tables_, ""));
+  const char* clear_screen = redraws_ && !tables_.empty() ? "\033[H\033[J" : "";
+  print_now(clear_screen + printable(std::exchange(tables_, "")));
 }
 
 }  // namespace throng::clients

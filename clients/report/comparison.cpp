@@ -1,13 +1,20 @@
+#include "clients/report/comparison.h"
+
 #include "base/error.h"
 #include "city/model/city_file.h"
 #include "clients/json_output.h"
+#include "clients/report/map_sections.h"
 #include "clients/report/multi_run.h"
-#include "clients/report/report.h"
+#include "clients/report/usage_sections.h"
 
 namespace throng::report {
 namespace {
 
 using clients::Json;
+
+std::string with_margin(double value, std::optional<double> margin) {
+  return format_number(value) + (margin ? " ± " + format_number(*margin) : "");
+}
 
 class Comparison {
  public:
@@ -33,14 +40,12 @@ class Comparison {
                                 other.lon_lat.lon == own.lon_lat.lon &&
                                 other.lon_lat.lat == own.lon_lat.lat;
     const Html maps = is_same_origin ? difference_maps(runs_[0], runs_[1], atlas) : Html();
-    Html notes;
-    for (const std::string& caveat : caveats()) {
-      notes += note(caveat);
-    }
+    Html figures = as_html(cells());
+    std::ranges::for_each(caveats(), [&](const std::string& caveat) { figures += note(caveat); });
     return page(
         fmt::format("{} and {}", names_[0], names_[1]),
         Html::of("{}<br>{}", heading(0), heading(1)),
-        section("figures", "What changed", as_html(cells()) + notes) +
+        section("figures", "What changed", figures) +
             section("map", "Where",
                     maps.empty() ? note("The two are not on like maps, so none is drawn.") : maps) +
             section("day", "Over time", charts_of({{"A", &runs_[0]}, {"B", &runs_[1]}})) +
@@ -111,9 +116,7 @@ class Comparison {
   std::string cell_for(const Pair& pair, std::size_t side) const {
     const Metric& metric = pair.at(side);
     if (metric.values.empty()) return "none";
-    return format_number(metric.mean()) +
-           (metric.standard_deviation() ? " ± " + format_number(*metric.standard_deviation())
-                                        : "") +
+    return with_margin(metric.mean(), metric.standard_deviation()) +
            coverage_suffix(metric, runs_.at(side));
   }
 
@@ -126,12 +129,10 @@ class Comparison {
           all.emplace_back(std::vector{pair[0].label, cell_for(pair, 0), cell_for(pair, 1)});
       if (!change) continue;
       const std::string sign = change->amount > 0 ? "+" : "";
-      row.push_back(sign + format_number(change->amount) +
-                    (change->margin ? " ± " + format_number(*change->margin) : ""));
+      row.push_back(sign + with_margin(change->amount, change->margin));
+      const double base = pair[0].mean();
       row.push_back(
-          pair[0].mean() == 0
-              ? ""
-              : sign + format_number(std::round(1000 * change->amount / pair[0].mean()) / 10));
+          base == 0 ? "" : sign + format_number(std::round(1000 * change->amount / base) / 10));
       row.emplace_back(!change->margin ? "" : change->is_significant() ? "yes" : "no");
     }
     for (std::vector<std::string>& row : all) {
@@ -147,10 +148,10 @@ class Comparison {
 
 }  // namespace
 
-std::string compare(const Path& before, const Path& after, const Path& page_file, Form form) {
+std::string compare(const Path& before, const Path& after, const Path& page_file, bool as_json) {
   const Comparison comparison(before, after);
   write_file_atomically(page_file, comparison.as_page());
-  return form == Form::json ? comparison.as_json().dump(2) + "\n" : comparison.as_plain_text();
+  return as_json ? comparison.as_json().dump(2) + "\n" : comparison.as_plain_text();
 }
 
 }  // namespace throng::report

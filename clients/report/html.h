@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,21 @@ class Html {
 };
 
 using TableRow = std::vector<Html>;
+
+inline constexpr std::size_t max_table_rows = 10;
+
+/// Returns up to `max_table_rows` entries of a map, in descending order of score.
+auto top_entries(const auto& map, auto&& score) {
+  std::vector<const typename std::decay_t<decltype(map)>::value_type*> entries;
+  entries.reserve(map.size());
+  for (const auto& entry : map) {
+    entries.push_back(&entry);
+  }
+  std::ranges::stable_sort(entries, std::greater(),
+                           [&](const auto* item) { return score(item->second); });
+  entries.resize(std::min(entries.size(), max_table_rows));
+  return entries;
+}
 
 /// The first `text_columns` are left-aligned, and the rest are numeric. No rows give empty HTML.
 Html table(const TableRow& headings, const std::vector<TableRow>& rows,

@@ -1,5 +1,7 @@
-#include "clients/report/sections.h"
-#include "clients/report/street_names.h"
+#include "clients/report/map_sections.h"
+
+#include "clients/report/heat_map.h"
+#include "clients/report/metrics.h"
 #include "proto/geometry.h"
 
 namespace throng::report {
@@ -7,6 +9,46 @@ namespace {
 
 using Cell = proto::Measures::Grid::Cell;
 using Markers = std::vector<HeatMap::Marker>;
+
+/// Formats a point in the user's coordinates.
+std::string coordinates_of(const city::Atlas& atlas, Vec2 point) {
+  const city::Origin& origin = atlas.city().origin;
+  return fmt::format("{}, {}", std::llround(origin.x + point.x), std::llround(origin.y + point.y));
+}
+
+/// Names the street or place that contains the spot, or else a nearby one. Failing that, returns
+/// the coordinates, rounded so that neighbouring spots share a name.
+std::string street_at(const city::Atlas& atlas, Position spot) {
+  const city::City& city = atlas.city();
+  for (const city::EnclosingArea& holder : atlas.enclosing_areas(spot)) {
+    if (holder.kind == "block" || holder.kind == "quarter" || holder.kind == "city") break;
+    if (!holder.name.empty()) return std::string(holder.name);
+  }
+  const std::string* nearest = nullptr;
+  float best = city.is_authored ? 8 : 60;
+  const auto consider = [&](const std::string& name, const Shape& shape) {
+    if (name.empty() || shape.empty()) return;
+    const Segment edge = shape.edge_nearest_to(spot.point);
+    const float gap = distance(spot.point, edge.at(edge.fraction_nearest_to(spot.point)));
+    if (gap < best) std::tie(best, nearest) = std::pair(gap, &name);
+  };
+  for (const AreaId id : atlas.leaves_near(Box::around(spot.point, best))) {
+    const city::Area& area = city.areas[id];
+    if (city.is_authored || is_street_part(area.kind))
+      consider(city.display_name(area), area.shape);
+  }
+  for (const PlaceId id : city.places.ids()) {
+    if (!city.is_authored) break;
+    consider(city.places[id].label(), city.places[id].shape);
+  }
+  if (nearest != nullptr) return *nearest;
+  const float rounding_step = city.is_authored ? 10 : 50;
+  const auto rounded = [&](double origin, float along) {
+    return std::llround((origin + along) / rounding_step) * std::llround(rounding_step);
+  };
+  return fmt::format("around {}, {}", rounded(city.origin.x, spot.point.x),
+                     rounded(city.origin.y, spot.point.y));
+}
 
 /// Returns people per square metre, averaged over the whole run.
 double mean_density(const Cell& cell, const RunResults& run) {

@@ -5,7 +5,13 @@
 namespace throng::report {
 namespace {
 
-constexpr double patch_area = 4;
+double sum_of(const auto& map, auto part) {
+  double sum = 0;
+  for (const auto& [key, value] : map) {
+    sum += static_cast<double>(std::invoke(part, value));
+  }
+  return sum;
+}
 
 class MetricList {
  public:
@@ -21,14 +27,13 @@ class MetricList {
     add("most_outdoors", "Most outdoors at once", run.measures.busiest().outdoors());
     add_metrics_of(run.measures.grid());
     add("standstills", "Times that somebody was stuck",
-        sum_of(run.event_totals.standstills, [](const auto& item) { return item.count; }));
+        sum_of(run.event_totals.standstills, &EventTotals::Standstill::count));
     add("left", "People who left", run.departures().size());
     add_if_known("clearance_time_50", "Half had left after, s", run.clearance_time(0.5));
     add_if_known("clearance_time_95", "95 % had left after, s", run.clearance_time(0.95));
     add_if_known("clearance_time", "All had left after, s", run.clearance_time(1));
     add("uses", "Uses of objects", sum_of(run.event_totals.uses, std::identity()));
-    add("bus_rides", "Bus rides",
-        sum_of(run.event_totals.stops, [](const auto& item) { return item.boarded; }));
+    add("bus_rides", "Bus rides", sum_of(run.event_totals.stops, &EventTotals::BusStop::boarded));
     for (int gauge = 0; gauge < run.run.gauges_size(); ++gauge) {
       add_metrics_of(GaugeHistory(run, gauge));
     }
@@ -40,14 +45,6 @@ class MetricList {
   }
 
  private:
-  static std::uint64_t sum_of(const auto& map, auto&& part) {
-    std::uint64_t sum = 0;
-    for (const auto& [key, value] : map) {
-      sum += part(value);
-    }
-    return sum;
-  }
-
   void add_if_known(const std::string& key, const std::string& label, std::optional<double> value) {
     auto metric = std::ranges::find(metrics_, key, &Metric::key);
     if (metric == metrics_.end()) metric = metrics_.insert(metric, {key, label});
@@ -96,28 +93,23 @@ double margin_for(double variance_of_the_mean, double degrees_of_freedom) {
 }  // namespace
 
 double density_of(std::uint32_t people_in_patch) {
+  constexpr double patch_area = 4;
   return people_in_patch / patch_area;
 }
 
 double Metric::mean() const {
-  double sum = 0;
-  for (const auto& [seed, value] : values) {
-    sum += value;
-  }
-  return sum / static_cast<double>(values.size());
+  return sum_of(values, std::identity()) / static_cast<double>(values.size());
 }
 
 std::optional<double> Metric::standard_deviation() const {
   if (values.size() < 2) return std::nullopt;
   const double average = mean();
-  double sum = 0;
-  for (const auto& [seed, value] : values) {
-    sum += (value - average) * (value - average);
-  }
+  const double sum =
+      sum_of(values, [&](double value) { return (value - average) * (value - average); });
   return std::sqrt(sum / static_cast<double>(values.size() - 1));
 }
 
-std::vector<Metric> metrics_of(const std::vector<RunResults>& runs) {
+std::vector<Metric> metrics_of(const Runs& runs) {
   MetricList list;
   for (const RunResults& run : runs) {
     list.add_run(run);

@@ -26,7 +26,7 @@ struct Metric {
 };
 
 /// Returns every metric that at least one of the runs has.
-std::vector<Metric> metrics_of(const std::vector<RunResults>& runs);
+std::vector<Metric> metrics_of(const Runs& runs);
 
 /// The difference between the means of two metrics.
 struct Difference {

@@ -1,6 +1,7 @@
 #include "clients/report/multi_run.h"
 
 #include "base/text.h"
+#include "clients/report/time_sections.h"
 
 namespace throng::report {
 

@@ -1,7 +1,9 @@
 // Code that is shared by the pages about several runs.
 #pragma once
 
-#include "clients/report/sections.h"
+#include "city/model/city.h"
+#include "clients/report/html.h"
+#include "clients/report/metrics.h"
 
 namespace throng::report {
 

@@ -4,7 +4,10 @@
 
 #include "base/text.h"
 #include "city/model/city_file.h"
+#include "clients/report/map_sections.h"
 #include "clients/report/multi_run.h"
+#include "clients/report/time_sections.h"
+#include "clients/report/usage_sections.h"
 
 namespace throng::report {
 namespace {

@@ -112,8 +112,8 @@ std::optional<double> RunResults::clearance_time(double share) const {
                                               : std::optional(seconds_of(ticks[needed - 1]));
 }
 
-std::vector<RunResults> load_runs(const Path& directory) {
-  std::vector<RunResults> runs;
+Runs load_runs(const Path& directory) {
+  Runs runs;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(directory, ignored)) {
     if (!proto::is_seed_directory(entry.path())) continue;

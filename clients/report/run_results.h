@@ -58,8 +58,10 @@ struct RunResults {
   EventTotals event_totals;
 };
 
+using Runs = std::vector<RunResults>;
+
 /// Loads one run, or all runs in a folder that `--seeds` has filled, in order of seed.
-std::vector<RunResults> load_runs(const Path& directory);
+Runs load_runs(const Path& directory);
 
 // These two functions return nullopt for an empty tally.
 std::optional<double> mean_of(const proto::Measures::Tally& tally);

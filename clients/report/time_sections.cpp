@@ -1,12 +1,12 @@
-#include "clients/report/sections.h"
+#include "clients/report/time_sections.h"
 
 namespace throng::report {
 namespace {
 
-Series count_series(const RunResults& run, std::uint32_t (proto::Measures::Row::*count)() const) {
+Series count_series(const RunResults& run, auto count) {
   Series series;
   for (const proto::Measures::Row* row : run.rows()) {
-    series.points.emplace_back(seconds_of(row->tick()), (row->*count)());
+    series.points.emplace_back(seconds_of(row->tick()), std::invoke(count, *row));
   }
   return series;
 }
@@ -56,6 +56,10 @@ Html clearance_times(const RunResults& run) {
 
 Series outdoors_series(const RunResults& run) {
   return count_series(run, &proto::Measures::Row::outdoors);
+}
+
+Series remaining_series(const RunResults& run) {
+  return count_series(run, [](const auto& row) { return row.outdoors() + row.indoors(); });
 }
 
 Series duration_histogram(const std::vector<const proto::Measures::Tally*>& tallies,
@@ -136,25 +140,17 @@ Html gauge_section(const RunResults& run) {
     const GaugeHistory gauge(run, index);
     const proto::GaugeReadings::Reading& last = gauge.last;
     const auto crossings = static_cast<double>(last.forward() + last.backward());
-    if (last.is_line()) {
-      lines.push_back(
-          {gauge.name, format_number(last.size()), format_number(last.forward()),
-           format_number(last.backward()),
-           crossings > 0
-               ? format_number(static_cast<double>(last.crossing_speeds()) / 1000 / crossings)
-               : "",
-           with_level_of_service(gauge, gauge.mean), with_level_of_service(gauge, gauge.peak)});
-    } else {
-      areas.push_back({gauge.name, format_number(last.size()), format_number(last.forward()),
-                       format_number(last.people()), with_level_of_service(gauge, gauge.mean),
-                       with_level_of_service(gauge, gauge.peak)});
-    }
+    const auto speeds = static_cast<double>(last.crossing_speeds()) / 1000;
+    TableRow& row = (last.is_line() ? lines : areas).emplace_back();
+    row = {gauge.name, format_number(last.size()), format_number(last.forward()),
+           last.is_line() ? format_number(last.backward()) : format_number(last.people())};
+    if (last.is_line()) row.emplace_back(crossings > 0 ? format_number(speeds / crossings) : "");
+    row.push_back(with_level_of_service(gauge, gauge.mean));
+    row.push_back(with_level_of_service(gauge, gauge.peak));
     Series series{.points = gauge.values, .colour = last.is_line() ? 0U : 1U};
     series.points.emplace_back(run.seconds(), 0);
-    charts += draw({gauge.name + (last.is_line() ? ", people/m/min" : ", people/m²"),
-                    {series},
-                    run.run.start(),
-                    true});
+    const char* unit = last.is_line() ? ", people/m/min" : ", people/m²";
+    charts += draw({gauge.name + unit, {series}, run.run.start(), true});
     period = gauge.period;
   }
   if (charts.empty()) return {};
@@ -164,9 +160,8 @@ Html gauge_section(const RunResults& run) {
          table({"Area", "Size, m²", "Entered", "There at the end", "Mean, people/m²", "Peak"},
                areas) +
          note(fmt::format("The letters are Fruin's levels of service for walkways, from A, free, "
-                          "to F, jammed. A peak is "
-                          "the highest mean over {}. A line that is jammed has a low flow, so "
-                          "judge a queue by an area.",
+                          "to F, jammed. A peak is the highest mean over {}. A line that is jammed "
+                          "has a low flow, so judge a queue by an area.",
                           format_seconds(period))) +
          side_by_side(charts);
 }
@@ -194,14 +189,6 @@ Html clearance_section(const RunResults& run) {
              table({"Exit", "People", "First after", "Last after"}, rows)) +
          note(fmt::format("{} of {} people left.", format_number(run.departures().size()),
                           format_number(run.total_people())));
-}
-
-Series remaining_series(const RunResults& run) {
-  Series series;
-  for (const proto::Measures::Row* row : run.rows()) {
-    series.points.emplace_back(seconds_of(row->tick()), row->outdoors() + row->indoors());
-  }
-  return series;
 }
 
 }  // namespace throng::report

@@ -1,6 +1,7 @@
+#include "clients/report/usage_sections.h"
+
 #include "base/bytes.h"
 #include "base/text.h"
-#include "clients/report/sections.h"
 #include "proto/files.pb.h"
 #include "proto/message.h"
 #include "proto/rbbs.pb.h"
@@ -10,6 +11,17 @@ namespace {
 
 Html code(const std::string& text) {
   return Html::of("<code>{}</code>", text);
+}
+
+/// Lists the entries with the highest scores. Each of `columns` picks a count from an entry.
+Html busiest(TableRow headings, const auto& totals, auto score, auto... columns) {
+  std::vector<TableRow> rows;
+  for (const auto* entry : top_entries(totals, score)) {
+    rows.push_back({entry->first, format_number(std::invoke(columns, entry->second))...});
+  }
+  if (totals.size() > rows.size())
+    headings[0] += ": the busiest of " + format_number(totals.size());
+  return table(headings, rows);
 }
 
 /// Lists the user's rule, mind and object files that are stored in the run.
@@ -33,36 +45,18 @@ Html inputs_of(const proto::RunSpec& run) {
 }  // namespace
 
 Html usage_sections(const RunResults& run) {
+  using Line = EventTotals::BusLine;
+  using Stop = EventTotals::BusStop;
   const EventTotals& all = run.event_totals;
-  std::vector<TableRow> objects;
-  std::vector<TableRow> lines;
-  std::vector<TableRow> stops;
-  for (const auto* entry : top_entries(all.uses, std::identity())) {
-    objects.push_back({entry->first, format_number(entry->second)});
-  }
-  for (const auto* entry : top_entries(
-           all.lines, [](const auto& item) { return std::pair(item.boarded, item.calls); })) {
-    lines.push_back({entry->first, format_number(entry->second.calls),
-                     format_number(entry->second.boarded),
-                     format_number(entry->second.max_riders)});
-  }
-  for (const auto* entry :
-       top_entries(all.stops, [](const auto& item) { return item.boarded + item.alighted; })) {
-    stops.push_back({entry->first, format_number(entry->second.boarded),
-                     format_number(entry->second.alighted)});
-  }
-  const auto heading = [](const char* name, std::size_t count) {
-    return count > max_table_rows ? fmt::format("{}: the busiest of {}", name, format_number(count))
-                                  : name;
-  };
-  return section("objects", "Objects",
-                 side_by_side(table({heading("Object", all.uses.size()), "Uses"}, objects))) +
-         section(
-             "buses", "Buses",
-             side_by_side(table({heading("Line", all.lines.size()), "Calls at stops", "Riders",
-                                 "Most aboard"},
-                                lines) +
-                          table({heading("Stop", all.stops.size()), "Got on", "Got off"}, stops)));
+  const auto line_score = [](const Line& line) { return std::pair(line.boarded, line.calls); };
+  const auto stop_score = [](const Stop& stop) { return stop.boarded + stop.alighted; };
+  const Html objects = busiest({"Object", "Uses"}, all.uses, std::identity(), std::identity());
+  const Html lines = busiest({"Line", "Calls at stops", "Riders", "Most aboard"}, all.lines,
+                             line_score, &Line::calls, &Line::boarded, &Line::max_riders);
+  const Html stops = busiest({"Stop", "Got on", "Got off"}, all.stops, stop_score, &Stop::boarded,
+                             &Stop::alighted);
+  return section("objects", "Objects", side_by_side(objects)) +
+         section("buses", "Buses", side_by_side(lines + stops));
 }
 
 Html provenance(const RunResults& run) {

@@ -59,23 +59,22 @@ void Trace::count(const std::string& from, const std::string& to, const std::str
   constexpr std::size_t max_flows = 4096;
   if (entry == flows_.end() && flows_.size() >= max_flows) return;
   if (entry == flows_.end()) entry = flows_.try_emplace({from, to, type}).first;
-  ++entry->second.messages;
-  entry->second.bytes += bytes;
+  entry->second.set_messages(entry->second.messages() + 1);
+  entry->second.set_bytes(entry->second.bytes() + bytes);
 }
 
 void Trace::add_costs(const std::map<std::string, proto::GrantDone>& results, Tick ticks) {
-  constexpr std::size_t max_phases = 32;
+  constexpr int max_phases = 32;
   if (ticks == 0) return;
   ticks_run_ += ticks;
   for (const auto& [service, result] : results) {
-    auto& phases = costs_[service];
+    auto& phases = *costs_[service].mutable_costs();
     for (const proto::Cost& cost : result.costs()) {
-      const auto known =
-          std::ranges::find(phases, cost.phase(), [](const auto& each) { return each.first; });
+      const auto known = std::ranges::find(phases, cost.phase(), &proto::Cost::phase);
       if (known != phases.end()) {
-        known->second += cost.seconds();
+        known->set_seconds(known->seconds() + cost.seconds());
       } else if (phases.size() < max_phases) {
-        phases.emplace_back(cost.phase(), cost.seconds());
+        *phases.Add() = cost;
       }
     }
   }
@@ -85,24 +84,17 @@ proto::Traffic Trace::traffic() const {
   proto::Traffic traffic;
   traffic.set_ticks_run(ticks_run_);
   traffic.set_epoch(event_buffer_.epoch());
-  for (const auto& [service, phases] : costs_) {
-    proto::Traffic::Health& health = *traffic.add_health();
+  for (const auto& [service, costs] : costs_) {
+    proto::Traffic::Health& health = *traffic.add_health() = costs;
     health.set_service(service);
     health.set_state("gone");
-    for (const auto& [phase, seconds] : phases) {
-      proto::Cost& cost = *health.add_costs();
-      cost.set_phase(phase);
-      cost.set_seconds(seconds);
-    }
   }
-  for (const auto& [key, flow_count] : flows_) {
+  for (const auto& [key, totals] : flows_) {
     const auto& [from, to, type] = key;
-    proto::Traffic::Flow& flow = *traffic.add_flows();
+    proto::Traffic::Flow& flow = *traffic.add_flows() = totals;
     flow.set_from(peer_label(from));
     flow.set_to(peer_label(to));
     flow.set_type(type);
-    flow.set_messages(flow_count.messages);
-    flow.set_bytes(flow_count.bytes);
   }
   return traffic;
 }

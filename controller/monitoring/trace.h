@@ -34,15 +34,12 @@ class Trace {
   EventBuffer& event_buffer() { return event_buffer_; }
 
  private:
-  struct FlowCount {
-    std::uint64_t messages = 0;
-    std::uint64_t bytes = 0;
-  };
+  /// The sender, the recipient and the type.
+  using FlowKey = std::tuple<std::string, std::string, std::string>;
 
-  /// Counts by sender, recipient and type.
-  std::map<std::tuple<std::string, std::string, std::string>, FlowCount, std::less<>> flows_;
+  std::map<FlowKey, proto::Traffic::Flow, std::less<>> flows_;
   /// Seconds by service and phase. Phases keep the order in which they were first reported.
-  std::map<std::string, std::vector<std::pair<std::string, double>>> costs_;
+  std::map<std::string, proto::Traffic::Health> costs_;
   std::uint64_t ticks_run_ = 0;
   EventBuffer event_buffer_;
   std::optional<File> file_;

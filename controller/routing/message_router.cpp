@@ -1,5 +1,3 @@
-// The part of MessageRouter that routes requests and replies. See also service_health.cpp.
-
 #include "controller/routing/message_router.h"
 
 #include "proto/limits.h"
@@ -9,12 +7,64 @@ namespace throng::controller {
 using proto::Envelope;
 using proto::Error;
 
+static Envelope refusal(Error::Code code, std::string_view why) {
+  return proto::wrap(proto::make_error(code, why));
+}
+
+MessageRouter::MessageRouter(proto::EventLoop& loop, Trace& trace,
+                             std::chrono::milliseconds patience)
+    : trace_(trace),
+      health_(patience),
+      socket_(proto::Socket::listen(loop, {proto::max_envelope_bytes},
+                                    std::bind_front(&MessageRouter::receive, this))),
+      probe_timer_(loop.every(ServiceHealth::probe_period, [this] { probe(); })) {
+  answer<proto::Register>(
+      [this](const auto& registration, const Requester& requester,
+             const proto::Responder& respond) {
+        register_service(registration, requester);
+        respond(proto::Done());
+        const auto [first, last] = awaited_.equal_range(requester.peer.service);
+        std::for_each(first, last, [](const auto& entry) { entry.second(proto::Done()); });
+        awaited_.erase(first, last);
+        hooks_.on_change(registry_.services().at(requester.peer.service));
+      },
+      true);
+  answer<proto::AwaitService>(
+      [this](const auto& request, const Requester& requester, const proto::Responder& respond) {
+        require_service_role(requester.peer, request.service());
+        if (services_.contains(request.service())) return respond(proto::Done());
+        awaited_.emplace(request.service(), respond);
+      },
+      true);
+}
+
+void MessageRouter::require_service_role(const Peer& peer, const std::string& name) {
+  if (peer.role != proto::LOCAL && peer.role != proto::SERVICE) {
+    throw proto::Forbidden("only a service's key can do that, and this is an {}'s",
+                           proto::name_of(peer.role));
+  }
+  if (name.size() > proto::max_key_bytes)
+    throw InputError("a service's name can be at most {} bytes long", proto::max_key_bytes);
+}
+
+void MessageRouter::register_service(const proto::Register& registration,
+                                     const Requester& requester) {
+  Peer& peer = requester.peer;
+  require_service_role(peer, registration.service());
+  if (!peer.service.empty())
+    throw InputError("this connection is registered already, as {}", peer.service);
+  if (peer.is_built_in() && peer.built_in_name != registration.service())
+    throw InputError("this connection has joined as {}", peer.built_in_name);
+  peer.service = registry_.add(registration, peer.is_built_in());
+  services_[peer.service] = peers_.at(peer.address);
+}
+
 void MessageRouter::receive(const std::string& address, proto::Role role, std::string_view bytes) {
   PeerPtr& entry = peers_[address];
   // A connection can choose its address, so it may reuse the address of a closed connection.
   if (!entry || entry->role != role) entry = std::make_shared<Peer>(address, ++last_peer_, role);
   const PeerPtr peer = entry;
-  peer->last_message_probe = probes_;
+  peer->last_message_probe = health_.now();
   peer->admission.on_message(std::chrono::steady_clock::now(),
                              peer->admission.is_dropped() && socket_.backlog(address) == 0);
   if (peer->admission.is_dropped()) return;
@@ -23,22 +73,20 @@ void MessageRouter::receive(const std::string& address, proto::Role role, std::s
   try {
     envelope = read(*peer, bytes);
   } catch (const InputError& error) {
-    return reject(*peer, bytes.size(), 0, proto::error_for(error));
+    return reject(*peer, bytes.size(), 0, proto::wrap(proto::error_for(error)));
   }
   if (!envelope) return;
   if (envelope->protocol() != proto::protocol_version) {
     const std::string why =
         fmt::format("this cluster speaks protocol {}, and the message is in protocol {}",
                     proto::protocol_version, envelope->protocol());
-    return reject(*peer, bytes.size(), envelope->id(),
-                  proto::make_error(Error::PROTOCOL_MISMATCH, why));
+    return reject(*peer, bytes.size(), envelope->id(), refusal(Error::PROTOCOL_MISMATCH, why));
   }
   if (!envelope->has_reply_to()) return admit(peer, std::move(*envelope));
 
-  if (peer->service.empty() && peer->built_in_name.empty()) {
+  if (peer->is_client())
     return reject(*peer, bytes.size(), 0,
-                  proto::make_error(Error::REFUSED, "only a registered service can reply"));
-  }
+                  refusal(Error::REFUSED, "only a registered service can reply"));
   const auto request = in_flight_.find(envelope->reply_to());
   if (request != in_flight_.end() && request->second.service == peer)
     complete_request(in_flight_.extract(request).mapped(), std::move(*envelope));
@@ -48,8 +96,7 @@ std::optional<Envelope> MessageRouter::read(Peer& peer, std::string_view bytes) 
   auto envelope = proto::parse<Envelope>(bytes);
   if (!envelope.continues() && peer.chunks.empty()) return envelope;
   std::string chunks = std::exchange(peer.chunks, {});
-  if (peer.service.empty() && peer.built_in_name.empty())
-    throw InputError("only a service can send a payload in pieces");
+  if (peer.is_client()) throw InputError("only a service can send a payload in pieces");
   if (chunks.size() + envelope.payload().size() > proto::max_payload_bytes)
     throw InputError("a payload can be at most 2 GiB");
   chunks += envelope.payload();
@@ -61,32 +108,31 @@ std::optional<Envelope> MessageRouter::read(Peer& peer, std::string_view bytes) 
   return envelope;
 }
 
-void MessageRouter::reject(Peer& peer, std::size_t bytes, std::uint64_t request, const Error& why) {
+void MessageRouter::reject(Peer& peer, std::size_t bytes, std::uint64_t request, Envelope why) {
   peer.admission.on_violation(bytes);
-  send_reply(peer, request, proto::wrap(why));
+  send_reply(peer, request, std::move(why));
 }
 
 void MessageRouter::admit(const PeerPtr& peer, Envelope request) {
   constexpr std::size_t max_total_unanswered = 1 << 16;
   constexpr std::size_t max_total_unanswered_bytes = 256 << 20;
   ReplyTarget target{peer, request.id()};
-  const bool is_built_in = !peer->built_in_name.empty();
-  if (!is_built_in) {
+  if (!peer->is_built_in()) {
     const std::size_t bytes = request.payload().size() + request.type().size();
     if (bytes > proto::max_request_bytes || request.key().size() > proto::max_key_bytes) {
       const std::string why = fmt::format("a request can be at most {} MiB, and its key {} bytes",
                                           proto::max_request_bytes >> 20, proto::max_key_bytes);
-      return reject(*peer, bytes, request.id(), proto::make_error(Error::REFUSED, why));
+      return reject(*peer, bytes, request.id(), refusal(Error::REFUSED, why));
     }
     if (unanswered_ >= max_total_unanswered || unanswered_bytes_ > max_total_unanswered_bytes) {
       return reject(*peer, bytes, request.id(),
-                    proto::make_error(Error::BUSY, "the cluster has too many requests unanswered"));
+                    refusal(Error::BUSY, "the cluster has too many requests unanswered"));
     }
     const bool is_rate_limited =
         is_built_in_type(request.type()) || !registry_.has_request_handler(request.type());
-    if (const auto refusal =
+    if (const auto busy =
             peer->admission.admit(bytes, is_rate_limited, peer->admission.last_message_time()))
-      return reply_to_requester(target, proto::wrap(*refusal));
+      return reply_to_requester(target, proto::wrap(*busy));
     target.bytes = bytes;
     ++unanswered_;
     unanswered_bytes_ += bytes;
@@ -95,7 +141,7 @@ void MessageRouter::admit(const PeerPtr& peer, Envelope request) {
   // Only a service may forward a client's origin, and only a built-in service may have no origin.
   const bool is_forwarded = !peer->service.empty() && request.has_origin();
   if (!is_forwarded) request.clear_origin();
-  if (!is_built_in) {
+  if (!peer->is_built_in()) {
     proto::Origin& origin = *request.mutable_origin();
     origin.set_client(peer->number);
     if (!is_forwarded) {
@@ -116,19 +162,16 @@ void MessageRouter::open() {
 
 void MessageRouter::route(const ReplyTarget& target, Envelope request) {
   const auto local = local_handlers_.find(request.type());
-  const bool is_from_a_client = target.peer->service.empty() && target.peer->built_in_name.empty();
-  if (held_ && is_from_a_client && (local == local_handlers_.end() || !local->second.is_urgent)) {
-    held_->emplace_back(target, std::move(request));
-    return;
-  }
+  const bool is_urgent = local != local_handlers_.end() && local->second.is_urgent;
+  if (held_ && target.peer->is_client() && !is_urgent)
+    return held_->push_back({target, std::move(request)});
   if (local != local_handlers_.end()) {
     const Requester requester{*target.peer, request.origin()};
-    return proto::handle([&](std::string_view payload,
-                             const auto& to) { local->second.handle(payload, requester, to); },
-                         request.payload(),
-                         [this, target](const proto::Message& message) {
-                           reply_to_requester(target, proto::wrap(message));
-                         });
+    const auto respond = [this, target](const proto::Message& message) {
+      reply_to_requester(target, proto::wrap(message));
+    };
+    return proto::handle(std::bind_front(std::cref(local->second.handle), requester),
+                         request.payload(), respond);
   }
   const std::string* service = registry_.next_request_handler(request.type());
   if (service == nullptr)
@@ -138,24 +181,18 @@ void MessageRouter::route(const ReplyTarget& target, Envelope request) {
 
 void MessageRouter::forward(const ReplyTarget& target, const PeerPtr& service, Envelope request) {
   if (request.origin().role() == proto::OBSERVER &&
-      !registry_.is_open_to_observers(service->service, request.type())) {
+      !registry_.is_open_to_observers(service->service, request.type()))
     return reply_to_requester(
-        target, proto::wrap(proto::make_error(Error::FORBIDDEN,
-                                              "an observer's key cannot send " + request.type())));
-  }
-  if (target.bytes && socket_.backlog(service->address) > proto::max_backlog_bytes) {
+        target, refusal(Error::FORBIDDEN, "an observer's key cannot send " + request.type()));
+  if (target.bytes && socket_.backlog(service->address) > proto::max_backlog_bytes)
     return reply_to_requester(
-        target, proto::wrap(proto::make_error(Error::BUSY,
-                                              service->service + " is behind with its requests")));
-  }
+        target, refusal(Error::BUSY, service->service + " is behind with its requests"));
 
   InFlight flight{service, target};
   if (target.peer->service.empty() && !request.origin().key().empty()) {
     flight.key = request.origin().key();
-    if (const auto earlier = in_flight_by_key_.find(flight.key);
-        earlier != in_flight_by_key_.end()) {
-      return in_flight_.at(earlier->second).duplicates.push_back(target);
-    }
+    if (in_flight_by_key_.contains(flight.key))
+      return in_flight_.at(in_flight_by_key_.at(flight.key)).duplicates.push_back(target);
     if (const auto tick = hooks_.applied_at(flight.key))
       request.mutable_origin()->set_applied_at(*tick);
   }
@@ -176,7 +213,7 @@ void MessageRouter::send_request(InFlight flight, Envelope request) {
   request.set_id(++last_id_);
   // If the service has disconnected, the next probe detects that.
   socket_.send(flight.service->address, request.SerializeAsString());
-  flight.sent_at_probe = probes_;
+  flight.sent_at_probe = health_.now();
   if (!flight.key.empty()) in_flight_by_key_[flight.key] = last_id_;
   in_flight_[last_id_] = std::move(flight);
 }
@@ -209,13 +246,13 @@ void MessageRouter::send_reply(Peer& peer, std::uint64_t request, Envelope reply
   constexpr std::size_t small_reply = 1024;
   if (peer.admission.is_dropped()) return;
   const bool is_backlogged =
-      peer.built_in_name.empty() && socket_.backlog(peer.address) > proto::max_backlog_bytes;
+      !peer.is_built_in() && socket_.backlog(peer.address) > proto::max_backlog_bytes;
   peer.admission.on_reply(is_backlogged);
   if (const auto drop_error = peer.admission.take_drop_error()) {
     request = 0;
     reply = proto::wrap(*drop_error);
   } else if (is_backlogged && reply.payload().size() > small_reply) {
-    reply = proto::wrap(proto::make_error(Error::BUSY, "earlier replies have not been read"));
+    reply = refusal(Error::BUSY, "earlier replies have not been read");
   }
   reply.set_reply_to(request);
   socket_.send(peer.address, reply.SerializeAsString());  // The caller may have disconnected.
@@ -224,8 +261,84 @@ void MessageRouter::send_reply(Peer& peer, std::uint64_t request, Envelope reply
 void MessageRouter::broadcast(const proto::Message& message) {
   const std::string bytes = proto::wrap(message).SerializeAsString();
   for (const auto& [address, peer] : peers_) {
-    if (!peer->service.empty() || !peer->built_in_name.empty()) socket_.send(address, bytes);
+    if (!peer->is_client()) socket_.send(address, bytes);
   }
+}
+
+void MessageRouter::probe() {
+  constexpr std::chrono::seconds idle_peer_timeout{10};
+  health_.count_probe();
+  const auto now = std::chrono::steady_clock::now();
+  trace_.event_buffer().expire_readers(now);
+  const std::string bytes = proto::wrap(proto::Probe()).SerializeAsString();
+  for (const auto& [name, service] : std::map(services_)) {
+    if (const std::string why = check_health(*service, bytes); !why.empty())
+      drop_service(service, why);
+  }
+  std::erase_if(peers_, [&](const auto& entry) {
+    const auto& [address, peer] = entry;
+    return peer.use_count() == 1 && now - peer->admission.last_message_time() > idle_peer_timeout &&
+           socket_.backlog(address) == 0 &&
+           (!peer->is_built_in() || socket_.is_disconnected(address, bytes));
+  });
+}
+
+std::uint64_t MessageRouter::silent_since(const Peer& service, auto&& is_awaited) const {
+  if (service.is_built_in()) return service.last_message_probe;
+  std::uint64_t since = health_.now();
+  for (const auto& [id, flight] : in_flight_) {
+    if (flight.service.get() == &service && is_awaited(flight))
+      since = std::min(since, flight.sent_at_probe);
+  }
+  return since;
+}
+
+std::string MessageRouter::check_health(const Peer& service, const std::string& probe) {
+  if (socket_.is_disconnected(service.address, probe))
+    return ServiceHealth::explain_disconnection(service.service);
+  if (service.admission.is_dropped()) return "was dropped";
+  // An external service is late only if the clock waits for it.
+  const bool keeps_time = registry_.services().at(service.service).keeps_time();
+  const auto holds_clock = [&](const InFlight& flight) {
+    return keeps_time && !flight.target.peer;
+  };
+  return health_.check_silence(service.service, silent_since(service, holds_clock));
+}
+
+void MessageRouter::add_service_health(proto::Traffic& traffic) const {
+  auto& all = *traffic.mutable_health();
+  for (const auto& [name, service] : services_) {
+    *traffic.add_services() = registry_.services().at(name);
+    const auto known = std::ranges::find(all, name, &proto::Traffic::Health::service);
+    proto::Traffic::Health& health = known == all.end() ? *all.Add() : *known;
+    health.set_service(name);
+    health.set_unanswered(static_cast<std::uint32_t>(requests_to(service).size()));
+    health_.describe(silent_since(*service, [](const InFlight&) { return true; }), health);
+  }
+}
+
+std::set<std::uint64_t> MessageRouter::requests_to(const PeerPtr& service) const {
+  std::set<std::uint64_t> ids;
+  for (const auto& [id, flight] : in_flight_) {
+    if (flight.service == service) ids.insert(id);
+  }
+  return ids;
+}
+
+void MessageRouter::drop_service(const PeerPtr& service, const std::string& why) {
+  const proto::Register registration = registry_.services().at(service->service);
+  registry_.remove(service->service);
+  services_.erase(service->service);
+  send_reply(*service, 0,
+             refusal(Error::DROPPED, "this service is no longer registered: it " + why));
+  hooks_.on_change(registration);
+
+  const std::string cause = fmt::format("{} {} before it answered", service->service, why);
+  for (const std::uint64_t id : requests_to(service)) {
+    complete_request(in_flight_.extract(id).mapped(), refusal(Error::SERVICE_GONE, cause));
+  }
+  service->service.clear();
+  service->built_in_name.clear();
 }
 
 }  // namespace throng::controller

@@ -4,6 +4,7 @@
 
 #include "controller/monitoring/trace.h"
 #include "controller/routing/admission_control.h"
+#include "controller/routing/service_health.h"
 #include "controller/routing/service_registry.h"
 #include "proto/transport/socket.h"
 
@@ -26,6 +27,9 @@ class MessageRouter {
     /// The chunks received so far of a payload that spans several envelopes.
     std::string chunks;
     std::uint64_t last_message_probe = 0;
+
+    bool is_built_in() const { return !built_in_name.empty(); }
+    bool is_client() const { return service.empty() && !is_built_in(); }
   };
 
   struct Requester {
@@ -46,8 +50,6 @@ class MessageRouter {
     };
   };
 
-  static constexpr std::chrono::milliseconds probe_period{200};
-
   /// A service that the clock depends on is dropped after `patience` without a response. If it is a
   /// core service, the event loop throws.
   MessageRouter(proto::EventLoop& loop, Trace& trace, std::chrono::milliseconds patience);
@@ -62,8 +64,7 @@ class MessageRouter {
   void answer(const Handler<Request>& handler, bool is_urgent = false) {
     registry_.reserve(proto::type_of<Request>());
     local_handlers_[proto::type_of<Request>()] = {
-        [handler](std::string_view payload, const Requester& requester,
-                  const proto::Responder& respond) {
+        [handler](const Requester& requester, std::string_view payload, const auto& respond) {
           handler(proto::parse<Request>(payload), requester, respond);
         },
         is_urgent};
@@ -75,7 +76,7 @@ class MessageRouter {
   /// Starts routing clients' requests, which are held until this call.
   void open();
   /// Until this call, core services may take as long as they need.
-  void start_health_checks() { health_checks_since_ = probes_; }
+  void start_health_checks() { health_.start_checks(); }
 
   /// Sends the controller's own request to a service, which must be registered.
   void ask(const std::string& service, const proto::Message& request, proto::ReplyHandler on_reply);
@@ -112,14 +113,14 @@ class MessageRouter {
   };
 
   struct LocalHandler {
-    std::function<void(std::string_view, const Requester&, const proto::Responder&)> handle;
+    std::function<void(const Requester&, std::string_view, const proto::Responder&)> handle;
     bool is_urgent = false;
   };
 
   /// Returns nullopt for a chunk that does not complete its payload. Throws InputError.
   static std::optional<proto::Envelope> read(Peer& peer, std::string_view bytes);
   /// Sends an error for a message that is not a request, is malformed, or is too large.
-  void reject(Peer& peer, std::size_t bytes, std::uint64_t request, const proto::Error& why);
+  void reject(Peer& peer, std::size_t bytes, std::uint64_t request, proto::Envelope why);
   void admit(const PeerPtr& peer, proto::Envelope request);
   void route(const ReplyTarget& target, proto::Envelope request);
   void forward(const ReplyTarget& target, const PeerPtr& service, proto::Envelope request);
@@ -132,11 +133,13 @@ class MessageRouter {
   void probe();
   /// Returns what is wrong with the service, or an empty string if it is healthy.
   std::string check_health(const Peer& service, const std::string& probe);
+  /// A built-in service answers probes. Any other is judged by its oldest request that is awaited.
+  std::uint64_t silent_since(const Peer& service, auto&& is_awaited) const;
+  std::set<std::uint64_t> requests_to(const PeerPtr& service) const;
   void drop_service(const PeerPtr& service, const std::string& why);
 
   Trace& trace_;
-  /// The timeout, in probe periods.
-  std::uint64_t patience_probes_;
+  ServiceHealth health_;
   Hooks hooks_;
   ServiceRegistry registry_;
   std::unordered_map<std::string, LocalHandler> local_handlers_;
@@ -152,9 +155,6 @@ class MessageRouter {
   std::size_t unanswered_bytes_ = 0;
   std::unordered_map<std::uint64_t, InFlight> in_flight_;
   std::unordered_map<std::string, std::uint64_t> in_flight_by_key_;
-  /// Time is counted in probes, so that no service times out while the machine is suspended.
-  std::uint64_t probes_ = 0;
-  std::optional<std::uint64_t> health_checks_since_;
   proto::Socket socket_;
   proto::EventLoop::Subscription probe_timer_;
 };

@@ -43,14 +43,12 @@ class ScenarioApplier {
     if (!restart_edits.empty())
       refusals_.push_back(fmt::format("{} changes {}", proto::restart_required_text,
                                       fmt::join(restart_edits, "; ")));
-    if (std::ranges::any_of(refusals_, [](const std::string& item) {
-          return item.find(proto::restart_required_text) != std::string::npos;
-        })) {
-      std::cerr << fmt::format("throng: {}\n",
-                               printable(fmt::to_string(fmt::join(refusals_, "\n"))));
+    const std::string refused = fmt::to_string(fmt::join(refusals_, "\n"));
+    if (refused.find(proto::restart_required_text) != std::string::npos) {
+      std::cerr << fmt::format("throng: {}\n", printable(refused));
       return ApplyResult::partial;
     }
-    if (!refusals_.empty()) throw InputError("{}", fmt::join(refusals_, "\n"));
+    if (!refusals_.empty()) throw InputError("{}", refused);
     if (applied_.empty()) std::cout << "The run is up to date.\n";
     return ApplyResult::complete;
   }
@@ -110,17 +108,15 @@ class ScenarioApplier {
   }
 
   void remove_from_digest(const proto::ObjectCommand& undo) {
-    const auto is_gone = [&,
-                          name = fold(undo.object())](const proto::ScheduledObjectCommand& item) {
+    const std::string name = fold(undo.object());
+    erase_messages(*current_.mutable_object_commands(), [&](const auto& item) {
       const proto::ObjectCommand& applied = item.command();
       if (item.at() > 0) return false;
       if (undo.has_remove())
         return fold(applied.object()) == name || fold(applied.connect().to_object()) == name;
       return fold(applied.object()) == name &&
              is_in_list(applied.connect(), std::array{undo.disconnect()});
-    };
-    auto& commands = *current_.mutable_object_commands();
-    commands.erase(std::remove_if(commands.begin(), commands.end(), is_gone), commands.end());
+    });
   }
 
   void apply_objects() {
@@ -151,10 +147,9 @@ class ScenarioApplier {
     auto& applied = *current_.mutable_changes();
     for (const proto::Change& undo : steps.to_undo) {
       if (!make(undo)) refusals_.pop_back();
-      const auto is_undone = [&](const proto::Change& item) {
+      erase_messages(applied, [&](const proto::Change& item) {
         return item.at() == 0 && item.kind() == undo.kind() && item.name() == undo.name();
-      };
-      applied.erase(std::remove_if(applied.begin(), applied.end(), is_undone), applied.end());
+      });
     }
     if (!steps.to_undo.empty()) await_effect();
     for (const proto::Change& change : steps.to_apply) {
@@ -171,9 +166,7 @@ class ScenarioApplier {
           *std::ranges::find(*current_.mutable_crowds(), name, &proto::CrowdSpec::name)
                ->mutable_instructions()
                ->mutable_settings();
-      std::vector<const google::protobuf::FieldDescriptor*> given;
-      proto::Settings::GetReflection()->ListFields(order.set(), &given);
-      for (const auto* field : given) {
+      for (const auto* field : fields_set_in(order.set())) {
         proto::Settings::GetReflection()->ClearField(&settings, field);
       }
       settings.MergeFrom(order.set());

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "clients/report/comparison.h"
 #include "clients/report/report.h"
 #include "deploy/launcher/launcher.h"
 #include "deploy/launcher/run_directory.h"
@@ -78,14 +79,18 @@ int run_seeds(const std::string& input, GivenOptions options, const RunSettings&
 
 }  // namespace
 
+void write_and_announce_report(const Path& folder) {
+  std::cout << report::write_report(folder)
+            << fmt::format("The report is {}\n", proto::RunFiles{folder}.report().string());
+}
+
 int run_single_or_batch(const std::string& input, const GivenOptions& options) {
   const RunSettings settings = settings_for(input, options);
   if (settings.seeds.empty()) return launch(settings);
   require_duration(settings, "--seeds");
   const Path folder = settings.out.empty() ? make_fresh_directory() : settings.out;
   if (const int status = run_seeds(input, options, settings, folder); status != 0) return status;
-  std::cout << report::write_report(folder)
-            << fmt::format("The report is {}\n", proto::RunFiles{folder}.report().string());
+  write_and_announce_report(folder);
   return 0;
 }
 
@@ -121,8 +126,7 @@ int compare(const CompareOptions& arguments, const GivenOptions& options) {
     if (!settings.seeds.empty()) report::write_report(out);
   }
   const Path page = arguments.page.empty() ? folder / "compare.html" : Path(arguments.page);
-  std::cout << report::compare(results[0], results[1], page,
-                               arguments.json ? report::Form::json : report::Form::text);
+  std::cout << report::compare(results[0], results[1], page, arguments.json);
   if (!arguments.json) std::cout << fmt::format("The maps and charts are in {}\n", page.string());
   return 0;
 }

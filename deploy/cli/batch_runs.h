@@ -8,6 +8,9 @@ namespace throng::deploy {
 /// `throng run`: starts one cluster, or one per seed in sequence. Returns the exit status.
 int run_single_or_batch(const std::string& input, const GivenOptions& options);
 
+/// `throng report`.
+void write_and_announce_report(const Path& folder);
+
 struct CompareOptions {
   /// Each side is a run directory, a folder of seeds, or an input file to run.
   std::array<std::string, 2> sides;

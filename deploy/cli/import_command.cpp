@@ -42,18 +42,16 @@ void run_import(const ImportOptions& options) {
   if (!city::is_city_file(options.output))
     throw InputError("{}: a compiled city's name must end in .city", options.output);
   std::error_code ignored;
-  if (std::filesystem::equivalent(options.map, options.geojson, ignored)) {
+  if (std::filesystem::equivalent(options.map, options.geojson, ignored))
     throw InputError("{}: is the map itself", options.geojson);
-  }
   if (city::is_city_file(options.geojson))
     throw InputError("{}: GeoJSON cannot go in a .city file", options.geojson);
   const bool is_overridden = !options.driving_side.empty();
-  const city::DrivingSide side = is_overridden && is_left(options.driving_side)
-                                     ? city::DrivingSide::left
-                                     : city::DrivingSide::right;
+  const bool keeps_left = is_overridden && is_left(options.driving_side);
   auto [city, report] =
       city::import_file(options.map, parse_bbox(options.bbox), compile_progress());
-  if (is_overridden) city.driving_side = side;
+  if (is_overridden)
+    city.driving_side = keeps_left ? city::DrivingSide::left : city::DrivingSide::right;
   const char* side_name = city.driving_side == city::DrivingSide::left ? "left" : "right";
   city::save_city(options.output, city::pack_city(city));
   if (!options.geojson.empty()) write_file_atomically(options.geojson, city::to_geojson(city));

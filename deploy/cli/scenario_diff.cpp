@@ -14,9 +14,7 @@ using proto::RunSpec;
 
 void clear_sources(google::protobuf::Message& message) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();
-  std::vector<const FieldDescriptor*> fields;
-  reflection.ListFields(message, &fields);
-  for (const FieldDescriptor* field : fields) {
+  for (const FieldDescriptor* field : fields_set_in(message)) {
     if (field->name() == "source") reflection.ClearField(&message, field);
     if (field->message_type() == nullptr) continue;
     if (!field->is_repeated()) clear_sources(*reflection.MutableMessage(&message, field));
@@ -46,13 +44,16 @@ bool differ_in(const FieldDescriptor* field, const google::protobuf::Message& a,
   return !google::protobuf::util::MessageDifferencer().CompareWithFields(a, b, {field}, {field});
 }
 
+std::string kind_name_of(const proto::ObjectFile& file) {
+  return fold(Path(file.path()).stem().string());
+}
+
 /// Returns the object files without the kinds that a later kind of the same name replaces.
 std::vector<proto::ObjectFile> effective_object_files(const RunSpec& run) {
   std::vector<proto::ObjectFile> files;
   for (const proto::ObjectFile& file : run.object_files()) {
     std::erase_if(files, [&](const proto::ObjectFile& earlier) {
-      return file.is_kind() && earlier.is_kind() &&
-             fold(Path(earlier.path()).stem().string()) == fold(Path(file.path()).stem().string());
+      return file.is_kind() && earlier.is_kind() && kind_name_of(earlier) == kind_name_of(file);
     });
     files.push_back(file);
   }
@@ -62,7 +63,7 @@ std::vector<proto::ObjectFile> effective_object_files(const RunSpec& run) {
 std::set<std::string> names_of_kinds(const RunSpec& run) {
   std::set<std::string> names;
   for (const proto::ObjectFile& file : run.object_files()) {
-    if (file.is_kind()) names.insert(fold(Path(file.path()).stem().string()));
+    if (file.is_kind()) names.insert(kind_name_of(file));
   }
   return names;
 }
@@ -80,18 +81,19 @@ std::vector<proto::ObjectCommand> initial_object_commands(const RunSpec& run) {
   return commands;
 }
 
-bool is_a_building(const std::string& name, const RunSpec& run) {
-  return std::ranges::count(run.buildings(), name, &proto::Building::name) > 0;
+bool places_a_building(const proto::ObjectCommand& command, const RunSpec& run) {
+  return command.has_place() &&
+         std::ranges::count(run.buildings(), command.object(), &proto::Building::name) > 0;
+}
+
+bool is_initial(const proto::Change& change) {
+  return change.at() == 0 && !change.lifts();
 }
 
 /// Returns the run without the parts that can be changed while it is running.
 RunSpec fixed_part_of(RunSpec run) {
-  const auto drop = [](auto& list, auto&& test) {
-    list.erase(std::remove_if(list.begin(), list.end(), test), list.end());
-  };
-  drop(*run.mutable_object_commands(), can_be_undone);
-  drop(*run.mutable_changes(),
-       [](const proto::Change& item) { return item.at() == 0 && !item.lifts(); });
+  erase_messages(*run.mutable_object_commands(), can_be_undone);
+  erase_messages(*run.mutable_changes(), is_initial);
   for (proto::CrowdSpec& crowd : *run.mutable_crowds()) {
     crowd.mutable_instructions()->clear_settings();
   }
@@ -105,18 +107,14 @@ const proto::Settings* settings_of(const std::string& crowd, const RunSpec& run)
 
 /// An order can give a crowd a setting, but cannot remove one.
 bool has_removed_setting(const proto::Settings& current, const proto::Settings& wanted) {
-  std::vector<const FieldDescriptor*> before;
-  std::vector<const FieldDescriptor*> after;
-  proto::Settings::GetReflection()->ListFields(current, &before);
-  proto::Settings::GetReflection()->ListFields(wanted, &after);
   const auto has_removed_item = [](const auto& earlier, const auto& later, auto&& name_of) {
     return std::ranges::any_of(earlier, [&](const auto& item) {
       return std::ranges::count(later, name_of(item), name_of) == 0;
     });
   };
-  return has_removed_item(before, after, std::identity()) ||
+  return has_removed_item(fields_set_in(current), fields_set_in(wanted), std::identity()) ||
          has_removed_item(current.reactions(), wanted.reactions(),
-                          [](const auto& item) { return item.event(); }) ||
+                          std::mem_fn(&proto::Reaction::event)) ||
          has_removed_item(current.attributes(), wanted.attributes(), [](const auto& item) {
            return std::pair(item.attribute(), item.aspect());
          });
@@ -124,12 +122,16 @@ bool has_removed_setting(const proto::Settings& current, const proto::Settings& 
 
 }  // namespace
 
+std::vector<const FieldDescriptor*> fields_set_in(const google::protobuf::Message& message) {
+  std::vector<const FieldDescriptor*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  return fields;
+}
+
 RunSpec digest_of(RunSpec run) {
   clear_sources(run);
   for (auto* files : {run.mutable_mind_files(), run.mutable_object_files()}) {
-    for (proto::ObjectFile& file : *files) {
-      file = digest_of(file);
-    }
+    std::ranges::for_each(*files, [](proto::ObjectFile& file) { file = digest_of(file); });
   }
   for (proto::RuleFile& file : *run.mutable_rule_files()) {
     file.set_text(format_hash(hash_bytes(file.text())));
@@ -164,8 +166,7 @@ std::optional<proto::ReviseKinds> revised_kinds(const RunSpec& current, const Ru
 RunSpec with_retained_kinds(RunSpec wanted, const RunSpec& current) {
   const std::set<std::string> names = names_of_kinds(wanted);
   for (const proto::ObjectFile& file : current.object_files()) {
-    if (file.is_kind() && !names.contains(fold(Path(file.path()).stem().string())))
-      *wanted.add_object_files() = file;
+    if (file.is_kind() && !names.contains(kind_name_of(file))) *wanted.add_object_files() = file;
   }
   return wanted;
 }
@@ -182,7 +183,7 @@ EditSteps<proto::ObjectCommand> object_steps(const RunSpec& current, const RunSp
   };
   for (const proto::ObjectCommand& command : before) {
     if (is_in_list(command, after) || is_wire_of_removed_object(command) ||
-        (command.has_place() && is_a_building(command.object(), current)))
+        places_a_building(command, current))
       continue;
     proto::ObjectCommand& undo = steps.to_undo.emplace_back();
     undo.set_object(command.object());
@@ -195,13 +196,12 @@ EditSteps<proto::ObjectCommand> object_steps(const RunSpec& current, const RunSp
   }
   std::ranges::copy_if(after, std::back_inserter(steps.to_apply), [&](const auto& command) {
     return (!is_in_list(command, before) || is_wire_of_removed_object(command)) &&
-           !(command.has_place() && is_a_building(command.object(), current));
+           !places_a_building(command, current);
   });
   return steps;
 }
 
 EditSteps<proto::Change> change_steps(const RunSpec& current, const RunSpec& wanted) {
-  const auto is_initial = [](const proto::Change& item) { return item.at() == 0 && !item.lifts(); };
   EditSteps<proto::Change> steps;
   // Undoing a tag removes it from all ground.
   const auto undo_of = [](const proto::Change& change) {
@@ -216,11 +216,11 @@ EditSteps<proto::Change> change_steps(const RunSpec& current, const RunSpec& wan
         !is_in_list(undo_of(change), steps.to_undo))
       steps.to_undo.push_back(undo_of(change));
   }
-  std::ranges::copy_if(wanted.changes(), std::back_inserter(steps.to_apply),
-                       [&](const auto& change) {
-                         return is_initial(change) && (!is_in_list(change, current.changes()) ||
-                                                       is_in_list(undo_of(change), steps.to_undo));
-                       });
+  for (const proto::Change& change : wanted.changes()) {
+    const bool is_in_force =
+        is_in_list(change, current.changes()) && !is_in_list(undo_of(change), steps.to_undo);
+    if (is_initial(change) && !is_in_force) steps.to_apply.push_back(change);
+  }
   return steps;
 }
 
@@ -231,8 +231,7 @@ std::vector<proto::Order> crowd_orders(const RunSpec& current, const RunSpec& wa
     if (before == nullptr) continue;
     proto::Order order;
     proto::Settings& changed = *order.mutable_set() = crowd.instructions().settings();
-    for (int index = 0; index < proto::Settings::descriptor()->field_count(); ++index) {
-      const FieldDescriptor* field = proto::Settings::descriptor()->field(index);
+    for (const FieldDescriptor* field : fields_set_in(changed)) {
       if (!differ_in(field, *before, changed))
         proto::Settings::GetReflection()->ClearField(&changed, field);
     }
@@ -244,33 +243,26 @@ std::vector<proto::Order> crowd_orders(const RunSpec& current, const RunSpec& wa
 
 std::vector<std::string> edits_needing_restart(const RunSpec& initial, const RunSpec& current,
                                                const RunSpec& wanted) {
-  constexpr std::array<std::pair<const char*, const char*>, 21> fixed{
-      {{"city_file", "the city"},
-       {"walkable", "the city"},
-       {"town_size", "the city"},
-       {"keeps_left", "the city"},
-       {"places", "places"},
-       {"crowds", "crowds"},
-       {"people", "people"},
-       {"residents", "residents"},
-       {"cars", "traffic"},
-       {"bicycles", "traffic"},
-       {"without_buses", "traffic"},
-       {"timetable", "traffic"},
-       {"seed", "the seed"},
-       {"start", "the start"},
-       {"profiles", "profiles"},
-       {"clips", "clips"},
-       {"gauges", "gauges"},
-       {"orders", "orders and events"},
-       {"changes", "timed changes"},
-       {"object_commands", "objects without a name, and timed commands"},
-       {"origin", "the city"}}};
+  const std::map<std::string, std::vector<const char*>> fixed_fields{
+      {"the city", {"city_file", "walkable", "town_size", "keeps_left", "origin"}},
+      {"traffic", {"cars", "bicycles", "without_buses", "timetable"}},
+      {"the seed", {"seed"}},
+      {"the start", {"start"}},
+      {"orders and events", {"orders"}},
+      {"timed changes", {"changes"}},
+      {"objects without a name, and timed commands", {"object_commands"}}};
   std::set<std::string> found;
   const RunSpec before = fixed_part_of(initial);
   const RunSpec after = fixed_part_of(wanted);
-  for (const auto& [field, what] : fixed) {
-    if (differ_in(RunSpec::descriptor()->FindFieldByName(field), before, after)) found.insert(what);
+  const auto differs = [&](const char* field) {
+    return differ_in(RunSpec::descriptor()->FindFieldByName(field), before, after);
+  };
+  for (const auto& [what, fields] : fixed_fields) {
+    if (std::ranges::any_of(fields, differs)) found.insert(what);
+  }
+  for (const char* field :
+       {"places", "crowds", "people", "residents", "profiles", "clips", "gauges"}) {
+    if (differs(field)) found.insert(field);
   }
   for (const proto::CrowdSpec& crowd : current.crowds()) {
     const proto::Settings* settings = settings_of(crowd.name(), wanted);
@@ -279,8 +271,7 @@ std::vector<std::string> edits_needing_restart(const RunSpec& initial, const Run
   }
   const std::vector<proto::ObjectCommand> wanted_commands = initial_object_commands(wanted);
   for (const proto::ObjectCommand& command : initial_object_commands(current)) {
-    if (command.has_place() && is_a_building(command.object(), current) &&
-        !is_in_list(command, wanted_commands))
+    if (places_a_building(command, current) && !is_in_list(command, wanted_commands))
       found.insert("buildings that stand");
   }
   for (const proto::RuleFile& file : current.rule_files()) {

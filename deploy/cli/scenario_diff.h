@@ -45,6 +45,13 @@ std::vector<std::string> edits_needing_restart(const proto::RunSpec& initial,
                                                const proto::RunSpec& current,
                                                const proto::RunSpec& wanted);
 
+std::vector<const google::protobuf::FieldDescriptor*> fields_set_in(
+    const google::protobuf::Message& message);
+
+void erase_messages(auto& list, auto&& is_gone) {
+  list.erase(std::remove_if(list.begin(), list.end(), is_gone), list.end());
+}
+
 /// Returns whether the list holds an equal message.
 bool is_in_list(const proto::Message& one, const auto& list) {
   return std::ranges::any_of(list, [bytes = one.SerializeAsString()](const proto::Message& item) {

@@ -62,10 +62,8 @@ std::optional<proto::Formation> read_formation(const TomlTable& table) {
 std::optional<proto::Action> read_action(const TomlTable& table) {
   const auto kind = table.find("on_arrival");
   proto::Action action;
-  if (kind) {
-    action.set_kind(static_cast<proto::Action::Kind>(
-        kind->one_of({"stay", "wait", "sit", "applaud", "talk", "use", "enter", "leave", "play"})));
-  }
+  const Keys kinds = {"stay", "wait", "sit", "applaud", "talk", "use", "enter", "leave", "play"};
+  if (kind) action.set_kind(static_cast<proto::Action::Kind>(kind->one_of(kinds)));
   for (const auto& [key, word, wanted] :
        {std::tuple{"object", "use", proto::Action::USE}, {"clip", "play", proto::Action::PLAY}}) {
     if (action.kind() == wanted) {

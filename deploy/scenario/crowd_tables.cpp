@@ -48,7 +48,6 @@ void read_people(const TomlTable& table, const proto::Georeference& origin,
 }
 
 void read_arrivals(const TomlValue& value, proto::CrowdSpec& crowd) {
-  bool has_any = false;
   for (const TomlValue& entry : value.list()) {
     const std::vector<TomlValue> pair = entry.list();
     if (pair.size() != 2) entry.fail("each must be a time and a rate, like [\"5m\", 20]");
@@ -58,25 +57,21 @@ void read_arrivals(const TomlValue& value, proto::CrowdSpec& crowd) {
     proto::CrowdSpec::Knot& rate_point = *crowd.add_arrivals();
     rate_point.set_at(at);
     rate_point.set_rate(pair[1].number(0, 1e6));
-    has_any = has_any || rate_point.rate() > 0;
   }
-  if (crowd.arrivals_size() < 2 || !has_any)
+  const auto has_rate = [](const auto& point) { return point.rate() > 0; };
+  if (crowd.arrivals_size() < 2 || std::ranges::none_of(crowd.arrivals(), has_rate))
     value.fail("needs two times or more, and a rate above 0");
 }
 
 void read_mix(const TomlValue& value, proto::CrowdSpec& crowd) {
   std::vector<std::string_view> names;
-  names.reserve(agentlib::physiques.size());
-  for (const agentlib::PhysiqueTraits& traits : agentlib::physiques) {
-    names.push_back(traits.name);
-  }
+  std::ranges::transform(agentlib::physiques, std::back_inserter(names),
+                         &agentlib::PhysiqueTraits::name);
   const TomlTable table(value, names);
   for (const std::string_view name : names) {
-    const auto share = table.find(name);
-    crowd.add_mix(share ? static_cast<float>(share->number(0, 1e9)) : 0);
+    crowd.add_mix(number_at(table, name, 0, 1e9, 0));
   }
-  if (*std::max_element(crowd.mix().begin(), crowd.mix().end()) == 0)
-    value.fail("needs a share above 0");
+  if (std::ranges::max(crowd.mix()) == 0) value.fail("needs a share above 0");
 }
 
 void read_group_or_person(const TomlValue& value, bool is_group, std::uint32_t people,

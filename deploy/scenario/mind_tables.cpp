@@ -119,8 +119,8 @@ void link_minds_and_buildings(proto::RunSpec& run) {
   const mind::Library library(crowd::mind_files_in(run));
   const std::vector<smartobjects::Kind> kinds = smartobjects::load_kinds(run);
   for (const smartobjects::Kind& kind : kinds) {
-    for (std::size_t index = 0; kind.building && index < kind.building->inhabitants.size();
-         ++index) {
+    if (!kind.building) continue;
+    for (std::size_t index = 0; index < kind.building->inhabitants.size(); ++index) {
       try {
         library.blueprint_named(kind.building->inhabitants[index].mind);
       } catch (const InputError& error) {

@@ -5,7 +5,6 @@
 
 #include "agentlib/partition/ranks.h"
 #include "base/bytes.h"
-#include "base/error.h"
 #include "base/sections.h"
 #include "base/text.h"
 #include "base/time.h"
@@ -22,11 +21,16 @@
 namespace throng::deploy {
 namespace {
 
+using proto::RunSpec;
+using Use = RunOption::Use;
+using Value = const std::string&;
+
 constexpr std::uint32_t max_threads = 256;
 constexpr std::uint32_t max_vehicles = 1'000'000;
 constexpr std::uint32_t max_city_workers = 64;
 
-std::uint32_t parse_uint32(const std::string& value, std::uint32_t min, std::uint32_t max) {
+template <std::uint32_t min, std::uint32_t max>
+std::uint32_t in_range(Value value) {
   return static_cast<std::uint32_t>(parse_whole_number(value, min, max));
 }
 
@@ -67,10 +71,9 @@ double parse_frame_rate(const std::string& value) {
   const double divisor = parts.size() == 1 ? 1 : parse_number(parts.back()).value_or(0);
   const double rate =
       parts.size() <= 2 && divisor > 0 ? parse_number(parts.front()).value_or(-1) / divisor : -1;
-  if (rate < 0 || rate > ticks_per_second) {
+  if (rate < 0 || rate > ticks_per_second)
     throw InputError("must be at most 10 frames a second, such as 1, 0.5 or 1/60, not \"{}\"",
                      value);
-  }
   return rate;
 }
 
@@ -88,132 +91,117 @@ void add_rule_file(const Path& path, proto::RunSpec& run) {
   run.mutable_heeded_events()->Assign(events.begin(), events.end());
 }
 
-using Value = const std::string&;
-using Use = RunOption::Use;
+/// Stores the parsed value in a member of the settings, or through a setter of their spec.
+template <auto target, auto parse = std::identity{}>
+void store(RunSettings& run, Value value) {
+  if constexpr (std::is_member_object_pointer_v<decltype(target)>) {
+    run.*target = parse(value);
+  } else {
+    (run.spec.*target)(parse(value));
+  }
+}
 
-constexpr std::array all_options{
-    RunOption{"people", "N", "People who walk errand after errand", Use::run,
-              [](RunSettings& run, Value value) {
-                run.spec.set_people(parse_uint32(value, 0, proto::max_people));
-                run.has_people = true;
-              }},
-    RunOption{"residents", "N", "People in households, with homes, needs and daily schedules",
-              Use::run,
-              [](RunSettings& run, Value value) {
-                run.spec.set_residents(parse_uint32(value, 0, proto::max_people));
-                run.has_people = true;
-              }},
-    RunOption{"cars", "N", "Cars that drive from street to street (some in the built-in town)",
-              Use::run,
-              [](RunSettings& run, Value value) {
-                run.spec.set_cars(parse_uint32(value, 0, max_vehicles));
-                run.has_cars = true;
-              }},
-    RunOption{"bicycles", "N", "The same for bicycles", Use::run,
-              [](RunSettings& run, Value value) {
-                run.spec.set_bicycles(parse_uint32(value, 0, max_vehicles));
-                run.has_bicycles = true;
-              }},
-    RunOption{
-        "buses", "true|false", "Whether buses run (true)", Use::run,
-        [](RunSettings& run, Value value) { run.spec.set_without_buses(!parse_flag(value)); }},
-    RunOption{"gtfs", "FILE", "A timetable for the buses, instead of the map's routes", Use::run,
-              [](RunSettings& run, Value value) { run.gtfs = value; }},
-    RunOption{"date", "YYYY-MM-DD", "The timetable's day at the start (its first)", Use::run,
-              [](RunSettings& run, Value value) {
-                run.date = city::format_date(city::parse_date(value));
-              }},
-    RunOption{"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
-              [](RunSettings& run, Value value) {
-                if (run.spec.has_city_file() || run.spec.has_walkable())
-                  throw InputError("cannot be used with a map or a walkable area");
-                run.spec.set_town_size(
-                    parse_uint32(value, city::min_town_size, city::max_town_size));
-              }},
-    RunOption{"driving-side", "left|right",
-              "Which side people and traffic keep to (that of the map's country)", Use::run,
-              [](RunSettings& run, Value value) { run.spec.set_keeps_left(is_left(value)); }},
-    RunOption{"objects", "PATH", "A file with a kind of object, or a folder of them", Use::run,
-              [](RunSettings& run, Value value) { add_kinds(value, run.spec); }},
-    RunOption{"minds", "PATH", "A file with a part of a mind, or a folder of them", Use::run,
-              [](RunSettings& run, Value value) { add_mind_parts(value, run.spec); }},
-    RunOption{"rules", "FILE", "A file of rules in English", Use::run,
-              [](RunSettings& run, Value value) { add_rule_file(value, run.spec); }},
-    RunOption{"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)",
-              Use::also_resume,
-              [](RunSettings& run, Value value) {
-                for (const std::string_view program : split(value, ',')) {
-                  if (trim(program).empty() || to_valid_utf8(program) != program)
-                    throw InputError("must be programs with commas between them");
-                  run.spec.add_allowed_programs(std::string(trim(program)));
-                }
-              }},
-    RunOption{"seed", "S", "The same seed gives the same run (1)", Use::run,
-              [](RunSettings& run, Value value) {
-                run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
-                run.seeds.clear();
-              }},
-    RunOption{"seeds", "1..10", "A run for each of these, with their means and spreads", Use::run,
-              [](RunSettings& run, Value value) { run.seeds = parse_seeds(value); }},
-    RunOption{"start", "HH:MM", "The time of day at the start (08:00)", Use::run,
-              [](RunSettings& run, Value value) { run.spec.set_start(parse_time_of_day(value)); }},
-    RunOption{"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)",
-              Use::also_resume,
-              [](RunSettings& run, Value value) { run.spec.set_duration(parse_duration(value)); }},
-    RunOption{"speed", "X|max", "Times real time (1)", Use::also_resume,
-              [](RunSettings& run, Value value) { run.spec.set_speed(proto::parse_speed(value)); }},
-    RunOption{"paused", "", "Wait for `resume` or `step` from the console", Use::also_resume,
-              [](RunSettings& run, Value value) { run.spec.set_paused(parse_flag(value)); }},
-    RunOption{"headless", "", "Open no window", Use::also_resume,
-              [](RunSettings& run, Value value) { run.is_headless = parse_flag(value); }},
-    RunOption{"threads", "N", "Threads for walking and for routing (one on each core)",
-              Use::also_replay,
-              [](RunSettings& run, Value value) {
-                run.spec.set_threads(parse_uint32(value, 1, max_threads));
-              }},
-    RunOption{"ranks", "N", "Processes that share the people, under Open MPI (1)", Use::also_replay,
-              [](RunSettings& run, Value value) {
-                run.ranks = parse_uint32(value, 1, agentlib::max_ranks);
-              }},
-    RunOption{"hosts", "FILE", "The machines for the ranks: lines of NAME slots=N",
-              Use::also_replay, [](RunSettings& run, Value value) { run.hosts = value; }},
-    RunOption{"city-workers", "N", "Processes that find routes (1)", Use::also_replay,
-              [](RunSettings& run, Value value) {
-                run.city_workers = parse_uint32(value, 1, max_city_workers);
-              }},
-    RunOption{"patience", "TIME", "How long a process may be silent before it is replaced (30s)",
-              Use::also_replay,
-              [](RunSettings& run, Value value) {
-                run.patience = std::chrono::milliseconds(1000 / ticks_per_second) *
-                               parse_duration(value, ticks_per_second);
-              }},
-    RunOption{
-        "listen", "ENDPOINT", "ipc:///path or tcp://ADDRESS:PORT (a socket that only you can open)",
-        Use::also_resume,
-        [](RunSettings& run, Value value) {
-          proto::check_listen_endpoint(value, true);
-          run.listen = proto::host_of(value) == "*" ? proto::with_host(value, "0.0.0.0") : value;
-        }},
-    RunOption{"keys", "DIR", "From `throng keys`: who may connect at --listen", Use::also_resume,
-              [](RunSettings& run, Value value) { run.keys = value; }},
-    RunOption{"out", "DIR", "The run directory (a new one under runs/)", Use::also_resume,
-              [](RunSettings& run, Value value) { run.out = value; }},
-    RunOption{"overwrite", "", "Replace an earlier run in that directory", Use::also_resume,
-              [](RunSettings& run, Value value) { run.overwrite = parse_flag(value); }},
-    RunOption{"record", "FPS", "Record everybody's position, this often a simulated second",
-              Use::run,
-              [](RunSettings& run, Value value) { run.spec.set_record(parse_frame_rate(value)); }},
-    RunOption{"checkpoint-every", "TIME", "In simulated time, or never (5m)", Use::also_resume,
-              [](RunSettings& run, Value value) {
-                const std::string hint = did_you_mean(value, std::array{"never"});
-                if (fold(value) != "never" && !hint.empty())
-                  throw InputError("\"{}\" is not a time{}", value, hint);
-                run.spec.set_checkpoint_every(fold(value) == "never" ? 0 : parse_duration(value));
-              }},
-    RunOption{"report", "true|false", "Write report.html at the end (true)", Use::also_resume,
-              [](RunSettings& run, Value value) { run.wants_report = parse_flag(value); }},
-    RunOption{"trace", "", "Write the messages between services to trace.jsonl", Use::also_resume,
-              [](RunSettings& run, Value value) { run.spec.set_trace(parse_flag(value)); }},
+template <auto target>
+void store_people(RunSettings& run, Value value) {
+  store<target, in_range<0, proto::max_people>>(run, value);
+  run.has_people = true;
+}
+
+constexpr std::initializer_list<RunOption> all_options{
+    {"people", "N", "People who walk errand after errand", Use::run,
+     store_people<&RunSpec::set_people>},
+    {"residents", "N", "People in households, with homes, needs and daily schedules", Use::run,
+     store_people<&RunSpec::set_residents>},
+    {"cars", "N", "Cars that drive from street to street (some in the built-in town)", Use::run,
+     store<&RunSpec::set_cars, in_range<0, max_vehicles>>},
+    {"bicycles", "N", "The same for bicycles", Use::run,
+     store<&RunSpec::set_bicycles, in_range<0, max_vehicles>>},
+    {"buses", "true|false", "Whether buses run (true)", Use::run,
+     [](RunSettings& run, Value value) { run.spec.set_without_buses(!parse_flag(value)); }},
+    {"gtfs", "FILE", "A timetable for the buses, instead of the map's routes", Use::run,
+     store<&RunSettings::gtfs>},
+    {"date", "YYYY-MM-DD", "The timetable's day at the start (its first)", Use::run,
+     [](RunSettings& run, Value value) { run.date = city::format_date(city::parse_date(value)); }},
+    {"town", "BLOCKS", "The size of the built-in town, in blocks across (4)", Use::run,
+     [](RunSettings& run, Value value) {
+       if (run.spec.has_city_file() || run.spec.has_walkable())
+         throw InputError("cannot be used with a map or a walkable area");
+       run.spec.set_town_size(in_range<city::min_town_size, city::max_town_size>(value));
+     }},
+    {"driving-side", "left|right",
+     "Which side people and traffic keep to (that of the map's country)", Use::run,
+     store<&RunSpec::set_keeps_left, is_left>},
+    {"objects", "PATH", "A file with a kind of object, or a folder of them", Use::run,
+     [](RunSettings& run, Value value) { add_kinds(value, run.spec); }},
+    {"minds", "PATH", "A file with a part of a mind, or a folder of them", Use::run,
+     [](RunSettings& run, Value value) { add_mind_parts(value, run.spec); }},
+    {"rules", "FILE", "A file of rules in English", Use::run,
+     [](RunSettings& run, Value value) { add_rule_file(value, run.spec); }},
+    {"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)",
+     Use::also_resume,
+     [](RunSettings& run, Value value) {
+       for (const std::string_view program : split(value, ',')) {
+         if (trim(program).empty() || to_valid_utf8(program) != program)
+           throw InputError("must be programs with commas between them");
+         run.spec.add_allowed_programs(std::string(trim(program)));
+       }
+     }},
+    {"seed", "S", "The same seed gives the same run (1)", Use::run,
+     [](RunSettings& run, Value value) {
+       run.spec.set_seed(parse_whole_number(value, 0, UINT64_MAX));
+       run.seeds.clear();
+     }},
+    {"seeds", "1..10", "A run for each of these, with their means and spreads", Use::run,
+     store<&RunSettings::seeds, parse_seeds>},
+    {"start", "HH:MM", "The time of day at the start (08:00)", Use::run,
+     store<&RunSpec::set_start, parse_time_of_day>},
+    {"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)", Use::also_resume,
+     [](RunSettings& run, Value value) { run.spec.set_duration(parse_duration(value)); }},
+    {"speed", "X|max", "Times real time (1)", Use::also_resume,
+     store<&RunSpec::set_speed, proto::parse_speed>},
+    {"paused", "", "Wait for `resume` or `step` from the console", Use::also_resume,
+     store<&RunSpec::set_paused, parse_flag>},
+    {"headless", "", "Open no window", Use::also_resume,
+     store<&RunSettings::is_headless, parse_flag>},
+    {"threads", "N", "Threads for walking and for routing (one on each core)", Use::also_replay,
+     store<&RunSpec::set_threads, in_range<1, max_threads>>},
+    {"ranks", "N", "Processes that share the people, under Open MPI (1)", Use::also_replay,
+     store<&RunSettings::ranks, in_range<1, agentlib::max_ranks>>},
+    {"hosts", "FILE", "The machines for the ranks: lines of NAME slots=N", Use::also_replay,
+     store<&RunSettings::hosts>},
+    {"city-workers", "N", "Processes that find routes (1)", Use::also_replay,
+     store<&RunSettings::city_workers, in_range<1, max_city_workers>>},
+    {"patience", "TIME", "How long a process may be silent before it is replaced (30s)",
+     Use::also_replay,
+     [](RunSettings& run, Value value) {
+       run.patience = std::chrono::milliseconds(1000 / ticks_per_second) *
+                      parse_duration(value, ticks_per_second);
+     }},
+    {"listen", "ENDPOINT", "ipc:///path or tcp://ADDRESS:PORT (a socket that only you can open)",
+     Use::also_resume,
+     [](RunSettings& run, Value value) {
+       proto::check_listen_endpoint(value, true);
+       run.listen = proto::host_of(value) == "*" ? proto::with_host(value, "0.0.0.0") : value;
+     }},
+    {"keys", "DIR", "From `throng keys`: who may connect at --listen", Use::also_resume,
+     store<&RunSettings::keys>},
+    {"out", "DIR", "The run directory (a new one under runs/)", Use::also_resume,
+     store<&RunSettings::out>},
+    {"overwrite", "", "Replace an earlier run in that directory", Use::also_resume,
+     store<&RunSettings::overwrite, parse_flag>},
+    {"record", "FPS", "Record everybody's position, this often a simulated second", Use::run,
+     store<&RunSpec::set_record, parse_frame_rate>},
+    {"checkpoint-every", "TIME", "In simulated time, or never (5m)", Use::also_resume,
+     [](RunSettings& run, Value value) {
+       const std::string hint = did_you_mean(value, std::array{"never"});
+       if (fold(value) != "never" && !hint.empty())
+         throw InputError("\"{}\" is not a time{}", value, hint);
+       run.spec.set_checkpoint_every(fold(value) == "never" ? 0 : parse_duration(value));
+     }},
+    {"report", "true|false", "Write report.html at the end (true)", Use::also_resume,
+     store<&RunSettings::wants_report, parse_flag>},
+    {"trace", "", "Write the messages between services to trace.jsonl", Use::also_resume,
+     store<&RunSpec::set_trace, parse_flag>},
 };
 
 }  // namespace
@@ -231,7 +219,7 @@ RunSettings::RunSettings() {
 }
 
 std::span<const RunOption> run_options() {
-  return all_options;
+  return {all_options.begin(), all_options.size()};
 }
 
 void apply_options(RunSettings& settings, const GivenOptions& given) {

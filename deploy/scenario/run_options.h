@@ -33,8 +33,6 @@ struct RunSettings {
   std::uint32_t city_workers = 1;
   std::chrono::milliseconds patience = std::chrono::seconds(30);
   bool has_people = false;
-  bool has_cars = false;
-  bool has_bicycles = false;
   /// The GTFS feed is read once both its path and the date are known.
   Path gtfs;
   std::string date;

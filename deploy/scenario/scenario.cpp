@@ -5,7 +5,6 @@
 #include "agentlib/mind/library/library.h"
 #include "base/region/region.h"
 #include "base/text.h"
-#include "base/time.h"
 #include "city/model/city.h"
 #include "deploy/scenario/behaviour_keys.h"
 #include "deploy/scenario/clip_file.h"
@@ -22,8 +21,6 @@ namespace {
 constexpr std::uint32_t default_people_per_block = 50;
 /// The default number of vehicles stops growing at this many blocks.
 constexpr std::uint32_t max_blocks_with_traffic = 100;
-
-/// In square kilometres.
 constexpr float max_floor_km2 = 100;
 
 void set_city_file(RunSettings& settings, const Path& path) {
@@ -44,226 +41,189 @@ void store_command_line(const Path& input, const GivenOptions& options, proto::R
   }
 }
 
-class ScenarioReader {
- public:
-  explicit ScenarioReader(const Path& path) : folder_(path.parent_path()) {}
-
-  RunSettings read(const toml::table& document) && {
-    if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
-    const TomlTable root({document, "the scenario"},
-                         {"run", "city", "place", "crowd", "change", "profile", "clip", "event",
-                          "order", "object", "wire", "gauge"});
-    if (const auto city = root.find("city")) read_city(*city);
-    if (const auto options = root.find("run")) read_run(*options);
-    proto::RunSpec& run = settings_.spec;
-    for (const TomlValue& place : root.all("place")) {
-      read_place(place);
-    }
-    for (const TomlValue& crowd : root.all("crowd")) {
-      read_crowd(crowd, run);
-    }
-    for (const TomlValue& change : root.all("change")) {
-      read_change(change);
-    }
-    for (const TomlValue& profile : root.all("profile")) {
-      read_profile(profile);
-    }
-    for (const TomlValue& clip : root.all("clip")) {
-      add_clip(clip);
-    }
-    for (const TomlValue& object : root.all("object")) {
-      read_object(object, run);
-    }
-    for (const TomlValue& wire : root.all("wire")) {
-      read_wire(wire, run);
-    }
-    for (const TomlValue& event : root.all("event")) {
-      read_event(event, run);
-    }
-    for (const TomlValue& order : root.all("order")) {
-      read_order(order, run);
-    }
-    for (const TomlValue& gauge : root.all("gauge")) {
-      read_gauge(gauge);
-    }
-    const auto sort_by_time = [](auto& list) {
-      std::stable_sort(list.pointer_begin(), list.pointer_end(),
-                       [](const auto* a, const auto* b) { return a->at() < b->at(); });
-    };
-    sort_by_time(*run.mutable_orders());
-    sort_by_time(*run.mutable_object_commands());
-    return std::move(settings_);
-  }
-
- private:
-  static WktPolygon polygon(const TomlValue& value) {
-    const std::string text = value.text();
-    return value.with_location([&] { return WktPolygon(text); });
-  }
-
-  void read_shape(const TomlValue& value, proto::Polygons& into) const {
-    deploy::read_shape(value, settings_.spec.origin(), into);
-  }
-
-  void read_run(const TomlValue& value) {
-    std::vector<std::string_view> names;
-    for (const RunOption& option : run_options()) {
-      names.push_back(option.name);
-    }
-    const TomlTable table(value, names);
-    for (const RunOption& option : run_options()) {
-      const auto entry = table.find(option.name);
-      if (!entry) continue;
-      // The user may not have read the scenario, so it must not be able to allow programs.
-      if (option.name == "allow-program") entry->fail("can only be given on the command line");
-      const bool is_path =
-          option.name == "objects" || option.name == "rules" || option.name == "minds";
-      for (const TomlValue& item : is_path ? entry->tables() : std::vector{*entry}) {
-        const std::string text = is_path ? (folder_ / item.text()).string() : item.as_text();
-        item.with_location([&] { option.apply(settings_, text); });
-      }
-    }
-    for (Path* path : {&settings_.out, &settings_.hosts, &settings_.keys, &settings_.gtfs}) {
-      if (!path->empty()) *path = folder_ / *path;
+void read_run(const TomlValue& value, const Path& folder, RunSettings& settings) {
+  std::vector<std::string_view> names;
+  std::ranges::transform(run_options(), std::back_inserter(names), &RunOption::name);
+  const TomlTable table(value, names);
+  for (const RunOption& option : run_options()) {
+    const auto entry = table.find(option.name);
+    if (!entry) continue;
+    // The user may not have read the scenario, so it must not be able to allow programs.
+    if (option.name == "allow-program") entry->fail("can only be given on the command line");
+    const bool is_path =
+        option.name == "objects" || option.name == "rules" || option.name == "minds";
+    for (const TomlValue& item : is_path ? entry->tables() : std::vector{*entry}) {
+      const std::string text = is_path ? (folder / item.text()).string() : item.as_text();
+      item.with_location([&] { option.apply(settings, text); });
     }
   }
+  for (Path* path : {&settings.out, &settings.hosts, &settings.keys, &settings.gtfs}) {
+    if (!path->empty()) *path = folder / *path;
+  }
+}
 
-  void read_city(const TomlValue& value) {
-    const TomlTable table(value, {"map", "walkable"});
-    const auto map = table.find("map");
-    const auto walkable = table.find("walkable");
-    if (map && walkable) value.fail("has both a map and a walkable area; keep one");
-    if (map) {
-      const Path path = folder_ / map->text();
-      map->with_location([&] { set_city_file(settings_, path); });
-    } else if (walkable) {
-      // The floor is centred in a tile, so that a small floor needs only one tile.
-      const WktPolygon floor = polygon(*walkable);
-      settings_.spec.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
-      settings_.spec.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
-      read_shape(*walkable, *settings_.spec.mutable_walkable());
-      const float area = proto::from_wire(settings_.spec.walkable()).area() / 1e6F;
-      if (area > max_floor_km2) {
-        walkable->fail(fmt::format(
-            "covers {:.0f} km², and at most {} are allowed; are its coordinates in metres?", area,
-            max_floor_km2));
-      }
+void read_city(const TomlValue& value, const Path& folder, RunSettings& settings) {
+  const TomlTable table(value, {"map", "walkable"});
+  const auto map = table.find("map");
+  const auto walkable = table.find("walkable");
+  if (map && walkable) value.fail("has both a map and a walkable area; keep one");
+  if (map) {
+    const Path path = folder / map->text();
+    map->with_location([&] { set_city_file(settings, path); });
+  } else if (walkable) {
+    // The floor is centred in a tile, so that a small floor needs only one tile.
+    proto::RunSpec& run = settings.spec;
+    const std::string text = walkable->text();
+    const WktPolygon floor = walkable->with_location([&] { return WktPolygon(text); });
+    run.mutable_origin()->set_x(std::round(floor.centre_x() - city::tile_size / 2));
+    run.mutable_origin()->set_y(std::round(floor.centre_y() - city::tile_size / 2));
+    read_shape(*walkable, run.origin(), *run.mutable_walkable());
+    const float area = proto::from_wire(run.walkable()).area() / 1e6F;
+    if (area > max_floor_km2) {
+      walkable->fail(fmt::format(
+          "covers {:.0f} km², and at most {} are allowed; are its coordinates in metres?", area,
+          max_floor_km2));
     }
   }
+}
 
-  void read_place(const TomlValue& value) {
-    const TomlTable table(value, {"name", "kind", "area", "level"});
-    proto::PlaceSpec& place = *settings_.spec.add_places();
-    place.set_level(read_level(table));
-    if (const auto kind = table.find("kind")) place.set_kind(kind->text());
-    if (table.find("name") || place.kind().empty()) place.set_name(table.require("name").text());
-    read_shape(table.require("area"), *place.mutable_area());
+void read_place(const TomlValue& value, proto::RunSpec& run) {
+  const TomlTable table(value, {"name", "kind", "area", "level"});
+  proto::PlaceSpec& place = *run.add_places();
+  place.set_level(read_level(table));
+  if (const auto kind = table.find("kind")) place.set_kind(kind->text());
+  if (table.find("name") || place.kind().empty()) place.set_name(table.require("name").text());
+  read_shape(table.require("area"), run.origin(), *place.mutable_area());
+}
+
+void read_gauge(const TomlValue& value, proto::RunSpec& run) {
+  const TomlTable table(value, {"name", "line", "area", "level"});
+  const auto line = table.find("line");
+  if (line.has_value() == table.find("area").has_value())
+    value.fail("needs either a line or an area");
+  const TomlValue name = table.require("name");
+  const TomlValue shape = line ? *line : table.require("area");
+  auto& gauges = *run.mutable_gauges();
+  if (std::ranges::count(gauges, trim(name.text()), &proto::Gauge::name) > 0)
+    name.fail("is taken by another gauge");
+  if (std::cmp_greater_equal(gauges.size(), proto::max_gauges))
+    value.fail(fmt::format("a scenario can have at most {} gauges", proto::max_gauges));
+  const std::pair texts{name.text(), shape.text()};
+  proto::Gauge& gauge = *gauges.Add();
+  gauge = shape.with_location(
+      [&] { return proto::parse_gauge(texts.first, texts.second, line.has_value()); });
+  gauge.set_level(read_level(table));
+}
+
+void add_clip(const TomlValue& value, const Path& folder, proto::RunSpec& run) {
+  const TomlTable table(value, {"name", "file"});
+  const TomlValue file = table.require("file");
+  const Path path = folder / file.text();
+  const std::string name = table.find("name") ? table.require("name").text() : path.stem().string();
+  if (std::ranges::count(run.clips(), fold(name), [](auto& any) { return fold(any.name()); }) > 0)
+    value.fail(fmt::format("the name \"{}\" is taken by another clip", name));
+  proto::ClipSpec& clip = *run.add_clips();
+  clip = file.with_location([&] { return read_clip(path); });
+  clip.set_name(name);
+}
+
+void read_change(const TomlValue& value, proto::RunSpec& run) {
+  using Change = proto::Change;
+  constexpr std::array<std::tuple<std::string_view, Change::Kind, bool>, 6> actions{
+      {{"close", Change::CLOSURE, false},
+       {"reopen", Change::CLOSURE, true},
+       {"obstacle", Change::OBSTACLE, false},
+       {"remove", Change::OBSTACLE, true},
+       {"tag", Change::TAG, false},
+       {"untag", Change::TAG, true}}};
+  const TomlTable table(value, {"at", "close", "reopen", "obstacle", "remove", "tag", "untag",
+                                "area", "on", "level"});
+  Change& change = *run.add_changes();
+  int given = 0;
+  for (const auto& [key, kind, lifts] : actions) {
+    const auto name = table.find(key);
+    if (!name) continue;
+    ++given;
+    change.set_kind(kind);
+    change.set_lifts(lifts);
+    change.set_name(name->text());
   }
+  if (given != 1) value.fail("needs one of close, reopen, obstacle, remove, tag and untag");
+  change.set_source(to_valid_utf8(value.source()));
+  change.set_level(read_level(table));
+  if (const auto at = table.find("at")) change.set_at(read_time(*at));
 
-  void read_gauge(const TomlValue& value) {
-    const TomlTable table(value, {"name", "line", "area", "level"});
-    const auto line = table.find("line");
-    if (line.has_value() == table.find("area").has_value())
-      value.fail("needs either a line or an area");
-    const TomlValue name = table.require("name");
-    const TomlValue shape = line ? *line : table.require("area");
-    auto& gauges = *settings_.spec.mutable_gauges();
-    if (std::ranges::count(gauges, trim(name.text()), &proto::Gauge::name) > 0)
-      name.fail("is taken by another gauge");
-    if (std::cmp_greater_equal(gauges.size(), proto::max_gauges))
-      value.fail(fmt::format("a scenario can have at most {} gauges", proto::max_gauges));
-    const std::pair texts{name.text(), shape.text()};
-    proto::Gauge& gauge = *gauges.Add();
-    gauge = shape.with_location(
-        [&] { return proto::parse_gauge(texts.first, texts.second, line.has_value()); });
-    gauge.set_level(read_level(table));
+  const auto area = table.find("area");
+  const auto on = table.find("on");
+  if ((area && on) || (change.lifts() && (area || on)))
+    value.fail(change.lifts() ? "needs only the name" : "has both an area and on; keep one");
+  if (area) {
+    read_shape(*area, run.origin(), *change.mutable_area());
+  } else if (on || change.kind() == Change::CLOSURE) {
+    change.set_target(on ? on->text() : change.name());
+  } else if (!change.lifts()) {
+    value.fail("needs an area, or on with the name of a street or a place");
   }
+}
 
-  void add_clip(const TomlValue& value) {
-    const TomlTable table(value, {"name", "file"});
-    const TomlValue file = table.require("file");
-    const Path path = folder_ / file.text();
-    const std::string name =
-        table.find("name") ? table.require("name").text() : path.stem().string();
-    for (const proto::ClipSpec& other : settings_.spec.clips()) {
-      if (fold(other.name()) == fold(name))
-        value.fail(fmt::format("the name \"{}\" is taken by another clip", name));
-    }
-    proto::ClipSpec& clip = *settings_.spec.add_clips();
-    clip = file.with_location([&] { return read_clip(path); });
-    clip.set_name(name);
+/// Call this after reading the changes, because a profile can weight their tags.
+void read_profile(const TomlValue& value, proto::RunSpec& run) {
+  const TomlTable table(value, {"name", "weights"});
+  proto::ProfileSpec& profile = *run.add_profiles();
+  profile.set_name(table.require("name").text());
+  std::vector<std::string> known{city::tag::stock_names.begin(), city::tag::stock_names.end()};
+  for (const proto::Change& change : run.changes()) {
+    if (change.kind() == proto::Change::TAG) known.push_back(fold(change.name()));
   }
-
-  void read_change(const TomlValue& value) {
-    using Change = proto::Change;
-    constexpr std::array<std::tuple<std::string_view, Change::Kind, bool>, 6> actions{
-        {{"close", Change::CLOSURE, false},
-         {"reopen", Change::CLOSURE, true},
-         {"obstacle", Change::OBSTACLE, false},
-         {"remove", Change::OBSTACLE, true},
-         {"tag", Change::TAG, false},
-         {"untag", Change::TAG, true}}};
-    const TomlTable table(value, {"at", "close", "reopen", "obstacle", "remove", "tag", "untag",
-                                  "area", "on", "level"});
-    Change& change = *settings_.spec.add_changes();
-    int given = 0;
-    for (const auto& [key, kind, lifts] : actions) {
-      const auto name = table.find(key);
-      if (!name) continue;
-      ++given;
-      change.set_kind(kind);
-      change.set_lifts(lifts);
-      change.set_name(name->text());
-    }
-    if (given != 1) value.fail("needs one of close, reopen, obstacle, remove, tag and untag");
-    change.set_source(to_valid_utf8(value.source()));
-    change.set_level(read_level(table));
-    if (const auto at = table.find("at")) change.set_at(read_time(*at));
-
-    const auto area = table.find("area");
-    const auto on = table.find("on");
-    if ((area && on) || (change.lifts() && (area || on)))
-      value.fail(change.lifts() ? "needs only the name" : "has both an area and on; keep one");
-    if (area) {
-      read_shape(*area, *change.mutable_area());
-    } else if (on || change.kind() == Change::CLOSURE) {
-      change.set_target(on ? on->text() : change.name());
-    } else if (!change.lifts()) {
-      value.fail("needs an area, or on with the name of a street or a place");
-    }
+  for (const auto& [tag, weight] : table.require("weights").entries()) {
+    // An unknown tag may be added later from the console, but one that resembles a known tag is
+    // probably a typo.
+    const std::string hint = did_you_mean(tag, known);
+    if (!hint.empty() && std::ranges::count(known, fold(tag)) == 0)
+      weight.fail("no ground has that tag" + hint);
+    proto::ProfileSpec::Weight& entry = *profile.add_weights();
+    entry.set_tag(tag);
+    const bool is_forbidden = fold(weight.as_text()) == "never";
+    entry.set_weight(is_forbidden ? infinity : static_cast<float>(weight.number(0.1, 100)));
   }
+}
 
-  /// Call this after reading the changes, because a profile can weight their tags.
-  void read_profile(const TomlValue& value) {
-    const TomlTable table(value, {"name", "weights"});
-    proto::ProfileSpec& profile = *settings_.spec.add_profiles();
-    profile.set_name(table.require("name").text());
-    std::vector<std::string> known{city::tag::stock_names.begin(), city::tag::stock_names.end()};
-    for (const proto::Change& change : settings_.spec.changes()) {
-      if (change.kind() == proto::Change::TAG) known.push_back(fold(change.name()));
-    }
-    for (const auto& [tag, weight] : table.require("weights").entries()) {
-      // An unknown tag may be added later from the console, but one that resembles a known tag is
-      // probably a typo.
-      const std::string hint = did_you_mean(tag, known);
-      if (!hint.empty() && std::find(known.begin(), known.end(), fold(tag)) == known.end())
-        weight.fail("no ground has that tag" + hint);
-      proto::ProfileSpec::Weight& entry = *profile.add_weights();
-      entry.set_tag(tag);
-      entry.set_weight(fold(weight.as_text()) == "never"
-                           ? infinity
-                           : static_cast<float>(weight.number(0.1, 100)));
-    }
-  }
-
-  Path folder_;
-  RunSettings settings_;
-};
+RunSettings read_scenario(std::string_view bytes, const Path& path) {
+  const toml::table document = parse_toml(bytes, path);
+  if (document.empty()) throw InputError("{}: the scenario is empty", *document.source().path);
+  const TomlTable root({document, "the scenario"},
+                       {"run", "city", "place", "crowd", "change", "profile", "clip", "event",
+                        "order", "object", "wire", "gauge"});
+  const Path folder = path.parent_path();
+  RunSettings settings;
+  if (const auto city = root.find("city")) read_city(*city, folder, settings);
+  if (const auto options = root.find("run")) read_run(*options, folder, settings);
+  const auto read_all = [&](std::string_view key, auto&& read) {
+    std::ranges::for_each(root.all(key), [&](const TomlValue& item) { read(item, settings.spec); });
+  };
+  read_all("place", read_place);
+  read_all("crowd", read_crowd);
+  read_all("change", read_change);
+  read_all("profile", read_profile);
+  read_all("clip", [&](const TomlValue& clip, auto& run) { add_clip(clip, folder, run); });
+  read_all("object", read_object);
+  read_all("wire", read_wire);
+  read_all("event", read_event);
+  read_all("order", read_order);
+  read_all("gauge", read_gauge);
+  const auto sort_by_time = [](auto& list) {
+    std::stable_sort(list.pointer_begin(), list.pointer_end(),
+                     [](const auto* a, const auto* b) { return a->at() < b->at(); });
+  };
+  sort_by_time(*settings.spec.mutable_orders());
+  sort_by_time(*settings.spec.mutable_object_commands());
+  return settings;
+}
 
 }  // namespace
 
 RunSettings parse_scenario(std::string_view bytes, const Path& path) {
-  RunSettings settings = ScenarioReader(path).read(parse_toml(bytes, path));
+  RunSettings settings = read_scenario(bytes, path);
   link_minds_and_buildings(settings.spec);
   read_gtfs_feed(settings);
   return settings;
@@ -274,7 +234,7 @@ RunSettings settings_for(const Path& input, const GivenOptions& options) {
   if (mind::is_part_file(input))
     throw InputError("{0}: is a part of a mind; give it as --minds {0}", input.string());
   if (fold(input.extension().string()) == ".toml") {
-    settings = ScenarioReader(input).read(parse_toml(read_file(input), input));
+    settings = read_scenario(read_file(input), input);
   } else if (fold(input.extension().string()) == ".rules") {
     throw InputError("{0}: is a rule file; give it as --rules {0}", input.string());
   } else if (!input.empty()) {
@@ -287,9 +247,9 @@ RunSettings settings_for(const Path& input, const GivenOptions& options) {
   if (!input.empty()) return settings;
   const std::uint32_t blocks = settings.spec.town_size() * settings.spec.town_size();
   if (!settings.has_people) settings.spec.set_people(default_people_per_block * blocks);
-  if (!settings.has_cars) settings.spec.set_cars(2 * std::min(blocks, max_blocks_with_traffic));
-  if (!settings.has_bicycles)
-    settings.spec.set_bicycles(std::min(blocks, max_blocks_with_traffic) / 3);
+  const std::uint32_t traffic_blocks = std::min(blocks, max_blocks_with_traffic);
+  if (!options.contains("cars")) settings.spec.set_cars(2 * traffic_blocks);
+  if (!options.contains("bicycles")) settings.spec.set_bicycles(traffic_blocks / 3);
   return settings;
 }
 

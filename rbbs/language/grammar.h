@@ -6,13 +6,14 @@
 #include <tao/pegtl.hpp>
 
 #include <algorithm>
-#include <array>
 #include <string_view>
-#include <utility>
+
+#include "rbbs/language/words.h"
 
 namespace throng::rbbs::grammar {
 
 namespace peg = tao::pegtl;
+using peg::at, peg::not_at, peg::one, peg::opt, peg::plus, peg::seq, peg::sor, peg::star;
 
 /// A string literal as a template argument.
 template <std::size_t size>
@@ -24,16 +25,6 @@ struct StringLiteral {
   }
   constexpr std::string_view view() const { return {letters, size - 1}; }
 };
-
-/// Any non-ASCII byte counts as a letter, so names can be in any writing system.
-constexpr bool is_name_letter(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-         (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' || (byte & 0x80) != 0;
-}
-
-/// Returns the bytes of `text` that the first matching phrase and its trailing blanks take up, or
-/// 0. Case is ignored. `|` separates phrases, and `~` after a word allows a final `s` or `es`.
-std::size_t match_any_phrase(std::string_view phrases, std::string_view text);
 
 /// A keyword that errors and completion do not list. It is used for lookahead and for synonyms.
 template <StringLiteral phrases>
@@ -56,61 +47,58 @@ struct Word : HiddenWord<phrases> {
   static constexpr std::string_view spellings = phrases.view();
 };
 
-struct Blanks : peg::star<peg::space> {};
-struct NameLetter : peg::sor<peg::alnum, peg::one<'_', '-'>, peg::not_range<'\x00', '\x7f'>> {};
+struct Blanks : star<peg::space> {};
+struct NameLetter : sor<peg::alnum, one<'_', '-'>, peg::not_range<'\x00', '\x7f'>> {};
 
 template <StringLiteral description, class Rule>
-struct Token : peg::seq<Rule, Blanks> {
+struct Token : seq<Rule, Blanks> {
   static constexpr std::string_view token = description.view();
   static constexpr std::string_view spellings{};
 };
 
-struct End : peg::seq<peg::star<peg::one<'.', '?', '!'>>, Blanks, peg::eof> {};
-struct Comma : peg::opt<peg::one<','>, Blanks> {};
+struct End : seq<star<one<'.', '?', '!'>>, Blanks, peg::eof> {};
+struct Comma : opt<one<','>, Blanks> {};
 
 template <char quote>
-struct QuotedBy : peg::seq<peg::one<quote>, peg::plus<peg::not_one<quote>>, peg::one<quote>> {};
-struct Quoted : peg::sor<QuotedBy<'"'>, QuotedBy<'\''>> {};
-struct Name : peg::sor<Quoted, peg::plus<NameLetter>> {};
-struct QuotedPlace : peg::seq<Quoted> {};
+struct QuotedBy : seq<one<quote>, plus<peg::not_one<quote>>, one<quote>> {};
+struct Quoted : sor<QuotedBy<'"'>, QuotedBy<'\''>> {};
+struct Name : sor<Quoted, plus<NameLetter>> {};
+struct QuotedPlace : seq<Quoted> {};
 
 /// An optional word that is skipped, unless it ends the sentence and so must be the name.
 template <class Words>
-struct Filler : peg::opt<Words, peg::not_at<End>> {};
+struct Filler : opt<Words, not_at<End>> {};
 struct Article : Filler<Word<"the|a|an">> {};
 template <class Bare>
-struct PlacePhrase : peg::seq<Article, Filler<Word<"nearest|closest">>,
-                              Token<"a place", peg::sor<QuotedPlace, Bare>>> {};
+struct PlacePhrase
+    : seq<Article, Filler<Word<"nearest|closest">>, Token<"a place", sor<QuotedPlace, Bare>>> {};
 
-struct Count : peg::seq<peg::plus<peg::digit>, peg::not_at<NameLetter>> {};
+struct Count : seq<plus<peg::digit>, not_at<NameLetter>> {};
 struct HowMany : Token<"a number", Count> {};
-struct Decimal : peg::seq<peg::plus<peg::digit>, peg::opt<peg::one<'.'>, peg::plus<peg::digit>>> {};
-struct Number : peg::seq<peg::opt<peg::one<'-'>>, Decimal> {};
+struct Decimal : seq<plus<peg::digit>, opt<one<'.'>, plus<peg::digit>>> {};
+struct Number : seq<opt<one<'-'>>, Decimal> {};
 struct Amount : Token<"a number", Number> {};
-struct Percentage
-    : peg::seq<peg::at<Number, Blanks, peg::sor<peg::one<'%'>, HiddenWord<"percent|per cent">>>,
-               Amount, peg::sor<peg::seq<peg::one<'%'>, Blanks>, HiddenWord<"percent|per cent">>> {
-};
+struct Percentage : seq<at<Number, Blanks, sor<one<'%'>, HiddenWord<"percent|per cent">>>, Amount,
+                        sor<seq<one<'%'>, Blanks>, HiddenWord<"percent|per cent">>> {};
 
 struct TimeUnit : HiddenWord<"second~|sec~|s|minute~|min~|m|hour~|h|day~"> {};
-struct TimeText : peg::seq<Decimal, Blanks, peg::opt<TimeUnit>> {};
-struct OneUnit : peg::seq<peg::opt<HiddenWord<"a|an|one">>, HiddenWord<"second|minute|hour">> {};
-struct Time : Token<"a time", peg::sor<TimeText, OneUnit>> {};
+struct TimeText : seq<Decimal, Blanks, opt<TimeUnit>> {};
+struct OneUnit : seq<opt<HiddenWord<"a|an|one">>, HiddenWord<"second|minute|hour">> {};
+struct Time : Token<"a time", sor<TimeText, OneUnit>> {};
 
-struct Meridiem : peg::seq<Blanks, HiddenWord<"am|pm|a.m.|p.m.|a.m|p.m|o'clock">> {};
-struct MinutesOrSeconds : peg::seq<peg::one<':', '.'>, peg::digit, peg::digit> {};
+struct Meridiem : seq<Blanks, HiddenWord<"am|pm|a.m.|p.m.|a.m|p.m|o'clock">> {};
+struct MinutesOrSeconds : seq<one<':', '.'>, peg::digit, peg::digit> {};
 struct ClockText
-    : peg::sor<HiddenWord<"noon|midday|midnight">,
-               peg::seq<peg::rep_min_max<1, 2, peg::digit>,
-                        peg::sor<Meridiem, peg::seq<MinutesOrSeconds, peg::opt<MinutesOrSeconds>,
-                                                    peg::opt<Meridiem>>>>> {};
+    : sor<HiddenWord<"noon|midday|midnight">,
+          seq<peg::rep_min_max<1, 2, peg::digit>,
+              sor<Meridiem, seq<MinutesOrSeconds, opt<MinutesOrSeconds>, opt<Meridiem>>>>> {};
 struct TimeOfDay : Token<"a time of day", ClockText> {};
 
 // Words that begin another clause, and therefore end an unquoted name.
 
-struct NamedStart : peg::sor<HiddenWord<"everybody|everyone|nobody|someone|somebody">,
-                             peg::seq<HiddenWord<"group|crowd|object|event">, Name>,
-                             peg::seq<HiddenWord<"person">, peg::digit>> {};
+struct NamedStart : sor<HiddenWord<"everybody|everyone|nobody|someone|somebody">,
+                        seq<HiddenWord<"group|crowd|object|event">, Name>,
+                        seq<HiddenWord<"person">, peg::digit>> {};
 struct Connective
     : HiddenWord<
           "unless|until|while|otherwise|because|"

@@ -5,39 +5,33 @@
 
 namespace throng::rbbs::grammar {
 
-struct Object : peg::seq<Word<"object">, Token<"the object's name", ObjectName>> {};
+struct Object : seq<Word<"object">, Token<"the object's name", ObjectName>> {};
 /// The name of a setting or a port.
-struct Key : peg::sor<Quoted, peg::plus<NameLetter>> {};
-struct KeyOfObject
-    : peg::seq<peg::opt<Word<"the">>, peg::opt<HiddenWord<"port">, peg::not_at<HiddenWord<"of">>>,
-               Token<"a name", Key>, Word<"of">, Object> {};
+struct Key : sor<Quoted, plus<NameLetter>> {};
+struct KeyOfObject : seq<opt<Word<"the">>, opt<HiddenWord<"port">, not_at<HiddenWord<"of">>>,
+                         Token<"a name", Key>, Word<"of">, Object> {};
 
 struct Item : Token<"a value", Scalar> {};
-struct List
-    : peg::seq<peg::one<'['>, Blanks, peg::opt<peg::list<Item, peg::seq<peg::one<','>, Blanks>>>,
-               Token<"a closing bracket", peg::one<']'>>> {};
-struct Datum : peg::sor<List, Token<"a value", Scalar>> {};
+struct List : seq<one<'['>, Blanks, opt<peg::list<Item, seq<one<','>, Blanks>>>,
+                  Token<"a closing bracket", one<']'>>> {};
+struct Datum : sor<List, Token<"a value", Scalar>> {};
 
-struct NewName
-    : peg::seq<peg::sor<Word<"named">, HiddenWord<"called">>, Token<"its name", ObjectName>> {};
-struct InEntrance : peg::seq<peg::opt<Word<"the">>, HiddenWord<"entrance|door">, Word<"of">> {};
-struct Heading : peg::seq<Word<"heading">, Amount, peg::opt<HiddenWord<"degrees">>> {};
-struct Assignment
-    : peg::seq<Token<"a setting", Key>, Token<"an equals sign", peg::one<'='>>, Datum> {};
+struct NewName : seq<sor<Word<"named">, HiddenWord<"called">>, Token<"its name", ObjectName>> {};
+struct InEntrance : seq<opt<Word<"the">>, HiddenWord<"entrance|door">, Word<"of">> {};
+struct Heading : seq<Word<"heading">, Amount, opt<HiddenWord<"degrees">>> {};
+struct Assignment : seq<Token<"a setting", Key>, Token<"an equals sign", one<'='>>, Datum> {};
 struct PlaceObject
-    : peg::seq<Word<"place">, Article, Token<"a kind of object", ObjectName>, peg::opt<NewName>, At,
-               peg::opt<InEntrance>, Spot, peg::opt<Comma, Heading>,
-               peg::opt<Comma, Word<"with">, Assignment,
-                        peg::star<Comma, peg::opt<HiddenWord<"and">>,
-                                  peg::at<Key, Blanks, peg::one<'='>>, Assignment>>> {};
+    : seq<Word<"place">, Article, Token<"a kind of object", ObjectName>, opt<NewName>, At,
+          opt<InEntrance>, Spot, opt<Comma, Heading>,
+          opt<Comma, Word<"with">, Assignment,
+              star<Comma, opt<HiddenWord<"and">>, at<Key, Blanks, one<'='>>, Assignment>>> {};
 
-struct RemoveObject : peg::seq<Word<"remove">, peg::opt<Word<"the">>, Object> {};
-struct SetObject : peg::seq<Word<"set">, KeyOfObject, Word<"to">, Datum> {};
-struct Send : peg::seq<Word<"send">, Datum, Word<"to">, KeyOfObject> {};
-struct Click : peg::seq<Word<"click">, peg::opt<HiddenWord<"on">>, Object> {};
-struct Connect : peg::seq<Word<"connect">, KeyOfObject, Word<"to">, KeyOfObject> {};
-struct Disconnect : peg::seq<Word<"disconnect">, KeyOfObject, Word<"from">, KeyOfObject> {};
-struct Command : peg::sor<PlaceObject, RemoveObject, SetObject, Send, Click, Connect, Disconnect> {
-};
+struct RemoveObject : seq<Word<"remove">, opt<Word<"the">>, Object> {};
+struct SetObject : seq<Word<"set">, KeyOfObject, Word<"to">, Datum> {};
+struct Send : seq<Word<"send">, Datum, Word<"to">, KeyOfObject> {};
+struct Click : seq<Word<"click">, opt<HiddenWord<"on">>, Object> {};
+struct Connect : seq<Word<"connect">, KeyOfObject, Word<"to">, KeyOfObject> {};
+struct Disconnect : seq<Word<"disconnect">, KeyOfObject, Word<"from">, KeyOfObject> {};
+struct Command : sor<PlaceObject, RemoveObject, SetObject, Send, Click, Connect, Disconnect> {};
 
 }  // namespace throng::rbbs::grammar

@@ -6,51 +6,46 @@
 
 namespace throng::rbbs::grammar {
 
-struct Where : peg::seq<Word<"where">, Word<"is|are">, Who> {};
-struct WhyHere : peg::seq<Word<"why">, Word<"is|are">, Named, Word<"here|there">> {};
-struct RuleCalled
-    : peg::seq<peg::opt<HiddenWord<"the">>, Word<"rule">, Token<"a rule's name", Name>> {};
-struct WhyNotFired : peg::seq<Word<"why">,
-                              peg::sor<peg::seq<HiddenWord<"didn't|doesn't|hasn't">, RuleCalled>,
-                                       peg::seq<Word<"did|does|has">, RuleCalled, Word<"not">>>,
-                              Word<"fire|fired">, peg::opt<Word<"for">, Named>> {};
-struct HowManyAre
-    : peg::seq<Word<"how many">, PluralNoun, peg::sor<Word<"are there">, Description>> {};
-struct WhatIsAt : peg::seq<Word<"what">, Word<"is|'s">, Word<"at">, Spot> {};
-struct Describe : peg::seq<Word<"describe">, peg::sor<Named, Definite>> {};
-struct DescribeObject
-    : peg::seq<peg::sor<Word<"describe">, peg::seq<Word<"where">, Word<"is">>,
-                        peg::seq<Word<"what">, Word<"is|'s">, Word<"the state of">>>,
-               Object> {};
-struct ListObjects
-    : peg::seq<Word<"list">, Word<"objects">,
-               peg::opt<peg::sor<peg::seq<Word<"of">, peg::opt<HiddenWord<"the">>, Word<"kind">>,
-                                 peg::seq<Word<"that">, Word<"offer">>>,
-                        Token<"a kind of object", ObjectName>>> {};
-struct FindObject : peg::seq<Word<"find">, ObjectPhrase, Word<"near">, peg::sor<Named, Spot>> {};
-struct ListGroups : peg::seq<Word<"list">, Word<"groups">,
-                             peg::opt<Word<"named|called">, Token<"part of a name", Name>>> {};
-struct ListRules : peg::seq<Word<"list">, Word<"rules">> {};
-struct Status : Word<"status"> {};
-struct Help : peg::seq<Word<"help">, peg::opt<Token<"a topic", Name>>> {};
-struct Question : peg::sor<DescribeObject, Where, WhyHere, WhyNotFired, HowManyAre, WhatIsAt,
-                           Describe, ListObjects, FindObject, ListGroups, ListRules, Status, Help> {
+struct Where : seq<Word<"where">, Word<"is|are">, Who> {};
+struct WhyHere : seq<Word<"why">, Word<"is|are">, Named, Word<"here|there">> {};
+struct RuleCalled : seq<opt<HiddenWord<"the">>, Word<"rule">, Token<"a rule's name", Name>> {};
+struct WhyNotFired : seq<Word<"why">,
+                         sor<seq<HiddenWord<"didn't|doesn't|hasn't">, RuleCalled>,
+                             seq<Word<"did|does|has">, RuleCalled, Word<"not">>>,
+                         Word<"fire|fired">, opt<Word<"for">, Named>> {};
+struct HowManyAre : seq<Word<"how many">, PluralNoun, sor<Word<"are there">, Description>> {};
+struct WhatIsAt : seq<Word<"what">, Word<"is|'s">, Word<"at">, Spot> {};
+struct Describe : seq<Word<"describe">, sor<Named, Definite>> {};
+struct DescribeObject : seq<sor<Word<"describe">, seq<Word<"where">, Word<"is">>,
+                                seq<Word<"what">, Word<"is|'s">, Word<"the state of">>>,
+                            Object> {};
+struct ListObjects : seq<Word<"list">, Word<"objects">,
+                         opt<sor<seq<Word<"of">, opt<HiddenWord<"the">>, Word<"kind">>,
+                                 seq<Word<"that">, Word<"offer">>>,
+                             Token<"a kind of object", ObjectName>>> {};
+struct FindObject : seq<Word<"find">, ObjectPhrase, Word<"near">, sor<Named, Spot>> {};
+struct ListGroups
+    : seq<Word<"list">, Word<"groups">, opt<Word<"named|called">, Token<"part of a name", Name>>> {
 };
+struct ListRules : seq<Word<"list">, Word<"rules">> {};
+struct Status : Word<"status"> {};
+struct Help : seq<Word<"help">, opt<Token<"a topic", Name>>> {};
+struct Question : sor<DescribeObject, Where, WhyHere, WhyNotFired, HowManyAre, WhatIsAt, Describe,
+                      ListObjects, FindObject, ListGroups, ListRules, Status, Help> {};
 
 struct Pause : Word<"pause"> {};
 struct Resume : Word<"resume"> {};
-struct Step : peg::seq<Word<"step">, peg::opt<HowMany, peg::opt<Word<"ticks|tick">>>> {};
-struct Speed
-    : peg::seq<Word<"speed">, peg::sor<Word<"max">, peg::seq<Amount, peg::opt<Word<"x">>>>> {};
+struct Step : seq<Word<"step">, opt<HowMany, opt<Word<"ticks|tick">>>> {};
+struct Speed : seq<Word<"speed">, sor<Word<"max">, seq<Amount, opt<Word<"x">>>>> {};
 struct Checkpoint : Word<"checkpoint"> {};
 struct Stop : Word<"stop"> {};
-struct FileName : peg::sor<Quoted, peg::plus<peg::not_one<' ', '\t', '"'>>> {};
-struct LoadRules
-    : peg::seq<Word<"load">, Word<"rules">, peg::opt<Word<"from">>, Token<"a file", FileName>> {};
-struct ReloadRules : peg::seq<Word<"reload">, peg::opt<HiddenWord<"the">>, Word<"rules">> {};
-struct Control : peg::sor<Pause, Resume, Step, Speed, Checkpoint, Stop, LoadRules, ReloadRules> {};
+struct FileName : sor<Quoted, plus<peg::not_one<' ', '\t', '"'>>> {};
+struct LoadRules : seq<Word<"load">, Word<"rules">, opt<Word<"from">>, Token<"a file", FileName>> {
+};
+struct ReloadRules : seq<Word<"reload">, opt<HiddenWord<"the">>, Word<"rules">> {};
+struct Control : sor<Pause, Resume, Step, Speed, Checkpoint, Stop, LoadRules, ReloadRules> {};
 
-struct WholeSentence : peg::seq<Blanks, peg::sor<Control, Question, Statement>,
-                                Token<"the end of the sentence", End>> {};
+struct WholeSentence
+    : seq<Blanks, sor<Control, Question, Statement>, Token<"the end of the sentence", End>> {};
 
 }  // namespace throng::rbbs::grammar

@@ -6,32 +6,6 @@
 namespace throng::rbbs {
 namespace {
 
-/// Returns the matched length, with trailing blanks, or 0 if `text` does not start with `phrase`.
-std::size_t match_phrase(std::string_view phrase, std::string_view text) {
-  std::size_t at = 0;
-  const auto take = [&](char letter) {
-    const bool is_next =
-        at < text.size() && std::tolower(static_cast<unsigned char>(text[at])) == letter;
-    at += is_next ? 1 : 0;
-    return is_next;
-  };
-  const auto take_blanks = [&] {
-    const std::size_t start =
-        std::exchange(at, std::min(text.find_first_not_of(" \t\r\n", at), text.size()));
-    return at > start;
-  };
-  for (const char wanted : phrase) {
-    if (wanted == '~') {
-      if (!take('s') && take('e') && !take('s')) return 0;
-    } else if (!(wanted == ' ' ? take_blanks() : take(wanted))) {
-      return 0;
-    }
-  }
-  if (at < text.size() && grammar::is_name_letter(text[at])) return 0;
-  take_blanks();
-  return at;
-}
-
 namespace peg = tao::pegtl;
 
 /// Semantic actions are recorded here and run only after the whole sentence has matched, so that
@@ -60,19 +34,20 @@ struct ParseState {
   }
 };
 
-template <class Rule>
-concept InterpretsText =
-    requires(SentenceDraft& draft) { interpret(meaning::Of<Rule>(), draft, ""); };
-template <class Rule>
-concept HasMeaning = InterpretsText<Rule> ||
-                     requires(SentenceDraft& draft) { interpret(meaning::Of<Rule>(), draft); };
+constexpr meaning::Meanings meanings{meaning::order_meanings, meaning::rule_meanings,
+                                     meaning::question_meanings};
+
+template <class Rule, class... Text>
+concept HasMeaning = requires(SentenceDraft& draft, Text... text) {
+  meanings.operator()(meaning::Of<Rule>(), draft, text...);
+};
 
 template <class Rule>
 void apply_meaning(SentenceDraft& draft, [[maybe_unused]] std::string_view text) {
-  if constexpr (InterpretsText<Rule>) {
-    interpret(meaning::Of<Rule>(), draft, text);
+  if constexpr (HasMeaning<Rule>) {
+    meanings.operator()(meaning::Of<Rule>(), draft);
   } else {
-    interpret(meaning::Of<Rule>(), draft);
+    meanings.operator()(meaning::Of<Rule>(), draft, text);
   }
 }
 
@@ -96,7 +71,7 @@ struct RecordingControl : peg::normal<Rule> {
     if (!has_matched || input.current() == start) parse.steps.resize(steps);
     if constexpr (requires { Rule::token; })
       parse.expect(start, has_matched, Rule::token, Rule::spellings);
-    if constexpr (HasMeaning<Rule>) {
+    if constexpr (HasMeaning<Rule> || HasMeaning<Rule, std::string_view>) {
       if (has_matched) parse.steps.push_back({apply_meaning<Rule>, {start, input.current()}});
     }
     return has_matched;
@@ -201,16 +176,6 @@ void mark_if_direct(Sentence& sentence) {
 }
 
 }  // namespace
-
-std::size_t grammar::match_any_phrase(std::string_view phrases, std::string_view text) {
-  for (std::size_t start = 0; start < phrases.size();) {
-    const std::size_t end = std::min(phrases.find('|', start), phrases.size());
-    if (const std::size_t length = match_phrase(phrases.substr(start, end - start), text))
-      return length;
-    start = end + 1;
-  }
-  return 0;
-}
 
 proto::Who* follow_target(proto::Order& order) {
   if (order.go().has_follow()) return order.mutable_go()->mutable_follow();

@@ -75,10 +75,26 @@ inline std::string strip_quotes(std::string_view text) {
 
 namespace meaning {
 
-/// The tag that selects a grammar rule's semantic action, an overload of `interpret`. An overload
-/// may also take the matched text. Only sentence.cpp includes the overloads.
+using Draft = SentenceDraft;
+
+/// The tags by which a semantic action says which grammar rule or rules it is for.
 template <class Rule>
 struct Of {};
+template <class... Rules>
+struct AnyOf {
+  template <class Rule>
+    requires(std::is_same_v<Rule, Rules> || ...)
+  AnyOf(Of<Rule> /*rule*/) {}
+};
+
+/// A table of semantic actions, which only sentence.cpp reads. Each row is a lambda that takes a
+/// tag, the draft and, if it needs it, the matched text.
+template <class... Rows>
+struct Meanings : Rows... {
+  using Rows::operator()...;
+};
+template <class... Rows>
+Meanings(Rows...) -> Meanings<Rows...>;
 
 }  // namespace meaning
 }  // namespace throng::rbbs

@@ -5,12 +5,45 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
 
 namespace throng::rbbs {
 namespace {
+
+/// Any non-ASCII byte counts as a letter, so names can be in any writing system.
+constexpr bool is_name_letter(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+         (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' || (byte & 0x80) != 0;
+}
+
+/// Returns the matched length, with trailing blanks, or 0 if `text` does not start with `phrase`.
+std::size_t match_phrase(std::string_view phrase, std::string_view text) {
+  std::size_t at = 0;
+  const auto take = [&](char letter) {
+    const bool is_next =
+        at < text.size() && std::tolower(static_cast<unsigned char>(text[at])) == letter;
+    at += is_next ? 1 : 0;
+    return is_next;
+  };
+  const auto take_blanks = [&] {
+    const std::size_t start =
+        std::exchange(at, std::min(text.find_first_not_of(" \t\r\n", at), text.size()));
+    return at > start;
+  };
+  for (const char wanted : phrase) {
+    if (wanted == '~') {
+      if (!take('s') && take('e') && !take('s')) return 0;
+    } else if (!(wanted == ' ' ? take_blanks() : take(wanted))) {
+      return 0;
+    }
+  }
+  if (at < text.size() && is_name_letter(text[at])) return 0;
+  take_blanks();
+  return at;
+}
 
 std::string singular_of(std::string_view word) {
   static const std::map<std::string_view, std::string_view> irregular{
@@ -33,6 +66,16 @@ std::string singular_of(std::string_view word) {
 }
 
 }  // namespace
+
+std::size_t match_any_phrase(std::string_view phrases, std::string_view text) {
+  for (std::size_t start = 0; start < phrases.size();) {
+    const std::size_t end = std::min(phrases.find('|', start), phrases.size());
+    if (const std::size_t length = match_phrase(phrases.substr(start, end - start), text))
+      return length;
+    start = end + 1;
+  }
+  return 0;
+}
 
 std::string stem_of(std::string_view phrase) {
   constexpr auto fillers = std::to_array<std::string_view>(

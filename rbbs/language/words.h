@@ -1,4 +1,4 @@
-// English inflection, as far as the rules need it.
+// Keywords and English inflection, as far as the rules need it.
 #pragma once
 
 #include <string>
@@ -7,6 +7,10 @@
 #include "base/time.h"
 
 namespace throng::rbbs {
+
+/// Returns the bytes of `text` that the first matching phrase and its trailing blanks take up, or
+/// 0. Case is ignored. `|` separates phrases, and `~` after a word allows a final `s` or `es`.
+std::size_t match_any_phrase(std::string_view phrases, std::string_view text);
 
 /// Returns the form in which sorts and facts are compared: folded, singular, and without articles.
 /// So `an apple` equals `Apples`. The stem need not be a real word.

@@ -1,6 +1,6 @@
-#include "clients/export/export.h"
-
 #include <gtest/gtest.h>
+
+#include "clients/export/text_formats.h"
 
 namespace throng::clients {
 namespace {
