@@ -113,6 +113,7 @@ CityService::CityService(proto::Participant& participant, City compiled)
   participant.receive_from<proto::Building>(proto::object_service,
                                             std::bind_front(&CityService::place_building, this));
   participant.on_save([this](StateWriter& state, proto::Snapshot&) { city_.save(state); });
+  participant.on_validate([this] { city_.atlas().validate(); });
 }
 
 void CityService::run_grant() {

@@ -53,6 +53,10 @@ void Simulation::step() {
 
 void Simulation::validate() const {
   THRONG_ASSERT(crowd_link_.tick() == population_.tick());
+  atlas_.validate();
+  population_.validate();
+  objects_.objects().validate();
+  crowd_.crowds().validate();
 }
 
 }  // namespace throng::deploy

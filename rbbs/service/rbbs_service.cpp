@@ -49,6 +49,7 @@ RbbsService::RbbsService(proto::Participant& participant, proto::PlaceList place
     state.write(order_outcomes_section, order_outcomes_);
     engine_.save(state);
   });
+  participant.on_validate([this] { engine_.validate(); });
 }
 
 void RbbsService::serve(proto::EventLoop& loop, proto::Service& service) {
