@@ -1,51 +1,12 @@
 #include "city/compile/compile.h"
 
-#include <mutex>
-
-#include "base/region/region.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "city/compile/access_finder.h"
 #include "city/compile/area_tree.h"
-#include "city/compile/ground_builder.h"
-#include "city/mesh/builder/navmesh_builder.h"
 
 namespace throng::city {
 namespace {
-
-void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
-  const Atlas areas(city);
-  const GroundBuilder ground_builder(draft.ground);
-  const std::vector<TileKey> keys = ground_builder.tiles();
-  std::vector<Tile> tiles(keys.size());
-  std::mutex mutex;
-  std::size_t done = 0;
-  parallel_for(keys.size(), [&](std::size_t index) {
-    Tile& tile = tiles[index];
-    bool has_failed = false;
-    try {
-      tile = {keys[index], ground_builder.floor_of(keys[index]), {}};
-      if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas);
-    } catch (const Failure&) {
-      tile = {};
-      has_failed = true;
-    }
-    const std::scoped_lock lock(mutex);
-    if (has_failed) ++draft.report.left_out["tiles whose ground could not be worked out"];
-    if (progress) progress(++done, keys.size());
-  });
-
-  for (Tile& tile : tiles) {
-    if (tile.floor.empty()) continue;
-    // Walls overlap the next tile's walls slightly, so that no ray slips through the seam.
-    const Box box = tile.key.bounds().grown(0.05F);
-    std::vector<Segment>& walls = city.levels[tile.key.level].walls;
-    tile.floor.for_each_edge([&](const Segment& edge) {
-      if (const auto part = clip(edge, box)) walls.push_back(*part);
-    });
-    city.tiles.add(std::move(tile));
-  }
-}
 
 /// Picks the points of a zone where both levels have the most clearance, at least 3 m apart. That
 /// gives one joint for a path, and one on each sidewalk of a road.

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <functional>
-
-#include "city/compile/city_draft.h"
+#include "city/compile/ground_builder.h"
 
 namespace throng::city {
-
-/// Receives the number of finished tiles. Calls come from any thread, but never from two at once.
-using CompileProgress = std::function<void(std::size_t done, std::size_t total)>;
 
 /// Builds a draft's area tree, ground, walls, navmesh and access points, and adds to its report.
 /// The result does not depend on the number of threads.

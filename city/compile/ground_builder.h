@@ -1,24 +1,14 @@
 #pragma once
 
-#include "base/box_index.h"
 #include "city/compile/city_draft.h"
 
 namespace throng::city {
 
-/// Computes the walkable ground from a draft's ground pieces, one tile at a time. It is safe to
-/// share between threads.
-class GroundBuilder {
- public:
-  explicit GroundBuilder(const std::vector<GroundPiece>& pieces);
+/// Receives the number of finished tiles. Calls come from any thread, but never from two at once.
+using CompileProgress = std::function<void(std::size_t done, std::size_t total)>;
 
-  /// Returns the sorted keys of the tiles that may have ground.
-  std::vector<TileKey> tiles() const;
-  /// Returns the exact walkable ground in one tile and its margin.
-  Shape floor_of(TileKey key) const;
-
- private:
-  const std::vector<GroundPiece>& pieces_;
-  BoxIndex index_;
-};
+/// Works out the walkable ground from a draft's ground pieces, and adds it to the city as tiles
+/// with their navmeshes and walls. The city must have its area tree.
+void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress);
 
 }  // namespace throng::city

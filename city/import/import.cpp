@@ -15,12 +15,10 @@ Import finish(CityDraft& draft, const CompileProgress& progress) {
   return {std::move(city), std::move(draft.report)};
 }
 
-Import with_path_in_errors(const Path& path, const std::function<Import()>& import) {
-  try {
-    return import();
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
+Import with_path_in_errors(const Path& path, const std::function<Import()>& import) try {
+  return import();
+} catch (const InputError& error) {
+  throw InputError("{}: {}", path.string(), error.what());
 }
 
 }  // namespace

@@ -22,8 +22,7 @@ Box joint_bounds(const Joint& joint) {
   return Box::around(joint.point, max_ramp_width);
 }
 
-}  // namespace
-
+/// What a place can be asked for by, besides its name: its kind, and `place to sit` and the like.
 std::vector<std::string> kinds_of(const Place& place) {
   std::vector<std::string> kinds{place.kind};
   for (const std::string_view activity : names_of(place.activities)) {
@@ -31,6 +30,8 @@ std::vector<std::string> kinds_of(const Place& place) {
   }
   return kinds;
 }
+
+}  // namespace
 
 Atlas::Atlas(City city)
     : city_(std::move(city)),

@@ -104,7 +104,4 @@ class Atlas {
   PlaceNames place_names_;
 };
 
-/// What a place can be asked for by, besides its name: its kind, and `place to sit` and the like.
-std::vector<std::string> kinds_of(const Place& place);
-
 }  // namespace throng::city

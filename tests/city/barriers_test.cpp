@@ -98,7 +98,7 @@ TEST(Barriers, AClosedStreetIncludesItsSidewalksHoweverTheyAreMapped) {
                                     "highway=pedestrian,area=yes,name=Long Street")));
 }
 
-TEST(TidyXml, OddObjectsAreLeftOutAndNamedByLine) {
+TEST(OsmXml, OddObjectsAreLeftOutAndNamedByLine) {
   const SketchedCity city(
       two_paths(0)
           .raw("<node id='7' lat='north' lon='25'/>\n<remark>Query timed out</remark>\n")
@@ -111,7 +111,7 @@ TEST(TidyXml, OddObjectsAreLeftOutAndNamedByLine) {
   EXPECT_REFUSED(SketchedCity(std::string("{\"elements\": []}")), "this is JSON");
 }
 
-TEST(TidyXml, AWindowsCodePageIsRead) {
+TEST(OsmXml, AWindowsCodePageIsRead) {
   const SketchedCity city("<?xml version='1.0' encoding='windows-1252'?>" +
                           two_paths(0).point({20, 0}, "amenity=bar,name=\x8a\xe9").xml());
   EXPECT_EQ(city.atlas.city().places[city.atlas.place_names().find("bar").front()].name, "Šé");

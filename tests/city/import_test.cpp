@@ -116,6 +116,8 @@ TEST(Import, AClippedWayKeepsThePartsThatHaveNodes) {
 TEST(Import, WhatIsNoMapIsRefusedWithTheCause) {
   EXPECT_REFUSED(import_map_xml("<osm version='0.6'>\n<node id='1'\n", ""),
                  "the map:2: not valid OpenStreetMap XML");
+  EXPECT_REFUSED(import_map_xml("\n<html></html>", ""),
+                 "the map:2: not valid OpenStreetMap XML: its top-level element is <html>");
   EXPECT_REFUSED(import_map_xml("<osm version='0.6'/>", ""), "no streets");
   EXPECT_REFUSED(
       import_map_xml(MapSketch().line({{-20'000, 0}, {20'000, 0}}, "highway=path").xml(), ""),
@@ -131,6 +133,18 @@ TEST(Import, TheResultDoesNotDependOnThreadsAndSurvivesStorage) {
   with_threads(1, [&] { packed = pack_city(import_map_xml(xml, "").city); });
   with_threads(3, [&] { EXPECT_TRUE(pack_city(import_map_xml(xml, "").city) == packed); });
   EXPECT_TRUE(pack_city(unpack_city(packed)) == packed);
+}
+
+TEST(Import, NewPlacesUseTheStoredNetworkLabels) {
+  CityDraft draft = draft_floor(Shape::of({{0, 0}, {20, 20}}), {});
+  draft.add({AreaKind::walking_area, "", ground_level, Shape::of({{30, 0}, {35, 5}})},
+            GroundEffect::passage);
+  City city = compile(draft);
+  for (SpawnPoint& spawn : city.spawn_points) {
+    spawn.network = {1};
+  }
+  add_sites(city, {site_of_area("", "hall", Shape::of({{5, 5}, {10, 10}}))});
+  EXPECT_EQ(city.places[{0}].access_points.at(0).network, NetworkId{1});
 }
 
 TEST(CityValidation, FindsBadIdsAndNumbers) {

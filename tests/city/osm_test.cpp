@@ -32,58 +32,33 @@ TEST(Measures, AreReadAsMappersWriteThem) {
 }
 
 TEST(DrivingSide, ComesFromTheLocation) {
-  // London, Dublin, Dover, Tokyo, Delhi, Bangkok, Singapore, Sydney, Nairobi, Cape Town, Hong Kong,
-  // Kingston.
-  for (const LonLat left : {LonLat{-0.1, 51.5},
-                            {-6.3, 53.3},
-                            {1.3, 51.13},
-                            {139.7, 35.7},
-                            {77.2, 28.6},
-                            {100.5, 13.7},
-                            {103.8, 1.3},
-                            {151.2, -33.9},
-                            {36.8, -1.3},
-                            {18.4, -33.9},
-                            {114.17, 22.3},
-                            {-76.8, 18}}) {
-    EXPECT_EQ(driving_side_at(left), DrivingSide::left) << left.lon;
-  }
-  // Calais, Cherbourg, Taipei, Busan, Shenzhen, Yangon, Phnom Penh, Kabul, Kigali, Manila, New
-  // York.
-  for (const LonLat right : {LonLat{1.85, 50.95},
-                             {-1.6, 49.64},
-                             {121.5, 25},
-                             {129.07, 35.18},
-                             {114.06, 22.54},
-                             {96.2, 16.8},
-                             {104.9, 11.6},
-                             {69.2, 34.5},
-                             {30.06, -1.95},
-                             {121, 14.6},
-                             {-74, 40.7}}) {
-    EXPECT_EQ(driving_side_at(right), DrivingSide::right) << right.lon;
-  }
-  EXPECT_EQ(build_city(tests::spec_of("[run]\ntown = 3\ndriving_side = 'Left'")).driving_side,
-            DrivingSide::left);
-}
-
-TEST(DrivingSide, IsRightNearBordersAndOnIslands) {
   const std::map<std::string, LonLat> left{
+      {"London", {-0.1, 51.5}},       {"Dublin", {-6.3, 53.3}},      {"Dover", {1.3, 51.13}},
+      {"Tokyo", {139.7, 35.7}},       {"Delhi", {77.2, 28.6}},       {"Bangkok", {100.5, 13.7}},
+      {"Singapore", {103.8, 1.3}},    {"Sydney", {151.2, -33.9}},    {"Nairobi", {36.8, -1.3}},
+      {"Cape Town", {18.4, -33.9}},   {"Hong Kong", {114.17, 22.3}}, {"Kingston", {-76.8, 18}},
       {"Nong Khai", {102.74, 17.87}}, {"Mukdahan", {104.72, 16.54}}, {"Macau", {113.545, 22.195}},
       {"Valletta", {14.51, 35.9}},    {"Nicosia", {33.36, 35.17}},   {"Bermuda", {-64.78, 32.29}},
       {"Jersey", {-2.1, 49.19}},      {"Apia", {-171.76, -13.83}},   {"Maseru", {27.48, -29.31}},
       {"Tasman Sea", {167, -37}}};
-  const std::map<std::string, LonLat> right{{"Vientiane", {102.6, 17.97}},
-                                            {"Savannakhet", {104.76, 16.56}},
-                                            {"Zhuhai", {113.55, 22.23}},
-                                            {"Gibraltar", {-5.35, 36.14}},
-                                            {"Pago Pago", {-170.7, -14.28}}};
+  const std::map<std::string, LonLat> right{
+      {"Calais", {1.85, 50.95}},        {"Cherbourg", {-1.6, 49.64}},
+      {"Taipei", {121.5, 25}},          {"Busan", {129.07, 35.18}},
+      {"Shenzhen", {114.06, 22.54}},    {"Yangon", {96.2, 16.8}},
+      {"Phnom Penh", {104.9, 11.6}},    {"Kabul", {69.2, 34.5}},
+      {"Kigali", {30.06, -1.95}},       {"Manila", {121, 14.6}},
+      {"New York", {-74, 40.7}},        {"Vientiane", {102.6, 17.97}},
+      {"Savannakhet", {104.76, 16.56}}, {"Zhuhai", {113.55, 22.23}},
+      {"Gibraltar", {-5.35, 36.14}},    {"Pago Pago", {-170.7, -14.28}},
+      {"Port Vila", {168.32, -17.73}}};
   for (const auto& [name, at] : left) {
     EXPECT_EQ(driving_side_at(at), DrivingSide::left) << name;
   }
   for (const auto& [name, at] : right) {
     EXPECT_EQ(driving_side_at(at), DrivingSide::right) << name;
   }
+  EXPECT_EQ(build_city(tests::spec_of("[run]\ntown = 3\ndriving_side = 'Left'")).driving_side,
+            DrivingSide::left);
 }
 
 TEST(Sidewalks, ChangeFromMappedToTaggedAlongAStreet) {

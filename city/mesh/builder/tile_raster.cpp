@@ -1,7 +1,5 @@
 #include "city/mesh/builder/tile_raster.h"
 
-#include "city/mesh/builder/navmesh_builder.h"
-
 namespace throng::city {
 namespace {
 

@@ -231,18 +231,16 @@ class MapBuilder {
   std::set<OsmId> multipolygon_outlines_;
 };
 
-Map with_map_name_in_errors(const std::string& name, const std::function<Map()>& read) {
-  try {
-    return read();
-  } catch (const MalformedXml& error) {
-    throw InputError("{}:{}", name, error.what());
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", name, error.what());
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw InputError("{}: not a valid map: {}", name, error.what());
-  }
+Map with_map_name_in_errors(const std::string& name, const std::function<Map()>& read) try {
+  return read();
+} catch (const MalformedXml& error) {
+  throw InputError("{}:{}", name, error.what());
+} catch (const InputError& error) {
+  throw InputError("{}: {}", name, error.what());
+} catch (const std::bad_alloc&) {
+  throw;
+} catch (const std::exception& error) {
+  throw InputError("{}: not a valid map: {}", name, error.what());
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "base/region/region.h"
 #include "city/import/osm/map/tag_values.h"
+#include "city/import/osm/map/tags.h"
 
 namespace throng::city {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "city/compile/city_draft.h"
-#include "city/import/osm/map/tags.h"
+#include "city/import/osm/map/map.h"
 
 namespace throng::city {
 
