@@ -8,7 +8,6 @@ namespace throng::crowd {
 using WireVehicle = proto::Frame::Vehicle;
 
 void add_vehicles_to_frame(const CrowdContext& context, const Box& region, proto::Frame& frame) {
-  static_assert(traffic::index_of(city::TravelMode::bus) == WireVehicle::BUS);
   const auto to_scaled_int = [](float value, double scale) {
     return static_cast<std::int32_t>(std::lrint(double{value} * scale));
   };
@@ -18,10 +17,10 @@ void add_vehicles_to_frame(const CrowdContext& context, const Box& region, proto
     const traffic::Footprint footprint = streets.footprint_at(vehicle, vehicle.offset);
     if (!region.overlaps(footprint.hull.bounds())) continue;
     const traffic::Buses::Bus* bus =
-        vehicle.kind == city::TravelMode::bus ? context.traffic.buses().find(id) : nullptr;
+        vehicle.type().follows_timetable ? context.traffic.buses().find(id) : nullptr;
     WireVehicle& wire = *frame.add_vehicles();
     wire.set_number(vehicle.number);
-    wire.set_kind(static_cast<WireVehicle::Kind>(traffic::index_of(vehicle.kind)));
+    wire.set_kind(static_cast<WireVehicle::Kind>(vehicle.kind.value));
     wire.set_x(to_scaled_int(footprint.hull.centre.x, 1000));
     wire.set_y(to_scaled_int(footprint.hull.centre.y, 1000));
     wire.set_z(to_scaled_int(footprint.z, 1000));
@@ -52,19 +51,19 @@ std::string describe_omissions(const traffic::Traffic& traffic) {
 void count_vehicles(const CrowdContext& context, proto::Census& census) {
   const traffic::Streets& streets = context.traffic.streets();
   proto::Census::Vehicles& wire = *census.mutable_vehicles();
-  std::array<std::uint32_t, traffic::vehicle_kinds.size()> counts{};
+  std::map<city::TravelMode, std::uint32_t> counts;
   double speeds = 0;
   for (const traffic::VehicleId id : streets.active()) {
     const traffic::Vehicle& vehicle = streets[id];
-    ++counts.at(traffic::index_of(vehicle.kind));
+    ++counts[vehicle.type().travel_mode];
     speeds += vehicle.speed;
     if (vehicle.speed > 0) continue;
     wire.set_standing(wire.standing() + 1);
     wire.set_longest_stand(std::max(wire.longest_stand(), context.now() - vehicle.moved_at));
   }
-  wire.set_bicycles(counts[WireVehicle::BICYCLE]);
-  wire.set_cars(counts[WireVehicle::CAR]);
-  wire.set_buses(counts[WireVehicle::BUS]);
+  wire.set_bicycles(counts[city::TravelMode::bicycle]);
+  wire.set_cars(counts[city::TravelMode::car]);
+  wire.set_buses(counts[city::TravelMode::bus]);
   if (!streets.active().empty())
     wire.set_mean_speed(static_cast<float>(speeds / static_cast<double>(streets.active().size())));
   wire.set_riders(static_cast<std::uint32_t>(context.traffic.passengers().count_aboard()));

@@ -2,12 +2,20 @@
 
 #include "crowd/traffic/driving/driver.h"
 #include "crowd/traffic/driving/lane_changes.h"
+#include "crowd/traffic/driving/path_planning.h"
 #include "crowd/traffic/driving/reservations.h"
+#include "crowd/traffic/driving/stored_vehicles.h"
 
 namespace throng::traffic {
 namespace {
 
 constexpr Section traffic_section{"traffic"};
+constexpr Section streets_section{"streets"};
+constexpr Section crossings_section{"crossings"};
+constexpr Section passengers_section{"passengers"};
+// These two matter only where a checkpoint meets another lane network than it was made with.
+constexpr Section network_section{.name = "lane network", .is_hashed = false};
+constexpr Section positions_section{.name = "vehicle positions", .is_hashed = false};
 
 /// Cars and bicycles keep off driveways and footways.
 RoadUse road_use_of(const Demand& demand, const city::RoadGraphs& roads,
@@ -55,16 +63,8 @@ Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Popul
 }
 
 void Traffic::populate() {
-  for (const auto& [kind, count] :
-       {std::pair{TravelMode::car, cars_}, {TravelMode::bicycle, bicycles_}}) {
-    if (count == 0) continue;
-    const std::string_view name = city::name_of(kind);
-    if (!random_trips_.has_roads_for(kind))
-      throw InputError("--{0}s: this city has no street for {0}s", name);
-    if (const std::uint32_t room = random_trips_.add_initial(kind, count); room < count)
-      throw InputError("--{}s: this city's streets have room for about {}, not {}", name, room,
-                       count);
-  }
+  random_trips_.add_initial(TravelMode::car, cars_);
+  random_trips_.add_initial(TravelMode::bicycle, bicycles_);
   for (const auto& [line, why] : lines_.omissions()) {
     outbox_.events.push_back({"unrouted", "buses", line, why});
   }
@@ -105,7 +105,12 @@ void Traffic::apply_city_changes(Tick now) {
   for (const auto& [light, signal] : std::exchange(population_.encounters().signals, {})) {
     has_new_crossings = streets_.crossings.apply_signal(light, signal, now) || has_new_crossings;
   }
-  if (has_new_crossings) streets_.refresh_crossings_ahead();
+  if (has_new_crossings) {
+    for (const VehicleId id : streets_.active()) {
+      streets_.drop_legs(id, streets_[id].legs.size());
+      find_next_reservation(streets_, streets_[id]);
+    }
+  }
   if (std::exchange(changes_noticed_, population_.city_change_count()) !=
       population_.city_change_count())
     random_trips_.apply_closures(atlas_.overlay(), now);
@@ -116,19 +121,16 @@ void Traffic::update_plan(VehicleId id, Tick now) {
   constexpr Tick reroute_period = 15 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
   if ((now + vehicle.number) % check_period != 0) return;
-  if (vehicle.kind != TravelMode::bus && (now + vehicle.number) % reroute_period == 0)
+  if (!vehicle.type().follows_timetable && (now + vehicle.number) % reroute_period == 0)
     random_trips_.avoid_jams(id, now);
-  if (Streets::needs_more_route(vehicle)) random_trips_.extend_route(id, now);
-  streets_.plan_ahead(id);
+  if (needs_more_route(vehicle)) random_trips_.extend_route(id, now);
+  plan_ahead(streets_, id);
   update_lane_choice(streets_, id, now);
 }
 
 float Traffic::desired_speed(const Vehicle& vehicle) const {
-  const float top_speed = vehicle.kind == TravelMode::bicycle ? 18 / 3.6F
-                          : vehicle.kind == TravelMode::bus   ? 80 / 3.6F
-                                                              : infinity;
   const float horizon = vehicle.stopping_distance() + 3;
-  float squared = square(top_speed * vehicle.speed_factor);
+  float squared = square(vehicle.type().top_speed * vehicle.speed_factor);
   for (const PathLeg& leg : vehicle.legs) {
     const float start = vehicle.metres_to(leg.start);
     if (start > horizon) break;
@@ -226,8 +228,8 @@ void Traffic::remove_finished_vehicles() {
   for (std::size_t index = all.size(); index-- > 0;) {
     const Vehicle& vehicle = streets_[all[index]];
     if (!vehicle.leaves_at_route_end || vehicle.offset <= vehicle.legs.back().end) continue;
-    vehicle.kind == TravelMode::bus ? buses_.on_vehicle_left(all[index])
-                                    : random_trips_.on_vehicle_left(vehicle.kind);
+    vehicle.type().follows_timetable ? buses_.on_vehicle_left(all[index])
+                                     : random_trips_.on_vehicle_left(vehicle.kind);
     streets_.remove(all[index]);
   }
 }
@@ -249,19 +251,59 @@ std::string_view Traffic::explain(StopReason stop_reason) {
 
 std::string Traffic::name_of(VehicleId id) const {
   if (const Buses::Bus* bus = buses_.find(id)) return object_queries_.name_of(bus->object);
-  return fmt::format("{} {}", city::name_of(streets_[id].kind), streets_[id].number);
+  return fmt::format("{} {}", streets_[id].type().name, streets_[id].number);
 }
 
 void Traffic::save(StateWriter& state) const {
-  streets_.save(state);
+  std::map<VehicleId, Vec2> positions;
+  for (const VehicleId id : streets_.active()) {
+    positions[id] = streets_.footprint_at(streets_[id], streets_[id].offset).hull.centre;
+  }
+  state.write(network_section, NetworkNames::of(streets_.network));
+  state.write(positions_section, positions);
+  lines_.save(state);
+  state.write(streets_section, streets_);
+  state.write(crossings_section, streets_.crossings);
   state.write(traffic_section, *this);
-  passengers_.save(state);
+  state.write(passengers_section, passengers_);
 }
 
 void Traffic::restore(StateReader& state) {
-  streets_.restore(state);
+  const auto names = state.read<NetworkNames>(network_section);
+  auto displaced = state.read<std::map<VehicleId, Vec2>>(positions_section);
+  state.read(streets_section, streets_);
+  state.read(crossings_section, streets_.crossings);
   state.read(traffic_section, *this);
-  passengers_.restore(state);
+  state.read(passengers_section, passengers_);
+  streets_.crossings.place_on_tracks();
+  random_trips_.renumber(names);
+  buses_.renumber(lines_.restore(state));
+  passengers_.index_riders();
+  for (const VehicleId id : streets_.active()) {
+    std::optional<Vehicle> vehicle = renumbered(streets_[id], names, streets_.network);
+    const Buses::Bus* bus = buses_.find(id);
+    if (!vehicle || (bus != nullptr && !buses_.fits_line(*bus, *vehicle))) continue;
+    streets_.resume(id, std::move(*vehicle));
+    displaced.erase(id);
+  }
+  // The other vehicles come last, so that they keep clear of all that go on unchanged.
+  for (const auto& [id, point] : displaced) {
+    const Buses::Bus* bus = buses_.find(id);
+    const bool has_line = bus != nullptr && bus->trip.line;
+    const bool has_found_room =
+        put_back(streets_, id, names, point,
+                 has_line ? lines_[bus->trip.line].ways : std::vector<CarriagewayId>());
+    if (bus != nullptr) buses_.on_put_back(id, has_found_room);
+    if (has_found_room) continue;
+    if (bus == nullptr) random_trips_.on_vehicle_left(streets_[id].kind);
+    streets_.remove(id);
+  }
+  validate();
+}
+
+void Traffic::validate() const {
+  streets_.validate();
+  buses_.validate();
 }
 
 }  // namespace throng::traffic

@@ -44,7 +44,10 @@ class Traffic {
   std::string name_of(VehicleId id) const;
 
   void save(StateWriter& state) const;
+  /// While the lane network is the one that was saved, the run goes on bit for bit. Otherwise each
+  /// vehicle that the difference affects is put back where it was, and plans its path afresh.
   void restore(StateReader& state);
+  void validate() const;
   THRONG_FIELDS(random_trips_, buses_, counters_);
 
  private:

@@ -38,12 +38,11 @@ void TrafficCounters::update(const Streets& streets, agentlib::ObjectQueries& ob
       speeds += vehicle->speed * 3.6;
     }
     object_queries.set_variable(id, "vehicles", near.size());
-    object_queries.set_variable(id, "cars",
-                                std::ranges::count(near, TravelMode::car, &Vehicle::kind));
+    const auto mode_of = [](const Vehicle* vehicle) { return vehicle->type().travel_mode; };
+    object_queries.set_variable(id, "cars", std::ranges::count(near, TravelMode::car, mode_of));
     object_queries.set_variable(id, "bicycles",
-                                std::ranges::count(near, TravelMode::bicycle, &Vehicle::kind));
-    object_queries.set_variable(id, "buses",
-                                std::ranges::count(near, TravelMode::bus, &Vehicle::kind));
+                                std::ranges::count(near, TravelMode::bicycle, mode_of));
+    object_queries.set_variable(id, "buses", std::ranges::count(near, TravelMode::bus, mode_of));
     object_queries.set_variable(id, "standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
     object_queries.set_variable(
         id, "speed", near.empty() ? 0 : std::round(speeds / static_cast<double>(near.size())));

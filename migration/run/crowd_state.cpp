@@ -2,7 +2,7 @@
 
 #include "migration/run/gathering_keys.h"
 #include "migration/run/incident_runs.h"
-#include "migration/stored_state.h"
+#include "migration/run/traffic_state.h"
 
 namespace throng::migration {
 namespace {
@@ -35,7 +35,7 @@ void upgrade_routes(StoredState& state) {
 }  // namespace
 
 std::string upgrade_crowd_state(std::string_view bytes, const proto::RunSpec& spec,
-                                const Path& /*city_file*/) {
+                                const Path& city_file) {
   StoredState state(
       "CrowdService", bytes,
       [&](const StoredState& so_far, const std::string& section) -> std::optional<std::size_t> {
@@ -44,6 +44,7 @@ std::string upgrade_crowd_state(std::string_view bytes, const proto::RunSpec& sp
         return std::nullopt;
       });
   upgrade_routes(state);
+  upgrade_traffic(state, spec, city_file);
   upgrade_gathering_keys(state);
   upgrade_incident_runs(state);
   return state.encode();

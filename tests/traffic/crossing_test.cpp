@@ -109,8 +109,7 @@ TEST(Crossings, TwoSignalsEightMetresApartDoNotTrapABus) {
     int buses = 0;
     for_each_vehicle_step(world, audit, 12 * minute,
                           [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
-                            if (vehicle.kind == TravelMode::bus && from.x < 20 && to.x >= 20)
-                              ++buses;
+                            if (vehicle.kind == bus_kind && from.x < 20 && to.x >= 20) ++buses;
                           });
     EXPECT_GE(buses, 3);
     EXPECT_LT(audit.longest_stand, 2 * minute);

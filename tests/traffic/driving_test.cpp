@@ -8,6 +8,7 @@ namespace {
 
 using testing::IsEmpty;
 
+constexpr VehicleKind car_kind = city::vehicle_kind_with(&VehicleType::name, "car");
 const Line long_street{{-250, 0}, {0, 0}, {250, 0}};
 const Line cross_street{{0, -250}, {0, 0}, {0, 250}};
 
@@ -18,7 +19,7 @@ TEST(Driver, StressIsSilentAboveEightSecondsAndLoudestAtOne) {
   EXPECT_EQ(stress_demon(at(1)).loudness, 1);
   EXPECT_EQ(stress_demon({10, 10, infinity, {5, 10, 2}}).loudness, 0) << "it is not closing in";
 
-  const VehicleType& car = vehicle_type_of(TravelMode::car);
+  const VehicleType& car = vehicle_type_of(car_kind);
   EXPECT_EQ(acceleration_of(car, at(6)), proactive_demon(car, at(6)).acceleration);
   const DriverInput creeping{1, 14, infinity, {3.7F, 0, 0.5F}};
   EXPECT_GT(proactive_demon(car, creeping).acceleration, 0);
@@ -26,7 +27,7 @@ TEST(Driver, StressIsSilentAboveEightSecondsAndLoudestAtOne) {
 }
 
 TEST(Driver, FollowsAtTheModelsEquilibriumGap) {
-  const VehicleType& car = vehicle_type_of(TravelMode::car);
+  const VehicleType& car = vehicle_type_of(car_kind);
   const float gap =
       (car.standing_gap + 10 * car.time_gap) / std::sqrt(1 - square(square(10.0F / 14)));
   EXPECT_NEAR(acceleration_of(car, {10, 14, infinity, {gap, 10, car.standing_gap}}), 0, 1e-4);
@@ -187,13 +188,13 @@ TEST(Driving, OncomingCarsGetPastEachOtherInTheBendsOfANarrowStreet) {
   const Streets& streets = world.crowds.traffic().streets();
   int conflicts = 0;
   for (const TrackId track : streets.network.tracks()) {
-    for (const Conflict& conflict : streets.conflicts.of(track, TravelMode::car).all) {
+    for (const Conflict& conflict : streets.conflicts.of(track, car_kind).all) {
       ++conflicts;
-      EXPECT_TRUE(std::ranges::any_of(
-          streets.conflicts.of(conflict.track, TravelMode::car).contested,
-          [&](Span span) {
-            return span.from <= conflict.theirs.from && conflict.theirs.to <= span.to;
-          }))
+      EXPECT_TRUE(std::ranges::any_of(streets.conflicts.of(conflict.track, car_kind).contested,
+                                      [&](Span span) {
+                                        return span.from <= conflict.theirs.from &&
+                                               conflict.theirs.to <= span.to;
+                                      }))
           << "a car would be in the way where it is free to wait";
     }
   }
@@ -266,12 +267,12 @@ TEST(Driving, AQueueLeavesTheJunctionBehindItClear) {
             4);
 }
 
-TEST(Driving, WhoeverStandsInTheWayHasTheSeniorityOfThoseHeldUp) {
+TEST(Driving, AVehicleInheritsTheWaitOfThoseThatItBlocks) {
   TestWorld world = blocked_street_and({{0, -250}, {0, 0}});
   world.step(5 * minute);
   const Streets& streets = world.crowds.traffic().streets();
-  WaitPriority seniority(streets);
-  seniority.update(world.tick);
+  WaitPriority priority(streets);
+  priority.update(world.tick);
   const VehicleId first = std::ranges::max(
       streets.active(), {}, [&](VehicleId id) { return streets[id].wait_time(world.tick); });
   const Tick wait = streets[first].wait_time(world.tick);
@@ -282,8 +283,8 @@ TEST(Driving, WhoeverStandsInTheWayHasTheSeniorityOfThoseHeldUp) {
     const bool is_in_the_way = at.x > 5 && at.x < 45;
     in_the_way += is_in_the_way ? 1 : 0;
     if (id == first) continue;
-    EXPECT_EQ(seniority.wait_of(id) == wait, is_in_the_way) << "at " << at.x << ", " << at.y;
-    EXPECT_EQ(seniority.outranks(first, id), !is_in_the_way) << "at " << at.x << ", " << at.y;
+    EXPECT_EQ(priority.wait_of(id) == wait, is_in_the_way) << "at " << at.x << ", " << at.y;
+    EXPECT_EQ(priority.outranks(first, id), !is_in_the_way) << "at " << at.x << ", " << at.y;
   }
   EXPECT_GE(in_the_way, 4);
 }
@@ -327,7 +328,7 @@ TEST(Driving, BicyclesTakeTheCyclewayAndElseTheRoad) {
   TrafficAudit audit;
   std::map<std::pair<TravelMode, bool>, int> passes;
   for_each_vehicle_step(world, audit, 15 * minute, [&](const Vehicle& vehicle, Vec2 from, Vec2 to) {
-    if (from.x * to.x < 0) ++passes[{vehicle.kind, to.y > 6}];
+    if (from.x * to.x < 0) ++passes[{vehicle.type().travel_mode, to.y > 6}];
   });
   EXPECT_EQ((passes[{TravelMode::car, true}]), 0);
   EXPECT_GT((passes[{TravelMode::bicycle, true}]), (passes[{TravelMode::bicycle, false}] + 10));

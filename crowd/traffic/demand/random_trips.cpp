@@ -1,18 +1,18 @@
 #include "crowd/traffic/demand/random_trips.h"
 
+#include "crowd/traffic/driving/path_planning.h"
+
 namespace throng::traffic {
 namespace {
 
 /// In seconds. Drivers reroute if the jams on their route add up to more than this.
 constexpr float reroute_delay = 30;
-constexpr std::array random_trip_kinds{TravelMode::bicycle, TravelMode::car};
 
 }  // namespace
 
-bool is_clear_of_people(const Track& lane, float along, TravelMode kind,
+bool is_clear_of_people(const Track& lane, float along, VehicleKind kind,
                         const agentlib::AgentDirectory& people) {
   const TrackPoint track_point = lane.at(along);
-
   const OrientedBox hull =
       OrientedBox{track_point.point, track_point.heading, vehicle_type_of(kind).half_size()}.grown(
           0.6F);
@@ -33,18 +33,18 @@ RandomTrips::RandomTrips(Streets& streets, const city::RoadSearch& search,
   const LaneNetwork& network = streets.network;
   delays_.resize(network.ways().count);
   expected_delays_.resize(network.ways().count);
-  for (const TravelMode kind : random_trip_kinds) {
-    Roads& roads = roads_[index_of(kind)];
+  for (const VehicleType& type : city::vehicle_types) {
+    Roads& roads = roads_[roads_.add({})];
     const auto leads_any = [&](const Carriageway& way, std::vector<TrackId> Track::* direction) {
       return std::ranges::any_of(way.lanes, [&](TrackId lane) {
         return std::ranges::any_of(network[lane].*direction, [&](TrackId next) {
-          return has_mode(network[next].travel_modes, kind);
+          return has_mode(network[next].travel_modes, type.travel_mode);
         });
       });
     };
     for (const CarriagewayId id : network.ways()) {
       const Carriageway& way = network[id];
-      if (!has_mode(way.travel_modes, kind)) continue;
+      if (!has_mode(way.travel_modes, type.travel_mode)) continue;
       const float metres = network[way.lanes.front()].length;
       roads.ways.push_back(id);
       roads.cumulative_length.push_back(
@@ -57,46 +57,63 @@ RandomTrips::RandomTrips(Streets& streets, const city::RoadSearch& search,
   }
 }
 
-bool RandomTrips::try_to_add(TravelMode kind, CarriagewayId way, bool is_entering, Random& random,
+bool RandomTrips::try_to_add(VehicleKind kind, CarriagewayId way, bool is_entering, Random& random,
                              Tick now) {
+  const VehicleType& type = vehicle_type_of(kind);
   const std::vector<TrackId>& lanes = streets_.network[way].lanes;
-  const TrackId lane = lanes[kind == TravelMode::bicycle ? 0 : random.below(lanes.size())];
+  const TrackId lane = lanes[type.keeps_to_kerb ? 0 : random.below(lanes.size())];
   const Track& track = streets_.network[lane];
   // A crossing on a connector, or the tail of a vehicle that has turned off, may overlap the lane.
-  const float margin = (vehicle_type_of(kind).length + streets_.network.longest_vehicle()) / 2;
-  const float along = is_entering ? std::min(vehicle_type_of(kind).length / 2, track.length / 2)
-                                  : random.uniform(0, track.length);
-  if (is_closed(way) || (!is_entering && along < margin) ||
-      along > track.length - vehicle_type_of(kind).length ||
+  const float margin = (type.length + streets_.network.longest_vehicle()) / 2;
+  const float along =
+      is_entering ? std::min(type.length / 2, track.length / 2) : random.uniform(0, track.length);
+  if (is_closed(way) || (!is_entering && along < margin) || along > track.length - type.length ||
       !streets_.is_uncontested(lane, kind, {along, along}) ||
       !streets_.has_gap(lane, along, kind, 0) || !is_clear_of_people(track, along, kind, people_))
     return false;
   const float speed_factor = std::clamp(random.normal(0.93F, 0.05F), 0.8F, 1.0F);
-  extend_route(
-      streets_.add({.kind = kind, .speed_factor = speed_factor, .moved_at = now, .route = {way}}, 0,
-                   lane, along),
-      now);
+  const VehicleId id =
+      streets_.add({.kind = kind, .speed_factor = speed_factor, .moved_at = now, .route = {way}});
+  put_on_lane(streets_, id, 0, lane, along);
+  extend_route(id, now);
   return true;
 }
 
-std::uint32_t RandomTrips::add_initial(TravelMode kind, std::uint32_t count) {
+void RandomTrips::add_initial(TravelMode mode, std::uint32_t count) {
   constexpr std::uint32_t max_misses = 300;
-  Random random(seed_, static_cast<std::uint32_t>(kind), 0, "first vehicles");
-  std::uint32_t added = 0;
-  for (std::uint32_t misses = 0; added < count && misses < max_misses;) {
-    const bool is_added = try_to_add(kind, roads_[index_of(kind)].draw(random), false, random, 0);
-    added += is_added ? 1 : 0;
-    misses = is_added ? 0 : misses + 1;
+  const auto share_of = [&](const VehicleType& type) {
+    return type.travel_mode == mode ? std::uint64_t{type.share} : 0;
+  };
+  std::uint64_t shares_left = 0;
+  for (const VehicleType& type : city::vehicle_types) {
+    shares_left += share_of(type);
   }
-  return added;
+  std::uint32_t added = 0;
+  for (const VehicleKind kind : city::vehicle_kinds) {
+    const std::uint64_t share = share_of(vehicle_type_of(kind));
+    if (share == 0 || added == count) continue;
+    if (roads_[kind].ways.empty())
+      throw InputError("--{0}s: this city has no street for {0}s", city::name_of(mode));
+    const std::uint64_t wanted = added + (count - added) * share / shares_left;
+    shares_left -= share;
+    Random random(seed_, kind.value + 1, 0, "first vehicles");
+    for (std::uint32_t misses = 0; added < wanted && misses < max_misses;) {
+      const bool is_added = try_to_add(kind, roads_[kind].draw(random), false, random, 0);
+      added += is_added ? 1 : 0;
+      misses = is_added ? 0 : misses + 1;
+    }
+  }
+  if (added < count)
+    throw InputError("--{}s: this city's streets have room for about {}, not {}",
+                     city::name_of(mode), added, count);
 }
 
 void RandomTrips::add_replacements(Tick now) {
   constexpr std::uint32_t max_tries = 20;
-  for (const TravelMode kind : random_trip_kinds) {
-    const Roads& roads = roads_[index_of(kind)];
-    std::uint32_t& replacements_due = replacements_due_[index_of(kind)];
-    Random random(seed_, static_cast<std::uint32_t>(kind), now, "new vehicles");
+  for (auto& [kind, replacements_due] : replacements_due_) {
+    const Roads& roads = roads_[kind];
+    if (roads.ways.empty()) continue;
+    Random random(seed_, kind.value + 1, now, "new vehicles");
     for (std::uint32_t tries = std::min(replacements_due, max_tries); tries > 0; --tries) {
       // Some vehicles start from the kerb, so that the count is kept up even with few entry roads.
       const bool is_entering = !roads.entries.empty() && random.below(20) > 0;
@@ -117,11 +134,12 @@ std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, Carri
   constexpr float max_trip_seconds = 300;
   const LaneNetwork& network = streets_.network;
   const city::RoadGraphs& roads = search_.roads();
+  const TravelMode mode = vehicle.type().travel_mode;
   const LinkId start = network[from].links.back();
   Random random(seed_, vehicle.number, now, "destination");
   LinkId goal;
   const auto is_among_cars = [&](LinkId link) {
-    return vehicle.kind == TravelMode::bicycle &&
+    return vehicle.type().prefers_cycleways &&
            roads.links[link].road_class != city::RoadGraphs::RoadClass::cycleway;
   };
   const auto is_good_goal = [&](LinkId end) {
@@ -130,15 +148,13 @@ std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, Carri
            expected_delays_[network.way_of(end)] < reroute_delay;
   };
   for (int draw = 0; draw < draws && !(goal && is_good_goal(goal)); ++draw) {
-    goal = network[roads_[index_of(vehicle.kind)].draw(random)].links.back();
+    goal = network[roads_[vehicle.kind].draw(random)].links.back();
   }
   // Each driver has random preferences, or all would take the same one of many equal routes.
   const auto seconds_on = [&](LinkId link, float seconds) {
     const CarriagewayId way = network.way_of(link);
     if (link == start) return 0.0F;
-    if (!way || !has_mode(network[way].travel_modes, vehicle.kind) || is_closed(way))
-      return infinity;
-
+    if (!way || !has_mode(network[way].travel_modes, mode) || is_closed(way)) return infinity;
     const float preference = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
     // A jam's delay counts threefold, but is capped so that no jam acts as a dead end.
     const float delay = link == network[way].links.front()
@@ -146,12 +162,10 @@ std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, Carri
                             : 0;
     return seconds * preference * (is_among_cars(link) ? 2.0F : 1.0F) + delay;
   };
-  search_.run(
-      tree_,
-      {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal, max_trip_seconds});
+  const LinkId target = goal == start ? LinkId() : goal;
+  search_.run(tree_, {mode, {{start, 0}}, seconds_on, target, max_trip_seconds});
   // A single long link can exceed the time limit, so search again without it.
-  if (tree_.reached().size() < 2)
-    search_.run(tree_, {vehicle.kind, {{start, 0}}, seconds_on, goal == start ? LinkId() : goal});
+  if (tree_.reached().size() < 2) search_.run(tree_, {mode, {{start, 0}}, seconds_on, target});
   const std::vector<LinkId>& reached = tree_.reached();
   if (reached.size() < 2) return {};
   const auto ways_to = [&](LinkId end) {
@@ -177,8 +191,8 @@ void RandomTrips::append(VehicleId id, std::span<const CarriagewayId> onward) {
     leg.step -= passed;
   }
   vehicle.route.insert(vehicle.route.end(), onward.begin(), onward.end());
-  if (onward.empty()) streets_.end_route(id);
-  streets_.plan_ahead(id);
+  if (onward.empty()) end_route(streets_, id);
+  plan_ahead(streets_, id);
 }
 
 void RandomTrips::extend_route(VehicleId id, Tick now) {
@@ -227,15 +241,14 @@ float RandomTrips::delay_on(std::span<const CarriagewayId> ways) const {
 void RandomTrips::avoid_jams(VehicleId id, Tick now) {
   constexpr Tick max_wait_without_room = 45 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
-  const std::size_t committed_leg = streets_.last_committed_leg(vehicle);
+  const std::size_t committed_leg = last_committed_leg(streets_, vehicle);
   const std::uint32_t step = vehicle.legs[committed_leg].step;
-
   const float planned = delay_on(std::span(vehicle.route).subspan(step + 1));
   const bool has_waited_too_long = vehicle.time_without_room(now) > max_wait_without_room;
   if (planned < reroute_delay && !has_waited_too_long) return;
   const std::vector<CarriagewayId> onward = route_from(vehicle, vehicle.route[step], now);
   if (onward.empty() || (delay_on(onward) >= planned && !has_waited_too_long)) return;
-  streets_.cut_route(id, committed_leg);
+  cut_route(streets_, id, committed_leg);
   append(id, onward);
 }
 
@@ -250,13 +263,29 @@ void RandomTrips::apply_closures(const city::Overlay& overlay, Tick now) {
   if (std::exchange(closed_, closed) == closed) return;
   for (const VehicleId id : streets_.active()) {
     const Vehicle& vehicle = streets_[id];
-    const std::size_t committed_leg = streets_.last_committed_leg(vehicle);
-    if (vehicle.kind == TravelMode::bus ||
+    const std::size_t committed_leg = last_committed_leg(streets_, vehicle);
+    if (vehicle.type().follows_timetable ||
         std::none_of(vehicle.route.begin() + vehicle.legs[committed_leg].step + 1,
                      vehicle.route.end(), [&](CarriagewayId way) { return is_closed(way); }))
       continue;
-    streets_.cut_route(id, committed_leg);
+    cut_route(streets_, id, committed_leg);
     extend_route(id, now);
+  }
+}
+
+void RandomTrips::renumber(const NetworkNames& names) {
+  const LaneNetwork& network = streets_.network;
+  const auto closed = std::exchange(closed_, {});
+  const auto delays = std::exchange(delays_, {});
+  const auto expected_delays = std::exchange(expected_delays_, {});
+  delays_.resize(network.ways().count);
+  expected_delays_.resize(network.ways().count);
+  for (const CarriagewayId stored : names.ways.ids()) {
+    const CarriagewayId way = names.find(stored, network);
+    if (!way) continue;
+    delays_[way] = delays[stored];
+    expected_delays_[way] = expected_delays[stored];
+    if (closed.contains(stored)) closed_.insert(way);
   }
 }
 

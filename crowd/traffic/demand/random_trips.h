@@ -1,7 +1,9 @@
 #pragma once
 
 #include "agentlib/shards/agent_directory.h"
+#include "base/random.h"
 #include "crowd/traffic/driving/streets.h"
+#include "crowd/traffic/network/network_names.h"
 
 namespace throng::traffic {
 
@@ -12,12 +14,11 @@ class RandomTrips {
   RandomTrips(Streets& streets, const city::RoadSearch& search,
               const agentlib::AgentDirectory& people, Seed seed);
 
-  /// Spreads `count` vehicles over the roads. Returns how many of them found room.
-  std::uint32_t add_initial(TravelMode kind, std::uint32_t count);
-  bool has_roads_for(TravelMode kind) const { return !roads_[index_of(kind)].ways.empty(); }
+  /// Spreads `count` vehicles of the mode's types over the roads. Throws InputError if too many.
+  void add_initial(TravelMode mode, std::uint32_t count);
   /// Adds replacements for some of the vehicles that have left.
   void add_replacements(Tick now);
-  void on_vehicle_left(TravelMode kind) { ++replacements_due_[index_of(kind)]; }
+  void on_vehicle_left(VehicleKind kind) { ++replacements_due_[kind]; }
 
   /// Appends the route to a new destination.
   void extend_route(VehicleId id, Tick now);
@@ -29,6 +30,8 @@ class RandomTrips {
   void apply_closures(const city::Overlay& overlay, Tick now);
   bool is_closed(CarriagewayId way) const { return closed_.contains(way); }
 
+  /// Call after reading the fields, whose ids are then those of `names`.
+  void renumber(const NetworkNames& names);
   THRONG_FIELDS(replacements_due_, closed_, delays_, expected_delays_);
 
  private:
@@ -43,7 +46,7 @@ class RandomTrips {
     CarriagewayId draw(Random& random) const;
   };
 
-  bool try_to_add(TravelMode kind, CarriagewayId way, bool is_entering, Random& random, Tick now);
+  bool try_to_add(VehicleKind kind, CarriagewayId way, bool is_entering, Random& random, Tick now);
   /// Routes from the end of `from` to a random destination. Empty if there is nowhere to go.
   std::vector<CarriagewayId> route_from(const Vehicle& vehicle, CarriagewayId from, Tick now);
   float delay_on(std::span<const CarriagewayId> ways) const;
@@ -53,10 +56,10 @@ class RandomTrips {
   const city::RoadSearch& search_;
   const agentlib::AgentDirectory& people_;
   Seed seed_;
-  std::array<Roads, 2> roads_;
+  Table<VehicleKind, Roads> roads_;
   city::RoadTree tree_;
 
-  std::array<std::uint32_t, 2> replacements_due_{};
+  std::map<VehicleKind, std::uint32_t> replacements_due_;
   std::set<CarriagewayId> closed_;
   /// The recent delay on each carriageway, in seconds.
   Table<CarriagewayId, float> delays_;
@@ -65,7 +68,7 @@ class RandomTrips {
 };
 
 /// Whether nobody stands where a vehicle is about to appear.
-bool is_clear_of_people(const Track& lane, float along, TravelMode kind,
+bool is_clear_of_people(const Track& lane, float along, VehicleKind kind,
                         const agentlib::AgentDirectory& people);
 
 }  // namespace throng::traffic

@@ -3,8 +3,6 @@
 namespace throng::traffic {
 namespace {
 
-constexpr Section crossings_section{"crossings"};
-
 using Aspect = agentlib::CrossingSignal::Aspect;
 
 /// A vehicle that is this many metres past its stop line is committed to crossing.
@@ -37,14 +35,20 @@ void update_since(Tick& since, bool holds, Tick now) {
   since = holds ? std::min(since, now) : never;
 }
 
+/// People do not step out in front of a vehicle that is within this distance.
+float watching_distance(const Vehicle& vehicle) {
+  constexpr float gap_seconds = 5;
+  return std::max(vehicle.stopping_distance() + vehicle.speed, gap_seconds * vehicle.speed) + 3;
+}
+
 }  // namespace
 
 Crossings::Crossings(const city::Atlas& atlas, const LaneNetwork& network)
     : atlas_(atlas), network_(network) {
-  track_crossings_.resize(network.tracks().count);
   for (const auto& [area, level, is_zebra] : atlas.city().roads.crossings) {
-    add_to_tracks(all_.add({area, level, atlas.height_at({area.centre, level}), is_zebra}));
+    all_.add({area, level, atlas.height_at({area.centre, level}), is_zebra});
   }
+  place_on_tracks();
 }
 
 void Crossings::add_to_tracks(CrossingId id) {
@@ -73,6 +77,28 @@ void Crossings::add_to_tracks(CrossingId id) {
                              track_crossing);
       break;
     }
+  }
+}
+
+void Crossings::add_ahead(Vehicle& vehicle, const PathLeg& leg) const {
+  constexpr float stop_line_setback = 0.6F;
+  const Track& track = network_[leg.track];
+  for (const auto& [crossing, along, reach, is_alongside] : on(leg.track)) {
+    const PathOffset middle = leg.start + along;
+    const float half = reach + vehicle.type().length / 2;
+    // The crossing may already be listed from the lane that the vehicle has changed from.
+    const bool is_known = std::ranges::any_of(vehicle.crossings_ahead,
+                                              [&, id = crossing](const CrossingAhead& ahead) {
+                                                return ahead.crossing == id && ahead.end > middle;
+                                              });
+    if (is_known) continue;
+    const CrossingAhead ahead{
+        crossing, middle - half - stop_line_setback, middle + half,
+        leg.junctions + (track.is_in_junction && along > track.length / 2 ? 1 : 0), is_alongside};
+    vehicle.crossings_ahead.insert(
+        std::ranges::upper_bound(vehicle.crossings_ahead, ahead.stop_line, {},
+                                 &CrossingAhead::stop_line),
+        ahead);
   }
 }
 
@@ -151,12 +177,6 @@ RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
     red.previous_stop_line = ahead.stop_line;
   }
   return red;
-}
-
-// People do not step out in front of a vehicle that is within this distance.
-float Crossings::watching_distance(const Vehicle& vehicle) {
-  constexpr float gap_seconds = 5;
-  return std::max(vehicle.stopping_distance() + vehicle.speed, gap_seconds * vehicle.speed) + 3;
 }
 
 void Crossings::watch(const Vehicle& vehicle, Tick now, std::vector<CrossingId>& watched) {
@@ -240,16 +260,22 @@ PathOffset Crossings::yield_to_people(const Vehicle& vehicle, PathOffset limit, 
   return far_away;
 }
 
-void Crossings::save(StateWriter& state) const {
-  state.write(crossings_section, *this);
+void Crossings::place_on_tracks() {
+  by_x_.clear();
+  track_crossings_ = {};
+  track_crossings_.resize(network_.tracks().count);
+  for (const CrossingId id : all_.ids()) {
+    add_to_tracks(id);
+  }
 }
 
-void Crossings::restore(StateReader& state) {
-  const std::size_t compiled = all_.size();
-  state.read(crossings_section, *this);
-  for (std::size_t index = compiled; index < all_.size(); ++index) {
-    add_to_tracks(CrossingId::at(index));
+void Crossings::validate() const {
+  for (const auto& [light, id] : crossing_of_light_) {
+    THRONG_ASSERT(all_[id].light == light);
   }
+  const auto has_light = [](const Crossing& crossing) { return bool(crossing.light); };
+  THRONG_ASSERT(std::cmp_equal(std::ranges::count_if(all_, has_light), crossing_of_light_.size()));
+  THRONG_ASSERT(by_x_.size() == all_.size());
 }
 
 }  // namespace throng::traffic

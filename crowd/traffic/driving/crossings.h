@@ -1,7 +1,8 @@
 #pragma once
 
+#include <map>
+
 #include "agentlib/interaction/hazard.h"
-#include "base/sections.h"
 #include "crowd/traffic/driving/vehicle.h"
 #include "crowd/traffic/network/lane_network.h"
 
@@ -64,8 +65,11 @@ class Crossings {
   Crossings(const city::Atlas& atlas, const LaneNetwork& network);
 
   const Crossing& operator[](CrossingId id) const { return all_[id]; }
+  bool contains(CrossingId id) const { return all_.contains(id); }
   /// The result is sorted along the track.
   std::span<const TrackCrossing> on(TrackId track) const { return track_crossings_[track]; }
+  /// Adds the crossings on a leg to the vehicle's `crossings_ahead`.
+  void add_ahead(Vehicle& vehicle, const PathLeg& leg) const;
 
   /// Returns true if the signal adds a new crossing.
   bool apply_signal(ObjectId light, const std::optional<agentlib::CrossingSignal>& signal,
@@ -82,15 +86,15 @@ class Crossings {
   /// Where the vehicle must stop for people, if before `limit`. Closes the crossings that it takes.
   PathOffset yield_to_people(const Vehicle& vehicle, PathOffset limit, Tick now);
 
-  void save(StateWriter& state) const;
-  void restore(StateReader& state);
+  /// Call after reading the fields. Stored crossings replace those that were built from the city.
+  void place_on_tracks();
+  void validate() const;
   THRONG_FIELDS(all_, crossing_of_light_);
 
  private:
   void add_to_tracks(CrossingId id);
   /// `entry` is the last light that the vehicle has obeyed before this one, or null.
   bool obeys(const CrossingAhead& ahead, const CrossingAhead* entry, Tick now) const;
-  static float watching_distance(const Vehicle& vehicle);
 
   const city::Atlas& atlas_;
   const LaneNetwork& network_;

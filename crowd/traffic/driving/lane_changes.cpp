@@ -1,5 +1,7 @@
 #include "crowd/traffic/driving/lane_changes.h"
 
+#include "crowd/traffic/driving/path_planning.h"
+
 namespace throng::traffic {
 namespace {
 
@@ -18,7 +20,7 @@ class LaneChoice {
         lane_(streets.network[leg_.track].lane),
         along_(static_cast<float>(own_.offset - leg_.start)),
         min_change_length_(2 * own_.type().length + 6),
-        costs_(streets.lane_costs(own_, leg_.step)) {}
+        costs_(lane_costs(streets, own_, leg_.step)) {}
 
   void choose(Tick now) {
     constexpr Tick max_gap_wait = 8 * ticks_per_second;
@@ -76,7 +78,14 @@ class LaneChoice {
     if (!has_room_to_change(lane, along_, std::max(metres, braking)) ||
         !streets_.has_gap(lane, there, own_.kind, own_.speed, id_))
       return false;
-    streets_.change_lane(id_, lane, there, metres);
+    const TrackPoint target = streets_.network[lane].at(there);
+    const Vec2 aside = streets_.footprint_at(own_, own_.offset).hull.centre - target.point;
+    own_.lane_change = {own_.offset, own_.offset + metres, cross(target.heading, aside)};
+    streets_.vacate_lane(id_, leg_, own_.lane_change.end);
+    streets_.drop_legs(id_, 0);
+    streets_.add_leg(id_, lane, own_.offset - there, leg_.step, leg_.junctions);
+    find_next_reservation(streets_, own_);
+    plan_ahead(streets_, id_);
     return true;
   }
 
@@ -85,7 +94,7 @@ class LaneChoice {
     constexpr float slow_speed_ratio = 0.6F;
     const Neighbour leader = streets_.leader_of(id_);
     if (leader.vehicle == nullptr || own_.metres_to(leader.offset()) > overtaking_range) return;
-    const bool is_slow = leader.vehicle->kind < own_.kind ||
+    const bool is_slow = leader.vehicle->type().overtaking_rank < own_.type().overtaking_rank ||
                          leader.vehicle->stop_reason == StopReason::bus_stop ||
                          leader.vehicle->speed < slow_speed_ratio * own_.speed;
     // The vehicle must not get stuck behind its leader half way through the change.
@@ -112,7 +121,7 @@ class LaneChoice {
   float along_;
   /// The metres that a lane change takes at the lowest speed.
   float min_change_length_;
-  Streets::LaneCosts costs_;
+  LaneCosts costs_;
 };
 
 }  // namespace
@@ -123,9 +132,8 @@ void update_lane_choice(Streets& streets, VehicleId id, Tick now) {
   const PathLeg& leg = vehicle.legs.front();
   const Track& track = streets.network[leg.track];
   if (track.is_connector || streets.network[track.way].lanes.size() == 1 ||
-      vehicle.kind == TravelMode::bicycle || !vehicle.vacated_lanes.empty() ||
-      vehicle.offset < std::max(vehicle.reserved.exit, vehicle.reserved.stretch_end) ||
-      vehicle.next_stop.step == leg.step)
+      vehicle.type().keeps_to_kerb || !vehicle.vacated_lanes.empty() ||
+      vehicle.offset < vehicle.reserved.end() || vehicle.next_stop.step == leg.step)
     return;
   LaneChoice(streets, id).choose(now);
 }

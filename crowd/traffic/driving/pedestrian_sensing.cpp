@@ -1,33 +1,34 @@
 #include "crowd/traffic/driving/pedestrian_sensing.h"
 
 namespace throng::traffic {
+namespace {
 
 using agentlib::Hazard;
 using agentlib::NearbyPedestrian;
 
-float PedestrianSensing::lookahead_of(const Vehicle& vehicle) {
+float lookahead_of(const Vehicle& vehicle) {
   constexpr float warning_seconds = 1.5F;
   const float wanted =
       square(vehicle.speed) / (2 * firm_braking) + warning_seconds * vehicle.speed + 3;
   return std::min(wanted, vehicle.free_distance);
 }
 
-Box PedestrianSensing::sensing_area_of(const Vehicle& vehicle) const {
+Box sensing_area_of(const Streets& streets, const Vehicle& vehicle) {
   constexpr float stride = 6;
   const float lookahead = lookahead_of(vehicle) + 1;
-  Box box = streets_.footprint_at(vehicle, vehicle.offset + lookahead).hull.bounds();
+  Box box = streets.footprint_at(vehicle, vehicle.offset + lookahead).hull.bounds();
   for (float ahead = 0; ahead < lookahead; ahead += stride) {
-    box.add(streets_.footprint_at(vehicle, vehicle.offset + ahead).hull.bounds());
+    box.add(streets.footprint_at(vehicle, vehicle.offset + ahead).hull.bounds());
   }
   return box.grown(Hazard::range);
 }
 
 // A person beside the vehicle is in the way only if driving on would bring it closer to them.
-float PedestrianSensing::clear_distance(const Vehicle& vehicle,
-                                        std::span<const NearbyPedestrian> people) const {
+float clear_distance(const Streets& streets, const Vehicle& vehicle,
+                     std::span<const NearbyPedestrian> people) {
   constexpr float clearance = Hazard::body_clearance + 0.03F;
   constexpr float min_move = 0.15F;
-  const Footprint now = streets_.footprint_at(vehicle, vehicle.offset);
+  const Footprint now = streets.footprint_at(vehicle, vehicle.offset);
   const float lookahead = lookahead_of(vehicle) + 0.5F;
 
   float free_distance = infinity;
@@ -39,11 +40,11 @@ float PedestrianSensing::clear_distance(const Vehicle& vehicle,
       // In one step, no point of the vehicle may move farther than its distance to the person.
       const float most = std::max(apart - clearance, min_move);
       float stride = 0.8F * most;
-      Footprint footprint = streets_.footprint_at(vehicle, vehicle.offset + ahead + stride);
+      Footprint footprint = streets.footprint_at(vehicle, vehicle.offset + ahead + stride);
       while (stride > 0.01F &&
              stride + footprint.hull.half_size.x * distance(axis, footprint.hull.axis) > most) {
         stride /= 2;
-        footprint = streets_.footprint_at(vehicle, vehicle.offset + ahead + stride);
+        footprint = streets.footprint_at(vehicle, vehicle.offset + ahead + stride);
       }
       axis = footprint.hull.axis;
       apart = footprint.hull.distance_to(person.position);
@@ -55,12 +56,35 @@ float PedestrianSensing::clear_distance(const Vehicle& vehicle,
   return free_distance;
 }
 
+// One box covers the path for as long as the vehicle keeps its heading.
+void add_path(const Streets& streets, const Vehicle& vehicle, std::vector<Hazard>& hazards) {
+  constexpr float stride = 1;
+  constexpr float same_heading = 0.995F;
+  const float lookahead = lookahead_of(vehicle);
+  if (lookahead < 0.5F) return;
+  Footprint first = streets.footprint_at(vehicle, vehicle.offset);
+  for (float ahead = 0; ahead < lookahead;) {
+    ahead = std::min(ahead + stride, lookahead);
+    const Footprint last = streets.footprint_at(vehicle, vehicle.offset + ahead);
+    if (ahead < lookahead && dot(first.hull.axis, last.hull.axis) > same_heading) continue;
+    OrientedBox area{lerp(first.hull.centre, last.hull.centre, 0.5F),
+                     unit(first.hull.axis + last.hull.axis)};
+    const Vec2 travel = area.to_local(last.hull.centre);
+    area.half_size = {std::abs(travel.x) + last.hull.extent_along(area.axis),
+                      std::abs(travel.y) + last.hull.extent_along(left_of(area.axis))};
+    hazards.push_back({Hazard::Kind::path, area, last.z, vehicle.speed});
+    first = last;
+  }
+}
+
+}  // namespace
+
 void PedestrianSensing::update(const agentlib::AgentDirectory& people,
                                const std::function<bool(PersonId)>& is_aboard, Tick now) {
   clear();
   std::vector<Box> boxes;
   for (const VehicleId id : streets_.active()) {
-    boxes.push_back(sensing_area_of(streets_[id]));
+    boxes.push_back(sensing_area_of(streets_, streets_[id]));
     streets_.crossings.watch(streets_[id], now, crossings_);
   }
   for (const CrossingId id : crossings_) {
@@ -80,7 +104,8 @@ void PedestrianSensing::update(const agentlib::AgentDirectory& people,
     } else if (first == next) {
       views_.emplace_back();
     } else {
-      views_.push_back({true, clear_distance(streets_[streets_.active()[box]], {first, next})});
+      views_.push_back(
+          {true, clear_distance(streets_, streets_[streets_.active()[box]], {first, next})});
     }
   }
 }
@@ -88,27 +113,6 @@ void PedestrianSensing::update(const agentlib::AgentDirectory& people,
 void PedestrianSensing::clear() {
   views_.clear();
   crossings_.clear();
-}
-
-// One box covers the path for as long as the vehicle keeps its heading.
-void PedestrianSensing::add_path(const Vehicle& vehicle, std::vector<Hazard>& hazards) const {
-  constexpr float stride = 1;
-  constexpr float same_heading = 0.995F;
-  const float lookahead = lookahead_of(vehicle);
-  if (lookahead < 0.5F) return;
-  Footprint first = streets_.footprint_at(vehicle, vehicle.offset);
-  for (float ahead = 0; ahead < lookahead;) {
-    ahead = std::min(ahead + stride, lookahead);
-    const Footprint last = streets_.footprint_at(vehicle, vehicle.offset + ahead);
-    if (ahead < lookahead && dot(first.hull.axis, last.hull.axis) > same_heading) continue;
-    OrientedBox area{lerp(first.hull.centre, last.hull.centre, 0.5F),
-                     unit(first.hull.axis + last.hull.axis)};
-    const Vec2 travel = area.to_local(last.hull.centre);
-    area.half_size = {std::abs(travel.x) + last.hull.extent_along(area.axis),
-                      std::abs(travel.y) + last.hull.extent_along(left_of(area.axis))};
-    hazards.push_back({Hazard::Kind::path, area, last.z, vehicle.speed});
-    first = last;
-  }
 }
 
 std::vector<Hazard> PedestrianSensing::hazards(Tick now) const {
@@ -120,7 +124,7 @@ std::vector<Hazard> PedestrianSensing::hazards(Tick now) const {
     const Footprint footprint = streets_.footprint_at(vehicle, vehicle.offset);
     all.push_back({Hazard::Kind::vehicle, footprint.hull, footprint.z, vehicle.speed,
                    now > vehicle.moved_at + min_stopped_time});
-    add_path(vehicle, all);
+    add_path(streets_, vehicle, all);
   }
   for (const CrossingId id : crossings_) {
     const Crossing& crossing = streets_.crossings[id];

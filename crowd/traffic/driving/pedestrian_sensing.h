@@ -30,12 +30,6 @@ class PedestrianSensing {
     float clear_distance = infinity;
   };
 
-  static float lookahead_of(const Vehicle& vehicle);
-  Box sensing_area_of(const Vehicle& vehicle) const;
-  float clear_distance(const Vehicle& vehicle,
-                       std::span<const agentlib::NearbyPedestrian> people) const;
-  void add_path(const Vehicle& vehicle, std::vector<agentlib::Hazard>& hazards) const;
-
   Streets& streets_;
   /// Indexed like Streets::active.
   std::vector<VehicleView> views_;

@@ -4,6 +4,7 @@
 
 #include "crowd/traffic/driving/reservations.h"
 
+#include "crowd/traffic/driving/path_planning.h"
 #include "crowd/traffic/driving/rivals.h"
 
 namespace throng::traffic {
@@ -46,7 +47,7 @@ class ReservationRequest {
       return std::pair(other.offset(), other.vehicle->number);
     });
     PathOffset reached = far_away;
-    TravelMode kind = own_.kind;
+    VehicleKind kind = own_.kind;
     for (const Neighbour& other : ahead) {
       reached =
           std::min(other.vehicle->guaranteed_to + other.shift,
@@ -249,8 +250,11 @@ StopReason update_reservation(Streets& streets, VehicleId id, const Approach& ap
   Vehicle& vehicle = streets[id];
   if (vehicle.offset <= vehicle.reserved.entry &&
       vehicle.can_stop_at(vehicle.reserved.entry, firm_braking) &&
-      stop_reason_before(vehicle.reserved, approach) != StopReason::none)
-    streets.release(id);
+      stop_reason_before(vehicle.reserved, approach) != StopReason::none) {
+    vehicle.reserved = {-far_away, vehicle.reserved_before.exit,
+                        vehicle.reserved_before.stretch_end};
+    find_next_reservation(streets, vehicle);
+  }
 
   const float metres = vehicle.metres_to(vehicle.next.entry);
   // Followers can enter a junction only once this vehicle is sure to clear a short gap beyond it.
@@ -262,9 +266,8 @@ StopReason update_reservation(Streets& streets, VehicleId id, const Approach& ap
   const bool was_requesting = std::exchange(vehicle.is_requesting, false);
   if (metres > std::max(reserving_distance, request_seconds * vehicle.speed))
     return StopReason::none;
-  const bool is_planned_through =
-      vehicle.legs.back().end > vehicle.next.exit || vehicle.cleared_to == far_away ||
-      (vehicle.leaves_at_route_end && vehicle.legs.back().step + 1 == vehicle.route.size());
+  const bool is_planned_through = vehicle.legs.back().end > vehicle.next.exit ||
+                                  vehicle.cleared_to == far_away || vehicle.is_planned_to_leave();
   const StopReason reason =
       is_planned_through ? stop_reason_before(vehicle.next, approach) : StopReason::queue;
   const bool is_first =
@@ -295,7 +298,11 @@ StopReason update_reservation(Streets& streets, VehicleId id, const Approach& ap
   vehicle.is_requesting = blockage != Blockage::lasting;
   if (!vehicle.is_requesting) vehicle.no_room_since = never;
   if (blockage != Blockage::none) return StopReason::give_way;
-  streets.reserve(id);
+  vehicle.reserved_before = std::exchange(vehicle.reserved, vehicle.next);
+  vehicle.waiting_since = vehicle.no_room_since = never;
+  vehicle.is_requesting = false;
+  find_next_reservation(streets, vehicle);
+  plan_ahead(streets, id);
   return StopReason::none;
 }
 

@@ -5,7 +5,10 @@
 namespace throng::traffic {
 namespace {
 
-constexpr Section streets_section{"streets"};
+// A route round a small block can contain a track twice, so `start` must match too.
+void remove_entry(std::vector<Streets::Entry>& entries, VehicleId id, PathOffset start) {
+  std::erase_if(entries, [&](const auto& entry) { return entry.id == id && entry.start == start; });
+}
 
 }  // namespace
 
@@ -56,6 +59,15 @@ Footprint Streets::footprint_at(const Vehicle& vehicle, PathOffset at) const {
   return footprint;
 }
 
+PathOffset Streets::offset_of(const Vehicle& vehicle, const StopPosition& stop) const {
+  if (stop.step > vehicle.legs.back().step) return far_away;
+  for (const PathLeg& leg : vehicle.legs) {
+    if (leg.step == stop.step && !network[leg.track].is_connector)
+      return std::min(leg.start + stop.along, leg.end);
+  }
+  return vehicle.offset;
+}
+
 bool Streets::is_in_traffic(Vec2 point, float z) const {
   constexpr float min_clearance = 0.4F;
   constexpr float seconds_ahead = 2;
@@ -74,7 +86,7 @@ bool Streets::is_in_traffic(Vec2 point, float z) const {
   return false;
 }
 
-bool Streets::is_uncontested(TrackId track, TravelMode kind, Span span) const {
+bool Streets::is_uncontested(TrackId track, VehicleKind kind, Span span) const {
   constexpr float margin = 0.7F;
   const float half = vehicle_type_of(kind).length / 2 + margin;
   return std::ranges::none_of(conflicts.of(track, kind).contested,
@@ -89,10 +101,10 @@ bool Streets::is_uncontested(TrackId track, TravelMode kind, Span span) const {
              });
 }
 
-bool Streets::has_gap(TrackId lane, float along, TravelMode kind, float speed,
+bool Streets::has_gap(TrackId lane, float along, VehicleKind kind, float speed,
                       VehicleId self) const {
   constexpr float reaction_seconds = 0.6F;
-  const auto is_safe = [](TravelMode rear, float rear_speed, TravelMode front, float front_speed,
+  const auto is_safe = [](VehicleKind rear, float rear_speed, VehicleKind front, float front_speed,
                           float apart) {
     const float braking = (square(rear_speed) - square(front_speed)) /
                           (2 * vehicle_type_of(rear).comfortable_braking);
@@ -135,30 +147,18 @@ void Streets::join_queue(TrackId track, const Entry& entry) {
   queue.insert(place, entry);
 }
 
-// A route round a small block can contain a track twice, so `start` must match too.
-void Streets::remove_entry(std::vector<Entry>& entries, VehicleId id, PathOffset start) {
-  std::erase_if(entries,
-                [&](const Entry& entry) { return entry.id == id && entry.start == start; });
-}
-
 void Streets::vacate_lane(VehicleId id, const PathLeg& leg, PathOffset until) {
   std::ranges::find(queues_[leg.track], id, &Entry::id)->leaves_at = until;
   vehicles_[id].vacated_lanes.push_back({leg.track, leg.start, until});
 }
 
-VehicleId Streets::add(Vehicle vehicle, std::uint32_t step, TrackId lane, float along) {
+VehicleId Streets::add(Vehicle vehicle) {
   if (free_.empty()) free_.push_back(vehicles_.add({}));
-  const VehicleId id = free_.back();
+  const VehicleId id = active_.emplace_back(free_.back());
   free_.pop_back();
   vehicle.number = ++last_number_;
   vehicle.entered_at = vehicle.moved_at;
-  vehicle.guaranteed_to = vehicle.cleared_to = vehicle.offset = along;
   vehicles_[id] = std::move(vehicle);
-  active_.push_back(id);
-  add_leg(id, lane, 0, step, 0);
-  join_queue(lane, {id, 0});
-  find_next_reservation(vehicles_[id]);
-  plan_ahead(id);
   return id;
 }
 
@@ -167,11 +167,35 @@ void Streets::remove(VehicleId id) {
   for (const VacatedLane& vacated : vehicle.vacated_lanes) {
     remove_entry(queues_[vacated.track], id, vacated.start);
   }
-  remove_entry(queues_[vehicle.legs.front().track], id, vehicle.legs.front().start);
-  drop_legs(id, 0);
+  for (const PathLeg& leg : vehicle.legs) {
+    remove_entry(queues_[leg.track], id, leg.start);
+    remove_entry(expected_[leg.track], id, leg.start);
+  }
   vehicle = {};
   std::erase(active_, id);
   free_.push_back(id);
+}
+
+void Streets::add_leg(VehicleId id, TrackId track, PathOffset start, std::uint32_t step,
+                      std::uint32_t junctions) {
+  Vehicle& vehicle = vehicles_[id];
+  vehicle.legs.push_back({track, start, start + network[track].length, step, junctions});
+  crossings.add_ahead(vehicle, vehicle.legs.back());
+  expected_[track].push_back({id, start});
+  if (vehicle.legs.size() == 1) join_queue(track, {id, start});
+}
+
+void Streets::drop_legs(VehicleId id, std::size_t kept) {
+  Vehicle& vehicle = vehicles_[id];
+  for (; vehicle.legs.size() > kept; vehicle.legs.pop_back()) {
+    remove_entry(expected_[vehicle.legs.back().track], id, vehicle.legs.back().start);
+  }
+  std::erase_if(vehicle.crossings_ahead, [&](const CrossingAhead& ahead) {
+    return ahead.stop_line > std::max(vehicle.offset, vehicle.reserved.exit);
+  });
+  for (const PathLeg& leg : vehicle.legs) {
+    crossings.add_ahead(vehicle, leg);
+  }
 }
 
 void Streets::advance(VehicleId id, float metres) {
@@ -202,28 +226,57 @@ void Streets::advance(VehicleId id, float metres) {
   });
 }
 
-void Streets::save(StateWriter& state) const {
-  state.write(streets_section, *this);
-  crossings.save(state);
+void Streets::resume(VehicleId id, Vehicle restored) {
+  const Vehicle& vehicle = vehicles_[id] = std::move(restored);
+  for (const PathLeg& leg : vehicle.legs) {
+    expected_[leg.track].push_back({id, leg.start});
+  }
+  join_queue(vehicle.legs.front().track, {id, vehicle.legs.front().start});
+  for (const VacatedLane& vacated : vehicle.vacated_lanes) {
+    join_queue(vacated.track, {id, vacated.start, vacated.until});
+  }
 }
 
-void Streets::restore(StateReader& state) {
-  state.read(streets_section, *this);
-  crossings.restore(state);
+void Streets::validate() const {
+  constexpr float rounding = 0.1F;
+  const auto lists = [](const std::vector<Entry>& entries, VehicleId id, PathOffset start) {
+    return std::ranges::any_of(
+        entries, [&](const Entry& entry) { return entry.id == id && entry.start == start; });
+  };
+  THRONG_ASSERT(active_.size() + free_.size() == vehicles_.size());
+  THRONG_ASSERT(std::ranges::all_of(free_, [&](auto id) { return vehicles_[id].number == 0; }));
+  std::uint32_t number = 0;
+  std::size_t entries = 0;
   for (const VehicleId id : active_) {
     const Vehicle& vehicle = vehicles_[id];
-    if (vehicle.legs.empty() || !std::ranges::all_of(vehicle.legs, [&](const PathLeg& leg) {
-          return queues_.contains(leg.track);
-        }))
-      throw InputError("a stored vehicle is not on the city's roads");
+    THRONG_ASSERT(vehicle.number > number && vehicle.number <= last_number_);
+    number = vehicle.number;
+    THRONG_ASSERT(std::isfinite(vehicle.offset + vehicle.speed) && vehicle.speed >= 0);
+    THRONG_ASSERT(vehicle.kind.value < city::vehicle_kinds.count && !vehicle.legs.empty());
+    PathOffset end = vehicle.legs.front().start;
+    THRONG_ASSERT(lists(queues_[vehicle.legs.front().track], id, end));
     for (const PathLeg& leg : vehicle.legs) {
-      expected_[leg.track].push_back({id, leg.start});
+      THRONG_ASSERT(leg.start == end && lists(expected_[leg.track], id, leg.start));
+      THRONG_ASSERT(vehicle.route.at(leg.step) == network[leg.track].way);
+      end = leg.end;
     }
-    join_queue(vehicle.legs.front().track, {id, vehicle.legs.front().start});
     for (const VacatedLane& vacated : vehicle.vacated_lanes) {
-      join_queue(vacated.track, {id, vacated.start, vacated.until});
+      THRONG_ASSERT(lists(queues_[vacated.track], id, vacated.start));
+    }
+    entries += 1 + vehicle.legs.size() + vehicle.vacated_lanes.size();
+    THRONG_ASSERT(vehicle.reserved.entry <= vehicle.reserved.exit);
+    THRONG_ASSERT(vehicle.next.entry <= vehicle.next.exit);
+    THRONG_ASSERT(vehicle.offset < vehicle.cleared_to + rounding);
+    THRONG_ASSERT(std::ranges::is_sorted(vehicle.crossings_ahead, {}, &CrossingAhead::stop_line));
+    for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
+      THRONG_ASSERT(crossings.contains(ahead.crossing));
     }
   }
+  for (const TrackId track : network.tracks()) {
+    entries -= queues_[track].size() + expected_[track].size();
+  }
+  THRONG_ASSERT(entries == 0);
+  crossings.validate();
 }
 
 }  // namespace throng::traffic

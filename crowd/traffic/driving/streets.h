@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/random.h"
-#include "base/sections.h"
 #include "crowd/traffic/driving/crossings.h"
 #include "crowd/traffic/network/conflicts.h"
 
@@ -24,7 +22,8 @@ struct Neighbour {
   PathOffset offset() const { return vehicle != nullptr ? vehicle->offset + shift : far_away; }
 };
 
-/// The vehicles on the lane network, with their positions and planned paths.
+/// The vehicles on the lane network, and for each track the vehicles that are on it or bound for
+/// it.
 class Streets {
  public:
   /// A vehicle on a track.
@@ -41,8 +40,6 @@ class Streets {
     expected_.resize(network.tracks().count);
   }
 
-  // Positions, in streets.cpp.
-
   Vehicle& operator[](VehicleId id) { return vehicles_[id]; }
   const Vehicle& operator[](VehicleId id) const { return vehicles_[id]; }
   /// The vehicles on the road, in the order in which they were added.
@@ -57,46 +54,32 @@ class Streets {
   Level level_of(const Vehicle& vehicle) const {
     return network[vehicle.legs.front().track].levels[0];
   }
+  /// Returns `far_away` if the stop lies beyond the vehicle's legs.
+  PathOffset offset_of(const Vehicle& vehicle, const StopPosition& stop) const;
   /// Whether a vehicle covers the point, or will within two seconds.
   bool is_in_traffic(Vec2 point, float z) const;
 
   /// Whether a vehicle of that kind could stop anywhere in the span without blocking anybody.
-  bool is_uncontested(TrackId track, TravelMode kind, Span span) const;
+  bool is_uncontested(TrackId track, VehicleKind kind, Span span) const;
   /// Whether a vehicle at that speed could enter the lane at `along` without making another brake
   /// hard or stop inside a reservation. `self` is ignored.
-  bool has_gap(TrackId lane, float along, TravelMode kind, float speed, VehicleId self = {}) const;
-  /// Puts the vehicle on a lane of the carriageway `route[step]`.
-  VehicleId add(Vehicle vehicle, std::uint32_t step, TrackId lane, float along);
+  bool has_gap(TrackId lane, float along, VehicleKind kind, float speed, VehicleId self = {}) const;
+
+  /// Numbers the vehicle. It has no position until `put_on_lane` gives it one.
+  VehicleId add(Vehicle vehicle);
   void remove(VehicleId id);
   void advance(VehicleId id, float metres);
+  /// A vehicle joins the queue of its first leg.
+  void add_leg(VehicleId id, TrackId track, PathOffset start, std::uint32_t step,
+               std::uint32_t junctions);
+  /// Also lists the crossings ahead afresh.
+  void drop_legs(VehicleId id, std::size_t kept);
+  /// Keeps the vehicle in the queue of a leg that it leaves, up to the offset `until`.
+  void vacate_lane(VehicleId id, const PathLeg& leg, PathOffset until);
+  /// Replaces a vehicle that was read from a checkpoint, and enters it on its tracks.
+  void resume(VehicleId id, Vehicle restored);
 
-  // Planned paths, in streets_planning.cpp.
-
-  /// The cost, in seconds, of leaving a step of the route from each of its lanes.
-  using LaneCosts = std::array<float, LaneNetwork::max_lanes>;
-  LaneCosts lane_costs(const Vehicle& vehicle, std::uint32_t step) const;
-  /// Whether the route ends too soon for the driver to choose lanes.
-  static bool needs_more_route(const Vehicle& vehicle);
-  /// Adds legs up to the driver's horizon, and finds the next reservation.
-  void plan_ahead(VehicleId id);
-  /// The index in `legs` of the last lane that the vehicle can no longer avoid.
-  std::size_t last_committed_leg(const Vehicle& vehicle) const;
-  /// Drops the legs and the route after `leg`.
-  void cut_route(VehicleId id, std::size_t leg);
-  /// Makes the vehicle leave the road at the current end of its route.
-  void end_route(VehicleId id);
-  /// Starts a change to a neighbouring lane, which takes `metres`.
-  void change_lane(VehicleId id, TrackId lane, float along, float metres);
-  void reserve(VehicleId id);
-  /// Gives up the vehicle's last reservation.
-  void release(VehicleId id);
-  /// Call after a crossing has been added.
-  void refresh_crossings_ahead();
-  /// Returns `far_away` if the stop lies beyond the vehicle's legs.
-  PathOffset offset_of(const Vehicle& vehicle, const StopPosition& stop) const;
-
-  void save(StateWriter& state) const;
-  void restore(StateReader& state);
+  void validate() const;
   THRONG_FIELDS(vehicles_, active_, free_, last_number_);
 
   const LaneNetwork network;
@@ -108,19 +91,6 @@ class Streets {
     return static_cast<float>(vehicles_[entry.id].offset - entry.start);
   }
   void join_queue(TrackId track, const Entry& entry);
-  static void remove_entry(std::vector<Entry>& entries, VehicleId id, PathOffset start);
-  void vacate_lane(VehicleId id, const PathLeg& leg, PathOffset until);
-
-  void add_leg(VehicleId id, TrackId track, PathOffset start, std::uint32_t step,
-               std::uint32_t junctions);
-  void add_crossings_ahead(Vehicle& vehicle, const PathLeg& leg) const;
-  void drop_legs(VehicleId id, std::size_t kept);
-  TrackId choose_connector(const Vehicle& vehicle) const;
-  float cost_of(const Vehicle& vehicle, TrackId connector, const LaneCosts& onward) const;
-  /// Returns nothing if the reservation is short, or other traffic crosses all of it.
-  std::optional<PathOffset> find_split_point(const Vehicle& vehicle,
-                                             const JunctionReservation& reservation) const;
-  void find_next_reservation(Vehicle& vehicle) const;
 
   Table<VehicleId, Vehicle> vehicles_;
   std::vector<VehicleId> active_;

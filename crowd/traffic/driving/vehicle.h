@@ -6,6 +6,7 @@ namespace throng::traffic {
 
 /// A slot in the table of vehicles. It is reused after its vehicle has left the road.
 using VehicleId = Id<struct VehicleTag>;
+/// A row of the table of crossings, which is stored whole.
 using CrossingId = Id<struct CrossingTag>;
 
 /// The position of a vehicle's centre, in metres along its own path. It is a double because a car
@@ -96,7 +97,7 @@ enum class StopReason : std::uint8_t {
 struct Vehicle {
   /// A serial number from 1, in order of entering the road. Zero marks a free slot.
   std::uint32_t number = 0;
-  TravelMode kind = TravelMode::car;
+  VehicleKind kind;
   /// The share of the speed limit at which the driver wants to go.
   float speed_factor = 1;
 
@@ -152,6 +153,10 @@ struct Vehicle {
   /// Whether the vehicle holds a split reservation, and so may stop in another's path.
   bool may_stop_inside() const {
     return reserved.is_split() || (reserved_before.is_split() && offset <= reserved.entry);
+  }
+  /// Whether the legs reach the point at which the vehicle leaves the road.
+  bool is_planned_to_leave() const {
+    return leaves_at_route_end && legs.back().step + 1 == route.size();
   }
   Tick wait_time(Tick now) const { return waiting_since == never ? 0 : now - waiting_since; }
   Tick time_without_room(Tick now) const {

@@ -30,10 +30,10 @@ std::size_t RoadTopology::motor_arms_of(std::uint32_t node) const {
 
 TravelModes RoadTopology::turning_modes(LinkId from, LinkId to) const {
   TravelModes all = 0;
-  for (const TravelMode kind : vehicle_kinds) {
-    if (has_mode(use_.links[from] & use_.links[to], kind) && search_.may_turn(kind, from, to) &&
-        (kind != TravelMode::bus || use_.bus_turns.contains({from, to})))
-      all |= mask_of(kind);
+  for (const TravelMode mode : city::all_travel_modes) {
+    if (has_mode(use_.links[from] & use_.links[to], mode) && search_.may_turn(mode, from, to) &&
+        (mode != TravelMode::bus || use_.bus_turns.contains({from, to})))
+      all |= mask_of(mode);
   }
   return all;
 }

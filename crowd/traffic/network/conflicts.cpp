@@ -13,7 +13,7 @@ struct SweptArea {
   float z = 0;
 };
 
-std::vector<SweptArea> swept_areas_on(const Track& track, TravelMode kind, const Box& within) {
+std::vector<SweptArea> swept_areas_on(const Track& track, VehicleKind kind, const Box& within) {
   constexpr float max_step_length = 0.75F;
   constexpr float max_step_bend = 0.08F;
   constexpr float margin = 0.05F;
@@ -74,8 +74,8 @@ bool is_joined(const LaneNetwork& network, TrackId from, TrackId to, float most)
 
 class TrackPair {
  public:
-  TrackPair(const LaneNetwork& network, TrackId own, TravelMode kind, TrackId other,
-            TravelMode other_kind)
+  TrackPair(const LaneNetwork& network, TrackId own, VehicleKind kind, TrackId other,
+            VehicleKind other_kind)
       : own_(network[own]),
         other_(network[other]),
         other_id_(other),
@@ -146,7 +146,7 @@ class TrackPair {
   const Track& own_;
   const Track& other_;
   TrackId other_id_;
-  TravelMode other_kind_;
+  VehicleKind other_kind_;
   /// Two vehicles closer than this along one path are following each other, not in conflict.
   float following_range_;
   float to_other_;
@@ -158,7 +158,7 @@ class TrackPair {
 
 }  // namespace
 
-Conflicts ConflictTable::compute(TrackId id, TravelMode kind) const {
+Conflicts ConflictTable::compute(TrackId id, VehicleKind kind) const {
   constexpr float slack = 2;
   const Track& track = network_[id];
   const float own_reach = length(vehicle_type_of(kind).half_size()) + slack;
@@ -167,10 +167,10 @@ Conflicts ConflictTable::compute(TrackId id, TravelMode kind) const {
   std::vector<SweptArea> near;
   for (const TrackId other :
        network_.tracks_near(track.bounds.grown(own_reach + network_.longest_vehicle() / 2 + 1))) {
-    for (const TravelMode other_kind : vehicle_kinds) {
+    for (const VehicleKind other_kind : city::vehicle_kinds) {
       // A lane can cross itself, for example in a spiral tunnel.
       if ((other == id && track.is_connector) ||
-          !has_mode(network_[other].travel_modes, other_kind))
+          !has_mode(network_[other].travel_modes, vehicle_type_of(other_kind).travel_mode))
         continue;
       const float reach = own_reach + length(vehicle_type_of(other_kind).half_size());
       const Box within = network_[other].bounds.grown(reach);

@@ -15,7 +15,7 @@ struct Span {
 struct Conflict {
   Span own;
   TrackId track;
-  TravelMode kind = TravelMode::car;
+  VehicleKind kind;
   Span theirs;
   /// The other vehicle crosses or opposes this one's direction, instead of running beside it.
   bool is_across = false;
@@ -40,17 +40,17 @@ class ConflictTable {
     cache_.resize(network.tracks().count);
   }
 
-  const Conflicts& of(TrackId track, TravelMode kind) const {
-    HeapOptional<Conflicts>& conflicts = cache_[track][index_of(kind)];
+  const Conflicts& of(TrackId track, VehicleKind kind) const {
+    HeapOptional<Conflicts>& conflicts = cache_[track][kind.value];
     if (!conflicts) conflicts = compute(track, kind);
     return *conflicts;
   }
 
  private:
-  Conflicts compute(TrackId id, TravelMode kind) const;
+  Conflicts compute(TrackId id, VehicleKind kind) const;
 
   const LaneNetwork& network_;
-  mutable Table<TrackId, std::array<HeapOptional<Conflicts>, vehicle_kinds.size()>> cache_;
+  mutable Table<TrackId, std::array<HeapOptional<Conflicts>, city::vehicle_kinds.count>> cache_;
 };
 
 }  // namespace throng::traffic

@@ -277,9 +277,9 @@ LaneNetwork::LaneNetwork(const city::Atlas& atlas, const city::RoadSearch& searc
   Builder(*this, atlas, search, use).build();
   index_ = BoxIndex::of(tracks_, [](const Track& track) { return track.bounds; });
   for (const Carriageway& way : ways_) {
-    for (const TravelMode kind : vehicle_kinds) {
-      if (has_mode(way.travel_modes, kind))
-        longest_vehicle_ = std::max(longest_vehicle_, vehicle_type_of(kind).length);
+    for (const VehicleType& type : city::vehicle_types) {
+      if (has_mode(way.travel_modes, type.travel_mode))
+        longest_vehicle_ = std::max(longest_vehicle_, type.length);
     }
   }
 }

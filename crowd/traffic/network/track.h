@@ -1,9 +1,12 @@
 #pragma once
 
-#include "crowd/traffic/network/vehicle_type.h"
+#include "city/model/road_graphs.h"
+#include "crowd/traffic/network/vehicle_spacing.h"
 
 namespace throng::traffic {
 
+using city::TravelMode;
+using city::TravelModes;
 using TrackId = Id<struct TrackTag>;
 using CarriagewayId = Id<struct CarriagewayTag>;
 

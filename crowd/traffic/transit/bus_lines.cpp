@@ -5,6 +5,9 @@
 namespace throng::traffic {
 namespace {
 
+constexpr Section stops_section{"bus stops"};
+constexpr Section lines_section{"bus lines"};
+
 /// The nearest standing room on the kerb side of a bus, `ahead` metres in front of its centre.
 std::optional<Position> ground_beside(const TrackPoint& bus, Level level, float ahead, float least,
                                       const city::Atlas& atlas) {
@@ -14,8 +17,7 @@ std::optional<Position> ground_beside(const TrackPoint& bus, Level level, float 
                                ? left_of(bus.heading)
                                : right_of(bus.heading);
   for (float aside = least; aside < max_aside; aside += 0.25F) {
-    const Position at{bus.point + bus.heading * ahead +
-                          to_the_kerb * (vehicle_type_of(TravelMode::bus).width / 2 + aside),
+    const Position at{bus.point + bus.heading * ahead + to_the_kerb * (bus_type.width / 2 + aside),
                       level};
     if (atlas.has_standing_room(at) && atlas.walls(level).clearance(at.point) > min_clearance &&
         atlas.city().areas[atlas.area_at(at)].kind != city::AreaKind::crossing)
@@ -39,7 +41,7 @@ std::optional<Stop> stop_near(const city::RoadGraphs::BusStop& sign, Carriageway
       const float along = std::clamp(wanted + static_cast<float>(shift), 0.0F, track.length);
       const bool is_near_an_end = std::min(along, track.length - along) < 1;
       if (!may_obstruct &&
-          (is_near_an_end || !streets.is_uncontested(lane, TravelMode::bus, {along, along})))
+          (is_near_an_end || !streets.is_uncontested(lane, bus_kind, {along, along})))
         continue;
       const TrackPoint bus = track.at(along);
       const auto entrance =
@@ -51,7 +53,7 @@ std::optional<Stop> stop_near(const city::RoadGraphs::BusStop& sign, Carriageway
           ground_beside(bus, track.levels[0], vehicle_layout::entrance + 2, waiting_offset, atlas);
       const bool is_in_sight =
           waiting && atlas.walls(waiting->level).is_clear({waiting->point, entrance->point});
-      return Stop{sign.name.empty() ? "bus stop" : sign.name, way,        along, *entrance, *exit,
+      return Stop{sign.name.empty() ? "bus stop" : sign.name, along,      *entrance, *exit,
                   is_in_sight ? *waiting : *entrance,         bus.heading};
     }
   }
@@ -62,34 +64,38 @@ std::optional<Stop> stop_near(const city::RoadGraphs::BusStop& sign, Carriageway
 
 BusLines::BusLines(RoutedLines routed, const Streets& streets, const city::Atlas& atlas, Tick start)
     : omissions_(std::move(routed.omissions)), start_(start) {
+  KnownStops known;
   for (RoutedLine& line : routed.lines) {
-    add(std::move(line), streets, atlas);
+    add(std::move(line), streets, atlas, known);
   }
   const auto key = [](const Omission& omission) { return std::tie(omission.line, omission.why); };
   std::ranges::sort(omissions_, {}, key);
   omissions_.erase(std::ranges::unique(omissions_, {}, key).begin(), omissions_.end());
 }
 
-void BusLines::add(RoutedLine routed, const Streets& streets, const city::Atlas& atlas) {
+void BusLines::add(RoutedLine routed, const Streets& streets, const city::Atlas& atlas,
+                   KnownStops& known) {
   const LaneNetwork& network = streets.network;
   BusLine line{routed.name, network.ways_along(routed.links), {}, {}, std::move(routed.departures)};
   line.timings.resize(routed.timings.size());
   for (std::size_t index = 0; index < routed.calls.size(); ++index) {
-    const auto& [sign, link] = routed.calls[index];
+    const auto& [sign, link, name] = routed.calls[index];
     const auto step = static_cast<std::uint32_t>(
         network.ways_along(std::span(routed.links).first(link + 1)).size() - 1);
-    const auto [entry, is_new] =
-        known_stops_.try_emplace({line.ways[step], sign.point.x, sign.point.y});
-    if (auto stop = is_new ? stop_near(sign, line.ways[step], streets, atlas) : std::nullopt)
+    const auto [entry, is_new] = known.try_emplace({line.ways[step], sign.point.x, sign.point.y});
+    if (auto stop = is_new ? stop_near(sign, line.ways[step], streets, atlas) : std::nullopt) {
+      stop->first_call = name;
       entry->second = stops_.add(std::move(*stop));
+    }
     const StopId stop = entry->second;
+    if (stop) stop_of_call_[name] = stop;
     if (!stop)
       omissions_.push_back(
           {line.name, fmt::format("there is no ground to get on from at \"{}\"", sign.name)});
     if (!stop || (!line.calls.empty() && line.calls.back().step == step &&
                   stops_[line.calls.back().stop].along >= stops_[stop].along))
       continue;
-    line.calls.push_back({stop, step});
+    line.calls.push_back({stop, step, name});
     for (std::size_t timing = 0; timing < line.timings.size(); ++timing) {
       line.max_duration = std::max(
           line.max_duration, line.timings[timing].emplace_back(routed.timings[timing][index]));
@@ -126,6 +132,45 @@ std::vector<BusTrip> BusLines::trips_due(LineId id, std::size_t call, SignedTick
     }
   }
   return trips;
+}
+
+std::pair<LineId, std::uint32_t> BusLines::find(CallName name) const {
+  const auto stop = stop_of_call_.find(name);
+  if (stop == stop_of_call_.end()) return {};
+  for (const auto& [line, call] : stops_[stop->second].served_by) {
+    if (lines_[line].calls[call].name == name) return {line, call};
+  }
+  return {};
+}
+
+void BusLines::save(StateWriter& state) const {
+  LineNames names;
+  for (const BusLine& line : lines_) {
+    std::ranges::transform(line.calls, std::back_inserter(names[names.add({})]),
+                           &BusLine::Call::name);
+  }
+  state.write(stops_section, stops_);
+  state.write(lines_section, names);
+}
+
+LineNames BusLines::restore(StateReader& state) {
+  auto built = std::exchange(stops_, state.read<Table<StopId, Stop>>(stops_section));
+  std::map<StopId, StopId> new_ids;
+  for (const StopId stored : stops_.ids()) {
+    const auto found = stop_of_call_.find(stops_[stored].first_call);
+    if (found != stop_of_call_.end()) new_ids[found->second] = stored;
+  }
+  for (const StopId id : built.ids()) {
+    if (!new_ids.contains(id)) new_ids[id] = stops_.add({});
+    for (const auto& [line, call] : built[id].served_by) {
+      lines_[line].calls[call].stop = new_ids[id];
+    }
+    stops_[new_ids[id]] = std::move(built[id]);
+  }
+  for (auto& [name, stop] : stop_of_call_) {
+    stop = new_ids[stop];
+  }
+  return state.read<LineNames>(lines_section);
 }
 
 }  // namespace throng::traffic

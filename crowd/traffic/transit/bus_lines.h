@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/sections.h"
 #include "crowd/traffic/driving/streets.h"
 #include "crowd/traffic/transit/line_routing.h"
 
@@ -8,13 +9,16 @@ namespace throng::traffic {
 using StopId = Id<struct StopTag>;
 using LineId = Id<struct BusLineTag>;
 
+inline constexpr VehicleKind bus_kind =
+    city::vehicle_kind_with(&VehicleType::follows_timetable, true);
+inline constexpr const VehicleType& bus_type = vehicle_type_of(bus_kind);
+
 /// Ticks from the start of the run. It is signed because a trip can begin before the run.
 using SignedTick = std::int64_t;
 
 struct Stop {
   std::string name;
   /// Where the centre of a bus stands, in the kerb lane.
-  CarriagewayId way;
   float along = 0;
   /// The ground beside the bus's two doors, and where people wait.
   Position entrance;
@@ -23,6 +27,10 @@ struct Stop {
   Vec2 heading;
   /// The lines that call here, each with the index of the call.
   std::vector<std::pair<LineId, std::uint32_t>> served_by;
+  CallName first_call;
+
+  /// Enough to find the stop again and, if it no longer exists, for people to wait there in vain.
+  THRONG_FIELDS(first_call, name, waiting, heading);
 };
 
 struct BusLine {
@@ -30,6 +38,7 @@ struct BusLine {
     StopId stop;
     /// An index into `ways`.
     std::uint32_t step = 0;
+    CallName name;
   };
 
   std::string name;
@@ -49,7 +58,10 @@ struct BusTrip {
   THRONG_FIELDS(line, timing, start);
 };
 
-/// The bus lines of a run, mapped onto its lanes. They never change.
+/// The name of each call of each line, which a checkpoint holds beside their indices.
+using LineNames = Table<LineId, std::vector<CallName>>;
+
+/// The bus lines of a run, mapped onto its lanes.
 class BusLines {
  public:
   /// `start` is the time of day at which the run begins.
@@ -58,7 +70,7 @@ class BusLines {
   const BusLine& operator[](LineId id) const { return lines_[id]; }
   const Stop& operator[](StopId id) const { return stops_[id]; }
   IdRange<LineId> ids() const { return lines_.ids(); }
-  IdRange<StopId> stops() const { return stops_.ids(); }
+  const Table<StopId, Stop>& stops() const { return stops_; }
   const std::vector<Omission>& omissions() const { return omissions_; }
 
   SignedTick due(const BusTrip& trip, std::size_t call) const {
@@ -67,14 +79,23 @@ class BusLines {
   /// The trips that are due at `call` in the interval [from, until).
   std::vector<BusTrip> trips_due(LineId id, std::size_t call, SignedTick from,
                                  SignedTick until) const;
+  /// The line that makes the call, and the call's index in it. The id is invalid if there is none.
+  std::pair<LineId, std::uint32_t> find(CallName name) const;
+
+  void save(StateWriter& state) const;
+  /// Gives each stop the id that it has in the checkpoint, so that stored StopIds hold wherever
+  /// they are. A stored stop that no longer exists is kept without lines. Returns the stored lines.
+  LineNames restore(StateReader& state);
 
  private:
-  void add(RoutedLine routed, const Streets& streets, const city::Atlas& atlas);
+  /// The stop for each carriageway and sign. It is invalid where there is no ground to board from.
+  using KnownStops = std::map<std::tuple<CarriagewayId, float, float>, StopId>;
+
+  void add(RoutedLine routed, const Streets& streets, const city::Atlas& atlas, KnownStops& known);
 
   Table<LineId, BusLine> lines_;
   Table<StopId, Stop> stops_;
-  /// The id is invalid where there is no ground to board from.
-  std::map<std::tuple<CarriagewayId, float, float>, StopId> known_stops_;
+  std::map<CallName, StopId> stop_of_call_;
   std::vector<Omission> omissions_;
   Tick start_;
 };

@@ -1,5 +1,6 @@
 #include "crowd/traffic/transit/buses.h"
 
+#include "crowd/traffic/driving/path_planning.h"
 #include "crowd/traffic/transit/vehicle_layout.h"
 
 namespace throng::traffic {
@@ -46,7 +47,7 @@ bool Buses::is_closed(const BusLine& line, std::uint32_t from_step, std::uint32_
 
 std::optional<StopPosition> Buses::starting_point(const BusLine& line, std::uint32_t call) const {
   constexpr float stride = 2;
-  const float half = vehicle_type_of(TravelMode::bus).length / 2;
+  const float half = bus_type.length / 2;
   const BusLine::Call& first = line.calls[call];
   for (std::uint32_t step = call == 0 ? 0 : line.calls[call - 1].step; step <= first.step; ++step) {
     const TrackId lane = streets_.network[line.ways[step]].lanes.front();
@@ -54,8 +55,7 @@ std::optional<StopPosition> Buses::starting_point(const BusLine& line, std::uint
     const float end =
         std::min(length - half, step == first.step ? lines_[first.stop].along : length);
     for (float along = std::min(half, end); along >= 0 && along <= end; along += stride) {
-      if (streets_.is_uncontested(lane, TravelMode::bus, {along, along}))
-        return StopPosition{step, along};
+      if (streets_.is_uncontested(lane, bus_kind, {along, along})) return StopPosition{step, along};
     }
   }
   return std::nullopt;
@@ -78,8 +78,8 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
   if (now > lines_.due(pending.trip, pending.call) + max_start_delay)
     return cancel("the street has been full for 15 min");
   const TrackId lane = streets_.network[line.ways[start->step]].lanes.front();
-  if (!streets_.has_gap(lane, start->along, TravelMode::bus, 0) ||
-      !is_clear_of_people(streets_.network[lane], start->along, TravelMode::bus, people_))
+  if (!streets_.has_gap(lane, start->along, bus_kind, 0) ||
+      !is_clear_of_people(streets_.network[lane], start->along, bus_kind, people_))
     return false;
   const Track& track = streets_.network[lane];
   if (!ensure_spare_bus({track.at(start->along).point, track.levels[0]}))
@@ -93,7 +93,7 @@ bool Buses::ensure_spare_bus(Position at) {
     return object_queries_.find(object_queries_.name_of(object)) != object;
   });
   if (!off_duty_.empty()) return true;
-  const ObjectId object = object_queries_.add_vehicle_object("bus", at);
+  const ObjectId object = object_queries_.add_vehicle_object(bus_type.object_kind, at);
   if (object) off_duty_.push_back(object);
   return bool(object);
 }
@@ -101,12 +101,10 @@ bool Buses::ensure_spare_bus(Position at) {
 void Buses::start_trip(const PendingTrip& pending, const StopPosition& start, Tick now) {
   const BusLine& line = lines_[pending.trip.line];
   const TrackId lane = streets_.network[line.ways[start.step]].lanes.front();
-  Bus& bus = on_duty_.emplace_back(Bus{streets_.add({.kind = TravelMode::bus,
-                                                     .moved_at = now,
-                                                     .route = line.ways,
-                                                     .leaves_at_route_end = true},
-                                                    start.step, lane, start.along),
-                                       off_duty_.front(), pending.trip});
+  const VehicleId id = streets_.add(
+      {.kind = bus_kind, .moved_at = now, .route = line.ways, .leaves_at_route_end = true});
+  put_on_lane(streets_, id, start.step, lane, start.along);
+  Bus& bus = on_duty_.emplace_back(Bus{id, off_duty_.front(), pending.trip});
   off_duty_.erase(off_duty_.begin());
   object_queries_.set_variable(bus.object, "line", line.name);
   head_for_call(bus, pending.call);
@@ -192,13 +190,20 @@ void Buses::leave_stop(Bus& bus) {
   object_queries_.set_variable(bus.object, "stop", "");
   if (!is_closed(line, line.calls[bus.call].step, static_cast<std::uint32_t>(line.ways.size() - 1)))
     return;
-  streets_.cut_route(bus.vehicle, streets_.last_committed_leg(streets_[bus.vehicle]));
-  streets_.end_route(bus.vehicle);
+  cut_route(streets_, bus.vehicle, last_committed_leg(streets_, streets_[bus.vehicle]));
+  end_route(streets_, bus.vehicle);
 }
 
 void Buses::update(Tick now) {
   constexpr float stop_tolerance = 0.7F;
   constexpr Tick check_period = 5;
+  while (const Bus* withdrawn = find({})) {
+    outbox_.events.push_back({"cancelled", "buses",
+                              object_queries_.value_of(withdrawn->object, "line").to_string(),
+                              "the streets or the stops have changed since the checkpoint"});
+    passengers_.set_down(withdrawn->object);
+    on_vehicle_left({});
+  }
   for (Bus& bus : on_duty_) {
     const Vehicle& vehicle = streets_[bus.vehicle];
     if (bus.phase == Bus::Phase::driving && vehicle.speed == 0 &&
@@ -275,7 +280,7 @@ std::optional<Ride> Buses::best_ride(const RideQuery& query, Tick now) const {
   };
   std::optional<Ride> best;
   float least = query.walking_seconds.value_or(infinity) - ride_penalty_seconds;
-  for (const StopId from : lines_.stops()) {
+  for (const StopId from : lines_.stops().ids()) {
     const Vec2 start = lines_[from].waiting.point;
     const float access = seconds_between(query.from, start);
     if (access * walking_weight >= least || distance(query.from, start) > max_stop_distance)
@@ -304,6 +309,56 @@ std::optional<Ride> Buses::best_ride(const RideQuery& query, Tick now) const {
     }
   }
   return best;
+}
+
+void Buses::renumber(const LineNames& names) {
+  const auto translate = [&](auto& entry) {
+    std::tie(entry.trip.line, entry.call) = lines_.find(names[entry.trip.line].at(entry.call));
+  };
+  std::ranges::for_each(pending_, translate);
+  std::erase_if(pending_, [&](const PendingTrip& pending) {
+    return !pending.trip.line || pending.call + 1 == lines_[pending.trip.line].calls.size();
+  });
+  for (Bus& bus : on_duty_) {
+    if (bus.vehicle) translate(bus);
+  }
+}
+
+bool Buses::fits_line(const Bus& bus, const Vehicle& vehicle) const {
+  return bus.trip.line &&
+         (bus.phase == Bus::Phase::leaving || vehicle.route == lines_[bus.trip.line].ways);
+}
+
+void Buses::on_put_back(VehicleId id, bool has_found_room) {
+  Bus& bus = *std::ranges::find(on_duty_, id, &Bus::vehicle);
+  Vehicle& vehicle = streets_[id];
+  if (!has_found_room) {
+    bus = {.object = bus.object};
+  } else if (bus.has_doors_open()) {
+    vehicle.next_stop = {vehicle.legs.front().step, static_cast<float>(vehicle.offset)};
+  } else if (bus.phase == Bus::Phase::driving) {
+    vehicle.next_stop = {lines_[bus.trip.line].calls[bus.call].step, stop_of(bus).along};
+  }
+}
+
+void Buses::validate() const {
+  const auto is_valid = [&](const BusTrip& trip, std::uint32_t call) {
+    return trip.timing < lines_[trip.line].timings.size() && call < lines_[trip.line].calls.size();
+  };
+  for (const PendingTrip& pending : pending_) {
+    THRONG_ASSERT(is_valid(pending.trip, pending.call + 1));
+  }
+  std::set<ObjectId> objects;
+  for (const Bus& bus : on_duty_) {
+    THRONG_ASSERT(objects.insert(bus.object).second);
+    if (!bus.vehicle) continue;
+    THRONG_ASSERT(streets_[bus.vehicle].kind == bus_kind && is_valid(bus.trip, bus.call));
+    THRONG_ASSERT(fits_line(bus, streets_[bus.vehicle]));
+  }
+  for (const VehicleId id : streets_.active()) {
+    THRONG_ASSERT(streets_[id].kind != bus_kind || find(id) != nullptr);
+  }
+  passengers_.validate(objects);
 }
 
 }  // namespace throng::traffic

@@ -33,6 +33,7 @@ class Buses {
   struct Bus {
     enum class Phase : std::uint8_t { driving, alighting, boarding, leaving };
 
+    /// Invalid for a bus that a restore has withdrawn, until the next tick sets its riders down.
     VehicleId vehicle;
     ObjectId object;
     BusTrip trip;
@@ -67,6 +68,14 @@ class Buses {
   /// The ride with the earliest expected arrival, or nothing if walking is about as quick.
   std::optional<Ride> best_ride(const RideQuery& query, Tick now) const;
 
+  /// Call after reading the fields. A trip whose next call no longer exists loses its line.
+  void renumber(const LineNames& names);
+  /// Whether the bus can go on along its line with the route that `vehicle` has.
+  bool fits_line(const Bus& bus, const Vehicle& vehicle) const;
+  /// Call after `put_back`. A bus that has found no room is withdrawn.
+  void on_put_back(VehicleId id, bool has_found_room);
+  /// Covers the passengers too.
+  void validate() const;
   THRONG_FIELDS(pending_, on_duty_, off_duty_);
 
  private:

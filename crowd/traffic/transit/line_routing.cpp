@@ -180,14 +180,6 @@ class LineRouter {
   city::RoadTree tree_;
 };
 
-RoutedLine line_of(const Part& part, const LineSpec& spec) {
-  RoutedLine line{spec.name, part.links};
-  for (const auto& [stop, link] : part.calls) {
-    line.calls.push_back({*spec.stops[stop], link});
-  }
-  return line;
-}
-
 /// A map has no timetable, so its buses run all day and at about two thirds of the limits.
 void generate_timetable(RoutedLine& line, Tick interval, std::uint32_t number,
                         const RoadGraphs& roads) {
@@ -211,89 +203,84 @@ void generate_timetable(RoutedLine& line, Tick interval, std::uint32_t number,
   }
 }
 
-class LineCollector {
- public:
-  LineCollector(const city::City& city, const city::RoadSearch& search)
-      : city_(city), router_(city, search) {}
+/// A stop that is outside the map is unset.
+std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(const city::Timetable& timetable,
+                                                                 const city::City& city) {
+  if (!city.origin.is_georeferenced)
+    throw InputError("--gtfs: needs a map, and this city is nowhere on earth");
+  Box extent;
+  for (const Position& node : city.roads.nodes) {
+    extent.add(Box::around(node.point, 20));
+  }
+  const city::Projection projection(city.origin.lon_lat);
+  std::vector<std::optional<RoadGraphs::BusStop>> stops;
+  for (const auto& [name, lon_lat] : timetable.stops) {
+    const bool is_near = std::abs(lon_lat.lat - city.origin.lon_lat.lat) < 1;
+    const Vec2 point = is_near ? projection.to_local(lon_lat) : Vec2{infinity, infinity};
+    stops.push_back(extent.contains(point) ? std::optional(RoadGraphs::BusStop{name, point})
+                                           : std::nullopt);
+  }
+  return stops;
+}
 
-  RoutedLines from_map() && {
-    for (const RoadGraphs::BusRoute& route : city_.roads.bus_routes) {
-      const LineSpec spec{route.name, {route.stops.begin(), route.stops.end()}, route.links};
-      for (const Part& part : parts_of(spec)) {
-        generate_timetable(all_.lines.emplace_back(line_of(part, spec)), route.interval,
-                           static_cast<std::uint32_t>(&route - city_.roads.bus_routes.data()),
-                           city_.roads);
+/// Adds a line for each drivable part, and returns those lines, which have no timetable yet.
+std::span<RoutedLine> add_lines(LineRouter& router, const LineSpec& spec, std::uint32_t pattern,
+                                RoutedLines& all) {
+  const std::size_t known = all.omissions.size();
+  const std::vector<Part> parts = router.route(spec, all.omissions);
+  if (parts.empty() && all.omissions.size() == known)
+    all.omissions.push_back(
+        {spec.name, "no two of its stops in a row are beside roads that buses may use"});
+  for (const Part& part : parts) {
+    RoutedLine& line = all.lines.emplace_back(RoutedLine{spec.name, part.links});
+    for (const auto& [stop, link] : part.calls) {
+      line.calls.push_back({*spec.stops[stop], link, {pattern, static_cast<std::uint32_t>(stop)}});
+    }
+  }
+  return std::span(all.lines).last(parts.size());
+}
+
+RoutedLines route_timetable(const city::Timetable& timetable, const city::City& city,
+                            LineRouter& router) {
+  const std::vector<std::optional<RoadGraphs::BusStop>> stops = stops_on_the_map(timetable, city);
+  RoutedLines all;
+  for (std::uint32_t index = 0; index < timetable.patterns.size(); ++index) {
+    const city::Timetable::Pattern& pattern = timetable.patterns[index];
+    LineSpec spec{pattern.name};
+    std::ranges::transform(pattern.calls, std::back_inserter(spec.stops),
+                           [&](std::uint32_t stop) { return stops.at(stop); });
+    // A feed may cover a whole country, so a line outside the map is not reported as omitted.
+    if (std::ranges::count_if(spec.stops, [](const auto& stop) { return stop.has_value(); }) < 2)
+      continue;
+    for (RoutedLine& line : add_lines(router, spec, index, all)) {
+      line.departures = pattern.departures;
+      for (const std::vector<std::int32_t>& whole : pattern.timings) {
+        std::ranges::transform(line.calls, std::back_inserter(line.timings.emplace_back()),
+                               [&](const auto& call) { return whole.at(call.name.stop); });
       }
     }
-    return std::move(all_);
   }
-
-  RoutedLines from_timetable(const city::Timetable& timetable) && {
-    const std::vector<std::optional<RoadGraphs::BusStop>> stops = stops_on_the_map(timetable);
-    bool is_any_near = false;
-    for (const city::Timetable::Pattern& pattern : timetable.patterns) {
-      LineSpec spec{pattern.name};
-      std::ranges::transform(pattern.calls, std::back_inserter(spec.stops),
-                             [&](std::uint32_t stop) { return stops.at(stop); });
-      // A feed may cover a whole country, so a line outside the map is not reported as omitted.
-      if (std::ranges::count_if(spec.stops, [](const auto& stop) { return stop.has_value(); }) < 2)
-        continue;
-      is_any_near = true;
-      for (const Part& part : parts_of(spec)) {
-        RoutedLine& line = all_.lines.emplace_back(line_of(part, spec));
-        line.departures = pattern.departures;
-        for (const std::vector<std::int32_t>& whole : pattern.timings) {
-          std::ranges::transform(part.calls, std::back_inserter(line.timings.emplace_back()),
-                                 [&](const auto& call) { return whole.at(call.first); });
-        }
-      }
-    }
-    if (!is_any_near)
-      throw InputError("--gtfs: none of the feed's buses has two stops on this map");
-    return std::move(all_);
-  }
-
- private:
-  std::vector<Part> parts_of(const LineSpec& spec) {
-    const std::size_t known = all_.omissions.size();
-    std::vector<Part> parts = router_.route(spec, all_.omissions);
-    if (parts.empty() && all_.omissions.size() == known)
-      all_.omissions.push_back(
-          {spec.name, "no two of its stops in a row are beside roads that buses may use"});
-    return parts;
-  }
-
-  std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(
-      const city::Timetable& timetable) const {
-    if (!city_.origin.is_georeferenced)
-      throw InputError("--gtfs: needs a map, and this city is nowhere on earth");
-    Box extent;
-    for (const Position& node : city_.roads.nodes) {
-      extent.add(Box::around(node.point, 20));
-    }
-    const city::Projection projection(city_.origin.lon_lat);
-    std::vector<std::optional<RoadGraphs::BusStop>> stops;
-    for (const auto& [name, lon_lat] : timetable.stops) {
-      const bool is_near = std::abs(lon_lat.lat - city_.origin.lon_lat.lat) < 1;
-      const Vec2 point = is_near ? projection.to_local(lon_lat) : Vec2{infinity, infinity};
-      stops.push_back(extent.contains(point) ? std::optional(RoadGraphs::BusStop{name, point})
-                                             : std::nullopt);
-    }
-    return stops;
-  }
-
-  const city::City& city_;
-  LineRouter router_;
-  RoutedLines all_;
-};
+  if (all.lines.empty() && all.omissions.empty())
+    throw InputError("--gtfs: none of the feed's buses has two stops on this map");
+  return all;
+}
 
 }  // namespace
 
 RoutedLines route_lines(const city::City& city, const city::RoadSearch& search,
                         const std::optional<city::Timetable>& timetable) {
   if (!timetable && city.roads.bus_routes.empty()) return {};
-  return timetable ? LineCollector(city, search).from_timetable(*timetable)
-                   : LineCollector(city, search).from_map();
+  LineRouter router(city, search);
+  if (timetable) return route_timetable(*timetable, city, router);
+  RoutedLines all;
+  for (std::uint32_t index = 0; index < city.roads.bus_routes.size(); ++index) {
+    const RoadGraphs::BusRoute& route = city.roads.bus_routes[index];
+    const LineSpec spec{route.name, {route.stops.begin(), route.stops.end()}, route.links};
+    for (RoutedLine& line : add_lines(router, spec, index, all)) {
+      generate_timetable(line, route.interval, index, city.roads);
+    }
+  }
+  return all;
 }
 
 }  // namespace throng::traffic

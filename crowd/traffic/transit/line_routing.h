@@ -6,12 +6,23 @@
 
 namespace throng::traffic {
 
+/// Names a call in the terms of the timetable or, in a run without one, of the compiled city.
+struct CallName {
+  /// An index into Timetable::patterns or RoadGraphs::bus_routes, and an index into its stops.
+  std::uint32_t pattern = 0;
+  std::uint32_t stop = 0;
+
+  auto operator<=>(const CallName&) const = default;
+  THRONG_FIELDS(pattern, stop);
+};
+
 /// A bus line as a sequence of road links, before lanes are built.
 struct RoutedLine {
   struct Call {
     city::RoadGraphs::BusStop stop;
     /// An index into `links`.
     std::uint32_t link = 0;
+    CallName name;
   };
 
   std::string name;

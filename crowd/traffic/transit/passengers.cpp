@@ -5,8 +5,6 @@
 namespace throng::traffic {
 namespace {
 
-constexpr Section passengers_section{"passengers"};
-
 constexpr float aisle_speed = 1.1F;
 constexpr float aisle_spacing = 0.55F;
 
@@ -34,7 +32,7 @@ void Passengers::cancel_ride(PersonId person) {
     if (rider == riders.end()) continue;
     rider->party = {};
     rider->destination = {};
-    if (rider->state != Rider::RiderState::called) return;
+    if (rider->state != Rider::State::called) return;
     population_.end_task(person);
     riders.erase(rider);
   }
@@ -65,7 +63,7 @@ std::size_t Passengers::count_waiting() const {
 std::size_t Passengers::count_in(ObjectId bus) const {
   const auto found = riders_.find(bus);
   return found == riders_.end() ? 0 : std::ranges::count_if(found->second, [](const Rider& rider) {
-    return rider.state != Rider::RiderState::called;
+    return rider.state != Rider::State::called;
   });
 }
 
@@ -84,9 +82,9 @@ void Passengers::start_alighting(ObjectId bus, StopId stop, bool is_terminus) {
   for (Rider& rider : riders) {
     if (rider.destination && rider.destination != stop && !is_terminus) continue;
     rider.path = path_to_seat(vehicle_layout::exit, rider.seat);
-    if (rider.state != Rider::RiderState::seated)
+    if (rider.state != Rider::State::seated)
       rider.path = {rider.path[0], rider.path[1], {rider.at.x, 0}};
-    rider.state = Rider::RiderState::walking_to_door;
+    rider.state = Rider::State::walking_to_door;
     rider.since = population_.tick();
     population_.set_step_pose(rider.person, agentlib::Pose::standing);
   }
@@ -111,7 +109,7 @@ void Passengers::start_boarding(ObjectId bus, StopId stop, std::span<const BusLi
       while (std::ranges::count(riders, seat, &Rider::seat) > 0) {
         ++seat;
       }
-      riders.push_back({person, waiting.party, waiting.destination, seat, Rider::RiderState::called,
+      riders.push_back({person, waiting.party, waiting.destination, seat, Rider::State::called,
                         population_.tick()});
       population_.halt_and_release_spot(person);
       population_.begin_task(person, bus);
@@ -125,9 +123,9 @@ void Passengers::start_boarding(ObjectId bus, StopId stop, std::span<const BusLi
 bool Passengers::is_boarding_or_alighting(ObjectId bus) const {
   const auto found = riders_.find(bus);
   return found != riders_.end() && std::ranges::any_of(found->second, [](const Rider& rider) {
-           const bool is_inside = rider.state == Rider::RiderState::boarding &&
-                                  rider.at.y < vehicle_layout::door_step_y;
-           return rider.state != Rider::RiderState::seated && !is_inside;
+           const bool is_inside =
+               rider.state == Rider::State::boarding && rider.at.y < vehicle_layout::door_step_y;
+           return rider.state != Rider::State::seated && !is_inside;
          });
 }
 
@@ -151,10 +149,10 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
   Tick idle_since = 0;
   for (Rider& rider : riders) {
     idle_since = std::max(idle_since, rider.since);
-    if (rider.state == Rider::RiderState::boarding && rider.at.y > vehicle_layout::door_step_y &&
+    if (rider.state == Rider::State::boarding && rider.at.y > vehicle_layout::door_step_y &&
         now < rider.since + ticks_per_second)
       return;
-    if (rider.state != Rider::RiderState::called) continue;
+    if (rider.state != Rider::State::called) continue;
     const float apart =
         distance(population_.start_position_of(rider.person).point, stop.entrance.point);
     if (apart < nearest.first) nearest = {apart, &rider};
@@ -163,13 +161,12 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
       door_reach + widening_speed * static_cast<float>(seconds_of(now - idle_since)))
     return;
   Rider& rider = *nearest.second;
-  rider.state = Rider::RiderState::boarding;
+  rider.state = Rider::State::boarding;
   rider.since = now;
   rider.at = to_bus_axes(bus, population_.start_position_of(rider.person).point);
   rider.path = path_to_seat(vehicle_layout::entrance, rider.seat);
   std::ranges::reverse(rider.path);
-  rider.path.push_back(
-      {vehicle_layout::entrance, vehicle_type_of(TravelMode::bus).width / 2 + 0.35F});
+  rider.path.push_back({vehicle_layout::entrance, bus_type.width / 2 + 0.35F});
   aboard_.insert(rider.person);
   outbox_.boarded.push_back(rider.party);
   population_.set_step(rider.person, {.spot = stop.entrance.point, .is_carried = true});
@@ -177,7 +174,7 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
       {"boarded", agentlib::name_of(rider.person), object_queries_.name_of(bus.object), stop.name});
   const auto own = riders.begin() + (&rider - riders.data());
   const auto first_called =
-      std::ranges::find(riders.begin(), own, Rider::RiderState::called, &Rider::state);
+      std::ranges::find(riders.begin(), own, Rider::State::called, &Rider::state);
   std::rotate(first_called, own, own + 1);
 }
 
@@ -189,14 +186,14 @@ void Passengers::find_alighting_spot(const BusPose& bus, const Stop& stop, const
        agentlib::lay_out({.spacing = 0.7F}, {{}, stop.exit, stop.heading}, count, 0, atlas_)) {
     const Vec2 own = to_bus_axes(bus, spot);
     const auto is_heading_there = [&](const Rider& other) {
-      return other.state == Rider::RiderState::alighting &&
+      return other.state == Rider::State::alighting &&
              distance(other.path.empty() ? other.at : other.path.front(), own) < aisle_spacing;
     };
     if (own.y < vehicle_layout::door_step_y || std::ranges::any_of(riders, is_heading_there) ||
         !population_.has_room({spot, stop.exit.level}))
       continue;
-    rider.state = Rider::RiderState::alighting;
-    rider.path = {own, {vehicle_layout::exit, vehicle_type_of(TravelMode::bus).width / 2 + 0.3F}};
+    rider.state = Rider::State::alighting;
+    rider.path = {own, {vehicle_layout::exit, bus_type.width / 2 + 0.3F}};
     return;
   }
 }
@@ -208,7 +205,7 @@ Vec2 Passengers::walk(std::span<const Rider> before, Rider& rider) {
                         ? unit(to_waypoint) * aisle_speed * seconds_per_tick
                         : to_waypoint;
   const auto is_in_the_way = [&](const Rider& other) {
-    return other.state != Rider::RiderState::seated && other.state != Rider::RiderState::called &&
+    return other.state != Rider::State::seated && other.state != Rider::State::called &&
            distance(other.at, rider.at + step) <
                std::min(aisle_spacing, distance(other.at, rider.at));
   };
@@ -228,22 +225,47 @@ void Passengers::alight(const BusPose& bus, const Stop& stop, const Rider& rider
                             object_queries_.name_of(bus.object), stop.name});
 }
 
-void Passengers::carry(const BusPose& bus, StopId stop) {
-  const auto found = riders_.find(bus.object);
-  if (found == riders_.end()) return;
-  Riders& riders = found->second;
+void Passengers::drop_departed(Riders& riders) {
   std::erase_if(riders, [&](const Rider& rider) {
     const bool is_gone =
         population_.people()[rider.person].presence != agentlib::Presence::outdoors;
     if (is_gone) aboard_.erase(rider.person);
     return is_gone;
   });
+}
+
+void Passengers::set_down(ObjectId bus) {
+  Riders& riders = riders_[bus];
+  drop_departed(riders);
+  for (const Rider& rider : riders) {
+    const Vec2 point = population_.start_position_of(rider.person).point;
+    const Stop& stop = *std::ranges::min_element(lines_.stops(), {}, [&](const Stop& other) {
+      return distance(other.waiting.point, point);
+    });
+    const std::vector<Vec2> spots =
+        agentlib::lay_out({}, {{}, stop.waiting, stop.heading}, rider.seat + 1, 0, atlas_);
+    const Position spot{rider.seat < spots.size() ? spots[rider.seat] : stop.waiting.point,
+                        stop.waiting.level};
+    if (aboard_.erase(rider.person) > 0)
+      population_.carry(rider.person, spot, atlas_.height_at(spot));
+    population_.end_task(rider.person);
+    if (rider.party && std::ranges::count(outbox_.alighted, rider.party) == 0)
+      outbox_.alighted.push_back(rider.party);
+  }
+  riders_.erase(bus);
+}
+
+void Passengers::carry(const BusPose& bus, StopId stop) {
+  const auto found = riders_.find(bus.object);
+  if (found == riders_.end()) return;
+  Riders& riders = found->second;
+  drop_departed(riders);
   board_next(bus, lines_[stop], riders);
   for (auto rider = riders.begin(); rider != riders.end();) {
-    if (rider->state == Rider::RiderState::walking_to_door && rider->path.empty())
+    if (rider->state == Rider::State::walking_to_door && rider->path.empty())
       find_alighting_spot(bus, lines_[stop], riders, *rider);
-    if (rider->state != Rider::RiderState::alighting || !rider->path.empty()) {
-      if (rider->state != Rider::RiderState::called) move(bus, {riders.begin(), rider}, *rider);
+    if (rider->state != Rider::State::alighting || !rider->path.empty()) {
+      if (rider->state != Rider::State::called) move(bus, {riders.begin(), rider}, *rider);
       ++rider;
       continue;
     }
@@ -257,28 +279,42 @@ void Passengers::carry(const BusPose& bus, StopId stop) {
 
 void Passengers::move(const BusPose& bus, std::span<const Rider> before, Rider& rider) {
   const Vec2 stride = to_city_axes(bus, walk(before, rider)) - bus.footprint.hull.centre;
-  if (rider.state == Rider::RiderState::boarding && rider.path.empty()) {
-    rider.state = Rider::RiderState::seated;
+  if (rider.state == Rider::State::boarding && rider.path.empty()) {
+    rider.state = Rider::State::seated;
     population_.set_step_pose(rider.person, agentlib::Pose::seated);
   }
   const Vec2 point = to_city_axes(bus, rider.at);
   const float height = bus.footprint.hull.contains(point) ? vehicle_layout::floor_height : 0;
-  population_.carry(
-      rider.person, {point, bus.level}, bus.footprint.z + height,
-      rider.state == Rider::RiderState::seated ? bus.footprint.hull.axis : unit(stride), stride);
+  population_.carry(rider.person, {point, bus.level}, bus.footprint.z + height,
+                    rider.state == Rider::State::seated ? bus.footprint.hull.axis : unit(stride),
+                    stride);
 }
 
-void Passengers::save(StateWriter& state) const {
-  state.write(passengers_section, *this);
-}
-
-void Passengers::restore(StateReader& state) {
-  state.read(passengers_section, *this);
+void Passengers::index_riders() {
   for (const auto& [bus, riders] : riders_) {
     for (const Rider& rider : riders) {
-      if (rider.state != Rider::RiderState::called) aboard_.insert(rider.person);
+      if (rider.state != Rider::State::called) aboard_.insert(rider.person);
     }
   }
+}
+
+void Passengers::validate(const std::set<ObjectId>& buses) const {
+  for (const auto& [stop, queue] : waiting_) {
+    for (const WaitingParty& waiting : queue) {
+      THRONG_ASSERT(lines_.stops().contains(stop) && lines_.stops().contains(waiting.destination));
+    }
+  }
+  std::set<PersonId> aboard;
+  for (const auto& [bus, riders] : riders_) {
+    THRONG_ASSERT(buses.contains(bus));
+    std::set<std::uint32_t> seats;
+    for (const Rider& rider : riders) {
+      THRONG_ASSERT(rider.seat < vehicle_layout::seats.size() && seats.insert(rider.seat).second);
+      THRONG_ASSERT(!rider.destination || lines_.stops().contains(rider.destination));
+      if (rider.state != Rider::State::called) aboard.insert(rider.person);
+    }
+  }
+  THRONG_ASSERT(aboard == aboard_);
 }
 
 }  // namespace throng::traffic

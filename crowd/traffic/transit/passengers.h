@@ -1,7 +1,6 @@
 #pragma once
 
 #include "agentlib/population.h"
-#include "base/sections.h"
 #include "crowd/traffic/transit/bus_lines.h"
 #include "crowd/traffic/transit/traffic_outbox.h"
 
@@ -51,9 +50,13 @@ class Passengers {
   bool is_boarding_or_alighting(ObjectId bus) const;
   /// Moves everybody on the bus. `stop` is the stop that the bus is at or is heading for.
   void carry(const BusPose& bus, StopId stop);
+  /// Puts the riders of a bus that has been withdrawn at the nearest stop.
+  void set_down(ObjectId bus);
+  /// `buses` are those on duty.
+  void validate(const std::set<ObjectId>& buses) const;
 
-  void save(StateWriter& state) const;
-  void restore(StateReader& state);
+  /// Call after reading the fields.
+  void index_riders();
   THRONG_FIELDS(waiting_, riders_);
 
  private:
@@ -66,14 +69,14 @@ class Passengers {
   };
 
   struct Rider {
-    enum class RiderState : std::uint8_t { called, boarding, seated, walking_to_door, alighting };
+    enum class State : std::uint8_t { called, boarding, seated, walking_to_door, alighting };
 
     PersonId person;
     /// `party` and `destination` are invalid for a rider who has given up the trip.
     PartyId party;
     StopId destination;
     std::uint32_t seat = 0;
-    RiderState state = RiderState::called;
+    State state = State::called;
     Tick since = 0;
     /// In the bus's axes: the rider's position, and the remaining waypoints with the next one last.
     Vec2 at;
@@ -85,6 +88,7 @@ class Passengers {
 
   Vec2 to_bus_axes(const BusPose& bus, Vec2 point) const;
   Vec2 to_city_axes(const BusPose& bus, Vec2 point) const;
+  void drop_departed(Riders& riders);
   void board_next(const BusPose& bus, const Stop& stop, Riders& riders);
   void find_alighting_spot(const BusPose& bus, const Stop& stop, const Riders& riders,
                            Rider& rider) const;

@@ -1,0 +1,225 @@
+#include "crowd/traffic/driving/path_planning.h"
+
+#include "base/error.h"
+
+namespace throng::traffic {
+namespace {
+
+/// How many steps of its route a driver thinks of when choosing a lane.
+constexpr std::uint32_t lookahead_steps = 4;
+/// A longer reservation is split: instead of waiting for room beyond all of it, the vehicle may
+/// stop inside, where that obstructs least.
+constexpr float max_reservation_length = 36;
+/// A reservation extends this many metres beyond its conflicts, at both ends.
+constexpr float reservation_margin = 0.05F;
+
+PathOffset horizon_of(const Vehicle& vehicle) {
+  constexpr float min_horizon = 70;
+  constexpr float beyond_reservation = 20;
+  const PathOffset seen = vehicle.offset + min_horizon + 2 * vehicle.stopping_distance();
+  return vehicle.next.entry > seen ? seen : std::max(seen, vehicle.next.end() + beyond_reservation);
+}
+
+/// Merges the first of the sorted `parts` with all that follow too closely to stop in between.
+JunctionReservation merge_leading_parts(std::span<const JunctionReservation> parts) {
+  constexpr float min_stopping_gap = 1.5F;
+  JunctionReservation run = parts.empty() ? JunctionReservation() : parts.front();
+  for (const JunctionReservation& part : parts) {
+    if (part.entry < run.exit + min_stopping_gap) run.exit = std::max(run.exit, part.exit);
+  }
+  return run;
+}
+
+float cost_of(const LaneNetwork& network, const Vehicle& vehicle, TrackId connector,
+              const LaneCosts& onward) {
+  constexpr float wrong_lane_cost = 60;
+  constexpr float lane_shift_cost = 3;
+  constexpr float lane_change_cost = 2;
+  constexpr float lane_change_length = 35;
+  const Track& track = network[connector];
+  const Carriageway& way = network[track.way];
+  const float room = network[way.lanes.front()].length - 2 * vehicle.type().length;
+  float least = onward[track.lane];
+  for (std::size_t lane = 0; lane < way.lanes.size(); ++lane) {
+    const auto changes = static_cast<float>(std::abs(static_cast<int>(lane) - track.lane));
+    if (changes * lane_change_length < room)
+      least = std::min(least, onward[lane] + changes * lane_change_cost);
+  }
+  // In a turn, one target lane is nearly as good as another.
+  return least + (track.is_from_wrong_lane ? wrong_lane_cost : 0) +
+         static_cast<float>(track.lane_shift) *
+             (track.turn == Track::Turn::none ? lane_shift_cost : 0.5F);
+}
+
+TrackId choose_connector(const Streets& streets, const Vehicle& vehicle) {
+  const LaneNetwork& network = streets.network;
+  const PathLeg& last = vehicle.legs.back();
+  const LaneCosts onward = lane_costs(streets, vehicle, last.step + 1);
+  const auto queue_cost_of = [&](TrackId lane) {
+    constexpr float seconds_per_metre = 0.4F;
+    constexpr float max_queue_cost = 20;
+    float metres = 0;
+    for (const Streets::Entry& entry : streets.expected_on(lane)) {
+      metres += streets[entry.id].speed < 3 ? 2 + std::floor(streets[entry.id].type().length) : 0;
+    }
+    return std::min(metres * seconds_per_metre, max_queue_cost);
+  };
+  std::pair best{infinity, TrackId()};
+  for (const TrackId connector : network[last.track].successors) {
+    if (network[connector].way == vehicle.route[last.step + 1] &&
+        has_mode(network[connector].travel_modes, vehicle.type().travel_mode))
+      best = std::min(best, {cost_of(network, vehicle, connector, onward) +
+                                 queue_cost_of(network[connector].successors.front()),
+                             connector});
+  }
+  if (!best.second)
+    throw Failure("a {} has a route that its lane does not lead along", vehicle.type().name);
+  return best.second;
+}
+
+/// Returns nothing if the reservation is short, or other traffic crosses all of it.
+std::optional<PathOffset> find_split_point(const Streets& streets, const Vehicle& vehicle,
+                                           const JunctionReservation& reservation) {
+  constexpr float min_piece_length = 8;
+  constexpr float usual_piece_length = 18;
+  if (reservation.exit - reservation.entry <= max_reservation_length) return std::nullopt;
+  const auto first_free_from = [&](PathOffset point) {
+    for (const PathLeg& leg : vehicle.legs) {
+      for (const Span span : streets.conflicts.of(leg.track, vehicle.kind).crossed) {
+        if (leg.start + span.from - 1 < point)
+          point = std::max(point, leg.start + span.to + reservation_margin);
+      }
+    }
+    return point;
+  };
+  PathOffset split = first_free_from(reservation.entry + usual_piece_length);
+  for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
+    const bool is_a_stop_line = streets.crossings[ahead.crossing].light &&
+                                ahead.stop_line > reservation.entry + min_piece_length;
+    if (is_a_stop_line && ahead.stop_line < split + usual_piece_length &&
+        first_free_from(ahead.stop_line) == ahead.stop_line)
+      return ahead.stop_line;
+  }
+  return split < reservation.exit - min_piece_length ? std::optional(split) : std::nullopt;
+}
+
+}  // namespace
+
+LaneCosts lane_costs(const Streets& streets, const Vehicle& vehicle, std::uint32_t step) {
+  const LaneNetwork& network = streets.network;
+  LaneCosts costs{};
+  if (network[vehicle.route[step]].lanes.size() == 1) return costs;
+  for (std::size_t next = std::min<std::size_t>(step + lookahead_steps, vehicle.route.size() - 1);
+       next > step; --next) {
+    const LaneCosts onward = costs;
+    costs.fill(infinity);
+    for (const TrackId lane : network[vehicle.route[next - 1]].lanes) {
+      for (const TrackId connector : network[lane].successors) {
+        if (network[connector].way != vehicle.route[next] ||
+            !has_mode(network[connector].travel_modes, vehicle.type().travel_mode))
+          continue;
+        float& cost = costs[network[lane].lane];
+        cost = std::min(cost, cost_of(network, vehicle, connector, onward));
+      }
+    }
+  }
+  return costs;
+}
+
+void find_next_reservation(const Streets& streets, Vehicle& vehicle) {
+  const PathOffset from = std::max(vehicle.offset, vehicle.reserved.exit);
+  std::vector<JunctionReservation> contested;
+  for (const PathLeg& leg : vehicle.legs) {
+    if (leg.end < from) continue;
+    for (const Span span : streets.conflicts.of(leg.track, vehicle.kind).contested) {
+      if (leg.start + span.to > from)
+        contested.push_back(
+            {leg.start + span.from - reservation_margin, leg.start + span.to + reservation_margin});
+    }
+  }
+  std::vector<JunctionReservation> parts = contested;
+  for (const CrossingAhead& ahead : vehicle.crossings_ahead) {
+    if (ahead.end > from) parts.push_back({ahead.stop_line, ahead.end + reservation_margin});
+  }
+  std::ranges::sort(parts, {}, &JunctionReservation::entry);
+  JunctionReservation whole = merge_leading_parts(parts);
+  const bool is_inside =
+      whole.entry < from - 1 || (vehicle.reserved.is_split() && whole.entry < from + 1);
+  if (!is_inside) vehicle.cluster_start = whole.entry;
+  for (CrossingAhead& ahead : vehicle.crossings_ahead) {
+    if (ahead.end > from && ahead.stop_line < whole.exit)
+      ahead.cluster_start = vehicle.cluster_start;
+  }
+  const JunctionReservation core = merge_leading_parts(contested);
+  if (is_inside && core.entry < whole.exit) {
+    whole.entry = std::max(core.entry, from);
+  } else if (is_inside) {
+    std::erase_if(parts, [&](const JunctionReservation& part) { return part.entry < whole.exit; });
+    whole = merge_leading_parts(parts);
+  }
+  const bool is_too_long =
+      whole.exit - whole.entry > max_reservation_length && core.entry < whole.exit;
+  vehicle.next = {whole.entry, is_too_long ? core.exit : whole.exit};
+  if (const auto split = find_split_point(streets, vehicle, vehicle.next);
+      split && *split < vehicle.next.exit)
+    vehicle.next.stretch_end = std::exchange(vehicle.next.exit, *split);
+  vehicle.cleared_to =
+      std::max(from, std::min(vehicle.next.entry,
+                              vehicle.is_planned_to_leave() ? far_away : vehicle.legs.back().end));
+}
+
+bool needs_more_route(const Vehicle& vehicle) {
+  return !vehicle.leaves_at_route_end &&
+         vehicle.legs.back().step + lookahead_steps >= vehicle.route.size();
+}
+
+void plan_ahead(Streets& streets, VehicleId id) {
+  Vehicle& vehicle = streets[id];
+  while (vehicle.legs.back().end < horizon_of(vehicle) &&
+         vehicle.legs.back().step + 1 < vehicle.route.size()) {
+    const PathLeg last = vehicle.legs.back();
+    const TrackId connector = choose_connector(streets, vehicle);
+    const Track& track = streets.network[connector];
+    streets.add_leg(id, connector, last.end, last.step + 1, last.junctions);
+    streets.add_leg(id, track.successors.front(), vehicle.legs.back().end, last.step + 1,
+                    last.junctions + (track.is_in_junction ? 1 : 0));
+    find_next_reservation(streets, vehicle);
+  }
+}
+
+void put_on_lane(Streets& streets, VehicleId id, std::uint32_t step, TrackId lane, float along) {
+  Vehicle& vehicle = streets[id];
+  THRONG_ASSERT(vehicle.legs.empty() && streets.network[lane].way == vehicle.route.at(step));
+  vehicle.guaranteed_to = vehicle.cleared_to = vehicle.offset = along;
+  streets.add_leg(id, lane, 0, step, 0);
+  find_next_reservation(streets, vehicle);
+  plan_ahead(streets, id);
+}
+
+std::size_t last_committed_leg(const Streets& streets, const Vehicle& vehicle) {
+  const PathOffset braked = vehicle.offset + square(vehicle.speed) / (2 * firm_braking);
+  const PathOffset committed_to =
+      std::max(braked, std::max(vehicle.reserved.end(), vehicle.offset - 1) + 1);
+  std::size_t leg = 0;
+  while (leg + 1 < vehicle.legs.size() && (vehicle.legs[leg].end < committed_to ||
+                                           streets.network[vehicle.legs[leg].track].is_connector)) {
+    ++leg;
+  }
+  return leg;
+}
+
+void cut_route(Streets& streets, VehicleId id, std::size_t leg) {
+  Vehicle& vehicle = streets[id];
+  streets.drop_legs(id, leg + 1);
+  vehicle.route.resize(vehicle.legs.back().step + 1);
+  vehicle.leaves_at_route_end = false;
+  vehicle.lane_change_by = far_away;
+  find_next_reservation(streets, vehicle);
+}
+
+void end_route(Streets& streets, VehicleId id) {
+  streets[id].leaves_at_route_end = true;
+  find_next_reservation(streets, streets[id]);
+}
+
+}  // namespace throng::traffic
