@@ -10,7 +10,10 @@ throng_folder(migration USES base PUBLIC nlohmann_json::nlohmann_json)
 
 throng_folder(proto USES base schemas)
 
-throng_folder(migration/run USES migration proto)
+throng_folder(city/model/walls USES base)
+throng_folder(city/model USES city/model/walls migration PRIVATE PkgConfig::geographiclib)
+
+throng_folder(migration/run USES city/model proto)
 
 throng_folder(proto/storage USES migration/run)
 throng_folder(proto/transport USES proto/storage PRIVATE Threads::Threads cppzmq)
@@ -22,8 +25,6 @@ throng_folder(controller/storage USES proto/service)
 throng_folder(controller/clock USES controller/routing controller/storage)
 throng_folder(controller USES controller/clock)
 
-throng_folder(city/model/walls USES base)
-throng_folder(city/model USES city/model/walls migration PRIVATE PkgConfig::geographiclib)
 throng_folder(city/mesh USES city/model PRIVATE recast::Detour)
 throng_folder(city/mesh/builder USES city/model PRIVATE recast::Detour recast::Recast)
 throng_folder(city/compile USES base/region city/mesh city/mesh/builder)
@@ -84,10 +85,9 @@ throng_folder(rbbs/service USES proto/service rbbs/answers)
 
 throng_folder(clients USES base schemas PUBLIC nlohmann_json::nlohmann_json)
 throng_folder(clients/console USES clients proto/transport rbbs/language PRIVATE PkgConfig::edit)
-throng_folder(clients/export USES base/region city/model clients proto/storage
-  PRIVATE SQLite::SQLite3)
+throng_folder(clients/export USES base/region clients proto/storage PRIVATE SQLite::SQLite3)
 throng_folder(clients/monitor USES clients proto/transport PRIVATE prometheus-cpp::pull)
-throng_folder(clients/report USES city/model clients proto/storage)
+throng_folder(clients/report USES clients proto/storage)
 
 throng_folder(viewer/core/math USES city/model PUBLIC PkgConfig::osg)
 throng_folder(viewer/core/frame USES proto viewer/core/math)

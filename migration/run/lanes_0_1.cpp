@@ -97,7 +97,9 @@ class NetworkBuilder {
                  std::span<const BusRoute> routes)
       : index_(index), roads_(index.roads), kerb_side_(side == city::DrivingSide::left ? 1 : -1) {
     for (const Link& link : roads_.links) {
-      const int wanted = link.road_class == RoadClass::access ? 0 : link.road_class == RoadClass::cycleway ? random_modes & bicycles : random_modes;
+      const int wanted = link.road_class == RoadClass::access     ? 0
+                         : link.road_class == RoadClass::cycleway ? random_modes & bicycles
+                                                                  : random_modes;
       used_.add(static_cast<TravelModes>(link.travel_modes & wanted));
     }
     for (const BusRoute& route : routes) {

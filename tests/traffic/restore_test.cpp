@@ -67,7 +67,8 @@ TEST(RestoredTraffic, IsValidated) {
     const Traffic& traffic = world.crowds.traffic();
     traffic.validate();
     auto& streets = const_cast<Streets&>(traffic.streets());
-    spoil(streets.crossings, streets[streets.active().front()], const_cast<Passengers&>(traffic.passengers()));
+    spoil(streets.crossings, streets[streets.active().front()],
+          const_cast<Passengers&>(traffic.passengers()));
     EXPECT_ANY_THROW(traffic.validate());
   }
 }
