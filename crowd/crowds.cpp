@@ -160,6 +160,7 @@ void Crowds::validate() const {
   executor_.validate();
   incidents_.validate();
   minds_.validate();
+  traffic_.validate();
 }
 
 }  // namespace throng::crowd
