@@ -108,10 +108,9 @@ void export_run(const ExportOptions& options) {
       {"fcd", write_fcd},
       {"geojson", write_geojson}};
   const std::string format = fold(options.format);
-  if (std::ranges::count(export_formats, format) == 0) {
+  if (std::ranges::count(export_formats, format) == 0)
     throw InputError("--format: \"{}\" is not one of {}{}", options.format,
                      fmt::join(export_formats, ", "), did_you_mean(options.format, export_formats));
-  }
   const proto::RunFiles files{options.directory};
   const proto::RunSpec run = read_spec(files);
   const ExportFilter filter = filter_for(options, files, run);

@@ -27,10 +27,9 @@ WalkedGround::WalkedGround(const city::City& city, const std::optional<UserRegio
                 static_cast<float>(std::clamp(y - origin_.y, -limit, limit))};
   };
   // The margin keeps a person on the very edge of the region inside the polygon.
-  const Box box =
-      region
-          ? Box{local(region->west, region->south), local(region->east, region->north)}.grown(0.01F)
-          : Box::around({}, 2 * max_coordinate);
+  Box box = Box::around({}, 2 * max_coordinate);
+  if (region)
+    box = Box{local(region->west, region->south), local(region->east, region->north)}.grown(0.01F);
   std::vector<Region> floors;
   for (const city::TileId id : city.tiles.ids()) {
     const Shape& floor = city.tiles[id].floor;
@@ -67,11 +66,8 @@ Region WalkedGround::polygon() const {
   for (const Shape& piece : pieces_) {
     if (!was_walked_on(piece)) continue;
     parts.emplace_back(piece);
-    if (first == nullptr) {
-      first = &piece;
-    } else {
-      parts.push_back(strip_between(piece, *first));
-    }
+    if (first == nullptr) first = &piece;
+    if (first != &piece) parts.push_back(strip_between(piece, *first));
   }
   return parts.empty() ? Region(pieces_.front()) : Region::union_of(std::move(parts));
 }

@@ -60,9 +60,7 @@ class Comparison {
   }
 
   Json as_json() const {
-    const auto or_null = [](const std::optional<double>& value) {
-      return value ? Json(*value) : Json();
-    };
+    const auto or_null = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
     Json all = Json::object();
     for (const auto& pair : pairs_) {
       Json& entry = all[pair[0].key];
@@ -104,8 +102,8 @@ class Comparison {
   std::vector<std::string> caveats() const {
     std::vector<std::string> all{
         has_seeds() ? "After a mean, ± is the standard deviation between seeds. After a change, it "
-                      "is the 95 % confidence "
-                      "interval, so about one figure in twenty is beyond chance by chance."
+                      "is the 95 % confidence interval, so about one figure in twenty is beyond "
+                      "chance by chance."
                     : "One run cannot tell a change from chance. Run each with --seeds 1..10."};
     const RunResults& first = runs_[0].front();
     if (!cover_same_period(first, runs_[0]) || !cover_same_period(first, runs_[1]))

@@ -87,8 +87,7 @@ Html charts_of(const std::vector<std::pair<std::string, const Runs*>>& sets) {
       remaining.series.push_back({label, remaining_series(run).points, colour, runs->size() > 1});
       tallies.push_back(&run.measures.trip_times());
     }
-    times.series.push_back(
-        {sets[colour].first, duration_histogram(tallies, max_seconds).points, colour});
+    times.series.push_back({name, duration_histogram(tallies, max_seconds).points, colour});
   }
   const bool are_alike =
       std::ranges::equal(outdoors.series, remaining.series, {}, &Series::points, &Series::points);

@@ -61,16 +61,13 @@ std::string multi_seed_page(const Path& directory, const Runs& runs) {
         {Html::of(R"(<a href="{0}/report.html">{0}</a>)", run.files.directory.filename().string()),
          Html::of("<code>{}</code>", run.summary.state_hash)});
   }
-  return page(
-      title_of(directory), describe(runs),
-      headline_tiles(runs) +
-          section(
-              "figures", "Means and spreads",
-              as_html(statistics_table(runs)) +
-                  note("The spread is the standard deviation between seeds.") +
-                  (cover_same_period(runs.front(), runs) ? Html() : note(different_periods_note))) +
-          section("day", "Over time", charts_of({{"", &runs}})) +
-          section("runs", "The runs", table({"Run", "State at the end"}, rows, 2)));
+  Html figures = as_html(statistics_table(runs));
+  figures += note("The spread is the standard deviation between seeds.");
+  if (!cover_same_period(runs.front(), runs)) figures += note(different_periods_note);
+  return page(title_of(directory), describe(runs),
+              headline_tiles(runs) + section("figures", "Means and spreads", figures) +
+                  section("day", "Over time", charts_of({{"", &runs}})) +
+                  section("runs", "The runs", table({"Run", "State at the end"}, rows, 2)));
 }
 
 }  // namespace

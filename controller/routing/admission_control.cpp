@@ -4,29 +4,15 @@
 
 namespace throng::controller {
 
-namespace {
-
-std::size_t weight_of(std::size_t bytes) {
-  constexpr std::size_t bytes_per_request = 16 << 10;
-  return 1 + bytes / bytes_per_request;
-}
-
-}  // namespace
-
-void AdmissionControl::on_violation(std::size_t bytes) {
-  violations_ += weight_of(bytes);
-}
-
 std::optional<proto::Error> AdmissionControl::admit(std::size_t bytes, bool is_rate_limited,
                                                     Time now) {
   const auto refuse = [&](const std::string& why) {
     on_violation(bytes);
     return proto::make_error(proto::Error::BUSY, why);
   };
-  if (unanswered_ >= max_unanswered || unanswered_bytes_ > proto::max_backlog_bytes) {
+  if (unanswered_ >= max_unanswered || unanswered_bytes_ > proto::max_backlog_bytes)
     return refuse(fmt::format("a connection can have at most {} requests, or {} MiB, unanswered",
                               max_unanswered, proto::max_backlog_bytes >> 20));
-  }
   if (is_rate_limited) {
     if (rate_.time_until_available(now).count() > 0)
       return refuse(fmt::format("a connection can make {} requests a second", requests_per_second));
@@ -44,18 +30,13 @@ void AdmissionControl::on_answered(std::size_t bytes) {
   unanswered_bytes_ -= bytes;
 }
 
-void AdmissionControl::on_reply(bool is_backlogged) {
-  unread_replies_ = is_backlogged ? unread_replies_ + 1 : 0;
-}
-
 std::optional<proto::Error> AdmissionControl::take_drop_error() {
   if (is_dropped_ || std::max(violations_, unread_replies_) < max_violations) return std::nullopt;
   is_dropped_ = true;
-  return proto::make_error(
-      proto::Error::DROPPED,
-      fmt::format(
-          "this connection was dropped for {}; read what is waiting, and pause for a second",
-          violations_ < max_violations ? "not reading its replies" : "flooding"));
+  const std::string cause = violations_ < max_violations ? "not reading its replies" : "flooding";
+  return proto::make_error(proto::Error::DROPPED,
+                           "this connection was dropped for " + cause +
+                               "; read what is waiting, and pause for a second");
 }
 
 void AdmissionControl::on_message(Time now, bool has_read_all) {

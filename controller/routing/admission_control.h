@@ -24,9 +24,9 @@ class AdmissionControl {
   std::optional<proto::Error> admit(std::size_t bytes, bool is_rate_limited, Time now);
   void on_answered(std::size_t bytes);
   /// Call this for a message that was not a request, or could not be parsed.
-  void on_violation(std::size_t bytes);
+  void on_violation(std::size_t bytes) { violations_ += weight_of(bytes); }
   /// Call this for each reply, with whether the peer's backlog is over its limit.
-  void on_reply(bool is_backlogged);
+  void on_reply(bool is_backlogged) { unread_replies_ = is_backlogged ? unread_replies_ + 1 : 0; }
 
   /// Returns the error for the peer when it reaches `max_violations`, and marks it as dropped.
   std::optional<proto::Error> take_drop_error();
@@ -36,6 +36,9 @@ class AdmissionControl {
   Time last_message_time() const { return last_message_time_; }
 
  private:
+  /// Each full 16 KiB counts as one more request.
+  static std::size_t weight_of(std::size_t bytes) { return 1 + bytes / (16 << 10); }
+
   proto::TokenBucket rate_{requests_per_second, requests_per_second};
   std::size_t unanswered_ = 0;
   std::size_t unanswered_bytes_ = 0;

@@ -39,10 +39,9 @@ MessageRouter::MessageRouter(proto::EventLoop& loop, Trace& trace,
 }
 
 void MessageRouter::require_service_role(const Peer& peer, const std::string& name) {
-  if (peer.role != proto::LOCAL && peer.role != proto::SERVICE) {
+  if (peer.role != proto::LOCAL && peer.role != proto::SERVICE)
     throw proto::Forbidden("only a service's key can do that, and this is an {}'s",
                            proto::name_of(peer.role));
-  }
   if (name.size() > proto::max_key_bytes)
     throw InputError("a service's name can be at most {} bytes long", proto::max_key_bytes);
 }
@@ -124,10 +123,9 @@ void MessageRouter::admit(const PeerPtr& peer, Envelope request) {
                                           proto::max_request_bytes >> 20, proto::max_key_bytes);
       return reject(*peer, bytes, request.id(), refusal(Error::REFUSED, why));
     }
-    if (unanswered_ >= max_total_unanswered || unanswered_bytes_ > max_total_unanswered_bytes) {
+    if (unanswered_ >= max_total_unanswered || unanswered_bytes_ > max_total_unanswered_bytes)
       return reject(*peer, bytes, request.id(),
                     refusal(Error::BUSY, "the cluster has too many requests unanswered"));
-    }
     const bool is_rate_limited =
         is_built_in_type(request.type()) || !registry_.has_request_handler(request.type());
     if (const auto busy =

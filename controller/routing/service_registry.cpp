@@ -82,38 +82,33 @@ const std::string* ServiceRegistry::next_request_handler(const std::string& type
 
 bool ServiceRegistry::is_open_to_observers(const std::string& service,
                                            const std::string& type) const {
-  const auto& open = services_.at(service).open_to_observers();
-  return std::ranges::find(open, type) != open.end();
+  return std::ranges::count(services_.at(service).open_to_observers(), type) > 0;
 }
 
 std::string ServiceRegistry::receiver_of(const std::string& type) const {
   const auto found = post_handlers_.find(type);
-  return found != post_handlers_.end() && services_.contains(found->second.front())
-             ? found->second.front()
-             : "";
+  if (found == post_handlers_.end() || !services_.contains(found->second.front())) return "";
+  return found->second.front();
 }
 
 proto::Error ServiceRegistry::no_handler_error(const std::string& type) const {
-  using proto::Error;
+  using proto::Error, proto::make_error;
   constexpr std::size_t max_compared_length = 200;
   const std::string shown = type.substr(0, max_compared_length);
   NearMatch match(shown);
   for (const ServicesByType* handlers : {&request_handlers_, &post_handlers_}) {
     for (const auto& [known, names] : *handlers) {
-      if (known != type) {
-        match.consider(known);
-      } else if (!services_.contains(names.front())) {
-        return proto::make_error(Error::SERVICE_GONE, fmt::format("{}, which took {}, has stopped",
-                                                                  names.front(), type));
-      } else {
-        const char* form = handlers == &request_handlers_ ? "request" : "post";
-        return proto::make_error(Error::UNKNOWN_TYPE, fmt::format("{} takes {} only as a {}",
-                                                                  names.front(), type, form));
-      }
+      match.consider(known);
+      if (known != type) continue;
+      const std::string& name = names.front();
+      const char* form = handlers == &request_handlers_ ? "request" : "post";
+      if (services_.contains(name))
+        return make_error(Error::UNKNOWN_TYPE, name + " takes " + type + " only as a " + form);
+      return make_error(Error::SERVICE_GONE, name + ", which took " + type + ", has stopped");
     }
   }
-  return proto::make_error(Error::UNKNOWN_TYPE,
-                           fmt::format("nobody answers the type \"{}\"{}", shown, match.hint()));
+  return make_error(Error::UNKNOWN_TYPE,
+                    fmt::format("nobody answers the type \"{}\"{}", shown, match.hint()));
 }
 
 }  // namespace throng::controller

@@ -1,6 +1,5 @@
 #include "deploy/scenario/behaviour_keys.h"
 
-#include "base/text.h"
 #include "base/time.h"
 #include "deploy/scenario/mind_tables.h"
 #include "proto/limits.h"

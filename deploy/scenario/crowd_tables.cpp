@@ -4,7 +4,6 @@
 #include "base/region/region.h"
 #include "base/text.h"
 #include "deploy/scenario/behaviour_keys.h"
-#include "deploy/scenario/object_tables.h"
 #include "deploy/scenario/run_options.h"
 #include "proto/geometry.h"
 #include "proto/limits.h"
@@ -86,13 +85,6 @@ void read_group_or_person(const TomlValue& value, bool is_group, std::uint32_t p
     part.mutable_instructions()->mutable_settings()->set_speed(read_speed(*speed));
 }
 
-proto::Order& schedule_order(const TomlValue& value, const TomlTable& table, proto::RunSpec& run) {
-  proto::ScheduledOrder& scheduled = *run.add_orders();
-  scheduled.set_source(to_valid_utf8(value.source()));
-  if (const auto at = table.find("at")) scheduled.set_at(read_time(*at));
-  return *scheduled.mutable_order();
-}
-
 }  // namespace
 
 void read_shape(const TomlValue& value, const proto::Georeference& origin, proto::Polygons& into) {
@@ -152,7 +144,8 @@ void read_crowd(const TomlValue& value, proto::RunSpec& run) {
 
 void read_event(const TomlValue& value, proto::RunSpec& run) {
   const TomlTable table(value, {"name", "at", "lasts", "centre", "radius"});
-  proto::Order::Event& event = *schedule_order(value, table, run).mutable_start_event();
+  proto::Order& order = *schedule(value, table.find("at"), *run.add_orders()).mutable_order();
+  proto::Order::Event& event = *order.mutable_start_event();
   event.set_name(table.require("name").text());
   if (const auto lasts = table.find("lasts")) event.set_lasts(std::max(read_time(*lasts), 1U));
   if (const auto centre = table.find("centre")) read_spot(*centre, 0, *event.mutable_at());
@@ -168,14 +161,15 @@ void read_order(const TomlValue& value, proto::RunSpec& run) {
     say.fail(fmt::format("a sentence can be at most {} bytes long", proto::max_sentence_bytes));
   const rbbs::Sentence sentence = say.with_location([&] { return rbbs::parse_sentence(text); });
   if (sentence.verb == rbbs::Sentence::Verb::command) {
-    schedule_command(value, table.find("at"), run) = sentence.command;
+    *schedule(value, table.find("at"), *run.add_object_commands()).mutable_command() =
+        sentence.command;
     return;
   }
   if (sentence.verb != rbbs::Sentence::Verb::order)
     say.fail(
         "must be one order to people or objects that it names, or start or end an event; for the "
         "city, use [[change]], and for anything else a rule file");
-  schedule_order(value, table, run) = sentence.order;
+  *schedule(value, table.find("at"), *run.add_orders()).mutable_order() = sentence.order;
 }
 
 }  // namespace throng::deploy

@@ -71,17 +71,10 @@ std::string check_object_file(const Path& path) {
                      format_count(kind.rules.size(), "rule", "rules"));
 }
 
-proto::ObjectCommand& schedule_command(const TomlValue& value, std::optional<TomlValue> at,
-                                       proto::RunSpec& run) {
-  proto::ScheduledObjectCommand& scheduled = *run.add_object_commands();
-  scheduled.set_source(to_valid_utf8(value.source()));
-  if (at) scheduled.set_at(read_time(*at));
-  return *scheduled.mutable_command();
-}
-
 void read_object(const TomlValue& value, proto::RunSpec& run) {
   const TomlTable table(value, {"kind", "name", "at", "level", "entrance", "heading", "settings"});
-  proto::ObjectCommand& command = schedule_command(value, std::nullopt, run);
+  proto::ObjectCommand& command =
+      *schedule(value, {}, *run.add_object_commands()).mutable_command();
   if (const auto name = table.find("name")) command.set_object(name->text());
   proto::ObjectCommand::Placing& placing = *command.mutable_place();
   placing.set_kind(table.require("kind").text());
@@ -109,7 +102,8 @@ void read_wire(const TomlValue& value, proto::RunSpec& run) {
   const auto [sender, output] = object_and_port(table.require("from"));
   for (const TomlValue& to : table.require("to").tables()) {
     const auto [receiver, input] = object_and_port(to);
-    proto::ObjectCommand& command = schedule_command(value, std::nullopt, run);
+    proto::ObjectCommand& command =
+        *schedule(value, {}, *run.add_object_commands()).mutable_command();
     command.set_object(sender);
     command.mutable_connect()->set_port(output);
     command.mutable_connect()->set_to_object(receiver);

@@ -18,8 +18,4 @@ std::string check_object_file(const Path& path);
 void read_object(const TomlValue& value, proto::RunSpec& run);
 void read_wire(const TomlValue& value, proto::RunSpec& run);
 
-/// Adds an empty command at the time `at`, or at the start if there is no `at`.
-proto::ObjectCommand& schedule_command(const TomlValue& value, std::optional<TomlValue> at,
-                                       proto::RunSpec& run);
-
 }  // namespace throng::deploy

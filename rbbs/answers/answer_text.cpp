@@ -1,6 +1,5 @@
 #include "rbbs/answers/answer_text.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 
 #include "base/place_names.h"
@@ -47,6 +46,7 @@ std::string describe(const proto::Order& order) {
   using proto::Order;
   const std::string who = describe(order.who());
   const proto::Plan& plan = order.go();
+  const auto people = [](std::uint32_t count) { return format_count(count, "person", "people"); };
   switch (order.what_case()) {
     case Order::kGo:
       if (plan.has_follow())
@@ -66,14 +66,10 @@ std::string describe(const proto::Order& order) {
     case Order::kCreate:
       return fmt::format("Creating {} of {} at {}.", who, order.create().people(),
                          describe(spot_of(order.create())));
-    case Order::kAdd:
-      return fmt::format("Adding {} to {}.", format_count(order.add().people(), "person", "people"),
-                         who);
+    case Order::kAdd: return fmt::format("Adding {} to {}.", people(order.add().people()), who);
     case Order::kRemove:
-      return order.remove() == 0
-                 ? fmt::format("Removing {}.", who)
-                 : fmt::format("Removing {} from {}.",
-                               format_count(order.remove(), "person", "people"), who);
+      if (order.remove() == 0) return fmt::format("Removing {}.", who);
+      return fmt::format("Removing {} from {}.", people(order.remove()), who);
     case Order::kSplit:
       return fmt::format("Splitting group {} off {}.", order.split().new_group(), who);
     case Order::kMergeInto:
@@ -131,10 +127,10 @@ std::string describe(const proto::ObjectList::Object& object) {
 }
 
 std::string describe(const proto::ObjectList& list) {
-  constexpr int max_lines = 25;
+  constexpr std::size_t max_lines = 25;
   std::vector<std::string> lines;
-  for (int index = 0; index < std::min(list.objects_size(), max_lines); ++index) {
-    const proto::ObjectList::Object& object = list.objects(index);
+  for (const proto::ObjectList::Object& object : list.objects()) {
+    if (lines.size() == max_lines) break;
     lines.push_back(object.summary() +
                     (object.walk() > 0 ? fmt::format(", {:.0f} m on foot", object.walk()) : ""));
   }

@@ -112,7 +112,7 @@ class NotFiredExplainer {
   /// rule usually begins with the test that singles out its subject.
   std::vector<bool> score(const Rule& rule, Binding binding) const {
     std::vector<bool> results{evaluator_.holds(rule, binding),
-                              evaluator_.qualifies(rule, binding.subject)};
+                              fact_base_.satisfies(rule.qualifiers, binding.subject)};
     for (const Test& test : rule.tests) {
       results.push_back(evaluator_.passes(rule, test, binding));
     }
@@ -121,24 +121,19 @@ class NotFiredExplainer {
 
   void examine(const Rule& rule, Binding binding) {
     const std::string who = title_of(fact_base_, binding.subject);
-    if (!evaluator_.qualifies(rule, binding.subject)) {
-      asked_ ? add_line("It is not about {}.", who)
-             : add_line("Nobody is of the kind that it is about.");
-      return;
-    }
+    if (!fact_base_.satisfies(rule.qualifiers, binding.subject))
+      return asked_ ? add_line("It is not about {}.", who)
+                    : add_line("Nobody is of the kind that it is about.");
     if (binding.subject) add_line("{} {}:", asked_ ? "For" : "The nearest is", who);
     for (const Test& test : rule.tests) {
       const bool passes = evaluator_.passes(rule, test, binding);
       add_line("  \"{}\" is {}{}.", test.text, passes ? "true" : "false",
                detail_of(rule, test, binding, passes));
     }
-    if (rule.parent_index && rule.schedule &&
-        evaluator_.first_due_tick(*rule.schedule, binding.since) > evaluator_.now()) {
-      add_line("  It is due at {}.",
-               clock_at(engine_, evaluator_.first_due_tick(*rule.schedule, binding.since)));
-    } else if (evaluator_.holds(rule, binding) && (rule.parent_index || !rule.schedule)) {
-      explain_outcome(rule, binding.subject);
-    }
+    if (rule.schedule && !rule.parent_index) return;
+    const Tick due = rule.schedule ? evaluator_.first_due_tick(*rule.schedule, binding.since) : 0;
+    if (due > evaluator_.now()) return add_line("  It is due at {}.", clock_at(engine_, due));
+    if (evaluator_.holds(rule, binding)) explain_outcome(rule, binding.subject);
   }
 
   std::string detail_of(const Rule& rule, const Test& test, const Binding& binding,

@@ -12,15 +12,11 @@ namespace {
 
 using proto::Mind;
 
-bool is_out_of_tolerance(const Mind::Attribute& attribute) {
-  return std::abs(attribute.value() - attribute.optimum()) > attribute.tolerance();
-}
-
 std::string summarise_mind(const Mind& mind) {
+  const bool has_role =
+      !mind.role().empty() && mind.role() != underscores_to_spaces(mind.blueprint());
   return fmt::format("Its mind: {}{}{}.", mind.blueprint(),
-                     mind.role().empty() || mind.role() == underscores_to_spaces(mind.blueprint())
-                         ? ""
-                         : ", in the role of " + mind.role(),
+                     has_role ? ", in the role of " + mind.role() : "",
                      mind.is_asleep() ? ", asleep" : "");
 }
 
@@ -33,11 +29,10 @@ std::string explain_demon(const Mind::Demon& demon, const Mind& mind) {
   std::string line =
       fmt::format("{} {} (loudness {:.2f}) ", demon.kind() == "outside" ? "Its" : "Demon",
                   demon.name(), demon.loudness());
-  if (demon.performance() == 0) {
+  if (demon.performance() == 0)
     return line + (demon.behaviour().empty() && demon.state().empty() && demon.kind() != "outside"
                        ? "has nothing to do."
                        : "waits for what louder ones have.");
-  }
   line += held.empty() ? "acts" : fmt::format("has the {}", fmt::join(held, ", "));
   if (demon.performance() < 1)
     line += fmt::format(", and does {:.0f} % as well", 100 * demon.performance());
@@ -83,10 +78,10 @@ void add_list(std::string_view title, const auto& entries, std::vector<std::stri
 std::vector<std::string> explain_mind(const Mind& mind) {
   std::vector<std::string> lines{summarise_mind(mind)};
   for (const Mind::Attribute& attribute : mind.attributes()) {
-    if (!is_out_of_tolerance(attribute)) continue;
-    lines.push_back(fmt::format("Its {} is {:.2f}, which is more than {:g} from {:g}.",
-                                attribute.name(), attribute.value(), attribute.tolerance(),
-                                attribute.optimum()));
+    if (std::abs(attribute.value() - attribute.optimum()) > attribute.tolerance())
+      lines.push_back(fmt::format("Its {} is {:.2f}, which is more than {:g} from {:g}.",
+                                  attribute.name(), attribute.value(), attribute.tolerance(),
+                                  attribute.optimum()));
   }
   for (const Mind::Resource& resource : mind.resources()) {
     if (resource.available() < 1)

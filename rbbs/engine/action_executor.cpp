@@ -2,8 +2,6 @@
 
 #include <ranges>
 
-#include "rbbs/language/words.h"
-
 namespace throng::rbbs {
 namespace {
 
@@ -75,16 +73,7 @@ std::vector<Subject> ActionExecutor::perform(const RuleAction& action, const Rul
     case RuleAction::Kind::meet: meet(invocation); break;
     case RuleAction::Kind::phone: phone(invocation); break;
     case RuleAction::Kind::pick:
-      for (const Subject taker : invocation.actors) {
-        transfer(invocation.others.empty() ? Subject() : invocation.others.front(), taker,
-                 invocation);
-      }
-      break;
-    case RuleAction::Kind::give:
-      for (const Subject giver : invocation.actors) {
-        transfer(giver, invocation.others.front(), invocation);
-      }
-      break;
+    case RuleAction::Kind::give: transfer(invocation); break;
   }
   if (!invocation.others.empty() && !action.order.go().has_follow())
     invocation.actors.push_back(invocation.others.front());
@@ -242,16 +231,22 @@ void ActionExecutor::send_mood_to_minds(Subject subject, const Trait& mood, bool
   }
 }
 
-void ActionExecutor::transfer(Subject from, Subject to, const Invocation& invocation) {
+void ActionExecutor::transfer(const Invocation& invocation) {
   const Trait& goods = invocation.action.claim.traits.front();
-  // A thing, such as a shelf, has an unlimited supply.
-  if (from && from.kind != Subject::Kind::thing) {
-    if (!fact_base_.holds(from, goods))
-      return report("refused", from, invocation.rule,
-                    fmt::format("{} has no {}", fact_base_.name_of(from), stem_of(goods.word)));
-    fact_base_.set(from, Predicate::of(goods), false, invocation.origin);
+  const Subject other = invocation.others.empty() ? Subject() : invocation.others.front();
+  const bool gives = invocation.action.kind == RuleAction::Kind::give;
+  for (const Subject actor : invocation.actors) {
+    const Subject from = gives ? actor : other;
+    // A thing, such as a shelf, has an unlimited supply.
+    const bool is_limited = from && from.kind != Subject::Kind::thing;
+    if (is_limited && !fact_base_.holds(from, goods)) {
+      report("refused", from, invocation.rule,
+             fmt::format("{} has no {}", fact_base_.name_of(from), stem_of(goods.word)));
+      continue;
+    }
+    if (is_limited) fact_base_.set(from, Predicate::of(goods), false, invocation.origin);
+    fact_base_.set(gives ? other : actor, Predicate::of(goods), true, invocation.origin);
   }
-  fact_base_.set(to, Predicate::of(goods), true, invocation.origin);
 }
 
 void ActionExecutor::meet(const Invocation& invocation) {

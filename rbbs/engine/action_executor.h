@@ -64,7 +64,7 @@ class ActionExecutor {
   void set_fact(const Invocation& invocation);
   /// Sends the mood to each of the subject's people whose mind ties that mood to an attribute.
   void send_mood_to_minds(Subject subject, const Trait& mood, bool holds);
-  void transfer(Subject from, Subject to, const Invocation& invocation);
+  void transfer(const Invocation& invocation);
   void meet(const Invocation& invocation);
   void phone(const Invocation& invocation);
 

@@ -43,22 +43,16 @@ void ConditionEvaluator::count_subject(std::uint32_t tally, Subject subject) {
   const RuleSet::TallySpec& spec = rule_set_.tally_specs[tally];
   Tally& counted = tallies_[tally];
   if (subject.id >= counted.flags.size()) counted.flags.resize(subject.id + 1);
-  const std::uint8_t now = !satisfies(spec.who.qualifiers, subject) ? 0
-                           : fact_base_.holds(subject, spec.claim)  ? 3
-                                                                    : 1;
+  const std::uint8_t now = !fact_base_.satisfies(spec.who.qualifiers, subject) ? 0
+                           : fact_base_.holds(subject, spec.claim)             ? 3
+                                                                               : 1;
   const std::uint8_t before = std::exchange(counted.flags[subject.id], now);
   counted.all += (now & 1) - (before & 1);
   counted.matching += (now >> 1) - (before >> 1);
 }
 
-bool ConditionEvaluator::satisfies(const std::vector<Claim>& qualifiers, Subject subject) const {
-  return std::ranges::all_of(
-             qualifiers, [&](const Claim& claim) { return fact_base_.holds(subject, claim); }) &&
-         fact_base_.is_present(subject);
-}
-
 bool ConditionEvaluator::holds(const Rule& rule, Binding& binding) const {
-  if (!qualifies(rule, binding.subject)) return false;
+  if (!fact_base_.satisfies(rule.qualifiers, binding.subject)) return false;
   const std::vector<Subject> candidates = rule.relation && !binding.partner
                                               ? partners(*rule.relation, rule, binding)
                                               : std::vector<Subject>();
@@ -136,19 +130,17 @@ bool ConditionEvaluator::claim_holds(const Rule& rule, const Test& test,
 bool ConditionEvaluator::relation_holds(Subject subject, const Rule& rule, const Test& test,
                                         const Binding& binding) const {
   const Trait& trait = test.claim.traits.front();
+  const auto is_with = [&](Subject other) { return fact_base_.are_together(subject, other); };
   if (trait.kind == Trait::Kind::with)
-    return std::ranges::any_of(subjects_of(test.other, rule, binding), [&](Subject other) {
-      return fact_base_.are_together(subject, other);
-    });
+    return std::ranges::any_of(subjects_of(test.other, rule, binding), is_with);
   const bool is_anyone = test.other.kind == Noun::Kind::one;
   const std::vector<Subject> targets =
       is_anyone ? std::vector<Subject>() : subjects_of(test.other, rule, binding);
+  const auto is_target = [&](Subject other) { return std::ranges::binary_search(targets, other); };
   return std::ranges::any_of(fact_base_.edges_of(subject), [&](RelationEdge edge) {
     if (edge.relation != trait.key) return false;
-    if (is_anyone) return satisfies(test.other.qualifiers, edge.other);
-    return std::ranges::any_of(fact_base_.overlapping(edge.other), [&](Subject other) {
-      return std::ranges::binary_search(targets, other);
-    });
+    if (is_anyone) return fact_base_.satisfies(test.other.qualifiers, edge.other);
+    return std::ranges::any_of(fact_base_.overlapping(edge.other), is_target);
   });
 }
 
@@ -217,7 +209,7 @@ std::vector<Subject> ConditionEvaluator::subjects_of(const Noun& noun, const Rul
     });
   } else if (noun.kind == Noun::Kind::all) {
     fact_base_.for_each(kind_of(noun), [&](Subject subject) {
-      if (satisfies(noun.qualifiers, subject)) found.push_back(subject);
+      if (fact_base_.satisfies(noun.qualifiers, subject)) found.push_back(subject);
     });
   } else if (const Subject subject = named_subject(noun)) {
     found.push_back(subject);

@@ -33,9 +33,6 @@ class ConditionEvaluator {
 
   /// If the rule needs a partner, this binds the first partner for whom the condition holds.
   bool holds(const Rule& rule, Binding& binding) const;
-  bool qualifies(const Rule& rule, Subject subject) const {
-    return satisfies(rule.qualifiers, subject);
-  }
   bool passes(const Rule& rule, const Test& test, const Binding& binding) const;
   /// The draw depends only on the rule, the subject and `tick`.
   bool passes_chance(const Rule& rule, const Binding& binding, Tick tick) const;
@@ -51,7 +48,6 @@ class ConditionEvaluator {
                                 const Binding& binding) const;
 
  private:
-  bool satisfies(const std::vector<Claim>& qualifiers, Subject subject) const;
   bool holds(const Rule& rule, const Condition& condition, const Binding& binding) const;
   bool claim_holds(const Rule& rule, const Test& test, const Binding& binding) const;
   bool relation_holds(Subject subject, const Rule& rule, const Test& test,

@@ -28,8 +28,8 @@ inline void set_goal_action(Draft& d, proto::Action::Kind kind, const std::strin
 }
 
 inline void adjust_by(Draft& d, float amount) {
-  d.order().mutable_adjust()->set_number(amount);
-  d.order().mutable_adjust()->set_is_relative(true);
+  d.adjustment().set_number(amount);
+  d.adjustment().set_is_relative(true);
 }
 
 inline void set_datum(const Draft& d, const std::string& name, proto::NamedDatum& named) {
@@ -66,29 +66,23 @@ inline void set_change(Draft& d, proto::Change::Kind kind, bool lifts) {
 
 constexpr Meanings order_meanings{
     // Words and numbers.
-    [](Of<g::QuotedPlace>, Draft& d, std::string_view text) {
-      d.place = '"' + strip_quotes(text) + '"';
-    },
-    [](Of<g::BareGoal>, Draft& d, std::string_view text) { d.place = text; },
-    [](Of<g::Name>, Draft& d, std::string_view text) { d.name = strip_quotes(text); },
-    [](AnyOf<g::ObjectName, g::Key>, Draft& d, std::string_view text) {
-      d.names.push_back(strip_quotes(text));
-    },
+    [](Of<g::QuotedPlace>, Draft& d) { d.place = '"' + strip_quotes(d.text) + '"'; },
+    [](AnyOf<g::BareGoal, g::BareMidClausePlace>, Draft& d) { d.place = d.text; },
+    [](AnyOf<g::Name, g::DutyText>, Draft& d) { d.name = strip_quotes(d.text); },
+    [](AnyOf<g::ObjectName, g::Key>, Draft& d) { d.names.push_back(strip_quotes(d.text)); },
     [](Of<g::Behaviour>, Draft& d) { d.behaviour = d.name; },
-    [](Of<g::TimeText>, Draft& d, std::string_view text) { d.time = parse_duration(text); },
-    [](Of<g::OneUnit>, Draft& d, std::string_view text) {
-      d.time = parse_duration(fmt::format("1 {}", split(fold(text), ' ').back()));
+    [](Of<g::TimeText>, Draft& d) { d.time = parse_duration(d.text); },
+    [](Of<g::OneUnit>, Draft& d) {
+      d.time = parse_duration(fmt::format("1 {}", split(fold(d.text), ' ').back()));
     },
-    [](Of<g::ClockText>, Draft& d, std::string_view text) {
-      d.times_of_day.push_back(parse_spoken_time(text));
-    },
-    [](Of<g::Number>, Draft& d, std::string_view text) {
+    [](Of<g::ClockText>, Draft& d) { d.times_of_day.push_back(parse_spoken_time(d.text)); },
+    [](Of<g::Number>, Draft& d) {
       constexpr double too_large = 1e30;
       d.numbers.push_back(
-          std::clamp(parse_number(text).value_or(too_large), -too_large, too_large));
+          std::clamp(parse_number(d.text).value_or(too_large), -too_large, too_large));
     },
-    [](Of<g::Count>, Draft& d, std::string_view text) {
-      if (std::from_chars(text.data(), text.data() + text.size(), d.count).ec != std::errc{})
+    [](Of<g::Count>, Draft& d) {
+      if (std::from_chars(d.text.data(), d.text.data() + d.text.size(), d.count).ec != std::errc{})
         d.count = UINT32_MAX;
     },
     [](Of<g::Size>, Draft& d) { d.size = d.count; },
@@ -146,7 +140,7 @@ constexpr Meanings order_meanings{
       d.plan.mutable_follow();
       d.action.other = d.take_noun();
     },
-    [](Of<g::Companion>, Draft& d) { d.action.other = d.take_noun(); },
+    [](AnyOf<g::Companion, g::Giver>, Draft& d) { d.action.other = d.take_noun(); },
     [](Of<g::Together>, Draft& d) { d.action.together = true; },
     [](Of<g::Separately>, Draft& d) { d.action.together = false; },
 
@@ -172,16 +166,14 @@ constexpr Meanings order_meanings{
     [](Of<g::SetStay>, Draft& d) { d.settings().set_stay(d.time); },
     [](Of<g::SetMind>, Draft& d) { d.settings().set_mind(d.name); },
     [](Of<g::SetThinkEvery>, Draft& d) { d.settings().set_think_every(d.time); },
-    [](Of<g::AttributeProperty>, Draft& d, std::string_view text) {
-      const std::string word = fold(text);
-      d.order().mutable_adjust()->set_aspect(word == "optimum"  ? proto::Adjustment::OPTIMUM
-                                             : word == "weight" ? proto::Adjustment::WEIGHT
-                                                                : proto::Adjustment::TOLERANCE);
+    [](Of<g::AttributeProperty>, Draft& d) {
+      const std::string word = fold(d.text);
+      d.adjustment().set_aspect(word == "optimum"  ? proto::Adjustment::OPTIMUM
+                                : word == "weight" ? proto::Adjustment::WEIGHT
+                                                   : proto::Adjustment::TOLERANCE);
     },
-    [](Of<g::AttributeName>, Draft& d, std::string_view text) {
-      d.order().mutable_adjust()->set_attribute(strip_quotes(text));
-    },
-    [](Of<g::SetAttribute>, Draft& d) { d.order().mutable_adjust()->set_number(d.take_number()); },
+    [](Of<g::AttributeName>, Draft& d) { d.adjustment().set_attribute(strip_quotes(d.text)); },
+    [](Of<g::SetAttribute>, Draft& d) { d.adjustment().set_number(d.take_number()); },
     [](Of<g::Raise>, Draft& d) { adjust_by(d, d.take_number()); },
     [](Of<g::Lower>, Draft& d) { adjust_by(d, -d.take_number()); },
     [](Of<g::Tell>, Draft& d) {
@@ -215,14 +207,14 @@ constexpr Meanings order_meanings{
     [](Of<g::EndEvent>, Draft& d) { d.order().set_end_event(d.name); },
 
     // A command to an object.
-    [](Of<g::Scalar>, Draft& d, std::string_view text) {
-      const std::string word = fold(text);
-      if (const auto number = parse_number(text)) {
+    [](Of<g::Scalar>, Draft& d) {
+      const std::string word = fold(d.text);
+      if (const auto number = parse_number(d.text)) {
         d.datum.set_number(*number);
       } else if (word == "true" || word == "false") {
         d.datum.set_truth(word == "true");
       } else {
-        d.datum.set_text(strip_quotes(text));
+        d.datum.set_text(strip_quotes(d.text));
       }
       d.numbers.clear();
     },

@@ -26,7 +26,6 @@ constexpr Meanings question_meanings{
         throw InputError("name a group, a crowd or a person, as in `where is group G`");
     },
     [](Of<g::WhyHere>, Draft& d) { set_question(d, Verb::why_here); },
-    [](Of<g::RuleCalled>, Draft& d) { d.names.push_back(d.name); },
     [](Of<g::WhyNotFired>, Draft& d) { set_named_question(d, Verb::why_not_fired); },
     [](Of<g::HowManyAre>, Draft& d) {
       if (d.test.other.kind != Noun::Kind::none)
@@ -57,10 +56,10 @@ constexpr Meanings question_meanings{
       d.sentence.verb = Verb::speed;
       d.sentence.speed = d.numbers.empty() ? 0 : d.numbers.front();
     },
-    [](Of<g::FileName>, Draft& d, std::string_view text) {
-      const bool is_quoted = text.size() > 1 && text.front() == text.back() &&
-                             (text.front() == '"' || text.front() == '\'');
-      d.name = is_quoted ? strip_quotes(text) : text;
+    [](Of<g::FileName>, Draft& d) {
+      const bool is_quoted = d.text.size() > 1 && d.text.front() == d.text.back() &&
+                             (d.text.front() == '"' || d.text.front() == '\'');
+      d.name = is_quoted ? strip_quotes(d.text) : d.text;
     },
     [](Of<g::LoadRules>, Draft& d) { set_question(d, Verb::load_rules, d.name); },
     [](Of<g::ReloadRules>, Draft& d) { d.sentence.verb = Verb::reload_rules; },

@@ -19,30 +19,21 @@ inline void add_trait(Draft& d, Trait::Kind kind, std::string word = "") {
   d.claim.traits.push_back({kind, std::move(word)});
 }
 
-inline void negate(Draft& d) {
-  d.claim.is_negated = !d.claim.is_negated;
-}
-
-inline void end_test(Draft& d, Test::Kind kind, std::string_view text) {
+inline void end_test(Draft& d, Test::Kind kind) {
   d.test.kind = kind;
-  d.test.text = trim(text);
+  d.test.text = trim(d.text);
   d.test.claim = d.claim;
   d.conditions.push_back({Condition::Kind::test, {}, d.statement().tests.size()});
   d.statement().tests.push_back(std::move(d.test));
   d.end_clause();
 }
 
-inline const Noun& subject_of(const Draft& d) {
+/// After `a shopper`, later clauses get `it`, so that they mean the same shopper.
+inline Noun take_subject(Draft& d) {
   if (d.subject.kind == Noun::Kind::none)
     throw InputError(
         "it does not say whom it is about; begin with \"group G\", \"a person\" or the like");
-  return d.subject;
-}
-
-/// After `a shopper`, later clauses get `it`, so that they mean the same shopper.
-inline Noun take_subject(Draft& d) {
-  return subject_of(d).kind == Noun::Kind::one ? std::exchange(d.subject, {Noun::Kind::it})
-                                               : d.subject;
+  return d.subject.kind == Noun::Kind::one ? std::exchange(d.subject, {Noun::Kind::it}) : d.subject;
 }
 
 inline void set_time_range(Draft& d, Tick from, Tick until) {
@@ -71,21 +62,17 @@ constexpr Meanings rule_meanings{
     [](Of<g::Group>, Draft& d) { d.nouns.push_back({Noun::Kind::group, d.name}); },
     [](Of<g::Crowd>, Draft& d) { d.nouns.push_back({Noun::Kind::crowd, d.name}); },
     [](Of<g::Person>, Draft& d) { d.nouns.push_back({Noun::Kind::person, "", d.count}); },
-    [](Of<g::Pronoun>, Draft& d, std::string_view text) {
-      d.nouns.push_back({Noun::Kind::it, fold(text)});
-    },
+    [](Of<g::Pronoun>, Draft& d) { d.nouns.push_back({Noun::Kind::it, fold(d.text)}); },
     [](Of<g::Partner>, Draft& d) { d.nouns.push_back({Noun::Kind::partner, d.name}); },
-    [](Of<g::ThingName>, Draft& d, std::string_view text) {
-      d.nouns.push_back({Noun::Kind::thing, strip_quotes(text)});
+    [](Of<g::ThingName>, Draft& d) {
+      d.nouns.push_back({Noun::Kind::thing, strip_quotes(d.text)});
     },
     [](Of<g::ObjectSubject>, Draft& d) { d.nouns.push_back({Noun::Kind::thing, d.names.back()}); },
     [](Of<g::NewOne>, Draft& d) { d.nouns.push_back({Noun::Kind::one}); },
     [](Of<g::NewAll>, Draft& d) { d.nouns.push_back({Noun::Kind::all}); },
     [](Of<g::NewNobody>, Draft& d) { d.nouns.push_back({Noun::Kind::nobody}); },
     [](Of<g::Groups>, Draft& d) { d.nouns.back().are_groups = true; },
-    [](Of<g::SortQualifier>, Draft& d) {
-      d.nouns.back().qualifiers.push_back({{{Trait::Kind::sort, d.name}}});
-    },
+    [](Of<g::SortQualifier>, Draft& d) { d.nouns.back().qualifiers.push_back({{{sort, d.name}}}); },
     [](Of<g::SaveClaim>, Draft& d) { d.saved_claims.push_back(std::exchange(d.claim, {})); },
     [](Of<g::Qualifier>, Draft& d) {
       if (d.test.other.kind != Noun::Kind::none)
@@ -94,8 +81,8 @@ constexpr Meanings rule_meanings{
       d.saved_claims.pop_back();
     },
     [](Of<g::Percentage>, Draft& d) { d.numbers.back() /= 100; },
-    [](Of<g::Fraction>, Draft& d, std::string_view text) {
-      const std::string word = fold(text);
+    [](Of<g::Fraction>, Draft& d) {
+      const std::string word = fold(d.text);
       d.numbers.push_back(word == "half"        ? 0.5
                           : word == "a third"   ? 1.0 / 3
                           : word == "a quarter" ? 0.25
@@ -106,13 +93,13 @@ constexpr Meanings rule_meanings{
     [](Of<g::Subject>, Draft& d) { d.subject = d.take_noun(); },
 
     // Descriptions.
-    [](Of<g::BareMidClausePlace>, Draft& d, std::string_view text) { d.place = text; },
-    [](Of<g::FactText>, Draft& d, std::string_view text) {
-      if (strip_quotes(text) == text) require_plain_fact(text);
-      d.name = strip_quotes(text);
+    [](Of<g::FactText>, Draft& d) {
+      if (strip_quotes(d.text) == d.text) require_plain_fact(d.text);
+      d.name = strip_quotes(d.text);
     },
-    [](Of<g::DutyText>, Draft& d, std::string_view text) { d.name = strip_quotes(text); },
-    [](AnyOf<g::NegationWord, g::DoNot, g::IsNot, g::NoneOf, g::EventOff>, Draft& d) { negate(d); },
+    [](AnyOf<g::NegationWord, g::DoNot, g::IsNot, g::NoneOf, g::EventOff>, Draft& d) {
+      d.claim.is_negated = !d.claim.is_negated;
+    },
     [](Of<g::OfGroup>, Draft& d) { add_trait(d, in_group, d.name); },
     [](Of<g::OfCrowd>, Draft& d) { add_trait(d, in_crowd, d.name); },
     [](Of<g::InPlace>, Draft& d) { add_trait(d, in, std::exchange(d.place, "")); },
@@ -123,15 +110,13 @@ constexpr Meanings rule_meanings{
     [](Of<g::Source>, Draft& d) { add_trait(d, coming_from, d.place); },
     [](Of<g::Indoors>, Draft& d) { add_trait(d, indoors, "indoors"); },
     [](Of<g::Outdoors>, Draft& d) { add_trait(d, indoors, "outdoors"); },
-    [](Of<g::CompassDirection>, Draft& d, std::string_view text) {
-      add_trait(d, heading, fold(text));
-    },
-    [](Of<g::MannerAdverb>, Draft& d, std::string_view text) {
-      add_trait(d, manner, fold(text) == "in a hurry" ? "quickly" : fold(text));
+    [](Of<g::CompassDirection>, Draft& d) { add_trait(d, heading, fold(d.text)); },
+    [](Of<g::MannerAdverb>, Draft& d) {
+      add_trait(d, manner, fold(d.text) == "in a hurry" ? "quickly" : fold(d.text));
     },
     [](AnyOf<g::Walking, g::Walks>, Draft& d) { add_trait(d, doing, "walking"); },
-    [](Of<g::ActivityWord>, Draft& d, std::string_view text) {
-      add_trait(d, doing, fold(text) == "waiting" ? "standing" : fold(text));
+    [](Of<g::ActivityWord>, Draft& d) {
+      add_trait(d, doing, fold(d.text) == "waiting" ? "standing" : fold(d.text));
     },
     [](Of<g::Using>, Draft& d) { add_trait(d, using_object, d.name); },
     [](Of<g::OfSort>, Draft& d) { add_trait(d, sort, d.name); },
@@ -147,12 +132,12 @@ constexpr Meanings rule_meanings{
     },
 
     // Conditions.
-    [](Of<g::ClaimTest>, Draft& d, std::string_view text) {
+    [](Of<g::ClaimTest>, Draft& d) {
       d.test.who = take_subject(d);
-      end_test(d, Test::Kind::claim, text);
+      end_test(d, Test::Kind::claim);
     },
-    [](Of<g::ComparisonWord>, Draft& d, std::string_view text) {
-      const std::string word = fold(text);
+    [](Of<g::ComparisonWord>, Draft& d) {
+      const std::string word = fold(d.text);
       d.is_on = true;
       d.test.comparison = word == "exactly"    ? Comparison::equal
                           : word == "at least" ? Comparison::at_least
@@ -165,9 +150,9 @@ constexpr Meanings rule_meanings{
       if (!d.is_on) d.test.comparison = Comparison::at_least;
       d.test.value.set_number(d.count);
     },
-    [](Of<g::CountTest>, Draft& d, std::string_view text) {
+    [](Of<g::CountTest>, Draft& d) {
       d.test.who = d.take_noun();
-      end_test(d, Test::Kind::count, text);
+      end_test(d, Test::Kind::count);
     },
     [](Of<g::After>, Draft& d) { set_time_range(d, d.times_of_day.back(), ticks_per_day); },
     [](Of<g::Before>, Draft& d) { set_time_range(d, 0, d.times_of_day.back()); },
@@ -177,25 +162,23 @@ constexpr Meanings rule_meanings{
     [](Of<g::Exactly>, Draft& d) {
       set_time_range(d, d.times_of_day.back(), d.times_of_day.back() + 60 * ticks_per_second);
     },
-    [](Of<g::TimeOfDayTest>, Draft& d, std::string_view text) {
-      end_test(d, Test::Kind::time_of_day, text);
-    },
-    [](Of<g::ElapsedTest>, Draft& d, std::string_view text) {
+    [](Of<g::TimeOfDayTest>, Draft& d) { end_test(d, Test::Kind::time_of_day); },
+    [](Of<g::ElapsedTest>, Draft& d) {
       d.test.from = d.time;
-      end_test(d, Test::Kind::time_since, text);
+      end_test(d, Test::Kind::time_since);
     },
-    [](Of<g::ObjectTest>, Draft& d, std::string_view text) {
+    [](Of<g::ObjectTest>, Draft& d) {
       d.test.name = d.names.back();
       d.test.field = d.names.size() > 1 ? d.names.front() : "state";
       d.test.value = d.datum;
       if (d.test.comparison != Comparison::equal && !d.datum.has_number())
         throw InputError("only numbers can be compared for size");
-      end_test(d, Test::Kind::object, text);
+      end_test(d, Test::Kind::object);
     },
-    [](Of<g::EventTest>, Draft& d, std::string_view text) {
+    [](Of<g::EventTest>, Draft& d) {
       d.test.who = {Noun::Kind::thing, d.name};
       add_trait(d, state, "on");
-      end_test(d, Test::Kind::claim, text);
+      end_test(d, Test::Kind::claim);
     },
     [](Of<g::Negation>, Draft& d) {
       d.conditions.back() = {Condition::Kind::negation, {d.conditions.back()}};
@@ -205,8 +188,7 @@ constexpr Meanings rule_meanings{
     [](Of<g::If>, Draft& d) { d.statement().condition = d.conditions.back(); },
 
     // Actions.
-    [](Of<g::Goods>, Draft& d) { d.names.push_back(d.name); },
-    [](Of<g::Giver>, Draft& d) { d.action.other = d.take_noun(); },
+    [](AnyOf<g::Goods, g::RuleCalled>, Draft& d) { d.names.push_back(d.name); },
     [](Of<g::Pick>, Draft& d) { set_transfer(d, RuleAction::Kind::pick); },
     [](Of<g::Drop>, Draft& d) {
       set_transfer(d, RuleAction::Kind::fact);
@@ -228,11 +210,11 @@ constexpr Meanings rule_meanings{
       d.order().mutable_steer()->set_east(way == "east" ? speed : way == "west" ? -speed : 0);
       d.order().mutable_steer()->set_north(way == "north" ? speed : way == "south" ? -speed : 0);
     },
-    [](Of<g::SetFact>, Draft& d, std::string_view text) {
+    [](Of<g::SetFact>, Draft& d) {
       if (d.claim.traits.size() != 1 || !d.claim.traits.front().is_fact())
         throw InputError(
             "\"{}\" can be tested, but not made so; give an order, such as \"goes to the park\"",
-            trim(text));
+            trim(d.text));
       d.action.kind = RuleAction::Kind::fact;
       d.action.claim = d.claim;
       d.action.other = d.test.other;

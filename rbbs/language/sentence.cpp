@@ -1,5 +1,7 @@
 #include "rbbs/language/sentence.h"
 
+#include <fmt/format.h>
+
 #include "proto/limits.h"
 #include "rbbs/language/question_meaning.h"
 
@@ -12,7 +14,7 @@ namespace peg = tao::pegtl;
 /// backtracking leaves no side effects.
 struct ParseState {
   struct Step {
-    void (*interpret)(SentenceDraft&, std::string_view) = nullptr;
+    void (*interpret)(SentenceDraft&) = nullptr;
     std::string_view text;
   };
 
@@ -37,18 +39,13 @@ struct ParseState {
 constexpr meaning::Meanings meanings{meaning::order_meanings, meaning::rule_meanings,
                                      meaning::question_meanings};
 
-template <class Rule, class... Text>
-concept HasMeaning = requires(SentenceDraft& draft, Text... text) {
-  meanings.operator()(meaning::Of<Rule>(), draft, text...);
-};
+template <class Rule>
+concept HasMeaning =
+    requires(SentenceDraft& draft) { meanings.operator()(meaning::Of<Rule>(), draft); };
 
 template <class Rule>
-void apply_meaning(SentenceDraft& draft, [[maybe_unused]] std::string_view text) {
-  if constexpr (HasMeaning<Rule>) {
-    meanings.operator()(meaning::Of<Rule>(), draft);
-  } else {
-    meanings.operator()(meaning::Of<Rule>(), draft, text);
-  }
+void apply_meaning(SentenceDraft& draft) {
+  meanings.operator()(meaning::Of<Rule>(), draft);
 }
 
 template <class Rule>
@@ -71,7 +68,7 @@ struct RecordingControl : peg::normal<Rule> {
     if (!has_matched || input.current() == start) parse.steps.resize(steps);
     if constexpr (requires { Rule::token; })
       parse.expect(start, has_matched, Rule::token, Rule::spellings);
-    if constexpr (HasMeaning<Rule> || HasMeaning<Rule, std::string_view>) {
+    if constexpr (HasMeaning<Rule>) {
       if (has_matched) parse.steps.push_back({apply_meaning<Rule>, {start, input.current()}});
     }
     return has_matched;
@@ -103,11 +100,9 @@ std::string format_expected(const ExpectedTokens& expected) {
   }
   choices.insert(choices.end(), expected.placeholders.begin(), expected.placeholders.end());
   if (expected.words.size() > max_words) choices.emplace_back("another word that `help` shows");
-  std::string list = choices.front();
-  for (std::size_t i = 1; i < choices.size(); ++i) {
-    list += (i + 1 == choices.size() ? " or " : ", ") + choices[i];
-  }
-  return list;
+  if (choices.size() == 1) return choices.back();
+  return fmt::format("{} or {}", fmt::join(choices.begin(), choices.end() - 1, ", "),
+                     choices.back());
 }
 
 /// People seldom mistype a first letter, so forms with the same first letter come first.
@@ -189,7 +184,8 @@ Sentence parse_sentence(std::string_view text) {
   if (!matches(plain, parse)) throw_syntax_error(plain, parse);
   SentenceDraft draft;
   for (const ParseState::Step& step : parse.steps) {
-    step.interpret(draft, step.text);
+    draft.text = step.text;
+    step.interpret(draft);
   }
   draft.sentence.statement.text = trim(plain);
   mark_if_direct(draft.sentence);

@@ -40,6 +40,8 @@ struct ClauseValues {
 /// The sentence being built, with the parsed values that no grammar rule has consumed yet.
 struct SentenceDraft : ClauseValues {
   Sentence sentence;
+  /// The text that the grammar rule being interpreted has matched.
+  std::string_view text;
   /// The subject of the last clause that had one.
   Noun subject;
   std::vector<Condition> conditions;
@@ -47,6 +49,7 @@ struct SentenceDraft : ClauseValues {
   Statement& statement() { return sentence.statement; }
   proto::Order& order() { return action.order; }
   proto::ObjectCommand& command() { return action.command; }
+  proto::Adjustment& adjustment() { return *order().mutable_adjust(); }
   proto::Settings& settings() { return *order().mutable_set(); }
 
   void end_clause() { static_cast<ClauseValues&>(*this) = {}; }
@@ -88,7 +91,7 @@ struct AnyOf {
 };
 
 /// A table of semantic actions, which only sentence.cpp reads. Each row is a lambda that takes a
-/// tag, the draft and, if it needs it, the matched text.
+/// tag and the draft.
 template <class... Rows>
 struct Meanings : Rows... {
   using Rows::operator()...;

@@ -27,17 +27,12 @@ bool is_simple_go(const proto::Order& order) {
 proto::Order proxy_order_for(const RuleAction& action) {
   proto::Order order = action.order;
   if (order.what_case() == proto::Order::WHAT_NOT_SET) order.set_release(true);
-  if (const auto who = action.who.to_address()) {
-    *order.mutable_who() = *who;
-  } else if (order.has_add()) {
-    order.set_release(true);
-  }
+  const std::optional<proto::Who> who = action.who.to_address();
+  if (who) *order.mutable_who() = *who;
+  if (!who && order.has_add()) order.set_release(true);
   if (!order.has_who()) order.mutable_who()->set_everybody(true);
-  if (proto::Who* leader = follow_target(order); leader != nullptr && action.other.to_address()) {
-    *leader = *action.other.to_address();
-  } else if (leader != nullptr) {
-    order.set_release(true);
-  }
+  if (follow_target(order) != nullptr && !action.other.to_address()) order.set_release(true);
+  if (proto::Who* leader = follow_target(order)) *leader = *action.other.to_address();
   return order;
 }
 

@@ -22,7 +22,8 @@ void add_lines(const Lines& lines, std::string_view indent, proto::Answer& answe
   }
 }
 
-void add_mind(proto::Answer& answer) {
+void add_facts_and_mind(const Lines& facts, proto::Answer& answer) {
+  add_lines(facts, "  ", answer);
   if (answer.whereabouts().has_mind())
     add_lines(describe_mind(answer.whereabouts().mind()), "  ", answer);
 }
@@ -156,13 +157,9 @@ void QuestionHandler::explain_whereabouts(const Noun& who, const Request& reques
     Lines lines = subject ? explain_history(engine_, subject) : Lines();
     if (found.has_mind()) std::ranges::move(explain_mind(found.mind()), std::back_inserter(lines));
     if (found.control() == "taken over") lines.emplace_back("An operator has taken it over.");
+    const std::string plan = ", and follows its own plan or that of crowd " + found.crowd();
     if (found.control() == "autonomous" && !found.has_mind())
-      lines.push_back(
-          found.crowd().empty()
-              ? "It has no order just now."
-              : fmt::format(
-                    "It has no order just now, and follows its own plan or that of crowd {}.",
-                    found.crowd()));
+      lines.push_back("It has no order just now" + (found.crowd().empty() ? "" : plan) + ".");
     if (found.control() == "guided" && lines.empty())
       lines.emplace_back("It follows an order that no rule gave.");
     if (!found.goal().empty()) lines.push_back(fmt::format("Its goal is {}.", found.goal()));
@@ -195,13 +192,9 @@ void QuestionHandler::describe_facts(const Noun& who, const Request& request) co
     const auto word = engine_.fact_base().vocabulary.words().find(stem_of(who.name));
     const Lines facts =
         word ? list_facts(engine_, engine_.fact_base(), Subject::thing(*word)) : Lines();
-    proto::Answer answer = make_answer(
-        service_.tick(),
-        facts.empty()
-            ? fmt::format(
-                  "The rules know nothing of \"{0}\". For an object, say `describe object {0}`.",
-                  who.name)
-            : "");
+    const std::string unknown = fmt::format(
+        "The rules know nothing of \"{0}\". For an object, say `describe object {0}`.", who.name);
+    proto::Answer answer = make_answer(service_.tick(), facts.empty() ? unknown : "");
     add_lines(facts, "", answer);
     return request.reply(answer);
   }
@@ -209,19 +202,15 @@ void QuestionHandler::describe_facts(const Noun& who, const Request& request) co
   *question.mutable_who() = *who.to_address();
   if (const Subject subject = subject_of(who); subject)
     return find(*who.to_address(), request, [=, this](proto::Answer& answer) {
-      add_lines(list_facts(engine_, engine_.fact_base(), subject), "  ", answer);
-      add_mind(answer);
+      add_facts_and_mind(list_facts(engine_, engine_.fact_base(), subject), answer);
     });
   request.ask<proto::PeopleNews>(question, [=, this](const proto::PeopleNews& news) {
     FactBase fresh_facts(service_.run().seed());
     fresh_facts.apply(news);
     const Subject subject = who.kind == Noun::Kind::person ? Subject::of(PersonId{who.key})
                                                            : fresh_facts.find(who.name);
-    find(*who.to_address(), request,
-         [lines = list_facts(engine_, fresh_facts, subject)](proto::Answer& answer) {
-           add_lines(lines, "  ", answer);
-           add_mind(answer);
-         });
+    const Lines facts = list_facts(engine_, fresh_facts, subject);
+    find(*who.to_address(), request, std::bind_front(add_facts_and_mind, facts));
   });
 }
 
@@ -243,23 +232,15 @@ void QuestionHandler::count(Noun noun, const Request& request) const {
   }
   request.ask<proto::PeopleNews>(question, [=](const proto::PeopleNews& news) {
     known->apply(news);
-    const auto is_counted = [&](Subject subject) {
-      return known->is_present(subject) &&
-             std::ranges::all_of(noun.qualifiers,
-                                 [&](const Claim& claim) { return known->holds(subject, claim); });
+    const Subject::Kind kind = kind_of(noun);
+    const auto is_counted = [&](const auto& item) {
+      return known->satisfies(noun.qualifiers, {kind, item.id()});
     };
-    const std::size_t total =
-        noun.are_groups
-            ? std::ranges::count_if(
-                  news.groups(),
-                  [&](const auto& group) { return is_counted(Subject::of(GroupId{group.id()})); })
-            : std::ranges::count_if(news.people(), [&](const auto& person) {
-                return is_counted(Subject::of(PersonId{person.id()}));
-              });
-    proto::Answer answer =
-        make_answer(news.tick(), (noun.are_groups ? format_count(total, "group", "groups")
-                                                  : format_count(total, "person", "people")) +
-                                     ".");
+    const std::size_t total = noun.are_groups ? std::ranges::count_if(news.groups(), is_counted)
+                                              : std::ranges::count_if(news.people(), is_counted);
+    const std::string text = noun.are_groups ? format_count(total, "group", "groups")
+                                             : format_count(total, "person", "people");
+    proto::Answer answer = make_answer(news.tick(), text + ".");
     answer.set_count(static_cast<std::uint32_t>(total));
     request.reply(answer);
   });
@@ -308,8 +289,7 @@ void QuestionHandler::find_object(const Sentence& question, const Request& reque
     if (!found.absence().empty()) throw InputError("{}", found.absence());
     proto::FindObjects group_search = search;
     *group_search.mutable_near() = found.departure();
-    for (std::uint32_t person = 0; person < std::min(found.size(), proto::max_group_size);
-         ++person) {
+    for (auto left = std::min(found.size(), proto::max_group_size); left > 0; --left) {
       group_search.add_people(found.physique());
     }
     reply_with_objects(group_search, false, request);
@@ -323,9 +303,8 @@ void QuestionHandler::list_groups(const std::string& part_of_name, const Request
   request.ask<proto::GroupList>(question, [=, this](const proto::GroupList& list) {
     proto::Answer answer = make_answer(service_.tick(), list.total() == 0 ? "There is none." : "");
     for (int index = 0; index < list.names_size(); ++index) {
-      add_lines({fmt::format("{}: {}", list.names(index),
-                             format_count(list.sizes(index), "person", "people"))},
-                "", answer);
+      const std::string size = format_count(list.sizes(index), "person", "people");
+      add_lines({fmt::format("{}: {}", list.names(index), size)}, "", answer);
     }
     if (const auto more = list.total() - list.names_size(); more > 0)
       *answer.mutable_text() +=

@@ -9,9 +9,8 @@ namespace {
 void send_clock_command(const proto::Message& command, const std::string& done,
                         const Request& request) {
   request.ask<proto::ClockStatus>(command, [=](const proto::ClockStatus& clock) {
-    proto::Answer answer = make_answer(
-        clock.tick(),
-        fmt::format("{} {}.", clock.ended() ? "The run ended at" : done, describe_time(clock)));
+    const std::string lead = clock.ended() ? "The run ended at" : done;
+    proto::Answer answer = make_answer(clock.tick(), lead + " " + describe_time(clock) + ".");
     *answer.mutable_clock() = clock;
     request.reply(answer);
   });
@@ -27,9 +26,8 @@ void step_clock(std::uint32_t ticks, const Request& request) {
 void set_clock_speed(double speed, const Request& request) {
   proto::SetSpeed command;
   command.set_speed(speed);
-  send_clock_command(
-      command, speed == 0 ? "Full speed from" : fmt::format("{:g} times real time from", speed),
-      request);
+  const std::string rate = speed == 0 ? "Full speed" : fmt::format("{:g} times real time", speed);
+  send_clock_command(command, rate + " from", request);
 }
 
 }  // namespace
@@ -63,9 +61,9 @@ void RequestDispatcher::handle_sentence(const proto::Sentence& message, const Re
   proto::require_write_access(service_.connection().origin());
   switch (sentence.verb) {
     case Verb::load_rules: {
-      proto::Answer answer =
-          make_answer(service_.tick(),
-                      "Nothing was loaded: say that in `throng console`, which can send the file.");
+      const char* advice =
+          "Nothing was loaded: say that in `throng console`, which can send the file.";
+      proto::Answer answer = make_answer(service_.tick(), advice);
       answer.set_wanted_file(sentence.name);
       return request.reply(answer);
     }

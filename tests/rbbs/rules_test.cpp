@@ -20,6 +20,15 @@ const std::string square = "[city]\nwalkable = " + tests::wkt_box(0, 0, 60, 30) 
                            "\n[[crowd]]\nname = 'fans'\npeople = 40\ngroup_size = 2\narea = " +
                            tests::wkt_box(25, 5, 35, 25) + "\n";
 
+struct Square : RuleTestWorld {
+  explicit Square(const std::string& rules) : RuleTestWorld(rules, square) {}
+
+  void say_and_run(const std::string& sentence, Tick ticks) {
+    add_statement(sentence);
+    run_for(ticks);
+  }
+};
+
 TEST(Rules, ATreeIsGoneDownOnceForEachSubject) {
   RuleTestWorld world(R"(
 A shopper is a kind of person.
@@ -41,52 +50,46 @@ Start rule "need": if a group has to buy bread, then it goes to the supermarket.
 }
 
 TEST(Rules, AChildWaitsForItsParentAndOnlyOneFires) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Start rule "top": if a group is awake, then it is hungry.
   Rule "first": if it is lucky, then it has cake.
   Rule "second": if it is lucky, then it has bread.
-)",
-                      square);
-  world.add_statement("group fans-1 is lucky");
-  world.run_for(20);
+)");
+  world.say_and_run("group fans-1 is lucky", 20);
   EXPECT_THAT(world.firings(), IsEmpty());
-  world.add_statement("group fans-1 is awake");
-  world.run_for(20);
+  world.say_and_run("group fans-1 is awake", 20);
   EXPECT_THAT(world.firings(), ElementsAre("fans-1: top", "fans-1: first"));
 }
 
 TEST(Rules, OneFiresAgainOnlyAfterItHasStoppedHolding) {
-  RuleTestWorld world("Rule r: if a group feels tired, then it has a rest", square);
+  Square world("Rule r: if a group feels tired, then it has a rest");
   for (const char* sentence :
        {"feels tired", "feels tired", "no longer feels tired", "feels tired"}) {
-    world.add_statement(std::string("group fans-2 ") + sentence);
-    world.run_for(10);
+    world.say_and_run(std::string("group fans-2 ") + sentence, 10);
   }
   EXPECT_EQ(world.count_firings("r"), 2);
 }
 
 TEST(Rules, SortsAreInherited) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 A pupil is a kind of child.
 A prefect is a kind of pupil.
 At 08:00, create group P of 2 prefects at the park and create group W of 3 women at the park.
 Rule r: if a child is in the park, then it has a ball.
-)",
-                      square);
+)");
   world.run_for(30);
   EXPECT_EQ(world.count_matching("people have a ball"), 2);
   EXPECT_EQ(world.population.people()[world.people_of("P")[0]].body_traits.physique,
             agentlib::Physique::child);
   EXPECT_EQ(world.count_matching("women in group W are there"), 3);
   EXPECT_EQ(world.count_matching("men are there") + world.count_matching("women are there"), 43);
-  world.add_statement("group P is no longer a pupil");
-  world.run_for(5);
+  world.say_and_run("group P is no longer a pupil", 5);
   EXPECT_EQ(world.count_matching("prefects are there"), 0);
   EXPECT_EQ(world.count_matching("children are there"), 2);
 }
 
 TEST(Rules, ThingsChangeHands) {
-  RuleTestWorld world("", square);
+  Square world("");
   for (const char* sentence :
        {"group fans-1 picks an apple", "group fans-1 gives the apple to person 10",
         "person 20 takes apples from person 10"}) {
@@ -94,60 +97,53 @@ TEST(Rules, ThingsChangeHands) {
   }
   world.run_for(20);
   EXPECT_EQ(world.count_matching("people have an apple"), 1);
-  world.add_statement("person 10 gives an apple to person 11");
-  world.run_for(5);
+  world.say_and_run("person 10 gives an apple to person 11", 5);
   ASSERT_EQ(world.other_events.size(), 1);
   EXPECT_EQ(world.other_events[0].why, "person 10 has no apple");
 }
 
 TEST(Rules, ACauseActsOnOthers) {
-  RuleTestWorld world(
+  Square world(
       "At 08:00, create group G of 3 at the park.\nThe siren causes everyone in the park to feel "
-      "afraid.",
-      square);
+      "afraid.");
   world.run_for(30);
   EXPECT_EQ(world.count_matching("people feel afraid"), 0);
-  world.add_statement("start event siren for 2 s");
-  world.run_for(10);
+  world.say_and_run("start event siren for 2 s", 10);
   world.run_for(10);
   EXPECT_EQ(world.count_matching("people feel afraid"), 3);
 }
 
 TEST(Rules, TheyTestHowAndWhereSomebodyGoes) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Rule bound: if a group is going to the park, then it is seen.
 Rule hurry: if a group is walking quickly, then it is seen.
 Rule west: if a group is walking west together, then it is seen.
 Rule inside: if a group is in the park, then it goes to "Stage".
 Rule from: if a group is coming from the park, then it is seen.
 Rule sits: if a group is sitting, then it is seen.
-)",
-                      square);
+)");
   world.add_statement("group fans-1 goes to the park quickly");
-  world.add_statement("group fans-2 sits");
-  world.run_for(minute);
+  world.say_and_run("group fans-2 sits", minute);
   EXPECT_THAT(world.firings(),
               testing::UnorderedElementsAre("fans-1: bound", "fans-1: hurry", "fans-1: west",
                                             "fans-1: inside", "fans-1: from", "fans-2: sits"));
 }
 
 TEST(Rules, WhoOnlyPassesThroughAPlaceIsInIt) {
-  RuleTestWorld world(
+  Square world(
       "Rule r: if a person is in the park, then it is seen\nRule s: if a person is seen and it is "
-      "not in the park, then it is past",
-      square);
+      "not in the park, then it is past");
   world.add_statement("person 0 goes to 10, 15, then to 30, 28");
   EXPECT_TRUE(world.run_until_fired("r", minute));
   EXPECT_TRUE(world.run_until_fired("s", minute));
 }
 
 TEST(Rules, CountsTimesAndObjects) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Rule crowded: if more than 9 people are in the park and not (it is before 08:00:05), then the park is full.
 Rule empty: if nobody is in the park or the park is closed, then the park is quiet.
 Rule long: if the length of object B is over 2, then the bench is long.
-)",
-                      square);
+)");
   world.add_statement("place a bench named B at 40, 2");
   world.add_statement("25% of crowd fans go to the park");
   EXPECT_TRUE(world.run_until_fired("crowded", minute));
@@ -158,12 +154,11 @@ Rule long: if the length of object B is over 2, then the bench is long.
 }
 
 TEST(Rules, SchedulesAndChances) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Rule tick: every 10 s, the bell is rung.
 Rule once: at 8:00:25 am, the bell is loud.
 Rule luck: if a person is outdoors, then it feels lucky with a chance of 50%.
-)",
-                      square);
+)");
   world.run_for(55 * ticks_per_second);
   EXPECT_EQ(world.count_firings("tick"), 5);
   EXPECT_EQ(world.count_firings("once"), 1);
@@ -171,15 +166,13 @@ Rule luck: if a person is outdoors, then it feels lucky with a chance of 50%.
 }
 
 TEST(Rules, RelationsAreMadeTestedAndUsed) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 At 08:00, group fans-1 is a colleague of group fans-9.
 Start rule worry: if a group is calm and its colleague feels ill, then it phones its colleague and it follows its colleague.
   Rule there: if it is with its colleague, then its colleague no longer feels ill.
-)",
-                      square);
+)");
   world.add_statement("everybody is calm");
-  world.add_statement("group fans-9 goes to the park");
-  world.run_for(30 * ticks_per_second);
+  world.say_and_run("group fans-9 goes to the park", 30 * ticks_per_second);
   world.add_statement("group fans-9 feels ill");
   EXPECT_TRUE(world.run_until_fired("there", minute));
   EXPECT_THAT(world.firings(),
@@ -188,26 +181,22 @@ Start rule worry: if a group is calm and its colleague feels ill, then it phones
 }
 
 TEST(Rules, OfTwoThatCompeteTheEarlierWins) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Rule west: if a group feels bored, then it goes to the park.
 Rule east: if a group feels bored and it is outdoors, then it goes to "Stage".
-)",
-                      square);
-  world.add_statement("group fans-1 feels bored");
-  world.run_for(minute);
+)");
+  world.say_and_run("group fans-1 feels bored", minute);
   EXPECT_LT(world.positions_of("fans-1")[0].x, 15);
   ASSERT_EQ(world.other_events.size(), 1);
   EXPECT_EQ(world.other_events[0].type, "overruled");
 }
 
 TEST(Rules, ALoopIsReportedAndStopped) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Rule ping: if a group is up, then it is not up and it is down.
 Rule pong: if a group is down, then it is not down and it is up.
-)",
-                      square);
-  world.add_statement("group fans-1 is up");
-  world.run_for(50);
+)");
+  world.say_and_run("group fans-1 is up", 50);
   ASSERT_EQ(world.other_events.size(), 1);
   EXPECT_EQ(world.other_events[0].type, "loop");
   EXPECT_THAT(world.other_events[0].why, HasSubstr("\"ping\" and \"pong\" keep firing"));
@@ -217,9 +206,8 @@ TEST(Rules, AReloadKeepsEpisodesAndRepeatsNothing) {
   const std::string head =
       "At 08:00, create group G of 1 at the park.\nStart rule a: if a group is ready, then it has "
       "tea.\n";
-  RuleTestWorld world(head + "  Rule b: if it is never ready, then it has cake.", square);
-  world.add_statement("group G is ready");
-  world.run_for(40);
+  Square world(head + "  Rule b: if it is never ready, then it has cake.");
+  world.say_and_run("group G is ready", 40);
   world.load(head + "  Rule b: if it has tea, then it has a bun.");
   world.run_for(20);
   EXPECT_THAT(world.firings(), ElementsAre("G: a", "G: b"));
@@ -240,7 +228,7 @@ TEST(StockRules, ErrandsAreDoneInTurn) {
 }
 
 TEST(StockRules, WithoutAShopTheErrandIsGivenUp) {
-  RuleTestWorld world("At 08:00, group fans-1 has to buy bread.", square);
+  Square world("At 08:00, group fans-1 has to buy bread.");
   world.run_for(100);
   EXPECT_THAT(world.firings(), ElementsAre("fans-1: buy bread", "fans-1: try the supermarket",
                                            "fans-1: no bread to be had"));
@@ -259,8 +247,7 @@ At 08:00, group A is a friend of group B and group A has to meet a friend.
 }
 
 TEST(StockRules, ARuleOfTheSameNameTakesOnesPlace) {
-  RuleTestWorld world(
-      "Rule \"hang up\": after 1 s, it is relieved.\nAt 08:00, person 1 phones person 2.", square);
+  Square world("Rule \"hang up\": after 1 s, it is relieved.\nAt 08:00, person 1 phones person 2.");
   world.run_for(40);
   EXPECT_THAT(world.firings(), ElementsAre("person 2: answer the phone", "person 2: hang up"));
   EXPECT_EQ(world.count_matching("people are relieved"), 1);
@@ -285,36 +272,29 @@ TEST(Rules, ARestoredEngineGoesOnAlike) {
 }
 
 TEST(Rules, HavingAFriendEndsWhenTheFriendLeaves) {
-  RuleTestWorld world("Rule r: if a group is sociable and it has no friend, then it feels lonely",
-                      square);
-  world.add_statement("group fans-1 is a friend of group fans-2 and group fans-1 is sociable");
-  world.run_for(20);
+  Square world("Rule r: if a group is sociable and it has no friend, then it feels lonely");
+  world.say_and_run("group fans-1 is a friend of group fans-2 and group fans-1 is sociable", 20);
   EXPECT_EQ(world.count_firings("r"), 0);
-  world.add_statement("remove 2 people from group fans-2");
-  world.run_for(20);
+  world.say_and_run("remove 2 people from group fans-2", 20);
   EXPECT_THAT(world.firings(), ElementsAre("fans-1: r"));
 }
 
 TEST(Rules, ACountIsUpToDateForEachFiring) {
-  RuleTestWorld world(
-      "Rule r: if a person is keen and fewer than 5 people have a ticket, then it has a ticket",
-      square);
-  world.add_statement("everyone is keen");
-  world.run_for(20);
+  Square world(
+      "Rule r: if a person is keen and fewer than 5 people have a ticket, then it has a ticket");
+  world.say_and_run("everyone is keen", 20);
   EXPECT_EQ(world.count_matching("people have a ticket"), 5);
 }
 
 TEST(Rules, OneThatIsMadeFalseAndTrueAgainBeforeItsTurnStillFires) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Rule a: if the bell is on, then the gate is no longer ajar.
 Rule b: if the bell is on and the gate is ajar, then the cat is out.
 Rule c: if the bell is on and the clock is not broken, then the gate is ajar.
 The gate is ajar.
-)",
-                      square);
+)");
   world.run_for(20);
-  world.add_statement("the bell is on");
-  world.run_for(20);
+  world.say_and_run("the bell is on", 20);
   EXPECT_EQ(world.count_firings("b"), 1);
 }
 
@@ -332,12 +312,11 @@ Start rule "mine": if a group has to visit a museum and it is late, then it no l
 }
 
 TEST(Rules, ARewordedRuleFiresAgainAndAnIndentedOneWaitsForItsParent) {
-  RuleTestWorld world("", square);
+  Square world("");
   const std::string top = "Rule top: if the moon is blue, then the cat is out.\n";
   const std::string timed = "Rule timed: every 5 s, the dog is out.\n";
   world.load("Rule r: if a group is keen, then it has cake.\n" + top + timed);
-  world.add_statement("group fans-1 is keen");
-  world.run_for(20);
+  world.say_and_run("group fans-1 is keen", 20);
   world.load("Rule r: if a group is keen, then it has bread.\n" + top + "  " +
              "Rule timed: after 5 s, the dog is out.\n");
   world.run_for(minute);
@@ -346,7 +325,7 @@ TEST(Rules, ARewordedRuleFiresAgainAndAnIndentedOneWaitsForItsParent) {
 }
 
 TEST(Rules, AWaitingSentenceFailsWhenItsSortIsTakenAway) {
-  RuleTestWorld world("", square);
+  Square world("");
   world.load("A shopper is a kind of person.");
   world.run_for(20);
   world.add_statement("group Later is keen and every shopper is keen");
@@ -359,13 +338,11 @@ TEST(Rules, AWaitingSentenceFailsWhenItsSortIsTakenAway) {
 }
 
 TEST(Rules, ARuleForAPersonIsOverruledByAnEarlierOneForTheirGroup) {
-  RuleTestWorld world(R"(
+  Square world(R"(
 Rule a: if a group is keen, then it goes to the park.
 Rule b: if a person is eager, then it goes to "Stage".
-)",
-                      square);
-  world.add_statement("group fans-1 is keen and person 0 is eager");
-  world.run_for(minute);
+)");
+  world.say_and_run("group fans-1 is keen and person 0 is eager", minute);
   ASSERT_EQ(world.other_events.size(), 1);
   EXPECT_EQ(world.other_events.front().type, "overruled");
   for (const Vec2 at : world.positions_of("fans-1")) {

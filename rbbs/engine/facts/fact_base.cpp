@@ -73,12 +73,9 @@ void FactBase::apply(const News::Person& news, Tick tick) {
   }
   set_proximity(id, news.has_stay() ? PlaceId{news.stay()} : PlaceId(),
                 news.has_beside() ? PersonId{news.beside()} : PersonId());
-  if (has_left) {
-    facts_.edit(subject) = {};
-  } else {
-    replace_observed(subject, observed_predicates(news), tick);
-    apply_moods(news, tick);
-  }
+  if (has_left) return facts_.edit(subject).clear();
+  replace_observed(subject, observed_predicates(news), tick);
+  apply_moods(news, tick);
 }
 
 void FactBase::move_to_group(PersonId id, GroupId to) {
@@ -94,11 +91,8 @@ void FactBase::assign_sorts(PersonId id, const News::Person& news, Tick tick) {
     set_own(Subject::of(id), Predicate::of(PredicateKind::sort, sort), true, {{}, tick});
   };
   if (news.physique() == "senior") assign(word::senior);
-  if (news.physique() == "child") {
-    assign(word::child);
-  } else {
-    assign(Random(seed_, id.value, 0, "man or woman").below(2) == 0 ? word::man : word::woman);
-  }
+  const bool is_male = Random(seed_, id.value, 0, "man or woman").below(2) == 0;
+  assign(news.physique() == "child" ? word::child : is_male ? word::man : word::woman);
   if (!news.sort().empty()) assign(vocabulary.word(news.sort()));
 }
 
@@ -279,9 +273,13 @@ bool FactBase::holds(Subject subject, const Trait& trait) const {
 }
 
 bool FactBase::holds(Subject subject, const Claim& claim) const {
-  return claim.is_negated != std::ranges::all_of(claim.traits, [&](const Trait& trait) {
-           return holds(subject, trait);
-         });
+  const auto has_trait = [&](const Trait& trait) { return holds(subject, trait); };
+  return claim.is_negated != std::ranges::all_of(claim.traits, has_trait);
+}
+
+bool FactBase::satisfies(const std::vector<Claim>& claims, Subject subject) const {
+  const auto is_true = [&](const Claim& claim) { return holds(subject, claim); };
+  return std::ranges::all_of(claims, is_true) && is_present(subject);
 }
 
 bool FactBase::is_present(Subject subject) const {

@@ -104,6 +104,8 @@ class FactBase {
   bool holds(Subject subject, const Trait& trait) const;
   bool holds(Subject subject, const Claim& claim) const;
   bool is_present(Subject subject) const;
+  /// Whether the subject is present and all the claims hold for it.
+  bool satisfies(const std::vector<Claim>& claims, Subject subject) const;
   bool are_together(Subject one, Subject other) const;
   /// Includes the relations of a person's group, or of a group's members.
   std::vector<RelationEdge> edges_of(Subject subject) const;

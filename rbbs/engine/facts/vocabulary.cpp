@@ -1,8 +1,5 @@
 #include "rbbs/engine/facts/vocabulary.h"
 
-#include "base/text.h"
-#include "rbbs/language/words.h"
-
 namespace throng::rbbs {
 
 constexpr auto built_in_words = std::to_array(
@@ -45,18 +42,6 @@ Vocabulary::Vocabulary() {
   for (const char* each : built_in_words) {
     word(each);
   }
-}
-
-std::uint32_t Vocabulary::word(std::string_view typed) {
-  return words_.intern(stem_of(typed), typed);
-}
-
-std::uint32_t Vocabulary::name(std::string_view typed) {
-  return names_.intern(fold(typed), typed);
-}
-
-std::uint32_t Vocabulary::place(std::string_view typed) {
-  return places_.intern(fold(typed), typed);
 }
 
 std::uint32_t Vocabulary::field(std::string_view object, std::string_view typed) {

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "base/text.h"
 #include "rbbs/language/statement.h"
+#include "rbbs/language/words.h"
 
 namespace throng::rbbs {
 
@@ -99,10 +101,10 @@ class Vocabulary {
   Vocabulary();
 
   /// Interns a sort, a fact, a relation or a thing. All its inflections get the same number.
-  std::uint32_t word(std::string_view typed);
+  std::uint32_t word(std::string_view typed) { return words_.intern(stem_of(typed), typed); }
   /// Interns the name of a group or a crowd.
-  std::uint32_t name(std::string_view typed);
-  std::uint32_t place(std::string_view typed);
+  std::uint32_t name(std::string_view typed) { return names_.intern(fold(typed), typed); }
+  std::uint32_t place(std::string_view typed) { return places_.intern(fold(typed), typed); }
   std::uint32_t field(std::string_view object, std::string_view typed);
 
   const StringInterner& words() const { return words_; }

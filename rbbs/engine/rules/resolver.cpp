@@ -35,11 +35,10 @@ void require_clear_pronouns(const Rule& rule) {
   const auto is_another = [](const Test& test) { return test.who.kind == NounKind::one; };
   for (const RuleAction& action : rule.actions) {
     if ((action.who.name == "he" || action.who.name == "she") && action.who.kind == NounKind::it &&
-        std::ranges::any_of(rule.tests, is_another)) {
+        std::ranges::any_of(rule.tests, is_another))
       throw InputError(
           "it is not clear who \"{}\" is; begin with whom the rule is about, and say \"it\"",
           action.who.name);
-    }
   }
 }
 
@@ -48,11 +47,10 @@ void require_one_movement_each(const Rule& rule) {
     const auto is_cancelled = [&](const RuleAction& earlier) {
       return earlier.is_movement() && earlier.who == action->who && earlier.who.share == 1;
     };
-    if (action->is_movement() && std::any_of(rule.actions.begin(), action, is_cancelled)) {
+    if (action->is_movement() && std::any_of(rule.actions.begin(), action, is_cancelled))
       throw InputError(
           "the second order would cancel the first at once; join them with \"then\", as in \"goes "
           "to the cafe, then to the museum\"");
-    }
   }
 }
 

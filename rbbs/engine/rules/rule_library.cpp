@@ -21,11 +21,6 @@ struct StoredLibrary {
   THRONG_FIELDS(files, typed);
 };
 
-/// This cannot equal the key of an unnamed statement, which contains a line feed.
-std::string key_for_name(const std::string& name) {
-  return fold(name);
-}
-
 void remove_orphans(std::vector<RuleLibrary::Entry>& entries) {
   std::multimap<std::string_view, const RuleLibrary::Entry*> by_parent;
   for (const RuleLibrary::Entry& entry : entries) {
@@ -73,8 +68,9 @@ RuleLibrary::RuleLibrary(const proto::RunSpec& run) : layers_{parse_layer(run.st
 RuleLibrary::Item RuleLibrary::make_item(SourcedStatement sourced,
                                          const std::string& key_if_unnamed) {
   const Statement& statement = sourced.statement;
-  Item item{nullptr, statement.name.empty() ? key_if_unnamed : key_for_name(statement.name),
-            key_for_name(statement.parent)};
+  // A folded name cannot equal the key of an unnamed statement, which contains a line feed.
+  Item item{nullptr, statement.name.empty() ? key_if_unnamed : fold(statement.name),
+            fold(statement.parent)};
   item.sourced = std::make_shared<const SourcedStatement>(std::move(sourced));
   return item;
 }
@@ -122,7 +118,7 @@ void RuleLibrary::load(const Statement& statement) {
 }
 
 void RuleLibrary::forget(const std::string& name) {
-  const std::string key = key_for_name(name);
+  const std::string key = fold(name);
   // An unnamed rule is identified by its text, with or without the full stop.
   const auto matches_name = [&](const std::string& own_key, const Statement& statement) {
     const std::string words = statement.name.empty() ? fold(statement.text) : own_key;

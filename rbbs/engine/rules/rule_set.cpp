@@ -130,10 +130,7 @@ void RuleSet::read_rules(std::span<const RuleLibrary::Entry> entries, Vocabulary
 }
 
 std::uint32_t RuleSet::tally_index_for(const Test& test) {
-  TallySpec spec{{.kind = Noun::Kind::all,
-                  .are_groups = test.who.are_groups,
-                  .qualifiers = test.who.qualifiers},
-                 test.claim};
+  TallySpec spec{{Noun::Kind::all, "", 0, test.who.are_groups, test.who.qualifiers}, test.claim};
   if (test.who.kind == Noun::Kind::crowd)
     spec.who.qualifiers.push_back({{{Trait::Kind::in_crowd, "", test.who.key}}});
   const auto number =
