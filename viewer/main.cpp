@@ -1,9 +1,8 @@
 // `throng-view`, which `throng view` and `throng run` start.
 
-#include <osg/Notify>
+#include <fmt/format.h>
 
 #include "base/command_line.h"
-#include "base/error.h"
 #include "viewer/app/view.h"
 
 namespace throng::viewer {
@@ -22,9 +21,9 @@ void add_options(CLI::App& app, RawOptions& raw) {
       "street, air or top, each also with :PLACE; follow:person 12; eyes:group G; or "
       "X,Y,DISTANCE,BEARING,PITCH (street)");
   add("--at", "TIME", raw.at, "A time of day such as 08:15, or one since the start such as 90s");
+  const std::span names(overlay_names.begin(), overlay_names.end() - 1);
   app.add_option("--overlay", raw.overlays,
-                 "Any of density, trails, routes, areas, graphs, navmesh, balloons, cluster, names "
-                 "and wiring")
+                 fmt::format("Any of {} and {}", fmt::join(names, ", "), overlay_names.back()))
       ->type_name("A,B")
       ->allow_extra_args(false);
   app.add_flag("--mute", raw.is_mute, "Do not play the objects' sounds");
@@ -50,7 +49,6 @@ int run(int argc, char** argv) {
   add_options(app, raw);
   if (!parse_command_line(app, argc, argv)) return 0;
   const Options options = read_options(raw);
-  if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
   const std::unique_ptr<Feed> feed = open_feed(options.source, raw.key);
   options.saves_images() ? save_images(*feed, options) : run_window(*feed, options);
   return 0;

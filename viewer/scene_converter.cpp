@@ -48,11 +48,10 @@ class Flattener : public osg::NodeVisitor {
       for (std::size_t i = 0; i < corners.size(); ++i) {
         const osg::Vec3f world = osg::Vec3d(corners[i]) * to_world;
         triangle[i] = {{world.x(), world.y()}, world.z()};
-        if (!is_in_range(triangle[i].point) || !is_in_range({world.z(), 0})) {
+        if (!is_in_range(triangle[i].point) || !is_in_range({world.z(), 0}))
           throw InputError(
               "node \"{}\" lies more than {} km from the origin; are the units metres?",
               path.empty() ? "" : path.back(), max_coordinate / 1000);
-        }
       }
     }
   }
@@ -99,12 +98,10 @@ osg::ref_ptr<osg::Node> read(const Path& path) {
   const std::string extension =
       fold(path.extension().string()).substr(path.has_extension() ? 1 : 0);
   osgDB::ReaderWriter* reader = osgDB::Registry::instance()->getReaderWriterForExtension(extension);
-  if (reader == nullptr || extension.empty()) {
+  if (reader == nullptr || extension.empty())
     throw InputError(
         "is not a map (.osm, .osm.pbf, .osm.gz, .osm.bz2), a compiled .city, a scenario (.toml), "
-        "or a 3D "
-        "scene that OpenSceneGraph reads; if it is one of those, rename it");
-  }
+        "or a 3D scene that OpenSceneGraph reads; if it is one of those, rename it");
   const osg::ref_ptr<osgDB::Options> options = new osgDB::Options("noTriStripPolygons");
   options->setDatabasePath(path.parent_path());
   osgDB::ReaderWriter::ReadResult result;

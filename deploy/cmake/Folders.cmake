@@ -89,8 +89,9 @@ throng_folder(clients/export USES base/region clients proto/storage PRIVATE SQLi
 throng_folder(clients/monitor USES clients proto/transport PRIVATE prometheus-cpp::pull)
 throng_folder(clients/report USES clients proto/storage)
 
+throng_folder(viewer/core)
 throng_folder(viewer/core/math USES city/model PUBLIC PkgConfig::osg)
-throng_folder(viewer/core/frame USES proto viewer/core/math)
+throng_folder(viewer/core/frame USES proto viewer/core viewer/core/math)
 throng_folder(viewer/core/feed USES proto/service viewer/core/frame)
 throng_folder(viewer/core/session USES viewer/core/feed)
 throng_folder(viewer/draw/gl USES viewer/core/math PRIVATE PkgConfig::osg_viewer)
@@ -107,7 +108,7 @@ throng_folder(viewer/platform USES viewer/draw/city viewer/ui/gui PRIVATE PkgCon
 throng_folder(viewer/ui/panels USES viewer/draw/overlays viewer/ui/gui)
 throng_folder(viewer/app USES viewer/draw viewer/platform viewer/ui/panels)
 throng_folder(viewer/studio/files/text USES base/toml rbbs/language)
-throng_folder(viewer/studio/files USES agentlib/mind/library smartobjects/kinds
+throng_folder(viewer/studio/files USES agentlib/mind/library smartobjects/kinds viewer/core
   viewer/studio/files/text)
 throng_folder(viewer/studio/app USES viewer/studio/files viewer/ui/gui)
 throng_folder(viewer/studio/files/tools USES base/region viewer/studio/files)

@@ -9,7 +9,7 @@ namespace {
 const Camera slanted{.focus = {10, 20, 0}, .distance = 80, .heading = 1, .pitch = 0.7F};
 
 Vec3 ground_at(const Camera& camera, Vec2 pixel) {
-  const Ray ray = camera.ray_through(pixel);
+  const Ray ray = Projector(camera).ray_through(pixel);
   return ray.at(ray.distance_to_height(0).value());
 }
 

@@ -20,6 +20,16 @@ Vec3 end_of(const InterpolatedPerson& person, bone::Bone limb, float length, dou
   return Vec3(0, 0, -length) * skeleton_of(person, posture_of(person, nullptr, seconds)).at(limb);
 }
 
+TEST(Snapshot, EachKindOfVehicleHasThreeModelsWhateverTheStates) {
+  proto::Frame frame;
+  proto::Frame::Vehicle& bus = *frame.add_vehicles();
+  bus.set_kind(proto::Frame::Vehicle::BUS);
+  bus.set_state(proto::Frame::Vehicle::CALLING);
+  EXPECT_EQ(decode_frame(frame).vehicles.at(0).model_index, 8U);
+  bus.set_state(static_cast<proto::Frame::Vehicle::State>(3));
+  EXPECT_EQ(decode_frame(frame).vehicles.at(0).model_index, 6U);
+}
+
 TEST(InterpolatedPeople, GlidesBetweenFramesAndTurnsTheShortWay) {
   const auto before = snapshot_of(0, {{.id = {3}, .feet = {0, 0, 0}, .heading = 3}, {.id = {4}}});
   const auto after = snapshot_of(10, {{.id = {3}, .feet = {2, 0, 0}, .heading = -3}});

@@ -24,7 +24,11 @@ class ImageCapture {
   ImageCapture(Feed& feed, const Options& options, Canvas& canvas, std::optional<Tick> first)
       : feed_(feed), canvas_(canvas), view_(feed, options, canvas, gui_) {
     const bool is_live = feed.cluster() != nullptr;
-    if (options.overlays[Overlay::cluster] && is_live) count_messages();
+    // The cluster overlay needs two samples of the message counts, from which it computes rates.
+    for (int round = 0; round < 15 && options.overlays[Overlay::cluster] && is_live; ++round) {
+      view_.run_gui_frame(Seconds(0.1));
+      feed_.wait(Seconds(0.1));
+    }
     // A lead-in lets trails grow, and lets the camera reach the person that it follows.
     const Tick lead_in =
         options.overlays[Overlay::trails] && is_live ? Feed::trail_ticks : ticks_per_second;
@@ -52,27 +56,18 @@ class ImageCapture {
     }
     view_.run_gui_frame(Seconds(1));
   }
+
   void find_subject(std::optional<double> tick) {
     Session& session = view_.session();
     std::optional<PersonDetails> details;
     feed_.request_details(*session.subject(),
                           session.if_alive([&](const PersonDetails& answer) { details = answer; }));
     wait_for(feed_, [&] { return details.has_value(); });
-    if (!details->not_found_reason.empty())
-      throw InputError("--camera: {}", details->not_found_reason);
+    if (!details->absence().empty()) throw InputError("--camera: {}", details->absence());
     settle(tick);
   }
 
-  /// Waits for two samples of the message counts, from which rates are computed.
-  void count_messages() {
-    for (int round = 0; round < 15; ++round) {
-      view_.run_gui_frame(Seconds(0.1));
-      feed_.wait(Seconds(0.1));
-    }
-  }
-
   Feed& feed_;
-
   Canvas& canvas_;
   Gui gui_;
   View view_;
@@ -91,14 +86,6 @@ void hold_before(Feed& feed, Tick tick) {
                              clock.is_paused ? "; the run is paused" : "");
 }
 
-void make_empty_directory(const Path& path) {
-  std::error_code error;
-  std::filesystem::create_directories(path, error);
-  if (error) throw InputError("--frames: cannot make {}: {}", path.string(), error.message());
-  if (!std::filesystem::is_empty(path))
-    throw InputError("--frames: {} is not empty", path.string());
-}
-
 void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first) {
   if (!options.until && !feed.clock().end)
     throw InputError("--frames: on a run without a duration, it needs --until");
@@ -113,7 +100,12 @@ void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first)
     throw InputError(
         "--frames: that makes {:.0f} frames, and the most is {}; use --until or --speed", count,
         max_frames);
-  make_empty_directory(options.frames);
+  const std::string directory = options.frames.string();
+  std::error_code error;
+  std::filesystem::create_directories(directory, error);
+  if (error) throw InputError("--frames: cannot make {}: {}", directory, error.message());
+  if (!std::filesystem::is_empty(directory))
+    throw InputError("--frames: {} is not empty", directory);
 
   ImageCapture capture(feed, options, canvas, first);
   const double start = feed.playback().tick;
@@ -123,8 +115,7 @@ void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first)
     capture.save_image(std::min<double>(tick, last),
                        options.frames / fmt::format("{:06}.png", ++saved));
   }
-  std::cout << fmt::format("Wrote {} to {}\n", format_count(saved, "frame", "frames"),
-                           options.frames.string());
+  std::cout << fmt::format("Wrote {} to {}\n", format_count(saved, "frame", "frames"), directory);
 }
 
 }  // namespace

@@ -32,11 +32,11 @@ Vec2 parse_size(const std::string& text) {
 
 void add_overlays(const std::string& list, Overlays& overlays) {
   for (const std::string_view name : split(list, ',')) {
-    const auto* known = std::ranges::find(overlay_names, fold(name));
-    if (known == overlay_names.end())
+    const auto overlay = enum_named<Overlay>(overlay_names, fold(name));
+    if (!overlay)
       throw InputError("\"{}\" is not one of {}{}", trim(name), fmt::join(overlay_names, ", "),
                        did_you_mean(name, overlay_names));
-    overlays.set(static_cast<Overlay>(known - overlay_names.begin()), true);
+    overlays.set(*overlay, true);
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/files.h"
 #include "viewer/core/session/viewpoint.h"
 
 namespace throng::viewer {

@@ -39,7 +39,7 @@ View::~View() {
 void View::show_panels() {
   show_toolbar(*session_, panels_, gui_);
   panels_.console.show(*session_, orders_, gui_);
-  if (session_->feed.cluster() == nullptr) show_timeline(*session_);
+  if (!session_->is_live()) show_timeline(*session_);
   constexpr float keys_panel_height = 250;
   const float inspector_bottom =
       panels_.shows_inspector ? show_inspector(*session_, orders_, gui_) : 0;
@@ -55,7 +55,7 @@ void View::run_gui_frame(Seconds elapsed) {
 void View::lay_out(Seconds elapsed, Vec2 size) {
   session_->camera.size = size;
   // The panels are laid out within the 3D viewport.
-  const ImVec2 window_size = std::exchange(ImGui::GetIO().DisplaySize, to_imgui(size));
+  const ImVec2 window_size = std::exchange(ImGui::GetIO().DisplaySize, size);
   handle_controls(*session_, orders_, panels_, gui_, elapsed);
   session_->update(elapsed);
   draw_annotations(*session_, gui_);

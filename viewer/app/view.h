@@ -21,7 +21,7 @@ class View {
   Panels& panels() { return panels_; }
   /// Runs one GUI frame: handles input, and lays out everything that is drawn over the city.
   void run_gui_frame(Seconds elapsed);
-  /// Like `compose`, but inside the caller's GUI frame, for a viewport of `size` pixels.
+  /// Like `run_gui_frame`, but inside the caller's GUI frame, for a viewport of `size` pixels.
   void lay_out(Seconds elapsed, Vec2 size);
   void draw();
 

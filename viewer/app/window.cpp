@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <csignal>
 #include <iostream>
 
 #include "base/error.h"
@@ -11,10 +10,6 @@
 
 namespace throng::viewer {
 namespace {
-
-using WallClock = std::chrono::steady_clock;
-
-volatile std::sig_atomic_t is_interrupted = 0;
 
 class Window {
  public:
@@ -29,7 +24,7 @@ class Window {
   bool run_once() {
     const WallClock::time_point now = WallClock::now();
     const std::optional<std::size_t> events = canvas_.poll_events(gui_.input);
-    if (!events || is_interrupted != 0) return false;
+    if (!events) return false;
     feed_.advance(std::min<Seconds>(now - std::exchange(last_iteration_at_, now), Seconds(1)));
     if (*events > 0 || gui_.input.has_pending()) last_activity_at_ = now;
 
@@ -130,10 +125,6 @@ void run_window(Feed& feed, const Options& options) {
   // The simulation gets priority if it runs on the same machine.
   constexpr int niceness = 5;
   std::ignore = nice(niceness);
-  // Signals end the loop cleanly, so that the user's avatar is released.
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    std::ignore = std::signal(signal, [](int) { is_interrupted = 1; });
-  }
   Window window(feed, options);
   if (options.measure) return window.measure(*options.measure);
   while (window.run_once()) {

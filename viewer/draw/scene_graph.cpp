@@ -1,6 +1,5 @@
 #include "viewer/draw/scene_graph.h"
 
-#include "viewer/draw/gl/shader_state.h"
 #include "viewer/draw/overlays/city_overlays.h"
 
 namespace throng::viewer {
@@ -19,10 +18,10 @@ NodePtr build_underground(const city::Atlas& atlas) {
   for (const city::Solid& solid : atlas.city().solids) {
     footprints.add_outline(solid.shape, z);
   }
-  return group_of(
-      nullptr, {build_tunnels(atlas),
-                group_of(ground_layer_state(GroundLayer::horizon, "sunny.frag"), {rock.geometry()}),
-                group_of(line_state(1), {footprints.geometry()})});
+  return group_of(nullptr,
+                  {build_decks(atlas, Decks::tunnels),
+                   rock.geometry(ground_layer_state(GroundLayer::horizon, "unshadowed.frag")),
+                   footprints.geometry(line_state(1))});
 }
 
 bool shows_tunnels(const Session& session) {
@@ -31,10 +30,6 @@ bool shows_tunnels(const Session& session) {
 
 auto is_on(Overlay overlay) {
   return [overlay](const Session& session) { return session.overlays[overlay]; };
-}
-
-void set_visible(osg::Node& node, bool is_shown) {
-  node.setNodeMask(is_shown ? ~0U : 0);
 }
 
 }  // namespace
@@ -54,14 +49,14 @@ SceneGraph::SceneGraph(const city::Atlas& atlas, DetailScale detail)
     shadow_casters_->addChild(build_floor_walls(atlas));
   } else {
     flat_->addChild(build_street_details(atlas, detail));
-    shadow_casters_->addChild(group_of(
-        nullptr,
-        {build_buildings(atlas, detail), build_trees(atlas, detail), build_bridges(atlas)}));
+    shadow_casters_->addChild(
+        group_of(nullptr, {build_buildings(atlas, detail), build_trees(atlas, detail),
+                           build_decks(atlas, Decks::bridges)}));
   }
   root_->getStateSet()->setMode(GL_CULL_FACE, osg::StateAttribute::ON);
   root_->getStateSet()->setMode(GL_DEPTH_TEST, osg::StateAttribute::ON);
   root_->addChild(group_of(nullptr, {lighting_.node(), shadow_casters_, flat_, people_.node(),
-                                     objects_.node(), city_edits_.node(), overlays_.node()}));
+                                     objects_.node(), overlays_.node()}));
 }
 
 void SceneGraph::update(const Session& session) {
@@ -75,7 +70,6 @@ void SceneGraph::update(const Session& session) {
   lighting_.update(session);
   people_.update(session);
   objects_.update(session);
-  city_edits_.update(session);
   overlays_.update(session);
 }
 

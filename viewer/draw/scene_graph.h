@@ -2,7 +2,6 @@
 
 #include "viewer/draw/city/lighting.h"
 #include "viewer/draw/objects/object_renderer.h"
-#include "viewer/draw/overlays/city_edit_renderer.h"
 #include "viewer/draw/overlays/live_overlays.h"
 #include "viewer/draw/people/people_renderer.h"
 
@@ -32,7 +31,6 @@ class SceneGraph {
   Lighting lighting_;
   PeopleRenderer people_;
   ObjectRenderer objects_;
-  CityEditRenderer city_edits_;
   LiveOverlays overlays_;
 };
 

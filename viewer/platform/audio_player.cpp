@@ -96,11 +96,11 @@ class AudioPlayer::Device {
 
  private:
   ALuint buffer_for(const Sound& sound, const Fixtures& fixtures) {
-    ALuint& buffer = buffers_[{sound.file, sound.hertz, sound.seconds}];
+    ALuint& buffer = buffers_[{sound.file(), sound.hertz(), sound.seconds()}];
     if (buffer != 0) return buffer;
-    const auto file = fixtures.files.find(sound.file);
-    const Samples samples = file != fixtures.files.end() ? decode_sound(file->second)
-                                                         : make_tone(sound.hertz, sound.seconds);
+    const std::string* file = find_in(fixtures.files, sound.file());
+    const Samples samples =
+        file != nullptr ? decode_sound(*file) : make_tone(sound.hertz(), sound.seconds());
     alGenBuffers(1, &buffer);
     alBufferData(buffer, AL_FORMAT_MONO16, samples.values.data(),
                  static_cast<ALsizei>(std::span(samples.values).size_bytes()), samples.rate);
@@ -122,11 +122,10 @@ void AudioPlayer::update(const Session& session) {
   const InterpolatedObjects objects(session.feed.playback());
   std::set<std::pair<ObjectId, Tick>> present;
   for (const Sound& sound : session.snapshot().sounds) {
-    present.emplace(sound.object, sound.tick);
-    if (played_.contains({sound.object, sound.tick}) ||
-        !objects.fixtures().objects.contains(sound.object))
-      continue;
-    const Vec3 from = objects.bounds_of(sound.object).center() * session.camera.view();
+    const ObjectId id{sound.object()};
+    present.emplace(id, sound.tick());
+    if (played_.contains({id, sound.tick()}) || !objects.contains(id)) continue;
+    const Vec3 from = objects.bounds_of(id).center() * session.camera.view();
     if (from.length() > max_distance) continue;
     if (!device_) device_ = std::make_unique<Device>();
     device_->play(sound, from, objects.fixtures());

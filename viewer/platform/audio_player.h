@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <set>
 
@@ -13,8 +12,6 @@ namespace throng::viewer {
 class AudioPlayer {
  public:
   AudioPlayer();
-  AudioPlayer(const AudioPlayer&) = delete;
-  AudioPlayer& operator=(const AudioPlayer&) = delete;
   ~AudioPlayer();
 
   void update(const Session& session);

@@ -1,8 +1,10 @@
 #include "viewer/platform/canvas.h"
 
+#include <osg/Notify>
 #include <osgDB/Registry>
 #include <osgViewer/Viewer>
 
+#include <csignal>
 #include <sstream>
 
 #include "base/error.h"
@@ -13,6 +15,8 @@ namespace throng::viewer {
 namespace {
 
 constexpr int sample_count = 4;
+
+volatile std::sig_atomic_t is_interrupted = 0;
 
 std::string gl_string(GLenum name) {
   const GLubyte* text = glGetString(name);
@@ -56,7 +60,11 @@ void Canvas::find_renderer() {
   probe->releaseContext();
 }
 
-Canvas::Canvas(Kind kind, Vec2 size) : viewer_(new osgViewer::Viewer) {
+Canvas::Canvas(Kind kind, Vec2 size) {
+  if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (kind != Kind::image) std::ignore = std::signal(signal, [](int) { is_interrupted = 1; });
+  }
   if (!display_name().empty()) find_renderer();
   if (renderer_.empty() && kind != Kind::window) {
     const Vec2 screen = kind == Kind::image ? Vec2{64, 64} : size;
@@ -78,6 +86,7 @@ Canvas::Canvas(Kind kind, Vec2 size) : viewer_(new osgViewer::Viewer) {
   }
   if (!context) throw Failure("cannot open a window");
 
+  viewer_ = new osgViewer::Viewer;
   osg::Camera& camera = *viewer_->getCamera();
   camera.setGraphicsContext(context);
   camera.setClearMask(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
@@ -85,7 +94,6 @@ Canvas::Canvas(Kind kind, Vec2 size) : viewer_(new osgViewer::Viewer) {
   camera.setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
   camera.setCullingMode(osg::Camera::VIEW_FRUSTUM_SIDES_CULLING);
   if (kind == Kind::image) {
-    image_size_ = size;
     image_ = new osg::Image;
     image_->allocateImage(static_cast<int>(size.x), static_cast<int>(size.y), 1, GL_RGB,
                           GL_UNSIGNED_BYTE);
@@ -109,12 +117,8 @@ bool Canvas::is_software_renderer() const {
       [&](const char* word) { return fold(renderer_).find(word) != std::string::npos; });
 }
 
-DetailScale Canvas::detail() const {
-  return image_ || !is_software_renderer() ? 6 : 1;
-}
-
 Vec2 Canvas::size() const {
-  if (image_) return image_size_;
+  if (image_) return {static_cast<float>(image_->s()), static_cast<float>(image_->t())};
   const osg::GraphicsContext::Traits& traits =
       *viewer_->getCamera()->getGraphicsContext()->getTraits();
   return {static_cast<float>(std::max(traits.width, 1)),
@@ -133,7 +137,7 @@ std::optional<std::size_t> Canvas::poll_events(Input& input) {
     if (event->getEventType() == osgGA::GUIEventAdapter::CLOSE_WINDOW) return std::nullopt;
     input.add(*event);
   }
-  return window.valid() ? std::optional(events.size()) : std::nullopt;
+  return window.valid() && is_interrupted == 0 ? std::optional(events.size()) : std::nullopt;
 }
 
 void Canvas::draw(const Camera& camera, std::initializer_list<NodePtr> contents) {

@@ -25,18 +25,17 @@ class Canvas {
 
   /// Throws Failure if there is no display, or if OpenGL is older than 3.3.
   Canvas(Kind kind, Vec2 size);
-  Canvas(const Canvas&) = delete;
-  Canvas& operator=(const Canvas&) = delete;
   ~Canvas();
 
   /// The GL_RENDERER string.
   const std::string& renderer() const { return renderer_; }
   bool is_software_renderer() const;
   /// The level of detail that this renderer can draw fast enough.
-  DetailScale detail() const;
+  DetailScale detail() const { return image_ || !is_software_renderer() ? 6 : 1; }
   Vec2 size() const;
 
   /// Passes events to `input` and returns their count, or nullopt once the window is closed.
+  /// SIGINT, SIGTERM and SIGHUP close it too, so that the program can end in good order.
   std::optional<std::size_t> poll_events(Input& input);
   /// The 3D viewport lies in the top left corner of the canvas. The GUI may extend beyond it.
   void draw(const Camera& camera, std::initializer_list<NodePtr> contents);
@@ -52,7 +51,6 @@ class Canvas {
   std::optional<VirtualDisplay> display_;
   std::string renderer_;
   osg::ref_ptr<osg::Image> image_;
-  Vec2 image_size_;
   osg::ref_ptr<osg::Group> root_ = new osg::Group;
   osg::ref_ptr<osgViewer::Viewer> viewer_;
 };

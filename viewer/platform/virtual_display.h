@@ -2,8 +2,6 @@
 
 #include <sys/types.h>
 
-#include <string>
-
 namespace throng::viewer {
 
 /// A headless X server (Xvfb), which ends when this object or this process does.

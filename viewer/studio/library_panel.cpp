@@ -1,7 +1,5 @@
 #include "viewer/studio/library_panel.h"
 
-#include <imgui_stdlib.h>
-
 namespace throng::studio {
 
 void LibraryPanel::show() {
@@ -9,7 +7,7 @@ void LibraryPanel::show() {
   const auto type = widgets_.menu("new", widgets_.button("New…"), [] {
     return std::vector<std::string>(item_type_names.begin(), item_type_names.end());
   });
-  if (type) open_dialog(Action::create, *item_type_named(*type), "");
+  if (type) dialog_ = {Action::create, *item_type_named(*type), ""};
   show_undo_buttons();
   ImGui::SetNextItemWidth(-1);
   ImGui::InputTextWithHint("##search", "Search", &search_, ImGuiInputTextFlags_AutoSelectAll);
@@ -22,12 +20,11 @@ void LibraryPanel::show() {
   ImGui::EndChild();
   ImGui::Separator();
   ImGui::BeginChild("details");
+  const char* help =
+      "Click for details, and twice to open. Drag parts onto a blueprint, and objects onto the "
+      "map.";
   const Item* selected = app_.catalogue().at(selected_);
-  selected != nullptr ? show_details(*selected)
-                      : widgets_.text(
-                            "Click for details, and twice to open. Drag parts onto a "
-                            "blueprint, and objects onto the map.",
-                            palette::dim);
+  selected != nullptr ? show_details(*selected) : widgets_.text(help, palette::dim);
   ImGui::EndChild();
   show_dialog();
 }
@@ -72,7 +69,7 @@ void LibraryPanel::show_row(const Item& item) {
   if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) app_.open(item);
   if (ImGui::BeginDragDropSource()) {
     ImGui::SetDragDropPayload(AppState::item_payload_type, item.path.c_str(), item.path.size() + 1);
-    ImGui::TextUnformatted(widgets_.gui.glyphs.shape(item.name).c_str());
+    widgets_.gui.text(item.name);
     ImGui::EndDragDropSource();
   }
   ImGui::PopID();
@@ -84,14 +81,14 @@ void LibraryPanel::show_details(const Item& item) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {4, 3});
   if (widgets_.button("Open")) app_.open(item);
   widgets_.same_line_if_fits("Clone");
-  if (widgets_.button("Clone")) open_dialog(Action::clone, item.type, "my_" + item.name);
+  if (widgets_.button("Clone")) dialog_ = {Action::clone, item.type, "my_" + item.name};
   const char* disabled_reason = item.is_stock() ? "It is stock." : "";
   widgets_.same_line_if_fits("Rename");
   if (widgets_.button("Rename", disabled_reason, !item.is_stock()))
-    open_dialog(Action::rename, item.type, item.name);
+    dialog_ = {Action::rename, item.type, item.name};
   widgets_.same_line_if_fits("Delete");
   if (widgets_.button("Delete", disabled_reason, !item.is_stock()))
-    open_dialog(Action::remove, item.type, item.name);
+    dialog_ = {Action::remove, item.type, item.name};
   if (!item.description.empty()) widgets_.text(item.description);
   show_links("Uses", app_.catalogue().dependencies_of(item));
   show_links("Used by", app_.catalogue().users_of(item));
@@ -112,49 +109,41 @@ void LibraryPanel::show_links(const char* title, const std::vector<const Item*>&
   }
 }
 
-void LibraryPanel::open_dialog(Action action, ItemType type, std::string name) {
-  action_ = action;
-  type_ = type;
-  name_ = std::move(name);
-  error_.clear();
-  should_open_dialog_ = true;
-}
-
 void LibraryPanel::show_dialog() {
   constexpr std::array verbs{"Create", "Clone", "Rename", "Delete"};
-  const char* verb = verbs.at(static_cast<std::size_t>(action_));
-  const bool is_new = std::exchange(should_open_dialog_, false);
+  const char* verb = verbs.at(static_cast<std::size_t>(dialog_.action));
+  const bool is_new = std::exchange(dialog_.is_new, false);
   if (is_new) ImGui::OpenPopup("question");
   if (!ImGui::IsPopupOpen("question")) return;
-  ImGui::SetNextWindowPos(to_imgui(from_imgui(ImGui::GetIO().DisplaySize) / 2), 0, {0.5F, 0.5F});
+  ImGui::SetNextWindowPos(Vec2(ImGui::GetIO().DisplaySize) / 2, 0, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({380, 0});
   if (!ImGui::BeginPopupModal("question", nullptr, ImGuiWindowFlags_NoDecoration)) return;
   {
     const Widgets::Scope scope(widgets_, "question");
     const Item* item = app_.catalogue().at(selected_);
     bool is_confirmed = false;
-    if (action_ == Action::remove) {
-      widgets_.text(fmt::format("Delete the {} {}?", name_of(type_), name_));
+    if (dialog_.action == Action::remove) {
+      widgets_.text(fmt::format("Delete the {} {}?", name_of(dialog_.type), dialog_.name));
       if (item != nullptr) warn_of_users(*item);
     } else {
-      widgets_.text(fmt::format("The name of the {}:", name_of(type_)));
-      if (is_new || !error_.empty()) ImGui::SetKeyboardFocusHere();
+      widgets_.text(fmt::format("The name of the {}:", name_of(dialog_.type)));
+      if (is_new || !dialog_.error.empty()) ImGui::SetKeyboardFocusHere();
       if (is_new) widgets_.gui.input.await_focus();
       ImGui::SetNextItemWidth(-1);
       is_confirmed = ImGui::InputText(
-          "##name", &name_,
+          "##name", &dialog_.name,
           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
       widgets_.record_control("name");
-      widgets_.gui.glyphs.shape(name_);
-      if (ImGui::IsItemEdited()) error_.clear();
-      if (action_ == Action::rename && item != nullptr &&
+      widgets_.gui.glyphs.shape(dialog_.name);
+      if (ImGui::IsItemEdited()) dialog_.error.clear();
+      if (dialog_.action == Action::rename && item != nullptr &&
           Catalogue::is_in_stock(item->type, item->name))
         widgets_.text("What is not in your folder then has the stock one again.", palette::dim);
     }
-    if (!error_.empty()) widgets_.text(error_, palette::error);
+    if (!dialog_.error.empty()) widgets_.text(dialog_.error, palette::error);
     if (widgets_.button(verb) || is_confirmed) {
-      app_.try_edit([&] { perform_action(); }) ? ImGui::CloseCurrentPopup()
-                                               : static_cast<void>(error_ = app_.notice());
+      if (app_.try_edit([&] { perform_action(); })) ImGui::CloseCurrentPopup();
+      dialog_.error = app_.notice();
     }
     ImGui::SameLine();
     if (widgets_.button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
@@ -178,28 +167,23 @@ void LibraryPanel::warn_of_users(const Item& item) {
 }
 
 void LibraryPanel::perform_action() {
-  if (action_ == Action::create) return create();
+  const auto& [action, type, name, error, is_new] = dialog_;
   const Item* item = app_.catalogue().at(selected_);
-  if (item == nullptr) throw InputError("it has been removed meanwhile");
-  if (action_ == Action::rename) return rename(*item);
-  if (action_ == Action::remove) return app_.project.remove(*item);
-  selected_ = app_.project.clone(*item, name_);
-  app_.open(type_, selected_);
+  if (action != Action::create && item == nullptr)
+    throw InputError("it has been removed meanwhile");
+  if (action == Action::remove) return app_.project.remove(*item);
+  if (action == Action::rename) return rename(*item, name);
+  const bool is_a_clone = action == Action::clone;
+  selected_ = is_a_clone ? app_.project.clone(*item, name) : app_.project.create(type, name);
+  app_.open(type, selected_);
+  if (is_a_clone || (type != ItemType::scenario && type != ItemType::object)) return;
+  app_.is_in_workshop = type == ItemType::object;
+  (app_.is_in_workshop ? app_.workshop_item : app_.scenario) = selected_;
 }
 
-void LibraryPanel::create() {
-  selected_ = app_.project.create(type_, name_);
-  app_.open(type_, selected_);
-
-  if (type_ == ItemType::scenario) app_.scenario = selected_;
-  if (type_ == ItemType::object) app_.workshop_item = selected_;
-  if (type_ == ItemType::scenario || type_ == ItemType::object)
-    app_.is_in_workshop = type_ == ItemType::object;
-}
-
-void LibraryPanel::rename(const Item& item) {
-  if (name_ == item.name) return;
-  selected_ = app_.project.rename(item, name_);
+void LibraryPanel::rename(const Item& item, const std::string& name) {
+  if (name == item.name) return;
+  selected_ = app_.project.rename(item, name);
   if (Editor* editor = app_.editor_of(item)) editor->path = selected_;
   for (std::string* path : {&app_.scenario, &app_.workshop_item}) {
     if (*path == item.path) *path = selected_;

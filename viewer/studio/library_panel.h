@@ -15,18 +15,24 @@ class LibraryPanel {
  private:
   enum class Action : std::uint8_t { create, clone, rename, remove };
 
+  struct Dialog {
+    Action action = Action::create;
+    ItemType type = ItemType::scenario;
+    std::string name, error;
+    /// Whether the dialog has yet to be opened.
+    bool is_new = true;
+  };
+
   void show_undo_buttons();
   void show_list();
   void show_row(const Item& item);
   void show_details(const Item& item);
   void show_links(const char* title, const std::vector<const Item*>& items);
-  void open_dialog(Action action, ItemType type, std::string name);
   void show_dialog();
   void warn_of_users(const Item& item);
   /// Throws InputError if the action fails.
   void perform_action();
-  void create();
-  void rename(const Item& item);
+  void rename(const Item& item, const std::string& name);
 
   AppState& app_;
   Widgets& widgets_;
@@ -34,12 +40,7 @@ class LibraryPanel {
   /// The selected item's path.
   std::string selected_;
   std::set<ItemType> collapsed_;
-
-  /// The state of the dialog.
-  Action action_ = Action::create;
-  ItemType type_ = ItemType::scenario;
-  std::string name_, error_;
-  bool should_open_dialog_ = false;
+  Dialog dialog_{.is_new = false};
 };
 
 }  // namespace throng::studio

@@ -1,9 +1,6 @@
 // `throng-studio`, which `throng studio` starts.
 
-#include <osg/Notify>
-
 #include "base/command_line.h"
-#include "base/error.h"
 #include "viewer/app/options.h"
 #include "viewer/studio/window.h"
 
@@ -29,7 +26,6 @@ int run(int argc, char** argv) {
     options.folder = std::filesystem::absolute(options.folder).parent_path();
   }
   if (!outline.empty()) options.outline = std::filesystem::absolute(outline);
-  if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
   run_studio(options);
   return 0;
 }

@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <csignal>
 #include <fstream>
 #include <iostream>
 #include <thread>
@@ -17,12 +16,10 @@ namespace throng::studio {
 namespace {
 
 using viewer::Seconds;
-using WallClock = std::chrono::steady_clock;
+using viewer::WallClock;
 
 constexpr float library_width = 250, min_viewport_width = 620, min_editor_width = 360,
                 max_editor_width = 430;
-
-volatile std::sig_atomic_t is_quit_requested = 0;
 
 class StudioWindow {
  public:
@@ -51,7 +48,7 @@ class StudioWindow {
     const Seconds elapsed =
         std::min<Seconds>(now - std::exchange(last_iteration_at_, now), Seconds(1));
     const std::optional<std::size_t> events = canvas_.poll_events(gui_.input);
-    if (!events || is_quit_requested != 0) return false;
+    if (!events) return false;
     const bool has_input = *events > 0 || gui_.input.has_pending();
     if (has_input) last_activity_at_ = now;
     sync_files(now);
@@ -186,9 +183,6 @@ void run_studio(const Options& options) {
   constexpr Vec2 min_size{min_viewport_width + min_editor_width + library_width, 600};
   if (options.size.x < min_size.x || options.size.y < min_size.y)
     throw InputError("--size: the studio needs at least {}x{}", min_size.x, min_size.y);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    std::ignore = std::signal(signal, [](int) { is_quit_requested = 1; });
-  }
   StudioWindow window(options);
   std::filesystem::current_path(options.folder);
   try {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/files.h"
 #include "viewer/core/session/viewpoint.h"
 
 namespace throng::studio {
@@ -9,8 +8,8 @@ struct Options {
   Path folder;
   /// A path within the folder. Empty for the folder's first scenario.
   std::string scenario;
-  viewer::Viewpoint viewpoint{viewer::Viewpoint::Kind::air};
-  Vec2 size{1600, 900};
+  viewer::Viewpoint viewpoint;
+  Vec2 size;
   /// The JSON file that describes the window to other programs. Empty for none.
   Path outline;
 };

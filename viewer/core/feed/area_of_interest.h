@@ -23,10 +23,7 @@ struct AreaOfInterest {
 
   /// Returns a larger copy, so that the camera can move a little without a new subscription.
   AreaOfInterest with_margin() const {
-    AreaOfInterest wider = *this;
-    wider.region = with_margin(region);
-    wider.foreground = with_margin(foreground);
-    return wider;
+    return {with_margin(region), with_margin(foreground), people, routes, wants_trails};
   }
 
   /// Whether this interest includes `needed` without being much larger than it.

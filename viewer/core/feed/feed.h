@@ -5,6 +5,8 @@
 
 #include "base/files.h"
 #include "city/model/atlas.h"
+#include "proto/crowd.pb.h"
+#include "proto/geometry.h"
 #include "viewer/core/feed/area_of_interest.h"
 #include "viewer/core/frame/snapshot.h"
 
@@ -13,6 +15,7 @@ namespace throng::viewer {
 class ClusterClient;
 
 using Seconds = std::chrono::duration<double>;
+using WallClock = std::chrono::steady_clock;
 
 struct ClockState {
   /// The time of day of the run's first tick, in ticks since midnight.
@@ -29,21 +32,15 @@ struct Subject {
   PersonId person;
   std::string group;
 
+  void to_wire(proto::Who& who) const {
+    group.empty() ? who.set_person(person.value) : who.set_group(group);
+  }
   bool operator==(const Subject&) const = default;
 };
 
-/// What the inspector shows of a person, or of a group's first member. Any string may be empty.
-struct PersonDetails {
-  /// Why no details are available. Empty if the person was found.
-  std::string not_found_reason;
-  PersonId person;
-  GroupId group;
-  std::uint32_t group_size = 0;
-  Position position;
-  std::string group_name, crowd, physique, activity, control, goal, waiting;
-  /// Null if the person has no mind, and always in a recording.
-  std::shared_ptr<const proto::Mind> mind;
-};
+/// What is known of a person, or of a group's first member. `absence` is empty if they were found.
+/// A recording gives only some of the fields, and never a mind.
+using PersonDetails = proto::Whereabouts;
 
 /// The viewer's source of frames: a running cluster or a recording. Callbacks may be called at
 /// once, later or, if the connection is lost, never.
@@ -69,9 +66,9 @@ class Feed {
   virtual const PlaybackState& playback() const = 0;
   /// Snapshots of the last `trail_ticks`, oldest first. A live feed keeps them only for trails.
   virtual std::vector<SnapshotPtr> recent_snapshots() = 0;
-  virtual ClockState clock() const = 0;
+  ClockState clock() const { return clock_; }
   /// Why no frames are arriving. Empty if the feed is working.
-  virtual std::string error() const = 0;
+  const std::string& error() const { return error_; }
 
   virtual void set_paused(bool is_paused) = 0;
   /// Pauses after the next tick, or the next frame of a recording.
@@ -83,7 +80,11 @@ class Feed {
   virtual void find_groups(const std::string& part_of_name,
                            std::function<void(std::vector<std::string>)> on_reply) = 0;
   /// Returns null for a recording.
-  virtual ClusterClient* cluster() = 0;
+  virtual ClusterClient* cluster() { return nullptr; }
+
+ protected:
+  ClockState clock_;
+  std::string error_;
 };
 
 /// The arguments are those of `--connect` and `--key`. The feed retries until it is connected.

@@ -18,13 +18,13 @@ class JitterBuffer {
       interval_ = std::lerp(interval_, std::min(std::exchange(since_last_, 0), max_interval), 0.3);
     }
     frames_.push_back(std::move(snapshot));
-    rate_ = (frames_.back()->tick - tick_) / (lag_factor * interval_);
-    move_to(tick_);
+    rate_ = (frames_.back()->tick - playback_.tick) / (lag_factor * interval_);
+    move_to(playback_.tick);
   }
 
   void advance(Seconds elapsed) {
     since_last_ += elapsed.count();
-    if (!frames_.empty()) move_to(tick_ + std::max(rate_, 0.0) * elapsed.count());
+    if (!frames_.empty()) move_to(playback_.tick + std::max(rate_, 0.0) * elapsed.count());
   }
 
   /// Moves as near to `tick` as the buffered frames allow, and stops there until the next `add`.
@@ -47,13 +47,12 @@ class JitterBuffer {
     while (frames_.size() > max_frames || (frames_.size() > 1 && frames_[1]->tick <= tick)) {
       frames_.pop_front();
     }
-    tick_ = std::clamp<double>(tick, frames_.front()->tick, frames_.back()->tick);
-    playback_ = {frames_.front(), frames_[frames_.size() > 1 ? 1 : 0], tick_};
+    playback_ = {frames_.front(), frames_[frames_.size() > 1 ? 1 : 0],
+                 std::clamp<double>(tick, frames_.front()->tick, frames_.back()->tick)};
   }
 
   std::deque<SnapshotPtr> frames_;
   PlaybackState playback_;
-  double tick_ = 0;
   /// In ticks per second.
   double rate_ = 0;
   /// The smoothed time between the arrivals of frames, in seconds.

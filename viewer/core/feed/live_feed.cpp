@@ -1,7 +1,4 @@
 #include "city/model/city_file.h"
-#include "proto/frames.pb.h"
-#include "proto/geometry.h"
-#include "proto/objects.pb.h"
 #include "proto/rbbs.pb.h"
 #include "proto/storage/run_files.h"
 #include "proto/transport/connection.h"
@@ -14,27 +11,6 @@ namespace throng::viewer {
 namespace {
 
 using namespace std::chrono_literals;
-
-void to_wire(const Box& box, proto::Watch::Box& wire) {
-  proto::to_wire(box.low, *wire.mutable_low());
-  proto::to_wire(box.high, *wire.mutable_high());
-}
-
-PersonDetails decode_details(const proto::Whereabouts& wire) {
-  return {wire.absence(),
-          {wire.person()},
-          {wire.group_id()},
-          wire.size(),
-          proto::position_of(wire.position()),
-          wire.group(),
-          wire.crowd(),
-          wire.physique(),
-          wire.doing(),
-          wire.control(),
-          wire.goal(),
-          wire.waiting(),
-          wire.has_mind() ? std::make_shared<proto::Mind>(wire.mind()) : nullptr};
-}
 
 class LiveFeed final : public Feed, public ClusterClient {
  public:
@@ -82,8 +58,6 @@ class LiveFeed final : public Feed, public ClusterClient {
   std::vector<SnapshotPtr> recent_snapshots() override {
     return {recent_snapshots_.begin(), recent_snapshots_.end()};
   }
-  ClockState clock() const override { return clock_; }
-  std::string error() const override { return error_; }
 
   void set_paused(bool is_paused) override {
     is_paused ? send_clock_command(proto::Pause()) : send_clock_command(proto::Resume());
@@ -102,10 +76,8 @@ class LiveFeed final : public Feed, public ClusterClient {
   void request_details(const Subject& subject,
                        std::function<void(const PersonDetails&)> on_reply) override {
     proto::GetWhereabouts request;
-    proto::Who& who = *request.mutable_who();
-    subject.group.empty() ? who.set_person(subject.person.value) : who.set_group(subject.group);
-    ask<proto::Whereabouts>(request,
-                            [on_reply](const auto& found) { on_reply(decode_details(found)); });
+    subject.to_wire(*request.mutable_who());
+    ask<PersonDetails>(request, std::move(on_reply));
   }
 
   void find_groups(const std::string& part_of_name,
@@ -124,38 +96,21 @@ class LiveFeed final : public Feed, public ClusterClient {
     sentence.set_text(text);
     ask<proto::Answer>(
         sentence, [on_reply](const auto& answer) { on_reply({true, answer.text()}); },
-        error_handler_for(on_reply));
+        [on_reply](const auto& refusal) { on_reply({false, refusal.message()}); });
   }
 
-  void send_order(const proto::Order& order, ReplyHandler on_reply) override {
+  void send(const proto::Message& command, ReplyHandler on_reply) override {
     ask<proto::ClockStatus>(
-        order, [on_reply](const auto&) { on_reply({true}); }, error_handler_for(on_reply));
+        command, [on_reply](const auto&) { on_reply({true}); },
+        [on_reply](const auto& refusal) { on_reply({false, refusal.message()}); });
   }
 
-  void send_command(const proto::ObjectCommand& command, ReplyHandler on_reply) override {
-    ask<proto::ClockStatus>(
-        command, [on_reply](const auto&) { on_reply({true}); }, error_handler_for(on_reply));
+  void request_traffic(std::function<void(const proto::Traffic&)> on_reply) override {
+    ask<proto::Traffic>(proto::GetTraffic(), std::move(on_reply));
   }
-
-  void request_message_counts(std::function<void(const MessageCounts&)> on_reply) override {
-    ask<proto::Traffic>(proto::GetTraffic(), [this, on_reply](const proto::Traffic& wire) {
-      MessageCounts counts{.frames = frames_received_};
-      for (const proto::Traffic::Flow& flow : wire.flows()) {
-        counts.flows.push_back(
-            {flow.from(), flow.to(), flow.type(), flow.messages(), flow.bytes()});
-      }
-      for (const proto::Register& service : wire.services()) {
-        counts.services.push_back({service.service(), service.process()});
-      }
-      on_reply(counts);
-    });
-  }
+  MessageCount frames_received() const override { return frames_received_; }
 
  private:
-  static proto::ErrorHandler error_handler_for(const ReplyHandler& on_reply) {
-    return [on_reply](const proto::Error& error) { on_reply({false, error.message()}); };
-  }
-
   /// Errors are ignored by default, because `error()` already reports a lost connection.
   template <class Reply>
   void ask(
@@ -163,6 +118,12 @@ class LiveFeed final : public Feed, public ClusterClient {
       const proto::ErrorHandler& on_error = [](const proto::Error&) {}) {
     if (!control_) return on_error(proto::make_error(proto::Error::SERVICE_GONE, error_));
     control_->ask<Reply>(request, std::move(on_reply), on_error);
+  }
+
+  /// Sends one of the requests that set up the connection. If it fails, the set-up starts again.
+  template <class Reply>
+  void ask_or_reconnect(const proto::Message& request, std::function<void(Reply)> on_reply) {
+    ask<Reply>(request, std::move(on_reply), disconnect_handler());
   }
 
   void send_clock_command(const proto::Message& request) {
@@ -205,20 +166,16 @@ class LiveFeed final : public Feed, public ClusterClient {
     } catch (const Failure& error) {
       const proto::RunFiles files{connect_};
       if (!std::filesystem::exists(files.summary())) return schedule_reconnect(error.what());
+      if (!std::filesystem::exists(files.recording()))
+        return schedule_reconnect("the run has ended");
       return schedule_reconnect(
-          std::filesystem::exists(files.recording())
-              ? fmt::format("the run has ended, and `throng view {}` plays it", connect_)
-              : "the run has ended");
+          fmt::format("the run has ended, and `throng view {}` plays it", connect_));
     }
     control_->on_lost(disconnect_handler());
-    ask<proto::ClockStatus>(
-        proto::AwaitStart(),
-        [this](const auto& status) {
-          update_clock(status);
-          ask<proto::Welcome>(
-              proto::Join(), [this](const auto& welcome) { join(welcome); }, disconnect_handler());
-        },
-        disconnect_handler());
+    ask_or_reconnect<proto::ClockStatus>(proto::AwaitStart(), [this](const auto& status) {
+      update_clock(status);
+      ask_or_reconnect<proto::Welcome>(proto::Join(), [this](const auto& reply) { join(reply); });
+    });
   }
 
   void join(const proto::Welcome& welcome) {
@@ -227,9 +184,8 @@ class LiveFeed final : public Feed, public ClusterClient {
     clock_.start = welcome.run().start();
     clock_.end =
         welcome.run().duration() > 0 ? std::optional(welcome.run().duration()) : std::nullopt;
-    ask<proto::CityData>(
-        proto::GetCityHash(), [this](const auto& data) { fetch_city(data.hash()); },
-        disconnect_handler());
+    ask_or_reconnect<proto::CityData>(proto::GetCityHash(),
+                                      [this](const auto& data) { fetch_city(data.hash()); });
   }
 
   void fetch_city(std::uint64_t hash) {
@@ -241,30 +197,24 @@ class LiveFeed final : public Feed, public ClusterClient {
     };
     if (atlas_ && hash == city_hash_) return open_frame_channel();
     if (auto city = cached_city(hash)) return use_city(std::move(*city));
-    ask<proto::CityData>(
-        proto::GetCity(),
-        [use_city](const proto::CityData& data) {
-          cache_city(data.packed());
-          use_city(city::unpack_city(data.packed()));
-        },
-        disconnect_handler());
+    ask_or_reconnect<proto::CityData>(proto::GetCity(), [use_city](const proto::CityData& data) {
+      cache_city(data.packed());
+      use_city(city::unpack_city(data.packed()));
+    });
   }
 
   void open_frame_channel() {
-    ask<proto::FrameChannel>(
-        proto::FindFrameChannel(),
-        [this](const auto& channel) {
-          try {
-            frames_.emplace(loop_, proto::frame_address(channel, address_), 5s);
-          } catch (const InputError& error) {
-            return schedule_reconnect(error.what());
-          }
-          frames_->on_lost(disconnect_handler());
-          recent_snapshots_.clear();
-          is_subscription_stale_ = true;
-          subscribe_if_needed();
-        },
-        disconnect_handler());
+    ask_or_reconnect<proto::FrameChannel>(proto::FindFrameChannel(), [this](const auto& channel) {
+      try {
+        frames_.emplace(loop_, proto::frame_address(channel, address_), 5s);
+      } catch (const InputError& error) {
+        return schedule_reconnect(error.what());
+      }
+      frames_->on_lost(disconnect_handler());
+      recent_snapshots_.clear();
+      is_subscription_stale_ = true;
+      subscribe_if_needed();
+    });
   }
 
   void subscribe_if_needed() {
@@ -272,32 +222,34 @@ class LiveFeed final : public Feed, public ClusterClient {
     if (!frames_ || is_subscribing_ || !is_subscription_stale_) return;
 
     subscribed_ = interest_.with_margin();
-    watch_.Clear();
+    proto::Watch watch;
     if (!subscribed_.region.empty()) {
-      to_wire(subscribed_.region, *watch_.mutable_region());
-      to_wire(subscribed_.foreground, *watch_.mutable_foreground());
+      for (const auto& [box, wire] :
+           {std::pair(subscribed_.region, watch.mutable_region()),
+            std::pair(subscribed_.foreground, watch.mutable_foreground())}) {
+        proto::to_wire(box.low, *wire->mutable_low());
+        proto::to_wire(box.high, *wire->mutable_high());
+      }
     }
-    watch_.set_most_people(AreaOfInterest::max_people);
-    watch_.set_most_routes(interest_.routes);
+    watch.set_most_people(AreaOfInterest::max_people);
+    watch.set_most_routes(interest_.routes);
     for (const PersonId id : interest_.people) {
-      watch_.add_people(id.value);
+      watch.add_people(id.value);
     }
     if (held_at_) {
       constexpr float max_render_seconds = 120;
-      watch_.set_lossless(true);
-      watch_.set_patience_seconds(max_render_seconds);
-      watch_.set_first_tick(*held_at_);
+      watch.set_lossless(true);
+      watch.set_patience_seconds(max_render_seconds);
+      watch.set_first_tick(*held_at_);
     }
     is_subscribing_ = true;
     is_subscription_stale_ = false;
-    frames_->ask<proto::Frame>(
-        watch_,
-        [this](const proto::Frame& frame) {
-          is_subscribing_ = false;
-          if (!reconnect_timer_) error_.clear();
-          handle_frame(frame);
-        },
-        disconnect_handler());
+    const auto on_frame = [this](const proto::Frame& frame) {
+      is_subscribing_ = false;
+      if (!reconnect_timer_) error_.clear();
+      handle_frame(frame);
+    };
+    frames_->ask<proto::Frame>(watch, on_frame, disconnect_handler());
   }
 
   /// Blocks until the subscription is up to date and a frame of `tick` or later has arrived.
@@ -315,13 +267,11 @@ class LiveFeed final : public Feed, public ClusterClient {
   /// Only one request is pending at a time, so frames arrive no faster than they are drawn.
   void request_frame() {
     if (!frames_ || is_subscribing_ || std::exchange(is_frame_pending_, true)) return;
-    frames_->ask<proto::Frame>(
-        proto::NextFrame(),
-        [this](const proto::Frame& frame) {
-          is_frame_pending_ = false;
-          handle_frame(frame);
-        },
-        disconnect_handler());
+    const auto on_frame = [this](const proto::Frame& frame) {
+      is_frame_pending_ = false;
+      handle_frame(frame);
+    };
+    frames_->ask<proto::Frame>(proto::NextFrame(), on_frame, disconnect_handler());
   }
 
   void handle_frame(const proto::Frame& frame) {
@@ -348,15 +298,12 @@ class LiveFeed final : public Feed, public ClusterClient {
   proto::EventLoop::Subscription reconnect_timer_;
   proto::EventLoop::Subscription clock_timer_ = loop_.every(250ms, [this] { poll_clock(); });
   bool is_polling_clock_ = false;
-  std::string error_;
-  ClockState clock_;
 
   std::shared_ptr<const city::Atlas> atlas_;
   std::uint64_t city_hash_ = 0;
 
   AreaOfInterest interest_;
   AreaOfInterest subscribed_;
-  proto::Watch watch_;
   bool is_subscription_stale_ = true;
   bool is_subscribing_ = false;
   bool is_frame_pending_ = false;
@@ -366,7 +313,7 @@ class LiveFeed final : public Feed, public ClusterClient {
   std::shared_ptr<const Fixtures> fixtures_ = std::make_shared<Fixtures>();
   JitterBuffer buffer_;
   std::deque<SnapshotPtr> recent_snapshots_;
-  MessageCounts::Flow frames_received_;
+  MessageCount frames_received_;
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "city/model/city_file.h"
-#include "proto/message.h"
 #include "proto/run.pb.h"
 #include "proto/service/frame_source.h"
 #include "proto/storage/stored_files.h"
@@ -17,9 +16,8 @@ class RecordedFeed final : public Feed {
  public:
   explicit RecordedFeed(const proto::RunFiles& files)
       : recording_(files.recording()),
-        atlas_(std::make_shared<city::Atlas>(city::load_city(files.city()))),
-        clock_{proto::read_spec(files).start(), false, 1,
-               recording_.tick_of(recording_.size() - 1)} {
+        atlas_(std::make_shared<city::Atlas>(city::load_city(files.city()))) {
+    clock_ = {proto::read_spec(files).start(), false, 1, recording_.tick_of(recording_.size() - 1)};
     seek(0);
   }
 
@@ -57,9 +55,6 @@ class RecordedFeed final : public Feed {
     return *recent_snapshots_;
   }
 
-  ClockState clock() const override { return clock_; }
-  std::string error() const override { return ""; }
-
   void set_paused(bool is_paused) override {
     if (!is_paused && is_at_end()) seek(0);
     clock_.is_paused = is_paused;
@@ -72,16 +67,7 @@ class RecordedFeed final : public Feed {
 
   void request_details(const Subject& subject,
                        std::function<void(const PersonDetails&)> on_reply) override {
-    const std::vector<PersonSnapshot>& people = recording_.frame(index_)->people;
-    const auto group = recording_.groups().find(fold(subject.group));
-    if (!subject.group.empty() && group == recording_.groups().end())
-      return on_reply({"there is no group named " + subject.group});
-    const auto found = group == recording_.groups().end()
-                           ? std::ranges::find(people, subject.person, &PersonSnapshot::id)
-                           : std::ranges::find(people, group->second, &PersonSnapshot::group);
-    on_reply(found == people.end()
-                 ? PersonDetails{"not outdoors at this time, if in the run at all"}
-                 : details_of(*found, people));
+    on_reply(details_of(subject));
   }
 
   void find_groups(const std::string& part_of_name,
@@ -91,37 +77,41 @@ class RecordedFeed final : public Feed {
     std::vector<std::string> names;
     for (const auto& [folded, id] : recording_.groups()) {
       if (folded == wanted) {
-        names.insert(names.begin(), name_of(id));
+        names.insert(names.begin(), recording_.name_of(id));
       } else if (names.size() < max_listed && folded.find(wanted) != std::string::npos) {
-        names.push_back(name_of(id));
+        names.push_back(recording_.name_of(id));
       }
     }
     on_reply(std::move(names));
   }
 
-  ClusterClient* cluster() override { return nullptr; }
-
  private:
   bool is_at_end() const { return playback_.tick >= clock_.end.value_or(0); }
 
-  std::string name_of(GroupId group) const {
-    const auto found = recording_.group_names().find(group);
-    return found == recording_.group_names().end() ? "" : found->second;
-  }
+  PersonDetails details_of(const Subject& subject) {
+    const std::vector<PersonSnapshot>& people = recording_.frame(index_)->people;
+    const GroupId* group = find_in(recording_.groups(), fold(subject.group));
+    const PersonSnapshot* person = group == nullptr
+                                       ? find_by(people, &PersonSnapshot::id, subject.person)
+                                       : find_by(people, &PersonSnapshot::group, *group);
+    PersonDetails details;
+    details.set_person(person != nullptr ? person->id.value : PersonId::none);
+    if (person == nullptr) details.set_absence("not outdoors at this time, if in the run at all");
+    if (!subject.group.empty() && group == nullptr)
+      details.set_absence("there is no group named " + subject.group);
+    if (!details.absence().empty()) return details;
 
-  PersonDetails details_of(const PersonSnapshot& person,
-                           std::span<const PersonSnapshot> people) const {
+    details.set_group_id(person->group.value);
+    details.set_group(recording_.name_of(person->group));
+    details.set_size(static_cast<std::uint32_t>(
+        std::ranges::count(people, person->group, &PersonSnapshot::group)));
+    proto::to_wire(Position{xy_of(person->feet), person->level}, *details.mutable_position());
+    details.set_physique(physique_names.at(static_cast<std::size_t>(person->physique)));
+    details.set_doing(
+        person->wants_to_walk ? "walking" : pose_names.at(static_cast<std::size_t>(person->pose)));
     const auto& places = atlas_->city().places;
-    return {.person = person.id,
-            .group = person.group,
-            .group_size = static_cast<std::uint32_t>(
-                std::ranges::count(people, person.group, &PersonSnapshot::group)),
-            .position = {xy_of(person.feet), person.level},
-            .group_name = name_of(person.group),
-            .physique = physique_names.at(static_cast<std::size_t>(person.physique)),
-            .activity = person.wants_to_walk ? "walking"
-                                             : pose_names.at(static_cast<std::size_t>(person.pose)),
-            .goal = places.contains(person.goal) ? places[person.goal].label() : ""};
+    if (places.contains(person->goal)) details.set_goal(places[person->goal].label());
+    return details;
   }
 
   /// Samples ticks on a fixed grid, so that successive calls reuse the same cached frames.
@@ -164,12 +154,12 @@ class RecordedFeed final : public Feed {
                                                     .messages = frame.messages,
                                                     .sounds = frame.sounds,
                                                     .fixtures = frame.fixtures});
-    std::ranges::copy_if(frame.people, std::back_inserter(part->people),
-                         [&](const PersonSnapshot& person) {
-                           return interest_.foreground.contains(xy_of(person.feet)) ||
-                                  (person.id.value % thinning == 0 && is_in_background(person)) ||
-                                  std::ranges::count(interest_.people, person.id) > 0;
-                         });
+    for (const PersonSnapshot& person : frame.people) {
+      if (interest_.foreground.contains(xy_of(person.feet)) ||
+          (person.id.value % thinning == 0 && is_in_background(person)) ||
+          std::ranges::count(interest_.people, person.id) > 0)
+        part->people.push_back(person);
+    }
     return part;
   }
 
@@ -201,7 +191,6 @@ class RecordedFeed final : public Feed {
 
   Recording recording_;
   std::shared_ptr<const city::Atlas> atlas_;
-  ClockState clock_;
   AreaOfInterest interest_;
   std::optional<std::vector<SnapshotPtr>> recent_snapshots_;
   std::size_t index_ = SIZE_MAX;

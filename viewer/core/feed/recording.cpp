@@ -47,9 +47,7 @@ SnapshotPtr Recording::frame(std::size_t index) {
   const std::size_t max_frames =
       std::clamp<std::size_t>(max_cached_people / (snapshot->people.size() + 1), 3, 48);
   cache_.emplace_front(index, snapshot);
-  while (cache_.size() > max_frames) {
-    cache_.pop_back();
-  }
+  cache_.resize(std::min(cache_.size(), max_frames));
   return snapshot;
 }
 

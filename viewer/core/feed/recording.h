@@ -18,7 +18,10 @@ class Recording {
   /// Returns the last frame at or before `tick`, or the first frame if there is none.
   std::size_t index_at(double tick) const;
   SnapshotPtr frame(std::size_t index);
-  const std::map<GroupId, std::string>& group_names() const { return group_names_; }
+  /// Returns an empty string for an unknown group.
+  std::string name_of(GroupId id) const {
+    return group_names_.contains(id) ? group_names_.at(id) : "";
+  }
   /// Keyed by case-folded name.
   const std::map<std::string, GroupId>& groups() const { return groups_; }
 

@@ -1,9 +1,8 @@
 #include "viewer/core/frame/fixtures.h"
 
 #include "base/error.h"
-#include "base/text.h"
-#include "proto/frames.pb.h"
 #include "proto/geometry.h"
+#include "viewer/core/lookup.h"
 
 namespace throng::viewer {
 namespace {
@@ -27,17 +26,15 @@ Fixtures::Mesh decode_mesh(const proto::Fixtures::Mesh& wire) {
 Fixtures::Model decode_model(const proto::Fixtures::Model& wire, const Fixtures& fixtures) {
   Fixtures::Model model;
   for (const proto::Fixtures::Part& source : wire.parts()) {
-    const auto mesh = fixtures.meshes.find(source.mesh());
-    const bool has_mesh = mesh != fixtures.meshes.end() && mesh->second.bounds.valid();
+    const Fixtures::Mesh* mesh = find_in(fixtures.meshes, source.mesh());
+    const bool has_mesh = mesh != nullptr && mesh->bounds.valid();
     // A later release may send unknown shapes, which are drawn as boxes.
     const bool is_known = source.shape() < proto::Fixtures::Part::MESH || has_mesh;
-    Fixtures::Part part{
-        decode_part_state(source.at_rest()),
-        is_known ? static_cast<Fixtures::Shape>(source.shape()) : Fixtures::Shape::box,
-        source.mesh(),
-        source.texture(),
-        source.glows(),
-        has_mesh ? mesh->second.bounds : osg::BoundingBoxf(-0.5F, -0.5F, -0.5F, 0.5F, 0.5F, 0.5F)};
+    const auto shape =
+        is_known ? static_cast<Fixtures::Shape>(source.shape()) : Fixtures::Shape::box;
+    Fixtures::Part part{decode_part_state(source.at_rest()), shape, source.mesh(), source.texture(),
+                        source.glows()};
+    if (has_mesh) part.bounds = mesh->bounds;
     part.at_rest.colour.a() = source.opacity();
     for (unsigned corner = 0; corner < 8; ++corner) {
       model.bounds.expandBy(part.bounds.corner(corner) * part.at_rest.transform.matrix());
@@ -45,15 +42,6 @@ Fixtures::Model decode_model(const proto::Fixtures::Model& wire, const Fixtures&
     model.parts.push_back(std::move(part));
   }
   return model;
-}
-
-Fixtures::Kind decode_kind(const proto::Fixtures::Kind& wire) {
-  Fixtures::Kind kind{wire.name(), wire.description()};
-  for (const proto::Fixtures::Rule& rule : wire.rules()) {
-    kind.rules.push_back(
-        {rule.name(), rule.condition(), {rule.actions().begin(), rule.actions().end()}});
-  }
-  return kind;
 }
 
 Fixtures::Object decode_object(const proto::Fixtures::Object& wire, const Fixtures& fixtures) {
@@ -67,13 +55,8 @@ Fixtures::Object decode_object(const proto::Fixtures::Object& wire, const Fixtur
                           proto::position_of(wire.position()),
                           decode_transform(wire.at_rest())};
   object.is_vehicle = wire.is_driven();
-  for (const proto::Fixtures::Port& port : wire.ports()) {
-    object.ports.push_back(
-        {port.name(), port.type(), port.is_input(), {port.x(), port.y(), port.z()}});
-  }
-  for (const proto::Fixtures::Wire& line : wire.wires()) {
-    object.wires.push_back({line.port(), {line.receiver()}, line.receiver_port()});
-  }
+  object.ports.assign(wire.ports().begin(), wire.ports().end());
+  object.wires.assign(wire.wires().begin(), wire.wires().end());
   return object;
 }
 
@@ -92,11 +75,6 @@ PartState decode_part_state(const proto::PartState& wire) {
           wire.is_hidden()};
 }
 
-bool Fixtures::Object::takes_clicks() const {
-  return std::ranges::any_of(
-      ports, [](const Port& port) { return port.is_input && fold(port.name) == "click"; });
-}
-
 Fixtures::Fixtures(const proto::Fixtures& wire) {
   for (const proto::Fixtures::Mesh& mesh : wire.meshes()) {
     meshes[mesh.name()] = decode_mesh(mesh);
@@ -111,7 +89,7 @@ Fixtures::Fixtures(const proto::Fixtures& wire) {
     if (model >= models.size()) throw InputError("the description of the vehicles is damaged");
     vehicle_models.push_back(&models[model]);
   }
-  std::ranges::transform(wire.kinds(), std::back_inserter(kinds), decode_kind);
+  kinds.assign(wire.kinds().begin(), wire.kinds().end());
   for (const proto::Fixtures::Object& object : wire.objects()) {
     objects[{object.id()}] = decode_object(object, *this);
   }

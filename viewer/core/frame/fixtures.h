@@ -2,24 +2,16 @@
 // The decoded form of proto::Fixtures: objects, models and city edits, which seldom change.
 
 #include <osg/BoundingBox>
-#include <osg/Matrixf>
 
 #include <map>
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/id.h"
 #include "city/model/overlay.h"
+#include "proto/frames.pb.h"
 #include "viewer/core/math/colour.h"
 #include "viewer/core/math/geometry3d.h"
-
-namespace throng::proto {
-class Fixtures;
-class PartState;
-class Transform;
-}  // namespace throng::proto
 
 namespace throng::viewer {
 
@@ -44,6 +36,10 @@ struct PartState {
 
 struct Fixtures {
   enum class Shape : std::uint8_t { none, box, cylinder, sphere, cone, mesh };
+  using Kind = proto::Fixtures::Kind;
+  using Rule = proto::Fixtures::Rule;
+  using Port = proto::Fixtures::Port;
+  using Wire = proto::Fixtures::Wire;
 
   struct Part {
     PartState at_rest;
@@ -51,7 +47,7 @@ struct Fixtures {
     std::string mesh, texture;
     bool glows = false;
     /// The bounds of the shape before scaling.
-    osg::BoundingBoxf bounds;
+    osg::BoundingBoxf bounds{-0.5F, -0.5F, -0.5F, 0.5F, 0.5F, 0.5F};
   };
   struct Model {
     std::vector<Part> parts;
@@ -63,24 +59,6 @@ struct Fixtures {
     std::vector<Rgb> colours;
     osg::BoundingBoxf bounds;
   };
-  struct Rule {
-    std::string name, condition;
-    std::vector<std::string> actions;
-  };
-  struct Kind {
-    std::string name, description;
-    std::vector<Rule> rules;
-  };
-  struct Port {
-    std::string name, type;
-    bool is_input = false;
-    Vec3 position;
-  };
-  struct Wire {
-    std::uint32_t port = 0;
-    ObjectId receiver;
-    std::uint32_t receiver_port = 0;
-  };
   struct Object {
     std::string name, state_at_rest;
     const Kind* kind = nullptr;
@@ -90,11 +68,11 @@ struct Fixtures {
     NodeTransform at_rest;
     std::vector<Port> ports;
     std::vector<Wire> wires;
-
     /// Whether the object is a vehicle. It is then shown only while a vehicle has its id.
     bool is_vehicle = false;
 
-    bool takes_clicks() const;
+    /// Whether the object has a model with at least one part.
+    bool has_shape() const { return model != nullptr && model->bounds.valid(); }
   };
 
   Fixtures() = default;
@@ -106,7 +84,7 @@ struct Fixtures {
 
   std::vector<Kind> kinds;
   std::vector<Model> models;
-  /// One model for each state of each kind of vehicle, ordered by kind and then by state.
+  /// Indexed by Vehicle::model_index.
   std::vector<const Model*> vehicle_models;
   std::map<std::string, Mesh> meshes;
   /// The contents of texture and sound files, by name.

@@ -4,9 +4,8 @@ namespace throng::viewer {
 namespace {
 
 NodeTransform lerp_transform(const NodeTransform& from, const NodeTransform& to, float fraction) {
-  NodeTransform now{from.translation + (to.translation - from.translation) * fraction,
-                    {},
-                    from.scale + (to.scale - from.scale) * fraction};
+  NodeTransform now{
+      mix(from.translation, to.translation, fraction), {}, mix(from.scale, to.scale, fraction)};
   now.rotation.slerp(fraction, from.rotation, to.rotation);
   return now;
 }
@@ -18,9 +17,12 @@ std::optional<float> intersect_sphere(const osg::BoundingSpheref& sphere, const 
   return std::max(along - std::sqrt(depth_squared), 0.0F);
 }
 
-/// `direction` need not be a unit vector.
-std::optional<float> intersect_box(const osg::BoundingBoxf& box, const Vec3& from,
-                                   const Vec3& direction) {
+/// `to_world` is the transform from the box's own space.
+std::optional<float> intersect_box(const osg::BoundingBoxf& box, const osg::Matrixf& to_world,
+                                   const Ray& ray) {
+  const osg::Matrixf to_local = osg::Matrixf::inverse(to_world);
+  const Vec3 from = ray.from * to_local;
+  const Vec3 direction = osg::Matrixf::transform3x3(ray.direction, to_local);
   float entry = 0;
   float exit = infinity;
   for (int axis = 0; axis < 3; ++axis) {
@@ -32,12 +34,12 @@ std::optional<float> intersect_box(const osg::BoundingBoxf& box, const Vec3& fro
   return entry <= exit ? std::optional(entry) : std::nullopt;
 }
 
-}  // namespace
-
 Vec3 point_on_message_arc(const Vec3& from, const Vec3& to, float fraction) {
   const float rise = std::min(0.2F * (to - from).length(), 6.0F);
-  return from + (to - from) * fraction + Vec3(0, 0, 4 * rise * fraction * (1 - fraction));
+  return mix(from, to, fraction) + Vec3(0, 0, 4 * rise * fraction * (1 - fraction));
 }
+
+}  // namespace
 
 InterpolatedObjects::InterpolatedObjects(const PlaybackState& playback)
     : before_(*playback.before),
@@ -46,84 +48,76 @@ InterpolatedObjects::InterpolatedObjects(const PlaybackState& playback)
       fraction_(playback.fraction()),
       tick_(playback.tick) {}
 
-const Snapshot::MovedObject* InterpolatedObjects::find_moved(const Snapshot& snapshot,
-                                                             ObjectId id) {
-  const auto found = snapshot.moved.find(id);
-  return found == snapshot.moved.end() ? nullptr : &found->second;
-}
-
-const std::string& InterpolatedObjects::state_of(ObjectId id) const {
-  return moved_state_of(id) != nullptr ? moved_state_of(id)->state
-                                       : fixtures_.objects.at(id).state_at_rest;
+const Fixtures::Rule* InterpolatedObjects::firing_rule_of(ObjectId id) const {
+  const Snapshot::MovedObject* moved = moved_state_of(id);
+  const auto& rules = (*this)[id].kind->rules();
+  if (moved == nullptr || !moved->rule || std::cmp_greater_equal(*moved->rule, rules.size()))
+    return nullptr;
+  return &rules[static_cast<int>(*moved->rule)];
 }
 
 osg::Matrixf InterpolatedObjects::matrix_of(ObjectId id) const {
-  const NodeTransform& rest = fixtures_.objects.at(id).at_rest;
+  const NodeTransform& rest = (*this)[id].at_rest;
   const auto in = [&](const Snapshot& snapshot) {
-    const Snapshot::MovedObject* moved = find_moved(snapshot, id);
+    const Snapshot::MovedObject* moved = find_in(snapshot.moved, id);
     return moved != nullptr ? moved->transform.value_or(rest) : rest;
   };
   return lerp_transform(in(before_), in(after_), fraction_).matrix();
 }
 
 PartState InterpolatedObjects::state_of(ObjectId id, std::uint32_t part) const {
-  const PartState& rest = fixtures_.objects.at(id).model->parts[part].at_rest;
+  const PartState& rest = (*this)[id].model->parts[part].at_rest;
   const auto in = [&](const Snapshot& snapshot) -> const PartState& {
-    const Snapshot::MovedObject* moved = find_moved(snapshot, id);
+    const Snapshot::MovedObject* moved = find_in(snapshot.moved, id);
     return moved != nullptr && moved->parts.contains(part) ? moved->parts.at(part) : rest;
   };
   const PartState& from = in(before_);
   const PartState& to = in(after_);
   if (&from == &to) return from;
   // A scroll by whole repeats of a texture is no visible movement, so only the remainder counts.
-  const auto wrapped = [](float repeats) { return std::remainder(repeats, 1.0F); };
+  const Vec2 scrolled{std::remainder(to.scroll.x - from.scroll.x, 1.0F),
+                      std::remainder(to.scroll.y - from.scroll.y, 1.0F)};
   PartState now{lerp_transform(from.transform, to.transform, fraction_),
                 from.colour + (to.colour - from.colour) * fraction_,
-                from.scroll + Vec2{wrapped(to.scroll.x - from.scroll.x),
-                                   wrapped(to.scroll.y - from.scroll.y)} *
-                                  fraction_,
-                from.is_hidden};
+                from.scroll + scrolled * fraction_, from.is_hidden};
   now.colour.a() = rest.colour.a();
   return now;
 }
 
 osg::BoundingSpheref InterpolatedObjects::bounds_of(ObjectId id) const {
-  const Fixtures::Object& object = fixtures_.objects.at(id);
+  const Fixtures::Object& object = (*this)[id];
   const osg::Matrixf matrix = matrix_of(id);
-  if (object.model == nullptr || !object.model->bounds.valid())
-    return {Vec3(0, 0, 0.6F) * matrix, 0.8F};
+  if (!object.has_shape()) return {Vec3(0, 0, 0.6F) * matrix, 0.8F};
   const osg::BoundingBoxf& box = object.model->bounds;
   return {box.center() * matrix, box.radius() * static_cast<float>(matrix.getScale().x())};
 }
 
 Vec3 InterpolatedObjects::top_of(ObjectId id) const {
-  const Fixtures::Model* model = fixtures_.objects.at(id).model;
-  return Vec3(0, 0, model != nullptr && model->bounds.valid() ? model->bounds.zMax() : 1.5F) *
-         matrix_of(id);
+  const Fixtures::Object& object = (*this)[id];
+  return Vec3(0, 0, object.has_shape() ? object.model->bounds.zMax() : 1.5F) * matrix_of(id);
 }
 
 osg::BoundingSpheref InterpolatedObjects::wiring_sphere_of(ObjectId id) const {
-  const osg::BoundingSpheref bounds = bounds_of(id);
-  const Fixtures::Model* model = fixtures_.objects.at(id).model;
   float radius = 0.8F;
   // The radius is half the object's width, so that neighbouring spheres do not overlap.
-  if (model != nullptr && model->bounds.valid()) {
-    const Vec3 size = model->bounds._max - model->bounds._min;
+  if (const Fixtures::Object& object = (*this)[id]; object.has_shape()) {
+    const Vec3 size = object.model->bounds._max - object.model->bounds._min;
     radius = std::clamp(std::max(size.x(), size.y()) / 2, 0.25F, 2.0F);
   }
-  Vec3 middle = bounds.center();
+  Vec3 middle = bounds_of(id).center();
   middle.z() = std::max(middle.z(), (Vec3() * matrix_of(id)).z() + radius);
   return {middle, radius};
 }
 
 Vec3 InterpolatedObjects::port_position(ObjectId id, std::optional<std::uint32_t> port,
                                         bool in_wiring_overlay) const {
-  const std::vector<Fixtures::Port>& ports = fixtures_.objects.at(id).ports;
+  const std::vector<Fixtures::Port>& ports = (*this)[id].ports;
   const osg::BoundingSpheref wiring_sphere = wiring_sphere_of(id);
   if (!port || *port >= ports.size()) return wiring_sphere.center();
-  if (!in_wiring_overlay) return ports[*port].position * matrix_of(id);
+  const Fixtures::Port& own = ports[*port];
+  if (!in_wiring_overlay) return Vec3(own.x(), own.y(), own.z()) * matrix_of(id);
   // Inputs are spread down the sphere's west side, and outputs down its east side.
-  const bool is_input = ports[*port].is_input;
+  const bool is_input = own.is_input();
   const auto count_in = [&](std::size_t first) {
     return static_cast<float>(
         std::ranges::count(std::span(ports).first(first), is_input, &Fixtures::Port::is_input));
@@ -133,21 +127,36 @@ Vec3 InterpolatedObjects::port_position(ObjectId id, std::optional<std::uint32_t
          Vec3(is_input ? -out.x : out.x, 0, out.y) * wiring_sphere.radius();
 }
 
+std::vector<Vec3> InterpolatedObjects::arc_of(ObjectId sender, const Fixtures::Wire& wire,
+                                              int steps, bool in_wiring_overlay) const {
+  if (!contains({wire.receiver()})) return {};
+  const Vec3 from = port_position(sender, wire.port(), in_wiring_overlay);
+  const Vec3 to = port_position({wire.receiver()}, wire.receiver_port(), in_wiring_overlay);
+  std::vector<Vec3> arc;
+  for (int step = 0; step <= steps; ++step) {
+    arc.push_back(
+        point_on_message_arc(from, to, static_cast<float>(step) / static_cast<float>(steps)));
+  }
+  return arc;
+}
+
 std::optional<Vec3> InterpolatedObjects::position_of(const ObjectMessage& message,
                                                      bool in_wiring_overlay) const {
-  if (!fixtures_.objects.contains(message.receiver)) return std::nullopt;
-  const Vec3 to = port_position(message.receiver, message.receiver_port, in_wiring_overlay);
-  if (tick_ >= message.arrives_at || !fixtures_.objects.contains(message.sender)) return to;
-  const double fraction =
-      std::max(tick_ - message.sent_at, 0.0) / (message.arrives_at - message.sent_at);
-  return point_on_message_arc(port_position(message.sender, message.sender_port, in_wiring_overlay),
-                              to, static_cast<float>(fraction));
+  if (!contains({message.receiver()})) return std::nullopt;
+  const Vec3 to = port_position({message.receiver()}, message.receiver_port(), in_wiring_overlay);
+  if (tick_ >= message.arrives_at() || !message.has_sender() || !contains({message.sender()}))
+    return to;
+  const auto port = message.has_sender_port() ? std::optional(message.sender_port()) : std::nullopt;
+  const Vec3 from = port_position({message.sender()}, port, in_wiring_overlay);
+  const double elapsed = std::max(tick_ - message.sent_at(), 0.0);
+  return point_on_message_arc(
+      from, to, static_cast<float>(elapsed / (message.arrives_at() - message.sent_at())));
 }
 
 std::optional<float> InterpolatedObjects::intersect(ObjectId id, const Ray& ray) const {
   // The margin makes thin parts, such as poles, easy to click.
   constexpr float margin = 0.12F;
-  const Fixtures::Model* model = fixtures_.objects.at(id).model;
+  const Fixtures::Model* model = (*this)[id].model;
   const auto near = intersect_sphere(bounds_of(id), ray);
   if (model == nullptr || model->parts.empty()) return near;
   if (!near && moved_state_of(id) == nullptr) return std::nullopt;
@@ -159,9 +168,8 @@ std::optional<float> InterpolatedObjects::intersect(ObjectId id, const Ray& ray)
     box.expandBy(osg::componentMultiply(model->parts[part].bounds._min, size));
     box.expandBy(osg::componentMultiply(model->parts[part].bounds._max, size));
     const Vec3 padding(margin, margin, margin);
-    const osg::Matrixf to_local = osg::Matrixf::inverse(state.transform.matrix() * matrix_of(id));
-    const auto entry = intersect_box({box._min - padding, box._max + padding}, ray.from * to_local,
-                                     osg::Matrixf::transform3x3(ray.direction, to_local));
+    const auto entry = intersect_box({box._min - padding, box._max + padding},
+                                     state.transform.matrix() * matrix_of(id), ray);
     if (entry && !state.is_hidden && (!nearest || entry < nearest)) nearest = entry;
   }
   return nearest;
@@ -171,13 +179,10 @@ ObjectId InterpolatedObjects::pick_object(const Ray& ray, float range, float hig
                                           bool in_wiring_overlay) const {
   ObjectId nearest;
   for (const Vehicle& vehicle : before_.vehicles) {
-    if (!fixtures_.objects.contains(vehicle.object) ||
-        vehicle.model_index >= fixtures_.vehicle_models.size())
+    if (!contains(vehicle.object) || vehicle.model_index >= fixtures_.vehicle_models.size())
       continue;
-    const osg::Matrixf to_local = osg::Matrixf::inverse(matrix_of(vehicle.object));
-    const auto entry =
-        intersect_box(fixtures_.vehicle_models[vehicle.model_index]->bounds, ray.from * to_local,
-                      osg::Matrixf::transform3x3(ray.direction, to_local));
+    const auto entry = intersect_box(fixtures_.vehicle_models[vehicle.model_index]->bounds,
+                                     matrix_of(vehicle.object), ray);
     if (entry && *entry < range && vehicle.position.z() < high)
       std::tie(range, nearest) = std::pair{*entry, vehicle.object};
   }

@@ -12,9 +12,17 @@ class InterpolatedObjects {
   explicit InterpolatedObjects(const PlaybackState& playback);
 
   const Fixtures& fixtures() const { return fixtures_; }
+  bool contains(ObjectId id) const { return fixtures_.objects.contains(id); }
+  const Fixtures::Object& operator[](ObjectId id) const { return fixtures_.objects.at(id); }
   /// Returns null while the object is at rest.
-  const Snapshot::MovedObject* moved_state_of(ObjectId id) const { return find_moved(before_, id); }
-  const std::string& state_of(ObjectId id) const;
+  const Snapshot::MovedObject* moved_state_of(ObjectId id) const {
+    return find_in(before_.moved, id);
+  }
+  const std::string& state_of(ObjectId id) const {
+    return moved_state_of(id) != nullptr ? moved_state_of(id)->state : (*this)[id].state_at_rest;
+  }
+  /// Returns null unless one of the object's rules is firing.
+  const Fixtures::Rule* firing_rule_of(ObjectId id) const;
 
   /// The transform from the object's local space to the world.
   osg::Matrixf matrix_of(ObjectId id) const;
@@ -28,6 +36,9 @@ class InterpolatedObjects {
   osg::BoundingSpheref wiring_sphere_of(ObjectId id) const;
   /// Returns a port's position on the object, or on its sphere, or for nullopt the centre.
   Vec3 port_position(ObjectId id, std::optional<std::uint32_t> port, bool in_wiring_overlay) const;
+  /// Returns `steps + 1` points along the arc of a wire, or none if its receiver no longer exists.
+  std::vector<Vec3> arc_of(ObjectId sender, const Fixtures::Wire& wire, int steps,
+                           bool in_wiring_overlay) const;
   /// A message travels along an arc. Returns nullopt if its receiver no longer exists.
   std::optional<Vec3> position_of(const ObjectMessage& message, bool in_wiring_overlay) const;
 
@@ -35,7 +46,6 @@ class InterpolatedObjects {
   ObjectId pick_object(const Ray& ray, float range, float high, bool in_wiring_overlay) const;
 
  private:
-  static const Snapshot::MovedObject* find_moved(const Snapshot& snapshot, ObjectId id);
   std::optional<float> intersect(ObjectId id, const Ray& ray) const;
 
   const Snapshot& before_;
@@ -45,8 +55,5 @@ class InterpolatedObjects {
   float fraction_;
   double tick_;
 };
-
-/// Returns a point on the arc along which messages travel. `fraction` runs from 0 to 1.
-Vec3 point_on_message_arc(const Vec3& from, const Vec3& to, float fraction);
 
 }  // namespace throng::viewer

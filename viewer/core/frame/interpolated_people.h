@@ -35,7 +35,9 @@ class InterpolatedPeople {
   /// Sorted by id.
   const std::vector<InterpolatedPerson>& all() const { return people_; }
   /// Returns null if the person is not included.
-  const InterpolatedPerson* find(PersonId id) const;
+  const InterpolatedPerson* find(PersonId id) const {
+    return find_sorted(people_, &PersonSnapshot::id, id);
+  }
 
  private:
   AnimationState advance_animation(const PersonSnapshot& person, float height, float seconds);

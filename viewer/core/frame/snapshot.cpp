@@ -1,7 +1,6 @@
 #include "viewer/core/frame/snapshot.h"
 
 #include "base/error.h"
-#include "proto/frames.pb.h"
 
 namespace throng::viewer {
 namespace {
@@ -11,6 +10,16 @@ using proto::Frame;
 static_assert(pose_names.size() == Frame::Pose_ARRAYSIZE);
 static_assert(physique_names.size() == Frame::Physique_ARRAYSIZE);
 
+/// The stride of Fixtures::vehicle_models: how many states each kind of vehicle has a model for.
+/// Recordings do not store this number, so it is part of their format and must never change.
+constexpr int models_per_vehicle_kind = 3;
+static_assert(Frame::Vehicle::State_ARRAYSIZE == models_per_vehicle_kind,
+              "the models of a new vehicle state need a field of their own in proto::Fixtures");
+
+float scaled(std::int32_t number, float unit) {
+  return static_cast<float>(number) * unit;
+}
+
 std::vector<PersonSnapshot> decode_people(const Frame& frame) {
   const int count = frame.id_steps_size();
   for (const int size : {frame.group_steps_size(), frame.x_size(), frame.y_size(), frame.z_size(),
@@ -19,9 +28,6 @@ std::vector<PersonSnapshot> decode_people(const Frame& frame) {
                          frame.physiques_size(), frame.goals_size(), frame.levels_size()}) {
     if (size != count) throw InputError("the frame for tick {} is damaged", frame.tick());
   }
-  const auto scaled = [](std::int32_t number, float unit) {
-    return static_cast<float>(number) * unit;
-  };
   std::vector<PersonSnapshot> people(count);
   std::uint32_t id = 0;
   std::uint32_t group = 0;
@@ -64,26 +70,13 @@ Snapshot::MovedObject decode_moved_object(const Frame::MovedObject& wire) {
   return object;
 }
 
-ObjectMessage decode_message(const Frame::Parcel& wire) {
-  return {wire.text(),
-          wire.has_model() ? std::optional(wire.model()) : std::nullopt,
-          wire.has_sender() ? ObjectId{wire.sender()} : ObjectId(),
-          wire.has_sender_port() ? std::optional(wire.sender_port()) : std::nullopt,
-          {wire.receiver()},
-          wire.receiver_port(),
-          wire.sent_at(),
-          wire.arrives_at()};
-}
-
 Vehicle decode_vehicle(const Frame::Vehicle& wire) {
   // A later release may send unknown kinds and states, which get the defaults.
   const int kind = Frame::Vehicle::Kind_IsValid(wire.kind()) ? wire.kind() : Frame::Vehicle::CAR;
-  const int state = Frame::Vehicle::State_IsValid(wire.state()) ? wire.state() : 0;
-  return {wire.number(), static_cast<std::uint32_t>(kind * Frame::Vehicle::State_ARRAYSIZE + state),
-          Vec3(static_cast<float>(wire.x()), static_cast<float>(wire.y()),
-               static_cast<float>(wire.z())) /
-              1000,
-          static_cast<float>(wire.heading()) * degree / 100,
+  const int state = wire.state() >= 0 && wire.state() < models_per_vehicle_kind ? wire.state() : 0;
+  return {wire.number(), static_cast<std::uint32_t>(kind * models_per_vehicle_kind + state),
+          Vec3(scaled(wire.x(), 1), scaled(wire.y(), 1), scaled(wire.z(), 1)) / 1000,
+          scaled(wire.heading(), degree) / 100,
           wire.has_object() ? ObjectId{wire.object()} : ObjectId()};
 }
 
@@ -97,15 +90,10 @@ Reach decode_reach(const Frame::Reach& wire) {
 
 }  // namespace
 
-const PersonSnapshot* Snapshot::find(PersonId id) const {
-  const auto found = std::ranges::lower_bound(people, id, {}, &PersonSnapshot::id);
-  return found != people.end() && found->id == id ? &*found : nullptr;
-}
-
 Snapshot decode_frame(const Frame& frame) {
   Snapshot snapshot{frame.tick(), decode_people(frame), std::max(frame.thinning(), 1U)};
   for (const Frame::Balloon& wire : frame.balloons()) {
-    snapshot.balloons[{wire.person()}] = {wire.text(), wire.is_speech()};
+    snapshot.balloons[{wire.person()}] = wire;
   }
   for (const Frame::Posture& wire : frame.postures()) {
     const std::vector<Vec3> angles = decode_triples(wire.angles());
@@ -123,27 +111,20 @@ Snapshot decode_frame(const Frame& frame) {
   for (const Frame::Reach& wire : frame.reaches()) {
     snapshot.reaches[{wire.person()}] = decode_reach(wire);
   }
-  std::ranges::transform(frame.parcels(), std::back_inserter(snapshot.messages), decode_message);
+  snapshot.messages.assign(frame.parcels().begin(), frame.parcels().end());
+  snapshot.sounds.assign(frame.sounds().begin(), frame.sounds().end());
   for (const Frame::Vehicle& wire : frame.vehicles()) {
     const Vehicle& vehicle = snapshot.vehicles.emplace_back(decode_vehicle(wire));
     if (vehicle.object)
       snapshot.moved[vehicle.object].transform = {vehicle.position,
                                                   osg::Quat(vehicle.heading, Vec3(0, 0, 1))};
   }
-  for (const Frame::Sound& wire : frame.sounds()) {
-    snapshot.sounds.push_back(
-        {{wire.object()}, wire.tick(), wire.file(), wire.hertz(), wire.seconds()});
-  }
   return snapshot;
 }
 
 Reach PlaybackState::reach_of(PersonId id) const {
-  const auto in = [&](const Snapshot& snapshot) {
-    const auto found = snapshot.reaches.find(id);
-    return found == snapshot.reaches.end() ? Reach() : found->second;
-  };
-  const Reach from = in(*before);
-  const Reach to = in(*after);
+  const Reach from = before->reaches.contains(id) ? before->reaches.at(id) : Reach();
+  const Reach to = after->reaches.contains(id) ? after->reaches.at(id) : Reach();
   Reach now = from.fraction > 0 ? from : to;
   now.fraction = std::lerp(from.fraction, to.is_left == now.is_left ? to.fraction : 0, fraction());
   if (from.fraction == 0 || to.fraction == 0 || from.is_left != to.is_left) return now;
@@ -154,13 +135,11 @@ Reach PlaybackState::reach_of(PersonId id) const {
 }
 
 std::vector<Vehicle> PlaybackState::vehicles() const {
-  const bool is_late = fraction() >= 0.5F;
-  std::vector<Vehicle> all = (is_late ? after : before)->vehicles;
-  const std::vector<Vehicle>& farther = (is_late ? before : after)->vehicles;
-  const float weight = is_late ? 1 - fraction() : fraction();
+  const auto [nearer, farther, weight] = by_nearness();
+  std::vector<Vehicle> all = nearer.vehicles;
   for (Vehicle& vehicle : all) {
-    const auto other = std::ranges::lower_bound(farther, vehicle.number, {}, &Vehicle::number);
-    if (other == farther.end() || other->number != vehicle.number) continue;
+    const Vehicle* other = find_sorted(farther.vehicles, &Vehicle::number, vehicle.number);
+    if (other == nullptr) continue;
     vehicle.position += (other->position - vehicle.position) * weight;
     vehicle.heading = lerp_angle(vehicle.heading, other->heading, weight);
   }

@@ -1,23 +1,12 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <memory>
-#include <string>
-#include <vector>
+#include <tuple>
 
-#include "base/id.h"
-#include "base/shape.h"
 #include "base/time.h"
 #include "viewer/core/frame/fixtures.h"
-#include "viewer/core/math/colour.h"
-#include "viewer/core/math/geometry3d.h"
-
-namespace throng::proto {
-
-class Frame;
-class Mind;
-}  // namespace throng::proto
+#include "viewer/core/lookup.h"
 
 namespace throng::viewer {
 
@@ -69,32 +58,11 @@ struct Vehicle {
   float heading = 0;
   /// Set only for a bus, which is also a smart object.
   ObjectId object;
-
-  osg::Matrixf matrix() const {
-    return osg::Matrixf::rotate(heading, Vec3(0, 0, 1)) * osg::Matrixf::translate(position);
-  }
 };
 
 /// A message on its way from one object to another.
-struct ObjectMessage {
-  std::string text;
-  std::optional<std::uint32_t> model;
-  ObjectId sender;
-  std::optional<std::uint32_t> sender_port;
-  ObjectId receiver;
-  std::uint32_t receiver_port = 0;
-  Tick sent_at = 0;
-  Tick arrives_at = 0;
-};
-
-struct Sound {
-  ObjectId object;
-  Tick tick = 0;
-  /// A key of Fixtures::files. If there is no such file, the sound is a plain tone.
-  std::string file;
-  float hertz = 0;
-  float seconds = 0;
-};
+using ObjectMessage = proto::Frame::Parcel;
+using Sound = proto::Frame::Sound;
 
 /// A decoded frame: the world at one tick, or the part of it that was subscribed to.
 struct Snapshot {
@@ -108,11 +76,6 @@ struct Snapshot {
     std::uint32_t action = 0;
   };
 
-  struct Balloon {
-    std::string text;
-    bool is_speech = false;
-  };
-
   Tick tick = 0;
   /// Sorted by id.
   std::vector<PersonSnapshot> people;
@@ -122,7 +85,7 @@ struct Snapshot {
   std::map<PersonId, Posture> postures;
   std::map<PersonId, std::vector<Vec3>> routes;
   std::map<PersonId, Reach> reaches;
-  std::map<PersonId, Balloon> balloons;
+  std::map<PersonId, proto::Frame::Balloon> balloons;
   std::map<ObjectId, MovedObject> moved;
   /// Sorted by number.
   std::vector<Vehicle> vehicles;
@@ -131,7 +94,9 @@ struct Snapshot {
   std::shared_ptr<const Fixtures> fixtures = std::make_shared<Fixtures>();
 
   /// Returns null if the person is not in this frame.
-  const PersonSnapshot* find(PersonId id) const;
+  const PersonSnapshot* find(PersonId id) const {
+    return find_sorted(people, &PersonSnapshot::id, id);
+  }
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
@@ -147,6 +112,11 @@ struct PlaybackState {
 
   /// From 0 at `before` to 1 at `after`. Stays 0 if they are too far apart to interpolate.
   float fraction() const;
+  /// The snapshot that is nearer in time, the other one, and the other one's weight in a blend.
+  std::tuple<const Snapshot&, const Snapshot&, float> by_nearness() const {
+    if (fraction() >= 0.5F) return {*after, *before, 1 - fraction()};
+    return {*before, *after, fraction()};
+  }
   /// The vehicles of the nearer frame, with interpolated positions and headings.
   std::vector<Vehicle> vehicles() const;
   /// The result's `fraction` is 0 if the person is not reaching.

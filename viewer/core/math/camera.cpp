@@ -6,7 +6,7 @@ namespace {
 /// Where the ray through a pixel meets the ground at the focus's height. The range is limited, so
 /// that pixels near the horizon do not give distant points.
 Vec3 ground_point_at(const Camera& camera, Vec2 pixel) {
-  const Ray ray = camera.ray_through(pixel);
+  const Ray ray = Projector(camera).ray_through(pixel);
   const float limit = 4 * camera.distance;
   const Vec3 point =
       ray.at(std::min(ray.distance_to_height(camera.focus.z()).value_or(limit), limit));
@@ -19,28 +19,15 @@ Vec3 clamped_to_world(const Vec3& point) {
 
 }  // namespace
 
-Vec3 Camera::forward() const {
-  return with_z(direction_at(heading) * std::cos(pitch), -std::sin(pitch));
-}
-
 osg::Matrixd Camera::view() const {
-  const Vec3 right = with_z(right_of(direction_at(heading)), 0);
   return osg::Matrixd::lookAt(osg::Vec3d(eye()), osg::Vec3d(eye()) + osg::Vec3d(forward()),
-                              osg::Vec3d(right ^ forward()));
+                              osg::Vec3d(right() ^ forward()));
 }
 
 osg::Matrixd Camera::projection() const {
   // A first-person camera can come within 0.2 m of a wall.
   const float near = distance == 0 ? 0.08F : std::max(0.25F, distance / 25);
   return osg::Matrixd::perspective(field_of_view / degree, size.x / size.y, near, 4 * max_distance);
-}
-
-float Camera::focal_length() const {
-  return size.y / 2 / std::tan(field_of_view / 2);
-}
-
-Ray Camera::ray_through(Vec2 pixel) const {
-  return Projector(*this).ray_through(pixel);
 }
 
 Box Camera::footprint(float range) const {
@@ -76,7 +63,7 @@ void Camera::pan(Vec2 from, Vec2 to) {
 Projector::Projector(const Camera& camera)
     : eye_(camera.eye()),
       forward_(camera.forward()),
-      right_(with_z(right_of(direction_at(camera.heading)), 0)),
+      right_(camera.right()),
       up_(right_ ^ forward_),
       middle_(camera.size / 2),
       focal_length_(camera.focal_length()) {}

@@ -20,14 +20,14 @@ struct Camera {
   /// The viewport's size in pixels. Pixel coordinates start at the top left corner.
   Vec2 size{1280, 720};
 
-  Vec3 forward() const;
+  Vec3 forward() const { return with_z(direction_at(heading) * std::cos(pitch), -std::sin(pitch)); }
+  Vec3 right() const { return with_z(right_of(direction_at(heading)), 0); }
   Vec3 eye() const { return focus - forward() * distance; }
   osg::Matrixd view() const;
   osg::Matrixd projection() const;
   /// In pixels: the projected size of one metre at a depth of one metre.
-  float focal_length() const;
+  float focal_length() const { return size.y / 2 / std::tan(field_of_view / 2); }
 
-  Ray ray_through(Vec2 pixel) const;
   /// The bounding box of the visible ground, up to `range` metres from the eye.
   Box footprint(float range) const;
 

@@ -12,10 +12,6 @@ Vec3 sun_direction(float latitude, float hours) {
           std::sin(declination) * std::sin(latitude) + in_meridian * std::cos(latitude)};
 }
 
-Vec3 mix(const Vec3& from, const Vec3& to, float fraction) {
-  return from + (to - from) * fraction;
-}
-
 }  // namespace
 
 Daylight daylight_at(const city::Origin& origin, double hours) {

@@ -29,9 +29,17 @@ inline Vec3 normalised(Vec3 vector) {
   return vector;
 }
 
+inline Vec3 mix(const Vec3& from, const Vec3& to, float fraction) {
+  return from + (to - from) * fraction;
+}
+
 /// Horizontal angles are in radians anticlockwise from east.
 inline Vec2 direction_at(float angle) {
   return {std::cos(angle), std::sin(angle)};
+}
+/// The direction after `step` of the `steps` equal steps that make a full turn from east.
+inline Vec2 direction_at(int step, int steps) {
+  return direction_at(2 * pi * static_cast<float>(step) / static_cast<float>(steps));
 }
 inline float angle_of(Vec2 direction) {
   return std::atan2(direction.y, direction.x);

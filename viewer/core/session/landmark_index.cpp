@@ -27,19 +27,25 @@ Landmark place_landmark(const city::Atlas& atlas, PlaceId id) {
   Landmark landmark{
       place.name, place.kind, with_z(place.position.point, atlas.height_at(place.position) + 2),
       {},         extent,     id};
-  if (place.access_points.empty() || !place.access_points.front().entrance) return landmark;
-  const city::Entrance& entrance = atlas.city().entrances[place.access_points.front().entrance];
-  const city::Solid& building = atlas.city().solids[entrance.building];
+  const city::Entrance* entrance = entrance_of(place, atlas.city());
+  if (entrance == nullptr) return landmark;
+  const city::Solid& building = atlas.city().solids[entrance->building];
   const bool is_whole_building = square(extent) > building.shape.area() / 2;
   constexpr float roof_clearance = 5;
   landmark.point = is_whole_building
                        ? with_z(place.position.point, building.height + roof_clearance)
-                       : with_z(entrance.doorstep, door_label_height);
+                       : with_z(entrance->doorstep, door_label_height);
   if (!is_whole_building) landmark.extent = std::min(extent, 8.0F);
   return landmark;
 }
 
 }  // namespace
+
+const city::Entrance* entrance_of(const city::Place& place, const city::City& city) {
+  const EntranceId id =
+      place.access_points.empty() ? EntranceId() : place.access_points.front().entrance;
+  return id ? &city.entrances[id] : nullptr;
+}
 
 std::string name_or_address(const city::Place& place, const city::Atlas& atlas) {
   constexpr float max_street_distance = 10;

@@ -19,6 +19,9 @@ struct Landmark {
   PlaceId place;
 };
 
+/// Returns the entrance by which people reach the place, or null if it lies in the open.
+const city::Entrance* entrance_of(const city::Place& place, const city::City& city);
+
 /// Returns the place's name or, if it has none, a phrase such as `a bakery on High Street`.
 std::string name_or_address(const city::Place& place, const city::Atlas& atlas);
 

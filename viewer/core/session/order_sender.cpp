@@ -4,25 +4,9 @@
 
 #include "base/text.h"
 #include "proto/objects.pb.h"
-#include "proto/orders.pb.h"
 
 namespace throng::viewer {
 namespace {
-
-static_assert(static_cast<int>(Formation::circle) == proto::Formation::CIRCLE);
-
-proto::Order order_for(const Subject& subject) {
-  proto::Order order;
-  proto::Who& who = *order.mutable_who();
-  subject.group.empty() ? who.set_person(subject.person.value) : who.set_group(subject.group);
-  return order;
-}
-
-void to_wire(Position at, const city::Origin& origin, proto::Spot::Coordinates& wire) {
-  wire.set_x(origin.x + at.point.x);
-  wire.set_y(origin.y + at.point.y);
-  wire.set_level(at.level);
-}
 
 /// Finds the nearest standing room within 30 m, since a click may be on a road or a lawn.
 std::optional<Position> standing_room_near(Position at, const city::Atlas& atlas) {
@@ -31,9 +15,8 @@ std::optional<Position> standing_room_near(Position at, const city::Atlas& atlas
   for (int ring = 0; ring < rings; ++ring) {
     const int count = std::max(6 * ring, 1);
     for (int step = 0; step < count; ++step) {
-      const Vec2 offset =
-          direction_at(2 * pi * static_cast<float>(step) / static_cast<float>(count));
-      const Position spot{at.point + offset * (spacing * static_cast<float>(ring)), at.level};
+      const Position spot{
+          at.point + direction_at(step, count) * (spacing * static_cast<float>(ring)), at.level};
       if (atlas.has_standing_room(spot)) return spot;
     }
   }
@@ -43,20 +26,12 @@ std::optional<Position> standing_room_near(Position at, const city::Atlas& atlas
 }  // namespace
 
 ClusterClient* OrderSender::cluster() {
-  if (session_.feed.cluster() == nullptr)
-    session_.print(TranscriptLine::Kind::error, "A recording takes no orders.");
+  if (!session_.is_live()) session_.print_error("A recording takes no orders.");
   return session_.feed.cluster();
 }
 
-void OrderSender::send_sentence(const std::string& sentence) {
-  if (trim(sentence).empty()) return;
-  session_.print(TranscriptLine::Kind::input, sentence);
-  if (ClusterClient* client = cluster())
-    client->send_sentence(to_valid_utf8(sentence), session_.reply_printer());
-}
-
 void OrderSender::send_sentences(std::span<const std::string> sentences) {
-  if (sentences.empty()) return;
+  if (sentences.empty() || trim(sentences.front()).empty()) return;
   session_.print(TranscriptLine::Kind::input, sentences.front());
   ClusterClient* client = cluster();
   if (client == nullptr) return;
@@ -65,24 +40,21 @@ void OrderSender::send_sentences(std::span<const std::string> sentences) {
     session_.reply_printer()(reply);
     if (reply.is_accepted) send_sentences(rest);
   };
-  client->send_sentence(sentences.front(), session_.if_alive(send_rest));
+  client->send_sentence(to_valid_utf8(sentences.front()), session_.if_alive(send_rest));
 }
 
 void OrderSender::send_order(proto::Order& order, const std::string& what) {
   const Subject* subject = session_.subject();
-  if (subject == nullptr)
-    return session_.print(TranscriptLine::Kind::error, "Select somebody first.");
+  if (subject == nullptr) return session_.print_error("Select somebody first.");
   ClusterClient* client = cluster();
   if (client == nullptr) return;
-  *order.mutable_who() = order_for(*subject).who();
-  session_.print(
-      TranscriptLine::Kind::input,
-      subject->group.empty()
-          ? fmt::format("person {}: {}", subject->person.value, what)
-          : fmt::format("group {0}{1}{0}: {2}",
-                        subject->group.find_first_of(" ,:.") == std::string::npos ? "" : "\"",
-                        subject->group, what));
-  client->send_order(order, session_.reply_printer());
+  subject->to_wire(*order.mutable_who());
+  const char* quote = subject->group.find_first_of(" ,:.") == std::string::npos ? "" : "\"";
+  const std::string who = subject->group.empty()
+                              ? fmt::format("person {}", subject->person.value)
+                              : fmt::format("group {0}{1}{0}", quote, subject->group);
+  session_.print(TranscriptLine::Kind::input, who + ": " + what);
+  client->send(order, session_.reply_printer());
 }
 
 void OrderSender::click(Vec2 pixel) {
@@ -91,35 +63,38 @@ void OrderSender::click(Vec2 pixel) {
   ClusterClient* client = session_.feed.cluster();
   if (id == nullptr || client == nullptr) return;
   const Fixtures::Object& object = session_.snapshot().fixtures->objects.at(*id);
-  if (!object.takes_clicks()) return;
+  const auto is_click = [](const auto& in) { return in.is_input() && fold(in.name()) == "click"; };
+  if (std::ranges::none_of(object.ports, is_click)) return;
   proto::ObjectCommand command;
   command.set_object(object.name);
   command.mutable_send()->set_name("click");
   command.mutable_send()->mutable_value()->set_text("click");
   session_.print(TranscriptLine::Kind::input, fmt::format("click object \"{}\"", object.name));
-  client->send_command(command, session_.reply_printer());
+  client->send(command, session_.reply_printer());
 }
 
 void OrderSender::send_to(Vec2 pixel) {
   const city::Atlas& atlas = *session_.atlas;
-  const auto hit = session_.ray_caster.cast(session_.camera.ray_through(pixel), session_.cutaway);
+  const Ray ray = Projector(session_.camera).ray_through(pixel);
+  const auto hit = session_.ray_caster.cast(ray, session_.cutaway);
   if (!hit) return;
   const PlaceId building = hit->is_solid ? session_.place_at(*hit) : PlaceId();
   const bool has_door = building && !atlas.city().places[building].access_points.empty();
   const auto spot =
       standing_room_near(has_door ? atlas.meeting_point(building) : hit->position, atlas);
-  if (!spot)
-    return session_.print(TranscriptLine::Kind::error, "There is no ground to stand on there.");
+  if (!spot) return session_.print_error("There is no ground to stand on there.");
 
   proto::Order wire;
   proto::Goal& goal = *wire.mutable_go()->add_goals();
   proto::Spot::Coordinates& point = *goal.mutable_at()->mutable_point();
-  to_wire(*spot, atlas.city().origin, point);
+  point.set_x(atlas.city().origin.x + spot->point.x);
+  point.set_y(atlas.city().origin.y + spot->point.y);
+  point.set_level(spot->level);
   std::string what = fmt::format("go to {:.1f}, {:.1f}", point.x(), point.y());
   if (spot->level != ground_level) what += fmt::format(" on level {}", spot->level);
-  if (formation() != Formation::spread) {
-    goal.mutable_formation()->set_kind(static_cast<proto::Formation::Kind>(formation()));
-    what += fmt::format(" in a {}", formation_names.at(static_cast<std::size_t>(formation())));
+  if (formation() != proto::Formation::SPREAD) {
+    goal.mutable_formation()->set_kind(formation());
+    what += fmt::format(" in a {}", formation_names.at(formation()));
   }
   send_order(wire, what);
 }
@@ -128,10 +103,9 @@ void OrderSender::set_formation(Formation formation) {
   formation_ = formation;
   formation_selection_ = session_.selection();
   proto::Order wire;
-  wire.mutable_go()->add_goals()->mutable_formation()->set_kind(
-      static_cast<proto::Formation::Kind>(formation));
-  send_order(wire, fmt::format("{}{}", formation == Formation::spread ? "" : "form a ",
-                               formation_names.at(static_cast<std::size_t>(formation))));
+  wire.mutable_go()->add_goals()->mutable_formation()->set_kind(formation);
+  send_order(wire, fmt::format("{}{}", formation == proto::Formation::SPREAD ? "" : "form a ",
+                               formation_names.at(formation)));
 }
 
 void OrderSender::halt() {
@@ -152,12 +126,12 @@ void OrderSender::release() {
   send_order(wire, "released");
 }
 
-void OrderSender::enter_first_person() {
-  if (avatar_) return;
+void OrderSender::toggle_first_person() {
+  if (avatar_) return leave_first_person();
   const Subject* subject = session_.subject();
   if (subject == nullptr) return create_avatar();
-  if (!subject->group.empty() && session_.details() && session_.details()->not_found_reason.empty())
-    session_.select(Subject{session_.details()->person});
+  if (!subject->group.empty() && session_.found() != nullptr)
+    session_.select(Subject{{session_.details()->person()}});
   avatar_ = {*session_.subject()};
   session_.set_camera_mode(CameraMode::first_person);
 }
@@ -167,9 +141,7 @@ void OrderSender::create_avatar() {
   const city::Atlas& atlas = *session_.atlas;
   const auto spot = standing_room_near(
       {xy_of(session_.camera.focus), session_.cutaway.floor.value_or(ground_level)}, atlas);
-  if (!spot)
-    return session_.print(TranscriptLine::Kind::error,
-                          "There is no ground to stand on in mid-picture.");
+  if (!spot) return session_.print_error("There is no ground to stand on in mid-picture.");
 
   // Group names are never reused, and other viewers make avatars too, so the name has the time.
   const auto now =
@@ -195,9 +167,10 @@ void OrderSender::leave_first_person() {
     send_sentence("remove group " + avatar.subject.group);
     if (session_.selection() == Selection(avatar.subject)) session_.select({});
   } else if (avatar.velocity) {
-    proto::Order wire = order_for(avatar.subject);
+    proto::Order wire;
+    avatar.subject.to_wire(*wire.mutable_who());
     wire.set_release(true);
-    session_.feed.cluster()->send_order(wire, session_.reply_printer());
+    session_.feed.cluster()->send(wire, session_.reply_printer());
   }
 }
 
@@ -218,10 +191,11 @@ void OrderSender::walk(Vec2 velocity, Seconds elapsed) {
   if (!avatar_->velocity && !avatar_->is_spawned) take_over();
   avatar_->velocity = velocity;
   avatar_->since_order = {};
-  proto::Order wire = order_for(avatar_->subject);
+  proto::Order wire;
+  avatar_->subject.to_wire(*wire.mutable_who());
   wire.mutable_steer()->set_east(velocity.x);
   wire.mutable_steer()->set_north(velocity.y);
-  client->send_order(wire, session_.reply_printer());
+  client->send(wire, session_.reply_printer());
 }
 
 }  // namespace throng::viewer

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "proto/orders.pb.h"
 #include "viewer/core/session/session.h"
 
 namespace throng::viewer {
 
-/// Has the same values as proto::Formation::Kind.
-enum class Formation : std::uint8_t { spread, line, queue, circle };
+using Formation = proto::Formation::Kind;
 
+/// The formations that the viewer offers, in the order of their values.
 inline constexpr std::array formation_names{"spread out", "line", "queue", "circle"};
 
 /// Turns the user's actions into orders for the cluster. Each order is echoed in the session's
@@ -15,7 +16,7 @@ class OrderSender {
  public:
   explicit OrderSender(Session& session) : session_(session) {}
 
-  void send_sentence(const std::string& sentence);
+  void send_sentence(const std::string& sentence) { send_sentences({&sentence, 1}); }
   /// Sends each sentence once the previous one is accepted, since it may use what that creates.
   void send_sentences(std::span<const std::string> sentences);
 
@@ -26,16 +27,16 @@ class OrderSender {
   /// The selected people take the formation where they stand, and again wherever they are sent.
   void set_formation(Formation formation);
   Formation formation() const {
-    return session_.selection() == formation_selection_ ? formation_ : Formation::spread;
+    return session_.selection() == formation_selection_ ? formation_ : proto::Formation::SPREAD;
   }
   void halt();
   void take_over();
   void release();
 
-  /// Enters first person as the selected person, or as a new person at the camera's focus.
-  void enter_first_person();
   /// Releases the person to their own plan, or removes them if they were spawned as an avatar.
   void leave_first_person();
+  /// Enters first person as the selected person, or as a new one at the camera's focus, or leaves.
+  void toggle_first_person();
   bool has_avatar() const { return avatar_.has_value(); }
   /// `velocity` is in m/s. Call once per render: an order is sent only if the velocity changes.
   void walk(Vec2 velocity, Seconds elapsed);
@@ -57,7 +58,7 @@ class OrderSender {
 
   Session& session_;
   /// The formation that was last picked, and the selection that it was picked for.
-  Formation formation_ = Formation::spread;
+  Formation formation_ = proto::Formation::SPREAD;
   Selection formation_selection_;
   std::optional<Avatar> avatar_;
 };

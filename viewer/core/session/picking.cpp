@@ -21,12 +21,6 @@ std::optional<float> intersect_prism(const Shape& shape, float low, float high, 
 
 }  // namespace
 
-Cutaway::Cutaway(const city::City& city, Level level) : floor(level) {
-  constexpr float head_room = 2.1F;
-  const auto geometry = city.levels.find(level);
-  high = (geometry == city.levels.end() ? 0 : geometry->second.height) + head_room;
-}
-
 RayCaster::RayCaster(const city::Atlas& atlas) : atlas_(atlas) {
   for (const city::Solid& solid : atlas.city().solids) {
     solid_bounds_.push_back(solid.shape.bounds());
@@ -85,10 +79,6 @@ std::optional<RayHit> RayCaster::cast(const Ray& ray, const Cutaway& cutaway) co
   if (!solid) return ground;
   solid->area = atlas_.area_at(solid->position);
   return solid;
-}
-
-bool RayCaster::is_clear(const Vec3& from, const Vec3& to, const Cutaway& cutaway) const {
-  return !first_solid({from, normalised(to - from)}, (to - from).length(), cutaway);
 }
 
 const InterpolatedPerson* person_at(Vec2 pixel, const Camera& camera,

@@ -6,13 +6,10 @@
 
 namespace throng::viewer {
 
-/// The range of heights in which the city is shown.
+/// The range of heights in which the city is shown. By default nothing is cut away, but the
+/// underground levels are hidden.
 struct Cutaway {
-  /// Cuts nothing away, but leaves the underground levels hidden.
-  Cutaway() = default;
-  /// Cuts away everything above head height on `level`.
-  Cutaway(const city::City& city, Level level);
-
+  /// Everything above head height on this level is cut away.
   std::optional<Level> floor;
   float low = -infinity;
   float high = infinity;
@@ -37,7 +34,9 @@ class RayCaster {
 
   std::optional<RayHit> cast(const Ray& ray, const Cutaway& cutaway) const;
   /// Whether no building or wall blocks the line of sight.
-  bool is_clear(const Vec3& from, const Vec3& to, const Cutaway& cutaway) const;
+  bool is_clear(const Vec3& from, const Vec3& to, const Cutaway& cutaway) const {
+    return !first_solid({from, normalised(to - from)}, (to - from).length(), cutaway);
+  }
 
  private:
   std::optional<RayHit> first_ground(const Ray& ray, const Cutaway& cutaway) const;

@@ -3,13 +3,10 @@
 #include "viewer/core/frame/interpolated_objects.h"
 
 namespace throng::viewer {
-namespace {
 
 constexpr float shoulder_height = 1.3F;
 /// People on a map who are lower than this, in metres, count as underground.
 constexpr float underground_height = -1.6F;
-
-}  // namespace
 
 Session::Session(Feed& source)
     : feed(source), atlas(source.atlas()), landmark_index(*atlas), ray_caster(*atlas) {
@@ -30,19 +27,15 @@ void Session::update(Seconds elapsed) {
 void Session::request_details() {
   since_request_ = {};
   if (subject() == nullptr) return;
-  feed.request_details(*subject(),
-                       if_alive([this, asked = selection_](const PersonDetails& answer) {
-                         if (asked == selection_) details_ = answer;
-                       }));
+  const auto store = [this, asked = selection_](const PersonDetails& answer) {
+    if (asked == selection_) details_ = std::make_shared<PersonDetails>(answer);
+  };
+  feed.request_details(*subject(), if_alive(store));
 }
 
 PersonId Session::selected_person_id() const {
   if (subject() == nullptr) return {};
-  return details_ && details_->not_found_reason.empty() ? details_->person : subject()->person;
-}
-
-const InterpolatedPerson* Session::tracked_person() const {
-  return camera_mode_ == CameraMode::free ? nullptr : people.find(selected_person_id());
+  return found() != nullptr ? PersonId{details_->person()} : subject()->person;
 }
 
 /// Moves the cut to follow a person who enters a tunnel or changes floor.
@@ -65,11 +58,8 @@ void Session::move_camera(Seconds elapsed) {
   if (camera_mode_ == CameraMode::first_person && person != nullptr) {
     camera.focus = person->head_top() - Vec3(0, 0, 0.1F);
     if (turns_with_person) camera.heading = lerp_angle(camera.heading, person->heading, smoothing);
-  } else if (camera_mode_ == CameraMode::follow &&
-             (person != nullptr || (details_ && details_->not_found_reason.empty()))) {
-    const Vec3 feet = person != nullptr
-                          ? person->feet
-                          : with_z(details_->position.point, atlas->height_at(details_->position));
+  } else if (camera_mode_ == CameraMode::follow && (person != nullptr || found() != nullptr)) {
+    const Vec3 feet = person != nullptr ? person->feet : reported_feet();
     camera.focus += (feet + Vec3(0, 0, shoulder_height) - camera.focus) * smoothing;
     // Raises the camera while a building is between it and the person.
     if (person != nullptr && !ray_caster.is_clear(person->head_top(), camera.eye(), cutaway))
@@ -81,13 +71,13 @@ void Session::update_interest() {
   // Beyond this range a person is less than a pixel high, or is hidden by a building.
   const float range = 600 + 3 * camera.distance;
   const Vec2 eye = xy_of(camera.eye());
-  interest_ = {.region = camera.footprint(range),
-               .foreground = Box::around(lerp(eye, xy_of(camera.focus), 0.9F),
-                                         camera.distance < 400 ? 70.0F : 0.0F),
-               .routes = overlays[Overlay::routes] ? 200U : 0U,
-               .wants_trails = overlays[Overlay::trails]};
-  if (selected_person_id()) interest_.people.push_back(selected_person_id());
-  feed.set_interest(interest_);
+  AreaOfInterest interest{.region = camera.footprint(range),
+                          .routes = overlays[Overlay::routes] ? 200U : 0U,
+                          .wants_trails = overlays[Overlay::trails]};
+  interest.foreground =
+      Box::around(lerp(eye, xy_of(camera.focus), 0.9F), camera.distance < 400 ? 70.0F : 0.0F);
+  if (selected_person_id()) interest.people.push_back(selected_person_id());
+  feed.set_interest(interest);
 }
 
 void Session::select(Selection selection) {
@@ -99,13 +89,13 @@ void Session::select(Selection selection) {
 }
 
 void Session::select_their_group() {
-  if (details_ && !details_->group_name.empty()) select(Subject{.group = details_->group_name});
+  if (details_ && !details_->group().empty()) select(Subject{.group = details_->group()});
 }
 
 bool Session::is_selected(const PersonSnapshot& person) const {
   if (subject() == nullptr) return false;
   if (subject()->group.empty()) return person.id == subject()->person;
-  return details_ && details_->not_found_reason.empty() && person.group == details_->group;
+  return found() != nullptr && person.group.value == details_->group_id();
 }
 
 PlaceId Session::place_at(const RayHit& hit) const {
@@ -120,14 +110,14 @@ PlaceId Session::place_at(const RayHit& hit) const {
 }
 
 Selection Session::selection_at(Vec2 pixel) const {
-  const std::optional<RayHit> hit = ray_caster.cast(camera.ray_through(pixel), cutaway);
+  const Ray ray = Projector(camera).ray_through(pixel);
+  const std::optional<RayHit> hit = ray_caster.cast(ray, cutaway);
   const float range = hit ? hit->metres : infinity;
   if (const InterpolatedPerson* person = person_at(pixel, camera, people.all(), range))
     return Subject{person->id};
-  if (const ObjectId object = InterpolatedObjects(feed.playback())
-                                  .pick_object(camera.ray_through(pixel), range, cutaway.high,
-                                               overlays[Overlay::wiring]))
-    return object;
+  const InterpolatedObjects objects(feed.playback());
+  if (const ObjectId id = objects.pick_object(ray, range, cutaway.high, overlays[Overlay::wiring]))
+    return id;
   if (const PlaceId place = hit && hit->is_solid ? place_at(*hit) : PlaceId()) return place;
   if (hit && hit->area != city::whole_city) return hit->area;
   return {};
@@ -173,7 +163,10 @@ std::vector<Level> Session::floors() const {
 }
 
 void Session::cut_at(std::optional<Level> floor) {
-  cutaway = floor ? Cutaway(atlas->city(), *floor) : Cutaway();
+  constexpr float head_room = 2.1F;
+  const auto& levels = atlas->city().levels;
+  cutaway = {floor};
+  if (floor) cutaway.high = (levels.contains(*floor) ? levels.at(*floor).height : 0) + head_room;
   if (!cutaway.is_underground() && !atlas->city().is_authored) cutaway.low = underground_height;
   if (camera_mode_ == CameraMode::free && floor)
     camera.focus.z() = atlas->height_at({xy_of(camera.focus), *floor});
@@ -188,9 +181,8 @@ void Session::print(TranscriptLine::Kind kind, std::string text) {
 
 ClusterClient::ReplyHandler Session::reply_printer() {
   return if_alive([this](const ClusterClient::Reply& reply) {
-    if (!reply.text.empty())
-      print(reply.is_accepted ? TranscriptLine::Kind::reply : TranscriptLine::Kind::error,
-            reply.text);
+    using Kind = TranscriptLine::Kind;
+    if (!reply.text.empty()) print(reply.is_accepted ? Kind::reply : Kind::error, reply.text);
   });
 }
 

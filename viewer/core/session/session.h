@@ -40,7 +40,16 @@ class Session : public std::enable_shared_from_this<Session> {
   /// Returns null unless a person or a group is selected.
   const Subject* subject() const { return std::get_if<Subject>(&selection_); }
   /// The details of the selected person or group, once the feed has answered.
-  const std::optional<PersonDetails>& details() const { return details_; }
+  const std::shared_ptr<const PersonDetails>& details() const { return details_; }
+  /// Returns null unless the feed has answered, and has found the person.
+  const PersonDetails* found() const {
+    return details_ && details_->absence().empty() ? details_.get() : nullptr;
+  }
+  /// Where the feed last placed the selected person, who may be indoors. Requires `found()`.
+  Vec3 reported_feet() const {
+    const Position position = proto::position_of(details_->position());
+    return with_z(position.point, atlas->height_at(position));
+  }
   bool is_selected(const PersonSnapshot& person) const;
   /// Selects the group of the selected person, if there is one.
   void select_their_group();
@@ -49,8 +58,13 @@ class Session : public std::enable_shared_from_this<Session> {
 
   CameraMode camera_mode() const { return camera_mode_; }
   void set_camera_mode(CameraMode mode);
+  void toggle_follow() {
+    set_camera_mode(camera_mode_ == CameraMode::follow ? CameraMode::free : CameraMode::follow);
+  }
   /// Returns the person that the camera tracks, or null if there is none or they are indoors.
-  const InterpolatedPerson* tracked_person() const;
+  const InterpolatedPerson* tracked_person() const {
+    return camera_mode_ == CameraMode::free ? nullptr : people.find(selected_person_id());
+  }
   /// Moves the camera to the landmark, and selects it if it is a place.
   void go_to_landmark(const Landmark& landmark);
 
@@ -60,6 +74,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void cut_at(std::optional<Level> floor);
 
   void print(TranscriptLine::Kind kind, std::string text);
+  void print_error(std::string text) { print(TranscriptLine::Kind::error, std::move(text)); }
   /// Returns a callback that prints a reply's text, if it has any, to the transcript.
   ClusterClient::ReplyHandler reply_printer();
   /// Wraps a callback so that it does nothing once this session has been destroyed.
@@ -71,9 +86,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// In ticks since the midnight before the run's start.
   double time_of_day() const { return feed.clock().start + feed.playback().tick; }
+  bool is_live() const { return feed.cluster() != nullptr; }
   /// The earlier of the two current frames, for state that cannot be interpolated.
   const Snapshot& snapshot() const { return *feed.playback().before; }
-  const Box& foreground() const { return interest_.foreground; }
 
   Feed& feed;
   const std::shared_ptr<const city::Atlas> atlas;
@@ -98,10 +113,9 @@ class Session : public std::enable_shared_from_this<Session> {
   void update_interest();
 
   Selection selection_;
-  std::optional<PersonDetails> details_;
+  std::shared_ptr<const PersonDetails> details_;
   Seconds since_request_{};
   CameraMode camera_mode_ = CameraMode::free;
-  AreaOfInterest interest_;
 };
 
 }  // namespace throng::viewer

@@ -73,15 +73,16 @@ bool has_clear_view(const Camera& camera, const Session& session) {
 }
 
 /// Counts the people in the camera's view, giving nearer people more weight.
-float crowd_score(const Camera& camera, std::span<const Vec2> people) {
+float crowd_score(const Camera& camera, std::span<const InterpolatedPerson> people) {
   constexpr float depth = 55;
   const Vec2 eye = xy_of(camera.eye());
   const Vec2 ahead = direction_at(camera.heading);
   float score = 0;
-  for (const Vec2 point : people) {
-    const float along = dot(point - eye, ahead);
+  for (const InterpolatedPerson& person : people) {
+    const Vec2 offset = xy_of(person.feet) - eye;
+    const float along = dot(offset, ahead);
     if (along > 8 && along < depth &&
-        std::abs(cross(ahead, point - eye)) < std::min(along * 0.6F, 12.0F))
+        std::abs(cross(ahead, offset)) < std::min(along * 0.6F, 12.0F))
       score += 1 - along / depth;
   }
   return score;
@@ -99,10 +100,6 @@ std::optional<Camera> busiest_street_camera(const Session& session, const std::s
     return distance(xy_of(street->point), session.landmark_index.bounds().centre());
   });
   streets.resize(std::min(streets.size(), max_tried));
-  std::vector<Vec2> people;
-  for (const InterpolatedPerson& person : session.people.all()) {
-    people.push_back(xy_of(person.feet));
-  }
 
   std::optional<Camera> best;
   float best_score = -1;
@@ -113,7 +110,7 @@ std::optional<Camera> busiest_street_camera(const Session& session, const std::s
       for (const float angle_offset : {-30 * degree, 30 * degree, -12 * degree}) {
         const Camera camera =
             street_camera(session.camera, start, angle_of(street->direction * sign) + angle_offset);
-        const float score = crowd_score(camera, people);
+        const float score = crowd_score(camera, session.people.all());
         if (score > best_score && has_clear_view(camera, session))
           std::tie(best, best_score) = std::pair{camera, score};
       }
@@ -195,15 +192,13 @@ Viewpoint parse_viewpoint(std::string_view text) {
   const std::string word = fold(plain.substr(0, colon));
   const std::string_view rest =
       trim(std::string_view(plain).substr(std::min(colon + 1, plain.size())));
-  const auto* known = std::ranges::find(kind_names, word);
-  if (known == kind_names.end()) {
+  const auto kind = enum_named<Kind>(kind_names, word);
+  if (!kind)
     throw InputError("\"{}\" is not street, air, top, follow, eyes or X,Y,DISTANCE,BEARING,PITCH{}",
                      plain.substr(0, colon), did_you_mean(word, kind_names));
-  }
-  const auto kind = static_cast<Kind>(known - kind_names.begin());
   if (kind == Kind::follow || kind == Kind::eyes)
-    return {.kind = kind, .subject = parse_subject(rest)};
-  return {kind, std::string(unquoted(rest))};
+    return {.kind = *kind, .subject = parse_subject(rest)};
+  return {*kind, std::string(unquoted(rest))};
 }
 
 void apply_viewpoint(const Viewpoint& viewpoint, Session& session) {

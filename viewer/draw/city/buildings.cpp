@@ -2,7 +2,6 @@
 
 #include "viewer/draw/city/city_geometry.h"
 #include "viewer/draw/city/roofs.h"
-#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 namespace {
@@ -53,26 +52,24 @@ class BuildingBuilder {
 
   void add(city::SolidId id) {
     const city::Solid& solid = city_.solids[id];
-    city::BuildingAppearance architecture = city_.scenery.buildings[id.value];
-    if (architecture.style == Style::hall)
-      architecture.storeys = static_cast<std::uint16_t>((architecture.storeys + 2) / 3);
+    city::BuildingAppearance look = city_.scenery.buildings[id.value];
+    if (look.style == Style::hall)
+      look.storeys = static_cast<std::uint16_t>((look.storeys + 2) / 3);
     Random random(0, id.value, 0, "building");
     const Vec2 middle = solid.shape.bounds().centre();
     const Shape outline = simplified(solid.shape, 0.1F);
 
-    Mesh& walls = walls_.at(middle);
-    const bool is_plastered =
-        architecture.style == Style::house || architecture.style == Style::block;
-    walls.colour = architecture.wall_colour ? desaturated(*architecture.wall_colour)
-                   : is_plastered           ? random_colour(plaster_colours, random)
-                                            : random_colour(concrete_colours, random);
+    const bool is_plastered = look.style == Style::house || look.style == Style::block;
+    const Colour wall_colour = look.wall_colour ? desaturated(*look.wall_colour)
+                               : is_plastered   ? random_colour(plaster_colours, random)
+                                                : random_colour(concrete_colours, random);
+    Mesh& walls = walls_.at(middle, wall_colour);
     const bool has_shop =
         std::ranges::any_of(doors_of_[id], [](const auto* door) { return bool{door->shop}; });
     outline.for_each_edge([&](const Segment& foot) {
       const auto add_part = [&](float from, float to, GroundFloor ground_floor) {
         if (to > from)
-          add_facade(walls, {foot.at(from), foot.at(to)}, solid.height, architecture, ground_floor,
-                     random);
+          add_facade(walls, {foot.at(from), foot.at(to)}, solid.height, look, ground_floor, random);
       };
       const GroundFloor default_floor = has_shop ? GroundFloor::shop_windows : GroundFloor::windows;
       float done = 0;
@@ -87,38 +84,36 @@ class BuildingBuilder {
       add_part(done, 1, default_floor);
     });
 
-    Mesh& roofs = roofs_.at(middle);
-    const bool is_pitched = architecture.roof == city::BuildingAppearance::Roof::pitched;
-    roofs.colour = architecture.roof_colour          ? desaturated(*architecture.roof_colour)
-                   : !is_pitched                     ? random_colour(felt_colours, random)
-                   : outline.area() < max_tiled_area ? random_colour(tile_colours, random)
-                                                     : random_colour(sheet_metal_colours, random);
+    const bool is_pitched = look.roof == city::BuildingAppearance::Roof::pitched;
+    const Colour roof_colour = look.roof_colour ? desaturated(*look.roof_colour)
+                               : !is_pitched    ? random_colour(felt_colours, random)
+                               : outline.area() < max_tiled_area
+                                   ? random_colour(tile_colours, random)
+                                   : random_colour(sheet_metal_colours, random);
+    Mesh& roofs = roofs_.at(middle, roof_colour);
     const Shape eaves = simplified(outline, 1.2F);
     const bool has_slopes = is_pitched && add_pitched_roof(roofs, eaves, solid.height);
-    if (has_slopes) add_soffit(doors_.at(middle), eaves, solid.height);
+    if (has_slopes) add_soffit(doors_.at(middle, colour_of(0xd8d4ca)), eaves, solid.height);
     if (!has_slopes || eaves.rings != outline.rings) roofs.add_shape(outline, solid.height - 0.01F);
 
-    Mesh& block = blocks_.at(middle);
+    Mesh& block = blocks_.at(middle, roof_colour);
     const Shape rough = simplified(outline, 2);
-    block.colour = roofs.colour;
     if (!has_slopes || rough.rings.front().size() > 6 ||
         !add_pitched_roof(block, rough, solid.height))
       block.add_shape(rough, solid.height);
     // The low-detail walls have no windows, so they are darkened to the same average colour.
-    block.colour = shaded(walls.colour, 1 - 0.7F * bay_of(architecture.style).half_window);
+    block.colour = shaded(wall_colour, 1 - 0.7F * bay_of(look.style).half_window);
     rough.for_each_edge([&](const Segment& foot) { block.add_wall(foot, 0, solid.height); });
   }
 
   NodePtr node(DetailScale detail) const {
     const float farthest = 650 * detail;
-    const osg::ref_ptr all = group_of(
-        new osg::StateSet, {group_of(shader_state("facade.vert", "facade.frag", RenderPass::solids),
-                                     {walls_.node(0, farthest)}),
-                            group_of(shader_state("surface.vert", "plain.frag", RenderPass::solids),
-                                     {roofs_.node(0, farthest), blocks_.node(farthest),
-                                      doors_.node(0, 300 * detail)})});
-    exempt_from_cutaway(*all->getStateSet());
-    return all;
+    const osg::ref_ptr facade_state =
+        shader_state("facade.vert", "facade.frag", RenderPass::solids);
+    const NodePtr plain =
+        group_of(solid_state(), {roofs_.node(nullptr, 0, farthest), blocks_.node(nullptr, farthest),
+                                 doors_.node(nullptr, 0, 300 * detail)});
+    return group_of(exempt_from_cutaway(), {walls_.node(facade_state, 0, farthest), plain});
   }
 
  private:
@@ -139,8 +134,7 @@ class BuildingBuilder {
       return Segment{middle - along * half_width, middle + along * half_width};
     };
     Random random(0, entrance.building.value, 0, "door");
-    Mesh& mesh = doors_.at(entrance.door);
-    mesh.colour = colour_of(0xe9e6de);
+    Mesh& mesh = doors_.at(entrance.door, colour_of(0xe9e6de));
     mesh.add_wall(span(entrance.shop ? 0.9F : 0.75F, 0.04F), 0, 2.35F);
     mesh.colour =
         entrance.shop ? colour_of(0x1b1a19) : shaded(random_colour(awning_colours, random), 0.65F);
@@ -150,10 +144,8 @@ class BuildingBuilder {
     const Segment back = span(1.8F, 0.02F);
     const Segment front = span(1.8F, 1.1F);
     mesh.colour = random_colour(awning_colours, random);
-    mesh.add_face({with_z(front.from, 2.55F), with_z(front.to, 2.55F), with_z(back.to, 3.05F),
-                   with_z(back.from, 3.05F)});
-    mesh.add_face({with_z(back.from, 3.05F), with_z(back.to, 3.05F), with_z(front.to, 2.55F),
-                   with_z(front.from, 2.55F)});
+    mesh.add_quad(front, 2.55F, back, 3.05F);
+    mesh.add_quad(back, 3.05F, front, 2.55F);
     mesh.add_wall(front, 2.35F, 2.55F);
   }
 
@@ -163,20 +155,18 @@ class BuildingBuilder {
   }
 
   static void add_facade(Mesh& mesh, const Segment& foot, float height,
-                         const city::BuildingAppearance& architecture, GroundFloor ground_floor,
+                         const city::BuildingAppearance& look, GroundFloor ground_floor,
                          Random& random) {
-    const Bay bay = bay_of(architecture.style);
+    const Bay bay = bay_of(look.style);
     const float bays = std::floor(foot.length() / bay.width + 0.25F);
     const auto first = static_cast<float>(random.below(64));
     const Vec3 normal = with_z(right_of(foot.direction()), 0);
-    const auto corner = [&](float along, float up) {
-      mesh.texcoord = {first + along * bays, up * static_cast<float>(architecture.storeys),
+    for (const auto [along, up] : unit_square) {
+      mesh.texcoord = {first + along * bays, up * static_cast<float>(look.storeys),
                        bays > 0 ? bay.half_window : 0, static_cast<float>(ground_floor)};
-      return mesh.add_vertex(with_z(foot.at(along), up * height), normal);
-    };
-    const std::array corners{corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)};
-    mesh.add_triangle(corners[0], corners[1], corners[2]);
-    mesh.add_triangle(corners[0], corners[2], corners[3]);
+      mesh.add_vertex(with_z(foot.at(along), up * height), normal);
+    }
+    mesh.add_fan(4);
   }
 
   const city::City& city_;
@@ -191,11 +181,9 @@ class BuildingBuilder {
 NodePtr build_buildings(const city::Atlas& atlas, DetailScale detail) {
   const city::City& city = atlas.city();
   BuildingBuilder builder(city);
-  for (std::size_t index = 0; index < std::min(city.scenery.buildings.size(), city.solids.size());
-       ++index) {
-    builder.add(city::SolidId::at(index));
+  for (const city::SolidId id : city.solids.ids()) {
+    if (id.value < city.scenery.buildings.size()) builder.add(id);
   }
-
   return builder.node(detail);
 }
 

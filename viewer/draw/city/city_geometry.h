@@ -4,6 +4,7 @@
 
 #include "city/model/atlas.h"
 #include "viewer/draw/gl/mesh.h"
+#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 
@@ -27,8 +28,8 @@ enum class GroundLayer : std::uint8_t {
   horizon
 };
 
-osg::ref_ptr<osg::StateSet> ground_layer_state(GroundLayer layer,
-                                               const std::string& fragment_shader = "plain.frag");
+StatePtr ground_layer_state(GroundLayer layer,
+                            const std::string& fragment_shader = "shadowed.frag");
 
 Colour ground_colour_of(city::AreaKind kind);
 
@@ -39,15 +40,11 @@ NodePtr build_street_details(const city::Atlas& atlas, DetailScale detail);
 NodePtr build_buildings(const city::Atlas& atlas, DetailScale detail);
 /// `atlas` must outlive the node, because the meshes are built lazily.
 NodePtr build_trees(const city::Atlas& atlas, DetailScale detail);
-/// Builds bridges, with their railings and piers.
-NodePtr build_bridges(const city::Atlas& atlas);
-/// Builds the floors and walls of the levels below ground.
-NodePtr build_tunnels(const city::Atlas& atlas);
+/// Bridges are the levels above ground, with railings and piers. Tunnels are those below it.
+enum class Decks : std::uint8_t { bridges, tunnels };
+NodePtr build_decks(const city::Atlas& atlas, Decks which);
 /// Builds a low wall around a floor plan that was given as a polygon.
 NodePtr build_floor_walls(const city::Atlas& atlas);
 NodePtr build_models(const city::Atlas& atlas);
-
-/// Geometry with this state is drawn whole, whatever the cutaway.
-void exempt_from_cutaway(osg::StateSet& state);
 
 }  // namespace throng::viewer

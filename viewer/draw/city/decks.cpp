@@ -1,7 +1,6 @@
 // Meshes for ground whose edges are visible: bridges, tunnels and floor plans.
 
 #include "viewer/draw/city/city_geometry.h"
-#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 namespace {
@@ -31,10 +30,7 @@ class DeckBuilder {
     });
   }
 
-  NodePtr node() const {
-    return group_of(shader_state("surface.vert", "plain.frag", RenderPass::solids),
-                    {chunks_.node()});
-  }
+  NodePtr node() const { return chunks_.node(solid_state()); }
 
  private:
   Vec3 on_deck(Vec2 point, float above = 0) const {
@@ -60,12 +56,12 @@ class DeckBuilder {
       drape({a, middle, c});
       return drape({middle, b, c});
     }
-    Mesh& mesh = chunks_.at(middle);
-    mesh.colour = colour_;
+    Mesh& mesh = chunks_.at(middle, colour_);
     // All normals point up, because a ramp's thin triangles would otherwise be lit unevenly.
-    const std::uint32_t first = mesh.add_vertex(points[0], osg::Z_AXIS);
-    mesh.add_vertex(points[1], osg::Z_AXIS);
-    mesh.add_triangle(first, first + 1, mesh.add_vertex(points[2], osg::Z_AXIS));
+    for (const Vec3& point : points) {
+      mesh.add_vertex(point, osg::Z_AXIS);
+    }
+    mesh.add_fan(3);
     if (points[0].z() < 2) return;
     const Vec3 down(0, 0, -deck_thickness);
     mesh.colour = colour_of(deck_colour);
@@ -74,7 +70,7 @@ class DeckBuilder {
 
   /// The deck lies to the left of `edge`.
   void add_edge(const Segment& edge) {
-    Mesh& mesh = chunks_.at(edge.from);
+    Mesh& mesh = chunks_.at(edge.from, colour_of(deck_colour));
     const auto add_band = [&](float low, float high) {
       const std::array corners{on_deck(edge.from, low), on_deck(edge.to, low),
                                on_deck(edge.to, high), on_deck(edge.from, high)};
@@ -84,21 +80,17 @@ class DeckBuilder {
     const float height = on_deck(edge.at(0.5F)).z();
     // There is no railing where the deck meets the ground, since people walk on from there.
     if (std::abs(height) < 0.3F) return;
-    mesh.colour = colour_of(deck_colour);
     if (level_ < ground_level) return add_band(0, 1.2F);
     add_band(-std::min(deck_thickness, height), 0.35F);
     const Vec2 foot = edge.from + left_of(edge.direction()) * 0.5F;
-    if (height > 2 && distance(foot, last_pier_) > 18 && can_hold_pier(foot)) {
+    // Piers stand only on open ground and in water.
+    if (height > 2 && distance(foot, last_pier_) > 18 &&
+        atlas_.city().areas[atlas_.area_at({foot})].kind <= city::AreaKind::water) {
       mesh.add_beam({foot, foot + edge.direction() * 0.8F}, 0.8F, 0, height - deck_thickness);
       last_pier_ = foot;
     }
     mesh.colour = colour_of(0x4d5358);
     add_band(0.95F, 1.05F);
-  }
-
-  bool can_hold_pier(Vec2 point) const {
-    const city::AreaKind kind = atlas_.city().areas[atlas_.area_at({point})].kind;
-    return kind <= city::AreaKind::water;
   }
 
   const city::Atlas& atlas_;
@@ -108,24 +100,16 @@ class DeckBuilder {
   Vec2 last_pier_;
 };
 
-NodePtr build_decks(const city::Atlas& atlas, bool is_above_ground) {
+}  // namespace
+
+NodePtr build_decks(const city::Atlas& atlas, Decks which) {
   DeckBuilder decks(atlas);
   for (const city::Area& area : atlas.city().areas) {
     if (is_leaf(area.kind) && area.level != ground_level &&
-        (area.level > ground_level) == is_above_ground)
+        (area.level > ground_level) == (which == Decks::bridges))
       decks.add(area);
   }
   return decks.node();
-}
-
-}  // namespace
-
-NodePtr build_bridges(const city::Atlas& atlas) {
-  return build_decks(atlas, true);
-}
-
-NodePtr build_tunnels(const city::Atlas& atlas) {
-  return build_decks(atlas, false);
 }
 
 NodePtr build_floor_walls(const city::Atlas& atlas) {
@@ -133,11 +117,10 @@ NodePtr build_floor_walls(const city::Atlas& atlas) {
   ChunkedMesh walls;
   for (const Segment& edge : atlas.city().levels.at(ground_level).walls) {
     const Vec2 outwards = right_of(edge.direction()) * (thickness / 2);
-    Mesh& mesh = walls.at(edge.from);
-    mesh.colour = colour_of(0xeceae4);
-    mesh.add_beam({edge.from + outwards, edge.to + outwards}, thickness, 0, 1);
+    walls.at(edge.from, colour_of(0xeceae4))
+        .add_beam({edge.from + outwards, edge.to + outwards}, thickness, 0, 1);
   }
-  return group_of(shader_state("surface.vert", "plain.frag", RenderPass::solids), {walls.node()});
+  return walls.node(solid_state());
 }
 
 }  // namespace throng::viewer

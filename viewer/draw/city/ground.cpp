@@ -2,8 +2,8 @@
 
 #include <osg/PolygonOffset>
 
+#include "viewer/core/lookup.h"
 #include "viewer/draw/city/city_geometry.h"
-#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 namespace {
@@ -50,51 +50,19 @@ Surface surface_of(city::LandCover::Kind kind) {
   return {GroundLayer::pitch, colour_of(0x6da768), 0, 0.02F};
 }
 
-class GroundBuilder {
- public:
-  void add(const Shape& shape, const Surface& surface) {
-    // Paving slabs are aligned with the shape's longest edge.
-    Segment longest{{}, {1e-3F, 0}};
-    shape.for_each_edge([&](const Segment& edge) {
-      if (surface.joints > 0 && edge.length() > longest.length()) longest = edge;
-    });
-    add_triangles(simplified(shape, 0.02F), surface, longest.direction(), near_[surface.layer]);
-    add_triangles(simplified(shape, 0.7F), surface, longest.direction(), far_[surface.layer]);
-  }
-
-  NodePtr node(DetailScale detail) const {
-    const float lod_distance = 220 * detail;
-    const osg::ref_ptr all = new osg::Group;
-    for (const auto& [layer, chunks] : near_) {
-      all->addChild(
-          group_of(ground_layer_state(layer, "ground.frag"), {chunks.node(0, lod_distance)}));
-      // Paving has most of the triangles, and from afar it looks like the earth, so it is dropped.
-      const float farthest = layer == GroundLayer::paving ? 4 * lod_distance : infinity;
-      all->addChild(
-          group_of(ground_layer_state(layer), {far_.at(layer).node(lod_distance, farthest)}));
+/// Triangles are clipped to the chunks, so that fine and coarse chunks meet without gaps.
+void add_triangles(const Shape& shape, const Surface& surface, Vec2 along, ChunkedMesh& chunks) {
+  const auto add_piece = [&](Mesh& mesh, const Ring& piece) {
+    for (const Vec2 point : piece) {
+      mesh.texcoord = {dot(along, point), cross(along, point), surface.joints, surface.mottling};
+      mesh.add_vertex(with_z(point, 0), osg::Z_AXIS);
     }
-    return all;
+    mesh.add_fan(piece.size());
+  };
+  for (const Triangle2D& corners : triangles_of(shape)) {
+    chunks.clip_to_chunks({corners.begin(), corners.end()}, surface.colour, add_piece);
   }
-
- private:
-  /// Triangles are clipped to the chunks, so that fine and coarse chunks meet without gaps.
-  static void add_triangles(const Shape& shape, const Surface& surface, Vec2 along,
-                            ChunkedMesh& chunks) {
-    for (const Triangle2D& corners : triangles_of(shape)) {
-      chunks.clip_to_chunks({corners.begin(), corners.end()}, [&](Mesh& mesh, const Ring& piece) {
-        mesh.colour = surface.colour;
-        for (std::uint32_t index = 0; index < piece.size(); ++index) {
-          mesh.texcoord = {dot(along, piece[index]), cross(along, piece[index]), surface.joints,
-                           surface.mottling};
-          const std::uint32_t last = mesh.add_vertex(with_z(piece[index], 0), osg::Z_AXIS);
-          if (index > 1) mesh.add_triangle(last - index, last - 1, last);
-        }
-      });
-    }
-  }
-
-  std::map<GroundLayer, ChunkedMesh> near_, far_;
-};
+}
 
 /// Builds the base plane that lies under all other ground and extends to the horizon.
 NodePtr build_base_plane(const city::City& city) {
@@ -108,16 +76,14 @@ NodePtr build_base_plane(const city::City& city) {
   within.colour = beyond.colour = colour_of(city.is_authored ? 0x8d9499 : 0xb0aea6);
   within.add_shape(Shape::of(bounds), z);
   add_horizon_plane(beyond, bounds, z);
-  return group_of(
-      nullptr,
-      {group_of(ground_layer_state(GroundLayer::base_plane), {within.geometry()}),
-       group_of(ground_layer_state(GroundLayer::horizon, "sunny.frag"), {beyond.geometry()})});
+  return group_of(nullptr,
+                  {within.geometry(ground_layer_state(GroundLayer::base_plane)),
+                   beyond.geometry(ground_layer_state(GroundLayer::horizon, "unshadowed.frag"))});
 }
 
 }  // namespace
 
-osg::ref_ptr<osg::StateSet> ground_layer_state(GroundLayer layer,
-                                               const std::string& fragment_shader) {
+StatePtr ground_layer_state(GroundLayer layer, const std::string& fragment_shader) {
   osg::ref_ptr state =
       shader_state("surface.vert", fragment_shader, RenderPass::ground, static_cast<int>(layer));
   const auto depth = static_cast<float>(layer) + 1;
@@ -145,24 +111,38 @@ Colour ground_colour_of(AreaKind kind) {
 NodePtr build_ground(const city::Atlas& atlas, DetailScale detail) {
   const city::City& city = atlas.city();
   if (!city.scenery.models.empty()) return build_base_plane(city);
-  GroundBuilder ground;
+  std::map<GroundLayer, ChunkedMesh> near, far;
+  const auto add = [&](const Shape& shape, const Surface& surface) {
+    // Paving slabs are aligned with the shape's longest edge.
+    Segment longest{{}, {1e-3F, 0}};
+    shape.for_each_edge([&](const Segment& edge) {
+      if (surface.joints > 0 && edge.length() > longest.length()) longest = edge;
+    });
+    add_triangles(simplified(shape, 0.02F), surface, longest.direction(), near[surface.layer]);
+    add_triangles(simplified(shape, 0.7F), surface, longest.direction(), far[surface.layer]);
+  };
   for (const city::Area& area : city.areas) {
     if (!is_leaf(area.kind) || area.level != ground_level) continue;
-    if (const auto surface = surface_of(area.kind)) ground.add(area.shape, *surface);
+    if (const auto surface = surface_of(area.kind)) add(area.shape, *surface);
   }
-  if (const auto asphalt = city.scenery.asphalt.find(ground_level);
-      asphalt != city.scenery.asphalt.end())
-    ground.add(asphalt->second,
-               {GroundLayer::asphalt, ground_colour_of(AreaKind::roadway), 0, 0.025F});
+  if (const Shape* asphalt = find_in(city.scenery.asphalt, ground_level))
+    add(*asphalt, {GroundLayer::asphalt, ground_colour_of(AreaKind::roadway), 0, 0.025F});
   for (const city::LandCover& cover : city.scenery.land_covers) {
-    ground.add(cover.shape, surface_of(cover.kind));
+    add(cover.shape, surface_of(cover.kind));
   }
   // Places are tinted on a floor plan, where nothing else would show them.
   for (const city::Place& place : city.places) {
-    if (city.is_authored)
-      ground.add(place.shape, {GroundLayer::asphalt, colour_of(0xa9d3b5), 0.14F});
+    if (city.is_authored) add(place.shape, {GroundLayer::asphalt, colour_of(0xa9d3b5), 0.14F});
   }
-  return group_of(nullptr, {ground.node(detail), build_base_plane(city)});
+  const float lod_distance = 220 * detail;
+  const osg::ref_ptr all = new osg::Group;
+  for (const auto& [layer, chunks] : near) {
+    all->addChild(chunks.node(ground_layer_state(layer, "ground.frag"), 0, lod_distance));
+    // Paving has most of the triangles, and from afar it looks like the earth, so it is dropped.
+    const float farthest = layer == GroundLayer::paving ? 4 * lod_distance : infinity;
+    all->addChild(far.at(layer).node(ground_layer_state(layer), lod_distance, farthest));
+  }
+  return group_of(nullptr, {all, build_base_plane(city)});
 }
 
 }  // namespace throng::viewer

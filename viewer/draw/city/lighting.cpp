@@ -5,13 +5,11 @@
 #include <osg/Texture2D>
 
 #include "viewer/core/math/daylight.h"
-#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 namespace {
 
 constexpr float min_height = -60;
-constexpr float max_height = 1000;
 
 osg::ref_ptr<osg::Texture2D> make_shadow_map(int size) {
   osg::ref_ptr map = new osg::Texture2D;
@@ -33,7 +31,7 @@ NodePtr make_sky() {
   Mesh dome;
   for (const float elevation : elevations) {
     for (int step = 0; step <= segments; ++step) {
-      const Vec2 out = direction_at(2 * pi * static_cast<float>(step) / segments);
+      const Vec2 out = direction_at(step, segments);
       const std::uint32_t corner = dome.add_vertex(
           with_z(out * std::cos(elevation * degree), std::sin(elevation * degree)), {});
       if (step == 0 || elevation == elevations.front()) continue;
@@ -41,19 +39,15 @@ NodePtr make_sky() {
       dome.add_triangle(corner, corner - segments - 2, corner - 1);
     }
   }
-  const osg::ref_ptr sky = dome.geometry();
+  const osg::ref_ptr sky =
+      dome.geometry(shader_state("sky.vert", "unshadowed.frag", RenderPass::sky));
   sky->setCullingActive(false);
-  sky->setStateSet(shader_state("sky.vert", "sunny.frag", RenderPass::sky));
   sky->getStateSet()->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 1, 1, false));
   sky->getStateSet()->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
   return sky;
 }
 
 }  // namespace
-
-void exempt_from_cutaway(osg::StateSet& state) {
-  state.addUniform(new osg::Uniform("cut_height", max_height));
-}
 
 Lighting::Lighting(osg::Node* casters, osg::StateSet& state, DetailScale detail)
     : state_(&state), map_size_(detail > 1 ? 4096 : 2048) {
@@ -108,20 +102,20 @@ void Lighting::update(const Session& session) {
                         distance(centre, covered_.centre) > radius / 5 ||
                         (light.sun - covered_.sun).length() > 0.3F * degree ||
                         session.cutaway.floor != covered_.floor;
-  shadow_camera_->setNodeMask(is_stale ? ~0U : 0);
+  set_visible(*shadow_camera_, is_stale);
   if (is_stale) {
     covered_ = {centre, radius, light.sun, session.cutaway.floor};
     aim_shadow_camera();
   }
 
   set_uniform("eye", camera.eye());
-  set_uniform("sun", covered_.sun);
+  set_uniform("sun_direction", covered_.sun);
   set_uniform("sunlight", light.sunlight);
   set_uniform("skylight", light.skylight);
-  set_uniform("zenith", light.zenith);
-  set_uniform("horizon", light.horizon);
-  set_uniform("night", light.night);
-  set_uniform("haze", 1 / (2500 + 14 * camera.distance));
+  set_uniform("zenith_colour", light.zenith);
+  set_uniform("horizon_colour", light.horizon);
+  set_uniform("night_factor", light.night);
+  set_uniform("haze_density", 1 / (2500 + 14 * camera.distance));
   set_uniform("cut_height", std::min(session.cutaway.high, max_height));
   state_->setMode(GL_CLIP_DISTANCE0,
                   session.cutaway.floor ? osg::StateAttribute::ON : osg::StateAttribute::OFF);

@@ -43,13 +43,11 @@ bool is_valid_inset(const Shape& top, const Shape& outline, float depth) {
 }  // namespace
 
 void add_soffit(Mesh& mesh, const Shape& outline, float eaves) {
-  mesh.colour = colour_of(0xd8d4ca);
   const std::vector<Segment> inner = edges_of(inset(outline, 1.2F));
   const std::vector<Segment> outer = edges_of(inset(outline, -overhang));
   for (std::size_t i = 0; i < outer.size(); ++i) {
     mesh.add_wall(outer[i], eaves - 0.18F, eaves);
-    mesh.add_face({with_z(inner[i].from, eaves - 0.18F), with_z(inner[i].to, eaves - 0.18F),
-                   with_z(outer[i].to, eaves - 0.18F), with_z(outer[i].from, eaves - 0.18F)});
+    mesh.add_quad(inner[i], eaves - 0.18F, outer[i], eaves - 0.18F);
   }
 }
 
@@ -66,8 +64,7 @@ bool add_pitched_roof(Mesh& mesh, const Shape& outline, float eaves) {
     const std::vector<Segment> upper = edges_of(top);
     const float ridge = eaves + depth * gradient;
     for (std::size_t i = 0; i < lower.size(); ++i) {
-      mesh.add_face({with_z(lower[i].from, eaves), with_z(lower[i].to, eaves),
-                     with_z(upper[i].to, ridge), with_z(upper[i].from, ridge)});
+      mesh.add_quad(lower[i], eaves, upper[i], ridge);
     }
     mesh.add_shape(top, ridge);
     return true;

@@ -1,7 +1,7 @@
 // Meshes for kerbs, road markings, rails and fences.
 
+#include "viewer/core/lookup.h"
 #include "viewer/draw/city/city_geometry.h"
-#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 namespace {
@@ -23,13 +23,11 @@ class StreetBuilder {
       return kind == AreaKind::roadway || kind == AreaKind::junction || kind == AreaKind::sidewalk;
     };
     for_each_run(edge, 0.5F, is_raised, [&](const Segment& run) {
-      Mesh& mesh = kerbs_.at(run.from);
-      mesh.colour = colour_of(0xd9d7d1);
+      Mesh& mesh = kerbs_.at(run.from, colour_of(0xd9d7d1));
       const Segment back{run.from + outwards * width, run.to + outwards * width};
       mesh.add_wall({run.to, run.from}, 0, height);
       mesh.add_wall(back, 0, height);
-      mesh.add_face({with_z(run.from, height), with_z(back.from, height), with_z(back.to, height),
-                     with_z(run.to, height)});
+      mesh.add_quad({run.from, back.from}, height, {run.to, back.to}, height);
     });
   }
 
@@ -53,11 +51,11 @@ class StreetBuilder {
   }
 
   NodePtr node(DetailScale detail) const {
+    const NodePtr solids = group_of(solid_state(), {kerbs_.node(nullptr, 0, 200 * detail),
+                                                    barriers_.node(nullptr, 0, 200 * detail)});
     return group_of(
         nullptr,
-        {group_of(ground_layer_state(GroundLayer::markings), {markings_.node(0, 600 * detail)}),
-         group_of(shader_state("surface.vert", "plain.frag", RenderPass::solids),
-                  {kerbs_.node(0, 200 * detail), barriers_.node(0, 200 * detail)})});
+        {markings_.node(ground_layer_state(GroundLayer::markings), 0, 600 * detail), solids});
   }
 
  private:
@@ -83,8 +81,7 @@ class StreetBuilder {
     const auto corner = [&](Vec2 point) {
       return with_z(point, level == ground_level ? 0 : atlas_.height_at({point, level}) + 0.06F);
     };
-    Mesh& mesh = markings_.at(middle.from);
-    mesh.colour = colour_of(colour);
+    Mesh& mesh = markings_.at(middle.from, colour_of(colour));
     mesh.add_face({corner(middle.from - aside), corner(middle.to - aside),
                    corner(middle.to + aside), corner(middle.from + aside)});
   }
@@ -128,20 +125,18 @@ class StreetBuilder {
   void add_barrier(const Segment& line, LinearFeature::Kind kind) {
     const auto is_blocked = [&](Vec2 point) { return !atlas_.city().is_walkable({point}); };
     for_each_run(line, 0.5F, is_blocked, [&](const Segment& run) {
-      Mesh& mesh = barriers_.at(run.from);
-      if (kind == LinearFeature::Kind::fence) {
-        mesh.colour = colour_of(0x55585a);
-        for (const Segment& side : {run, Segment{run.to, run.from}}) {
-          mesh.add_wall(side, 0.45F, 0.52F);
-          mesh.add_wall(side, 1.02F, 1.1F);
-        }
-        for_each_sample(run, 2.5F, [&](Vec2 post) {
-          mesh.add_beam({post, post + run.direction() * 0.07F}, 0.07F, 0, 1.1F);
-        });
-      } else {
-        mesh.colour = colour_of(kind == LinearFeature::Kind::hedge ? 0x4f7a40 : 0xa8a296);
-        mesh.add_beam(run, kind == LinearFeature::Kind::hedge ? 0.7F : 0.3F, 0, 1.1F);
+      const bool is_hedge = kind == LinearFeature::Kind::hedge;
+      if (kind != LinearFeature::Kind::fence)
+        return barriers_.at(run.from, colour_of(is_hedge ? 0x4f7a40 : 0xa8a296))
+            .add_beam(run, is_hedge ? 0.7F : 0.3F, 0, 1.1F);
+      Mesh& mesh = barriers_.at(run.from, colour_of(0x55585a));
+      for (const Segment& side : {run, Segment{run.to, run.from}}) {
+        mesh.add_wall(side, 0.45F, 0.52F);
+        mesh.add_wall(side, 1.02F, 1.1F);
       }
+      for_each_sample(run, 2.5F, [&](Vec2 post) {
+        mesh.add_beam({post, post + run.direction() * 0.07F}, 0.07F, 0, 1.1F);
+      });
     });
   }
 
@@ -154,10 +149,8 @@ class StreetBuilder {
 NodePtr build_street_details(const city::Atlas& atlas, DetailScale detail) {
   const city::Scenery& scenery = atlas.city().scenery;
   StreetBuilder streets(atlas);
-  if (const auto asphalt = scenery.asphalt.find(ground_level); asphalt != scenery.asphalt.end())
-    simplified(asphalt->second, 0.02F).for_each_edge([&](const Segment& edge) {
-      streets.add_kerb(edge);
-    });
+  if (const Shape* asphalt = find_in(scenery.asphalt, ground_level))
+    simplified(*asphalt, 0.02F).for_each_edge([&](const Segment& edge) { streets.add_kerb(edge); });
   for (const LinearFeature& strip : scenery.linear_features) {
     streets.add(strip);
   }

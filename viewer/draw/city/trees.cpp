@@ -3,14 +3,13 @@
 #include <bit>
 
 #include "viewer/draw/city/city_geometry.h"
-#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 namespace {
 
 constexpr std::array<Rgb, 5> foliage_colours{0x5c8f3f, 0x6b9c45, 0x4f833d, 0x7aa54a, 0x578a4c};
 
-/// Adds an irregular ellipsoid, with `bands` rings of `around` vertices between its poles.
+/// Adds an irregular ellipsoid, with `bands` rings of `segments` vertices between its poles.
 void add_ellipsoid(Mesh& mesh, const Vec3& middle, const Vec3& radii, int bands, int segments,
                    const Colour& colour, Random random) {
   const auto corner = [&](float polar, float angle) {
@@ -42,15 +41,13 @@ void add_ellipsoid(Mesh& mesh, const Vec3& middle, const Vec3& radii, int bands,
 
 void add_trunk(Mesh& mesh, Vec2 foot, float height, int sides) {
   mesh.colour = colour_of(0x6a5643);
-  const auto corner = [&](int side, float radius, float z) {
-    return with_z(
-        foot + direction_at(2 * pi * static_cast<float>(side) / static_cast<float>(sides)) * radius,
-        z);
+  const auto edge = [&](int side, float radius) {
+    return Segment{foot + direction_at(side, sides) * radius,
+                   foot + direction_at(side + 1, sides) * radius};
   };
   const float radius = 0.03F * height;
   for (int side = 0; side < sides; ++side) {
-    mesh.add_face({corner(side, radius, 0), corner(side + 1, radius, 0),
-                   corner(side + 1, radius / 2, height), corner(side, radius / 2, height)});
+    mesh.add_quad(edge(side, radius), 0, edge(side, radius / 2), height);
   }
 }
 
@@ -101,8 +98,7 @@ NodePtr build_trees(const city::Atlas& atlas, DetailScale detail) {
     by_chunk[chunk_at(tree.point)].push_back(tree);
   }
   const std::array ranges{0.0F, 130 * detail, 450 * detail, 2700 * detail};
-  const osg::ref_ptr all =
-      group_of(shader_state("surface.vert", "plain.frag", RenderPass::solids), {});
+  const osg::ref_ptr all = group_of(exempt_from_cutaway(solid_state()), {});
   for (const auto& entry : by_chunk) {
     for (const TreeLod lod : {TreeLod::fine, TreeLod::coarse, TreeLod::distant}) {
       const auto index = static_cast<std::size_t>(lod);
@@ -111,7 +107,6 @@ NodePtr build_trees(const city::Atlas& atlas, DetailScale detail) {
           [trees = entry.second, lod, &atlas] { return mesh_of_trees(trees, lod, atlas); }));
     }
   }
-  exempt_from_cutaway(*all->getStateSet());
   return all;
 }
 

@@ -5,7 +5,7 @@
 namespace throng::viewer {
 
 /// Draws many instances of one mesh in one call. Each instance has its own bone matrices and
-/// colours, laid out as instance.vert describes.
+/// colours, laid out as its vertex shader describes.
 class InstanceBatch {
  public:
   using Texel = osg::Vec4f;

@@ -117,19 +117,20 @@ std::uint32_t Mesh::add_vertex(const Vec3& point, const Vec3& normal) {
   return static_cast<std::uint32_t>(points_.size() - 1);
 }
 
-void Mesh::add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-  indices_.insert(indices_.end(), {a, b, c});
+void Mesh::add_fan(std::size_t count) {
+  const auto first = static_cast<std::uint32_t>(points_.size() - count);
+  for (std::uint32_t last = first + 2; last < points_.size(); ++last) {
+    add_triangle(first, last - 1, last);
+  }
 }
 
 void Mesh::add_face(std::initializer_list<Vec3> corners) {
   const Vec3* corner = corners.begin();
   const Vec3 normal = normalised((corner[2] - corner[0]) ^ (*std::prev(corners.end()) - corner[1]));
-  const std::uint32_t first = add_vertex(corner[0], normal);
-  add_vertex(corner[1], normal);
-  for (std::size_t i = 2; i < corners.size(); ++i) {
-    const std::uint32_t last = add_vertex(corner[i], normal);
-    add_triangle(first, last - 1, last);
+  for (const Vec3& point : corners) {
+    add_vertex(point, normal);
   }
+  add_fan(corners.size());
 }
 
 void Mesh::add_shape(const Shape& shape, float z) {
@@ -138,19 +139,18 @@ void Mesh::add_shape(const Shape& shape, float z) {
   }
 }
 
-void Mesh::add_wall(const Segment& foot, float low, float high) {
-  add_face({with_z(foot.from, low), with_z(foot.to, low), with_z(foot.to, high),
-            with_z(foot.from, high)});
+void Mesh::add_quad(const Segment& first, float first_z, const Segment& second, float second_z) {
+  add_face({with_z(first.from, first_z), with_z(first.to, first_z), with_z(second.to, second_z),
+            with_z(second.from, second_z)});
 }
 
 void Mesh::add_beam(const Segment& middle, float width, float low, float high) {
   const Vec2 aside = left_of(middle.direction()) * (width / 2);
-  const Shape top{
-      {{middle.from - aside, middle.to - aside, middle.to + aside, middle.from + aside}}};
+  const Segment right{middle.from - aside, middle.to - aside};
+  const Segment left{middle.from + aside, middle.to + aside};
+  const Shape top{{{right.from, right.to, left.to, left.from}}};
   top.for_each_edge([&](const Segment& side) { add_wall(side, low, high); });
-  const Ring& ring = top.rings.front();
-  add_face(
-      {with_z(ring[0], high), with_z(ring[1], high), with_z(ring[2], high), with_z(ring[3], high)});
+  add_quad(right, high, left, high);
 }
 
 void Mesh::add_line(const Vec3& from, const Vec3& to) {
@@ -169,8 +169,9 @@ void Mesh::add_point(const Vec3& point) {
   indices_.push_back(add_vertex(point, osg::Z_AXIS));
 }
 
-osg::ref_ptr<osg::Geometry> Mesh::geometry() const {
+osg::ref_ptr<osg::Geometry> Mesh::geometry(osg::StateSet* state) const {
   osg::ref_ptr geometry = new osg::Geometry;
+  geometry->setStateSet(state);
   geometry->setUseDisplayList(false);
   geometry->setUseVertexBufferObjects(true);
   geometry->setVertexArray(new osg::Vec3Array);
@@ -183,7 +184,7 @@ osg::ref_ptr<osg::Geometry> Mesh::geometry() const {
 }
 
 void Mesh::refill(osg::Geometry& geometry) const {
-  geometry.setNodeMask(empty() ? 0 : ~0U);
+  set_visible(geometry, !empty());
   assign<osg::Vec3Array>(geometry.getVertexArray(), points_);
   assign<osg::Vec3Array>(geometry.getNormalArray(), normals_);
   assign<osg::Vec4Array>(geometry.getColorArray(), colours_);
@@ -204,8 +205,7 @@ void add_horizon_plane(Mesh& mesh, Box hole, float z) {
     const Ring outer = Shape::of(hole).rings.front();
     for (std::size_t side = 0; side < 4; ++side) {
       const std::size_t next = (side + 1) % 4;
-      mesh.add_face({with_z(outer[side], z), with_z(outer[next], z), with_z(inner[next], z),
-                     with_z(inner[side], z)});
+      mesh.add_quad({outer[side], outer[next]}, z, {inner[side], inner[next]}, z);
     }
   }
 }
@@ -220,11 +220,13 @@ NodePtr lazy_chunk(ChunkKey chunk, float nearest, float farthest, std::function<
   return range;
 }
 
-Mesh& ChunkedMesh::at(Vec2 point) {
-  return chunks_[chunk_at(point)];
+Mesh& ChunkedMesh::at(Vec2 point, const Colour& colour) {
+  Mesh& mesh = chunks_[chunk_at(point)];
+  mesh.colour = colour;
+  return mesh;
 }
 
-void ChunkedMesh::clip_to_chunks(const Ring& polygon,
+void ChunkedMesh::clip_to_chunks(const Ring& polygon, const Colour& colour,
                                  const std::function<void(Mesh&, const Ring&)>& visit) {
   const Box bounds = Shape{{polygon}}.bounds();
   for (const auto axis : {&Vec2::x, &Vec2::y}) {
@@ -241,14 +243,14 @@ void ChunkedMesh::clip_to_chunks(const Ring& polygon,
       }
       parts.at(ends_beyond ? 1 : 0).push_back(edge.to);
     });
-    clip_to_chunks(parts[0], visit);
-    return clip_to_chunks(parts[1], visit);
+    clip_to_chunks(parts[0], colour, visit);
+    return clip_to_chunks(parts[1], colour, visit);
   }
-  visit(at(bounds.centre()), polygon);
+  visit(at(bounds.centre(), colour), polygon);
 }
 
-NodePtr ChunkedMesh::node(float nearest, float farthest) const {
-  const osg::ref_ptr group = new osg::Group;
+NodePtr ChunkedMesh::node(osg::StateSet* state, float nearest, float farthest) const {
+  const osg::ref_ptr group = group_of(state, {});
   for (const auto& [chunk, mesh] : chunks_) {
     if (!mesh.empty()) group->addChild(make_lod(nearest, farthest, chunk, mesh.geometry()));
   }

@@ -17,6 +17,8 @@ using NodePtr = osg::ref_ptr<osg::Node>;
 using TexCoord = osg::Vec4f;
 using Triangle2D = std::array<Vec2, 3>;
 
+inline constexpr std::array<Vec2, 4> unit_square{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
+
 /// Triangulates a shape. Each triangle is anticlockwise.
 std::vector<Triangle2D> triangles_of(const Shape& shape);
 
@@ -33,13 +35,19 @@ class Mesh {
 
   /// Returns the new vertex's index.
   std::uint32_t add_vertex(const Vec3& point, const Vec3& normal);
-  void add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c);
+  void add_triangle(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    indices_.insert(indices_.end(), {a, b, c});
+  }
+  /// Joins the last `count` vertices into a convex polygon.
+  void add_fan(std::size_t count);
 
   /// The face must be planar and convex.
   void add_face(std::initializer_list<Vec3> corners);
   void add_shape(const Shape& shape, float z);
+  /// Adds the face between two level segments that run the same way.
+  void add_quad(const Segment& first, float first_z, const Segment& second, float second_z);
   /// Adds a vertical quad whose front faces to the right of `foot`.
-  void add_wall(const Segment& foot, float low, float high);
+  void add_wall(const Segment& foot, float low, float high) { add_quad(foot, low, foot, high); }
   /// Adds a box without a bottom, centred on a segment.
   void add_beam(const Segment& middle, float width, float low, float high);
 
@@ -48,7 +56,7 @@ class Mesh {
   void add_point(const Vec3& point);
 
   bool empty() const { return indices_.empty(); }
-  osg::ref_ptr<osg::Geometry> geometry() const;
+  osg::ref_ptr<osg::Geometry> geometry(osg::StateSet* state = nullptr) const;
   /// Replaces the contents of a geometry that `geometry()` created.
   void refill(osg::Geometry& geometry) const;
 
@@ -71,11 +79,14 @@ ChunkKey chunk_at(Vec2 point);
 /// One mesh per chunk of the city, so that chunks out of view can be culled.
 class ChunkedMesh {
  public:
-  Mesh& at(Vec2 point);
+  /// Returns the mesh of the chunk that holds `point`, ready to add vertices in `colour`.
+  Mesh& at(Vec2 point, const Colour& colour);
   /// Clips a convex polygon to the chunks, and visits each piece with its chunk's mesh.
-  void clip_to_chunks(const Ring& polygon, const std::function<void(Mesh&, const Ring&)>& visit);
+  void clip_to_chunks(const Ring& polygon, const Colour& colour,
+                      const std::function<void(Mesh&, const Ring&)>& visit);
+  /// `state` may be null, for that of the parent node.
   /// A chunk is drawn while the eye's distance from its centre is between the two limits.
-  NodePtr node(float nearest = 0, float farthest = infinity) const;
+  NodePtr node(osg::StateSet* state, float nearest = 0, float farthest = infinity) const;
 
  private:
   std::map<ChunkKey, Mesh> chunks_;
@@ -85,6 +96,9 @@ class ChunkedMesh {
 /// extend more than 60 m beyond the chunk.
 NodePtr lazy_chunk(ChunkKey chunk, float nearest, float farthest, std::function<Mesh()> build);
 
+inline void set_visible(osg::Node& node, bool is_shown) {
+  node.setNodeMask(is_shown ? ~0U : 0);
+}
 osg::ref_ptr<osg::Group> group_of(osg::StateSet* state, std::initializer_list<NodePtr> children);
 
 }  // namespace throng::viewer

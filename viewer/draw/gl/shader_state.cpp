@@ -2,6 +2,7 @@
 
 #include <osg/BlendFunc>
 #include <osg/Depth>
+#include <osg/LineWidth>
 #include <osg/Program>
 #include <osg/Stencil>
 
@@ -23,9 +24,8 @@ osg::ref_ptr<osg::Shader> shader(osg::Shader::Type type, const std::string& name
 
 }  // namespace
 
-osg::ref_ptr<osg::StateSet> shader_state(const std::string& vertex_shader,
-                                         const std::string& fragment_shader, RenderPass pass,
-                                         int layer) {
+StatePtr shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
+                      RenderPass pass, int layer) {
   // Programs are cached, because compiling one causes a visible pause.
   static std::map<std::pair<std::string, std::string>, osg::ref_ptr<osg::Program>> programs;
   osg::ref_ptr<osg::Program>& program = programs[{vertex_shader, fragment_shader}];
@@ -42,9 +42,8 @@ osg::ref_ptr<osg::StateSet> shader_state(const std::string& vertex_shader,
   return state;
 }
 
-osg::ref_ptr<osg::StateSet> blended_shader_state(const std::string& vertex_shader,
-                                                 const std::string& fragment_shader,
-                                                 RenderPass pass) {
+StatePtr blended_shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
+                              RenderPass pass) {
   osg::ref_ptr state = shader_state(vertex_shader, fragment_shader, pass);
   state->setAttributeAndModes(new osg::BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA));
   state->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0, 1, false));
@@ -52,14 +51,33 @@ osg::ref_ptr<osg::StateSet> blended_shader_state(const std::string& vertex_shade
   return state;
 }
 
-osg::ref_ptr<osg::StateSet> shadow_shader_state(const std::string& vertex_shader) {
-  osg::ref_ptr state = blended_shader_state(vertex_shader, "plain.frag", RenderPass::shadows);
+StatePtr shadow_shader_state(const std::string& vertex_shader) {
+  osg::ref_ptr state = blended_shader_state(vertex_shader, "shadowed.frag", RenderPass::shadows);
   state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
   // The stencil keeps overlapping shadows from darkening a pixel twice.
   const osg::ref_ptr stencil = new osg::Stencil;
   stencil->setFunction(osg::Stencil::EQUAL, 0, ~0U);
   stencil->setOperation(osg::Stencil::KEEP, osg::Stencil::KEEP, osg::Stencil::INCR);
   state->setAttributeAndModes(stencil);
+  return state;
+}
+
+StatePtr solid_state() {
+  return shader_state("surface.vert", "shadowed.frag", RenderPass::solids);
+}
+
+StatePtr fill_state() {
+  return blended_shader_state("overlay.vert", "overlay.frag", RenderPass::fills);
+}
+
+StatePtr line_state(float width) {
+  StatePtr state = blended_shader_state("overlay.vert", "overlay.frag", RenderPass::lines);
+  state->setAttribute(new osg::LineWidth(width));
+  return state;
+}
+
+StatePtr exempt_from_cutaway(StatePtr state) {
+  state->addUniform(new osg::Uniform("cut_height", max_height));
   return state;
 }
 

@@ -25,17 +25,29 @@ inline constexpr int texture_unit = 0;
 inline constexpr int shadow_unit = 1;
 inline constexpr int instance_unit = 2;
 
+using StatePtr = osg::ref_ptr<osg::StateSet>;
+
 /// Returns a state set whose program is made of the two named files in `shaders/`.
-osg::ref_ptr<osg::StateSet> shader_state(const std::string& vertex_shader,
-                                         const std::string& fragment_shader, RenderPass pass,
-                                         int layer = 0);
+StatePtr shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
+                      RenderPass pass, int layer = 0);
 
 /// Like `shader_state`, but with alpha blending and without depth writes.
-osg::ref_ptr<osg::StateSet> blended_shader_state(const std::string& vertex_shader,
-                                                 const std::string& fragment_shader,
-                                                 RenderPass pass);
+StatePtr blended_shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
+                              RenderPass pass);
 
 /// Returns the state for planar shadows, which `vertex_shader` projects onto the ground.
-osg::ref_ptr<osg::StateSet> shadow_shader_state(const std::string& vertex_shader);
+StatePtr shadow_shader_state(const std::string& vertex_shader);
+/// Returns the state for opaque surfaces of the city, which are lit and receive shadows.
+StatePtr solid_state();
+/// Returns the state for overlays' translucent areas.
+StatePtr fill_state();
+/// Returns the state for overlays' lines. `width` is in pixels.
+StatePtr line_state(float width);
+
+/// No part of a city is higher than this, in metres.
+inline constexpr float max_height = 1000;
+
+/// Returns `state`, changed so that geometry is drawn whole, whatever the cutaway.
+StatePtr exempt_from_cutaway(StatePtr state = new osg::StateSet);
 
 }  // namespace throng::viewer

@@ -4,15 +4,12 @@
 #include "viewer/draw/objects/part_meshes.h"
 
 namespace throng::viewer {
-namespace {
 
 /// A part's texels hold its matrix, its colour, and then its texture scroll, its glow and the
 /// ground's height.
 constexpr int texels_per_part = InstanceBatch::texels_per_bone + 2;
 
-}  // namespace
-
-InstanceBatch& ObjectRenderer::batch_for(const BatchKey& key, const Fixtures& fixtures) {
+InstanceBatch& ObjectRenderer::batch_for(const BatchKey& key) {
   if (const auto found = batches_.find(key); found != batches_.end()) return found->second;
   const char* fragment = key.texture.empty() ? "part.frag" : "textured_part.frag";
   const osg::ref_ptr state = key.is_shadow ? shadow_shader_state("part_shadow.vert")
@@ -20,8 +17,8 @@ InstanceBatch& ObjectRenderer::batch_for(const BatchKey& key, const Fixtures& fi
                                  ? blended_shader_state("part.vert", fragment, RenderPass::glass)
                                  : shader_state("part.vert", fragment, RenderPass::people);
   if (!key.texture.empty())
-    state->setTextureAttribute(texture_unit, texture_named(key.texture, fixtures));
-  const Mesh mesh = key.shape == Fixtures::Shape::mesh ? mesh_of(fixtures.meshes.at(key.mesh))
+    state->setTextureAttribute(texture_unit, texture_named(key.texture, *fixtures_));
+  const Mesh mesh = key.shape == Fixtures::Shape::mesh ? mesh_of(fixtures_->meshes.at(key.mesh))
                                                        : mesh_of(key.shape, key.is_large ? 32 : 8);
   InstanceBatch& batch = batches_.try_emplace(key, mesh, texels_per_part, state).first->second;
   // Unlike people, parts are clipped by the cutaway. They inherit back-face culling, for glass.
@@ -32,8 +29,7 @@ InstanceBatch& ObjectRenderer::batch_for(const BatchKey& key, const Fixtures& fi
 }
 
 void ObjectRenderer::add_part(const Fixtures::Part& part, const PartState& state,
-                              const osg::Matrixf& object_matrix, const Fixtures& fixtures,
-                              std::optional<float> ground) {
+                              const osg::Matrixf& object_matrix, std::optional<float> ground) {
   constexpr float min_pixels = 1.5F;
   constexpr float large_pixels = 16;
   if (state.is_hidden || part.shape == Fixtures::Shape::none) return;
@@ -48,74 +44,68 @@ void ObjectRenderer::add_part(const Fixtures::Part& part, const PartState& state
   texels[InstanceBatch::texels_per_bone] = state.colour;
   texels.back() = {state.scroll.x, state.scroll.y, part.glows ? 1.0F : 0.0F, ground.value_or(0)};
   const bool is_round = part.shape != Fixtures::Shape::box && part.shape != Fixtures::Shape::mesh;
-  batch_for({part.shape, part.mesh, part.texture, state.colour.a() < 1,
-             is_round && std::max(size.x(), size.y()) * pixels_per_metre > large_pixels},
-            fixtures)
-      .add(texels);
+  const bool is_large = is_round && std::max(size.x(), size.y()) * pixels_per_metre > large_pixels;
+  batch_for({part.shape, part.mesh, part.texture, state.colour.a() < 1, is_large}).add(texels);
   // A part that is higher up, as in a lift, casts no shadow: it may be above another floor.
   constexpr float storey_height = 3.2F;
   if (ground && state.colour.a() == 1 && matrix.getTrans().z() < *ground + storey_height &&
       size.length() * pixels_per_metre > large_pixels)
-    batch_for({.shape = part.shape, .mesh = part.mesh, .is_shadow = true}, fixtures).add(texels);
+    batch_for({.shape = part.shape, .mesh = part.mesh, .is_shadow = true}).add(texels);
 }
 
 void ObjectRenderer::add_object(ObjectId id, const InterpolatedObjects& objects,
                                 const Session& session) {
-  const Fixtures::Object& object = objects.fixtures().objects.at(id);
+  const Fixtures::Object& object = objects[id];
   if (session.overlays[Overlay::wiring] && !object.ports.empty()) {
     const osg::BoundingSpheref wiring_sphere = objects.wiring_sphere_of(id);
     const bool is_firing =
         objects.moved_state_of(id) != nullptr && objects.moved_state_of(id)->rule;
-    const Fixtures::Part sphere{.shape = Fixtures::Shape::sphere,
-                                .bounds = {-0.5F, -0.5F, -0.5F, 0.5F, 0.5F, 0.5F}};
+    const Fixtures::Part sphere{.shape = Fixtures::Shape::sphere};
     const PartState state{{wiring_sphere.center(), {}, Vec3(2, 2, 2) * wiring_sphere.radius()},
                           colour_of(is_firing ? 0xffc94a : 0x7fc4ff, 0.42F)};
-    return add_part(sphere, state, {}, objects.fixtures());
+    return add_part(sphere, state, {});
   }
   if (object.model == nullptr) return;
   const osg::Matrixf object_matrix = objects.matrix_of(id);
   for (std::uint32_t part = 0; part < object.model->parts.size(); ++part) {
     add_part(object.model->parts[part], objects.state_of(id, part), object_matrix,
-             objects.fixtures(), object.at_rest.translation.z());
+             object.at_rest.translation.z());
   }
 }
 
-void ObjectRenderer::add_vehicle(const Vehicle& vehicle, const Fixtures& fixtures) {
+void ObjectRenderer::add_vehicle(const Vehicle& vehicle) {
   constexpr std::array<Rgb, 10> paints{0xe9ebee, 0xb4b9c0, 0x6a7078, 0x24272c, 0xb32a26,
                                        0x27508f, 0x7fa6c9, 0x3d6b4c, 0xd9b23a, 0xd8d2c2};
-  if (vehicle.model_index >= fixtures.vehicle_models.size()) return;
+  if (vehicle.model_index >= fixtures_->vehicle_models.size()) return;
   Random random(0, vehicle.number, 0, "paint");
   const Colour paint = random_colour(paints, random);
-  const osg::Matrixf object_matrix = vehicle.matrix();
-  for (const Fixtures::Part& part : fixtures.vehicle_models[vehicle.model_index]->parts) {
+  const osg::Matrixf object_matrix = osg::Matrixf::rotate(vehicle.heading, Vec3(0, 0, 1)) *
+                                     osg::Matrixf::translate(vehicle.position);
+  for (const Fixtures::Part& part : fixtures_->vehicle_models[vehicle.model_index]->parts) {
     PartState state = part.at_rest;
     if (state.colour == colour_of(0xffffff) && !vehicle.object) state.colour = paint;
-    add_part(part, state, object_matrix, fixtures, vehicle.position.z());
+    add_part(part, state, object_matrix, vehicle.position.z());
   }
 }
 
 void ObjectRenderer::add_message(const ObjectMessage& message, const InterpolatedObjects& objects) {
-  const Fixtures& fixtures = objects.fixtures();
   const auto position = objects.position_of(message, false);
-  if (!position || !message.model || *message.model >= fixtures.models.size()) return;
-  for (const Fixtures::Part& part : fixtures.models[*message.model].parts) {
-    add_part(part, part.at_rest, osg::Matrixf::translate(*position), fixtures);
+  if (!position || !message.has_model() || message.model() >= fixtures_->models.size()) return;
+  for (const Fixtures::Part& part : fixtures_->models[message.model()].parts) {
+    add_part(part, part.at_rest, osg::Matrixf::translate(*position));
   }
-}
-
-void ObjectRenderer::drop_batches_with_files() {
-  std::erase_if(batches_, [&](const auto& any) {
-    const auto& [key, batch] = any;
-    return (!key.mesh.empty() || !key.texture.empty()) && root_->removeChild(batch.node());
-  });
 }
 
 void ObjectRenderer::update(const Session& session) {
   constexpr float min_pixels = 3;
   const InterpolatedObjects objects(session.feed.playback());
   const Projector projector(session.camera);
+  // New fixtures may hold a mesh or a texture that has been edited and has kept its name.
   if (std::exchange(fixtures_, session.snapshot().fixtures) != session.snapshot().fixtures)
-    drop_batches_with_files();
+    std::erase_if(batches_, [&](const auto& entry) {
+      const auto& [key, batch] = entry;
+      return (!key.mesh.empty() || !key.texture.empty()) && root_->removeChild(batch.node());
+    });
   eye_ = projector.eye();
   focal_length_ = session.camera.focal_length();
   for (auto& [key, batch] : batches_) {
@@ -123,9 +113,9 @@ void ObjectRenderer::update(const Session& session) {
   }
   for (const auto& [id, object] : objects.fixtures().objects) {
     // The radius is generous, because parts may have moved from their rest positions.
-    const bool has_shape = object.model != nullptr && object.model->bounds.valid();
     const float radius =
-        has_shape ? object.model->bounds.radius() + object.model->bounds.center().length() : 1;
+        object.has_shape() ? object.model->bounds.radius() + object.model->bounds.center().length()
+                           : 1;
     const Vec3& origin = object.at_rest.translation;
     const Snapshot::MovedObject* moved = objects.moved_state_of(id);
     const bool is_in_view = projector.pixel_of(origin, radius + 5) &&
@@ -136,7 +126,7 @@ void ObjectRenderer::update(const Session& session) {
     constexpr float half_bus_length = 7;
     if (projector.pixel_of(vehicle.position, half_bus_length) &&
         vehicle.position.z() >= session.cutaway.low)
-      add_vehicle(vehicle, objects.fixtures());
+      add_vehicle(vehicle);
   }
   for (const ObjectMessage& message : session.snapshot().messages) {
     if (!session.overlays[Overlay::wiring]) add_message(message, objects);

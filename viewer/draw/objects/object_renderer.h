@@ -26,19 +26,16 @@ class ObjectRenderer {
   };
 
   void add_object(ObjectId id, const InterpolatedObjects& objects, const Session& session);
-  void add_vehicle(const Vehicle& vehicle, const Fixtures& fixtures);
+  void add_vehicle(const Vehicle& vehicle);
   void add_message(const ObjectMessage& message, const InterpolatedObjects& objects);
   /// `ground` is the height of the plane on which the part's shadow falls.
   void add_part(const Fixtures::Part& part, const PartState& state,
-                const osg::Matrixf& object_matrix, const Fixtures& fixtures,
-                std::optional<float> ground = std::nullopt);
-  InstanceBatch& batch_for(const BatchKey& key, const Fixtures& fixtures);
-  /// Called when the fixtures change, because a mesh or texture may be edited and keep its name.
-  void drop_batches_with_files();
+                const osg::Matrixf& object_matrix, std::optional<float> ground = std::nullopt);
+  InstanceBatch& batch_for(const BatchKey& key);
 
   osg::ref_ptr<osg::Group> root_ = new osg::Group;
   std::map<BatchKey, InstanceBatch> batches_;
-  /// The fixtures from which the batches' meshes and textures were made.
+  /// The fixtures of the frame being drawn, from which the batches' meshes and textures are made.
   std::shared_ptr<const Fixtures> fixtures_;
   Vec3 eye_;
   float focal_length_ = 1;

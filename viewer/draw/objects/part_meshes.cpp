@@ -4,6 +4,8 @@
 
 #include <sstream>
 
+#include "viewer/core/lookup.h"
+
 namespace throng::viewer {
 namespace {
 
@@ -13,13 +15,11 @@ Mesh cube() {
                           Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
     const Vec3 up = out.z() == 0 ? Vec3(0, 0, 1) : Vec3(-1, 0, 0);
     const Vec3 right = up ^ out;
-    std::uint32_t last = 0;
-    for (const auto [u, v] : {Vec2{0, 0}, {1, 0}, {1, 1}, {0, 1}}) {
+    for (const auto [u, v] : unit_square) {
       mesh.texcoord = {u, v, 0, 0};
-      last = mesh.add_vertex(out / 2 + right * (u - 0.5F) + up * (v - 0.5F), out);
+      mesh.add_vertex(out / 2 + right * (u - 0.5F) + up * (v - 0.5F), out);
     }
-    mesh.add_triangle(last - 3, last - 2, last - 1);
-    mesh.add_triangle(last - 3, last - 1, last);
+    mesh.add_fan(4);
   }
   return mesh;
 }
@@ -105,24 +105,22 @@ Mesh mesh_of(const Fixtures::Mesh& source) {
     for (int face = 0; face < 2; ++face) {
       std::swap(corners[0], corners[2]);
       const Vec3 normal = normalised((corners[1] - corners[0]) ^ (corners[2] - corners[0]));
-      std::uint32_t last = 0;
       for (const Vec3& corner : corners) {
         const bool is_level = std::abs(normal.z()) > 0.7F;
         const bool is_end = std::abs(normal.x()) > std::abs(normal.y());
         mesh.texcoord = {!is_level && is_end ? corner.y() : corner.x(),
                          is_level ? corner.y() : corner.z(), 0, 0};
-        last = mesh.add_vertex(corner, normal);
+        mesh.add_vertex(corner, normal);
       }
-      mesh.add_triangle(last - 2, last - 1, last);
+      mesh.add_fan(3);
     }
   }
   return mesh;
 }
 
 osg::ref_ptr<osg::Texture2D> texture_named(const std::string& name, const Fixtures& fixtures) {
-  const auto file = fixtures.files.find(name);
-  const osg::ref_ptr<osg::Image> image =
-      file != fixtures.files.end() ? decode_image(file->second) : nullptr;
+  const std::string* file = find_in(fixtures.files, name);
+  const osg::ref_ptr<osg::Image> image = file != nullptr ? decode_image(*file) : nullptr;
   osg::ref_ptr texture = new osg::Texture2D(image ? image : pattern_image(name));
   texture->setWrap(osg::Texture::WRAP_S, osg::Texture::REPEAT);
   texture->setWrap(osg::Texture::WRAP_T, osg::Texture::REPEAT);

@@ -1,7 +1,5 @@
 #include "viewer/draw/overlays/city_overlays.h"
 
-#include <osg/LineWidth>
-
 #include "city/mesh/walk_graph.h"
 #include "viewer/draw/gl/shader_state.h"
 
@@ -39,9 +37,9 @@ void add_walk_graph(const city::Atlas& atlas, ChunkedMesh& lines) {
   Table<city::TileId, std::vector<Vec2>> centres;
   const auto link = [&](city::PolygonRef polygon_ref, Vec2 to) {
     const Level level = navmesh.level_of(polygon_ref);
-    Mesh& mesh = lines.at(to);
-    mesh.colour = colour_of(graph.network_of(polygon_ref).value == 0 ? graph_colours.front()
-                                                                     : graph_colours.back());
+    const bool is_connected = graph.network_of(polygon_ref).value == 0;
+    Mesh& mesh =
+        lines.at(to, colour_of(is_connected ? graph_colours.front() : graph_colours.back()));
     mesh.add_line(on_ground(atlas, centres[polygon_ref.tile][polygon_ref.polygon], level),
                   on_ground(atlas, to, level));
   };
@@ -62,12 +60,6 @@ void add_walk_graph(const city::Atlas& atlas, ChunkedMesh& lines) {
 }
 
 }  // namespace
-
-osg::ref_ptr<osg::StateSet> line_state(float width) {
-  osg::ref_ptr state = blended_shader_state("ink.vert", "ink.frag", RenderPass::lines);
-  state->setAttribute(new osg::LineWidth(width));
-  return state;
-}
 
 std::vector<LegendEntry> area_legend() {
   std::vector<LegendEntry> legend;
@@ -93,24 +85,18 @@ NodePtr build_area_overlay(const city::Atlas& atlas) {
   ChunkedMesh fills;
   ChunkedMesh outlines;
   for (const city::Area& area : atlas.city().areas) {
-    if (area.kind == AreaKind::block) {
-      Mesh& mesh = outlines.at(area.shape.bounds().centre());
-      mesh.colour = colour_of(0xffffff);
-      mesh.add_outline(area.shape, atlas.height_at({}) + 0.05F);
-    }
+    if (area.kind == AreaKind::block)
+      outlines.at(area.shape.bounds().centre(), colour_of(0xffffff))
+          .add_outline(area.shape, atlas.height_at({}) + 0.05F);
     if (!is_leaf(area.kind)) continue;
+    const Rgb colour = leaf_colours.at(static_cast<std::size_t>(area.kind) - first_leaf);
     for (const auto& [a, b, c] : triangles_of(area.shape)) {
-      Mesh& mesh = fills.at(a);
-      mesh.colour =
-          colour_of(leaf_colours.at(static_cast<std::size_t>(area.kind) - first_leaf), 0.8F);
+      Mesh& mesh = fills.at(a, colour_of(colour, 0.8F));
       mesh.add_face({on_ground(atlas, a, area.level), on_ground(atlas, b, area.level),
                      on_ground(atlas, c, area.level)});
     }
   }
-  return group_of(
-      nullptr,
-      {group_of(blended_shader_state("ink.vert", "ink.frag", RenderPass::fills), {fills.node()}),
-       group_of(line_state(1.5F), {outlines.node()})});
+  return group_of(nullptr, {fills.node(fill_state()), outlines.node(line_state(1.5F))});
 }
 
 NodePtr build_graph_overlay(const city::Atlas& atlas) {
@@ -126,13 +112,12 @@ NodePtr build_graph_overlay(const city::Atlas& atlas) {
       if (!has_mode(link.travel_modes, travel_mode)) continue;
       const Segment line{roads.nodes[link.from].point, roads.nodes[link.to].point};
       const Vec2 aside = right_of(line.direction()) * offset;
-      Mesh& mesh = lines.at(line.from);
-      mesh.colour = colour_of(graph_colours.at(index));
+      Mesh& mesh = lines.at(line.from, colour_of(graph_colours.at(index)));
       mesh.add_line(on_ground(atlas, line.from + aside, link.level),
                     on_ground(atlas, line.to + aside, link.level));
     }
   }
-  return group_of(line_state(2), {lines.node()});
+  return lines.node(line_state(2));
 }
 
 NodePtr build_navmesh_overlay(const city::Atlas& atlas) {
@@ -141,24 +126,19 @@ NodePtr build_navmesh_overlay(const city::Atlas& atlas) {
   ChunkedMesh lines;
   for (const city::TileId tile : atlas.city().tiles.ids()) {
     const city::TileKey key = atlas.city().tiles[tile].key;
-    Mesh& fill = fills.at(key.bounds().centre());
-    Mesh& outline = lines.at(key.bounds().centre());
-    fill.colour = colour_of(0x00b8ff, 0.4F);
+    Mesh& fill = fills.at(key.bounds().centre(), colour_of(0x00b8ff, 0.4F));
     for (const city::NavPolygon& polygon : navmesh.polygons_of(tile)) {
       const Vec3 first = on_ground(atlas, polygon.edges.front().line.from, key.level);
       for (const city::NavPolygon::Edge& edge : polygon.edges) {
         const Vec3 from = on_ground(atlas, edge.line.from, key.level);
         const Vec3 to = on_ground(atlas, edge.line.to, key.level);
         if (from != first && to != first) fill.add_face({first, from, to});
-        outline.colour = colour_of(0x00305c, edge.neighbour || edge.is_on_border ? 0.3F : 1);
-        outline.add_line(from, to);
+        const float opacity = edge.neighbour || edge.is_on_border ? 0.3F : 1;
+        lines.at(key.bounds().centre(), colour_of(0x00305c, opacity)).add_line(from, to);
       }
     }
   }
-  return group_of(
-      nullptr,
-      {group_of(blended_shader_state("ink.vert", "ink.frag", RenderPass::fills), {fills.node()}),
-       group_of(line_state(1), {lines.node(0, 1500)})});
+  return group_of(nullptr, {fills.node(fill_state()), lines.node(line_state(1), 0, 1500)});
 }
 
 }  // namespace throng::viewer

@@ -20,6 +20,4 @@ NodePtr build_area_overlay(const city::Atlas& atlas);
 NodePtr build_graph_overlay(const city::Atlas& atlas);
 NodePtr build_navmesh_overlay(const city::Atlas& atlas);
 
-osg::ref_ptr<osg::StateSet> line_state(float width);
-
 }  // namespace throng::viewer

@@ -4,8 +4,6 @@
 
 #include "viewer/core/frame/density_map.h"
 #include "viewer/core/frame/interpolated_objects.h"
-#include "viewer/draw/gl/shader_state.h"
-#include "viewer/draw/overlays/city_overlays.h"
 #include "viewer/draw/people/person_mesh.h"
 
 namespace throng::viewer {
@@ -84,12 +82,10 @@ void add_selection(const Session& session, Mesh& lines) {
   } else if (const auto* area = std::get_if<AreaId>(&session.selection())) {
     add_area(atlas, *area, lines);
   } else if (const auto* id = std::get_if<PlaceId>(&session.selection())) {
-    const city::Place& position = atlas.city().places[*id];
-    lines.add_outline(position.shape, atlas.height_at(position.position) + 0.15F);
-    if (!position.access_points.empty() && position.access_points.front().entrance) {
-      const city::Solid& building =
-          atlas.city()
-              .solids[atlas.city().entrances[position.access_points.front().entrance].building];
+    const city::Place& place = atlas.city().places[*id];
+    lines.add_outline(place.shape, atlas.height_at(place.position) + 0.15F);
+    if (const city::Entrance* entrance = entrance_of(place, atlas.city())) {
+      const city::Solid& building = atlas.city().solids[entrance->building];
       lines.add_outline(building.shape, building.height + 0.1F);
     }
   } else if (const auto* object = std::get_if<ObjectId>(&session.selection());
@@ -101,27 +97,48 @@ void add_selection(const Session& session, Mesh& lines) {
 
 }  // namespace
 
-LiveOverlays::LiveOverlays() : lines_(Mesh().geometry()), density_(Mesh().geometry()) {
-  lines_->setStateSet(line_state(2.5F));
+LiveOverlays::LiveOverlays() {
   density_image_->allocateImage(DensityMap::cells, DensityMap::cells, 1, GL_RGBA, GL_UNSIGNED_BYTE);
   const osg::ref_ptr texture = new osg::Texture2D(density_image_);
   texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR);
-  density_->setStateSet(blended_shader_state("ink.vert", "picture.frag", RenderPass::fills));
+  density_->setStateSet(blended_shader_state("overlay.vert", "textured.frag", RenderPass::fills));
   density_->getStateSet()->setTextureAttribute(texture_unit, texture);
 }
 
-NodePtr LiveOverlays::node() const {
-  return group_of(nullptr, {lines_, density_});
-}
-
 void LiveOverlays::update(const Session& session) {
+  if (std::exchange(fixtures_, session.snapshot().fixtures) != session.snapshot().fixtures)
+    update_city_edits(session);
   Mesh lines;
   if (session.overlays[Overlay::trails]) add_trails(session, lines);
   add_routes(session, lines);
   add_selection(session, lines);
   lines.refill(*lines_);
-  density_->setNodeMask(0);
+  set_visible(*density_, false);
   if (session.overlays[Overlay::density]) update_density(session);
+}
+
+void LiveOverlays::update_city_edits(const Session& session) {
+  using Kind = city::CityEdit::Kind;
+  constexpr float obstacle_height = 1.1F;
+  Mesh obstacles;
+  obstacles.colour = colour_of(0xe8772e);
+  Mesh fills;
+  for (const city::CityEdit& city_edit : fixtures_->city_edits) {
+    fills.colour =
+        city_edit.kind == Kind::closure ? colour_of(0xf00a3c, 0.6F) : colour_of(0x8a4fe0, 0.25F);
+    for (const city::Patch& patch : city_edit.patches) {
+      const float z = session.atlas->height_at({patch.shape.bounds().centre(), patch.level});
+      if (city_edit.kind != Kind::obstacle) {
+        fills.add_shape(patch.shape, z + 0.02F);
+        continue;
+      }
+      obstacles.add_shape(patch.shape, z + obstacle_height);
+      patch.shape.for_each_edge(
+          [&](const Segment& side) { obstacles.add_wall(side, z, z + obstacle_height); });
+    }
+  }
+  obstacles.refill(*obstacles_);
+  fills.refill(*fills_);
 }
 
 void LiveOverlays::update_density(const Session& session) {
@@ -143,13 +160,12 @@ void LiveOverlays::update_density(const Session& session) {
   density_image_->dirty();
 
   Mesh quad;
-  for (const Vec2 corner : {Vec2{0, 0}, {1, 0}, {1, 1}, {0, 1}}) {
+  for (const Vec2 corner : unit_square) {
     quad.texcoord = {corner.x, corner.y, 0, 0};
     quad.add_vertex(with_z(map.bounds().low + corner * map.bounds().size().x, z + 0.15F),
                     osg::Z_AXIS);
   }
-  quad.add_triangle(0, 1, 2);
-  quad.add_triangle(0, 2, 3);
+  quad.add_fan(4);
   quad.refill(*density_);
 }
 

@@ -4,23 +4,30 @@
 
 #include "viewer/core/session/session.h"
 #include "viewer/draw/gl/mesh.h"
+#include "viewer/draw/gl/shader_state.h"
 
 namespace throng::viewer {
 
 inline constexpr Rgb selection_colour = 0x19e6ff;
 
-/// Draws the overlays that change with each frame: density, trails, routes and the selection.
+/// Draws the overlays that change during a run: the active closures, obstacles and tags, and the
+/// density, trails, routes and the selection.
 class LiveOverlays {
  public:
   LiveOverlays();
 
-  NodePtr node() const;
+  NodePtr node() const { return group_of(nullptr, {obstacles_, fills_, lines_, density_}); }
   void update(const Session& session);
 
  private:
+  void update_city_edits(const Session& session);
   void update_density(const Session& session);
 
-  osg::ref_ptr<osg::Geometry> lines_, density_;
+  std::shared_ptr<const Fixtures> fixtures_;
+  osg::ref_ptr<osg::Geometry> obstacles_ = Mesh().geometry(solid_state());
+  osg::ref_ptr<osg::Geometry> fills_ = Mesh().geometry(fill_state());
+  osg::ref_ptr<osg::Geometry> lines_ = Mesh().geometry(line_state(2.5F));
+  osg::ref_ptr<osg::Geometry> density_ = Mesh().geometry();
   osg::ref_ptr<osg::Image> density_image_ = new osg::Image;
 };
 

@@ -2,7 +2,6 @@
 
 #include <osg/PointSprite>
 
-#include "viewer/draw/gl/shader_state.h"
 #include "viewer/draw/people/person_mesh.h"
 
 namespace throng::viewer {
@@ -28,21 +27,17 @@ constexpr LodTier shadow_tier{16, 120};
 PeopleRenderer::PeopleRenderer(DetailScale detail)
     : detail_(detail),
       fine_(fine_person_mesh(), texels_per_person,
-            shader_state("instance.vert", "plain.frag", RenderPass::people)),
+            shader_state("person.vert", "shadowed.frag", RenderPass::people)),
       coarse_(coarse_person_mesh(), texels_per_person,
-              shader_state("instance.vert", "plain.frag", RenderPass::people)),
-      shadows_(person_shadow_mesh(), texels_per_person, shadow_shader_state("cast_shadow.vert")),
-      points_(Mesh().geometry()) {
-  const osg::ref_ptr state = shader_state("speck.vert", "speck.frag", RenderPass::sky);
+              shader_state("person.vert", "shadowed.frag", RenderPass::people)),
+      shadows_(person_shadow_mesh(), texels_per_person, shadow_shader_state("person_shadow.vert")) {
+  const osg::ref_ptr state =
+      shader_state("distant_person.vert", "distant_person.frag", RenderPass::sky);
   state->addUniform(focal_length_);
   state->setMode(GL_VERTEX_PROGRAM_POINT_SIZE, osg::StateAttribute::ON);
   state->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
   state->setTextureAttributeAndModes(0, new osg::PointSprite);
-  points_->setStateSet(state);
-}
-
-NodePtr PeopleRenderer::node() const {
-  return group_of(nullptr, {fine_.node(), coarse_.node(), shadows_.node(), points_});
+  points_ = Mesh().geometry(state);
 }
 
 void PeopleRenderer::update(const Session& session) {
@@ -66,7 +61,7 @@ void PeopleRenderer::update(const Session& session) {
     instances->clear();
   }
   Mesh points;
-  const std::map<PersonId, Posture>& clips = session.snapshot().postures;
+  const PlaybackState& playback = session.feed.playback();
   for (const auto& [pixels, person] : visible) {
     const bool is_fine = fine_tier.accepts(pixels, fine_, detail_);
     if (!is_fine && !coarse_tier.accepts(pixels, coarse_, detail_)) {
@@ -77,11 +72,9 @@ void PeopleRenderer::update(const Session& session) {
       points.add_point((person->feet + person->head_top()) / 2);
       continue;
     }
-    const auto clip = clips.find(person->id);
-    const auto texels = texels_of(*person,
-                                  posture_of(*person, clip == clips.end() ? nullptr : &clip->second,
-                                             session.feed.playback().tick / ticks_per_second),
-                                  session.feed.playback().reach_of(person->id));
+    const Posture* clip = find_in(playback.before->postures, person->id);
+    const Posture posture = posture_of(*person, clip, playback.tick / ticks_per_second);
+    const auto texels = texels_of(*person, posture, playback.reach_of(person->id));
     (is_fine ? fine_ : coarse_).add(texels);
     if (shadow_tier.accepts(pixels, shadows_, detail_)) shadows_.add(texels);
   }

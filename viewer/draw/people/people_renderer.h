@@ -11,7 +11,9 @@ class PeopleRenderer {
  public:
   explicit PeopleRenderer(DetailScale detail);
 
-  NodePtr node() const;
+  NodePtr node() const {
+    return group_of(nullptr, {fine_.node(), coarse_.node(), shadows_.node(), points_});
+  }
   void update(const Session& session);
 
  private:

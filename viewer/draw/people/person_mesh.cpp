@@ -48,7 +48,9 @@ class PersonMeshBuilder {
   }
 
   /// Joins cross-sections, given from the lowest up. A section of zero size closes the surface.
-  void loft(int sides, std::initializer_list<LimbSection> sections) {
+  void loft(int bone, ColourSlot colour_slot, int sides,
+            std::initializer_list<LimbSection> sections, float tone = 1) {
+    set_slots(bone, colour_slot, tone);
     std::optional<std::uint32_t> below;
     for (const LimbSection* section = sections.begin(); section != sections.end(); ++section) {
       const LimbSection& lower = *(section == sections.begin() ? section : section - 1);
@@ -73,9 +75,7 @@ class PersonMeshBuilder {
     for (const float y : {-0.27F, 0.27F}) {
       for (int side = 0; side < sides; ++side) {
         const auto rim = [&](int step, float fraction) {
-          const Vec2 spoke =
-              direction_at(2 * pi * static_cast<float>(step) / static_cast<float>(sides)) *
-              (radius * fraction);
+          const Vec2 spoke = direction_at(step, sides) * (radius * fraction);
           return Vec3(spoke.x - 0.05F, y, spoke.y + axle);
         };
         mesh.add_face({rim(side, 1), rim(side + 1, 1), rim(side + 1, 0.75F), rim(side, 0.75F)});
@@ -100,40 +100,38 @@ class PersonMeshBuilder {
   }
 };
 
-void add_fine_trunk(PersonMeshBuilder& builder) {
-  builder.set_slots(bone::pelvis, legs);
-  builder.loft(8, {{-0.1F}, {-0.04F, 0.11F, 0.175F}, {0.11F, 0.1F, 0.155F}});
-  builder.set_slots(bone::torso, top);
-  builder.loft(8, {{-0.05F, 0.118F, 0.175F},
-                   {0.1F, 0.108F, 0.16F},
-                   {0.3F, 0.125F, 0.185F, 0.005F},
-                   {0.43F, 0.085F, 0.2F},
-                   {0.49F}});
-  builder.set_slots(bone::head, skin);
-  builder.loft(4, {{-0.03F, 0.055F, 0.055F}, {0.07F, 0.055F, 0.055F}});
-  builder.loft(8, {{0.03F, 0, 0, 0.03F},
-                   {0.07F, 0.078F, 0.062F, 0.018F},
-                   {0.15F, 0.097F, 0.08F, 0.01F},
-                   {0.21F, 0.082F, 0.07F, 0.004F}});
-  builder.loft(3, {{0.105F, 0.018F, 0.018F, 0.105F}, {0.16F, 0, 0, 0.098F}});
-  builder.set_slots(bone::head, hair);
-  builder.loft(8, {{0.09F, 0.06F, 0.07F, -0.035F},
-                   {0.19F, 0.104F, 0.089F, -0.004F},
-                   {0.245F, 0.074F, 0.064F, 0.004F},
-                   {0.265F}});
-  builder.set_slots(bone::head, hair, 0.4F);
+void add_fine_trunk(PersonMeshBuilder& body) {
+  body.loft(bone::pelvis, legs, 8, {{-0.1F}, {-0.04F, 0.11F, 0.175F}, {0.11F, 0.1F, 0.155F}});
+  body.loft(bone::torso, top, 8,
+            {{-0.05F, 0.118F, 0.175F},
+             {0.1F, 0.108F, 0.16F},
+             {0.3F, 0.125F, 0.185F, 0.005F},
+             {0.43F, 0.085F, 0.2F},
+             {0.49F}});
+  body.loft(bone::head, skin, 4, {{-0.03F, 0.055F, 0.055F}, {0.07F, 0.055F, 0.055F}});
+  body.loft(bone::head, skin, 8,
+            {{0.03F, 0, 0, 0.03F},
+             {0.07F, 0.078F, 0.062F, 0.018F},
+             {0.15F, 0.097F, 0.08F, 0.01F},
+             {0.21F, 0.082F, 0.07F, 0.004F}});
+  body.loft(bone::head, skin, 3, {{0.105F, 0.018F, 0.018F, 0.105F}, {0.16F, 0, 0, 0.098F}});
+  body.loft(bone::head, hair, 8,
+            {{0.09F, 0.06F, 0.07F, -0.035F},
+             {0.19F, 0.104F, 0.089F, -0.004F},
+             {0.245F, 0.074F, 0.064F, 0.004F},
+             {0.265F}});
+  body.set_slots(bone::head, hair, 0.4F);
   for (const float y : {-0.033F, 0.033F}) {
-    builder.mesh.add_wall({{0.1F, y - 0.011F}, {0.1F, y + 0.011F}}, 0.148F, 0.164F);
+    body.mesh.add_wall({{0.1F, y - 0.011F}, {0.1F, y + 0.011F}}, 0.148F, 0.164F);
   }
-  builder.set_slots(long_hair, hair);
-  builder.loft(6, {{-0.08F, 0.04F, 0.085F, -0.085F}, {0.18F, 0.085F, 0.1F, -0.03F}});
-  builder.set_slots(skirt, legs);
-  builder.loft(8, {{-0.4F, 0.24F, 0.22F, 0.02F}, {-0.04F, 0.125F, 0.19F}, {0.08F, 0.11F, 0.165F}});
-  builder.set_slots(rucksack, bag);
-  builder.loft(4, {{0.02F, 0, 0, -0.17F},
-                   {0.04F, 0.11F, 0.19F, -0.17F},
-                   {0.36F, 0.09F, 0.17F, -0.16F},
-                   {0.4F, 0, 0, -0.14F}});
+  body.loft(long_hair, hair, 6, {{-0.08F, 0.04F, 0.085F, -0.085F}, {0.18F, 0.085F, 0.1F, -0.03F}});
+  body.loft(skirt, legs, 8,
+            {{-0.4F, 0.24F, 0.22F, 0.02F}, {-0.04F, 0.125F, 0.19F}, {0.08F, 0.11F, 0.165F}});
+  body.loft(rucksack, bag, 4,
+            {{0.02F, 0, 0, -0.17F},
+             {0.04F, 0.11F, 0.19F, -0.17F},
+             {0.36F, 0.09F, 0.17F, -0.16F},
+             {0.4F, 0, 0, -0.14F}});
 }
 
 /// Hands are attached at the wrist. A fist is a hand scaled shorter and thicker, and a pointing
@@ -173,12 +171,11 @@ Outfit::Outfit(const PersonSnapshot& person) {
   has_bag = random.uniform() < 0.22F && walks;
 }
 
-std::array<InstanceBatch::Texel, texels_per_person> texels_of(const InterpolatedPerson& person,
-                                                              const Posture& posture,
-                                                              const Reach& reach) {
+PersonTexels texels_of(const InterpolatedPerson& person, const Posture& posture,
+                       const Reach& reach) {
   const Outfit outfit(person);
   const Skeleton bones = skeleton_of(person, with_reach(posture, reach));
-  std::array<InstanceBatch::Texel, texels_per_person> texels{};
+  PersonTexels texels{};
   const auto put = [&](std::size_t slot, std::size_t bone) {
     InstanceBatch::put_bone(bones.at(bone), &texels.at(slot * InstanceBatch::texels_per_bone));
   };
@@ -202,53 +199,44 @@ std::array<InstanceBatch::Texel, texels_per_person> texels_of(const Interpolated
 
 Mesh fine_person_mesh() {
   using namespace anatomy;
-  PersonMeshBuilder builder;
-  add_fine_trunk(builder);
+  PersonMeshBuilder body;
+  add_fine_trunk(body);
   for (const int side : {0, 2}) {
-    builder.set_slots(bone::left_arm + side, top);
-    builder.loft(5, {{-upper_arm - 0.02F, 0.046F, 0.044F}, {-0.005F, 0.06F, 0.054F}, {0.025F}});
-    builder.set_slots(bone::left_forearm + side, forearms);
-    builder.loft(5, {{0.06F - forearm, 0.033F, 0.031F}, {0.02F, 0.045F, 0.043F}});
-    builder.set_slots(left_hand + side / 2, skin);
-    builder.loft(4, {{-0.15F}, {-0.07F, 0.052F, 0.028F}, {0, 0.032F, 0.028F}});
-    builder.set_slots(bone::left_thigh + side, legs);
-    builder.loft(6, {{-thigh - 0.03F, 0.062F, 0.062F}, {0.02F, 0.097F, 0.092F}});
-    builder.set_slots(bone::left_shin + side, shins);
-    builder.loft(
-        6,
+    body.loft(bone::left_arm + side, top, 5,
+              {{-upper_arm - 0.02F, 0.046F, 0.044F}, {-0.005F, 0.06F, 0.054F}, {0.025F}});
+    body.loft(bone::left_forearm + side, forearms, 5,
+              {{0.06F - forearm, 0.033F, 0.031F}, {0.02F, 0.045F, 0.043F}});
+    body.loft(left_hand + side / 2, skin, 4,
+              {{-0.15F}, {-0.07F, 0.052F, 0.028F}, {0, 0.032F, 0.028F}});
+    body.loft(bone::left_thigh + side, legs, 6,
+              {{-thigh - 0.03F, 0.062F, 0.062F}, {0.02F, 0.097F, 0.092F}});
+    body.loft(
+        bone::left_shin + side, shins, 6,
         {{0.06F - shin, 0.042F, 0.042F}, {-0.12F, 0.06F, 0.058F, -0.008F}, {0.03F, 0.058F, 0.06F}});
-    builder.set_slots(bone::left_shin + side, shoes);
-    builder.loft(
-        4, {{-shin, 0.175F, 0.065F, 0.055F}, {0.05F - shin, 0.16F, 0.06F, 0.05F}, {0.11F - shin}});
+    body.loft(
+        bone::left_shin + side, shoes, 4,
+        {{-shin, 0.175F, 0.065F, 0.055F}, {0.05F - shin, 0.16F, 0.06F, 0.05F}, {0.11F - shin}});
   }
-  builder.set_slots(finger, skin);
-  builder.loft(3, {{-0.165F, 0.012F, 0.012F, 0.02F}, {-0.04F, 0.016F, 0.016F, 0.02F}});
-  builder.add_wheelchair(8);
-  return builder.mesh;
+  body.loft(finger, skin, 3, {{-0.165F, 0.012F, 0.012F, 0.02F}, {-0.04F, 0.016F, 0.016F, 0.02F}});
+  body.add_wheelchair(8);
+  return body.mesh;
 }
 
 Mesh coarse_person_mesh() {
   using namespace anatomy;
-  PersonMeshBuilder builder;
-  builder.set_slots(bone::torso, top);
-  builder.loft(4, {{-0.1F, 0.15F, 0.23F}, {0.43F, 0.15F, 0.27F}, {0.5F}});
-  builder.set_slots(bone::head, skin);
-  builder.loft(4, {{0.02F, 0.08F, 0.07F, 0.015F}, {0.18F, 0.125F, 0.11F, 0.01F}});
-  builder.set_slots(bone::head, hair);
-  builder.loft(4, {{0.17F, 0.135F, 0.12F, -0.01F}, {0.29F}});
+  PersonMeshBuilder body;
+  body.loft(bone::torso, top, 4, {{-0.1F, 0.15F, 0.23F}, {0.43F, 0.15F, 0.27F}, {0.5F}});
+  body.loft(bone::head, skin, 4, {{0.02F, 0.08F, 0.07F, 0.015F}, {0.18F, 0.125F, 0.11F, 0.01F}});
+  body.loft(bone::head, hair, 4, {{0.17F, 0.135F, 0.12F, -0.01F}, {0.29F}});
   for (const int side : {0, 2}) {
-    builder.set_slots(bone::left_arm + side, top);
-    builder.loft(3, {{-upper_arm, 0.06F, 0.06F}, {0.03F, 0.075F, 0.075F}});
-    builder.set_slots(bone::left_forearm + side, forearms);
-    builder.loft(3, {{-forearm - 0.14F}, {0.02F, 0.07F, 0.07F}});
-    builder.set_slots(bone::left_thigh + side, legs);
-    builder.loft(3, {{-thigh, 0.085F, 0.085F}, {0.03F, 0.13F, 0.12F}});
-    builder.set_slots(bone::left_shin + side, legs);
-    builder.loft(3, {{-shin, 0.07F, 0.06F, 0.02F}, {0.02F, 0.085F, 0.085F}});
+    body.loft(bone::left_arm + side, top, 3, {{-upper_arm, 0.06F, 0.06F}, {0.03F, 0.075F, 0.075F}});
+    body.loft(bone::left_forearm + side, forearms, 3, {{-forearm - 0.14F}, {0.02F, 0.07F, 0.07F}});
+    body.loft(bone::left_thigh + side, legs, 3, {{-thigh, 0.085F, 0.085F}, {0.03F, 0.13F, 0.12F}});
+    body.loft(bone::left_shin + side, legs, 3,
+              {{-shin, 0.07F, 0.06F, 0.02F}, {0.02F, 0.085F, 0.085F}});
   }
-  builder.set_slots(wheelchair, legs, 0.6F);
-  builder.loft(4, {{-0.56F, 0.4F, 0.38F}, {0, 0.3F, 0.38F}});
-  return builder.mesh;
+  body.loft(wheelchair, legs, 4, {{-0.56F, 0.4F, 0.38F}, {0, 0.3F, 0.38F}}, 0.6F);
+  return body.mesh;
 }
 
 Mesh person_shadow_mesh() {

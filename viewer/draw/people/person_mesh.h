@@ -21,15 +21,15 @@ struct Outfit {
 /// The texels hold matrices for the bones, four optional parts, two hands and a finger, then eight
 /// colours and the ground's height.
 inline constexpr int texels_per_person = (bone::count + 7) * InstanceBatch::texels_per_bone + 9;
+using PersonTexels = std::array<InstanceBatch::Texel, texels_per_person>;
 
-std::array<InstanceBatch::Texel, texels_per_person> texels_of(const InterpolatedPerson& person,
-                                                              const Posture& posture,
-                                                              const Reach& reach);
+PersonTexels texels_of(const InterpolatedPerson& person, const Posture& posture,
+                       const Reach& reach);
 
 /// The mesh for people near the camera.
 Mesh fine_person_mesh();
 Mesh coarse_person_mesh();
-/// The mesh for cast_shadow.vert.
+/// The mesh for person_shadow.vert.
 Mesh person_shadow_mesh();
 
 }  // namespace throng::viewer

@@ -1,5 +1,7 @@
 #include "viewer/studio/app/app_state.h"
 
+#include "viewer/studio/files/entries.h"
+
 namespace throng::studio {
 
 void AppState::relocate(ItemType type, std::string& path) const {
@@ -9,10 +11,8 @@ void AppState::relocate(ItemType type, std::string& path) const {
 }
 
 void AppState::relocate_scenario() {
-  if (!scenario.empty()) {
-    std::erase(scenarios_, scenario);
-    scenarios_.push_back(scenario);
-  }
+  std::erase(scenarios_, scenario);
+  if (!scenario.empty()) scenarios_.push_back(scenario);
   const auto last =
       std::find_if(scenarios_.rbegin(), scenarios_.rend(),
                    [&](const std::string& path) { return catalogue().at(path) != nullptr; });
@@ -40,25 +40,14 @@ void AppState::refresh(std::size_t max_editors) {
   }
 }
 
-Editor* AppState::editor_of(const Item& item) {
-  const auto found = std::ranges::find(editors, item.path, &Editor::path);
-  return found == editors.end() ? nullptr : &*found;
-}
-
 Editor& AppState::open(ItemType type, const std::string& path) {
-  auto found = std::ranges::find(editors, path, &Editor::path);
-  if (found == editors.end())
-    found = editors.insert(
-        found, {.serial = ++editors_opened_,
-                .type = type,
-                .path = path,
-                .page = type == ItemType::rules ? Editor::Page::file : Editor::Page::form});
-  found->used_at = ImGui::GetTime();
-  return *found;
-}
-
-Editor& AppState::open(const Item& item) {
-  return open(item.type, item.path);
+  Editor* editor = find_by(editors, &Editor::path, path);
+  if (editor == nullptr) {
+    const Editor::Page page = type == ItemType::rules ? Editor::Page::file : Editor::Page::form;
+    editor = &editors.emplace_back(Editor{++editors_opened_, type, path, page});
+  }
+  editor->used_at = ImGui::GetTime();
+  return *editor;
 }
 
 void AppState::select_entry(const Item& item, const TomlPath& entry) {
@@ -82,14 +71,12 @@ const Item* AppState::dropped(const std::function<bool(const Item&)>& is_wanted)
   return is_dropped ? item : nullptr;
 }
 
-bool AppState::try_run(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const std::runtime_error& error) {
-    set_notice(error.what());
-    return false;
-  }
+bool AppState::try_run(const std::function<void()>& action) try {
+  action();
   return true;
+} catch (const std::runtime_error& error) {
+  set_notice(error.what());
+  return false;
 }
 
 bool AppState::try_edit(const std::function<void()>& action) {
@@ -99,9 +86,11 @@ bool AppState::try_edit(const std::function<void()>& action) {
   return has_worked;
 }
 
-bool AppState::edit(const Item& item, const std::string& label,
-                    const std::function<void(TomlDocument&)>& change) {
-  return try_edit([&] { project.edit(item, label, change); });
+void AppState::add(const Item& item, const char* list, const char* form,
+                   TomlDocument::Fields fields) {
+  edit(item, fmt::format("a new {}", list), [&](TomlDocument& file) {
+    select_entry(item, add_entry(file, {list}, form_named(form), std::move(fields)));
+  });
 }
 
 void AppState::set(const Item& item, const TomlPath& toml_path, const std::string& value) {
@@ -110,16 +99,6 @@ void AppState::set(const Item& item, const TomlPath& toml_path, const std::strin
   edit(item, std::get<std::string>(*key), [&](TomlDocument& document) {
     value.empty() ? document.erase(toml_path) : document.set(toml_path, value);
   });
-}
-
-void AppState::set_notice(std::string notice) {
-  notice_ = std::move(notice);
-  notice_set_at_ = ImGui::GetTime();
-}
-
-std::string AppState::notice() const {
-  constexpr double seconds_shown = 20;
-  return ImGui::GetTime() - notice_set_at_ < seconds_shown ? notice_ : "";
 }
 
 }  // namespace throng::studio

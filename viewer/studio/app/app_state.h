@@ -38,17 +38,18 @@ class AppState {
   AppState(const Path& folder, viewer::Gui& gui) : project(folder), widgets(gui) {}
 
   const Catalogue& catalogue() const { return project.catalogue(); }
+  const Validator& validator() const { return project.validator(); }
   /// Call between frames. Closes the least recently used editors beyond `max_editors`.
   void refresh(std::size_t max_editors);
 
   /// Opens an editor for the item, or returns the one that is already open.
-  Editor& open(const Item& item);
+  Editor& open(const Item& item) { return open(item.type, item.path); }
   /// Opens an editor for an item that is not in the catalogue yet.
   Editor& open(ItemType type, const std::string& path);
   /// Opens the item's editor with `entry` expanded.
   void select_entry(const Item& item, const TomlPath& entry);
   /// Returns null if the item is not open.
-  Editor* editor_of(const Item& item);
+  Editor* editor_of(const Item& item) { return find_by(editors, &Editor::path, item.path); }
   /// Returns the item that is being dragged from the library, or null.
   const Item* dragged() const;
   /// Returns the item that was dropped on the last control, if `is_wanted` accepts it, or null.
@@ -59,13 +60,23 @@ class AppState {
   /// Like `try_run`, for an action that changes files.
   bool try_edit(const std::function<void()>& action);
   bool edit(const Item& item, const std::string& label,
-            const std::function<void(TomlDocument&)>& change);
+            const std::function<void(TomlDocument&)>& change) {
+    return try_edit([&] { project.edit(item, label, change); });
+  }
+  /// Appends an entry to a top-level list, and selects it. `form` names the entry's form.
+  void add(const Item& item, const char* list, const char* form, TomlDocument::Fields fields);
   /// An empty `value` removes the key.
   void set(const Item& item, const TomlPath& toml_path, const std::string& value);
 
-  void set_notice(std::string notice);
+  void set_notice(std::string notice) {
+    notice_ = std::move(notice);
+    notice_set_at_ = ImGui::GetTime();
+  }
   /// Returns the last notice, or an empty string once it has expired.
-  std::string notice() const;
+  std::string notice() const {
+    constexpr double seconds_shown = 20;
+    return ImGui::GetTime() - notice_set_at_ < seconds_shown ? notice_ : "";
+  }
 
   Project project;
   Widgets widgets;

@@ -1,7 +1,5 @@
 #include "viewer/studio/app/widgets.h"
 
-#include <imgui_stdlib.h>
-
 namespace throng::studio {
 
 Widgets::Scope::Scope(Widgets& widgets, const std::string& name)
@@ -17,17 +15,13 @@ Widgets::Scope::~Scope() {
 
 void Widgets::record_control(const std::string& name) {
   const ImDrawList& list = *ImGui::GetWindowDrawList();
-  record_control(name, {from_imgui(ImGui::GetItemRectMin()), from_imgui(ImGui::GetItemRectMax())},
-                 {from_imgui(list.GetClipRectMin()), from_imgui(list.GetClipRectMax())});
-}
-
-void Widgets::record_control(const std::string& name, const Box& box, const Box& clip) {
-  controls_[prefix_ + name] = {box, clip};
+  record_control(name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},
+                 {list.GetClipRectMin(), list.GetClipRectMax()});
 }
 
 void Widgets::begin_pane(const std::string& id, const Box& box) {
-  ImGui::SetNextWindowPos(to_imgui(box.low));
-  ImGui::SetNextWindowSize(to_imgui(box.size()));
+  ImGui::SetNextWindowPos(box.low);
+  ImGui::SetNextWindowSize(box.size());
   ImGui::SetNextWindowBgAlpha(1);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
@@ -38,21 +32,9 @@ void Widgets::begin_pane(const std::string& id, const Box& box) {
 }
 
 void Widgets::text(std::string_view words, Rgb colour) const {
-  ImGui::PushStyleColor(ImGuiCol_Text, imgui_colour(colour));
   ImGui::PushTextWrapPos();
-  ImGui::TextUnformatted(gui.glyphs.shape(words).c_str());
+  gui.text(words, colour);
   ImGui::PopTextWrapPos();
-  ImGui::PopStyleColor();
-}
-
-float Widgets::draw_text(ImDrawList& list, Vec2 corner, std::string_view words, Rgb colour) const {
-  const std::string shown = gui.glyphs.shape(words);
-  list.AddText(to_imgui(corner), imgui_colour(colour), shown.c_str());
-  return ImGui::CalcTextSize(shown.c_str()).x;
-}
-
-float Widgets::width_of(std::string_view words) const {
-  return ImGui::CalcTextSize(gui.glyphs.shape(words).c_str()).x;
 }
 
 void Widgets::tooltip(std::string_view words) const {
@@ -62,7 +44,7 @@ void Widgets::tooltip(std::string_view words) const {
     return;
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(widest);
-  ImGui::TextUnformatted(gui.glyphs.shape(words).c_str());
+  gui.text(words);
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }
@@ -75,13 +57,13 @@ void Widgets::same_line_if_fits(std::string_view label) const {
 
 bool Widgets::button(const std::string& label, std::string_view help, bool is_enabled) {
   const std::string shown = gui.glyphs.shape(label);
-  const Vec2 padding = from_imgui(ImGui::GetStyle().FramePadding);
+  const Vec2 padding = ImGui::GetStyle().FramePadding;
   ImGui::BeginDisabled(!is_enabled);
   ImGui::PushID(label.c_str());
   const bool is_clicked =
       ImGui::Button("", {ImGui::CalcTextSize(shown.c_str()).x + 2 * padding.x, 0});
   ImGui::PopID();
-  ImGui::GetWindowDrawList()->AddText(to_imgui(from_imgui(ImGui::GetItemRectMin()) + padding),
+  ImGui::GetWindowDrawList()->AddText(ImGui::GetItemRectMin() + padding,
                                       ImGui::GetColorU32(ImGuiCol_Text), shown.c_str());
   ImGui::EndDisabled();
   record_control(label);
@@ -111,17 +93,17 @@ bool Widgets::icon_button(const std::string& name, const char* icon, std::string
 
 bool Widgets::row(const std::string& name, std::string_view words, bool is_on, Rgb colour,
                   float spare) {
-  const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+  const Vec2 corner = ImGui::GetCursorScreenPos();
   const Vec2 size{std::max(ImGui::GetContentRegionAvail().x - spare, 1.0F),
                   spare > 0 ? ImGui::GetFrameHeight() : ImGui::GetTextLineHeight()};
   ImGui::PushID(name.c_str());
-  const bool is_clicked = ImGui::Selectable("", is_on, 0, to_imgui(size));
+  const bool is_clicked = ImGui::Selectable("", is_on, 0, size);
   ImGui::PopID();
   record_control(name);
   if (!ImGui::IsItemVisible()) return is_clicked;
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.PushClipRect(to_imgui(corner), to_imgui(corner + size), true);
-  draw_text(list, corner + Vec2{0, (size.y - ImGui::GetTextLineHeight()) / 2}, words, colour);
+  list.PushClipRect(corner, corner + size, true);
+  gui.draw_text(list, corner + Vec2{0, (size.y - ImGui::GetTextLineHeight()) / 2}, words, colour);
   list.PopClipRect();
   return is_clicked;
 }

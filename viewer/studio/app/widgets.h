@@ -1,7 +1,6 @@
 #pragma once
 
 #include <fmt/format.h>
-#include <imgui.h>
 
 #include <functional>
 
@@ -9,9 +8,8 @@
 
 namespace throng::studio {
 
-using viewer::from_imgui;
+using viewer::imgui_colour;
 using viewer::Rgb;
-using viewer::to_imgui;
 
 namespace palette {
 inline constexpr Rgb plain = 0xffffff, dim = 0xa8b5c4, error = 0xff9d94, success = 0x8fdca9,
@@ -21,10 +19,6 @@ inline constexpr Rgb plain = 0xffffff, dim = 0xa8b5c4, error = 0xff9d94, success
 inline constexpr std::array<Rgb, 8> series{0x5aa0e6, 0xe8845c, 0x66c288, 0xd9b23a,
                                            0xb58be0, 0x56c4c9, 0xe07ba8, 0x9aa5b1};
 }  // namespace palette
-
-inline ImU32 imgui_colour(Rgb rgb, float opacity = 1) {
-  return to_imgui(viewer::colour_of(rgb, opacity));
-}
 
 /// The studio's controls. Each has a name, under which `--outline` lists it. Labels are shown
 /// literally, without ImGui's `##` syntax.
@@ -54,14 +48,14 @@ class Widgets {
   const std::map<std::string, ControlBounds>& controls() const { return controls_; }
   /// Records the last ImGui item, or an explicit box, for `--outline`.
   void record_control(const std::string& name);
-  void record_control(const std::string& name, const Box& box, const Box& clip);
+  void record_control(const std::string& name, const Box& box, const Box& clip) {
+    controls_[prefix_ + name] = {box, clip};
+  }
 
   /// Begins a window that fills `box`. Close it with ImGui::End.
   static void begin_pane(const std::string& id, const Box& box);
   void text(std::string_view words, Rgb colour = palette::plain) const;
-  /// Returns the text's width in pixels.
-  float draw_text(ImDrawList& list, Vec2 corner, std::string_view words, Rgb colour) const;
-  float width_of(std::string_view words) const;
+  float width_of(std::string_view words) const { return gui.size_of(words).x; }
   /// Shows a tooltip while the mouse is over the last item.
   void tooltip(std::string_view words) const;
   /// Keeps the next control on this line if a button with `label` would fit.
@@ -71,7 +65,7 @@ class Widgets {
 
   bool button(const std::string& label, std::string_view help = "", bool is_enabled = true);
   bool tab(const std::string& label, bool is_on, std::string_view help = "");
-  /// A square button that shows `sign`.
+  /// A square button that shows `icon`.
   bool icon_button(const std::string& name, const char* icon, std::string_view help = "");
   /// A selectable row that leaves `spare` pixels free at the right.
   bool row(const std::string& name, std::string_view words, bool is_on, Rgb colour = palette::plain,

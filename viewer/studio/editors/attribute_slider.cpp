@@ -9,7 +9,7 @@ std::optional<SliderChange> attribute_slider(Widgets& widgets, const std::string
                                              float most) {
   constexpr float lane = 10, track = 18, margin = 8;
   const Widgets::Scope scope(widgets, name.empty() ? "slider" : name);
-  const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+  const Vec2 corner = ImGui::GetCursorScreenPos();
   const float width = std::max(ImGui::GetContentRegionAvail().x, 4 * margin);
   const float range = std::max(most - least, 1e-6F);
   const auto x_of = [&](float number) {
@@ -54,9 +54,9 @@ std::optional<SliderChange> attribute_slider(Widgets& widgets, const std::string
   // The label is placed so that it does not cover the value's handle.
   const std::string words = fmt::format("{} {:.2f}", name, attribute.value);
   const bool is_low = attribute.value - least < range / 2;
-  widgets.draw_text(list,
-                    {is_low ? x_of(most) - 6 - widgets.width_of(words) : x_of(least) + 6, top + 1},
-                    words, palette::plain);
+  widgets.gui.draw_text(
+      list, {is_low ? x_of(most) - 6 - widgets.width_of(words) : x_of(least) + 6, top + 1}, words,
+      palette::plain);
   return change;
 }
 

@@ -12,43 +12,40 @@ std::string list_for(ItemType type) {
 }
 
 /// Draws a Diagram with its rows stacked vertically. A row that is too wide wraps.
-class DiagramView {
+class DiagramView : EditorContext {
  public:
   DiagramView(const EditorContext& context, const BlueprintDiagram& diagram)
-      : context_(context), widgets_(context.widgets()), diagram_(diagram) {}
+      : EditorContext(context), diagram_(diagram) {}
 
   void show() {
-    const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+    const Vec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x;
     const Vec2 size{width, lay_out(corner, width) - corner.y};
-    const bool is_clicked = ImGui::InvisibleButton("diagram", to_imgui(size));
-    widgets_.record_control("diagram");
+    const bool is_clicked = ImGui::InvisibleButton("diagram", size);
+    widgets.record_control("diagram");
     for (const auto& [box, bounds] : box_bounds_) {
-      if (ImGui::IsItemHovered() && bounds.contains(from_imgui(ImGui::GetMousePos())))
-        hovered_ = &box;
+      if (ImGui::IsItemHovered() && bounds.contains(ImGui::GetMousePos())) hovered_ = &box;
     }
     const std::optional<ItemType> type =
         hovered_ != nullptr ? item_type_of(hovered_->row) : std::nullopt;
     if (const Item* part =
-            type ? context_.app.catalogue().find(*type, hovered_->name, context_.item.path)
-                 : nullptr) {
-      widgets_.tooltip(part->description);
-      if (is_clicked) context_.app.open(*part);
+            type ? app.catalogue().find(*type, hovered_->name, item.path) : nullptr) {
+      widgets.tooltip(part->description);
+      if (is_clicked) app.open(*part);
     }
     accept_dropped_part();
 
-    list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size),
-                        imgui_colour(palette::inset_background), 4);
+    list_.AddRectFilled(corner, corner + size, imgui_colour(palette::inset_background), 4);
     for (const auto& [top, name] : rows_) {
-      widgets_.draw_text(list_, {corner.x + 5, top}, name, 0x6c7987);
+      widgets.gui.draw_text(list_, {corner.x + 5, top}, name, 0x6c7987);
     }
     for (const auto& [arrow, attributes] : diagram_.arrows) {
       draw_arrow(arrow);
     }
     for (const auto& [box, bounds] : box_bounds_) {
-      list_.AddRectFilled(to_imgui(bounds.low), to_imgui(bounds.high),
+      list_.AddRectFilled(bounds.low, bounds.high,
                           imgui_colour(palette::series.at(static_cast<std::size_t>(box.row))), 5);
-      widgets_.draw_text(list_, bounds.low + padding, box.name, palette::background);
+      widgets.gui.draw_text(list_, bounds.low + padding, box.name, palette::background);
     }
     label_arrows();
   }
@@ -67,7 +64,7 @@ class DiagramView {
       float left = corner.x + row_label_width;
       for (const BlueprintDiagram::Box& box : diagram_.boxes) {
         if (static_cast<std::size_t>(box.row) != row) continue;
-        const float needed = widgets_.width_of(box.name) + 2 * padding.x;
+        const float needed = widgets.width_of(box.name) + 2 * padding.x;
         if (left + needed > corner.x + width - 4 && left > corner.x + row_label_width) {
           left = corner.x + row_label_width;
           top += height + box_gap;
@@ -81,16 +78,14 @@ class DiagramView {
   }
 
   void accept_dropped_part() const {
-    const Item* part =
-        context_.app.dropped([](const Item& any) { return !list_for(any.type).empty(); });
+    const Item* part = app.dropped([](const Item& any) { return !list_for(any.type).empty(); });
     if (part == nullptr) return;
     const TomlPath list{list_for(part->type)};
     const auto is_it = [&](const TomlNode& any) { return fold(any.text) == fold(part->name); };
-    if (std::ranges::any_of(context_.at(list).entries(), is_it))
-      return context_.app.set_notice(
-          fmt::format("{} has {} already", context_.item.name, part->name));
-    context_.app.edit(context_.item, "adding " + part->name,
-                      [&](TomlDocument& file) { file.add_value(list, toml_string(part->name)); });
+    if (std::ranges::any_of(at(list).entries(), is_it))
+      return app.set_notice(fmt::format("{} has {} already", item.name, part->name));
+    edit("adding " + part->name,
+         [&](TomlDocument& file) { file.add_value(list, toml_string(part->name)); });
   }
 
   bool is_highlighted(const BlueprintDiagram::Arrow& arrow) const {
@@ -104,9 +99,8 @@ class DiagramView {
     const ImU32 colour = is_highlighted(arrow)
                              ? imgui_colour(palette::highlight)
                              : imgui_colour(palette::dim, hovered_ != nullptr ? 0.2F : 0.7F);
-    list_.AddBezierCubic(to_imgui(from), to_imgui(from + bend), to_imgui(to - bend), to_imgui(to),
-                         colour, 1.4F);
-    list_.AddTriangleFilled(to_imgui(to), {to.x - 3.5F, to.y - 6}, {to.x + 3.5F, to.y - 6}, colour);
+    list_.AddBezierCubic(from, from + bend, to - bend, to, colour, 1.4F);
+    list_.AddTriangleFilled(to, {to.x - 3.5F, to.y - 6}, {to.x + 3.5F, to.y - 6}, colour);
   }
 
   /// All arrows into one box share a label.
@@ -118,16 +112,13 @@ class DiagramView {
     }
     for (const auto& [box, attributes] : labels) {
       const std::string words = fmt::to_string(fmt::join(attributes, ", "));
-      const Vec2 size{widgets_.width_of(words), ImGui::GetTextLineHeight()};
+      const Vec2 size{widgets.width_of(words), ImGui::GetTextLineHeight()};
       const Vec2 corner{box_bounds_.at(box).centre().x + 7, box_bounds_.at(box).low.y - size.y - 1};
-      list_.AddRectFilled(to_imgui(corner), to_imgui(corner + size),
-                          imgui_colour(palette::inset_background, 0.85F));
-      widgets_.draw_text(list_, corner, words, palette::plain);
+      list_.AddRectFilled(corner, corner + size, imgui_colour(palette::inset_background, 0.85F));
+      widgets.gui.draw_text(list_, corner, words, palette::plain);
     }
   }
 
-  const EditorContext& context_;
-  Widgets& widgets_;
   const BlueprintDiagram& diagram_;
   ImDrawList& list_ = *ImGui::GetWindowDrawList();
   std::map<BlueprintDiagram::Box, Box> box_bounds_;
@@ -136,17 +127,14 @@ class DiagramView {
 };
 
 void export_diagram(const EditorContext& context, const BlueprintDiagram& diagram) {
-  const std::string name = context.item.name + ".dot";
-  const Path path = context.app.project.folder.root() / name;
   // An existing file with other contents is kept, because the user may have edited it.
-  Path unused_path = path;
-  for (int number = 2;
-       std::filesystem::exists(unused_path) && read_file(unused_path) != diagram.as_dot();
+  Path path = context.app.project.folder.root() / (context.item.name + ".dot");
+  for (int number = 2; std::filesystem::exists(path) && read_file(path) != diagram.as_dot();
        ++number) {
-    unused_path.replace_filename(fmt::format("{}_{}.dot", context.item.name, number));
+    path.replace_filename(fmt::format("{}_{}.dot", context.item.name, number));
   }
-  write_file_atomically(unused_path, diagram.as_dot());
-  context.app.set_notice("Wrote " + unused_path.filename().string());
+  write_file_atomically(path, diagram.as_dot());
+  context.app.set_notice("Wrote " + path.filename().string());
 }
 
 void show_weights(Widgets& widgets, const mind::Blueprint& blueprint) {
@@ -160,16 +148,16 @@ void show_weights(Widgets& widgets, const mind::Blueprint& blueprint) {
   widgets.tooltip("The most motivation that each can give. The attributes' weights set it.");
   for (const auto& [name, weight] : weights) {
     if (weight <= 0) continue;
-    const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+    const Vec2 corner = ImGui::GetCursorScreenPos();
     const Vec2 size{ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight() + 2};
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    ImGui::Dummy(to_imgui(size));
-    list.AddRectFilled(to_imgui(corner), to_imgui(corner + size), imgui_colour(palette::track));
-    list.AddRectFilled(to_imgui(corner), to_imgui(corner + Vec2{size.x * weight / total, size.y}),
+    ImGui::Dummy(size);
+    list.AddRectFilled(corner, corner + size, imgui_colour(palette::track));
+    list.AddRectFilled(corner, corner + Vec2{size.x * weight / total, size.y},
                        imgui_colour(palette::series[1], 0.6F));
-    widgets.draw_text(list, corner + Vec2{5, 1},
-                      fmt::format("{} {:.2g} ({:.0f} %)", name, weight, 100 * weight / total),
-                      palette::plain);
+    widgets.gui.draw_text(list, corner + Vec2{5, 1},
+                          fmt::format("{} {:.2g} ({:.0f} %)", name, weight, 100 * weight / total),
+                          palette::plain);
   }
 }
 
@@ -179,7 +167,7 @@ void set_aspect(const EditorContext& context, const std::string& attribute, std:
   for (const TomlNode& given : context.at({"attributes"}).children) {
     if (("/" + fold(attribute)).ends_with("/" + fold(given.key))) toml_path.back() = given.key;
   }
-  context.app.edit(context.item, attribute, [&](TomlDocument& file) {
+  context.edit(attribute, [&](TomlDocument& file) {
     const TomlNode& given = file.root().at(toml_path);
     if (given.type == TomlNode::Type::number && aspect != 0)
       file.set(toml_path, fmt::format("{{value = {}}}", file.source_of(given)));
@@ -191,7 +179,7 @@ void set_aspect(const EditorContext& context, const std::string& attribute, std:
 void show_attributes(const EditorContext& context, const mind::Blueprint& blueprint) {
   constexpr float field_width = 44;
   constexpr std::size_t weight = 3;
-  Widgets& widgets = context.widgets();
+  Widgets& widgets = context.widgets;
   if (!blueprint.attributes.empty()) widgets.text("Attributes, and their weights", palette::dim);
   for (const mind::AttributeKind& kind : blueprint.attributes) {
     const float top = ImGui::GetCursorPosY();
@@ -210,15 +198,15 @@ void show_attributes(const EditorContext& context, const mind::Blueprint& bluepr
 }  // namespace
 
 void show_blueprint(const EditorContext& context) {
-  const mind::Blueprint* blueprint = context.app.project.validator().blueprint_of(context.item);
+  const mind::Blueprint* blueprint = context.app.validator().blueprint_of(context.item);
   if (blueprint == nullptr) return;
   const BlueprintDiagram diagram(*blueprint, context.app.catalogue());
   DiagramView(context, diagram).show();
-  if (context.widgets().button("Export", "Write the diagram into your folder, for Graphviz."))
+  if (context.widgets.button("Export", "Write the diagram into your folder, for Graphviz."))
     context.app.try_edit([&] { export_diagram(context, diagram); });
   ImGui::SameLine();
-  context.widgets().text("Drag parts here from the library.", palette::dim);
-  show_weights(context.widgets(), *blueprint);
+  context.widgets.text("Drag parts here from the library.", palette::dim);
+  show_weights(context.widgets, *blueprint);
   show_attributes(context, *blueprint);
   ImGui::Separator();
 }

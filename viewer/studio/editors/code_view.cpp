@@ -1,13 +1,12 @@
 // The text editor. ImGui's text field does the editing with transparent text, and the highlighted
 // text is drawn over it.
 
-#include <imgui.h>
-#include <imgui_internal.h>
-#include <imgui_stdlib.h>
-
 #include "base/text.h"
 #include "viewer/studio/editors/views.h"
 #include "viewer/studio/files/text/script_help.h"
+
+// This must follow dear_imgui.h.
+#include <imgui_internal.h>
 
 namespace throng::studio {
 namespace {
@@ -15,20 +14,15 @@ namespace {
 constexpr const char* code_label = "##code";
 constexpr float gutter = 36;
 
-class CodeView {
+class CodeView : EditorContext {
  public:
   CodeView(const EditorContext& context, const std::string& path, Language language)
-      : context_(context),
-        editor_(context.editor),
-        widgets_(context.widgets()),
-        path_(path),
-        language_(language),
-        text_(*context.app.catalogue().text_of(path)) {}
+      : EditorContext(context), path_(path), language_(language) {}
 
   void show() {
     const float line = ImGui::GetTextLineHeightWithSpacing();
     const float help_height = language_ == Language::toml ? 0
-                              : editor_.shows_all_calls   ? 18 * line
+                              : editor.shows_all_calls    ? 18 * line
                                                           : 6 * line;
     ImGui::PushFont(ImGui::GetIO().Fonts->Fonts.back());
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {gutter, 4});
@@ -55,45 +49,43 @@ class CodeView {
           valid_utf8_length(std::string_view(text_).substr(0, static_cast<std::size_t>(cursor))));
       field.SelectionStart = field.SelectionEnd = field.CursorPos;
     }
-    editor_.cursor = static_cast<std::size_t>(field.CursorPos);
+    editor.cursor = static_cast<std::size_t>(field.CursorPos);
   }
 
   void handle_typing(Vec2 size) {
-    is_stale_ = editor_.typed != text_;
-    editor_.typed = text_;
+    is_stale_ = editor.typed != text_;
+    editor.typed = text_;
     ImGui::PushStyleColor(ImGuiCol_Text, 0);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, imgui_colour(palette::inset_background));
     // Escape only drops the focus. ImGui would also revert all typing since the field was clicked.
     const bool is_escaping = ImGui::IsKeyPressed(ImGuiKey_Escape);
     if (is_escaping && ImGui::GetActiveID() == ImGui::GetID(code_label)) ImGui::ClearActiveID();
-    ImGui::InputTextMultiline(
-        code_label, &editor_.typed, to_imgui(size),
-        ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoUndoRedo |
-            ImGuiInputTextFlags_CallbackAlways,
-        [](ImGuiInputTextCallbackData* field) {
-          static_cast<CodeView*>(field->UserData)->sync_field(*field);
-          return 0;
-        },
-        this);
+    const auto on_edit = [](ImGuiInputTextCallbackData* field) {
+      static_cast<CodeView*>(field->UserData)->sync_field(*field);
+      return 0;
+    };
+    const ImGuiInputTextFlags flags = ImGuiInputTextFlags_AllowTabInput |
+                                      ImGuiInputTextFlags_NoUndoRedo |
+                                      ImGuiInputTextFlags_CallbackAlways;
+    ImGui::InputTextMultiline(code_label, &editor.typed, size, flags, on_edit, this);
     ImGui::PopStyleColor(2);
-    widgets_.record_control("code");
+    widgets.record_control("code");
     is_active_ = ImGui::IsItemActive();
-    context_.app.is_in_code = context_.app.is_in_code || is_active_;
-    editor_.cursor = std::min(editor_.cursor, editor_.typed.size());
-    if (editor_.typed != text_)
-      context_.app.try_edit(
-          [&] { context_.app.project.rewrite(context_.item, path_, editor_.typed); });
+    app.is_in_code = app.is_in_code || is_active_;
+    editor.cursor = std::min(editor.cursor, editor.typed.size());
+    if (editor.typed != text_)
+      app.try_edit([&] { app.project.rewrite(item, path_, editor.typed); });
   }
 
   void draw_line(ImDrawList& list, Vec2 corner, std::string_view line) const {
     constexpr std::array<Rgb, 5> colours{0x7f8f9f, 0x9fd89a, 0xf0b079, 0xc79bf2, 0x7fc0ff};
-    widgets_.gui.glyphs.shape(line);
+    widgets.gui.glyphs.shape(line);
     std::size_t done = 0;
     const auto draw_until = [&](std::size_t end, Rgb colour) {
       const std::string_view piece = TextSpan{done, end}.of(line);
       if (!piece.empty())
-        list.AddText(to_imgui(corner + Vec2{width_of(line.substr(0, done)), 0}),
-                     imgui_colour(colour), piece.begin(), piece.end());
+        list.AddText(corner + Vec2{width_of(line.substr(0, done)), 0}, imgui_colour(colour),
+                     piece.begin(), piece.end());
       done = end;
     };
     for (const Token& token : tokens_in(line, language_)) {
@@ -113,16 +105,15 @@ class CodeView {
   void draw_text() const {
     const ImGuiInputTextState* state = ImGui::GetInputTextState(ImGui::GetID(code_label));
     const float shift = is_active_ && state != nullptr ? state->ScrollX : 0;
-    const std::optional<FileError>& error =
-        context_.app.project.validator().error_of(context_.item);
+    const std::optional<FileError>& error = app.validator().error_of(item);
     const std::size_t error_line = error && error->file == path_ ? error->line : 0;
-    const std::string_view text = editor_.typed;
+    const std::string_view text = editor.typed;
     const float height = ImGui::GetFontSize();
 
     ImGui::BeginChild(code_label);  // Reopens the text field's child window.
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const Box clip{from_imgui(list.GetClipRectMin()), from_imgui(list.GetClipRectMax())};
-    Vec2 corner = from_imgui(ImGui::GetWindowPos()) + Vec2{gutter - shift, 4 - ImGui::GetScrollY()};
+    const Box clip{list.GetClipRectMin(), list.GetClipRectMax()};
+    Vec2 corner = ImGui::GetWindowPos() + Vec2{gutter - shift, 4 - ImGui::GetScrollY()};
     std::size_t number = 1;
     for (std::size_t at = 0; at <= text.size() && corner.y < clip.high.y; ++number) {
       const std::string_view line =
@@ -131,14 +122,13 @@ class CodeView {
         if (number == error_line)
           list.AddRectFilled({clip.low.x, corner.y}, {clip.high.x, corner.y + height},
                              imgui_colour(0xe0423d, 0.35F));
-        list.AddText(to_imgui(corner - Vec2{gutter, 0}), imgui_colour(0x5c6875),
+        list.AddText(corner - Vec2{gutter, 0}, imgui_colour(0x5c6875),
                      fmt::format("{:3}", number).c_str());
         draw_line(list, corner, line);
       }
-      if (is_active_ && editor_.cursor >= at && editor_.cursor <= at + line.size()) {
-        const Vec2 top = corner + Vec2{width_of(line.substr(0, editor_.cursor - at)), 0};
-        list.AddLine(to_imgui(top), to_imgui(top + Vec2{0, height}),
-                     imgui_colour(palette::highlight), 1.5F);
+      if (is_active_ && editor.cursor >= at && editor.cursor <= at + line.size()) {
+        const Vec2 top = corner + Vec2{width_of(line.substr(0, editor.cursor - at)), 0};
+        list.AddLine(top, top + Vec2{0, height}, imgui_colour(palette::highlight), 1.5F);
       }
       at += line.size() + 1;
       corner.y += height;
@@ -147,31 +137,28 @@ class CodeView {
   }
 
   void show_script_help() const {
-    widgets_.checkbox("All calls", editor_.shows_all_calls);
-    const std::string_view word = word_at(editor_.typed, editor_.cursor);
+    widgets.checkbox("All calls", editor.shows_all_calls);
+    const std::string_view word = word_at(editor.typed, editor.cursor);
     bool has_any = false;
-    for (const ScriptHelp& help : script_help(is_mind_part(context_.item.type))) {
-      if (!editor_.shows_all_calls && !help.explains(word)) continue;
-      widgets_.text(help.calls, palette::series[0]);
-      if (!std::exchange(has_any, true)) widgets_.record_control("help");
-      widgets_.text(help.meaning, palette::dim);
+    for (const ScriptHelp& help : script_help(is_mind_part(item.type))) {
+      if (!editor.shows_all_calls && !help.explains(word)) continue;
+      widgets.text(help.calls, palette::series[0]);
+      if (!std::exchange(has_any, true)) widgets.record_control("help");
+      widgets.text(help.meaning, palette::dim);
     }
-    if (!has_any) widgets_.text("Put the cursor on a call to see what it does.", palette::dim);
+    if (!has_any) widgets.text("Put the cursor on a call to see what it does.", palette::dim);
   }
 
   void show_rule_help() const {
-    const std::string_view text = editor_.typed;
-    const TextSpan start{start_of_line(text, editor_.cursor), editor_.cursor};
+    const std::string_view text = editor.typed;
+    const TextSpan start{start_of_line(text, editor.cursor), editor.cursor};
     const std::string next = rule_help(start.of(text));
-    widgets_.text(next.empty() ? "" : "Next can come: " + next, palette::dim);
+    widgets.text(next.empty() ? "" : "Next can come: " + next, palette::dim);
   }
 
-  const EditorContext& context_;
-  Editor& editor_;
-  Widgets& widgets_;
   const std::string& path_;
   Language language_;
-  const std::string& text_;
+  const std::string& text_ = *app.catalogue().text_of(path_);
   bool is_stale_ = false;
   bool is_active_ = false;
 };

@@ -6,25 +6,23 @@ namespace throng::studio {
 namespace {
 
 void show_title(const EditorContext& context) {
-  Widgets& widgets = context.widgets();
+  const auto& [app, editor, item, widgets] = context;
+  const char* stock_help =
+      "The first change makes a copy in your folder, which then takes its place.";
   ImGui::AlignTextToFramePadding();
-  widgets.text(context.item.name, palette::highlight);
+  widgets.text(item.name, palette::highlight);
   ImGui::SameLine();
-  widgets.text(
-      fmt::format("{}{}", context.item.is_stock() ? "stock " : "", name_of(context.item.type)),
-      palette::dim);
-  widgets.tooltip(context.item.is_stock()
-                      ? "The first change makes a copy in your folder, which then takes its place."
-                      : context.item.path);
+  widgets.text(fmt::format("{}{}", item.is_stock() ? "stock " : "", name_of(item.type)),
+               palette::dim);
+  widgets.tooltip(item.is_stock() ? stock_help : item.path);
   ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - ImGui::GetFrameHeight());
-  context.editor.is_closed = widgets.icon_button("close", "×", "Close. All is saved.");
+  editor.is_closed = widgets.icon_button("close", "×", "Close. All is saved.");
 }
 
 void show_page_tabs(const EditorContext& context) {
-  const auto& [app, editor, item] = context;
-  Widgets& widgets = app.widgets;
+  const auto& [app, editor, item, widgets] = context;
   const auto show_tab = [&](const char* label, Editor::Page page) {
-    if (widgets.tab(label, context.editor.page == page)) context.editor.page = page;
+    if (context.widgets.tab(label, context.editor.page == page)) context.editor.page = page;
     ImGui::SameLine();
   };
   if (item.type != ItemType::rules) show_tab("Form", Editor::Page::form);
@@ -85,7 +83,7 @@ void show_editor(AppState& app, Editor& editor, const Box& box) {
     ImGui::EndChild();
     ImGui::Separator();
     ImGui::BeginChild("verdict");
-    const std::optional<FileError>& error = app.project.validator().error_of(*item);
+    const std::optional<FileError>& error = app.validator().error_of(*item);
     app.widgets.text(error                              ? error->message
                      : item->type == ItemType::scenario ? "The run checks its keys."
                                                         : "No faults found.",

@@ -10,15 +10,10 @@ namespace {
 
 constexpr float gap = 3;
 
-class FieldView {
+class FieldView : EditorContext {
  public:
   FieldView(const EditorContext& context, const FormKey& key, const TomlPath& table)
-      : context_(context),
-        widgets_(context.widgets()),
-        key_(key),
-        table_(table),
-        toml_path_(table / key.name),
-        node_(context.at(toml_path_)) {}
+      : EditorContext(context), key_(key), table_(table) {}
 
   void show() const {
     label(key_.name, key_.help);
@@ -30,15 +25,15 @@ class FieldView {
 
  private:
   void label(const std::string& words, const std::string& help) const {
-    const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+    const Vec2 corner = ImGui::GetCursorScreenPos();
     const Vec2 size{label_width, ImGui::GetFrameHeight()};
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(to_imgui(corner), to_imgui(corner + size), true);
-    widgets_.draw_text(list, corner + Vec2{0, ImGui::GetStyle().FramePadding.y}, words,
-                       palette::dim);
+    list.PushClipRect(corner, corner + size, true);
+    widgets.gui.draw_text(list, corner + Vec2{0, ImGui::GetStyle().FramePadding.y}, words,
+                          palette::dim);
     list.PopClipRect();
-    ImGui::Dummy(to_imgui(size));
-    widgets_.tooltip(help);
+    ImGui::Dummy(size);
+    widgets.tooltip(help);
     ImGui::SameLine(0, gap);
   }
 
@@ -67,41 +62,39 @@ class FieldView {
     if (node.syntax != TomlNode::Syntax::value) return "(a table: see the file)";
     return node.type == TomlNode::Type::text && to_toml(node.text) == toml_string(node.text)
                ? node.text
-               : std::string(context_.item.document->source_of(node));
+               : std::string(item.document->source_of(node));
   }
 
   std::optional<std::string> show_suggestions(const std::string& name) const {
     ImGui::SameLine(0, gap);
-    const Widgets::Scope scope(widgets_, name);
-    return widgets_.menu("pick", widgets_.icon_button("pick", "▾"), [&] {
-      return suggestions_for(key_, context_.item, context_.at(table_), context_.app.project);
-    });
+    const Widgets::Scope scope(widgets, name);
+    return widgets.menu("pick", widgets.icon_button("pick", "▾"),
+                        [&] { return suggestions_for(key_, item, at(table_), app.project); });
   }
 
   void set_value(const TomlPath& toml_path, const std::string& typed) const {
     const bool renames = key_.name == "name" && table_.size() == 2 && !trim(typed).empty();
-    if (!renames) return context_.app.set(context_.item, toml_path, to_toml(typed));
-    context_.app.edit(context_.item, "a name", [&](TomlDocument& file) {
-      rename_entry(file, form_named(name_of(context_.item.type)), table_, typed);
+    if (!renames) return app.set(item, toml_path, to_toml(typed));
+    edit("a name", [&](TomlDocument& file) {
+      rename_entry(file, form_named(name_of(item.type)), table_, typed);
     });
   }
 
   void show_value(const std::string& name, const TomlPath& toml_path, const TomlNode& node) const {
     const std::optional<ItemType> type =
         key_.type == FormKey::Type::name ? item_type_named(key_.arguments.front()) : std::nullopt;
-    const Item* named =
-        type ? context_.app.catalogue().find(*type, node.text, context_.item.path) : nullptr;
+    const Item* named = type ? app.catalogue().find(*type, node.text, item.path) : nullptr;
     const bool has_swatch = key_.type == FormKey::Type::colour;
     const bool has_menu = has_suggestions(key_);
     std::optional<std::string> typed =
-        widgets_.field(name, to_input_text(node),
-                       available_width(int{has_menu} + int{has_swatch || named != nullptr}));
-    widgets_.tooltip(key_.help);
-    if (const Item* item = context_.app.dropped([&](const Item& any) { return any.type == type; }))
-      typed = item->name;
+        widgets.field(name, to_input_text(node),
+                      available_width(int{has_menu} + int{has_swatch || named != nullptr}));
+    widgets.tooltip(key_.help);
+    if (const Item* other = app.dropped([&](const Item& any) { return any.type == type; }))
+      typed = other->name;
     if (named != nullptr) {
       ImGui::SameLine(0, gap);
-      if (widgets_.icon_button(name + "/open", "→", "Open it")) context_.app.open(*named);
+      if (widgets.icon_button(name + "/open", "→", "Open it")) app.open(*named);
     }
     if (has_swatch) show_swatch(node);
     if (const auto picked = has_menu ? show_suggestions(name) : std::nullopt) typed = picked;
@@ -136,7 +129,7 @@ class FieldView {
     const auto limit = [&](std::size_t index) {
       return static_cast<float>(parse_number(key_.arguments[index]).value_or(0));
     };
-    if (const auto typed = widgets_.field("value", to_input_text(node_), field_width))
+    if (const auto typed = widgets.field("value", to_input_text(node_), field_width))
       set_value(toml_path_, *typed);
     ImGui::SameLine(0, gap);
     ImGui::SetNextItemWidth(available_width(0));
@@ -144,8 +137,8 @@ class FieldView {
     const bool has_moved =
         ImGui::SliderFloat("##slider", &amount, limit(0), limit(1), "",
                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-    widgets_.record_control("slider");
-    widgets_.tooltip(key_.help);
+    widgets.record_control("slider");
+    widgets.tooltip(key_.help);
     const double step = limit(1) - limit(0) >= 50 ? 1 : 0.05;
     if (has_moved) set_value(toml_path_, toml_number(std::round(amount / step) * step));
   }
@@ -153,42 +146,38 @@ class FieldView {
   void show_point() const {
     const std::size_t count = key_.arguments.front() == "2" ? 2 : 3;
     const float width = (available_width(0) + gap) / static_cast<float>(count) - gap;
-    Axes axes = axes_at(*context_.item.document, table_, key_.name);
+    Axes axes = axes_at(*item.document, table_, key_.name);
     for (std::size_t axis = 0; axis < count; ++axis) {
       const std::string name(1, "xyz"[axis]);
       std::string digits = node_ ? axes.at(axis) : "";
       std::erase(digits, '"');
       if (axis > 0) ImGui::SameLine(0, gap);
-      const auto typed = widgets_.field(name, digits, width, name.c_str());
-      widgets_.tooltip(key_.help);
+      const auto typed = widgets.field(name, digits, width, name.c_str());
+      widgets.tooltip(key_.help);
       if (!typed) continue;
       axes.at(axis) = to_toml(*typed);
-      context_.app.set(context_.item, toml_path_,
-                       axes.at(axis).empty() ? "" : toml_point(axes, count));
+      app.set(item, toml_path_, axes.at(axis).empty() ? "" : toml_point(axes, count));
     }
   }
 
   void show_map() const {
-    std::optional<std::string> added = widgets_.field("new", "", available_width(1), "add a name");
-    widgets_.tooltip(key_.help);
+    std::optional<std::string> added = widgets.field("new", "", available_width(1), "add a name");
+    widgets.tooltip(key_.help);
     if (const auto picked = show_suggestions("new")) added = picked;
     if (added && !trim(*added).empty() && !node_[*added])
-      context_.app.set(context_.item, toml_path_ / std::string(trim(*added)),
-                       initial_value_for(key_, *added, context_.item, context_.at(table_),
-                                         context_.app.project));
+      app.set(item, toml_path_ / std::string(trim(*added)),
+              initial_value_for(key_, *added, item, at(table_), app.project));
     for (const TomlNode& entry : node_.children) {
       label("  " + entry.key.substr(entry.key.rfind('/') + 1), entry.key);
-      if (const auto typed = widgets_.field(entry.key, to_input_text(entry), available_width(0)))
+      if (const auto typed = widgets.field(entry.key, to_input_text(entry), available_width(0)))
         set_value(toml_path_ / entry.key, *typed);
     }
   }
 
-  const EditorContext& context_;
-  Widgets& widgets_;
   const FormKey& key_;
   const TomlPath& table_;
-  TomlPath toml_path_;
-  const TomlNode& node_;
+  TomlPath toml_path_ = table_ / key_.name;
+  const TomlNode& node_ = at(toml_path_);
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
 // Shows a file's tables as a form, in which one entry at a time is expanded.
 
-#include "base/text.h"
 #include "viewer/studio/editors/views.h"
 #include "viewer/studio/files/entries.h"
 
@@ -24,88 +23,78 @@ std::string title_of(const TomlNode& entry, const TomlDocument& document) {
   return fmt::to_string(fmt::join(values, ", "));
 }
 
-class FormView {
+class FormView : public EditorContext {
  public:
-  explicit FormView(const EditorContext& context)
-      : context_(context), editor_(context.editor), widgets_(context.widgets()) {}
-
   void show_table(const Form& form, const TomlPath& toml_path) {
-    const TomlNode& table = context_.at(toml_path);
+    const TomlNode& table = at(toml_path);
     std::vector<std::string> hidden;
     std::vector<const FormKey*> shown;
     for (const FormKey& key : form.keys) {
       const bool is_shown = key.is_pinned || table[key.name] ||
-                            editor_.revealed.contains(toml_path / key.name) ||
-                            is_expanded(toml_path / key.name);
+                            editor.revealed.contains(toml_path / key.name) ||
+                            starts_with(editor.selected_entry, toml_path / key.name);
       is_shown ? shown.push_back(&key) : hidden.push_back(key.name);
     }
     std::ranges::stable_partition(
         shown, [](const FormKey* any) { return any->type != FormKey::Type::table; });
     for (const FormKey* key : shown) {
-      const Widgets::Scope scope(widgets_, key->name);
+      const Widgets::Scope scope(widgets, key->name);
       key->type == FormKey::Type::table ? show_tables(*key, toml_path / key->name)
-                                        : show_field(context_, *key, toml_path);
+                                        : show_field(*this, *key, toml_path);
     }
     for (const TomlNode& unknown : table.children) {
       if (form.find(unknown.key) != nullptr) continue;
-      const Widgets::Scope scope(widgets_, unknown.key);
-      show_field(context_, {unknown.key, FormKey::Type::value}, toml_path);
+      const Widgets::Scope scope(widgets, unknown.key);
+      show_field(*this, {unknown.key, FormKey::Type::value}, toml_path);
     }
     if (hidden.empty()) return;
-    if (const auto picked = widgets_.menu("more", widgets_.button("More…"), [&] { return hidden; }))
-      editor_.revealed.insert(toml_path / *picked);
+    if (const auto picked = widgets.menu("more", widgets.button("More…"), [&] { return hidden; }))
+      editor.revealed.insert(toml_path / *picked);
   }
 
  private:
-  bool is_expanded(const TomlPath& toml_path) const {
-    return editor_.selected_entry.size() >= toml_path.size() &&
-           std::ranges::equal(toml_path, std::span(editor_.selected_entry).first(toml_path.size()));
-  }
-
   /// Leaves room for one icon button at the right. Returns whether the entry is expanded.
   bool show_heading(const TomlPath& toml_path, const std::string& words, Rgb colour) {
-    const bool was_expanded = is_expanded(toml_path);
-    if (widgets_.row("fold", (was_expanded ? "▾ " : "▸ ") + words,
-                     editor_.selected_entry == toml_path, colour,
-                     ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x))
-      editor_.selected_entry =
+    const bool was_expanded = starts_with(editor.selected_entry, toml_path);
+    if (widgets.row("fold", (was_expanded ? "▾ " : "▸ ") + words,
+                    editor.selected_entry == toml_path, colour,
+                    ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x))
+      editor.selected_entry =
           was_expanded ? TomlPath(toml_path.begin(), toml_path.end() - 1) : toml_path;
-    if (editor_.selected_entry == toml_path && std::exchange(editor_.scrolls_to_selected, false))
+    if (editor.selected_entry == toml_path && std::exchange(editor.scrolls_to_selected, false))
       ImGui::SetScrollHereY(0.2F);
     return was_expanded;
   }
 
   void show_remove_button(const TomlPath& toml_path) {
     ImGui::SameLine();
-    if (!widgets_.icon_button("remove", "×", "Remove it")) return;
-    context_.app.edit(context_.item, "a removal",
-                      [&](TomlDocument& file) { file.erase(toml_path); });
-    if (editor_.selected_entry.size() >= toml_path.size())
-      editor_.selected_entry.assign(toml_path.begin(), toml_path.end() - 1);
+    if (!widgets.icon_button("remove", "×", "Remove it")) return;
+    edit("a removal", [&](TomlDocument& file) { file.erase(toml_path); });
+    if (editor.selected_entry.size() >= toml_path.size())
+      editor.selected_entry.assign(toml_path.begin(), toml_path.end() - 1);
   }
 
   void show_tables(const FormKey& key, const TomlPath& toml_path) {
     const Form& form = form_named(key.arguments.front());
-    const TomlNode& node = context_.at(toml_path);
+    const TomlNode& node = at(toml_path);
     const std::size_t count = node.entries().size();
     const bool is_open = show_heading(
         toml_path, key.is_list && node ? fmt::format("{} ({})", key.name, count) : key.name,
         node ? palette::series[0] : palette::dim);
-    widgets_.tooltip(key.help);
+    widgets.tooltip(key.help);
     if (key.is_list) {
       ImGui::SameLine();
-      if (widgets_.icon_button("add", "+", "Add one"))
-        context_.app.edit(context_.item, "a new " + key.name, [&](TomlDocument& file) {
-          editor_.selected_entry = add_new(file, key, toml_path);
-        });
+      if (widgets.icon_button("add", "+", "Add one"))
+        edit("a new " + key.name,
+             [&](TomlDocument& file) { editor.selected_entry = add_new(file, key, toml_path); });
     } else if (node) {
       show_remove_button(toml_path);
     }
     if (!is_open) return;
     ImGui::Indent(indent);
-    if (key.arguments.front() == "appointment") show_schedule(context_, toml_path);
+    if (key.arguments.front() == "appointment") show_schedule(*this, toml_path);
     for (std::size_t index = 0; key.is_list && index < count; ++index) {
-      const Widgets::Scope scope(widgets_, std::to_string(index + 1));
+      const Widgets::Scope scope(widgets, std::to_string(index + 1));
       show_entry(key, form, toml_path / index);
     }
     if (!key.is_list) show_table(form, toml_path);
@@ -118,15 +107,15 @@ class FormView {
     TomlDocument::Fields fields = form.default_fields;
     for (const FormKey& any : form.keys) {
       if (any.type != FormKey::Type::own || !any.is_pinned) continue;
-      const TomlNode& first = context_.at({any.arguments.front(), std::size_t{0}, "name"});
+      const TomlNode& first = at({any.arguments.front(), std::size_t{0}, "name"});
       if (first) fields.emplace_back(any.name, toml_string(first.text));
     }
     return add_entry(file, list, form, fields);
   }
 
   void show_entry(const FormKey& key, const Form& form, const TomlPath& toml_path) {
-    const bool is_open = show_heading(
-        toml_path, title_of(context_.at(toml_path), *context_.item.document), palette::plain);
+    const bool is_open =
+        show_heading(toml_path, title_of(at(toml_path), *item.document), palette::plain);
     show_remove_button(toml_path);
     if (key.arguments.front() == "attribute") show_attribute(toml_path);
     if (!is_open) return;
@@ -137,25 +126,20 @@ class FormView {
 
   void show_attribute(const TomlPath& toml_path) {
     const auto number = [&](const char* key, float fallback) {
-      return static_cast<float>(context_.at(toml_path)[key].number_or(fallback));
+      return static_cast<float>(at(toml_path)[key].number_or(fallback));
     };
     const float optimum = number("optimum", 0);
     const mind::Attribute attribute{number("value", optimum), optimum, number("tolerance", 0)};
     if (const auto change =
-            attribute_slider(widgets_, "", attribute, number("least", 0), number("most", 1)))
-      context_.app.set(context_.item, toml_path / aspect_names.at(change->aspect),
-                       toml_number(change->number));
+            attribute_slider(widgets, "", attribute, number("least", 0), number("most", 1)))
+      app.set(item, toml_path / aspect_names.at(change->aspect), toml_number(change->number));
   }
-
-  const EditorContext& context_;
-  Editor& editor_;
-  Widgets& widgets_;
 };
 
 }  // namespace
 
 void show_form(const EditorContext& context) {
-  FormView(context).show_table(form_named(name_of(context.item.type)), {});
+  FormView{context}.show_table(form_named(name_of(context.item.type)), {});
 }
 
 }  // namespace throng::studio

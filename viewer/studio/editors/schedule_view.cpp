@@ -1,6 +1,5 @@
 // A schedule on a 24-hour timeline. Each entry has a lane, with a bar that lasts until the next.
 
-#include "base/text.h"
 #include "viewer/studio/editors/views.h"
 #include "viewer/studio/files/entries.h"
 
@@ -25,22 +24,17 @@ std::string toml_time(int minute) {
   return fmt::format("\"{:02}:{:02}\"", minute / 60, minute % 60);
 }
 
-class ScheduleView {
+class ScheduleView : EditorContext {
  public:
   ScheduleView(const EditorContext& context, const TomlPath& schedule)
-      : context_(context),
-        widgets_(context.widgets()),
-        schedule_(schedule),
-        entries_(context.at(schedule).entries()),
-        left_(ImGui::GetCursorScreenPos().x),
-        width_(std::max(ImGui::GetContentRegionAvail().x, 24.0F)) {
+      : EditorContext(context), schedule_(schedule) {
     for (const TomlNode& entry : entries_) {
       starts_.push_back(parse_minutes(entry["at"], true).value_or(0));
     }
   }
 
   void show() const {
-    const Widgets::Scope scope(widgets_, "day");
+    const Widgets::Scope scope(widgets, "day");
     ImGui::BeginGroup();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 2});
     show_hours();
@@ -67,19 +61,18 @@ class ScheduleView {
   void show_hours() const {
     const float top = ImGui::GetCursorScreenPos().y;
     const bool is_clicked = ImGui::InvisibleButton("hours", {width_, lane_height});
-    widgets_.record_control("hours");
-    widgets_.tooltip("Click a time to add an entry there, and drag in a lane to move one.");
+    widgets.record_control("hours");
+    widgets.tooltip("Click a time to add an entry there, and drag in a lane to move one.");
     for (int hour = 0; hour < 24; hour += 3) {
       const float x = x_of(hour * 60);
       list_.AddLine({x, top}, {x, top + lane_height}, imgui_colour(palette::dim, 0.5F));
-      widgets_.draw_text(list_, {x + 3, top + 2}, std::to_string(hour), palette::dim);
+      widgets.gui.draw_text(list_, {x + 3, top + 2}, std::to_string(hour), palette::dim);
     }
     if (!is_clicked) return;
-    context_.app.edit(context_.item, "a new entry", [&](TomlDocument& file) {
+    edit("a new entry", [&](TomlDocument& file) {
       TomlDocument::Fields fields = form_named("appointment").default_fields;
       fields.front().second = toml_time(minute_under_mouse());
-      context_.editor.selected_entry =
-          add_entry(file, schedule_, form_named("appointment"), fields);
+      editor.selected_entry = add_entry(file, schedule_, form_named("appointment"), fields);
     });
   }
 
@@ -100,10 +93,10 @@ class ScheduleView {
     const float top = ImGui::GetCursorScreenPos().y;
     const float bottom = top + lane_height;
     ImGui::InvisibleButton(name.c_str(), {width_, lane_height});
-    widgets_.record_control(name);
-    if (ImGui::IsItemActivated()) context_.editor.selected_entry = schedule_ / index;
+    widgets.record_control(name);
+    if (ImGui::IsItemActivated()) editor.selected_entry = schedule_ / index;
     if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3))
-      context_.app.set(context_.item, schedule_ / index / "at", toml_time(minute_under_mouse()));
+      app.set(item, schedule_ / index / "at", toml_time(minute_under_mouse()));
 
     const TomlNode& target = entry["use"] ? entry["use"] : entry["go"];
     const std::string where = target.entries().empty() ? "" : target.entries().front().text;
@@ -123,23 +116,22 @@ class ScheduleView {
     bar(start, end, top, imgui_colour(colour, entry["share"] ? 0.3F : 0.55F));
     const int spread = parse_minutes(entry["spread"], false).value_or(0);
     bar(start - spread, start + spread, bottom - 3, imgui_colour(palette::plain, 0.8F));
-    const bool is_selected = context_.editor.selected_entry == schedule_ / index;
+    const bool is_selected = editor.selected_entry == schedule_ / index;
     list_.AddRectFilled({x_of(start) - 2, top}, {x_of(start) + 2, bottom},
                         imgui_colour(is_selected ? palette::highlight : palette::plain), 1);
     const std::string words = fmt::format("{} {}", entry["at"].text, where);
-    const float needed = widgets_.width_of(words) + 6;
+    const float needed = widgets.width_of(words) + 6;
     const bool fits = x_of(start) + needed < left_ + width_;
-    widgets_.draw_text(list_, {fits ? x_of(start) + 6 : x_of(start) - needed, top + 1}, words,
-                       palette::plain);
+    widgets.gui.draw_text(list_, {fits ? x_of(start) + 6 : x_of(start) - needed, top + 1}, words,
+                          palette::plain);
   }
 
-  const EditorContext& context_;
-  Widgets& widgets_;
   const TomlPath& schedule_;
-  std::span<const TomlNode> entries_;
+  std::span<const TomlNode> entries_ = at(schedule_).entries();
   std::vector<int> starts_;
   ImDrawList& list_ = *ImGui::GetWindowDrawList();
-  float left_, width_;
+  float left_ = ImGui::GetCursorScreenPos().x;
+  float width_ = std::max(ImGui::GetContentRegionAvail().x, 24.0F);
 };
 
 }  // namespace

@@ -8,13 +8,16 @@
 
 namespace throng::studio {
 
-/// An item and its editor, valid for one frame.
+/// An item and its editor, valid for one frame. The views that need state of their own extend it.
 struct EditorContext {
   AppState& app;
   Editor& editor;
   const Item& item;
+  Widgets& widgets = app.widgets;
 
-  Widgets& widgets() const { return app.widgets; }
+  void edit(const std::string& label, const std::function<void(TomlDocument&)>& change) const {
+    app.edit(item, label, change);
+  }
   const TomlNode& at(const TomlPath& toml_path) const { return item.root().at(toml_path); }
 };
 

@@ -6,6 +6,7 @@
 #include "rbbs/language/rule_file.h"
 #include "smartobjects/kinds/kind_files.h"
 #include "viewer/studio/files/forms.h"
+#include "viewer/studio/files/reference_finder.h"
 
 namespace throng::studio {
 namespace {
@@ -45,33 +46,11 @@ bool has_key_of(const TomlNode& root, ItemType type) {
   });
 }
 
-/// Returns nullopt for other kinds of TOML file, such as a clip.
-std::optional<ItemType> item_type_by_keys(const TomlNode& root) {
-  if (has_key_of(root, ItemType::scenario)) return ItemType::scenario;
-  return has_key_of(root, ItemType::object) ? std::optional(ItemType::object) : std::nullopt;
-}
-
-std::vector<const Item*> other_ends(const std::vector<ItemReference>& references, const Item& item,
-                                    const Item* ItemReference::* own,
-                                    const Item* ItemReference::* other) {
-  std::set<const Item*> found;
-  for (const ItemReference& reference : references) {
-    if (reference.*own == &item && reference.*other != &item) found.insert(reference.*other);
-  }
-  return {found.begin(), found.end()};
-}
-
 }  // namespace
 
-std::optional<ItemType> item_type_named(std::string_view name) {
-  const auto* found = std::ranges::find(item_type_names, name);
-  if (found == item_type_names.end()) return std::nullopt;
-  return static_cast<ItemType>(found - item_type_names.begin());
-}
-
-const TomlNode& Item::root() const {
-  static const TomlNode none;
-  return document ? document->root() : none;
+std::string file_name_for(ItemType type, std::string_view name) {
+  if (is_mind_part(type)) return fmt::format("{}.{}.toml", name, name_of(type));
+  return fmt::format("{}.{}", name, type == ItemType::rules ? "rules" : "toml");
 }
 
 Catalogue::Catalogue(const ProjectFolder& folder, const Catalogue* earlier)
@@ -120,7 +99,11 @@ void Catalogue::add(const std::string& path, const Catalogue* earlier) {
     // An item with a syntax error stays in the library, and its editor shows the error.
     item.script = before != nullptr ? before->script : "";
   }
-  std::optional<ItemType> type = item_type_by_keys(item.root());
+  // Other kinds of TOML file, such as clips, get no type.
+  std::optional<ItemType> type;
+  for (const ItemType candidate : {ItemType::scenario, ItemType::object}) {
+    if (!type && has_key_of(item.root(), candidate)) type = candidate;
+  }
   if (mind::is_part_file(path)) {
     type = item_type_named(mind::sort_of_file(path));
     item.name = Path(path).stem().stem().string();
@@ -136,11 +119,6 @@ void Catalogue::add(const std::string& path, const Catalogue* earlier) {
   items_.push_back(std::move(item));
 }
 
-const Item* Catalogue::at(const std::string& path) const {
-  const auto found = std::ranges::find(items_, path, &Item::path);
-  return found == items_.end() ? nullptr : &*found;
-}
-
 const Item* Catalogue::find(ItemType type, std::string_view name, const std::string& near) const {
   const auto shared_start = [&](const Item* item) {
     return std::ranges::mismatch(near, item->path).in1 - near.begin();
@@ -152,33 +130,24 @@ const Item* Catalogue::find(ItemType type, std::string_view name, const std::str
   return best;
 }
 
-const std::string* Catalogue::text_of(const std::string& path) const {
-  const auto found = texts_.find(path);
-  return found == texts_.end() ? nullptr : &found->second;
-}
-
 bool Catalogue::is_in_stock(ItemType type, std::string_view name) {
-  const std::string file = type == ItemType::rules ? fmt::format("{}.rules", name)
-                           : type == ItemType::object
-                               ? fmt::format("{}.toml", name)
-                               : fmt::format("{}.{}.toml", name, name_of(type));
-  return std::ranges::any_of(stock_texts(), [&](const auto& any) {
-    return fold(Path(any.first).filename().string()) == fold(file);
-  });
+  const std::string file = fold(file_name_for(type, name));
+  const auto is_it = [&](const auto& any) {
+    return fold(Path(any.first).filename().string()) == file;
+  };
+  // No scenario is stock, although an object kind may have the same file name.
+  return type != ItemType::scenario && std::ranges::any_of(stock_texts(), is_it);
 }
 
 std::vector<const Item*> Catalogue::search(std::string_view query) const {
   const std::string wanted = fold(query);
   std::vector<const Item*> found;
   for (const Item& item : items_) {
-    const std::string all =
-        wanted.empty()
-            ? ""
-            : fold(fmt::format("{} {} {}", item.name, name_of(item.type), item.description));
-    if (std::ranges::all_of(split(wanted, ' '), [&](std::string_view word) {
-          return all.find(word) != std::string::npos;
-        }))
-      found.push_back(&item);
+    const std::string about =
+        fmt::format("{} {} {}", item.name, name_of(item.type), item.description);
+    const std::string all = wanted.empty() ? "" : fold(about);
+    const auto has = [&](std::string_view word) { return all.find(word) != std::string::npos; };
+    if (std::ranges::all_of(split(wanted, ' '), has)) found.push_back(&item);
   }
   return found;
 }
@@ -203,12 +172,13 @@ std::set<const Item*> Catalogue::all_dependencies_of(const Item& item) const {
   return dependencies;
 }
 
-std::vector<const Item*> Catalogue::dependencies_of(const Item& item) const {
-  return other_ends(references_, item, &ItemReference::from, &ItemReference::to);
-}
-
-std::vector<const Item*> Catalogue::users_of(const Item& item) const {
-  return other_ends(references_, item, &ItemReference::to, &ItemReference::from);
+std::vector<const Item*> Catalogue::linked_to(const Item& item, bool is_source) const {
+  std::set<const Item*> found;
+  for (const ItemReference& any : references_) {
+    if ((is_source ? any.from : any.to) == &item) found.insert(is_source ? any.to : any.from);
+  }
+  found.erase(&item);
+  return {found.begin(), found.end()};
 }
 
 }  // namespace throng::studio

@@ -28,7 +28,9 @@ inline constexpr std::array<std::string_view, 9> item_type_names{
 inline std::string_view name_of(ItemType type) {
   return item_type_names.at(static_cast<std::size_t>(type));
 }
-std::optional<ItemType> item_type_named(std::string_view name);
+inline std::optional<ItemType> item_type_named(std::string_view name) {
+  return viewer::enum_named<ItemType>(item_type_names, name);
+}
 inline bool is_mind_part(ItemType type) {
   return type >= ItemType::blueprint && type <= ItemType::demon;
 }
@@ -45,7 +47,10 @@ struct Item {
   std::shared_ptr<const TomlDocument> document;
 
   /// Returns an empty node if there is no document.
-  const TomlNode& root() const;
+  const TomlNode& root() const {
+    static const TomlNode none;
+    return document ? document->root() : none;
+  }
   bool is_stock() const { return throng::is_stock(path); }
 };
 
@@ -72,11 +77,11 @@ class Catalogue {
   /// Sorted by type, then own before stock, then name. Overridden stock items are left out.
   const std::vector<Item>& items() const { return items_; }
   // `at`, `find` and `text_of` return null if there is no match.
-  const Item* at(const std::string& path) const;
+  const Item* at(const std::string& path) const { return find_by(items_, &Item::path, path); }
   /// If several items have the name, prefers the one whose path is most like `near`.
   const Item* find(ItemType type, std::string_view name, const std::string& near = "") const;
   /// Also finds stock files.
-  const std::string* text_of(const std::string& path) const;
+  const std::string* text_of(const std::string& path) const { return find_in(texts_, path); }
   /// Whether the stock has such an item, even if the folder overrides it.
   static bool is_in_stock(ItemType type, std::string_view name);
 
@@ -86,13 +91,14 @@ class Catalogue {
   /// Pairs of a full attribute name, such as `body/hunger`, and its domain.
   const std::vector<std::pair<std::string, const Item*>>& attributes() const { return attributes_; }
   const std::vector<ItemReference>& references() const { return references_; }
-  std::vector<const Item*> dependencies_of(const Item& item) const;
-  std::vector<const Item*> users_of(const Item& item) const;
+  std::vector<const Item*> dependencies_of(const Item& item) const { return linked_to(item, true); }
+  std::vector<const Item*> users_of(const Item& item) const { return linked_to(item, false); }
   /// Returns all items that `item` uses, directly or indirectly.
   std::set<const Item*> all_dependencies_of(const Item& item) const;
 
  private:
   void add(const std::string& path, const Catalogue* earlier);
+  std::vector<const Item*> linked_to(const Item& item, bool is_source) const;
 
   std::map<std::string, std::string> texts_;
   std::vector<Item> items_;
@@ -102,6 +108,7 @@ class Catalogue {
   std::vector<ItemReference> references_;
 };
 
+std::string file_name_for(ItemType type, std::string_view name);
 /// Returns the file's name without its extension and without a type suffix such as `.demon`.
 inline std::string item_name_of(const std::string& path) {
   const Path stem = Path(path).stem();
@@ -118,8 +125,5 @@ inline std::string resolve_path(const std::string& file, const std::string& name
 inline std::string relative_path(const std::string& file, const std::string& target) {
   return (Path("/") / target).lexically_relative((Path("/") / file).parent_path()).string();
 }
-
-/// Finds all references that `item` makes to other items.
-std::vector<ItemReference> references_in(const Item& item, const Catalogue& catalogue);
 
 }  // namespace throng::studio

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 
 namespace throng::studio {
@@ -73,6 +71,10 @@ void rename_entry(TomlDocument& document, const Form& form, const TomlPath& entr
   for (const auto& [toml_path, text] : changes) {
     document.set(toml_path, toml_string(text));
   }
+}
+
+std::string label_of(const TomlPath& entry) {
+  return fmt::format("{} {}", std::get<std::string>(entry[0]), std::get<std::size_t>(entry[1]) + 1);
 }
 
 Axes axes_at(const TomlDocument& document, const TomlPath& table, const std::string& key) {

@@ -20,13 +20,16 @@ TomlPath add_entry(TomlDocument& document, const TomlPath& list, const Form& for
 void rename_entry(TomlDocument& document, const Form& form, const TomlPath& entry,
                   const std::string& name);
 
+/// Returns a label such as `crowd 2` for an entry of a top-level list.
+std::string label_of(const TomlPath& entry);
+
 /// The TOML source of a point's x, y and z.
 using Axes = std::array<std::string, 3>;
 
 /// `key` decides how a single number, or a missing value, expands to three axes.
 Axes axes_at(const TomlDocument& document, const TomlPath& table, const std::string& key);
 std::string toml_point(const Axes& axes, std::size_t count);
-/// Adds `by` to the TOML source of a number or of a formula over settings.
+/// Adds `offset` to the TOML source of a number or of a formula over settings.
 std::string add_to_formula(const std::string& source, double offset);
 
 /// Connects an output to an input, or disconnects them if connected. Each is `object.port`.

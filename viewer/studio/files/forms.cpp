@@ -1,6 +1,5 @@
 #include "viewer/studio/files/forms.h"
 
-#include <algorithm>
 #include <array>
 #include <map>
 

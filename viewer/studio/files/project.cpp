@@ -88,8 +88,7 @@ std::string Project::editable_copy(const Item& item, const std::string& path,
 }
 
 std::string Project::text_of(const std::string& path, const ProjectFolder::Texts& texts) const {
-  if (const auto pending = texts.find(path); pending != texts.end())
-    return pending->second.value_or("");
+  if (const auto* pending = find_in(texts, path)) return pending->value_or("");
   const std::string* text = is_stock(path) ? catalogue_->text_of(path) : folder.text_of(path);
   return text != nullptr ? *text : "";
 }
@@ -131,10 +130,7 @@ std::string Project::path_for_new(ItemType type, std::string_view typed, const I
   const std::string name = validated_name(typed);
   const Path directory = beside != nullptr && !beside->is_stock() ? Path(beside->path).parent_path()
                                                                   : Path(folder_for(type));
-  const std::string extension = type == ItemType::rules ? "rules"
-                                : is_mind_part(type)    ? fmt::format("{}.toml", name_of(type))
-                                                        : "toml";
-  std::string path = (directory / fmt::format("{}.{}", name, extension)).string();
+  std::string path = (directory / file_name_for(type, name)).string();
   if (catalogue_->find(type, name) != nullptr || folder.text_of(path) != nullptr)
     throw InputError("the name {} is taken", name);
   return path;
@@ -164,10 +160,6 @@ void Project::copy_to(const Item& item, const std::string& path, bool with_scrip
       item_name_of(path) != item.name)
     document.set({"what"}, toml_string(item.name));
   texts[path] = document.text();
-}
-
-bool Project::shares_its_script(const Item& item) const {
-  return std::ranges::count(catalogue_->items(), item.script, &Item::script) > 1;
 }
 
 std::string Project::create(ItemType type, std::string_view name) {

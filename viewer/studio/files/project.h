@@ -53,7 +53,9 @@ class Project {
   /// Copies an item's file to `path` in `texts`, and its script too if `with_script`.
   void copy_to(const Item& item, const std::string& path, bool with_script,
                ProjectFolder::Texts& texts) const;
-  bool shares_its_script(const Item& item) const;
+  bool shares_its_script(const Item& item) const {
+    return std::ranges::count(catalogue_->items(), item.script, &Item::script) > 1;
+  }
 
   std::unique_ptr<Catalogue> catalogue_;
   std::optional<Validator> validator_;

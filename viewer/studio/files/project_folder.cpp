@@ -1,7 +1,5 @@
 #include "viewer/studio/files/project_folder.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/text.h"
 
@@ -53,8 +51,8 @@ std::vector<std::string> ProjectFolder::paths() const {
 }
 
 const std::string* ProjectFolder::text_of(const std::string& path) const {
-  const auto found = files_.find(path);
-  return found == files_.end() || !found->second.text ? nullptr : &*found->second.text;
+  const TextFile* file = find_in(files_, path);
+  return file != nullptr && file->text ? &*file->text : nullptr;
 }
 
 void ProjectFolder::apply(const Texts& texts, Step& step) {
@@ -100,10 +98,6 @@ void ProjectFolder::move_step(std::vector<Step>& from, std::vector<Step>& to) {
                       step.label));
   }
   apply(step.before, to.emplace_back(Step{step.label}));
-}
-
-bool ProjectFolder::is_saved() const {
-  return std::ranges::all_of(files_, [](const auto& any) { return any.second.is_saved; });
 }
 
 // New files are written first and removals done last, so that an interrupted rename loses nothing.

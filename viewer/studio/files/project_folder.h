@@ -7,8 +7,12 @@
 #include <vector>
 
 #include "base/files.h"
+#include "viewer/core/lookup.h"
 
 namespace throng::studio {
+
+using viewer::find_by;
+using viewer::find_in;
 
 /// The text files of a folder, with unsaved edits and an undo history. Paths are relative to the
 /// folder. Other programs may change the files, and their changes are never overwritten.
@@ -43,7 +47,9 @@ class ProjectFolder {
   void undo() { move_step(undo_stack_, redo_stack_); }
   void redo() { move_step(redo_stack_, undo_stack_); }
 
-  bool is_saved() const;
+  bool is_saved() const {
+    return std::ranges::all_of(files_, [](const auto& any) { return any.second.is_saved; });
+  }
   /// Writes each changed file atomically. The next call retries the files that failed.
   void save();
   /// Reads the files that other programs have changed.

@@ -1,9 +1,6 @@
-// Finds an item's references to other items: in TOML values, in its script and in sentences.
-
-#include <algorithm>
+#include "viewer/studio/files/reference_finder.h"
 
 #include "base/text.h"
-#include "viewer/studio/files/catalogue.h"
 #include "viewer/studio/files/forms.h"
 #include "viewer/studio/files/text/highlighting.h"
 
@@ -44,15 +41,15 @@ class ReferenceFinder {
     }
   }
 
-  /// Records a reference at the first occurrence of `letters` in the span `within`.
+  /// Records a reference at the first occurrence of `characters` in the span `within`.
   void record(const Item* other, std::string_view characters, TextSpan within,
               bool is_spaced = false) {
     if (other == nullptr) return;
     const std::size_t at =
         characters.empty() ? std::string_view::npos : within.of(text_).find(characters);
-    const TextSpan span = at == std::string_view::npos
-                              ? TextSpan()
-                              : TextSpan{within.begin + at, within.begin + at + characters.size()};
+    TextSpan span;
+    if (at != std::string_view::npos)
+      span = {within.begin + at, within.begin + at + characters.size()};
     found_.push_back({&item_, other, file_, span, is_spaced});
   }
 
@@ -82,8 +79,10 @@ class ReferenceFinder {
                            node["name"] ? node["name"].span : node.span);
       case FormKey::Type::word: return scan_word(key, node);
       case FormKey::Type::map:
-        return static_cast<void>(std::ranges::for_each(
-            node.children, [&](const TomlNode& any) { record_name(type, any.key, any.key_span); }));
+        for (const TomlNode& entry : node.children) {
+          record_name(type, entry.key, entry.key_span);
+        }
+        return;
       case FormKey::Type::file: return scan_path(node);
       case FormKey::Type::sentence: return scan_sentence(node.span);
       default: return;
@@ -98,6 +97,7 @@ class ReferenceFinder {
       return fold(any["kind"].text) == fold(kind.name);
     });
   }
+
   void scan_word(const FormKey& key, const TomlNode& node) {
     for (const TomlNode& entry : node.entries()) {
       const TomlNode& word = entry["at"] ? entry["at"] : entry;

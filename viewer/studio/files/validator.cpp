@@ -17,17 +17,6 @@ FileError parse_file_error(const std::string& message, const Catalogue& catalogu
   return error;
 }
 
-std::vector<mind::SourceFile> Validator::mind_files() const {
-  std::vector<mind::SourceFile> files = mind::stock_files();
-  for (const Item& item : catalogue_.items()) {
-    if (!is_mind_part(item.type) || item.is_stock()) continue;
-    for (const std::string& path : {item.path, item.script}) {
-      if (const std::string* text = catalogue_.text_of(path)) files.push_back({path, *text});
-    }
-  }
-  return files;
-}
-
 void Validator::read(const Item& item) const {
   const std::string& text = *catalogue_.text_of(item.path);
   if (item.type == ItemType::scenario) {
@@ -44,7 +33,14 @@ void Validator::read(const Item& item) const {
           return read_file(root_ / path);
         });
   } else if (!minds_) {
-    minds_.emplace(mind_files());
+    std::vector<mind::SourceFile> files = mind::stock_files();
+    for (const Item& part : catalogue_.items()) {
+      if (!is_mind_part(part.type) || part.is_stock()) continue;
+      for (const std::string& path : {part.path, part.script}) {
+        if (const std::string* bytes = catalogue_.text_of(path)) files.push_back({path, *bytes});
+      }
+    }
+    minds_.emplace(std::move(files));
   }
 }
 

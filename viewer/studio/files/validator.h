@@ -33,7 +33,6 @@ class Validator {
 
  private:
   void read(const Item& item) const;
-  std::vector<mind::SourceFile> mind_files() const;
 
   const Catalogue& catalogue_;
   Path root_;

@@ -11,13 +11,6 @@ namespace {
 /// An exit status of `throng apply`.
 constexpr int exit_needs_restart = 3;
 
-std::vector<std::string> with_headless_options(std::vector<std::string> arguments,
-                                               const Path& directory) {
-  arguments.insert(arguments.end(),
-                   {"--headless", "--report", "false", "--out", directory.string()});
-  return arguments;
-}
-
 /// A path that begins with a dash would be taken for an option.
 std::string as_argument(const Path& path) {
   return path.string().starts_with('-') ? "./" + path.string() : path.string();
@@ -25,19 +18,10 @@ std::string as_argument(const Path& path) {
 
 }  // namespace
 
-RunController::Run::Run(std::vector<std::string> arguments)
-    : process(with_headless_options(std::move(arguments), directory()), scratch.path() / "output") {
-}
-
-void RunController::set_status(std::string status, bool has_failed) {
-  status_ = std::move(status);
-  has_failed_ = has_failed;
-}
-
 void RunController::stop(std::unique_ptr<Run>& run) {
   if (!run) return;
   run->feed.reset();
-  run->process.terminate();
+  run->process->terminate();
   stopping_runs_.push_back(std::move(run));
 }
 
@@ -45,8 +29,12 @@ void RunController::launch(std::vector<std::string> arguments, std::string statu
                            std::string started_status) {
   is_apply_pending_ = false;
   stop(next_run_);
-  next_run_ = std::make_unique<Run>(std::move(arguments));
-  next_run_->started_status = std::move(started_status);
+  auto run = std::make_unique<Run>();
+  arguments.insert(arguments.end(),
+                   {"--headless", "--report", "false", "--out", run->directory().string()});
+  run->process.emplace(std::move(arguments), run->scratch.path() / "output");
+  run->started_status = std::move(started_status);
+  next_run_ = std::move(run);
   set_status(std::move(status));
 }
 
@@ -76,7 +64,7 @@ void RunController::restart() {
 
 void RunController::apply(RestartPolicy restart_policy) {
   if (scenario_.empty()) return;
-  if (!next_run_ && (!run_ || run_->process.status())) return restart();
+  if (!next_run_ && (!run_ || run_->process->status())) return restart();
   restart_policy_ = restart_policy;
   is_apply_pending_ = true;
 }
@@ -95,20 +83,20 @@ void RunController::adjust(PersonId person, const proto::Adjustment& adjustment)
   proto::Order order;
   order.mutable_who()->set_person(person.value);
   *order.mutable_set()->add_attributes() = adjustment;
-  session.feed.cluster()->send_order(order, session.reply_printer());
+  session.feed.cluster()->send(order, session.reply_printer());
   adjustments_[{person, adjustment.attribute(), adjustment.aspect()}] = {
       static_cast<Tick>(session.feed.playback().tick), adjustment};
 }
 
 void RunController::update(viewer::Seconds elapsed) {
-  stopping_runs_.remove_if([](const auto& run) { return run->process.status().has_value(); });
+  stopping_runs_.remove_if([](const auto& run) { return run->process->status().has_value(); });
   if (next_run_) poll_next_run();
   if (apply_process_) poll_apply();
   if (run_) run_->feed->advance(elapsed);
   if (next_run_ || apply_process_ || !run_) return;
-  if (run_->process.status()) {
+  if (run_->process->status()) {
     if (!std::exchange(run_->is_end_reported, true))
-      set_status("The run has ended. " + run_->process.output_text(), true);
+      set_status("The run has ended. " + run_->process->output_text(), true);
     if (is_apply_pending_) restart();
   } else if (std::exchange(is_apply_pending_, false)) {
     apply_process_.emplace(std::vector<std::string>{"apply", as_argument(scenario_), "--connect",
@@ -118,8 +106,8 @@ void RunController::update(viewer::Seconds elapsed) {
 }
 
 void RunController::poll_next_run() {
-  if (next_run_->process.status()) {
-    set_status(next_run_->process.output_text(), true);
+  if (next_run_->process->status()) {
+    set_status(next_run_->process->output_text(), true);
     stop(next_run_);
     // A change that was saved meanwhile may have fixed the error.
     if (std::exchange(is_apply_pending_, false)) apply(restart_policy_);

@@ -2,7 +2,6 @@
 
 #include <list>
 
-#include "proto/orders.pb.h"
 #include "viewer/app/view.h"
 #include "viewer/studio/runs/command_process.h"
 
@@ -44,12 +43,10 @@ class RunController {
 
  private:
   struct Run {
-    /// Adds `--out` and the options for a headless run to the arguments.
-    explicit Run(std::vector<std::string> arguments);
     Path directory() const { return scratch.path() / "run"; }
 
     ScratchDirectory scratch;
-    CommandProcess process;
+    std::optional<CommandProcess> process;
     std::unique_ptr<viewer::Feed> feed;
     /// The tick at which this run branches from the previous one, if it is a rewind.
     std::optional<Tick> branches_at;
@@ -60,7 +57,10 @@ class RunController {
 
   void launch(std::vector<std::string> arguments, std::string status, std::string started_status);
   void stop(std::unique_ptr<Run>& run);
-  void set_status(std::string status, bool has_failed = false);
+  void set_status(std::string status, bool has_failed = false) {
+    status_ = std::move(status);
+    has_failed_ = has_failed;
+  }
   void poll_next_run();
   void switch_to_next_run();
   void poll_apply();

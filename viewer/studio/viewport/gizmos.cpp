@@ -5,10 +5,6 @@ namespace {
 
 constexpr float min_depth = 0.2F;
 
-ImDrawList& background_draw_list() {
-  return *ImGui::GetBackgroundDrawList();
-}
-
 }  // namespace
 
 void Gizmos::begin(const viewer::Camera& camera) {
@@ -24,14 +20,14 @@ void Gizmos::begin(const viewer::Camera& camera) {
 }
 
 bool Gizmos::is_over_viewport() const {
-  return viewport_.contains(from_imgui(ImGui::GetMousePos())) &&
+  return viewport_.contains(ImGui::GetMousePos()) &&
          !ImGui::IsWindowHovered(ImGuiHoveredFlags_AnyWindow |
                                  ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
          !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
 std::optional<Vec3> Gizmos::point_under_mouse(float height) const {
-  const viewer::Ray ray = projector_->ray_through(from_imgui(ImGui::GetMousePos()));
+  const viewer::Ray ray = projector_->ray_through(ImGui::GetMousePos());
   const std::optional<float> metres = ray.distance_to_height(height);
   if (!metres || !is_in_range(viewer::xy_of(ray.at(*metres)))) return std::nullopt;
   return ray.at(*metres);
@@ -52,10 +48,10 @@ void Gizmos::line(const Vec3& from, const Vec3& to, Rgb colour, float thickness)
   if (first < 0 && second < 0) return;
   const auto pixel_of = [&](const Vec3& end, float depth) {
     const Vec3 seen = depth >= 0 ? end : from + (to - from) * (first / (first - second));
-    return to_imgui(projector_->pixel_of(seen, infinity).value_or(Vec2()));
+    return projector_->pixel_of(seen, infinity).value_or(Vec2());
   };
-  background_draw_list().AddLine(pixel_of(from, first), pixel_of(to, second), imgui_colour(colour),
-                                 thickness);
+  ImGui::GetBackgroundDrawList()->AddLine(pixel_of(from, first), pixel_of(to, second),
+                                          imgui_colour(colour), thickness);
 }
 
 void Gizmos::path(std::span<const Vec3> points, Rgb colour, float thickness) const {
@@ -70,16 +66,16 @@ void Gizmos::arrow(const Vec3& from, const Vec3& to, Rgb colour, float thickness
   const auto tip = projector_->pixel_of(to);
   if (!tail || !tip) return;
   const Vec2 direction = unit(*tip - *tail) * (3 + 2 * thickness);
-  background_draw_list().AddTriangleFilled(
-      to_imgui(*tip + direction), to_imgui(*tip + left_of(direction) * 0.6F),
-      to_imgui(*tip + right_of(direction) * 0.6F), imgui_colour(colour));
+  ImGui::GetBackgroundDrawList()->AddTriangleFilled(
+      *tip + direction, *tip + left_of(direction) * 0.6F, *tip + right_of(direction) * 0.6F,
+      imgui_colour(colour));
 }
 
 void Gizmos::ring(const Vec3& middle, const Vec3& first, const Vec3& second, Rgb colour) const {
   constexpr int steps = 48;
   std::vector<Vec3> points;
   for (int step = 0; step <= steps; ++step) {
-    const Vec2 direction = viewer::direction_at(2 * viewer::pi * static_cast<float>(step) / steps);
+    const Vec2 direction = viewer::direction_at(step, steps);
     points.push_back(middle + first * direction.x + second * direction.y);
   }
   path(points, colour);
@@ -90,19 +86,18 @@ void Gizmos::label(const Vec3& point, std::string_view words, Rgb colour) const 
   if (!pixel || words.empty()) return;
   const Vec2 size{widgets_.width_of(words) + 8, ImGui::GetTextLineHeight() + 2};
   const Vec2 corner = *pixel + Vec2{10, -size.y / 2};
-  background_draw_list().AddRectFilled(to_imgui(corner), to_imgui(corner + size),
-                                       imgui_colour(palette::background, 0.75F), 4);
-  widgets_.draw_text(background_draw_list(), corner + Vec2{4, 1}, words, colour);
+  ImGui::GetBackgroundDrawList()->AddRectFilled(corner, corner + size,
+                                                imgui_colour(palette::background, 0.75F), 4);
+  widgets_.gui.draw_text(*ImGui::GetBackgroundDrawList(), corner + Vec2{4, 1}, words, colour);
 }
 
 bool Gizmos::is_hovered(const Vec3& point) const {
   constexpr float hover_radius = 9;
   const auto pixel = projector_->pixel_of(point);
-  return pixel && is_over_viewport() &&
-         distance(*pixel, from_imgui(ImGui::GetMousePos())) < hover_radius;
+  return pixel && is_over_viewport() && distance(*pixel, ImGui::GetMousePos()) < hover_radius;
 }
 
-Gizmos::DragState Gizmos::drag_state_of(const std::string& name, bool is_under_the_mouse) {
+DragState Gizmos::drag_state_of(const std::string& name, bool is_under_the_mouse) {
   if (held_ == name)
     return ImGui::IsMouseDown(ImGuiMouseButton_Left) ? DragState::held : DragState::released;
   // A camera drag that passes over a handle is not interrupted.
@@ -115,21 +110,16 @@ Gizmos::DragState Gizmos::drag_state_of(const std::string& name, bool is_under_t
   return DragState::started;
 }
 
-Gizmos::DragState Gizmos::handle(const std::string& name, const Vec3& point, Rgb colour,
-                                 float radius) {
+DragState Gizmos::handle(const std::string& name, const Vec3& point, Rgb colour, float radius) {
   const bool is_highlighted = held_ == name || (!captures_mouse() && is_hovered(point));
   if (const auto pixel = projector_->pixel_of(point)) {
-    background_draw_list().AddCircleFilled(
-        to_imgui(*pixel), radius + 1.5F,
-        imgui_colour(is_highlighted ? palette::plain : palette::background));
-    background_draw_list().AddCircleFilled(to_imgui(*pixel), radius, imgui_colour(colour));
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    const Rgb rim = is_highlighted ? palette::plain : palette::background;
+    list.AddCircleFilled(*pixel, radius + 1.5F, imgui_colour(rim));
+    list.AddCircleFilled(*pixel, radius, imgui_colour(colour));
     widgets_.record_control("handle/" + name, Box::around(*pixel, radius), viewport_);
   }
   return drag_state_of(name, is_hovered(point));
-}
-
-Gizmos::DragState Gizmos::ground_handle() {
-  return drag_state_of("ground", is_over_viewport());
 }
 
 }  // namespace throng::studio

@@ -7,12 +7,16 @@ namespace throng::studio {
 
 using viewer::Vec3;
 
+/// The state of a left-button drag on a handle.
+enum class DragState : std::uint8_t { none, started, held, released };
+
+inline Rgb port_colour(bool is_input) {
+  return is_input ? 0x59d98e : 0xff9a4a;
+}
+
 /// Draws lines and draggable handles over the city. Points are in world coordinates.
 class Gizmos {
  public:
-  /// The state of a left-button drag on a handle.
-  enum class DragState : std::uint8_t { none, started, held, released };
-
   explicit Gizmos(Widgets& widgets) : widgets_(widgets) {}
 
   /// Call at the start of each frame.
@@ -40,7 +44,7 @@ class Gizmos {
   DragState handle(const std::string& name, const Vec3& point, Rgb colour, float radius = 6);
   bool is_hovered(const Vec3& point) const;
   /// Treats the whole ground as one handle, for tools that draw on it.
-  DragState ground_handle();
+  DragState ground_handle() { return drag_state_of("ground", is_over_viewport()); }
 
  private:
   DragState drag_state_of(const std::string& name, bool is_under_the_mouse);

@@ -7,16 +7,17 @@ namespace throng::studio {
 bool PersonPanel::update(const viewer::Session& session) {
   constexpr std::size_t max_samples = 2400;
   constexpr double pending_ticks = 20;
-  const std::optional<viewer::PersonDetails>& details = session.details();
-  if (!details || !details->mind) return false;
+  const std::shared_ptr<const viewer::PersonDetails>& details = session.details();
+  if (!details || !details->has_mind()) return false;
+  const std::shared_ptr<const proto::Mind> latest(details, &details->mind());
   tick_ = session.feed.playback().tick;
-  if (std::exchange(person_, details->person) != details->person ||
-      mind_->blueprint() != details->mind->blueprint() ||
-      mind_->attributes_size() != details->mind->attributes_size()) {
+  if (std::exchange(person_.value, details->person()) != details->person() ||
+      mind_->blueprint() != latest->blueprint() ||
+      mind_->attributes_size() != latest->attributes_size()) {
     history_.clear();
     pending_.clear();
   }
-  if (std::exchange(mind_, details->mind) == details->mind) return true;
+  if (std::exchange(mind_, latest) == latest) return true;
   // After a rewind, the samples of later ticks are dropped.
   std::erase_if(history_, [&](const Sample& any) { return any.tick >= tick_; });
   std::erase_if(pending_, [&](const auto& any) {
@@ -39,8 +40,7 @@ void PersonPanel::show(RunController& run_controller) {
   widgets.text(fmt::format("Person {}", person_.value), palette::highlight);
   ImGui::SameLine();
   const bool is_following = session.camera_mode() == viewer::CameraMode::follow;
-  if (widgets.tab("Follow", is_following))
-    session.set_camera_mode(is_following ? viewer::CameraMode::free : viewer::CameraMode::follow);
+  if (widgets.tab("Follow", is_following)) session.toggle_follow();
   const Item* blueprint =
       app_.catalogue().find(ItemType::blueprint, mind_->blueprint(), app_.scenario);
   widgets.same_line_if_fits("Edit");
@@ -59,12 +59,12 @@ void PersonPanel::show_attributes(RunController& run_controller) {
     const proto::Mind::Attribute& any = mind_->attributes(index);
     std::array numbers{any.value(), any.optimum(), any.tolerance()};
     for (std::size_t aspect = 0; aspect < numbers.size(); ++aspect) {
-      if (const auto found = pending_.find({any.name(), aspect}); found != pending_.end())
-        numbers.at(aspect) = found->second.first;
+      if (const auto* dragged = find_in(pending_, std::pair(any.name(), aspect)))
+        numbers.at(aspect) = dragged->first;
     }
-    const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+    const Vec2 corner = ImGui::GetCursorScreenPos();
     ImGui::GetWindowDrawList()->AddRectFilled(
-        to_imgui(corner + Vec2{0, 10}), to_imgui(corner + Vec2{3, 28}),
+        corner + Vec2{0, 10}, corner + Vec2{3, 28},
         imgui_colour(palette::series.at(static_cast<std::size_t>(index) % palette::series.size())));
     const auto change = attribute_slider(
         app_.widgets, any.name(), {numbers[0], numbers[1], numbers[2]}, any.least(), any.most());
@@ -81,19 +81,18 @@ void PersonPanel::show_attributes(RunController& run_controller) {
 void PersonPanel::show_history() const {
   constexpr double min_span = 30 * ticks_per_second;
   if (history_.empty() || mind_->attributes().empty()) return;
-  const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+  const Vec2 corner = ImGui::GetCursorScreenPos();
   const Vec2 size{ImGui::GetContentRegionAvail().x, 96};
   const double span = std::max(history_.back().tick - history_.front().tick, min_span);
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  ImGui::Dummy(to_imgui(size));
+  ImGui::Dummy(size);
   app_.widgets.record_control("history");
-  list.AddRectFilled(to_imgui(corner), to_imgui(corner + size),
-                     imgui_colour(palette::inset_background), 3);
+  list.AddRectFilled(corner, corner + size, imgui_colour(palette::inset_background), 3);
   for (std::size_t index = 0; index < history_.back().fractions.size(); ++index) {
     for (const Sample& sample : history_) {
       const auto age = static_cast<float>((history_.back().tick - sample.tick) / span);
-      list.PathLineTo(to_imgui(
-          corner + Vec2{size.x * (1 - age), 3 + (size.y - 6) * (1 - sample.fractions[index])}));
+      list.PathLineTo(corner +
+                      Vec2{size.x * (1 - age), 3 + (size.y - 6) * (1 - sample.fractions[index])});
     }
     list.PathStroke(imgui_colour(palette::series.at(index % palette::series.size())), 0, 1.5F);
   }

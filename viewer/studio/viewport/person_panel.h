@@ -2,7 +2,6 @@
 
 #include <deque>
 
-#include "proto/mind.pb.h"
 #include "viewer/studio/app/app_state.h"
 #include "viewer/studio/runs/run_controller.h"
 #include "viewer/studio/viewport/gizmos.h"

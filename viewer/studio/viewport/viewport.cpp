@@ -10,16 +10,11 @@ Viewport::Viewport(AppState& app, viewer::Canvas& canvas, viewer::Viewpoint view
     : app_(app),
       viewpoint_(std::move(viewpoint)),
       city_run_(canvas, app.widgets.gui),
-      workshop_run_(canvas, app.widgets.gui),
-      gizmos_(app.widgets),
-      map_tools_(app, gizmos_),
-      workshop_(app, gizmos_),
-      person_(app, gizmos_) {}
+      workshop_run_(canvas, app.widgets.gui) {}
 
 void Viewport::update(Seconds elapsed, bool is_idle) {
-  if (app_.project.folder.is_saved()) {
+  if (app_.project.folder.is_saved())
     app_.is_in_workshop ? update_workshop(is_idle) : update_city(is_idle);
-  }
   city_run_.update(elapsed);
   workshop_run_.update(elapsed);
 }
@@ -50,7 +45,7 @@ void Viewport::update_workshop(bool may_apply) {
   if (workshop_kind_ == item.name && (!may_apply || workshop_version_ == version)) return;
   workshop_version_ = version;
   // If the kind has an error, its editor shows that, and the last valid version keeps running.
-  const smartobjects::Kind* kind = app_.project.validator().kind_of(item);
+  const smartobjects::Kind* kind = app_.validator().kind_of(item);
   if (kind == nullptr) return;
   const Path scenario = scratch_.path() / "trial.toml";
   write_file_atomically(scenario, test_scenario(item, *kind, app_.project));
@@ -75,7 +70,7 @@ void Viewport::show(const Box& bounds, Seconds elapsed) {
     update_tools(view->session());
   } else {
     Widgets::begin_pane("no city", view_box);
-    ImGui::SetCursorPos(to_imgui(view_box.size() * 0.2F));
+    ImGui::SetCursorPos(view_box.size() * 0.2F);
     app_.widgets.text(app_.scenario.empty() && !app_.is_in_workshop
                           ? "Nothing runs yet. In the library, click New and pick scenario."
                       : run_controller().is_busy() ? "Building the city…"
@@ -92,8 +87,8 @@ void Viewport::update_tools(const viewer::Session& session) {
   if (item != nullptr && item->type == ItemType::scenario && item->document) {
     map_tools_.update(*item, session);
   } else if (item != nullptr && item->type == ItemType::object) {
-    if (const smartobjects::Kind* kind = app_.project.validator().kind_of(*item))
-      workshop_.update(*item, *kind, session);
+    if (const smartobjects::Kind* kind = app_.validator().kind_of(*item))
+      workshop_handles_.update(*item, *kind, session);
   }
   has_person_ = person_.update(session);
   if (has_person_) person_.draw_votes(session);
@@ -107,7 +102,7 @@ void Viewport::show_bar(const Box& box) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {5, 5});
     if (const Item* item =
             app_.is_in_workshop ? app_.catalogue().at(app_.workshop_item) : nullptr) {
-      workshop_.show_buttons(*item, view != nullptr ? &view->orders() : nullptr);
+      workshop_bar_.show(*item, view != nullptr ? &view->orders() : nullptr);
     } else {
       map_tools_.show_buttons();
     }
@@ -122,18 +117,13 @@ void Viewport::show_run_buttons() {
   Widgets& widgets = app_.widgets;
   RunController& shown = run_controller();
   const bool has_scenario = !shown.scenario().empty();
-  const bool was_in_workshop = app_.is_in_workshop;
-  if (widgets.button("Apply", "Bring the run in line with the files.", has_scenario)) {
-    app_.project.folder.save();
-    app_.try_run([&] { shown.apply(RunController::RestartPolicy::ask); });
-  }
+  if (widgets.button("Apply", "Bring the run in line with the files.", has_scenario))
+    save_and([&] { shown.apply(RunController::RestartPolicy::ask); });
   ImGui::SameLine();
-  if (widgets.button("Restart", "Run it again from its start.", has_scenario)) {
-    app_.project.folder.save();
-    app_.try_run([&] { shown.restart(); });
-  }
+  if (widgets.button("Restart", "Run it again from its start.", has_scenario))
+    save_and([&] { shown.restart(); });
   ImGui::SameLine();
-  if (was_in_workshop) {
+  if (app_.is_in_workshop) {
     if (widgets.button("To the city")) app_.is_in_workshop = false;
   } else {
     widgets.checkbox("Live", is_live_,
@@ -157,8 +147,7 @@ void Viewport::show_rewind(viewer::Session& session) {
   if (ImGui::IsItemActive()) {
     rewound_to_ = seconds;
   } else if (std::exchange(rewound_to_, std::nullopt)) {
-    app_.project.folder.save();
-    app_.try_run([&] { run_controller().rewind(tick); });
+    save_and([&] { run_controller().rewind(tick); });
   }
 }
 

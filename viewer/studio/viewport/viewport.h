@@ -2,7 +2,7 @@
 
 #include "viewer/studio/viewport/map_tools.h"
 #include "viewer/studio/viewport/person_panel.h"
-#include "viewer/studio/viewport/workshop.h"
+#include "viewer/studio/viewport/workshop_bar.h"
 
 namespace throng::studio {
 
@@ -32,15 +32,20 @@ class Viewport {
   void show_run_buttons();
   void show_rewind(viewer::Session& session);
   void show_status();
+  void save_and(const std::function<void()>& action) {
+    app_.project.folder.save();
+    app_.try_run(action);
+  }
 
   AppState& app_;
   viewer::Viewpoint viewpoint_;
   ScratchDirectory scratch_;
   RunController city_run_, workshop_run_;
-  Gizmos gizmos_;
-  MapTools map_tools_;
-  Workshop workshop_;
-  PersonPanel person_;
+  Gizmos gizmos_{app_.widgets};
+  MapTools map_tools_{app_, gizmos_};
+  WorkshopHandles workshop_handles_{app_, gizmos_};
+  WorkshopBar workshop_bar_{app_, workshop_handles_};
+  PersonPanel person_{app_, gizmos_};
   bool has_person_ = false;
 
   bool is_live_ = true;

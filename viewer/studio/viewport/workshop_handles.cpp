@@ -1,7 +1,4 @@
-// The workshop's handles. They are drawn from the file, so they follow the mouse at once, while the
-// object in the run catches up later.
-
-#include "viewer/studio/viewport/workshop.h"
+#include "viewer/studio/viewport/workshop_handles.h"
 
 namespace throng::studio {
 namespace {
@@ -9,6 +6,7 @@ namespace {
 using osg::Matrixf;
 
 constexpr std::array<Rgb, 3> axis_colours{0xf0605a, 0x62d26f, 0x5aa0ff};
+constexpr Rgb gesture_colour = palette::series[5];
 /// In pixels.
 constexpr float handle_length = 70;
 
@@ -44,15 +42,11 @@ void draw_wire_box(const Gizmos& gizmos, const Matrixf& unit_cube) {
 
 }  // namespace
 
-bool Workshop::is_selected(const TomlPath& entry) const {
-  const Editor* editor = app_.editor_of(*item_);
-  return editor != nullptr && editor->selected_entry == entry;
-}
-
-void Workshop::drag(const Target& target, std::size_t axis, const Vec3& handle, const Vec3& dir) {
-  const Gizmos::DragState drag_state =
+void WorkshopHandles::drag(const Target& target, std::size_t axis, const Vec3& handle,
+                           const Vec3& dir) {
+  const DragState drag_state =
       gizmos_.handle(fmt::format("{} {}", target.key, "xyz"[axis]), handle, axis_colours.at(axis));
-  if (drag_state == Gizmos::DragState::started) {
+  if (drag_state == DragState::started) {
     constexpr float epsilon = 0.01F;
     const auto pixel = [&](const Vec3& point) {
       return gizmos_.projector().pixel_of(point, infinity).value_or(Vec2());
@@ -62,13 +56,11 @@ void Workshop::drag(const Target& target, std::size_t axis, const Vec3& handle, 
              (pixel(handle + dir * epsilon) - pixel(handle)) / epsilon};
   }
   const float pixels_per_unit = length(drag_.mouse_per_unit);
-  if (drag_state == Gizmos::DragState::none || !Gizmos::is_dragging() || pixels_per_unit < 0.05F)
-    return;
+  if (drag_state == DragState::none || !Gizmos::is_dragging() || pixels_per_unit < 0.05F) return;
   const ImGuiIO& io = ImGui::GetIO();
-  const Vec2 moved =
-      from_imgui(io.MousePos) - from_imgui(io.MouseClickedPos[ImGuiMouseButton_Left]);
+  const Vec2 moved = Vec2(io.MousePos) - io.MouseClickedPos[ImGuiMouseButton_Left];
   const bool is_an_angle = target.key == "turn";
-  const double step = is_an_angle ? (snaps_ ? 15 : 1) : (snaps_ ? 0.05 : 0.001);
+  const double step = is_an_angle ? (snaps ? 15 : 1) : (snaps ? 0.05 : 0.001);
   double value =
       step *
       std::round((drag_.value + dot(moved, drag_.mouse_per_unit) / square(pixels_per_unit)) / step);
@@ -79,7 +71,7 @@ void Workshop::drag(const Target& target, std::size_t axis, const Vec3& handle, 
   app_.set(*item_, target.entry / target.key, toml_point(axes, target.axes));
 }
 
-void Workshop::show_arrows(const Target& target, const Matrixf& frame, Rgb colour) {
+void WorkshopHandles::show_arrows(const Target& target, const Matrixf& frame) {
   const Vec3 point = target.value * frame;
   const float size_in_world = gizmos_.upwards(point, handle_length).length();
   for (std::size_t axis = 0; axis < target.axes; ++axis) {
@@ -87,11 +79,12 @@ void Workshop::show_arrows(const Target& target, const Matrixf& frame, Rgb colou
     gizmos_.line(point, point + dir * size_in_world, axis_colours.at(axis));
     drag(target, axis, point + dir * size_in_world, dir);
   }
-  if (target.key != "at") gizmos_.label(point, target.key, colour);
+  if (target.key != "at") gizmos_.label(point, target.key, gesture_colour);
 }
 
 // As in a gimbal, each ring turns with the later angles, so that dragging it changes one angle.
-void Workshop::show_rings(const Target& target, const Vec3& pivot, const Matrixf& parent_frame) {
+void WorkshopHandles::show_rings(const Target& target, const Vec3& pivot,
+                                 const Matrixf& parent_frame) {
   const float size_in_world = gizmos_.upwards(pivot, handle_length).length();
   for (std::size_t axis = 0; axis < 3; ++axis) {
     Vec3 angles = target.value;
@@ -106,16 +99,15 @@ void Workshop::show_rings(const Target& target, const Vec3& pivot, const Matrixf
   }
 }
 
-void Workshop::show_part(const smartobjects::Part& part, const TomlPath& entry,
-                         const Matrixf& parent_frame) {
+void WorkshopHandles::show_part(const smartobjects::Part& part, const TomlPath& entry,
+                                const Matrixf& parent_frame) {
   const Vec3 at = vec3_of(part.at.evaluate(values_));
   const Vec3 size = vec3_of(part.size.evaluate(values_));
   const Matrixf shape = Matrixf::translate(vec3_of(part.centre.evaluate(values_))) *
                         euler_rotation(vec3_of(part.turn)) * Matrixf::translate(at) * parent_frame;
   draw_wire_box(gizmos_, Matrixf::scale(size) * shape);
-  if (mode_ == Mode::move)
-    return show_arrows({entry, "at", 3, at}, parent_frame, palette::highlight);
-  if (mode_ == Mode::turn)
+  if (mode == Mode::move) return show_arrows({entry, "at", 3, at}, parent_frame);
+  if (mode == Mode::turn)
     return show_rings({entry, "turn", 3, vec3_of(part.turn)}, at * parent_frame, parent_frame);
   const Vec3 middle = Vec3() * shape;
   const float beyond = gizmos_.upwards(middle, handle_length / 2).length();
@@ -127,18 +119,8 @@ void Workshop::show_part(const smartobjects::Part& part, const TomlPath& entry,
   }
 }
 
-void Workshop::show_pin(const TomlPath& entry, const std::string& name, const Vec3& point,
-                        Rgb colour) {
-  const std::string id =
-      fmt::format("{} {}", std::get<std::string>(entry[0]), std::get<std::size_t>(entry[1]) + 1);
-  if (gizmos_.is_hovered(point)) gizmos_.label(point, name.empty() ? id : name, colour);
-  if (gizmos_.handle(id, point, is_selected(entry) ? palette::highlight : colour, 3.5F) ==
-      Gizmos::DragState::released)
-    app_.select_entry(*item_, entry);
-}
-
-void Workshop::update(const Item& item, const smartobjects::Kind& kind,
-                      const viewer::Session& session) {
+void WorkshopHandles::update(const Item& item, const smartobjects::Kind& kind,
+                             const viewer::Session& session) {
   item_ = &item;
   values_ = kind.initial_values();
   const city::Origin& origin = session.atlas->city().origin;
@@ -169,24 +151,27 @@ void Workshop::update(const Item& item, const smartobjects::Kind& kind,
     const TomlPath entry{"gesture", index};
     const Vec3 stand = point_of(gesture.stand) * object_matrix;
     const Vec3 hand = point_of(gesture.hand) * object_matrix;
-    gizmos_.ring(stand, {0.22F, 0, 0}, {0, 0.22F, 0}, palette::series[5]);
-    gizmos_.path(std::array{stand, stand + Vec3(0, 0, 1.4F), hand}, palette::series[5], 1);
+    gizmos_.ring(stand, {0.22F, 0, 0}, {0, 0.22F, 0}, gesture_colour);
+    gizmos_.path(std::array{stand, stand + Vec3(0, 0, 1.4F), hand}, gesture_colour, 1);
     if (is_selected(entry)) {
-      show_arrows({entry, "hand", 3, point_of(gesture.hand)}, object_matrix, palette::series[5]);
-      show_arrows({entry, "stand", 2, point_of(gesture.stand)}, object_matrix, palette::series[5]);
+      show_arrows({entry, "hand", 3, point_of(gesture.hand)}, object_matrix);
+      show_arrows({entry, "stand", 2, point_of(gesture.stand)}, object_matrix);
     }
-    pins.emplace_back(entry, gesture.name, stand, palette::series[5]);
+    pins.emplace_back(entry, gesture.name, stand, gesture_colour);
   }
   for (std::size_t index = 0; index < kind.ports.size(); ++index) {
     const smartobjects::Port& port = kind.ports[index];
     const TomlPath entry{"port", index};
-    if (is_selected(entry))
-      show_arrows({entry, "at", 3, point_of(port.at)}, object_matrix, palette::highlight);
+    if (is_selected(entry)) show_arrows({entry, "at", 3, point_of(port.at)}, object_matrix);
     pins.emplace_back(entry, port.name, point_of(port.at) * object_matrix,
-                      port.is_input ? 0x59d98e : 0xff9a4a);
+                      port_colour(port.is_input));
   }
   for (const auto& [entry, name, point, colour] : pins) {
-    show_pin(entry, name, point, colour);
+    if (gizmos_.is_hovered(point))
+      gizmos_.label(point, name.empty() ? label_of(entry) : name, colour);
+    const Rgb fill = is_selected(entry) ? palette::highlight : colour;
+    if (gizmos_.handle(label_of(entry), point, fill, 3.5F) == DragState::released)
+      app_.select_entry(item, entry);
   }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <imgui.h>
-
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
+
+#include "viewer/ui/gui/dear_imgui.h"
 
 namespace throng::viewer {
 

@@ -80,14 +80,11 @@ Gui::Gui() : node_(new DrawLists) {
     io.KeyMap[key] = key;
   }
   set_style(ImGui::GetStyle());
-  const osg::ref_ptr state = blended_shader_state("panel.vert", "picture.frag", RenderPass::panels);
+  const osg::ref_ptr state =
+      blended_shader_state("panel.vert", "textured.frag", RenderPass::panels);
   state->setMode(GL_DEPTH_TEST, osg::StateAttribute::OFF);
   state->addUniform(screen_);
   node_->setStateSet(state);
-}
-
-Gui::~Gui() {
-  ImGui::DestroyContext();
 }
 
 void Gui::upload_font() {
@@ -107,7 +104,7 @@ void Gui::upload_font() {
 void Gui::run_frame(Vec2 size, Seconds elapsed, const std::function<void()>& contents) {
   ImGuiIO& io = ImGui::GetIO();
   if (glyphs.rebuild(*io.Fonts)) upload_font();
-  io.DisplaySize = to_imgui(size);
+  io.DisplaySize = size;
   // The time step is capped, so that a slow frame does not make one key press repeat.
   io.DeltaTime = static_cast<float>(std::clamp(elapsed.count(), 1e-3, 0.1));
   screen_->set(osg::Vec2f(size.x, size.y));
@@ -117,12 +114,18 @@ void Gui::run_frame(Vec2 size, Seconds elapsed, const std::function<void()>& con
   ImGui::Render();
 }
 
+void Gui::text(std::string_view words, Rgb colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, imgui_colour(colour));
+  text(words);
+  ImGui::PopStyleColor();
+}
+
 void begin_panel(const char* id, Vec2 anchor, Vec2 offset, float width, bool takes_input) {
   constexpr float margin = 8;
-  const Vec2 available = from_imgui(ImGui::GetIO().DisplaySize) - Vec2{margin, margin} * 2;
+  const Vec2 available = ImGui::GetIO().DisplaySize - Vec2{margin, margin} * 2;
   ImGui::SetNextWindowPos(
-      to_imgui(Vec2{margin + available.x * anchor.x, margin + available.y * anchor.y} + offset),
-      ImGuiCond_Always, to_imgui(anchor));
+      Vec2{margin + available.x * anchor.x, margin + available.y * anchor.y} + offset,
+      ImGuiCond_Always, anchor);
   if (width > 0) ImGui::SetNextWindowSizeConstraints({width, 0}, {width, available.y});
   ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |

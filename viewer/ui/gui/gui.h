@@ -9,17 +9,36 @@
 
 namespace throng::viewer {
 
+inline ImU32 imgui_colour(const Colour& colour) {
+  return ImGui::ColorConvertFloat4ToU32({colour.r(), colour.g(), colour.b(), colour.a()});
+}
+inline ImU32 imgui_colour(Rgb rgb, float opacity = 1) {
+  return imgui_colour(colour_of(rgb, opacity));
+}
+
 /// A Dear ImGui context, rendered by OpenSceneGraph. Only one may exist at a time.
 class Gui {
  public:
   Gui();
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
-  ~Gui();
+  ~Gui() { ImGui::DestroyContext(); }
 
   osg::Node* node() const { return node_; }
   /// Runs one ImGui frame, whose widgets `contents` creates.
   void run_frame(Vec2 size, Seconds elapsed, const std::function<void()>& contents);
+
+  // These take text in any script, and pass it through `glyphs`.
+  void text(std::string_view words) { ImGui::TextUnformatted(glyphs.shape(words).c_str()); }
+  void text(std::string_view words, Rgb colour);
+  void dim_text(std::string_view words) { ImGui::TextDisabled("%s", glyphs.shape(words).c_str()); }
+  void wrapped_text(std::string_view words) {
+    ImGui::TextWrapped("%s", glyphs.shape(words).c_str());
+  }
+  Vec2 size_of(std::string_view words) { return ImGui::CalcTextSize(glyphs.shape(words).c_str()); }
+  void draw_text(ImDrawList& list, Vec2 corner, std::string_view words, Rgb colour) {
+    list.AddText(corner, imgui_colour(colour), glyphs.shape(words).c_str());
+  }
 
   Input input;
   GlyphCache glyphs;
@@ -28,18 +47,11 @@ class Gui {
   void upload_font();
 
   NodePtr node_;
-  osg::ref_ptr<osg::Uniform> screen_ = new osg::Uniform("screen", osg::Vec2f());
+  osg::ref_ptr<osg::Uniform> screen_ = new osg::Uniform("screen_size", osg::Vec2f());
 };
 
-inline ImVec2 to_imgui(Vec2 pixel) {
-  return {pixel.x, pixel.y};
-}
-inline Vec2 from_imgui(ImVec2 pixel) {
-  return {pixel.x, pixel.y};
-}
-inline ImU32 to_imgui(const Colour& colour) {
-  return ImGui::ColorConvertFloat4ToU32({colour.r(), colour.g(), colour.b(), colour.a()});
-}
+/// In pixels. Other panels keep clear of the toolbar, and of a recording's timeline, by this much.
+inline constexpr float toolbar_height = 42;
 
 /// Begins an auto-sized panel, which ImGui::End must close. `anchor` runs from 0 to 1 on each axis,
 /// and gives both a point of the window and the point of the panel that is placed there.

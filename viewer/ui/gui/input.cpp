@@ -4,7 +4,8 @@
 #include <xkbcommon/xkbcommon.h>
 
 #include <map>
-#include <optional>
+
+#include "viewer/core/lookup.h"
 
 namespace throng::viewer {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 using Source = osgGA::GUIEventAdapter;
 
 /// Maps the keys that type no character, and the letters of Ctrl shortcuts.
-std::optional<ImGuiKey> key_for(int symbol, bool with_control) {
+const ImGuiKey* key_for(int symbol, bool with_control) {
   static const std::map<int, ImGuiKey> keys{{Source::KEY_Tab, ImGuiKey_Tab},
                                             {Source::KEY_Left, ImGuiKey_LeftArrow},
                                             {Source::KEY_Right, ImGuiKey_RightArrow},
@@ -33,9 +34,7 @@ std::optional<ImGuiKey> key_for(int symbol, bool with_control) {
                                             {'x', ImGuiKey_X},
                                             {'y', ImGuiKey_Y},
                                             {'z', ImGuiKey_Z}};
-  const auto found = keys.find(symbol);
-  if (found == keys.end() || (symbol <= 'z' && !with_control)) return std::nullopt;
-  return found->second;
+  return symbol <= 'z' && !with_control ? nullptr : find_in(keys, symbol);
 }
 
 }  // namespace
@@ -69,11 +68,10 @@ void Input::add(const Source& source) {
 }
 
 void Input::add_key(const Source& source, Event event) {
-  const int symbol = source.getUnmodifiedKey();
   event.is_down = source.getEventType() == Source::KEYDOWN;
-  event.symbol = symbol;
+  event.symbol = source.getUnmodifiedKey();
   // A letter's release always counts as a key, because Ctrl may have been released first.
-  if (const auto key = key_for(symbol, event.with_control || !event.is_down)) {
+  if (const ImGuiKey* key = key_for(event.symbol, event.with_control || !event.is_down)) {
     event.kind = Event::Kind::key;
     event.code = *key;
   } else {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <imgui.h>
-
 #include <cstdint>
 #include <deque>
 #include <set>
+
+#include "viewer/ui/gui/dear_imgui.h"
 
 namespace osgGA {
 class GUIEventAdapter;

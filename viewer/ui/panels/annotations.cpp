@@ -11,27 +11,18 @@ namespace {
 
 class Annotator {
  public:
-  Annotator(const Session& session, Gui& gui)
-      : session_(session),
-        gui_(gui),
-        projector_(session.camera),
-        list_(*ImGui::GetBackgroundDrawList()) {}
+  Annotator(const Session& session, Gui& gui) : session_(session), gui_(gui) {}
 
   /// The marker shows through buildings, so that the selected person can always be found.
   void mark_selection() {
-    if (!session_.details() || !session_.details()->not_found_reason.empty() ||
-        session_.camera_mode() == CameraMode::first_person)
-      return;
-    const Position& position = session_.details()->position;
-    const InterpolatedPerson* person = session_.people.find(session_.details()->person);
+    const PersonDetails* details = session_.found();
+    if (details == nullptr || session_.camera_mode() == CameraMode::first_person) return;
+    const InterpolatedPerson* person = session_.people.find({details->person()});
     const auto pixel = projector_.pixel_of(
-        person != nullptr ? person->head_top()
-                          : with_z(position.point, session_.atlas->height_at(position) + 2));
+        person != nullptr ? person->head_top() : session_.reported_feet() + Vec3(0, 0, 2));
     if (!pixel) return;
-    const std::array corners{to_imgui(*pixel + Vec2{-7, -18}), to_imgui(*pixel + Vec2{7, -18}),
-                             to_imgui(*pixel + Vec2{0, -5})};
-    list_.AddTriangleFilled(corners[0], corners[1], corners[2],
-                            to_imgui(colour_of(selection_colour)));
+    const std::array corners{*pixel + Vec2{-7, -18}, *pixel + Vec2{7, -18}, *pixel + Vec2{0, -5}};
+    list_.AddTriangleFilled(corners[0], corners[1], corners[2], imgui_colour(selection_colour));
     list_.AddTriangle(corners[0], corners[1], corners[2], IM_COL32_BLACK);
     reserve(Box::around(*pixel - Vec2{0, 12}, 7));
   }
@@ -40,7 +31,7 @@ class Annotator {
     constexpr float max_speech_distance = 150;
     const InterpolatedObjects objects(session_.feed.playback());
     for (const auto& [id, moved] : session_.snapshot().moved) {
-      if (moved.speech.empty() || !objects.fixtures().objects.contains(id)) continue;
+      if (moved.speech.empty() || !objects.contains(id)) continue;
       const Vec3 top = objects.top_of(id);
       const auto pixel = projector_.pixel_of(top);
       if (pixel && projector_.depth_of(top) < max_speech_distance && is_in_sight(top))
@@ -60,10 +51,9 @@ class Annotator {
     std::set<GroupId> thinking;
     for (const auto& [depth, person] : by_depth) {
       if (occupied_.size() >= max_balloons) break;
-      if (const auto own = session_.snapshot().balloons.find(person->id);
-          own != session_.snapshot().balloons.end()) {
+      if (const auto* own = find_in(session_.snapshot().balloons, person->id)) {
         if (is_in_sight(person->head_top()))
-          add_balloon(balloon_anchor(*person), own->second.text, own->second.is_speech);
+          add_balloon(balloon_anchor(*person), own->text(), own->is_speech());
         continue;
       }
       // People who talk take turns to show a balloon, and a group shows only one thought.
@@ -119,80 +109,70 @@ class Annotator {
 
   /// The anchor of a person's balloon, raised to clear the marker if the person is selected.
   Vec2 balloon_anchor(const InterpolatedPerson& person) const {
-    const bool is_selected = session_.details() && session_.details()->person == person.id;
+    const bool is_selected = session_.details() && session_.details()->person() == person.id.value;
     return *projector_.pixel_of(person.head_top()) - Vec2{0, is_selected ? 18.0F : 0.0F};
   }
 
   bool add_balloon(Vec2 anchor, const std::string& words, bool is_speech) {
-    const std::string text = gui_.glyphs.shape(words);
-    const Vec2 half = from_imgui(ImGui::CalcTextSize(text.c_str())) / 2 + Vec2{8, 3};
+    const Vec2 half = gui_.size_of(words) / 2 + Vec2{8, 3};
     const Vec2 middle = anchor - Vec2{0, half.y + 17};
     if (!is_free({middle - half, middle + half})) return false;
     reserve({middle - half, middle + half});
-    const ImU32 background = to_imgui(colour_of(is_speech ? 0xfff3b8 : 0xffffff, 0.93F));
-    list_.AddRectFilled(to_imgui(middle - half), to_imgui(middle + half), background,
-                        is_speech ? 4 : half.y);
+    const ImU32 background = imgui_colour(is_speech ? 0xfff3b8 : 0xffffff, 0.93F);
+    list_.AddRectFilled(middle - half, middle + half, background, is_speech ? 4 : half.y);
     if (is_speech) {
-      list_.AddTriangleFilled(to_imgui(anchor + Vec2{-5, -17}), to_imgui(anchor + Vec2{6, -17}),
-                              to_imgui(anchor + Vec2{0, -4}), background);
+      list_.AddTriangleFilled(anchor + Vec2{-5, -17}, anchor + Vec2{6, -17}, anchor + Vec2{0, -4},
+                              background);
     } else {
-      list_.AddCircleFilled(to_imgui(anchor + Vec2{3, -12}), 3.2F, background);
-      list_.AddCircleFilled(to_imgui(anchor + Vec2{0, -5}), 2, background);
+      list_.AddCircleFilled(anchor + Vec2{3, -12}, 3.2F, background);
+      list_.AddCircleFilled(anchor + Vec2{0, -5}, 2, background);
     }
-    list_.AddText(to_imgui(middle - half + Vec2{8, 3}), to_imgui(colour_of(0x1c222b)),
-                  text.c_str());
+    gui_.draw_text(list_, middle - half + Vec2{8, 3}, words, 0x1c222b);
     return true;
   }
 
   void add_place_name(const Landmark& landmark, Vec2 pixel) {
-    const std::string text = gui_.glyphs.shape(landmark.name);
-    const Vec2 half = from_imgui(ImGui::CalcTextSize(text.c_str())) / 2 + Vec2{5, 2};
+    const Vec2 half = gui_.size_of(landmark.name) / 2 + Vec2{5, 2};
     if (!is_free({pixel - half, pixel + half}) || !is_in_sight(landmark.point)) return;
     reserve({pixel - half, pixel + half});
-    list_.AddRectFilled(to_imgui(pixel - half), to_imgui(pixel + half),
-                        to_imgui(colour_of(0x141a22, 0.62F)), 4);
-    list_.AddText(to_imgui(pixel - half + Vec2{5, 2}), to_imgui(colour_of(0xffeec2)), text.c_str());
+    list_.AddRectFilled(pixel - half, pixel + half, imgui_colour(0x141a22, 0.62F), 4);
+    gui_.draw_text(list_, pixel - half + Vec2{5, 2}, landmark.name, 0xffeec2);
   }
 
   /// The name runs along the street in a view from above, and is horizontal in a low view.
   void add_street_name(const Landmark& landmark, Vec2 pixel) {
     constexpr float min_repeat_distance = 420;
-    const auto [first, last] = streets_.equal_range(landmark.name);
-    if (std::any_of(first, last, [&](const auto& entry) {
-          return distance(entry.second, pixel) < min_repeat_distance;
-        }))
-      return;
+    for (auto [same, end] = streets_.equal_range(landmark.name); same != end; ++same) {
+      if (distance(same->second, pixel) < min_repeat_distance) return;
+    }
     const auto ahead = projector_.pixel_of(landmark.point + with_z(landmark.direction, 0), 2);
     Vec2 along = ahead && session_.camera.pitch > 20 * degree ? unit(*ahead - pixel) : Vec2{1, 0};
     if (along.x < 0) along = -along;
     const std::string text = gui_.glyphs.shape(landmark.name);
-    const Vec2 half = from_imgui(ImGui::CalcTextSize(text.c_str())) / 2;
+    const Vec2 half = Vec2(ImGui::CalcTextSize(text.c_str())) / 2;
     const Box box =
         Segment{pixel - along * half.x, pixel + along * half.x}.bounds().grown(half.y / 2);
-    if (!is_free(box) ||
-        !is_in_sight(landmark.point +
-                     Vec3(0, 0, std::min(session_.camera.distance / 25, 25.0F) + 1)))
-      return;
+    const float lift = std::min(session_.camera.distance / 25, 25.0F) + 1;
+    if (!is_free(box) || !is_in_sight(landmark.point + Vec3(0, 0, lift))) return;
     reserve(box);
     streets_.emplace(landmark.name, pixel);
 
     const int first_vertex = list_.VtxBuffer.Size;
     for (const Vec2 offset : {Vec2{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}) {
-      list_.AddText(to_imgui(pixel - half + offset), to_imgui(colour_of(0x141a22, 0.65F)),
-                    text.c_str());
+      list_.AddText(pixel - half + offset, imgui_colour(0x141a22, 0.65F), text.c_str());
     }
-    list_.AddText(to_imgui(pixel - half), IM_COL32_WHITE, text.c_str());
+    list_.AddText(pixel - half, IM_COL32_WHITE, text.c_str());
     for (ImDrawVert& vertex :
          std::span(list_.VtxBuffer.begin() + first_vertex, list_.VtxBuffer.end())) {
-      const Vec2 offset = from_imgui(vertex.pos) - pixel;
-      if (along.y != 0) vertex.pos = to_imgui(pixel + along * offset.x + left_of(along) * offset.y);
+      const Vec2 offset = vertex.pos - pixel;
+      if (along.y != 0) vertex.pos = pixel + along * offset.x + left_of(along) * offset.y;
     }
   }
 
   const Session& session_;
   Gui& gui_;
-  Projector projector_;
-  ImDrawList& list_;
+  Projector projector_{session_.camera};
+  ImDrawList& list_ = *ImGui::GetBackgroundDrawList();
   std::vector<Box> occupied_;
   std::multimap<std::string_view, Vec2> streets_;
 };

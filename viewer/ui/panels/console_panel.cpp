@@ -1,16 +1,6 @@
-// The console's input line and recent transcript.
-
-#include <imgui.h>
-#include <imgui_stdlib.h>
-
-#include "viewer/ui/panels/panels.h"
+#include "viewer/ui/panels/console_panel.h"
 
 namespace throng::viewer {
-
-void ConsolePanel::focus(Gui& gui) {
-  wants_focus_ = true;
-  gui.input.await_focus();
-}
 
 void ConsolePanel::browse_history(ImGuiInputTextCallbackData& field) {
   if (field.EventKey == ImGuiKey_UpArrow && history_index_ > 0) --history_index_;
@@ -36,7 +26,7 @@ void ConsolePanel::show_transcript(const Session& session, Gui& gui) {
   ImGui::PushTextWrapPos(width);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const Rgb colour = colours.at(static_cast<std::size_t>(session.transcript[index].kind));
-    ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(colour_of(colour)));
+    ImGui::PushStyleColor(ImGuiCol_Text, imgui_colour(colour));
     ImGui::TextUnformatted(lines[index].c_str());
     ImGui::PopStyleColor();
   }
@@ -55,7 +45,7 @@ void ConsolePanel::show(Session& session, OrderSender& orders, Gui& gui) {
     last_line_at_ = ImGui::GetTime();
     frames_to_scroll_ = frames_to_settle;
   }
-  const bool is_live = session.feed.cluster() != nullptr;
+  const bool is_live = session.is_live();
   if (is_active_) last_line_at_ = ImGui::GetTime();
   const bool has_recent_lines =
       !session.transcript.empty() && ImGui::GetTime() < last_line_at_ + seconds_shown;
@@ -80,8 +70,8 @@ void ConsolePanel::show_line(OrderSender& orders, Gui& gui) {
     static_cast<ConsolePanel*>(field->UserData)->browse_history(*field);
     return 0;
   };
-  ImGui::PushStyleColor(ImGuiCol_FrameBg, is_active_ ? to_imgui(colour_of(0x1f5590))
-                                                     : ImGui::GetColorU32(ImGuiCol_FrameBg));
+  ImGui::PushStyleColor(ImGuiCol_FrameBg,
+                        is_active_ ? imgui_colour(0x1f5590) : ImGui::GetColorU32(ImGuiCol_FrameBg));
   const bool is_entered = ImGui::InputTextWithHint(
       "##sentence",
       is_active_ ? "Say what is to happen, or `help`. Esc goes back to the city"

@@ -9,12 +9,12 @@ namespace {
 class Controls {
  public:
   Controls(Session& session, OrderSender& orders, Panels& panels, Gui& gui)
-      : session_(session), camera_(session.camera), orders_(orders), panels_(panels), gui_(gui) {}
+      : session_(session), orders_(orders), panels_(panels), gui_(gui) {}
 
   void handle_mouse() {
     constexpr float radians_per_pixel = 0.005F;
-    const Vec2 pixel = from_imgui(io_.MousePos);
-    const Vec2 moved = from_imgui(io_.MouseDelta);
+    const Vec2 pixel = io_.MousePos;
+    const Vec2 moved = io_.MouseDelta;
     const bool is_first_person = session_.camera_mode() == CameraMode::first_person;
     const bool is_dragging =
         panels_.takes_left_button && ImGui::IsMouseDragging(ImGuiMouseButton_Left);
@@ -36,7 +36,7 @@ class Controls {
     for (const ImWchar letter : io_.InputQueueCharacters) {
       handle_letter(letter < 0x80 ? static_cast<char>(std::tolower(letter)) : '\0');
     }
-    if (ImGui::IsKeyPressed(ImGuiKey_Enter, false) && session_.feed.cluster() != nullptr)
+    if (ImGui::IsKeyPressed(ImGuiKey_Enter, false) && session_.is_live())
       panels_.console.focus(gui_);
     if (ImGui::IsKeyPressed(ImGuiKey_Escape, false))
       orders_.has_avatar() ? orders_.leave_first_person() : session_.select({});
@@ -103,12 +103,9 @@ class Controls {
       case '=': return zoom(1, camera_.size / 2);
       case '-': return zoom(-1, camera_.size / 2);
       case '/': return panels_.search.focus(gui_);
-      case 'f':
-        return session_.set_camera_mode(
-            session_.camera_mode() == CameraMode::follow ? CameraMode::free : CameraMode::follow);
+      case 'f': return session_.toggle_follow();
       case 'g': return session_.select_their_group();
-      case 'v':
-        return orders_.has_avatar() ? orders_.leave_first_person() : orders_.enter_first_person();
+      case 'v': return orders_.toggle_first_person();
       case 'h': panels_.shows_keys = !panels_.shows_keys; return;
       default: return;
     }
@@ -132,7 +129,7 @@ class Controls {
   }
 
   Session& session_;
-  Camera& camera_;
+  Camera& camera_ = session_.camera;
   OrderSender& orders_;
   Panels& panels_;
   Gui& gui_;

@@ -12,41 +12,43 @@ namespace {
 class Inspector {
  public:
   Inspector(Session& session, OrderSender& orders, Gui& gui)
-      : session_(session), orders_(orders), gui_(gui), city_(session.atlas->city()) {}
+      : session_(session), orders_(orders), gui_(gui) {}
 
   void operator()(std::monostate) const {}
 
   void operator()(const Subject& subject) const {
     title(subject.group.empty() ? fmt::format("Person {}", subject.person.value)
                                 : "Group " + subject.group);
-    if (!session_.details()) return;
-    const PersonDetails details = *session_.details();
-    if (!details.not_found_reason.empty()) return row("Absent", details.not_found_reason);
-    const InterpolatedPerson* person = session_.people.find(details.person);
-    const std::string size = format_count(details.group_size, "person", "people");
-    row("Who", subject.group.empty() ? details.physique : size);
-    if (subject.group.empty()) row("Group", details.group_name);
-    row("Crowd", details.crowd);
-    row("Doing", person != nullptr && details.activity == "walking"
+    // The pointer is copied, because a button can change the selection.
+    const std::shared_ptr<const PersonDetails> answer = session_.details();
+    if (!answer) return;
+    const PersonDetails& details = *answer;
+    if (!details.absence().empty()) return row("Absent", details.absence());
+    const InterpolatedPerson* person = session_.people.find({details.person()});
+    const std::string size = format_count(details.size(), "person", "people");
+    row("Who", subject.group.empty() ? details.physique() : size);
+    if (subject.group.empty()) row("Group", details.group());
+    row("Crowd", details.crowd());
+    row("Doing", person != nullptr && details.doing() == "walking"
                      ? fmt::format("walking at {:.1f} m/s", length(person->velocity))
-                     : details.activity);
+                     : details.doing());
     row("Goal", person != nullptr && city_.places.contains(person->goal)
                     ? name_or_address(city_.places[person->goal], *session_.atlas)
-                    : details.goal);
-    row("Waiting", details.waiting);
-    row("Control", details.control);
-    row("Where", describe_position(details.position));
+                    : details.goal());
+    row("Waiting", details.waiting());
+    row("Control", details.control());
+    row("Where", describe_position(proto::position_of(details.position())));
     ImGui::Separator();
-    show_camera_buttons(subject.group.empty() && !details.group_name.empty());
-    if (session_.feed.cluster() != nullptr) show_order_buttons(details);
-    if (details.mind) show_mind(*details.mind, gui_);
+    show_camera_buttons(subject.group.empty() && !details.group().empty());
+    if (session_.is_live()) show_order_buttons(details);
+    if (details.has_mind()) show_mind(details.mind(), gui_);
   }
 
   void operator()(AreaId id) const {
     const city::Area& area = city_.areas[id];
-    title(city_.display_name(area).empty() ? underscores_to_spaces(name_of(area.kind))
-                                           : city_.display_name(area));
-    row("Kind", underscores_to_spaces(name_of(area.kind)));
+    const std::string kind = underscores_to_spaces(name_of(area.kind));
+    title(city_.display_name(area).empty() ? kind : city_.display_name(area));
+    row("Kind", kind);
     if (area.level != ground_level) row("Level", std::to_string(area.level));
     std::vector<std::string_view> users;
     for (const city::TravelMode travel_mode : city::all_travel_modes) {
@@ -63,7 +65,7 @@ class Inspector {
         session_.select(parent);
       ImGui::PopID();
       ImGui::SameLine();
-      text(city_.areas[parent].name);
+      gui_.wrapped_text(city_.areas[parent].name);
     }
   }
 
@@ -72,7 +74,7 @@ class Inspector {
     title(place.label());
     row("Kind", underscores_to_spaces(place.kind));
     row("Good to", fmt::to_string(fmt::join(city::names_of(place.activities), ", ")));
-    const bool has_door = !place.access_points.empty() && place.access_points.front().entrance;
+    const bool has_door = entrance_of(place, city_) != nullptr;
     row("Way in", place.access_points.empty() ? "none on foot"
                   : has_door ? format_count(place.access_points.size(), "door", "doors")
                              : "open");
@@ -87,27 +89,22 @@ class Inspector {
 
   void operator()(ObjectId id) const {
     const InterpolatedObjects objects(session_.feed.playback());
-    if (!objects.fixtures().objects.contains(id)) return;
-    const Fixtures::Object& object = objects.fixtures().objects.at(id);
+    if (!objects.contains(id)) return;
+    const Fixtures::Object& object = objects[id];
     title(object.name);
-    row("Kind", underscores_to_spaces(object.kind->name));
-    row("About", object.kind->description);
+    row("Kind", underscores_to_spaces(object.kind->name()));
+    row("About", object.kind->description());
     row("State", objects.state_of(id));
-    const Snapshot::MovedObject* moved = objects.moved_state_of(id);
-    if (moved != nullptr && moved->rule && *moved->rule < object.kind->rules.size())
-      row("Firing", object.kind->rules[*moved->rule].name);
+    if (const Fixtures::Rule* rule = objects.firing_rule_of(id)) row("Firing", rule->name());
     for (const Fixtures::Port& port : object.ports) {
-      row(port.is_input ? "Input" : "Output", fmt::format("{} ({})", port.name, port.type));
+      row(port.is_input() ? "Input" : "Output", fmt::format("{} ({})", port.name(), port.type()));
     }
     row("Where", coordinates({xy_of(Vec3() * objects.matrix_of(id)), object.position.level}));
   }
 
  private:
-  void text(std::string_view words) const {
-    ImGui::TextWrapped("%s", gui_.glyphs.shape(words).c_str());
-  }
   void title(std::string_view words) const {
-    text(words);
+    gui_.wrapped_text(words);
     ImGui::Separator();
   }
   static void label(const char* name) {
@@ -117,7 +114,7 @@ class Inspector {
   void row(const char* name, std::string_view value) const {
     if (value.empty()) return;
     label(name);
-    text(value);
+    gui_.wrapped_text(value);
   }
 
   std::string coordinates(Position at) const {
@@ -147,11 +144,10 @@ class Inspector {
 
   void show_camera_buttons(bool has_group) const {
     const bool is_following = session_.camera_mode() == CameraMode::follow;
-    if (ImGui::Button(is_following ? "Let go" : "Follow"))
-      session_.set_camera_mode(is_following ? CameraMode::free : CameraMode::follow);
+    if (ImGui::Button(is_following ? "Let go" : "Follow")) session_.toggle_follow();
     ImGui::SameLine();
     if (ImGui::Button(orders_.has_avatar() ? "Step out" : "First person"))
-      orders_.has_avatar() ? orders_.leave_first_person() : orders_.enter_first_person();
+      orders_.toggle_first_person();
     if (!has_group) return;
     ImGui::SameLine();
     if (ImGui::Button("Group")) session_.select_their_group();
@@ -165,27 +161,22 @@ class Inspector {
     ImGui::SetNextItemWidth(-1);
     const auto chosen = static_cast<std::size_t>(orders_.formation());
     if (ImGui::BeginCombo("##formation", formation_names.at(chosen))) {
-      show_formation_choices(orders_);
+      for (std::size_t index = 0; index < formation_names.size(); ++index) {
+        if (ImGui::Selectable(formation_names.at(index), index == chosen))
+          orders_.set_formation(static_cast<Formation>(index));
+      }
       ImGui::EndCombo();
     }
     ImGui::TextDisabled("Right-click the ground to send.");
-    const bool is_taken_over = details.control == "taken over";
+    const bool is_taken_over = details.control() == "taken over";
     if (ImGui::Button(is_taken_over ? "Hand back" : "Take over"))
       is_taken_over ? orders_.release() : orders_.take_over();
-  }
-
-  static void show_formation_choices(OrderSender& orders) {
-    for (std::size_t index = 0; index < formation_names.size(); ++index) {
-      const auto formation = static_cast<Formation>(index);
-      if (ImGui::Selectable(formation_names.at(index), formation == orders.formation()))
-        orders.set_formation(formation);
-    }
   }
 
   Session& session_;
   OrderSender& orders_;
   Gui& gui_;
-  const city::City& city_;
+  const city::City& city_ = session_.atlas->city();
 };
 
 }  // namespace

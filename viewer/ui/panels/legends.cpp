@@ -11,9 +11,7 @@
 namespace throng::viewer {
 namespace {
 
-using KeyList = std::initializer_list<std::pair<const char*, const char*>>;
-
-void list_keys(KeyList keys) {
+void list_keys(std::initializer_list<std::pair<const char*, const char*>> keys) {
   for (const auto& [key, meaning] : keys) {
     ImGui::TextUnformatted(key);
     ImGui::SameLine(118);
@@ -25,25 +23,24 @@ void show_density_scale() {
   constexpr int steps = 20;
   const Vec2 size{250, 14};
   ImGui::TextUnformatted("People a square metre");
-  const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+  const Vec2 corner = ImGui::GetCursorScreenPos();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (int step = 0; step < steps; ++step) {
     const float from = static_cast<float>(step) / steps;
     const float to = static_cast<float>(step + 1) / steps;
-    const ImU32 left = to_imgui(colour_on_scale(from));
-    const ImU32 right = to_imgui(colour_on_scale(to));
-    list.AddRectFilledMultiColor(to_imgui(corner + Vec2{size.x * from, 0}),
-                                 to_imgui(corner + Vec2{size.x * to, size.y}), left, right, right,
-                                 left);
+    const ImU32 left = imgui_colour(colour_on_scale(from));
+    const ImU32 right = imgui_colour(colour_on_scale(to));
+    list.AddRectFilledMultiColor(corner + Vec2{size.x * from, 0},
+                                 corner + Vec2{size.x * to, size.y}, left, right, right, left);
   }
   for (const float density : {0.01F, 0.1F, 0.5F, 1.0F, 2.0F, 4.0F}) {
     const std::string label = fmt::format("{:g}", density);
     const Vec2 tick = corner + Vec2{size.x * scale_position(density), size.y};
-    list.AddLine(to_imgui(tick - Vec2{0, 4}), to_imgui(tick + Vec2{0, 3}), IM_COL32_WHITE);
-    list.AddText(to_imgui(tick + Vec2{-ImGui::CalcTextSize(label.c_str()).x / 2, 3}),
-                 IM_COL32_WHITE, label.c_str());
+    list.AddLine(tick - Vec2{0, 4}, tick + Vec2{0, 3}, IM_COL32_WHITE);
+    list.AddText(tick + Vec2{-ImGui::CalcTextSize(label.c_str()).x / 2, 3}, IM_COL32_WHITE,
+                 label.c_str());
   }
-  ImGui::Dummy(to_imgui(size + Vec2{0, ImGui::GetFontSize() + 3}));
+  ImGui::Dummy(size + Vec2{0, ImGui::GetFontSize() + 3});
 }
 
 void show_swatches(const char* title, const std::vector<LegendEntry>& entries,
@@ -51,9 +48,9 @@ void show_swatches(const char* title, const std::vector<LegendEntry>& entries,
   ImGui::TextUnformatted(title);
   for (std::size_t index = 0; index < entries.size(); ++index) {
     if (in_two_columns && index % 2 == 1) ImGui::SameLine(140);
-    const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos()) + Vec2{0, 2};
-    ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(corner), to_imgui(corner + Vec2{12, 12}),
-                                              to_imgui(entries[index].colour));
+    const Vec2 corner = ImGui::GetCursorScreenPos() + Vec2{0, 2};
+    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + Vec2{12, 12},
+                                              imgui_colour(entries[index].colour));
     ImGui::Dummy({10, 12});
     ImGui::SameLine();
     ImGui::TextDisabled("%s", underscores_to_spaces(entries[index].name).c_str());
@@ -63,7 +60,7 @@ void show_swatches(const char* title, const std::vector<LegendEntry>& entries,
 }  // namespace
 
 void show_keys(const Session& session, const OrderSender& orders) {
-  const bool is_live = session.feed.cluster() != nullptr;
+  const bool is_live = session.is_live();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {8, 1});
   begin_panel("keys", {1, 1}, {0, is_live ? 0 : -toolbar_height}, 280, false);
   if (orders.has_avatar()) {

@@ -3,74 +3,11 @@
 // The panels and labels that are drawn over the city. Each is implemented in a file of its own, and
 // is called once per GUI frame.
 
-#include "viewer/core/session/order_sender.h"
-#include "viewer/ui/gui/gui.h"
+#include "viewer/ui/panels/cluster_panel.h"
+#include "viewer/ui/panels/console_panel.h"
+#include "viewer/ui/panels/search_box.h"
 
 namespace throng::viewer {
-
-/// In pixels.
-inline constexpr float toolbar_height = 42;
-
-class SearchBox {
- public:
-  void focus(Gui& gui);
-  /// Call inside the toolbar.
-  void show(Session& session, Gui& gui);
-
- private:
-  struct Result {
-    std::string name, kind;
-    std::variant<const Landmark*, Subject> target;
-  };
-
-  void search(Session& session);
-  void go_to_result(const Result& result, Session& session);
-  void show_results(Session& session, Gui& gui, Vec2 corner);
-
-  std::string text_;
-  bool wants_focus_ = false;
-  std::vector<Result> results_;
-  std::size_t highlighted_ = 0;
-  /// Whether the search for groups has been answered too. Enter takes effect only then.
-  bool is_complete_ = true;
-  bool is_entered_ = false;
-};
-
-class ConsolePanel {
- public:
-  void focus(Gui& gui);
-  /// For a recording there is no input line, and only errors are shown.
-  void show(Session& session, OrderSender& orders, Gui& gui);
-
- private:
-  void show_transcript(const Session& session, Gui& gui);
-  void show_line(OrderSender& orders, Gui& gui);
-  void browse_history(ImGuiInputTextCallbackData& field);
-
-  std::string line_;
-  std::vector<std::string> history_;
-  std::size_t history_index_ = 0;
-  bool wants_focus_ = false;
-  bool is_active_ = false;
-  std::size_t lines_seen_ = 0;
-  double last_line_at_ = 0;
-  int frames_to_scroll_ = 0;
-};
-
-/// Shows the cluster's services and their message rates.
-class ClusterPanel {
- public:
-  void show(Session& session, Gui& gui);
-
- private:
-  void update_rates(const MessageCounts& counts);
-  void draw_diagram(Gui& gui) const;
-
-  MessageCounts totals_;
-  /// Counts per second, over the last polling interval.
-  MessageCounts rates_;
-  std::optional<std::chrono::steady_clock::time_point> asked_at_, counted_at_;
-};
 
 struct Panels {
   SearchBox search;

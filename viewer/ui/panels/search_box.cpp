@@ -1,11 +1,8 @@
-// Incremental search for places, streets, groups and people.
+#include "viewer/ui/panels/search_box.h"
 
 #include <fmt/core.h>
-#include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include "base/text.h"
-#include "viewer/ui/panels/panels.h"
 
 namespace throng::viewer {
 namespace {
@@ -22,11 +19,6 @@ std::optional<std::string_view> after_word(std::string_view text, std::string_vi
 }
 
 }  // namespace
-
-void SearchBox::focus(Gui& gui) {
-  wants_focus_ = true;
-  gui.input.await_focus();
-}
 
 void SearchBox::search(Session& session) {
   results_.clear();
@@ -96,9 +88,9 @@ void SearchBox::show_results(Session& session, Gui& gui, Vec2 corner) {
     if (ImGui::Selectable(fmt::format("##{}", index).c_str(), index == highlighted_))
       go_to_result(results_[index], session);
     ImGui::SameLine(10);
-    ImGui::TextUnformatted(gui.glyphs.shape(results_[index].name).c_str());
+    gui.text(results_[index].name);
     ImGui::SameLine();
-    ImGui::TextDisabled("%s", gui.glyphs.shape(results_[index].kind).c_str());
+    gui.dim_text(results_[index].kind);
   }
   ImGui::End();
 }

@@ -98,10 +98,10 @@ void show_feed_status(const Feed& feed, bool has_city, Gui& gui) {
   const std::string text = has_error
                                ? fmt::format("Not connected: {}.\nTrying again…", feed.error())
                                : "Building the city…";
-  if (has_error) ImGui::PushStyleColor(ImGuiCol_WindowBg, to_imgui(colour_of(0xb3261e)));
+  if (has_error) ImGui::PushStyleColor(ImGuiCol_WindowBg, imgui_colour(0xb3261e));
   begin_panel("notice", {0.5F, 0.25F}, {}, 0, false);
   ImGui::PushTextWrapPos(std::min(600.0F, ImGui::GetIO().DisplaySize.x - 40));
-  ImGui::TextUnformatted(gui.glyphs.shape(text).c_str());
+  gui.text(text);
   ImGui::PopTextWrapPos();
   ImGui::End();
   if (has_error) ImGui::PopStyleColor();

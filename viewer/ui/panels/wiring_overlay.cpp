@@ -8,12 +8,7 @@ namespace {
 
 class WiringOverlay {
  public:
-  WiringOverlay(const Session& session, Gui& gui)
-      : session_(session),
-        gui_(gui),
-        objects_(session.feed.playback()),
-        projector_(session.camera),
-        list_(*ImGui::GetBackgroundDrawList()) {}
+  WiringOverlay(const Session& session, Gui& gui) : session_(session), gui_(gui) {}
 
   void draw() {
     constexpr std::size_t max_objects = 300;
@@ -25,46 +20,32 @@ class WiringOverlay {
         by_depth.emplace(projector_.depth_of(wiring_sphere.center()), id);
       if (by_depth.size() > max_objects) by_depth.erase(std::prev(by_depth.end()));
     }
-    for (const auto step :
-         {&WiringOverlay::add_wires, &WiringOverlay::add_ports, &WiringOverlay::add_port_names}) {
+    for (const auto step : {&WiringOverlay::add_wires, &WiringOverlay::add_ports,
+                            &WiringOverlay::add_port_names, &WiringOverlay::add_firing_rule}) {
       for (const auto& [depth, id] : by_depth) {
         (this->*step)(id);
       }
-    }
-    for (const auto& [depth, id] : by_depth) {
-      add_firing_rule(id);
     }
     add_messages();
   }
 
  private:
   static constexpr Rgb input_colour = 0x59d98e, output_colour = 0xff9a4a, dark_colour = 0x141a22,
-                       highlight_colour = 0xffc94a;
+                       highlight_colour = 0xffc94a, white = 0xffffff;
 
-  static ImU32 imgui_colour(Rgb rgb, float opacity = 1) {
-    return to_imgui(colour_of(rgb, opacity));
-  }
-  const Fixtures::Object& object(ObjectId id) const { return objects_.fixtures().objects.at(id); }
   float pixels_across(ObjectId id) const {
     const osg::BoundingSpheref wiring_sphere = objects_.wiring_sphere_of(id);
     return 2 * wiring_sphere.radius() * session_.camera.focal_length() /
            std::max(projector_.depth_of(wiring_sphere.center()), 0.1F);
   }
-  Vec2 size_of(const std::string& words, float scale = 1) const {
-    return from_imgui(ImGui::CalcTextSize(gui_.glyphs.shape(words).c_str())) * scale;
-  }
-  void draw_text(Vec2 corner, const std::string& words, Rgb colour, float scale = 1) {
-    list_.AddText(nullptr, ImGui::GetFontSize() * scale, to_imgui(corner), imgui_colour(colour),
-                  gui_.glyphs.shape(words).c_str());
-  }
   Box box_for(Vec2 middle, const std::string& words) const {
-    const Vec2 half = size_of(words) / 2 + Vec2{5, 1};
+    const Vec2 half = gui_.size_of(words) / 2 + Vec2{5, 1};
     return {middle - half, middle + half};
   }
   void add_tag(Vec2 middle, const std::string& words, Rgb colour, ImU32 background) {
     const Box box = box_for(middle, words);
-    list_.AddRectFilled(to_imgui(box.low), to_imgui(box.high), background, 5);
-    draw_text(box.low + Vec2{5, 1}, words, colour);
+    list_.AddRectFilled(box.low, box.high, background, 5);
+    gui_.draw_text(list_, box.low + Vec2{5, 1}, words, colour);
   }
   bool try_reserve(const Box& box) {
     if (std::ranges::any_of(occupied_, [&](const Box& other) { return other.overlaps(box); }))
@@ -79,45 +60,41 @@ class WiringOverlay {
 
   void add_wires(ObjectId id) {
     constexpr int steps = 24;
-    for (const Fixtures::Wire& wire : object(id).wires) {
-      if (!objects_.fixtures().objects.contains(wire.receiver)) continue;
-      const Vec3 from = objects_.port_position(id, wire.port, true);
-      const Vec3 to = objects_.port_position(wire.receiver, wire.receiver_port, true);
+    for (const Fixtures::Wire& wire : objects_[id].wires) {
       std::optional<Vec2> last;
-      for (int step = 0; step <= steps; ++step) {
-        const auto pixel =
-            projector_.pixel_of(point_on_message_arc(from, to, static_cast<float>(step) / steps));
-        if (pixel && last)
-          list_.AddLine(to_imgui(*last), to_imgui(*pixel), imgui_colour(dark_colour, 0.75F), 1.6F);
+      for (const Vec3& point : objects_.arc_of(id, wire, steps, true)) {
+        const auto pixel = projector_.pixel_of(point);
+        if (pixel && last) list_.AddLine(*last, *pixel, imgui_colour(dark_colour, 0.75F), 1.6F);
         last = pixel;
       }
     }
   }
 
   void add_ports(ObjectId id) {
-    for (std::uint32_t port = 0; port < object(id).ports.size(); ++port) {
+    for (std::uint32_t port = 0; port < objects_[id].ports.size(); ++port) {
       const auto pixel = projector_.pixel_of(objects_.port_position(id, port, true));
       if (!pixel) continue;
       const float radius = std::clamp(pixels_across(id) / 14, 2.0F, 7.0F);
       list_.AddCircleFilled(
-          to_imgui(*pixel), radius,
-          imgui_colour(object(id).ports[port].is_input ? input_colour : output_colour));
-      list_.AddCircle(to_imgui(*pixel), radius, imgui_colour(dark_colour));
+          *pixel, radius,
+          imgui_colour(objects_[id].ports[port].is_input() ? input_colour : output_colour));
+      list_.AddCircle(*pixel, radius, imgui_colour(dark_colour));
     }
     const auto middle = projector_.pixel_of(objects_.wiring_sphere_of(id).center());
     if (!middle || pixels_across(id) < 14) return;
     const Vec2 foot = *middle + Vec2{0, pixels_across(id) / 2 + 12};
-    add_label(foot, object(id).name, 0xffffff);
+    add_label(foot, objects_[id].name, white);
     add_label(foot + Vec2{0, ImGui::GetFontSize() + 3}, objects_.state_of(id), 0xb9d9f5);
   }
 
   void add_port_names(ObjectId id) {
-    for (std::uint32_t index = 0; index < object(id).ports.size() && pixels_across(id) > 40;
+    for (std::uint32_t index = 0; index < objects_[id].ports.size() && pixels_across(id) > 40;
          ++index) {
-      const Fixtures::Port& port = object(id).ports[index];
+      const Fixtures::Port& port = objects_[id].ports[index];
       const auto pixel = projector_.pixel_of(objects_.port_position(id, index, true));
       if (pixel)
-        add_label(*pixel + Vec2{0, 17}, port.name, port.is_input ? input_colour : output_colour);
+        add_label(*pixel + Vec2{0, 17}, port.name(),
+                  port.is_input() ? input_colour : output_colour);
     }
   }
 
@@ -125,50 +102,41 @@ class WiringOverlay {
   void add_firing_rule(ObjectId id) {
     constexpr float text_scale = 1.15F;
     constexpr Vec2 padding{9, 6};
-    const Snapshot::MovedObject* moved = objects_.moved_state_of(id);
+    const Fixtures::Rule* rule = objects_.firing_rule_of(id);
     const auto middle = projector_.pixel_of(objects_.wiring_sphere_of(id).center());
-    if (moved == nullptr || !moved->rule || *moved->rule >= object(id).kind->rules.size() ||
-        !middle || pixels_across(id) < 14)
-      return;
-    const Fixtures::Rule& rule = object(id).kind->rules[*moved->rule];
-    std::vector<std::string> lines{rule.name, "IF " + rule.condition, "THEN"};
-    const std::size_t highlighted = lines.size() + moved->action;
-    for (const std::string& action : rule.actions) {
+    if (rule == nullptr || !middle || pixels_across(id) < 14) return;
+    std::vector<std::string> lines{rule->name(), "IF " + rule->condition(), "THEN"};
+    const std::size_t highlighted = lines.size() + objects_.moved_state_of(id)->action;
+    for (const std::string& action : rule->actions()) {
       lines.push_back("   " + action);
     }
     const float line_height = ImGui::GetFontSize() * text_scale + 2;
     Vec2 size{0, line_height * static_cast<float>(lines.size())};
     for (const std::string& line : lines) {
-      size.x = std::max(size.x, size_of(line, text_scale).x);
+      size.x = std::max(size.x, gui_.size_of(line).x * text_scale);
     }
     const Vec2 top = *middle - Vec2{0, pixels_across(id) / 2};
     const auto card = place_card(top, size + padding * 2);
     if (!card) return;
-    list_.AddLine(to_imgui(top), to_imgui(card->nearest_to(top)), imgui_colour(highlight_colour),
-                  2);
-    list_.AddRectFilled(to_imgui(card->low), to_imgui(card->high), imgui_colour(dark_colour, 0.88F),
-                        6);
+    list_.AddLine(top, card->nearest_to(top), imgui_colour(highlight_colour), 2);
+    list_.AddRectFilled(card->low, card->high, imgui_colour(dark_colour, 0.88F), 6);
     for (std::size_t index = 0; index < lines.size(); ++index) {
       const Vec2 corner = card->low + padding + Vec2{0, line_height * static_cast<float>(index)};
       if (index == highlighted)
-        list_.AddRectFilled(to_imgui(corner - Vec2{4, 0}),
-                            to_imgui(corner + Vec2{size.x + 4, line_height}),
+        list_.AddRectFilled(corner - Vec2{4, 0}, corner + Vec2{size.x + 4, line_height},
                             imgui_colour(highlight_colour), 3);
-      draw_text(corner, lines[index],
-                index == highlighted ? dark_colour
-                : index == 0         ? highlight_colour
-                                     : 0xffffff,
-                text_scale);
+      const Rgb colour = index == highlighted ? dark_colour : index == 0 ? highlight_colour : white;
+      list_.AddText(nullptr, ImGui::GetFontSize() * text_scale, corner, imgui_colour(colour),
+                    gui_.glyphs.shape(lines[index]).c_str());
     }
   }
 
   std::optional<Box> place_card(Vec2 top, Vec2 size) {
     const Vec2 available = session_.camera.size - size;
+    const Box corners{{}, {std::max(available.x, 0.0F), std::max(available.y, 0.0F)}};
     for (const float rise : {16.0F, 60.0F, 110.0F, 170.0F}) {
       for (const float shift : {0.5F, 1.0F, 0.0F, 1.5F, -0.5F}) {
-        const Vec2 corner =
-            Box{{}, {std::max(available.x, 0.0F), std::max(available.y, 0.0F)}}.nearest_to(
-                top - Vec2{shift * size.x, size.y + rise});
+        const Vec2 corner = corners.nearest_to(top - Vec2{shift * size.x, size.y + rise});
         if (try_reserve({corner, corner + size})) return Box{corner, corner + size};
       }
     }
@@ -177,19 +145,19 @@ class WiringOverlay {
 
   /// Of the messages queued at one port only the first is shown, with a count of the rest.
   void add_messages() {
-    std::map<std::pair<ObjectId, std::uint32_t>, std::pair<const ObjectMessage*, int>> waiting;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::pair<const ObjectMessage*, int>> waiting;
     const auto add = [&](const ObjectMessage& message, int count) {
       const auto position = objects_.position_of(message, true);
+      const std::string more = count == 1 ? "" : fmt::format(" +{}", count - 1);
       if (const auto pixel = position ? projector_.pixel_of(*position) : std::nullopt)
-        add_tag(*pixel, count == 1 ? message.text : fmt::format("{} +{}", message.text, count - 1),
-                dark_colour, imgui_colour(0xfff3b8));
+        add_tag(*pixel, message.text() + more, dark_colour, imgui_colour(0xfff3b8));
     };
     for (const ObjectMessage& message : session_.snapshot().messages) {
-      if (message.arrives_at > session_.snapshot().tick) {
+      const std::pair port{message.receiver(), message.receiver_port()};
+      if (message.arrives_at() > session_.snapshot().tick) {
         add(message, 1);
       } else {
-        ++waiting.try_emplace({message.receiver, message.receiver_port}, &message, 0)
-              .first->second.second;
+        ++waiting.try_emplace(port, &message, 0).first->second.second;
       }
     }
     for (const auto& [port, queue] : waiting) {
@@ -199,9 +167,9 @@ class WiringOverlay {
 
   const Session& session_;
   Gui& gui_;
-  InterpolatedObjects objects_;
-  Projector projector_;
-  ImDrawList& list_;
+  InterpolatedObjects objects_{session_.feed.playback()};
+  Projector projector_{session_.camera};
+  ImDrawList& list_ = *ImGui::GetBackgroundDrawList();
   std::vector<Box> occupied_;
 };
 

@@ -1,1 +1,1 @@
--- Each behaviour is a function of its name.
+-- For each [[behaviour]] in the object's file, write a function with the same name.

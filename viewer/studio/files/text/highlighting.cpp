@@ -1,19 +1,15 @@
 #include "viewer/studio/files/text/highlighting.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/text.h"
 
 namespace throng::studio {
 namespace {
 
-bool is_digit(char byte) {
-  return byte >= '0' && byte <= '9';
-}
-
 bool is_word_character(char byte) {
-  return is_digit(byte) || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-         byte == '_' || (byte & 0x80) != 0;
+  return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_' || (byte & 0x80) != 0;
 }
 
 std::size_t end_of_word(std::string_view text, std::size_t at, std::string_view also = "") {
@@ -66,7 +62,7 @@ std::vector<Token> tokens_in(std::string_view line, Language language) {
       take(Kind::text, end_of_quotation(line, at));
     } else if (language == Language::toml && line[at] == '[' && at == 0) {
       take(Kind::keyword, std::min(line.find('#'), line.size()));
-    } else if (is_digit(line[at])) {
+    } else if (line[at] >= '0' && line[at] <= '9') {
       take(Kind::number, end_of_word(line, at, ".:"));
     } else if (is_word_character(line[at])) {
       end = end_of_word(line, at);

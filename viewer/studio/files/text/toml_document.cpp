@@ -1,113 +1,214 @@
 #include "viewer/studio/files/text/toml_document.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "base/toml/table.h"
+#include "base/text.h"
 
 namespace throng::studio {
 namespace {
 
-const TomlNode missing_node;
+using Syntax = TomlNode::Syntax;
 
-class NodeReader {
- public:
-  explicit NodeReader(std::string_view text) : text_(text) {
-    for (std::size_t at = 0; at < text.size(); at = end_of_line(text, at)) {
-      line_starts_.push_back(at);
-    }
+TomlPath parent_of(const TomlPath& toml_path) {
+  return {toml_path.begin(), toml_path.end() - 1};
+}
+
+std::string_view line_at(std::string_view text, std::size_t at) {
+  return TextSpan{start_of_line(text, at), end_of_line(text, at)}.of(text);
+}
+
+std::string indent_at(std::string_view text, std::size_t at) {
+  const std::string_view line = line_at(text, at);
+  return std::string(line.substr(0, line.find_first_not_of(" \t")));
+}
+
+bool is_dotted(const TomlNode& node, std::string_view text) {
+  return node.syntax == Syntax::implied && !node.children.empty() && text[node.span.begin] != '[';
+}
+
+/// Returns the last value directly under a table's header, or for the root, before the first
+/// header. Returns null if there is none.
+const TomlNode* last_value_of(const TomlNode& table, std::string_view text) {
+  const TomlNode* last = nullptr;
+  for (const TomlNode& child : table.children) {
+    const TomlNode* value = child.syntax == Syntax::value ? &child
+                            : is_dotted(child, text)      ? last_value_of(child, text)
+                                                          : nullptr;
+    if (value != nullptr && (last == nullptr || value->span.end > last->span.end)) last = value;
   }
+  return last;
+}
 
-  /// `depth` is the number of keys on the path to `source`.
-  TomlNode read(const toml::node& source, std::size_t depth) {
-    TomlNode node;
-    node.span.begin = node.span.end = depth == 0 ? 0 : offset_of(source.source().begin);
-    if (const toml::table* table = source.as_table()) {
-      read_table(*table, depth, node);
-    } else if (const toml::array* list = source.as_array()) {
-      node.type = TomlNode::Type::list;
-      for (const toml::node& entry : *list) {
-        node.children.push_back(read(entry, depth));
-      }
-      if (!node.children.empty() && node.children.front().syntax != TomlNode::Syntax::value)
-        node.syntax = TomlNode::Syntax::implied;
-    } else {
-      node.type = source.is_number()    ? TomlNode::Type::number
-                  : source.is_boolean() ? TomlNode::Type::boolean
-                                        : TomlNode::Type::text;
-      node.number = source.is_boolean() ? (source.value_or(false) ? 1 : 0) : source.value_or(0.0);
-    }
-    if (node.syntax == TomlNode::Syntax::value)
-      node.span.end = end_of_value(text_, node.span.begin);
-    if (node.type == TomlNode::Type::text)
-      node.text = source.value_or(std::string(node.span.of(text_)));
-    return node;
+/// Returns the offset just after the last line of the node and its descendants.
+std::size_t end_of(const TomlNode& node, std::string_view text) {
+  std::size_t end = end_of_line(text, node.span.end);
+  for (const TomlNode& child : node.children) {
+    end = std::max(end, end_of(child, text));
   }
+  return end;
+}
 
- private:
-  void read_table(const toml::table& table, std::size_t depth, TomlNode& node) {
-    node.type = TomlNode::Type::table;
-    if (depth == 0 || text_[node.span.begin] != '{') {
-      const bool has_header = depth > 0 && text_[node.span.begin] == '[' &&
-                              count_header_parts(text_, node.span.begin) == depth;
-      node.syntax = has_header ? TomlNode::Syntax::header : TomlNode::Syntax::implied;
-    }
-    for (const auto& [key, value] : table) {
-      const std::size_t begin = offset_of(key.source().begin);
-      TomlNode& child = node.children.emplace_back(read(value, depth + 1));
-      child.key = key.str();
-      child.key_span = {begin, end_of_key(text_, begin)};
-    }
-    std::ranges::sort(node.children, {}, [](const TomlNode& any) { return any.span.begin; });
+/// Includes the comment lines directly above the header, unless they are the file's first lines.
+std::size_t start_of_section(std::string_view text, std::size_t header) {
+  std::size_t start = start_of_line(text, header);
+  while (start > 0 && trim(line_at(text, start - 1)).starts_with('#')) {
+    start = start_of_line(text, start - 1);
   }
+  return start == 0 ? start_of_line(text, header) : start;
+}
 
-  /// toml++ counts columns in code points. The scan resumes from the last call, for long lines.
-  std::size_t offset_of(toml::source_position position) {
-    if (position.line != last_.line || position.column < last_.column) {
-      last_ = {position.line, 1};
-      last_offset_ = line_starts_.at(position.line - 1);
-    }
-    for (; last_.column < position.column; ++last_.column) {
-      do {
-        ++last_offset_;
-      } while (last_offset_ < text_.size() && (text_[last_offset_] & 0xc0) == 0x80);
-    }
-    return last_offset_;
+/// Collects, in no order, the lines of a node that is not inside an inline table or array.
+void list_lines_of(const TomlNode& node, std::string_view text, std::vector<TextSpan>& lines) {
+  if (node.syntax == Syntax::value)
+    return lines.push_back(
+        {start_of_line(text, node.span.begin), end_of_line(text, node.span.end)});
+  if (node.syntax == Syntax::header) {
+    const TomlNode* last = last_value_of(node, text);
+    std::size_t start = start_of_section(text, node.span.begin);
+    if (start > 0 && trim(line_at(text, start - 1)).empty()) start = start_of_line(text, start - 1);
+    lines.push_back({start, end_of_line(text, (last != nullptr ? *last : node).span.end)});
   }
+  for (const TomlNode& child : node.children) {
+    const bool is_covered = child.syntax == Syntax::value || is_dotted(child, text);
+    if (node.syntax != Syntax::header || !is_covered) list_lines_of(child, text, lines);
+  }
+}
 
-  std::string_view text_;
-  std::vector<std::size_t> line_starts_;
-  toml::source_position last_{};
-  std::size_t last_offset_ = 0;
-};
+/// The bytes to erase for an inline element: it and one comma, or its lines if it is alone there.
+TextSpan erase_span_of(const TomlNode& item, const TomlNode& container, std::string_view text) {
+  const std::size_t begin =
+      (container.type == TomlNode::Type::table ? item.key_span : item.span).begin;
+  std::size_t end = text.find_first_not_of(" \t", item.span.end);
+  const bool has_comma = text[end] == ',';
+  if (has_comma) end = text.find_first_not_of(" \t", end + 1);
+  const std::size_t before = text.find_last_not_of(" \t", begin - 1);
+  if (text[before] == '\n' && (text[end] == '\n' || text[end] == '#'))
+    return {before + 1, end_of_line(text, end)};
+  return has_comma ? TextSpan{begin, end}
+                   : TextSpan{text[before] == ',' ? before : begin, item.span.end};
+}
+
+std::string header_of(const TomlPath& toml_path) {
+  std::vector<std::string> keys;
+  for (const TomlPath::value_type& step : toml_path) {
+    if (const std::string* key = std::get_if<std::string>(&step)) keys.push_back(toml_key(*key));
+  }
+  return fmt::to_string(fmt::join(keys, "."));
+}
+
+std::string joined(const TomlDocument::Fields& fields, std::string_view separator) {
+  std::vector<std::string> pairs;
+  for (const auto& [key, value] : fields) {
+    pairs.push_back(fmt::format("{} = {}", toml_key(key), value));
+  }
+  return fmt::to_string(fmt::join(pairs, separator));
+}
 
 }  // namespace
 
-const TomlNode& TomlNode::operator[](std::string_view name) const {
-  const auto found = std::ranges::find_if(
-      children, [&](const TomlNode& any) { return is_same_key(any.key, name); });
-  return type != Type::table || found == children.end() ? missing_node : *found;
+void TomlDocument::splice(TextSpan span, std::string_view text) {
+  *this = TomlDocument(std::string(text_).replace(span.begin, span.end - span.begin, text), path_);
 }
 
-std::span<const TomlNode> TomlNode::entries() const {
-  if (type == Type::list) return children;
-  return {this, type == Type::none ? 0U : 1U};
+void TomlDocument::add_item(const TomlNode& container, const std::string& item) {
+  const std::size_t closing = container.span.end - 1;
+  if (container.children.empty()) return splice({closing, closing}, item);
+  const std::size_t last = end_of_line(text_, container.children.back().span.end);
+  const TextSpan value = container.children.back().span;
+  if (last > closing) return splice({value.end, value.end}, ", " + item);
+  const std::string_view rest = TextSpan{value.end, last}.of(text_);
+  splice({value.end, last}, fmt::format("{}{}{}{},\n", trim(rest).starts_with(',') ? "" : ",", rest,
+                                        indent_at(text_, value.begin), item));
 }
 
-const TomlNode& TomlNode::at(const TomlPath& toml_path) const {
-  const TomlNode* node = this;
-  for (const TomlPath::value_type& step : toml_path) {
-    if (const std::size_t* index = std::get_if<std::size_t>(&step)) {
-      node = *index < node->entries().size() ? &node->entries()[*index] : &missing_node;
-    } else {
-      node = &(*node)[std::get<std::string>(step)];
-    }
+void TomlDocument::add_section(std::size_t at, const std::string& section) {
+  const std::string_view before = TextSpan{0, at}.of(text_);
+  const char* gap = before.empty() || before.ends_with("\n\n") ? ""
+                    : before.ends_with('\n')                   ? "\n"
+                                                               : "\n\n";
+  const bool is_followed = at < text_.size() && text_[at] != '\n';
+  splice({at, at}, fmt::format("{}{}\n{}", gap, trim(section), is_followed ? "\n" : ""));
+}
+
+void TomlDocument::add_line(const TomlNode& table, const TomlPath& toml_path,
+                            const std::string& line) {
+  const TomlNode* last = last_value_of(table, text_);
+  if (last == nullptr && table.syntax == Syntax::implied) {
+    const std::size_t at = table.children.empty()
+                               ? text_.size()
+                               : start_of_section(text_, table.children.front().span.begin);
+    return add_section(
+        at, toml_path.empty() ? line : fmt::format("[{}]\n{}", header_of(toml_path), line));
   }
-  return *node;
+  const TextSpan neighbour = (last != nullptr ? *last : table).span;
+  std::string start = indent_at(text_, neighbour.begin);
+  if (!toml_path.empty() && table.syntax == Syntax::implied) {
+    const std::size_t key = table.children.front().key_span.begin;
+    start = TextSpan{start_of_line(text_, key), key}.of(text_);
+  }
+  const std::size_t at = end_of_line(text_, neighbour.end);
+  splice({at, at}, fmt::format("{}{}{}\n", text_[at - 1] == '\n' ? "" : "\n", start, line));
 }
 
-TomlDocument::TomlDocument(std::string text, Path path)
-    : text_(std::move(text)),
-      path_(std::move(path)),
-      root_(NodeReader(text_).read(parse_toml(text_, path_), 0)) {}
+void TomlDocument::set(const TomlPath& toml_path, const std::string& value) {
+  if (const TomlNode& node = root_.at(toml_path)) {
+    if (node.syntax == Syntax::value) return splice(node.span, value);
+    erase(toml_path);
+  }
+  const TomlPath parent = parent_of(toml_path);
+  if (std::holds_alternative<std::size_t>(toml_path.back())) return add_value(parent, value);
+  const std::string line = joined({{std::get<std::string>(toml_path.back()), value}}, "");
+  const TomlNode& table = root_.at(parent);
+  if (!table && parent.size() == 1)
+    return add_section(text_.size(), fmt::format("[{}]\n{}", header_of(parent), line));
+  if (table.type != TomlNode::Type::table) return set(parent, "{" + line + "}");
+  table.syntax == Syntax::value ? add_item(table, line) : add_line(table, parent, line);
+}
+
+void TomlDocument::erase(const TomlPath& toml_path) {
+  const TomlNode& node = root_.at(toml_path);
+  const TomlNode& parent = root_.at(parent_of(toml_path));
+  if (!node) return;
+  if (&node == &parent) return erase(parent_of(toml_path));
+  if (parent.syntax == Syntax::value) return splice(erase_span_of(node, parent, text_), "");
+  std::vector<TextSpan> lines;
+  list_lines_of(node, text_, lines);
+  std::ranges::sort(lines, std::greater(), &TextSpan::begin);
+  std::string text = text_;
+  for (const TextSpan span : lines) {
+    text.erase(span.begin, span.end - span.begin);
+  }
+  splice({0, text_.size()}, text);
+}
+
+void TomlDocument::add_value(const TomlPath& list, const std::string& value) {
+  const TomlNode& node = root_.at(list);
+  if (node.type == TomlNode::Type::list && node.syntax == Syntax::value)
+    return add_item(node, value);
+  set(list, node ? fmt::format("[{}, {}]", source_of(node), value) : fmt::format("[{}]", value));
+}
+
+void TomlDocument::add_table(const TomlPath& list, const Fields& fields) {
+  const std::string as_value = "{" + joined(fields, ", ") + "}";
+  const TomlNode& node = root_.at(list);
+  if (node && node.syntax == Syntax::value) return add_value(list, as_value);
+  const TomlNode& parent = root_.at(parent_of(list));
+  // A list inside an entry of another list is written inline: a header cannot name the entry.
+  if (!node && std::ranges::any_of(list, [](const auto& step) { return step.index() == 1; }))
+    return set(list,
+               parent.syntax == Syntax::value ? "[" + as_value + "]" : "[\n  " + as_value + ",\n]");
+  if (parent && parent.syntax == Syntax::value) return add_value(list, as_value);
+  const auto header_span = [&](const TomlNode& table) {
+    return TextSpan{table.span.begin, end_of_value(text_, table.span.begin)};
+  };
+  if (node.syntax == Syntax::header) {
+    splice(header_span(node), fmt::format("[{}]", header_span(node).of(text_)));
+    return add_table(list, fields);
+  }
+  // The header is copied from the previous entry, whose letter case may differ from the key's.
+  const std::string header = node ? std::string(header_span(node.children.back()).of(text_))
+                                  : fmt::format("[[{}]]", header_of(list));
+  add_section(node ? end_of(node, text_) : text_.size(), header + "\n" + joined(fields, "\n"));
+}
 
 }  // namespace throng::studio

@@ -1,50 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <variant>
-#include <vector>
-
-#include "base/files.h"
-#include "viewer/studio/files/text/toml_text.h"
+#include "viewer/studio/files/text/toml_node.h"
 
 namespace throng::studio {
-
-/// The path from a document's root to a node, as keys and list indices.
-using TomlPath = std::vector<std::variant<std::string, std::size_t>>;
-
-inline TomlPath operator/(TomlPath toml_path, TomlPath::value_type step) {
-  toml_path.push_back(std::move(step));
-  return toml_path;
-}
-
-/// A TOML value or table, and its position in the text. A missing node converts to false and has no
-/// children.
-struct TomlNode {
-  enum class Type : std::uint8_t { none, text, number, boolean, list, table };
-  /// A table is `implied` if it is created only by a dotted key or by a sub-table's header.
-  enum class Syntax : std::uint8_t { value, header, implied };
-
-  Type type = Type::none;
-  Syntax syntax = Syntax::value;
-  std::string key;
-  std::string text;
-  /// A boolean is stored as 0 or 1.
-  double number = 0;
-  TextSpan key_span;
-  /// The bytes of a value. For a header or an implied table, only `begin` is meaningful.
-  TextSpan span;
-  /// In source order.
-  std::vector<TomlNode> children;
-
-  explicit operator bool() const { return type != Type::none; }
-  const TomlNode& operator[](std::string_view name) const;
-  /// Returns a list's elements. Any other value counts as a list of one, as in Throng's parsers.
-  std::span<const TomlNode> entries() const;
-  const TomlNode& at(const TomlPath& toml_path) const;
-  double number_or(double fallback) const { return type == Type::number ? number : fallback; }
-};
 
 /// A TOML file that is edited by splicing its text, which preserves comments, order and layout.
 class TomlDocument {
@@ -53,7 +11,8 @@ class TomlDocument {
   using Fields = std::vector<std::pair<std::string, std::string>>;
 
   /// `path` is used in error messages. Throws InputError if the text is not valid TOML.
-  explicit TomlDocument(std::string text, Path path = {});
+  explicit TomlDocument(std::string text, Path path = {})
+      : text_(std::move(text)), path_(std::move(path)), root_(read_nodes(text_, path_)) {}
 
   const std::string& text() const { return text_; }
   const TomlNode& root() const { return root_; }

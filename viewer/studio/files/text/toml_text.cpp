@@ -116,15 +116,14 @@ std::string toml_key(std::string_view key) {
   return is_bare ? std::string(key) : toml_string(key);
 }
 
-std::string toml_from_input(std::string_view typed) {
-  std::string value = straighten_quotes(trim(typed));
-  try {
-    const toml::table parsed = parse_toml("value = " + value, "");
-    const toml::node& node = *parsed.get("value");
-    if (end_of_value(value, 0) == value.size() && !node.is_time() && !node.is_date()) return value;
-  } catch (const InputError&) {
-    return toml_string(trim(typed));
-  }
+std::string toml_from_input(std::string_view typed) try {
+  const std::string value = straighten_quotes(trim(typed));
+  const toml::table parsed = parse_toml("value = " + value, "");
+  const toml::node& node = *parsed.get("value");
+  const bool is_value =
+      end_of_value(value, 0) == value.size() && !node.is_time() && !node.is_date();
+  return is_value ? value : toml_string(trim(typed));
+} catch (const InputError&) {
   return toml_string(trim(typed));
 }
 

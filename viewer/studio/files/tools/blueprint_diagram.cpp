@@ -31,82 +31,70 @@ std::set<std::string> actions_of(const mind::Behaviour& behaviour, const Catalog
   return actions;
 }
 
-class DiagramBuilder {
- public:
-  DiagramBuilder(const mind::Blueprint& blueprint, BlueprintDiagram& diagram)
-      : blueprint_(blueprint), diagram_(diagram) {}
+using DiagramBox = BlueprintDiagram::Box;
 
-  void add(const mind::Process& process) {
-    const BlueprintDiagram::Box box{Row::processes, process.name};
-    diagram_.boxes.insert(box);
-    for (const mind::Process::Effect& effect : process.effects) {
-      add_arrow(generator(effect.signal), box, attribute(effect.attribute));
-      for (const mind::Demon& demon : blueprint_.demons) {
-        if (demon.attribute && demon.attribute.index == effect.attribute.index)
-          add_arrow(box, {Row::demons, demon.name}, attribute(effect.attribute));
-      }
-    }
-    std::ranges::for_each(process.handled,
-                          [&](const auto& signal) { add_arrow(generator(signal), box); });
-    for (const mind::Process::Trigger& impulse : process.triggers) {
-      for (const auto& [expected, change] : impulse.expects) {
-        add_arrow(box, behaviour(impulse.behaviour), attribute(expected));
-      }
-    }
-    for (const mind::Behaviour& started : blueprint_.behaviours) {
-      if (!started.name.empty() && process.string_literals.contains(started.name))
-        add_arrow(box, {Row::behaviours, started.name});
+/// Also adds both boxes. `through` is the full name of an attribute, if the arrow passes one.
+void add_arrow(BlueprintDiagram& diagram, const DiagramBox& from, const DiagramBox& to,
+               const std::string& through = "") {
+  diagram.boxes.insert({from, to});
+  std::set<std::string>& attributes = diagram.arrows[{from, to}];
+  if (!through.empty()) attributes.insert(through.substr(through.rfind('/') + 1));
+}
+
+void add_process(const mind::Process& process, const mind::Blueprint& parts,
+                 BlueprintDiagram& diagram) {
+  const DiagramBox box{Row::processes, process.name};
+  diagram.boxes.insert(box);
+  for (const mind::Process::Effect& effect : process.effects) {
+    const std::string& attribute = parts.attributes[effect.attribute.index].name;
+    add_arrow(diagram, {Row::generators, parts.generators[effect.signal.index].name}, box,
+              attribute);
+    for (const mind::Demon& demon : parts.demons) {
+      if (demon.attribute && demon.attribute.index == effect.attribute.index)
+        add_arrow(diagram, box, {Row::demons, demon.name}, attribute);
     }
   }
-
-  /// Demons without a file are generated for schedules, urges and habits, and are not shown.
-  void add(const mind::Demon& demon) {
-    if (demon.file.empty()) return;
-    const BlueprintDiagram::Box box{Row::demons, demon.name};
-    diagram_.boxes.insert(box);
-    if (demon.signal) add_arrow(generator(demon.signal), box);
-    std::ranges::for_each(demon.choices,
-                          [&](const auto& choice) { add_arrow(box, behaviour(choice.behaviour)); });
+  for (const auto& signal : process.handled) {
+    add_arrow(diagram, {Row::generators, parts.generators[signal.index].name}, box);
   }
-
-  void add_arrow(const BlueprintDiagram::Box& from, const BlueprintDiagram::Box& to,
-                 const std::string& through = "") {
-    diagram_.boxes.insert({from, to});
-    std::set<std::string>& attributes = diagram_.arrows[{from, to}];
-    if (!through.empty()) attributes.insert(through);
+  for (const mind::Process::Trigger& trigger : process.triggers) {
+    const DiagramBox started{Row::behaviours, parts.behaviours[trigger.behaviour.index].name};
+    for (const auto& [expected, change] : trigger.expects) {
+      add_arrow(diagram, box, started, parts.attributes[expected.index].name);
+    }
   }
-
- private:
-  BlueprintDiagram::Box generator(const mind::Reference& any) const {
-    return {Row::generators, blueprint_.generators[any.index].name};
+  for (const mind::Behaviour& started : parts.behaviours) {
+    if (!started.name.empty() && process.string_literals.contains(started.name))
+      add_arrow(diagram, box, {Row::behaviours, started.name});
   }
-  BlueprintDiagram::Box behaviour(const mind::Reference& any) const {
-    return {Row::behaviours, blueprint_.behaviours[any.index].name};
-  }
-  std::string attribute(const mind::Reference& any) const {
-    const std::string& full_name = blueprint_.attributes[any.index].name;
-    return full_name.substr(full_name.rfind('/') + 1);
-  }
-
-  const mind::Blueprint& blueprint_;
-  BlueprintDiagram& diagram_;
-};
+}
 
 }  // namespace
 
 BlueprintDiagram::BlueprintDiagram(const mind::Blueprint& blueprint, const Catalogue& catalogue)
     : name(blueprint.name) {
-  DiagramBuilder builder(blueprint, *this);
   for (const mind::Generator& generator : blueprint.generators) {
     boxes.insert({Row::generators, generator.name});
   }
-  std::ranges::for_each(blueprint.processes, [&](const auto& any) { builder.add(any); });
-  std::ranges::for_each(blueprint.demons, [&](const auto& any) { builder.add(any); });
+  for (const mind::Process& process : blueprint.processes) {
+    add_process(process, blueprint, *this);
+  }
+  for (const mind::Demon& demon : blueprint.demons) {
+    // Demons without a file are generated for schedules, urges and habits, and are not shown.
+    if (demon.file.empty()) continue;
+    const Box box{Row::demons, demon.name};
+    boxes.insert(box);
+    if (demon.signal)
+      add_arrow(*this, {Row::generators, blueprint.generators[demon.signal.index].name}, box);
+    for (const auto& choice : demon.choices) {
+      add_arrow(*this, box, {Row::behaviours, blueprint.behaviours[choice.behaviour.index].name});
+    }
+  }
   for (const mind::Behaviour& behaviour : blueprint.behaviours) {
     if (behaviour.follows_schedule) continue;
     boxes.insert({Row::behaviours, behaviour.name});
     for (const std::string& action : actions_of(behaviour, catalogue)) {
-      builder.add_arrow({Row::behaviours, behaviour.name}, {Row::actions, action});
+      add_arrow(*this, {Row::behaviours, behaviour.name}, {Row::actions, action});
     }
   }
 }
@@ -133,17 +121,17 @@ std::string BlueprintDiagram::as_dot() const {
 std::optional<ItemType> item_type_of(BlueprintDiagram::Row row) {
   constexpr std::array types{ItemType::generator, ItemType::process, ItemType::demon,
                              ItemType::behaviour};
-  return row == Row::actions ? std::nullopt
-                             : std::optional(types.at(static_cast<std::size_t>(row)));
+  if (row == Row::actions) return std::nullopt;
+  return types.at(static_cast<std::size_t>(row));
 }
 
 std::vector<std::pair<std::string, float>> process_weights(const mind::Blueprint& blueprint) {
   std::vector<std::pair<std::string, float>> weights;
   for (const mind::Process& process : blueprint.processes) {
     float strongest = 0;
-    for (const mind::Process::Trigger& impulse : process.triggers) {
+    for (const mind::Process::Trigger& trigger : process.triggers) {
       float sum = 0;
-      for (const auto& [attribute, change] : impulse.expects) {
+      for (const auto& [attribute, change] : trigger.expects) {
         const mind::AttributeKind& kind = blueprint.attributes[attribute.index];
         mind::Attribute worst = kind.defaults;
         worst.value = kind.clamp_to_range(kind.defaults.optimum - change);

@@ -39,7 +39,7 @@ struct BlueprintDiagram {
 std::optional<ItemType> item_type_of(BlueprintDiagram::Row row);
 
 /// Returns the most motivation that each process can give: the sum of weight times expected change
-/// over the attributes of its strongest impulse.
+/// over the attributes of its strongest trigger.
 std::vector<std::pair<std::string, float>> process_weights(const mind::Blueprint& blueprint);
 
 }  // namespace throng::studio

@@ -31,8 +31,8 @@ PolygonArea PolygonArea::stroke(const std::vector<ScenarioPoint>& line, double r
   return {line.front(), Region::along(points, width).simplified(width / 20)};
 }
 
-std::vector<std::vector<ScenarioPoint>> PolygonArea::rings() const {
-  std::vector<std::vector<ScenarioPoint>> all;
+PolygonArea::Rings PolygonArea::rings() const {
+  Rings all;
   for (const Ring& ring : shape_.rings) {
     std::vector<ScenarioPoint>& points = all.emplace_back(1, to_global(ring.back()));
     for (const Vec2 point : ring) {
@@ -40,10 +40,6 @@ std::vector<std::vector<ScenarioPoint>> PolygonArea::rings() const {
     }
   }
   return all;
-}
-
-Vec2 PolygonArea::to_local(ScenarioPoint point) const {
-  return {static_cast<float>(point.x - origin_.x), static_cast<float>(point.y - origin_.y)};
 }
 
 Region PolygonArea::to_local(const PolygonArea& other) const {

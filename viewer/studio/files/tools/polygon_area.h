@@ -8,11 +8,15 @@ namespace throng::studio {
 struct ScenarioPoint {
   double x = 0;
   double y = 0;
+
+  ScenarioPoint operator+(ScenarioPoint offset) const { return {x + offset.x, y + offset.y}; }
 };
 
 /// A polygonal area in a scenario's coordinates, which is read and written as WKT.
 class PolygonArea {
  public:
+  using Rings = std::vector<std::vector<ScenarioPoint>>;
+
   /// The area is empty unless `wkt` is a valid polygon or multipolygon.
   explicit PolygonArea(const std::string& wkt);
   static PolygonArea box(ScenarioPoint corner, ScenarioPoint opposite);
@@ -23,7 +27,7 @@ class PolygonArea {
   /// Coordinates are rounded to centimetres.
   std::string wkt() const { return Region(shape_).wkt(origin_.x, origin_.y, 2); }
   /// Returns the outlines and the holes. Each ring's last point repeats its first.
-  std::vector<std::vector<ScenarioPoint>> rings() const;
+  Rings rings() const;
   /// The area must not be empty.
   ScenarioPoint inner_point() const { return to_global(Region(shape_).inner_point()); }
 
@@ -33,16 +37,16 @@ class PolygonArea {
   PolygonArea difference_with(const PolygonArea& other) const {
     return {origin_, Region(shape_) - to_local(other)};
   }
-  PolygonArea shifted(ScenarioPoint offset) const {
-    return {{origin_.x + offset.x, origin_.y + offset.y}, Region(shape_)};
-  }
+  PolygonArea shifted(ScenarioPoint offset) const { return {origin_ + offset, Region(shape_)}; }
 
  private:
   PolygonArea(ScenarioPoint origin, const Region& region)
       : origin_(origin), shape_(region.shape()) {}
 
   /// Local coordinates are floats relative to `origin_`. Global ones are the scenario's.
-  Vec2 to_local(ScenarioPoint point) const;
+  Vec2 to_local(ScenarioPoint point) const {
+    return {static_cast<float>(point.x - origin_.x), static_cast<float>(point.y - origin_.y)};
+  }
   Region to_local(const PolygonArea& other) const;
   ScenarioPoint to_global(Vec2 point) const { return {origin_.x + point.x, origin_.y + point.y}; }
 

@@ -1,3 +1,5 @@
+// Cuts a square point sprite to a person's width, and colours its upper and lower halves.
+
 flat in vec3 top;
 flat in vec3 legs;
 flat in float half_width;

@@ -6,19 +6,21 @@
 
 namespace throng::studio {
 
-/// The 3D editor for an object kind, which shows one instance on open ground.
-class Workshop {
+/// The handles that move, turn and scale the parts of the object kind in the workshop. They are
+/// drawn from the file, so they follow the mouse at once, while the object in the run catches up.
+class WorkshopHandles {
  public:
-  Workshop(AppState& app, Gizmos& gizmos) : app_(app), gizmos_(gizmos) {}
-
-  /// Call inside the viewport's bar. `orders` is null until the run has started.
-  void show_buttons(const Item& item, viewer::OrderSender* orders);
-  /// Draws the handles and applies their drags. Defined in workshop_handles.cpp.
-  void update(const Item& item, const smartobjects::Kind& kind, const viewer::Session& session);
-
- private:
   enum class Mode : std::uint8_t { move, turn, scale };
 
+  WorkshopHandles(AppState& app, Gizmos& gizmos) : app_(app), gizmos_(gizmos) {}
+
+  /// Draws the handles and applies their drags.
+  void update(const Item& item, const smartobjects::Kind& kind, const viewer::Session& session);
+
+  Mode mode = Mode::move;
+  bool snaps = true;
+
+ private:
   /// The position, rotation or size of an entry that a handle edits.
   struct Target {
     TomlPath entry;
@@ -36,24 +38,19 @@ class Workshop {
     Vec2 mouse_per_unit;
   };
 
-  void show_add_menu(const Item& item);
-  void show_look_menu(const Item& item);
-  void add(const Item& item, const char* list, TomlDocument::Fields fields);
-
   void show_part(const smartobjects::Part& part, const TomlPath& entry,
                  const osg::Matrixf& parent_frame);
-  void show_arrows(const Target& target, const osg::Matrixf& frame, Rgb colour);
+  void show_arrows(const Target& target, const osg::Matrixf& frame);
   void show_rings(const Target& target, const Vec3& pivot, const osg::Matrixf& parent_frame);
   /// `dir` is the handle's movement in the world for one unit more on `axis`.
   void drag(const Target& target, std::size_t axis, const Vec3& handle, const Vec3& dir);
-  void show_pin(const TomlPath& entry, const std::string& name, const Vec3& point, Rgb colour);
-  bool is_selected(const TomlPath& entry) const;
+  bool is_selected(const TomlPath& entry) const {
+    const Editor* editor = app_.editor_of(*item_);
+    return editor != nullptr && editor->selected_entry == entry;
+  }
 
   AppState& app_;
   Gizmos& gizmos_;
-  Mode mode_ = Mode::move;
-  bool snaps_ = true;
-  int tester_count_ = 0;
   Drag drag_;
 
   /// `item_` and `values_` are valid for one frame.
