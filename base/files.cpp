@@ -161,10 +161,6 @@ void write_file_atomically(const Path& path, std::string_view bytes) {
   File(folder, O_RDONLY).sync();
 }
 
-bool is_utf16(std::string_view bytes) {
-  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-}
-
 std::string decode_text(std::string_view bytes, std::string_view source, int first_line) {
   std::string text = with_line_feeds(without_byte_order_mark(bytes));
   const std::size_t valid = std::min(valid_utf8_length(text), text.find('\0'));

@@ -76,7 +76,4 @@ void write_file_atomically(const Path& path, std::string_view bytes);
 /// with a message that names `source` and numbers the lines from `first_line`.
 std::string decode_text(std::string_view bytes, std::string_view source, int first_line = 1);
 
-/// Whether the bytes start with a UTF-16 byte order mark.
-bool is_utf16(std::string_view bytes);
-
 }  // namespace throng::inline base

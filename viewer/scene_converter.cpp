@@ -106,7 +106,7 @@ osg::ref_ptr<osg::Node> read(const Path& path) {
   options->setDatabasePath(path.parent_path());
   osgDB::ReaderWriter::ReadResult result;
   if (extension == "obj" || extension == "osgt") {
-    // These two readers cannot handle a byte order mark or UTF-16.
+    // These two readers cannot handle a byte order mark.
     std::istringstream text(decode_text(read_file(path), "line"));
     if (extension == "osgt") options->setPluginStringData("fileType", "Ascii");
     result = reader->readNode(text, options);

@@ -12,7 +12,7 @@
 
 namespace throng::inline base {
 
-/// Parses TOML, and tolerates a byte order mark, UTF-16 and curly quotes.
+/// Parses TOML, and tolerates a byte order mark and curly quotes.
 toml::table parse_toml(std::string_view bytes, const Path& path);
 
 /// A value in a TOML file. Errors in the value are reported with its file, line and key.

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <iostream>
-#include <iterator>
 
 #include "base/text.h"
 #include "clients/console/line_editor.h"
@@ -94,11 +93,6 @@ int run_script(Console& console) {
   constexpr std::string_view source = "standard input";
   int number = 0;
   for (std::string bytes; std::getline(std::cin, bytes);) {
-    if (number == 0 && is_utf16(bytes)) {
-      // In UTF-16 a line feed byte can be half of a character, so the whole text is read at once.
-      if (!std::cin.eof()) bytes += '\n';
-      bytes.append(std::istreambuf_iterator<char>(std::cin), {});
-    }
     if (bytes.ends_with('\r')) bytes.pop_back();
     const std::string text = decode_text(bytes, source, number + 1);
     for (const std::string_view line : split(text, '\n')) {
