@@ -1,5 +1,7 @@
 #include "base/sections.h"
 
+#include <algorithm>
+
 #include "base/check.h"
 
 namespace throng::inline base {

@@ -1,5 +1,7 @@
 #include "agentlib/core/voting.h"
 
+#include <array>
+
 #include "base/geometry_3d.h"
 
 namespace throng::agentlib {

@@ -2,6 +2,8 @@
 
 #include <boost/math/distributions/students_t.hpp>
 
+#include <ranges>
+
 namespace throng::report {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "clients/report/report.h"
 
+#include <ranges>
+
 #include "base/text.h"
 #include "city/model/city_file.h"
 #include "clients/report/map_sections.h"

@@ -1,5 +1,6 @@
 #include "city/import/gtfs/calendar.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/error.h"

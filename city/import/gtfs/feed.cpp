@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <zip.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 

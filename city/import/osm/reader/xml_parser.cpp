@@ -4,6 +4,7 @@
 #include <iconv.h>
 #include <osmium/builder/osm_object_builder.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <memory>
 #include <variant>
