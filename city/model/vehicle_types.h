@@ -69,4 +69,10 @@ consteval VehicleKind vehicle_kind_with(Value VehicleType::* column, const auto&
   return VehicleKind::at(std::ranges::find(vehicle_types, value, column) - vehicle_types.begin());
 }
 
+/// For a kind that comes from a message. A later release may send unknown ones, which pass as cars.
+constexpr VehicleKind known_vehicle_kind(int row) {
+  const VehicleKind kind = VehicleKind::at(row);
+  return kind.value < vehicle_kinds.count ? kind : vehicle_kind_with(&VehicleType::name, "car");
+}
+
 }  // namespace throng::city

@@ -1,6 +1,7 @@
 #include "clients/export/track_reader.h"
 
 #include "base/bytes.h"
+#include "city/model/vehicle_types.h"
 #include "proto/limits.h"
 #include "proto/message.h"
 #include "proto/storage/stored_files.h"
@@ -20,12 +21,6 @@ const char* name_of(proto::Frame::State state) {
          : state == proto::Frame::USING  ? "using"
          : state == proto::Frame::RIDING ? "riding"
                                          : "waiting";
-}
-
-const char* name_of(proto::Frame::Vehicle::Kind kind) {
-  return kind == proto::Frame::Vehicle::BUS   ? "bus"
-         : kind == proto::Frame::Vehicle::CAR ? "car"
-                                              : "bicycle";
 }
 
 }  // namespace
@@ -91,7 +86,7 @@ void TrackReader::add_people() {
 void TrackReader::add_vehicles() {
   for (const proto::Frame::Vehicle& vehicle : frame_.vehicles()) {
     add({.id = static_cast<std::uint32_t>(proto::first_vehicle_id + vehicle.number()),
-         .kind = name_of(vehicle.kind()),
+         .kind = city::vehicle_type_of(city::known_vehicle_kind(vehicle.kind())).name,
          .state = vehicle.speed() > 0 ? "driving" : "waiting",
          .group = vehicle.name(),
          .heading = vehicle.heading() / 100.0,

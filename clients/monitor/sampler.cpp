@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "base/text.h"
+#include "city/model/vehicle_types.h"
 #include "proto/limits.h"
 #include "proto/transport/discovery.h"
 
@@ -213,13 +214,14 @@ Json Sampler::positions() {
   }
   Json& vehicles = json["vehicles"] = Json::array();
   for (const proto::Frame::Vehicle& vehicle : frame.vehicles()) {
-    vehicles.push_back({{"id", proto::first_vehicle_id + vehicle.number()},
-                        {"kind", fold(proto::Frame::Vehicle::Kind_Name(vehicle.kind()))},
-                        {"x", rounded(origin_->x() + vehicle.x() / 1e3, 1e3)},
-                        {"y", rounded(origin_->y() + vehicle.y() / 1e3, 1e3)},
-                        {"z", vehicle.z() / 1e3},
-                        {"heading", vehicle.heading() / 1e2},
-                        {"speed", vehicle.speed() / 1e2}});
+    vehicles.push_back(
+        {{"id", proto::first_vehicle_id + vehicle.number()},
+         {"kind", city::vehicle_type_of(city::known_vehicle_kind(vehicle.kind())).name},
+         {"x", rounded(origin_->x() + vehicle.x() / 1e3, 1e3)},
+         {"y", rounded(origin_->y() + vehicle.y() / 1e3, 1e3)},
+         {"z", vehicle.z() / 1e3},
+         {"heading", vehicle.heading() / 1e2},
+         {"speed", vehicle.speed() / 1e2}});
     if (vehicle.has_object())
       vehicles.back().update({{"name", vehicle.name()}, {"line", vehicle.line()}});
   }

@@ -1,6 +1,7 @@
 #include "viewer/core/frame/snapshot.h"
 
 #include "base/error.h"
+#include "city/model/vehicle_types.h"
 
 namespace throng::viewer {
 namespace {
@@ -72,9 +73,9 @@ Snapshot::MovedObject decode_moved_object(const Frame::MovedObject& wire) {
 
 Vehicle decode_vehicle(const Frame::Vehicle& wire) {
   // A later release may send unknown kinds and states, which get the defaults.
-  const int kind = Frame::Vehicle::Kind_IsValid(wire.kind()) ? wire.kind() : Frame::Vehicle::CAR;
+  const std::uint32_t kind = city::known_vehicle_kind(wire.kind()).value;
   const int state = wire.state() >= 0 && wire.state() < models_per_vehicle_kind ? wire.state() : 0;
-  return {wire.number(), static_cast<std::uint32_t>(kind * models_per_vehicle_kind + state),
+  return {wire.number(), kind * models_per_vehicle_kind + state,
           Vec3(scaled(wire.x(), 1), scaled(wire.y(), 1), scaled(wire.z(), 1)) / 1000,
           scaled(wire.heading(), degree) / 100,
           wire.has_object() ? ObjectId{wire.object()} : ObjectId()};
