@@ -6,6 +6,7 @@
 #include "agentlib/mind/processes.h"
 #include "agentlib/mind/script_calls.h"
 #include "agentlib/mind/senses.h"
+#include "base/text.h"
 
 namespace throng::mind {
 namespace {

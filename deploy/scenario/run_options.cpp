@@ -107,7 +107,7 @@ void store_people(RunSettings& run, Value value) {
   run.has_people = true;
 }
 
-constexpr std::initializer_list<RunOption> all_options{
+const std::vector<RunOption> all_options{
     {"people", "N", "People who walk errand after errand", Use::run,
      store_people<&RunSpec::set_people>},
     {"residents", "N", "People in households, with homes, needs and daily schedules", Use::run,

@@ -1,5 +1,7 @@
 #include "rbbs/engine/facts/fact_base.h"
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 
 namespace throng::rbbs {
