@@ -2,6 +2,7 @@
 
 #include "base/sections.h"
 #include "city/model/scene.h"
+#include "city/model/vehicle_types.h"
 #include "proto/geometry.h"
 #include "smartobjects/kinds/kind_files.h"
 
@@ -151,11 +152,10 @@ void add_kinds(const ObjectStore& store, Fixtures& fixtures) {
   }
 }
 
-// Vehicles are drawn with the models of the object kinds "bicycle", "car" and "bus".
 void add_vehicle_models(const ObjectStore& store, Fixtures& fixtures) {
-  static_assert(Frame::Vehicle::Kind_ARRAYSIZE == 3 && Frame::Vehicle::State_ARRAYSIZE == 3);
-  for (const char* name : {"bicycle", "car", "bus"}) {
-    const Kind& kind = store.kinds[store.kind_named(name)];
+  static_assert(Frame::Vehicle::State_ARRAYSIZE == 3);
+  for (const city::VehicleType& type : city::vehicle_types) {
+    const Kind& kind = store.kinds[store.kind_named(type.object_kind)];
     for (const char* state : {"driving", "braking", "boarding"}) {
       Object vehicle{.values = kind.initial_values(), .floors = {{}}};
       vehicle.values[state_field] = state;
