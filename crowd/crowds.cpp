@@ -42,11 +42,11 @@ void forward_events(auto events, Outbox& outbox) {
 }  // namespace
 
 Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
-               agentlib::Population& population, agentlib::ObjectQueries& object_queries)
+               agentlib::Population& population, agentlib::ObjectQueries& objects)
     : run_(run),
-      traffic_(demand_of(run), atlas, population, object_queries),
-      context_{atlas, population, object_queries, minds_, traffic_, run.seed()},
-      minds_({atlas, population, object_queries, locomotion_, run.seed(), run.start()},
+      traffic_(demand_of(run), atlas, population, objects.directory, objects.traffic),
+      context_{atlas, population, objects.directory, objects.use, minds_, traffic_, run.seed()},
+      minds_({atlas, population, objects.directory, objects.use, objects.trade, locomotion_, run.seed(), run.start()},
              mind_files_in(run)) {
   subscribe_to_mind_events();
   subscribe_to(run.heeded_events());

@@ -12,7 +12,7 @@ namespace throng::crowd {
 class Crowds {
  public:
   Crowds(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& population,
-         agentlib::ObjectQueries& object_queries);
+         agentlib::ObjectQueries& objects);
   Crowds(const Crowds&) = delete;
   Crowds& operator=(const Crowds&) = delete;
 

@@ -1,3 +1,4 @@
+// The interfaces through which plans, minds and traffic find and use the city's objects.
 #pragma once
 
 #include <map>
@@ -16,25 +17,54 @@ namespace throng::agentlib {
 using Inventory = std::map<std::string, std::int64_t>;
 inline const std::string money = "money";
 
-/// The interface through which plans, minds and traffic find and use the city's objects.
-class ObjectQueries {
+struct ObjectRequest {
+  /// An object's name or kind, or what it offers.
+  std::string what;
+  /// If empty, the first of the object's behaviours that suits the people is used.
+  std::string behaviour;
+  Position from;
+  /// The physique of each person who makes the request.
+  std::vector<Physique> people;
+};
+
+struct ObjectCandidate {
+  ObjectId object;
+  /// The point at which a route to the object ends.
+  Position approach;
+};
+
+/// Goods that change hands between a person and a building.
+struct TradeRequest {
+  std::string goods;
+  /// The maximum quantity. It is negative for goods that go to the building.
+  std::int64_t count = 0;
+  bool is_paid = false;
+};
+
+/// Looks objects up, and reads their state.
+class ObjectDirectory {
  public:
-  struct ObjectRequest {
-    /// An object's name or kind, or what it offers.
-    std::string what;
-    /// If empty, the first of the object's behaviours that suits the people is used.
-    std::string behaviour;
-    Position from;
-    /// The physique of each person who makes the request.
-    std::vector<Physique> people;
-  };
+  /// Returns no id if no object has that name.
+  virtual ObjectId find(std::string_view name) const = 0;
+  virtual bool contains(ObjectId object) const = 0;
+  virtual bool has_behaviours(ObjectId object) const = 0;
+  /// The working objects in range whose name, kind or offer is `what`, sorted by id. An empty
+  /// `what` matches every working object.
+  virtual std::vector<ObjectId> within(const std::string& what, Position at,
+                                       float metres) const = 0;
+  virtual Position position_of(ObjectId object) const = 0;
+  /// Reads a setting, a variable or the state. Returns nil if the object has no such field.
+  virtual script::Value value_of(ObjectId object, std::string_view field) const = 0;
+  virtual const std::string& name_of(ObjectId object) const = 0;
+  virtual const std::string& kind_name_of(ObjectId object) const = 0;
 
-  struct ObjectCandidate {
-    ObjectId object;
-    /// The point at which a route to the object ends.
-    Position approach;
-  };
+ protected:
+  ~ObjectDirectory() = default;
+};
 
+/// Chooses objects for plans, and hands people over to them.
+class UsableObjects {
+ public:
   /// Throws InputError, with a suggestion, if no object could ever satisfy the request.
   virtual void check(const ObjectRequest& request) const = 0;
   /// The few best objects by straight-line distance. Throws InputError if there are none.
@@ -47,28 +77,16 @@ class ObjectQueries {
   /// Starts one of the object's plans on the person. Throws InputError if no plan suits them.
   virtual void use(ObjectId object, PersonId person, const std::string& behaviour,
                    std::optional<Tick> stay) = 0;
+  /// A position where people can stand after using the object.
+  virtual Position exit_position_of(ObjectId object) const = 0;
 
-  // For minds.
+ protected:
+  ~UsableObjects() = default;
+};
 
-  /// Returns no id if no object has that name.
-  virtual ObjectId find(std::string_view name) const = 0;
-  virtual bool contains(ObjectId object) const = 0;
-  virtual bool has_behaviours(ObjectId object) const = 0;
-  /// The working objects in range whose name, kind or offer is `what`, sorted by id. An empty
-  /// `what` matches every working object.
-  virtual std::vector<ObjectId> within(const std::string& what, Position at,
-                                       float metres) const = 0;
-  virtual Position position_of(ObjectId object) const = 0;
-  /// Reads a setting, a variable or the state. Returns nil if the object has no such field.
-  virtual script::Value value_of(ObjectId object, std::string_view field) const = 0;
-
-  /// Goods that change hands between a person and a building.
-  struct TradeRequest {
-    std::string goods;
-    /// The maximum quantity. It is negative for goods that go to the building.
-    std::int64_t count = 0;
-    bool is_paid = false;
-  };
+/// Trade between minds and buildings. It conserves both goods and money.
+class ObjectTrade {
+ public:
   /// The nearest open building that has the goods for sale, or no id.
   virtual ObjectId find_seller(const std::string& goods, Position at, float metres) const = 0;
   /// Transfers as many items as goods, money and capacity allow, and returns the number. That is
@@ -77,8 +95,13 @@ class ObjectQueries {
   virtual std::int64_t trade(ObjectId building, PersonId person, Inventory& inventory,
                              const TradeRequest& trade_request) = 0;
 
-  // For traffic, whose buses are objects.
+ protected:
+  ~ObjectTrade() = default;
+};
 
+/// Changes the objects that traffic controls: buses and traffic counters.
+class TrafficObjects {
+ public:
   /// Adds an object of that kind, which traffic moves and draws. Returns no id if the run already
   /// has the maximum number of objects.
   virtual ObjectId add_vehicle_object(std::string_view kind, Position at) = 0;
@@ -88,13 +111,16 @@ class ObjectQueries {
   /// Records that a person has used the object.
   virtual void record_use(ObjectId object, PersonId person) = 0;
 
-  virtual const std::string& name_of(ObjectId object) const = 0;
-  virtual const std::string& kind_name_of(ObjectId object) const = 0;
-  /// A position where people can stand after using the object.
-  virtual Position exit_position_of(ObjectId object) const = 0;
-
  protected:
-  ~ObjectQueries() = default;
+  ~TrafficObjects() = default;
+};
+
+/// All four interfaces, for the code that hands them out.
+struct ObjectQueries {
+  const ObjectDirectory& directory;
+  UsableObjects& use;
+  ObjectTrade& trade;
+  TrafficObjects& traffic;
 };
 
 }  // namespace throng::agentlib

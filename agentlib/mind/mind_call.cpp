@@ -22,10 +22,9 @@ PersonId MindCall::person(std::size_t index) const {
 }
 
 ObjectId MindCall::object(std::size_t index) const {
-  if (const std::string* word = argument(index).text())
-    return turn->context.object_queries.find(*word);
+  if (const std::string* word = argument(index).text()) return turn->context.objects.find(*word);
   const ObjectId id{id_of(argument(index), "object").value_or(ObjectId::none)};
-  return turn->context.object_queries.contains(id) ? id : ObjectId();
+  return turn->context.objects.contains(id) ? id : ObjectId();
 }
 
 Position MindCall::point(std::size_t index) const {
@@ -51,7 +50,7 @@ Errand MindCall::destination(std::size_t index) const {
   }
   const ObjectId id = object(index);
   const city::PlacedBuilding* building =
-      id ? turn->context.atlas.building_named(turn->context.object_queries.name_of(id)) : nullptr;
+      id ? turn->context.atlas.building_named(turn->context.objects.name_of(id)) : nullptr;
   if (building != nullptr) {
     errand.place = building->first_place;
   } else {

@@ -15,7 +15,7 @@ Signal MindTurn::signal_from(const agentlib::Message& message) const {
   Signal signal{
       .strength = 1, .person = message.person, .object = message.object, .value = message.value};
   if (message.person) signal.at = context.population.position_of(message.person).point;
-  if (message.object) signal.at = context.object_queries.position_of(message.object).point;
+  if (message.object) signal.at = context.objects.position_of(message.object).point;
   return signal;
 }
 
@@ -36,7 +36,7 @@ Value MindTurn::describe(const Signal& signal) const {
     table.set("id", signal.person ? signal.person.value : signal.object.value);
     table.set("is", signal.person ? "person" : "object");
   }
-  if (signal.object) table.set("name", context.object_queries.name_of(signal.object));
+  if (signal.object) table.set("name", context.objects.name_of(signal.object));
   if (signal.radius < infinity) table.set("radius", signal.radius);
   if (!signal.value.is_nil()) table.set("value", signal.value);
   return table;
@@ -44,10 +44,10 @@ Value MindTurn::describe(const Signal& signal) const {
 
 Value MindTurn::describe(ObjectId object) const {
   if (!object) return {};
-  Value table = describe(context.object_queries.position_of(object));
+  Value table = describe(context.objects.position_of(object));
   table.set("id", object.value);
   table.set("is", "object");
-  table.set("name", context.object_queries.name_of(object));
+  table.set("name", context.objects.name_of(object));
   return table;
 }
 

@@ -34,7 +34,9 @@ struct Adjustment {
 struct MindContext {
   const city::Atlas& atlas;
   agentlib::Population& population;
-  agentlib::ObjectQueries& object_queries;
+  const agentlib::ObjectDirectory& objects;
+  const agentlib::UsableObjects& usable_objects;
+  agentlib::ObjectTrade& object_trade;
   Locomotion& locomotion;
   Seed seed = 0;
   /// The time of day at tick 0.

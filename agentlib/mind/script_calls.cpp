@@ -26,7 +26,7 @@ class Calls final : public script::Host {
       const Seed seed = turn_.context.seed + (std::uint64_t{turn_.random_draws++} << 32);
       return Random(seed, turn_.id.value, turn_.now, "mind's script").uniform();
     }
-    if (call.kind == Call::Kind::method) return (this->*method_named(call.name))();
+    if (call.kind == Call::Kind::method) return script::call_method(*this, method_named(call.name));
     const std::optional<Value> fixed = property();
     if (call.kind != Call::Kind::set) return call.read_from(fixed ? *fixed : variable());
     if (fixed) throw InputError("a script cannot change self.{}", call.name);
@@ -35,12 +35,10 @@ class Calls final : public script::Host {
   }
 
  private:
-  using Method = Answer (Calls::*)();
-
   static constexpr double max_number = 1e6;
 
-  static Method method_named(std::string_view name) {
-    static const std::unordered_map<std::string_view, Method> methods{
+  static script::Method<Calls> method_named(std::string_view name) {
+    static const std::unordered_map<std::string_view, script::Method<Calls>> methods{
         {"get", &Calls::get},
         {"set", &Calls::set},
         {"add", &Calls::add},
@@ -125,11 +123,10 @@ class Calls final : public script::Host {
   Answer get() { return mind_.attributes[call_.attribute(0)].value; }
   Answer is_pressing() { return mind_.attributes[call_.attribute(0)].is_pressing(); }
 
-  Answer set() {
+  void set() {
     const Index index = call_.attribute(0);
     mind_.attributes[index].value =
         turn_.blueprint.attributes[index].clamp_to_range(call_.number(1, -max_number, max_number));
-    return Value();
   }
 
   Answer add() {
@@ -144,7 +141,7 @@ class Calls final : public script::Host {
           other, require_attribute(turn_.minds.library().attributes(), call_.text(1)));
     }
     const ObjectId id = call_.object(0);
-    return id ? turn_.context.object_queries.value_of(id, call_.text(1)) : Value();
+    return id ? turn_.context.objects.value_of(id, call_.text(1)) : Value();
   }
 
   Answer recall() {
@@ -161,7 +158,7 @@ class Calls final : public script::Host {
                              "behaviour");
   }
 
-  Answer start() {
+  void start() {
     if (turn_.current_signal == nullptr) throw InputError("only a process can start a behaviour");
     if (call_.argument(1).entries() == nullptr)
       throw InputError("{} must be the change that it expects, as in {{hunger = -1}}",
@@ -173,13 +170,11 @@ class Calls final : public script::Host {
     }
     const Signal* source = turn_.current_signal;
     turn_.start_urge(behaviour(), std::move(expects), source->at ? source : nullptr);
-    return Value();
   }
 
-  Answer stop() {
+  void stop() {
     if (turn_.current_signal == nullptr) throw InputError("only a process can stop a behaviour");
     turn_.end_urge(behaviour());
-    return Value();
   }
 
   // Waiting.
@@ -199,20 +194,17 @@ class Calls final : public script::Host {
   Answer wait() {
     const BehaviourPlan::Wait what =
         call_.name.starts_with("sleep") ? BehaviourPlan::Wait::sleep : BehaviourPlan::Wait::time;
-    if (!call_.name.ends_with("until")) return await(what, call_.has(0) ? call_.ticks(0) : never);
+    if (!call_.name.ends_with("until")) return await(what, call_.ticks_or(0, never));
     const Tick then = parse_time_of_day(call_.text(0));
     return await(what, (then + ticks_per_day - time_of_day()) % ticks_per_day);
   }
 
   Answer wait_for() {
     plan().awaited = fold(call_.text(0));
-    return await(BehaviourPlan::Wait::message, call_.has(1) ? call_.ticks(1) : never, false);
+    return await(BehaviourPlan::Wait::message, call_.ticks_or(1, never), false);
   }
 
-  Answer think_every() {
-    mind_.think_every = std::clamp<Tick>(call_.ticks(0), 1, ticks_per_day);
-    return Value();
-  }
+  void think_every() { mind_.think_every = std::clamp<Tick>(call_.ticks(0), 1, ticks_per_day); }
 
   // Movement.
 
@@ -239,10 +231,9 @@ class Calls final : public script::Host {
     if (!is_named && !call_.object(0))
       throw InputError("{} must be an object, its name or kind, or what it offers",
                        call_.describe_argument(0));
-    return run(
-        {.kind = Errand::Kind::use,
-         .what = is_named ? call_.text(0) : turn_.context.object_queries.name_of(call_.object(0)),
-         .stay = call_.has(1) ? std::optional(call_.ticks(1)) : std::nullopt});
+    return run({.kind = Errand::Kind::use,
+                .what = is_named ? call_.text(0) : turn_.context.objects.name_of(call_.object(0)),
+                .stay = call_.has(1) ? std::optional(call_.ticks(1)) : std::nullopt});
   }
 
   Answer follow() {
@@ -251,7 +242,7 @@ class Calls final : public script::Host {
       throw InputError("{} must be somebody else, not {}", call_.describe_argument(0),
                        call_.argument(0).to_string());
     turn_.set_errand(demon_, {.kind = Errand::Kind::follow, .leader = call_.person(0)});
-    return await(BehaviourPlan::Wait::errand, call_.has(1) ? call_.ticks(1) : never, true);
+    return await(BehaviourPlan::Wait::errand, call_.ticks_or(1, never), true);
   }
 
   Answer flee() {
@@ -265,7 +256,7 @@ class Calls final : public script::Host {
 
   Answer leave() { return run({Errand::Kind::leave}); }
 
-  Answer pose() {
+  void pose() {
     const std::vector<std::string_view> names(agentlib::pose_names.begin(),
                                               agentlib::pose_names.begin() + 4);
     const auto name = std::ranges::find(names, call_.text(0));
@@ -273,7 +264,6 @@ class Calls final : public script::Host {
     require_legs();
     plan().errand.pose = static_cast<agentlib::Pose>(name - names.begin());
     if (!turn_.has_new_errand) turn_.context.population.set_pose(turn_.id, plan().errand.pose);
-    return Value();
   }
 
   Answer is_at() {
@@ -300,20 +290,18 @@ class Calls final : public script::Host {
 
   // Communication and searches.
 
-  Answer say() {
+  void say() {
     constexpr Tick default_speech_duration = 3 * ticks_per_second;
     mind_.speech = script::truncate_speech(call_.argument(0).to_string());
-    mind_.speaks_until = turn_.now + (call_.has(1) ? call_.ticks(1) : default_speech_duration);
-    return Value();
+    mind_.speaks_until = turn_.now + call_.ticks_or(1, default_speech_duration);
   }
 
-  Answer think() {
+  void think() {
     if (demon_ == no_index) throw InputError("only a behaviour's states can call think");
     mind_.demons[demon_].plan->thought = script::truncate_speech(call_.has(0) ? call_.text(0) : "");
-    return Value();
   }
 
-  Answer message() {
+  void message() {
     const float z = turn_.body ? turn_.body->z : 0;
     const Value& given = call_.argument(0);
     const ObjectId named =
@@ -321,42 +309,37 @@ class Calls final : public script::Host {
     turn_.context.population.message_queue().send(
         {call_.text(1), call_.argument(2), turn_.id, {}},
         agentlib::Recipients::of(named ? turn_.describe(named) : given, turn_.position.point, z));
-    return Value();
   }
 
-  Answer report() {
+  void report() {
     script::check_event_not_reserved(call_.text(0));
     turn_.report(call_.text(0), call_.has(1) ? call_.argument(1).to_string() : "");
-    return Value();
   }
 
-  Answer print() {
-    turn_.report("printed", call_.format_arguments());
-    return Value();
-  }
+  void print() { turn_.report("printed", call_.format_arguments()); }
 
   Answer find() {
     std::pair<float, ObjectId> best{infinity, {}};
-    const agentlib::ObjectQueries::ObjectRequest request{
+    const agentlib::ObjectRequest request{
         call_.text(0), "", turn_.position, {turn_.person().body_traits.physique}};
     ObjectId nearest;
     float least = infinity;
-    for (const ObjectId id : turn_.context.object_queries.within(request.what, request.from,
-                                                                 call_.metres(1, infinity))) {
+    for (const ObjectId id :
+         turn_.context.objects.within(request.what, request.from, call_.metres(1, infinity))) {
       const float separation =
-          distance(turn_.context.object_queries.position_of(id).point, request.from.point);
-      best = std::min(best, {turn_.context.object_queries.cost_of(id, request, separation), id});
+          distance(turn_.context.objects.position_of(id).point, request.from.point);
+      best = std::min(best, {turn_.context.usable_objects.cost_of(id, request, separation), id});
       if (separation < least) std::tie(least, nearest) = std::pair{separation, id};
     }
     // Some objects, such as buildings, have no behaviours and so no cost.
-    const bool is_acceptable = nearest && !turn_.context.object_queries.has_behaviours(nearest);
+    const bool is_acceptable = nearest && !turn_.context.objects.has_behaviours(nearest);
     return turn_.describe(best.first < infinity ? best.second
                           : is_acceptable       ? nearest
                                                 : ObjectId());
   }
 
   Answer find_seller() {
-    return turn_.describe(turn_.context.object_queries.find_seller(
+    return turn_.describe(turn_.context.object_trade.find_seller(
         fold(call_.text(0)), turn_.position, call_.metres(1, infinity)));
   }
 
@@ -411,7 +394,7 @@ class Calls final : public script::Host {
                        call_.argument(0).to_string());
     if (!building) throw InputError("only those who belong to a building can {}", call_.name);
     const std::size_t first = is_paid ? 1 : 0;
-    return turn_.context.object_queries.trade(
+    return turn_.context.object_trade.trade(
         building, turn_.id, mind_.inventory,
         {fold(call_.text(first)), amount(first + 1) * (gets ? 1 : -1), is_paid});
   }

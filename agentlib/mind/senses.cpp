@@ -45,8 +45,8 @@ void sense_people(const MindTurn& turn, const Generator& generator, std::vector<
 
 void sense_objects(const MindTurn& turn, const Generator& generator, std::vector<Signal>& signals) {
   for (const ObjectId object :
-       turn.context.object_queries.within(generator.what, turn.position, generator.range)) {
-    const Vec2 at = turn.context.object_queries.position_of(object).point;
+       turn.context.objects.within(generator.what, turn.position, generator.range)) {
+    const Vec2 at = turn.context.objects.position_of(object).point;
     signals.push_back({1 - distance(at, turn.position.point) / generator.range, {}, object, at});
   }
 }

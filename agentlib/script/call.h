@@ -39,6 +39,9 @@ struct Call {
   float number(std::size_t index, double min_value, double max_value) const;
   const std::string& text(std::size_t index) const;
   Tick ticks(std::size_t index) const;
+  Tick ticks_or(std::size_t index, Tick fallback) const {
+    return has(index) ? ticks(index) : fallback;
+  }
   /// Formats the arguments as `print` does.
   std::string format_arguments() const;
 
@@ -57,6 +60,17 @@ class Host {
  protected:
   ~Host() = default;
 };
+
+/// A host's member function that implements a method. One that returns void answers with nil.
+template <class Api>
+using Method = std::variant<void (Api::*)(), std::optional<Value> (Api::*)()>;
+
+template <class Api>
+std::optional<Value> call_method(Api& api, const Method<Api>& method) {
+  if (method.index() == 1) return (api.*std::get<1>(method))();
+  (api.*std::get<0>(method))();
+  return Value();
+}
 
 /// Throws InputError for an event type that is reserved for the engine, since readers of a run's
 /// events rely on the meaning of those types.

@@ -55,7 +55,8 @@ struct Outbox {
 struct CrowdContext {
   const city::Atlas& atlas;
   agentlib::Population& population;
-  agentlib::ObjectQueries& object_queries;
+  const agentlib::ObjectDirectory& objects;
+  agentlib::UsableObjects& usable_objects;
   mind::Minds& minds;
   traffic::Traffic& traffic;
   Seed seed = 0;

@@ -132,7 +132,7 @@ Action OrderReader::action(const proto::Action& wire) const {
   if (read.kind == Action::Kind::use) {
     read.name = unquoted(wire.name());
     read.behaviour = wire.behaviour();
-    if (!options_.skips_name_checks) context_.object_queries.check({read.name, read.behaviour});
+    if (!options_.skips_name_checks) context_.usable_objects.check({read.name, read.behaviour});
   } else if (read.kind == Action::Kind::play) {
     const agentlib::Clips& clips = context_.population.clips();
     NearMatch match(wire.name());
@@ -240,7 +240,7 @@ agentlib::Appointment OrderReader::appointment(const proto::Schedule::Appointmen
     if (fold(name) != "home" && fold(name) != "work" && fold(name) != "school") place(name);
   }
   if (!read.object.empty() && !options_.skips_name_checks)
-    context_.object_queries.check({read.object});
+    context_.usable_objects.check({read.object});
   return read;
 }
 

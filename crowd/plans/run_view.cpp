@@ -124,7 +124,7 @@ std::string RunView::name() const {
 }
 
 std::string RunView::goal_label() const {
-  if (state.object()) return context.object_queries.name_of(state.object());
+  if (state.object()) return context.objects.name_of(state.object());
   if (state.phase == Phase::routing && !state.point() && goal().has_no_location() && goal().action)
     return goal().action->name;
   if (state.destination) return context.atlas.city().places[state.destination].label();

@@ -144,7 +144,7 @@ agentlib::GatheringId gathering_for(RunHandle run, const Goal& goal,
     return gatherings.open({}, {{}, run.stop().waiting, run.stop().heading},
                            run.stop().waiting.point);
   if (run->object()) {
-    const Position aside = run.context.object_queries.exit_position_of(run->object());
+    const Position aside = run.context.usable_objects.exit_position_of(run->object());
     return gatherings.open({}, {{}, aside, {0, 1}}, aside.point);
   }
   // Gatherings are never freed, so none is opened for the countless points that minds visit.

@@ -22,7 +22,7 @@ void leave_object_when_done(RunHandle run) {
 
 void cancel_booking(RunHandle run) {
   if (!run->cold.is_edited()) return;
-  if (run->object()) run.context.object_queries.book(run->object(), run.id, 0);
+  if (run->object()) run.context.usable_objects.book(run->object(), run.id, 0);
   run->set(&PlanRun::ColdData::candidates_pending, 0);
   run->set(&PlanRun::ColdData::candidate_routes, {});
   run->set(&PlanRun::ColdData::object, {});
@@ -33,8 +33,8 @@ void cancel_booking(RunHandle run) {
 constexpr Leg use_leg{
     .on_timer = leave_object_when_done, .on_member_joined = join_at_goal, .cancel = cancel_booking};
 
-std::optional<agentlib::ObjectQueries::ObjectRequest> object_request_of(const RunView& run) {
-  std::optional<agentlib::ObjectQueries::ObjectRequest> wanted;
+std::optional<agentlib::ObjectRequest> object_request_of(const RunView& run) {
+  std::optional<agentlib::ObjectRequest> wanted;
   for (const PersonId member : run.members()) {
     const Goal goal = run.goal(member);
     if (goal.action_kind() != Action::Kind::use) continue;
@@ -58,7 +58,7 @@ void request_candidate_routes(RunHandle run, CityRequest request) {
   if (!wanted) return start_next_goal(run);
   try {
     city::RouteQuery query = run.route_query(request);
-    for (const auto& [object, approach] : run.context.object_queries.best_candidates(*wanted)) {
+    for (const auto& [object, approach] : run.context.usable_objects.best_candidates(*wanted)) {
       query.point = approach;
       request.candidate = object;
       run.requests.send(request, query);
@@ -72,7 +72,7 @@ void request_candidate_routes(RunHandle run, CityRequest request) {
 
 // The choice waits for the last route, so that it counts the bookings of simultaneous requests.
 void handle_candidate_route(RunHandle run, ObjectId candidate, city::Route route) {
-  agentlib::ObjectQueries& objects = run.context.object_queries;
+  agentlib::UsableObjects& objects = run.context.usable_objects;
   PlanRun::ColdData& choice = run->cold.edit();
   if (!route.empty()) choice.candidate_routes[candidate] = std::move(route);
   if (--choice.candidates_pending > 0) return;
@@ -97,7 +97,7 @@ void lend_to_object(RunHandle run, PersonId member) {
   const Goal goal = run.goal(member);
   if (goal.action_kind() != Action::Kind::use) return;
   try {
-    run.context.object_queries.use(run->object(), member, goal.action->behaviour, goal.stay);
+    run.context.usable_objects.use(run->object(), member, goal.action->behaviour, goal.stay);
   } catch (const InputError& error) {
     run.outbox.events.push_back(
         {"failed", agentlib::name_of(member), run.goal_label(), error.what()});

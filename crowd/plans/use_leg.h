@@ -8,7 +8,7 @@ namespace throng::crowd {
 extern const Leg use_leg;
 
 /// Returns nothing unless some member is to use an object at the current goal.
-std::optional<agentlib::ObjectQueries::ObjectRequest> object_request_of(const RunView& run);
+std::optional<agentlib::ObjectRequest> object_request_of(const RunView& run);
 void choose_object(RunHandle run);
 void request_candidate_routes(RunHandle run, CityRequest request);
 void handle_candidate_route(RunHandle run, ObjectId candidate, city::Route route);

@@ -106,8 +106,8 @@ void PersonDescriber::describe_activity(const agentlib::Person& person, PersonId
   if (const PersonId leader = leader_beside(id)) wire.set_beside(leader.value);
   wire.set_has_company(person.walk_options.flocks && party.members.size() > 1);
   if (person.is_on_task())
-    proto::to_wire(context_.object_queries.name_of(person.task()->object),
-                   context_.object_queries.kind_name_of(person.task()->object),
+    proto::to_wire(context_.objects.name_of(person.task()->object),
+                   context_.objects.kind_name_of(person.task()->object),
                    *wire.mutable_object());
 }
 

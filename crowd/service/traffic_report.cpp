@@ -33,7 +33,7 @@ void add_vehicles_to_frame(const CrowdContext& context, const Box& region, proto
                                                            : WireVehicle::DRIVING);
     if (bus == nullptr) continue;
     wire.set_object(bus->object.value);
-    wire.set_name(context.object_queries.name_of(bus->object));
+    wire.set_name(context.objects.name_of(bus->object));
     wire.set_line(context.traffic.lines()[bus->trip.line].name);
   }
 }

@@ -31,9 +31,9 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   if (body && length(body->velocity) > min_moving_speed) return "";
   if (person.is_on_task())
     return person.task()->step.is_queueing
-               ? "queues for " + context.object_queries.name_of(person.task()->object)
+               ? "queues for " + context.objects.name_of(person.task()->object)
                : "";
-  if (person.held_by) return "waits at " + context.object_queries.name_of(person.held_by);
+  if (person.held_by) return "waits at " + context.objects.name_of(person.held_by);
   const bool is_setting_off = context.population.is_walking(id) &&
                               context.now() < person.progress_tracker.since + ticks_per_second;
   if (is_setting_off) return "";
@@ -111,10 +111,10 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   if (person.is_on_task()) {
     const agentlib::TaskStep& step = person.task()->step;
     doing = step.is_carried ? "riding" : step.is_queueing ? "queueing" : "using";
-    wire.set_object(context.object_queries.name_of(person.task()->object));
+    wire.set_object(context.objects.name_of(person.task()->object));
   } else if (person.held_by) {
     doing = "waiting";
-    wire.set_object(context.object_queries.name_of(person.held_by));
+    wire.set_object(context.objects.name_of(person.held_by));
   }
   if (person.presence == agentlib::Presence::indoors && phase != Phase::walking) doing = "inside";
   if (person.presence == agentlib::Presence::expected) doing = "expected";

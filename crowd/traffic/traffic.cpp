@@ -45,10 +45,10 @@ RoadUse road_use_of(const Demand& demand, const city::RoadGraphs& roads,
 }  // namespace
 
 Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Population& population,
-                 agentlib::ObjectQueries& object_queries)
+                 const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects)
     : atlas_(atlas),
       population_(population),
-      object_queries_(object_queries),
+      objects_(objects), traffic_objects_(traffic_objects),
       cars_(demand.cars),
       bicycles_(demand.bicycles),
       search_(atlas.city().roads),
@@ -76,7 +76,7 @@ void Traffic::advance() {
   if (now % ticks_per_second == 0) {
     random_trips_.add_replacements(now);
     buses_.dispatch(now);
-    counters_.update(streets_, object_queries_);
+    counters_.update(streets_, objects_, traffic_objects_);
   }
   if (now % (5 * ticks_per_second) == 0) random_trips_.measure_delays(now);
   const std::vector<VehicleId>& all = streets_.active();
@@ -250,7 +250,7 @@ std::string_view Traffic::explain(StopReason stop_reason) {
 }
 
 std::string Traffic::name_of(VehicleId id) const {
-  if (const Buses::Bus* bus = buses_.find(id)) return object_queries_.name_of(bus->object);
+  if (const Buses::Bus* bus = buses_.find(id)) return objects_.name_of(bus->object);
   return fmt::format("{} {}", streets_[id].type().name, streets_[id].number);
 }
 

@@ -24,7 +24,7 @@ class Traffic {
  public:
   /// Throws InputError if the timetable is not for this city.
   Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Population& population,
-          agentlib::ObjectQueries& object_queries);
+          const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects);
   Traffic(const Traffic&) = delete;
   Traffic& operator=(const Traffic&) = delete;
   ~Traffic() { population_.set_traffic_predicate({}); }
@@ -60,7 +60,8 @@ class Traffic {
 
   const city::Atlas& atlas_;
   agentlib::Population& population_;
-  agentlib::ObjectQueries& object_queries_;
+  const agentlib::ObjectDirectory& objects_;
+  agentlib::TrafficObjects& traffic_objects_;
   std::uint32_t cars_;
   std::uint32_t bicycles_;
   TrafficOutbox outbox_;
@@ -70,9 +71,9 @@ class Traffic {
   Streets streets_;
   BusLines lines_;
   RandomTrips random_trips_;
-  Passengers passengers_{lines_, atlas_, population_, object_queries_, outbox_};
+  Passengers passengers_{lines_, atlas_, population_, objects_, traffic_objects_, outbox_};
   Buses buses_{lines_,          streets_, random_trips_, passengers_, population_.people(),
-               object_queries_, outbox_};
+               objects_, traffic_objects_, outbox_};
   PedestrianSensing pedestrian_sensing_{streets_};
   WaitPriority wait_priority_{streets_};
   TrafficCounters counters_;

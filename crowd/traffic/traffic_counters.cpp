@@ -21,14 +21,14 @@ std::vector<const Vehicle*> vehicles_within(const Streets& streets, Position cen
 
 }  // namespace
 
-void TrafficCounters::update(const Streets& streets, agentlib::ObjectQueries& object_queries) {
-  for (const ObjectId id : object_queries.within("traffic_counter", {}, infinity)) {
+void TrafficCounters::update(const Streets& streets, const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects) {
+  for (const ObjectId id : objects.within("traffic_counter", {}, infinity)) {
     const auto value_of = [&](const char* name) {
-      const script::Value value = object_queries.value_of(id, name);
+      const script::Value value = objects.value_of(id, name);
       return value.number() != nullptr ? *value.number() : 0;
     };
     const std::vector<const Vehicle*> near = vehicles_within(
-        streets, object_queries.position_of(id), static_cast<float>(value_of("radius")));
+        streets, objects.position_of(id), static_cast<float>(value_of("radius")));
     const std::vector<std::uint32_t> before = std::exchange(in_range_[id], {});
     double passed = value_of("passed");
     double speeds = 0;
@@ -37,16 +37,16 @@ void TrafficCounters::update(const Streets& streets, agentlib::ObjectQueries& ob
       passed += std::ranges::binary_search(before, vehicle->number) ? 0 : 1;
       speeds += vehicle->speed * 3.6;
     }
-    object_queries.set_variable(id, "vehicles", near.size());
+    traffic_objects.set_variable(id, "vehicles", near.size());
     const auto mode_of = [](const Vehicle* vehicle) { return vehicle->type().travel_mode; };
-    object_queries.set_variable(id, "cars", std::ranges::count(near, TravelMode::car, mode_of));
-    object_queries.set_variable(id, "bicycles",
+    traffic_objects.set_variable(id, "cars", std::ranges::count(near, TravelMode::car, mode_of));
+    traffic_objects.set_variable(id, "bicycles",
                                 std::ranges::count(near, TravelMode::bicycle, mode_of));
-    object_queries.set_variable(id, "buses", std::ranges::count(near, TravelMode::bus, mode_of));
-    object_queries.set_variable(id, "standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
-    object_queries.set_variable(
+    traffic_objects.set_variable(id, "buses", std::ranges::count(near, TravelMode::bus, mode_of));
+    traffic_objects.set_variable(id, "standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
+    traffic_objects.set_variable(
         id, "speed", near.empty() ? 0 : std::round(speeds / static_cast<double>(near.size())));
-    object_queries.set_variable(id, "passed", passed);
+    traffic_objects.set_variable(id, "passed", passed);
   }
 }
 

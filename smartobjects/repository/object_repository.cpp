@@ -12,11 +12,6 @@ bool can_be_chosen(const Behaviour& behaviour, const Kind& kind) {
 
 }  // namespace
 
-Value ObjectRepository::value_of(ObjectId object, std::string_view field) const {
-  const auto index = index_of(store_.kind_of(object).fields, field);
-  return index ? store_[object].values[*index] : Value();
-}
-
 void ObjectRepository::require_known(std::string_view word) const {
   if (store_.find(word) || pending_.kind_of(word) || !store_.kinds_for(word).empty()) return;
   NearMatch match(word);
@@ -31,7 +26,7 @@ void ObjectRepository::require_known(std::string_view word) const {
   throw InputError("no object has the name or kind \"{}\", or offers that{}", word, match.hint());
 }
 
-void ObjectRepository::check(const ObjectRequest& request) const {
+void ObjectRepository::check(const agentlib::ObjectRequest& request) const {
   require_known(request.what);
   std::vector<KindId> kinds = store_.kinds_for(request.what);
   if (const ObjectId id = store_.find(request.what)) kinds = {store_[id].kind};
@@ -65,7 +60,8 @@ const Behaviour* ObjectRepository::behaviour_for(ObjectId id, agentlib::Physique
 }
 
 // An object suits a group if any member can use it. The other members wait.
-float ObjectRepository::cost_of(ObjectId object, const ObjectRequest& request, float metres) const {
+float ObjectRepository::cost_of(ObjectId object, const agentlib::ObjectRequest& request,
+                                float metres) const {
   const auto users = std::ranges::count_if(request.people, [&](agentlib::Physique physique) {
     return behaviour_for(object, physique, request.behaviour) != nullptr;
   });
@@ -95,8 +91,8 @@ Position ObjectRepository::approach_of(ObjectId id, Position from) const {
   return store_.atlas.has_standing_room(front) ? front : object.position;
 }
 
-std::vector<ObjectRepository::ObjectCandidate> ObjectRepository::best_candidates(
-    const ObjectRequest& request) const {
+std::vector<agentlib::ObjectCandidate> ObjectRepository::best_candidates(
+    const agentlib::ObjectRequest& request) const {
   constexpr std::size_t max_candidates = 6;
   std::set<std::pair<float, ObjectId>> best;
   const Vec2 here = request.from.point;
@@ -126,7 +122,7 @@ std::vector<ObjectRepository::ObjectCandidate> ObjectRepository::best_candidates
     }
   }
   if (best.empty()) throw InputError("there is no {} that can be used just now", request.what);
-  std::vector<ObjectCandidate> candidates;
+  std::vector<agentlib::ObjectCandidate> candidates;
   candidates.reserve(best.size());
   for (const auto& [cost, id] : best) {
     candidates.push_back({id, approach_of(id, request.from)});

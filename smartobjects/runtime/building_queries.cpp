@@ -1,11 +1,14 @@
 #include "smartobjects/runtime/building_queries.h"
 
 namespace throng::smartobjects {
+namespace {
 
 Shape outline_of(const Object& building, const Kind& kind) {
   return city::shape_in_city(kind.building->floor_plan.extent, building.position.point,
                              direction_of(building.heading));
 }
+
+}  // namespace
 
 void require_valid_site(const Object& building, const ObjectStore& store) {
   constexpr float sample_spacing = 1;

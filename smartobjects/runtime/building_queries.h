@@ -5,9 +5,6 @@
 
 namespace throng::smartobjects {
 
-/// Returns the building's outline in city coordinates.
-Shape outline_of(const Object& building, const Kind& kind);
-
 /// Throws InputError unless the whole outline is walkable and overlaps no other building.
 void require_valid_site(const Object& building, const ObjectStore& store);
 

@@ -10,6 +10,24 @@ const Animation* animation_of(const Object& object, Channel channel) {
   return found == object.animations.end() ? nullptr : &found->second;
 }
 
+/// The value of a channel that has never been animated.
+Vector3 rest_value(const Object& object, const Kind& kind, Channel channel) {
+  const bool is_whole = channel.index == Channel::whole_object;
+  switch (channel.kind) {
+    case Channel::Kind::translation: return is_whole ? object.home : Vector3{};
+    case Channel::Kind::rotation: return {0, 0, is_whole ? object.home_heading : 0};
+    case Channel::Kind::scale: return {1};
+    case Channel::Kind::colour: {
+      const Part& part = kind.parts[channel.index];
+      const bool is_tint = part.shape == Part::Shape::mesh || !part.texture.empty();
+      return part.colour.value_or(is_tint ? Vector3{1, 1, 1} : Vector3{0.6F, 0.62F, 0.65F});
+    }
+    case Channel::Kind::command:
+    case Channel::Kind::scroll: break;
+  }
+  return {};
+}
+
 }  // namespace
 
 Vector3 Animation::at(Tick tick) const {
@@ -29,23 +47,6 @@ Transform transform_of(const Object& object, Tick tick) {
   return {current(Channel::Kind::translation, object.home),
           Rotation::of_degrees(current(Channel::Kind::rotation, {0, 0, object.home_heading})),
           current(Channel::Kind::scale, {1}).x};
-}
-
-Vector3 rest_value(const Object& object, const Kind& kind, Channel channel) {
-  const bool is_whole = channel.index == Channel::whole_object;
-  switch (channel.kind) {
-    case Channel::Kind::translation: return is_whole ? object.home : Vector3{};
-    case Channel::Kind::rotation: return {0, 0, is_whole ? object.home_heading : 0};
-    case Channel::Kind::scale: return {1};
-    case Channel::Kind::colour: {
-      const Part& part = kind.parts[channel.index];
-      const bool is_tint = part.shape == Part::Shape::mesh || !part.texture.empty();
-      return part.colour.value_or(is_tint ? Vector3{1, 1, 1} : Vector3{0.6F, 0.62F, 0.65F});
-    }
-    case Channel::Kind::command:
-    case Channel::Kind::scroll: break;
-  }
-  return {};
 }
 
 Vector3 channel_value(const Object& object, const Kind& kind, Channel channel, Tick tick) {

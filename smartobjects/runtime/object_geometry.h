@@ -9,8 +9,6 @@ namespace throng::smartobjects {
 /// Maps the object's axes to the city's at `tick`. `never` gives the pose after all animations.
 Transform transform_of(const Object& object, Tick tick = never);
 
-/// The value of a channel that has never been animated.
-Vector3 rest_value(const Object& object, const Kind& kind, Channel channel);
 Vector3 channel_value(const Object& object, const Kind& kind, Channel channel, Tick tick);
 
 /// Maps a part's axes to the object's.

@@ -208,6 +208,11 @@ std::vector<ObjectId> ObjectStore::within(const std::string& what, Position at,
   return found;
 }
 
+Value ObjectStore::value_of(ObjectId id, std::string_view field) const {
+  const auto index = index_of(kind_of(id).fields, field);
+  return index ? objects_[id].values[*index] : Value();
+}
+
 Tick ObjectStore::animate(ObjectId id, Channel channel, Vector3 to, Tick ticks, Ease ease) {
   Object& object = edit(id);
   const Animation animation{channel_value(object, kind_of(id), channel, now()), to, now(), ticks,

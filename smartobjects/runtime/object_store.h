@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "agentlib/interaction/object_queries.h"
 #include "agentlib/population.h"
 #include "base/sections.h"
 #include "smartobjects/runtime/object_geometry.h"
@@ -37,7 +38,7 @@ struct Outbox {
 };
 
 /// Holds the objects and their kinds, indexed by name, kind and entrance.
-class ObjectStore {
+class ObjectStore final : public agentlib::ObjectDirectory {
  public:
   static constexpr std::size_t max_objects = 250'000;
 
@@ -48,9 +49,14 @@ class ObjectStore {
   Tick time_of_day() const;
 
   IdRange<ObjectId> ids() const { return objects_.ids(); }
-  bool contains(ObjectId id) const { return objects_.contains(id); }
+  bool contains(ObjectId id) const override { return objects_.contains(id); }
   const Object& operator[](ObjectId id) const { return objects_[id]; }
   const Kind& kind_of(ObjectId id) const { return kinds[objects_[id].kind]; }
+  const std::string& name_of(ObjectId id) const override { return objects_[id].name; }
+  const std::string& kind_name_of(ObjectId id) const override { return kind_of(id).name; }
+  bool has_behaviours(ObjectId id) const override { return !kind_of(id).behaviours.empty(); }
+  Position position_of(ObjectId id) const override { return objects_[id].position; }
+  Value value_of(ObjectId id, std::string_view field) const override;
   /// All changes must go through edit(), so that a tick can skip the objects that are unchanged.
   Object& edit(ObjectId id) {
     changed_.insert(id);
@@ -68,16 +74,14 @@ class ObjectStore {
   /// These two throw InputError for an unknown name, and suggest a near match.
   KindId kind_named(std::string_view name) const;
   ObjectId object_named(std::string_view name) const;
-  /// Returns an invalid id if no object has that name.
-  ObjectId find(std::string_view name) const;
+  ObjectId find(std::string_view name) const override;
   /// Returns an invalid id if the entrance has no door.
   ObjectId door_in(EntranceId entrance) const { return doors_[entrance]; }
   /// Returns the kind's objects as (x, id), sorted from west to east.
   const std::set<std::pair<float, ObjectId>>& of_kind(KindId kind) const { return by_kind_[kind]; }
   /// Returns the kinds that have `word` as their name, a synonym or an offer.
   std::vector<KindId> kinds_for(std::string_view word) const;
-  /// See agentlib::ObjectDirectory::within.
-  std::vector<ObjectId> within(const std::string& what, Position at, float metres) const;
+  std::vector<ObjectId> within(const std::string& what, Position at, float metres) const override;
   /// Returns the first matching behaviour on offer now, or null. An unset physique matches all.
   const Behaviour* behaviour_for(ObjectId id, std::optional<agentlib::Physique> physique,
                                  bool is_passing, std::string_view name = "") const;

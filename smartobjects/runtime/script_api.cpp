@@ -23,15 +23,13 @@ class ScriptApi final : public script::Host {
       const Seed seed = store_.run.seed() + (std::uint64_t{call.ordinal} << 32);
       return Random(seed, id_.value, store_.now(), "script").uniform();
     }
-    if (call.kind == Call::Kind::method) return (this->*method_named(call.name))();
+    if (call.kind == Call::Kind::method) return script::call_method(*this, method_named(call.name));
     return call.kind == Call::Kind::set ? set() : get();
   }
 
  private:
-  using Method = Answer (ScriptApi::*)();
-
-  static Method method_named(std::string_view name) {
-    static const std::map<std::string_view, Method> methods{
+  static script::Method<ScriptApi> method_named(std::string_view name) {
+    static const std::map<std::string_view, script::Method<ScriptApi>> methods{
         {"wait", &ScriptApi::wait},
         {"wait_for", &ScriptApi::wait_for},
         {"command", &ScriptApi::command},
@@ -166,7 +164,7 @@ class ScriptApi final : public script::Host {
   Answer wait_for() {
     plan_.wait_condition = Condition::parse(call_.argument(0), kind_.fields);
     if (plan_.wait_condition.holds(object().values)) return true;
-    return await(ObjectPlan::Wait::condition, call_.has(1) ? call_.ticks(1) : never, false);
+    return await(ObjectPlan::Wait::condition, call_.ticks_or(1, never), false);
   }
 
   // Methods of `self`.
@@ -178,46 +176,38 @@ class ScriptApi final : public script::Host {
                                      call_.has(2) ? level(2) : Channel::every_floor));
   }
 
-  Answer reset() {
+  void reset() {
     const Channel channel{Channel::Kind::command,
                           require_index(kind_.commands, call_.text(0), "command")};
     store_.animate(plan_.object, channel, {}, 0);
-    return Value();
   }
 
-  Answer paint() {
+  void paint() {
     store_.animate(plan_.object,
                    {Channel::Kind::colour, require_index(kind_.parts, call_.text(0), "part"),
                     call_.has(2) ? level(2) : Channel::every_floor},
                    parse_colour(call_.text(1)), 0);
-    return Value();
   }
 
-  Answer say() {
+  void say() {
     store_.say(plan_.object, call_.argument(0).to_string(),
-               call_.has(1) ? call_.ticks(1) : default_speech_ticks);
-    return Value();
+               call_.ticks_or(1, default_speech_ticks));
   }
 
-  Answer tell() {
+  void tell() {
     store_.report("told", agentlib::name_of(person(0)), object().name, call_.text(1));
     store_.say(plan_.object, call_.text(1), default_speech_ticks);
-    return Value();
   }
 
-  Answer print() {
-    store_.report("printed", object().name, call_.format_arguments());
-    return Value();
-  }
+  void print() { store_.report("printed", object().name, call_.format_arguments()); }
 
-  Answer report() {
+  void report() {
     script::check_event_not_reserved(call_.text(0));
     if (!call_.has(1)) {
       store_.report(call_.text(0), object().name, "");
     } else {
       store_.report(call_.text(0), agentlib::name_of(person(1)), object().name);
     }
-    return Value();
   }
 
   Answer people_within() {
@@ -256,20 +246,18 @@ class ScriptApi final : public script::Host {
     });
   }
 
-  Answer send() {
+  void send() {
     const std::uint32_t port = require_index(kind_.ports, call_.text(0), "port");
     if (kind_.ports[port].is_input) throw InputError("{} is not an output port", call_.text(0));
-    wiring_.send(plan_.object, port, call_.argument(1), call_.has(2) ? call_.ticks(2) : 0);
-    return Value();
+    wiring_.send(plan_.object, port, call_.argument(1), call_.ticks_or(2, 0));
   }
 
-  Answer message() {
+  void message() {
     const Value to =
         call_.argument(0) == Value("user") ? Value(person(0).value) : call_.argument(0);
     population_.message_queue().send(
         {call_.text(1), call_.argument(2), {}, plan_.object},
         agentlib::Recipients::of(to, object().position.point, object().z));
-    return Value();
   }
 
   // Methods of `user`.
@@ -306,7 +294,7 @@ class ScriptApi final : public script::Host {
          .reach = agentlib::Reach{hand, gesture.grip, gesture.hold}});
   }
 
-  Answer pose() {
+  void pose() {
     using agentlib::Pose;
     Field poses{.name = "pose"};
     for (const Pose any :
@@ -317,7 +305,6 @@ class ScriptApi final : public script::Host {
         std::ranges::find(agentlib::pose_names, poses.validate(call_.text(0)).to_string());
     population_.set_step_pose(user().person,
                               static_cast<Pose>(name - agentlib::pose_names.begin()));
-    return Value();
   }
 
   Answer take_slot() {
@@ -326,7 +313,7 @@ class ScriptApi final : public script::Host {
     if (user().slot) return *user().slot + 1;
     plan_.wait_condition = Condition::parse(call_.argument(0), kind_.fields);
     store_.edit(plan_.object);
-    return await(ObjectPlan::Wait::slot, call_.has(1) ? call_.ticks(1) : never, false);
+    return await(ObjectPlan::Wait::slot, call_.ticks_or(1, never), false);
   }
 
   Answer go_to_slot() {
@@ -336,17 +323,15 @@ class ScriptApi final : public script::Host {
                        .facing = frame.direction(kind_.slots->face)});
   }
 
-  Answer release_slot() {
+  void release_slot() {
     user().slot.reset();
     store_.edit(plan_.object);
-    return Value();
   }
 
-  Answer get_on() {
+  void get_on() {
     const std::uint32_t part = require_index(kind_.parts, call_.text(0), "part");
     require_on_foot();
     plans_.pick_up(id_, part);
-    return Value();
   }
 
   Answer get_off() {

@@ -11,8 +11,8 @@ namespace {
 
 constexpr Section field_watch_section{"field watch"};
 
-agentlib::ObjectQueries::ObjectRequest to_object_request(const proto::FindObjects& request) {
-  agentlib::ObjectQueries::ObjectRequest object_request{
+agentlib::ObjectRequest to_object_request(const proto::FindObjects& request) {
+  agentlib::ObjectRequest object_request{
       request.what(), "", proto::position_of(request.near()), {}};
   if (!is_in_range(object_request.from.point)) throw InputError("that point is outside the city");
   if (std::cmp_greater(request.people_size(), proto::max_group_size))
@@ -84,7 +84,7 @@ void ObjectService::post_field_changes() {
 
 void ObjectService::find(proto::Connection& connection, const proto::FindObjects& request,
                          const proto::Responder& respond) {
-  const agentlib::ObjectQueries::ObjectRequest object_request = to_object_request(request);
+  const agentlib::ObjectRequest object_request = to_object_request(request);
   objects_.repository().check(object_request);
   proto::FindRoutes route_request;
   route_request.set_points_only(true);

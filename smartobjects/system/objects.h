@@ -1,6 +1,8 @@
 #pragma once
 
+#include "smartobjects/repository/building_trade.h"
 #include "smartobjects/repository/object_repository.h"
+#include "smartobjects/repository/vehicle_objects.h"
 #include "smartobjects/system/commands.h"
 #include "smartobjects/system/kind_revision.h"
 
@@ -34,7 +36,7 @@ class Objects {
   std::optional<std::uint64_t> advance();
 
   Outbox take_outbox() { return std::exchange(store_.outbox, {}); }
-  agentlib::ObjectQueries& object_queries() { return repository_; }
+  agentlib::ObjectQueries& object_queries() { return queries_; }
   const ObjectRepository& repository() const { return repository_; }
   const ObjectStore& store() const { return store_; }
   const PendingObjects& pending() const { return pending_; }
@@ -67,6 +69,9 @@ class Objects {
   ScriptRunner& script_runner_ = runtime_.script_runner;
   PendingObjects pending_;
   ObjectRepository repository_{store_, script_runner_, pending_};
+  BuildingTrade trade_{store_};
+  VehicleObjects vehicles_{store_, script_runner_};
+  agentlib::ObjectQueries queries_{store_, repository_, trade_, vehicles_};
   /// The lift shafts that CITY currently has.
   std::vector<city::Shaft> shafts_;
   /// How many of the scenario's commands, which are sorted by time, have been executed.

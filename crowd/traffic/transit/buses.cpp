@@ -90,10 +90,10 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
 
 bool Buses::ensure_spare_bus(Position at) {
   std::erase_if(off_duty_, [&](ObjectId object) {
-    return object_queries_.find(object_queries_.name_of(object)) != object;
+    return objects_.find(objects_.name_of(object)) != object;
   });
   if (!off_duty_.empty()) return true;
-  const ObjectId object = object_queries_.add_vehicle_object(bus_type.object_kind, at);
+  const ObjectId object = traffic_objects_.add_vehicle_object(bus_type.object_kind, at);
   if (object) off_duty_.push_back(object);
   return bool(object);
 }
@@ -106,7 +106,7 @@ void Buses::start_trip(const PendingTrip& pending, const StopPosition& start, Ti
   put_on_lane(streets_, id, start.step, lane, start.along);
   Bus& bus = on_duty_.emplace_back(Bus{id, off_duty_.front(), pending.trip});
   off_duty_.erase(off_duty_.begin());
-  object_queries_.set_variable(bus.object, "line", line.name);
+  traffic_objects_.set_variable(bus.object, "line", line.name);
   head_for_call(bus, pending.call);
 }
 
@@ -114,8 +114,8 @@ void Buses::head_for_call(Bus& bus, std::uint32_t call) {
   bus.call = call;
   bus.phase = Bus::Phase::driving;
   streets_[bus.vehicle].next_stop = {lines_[bus.trip.line].calls[call].step, stop_of(bus).along};
-  object_queries_.set_variable(bus.object, "state", "driving");
-  object_queries_.set_variable(bus.object, "stop", stop_of(bus).name);
+  traffic_objects_.set_variable(bus.object, "state", "driving");
+  traffic_objects_.set_variable(bus.object, "stop", stop_of(bus).name);
 }
 
 bool Buses::ends_here(const Bus& bus) const {
@@ -137,9 +137,9 @@ void Buses::arrive(Bus& bus, Tick now) {
   const BusLine& line = lines_[bus.trip.line];
   bus.phase = Bus::Phase::alighting;
   bus.stopped_at = now;
-  object_queries_.set_variable(bus.object, "state", "alighting");
+  traffic_objects_.set_variable(bus.object, "state", "alighting");
   outbox_.events.push_back(
-      {"called", object_queries_.name_of(bus.object), stop_of(bus).name, line.name});
+      {"called", objects_.name_of(bus.object), stop_of(bus).name, line.name});
   report_stop_call(bus, true);
   passengers_.start_alighting(bus.object, line.calls[bus.call].stop, ends_here(bus));
 }
@@ -153,7 +153,7 @@ void Buses::update_boarding(Bus& bus, Tick now) {
   const bool is_terminus = ends_here(bus);
   const Tick dwell = now - bus.stopped_at;
   if (!is_terminus && dwell < max_boarding) {
-    const script::Value capacity = object_queries_.value_of(bus.object, "capacity");
+    const script::Value capacity = objects_.value_of(bus.object, "capacity");
     passengers_.start_boarding(
         bus.object, line.calls[bus.call].stop, std::span(line.calls).subspan(bus.call + 1),
         capacity.number() != nullptr ? static_cast<std::size_t>(std::max(*capacity.number(), 0.0))
@@ -186,8 +186,8 @@ void Buses::leave_stop(Bus& bus) {
   const BusLine& line = lines_[bus.trip.line];
   bus.phase = Bus::Phase::leaving;
   streets_[bus.vehicle].next_stop = {};
-  object_queries_.set_variable(bus.object, "state", "driving");
-  object_queries_.set_variable(bus.object, "stop", "");
+  traffic_objects_.set_variable(bus.object, "state", "driving");
+  traffic_objects_.set_variable(bus.object, "stop", "");
   if (!is_closed(line, line.calls[bus.call].step, static_cast<std::uint32_t>(line.ways.size() - 1)))
     return;
   cut_route(streets_, bus.vehicle, last_committed_leg(streets_, streets_[bus.vehicle]));
@@ -199,7 +199,7 @@ void Buses::update(Tick now) {
   constexpr Tick check_period = 5;
   while (const Bus* withdrawn = find({})) {
     outbox_.events.push_back({"cancelled", "buses",
-                              object_queries_.value_of(withdrawn->object, "line").to_string(),
+                              objects_.value_of(withdrawn->object, "line").to_string(),
                               "the streets or the stops have changed since the checkpoint"});
     passengers_.set_down(withdrawn->object);
     on_vehicle_left({});
@@ -215,15 +215,15 @@ void Buses::update(Tick now) {
     if (is_check_tick && bus.phase == Bus::Phase::alighting &&
         !passengers_.is_boarding_or_alighting(bus.object)) {
       bus.phase = Bus::Phase::boarding;
-      object_queries_.set_variable(bus.object, "state", "boarding");
+      traffic_objects_.set_variable(bus.object, "state", "boarding");
     }
     if (is_check_tick && bus.phase == Bus::Phase::boarding) update_boarding(bus, now);
     const BusPose pose{bus.object, streets_.footprint_at(vehicle, vehicle.offset),
                        streets_.level_of(vehicle)};
     passengers_.carry(pose, lines_[bus.trip.line].calls[bus.call].stop);
     if (!is_check_tick) continue;
-    object_queries_.move_object(bus.object, {pose.footprint.hull.centre, pose.level});
-    object_queries_.set_variable(bus.object, "riders", passengers_.count_in(bus.object));
+    traffic_objects_.move_object(bus.object, {pose.footprint.hull.centre, pose.level});
+    traffic_objects_.set_variable(bus.object, "riders", passengers_.count_in(bus.object));
   }
 }
 
@@ -234,8 +234,8 @@ const Buses::Bus* Buses::find(VehicleId vehicle) const {
 
 void Buses::on_vehicle_left(VehicleId vehicle) {
   const auto bus = std::ranges::find(on_duty_, vehicle, &Bus::vehicle);
-  object_queries_.set_variable(bus->object, "state", "off duty");
-  object_queries_.set_variable(bus->object, "line", "");
+  traffic_objects_.set_variable(bus->object, "state", "off duty");
+  traffic_objects_.set_variable(bus->object, "line", "");
   off_duty_.push_back(bus->object);
   on_duty_.erase(bus);
 }

@@ -48,13 +48,13 @@ class Buses {
 
   Buses(const BusLines& lines, Streets& streets, const RandomTrips& random_trips,
         Passengers& passengers, const agentlib::AgentDirectory& people,
-        agentlib::ObjectQueries& object_queries, TrafficOutbox& outbox)
+        const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects, TrafficOutbox& outbox)
       : lines_(lines),
         streets_(streets),
         random_trips_(random_trips),
         passengers_(passengers),
         people_(people),
-        object_queries_(object_queries),
+        objects_(objects), traffic_objects_(traffic_objects),
         outbox_(outbox) {}
 
   /// Call once a second. At tick 0, trips that should be under way start from their next stop.
@@ -115,7 +115,8 @@ class Buses {
   const RandomTrips& random_trips_;
   Passengers& passengers_;
   const agentlib::AgentDirectory& people_;
-  agentlib::ObjectQueries& object_queries_;
+  const agentlib::ObjectDirectory& objects_;
+  agentlib::TrafficObjects& traffic_objects_;
   TrafficOutbox& outbox_;
 
   std::vector<PendingTrip> pending_;

@@ -171,7 +171,7 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
   outbox_.boarded.push_back(rider.party);
   population_.set_step(rider.person, {.spot = stop.entrance.point, .is_carried = true});
   outbox_.events.push_back(
-      {"boarded", agentlib::name_of(rider.person), object_queries_.name_of(bus.object), stop.name});
+      {"boarded", agentlib::name_of(rider.person), objects_.name_of(bus.object), stop.name});
   const auto own = riders.begin() + (&rider - riders.data());
   const auto first_called =
       std::ranges::find(riders.begin(), own, Rider::State::called, &Rider::state);
@@ -220,9 +220,9 @@ void Passengers::alight(const BusPose& bus, const Stop& stop, const Rider& rider
   population_.carry(rider.person, spot, atlas_.height_at(spot));
   population_.end_task(rider.person);
   aboard_.erase(rider.person);
-  object_queries_.record_use(bus.object, rider.person);
+  traffic_objects_.record_use(bus.object, rider.person);
   outbox_.events.push_back({"alighted", agentlib::name_of(rider.person),
-                            object_queries_.name_of(bus.object), stop.name});
+                            objects_.name_of(bus.object), stop.name});
 }
 
 void Passengers::drop_departed(Riders& riders) {

@@ -16,11 +16,11 @@ struct BusPose {
 class Passengers {
  public:
   Passengers(const BusLines& lines, const city::Atlas& atlas, agentlib::Population& population,
-             agentlib::ObjectQueries& object_queries, TrafficOutbox& outbox)
+             const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects, TrafficOutbox& outbox)
       : lines_(lines),
         atlas_(atlas),
         population_(population),
-        object_queries_(object_queries),
+        objects_(objects), traffic_objects_(traffic_objects),
         outbox_(outbox) {}
 
   // Called by the crowd model.
@@ -100,7 +100,8 @@ class Passengers {
   const BusLines& lines_;
   const city::Atlas& atlas_;
   agentlib::Population& population_;
-  agentlib::ObjectQueries& object_queries_;
+  const agentlib::ObjectDirectory& objects_;
+  agentlib::TrafficObjects& traffic_objects_;
   TrafficOutbox& outbox_;
 
   /// Each stop's parties are in order of arrival.

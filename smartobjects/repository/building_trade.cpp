@@ -1,5 +1,5 @@
-// Trade between people and buildings. It conserves both goods and money.
-#include "smartobjects/repository/object_repository.h"
+#include "smartobjects/repository/building_trade.h"
+
 #include "smartobjects/runtime/building_queries.h"
 
 namespace throng::smartobjects {
@@ -20,8 +20,8 @@ const Goods* find_goods(const Kind& kind, const std::string& name) {
   return found == kind.building->goods.end() ? nullptr : &*found;
 }
 
-const Goods& require_goods(const agentlib::ObjectQueries::TradeRequest& trade_request,
-                           const Object& object, const Kind& kind) {
+const Goods& require_goods(const agentlib::TradeRequest& trade_request, const Object& object,
+                           const Kind& kind) {
   const Goods* goods = find_goods(kind, trade_request.goods);
   const bool sells = trade_request.count > 0;
   if (goods == nullptr)
@@ -34,7 +34,7 @@ const Goods& require_goods(const agentlib::ObjectQueries::TradeRequest& trade_re
 
 }  // namespace
 
-ObjectId ObjectRepository::find_seller(const std::string& name, Position at, float metres) const {
+ObjectId BuildingTrade::find_seller(const std::string& name, Position at, float metres) const {
   std::pair<float, ObjectId> nearest{metres, {}};
   for (const KindId kind : store_.kinds.ids()) {
     const Goods* goods = find_goods(store_.kinds[kind], name);
@@ -48,14 +48,13 @@ ObjectId ObjectRepository::find_seller(const std::string& name, Position at, flo
   return nearest.second;
 }
 
-bool ObjectRepository::is_trading(ObjectId id) const {
+bool BuildingTrade::is_trading(ObjectId id) const {
   return store_[id].is_working() && !is_closed(store_[id], store_.atlas) &&
          store_.kind_of(id).usage.is_open(store_.time_of_day());
 }
 
-std::int64_t ObjectRepository::trade(ObjectId id, PersonId person,
-                                     agentlib::Inventory& carried_goods,
-                                     const TradeRequest& trade_request) {
+std::int64_t BuildingTrade::trade(ObjectId id, PersonId person, agentlib::Inventory& carried_goods,
+                                  const agentlib::TradeRequest& trade_request) {
   const Kind& kind = store_.kind_of(id);
   const Goods& goods = require_goods(trade_request, store_[id], kind);
   if (!is_inside(person, id, store_) || (trade_request.is_paid && !is_trading(id))) return 0;

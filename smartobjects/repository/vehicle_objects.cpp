@@ -1,9 +1,8 @@
-// The objects that stand for vehicles, which traffic creates and moves.
-#include "smartobjects/repository/object_repository.h"
+#include "smartobjects/repository/vehicle_objects.h"
 
 namespace throng::smartobjects {
 
-ObjectId ObjectRepository::add_vehicle_object(std::string_view kind, Position at) {
+ObjectId VehicleObjects::add_vehicle_object(std::string_view kind, Position at) {
   if (store_.is_full()) return {};
   const KindId id = store_.kind_named(kind);
   const ObjectId object = store_.add({.kind = id,
@@ -16,7 +15,7 @@ ObjectId ObjectRepository::add_vehicle_object(std::string_view kind, Position at
   return object;
 }
 
-void ObjectRepository::move_object(ObjectId object, Position to) {
+void VehicleObjects::move_object(ObjectId object, Position to) {
   if (store_[object].is_removed || store_[object].position == to) return;
   const Vector3 point = Vector3::at_height(to.point, store_.atlas.height_at(to));
   store_.relocate(object, point);
@@ -24,7 +23,7 @@ void ObjectRepository::move_object(ObjectId object, Position to) {
   store_.edit(object).position.level = to.level;
 }
 
-void ObjectRepository::set_variable(ObjectId object, std::string_view name, const Value& value) {
+void VehicleObjects::set_variable(ObjectId object, std::string_view name, const Value& value) {
   const Fields& fields = store_.kind_of(object).fields;
   const auto index = index_of(fields, name);
   if (!index || fields[*index].role == Field::Role::setting ||
