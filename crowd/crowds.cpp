@@ -46,7 +46,8 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
     : run_(run),
       traffic_(demand_of(run), atlas, population, objects.directory, objects.traffic),
       context_{atlas, population, objects.directory, objects.use, minds_, traffic_, run.seed()},
-      minds_({atlas, population, objects.directory, objects.use, objects.trade, locomotion_, run.seed(), run.start()},
+      minds_({atlas, population, objects.directory, objects.use, objects.trade, locomotion_,
+              run.seed(), run.start()},
              mind_files_in(run)) {
   subscribe_to_mind_events();
   subscribe_to(run.heeded_events());

@@ -107,8 +107,7 @@ void PersonDescriber::describe_activity(const agentlib::Person& person, PersonId
   wire.set_has_company(person.walk_options.flocks && party.members.size() > 1);
   if (person.is_on_task())
     proto::to_wire(context_.objects.name_of(person.task()->object),
-                   context_.objects.kind_name_of(person.task()->object),
-                   *wire.mutable_object());
+                   context_.objects.kind_name_of(person.task()->object), *wire.mutable_object());
 }
 
 void PersonDescriber::describe_places(const agentlib::Person& person, PersonId id,

@@ -45,10 +45,12 @@ RoadUse road_use_of(const Demand& demand, const city::RoadGraphs& roads,
 }  // namespace
 
 Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Population& population,
-                 const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects)
+                 const agentlib::ObjectDirectory& objects,
+                 agentlib::TrafficObjects& traffic_objects)
     : atlas_(atlas),
       population_(population),
-      objects_(objects), traffic_objects_(traffic_objects),
+      objects_(objects),
+      traffic_objects_(traffic_objects),
       cars_(demand.cars),
       bicycles_(demand.bicycles),
       search_(atlas.city().roads),

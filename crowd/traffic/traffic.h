@@ -72,7 +72,7 @@ class Traffic {
   BusLines lines_;
   RandomTrips random_trips_;
   Passengers passengers_{lines_, atlas_, population_, objects_, traffic_objects_, outbox_};
-  Buses buses_{lines_,          streets_, random_trips_, passengers_, population_.people(),
+  Buses buses_{lines_,   streets_,         random_trips_, passengers_, population_.people(),
                objects_, traffic_objects_, outbox_};
   PedestrianSensing pedestrian_sensing_{streets_};
   WaitPriority wait_priority_{streets_};

@@ -21,14 +21,15 @@ std::vector<const Vehicle*> vehicles_within(const Streets& streets, Position cen
 
 }  // namespace
 
-void TrafficCounters::update(const Streets& streets, const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects) {
+void TrafficCounters::update(const Streets& streets, const agentlib::ObjectDirectory& objects,
+                             agentlib::TrafficObjects& traffic_objects) {
   for (const ObjectId id : objects.within("traffic_counter", {}, infinity)) {
     const auto value_of = [&](const char* name) {
       const script::Value value = objects.value_of(id, name);
       return value.number() != nullptr ? *value.number() : 0;
     };
-    const std::vector<const Vehicle*> near = vehicles_within(
-        streets, objects.position_of(id), static_cast<float>(value_of("radius")));
+    const std::vector<const Vehicle*> near =
+        vehicles_within(streets, objects.position_of(id), static_cast<float>(value_of("radius")));
     const std::vector<std::uint32_t> before = std::exchange(in_range_[id], {});
     double passed = value_of("passed");
     double speeds = 0;
@@ -41,7 +42,7 @@ void TrafficCounters::update(const Streets& streets, const agentlib::ObjectDirec
     const auto mode_of = [](const Vehicle* vehicle) { return vehicle->type().travel_mode; };
     traffic_objects.set_variable(id, "cars", std::ranges::count(near, TravelMode::car, mode_of));
     traffic_objects.set_variable(id, "bicycles",
-                                std::ranges::count(near, TravelMode::bicycle, mode_of));
+                                 std::ranges::count(near, TravelMode::bicycle, mode_of));
     traffic_objects.set_variable(id, "buses", std::ranges::count(near, TravelMode::bus, mode_of));
     traffic_objects.set_variable(id, "standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
     traffic_objects.set_variable(

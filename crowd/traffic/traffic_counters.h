@@ -8,7 +8,8 @@ namespace throng::traffic {
 /// Updates the objects of kind `traffic_counter`, through which rules and scripts see traffic.
 class TrafficCounters {
  public:
-  void update(const Streets& streets, const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects);
+  void update(const Streets& streets, const agentlib::ObjectDirectory& objects,
+              agentlib::TrafficObjects& traffic_objects);
 
   THRONG_FIELDS(in_range_);
 

@@ -89,9 +89,8 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
 }
 
 bool Buses::ensure_spare_bus(Position at) {
-  std::erase_if(off_duty_, [&](ObjectId object) {
-    return objects_.find(objects_.name_of(object)) != object;
-  });
+  std::erase_if(off_duty_,
+                [&](ObjectId object) { return objects_.find(objects_.name_of(object)) != object; });
   if (!off_duty_.empty()) return true;
   const ObjectId object = traffic_objects_.add_vehicle_object(bus_type.object_kind, at);
   if (object) off_duty_.push_back(object);
@@ -138,8 +137,7 @@ void Buses::arrive(Bus& bus, Tick now) {
   bus.phase = Bus::Phase::alighting;
   bus.stopped_at = now;
   traffic_objects_.set_variable(bus.object, "state", "alighting");
-  outbox_.events.push_back(
-      {"called", objects_.name_of(bus.object), stop_of(bus).name, line.name});
+  outbox_.events.push_back({"called", objects_.name_of(bus.object), stop_of(bus).name, line.name});
   report_stop_call(bus, true);
   passengers_.start_alighting(bus.object, line.calls[bus.call].stop, ends_here(bus));
 }

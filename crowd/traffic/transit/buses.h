@@ -48,13 +48,15 @@ class Buses {
 
   Buses(const BusLines& lines, Streets& streets, const RandomTrips& random_trips,
         Passengers& passengers, const agentlib::AgentDirectory& people,
-        const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects, TrafficOutbox& outbox)
+        const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects,
+        TrafficOutbox& outbox)
       : lines_(lines),
         streets_(streets),
         random_trips_(random_trips),
         passengers_(passengers),
         people_(people),
-        objects_(objects), traffic_objects_(traffic_objects),
+        objects_(objects),
+        traffic_objects_(traffic_objects),
         outbox_(outbox) {}
 
   /// Call once a second. At tick 0, trips that should be under way start from their next stop.

@@ -221,8 +221,8 @@ void Passengers::alight(const BusPose& bus, const Stop& stop, const Rider& rider
   population_.end_task(rider.person);
   aboard_.erase(rider.person);
   traffic_objects_.record_use(bus.object, rider.person);
-  outbox_.events.push_back({"alighted", agentlib::name_of(rider.person),
-                            objects_.name_of(bus.object), stop.name});
+  outbox_.events.push_back(
+      {"alighted", agentlib::name_of(rider.person), objects_.name_of(bus.object), stop.name});
 }
 
 void Passengers::drop_departed(Riders& riders) {

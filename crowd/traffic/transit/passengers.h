@@ -16,11 +16,13 @@ struct BusPose {
 class Passengers {
  public:
   Passengers(const BusLines& lines, const city::Atlas& atlas, agentlib::Population& population,
-             const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects, TrafficOutbox& outbox)
+             const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects,
+             TrafficOutbox& outbox)
       : lines_(lines),
         atlas_(atlas),
         population_(population),
-        objects_(objects), traffic_objects_(traffic_objects),
+        objects_(objects),
+        traffic_objects_(traffic_objects),
         outbox_(outbox) {}
 
   // Called by the crowd model.
