@@ -1,8 +1,6 @@
 #pragma once
 
 #include "agentlib/core/notice.h"
-#include "agentlib/interaction/object_queries.h"
-#include "agentlib/shards/agent_directory.h"
 #include "agentlib/task_commands.h"
 #include "agentlib/walk_commands.h"
 #include "base/sections.h"

@@ -2,6 +2,7 @@
 
 #include "agentlib/mind/minds.h"
 #include "agentlib/mind/resource_allocation.h"
+#include "agentlib/shards/agent_directory.h"
 
 namespace throng::mind {
 

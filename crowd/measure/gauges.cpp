@@ -1,5 +1,6 @@
 #include "crowd/measure/gauges.h"
 
+#include "agentlib/shards/agent_directory.h"
 #include "proto/gauge.h"
 #include "proto/limits.h"
 

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "agentlib/motion/bodies.h"
 #include "agentlib/population.h"
 #include "base/sections.h"
 #include "proto/run.pb.h"

@@ -1,5 +1,7 @@
 #include "smartobjects/repository/object_repository.h"
 
+#include "agentlib/shards/agent_directory.h"
+
 namespace throng::smartobjects {
 namespace {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agentlib/interaction/object_queries.h"
 #include "smartobjects/runtime/pending_objects.h"
 #include "smartobjects/runtime/script_runner.h"
 

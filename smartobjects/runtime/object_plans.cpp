@@ -1,5 +1,7 @@
 #include "smartobjects/runtime/object_plans.h"
 
+#include "agentlib/shards/agent_directory.h"
+
 namespace throng::smartobjects {
 
 std::vector<const ObjectPlan*> ObjectPlans::users_of(ObjectId id) const {

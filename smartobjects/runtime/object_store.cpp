@@ -1,5 +1,6 @@
 #include "smartobjects/runtime/object_store.h"
 
+#include "agentlib/shards/agent_directory.h"
 #include "base/place_names.h"
 #include "base/stored_layout.h"
 #include "proto/message.h"

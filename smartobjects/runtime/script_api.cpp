@@ -1,5 +1,6 @@
 #include "smartobjects/runtime/script_api.h"
 
+#include "agentlib/shards/agent_directory.h"
 #include "proto/run.pb.h"
 #include "smartobjects/kinds/script_names.h"
 #include "smartobjects/runtime/building_queries.h"

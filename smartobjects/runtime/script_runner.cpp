@@ -1,5 +1,6 @@
 #include "smartobjects/runtime/script_runner.h"
 
+#include "agentlib/shards/agent_directory.h"
 #include "smartobjects/kinds/script_names.h"
 #include "smartobjects/runtime/script_api.h"
 #include "smartobjects/runtime/slots.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agentlib/shards/agent_directory.h"
 #include "smartobjects/runtime/script_runner.h"
 
 namespace throng::smartobjects {

@@ -1,5 +1,7 @@
 #include "smartobjects/runtime/slots.h"
 
+#include "agentlib/shards/agent_directory.h"
+
 namespace throng::smartobjects {
 namespace {
 

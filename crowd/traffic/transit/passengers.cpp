@@ -1,5 +1,6 @@
 #include "crowd/traffic/transit/passengers.h"
 
+#include "agentlib/shards/agent_directory.h"
 #include "crowd/traffic/transit/vehicle_layout.h"
 
 namespace throng::traffic {

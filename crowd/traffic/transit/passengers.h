@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agentlib/interaction/object_queries.h"
 #include "agentlib/population.h"
 #include "crowd/traffic/transit/bus_lines.h"
 #include "crowd/traffic/transit/traffic_outbox.h"
