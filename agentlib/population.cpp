@@ -259,7 +259,6 @@ void Population::restore(StateReader& state) {
   for (const GatheringId id : state_->gatherings.ids()) {
     publish_arrival_radius(id);
   }
-  validate();
 }
 
 }  // namespace throng::agentlib

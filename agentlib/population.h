@@ -75,7 +75,7 @@ class Population : public PopulationView, public WalkCommands, public TaskComman
   // Call these only between ticks.
 
   void save(StateWriter& state) const;
-  /// Ends by validating.
+  /// Call `validate` afterwards, because stored data may be inconsistent.
   void restore(StateReader& state);
   /// Throws AssertionFailure. With several ranks, it copies every person to the lead.
   void validate() const { state_->validate(); }

@@ -182,8 +182,7 @@ void WalkCommands::set_route(PartyId party, const city::Route& route) {
 }
 
 void WalkCommands::set_gathering(PartyId party, GatheringId gathering) {
-  const Members& members = people_.party(party).members;
-  const auto walking = std::count_if(members.begin(), members.end(), [&](PersonId id) {
+  const auto walking = std::ranges::count_if(people_.party(party).members, [&](PersonId id) {
     return people_[id].activity == Activity::walking;
   });
   if (const GatheringId former = std::exchange(people_.edit(party).gathering, gathering))

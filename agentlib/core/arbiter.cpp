@@ -7,12 +7,8 @@ namespace throng::agentlib {
 void Arbiter::bid(PersonId person, Concern concern, float loudness) {
   dirty_.insert(person);
   std::vector<Demon>& demons = bids_[person].demons;
-  for (Demon& demon : demons) {
-    if (demon.concern != concern) continue;
-    demon.loudness = loudness;
-    return;
-  }
-  demons.push_back({concern, loudness});
+  const auto known = std::ranges::find(demons, concern, &Demon::concern);
+  (known != demons.end() ? *known : demons.emplace_back(concern)).loudness = loudness;
 }
 
 void Arbiter::withdraw(PersonId person, Concern concern) {
@@ -34,9 +30,7 @@ std::vector<Arbiter::Handover> Arbiter::resolve() {
     const auto priority = [&](const Demon& demon) {
       return std::pair{demon.loudness, demon.concern == bids.holder};
     };
-    const auto loudest =
-        std::max_element(bids.demons.begin(), bids.demons.end(),
-                         [&](const Demon& a, const Demon& b) { return priority(a) < priority(b); });
+    const auto loudest = std::ranges::max_element(bids.demons, {}, priority);
     const Concern winner = bids.demons.empty() ? Concern{} : loudest->concern;
     if (winner != bids.holder) handovers.push_back({person, bids.holder, winner});
     bids.holder = winner;

@@ -57,7 +57,7 @@ class FormationLayout {
     constexpr std::ptrdiff_t max_compared = 500;
     std::vector<Vec2> spots{anchor_};
     for (Vec2 back = -site_.approach; spots.size() < count;) {
-      const auto* const bend = std::find_if(bends.begin(), bends.end(), [&](float radians) {
+      const auto* const bend = std::ranges::find_if(bends, [&](float radians) {
         const Vec2 next = spots.back() + rotated_by_radians(back, radians) * formation_.spacing;
         return can_step(spots.back(), next) &&
                std::none_of(
@@ -103,9 +103,7 @@ class FormationLayout {
     Cell first{};
     if (centre != anchor_) {
       const std::vector<Cell> cells = flood_fill({}, max_cells_searched, centre);
-      first = *std::min_element(cells.begin(), cells.end(), [&](Cell a, Cell b) {
-        return fill_priority(a, centre) < fill_priority(b, centre);
-      });
+      first = std::ranges::min(cells, {}, [&](Cell cell) { return fill_priority(cell, centre); });
     }
     std::vector<Vec2> spots;
     for (const Cell& cell : flood_fill(first, count, centre)) {

@@ -42,6 +42,56 @@ Gathering empty_gathering(const Formation& formation, const FormationSite& site,
           .arrival_radius = site.place ? 0 : arrival_margin};
 }
 
+SpotCell cell_of(Position at) {
+  return {at.level, floor_to_int(at.point.y / spot_cell_size),
+          floor_to_int(at.point.x / spot_cell_size)};
+}
+
+bool is_near_a_spot(const SpotGrid& spots, Position at) {
+  constexpr int reach = 2;
+  const auto [level, row, column] = cell_of(at);
+  for (int near_row = row - reach; near_row <= row + reach; ++near_row) {
+    const SpotCell last{level, near_row, column + reach};
+    for (auto spot = spots.lower_bound({level, near_row, column - reach});
+         spot != spots.end() && spot->first <= last; ++spot) {
+      if (distance(spot->second, at.point) < min_spot_spacing) return true;
+    }
+  }
+  return false;
+}
+
+void add_spots(Gathering& gathering, const city::Atlas& atlas) {
+  constexpr std::size_t min_spots = 8;
+  const Level level = gathering.site.anchor.level;
+  SpotGrid laid_out;
+  for (const Vec2 spot : gathering.spots) {
+    laid_out.emplace(cell_of({spot, level}), spot);
+  }
+  const std::size_t before = gathering.spots.size();
+  for (const Vec2 spot : lay_out(gathering.formation, gathering.site,
+                                 std::max(min_spots, 2 * before), gathering.planned_for, atlas)) {
+    if (is_near_a_spot(laid_out, {spot, level})) continue;
+    laid_out.emplace(cell_of({spot, level}), spot);
+    gathering.spots.push_back(spot);
+  }
+  gathering.holders.resize(gathering.spots.size());
+  gathering.is_complete = gathering.spots.size() == before;
+}
+
+std::optional<std::size_t> choose(const Gathering& gathering, Vec2 near, const SpotGrid& taken) {
+  std::optional<std::size_t> best;
+  std::size_t left = choice_count(gathering);
+  for (std::size_t i = gathering.first_free; i < gathering.spots.size() && left > 0; ++i) {
+    const Vec2 spot = gathering.spots[i];
+    if (gathering.holders[i]) continue;
+    if (!is_queue(gathering) && is_near_a_spot(taken, {spot, gathering.site.anchor.level}))
+      continue;
+    if (!best || distance(spot, near) < distance(gathering.spots[*best], near)) best = i;
+    --left;
+  }
+  return left == 0 || gathering.is_complete ? best : std::nullopt;
+}
+
 }  // namespace
 
 bool Gatherings::Key::operator<(const Key& other) const {
@@ -66,65 +116,15 @@ void Gatherings::expect(GatheringId id, std::ptrdiff_t people) {
       static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(all_[id].expected + people, 0));
 }
 
-Gatherings::Cell Gatherings::cell_of(Position at) {
-  return {at.level, floor_to_int(at.point.y / spot_cell_size),
-          floor_to_int(at.point.x / spot_cell_size)};
-}
-
-bool Gatherings::is_near_a_spot(const Spots& spots, Position at) {
-  constexpr int reach = 2;
-  const auto [level, row, column] = cell_of(at);
-  for (int near_row = row - reach; near_row <= row + reach; ++near_row) {
-    const Cell last{level, near_row, column + reach};
-    for (auto spot = spots.lower_bound({level, near_row, column - reach});
-         spot != spots.end() && spot->first <= last; ++spot) {
-      if (distance(spot->second, at.point) < min_spot_spacing) return true;
-    }
-  }
-  return false;
-}
-
-void Gatherings::add_spots(Gathering& gathering, const city::Atlas& atlas) {
-  constexpr std::size_t min_spots = 8;
-  const Level level = gathering.site.anchor.level;
-  Spots laid_out;
-  for (const Vec2 spot : gathering.spots) {
-    laid_out.emplace(cell_of({spot, level}), spot);
-  }
-  const std::size_t before = gathering.spots.size();
-  for (const Vec2 spot : lay_out(gathering.formation, gathering.site,
-                                 std::max(min_spots, 2 * before), gathering.planned_for, atlas)) {
-    if (is_near_a_spot(laid_out, {spot, level})) continue;
-    laid_out.emplace(cell_of({spot, level}), spot);
-    gathering.spots.push_back(spot);
-  }
-  gathering.holders.resize(gathering.spots.size());
-  gathering.is_complete = gathering.spots.size() == before;
-}
-
-std::optional<std::size_t> Gatherings::choose(const Gathering& gathering, Vec2 near) const {
-  std::optional<std::size_t> best;
-  std::size_t left = choice_count(gathering);
-  for (std::size_t i = gathering.first_free; i < gathering.spots.size() && left > 0; ++i) {
-    const Vec2 spot = gathering.spots[i];
-    if (gathering.holders[i]) continue;
-    if (!is_queue(gathering) && is_near_a_spot(taken_, {spot, gathering.site.anchor.level}))
-      continue;
-    if (!best || distance(spot, near) < distance(gathering.spots[*best], near)) best = i;
-    --left;
-  }
-  return left == 0 || gathering.is_complete ? best : std::nullopt;
-}
-
 std::optional<Gatherings::Assignment> Gatherings::take(GatheringId id, PersonId person, Vec2 near,
                                                        const city::Atlas& atlas) {
   Gathering& gathering = all_[id];
   if (gathering.spots.empty()) gathering.planned_for = gathering.expected;
   expect(id, -1);
-  auto index = choose(gathering, near);
+  auto index = choose(gathering, near, taken_);
   while (!index && !gathering.is_complete) {
     add_spots(gathering, atlas);
-    index = choose(gathering, near);
+    index = choose(gathering, near, taken_);
   }
   if (!index) return std::nullopt;
 

@@ -38,6 +38,10 @@ struct Gathering {
                 arrival_radius);
 };
 
+/// A cell of a grid so fine that it holds at most one spot.
+using SpotCell = std::tuple<Level, int, int>;
+using SpotGrid = std::map<SpotCell, Vec2>;
+
 /// Assigns individual spots to people who share a goal.
 class Gatherings {
  public:
@@ -83,19 +87,10 @@ class Gatherings {
     THRONG_FIELDS(formation, place, level, landmark);
   };
 
-  /// A cell of a grid so fine that it holds at most one spot.
-  using Cell = std::tuple<Level, int, int>;
-  using Spots = std::map<Cell, Vec2>;
-
-  static Cell cell_of(Position at);
-  static bool is_near_a_spot(const Spots& spots, Position at);
-  static void add_spots(Gathering& gathering, const city::Atlas& atlas);
-  std::optional<std::size_t> choose(const Gathering& gathering, Vec2 near) const;
-
   Table<GatheringId, Gathering> all_;
   std::map<Key, GatheringId> by_key_;
   /// The occupied spots of all gatherings together, since gatherings can overlap.
-  Spots taken_;
+  SpotGrid taken_;
   std::set<GatheringId> changed_;
 };
 

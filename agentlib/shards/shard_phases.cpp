@@ -5,7 +5,7 @@
 
 #include "agentlib/motion/kernel.h"
 #include "agentlib/shards/steering_prefetcher.h"
-#include "agentlib/shards/traffic_contacts.h"
+#include "agentlib/steering/traffic_avoidance.h"
 #include "base/threads.h"
 
 namespace throng::agentlib {
@@ -13,6 +13,8 @@ namespace {
 
 using Stopwatch = std::chrono::steady_clock;
 using SteeringResults = std::vector<std::pair<Slot, Steering>>;
+/// Each is a body's slot and the index of a hazard near it. They are sorted.
+using HazardContacts = std::vector<std::pair<Slot, std::uint32_t>>;
 
 constexpr Slot bodies_per_task = 2048;
 
@@ -88,6 +90,66 @@ void give_way(Shard& shard, const SteeringContext& context) {
   }
 }
 
+/// There are far fewer vehicles than people, so each hazard looks up the people near it.
+HazardContacts find_hazard_contacts(const Shard& shard, std::span<const Hazard> hazards) {
+  HazardContacts contacts;
+  const std::vector<float>& z = shard.bodies.columns().z;
+  for (std::uint32_t index = 0; index < hazards.size(); ++index) {
+    const OrientedBox reach = hazards[index].area.grown(Hazard::range);
+    shard.for_each_in(reach.bounds(), [&](Slot slot) {
+      if (reach.contains(shard.bodies.position_at(slot)) &&
+          std::abs(z[slot] - hazards[index].z) < Hazard::max_height_difference)
+        contacts.emplace_back(slot, index);
+    });
+  }
+  std::ranges::sort(contacts);
+  return contacts;
+}
+
+void yield_to_traffic(Shard& shard, std::span<const Hazard> hazards, const HazardContacts& contacts,
+                      Tick tick) {
+  const SteeringContext context = shard.steering_context(tick);
+  std::vector<std::uint32_t> near;
+  for (auto next = contacts.begin(); next != contacts.end();) {
+    const Slot slot = next->first;
+    for (near.clear(); next != contacts.end() && next->first == slot; ++next) {
+      near.push_back(next->second);
+    }
+    const Body body = shard.bodies.at(slot);
+    Person& person = shard.people[body.id];
+    const std::optional<Steering> steering = avoid_traffic(person, body, hazards, near, context);
+    if (!steering) continue;
+    shard.apply_steering(slot, *steering, tick);
+    person.progress_at = person.yielded_at = tick;
+    if (steering->desired_speed == 0) person.progress_tracker = {body.position, tick};
+  }
+}
+
+// The kernel has left the previous positions in the scratch columns.
+void keep_out_of_vehicles(Shard& shard, std::span<const Hazard> hazards,
+                          const HazardContacts& contacts) {
+  BodyColumns& c = shard.bodies.columns();
+  const ScratchColumns& before = shard.bodies.scratch_columns();
+  // The second pass stops anybody who has slid from one vehicle into another.
+  for (const bool may_slide : {true, false}) {
+    for (const auto& [slot, index] : contacts) {
+      if (hazards[index].kind != Hazard::Kind::vehicle) continue;
+      const Vec2 from{before.x[slot], before.y[slot]};
+      const Vec2 wanted = shard.bodies.position_at(slot) - from;
+      const bool has_walls = !shard.people[shard.bodies.id_at(slot)].detour();
+      Vec2 step = step_clear_of(hazards[index].area, from, wanted,
+                                has_walls ? &shard.atlas.walls(c.level[slot]) : nullptr);
+      if (step == wanted || (!may_slide && keeps_clear_of(hazards[index].area, from, wanted)))
+        continue;
+      if (!may_slide) step = {};
+      std::tie(c.x[slot], c.y[slot]) = std::pair{from.x + step.x, from.y + step.y};
+      c.velocity_x[slot] = step.x * ticks_per_second;
+      c.velocity_y[slot] = step.y * ticks_per_second;
+      c.wall_clearance[slot] = 0;
+    }
+  }
+}
+
 void follow_slopes(Shard& shard) {
   constexpr Slot slopes_per_task = 8192;
   BodyColumns& c = shard.bodies.columns();
@@ -131,13 +193,13 @@ std::vector<Notice> steer_shard(Shard& shard, Tick tick) {
 
 CommitResult move_shard(Shard& shard, Tick tick, const std::vector<Hazard>& hazards,
                         const std::optional<Partition>& partition) {
-  TrafficContacts traffic(shard, hazards);
-  traffic.yield(tick);
+  const HazardContacts contacts = find_hazard_contacts(shard, hazards);
+  yield_to_traffic(shard, hazards, contacts, tick);
   refresh_halo_speeds(shard);
   const Stopwatch::time_point start = Stopwatch::now();
   const city::Atlas& atlas = shard.atlas;
   move_bodies(shard.bodies, atlas.all_walls(), atlas.city().driving_side, shard.seed, tick);
-  traffic.keep_out_of_vehicles();
+  keep_out_of_vehicles(shard, hazards, contacts);
   if (atlas.has_slopes()) follow_slopes(shard);
   shard.busy_time += Stopwatch::now() - start;
   return commit_shard(shard, partition);

@@ -40,7 +40,7 @@ std::vector<RemoteAgentCopy> copy_people(const Shard& shard, const std::vector<P
   std::vector<RemoteAgentCopy> copies;
   copies.reserve(ids.size());
   for (const PersonId id : ids) {
-    copies.push_back({id, shard.people[id], shard.neighbour_state_of(id)});
+    copies.push_back({shard.people[id], shard.neighbour_state_of(id)});
   }
   return copies;
 }

@@ -4,7 +4,6 @@
 // documents them, and merges the ranks' answers.
 
 #include "agentlib/interaction/hazard.h"
-#include "agentlib/observe/density_sample.h"
 #include "agentlib/observe/render_state.h"
 #include "agentlib/shards/shard.h"
 #include "city/model/routes/congestion.h"
@@ -13,11 +12,27 @@ namespace throng::agentlib {
 
 /// A copy of a person on another rank, for the lead to read or change.
 struct RemoteAgentCopy {
-  PersonId id;
   Person person;
   std::optional<NeighbourState> neighbour_state;
 
-  THRONG_FIELDS(id, person, neighbour_state);
+  THRONG_FIELDS(person, neighbour_state);
+};
+
+/// One person's sample for the run's statistics. It is small, since there is one for everybody.
+struct DensitySample {
+  /// The area of a density cell, in square metres.
+  static constexpr float cell_area = 4;
+  /// The unit of `speed`, in millimetres per second.
+  static constexpr unsigned speed_step = 20;
+
+  PersonId id;
+  Vec2 position;
+  Level level = ground_level;
+  /// The number of people in the same density cell, including this person.
+  std::uint8_t people_in_cell = 0;
+  std::uint8_t speed = 0;
+
+  THRONG_FIELDS(id, position, level, people_in_cell, speed);
 };
 
 struct WalkerCounts {
