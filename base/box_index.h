@@ -97,6 +97,11 @@ class BoxIndex {
       if (boxes_[index].contains(point)) visit(index);
     }
   }
+  bool any_at(Vec2 point, auto&& is_wanted) const {
+    return std::ranges::any_of(cells_[grid_.cell_of(point)], [&](std::uint32_t index) {
+      return boxes_[index].contains(point) && is_wanted(index);
+    });
+  }
 
  private:
   std::vector<Box> boxes_;

@@ -68,24 +68,17 @@ PlaceActivities activities_at(std::string_view kind) {
   return found;
 }
 
-Site site_of_area(std::string name, std::string kind, Shape shape, Level level) {
+Site site_of_area(std::string name, const std::string& kind, Shape shape, Level level) {
   const Position position{Region(shape).inner_point(), level};
-  const PlaceActivities activities = activities_at(kind);
-  return {.place = {std::move(name), std::move(kind), std::move(shape), position, activities, {}}};
+  return {.place = {std::move(name), kind, std::move(shape), position, activities_at(kind)}};
 }
 
-Site site_of_point(std::string name, std::string kind, Position position, SolidId building) {
+Site site_of_point(std::string name, const std::string& kind, Position position, SolidId building) {
   constexpr float extent = 0.2F;
   if (building) position.level = ground_level;
-  const PlaceActivities activities = activities_at(kind);
-  return {{std::move(name),
-           std::move(kind),
-           Shape::disc(position.point, extent),
-           position,
-           activities,
-           {}},
-          building ? Site::Form::in_building : Site::Form::open_point,
-          building};
+  const Shape shape = Shape::disc(position.point, extent);
+  const Site::Form form = building ? Site::Form::in_building : Site::Form::open_point;
+  return {{std::move(name), kind, shape, position, activities_at(kind)}, form, building};
 }
 
 }  // namespace throng::city

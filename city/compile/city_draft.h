@@ -126,7 +126,9 @@ std::vector<Vec2> points_over(const Box& box);
 /// Returns the activities available at a place of that kind, such as `bakery` or `park`.
 PlaceActivities activities_at(std::string_view kind);
 
-Site site_of_area(std::string name, std::string kind, Shape shape, Level level = ground_level);
-Site site_of_point(std::string name, std::string kind, Position position, SolidId building = {});
+Site site_of_area(std::string name, const std::string& kind, Shape shape,
+                  Level level = ground_level);
+Site site_of_point(std::string name, const std::string& kind, Position position,
+                   SolidId building = {});
 
 }  // namespace throng::city

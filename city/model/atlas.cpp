@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "city/model/validation.h"
+#include "base/archive.h"
 
 namespace throng::city {
 namespace {
@@ -29,6 +29,43 @@ std::vector<std::string> kinds_of(const Place& place) {
     kinds.push_back(kind_for_activity(activity));
   }
   return kinds;
+}
+
+/// Checks every stored number in `value`, however deeply it is nested.
+template <class T>
+void validate_numbers(const T& value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    THRONG_ASSERT(std::isfinite(value));
+  } else if constexpr (std::is_same_v<T, Shape>) {
+    THRONG_ASSERT(std::ranges::none_of(value.rings, std::ranges::empty));
+    validate_numbers(value.rings);
+  } else if constexpr (Record<T>) {
+    validate_numbers(T::fields(value));
+  } else if constexpr (Wrapper<T>) {
+    validate_numbers(T::wrapped(value));
+  } else if constexpr (TupleLike<T>) {
+    std::apply([](const auto&... parts) { (validate_numbers(parts), ...); }, value);
+  } else if constexpr (Optional<T>) {
+    if (value) validate_numbers(*value);
+  } else if constexpr (!Scalar<T> && !std::is_same_v<T, std::string>) {
+    for (const auto& item : value) {
+      validate_numbers(item);
+    }
+  }
+}
+
+void validate_roads(const RoadGraphs& roads) {
+  for (const RoadGraphs::Link& link : roads.links) {
+    THRONG_ASSERT(link.from < roads.nodes.size() && link.to < roads.nodes.size());
+    THRONG_ASSERT(link.street < roads.street_names.size());
+  }
+  const auto is_link = [&](LinkId id) { return roads.links.contains(id); };
+  for (const RoadGraphs::TurnBan& ban : roads.turn_bans) {
+    THRONG_ASSERT(ban.links.size() >= 2 && std::ranges::all_of(ban.links, is_link));
+  }
+  for (const RoadGraphs::BusRoute& route : roads.bus_routes) {
+    THRONG_ASSERT(std::ranges::all_of(route.links, is_link));
+  }
 }
 
 }  // namespace
@@ -110,9 +147,44 @@ void Atlas::set_overlay(Overlay overlay) {
   }
 }
 
+void validate_city(const City& city) {
+  validate_numbers(city);
+  validate_roads(city.roads);
+  for (const AreaId id : city.areas.ids()) {
+    const Area& area = city.areas[id];
+    THRONG_ASSERT(area.kind <= AreaKind::room && (!area.parent || area.parent < id));
+  }
+  for (const Entrance& entrance : city.entrances) {
+    THRONG_ASSERT(city.solids.contains(entrance.building));
+    THRONG_ASSERT(!entrance.shop || city.places.contains(entrance.shop));
+  }
+  for (const Place& place : city.places) {
+    for (const AccessPoint& access : place.access_points) {
+      THRONG_ASSERT(!access.entrance || city.entrances.contains(access.entrance));
+    }
+  }
+  THRONG_ASSERT(std::ranges::is_sorted(city.tiles, {}, &Tile::key));
+  for (const Tile& tile : city.tiles) {
+    THRONG_ASSERT(city.levels.contains(tile.key.level));
+  }
+  THRONG_ASSERT(city.scenery.buildings.empty() ||
+                city.scenery.buildings.size() == city.solids.size());
+}
+
 void Atlas::validate() const {
   validate_city(city_);
-  validate_overlay(overlay_, city_);
+  validate_numbers(overlay_);
+  THRONG_ASSERT(overlay_.tag_names().size() <= tag::max_count);
+  const auto is_entrance = [&](EntranceId id) { return city_.entrances.contains(id); };
+  for (const CityEdit& edit : overlay_.edits()) {
+    THRONG_ASSERT(std::ranges::all_of(edit.doors, is_entrance));
+    THRONG_ASSERT(edit.kind != CityEdit::Kind::tag ||
+                  std::ranges::count(overlay_.tag_names(), edit.name) == 1);
+    if (!edit.placed_building) continue;
+    const PlacedBuilding& building = *edit.placed_building;
+    THRONG_ASSERT(building.places.size() == 1 + building.rooms.size());
+    THRONG_ASSERT(building.first_place.value + building.places.size() <= city_.places.size());
+  }
 }
 
 const PlacedBuilding* Atlas::building_named(std::string_view building) const {
@@ -220,18 +292,14 @@ float Atlas::height_at(Position at) const {
 }
 
 bool Atlas::is_near_steps(Position at) const {
-  bool is_near = false;
-  steps_index_.for_each_at(at.point, [&](std::uint32_t) { is_near = true; });
-  return is_near;
+  return steps_index_.any_at(at.point, [](std::uint32_t) { return true; });
 }
 
 bool Atlas::is_on_steps(Position at) const {
-  bool is_on = false;
-  steps_index_.for_each_at(at.point, [&](std::uint32_t index) {
+  return steps_index_.any_at(at.point, [&](std::uint32_t index) {
     const Area& steps = city_.areas[{index}];
-    is_on = is_on || (steps.level == at.level && steps.shape.contains(at.point));
+    return steps.level == at.level && steps.shape.contains(at.point);
   });
-  return is_on;
 }
 
 bool Atlas::crosses_steps(const Segment& line, Level level) const {

@@ -59,9 +59,7 @@ class Atlas {
   std::vector<EnclosingArea> enclosing_areas(Position at) const;
 
   float height_at(Position at) const;
-  bool is_flat(Level level) const {
-    return !std::binary_search(uneven_levels_.begin(), uneven_levels_.end(), level);
-  }
+  bool is_flat(Level level) const { return !std::ranges::binary_search(uneven_levels_, level); }
   bool has_slopes() const { return !uneven_levels_.empty(); }
 
   /// Returns true within 2.5 m of steps. The test uses bounding boxes, and ignores the level.
@@ -103,5 +101,8 @@ class Atlas {
   std::vector<Level> uneven_levels_;
   PlaceNames place_names_;
 };
+
+/// The part of `Atlas::validate` that needs no overlay and no indexes.
+void validate_city(const City& city);
 
 }  // namespace throng::city

@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "base/record_file.h"
 #include "base/sections.h"
-#include "city/model/validation.h"
+#include "city/model/atlas.h"
 #include "migration/city.h"
 
 namespace throng::city {

@@ -37,7 +37,7 @@ std::vector<std::uint16_t> CongestedTileSearch::corridor_to(std::uint16_t polygo
   while (const auto previous = visits_[corridor.back()].previous) {
     corridor.push_back(*previous);
   }
-  std::reverse(corridor.begin(), corridor.end());
+  std::ranges::reverse(corridor);
   return corridor;
 }
 

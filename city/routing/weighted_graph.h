@@ -46,8 +46,7 @@ class WeightedGraph {
   const Links& links_of(std::uint32_t component, NavmeshQuery& query) const;
   /// Whether passing through a node towards that side enters forbidden ground.
   bool enters_forbidden(NodeId node, std::size_t side) const {
-    return std::binary_search(forbidden_entries_.begin(), forbidden_entries_.end(),
-                              std::pair{node, side});
+    return std::ranges::binary_search(forbidden_entries_, std::pair{node, side});
   }
   /// The lines where the ground's cost changes sharply. Smoothing never takes a shortcut over one.
   const WallGrid& cost_borders(Level level) const { return cost_borders_[level]; }

@@ -1,12 +1,14 @@
 #include "city/import/osm/map_draft.h"
 
+#include <fmt/core.h>
+
+#include "base/geometry_3d.h"
 #include "base/region/region.h"
-#include "city/import/osm/furniture.h"
+#include "base/text.h"
 #include "city/import/osm/reader/driving_side.h"
 #include "city/import/osm/road_network/road_graphs.h"
 #include "city/import/osm/scenery/map_scenery.h"
 #include "city/import/osm/sites.h"
-#include "city/import/osm/streets/blocks.h"
 #include "city/import/osm/streets/levels.h"
 #include "city/import/osm/streets/streets.h"
 
@@ -100,6 +102,102 @@ void draft_locked_gates(const Map& map, std::span<const Way> ways, CityDraft& dr
   }
   if (const auto count = std::ranges::count_if(map.points, is_locked, &MapPoint::tags); count > 0)
     draft.report.found["gates that are private or locked"] = count;
+}
+
+/// Adds the map's benches and bus stops as smart objects, and connects each to a nearby walkway.
+void draft_furniture(const Map& map, const StreetLines& lines, CityDraft& draft) {
+  constexpr float max_walkway_distance = 5;
+  constexpr float half_width = 1.2F;
+  constexpr float max_road_distance = 20;
+  std::vector<Segment> segments = lines.street_sides;
+  segments.insert(segments.end(), lines.paths.begin(), lines.paths.end());
+  const SegmentIndex walkways(std::move(segments));
+  const SegmentIndex roads(lines.roads);
+
+  for (const MapPoint& point : map.points) {
+    const std::string_view kind = object_kind(point.tags);
+    if (kind.empty()) continue;
+    const bool is_bench = kind == "bench";
+    Prop prop{Prop::Role::smart_object,
+              std::string(kind),
+              std::string(point.tags["name"]),
+              {point.position, level_of(point.tags)}};
+    const auto walkway = walkways.nearest(point.position, max_walkway_distance, [&](Vec2 near) {
+      return !roads.crosses({point.position, near});
+    });
+    const auto faced =
+        is_bench && walkway ? walkway : roads.nearest(point.position, max_road_distance);
+    prop.heading = degrees_of(faced.value_or(point.position) - point.position);
+    if (const auto bearing = parse_number(point.tags["direction"]); bearing && is_bench)
+      prop.heading = static_cast<float>(std::remainder(90 - *bearing, 360));
+
+    // A stop is often mapped on the road or at its very edge, so it is moved to the walkway.
+    if (!is_bench && walkway) prop.position.point = *walkway + direction_of(prop.heading) * 0.7F;
+    if (is_bench && walkway && prop.position.level == ground_level) {
+      draft.try_import([&] {
+        draft.add({AreaKind::walking_area, "", ground_level,
+                   Region::along(std::array{point.position, *walkway}, half_width).shape()},
+                  GroundEffect::open);
+      });
+    }
+    draft.city.props.push_back(std::move(prop));
+  }
+}
+
+/// Open country is cut into blocks of at most this many metres, to keep the work per block small.
+constexpr float max_block_size = 400;
+
+void add_in_pieces(const Region& face, std::vector<Shape>& shapes) {
+  Shape shape = face.shape();
+  if (shape.empty()) return;
+  const Box box = shape.bounds();
+  if (std::max(box.size().x, box.size().y) <= max_block_size)
+    return shapes.push_back(std::move(shape));
+  Box first = box.grown(1);
+  Box second = first;
+  if (box.size().x > box.size().y) {
+    first.high.x = second.low.x = box.centre().x;
+  } else {
+    first.high.y = second.low.y = box.centre().y;
+  }
+  add_in_pieces(face & Region(Shape::of(first)), shapes);
+  add_in_pieces(face & Region(Shape::of(second)), shapes);
+}
+
+std::string quarter_at(Vec2 point, std::span<const MapPoint* const> named, const Box& extent) {
+  constexpr float side = 1000;
+  const auto separation = [&](const MapPoint* node) { return distance(node->position, point); };
+  if (!named.empty()) return std::string(std::ranges::min(named, {}, separation)->tags["name"]);
+  const Vec2 square = (point - extent.low) / side;
+  return fmt::format("Quarter {}-{}", floor_to_int(square.x) + 1, floor_to_int(square.y) + 1);
+}
+
+/// Returns the faces between the streets' centre lines, which together cover `extent`. Each block
+/// belongs to the nearest named quarter or, if the map names none, to a square kilometre.
+std::vector<Block> blocks_of(const Map& map, std::span<const Way> ways, const Box& extent) {
+  std::vector<Line> lines{Shape::of(extent).rings.front()};
+  lines.front().push_back(extent.low);
+  for (const Way& way : ways) {
+    const bool is_street =
+        way.profile.use == WayUse::road ||
+        way.line->tags.is("highway", {"pedestrian", "living_street", "residential"});
+    if (is_street && way.level == ground_level) lines.push_back(way.line->points);
+  }
+  std::vector<Shape> shapes;
+  for (const Region& face : Region::faces_between(lines)) {
+    add_in_pieces(face, shapes);
+  }
+
+  std::vector<const MapPoint*> quarters;
+  for (const MapPoint& point : map.points) {
+    if (is_quarter(point.tags)) quarters.push_back(&point);
+  }
+  std::vector<Block> blocks;
+  for (Shape& shape : shapes) {
+    const std::string quarter = quarter_at(shape.bounds().centre(), quarters, extent);
+    blocks.push_back({fmt::format("Block {}", blocks.size() + 1), quarter, std::move(shape)});
+  }
+  return blocks;
 }
 
 }  // namespace

@@ -73,13 +73,11 @@ std::vector<Triangle> top_faces(std::span<const Triangle> triangles) {
   std::vector<Triangle> tops;
   for (const Triangle& triangle : level) {
     const Vec2 centre = centre_of(triangle);
-    bool is_covered = false;
-    index.for_each_at(centre, [&](std::uint32_t other) {
-      is_covered =
-          is_covered || (height_at(level[other], centre) > height_at(triangle, centre) + 0.001F &&
-                         shape_of(level[other]).contains(centre));
-    });
-    if (!is_covered) tops.push_back(triangle);
+    const auto covers = [&](std::uint32_t other) {
+      return height_at(level[other], centre) > height_at(triangle, centre) + 0.001F &&
+             shape_of(level[other]).contains(centre);
+    };
+    if (!index.any_at(centre, covers)) tops.push_back(triangle);
   }
   return tops;
 }

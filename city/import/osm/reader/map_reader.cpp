@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "city/import/osm/map/tags.h"
 #include "city/import/osm/reader/osm_objects.h"
-#include "city/import/osm/reader/xml_parser.h"
 
 namespace throng::city {
 namespace {

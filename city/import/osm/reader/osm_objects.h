@@ -7,9 +7,16 @@
 #include <optional>
 #include <unordered_map>
 
+#include "base/error.h"
 #include "city/import/osm/reader/map_reader.h"
 
 namespace throng::city {
+
+/// The error's message starts with the line number.
+class MalformedXml : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// The undeleted objects of an OpenStreetMap file by id, so that their order in it does not matter.
 struct OsmObjects {
@@ -20,7 +27,7 @@ struct OsmObjects {
   osmium::Location location_of(const osmium::NodeRef& node) const;
 
   osmium::memory::Buffer buffer;
-  /// Problems in the file that did not prevent reading it.
+  /// The first few objects that were left out, and any remark by the server, each with its line.
   std::vector<std::string> warnings;
   std::optional<GeoBounds> bbox;
   std::unordered_map<OsmId, osmium::Location> locations;

@@ -54,7 +54,7 @@ class CrossingFitter {
 
  private:
   bool is_on_roadway(Vec2 point) const {
-    return std::ranges::any_of(index_.overlapping({point, point}), [&](std::uint32_t index) {
+    return index_.any_at(point, [&](std::uint32_t index) {
       return pieces_[index]->centre.distance_to(point) < pieces_[index]->section.half_width + 0.5F;
     });
   }

@@ -152,13 +152,10 @@ std::vector<Crosswalk> without_duplicates(const std::vector<Crosswalk>& all,
       all, [](const Crosswalk& crosswalk) { return Box::around(crosswalk.point, same_crossing); });
   std::vector<Crosswalk> kept;
   for (std::uint32_t index = 0; index < all.size(); ++index) {
-    bool is_duplicate = false;
-    near.for_each_at(all[index].point, [&](std::uint32_t other) {
-      is_duplicate =
-          is_duplicate ||
-          (other != index && distance(all[other].point, all[index].point) < same_crossing &&
-           std::abs(dot(area_of(all[other]).axis, area_of(all[index]).axis)) > 0.7F &&
-           priority_of(other) > priority_of(index));
+    const bool is_duplicate = near.any_at(all[index].point, [&](std::uint32_t other) {
+      return other != index && distance(all[other].point, all[index].point) < same_crossing &&
+             std::abs(dot(area_of(all[other]).axis, area_of(all[index]).axis)) > 0.7F &&
+             priority_of(other) > priority_of(index);
     });
     if (!is_duplicate) kept.push_back(all[index]);
   }
