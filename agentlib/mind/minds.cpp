@@ -399,7 +399,6 @@ void Minds::restore(StateReader& state) {
     if (mind.due != never) wake_queue_[mind.due].push_back(person);
     minds_.put(person, std::move(mind));
   });
-  validate();
 }
 
 }  // namespace throng::mind

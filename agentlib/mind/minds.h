@@ -117,7 +117,6 @@ class Minds {
 
   void validate() const;
   void save(StateWriter& state) const;
-  /// The population must be restored first.
   void restore(StateReader& state);
   THRONG_FIELDS(reloaded_files_, schedules_, retained_);
 

@@ -6,8 +6,11 @@
 namespace throng::mind {
 namespace {
 
-/// A `strength` script sees only this many of the strongest sources, unless `most` is higher.
-constexpr std::size_t max_scripted_signals = 16;
+/// A `strength` script sees only a few of the strongest sources, unless `most` is higher.
+std::size_t candidates_wanted(const Generator& generator) {
+  constexpr std::uint32_t max_scripted_signals = 16;
+  return generator.script ? std::max(generator.most, max_scripted_signals) : generator.most;
+}
 
 void keep_strongest(std::vector<Signal>& signals, std::size_t most) {
   std::erase_if(signals, [](const Signal& signal) { return signal.strength <= 0; });
@@ -19,9 +22,6 @@ void keep_strongest(std::vector<Signal>& signals, std::size_t most) {
 }
 
 void sense_people(const MindTurn& turn, const Generator& generator, std::vector<Signal>& signals) {
-  const std::size_t wanted = generator.script
-                                 ? std::max<std::size_t>(generator.most, max_scripted_signals)
-                                 : generator.most;
   std::vector<TurnScratch::Candidate>& candidates = turn.scratch.candidates;
   candidates.clear();
   turn.context.population.people().for_each_within(
@@ -32,7 +32,7 @@ void sense_people(const MindTurn& turn, const Generator& generator, std::vector<
       });
   // A line-of-sight test is expensive, so only the strongest candidates get one.
   const city::WallGrid& walls = turn.context.atlas.walls(turn.position.level);
-  while (!candidates.empty() && signals.size() < wanted) {
+  while (!candidates.empty() && signals.size() < candidates_wanted(generator)) {
     const auto best = std::ranges::min_element(
         candidates, {},
         [](const TurnScratch::Candidate& any) { return std::pair{-any.strength, any.person}; });
@@ -81,7 +81,7 @@ void sense(MindTurn& turn, std::span<const ActiveEvent> active_events) {
         signals.push_back(turn.signal_from(message));
     }
     if (generator.script) {
-      keep_strongest(signals, std::max<std::size_t>(generator.most, max_scripted_signals));
+      keep_strongest(signals, candidates_wanted(generator));
       for (Signal& signal : signals) {
         const Value given =
             call_script(turn, generator, "strength", {turn.describe(signal)}).value_or(Value());

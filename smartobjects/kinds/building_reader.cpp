@@ -1,7 +1,6 @@
 // Reads the `[building]` table of an object file.
 #include "agentlib/interaction/object_queries.h"
 #include "smartobjects/kinds/readers.h"
-#include "smartobjects/kinds/script_names.h"
 
 namespace throng::smartobjects {
 namespace {

@@ -15,7 +15,7 @@ struct ReadContext {
   /// Loads the file that `value` names, and returns its path.
   std::string load_file(const TomlValue& value, FileRole role) const;
   Formula formula(const TomlValue& value) const;
-  /// Reads a list of `least` to three formulas.
+  /// Reads a list of `min_count` to three formulas.
   VectorFormula vector_formula(const TomlValue& value, std::size_t min_count) const;
   VectorFormula vector_formula(const TomlTable& table, std::string_view key,
                                VectorFormula fallback = {}) const;

@@ -286,8 +286,14 @@ void ObjectStore::restore(StateReader& state) {
     reload_kinds(proto::parse<proto::RunSpec>(revision));
   require_layout(state, kind_layout_section, layout_of(kinds));
   state.read(objects_section, *this);
-  for (const ObjectId id : ids()) {
-    if (!objects_[id].is_removed) add_to_indexes(id);
+  // The objects' zones are published before the simulation as a whole is validated.
+  try {
+    for (const ObjectId id : ids()) {
+      if (!objects_[id].is_removed) add_to_indexes(id);
+    }
+    validate();
+  } catch (const AssertionFailure&) {
+    throw InputError("a stored object does not fit its kind or its city");
   }
 }
 

@@ -204,11 +204,8 @@ class ScriptApi final : public script::Host {
 
   void report() {
     script::check_event_not_reserved(call_.text(0));
-    if (!call_.has(1)) {
-      store_.report(call_.text(0), object().name, "");
-    } else {
-      store_.report(call_.text(0), agentlib::name_of(person(1)), object().name);
-    }
+    if (!call_.has(1)) return store_.report(call_.text(0), object().name, "");
+    store_.report(call_.text(0), agentlib::name_of(person(1)), object().name);
   }
 
   Answer people_within() {

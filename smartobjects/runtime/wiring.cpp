@@ -1,7 +1,5 @@
 #include "smartobjects/runtime/wiring.h"
 
-#include "smartobjects/runtime/action_runner.h"
-
 namespace throng::smartobjects {
 namespace {
 
@@ -17,6 +15,196 @@ bool is_consumed_by_rule(const Kind& kind, std::uint32_t port) {
     });
   });
 }
+
+/// Executes one action of the rule that an object is firing.
+class ActionRunner {
+ public:
+  ActionRunner(const WiringAction& action, ObjectId id, ObjectStore& store, Wiring& wiring,
+               Wiring::Outcome& outcome)
+      : action_(action), id_(id), store_(store), wiring_(wiring), outcome_(outcome) {}
+
+  /// Returns the action's duration. Throws InputError.
+  Tick perform() {
+    using enum WiringAction::Kind;
+    switch (action_.kind) {
+      case send: wiring_.send(id_, *action_.index, operand_, action_.ticks); break;
+      case broadcast: send_to_all(); break;
+      case reply: send_to(state_.last_sender, true); break;
+      case state: object_.values[state_field] = kind_.fields[state_field].validate(operand_); break;
+      case copy: copy_self(); break;
+      case destroy: outcome_.destroyed.push_back(id_); return max_run_ticks;
+      case move: return action_.index ? move_part() : move_self();
+      case rotate: apply_rotation(); break;
+      case scale:
+        animate_channel(Channel::Kind::scale,
+                        {checked_number(operand_, min_scale, max_scale, "the scale")});
+        break;
+      case colour:
+      case animate: paint(); break;
+      case sound: play_sound(); break;
+      case start:
+      case kill: call_program(); break;
+      case command: return store_.command(id_, *action_.index, action_.amount.value_or(1));
+      case say:
+        store_.say(id_, operand_.to_string(), std::max(action_.ticks, 2 * ticks_per_second));
+        break;
+      case wait: return checked_ticks(operand_, "the wait");
+    }
+    return action_.ticks;
+  }
+
+ private:
+  Value operand_value(const Operand& operand) const {
+    if (operand.field) return object_.values[*operand.field];
+    if (!operand.port) return operand.constant;
+    const auto found = state_.last_consumed.find(*operand.port);
+    if (found == state_.last_consumed.end())
+      throw InputError("no rule has taken a message from port {}", kind_.ports[*operand.port].name);
+    return found->second;
+  }
+
+  void send_to(ObjectId receiver, bool requires_port) {
+    if (!receiver || store_[receiver].is_removed) return;
+    const std::vector<Port>& ports = store_.kind_of(receiver).ports;
+    const auto port = index_of(ports, action_.name);
+    if (port && ports[*port].is_input &&
+        (requires_port || Port::matches_type(ports[*port].type, operand_))) {
+      wiring_.post({operand_, 0, id_, std::nullopt, receiver, *port}, action_.ticks);
+    } else if (requires_port) {
+      throw InputError("{} has no input port {}", store_[receiver].name, action_.name);
+    }
+  }
+
+  void send_to_all() {
+    const float radius = action_.amount.value_or(4 * max_coordinate);
+    const Vec2 here = object_.position.point;
+    std::set<ObjectId> receivers;
+    for (const KindId kind : store_.kinds.ids()) {
+      if (!index_of(store_.kinds[kind].ports, action_.name)) continue;
+      const auto& all = store_.of_kind(kind);
+      for (auto next = all.lower_bound({here.x - radius, {0}});
+           next != all.end() && next->first <= here.x + radius; ++next) {
+        if (next->second != id_ && distance(store_[next->second].position.point, here) <= radius)
+          receivers.insert(next->second);
+      }
+    }
+    for (const ObjectId receiver : receivers) {
+      send_to(receiver, false);
+    }
+  }
+
+  static Vector3 require_in_city(Vector3 point) {
+    if (!is_in_range(point.xy())) throw InputError("that is outside the city");
+    return point;
+  }
+
+  void copy_self() {
+    Object copy{.kind = object_.kind,
+                .position = {require_in_city(transform_of(object_)(parse_vector(operand_, 2))).xy(),
+                             object_.position.level},
+                .heading = object_.heading,
+                .values = object_.values,
+                .wires = object_.wires};
+    if (!action_.name.empty()) copy.values[state_field] = action_.name;
+    copy.values[occupied_field] = false;
+    outcome_.copies.push_back(std::move(copy));
+  }
+
+  Channel channel(Channel::Kind kind) const {
+    return {kind, action_.index.value_or(Channel::whole_object)};
+  }
+  Vector3 target_value(Channel::Kind kind) const {
+    return channel_value(object_, kind_, channel(kind), never);
+  }
+  void animate_channel(Channel::Kind kind, Vector3 to) {
+    store_.animate(id_, channel(kind), to, action_.ticks, action_.ease);
+  }
+
+  Tick translate_to(Vector3 to) {
+    const float metres = magnitude(to - target_value(Channel::Kind::translation));
+    const Tick ticks =
+        action_.amount ? static_cast<Tick>(std::ceil(metres / *action_.amount * ticks_per_second))
+                       : action_.ticks;
+    store_.animate(id_, channel(Channel::Kind::translation), to, ticks, action_.ease);
+    return ticks;
+  }
+
+  bool is_home() const { return fold(operand_.to_string()) == "home"; }
+
+  Tick move_part() { return translate_to(is_home() ? Vector3{} : parse_vector(operand_, 2)); }
+
+  // An object that moves at a given speed also turns to face its direction of travel.
+  Tick move_self() {
+    constexpr Tick turn_ticks = 8;
+    if (kind_.joins_floors || object_.entrance) throw InputError("it is built in, and cannot move");
+    const city::Origin& origin = store_.atlas.city().origin;
+    Vector3 to = is_home() ? object_.home : parse_vector(operand_, 2, {origin.x, origin.y});
+    if (!is_home()) to.z += store_.atlas.height_at({to.xy(), object_.position.level});
+    if (const Vec2 offset = to.xy() - object_.position.point; action_.amount && offset != Vec2{}) {
+      Vector3 angles = target_value(Channel::Kind::rotation);
+      angles.z += std::remainder(degrees_of(offset) - angles.z, 360.0F);
+      object_.heading = angles.z;
+      store_.animate(id_, channel(Channel::Kind::rotation), angles, turn_ticks);
+    }
+    store_.relocate(id_, to);
+    return translate_to(to);
+  }
+
+  void apply_rotation() {
+    const bool is_yaw_only = operand_.number() != nullptr;
+    const Vector3 given = parse_vector(operand_, is_yaw_only ? 1 : 3);
+    // Whole turns are dropped, or the angles of a spinning object would lose precision.
+    const auto wrapped = [](float degrees) { return std::remainder(degrees, 360.0F); };
+    const Vector3 current = target_value(Channel::Kind::rotation);
+    const Vector3 from{wrapped(current.x), wrapped(current.y), wrapped(current.z)};
+    const Vector3 to = from + (is_yaw_only ? Vector3{0, 0, given.x} : given);
+    store_.animate(id_, channel(Channel::Kind::rotation), from, 0);
+    animate_channel(Channel::Kind::rotation, to);
+    if (!action_.index) object_.heading = to.z;
+  }
+
+  /// Applies a colour or a texture scroll to the action's part, or to all parts if it names none.
+  void paint() {
+    for (std::uint32_t part = 0; part < kind_.parts.size(); ++part) {
+      if (action_.index ? part != *action_.index : !kind_.parts[part].message.is_nil()) continue;
+      if (action_.kind == WiringAction::Kind::colour) {
+        store_.animate(id_, {Channel::Kind::colour, part}, parse_colour(operand_.to_string()),
+                       action_.ticks, action_.ease);
+      } else if (!kind_.parts[part].texture.empty()) {
+        const Channel scroll{Channel::Kind::scroll, part};
+        const Vector3 current = channel_value(object_, kind_, scroll, never);
+        const Vector3 from{current.x - std::floor(current.x), current.y - std::floor(current.y)};
+        store_.animate(id_, scroll, from, 0);
+        store_.animate(id_, scroll, from + parse_vector(operand_, 2), action_.ticks, Ease::none);
+      }
+    }
+  }
+
+  void play_sound() {
+    object_.sound = {*state_.rule, state_.actions_started - 1, store_.now()};
+    store_.report("sounded", object_.name,
+                  operand_.to_string() + (action_.name.empty() ? " Hz" : ""));
+  }
+
+  void call_program() {
+    Outbox::ProgramCall call{id_, operand_.to_string(), std::nullopt};
+    if (action_.kind == WiringAction::Kind::start) call.arguments.emplace();
+    for (const Operand& argument : action_.arguments) {
+      call.arguments->push_back(operand_value(argument).to_string());
+    }
+    store_.outbox.programs.push_back(std::move(call));
+  }
+
+  const WiringAction& action_;
+  ObjectId id_;
+  ObjectStore& store_;
+  Wiring& wiring_;
+  Wiring::Outcome& outcome_;
+  const WiringState& state_ = *wiring_.state_of(id_);
+  Object& object_ = store_.edit(id_);
+  const Kind& kind_ = store_.kind_of(id_);
+  Value operand_ = operand_value(action_.operand);
+};
 
 }  // namespace
 
@@ -109,7 +297,7 @@ void Wiring::run_rules(ObjectId id, Outcome& outcome) {
   while (ticks == 0 && wiring_state.actions_started < actions.size()) {
     const WiringAction& action = actions[wiring_state.actions_started++];
     try {
-      ticks = perform_action(action, id, store_, *this, outcome);
+      ticks = ActionRunner(action, id, store_, *this, outcome).perform();
     } catch (const InputError& error) {
       wiring_state.rule.reset();
       outcome.failures.emplace_back(id, fmt::format("{}: {}", action.source, error.what()));

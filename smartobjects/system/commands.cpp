@@ -16,16 +16,21 @@ proto::Spot spot_of(Position at, const city::Origin& origin) {
   return spot;
 }
 
+/// Takes a point in the object's axes.
+Position position_near(const Object& object, Vec2 local) {
+  const Vec2 front = direction_of(object.heading);
+  return {object.position.point + front * local.x + left_of(front) * local.y,
+          object.position.level};
+}
+
 /// Returns the command that places one of a building's fittings.
 ObjectCommand placement_command(const Building::Fitting& fitting, const Object& building,
                                 const city::Origin& origin) {
-  const Vec2 front = direction_of(building.heading);
-  const Vec2 at = building.position.point + front * fitting.at.x + left_of(front) * fitting.at.y;
   ObjectCommand command;
   ObjectCommand::Placing& placing = *command.mutable_place();
   placing.set_kind(fitting.kind);
   placing.set_heading(std::remainder(building.heading + fitting.heading, 360.0F));
-  *placing.mutable_at() = spot_of({at, building.position.level}, origin);
+  *placing.mutable_at() = spot_of(position_near(building, fitting.at), origin);
   for (const auto& [name, value] : fitting.settings) {
     proto::NamedDatum& setting = *placing.add_settings();
     setting.set_name(name);
@@ -33,6 +38,8 @@ ObjectCommand placement_command(const Building::Fitting& fitting, const Object& 
   }
   return command;
 }
+
+const PendingObjects no_pending;
 
 class CommandReader {
  public:
@@ -204,13 +211,9 @@ class CommandReader {
   }
 
   void require_reachable(const Object& object, const Kind& kind) const {
-    const Vector3 approach = kind.usage.approach.evaluate(object.values);
-    const Vec2 front = direction_of(object.heading);
-    const Position approach_point{
-        object.position.point + front * approach.x + left_of(front) * approach.y,
-        object.position.level};
-    if (!store_.atlas.city().is_walkable(object.position) &&
-        !store_.atlas.city().is_walkable(approach_point))
+    const city::City& city = store_.atlas.city();
+    const Vec2 approach = kind.usage.approach.evaluate(object.values).xy();
+    if (!city.is_walkable(object.position) && !city.is_walkable(position_near(object, approach)))
       throw InputError("nobody could get to it, since it is not on or facing walkable ground");
   }
 
@@ -234,7 +237,6 @@ void set_up_building(ObjectRuntime& runtime, ObjectId id) {
   if (store.atlas.building_named(name) == nullptr) store.outbox.buildings.push_back(id);
   for (const Building::Fitting& fitting : building.fittings) {
     const ObjectCommand command = placement_command(fitting, store[id], store.atlas.city().origin);
-    const PendingObjects no_pending;
     Object object = CommandReader(store, command, no_pending).new_object();
     object.name =
         name + " " + (fitting.name.empty() ? underscores_to_spaces(fitting.kind) : fitting.name);
@@ -253,7 +255,6 @@ void check_command(const ObjectStore& store, const ObjectCommand& command,
 
 void apply_command(ObjectRuntime& runtime, const ObjectCommand& command, PendingObjects& pending) {
   ObjectStore& store = runtime.store;
-  const PendingObjects no_pending;
   const CommandReader reader(store, command, no_pending);
   reader.check();
   if (command.has_place()) {

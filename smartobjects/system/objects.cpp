@@ -1,7 +1,6 @@
 #include "smartobjects/system/objects.h"
 
 #include "base/bytes.h"
-#include "smartobjects/system/city_objects.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -10,6 +9,51 @@ constexpr Section object_plans_section{"object plans"};
 constexpr Section sensors_section{"sensors"};
 constexpr Section wiring_section{"wiring"};
 constexpr Section object_system_section{"object system"};
+
+void place_doors(ObjectRuntime& runtime) {
+  const city::City& city = runtime.store.atlas.city();
+  for (const EntranceId id : city.entrances.ids()) {
+    const city::Entrance& entrance = city.entrances[id];
+    if (!entrance.shop && entrance.door_kind.empty()) continue;
+    const KindId kind = runtime.store.kind_named(entrance.door_kind.empty() ? "automatic_door"
+                                                                            : entrance.door_kind);
+    runtime.place(door_for(id, kind, runtime.store), entrance.shop
+                                                         ? city.places[entrance.shop].label()
+                                                         : city.solids[entrance.building].name);
+  }
+}
+
+/// A prop that cannot be an object is reported in an `error` event.
+void place_props(ObjectRuntime& runtime) {
+  const city::City& city = runtime.store.atlas.city();
+  for (const city::Prop& prop : city.props) {
+    if (prop.role != city::Prop::Role::smart_object) continue;
+    try {
+      const KindId id = runtime.store.kind_named(prop.kind);
+      const Kind& kind = runtime.store.kinds[id];
+      // A 3D scene names the object itself. A map names its street or stop, which becomes a suffix.
+      Object object{.kind = id,
+                    .name = city.is_authored ? prop.name : "",
+                    .position = prop.position,
+                    .heading = prop.heading,
+                    .is_drawn_elsewhere = city.is_authored && kind.commands.empty(),
+                    .values = kind.initial_values()};
+      for (const auto& [name, number] : prop.settings) {
+        const auto index = index_of(kind.fields, name);
+        if (!index) continue;
+        const Field& field = kind.fields[*index];
+        object.values[*index] =
+            field.validate(field.initial.boolean() != nullptr
+                               ? Value(number != 0)
+                               : Value(std::clamp(number, field.min_value, field.max_value)));
+      }
+      runtime.place(std::move(object), city.is_authored ? "" : prop.name);
+    } catch (const InputError& error) {
+      runtime.store.report("error", prop.name.empty() ? prop.kind : prop.name, "",
+                           fmt::format("it is only shown: {}", error.what()));
+    }
+  }
+}
 
 }  // namespace
 
@@ -252,7 +296,6 @@ void Objects::restore(StateReader& state) {
   state.read(object_plans_section, script_runner_.plans());
   script_runner_.plans().build_indexes();
   state.read(wiring_section, runtime_.wiring);
-  validate();
   for (int index = static_cast<int>(commands_done_); index < store_.run.object_commands_size();
        ++index) {
     const proto::ObjectCommand& command = store_.run.object_commands(index).command();

@@ -49,7 +49,6 @@ class Objects {
   /// Checks the objects, wires, animations, plans, slots and queues. Call it between ticks.
   void validate() const;
   void save(StateWriter& state) const;
-  /// The population must be restored first.
   void restore(StateReader& state);
   THRONG_FIELDS(shafts_, commands_done_);
 

@@ -128,7 +128,7 @@ std::optional<Index> find_attribute(std::span<const AttributeKind> attributes,
                                     std::string_view name) {
   const auto whole = std::ranges::find(attributes, name, &AttributeKind::name);
   if (whole != attributes.end()) return whole - attributes.begin();
-  const auto has_suffix = [&](std::string_view path, std::string_view end) {
+  const auto has_suffix = [](std::string_view path, std::string_view end) {
     return path == end || (path.ends_with(end) && path[path.size() - end.size() - 1] == '/');
   };
   // Folding is slow, and scripts seldom need it.

@@ -92,8 +92,6 @@ struct Generator : Part {
   std::uint32_t most = 1;
 };
 
-using Expectations = std::vector<std::pair<Reference, float>>;
-
 struct Process : Part {
   enum class Condition : std::uint8_t { walking, hurrying, standing, sitting, indoors, outdoors };
 
@@ -114,7 +112,7 @@ struct Process : Part {
   /// Starts a behaviour while any attribute in `expects` is pressing.
   struct Trigger {
     Reference behaviour;
-    Expectations expects;
+    std::vector<std::pair<Reference, float>> expects;
     /// The signal whose source the behaviour reacts to.
     Reference signal;
   };
