@@ -63,6 +63,19 @@ constexpr const VehicleType& vehicle_type_of(VehicleKind kind) {
   return vehicle_types[kind.value];
 }
 
+/// The distance between the centres of two vehicles that are bumper to bumper.
+constexpr float bumper_distance(VehicleKind a, VehicleKind b) {
+  return (vehicle_type_of(a).length + vehicle_type_of(b).length) / 2;
+}
+
+/// The distance between the centres of two vehicles that stand in a queue.
+constexpr float queue_spacing(VehicleKind follower, VehicleKind leader) {
+  return bumper_distance(follower, leader) + vehicle_type_of(follower).standing_gap;
+}
+
+/// The hardest that a driver brakes for a light or a crossing, in metres a second squared.
+inline constexpr float firm_braking = 3.5F;
+
 /// The first row in which `column` has that value.
 template <class Value>
 consteval VehicleKind vehicle_kind_with(Value VehicleType::* column, const auto& value) {

@@ -82,12 +82,10 @@ void Traffic::advance() {
   }
   if (now % (5 * ticks_per_second) == 0) random_trips_.measure_delays(now);
   const std::vector<VehicleId>& all = streets_.active();
-  if (population_.count(agentlib::Presence::outdoors) > 0 && !all.empty()) {
+  pedestrian_sensing_.clear();
+  if (population_.count(agentlib::Presence::outdoors) > 0 && !all.empty())
     pedestrian_sensing_.update(
         population_.people(), [this](PersonId id) { return passengers_.is_aboard(id); }, now);
-  } else {
-    pedestrian_sensing_.clear();
-  }
   wait_priority_.update(now);
   speeds_.resize(all.size());
   for (std::size_t index = 0; index < all.size(); ++index) {

@@ -241,14 +241,13 @@ float RandomTrips::delay_on(std::span<const CarriagewayId> ways) const {
 void RandomTrips::avoid_jams(VehicleId id, Tick now) {
   constexpr Tick max_wait_without_room = 45 * ticks_per_second;
   const Vehicle& vehicle = streets_[id];
-  const std::size_t committed_leg = last_committed_leg(streets_, vehicle);
-  const std::uint32_t step = vehicle.legs[committed_leg].step;
+  const std::uint32_t step = vehicle.legs[last_committed_leg(streets_, vehicle)].step;
   const float planned = delay_on(std::span(vehicle.route).subspan(step + 1));
   const bool has_waited_too_long = vehicle.time_without_room(now) > max_wait_without_room;
   if (planned < reroute_delay && !has_waited_too_long) return;
   const std::vector<CarriagewayId> onward = route_from(vehicle, vehicle.route[step], now);
   if (onward.empty() || (delay_on(onward) >= planned && !has_waited_too_long)) return;
-  cut_route(streets_, id, committed_leg);
+  cut_route(streets_, id);
   append(id, onward);
 }
 
@@ -263,12 +262,12 @@ void RandomTrips::apply_closures(const city::Overlay& overlay, Tick now) {
   if (std::exchange(closed_, closed) == closed) return;
   for (const VehicleId id : streets_.active()) {
     const Vehicle& vehicle = streets_[id];
-    const std::size_t committed_leg = last_committed_leg(streets_, vehicle);
+    const std::uint32_t step = vehicle.legs[last_committed_leg(streets_, vehicle)].step;
     if (vehicle.type().follows_timetable ||
-        std::none_of(vehicle.route.begin() + vehicle.legs[committed_leg].step + 1,
-                     vehicle.route.end(), [&](CarriagewayId way) { return is_closed(way); }))
+        std::none_of(vehicle.route.begin() + step + 1, vehicle.route.end(),
+                     [&](CarriagewayId way) { return is_closed(way); }))
       continue;
-    cut_route(streets_, id, committed_leg);
+    cut_route(streets_, id);
     extend_route(id, now);
   }
 }

@@ -144,7 +144,6 @@ bool Crossings::apply_signal(ObjectId light, const std::optional<agentlib::Cross
 bool Crossings::obeys(const CrossingAhead& ahead, const CrossingAhead* entry, Tick now) const {
   constexpr float max_junction_width = 40;
   constexpr float same_line_distance = 2;
-
   const Crossing& crossing = all_[ahead.crossing];
   if (!crossing.light) return false;
   if (entry == nullptr || ahead.is_alongside) return true;
@@ -193,10 +192,6 @@ void Crossings::watch(const Vehicle& vehicle, Tick now, std::vector<CrossingId>&
     }
     watched.push_back(ahead.crossing);
   }
-}
-
-Box Crossings::sensing_area_of(CrossingId id) const {
-  return all_[id].area.grown(agentlib::Hazard::range).bounds();
 }
 
 void Crossings::update_people(CrossingId id, std::span<const agentlib::NearbyPedestrian> people,

@@ -80,8 +80,6 @@ class Crossings {
 
   /// Adds the crossings near the vehicle to `watched`, each at most once a tick.
   void watch(const Vehicle& vehicle, Tick now, std::vector<CrossingId>& watched);
-  /// The area in which people matter to the crossing.
-  Box sensing_area_of(CrossingId id) const;
   void update_people(CrossingId id, std::span<const agentlib::NearbyPedestrian> people, Tick now);
   /// Where the vehicle must stop for people, if before `limit`. Closes the crossings that it takes.
   PathOffset yield_to_people(const Vehicle& vehicle, PathOffset limit, Tick now);

@@ -1,7 +1,7 @@
 // The driver model: two demons compete to set a vehicle's acceleration.
 #pragma once
 
-#include "crowd/traffic/network/vehicle_spacing.h"
+#include "crowd/traffic/network/track.h"
 
 namespace throng::traffic {
 

@@ -208,18 +208,18 @@ std::size_t last_committed_leg(const Streets& streets, const Vehicle& vehicle) {
   return leg;
 }
 
-void cut_route(Streets& streets, VehicleId id, std::size_t leg) {
+void end_route(Streets& streets, VehicleId id) {
+  streets[id].leaves_at_route_end = true;
+  find_next_reservation(streets, streets[id]);
+}
+
+void cut_route(Streets& streets, VehicleId id) {
   Vehicle& vehicle = streets[id];
-  streets.drop_legs(id, leg + 1);
+  streets.drop_legs(id, last_committed_leg(streets, vehicle) + 1);
   vehicle.route.resize(vehicle.legs.back().step + 1);
   vehicle.leaves_at_route_end = false;
   vehicle.lane_change_by = far_away;
   find_next_reservation(streets, vehicle);
-}
-
-void end_route(Streets& streets, VehicleId id) {
-  streets[id].leaves_at_route_end = true;
-  find_next_reservation(streets, streets[id]);
 }
 
 }  // namespace throng::traffic

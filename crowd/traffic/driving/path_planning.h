@@ -19,8 +19,8 @@ void plan_ahead(Streets& streets, VehicleId id);
 bool needs_more_route(const Vehicle& vehicle);
 /// The index in `legs` of the last lane that the vehicle can no longer avoid.
 std::size_t last_committed_leg(const Streets& streets, const Vehicle& vehicle);
-/// Drops the legs and the route after `leg`.
-void cut_route(Streets& streets, VehicleId id, std::size_t leg);
+/// Drops the legs and the route after the last committed leg.
+void cut_route(Streets& streets, VehicleId id);
 /// Makes the vehicle leave the road at the current end of its route.
 void end_route(Streets& streets, VehicleId id);
 

@@ -81,14 +81,13 @@ void add_path(const Streets& streets, const Vehicle& vehicle, std::vector<Hazard
 
 void PedestrianSensing::update(const agentlib::AgentDirectory& people,
                                const std::function<bool(PersonId)>& is_aboard, Tick now) {
-  clear();
   std::vector<Box> boxes;
   for (const VehicleId id : streets_.active()) {
     boxes.push_back(sensing_area_of(streets_, streets_[id]));
     streets_.crossings.watch(streets_[id], now, crossings_);
   }
   for (const CrossingId id : crossings_) {
-    boxes.push_back(streets_.crossings.sensing_area_of(id));
+    boxes.push_back(streets_.crossings[id].area.grown(Hazard::range).bounds());
   }
   std::vector<NearbyPedestrian> seen = people.pedestrians_in(boxes);
   std::erase_if(seen, [&](const NearbyPedestrian& person) { return is_aboard(person.id); });

@@ -10,11 +10,11 @@ class PedestrianSensing {
  public:
   explicit PedestrianSensing(Streets& streets) : streets_(streets) {}
 
-  /// Call before anybody moves. People for whom `is_aboard` is true are ignored.
+  /// Forgets the last tick.
+  void clear();
+  /// Call after `clear`, before anybody moves. People for whom `is_aboard` is true are ignored.
   void update(const agentlib::AgentDirectory& people,
               const std::function<bool(PersonId)>& is_aboard, Tick now);
-  /// Call instead of `update` while nobody is outdoors.
-  void clear();
 
   /// How far the vehicle at `index` in Streets::active can drive before it touches a person.
   float clear_distance_for(std::size_t index) const {

@@ -103,7 +103,6 @@ class TrackPair {
           if (joins_ahead_ && !is_known) conflicts.contested.push_back(mine.span);
           continue;
         }
-
         // Conflicts are kept short, so that no vehicle waits for another to clear a long bend.
         constexpr float max_conflict_length = 6;
         if (pieces.empty() || pieces.back().own.to < mine.span.from - 1 ||

@@ -276,11 +276,10 @@ LaneNetwork::LaneNetwork(const city::Atlas& atlas, const city::RoadSearch& searc
                          const RoadUse& use) {
   Builder(*this, atlas, search, use).build();
   index_ = BoxIndex::of(tracks_, [](const Track& track) { return track.bounds; });
-  for (const Carriageway& way : ways_) {
-    for (const VehicleType& type : city::vehicle_types) {
-      if (has_mode(way.travel_modes, type.travel_mode))
-        longest_vehicle_ = std::max(longest_vehicle_, type.length);
-    }
+  for (const VehicleType& type : city::vehicle_types) {
+    const auto admits = [&](TravelModes modes) { return has_mode(modes, type.travel_mode); };
+    if (std::ranges::any_of(use.links, admits))
+      longest_vehicle_ = std::max(longest_vehicle_, type.length);
   }
 }
 

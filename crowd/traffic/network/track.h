@@ -1,12 +1,15 @@
 #pragma once
 
 #include "city/model/road_graphs.h"
-#include "crowd/traffic/network/vehicle_spacing.h"
+#include "city/model/vehicle_types.h"
 
 namespace throng::traffic {
 
+using city::firm_braking;
 using city::TravelMode;
 using city::TravelModes;
+using city::VehicleKind;
+using city::VehicleType;
 using TrackId = Id<struct TrackTag>;
 using CarriagewayId = Id<struct CarriagewayTag>;
 

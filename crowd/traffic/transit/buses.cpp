@@ -78,13 +78,19 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
   if (now > lines_.due(pending.trip, pending.call) + max_start_delay)
     return cancel("the street has been full for 15 min");
   const TrackId lane = streets_.network[line.ways[start->step]].lanes.front();
-  if (!streets_.has_gap(lane, start->along, bus_kind, 0) ||
-      !is_clear_of_people(streets_.network[lane], start->along, bus_kind, people_))
-    return false;
   const Track& track = streets_.network[lane];
+  if (!streets_.has_gap(lane, start->along, bus_kind, 0) ||
+      !is_clear_of_people(track, start->along, bus_kind, people_))
+    return false;
   if (!ensure_spare_bus({track.at(start->along).point, track.levels[0]}))
     return cancel("the run has all the objects that it can have");
-  start_trip(pending, *start, now);
+  const VehicleId id = streets_.add(
+      {.kind = bus_kind, .moved_at = now, .route = line.ways, .leaves_at_route_end = true});
+  put_on_lane(streets_, id, start->step, lane, start->along);
+  Bus& bus = on_duty_.emplace_back(Bus{id, off_duty_.front(), pending.trip});
+  off_duty_.erase(off_duty_.begin());
+  traffic_objects_.set_variable(bus.object, "line", line.name);
+  head_for_call(bus, pending.call);
   return true;
 }
 
@@ -95,18 +101,6 @@ bool Buses::ensure_spare_bus(Position at) {
   const ObjectId object = traffic_objects_.add_vehicle_object(bus_type.object_kind, at);
   if (object) off_duty_.push_back(object);
   return bool(object);
-}
-
-void Buses::start_trip(const PendingTrip& pending, const StopPosition& start, Tick now) {
-  const BusLine& line = lines_[pending.trip.line];
-  const TrackId lane = streets_.network[line.ways[start.step]].lanes.front();
-  const VehicleId id = streets_.add(
-      {.kind = bus_kind, .moved_at = now, .route = line.ways, .leaves_at_route_end = true});
-  put_on_lane(streets_, id, start.step, lane, start.along);
-  Bus& bus = on_duty_.emplace_back(Bus{id, off_duty_.front(), pending.trip});
-  off_duty_.erase(off_duty_.begin());
-  traffic_objects_.set_variable(bus.object, "line", line.name);
-  head_for_call(bus, pending.call);
 }
 
 void Buses::head_for_call(Bus& bus, std::uint32_t call) {
@@ -188,7 +182,7 @@ void Buses::leave_stop(Bus& bus) {
   traffic_objects_.set_variable(bus.object, "stop", "");
   if (!is_closed(line, line.calls[bus.call].step, static_cast<std::uint32_t>(line.ways.size() - 1)))
     return;
-  cut_route(streets_, bus.vehicle, last_committed_leg(streets_, streets_[bus.vehicle]));
+  cut_route(streets_, bus.vehicle);
   end_route(streets_, bus.vehicle);
 }
 

@@ -96,7 +96,6 @@ class Buses {
   std::optional<StopPosition> starting_point(const BusLine& line, std::uint32_t call) const;
   /// Returns false if a new bus is needed and the run has reached its limit of objects.
   bool ensure_spare_bus(Position at);
-  void start_trip(const PendingTrip& pending, const StopPosition& start, Tick now);
   void head_for_call(Bus& bus, std::uint32_t call);
   bool is_closed(const BusLine& line, std::uint32_t from_step, std::uint32_t to_step) const;
   bool ends_here(const Bus& bus) const;

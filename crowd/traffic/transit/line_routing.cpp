@@ -11,17 +11,11 @@ using city::RoadGraphs;
 /// A bus line as the map or the timetable gives it.
 struct LineSpec {
   std::string name;
+  std::uint32_t pattern = 0;
   /// A stop that is outside the map is unset.
   std::vector<std::optional<RoadGraphs::BusStop>> stops;
   /// The links that the line keeps to where it can, in order of id.
   std::span<const LinkId> links;
-};
-
-/// A drivable part of a line: some of its stops, and the links that lead past them.
-struct Part {
-  std::vector<LinkId> links;
-  /// Each call is an index into the LineSpec's stops and an index into `links`.
-  std::vector<std::pair<std::size_t, std::uint32_t>> calls;
 };
 
 /// Matches stops to links so that the whole route is quickest, because the link nearest to a stop
@@ -36,52 +30,55 @@ class LineRouter {
           return Segment{roads_.nodes[link.from].point, roads_.nodes[link.to].point}.bounds();
         })) {}
 
-  std::vector<Part> route(const LineSpec& spec, std::vector<Omission>& omissions) {
-    std::vector<Part> parts;
+  /// Adds a line for each drivable part, and returns those lines, which have no timetable yet.
+  std::span<RoutedLine> route(const LineSpec& spec, RoutedLines& all) {
+    const std::size_t known_lines = all.lines.size();
+    const std::size_t known_omissions = all.omissions.size();
     std::vector<RouteCandidate> candidates;
-    std::size_t last = 0;
     const auto finish = [&] {
       if (candidates.empty()) return;
-      Part best = std::ranges::min_element(candidates, {}, &RouteCandidate::seconds)->part;
-      if (best.calls.size() > 1) parts.push_back(extended(std::move(best), spec));
+      RoutedLine& best = std::ranges::min_element(candidates, {}, &RouteCandidate::seconds)->part;
+      if (best.calls.size() > 1) all.lines.push_back(extended(std::move(best), spec));
       candidates.clear();
     };
-    for (std::size_t stop = 0; stop < spec.stops.size(); ++stop) {
+    for (std::uint32_t stop = 0; stop < spec.stops.size(); ++stop) {
       if (!spec.stops[stop]) finish();
       std::vector<RouteCandidate> next =
           spec.stops[stop] ? candidates_at(stop, spec) : std::vector<RouteCandidate>();
       if (next.empty()) continue;
       if (!candidates.empty()) {
-        std::vector<RouteCandidate> reached = connect_candidates(
-            next, candidates, distance(spec.stops[last]->point, spec.stops[stop]->point), spec);
+        const RoadGraphs::BusStop& last = candidates.front().part.calls.back().stop;
+        std::vector<RouteCandidate> reached =
+            connect_candidates(next, candidates, last.point, spec);
         if (reached.empty()) {
-          omissions.push_back(
-              {spec.name, fmt::format("no bus can get from \"{}\" to \"{}\"",
-                                      spec.stops[last]->name, spec.stops[stop]->name)});
+          all.omissions.push_back({spec.name, fmt::format("no bus can get from \"{}\" to \"{}\"",
+                                                          last.name, spec.stops[stop]->name)});
           finish();
         } else {
           next = std::move(reached);
         }
       }
       candidates = std::move(next);
-      last = stop;
     }
     finish();
-    return parts;
+    if (all.lines.size() == known_lines && all.omissions.size() == known_omissions)
+      all.omissions.push_back(
+          {spec.name, "no two of its stops in a row are beside roads that buses may use"});
+    return std::span(all.lines).subspan(known_lines);
   }
 
  private:
   /// The best route so far that ends on one link.
   struct RouteCandidate {
     float seconds = 0;
-    Part part;
+    RoutedLine part;
   };
 
   static bool prefers(const LineSpec& spec, LinkId link) {
     return spec.links.empty() || std::ranges::binary_search(spec.links, link);
   }
 
-  std::vector<RouteCandidate> candidates_at(std::size_t stop, const LineSpec& spec) const {
+  std::vector<RouteCandidate> candidates_at(std::uint32_t stop, const LineSpec& spec) const {
     constexpr float max_stop_distance = 30;
     constexpr float seconds_per_metre = 4;
     constexpr float wrong_side_cost = 60;
@@ -99,7 +96,7 @@ class LineRouter {
                                 (is_wrong_side ? wrong_side_cost : 0) +
                                 (prefers(spec, link) ? 0 : wrong_side_cost) +
                                 (roads_.links[link].level != ground_level ? 10.0F : 0.0F),
-                            {{link}, {{stop, 0}}}});
+                            {spec.name, {link}, {{*spec.stops[stop], 0, {spec.pattern, stop}}}}});
     }
     std::ranges::stable_sort(candidates, {}, &RouteCandidate::seconds);
     candidates.resize(std::min(candidates.size(), max_candidates));
@@ -107,10 +104,12 @@ class LineRouter {
   }
 
   std::vector<RouteCandidate> connect_candidates(std::span<const RouteCandidate> ends,
-                                                 std::span<const RouteCandidate> starts,
-                                                 float metres, const LineSpec& spec) {
+                                                 std::span<const RouteCandidate> starts, Vec2 from,
+                                                 const LineSpec& spec) {
+    RoutedLine::Call call = ends.front().part.calls.front();
     const float least = std::ranges::min_element(starts, {}, &RouteCandidate::seconds)->seconds;
-    city::RoadSearch::Query query{.travel_mode = TravelMode::bus, .max_seconds = 400 + metres};
+    city::RoadSearch::Query query{.travel_mode = TravelMode::bus,
+                                  .max_seconds = 400 + distance(from, call.stop.point)};
     for (const RouteCandidate& start : starts) {
       query.starts.emplace_back(start.part.links.back(), start.seconds - least);
     }
@@ -126,16 +125,16 @@ class LineRouter {
       const LinkId link = end.part.links.front();
       if (tree_.seconds_to(link) == infinity) continue;
       const std::vector<LinkId> path = tree_.path_to(link);
-      Part part = std::ranges::find(starts, path.front(), [](const RouteCandidate& start) {
-                    return start.part.links.back();
-                  })->part;
-      const std::size_t stop = end.part.calls.front().first;
+      RoutedLine part = std::ranges::find(starts, path.front(), [](const RouteCandidate& start) {
+                          return start.part.links.back();
+                        })->part;
       const Segment line = roads_.line_of(link);
-      const bool lies_behind = line.fraction_nearest_to(spec.stops[stop]->point) <=
-                               line.fraction_nearest_to(spec.stops[part.calls.back().first]->point);
+      const bool lies_behind =
+          line.fraction_nearest_to(call.stop.point) <= line.fraction_nearest_to(from);
       if (path.size() == 1 && lies_behind) continue;
       part.links.insert(part.links.end(), path.begin() + 1, path.end());
-      part.calls.emplace_back(stop, part.links.size() - 1);
+      call.link = static_cast<std::uint32_t>(part.links.size() - 1);
+      part.calls.push_back(call);
       reached.push_back({tree_.seconds_to(link) + end.seconds, std::move(part)});
     }
     return reached;
@@ -162,13 +161,13 @@ class LineRouter {
   }
 
   /// Extends both ends, so that buses do not appear or vanish at a stop.
-  Part extended(Part part, const LineSpec& spec) const {
+  RoutedLine extended(RoutedLine part, const LineSpec& spec) const {
     const std::vector<LinkId> before = straightest_links(part.links.front(), false, spec);
     const std::vector<LinkId> after = straightest_links(part.links.back(), true, spec);
     part.links.insert(part.links.begin(), before.rbegin(), before.rend());
     part.links.insert(part.links.end(), after.begin(), after.end());
-    for (auto& [stop, link] : part.calls) {
-      link += static_cast<std::uint32_t>(before.size());
+    for (RoutedLine::Call& call : part.calls) {
+      call.link += static_cast<std::uint32_t>(before.size());
     }
     return part;
   }
@@ -223,36 +222,19 @@ std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(const city::Tim
   return stops;
 }
 
-/// Adds a line for each drivable part, and returns those lines, which have no timetable yet.
-std::span<RoutedLine> add_lines(LineRouter& router, const LineSpec& spec, std::uint32_t pattern,
-                                RoutedLines& all) {
-  const std::size_t known = all.omissions.size();
-  const std::vector<Part> parts = router.route(spec, all.omissions);
-  if (parts.empty() && all.omissions.size() == known)
-    all.omissions.push_back(
-        {spec.name, "no two of its stops in a row are beside roads that buses may use"});
-  for (const Part& part : parts) {
-    RoutedLine& line = all.lines.emplace_back(RoutedLine{spec.name, part.links});
-    for (const auto& [stop, link] : part.calls) {
-      line.calls.push_back({*spec.stops[stop], link, {pattern, static_cast<std::uint32_t>(stop)}});
-    }
-  }
-  return std::span(all.lines).last(parts.size());
-}
-
 RoutedLines route_timetable(const city::Timetable& timetable, const city::City& city,
                             LineRouter& router) {
   const std::vector<std::optional<RoadGraphs::BusStop>> stops = stops_on_the_map(timetable, city);
   RoutedLines all;
   for (std::uint32_t index = 0; index < timetable.patterns.size(); ++index) {
     const city::Timetable::Pattern& pattern = timetable.patterns[index];
-    LineSpec spec{pattern.name};
+    LineSpec spec{pattern.name, index};
     std::ranges::transform(pattern.calls, std::back_inserter(spec.stops),
                            [&](std::uint32_t stop) { return stops.at(stop); });
     // A feed may cover a whole country, so a line outside the map is not reported as omitted.
     if (std::ranges::count_if(spec.stops, [](const auto& stop) { return stop.has_value(); }) < 2)
       continue;
-    for (RoutedLine& line : add_lines(router, spec, index, all)) {
+    for (RoutedLine& line : router.route(spec, all)) {
       line.departures = pattern.departures;
       for (const std::vector<std::int32_t>& whole : pattern.timings) {
         std::ranges::transform(line.calls, std::back_inserter(line.timings.emplace_back()),
@@ -275,8 +257,8 @@ RoutedLines route_lines(const city::City& city, const city::RoadSearch& search,
   RoutedLines all;
   for (std::uint32_t index = 0; index < city.roads.bus_routes.size(); ++index) {
     const RoadGraphs::BusRoute& route = city.roads.bus_routes[index];
-    const LineSpec spec{route.name, {route.stops.begin(), route.stops.end()}, route.links};
-    for (RoutedLine& line : add_lines(router, spec, index, all)) {
+    const LineSpec spec{route.name, index, {route.stops.begin(), route.stops.end()}, route.links};
+    for (RoutedLine& line : router.route(spec, all)) {
       generate_timetable(line, route.interval, index, city.roads);
     }
   }
