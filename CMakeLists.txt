@@ -38,7 +38,7 @@ throng_program(throng-scene SOURCES viewer/scene_converter.cpp
                LIBRARIES throng_city_model PkgConfig::osg)
 throng_program(throng-view SOURCES viewer/main.cpp LIBRARIES throng_viewer_app CLI11::CLI11)
 throng_program(throng-studio SOURCES viewer/studio/main.cpp
-               LIBRARIES throng_viewer_studio CLI11::CLI11)
+               LIBRARIES throng_viewer_studio CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_dependencies(throng throng_layers throng-rank throng-scene throng-studio throng-view)
 
 add_subdirectory(deploy/packaging)

@@ -64,11 +64,7 @@ double parse_speed_option(const std::string& text, bool may_be_max) {
 
 }  // namespace
 
-Options read_options(const RawOptions& raw) {
-  Options options{.source = raw.directory.empty() ? raw.connect : raw.directory,
-                  .is_mute = raw.is_mute,
-                  .frames = raw.frames,
-                  .shows_panels = raw.shows_panels};
+Options read_options(const RawOptions& raw, Options options) {
   const auto read = [](std::string_view name, const std::string& text, const auto& store) {
     try {
       if (!text.empty()) store(text);
@@ -86,7 +82,7 @@ Options read_options(const RawOptions& raw) {
        [&](Text text) { options.screenshot = checked_png_path(text); });
   read("--fps", raw.fps, [&](Text text) { options.fps = parse_in_range(text, 1, 240); });
   read("--speed", raw.speed,
-       [&](Text text) { options.speed = parse_speed_option(text, raw.frames.empty()); });
+       [&](Text text) { options.speed = parse_speed_option(text, options.frames.empty()); });
   read("--measure", raw.measure,
        [&](Text text) { options.measure = Seconds(seconds_of(parse_duration(text))); });
   options.overlays.set(Overlay::names, !raw.hides_names);

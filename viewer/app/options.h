@@ -4,20 +4,7 @@
 
 namespace throng::viewer {
 
-/// The options of `throng view` as they were typed. An option that was not given is empty.
-struct RawOptions {
-  std::string directory, connect, key;
-  std::string camera, at, floor, size;
-  std::vector<std::string> overlays;
-  bool hides_names = false;
-  bool is_mute = false;
-  std::string screenshot, frames, until, fps, speed, measure;
-  bool shows_panels = false;
-};
-
 struct Options {
-  /// A run directory or an endpoint; empty for the newest cluster.
-  std::string source;
   Viewpoint viewpoint;
   std::optional<TimeSpec> at, until;
   std::optional<Level> floor;
@@ -34,9 +21,18 @@ struct Options {
   bool saves_images() const { return !screenshot.empty() || !frames.empty(); }
 };
 
-/// Throws InputError with the name of the invalid option.
-Options read_options(const RawOptions& raw);
+/// The options that need parsing, as they were typed. An option that was not given is empty.
+struct RawOptions {
+  std::string camera, at, floor, size;
+  std::vector<std::string> overlays;
+  bool hides_names = false;
+  std::string screenshot, until, fps, speed, measure;
+};
 
+/// Completes `options`. Throws InputError with the name of the invalid option.
+Options read_options(const RawOptions& raw, Options options = {});
+
+/// `source` is a run directory, an endpoint, or empty for the newest cluster.
 /// Opens a live feed if the source is running, or else its recording. Throws if it has neither.
 std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key);
 

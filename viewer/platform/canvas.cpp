@@ -3,10 +3,12 @@
 #include <osg/Notify>
 #include <osgDB/Registry>
 #include <osgViewer/Viewer>
+#include <unistd.h>
 
 #include <csignal>
 #include <sstream>
 
+#include "base/child_process.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -29,6 +31,46 @@ std::string display_name() {
 }
 
 }  // namespace
+
+/// A headless X server (Xvfb), which ends when this object or this process does.
+class Canvas::VirtualDisplay {
+ public:
+  /// Returns once the server accepts connections. Throws Failure if it cannot be started.
+  VirtualDisplay(int width, int height) {
+    // The server picks a free display number, and writes it to the pipe once it is ready.
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0)
+      throw Failure("cannot make a pipe: {}", std::generic_category().message(errno));
+    server_ = start_child("Xvfb",
+                          {"-displayfd", std::to_string(ends[1]), "-nolisten", "tcp", "-noreset",
+                           "-screen", "0", fmt::format("{}x{}x24", width, height)},
+                          SIGTERM);
+    close(ends[1]);
+    std::string line;
+    for (char letter = 0; read(ends[0], &letter, 1) == 1 && letter != '\n';) {
+      line += letter;
+    }
+    close(ends[0]);
+    if (const auto number = parse_number(line)) {
+      number_ = static_cast<int>(*number);
+      return;
+    }
+    wait_for_child(server_, 0);
+    throw Failure("there is no display, and Xvfb cannot be started; install the package xvfb");
+  }
+  VirtualDisplay(const VirtualDisplay&) = delete;
+  VirtualDisplay& operator=(const VirtualDisplay&) = delete;
+  ~VirtualDisplay() {
+    kill(server_, SIGTERM);
+    wait_for_child(server_, 0);
+  }
+
+  int number() const { return number_; }
+
+ private:
+  pid_t server_ = 0;
+  int number_ = 0;
+};
 
 osg::ref_ptr<osg::GraphicsContext::Traits> Canvas::traits_of(Vec2 size, bool is_window) const {
   osg::ref_ptr traits = new osg::GraphicsContext::Traits;
@@ -68,7 +110,8 @@ Canvas::Canvas(Kind kind, Vec2 size) {
   if (!display_name().empty()) find_renderer();
   if (renderer_.empty() && kind != Kind::window) {
     const Vec2 screen = kind == Kind::image ? Vec2{64, 64} : size;
-    display_.emplace(static_cast<int>(screen.x), static_cast<int>(screen.y));
+    display_ =
+        std::make_unique<VirtualDisplay>(static_cast<int>(screen.x), static_cast<int>(screen.y));
     find_renderer();
   }
   if (renderer_.empty() && !display_ && display_name().empty())

@@ -4,7 +4,6 @@
 
 #include "viewer/core/math/camera.h"
 #include "viewer/draw/city/city_geometry.h"
-#include "viewer/platform/virtual_display.h"
 #include "viewer/ui/gui/input.h"
 
 namespace osgViewer {
@@ -43,12 +42,14 @@ class Canvas {
   void save(const std::string& path) const;
 
  private:
+  class VirtualDisplay;
+
   osg::ref_ptr<osg::GraphicsContext::Traits> traits_of(Vec2 size, bool is_window) const;
   void find_renderer();
   /// `shift` is in pixels.
   void render(const Camera& camera, Vec2 shift);
 
-  std::optional<VirtualDisplay> display_;
+  std::unique_ptr<VirtualDisplay> display_;
   std::string renderer_;
   osg::ref_ptr<osg::Image> image_;
   osg::ref_ptr<osg::Group> root_ = new osg::Group;

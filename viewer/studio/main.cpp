@@ -1,11 +1,180 @@
-// `throng-studio`, which `throng studio` starts.
+// `throng-studio`, which `throng studio` starts: its options, its main loop and its layout.
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+#include <iostream>
+#include <thread>
 
 #include "base/command_line.h"
-#include "viewer/app/options.h"
-#include "viewer/studio/window.h"
+#include "viewer/studio/editors/views.h"
+#include "viewer/studio/library_panel.h"
+#include "viewer/studio/viewport/viewport.h"
 
 namespace throng::studio {
 namespace {
+
+using viewer::Seconds;
+using viewer::WallClock;
+
+constexpr float library_width = 250, min_viewport_width = 620, min_editor_width = 360,
+                max_editor_width = 430;
+
+class StudioWindow {
+ public:
+  /// `scenario` is a path within the folder, or empty for its first scenario. `outline` is the JSON
+  /// file that describes the window to other programs, or empty for none.
+  StudioWindow(const Path& folder, const std::string& scenario, const viewer::Options& view,
+               Path outline)
+      : outline_(std::move(outline)),
+        app_(folder, gui_),
+        canvas_(viewer::Canvas::Kind::window, view.size),
+        viewport_(app_, canvas_, view.viewpoint) {
+    gui_.glyphs.add_font_for_code();
+    const std::vector<Item>& items = app_.catalogue().items();
+    const Item* first = scenario.empty() ? &items.front() : app_.catalogue().at(scenario);
+    if (first != nullptr && first->type == ItemType::scenario) {
+      app_.scenario = first->path;
+      app_.open(*first);
+    } else if (!scenario.empty()) {
+      throw InputError("{}: is neither a folder nor a scenario", (folder / scenario).string());
+    }
+  }
+
+  /// Runs one iteration of the main loop. Returns false once the window has been closed.
+  bool run_once() {
+    const WallClock::time_point now = WallClock::now();
+    const Seconds elapsed =
+        std::min<Seconds>(now - std::exchange(last_iteration_at_, now), Seconds(1));
+    const std::optional<std::size_t> events = canvas_.poll_events(gui_.input);
+    if (!events) return false;
+    const bool has_input = *events > 0 || gui_.input.has_pending();
+    if (has_input) last_activity_at_ = now;
+    sync_files(now);
+    // Changes to code are applied only after a pause in typing.
+    app_.try_run(
+        [&] { viewport_.update(elapsed, !app_.is_in_code || now - changed_at_ > Seconds(0.4)); });
+
+    // An unchanged view is redrawn only occasionally, because rendering can use every core.
+    viewer::View* view = viewport_.run_controller().view();
+    const bool is_playing = view != nullptr && !view->session().feed.clock().is_paused;
+    if (is_playing || now - last_activity_at_ < Seconds(0.7) || now - drawn_at_ > Seconds(0.3)) {
+      draw(now - std::exchange(drawn_at_, now));
+      quiet_frames_ += has_input ? 0 : 1;
+      if (!outline_.empty()) write_outline();
+    }
+    std::this_thread::sleep_until(now +
+                                  Seconds(canvas_.is_software_renderer() ? 1.0 / 30 : 1.0 / 60));
+    return true;
+  }
+
+  /// Throws Failure if a file could not be saved.
+  void close() {
+    ProjectFolder& folder = app_.project.folder;
+    app_.refresh(0);
+    folder.save();
+    for (const std::string& notice : folder.take_notices()) {
+      std::cerr << notice << '\n';
+    }
+    if (!folder.is_saved()) throw Failure("the last changes could not be saved");
+  }
+
+ private:
+  void sync_files(WallClock::time_point now) {
+    ProjectFolder& folder = app_.project.folder;
+    if (now - reloaded_at_ > Seconds(0.5)) {
+      folder.reload();
+      reloaded_at_ = now;
+    }
+    if (!folder.is_saved() && now - saved_at_ > Seconds(0.2)) {
+      folder.save();
+      saved_at_ = now;
+    }
+    // The refresh comes after `reload` and `save`, since either can read an external change.
+    const float available = canvas_.size().x - library_width - min_viewport_width;
+    app_.refresh(static_cast<std::size_t>(std::max(available / min_editor_width, 1.0F)));
+    if (std::exchange(version_, folder.version()) != version_)
+      last_activity_at_ = changed_at_ = now;
+    // A drag is one undo step, and so is a burst of typing.
+    if (!ImGui::IsAnyMouseDown() && (!app_.is_in_code || now - changed_at_ > Seconds(1.5)))
+      folder.end_step();
+  }
+
+  void draw(Seconds elapsed) {
+    const Vec2 size = canvas_.size();
+    viewer::View* view = viewport_.run_controller().view();
+    app_.widgets.begin_frame();
+    gui_.run_frame(size, elapsed, [&] { lay_out(size, elapsed); });
+    view != nullptr ? view->draw() : canvas_.draw({.size = size}, {gui_.node()});
+  }
+
+  void lay_out(Vec2 size, Seconds elapsed) {
+    // An editor that is opened during this frame is shown from the next frame.
+    const auto count = std::ssize(app_.editors);
+    const float right = size.x - library_width;
+    const float width = std::floor(std::clamp(
+        (right - min_viewport_width) / static_cast<float>(std::max<std::ptrdiff_t>(count, 1)),
+        min_editor_width, max_editor_width));
+    float left = std::max(right - width * static_cast<float>(count), 100.0F);
+    viewport_.show({{}, {left, size.y}}, elapsed);
+    app_.is_in_code = false;
+    auto editor = app_.editors.begin();
+    for (std::ptrdiff_t index = 0; index < count; ++index, left += width) {
+      show_editor(app_, *editor++, {{left, 0}, {left + width, size.y}});
+    }
+    Widgets::begin_pane("side", {{right, 0}, size});
+    show_side_panel();
+    ImGui::End();
+  }
+
+  void show_side_panel() {
+    PersonPanel* person = viewport_.person();
+    if (std::exchange(has_person_, person != nullptr) != has_person_) shows_person_ = has_person_;
+    if (app_.widgets.tab("Library", !shows_person_)) shows_person_ = false;
+    if (person != nullptr) {
+      ImGui::SameLine();
+      if (app_.widgets.tab("Person", shows_person_)) shows_person_ = true;
+    }
+    ImGui::Separator();
+    // The bar may have switched to a run without a view earlier in this frame.
+    if (shows_person_ && person != nullptr && viewport_.run_controller().view() != nullptr)
+      return person->show(viewport_.run_controller());
+    library_.show();
+  }
+
+  void write_outline() {
+    const auto corners = [](const Box& box) {
+      return nlohmann::json{box.low.x, box.low.y, box.high.x, box.high.y};
+    };
+    nlohmann::json outline{{"quiet_frames", quiet_frames_},
+                           {"busy", viewport_.has_pending_changes()},
+                           {"status", viewport_.run_controller().status()},
+                           {"notice", app_.notice()},
+                           {"run", viewport_.run_controller().run_directory().string()}};
+    for (const auto& [name, control] : app_.widgets.controls()) {
+      outline["controls"][name] = {{"box", corners(control.box)}, {"clip", corners(control.clip)}};
+    }
+    // A rename makes the write atomic. There is no fsync, which would stall the frame.
+    const Path temporary = outline_.string() + ".new";
+    if (!(std::ofstream(temporary)
+          << outline.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)))
+      throw InputError("--outline: {} cannot be written", outline_.string());
+    std::filesystem::rename(temporary, outline_);
+  }
+
+  Path outline_;
+  viewer::Gui gui_;
+  AppState app_;
+  viewer::Canvas canvas_;
+  Viewport viewport_;
+  LibraryPanel library_{app_};
+  bool has_person_ = false;
+  bool shows_person_ = false;
+  std::uint64_t version_ = 0;
+  std::uint64_t quiet_frames_ = 0;
+  WallClock::time_point last_iteration_at_ = WallClock::now();
+  WallClock::time_point drawn_at_, last_activity_at_, changed_at_, saved_at_, reloaded_at_;
+};
 
 int run(int argc, char** argv) {
   CLI::App app("Edit minds, objects and scenarios while the city runs.", "throng studio");
@@ -20,13 +189,27 @@ int run(int argc, char** argv) {
   if (!parse_command_line(app, argc, argv)) return 0;
 
   const viewer::Options view = viewer::read_options(raw);
-  Options options{.folder = input, .viewpoint = view.viewpoint, .size = view.size};
-  if (std::filesystem::is_regular_file(options.folder)) {
-    options.scenario = options.folder.filename().string();
-    options.folder = std::filesystem::absolute(options.folder).parent_path();
+  Path folder = input;
+  std::string scenario;
+  if (std::filesystem::is_regular_file(folder)) {
+    scenario = folder.filename().string();
+    folder = std::filesystem::absolute(folder).parent_path();
   }
-  if (!outline.empty()) options.outline = std::filesystem::absolute(outline);
-  run_studio(options);
+  constexpr Vec2 min_size{min_viewport_width + min_editor_width + library_width, 600};
+  if (view.size.x < min_size.x || view.size.y < min_size.y)
+    throw InputError("--size: the studio needs at least {}x{}", min_size.x, min_size.y);
+  StudioWindow window(folder, scenario, view,
+                      outline.empty() ? Path() : std::filesystem::absolute(outline));
+  // Error messages then use the same relative paths as the library.
+  std::filesystem::current_path(folder);
+  try {
+    while (window.run_once()) {
+    }
+  } catch (const std::exception&) {
+    window.close();
+    throw;
+  }
+  window.close();
   return 0;
 }
 

@@ -1,16 +1,92 @@
+#include <list>
 #include <set>
 #include <thread>
 
+#include "base/bytes.h"
+#include "base/record_file.h"
 #include "base/text.h"
 #include "city/model/city_file.h"
+#include "proto/files.pb.h"
+#include "proto/message.h"
 #include "proto/run.pb.h"
 #include "proto/service/frame_source.h"
 #include "proto/storage/stored_files.h"
 #include "viewer/core/feed/feed.h"
-#include "viewer/core/feed/recording.h"
 
 namespace throng::viewer {
 namespace {
+
+/// Random access to the frames of a recording, with a small LRU cache.
+class Recording {
+ public:
+  /// Throws InputError if the file is damaged, or holds no frame.
+  explicit Recording(const Path& path) : file_(path, recording_format) {
+    file_.next();  // Skips the header, which only repeats what the city holds.
+    auto fixtures = std::make_shared<const Fixtures>();
+    for (std::uint64_t position = file_.position(); const auto record = file_.next();
+         position = file_.position()) {
+      const auto entry = proto::parse<proto::RecordingEntry>(*record);
+      if (entry.has_fixtures()) fixtures = std::make_shared<Fixtures>(entry.fixtures());
+      for (const proto::RecordingEntry::GroupName& group : entry.new_groups()) {
+        group_names_[{group.group()}] = group.name();
+        groups_[fold(group.name())] = {group.group()};
+      }
+      entries_.push_back({entry.tick(), position, fixtures});
+    }
+    if (entries_.empty()) throw InputError("{}: holds no frame", path.string());
+  }
+
+  std::size_t size() const { return entries_.size(); }
+  Tick tick_of(std::size_t index) const { return entries_[index].tick; }
+  /// Returns the last frame at or before `tick`, or the first frame if there is none.
+  std::size_t index_at(double tick) const {
+    const auto later = std::ranges::upper_bound(
+        entries_, tick, {}, [](const Entry& entry) -> double { return entry.tick; });
+    return std::max<std::size_t>(later - entries_.begin(), 1) - 1;
+  }
+
+  SnapshotPtr frame(std::size_t index) {
+    const auto cached = std::ranges::find(cache_, index, &decltype(cache_)::value_type::first);
+    if (cached != cache_.end()) {
+      cache_.splice(cache_.begin(), cache_, cached);
+      return cached->second;
+    }
+    file_.seek(entries_[index].position);
+    const auto entry = proto::parse<proto::RecordingEntry>(file_.next().value_or(""));
+    auto snapshot = std::make_shared<Snapshot>(
+        decode_frame(proto::parse<proto::Frame>(decompress(entry.frame()))));
+    snapshot->fixtures = entries_[index].fixtures;
+
+    // 48 frames cover playback, trails and routes. Very large crowds get fewer, to bound memory.
+    constexpr std::size_t max_cached_people = 6'000'000;
+    const std::size_t max_frames =
+        std::clamp<std::size_t>(max_cached_people / (snapshot->people.size() + 1), 3, 48);
+    cache_.emplace_front(index, snapshot);
+    cache_.resize(std::min(cache_.size(), max_frames));
+    return snapshot;
+  }
+
+  /// Returns an empty string for an unknown group.
+  std::string name_of(GroupId id) const {
+    return group_names_.contains(id) ? group_names_.at(id) : "";
+  }
+  /// Keyed by case-folded name.
+  const std::map<std::string, GroupId>& groups() const { return groups_; }
+
+ private:
+  struct Entry {
+    Tick tick = 0;
+    std::uint64_t position = 0;
+    std::shared_ptr<const Fixtures> fixtures;
+  };
+
+  RecordReader file_;
+  std::vector<Entry> entries_;
+  std::map<GroupId, std::string> group_names_;
+  std::map<std::string, GroupId> groups_;
+  /// Pairs of frame index and frame, most recently used first.
+  std::list<std::pair<std::size_t, SnapshotPtr>> cache_;
+};
 
 class RecordedFeed final : public Feed {
  public:

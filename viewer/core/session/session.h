@@ -1,12 +1,12 @@
 #pragma once
 
+#include <bitset>
 #include <deque>
 #include <variant>
 
 #include "viewer/core/feed/cluster_client.h"
 #include "viewer/core/feed/feed.h"
 #include "viewer/core/session/landmark_index.h"
-#include "viewer/core/session/overlays.h"
 #include "viewer/core/session/picking.h"
 
 namespace throng::viewer {
@@ -15,6 +15,33 @@ using Selection = std::variant<std::monostate, Subject, AreaId, PlaceId, ObjectI
 
 /// How the camera tracks the selected person.
 enum class CameraMode : std::uint8_t { free, follow, first_person };
+
+enum class Overlay : std::uint8_t {
+  density,
+  trails,
+  routes,
+  areas,
+  graphs,
+  navmesh,
+  balloons,
+  cluster,
+  names,
+  wiring
+};
+
+/// In the order of `Overlay`, which is also the order of the keys 1 to 9 and then 0.
+inline constexpr std::array<std::string_view, 10> overlay_names{
+    "density", "trails",   "routes",  "areas", "graphs",
+    "navmesh", "balloons", "cluster", "names", "wiring"};
+
+class Overlays {
+ public:
+  bool operator[](Overlay overlay) const { return on_[static_cast<std::size_t>(overlay)]; }
+  void set(Overlay overlay, bool is_on) { on_[static_cast<std::size_t>(overlay)] = is_on; }
+
+ private:
+  std::bitset<overlay_names.size()> on_;
+};
 
 struct TranscriptLine {
   enum class Kind : std::uint8_t { input, reply, error };

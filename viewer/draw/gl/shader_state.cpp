@@ -76,7 +76,7 @@ StatePtr line_state(float width) {
   return state;
 }
 
-StatePtr exempt_from_cutaway(StatePtr state) {
+StatePtr exempt_from_cutaway(const StatePtr& state) {
   state->addUniform(new osg::Uniform("cut_height", max_height));
   return state;
 }

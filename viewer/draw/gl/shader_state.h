@@ -48,6 +48,6 @@ StatePtr line_state(float width);
 inline constexpr float max_height = 1000;
 
 /// Returns `state`, changed so that geometry is drawn whole, whatever the cutaway.
-StatePtr exempt_from_cutaway(StatePtr state = new osg::StateSet);
+StatePtr exempt_from_cutaway(const StatePtr& state = new osg::StateSet);
 
 }  // namespace throng::viewer

@@ -7,14 +7,14 @@ namespace {
 
 void show_title(const EditorContext& context) {
   const auto& [app, editor, item, widgets] = context;
-  const char* stock_help =
-      "The first change makes a copy in your folder, which then takes its place.";
   ImGui::AlignTextToFramePadding();
   widgets.text(item.name, palette::highlight);
   ImGui::SameLine();
   widgets.text(fmt::format("{}{}", item.is_stock() ? "stock " : "", name_of(item.type)),
                palette::dim);
-  widgets.tooltip(item.is_stock() ? stock_help : item.path);
+  widgets.tooltip(item.is_stock()
+                      ? "The first change makes a copy in your folder, which then takes its place."
+                      : item.path);
   ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - ImGui::GetFrameHeight());
   editor.is_closed = widgets.icon_button("close", "×", "Close. All is saved.");
 }

@@ -8,7 +8,8 @@
 namespace throng::studio {
 namespace {
 
-constexpr float gap = 3;
+/// In pixels.
+constexpr float gap = 3, label_width = 96;
 
 class FieldView : EditorContext {
  public:

@@ -21,9 +21,6 @@ struct EditorContext {
   const TomlNode& at(const TomlPath& toml_path) const { return item.root().at(toml_path); }
 };
 
-/// The width of the label to the left of each field, in pixels.
-inline constexpr float label_width = 96;
-
 void show_editor(AppState& app, Editor& editor, const Box& box);
 
 /// For `show_form` and `show_field`, the item must have a document.

@@ -82,7 +82,7 @@ void ProjectFolder::change(const std::string& label, const Texts& texts) {
 
 void ProjectFolder::amend(const Texts& texts) {
   Step none;
-  if (!texts.empty()) apply(texts, undo_stack_.empty() ? none : undo_stack_.back());
+  apply(texts, undo_stack_.empty() ? none : undo_stack_.back());
 }
 
 void ProjectFolder::move_step(std::vector<Step>& from, std::vector<Step>& to) {

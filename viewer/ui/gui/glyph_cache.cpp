@@ -4,6 +4,7 @@
 #include <fribidi.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <span>
 #include <utility>
