@@ -37,9 +37,9 @@ Error make_error(Error::Code code, std::string_view message) {
 
 Error error_for(const std::exception& exception) {
   Error::Code code = Error::INTERNAL;
-  if (dynamic_cast<const InputError*>(&exception) != nullptr) code = Error::REFUSED;
-  if (dynamic_cast<const MalformedMessage*>(&exception) != nullptr) code = Error::MALFORMED;
-  if (dynamic_cast<const Forbidden*>(&exception) != nullptr) code = Error::FORBIDDEN;
+  if (is_a<InputError>(exception)) code = Error::REFUSED;
+  if (is_a<MalformedMessage>(exception)) code = Error::MALFORMED;
+  if (is_a<Forbidden>(exception)) code = Error::FORBIDDEN;
   return make_error(code, exception.what());
 }
 

@@ -26,6 +26,11 @@ class Forbidden : public InputError {
   using InputError::InputError;
 };
 
+template <class Kind>
+bool is_a(const std::exception& error) {
+  return dynamic_cast<const Kind*>(&error) != nullptr;
+}
+
 /// Throws Forbidden for an observer.
 void require_write_access(const Origin& origin);
 

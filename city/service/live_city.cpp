@@ -58,8 +58,7 @@ LiveCity::LiveCity(City city, const proto::RunSpec& run, StateReader* saved)
       profiles_(profiles_of(run)),
       road_router_(atlas_),
       schedule_(run.changes().begin(), run.changes().end()) {
-  std::stable_sort(schedule_.begin(), schedule_.end(),
-                   [](const auto& a, const auto& b) { return a.at() < b.at(); });
+  std::ranges::stable_sort(schedule_, {}, &proto::Change::at);
   place_initial_buildings(run, atlas_);
   Overlay trial_overlay = atlas_.overlay();
   for (const proto::Change& change : schedule_) {

@@ -1,7 +1,5 @@
 #include "city/service/query_handlers.h"
 
-#include <set>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "proto/geometry.h"
@@ -83,9 +81,7 @@ proto::PlaceList answer(const LiveCity& city, const proto::ListPlaces& request) 
     const Place& place = atlas.city().places[id];
     const std::vector<std::string_view> activities = names_of(place.activities);
     if (!kind.empty() && fold(place.kind) != kind) continue;
-    if (!activity.empty() &&
-        std::find(activities.begin(), activities.end(), activity) == activities.end())
-      continue;
+    if (!activity.empty() && std::ranges::count(activities, activity) == 0) continue;
     proto::PlaceList::Entry& entry = *list.add_places();
     entry.set_place(id.value);
     entry.set_name(place.name);

@@ -24,9 +24,8 @@ void to_wire(const RouteAnswer& answer, proto::Routes::Route& wire) {
   if (route.place) wire.set_place(route.place.value);
   if (route.entrance) wire.set_entrance(route.entrance.value);
   wire.set_length(route.length());
-  const bool has_other_levels =
-      std::any_of(route.waypoints.begin(), route.waypoints.end(),
-                  [](const Waypoint& at) { return at.level != ground_level; });
+  const bool has_other_levels = std::ranges::any_of(
+      route.waypoints, [](const Waypoint& at) { return at.level != ground_level; });
   for (const Waypoint& waypoint : route.waypoints) {
     if (waypoint.is_shaft) wire.add_links(wire.levels_size());
     for (const float number :
@@ -69,9 +68,7 @@ RoadRoute road_route(const LiveCity& city, TravelMode travel_mode,
     ends.push_back(atlas.meeting_point(place).point);
   }
   if (ends.empty()) return {{{}, atlas.place_names().explain_not_found(query.goal())}, {}};
-  std::stable_sort(ends.begin(), ends.end(), [&](Vec2 a, Vec2 b) {
-    return distance(a, from.point) < distance(b, from.point);
-  });
+  std::ranges::stable_sort(ends, {}, [&](Vec2 end) { return distance(end, from.point); });
   ends.resize(std::min(ends.size(), max_goals_tried));
   return city.road_router().route(travel_mode, from, ends, parking_tolerance);
 }

@@ -14,10 +14,6 @@ void Clock::pause() {
   due_.reset();
 }
 
-void Clock::resume() {
-  paused_ = false;
-}
-
 void Clock::set_speed(double speed) {
   speed_ = speed;
   due_.reset();
@@ -59,10 +55,6 @@ Tick Clock::grant(Time now, Tick limit) {
     due_ = due;
   }
   return until - std::exchange(next_, until);
-}
-
-std::optional<Clock::Time> Clock::next_due() const {
-  return paused_ ? std::nullopt : due_;
 }
 
 }  // namespace throng::controller

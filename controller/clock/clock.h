@@ -27,7 +27,7 @@ class Clock {
 
   /// Also cancels any remaining steps.
   void pause();
-  void resume();
+  void resume() { paused_ = false; }
   void set_speed(double speed);
   /// Runs `ticks` more ticks at full speed, and then pauses. Returns the tick that will be reached.
   Tick step(Tick ticks);
@@ -38,7 +38,7 @@ class Clock {
   /// Grants the ticks that are due, up to `limit` or the window's end. The count may be zero.
   Tick grant(Time now, Tick limit);
   /// Returns when to call `grant` again after it has returned zero.
-  std::optional<Time> next_due() const;
+  std::optional<Time> next_due() const { return paused_ ? std::nullopt : due_; }
 
  private:
   Tick limit_for(Tick limit) const;

@@ -4,9 +4,11 @@
 
 namespace throng::controller {
 
-void DeliveryQueue::enqueue(proto::Post post) {
-  std::vector<proto::Post>& posts = posts_by_sender_[post.sender()];
-  posts.push_back(std::move(post));
+void DeliveryQueue::enqueue(const std::string& sender, proto::GrantDone& result) {
+  for (proto::Post& post : *result.mutable_mail()) {
+    post.set_sender(sender);
+    posts_by_sender_[sender].push_back(std::move(post));
+  }
 }
 
 Tick DeliveryQueue::next_command_after(Tick tick) const {

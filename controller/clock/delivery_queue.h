@@ -15,7 +15,9 @@ class DeliveryQueue {
   DeliveryQueue(const ServiceRegistry& registry, Trace& trace)
       : registry_(registry), trace_(trace) {}
 
-  void enqueue(proto::Post post);
+  void enqueue(const proto::Post& post) { posts_by_sender_[post.sender()].push_back(post); }
+  /// Takes the posts out of a service's result.
+  void enqueue(const std::string& sender, proto::GrantDone& result);
   /// Queues an outside command for the tick that it is stamped with.
   void schedule(const proto::Post& command) { commands_.emplace(command.tick(), command); }
 

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "proto/service/service.h"
+#include "proto/service/participant.h"
 
 namespace throng::controller {
 namespace {
@@ -316,9 +316,7 @@ void TickScheduler::grant(Tick ticks) {
     grant.set_first_tick(ticks_done_);
     grant.set_ticks(ticks);
     grant.set_city_workers(registry_.count_workers());
-    for (proto::Post& post : due_posts[service]) {
-      *grant.add_mail() = std::move(post);
-    }
+    std::ranges::move(due_posts[service], RepeatedFieldBackInserter(grant.mutable_mail()));
     return grant;
   };
   ask_all<proto::GrantDone>(grant_for, [this, ticks](auto& results) {
@@ -329,10 +327,7 @@ void TickScheduler::grant(Tick ticks) {
       trace_.event_buffer().add(std::move(event));
     }
     for (auto& [service, result] : results) {
-      for (proto::Post& post : *result.mutable_mail()) {
-        post.set_sender(service);
-        delivery_queue_.enqueue(std::move(post));
-      }
+      delivery_queue_.enqueue(service, result);
     }
     trace_.set_tick(ticks_done_);
     if (phase_ == RunPhase::setting_up && !delivery_queue_.has_posts()) end_set_up();
@@ -350,9 +345,7 @@ void TickScheduler::gather_state(bool hash_only, std::function<void(proto::Check
       snapshot.set_service(service);
       *state.add_snapshots() = std::move(snapshot);
     }
-    for (proto::Post& post : delivery_queue_.posts()) {
-      *state.add_mail() = std::move(post);
-    }
+    std::ranges::move(delivery_queue_.posts(), RepeatedFieldBackInserter(state.mutable_mail()));
     log_.add_state(state);
     then(std::move(state));
   };

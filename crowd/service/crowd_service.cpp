@@ -72,7 +72,7 @@ CrowdService::CrowdService(proto::Participant& participant, city::Atlas& atlas,
   } else {
     crowds_.populate();
     if (const std::string omitted = describe_omissions(crowds_.traffic()); !omitted.empty())
-      warnings_.warn(omitted, participant_);
+      participant_.warn(omitted);
     gauges_.emplace(participant.run(), atlas.city().origin, population);
     statistics_.emplace(atlas.city(), population, *gauges_);
   }
@@ -209,7 +209,7 @@ void CrowdService::flush() {
   }
   for (const Outbox::Event& event : outbox.events) {
     participant_.emit(event.type, event.who, event.what, event.why);
-    if (event.type == "error") warnings_.warn(event.why, participant_);
+    if (event.type == "error") participant_.warn(event.why);
   }
 }
 

@@ -8,7 +8,6 @@
 #include "crowd/service/rule_feed.h"
 #include "proto/crowd.pb.h"
 #include "proto/service/service.h"
-#include "proto/service/warning_log.h"
 
 namespace throng::crowd {
 
@@ -67,7 +66,6 @@ class CrowdService {
   /// The ticks between density reports to CITY, and whether the last report showed a jam.
   Tick density_period_ = never;
   bool has_reported_jams_ = false;
-  proto::WarningLog warnings_;
 };
 
 }  // namespace throng::crowd

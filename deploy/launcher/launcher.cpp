@@ -2,7 +2,6 @@
 
 #include <iostream>
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "clients/report/report.h"
 #include "controller/storage/stored_run.h"
@@ -21,20 +20,14 @@ void print_summary(const proto::RunFiles& files, std::ostream& out) {
                      summary.trips_failed, files.directory.string());
 }
 
-int supervise(
-    const Path& directory, const RunSettings& settings,
-    const std::function<void()>& on_start = [] {}, Verbosity verbosity = Verbosity::normal) {
-  enable_huge_pages_for_children();
+int supervise(const Path& directory, const RunSettings& settings,
+              const std::function<void()>& on_start = {}, Verbosity verbosity = Verbosity::normal) {
   const int status = Supervisor(directory, settings, verbosity).run(on_start);
   const proto::RunFiles files{directory};
   if (status != 0 || !std::filesystem::exists(files.summary())) return status;
   if (settings.wants_report) write_run_report(directory);
   print_summary(files, verbosity == Verbosity::normal ? std::cout : std::cerr);
   return status;
-}
-
-std::string read_state_hash(const proto::RunFiles& files) {
-  return proto::read_summary(files).state_hash;
 }
 
 }  // namespace
@@ -62,7 +55,7 @@ int launch(const RunSettings& settings, Verbosity verbosity,
       directory.path(), settings,
       [&] {
         directory.commit();
-        on_start();
+        if (on_start) on_start();
       },
       verbosity);
 }
@@ -96,8 +89,7 @@ int replay(const Path& directory, const GivenOptions& options) {
   write_single_record(copy.spec(), spec_format, settings.spec.SerializeAsString());
   original.checkpoint.Clear();
   original.branch(copy, never);
-  enable_huge_pages_for_children();
-  const int status = Supervisor(copy.directory, settings, Verbosity::quiet).run([] {});
+  const int status = Supervisor(copy.directory, settings, Verbosity::quiet).run({});
   if (other && status != 0)
     std::cerr << fmt::format(
         "throng: Throng {} recorded this run, and its results can differ from this version's\n",
@@ -111,11 +103,12 @@ int replay(const Path& directory, const GivenOptions& options) {
     return 0;
   }
 
-  const std::string hash = read_state_hash(copy);
-  if (original.has_ended_cleanly() && read_state_hash(original.files) != hash) {
+  const std::string hash = proto::read_summary(copy).state_hash;
+  const std::string expected =
+      original.has_ended_cleanly() ? proto::read_summary(original.files).state_hash : hash;
+  if (hash != expected) {
     throw Failure("the replay ends at tick {} with the state hash {}, and {} has {}",
-                  original.reached, hash, original.files.summary().string(),
-                  read_state_hash(original.files));
+                  original.reached, hash, original.files.summary().string(), expected);
   }
   std::cout << fmt::format("The replay is identical through all {}, with the state hash {}.\n",
                            format_count(original.reached, "tick", "ticks"), hash);

@@ -11,9 +11,8 @@ namespace throng::deploy {
 enum class Verbosity : std::uint8_t { normal, quiet };
 
 /// `throng run` for one seed. `on_start` is called once set-up has succeeded.
-int launch(
-    const RunSettings& settings, Verbosity verbosity = Verbosity::normal,
-    const std::function<void()>& on_start = [] {});
+int launch(const RunSettings& settings, Verbosity verbosity = Verbosity::normal,
+           const std::function<void()>& on_start = {});
 
 /// `throng resume`. With the option `out`, the run continues in a copy, which may branch off at the
 /// earlier time `at`.

@@ -11,10 +11,6 @@
 namespace throng::deploy {
 namespace {
 
-int shell_status(int wait_status) {
-  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
-}
-
 /// SIGTERM is tried first, because after SIGKILL mpirun leaves its shared memory and files behind.
 void end_mpirun(pid_t mpirun) {
   kill(mpirun, SIGTERM);
@@ -46,7 +42,7 @@ std::optional<Processes::Exit> Processes::reap() {
   for (const auto& [name, pid] : running_) {
     int status = 0;
     if (waitpid(pid, &status, WNOHANG) != pid) continue;
-    Exit ended{name, shell_status(status)};
+    Exit ended{name, WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status)};
     running_.erase(ended.name);
     return ended;
   }
@@ -62,20 +58,14 @@ std::string Processes::find_stopped() const {
   return "";
 }
 
-std::vector<Processes::Exit> Processes::kill_all() {
+void Processes::kill_all() {
   // All children are stopped first, so that none reports the loss of another.
   for (const auto& [name, pid] : running_) {
     kill(pid, SIGSTOP);
   }
-  std::vector<Exit> ended;
   std::vector<pid_t> stopped;
   for (const auto& [name, pid] : std::exchange(running_, {})) {
-    const int status = wait_for_child(pid, WUNTRACED);
-    if (WIFSTOPPED(status)) {
-      stopped.push_back(pid);
-    } else {
-      ended.push_back({name, shell_status(status)});
-    }
+    if (WIFSTOPPED(wait_for_child(pid, WUNTRACED))) stopped.push_back(pid);
   }
   if (const pid_t mpirun = std::exchange(mpirun_, 0); std::erase(stopped, mpirun) > 0)
     end_mpirun(mpirun);
@@ -83,7 +73,6 @@ std::vector<Processes::Exit> Processes::kill_all() {
     kill(pid, SIGKILL);
     wait_for_child(pid, 0);
   }
-  return ended;
 }
 
 }  // namespace throng::deploy

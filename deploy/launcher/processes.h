@@ -34,8 +34,8 @@ class Processes {
   std::optional<Exit> reap();
   /// Returns the name of a process that a signal has stopped, or an empty string.
   std::string find_stopped() const;
-  /// Blocks until all children are gone. Returns those that had already exited by themselves.
-  std::vector<Exit> kill_all();
+  /// Blocks until all children are gone.
+  void kill_all();
   bool empty() const { return running_.empty(); }
 
  private:

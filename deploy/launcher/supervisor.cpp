@@ -4,6 +4,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "controller/storage/stored_run.h"
 #include "deploy/launcher/progress_line.h"
@@ -42,6 +43,7 @@ Supervisor::Supervisor(const Path& directory, const RunSettings& settings, Verbo
                              settings.ranks);
   }
   if (placement_.size() == 1 && placement_.front().slots == 1) placement_.clear();
+  enable_huge_pages_for_children();
   setenv(proto::secret_variable, proto::make_key().secret_key.c_str(), 1);
   stop_signals_ = loop_.on_signals({SIGINT, SIGTERM}, [this] { stop(); });
   struct sigaction inherited_action{};
@@ -55,7 +57,7 @@ Supervisor::Supervisor(const Path& directory, const RunSettings& settings, Verbo
 
 int Supervisor::run(const std::function<void()>& on_start) {
   loop_.run_until([this] { return status_ || has_ever_started_; });
-  if (has_ever_started_) on_start();
+  if (has_ever_started_ && on_start) on_start();
   loop_.run_until([this] { return status_.has_value(); });
   return *status_;
 }

@@ -63,10 +63,7 @@ void LocalCluster::grant(Tick ticks, const Observer& observer) {
   for (auto& [service, participant] : participants_) {
     proto::GrantDone result = participant.end_grant();
     if (observer) observer(service, result);
-    for (proto::Post& post : *result.mutable_mail()) {
-      post.set_sender(service);
-      queue_.enqueue(std::move(post));
-    }
+    queue_.enqueue(service, result);
   }
 }
 

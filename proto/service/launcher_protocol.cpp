@@ -3,15 +3,9 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "proto/message.h"
+
 namespace throng::proto {
-namespace {
-
-template <class Kind>
-bool is_a(const std::exception& error) {
-  return dynamic_cast<const Kind*>(&error) != nullptr;
-}
-
-}  // namespace
 
 std::string launcher_secret() {
   const char* secret = secure_getenv(secret_variable);

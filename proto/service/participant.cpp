@@ -1,5 +1,7 @@
 #include "proto/service/participant.h"
 
+#include <iostream>
+
 #include "base/bytes.h"
 #include "base/check.h"
 
@@ -91,6 +93,12 @@ void Participant::emit(std::string type, std::string who, std::string what, std:
   event.set_who(std::move(who));
   event.set_what(std::move(what));
   event.set_why(std::move(why));
+}
+
+void Participant::warn(const std::string& text) {
+  constexpr std::size_t max_warnings = 20;
+  if (is_new_tick() && warnings_.size() < max_warnings && warnings_.insert(text).second)
+    std::cerr << fmt::format("throng: {}\n", text);
 }
 
 void Participant::record_fingerprint(std::string_view part, std::uint64_t hash) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "base/sections.h"
 #include "base/time.h"
 #include "proto/cluster.pb.h"
@@ -98,6 +100,10 @@ class Participant {
   /// Posts a reply to the sender of the post that is being delivered.
   void reply(const Message& message);
   void emit(std::string type, std::string who, std::string what, std::string why = "");
+  /// Returns false for a tick that is run again, which must not repeat its effects outside.
+  bool is_new_tick() const { return tick_ >= welcome_.first_new_tick(); }
+  /// Prints to standard error, in new ticks only. Each text is printed once, and only the first 20.
+  void warn(const std::string& text);
   /// Records the hash of one part of the state at the end of this tick.
   void record_fingerprint(std::string_view part, std::uint64_t hash);
   void record(std::string bytes) { result_.add_recording(std::move(bytes)); }
@@ -121,6 +127,7 @@ class Participant {
   std::optional<Grant> grant_;
   GrantDone result_;
   std::string current_sender_;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace throng::proto

@@ -29,7 +29,7 @@ RbbsService::RbbsService(proto::Participant& participant, proto::PlaceList place
     engine_.restore(*participant.saved());
   } else {
     for (const std::string& warning : lint_rules(engine_.rule_set().rules, engine_.rule_set())) {
-      warnings_.warn(warning, participant);
+      participant_.warn(warning);
     }
   }
   participant.receive<proto::Sentence>([this](const auto& message) {
@@ -118,7 +118,7 @@ void RbbsService::flush() {
     std::visit([this](const auto& message) { send(message); }, post);
   }
   for (auto& [type, who, what, why] : outbox.events) {
-    if (type == "loop") warnings_.warn(why, participant_);
+    if (type == "loop") participant_.warn(why);
     participant_.emit(std::move(type), std::move(who), std::move(what), std::move(why));
   }
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "proto/service/warning_log.h"
 #include "rbbs/service/request_dispatcher.h"
 
 namespace throng::rbbs {
@@ -29,7 +28,6 @@ class RbbsService {
   Engine engine_;
   OrderOutcomes order_outcomes_;
   std::optional<RequestDispatcher> dispatcher_;
-  proto::WarningLog warnings_;
 };
 
 /// Runs the RBBS service until the run ends.

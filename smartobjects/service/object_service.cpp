@@ -69,7 +69,7 @@ void ObjectService::serve(proto::Service& service) {
   service.accept_command<proto::ReviseKinds>(
       [this](const auto& revision) { objects_.check(revision); });
   on_program_call([this](const Outbox::ProgramCall& call) {
-    if (participant_.tick() >= participant_.welcome().first_new_tick()) programs_.call(call);
+    if (participant_.is_new_tick()) programs_.call(call);
   });
 }
 
@@ -125,8 +125,7 @@ bool ObjectService::flush() {
   const Outbox outbox = objects_.take_outbox();
   for (const Outbox::Event& event : outbox.events) {
     participant_.emit(event.type, event.who, event.what, event.why);
-    if (event.type == "error")
-      warnings_.warn(fmt::format("{} ({})", event.why, event.who), participant_);
+    if (event.type == "error") participant_.warn(fmt::format("{} ({})", event.why, event.who));
   }
   for (const Outbox::ProgramCall& call : outbox.programs) {
     const std::string& name = objects_.store()[call.object].name;
@@ -134,7 +133,7 @@ bool ObjectService::flush() {
     try {
       if (on_program_call_) on_program_call_(call);
     } catch (const Failure& error) {
-      warnings_.warn(fmt::format("{}: {}", name, error.what()), participant_);
+      participant_.warn(fmt::format("{}: {}", name, error.what()));
     }
   }
   for (const ObjectId id : outbox.buildings) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "proto/service/service.h"
-#include "proto/service/warning_log.h"
 #include "smartobjects/service/appearance.h"
 #include "smartobjects/service/external_programs.h"
 #include "smartobjects/service/field_watch.h"
@@ -45,7 +44,6 @@ class ObjectService {
   FieldWatch field_watch_;
   ExternalPrograms programs_;
   ProgramHandler on_program_call_;
-  proto::WarningLog warnings_;
 };
 
 }  // namespace throng::smartobjects

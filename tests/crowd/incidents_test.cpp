@@ -90,7 +90,7 @@ TEST(Incidents, TenThousandWhoFleeAtOnceShareRoutesAndAskWithinTheBudget) {
                   "\n[[crowd]]\npeople = 10000\ngroup_size = 4\narea = " + wkt_box(0, 0, 150, 200) +
                   "\nreaction = { event = 'alarm', flee = true, goal = 'exit' }");
   world.say("start event alarm");
-  for (int tick = 0; tick < 12; ++tick) {
+  for (Tick tick = 0; tick < 12 + 2 * proto::window_ticks; ++tick) {
     const std::size_t before = world.routes_requested;
     world.step();
     EXPECT_LE(world.routes_requested - before, 300);

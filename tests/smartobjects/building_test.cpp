@@ -65,7 +65,7 @@ TEST(Buildings, EachStockOneCanBePlacedWhileRunningAndLivesThroughADay) {
         "farm named D at 20, 55 heading 30", "venue named E at 80, 55 heading 180"}) {
     world.say(std::string("place a ") + what);
   }
-  world.step(10);
+  world.step_until([&] { return !world.people().empty(); }, 30);
   EXPECT_EQ(world.people().size(), 3 + 1 + 2 + 3 + 4);
   EXPECT_REFUSED(world.say("place a shop at 12, 12"), "it would overlap A");
   EXPECT_REFUSED(world.say("place a farm at 115, 12"), "needs 26 by 20 m of walkable ground");
@@ -85,7 +85,7 @@ TEST(Buildings, HoldOnlyWholeGoodsAndSayWhenTheyAreClosed) {
   world.say("close Mill");
   world.step(5);
   world.say("person " + std::to_string(world.people_of("townspeople")[0].value) + ": go to Mill");
-  world.step(5);
+  world.step_until([&] { return !world.outcomes.empty(); }, 20);
   EXPECT_THAT(world.outcomes, testing::Contains(testing::Field(&crowd::Outbox::Outcome::failure,
                                                                testing::HasSubstr("is closed"))));
 }

@@ -188,7 +188,7 @@ TEST(Buses, ALaterPartOfAnOrderIsRiddenToo) {
 TEST(Buses, NobodyWalksBackToRideToWhereTheyWere) {
   TestWorld world("[run]", bus_street());
   send(world, "G", 1, -20, 100);
-  world.step(ticks_per_second);
+  world.step_until([&] { return !world.outcomes.empty(); }, 3 * ticks_per_second);
   EXPECT_EQ(world.crowds.trips().failed, 1);
 }
 
@@ -197,7 +197,7 @@ TEST(Buses, NobodyRidesTowardsAGoalThatCannotBeReached) {
   world.say("add obstacle wall at 600, 0 radius 32");
   world.step(ticks_per_second);
   send(world, "G", 1, -505, 640, "go");
-  world.step(ticks_per_second);
+  world.step_until([&] { return !world.outcomes.empty(); }, 3 * ticks_per_second);
   EXPECT_EQ(world.crowds.trips().failed, 1);
 }
 
