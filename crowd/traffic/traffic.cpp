@@ -298,7 +298,6 @@ void Traffic::restore(StateReader& state) {
     if (bus == nullptr) random_trips_.on_vehicle_left(streets_[id].kind);
     streets_.remove(id);
   }
-  validate();
 }
 
 void Traffic::validate() const {

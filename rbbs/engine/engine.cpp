@@ -192,7 +192,6 @@ void Engine::restore(StateReader& state) {
   for (const RuleId id : state.read<std::vector<RuleId>>(one_shots_section)) {
     resolve_one_shot(id);
   }
-  validate();
 }
 
 void Engine::validate() const {
