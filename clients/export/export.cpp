@@ -7,7 +7,6 @@
 #include <iostream>
 
 #include "base/text.h"
-#include "clients/export/geojson.h"
 #include "clients/export/jupedsim.h"
 #include "clients/export/text_formats.h"
 #include "clients/json_output.h"

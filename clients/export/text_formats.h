@@ -1,4 +1,4 @@
-// The formats that have a line for each sample. docs/exports.md describes them.
+// The track formats that are text. docs/exports.md describes them.
 #pragma once
 
 #include "clients/export/track_reader.h"
@@ -10,6 +10,7 @@ std::string csv_field(std::string_view text);
 
 void write_csv(TrackReader& tracks, const Sink& write);
 void write_pedpy(TrackReader& tracks, const Sink& write);
+void write_geojson(TrackReader& tracks, const Sink& write);
 void write_fcd(TrackReader& tracks, const Sink& write);
 
 }  // namespace throng::clients

@@ -76,7 +76,7 @@ class Monitor {
   void run() {
     constexpr std::chrono::milliseconds read_interval{100};
     connection_.ask_and_wait<proto::ClockStatus>(proto::AwaitStart());
-    if (!options_.prometheus.empty()) exporter_.emplace(options_.prometheus);
+    if (!options_.prometheus.empty()) exporter_ = serve_metrics(options_.prometheus);
     tail_.begin(options_.back);
     const bool has_only_streams = !topics_.empty() && !topics_.contains("stats") &&
                                   !topics_.contains("positions") && !topics_.contains("gauges");
@@ -105,7 +105,7 @@ class Monitor {
   void sample() {
     if (topics_.contains("stats") || exporter_) {
       const Json stats = sampler_.stats();
-      if (exporter_) exporter_->add_report(stats);
+      if (exporter_) exporter_(stats);
       if (topics_.contains("stats")) show(stats);
     }
     // The default table also shows the scenario's gauges.
@@ -113,7 +113,7 @@ class Monitor {
         options_.topics.empty() && topics_.contains("stats") && !options_.json;
     if (topics_.contains("gauges") || exporter_ || is_in_the_table) {
       for (const Json& report : sampler_.gauges()) {
-        if (exporter_) exporter_->add_report(report);
+        if (exporter_) exporter_(report);
         if (topics_.contains("gauges")) show(report);
         if (!topics_.contains("gauges") && is_in_the_table) screen_.add_report(report);
       }
@@ -137,7 +137,7 @@ class Monitor {
   Sampler sampler_;
   EventTail tail_;
   Screen screen_{!topics_.contains("events") && !topics_.contains("messages")};
-  std::optional<PrometheusExporter> exporter_;
+  MetricsSink exporter_;
   std::uint64_t shown_ = 0;
 };
 

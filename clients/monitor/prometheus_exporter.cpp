@@ -84,10 +84,8 @@ Families metrics_of_gauges(const Json& report) {
   return all;
 }
 
-}  // namespace
-
 /// The server's thread reads these metrics, so a mutex guards them.
-class PrometheusExporter::Collector final : public prometheus::Collectable {
+class Collector final : public prometheus::Collectable {
  public:
   void set(const std::string& topic, Families families) {
     const std::scoped_lock lock(mutex_);
@@ -108,8 +106,9 @@ class PrometheusExporter::Collector final : public prometheus::Collectable {
   std::map<std::string, Families> by_topic_;
 };
 
-PrometheusExporter::PrometheusExporter(const std::string& address)
-    : collector_(std::make_shared<Collector>()) {
+}  // namespace
+
+MetricsSink serve_metrics(const std::string& address) {
   const std::size_t colon = address.rfind(':');
   const std::string host = colon == std::string::npos ? "127.0.0.1" : address.substr(0, colon);
   const std::string port = address.substr(colon + 1);
@@ -117,21 +116,20 @@ PrometheusExporter::PrometheusExporter(const std::string& address)
       port.find_first_not_of("0123456789") != std::string::npos || std::stoi(port) > UINT16_MAX ||
       host.empty() || host.find(',') != std::string::npos)
     throw InputError("--prometheus: must be PORT or HOST:PORT, not \"{}\"", address);
+  const auto collector = std::make_shared<Collector>();
+  std::shared_ptr<prometheus::Exposer> server;
   try {
-    server_ = std::make_unique<prometheus::Exposer>(host + ":" + port, 1);
+    server = std::make_shared<prometheus::Exposer>(host + ":" + port, 1);
   } catch (const std::exception&) {
     throw InputError("--prometheus: cannot listen on {}:{}; is it in use?", host, port);
   }
-  server_->RegisterCollectable(collector_);
+  server->RegisterCollectable(collector);
   std::cerr << fmt::format("Metrics are at http://{}:{}/metrics\n", host,
-                           server_->GetListeningPorts().front());
-}
-
-PrometheusExporter::~PrometheusExporter() = default;
-
-void PrometheusExporter::add_report(const Json& report) {
-  if (report["topic"] == "stats") collector_->set("stats", metrics_of_stats(report));
-  if (report["topic"] == "gauges") collector_->set("gauges", metrics_of_gauges(report));
+                           server->GetListeningPorts().front());
+  return [collector, server](const Json& report) {
+    if (report["topic"] == "stats") collector->set("stats", metrics_of_stats(report));
+    if (report["topic"] == "gauges") collector->set("gauges", metrics_of_gauges(report));
+  };
 }
 
 }  // namespace throng::clients

@@ -4,7 +4,6 @@
 
 #include <ranges>
 
-#include "base/text.h"
 #include "city/model/city_file.h"
 #include "clients/report/map_sections.h"
 #include "clients/report/multi_run.h"

@@ -7,7 +7,6 @@
 
 #include "base/command_line.h"
 #include "base/file_formats.h"
-#include "base/text.h"
 #include "city/import/town/town.h"
 #include "city/service/city_service.h"
 #include "city/service/route_workers.h"
@@ -18,7 +17,6 @@
 #include "deploy/cli/batch_runs.h"
 #include "deploy/cli/check_command.h"
 #include "deploy/cli/import_command.h"
-#include "deploy/cli/keys_command.h"
 #include "deploy/launcher/launcher.h"
 #include "deploy/launcher/progress_line.h"
 #include "deploy/launcher/rank_program.h"
@@ -28,6 +26,7 @@
 #include "deploy/world/world.h"
 #include "proto/service/launcher_protocol.h"
 #include "proto/transport/discovery.h"
+#include "proto/transport/keys.h"
 #include "rbbs/service/rbbs_service.h"
 
 namespace throng::deploy {
@@ -44,6 +43,34 @@ int run_and_report_errors(const std::function<int()>& work) {
     clear_progress();
     return proto::report_process_failure(error);
   }
+}
+
+struct KeysOptions {
+  std::string directory;
+  /// If the name is empty, one key is made for each role and named after that role.
+  std::string name;
+  std::string role;
+};
+
+void make_keys(const KeysOptions& options) {
+  const Path directory = options.directory;
+  std::vector<std::pair<std::string, proto::Role>> wanted;
+  if (!options.name.empty()) wanted.emplace_back(options.name, proto::parse_role(options.role));
+  if (wanted.empty()) {
+    if (!proto::create_keyring(directory))
+      throw InputError("{}: has keys already; --add NAME --role ROLE makes another",
+                       options.directory);
+    for (const proto::Role role : {proto::OBSERVER, proto::OPERATOR, proto::SERVICE}) {
+      wanted.emplace_back(proto::name_of(role), role);
+    }
+  }
+  for (const auto& [name, role] : wanted) {
+    proto::add_key(directory, name, role);
+    std::cout << fmt::format("{}: the {}'s key, for --key\n",
+                             (directory / (name + ".key")).string(), proto::name_of(role));
+  }
+  std::cout << fmt::format("A cluster that starts with --keys {} lets {} in.\n", options.directory,
+                           wanted.size() == 1 ? "it" : "them");
 }
 
 class CommandLine {

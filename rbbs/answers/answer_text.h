@@ -3,7 +3,9 @@
 // Formats the text of RBBS's answers.
 
 #include <string>
+#include <vector>
 
+#include "proto/mind.pb.h"
 #include "proto/rbbs.pb.h"
 
 namespace throng::rbbs {
@@ -30,5 +32,11 @@ std::string describe_run(const proto::ClockStatus& clock, const proto::Census& c
 std::string describe_activity(const proto::Whereabouts& found);
 /// For example `Lidl (supermarket), Citycenter (building), x 12.3, y -4.5`.
 std::string describe_location(const proto::Location& location);
+
+/// Says which demons act and why, and how the last vote went.
+std::vector<std::string> explain_mind(const proto::Mind& mind);
+
+/// Lists the mind's attributes, places, goods and variables.
+std::vector<std::string> describe_mind(const proto::Mind& mind);
 
 }  // namespace throng::rbbs

@@ -16,6 +16,20 @@ bool compare(double value, Comparison comparison, double bound) {
   return false;
 }
 
+bool count_holds(const Test& test, const ConditionEvaluator::Tally& counted) {
+  if (test.who.kind == Noun::Kind::nobody) return counted.matching == 0;
+  if (test.who.kind == Noun::Kind::one) return counted.matching > 0;
+  return counted.all > 0 && counted.matching >= test.who.share * counted.all - 1e-9;
+}
+
+bool object_holds(const Test& test, const FactBase& fact_base) {
+  proto::Datum value;
+  value.ParseFromString(fact_base.reading(test.key).value);
+  if (value.of_case() != test.value.of_case()) return false;
+  if (value.has_number()) return compare(value.number(), test.comparison, test.value.number());
+  return value.truth() == test.value.truth() && fold(value.text()) == fold(test.value.text());
+}
+
 }  // namespace
 
 Tick ConditionEvaluator::first_due_tick(const Schedule& schedule, Tick since) const {
@@ -80,10 +94,11 @@ bool ConditionEvaluator::holds(const Rule& rule, const Condition& condition,
 bool ConditionEvaluator::passes(const Rule& rule, const Test& test, const Binding& binding) const {
   switch (test.kind) {
     case Test::Kind::claim:
-      return test.who.is_collective() ? count_holds(test) : claim_holds(rule, test, binding);
+      return test.who.is_collective() ? count_holds(test, tally(test))
+                                      : claim_holds(rule, test, binding);
     case Test::Kind::count:
       return compare(tally(test).matching, test.comparison, test.value.number());
-    case Test::Kind::object: return object_holds(test) != test.claim.is_negated;
+    case Test::Kind::object: return object_holds(test, fact_base_) != test.claim.is_negated;
     case Test::Kind::time_since: return now_ >= binding.since + test.from;
     case Test::Kind::time_of_day: {
       const Tick time = time_of_day(now_);
@@ -99,21 +114,6 @@ bool ConditionEvaluator::passes_chance(const Rule& rule, const Binding& binding,
   const Seed seed = fact_base_.seed() + rule.id.value;
   return rule.chance >= 1 ||
          Random(seed, binding.subject.id, tick, "chance").uniform() < rule.chance;
-}
-
-bool ConditionEvaluator::count_holds(const Test& test) const {
-  const Tally& counted = tally(test);
-  if (test.who.kind == Noun::Kind::nobody) return counted.matching == 0;
-  if (test.who.kind == Noun::Kind::one) return counted.matching > 0;
-  return counted.all > 0 && counted.matching >= test.who.share * counted.all - 1e-9;
-}
-
-bool ConditionEvaluator::object_holds(const Test& test) const {
-  proto::Datum value;
-  value.ParseFromString(fact_base_.reading(test.key).value);
-  if (value.of_case() != test.value.of_case()) return false;
-  if (value.has_number()) return compare(value.number(), test.comparison, test.value.number());
-  return value.truth() == test.value.truth() && fold(value.text()) == fold(test.value.text());
 }
 
 bool ConditionEvaluator::claim_holds(const Rule& rule, const Test& test,

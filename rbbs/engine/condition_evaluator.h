@@ -52,8 +52,6 @@ class ConditionEvaluator {
   bool claim_holds(const Rule& rule, const Test& test, const Binding& binding) const;
   bool relation_holds(Subject subject, const Rule& rule, const Test& test,
                       const Binding& binding) const;
-  bool count_holds(const Test& test) const;
-  bool object_holds(const Test& test) const;
   Subject named_subject(const Noun& noun) const;
 
   void count_subject(std::uint32_t tally, Subject subject);

@@ -112,8 +112,8 @@ std::string name_of(const proto::RuleFile& file) {
   return Path(file.path()).filename().string();
 }
 
-std::vector<SourcedStatement> parse_rule_file(const proto::RuleFile& file) {
-  std::vector<SourcedStatement> statements;
+std::vector<Statement> parse_rule_file(const proto::RuleFile& file) {
+  std::vector<Statement> statements;
   RuleOutline outline;
   for (const LogicalLine& logical_line : split_logical_lines(straighten_quotes(file.text()))) {
     const std::string source = fmt::format("{}:{}", name_of(file), logical_line.line);
@@ -124,7 +124,7 @@ std::vector<SourcedStatement> parse_rule_file(const proto::RuleFile& file) {
       set_parent(outline.parent_at(logical_line.indent), sentence);
       if (!sentence.statement.name.empty())
         outline.open(logical_line.indent, sentence.statement.name);
-      statements.push_back({std::move(sentence.statement), source});
+      statements.emplace_back(std::move(sentence.statement)).source = source;
     } catch (const InputError& error) {
       throw InputError("{}: {}", source, error.what());
     }

@@ -6,12 +6,6 @@
 
 namespace throng::rbbs {
 
-struct SourcedStatement {
-  Statement statement;
-  /// The file and line, such as `daily.rules:12`. It is empty for a typed statement.
-  std::string source;
-};
-
 inline std::string source_prefix(const std::string& source) {
   return source.empty() ? "" : source + ": ";
 }
@@ -27,7 +21,7 @@ std::string name_of(const proto::RuleFile& file);
 
 /// Each rule's parent is the named rule that it is indented under. Throws InputError, with the file
 /// and line, at the first sentence that is not understood.
-std::vector<SourcedStatement> parse_rule_file(const proto::RuleFile& file);
+std::vector<Statement> parse_rule_file(const proto::RuleFile& file);
 
 /// Parses a sentence from a console: strips any comment, and takes the parent from
 /// `message.under()`.

@@ -2,8 +2,7 @@
 
 // Facts, conditions, actions and rules.
 
-#include "rbbs/language/city_grammar.h"
-#include "rbbs/language/object_grammar.h"
+#include "rbbs/language/command_grammar.h"
 
 namespace throng::rbbs::grammar {
 

@@ -196,6 +196,8 @@ struct Statement {
   std::string rule_to_forget;
 
   std::string text;
+  /// The file and line, such as `daily.rules:12`. It is empty for a typed statement.
+  std::string source;
 };
 
 }  // namespace throng::rbbs

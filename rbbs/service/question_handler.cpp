@@ -9,7 +9,6 @@
 #include "rbbs/answers/answer_text.h"
 #include "rbbs/answers/explanation.h"
 #include "rbbs/answers/help.h"
-#include "rbbs/answers/mind_text.h"
 #include "rbbs/language/words.h"
 
 namespace throng::rbbs {

@@ -12,7 +12,6 @@ struct Rule : Statement {
   /// The rule's key in the RuleLibrary. The engine gives each key an id.
   std::string key;
   RuleId id;
-  std::string source;
   bool is_stock = false;
 
   /// Whether the rule fires for each person, for each group, or once for the city.

@@ -65,34 +65,31 @@ RuleLibrary::RuleLibrary(const proto::RunSpec& run) : layers_{parse_layer(run.st
   }
 }
 
-RuleLibrary::Item RuleLibrary::make_item(SourcedStatement sourced,
-                                         const std::string& key_if_unnamed) {
-  const Statement& statement = sourced.statement;
+RuleLibrary::Entry RuleLibrary::make_entry(const Statement& statement,
+                                           const std::string& key_if_unnamed) {
   // A folded name cannot equal the key of an unnamed statement, which contains a line feed.
-  Item item{nullptr, statement.name.empty() ? key_if_unnamed : fold(statement.name),
-            fold(statement.parent)};
-  item.sourced = std::make_shared<const SourcedStatement>(std::move(sourced));
-  return item;
+  return {std::make_shared<const Statement>(statement),
+          statement.name.empty() ? key_if_unnamed : fold(statement.name), fold(statement.parent)};
 }
 
 RuleLibrary::Layer RuleLibrary::parse_layer(const proto::RuleFile& file) {
   Layer layer{std::make_shared<const proto::RuleFile>(file)};
   std::map<std::string, int> occurrences;
   std::map<std::string, std::string> named_at;
-  for (const SourcedStatement& sourced : parse_rule_file(file)) {
-    const std::string words = fold(sourced.statement.parent + " " + sourced.statement.text);
-    const Item& item = layer.items.emplace_back(
-        make_item(sourced, fmt::format("{}\n{}\n{}", name_of(file), words, ++occurrences[words])));
-    if (const auto [earlier, is_new] = named_at.emplace(item.key, sourced.source); !is_new)
-      throw InputError("{}: there is a rule \"{}\" already, at {}", sourced.source,
-                       sourced.statement.name, earlier->second);
+  for (const Statement& statement : parse_rule_file(file)) {
+    const std::string words = fold(statement.parent + " " + statement.text);
+    const Entry& item = layer.entries.emplace_back(make_entry(
+        statement, fmt::format("{}\n{}\n{}", name_of(file), words, ++occurrences[words])));
+    if (const auto [earlier, is_new] = named_at.emplace(item.key, statement.source); !is_new)
+      throw InputError("{}: there is a rule \"{}\" already, at {}", statement.source,
+                       statement.name, earlier->second);
   }
   return layer;
 }
 
 void RuleLibrary::load(const proto::RuleFile& file) {
   Layer layer = parse_layer(file);
-  for (const Item& item : layer.items) {
+  for (const Entry& item : layer.entries) {
     forgotten_.erase(item.key);
   }
   auto position = std::find_if(layers_.begin() + 1, layers_.end() - 1, [&](const Layer& other) {
@@ -100,14 +97,14 @@ void RuleLibrary::load(const proto::RuleFile& file) {
   });
   if (position == layers_.end() - 1) position = layers_.emplace(position);
   *position = std::move(layer);
-  check(position->items);
+  check(position->entries);
 }
 
 void RuleLibrary::load(const Statement& statement) {
   if (!statement.rule_to_forget.empty()) return forget(statement.rule_to_forget);
-  std::vector<Item>& typed = layers_.back().items;
-  Item item = make_item({statement, ""}, fmt::format("\n{}", ++typed_count_));
-  auto position = std::ranges::find(typed, item.key, &Item::key);
+  std::vector<Entry>& typed = layers_.back().entries;
+  Entry item = make_entry(statement, fmt::format("\n{}", ++typed_count_));
+  auto position = std::ranges::find(typed, item.key, &Entry::key);
   if (position == typed.end()) {
     position = typed.emplace(position);
   } else if (item.parent.empty() && !statement.is_start) {
@@ -120,24 +117,21 @@ void RuleLibrary::load(const Statement& statement) {
 void RuleLibrary::forget(const std::string& name) {
   const std::string key = fold(name);
   // An unnamed rule is identified by its text, with or without the full stop.
-  const auto matches_name = [&](const std::string& own_key, const Statement& statement) {
-    const std::string words = statement.name.empty() ? fold(statement.text) : own_key;
+  const auto matches_name = [&](const Entry& entry) {
+    const std::string words =
+        entry.statement->name.empty() ? fold(entry.statement->text) : entry.key;
     return words == key || words == key + ".";
   };
-  if (std::erase_if(layers_.back().items, [&](const Item& item) {
-        return matches_name(item.key, item.sourced->statement);
-      }) > 0)
-    return;
+  if (std::erase_if(layers_.back().entries, matches_name) > 0) return;
   NearMatch match(name);
   for (const Entry& entry : in_force()) {
-    if (matches_name(entry.key, entry.sourced->statement))
-      return void(forgotten_.insert(entry.key));
-    if (!entry.sourced->statement.name.empty()) match.consider(entry.sourced->statement.name);
+    if (matches_name(entry)) return void(forgotten_.insert(entry.key));
+    if (!entry.statement->name.empty()) match.consider(entry.statement->name);
   }
   throw InputError("there is no rule \"{}\"{}", name, match.hint());
 }
 
-void RuleLibrary::check(std::span<const Item> new_items) const {
+void RuleLibrary::check(std::span<const Entry> new_entries) const {
   const std::vector<Entry> entries = in_force();
   if (entries.size() > proto::max_rules)
     throw InputError("a run can have at most {} rules", proto::max_rules);
@@ -145,13 +139,13 @@ void RuleLibrary::check(std::span<const Item> new_items) const {
   std::vector<std::string_view> names;
   for (const Entry& entry : entries) {
     known.insert(entry.key);
-    if (!entry.sourced->statement.name.empty()) names.emplace_back(entry.sourced->statement.name);
+    if (!entry.statement->name.empty()) names.emplace_back(entry.statement->name);
   }
-  for (const Item& item : new_items) {
-    const std::string& parent = item.sourced->statement.parent;
+  for (const Entry& item : new_entries) {
+    const std::string& parent = item.statement->parent;
     if (parent.empty() || known.contains(item.parent)) continue;
     throw InputError("{}there is no rule \"{}\" to come under{}",
-                     source_prefix(item.sourced->source), parent, did_you_mean(parent, names));
+                     source_prefix(item.statement->source), parent, did_you_mean(parent, names));
   }
 }
 
@@ -165,13 +159,13 @@ std::vector<RuleLibrary::Entry> RuleLibrary::in_force() const {
     const bool is_stock = &current_layer == &layers_.front() ||
                           (current_layer.file && name_of(*current_layer.file) == "stock.rules");
     if (is_stock && std::exchange(has_stock, true)) continue;
-    for (const Item& item : current_layer.items) {
+    for (const Entry& item : current_layer.entries) {
       if (layer > 0 && forgotten_.contains(item.key)) continue;
       const auto [known, is_new] = position_of.emplace(item.key, entries.size());
-      if (is_new) entries.push_back({item.sourced.get(), item.key, item.parent, is_stock, layer});
+      if (is_new) entries.push_back({item.statement, item.key, item.parent, is_stock, layer});
       // A replacement inherits the replaced rule's parent, unless it names one or is a start rule.
       Entry& entry = entries[known->second];
-      if (entry.parent.empty() && !entry.sourced->statement.is_start) entry.parent = item.parent;
+      if (entry.parent.empty() && !entry.statement->is_start) entry.parent = item.parent;
     }
   }
   remove_orphans(entries);
@@ -191,8 +185,8 @@ void RuleLibrary::save(StateWriter& state) const {
   for (const proto::RuleFile* file : files()) {
     stored.files.emplace_back(file->path(), file->text());
   }
-  for (const Item& item : layers_.back().items) {
-    stored.typed.push_back({item.sourced->statement.text, item.key, item.parent});
+  for (const Entry& item : layers_.back().entries) {
+    stored.typed.push_back({item.statement->text, item.key, item.parent});
   }
   state.write(library_section, stored);
   state.write(library_changes_section, *this);
@@ -209,7 +203,7 @@ void RuleLibrary::restore(StateReader& state) {
   }
   Layer& typed = layers_.emplace_back();
   for (const auto& [text, key, parent] : stored.typed) {
-    typed.items.emplace_back(make_item({parse_sentence(text).statement, ""}, key)).parent = parent;
+    typed.entries.emplace_back(make_entry(parse_sentence(text).statement, key)).parent = parent;
   }
   state.read(library_changes_section, *this);
 }

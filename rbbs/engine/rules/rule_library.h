@@ -15,9 +15,9 @@ namespace throng::rbbs {
 /// in order of loading, and typed statements on top. A library is cheap to copy.
 class RuleLibrary {
  public:
-  /// A statement that is in force.
+  /// A statement in a layer. `in_force` sets the last two fields.
   struct Entry {
-    const SourcedStatement* sourced = nullptr;
+    std::shared_ptr<const Statement> statement;
     /// Identifies the statement, and does not change when other statements do.
     std::string key;
     /// The parent rule's key, or empty.
@@ -44,7 +44,7 @@ class RuleLibrary {
   /// Lists statements from the top layer down, and within a layer as written. A rule hides rules of
   /// the same name in lower layers. Rules whose parent is gone are left out.
   std::vector<Entry> in_force() const;
-  bool has_user_rules() const { return layers_.size() > 2 || !layers_.back().items.empty(); }
+  bool has_user_rules() const { return layers_.size() > 2 || !layers_.back().entries.empty(); }
   /// Returns the latest version of each loaded file, except the built-in stock rules.
   std::vector<const proto::RuleFile*> files() const;
 
@@ -53,22 +53,16 @@ class RuleLibrary {
   THRONG_FIELDS(forgotten_, typed_count_);
 
  private:
-  struct Item {
-    std::shared_ptr<const SourcedStatement> sourced;
-    std::string key;
-    std::string parent;
-  };
-
   struct Layer {
     /// Null for the layer of typed statements.
     std::shared_ptr<const proto::RuleFile> file;
-    std::vector<Item> items;
+    std::vector<Entry> entries;
   };
 
   static Layer parse_layer(const proto::RuleFile& file);
-  static Item make_item(SourcedStatement sourced, const std::string& key_if_unnamed);
+  static Entry make_entry(const Statement& statement, const std::string& key_if_unnamed);
   void forget(const std::string& name);
-  void check(std::span<const Item> new_items) const;
+  void check(std::span<const Entry> new_entries) const;
 
   /// The bottom layer comes first.
   std::vector<Layer> layers_;

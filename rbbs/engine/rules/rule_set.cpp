@@ -9,7 +9,7 @@ void with_source_in_errors(const RuleLibrary::Entry& entry, auto&& read) {
   try {
     read();
   } catch (const InputError& error) {
-    throw InputError("{}{}", source_prefix(entry.sourced->source), error.what());
+    throw InputError("{}{}", source_prefix(entry.statement->source), error.what());
   }
 }
 
@@ -78,13 +78,13 @@ void RuleSet::read_glossary(std::span<const RuleLibrary::Entry> entries, Vocabul
     }
   };
   for (const RuleLibrary::Entry& entry : entries) {
-    const Statement& statement = entry.sourced->statement;
+    const Statement& statement = *entry.statement;
     if (!statement.sort.empty()) glossary.sorts.add(vocabulary.word(statement.sort));
     std::ranges::for_each(statement.tests, add_relations, &Test::claim);
     std::ranges::for_each(statement.actions, add_relations, &RuleAction::claim);
   }
   for (const RuleLibrary::Entry& entry : entries) {
-    const Statement& statement = entry.sourced->statement;
+    const Statement& statement = *entry.statement;
     if (statement.sort.empty()) continue;
     with_source_in_errors(entry, [&] {
       const std::uint32_t kind =
@@ -100,7 +100,7 @@ void RuleSet::read_rules(std::span<const RuleLibrary::Entry> entries, Vocabulary
   std::vector<const RuleLibrary::Entry*> rule_entries;
   std::multimap<std::string_view, Rule::Index> by_parent;
   for (const RuleLibrary::Entry& entry : entries) {
-    if (entry.sourced->statement.actions.empty()) continue;
+    if (entry.statement->actions.empty()) continue;
     by_parent.emplace(entry.parent, rule_entries.size());
     rule_entries.push_back(&entry);
   }
@@ -117,10 +117,10 @@ void RuleSet::read_rules(std::span<const RuleLibrary::Entry> entries, Vocabulary
       // The stock rules may name places that this city lacks.
       Resolver resolver(vocabulary, glossary, entry.is_stock ? nullptr : places);
       with_source_in_errors(entry, [&] {
-        rule = resolver.resolve(entry.sourced->statement, parent ? &rules[*parent] : nullptr);
+        rule = resolver.resolve(*entry.statement, parent ? &rules[*parent] : nullptr);
       });
-      std::tie(rule.key, rule.source, rule.is_stock) =
-          std::tie(entry.key, entry.sourced->source, entry.is_stock);
+      rule.key = entry.key;
+      rule.is_stock = entry.is_stock;
       rule.parent_index = parent;
       rule.root = parent ? rules[*parent].root : each;
       if (parent) rules[*parent].children.push_back(each);

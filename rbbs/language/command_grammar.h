@@ -1,4 +1,4 @@
-// The sentences that are about objects.
+// The sentences that command objects, and those that change the city.
 #pragma once
 
 #include "rbbs/language/order_grammar.h"
@@ -33,5 +33,20 @@ struct Click : seq<Word<"click">, opt<HiddenWord<"on">>, Object> {};
 struct Connect : seq<Word<"connect">, KeyOfObject, Word<"to">, KeyOfObject> {};
 struct Disconnect : seq<Word<"disconnect">, KeyOfObject, Word<"from">, KeyOfObject> {};
 struct Command : sor<PlaceObject, RemoveObject, SetObject, Send, Click, Connect, Disconnect> {};
+
+// Changes to the city.
+
+struct Circle : seq<Amount, Token<"a comma", one<','>>, Amount, Word<"radius">, Amount,
+                    opt<Word<"m">>, opt<Word<"on">, Word<"level">, Amount>> {};
+struct DoorOf : seq<opt<Word<"the">>, Word<"door~">, Word<"of">> {};
+struct Obstacle : seq<Word<"obstacle">, Token<"its name", Name>> {};
+struct Close : seq<Word<"close">, opt<DoorOf>, Place> {};
+struct Reopen : seq<Word<"reopen">, opt<DoorOf>, Place> {};
+struct AddObstacle : seq<Word<"add">, opt<Word<"an">>, Obstacle, Word<"at">, Circle> {};
+struct RemoveObstacle : seq<Word<"remove">, opt<Word<"the">>, Obstacle> {};
+struct Tag : seq<Word<"tag">, sor<Token<"a name in quotes", QuotedPlace>, Circle>, Word<"as">,
+                 Token<"a tag", Name>> {};
+struct Untag : seq<Word<"untag">, Token<"a tag", Name>> {};
+struct Change : sor<Close, Reopen, AddObstacle, RemoveObstacle, Tag, Untag> {};
 
 }  // namespace throng::rbbs::grammar

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "clients/export/track_reader.h"
-
-namespace throng::clients {
-
-void write_geojson(TrackReader& tracks, const Sink& write);
-
-}  // namespace throng::clients
