@@ -73,17 +73,6 @@ CrowdId Roster::find_crowd(const std::string& name) const {
   return {};
 }
 
-std::vector<GroupId> Roster::groups_matching(const std::string& text, std::size_t most) const {
-  const std::string wanted = fold(text);
-  std::vector<GroupId> found;
-  for (const GroupId id : groups_.ids()) {
-    if (found.size() == most) break;
-    const std::string name = groups_[id].members.empty() ? "" : name_of(id);
-    if (!name.empty() && fold(name).find(wanted) != std::string::npos) found.push_back(id);
-  }
-  return found;
-}
-
 std::string Roster::hint_for_group(const std::string& name) const {
   constexpr std::size_t max_candidates = 10'000;
   if (find_crowd(name)) return fmt::format("; did you mean \"crowd {}\"?", name);

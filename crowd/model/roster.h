@@ -101,8 +101,6 @@ class Roster {
   /// These two return an invalid id for an unknown name.
   GroupId find_group(const std::string& name) const;
   CrowdId find_crowd(const std::string& name) const;
-  /// The oldest non-empty groups whose names contain `text`, up to `most` of them.
-  std::vector<GroupId> groups_matching(const std::string& text, std::size_t most) const;
   std::string hint_for_group(const std::string& name) const;
   /// The subject's non-empty groups. For a person, that is the person's group.
   std::vector<GroupId> groups_of(const Subject& subject) const;

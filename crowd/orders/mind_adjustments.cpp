@@ -4,40 +4,6 @@
 #include "base/text.h"
 
 namespace throng::crowd {
-namespace {
-
-/// The blueprint named by `given`, or if that is null the blueprints of the subject's people.
-std::vector<const mind::Blueprint*> blueprints_of(const Subject& subject, const std::string* given,
-                                                  const CrowdContext& context) {
-  const mind::Library& library = context.minds.library();
-  std::vector<const mind::Blueprint*> found;
-  if (given != nullptr && fold(*given) != "none")
-    found.push_back(&library.blueprints()[library.blueprint_named(*given)]);
-  for (const PersonId person :
-       given == nullptr ? context.roster.people_of(subject) : std::vector<PersonId>()) {
-    const mind::Mind* mind = context.minds.find(person);
-    if (mind != nullptr && std::ranges::count(found, &context.minds.blueprint_of(*mind)) == 0)
-      found.push_back(&context.minds.blueprint_of(*mind));
-  }
-  if (found.empty())
-    throw InputError("none of them has a mind; give them one first, by its blueprint's name");
-  return found;
-}
-
-void require_attribute_among(std::span<const mind::Blueprint* const> blueprints,
-                             const proto::Adjustment& wire, const mind::Library& library) {
-  const mind::Index attribute = read_adjustment(wire, library).attribute;
-  const auto has_it = [&](const mind::Blueprint* blueprint) {
-    return blueprint->attribute_at[attribute] != mind::no_index;
-  };
-  if (std::ranges::none_of(blueprints, has_it)) {
-    throw InputError("a {}'s mind has no attribute {}",
-                     underscores_to_spaces(blueprints.front()->name),
-                     library.attributes()[attribute].name);
-  }
-}
-
-}  // namespace
 
 mind::Adjustment read_adjustment(const proto::Adjustment& wire, const mind::Library& library) {
   using Aspect = mind::Adjustment::Aspect;
@@ -64,19 +30,37 @@ mind::Adjustment read_adjustment(const proto::Adjustment& wire, const mind::Libr
   return read;
 }
 
-void require_mind(const Subject& subject, const proto::Adjustment* change,
-                  const CrowdContext& context) {
-  const auto blueprints = blueprints_of(subject, nullptr, context);
-  if (change != nullptr) require_attribute_among(blueprints, *change, context.minds.library());
+void require_minds(const Subject& subject, const std::string* given,
+                   const std::vector<proto::Adjustment>& changes, const CrowdContext& context) {
+  const mind::Library& library = context.minds.library();
+  std::vector<const mind::Blueprint*> found;
+  if (given != nullptr && fold(*given) != "none")
+    found.push_back(&library.blueprints()[library.blueprint_named(*given)]);
+  for (const PersonId person :
+       given == nullptr ? context.roster.people_of(subject) : std::vector<PersonId>()) {
+    const mind::Mind* mind = context.minds.find(person);
+    if (mind != nullptr && std::ranges::count(found, &context.minds.blueprint_of(*mind)) == 0)
+      found.push_back(&context.minds.blueprint_of(*mind));
+  }
+  if (found.empty())
+    throw InputError("none of them has a mind; give them one first, by its blueprint's name");
+  for (const proto::Adjustment& change : changes) {
+    const mind::Index attribute = read_adjustment(change, library).attribute;
+    const auto has_it = [&](const auto* each) {
+      return each->attribute_at[attribute] != mind::no_index;
+    };
+    if (std::ranges::none_of(found, has_it))
+      throw InputError("a {}'s mind has no attribute {}",
+                       underscores_to_spaces(found.front()->name),
+                       library.attributes()[attribute].name);
+  }
 }
 
 void check_mind_settings(const Subject& subject, const proto::Settings& wire,
                          const CrowdContext& context) {
   if (wire.attributes().empty() && (!wire.has_think_every() || wire.has_schedule())) return;
-  const auto blueprints = blueprints_of(subject, wire.has_mind() ? &wire.mind() : nullptr, context);
-  for (const proto::Adjustment& change : wire.attributes()) {
-    require_attribute_among(blueprints, change, context.minds.library());
-  }
+  require_minds(subject, wire.has_mind() ? &wire.mind() : nullptr,
+                {wire.attributes().begin(), wire.attributes().end()}, context);
 }
 
 }  // namespace throng::crowd

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "crowd/orders/mind_adjustments.h"
-#include "crowd/plans/settings_changes.h"
 #include "proto/limits.h"
 
 namespace throng::crowd {
@@ -68,7 +67,9 @@ void check_minds_exist(const Order& order, const OrderReader& read) {
   if (read.options().are_minds_promised || read.is_promised(order.who().group())) return;
   const Subject subject = read.subject(order.who());
   if (order.has_set()) return check_mind_settings(subject, order.set(), read.context());
-  require_mind(subject, order.has_adjust() ? &order.adjust() : nullptr, read.context());
+  const auto changes =
+      order.has_adjust() ? std::vector{order.adjust()} : std::vector<proto::Adjustment>();
+  require_minds(subject, nullptr, changes, read.context());
 }
 
 std::string recipient_name(const proto::Who& who, const Roster& roster) {
@@ -123,10 +124,8 @@ void apply_order(const Order& order, const OrderReader& read, const OrderTargets
     case Order::kSteer: return to.guidance.guide(subject(), OrderReader::plan(order.steer()));
     case Order::kTakeOver: return to.guidance.take_over(subject());
     case Order::kRelease: return to.guidance.release(subject());
-    case Order::kSet:
-      return change_settings(subject(), read.settings(order.set()), context, to.executor,
-                             to.guidance);
-    case Order::kReset: return change_settings(subject(), {}, context, to.executor, to.guidance);
+    case Order::kSet: return to.guidance.change_settings(subject(), read.settings(order.set()));
+    case Order::kReset: return to.guidance.change_settings(subject(), {});
     case Order::kCreate:
       return add_people({.group = context.roster.add_group(order.who().group(), {})},
                         order.create(), to);

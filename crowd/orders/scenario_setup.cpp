@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "crowd/orders/mind_adjustments.h"
-#include "crowd/plans/settings_changes.h"
 #include "crowd/population/residents.h"
 #include "proto/geometry.h"
 
@@ -86,8 +85,7 @@ void apply_instructions(const proto::CrowdSpec& spec, CrowdId id, const OrderTar
     const proto::Instructions& wire = part.instructions();
     with_error_location(source_of(spec, part.source()), [&] {
       check_mind_settings(subject, wire.settings(), to.context);
-      change_settings(subject, read.settings(wire.settings()), to.context, to.executor,
-                      to.guidance);
+      to.guidance.change_settings(subject, read.settings(wire.settings()));
       if (wire.has_guidance()) to.guidance.guide(subject, read.plan(wire.guidance()));
       if (wire.is_autonomous()) to.guidance.release(subject);
     });

@@ -1,5 +1,7 @@
 #include "crowd/plans/guidance.h"
 
+#include <ranges>
+
 namespace throng::crowd {
 namespace {
 
@@ -82,6 +84,88 @@ void Guidance::release(const Subject& subject) {
     if (!subject.person) group.is_guided = false;
     // A person who had an individual order returns to their group's order.
     if (group.is_guided && own) bid_for_order(person, group.order_run);
+  }
+}
+
+void Guidance::apply_settings(PersonId person, const BehaviourSettings* changed) {
+  using Settings = BehaviourSettings;
+  const GroupId group = group_of(person);
+  const auto setting = [&](auto key) { return roster_.setting(key, group, person); };
+  const auto setting_or = [&](auto key, auto fallback) {
+    const auto* value = setting(key);
+    return value != nullptr ? *value : fallback;
+  };
+  population_.set_walk_options(
+      person, {setting_or(&Settings::flocks, true), setting_or(&Settings::avoids, true),
+               setting_or(&Settings::speed, 0.0F)});
+
+  // A mind is replaced only if the settings ask, since it holds faults and its scripts' speed.
+  const mind::BlueprintId* named = setting(&Settings::mind);
+  const agentlib::Schedule* schedule = setting(&Settings::schedule);
+  const mind::Mind* old = minds_.find(person);
+  const bool is_asked_for = changed != nullptr && changed->mind;
+  const bool needs_one = named != nullptr
+                             ? is_asked_for || old == nullptr || old->blueprint != *named
+                             : old == nullptr && schedule != nullptr;
+  const bool is_new =
+      needs_one &&
+      minds_.assign(person, named != nullptr ? *named : minds_.library().blueprint_named("plain"));
+  const std::array levels = roster_.settings_levels_of(group, person);
+  for (const Settings* level : levels | std::views::reverse) {
+    if (level == nullptr || !is_new) continue;
+    for (const mind::Adjustment& change : level->attributes) {
+      minds_.adjust(person, change);
+    }
+  }
+  if (schedule != nullptr) minds_.set_schedule(person, *schedule);
+  const Tick* period = setting(&Settings::think_every);
+  if (period != nullptr && (is_new || changed == nullptr || changed->think_every))
+    minds_.set_think_every(person, *period);
+}
+
+void Guidance::change_settings(const Subject& subject,
+                               const std::optional<BehaviourSettings>& settings) {
+  if (subject.crowd || subject.group) return change_own_settings(subject, settings);
+  // Settings for everybody go to each crowd, and to each group that is in no crowd.
+  for (const CrowdId id : roster_.crowds().ids()) {
+    change_own_settings({id}, settings);
+  }
+  for (const GroupId id : roster_.groups_of({})) {
+    if (!roster_.groups()[id].crowd) change_own_settings({.group = id}, settings);
+  }
+}
+
+void Guidance::change_own_settings(const Subject& subject,
+                                   const std::optional<BehaviourSettings>& settings) {
+  BehaviourSettings& own = roster_.own_settings_of(subject);
+  const BehaviourSettings changed = settings.value_or(own);
+  if (settings) {
+    own.merge(*settings);
+  } else {
+    own = {};
+  }
+
+  for (const GroupId id : subject.person ? std::vector<GroupId>() : roster_.groups_of(subject)) {
+    const Plan* plan = roster_.setting(&BehaviourSettings::plan, id);
+    const bool is_overridden = settings && plan != nullptr && own.plan && plan != &*own.plan;
+    if (changed.plan && !is_overridden)
+      executor_.set_plan(roster_.groups()[id].routine_run, plan != nullptr ? *plan : Plan{});
+  }
+  const bool affects_arrival = changed.formation || changed.on_arrival || changed.stay;
+  std::set<PartyId> affected;
+  for (const PersonId person : roster_.people_of(subject)) {
+    apply_settings(person, &changed);
+    if (subject.person && changed.plan) start_own_plan(person);
+    if (changed.plan) withdraw_gave_up_bid(person);
+    for (const mind::Adjustment& change : settings ? settings->attributes : own.attributes) {
+      minds_.adjust(person, change);
+    }
+    const PartyId party = population_.people()[person].party;
+    if (changed.profile || (affects_arrival && executor_[party].motive == Motive::routine))
+      affected.insert(party);
+  }
+  for (const PartyId id : affected) {
+    executor_.refresh_goal(id);
   }
 }
 

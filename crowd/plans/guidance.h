@@ -4,8 +4,8 @@
 
 namespace throng::crowd {
 
-/// Decides which plan run controls each person. An order bids for its people in the arbiter, and
-/// whoever has no bid follows their group's routine.
+/// Applies plans and settings to people, and decides which plan run controls each. An order bids
+/// for its people in the arbiter, and whoever has no bid follows their group's routine.
 class Guidance {
  public:
   Guidance(Roster& roster, agentlib::Population& population, mind::Minds& minds,
@@ -16,11 +16,12 @@ class Guidance {
   void take_over(const Subject& subject);
   void release(const Subject& subject);
   bool is_taken_over(PersonId person) const { return taken_over_.contains(person); }
-  /// Bids with the plan in the person's own settings, in place of any earlier one.
-  void start_own_plan(PersonId person);
+  /// Merges the settings into the subject's own, and applies them. Passing none clears its own.
+  void change_settings(const Subject& subject, const std::optional<BehaviourSettings>& settings);
+  /// Gives a person the walk options and the mind of their settings. `changed` holds the settings
+  /// that have changed. It is null when the person joins a group.
+  void apply_settings(PersonId person, const BehaviourSettings* changed = nullptr);
   void bid_for_order(PersonId person, PartyId run);
-  /// Ends a reaction that has outlasted its incident.
-  void withdraw_gave_up_bid(PersonId person);
 
   /// Assigns each person whose highest bid has changed to that bid's plan run.
   void arbitrate();
@@ -30,6 +31,12 @@ class Guidance {
 
  private:
   void guide_group(GroupId id, const Plan& plan);
+  void change_own_settings(const Subject& subject,
+                           const std::optional<BehaviourSettings>& settings);
+  /// Bids with the plan in the person's own settings, in place of any earlier one.
+  void start_own_plan(PersonId person);
+  /// Ends a reaction that has outlasted its incident.
+  void withdraw_gave_up_bid(PersonId person);
   /// Withdraws the bids with that motive. Returns the run of one that was for this person alone.
   PartyId withdraw_bids(PersonId person, Motive motive);
   GroupId group_of(PersonId person) const { return population_.people()[person].group; }

@@ -1,7 +1,5 @@
 #include "crowd/population/membership.h"
 
-#include "crowd/plans/settings_changes.h"
-
 namespace throng::crowd {
 
 void Membership::activate(GroupId id, Tick due) {
@@ -23,7 +21,7 @@ void Membership::activate(std::span<const Spawner::SpawnedGroup> spawned) {
 void Membership::activate(PersonId person) {
   const Group& group = roster_.groups()[context_.person(person).group];
   if (!group.is_expected()) context_.population.request_spawn(person);
-  apply_settings(context_, person);
+  guidance_.apply_settings(person);
   if (group.is_guided) guidance_.bid_for_order(person, group.order_run);
   executor_.assign(person, group.is_guided ? group.order_run : group.routine_run);
 }
@@ -68,7 +66,7 @@ void Membership::transfer(const std::vector<PersonId>& people, GroupId from, Gro
     joined.members.insert(person);
     context_.population.set_group(person, to);
     if (!joined.is_expected()) context_.population.request_spawn(person);
-    apply_settings(context_, person);
+    guidance_.apply_settings(person);
   }
   guidance_.arbitrate();
   std::ranges::for_each(people, [&](PersonId person) { guidance_.reassign(person); });

@@ -7,6 +7,60 @@ namespace {
 
 using agentlib::Physique;
 
+/// How far from a companion a new person is placed, in metres.
+constexpr float companion_distance = 1.0F;
+
+/// Finds spots for new people on one level, clear of walls and optionally of other people.
+class Placement {
+ public:
+  Placement(const CrowdContext& context, Level level)
+      : atlas_(context.atlas),
+        population_(context.population),
+        level_(level),
+        random_(context.seed, static_cast<std::uint32_t>(population_.people().size()),
+                context.now(), "first spot") {}
+
+  Random& random() { return random_; }
+
+  /// A uniformly random spot in the area.
+  std::optional<Vec2> spot_in(const Shape& area, bool needs_room) {
+    constexpr int max_tries_inside = 3000;
+    /// A thin slanted area fills very little of its bounds.
+    constexpr int max_tries = 300'000;
+    const Box bounds = area.bounds();
+    for (int all = 0, inside = 0; all < max_tries && inside < max_tries_inside; ++all) {
+      const Vec2 spot = random_.in(bounds);
+      if (!area.contains(spot) || !atlas_.has_standing_room({spot, level_})) continue;
+      if (!needs_room || population_.has_room({spot, level_})) return spot;
+      ++inside;
+    }
+    return std::nullopt;
+  }
+
+  /// A spot within `reach` metres and in sight of one of `others`.
+  std::optional<Vec2> spot_beside(std::span<const Vec2> others, float reach,
+                                  const std::function<bool(Vec2)>& is_allowed = {}) {
+    constexpr int attempts = 60;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      // Prefer the latest spots, because in a large group the earlier ones are surrounded.
+      const std::size_t back = random_.below(others.size() * (attempt + 1) / attempts + 1);
+      const Vec2 other = others[others.size() - 1 - std::min(back, others.size() - 1)];
+      const Vec2 spot = random_.near(other, reach);
+      if ((!is_allowed || is_allowed(spot)) && population_.has_room({spot, level_}) &&
+          atlas_.walls(level_).is_clear({other, spot})) {
+        return spot;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const city::Atlas& atlas_;
+  const agentlib::Population& population_;
+  Level level_;
+  Random random_;
+};
+
 /// Thrown when people who must all be placed at once do not fit.
 struct NoRoom {};
 
@@ -44,12 +98,6 @@ Tick Arrivals::tick_of(double share) const {
   return static_cast<Tick>(std::min<double>(tick + 1e-6, max_run_ticks));
 }
 
-Placement Spawner::placement_for(Level level) const {
-  const auto next_person = static_cast<std::uint32_t>(context_.population.people().size());
-  return {context_.atlas, context_.population, level,
-          Random(context_.seed, next_person, context_.now(), "first spot")};
-}
-
 PersonId Spawner::add_person(GroupId group, const SpawnSpec& spawn_spec, Position spot,
                              Random& random) {
   const Physique physique = physique_.value_or(
@@ -67,7 +115,7 @@ PersonId Spawner::add_person(GroupId group, const SpawnSpec& spawn_spec, Positio
 }
 
 PersonId Spawner::add_expected(GroupId id, Position spot) {
-  return add_person(id, {}, spot, placement_for(spot.level).random());
+  return add_person(id, {}, spot, Placement(context_, spot.level).random());
 }
 
 Spawner::SpawnSite Spawner::site_at(PlaceId place) const {
@@ -85,7 +133,7 @@ Spawner::SpawnSite Spawner::site_at(PlaceId place) const {
 
 PersonId Spawner::add_beside(GroupId group, const SpawnSpec& spawn_spec, SpawnSite& site,
                              bool enters_now) {
-  Placement placement = placement_for(site.level);
+  Placement placement(context_, site.level);
   auto spot = placement.spot_beside(site.spots, 1.5F * companion_distance, site.is_suitable);
   if (!spot) spot = placement.spot_beside(site.spots, 1.5F * companion_distance);
   const Vec2 fallback = site.spots[placement.random().below(site.spots.size())];
@@ -98,11 +146,9 @@ PersonId Spawner::add_beside(GroupId group, const SpawnSpec& spawn_spec, SpawnSi
   return person;
 }
 
-void Spawner::add_from_spawn_spec(GroupId group, std::uint32_t size, std::uint32_t first,
-                                  bool enters_now, bool must_fit) {
-  const SpawnSpec& spawn_spec =
-      context_.roster.crowds()[context_.roster.groups()[group].crowd].spawn_spec;
-  Placement placement = placement_for(spawn_spec.level);
+void Spawner::add_in_area(GroupId group, const SpawnSpec& spawn_spec, std::uint32_t size,
+                          std::uint32_t first, bool enters_now, bool must_fit) {
+  Placement placement(context_, spawn_spec.level);
   const auto is_inside = [&](Vec2 point) { return spawn_spec.area.contains(point); };
   const bool needs_room = enters_now && must_fit;
   std::vector<Vec2> spots;
@@ -127,7 +173,8 @@ void Spawner::add_from_spawn_spec(GroupId group, std::uint32_t size, std::uint32
   }
 }
 
-void Spawner::add_on_street(GroupId group, std::uint32_t size, bool enters_now, bool must_fit) {
+void Spawner::add_on_street(GroupId group, const SpawnSpec& spawn_spec, std::uint32_t size,
+                            bool enters_now, bool must_fit) {
   constexpr float start_radius = 2.5F;
   constexpr int max_failures = 200;
   if (errand_starts_.empty()) {
@@ -140,9 +187,7 @@ void Spawner::add_on_street(GroupId group, std::uint32_t size, bool enters_now, 
     throw InputError(
         "errands need two places with a way on foot between them, and this city has none");
 
-  const SpawnSpec& spawn_spec =
-      context_.roster.crowds()[context_.roster.groups()[group].crowd].spawn_spec;
-  Placement placement = placement_for(ground_level);
+  Placement placement(context_, ground_level);
   const city::SpawnPoint* start = nullptr;
   std::vector<Vec2> spots;
   for (int failures = 0; spots.size() < size;) {
@@ -184,9 +229,9 @@ std::vector<Spawner::SpawnedGroup> Spawner::add_to_crowd(CrowdId id, std::uint32
           add_beside(group, spawn_spec, site, enters_now);
         }
       } else if (is_on_streets) {
-        add_on_street(group, size, enters_now, must_fit);
+        add_on_street(group, spawn_spec, size, enters_now, must_fit);
       } else {
-        add_from_spawn_spec(group, size, added, enters_now, must_fit);
+        add_in_area(group, spawn_spec, size, added, enters_now, must_fit);
       }
       all.push_back({group, enters_now ? 0 : arrivals.tick_of(double(added) / count)});
       added += size;

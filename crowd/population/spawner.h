@@ -1,7 +1,8 @@
 #pragma once
 
+#include <functional>
+
 #include "crowd/model/crowd_context.h"
-#include "crowd/population/placement.h"
 
 namespace throng::crowd {
 
@@ -61,16 +62,16 @@ class Spawner {
     Level level = ground_level;
     /// The next person is placed beside one of these. The first may be an unoccupied start point.
     std::vector<Vec2> spots;
-    Placement::Filter is_suitable;
+    std::function<bool(Vec2)> is_suitable;
   };
 
   SpawnSite site_at(PlaceId place) const;
-  Placement placement_for(Level level) const;
   PersonId add_person(GroupId group, const SpawnSpec& spawn_spec, Position spot, Random& random);
   PersonId add_beside(GroupId group, const SpawnSpec& spawn_spec, SpawnSite& site, bool enters_now);
-  void add_from_spawn_spec(GroupId group, std::uint32_t size, std::uint32_t first, bool enters_now,
-                           bool must_fit);
-  void add_on_street(GroupId group, std::uint32_t size, bool enters_now, bool must_fit);
+  void add_in_area(GroupId group, const SpawnSpec& spawn_spec, std::uint32_t size,
+                   std::uint32_t first, bool enters_now, bool must_fit);
+  void add_on_street(GroupId group, const SpawnSpec& spawn_spec, std::uint32_t size,
+                     bool enters_now, bool must_fit);
 
   CrowdContext& context_;
   std::optional<agentlib::Physique> physique_;

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "crowd/service/traffic_report.h"
+#include "base/geometry_3d.h"
 #include "proto/service/frame_source.h"
 
 namespace throng::crowd {
@@ -80,6 +80,34 @@ void add_person(const RenderState& person, const Crowds& crowds, Frame& frame) {
   frame.add_goals(static_cast<std::int32_t>(crowds.executor()[person.party].destination.value));
   if (person.pose == agentlib::Pose::playing) add_posture(person.id, crowds.context(), frame);
   if (person.arm) add_reach(person.id, *person.arm, frame);
+}
+
+void add_vehicles(const CrowdContext& context, const Box& region, Frame& frame) {
+  const traffic::Streets& streets = context.traffic.streets();
+  for (const traffic::VehicleId id : streets.active()) {
+    const traffic::Vehicle& vehicle = streets[id];
+    const traffic::Footprint footprint = streets.footprint_at(vehicle, vehicle.offset);
+    if (!region.overlaps(footprint.hull.bounds())) continue;
+    const traffic::Buses::Bus* bus =
+        vehicle.type().follows_timetable ? context.traffic.buses().find(id) : nullptr;
+    Frame::Vehicle& wire = *frame.add_vehicles();
+    wire.set_number(vehicle.number);
+    wire.set_kind(static_cast<Frame::Vehicle::Kind>(vehicle.kind.value));
+    wire.set_x(rounded(footprint.hull.centre.x, 1000));
+    wire.set_y(rounded(footprint.hull.centre.y, 1000));
+    wire.set_z(rounded(footprint.z, 1000));
+    wire.set_heading(rounded(degrees_of(footprint.hull.axis), 100));
+    wire.set_speed(rounded(vehicle.speed, 100));
+    wire.set_length(rounded(2 * footprint.hull.half_size.x, 100));
+    wire.set_level(streets.level_of(vehicle));
+    wire.set_state(bus != nullptr && bus->has_doors_open() ? Frame::Vehicle::CALLING
+                   : vehicle.is_braking                    ? Frame::Vehicle::BRAKING
+                                                           : Frame::Vehicle::DRIVING);
+    if (bus == nullptr) continue;
+    wire.set_object(bus->object.value);
+    wire.set_name(context.objects.name_of(bus->object));
+    wire.set_line(context.traffic.lines()[bus->trip.line].name);
+  }
 }
 
 void add_route(PersonId id, const CrowdContext& context, Frame& frame) {
@@ -160,7 +188,7 @@ Frame build_frame(const Crowds& crowds, const proto::Watch& watch) {
     frame.add_group_steps(static_cast<std::int32_t>(group - std::exchange(last_group, group)));
     add_person(person, crowds, frame);
   }
-  add_vehicles_to_frame(context, view.region, frame);
+  add_vehicles(context, view.region, frame);
   if (watch.has_foreground() && !context.minds.empty())
     add_balloons(people, view.foreground.centre(), context, frame);
   if (watch.most_routes() > 0 || !watch.people().empty())

@@ -6,8 +6,6 @@
 
 namespace throng::crowd {
 
-void add_vehicles_to_frame(const CrowdContext& context, const Box& region, proto::Frame& frame);
-
 /// Summarises the omitted bus lines in one line. Empty if every line is driven in full.
 std::string describe_omissions(const traffic::Traffic& traffic);
 

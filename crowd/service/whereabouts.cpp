@@ -1,5 +1,6 @@
 #include "crowd/service/whereabouts.h"
 
+#include "base/text.h"
 #include "crowd/orders/order_reader.h"
 #include "crowd/service/mind_describer.h"
 #include "proto/geometry.h"
@@ -73,12 +74,16 @@ proto::GroupList list_groups(const proto::ListGroups& request, const Roster& ros
   };
   const GroupId exact = roster.find_group(request.name());
   if (exact && !roster.groups()[exact].members.empty()) add(exact);
-  const std::vector<GroupId> found =
-      roster.groups_matching(request.name(), request.with_total() ? SIZE_MAX : max_listed);
-  for (const GroupId id : found) {
+  const std::string wanted = fold(request.name());
+  std::uint32_t matches = 0;
+  for (const GroupId id : roster.groups().ids()) {
+    if (list.names_size() == max_listed && !request.with_total()) break;
+    const std::string name = roster.groups()[id].members.empty() ? "" : roster.name_of(id);
+    if (name.empty() || fold(name).find(wanted) == std::string::npos) continue;
+    ++matches;
     if (id != exact && list.names_size() < max_listed) add(id);
   }
-  if (request.with_total()) list.set_total(static_cast<std::uint32_t>(found.size()));
+  if (request.with_total()) list.set_total(matches);
   return list;
 }
 
