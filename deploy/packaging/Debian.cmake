@@ -26,6 +26,6 @@ set(CPACK_DEBIAN_DEV_PACKAGE_NAME throng-dev)
 set(CPACK_DEBIAN_DEV_DESCRIPTION "The headers and static libraries of agentlib, for CMake.")
 string(JOIN ", " CPACK_DEBIAN_DEV_PACKAGE_DEPENDS
        libboost-dev libfmt-dev libgeographiclib-dev libhwy-dev liblua5.4-dev libtbb-dev
-       libtomlplusplus-dev libutf8proc-dev libxxhash-dev libzstd-dev pkg-config)
+       libtomlplusplus-dev libutf8proc-dev libxxhash-dev libzstd-dev nlohmann-json3-dev pkg-config)
 
 include(CPack)

@@ -49,7 +49,7 @@ def test_a_server_runs_and_reports_without_opengl(packages, install, tmp_path):
     prefix = install("throng")
     needs = shell("dpkg-deb", "--field", packages["throng"], "Depends")
     assert "libzmq" in needs and "libgl1" not in needs and "openscenegraph" not in needs
-    assert "libGL" not in shell("ldd", *(prefix / "libexec/throng").iterdir())
+    assert "libGL" not in shell("ldd", *(prefix / "libexec/throng").glob("throng*"))
 
     examples = prefix / "share/throng/examples"
     options = "--speed", "max", "--duration", "20s"

@@ -30,11 +30,12 @@ def test_the_world_starts_under_the_user_s_own_mpirun(alone, tmp_path):
         [THRONG, "serve", "city", "--connect", endpoint],
         [THRONG, "serve", "rbbs", "--connect", endpoint],
         [*MPIRUN, "-n", "2", THRONG, "serve", "world", "--connect", endpoint]]
-    for _ in "new", "resumed":
+    for attempt in "new", "resumed":
         processes = [subprocess.Popen(command, stdin=subprocess.DEVNULL) for command in commands]
         assert [process.wait(PATIENCE_S) for process in processes] == [0] * 4
         assert Run(tmp_path / "hand").result() == alone
-    assert min(Run(tmp_path / "hand").summary()["people_by_rank"]) > 400
+        # The resumed run is at its end, so its people are never handed to the second rank.
+        assert attempt != "new" or min(Run(tmp_path / "hand").summary()["people_by_rank"]) > 400
 
 
 def test_city_workers_find_the_same_routes_also_after_a_closure(start):

@@ -1,4 +1,5 @@
 """The studio's real window: its library, its editors, its map and its files."""
+import re
 import tomllib
 
 from harness import ROOT, call, children_of, is_alive, throng, wait_for
@@ -104,7 +105,8 @@ def test_killing_it_in_the_middle_of_a_drag_loses_nothing_that_was_saved(open_st
     file = studio.folder / "minds/dreamer.blueprint.toml"
     slider = "blueprint dreamer/social/annoying/value"
     studio.hold(studio.pixel_of((slider, 0.1)), studio.pixel_of((slider, 0.999)))
-    wait_for(lambda: "annoying" in file.read_text())
+    # The value at the press may be saved before the one at the end of the drag.
+    wait_for(lambda: re.search(r"annoying.*\b(0\.9|1\b)", file.read_text()))
     children = children_of(studio.process.pid)
     studio.desktop.do("mousemove_relative", "--", -30, 0)
     studio.process.kill()

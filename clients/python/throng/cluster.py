@@ -36,8 +36,7 @@ class Cluster:
         return self.load_rules(answer.wanted_file) if answer.wanted_file else str(answer.text)
 
     def load_rules(self, file: str | Path) -> str:
-        data = Path(file).read_bytes()
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = Path(file).read_text(encoding="utf-8-sig")
         return str(self.ask("RuleFile", path=str(Path(file).absolute()), text=text).text)
 
     def step(self, ticks: int = 1) -> int:
