@@ -13,7 +13,7 @@ constexpr Section population_section{"population"};
 constexpr float max_spawn_offset = 1;
 
 std::unique_ptr<PopulationState> make_state(const city::Atlas& atlas, Seed seed, Ranks* ranks) {
-  auto state = std::make_unique<PopulationState>(PopulationState{atlas, seed});
+  auto state = std::make_unique<PopulationState>(PopulationState{{}, atlas, seed});
   state->people = std::make_unique<AgentDirectory>(atlas, seed, state->clips, ranks);
   return state;
 }
@@ -26,80 +26,29 @@ Population::Population(const city::Atlas& atlas, Seed seed, Ranks* ranks)
 Population::Population(std::unique_ptr<PopulationState> state)
     : PopulationView(*state),
       WalkCommands(*state),
-      TaskCommands(*state),
+      PresenceCommands(*state),
       state_(std::move(state)),
       people_(*state_->people) {}
 
 Population::~Population() = default;
-
-PersonId Population::add_person(GroupId group, const BodyTraits& body_traits, Position spot) {
-  const PersonId id = people_.add({.body_traits = body_traits});
-  people_.edit(id).edit_cold().spot = spot;
-  ++state_->counts[static_cast<std::size_t>(Presence::expected)];
-  set_group(id, group);
-  return id;
-}
-
-void Population::place(PersonId id) {
-  spawn(id, people_[id].spot());
-  placed_.push_back(id);
-}
-
-void Population::place_indoors(PersonId id, PlaceId place) {
-  const std::vector<city::AccessPoint>& doors = state_->atlas.city().places[place].access_points;
-  Random random(state_->seed, id.value, tick(), "door");
-  move_indoors(id, place, doors[random.below(doors.size())].entrance);
-}
-
-void Population::move_indoors(PersonId id, PlaceId place, EntranceId entrance) {
-  set_presence(id, Presence::indoors);
-  PersonColdData& cold = people_.edit(id).edit_cold();
-  cold.place = place;
-  cold.entrance = entrance;
-  cold.spot = {state_->atlas.city().entrances[entrance].doorstep, ground_level};
-}
-
-void Population::request_spawn(PersonId id) {
-  if (people_[id].presence == Presence::expected && state_->waiting_to_spawn.insert(id).second)
-    people_.edit(id).progress_tracker.since = tick();
-}
-
-void Population::remove_person(PersonId id) {
-  Person& person = people_.edit(id);
-  person.edit_cold().spot = start_position_of(id);
-  if (person.presence == Presence::outdoors) people_.remove_body(id);
-  leave_party(id);
-  halt(id);
-  state_->waiting_to_spawn.erase(id);
-  set_presence(id, Presence::gone);
-  release_spot(id);
-  state_->arbiter.forget(id);
-}
-
-void Population::set_presence(PersonId id, Presence presence) {
-  Person& person = people_.edit(id);
-  mark_dirty(id);
-  --state_->counts[static_cast<std::size_t>(person.presence)];
-  ++state_->counts[static_cast<std::size_t>(presence)];
-  person.presence = presence;
-}
 
 std::vector<Notice> Population::steer_everyone() {
   using Kind = Encounter::Kind;
   for (const GatheringId id : state_->gatherings.take_changed()) {
     publish_arrival_radius(id);
   }
+  publish_zones();
   const std::vector<Notice> raised = people_.steer(tick());
   fetch_for(raised);
   std::vector<Notice> notices;
-  std::vector<Encounter>& for_objects = encounters().records;
+  std::vector<Encounter>& records = state_->encounters.records;
   for (const auto& [id, progress, object] : raised) {
-    if (progress == Progress::arrived) mark_dirty(id);
+    if (progress == Progress::arrived) state_->mark_dirty(id);
     switch (progress) {
-      case Progress::sensed: for_objects.push_back({Kind::sensed, id, object}); break;
-      case Progress::held_up: for_objects.push_back({Kind::held_up, id, object}); break;
-      case Progress::task_done: for_objects.push_back({Kind::task_done, id}); break;
-      case Progress::task_failed: for_objects.push_back({Kind::task_failed, id}); break;
+      case Progress::sensed: records.push_back({Kind::sensed, id, object}); break;
+      case Progress::held_up: records.push_back({Kind::held_up, id, object}); break;
+      case Progress::task_done: records.push_back({Kind::task_done, id}); break;
+      case Progress::task_failed: records.push_back({Kind::task_failed, id}); break;
       case Progress::separated: wait_for_companions(id); break;
       case Progress::spot_blocked: swap_spots(id); break;
       case Progress::at_door:
@@ -110,6 +59,12 @@ std::vector<Notice> Population::steer_everyone() {
   }
   if (tick() % ticks_per_second == 0) report_stuck_spawns(notices);
   return notices;
+}
+
+void Population::publish_zones() {
+  for (auto& [id, zones] : std::exchange(state_->new_zones, {})) {
+    people_.set_zones(id, std::move(zones));
+  }
 }
 
 void Population::publish_arrival_radius(GatheringId id) {
@@ -161,15 +116,15 @@ void Population::report_stuck_spawns(std::vector<Notice>& notices) {
 bool Population::try_to_enter(PersonId id) {
   Person& person = people_.edit(id);
   const city::PackedRoute& route = route_of(person, party(person.party));
-  if (encounters().shut.contains(route.entrance)) {
-    encounters().records.push_back({Encounter::Kind::waits_outside, id, {}, route.entrance});
+  if (state_->encounters.shut.contains(route.entrance)) {
+    state_->encounters.records.push_back({Encounter::Kind::waits_outside, id, {}, route.entrance});
     return false;
   }
   person.edit_cold().task = {};
   person.activity = Activity::standing;
   move_indoors(id, route.place, route.entrance);
   people_.remove_body(id);
-  encounters().records.push_back({Encounter::Kind::passed, id, {}, route.entrance});
+  state_->encounters.records.push_back({Encounter::Kind::passed, id, {}, route.entrance});
   return true;
 }
 
@@ -182,12 +137,12 @@ void Population::bring_out() {
     const EntranceId entrance = people_[id].entrance();
     if (entrance) {
       if (!busy.insert(entrance).second) return false;
-      encounters().records.push_back({Encounter::Kind::waits_inside, id, {}, entrance});
-      if (encounters().shut.contains(entrance)) return false;
+      state_->encounters.records.push_back({Encounter::Kind::waits_inside, id, {}, entrance});
+      if (state_->encounters.shut.contains(entrance)) return false;
     }
     const auto room = find_spawn_position(id);
     if (!room) return false;
-    if (entrance) encounters().records.push_back({Encounter::Kind::passed, id, {}, entrance});
+    if (entrance) state_->encounters.records.push_back({Encounter::Kind::passed, id, {}, entrance});
     spawn(id, *room);
     return true;
   });
@@ -209,36 +164,10 @@ std::optional<Position> Population::find_spawn_position(PersonId id) const {
   return std::nullopt;
 }
 
-void Population::spawn(PersonId id, Position position) {
-  Person& person = people_.edit(id);
-  // A person who spawns while on a route starts at full speed.
-  const float speed =
-      person.activity == Activity::walking ? desired_speed_of(person, party(person.party)) : 0;
-  people_.spawn_body({.id = id,
-                      .position = position.point,
-                      .level = position.level,
-                      .z = state_->atlas.height_at(position),
-                      .speed = speed,
-                      .aim = position.point,
-                      .extra_radius = person.body_traits.extra_radius});
-  set_presence(id, Presence::outdoors);
-  person.edit_cold().spot = position;
-  person.edit_cold().place = {};
-  person.edit_cold().entrance = {};
-  person.progress_at = tick();
-  person.progress_tracker = {position.point, tick()};
-}
-
 std::uint64_t Population::move() {
-  placed_.clear();
+  state_->placed.clear();
+  publish_zones();
   return people_.move(state_->tick++, std::exchange(state_->hazards, {}));
-}
-
-void Population::commit() {
-  people_.commit();
-  for (const PersonId id : std::exchange(placed_, {})) {
-    people_.edit(id).trim_cold_data();
-  }
 }
 
 void Population::on_city_change(const city::Change& change) {

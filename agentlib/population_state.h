@@ -1,20 +1,17 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "agentlib/core/arbiter.h"
 #include "agentlib/groups/gatherings.h"
-#include "agentlib/interaction/encounters.h"
-#include "agentlib/interaction/inhabitant_request.h"
-#include "agentlib/interaction/messages.h"
+#include "agentlib/interaction/mailboxes.h"
 
 namespace throng::agentlib {
 
 class AgentDirectory;
 
 /// The state behind a Population, which its view reads and its commands change.
-struct PopulationState {
+struct PopulationState : Mailboxes {
   const city::Atlas& atlas;
   Seed seed = 0;
   /// The clips come from the scenario, so they are not saved.
@@ -26,22 +23,14 @@ struct PopulationState {
   std::array<std::uint32_t, 4> counts{};
   /// The people who are expected or indoors, and are waiting to appear outdoors.
   std::set<PersonId> waiting_to_spawn;
+  /// The people who were placed since the last commit or move.
+  std::vector<PersonId> placed;
   Arbiter arbiter;
   Gatherings gatherings;
-  bool tracks_dirty = false;
-  std::set<PersonId> dirty;
-
-  Encounters encounters;
-  MessageQueue message_queue;
-  std::vector<InhabitantRequest> inhabitant_requests;
+  /// The people who belong to each building.
   std::map<ObjectId, std::vector<PersonId>> inhabitants_by_building;
-  std::vector<Hazard> hazards;
-  std::function<bool(Vec2, float)> is_in_traffic;
   std::uint64_t city_change_count = 0;
 
-  void mark_dirty(PersonId id) {
-    if (tracks_dirty) dirty.insert(id);
-  }
   void validate() const;
 
   THRONG_FIELDS(tick, counts, waiting_to_spawn, arbiter, dirty, message_queue, inhabitant_requests,

@@ -19,6 +19,7 @@ class PopulationView {
     return state_.counts[static_cast<std::size_t>(presence)];
   }
   const Clips& clips() const { return state_.clips; }
+  const auto& inhabitants_by_building() const { return state_.inhabitants_by_building; }
   /// The number of changes since this process started.
   std::uint64_t city_change_count() const { return state_.city_change_count; }
 

@@ -128,24 +128,6 @@ void WalkCommands::set_speed_factor(PartyId party, float speed_factor) {
   people_.edit(party).speed_factor = speed_factor;
 }
 
-void WalkCommands::set_steering_bias(PersonId id, float speed_factor, float route_weight,
-                                     std::vector<Ballot> ballots) {
-  const HeapOptional<SteeringBias>& before = people_[id].steering_bias();
-  const bool is_none = speed_factor == 1 && ballots.empty();
-  if (is_none && !before) return;
-  // A person who already has ballots is steered often, and needs no waking.
-  if (!before || (before->ballots.empty() && !ballots.empty())) people_.wake(id);
-  HeapOptional<SteeringBias>& bias = people_.edit(id).edit_cold().steering_bias;
-  if (is_none) {
-    bias = {};
-    return;
-  }
-  if (!bias) bias = SteeringBias{.route_direction = {1, 0}};
-  bias->speed_factor = speed_factor;
-  bias->route_weight = route_weight;
-  bias->ballots = std::move(ballots);
-}
-
 void WalkCommands::start_activity(PersonId id, Activity activity) {
   Person& person = people_.edit(id);
   person.activity = activity;

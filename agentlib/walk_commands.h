@@ -4,7 +4,8 @@
 
 namespace throng::agentlib {
 
-/// The commands that tell people with whom, where and how to walk.
+/// The commands that tell people with whom, where and how to walk. They take effect at once,
+/// because parties and spots are shared, and are handed out in the order of the calls.
 class WalkCommands {
  public:
   explicit WalkCommands(PopulationState& state) : state_(state), people_(*state.people) {}
@@ -17,10 +18,6 @@ class WalkCommands {
   void set_group(PersonId id, GroupId group);
   void set_walk_options(PersonId id, const WalkOptions& walk_options);
   void set_speed_factor(PartyId party, float speed_factor);
-
-  /// A speed factor of 1 with no ballots removes the person's bias.
-  void set_steering_bias(PersonId id, float speed_factor, float route_weight,
-                         std::vector<Ballot> ballots);
 
   // Activities. A person who is indoors and has to walk comes out first.
 
@@ -48,9 +45,11 @@ class WalkCommands {
   void follow(PersonId id, PersonId leader);
   void set_velocity(PersonId id, Vec2 velocity);
 
- protected:
   void leave_party(PersonId id);
+  /// The people behind in a queue move up.
   void release_spot(PersonId id);
+
+ protected:
   /// Handles Progress::spot_blocked.
   void swap_spots(PersonId id);
   /// Handles Progress::separated.

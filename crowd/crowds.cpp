@@ -44,15 +44,28 @@ void forward_events(auto events, Outbox& outbox) {
 Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                agentlib::Population& population, agentlib::ObjectQueries& objects)
     : run_(run),
-      traffic_(demand_of(run), atlas, population, objects.directory, objects.traffic),
-      context_{atlas, population, objects.directory, objects.use, minds_, traffic_, run.seed()},
-      minds_({atlas, population, objects.directory, objects.use, objects.trade, locomotion_,
-              run.seed(), run.start()},
+      traffic_(demand_of(run), atlas, population.for_traffic(), population, objects.directory,
+               objects.traffic),
+      context_{.atlas = atlas,
+               .population = population,
+               .walking = population,
+               .presence = population,
+               .arbiter = population.arbiter(),
+               .gatherings = population.gatherings(),
+               .inhabitants_by_building = population.edit_inhabitants(),
+               .mailboxes = population.mailboxes(),
+               .objects = objects.directory,
+               .usable_objects = objects.use,
+               .minds = minds_,
+               .traffic = traffic_,
+               .seed = run.seed()},
+      minds_({atlas, population, population.for_minds().commands, population.mailboxes(),
+              objects.directory, objects.use, objects.trade, locomotion_, run.seed(), run.start()},
              mind_files_in(run)) {
   subscribe_to_mind_events();
   subscribe_to(run.heeded_events());
   for (const proto::ClipSpec& clip : run.clips()) {
-    population.clips().add(clip_from(clip));
+    population.add_clip(clip_from(clip));
   }
   for (const auto& [name, weights] : city::stock_profiles()) {
     context_.profiles.insert(name);
@@ -86,7 +99,7 @@ void Crowds::execute(const proto::ReviseMinds& revision) {
   subscribe_to_mind_events();
 }
 
-void Crowds::advance(std::span<const agentlib::Notice> notices) {
+void Crowds::advance_plans(std::span<const agentlib::Notice> notices) {
   executor_.end_set_up();
   for (const agentlib::Notice& notice : notices) {
     executor_.handle_notice(notice);
@@ -100,15 +113,12 @@ void Crowds::advance(std::span<const agentlib::Notice> notices) {
   add_inhabitants(context_, membership_);
   incidents_.advance();
   guidance_.arbitrate();
-  minds_.advance(incidents_.active_events());
+}
+
+void Crowds::finish_plans() {
   forward_events(minds_.take_events(), context_.outbox);
   guidance_.arbitrate();
   executor_.send_route_requests(routes_per_tick);
-}
-
-void Crowds::advance_traffic() {
-  traffic_.advance();
-  handle_traffic_events();
 }
 
 void Crowds::handle_traffic_events() {

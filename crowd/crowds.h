@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agentlib/population.h"
 #include "base/sections.h"
 #include "crowd/mind_files.h"
 #include "crowd/orders/orders.h"
@@ -38,10 +39,13 @@ class Crowds {
   void check(const proto::ReviseMinds& revision) const { check_revision(revision, run_, context_); }
   void execute(const proto::ReviseMinds& revision);
 
-  /// Runs the crowd phase of a tick.
-  void advance(std::span<const agentlib::Notice> notices);
-  /// Runs the traffic phase, which follows the crowd phase.
-  void advance_traffic();
+  // The phases of a tick, in this order.
+  void advance_plans(std::span<const agentlib::Notice> notices);
+  void advance_minds() { minds_.advance(incidents_.active_events()); }
+  void finish_plans();
+  void advance_traffic() { traffic_.advance(); }
+  void handle_traffic_events();
+
   Outbox take_outbox() { return std::exchange(context_.outbox, {}); }
 
   /// The executor receives CITY's answers and edits.
@@ -63,7 +67,6 @@ class Crowds {
 
  private:
   void subscribe_to_mind_events();
-  void handle_traffic_events();
 
   const proto::RunSpec& run_;
   traffic::Traffic traffic_;
@@ -72,7 +75,7 @@ class Crowds {
   MindLocomotion locomotion_{context_, executor_};
   mind::Minds minds_;
   Incidents incidents_{context_, executor_};
-  Guidance guidance_{context_.roster, context_.population, minds_, executor_};
+  Guidance guidance_{context_, executor_};
   Membership membership_{context_, executor_, guidance_};
   OrderTargets order_targets_{context_, executor_, guidance_, membership_, incidents_};
   /// How many of the scenario's scheduled orders have run. They are sorted by time.

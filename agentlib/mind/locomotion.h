@@ -53,6 +53,8 @@ class Locomotion {
   virtual void start_errand(PersonId person, const Errand& errand, float loudness) = 0;
   /// Changes the loudness of the current errand.
   virtual void set_loudness(PersonId person, float loudness) = 0;
+  /// Takes effect at once, because the next errand starts from the pose.
+  virtual void set_pose(PersonId person, agentlib::Pose pose) = 0;
   virtual void release(PersonId person) = 0;
 
  protected:

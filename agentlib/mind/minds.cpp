@@ -42,10 +42,10 @@ bool Minds::assign(PersonId person, BlueprintId id) {
   Mind* old = edit(person);
   if (old != nullptr ? old->blueprint == id && old->faults.empty() : !id) return false;
 
-  context_.population.mark_dirty(person);
+  context_.mailboxes.mark_dirty(person);
   if (old != nullptr) {
     if (old->legs_demon != no_index) context_.locomotion.release(person);
-    context_.population.set_steering_bias(person, 1, 0, {});
+    context_.commands.add(person, agentlib::SetSteeringBias{});
     retained_[person] = {std::move(old->social_role), std::move(old->inventory), old->schedule};
     minds_.take(person);
   }
@@ -147,7 +147,7 @@ void Minds::finish_errand(PersonId person, bool has_succeeded, PlaceId place) {
   BehaviourPlan& plan = *mind->demons[mind->legs_demon].plan;
   Errand& errand = plan.errand;
   if (has_succeeded && errand.pose != agentlib::Pose::standing)
-    context_.population.set_pose(person, errand.pose);
+    context_.locomotion.set_pose(person, errand.pose);
   // If several places matched, the errand now refers to the one that was reached.
   if (has_succeeded && place) errand.place = place;
   if (!has_succeeded || errand.kind != Errand::Kind::go) errand = {};
@@ -183,7 +183,7 @@ Library Minds::reload(std::vector<SourceFile> files) {
     if (old.legs_demon != no_index && migrated.legs_demon == no_index)
       context_.locomotion.release(person);
     // The ballots refer to behaviours by index, so they are no longer valid.
-    context_.population.set_steering_bias(person, 1, 0, {});
+    context_.commands.add(person, agentlib::SetSteeringBias{});
     wake(person);
   }
   return former;
@@ -193,7 +193,7 @@ Library Minds::reload(std::vector<SourceFile> files) {
 void Minds::deliver_messages() {
   constexpr std::size_t max_deliveries = 2'000'000;
   const agentlib::MessageQueue::Entries queue =
-      std::exchange(context_.population.message_queue().for_people, {});
+      std::exchange(context_.mailboxes.message_queue.for_people, {});
   std::size_t deliveries = 0;
   for (std::size_t index = 0; index < queue.size(); ++index) {
     if (deliveries >= max_deliveries) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "agentlib/command_buffer.h"
 #include "agentlib/mind/library/library.h"
 #include "agentlib/mind/resource_allocation.h"
-#include "agentlib/population.h"
 #include "base/sections.h"
 
 namespace throng::mind {
@@ -33,7 +33,9 @@ struct Adjustment {
 /// The parts of the simulation that minds read and act on.
 struct MindContext {
   const city::Atlas& atlas;
-  agentlib::Population& population;
+  const agentlib::PopulationView& population;
+  agentlib::CommandBuffer& commands;
+  agentlib::Mailboxes& mailboxes;
   const agentlib::ObjectDirectory& objects;
   const agentlib::UsableObjects& usable_objects;
   agentlib::ObjectTrade& object_trade;

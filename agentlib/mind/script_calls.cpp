@@ -263,7 +263,7 @@ class Calls final : public script::Host {
     if (name == names.end()) throw_unknown_name("pose", call_.text(0), names);
     require_legs();
     plan().errand.pose = static_cast<agentlib::Pose>(name - names.begin());
-    if (!turn_.has_new_errand) turn_.context.population.set_pose(turn_.id, plan().errand.pose);
+    if (!turn_.has_new_errand) turn_.context.locomotion.set_pose(turn_.id, plan().errand.pose);
   }
 
   Answer is_at() {
@@ -306,7 +306,7 @@ class Calls final : public script::Host {
     const Value& given = call_.argument(0);
     const ObjectId named =
         given.text() != nullptr && given != Value("all") ? call_.object(0) : ObjectId();
-    turn_.context.population.message_queue().send(
+    turn_.context.mailboxes.message_queue.send(
         {call_.text(1), call_.argument(2), turn_.id, {}},
         agentlib::Recipients::of(named ? turn_.describe(named) : given, turn_.position.point, z));
   }

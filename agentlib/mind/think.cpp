@@ -59,7 +59,7 @@ void cast_ballot(MindTurn& turn, Index index, float motivation, const Signal* so
 void vote(MindTurn& turn) {
   const ResourceAllocation::Bid* legs_bid = turn.scratch.allocation.legs_bid();
   if (turn.mind.claim.kind == ExternalClaim::Kind::takeover)
-    return turn.context.population.set_steering_bias(turn.id, 1, 0, {});
+    return turn.context.commands.add(turn.id, agentlib::SetSteeringBias{});
   std::vector<agentlib::Ballot> ballots;
   for (const Urge& urge : turn.mind.urges) {
     const Behaviour& behaviour = turn.blueprint.behaviours[urge.behaviour];
@@ -81,9 +81,10 @@ void vote(MindTurn& turn) {
   }
   const float speed_factor =
       legs_bid != nullptr ? legs_bid->performance : turn.scratch.allocation.available()[legs];
-  turn.context.population.set_steering_bias(turn.id, std::max(speed_factor, min_speed_factor),
-                                            legs_bid != nullptr ? legs_bid->loudness : 0,
-                                            std::move(ballots));
+  turn.context.commands.add(
+      turn.id,
+      agentlib::SetSteeringBias{std::max(speed_factor, min_speed_factor),
+                                legs_bid != nullptr ? legs_bid->loudness : 0, std::move(ballots)});
 }
 
 void update_moods(MindTurn& turn) {
@@ -93,7 +94,7 @@ void update_moods(MindTurn& turn) {
       moods = 3 * moods + (turn.mind.attributes[index].is_pressing() ? 1 : 0);
   }
   if (std::exchange(turn.mind.mood_hash, moods) != moods)
-    turn.context.population.mark_dirty(turn.id);
+    turn.context.mailboxes.mark_dirty(turn.id);
 }
 
 Tick next_due(const MindTurn& turn) {

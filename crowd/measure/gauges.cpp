@@ -17,7 +17,7 @@ const agentlib::Body* find_body(std::span<const agentlib::Body> bodies, PersonId
 }  // namespace
 
 Gauges::Gauges(const proto::RunSpec& run, const city::Origin& origin,
-               const agentlib::Population& population)
+               const agentlib::PopulationView& population)
     : origin_(origin), population_(population), permanent_(run.gauges().size()) {
   for (const proto::Gauge& gauge : run.gauges()) {
     counters_.push_back(counter_for(gauge));

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "agentlib/motion/bodies.h"
-#include "agentlib/population.h"
+#include "agentlib/population_view.h"
 #include "base/sections.h"
 #include "proto/run.pb.h"
 
@@ -14,7 +14,7 @@ class Gauges {
  public:
   /// Sets up the scenario's permanent gauges. Throws InputError if one lies outside the city.
   Gauges(const proto::RunSpec& run, const city::Origin& origin,
-         const agentlib::Population& population);
+         const agentlib::PopulationView& population);
 
   /// Call between two ticks.
   void update();
@@ -61,7 +61,7 @@ class Gauges {
   static void describe(const Counter& counter, proto::GaugeReadings::Reading& reading);
 
   const city::Origin& origin_;
-  const agentlib::Population& population_;
+  const agentlib::PopulationView& population_;
   /// The first `permanent_` counters are the scenario's.
   std::vector<Counter> counters_;
   std::size_t permanent_ = 0;

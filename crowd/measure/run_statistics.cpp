@@ -40,7 +40,7 @@ std::map<std::uint32_t, std::uint64_t> histogram_from_wire(const proto::Measures
 
 }  // namespace
 
-RunStatistics::RunStatistics(const city::City& city, const agentlib::Population& population,
+RunStatistics::RunStatistics(const city::City& city, const agentlib::PopulationView& population,
                              const Gauges& gauges)
     : population_(population), gauges_(gauges) {
   Box ground;

@@ -11,7 +11,7 @@ namespace throng::crowd {
 /// All sums are integers, so they do not depend on threads or ranks.
 class RunStatistics {
  public:
-  RunStatistics(const city::City& city, const agentlib::Population& population,
+  RunStatistics(const city::City& city, const agentlib::PopulationView& population,
                 const Gauges& gauges);
 
   /// Call before the first tick, and after each tick.
@@ -41,7 +41,7 @@ class RunStatistics {
   void sample(Tick period);
   Cell& cell_at(Vec2 point);
 
-  const agentlib::Population& population_;
+  const agentlib::PopulationView& population_;
   const Gauges& gauges_;
   /// The cells and histograms are kept separately, in a faster form.
   proto::Measures measures_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agentlib/mind/minds.h"
+#include "agentlib/presence_commands.h"
 #include "crowd/model/errand_destinations.h"
 #include "crowd/model/roster.h"
 #include "crowd/traffic/traffic.h"
@@ -54,7 +55,14 @@ struct Outbox {
 /// The state and services that all parts of the crowd model share.
 struct CrowdContext {
   const city::Atlas& atlas;
-  agentlib::Population& population;
+  const agentlib::PopulationView& population;
+  // Plans hand out ids, parties and spots in order, so their commands cannot be buffered.
+  agentlib::WalkCommands& walking;
+  agentlib::PresenceCommands& presence;
+  agentlib::Arbiter& arbiter;
+  agentlib::Gatherings& gatherings;
+  std::map<ObjectId, std::vector<PersonId>>& inhabitants_by_building;
+  agentlib::Mailboxes& mailboxes;
   const agentlib::ObjectDirectory& objects;
   agentlib::UsableObjects& usable_objects;
   mind::Minds& minds;

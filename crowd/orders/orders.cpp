@@ -139,7 +139,7 @@ void apply_order(const Order& order, const OrderReader& read, const OrderTargets
     case Order::kStartEvent: return to.incidents.start(read.incident(order.start_event()));
     case Order::kEndEvent: return to.incidents.end(fold(order.end_event()));
     case Order::kTell:
-      return context.population.message_queue().send(
+      return context.mailboxes.message_queue.send(
           {order.tell().name(), scalar_from_wire(order.tell().value())}, {people()});
     case Order::kAdjust:
       for (const mind::Adjustment change = read_adjustment(order.adjust(), context.minds.library());
@@ -203,7 +203,7 @@ void execute_order(const Order& order, const OrderTargets& targets) {
     context.outbox.outcomes.push_back({recipient_name(order.who(), context.roster),
                                        std::string(unquoted(goal)), error.what(), true});
   }
-  if (order.has_create() || order.has_add() || order.has_remove()) context.population.commit();
+  if (order.has_create() || order.has_add() || order.has_remove()) context.presence.commit();
   targets.guidance.arbitrate();
 }
 

@@ -140,7 +140,7 @@ void set_up_scenario(const proto::RunSpec& run, const OrderTargets& targets) {
     with_error_location("--residents",
                         [&] { add_residents(run.residents(), context, targets.membership); });
   add_inhabitants(context, targets.membership);
-  context.population.commit();
+  context.presence.commit();
   for (int index = 0; index < run.crowds_size(); ++index) {
     apply_instructions(run.crowds(index), CrowdId::at(index), targets);
   }

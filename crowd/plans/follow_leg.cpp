@@ -6,7 +6,7 @@
 namespace throng::crowd {
 
 constexpr Leg follow_leg{.on_member_joined = [](RunHandle run, PersonId member) {
-  run.population.follow(member, run.party().leader());
+  run.walking.follow(member, run.party().leader());
 }};
 
 PersonId leader_of(const RunView& run) {
@@ -28,7 +28,7 @@ void follow_leader(RunHandle run) {
     if (run->phase != Phase::following) reset_run(run);
     run.enter(Phase::following);
     for (const PersonId member : run.members()) {
-      run.population.follow(member, leader);
+      run.walking.follow(member, leader);
     }
   } else if (inside != run->destination) {
     reset_run(run);

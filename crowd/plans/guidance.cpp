@@ -7,7 +7,7 @@ namespace {
 
 /// The position of the person nearest to the centroid, which itself may not be walkable.
 Position central_position_of(std::span<const PersonId> people,
-                             const agentlib::Population& population) {
+                             const agentlib::PopulationView& population) {
   const Position first = population.start_position_of(people.front());
   Vec2 offsets;
   for (const PersonId id : people) {
@@ -95,7 +95,7 @@ void Guidance::apply_settings(PersonId person, const BehaviourSettings* changed)
     const auto* value = setting(key);
     return value != nullptr ? *value : fallback;
   };
-  population_.set_walk_options(
+  walking_.set_walk_options(
       person, {setting_or(&Settings::flocks, true), setting_or(&Settings::avoids, true),
                setting_or(&Settings::speed, 0.0F)});
 

@@ -8,9 +8,13 @@ namespace throng::crowd {
 /// for its people in the arbiter, and whoever has no bid follows their group's routine.
 class Guidance {
  public:
-  Guidance(Roster& roster, agentlib::Population& population, mind::Minds& minds,
-           PlanExecutor& executor)
-      : roster_(roster), population_(population), minds_(minds), executor_(executor) {}
+  Guidance(CrowdContext& context, PlanExecutor& executor)
+      : roster_(context.roster),
+        population_(context.population),
+        walking_(context.walking),
+        arbiter_(context.arbiter),
+        minds_(context.minds),
+        executor_(executor) {}
 
   void guide(const Subject& subject, Plan plan);
   void take_over(const Subject& subject);
@@ -42,8 +46,9 @@ class Guidance {
   GroupId group_of(PersonId person) const { return population_.people()[person].group; }
 
   Roster& roster_;
-  agentlib::Population& population_;
-  agentlib::Arbiter& arbiter_ = population_.arbiter();
+  const agentlib::PopulationView& population_;
+  agentlib::WalkCommands& walking_;
+  agentlib::Arbiter& arbiter_;
   mind::Minds& minds_;
   PlanExecutor& executor_;
   std::set<PersonId> taken_over_;

@@ -44,7 +44,7 @@ void Incidents::end(const std::string& name) {
   const auto entry = active_.extract(name);
   if (!entry) return;
   context_.outbox.events.push_back({"ended", "crowds", entry.key(), ""});
-  agentlib::Arbiter& arbiter = context_.population.arbiter();
+  agentlib::Arbiter& arbiter = context_.arbiter;
   for (const auto& [person, plan_run, gives_up] : entry.mapped().responses) {
     if (!gives_up || context_.person(person).presence == Presence::gone) {
       arbiter.withdraw(person, concern_of(plan_run));
@@ -138,7 +138,7 @@ void Incidents::react(PersonId person, ActiveIncident& active) {
 
   PartyId& plan_run = active.plan_runs[{group, executor_.intern(plan)}];
   if (!plan_run) plan_run = executor_.add(group, {}, Motive::reaction, plan);
-  context_.population.arbiter().bid(person, concern_of(plan_run), reaction->loudness);
+  context_.arbiter.bid(person, concern_of(plan_run), reaction->loudness);
   // Wake the mind even if it keeps control of the body, as it does when the bids tie.
   context_.minds.wake(person);
   active.responses.push_back({person, plan_run, reaction->gives_up});

@@ -10,8 +10,7 @@ namespace throng::crowd {
 namespace {
 
 void steer_member(RunHandle run, PersonId member) {
-  if (run.plan().kind == Plan::Kind::steered)
-    run.population.set_velocity(member, run->cold->velocity);
+  if (run.plan().kind == Plan::Kind::steered) run.walking.set_velocity(member, run->cold->velocity);
 }
 
 /// A run that is between legs has a timer only after a failure.
@@ -78,11 +77,11 @@ void reset_run(RunHandle run) {
 void start_goal(RunHandle run) {
   reset_run(run);
   if (run.members().empty()) return;
-  run.population.set_speed_factor(run.id, run.plan().speed_factor);
-  run.population.set_gathering(run.id, {});
+  run.walking.set_speed_factor(run.id, run.plan().speed_factor);
+  run.walking.set_gathering(run.id, {});
   run->set(&PlanRun::ColdData::gathering, {});
   for (const PersonId member : run.members()) {
-    run.population.halt(member);
+    run.walking.halt(member);
     steer_member(run, member);
   }
   if (run.plan().kind == Plan::Kind::follow) {
@@ -117,7 +116,7 @@ void abandon_goal(RunHandle run, std::string why) {
       {run.name(), run.goal_label(), std::move(why), run->motive == Motive::order});
   reset_run(run);
   for (const PersonId member : run.members()) {
-    if (run.person(member).activity != agentlib::Activity::holding) run.population.halt(member);
+    if (run.person(member).activity != agentlib::Activity::holding) run.walking.halt(member);
   }
   run.report_to_minds(false);
   if (run.plan().kind == Plan::Kind::follow ? !leader_of(run) : run.next_goal() == nullptr) return;
@@ -150,7 +149,7 @@ void on_member_left(RunHandle run) {
 void remove_from_world(RunHandle run, PersonId member) {
   notify_leg(run, &Leg::on_member_leaving, member);
   run.roster.groups()[run.person(member).group].members.erase(member);
-  run.population.remove_person(member);
+  run.context.presence.remove_person(member);
   on_member_left(run);
 }
 

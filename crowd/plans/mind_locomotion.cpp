@@ -31,7 +31,7 @@ ExternalClaim MindLocomotion::claim_on(PersonId person) const {
   constexpr std::array kinds{ExternalClaim::Kind::plan, ExternalClaim::Kind::order,
                              ExternalClaim::Kind::reaction};
   ExternalClaim claim;
-  for (const auto& [concern, loudness] : context_.population.arbiter().demons_of(person)) {
+  for (const auto& [concern, loudness] : context_.arbiter.demons_of(person)) {
     const Motive motive = executor_[{concern.number}].motive;
     if (motive == Motive::mind || loudness <= claim.loudness) continue;
     claim = {loudness == loudness::takeover ? ExternalClaim::Kind::takeover
@@ -60,7 +60,7 @@ void MindLocomotion::start_errand(PersonId person, const Errand& errand, float l
   executor_.set_errand(runs.own_run, is_there || joined ? Plan() : plan_for(errand), errand.place,
                        errand.point);
 
-  agentlib::Arbiter& arbiter = context_.population.arbiter();
+  agentlib::Arbiter& arbiter = context_.arbiter;
   if (runs.current_run && runs.current_run != chosen)
     arbiter.withdraw(person, concern_of(runs.current_run));
   if (runs.current_run != chosen || runs.loudness != loudness)
@@ -69,19 +69,19 @@ void MindLocomotion::start_errand(PersonId person, const Errand& errand, float l
   executor_.assign(person, chosen);
   if (is_there) context_.minds.finish_errand(person, true, context_.person(person).place());
   if (errand.kind == Errand::Kind::stand && errand.pose != agentlib::Pose::standing)
-    context_.population.set_pose(person, errand.pose);
+    context_.walking.set_pose(person, errand.pose);
 }
 
 void MindLocomotion::set_loudness(PersonId person, float loudness) {
   MindRuns& runs = runs_[person];
   if (std::exchange(runs.loudness, loudness) != loudness)
-    context_.population.arbiter().bid(person, concern_of(runs.current_run), loudness);
+    context_.arbiter.bid(person, concern_of(runs.current_run), loudness);
 }
 
 void MindLocomotion::release(PersonId person) {
   leave_companions(person);
   MindRuns& runs = runs_[person];
-  context_.population.arbiter().withdraw(person, concern_of(std::exchange(runs.current_run, {})));
+  context_.arbiter.withdraw(person, concern_of(std::exchange(runs.current_run, {})));
   runs.is_shared = false;
   // Clearing the plan cancels any booking.
   executor_.set_errand(runs.own_run, {}, {}, {});

@@ -14,6 +14,9 @@ class MindLocomotion final : public mind::Locomotion {
   mind::ExternalClaim claim_on(PersonId person) const override;
   void start_errand(PersonId person, const mind::Errand& errand, float loudness) override;
   void set_loudness(PersonId person, float loudness) override;
+  void set_pose(PersonId person, agentlib::Pose pose) override {
+    context_.walking.set_pose(person, pose);
+  }
   void release(PersonId person) override;
 
   THRONG_FIELDS(runs_);

@@ -58,7 +58,7 @@ PlanId PlanExecutor::intern(Plan plan) {
 }
 
 PartyId PlanExecutor::add(GroupId group, PersonId owner, Motive motive, const Plan& plan) {
-  context_.population.add_party();
+  context_.walking.add_party();
   const PartyId id = runs_.plan_runs.add({.group = group, .owner = owner, .motive = motive});
   set_plan(id, plan);
   return id;
@@ -73,7 +73,7 @@ PartyId PlanExecutor::add_copy(PartyId original, GroupId group) {
                .goal_index = source.goal_index,
                .destination = source.destination};
   copy.set(&PlanRun::ColdData::velocity, source.cold->velocity);
-  context_.population.add_party();
+  context_.walking.add_party();
   return runs_.plan_runs.add(std::move(copy));
 }
 
@@ -106,7 +106,7 @@ void PlanExecutor::assign(PersonId person, PartyId to) {
   const PartyId from = context_.person(person).party;
   if (from == to) return;
   if (from) notify_leg(handle(from), &Leg::on_member_leaving, person);
-  context_.population.join(person, to);
+  context_.walking.join(person, to);
   if (from) on_member_left(handle(from));
 
   const RunHandle run = handle(to);

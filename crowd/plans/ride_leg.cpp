@@ -45,9 +45,9 @@ void continue_trip(RunHandle run) {
   const PlanRun::Trip trip = run->trip;
   reset_run(run);
   run->trip = trip;
-  run.population.set_gathering(run.id, {});
+  run.walking.set_gathering(run.id, {});
   for (const PersonId member : run.members()) {
-    run.population.halt_and_release_spot(member);
+    run.walking.halt_and_release_spot(member);
   }
   begin_walk(run);
 }

@@ -40,7 +40,7 @@ struct CityRequest {
 /// A request is dropped if its run has since got a new route or has been restarted.
 class RouteRequests {
  public:
-  RouteRequests(const PlanRuns& runs, const agentlib::Population& population,
+  RouteRequests(const PlanRuns& runs, const agentlib::PopulationView& population,
                 const traffic::Passengers& passengers, std::vector<Outbox::RouteRequest>& outbox)
       : runs_(runs.plan_runs), population_(population), passengers_(passengers), outbox_(outbox) {}
 
@@ -69,7 +69,7 @@ class RouteRequests {
   const agentlib::Members& members_of(PartyId id) const { return population_.party(id).members; }
 
   const LargeTable<PartyId, PlanRun>& runs_;
-  const agentlib::Population& population_;
+  const agentlib::PopulationView& population_;
   const traffic::Passengers& passengers_;
   std::vector<Outbox::RouteRequest>& outbox_;
 

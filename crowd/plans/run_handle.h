@@ -10,7 +10,7 @@ struct RunHandle : RunView {
   RouteRequests& requests;
   Roster& roster;
   Outbox& outbox;
-  agentlib::Population& population = context.population;
+  agentlib::WalkCommands& walking = context.walking;
   PlanRun& mutable_state = runs.plan_runs[id];
 
   PlanRun* operator->() const { return &mutable_state; }

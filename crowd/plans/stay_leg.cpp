@@ -44,24 +44,25 @@ void set_goal_pose(RunHandle run, PersonId member) {
   const Goal goal = run.goal(member);
   const bool waits_in_turn = is_queue(goal) && run->phase != Phase::staying;
   if (!goal.action || waits_in_turn || run->ride())
-    return run.population.set_pose(member, Pose::standing);
+    return run.walking.set_pose(member, Pose::standing);
 
   Vec2 to_companions;
   if (goal.action_kind() == ActionKind::talk && run.members().size() <= agentlib::max_flock_size) {
     const auto spot_of = [&](PersonId id) {
       const agentlib::Person& who = run.person(id);
-      return who.gathering() ? who.spot().point : run.population.start_position_of(id).point;
+      return who.gathering() ? who.spot().point
+                             : run.context.population.start_position_of(id).point;
     };
     for (const PersonId companion : run.members()) {
       to_companions += spot_of(companion) - spot_of(member);
     }
   }
-  run.population.set_pose(member, pose_for(goal.action_kind()), goal.action->clip,
-                          unit(to_companions));
+  run.walking.set_pose(member, pose_for(goal.action_kind()), goal.action->clip,
+                       unit(to_companions));
 }
 
 bool is_ready_for_action(const RunView& run) {
-  const agentlib::Gatherings& gatherings = run.context.population.gatherings();
+  const agentlib::Gatherings& gatherings = run.context.gatherings;
   for (const PersonId member : run.members()) {
     const agentlib::GatheringId at = run.person(member).gathering();
     if (!at || gatherings[at].formation.kind != Formation::Kind::queue) continue;
@@ -81,7 +82,7 @@ void start_action(RunHandle run) {
   const Goal goal = run.goal();
   Tick stay = run.next_goal() != nullptr ? default_stay : never;
   if (goal.action_kind() == ActionKind::play) {
-    const agentlib::Clip& clip = run.population.clips()[goal.action->clip];
+    const agentlib::Clip& clip = run.context.population.clips()[goal.action->clip];
     if (!clip.loops) stay = static_cast<Tick>(std::ceil(clip.seconds() * ticks_per_second));
   }
   run.set_timer(goal.stay.value_or(stay));
@@ -108,7 +109,7 @@ void end_stay(RunHandle run) {
   if (!queue || goes_on) return;
 
   // People who have had their turn and have no further goal step aside for the next in the queue.
-  agentlib::Gatherings& gatherings = run.population.gatherings();
+  agentlib::Gatherings& gatherings = run.context.gatherings;
   agentlib::FormationSite aside = gatherings[queue].site;
   const Position head = aside.anchor;
   aside.place = {};
@@ -120,8 +121,8 @@ void end_stay(RunHandle run) {
   const agentlib::GatheringId done = gatherings.open({}, aside, aside.anchor.point);
   for (const PersonId member : run.members()) {
     if (run.person(member).presence != Presence::outdoors) continue;
-    run.population.join_gathering(member, done, head.point);
-    run.population.set_pose(member, Pose::standing);
+    run.walking.join_gathering(member, done, head.point);
+    run.walking.set_pose(member, Pose::standing);
   }
 }
 
@@ -139,7 +140,7 @@ agentlib::GatheringId gathering_for(RunHandle run, const Goal& goal,
                                     const city::PackedRoute& route) {
   constexpr float small_place_size = 40;
   constexpr float anchor_inset = 4;
-  agentlib::Gatherings& gatherings = run.population.gatherings();
+  agentlib::Gatherings& gatherings = run.context.gatherings;
   if (run->ride())
     return gatherings.open({}, {{}, run.stop().waiting, run.stop().heading},
                            run.stop().waiting.point);
@@ -186,13 +187,13 @@ void gather_at_goal(RunHandle run, PersonId member) {
       gathering_for(run, run.goal(member), route_of(run.person(member), run.party()));
   if (!gathering) return;
 
-  Vec2 near = run.population.start_position_of(member).point;
+  Vec2 near = run.context.population.start_position_of(member).point;
   if (is_flocking(run.person(member), run.party())) {
     for (const PersonId other : run.members()) {
       if (run.person(other).gathering() == gathering) near = run.person(other).spot().point;
     }
   }
-  run.population.join_gathering(member, gathering, near);
+  run.walking.join_gathering(member, gathering, near);
   set_goal_pose(run, member);
 }
 
@@ -209,7 +210,7 @@ void join_at_goal(RunHandle run, PersonId member) {
 
 void confirm_arrival(RunHandle run) {
   const bool overflows =
-      run->gathering() && run.population.gatherings()[run->gathering()].arrival_radius > 0;
+      run->gathering() && run.context.gatherings[run->gathering()].arrival_radius > 0;
   if (run->motive != Motive::order || !run->destination || overflows ||
       run.goal().action_kind() == ActionKind::leave)
     return begin_stay(run);
@@ -217,7 +218,7 @@ void confirm_arrival(RunHandle run) {
   const agentlib::Person& first = run.person(run.members().front());
   run.outbox.confirmations.push_back(
       {run.requests.track({run.id, run->generation, RoutePurpose::confirmation}), run.name(),
-       first.gathering() ? first.spot() : run.population.position_of(run.members().front()),
+       first.gathering() ? first.spot() : run.context.population.position_of(run.members().front()),
        route_of(first, run.party()).place});
 }
 
@@ -251,7 +252,7 @@ bool can_stay_in_place(RunHandle run) {
 
 void take_exit(RunHandle run, PersonId member, std::string goal) {
   // A person can leave by a different exit from the rest of the group, or by none.
-  const auto areas = run.context.atlas.enclosing_areas(run.population.position_of(member));
+  const auto areas = run.context.atlas.enclosing_areas(run.context.population.position_of(member));
   const auto exit = std::ranges::find(areas, "exit", &city::EnclosingArea::kind);
   if (exit != areas.end()) goal = exit->name.empty() ? exit->kind : exit->name;
   run.outbox.exits_taken.push_back(goal.empty() ? "elsewhere" : std::move(goal));

@@ -16,7 +16,7 @@ void leave_object_when_done(RunHandle run) {
   // People with no further goal step aside for the next user.
   if (run->phase != Phase::idle) return;
   for (const PersonId member : run.members()) {
-    run.population.set_pose(member, agentlib::Pose::standing);
+    run.walking.set_pose(member, agentlib::Pose::standing);
   }
 }
 

@@ -15,16 +15,16 @@ void prepare_arrival(RunHandle run) {
   run->set(&PlanRun::ColdData::gathering, is_passing
                                               ? agentlib::GatheringId{}
                                               : gathering_for(run, run.goal(), run.party().route));
-  run.population.set_gathering(run.id, run->gathering());
+  run.walking.set_gathering(run.id, run->gathering());
   // From this distance the object's plan takes over, and leads people to the end of any queue.
   constexpr float object_handover_distance = 4;
-  run.population.set_arrival_distance(run.id, run->object() ? object_handover_distance : 0);
+  run.walking.set_arrival_distance(run.id, run->object() ? object_handover_distance : 0);
   if (is_passing) run.request(RoutePurpose::onward);
 }
 
 void put_on_route(RunHandle run, PersonId member) {
-  run.population.set_enters_building(member, run.goal(member).enters_building());
-  if (!run.population.set_off(member)) run.request(RoutePurpose::reroute, member);
+  run.walking.set_enters_building(member, run.goal(member).enters_building());
+  if (!run.walking.set_off(member)) run.request(RoutePurpose::reroute, member);
 }
 
 void start_trip(RunHandle run, city::RouteAnswer answer) {
@@ -50,7 +50,7 @@ void fail_detour(RunHandle run, std::string why) {
 // others still pass the first goal, because the route is only extended.
 void pass_through_goal(RunHandle run) {
   run.outbox.events.push_back({"passed", run.name(), run.goal_label()});
-  run.population.extend_route(run.id, run->cold->onward_route);
+  run.walking.extend_route(run.id, run->cold->onward_route);
   run.enter(Phase::walking);
   run->goal_index = run->next_goal_index;
   run->has_ridden = false;
@@ -58,7 +58,7 @@ void pass_through_goal(RunHandle run) {
   run->set(&PlanRun::ColdData::point, run.goal().point);
   prepare_arrival(run);
   for (const PersonId member : run.members()) {
-    run.population.set_enters_building(member, run.goal(member).enters_building());
+    run.walking.set_enters_building(member, run.goal(member).enters_building());
   }
 }
 
@@ -91,7 +91,7 @@ void begin_walk(RunHandle run) {
 
 void adopt_route(RunHandle run, const city::Route& route) {
   run.enter(Phase::walking);
-  run.population.set_route(run.id, route);
+  run.walking.set_route(run.id, route);
   prepare_arrival(run);
   std::ranges::for_each(run.members(), [&](PersonId member) { put_on_route(run, member); });
 }
@@ -134,11 +134,11 @@ void handle_member_route(RunHandle run, const CityRequest& request, city::RouteA
     run.outbox.outcomes.push_back(
         {agentlib::name_of(member), run.goal_label(), std::move(answer.failure)});
   } else if (request.purpose == RoutePurpose::rejoin) {
-    run.population.set_enters_building(member, run.goal(member).enters_building());
-    run.population.set_off(member, answer.route);
+    run.walking.set_enters_building(member, run.goal(member).enters_building());
+    run.walking.set_off(member, answer.route);
     run.count_start(member);
   } else {
-    run.population.reroute(member, answer.route);
+    run.walking.reroute(member, answer.route);
     // The person's own route may end at another place of the same kind.
     if (answer.route.place && run->destination && run.members().size() == 1)
       run->destination = answer.route.place;

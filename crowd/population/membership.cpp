@@ -20,7 +20,7 @@ void Membership::activate(std::span<const Spawner::SpawnedGroup> spawned) {
 
 void Membership::activate(PersonId person) {
   const Group& group = roster_.groups()[context_.person(person).group];
-  if (!group.is_expected()) context_.population.request_spawn(person);
+  if (!group.is_expected()) context_.presence.request_spawn(person);
   guidance_.apply_settings(person);
   if (group.is_guided) guidance_.bid_for_order(person, group.order_run);
   executor_.assign(person, group.is_guided ? group.order_run : group.routine_run);
@@ -32,7 +32,7 @@ void Membership::admit_due_groups() {
         roster_.groups()[pending_entries_.extract(pending_entries_.begin()).value().second];
     group.expected_at = 0;
     for (const PersonId member : group.members) {
-      context_.population.request_spawn(member);
+      context_.presence.request_spawn(member);
       executor_.on_entered_world(member);
       context_.minds.wake(member);
     }
@@ -60,12 +60,12 @@ void Membership::transfer(const std::vector<PersonId>& people, GroupId from, Gro
   Group& left = roster_.groups()[from];
   Group& joined = roster_.groups()[to];
   for (const PersonId person : people) {
-    if (left.order_run) context_.population.arbiter().withdraw(person, concern_of(left.order_run));
+    if (left.order_run) context_.arbiter.withdraw(person, concern_of(left.order_run));
     if (joined.is_guided) guidance_.bid_for_order(person, joined.order_run);
     left.members.erase(person);
     joined.members.insert(person);
-    context_.population.set_group(person, to);
-    if (!joined.is_expected()) context_.population.request_spawn(person);
+    context_.walking.set_group(person, to);
+    if (!joined.is_expected()) context_.presence.request_spawn(person);
     guidance_.apply_settings(person);
   }
   guidance_.arbitrate();

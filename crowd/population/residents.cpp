@@ -159,8 +159,7 @@ void add_tenants(const agentlib::InhabitantRequest& request, const city::PlacedB
   Roster& roster = context.roster;
   CrowdId crowd = roster.find_crowd(request.name);
   if (!crowd) crowd = roster.add_crowd({.name = request.name});
-  std::vector<PersonId> existing_tenants =
-      context.population.inhabitants_by_building()[request.building];
+  std::vector<PersonId> existing_tenants = context.inhabitants_by_building[request.building];
   for (const agentlib::InhabitantSpec& kind : request.inhabitants) {
     mind::SocialRole social_role{kind.role, {}, request.building};
     for (std::size_t room = 0; room < building.rooms.size(); ++room) {
@@ -192,7 +191,7 @@ void add_tenants(const agentlib::InhabitantRequest& request, const city::PlacedB
       const PersonId person =
           Spawner(context, kind.physique, kind.role).add_to_group(group, 1, own_room, {}).front();
       assign_role(person);
-      context.population.inhabitants_by_building()[request.building].push_back(person);
+      context.inhabitants_by_building[request.building].push_back(person);
       membership.activate(group);
     }
   }
@@ -225,7 +224,7 @@ void add_residents(std::uint32_t count, CrowdContext& context, Membership& membe
       const PlaceId scheduled_place = context.minds.scheduled_place(person);
       const bool is_away =
           scheduled_place && places[scheduled_place].access_points.front().entrance;
-      context.population.place_indoors(person, is_away ? scheduled_place : household.home);
+      context.presence.place_indoors(person, is_away ? scheduled_place : household.home);
     }
     membership.activate(group);
     left -= static_cast<std::uint32_t>(household.members.size());
@@ -233,7 +232,7 @@ void add_residents(std::uint32_t count, CrowdContext& context, Membership& membe
 }
 
 void add_inhabitants(CrowdContext& context, Membership& membership) {
-  std::erase_if(context.population.inhabitant_requests(), [&](const auto& request) {
+  std::erase_if(context.mailboxes.inhabitant_requests, [&](const auto& request) {
     const city::PlacedBuilding* building = context.atlas.building_named(request.name);
     try {
       if (building != nullptr) add_tenants(request, *building, context, membership);

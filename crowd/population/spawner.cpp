@@ -56,7 +56,7 @@ class Placement {
 
  private:
   const city::Atlas& atlas_;
-  const agentlib::Population& population_;
+  const agentlib::PopulationView& population_;
   Level level_;
   Random random_;
 };
@@ -107,7 +107,7 @@ PersonId Spawner::add_person(GroupId group, const SpawnSpec& spawn_spec, Positio
     traits.mean_speed = spawn_spec.mean_speed;
     traits.speed_spread = spawn_spec.speed_spread;
   }
-  const PersonId id = context_.population.add_person(
+  const PersonId id = context_.presence.add_person(
       group, agentlib::BodyTraits::draw(physique, traits, random), spot);
   context_.roster.groups()[group].members.insert(id);
   if (!sort_.empty()) context_.roster.set_sort(id, sort_);
@@ -140,7 +140,7 @@ PersonId Spawner::add_beside(GroupId group, const SpawnSpec& spawn_spec, SpawnSi
   const PersonId person =
       add_person(group, spawn_spec, {spot.value_or(fallback), site.level}, placement.random());
   if (spot && enters_now) {
-    context_.population.place(person);
+    context_.presence.place(person);
     site.spots.push_back(*spot);
   }
   return person;
@@ -169,7 +169,7 @@ void Spawner::add_in_area(GroupId group, const SpawnSpec& spawn_spec, std::uint3
     spots.push_back(*spot);
     const PersonId person =
         add_person(group, spawn_spec, {*spot, spawn_spec.level}, placement.random());
-    if (needs_room) context_.population.place(person);
+    if (needs_room) context_.presence.place(person);
   }
 }
 
@@ -201,7 +201,7 @@ void Spawner::add_on_street(GroupId group, const SpawnSpec& spawn_spec, std::uin
     spots.push_back(spot.value_or(start->point));
     const PersonId person =
         add_person(group, spawn_spec, {spots.back(), ground_level}, placement.random());
-    if (spot && enters_now) context_.population.place(person);
+    if (spot && enters_now) context_.presence.place(person);
     context_.roster.groups()[group].network = start->network;
   }
 }
@@ -237,7 +237,7 @@ std::vector<Spawner::SpawnedGroup> Spawner::add_to_crowd(CrowdId id, std::uint32
       added += size;
       // People take twice the memory until they are committed.
       constexpr std::size_t groups_per_commit = 30'000;
-      if (must_fit && all.size() % groups_per_commit == 0) context_.population.commit();
+      if (must_fit && all.size() % groups_per_commit == 0) context_.presence.commit();
     }
   } catch (const NoRoom&) {
     if (is_on_streets)

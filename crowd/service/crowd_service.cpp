@@ -150,15 +150,15 @@ void CrowdService::post_rule_feed() {
   if (const auto news = rule_feed_.take_update()) participant_.post(*news);
 }
 
-void CrowdService::advance(std::span<const agentlib::Notice> notices) {
+void CrowdService::finish_plans() {
   const Tick tick = population_.tick();
-  crowds_.advance(notices);
+  crowds_.finish_plans();
   if (tick > 0 && tick % density_period_ == 0) report_densities();
   flush();
 }
 
-void CrowdService::advance_traffic() {
-  crowds_.advance_traffic();
+void CrowdService::finish_traffic() {
+  crowds_.handle_traffic_events();
   flush();
 }
 

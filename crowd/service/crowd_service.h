@@ -27,10 +27,9 @@ class CrowdService {
   void set_up();
   /// Call at the start of a tick.
   void prepare();
-  /// Runs the crowd phase of a tick.
-  void advance(std::span<const agentlib::Notice> notices);
-  /// Runs the traffic phase, which follows the crowd phase.
-  void advance_traffic();
+  /// These two follow the minds' and the traffic's phase, and send what the crowd model has raised.
+  void finish_plans();
+  void finish_traffic();
   /// Call after everybody has moved.
   void observe();
   /// Call between two ticks, before the second tick's messages are delivered.
@@ -57,7 +56,7 @@ class CrowdService {
   city::Atlas& atlas_;
   agentlib::Population& population_;
   Crowds crowds_;
-  RuleFeed rule_feed_{crowds_, population_};
+  RuleFeed rule_feed_{crowds_};
   std::optional<Gauges> gauges_;
   std::optional<RunStatistics> statistics_;
   std::uint64_t city_changes_seen_ = 0;

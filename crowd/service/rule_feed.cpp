@@ -24,13 +24,13 @@ void RuleFeed::on_places_added() {
 
 void RuleFeed::rebuild_describer() {
   describer_.emplace(crowds_, places_);
-  population_.enable_dirty_tracking();
+  crowds_.context().mailboxes.tracks_dirty = true;
   crowds_.subscribe_to(subscribed_events_);
 }
 
 std::optional<proto::PeopleNews> RuleFeed::take_update() {
   if (!describer_) return std::nullopt;
-  std::set<PersonId> changed = population_.take_dirty();
+  std::set<PersonId> changed = std::exchange(crowds_.context().mailboxes.dirty, {});
   if (version_sent_ == 0) {
     for (const PersonId id : crowds_.roster().people_of({})) {
       changed.insert(id);

@@ -8,8 +8,7 @@ namespace throng::crowd {
 /// Tells RBBS which people have changed. It does no work until RBBS has sent its interests.
 class RuleFeed {
  public:
-  RuleFeed(Crowds& crowds, agentlib::Population& population)
-      : crowds_(crowds), population_(population) {}
+  explicit RuleFeed(Crowds& crowds) : crowds_(crowds), population_(crowds.context().population) {}
 
   void set_interests(const proto::Interests& interests);
   /// Call after a placed building has added places.
@@ -30,7 +29,7 @@ class RuleFeed {
   void add_events(proto::PeopleNews& news);
 
   Crowds& crowds_;
-  agentlib::Population& population_;
+  const agentlib::PopulationView& population_;
   std::optional<PersonDescriber> describer_;
 
   std::uint32_t version_ = 0;

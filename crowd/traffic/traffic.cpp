@@ -44,11 +44,12 @@ RoadUse road_use_of(const Demand& demand, const city::RoadGraphs& roads,
 
 }  // namespace
 
-Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Population& population,
-                 const agentlib::ObjectDirectory& objects,
+Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::PhaseAccess& people,
+                 agentlib::WalkCommands& walking, const agentlib::ObjectDirectory& objects,
                  agentlib::TrafficObjects& traffic_objects)
     : atlas_(atlas),
-      population_(population),
+      population_(people.view),
+      mailboxes_(people.mailboxes),
       objects_(objects),
       traffic_objects_(traffic_objects),
       cars_(demand.cars),
@@ -58,10 +59,11 @@ Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Popul
                                : RoutedLines()),
       streets_(atlas, search_, road_use_of(demand, atlas.city().roads, routed_)),
       lines_(std::exchange(routed_, {}), streets_, atlas, demand.start),
-      random_trips_(streets_, search_, population.people(), demand.seed) {
-  population.set_traffic_predicate([this](Vec2 point, float z) {
+      random_trips_(streets_, search_, population_.people(), demand.seed),
+      passengers_(lines_, atlas, people, walking, objects, traffic_objects, outbox_) {
+  mailboxes_.is_in_traffic = [this](Vec2 point, float z) {
     return !streets_.active().empty() && streets_.is_in_traffic(point, z);
-  });
+  };
 }
 
 void Traffic::populate() {
@@ -96,13 +98,13 @@ void Traffic::advance() {
     move(all[index], speeds_[index], now);
   }
   buses_.update(now);
-  population_.set_hazards(pedestrian_sensing_.hazards(now));
+  mailboxes_.hazards = pedestrian_sensing_.hazards(now);
   remove_finished_vehicles();
 }
 
 void Traffic::apply_city_changes(Tick now) {
   bool has_new_crossings = false;
-  for (const auto& [light, signal] : std::exchange(population_.encounters().signals, {})) {
+  for (const auto& [light, signal] : std::exchange(mailboxes_.encounters.signals, {})) {
     has_new_crossings = streets_.crossings.apply_signal(light, signal, now) || has_new_crossings;
   }
   if (has_new_crossings) {

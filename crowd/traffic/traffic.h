@@ -23,11 +23,12 @@ struct Demand {
 class Traffic {
  public:
   /// Throws InputError if the timetable is not for this city.
-  Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::Population& population,
-          const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects);
+  Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::PhaseAccess& people,
+          agentlib::WalkCommands& walking, const agentlib::ObjectDirectory& objects,
+          agentlib::TrafficObjects& traffic_objects);
   Traffic(const Traffic&) = delete;
   Traffic& operator=(const Traffic&) = delete;
-  ~Traffic() { population_.set_traffic_predicate({}); }
+  ~Traffic() { mailboxes_.is_in_traffic = {}; }
 
   /// Adds the cars and bicycles. Call after adding people. Throws InputError if they do not fit.
   void populate();
@@ -59,7 +60,8 @@ class Traffic {
   void remove_finished_vehicles();
 
   const city::Atlas& atlas_;
-  agentlib::Population& population_;
+  const agentlib::PopulationView& population_;
+  agentlib::Mailboxes& mailboxes_;
   const agentlib::ObjectDirectory& objects_;
   agentlib::TrafficObjects& traffic_objects_;
   std::uint32_t cars_;
@@ -71,7 +73,7 @@ class Traffic {
   Streets streets_;
   BusLines lines_;
   RandomTrips random_trips_;
-  Passengers passengers_{lines_, atlas_, population_, objects_, traffic_objects_, outbox_};
+  Passengers passengers_;
   Buses buses_{lines_,   streets_,         random_trips_, passengers_, population_.people(),
                objects_, traffic_objects_, outbox_};
   PedestrianSensing pedestrian_sensing_{streets_};

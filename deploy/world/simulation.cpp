@@ -20,7 +20,7 @@ Simulation::Simulation(proto::Participant& crowd_link, proto::Participant& objec
       object_link_(object_link),
       atlas_(initial_atlas(std::move(compiled), crowd_link.run())),
       population_(atlas_, crowd_link.run().seed(), ranks),
-      objects_(object_link, atlas_, population_),
+      objects_(object_link, atlas_, population_.for_objects()),
       crowd_(crowd_link, atlas_, population_, objects_.objects().object_queries()) {
   crowd_link.on_validate([this] { validate(); });
 }
@@ -35,14 +35,25 @@ void Simulation::begin_grant() {
   if (is_setting_up && !objects_.set_up()) crowd_.set_up();
 }
 
+// Minds, traffic and objects read people through a view. `run_phase` applies their commands in
+// order of person id as each phase ends.
 void Simulation::step() {
   crowd_.prepare();
   std::vector<agentlib::Notice> agent_events;
   crowd_link_.timed("steering", [&] { agent_events = population_.steer_everyone(); });
-  crowd_link_.timed("plans", [&] { crowd_.advance(agent_events); });
-  crowd_link_.timed("traffic", [&] { crowd_.advance_traffic(); });
+  crowd_link_.timed("plans", [&] {
+    crowd_.crowds().advance_plans(agent_events);
+    population_.for_minds().commands.run_phase([&] { crowd_.crowds().advance_minds(); });
+    crowd_.finish_plans();
+  });
+  crowd_link_.timed("traffic", [&] {
+    population_.for_traffic().commands.run_phase([&] { crowd_.crowds().advance_traffic(); });
+    crowd_.finish_traffic();
+  });
   crowd_link_.timed("appearing", [&] { population_.bring_out(); });
-  object_link_.timed("objects", [&] { objects_.advance(); });
+  object_link_.timed("objects", [&] {
+    population_.for_objects().commands.run_phase([&] { objects_.advance(); });
+  });
   crowd_link_.timed(
       "moving", [&] { crowd_link_.record_fingerprint("where people are", population_.move()); });
   crowd_link_.timed("observing", [&] { crowd_.observe(); });

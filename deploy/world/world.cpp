@@ -117,7 +117,7 @@ class World final : public proto::FrameSource {
   proto::Service& object_link_;
   Simulation simulation_;
   const city::Atlas& atlas_ = simulation_.atlas();
-  const agentlib::Population& population_ = simulation_.population();
+  const agentlib::PopulationView& population_ = simulation_.population();
   smartobjects::ObjectService& objects_ = simulation_.object_service();
   crowd::CrowdService& crowd_ = simulation_.crowd_service();
   proto::FramePublisher frames_;

@@ -34,7 +34,7 @@ ObjectPlanId ObjectPlans::add(ObjectId id, ObjectPlan::Role role, script::Corout
 
 void ObjectPlans::add_user(ObjectPlanId id, PersonId person, bool is_passing,
                            std::optional<Tick> stay) {
-  agentlib::Population& population = store_.population;
+  const agentlib::PopulationView& population = store_.population;
   ObjectPlan& plan = plans_.at(id);
   const Object& object = store_.edit(plan.object);
   const Position at = population.start_position_of(person);
@@ -47,7 +47,7 @@ void ObjectPlans::add_user(ObjectPlanId id, PersonId person, bool is_passing,
                .ticket = take_ticket(plan.object,
                                      is_passing ? PartyId() : population.people()[person].party)};
   by_user_[person] = id;
-  population.begin_task(person, plan.object);
+  store_.commands.add(person, agentlib::BeginTask{plan.object});
 }
 
 void ObjectPlans::schedule(ObjectPlanId id, Tick due, Value wait_result) {
@@ -62,7 +62,7 @@ void ObjectPlans::end(ObjectPlanId id) {
   const ObjectPlan& plan = plans_.at(id);
   if (plan.user) {
     if (plan.user->carrier) set_down(id, std::nullopt);
-    store_.population.end_task(plan.user->person);
+    store_.commands.add(plan.user->person, agentlib::EndTask{});
     by_user_.erase(plan.user->person);
     store_.edit(plan.object);
   }
@@ -108,7 +108,7 @@ void ObjectPlans::pick_up(ObjectPlanId id, std::uint32_t part) {
   user.carrier = {part,
                   transform.to_local(Vector3::at_height(at.point, store_.atlas.height_at(at)))};
   carrying_.insert(id);
-  store_.population.set_step(user.person, {.spot = at.point, .is_carried = true});
+  store_.commands.add(user.person, agentlib::SetStep{{.spot = at.point, .is_carried = true}});
 }
 
 // Puts the rider on `level`, or else on the walkable level that is nearest in height. If no level
@@ -118,7 +118,7 @@ void ObjectPlans::set_down(ObjectPlanId id, std::optional<Level> level) {
   User& user = *plan.user;
   user.carrier.reset();
   carrying_.erase(id);
-  agentlib::Population& population = store_.population;
+  const agentlib::PopulationView& population = store_.population;
   if (population.people()[user.person].presence != agentlib::Presence::outdoors) return;
   const city::Atlas& atlas = store_.atlas;
   const agentlib::Body body = *population.people().body_of(user.person);
@@ -131,8 +131,8 @@ void ObjectPlans::set_down(ObjectPlanId id, std::optional<Level> level) {
       std::tie(best_drop, to) = std::pair{drop, there};
   }
   user.floor = to.level;
-  population.carry(user.person, to, atlas.height_at(to));
-  population.set_step(user.person, {.spot = to.point});
+  store_.commands.add(user.person, agentlib::Carry{to, atlas.height_at(to)});
+  store_.commands.add(user.person, agentlib::SetStep{{.spot = to.point}});
 }
 
 void ObjectPlans::move_riders() {
@@ -143,9 +143,10 @@ void ObjectPlans::move_riders() {
     const auto [part, offset] = *plan.user->carrier;
     const Vector3 to = transform_of(object, next)(
         transform_of_part(object, store_.kind_of(plan.object), part, {}, next)(offset));
-    store_.population.carry(plan.user->person,
-                            {Box::around({}, max_coordinate).nearest_to(to.xy()), plan.user->floor},
-                            to.z);
+    store_.commands.add(
+        plan.user->person,
+        agentlib::Carry{{Box::around({}, max_coordinate).nearest_to(to.xy()), plan.user->floor},
+                        to.z});
   }
 }
 

@@ -46,8 +46,12 @@ void validate_object(const Object& object, const Kind& kind) {
 }  // namespace
 
 ObjectStore::ObjectStore(const proto::RunSpec& spec, const city::Atlas& city_atlas,
-                         agentlib::Population& people)
-    : run(spec), atlas(city_atlas), population(people) {
+                         agentlib::PhaseAccess& people)
+    : run(spec),
+      atlas(city_atlas),
+      population(people.view),
+      commands(people.commands),
+      mailboxes(people.mailboxes) {
   read_kinds();
   doors_.resize(atlas.city().entrances.size());
 }

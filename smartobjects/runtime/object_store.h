@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "agentlib/command_buffer.h"
 #include "agentlib/interaction/object_queries.h"
-#include "agentlib/population.h"
 #include "base/sections.h"
 #include "smartobjects/runtime/object_geometry.h"
 
@@ -43,7 +43,7 @@ class ObjectStore final : public agentlib::ObjectDirectory {
   static constexpr std::size_t max_objects = 250'000;
 
   ObjectStore(const proto::RunSpec& spec, const city::Atlas& city_atlas,
-              agentlib::Population& people);
+              agentlib::PhaseAccess& people);
 
   Tick now() const { return population.tick(); }
   Tick time_of_day() const;
@@ -113,7 +113,9 @@ class ObjectStore final : public agentlib::ObjectDirectory {
 
   const proto::RunSpec& run;
   const city::Atlas& atlas;
-  agentlib::Population& population;
+  const agentlib::PopulationView& population;
+  agentlib::CommandBuffer& commands;
+  agentlib::Mailboxes& mailboxes;
   Table<KindId, Kind> kinds;
   Outbox outbox;
   /// Incremented when an object is added or removed, or a setting, a wire or a kind changes.

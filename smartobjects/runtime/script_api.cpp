@@ -253,7 +253,7 @@ class ScriptApi final : public script::Host {
   void message() {
     const Value to =
         call_.argument(0) == Value("user") ? Value(person(0).value) : call_.argument(0);
-    population_.message_queue().send(
+    store_.mailboxes.message_queue.send(
         {call_.text(1), call_.argument(2), {}, plan_.object},
         agentlib::Recipients::of(to, object().position.point, object().z));
   }
@@ -267,7 +267,7 @@ class ScriptApi final : public script::Host {
   Answer await_step(agentlib::TaskStep step) {
     require_on_foot();
     step.is_awaited = true;
-    population_.set_step(user().person, step);
+    store_.commands.add(user().person, agentlib::SetStep{step});
     return await(ObjectPlan::Wait::task);
   }
 
@@ -301,8 +301,8 @@ class ScriptApi final : public script::Host {
     }
     const auto* name =
         std::ranges::find(agentlib::pose_names, poses.validate(call_.text(0)).to_string());
-    population_.set_step_pose(user().person,
-                              static_cast<Pose>(name - agentlib::pose_names.begin()));
+    store_.commands.add(user().person, agentlib::SetStepPose{
+                                           static_cast<Pose>(name - agentlib::pose_names.begin())});
   }
 
   Answer take_slot() {
@@ -345,7 +345,7 @@ class ScriptApi final : public script::Host {
   ObjectPlans& plans_;
   ObjectStore& store_;
   Wiring& wiring_;
-  agentlib::Population& population_ = store_.population;
+  const agentlib::PopulationView& population_ = store_.population;
   ObjectPlan& plan_ = plans_[id_];
   const Kind& kind_ = store_.kind_of(plan_.object);
   Call call_;

@@ -67,9 +67,9 @@ void update_queues(ObjectId id, ObjectPlans& plans, ObjectStore& store) {
           .spot = has_spot ? spots[index] : store.population.start_position_of(person).point,
           .facing = has_spot ? facing_in(queue, site, spots, index) : Vec2{},
           .is_queueing = true};
-      const agentlib::TaskStep& current_step = store.population.people()[person].task()->step;
+      const agentlib::TaskStep current_step = store.commands.task_of(person).step;
       if (!current_step.is_queueing || current_step.spot != step.spot)
-        store.population.set_step(person, step);
+        store.commands.add(person, agentlib::SetStep{step});
       ++index;
     }
   }
@@ -158,7 +158,7 @@ bool ScriptRunner::start_walk_out(ObjectPlanId id) {
   constexpr float margin = 0.6F;
   ObjectPlan& plan = plans_[id];
   const std::optional<Extent>& footprint = store_.kind_of(plan.object).footprint;
-  agentlib::Population& population = store_.population;
+  const agentlib::PopulationView& population = store_.population;
   const PersonId person = plan.user->person;
   if (!footprint || plan.wait == ObjectPlan::Wait::walk_out || plan.user->carrier ||
       population.people()[person].presence != Presence::outdoors)
@@ -169,8 +169,10 @@ bool ScriptRunner::start_walk_out(ObjectPlanId id) {
   const Vec2 size = footprint->size.evaluate(values).xy();
   if (!Box{-size / 2, size / 2}.contains(local - footprint->at.evaluate(values).xy())) return false;
   // Everyone leaves in the same direction, so that nobody stops in front of another.
-  population.set_step(person, {.spot = frame.to_city({local.x + size.x + margin, local.y, 0}).xy(),
-                               .is_awaited = true});
+  store_.commands.add(
+      person,
+      agentlib::SetStep{{.spot = frame.to_city({local.x + size.x + margin, local.y, 0}).xy(),
+                         .is_awaited = true}});
   plan.wait = ObjectPlan::Wait::walk_out;
   plans_.schedule(id, never, {});
   return true;

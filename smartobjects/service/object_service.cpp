@@ -28,7 +28,7 @@ agentlib::ObjectRequest to_object_request(const proto::FindObjects& request) {
 }  // namespace
 
 ObjectService::ObjectService(proto::Participant& participant, const city::Atlas& atlas,
-                             agentlib::Population& population)
+                             agentlib::PhaseAccess& population)
     : participant_(participant),
       objects_(participant.run(), atlas, population),
       programs_({participant.run().allowed_programs().begin(),

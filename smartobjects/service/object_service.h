@@ -14,7 +14,7 @@ class ObjectService {
 
   /// Places the initial objects, or restores the objects from the service's checkpoint.
   ObjectService(proto::Participant& participant, const city::Atlas& atlas,
-                agentlib::Population& population);
+                agentlib::PhaseAccess& population);
   ObjectService(const ObjectService&) = delete;
   ObjectService& operator=(const ObjectService&) = delete;
 

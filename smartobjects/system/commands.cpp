@@ -243,7 +243,7 @@ void set_up_building(ObjectRuntime& runtime, ObjectId id) {
     runtime.place(std::move(object));
   }
   if (!building.inhabitants.empty())
-    store.population.inhabitant_requests().push_back({id, name, building.inhabitants});
+    store.mailboxes.inhabitant_requests.push_back({id, name, building.inhabitants});
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ void migrate_object(ObjectRuntime& runtime, ObjectId id, const Kind& old_kind) {
   runtime.script_runner.start(id);
   if (kind.sensor) runtime.sensors.wake(id);
   if (kind.building && !kind.building->inhabitants.empty())
-    store.population.inhabitant_requests().push_back({id, object.name, kind.building->inhabitants});
+    store.mailboxes.inhabitant_requests.push_back({id, object.name, kind.building->inhabitants});
 }
 
 }  // namespace

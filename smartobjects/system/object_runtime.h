@@ -6,7 +6,7 @@ namespace throng::smartobjects {
 
 /// The parts that run objects, and the changes to an object that must keep all of them in step.
 struct ObjectRuntime {
-  ObjectRuntime(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& people)
+  ObjectRuntime(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::PhaseAccess& people)
       : store(run, atlas, people) {}
 
   /// Replaces any door in the same entrance. Throws InputError.

@@ -97,11 +97,11 @@ std::optional<std::uint64_t> Objects::advance() {
          scheduled[static_cast<int>(commands_done_)].at() <= store_.now()) {
     execute(scheduled[static_cast<int>(commands_done_++)].command());
   }
-  for (const Encounter& encounter : std::exchange(store_.population.encounters().records, {})) {
+  for (const Encounter& encounter : std::exchange(store_.mailboxes.encounters.records, {})) {
     handle_encounter(encounter);
   }
   for (const auto& [message, recipients] :
-       std::exchange(store_.population.message_queue().for_objects, {})) {
+       std::exchange(store_.mailboxes.message_queue.for_objects, {})) {
     deliver(message, recipients);
   }
   runtime_.sensors.scan_due_sensors();
@@ -160,7 +160,7 @@ void Objects::handle_encounter(const Encounter& encounter) {
 void Objects::handle_blocked_person(ObjectId id, PersonId person) {
   const agentlib::Person& who = store_.population.people()[person];
   // The crowds' phase has run since the encounter, and may have given the person something else.
-  if (who.is_on_task() || who.presence != agentlib::Presence::outdoors ||
+  if (store_.commands.task_of(person).is_on_task || who.presence != agentlib::Presence::outdoors ||
       who.activity == agentlib::Activity::standing ||
       (store_.kind_of(id).joins_floors && !store_.population.level_after_link(person)))
     return;
@@ -222,7 +222,7 @@ void Objects::publish(ObjectId id) {
   if (is_shut != (object.shut_since != never))
     store_.edit(id).shut_since = is_shut ? store_.now() : never;
   if (object.entrance && (!object.is_removed || !store_.door_in(object.entrance))) {
-    std::set<EntranceId>& shut = store_.population.encounters().shut;
+    std::set<EntranceId>& shut = store_.mailboxes.encounters.shut;
     is_shut ? void(shut.insert(object.entrance)) : void(shut.erase(object.entrance));
   }
 
@@ -238,7 +238,7 @@ void Objects::publish(ObjectId id) {
     if (zone.kind == Zone::Kind::barrier || zone.kind == Zone::Kind::link)
       zone.has_plan = store_.behaviour_for(id, std::nullopt, true) != nullptr;
   }
-  store_.population.set_zones(id, std::move(zones));
+  store_.mailboxes.new_zones.emplace_back(id, std::move(zones));
 }
 
 // An object with a barrier and a variable named `traffic` is also a signal for vehicles.
@@ -246,7 +246,7 @@ void Objects::publish_signal(ObjectId id, std::span<const agentlib::Zone> zones,
   using Aspect = agentlib::CrossingSignal::Aspect;
   const auto field = index_of(store_.kind_of(id).fields, "traffic");
   if (!field) return;
-  std::optional<agentlib::CrossingSignal>& signal = store_.population.encounters().signals[id];
+  std::optional<agentlib::CrossingSignal>& signal = store_.mailboxes.encounters.signals[id];
   signal.reset();
   const auto barrier =
       std::ranges::find(zones, agentlib::Zone::Kind::barrier, &agentlib::Zone::kind);

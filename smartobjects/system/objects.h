@@ -12,7 +12,7 @@ namespace throng::smartobjects {
 /// This class sends no messages: its output waits in the outbox.
 class Objects {
  public:
-  Objects(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::Population& population)
+  Objects(const proto::RunSpec& run, const city::Atlas& atlas, agentlib::PhaseAccess& population)
       : runtime_(run, atlas, population), shafts_(atlas.city().shafts) {}
   Objects(const Objects&) = delete;
   Objects& operator=(const Objects&) = delete;

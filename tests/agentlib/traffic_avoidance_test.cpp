@@ -37,7 +37,7 @@ TEST(Vehicles, WhoeverIsCaughtInTheMiddleOfAPathPicksASideAndLeaves) {
   ASSERT_EQ(paths.size(), walkers);
   for (Tick tick = 0; tick < 3 * ticks_per_second; ++tick) {
     world.population.steer_everyone();
-    world.population.set_hazards(paths);
+    world.population.mailboxes().hazards = paths;
     world.population.move();
   }
   for (const Body& body : world.bodies()) {

@@ -34,7 +34,7 @@ void Passengers::cancel_ride(PersonId person) {
     rider->party = {};
     rider->destination = {};
     if (rider->state != Rider::State::called) return;
-    population_.end_task(person);
+    commands_.add(person, agentlib::EndTask{});
     riders.erase(rider);
   }
 }
@@ -87,7 +87,7 @@ void Passengers::start_alighting(ObjectId bus, StopId stop, bool is_terminus) {
       rider.path = {rider.path[0], rider.path[1], {rider.at.x, 0}};
     rider.state = Rider::State::walking_to_door;
     rider.since = population_.tick();
-    population_.set_step_pose(rider.person, agentlib::Pose::standing);
+    commands_.add(rider.person, agentlib::SetStepPose{agentlib::Pose::standing});
   }
   std::ranges::stable_sort(riders, {}, [](const Rider& rider) {
     return std::abs(rider.at.x - vehicle_layout::exit) + std::abs(rider.at.y) / 2;
@@ -99,7 +99,7 @@ void Passengers::start_boarding(ObjectId bus, StopId stop, std::span<const BusLi
   const auto queue = waiting_.find(stop);
   if (queue == waiting_.end()) return;
   Riders& riders = riders_[bus];
-  const auto is_busy = [&](PersonId id) { return population_.people()[id].is_on_task(); };
+  const auto is_busy = [&](PersonId id) { return commands_.task_of(id).is_on_task; };
   std::erase_if(queue->second, [&](const WaitingParty& waiting) {
     if (riders.size() + waiting.people.size() > std::min(capacity, vehicle_layout::seats.size()) ||
         std::ranges::count(onward, waiting.destination, &BusLine::Call::stop) == 0 ||
@@ -112,9 +112,11 @@ void Passengers::start_boarding(ObjectId bus, StopId stop, std::span<const BusLi
       }
       riders.push_back({person, waiting.party, waiting.destination, seat, Rider::State::called,
                         population_.tick()});
-      population_.halt_and_release_spot(person);
-      population_.begin_task(person, bus);
-      population_.set_step(person, {.spot = lines_[stop].entrance.point, .is_queueing = true});
+      walking_.release_spot(person);
+      commands_.add(person, agentlib::Halt{});
+      commands_.add(person, agentlib::BeginTask{bus});
+      commands_.add(person,
+                    agentlib::SetStep{{.spot = lines_[stop].entrance.point, .is_queueing = true}});
     }
     return true;
   });
@@ -170,7 +172,7 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
   rider.path.push_back({vehicle_layout::entrance, bus_type.width / 2 + 0.35F});
   aboard_.insert(rider.person);
   outbox_.boarded.push_back(rider.party);
-  population_.set_step(rider.person, {.spot = stop.entrance.point, .is_carried = true});
+  commands_.add(rider.person, agentlib::SetStep{{.spot = stop.entrance.point, .is_carried = true}});
   outbox_.events.push_back(
       {"boarded", agentlib::name_of(rider.person), objects_.name_of(bus.object), stop.name});
   const auto own = riders.begin() + (&rider - riders.data());
@@ -218,8 +220,8 @@ Vec2 Passengers::walk(std::span<const Rider> before, Rider& rider) {
 
 void Passengers::alight(const BusPose& bus, const Stop& stop, const Rider& rider) {
   const Position spot{to_city_axes(bus, rider.at), stop.exit.level};
-  population_.carry(rider.person, spot, atlas_.height_at(spot));
-  population_.end_task(rider.person);
+  commands_.add(rider.person, agentlib::Carry{spot, atlas_.height_at(spot)});
+  commands_.add(rider.person, agentlib::EndTask{});
   aboard_.erase(rider.person);
   traffic_objects_.record_use(bus.object, rider.person);
   outbox_.events.push_back(
@@ -248,8 +250,8 @@ void Passengers::set_down(ObjectId bus) {
     const Position spot{rider.seat < spots.size() ? spots[rider.seat] : stop.waiting.point,
                         stop.waiting.level};
     if (aboard_.erase(rider.person) > 0)
-      population_.carry(rider.person, spot, atlas_.height_at(spot));
-    population_.end_task(rider.person);
+      commands_.add(rider.person, agentlib::Carry{spot, atlas_.height_at(spot)});
+    commands_.add(rider.person, agentlib::EndTask{});
     if (rider.party && std::ranges::count(outbox_.alighted, rider.party) == 0)
       outbox_.alighted.push_back(rider.party);
   }
@@ -282,13 +284,16 @@ void Passengers::move(const BusPose& bus, std::span<const Rider> before, Rider& 
   const Vec2 stride = to_city_axes(bus, walk(before, rider)) - bus.footprint.hull.centre;
   if (rider.state == Rider::State::boarding && rider.path.empty()) {
     rider.state = Rider::State::seated;
-    population_.set_step_pose(rider.person, agentlib::Pose::seated);
+    commands_.add(rider.person, agentlib::SetStepPose{agentlib::Pose::seated});
   }
   const Vec2 point = to_city_axes(bus, rider.at);
   const float height = bus.footprint.hull.contains(point) ? vehicle_layout::floor_height : 0;
-  population_.carry(rider.person, {point, bus.level}, bus.footprint.z + height,
-                    rider.state == Rider::State::seated ? bus.footprint.hull.axis : unit(stride),
-                    stride);
+  commands_.add(
+      rider.person,
+      agentlib::Carry{{point, bus.level},
+                      bus.footprint.z + height,
+                      rider.state == Rider::State::seated ? bus.footprint.hull.axis : unit(stride),
+                      stride});
 }
 
 void Passengers::index_riders() {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "agentlib/command_buffer.h"
 #include "agentlib/interaction/object_queries.h"
-#include "agentlib/population.h"
 #include "crowd/traffic/transit/bus_lines.h"
 
 namespace throng::traffic {
@@ -39,12 +39,14 @@ struct BusPose {
 /// People who wait at stops, board, ride and alight. They are lent to a bus as to any object.
 class Passengers {
  public:
-  Passengers(const BusLines& lines, const city::Atlas& atlas, agentlib::Population& population,
-             const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects,
-             TrafficOutbox& outbox)
+  Passengers(const BusLines& lines, const city::Atlas& atlas, agentlib::PhaseAccess& people,
+             agentlib::WalkCommands& walking, const agentlib::ObjectDirectory& objects,
+             agentlib::TrafficObjects& traffic_objects, TrafficOutbox& outbox)
       : lines_(lines),
         atlas_(atlas),
-        population_(population),
+        population_(people.view),
+        commands_(people.commands),
+        walking_(walking),
         objects_(objects),
         traffic_objects_(traffic_objects),
         outbox_(outbox) {}
@@ -125,7 +127,10 @@ class Passengers {
 
   const BusLines& lines_;
   const city::Atlas& atlas_;
-  agentlib::Population& population_;
+  const agentlib::PopulationView& population_;
+  agentlib::CommandBuffer& commands_;
+  /// Only to release spots, which cannot be buffered, because it moves other people in a queue.
+  agentlib::WalkCommands& walking_;
   const agentlib::ObjectDirectory& objects_;
   agentlib::TrafficObjects& traffic_objects_;
   TrafficOutbox& outbox_;
