@@ -3,6 +3,7 @@
 #include "migration/run/gathering_keys.h"
 #include "migration/run/incident_runs.h"
 #include "migration/run/traffic_state.h"
+#include "migration/run/utf16_text.h"
 
 namespace throng::migration {
 namespace {
@@ -47,6 +48,8 @@ std::string upgrade_crowd_state(std::string_view bytes, const proto::RunSpec& sp
   upgrade_traffic(state, spec, city_file);
   upgrade_gathering_keys(state);
   upgrade_incident_runs(state);
+  state.edit_records("mind.SourceFile", "", {},
+                     [](Json& file) { file["bytes"] = utf16_to_utf8(file.at("bytes")); });
   return state.encode();
 }
 

@@ -1,6 +1,7 @@
 #include "migration/run/run_files.h"
 
 #include "migration/run/crowd_state.h"
+#include "migration/run/utf16_text.h"
 #include "migration/stored_state.h"
 #include "proto/city.pb.h"
 #include "proto/message.h"
@@ -13,13 +14,13 @@ void upgrade_blob(const std::string& layout, std::string* blob) {
   *blob = StoredState(layout, *blob).encode();
 }
 
-void upgrade_meshes(google::protobuf::RepeatedPtrField<proto::ObjectFile>& files) {
+void upgrade_files(google::protobuf::RepeatedPtrField<proto::ObjectFile>& files) {
   for (proto::ObjectFile& file : files) {
     try {
-      if (!file.is_kind()) upgrade_blob("MeshBlob", file.mutable_bytes());
+      upgrade_blob("MeshBlob", file.mutable_bytes());
     } catch (const InputError&) {
-      // 0.1 did not store a file's role. A script, picture or sound does not decode as a mesh.
-      continue;
+      // 0.1 did not store a file's role. A text, picture or sound does not decode as a mesh.
+      file.set_bytes(utf16_to_utf8(file.bytes()));
     }
   }
 }
@@ -34,7 +35,9 @@ void edit_payload(proto::Post& post, const auto& edit) {
 
 void upgrade_post(proto::Post& post) {
   edit_payload<proto::ReviseKinds>(post,
-                                   [](auto& kinds) { upgrade_meshes(*kinds.mutable_files()); });
+                                   [](auto& kinds) { upgrade_files(*kinds.mutable_files()); });
+  edit_payload<proto::ReviseMinds>(post,
+                                   [](auto& minds) { upgrade_files(*minds.mutable_files()); });
   edit_payload<proto::Building>(
       post, [](auto& building) { upgrade_blob("FloorPlanBlob", building.mutable_premises()); });
   edit_payload<proto::Shafts>(
@@ -46,7 +49,7 @@ void upgrade_post(proto::Post& post) {
 std::string upgrade_object_state(std::string_view bytes) {
   StoredState state("ObjectService", bytes);
   auto revision = proto::parse<proto::RunSpec>(state.read("kind revision").get<std::string>());
-  upgrade_meshes(*revision.mutable_object_files());
+  upgrade_files(*revision.mutable_object_files());
   state.write("kind revision", "text", revision.SerializeAsString());
   return state.encode();
 }
@@ -74,7 +77,8 @@ void upgrade_from_0_1(proto::RunSpec& spec) {
   for (proto::Building& building : *spec.mutable_buildings()) {
     upgrade_blob("FloorPlanBlob", building.mutable_premises());
   }
-  upgrade_meshes(*spec.mutable_object_files());
+  upgrade_files(*spec.mutable_object_files());
+  upgrade_files(*spec.mutable_mind_files());
 }
 
 void upgrade_from_0_1(proto::JournalEntry& entry) {
