@@ -57,7 +57,7 @@ class FieldMatcher {
       const std::size_t match = std::ranges::find(wanted.field_names, stored.field_names[part]) -
                                 wanted.field_names.begin();
       if (match == wanted.parts.size())
-        throw InputError("{} is stored, but unknown to this Throng", name);
+        throw InputError("{} is stored, but unknown, so a newer Throng wrote it", name);
       entry->second[match] = part;
       plan(*stored.parts[part], *wanted.parts[match], name);
     }
@@ -200,6 +200,7 @@ const Type& Schema::parse(std::string_view& text, int depth) {
   }
   Type& type = named(take_name(text));
   if (!take_symbol(text, '{')) return type;
+  type = {.name = type.name};
   while (!take_symbol(text, '}')) {
     type.field_names.push_back(take_name(text));
     take_symbol(text, ':');

@@ -73,7 +73,7 @@ void StateReader::decode(const Section& section, const std::string& schema,
 void StateReader::require_all_read() const {
   for (const auto& [name, stored] : sections_) {
     if (!stored.is_read)
-      throw InputError("the stored section \"{}\" is unknown to this Throng", name);
+      throw InputError("the stored section \"{}\" is unknown, so a newer Throng wrote it", name);
   }
 }
 

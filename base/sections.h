@@ -60,6 +60,12 @@ class StateWriter {
 /// functions throw InputError, which is a NewerVersion for a section of a later version.
 class StateReader {
  public:
+  struct Stored {
+    SectionEntry entry;
+    std::string_view data;
+    bool is_read = false;
+  };
+
   /// The bytes must outlive the reader.
   explicit StateReader(std::string_view bytes);
 
@@ -83,14 +89,9 @@ class StateReader {
   }
   /// Refuses the state if a section has not been read, because its data would be lost.
   void require_all_read() const;
+  const auto& sections() const { return sections_; }
 
  private:
-  struct Stored {
-    SectionEntry entry;
-    std::string_view data;
-    bool is_read = false;
-  };
-
   void decode(const Section& section, const std::string& schema,
               const std::function<void(ArchiveReader&)>& read);
 

@@ -137,6 +137,13 @@ StoredState::StoredState(const std::string& layout, std::string_view bytes,
   if (!reader.rest().empty()) throw InputError("stored data is longer than its content");
 }
 
+StoredState::StoredState(const StateReader& state) : schema_("()") {
+  for (const auto& [name, stored] : state.sections()) {
+    std::string_view schema = stored.entry.schema;
+    sections_[name] = {&schema_.parse(schema), std::string(stored.data), stored.entry.version};
+  }
+}
+
 Json StoredState::read(const std::string& section) const {
   ArchiveReader reader(sections_.at(section).bytes);
   return decode_value(*sections_.at(section).type, reader);
@@ -207,7 +214,7 @@ std::string StoredState::encode() const {
   return encode_sections([&](StateWriter& state) {
     for (const auto& [name, section] : sections_) {
       std::set<const Type*> defined;
-      state.write_encoded({name}, text_of(*section.type, defined), section.bytes);
+      state.write_encoded({name, section.version}, text_of(*section.type, defined), section.bytes);
     }
   });
 }

@@ -25,9 +25,15 @@ class StoredState {
       const std::string& layout, std::string_view bytes,
       const ListLength& length = [](auto&&...) { return std::nullopt; });
 
+  /// Takes state that is already in sections.
+  explicit StoredState(const StateReader& state);
+
   Json read(const std::string& section) const;
   /// Adds or replaces a section.
   void write(const std::string& section, std::string_view type, const Json& value);
+  void set_version(const std::string& section, std::uint32_t version) {
+    sections_.at(section).version = version;
+  }
   void remove(const std::string& section) { sections_.erase(section); }
 
   /// Converts every value of one record type, in all sections. `fields` lists the fields that are
@@ -49,6 +55,7 @@ class StoredState {
   struct StoredSection {
     const Schema::Type* type = nullptr;
     std::string bytes;
+    std::uint32_t version = 1;
   };
 
   void replace(Schema::Type& record, Schema::Type replacement,
