@@ -78,13 +78,11 @@ bool is_blank_or_comment(std::string_view line) {
 int run_interactive(Console& console) {
   std::cout << "Say `help` for the sentences. Tab completes. Ctrl-D leaves, and the run goes on.\n"
             << std::flush;
-  LineEditor editor([&](const std::string& start) { return console.complete(start); });
-  while (!console.has_run_ended()) {
-    const std::optional<std::string> line = editor.read();
-    if (!line) std::cout << '\n';
-    if (!line || fold(*line) == "quit" || fold(*line) == "exit") break;
-    if (!is_blank_or_comment(*line)) console.send_sentence(*line, "");
-  }
+  read_lines(std::bind_front(&Console::complete, &console), [&](const std::string& line) {
+    if (fold(line) == "quit" || fold(line) == "exit") return false;
+    if (!is_blank_or_comment(line)) console.send_sentence(line, "");
+    return !console.has_run_ended();
+  });
   return 0;
 }
 

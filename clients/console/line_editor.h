@@ -1,40 +1,18 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <string>
 
-#include "base/files.h"
 #include "proto/rbbs.pb.h"
-
-struct editline;
-struct history;
 
 namespace throng::clients {
 
-/// Reads lines from the terminal, with editing, the user's history, and completion by Tab.
-class LineEditor {
- public:
-  /// The completer receives the text before the cursor.
-  using Completer = std::function<proto::Completions(const std::string&)>;
+/// Receives the text before the cursor.
+using Completer = std::function<proto::Completions(const std::string&)>;
 
-  explicit LineEditor(Completer complete);
-  LineEditor(const LineEditor&) = delete;
-  LineEditor& operator=(const LineEditor&) = delete;
-  ~LineEditor();
-
-  /// Returns nullopt at the end of input.
-  std::optional<std::string> read();
-
- private:
-  static unsigned char on_tab(editline* editor, int key);
-  /// Returns whether the line must be redrawn.
-  bool complete();
-
-  Completer complete_;
-  /// The path is empty if the user has no directory for the history.
-  Path history_file_;
-  struct history* history_ = nullptr;
-  editline* editor_ = nullptr;
-};
+/// Reads lines from the terminal, with editing, the user's history, and completion by Tab. Stops at
+/// the end of input, or when `handle_line` returns false.
+void read_lines(const Completer& completer,
+                const std::function<bool(const std::string&)>& handle_line);
 
 }  // namespace throng::clients

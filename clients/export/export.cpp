@@ -81,13 +81,9 @@ class Output {
 
  private:
   void flush() {
-    if (!path_.empty()) {
-      if (!file_)
-        file_.emplace(temp_path_.empty() ? path_ : temp_path_, O_WRONLY | O_CREAT | O_TRUNC);
-      file_->write(buffer_);
-    } else {
-      print_now(buffer_);
-    }
+    if (!path_.empty() && !file_)
+      file_.emplace(temp_path_.empty() ? path_ : temp_path_, O_WRONLY | O_CREAT | O_TRUNC);
+    file_ ? file_->write(buffer_) : print_now(buffer_);
     buffer_.clear();
   }
 

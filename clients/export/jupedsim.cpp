@@ -84,32 +84,13 @@ Region strip_between(const Shape& piece, const Shape& other) {
   return Region::along(std::array{best->from, best->to}, half_width);
 }
 
-/// Builds one polygon of the walkable ground that the tracks lie on.
-class WalkedGround {
- public:
-  /// All levels are merged. Throws InputError if the region has no walkable ground.
-  WalkedGround(const city::City& city, const std::optional<UserRegion>& region);
-
-  /// Records a visited position, in the user's coordinates.
-  void add_position(double x, double y);
-  /// Returns the visited pieces of ground, joined by strips of negligible width. If no piece was
-  /// visited, returns the largest.
-  Region polygon() const;
-
- private:
-  const city::Origin& origin_;
-  /// The connected pieces of ground. The largest comes first.
-  std::vector<Shape> pieces_;
-  /// One position for each visited square metre, by column and row.
-  std::map<std::pair<int, int>, Vec2> visited_;
-};
-
-WalkedGround::WalkedGround(const city::City& city, const std::optional<UserRegion>& region)
-    : origin_(city.origin) {
+/// Returns the connected pieces of walkable ground, with the largest first and all levels merged.
+std::vector<Shape> pieces_of_ground(const city::City& city,
+                                    const std::optional<UserRegion>& region) {
   const auto local = [&](double x, double y) {
     constexpr double limit = 2 * max_coordinate;
-    return Vec2{static_cast<float>(std::clamp(x - origin_.x, -limit, limit)),
-                static_cast<float>(std::clamp(y - origin_.y, -limit, limit))};
+    return Vec2{static_cast<float>(std::clamp(x - city.origin.x, -limit, limit)),
+                static_cast<float>(std::clamp(y - city.origin.y, -limit, limit))};
   };
   // The margin keeps a person on the very edge of the region inside the polygon.
   Box box = Box::around({}, 2 * max_coordinate);
@@ -123,57 +104,60 @@ WalkedGround::WalkedGround(const city::City& city, const std::optional<UserRegio
   // The seams between tiles leave redundant points on straight edges.
   constexpr float tolerance = 0.0005F;
   Shape all = Region::union_of(std::move(floors)).simplified(tolerance).shape();
+  std::vector<Shape> pieces;
   for (Ring& ring : all.rings) {
-    if (signed_area(ring) > 0 || pieces_.empty()) pieces_.emplace_back();
-    pieces_.back().rings.push_back(std::move(ring));
+    if (signed_area(ring) > 0 || pieces.empty()) pieces.emplace_back();
+    pieces.back().rings.push_back(std::move(ring));
   }
-  if (pieces_.empty()) throw InputError("--region: has no walkable ground");
-  std::swap(pieces_.front(), *std::ranges::max_element(pieces_, {}, &Shape::area));
+  if (pieces.empty()) throw InputError("--region: has no walkable ground");
+  std::swap(pieces.front(), *std::ranges::max_element(pieces, {}, &Shape::area));
+  return pieces;
 }
 
-void WalkedGround::add_position(double x, double y) {
-  const Vec2 position{static_cast<float>(x - origin_.x), static_cast<float>(y - origin_.y)};
-  if (pieces_.size() > 1)
-    visited_.try_emplace({floor_to_int(position.x), floor_to_int(position.y)}, position);
-}
+/// One position for each visited square metre, by column and row.
+using Visits = std::map<std::pair<int, int>, Vec2>;
 
-Region WalkedGround::polygon() const {
+/// Joins the visited pieces by strips of negligible width. If none was visited, returns the first.
+Region walked_ground(const std::vector<Shape>& pieces, const Visits& visits) {
   const auto was_walked_on = [&](const Shape& piece) {
     const Box bounds = piece.bounds();
-    return std::any_of(visited_.lower_bound({floor_to_int(bounds.low.x), INT32_MIN}),
-                       visited_.upper_bound({floor_to_int(bounds.high.x), INT32_MAX}),
+    return std::any_of(visits.lower_bound({floor_to_int(bounds.low.x), INT32_MIN}),
+                       visits.upper_bound({floor_to_int(bounds.high.x), INT32_MAX}),
                        [&](const auto& entry) {
                          return bounds.contains(entry.second) && piece.contains(entry.second);
                        });
   };
   std::vector<Region> parts;
   const Shape* first = nullptr;
-  for (const Shape& piece : pieces_) {
+  for (const Shape& piece : pieces) {
     if (!was_walked_on(piece)) continue;
     parts.emplace_back(piece);
     if (first == nullptr) first = &piece;
     if (first != &piece) parts.push_back(strip_between(piece, *first));
   }
-  return parts.empty() ? Region(pieces_.front()) : Region::union_of(std::move(parts));
+  return parts.empty() ? Region(pieces.front()) : Region::union_of(std::move(parts));
 }
 
 void fill(Database& database, TrackReader& tracks) {
   const auto three_decimals = [](double value) { return std::round(value * 1000) / 1000; };
   const city::City city = city::load_city(tracks.files.city());
-  WalkedGround ground(city, tracks.filter.region);
+  const std::vector<Shape> pieces = pieces_of_ground(city, tracks.filter.region);
+  Visits visits;
   database.execute(schema_sql);
   while (tracks.next()) {
     database.run("INSERT INTO frame_data VALUES (?, 0)", tracks.frame_number());
     for (const Sample& sample : tracks.samples()) {
       if (!sample.is_on_foot()) continue;
-      ground.add_position(sample.x, sample.y);
+      const Vec2 at{static_cast<float>(sample.x - city.origin.x),
+                    static_cast<float>(sample.y - city.origin.y)};
+      if (pieces.size() > 1) visits.try_emplace({floor_to_int(at.x), floor_to_int(at.y)}, at);
       database.run("INSERT INTO trajectory_data VALUES (?, ?, ?, ?, ?, ?)", tracks.frame_number(),
                    sample.id, three_decimals(sample.x), three_decimals(sample.y),
                    three_decimals(sample.east()), three_decimals(sample.north()));
     }
   }
 
-  const Region polygon = ground.polygon();
+  const Region polygon = walked_ground(pieces, visits);
   const std::string wkt = polygon.wkt(city.origin.x, city.origin.y, 3);
   database.run("INSERT INTO geometry VALUES (?, ?)", hash_bytes(wkt), wkt);
   database.run("UPDATE frame_data SET geometry_hash = ?", hash_bytes(wkt));

@@ -45,8 +45,7 @@ bool TrackReader::next() {
     if (!filter.includes(entry.tick())) continue;
     frame_ = proto::parse<proto::Frame>(decompress(entry.frame()));
     samples_.clear();
-    add_people();
-    add_vehicles();
+    add_samples();
     return true;
   }
   proto::require_fully_read(files, files.recording(), reader_);
@@ -60,7 +59,7 @@ void TrackReader::add(Sample sample, std::int32_t east, std::int32_t north, std:
   if (!filter.region || filter.region->contains(sample.x, sample.y)) samples_.push_back(sample);
 }
 
-void TrackReader::add_people() {
+void TrackReader::add_samples() {
   const int count = frame_.id_steps_size();
   for (const int size : {frame_.group_steps_size(), frame_.x_size(), frame_.y_size(),
                          frame_.z_size(), frame_.states_size(), frame_.headings_size(),
@@ -81,9 +80,6 @@ void TrackReader::add_people() {
          .speed = std::hypot(frame_.velocity_x(i), frame_.velocity_y(i)) / 100},
         frame_.x(i), frame_.y(i), frame_.z(i));
   }
-}
-
-void TrackReader::add_vehicles() {
   for (const proto::Frame::Vehicle& vehicle : frame_.vehicles()) {
     add({.id = static_cast<std::uint32_t>(proto::first_vehicle_id + vehicle.number()),
          .kind = city::vehicle_type_of(city::known_vehicle_kind(vehicle.kind())).name,

@@ -68,8 +68,7 @@ class TrackReader {
   const double frames_per_second;
 
  private:
-  void add_people();
-  void add_vehicles();
+  void add_samples();
   /// The position is in millimetres from the origin.
   void add(Sample sample, std::int32_t east, std::int32_t north, std::int32_t up);
 

@@ -1,7 +1,6 @@
 #include "clients/monitor/screen.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "base/text.h"
 
@@ -52,12 +51,12 @@ std::string stats_table(const Json& stats) {
       if (service["ms_per_tick"].size() > 1)
         phases += fmt::format("  {:<48} {:>8}\n", phase, format_value(cost, 3));
     }
+    const std::string cost = service["ms_per_tick"].empty() ? "-" : format_value(total, 3);
     text += fmt::format(row, text_of(service["name"]), text_of(service["health"]),
                         format_value(service["received_per_s"], 1),
                         format_value(service["sent_per_s"], 1),
-                        format_value(service["bytes_per_s"], 1, 1024),
-                        service["ms_per_tick"].empty() ? "-" : format_value(total, 3)) +
-            phases;
+                        format_value(service["bytes_per_s"], 1, 1024), cost);
+    text += phases;
   }
   return text;
 }
@@ -94,13 +93,6 @@ std::string table_of(const Json& agents, const char* heading, const char* last_h
   return text + fmt::format("and {} more, which --json lists\n", agents.size() - max_rows);
 }
 
-std::string position_table(const Json& report) {
-  return fmt::format("{} at tick {}\n{}{}",
-                     format_count(report["people"].size(), "person", "people"),
-                     text_of(report["tick"]), table_of(report["people"], "PERSON", "STATE"),
-                     table_of(report["vehicles"], "VEHICLE", "KIND"));
-}
-
 std::string line_for(const Json& report) {
   constexpr std::size_t max_shown_bytes = 200;
   const auto field = [&](const char* key) { return text_of(report[key]); };
@@ -121,22 +113,19 @@ std::string line_for(const Json& report) {
 
 }  // namespace
 
-Screen::Screen(bool has_only_tables) : redraws_(has_only_tables && isatty(STDOUT_FILENO) != 0) {}
-
-void Screen::add_report(const Json& report) {
-  const Json& topic = report["topic"];
-  const bool is_a_line = topic != "stats" && topic != "gauges" && topic != "positions";
-  if (is_a_line && !redraws_) return print_now(printable(line_for(report)));
-  const std::string table = is_a_line           ? line_for(report)
-                            : topic == "stats"  ? stats_table(report)
-                            : topic == "gauges" ? gauge_table(report)
-                                                : position_table(report);
-  if (!table.empty()) tables_ += table + "\n";
+bool is_table(const Json& report) {
+  return report["topic"] == "stats" || report["topic"] == "gauges" ||
+         report["topic"] == "positions";
 }
 
-void Screen::draw() {
-  const char* clear_screen = redraws_ && !tables_.empty() ? "\033[H\033[J" : "";
-  print_now(clear_screen + printable(std::exchange(tables_, "")));
+std::string format_report(const Json& report) {
+  if (!is_table(report)) return line_for(report);
+  if (report["topic"] == "stats") return stats_table(report);
+  if (report["topic"] == "gauges") return gauge_table(report);
+  const std::string people = format_count(report["people"].size(), "person", "people");
+  return fmt::format("{} at tick {}\n{}{}", people, text_of(report["tick"]),
+                     table_of(report["people"], "PERSON", "STATE"),
+                     table_of(report["vehicles"], "VEHICLE", "KIND"));
 }
 
 }  // namespace throng::clients

@@ -4,19 +4,9 @@
 
 namespace throng::clients {
 
-/// Prints a monitor's reports as text: events and messages at once, and the rest as tables.
-class Screen {
- public:
-  /// With `has_only_tables`, new tables replace the previous ones on a terminal.
-  explicit Screen(bool has_only_tables);
-
-  void add_report(const Json& report);
-  /// Prints the tables that were added since the last call.
-  void draw();
-
- private:
-  bool redraws_;
-  std::string tables_;
-};
+/// Whether the report is shown as a table. An event, a message or a gap is shown as one line.
+bool is_table(const Json& report);
+/// Formats one of the monitor's reports for a terminal. A table with no rows is empty.
+std::string format_report(const Json& report);
 
 }  // namespace throng::clients

@@ -1,11 +1,10 @@
 #include "clients/report/comparison.h"
 
-#include "base/error.h"
 #include "city/model/city_file.h"
 #include "clients/json_output.h"
 #include "clients/report/map_sections.h"
 #include "clients/report/multi_run.h"
-#include "clients/report/usage_sections.h"
+#include "clients/report/run_sections.h"
 
 namespace throng::report {
 namespace {
@@ -19,12 +18,10 @@ std::string with_margin(double value, std::optional<double> margin) {
 class Comparison {
  public:
   Comparison(const Path& before, const Path& after)
-      : names_{title_of_runs(before), title_of_runs(after)},
-        runs_{load_runs(before), load_runs(after)} {
+      : names_{title_of(before), title_of(after)}, runs_{load_runs(before), load_runs(after)} {
     for (const std::size_t side : {0, 1}) {
       for (Metric& metric : metrics_of(runs_.at(side))) {
-        auto pair =
-            std::ranges::find(pairs_, metric.key, [](const auto& item) { return item[0].key; });
+        auto pair = std::ranges::find(pairs_, metric.key, [](Pair& item) { return item[0].key; });
         const Metric none{metric.key, metric.label};
         if (pair == pairs_.end()) pair = pairs_.insert(pair, {none, none});
         pair->at(side) = std::move(metric);
@@ -79,12 +76,6 @@ class Comparison {
 
  private:
   using Pair = std::array<Metric, 2>;
-
-  static std::string title_of_runs(const Path& directory) {
-    if (!std::filesystem::is_directory(directory))
-      throw InputError("{}: is not a run directory", directory.string());
-    return title_of(directory);
-  }
 
   /// Returns nullopt if any run lacks the metric, because such runs are often the worst.
   std::optional<Difference> difference_in(const Pair& pair) const {

@@ -43,9 +43,8 @@ HeatMap::HeatMap(const city::City& city, const proto::Measures::Grid& grid)
   view_ = view_.grown(std::max(0.04F * std::max(view_.size().x, view_.size().y),
                                city.origin.is_georeferenced ? 20.0F : 1.0F));
   // The view is padded so that it is neither taller than wide nor a thin strip.
-  const Vec2 half =
-      Vec2{std::max(view_.size().x, view_.size().y), std::max(view_.size().y, view_.size().x / 4)} /
-      2;
+  const Vec2 size = view_.size();
+  const Vec2 half = Vec2{std::max(size.x, size.y), std::max(size.y, size.x / 4)} / 2;
   view_ = {view_.centre() - half, view_.centre() + half};
   scale_ = map_width / view_.size().x;
 }

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -51,16 +52,13 @@ using TableRow = std::vector<Html>;
 inline constexpr std::size_t max_table_rows = 10;
 
 /// Returns up to `max_table_rows` entries of a map, in descending order of score.
-auto top_entries(const auto& map, auto&& score) {
-  std::vector<const typename std::decay_t<decltype(map)>::value_type*> entries;
-  entries.reserve(map.size());
-  for (const auto& entry : map) {
-    entries.push_back(&entry);
-  }
-  std::ranges::stable_sort(entries, std::greater(),
-                           [&](const auto* item) { return score(item->second); });
-  entries.resize(std::min(entries.size(), max_table_rows));
-  return entries;
+template <class Value>
+auto top_entries(const std::map<std::string, Value>& map, auto&& score) {
+  std::vector<std::pair<std::string, Value>> top(map.begin(), map.end());
+  std::ranges::stable_sort(top, std::greater(),
+                           [&](const auto& item) { return score(item.second); });
+  top.resize(std::min(top.size(), max_table_rows));
+  return top;
 }
 
 /// The first `text_columns` are left-aligned, and the rest are numeric. No rows give empty HTML.

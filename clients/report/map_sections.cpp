@@ -1,5 +1,7 @@
 #include "clients/report/map_sections.h"
 
+#include <functional>
+
 #include "clients/report/heat_map.h"
 #include "clients/report/metrics.h"
 #include "proto/geometry.h"
@@ -65,11 +67,10 @@ double mean_flow(const Cell& cell, const RunResults& run) {
 /// Calls `visit` with each of a run's cells and that cell's index in the aligned grid `onto`.
 void for_each_cell(const RunResults& run, const proto::Measures::Grid& onto, auto&& visit) {
   const proto::Measures::Grid& own = run.measures.grid();
+  const auto cells_in = [&](double metres) { return std::llround(metres / own.side()); };
   for (const Cell& cell : own.cells()) {
-    const auto column =
-        cell.index() % own.columns() + std::llround((own.west() - onto.west()) / own.side());
-    const auto row =
-        cell.index() / own.columns() + std::llround((own.south() - onto.south()) / own.side());
+    const auto column = cell.index() % own.columns() + cells_in(own.west() - onto.west());
+    const auto row = cell.index() / own.columns() + cells_in(own.south() - onto.south());
     if (column >= 0 && column < onto.columns() && row >= 0 && row < onto.rows())
       visit(cell, static_cast<std::uint32_t>(row * onto.columns() + column));
   }
@@ -101,18 +102,17 @@ Html worst_crowding(const RunResults& run, const city::Atlas& atlas, Markers& ma
   constexpr double max_validated_density = 3;
   Html caveat;
   std::vector<TableRow> rows;
-  for (const auto* entry : top_entries(streets, [](const Street& item) { return item.crowded; })) {
-    const Cell& worst = *entry->second.worst;
+  for (const auto& [name, street] : top_entries(streets, std::mem_fn(&Street::crowded))) {
+    const Cell& worst = *street.worst;
     if (density_of(worst.peak()) > max_validated_density)
       caveat = note(
           "Walking is validated up to 3 people a square metre, and has no forces. Take anything "
           "higher as a warning rather than a forecast.");
-    markers.push_back(
-        {proto::position_of(worst.peak_spot()).point, std::to_string(markers.size() + 1)});
-    rows.push_back({markers.back().label, entry->first,
-                    format_number(minutes_of(entry->second.crowded)),
+    const Vec2 point = proto::position_of(worst.peak_spot()).point;
+    markers.push_back({point, std::to_string(markers.size() + 1)});
+    rows.push_back({markers.back().label, name, format_number(minutes_of(street.crowded)),
                     format_number(density_of(worst.peak())), run.clock_at(worst.peak_at()),
-                    coordinates_of(atlas, markers.back().point)});
+                    coordinates_of(atlas, point)});
   }
   if (rows.empty()) return note("Nobody was seen in a crowd.") + method;
   return table({"", "In or near", "Person-minutes in a crowd", "Peak, people/m²", "At", "x, y"},
@@ -140,11 +140,10 @@ Html worst_standstills(const RunResults& run, const city::Atlas& atlas, Markers&
     }
   }
   std::vector<TableRow> rows;
-  for (const auto* entry : top_entries(streets, [](const Street& item) { return item.count; })) {
-    const Street& street = entry->second;
+  for (const auto& [name, street] : top_entries(streets, std::mem_fn(&Street::count))) {
     markers.push_back({street.worst, std::string(1, static_cast<char>('a' + markers.size()))});
-    rows.push_back({markers.back().label, entry->first,
-                    top_entries(street.reasons, std::identity()).front()->first,
+    rows.push_back({markers.back().label, name,
+                    top_entries(street.reasons, std::identity()).front().first,
                     format_number(street.count), run.clock_at(street.first_at),
                     coordinates_of(atlas, street.worst)});
   }
@@ -176,19 +175,15 @@ Html largest_changes(const std::map<std::uint32_t, CellComparison>& cells, doubl
     street.cells.push_back(&cell);
   }
   std::vector<TableRow> rows;
-  for (const auto* entry :
-       top_entries(streets, [](const Street& item) { return std::abs(item.flow_change()); })) {
-    const Street& street = entry->second;
-    const CellComparison* largest = std::ranges::max(
-        street.cells, {},
-        [&](const CellComparison* item) { return item->flow_change() * street.flow_change(); });
-    markers.push_back({largest->spot.point, std::to_string(markers.size() + 1)});
-    const double kilometres = side / 1000;
-    rows.push_back(
-        {markers.back().label, entry->first, format_number(street.flows[0] * kilometres),
-         format_number(street.flows[1] * kilometres),
-         (street.flow_change() > 0 ? "+" : "") + format_number(street.flow_change() * kilometres),
-         coordinates_of(atlas, largest->spot.point)});
+  const auto size_of_change = [](const Street& item) { return std::abs(item.flow_change()); };
+  const auto in_km = [&](double flow) { return format_number(flow * (side / 1000)); };
+  for (const auto& [name, street] : top_entries(streets, size_of_change)) {
+    const double change = street.flow_change();
+    const auto part_in_change = [&](const auto* cell) { return cell->flow_change() * change; };
+    const Vec2 point = std::ranges::max(street.cells, {}, part_in_change)->spot.point;
+    markers.push_back({point, std::to_string(markers.size() + 1)});
+    rows.push_back({markers.back().label, name, in_km(street.flows[0]), in_km(street.flows[1]),
+                    (change > 0 ? "+" : "") + in_km(change), coordinates_of(atlas, point)});
   }
   return table({"", "In or near", "A, km walked an hour", "B", "Change", "x, y"}, rows, 2);
 }

@@ -15,62 +15,41 @@ double sum_of(const auto& map, auto part) {
   return sum;
 }
 
-class MetricList {
- public:
-  void add_run(const RunResults& run) {
-    seed_ = run.run.seed();
-    add("people", "People", run.summary.people);
-    add("trips_arrived", "Trips that arrived", run.summary.trips_arrived);
-    add("trips_failed", "Trips that failed", run.summary.trips_failed);
-    add_if_known("trip_time", "Mean trip time, s", mean_of(run.measures.trip_times()));
-    add_if_known("trip_time_95", "Trip time of 95 %, s",
-                 quantile_of(run.measures.trip_times(), 0.95));
-    add_if_known("wait", "Mean wait in a trip, s", mean_of(run.measures.waits()));
-    add("most_outdoors", "Most outdoors at once", run.measures.busiest().outdoors());
-    add_metrics_of(run.measures.grid());
-    add("standstills", "Times that somebody was stuck",
-        sum_of(run.event_totals.standstills, &EventTotals::Standstill::count));
-    add("left", "People who left", run.departures().size());
-    add_if_known("clearance_time_50", "Half had left after, s", run.clearance_time(0.5));
-    add_if_known("clearance_time_95", "95 % had left after, s", run.clearance_time(0.95));
-    add_if_known("clearance_time", "All had left after, s", run.clearance_time(1));
-    add("uses", "Uses of objects", sum_of(run.event_totals.uses, std::identity()));
-    add("bus_rides", "Bus rides", sum_of(run.event_totals.stops, &EventTotals::BusStop::boarded));
-    for (int gauge = 0; gauge < run.run.gauges_size(); ++gauge) {
-      add_metrics_of(GaugeHistory(run, gauge));
-    }
+void add_metrics(const RunResults& run, std::vector<Metric>& metrics) {
+  const auto add = [&](const std::string& key, const std::string& label,
+                       std::optional<double> value) {
+    auto metric = std::ranges::find(metrics, key, &Metric::key);
+    if (metric == metrics.end()) metric = metrics.insert(metric, {key, label});
+    if (value) metric->values[run.run.seed()] = *value;
+  };
+  add("people", "People", run.summary.people);
+  add("trips_arrived", "Trips that arrived", run.summary.trips_arrived);
+  add("trips_failed", "Trips that failed", run.summary.trips_failed);
+  add("trip_time", "Mean trip time, s", mean_of(run.measures.trip_times()));
+  add("trip_time_95", "Trip time of 95 %, s", quantile_of(run.measures.trip_times(), 0.95));
+  add("wait", "Mean wait in a trip, s", mean_of(run.measures.waits()));
+  add("most_outdoors", "Most outdoors at once", run.measures.busiest().outdoors());
+  std::uint64_t travel = 0;
+  std::uint64_t crowded = 0;
+  std::uint32_t peak = 0;
+  for (const proto::Measures::Grid::Cell& cell : run.measures.grid().cells()) {
+    travel += cell.travel();
+    crowded += cell.crowded();
+    peak = std::max(peak, cell.peak());
   }
-
-  std::vector<Metric> take() && {
-    std::erase_if(metrics_, [](const Metric& item) { return item.values.empty(); });
-    return std::move(metrics_);
-  }
-
- private:
-  void add_if_known(const std::string& key, const std::string& label, std::optional<double> value) {
-    auto metric = std::ranges::find(metrics_, key, &Metric::key);
-    if (metric == metrics_.end()) metric = metrics_.insert(metric, {key, label});
-    if (value) metric->values[seed_] = *value;
-  }
-  void add(const std::string& key, const std::string& label, auto value) {
-    add_if_known(key, label, static_cast<double>(value));
-  }
-
-  void add_metrics_of(const proto::Measures::Grid& grid) {
-    std::uint64_t travel = 0;
-    std::uint64_t crowded = 0;
-    std::uint32_t peak = 0;
-    for (const proto::Measures::Grid::Cell& cell : grid.cells()) {
-      travel += cell.travel();
-      crowded += cell.crowded();
-      peak = std::max(peak, cell.peak());
-    }
-    add("walked_km", "Distance walked, km", static_cast<double>(travel) / 1e6);
-    add("peak_density", "Highest density, people/m²", density_of(peak));
-    add("crowded_minutes", "Time in crowds, person-minutes", minutes_of(crowded));
-  }
-
-  void add_metrics_of(const GaugeHistory& gauge) {
+  add("walked_km", "Distance walked, km", static_cast<double>(travel) / 1e6);
+  add("peak_density", "Highest density, people/m²", density_of(peak));
+  add("crowded_minutes", "Time in crowds, person-minutes", minutes_of(crowded));
+  add("standstills", "Times that somebody was stuck",
+      sum_of(run.event_totals.standstills, &EventTotals::Standstill::count));
+  add("left", "People who left", run.departures().size());
+  add("clearance_time_50", "Half had left after, s", run.clearance_time(0.5));
+  add("clearance_time_95", "95 % had left after, s", run.clearance_time(0.95));
+  add("clearance_time", "All had left after, s", run.clearance_time(1));
+  add("uses", "Uses of objects", sum_of(run.event_totals.uses, std::identity()));
+  add("bus_rides", "Bus rides", sum_of(run.event_totals.stops, &EventTotals::BusStop::boarded));
+  for (int index = 0; index < run.run.gauges_size(); ++index) {
+    const GaugeHistory gauge(run, index);
     const std::string key = "gauge/" + gauge.name;
     if (gauge.last.is_line()) {
       add(key + "/crossings", gauge.name + ": crossings",
@@ -81,10 +60,7 @@ class MetricList {
       add(key + "/peak_density", gauge.name + ": peak density, people/m²", gauge.peak);
     }
   }
-
-  std::vector<Metric> metrics_;
-  std::uint64_t seed_ = 0;
-};
+}
 
 double margin_for(double variance_of_the_mean, double degrees_of_freedom) {
   if (variance_of_the_mean == 0) return 0;
@@ -112,11 +88,12 @@ std::optional<double> Metric::standard_deviation() const {
 }
 
 std::vector<Metric> metrics_of(const Runs& runs) {
-  MetricList list;
+  std::vector<Metric> metrics;
   for (const RunResults& run : runs) {
-    list.add_run(run);
+    add_metrics(run, metrics);
   }
-  return std::move(list).take();
+  std::erase_if(metrics, [](const Metric& item) { return item.values.empty(); });
+  return metrics;
 }
 
 Difference::Difference(const Metric& before, const Metric& after)

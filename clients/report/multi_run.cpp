@@ -1,7 +1,7 @@
 #include "clients/report/multi_run.h"
 
+#include "base/error.h"
 #include "base/text.h"
-#include "clients/report/time_sections.h"
 
 namespace throng::report {
 
@@ -36,6 +36,8 @@ std::string as_text(const TextTable& cells) {
 }
 
 std::string title_of(const Path& directory) {
+  if (!std::filesystem::is_directory(directory))
+    throw InputError("{}: is not a run directory", directory.string());
   return std::filesystem::canonical(directory).filename().string();
 }
 
@@ -59,40 +61,8 @@ bool cover_same_period(const RunResults& one, const Runs& runs) {
 }
 
 Html map_attribution(const city::City& city) {
-  return city.origin.is_georeferenced
-             ? note("A map from OpenStreetMap is © OpenStreetMap contributors, under the ODbL.")
-             : Html();
-}
-
-Html charts_of(const std::vector<std::pair<std::string, const Runs*>>& sets) {
-  const Tick start = sets.front().second->front().run.start();
-  Chart outdoors{"People outdoors", {}, start};
-  Chart remaining{"People who had not yet left", {}, start};
-  Chart times{.title = "Trip times, % of trips", .has_bars = true};
-  double max_seconds = 0;
-  bool has_any_left = false;
-  for (const auto& [name, runs] : sets) {
-    for (const RunResults& run : *runs) {
-      max_seconds =
-          std::max(max_seconds, quantile_of(run.measures.trip_times(), 0.995).value_or(0));
-      has_any_left = has_any_left || !run.measures.exits().empty();
-    }
-  }
-  for (std::size_t colour = 0; colour < sets.size(); ++colour) {
-    const auto& [name, runs] = sets[colour];
-    std::vector<const proto::Measures::Tally*> tallies;
-    for (const RunResults& run : *runs) {
-      const std::string label = tallies.empty() ? name : "";
-      outdoors.series.push_back({label, outdoors_series(run).points, colour, runs->size() > 1});
-      remaining.series.push_back({label, remaining_series(run).points, colour, runs->size() > 1});
-      tallies.push_back(&run.measures.trip_times());
-    }
-    times.series.push_back({name, duration_histogram(tallies, max_seconds).points, colour});
-  }
-  const bool are_alike =
-      std::ranges::equal(outdoors.series, remaining.series, {}, &Series::points, &Series::points);
-  return side_by_side((has_any_left && are_alike ? Html() : draw(outdoors)) +
-                      (has_any_left ? draw(remaining) : Html()) + draw(times));
+  if (!city.origin.is_georeferenced) return {};
+  return note("A map from OpenStreetMap is © OpenStreetMap contributors, under the ODbL.");
 }
 
 }  // namespace throng::report

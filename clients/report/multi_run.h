@@ -25,7 +25,4 @@ inline constexpr const char* different_periods_note =
 /// Returns the attribution that the map's licence requires.
 Html map_attribution(const city::City& city);
 
-/// Each set of runs has a name and a colour.
-Html charts_of(const std::vector<std::pair<std::string, const Runs*>>& sets);
-
 }  // namespace throng::report

@@ -7,16 +7,14 @@
 #include "city/model/city_file.h"
 #include "clients/report/map_sections.h"
 #include "clients/report/multi_run.h"
-#include "clients/report/time_sections.h"
-#include "clients/report/usage_sections.h"
+#include "clients/report/run_sections.h"
 
 namespace throng::report {
 namespace {
 
 Html headline_tiles(const Runs& runs) {
-  constexpr std::array<std::string_view, 7> keys{"people",        "trips_arrived", "trip_time",
-                                                 "wait",          "peak_density",  "standstills",
-                                                 "clearance_time"};
+  constexpr std::array keys{"people",       "trips_arrived", "trip_time",     "wait",
+                            "peak_density", "standstills",   "clearance_time"};
   Html tiles;
   for (const Metric& metric : metrics_of(runs)) {
     if (std::ranges::count(keys, metric.key) == 0) continue;
@@ -33,11 +31,7 @@ std::string single_run_page(const Runs& runs) {
   const RunResults& run = runs.front();
   const city::Atlas atlas(city::load_city(run.files.city()));
   return page(title_of(run.files.directory), describe(runs),
-              headline_tiles(runs) + map_sections(run, atlas) +
-                  section("day", "Over time", population_section(run)) +
-                  section("trips", "Trips and waits", trip_section(run)) +
-                  section("gauges", "Counting lines and areas", gauge_section(run)) +
-                  section("clearance", "Clearance", clearance_section(run)) + usage_sections(run) +
+              headline_tiles(runs) + map_sections(run, atlas) + run_sections(run) +
                   section("repeat", "To repeat it", provenance(run)) +
                   map_attribution(atlas.city()));
 }

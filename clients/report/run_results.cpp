@@ -10,31 +10,21 @@
 namespace throng::report {
 namespace {
 
-class EventCounter {
- public:
-  explicit EventCounter(EventTotals& totals) : totals_(totals) {}
-
+struct EventCounter {
   void count(const proto::Event& event) {
     const std::string& type = event.type();
     if (type == "stuck") return count_standstill(event);
     if (type == "boarded" || type == "alighted") return count_ride(event);
-    if (type == "used") ++totals_.uses[event.what()];
-    if (type == "failed") ++totals_.failures[fmt::format("{}: {}", event.what(), event.why())];
+    if (type == "used") ++totals.uses[event.what()];
+    if (type == "failed") ++totals.failures[fmt::format("{}: {}", event.what(), event.why())];
     if (type == "started" && event.who() == "crowds" &&
-        (!totals_.first_event ||
-         (event.what() == "alarm" && totals_.first_event->second != "alarm")))
-      totals_.first_event = {event.tick(), event.what()};
+        (!totals.first_event || (event.what() == "alarm" && totals.first_event->second != "alarm")))
+      totals.first_event = {event.tick(), event.what()};
     if (type == "called") {
-      buses_[event.who()].line = event.why();
-      ++totals_.lines[event.why()].calls;
+      buses[event.who()].first = event.why();
+      ++totals.lines[event.why()].calls;
     }
   }
-
- private:
-  struct Bus {
-    std::string line;
-    std::uint64_t riders = 0;
-  };
 
   /// The event's `what` ends in the coordinates.
   void count_standstill(const proto::Event& event) {
@@ -44,28 +34,29 @@ class EventCounter {
     const auto x = parse_number(east.substr(east.rfind(' ') + 1));
     const auto y = parse_number(words.back());
     if (!x || !y) return;
-    EventTotals::Standstill& spot = totals_.standstills[{std::round(*x), std::round(*y)}];
+    EventTotals::Standstill& spot = totals.standstills[{std::round(*x), std::round(*y)}];
     if (spot.count++ == 0) spot.first_at = event.tick();
     ++spot.reasons[event.why()];
   }
 
   /// Lifts emit these events too, but are skipped because they never call at a stop.
   void count_ride(const proto::Event& event) {
-    const auto bus = buses_.find(event.what());
-    if (bus == buses_.end()) return;
+    const auto bus = buses.find(event.what());
+    if (bus == buses.end()) return;
     auto& [line, riders] = bus->second;
     if (event.type() == "alighted") {
       riders -= std::min<std::uint64_t>(riders, 1);
-      ++totals_.stops[event.why()].alighted;
+      ++totals.stops[event.why()].alighted;
       return;
     }
-    ++totals_.stops[event.why()].boarded;
-    ++totals_.lines[line].boarded;
-    totals_.lines[line].max_riders = std::max(totals_.lines[line].max_riders, ++riders);
+    ++totals.stops[event.why()].boarded;
+    ++totals.lines[line].boarded;
+    totals.lines[line].max_riders = std::max(totals.lines[line].max_riders, ++riders);
   }
 
-  EventTotals& totals_;
-  std::map<std::string, Bus> buses_;
+  EventTotals& totals;
+  /// The line of each bus, and its number of riders.
+  std::map<std::string, std::pair<std::string, std::uint64_t>> buses;
 };
 
 }  // namespace
@@ -76,7 +67,7 @@ RunResults::RunResults(const Path& directory)
       summary(proto::read_summary(files)),
       measures(proto::parse<proto::Measures>(
           decompress(read_single_record(files.measures(), measures_format).bytes))) {
-  EventCounter counter(event_totals);
+  EventCounter counter{event_totals};
   proto::for_each_event(files, std::bind_front(&EventCounter::count, &counter));
 }
 

@@ -56,20 +56,18 @@ std::string explain_election(const Mind::Election& election) {
                                ? "straight on"
                                : fmt::format("{:.0f}° to the {}", std::abs(winner.turn()),
                                              winner.turn() > 0 ? "left" : "right");
+  const std::string pace = fmt::format(" at {:.0f} % of its pace", 100 * winner.speed());
   return fmt::format(
       "The vote on its {}: {}{}; {}.{}", election.group(), turn,
-      election.group() == "move" ? fmt::format(" at {:.0f} % of its pace", 100 * winner.speed())
-                                 : "",
-      fmt::join(voters, ", "),
+      election.group() == "move" ? pace : "", fmt::join(voters, ", "),
       election.is_overruled() ? " It has lost patience, and keeps to its route." : "");
 }
 
 void add_list(std::string_view title, const auto& entries, std::vector<std::string>& lines) {
   std::vector<std::string> items;
   for (const proto::NamedDatum& entry : entries) {
-    items.push_back(
-        fmt::format("{} {}", entry.name(),
-                    entry.value().has_text() ? entry.value().text() : format_datum(entry.value())));
+    const proto::Datum& value = entry.value();
+    items.push_back(entry.name() + " " + (value.has_text() ? value.text() : format_datum(value)));
   }
   if (!items.empty()) lines.push_back(fmt::format("{}: {}.", title, fmt::join(items, ", ")));
 }
@@ -224,13 +222,12 @@ std::string describe_run(const proto::ClockStatus& clock, const proto::Census& c
   const std::string speed_text =
       clock.speed() == 0 ? "running at full speed" : fmt::format("running at {:g}x", clock.speed());
   const proto::Census::Vehicles& vehicles = census.vehicles();
-  const std::string traffic =
-      vehicles.cars() + vehicles.bicycles() + vehicles.buses() == 0
-          ? ""
-          : fmt::format(" On the road: {}, {} and {}.",
-                        format_count(vehicles.cars(), "car", "cars"),
-                        format_count(vehicles.bicycles(), "bicycle", "bicycles"),
-                        format_count(vehicles.buses(), "bus", "buses"));
+  std::string traffic;
+  if (vehicles.cars() + vehicles.bicycles() + vehicles.buses() != 0)
+    traffic =
+        fmt::format(" On the road: {}, {} and {}.", format_count(vehicles.cars(), "car", "cars"),
+                    format_count(vehicles.bicycles(), "bicycle", "bicycles"),
+                    format_count(vehicles.buses(), "bus", "buses"));
   return fmt::format(
       "{}, {}. {} outdoors and {} indoors. Trips: {} started, {} arrived, {} failed.{}",
       describe_time(clock), clock.paused() ? "paused" : speed_text,

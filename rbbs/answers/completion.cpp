@@ -1,5 +1,6 @@
 #include "rbbs/answers/completion.h"
 
+#include <array>
 #include <ranges>
 
 #include "base/text.h"
@@ -7,16 +8,6 @@
 #include "rbbs/answers/help.h"
 
 namespace throng::rbbs {
-namespace {
-
-/// Returns the grammar's placeholder for a kind of fact, or "" for any other trait.
-std::string_view token_for(Trait::Kind kind) {
-  constexpr std::array<std::string_view, 6> tokens{"a sort", "a state", "a thing",
-                                                   "a duty", "a mood",  "a relation"};
-  return kind <= Trait::Kind::relation ? tokens.at(static_cast<std::size_t>(kind)) : "";
-}
-
-}  // namespace
 
 Completion::Completion(const std::string& start) : start_(start) {
   constexpr std::size_t max_phrase_words = 4;
@@ -90,9 +81,12 @@ void Completion::add_candidates(const PlaceNames& places) {
 }
 
 void Completion::add_candidates(const RuleSet& rule_set) {
+  // The grammar's placeholder for each kind of fact.
+  constexpr std::array tokens{"a sort", "a state", "a thing", "a duty", "a mood", "a relation"};
   const auto add_claim = [&](const Claim& claim) {
     for (const Trait& trait : claim.traits) {
-      if (trait.is_fact()) consider(token_for(trait.kind), trait.word, false);
+      if (trait.is_fact())
+        consider(tokens.at(static_cast<std::size_t>(trait.kind)), trait.word, false);
     }
   };
   for (const Rule& rule : rule_set.rules) {

@@ -21,12 +21,6 @@ std::string reference_to(const Engine& engine, RuleId id) {
   return engine.rule_text(id).source.empty() ? "what was typed" : engine.rule_text(id).source;
 }
 
-std::string describe_fact(const FactBase& fact_base, Predicate fact) {
-  constexpr std::array verbs{"is of the sort", "is", "has", "has to", "feels"};
-  return fmt::format("{} {}", verbs.at(static_cast<std::size_t>(fact.kind())),
-                     fact_base.vocabulary.words().spelling(fact.key()));
-}
-
 std::string describe_wait(const Engine& engine, const Rule& last) {
   std::vector<std::string> titles;
   std::ranges::transform(last.children, std::back_inserter(titles),
@@ -37,20 +31,16 @@ std::string describe_wait(const Engine& engine, const Rule& last) {
 /// Explains why one rule does not fire.
 class NotFiredExplainer {
  public:
-  NotFiredExplainer(const Engine& engine, Subject asked)
-      : engine_(engine),
-        fact_base_(engine.fact_base()),
-        evaluator_(engine.evaluator()),
-        asked_(asked) {}
+  NotFiredExplainer(const Engine& engine, Subject asked) : engine_(engine), asked_(asked) {}
 
   Lines explain(const Rule& rule) {
     explain_firings(rule);
     const std::vector<Binding> candidates = candidates_for(rule);
     if (candidates.empty() && rule.parent_index) {
-      const Rule& parent = engine_.rule_set().rules[*rule.parent_index];
+      const Rule& parent = rules_[*rule.parent_index];
       add_line("It comes under rule {}, after which {} waiting.", parent.title(),
                asked_ ? title_of(fact_base_, asked_) + " is not" : "nobody is");
-      if (engine_.state().rule_states[parent.id].firings == 0 || asked_) explain(parent);
+      if (state_.rule_states[parent.id].firings == 0 || asked_) explain(parent);
     } else if (candidates.empty()) {
       add_line("There is no {} whom it could be about.",
                rule.scope == Subject::Kind::group ? "group" : "person");
@@ -68,15 +58,15 @@ class NotFiredExplainer {
   }
 
   void explain_firings(const Rule& rule) {
-    const RuleState& rule_state = engine_.state().rule_states[rule.id];
+    const RuleState& rule_state = state_.rule_states[rule.id];
     const std::string head = fmt::format("Rule {} ({})", rule.title(), source_of(engine_, rule.id));
+    const auto& [origin, subject] = rule_state.last;
     if (rule_state.firings == 0) {
       add_line("{} has not fired.", head);
     } else {
-      add_line(
-          "{} has fired {}, last at {}{}.", head, format_count(rule_state.firings, "time", "times"),
-          clock_at(engine_, rule_state.last.origin.tick),
-          rule_state.last.subject ? " for " + title_of(fact_base_, rule_state.last.subject) : "");
+      add_line("{} has fired {}, last at {}{}.", head,
+               format_count(rule_state.firings, "time", "times"), clock_at(engine_, origin.tick),
+               subject ? " for " + title_of(fact_base_, subject) : "");
     }
     if (rule.parent_index || !rule.schedule) return;
     rule_state.due == never ? add_line("Its time is past.")
@@ -91,10 +81,9 @@ class NotFiredExplainer {
           (asked_ && subject && std::ranges::count(wanted, subject) == 0))
         return;
       if (!rule.parent_index)
-        all.push_back(
-            bind_partner(rule, {subject, {}, engine_.state().rule_states[rule.id].added}));
-      for (const Episode& episode : engine_.state().subject_states[subject].episodes) {
-        if (rule.parent_index && episode.at == engine_.rule_set().rules[*rule.parent_index].id)
+        all.push_back(bind_partner(rule, {subject, {}, state_.rule_states[rule.id].added}));
+      for (const Episode& episode : state_.subject_states[subject].episodes) {
+        if (rule.parent_index && episode.at == rules_[*rule.parent_index].id)
           all.push_back(bind_partner(rule, episode.binding));
       }
     });
@@ -168,7 +157,7 @@ class NotFiredExplainer {
   std::string describe_setters(const Claim& wanted) const {
     constexpr std::size_t max_named = 3;
     std::vector<std::string> setters;
-    for (const Rule& rule : engine_.rule_set().rules) {
+    for (const Rule& rule : rules_) {
       if (setters.size() < max_named &&
           std::ranges::count(rule.actions, wanted, &RuleAction::claim) > 0)
         setters.push_back(reference_to(engine_, rule.id));
@@ -179,7 +168,7 @@ class NotFiredExplainer {
 
   void explain_outcome(const Rule& rule, Subject subject) {
     using Outcome = Latch::Outcome;
-    const std::vector<Latch>& latches = engine_.state().subject_states[subject].latches;
+    const std::vector<Latch>& latches = state_.subject_states[subject].latches;
     const auto latch = std::ranges::find(latches, rule.id, &Latch::rule);
     if (latch == latches.end()) {
       add_line("It holds, {}.", rule.parent_index.has_value() && rule.chance < 1
@@ -192,8 +181,8 @@ class NotFiredExplainer {
     } else {
       std::vector<std::string> higher_rivals;
       for (const Rule::Index index : rule.higher_rivals) {
-        const Rule& rival = engine_.rule_set().rules[index];
-        if (engine_.state().rule_states[rival.id].firings > 0)
+        const Rule& rival = rules_[index];
+        if (state_.rule_states[rival.id].firings > 0)
           higher_rivals.push_back(reference_to(engine_, rival.id));
       }
       add_line("It holds, but yielded to {}, which comes before it.",
@@ -203,8 +192,10 @@ class NotFiredExplainer {
   }
 
   const Engine& engine_;
-  const FactBase& fact_base_;
-  const ConditionEvaluator& evaluator_;
+  const FactBase& fact_base_ = engine_.fact_base();
+  const ConditionEvaluator& evaluator_ = engine_.evaluator();
+  const EngineState& state_ = engine_.state();
+  const std::vector<Rule>& rules_ = engine_.rule_set().rules;
   Subject asked_;
   Lines lines_;
 };
@@ -219,6 +210,8 @@ std::string title_of(const FactBase& fact_base, Subject subject) {
 }
 
 Lines list_facts(const Engine& engine, const FactBase& fact_base, Subject subject) {
+  constexpr std::array verbs{"is of the sort", "is", "has", "has to", "feels"};
+  const StringInterner& words = fact_base.vocabulary.words();
   std::map<Predicate, Origin> facts;
   for (const Subject each : fact_base.overlapping(subject)) {
     for (const Fact& fact : fact_base.facts_of(each)) {
@@ -227,16 +220,15 @@ Lines list_facts(const Engine& engine, const FactBase& fact_base, Subject subjec
   }
   Lines lines;
   for (const auto& [predicate, origin] : facts) {
-    const std::string since = origin.rule
-                                  ? fmt::format(", since {}, by {}", clock_at(engine, origin.tick),
-                                                reference_to(engine, origin.rule))
-                                  : "";
-    lines.push_back(fmt::format("It {}{}.", describe_fact(fact_base, predicate), since));
+    const char* verb = verbs.at(static_cast<std::size_t>(predicate.kind()));
+    std::string line = fmt::format("It {} {}", verb, words.spelling(predicate.key()));
+    if (origin.rule) line += ", since " + clock_at(engine, origin.tick);
+    if (origin.rule) line += ", by " + reference_to(engine, origin.rule);
+    lines.push_back(line + ".");
   }
   for (const RelationEdge edge : fact_base.edges_of(subject)) {
-    lines.push_back(fmt::format("Its {} is {}.",
-                                fact_base.vocabulary.words().spelling(edge.relation),
-                                title_of(fact_base, edge.other)));
+    lines.push_back("Its " + words.spelling(edge.relation) + " is " +
+                    title_of(fact_base, edge.other) + ".");
   }
   return lines;
 }
@@ -263,9 +255,9 @@ Lines explain_history(const Engine& engine, Subject subject) {
                                 engine.rule_text(origin.rule).text, source_of(engine, origin.rule),
                                 is_for_other ? ", for " + title_of(fact_base, for_whom) : ""));
   }
-  std::ranges::copy_if(
-      list_facts(engine, fact_base, subject), std::back_inserter(lines),
-      [](const std::string& line) { return !line.starts_with("It is of the sort"); });
+  for (const std::string& line : list_facts(engine, fact_base, subject)) {
+    if (!line.starts_with("It is of the sort")) lines.push_back(line);
+  }
   std::ranges::copy(waits, std::back_inserter(lines));
   return lines;
 }

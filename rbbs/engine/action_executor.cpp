@@ -6,6 +6,7 @@ namespace throng::rbbs {
 namespace {
 
 constexpr Predicate is_stranded = Predicate::of(Trait::Kind::state, word::stranded);
+constexpr Predicate has_to_answer = Predicate::of(Trait::Kind::duty, word::answer_the_phone);
 constexpr std::size_t max_pairs = 100'000;
 
 /// Whether CROWD can resolve the noun by itself, without any of RBBS's facts.
@@ -43,11 +44,9 @@ bool ActionExecutor::run(Job& job, const Rule& rule) {
 
 std::vector<Subject> ActionExecutor::perform(const RuleAction& action, const Rule& rule,
                                              const Binding& binding) {
-  Invocation invocation{action,
-                        rule,
-                        select_subjects(action.who, rule, binding),
-                        select_subjects(action.other, rule, binding),
-                        {rule.id, evaluator_.now()}};
+  Invocation invocation{action, rule, {rule.id, evaluator_.now()}};
+  invocation.actors = select_subjects(action.who, rule, binding);
+  invocation.others = select_subjects(action.other, rule, binding);
   for (const auto& [noun, found] :
        {std::pair{&action.who, &invocation.actors}, {&action.other, &invocation.others}}) {
     if (!found->empty() || noun->kind == Noun::Kind::none ||
@@ -86,9 +85,8 @@ std::vector<Subject> ActionExecutor::select_subjects(const Noun& noun, const Rul
   std::vector<Subject> all = evaluator_.subjects_of(noun, rule, binding);
   if (noun.share >= 1) return all;
   const auto weight_of = [&](Subject subject) {
-    return noun.kind == Noun::Kind::crowd
-               ? static_cast<double>(fact_base_.groups()[{subject.id}].members.size())
-               : 1.0;
+    if (noun.kind != Noun::Kind::crowd) return 1.0;
+    return static_cast<double>(fact_base_.groups()[{subject.id}].members.size());
   };
   double wanted = 0;
   std::vector<std::pair<std::uint32_t, Subject>> draws;
@@ -116,9 +114,8 @@ std::vector<Subject> ActionExecutor::merge_whole_groups(
   for (const Subject subject : subjects) {
     const std::vector<PersonId> people = fact_base_.people_in(subject);
     if (people.empty()) continue;
-    (subject.kind == Subject::Kind::group ? merged
-                                          : by_group[fact_base_.people()[people.front()].group])
-        .push_back(subject);
+    const GroupId group = fact_base_.people()[people.front()].group;
+    (subject.kind == Subject::Kind::group ? merged : by_group[group]).push_back(subject);
   }
   for (const auto& [group, members] : by_group) {
     if (members.size() > 1 && members.size() == fact_base_.groups()[group].members.size()) {
@@ -267,8 +264,7 @@ void ActionExecutor::phone(const Invocation& invocation) {
       if (called == caller) continue;
       const Subject one = Subject::of(fact_base_.people_in(called).front());
       fact_base_.set(one, {word::caller, caller}, true);
-      fact_base_.set(one, Predicate::of(Trait::Kind::duty, word::answer_the_phone), true,
-                     invocation.origin);
+      fact_base_.set(one, has_to_answer, true, invocation.origin);
       outbox_.events.push_back({"phoned", fact_base_.name_of(caller), fact_base_.name_of(called)});
     }
   }

@@ -46,9 +46,9 @@ class ActionExecutor {
   struct Invocation {
     const RuleAction& action;
     const Rule& rule;
+    Origin origin;
     std::vector<Subject> actors;
     std::vector<Subject> others;
-    Origin origin;
   };
 
   /// Returns the subjects that the action affected.

@@ -41,20 +41,16 @@ void ConditionEvaluator::rebuild_tallies() {
   tallies_.assign(rule_set_.tally_specs.size(), {});
   for (std::uint32_t tally = 0; tally < tallies_.size(); ++tally) {
     fact_base_.for_each(kind_of(rule_set_.tally_specs[tally].who),
-                        [&](Subject subject) { count_subject(tally, subject); });
+                        [&](Subject subject) { update_tally(tally, subject); });
   }
 }
 
 void ConditionEvaluator::update_tally(std::uint32_t tally, Subject subject) {
-  if (subject.kind == kind_of(rule_set_.tally_specs[tally].who))
-    return count_subject(tally, subject);
-  if (subject.kind != Subject::Kind::person) return;
-  if (const GroupId group = fact_base_.people()[{subject.id}].group)
-    count_subject(tally, Subject::of(group));
-}
-
-void ConditionEvaluator::count_subject(std::uint32_t tally, Subject subject) {
   const RuleSet::TallySpec& spec = rule_set_.tally_specs[tally];
+  if (subject.kind != kind_of(spec.who)) {
+    if (subject.kind != Subject::Kind::person || !fact_base_.people()[{subject.id}].group) return;
+    subject = Subject::of(fact_base_.people()[{subject.id}].group);
+  }
   Tally& counted = tallies_[tally];
   if (subject.id >= counted.flags.size()) counted.flags.resize(subject.id + 1);
   const std::uint8_t now = !fact_base_.satisfies(spec.who.qualifiers, subject) ? 0

@@ -54,8 +54,6 @@ class ConditionEvaluator {
                       const Binding& binding) const;
   Subject named_subject(const Noun& noun) const;
 
-  void count_subject(std::uint32_t tally, Subject subject);
-
   const FactBase& fact_base_;
   const RuleSet& rule_set_;
   Tick start_;

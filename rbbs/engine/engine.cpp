@@ -153,19 +153,16 @@ void Engine::run(Tick now) {
   if (!state_.is_awake) return;
   update_subscriptions();
   ActionExecutor executor(fact_base_, evaluator_, places_, state_, outbox_);
-  run_jobs(executor);
-  MatchCycle(rule_set_, fact_base_, evaluator_, executor, state_).run();
-}
-
-void Engine::run_jobs(ActionExecutor& executor) {
+  // The jobs run in order, until one has to wait.
   for (; !state_.jobs.empty() && state_.is_up_to_date(); state_.jobs.pop_front()) {
     Job& job = state_.jobs.front();
     const Rule* owner = rule(job.rule);
     // A one-shot statement has not been matched, so its partner still has to be bound.
     if (owner != nullptr && one_shots_.contains(job.rule)) evaluator_.holds(*owner, job.binding);
-    if (owner != nullptr && !executor.run(job, *owner)) return;
+    if (owner != nullptr && !executor.run(job, *owner)) break;
     one_shots_.erase(job.rule);
   }
+  MatchCycle(rule_set_, fact_base_, evaluator_, executor, state_).run();
 }
 
 void Engine::save(StateWriter& state) const {

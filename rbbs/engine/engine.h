@@ -58,8 +58,6 @@ class Engine {
   void resolve_one_shot(RuleId id);
   RuleId register_rule(const Rule& rule, Tick now);
   void subscribe(Subscription& subscription, auto request);
-  /// Runs the jobs in order, until one has to wait.
-  void run_jobs(ActionExecutor& executor);
 
   const PlaceNames& places_;
   RuleLibrary library_;

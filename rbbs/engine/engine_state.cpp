@@ -4,11 +4,6 @@ namespace throng::rbbs {
 
 constexpr std::size_t max_history = 12;
 
-bool EngineState::is_up_to_date() const {
-  return people_subscription.requested_version == people_subscription.answered_version &&
-         object_subscription.requested_version == object_subscription.answered_version;
-}
-
 void EngineState::record_firing(Subject subject, const Firing& firing) {
   std::vector<Firing>& history = subject_states.edit(subject).history;
   if (!history.empty() && history.back().origin == firing.origin) return;

@@ -97,7 +97,10 @@ struct EngineState {
   Subscription object_subscription;
 
   /// Whether CROWD and SMART OBJECT have answered the latest subscriptions.
-  bool is_up_to_date() const;
+  bool is_up_to_date() const {
+    return people_subscription.requested_version == people_subscription.answered_version &&
+           object_subscription.requested_version == object_subscription.answered_version;
+  }
   void record_firing(Subject subject, const Firing& firing);
   /// Checks that the state refers only to known rules and subjects.
   void validate(const FactBase& fact_base) const;

@@ -93,21 +93,17 @@ void MatchCycle::check_city_wide_tests() {
     if (rule_state.is_new && !state_.is_up_to_date()) continue;
     const std::uint64_t signature = evaluator_.signature_of(rule, rule_state.added);
     const bool has_changed = std::exchange(rule_state.signature, signature) != signature;
-    if (std::exchange(rule_state.is_new, false) || has_changed) enqueue_all_subjects(index);
+    if (!std::exchange(rule_state.is_new, false) && !has_changed) continue;
+    if (!rule.parent_index && rule.schedule) continue;
+    fact_base_.for_each(rule.scope, [&](Subject subject) {
+      if (rule.parent_index) {
+        enqueue_episodes(subject);
+      } else if (Binding binding{subject, {}, rule_state.added};
+                 evaluator_.holds(rule, binding) || !state_of(subject).latches.empty()) {
+        agenda_.emplace_back(index, subject);
+      }
+    });
   }
-}
-
-void MatchCycle::enqueue_all_subjects(Rule::Index index) {
-  const Rule& rule = rule_set_.rules[index];
-  if (!rule.parent_index && rule.schedule) return;
-  fact_base_.for_each(rule.scope, [&](Subject subject) {
-    if (rule.parent_index) {
-      enqueue_episodes(subject);
-    } else if (Binding binding{subject, {}, state_.rule_states[rule.id].added};
-               evaluator_.holds(rule, binding) || !state_of(subject).latches.empty()) {
-      agenda_.emplace_back(index, subject);
-    }
-  });
 }
 
 void MatchCycle::find_due(std::vector<Match>& matches) {
@@ -116,9 +112,8 @@ void MatchCycle::find_due(std::vector<Match>& matches) {
     RuleState& rule_state = state_.rule_states[rule.id];
     if (rule_state.is_new || rule_state.due > evaluator_.now() || !rule.schedule) continue;
     const Tick every = rule.schedule->every;
-    rule_state.due =
-        every == 0 ? never
-                   : rule_state.due + ((evaluator_.now() - rule_state.due) / every + 1) * every;
+    const Tick late = evaluator_.now() - rule_state.due;
+    rule_state.due = every == 0 ? never : rule_state.due + (late / every + 1) * every;
     fact_base_.for_each(rule.scope, [&](Subject subject) {
       if (Binding binding{subject, {}, rule_state.added}; evaluator_.holds(rule, binding))
         matches.push_back({index, binding});
@@ -212,9 +207,9 @@ bool MatchCycle::is_outranked(const Rule& rule, Subject subject) const {
   for (const Rule::Index index : rule.higher_rivals) {
     const Rule& rival = rule_set_.rules[index];
     const auto has_fired_for = [&](Subject each) {
-      return std::ranges::count(state_of(each).latches, Latch{rival.id, Latch::Outcome::fired}) >
-                 0 ||
-             std::ranges::count(state_of(each).episodes, rival.id, &Episode::root) > 0;
+      const SubjectState& own = state_of(each);
+      return std::ranges::count(own.latches, Latch{rival.id, Latch::Outcome::fired}) > 0 ||
+             std::ranges::count(own.episodes, rival.id, &Episode::root) > 0;
     };
     const std::vector<Subject> own_subjects = fact_base_.overlapping(subject);
     if (std::ranges::any_of(own_subjects, has_fired_for)) return true;
@@ -260,10 +255,8 @@ void MatchCycle::fire(const Rule& rule, const Binding& binding) {
   std::vector<Episode>& episodes = state_.subject_states.edit(subject).episodes;
   std::erase_if(episodes, [&](const Episode& episode) { return episode.root == root; });
   if (!rule.children.empty()) {
-    episodes.push_back({root,
-                        rule.id,
-                        {subject, binding.partner, now},
-                        rule.has_movement() ? now + round_trip_ticks : now});
+    const Tick resumes_at = rule.has_movement() ? now + round_trip_ticks : now;
+    episodes.push_back({root, rule.id, {subject, binding.partner, now}, resumes_at});
     episodes_due_.push_back(subject);
   }
 

@@ -32,7 +32,6 @@ class MatchCycle {
   void enqueue_episodes(Subject subject);
   void enqueue_partners(std::span<const Subject> affected, const RuleSet::Dependents& dependents);
   void check_city_wide_tests();
-  void enqueue_all_subjects(Rule::Index index);
   void find_due(std::vector<Match>& matches);
   void find_matches(std::vector<Match>& matches);
   std::optional<Match> next_match(const Episode& episode);

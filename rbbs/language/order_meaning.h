@@ -75,7 +75,7 @@ constexpr Meanings order_meanings{
     [](Of<g::OneUnit>, Draft& d) {
       d.time = parse_duration(fmt::format("1 {}", split(fold(d.text), ' ').back()));
     },
-    [](Of<g::ClockText>, Draft& d) { d.times_of_day.push_back(parse_spoken_time(d.text)); },
+    [](Of<g::ClockText>, Draft& d) { d.times.push_back(parse_spoken_time(d.text)); },
     [](Of<g::Number>, Draft& d) {
       constexpr double too_large = 1e30;
       d.numbers.push_back(

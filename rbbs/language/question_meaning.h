@@ -15,10 +15,6 @@ inline void set_question(Draft& d, Verb verb, const std::string& name = "") {
   if (!d.nouns.empty()) d.sentence.about = d.nouns.front();
 }
 
-inline void set_named_question(Draft& d, Verb verb) {
-  set_question(d, verb, d.names.empty() ? "" : d.names.back());
-}
-
 constexpr Meanings question_meanings{
     [](Of<g::Where>, Draft& d) {
       set_question(d, Verb::where);
@@ -26,7 +22,7 @@ constexpr Meanings question_meanings{
         throw InputError("name a group, a crowd or a person, as in `where is group G`");
     },
     [](Of<g::WhyHere>, Draft& d) { set_question(d, Verb::why_here); },
-    [](Of<g::WhyNotFired>, Draft& d) { set_named_question(d, Verb::why_not_fired); },
+    [](Of<g::WhyNotFired>, Draft& d) { set_question(d, Verb::why_not_fired, d.last_name()); },
     [](Of<g::HowManyAre>, Draft& d) {
       if (d.test.other.kind != Noun::Kind::none)
         throw InputError("a count cannot name somebody else");
@@ -35,9 +31,9 @@ constexpr Meanings question_meanings{
     },
     [](Of<g::WhatIsAt>, Draft& d) { set_question(d, Verb::what_is_at); },
     [](Of<g::Describe>, Draft& d) { set_question(d, Verb::describe); },
-    [](Of<g::DescribeObject>, Draft& d) { set_named_question(d, Verb::describe_object); },
-    [](Of<g::ListObjects>, Draft& d) { set_named_question(d, Verb::list_objects); },
-    [](Of<g::FindObject>, Draft& d) { set_named_question(d, Verb::find_object); },
+    [](Of<g::DescribeObject>, Draft& d) { set_question(d, Verb::describe_object, d.last_name()); },
+    [](Of<g::ListObjects>, Draft& d) { set_question(d, Verb::list_objects, d.last_name()); },
+    [](Of<g::FindObject>, Draft& d) { set_question(d, Verb::find_object, d.last_name()); },
     [](Of<g::ListGroups>, Draft& d) { set_question(d, Verb::list_groups, d.name); },
     [](Of<g::ListRules>, Draft& d) { set_question(d, Verb::list_rules); },
     [](Of<g::Status>, Draft& d) { set_question(d, Verb::status); },

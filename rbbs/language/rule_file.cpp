@@ -10,7 +10,7 @@ namespace {
 /// One sentence, with its continuation lines joined.
 struct LogicalLine {
   std::string text;
-  int line = 0;
+  int number = 0;
   std::size_t indent = 0;
 };
 
@@ -100,8 +100,7 @@ proto::RuleFile read_rule_file(const Path& path) {
   if (size_or_zero(path) > proto::max_rule_file_bytes)
     throw InputError("{}: a rule file can have at most {} KiB", path.string(),
                      proto::max_rule_file_bytes >> 10);
-  if (to_valid_utf8(path.string()) != path.string())
-    throw InputError("{}: the path is not valid UTF-8", to_valid_utf8(path.string()));
+  require_utf8(path);
   proto::RuleFile file;
   file.set_path(std::filesystem::absolute(path).lexically_normal().string());
   file.set_text(decode_text(read_file(path), path.string()));
@@ -115,15 +114,14 @@ std::string name_of(const proto::RuleFile& file) {
 std::vector<Statement> parse_rule_file(const proto::RuleFile& file) {
   std::vector<Statement> statements;
   RuleOutline outline;
-  for (const LogicalLine& logical_line : split_logical_lines(straighten_quotes(file.text()))) {
-    const std::string source = fmt::format("{}:{}", name_of(file), logical_line.line);
+  for (const LogicalLine& line : split_logical_lines(straighten_quotes(file.text()))) {
+    const std::string source = fmt::format("{}:{}", name_of(file), line.number);
     try {
-      Sentence sentence = parse_sentence(logical_line.text);
+      Sentence sentence = parse_sentence(line.text);
       if (sentence.verb > Sentence::Verb::statement || !sentence.statement.rule_to_forget.empty())
         throw InputError("that can be said at the console, but not in a rule file");
-      set_parent(outline.parent_at(logical_line.indent), sentence);
-      if (!sentence.statement.name.empty())
-        outline.open(logical_line.indent, sentence.statement.name);
+      set_parent(outline.parent_at(line.indent), sentence);
+      if (!sentence.statement.name.empty()) outline.open(line.indent, sentence.statement.name);
       statements.emplace_back(std::move(sentence.statement)).source = source;
     } catch (const InputError& error) {
       throw InputError("{}: {}", source, error.what());

@@ -2,7 +2,7 @@
 
 // Facts, conditions, actions and rules.
 
-#include "rbbs/language/command_grammar.h"
+#include "rbbs/language/order_grammar.h"
 
 namespace throng::rbbs::grammar {
 
@@ -15,6 +15,7 @@ struct IsNot : HiddenWord<"isn't|aren't"> {};
 struct Be : seq<sor<Word<"is|are|be|become~|'s|'re">, IsNot>, Emphasis, opt<NegationWord>> {};
 
 struct FactText : sor<Quoted, WordsUntil<HiddenWord<"to|from|anymore|any more|again">>> {};
+using Thing = Token<"a thing", FactText>;
 struct DutyText
     : sor<Quoted, WordsUntil<HiddenWord<"anymore|any more">,
                              seq<HiddenWord<"to">, sor<FiniteVerb, HiddenWord<"be">>>>> {};
@@ -43,15 +44,13 @@ struct Complement : sor<seq<Walking, WalkModifiers>, Using, ActivityWord, With, 
 
 struct Duty : seq<Word<"has to|have to|must|need~ to">, Token<"a duty", DutyText>> {};
 struct NoneOf : HiddenWord<"no"> {};
-struct Possession
-    : seq<Word<"has|have">, opt<HiddenWord<"got">>, opt<NoneOf>, Token<"a thing", FactText>> {};
+struct Possession : seq<Word<"has|have">, opt<HiddenWord<"got">>, opt<NoneOf>, Thing> {};
 struct Mood : seq<Word<"feel~">, opt<NegationWord>, Token<"a mood", FactText>> {};
 struct Arrival : seq<HiddenWord<"arrive~ at|arrive~ in|has arrived at|have arrived at|reach~|has "
                                 "reached|have reached">,
                      MidClausePlace> {};
 struct Entering : seq<HiddenWord<"enter~|has entered|have entered">, MidClausePlace> {};
-struct Picked
-    : seq<HiddenWord<"pick~ up|pick~|has picked|have picked">, Token<"a thing", FactText>> {};
+struct Picked : seq<HiddenWord<"pick~ up|pick~|has picked|have picked">, Thing> {};
 struct Description : seq<Emphasis, opt<DoNot>,
                          sor<seq<Be, Complement>, Duty, Arrival, Entering, Picked, Possession, Mood,
                              seq<Walks, WalkModifiers>>,
@@ -105,7 +104,7 @@ struct Condition : seq<Conjunction, star<OrElse>> {};
 
 // Actions.
 
-struct Goods : Token<"a thing", FactText> {};
+struct Goods : Thing {};
 struct Giver : seq<Word<"from">, Who> {};
 struct Pick : seq<not_at<TakeTheBus>, Word<"pick~ up|pick~|take~">, Goods, opt<Giver>> {};
 struct Drop : seq<Word<"drop~|lose~">, Goods> {};
@@ -155,14 +154,13 @@ struct Rule : seq<opt<Header>, opt<Schedule>,
                       seq<Consequence, opt<Comma, sor<If, LastSchedule>>>>> {};
 
 struct NewSort : SortName {};
-struct KindOf : seq<opt<HiddenWord<"a|an">>, NewSort, HiddenWord<"is|are">,
-                    HiddenWord<"a kind of|a sort of|kinds of|sorts of">, opt<HiddenWord<"a|an">>,
-                    Token<"a sort", Name>> {};
+using AKindOf = HiddenWord<"a kind of|a sort of|kinds of|sorts of">;
+struct KindOf : seq<opt<HiddenWord<"a|an">>, NewSort, HiddenWord<"is|are">, AKindOf,
+                    opt<HiddenWord<"a|an">>, Token<"a sort", Name>> {};
 struct Forget
     : seq<Word<"forget">, opt<HiddenWord<"the">>, Word<"rule">, Token<"a rule's name", Name>> {};
-struct Statement : sor<seq<at<opt<HiddenWord<"a|an">>, Name, Blanks, HiddenWord<"is|are">,
-                              HiddenWord<"a kind of|a sort of|kinds of|sorts of">>,
-                           KindOf>,
-                       Forget, Rule> {};
+struct Statement
+    : sor<seq<at<opt<HiddenWord<"a|an">>, Name, Blanks, HiddenWord<"is|are">, AKindOf>, KindOf>,
+          Forget, Rule> {};
 
 }  // namespace throng::rbbs::grammar

@@ -7,13 +7,13 @@
 namespace throng::rbbs::meaning {
 
 inline double take_share(Draft& d) {
-  const double share = d.numbers.back();
-  d.numbers.pop_back();
+  const double share = take_last(d.numbers);
   if (share < 0 || share > 1) throw InputError("a share or a chance must be from 0% to 100%");
   return share;
 }
 
 using enum Trait::Kind;
+using NounKind = Noun::Kind;
 
 inline void add_trait(Draft& d, Trait::Kind kind, std::string word = "") {
   d.claim.traits.push_back({kind, std::move(word)});
@@ -30,10 +30,10 @@ inline void end_test(Draft& d, Test::Kind kind) {
 
 /// After `a shopper`, later clauses get `it`, so that they mean the same shopper.
 inline Noun take_subject(Draft& d) {
-  if (d.subject.kind == Noun::Kind::none)
+  if (d.subject.kind == NounKind::none)
     throw InputError(
         "it does not say whom it is about; begin with \"group G\", \"a person\" or the like");
-  return d.subject.kind == Noun::Kind::one ? std::exchange(d.subject, {Noun::Kind::it}) : d.subject;
+  return d.subject.kind == NounKind::one ? std::exchange(d.subject, {NounKind::it}) : d.subject;
 }
 
 inline void set_time_range(Draft& d, Tick from, Tick until) {
@@ -41,8 +41,7 @@ inline void set_time_range(Draft& d, Tick from, Tick until) {
 }
 
 inline void join_conditions(Draft& d, Condition::Kind kind) {
-  Condition second = std::move(d.conditions.back());
-  d.conditions.pop_back();
+  Condition second = take_last(d.conditions);
   if (d.conditions.back().kind != kind) d.conditions.back() = {kind, {d.conditions.back()}};
   d.conditions.back().parts.push_back(std::move(second));
 }
@@ -59,26 +58,23 @@ inline void set_transfer(Draft& d, RuleAction::Kind kind) {
 
 constexpr Meanings rule_meanings{
     // Nouns.
-    [](Of<g::Group>, Draft& d) { d.nouns.push_back({Noun::Kind::group, d.name}); },
-    [](Of<g::Crowd>, Draft& d) { d.nouns.push_back({Noun::Kind::crowd, d.name}); },
-    [](Of<g::Person>, Draft& d) { d.nouns.push_back({Noun::Kind::person, "", d.count}); },
-    [](Of<g::Pronoun>, Draft& d) { d.nouns.push_back({Noun::Kind::it, fold(d.text)}); },
-    [](Of<g::Partner>, Draft& d) { d.nouns.push_back({Noun::Kind::partner, d.name}); },
-    [](Of<g::ThingName>, Draft& d) {
-      d.nouns.push_back({Noun::Kind::thing, strip_quotes(d.text)});
-    },
-    [](Of<g::ObjectSubject>, Draft& d) { d.nouns.push_back({Noun::Kind::thing, d.names.back()}); },
-    [](Of<g::NewOne>, Draft& d) { d.nouns.push_back({Noun::Kind::one}); },
-    [](Of<g::NewAll>, Draft& d) { d.nouns.push_back({Noun::Kind::all}); },
-    [](Of<g::NewNobody>, Draft& d) { d.nouns.push_back({Noun::Kind::nobody}); },
+    [](Of<g::Group>, Draft& d) { d.nouns.push_back({NounKind::group, d.name}); },
+    [](Of<g::Crowd>, Draft& d) { d.nouns.push_back({NounKind::crowd, d.name}); },
+    [](Of<g::Person>, Draft& d) { d.nouns.push_back({NounKind::person, "", d.count}); },
+    [](Of<g::Pronoun>, Draft& d) { d.nouns.push_back({NounKind::it, fold(d.text)}); },
+    [](Of<g::Partner>, Draft& d) { d.nouns.push_back({NounKind::partner, d.name}); },
+    [](Of<g::ThingName>, Draft& d) { d.nouns.push_back({NounKind::thing, strip_quotes(d.text)}); },
+    [](Of<g::ObjectSubject>, Draft& d) { d.nouns.push_back({NounKind::thing, d.names.back()}); },
+    [](Of<g::NewOne>, Draft& d) { d.nouns.push_back({NounKind::one}); },
+    [](Of<g::NewAll>, Draft& d) { d.nouns.push_back({NounKind::all}); },
+    [](Of<g::NewNobody>, Draft& d) { d.nouns.push_back({NounKind::nobody}); },
     [](Of<g::Groups>, Draft& d) { d.nouns.back().are_groups = true; },
     [](Of<g::SortQualifier>, Draft& d) { d.nouns.back().qualifiers.push_back({{{sort, d.name}}}); },
     [](Of<g::SaveClaim>, Draft& d) { d.saved_claims.push_back(std::exchange(d.claim, {})); },
     [](Of<g::Qualifier>, Draft& d) {
-      if (d.test.other.kind != Noun::Kind::none)
+      if (d.test.other.kind != NounKind::none)
         throw InputError("what follows \"who\" cannot name somebody else; say it with \"if\"");
-      d.nouns.back().qualifiers.push_back(std::exchange(d.claim, std::move(d.saved_claims.back())));
-      d.saved_claims.pop_back();
+      d.nouns.back().qualifiers.push_back(std::exchange(d.claim, take_last(d.saved_claims)));
     },
     [](Of<g::Percentage>, Draft& d) { d.numbers.back() /= 100; },
     [](Of<g::Fraction>, Draft& d) {
@@ -154,13 +150,11 @@ constexpr Meanings rule_meanings{
       d.test.who = d.take_noun();
       end_test(d, Test::Kind::count);
     },
-    [](Of<g::After>, Draft& d) { set_time_range(d, d.times_of_day.back(), ticks_per_day); },
-    [](Of<g::Before>, Draft& d) { set_time_range(d, 0, d.times_of_day.back()); },
-    [](Of<g::Between>, Draft& d) {
-      set_time_range(d, d.times_of_day.front(), d.times_of_day.back());
-    },
+    [](Of<g::After>, Draft& d) { set_time_range(d, d.times.back(), ticks_per_day); },
+    [](Of<g::Before>, Draft& d) { set_time_range(d, 0, d.times.back()); },
+    [](Of<g::Between>, Draft& d) { set_time_range(d, d.times.front(), d.times.back()); },
     [](Of<g::Exactly>, Draft& d) {
-      set_time_range(d, d.times_of_day.back(), d.times_of_day.back() + 60 * ticks_per_second);
+      set_time_range(d, d.times.back(), d.times.back() + 60 * ticks_per_second);
     },
     [](Of<g::TimeOfDayTest>, Draft& d) { end_test(d, Test::Kind::time_of_day); },
     [](Of<g::ElapsedTest>, Draft& d) {
@@ -176,7 +170,7 @@ constexpr Meanings rule_meanings{
       end_test(d, Test::Kind::object);
     },
     [](Of<g::EventTest>, Draft& d) {
-      d.test.who = {Noun::Kind::thing, d.name};
+      d.test.who = {NounKind::thing, d.name};
       add_trait(d, state, "on");
       end_test(d, Test::Kind::claim);
     },
@@ -224,7 +218,7 @@ constexpr Meanings rule_meanings{
       d.action.who = d.take_noun();
     },
     [](Of<g::ActionClause>, Draft& d) {
-      if (d.action.cause.kind == Noun::Kind::none) d.action.who = take_subject(d);
+      if (d.action.cause.kind == NounKind::none) d.action.who = take_subject(d);
     },
     [](Of<g::AnyAction>, Draft& d) {
       d.statement().actions.push_back(std::move(d.action));
@@ -239,10 +233,8 @@ constexpr Meanings rule_meanings{
 
     // Rules.
     [](Of<g::Chance>, Draft& d) { d.statement().chance = take_share(d); },
-    [](Of<g::Daily>, Draft& d) {
-      d.statement().schedule = {d.times_of_day.back(), 0, ticks_per_day};
-    },
-    [](Of<g::AtTime>, Draft& d) { d.statement().schedule = {d.times_of_day.back()}; },
+    [](Of<g::Daily>, Draft& d) { d.statement().schedule = {d.times.back(), 0, ticks_per_day}; },
+    [](Of<g::AtTime>, Draft& d) { d.statement().schedule = {d.times.back()}; },
     [](Of<g::Every>, Draft& d) { d.statement().schedule = {std::nullopt, d.time, d.time}; },
     [](Of<g::Later>, Draft& d) { d.statement().schedule = {std::nullopt, d.time}; },
     [](Of<g::Unscheduled>, Draft& d) {

@@ -6,6 +6,12 @@
 
 namespace throng::rbbs {
 
+auto take_last(auto& list) {
+  auto last = std::move(list.back());
+  list.pop_back();
+  return last;
+}
+
 /// The values that have been parsed so far in the current clause.
 struct ClauseValues {
   std::string place;
@@ -16,7 +22,8 @@ struct ClauseValues {
   std::vector<Noun> nouns;
   /// The names of objects, ports, kinds, goods and rules, in the order in which they appear.
   std::vector<std::string> names;
-  std::vector<Tick> times_of_day;
+  /// The times of day, whereas `time` is a duration.
+  std::vector<Tick> times;
   std::string behaviour;
   std::string sort;
   proto::Datum datum;
@@ -53,16 +60,9 @@ struct SentenceDraft : ClauseValues {
   proto::Settings& settings() { return *order().mutable_set(); }
 
   void end_clause() { static_cast<ClauseValues&>(*this) = {}; }
-  Noun take_noun() {
-    Noun noun = std::move(nouns.back());
-    nouns.pop_back();
-    return noun;
-  }
-  float take_number() {
-    const double number = numbers.back();
-    numbers.pop_back();
-    return static_cast<float>(number);
-  }
+  Noun take_noun() { return take_last(nouns); }
+  float take_number() { return static_cast<float>(take_last(numbers)); }
+  std::string last_name() const { return names.empty() ? "" : names.back(); }
   void fill_intake(proto::Order::Intake& intake) const {
     intake.set_people(size.value_or(0));
     intake.set_place(place);

@@ -108,10 +108,8 @@ Tick parse_spoken_time(std::string_view text) {
 }
 
 void require_plain_fact(std::string_view words) {
-  constexpr auto anywhere =
-      std::to_array<std::string_view>({"neither", "nor", "than", "near", "either"});
-  constexpr auto at_the_start =
-      std::to_array<std::string_view>({"arrived", "been", "gone", "left"});
+  constexpr std::array anywhere{"neither", "nor", "than", "near", "either"};
+  constexpr std::array at_the_start{"arrived", "been", "gone", "left"};
   const std::string folded = fold(words);
   const std::vector<std::string_view> all = split(folded, ' ');
   for (std::size_t index = 0; index < all.size(); ++index) {

@@ -65,10 +65,7 @@ CommandValidator::CommandValidator(proto::Service& service, const PlaceDirectory
                                    RuleLibrary library)
     : service_(service), directory_(directory), library_(std::move(library)) {
   set_library(library_);
-  read_journal();
-}
-
-void CommandValidator::read_journal() {
+  // The journal holds the commands that were accepted earlier, some of which are still pending.
   for (const proto::Post& command : service_.journal()) {
     const bool is_future = command.tick() >= service_.tick();
     if (command.type() == proto::type_of<proto::RuleFile>() && is_future) {

@@ -36,7 +36,6 @@ class CommandValidator {
   };
   using Continuation = std::function<void()>;
 
-  void read_journal();
   void set_library(RuleLibrary library);
   void check(const std::shared_ptr<const Rule>& one_shot, std::size_t action,
              const Request& request, const Continuation& then);

@@ -36,13 +36,6 @@ void reply_with_objects(const proto::Message& question, bool is_in_full, const R
   });
 }
 
-void list_objects(const Sentence& question, const Request& request) {
-  proto::ListObjects wanted;
-  wanted.set_what(question.name);
-  wanted.set_by_name(question.verb == Sentence::Verb::describe_object);
-  reply_with_objects(wanted, wanted.by_name(), request);
-}
-
 void reply_with_status(const Request& request) {
   request.ask<proto::Census>(proto::GetCensus(), [=](const proto::Census& census) {
     request.ask<proto::ClockStatus>(proto::GetClock(), [=](const proto::ClockStatus& clock) {
@@ -54,31 +47,27 @@ void reply_with_status(const Request& request) {
   });
 }
 
-void keep_people_at_place(proto::PeopleNews& news) {
-  proto::PeopleNews kept;
+/// Adds the count, and a line such as `3 people are there, among them group G, group H.` The news
+/// about a place lists everybody, and the news about a point only those who are near it.
+void add_people_present(const proto::PeopleNews& news, bool is_a_point, proto::Answer& answer) {
+  constexpr std::size_t max_named = 5;
   std::set<std::uint32_t> groups;
+  answer.set_count(0);
   for (const proto::PeopleNews::Person& person : news.people()) {
-    if (person.at().empty()) continue;
-    *kept.add_people() = person;
+    if (!is_a_point && person.at().empty()) continue;
+    answer.set_count(answer.count() + 1);
     groups.insert(person.group());
   }
-  for (const proto::PeopleNews::Group& group : news.groups()) {
-    if (groups.contains(group.id())) *kept.add_groups() = group;
-  }
-  kept.set_tick(news.tick());
-  news = std::move(kept);
-}
-
-/// Returns, for example, `3 people are there, among them group G, group H.`
-std::string describe_people_present(const proto::PeopleNews& news) {
-  constexpr std::size_t max_named = 5;
+  if (answer.count() == 0) return add_lines({"Nobody is there."}, "", answer);
   std::vector<std::string> names;
   for (const proto::PeopleNews::Group& group : news.groups()) {
-    if (!group.name().empty() && names.size() < max_named) names.push_back("group " + group.name());
+    if ((is_a_point || groups.contains(group.id())) && !group.name().empty() &&
+        names.size() < max_named)
+      names.push_back("group " + group.name());
   }
-  if (news.people().empty()) return "Nobody is there.";
-  return fmt::format("{} there{}{}.", format_count(news.people().size(), "person is", "people are"),
-                     names.empty() ? "" : ", among them ", fmt::join(names, ", "));
+  const std::string count = format_count(answer.count(), "person is", "people are");
+  const char* among = names.empty() ? "" : ", among them ";
+  add_lines({fmt::format("{} there{}{}.", count, among, fmt::join(names, ", "))}, "", answer);
 }
 
 }  // namespace
@@ -97,7 +86,12 @@ void QuestionHandler::answer(const Sentence& question, const Request& request) c
     case Verb::what_is_at: return describe_spot(question.spot, request);
     case Verb::describe: return describe_facts(question.about, request);
     case Verb::describe_object:
-    case Verb::list_objects: return list_objects(question, request);
+    case Verb::list_objects: {
+      proto::ListObjects wanted;
+      wanted.set_what(question.name);
+      wanted.set_by_name(question.verb == Sentence::Verb::describe_object);
+      return reply_with_objects(wanted, wanted.by_name(), request);
+    }
     case Verb::find_object: return find_object(question, request);
     case Verb::list_groups: return list_groups(question.name, request);
     case Verb::list_rules: return request.reply(list_rules());
@@ -130,10 +124,10 @@ void QuestionHandler::find(const proto::Who& who, const Request& request,
     proto::Locate spot;
     *spot.mutable_point() = found.position();
     request.ask<proto::Location>(spot, [=](const proto::Location& location) {
-      proto::Answer answer = make_answer(
-          found.tick(),
+      const std::string text =
           fmt::format("{} is {}{} {}.{}", subject, describe_activity(found),
-                      found.doing() == "inside" ? "" : " at", describe_location(location), after));
+                      found.doing() == "inside" ? "" : " at", describe_location(location), after);
+      proto::Answer answer = make_answer(found.tick(), text);
       *answer.mutable_location() = location;
       *answer.mutable_whereabouts() = found;
       amend(answer);
@@ -176,10 +170,9 @@ void QuestionHandler::explain_rule(const Sentence& question, const Request& requ
   if (question.about.is_named() && !subject && engine_.is_awake())
     throw InputError("there is no {}", describe(*question.about.to_address()));
   proto::Answer answer = make_answer(service_.tick(), "");
-  add_lines(rule == running.end()
-                ? Lines{fmt::format("Rule {} joins the base at the next tick.", accepted.title())}
-                : explain_not_fired(engine_, *rule, subject),
-            "", answer);
+  const Lines not_yet{fmt::format("Rule {} joins the base at the next tick.", accepted.title())};
+  add_lines(rule == running.end() ? not_yet : explain_not_fired(engine_, *rule, subject), "",
+            answer);
   request.reply(answer);
 }
 
@@ -231,9 +224,8 @@ void QuestionHandler::count(Noun noun, const Request& request) const {
   }
   request.ask<proto::PeopleNews>(question, [=](const proto::PeopleNews& news) {
     known->apply(news);
-    const Subject::Kind kind = kind_of(noun);
     const auto is_counted = [&](const auto& item) {
-      return known->satisfies(noun.qualifiers, {kind, item.id()});
+      return known->satisfies(noun.qualifiers, {kind_of(noun), item.id()});
     };
     const std::size_t total = noun.are_groups ? std::ranges::count_if(news.groups(), is_counted)
                                               : std::ranges::count_if(news.people(), is_counted);
@@ -260,13 +252,11 @@ void QuestionHandler::describe_spot(const proto::Spot& spot, const Request& requ
   *what.mutable_near() = where.point();
   what.set_radius(nearby);
   request.ask<proto::Location>(where, [=](const proto::Location& location) {
-    request.ask<proto::PeopleNews>(who, [=](proto::PeopleNews news) {
-      if (!spot.has_point()) keep_people_at_place(news);
+    request.ask<proto::PeopleNews>(who, [=](const proto::PeopleNews& news) {
       request.ask<proto::ObjectList>(what, [=](const proto::ObjectList& objects) {
         proto::Answer answer = make_answer(news.tick(), describe_location(location) + ".");
-        add_lines({describe_people_present(news)}, "", answer);
+        add_people_present(news, spot.has_point(), answer);
         if (objects.total() > 0) *answer.mutable_text() += "\n" + describe(objects);
-        answer.set_count(static_cast<std::uint32_t>(news.people_size()));
         *answer.mutable_location() = location;
         *answer.mutable_objects() = objects;
         request.reply(answer);

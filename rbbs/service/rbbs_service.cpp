@@ -35,9 +35,20 @@ RbbsService::RbbsService(proto::Participant& participant, proto::PlaceList place
   participant.receive<proto::Sentence>([this](const auto& message) {
     run_or_refuse(message.text(), [&] { execute(parse_sentence(message)); });
   });
-  participant.receive<proto::RuleFile>(
-      [this](const auto& file) { run_or_refuse(name_of(file), [&] { load(file); }); });
-  participant.receive<proto::GroupReport>([this](const auto& report) { handle_report(report); });
+  participant.receive<proto::RuleFile>([this](const proto::RuleFile& file) {
+    run_or_refuse(name_of(file), [&] {
+      if (!participant_.sender().empty())
+        throw InputError("a rule file must come as a request, so that it is journalled");
+      engine_.load(file, participant_.tick());
+      participant_.emit("loaded", "rules", name_of(file));
+    });
+  });
+  participant.receive<proto::GroupReport>([this](const proto::GroupReport& report) {
+    order_outcomes_[fold(report.group())] =
+        report.arrived() ? fmt::format("It has arrived at {}.", report.place())
+                         : fmt::format("Its last order failed: {}.", report.failure());
+    engine_.apply(report, participant_.tick());
+  });
   participant.receive_from<proto::PeopleNews>(proto::crowd_service,
                                               [this](const auto& news) { engine_.apply(news); });
   participant.receive_from<proto::ObjectNews>(proto::object_service,
@@ -68,7 +79,14 @@ void RbbsService::run_grant() {
     } else if (is_due) {
       engine_.run(participant_.tick());
     }
-    flush();
+    Outbox outbox = engine_.take_outbox();
+    for (const Outbox::Post& post : outbox.posts) {
+      std::visit([this](const auto& message) { send(message); }, post);
+    }
+    for (auto& [type, who, what, why] : outbox.events) {
+      if (type == "loop") participant_.warn(why);
+      participant_.emit(std::move(type), std::move(who), std::move(what), std::move(why));
+    }
   });
 }
 
@@ -95,31 +113,6 @@ void RbbsService::execute(const Sentence& sentence) {
     send(sentence.order);
   } else {
     sentence.verb == Verb::command ? send(sentence.command) : send(sentence.change);
-  }
-}
-
-void RbbsService::load(const proto::RuleFile& file) {
-  if (!participant_.sender().empty())
-    throw InputError("a rule file must come as a request, so that it is journalled");
-  engine_.load(file, participant_.tick());
-  participant_.emit("loaded", "rules", name_of(file));
-}
-
-void RbbsService::handle_report(const proto::GroupReport& report) {
-  order_outcomes_[fold(report.group())] =
-      report.arrived() ? fmt::format("It has arrived at {}.", report.place())
-                       : fmt::format("Its last order failed: {}.", report.failure());
-  engine_.apply(report, participant_.tick());
-}
-
-void RbbsService::flush() {
-  Outbox outbox = engine_.take_outbox();
-  for (const Outbox::Post& post : outbox.posts) {
-    std::visit([this](const auto& message) { send(message); }, post);
-  }
-  for (auto& [type, who, what, why] : outbox.events) {
-    if (type == "loop") participant_.warn(why);
-    participant_.emit(std::move(type), std::move(who), std::move(what), std::move(why));
   }
 }
 

@@ -17,9 +17,6 @@ class RbbsService {
  private:
   void run_or_refuse(const std::string& what, const std::function<void()>& operation);
   void execute(const Sentence& sentence);
-  void load(const proto::RuleFile& file);
-  void handle_report(const proto::GroupReport& report);
-  void flush();
   void send(const proto::Message& message) { participant_.post(message); }
   void send(const proto::Order& order);
 

@@ -14,10 +14,13 @@ class Request {
   /// The request fails if the question does, or if `then` throws.
   template <class Reply>
   void ask(const proto::Message& question, std::function<void(const Reply&)> then) const {
-    const auto guarded = [respond = respond_, then](const Reply& reply) {
-      proto::handle([&](std::string_view, const proto::Responder&) { then(reply); }, {}, respond);
-    };
+    const auto guarded = [*this, then](const Reply& reply) { attempt([&] { then(reply); }); };
     service_->connection().ask<Reply>(question, guarded, respond_);
+  }
+
+  /// The request fails if `step` throws.
+  void attempt(const std::function<void()>& step) const {
+    proto::handle([&](std::string_view, const proto::Responder&) { step(); }, {}, respond_);
   }
 
   void reply(const proto::Message& message) const { respond_(message); }

@@ -49,8 +49,11 @@ RequestDispatcher::RequestDispatcher(proto::EventLoop& loop, proto::Service& ser
     complete(asked.start(), {service_, respond});
   });
   service.open_to_observers<proto::Complete>();
-  service.answer_later<proto::RuleFile>([this](const auto& file, const Responder& respond) {
-    handle_rule_file(file, {service_, respond});
+  service.answer_later<proto::RuleFile>([this](proto::RuleFile file, const Responder& respond) {
+    // Drop a remote client's path, or it could make RBBS read files on this machine.
+    if (service_.connection().origin().role() != proto::LOCAL) file.set_path(name_of(file));
+    file.set_text(decode_text(file.text(), name_of(file)));
+    validator_.accept(file, {service_, respond});
   });
 }
 
@@ -76,13 +79,6 @@ void RequestDispatcher::handle_sentence(const proto::Sentence& message, const Re
     case Verb::stop: return send_clock_command(proto::Stop(), "Stopped at", request);
     default: return validator_.accept(message, sentence, request);
   }
-}
-
-void RequestDispatcher::handle_rule_file(proto::RuleFile file, const Request& request) {
-  // Drop a remote client's path, or it could make RBBS read files on this machine.
-  if (service_.connection().origin().role() != proto::LOCAL) file.set_path(name_of(file));
-  file.set_text(decode_text(file.text(), name_of(file)));
-  validator_.accept(file, request);
 }
 
 void RequestDispatcher::complete(const std::string& start, const Request& request) const {

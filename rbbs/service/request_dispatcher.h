@@ -18,7 +18,6 @@ class RequestDispatcher {
 
  private:
   void handle_sentence(const proto::Sentence& message, const Request& request);
-  void handle_rule_file(proto::RuleFile file, const Request& request);
   void complete(const std::string& start, const Request& request) const;
 
   proto::Service& service_;

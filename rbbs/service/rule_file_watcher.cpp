@@ -21,12 +21,11 @@ RuleFileWatcher::RuleFileWatcher(proto::EventLoop& loop, proto::Service& service
   constexpr std::chrono::milliseconds period{250};
   if (!service.run().replay_of().empty()) return;
   poll_files();
-  service.connection().ask<proto::ClockStatus>(
-      proto::AwaitStart(),
-      [=, this, &loop](const proto::ClockStatus&) {
-        poll_timer_ = loop.every(period, [this] { poll_files(); });
-      },
-      [](const proto::Error&) {});
+  const auto start_polling = [=, this, &loop](const proto::ClockStatus&) {
+    poll_timer_ = loop.every(period, [this] { poll_files(); });
+  };
+  service.connection().ask<proto::ClockStatus>(proto::AwaitStart(), start_polling,
+                                               [](const proto::Error&) {});
 }
 
 std::vector<proto::RuleFile> RuleFileWatcher::files_on_disk() const {
@@ -47,11 +46,11 @@ void RuleFileWatcher::poll_files() {
     if (std::exchange(file_state.seen, now) != now || is_missing ||
         std::exchange(file_state.loaded, now) == now)
       continue;
-    const auto load = [&](std::string_view, const proto::Responder& respond) {
+    const Request request(service_, print_outcome);
+    request.attempt([&] {
       const proto::RuleFile file = read_rule_file(in_force.path());
-      if (file.text() != in_force.text()) validator_.accept(file, {service_, respond});
-    };
-    proto::handle(load, {}, print_outcome);
+      if (file.text() != in_force.text()) validator_.accept(file, request);
+    });
   }
 }
 
@@ -77,11 +76,7 @@ void RuleFileWatcher::load_sequentially(std::vector<proto::RuleFile> files, cons
     if (outcome.GetTypeName() == proto::type_of<proto::Error>()) return request.reply(outcome);
     const auto answer = proto::parse<proto::Answer>(outcome.SerializeAsString());
     if (files.empty()) return request.reply(make_answer(answer.tick(), done + answer.text()));
-    proto::handle(
-        [&](std::string_view, const proto::Responder&) {
-          load_sequentially(files, done + answer.text() + "\n", request);
-        },
-        {}, [&](const proto::Message& error) { request.reply(error); });
+    request.attempt([&] { load_sequentially(files, done + answer.text() + "\n", request); });
   };
   service_.connection().without_origin([&] { validator_.accept(first, {service_, load_rest}); });
 }

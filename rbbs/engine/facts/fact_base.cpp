@@ -8,16 +8,16 @@ namespace throng::rbbs {
 namespace {
 
 using News = proto::PeopleNews;
-using PredicateKind = Trait::Kind;
+using Kind = Trait::Kind;
 
 /// Predicates from this one on are observed by CROWD. Lower ones are facts that rules set.
-constexpr Predicate first_observed = Predicate::of(PredicateKind::in);
+constexpr Predicate first_observed = Predicate::of(Kind::in);
 
 /// Whether the predicate holds for a group only if it holds for every member.
 bool needs_all_members(Predicate predicate) {
-  const PredicateKind kind = predicate.kind();
-  return kind == PredicateKind::in || kind == PredicateKind::at || kind == PredicateKind::indoors ||
-         (kind == PredicateKind::doing && predicate.key() != word::walking);
+  const Kind kind = predicate.kind();
+  return kind == Kind::in || kind == Kind::at || kind == Kind::indoors ||
+         (kind == Kind::doing && predicate.key() != word::walking);
 }
 
 std::uint32_t converse_of(std::uint32_t relation) {
@@ -46,8 +46,8 @@ void FactBase::apply(const News& news) {
   }
   for (const bool is_on : {false, true}) {
     for (const std::string& event : is_on ? news.events_started() : news.events_ended()) {
-      set(Subject::thing(vocabulary.word(event)), Predicate::of(PredicateKind::state, word::on),
-          is_on, {{}, news.tick()});
+      set(Subject::thing(vocabulary.word(event)), Predicate::of(Kind::state, word::on), is_on,
+          {{}, news.tick()});
     }
   }
 }
@@ -76,7 +76,7 @@ void FactBase::apply(const News::Person& news, Tick tick) {
   set_proximity(id, news.has_stay() ? PlaceId{news.stay()} : PlaceId(),
                 news.has_beside() ? PersonId{news.beside()} : PersonId());
   if (has_left) return facts_.edit(subject).clear();
-  replace_observed(subject, observed_predicates(news), tick);
+  replace_observed(news, tick);
   apply_moods(news, tick);
 }
 
@@ -90,7 +90,7 @@ void FactBase::move_to_group(PersonId id, GroupId to) {
 
 void FactBase::assign_sorts(PersonId id, const News::Person& news, Tick tick) {
   const auto assign = [&](std::uint32_t sort) {
-    set_own(Subject::of(id), Predicate::of(PredicateKind::sort, sort), true, {{}, tick});
+    set_own(Subject::of(id), Predicate::of(Kind::sort, sort), true, {{}, tick});
   };
   if (news.physique() == "senior") assign(word::senior);
   const bool is_male = Random(seed_, id.value, 0, "man or woman").below(2) == 0;
@@ -98,42 +98,37 @@ void FactBase::assign_sorts(PersonId id, const News::Person& news, Tick tick) {
   if (!news.sort().empty()) assign(vocabulary.word(news.sort()));
 }
 
-std::vector<Predicate> FactBase::observed_predicates(const News::Person& news) {
+void FactBase::replace_observed(const News::Person& news, Tick tick) {
+  const Subject person = Subject::of(PersonId{news.id()});
   std::vector<Predicate> predicates;
-  const auto add_if = [&](bool holds, PredicateKind kind, std::uint32_t key) {
+  const auto add_if = [&](bool holds, Kind kind, std::uint32_t key) {
     if (holds) predicates.push_back(Predicate::of(kind, key));
   };
-  for (const auto& [kind, places] : {std::pair{PredicateKind::in, &news.in()},
-                                     {PredicateKind::at, &news.at()},
-                                     {PredicateKind::going_to, &news.going_to()}}) {
+  for (const auto& [kind, places] : {std::pair{Kind::in, &news.in()},
+                                     {Kind::at, &news.at()},
+                                     {Kind::going_to, &news.going_to()}}) {
     for (const std::uint32_t place : *places) {
       predicates.push_back(Predicate::of(kind, place));
     }
   }
   // A walker is "coming from" every place that they have been at since they last stood still.
   const bool walks = news.doing() == News::WALKING;
-  for (const Fact& fact : facts_[Subject::of(PersonId{news.id()})]) {
-    const PredicateKind kind = fact.predicate.kind();
-    add_if(walks && (kind == PredicateKind::at || kind == PredicateKind::coming_from),
-           PredicateKind::coming_from, fact.predicate.key());
+  for (const Fact& fact : facts_[person]) {
+    const Kind kind = fact.predicate.kind();
+    add_if(walks && (kind == Kind::at || kind == Kind::coming_from), Kind::coming_from,
+           fact.predicate.key());
   }
-  add_if(news.doing() != News::NOTHING, PredicateKind::doing,
-         int{word::walking} + news.doing() - 1);
-  add_if(news.follows(), PredicateKind::doing, word::following);
-  add_if(news.heading() != News::NOWHERE, PredicateKind::heading,
-         int{word::north} + news.heading() - 1);
-  add_if(news.hurries(), PredicateKind::manner, word::quickly);
-  add_if(true, PredicateKind::manner, news.has_company() ? word::together : word::alone);
-  add_if(news.presence() != News::EXPECTED, PredicateKind::indoors,
+  add_if(news.doing() != News::NOTHING, Kind::doing, int{word::walking} + news.doing() - 1);
+  add_if(news.follows(), Kind::doing, word::following);
+  add_if(news.heading() != News::NOWHERE, Kind::heading, int{word::north} + news.heading() - 1);
+  add_if(news.hurries(), Kind::manner, word::quickly);
+  add_if(true, Kind::manner, news.has_company() ? word::together : word::alone);
+  add_if(news.presence() != News::EXPECTED, Kind::indoors,
          news.presence() == News::INDOORS ? word::indoors : word::outdoors);
   if (news.has_object()) {
-    add_if(true, PredicateKind::using_object, vocabulary.word(news.object().name()));
-    add_if(true, PredicateKind::using_object, vocabulary.word(news.object().kind()));
+    add_if(true, Kind::using_object, vocabulary.word(news.object().name()));
+    add_if(true, Kind::using_object, vocabulary.word(news.object().kind()));
   }
-  return predicates;
-}
-
-void FactBase::replace_observed(Subject person, std::vector<Predicate> predicates, Tick tick) {
   sort_and_deduplicate(predicates);
   std::erase_if(facts_.edit(person), [&](const Fact& fact) {
     const bool is_over =
@@ -154,8 +149,7 @@ void FactBase::apply_moods(const News::Person& news, Tick tick) {
     for (const std::string& mood : holds ? news.moods() : news.absent_moods()) {
       const auto reported = people_[id].moods.emplace_back(vocabulary.word(mood), holds);
       if (std::ranges::count(before, reported) == 0)
-        set_own(Subject::of(id), Predicate::of(PredicateKind::mood, reported.first), holds,
-                {{}, tick});
+        set_own(Subject::of(id), Predicate::of(Kind::mood, reported.first), holds, {{}, tick});
     }
   }
 }
@@ -164,8 +158,7 @@ void FactBase::set_proximity(PersonId id, PlaceId stay_place, PersonId beside) {
   Person& person = people_[id];
   if (person.stay_place == stay_place && person.beside == beside) return;
   for (const PersonId affected : {id, person.beside, beside}) {
-    if (people_.contains(affected))
-      mark_changed(Subject::of(affected), Predicate::of(PredicateKind::with));
+    if (people_.contains(affected)) mark_changed(Subject::of(affected), Predicate::of(Kind::with));
   }
   person.stay_place = stay_place;
   person.beside = beside;
@@ -179,12 +172,12 @@ void FactBase::set(Subject subject, Predicate predicate, bool holds, Origin orig
 }
 
 void FactBase::set_own(Subject subject, Predicate predicate, bool holds, Origin origin) {
-  const bool is_a_sort = predicate.kind() == PredicateKind::sort;
+  const bool is_a_sort = predicate.kind() == Kind::sort;
   if (holds && is_a_sort) {
     for (const std::uint32_t other : {word::man, word::woman, word::child}) {
       const auto is_this = [&](std::uint32_t sort) { return sorts.is_a(predicate.key(), sort); };
       if (!is_this(other) && (is_this(word::man) || is_this(word::woman) || is_this(word::child)))
-        set_own(subject, Predicate::of(PredicateKind::sort, other), false, origin);
+        set_own(subject, Predicate::of(Kind::sort, other), false, origin);
     }
   }
   if (!holds && !has_own(subject, predicate)) return;
@@ -198,7 +191,7 @@ void FactBase::set_own(Subject subject, Predicate predicate, bool holds, Origin 
   // Removing a sort also removes the sorts that derive from it.
   std::erase_if(facts, [&](const Fact& fact) {
     const bool ends =
-        fact.predicate == predicate || (is_a_sort && fact.predicate.kind() == PredicateKind::sort &&
+        fact.predicate == predicate || (is_a_sort && fact.predicate.kind() == Kind::sort &&
                                         sorts.is_a(fact.predicate.key(), predicate.key()));
     if (ends) mark_changed(subject, fact.predicate);
     return ends;
@@ -213,7 +206,7 @@ void FactBase::set(Subject subject, RelationEdge edge, bool holds) {
     if (holds) edges.insert(std::ranges::lower_bound(edges, entry), entry);
     if (edges.empty()) edges_.erase(from);
     for (const Subject affected : overlapping(from)) {
-      mark_changed(affected, Predicate::of(PredicateKind::relation, relation));
+      mark_changed(affected, Predicate::of(Kind::relation, relation));
     }
   };
   if (subject == edge.other) return;
@@ -232,16 +225,16 @@ void FactBase::for_each_edge(Subject subject, auto&& visit) const {
 void FactBase::mark_partners_changed(Subject subject) {
   for_each_edge(subject, [&](RelationEdge edge) {
     for (const Subject partner : overlapping(edge.other)) {
-      mark_changed(partner, Predicate::of(PredicateKind::relation, converse_of(edge.relation)));
+      mark_changed(partner, Predicate::of(Kind::relation, converse_of(edge.relation)));
     }
   });
 }
 
 void FactBase::mark_changed(Subject subject, Predicate predicate) {
-  if (predicate.kind() != PredicateKind::sort || !sorts.contains(predicate.key()))
+  if (predicate.kind() != Kind::sort || !sorts.contains(predicate.key()))
     return changes_.push_back({subject, predicate});
   for (const std::uint32_t sort : sorts.ancestry().at(predicate.key())) {
-    changes_.push_back({subject, Predicate::of(PredicateKind::sort, sort)});
+    changes_.push_back({subject, Predicate::of(Kind::sort, sort)});
   }
 }
 
@@ -249,8 +242,7 @@ bool FactBase::has_own(Subject subject, Predicate predicate) const {
   for (const Fact& fact : facts_[subject]) {
     if (fact.predicate == predicate) return true;
     if (fact.predicate.kind() > predicate.kind()) break;
-    if (predicate.kind() == PredicateKind::sort &&
-        sorts.is_a(fact.predicate.key(), predicate.key()))
+    if (predicate.kind() == Kind::sort && sorts.is_a(fact.predicate.key(), predicate.key()))
       return true;
   }
   return false;
@@ -258,14 +250,13 @@ bool FactBase::has_own(Subject subject, Predicate predicate) const {
 
 bool FactBase::holds(Subject subject, const Trait& trait) const {
   const Predicate predicate = Predicate::of(trait);
-  if (trait.kind == PredicateKind::relation)
+  if (trait.kind == Kind::relation)
     return std::ranges::count(edges_of(subject), trait.key, &RelationEdge::relation) > 0;
   const bool is_a_group = subject.kind == Subject::Kind::group;
-  if (trait.kind == PredicateKind::in_group || trait.kind == PredicateKind::in_crowd) {
+  if (trait.kind == Kind::in_group || trait.kind == Kind::in_crowd) {
     if (!is_a_group && subject.kind != Subject::Kind::person) return false;
     const GroupId id = is_a_group ? GroupId{subject.id} : people_[{subject.id}].group;
-    return id && (trait.kind == PredicateKind::in_group ? groups_[id].name : groups_[id].crowd) ==
-                     trait.key;
+    return id && (trait.kind == Kind::in_group ? groups_[id].name : groups_[id].crowd) == trait.key;
   }
   if (!is_a_group) return has_own(subject, predicate);
   const std::vector<PersonId>& members = groups_[{subject.id}].members;
@@ -297,8 +288,7 @@ bool FactBase::are_together(Subject one, Subject other) const {
   const std::vector<PersonId> ones = people_in(one);
   const std::vector<PersonId> others = people_in(other);
   if (ones.empty() || others.empty()) return false;
-  const auto follows = [&](const std::vector<PersonId>& followers,
-                           const std::vector<PersonId>& leaders) {
+  const auto follows = [&](const auto& followers, const auto& leaders) {
     return std::ranges::any_of(followers, [&](PersonId id) {
       return std::ranges::binary_search(leaders, people_[id].beside);
     });

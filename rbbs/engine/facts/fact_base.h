@@ -147,8 +147,7 @@ class FactBase {
   void apply(const proto::PeopleNews::Person& news, Tick tick);
   void move_to_group(PersonId id, GroupId to);
   void assign_sorts(PersonId id, const proto::PeopleNews::Person& news, Tick tick);
-  std::vector<Predicate> observed_predicates(const proto::PeopleNews::Person& news);
-  void replace_observed(Subject person, std::vector<Predicate> predicates, Tick tick);
+  void replace_observed(const proto::PeopleNews::Person& news, Tick tick);
   void apply_moods(const proto::PeopleNews::Person& news, Tick tick);
   void set_proximity(PersonId id, PlaceId stay_place, PersonId beside);
   void set_own(Subject subject, Predicate predicate, bool holds, Origin origin);

@@ -12,7 +12,7 @@ static_assert(built_in_words.size() == word::answer_the_phone + 1);
 
 std::uint32_t StringInterner::intern(const std::string& word, std::string_view spelling) {
   const auto [entry, is_new] = numbers_.try_emplace(word, numbers_.size());
-  if (is_new) spellings_.emplace_back(spelling);
+  if (is_new) spellings.emplace_back(spelling);
   return entry->second;
 }
 
@@ -30,7 +30,7 @@ std::vector<std::string> StringInterner::words() const {
 }
 
 void StringInterner::validate() const {
-  std::vector<bool> is_taken(spellings_.size());
+  std::vector<bool> is_taken(spellings.size());
   THRONG_ASSERT(numbers_.size() == is_taken.size());
   for (const auto& [word, number] : numbers_) {
     THRONG_ASSERT(number < is_taken.size() && !is_taken[number]);

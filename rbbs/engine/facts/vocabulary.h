@@ -14,18 +14,18 @@ class StringInterner {
   /// If the word is new, `spelling` is kept as its form for display.
   std::uint32_t intern(const std::string& word, std::string_view spelling);
   std::optional<std::uint32_t> find(const std::string& word) const;
-  const std::string& spelling(std::uint32_t number) const { return spellings_[number]; }
-  std::size_t size() const { return spellings_.size(); }
+  const std::string& spelling(std::uint32_t number) const { return spellings[number]; }
+  std::size_t size() const { return spellings.size(); }
   /// Returns all words in the order of their numbers.
   std::vector<std::string> words() const;
 
   void validate() const;
   THRONG_FIELDS(numbers_);
-  static auto& spellings(auto& self) { return self.spellings_; }
+
+  std::vector<std::string> spellings;
 
  private:
   std::map<std::string, std::uint32_t> numbers_;
-  std::vector<std::string> spellings_;
 };
 
 /// Something that is true or false of a subject, such as `has bread` or `is in the park`.
@@ -117,9 +117,8 @@ class Vocabulary {
   THRONG_FIELDS(words_, names_, places_, fields_);
   /// The spellings, which are saved but not hashed, since they change no result.
   static auto spellings(auto& self) {
-    return std::tie(StringInterner::spellings(self.words_), StringInterner::spellings(self.names_),
-                    StringInterner::spellings(self.places_),
-                    StringInterner::spellings(self.fields_));
+    return std::tie(self.words_.spellings, self.names_.spellings, self.places_.spellings,
+                    self.fields_.spellings);
   }
 
  private:

@@ -1,5 +1,8 @@
 #include "rbbs/engine/rules/resolver.h"
 
+#include <functional>
+#include <ranges>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "rbbs/language/words.h"
@@ -52,6 +55,11 @@ void require_one_movement_each(const Rule& rule) {
           "the second order would cancel the first at once; join them with \"then\", as in \"goes "
           "to the cafe, then to the museum\"");
   }
+}
+
+std::string hint_for(const std::string& typed, const auto& known, const Vocabulary& vocabulary) {
+  const auto spelling = std::bind_front(&StringInterner::spelling, &vocabulary.words());
+  return did_you_mean(typed, known | std::views::transform(spelling));
 }
 
 void update_antecedent(const Noun& noun, Rule& rule) {
@@ -180,25 +188,16 @@ void Resolver::resolve_partner(Noun& noun, Rule& rule) {
   if (!rule.relation) rule.relation = noun.key;
   if (glossary_.relations.contains(noun.key)) return;
   // An unknown word may be a relation that is set later, but a near match is taken for a typo.
-  NearMatch match(noun.name);
-  for (const std::uint32_t known : glossary_.relations) {
-    match.consider(vocabulary_.words().spelling(known));
-  }
-  if (!match.best().empty())
-    throw InputError("there is no relation \"{}\"{}", noun.name, match.hint());
+  if (const std::string hint = hint_for(noun.name, glossary_.relations, vocabulary_); !hint.empty())
+    throw InputError("there is no relation \"{}\"{}", noun.name, hint);
 }
 
 std::uint32_t Resolver::require_sort(const std::string& name) {
   const std::uint32_t key = vocabulary_.word(name);
   if (glossary_.sorts.contains(key)) return key;
-  NearMatch match(name);
-  for (const auto& [known, ancestors] : glossary_.sorts.ancestry()) {
-    match.consider(vocabulary_.words().spelling(known));
-  }
-  throw InputError("there is no sort \"{}\"{}", name,
-                   match.best().empty()
-                       ? fmt::format("; first say \"a {} is a kind of person\"", stem_of(name))
-                       : match.hint());
+  std::string hint = hint_for(name, glossary_.sorts.ancestry() | std::views::keys, vocabulary_);
+  if (hint.empty()) hint = fmt::format("; first say \"a {} is a kind of person\"", stem_of(name));
+  throw InputError("there is no sort \"{}\"{}", name, hint);
 }
 
 void Resolver::resolve(Claim& claim, bool is_about_thing) {

@@ -43,8 +43,7 @@ void remove_orphans(std::vector<RuleLibrary::Entry>& entries) {
       parents.push_back(child);
     }
   }
-  std::erase_if(entries,
-                [&](const RuleLibrary::Entry& entry) { return !rooted.contains(entry.key); });
+  std::erase_if(entries, [&](const auto& entry) { return !rooted.contains(entry.key); });
 }
 
 }  // namespace

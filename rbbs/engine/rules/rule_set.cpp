@@ -158,7 +158,7 @@ void RuleSet::index_rule(Rule::Index index) {
     for (const Noun* noun : {&test.who, &test.other}) {
       const bool is_partner = noun->kind == Noun::Kind::partner;
       if (is_partner) own.insert(Predicate::of(Trait::Kind::relation, noun->key));
-      if (is_partner && noun->key == word::group) tests_own_group = true;
+      tests_own_group = tests_own_group || (is_partner && noun->key == word::group);
       if (!is_partner && noun->kind != Noun::Kind::one) continue;
       partners.insert(presence);
       add_predicates({&test.claim, 1}, partners);
@@ -183,8 +183,7 @@ void RuleSet::index_rule(Rule::Index index) {
 void RuleSet::find_rivals() {
   // Rivals must share a duty, or have the same number of tests and the same first test.
   std::map<std::uint32_t, std::vector<Rule::Index>> by_duty;
-  std::map<std::tuple<std::size_t, std::uint32_t, Predicate>, std::vector<Rule::Index>>
-      by_first_test;
+  std::map<std::tuple<std::size_t, std::uint32_t, Predicate>, std::vector<Rule::Index>> by_test;
   for (Rule::Index each = 0; each < rules.size(); ++each) {
     Rule& rule = rules[each];
     if (!rule.is_triggered_by_change()) continue;
@@ -195,9 +194,9 @@ void RuleSet::find_rivals() {
     }
     if (!rule.tests.empty()) {
       const Test& first = rule.tests.front();
-      std::vector<Rule::Index>& similar = by_first_test[{
-          rule.tests.size(), first.who.key,
-          first.claim.traits.empty() ? Predicate() : Predicate::of(first.claim.traits.front())}];
+      const auto trait =
+          first.claim.traits.empty() ? Predicate() : Predicate::of(first.claim.traits[0]);
+      std::vector<Rule::Index>& similar = by_test[{rule.tests.size(), first.who.key, trait}];
       std::ranges::copy_if(similar, std::inserter(alike, alike.end()), [&](Rule::Index other) {
         return have_the_same_condition(rule, rules[other]);
       });

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "clients/report/html.h"
+#include "clients/report/run_results.h"
+
+namespace throng::report {
+
+/// Returns the sections about a run's people, trips, gauges, exits, objects and buses. A section
+/// that has nothing to show is left out.
+Html run_sections(const RunResults& run);
+/// Returns the information that is needed to reproduce the run.
+Html provenance(const RunResults& run);
+/// Charts several runs together. Each set of runs has a name and a colour.
+Html charts_of(const std::vector<std::pair<std::string, const Runs*>>& sets);
+
+}  // namespace throng::report
