@@ -19,26 +19,21 @@ void CommandBuffer::run_phase(const std::function<void()>& phase) {
 
 void CommandBuffer::add(PersonId id, PersonCommand command) {
   if (!is_in_phase_) return std::visit([&](auto& held) { apply(id, held); }, command);
-  predict_task(id, command);
+  const auto predicted = [&]() -> TaskStatus& {
+    return predicted_tasks_.try_emplace(id, task_of(id)).first->second;
+  };
+  if (std::holds_alternative<BeginTask>(command))
+    predicted() = {true, {.spot = view_.start_position_of(id).point}};
+  if (const auto* set = std::get_if<SetStep>(&command)) predicted().step = set->step;
+  if (const auto* set = std::get_if<SetStepPose>(&command)) predicted().step.pose = set->pose;
+  if (std::holds_alternative<EndTask>(command) && task_of(id).is_on_task) predicted() = {};
   pending_.emplace_back(id, std::move(command));
 }
 
 CommandBuffer::TaskStatus CommandBuffer::task_of(PersonId id) const {
-  if (const auto found = predicted_tasks_.find(id); found != predicted_tasks_.end())
-    return found->second;
+  if (predicted_tasks_.contains(id)) return predicted_tasks_.at(id);
   const Person& person = people_[id];
   return {person.is_on_task(), person.task() ? person.task()->step : TaskStep()};
-}
-
-void CommandBuffer::predict_task(PersonId id, const PersonCommand& command) {
-  const auto edit = [&]() -> TaskStatus& {
-    return predicted_tasks_.try_emplace(id, task_of(id)).first->second;
-  };
-  if (std::holds_alternative<BeginTask>(command))
-    edit() = {true, {.spot = view_.start_position_of(id).point}};
-  if (const auto* set = std::get_if<SetStep>(&command)) edit().step = set->step;
-  if (const auto* set = std::get_if<SetStepPose>(&command)) edit().step.pose = set->pose;
-  if (std::holds_alternative<EndTask>(command) && task_of(id).is_on_task) edit() = {};
 }
 
 void CommandBuffer::apply(PersonId id, const BeginTask& command) {
@@ -67,8 +62,7 @@ void CommandBuffer::apply(PersonId id, const SetStepPose& command) {
 void CommandBuffer::apply(PersonId id, const Carry& command) {
   const auto& [to, z, facing, walk_velocity] = command;
   Body body = *people_.body_of(id);
-  body.position = to.point;
-  body.aim = to.point;
+  body.position = body.aim = to.point;
   body.level = to.level;
   body.z = z;
   if (facing != Vec2{}) body.heading = facing;

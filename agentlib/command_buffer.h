@@ -61,7 +61,6 @@ class CommandBuffer {
   TaskStatus task_of(PersonId id) const;
 
  private:
-  void predict_task(PersonId id, const PersonCommand& command);
   void apply(PersonId id, const BeginTask& command);
   void apply(PersonId id, const SetStep& command);
   void apply(PersonId id, const SetStepPose& command);

@@ -57,7 +57,14 @@ std::vector<Notice> Population::steer_everyone() {
       default: notices.push_back({id, progress});
     }
   }
-  if (tick() % ticks_per_second == 0) report_stuck_spawns(notices);
+  if (tick() % ticks_per_second != 0) return notices;
+  // Steering cannot report a person who is stuck waiting to spawn.
+  for (const PersonId id : state_->waiting_to_spawn) {
+    const ProgressTracker& tracker = people_[id].progress_tracker;
+    if (tracker.is_reported || tick() < tracker.since + time_until_stuck) continue;
+    people_.edit(id).progress_tracker.is_reported = true;
+    notices.push_back({id, Progress::stuck});
+  }
   return notices;
 }
 
@@ -103,16 +110,6 @@ void Population::fetch_for(std::span<const Notice> notices) const {
   people_.fetch(wanted);
 }
 
-void Population::report_stuck_spawns(std::vector<Notice>& notices) {
-  for (const PersonId id : state_->waiting_to_spawn) {
-    const ProgressTracker& progress_tracker = people_[id].progress_tracker;
-    if (progress_tracker.is_reported || tick() < progress_tracker.since + time_until_stuck)
-      continue;
-    people_.edit(id).progress_tracker.is_reported = true;
-    notices.push_back({id, Progress::stuck});
-  }
-}
-
 bool Population::try_to_enter(PersonId id) {
   Person& person = people_.edit(id);
   const city::PackedRoute& route = route_of(person, party(person.party));
@@ -150,15 +147,14 @@ void Population::bring_out() {
 
 std::optional<Position> Population::find_spawn_position(PersonId id) const {
   constexpr int attempts = 4;
-  const Person& person = people_[id];
-  if (is_free(person.spot())) return person.spot();
+  const Position wanted = people_[id].spot();
+  if (is_free(wanted)) return wanted;
 
-  const float reach = person.entrance() ? 0.6F : max_spawn_offset;
+  const float reach = people_[id].entrance() ? 0.6F : max_spawn_offset;
   Random random(state_->seed, id.value, tick(), "room to appear");
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    const Position spot{random.near(person.spot().point, reach), person.spot().level};
-    if (has_room(spot) &&
-        state_->atlas.walls(spot.level).is_clear({person.spot().point, spot.point}))
+    const Position spot{random.near(wanted.point, reach), wanted.level};
+    if (has_room(spot) && state_->atlas.walls(spot.level).is_clear({wanted.point, spot.point}))
       return spot;
   }
   return std::nullopt;

@@ -54,7 +54,6 @@ class Population : public PopulationView, public WalkCommands, public PresenceCo
   /// Returns whether the door was open.
   bool try_to_enter(PersonId id);
   std::optional<Position> find_spawn_position(PersonId id) const;
-  void report_stuck_spawns(std::vector<Notice>& notices);
   void fetch_for(std::span<const Notice> notices) const;
   void publish_zones();
   void publish_arrival_radius(GatheringId id);

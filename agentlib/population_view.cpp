@@ -16,8 +16,7 @@ std::string explain_blockage(PersonId id, const AgentDirectory& people, const ci
   bool is_anybody_oncoming = false;
   bool is_anybody_standing = false;
   bool is_anybody_ahead = false;
-  for (const NeighbourState& other :
-       people.within({body.position, RightOfWay::claimed_length}, body.z)) {
+  for (const auto& other : people.within({body.position, RightOfWay::claimed_length}, body.z)) {
     const Vec2 offset = other.body.position - body.position;
     if (dot(course, offset) <= 0 ||
         !RightOfWay::is_in_line(cross(course, offset), body.extra_radius, other.body.extra_radius))
@@ -31,9 +30,8 @@ std::string explain_blockage(PersonId id, const AgentDirectory& people, const ci
   if (is_anybody_oncoming || own.has_claim) return "people come the other way";
   if (is_anybody_standing) return "somebody stands in the way";
   if (is_anybody_ahead) return "the queue does not move";
-  const bool is_clear =
-      atlas.walls(body.level)
-          .is_clear({body.position, body.position + course}, model::wall_distance);
+  const Segment ahead{body.position, body.position + course};
+  const bool is_clear = atlas.walls(body.level).is_clear(ahead, model::wall_distance);
   return is_clear ? "has been pushed back" : "a wall is in the way";
 }
 
@@ -53,9 +51,8 @@ bool PopulationView::is_walking(PersonId id) const {
 }
 
 Position PopulationView::position_of(PersonId id) const {
-  const Person& person = people_[id];
-  return person.place() ? state_.atlas.city().places[person.place()].position
-                        : start_position_of(id);
+  const PlaceId place = people_[id].place();
+  return place ? state_.atlas.city().places[place].position : start_position_of(id);
 }
 
 Position PopulationView::start_position_of(PersonId id) const {

@@ -58,9 +58,8 @@ void PresenceCommands::commit() {
 void PresenceCommands::spawn(PersonId id, Position position) {
   Person& person = people_.edit(id);
   // A person who spawns while on a route starts at full speed.
-  const float speed = person.activity == Activity::walking
-                          ? desired_speed_of(person, people_.party(person.party))
-                          : 0;
+  const bool is_walking = person.activity == Activity::walking;
+  const float speed = is_walking ? desired_speed_of(person, people_.party(person.party)) : 0;
   people_.spawn_body({.id = id,
                       .position = position.point,
                       .level = position.level,

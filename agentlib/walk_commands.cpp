@@ -13,10 +13,9 @@ city::PackedRoute joined(const city::PackedRoute& route, std::uint32_t dropped,
   constexpr float same_point = 0.05F;
   std::vector<city::Waypoint> all = route.waypoints.unpacked();
   all.erase(all.begin(), all.begin() + dropped);
-  const bool is_at_its_start =
-      distance(all.back().point, onward.waypoints.front().point) < same_point;
-  all.insert(all.end(), onward.waypoints.begin() + (is_at_its_start ? 1 : 0),
-             onward.waypoints.end());
+  const std::vector<city::Waypoint>& added = onward.waypoints;
+  const bool is_at_its_start = distance(all.back().point, added.front().point) < same_point;
+  all.insert(all.end(), added.begin() + (is_at_its_start ? 1 : 0), added.end());
   return city::pack({std::move(all), onward.place, onward.entrance});
 }
 
@@ -35,14 +34,12 @@ bool should_wait(PersonId id, const AgentDirectory& people, Tick tick) {
   const Person& person = people[id];
   const Party& party = people.party(person.party);
   const Body body = *people.body_of(id);
-  const auto strangers =
-      std::ranges::count_if(people.within({body.position, crowding_radius}, body.z),
-                            [&](const NeighbourState& other) { return !party.has(other.body.id); });
-  if (strangers > max_strangers) return false;
+  const auto near = people.within({body.position, crowding_radius}, body.z);
+  const auto is_stranger = [&](const NeighbourState& other) { return !party.has(other.body.id); };
+  if (std::ranges::count_if(near, is_stranger) > max_strangers) return false;
 
   // A person who is already waiting lets the companion come closer than the stopping threshold.
-  const float max_lead =
-      person.waits_until >= tick ? separation_distance(party) / 2 : separation_distance(party);
+  const float max_lead = separation_distance(party) / (person.waits_until >= tick ? 2.0F : 1.0F);
   const float mine = remaining_distance(person, route_of(person, party), body.position);
   return std::ranges::any_of(party.members, [&](PersonId member) {
     const Person& other = people[member];
@@ -148,8 +145,7 @@ void WalkCommands::halt(PersonId id) {
   if (const Person& person = people_[id]; person.is_on_task())
     state_.encounters.records.push_back({Encounter::Kind::interrupted, id, person.task()->object});
   const GatheringId gathering = people_[id].gathering();
-  if (gathering && state_.gatherings[gathering].formation.kind == Formation::Kind::queue)
-    release_spot(id);
+  if (gathering && state_.gatherings[gathering].is_queue()) release_spot(id);
   start_activity(id, Activity::standing);
   people_.edit(id).drop_own_route();
 }
@@ -181,11 +177,10 @@ void WalkCommands::set_enters_building(PersonId id, bool enters_building) {
 }
 
 bool WalkCommands::set_off(PersonId id) {
-  const GatheringId gathering = people_.party(people_[id].party).gathering;
-  if (gathering && people_[id].activity != Activity::walking)
-    state_.gatherings.expect(gathering, 1);
-  const auto leg = leg_to_join(people_.party(people_[id].party).route, view_.start_position_of(id),
-                               state_.atlas);
+  const Party& party = people_.party(people_[id].party);
+  if (party.gathering && people_[id].activity != Activity::walking)
+    state_.gatherings.expect(party.gathering, 1);
+  const auto leg = leg_to_join(party.route, view_.start_position_of(id), state_.atlas);
   set_off(id, {});
   people_.edit(id).leg = leg.value_or(1);
   return leg.has_value();
@@ -236,20 +231,19 @@ void WalkCommands::extend_route(PartyId party, const city::Route& onward) {
   }
 }
 
-void WalkCommands::assign_spot(const Gatherings::Assignment& assignment) {
-  Person& person = people_.edit(assignment.person);
-  person.edit_cold().spot = assignment.spot;
-  person.edit_cold().stance.facing = assignment.facing;
-  if (person.activity == Activity::holding || person.activity == Activity::settling)
-    start_activity(assignment.person, Activity::settling);
+void WalkCommands::assign_spots(std::span<const Gatherings::Assignment> assignments) {
+  for (const auto& [id, spot, facing] : assignments) {
+    Person& person = people_.edit(id);
+    person.edit_cold().spot = spot;
+    person.edit_cold().stance.facing = facing;
+    if (person.has_spot()) start_activity(id, Activity::settling);
+  }
 }
 
 void WalkCommands::release_spot(PersonId id) {
   if (!people_[id].gathering()) return;
   const GatheringId gathering = std::exchange(people_.edit(id).edit_cold().gathering, {});
-  for (const Gatherings::Assignment& move : state_.gatherings.leave(gathering, id)) {
-    assign_spot(move);
-  }
+  assign_spots(state_.gatherings.leave(gathering, id));
 }
 
 // Rather than push through a gathering, a person swaps spots with a neighbour. A swap must reduce
@@ -259,8 +253,7 @@ void WalkCommands::swap_spots(PersonId id) {
   constexpr float reach = 1.3F;
   constexpr float min_gain = 0.1F;
   const Person& person = people_[id];
-  const bool is_queue =
-      state_.gatherings[person.gathering()].formation.kind == Formation::Kind::queue;
+  const bool is_queue = state_.gatherings[person.gathering()].is_queue();
   const Body body = *people_.body_of(id);
   std::pair<float, PersonId> best{min_gain, {}};
   for (const NeighbourState& neighbour : people_.within({body.position, reach}, body.z)) {
@@ -275,11 +268,7 @@ void WalkCommands::swap_spots(PersonId id) {
         dot(neighbour.body.position - body.position, person.spot().point - other.spot().point);
     best = std::max(best, {gain, neighbour.body.id});
   }
-  if (!best.second) return;
-  for (const Gatherings::Assignment& move :
-       state_.gatherings.swap(person.gathering(), id, best.second)) {
-    assign_spot(move);
-  }
+  if (best.second) assign_spots(state_.gatherings.swap(person.gathering(), id, best.second));
 }
 
 void WalkCommands::wait_for_companions(PersonId id) {
@@ -295,14 +284,13 @@ void WalkCommands::join_gathering(PersonId id, GatheringId gathering, Vec2 near)
   people_.edit(id).edit_cold().gathering = gathering;
   people_.edit(id).drop_own_route();
   start_activity(id, Activity::settling);
-  assign_spot(*assignment);
+  assign_spots(std::array{*assignment});
 }
 
 void WalkCommands::set_pose(PersonId id, Pose pose, ClipId clip, Vec2 facing) {
   Person& person = people_.edit(id);
   if (person.presence == Presence::indoors) return;
-  if (!person.gathering() && person.activity != Activity::settling &&
-      person.activity != Activity::holding) {
+  if (!person.gathering() && !person.has_spot()) {
     person.edit_cold().spot = view_.start_position_of(id);
     person.edit_cold().stance.facing = {};
   }

@@ -57,7 +57,7 @@ class WalkCommands {
 
  private:
   void start_activity(PersonId id, Activity activity);
-  void assign_spot(const Gatherings::Assignment& assignment);
+  void assign_spots(std::span<const Gatherings::Assignment> assignments);
   /// `min_speed` is a lower bound on the members' speeds, which lets the search stop early.
   void update_shared_speed(Party& party, float min_speed) const;
 

@@ -18,11 +18,6 @@ void Arbiter::withdraw(PersonId person, Concern concern) {
   dirty_.insert(person);
 }
 
-void Arbiter::forget(PersonId person) {
-  bids_.erase(person);
-  dirty_.erase(person);
-}
-
 std::vector<Arbiter::Handover> Arbiter::resolve() {
   std::vector<Handover> handovers;
   for (const PersonId person : std::exchange(dirty_, {})) {

@@ -45,7 +45,10 @@ class Arbiter {
   void bid(PersonId person, Concern concern, float loudness);
   void withdraw(PersonId person, Concern concern);
   /// Drops all bids for a person who has left the world.
-  void forget(PersonId person);
+  void forget(PersonId person) {
+    bids_.erase(person);
+    dirty_.erase(person);
+  }
 
   /// Applies the bids and withdrawals since the last call. Handovers are sorted by person.
   std::vector<Handover> resolve();

@@ -132,8 +132,8 @@ struct Person {
   }
   /// Frees the cold data if none of it is in use. Call it only for a person who has a body.
   void trim_cold_data() {
-    if (cold.is_edited() && activity != Activity::settling && activity != Activity::holding &&
-        own_route().empty() && !task() && !steering_bias() && !detour() && !gathering())
+    if (cold.is_edited() && !has_spot() && own_route().empty() && !task() && !steering_bias() &&
+        !detour() && !gathering())
       cold.reset();
   }
 
@@ -141,6 +141,7 @@ struct Person {
     return walk_options.speed > 0 ? walk_options.speed : body_traits.free_speed;
   }
   bool can_use_stairs() const { return body_traits.physique != Physique::wheelchair; }
+  bool has_spot() const { return activity == Activity::settling || activity == Activity::holding; }
   bool is_on_task() const { return task() && task()->object; }
   bool is_carried() const { return is_on_task() && task()->step.is_carried; }
   Pose pose() const {
@@ -215,9 +216,8 @@ inline PlaceId goal_of(const Person& person, const Party& party) {
 }
 
 inline float desired_speed_of(const Person& person, const Party& party) {
-  return std::min(
-      (person.walk_options.flocks ? party.shared_speed : person.free_speed()) * party.speed_factor,
-      model::fastest_speed);
+  const float speed = person.walk_options.flocks ? party.shared_speed : person.free_speed();
+  return std::min(speed * party.speed_factor, model::fastest_speed);
 }
 
 }  // namespace throng::agentlib

@@ -39,9 +39,8 @@ struct BodyTraits {
 
   /// Draws the speed from a clamped normal distribution, and the radius from a uniform one.
   static BodyTraits draw(Physique physique, const PhysiqueTraits& traits, Random& random) {
-    constexpr float min_fraction_of_mean = 0.3F;
-    const float min_speed =
-        std::max(model::slowest_speed, min_fraction_of_mean * traits.mean_speed);
+    constexpr float min_share_of_mean = 0.3F;
+    const float min_speed = std::max(model::slowest_speed, min_share_of_mean * traits.mean_speed);
     const float speed = random.normal(traits.mean_speed, traits.speed_spread);
     return {physique, std::clamp(speed, min_speed, model::fastest_speed),
             traits.extra_radius + random.uniform(-extra_radius_spread, extra_radius_spread)};

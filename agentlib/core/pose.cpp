@@ -1,5 +1,7 @@
 #include "agentlib/core/pose.h"
 
+#include <algorithm>
+
 namespace throng::agentlib {
 
 float Clip::seconds() const {
@@ -15,10 +17,9 @@ Clip::Value Clip::sample(std::size_t channel, Tick since_start) const {
   if (track.empty()) return {};
   // fmod is exact, so its result is the same on every host.
   const double period = seconds();
-  const auto now = static_cast<float>(
-      loops && period > 0 ? std::fmod(seconds_of(since_start), period) : seconds_of(since_start));
-  const auto next = std::partition_point(track.begin(), track.end(),
-                                         [&](const Key& key) { return key.seconds <= now; });
+  const double elapsed = seconds_of(since_start);
+  const auto now = static_cast<float>(loops && period > 0 ? std::fmod(elapsed, period) : elapsed);
+  const auto next = std::ranges::upper_bound(track, now, {}, &Key::seconds);
   if (next == track.begin()) return track.front().value;
   if (next == track.end()) return track.back().value;
 

@@ -33,19 +33,18 @@ PreferredValue preference_to_pass(const DirectionPreference& direction, Vec2 rou
                                     ? 90 + max_escape_angle * (1 - share)
                                     : degrees_between({1, 0}, {std::sqrt(square(share) - 1), 1});
   const float source = degrees_between(route_direction, to_source);
-  if (source >= 0)
-    return {source - clearance_angle, infinity, clearance_angle, direction.angle.weight};
-  return {source + clearance_angle, clearance_angle, infinity, direction.angle.weight};
+  const float weight = direction.angle.weight;
+  if (source >= 0) return {source - clearance_angle, infinity, clearance_angle, weight};
+  return {source + clearance_angle, clearance_angle, infinity, weight};
 }
 
 PreferredValue angle_preference(const DirectionPreference& direction, Vec2 route_direction,
                                 Vec2 heading, Vec2 to_source) {
   if (direction.clearance > 0) return preference_to_pass(direction, route_direction, to_source);
-  const std::array reference_directions{route_direction, to_source, heading, Vec2{1, 0}};
+  const std::array references{route_direction, to_source, heading, Vec2{1, 0}};
+  const Vec2 reference = references.at(static_cast<std::size_t>(direction.from));
   PreferredValue preference = direction.angle;
-  preference.value += degrees_between(
-      route_direction, reference_directions.at(static_cast<std::size_t>(direction.from)));
-  preference.value = wrapped(preference.value);
+  preference.value = wrapped(preference.value + degrees_between(route_direction, reference));
   return preference;
 }
 

@@ -28,22 +28,26 @@ Vec2 front_of(const Formation& formation, const FormationSite& site) {
 class FormationLayout {
  public:
   FormationLayout(const Formation& formation, const FormationSite& site, const city::Atlas& atlas)
-      : formation_(formation), site_(site), anchor_(site.anchor.point), atlas_(atlas) {}
+      : formation_(formation), site_(site), atlas_(atlas) {}
 
   /// Fills a row from the middle outwards, and starts another behind it on reaching the walls.
   std::vector<Vec2> line(std::size_t count) const {
-    const Vec2 front = front_of(formation_, site_);
-    const Vec2 along = right_of(front) * formation_.spacing;
+    const Vec2 along = right_of(front_) * formation_.spacing;
     std::vector<Vec2> spots;
+    const auto extend = [&](Vec2& end, Vec2 offset) {
+      if (!can_step(end, end + offset)) return false;
+      spots.push_back(end += offset);
+      return true;
+    };
     for (Vec2 middle = anchor_; spots.size() < count;) {
       spots.push_back(middle);
       Vec2 right = middle;
       Vec2 left = middle;
       for (bool has_grown = true; has_grown && spots.size() < count;) {
-        has_grown = add_next_spot(right, along, spots);
-        has_grown = add_next_spot(left, -along, spots) || has_grown;
+        has_grown = extend(right, along);
+        has_grown = extend(left, -along) || has_grown;
       }
-      const Vec2 behind = middle - front * formation_.spacing;
+      const Vec2 behind = middle - front_ * formation_.spacing;
       if (!can_step(middle, behind)) break;
       middle = behind;
     }
@@ -54,15 +58,15 @@ class FormationLayout {
   std::vector<Vec2> queue(std::size_t count) const {
     constexpr float eighth = std::numbers::pi_v<float> / 4;
     constexpr std::array bends{0.0F, eighth, -eighth, 2 * eighth, -2 * eighth};
-    constexpr std::ptrdiff_t max_compared = 500;
+    constexpr std::size_t max_compared = 500;
+    const float min_gap = 0.9F * formation_.spacing;
     std::vector<Vec2> spots{anchor_};
     for (Vec2 back = -site_.approach; spots.size() < count;) {
+      const auto recent = std::span(spots).last(std::min(spots.size(), max_compared));
       const auto* const bend = std::ranges::find_if(bends, [&](float radians) {
         const Vec2 next = spots.back() + rotated_by_radians(back, radians) * formation_.spacing;
-        return can_step(spots.back(), next) &&
-               std::none_of(
-                   spots.end() - std::min(std::ssize(spots), max_compared), spots.end(),
-                   [&](Vec2 spot) { return distance(spot, next) < 0.9F * formation_.spacing; });
+        const auto is_near = [&](Vec2 spot) { return distance(spot, next) < min_gap; };
+        return can_step(spots.back(), next) && std::ranges::none_of(recent, is_near);
       });
       if (bend == bends.end()) break;
       back = rotated_by_radians(back, *bend);
@@ -121,21 +125,12 @@ class FormationLayout {
            atlas_.walls(level).is_clear({from, to});
   }
 
-  bool add_next_spot(Vec2& from, Vec2 offset, std::vector<Vec2>& spots) const {
-    if (!can_step(from, from + offset)) return false;
-    from += offset;
-    spots.push_back(from);
-    return true;
-  }
-
   /// The grid's rows run perpendicular to the direction that people face.
   Vec2 point_of(Cell cell) const {
     constexpr float row_height = std::numbers::sqrt3_v<float> / 2;
-    const Vec2 front = front_of(formation_, site_);
     const auto row = static_cast<float>(cell.second);
-    const Vec2 offset =
-        right_of(front) * (static_cast<float>(cell.first) + row / 2) + front * (row * row_height);
-    return anchor_ + offset * formation_.spacing;
+    const float column = static_cast<float>(cell.first) + row / 2;
+    return anchor_ + (right_of(front_) * column + front_ * (row * row_height)) * formation_.spacing;
   }
 
   std::pair<bool, float> fill_priority(Cell cell, Vec2 centre) const {
@@ -145,8 +140,7 @@ class FormationLayout {
   }
 
   std::vector<Cell> flood_fill(Cell first, std::size_t count, Vec2 centre) const {
-    constexpr std::array<Cell, 6> neighbour_offsets{
-        {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {-1, 1}, {1, -1}}};
+    constexpr std::array<Cell, 6> offsets{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {-1, 1}, {1, -1}}};
     using Entry = std::pair<std::pair<bool, float>, Cell>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> frontier;
     frontier.emplace(fill_priority(first, centre), first);
@@ -155,7 +149,7 @@ class FormationLayout {
     while (!frontier.empty() && cells.size() < count) {
       const Cell cell = cells.emplace_back(frontier.top().second);
       frontier.pop();
-      for (const auto& [along, across] : neighbour_offsets) {
+      for (const auto& [along, across] : offsets) {
         const Cell next{cell.first + along, cell.second + across};
         if (seen.contains(next) || !can_step(point_of(cell), point_of(next))) continue;
         seen.insert(next);
@@ -167,30 +161,26 @@ class FormationLayout {
 
   const Formation& formation_;
   const FormationSite& site_;
-  Vec2 anchor_;
   const city::Atlas& atlas_;
+  Vec2 anchor_ = site_.anchor.point;
+  Vec2 front_ = front_of(formation_, site_);
 };
 
 }  // namespace
 
 std::vector<Vec2> lay_out(const Formation& formation, const FormationSite& site, std::size_t count,
                           std::size_t expected, const city::Atlas& atlas) {
+  using Kind = Formation::Kind;
   const FormationLayout layout(formation, site, atlas);
   std::vector<Vec2> spots;
-  switch (formation.kind) {
-    case Formation::Kind::spread: return layout.spread(count, site.anchor.point);
-    case Formation::Kind::face:
-      // An audience fills its place from the front.
-      return layout.spread(
-          count, site.place ? formation.focus.value_or(site.anchor.point) : site.anchor.point);
-    case Formation::Kind::line: spots = layout.line(count); break;
-    case Formation::Kind::queue: spots = layout.queue(count); break;
-    case Formation::Kind::circle: spots = layout.circle(count, expected); break;
-  }
-  if (spots.size() < count) {
-    const std::vector<Vec2> rest = layout.spread(count, site.anchor.point);
-    spots.insert(spots.end(), rest.begin(), rest.end());
-  }
+  if (formation.kind == Kind::line) spots = layout.line(count);
+  if (formation.kind == Kind::queue) spots = layout.queue(count);
+  if (formation.kind == Kind::circle) spots = layout.circle(count, expected);
+  if (spots.size() >= count) return spots;
+  // An audience fills its place from the front.
+  const bool is_audience = formation.kind == Kind::face && site.place && formation.focus;
+  const auto rest = layout.spread(count, is_audience ? *formation.focus : site.anchor.point);
+  spots.insert(spots.end(), rest.begin(), rest.end());
   return spots;
 }
 
@@ -199,14 +189,9 @@ Vec2 facing_in(const Formation& formation, const FormationSite& site, std::span<
   using Kind = Formation::Kind;
   if (formation.kind == Kind::queue && index > 0) return unit(spots[index - 1] - spots[index]);
   if (formation.focus) return unit(*formation.focus - spots[index]);
-  switch (formation.kind) {
-    case Kind::queue: return site.approach;
-    case Kind::line: return front_of(formation, site);
-    case Kind::circle: return unit(site.anchor.point - spots[index]);
-    case Kind::spread:
-    case Kind::face: break;
-  }
-  return {};
+  if (formation.kind == Kind::queue) return site.approach;
+  if (formation.kind == Kind::line) return front_of(formation, site);
+  return formation.kind == Kind::circle ? unit(site.anchor.point - spots[index]) : Vec2{};
 }
 
 }  // namespace throng::agentlib

@@ -9,22 +9,16 @@ constexpr float min_spot_spacing = 0.48F;
 constexpr float spot_cell_size = min_spot_spacing / 1.5F;
 constexpr float arrival_margin = 1.5F;
 
-bool is_queue(const Gathering& gathering) {
-  return gathering.formation.kind == Formation::Kind::queue;
-}
-
 /// A line, queue or circle fills in order. In a loose crowd, people pick among the first few spots.
 std::size_t choice_count(const Gathering& gathering) {
-  using Kind = Formation::Kind;
   constexpr std::size_t max_choices = 48;
-  const Kind kind = gathering.formation.kind;
-  if (kind != Kind::spread && kind != Kind::face) return 1;
+  const Formation::Kind kind = gathering.formation.kind;
+  if (kind != Formation::Kind::spread && kind != Formation::Kind::face) return 1;
   return std::min<std::size_t>(1 + gathering.first_free / 4, max_choices);
 }
 
 Gatherings::Assignment assignment_of(const Gathering& gathering, std::size_t index) {
-  return {gathering.holders[index],
-          {gathering.spots[index], gathering.site.anchor.level},
+  return {gathering.holders[index], gathering.position_of(index),
           facing_in(gathering.formation, gathering.site, gathering.spots, index)};
 }
 
@@ -36,10 +30,8 @@ std::uint32_t index_of(PersonId person, const Gathering& gathering) {
 
 Gathering empty_gathering(const Formation& formation, const FormationSite& site,
                           std::uint32_t expected = 0) {
-  return {.formation = formation,
-          .site = site,
-          .expected = expected,
-          .arrival_radius = site.place ? 0 : arrival_margin};
+  const float radius = site.place ? 0 : arrival_margin;
+  return {.formation = formation, .site = site, .expected = expected, .arrival_radius = radius};
 }
 
 SpotCell cell_of(Position at) {
@@ -84,8 +76,7 @@ std::optional<std::size_t> choose(const Gathering& gathering, Vec2 near, const S
   for (std::size_t i = gathering.first_free; i < gathering.spots.size() && left > 0; ++i) {
     const Vec2 spot = gathering.spots[i];
     if (gathering.holders[i]) continue;
-    if (!is_queue(gathering) && is_near_a_spot(taken, {spot, gathering.site.anchor.level}))
-      continue;
+    if (!gathering.is_queue() && is_near_a_spot(taken, gathering.position_of(i))) continue;
     if (!best || distance(spot, near) < distance(gathering.spots[*best], near)) best = i;
     --left;
   }
@@ -128,19 +119,17 @@ std::optional<Gatherings::Assignment> Gatherings::take(GatheringId id, PersonId 
   }
   if (!index) return std::nullopt;
 
-  gathering.holders[*index] = person;
-  while (gathering.first_free < gathering.holders.size() &&
-         gathering.holders[gathering.first_free]) {
-    ++gathering.first_free;
-  }
+  std::vector<PersonId>& holders = gathering.holders;
+  holders[*index] = person;
+  const auto vacant = std::find(holders.begin() + gathering.first_free, holders.end(), PersonId{});
+  gathering.first_free = static_cast<std::uint32_t>(vacant - holders.begin());
   const Assignment assignment = assignment_of(gathering, *index);
   taken_.emplace(cell_of(assignment.spot), assignment.spot.point);
   const FormationSite& site = gathering.site;
   if (!site.place || !atlas.city().places[site.place].contains(assignment.spot)) {
     changed_.insert(id);
-    gathering.arrival_radius =
-        std::max(gathering.arrival_radius,
-                 distance(assignment.spot.point, site.anchor.point) + arrival_margin);
+    const float radius = distance(assignment.spot.point, site.anchor.point) + arrival_margin;
+    gathering.arrival_radius = std::max(gathering.arrival_radius, radius);
   }
   return assignment;
 }
@@ -158,12 +147,12 @@ std::vector<Gatherings::Assignment> Gatherings::leave(GatheringId id, PersonId p
   std::vector<PersonId>& holders = gathering.holders;
   std::uint32_t index = index_of(person, gathering);
   std::vector<Assignment> moves;
-  for (; is_queue(gathering) && index + 1 < holders.size() && holders[index + 1]; ++index) {
+  for (; gathering.is_queue() && index + 1 < holders.size() && holders[index + 1]; ++index) {
     holders[index] = holders[index + 1];
     moves.push_back(assignment_of(gathering, index));
   }
   holders[index] = {};
-  taken_.erase(cell_of({gathering.spots[index], gathering.site.anchor.level}));
+  taken_.erase(cell_of(gathering.position_of(index)));
   gathering.first_free = std::min(gathering.first_free, index);
   if (std::ranges::none_of(holders, &PersonId::operator bool)) {
     gathering = empty_gathering(gathering.formation, gathering.site, gathering.expected);

@@ -34,6 +34,9 @@ struct Gathering {
   /// The distance from the anchor to the farthest spot outside the place, plus a margin.
   float arrival_radius = 0;
 
+  bool is_queue() const { return formation.kind == Formation::Kind::queue; }
+  Position position_of(std::size_t index) const { return {spots[index], site.anchor.level}; }
+
   THRONG_FIELDS(formation, site, expected, planned_for, spots, holders, first_free, is_complete,
                 arrival_radius);
 };

@@ -37,28 +37,19 @@ void resize_tightly(std::vector<Item>& column, std::size_t size, Item filler = {
 
 /// Reorders columns. Each is paired with a scratch column, which is filled and then swapped in.
 template <class... Columns>
-void permute(std::span<const Slot> order, std::pair<Columns&, Columns&>... pairs) {
+void permute(std::span<const Slot> order, std::tuple<Columns&, Columns&>... pairs) {
   parallel_for(0, order.size(), bodies_per_task, [&](Slot first, Slot end) {
     [&](auto... pointers) {
       for (Slot slot = first; slot < end; ++slot) {
         const Slot from = order[slot];
         ((pointers.second[slot] = pointers.first[from]), ...);
       }
-    }(std::pair(pairs.first.data(), pairs.second.data())...);
+    }(std::pair(std::get<0>(pairs).data(), std::get<1>(pairs).data())...);
   });
-  (pairs.first.swap(pairs.second), ...);
-}
-
-template <class Column>
-std::pair<Column&, Column&> with_scratch(Column& column, Column& scratch) {
-  return {column, scratch};
+  (std::get<0>(pairs).swap(std::get<1>(pairs)), ...);
 }
 
 }  // namespace
-
-Bodies::Bodies() {
-  resize_columns(0);
-}
 
 Body Bodies::at(Slot slot) const {
   const BodyColumns& c = columns_;
@@ -174,14 +165,14 @@ void Bodies::order_by_cell(std::size_t count) {
 void Bodies::apply_order() {
   BodyColumns& c = columns_;
   auto& [one, two, three, four] = scratch_;
-  permute(order_, with_scratch(c.velocity_x, one), with_scratch(c.velocity_y, two),
-          with_scratch(c.heading_x, three), with_scratch(c.heading_y, four));
-  permute(order_, with_scratch(c.speed, one), with_scratch(c.desired_speed, two),
-          with_scratch(c.extra_radius, three), with_scratch(c.avoidance_weight, four));
-  permute(order_, with_scratch(c.aim_x, one), with_scratch(c.aim_y, two),
-          with_scratch(c.wall_clearance, three), with_scratch(c.steer_at, scratch_words_));
-  permute(order_, with_scratch(c.x, one), with_scratch(c.y, two), with_scratch(c.z, three),
-          with_scratch(c.id, scratch_words_), with_scratch(c.level, scratch_levels_));
+  permute(order_, std::tie(c.velocity_x, one), std::tie(c.velocity_y, two),
+          std::tie(c.heading_x, three), std::tie(c.heading_y, four));
+  permute(order_, std::tie(c.speed, one), std::tie(c.desired_speed, two),
+          std::tie(c.extra_radius, three), std::tie(c.avoidance_weight, four));
+  permute(order_, std::tie(c.aim_x, one), std::tie(c.aim_y, two), std::tie(c.wall_clearance, three),
+          std::tie(c.steer_at, scratch_words_));
+  permute(order_, std::tie(c.x, one), std::tie(c.y, two), std::tie(c.z, three),
+          std::tie(c.id, scratch_words_), std::tie(c.level, scratch_levels_));
   keys_.resize(order_.size());
   parallel_for(0, size(), bodies_per_task, [&](Slot first, Slot end) {
     for (Slot slot = first; slot < end; ++slot) {

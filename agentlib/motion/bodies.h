@@ -97,7 +97,7 @@ struct ScratchColumns {
 /// Bodies, sorted by cell. Their order within a cell is arbitrary, so nothing may depend on it.
 class Bodies {
  public:
-  Bodies();
+  Bodies() { resize_columns(0); }
 
   std::size_t size() const { return keys_.size(); }
   bool contains(PersonId id) const {
@@ -105,7 +105,9 @@ class Bodies {
   }
   Slot slot_of(PersonId id) const { return slots_[id.value]; }
   Vec2 position_at(Slot slot) const { return {columns_.x[slot], columns_.y[slot]}; }
+  Vec2 aim_at(Slot slot) const { return {columns_.aim_x[slot], columns_.aim_y[slot]}; }
   PersonId id_at(Slot slot) const { return {columns_.id[slot]}; }
+  bool is_standing(Slot slot) const { return columns_.desired_speed[slot] == 0; }
   Body at(Slot slot) const;
   /// Lets a loop that will soon need many bodies overlap its cache misses.
   [[gnu::always_inline]] void prefetch_slot_of(PersonId id) const {

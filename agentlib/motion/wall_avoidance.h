@@ -5,6 +5,17 @@
 
 namespace throng::agentlib {
 
+/// The effect of the walls on one step.
+struct WallContact {
+  /// The step, shortened or deflected so that it keeps its distance from every wall.
+  Vec2 step;
+  /// The nearest wall's contribution to the desired direction.
+  Vec2 repulsion;
+};
+
+/// The step must be at most half a metre long, and `near` must hold the walls near its start.
+WallContact resolve_wall_contact(std::span<const city::WallQuad> near, Vec2 position, Vec2 step);
+
 /// The proposed steps of a run of consecutive bodies, which each pass of the kernel hands on to the
 /// next.
 struct StepBatch {

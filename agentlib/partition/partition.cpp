@@ -1,6 +1,7 @@
 #include "agentlib/partition/partition.h"
 
 #include <map>
+#include <numeric>
 
 namespace throng::agentlib {
 namespace {
@@ -9,11 +10,8 @@ namespace {
 constexpr Row beyond_all_rows = CellKey::row_step * 7 / 8;
 
 double people_in(const RankLoad& load) {
-  double people = 0;
-  for (const auto& [row, count] : load.rows) {
-    people += count;
-  }
-  return people;
+  const auto add = [](double sum, const auto& row) { return sum + row.second; };
+  return std::accumulate(load.rows.begin(), load.rows.end(), 0.0, add);
 }
 
 /// Each rank's cost per person, relative to the mean. It is higher in crowds or on a slow host.
@@ -66,13 +64,13 @@ std::optional<Partition> Partition::rebalanced(std::span<const RankLoad> loads) 
   auto next = work.begin();
   double assigned = 0;
   for (std::size_t rank = 1; rank < loads.size(); ++rank) {
-    for (; next != work.end() && assigned + next->second / 2 < share * static_cast<double>(rank);
-         ++next) {
+    const double target = share * static_cast<double>(rank);
+    for (; next != work.end() && assigned + next->second / 2 < target; ++next) {
       assigned += next->second;
     }
     const Row wanted = next == work.end() ? work.rbegin()->first + 1 : next->first;
-    balanced.borders_.push_back(rank == 1 ? wanted
-                                          : std::max(wanted, balanced.borders_.back() + halo_rows));
+    const Row lowest = rank == 1 ? 0 : balanced.borders_.back() + halo_rows;
+    balanced.borders_.push_back(std::max(wanted, lowest));
   }
   return balanced.borders_ == borders_ ? std::nullopt : std::optional(balanced);
 }

@@ -58,10 +58,6 @@ std::optional<Body> AgentDirectory::body_of(PersonId id) const {
   return state ? std::optional(state->body) : std::nullopt;
 }
 
-std::optional<NeighbourState> AgentDirectory::neighbour_state_of(PersonId id) const {
-  return is_local(id) ? local_.neighbour_state_of(id) : remote_.copy_of(id).neighbour_state;
-}
-
 void AgentDirectory::wake(PersonId id) {
   if (is_local(id)) return local_.wake(id);
   if (auto& state = remote_.copy_of(id).neighbour_state) state->body.steer_at = 0;
@@ -69,24 +65,29 @@ void AgentDirectory::wake(PersonId id) {
 }
 
 void AgentDirectory::spawn_body(const Body& body) {
-  pending_spawns_.add(body.position, body.z);
+  pending_spawns_.emplace(CellKey::of(body.position), std::pair{body.position, body.z});
   add_body(body);
 }
 
 void AgentDirectory::add_body(const Body& body) {
-  (is_local(body.id) ? local_.arriving : remote_.updates_for(owners_[body.id]).arriving)
-      .push_back(body);
-}
-
-void AgentDirectory::remove_body(PersonId id) {
-  (is_local(id) ? local_.leaving : remote_.updates_for(owners_[id]).leaving).push_back(id);
+  const Rank owner = owners_[body.id];
+  (owner == lead_rank ? local_.arriving : remote_.updates_for(owner).arriving).push_back(body);
 }
 
 bool AgentDirectory::anybody_within(const Circle& circle, float z) const {
   const auto is_own = [&](Slot slot) { return local_.is_own(slot); };
   bool is_anybody = local_.bodies.any_within(circle.centre, z, circle.radius, is_own);
   if (!is_anybody) remote_.for_each_within(circle, z, [&](const auto&) { is_anybody = true; });
-  return is_anybody || pending_spawns_.anybody_within(circle.centre, z, circle.radius);
+  const auto has_spawned_in = [&](std::uint32_t first, std::uint32_t last) {
+    for (std::uint32_t key = first; key <= last; ++key) {
+      for (auto [entry, end] = pending_spawns_.equal_range(key); entry != end; ++entry) {
+        const auto [position, height] = entry->second;
+        if (is_within(position, height, circle.centre, z, circle.radius)) return true;
+      }
+    }
+    return false;
+  };
+  return is_anybody || CellKey::any_row_of(circle.centre, circle.radius, has_spawned_in);
 }
 
 std::vector<NeighbourState> AgentDirectory::within(const Circle& circle, float z) const {
@@ -130,13 +131,19 @@ std::vector<Notice> AgentDirectory::steer(Tick tick) {
 }
 
 std::uint64_t AgentDirectory::move(Tick tick, const std::vector<Hazard>& hazards) {
+  constexpr Tick rebalance_period = 5 * ticks_per_second;
   for (const auto& [id, body] : std::exchange(carried_, {})) {
     if ((*this)[id].presence != Presence::outdoors) continue;
     remove_body(id);
     add_body(body);
   }
   remote_.flush_and_clear();
-  return finish_commit(ask_all<move_shard>(tick, hazards, rebalance(tick)));
+  const bool is_starting = rpc_.size() < rpc_.total_ranks();
+  if (is_starting) rpc_.start_ranks();
+  std::optional<Partition> partition;
+  if (is_starting || (is_distributed() && tick % rebalance_period == 0))
+    partition = local_.partition.rebalanced(ask_all<report_load>());
+  return finish_commit(ask_all<move_shard>(tick, hazards, partition));
 }
 
 void AgentDirectory::commit() {
@@ -144,18 +151,8 @@ void AgentDirectory::commit() {
   finish_commit(ask_all<commit_shard>(std::optional<Partition>()));
 }
 
-std::optional<Partition> AgentDirectory::rebalance(Tick tick) {
-  constexpr Tick period = 5 * ticks_per_second;
-  if (rpc_.size() < rpc_.total_ranks()) {
-    rpc_.start_ranks();
-  } else if (!is_distributed() || tick % period != 0) {
-    return std::nullopt;
-  }
-  return local_.partition.rebalanced(ask_all<report_load>());
-}
-
 std::uint64_t AgentDirectory::finish_commit(std::span<const CommitResult> results) {
-  pending_spawns_ = {};
+  pending_spawns_ = decltype(pending_spawns_)();
   std::uint64_t fingerprint = 0;
   for (const CommitResult& result : results) {
     fingerprint += result.fingerprint;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "agentlib/motion/pending_spawns.h"
 #include "agentlib/shards/remote_cache.h"
 #include "base/sections.h"
 
@@ -45,13 +44,17 @@ class AgentDirectory {
   // Bodies. Adding or removing one takes effect at the next commit.
 
   std::optional<Body> body_of(PersonId id) const;
-  std::optional<NeighbourState> neighbour_state_of(PersonId id) const;
+  std::optional<NeighbourState> neighbour_state_of(PersonId id) const {
+    return is_local(id) ? local_.neighbour_state_of(id) : remote_.copy_of(id).neighbour_state;
+  }
   /// Makes the person due for a steering update.
   void wake(PersonId id);
   void spawn_body(const Body& body);
   /// Replaces the person's body at the next move, if they are still outdoors.
   void carry_body(const Body& body) { carried_[body.id] = body; }
-  void remove_body(PersonId id);
+  void remove_body(PersonId id) {
+    (is_local(id) ? local_.leaving : remote_.updates_for(owners_[id]).leaving).push_back(id);
+  }
 
   // Access by position. These consider only bodies near height `z`.
 
@@ -108,13 +111,13 @@ class AgentDirectory {
   template <auto Call>
   ResultOf<Call> gather(const auto&... arguments) const;
   void add_body(const Body& body);
-  std::optional<Partition> rebalance(Tick tick);
   std::uint64_t finish_commit(std::span<const CommitResult> results);
 
   /// The rank that owns each person.
   Table<PersonId, Rank> owners_;
   Shard local_;
-  PendingSpawns pending_spawns_;
+  /// The position and height of each body that has spawned since the last commit, by cell key.
+  std::unordered_multimap<std::uint32_t, std::pair<Vec2, float>> pending_spawns_;
   std::map<PersonId, Body> carried_;
   // Messages and cached copies change no person, so queries are const.
   mutable ShardRpc rpc_;

@@ -5,9 +5,9 @@
 namespace throng::agentlib {
 namespace {
 
-/// Sends each rank its part of a query, all at once. `take` gets each item with its answer.
+/// Sends each rank its part of a query, all at once. Stores each answer under its item.
 template <auto Call, class Item>
-void query_each_rank(ShardRpc& rpc, std::vector<std::vector<Item>>& parts, auto&& take) {
+void query_each_rank(ShardRpc& rpc, std::vector<std::vector<Item>>& parts, auto& cache) {
   for (Rank rank = 1; rank < rpc.size(); ++rank) {
     sort_unique(parts[rank]);
     if (!parts[rank].empty()) rpc.send<Call>(rank, parts[rank]);
@@ -16,7 +16,7 @@ void query_each_rank(ShardRpc& rpc, std::vector<std::vector<Item>>& parts, auto&
     if (parts[rank].empty()) continue;
     auto answers = rpc.receive<Call>(rank);
     for (std::size_t i = 0; i < answers.size(); ++i) {
-      take(parts[rank][i], std::move(answers[i]));
+      cache.emplace(parts[rank][i], std::move(answers[i]));
     }
   }
 }
@@ -27,18 +27,16 @@ void RemoteCache::fetch(std::span<const PersonId> ids) {
   if (rpc_.size() == 1) return;
   std::vector<std::vector<PersonId>> parts(rpc_.size());
   for (const PersonId id : ids) {
-    if (owners_[id] != lead_rank && !copies_.contains(id.value)) parts[owners_[id]].push_back(id);
+    if (owners_[id] != lead_rank && !copies_.contains(id)) parts[owners_[id]].push_back(id);
   }
-  query_each_rank<query::copy_people>(rpc_, parts, [&](PersonId id, RemoteAgentCopy copy) {
-    copies_.emplace(id.value, std::move(copy));
-  });
+  query_each_rank<query::copy_people>(rpc_, parts, copies_);
 }
 
 // Loops visit people in order of id, and a group's members have consecutive ids. So this reads
 // ahead, and doubles the window each time that the guess was right.
 RemoteAgentCopy& RemoteCache::copy_of(PersonId id) {
   constexpr std::uint32_t max_read_ahead = 4096;
-  if (const auto found = copies_.find(id.value); found != copies_.end()) return found->second;
+  if (const auto found = copies_.find(id); found != copies_.end()) return found->second;
   const bool is_sequential =
       id.value >= read_ahead_end_ && id.value < read_ahead_end_ + 2 * read_ahead_length_;
   read_ahead_length_ = is_sequential ? std::min(2 * read_ahead_length_, max_read_ahead) : 1;
@@ -49,12 +47,7 @@ RemoteAgentCopy& RemoteCache::copy_of(PersonId id) {
     read_ahead_ids.push_back(next);
   }
   fetch(read_ahead_ids);
-  return copies_.at(id.value);
-}
-
-Person& RemoteCache::edit(PersonId id) {
-  changed_people_.push_back(id);
-  return copy_of(id).person;
+  return copies_.at(id);
 }
 
 void RemoteCache::for_each_block(const Circle& circle, auto&& visit) const {
@@ -77,10 +70,7 @@ void RemoteCache::fetch_bodies(std::span<const Circle> circles) {
       if (!blocks_.contains(block)) parts[owner].push_back(block);
     });
   }
-  query_each_rank<query::bodies_in_blocks>(
-      rpc_, parts, [&](std::uint32_t block, std::vector<NeighbourState> found) {
-        blocks_.emplace(block, std::move(found));
-      });
+  query_each_rank<query::bodies_in_blocks>(rpc_, parts, blocks_);
 }
 
 void RemoteCache::for_each_within(const Circle& circle, float z,
@@ -97,7 +87,7 @@ void RemoteCache::for_each_within(const Circle& circle, float z,
 void RemoteCache::flush() {
   sort_unique(changed_people_);
   for (const PersonId id : std::exchange(changed_people_, {})) {
-    updates_[owners_[id]].people.emplace_back(id, copies_.at(id.value).person);
+    updates_[owners_[id]].people.emplace_back(id, copies_.at(id).person);
   }
   sort_unique(changed_parties_);
   for (const PartyId id : std::exchange(changed_parties_, {})) {

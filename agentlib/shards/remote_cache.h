@@ -25,7 +25,10 @@ class RemoteCache {
   void fetch(std::span<const PersonId> ids);
   void fetch_bodies(std::span<const Circle> circles);
   RemoteAgentCopy& copy_of(PersonId id);
-  Person& edit(PersonId id);
+  Person& edit(PersonId id) {
+    changed_people_.push_back(id);
+    return copy_of(id).person;
+  }
   void for_each_within(const Circle& circle, float z,
                        const std::function<void(const NeighbourState&)>& visit);
 
@@ -40,13 +43,17 @@ class RemoteCache {
   void flush_and_clear();
 
  private:
+  struct IdHash {
+    std::size_t operator()(PersonId id) const noexcept { return id.value; }
+  };
+
   /// Visits the first key and the owner of each remote block that the circle touches.
   void for_each_block(const Circle& circle, auto&& visit) const;
 
   Shard& local_;
   ShardRpc& rpc_;
   const Table<PersonId, Rank>& owners_;
-  std::unordered_map<std::uint32_t, RemoteAgentCopy> copies_;
+  std::unordered_map<PersonId, RemoteAgentCopy, IdHash> copies_;
   std::unordered_map<std::uint32_t, std::vector<NeighbourState>> blocks_;
   std::vector<PersonId> changed_people_;
   std::vector<PartyId> changed_parties_;

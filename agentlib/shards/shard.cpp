@@ -14,10 +14,6 @@ void Shard::add(PersonRecord record) {
   people.put(record.id, std::move(record.person));
 }
 
-void Shard::wake(PersonId id) {
-  if (bodies.contains(id)) bodies.columns().steer_at[bodies.slot_of(id)] = 0;
-}
-
 void Shard::apply_steering(Slot slot, const Steering& steering, Tick tick) {
   BodyColumns& c = bodies.columns();
   const Vec2 position = bodies.position_at(slot);

@@ -5,7 +5,6 @@
 
 #include "agentlib/partition/partition.h"
 #include "agentlib/steering/right_of_way.h"
-#include "agentlib/steering/steering.h"
 
 namespace throng::agentlib {
 
@@ -71,7 +70,9 @@ struct Shard {
 
   /// Takes over a person. The body, if there is one, arrives at the next commit.
   void add(PersonRecord record);
-  void wake(PersonId id);
+  void wake(PersonId id) {
+    if (bodies.contains(id)) bodies.columns().steer_at[bodies.slot_of(id)] = 0;
+  }
   void apply_steering(Slot slot, const Steering& steering, Tick tick);
   void set_arrival_radius(GatheringId id, const ArrivalRadius& arrival_radius);
   /// Call this after a party has changed, so that its remote members and leader are fetched.

@@ -75,9 +75,9 @@ std::vector<Item> exchange_halos(Shard& shard, const auto& describe) {
   const auto send = [&](int neighbour, Row from, Row to, float reach) {
     if (neighbour < 0 || neighbour >= shard.ranks->count()) return;
     std::vector<Item> items;
+    const Slot first = std::max(shard.first_own, shard.bodies.first_in_row(from));
     const Slot end = std::min(shard.end_own, shard.bodies.first_in_row(to));
-    for (Slot slot = std::max(shard.first_own, shard.bodies.first_in_row(from)); slot < end;
-         ++slot) {
+    for (Slot slot = first; slot < end; ++slot) {
       if (shard.partition.owner_at(shard.bodies.columns().y[slot] + reach) != own)
         items.push_back(describe(slot));
     }
@@ -198,8 +198,8 @@ std::vector<RightOfWay::HaloPerson> exchange_halo_people(Shard& shard) {
 void fetch_remote_companions(Shard& shard) {
   if (shard.ranks == nullptr) return;
   const std::vector<PersonId> missing = missing_companions(shard);
-  const auto wanted = exchange_with_all<std::vector<PersonId>>(
-      *shard.ranks, [&](Rank) { return std::tie(missing); });
+  const auto ask = [&](Rank) { return std::tie(missing); };
+  const auto wanted = exchange_with_all<std::vector<PersonId>>(*shard.ranks, ask);
   const auto bodies_for = [&](Rank rank) {
     std::vector<Body> found;
     for (const PersonId id : wanted[rank]) {

@@ -45,13 +45,11 @@ std::vector<Notice> steer_due_people(Shard& shard, const SteeringContext& contex
   std::vector<SteeringResults> results((shard.end_own - shard.first_own) / bodies_per_task + 1);
   parallel_for(results.size(), [&](std::size_t task) {
     const Slot first = shard.first_own + static_cast<Slot>(task) * bodies_per_task;
-    results[task] =
-        steer_slots(shard, first, std::min(first + bodies_per_task, shard.end_own), context);
+    const Slot end = std::min(first + bodies_per_task, shard.end_own);
+    results[task] = steer_slots(shard, first, end, context);
   });
 
-  std::vector<std::vector<Notice>> raised(results.size());
-  parallel_for(results.size(), [&](std::size_t task) {
-    std::vector<Notice>& notices = raised[task];
+  const auto apply = [&](std::size_t task, std::vector<Notice>& notices) {
     for (const auto& [slot, steering] : std::exchange(results[task], {})) {
       shard.apply_steering(slot, steering, context.tick);
       const PersonId id = shard.bodies.id_at(slot);
@@ -59,9 +57,9 @@ std::vector<Notice> steer_due_people(Shard& shard, const SteeringContext& contex
       if (steering.sensed_by) notices.push_back({id, Progress::sensed, steering.sensed_by});
       if (steering.held_up_by) notices.push_back({id, Progress::held_up, steering.held_up_by});
     }
-  });
+  };
   std::vector<Notice> all;
-  for (const std::vector<Notice>& notices : raised) {
+  for (const auto& notices : parallel_collect<std::vector<Notice>>(results.size(), 1, apply)) {
     all.insert(all.end(), notices.begin(), notices.end());
   }
   return all;
@@ -70,8 +68,8 @@ std::vector<Notice> steer_due_people(Shard& shard, const SteeringContext& contex
 void give_way(Shard& shard, const SteeringContext& context) {
   constexpr float aim_ahead = 2;
   refresh_halos(shard);
-  for (const auto& [id, direction] :
-       shard.right_of_way.negotiate(context, shard.people, exchange_halo_people(shard))) {
+  const std::vector<RightOfWay::HaloPerson> halo = exchange_halo_people(shard);
+  for (const auto& [id, direction] : shard.right_of_way.negotiate(context, shard.people, halo)) {
     const Slot slot = shard.bodies.slot_of(id);
     const Vec2 at = shard.bodies.position_at(slot);
     const Person& person = shard.people[id];
@@ -82,11 +80,9 @@ void give_way(Shard& shard, const SteeringContext& context) {
     if (!person.can_use_stairs() &&
         shard.atlas.crosses_steps({at, at + direction}, shard.bodies.columns().level[slot]))
       continue;
-    shard.apply_steering(slot,
-                         {.aim = at + direction * aim_ahead,
-                          .desired_speed = person.free_speed() * model::yielding_speed_factor,
-                          .ticks = RightOfWay::period},
-                         context.tick);
+    const float speed = person.free_speed() * model::yielding_speed_factor;
+    const Steering aside{at + direction * aim_ahead, speed, RightOfWay::period};
+    shard.apply_steering(slot, aside, context.tick);
   }
 }
 

@@ -183,7 +183,7 @@ std::vector<NearbyPedestrian> pedestrians_in(const Shard& shard, const std::vect
   for (std::uint32_t box = 0; box < boxes.size(); ++box) {
     shard.for_each_in(boxes[box], [&](Slot slot) {
       found.push_back({box, shard.bodies.id_at(slot), shard.bodies.position_at(slot), c.z[slot],
-                       Vec2{c.aim_x[slot], c.aim_y[slot]}, c.desired_speed[slot] > 0});
+                       shard.bodies.aim_at(slot), c.desired_speed[slot] > 0});
     });
   }
   return found;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agentlib/steering/steering_context.h"
+#include "agentlib/steering/steering.h"
 
 namespace throng::agentlib {
 

@@ -24,9 +24,8 @@ Election nominate_moves(const Person& person, const Body& body, const city::Atla
   const SteeringBias& bias = *person.steering_bias();
   Election election = move_election(bias, body.position, body.heading);
   for (Nominee& nominee : std::span(election.nominees).subspan(1)) {
-    const Segment line{
-        body.position,
-        body.position + rotated_by_degrees(bias.route_direction, nominee.turn) * move_probe_length};
+    const Vec2 direction = rotated_by_degrees(bias.route_direction, nominee.turn);
+    const Segment line{body.position, body.position + direction * move_probe_length};
     nominee.is_blocked =
         nominee.speed > 0 && (!atlas.walls(body.level).is_clear(line) ||
                               (!person.can_use_stairs() && atlas.crosses_steps(line, body.level)));
@@ -38,12 +37,11 @@ void apply_steering_bias(Person& person, const Body& body, const SteeringContext
                          Steering& steering) {
   constexpr Tick vote_interval = 2;
   SteeringBias& bias = *person.edit_cold().steering_bias;
-  const float usual_speed =
-      steering.desired_speed > 0 ? steering.desired_speed : person.free_speed();
-  bias.route_direction =
-      unit(steering.desired_speed > 0 ? steering.aim - body.position : body.heading);
+  const bool is_moving = steering.desired_speed > 0;
+  const float usual_speed = is_moving ? steering.desired_speed : person.free_speed();
+  bias.route_direction = unit(is_moving ? steering.aim - body.position : body.heading);
   if (bias.route_direction == Vec2{}) bias.route_direction = {1, 0};
-  bias.route_speed = steering.desired_speed > 0 ? 1 : 0;
+  bias.route_speed = is_moving ? 1 : 0;
   steering.desired_speed *= bias.speed_factor;
   if (bias.ballots.empty() || steering.level || person.activity == Activity::steered ||
       steering.progress == Progress::at_door)

@@ -33,16 +33,13 @@ MemberOffset target_offset(std::span<MemberOffset> members, PersonId id, int abr
   std::sort(members.begin(), members.end(), [](const MemberOffset& a, const MemberOffset& b) {
     return std::tie(b.ahead, a.id) < std::tie(a.ahead, b.id);
   });
-  const auto me = std::find_if(members.begin(), members.end(),
-                               [&](const MemberOffset& member) { return member.id == id; });
+  const auto me = std::ranges::find(members, id, &MemberOffset::id);
   const int row = static_cast<int>(me - members.begin()) / per_row;
   const int first = row * per_row;
-  const std::span<const MemberOffset> beside =
-      members.subspan(first, std::min(per_row, count - first));
-  const auto on_my_left =
-      std::count_if(beside.begin(), beside.end(), [&](const MemberOffset& member) {
-        return std::tie(member.right, member.id) < std::tie(me->right, me->id);
-      });
+  const std::span beside = members.subspan(first, std::min(per_row, count - first));
+  const auto on_my_left = std::ranges::count_if(beside, [&](const MemberOffset& member) {
+    return std::tie(member.right, member.id) < std::tie(me->right, me->id);
+  });
   return {id, (static_cast<float>(rows - 1) / 2 - static_cast<float>(row)) * row_spacing,
           (static_cast<float>(on_my_left) - static_cast<float>(beside.size() - 1) / 2) *
               abreast_spacing};
@@ -73,22 +70,19 @@ SteeringTarget keep_together(const Body& body, const Party& party, SteeringTarge
   if (count < 2) return own;
   to_middle = to_middle / static_cast<float>(count);
 
-  const MemberOffset place =
-      target_offset(std::span(all).first(count), body.id,
-                    count_abreast(body, course, own.desired_speed, context.atlas));
+  const int abreast = count_abreast(body, course, own.desired_speed, context.atlas);
+  const MemberOffset place = target_offset(std::span(all).first(count), body.id, abreast);
   const float behind = dot(to_middle, course) + place.ahead;
-  own.desired_speed =
-      std::min(own.desired_speed * std::clamp(1 + speed_gain_per_metre * behind, 0.6F, 1.2F),
-               model::fastest_speed);
+  const float factor = std::clamp(1 + speed_gain_per_metre * behind, 0.6F, 1.2F);
+  own.desired_speed = std::min(own.desired_speed * factor, model::fastest_speed);
   if (own.is_separated || distance(own.aim, body.position) < look_ahead) return own;
 
   // The flock's direction runs from its centre to the aim.
-  const Vec2 flock_direction = unit(own.aim - (body.position + to_middle));
+  const Vec2 direction = unit(own.aim - (body.position + to_middle));
   const float lateral_error =
-      std::clamp(dot(to_middle, right_of(flock_direction)) + place.right, -1.5F, 1.5F);
-  const Vec2 aim =
-      body.position + flock_direction * look_ahead + right_of(flock_direction) * lateral_error;
-  if (dot(flock_direction, course) > 0.8F &&
+      std::clamp(dot(to_middle, right_of(direction)) + place.right, -1.5F, 1.5F);
+  const Vec2 aim = body.position + direction * look_ahead + right_of(direction) * lateral_error;
+  if (dot(direction, course) > 0.8F &&
       context.atlas.walls(body.level).is_clear({body.position, aim}, model::wall_distance))
     own.aim = aim;
   return own;

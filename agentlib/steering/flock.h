@@ -2,7 +2,7 @@
 
 // Flocking: how companions keep together.
 
-#include "agentlib/steering/steering_context.h"
+#include "agentlib/steering/steering.h"
 
 namespace throng::agentlib {
 

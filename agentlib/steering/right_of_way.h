@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "agentlib/steering/steering_context.h"
+#include "agentlib/steering/steering.h"
 
 namespace throng::agentlib {
 
@@ -77,26 +77,21 @@ class RightOfWay {
 
   /// Returns who among `people` must yield until the next round, and in which direction. Every body
   /// must belong to `people` or to `halo`.
-  std::vector<Yield> negotiate(const SteeringContext& steering_context, const PersonTable& people,
+  std::vector<Yield> negotiate(const SteeringContext& context, const PersonTable& people,
                                std::span<const HaloPerson> halo);
 
-  NeighbourState neighbour_state_at(Slot slot, const Bodies& bodies) const;
+  NeighbourState neighbour_state_at(Slot slot, const Bodies& bodies) const {
+    return {bodies.at(slot), course_of(slot, bodies), claims_.contains(bodies.id_at(slot))};
+  }
   PersonState state_of(PersonId id) const;
   void set_state(PersonId id, const PersonState& state);
 
  private:
   using Claims = std::map<PersonId, Claim>;
-  using Offers = std::vector<std::pair<PersonId, Claim>>;
-  struct RoundContext;
+  struct Round;
 
   /// Returns zero for a person who is standing.
   Vec2 course_of(Slot slot, const Bodies& bodies) const;
-  bool is_opposed(const Body& body, const RoundContext& context) const;
-  void raise_claims(const RoundContext& context);
-  /// Adds to `offers` the claims that the holder passes on, and the holder's own if it is kept.
-  void propagate_claim(PersonId holder, const Claim& claim, const RoundContext& context,
-                       Offers& offers) const;
-  void propagate_claims(const RoundContext& context);
 
   Claims claims_;
   /// When each person who is still blocked last had the right of way. Their wait counts from then.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agentlib/steering/steering_context.h"
+#include "agentlib/steering/flock.h"
 
 namespace throng::agentlib {
 
@@ -19,12 +19,7 @@ class RouteFollower {
  public:
   RouteFollower(Person& person, const city::PackedRoute& route, const Body& body,
                 const SteeringContext& context)
-      : person_(person),
-        route_(route),
-        body_(body),
-        position_(body.position),
-        level_(body.level),
-        context_(context) {}
+      : person_(person), route_(route), body_(body), context_(context) {}
 
   /// Advances past the gates that the person has passed, and returns a point to walk towards.
   Vec2 choose_aim();
@@ -42,7 +37,8 @@ class RouteFollower {
   const city::WallGrid& walls() const { return context_.atlas.walls(level_); }
   void regain_level();
   Vec2 target_in(const Segment& gate, std::size_t index) const;
-  bool is_held_up() const;
+  /// A person who makes no progress may be looking through a gap too narrow for their body.
+  bool is_held_up() const { return context_.tick > person_.progress_at + 3 * ticks_per_second; }
   bool can_head_for(Vec2 target) const;
   bool has_passed_gate() const;
   Vec2 way_back_to_route() const;
@@ -50,8 +46,8 @@ class RouteFollower {
   Person& person_;
   const city::PackedRoute& route_;
   const Body& body_;
-  Vec2 position_;
-  Level level_;
+  Vec2 position_ = body_.position;
+  Level level_ = body_.level;
   /// The gate of the current waypoint. It is valid after `choose_aim`.
   Segment gate_;
   const SteeringContext& context_;
@@ -61,5 +57,10 @@ class RouteFollower {
 /// in sight.
 std::optional<std::uint32_t> leg_to_join(const city::PackedRoute& route, Position at,
                                          const city::Atlas& atlas);
+
+/// Returns an aim that keeps the person on the driving side of a busy two-way passage. Opposing
+/// streams deadlock when a queue spreads over the whole width.
+Vec2 keep_side(Person& person, const Body& body, SteeringTarget target,
+               const SteeringContext& context);
 
 }  // namespace throng::agentlib

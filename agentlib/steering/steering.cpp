@@ -1,8 +1,6 @@
 #include "agentlib/steering/steering.h"
 
 #include "agentlib/steering/bias_steering.h"
-#include "agentlib/steering/flock.h"
-#include "agentlib/steering/keep_side.h"
 #include "agentlib/steering/route_follower.h"
 #include "agentlib/steering/task_steering.h"
 #include "agentlib/steering/traffic_avoidance.h"
@@ -19,12 +17,7 @@ constexpr Tick short_steering_interval = 3;
 class PersonSteering {
  public:
   PersonSteering(Person& person, const Body& body, const SteeringContext& context)
-      : person_(person),
-        party_(context.parties[person.party]),
-        body_(body),
-        context_(context),
-        walls_(context.atlas.walls(body.level)),
-        now_(context.tick) {}
+      : person_(person), body_(body), context_(context) {}
 
   Steering decide() {
     if (!person_.detour()) return steer_normally();
@@ -61,10 +54,8 @@ class PersonSteering {
       case Activity::steered: return follow_velocity();
       case Activity::standing: break;
     }
-    return stand(never);
+    return {.aim = body_.position, .ticks = never};
   }
-
-  Steering stand(Tick ticks) const { return {.aim = body_.position, .ticks = ticks}; }
 
   /// Schedules the next update before the aim can be reached.
   Steering walk(Vec2 aim, float desired_speed, float max_ticks = max_steering_interval) const {
@@ -144,7 +135,7 @@ class PersonSteering {
     constexpr float storey_height = 2;
     const Level level = route.waypoints[person_.leg].level;
     return level != body_.level &&
-           std::abs(context_.atlas.height_at({body_.position, level}) - body_.z) > storey_height;
+           std::abs(atlas_.height_at({body_.position, level}) - body_.z) > storey_height;
   }
 
   bool is_link_missing(const city::PackedRoute& route) const {
@@ -160,7 +151,7 @@ class PersonSteering {
   bool is_in_place(const city::PackedRoute& route) const {
     // A route ends just inside its place, so the last two legs are the only ones that enter it.
     return is_to_open_place(route) && person_.leg + 2 >= route.waypoints.size() &&
-           context_.atlas.city().places[route.place].contains({body_.position, body_.level});
+           atlas_.city().places[route.place].contains({body_.position, body_.level});
   }
 
   bool is_at_end(const RouteFollower& follower, const city::PackedRoute& route) const {
@@ -198,9 +189,7 @@ class PersonSteering {
   Steering wait_for_companion() {
     person_.progress_tracker = {body_.position, now_};
     person_.progress_at = now_;
-    Steering steering = stand(max_steering_interval);
-    steering.progress = Progress::separated;
-    return steering;
+    return {.aim = body_.position, .ticks = max_steering_interval, .progress = Progress::separated};
   }
 
   /// Picks a spot a few steps on, to leave room for those behind. A gathering may override it.
@@ -212,7 +201,7 @@ class PersonSteering {
     for (int attempt = 0; attempt < attempts && is_to_open_place(route); ++attempt) {
       const Vec2 spot = random.near(body_.position + unit(body_.heading) * max_spot_distance / 2,
                                     max_spot_distance / 2);
-      if (context_.atlas.city().places[route.place].shape.contains(spot) &&
+      if (atlas_.city().places[route.place].shape.contains(spot) &&
           can_go_straight_to({spot, body_.level}, model::wall_distance)) {
         person_.edit_cold().spot.point = spot;
         break;
@@ -233,14 +222,14 @@ class PersonSteering {
     const Segment line{body_.position, target.point};
     return target.level == body_.level && line.length() < max_straight_distance &&
            walls_.is_clear(line, margin) &&
-           (person_.can_use_stairs() || !context_.atlas.crosses_steps(line, body_.level));
+           (person_.can_use_stairs() || !atlas_.crosses_steps(line, body_.level));
   }
 
   /// Reaches a hidden target by the individual route, and requests a new route if that is stale.
   Steering follow_own_route_to(Position target, float desired_speed) {
     constexpr Tick pause = 3 * ticks_per_second;
     const city::PackedRoute& route = person_.own_route();
-    Steering steering = stand(short_steering_interval);
+    Steering steering{.aim = body_.position, .ticks = short_steering_interval};
     bool is_stale = route.empty();
     if (!route.empty()) {
       RouteFollower follower(person_, route, body_, context_);
@@ -301,9 +290,8 @@ class PersonSteering {
   }
 
   Steering keep_stance() const {
-    Steering steering = stand(person_.stance().clip ? 1 : 2 * max_steering_interval);
-    steering.facing = person_.stance().facing;
-    return steering;
+    const Tick ticks = person_.stance().clip ? 1 : 2 * max_steering_interval;
+    return {.aim = body_.position, .ticks = ticks, .facing = person_.stance().facing};
   }
 
   Steering hold() {
@@ -334,7 +322,7 @@ class PersonSteering {
   Steering follow_leader() {
     constexpr float catch_up_factor = 1.3F;
     const std::optional<Body> seen = context_.body_of(party_.leader());
-    if (party_.leader() == body_.id || !seen) return rest(short_steering_interval);
+    if (party_.leader() == body_.id || !seen) return rest();
     const Body& leader = *seen;
     const Position target{leader.position, leader.level};
     const float desired_speed = std::min(
@@ -347,17 +335,11 @@ class PersonSteering {
       return {body_.position + aside, desired_speed, short_steering_interval};
 
     // Followers fill a half disc behind the leader, whose radius grows as the root of their count.
-    const auto member_index =
-        std::lower_bound(party_.members.begin(), party_.members.end(), body_.id) -
-        party_.members.begin();
-    const float gap =
-        length(to_leader) - (1.3F + 0.6F * std::sqrt(static_cast<float>(member_index)));
+    const auto index = std::ranges::lower_bound(party_.members, body_.id) - party_.members.begin();
+    const float gap = length(to_leader) - (1.3F + 0.6F * std::sqrt(static_cast<float>(index)));
     const bool is_receding = dot(leader.velocity, unit(to_leader)) > model::slowest_speed;
-    if (gap < 0.1F || (!is_receding && is_behind_standing_member(to_leader))) {
-      Steering steering = rest(short_steering_interval);
-      steering.facing = unit(to_leader);
-      return steering;
-    }
+    if (gap < 0.1F || (!is_receding && is_behind_standing_member(to_leader)))
+      return rest(unit(to_leader));
     return {leader.position, std::min(desired_speed, length(leader.velocity) * 0.6F + gap),
             short_steering_interval};
   }
@@ -378,23 +360,19 @@ class PersonSteering {
   /// Followers stop behind standing party members, which leaves the leader room to get out.
   bool is_behind_standing_member(Vec2 to_leader) const {
     constexpr float probe_radius = 0.6F;
-    bool has_met = false;
-    context_.bodies.for_each_within(
-        body_.position + unit(to_leader) * probe_radius, body_.z, probe_radius, [&](Slot slot) {
-          const PersonId other = context_.bodies.id_at(slot);
-          has_met =
-              has_met || (other != body_.id && context_.bodies.columns().desired_speed[slot] == 0 &&
-                          party_.has(other) &&
-                          distance(context_.bodies.position_at(slot), body_.position + to_leader) <
-                              length(to_leader));
-        });
-    return has_met;
+    const Bodies& bodies = context_.bodies;
+    const Vec2 ahead = body_.position + unit(to_leader) * probe_radius;
+    return bodies.any_within(ahead, body_.z, probe_radius, [&](Slot slot) {
+      const PersonId other = bodies.id_at(slot);
+      return other != body_.id && bodies.is_standing(slot) && party_.has(other) &&
+             distance(bodies.position_at(slot), body_.position + to_leader) < length(to_leader);
+    });
   }
 
   /// Stands still on purpose, so the time does not count as being stuck.
-  Steering rest(Tick ticks) {
+  Steering rest(Vec2 facing = {}) {
     person_.progress_tracker = {body_.position, now_};
-    return stand(ticks);
+    return {.aim = body_.position, .ticks = short_steering_interval, .facing = facing};
   }
 
   Steering follow_velocity() {
@@ -402,15 +380,14 @@ class PersonSteering {
     const Vec2 direction = unit(party_.velocity());
     const Segment ahead{body_.position, body_.position + direction * probe_length};
     if (direction == Vec2{} ||
-        (!person_.can_use_stairs() && context_.atlas.crosses_steps(ahead, body_.level)))
-      return rest(short_steering_interval);
+        (!person_.can_use_stairs() && atlas_.crosses_steps(ahead, body_.level)))
+      return rest();
     person_.progress_tracker = {body_.position, now_};
     Steering steering{body_.position + direction * 10,
                       std::min(length(party_.velocity()), model::fastest_speed), 1};
     if (walls_.is_clear(ahead)) return steering;
-    for (const Level level : context_.atlas.levels_joined_near({body_.position, body_.level})) {
-      if (can_step_onto(level, body_, context_.atlas) &&
-          context_.atlas.walls(level).is_clear(ahead))
+    for (const Level level : atlas_.levels_joined_near({body_.position, body_.level})) {
+      if (can_step_onto(level, body_, atlas_) && atlas_.walls(level).is_clear(ahead))
         steering.level = level;
     }
     return steering;
@@ -420,40 +397,40 @@ class PersonSteering {
 
   void slow_on_stairs(Steering& steering) const {
     const Position at{body_.position, body_.level};
-    if (!context_.atlas.is_near_steps(at)) return;
+    if (!atlas_.is_near_steps(at)) return;
     steering.ticks = std::min(steering.ticks, short_steering_interval);
-    if (!context_.atlas.is_on_steps(at)) return;
+    if (!atlas_.is_on_steps(at)) return;
     const Vec2 ahead = body_.position + unit(steering.aim - body_.position) * (step_length / 2);
-    const bool is_descending =
-        context_.atlas.height_at({ahead, body_.level}) < context_.atlas.height_at(at);
+    const bool is_descending = atlas_.height_at({ahead, body_.level}) < atlas_.height_at(at);
     steering.desired_speed *=
         is_descending ? model::downstairs_speed_factor : model::upstairs_speed_factor;
   }
 
   void track_progress(Steering& steering) {
     constexpr float min_progress = 1.5F;
-    ProgressTracker& progress_tracker = person_.progress_tracker;
+    ProgressTracker& tracker = person_.progress_tracker;
     const bool is_stationary =
         person_.activity == Activity::standing || person_.activity == Activity::holding;
     // Being pushed backwards does not count as progress.
-    const Vec2 moved = body_.position - progress_tracker.origin;
+    const Vec2 moved = body_.position - tracker.origin;
     const bool has_advanced =
         length(moved) > min_progress && dot(moved, steering.aim - body_.position) >= 0;
     if (is_stationary || has_advanced) {
-      progress_tracker = {body_.position, now_};
-    } else if (!progress_tracker.is_reported && now_ >= progress_tracker.since + time_until_stuck &&
+      tracker = {body_.position, now_};
+    } else if (!tracker.is_reported && now_ >= tracker.since + time_until_stuck &&
                steering.progress != Progress::arrived) {
-      progress_tracker.is_reported = true;
+      tracker.is_reported = true;
       steering.progress = Progress::stuck;
     }
   }
 
   Person& person_;
-  const Party& party_;
   const Body& body_;
   const SteeringContext& context_;
-  const city::WallGrid& walls_;
-  Tick now_;
+  const city::Atlas& atlas_ = context_.atlas;
+  const Party& party_ = context_.parties[person_.party];
+  const city::WallGrid& walls_ = atlas_.walls(body_.level);
+  Tick now_ = context_.tick;
 };
 
 }  // namespace

@@ -18,19 +18,14 @@ bool is_left_hand_nearer(const TaskStep& step, const Body& body) {
   constexpr float off_centre = 0.03F;
   const Vec2 target = step.reach->target.xy();
   const float left = cross(step.facing, target - step.spot);
-  return std::abs(left) > off_centre
-             ? left > 0
-             : cross(unit(body.heading), target - body.position) > off_centre;
+  if (std::abs(left) > off_centre) return left > 0;
+  return cross(unit(body.heading), target - body.position) > off_centre;
 }
 
 class TaskSteering {
  public:
-  TaskSteering(Person& person, const Body& body, const SteeringContext& context)
-      : person_(person),
-        task_(*person.edit_cold().task),
-        step_(task_.step),
-        body_(body),
-        now_(context.tick) {}
+  TaskSteering(Person& person, const Body& body, Tick now)
+      : person_(person), body_(body), now_(now) {}
 
   Steering decide() {
     constexpr float on_spot_distance = 0.1F;
@@ -110,8 +105,8 @@ class TaskSteering {
   }
 
   Person& person_;
-  Task& task_;
-  TaskStep& step_;
+  Task& task_ = *person_.edit_cold().task;
+  TaskStep& step_ = task_.step;
   const Body& body_;
   Tick now_;
 };
@@ -119,7 +114,7 @@ class TaskSteering {
 }  // namespace
 
 Steering steer_task(Person& person, const Body& body, const SteeringContext& context) {
-  return TaskSteering(person, body, context).decide();
+  return TaskSteering(person, body, context.tick).decide();
 }
 
 }  // namespace throng::agentlib

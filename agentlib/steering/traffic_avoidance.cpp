@@ -1,6 +1,6 @@
 #include "agentlib/steering/traffic_avoidance.h"
 
-#include "agentlib/motion/wall_contact.h"
+#include "agentlib/motion/wall_avoidance.h"
 
 namespace throng::agentlib {
 namespace {
@@ -12,24 +12,15 @@ class TrafficAvoidance {
  public:
   TrafficAvoidance(Person& person, const Body& body, std::span<const Hazard> hazards,
                    std::span<const std::uint32_t> near, const SteeringContext& context)
-      : person_(person),
-        body_(body),
-        hazards_(hazards),
-        near_(near),
-        context_(context),
-        here_(body.position),
-        course_(body.desired_speed > 0 ? unit(body.aim - here_) : Vec2{}) {}
+      : person_(person), body_(body), hazards_(hazards), near_(near), context_(context) {}
 
   std::optional<Steering> decide() {
     const std::optional<Steering> steering = first_response();
-    if ((steering ? steering->desired_speed : body_.desired_speed) == 0 &&
-        crossed_path_ == nullptr) {
-      if (auto back = make_room()) return back;
-    }
+    if ((steering ? steering->desired_speed : body_.desired_speed) != 0) return steering;
     // Nobody may wait in front of a vehicle.
-    return steering && steering->desired_speed == 0 && crossed_path_ != nullptr
-               ? step_out_of(*crossed_path_)
-               : steering;
+    if (crossed_path_ != nullptr) return steering ? step_out_of(*crossed_path_) : steering;
+    const std::optional<Steering> back = make_room();
+    return back ? back : steering;
   }
 
  private:
@@ -207,13 +198,13 @@ class TrafficAvoidance {
   }
 
   /// The first free point on the person's course beyond the vehicle.
-  std::optional<Vec2> point_beyond(const OrientedBox& clearance_box) const {
+  std::optional<Vec2> point_beyond(const OrientedBox& clearance) const {
     constexpr float max_distance = 20;
     bool has_met_it = false;
     for (float metres = 0; metres < max_distance; metres += 0.3F) {
       const Vec2 point = here_ + course_ * metres;
-      has_met_it = has_met_it || clearance_box.contains(point);
-      if (has_met_it && !clearance_box.contains(point) && is_free_of_vehicles(point) &&
+      has_met_it = has_met_it || clearance.contains(point);
+      if (has_met_it && !clearance.contains(point) && is_free_of_vehicles(point) &&
           context_.atlas.has_standing_room({point, body_.level}))
         return point;
     }
@@ -221,15 +212,15 @@ class TrafficAvoidance {
   }
 
   void plan_detour(const OrientedBox& vehicle) {
-    const OrientedBox clearance_box = vehicle.grown(0.55F);
-    const std::optional<Vec2> end = point_beyond(clearance_box);
+    const OrientedBox clearance = vehicle.grown(0.55F);
+    const std::optional<Vec2> end = point_beyond(clearance);
     if (!end || (vehicle.contains(body_.aim) && person_.activity != Activity::walking)) return;
     float shortest = infinity;
     for (const float side : {1.0F, -1.0F}) {
       Line way{here_};
       for (const Vec2 sign : {Vec2{1, 1}, Vec2{-1, 1}, Vec2{-1, -1}, Vec2{1, -1}}) {
-        const Vec2 corner = clearance_box.from_local(
-            {clearance_box.half_size.x * sign.x, clearance_box.half_size.y * sign.y});
+        const Vec2 corner =
+            clearance.from_local({clearance.half_size.x * sign.x, clearance.half_size.y * sign.y});
         if (cross(course_, corner - here_) * side > 0) way.push_back(corner);
       }
       const Vec2 middle = vehicle.centre;
@@ -253,9 +244,9 @@ class TrafficAvoidance {
   std::span<const Hazard> hazards_;
   std::span<const std::uint32_t> near_;
   const SteeringContext& context_;
-  Vec2 here_;
+  Vec2 here_ = body_.position;
   /// Zero for a person who is standing.
-  Vec2 course_;
+  Vec2 course_ = body_.desired_speed > 0 ? unit(body_.aim - here_) : Vec2{};
   /// Set if the person is crossing in front of a vehicle, and so should not stop.
   const Hazard* crossed_path_ = nullptr;
 };

@@ -17,11 +17,7 @@ float distance_to_zone(const Zone& zone, Vec2 point) {
 class ZoneSteering {
  public:
   ZoneSteering(Person& person, const Body& body, const SteeringContext& context, Steering& steering)
-      : person_(person),
-        body_(body),
-        context_(context),
-        steering_(steering),
-        was_held_by_(std::exchange(person.held_by, {})) {}
+      : person_(person), body_(body), context_(context), steering_(steering) {}
 
   void apply() {
     const bool goes_own_way = steering_.desired_speed > 0 && !person_.is_on_task();
@@ -86,23 +82,20 @@ class ZoneSteering {
 
   /// Visits the legs of the route that start within that many metres, until `visit` returns true.
   bool any_leg_within(float metres, auto&& visit) const {
-    const city::PackedRoute& route = route_in_use(person_, context_.parties[person_.party]);
     Vec2 from = body_.position;
-    for (std::uint32_t leg = person_.leg; leg < route.waypoints.size() && metres > 0; ++leg) {
-      const city::Waypoint to = route.waypoints[leg];
+    for (std::uint32_t leg = person_.leg; leg < route_.waypoints.size() && metres > 0; ++leg) {
+      const city::Waypoint to = route_.waypoints[leg];
       if (to.level != body_.level) break;
-      if (visit(leg, to, Segment{from, to.point}, metres)) return true;
+      if (visit(leg, Segment{from, to.point}, metres)) return true;
       metres -= distance(std::exchange(from, to.point), to.point);
     }
     return false;
   }
 
   void approach_link(ObjectId id, const Zone& zone) {
-    const city::PackedRoute& route = route_in_use(person_, context_.parties[person_.party]);
-    any_leg_within(zone.range(), [&](std::uint32_t leg, const city::Waypoint& to,
-                                     const Segment& line, float left) {
-      if (!to.is_shaft || !zone.is_link_at(to.point) ||
-          !context_.zones.serves(id, route.waypoints[leg + 1].level))
+    any_leg_within(zone.range(), [&](std::uint32_t leg, const Segment& line, float left) {
+      if (!route_.waypoints[leg].is_shaft || !zone.is_link_at(line.to) ||
+          !context_.zones.serves(id, route_.waypoints[leg + 1].level))
         return false;
       steer_again_within(line.length() - left);
       if (line.length() > left) return true;
@@ -120,16 +113,14 @@ class ZoneSteering {
     };
     const float metres = zone.range() + length(zone.half_size) + step_length;
     // A person who has strayed from the route will return to it, so test the route's leg too.
-    const city::PackedRoute& route = route_in_use(person_, context_.parties[person_.party]);
-    if (person_.leg > 0 && person_.leg < route.waypoints.size() &&
-        route.waypoints[person_.leg].level == body_.level) {
-      const Segment leg = route.leg_to(person_.leg);
+    if (person_.leg > 0 && person_.leg < route_.waypoints.size() &&
+        route_.waypoints[person_.leg].level == body_.level) {
+      const Segment leg = route_.leg_to(person_.leg);
       const bool is_still_before = zone.to_local(body_.position).x * zone.to_local(leg.from).x > 0;
       if (is_still_before && crosses({leg.nearest_to(body_.position), leg.to}, metres)) return true;
     }
-    return crosses({body_.position, steering_.aim}, metres) ||
-           any_leg_within(metres, [&](std::uint32_t, const city::Waypoint&, const Segment& line,
-                                      float left) { return crosses(line, left); });
+    const auto leg_crosses = [&](auto, Segment line, float left) { return crosses(line, left); };
+    return crosses({body_.position, steering_.aim}, metres) || any_leg_within(metres, leg_crosses);
   }
 
   void approach_barrier(ObjectId id, const Zone& zone) {
@@ -152,8 +143,7 @@ class ZoneSteering {
     if (body_.speed > steering_.desired_speed / 3) return false;
     const Vec2 ahead = body_.position + unit(steering_.aim - body_.position) * (close + 0.1F);
     return context_.bodies.any_within(ahead, body_.z, close, [&](Slot slot) {
-      return context_.bodies.id_at(slot) != body_.id &&
-             context_.bodies.columns().desired_speed[slot] == 0;
+      return context_.bodies.id_at(slot) != body_.id && context_.bodies.is_standing(slot);
     });
   }
 
@@ -191,7 +181,8 @@ class ZoneSteering {
   const Body& body_;
   const SteeringContext& context_;
   Steering& steering_;
-  ObjectId was_held_by_;
+  const city::PackedRoute& route_ = route_in_use(person_, context_.parties[person_.party]);
+  ObjectId was_held_by_ = std::exchange(person_.held_by, {});
   bool is_inside_barrier_ = false;
   /// The nearest active barrier across the person's path.
   const Zone* barrier_ = nullptr;

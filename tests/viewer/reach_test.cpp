@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "agentlib/observe/arm.h"
+#include "agentlib/observe/render_state.h"
 #include "viewer/core/frame/skeleton.h"
 
 namespace throng::viewer {
