@@ -12,10 +12,16 @@
 namespace throng::controller {
 namespace {
 
-using Requester = MessageRouter::Requester;
-using proto::Responder;
+using Caller = MessageRouter::Caller;
 
-constexpr bool urgent = true;
+/// Registers a handler for a request that an observer may not send.
+template <class Request>
+void accept(MessageRouter& router, const MessageRouter::Handler<Request>& handler) {
+  router.answer<Request>([handler](const Request& request, const Caller& caller) {
+    proto::require_write_access(caller.origin);
+    handler(request, caller);
+  });
+}
 
 /// Throws unless the peer may join as that service. Returns whether the service is built in.
 bool check_join(const proto::Join& join, const MessageRouter::Peer& peer) {
@@ -30,126 +36,97 @@ bool check_join(const proto::Join& join, const MessageRouter::Peer& peer) {
 
 void serve_services(MessageRouter& router, TickScheduler& scheduler, RunLog& log,
                     const std::string& secured_endpoint, const proto::Keyring& keyring) {
-  router.answer<proto::Join>(
-      [&](const auto& join, const Requester& requester, const Responder& respond) {
-        const bool is_built_in = !join.service().empty() && check_join(join, requester.peer);
-        proto::Welcome welcome = scheduler.welcome(join.service());
-        if (is_built_in) requester.peer.built_in_name = join.service();
-        if (join.service() == proto::crowd_service) {
-          welcome.set_secured_endpoint(secured_endpoint);
-          for (const auto& [public_key, role] : keyring.roles) {
-            proto::AllowedKey& key = *welcome.add_keys();
-            key.set_public_key(public_key);
-            key.set_role(role);
-          }
-        }
-        respond(welcome);
-      },
-      urgent);
-  router.answer<proto::KeepCity>(
-      [&](const auto& city, const Requester& requester, const Responder& respond) {
-        if (requester.peer.built_in_name != proto::city_service || !requester.peer.service.empty())
-          throw InputError("only CITY can store the city, before it registers");
-        log.write_city(city.packed());
-        respond(proto::Done());
-      });
-  router.answer<proto::Submit>(
-      [&](const auto& submit, const Requester& requester, const Responder& respond) {
-        proto::require_write_access(requester.origin);
-        const std::string& type = submit.command().type();
-        if (requester.peer.service.empty() ||
-            router.registry().receiver_of(type) != requester.peer.service)
-          throw InputError("only the service that receives {} can check it and submit it", type);
-        scheduler.submit(submit.command(), requester.origin.key(), respond);
-      });
-}
-
-template <class Request>
-void serve_clock_request(MessageRouter& router, TickScheduler& scheduler,
-                         Tick (*change)(Clock&, const Request&)) {
-  router.answer<Request>([&scheduler, change](const Request& request, const Requester& requester,
-                                              const Responder& respond) {
-    proto::require_write_access(requester.origin);
-    scheduler.change_clock([&](Clock& clock) { return change(clock, request); },
-                           requester.origin.key(), respond);
+  router.answer_at_once<proto::Join>([&](const auto& join, const Caller& caller) {
+    const bool is_built_in = !join.service().empty() && check_join(join, caller.peer);
+    proto::Welcome welcome = scheduler.welcome(join.service());
+    if (is_built_in) caller.peer.built_in_name = join.service();
+    if (join.service() == proto::crowd_service) {
+      welcome.set_secured_endpoint(secured_endpoint);
+      for (const auto& [public_key, role] : keyring.roles) {
+        proto::AllowedKey& key = *welcome.add_keys();
+        key.set_public_key(public_key);
+        key.set_role(role);
+      }
+    }
+    caller.respond(welcome);
+  });
+  router.answer<proto::KeepCity>([&](const auto& city, const Caller& caller) {
+    if (caller.peer.built_in_name != proto::city_service || !caller.peer.service.empty())
+      throw InputError("only CITY can store the city, before it registers");
+    log.write_city(city.packed());
+    caller.respond(proto::Done());
+  });
+  accept<proto::Submit>(router, [&](const auto& submit, const Caller& caller) {
+    const std::string& type = submit.command().type();
+    if (caller.peer.service.empty() || router.registry().receiver_of(type) != caller.peer.service)
+      throw InputError("only the service that receives {} can check it and submit it", type);
+    scheduler.submit(submit.command(), caller.origin.key(), caller.respond);
   });
 }
 
-Tick pause(Clock& clock, const proto::Pause& /*request*/) {
-  clock.pause();
-  return clock.next();
+/// `change` modifies the clock, and returns the tick that the reply must wait for.
+template <class Request>
+void serve_clock(MessageRouter& router, TickScheduler& scheduler, auto change) {
+  accept<Request>(router, [&scheduler, change](const Request& request, const Caller& caller) {
+    scheduler.change_clock(std::bind_front(change, request), caller.origin.key(), caller.respond);
+  });
 }
 
-Tick resume(Clock& clock, const proto::Resume& /*request*/) {
-  clock.resume();
-  return 0;
-}
-
-Tick step(Clock& clock, const proto::Step& request) {
-  return clock.step(request.ticks());
-}
-
-Tick set_speed(Clock& clock, const proto::SetSpeed& request) {
-  const double speed = request.speed();
-  if (speed != 0 && !(speed >= proto::min_clock_speed && speed <= proto::max_clock_speed)) {
-    throw InputError("the speed must be max, or from {} to {:.0f} times real time",
-                     proto::min_clock_speed, proto::max_clock_speed);
-  }
-  clock.set_speed(speed);
-  return 0;
+void serve_clock_changes(MessageRouter& router, TickScheduler& scheduler) {
+  serve_clock<proto::Pause>(router, scheduler, [](const auto&, Clock& clock) {
+    clock.pause();
+    return clock.next();
+  });
+  serve_clock<proto::Resume>(router, scheduler, [](const auto&, Clock& clock) {
+    clock.resume();
+    return Tick{0};
+  });
+  const auto step = [](const auto& request, Clock& clock) { return clock.step(request.ticks()); };
+  serve_clock<proto::Step>(router, scheduler, step);
+  serve_clock<proto::SetSpeed>(router, scheduler, [](const auto& request, Clock& clock) {
+    const double speed = request.speed();
+    if (speed != 0 && !(speed >= proto::min_clock_speed && speed <= proto::max_clock_speed)) {
+      throw InputError("the speed must be max, or from {} to {:.0f} times real time",
+                       proto::min_clock_speed, proto::max_clock_speed);
+    }
+    clock.set_speed(speed);
+    return Tick{0};
+  });
 }
 
 void serve_monitors(MessageRouter& router, const TickScheduler& scheduler, Trace& trace) {
-  router.answer<proto::GetTraffic>([&](const auto&, const auto&, const Responder& respond) {
+  router.answer<proto::GetTraffic>([&](const auto&, const Caller& caller) {
     proto::Traffic traffic = trace.traffic();
     router.add_service_health(traffic);
-    respond(traffic);
+    caller.respond(traffic);
   });
-  router.answer<proto::GetBulletin>([&](const auto& request, const Requester& requester,
-                                        const Responder& respond) {
-    if (request.has_messages_from() && requester.origin.role() == proto::OBSERVER)
+  router.answer<proto::GetBulletin>([&](const auto& request, const Caller& caller) {
+    if (request.has_messages_from() && caller.origin.role() == proto::OBSERVER)
       throw proto::Forbidden("an observer's key cannot read the messages of others");
     proto::Bulletin reply =
-        trace.event_buffer().read(request, requester.peer.number, std::chrono::steady_clock::now());
+        trace.event_buffer().read(request, caller.peer.number, std::chrono::steady_clock::now());
     reply.set_tick(scheduler.status().tick());
     reply.set_ended(scheduler.status().ended());
-    respond(reply);
+    caller.respond(reply);
   });
-  router.answer<proto::GetSchemas>(
-      [](const auto&, const auto&, const Responder& respond) { respond(proto::wire_schemas()); },
-      urgent);
+  router.answer_at_once<proto::GetSchemas>(
+      [](const auto&, const Caller& caller) { caller.respond(proto::wire_schemas()); });
 }
 
 void serve_clients(MessageRouter& router, TickScheduler& scheduler) {
-  router.answer<proto::GetClock>(
-      [&](const auto&, const auto&, const Responder& respond) { respond(scheduler.status()); },
-      urgent);
-  router.answer<proto::AwaitStart>(
-      [&](const auto&, const auto&, const Responder& respond) { scheduler.await_start(respond); },
-      urgent);
-
-  serve_clock_request(router, scheduler, pause);
-  serve_clock_request(router, scheduler, resume);
-  serve_clock_request(router, scheduler, step);
-  serve_clock_request(router, scheduler, set_speed);
-  router.answer<proto::TakeCheckpoint>(
-      [&](const auto&, const Requester& requester, const Responder& respond) {
-        proto::require_write_access(requester.origin);
-        scheduler.checkpoint(respond);
-      });
-  router.answer<proto::NoteScenario>(
-      [&](const auto& note, const Requester& requester, const Responder& respond) {
-        proto::require_write_access(requester.origin);
-        scheduler.record_scenario(note.scenario(), respond);
-      });
-  router.answer<proto::GetNotedScenario>([&](const auto&, const auto&, const Responder& respond) {
-    respond(scheduler.recorded_scenario());
+  router.answer_at_once<proto::GetClock>(
+      [&](const auto&, const Caller& caller) { caller.respond(scheduler.status()); });
+  router.answer_at_once<proto::AwaitStart>(
+      [&](const auto&, const Caller& caller) { scheduler.await_start(caller.respond); });
+  accept<proto::TakeCheckpoint>(
+      router, [&](const auto&, const Caller& caller) { scheduler.checkpoint(caller.respond); });
+  accept<proto::NoteScenario>(router, [&](const auto& note, const Caller& caller) {
+    scheduler.record_scenario(note.scenario(), caller.respond);
   });
-  router.answer<proto::Stop>(
-      [&](const auto&, const Requester& requester, const Responder& respond) {
-        proto::require_write_access(requester.origin);
-        scheduler.stop(respond);
-      });
+  router.answer<proto::GetNotedScenario>(
+      [&](const auto&, const Caller& caller) { caller.respond(scheduler.recorded_scenario()); });
+  accept<proto::Stop>(router,
+                      [&](const auto&, const Caller& caller) { scheduler.stop(caller.respond); });
 }
 
 }  // namespace
@@ -171,6 +148,7 @@ void run_controller(const ControllerOptions& options, const std::function<void()
   TickScheduler scheduler(loop, router, log, trace, endpoints, options.patience);
   serve_services(router, scheduler, log, endpoints.secured, keyring);
   serve_clients(router, scheduler);
+  serve_clock_changes(router, scheduler);
   serve_monitors(router, scheduler, trace);
   const auto signals =
       loop.on_signals({SIGINT, SIGTERM}, [&] { scheduler.stop([](const proto::Message&) {}); });

@@ -30,40 +30,31 @@ std::vector<double> parse_coordinates(std::string_view text) {
 }  // namespace
 
 Gauge parse_gauge(std::string_view name, std::string_view points, bool is_line) {
-  std::vector<double> coordinates = parse_coordinates(points);
-  if (is_line && coordinates.size() != 4)
-    throw InputError("a line needs two points, as in 0,0,0,5");
-  if (!is_line && coordinates.size() == 4)
-    coordinates = {coordinates[0], coordinates[1], coordinates[2], coordinates[1],
-                   coordinates[2], coordinates[3], coordinates[0], coordinates[3]};
-  if (!is_line && (coordinates.size() < 6 || coordinates.size() % 2 != 0))
+  std::vector<double> xy = parse_coordinates(points);
+  if (is_line && xy.size() != 4) throw InputError("a line needs two points, as in 0,0,0,5");
+  if (!is_line && xy.size() == 4) xy = {xy[0], xy[1], xy[2], xy[1], xy[2], xy[3], xy[0], xy[3]};
+  if (!is_line && (xy.size() < 6 || xy.size() % 2 != 0))
     throw InputError("an area needs two opposite corners, as in 0,0,10,5, or three points or more");
   Gauge gauge;
   gauge.set_name(to_valid_utf8(trim(name)));
-  gauge.mutable_points()->Add(coordinates.begin(), coordinates.end());
+  gauge.mutable_points()->Add(xy.begin(), xy.end());
   check_gauge(gauge);
   return gauge;
 }
 
 void check_gauge(const Gauge& gauge) {
   constexpr double min_size = 0.01;
-  const auto& coordinates = gauge.points();
+  const auto& xy = gauge.points();
   if (trim(gauge.name()).empty() || gauge.name().size() > max_key_bytes)
     throw InputError("a gauge needs a name of at most {} bytes", max_key_bytes);
-  if (coordinates.size() < 4 || coordinates.size() % 2 != 0 ||
-      std::cmp_greater(coordinates.size() / 2, max_gauge_points))
+  if (xy.size() < 4 || xy.size() % 2 != 0 || std::cmp_greater(xy.size() / 2, max_gauge_points))
     throw InputError("a gauge has 2 to {} points", max_gauge_points);
-  double size = coordinates.size() == 4
-                    ? std::hypot(coordinates[2] - coordinates[0], coordinates[3] - coordinates[1])
-                    : 0;
-  for (int i = 2; i + 3 < coordinates.size(); i += 2) {
-    size += ((coordinates[i] - coordinates[0]) * (coordinates[i + 3] - coordinates[1]) -
-             (coordinates[i + 2] - coordinates[0]) * (coordinates[i + 1] - coordinates[1])) /
-            2;
+  double size = xy.size() == 4 ? std::hypot(xy[2] - xy[0], xy[3] - xy[1]) : 0;
+  for (int i = 2; i + 3 < xy.size(); i += 2) {
+    size += ((xy[i] - xy[0]) * (xy[i + 3] - xy[1]) - (xy[i + 2] - xy[0]) * (xy[i + 1] - xy[1])) / 2;
   }
   if (!(std::abs(size) >= min_size))
-    throw InputError("gauge \"{}\" has no {}", gauge.name(),
-                     coordinates.size() == 4 ? "length" : "area");
+    throw InputError("gauge \"{}\" has no {}", gauge.name(), xy.size() == 4 ? "length" : "area");
 }
 
 }  // namespace throng::proto

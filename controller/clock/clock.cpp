@@ -5,9 +5,6 @@
 
 namespace throng::controller {
 
-Clock::Clock(Tick first, Tick end, double speed, bool paused, Tick step_until)
-    : next_(first), end_(end), speed_(speed), paused_(paused), step_until_(step_until) {}
-
 void Clock::pause() {
   paused_ = true;
   step_until_ = 0;

@@ -16,7 +16,8 @@ class Clock {
   using Time = std::chrono::steady_clock::time_point;
 
   /// A `speed` of 0 is as fast as possible. Ticks before `step_until` run even while paused.
-  Clock(Tick first, Tick end, double speed, bool paused, Tick step_until = 0);
+  Clock(Tick first, Tick end, double speed, bool paused, Tick step_until = 0)
+      : next_(first), end_(end), speed_(speed), paused_(paused), step_until_(step_until) {}
 
   /// Returns the first tick that has not been granted.
   Tick next() const { return next_; }

@@ -9,9 +9,8 @@ namespace {
 
 Clock clock_for(const StoredRun& stored) {
   const proto::Pace pace = stored.pace();
-  return {stored.checkpoint.tick(),
-          stored.spec.duration() == 0 ? max_run_ticks : stored.spec.duration(), pace.speed(),
-          pace.paused(), pace.step_until()};
+  const Tick end = stored.spec.duration() == 0 ? max_run_ticks : stored.spec.duration();
+  return {stored.checkpoint.tick(), end, pace.speed(), pace.paused(), pace.step_until()};
 }
 
 /// Returns the hashes and totals, which take little memory.
@@ -48,10 +47,8 @@ TickScheduler::TickScheduler(proto::EventLoop& loop, MessageRouter& router, RunL
       delivery_queue_.schedule(entry.command());
     if (entry.has_scenario()) recorded_scenario_ = entry.scenario();
   }
-  router.hooks().on_change = std::bind_front(&TickScheduler::on_service_change, this);
-  router.hooks().applied_at = [this](const std::string& key) {
-    return log_.journal().find_command(key);
-  };
+  router.on_change = std::bind_front(&TickScheduler::on_service_change, this);
+  router.applied_at = [this](const std::string& key) { return log_.journal().find_command(key); };
 }
 
 proto::ClockStatus TickScheduler::status() const {
@@ -168,8 +165,8 @@ void TickScheduler::stop(const proto::Responder& respond) {
 
 // `advance` runs from the loop, so that a failure ends the run instead of becoming the reply to the
 // request that called `wake`.
-void TickScheduler::wake() {
-  advance_timer_ = loop_.after({}, [this] { advance(); });
+void TickScheduler::wake(std::chrono::nanoseconds delay) {
+  advance_timer_ = loop_.after(delay, [this] { advance(); });
 }
 
 void TickScheduler::advance() {
@@ -178,8 +175,7 @@ void TickScheduler::advance() {
     // monitors make their last read.
     if (!router_.has_requests_in_flight() && !trace_.event_buffer().has_readers())
       return loop_.stop();
-    advance_timer_ = loop_.after(std::chrono::milliseconds(1), [this] { advance(); });
-    return;
+    return wake(std::chrono::milliseconds(1));
   }
   if (wants_stop_ && phase_ < RunPhase::running) return loop_.stop();
   if (is_busy_) return;
@@ -246,10 +242,7 @@ void TickScheduler::catch_up() {
       clock_.fast_forward(std::min({log_.stored().reached, check, next_checkpoint(),
                                     delivery_queue_.next_command_after(ticks_done_)}));
   if (ticks > 0) return grant(ticks);
-  verifier != nullptr ? finish() : start_running();
-}
-
-void TickScheduler::start_running() {
+  if (verifier != nullptr) return finish();
   phase_ = RunPhase::running;
   log_.write_cluster(endpoints_, registry_.services());
   answer_waiters();
@@ -268,8 +261,7 @@ void TickScheduler::continue_running() {
   const Tick ticks = clock_.grant(
       now, std::min(next_checkpoint(), delivery_queue_.next_command_after(ticks_done_)));
   if (ticks > 0) return grant(ticks);
-  if (const auto due = clock_.next_due())
-    advance_timer_ = loop_.after(*due - now, [this] { advance(); });
+  if (const auto due = clock_.next_due()) wake(*due - now);
 }
 
 Tick TickScheduler::next_checkpoint() const {
@@ -358,13 +350,13 @@ void TickScheduler::take_checkpoint() {
   if (log_.is_writing_checkpoint()) return;
   wants_checkpoint_ = false;
   last_checkpoint_ = ticks_done_;
-  gather_state(
-      false, [this, waiting = std::exchange(waiting_for_checkpoint_, {})](proto::Checkpoint state) {
-        log_.write_checkpoint(std::move(state), [this, waiting, saved = status()] {
-          std::ranges::for_each(waiting, [&](const proto::Responder& respond) { respond(saved); });
-          wake();
-        });
-      });
+  const auto waiting = std::exchange(waiting_for_checkpoint_, {});
+  gather_state(false, [this, waiting](proto::Checkpoint state) {
+    log_.write_checkpoint(std::move(state), [this, waiting, saved = status()] {
+      std::ranges::for_each(waiting, [&](const proto::Responder& respond) { respond(saved); });
+      wake();
+    });
+  });
 }
 
 void TickScheduler::finish() {
@@ -375,19 +367,17 @@ void TickScheduler::finish() {
       (last_checkpoint_ != ticks_done_ || !std::filesystem::exists(log_.files().checkpoint()));
   gather_state(!needs_checkpoint, [this, needs_checkpoint](proto::Checkpoint state) {
     is_busy_ = true;
-    const auto then = [this, totals = without_states(state)] { end_run(totals); };
+    const auto then = [this, totals = without_states(state)] {
+      constexpr std::chrono::seconds shutdown_timeout{2};
+      log_.write_summary(totals);
+      phase_ = RunPhase::ended;
+      answer_waiters();
+      shutdown_timer_ = loop_.after(shutdown_timeout, [this] { loop_.stop(); });
+      wake();
+    };
     needs_checkpoint ? log_.write_checkpoint(std::move(state), then)
                      : log_.journal().when_flushed(then);
   });
-}
-
-void TickScheduler::end_run(const proto::Checkpoint& state) {
-  constexpr std::chrono::seconds shutdown_timeout{2};
-  log_.write_summary(state);
-  phase_ = RunPhase::ended;
-  answer_waiters();
-  shutdown_timer_ = loop_.after(shutdown_timeout, [this] { loop_.stop(); });
-  wake();
 }
 
 void TickScheduler::answer_waiters() {

@@ -47,13 +47,12 @@ class TickScheduler {
   void ask_all(auto&& request_for, const std::function<void(std::map<std::string, Reply>&)>& then);
 
   /// Schedules `advance` on the event loop.
-  void wake();
+  void wake(std::chrono::nanoseconds delay = {});
   void advance();
   void on_service_change(const proto::Register& service);
   bool have_all_services_joined();
   void end_set_up();
   void catch_up();
-  void start_running();
   void continue_running();
   Tick next_checkpoint() const;
   void grant(Tick ticks);
@@ -61,7 +60,6 @@ class TickScheduler {
   void take_checkpoint();
   /// Writes a last checkpoint, so that a later version can go on from the very end.
   void finish();
-  void end_run(const proto::Checkpoint& state);
   void answer_waiters();
   void require_running() const;
 

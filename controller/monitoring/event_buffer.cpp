@@ -21,8 +21,6 @@ std::uint64_t copy_from(std::uint64_t wanted, const auto& ring, auto& into,
 
 }  // namespace
 
-EventBuffer::EventBuffer() : epoch_(std::chrono::system_clock::now().time_since_epoch().count()) {}
-
 void EventBuffer::restore(std::uint64_t count, proto::EventBatch last) {
   events_.first = count - std::min<std::uint64_t>(count, last.events_size());
   for (proto::Event& event : *last.mutable_events()) {

@@ -4,7 +4,6 @@
 #include <deque>
 #include <map>
 
-#include "base/time.h"
 #include "proto/files.pb.h"
 #include "proto/monitoring.pb.h"
 
@@ -18,8 +17,6 @@ class EventBuffer {
 
   static constexpr std::size_t max_items = 1 << 16;
   static constexpr std::size_t max_bytes = 16 << 20;
-
-  EventBuffer();
 
   /// Resumes from a checkpoint that was taken after `count` events. `last` holds the latest of
   /// those events, which a monitor may not have read yet.
@@ -58,7 +55,7 @@ class EventBuffer {
     bool wants_messages = false;
   };
 
-  std::uint64_t epoch_;
+  std::uint64_t epoch_ = std::chrono::system_clock::now().time_since_epoch().count();
   Ring<proto::Event> events_;
   Ring<proto::Bulletin::Message> messages_;
   std::map<std::uint64_t, Reader> readers_;

@@ -1,11 +1,15 @@
 #include "controller/routing/message_router.h"
 
 #include "proto/limits.h"
+#include "proto/service/launcher_protocol.h"
+#include "proto/service/participant.h"
 
 namespace throng::controller {
 
 using proto::Envelope;
 using proto::Error;
+
+static constexpr std::chrono::milliseconds probe_period{200};
 
 static Envelope refusal(Error::Code code, std::string_view why) {
   return proto::wrap(proto::make_error(code, why));
@@ -14,28 +18,16 @@ static Envelope refusal(Error::Code code, std::string_view why) {
 MessageRouter::MessageRouter(proto::EventLoop& loop, Trace& trace,
                              std::chrono::milliseconds patience)
     : trace_(trace),
-      health_(patience),
+      patience_(std::max<std::uint64_t>(patience / probe_period, 1)),
       socket_(proto::Socket::listen(loop, {proto::max_envelope_bytes},
                                     std::bind_front(&MessageRouter::receive, this))),
-      probe_timer_(loop.every(ServiceHealth::probe_period, [this] { probe(); })) {
-  answer<proto::Register>(
-      [this](const auto& registration, const Requester& requester,
-             const proto::Responder& respond) {
-        register_service(registration, requester);
-        respond(proto::Done());
-        const auto [first, last] = awaited_.equal_range(requester.peer.service);
-        std::for_each(first, last, [](const auto& entry) { entry.second(proto::Done()); });
-        awaited_.erase(first, last);
-        hooks_.on_change(registry_.services().at(requester.peer.service));
-      },
-      true);
-  answer<proto::AwaitService>(
-      [this](const auto& request, const Requester& requester, const proto::Responder& respond) {
-        require_service_role(requester.peer, request.service());
-        if (services_.contains(request.service())) return respond(proto::Done());
-        awaited_.emplace(request.service(), respond);
-      },
-      true);
+      probe_timer_(loop.every(probe_period, [this] { probe(); })) {
+  answer_at_once<proto::Register>(std::bind_front(&MessageRouter::register_service, this));
+  answer_at_once<proto::AwaitService>([this](const auto& request, const Caller& caller) {
+    require_service_role(caller.peer, request.service());
+    if (services_.contains(request.service())) return caller.respond(proto::Done());
+    awaited_.emplace(request.service(), caller.respond);
+  });
 }
 
 void MessageRouter::require_service_role(const Peer& peer, const std::string& name) {
@@ -46,9 +38,8 @@ void MessageRouter::require_service_role(const Peer& peer, const std::string& na
     throw InputError("a service's name can be at most {} bytes long", proto::max_key_bytes);
 }
 
-void MessageRouter::register_service(const proto::Register& registration,
-                                     const Requester& requester) {
-  Peer& peer = requester.peer;
+void MessageRouter::register_service(const proto::Register& registration, const Caller& caller) {
+  Peer& peer = caller.peer;
   require_service_role(peer, registration.service());
   if (!peer.service.empty())
     throw InputError("this connection is registered already, as {}", peer.service);
@@ -56,6 +47,11 @@ void MessageRouter::register_service(const proto::Register& registration,
     throw InputError("this connection has joined as {}", peer.built_in_name);
   peer.service = registry_.add(registration, peer.is_built_in());
   services_[peer.service] = peers_.at(peer.address);
+  caller.respond(proto::Done());
+  const auto [first, last] = awaited_.equal_range(peer.service);
+  std::for_each(first, last, [](const auto& entry) { entry.second(proto::Done()); });
+  awaited_.erase(first, last);
+  on_change(registry_.services().at(peer.service));
 }
 
 void MessageRouter::receive(const std::string& address, proto::Role role, std::string_view bytes) {
@@ -63,7 +59,7 @@ void MessageRouter::receive(const std::string& address, proto::Role role, std::s
   // A connection can choose its address, so it may reuse the address of a closed connection.
   if (!entry || entry->role != role) entry = std::make_shared<Peer>(address, ++last_peer_, role);
   const PeerPtr peer = entry;
-  peer->last_message_probe = health_.now();
+  peer->last_message_probe = probes_;
   peer->admission.on_message(std::chrono::steady_clock::now(),
                              peer->admission.is_dropped() && socket_.backlog(address) == 0);
   if (peer->admission.is_dropped()) return;
@@ -159,17 +155,15 @@ void MessageRouter::open() {
 }
 
 void MessageRouter::route(const ReplyTarget& target, Envelope request) {
-  const auto local = local_handlers_.find(request.type());
-  const bool is_urgent = local != local_handlers_.end() && local->second.is_urgent;
-  if (held_ && target.peer->is_client() && !is_urgent)
+  if (held_ && target.peer->is_client() && !urgent_types_.contains(request.type()))
     return held_->push_back({target, std::move(request)});
-  if (local != local_handlers_.end()) {
-    const Requester requester{*target.peer, request.origin()};
-    const auto respond = [this, target](const proto::Message& message) {
-      reply_to_requester(target, proto::wrap(message));
+  if (const auto local = local_handlers_.find(request.type()); local != local_handlers_.end()) {
+    const auto call = [&](std::string_view payload, const proto::Responder& respond) {
+      local->second(payload, {*target.peer, request.origin(), respond});
     };
-    return proto::handle(std::bind_front(std::cref(local->second.handle), requester),
-                         request.payload(), respond);
+    return proto::handle(call, request.payload(), [this, target](const proto::Message& message) {
+      reply_to_requester(target, proto::wrap(message));
+    });
   }
   const std::string* service = registry_.next_request_handler(request.type());
   if (service == nullptr)
@@ -191,7 +185,7 @@ void MessageRouter::forward(const ReplyTarget& target, const PeerPtr& service, E
     flight.key = request.origin().key();
     if (in_flight_by_key_.contains(flight.key))
       return in_flight_.at(in_flight_by_key_.at(flight.key)).duplicates.push_back(target);
-    if (const auto tick = hooks_.applied_at(flight.key))
+    if (const auto tick = applied_at ? applied_at(flight.key) : std::nullopt)
       request.mutable_origin()->set_applied_at(*tick);
   }
   trace_.record(Trace::Kind::request, target.peer->service, service->service, request.type(),
@@ -211,7 +205,7 @@ void MessageRouter::send_request(InFlight flight, Envelope request) {
   request.set_id(++last_id_);
   // If the service has disconnected, the next probe detects that.
   socket_.send(flight.service->address, request.SerializeAsString());
-  flight.sent_at_probe = health_.now();
+  flight.sent_at_probe = probes_;
   if (!flight.key.empty()) in_flight_by_key_[flight.key] = last_id_;
   in_flight_[last_id_] = std::move(flight);
 }
@@ -265,7 +259,7 @@ void MessageRouter::broadcast(const proto::Message& message) {
 
 void MessageRouter::probe() {
   constexpr std::chrono::seconds idle_peer_timeout{10};
-  health_.count_probe();
+  ++probes_;
   const auto now = std::chrono::steady_clock::now();
   trace_.event_buffer().expire_readers(now);
   const std::string bytes = proto::wrap(proto::Probe()).SerializeAsString();
@@ -283,7 +277,7 @@ void MessageRouter::probe() {
 
 std::uint64_t MessageRouter::silent_since(const Peer& service, auto&& is_awaited) const {
   if (service.is_built_in()) return service.last_message_probe;
-  std::uint64_t since = health_.now();
+  std::uint64_t since = probes_;
   for (const auto& [id, flight] : in_flight_) {
     if (flight.service.get() == &service && is_awaited(flight))
       since = std::min(since, flight.sent_at_probe);
@@ -292,15 +286,23 @@ std::uint64_t MessageRouter::silent_since(const Peer& service, auto&& is_awaited
 }
 
 std::string MessageRouter::check_health(const Peer& service, const std::string& probe) {
-  if (socket_.is_disconnected(service.address, probe))
-    return ServiceHealth::explain_disconnection(service.service);
+  const std::string& name = service.service;
+  const bool is_core = proto::is_core(name);
+  if (socket_.is_disconnected(service.address, probe)) {
+    if (!is_core) return "stopped";
+    throw proto::PeerLost("{} has stopped; start the cluster again to restore the run", name);
+  }
   if (service.admission.is_dropped()) return "was dropped";
   // An external service is late only if the clock waits for it.
-  const bool keeps_time = registry_.services().at(service.service).keeps_time();
-  const auto holds_clock = [&](const InFlight& flight) {
-    return keeps_time && !flight.target.peer;
-  };
-  return health_.check_silence(service.service, silent_since(service, holds_clock));
+  const bool keeps_time = registry_.services().at(name).keeps_time();
+  const auto holds_clock = [&](const auto& flight) { return keeps_time && !flight.target.peer; };
+  std::uint64_t since = silent_since(service, holds_clock);
+  if (is_core) since = std::max(since, checks_since_.value_or(probes_));
+  if (probes_ - since <= patience_) return "";
+  const std::chrono::duration<double> timeout = probe_period * patience_;
+  std::string reason = fmt::format("was silent for {:g} s", timeout.count());
+  if (is_core) throw proto::PeerUnresponsive("{} {}", name, reason);
+  return reason;
 }
 
 void MessageRouter::add_service_health(proto::Traffic& traffic) const {
@@ -311,7 +313,9 @@ void MessageRouter::add_service_health(proto::Traffic& traffic) const {
     proto::Traffic::Health& health = known == all.end() ? *all.Add() : *known;
     health.set_service(name);
     health.set_unanswered(static_cast<std::uint32_t>(requests_to(service).size()));
-    health_.describe(silent_since(*service, [](const InFlight&) { return true; }), health);
+    const auto silence = probes_ - silent_since(*service, [](const InFlight&) { return true; });
+    health.set_waited_seconds(std::chrono::duration<float>(probe_period * silence).count());
+    health.set_state(health.waited_seconds() > 1 ? "late" : "ok");
   }
 }
 
@@ -329,7 +333,7 @@ void MessageRouter::drop_service(const PeerPtr& service, const std::string& why)
   services_.erase(service->service);
   send_reply(*service, 0,
              refusal(Error::DROPPED, "this service is no longer registered: it " + why));
-  hooks_.on_change(registration);
+  on_change(registration);
 
   const std::string cause = fmt::format("{} {} before it answered", service->service, why);
   for (const std::uint64_t id : requests_to(service)) {

@@ -4,7 +4,6 @@
 
 #include "controller/monitoring/trace.h"
 #include "controller/routing/admission_control.h"
-#include "controller/routing/service_health.h"
 #include "controller/routing/service_registry.h"
 #include "proto/transport/socket.h"
 
@@ -32,23 +31,19 @@ class MessageRouter {
     bool is_client() const { return service.empty() && !is_built_in(); }
   };
 
-  struct Requester {
+  /// The sender of a request that the controller answers itself.
+  struct Caller {
     Peer& peer;
     const proto::Origin& origin;
+    const proto::Responder& respond;
   };
-
   template <class Request>
-  using Handler = std::function<void(const Request&, const Requester&, const proto::Responder&)>;
+  using Handler = std::function<void(const Request&, const Caller&)>;
 
-  /// Callbacks into the rest of the controller.
-  struct Hooks {
-    /// Called when a service has registered or been removed.
-    std::function<void(const proto::Register&)> on_change = [](auto&&...) {};
-    /// Returns the tick of the journalled command with this key.
-    std::function<std::optional<Tick>(const std::string&)> applied_at = [](auto&&) {
-      return std::nullopt;
-    };
-  };
+  /// Called when a service has registered or been removed.
+  std::function<void(const proto::Register&)> on_change = [](auto&&) {};
+  /// Returns the tick of the journalled command with this key.
+  std::function<std::optional<Tick>(const std::string&)> applied_at;
 
   /// A service that the clock depends on is dropped after `patience` without a response. If it is a
   /// core service, the event loop throws.
@@ -57,26 +52,28 @@ class MessageRouter {
   std::string bind(const std::string& endpoint, const proto::Keyring* keyring) {
     return socket_.bind(endpoint, keyring);
   }
-  Hooks& hooks() { return hooks_; }
 
-  /// Registers a handler in the controller. Clients' non-urgent requests wait until `open`.
+  /// Registers a handler in the controller. Clients' requests for it wait until `open`.
   template <class Request>
-  void answer(const Handler<Request>& handler, bool is_urgent = false) {
+  void answer(const Handler<Request>& handler) {
     registry_.reserve(proto::type_of<Request>());
-    local_handlers_[proto::type_of<Request>()] = {
-        [handler](const Requester& requester, std::string_view payload, const auto& respond) {
-          handler(proto::parse<Request>(payload), requester, respond);
-        },
-        is_urgent};
+    local_handlers_[proto::type_of<Request>()] = [handler](auto payload, const Caller& caller) {
+      handler(proto::parse<Request>(payload), caller);
+    };
   }
-
+  /// Like `answer`, but no request waits.
+  template <class Request>
+  void answer_at_once(const Handler<Request>& handler) {
+    answer<Request>(handler);
+    urgent_types_.insert(proto::type_of<Request>());
+  }
   /// Throws unless the peer may act as a service and `name` is a valid service name.
   static void require_service_role(const Peer& peer, const std::string& name);
 
   /// Starts routing clients' requests, which are held until this call.
   void open();
   /// Until this call, core services may take as long as they need.
-  void start_health_checks() { health_.start_checks(); }
+  void start_health_checks() { checks_since_ = probes_; }
 
   /// Sends the controller's own request to a service, which must be registered.
   void ask(const std::string& service, const proto::Message& request, proto::ReplyHandler on_reply);
@@ -112,11 +109,6 @@ class MessageRouter {
     std::uint64_t sent_at_probe = 0;
   };
 
-  struct LocalHandler {
-    std::function<void(const Requester&, std::string_view, const proto::Responder&)> handle;
-    bool is_urgent = false;
-  };
-
   /// Returns nullopt for a chunk that does not complete its payload. Throws InputError.
   static std::optional<proto::Envelope> read(Peer& peer, std::string_view bytes);
   /// Sends an error for a message that is not a request, is malformed, or is too large.
@@ -129,9 +121,9 @@ class MessageRouter {
   void reply_to_requester(const ReplyTarget& target, proto::Envelope reply);
   void send_reply(Peer& peer, std::uint64_t request, proto::Envelope reply);
 
-  void register_service(const proto::Register& registration, const Requester& requester);
+  void register_service(const proto::Register& registration, const Caller& caller);
   void probe();
-  /// Returns what is wrong with the service, or an empty string if it is healthy.
+  /// Returns what is wrong with the service, if anything. For a core service, throws instead.
   std::string check_health(const Peer& service, const std::string& probe);
   /// A built-in service answers probes. Any other is judged by its oldest request that is awaited.
   std::uint64_t silent_since(const Peer& service, auto&& is_awaited) const;
@@ -139,10 +131,13 @@ class MessageRouter {
   void drop_service(const PeerPtr& service, const std::string& why);
 
   Trace& trace_;
-  ServiceHealth health_;
-  Hooks hooks_;
+  /// Silence is counted in probes, so that no service times out while the machine is suspended.
+  std::uint64_t patience_;
+  std::uint64_t probes_ = 0;
+  std::optional<std::uint64_t> checks_since_;
   ServiceRegistry registry_;
-  std::unordered_map<std::string, LocalHandler> local_handlers_;
+  std::unordered_map<std::string, Handler<std::string_view>> local_handlers_;
+  std::set<std::string> urgent_types_;
   std::unordered_map<std::string, PeerPtr> peers_;
   std::map<std::string, PeerPtr> services_;
   std::multimap<std::string, proto::Responder> awaited_;

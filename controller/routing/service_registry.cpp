@@ -5,13 +5,9 @@
 #include "proto/service/service.h"
 
 namespace throng::controller {
-namespace {
-
-bool is_worker(std::string_view name) {
+static bool is_worker(std::string_view name) {
   return name.starts_with(proto::city_worker_service);
 }
-
-}  // namespace
 
 void ServiceRegistry::check_is_free(const std::string& type, const ServicesByType& handlers,
                                     const std::string& service, bool is_built_in) const {
@@ -103,8 +99,10 @@ proto::Error ServiceRegistry::no_handler_error(const std::string& type) const {
       const std::string& name = names.front();
       const char* form = handlers == &request_handlers_ ? "request" : "post";
       if (services_.contains(name))
-        return make_error(Error::UNKNOWN_TYPE, name + " takes " + type + " only as a " + form);
-      return make_error(Error::SERVICE_GONE, name + ", which took " + type + ", has stopped");
+        return make_error(Error::UNKNOWN_TYPE,
+                          fmt::format("{} takes {} only as a {}", name, type, form));
+      return make_error(Error::SERVICE_GONE,
+                        fmt::format("{}, which took {}, has stopped", name, type));
     }
   }
   return make_error(Error::UNKNOWN_TYPE,

@@ -17,6 +17,10 @@ std::uint64_t hash_of(const proto::Post& post) {
   return hash_bytes(to_bytes(std::tie(post.type(), post.payload())));
 }
 
+std::uint64_t hash_of(const proto::Event& event) {
+  return hash_bytes(event.SerializeAsString());
+}
+
 std::uint64_t hash_of(const proto::Checkpoint& state) {
   ArchiveWriter parts;
   parts.write(state.tick());
@@ -36,12 +40,11 @@ void add_parts(const std::string& service, const auto& parts, proto::Fingerprint
 }
 
 /// Adds one hash for each tick that has any items. The items must be in order of tick.
-void add_by_tick(const std::string& part, const auto& items, const auto& hash_item,
-                 proto::FingerprintEntry& entry) {
+void add_by_tick(const std::string& part, const auto& items, proto::FingerprintEntry& entry) {
   std::map<Tick, std::uint64_t> hashes;
   for (const auto& item : items) {
     std::uint64_t& hash = hashes[item.tick()];
-    hash = hash_bytes(to_bytes(std::pair{hash, hash_item(item)}));
+    hash = hash_bytes(to_bytes(std::pair{hash, hash_of(item)}));
   }
   for (const auto& [tick, hash] : hashes) {
     proto::add_fingerprint(*entry.mutable_parts(), part, tick, hash);
@@ -51,18 +54,10 @@ void add_by_tick(const std::string& part, const auto& items, const auto& hash_it
 }  // namespace
 
 void RunLog::Output::open(const Path& path, FileFormat format, std::uint64_t keep) {
-  file_.emplace(path, format, keep);
-  for (const std::string& record : std::exchange(buffered_, {})) {
-    file_->append(record);
+  file.emplace(path, format, keep);
+  for (const std::string& record : std::exchange(buffered, {})) {
+    file->append(record);
   }
-}
-
-void RunLog::Output::add(std::string record) {
-  file_ ? file_->append(record) : buffered_.push_back(std::move(record));
-}
-
-void RunLog::Output::sync() {
-  if (file_) file_->sync();
 }
 
 RunLog::RunLog(proto::EventLoop& loop, const Path& directory)
@@ -127,13 +122,8 @@ proto::EventBatch RunLog::add_results(std::map<std::string, proto::GrantDone>& r
   proto::EventBatch batch;
   for (auto& [service, result] : results) {
     add_parts(service, result.fingerprints(), fingerprints);
-    add_by_tick(
-        service + ": its posts", result.mail(),
-        [](const proto::Post& post) { return hash_of(post); }, fingerprints);
-    add_by_tick(
-        service + ": its events", result.events(),
-        [](const proto::Event& event) { return hash_bytes(event.SerializeAsString()); },
-        fingerprints);
+    add_by_tick(service + ": its posts", result.mail(), fingerprints);
+    add_by_tick(service + ": its events", result.events(), fingerprints);
     std::ranges::move(*result.mutable_events(), RepeatedFieldBackInserter(batch.mutable_events()));
     if (service != proto::crowd_service) continue;
     for (std::string& record : *result.mutable_recording()) {
@@ -169,7 +159,7 @@ void RunLog::add_fingerprints(const proto::FingerprintEntry& entry) {
 
 void RunLog::sync_outputs() {
   for (Output* output : {&events_, &recording_, &fingerprints_}) {
-    output->sync();
+    if (output->file) output->file->sync();
   }
 }
 
@@ -185,7 +175,7 @@ void RunLog::write_checkpoint(proto::Checkpoint checkpoint, std::function<void()
     sync_outputs();
     std::error_code ignored;
     std::filesystem::rename(files().checkpoint(), files().previous_checkpoint(), ignored);
-    controller::write_checkpoint(files().checkpoint(), *state);
+    write_single_record(files().checkpoint(), checkpoint_format, state->SerializeAsString());
   };
   // A checkpoint must not hold the effect of a command that the journal could lose.
   journal_->when_flushed([this, write, then = std::move(then)] {

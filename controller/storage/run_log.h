@@ -52,16 +52,15 @@ class RunLog {
 
  private:
   /// An append-only file that buffers its records until it is opened.
-  class Output {
-   public:
-    void open(const Path& path, FileFormat format, std::uint64_t keep);
-    void add(std::string record);
-    std::uint64_t size() const { return file_ ? file_->size() : 0; }
-    void sync();
+  struct Output {
+    std::optional<RecordWriter> file;
+    std::vector<std::string> buffered;
 
-   private:
-    std::optional<RecordWriter> file_;
-    std::vector<std::string> buffered_;
+    void open(const Path& path, FileFormat format, std::uint64_t keep);
+    void add(std::string record) {
+      file ? file->append(record) : buffered.push_back(std::move(record));
+    }
+    std::uint64_t size() const { return file ? file->size() : 0; }
   };
 
   void add_fingerprints(const proto::FingerprintEntry& entry);

@@ -5,7 +5,6 @@
 #include <iostream>
 
 #include "base/archive.h"
-#include "base/bytes.h"
 #include "base/text.h"
 #include "migration/run/run_files.h"
 #include "proto/message.h"
@@ -86,10 +85,6 @@ proto::JournalEntry version_entry(Tick from) {
 
 }  // namespace
 
-void write_checkpoint(const Path& path, const proto::Checkpoint& checkpoint) {
-  write_single_record(path, checkpoint_format, checkpoint.SerializeAsString());
-}
-
 StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(directory)} {
   spec = proto::read_spec({directory});
   refuse_newer_files(files);
@@ -142,10 +137,10 @@ void StoredRun::check_journal() {
     }
     damage_.push_back({path, why, unread > 0});
   } else if (unread > 0) {
-    damage_.push_back(
-        {path,
-         fmt::format("{}: its last {} bytes are torn, so the run goes on with the {} before them",
-                     path.string(), unread, format_count(journal.size(), "entry", "entries"))});
+    const std::string why =
+        fmt::format("{}: its last {} bytes are torn, so the run goes on with the {} before them",
+                    path.string(), unread, format_count(journal.size(), "entry", "entries"));
+    damage_.push_back({path, why});
   }
 }
 
@@ -158,10 +153,9 @@ void StoredRun::choose_checkpoint(Tick latest) {
       const auto* const truncated = std::ranges::find_if(
           outputs, [](const auto& output) { return size_or_zero(output.first) < output.second; });
       if (truncated != outputs.end()) {
-        damage_.push_back({path,
-                           fmt::format("{}: counts on more of {} than is there", path.string(),
-                                       truncated->first.filename().string()),
-                           false});
+        const std::string why = fmt::format("{}: counts on more of {} than is there", path.string(),
+                                            truncated->first.filename().string());
+        damage_.push_back({path, why, false});
       } else if (candidate.tick() <= latest) {
         checkpoint = std::move(candidate);
         break;
@@ -170,11 +164,10 @@ void StoredRun::choose_checkpoint(Tick latest) {
       damage_.push_back({path, error.what()});
     }
   }
+  std::string outcome = fmt::format("goes on from the checkpoint of tick {}", checkpoint.tick());
+  if (checkpoint.snapshots().empty()) outcome = "is made again from its start";
   for (Damage& damage : damage_) {
-    damage.why +=
-        checkpoint.snapshots().empty()
-            ? ", so the run is made again from its start"
-            : fmt::format(", so the run goes on from the checkpoint of tick {}", checkpoint.tick());
+    damage.why += ", so the run " + outcome;
   }
 }
 
@@ -198,8 +191,7 @@ void StoredRun::require_no_rewrite() const {
   if (!other || checkpoint.tick() >= other->until) return;
   throw InputError(
       "{0}: Throng {1} recorded this run up to {2:g} s, and going on from {3:g} s would rewrite "
-      "that "
-      "record. Go on in a copy instead: `throng resume {0} --out DIR`",
+      "that record. Go on in a copy instead: `throng resume {0} --out DIR`",
       files.directory.string(), other->version, seconds_of(other->until),
       seconds_of(checkpoint.tick()));
 }
@@ -279,7 +271,7 @@ void StoredRun::branch(const proto::RunFiles& to, Tick at) const {
     proto::Checkpoint start = checkpoint;
     start.set_journal_entries(std::ranges::count_if(
         journal, [&](const auto& entry) { return entry.tick() < checkpoint.tick(); }));
-    write_checkpoint(to.checkpoint(), start);
+    write_single_record(to.checkpoint(), checkpoint_format, start.SerializeAsString());
   }
   RecordWriter copy(to.journal(), journal_format);
   for (const proto::JournalEntry& entry : journal) {

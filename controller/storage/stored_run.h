@@ -64,6 +64,4 @@ struct StoredRun {
   std::vector<Damage> damage_;
 };
 
-void write_checkpoint(const Path& path, const proto::Checkpoint& checkpoint);
-
 }  // namespace throng::controller

@@ -28,9 +28,9 @@ class ScenarioApplier {
     if (current_.ByteSizeLong() == 0) current_ = initial_;
   }
 
-  ApplyResult apply() {
-    const std::vector<std::string> restart_edits =
-        edits_needing_restart(initial_, current_, wanted_);
+  int apply() {
+    constexpr int exit_partly_applied = 3;
+    const auto restart_edits = edits_needing_restart(initial_, current_, wanted_);
     apply_files();
     // Coordinates from one city are meaningless in another.
     if (std::ranges::count(restart_edits, "the city") == 0) {
@@ -46,11 +46,11 @@ class ScenarioApplier {
     const std::string refused = fmt::to_string(fmt::join(refusals_, "\n"));
     if (refused.find(proto::restart_required_text) != std::string::npos) {
       std::cerr << fmt::format("throng: {}\n", printable(refused));
-      return ApplyResult::partial;
+      return exit_partly_applied;
     }
     if (!refusals_.empty()) throw InputError("{}", refused);
     if (applied_.empty()) std::cout << "The run is up to date.\n";
-    return ApplyResult::complete;
+    return 0;
   }
 
  private:
@@ -185,8 +185,7 @@ class ScenarioApplier {
 
 }  // namespace
 
-ApplyResult apply_scenario(const proto::RunSpec& wanted, const std::string& connect,
-                           const Path& key) {
+int apply_scenario(const proto::RunSpec& wanted, const std::string& connect, const Path& key) {
   if (!connect.empty()) proto::is_running_in(connect);
   return ScenarioApplier(wanted, proto::find_address(connect, key)).apply();
 }

@@ -46,9 +46,8 @@ std::vector<Path> earlier_seed_runs(const Path& folder, const RunSettings& setti
 }
 
 /// Returns the exit status. Throws Failure if the run was stopped before its end.
-int run_to_the_end(
-    const std::string& input, const GivenOptions& options,
-    const std::function<void()>& on_start = [] {}) {
+int run_to_the_end(const std::string& input, const GivenOptions& options,
+                   const std::function<void()>& on_start = {}) {
   const RunSettings settings = settings_for(input, options);
   const int status = launch(settings, Verbosity::quiet, on_start);
   if (status != 0 || proto::read_summary({settings.out}).ticks >= settings.spec.duration())

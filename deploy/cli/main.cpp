@@ -15,13 +15,10 @@
 #include "clients/monitor/monitor.h"
 #include "deploy/cli/apply_command.h"
 #include "deploy/cli/batch_runs.h"
-#include "deploy/cli/check_command.h"
-#include "deploy/cli/import_command.h"
+#include "deploy/cli/input_commands.h"
+#include "deploy/launcher/companion_programs.h"
 #include "deploy/launcher/launcher.h"
 #include "deploy/launcher/progress_line.h"
-#include "deploy/launcher/rank_program.h"
-#include "deploy/launcher/serve_controller.h"
-#include "deploy/launcher/viewer_program.h"
 #include "deploy/scenario/scenario.h"
 #include "deploy/world/world.h"
 #include "proto/service/launcher_protocol.h"
@@ -45,21 +42,14 @@ int run_and_report_errors(const std::function<int()>& work) {
   }
 }
 
-struct KeysOptions {
-  std::string directory;
-  /// If the name is empty, one key is made for each role and named after that role.
-  std::string name;
-  std::string role;
-};
-
-void make_keys(const KeysOptions& options) {
-  const Path directory = options.directory;
+/// Without a `holder`, one key is made for each role and named after that role.
+void make_keys(const Path& directory, const std::string& holder, const std::string& holder_role) {
   std::vector<std::pair<std::string, proto::Role>> wanted;
-  if (!options.name.empty()) wanted.emplace_back(options.name, proto::parse_role(options.role));
+  if (!holder.empty()) wanted.emplace_back(holder, proto::parse_role(holder_role));
   if (wanted.empty()) {
     if (!proto::create_keyring(directory))
       throw InputError("{}: has keys already; --add NAME --role ROLE makes another",
-                       options.directory);
+                       directory.string());
     for (const proto::Role role : {proto::OBSERVER, proto::OPERATOR, proto::SERVICE}) {
       wanted.emplace_back(proto::name_of(role), role);
     }
@@ -69,7 +59,7 @@ void make_keys(const KeysOptions& options) {
     std::cout << fmt::format("{}: the {}'s key, for --key\n",
                              (directory / (name + ".key")).string(), proto::name_of(role));
   }
-  std::cout << fmt::format("A cluster that starts with --keys {} lets {} in.\n", options.directory,
+  std::cout << fmt::format("A cluster that starts with --keys {} lets {} in.\n", directory.string(),
                            wanted.size() == 1 ? "it" : "them");
 }
 
@@ -79,18 +69,12 @@ class CommandLine {
     app_.set_version_flag("--version", fmt::format("throng {}", program_version()));
     app_.require_subcommand(1);
     add_run();
-    add_console();
-    add_monitor();
-    app_.add_subcommand("view", "Watch a running city or a recording in 3D");
-    app_.add_subcommand("studio", "Edit minds, objects and scenarios while the city runs");
+    add_clients();
     add_apply();
     add_import();
-    add_report();
-    add_compare();
-    add_export();
+    add_result_commands();
     add_check();
-    add_resume();
-    add_replay();
+    add_resume_and_replay();
     add_keys();
     add_town();
     add_serve();
@@ -158,12 +142,11 @@ class CommandLine {
       if (each.use != RunOption::Use::run || each.name == "seeds")
         command_->get_option(fmt::format("--{}", each.name))->group("");
     }
-    command_->callback([this] {
-      status_ = static_cast<int>(apply_scenario(settings_for(input_, given_).spec, connect_, key_));
-    });
+    command_->callback(
+        [this] { status_ = apply_scenario(settings_for(input_, given_).spec, connect_, key_); });
   }
 
-  void add_resume() {
+  void add_resume_and_replay() {
     begin_command("resume", "Go on with a run from where it had got to");
     argument("DIR", input_, "The run directory");
     add_run_options(RunOption::Use::also_resume);
@@ -175,9 +158,7 @@ class CommandLine {
         "Go on in this directory, and leave the run as it is");
     option("--at", "TIME", at_, "With --out: part from the run then, such as 08:15 or 90s");
     command_->callback([this] { status_ = resume(input_, given_, at_); });
-  }
 
-  void add_replay() {
     begin_command("replay", "Run again from the journal, and say where that differs");
     argument("DIR", input_, "The run directory");
     add_run_options(RunOption::Use::also_replay);
@@ -186,23 +167,21 @@ class CommandLine {
 
   void add_keys() {
     begin_command("keys", "Make the keys for access from other machines");
-    option("DIR", "", keys_.directory, "Where they are kept")->default_val("keys");
-    CLI::Option* name = option("--add", "NAME", keys_.name, "Make one more key, with this name");
-    option("--role", "ROLE", keys_.role, "observer, operator or service")->needs(name);
+    option("DIR", "", key_directory_, "Where they are kept")->default_val("keys");
+    CLI::Option* name = option("--add", "NAME", holder_, "Make one more key, with this name");
+    option("--role", "ROLE", role_, "observer, operator or service")->needs(name);
     name->needs("--role");
-    command_->callback([this] { make_keys(keys_); });
+    command_->callback([this] { make_keys(key_directory_, holder_, role_); });
   }
 
-  void add_console() {
+  void add_clients() {
     begin_command("console", "Steer a running city in English");
     add_connection_options(console_.connect, console_.key);
     option("-c", "SENTENCE", console_.sentences, "Say this sentence and leave; may be repeated")
         ->allow_extra_args(false);
     command_->add_flag("--json", console_.json, "Print each answer as a JSON object");
     command_->callback([this] { status_ = clients::run_console(console_); });
-  }
 
-  void add_monitor() {
     begin_command("monitor", "Measure a running city");
     command_->add_option("TOPIC", monitor_.topics,
                          "stats, events, messages, positions or gauges (stats)");
@@ -224,6 +203,9 @@ class CommandLine {
     option("--prometheus", "[HOST:]PORT", monitor_.prometheus,
            "Serve metrics there (the host is 127.0.0.1)");
     command_->callback([this] { clients::run_monitor(monitor_); });
+
+    app_.add_subcommand("view", "Watch a running city or a recording in 3D");
+    app_.add_subcommand("studio", "Edit minds, objects and scenarios while the city runs");
   }
 
   void add_import() {
@@ -238,7 +220,20 @@ class CommandLine {
     command_->callback([this] { run_import(import_); });
   }
 
-  void add_export() {
+  void add_result_commands() {
+    begin_command("report", "Write a run's report.html again");
+    argument("DIR", input_, "A run directory, or a folder of seeds");
+    command_->callback([this] { write_and_announce_report(input_); });
+
+    begin_command("compare", "Show what a change did");
+    argument("A", compare_.sides[0],
+             "A run directory, a folder of seeds, or a scenario or map to run");
+    argument("B", compare_.sides[1], "The same, with the change");
+    option("--page", "FILE", compare_.page, "Where the page goes (compare.html in B, or in --out)");
+    command_->add_flag("--json", compare_.json, "Print the figures as JSON");
+    add_run_options(RunOption::Use::run);
+    command_->callback([this] { status_ = compare(compare_, given_); });
+
     begin_command("export", "Write a run's tracks or events");
     argument("DIR", export_.directory, "The run directory");
     option("--format", fmt::to_string(fmt::join(clients::export_formats, "|")), export_.format,
@@ -250,23 +245,6 @@ class CommandLine {
     option("--until", "TIME", export_.until, "The same, and it is included");
     option("--region", "W,S,E,N", export_.region, "Only the positions in here, in metres");
     command_->callback([this] { clients::export_run(export_); });
-  }
-
-  void add_report() {
-    begin_command("report", "Write a run's report.html again");
-    argument("DIR", input_, "A run directory, or a folder of seeds");
-    command_->callback([this] { write_and_announce_report(input_); });
-  }
-
-  void add_compare() {
-    begin_command("compare", "Show what a change did");
-    argument("A", compare_.sides[0],
-             "A run directory, a folder of seeds, or a scenario or map to run");
-    argument("B", compare_.sides[1], "The same, with the change");
-    option("--page", "FILE", compare_.page, "Where the page goes (compare.html in B, or in --out)");
-    command_->add_flag("--json", compare_.json, "Print the figures as JSON");
-    add_run_options(RunOption::Use::run);
-    command_->callback([this] { status_ = compare(compare_, given_); });
   }
 
   void add_check() {
@@ -330,10 +308,9 @@ class CommandLine {
   CLI::App app_{"Throng turns a map into a living city.", "throng"};
   CLI::App* command_ = nullptr;
   int status_ = 0;
-  std::string input_, at_, connect_, key_;
+  std::string input_, at_, connect_, key_, key_directory_, holder_, role_;
   bool is_worker_ = false;
   ControllerCommand controller_;
-  KeysOptions keys_;
   GivenOptions given_;
   clients::ConsoleOptions console_;
   clients::MonitorOptions monitor_;

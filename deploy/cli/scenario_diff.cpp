@@ -10,7 +10,6 @@ namespace throng::deploy {
 namespace {
 
 using google::protobuf::FieldDescriptor;
-using proto::RunSpec;
 
 void clear_sources(google::protobuf::Message& message) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();
@@ -18,9 +17,8 @@ void clear_sources(google::protobuf::Message& message) {
     if (field->name() == "source") reflection.ClearField(&message, field);
     if (field->message_type() == nullptr) continue;
     if (!field->is_repeated()) clear_sources(*reflection.MutableMessage(&message, field));
-    for (int index = 0; field->is_repeated() && index < reflection.FieldSize(message, field);
-         ++index) {
-      clear_sources(*reflection.MutableRepeatedMessage(&message, field, index));
+    for (int i = 0; field->is_repeated() && i < reflection.FieldSize(message, field); ++i) {
+      clear_sources(*reflection.MutableRepeatedMessage(&message, field, i));
     }
   }
 }
@@ -31,7 +29,7 @@ proto::ObjectFile digest_of(proto::ObjectFile file) {
 }
 
 /// Directories are ignored, because a path depends on where the command was run.
-std::multiset<std::pair<std::string, std::string>> names_and_bytes(const auto& files) {
+auto names_and_bytes(const auto& files) {
   std::multiset<std::pair<std::string, std::string>> all;
   for (const proto::ObjectFile& file : files) {
     if (!is_stock(file.path())) all.emplace(Path(file.path()).filename().string(), file.bytes());

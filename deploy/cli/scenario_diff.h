@@ -9,20 +9,20 @@
 
 namespace throng::deploy {
 
+using proto::RunSpec;
+
 /// Returns a run's settings in the form in which they are compared: file contents become hashes,
 /// and source locations are removed.
-proto::RunSpec digest_of(proto::RunSpec run);
+RunSpec digest_of(RunSpec run);
 
 /// `current` is a digest, and `run` is not. Both functions return nullopt if nothing differs.
-std::optional<proto::ReviseMinds> revised_minds(const proto::RunSpec& current,
-                                                const proto::RunSpec& run);
-std::optional<proto::ReviseKinds> revised_kinds(const proto::RunSpec& current,
-                                                const proto::RunSpec& run);
+std::optional<proto::ReviseMinds> revised_minds(const RunSpec& current, const RunSpec& run);
+std::optional<proto::ReviseKinds> revised_kinds(const RunSpec& current, const RunSpec& run);
 
 // The remaining functions take digests only.
 
 /// Adds the object kinds that `wanted` lacks, because a run never loses a kind.
-proto::RunSpec with_retained_kinds(proto::RunSpec wanted, const proto::RunSpec& current);
+RunSpec with_retained_kinds(RunSpec wanted, const RunSpec& current);
 
 /// The commands that undo old edits, and the commands to apply afterwards.
 template <class Command>
@@ -32,18 +32,16 @@ struct EditSteps {
 };
 
 /// Covers the named objects and the wires that exist from the start.
-EditSteps<proto::ObjectCommand> object_steps(const proto::RunSpec& current,
-                                             const proto::RunSpec& wanted);
+EditSteps<proto::ObjectCommand> object_steps(const RunSpec& current, const RunSpec& wanted);
 /// Covers the changes to the city that apply from the start.
-EditSteps<proto::Change> change_steps(const proto::RunSpec& current, const proto::RunSpec& wanted);
+EditSteps<proto::Change> change_steps(const RunSpec& current, const RunSpec& wanted);
 /// Returns orders that update the settings of the crowds that the run began with.
-std::vector<proto::Order> crowd_orders(const proto::RunSpec& current, const proto::RunSpec& wanted);
+std::vector<proto::Order> crowd_orders(const RunSpec& current, const RunSpec& wanted);
 
 /// Lists the edits in `wanted` that cannot be applied while running. The run began as `initial`,
 /// and has since been updated to `current`.
-std::vector<std::string> edits_needing_restart(const proto::RunSpec& initial,
-                                               const proto::RunSpec& current,
-                                               const proto::RunSpec& wanted);
+std::vector<std::string> edits_needing_restart(const RunSpec& initial, const RunSpec& current,
+                                               const RunSpec& wanted);
 
 std::vector<const google::protobuf::FieldDescriptor*> fields_set_in(
     const google::protobuf::Message& message);

@@ -4,13 +4,26 @@
 
 #include "base/text.h"
 #include "clients/report/report.h"
+#include "controller/controller.h"
 #include "controller/storage/stored_run.h"
 #include "deploy/launcher/progress_line.h"
 #include "deploy/launcher/supervisor.h"
+#include "deploy/scenario/scenario.h"
 #include "proto/storage/stored_files.h"
 
 namespace throng::deploy {
 namespace {
+
+void write_run_report(const Path& directory) {
+  show_progress("Writing the report");
+  try {
+    report::write_report(directory);
+    clear_progress();
+  } catch (const Failure& error) {
+    clear_progress();
+    throw Failure("the run is whole, but has no report: {}", error.what());
+  }
+}
 
 void print_summary(const proto::RunFiles& files, std::ostream& out) {
   const proto::RunSummary summary = proto::read_summary(files);
@@ -32,17 +45,6 @@ int supervise(const Path& directory, const RunSettings& settings,
 
 }  // namespace
 
-void write_run_report(const Path& directory) {
-  show_progress("Writing the report");
-  try {
-    report::write_report(directory);
-    clear_progress();
-  } catch (const Failure& error) {
-    clear_progress();
-    throw Failure("the run is whole, but has no report: {}", error.what());
-  }
-}
-
 int launch(const RunSettings& settings, Verbosity verbosity,
            const std::function<void()>& on_start) {
   NewRunDirectory directory(settings);
@@ -51,13 +53,11 @@ int launch(const RunSettings& settings, Verbosity verbosity,
       settings.spec.object_commands().empty()) {
     std::cout << "The city starts empty; --people N fills it.\n";
   }
-  return supervise(
-      directory.path(), settings,
-      [&] {
-        directory.commit();
-        if (on_start) on_start();
-      },
-      verbosity);
+  const auto commit = [&] {
+    directory.commit();
+    if (on_start) on_start();
+  };
+  return supervise(directory.path(), settings, commit, verbosity);
 }
 
 int resume(const Path& directory, const GivenOptions& options, const std::string& at) {
@@ -113,6 +113,46 @@ int replay(const Path& directory, const GivenOptions& options) {
   std::cout << fmt::format("The replay is identical through all {}, with the state hash {}.\n",
                            format_count(original.reached, "tick", "ticks"), hash);
   return 0;
+}
+
+void serve_controller(const ControllerCommand& command, const GivenOptions& options) {
+  for (const auto& [name, value] : options) {
+    if (!command.stored.empty() && name != "listen" && name != "keys" && name != "patience")
+      throw InputError("--stored goes only with --listen, --keys and --patience");
+    if (name == "ranks" || name == "hosts" || name == "city-workers" || name == "seeds")
+      throw InputError("--{} is for `throng run`; by hand, start those processes yourself", name);
+  }
+  const RunSettings settings = settings_for(command.input, options);
+  const auto serve = [&](const Path& directory, const std::string& plain,
+                         const auto& on_listening) {
+    const std::string secured = settings.keys.empty() ? "" : settings.listen;
+    controller::run_controller({directory, plain, secured, settings.keys, settings.patience},
+                               on_listening);
+  };
+  if (!command.for_launcher.empty()) return serve(command.stored, command.for_launcher, [] {});
+  if (command.may_resume && settings.out.empty()) throw InputError("--or-resume needs --out");
+
+  const bool has_stored_run =
+      command.may_resume && std::filesystem::exists(proto::RunFiles{settings.out}.journal());
+  std::optional<NewRunDirectory> new_directory;
+  if (command.stored.empty() && !has_stored_run) {
+    RunSettings new_settings = settings;
+    // A run without a journal never finished its set-up, so it can be overwritten.
+    new_settings.overwrite = new_settings.overwrite || command.may_resume;
+    new_directory.emplace(new_settings);
+  }
+  const Path directory = new_directory    ? new_directory->path()
+                         : has_stored_run ? settings.out
+                                          : Path(command.stored);
+  const RunLock run_lock(directory, settings);
+  serve(directory, run_lock.plain_endpoint(), [&] {
+    if (new_directory) new_directory->commit();
+    std::cout << "Listening on "
+              << (settings.keys.empty() ? run_lock.plain_endpoint() : settings.listen) << '\n'
+              << std::flush;
+  });
+  if (settings.wants_report && std::filesystem::exists(proto::RunFiles{directory}.summary()))
+    write_run_report(directory);
 }
 
 }  // namespace throng::deploy

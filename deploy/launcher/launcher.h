@@ -1,8 +1,7 @@
 #pragma once
 
-// The commands that run a cluster. Each returns the exit status.
+// The commands that run a cluster, and return the exit status, or run only its controller.
 
-#include "base/time.h"
 #include "deploy/scenario/run_options.h"
 
 namespace throng::deploy {
@@ -21,7 +20,17 @@ int resume(const Path& directory, const GivenOptions& options, const std::string
 /// `throng replay`. The original run is not modified.
 int replay(const Path& directory, const GivenOptions& options);
 
-/// Writes report.html for a run that has ended cleanly.
-void write_run_report(const Path& directory);
+/// The arguments of `throng serve controller`, besides the options of `run`.
+struct ControllerCommand {
+  std::string input;
+  /// The directory of a run to resume.
+  std::string stored;
+  /// Resumes the run in `--out`, if there is one.
+  bool may_resume = false;
+  /// Set by a launcher, which holds the run's lock: the endpoint for the launcher's processes.
+  std::string for_launcher;
+};
+
+void serve_controller(const ControllerCommand& command, const GivenOptions& options);
 
 }  // namespace throng::deploy

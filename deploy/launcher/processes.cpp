@@ -6,8 +6,6 @@
 #include <thread>
 #include <utility>
 
-#include "base/child_process.h"
-
 namespace throng::deploy {
 namespace {
 
@@ -25,9 +23,10 @@ void end_mpirun(pid_t mpirun) {
 
 }  // namespace
 
-void Processes::start(const std::string& name, std::vector<std::string> arguments) {
+void Processes::start(const std::string& name, std::vector<std::string> arguments,
+                      const Path& program) {
   // Ctrl-C does not reach the child, so the launcher can end the run cleanly.
-  running_[name] = start_child(this_program(), std::move(arguments), SIGKILL);
+  running_[name] = start_child(program, std::move(arguments), SIGKILL);
 }
 
 void Processes::start_mpirun(const std::string& name, std::vector<std::string> arguments) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/child_process.h"
+
 namespace throng::deploy {
 
 /// The child processes of a cluster. No child outlives this object or this process.
@@ -26,8 +28,8 @@ class Processes {
   Processes& operator=(const Processes&) = delete;
   ~Processes() { kill_all(); }
 
-  /// Starts this same executable with the given arguments.
-  void start(const std::string& name, std::vector<std::string> arguments);
+  void start(const std::string& name, std::vector<std::string> arguments,
+             const Path& program = this_program());
   void start_mpirun(const std::string& name, std::vector<std::string> arguments);
   void signal(const std::string& name, int signal) const;
   /// Returns one process that has exited, if there is any.

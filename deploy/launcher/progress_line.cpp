@@ -16,10 +16,6 @@ void show_progress(std::string_view text) {
   std::cerr << fmt::format("\r{}\033[K", text) << std::flush;
 }
 
-bool is_progress_shown() {
-  return isatty(STDERR_FILENO) != 0;
-}
-
 void clear_progress() {
   show_progress("");
 }

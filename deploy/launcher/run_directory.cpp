@@ -12,7 +12,6 @@
 #include "base/time.h"
 #include "controller/storage/stored_run.h"
 #include "proto/storage/stored_files.h"
-#include "proto/transport/socket.h"
 
 namespace throng::deploy {
 namespace {

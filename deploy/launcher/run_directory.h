@@ -37,8 +37,6 @@ class RunLock {
  public:
   /// Throws InputError if the directory or the endpoint is in use.
   RunLock(const Path& directory, const RunSettings& settings);
-  RunLock(const RunLock&) = delete;
-  RunLock& operator=(const RunLock&) = delete;
   ~RunLock();
 
   /// Returns the endpoint for connections without a key.

@@ -7,8 +7,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "controller/storage/stored_run.h"
+#include "deploy/launcher/companion_programs.h"
 #include "deploy/launcher/progress_line.h"
-#include "deploy/launcher/rank_program.h"
 #include "proto/service/launcher_protocol.h"
 
 namespace throng::deploy {
@@ -36,12 +36,9 @@ Supervisor::Supervisor(const Path& directory, const RunSettings& settings, Verbo
       verbosity_(verbosity),
       run_lock_(directory, settings),
       files_{directory} {
-  if (!settings.hosts.empty() || settings.ranks > 1) {
-    placement_ = place_ranks(settings.hosts.empty()
-                                 ? std::vector<Host>()
-                                 : parse_hosts(read_file(settings.hosts), settings.hosts.string()),
-                             settings.ranks);
-  }
+  const Path& hosts = settings.hosts;
+  if (!hosts.empty()) placement_ = parse_hosts(read_file(hosts), hosts.string());
+  if (!hosts.empty() || settings.ranks > 1) placement_ = place_ranks(placement_, settings.ranks);
   if (placement_.size() == 1 && placement_.front().slots == 1) placement_.clear();
   enable_huge_pages_for_children();
   setenv(proto::secret_variable, proto::make_key().secret_key.c_str(), 1);
@@ -79,8 +76,7 @@ void Supervisor::start() {
   for (std::uint32_t number = 2; number <= settings_.city_workers; ++number) {
     processes_.start(worker_name(number), {"serve", "city", "--worker", "--connect", endpoint});
   }
-  watchdog_.emplace(loop_, endpoint,
-                    [this](const proto::ClockStatus& clock) { on_cluster_started(clock); });
+  watchdog_.emplace(loop_, endpoint, std::bind_front(&Supervisor::on_cluster_started, this));
 }
 
 std::string Supervisor::command(std::string_view client) const {
@@ -99,15 +95,17 @@ void Supervisor::on_cluster_started(const proto::ClockStatus& clock) {
     return;
   }
   if (verbosity_ == Verbosity::quiet) return;
+  const char* display = secure_getenv("DISPLAY");
   try {
-    if (!settings_.is_headless && has_display()) window_.emplace(files_.directory);
+    if (!settings_.is_headless && display != nullptr && *display != '\0')
+      window_.start("viewer", {"--connect", absolute(files_.directory)}, viewer_program("view"));
   } catch (const Failure& error) {
     std::cerr << fmt::format("throng: {}\n", error.what());
   }
   std::cout << fmt::format("{} in {}\nSteer it from another terminal with: {}\n",
                            clock.paused() ? "Paused" : "Running", files_.directory.string(),
                            command("console --connect"));
-  if (!window_) std::cout << fmt::format("Watch it with: {}\n", command("view --connect"));
+  if (window_.empty()) std::cout << fmt::format("Watch it with: {}\n", command("view --connect"));
   std::cout << std::flush;
 }
 
@@ -138,13 +136,10 @@ void Supervisor::poll() {
 }
 
 void Supervisor::reap() {
-  if (window_ && window_->reap()) {
+  if (window_.reap()) {
     clear_progress();
-    std::cout << fmt::format(
-                     "The window has closed, and the run goes on until Ctrl-C. "
-                     "Watch it again with: {}\n",
-                     command("view --connect"))
-              << std::flush;
+    std::cout << "The window has closed, and the run goes on until Ctrl-C. "
+              << fmt::format("Watch it again with: {}\n", command("view --connect")) << std::flush;
   }
   while (const auto ended = processes_.reap()) {
     handle_exit(*ended);

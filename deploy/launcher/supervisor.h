@@ -3,7 +3,6 @@
 #include "deploy/launcher/launcher.h"
 #include "deploy/launcher/processes.h"
 #include "deploy/launcher/run_directory.h"
-#include "deploy/launcher/viewer_program.h"
 #include "deploy/launcher/watchdog.h"
 #include "deploy/scenario/hosts.h"
 
@@ -44,7 +43,8 @@ class Supervisor {
       recovery_timer_;
   Processes processes_;
   std::optional<Watchdog> watchdog_;
-  std::optional<ViewerWindow> window_;
+  /// The viewer is kept apart, because it outlasts restarts, and the run goes on without it.
+  Processes window_;
 
   bool has_ever_started_ = false;
   /// When the current set of processes came up.

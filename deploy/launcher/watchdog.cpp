@@ -1,15 +1,13 @@
 #include "deploy/launcher/watchdog.h"
 
+#include <unistd.h>
+
 #include "base/text.h"
 #include "deploy/launcher/progress_line.h"
 
 namespace throng::deploy {
-namespace {
-
 /// The supervisor reports the loss of a cluster.
-void ignore_error(const proto::Error& /*error*/) {}
-
-}  // namespace
+static void ignore_error(const proto::Error& /*error*/) {}
 
 Watchdog::Watchdog(proto::EventLoop& loop, const std::string& endpoint,
                    const std::function<void(const proto::ClockStatus&)>& on_start)
@@ -31,7 +29,7 @@ void Watchdog::poll() {
     has_answered_ = true;
     is_poll_pending_ = false;
     unanswered_polls_ = 0;
-    if (is_progress_shown()) show(clock);
+    if (isatty(STDERR_FILENO) != 0) show(clock);
   };
   connection_.ask<proto::ClockStatus>(proto::GetClock(), on_reply, ignore_error);
 }

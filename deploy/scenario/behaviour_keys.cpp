@@ -14,14 +14,10 @@ Keys operator+(Keys keys, const Keys& more) {
   return keys;
 }
 
-Keys stay_keys() {
-  return {"formation", "spacing", "facing", "on_arrival", "object",
-          "behaviour", "clip",    "stay",   "level"};
-}
-
-Keys plan_keys() {
-  return Keys{"goal", "goals", "choice", "follow", "repeat", "hurry", "by"} + stay_keys();
-}
+const Keys stay_keys{"formation", "spacing", "facing", "on_arrival", "object",
+                     "behaviour", "clip",    "stay",   "level"};
+const Keys plan_keys =
+    Keys{"goal", "goals", "choice", "follow", "repeat", "hurry", "by"} + stay_keys;
 
 std::int32_t parse_level(const TomlValue& value) {
   constexpr double level_limit = 10'000;
@@ -94,7 +90,7 @@ proto::Goal::Means read_travel_mode(const TomlValue& value) {
 
 void read_goal(const TomlValue& value, std::int32_t level, proto::Goal& goal) {
   if (!value.is_table()) return read_spot(value, level, *goal.mutable_at());
-  const TomlTable table(value, Keys{"at", "weight", "by"} + stay_keys());
+  const TomlTable table(value, Keys{"at", "weight", "by"} + stay_keys);
   if (const auto by = table.find("by")) goal.set_by(read_travel_mode(*by));
   if (const auto at = table.find("at"))
     read_spot(*at, table.find("level") ? read_level(table) : level, *goal.mutable_at());
@@ -134,7 +130,7 @@ std::optional<proto::Plan> read_plan(const TomlTable& table) {
 void read_reaction(const TomlValue& value, proto::Reaction& reaction) {
   const TomlTable table(value, Keys{"event", "flee", "delay", "delay_spread", "delay_shape",
                                     "urgency", "afterwards"} +
-                                   plan_keys());
+                                   plan_keys);
   reaction.set_event(table.require("event").text());
   proto::Plan& plan = *reaction.mutable_plan();
   plan = read_plan(table).value_or(proto::Plan());
@@ -142,9 +138,8 @@ void read_reaction(const TomlValue& value, proto::Reaction& reaction) {
   read_stay(table, current_location);
   if (plan.goals().empty() && current_location.ByteSizeLong() > 0) plan.add_goals();
   const bool is_last_only = !plan.chooses() && !plan.repeats();
-  for (int index = is_last_only ? std::max(plan.goals_size() - 1, 0) : 0; index < plan.goals_size();
-       ++index) {
-    read_stay(table, *plan.mutable_goals(index));
+  for (int i = is_last_only ? std::max(plan.goals_size() - 1, 0) : 0; i < plan.goals_size(); ++i) {
+    read_stay(table, *plan.mutable_goals(i));
   }
 
   if (const auto flee = table.find("flee")) reaction.set_flees(flee->flag());
@@ -188,9 +183,9 @@ void read_spot(const TomlValue& value, std::int32_t level, proto::Spot& spot) {
 }
 
 Keys with_behaviour_keys(Keys others) {
-  return std::move(others) + plan_keys() + Keys{"flock",       "avoid",    "profile", "control",
-                                                "leader",      "reaction", "mind",    "attributes",
-                                                "think_every", "schedule"};
+  return std::move(others) + plan_keys + Keys{"flock",       "avoid",    "profile", "control",
+                                              "leader",      "reaction", "mind",    "attributes",
+                                              "think_every", "schedule"};
 }
 
 void read_instructions(const TomlTable& table, proto::Instructions& instructions) {

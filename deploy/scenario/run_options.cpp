@@ -23,6 +23,7 @@ namespace {
 
 using proto::RunSpec;
 using Use = RunOption::Use;
+using Use::also_replay, Use::also_resume;
 using Value = const std::string&;
 
 constexpr std::uint32_t max_threads = 256;
@@ -137,8 +138,7 @@ const std::vector<RunOption> all_options{
      [](RunSettings& run, Value value) { add_mind_parts(value, run.spec); }},
     {"rules", "FILE", "A file of rules in English", Use::run,
      [](RunSettings& run, Value value) { add_rule_file(value, run.spec); }},
-    {"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)",
-     Use::also_resume,
+    {"allow-program", "PROGRAM,...", "Outside programs that objects may start (none)", also_resume,
      [](RunSettings& run, Value value) {
        for (const std::string_view program : split(value, ',')) {
          if (trim(program).empty() || to_valid_utf8(program) != program)
@@ -155,52 +155,51 @@ const std::vector<RunOption> all_options{
      store<&RunSettings::seeds, parse_seeds>},
     {"start", "HH:MM", "The time of day at the start (08:00)", Use::run,
      store<&RunSpec::set_start, parse_time_of_day>},
-    {"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)", Use::also_resume,
+    {"duration", "TIME", "Such as 90s, 10m or 8h, from the start (until stopped)", also_resume,
      [](RunSettings& run, Value value) { run.spec.set_duration(parse_duration(value)); }},
-    {"speed", "X|max", "Times real time (1)", Use::also_resume,
+    {"speed", "X|max", "Times real time (1)", also_resume,
      store<&RunSpec::set_speed, proto::parse_speed>},
-    {"paused", "", "Wait for `resume` or `step` from the console", Use::also_resume,
+    {"paused", "", "Wait for `resume` or `step` from the console", also_resume,
      store<&RunSpec::set_paused, parse_flag>},
-    {"headless", "", "Open no window", Use::also_resume,
-     store<&RunSettings::is_headless, parse_flag>},
-    {"threads", "N", "Threads for walking and for routing (one on each core)", Use::also_replay,
+    {"headless", "", "Open no window", also_resume, store<&RunSettings::is_headless, parse_flag>},
+    {"threads", "N", "Threads for walking and for routing (one on each core)", also_replay,
      store<&RunSpec::set_threads, in_range<1, max_threads>>},
-    {"ranks", "N", "Processes that share the people, under Open MPI (1)", Use::also_replay,
+    {"ranks", "N", "Processes that share the people, under Open MPI (1)", also_replay,
      store<&RunSettings::ranks, in_range<1, agentlib::max_ranks>>},
-    {"hosts", "FILE", "The machines for the ranks: lines of NAME slots=N", Use::also_replay,
+    {"hosts", "FILE", "The machines for the ranks: lines of NAME slots=N", also_replay,
      store<&RunSettings::hosts>},
-    {"city-workers", "N", "Processes that find routes (1)", Use::also_replay,
+    {"city-workers", "N", "Processes that find routes (1)", also_replay,
      store<&RunSettings::city_workers, in_range<1, max_city_workers>>},
     {"patience", "TIME", "How long a process may be silent before it is replaced (30s)",
-     Use::also_replay,
+     also_replay,
      [](RunSettings& run, Value value) {
        run.patience = std::chrono::milliseconds(1000 / ticks_per_second) *
                       parse_duration(value, ticks_per_second);
      }},
     {"listen", "ENDPOINT", "ipc:///path or tcp://ADDRESS:PORT (a socket that only you can open)",
-     Use::also_resume,
+     also_resume,
      [](RunSettings& run, Value value) {
        proto::check_listen_endpoint(value, true);
        run.listen = proto::host_of(value) == "*" ? proto::with_host(value, "0.0.0.0") : value;
      }},
-    {"keys", "DIR", "From `throng keys`: who may connect at --listen", Use::also_resume,
+    {"keys", "DIR", "From `throng keys`: who may connect at --listen", also_resume,
      store<&RunSettings::keys>},
-    {"out", "DIR", "The run directory (a new one under runs/)", Use::also_resume,
+    {"out", "DIR", "The run directory (a new one under runs/)", also_resume,
      store<&RunSettings::out>},
-    {"overwrite", "", "Replace an earlier run in that directory", Use::also_resume,
+    {"overwrite", "", "Replace an earlier run in that directory", also_resume,
      store<&RunSettings::overwrite, parse_flag>},
     {"record", "FPS", "Record everybody's position, this often a simulated second", Use::run,
      store<&RunSpec::set_record, parse_frame_rate>},
-    {"checkpoint-every", "TIME", "In simulated time, or never (5m)", Use::also_resume,
+    {"checkpoint-every", "TIME", "In simulated time, or never (5m)", also_resume,
      [](RunSettings& run, Value value) {
        const std::string hint = did_you_mean(value, std::array{"never"});
        if (fold(value) != "never" && !hint.empty())
          throw InputError("\"{}\" is not a time{}", value, hint);
        run.spec.set_checkpoint_every(fold(value) == "never" ? 0 : parse_duration(value));
      }},
-    {"report", "true|false", "Write report.html at the end (true)", Use::also_resume,
+    {"report", "true|false", "Write report.html at the end (true)", also_resume,
      store<&RunSettings::wants_report, parse_flag>},
-    {"trace", "", "Write the messages between services to trace.jsonl", Use::also_resume,
+    {"trace", "", "Write the messages between services to trace.jsonl", also_resume,
      store<&RunSpec::set_trace, parse_flag>},
 };
 

@@ -12,4 +12,10 @@ RunSettings parse_scenario(std::string_view bytes, const Path& path);
 /// empty path selects the built-in town.
 RunSettings settings_for(const Path& input, const GivenOptions& options);
 
+/// Reads keyframes into an unnamed clip. Throws InputError with the file and line.
+proto::ClipSpec read_clip(const Path& path);
+
+/// Returns whether a TOML file holds a clip rather than a scenario.
+bool is_clip_file(const Path& path);
+
 }  // namespace throng::deploy

@@ -78,12 +78,10 @@ FrameChannel FramePublisher::channel_for(Role role) {
     for (const AllowedKey& key : welcome_.keys()) {
       keyring.roles[key.public_key()] = key.role();
     }
-    const std::string& controller_endpoint = controller_.endpoint;
-    secured_.set_endpoint(bind_frame_endpoint(
-        is_local(controller_endpoint)
-            ? welcome_.secured_endpoint()
-            : with_host(controller_endpoint, local_address_for(controller_endpoint)),
-        &keyring));
+    const std::string& at = controller_.endpoint;
+    const auto reachable =
+        is_local(at) ? welcome_.secured_endpoint() : with_host(at, local_address_for(at));
+    secured_.set_endpoint(bind_frame_endpoint(reachable, &keyring));
     secured_.set_server_key(keyring.key_pair.public_key);
   }
   return secured_;
@@ -210,12 +208,12 @@ Frame FramePublisher::build_frame(Subscriber& subscriber) {
 
   std::vector<std::uint32_t> visible_ids(frame.id_steps_size());
   std::partial_sum(frame.id_steps().begin(), frame.id_steps().end(), visible_ids.begin());
-  std::set_difference(visible_ids.begin(), visible_ids.end(), subscriber.visible_ids.begin(),
-                      subscriber.visible_ids.end(),
+  const auto before = std::exchange(subscriber.visible_ids, std::move(visible_ids));
+  const auto& now = subscriber.visible_ids;
+  std::set_difference(now.begin(), now.end(), before.begin(), before.end(),
                       RepeatedFieldBackInserter(frame.mutable_arrived()));
   std::vector<std::uint32_t> missing;
-  std::set_difference(subscriber.visible_ids.begin(), subscriber.visible_ids.end(),
-                      visible_ids.begin(), visible_ids.end(), std::back_inserter(missing));
+  std::ranges::set_difference(before, now, std::back_inserter(missing));
   for (const std::uint32_t person : missing) {
     switch (source_.absence_of({person})) {
       case FrameSource::Absence::out_of_view: frame.add_out_of_view(person); break;
@@ -223,7 +221,6 @@ Frame FramePublisher::build_frame(Subscriber& subscriber) {
       case FrameSource::Absence::removed: frame.add_removed(person); break;
     }
   }
-  subscriber.visible_ids = std::move(visible_ids);
   if (!subscriber.watch.lossless()) time_budget_.spend_time_since(start);
   return frame;
 }

@@ -19,8 +19,6 @@ class FramePublisher {
   /// `on_release` is called whenever a subscriber may have stopped blocking the clock.
   FramePublisher(EventLoop& loop, Address controller, const Welcome& welcome,
                  const FrameSource& source, std::function<void()> on_release);
-  FramePublisher(const FramePublisher&) = delete;
-  FramePublisher& operator=(const FramePublisher&) = delete;
   ~FramePublisher();
 
   /// Opens the channel on first use.

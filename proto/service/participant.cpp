@@ -101,10 +101,6 @@ void Participant::warn(const std::string& text) {
     std::cerr << fmt::format("throng: {}\n", text);
 }
 
-void Participant::record_fingerprint(std::string_view part, std::uint64_t hash) {
-  add_fingerprint(*result_.mutable_fingerprints(), part, tick_, hash);
-}
-
 void Participant::add_cost(std::string_view phase, std::chrono::duration<double> time) {
   const auto known = std::ranges::find(*result_.mutable_costs(), phase, &Cost::phase);
   Cost& cost = known == result_.mutable_costs()->end() ? *result_.add_costs() : *known;

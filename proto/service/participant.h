@@ -105,7 +105,9 @@ class Participant {
   /// Prints to standard error, in new ticks only. Each text is printed once, and only the first 20.
   void warn(const std::string& text);
   /// Records the hash of one part of the state at the end of this tick.
-  void record_fingerprint(std::string_view part, std::uint64_t hash);
+  void record_fingerprint(std::string_view part, std::uint64_t hash) {
+    add_fingerprint(*result_.mutable_fingerprints(), part, tick_, hash);
+  }
   void record(std::string bytes) { result_.add_recording(std::move(bytes)); }
 
  protected:

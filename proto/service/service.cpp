@@ -35,8 +35,7 @@ Service::Service(EventLoop& loop, const Address& controller, const std::string& 
   connection_.serve(type_of<Save>(), [this](std::string_view payload, const Responder& respond) {
     respond(snapshot(parse<Save>(payload)));
   });
-  connection_.serve(type_of<Probe>(),
-                    [](std::string_view, const Responder& respond) { respond(Done()); });
+  connection_.serve(type_of<Probe>(), [](auto, const auto& respond) { respond(Done()); });
   connection_.serve(type_of<Shutdown>(), [this, &loop](std::string_view, const Responder&) {
     has_run_ended_ = true;
     loop.stop();

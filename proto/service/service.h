@@ -28,10 +28,9 @@ class Service : public Participant {
   template <class Request>
   void answer_later(const std::function<void(const Request&, const Responder&)>& handler) {
     registration().add_answers(type_of<Request>());
-    connection_.serve(type_of<Request>(),
-                      [handler](std::string_view payload, const Responder& respond) {
-                        handler(parse<Request>(payload), respond);
-                      });
+    connection_.serve(type_of<Request>(), [handler](auto payload, const Responder& respond) {
+      handler(parse<Request>(payload), respond);
+    });
   }
 
   /// Lets observers send an `answer_later` type. Its handler must stop them from changing state.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <vector>
 
 #include "base/record_file.h"
 
@@ -27,23 +27,14 @@ struct RunFiles {
   /// Returns the path under which a damaged file is kept.
   static Path damaged(const Path& file) { return file.string() + ".damaged"; }
 
-  auto all() const {
-    return std::array{spec(),
-                      city(),
-                      journal(),
-                      checkpoint(),
-                      previous_checkpoint(),
-                      fingerprints(),
-                      recording(),
-                      events(),
-                      measures(),
-                      report(),
-                      trace(),
-                      cluster(),
-                      summary(),
-                      damaged(journal()),
-                      damaged(checkpoint()),
-                      damaged(previous_checkpoint())};
+  std::vector<Path> all() const {
+    std::vector files{spec(), city(), journal(), checkpoint(), previous_checkpoint()};
+    files.insert(files.end(), {fingerprints(), recording(), events(), measures(), report(), trace(),
+                               cluster(), summary()});
+    for (const Path& file : {journal(), checkpoint(), previous_checkpoint()}) {
+      files.push_back(damaged(file));
+    }
+    return files;
   }
 };
 

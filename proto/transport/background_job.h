@@ -10,8 +10,6 @@ namespace throng::proto {
 class BackgroundJob {
  public:
   explicit BackgroundJob(EventLoop& loop);
-  BackgroundJob(const BackgroundJob&) = delete;
-  BackgroundJob& operator=(const BackgroundJob&) = delete;
   /// Waits for the running job, but does not call its continuation.
   ~BackgroundJob();
 

@@ -10,14 +10,12 @@ Connection::Connection(EventLoop& loop, const Address& address, std::chrono::sec
       address_(address),
       timeout_(timeout),
       key_prefix_(on_loss == OnLoss::reconnect ? make_key().public_key.substr(0, 20) : ""),
-      deadline_(loop.after(timeout,
-                           [this] {
-                             fail(make_error(Error::SERVICE_GONE,
-                                             "no cluster answers at " + address_.endpoint));
-                           })),
       socket_(Socket::connect(
           loop, address, [this](const auto&, Role, std::string_view bytes) { receive(bytes); },
-          [this](Socket::LinkEvent event) { on_link_event(event); })) {}
+          [this](Socket::LinkEvent event) { on_link_event(event); })) {
+  const Error error = make_error(Error::SERVICE_GONE, "no cluster answers at " + address.endpoint);
+  deadline_ = loop.after(timeout, [this, error] { fail(error); });
+}
 
 void Connection::on_link_event(Socket::LinkEvent event) {
   const auto give_up = [this] { fail(make_error(Error::SERVICE_GONE, "the cluster has stopped")); };
@@ -35,11 +33,9 @@ void Connection::on_link_event(Socket::LinkEvent event) {
       deadline_ = loop_.after(timeout_, give_up);
       return;
     case Socket::LinkEvent::refused:
-      return fail(make_error(
-          Error::FORBIDDEN,
-          address_.key
-              ? fmt::format("{} does not take this key", address_.endpoint)
-              : fmt::format("{} takes only keys; give yours with --key FILE", address_.endpoint)));
+      const char* why =
+          address_.key ? " does not take this key" : " takes only keys; give yours with --key FILE";
+      return fail(make_error(Error::FORBIDDEN, address_.endpoint + why));
   }
 }
 
@@ -78,9 +74,7 @@ void Connection::receive(std::string_view bytes) {
     return throttle_(client, [this, request = std::move(envelope)] { handle_request(request); });
   }
   if (auto entry = pending_.extract(envelope.reply_to())) {
-    const Origin outer = std::exchange(origin_, entry.mapped().origin);
-    entry.mapped().on_reply(envelope);
-    origin_ = outer;
+    with_origin(entry.mapped().origin, [&] { entry.mapped().on_reply(envelope); });
   } else if (envelope.reply_to() == 0 && envelope.type() == type_of<Error>()) {
     fail(parse<Error>(envelope.payload()));
   }
@@ -98,9 +92,7 @@ void Connection::handle_request(const Envelope& request) {
     return respond(
         make_error(Error::UNKNOWN_TYPE, "this service does not answer " + request.type()));
   }
-  const Origin outer = std::exchange(origin_, request.origin());
-  handle(handler->second, request.payload(), respond);
-  origin_ = outer;
+  with_origin(request.origin(), [&] { handle(handler->second, request.payload(), respond); });
 }
 
 void Connection::fail(const Error& error) {

@@ -56,11 +56,7 @@ class Connection {
   /// Returns the origin of the request that is being handled.
   const Origin& origin() const { return origin_; }
   /// Runs `work` so that its requests are not attributed to any client.
-  void without_origin(auto&& work) {
-    const Origin outer = std::exchange(origin_, {});
-    work();
-    origin_ = outer;
-  }
+  void without_origin(auto&& work) { with_origin({}, work); }
   /// The handler is called once, before the pending requests fail.
   void on_lost(ErrorHandler handler) { on_lost_ = std::move(handler); }
 
@@ -72,6 +68,11 @@ class Connection {
     std::optional<Envelope> request;
   };
 
+  void with_origin(const Origin& inner, auto&& work) {
+    const Origin outer = std::exchange(origin_, inner);
+    work();
+    origin_ = outer;
+  }
   void send_request(const Message& request, ReplyHandler on_reply);
   void send(Envelope envelope);
   void receive(std::string_view bytes);

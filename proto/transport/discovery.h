@@ -48,8 +48,6 @@ class Announcement {
   static void check_is_free(const std::string& endpoint);
 
   explicit Announcement(const std::string& endpoint);
-  Announcement(const Announcement&) = delete;
-  Announcement& operator=(const Announcement&) = delete;
   ~Announcement();
 
  private:

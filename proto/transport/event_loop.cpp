@@ -17,6 +17,7 @@ namespace {
 
 namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
+using Callback = std::function<void(const ErrorCode&)>;
 
 /// An Asio event source, and the handler to call each time it fires.
 template <class Source>
@@ -25,30 +26,29 @@ struct Waiter {
   EventLoop::Handler handler;
 };
 
-/// `wait(source, callback)` starts one wait. A pending wait holds the watch only weakly, so that
+/// `wait(source, callback)` starts one wait. A pending wait holds the waiter only weakly, so that
 /// the subscription alone keeps it alive.
 template <class Source, class Wait>
-void keep_waiting(const std::shared_ptr<Waiter<Source>>& watch, Wait wait, bool repeats) {
-  wait(watch->source,
-       [weak = std::weak_ptr(watch), wait, repeats](const ErrorCode& error, auto...) {
-         const auto alive = weak.lock();
-         if (error || !alive) return;
-         if (repeats) keep_waiting(alive, wait, repeats);
-         alive->handler();
-       });
+EventLoop::Subscription subscribe(const std::shared_ptr<Waiter<Source>>& waiter, Wait wait,
+                                  bool repeats) {
+  const std::weak_ptr weak = waiter;
+  wait(waiter->source, [weak, wait, repeats](const ErrorCode& error, auto...) {
+    const auto alive = weak.lock();
+    if (error || !alive) return;
+    if (repeats) subscribe(alive, wait, repeats);
+    alive->handler();
+  });
+  return waiter;
 }
 
 EventLoop::Subscription start_timer(asio::io_context& io, std::chrono::nanoseconds delay,
                                     EventLoop::Handler handler, bool repeats) {
-  auto watch = std::make_shared<Waiter<asio::steady_timer>>(
-      Waiter<asio::steady_timer>{asio::steady_timer(io), std::move(handler)});
-  const auto wait = [delay](asio::steady_timer& timer,
-                            std::function<void(const ErrorCode&)> callback) {
+  using Timer = asio::steady_timer;
+  const auto wait = [delay](Timer& timer, Callback callback) {
     timer.expires_after(delay);
     timer.async_wait(std::move(callback));
   };
-  keep_waiting(watch, wait, repeats);
-  return watch;
+  return subscribe(std::make_shared<Waiter<Timer>>(Timer(io), std::move(handler)), wait, repeats);
 }
 
 }  // namespace
@@ -65,13 +65,12 @@ EventLoop::~EventLoop() = default;
 EventLoop::Subscription EventLoop::when_readable(int descriptor, Handler handler) {
   using Descriptor = asio::posix::stream_descriptor;
   // The descriptor is duplicated, because Asio closes the one that it is given.
-  auto watch = std::make_shared<Waiter<Descriptor>>(Waiter<Descriptor>{
-      Descriptor(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0)), std::move(handler)});
-  const auto wait = [](Descriptor& source, std::function<void(const ErrorCode&)> callback) {
+  Descriptor copy(context_->io, fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+  const auto wait = [](Descriptor& source, Callback callback) {
     source.async_wait(Descriptor::wait_read, std::move(callback));
   };
-  keep_waiting(watch, wait, true);
-  return watch;
+  return subscribe(std::make_shared<Waiter<Descriptor>>(std::move(copy), std::move(handler)), wait,
+                   true);
 }
 
 EventLoop::Subscription EventLoop::after(std::chrono::nanoseconds delay, Handler handler) {
@@ -93,8 +92,7 @@ EventLoop::Subscription EventLoop::on_signals(std::initializer_list<int> signals
                        std::function<void(const ErrorCode&, int)> callback) {
     source.async_wait(std::move(callback));
   };
-  keep_waiting(watch, wait, true);
-  return watch;
+  return subscribe(watch, wait, true);
 }
 
 void EventLoop::run_until(const std::function<bool()>& is_done) {
@@ -108,10 +106,6 @@ void EventLoop::run_for(std::chrono::nanoseconds time) {
   const Subscription timer = after(time, [&] { is_over = true; });
   run_until([&] { return is_over; });
   context_->io.poll();
-}
-
-void EventLoop::run() {
-  run_until([this] { return stopped_; });
 }
 
 }  // namespace throng::proto

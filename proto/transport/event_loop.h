@@ -16,8 +16,6 @@ class EventLoop {
   using Subscription = std::shared_ptr<void>;
 
   EventLoop();
-  EventLoop(const EventLoop&) = delete;
-  EventLoop& operator=(const EventLoop&) = delete;
   ~EventLoop();
 
   [[nodiscard]] Subscription when_readable(int descriptor, Handler handler);
@@ -30,7 +28,9 @@ class EventLoop {
   /// its own main loop.
   void run_for(std::chrono::nanoseconds time);
   /// Runs until `stop` is called.
-  void run();
+  void run() {
+    run_until([this] { return stopped_; });
+  }
   void stop() { stopped_ = true; }
 
  private:

@@ -143,12 +143,9 @@ struct Socket::State {
                      key_size);
     }
     const auto known = roles.find(key.data());
-    const std::array<std::string, 6> reply{"1.0",
-                                           request.at(1),
-                                           known != roles.end() ? "200" : "400",
-                                           "",
-                                           known != roles.end() ? Role_Name(known->second) : "",
-                                           ""};
+    const std::string role = known != roles.end() ? Role_Name(known->second) : "";
+    const char* status = known != roles.end() ? "200" : "400";
+    const std::array<std::string, 6> reply{"1.0", request.at(1), status, "", role, ""};
     for (const std::string& part : reply) {
       try_send(zap_socket, zmq::message_t(part), &part == &reply.back());
     }

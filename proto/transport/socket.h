@@ -39,7 +39,6 @@ class Socket {
                         std::function<void(LinkEvent)> on_change);
 
   Socket(Socket&&) noexcept;
-  Socket& operator=(Socket&&) = delete;
   ~Socket();
 
   /// With a keyring, the endpoint accepts only its keys. Returns the endpoint with a wildcard port

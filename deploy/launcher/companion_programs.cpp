@@ -1,4 +1,4 @@
-#include "deploy/launcher/rank_program.h"
+#include "deploy/launcher/companion_programs.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -10,14 +10,31 @@
 namespace throng::deploy {
 namespace {
 
-std::string rank_program() {
-  const Path program = this_program().replace_filename("throng-rank");
+std::string installed_program(const std::string& name, std::string_view advice) {
+  const Path program = this_program().replace_filename(name);
   if (access(program.c_str(), X_OK) != 0)
-    throw Failure("{}: is not installed, and several ranks need it", program.string());
+    throw Failure("{}: is not installed{}", program.string(), advice);
   return program;
 }
 
+std::string rank_program() {
+  return installed_program("throng-rank", ", and several ranks need it");
+}
+
 }  // namespace
+
+std::string viewer_program(std::string_view command) {
+  return installed_program("throng-" + std::string(command),
+                           "; it is in the package throng-viewer");
+}
+
+void exec_viewer(std::string_view command, std::vector<char*> arguments) {
+  std::string program = viewer_program(command);
+  arguments.insert(arguments.begin(), program.data());
+  arguments.push_back(nullptr);
+  execv(program.c_str(), arguments.data());
+  throw Failure("{}: cannot start the viewer: {}", program, std::generic_category().message(errno));
+}
 
 std::vector<std::string> mpirun_arguments(const std::vector<Host>& placement,
                                           const std::string& endpoint) {

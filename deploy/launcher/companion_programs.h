@@ -1,10 +1,16 @@
 #pragma once
 
-// How `throng` hands a world with several ranks over to `throng-rank`.
+// The viewer and the ranks are separate executables, so that a server needs no OpenGL, and a single
+// rank needs no MPI.
 
 #include "deploy/scenario/hosts.h"
 
 namespace throng::deploy {
+
+/// Returns the path of `throng-view` or `throng-studio`. Throws if that is not installed.
+std::string viewer_program(std::string_view command);
+/// Replaces this process with that program.
+[[noreturn]] void exec_viewer(std::string_view command, std::vector<char*> arguments);
 
 /// Returns the mpirun arguments that start the ranks on the given hosts.
 std::vector<std::string> mpirun_arguments(const std::vector<Host>& placement,

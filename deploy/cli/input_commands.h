@@ -1,6 +1,9 @@
+// The commands that read input files without running them.
 #pragma once
 
 #include <string>
+
+#include "base/files.h"
 
 namespace throng::deploy {
 
@@ -17,5 +20,9 @@ struct ImportOptions {
 
 /// `throng import`: compiles a map or a 3D scene, and prints what was found, inferred and left out.
 void run_import(const ImportOptions& options);
+
+/// `throng check`: validates a file, and returns a summary. A map, city or scenario goes through a
+/// run's whole set-up in this process. Throws the InputError that `throng run` would end with.
+std::string check_input(const Path& input);
 
 }  // namespace throng::deploy
