@@ -8,6 +8,7 @@ namespace throng::city {
 namespace {
 
 constexpr float standing_clearance = 0.3F;
+constexpr std::size_t max_named = 10;
 
 bool adjoin(const Shape& a, const Shape& b) {
   constexpr float max_gap = 0.5F;
@@ -19,13 +20,7 @@ bool adjoin(const Shape& a, const Shape& b) {
 
 AccessFinder::AccessFinder(const Atlas& ground, City& city, ImportReport& report,
                            std::vector<Segment> barriers)
-    : ground_(ground),
-      city_(city),
-      report_(report),
-      barriers_(std::move(barriers)),
-      navmesh_(ground.city()),
-      graph_(navmesh_, ground.shafts()),
-      query_(navmesh_) {
+    : ground_(ground), city_(city), report_(report), barriers_(std::move(barriers)) {
   // The walk graph is rebuilt, and may number its networks differently from the one that compiled
   // the city. So the ids that the city already has are looked up, at one point of each.
   std::map<NetworkId, Position> samples;
@@ -55,7 +50,6 @@ bool AccessFinder::is_island(NetworkId network) const {
 
 void AccessFinder::report_islands() {
   constexpr float min_reported_area = 20;
-  constexpr std::size_t max_named = 10;
   std::size_t named = 0;
   for (const NetworkId id : graph_.networks().ids()) {
     const auto& [area, at] = graph_.networks()[id];
@@ -63,14 +57,14 @@ void AccessFinder::report_islands() {
     if (is_island(id)) ++report_.left_out["islands of walkable ground"];
     if (++named > max_named) continue;
     const Origin& origin = city_.origin;
-    const LonLat lon_lat = origin.is_georeferenced
-                               ? Projection(origin.lon_lat).to_lon_lat(at.point.x, at.point.y)
-                               : LonLat{};
-    report_.notes.push_back(fmt::format(
-        "{:.0f} m² of ground on level {} near {} cannot be reached from the rest", area, at.level,
-        origin.is_georeferenced
-            ? fmt::format("lon {:.5f}, lat {:.5f}", lon_lat.lon, lon_lat.lat)
-            : fmt::format("x {:.0f}, y {:.0f}", origin.x + at.point.x, origin.y + at.point.y)));
+    auto near = fmt::format("x {:.0f}, y {:.0f}", origin.x + at.point.x, origin.y + at.point.y);
+    if (origin.is_georeferenced) {
+      const auto [lon, lat] = Projection(origin.lon_lat).to_lon_lat(at.point.x, at.point.y);
+      near = fmt::format("lon {:.5f}, lat {:.5f}", lon, lat);
+    }
+    report_.notes.push_back(
+        fmt::format("{:.0f} m² of ground on level {} near {} cannot be reached from the rest", area,
+                    at.level, near));
   }
 }
 
@@ -120,8 +114,7 @@ void AccessFinder::add_entrances(std::span<const DoorCandidate> doors) {
 /// A building with no entrance, such as a unit inside a mall, uses the entrances of a neighbour.
 void AccessFinder::share_entrances() {
   constexpr int max_buildings_passed = 3;
-  const BoxIndex index =
-      BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); });
+  const BoxIndex index = BoxIndex::of(city_.solids, shape_bounds);
   for (int round = 0; round < max_buildings_passed; ++round) {
     std::map<SolidId, std::vector<AccessPoint>> shared;
     for (const SolidId id : city_.solids.ids()) {
@@ -154,9 +147,8 @@ std::vector<AccessPoint> AccessFinder::access_points_in(const Place& place) {
       access_points.push_back(*access);
   };
 
-  Region(place.shape).grown(-standing_clearance).shape().for_each_edge([&](const Segment& edge) {
-    for_each_sample(edge, probe_spacing, probe);
-  });
+  const Shape inset = Region(place.shape).grown(-standing_clearance).shape();
+  inset.for_each_edge([&](const Segment& edge) { for_each_sample(edge, probe_spacing, probe); });
   probe(place.position.point);
   if (access_points.empty()) {
     // The place is a sliver, or its whole boundary lies off the walkable ground.
@@ -212,7 +204,6 @@ void AccessFinder::add_place(Site site) {
     if (!shop) shop = PlaceId::at(city_.places.size());
   }
   if (place.access_points.empty()) ++report_.left_out["places that cannot be reached on foot"];
-  constexpr std::size_t max_named = 10;
   if (place.access_points.empty() && !place.name.empty() && ++unreachable_named_ <= max_named)
     report_.notes.push_back(fmt::format("\"{}\" cannot be reached on foot", place.name));
   city_.places.add(std::move(place));

@@ -36,9 +36,9 @@ class AccessFinder {
   ImportReport& report_;
   SegmentIndex barriers_;
   std::size_t unreachable_named_ = 0;
-  Navmesh navmesh_;
-  WalkGraph graph_;
-  NavmeshQuery query_;
+  Navmesh navmesh_{ground_.city()};
+  WalkGraph graph_{navmesh_, ground_.shafts()};
+  NavmeshQuery query_{navmesh_};
   /// The id that the city uses for each of the graph's networks.
   Table<NetworkId, NetworkId> stored_ids_;
   std::map<SolidId, std::vector<AccessPoint>> entrances_by_building_;

@@ -1,5 +1,7 @@
 #include "city/compile/area_tree.h"
 
+#include <functional>
+
 #include "base/box_index.h"
 #include "base/region/region.h"
 #include "base/threads.h"
@@ -57,34 +59,27 @@ class BlockDivider {
   std::vector<RawArea>& leaves_;
 };
 
-std::vector<RawArea> leaves_of(const Block& block, std::vector<const RawArea*> raw_areas) {
-  const auto is_single = [](const RawArea* raw_area) {
-    return raw_area->kind == AreaKind::building;
-  };
-  const auto key = [&](const RawArea* raw_area) {
-    return std::tuple{raw_area->level, -static_cast<int>(raw_area->kind),
-                      is_single(raw_area) ? std::string_view() : raw_area->name};
-  };
-  std::ranges::stable_sort(raw_areas, {}, key);
-
+std::vector<RawArea> leaves_of(const Block& block, const CityDraft& draft, const BoxIndex& index) {
+  // On each level, the kinds that are listed later take their ground first.
+  std::map<std::tuple<Level, int, std::string>, std::vector<const RawArea*>> groups;
+  for (const std::uint32_t near : index.overlapping(block.shape.bounds())) {
+    const auto& [kind, name, level, shape] = draft.raw_areas[near];
+    const std::string merged_as = kind == AreaKind::building ? "" : name;
+    groups[{level, -static_cast<int>(kind), merged_as}].push_back(&draft.raw_areas[near]);
+  }
   std::vector<RawArea> leaves;
   std::map<Level, BlockDivider> levels;
-  BlockDivider& ground =
-      levels.try_emplace(ground_level, block, ground_level, leaves).first->second;
-  for (auto first = raw_areas.begin(); first != raw_areas.end();) {
-    const auto end = std::find_if(first, raw_areas.end(), [&](const RawArea* raw_area) {
-      return key(raw_area) != key(*first);
-    });
-    BlockDivider& divider =
-        levels.try_emplace((*first)->level, block, (*first)->level, leaves).first->second;
-    if (is_single(*first)) {
-      divider.add_each({first, end});
+  const auto divider_of = [&](Level level) -> BlockDivider& {
+    return levels.try_emplace(level, block, level, leaves).first->second;
+  };
+  for (const auto& [key, group] : groups) {
+    if (group.front()->kind == AreaKind::building) {
+      divider_of(group.front()->level).add_each(group);
     } else {
-      divider.add_merged({first, end});
+      divider_of(group.front()->level).add_merged(group);
     }
-    first = end;
   }
-  ground.add_remainder();
+  divider_of(ground_level).add_remainder();
   return leaves;
 }
 
@@ -99,12 +94,8 @@ void add_block(Table<AreaId, Area>& areas, AreaId quarter, const Block& block,
     return id;
   };
   for (RawArea& leaf : leaves) {
-    Area area{leaf.kind,
-              block_id,
-              leaf.name,
-              leaf.level,
-              std::move(leaf.shape),
-              activities_at(name_of(leaf.kind))};
+    Area area{leaf.kind, block_id, leaf.name, leaf.level, std::move(leaf.shape)};
+    area.activities = activities_at(name_of(leaf.kind));
     if (is_street_part(leaf.kind)) {
       area.parent = branch(AreaKind::street, std::exchange(area.name, ""));
     } else if (leaf.kind != AreaKind::junction) {
@@ -115,8 +106,7 @@ void add_block(Table<AreaId, Area>& areas, AreaId quarter, const Block& block,
 }
 
 void add_activities(Table<AreaId, Area>& areas, const CityDraft& draft) {
-  const BoxIndex index = BoxIndex::of(
-      areas, [](const Area& area) { return is_leaf(area.kind) ? area.shape.bounds() : Box(); });
+  const BoxIndex index = BoxIndex::of(areas, std::mem_fn(&Area::leaf_bounds));
   const auto note = [&](Position at, PlaceActivities activities) {
     index.for_each_at(at.point, [&](std::uint32_t id) {
       if (areas[{id}].level == at.level && areas[{id}].shape.contains(at.point))
@@ -138,16 +128,11 @@ void add_activities(Table<AreaId, Area>& areas, const CityDraft& draft) {
 }  // namespace
 
 Table<AreaId, Area> build_area_tree(CityDraft& draft) {
-  const BoxIndex index = BoxIndex::of(
-      draft.raw_areas, [](const RawArea& raw_area) { return raw_area.shape.bounds(); });
+  const BoxIndex index = BoxIndex::of(draft.raw_areas, shape_bounds);
   std::vector<std::vector<RawArea>> leaves(draft.blocks.size());
   parallel_for(draft.blocks.size(), [&](std::size_t block) {
-    std::vector<const RawArea*> raw_areas;
-    for (const std::uint32_t raw_area : index.overlapping(draft.blocks[block].shape.bounds())) {
-      raw_areas.push_back(&draft.raw_areas[raw_area]);
-    }
     try {
-      leaves[block] = leaves_of(draft.blocks[block], std::move(raw_areas));
+      leaves[block] = leaves_of(draft.blocks[block], draft, index);
     } catch (const GeometryError&) {
       leaves[block].clear();  // Counted below, on one thread.
     }
@@ -156,15 +141,15 @@ Table<AreaId, Area> build_area_tree(CityDraft& draft) {
   Table<AreaId, Area> areas;
   areas.add({.kind = AreaKind::city, .name = draft.name});
   std::map<std::string, AreaId> quarters;
-  for (std::size_t index_of_block = 0; index_of_block < draft.blocks.size(); ++index_of_block) {
-    const Block& block = draft.blocks[index_of_block];
+  for (std::size_t number = 0; number < draft.blocks.size(); ++number) {
+    const Block& block = draft.blocks[number];
     AreaId& quarter = quarters[block.quarter];
     if (!quarter) quarter = areas.add({AreaKind::quarter, whole_city, block.quarter});
-    if (leaves[index_of_block].empty()) {
+    if (leaves[number].empty()) {
       ++draft.report.left_out["blocks that could not be divided into areas"];
-      leaves[index_of_block].push_back({.shape = block.shape});
+      leaves[number].push_back({.shape = block.shape});
     }
-    add_block(areas, quarter, block, std::move(leaves[index_of_block]));
+    add_block(areas, quarter, block, std::move(leaves[number]));
   }
   add_activities(areas, draft);
   draft.report.inferred["blocks"] = draft.blocks.size();

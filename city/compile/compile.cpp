@@ -1,12 +1,96 @@
 #include "city/compile/compile.h"
 
+#include <mutex>
+#include <set>
+
+#include "base/region/region.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "city/compile/access_finder.h"
 #include "city/compile/area_tree.h"
+#include "city/mesh/builder/navmesh_builder.h"
 
 namespace throng::city {
 namespace {
+
+/// Shapes that are meant to touch often leave a thin gap, which would become a wall.
+Region with_cracks_closed(const Region& region) {
+  constexpr float max_crack_width = 0.6F;
+  try {
+    return region.grown(max_crack_width / 2).grown(-max_crack_width / 2);
+  } catch (const GeometryError&) {
+    return region | Region();  // A few cracks are better than no ground.
+  }
+}
+
+/// Returns the exact walkable ground in one tile and its margin.
+Shape floor_of(TileKey key, std::span<const GroundPiece> pieces, const BoxIndex& piece_index) {
+  const Box box = key.bounds().grown(tile_margin);
+  const std::vector<std::uint32_t> near = piece_index.overlapping(box);
+  const auto all = [&](GroundEffect effect) {
+    std::vector<Region> parts;
+    for (const std::uint32_t index : near) {
+      const GroundPiece& piece = pieces[index];
+      if (piece.effect == effect && piece.level == key.level)
+        parts.push_back(Region::within(piece.shape, box));
+    }
+    return Region::union_of(std::move(parts));
+  };
+
+  const Region carriageway = all(GroundEffect::carriageway);
+  const Region roadside = all(GroundEffect::roadside) - carriageway;
+  const Region ways = roadside | all(GroundEffect::path);
+  Region floor = ways | (all(GroundEffect::open) - carriageway);
+  if (!floor.empty()) {
+    floor = with_cracks_closed(floor) - (all(GroundEffect::barrier) - ways) -
+            (all(GroundEffect::fence) - roadside) - all(GroundEffect::building);
+  }
+  constexpr float simplify_tolerance = 0.005F;
+  return ((floor | all(GroundEffect::passage)) - all(GroundEffect::locked_gate))
+      .simplified(simplify_tolerance)
+      .shape();
+}
+
+/// Adds the walkable ground as tiles, with navmeshes and walls. The city must have its area tree.
+void add_tiles(City& city, CityDraft& draft, const CompileProgress& progress) {
+  const Atlas areas(city);
+  const BoxIndex piece_index = BoxIndex::of(draft.ground, shape_bounds);
+  std::set<TileKey> with_ground;
+  for (const auto& [effect, level, shape] : draft.ground) {
+    if (effect > GroundEffect::passage) continue;  // The later effects only take ground away.
+    const std::vector<TileKey> over = TileKey::over(shape.bounds().grown(1), level);
+    with_ground.insert(over.begin(), over.end());
+  }
+  const std::vector<TileKey> keys(with_ground.begin(), with_ground.end());
+  std::vector<Tile> tiles(keys.size());
+  std::mutex mutex;
+  std::size_t done = 0;
+  parallel_for(keys.size(), [&](std::size_t index) {
+    Tile& tile = tiles[index];
+    bool has_failed = false;
+    try {
+      tile = {keys[index], floor_of(keys[index], draft.ground, piece_index), {}};
+      if (!tile.floor.empty()) tile.mesh = build_navmesh(tile, areas);
+    } catch (const Failure&) {
+      tile = {};
+      has_failed = true;
+    }
+    const std::scoped_lock lock(mutex);
+    if (has_failed) ++draft.report.left_out["tiles whose ground could not be worked out"];
+    if (progress) progress(++done, keys.size());
+  });
+
+  for (Tile& tile : tiles) {
+    if (tile.floor.empty()) continue;
+    // Walls overlap the next tile's walls slightly, so that no ray slips through the seam.
+    const Box box = tile.key.bounds().grown(0.05F);
+    std::vector<Segment>& walls = city.levels[tile.key.level].walls;
+    tile.floor.for_each_edge([&](const Segment& edge) {
+      if (const auto part = clip(edge, box)) walls.push_back(*part);
+    });
+    city.tiles.add(std::move(tile));
+  }
+}
 
 /// Picks the points of a zone where both levels have the most clearance, at least 3 m apart. That
 /// gives one joint for a path, and one on each sidewalk of a road.
@@ -15,18 +99,17 @@ std::vector<Joint> joints_in(const JointZone& zone, const Atlas& ground) {
   constexpr float min_clearance = 0.3F;
   constexpr float joint_spacing = 3;
   const Box box = zone.shape.bounds();
-  std::vector<std::pair<float, Vec2>> candidates;
+  std::multimap<float, Vec2, std::greater<>> candidates;
   const auto probe = [&](Vec2 point) {
     if (!zone.shape.contains(point)) return;
     const float clearance = std::min(ground.walls(zone.levels[0]).clearance(point),
                                      ground.walls(zone.levels[1]).clearance(point));
     if (clearance >= min_clearance)
-      candidates.emplace_back(clearance - 0.01F * distance(point, box.centre()), point);
+      candidates.emplace(clearance - 0.01F * distance(point, box.centre()), point);
   };
   for_each_sample({box.low, {box.low.x, box.high.y}}, probe_spacing, [&](Vec2 west) {
     for_each_sample({west, {box.high.x, west.y}}, probe_spacing, probe);
   });
-  std::ranges::stable_sort(candidates, std::greater(), &std::pair<float, Vec2>::first);
 
   std::vector<Joint> joints;
   for (const auto& candidate : candidates) {

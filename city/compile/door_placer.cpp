@@ -88,13 +88,11 @@ void DoorPlacer::add_for_shop(SolidId building, Vec2 position) {
 void DoorPlacer::add_fallback(SolidId building) {
   constexpr float min_wall_length = 1.5F;
   constexpr float spacing = 12;
-  float best_cost = infinity;
+  DoorPath best;
   for (const DoorPath& door : by_building_[building]) {
-    best_cost = std::min(best_cost, door.cost);
+    best.cost = std::min(best.cost, door.cost);
   }
-  if (best_cost <= street_distance) return;
-
-  DoorPath best{.cost = best_cost};
+  if (best.cost <= street_distance) return;
   draft_.city.solids[building].shape.for_each_edge([&](const Segment& wall) {
     if (wall.length() < min_wall_length) return;
     for_each_sample(wall, spacing, [&](Vec2 point) {

@@ -7,14 +7,14 @@ namespace {
 
 using Json = nlohmann::json;
 
-class FeatureWriter {
- public:
-  explicit FeatureWriter(const City& city)
-      : origin_(city.origin), projection_(city.origin.lon_lat) {}
+struct FeatureWriter {
+  Origin origin;
+  Projection projection{origin.lon_lat};
+  std::string features;
 
   Json position(Vec2 point) const {
-    if (!origin_.is_georeferenced) return Json::array({origin_.x + point.x, origin_.y + point.y});
-    const LonLat lon_lat = projection_.to_lon_lat(point.x, point.y);
+    if (!origin.is_georeferenced) return Json::array({origin.x + point.x, origin.y + point.y});
+    const LonLat lon_lat = projection.to_lon_lat(point.x, point.y);
     const auto rounded = [](double degrees) { return std::round(degrees * 1e8) / 1e8; };
     return Json::array({rounded(lon_lat.lon), rounded(lon_lat.lat)});
   }
@@ -36,30 +36,20 @@ class FeatureWriter {
     const Json feature{{"type", "Feature"},
                        {"geometry", {{"type", type}, {"coordinates", std::move(coordinates)}}},
                        {"properties", std::move(properties)}};
-    features_ += (features_.empty() ? "\n" : ",\n") + feature.dump();
+    features += (features.empty() ? "\n" : ",\n") + feature.dump();
   }
-
-  std::string collection() const {
-    return R"({"type":"FeatureCollection","features":[)" + features_ + "\n]}\n";
-  }
-
- private:
-  Origin origin_;
-  Projection projection_;
-  std::string features_;
 };
 
 }  // namespace
 
 std::string to_geojson(const City& city) {
-  FeatureWriter writer(city);
+  FeatureWriter writer{city.origin};
   for (const Area& area : city.areas) {
     if (area.shape.empty()) continue;
-    const std::string& name = city.display_name(area);
     writer.add("MultiPolygon", writer.polygons(area.shape),
                {{"layer", "area"},
                 {"kind", name_of(area.kind)},
-                {"name", name},
+                {"name", city.display_name(area)},
                 {"level", area.level},
                 {"activities", names_of(area.activities)}});
   }
@@ -96,7 +86,7 @@ std::string to_geojson(const City& city) {
                 {"name", place.name},
                 {"reachable", !place.access_points.empty()}});
   }
-  return writer.collection();
+  return R"({"type":"FeatureCollection","features":[)" + writer.features + "\n]}\n";
 }
 
 }  // namespace throng::city

@@ -15,12 +15,6 @@ Import finish(CityDraft& draft, const CompileProgress& progress) {
   return {std::move(city), std::move(draft.report)};
 }
 
-Import with_path_in_errors(const Path& path, const std::function<Import()>& import) try {
-  return import();
-} catch (const InputError& error) {
-  throw InputError("{}: {}", path.string(), error.what());
-}
-
 }  // namespace
 
 bool is_city_file(const Path& path) {
@@ -31,13 +25,15 @@ Import import_file(const Path& path, const std::optional<GeoBounds>& window,
                    const CompileProgress& progress) {
   const std::string file_name = to_valid_utf8(path.filename().string());
   CityDraft draft{.name = file_name.substr(0, file_name.find('.'))};
-  if (is_map_file(path)) {
-    draft_map(read_map(path, window, draft.report), draft);
-    return with_path_in_errors(path, [&] { return finish(draft, progress); });
+  const bool is_map = is_map_file(path);
+  if (window && !is_map) throw InputError("--bbox: is only for maps");
+  if (is_map) draft_map(read_map(path, window, draft.report), draft);
+  const Scene scene = is_map ? Scene() : read_scene(path);
+  try {
+    return is_map ? finish(draft, progress) : import_scene(scene, draft.name, progress);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", path.string(), error.what());
   }
-  if (window) throw InputError("--bbox: is only for maps");
-  const Scene scene = read_scene(path);
-  return with_path_in_errors(path, [&] { return import_scene(scene, draft.name, progress); });
 }
 
 Import import_map_xml(std::string_view xml, std::string name, const CompileProgress& progress) {

@@ -26,9 +26,6 @@ Vec2 from_tile(const float* point, Vec2 corner) {
 const dtMeshTile& only_tile(const dtNavMesh& mesh) {
   return *mesh.getTile(0);
 }
-dtPolyRef first_ref(const dtNavMesh& mesh) {
-  return mesh.getPolyRefBase(&only_tile(mesh));
-}
 
 using Corridor = std::array<dtPolyRef, max_polygons>;
 
@@ -91,9 +88,8 @@ void Navmesh::replace(TileId tile, const TileMesh& mesh) {
 }
 
 GroundTags Navmesh::tags_at(PolygonRef polygon_ref) const {
-  return tags_of(
-      polygon_ref
-          .tile)[only_tile(*mesh_of(polygon_ref.tile)).polys[polygon_ref.polygon].getArea() - 1];
+  const auto [tile, polygon] = polygon_ref;
+  return tags_of(tile)[only_tile(*mesh_of(tile)).polys[polygon].getArea() - 1];
 }
 
 std::vector<NavPolygon> Navmesh::polygons_of(TileId tile) const {
@@ -144,6 +140,8 @@ void NavmeshQuery::select_tile(TileId tile) {
   const int nodes = std::max(max_polygons, only_tile(mesh).header->polyCount);
   if (dtStatusFailed(query_->init(&mesh, nodes))) throw std::bad_alloc();
   tile_ = tile;
+  corner_ = navmesh_.city().tiles[tile].key.bounds().low;
+  first_ref_ = mesh.getPolyRefBase(&only_tile(mesh));
 }
 
 std::vector<NavPoint> NavmeshQuery::nav_points_near(Position at, float radius) {
@@ -153,8 +151,7 @@ std::vector<NavPoint> NavmeshQuery::nav_points_near(Position at, float radius) {
     const TileId tile = navmesh_.city().find_tile(key);
     if (!tile || navmesh_.mesh_of(tile) == nullptr) continue;
     select_tile(tile);
-    const Vec2 corner = key.bounds().low;
-    const Point3 centre = to_tile(at.point, corner);
+    const Point3 centre = to_tile(at.point, corner_);
     const Point3 reach{radius, 2, radius};
     std::array<dtPolyRef, max_polygons> refs;  // NOLINT(*-member-init): Detour fills it
     int count = 0;
@@ -163,28 +160,25 @@ std::vector<NavPoint> NavmeshQuery::nav_points_near(Position at, float radius) {
     for (const dtPolyRef ref : std::span(refs.data(), count)) {
       Point3 nearest{};
       query_->closestPointOnPolyBoundary(ref, centre.data(), nearest.data());
-      const auto polygon = static_cast<std::uint16_t>(ref - first_ref(*navmesh_.mesh_of(tile)));
-      const NavPoint nav_point{from_tile(nearest.data(), corner), {tile, polygon}};
+      const auto polygon = static_cast<std::uint16_t>(ref - first_ref_);
+      const NavPoint nav_point{from_tile(nearest.data(), corner_), {tile, polygon}};
       if (distance(nav_point.point, at.point) <= radius) found.push_back(nav_point);
     }
   }
-  std::stable_sort(found.begin(), found.end(), [&](const NavPoint& a, const NavPoint& b) {
-    return distance_squared(a.point, at.point) < distance_squared(b.point, at.point);
-  });
+  const auto separation = [&](const NavPoint& to) { return distance_squared(to.point, at.point); };
+  std::ranges::stable_sort(found, {}, separation);
   return found;
 }
 
 std::optional<LocalPath> NavmeshQuery::path(const NavPoint& from, const NavPoint& to,
                                             const GroundCosts& costs) {
   select_tile(from.polygon_ref.tile);
-  const dtPolyRef first = first_ref(*navmesh_.mesh_of(tile_));
-  const Vec2 corner = navmesh_.city().tiles[tile_].key.bounds().low;
   const dtQueryFilter filter = filter_for(navmesh_.tags_of(tile_), costs);
   Corridor corridor;  // NOLINT(*-member-init): Detour fills it
   int size = 0;
   const dtStatus status =
-      query_->findPath(first + from.polygon_ref.polygon, first + to.polygon_ref.polygon,
-                       to_tile(from.point, corner).data(), to_tile(to.point, corner).data(),
+      query_->findPath(first_ref_ + from.polygon_ref.polygon, first_ref_ + to.polygon_ref.polygon,
+                       to_tile(from.point, corner_).data(), to_tile(to.point, corner_).data(),
                        &filter, corridor.data(), &size, max_polygons);
   if (dtStatusFailed(status) || dtStatusDetail(status, DT_PARTIAL_RESULT)) return std::nullopt;
   return straighten(from.point, to.point, std::span(corridor).first(size), costs);
@@ -195,17 +189,16 @@ void NavmeshQuery::flood(const NavPoint& from, const GroundCosts& costs) {
   flooded_from_ = from.point;
   const dtQueryFilter filter = filter_for(navmesh_.tags_of(tile_), costs);
   int listed = 0;
-  query_->findPolysAroundCircle(
-      first_ref(*navmesh_.mesh_of(tile_)) + from.polygon_ref.polygon,
-      to_tile(from.point, navmesh_.city().tiles[tile_].key.bounds().low).data(), 2 * tile_size,
-      &filter, nullptr, nullptr, nullptr, &listed, 0);
+  query_->findPolysAroundCircle(first_ref_ + from.polygon_ref.polygon,
+                                to_tile(from.point, corner_).data(), 2 * tile_size, &filter,
+                                nullptr, nullptr, nullptr, &listed, 0);
 }
 
 std::optional<LocalPath> NavmeshQuery::path_from_flood(const NavPoint& to,
                                                        const GroundCosts& costs) {
   Corridor corridor;  // NOLINT(*-member-init): Detour fills it
   int size = 0;
-  const dtPolyRef end = first_ref(*navmesh_.mesh_of(tile_)) + to.polygon_ref.polygon;
+  const dtPolyRef end = first_ref_ + to.polygon_ref.polygon;
   if (dtStatusFailed(query_->getPathFromDijkstraSearch(end, corridor.data(), &size, max_polygons)))
     return std::nullopt;
   return straighten(flooded_from_, to.point, std::span(corridor).first(size), costs);
@@ -215,21 +208,19 @@ LocalPath NavmeshQuery::path_through(std::span<const std::uint16_t> polygons, Ve
                                      const GroundCosts& costs) {
   std::vector<dtPolyRef> corridor(polygons.begin(), polygons.end());
   for (dtPolyRef& polygon : corridor) {
-    polygon += first_ref(*navmesh_.mesh_of(tile_));
+    polygon += first_ref_;
   }
   return straighten(flooded_from_, to, corridor, costs);
 }
 
 LocalPath NavmeshQuery::straighten(Vec2 from, Vec2 to, std::span<const dtPolyRef> corridor,
                                    const GroundCosts& costs) {
-  const dtNavMesh& mesh = *navmesh_.mesh_of(tile_);
-  const Vec2 corner = navmesh_.city().tiles[tile_].key.bounds().low;
   // NOLINTBEGIN(*-member-init): Detour fills them
   Corridor entered;
   std::array<Point3, max_polygons> straight;
   // NOLINTEND(*-member-init)
   int count = 0;
-  query_->findStraightPath(to_tile(from, corner).data(), to_tile(to, corner).data(),
+  query_->findStraightPath(to_tile(from, corner_).data(), to_tile(to, corner_).data(),
                            corridor.data(), static_cast<int>(corridor.size()), straight[0].data(),
                            nullptr, entered.data(), &count, max_polygons,
                            DT_STRAIGHTPATH_AREA_CROSSINGS);
@@ -237,11 +228,11 @@ LocalPath NavmeshQuery::straighten(Vec2 from, Vec2 to, std::span<const dtPolyRef
   points_.clear();
   costs_.clear();
   for (int i = 0; i < count; ++i) {
-    points_.push_back(from_tile(straight[i].data(), corner));
+    points_.push_back(from_tile(straight[i].data(), corner_));
     // Detour reports no polygon for the last point, or for a point that it merges with the last.
-    const dtPoly& polygon =
-        only_tile(mesh).polys[(entered[i] != 0 ? entered[i] : corridor.back()) - first_ref(mesh)];
-    if (i + 1 < count) costs_.push_back(costs.of(navmesh_.tags_of(tile_)[polygon.getArea() - 1]));
+    const dtPolyRef ref = entered[i] != 0 ? entered[i] : corridor.back();
+    const auto polygon = static_cast<std::uint16_t>(ref - first_ref_);
+    if (i + 1 < count) costs_.push_back(costs.of(navmesh_.tags_at({tile_, polygon})));
   }
   return weighted_path(points_, costs_);
 }

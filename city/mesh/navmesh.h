@@ -123,6 +123,8 @@ class NavmeshQuery {
   const Navmesh& navmesh_;
   std::shared_ptr<dtNavMeshQuery> query_;
   TileId tile_;
+  Vec2 corner_;
+  std::uint32_t first_ref_ = 0;
   Vec2 flooded_from_;
   /// Scratch buffers, kept between searches to avoid allocations.
   Line points_;

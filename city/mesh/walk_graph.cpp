@@ -60,30 +60,11 @@ std::vector<Portal> portals_of(std::span<const BorderEdge> edges, const Segment&
   return portals;
 }
 
-std::vector<Portal> shared_portals(std::span<const BorderEdge> here,
-                                   std::span<const BorderEdge> there, const Segment& border) {
-  constexpr float min_width = 0.05F;
-  const std::vector<Portal> theirs = portals_of(there, border);
-  std::vector<Portal> shared;
-  for (const Portal& a : portals_of(here, border)) {
-    for (const Portal& b : theirs) {
-      const Portal both{std::max(a.from, b.from),
-                        std::min(a.to, b.to),
-                        {a.sides[0], b.sides[0]},
-                        a.tags | b.tags};
-      if (both.to - both.from > min_width) shared.push_back(both);
-    }
-  }
-  std::ranges::stable_sort(shared, {}, &Portal::from);
-  return shared;
-}
-
 }  // namespace
 
 class WalkGraph::Builder {
  public:
-  Builder(WalkGraph& graph, const Navmesh& navmesh)
-      : graph_(graph), navmesh_(navmesh), city_(navmesh.city()) {}
+  Builder(WalkGraph& graph, const Navmesh& navmesh) : graph_(graph), navmesh_(navmesh) {}
 
   void build(std::span<const Shaft> shafts) {
     for (const TileId tile : city_.tiles.ids()) {
@@ -106,11 +87,10 @@ class WalkGraph::Builder {
     std::vector<BorderEdge> border;
     DisjointSets sets(polygons.size());
     for (std::size_t index = 0; index < polygons.size(); ++index) {
+      const PolygonRef polygon_ref{tile, static_cast<std::uint16_t>(index)};
       for (const NavPolygon::Edge& edge : polygons[index].edges) {
         if (edge.neighbour) sets.join(index, *edge.neighbour);
-        if (edge.is_on_border)
-          border.push_back(
-              {edge.line, {tile, static_cast<std::uint16_t>(index)}, polygons[index].tags});
+        if (edge.is_on_border) border.push_back({edge.line, polygon_ref, polygons[index].tags});
       }
     }
     std::vector<std::uint32_t> components;
@@ -130,10 +110,20 @@ class WalkGraph::Builder {
   /// Puts a node in the middle of each unbroken run of portals, or several along a wide run.
   void join_tiles(TileId here, TileKey other, const Segment& border) {
     constexpr float node_spacing = 18;
+    constexpr float min_width = 0.05F;
     const TileId there = city_.find_tile(other);
     if (!there) return;
-    const std::vector<Portal> portals =
-        shared_portals(border_edges_[here], border_edges_[there], border);
+    const std::vector<Portal> theirs = portals_of(border_edges_[there], border);
+    std::vector<Portal> portals;
+    for (const Portal& a : portals_of(border_edges_[here], border)) {
+      for (const Portal& b : theirs) {
+        const std::array sides{a.sides[0], b.sides[0]};
+        const Portal both{std::max(a.from, b.from), std::min(a.to, b.to), sides, a.tags | b.tags};
+        if (both.to - both.from > min_width) portals.push_back(both);
+      }
+    }
+    std::ranges::stable_sort(portals, {}, &Portal::from);
+
     const auto is_break = [&](const Portal& a, const Portal& b) {
       return b.from > a.to + 0.1F || a.tags != b.tags ||
              graph_.component_of(a.sides[0]) != graph_.component_of(b.sides[0]) ||
@@ -217,7 +207,7 @@ class WalkGraph::Builder {
 
   WalkGraph& graph_;
   const Navmesh& navmesh_;
-  const City& city_;
+  const City& city_ = navmesh_.city();
   std::vector<Network> components_;
   Table<TileId, std::vector<BorderEdge>> border_edges_;
 };

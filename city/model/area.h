@@ -86,9 +86,12 @@ struct Area {
   /// The activities available here. An inner node has those of all its descendants.
   PlaceActivities activities = 0;
 
+  Box leaf_bounds() const { return is_leaf(kind) ? shape.bounds() : Box(); }
   THRONG_FIELDS(kind, parent, name, level, shape, activities);
 };
 
 inline constexpr AreaId whole_city{0};
+
+inline constexpr auto shape_bounds = [](const auto& item) { return item.shape.bounds(); };
 
 }  // namespace throng::city

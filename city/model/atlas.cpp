@@ -1,5 +1,6 @@
 #include "city/model/atlas.h"
 
+#include <functional>
 #include <set>
 
 #include "base/archive.h"
@@ -72,12 +73,9 @@ void validate_roads(const RoadGraphs& roads) {
 
 Atlas::Atlas(City city)
     : city_(std::move(city)),
-      leaf_index_(BoxIndex::of(
-          city_.areas,
-          [](const Area& area) { return is_leaf(area.kind) ? area.shape.bounds() : Box(); })),
+      leaf_index_(BoxIndex::of(city_.areas, std::mem_fn(&Area::leaf_bounds))),
       entrance_index_(BoxIndex::of(city_.entrances, entrance_bounds)),
-      solid_index_(
-          BoxIndex::of(city_.solids, [](const Solid& solid) { return solid.shape.bounds(); })),
+      solid_index_(BoxIndex::of(city_.solids, shape_bounds)),
       slope_index_(
           BoxIndex::of(city_.slopes, [](const Slope& slope) { return slope.footprint.bounds(); })),
       steps_index_(BoxIndex::of(city_.areas, steps_bounds)),
@@ -85,11 +83,10 @@ Atlas::Atlas(City city)
   for (const auto& [level, geometry] : city_.levels) {
     index_walls(level);
   }
-  std::set<Level> uneven;
   for (const Slope& slope : city_.slopes) {
-    uneven.insert(slope.level);
+    if (std::ranges::count(uneven_levels_, slope.level) == 0) uneven_levels_.push_back(slope.level);
   }
-  uneven_levels_.assign(uneven.begin(), uneven.end());
+  std::ranges::sort(uneven_levels_);
   index_places();
 }
 
@@ -104,8 +101,7 @@ void Atlas::index_places() {
     std::ranges::for_each(placed_building.places,
                           [&](const Place& place) { city_.places.add(place); });
   }
-  place_index_ =
-      BoxIndex::of(city_.places, [](const Place& place) { return place.shape.bounds(); });
+  place_index_ = BoxIndex::of(city_.places, shape_bounds);
   place_names_ = {};
   for (const PlaceId id : city_.places.ids()) {
     const Place& place = city_.places[id];
@@ -248,26 +244,20 @@ std::vector<AreaId> Atlas::leaves_near(const Box& box) const {
 }
 
 std::vector<EnclosingArea> Atlas::enclosing_areas(Position at) const {
-  std::vector<std::pair<float, EnclosingArea>> by_size;
+  std::multimap<float, EnclosingArea> by_size;
   place_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Place& place = city_.places[{index}];
-    if (place.contains(at)) by_size.push_back({place.shape.area(), {place.name, place.kind}});
+    if (place.contains(at)) by_size.insert({place.shape.area(), {place.name, place.kind}});
   });
   entrance_index_.for_each_at(at.point, [&](std::uint32_t index) {
     const Solid& building = city_.solids[city_.entrances[{index}].building];
     if (at.level == ground_level && !building.shape.contains(at.point))
-      by_size.push_back({0, {building.name, "entrance"}});
+      by_size.insert({0.0F, {building.name, "entrance"}});
   });
   // A leaf area can be smaller than the place that it lies in, but is still listed after it.
-  float size = 0;
-  for (const auto& [place_size, enclosing] : by_size) {
-    size = std::max(size, place_size);
-  }
   for (AreaId id = area_at(at); id; id = city_.areas[id].parent) {
-    by_size.push_back({size, {city_.areas[id].name, name_of(city_.areas[id].kind)}});
+    by_size.insert({infinity, {city_.areas[id].name, name_of(city_.areas[id].kind)}});
   }
-  std::ranges::stable_sort(by_size, {}, &std::pair<float, EnclosingArea>::first);
-
   std::vector<EnclosingArea> result;
   for (const auto& [ignored, enclosing] : by_size) {
     // A park is both a place and an area.
@@ -326,19 +316,14 @@ bool Atlas::has_standing_room(Position at) const {
 }
 
 bool Atlas::is_in_sight(const Segment& line, Level level) const {
-  const auto blocks = [&](Level shape_level, const Shape& shape) {
-    return shape_level == level &&
-           shape.any_edge([&](const Segment& edge) { return line.intersection(edge); });
+  const auto blocks = [&](const auto& thing) {
+    return thing.level == level &&
+           thing.shape.any_edge([&](const Segment& edge) { return line.intersection(edge); });
   };
   for (const std::uint32_t index : solid_index_.overlapping(line.bounds())) {
-    if (blocks(city_.solids[{index}].level, city_.solids[{index}].shape)) return false;
+    if (blocks(city_.solids[{index}])) return false;
   }
-  for (const CityEdit& edit : overlay_.edits()) {
-    for (const Patch& patch : edit.patches) {
-      if (edit.kind == CityEdit::Kind::obstacle && blocks(patch.level, patch.shape)) return false;
-    }
-  }
-  return true;
+  return !overlay_.any_patch(CityEdit::Kind::obstacle, blocks);
 }
 
 Position Atlas::meeting_point(PlaceId id) const {

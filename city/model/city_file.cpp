@@ -30,8 +30,10 @@ City load_city(const Path& path) {
   StoredRecord record = read_single_record(path, city_format);
   try {
     return unpack_city(migration::upgrade_city(std::move(record)));
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
+  } catch (InputError& error) {
+    // Only the message is replaced, so that a NewerVersion stays one.
+    error = InputError("{}: {}", path.string(), error.what());
+    throw;
   }
 }
 

@@ -66,13 +66,4 @@ bool Overlay::is_closed(EntranceId door) const {
       edits_, [&](const CityEdit& edit) { return std::ranges::count(edit.doors, door) > 0; });
 }
 
-bool Overlay::has(CityEdit::Kind kind, Position at) const {
-  for (const CityEdit& edit : edits_) {
-    for (const Patch& patch : edit.patches) {
-      if (edit.kind == kind && patch.contains(at)) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace throng::city

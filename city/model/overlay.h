@@ -66,8 +66,15 @@ class Overlay {
   /// Returns the tags that an edit gives to its patches.
   GroundTags tags_of(const CityEdit& edit) const;
   bool is_closed(EntranceId door) const;
-  /// Whether an edit of that kind covers the position.
-  bool has(CityEdit::Kind kind, Position at) const;
+  /// Whether `is_wanted` accepts any patch of an edit of that kind.
+  bool any_patch(CityEdit::Kind kind, const auto& is_wanted) const {
+    return std::ranges::any_of(edits_, [&](const CityEdit& edit) {
+      return edit.kind == kind && std::ranges::any_of(edit.patches, is_wanted);
+    });
+  }
+  bool has(CityEdit::Kind kind, Position at) const {
+    return any_patch(kind, [&](const Patch& patch) { return patch.contains(at); });
+  }
 
   THRONG_FIELDS(edits_, tag_names_, shafts);
 

@@ -1,15 +1,13 @@
 #include "city/routing/graph_search.h"
 
+#include <queue>
+
 namespace throng::city {
 
 GraphSearch::GraphSearch(const Navmesh& navmesh, const WalkGraph& graph,
                          const Congestion& congestion)
-    : navmesh_(navmesh),
-      graph_(graph),
-      congestion_(congestion),
-      jammed_(navmesh.city().tiles.size()),
-      query_(navmesh),
-      start_query_(navmesh) {
+    : navmesh_(navmesh), graph_(graph), congestion_(congestion) {
+  jammed_.resize(navmesh.city().tiles.size());
   visits_.resize(graph.nodes().size());
 }
 
@@ -49,13 +47,44 @@ std::optional<LocalPath> GraphSearch::with_delays(std::optional<LocalPath> path,
   return path;
 }
 
+/// Dijkstra's search over one tile's polygons, counting the time lost in jams. Detour's own search
+/// has only one cost per polygon, and a polygon can be a whole hall.
+void GraphSearch::flood_through_jams() {
+  const std::vector<NavPolygon> polygons = navmesh_.polygons_of(start_.polygon_ref.tile);
+  const Level level = navmesh_.level_of(start_.polygon_ref);
+  jam_visits_.resize(polygons.size());
+  jam_visits_[start_.polygon_ref.polygon] = {0, start_.point};
+
+  using Entry = std::pair<float, std::uint16_t>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+  open.emplace(0, start_.polygon_ref.polygon);
+  while (!open.empty()) {
+    const auto [cost, index] = open.top();
+    open.pop();
+    if (cost > jam_visits_[index].cost) continue;
+    const Vec2 from = jam_visits_[index].entry;
+    for (const NavPolygon::Edge& edge : polygons[index].edges) {
+      if (!edge.neighbour) continue;
+      const Segment across{from, edge.line.nearest_to(from)};
+      const float total = cost + across.length() * weights_->costs().of(polygons[index].tags) +
+                          congestion_.delay_along(across, level);
+      if (total >= jam_visits_[*edge.neighbour].cost) continue;
+      jam_visits_[*edge.neighbour] = {total, across.to, index};
+      open.emplace(total, *edge.neighbour);
+    }
+  }
+}
+
 std::optional<LocalPath> GraphSearch::path_from_start(const NavPoint& to) {
   auto undelayed = start_query_.path_from_flood(to, weights_->costs());
-  if (!congested_search_ || !undelayed) return undelayed;
+  if (jam_visits_.empty() || !undelayed) return undelayed;
   undelayed = with_delays(std::move(undelayed), start_, to.point);
-  const std::vector<std::uint16_t> corridor =
-      congested_search_->corridor_to(to.polygon_ref.polygon);
-  if (corridor.empty()) return undelayed;
+  if (jam_visits_[to.polygon_ref.polygon].cost == infinity) return undelayed;
+  std::vector<std::uint16_t> corridor{to.polygon_ref.polygon};
+  while (const auto previous = jam_visits_[corridor.back()].previous) {
+    corridor.push_back(*previous);
+  }
+  std::ranges::reverse(corridor);
   auto other = with_delays(start_query_.path_through(corridor, to.point, weights_->costs()), start_,
                            to.point);
   return other && undelayed && other->cost[0] < undelayed->cost[0] ? other : undelayed;
@@ -122,9 +151,8 @@ void GraphSearch::begin(const NavPoint& start, std::span<const Target> targets) 
   heuristic_weight_ = targets.front().place == targets.back().place ? detour_factor : 1;
   start_ = start;
   start_query_.flood(start, weights_->costs());
-  congested_search_.reset();
-  if (has_jams(start.polygon_ref))
-    congested_search_.emplace(navmesh_, start, weights_->costs(), congestion_);
+  jam_visits_.clear();
+  if (has_jams(start.polygon_ref)) flood_through_jams();
   const std::span<const WalkGraph::Member> members =
       graph_.members_of(graph_.component_of(start.polygon_ref));
   first_legs_.resize(members.size());
@@ -149,9 +177,8 @@ void GraphSearch::expand(NodeId id, float estimate) {
   // The time spent waiting for a lift and riding it, expressed as metres of walking.
   constexpr float shaft_cost = 40;
   const bool is_same_level = navmesh_.level_of(node.sides[0]) == navmesh_.level_of(node.sides[1]);
-  const float cost = visit.cost + (node.is_in_shaft ? shaft_cost
-                                   : is_same_level  ? 0
-                                                    : level_change_cost);
+  const float extra = node.is_in_shaft ? shaft_cost : is_same_level ? 0 : level_change_cost;
+  const float cost = visit.cost + extra;
   push_last_legs(id, {node.point, node.sides[side]}, cost);
   const std::span<const WalkGraph::Member> members = graph_.members_of(component);
   const std::span<const float> costs = costs_from(id, side);
@@ -177,9 +204,9 @@ std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const N
       continue;
     }
     LastLeg& last_leg = last_legs_[best.item - visits_.size() - first_legs_.size()];
-    if (last_leg.path) return reconstruct_path(start, last_leg, *last_leg.path);
+    if (last_leg.path) return reconstruct_path(last_leg, *last_leg.path);
     const NavPoint& end = last_leg.to->nav_point;
-    last_leg.path = last_leg.node || !congested_search_
+    last_leg.path = last_leg.node || jam_visits_.empty()
                         ? with_delays(query_.path(last_leg.from, end, weights.costs()),
                                       last_leg.from, end.point)
                         : path_from_start(end);
@@ -189,8 +216,7 @@ std::optional<GraphPath> GraphSearch::find(const WeightedGraph& weights, const N
   return std::nullopt;
 }
 
-GraphPath GraphSearch::reconstruct_path(const NavPoint& start, const LastLeg& last_leg,
-                                        const LocalPath& last_piece) {
+GraphPath GraphSearch::reconstruct_path(const LastLeg& last_leg, const LocalPath& last_piece) {
   std::vector<Position> backwards;
   Level level = navmesh_.level_of(last_leg.from.polygon_ref);
   const auto add = [&](Vec2 point) { backwards.push_back({point, level}); };
@@ -213,7 +239,7 @@ GraphPath GraphSearch::reconstruct_path(const NavPoint& start, const LastLeg& la
       std::for_each(first_piece.rbegin(), first_piece.rend(), add);
     }
   }
-  add(start.point);
+  add(start_.point);
   return {{backwards.rbegin(), backwards.rend()}, *last_leg.to};
 }
 

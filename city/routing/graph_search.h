@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "city/routing/congested_tile_search.h"
+#include "city/model/routes/congestion.h"
 #include "city/routing/weighted_graph.h"
 
 namespace throng::city {
@@ -62,6 +62,13 @@ class GraphSearch {
     std::optional<LocalPath> path;
   };
 
+  /// The cheapest way, counting jams, from the start to a polygon of its tile.
+  struct JamVisit {
+    float cost = infinity;
+    Vec2 entry;
+    std::optional<std::uint16_t> previous;
+  };
+
   struct Candidate {
     float estimate = 0;
     /// One index over three consecutive ranges: node ids, then slots in the start's component whose
@@ -83,13 +90,13 @@ class GraphSearch {
   /// Returns the path with the time lost in jams added to its cost.
   std::optional<LocalPath> with_delays(std::optional<LocalPath> path, const NavPoint& from,
                                        Vec2 to) const;
+  void flood_through_jams();
   std::optional<LocalPath> path_from_start(const NavPoint& to);
   std::span<const float> costs_from(NodeId id, std::size_t side);
   void try_first_leg(std::size_t slot);
   void push_last_legs(NodeId node, const NavPoint& from, float cost);
   void expand(NodeId id, float estimate);
-  GraphPath reconstruct_path(const NavPoint& start, const LastLeg& last_leg,
-                             const LocalPath& last_piece);
+  GraphPath reconstruct_path(const LastLeg& last_leg, const LocalPath& last_piece);
 
   const Navmesh& navmesh_;
   const WalkGraph& graph_;
@@ -99,16 +106,16 @@ class GraphSearch {
       delayed_costs_;
   /// Caches whether each tile has jams.
   std::vector<std::optional<bool>> jammed_;
-  NavmeshQuery query_;
-  NavmeshQuery start_query_;
+  NavmeshQuery query_{navmesh_};
+  NavmeshQuery start_query_{navmesh_};
 
   const WeightedGraph* weights_ = nullptr;
   /// Each target is paired with its component, and the list is sorted by component.
   std::vector<std::pair<std::uint32_t, const Target*>> targets_;
   Box target_bounds_;
   NavPoint start_;
-  /// This is set only if the start's tile has jams.
-  std::optional<CongestedTileSearch> congested_search_;
+  /// Indexed by polygon, and empty unless the start's tile has jams.
+  std::vector<JamVisit> jam_visits_;
   /// The heuristic is the straight-line distance to the targets, multiplied by this factor.
   float heuristic_weight_ = 1;
   std::uint32_t search_ = 0;

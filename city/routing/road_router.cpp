@@ -19,20 +19,6 @@ std::pair<std::uint32_t, float> nearest_node(const RoadGraphs& roads, TravelMode
   return {best.first, std::sqrt(best.second)};
 }
 
-RoadRoute route_along(std::span<const LinkId> path, Position start, const RoadGraphs& roads) {
-  RoadRoute result;
-  std::vector<Waypoint>& waypoints = result.answer.route.waypoints;
-  // A route has two waypoints even if its length is zero.
-  waypoints.assign(path.empty() ? 2 : 1, {start.point, start.level});
-  for (const LinkId id : path) {
-    const RoadGraphs::Link& link = roads.links[id];
-    waypoints.push_back({roads.nodes[link.to].point, roads.nodes[link.to].level});
-    const std::string& street = roads.street_names[link.street];
-    if (result.streets.empty() || result.streets.back() != street) result.streets.push_back(street);
-  }
-  return result;
-}
-
 }  // namespace
 
 RoadRoute RoadRouter::route(TravelMode travel_mode, Position from, std::span<const Vec2> ends,
@@ -71,7 +57,19 @@ RoadRoute RoadRouter::route(TravelMode travel_mode, Position from, std::span<con
     if (separation <= min_distance + tolerance) best = std::min(best, arrivals[node]);
   }
   if (best.first == infinity) return none;
-  return route_along(tree.path_to(best.second), roads.nodes[start], roads);
+
+  const std::vector<LinkId> path = tree.path_to(best.second);
+  RoadRoute result;
+  std::vector<Waypoint>& waypoints = result.answer.route.waypoints;
+  // A route has two waypoints even if its length is zero.
+  waypoints.assign(path.empty() ? 2 : 1, {roads.nodes[start].point, roads.nodes[start].level});
+  for (const LinkId id : path) {
+    const RoadGraphs::Link& link = roads.links[id];
+    waypoints.push_back({roads.nodes[link.to].point, roads.nodes[link.to].level});
+    const std::string& street = roads.street_names[link.street];
+    if (result.streets.empty() || result.streets.back() != street) result.streets.push_back(street);
+  }
+  return result;
 }
 
 }  // namespace throng::city

@@ -28,10 +28,8 @@ class Router::SearchState {
       profile_graphs_[{name, false}].profile = profile;
       (profile_graphs_[{name, true}].profile = profile)["steps"] = infinity;
     }
-    locate_access_points();
+    refresh_targets();
   }
-
-  void clear_waypoint_caches() { waypoint_caches_.clear(); }
 
   void clear_delay_caches() {
     for (GraphSearch& search : searches_) {
@@ -70,20 +68,21 @@ class Router::SearchState {
            searches_.local().navmesh_query().nav_points_near(to, radius)) {
         if (graph_.network_of(nav_point.polygon_ref) != graph_.network_of(start.polygon_ref))
           continue;
-        if (auto straight =
-                straight_route(query.from, {nav_point.point, to.level}, weights_for(query)))
-          return std::move(*straight);
+        const WeightedGraph& weights = weights_for(query);
         const Target target{nav_point, nav_point.point, {}, {}};
-        if (auto route = search(query.from, start, {&target, 1}, weights_for(query)))
-          return std::move(*route);
+        auto route = straight_route(query.from, {nav_point.point, to.level}, weights);
+        if (!route) route = search(query.from, start, {&target, 1}, weights);
+        if (route) return std::move(*route);
         throw InputError("there is no way {} to that point", describe_mode(query));
       }
     }
     throw InputError("there is no way on foot to that point");
   }
 
-  void locate_access_points() {
+  /// Locates the open access points on the navmesh, and forgets what is cached about the walls.
+  void refresh_targets() {
     constexpr float snap_radius = 0.35F;
+    waypoint_caches_.clear();
     const City& city = atlas_.city();
     NavmeshQuery query(navmesh_);
     std::vector<Target> all;
@@ -236,19 +235,6 @@ class Router::SearchState {
       waypoint_caches_;
 };
 
-namespace {
-
-RouteAnswer answer_of(Position from, auto&& find) {
-  if (!is_in_range(from.point)) return {{}, "the start is outside the city"};
-  try {
-    return {find(), ""};
-  } catch (const InputError& error) {
-    return {{}, error.what()};
-  }
-}
-
-}  // namespace
-
 Router::Router(const Atlas& atlas, Profiles profiles)
     : atlas_(atlas), profiles_(std::move(profiles)), navmesh_(atlas.city()) {
   std::vector<Patch> edited;
@@ -270,8 +256,7 @@ std::size_t Router::refresh(std::span<const Patch> changed) {
   }
   const std::vector<TileId> tiles(affected.begin(), affected.end());
   if (tiles.empty() && state_) {
-    state_->clear_waypoint_caches();
-    state_->locate_access_points();  // A door may have been closed.
+    state_->refresh_targets();  // A door may have been closed.
     return 0;
   }
   state_ = nullptr;
@@ -292,21 +277,23 @@ void Router::set_congestion(Congestion congestion) {
   state_->clear_delay_caches();
 }
 
-RouteAnswer Router::route(const RouteQuery& query) const {
-  return answer_of(query.from, [&] {
-    if (query.point) {
-      if (!is_in_range(query.point->point)) throw InputError("the end is outside the city");
-      return state_->to_point(query, *query.point);
-    }
-    if (query.place) {
-      if (!atlas_.city().places.contains(query.place))
-        throw InputError("there is no place number {}", query.place.value);
-      return state_->to_places(query, {&query.place, 1}, atlas_.city().places[query.place].label());
-    }
-    const std::span<const PlaceId> goals = atlas_.place_names().find(query.goal);
-    if (goals.empty()) throw InputError("{}", atlas_.place_names().explain_not_found(query.goal));
-    return state_->to_places(query, goals, unquoted(query.goal));
-  });
+RouteAnswer Router::route(const RouteQuery& query) const try {
+  if (!is_in_range(query.from.point)) throw InputError("the start is outside the city");
+  if (query.point) {
+    if (!is_in_range(query.point->point)) throw InputError("the end is outside the city");
+    return {state_->to_point(query, *query.point), ""};
+  }
+  if (query.place) {
+    if (!atlas_.city().places.contains(query.place))
+      throw InputError("there is no place number {}", query.place.value);
+    const std::string& label = atlas_.city().places[query.place].label();
+    return {state_->to_places(query, {&query.place, 1}, label), ""};
+  }
+  const std::span<const PlaceId> goals = atlas_.place_names().find(query.goal);
+  if (goals.empty()) throw InputError("{}", atlas_.place_names().explain_not_found(query.goal));
+  return {state_->to_places(query, goals, unquoted(query.goal)), ""};
+} catch (const InputError& error) {
+  return {{}, error.what()};
 }
 
 std::vector<RouteAnswer> Router::route_all(std::span<const RouteQuery> queries) const {

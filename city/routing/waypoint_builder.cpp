@@ -72,17 +72,6 @@ Vec2 WaypointBuilder::offset_turn(Vec2 before, Position turn, Vec2 after) const 
   return walls.push_from_walls(point, wall_gap);
 }
 
-void WaypointBuilder::offset_from_walls(std::vector<Position>& path) const {
-  for (std::size_t i = 1; i + 1 < path.size(); ++i) {
-    Position& turn = path[i];
-    if (turn.level != path[i + 1].level) continue;  // Joints must not move.
-    const Vec2 before = path[i - 1].point;
-    const Vec2 after = path[i + 1].point;
-    turn.point = cache_.offset_turns.get_or_compute(
-        {before, turn.point, after}, turn.level, [&] { return offset_turn(before, turn, after); });
-  }
-}
-
 // A graph path passes through a fixed node at each tile border, and most of those turns are
 // needless. The limit on a leg's length keeps the running time linear.
 std::vector<WaypointBuilder::Turn> WaypointBuilder::without_needless_turns(
@@ -110,11 +99,10 @@ std::vector<WaypointBuilder::Turn> WaypointBuilder::without_needless_turns(
 void WaypointBuilder::add_leg(Route& route, Position to, int detours_left) const {
   const WallGrid& walls = atlas_.walls(to.level);
   const Segment leg{route.waypoints.back().point, to.point};
-  const auto corner = detours_left == 0
-                          ? std::nullopt
-                          : cache_.cut_corners.get_or_compute({leg.from, leg.to}, to.level, [&] {
-                              return walls.corner_cut_by(leg);
-                            });
+  const auto find = [&] { return walls.corner_cut_by(leg); };
+  std::optional<Vec2> corner;
+  if (detours_left > 0)
+    corner = cache_.cut_corners.get_or_compute({leg.from, leg.to}, to.level, find);
   if (corner) {
     const Vec2 left = left_of(leg.direction());
     const Vec2 outwards = dot(*corner - leg.from, left) > 0 ? left : -left;
@@ -161,7 +149,14 @@ float WaypointBuilder::width_beside(const Route& route, std::size_t index, Vec2 
 
 Route WaypointBuilder::make_route(std::vector<Position> path, PlaceId place,
                                   EntranceId entrance) const {
-  offset_from_walls(path);
+  for (std::size_t i = 1; i + 1 < path.size(); ++i) {
+    Position& turn = path[i];
+    if (turn.level != path[i + 1].level) continue;  // Joints must not move.
+    const Vec2 before = path[i - 1].point;
+    const Vec2 after = path[i + 1].point;
+    turn.point = cache_.offset_turns.get_or_compute(
+        {before, turn.point, after}, turn.level, [&] { return offset_turn(before, turn, after); });
+  }
   std::vector<Turn> turns = without_needless_turns(path);
   if (place && !entrance) {
     Position& end = turns.back().position;
@@ -179,19 +174,18 @@ Route WaypointBuilder::make_route(std::vector<Position> path, PlaceId place,
   for (std::size_t index = 1; index < route.waypoints.size(); ++index) {
     const auto measure = [&] {
       const Vec2 right = right_of(route.forward_at(index));
-      return std::array{width_beside(route, index, -right), width_beside(route, index, right)};
+      return std::pair{width_beside(route, index, -right), width_beside(route, index, right)};
     };
     Waypoint& turn = route.waypoints[index];
     const bool is_last = index + 1 == route.waypoints.size();
     const bool is_joint = !is_last && route.changes_level_at(index);
-    std::tie(turn.width_left, turn.width_right) = std::tuple_cat(
+    const Vec2 before = route.waypoints[index - 1].point;
+    std::tie(turn.width_left, turn.width_right) =
         is_last || is_joint
             ? measure()
-            : cache_.widths.get_or_compute(
-                  {route.waypoints[index - 1].point, turn.point, route.waypoints[index + 1].point},
-                  turn.level, measure));
-    if (!is_joint) continue;
-    if (std::ranges::count(atlas_.shafts(), turn.point, &Shaft::point) > 0)
+            : cache_.widths.get_or_compute({before, turn.point, route.waypoints[index + 1].point},
+                                           turn.level, measure);
+    if (is_joint && std::ranges::count(atlas_.shafts(), turn.point, &Shaft::point) > 0)
       turn = {turn.point, turn.level, 0, 0, true};
   }
   return route;

@@ -47,7 +47,7 @@ struct WaypointCache {
   PointCache<3, Vec2> offset_turns;
   PointCache<2, bool> straight_lines;
   PointCache<2, std::optional<Vec2>> cut_corners;
-  PointCache<3, std::array<float, 2>> widths;
+  PointCache<3, std::pair<float, float>> widths;
 };
 
 /// Turns the corners of a navmesh path into a route that fits the exact walls.
@@ -76,7 +76,6 @@ class WaypointBuilder {
 
   bool cuts_through_jam(const Segment& shortcut, Position turn) const;
   Vec2 offset_turn(Vec2 before, Position turn, Vec2 after) const;
-  void offset_from_walls(std::vector<Position>& path) const;
   std::vector<Turn> without_needless_turns(const std::vector<Position>& path) const;
   void add_leg(Route& route, Position to, int detours_left) const;
   float width_beside(const Route& route, std::size_t index, Vec2 side) const;

@@ -14,30 +14,26 @@ namespace throng::city {
 class WeightedGraph {
  public:
   /// The cheapest paths between all pairs of nodes in one component, indexed by slot.
-  class Links {
-   public:
+  struct Links {
     std::span<const float> costs_from(std::size_t slot) const {
-      return {costs_.data() + slot * count_, count_};
+      return {costs.data() + slot * count, count};
     }
     /// Calls `add` for each corner of the path from one slot to another.
     void add_corners(std::size_t from, std::size_t to, auto&& add) const {
-      const std::size_t pair = std::min(from, to) * count_ + std::max(from, to);
-      const std::span<const Vec2> corners(corners_.data() + first_corner_[pair],
-                                          corners_.data() + first_corner_[pair + 1]);
+      const std::size_t pair = std::min(from, to) * count + std::max(from, to);
+      const std::span<const Vec2> path(corners.data() + first_corner[pair],
+                                       corners.data() + first_corner[pair + 1]);
       if (from < to) {
-        std::for_each(corners.begin(), corners.end(), add);
+        std::for_each(path.begin(), path.end(), add);
       } else {
-        std::for_each(corners.rbegin(), corners.rend(), add);
+        std::for_each(path.rbegin(), path.rend(), add);
       }
     }
 
-   private:
-    friend class WeightedGraph;
-
-    std::size_t count_ = 0;
-    std::vector<float> costs_;
-    std::vector<std::uint32_t> first_corner_;
-    Line corners_;
+    std::size_t count = 0;
+    std::vector<float> costs;
+    std::vector<std::uint32_t> first_corner;
+    Line corners;
   };
 
   WeightedGraph(const Navmesh& navmesh, const WalkGraph& graph, GroundCosts costs);

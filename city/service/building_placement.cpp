@@ -2,7 +2,6 @@
 
 #include "base/geometry_3d.h"
 #include "base/sections.h"
-#include "base/text.h"
 #include "city/compile/city_draft.h"
 
 namespace throng::city {
@@ -23,77 +22,48 @@ Position site_of(const proto::Spot& spot, const Atlas& atlas) {
   return site;
 }
 
-class BuildingPlacer {
- public:
-  BuildingPlacer(const proto::Building& building, const Atlas& atlas)
-      : name_(building.name()),
-        floor_plan_(from_blob<FloorPlan>(floor_plan_blob, building.premises())),
-        site_(site_of(building.at(), atlas)),
-        front_(direction_of(building.heading())),
-        first_place_(PlaceId::at(atlas.city().places.size())) {}
-
-  std::vector<Change> changes() const {
-    std::vector<Change> all;
-    all.reserve(floor_plan_.tagged_areas.size() + 1);
-    for (const auto& [tag, area] : floor_plan_.tagged_areas) {
-      all.push_back({{CityEdit::Kind::tag, tag, {{site_.level, to_city(area)}}}});
-    }
-    CityEdit walls{.kind = CityEdit::Kind::obstacle,
-                   .name = wall_edit_name(name_),
-                   .placed_building = placed_building()};
-    for (const auto& [line, thickness] : floor_plan_.walls) {
-      const Box local = Segment{{}, {line.length(), 0}}.bounds().grown(thickness / 2);
-      const Vec2 from = to_city(line.from).point;
-      walls.patches.push_back(
-          {site_.level, shape_in_city(local, from, unit(to_city(line.to).point - from))});
-    }
-    all.push_back({std::move(walls)});
-    return all;
-  }
-
- private:
-  Shape to_city(const Box& local) const { return shape_in_city(local, site_.point, front_); }
-  Position to_city(Vec2 local) const {
-    return {site_.point + front_ * local.x + left_of(front_) * local.y, site_.level};
-  }
-
-  Place place_for(std::string name, const std::string& kind, const Box& area, Vec2 middle) const {
-    const Position position = to_city(middle);
-    return {std::move(name),     kind,
-            to_city(area),       position,
-            activities_at(kind), {{position.point, NetworkId{0}, {}}}};
-  }
-
-  PlacedBuilding placed_building() const {
-    PlacedBuilding placed_building{first_place_};
-    const Box& first_room =
-        floor_plan_.rooms.empty() ? floor_plan_.extent : floor_plan_.rooms[0].area;
-    placed_building.places.push_back(
-        place_for(name_, floor_plan_.kind, floor_plan_.extent, first_room.centre()));
-    for (const FloorPlan::Room& room : floor_plan_.rooms) {
-      placed_building.places.push_back(
-          place_for(name_ + " " + room.name, room.kind, room.area, room.area.centre()));
-      placed_building.rooms.push_back({room.name, room.visitors});
-    }
-    for (const Refuge& refuge : floor_plan_.refuges) {
-      placed_building.refuges.push_back({refuge.kind, to_city(refuge.position.point)});
-    }
-    return placed_building;
-  }
-
-  std::string name_;
-  FloorPlan floor_plan_;
-  Position site_;
-  Vec2 front_;
-  PlaceId first_place_;
-};
-
 }  // namespace
 
 std::vector<Change> changes_for(const proto::Building& building, const Atlas& atlas) {
   if (atlas.building_named(building.name()) != nullptr)
     throw InputError("there is a building named {} already", building.name());
-  std::vector<Change> changes = BuildingPlacer(building, atlas).changes();
+  const auto plan = from_blob<FloorPlan>(floor_plan_blob, building.premises());
+  const Position site = site_of(building.at(), atlas);
+  const Vec2 front = direction_of(building.heading());
+  const auto in_city = [&](Vec2 local) {
+    return Position{site.point + front * local.x + left_of(front) * local.y, site.level};
+  };
+
+  PlacedBuilding placed{PlaceId::at(atlas.city().places.size())};
+  const auto add_place = [&](std::string name, const std::string& kind, Box area, Box middle) {
+    const Position position = in_city(middle.centre());
+    placed.places.push_back({std::move(name), kind, shape_in_city(area, site.point, front),
+                             position, activities_at(kind)});
+    placed.places.back().access_points = {{position.point, NetworkId{0}, {}}};
+  };
+  add_place(building.name(), plan.kind, plan.extent,
+            plan.rooms.empty() ? plan.extent : plan.rooms[0].area);
+  for (const FloorPlan::Room& room : plan.rooms) {
+    add_place(building.name() + " " + room.name, room.kind, room.area, room.area);
+    placed.rooms.push_back({room.name, room.visitors});
+  }
+  for (const Refuge& refuge : plan.refuges) {
+    placed.refuges.push_back({refuge.kind, in_city(refuge.position.point)});
+  }
+
+  std::vector<Change> changes;
+  for (const auto& [tag, area] : plan.tagged_areas) {
+    const Patch patch{site.level, shape_in_city(area, site.point, front)};
+    changes.push_back({{CityEdit::Kind::tag, tag, {patch}}});
+  }
+  CityEdit walls{
+      CityEdit::Kind::obstacle, wall_edit_name(building.name()), {}, {}, std::move(placed)};
+  for (const auto& [line, thickness] : plan.walls) {
+    const Box local = Segment{{}, {line.length(), 0}}.bounds().grown(thickness / 2);
+    const Segment wall{in_city(line.from).point, in_city(line.to).point};
+    walls.patches.push_back({site.level, shape_in_city(local, wall.from, wall.direction())});
+  }
+  changes.push_back({std::move(walls)});
   Overlay trial_overlay = atlas.overlay();
   for (const Change& change : changes) {
     trial_overlay.apply(change);

@@ -1,6 +1,5 @@
 #include "city/service/city_service.h"
 
-#include "base/archive.h"
 #include "base/bytes.h"
 #include "base/threads.h"
 #include "city/model/city_file.h"
@@ -52,7 +51,10 @@ proto::Done validate_change(const proto::Change& change, const LiveCity& city) {
   return {};
 }
 
-void register_queries(proto::Service& service, const LiveCity& city, const proto::CityData& data) {
+void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
+  proto::CityData data;
+  CityService city_service(service, city_of(service, progress, data));
+  const LiveCity& city = city_service.city();
   service.answer<proto::GetCity>(
       [city_data = &data](const auto&) -> const auto& { return *city_data; });
   service.answer<proto::GetCityHash>([&](const auto&) {
@@ -70,21 +72,14 @@ void register_queries(proto::Service& service, const LiveCity& city, const proto
   service.answer<proto::Change>([&](const auto& change) { return validate_change(change, city); });
   service.accept_command<proto::MakeChange>(
       [&](const auto& request) { validate_change(request.change(), city); });
-}
-
-void serve(proto::EventLoop& loop, proto::Service& service, const CompileProgress& progress) {
-  proto::CityData data;
-  CityService city(service, city_of(service, progress, data));
-  register_queries(service, city.city(), data);
-  service.receive<proto::FindRoutes>([&](const auto& post) {
-    service.reply(route_with_workers(post, city.city(), service, loop));
-  });
+  service.receive<proto::FindRoutes>(
+      [&](const auto& post) { service.reply(route_with_workers(post, city, service, loop)); });
   service.register_self();
   // Grants run in this loop rather than in a handler, because they wait for the workers.
   while (true) {
     loop.run_until([&] { return service.grant() != nullptr || service.has_run_ended(); });
     if (service.has_run_ended()) return;
-    city.run_grant();
+    city_service.run_grant();
     service.finish_grant();
   }
 }

@@ -16,7 +16,4 @@ proto::AreaList answer(const LiveCity& city, const proto::ListAreas& request);
 proto::Sight answer(const LiveCity& city, const proto::HasLineOfSight& request);
 proto::Refuges answer(const LiveCity& city, const proto::FindRefuges& request);
 
-/// Converts a point from its wire form. Throws InputError if it is out of range.
-Position checked_position(const proto::Point& point);
-
 }  // namespace throng::city

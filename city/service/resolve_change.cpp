@@ -96,12 +96,10 @@ Patch patch_of(const proto::Change& change, const City& city) {
     if (ring.size() < 3 || !std::all_of(ring.begin(), ring.end(), is_in_range))
       throw InputError("that area is not within the city");
   }
-  const std::vector<TileKey> keys = TileKey::over(shape.bounds(), level);
-  if (std::none_of(keys.begin(), keys.end(),
-                   [&](TileKey key) { return static_cast<bool>(city.find_tile(key)); })) {
-    throw InputError("there is no ground in that area");
+  for (const TileKey key : TileKey::over(shape.bounds(), level)) {
+    if (city.find_tile(key)) return {level, std::move(shape)};
   }
-  return {level, std::move(shape)};
+  throw InputError("there is no ground in that area");
 }
 
 }  // namespace

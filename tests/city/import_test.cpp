@@ -1,3 +1,5 @@
+#include "base/bytes.h"
+#include "base/sections.h"
 #include "base/threads.h"
 #include "city/model/city_file.h"
 #include "tests/support/expect.h"
@@ -163,6 +165,14 @@ TEST(CityValidation, FindsBadIdsAndNumbers) {
   Atlas atlas(tests::town().city());
   atlas.apply({.edit = {.doors = {EntranceId::at(atlas.city().entrances.size())}}});
   EXPECT_THROW(atlas.validate(), AssertionFailure);
+}
+
+TEST(CityFile, OneFromALaterReleaseIsNotTakenForDamaged) {
+  const ScratchDirectory folder;
+  const Path path = folder.path() / "later.city";
+  save_city(path, compress(to_blob({city_blob.name, city_blob.version + 1}, City())));
+  EXPECT_THROW(load_city(path), NewerVersion);
+  EXPECT_REFUSED(load_city(path), "later.city: ");
 }
 
 TEST(TownGenerator, HasEverythingThatItPromises) {

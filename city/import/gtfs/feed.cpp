@@ -41,7 +41,7 @@ class TableParser {
         columns_.emplace(boost::to_lower_copy(std::string(trim(fields_[index]))), index);
       }
     } else if (std::ranges::any_of(fields_, [](const auto& field) { return !field.empty(); })) {
-      visit_(FeedRow(columns_, fields_));
+      visit_(FeedRow{columns_, fields_});
     }
     fields_.clear();
     row_size_ = 0;
@@ -71,17 +71,17 @@ class TableParser {
 }  // namespace
 
 std::string_view FeedRow::operator[](std::string_view column) const {
-  const auto found = columns_.find(column);
-  if (found == columns_.end() || found->second >= fields_.size()) return {};
-  return trim(fields_[found->second]);
+  const auto found = columns.find(column);
+  if (found == columns.end() || found->second >= fields.size()) return {};
+  return trim(fields[found->second]);
 }
 
 std::string_view FeedRow::require(std::string_view column) const {
   const std::string_view text = (*this)[column];
   if (!text.empty()) return text;
-  if (columns_.contains(column)) throw InputError("{} is empty", column);
+  if (columns.contains(column)) throw InputError("{} is empty", column);
   NearMatch match(column);
-  for (const auto& [name, index] : columns_) {
+  for (const auto& [name, index] : columns) {
     match.consider(to_valid_utf8(name));
   }
   throw InputError("the table has no column {}{}", column,

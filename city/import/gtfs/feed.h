@@ -12,22 +12,17 @@ struct zip;
 namespace throng::city {
 
 /// One row of a GTFS table.
-class FeedRow {
- public:
+struct FeedRow {
   using Columns = std::map<std::string, std::size_t, std::less<>>;
 
-  FeedRow(const Columns& columns, const std::vector<std::string>& fields)
-      : columns_(columns), fields_(fields) {}
+  const Columns& columns;
+  const std::vector<std::string>& fields;
 
   /// Returns the trimmed field, or an empty string if the table has no such column.
   std::string_view operator[](std::string_view column) const;
   /// These two throw InputError for a missing or invalid field.
   std::string_view require(std::string_view column) const;
   double number(std::string_view column, double min_value, double max_value) const;
-
- private:
-  const Columns& columns_;
-  const std::vector<std::string>& fields_;
 };
 
 /// The tables of a GTFS feed, in a zip file or a folder. Tables are streamed, because those of a

@@ -1,17 +1,104 @@
 #include "city/import/gtfs/timetable_reader.h"
 
+#include <algorithm>
+#include <charconv>
+#include <set>
 #include <unordered_map>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "city/import/gtfs/feed.h"
 
 namespace throng::city {
 namespace {
 
 constexpr std::int32_t untimed = -1;
+constexpr std::chrono::days one_day(1);
 constexpr std::size_t max_calls = 50'000'000;
 constexpr std::size_t max_departures = 2'000'000;
+
+/// The days on which a trip runs.
+struct ServiceDays {
+  Date first = Date::max();
+  Date last = Date::min();
+  /// One bit per weekday, with Sunday in the lowest bit.
+  std::uint8_t weekdays = 0;
+  /// Whether the service runs on particular dates. These entries override `weekdays`.
+  std::map<Date, bool> exceptions;
+
+  bool includes(Date date) const {
+    if (const auto found = exceptions.find(date); found != exceptions.end()) return found->second;
+    return first <= date && date <= last &&
+           (weekdays >> std::chrono::weekday(date).c_encoding() & 1) != 0;
+  }
+};
+
+/// Returns the calendars by `service_id`.
+std::map<std::string, ServiceDays> read_calendars(const Feed& feed) {
+  constexpr std::array week{"sunday",   "monday", "tuesday", "wednesday",
+                            "thursday", "friday", "saturday"};
+  std::map<std::string, ServiceDays> services;
+  if (feed.has("calendar.txt") || !feed.has("calendar_dates.txt")) {
+    feed.read("calendar.txt", [&](const FeedRow& row) {
+      ServiceDays& service = services[std::string(row.require("service_id"))];
+      service.first = parse_date(row.require("start_date"));
+      service.last = parse_date(row.require("end_date"));
+      for (std::size_t day = 0; day < week.size(); ++day) {
+        if (row.number(week.at(day), 0, 1) > 0)
+          service.weekdays |= static_cast<std::uint8_t>(1U << day);
+      }
+    });
+  }
+  if (feed.has("calendar_dates.txt")) {
+    feed.read("calendar_dates.txt", [&](const FeedRow& row) {
+      services[std::string(row.require("service_id"))].exceptions[parse_date(row.require("date"))] =
+          row.number("exception_type", 1, 2) == 1;
+    });
+  }
+  return services;
+}
+
+/// Returns the days on which any of the services runs, within each calendar's first ten years.
+std::set<Date> days_of(const std::set<const ServiceDays*>& services) {
+  constexpr std::chrono::days ten_years(3653);
+  std::set<Date> all;
+  for (const ServiceDays* service : services) {
+    for (Date date = service->first; date <= service->last && date - service->first < ten_years;
+         date += one_day) {
+      if (service->includes(date)) all.insert(date);
+    }
+    for (const auto& [date, runs] : service->exceptions) {
+      if (runs) all.insert(date);
+    }
+  }
+  return all;
+}
+
+/// Gives text like `2022-02-21 to 2022-02-25 and 2022-02-28`, with up to four spans around `near`.
+std::string describe_days(const std::set<Date>& days_run, Date near) {
+  constexpr std::ptrdiff_t max_spans = 4;
+  using Span = std::pair<Date, Date>;
+  std::vector<Span> spans;
+  for (const Date date : days_run) {
+    if (spans.empty() || spans.back().second + one_day != date) spans.emplace_back(date, date);
+    spans.back().second = date;
+  }
+  const std::ptrdiff_t count = std::min(max_spans, std::ssize(spans));
+  const std::ptrdiff_t next =
+      std::ranges::lower_bound(spans, near, {}, &Span::first) - spans.begin();
+  const std::ptrdiff_t start =
+      std::clamp<std::ptrdiff_t>(next - max_spans / 2, 0, std::ssize(spans) - count);
+  std::string text;
+  for (std::ptrdiff_t index = 0; index < count; ++index) {
+    const auto [first, last] = spans[start + index];
+    text += index == 0 ? "" : index + 1 == std::ssize(spans) ? " and " : ", ";
+    text += format_date(first) + (first == last ? "" : " to " + format_date(last));
+  }
+  if (count == std::ssize(spans)) return text;
+  return fmt::format("{} and other days from {} to {}", text, format_date(spans.front().first),
+                     format_date(spans.back().second));
+}
 
 /// Accepts buses, trolleybuses and coaches, by both the basic and the extended route types.
 bool is_bus_route(const FeedRow& row) {
@@ -63,8 +150,7 @@ class TimetableReader {
     std::vector<std::int32_t> starts;
   };
 
-  template <class Map>
-  static auto& look_up(Map& map, const FeedRow& row, const char* column) {
+  static auto& look_up(auto& map, const FeedRow& row, const char* column) {
     const auto found = map.find(std::string(row.require(column)));
     if (found == map.end())
       throw InputError("the feed has no {} \"{}\"", column, to_valid_utf8(row[column]));
@@ -214,7 +300,7 @@ class TimetableReader {
   }
 
   Feed feed_;
-  std::map<std::string, ServiceDays, std::less<>> services_;
+  std::map<std::string, ServiceDays> services_;
   std::vector<Trip> trips_;
   std::unordered_map<std::string, std::size_t> trip_numbers_;
   std::unordered_map<std::string, std::uint32_t> stop_numbers_;
@@ -224,6 +310,27 @@ class TimetableReader {
 };
 
 }  // namespace
+
+Date parse_date(std::string_view text) {
+  std::string digits(trim(text));
+  if (digits.size() == 10 && digits[4] == '-' && digits[7] == '-') std::erase(digits, '-');
+  unsigned number = 0;
+  const char* last = digits.data() + digits.size();
+  const bool is_read =
+      digits.size() == 8 && std::from_chars(digits.data(), last, number).ptr == last;
+  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(number / 10'000)),
+                                         std::chrono::month(number / 100 % 100),
+                                         std::chrono::day(number % 100)};
+  if (!is_read || !date.ok())
+    throw InputError("\"{}\" is not a date such as 2022-02-22", to_valid_utf8(text));
+  return date;
+}
+
+std::string format_date(Date date) {
+  const std::chrono::year_month_day parts(date);
+  return fmt::format("{:04}-{:02}-{:02}", int(parts.year()), unsigned(parts.month()),
+                     unsigned(parts.day()));
+}
 
 Timetable read_timetable(const Path& feed, std::optional<Date> date) {
   return TimetableReader(feed).read(date);

@@ -8,17 +8,147 @@
 #include "city/import/osm/reader/driving_side.h"
 #include "city/import/osm/road_network/road_graphs.h"
 #include "city/import/osm/scenery/map_scenery.h"
-#include "city/import/osm/sites.h"
 #include "city/import/osm/streets/levels.h"
 #include "city/import/osm/streets/streets.h"
 
 namespace throng::city {
 namespace {
 
-/// Adds squares, parks and water. The edges of squares are appended to `square_edges`, and the
-/// banks of water to `barriers`.
-void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& square_edges,
-                       std::vector<Segment>& barriers) {
+/// Adds a map's solid buildings, and later the places in and between them, with their doors.
+class SiteDrafter {
+ public:
+  SiteDrafter(const Map& map, CityDraft& draft) : map_(map), draft_(draft) {
+    for (const MapArea& area : map.areas) {
+      if (!is_solid_building(area.tags)) continue;
+      const std::string name(area.tags["name"]);
+      draft.add({AreaKind::building, name, ground_level, area.shape}, GroundEffect::building);
+      draft.city.solids.add({name, ground_level, area.shape, height_of_building(area.tags)});
+      draft.city.scenery.buildings.push_back(appearance_of(area.tags));
+      buildings_.add(&area);
+      add_segments(walls_, area.shape);
+    }
+    index_ = BoxIndex::of(buildings_, [](const MapArea* area) { return area->shape.bounds(); });
+    draft.report.found["buildings"] = buildings_.size();
+  }
+
+  const std::vector<Segment>& building_walls() const { return walls_; }
+
+  /// No path to a door crosses `barriers`.
+  void draft(const StreetLines& lines, std::vector<Segment> barriers) {
+    draft_places();
+    constexpr std::size_t enough_buildings = 100;
+    // On such a map the streets are drawn, but hardly any places along them.
+    const bool has_few_buildings =
+        buildings_.size() * 2 < lines.corners.size() || buildings_.size() < enough_buildings;
+    for (const Vec2 corner : has_few_buildings ? lines.corners : Line()) {
+      draft_.sites.push_back(site_of_point("", "street_corner", {corner}));
+      ++draft_.report.inferred["street corners that serve as places"];
+    }
+    barriers.insert(barriers.end(), walls_.begin(), walls_.end());
+    barriers.insert(barriers.end(), lines.roads.begin(), lines.roads.end());
+    DoorPlacer doors(draft_, lines, std::move(barriers));
+    for (const MapPoint& point : map_.points) {
+      if (!is_public_entrance(point.tags)) continue;
+      if (const SolidId id = building_at(point.position))
+        draft_.try_import([&] { doors.add_mapped(id, point.position, door_kind_of(point.tags)); });
+    }
+    doors.add_for_sites();
+
+    constexpr float spacing = 4;
+    constexpr float built_up_within = 40;
+    for (const auto* walkways : {&lines.street_sides, &lines.paths}) {
+      for (const Segment& walkway : *walkways) {
+        for_each_sample(walkway, spacing, [&](Vec2 point) {
+          const bool is_built_up =
+              has_few_buildings || !index_.overlapping(Box::around(point, built_up_within)).empty();
+          if (is_built_up) draft_.spawn_candidates.push_back(point);
+        });
+      }
+    }
+  }
+
+ private:
+  SolidId largest_building(const Box& box, auto&& is_wanted) const {
+    SolidId best;
+    for (const std::uint32_t index : index_.overlapping(box)) {
+      const Shape& shape = buildings_[{index}]->shape;
+      if (is_wanted(shape) && (!best || shape.area() > buildings_[best]->shape.area()))
+        best = {index};
+    }
+    return best;
+  }
+
+  /// Returns the largest building that contains the point or has it on its outline.
+  SolidId building_at(Vec2 point) const {
+    constexpr float outline_tolerance = 0.3F;
+    return largest_building(Box::around(point, outline_tolerance), [&](const Shape& shape) {
+      return shape.contains(point) ||
+             shape.edge_nearest_to(point).distance_to(point) < outline_tolerance;
+    });
+  }
+
+  Site site_of(const MapArea& area) const {
+    const std::string name(area.tags["name"]);
+    Site site = site_of_area(name, place_kind(area.tags), area.shape, level_of(area.tags));
+    if (is_square(area.tags) || is_park(area.tags)) return site;
+    // The area is a room in a building, or a campus that is represented by its main building.
+    Position position = site.place.position;
+    SolidId building = building_at(position.point);
+    if (!building) {
+      building = largest_building(area.shape.bounds(), [&](const Shape& shape) {
+        return area.shape.contains(shape.bounds().centre());
+      });
+      if (building) position.point = Region(buildings_[building]->shape).inner_point();
+    }
+    site = site_of_point(name, place_kind(area.tags), position, building);
+    if (area.shape.contains(position.point)) site.place.shape = area.shape;
+    return site;
+  }
+
+  void add(Site site, const Tags& tags) {
+    if (tags.has("shop")) site.place.activities |= mask_of(PlaceActivity::shop);
+    draft_.sites.push_back(std::move(site));
+  }
+
+  void draft_places() {
+    for (const SolidId id : buildings_.ids()) {
+      const MapArea& area = *buildings_[id];
+      const std::string kind =
+          place_kind(area.tags).empty() ? building_kind(area.tags) : place_kind(area.tags);
+      if (kind.empty()) continue;
+      draft_.try_import([&] {
+        const Site site = site_of_area(std::string(area.tags["name"]), kind, area.shape);
+        add({site.place, Site::Form::whole_building, id}, area.tags);
+      });
+    }
+    for (const MapArea& area : map_.areas) {
+      draft_.try_import([&] {
+        if (!is_solid_building(area.tags) && !place_kind(area.tags).empty())
+          add(site_of(area), area.tags);
+        if (is_shelter(area.tags))
+          draft_.shelter_candidates.push_back({Region(area.shape).inner_point()});
+      });
+    }
+    for (const MapPoint& point : map_.points) {
+      const Position position{point.position, level_of(point.tags)};
+      const std::string name(point.tags["name"]);
+      if (const std::string kind = place_kind(point.tags); !kind.empty())
+        add(site_of_point(name, kind, position, building_at(point.position)), point.tags);
+      if (is_shelter(point.tags)) draft_.shelter_candidates.push_back(position);
+      if (object_kind(point.tags) == "bench")
+        draft_.amenities.emplace_back(position, activities_at("bench"));
+    }
+  }
+
+  const Map& map_;
+  CityDraft& draft_;
+  Table<SolidId, const MapArea*> buildings_;
+  std::vector<Segment> walls_;
+  BoxIndex index_;
+};
+
+/// Adds squares, parks and water. The edges of squares are appended to `square_edges`.
+void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& square_edges) {
   for (const MapArea& area : map.areas) {
     // A park or a pond on a roof or over a car park is treated as being at street level.
     const Level level =
@@ -36,7 +166,7 @@ void draft_open_ground(const Map& map, CityDraft& draft, std::vector<Segment>& s
         return add(AreaKind::square, GroundEffect::open, "squares", &square_edges);
       if (is_park(area.tags)) return add(AreaKind::park, GroundEffect::open, "parks", nullptr);
       if (is_water(area.tags))
-        add(AreaKind::water, GroundEffect::barrier, "bodies of water", &barriers);
+        add(AreaKind::water, GroundEffect::barrier, "bodies of water", &draft.barriers);
     });
   }
 }
@@ -62,21 +192,20 @@ std::vector<Line> between_gates(const MapLine& line, const Map& map) {
   return parts;
 }
 
-void draft_barriers(const Map& map, CityDraft& draft, std::vector<Segment>& barriers) {
+void draft_barriers(const Map& map, CityDraft& draft) {
   for (const MapLine& line : map.lines) {
     const auto barrier = barrier_of(line.tags);
     const Level level = level_of(line.tags);
     // A river or a railway on another level blocks nobody.
     if (!barrier || (level != ground_level && !line.tags.has("barrier"))) continue;
+    const GroundEffect effect = barrier->area ? GroundEffect::barrier : GroundEffect::fence;
+    const std::string name(line.tags["name"]);
     draft.try_import([&] {
       for (const Line& part : between_gates(line, map)) {
         const Shape shape = Region::along(part, barrier->half_width, Region::EndCap::flat).shape();
-        draft.ground.push_back(
-            {barrier->area ? GroundEffect::barrier : GroundEffect::fence, level, shape});
-        if (barrier->area)
-          draft.raw_areas.push_back(
-              {*barrier->area, std::string(line.tags["name"]), ground_level, shape});
-        if (level == ground_level) add_segments(barriers, part);
+        draft.ground.push_back({effect, level, shape});
+        if (barrier->area) draft.raw_areas.push_back({*barrier->area, name, ground_level, shape});
+        if (level == ground_level) add_segments(draft.barriers, part);
       }
       ++draft.report.found["barriers"];
     });
@@ -92,11 +221,10 @@ void draft_locked_gates(const Map& map, std::span<const Way> ways, CityDraft& dr
     for (std::size_t i = 0; i < points.size() && way.profile.use != WayUse::road; ++i) {
       if (!is_locked(map.tags_at(way.line->nodes[i]))) continue;
       const Vec2 aside = left_of(unit(tangent_at(points, i))) * (way.profile.half_width + overhang);
+      const std::array ends{points[i] - aside, points[i] + aside};
       draft.try_import([&] {
-        draft.ground.push_back({GroundEffect::locked_gate, way.level,
-                                Region::along(std::array{points[i] - aside, points[i] + aside},
-                                              half_thickness, Region::EndCap::flat)
-                                    .shape()});
+        const Region gate = Region::along(ends, half_thickness, Region::EndCap::flat);
+        draft.ground.push_back({GroundEffect::locked_gate, way.level, gate.shape()});
       });
     }
   }
@@ -118,10 +246,8 @@ void draft_furniture(const Map& map, const StreetLines& lines, CityDraft& draft)
     const std::string_view kind = object_kind(point.tags);
     if (kind.empty()) continue;
     const bool is_bench = kind == "bench";
-    Prop prop{Prop::Role::smart_object,
-              std::string(kind),
-              std::string(point.tags["name"]),
-              {point.position, level_of(point.tags)}};
+    Prop prop{Prop::Role::smart_object, std::string(kind), std::string(point.tags["name"])};
+    prop.position = {point.position, level_of(point.tags)};
     const auto walkway = walkways.nearest(point.position, max_walkway_distance, [&](Vec2 near) {
       return !roads.crosses({point.position, near});
     });
@@ -135,9 +261,8 @@ void draft_furniture(const Map& map, const StreetLines& lines, CityDraft& draft)
     if (!is_bench && walkway) prop.position.point = *walkway + direction_of(prop.heading) * 0.7F;
     if (is_bench && walkway && prop.position.level == ground_level) {
       draft.try_import([&] {
-        draft.add({AreaKind::walking_area, "", ground_level,
-                   Region::along(std::array{point.position, *walkway}, half_width).shape()},
-                  GroundEffect::open);
+        const Region path = Region::along(std::array{point.position, *walkway}, half_width);
+        draft.add({AreaKind::walking_area, "", ground_level, path.shape()}, GroundEffect::open);
       });
     }
     draft.city.props.push_back(std::move(prop));
@@ -208,21 +333,19 @@ void draft_map(const Map& map, CityDraft& draft) {
 
   SiteDrafter sites(map, draft);
   std::vector<Segment> square_edges;
-  std::vector<Segment> barriers;
-  draft_open_ground(map, draft, square_edges, barriers);
-  draft_barriers(map, draft, barriers);
+  draft_open_ground(map, draft, square_edges);
+  draft_barriers(map, draft);
 
   const std::vector<Way> ways = ways_of(map);
   RoadWidths widths;
-  StreetLines lines = draft_streets(
-      map, ways, {SegmentIndex(sites.building_walls()), SegmentIndex(barriers)}, widths, draft);
+  const StreetBounds bounds{SegmentIndex(sites.building_walls()), SegmentIndex(draft.barriers)};
+  StreetLines lines = draft_streets(map, ways, bounds, widths, draft);
   draft_road_graphs(map, widths, draft);
   lines.street_sides.insert(lines.street_sides.end(), square_edges.begin(), square_edges.end());
   draft_locked_gates(map, ways, draft);
   draft_levels(map, ways, draft);
   draft_furniture(map, lines, draft);
-  draft.barriers = barriers;
-  sites.draft(lines, std::move(barriers));
+  sites.draft(lines, draft.barriers);
   draft_scenery(map, draft);
 
   const Box extent = draft.extent();

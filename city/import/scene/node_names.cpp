@@ -10,19 +10,14 @@ namespace throng::city {
 namespace {
 
 const std::map<std::string, NodeRole>& roles() {
+  using enum NodeRole;
   static const std::map<std::string, NodeRole> by_prefix{
-      {"sidewalk", NodeRole::sidewalk}, {"crossing", NodeRole::crossing},
-      {"roadway", NodeRole::roadway},   {"road", NodeRole::roadway},
-      {"junction", NodeRole::junction}, {"square", NodeRole::square},
-      {"park", NodeRole::park},         {"parcel", NodeRole::parcel},
-      {"floor", NodeRole::room},        {"room", NodeRole::room},
-      {"stairs", NodeRole::stairs},     {"ramp", NodeRole::ramp},
-      {"water", NodeRole::water},       {"building", NodeRole::building},
-      {"wall", NodeRole::wall},         {"obstacle", NodeRole::obstacle},
-      {"door", NodeRole::door},         {"place", NodeRole::place},
-      {"object", NodeRole::object},     {"decor", NodeRole::decor},
-      {"street", NodeRole::street},     {"block", NodeRole::block},
-      {"quarter", NodeRole::quarter}};
+      {"sidewalk", sidewalk}, {"crossing", crossing}, {"roadway", roadway}, {"road", roadway},
+      {"junction", junction}, {"square", square},     {"park", park},       {"parcel", parcel},
+      {"floor", room},        {"room", room},         {"stairs", stairs},   {"ramp", ramp},
+      {"water", water},       {"building", building}, {"wall", wall},       {"obstacle", obstacle},
+      {"door", door},         {"place", place},       {"object", object},   {"decor", decor},
+      {"street", street},     {"block", block},       {"quarter", quarter}};
   return by_prefix;
 }
 

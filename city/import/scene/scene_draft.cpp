@@ -13,8 +13,7 @@ namespace {
 /// Geometry between these heights above the floor blocks a person.
 constexpr HeightRange body_heights{0.25F, 1.8F};
 
-struct Part {
-  NodeName name;
+struct Part : NodeName {
   /// The innermost node name, for messages.
   std::string node;
   std::span<const Triangle> triangles;
@@ -65,7 +64,7 @@ class SceneDrafter {
       if (source.triangles.empty()) continue;
       Part part{read_names(source.path), source.path.empty() ? "" : source.path.back(),
                 source.triangles, heights_of(source.triangles), source.colours};
-      if (part.name.role == NodeRole::unnamed) infer_role(part);
+      if (part.role == NodeRole::unnamed) infer_role(part);
       parts_.push_back(std::move(part));
     }
   }
@@ -74,7 +73,7 @@ class SceneDrafter {
     draft_.city.is_authored = true;
     add_surfaces();
     for (const Part& part : parts_) {
-      const NodeRole role = part.name.role;
+      const NodeRole role = part.role;
       if (role == NodeRole::building || role == NodeRole::wall || role == NodeRole::obstacle)
         add_solid(part);
       if (role == NodeRole::obstacle || role == NodeRole::object || role == NodeRole::decor)
@@ -93,19 +92,19 @@ class SceneDrafter {
     constexpr float min_floor_area = 4;
     const bool is_flat = part.heights.high - part.heights.low < body_heights.low;
     const bool is_floor = is_flat && footprint_of(part.triangles).shape().area() >= min_floor_area;
-    part.name.role = is_floor ? NodeRole::parcel : is_flat ? NodeRole::decor : NodeRole::obstacle;
+    part.role = is_floor ? NodeRole::parcel : is_flat ? NodeRole::decor : NodeRole::obstacle;
     const char* taken_as = is_floor ? "ground" : is_flat ? "only shown" : "an obstacle";
     constexpr std::size_t max_named = 10;
     if (++draft_.report.inferred["nodes told by their shape alone"] <= max_named) {
       draft_.report.notes.push_back(
-          fmt::format("node \"{}\" is taken to be {}{}", part.node, taken_as, part.name.hint));
+          fmt::format("node \"{}\" is taken to be {}{}", part.node, taken_as, part.hint));
     }
   }
 
   void add_surfaces() {
     for (const Part& part : parts_) {
-      if (!is_surface(part.name.role)) continue;
-      Surface surface{part.name, top_faces(part.triangles)};
+      if (!is_surface(part.role)) continue;
+      Surface surface{static_cast<const NodeName&>(part), top_faces(part.triangles)};
       surface.shape = footprint_of(surface.faces).shape();
       if (surface.shape.empty())
         throw InputError(
@@ -118,20 +117,20 @@ class SceneDrafter {
       throw InputError("there is no ground; name some nodes like sidewalk_1 or floor_hall");
     assign_levels(surfaces_, draft_);
     for (const Surface& surface : surfaces_) {
-      const auto [kind, effect] = meaning_of(surface.name.role);
-      draft_.add({kind, is_street_part(kind) ? surface.name.street : surface.name.label,
-                  surface.level, surface.shape},
+      const auto [kind, effect] = meaning_of(surface.role);
+      draft_.add({kind, is_street_part(kind) ? surface.street : surface.label, surface.level,
+                  surface.shape},
                  effect);
       ++draft_.report.found["surfaces"];
-      const bool is_place = surface.name.role >= NodeRole::square &&
-                            surface.name.role <= NodeRole::room && !surface.name.label.empty();
+      const bool is_place = surface.role >= NodeRole::square && surface.role <= NodeRole::room &&
+                            !surface.label.empty();
       if (is_place) {
         const std::string_view its_kind =
-            surface.name.role == NodeRole::parcel ? "parcel" : name_of(kind);
+            surface.role == NodeRole::parcel ? "parcel" : name_of(kind);
         draft_.sites.push_back(
-            site_of_area(surface.name.label, std::string(its_kind), surface.shape, surface.level));
+            site_of_area(surface.label, std::string(its_kind), surface.shape, surface.level));
       }
-      if (surface.name.role == NodeRole::room)
+      if (surface.role == NodeRole::room)
         draft_.shelter_candidates.push_back({Region(surface.shape).inner_point(), surface.level});
     }
   }
@@ -145,47 +144,45 @@ class SceneDrafter {
     return best;
   }
 
-  bool has_interior(const Part& building) const {
-    const Shape hull = hull_of(building.triangles).shape();
-    return std::ranges::any_of(surfaces_, [&](const Surface& surface) {
-      return surface.name.role == NodeRole::room &&
-             hull.contains(Region(surface.shape).inner_point());
+  /// Whether the part is a building with no room inside.
+  bool is_closed_building(const Part& part) const {
+    if (part.role != NodeRole::building) return false;
+    const Shape hull = hull_of(part.triangles).shape();
+    return std::ranges::none_of(surfaces_, [&](const Surface& surface) {
+      return surface.role == NodeRole::room && hull.contains(Region(surface.shape).inner_point());
     });
   }
 
   void add_solid(const Part& part) {
-    const bool is_closed_building = part.name.role == NodeRole::building && !has_interior(part);
+    const bool is_obstacle = part.role == NodeRole::obstacle;
+    const bool is_closed = is_closed_building(part);
     for (const auto& [level, geometry] : draft_.city.levels) {
       // An obstacle blocks however low it is.
-      const float lowest = part.name.role == NodeRole::obstacle && level == level_under(part)
-                               ? -body_heights.low
-                               : body_heights.low;
+      const bool stands_here = is_obstacle && level == level_under(part);
+      const float lowest = stands_here ? -body_heights.low : body_heights.low;
       const HeightRange slab{geometry.height + lowest, geometry.height + body_heights.high};
       if (level >= first_staircase_level || part.heights.high < slab.low ||
           part.heights.low > slab.high)
         continue;
-      Region region = part.name.role == NodeRole::obstacle ? hulls_of_pieces(part)
-                                                           : slice_of(part.triangles, slab);
-      if (is_closed_building) region = region | footprint_of(part.triangles);
+      Region region = is_obstacle ? hulls_of_pieces(part) : slice_of(part.triangles, slab);
+      if (is_closed) region = region | footprint_of(part.triangles);
       const Shape shape = region.shape();
       if (shape.empty()) continue;
-      const SolidId id = draft_.city.solids.add(
-          {part.name.label, level, shape, part.heights.high - geometry.height});
+      const SolidId id =
+          draft_.city.solids.add({part.label, level, shape, part.heights.high - geometry.height});
       draft_.ground.push_back({GroundEffect::building, level, shape});
-      if (!is_closed_building || level != ground_level) continue;
-      draft_.raw_areas.push_back({AreaKind::building, part.name.label, level, shape});
+      if (!is_closed || level != ground_level) continue;
+      draft_.raw_areas.push_back({AreaKind::building, part.label, level, shape});
       draft_.sites.push_back(
-          {site_of_area(part.name.label, "building", shape).place, Site::Form::whole_building, id});
+          {site_of_area(part.label, "building", shape).place, Site::Form::whole_building, id});
       closed_buildings_.push_back(id);
     }
-    ++draft_.report.found[part.name.role == NodeRole::building ? "buildings"
-                          : part.name.role == NodeRole::wall   ? "walls"
-                                                               : "obstacles"];
+    ++draft_.report.found[std::string(name_of(part.role)) + "s"];
   }
 
   void add_model(const Part& part) {
-    SceneModel model{std::string(name_of(part.name.role)),
-                     part.name.role == NodeRole::building && !has_interior(part),
+    SceneModel model{std::string(name_of(part.role)),
+                     is_closed_building(part),
                      {part.triangles.begin(), part.triangles.end()},
                      {part.colours.begin(), part.colours.end()}};
     model.colours.resize(model.triangles.size());
@@ -193,27 +190,29 @@ class SceneDrafter {
   }
 
   static bool is_lift(const Part& part) {
-    return part.name.role == NodeRole::object && fold(part.name.kind) == "lift";
+    return part.role == NodeRole::object && fold(part.kind) == "lift";
   }
 
   bool is_inner_door(const Part& part) const {
-    if (part.name.role != NodeRole::door) return false;
+    if (part.role != NodeRole::door) return false;
     const Vec2 point = hull_of(part.triangles).inner_point();
     return std::ranges::none_of(parts_, [&](const Part& other) {
-      return other.name.role == NodeRole::building && !has_interior(other) &&
-             hull_of(other.triangles).grown(1).shape().contains(point);
+      return is_closed_building(other) && hull_of(other.triangles).grown(1).shape().contains(point);
     });
   }
 
+  Prop prop_of(const Part& part, Prop::Role role, const std::string& kind) const {
+    const Region hull = hull_of(part.triangles);
+    const float heading = degrees_of(right_of(longest_side_of(hull.shape()).direction()));
+    return {role, kind, part.label, {hull.inner_point(), level_under(part)}, heading};
+  }
+
   void add_prop(const Part& part) {
-    const NodeRole role = part.name.role;
+    const NodeRole role = part.role;
     const Prop::Role as = role == NodeRole::object     ? Prop::Role::smart_object
                           : role == NodeRole::obstacle ? Prop::Role::obstacle
                                                        : Prop::Role::decor;
-    const Position position{hull_of(part.triangles).inner_point(), level_under(part)};
-    const Segment front = longest_side_of(hull_of(part.triangles).shape());
-    draft_.city.props.push_back(
-        {as, part.name.kind, part.name.label, position, degrees_of(right_of(front.direction()))});
+    const Position position = draft_.city.props.emplace_back(prop_of(part, as, part.kind)).position;
     if (is_lift(part)) {
       Shaft& shaft = draft_.city.shafts.emplace_back(position.point);
       for (const auto& [level, geometry] : draft_.city.levels) {
@@ -222,17 +221,15 @@ class SceneDrafter {
           shaft.levels.push_back(level);
       }
     }
-    draft_.amenities.emplace_back(position, activities_at(part.name.kind));
-    if (role != NodeRole::obstacle)
-      ++draft_.report
-            .found[role == NodeRole::object ? "smart objects" : "objects that are only shown"];
+    draft_.amenities.emplace_back(position, activities_at(part.kind));
+    if (role == NodeRole::object) ++draft_.report.found["smart objects"];
+    if (role == NodeRole::decor) ++draft_.report.found["objects that are only shown"];
   }
 
   SolidId building_near(Vec2 point, float reach) const {
     for (const SolidId id : closed_buildings_) {
-      if (Patch{ground_level, draft_.city.solids[id].shape}.is_near({point, point}, ground_level,
-                                                                    reach))
-        return id;
+      const Patch footprint{ground_level, draft_.city.solids[id].shape};
+      if (footprint.is_near({point, point}, ground_level, reach)) return id;
     }
     return {};
   }
@@ -249,34 +246,27 @@ class SceneDrafter {
     }
     DoorPlacer doors(draft_, lines, std::move(barriers));
     for (const Part& part : parts_) {
-      if (part.name.role != NodeRole::place && part.name.role != NodeRole::door) continue;
+      if (part.role != NodeRole::place && part.role != NodeRole::door) continue;
       const Region hull = hull_of(part.triangles);
-      const SolidId building =
-          building_near(hull.inner_point(), part.name.role == NodeRole::door ? 1 : 0);
-      if (part.name.role == NodeRole::place) {
-        if (part.name.kind.empty())
+      const Vec2 point = hull.inner_point();
+      const SolidId building = building_near(point, part.role == NodeRole::door ? 1 : 0);
+      if (part.role == NodeRole::place) {
+        if (part.kind.empty())
           throw InputError("node \"{}\" needs a kind, as in place_cafe_Blue_Cafe", part.node);
         draft_.sites.push_back(
-            building
-                ? site_of_point(part.name.label, part.name.kind, {hull.inner_point()}, building)
-                : site_of_area(part.name.label, part.name.kind, hull.shape(), level_under(part)));
+            building ? site_of_point(part.label, part.kind, {point}, building)
+                     : site_of_area(part.label, part.kind, hull.shape(), level_under(part)));
       } else if (building) {
-        doors.add_mapped(building, hull.inner_point());
-        if (!part.name.label.empty())
-          draft_.sites.push_back(
-              site_of_point(part.name.label, "door", {hull.inner_point()}, building));
+        doors.add_mapped(building, point);
+        if (!part.label.empty())
+          draft_.sites.push_back(site_of_point(part.label, "door", {point}, building));
       } else {
         // A labelled door is also a place, so that it can be a goal and can be closed by name.
-        if (!part.name.label.empty())
+        if (!part.label.empty())
           draft_.sites.push_back(
-              site_of_area(part.name.label, "door", hull.grown(0.4F).shape(), level_under(part)));
-        const Segment side = longest_side_of(hull.shape());
-        draft_.city.props.push_back({Prop::Role::smart_object,
-                                     "automatic_door",
-                                     part.name.label,
-                                     {hull.inner_point(), level_under(part)},
-                                     degrees_of(right_of(side.direction())),
-                                     {{"width", side.length()}}});
+              site_of_area(part.label, "door", hull.grown(0.4F).shape(), level_under(part)));
+        draft_.city.props.push_back(prop_of(part, Prop::Role::smart_object, "automatic_door"));
+        draft_.city.props.back().settings["width"] = longest_side_of(hull.shape()).length();
       }
     }
     doors.add_for_sites();
@@ -288,8 +278,8 @@ class SceneDrafter {
     draft_.spawn_candidates = points_over(extent);
     std::map<std::pair<std::string, std::string>, std::vector<Triangle>> by_block;
     for (const Part& part : parts_) {
-      if (part.name.block.empty() && part.name.quarter.empty()) continue;
-      std::vector<Triangle>& triangles = by_block[{part.name.quarter, part.name.block}];
+      if (part.block.empty() && part.quarter.empty()) continue;
+      std::vector<Triangle>& triangles = by_block[{part.quarter, part.block}];
       triangles.insert(triangles.end(), part.triangles.begin(), part.triangles.end());
     }
     Region remaining(Shape::of(extent.grown(1)));
@@ -310,10 +300,10 @@ class SceneDrafter {
     RoadGraphs& roads = draft_.city.roads;
     std::vector<const Surface*> driven;
     for (const Surface& surface : surfaces_) {
-      if (!may_use(TravelMode::car, meaning_of(surface.name.role).first)) continue;
+      if (!may_use(TravelMode::car, meaning_of(surface.role).first)) continue;
       driven.push_back(&surface);
       roads.nodes.push_back({Region(surface.shape).inner_point(), surface.level});
-      roads.street_names.push_back(surface.name.street);
+      roads.street_names.push_back(surface.street);
     }
     for (std::uint32_t a = 0; a < driven.size(); ++a) {
       for (std::uint32_t b = a + 1; b < driven.size(); ++b) {

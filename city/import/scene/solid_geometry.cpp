@@ -7,18 +7,11 @@ namespace {
 
 constexpr float min_area = 1e-4F;
 
-Shape shape_of(Ring ring) {
+Shape shape_of(const Triangle& triangle) {
+  Ring ring{triangle[0].point, triangle[1].point, triangle[2].point};
   if (std::abs(signed_area(ring)) < min_area) return {};
   if (signed_area(ring) < 0) std::reverse(ring.begin(), ring.end());
   return {{std::move(ring)}};
-}
-
-Shape shape_of(const Triangle& triangle) {
-  return shape_of(Ring{triangle[0].point, triangle[1].point, triangle[2].point});
-}
-
-Vec2 centre_of(const Triangle& triangle) {
-  return (triangle[0].point + triangle[1].point + triangle[2].point) / 3;
 }
 
 /// The rise in metres per metre east and north. The triangle must not be vertical.
@@ -72,7 +65,7 @@ std::vector<Triangle> top_faces(std::span<const Triangle> triangles) {
       BoxIndex::of(level, [](const Triangle& triangle) { return shape_of(triangle).bounds(); });
   std::vector<Triangle> tops;
   for (const Triangle& triangle : level) {
-    const Vec2 centre = centre_of(triangle);
+    const Vec2 centre = (triangle[0].point + triangle[1].point + triangle[2].point) / 3;
     const auto covers = [&](std::uint32_t other) {
       return height_at(level[other], centre) > height_at(triangle, centre) + 0.001F &&
              shape_of(level[other]).contains(centre);

@@ -17,14 +17,6 @@ std::optional<float> height_on(const Surface& surface, Vec2 point) {
   return std::nullopt;
 }
 
-Region solids_on(Level level, const City& city, const Box& near) {
-  std::vector<Region> parts;
-  for (const Solid& solid : city.solids) {
-    if (solid.level == level) parts.push_back(Region::within(solid.shape, near));
-  }
-  return Region::union_of(std::move(parts));
-}
-
 /// Adds a landing where `upper`, the surface with the higher level number, meets `lower`.
 void add_landing(const Surface& upper, const Surface& lower, CityDraft& draft) {
   constexpr float probe_spacing = 0.2F;
@@ -46,8 +38,12 @@ void add_landing(const Surface& upper, const Surface& lower, CityDraft& draft) {
   if (patches.empty()) return;
 
   const Box near = upper.shape.bounds().grown(2 * landing_depth);
+  std::vector<Region> solids;
+  for (const Solid& solid : draft.city.solids) {
+    if (solid.level == lower.level) solids.push_back(Region::within(solid.shape, near));
+  }
   const Region ground =
-      Region(lower.shape).grown(probe_depth) - solids_on(lower.level, draft.city, near);
+      Region(lower.shape).grown(probe_depth) - Region::union_of(std::move(solids));
   const Shape landing =
       ((Region::union_of(std::move(patches)) & ground) - Region(upper.shape)).shape();
   if (landing.empty()) return;
@@ -132,7 +128,7 @@ void join_levels(std::span<const Surface> surfaces, CityDraft& draft) {
       if (may_meet && upper.level > lower.level) add_landing(upper, lower, draft);
       if (may_meet && upper.level == lower.level) add_drop_barriers(upper, lower, draft);
     }
-    if (upper.name.role == NodeRole::water) add_water_barrier(upper, surfaces, draft);
+    if (upper.role == NodeRole::water) add_water_barrier(upper, surfaces, draft);
     for (const auto& [level, geometry] : draft.city.levels) {
       if (!upper.climbs() || level >= first_staircase_level) continue;
       const Shape in_the_way =

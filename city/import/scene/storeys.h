@@ -7,16 +7,14 @@
 namespace throng::city {
 
 /// A part of a scene that is walked or driven on.
-struct Surface {
-  NodeName name;
+struct Surface : NodeName {
   std::vector<Triangle> faces;
   Shape shape;
   Level level = ground_level;
 
-  bool climbs() const { return name.role == NodeRole::stairs || name.role == NodeRole::ramp; }
+  bool climbs() const { return role == NodeRole::stairs || role == NodeRole::ramp; }
   bool is_walkable() const {
-    return name.role != NodeRole::roadway && name.role != NodeRole::junction &&
-           name.role != NodeRole::water;
+    return role != NodeRole::roadway && role != NodeRole::junction && role != NodeRole::water;
   }
 };
 

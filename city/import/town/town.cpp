@@ -47,9 +47,8 @@ class OsmWriter {
     for (const OsmId stop : stops) {
       relations_ += fmt::format(R"(<member type="node" ref="{}" role="platform"/>)", stop);
     }
-    relations_ +=
-        fmt::format(R"(<member type="way" ref="{}" role=""/>{}</relation>)", way, text_of(tags)) +
-        "\n";
+    relations_ += fmt::format(R"(<member type="way" ref="{}" role=""/>)", way);
+    relations_ += text_of(tags) + "</relation>\n";
   }
 
   std::string xml() const {
@@ -127,11 +126,10 @@ class TownGenerator {
     for (int step = 0; step <= size_; ++step) {
       const int column = runs_east ? step : line;
       const int row = runs_east ? line : step;
-      if (has_signals(column, row))
-        nodes.push_back(osm_.node(corner(column, row) - along, crossing));
+      const Vec2 centre = corner(column, row);
+      if (has_signals(column, row)) nodes.push_back(osm_.node(centre - along, crossing));
       nodes.push_back(junctions_[row * (size_ + 1) + column]);
-      if (has_signals(column, row))
-        nodes.push_back(osm_.node(corner(column, row) + along, crossing));
+      if (has_signals(column, row)) nodes.push_back(osm_.node(centre + along, crossing));
     }
     const auto& names = runs_east ? streets : avenues;
     return osm_.way(nodes, {{"highway", is_main_street(line) ? "secondary" : "residential"},
@@ -154,12 +152,9 @@ class TownGenerator {
             osm_.node(corner(column, row) + offset, {{"highway", "bus_stop"}, {"name", name}}));
       }
       const std::string name = fmt::format("Bus {} {}", number, is_eastbound ? "east" : "west");
-      osm_.route(stops, street,
-                 {{"type", "route"},
-                  {"route", "bus"},
-                  {"ref", number},
-                  {"name", name},
-                  {"interval", "5"}});
+      const TagList tags{
+          {"type", "route"}, {"route", "bus"}, {"ref", number}, {"name", name}, {"interval", "5"}};
+      osm_.route(stops, street, tags);
     }
   }
 

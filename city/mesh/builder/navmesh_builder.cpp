@@ -47,11 +47,52 @@ GroundTags tags_of(AreaKind leaf, bool is_authored) {
 class TileRaster {
  public:
   /// The raster includes the edits in the atlas's overlay.
-  TileRaster(const Tile& tile, const Atlas& atlas);
+  TileRaster(const Tile& tile, const Atlas& atlas) {
+    const Box surroundings = tile.key.bounds().grown(open_ground_distance);
+    bool is_featureless = !has_edge_in(tile.floor, surroundings);
+    std::vector<Layer> leaves;
+    for (const AreaId id : atlas.leaves_near(surroundings)) {
+      const Area& leaf = atlas.city().areas[id];
+      const GroundTags tags = tags_of(leaf.kind, atlas.city().is_authored);
+      if (tags == 0 || leaf.level != tile.key.level) continue;
+      leaves.push_back({&leaf.shape, tags});
+      is_featureless = is_featureless && !has_edge_in(leaf.shape, surroundings);
+    }
+    // An obstacle is a layer without tags.
+    std::vector<Layer> edited;
+    for (const CityEdit& edit : atlas.overlay().edits()) {
+      for (const Patch& patch : edit.patches) {
+        if (patch.level != tile.key.level || !touches(patch.shape, surroundings)) continue;
+        edited.push_back({&patch.shape, edit.kind == CityEdit::Kind::obstacle
+                                            ? 0
+                                            : atlas.overlay().tags_of(edit)});
+        is_featureless = false;
+      }
+    }
+
+    cell_size_ = is_featureless             ? featureless_cell_size
+                 : atlas.city().is_authored ? authored_cell_size
+                                            : map_cell_size;
+    side_ = static_cast<int>(std::lround(tile_size / cell_size_)) + 2 * border;
+    box_ = tile.key.bounds().grown(border * cell_size_);
+    cells_.resize(static_cast<std::size_t>(side_) * side_);
+    paint_ground(tile, leaves);
+
+    // The margin is just enough to keep a cell's corners on the floor. More would close doors.
+    const float wall_margin = 0.15F + cell_size_ / 2;
+    outline(tile.floor, wall_margin, [](GroundTags& tags) { tags = 0; });
+    for (const Layer& layer : edited) {
+      const auto repaint = [&](GroundTags& tags) {
+        tags = tags == 0 || layer.tags == 0 ? 0 : tags | layer.tags;
+      };
+      fill(*layer.shape, repaint);
+      outline(*layer.shape, wall_margin, repaint);
+    }
+  }
 
   float cell_size() const { return cell_size_; }
   int side() const { return side_; }
-  GroundTags at(int column, int row) const {
+  GroundTags& cell(int column, int row) {
     return cells_[static_cast<std::size_t>(row) * side_ + column];
   }
 
@@ -61,13 +102,67 @@ class TileRaster {
     GroundTags tags = 0;
   };
 
-  void paint_ground(const Tile& tile, std::span<const Layer> leaves);
-  void fill(const Shape& shape, auto&& repaint);
-  void outline(const Shape& shape, float reach, auto&& repaint);
-  GroundTags& cell(int column, int row) {
-    return cells_[static_cast<std::size_t>(row) * side_ + column];
+  Vec2 centre(int column, int row) const {
+    return box_.low +
+           Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell_size_;
   }
-  Vec2 centre(int column, int row) const;
+
+  void fill(const Shape& shape, auto&& repaint) {
+    std::vector<std::pair<int, float>> crossings;
+    shape.for_each_edge([&](const Segment& edge) {
+      const Box box = edge.bounds();
+      for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
+        crossings.emplace_back(
+            row, edge.at((centre(0, row).y - edge.from.y) / (edge.to.y - edge.from.y)).x);
+      }
+    });
+    std::sort(crossings.begin(), crossings.end());
+    for (std::size_t i = 1; i < crossings.size(); i += 2) {
+      const int end = column_from(crossings[i].second);
+      for (int column = column_from(crossings[i - 1].second); column < end; ++column) {
+        repaint(cell(column, crossings[i].first));
+      }
+    }
+  }
+
+  /// Repaints the ground within `reach` of a shape's boundary.
+  void outline(const Shape& shape, float reach, auto&& repaint) {
+    const float spacing = 2 * reach;
+    shape.for_each_edge([&](const Segment& whole) {
+      const auto edge = clip(whole, box_.grown(reach));
+      if (!edge) return;
+      for_each_sample(*edge, spacing, [&](Vec2 sample) {
+        const Box box = Box::around(sample, reach + spacing / 2);
+        const int first = column_from(box.low.x);
+        const int end = column_from(box.high.x);
+        for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
+          for (int column = first; column < end; ++column) {
+            GroundTags repainted = cell(column, row);
+            repaint(repainted);
+            if (repainted != cell(column, row) && edge->distance_to(centre(column, row)) < reach)
+              cell(column, row) = repainted;
+          }
+        }
+      });
+    });
+  }
+
+  void paint_ground(const Tile& tile, std::span<const Layer> leaves) {
+    fill(tile.floor, [](GroundTags& tags) { tags = tag::sidewalk; });
+    bool has_open_ground = false;
+    for (const Layer& leaf : leaves) {
+      const auto repaint = [&](GroundTags& tags) { tags = tags == 0 ? 0 : leaf.tags; };
+      fill(*leaf.shape, repaint);
+      // A gap between two flights of steps, or between two lawns, must not become a cheap shortcut.
+      if (leaf.tags == tag::steps || leaf.tags == tag::lawn)
+        outline(*leaf.shape, max_crack_width / 2, repaint);
+      has_open_ground = has_open_ground || (leaf.tags & tag::open) != 0;
+    }
+    if (has_open_ground && cell_size_ != featureless_cell_size) {
+      outline(tile.floor, open_ground_distance, [](GroundTags& tags) { tags &= ~tag::open; });
+    }
+  }
+
   /// These return the first column or row whose centre is at or beyond a coordinate.
   int column_from(float x) const { return index_from(x - box_.low.x); }
   int row_from(float y) const { return index_from(y - box_.low.y); }
@@ -81,116 +176,8 @@ class TileRaster {
   std::vector<GroundTags> cells_;
 };
 
-Vec2 TileRaster::centre(int column, int row) const {
-  return box_.low +
-         Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * cell_size_;
-}
-
-void TileRaster::fill(const Shape& shape, auto&& repaint) {
-  std::vector<std::pair<int, float>> crossings;
-  shape.for_each_edge([&](const Segment& edge) {
-    const Box box = edge.bounds();
-    for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
-      crossings.emplace_back(
-          row, edge.at((centre(0, row).y - edge.from.y) / (edge.to.y - edge.from.y)).x);
-    }
-  });
-  std::sort(crossings.begin(), crossings.end());
-  for (std::size_t i = 1; i < crossings.size(); i += 2) {
-    const int end = column_from(crossings[i].second);
-    for (int column = column_from(crossings[i - 1].second); column < end; ++column) {
-      repaint(cell(column, crossings[i].first));
-    }
-  }
-}
-
-/// Repaints the ground within `reach` of a shape's boundary.
-void TileRaster::outline(const Shape& shape, float reach, auto&& repaint) {
-  const float spacing = 2 * reach;
-  shape.for_each_edge([&](const Segment& whole) {
-    const auto edge = clip(whole, box_.grown(reach));
-    if (!edge) return;
-    for_each_sample(*edge, spacing, [&](Vec2 sample) {
-      const Box box = Box::around(sample, reach + spacing / 2);
-      const int first = column_from(box.low.x);
-      const int end = column_from(box.high.x);
-      for (int row = row_from(box.low.y); row < row_from(box.high.y); ++row) {
-        for (int column = first; column < end; ++column) {
-          GroundTags repainted = cell(column, row);
-          repaint(repainted);
-          if (repainted != cell(column, row) && edge->distance_to(centre(column, row)) < reach)
-            cell(column, row) = repainted;
-        }
-      }
-    });
-  });
-}
-
-void TileRaster::paint_ground(const Tile& tile, std::span<const Layer> leaves) {
-  fill(tile.floor, [](GroundTags& tags) { tags = tag::sidewalk; });
-  bool has_open_ground = false;
-  for (const Layer& leaf : leaves) {
-    const auto repaint = [&](GroundTags& tags) { tags = tags == 0 ? 0 : leaf.tags; };
-    fill(*leaf.shape, repaint);
-    // A gap between two flights of steps, or between two lawns, must not become a cheap shortcut.
-    if (leaf.tags == tag::steps || leaf.tags == tag::lawn)
-      outline(*leaf.shape, max_crack_width / 2, repaint);
-    has_open_ground = has_open_ground || (leaf.tags & tag::open) != 0;
-  }
-  if (has_open_ground && cell_size_ != featureless_cell_size) {
-    outline(tile.floor, open_ground_distance, [](GroundTags& tags) { tags &= ~tag::open; });
-  }
-}
-
-TileRaster::TileRaster(const Tile& tile, const Atlas& atlas) {
-  const Box surroundings = tile.key.bounds().grown(open_ground_distance);
-  bool is_featureless = !has_edge_in(tile.floor, surroundings);
-  std::vector<Layer> leaves;
-  for (const AreaId id : atlas.leaves_near(surroundings)) {
-    const Area& leaf = atlas.city().areas[id];
-    const GroundTags tags = tags_of(leaf.kind, atlas.city().is_authored);
-    if (tags == 0 || leaf.level != tile.key.level) continue;
-    leaves.push_back({&leaf.shape, tags});
-    is_featureless = is_featureless && !has_edge_in(leaf.shape, surroundings);
-  }
-  // An obstacle is a layer without tags.
-  std::vector<Layer> edited;
-  for (const CityEdit& edit : atlas.overlay().edits()) {
-    for (const Patch& patch : edit.patches) {
-      if (patch.level != tile.key.level || !touches(patch.shape, surroundings)) continue;
-      edited.push_back({&patch.shape,
-                        edit.kind == CityEdit::Kind::obstacle ? 0 : atlas.overlay().tags_of(edit)});
-      is_featureless = false;
-    }
-  }
-
-  cell_size_ = is_featureless             ? featureless_cell_size
-               : atlas.city().is_authored ? authored_cell_size
-                                          : map_cell_size;
-  side_ = static_cast<int>(std::lround(tile_size / cell_size_)) + 2 * border;
-  box_ = tile.key.bounds().grown(border * cell_size_);
-  cells_.resize(static_cast<std::size_t>(side_) * side_);
-  paint_ground(tile, leaves);
-
-  // The margin is just enough to keep a cell's corners on the floor. More would close doors.
-  const float wall_margin = 0.15F + cell_size_ / 2;
-  outline(tile.floor, wall_margin, [](GroundTags& tags) { tags = 0; });
-  for (const Layer& layer : edited) {
-    const auto repaint = [&](GroundTags& tags) {
-      tags = tags == 0 || layer.tags == 0 ? 0 : tags | layer.tags;
-    };
-    fill(*layer.shape, repaint);
-    outline(*layer.shape, wall_margin, repaint);
-  }
-}
-
-void require(bool succeeded, TileKey key) {
-  const Vec2 centre = key.bounds().centre();
-  if (!succeeded)
-    throw Failure("cannot build the navmesh near x={:.0f}, y={:.0f}", centre.x, centre.y);
-}
-
-std::string detour_data(TileKey key, rcPolyMesh& mesh) {
+/// Returns an empty string on failure.
+std::string detour_data(rcPolyMesh& mesh) {
   std::fill_n(mesh.flags, mesh.npolys, 1);
   dtNavMeshCreateParams params{};
   params.verts = mesh.verts;
@@ -210,7 +197,7 @@ std::string detour_data(TileKey key, rcPolyMesh& mesh) {
 
   unsigned char* data = nullptr;
   int size = 0;
-  require(dtCreateNavMeshData(&params, &data, &size), key);
+  if (!dtCreateNavMeshData(&params, &data, &size)) return "";
   const std::unique_ptr<unsigned char, decltype(&dtFree)> owner(data, dtFree);
   return {data, data + size};
 }
@@ -235,8 +222,11 @@ auto owned(T* object, void (*release)(T*)) {
 }  // namespace
 
 TileMesh build_navmesh(const Tile& tile, const Atlas& atlas) {
-  const TileKey key = tile.key;
-  const TileRaster raster(tile, atlas);
+  const auto require = [centre = tile.key.bounds().centre()](bool succeeded) {
+    if (!succeeded)
+      throw Failure("cannot build the navmesh near x={:.0f}, y={:.0f}", centre.x, centre.y);
+  };
+  TileRaster raster(tile, atlas);
   const float cell_size = raster.cell_size();
   TileMesh result;
 
@@ -246,14 +236,12 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas) {
   const std::array high{tile_size + overhang, 1.0F, tile_size + overhang};
   const auto field = owned(rcAllocHeightfield(), rcFreeHeightField);
   require(rcCreateHeightfield(&context, *field, raster.side(), raster.side(), low.data(),
-                              high.data(), cell_size, cell_height),
-          key);
+                              high.data(), cell_size, cell_height));
   for (int row = 0; row < raster.side(); ++row) {
     for (int column = 0; column < raster.side(); ++column) {
-      const GroundTags tags = raster.at(column, row);
+      const GroundTags tags = raster.cell(column, row);
       if (tags != 0)
-        require(rcAddSpan(&context, *field, column, row, 0, 1, area_for(tags, result.tags), 1),
-                key);
+        require(rcAddSpan(&context, *field, column, row, 0, 1, area_for(tags, result.tags), 1));
     }
   }
 
@@ -266,16 +254,16 @@ TileMesh build_navmesh(const Tile& tile, const Atlas& atlas) {
   const auto compact = owned(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
   const auto contours = owned(rcAllocContourSet(), rcFreeContourSet);
   const auto mesh = owned(rcAllocPolyMesh(), rcFreePolyMesh);
-  require(rcBuildCompactHeightfield(&context, headroom_in_cells, 1, *field, *compact), key);
+  require(rcBuildCompactHeightfield(&context, headroom_in_cells, 1, *field, *compact));
   if (compact->spanCount == 0) return {};
-  require(rcBuildDistanceField(&context, *compact) &&
-              rcBuildRegions(&context, *compact, border, cells_in(min_island_area),
-                             cells_in(min_region_area)) &&
-              rcBuildContours(&context, *compact, edge_error_in_cells, 0, *contours),
-          key);
+  require(rcBuildDistanceField(&context, *compact));
+  require(rcBuildRegions(&context, *compact, border, cells_in(min_island_area),
+                         cells_in(min_region_area)));
+  require(rcBuildContours(&context, *compact, edge_error_in_cells, 0, *contours));
   if (contours->nconts == 0) return {};
-  require(rcBuildPolyMesh(&context, *contours, corners_per_polygon, *mesh), key);
-  if (mesh->npolys > 0) result.data = detour_data(key, *mesh);
+  require(rcBuildPolyMesh(&context, *contours, corners_per_polygon, *mesh));
+  if (mesh->npolys > 0) result.data = detour_data(*mesh);
+  require(mesh->npolys == 0 || !result.data.empty());
   return result;
 }
 

@@ -96,13 +96,12 @@ bool is_link_blocked(const RoadGraphs& roads, LinkId link, const Overlay& overla
                      std::optional<Position> start) {
   const Segment line = roads.line_of(link);
   const Level level = roads.links[link].level;
-  return std::ranges::any_of(overlay.edits(), [&](const CityEdit& edit) {
-    return edit.kind != CityEdit::Kind::tag &&
-           std::ranges::any_of(edit.patches, [&](const Patch& patch) {
-             return patch.is_near(line, level, 0.1F) &&
-                    !(start && patch.contains(*start) && patch.contains({line.from, level}));
-           });
-  });
+  const auto blocks = [&](const Patch& patch) {
+    return patch.is_near(line, level, 0.1F) &&
+           !(start && patch.contains(*start) && patch.contains({line.from, level}));
+  };
+  return overlay.any_patch(CityEdit::Kind::closure, blocks) ||
+         overlay.any_patch(CityEdit::Kind::obstacle, blocks);
 }
 
 }  // namespace throng::city

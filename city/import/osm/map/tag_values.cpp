@@ -38,10 +38,8 @@ std::optional<float> length_in(std::string_view value) {
   const std::string_view unit = trim(std::string_view(text).substr(end_of_number(text)));
   if (unit.starts_with('\'') || unit.starts_with("ft") || unit.starts_with("fe") ||
       unit.starts_with("′")) {
-    return *number * foot +
-           number_in(unit.substr(std::min(unit.find_first_of("0123456789"), unit.size())))
-                   .value_or(0) *
-               inch;
+    const std::size_t inches_at = std::min(unit.find_first_of("0123456789"), unit.size());
+    return *number * foot + number_in(unit.substr(inches_at)).value_or(0) * inch;
   }
   if (unit.starts_with('"') || unit.starts_with("in")) return *number * inch;
   return *number * (unit == "cm" ? 0.01F : unit == "mm" ? 0.001F : unit == "km" ? 1000.0F : 1.0F);

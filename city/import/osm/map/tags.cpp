@@ -18,6 +18,10 @@ bool is_main_road(const Tags& tags) {
                   "secondary", "secondary_link", "tertiary", "tertiary_link", "busway"});
 }
 
+bool is_road(const Tags& tags) {
+  return is_main_road(tags) || tags.is("highway", {"residential", "unclassified", "road"});
+}
+
 float width_of(const Tags& tags, float default_width, float min_width, float max_width) {
   return std::clamp(length_in(tags["width"]).value_or(default_width), min_width, max_width);
 }
@@ -58,9 +62,7 @@ std::vector<std::string_view> access_keys(TravelMode travel_mode) {
 }
 
 bool may_pass(TravelMode travel_mode, const Tags& tags) {
-  const bool is_street =
-      is_main_road(tags) ||
-      tags.is("highway", {"residential", "unclassified", "road", "living_street", "service"});
+  const bool is_street = is_road(tags) || tags.is("highway", {"living_street", "service"});
   bool is_allowed_by_default =
       is_street && (travel_mode == TravelMode::bus || !tags.is("highway", {"busway"}));
   if (travel_mode == TravelMode::bicycle) {
@@ -92,22 +94,18 @@ std::array<bool, 2> directions_of(TravelMode travel_mode, const Tags& tags) {
 float speed_of(const Tags& tags) {
   constexpr float kilometres_an_hour = 1 / 3.6F;
   constexpr float mile = 1.609F;
-  const float default_limit = is_motorway(tags)    ? 100.0F
-                              : is_main_road(tags) ? 50.0F
-                              : tags.is("highway", {"residential", "unclassified", "cycleway"})
-                                  ? 30.0F
-                                  : 15.0F;
-  const float limit = number_in(tags["maxspeed"]).value_or(default_limit) *
-                      (tags["maxspeed"].ends_with("mph") ? mile : 1);
+  const bool is_side_street = tags.is("highway", {"residential", "unclassified", "cycleway"});
+  const int usual = is_motorway(tags) ? 100 : is_main_road(tags) ? 50 : is_side_street ? 30 : 15;
+  const float limit =
+      number_in(tags["maxspeed"]).value_or(usual) * (tags["maxspeed"].ends_with("mph") ? mile : 1);
   return std::clamp(limit, 5.0F, 130.0F) * kilometres_an_hour;
 }
 
 RoadGraphs::RoadClass road_class_of(const Tags& tags) {
   using enum RoadGraphs::RoadClass;
-  if (!is_main_road(tags) &&
-      !tags.is("highway", {"residential", "unclassified", "road", "living_street"}))
-    return tags.is("highway", {"cycleway"}) || tags.is("bicycle", {"designated"}) ? cycleway
-                                                                                  : access;
+  const bool is_cycled = tags.is("highway", {"cycleway"}) || tags.is("bicycle", {"designated"});
+  if (!is_road(tags) && !tags.is("highway", {"living_street"}))
+    return is_cycled ? cycleway : access;
   if (tags.is("junction", {"roundabout"})) return roundabout;
   // A slip road gives way to the road that it joins.
   if (tags.is("highway", {"motorway", "trunk"})) return motorway;
@@ -146,10 +144,9 @@ Level level_of(const Tags& tags) {
   constexpr float max_layers = 9;
   if (tags.is("tunnel", {"building_passage"})) return ground_level;
   const bool is_below = tags.has("tunnel") || tags.is("location", {"underground"});
-  float layer =
-      number_in(tags["layer"])
-          .value_or(tags.has("indoor") || tags.has("shop") ? number_in(tags["level"]).value_or(0)
-                                                           : 0);
+  const bool is_indoors = tags.has("indoor") || tags.has("shop");
+  const float storey = is_indoors ? number_in(tags["level"]).value_or(0) : 0;
+  float layer = number_in(tags["layer"]).value_or(storey);
   if (layer == 0 && !tags.is("layer", {"0"}))
     layer = tags.has("bridge") ? 1.0F : is_below ? -1.0F : 0.0F;
   return static_cast<Level>(std::clamp(layer, -max_layers, max_layers));
@@ -271,9 +268,7 @@ std::string building_kind(const Tags& tags) {
 }
 
 WayProfile profile_of(const Tags& tags) {
-  if (is_main_road(tags) || tags.is("highway", {"residential", "unclassified", "road"})) {
-    return road_profile(tags);
-  }
+  if (is_road(tags)) return road_profile(tags);
   if (forbids_walking(tags)) return {};
   if (tags.is("highway", {"service", "track"}))
     return {WayUse::shared, width_of(tags, 4, 2.5F, 10) / 2};
@@ -332,10 +327,8 @@ std::array<RoadGraphs::Link, 2> links_for(const Tags& tags) {
   for (std::size_t way = 0; way < 2; ++way) {
     const std::string suffix = way == 0 ? ":forward" : ":backward";
     const auto oncoming = number_in(tags[way == 0 ? "lanes:backward" : "lanes:forward"]);
-    const float lanes = number_in(tags["lanes" + suffix])
-                            .value_or(!is_two_way ? all
-                                      : oncoming  ? all - *oncoming
-                                                  : all / 2);
+    const float implied = !is_two_way ? all : oncoming ? all - *oncoming : all / 2;
+    const float lanes = number_in(tags["lanes" + suffix]).value_or(implied);
     RoadGraphs::Link& link = links.at(way);
     link.lanes = has_lanes(way) ? static_cast<std::uint8_t>(std::clamp(lanes, 1.0F, 8.0F)) : 0;
     links.at(1 - way).oncoming_lanes = link.lanes;

@@ -45,11 +45,9 @@ osmium::Box bounds_of_streets(const OsmObjects& objects) {
   }
   std::array<osmium::Box, 3> by_preference;
   for (const auto& [id, way] : objects.ways) {
-    osmium::Box& box = by_preference[!way->tags().has_key("highway") ? 2
-                                     : members.contains(id)          ? 1
-                                                                     : 0];
+    const int rank = !way->tags().has_key("highway") ? 2 : members.contains(id) ? 1 : 0;
     for (const osmium::NodeRef& node : way->nodes()) {
-      box.extend(objects.location_of(node));
+      by_preference[rank].extend(objects.location_of(node));
     }
   }
   for (const osmium::Box& box : by_preference) {
@@ -79,10 +77,7 @@ Map empty_map_for(const OsmObjects& objects) {
 class MapBuilder {
  public:
   MapBuilder(const OsmObjects& objects, ImportReport& report)
-      : objects_(objects),
-        report_(report),
-        map_(empty_map_for(objects)),
-        projection_(map_.centre) {}
+      : objects_(objects), report_(report) {}
 
   Map build() && {
     report_.notes.insert(report_.notes.end(), objects_.warnings.begin(), objects_.warnings.end());
@@ -144,9 +139,9 @@ class MapBuilder {
     MapRelation read{.id = relation.id(), .tags = tags_of(relation)};
     if (!is_turn_restriction(read.tags) && !is_bus_line(read.tags)) return;
     for (const osmium::RelationMember& member : relation.members()) {
-      if (member.type() != osmium::item_type::relation)
-        read.members.push_back(
-            {member.ref(), member.type() == osmium::item_type::way, member.role()});
+      if (member.type() == osmium::item_type::relation) continue;
+      read.members.push_back(
+          {member.ref(), member.type() == osmium::item_type::way, member.role()});
     }
     map_.relations.push_back(std::move(read));
   }
@@ -225,13 +220,13 @@ class MapBuilder {
 
   const OsmObjects& objects_;
   ImportReport& report_;
-  Map map_;
-  Projection projection_;
+  Map map_ = empty_map_for(objects_);
+  Projection projection_{map_.centre};
   std::set<OsmId> multipolygon_outlines_;
 };
 
-Map with_map_name_in_errors(const std::string& name, const std::function<Map()>& read) try {
-  return read();
+Map build_map(const std::string& name, ImportReport& report, auto&& read_objects) try {
+  return MapBuilder(read_objects(), report).build();
 } catch (const MalformedXml& error) {
   throw InputError("{}:{}", name, error.what());
 } catch (const InputError& error) {
@@ -254,17 +249,13 @@ Map read_map(const Path& path, const std::optional<GeoBounds>& bbox, ImportRepor
                      path.string());
   if (File(path, O_RDONLY).read(1).empty())
     throw InputError("{}: the file is empty", path.string());
-  return with_map_name_in_errors(path.string(), [&] {
-    const OsmObjects objects(read_map_bytes(path, format_of(path)), format_of(path), bbox);
-    return MapBuilder(objects, report).build();
+  return build_map(path.string(), report, [&] {
+    return OsmObjects(read_map_bytes(path, format_of(path)), format_of(path), bbox);
   });
 }
 
 Map read_map_xml(std::string_view xml, ImportReport& report) {
-  return with_map_name_in_errors("the map", [&] {
-    const OsmObjects objects(xml, "osm", std::nullopt);
-    return MapBuilder(objects, report).build();
-  });
+  return build_map("the map", report, [&] { return OsmObjects(xml, "osm", std::nullopt); });
 }
 
 }  // namespace throng::city

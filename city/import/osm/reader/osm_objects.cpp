@@ -19,13 +19,12 @@ namespace {
 
 namespace build = osmium::builder;
 
-class Attributes {
- public:
-  explicit Attributes(const char** pairs) : pairs_(pairs) {}
+struct Attributes {
+  const char** pairs;
 
   /// Returns an empty string if the attribute is absent.
   std::string_view operator[](std::string_view name) const {
-    for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
+    for (const char** pair = pairs; *pair != nullptr; pair += 2) {
       if (name == pair[0]) return pair[1];
     }
     return {};
@@ -61,9 +60,6 @@ class Attributes {
         value, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
     return value;
   }
-
- private:
-  const char** pairs_;
 };
 
 /// Lets expat read any single-byte encoding that iconv knows.
@@ -94,7 +90,7 @@ class XmlParser {
     XML_SetElementHandler(
         parser_.get(),
         [](void* self, const char* name, const char** pairs) {
-          static_cast<XmlParser*>(self)->open(name, Attributes(pairs));
+          static_cast<XmlParser*>(self)->open(name, Attributes{pairs});
         },
         [](void* self, const char*) { static_cast<XmlParser*>(self)->close(); });
     XML_SetCharacterDataHandler(parser_.get(), [](void* self, const char* text, int size) {
@@ -112,24 +108,20 @@ class XmlParser {
     for (std::size_t at = 0; at <= xml.size(); at += chunk_size) {
       const std::string_view part = xml.substr(at, chunk_size);
       const bool is_last = part.size() < chunk_size;
-      if (XML_Parse(parser_.get(), part.data(), static_cast<int>(part.size()),
-                    static_cast<int>(is_last)) != XML_STATUS_OK)
-        fail();
+      const int size = static_cast<int>(part.size());
+      if (XML_Parse(parser_.get(), part.data(), size, is_last ? 1 : 0) == XML_STATUS_OK) continue;
+      const XML_Error error = XML_GetErrorCode(parser_.get());
+      throw MalformedXml("{}: not valid OpenStreetMap XML: {}{}",
+                         XML_GetCurrentLineNumber(parser_.get()),
+                         error == XML_ERROR_ABORTED ? stop_cause_ : XML_ErrorString(error),
+                         error == XML_ERROR_INVALID_TOKEN
+                             ? "; is it saved in the encoding that it declares, or else UTF-8?"
+                             : "");
     }
     return std::move(buffer_);
   }
 
  private:
-  [[noreturn]] void fail() const {
-    const XML_Error error = XML_GetErrorCode(parser_.get());
-    throw MalformedXml("{}: not valid OpenStreetMap XML: {}{}",
-                       XML_GetCurrentLineNumber(parser_.get()),
-                       error == XML_ERROR_ABORTED ? stop_cause_ : XML_ErrorString(error),
-                       error == XML_ERROR_INVALID_TOKEN
-                           ? "; is it saved in the encoding that it declares, or else UTF-8?"
-                           : "");
-  }
-
   void stop(std::string cause) {
     stop_cause_ = std::move(cause);
     XML_StopParser(parser_.get(), XML_FALSE);

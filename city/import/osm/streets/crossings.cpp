@@ -1,45 +1,28 @@
 #include "city/import/osm/streets/crossings.h"
 
-#include <set>
-
 namespace throng::city {
 namespace {
 
-/// The nodes at which the map shows people crossing a road, or stepping onto one.
-struct CrossingNodes {
-  CrossingNodes(const Map& map, std::span<const Way> ways) {
-    std::map<OsmId, int> footway_arms;
-    for (const Way& way : ways) {
-      if (way.profile.use == WayUse::road) continue;
-      const std::vector<OsmId>& nodes = way.line->nodes;
-      for (std::size_t i = 0; i < nodes.size(); ++i) {
-        wanted.insert(nodes[i]);
-        if (way.profile.use != WayUse::shared)
-          footway_arms[nodes[i]] += i == 0 || i + 1 == nodes.size() ? 1 : 2;
-      }
-    }
-    for (const auto& [node, arms] : footway_arms) {
-      if (arms >= 2) drawn.insert(node);
-    }
-    for (const MapPoint& point : map.points) {
-      if (point.tags.is("highway", {"crossing"}) || point.tags.has("crossing"))
-        wanted.insert(point.id);
+/// Returns the nodes at which the map shows people crossing a road, or stepping onto one, each with
+/// the number of footways that leave it.
+std::map<OsmId, int> crossing_nodes(const Map& map, std::span<const Way> ways) {
+  std::map<OsmId, int> footway_arms;
+  for (const Way& way : ways) {
+    const std::vector<OsmId>& nodes = way.line->nodes;
+    for (std::size_t i = 0; i < nodes.size() && way.profile.use != WayUse::road; ++i) {
+      const int arms = i == 0 || i + 1 == nodes.size() ? 1 : 2;
+      footway_arms[nodes[i]] += way.profile.use == WayUse::shared ? 0 : arms;
     }
   }
-
-  std::set<OsmId> wanted;
-  /// The nodes that a mapped footway runs through, which need no inferred crossing.
-  std::set<OsmId> drawn;
-};
+  for (const auto& [id, position, tags] : map.points) {
+    if (tags.is("highway", {"crossing"}) || tags.has("crossing")) footway_arms.try_emplace(id);
+  }
+  return footway_arms;
+}
 
 class CrossingFitter {
  public:
-  explicit CrossingFitter(std::span<const Road> roads) {
-    for (const Road& road : roads) {
-      for (const RoadPiece& piece : road.pieces) {
-        if (!piece.section.is_shared) pieces_.push_back(&piece);
-      }
-    }
+  explicit CrossingFitter(std::span<const Road> roads) : pieces_(carriageways_of(roads)) {
     index_ = BoxIndex::of(pieces_, [](const RoadPiece* piece) {
       return piece->centre.bounds().grown(piece->section.half_width + 1);
     });
@@ -77,7 +60,6 @@ class CrossingFitter {
 
 /// A candidate point on a road for a crossing.
 struct CrossingSpot {
-  const Road* road = nullptr;
   const RoadPiece* piece = nullptr;
   Vec2 point;
   /// The centre of the junction whose arm the crossing is for, if any.
@@ -88,13 +70,12 @@ struct CrossingSpot {
 /// Returns the spot `wanted` metres from the junction at the start of piece `index` (or at its end,
 /// when going backwards). Returns nothing if another junction or the road's end comes first.
 std::optional<CrossingSpot> spot_along_arm(const Road& road, std::ptrdiff_t index, bool forwards,
-                                           float wanted,
-                                           const std::map<OsmId, Junction>& junctions) {
-  for (; index >= 0 && index < std::ssize(road.pieces); index += forwards ? 1 : -1) {
-    const RoadPiece& piece = road.pieces[index];
+                                           float wanted, const Junctions& junctions) {
+  for (; index >= 0 && index < std::ssize(road); index += forwards ? 1 : -1) {
+    const RoadPiece& piece = road[index];
     const float fraction = wanted / piece.centre.length();
     if (fraction <= 1)
-      return CrossingSpot{&road, &piece, piece.centre.at(forwards ? fraction : 1 - fraction)};
+      return CrossingSpot{&piece, piece.centre.at(forwards ? fraction : 1 - fraction)};
     if (junctions.contains(forwards ? piece.to_node : piece.from_node)) break;
     wanted -= piece.centre.length();
   }
@@ -102,14 +83,14 @@ std::optional<CrossingSpot> spot_along_arm(const Road& road, std::ptrdiff_t inde
 }
 
 std::vector<CrossingSpot> spots_around_junctions(std::span<const Road> roads,
-                                                 const std::map<OsmId, Junction>& junctions) {
+                                                 const Junctions& junctions) {
   constexpr float corner_offset = 2.5F;
   std::vector<CrossingSpot> spots;
   for (const Road& road : roads) {
-    for (std::ptrdiff_t index = 0; index < std::ssize(road.pieces); ++index) {
+    for (std::ptrdiff_t index = 0; index < std::ssize(road); ++index) {
       for (const bool forwards : {true, false}) {
         const auto junction =
-            junctions.find(forwards ? road.pieces[index].from_node : road.pieces[index].to_node);
+            junctions.find(forwards ? road[index].from_node : road[index].to_node);
         if (junction == junctions.end()) continue;
         const float wanted = junction->second.radius + corner_offset;
         if (const auto spot = spot_along_arm(road, index, forwards, wanted, junctions)) {
@@ -121,68 +102,68 @@ std::vector<CrossingSpot> spots_around_junctions(std::span<const Road> roads,
   return spots;
 }
 
-/// Records where roads are already crossed, so that no crossing is put right beside another.
-class CrossedSpots {
- public:
-  void add(const CrossingSpot& spot) { by_x_.emplace(spot.point.x, spot); }
-
-  bool has_one_near(const CrossingSpot& spot) const {
-    const float near = spot.junction ? 12 : 4;
-    const Vec2 along = spot.piece->centre.direction();
-    const auto serves = [&](const auto& entry) {
-      const CrossingSpot& other = entry.second;
-      const bool is_on_same_road = std::abs(cross(along, other.point - spot.point)) < 2 &&
-                                   std::abs(dot(along, other.piece->centre.direction())) > 0.8F;
-      const bool is_on_same_arm =
-          !spot.junction || dot(other.point - *spot.junction, spot.point - *spot.junction) > 0;
-      return is_on_same_road && is_on_same_arm && distance(other.point, spot.point) < near;
-    };
-    return std::any_of(by_x_.lower_bound(spot.point.x - near),
-                       by_x_.upper_bound(spot.point.x + near), serves);
-  }
-
- private:
-  std::multimap<float, CrossingSpot> by_x_;
-};
+/// `crossed` holds the spots where roads are already crossed, by their x coordinate.
+bool has_crossing_near(const CrossingSpot& spot,
+                       const std::multimap<float, CrossingSpot>& crossed) {
+  const float near = spot.junction ? 12 : 4;
+  const Vec2 along = spot.piece->centre.direction();
+  const auto serves = [&](const auto& entry) {
+    const CrossingSpot& other = entry.second;
+    const bool is_on_same_road = std::abs(cross(along, other.point - spot.point)) < 2 &&
+                                 std::abs(dot(along, other.piece->centre.direction())) > 0.8F;
+    const bool is_on_same_arm =
+        !spot.junction || dot(other.point - *spot.junction, spot.point - *spot.junction) > 0;
+    return is_on_same_road && is_on_same_arm && distance(other.point, spot.point) < near;
+  };
+  return std::any_of(crossed.lower_bound(spot.point.x - near),
+                     crossed.upper_bound(spot.point.x + near), serves);
+}
 
 }  // namespace
 
-std::map<OsmId, Junction> find_junctions(std::span<const Road> roads) {
-  std::map<OsmId, std::pair<int, Junction>> meetings;
+Junctions find_junctions(std::span<const Road> roads) {
+  Junctions junctions;
   for (const Road& road : roads) {
-    for (const RoadPiece& piece : road.pieces) {
+    for (const RoadPiece& piece : road) {
       for (const auto& [node, point] :
            {std::pair{piece.from_node, piece.centre.from}, {piece.to_node, piece.centre.to}}) {
         if (node == 0) continue;
-        auto& [arms, junction] = meetings[node];
-        ++arms;
-        junction = {point, std::max(junction.radius, piece.section.half_width)};
+        Junction& junction = junctions[node];
+        junction = {point, std::max(junction.radius, piece.section.half_width), junction.arms + 1};
       }
     }
   }
-  std::map<OsmId, Junction> junctions;
-  for (const auto& [node, meeting] : meetings) {
-    if (meeting.first >= 3) junctions.emplace(node, meeting.second);
-  }
+  std::erase_if(junctions, [](const auto& entry) { return entry.second.arms < 3; });
   return junctions;
+}
+
+std::vector<const RoadPiece*> carriageways_of(std::span<const Road> roads) {
+  std::vector<const RoadPiece*> pieces;
+  for (const Road& road : roads) {
+    for (const RoadPiece& piece : road) {
+      if (!piece.section.is_shared) pieces.push_back(&piece);
+    }
+  }
+  return pieces;
 }
 
 std::vector<InferredCrossing> infer_crossings(const Map& map, std::span<const Way> ways,
                                               std::span<const Road> roads,
-                                              const std::map<OsmId, Junction>& junctions) {
-  const CrossingNodes nodes(map, ways);
-  CrossedSpots crossed;
+                                              const Junctions& junctions) {
+  const std::map<OsmId, int> footway_arms = crossing_nodes(map, ways);
+  std::multimap<float, CrossingSpot> crossed;
   std::vector<CrossingSpot> spots;
   for (const Road& road : roads) {
     const auto visit = [&](const RoadPiece& piece, OsmId node, Vec2 point) {
-      if (nodes.drawn.contains(node)) {
-        crossed.add({&road, &piece, point});
-      } else if (nodes.wanted.contains(node) && !junctions.contains(node)) {
-        spots.push_back({&road, &piece, point, std::nullopt, !is_unmarked(map.tags_at(node))});
+      if (!footway_arms.contains(node)) return;
+      if (footway_arms.at(node) >= 2) {  // A mapped footway runs through, so none is inferred.
+        crossed.emplace(point.x, CrossingSpot{&piece, point});
+      } else if (!junctions.contains(node)) {
+        spots.push_back({&piece, point, std::nullopt, !is_unmarked(map.tags_at(node))});
       }
     };
-    visit(road.pieces.front(), road.pieces.front().from_node, road.pieces.front().centre.from);
-    for (const RoadPiece& piece : road.pieces) {
+    visit(road.front(), road.front().from_node, road.front().centre.from);
+    for (const RoadPiece& piece : road) {
       visit(piece, piece.to_node, piece.centre.to);
     }
   }
@@ -192,11 +173,10 @@ std::vector<InferredCrossing> infer_crossings(const Map& map, std::span<const Wa
   const CrossingFitter fitter(roads);
   std::vector<InferredCrossing> crossings;
   for (const CrossingSpot& spot : spots) {
-    const auto across =
-        crossed.has_one_near(spot) ? std::nullopt : fitter.across(*spot.piece, spot.point);
-    if (!across) continue;
-    crossed.add(spot);
-    crossings.push_back({spot.road, *across, spot.is_marked});
+    const auto across = fitter.across(*spot.piece, spot.point);
+    if (!across || has_crossing_near(spot, crossed)) continue;
+    crossed.emplace(spot.point.x, spot);
+    crossings.push_back({spot.piece->line, *across, spot.is_marked});
   }
   return crossings;
 }

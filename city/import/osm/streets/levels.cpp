@@ -16,14 +16,14 @@ constexpr float steps_gradient = 0.6F;
 /// The length in metres of the flat ground at a joint, where people change level.
 constexpr float landing = 1.5F;
 
-using WaysByNode = std::map<OsmId, std::vector<std::pair<std::size_t, std::size_t>>>;
+/// Maps each node to the ways through it, each with the node's index in that way.
+using WaysByNode = std::map<OsmId, std::vector<std::pair<const Way*, std::size_t>>>;
 
-/// Maps each node to pairs of a way's index in `ways` and the node's index in that way.
 WaysByNode index_nodes(std::span<const Way> ways) {
   WaysByNode index;
-  for (std::size_t way = 0; way < ways.size(); ++way) {
-    for (std::size_t node = 0; node < ways[way].line->nodes.size(); ++node) {
-      index[ways[way].line->nodes[node]].emplace_back(way, node);
+  for (const Way& way : ways) {
+    for (std::size_t at = 0; at < way.line->nodes.size(); ++at) {
+      index[way.line->nodes[at]].emplace_back(&way, at);
     }
   }
   return index;
@@ -53,7 +53,7 @@ class LevelDrafter {
     for (const auto& [node, users] : by_node_) {
       std::set<Level> levels;
       for (const auto& user : users) {
-        levels.insert(ways_[user.first].level);
+        levels.insert(user.first->level);
       }
       if (levels.size() > 1 && map_.tags_at(node).is("highway", {"elevator"})) {
         add_lift(*map_.tagged_node(node), levels);
@@ -105,14 +105,12 @@ class LevelDrafter {
       draft_.add({AreaKind::walking_area, "", level, Shape::disc(point.position, landing_radius)},
                  GroundEffect::passage);
     }
-    const auto [index, at] = by_node_.at(point.id).front();
-    const Vec2 onward = ways_[index].line->points[at == 0 ? 1 : at - 1] - point.position;
+    const auto [way, at] = by_node_.at(point.id).front();
+    const Vec2 onward = way->line->points[at == 0 ? 1 : at - 1] - point.position;
     draft_.city.shafts.push_back({point.position, {levels.begin(), levels.end()}});
-    draft_.city.props.push_back({Prop::Role::smart_object,
-                                 "lift",
-                                 std::string(point.tags["name"]),
-                                 {point.position, *levels.begin()},
-                                 degrees_of(onward)});
+    const Position foot{point.position, *levels.begin()};
+    draft_.city.props.push_back({Prop::Role::smart_object, "lift", std::string(point.tags["name"]),
+                                 foot, degrees_of(onward)});
   }
 
   /// Joins a level to each of `levels` that is nearer the ground.
@@ -121,12 +119,11 @@ class LevelDrafter {
       if (depth_of(other) >= depth_of(level)) continue;
       float radius = 0;
       Vec2 centre;
-      for (const auto& [index, at] : by_node_.at(node)) {
-        const Way& way = ways_[index];
-        centre = way.line->points[at];
-        if (way.level == level) radius = std::max(radius, full_half_width(way));
-        if (way.profile.use == WayUse::road && (way.level == level || way.level == other))
-          add_road_stub(way, at, way.level == level ? other : level);
+      for (const auto& [way, at] : by_node_.at(node)) {
+        centre = way->line->points[at];
+        if (way->level == level) radius = std::max(radius, full_half_width(*way));
+        if (way->profile.use == WayUse::road && (way->level == level || way->level == other))
+          add_road_stub(*way, at, way->level == level ? other : level);
       }
       draft_.joint_zones.push_back({{other, level}, Shape::disc(centre, radius)});
     }
@@ -151,12 +148,11 @@ class LevelDrafter {
       const auto [climbed, level, node, joint_height] = queue_.top();
       queue_.pop();
       if (!ramps_.try_emplace({level, node}, Ramp{climbed, joint_height}).second) continue;
-      for (const auto& [index, at] : by_node_.at(node)) {
-        const MapLine& line = *ways_[index].line;
+      for (const auto& [way, at] : by_node_.at(node)) {
+        const MapLine& line = *way->line;
         for (const std::size_t next : {at - 1, at + 1}) {
-          if (ways_[index].level != level || next >= line.nodes.size()) continue;
-          const float rise =
-              distance(line.points[at], line.points[next]) * gradient_of(ways_[index]);
+          if (way->level != level || next >= line.nodes.size()) continue;
+          const float rise = distance(line.points[at], line.points[next]) * gradient_of(*way);
           queue_.emplace(climbed + rise, level, line.nodes[next], joint_height);
         }
       }
@@ -233,11 +229,9 @@ void join_squares(const Map& map, std::span<const Way> ways, CityDraft& draft) {
         draft.ground.push_back({GroundEffect::path, level, Shape::disc(end, full_half_width(way))});
         const float run = std::abs(height_of(level) - height_of(way.level)) / steps_gradient;
         const Vec2 inwards = left_of(area.shape.edge_nearest_to(end).direction());
-        draft.city.slopes.push_back({level,
-                                     Shape::disc(end, landing + run),
-                                     {end + inwards * landing, end + inwards * (landing + run)},
-                                     height_of(way.level),
-                                     height_of(level)});
+        const Segment climb{end + inwards * landing, end + inwards * (landing + run)};
+        draft.city.slopes.push_back({level, Shape::disc(end, landing + run), climb,
+                                     height_of(way.level), height_of(level)});
       }
     }
   }
@@ -251,18 +245,16 @@ std::vector<Way> ways_of(const Map& map) {
     const WayProfile profile = profile_of(line.tags);
     if (profile.use != WayUse::none) ways.push_back({&line, profile, level_of(line.tags)});
   }
-  const WaysByNode by_node = index_nodes(ways);
   const std::vector<Way> as_mapped = ways;
+  const WaysByNode by_node = index_nodes(as_mapped);
   for (Way& way : ways) {
     if (way.profile.use != WayUse::steps || way.level != ground_level) continue;
     for (const OsmId end : {way.line->nodes.front(), way.line->nodes.back()}) {
       Level other = ground_level;
       bool has_other_ground_way = false;
-      for (const auto& user : by_node.at(end)) {
-        const Way& neighbour = as_mapped[user.first];
-        if (neighbour.level != ground_level) other = neighbour.level;
-        has_other_ground_way = has_other_ground_way || (neighbour.level == ground_level &&
-                                                        neighbour.profile.use != WayUse::steps);
+      for (const auto& [user, at] : by_node.at(end)) {
+        if (user->level != ground_level) other = user->level;
+        has_other_ground_way |= user->level == ground_level && user->profile.use != WayUse::steps;
       }
       if (other != ground_level && !has_other_ground_way) way.level = other;
     }

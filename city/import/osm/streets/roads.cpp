@@ -63,7 +63,7 @@ void fit_piece(RoadPiece& piece, const WayProfile& profile, const SegmentIndex& 
 void record_widths(const Road& road, RoadWidths& widths) {
   OsmId from = 0;
   float min_half_width = infinity;
-  for (const RoadPiece& piece : road.pieces) {
+  for (const RoadPiece& piece : road) {
     if (piece.from_node != 0) from = piece.from_node;
     min_half_width = std::min(min_half_width, piece.section.half_width);
     if (piece.to_node != 0) widths[{from, piece.to_node}] = std::exchange(min_half_width, infinity);
@@ -72,7 +72,7 @@ void record_widths(const Road& road, RoadWidths& widths) {
 
 Road fit_road(const Way& way, const SegmentIndex& footways, const SegmentIndex& building_walls) {
   const MapLine& line = *way.line;
-  Road road{&line, {}};
+  Road road;
   for (std::size_t i = 1; i < line.points.size(); ++i) {
     const Segment segment{line.points[i - 1], line.points[i]};
     const int count = floor_to_int(segment.length() / max_piece_length) + 1;
@@ -81,11 +81,12 @@ Road fit_road(const Way& way, const SegmentIndex& footways, const SegmentIndex& 
                            : segment.at(static_cast<float>(part) / static_cast<float>(count));
     };
     for (int part = 0; part < count; ++part) {
-      RoadPiece piece{.centre = {cut(part), cut(part + 1)},
+      RoadPiece piece{.line = &line,
+                      .centre = {cut(part), cut(part + 1)},
                       .from_node = part == 0 ? line.nodes[i - 1] : 0,
                       .to_node = part + 1 == count ? line.nodes[i] : 0};
       fit_piece(piece, way.profile, footways, building_walls);
-      road.pieces.push_back(piece);
+      road.push_back(piece);
     }
   }
   return road;

@@ -29,6 +29,7 @@ struct CrossSection {
 
 /// A short straight part of a road.
 struct RoadPiece {
+  const MapLine* line = nullptr;
   Segment centre;
   CrossSection section;
   /// The distance from the centre line to the middle of each sidewalk.
@@ -43,10 +44,7 @@ struct RoadPiece {
   }
 };
 
-struct Road {
-  const MapLine* line = nullptr;
-  std::vector<RoadPiece> pieces;
-};
+using Road = std::vector<RoadPiece>;
 
 /// The smallest half width of a road between each pair of adjacent nodes.
 using RoadWidths = std::map<std::pair<OsmId, OsmId>, float>;

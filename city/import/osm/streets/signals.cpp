@@ -11,7 +11,6 @@ namespace {
 
 /// A point where a mapped or inferred crossing meets the centre line of a road.
 struct Crosswalk {
-  const Road* road = nullptr;
   const RoadPiece* piece = nullptr;
   Vec2 point;
   /// The direction in which people walk.
@@ -19,9 +18,12 @@ struct Crosswalk {
   /// The tags of the mapped footway, or null for an inferred crossing.
   const Tags* tags = nullptr;
   bool is_marked = false;
+  /// The tags that give the crosswalk its signals, or null if it has none.
+  const Tags* signals = nullptr;
 };
 
-std::vector<Crosswalk> mapped_crosswalks(std::span<const Way> ways, std::span<const Road> roads) {
+std::vector<Crosswalk> crosswalks_of(std::span<const Way> ways, std::span<const Road> roads,
+                                     std::span<const InferredCrossing> inferred) {
   std::map<OsmId, std::pair<Vec2, const Tags*>> footways;
   for (const Way& way : ways) {
     if (way.profile.use == WayUse::road || way.profile.use == WayUse::shared) continue;
@@ -31,98 +33,57 @@ std::vector<Crosswalk> mapped_crosswalks(std::span<const Way> ways, std::span<co
     }
   }
   std::vector<Crosswalk> crosswalks;
-  for (const Road& road : roads) {
-    for (const RoadPiece& piece : road.pieces) {
-      for (const auto& [node, point] :
-           {std::pair{piece.from_node, piece.centre.from}, {piece.to_node, piece.centre.to}}) {
-        const auto footway = footways.find(node);
-        if (footway == footways.end() || piece.section.is_shared) continue;
-        crosswalks.push_back({&road, &piece, point, footway->second.first, footway->second.second,
-                              is_painted_crossing(*footway->second.second)});
-        footways.erase(footway);
-      }
+  const std::vector<const RoadPiece*> pieces = carriageways_of(roads);
+  for (const RoadPiece* piece : pieces) {
+    for (const auto& [node, point] :
+         {std::pair{piece->from_node, piece->centre.from}, {piece->to_node, piece->centre.to}}) {
+      const auto footway = footways.extract(node);
+      if (!footway) continue;
+      const auto [direction, tags] = footway.mapped();
+      crosswalks.push_back({piece, point, direction, tags, is_painted_crossing(*tags)});
     }
   }
-  return crosswalks;
-}
-
-std::vector<Crosswalk> crosswalks_of(std::span<const Way> ways, std::span<const Road> roads,
-                                     std::span<const InferredCrossing> inferred) {
-  std::vector<Crosswalk> crosswalks = mapped_crosswalks(ways, roads);
-  std::vector<std::pair<const Road*, const RoadPiece*>> pieces;
-  for (const Road& road : roads) {
-    for (const RoadPiece& piece : road.pieces) {
-      if (!piece.section.is_shared) pieces.emplace_back(&road, &piece);
-    }
-  }
-  const BoxIndex index =
-      BoxIndex::of(pieces, [](const auto& entry) { return entry.second->centre.bounds(); });
+  const auto index = BoxIndex::of(pieces, [](const auto* piece) { return piece->centre.bounds(); });
   // An inferred crossing may span both halves of a dual carriageway.
-  for (const InferredCrossing& crossing : inferred) {
-    for (const std::uint32_t near : index.overlapping(crossing.across.bounds().grown(1))) {
-      const auto [road, piece] = pieces[near];
-      const Vec2 more = piece->centre.direction() * 0.05F;
-      const auto fraction =
-          crossing.across.intersection({piece->centre.from - more, piece->centre.to + more});
-      if (!fraction ||
-          std::abs(cross(crossing.across.direction(), piece->centre.direction())) < 0.7F)
-        continue;
-      crosswalks.push_back({road, piece, crossing.across.at(*fraction), crossing.across.direction(),
-                            nullptr, crossing.is_marked});
+  for (const auto& [road, across, is_marked] : inferred) {
+    for (const std::uint32_t near : index.overlapping(across.bounds().grown(1))) {
+      const Segment& centre = pieces[near]->centre;
+      const Vec2 more = centre.direction() * 0.05F;
+      const auto fraction = across.intersection({centre.from - more, centre.to + more});
+      if (!fraction || std::abs(cross(across.direction(), centre.direction())) < 0.7F) continue;
+      crosswalks.push_back(
+          {pieces[near], across.at(*fraction), across.direction(), nullptr, is_marked});
     }
   }
   return crosswalks;
 }
 
-/// An index of the map's nodes that have signal or crossing tags.
-class SignalNodes {
- public:
-  explicit SignalNodes(const Map& map) {
-    for (const MapPoint& point : map.points) {
-      if (point.tags.is("highway", {"traffic_signals", "crossing"}) || point.tags.has("crossing"))
-        nodes_.push_back(&point);
-    }
-    index_ = BoxIndex::of(
-        nodes_, [](const MapPoint* node) { return Box::around(node->position, junction_radius); });
-  }
-
-  /// Returns the tags that give a crosswalk its signals, or null if it has none.
-  const Tags* signals_at(const Crosswalk& crosswalk) const {
-    constexpr float same_crossing = 2.5F;
-    const Tags* of_crosswalk = nullptr;
+/// Finds each crosswalk's signals and markings. The tags of its node override those of its way.
+void apply_node_tags(const Map& map, std::span<Crosswalk> crosswalks) {
+  constexpr float junction_radius = 16;
+  constexpr float same_crossing = 2.5F;
+  const BoxIndex index = BoxIndex::of(map.points, [&](const MapPoint& node) {
+    const bool is_relevant =
+        node.tags.is("highway", {"traffic_signals", "crossing"}) || node.tags.has("crossing");
+    return is_relevant ? Box::around(node.position, junction_radius) : Box();
+  });
+  for (Crosswalk& crosswalk : crosswalks) {
     const Tags* of_junction = nullptr;
     bool is_denied = crosswalk.tags != nullptr && denies_signals(*crosswalk.tags);
-    index_.for_each_at(crosswalk.point, [&](std::uint32_t index) {
-      const MapPoint& node = *nodes_[index];
-      const float separation = distance(node.position, crosswalk.point);
-      if (separation < same_crossing && shows_signals(node.tags)) of_crosswalk = &node.tags;
-      if (separation < same_crossing && denies_signals(node.tags)) is_denied = true;
-      if (separation < junction_radius && node.tags.is("highway", {"traffic_signals"}) &&
-          !node.tags.has("crossing"))
-        of_junction = &node.tags;
+    if (crosswalk.tags != nullptr && shows_signals(*crosswalk.tags))
+      crosswalk.signals = crosswalk.tags;
+    index.for_each_at(crosswalk.point, [&](std::uint32_t node) {
+      const Tags& tags = map.points[node].tags;
+      const float separation = distance(map.points[node].position, crosswalk.point);
+      const bool is_junction = tags.is("highway", {"traffic_signals"}) && !tags.has("crossing");
+      if (separation < same_crossing && shows_signals(tags)) crosswalk.signals = &tags;
+      if (separation < same_crossing && denies_signals(tags)) is_denied = true;
+      if (separation < junction_radius && is_junction) of_junction = &tags;
+      if (separation < 0.5F && tags.has("crossing")) crosswalk.is_marked = !is_unmarked(tags);
     });
-    if (of_crosswalk != nullptr) return of_crosswalk;
-    if (crosswalk.tags != nullptr && shows_signals(*crosswalk.tags)) return crosswalk.tags;
-    return is_denied ? nullptr : of_junction;
+    if (crosswalk.signals == nullptr && !is_denied) crosswalk.signals = of_junction;
   }
-
-  /// The tags of the crossing's node take precedence over those of its way.
-  bool is_zebra(const Crosswalk& crosswalk) const {
-    bool is_marked = crosswalk.is_marked;
-    index_.for_each_at(crosswalk.point, [&](std::uint32_t index) {
-      const MapPoint& node = *nodes_[index];
-      if (distance(node.position, crosswalk.point) < 0.5F && node.tags.has("crossing"))
-        is_marked = !is_unmarked(node.tags);
-    });
-    return is_marked;
-  }
-
- private:
-  static constexpr float junction_radius = 16;
-
-  std::vector<const MapPoint*> nodes_;
-  BoxIndex index_;
-};
+}
 
 double round_to_decimetre(float metres) {
   return std::round(metres * 10.0) / 10;
@@ -141,11 +102,10 @@ OrientedBox area_of(const Crosswalk& crosswalk) {
 
 /// Duplicates arise where a footway and a cycleway cross side by side, or where two road pieces
 /// meet. The one with signals is kept, or else the zebra, or else the wider.
-std::vector<Crosswalk> without_duplicates(const std::vector<Crosswalk>& all,
-                                          const SignalNodes& nodes) {
+std::vector<Crosswalk> without_duplicates(const std::vector<Crosswalk>& all) {
   constexpr float same_crossing = 2;
   const auto priority_of = [&](std::uint32_t index) {
-    return std::tuple(nodes.signals_at(all[index]) != nullptr, nodes.is_zebra(all[index]),
+    return std::tuple(all[index].signals != nullptr, all[index].is_marked,
                       area_of(all[index]).half_size.y, index);
   };
   const BoxIndex near = BoxIndex::of(
@@ -162,16 +122,16 @@ std::vector<Crosswalk> without_duplicates(const std::vector<Crosswalk>& all,
   return kept;
 }
 
-Prop light_at(const Crosswalk& crosswalk, const Tags& tags, Level level) {
+Prop light_at(const Crosswalk& crosswalk, Level level) {
   const OrientedBox area = area_of(crosswalk);
   return {Prop::Role::smart_object,
           "traffic_light",
-          std::string(crosswalk.road->line->tags["name"]),
+          std::string(crosswalk.piece->line->tags["name"]),
           {crosswalk.point, level},
           degrees_of(area.axis),
           {{"length", round_to_decimetre(2 * area.half_size.x)},
            {"width", round_to_decimetre(2 * area.half_size.y)},
-           {"button", tags.has("button_operated") ? 1 : 0}}};
+           {"button", crosswalk.signals->has("button_operated") ? 1 : 0}}};
 }
 
 /// A relation between two lights of one junction: whether they are green at the same time.
@@ -227,14 +187,13 @@ void coordinate_lights(std::vector<Prop>& lights) {
 void draft_crossings_for_traffic(const Map& map, std::span<const Way> ways,
                                  std::span<const Road> roads,
                                  std::span<const InferredCrossing> inferred, City& city) {
-  const SignalNodes nodes(map);
+  const Level level = ways.front().level;
+  std::vector<Crosswalk> crosswalks = crosswalks_of(ways, roads, inferred);
+  apply_node_tags(map, crosswalks);
   std::vector<Prop> lights;
-  for (const Crosswalk& crosswalk :
-       without_duplicates(crosswalks_of(ways, roads, inferred), nodes)) {
-    city.roads.crossings.push_back(
-        {area_of(crosswalk), ways.front().level, nodes.is_zebra(crosswalk)});
-    if (const Tags* tags = nodes.signals_at(crosswalk))
-      lights.push_back(light_at(crosswalk, *tags, ways.front().level));
+  for (const Crosswalk& crosswalk : without_duplicates(crosswalks)) {
+    city.roads.crossings.push_back({area_of(crosswalk), level, crosswalk.is_marked});
+    if (crosswalk.signals != nullptr) lights.push_back(light_at(crosswalk, level));
   }
   coordinate_lights(lights);
   std::ranges::move(lights, std::back_inserter(city.props));

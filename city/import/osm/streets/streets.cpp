@@ -32,14 +32,12 @@ std::pair<AreaKind, const char*> kind_of(WayUse use) {
 class StreetDrafter {
  public:
   StreetDrafter(std::span<const Way> ways, const StreetBounds& bounds, CityDraft& draft)
-      : ways_(ways),
-        level_(ways.front().level),
-        bounds_(bounds),
-        draft_(draft),
-        footways_(index_ways(ways, {WayUse::footway, WayUse::sidewalk})),
-        walkways_(
-            index_ways(ways, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared})),
-        roads_(index_ways(ways, {WayUse::road})) {}
+      : ways_(ways), level_(ways.front().level), bounds_(bounds), draft_(draft) {
+    for (const Way& way : ways) {
+      if (way.profile.use == WayUse::road)
+        road_of_segment_.insert(road_of_segment_.end(), way.line->points.size() - 1, way.line);
+    }
+  }
 
   StreetLines draft(const Map& map, RoadWidths& widths) && {
     std::vector<Road> roads;
@@ -55,7 +53,7 @@ class StreetDrafter {
     for (const Road& road : roads) {
       record_widths(road, widths);
     }
-    const std::map<OsmId, Junction> junctions = find_junctions(roads);
+    const Junctions junctions = find_junctions(roads);
     for (const auto& [node, junction] : junctions) {
       draft_.raw_areas.push_back(
           {AreaKind::junction, "", level_, Shape::disc(junction.centre, junction.radius)});
@@ -166,18 +164,18 @@ class StreetDrafter {
   }
 
   void add_road(const Road& road) {
-    for (auto first = road.pieces.begin(); first != road.pieces.end();) {
-      auto end = std::ranges::adjacent_find(first, road.pieces.end(), std::ranges::not_equal_to(),
-                                            &RoadPiece::section);
-      if (end != road.pieces.end()) ++end;
-      add_stretch(*road.line, {first, end});
+    for (auto first = road.begin(); first != road.end();) {
+      const auto differs = [&](const RoadPiece& piece) { return piece.section != first->section; };
+      const auto end = std::find_if(first + 1, road.end(), differs);
+      add_stretch({first, end});
       first = end;
     }
     ++draft_.report.found["roads"];
   }
 
   /// All the pieces must have the same cross-section.
-  void add_stretch(const MapLine& line, std::span<const RoadPiece> pieces) {
+  void add_stretch(std::span<const RoadPiece> pieces) {
+    const MapLine& line = *pieces.front().line;
     const CrossSection& section = pieces.front().section;
     Line centre{pieces.front().centre.from};
     for (const RoadPiece& piece : pieces) {
@@ -200,31 +198,28 @@ class StreetDrafter {
           Region::along(centre, section.half_width + sidewalk_width), GroundEffect::roadside);
     }
     for (std::size_t side = 0; side < 2; ++side) {
-      if (section.sidewalks[side] == Sidewalk::generated)
-        add_sidewalk(line, pieces, side, !has_both);
+      if (section.sidewalks[side] == Sidewalk::generated) add_sidewalk(pieces, side, !has_both);
     }
   }
 
-  void add_sidewalk(const MapLine& line, std::span<const RoadPiece> pieces, std::size_t side,
-                    bool needs_shape) {
+  void add_sidewalk(std::span<const RoadPiece> pieces, std::size_t side, bool needs_shape) {
+    const auto pave = [&](const Region& region) {
+      add(AreaKind::sidewalk, pieces.front().line->tags["name"], region, GroundEffect::roadside);
+    };
     Line middle;
     for (const RoadPiece& piece : pieces) {
       const Vec2 offset = piece.towards(side) * piece.to_sidewalk[side];
       middle.insert(middle.end(), {piece.centre.from + offset, piece.centre.to + offset});
       lines_.street_sides.push_back({piece.centre.from + offset, piece.centre.to + offset});
     }
-    if (needs_shape)
-      add(AreaKind::sidewalk, line.tags["name"], Region::along(middle, sidewalk_width / 2),
-          GroundEffect::roadside);
+    if (needs_shape) pave(Region::along(middle, sidewalk_width / 2));
 
     // Where a generated sidewalk ends, a mapped one often takes over a little to the side.
     constexpr float max_link_length = 18;
     for (const Vec2 end : {middle.front(), middle.back()}) {
       const auto footway = footways_.nearest(end, max_link_length,
                                              [&](Vec2 point) { return is_open({end, point}); });
-      if (footway)
-        add(AreaKind::sidewalk, line.tags["name"], Region::along(std::array{end, *footway}, 1),
-            GroundEffect::roadside);
+      if (footway) pave(Region::along(std::array{end, *footway}, 1));
     }
     ++draft_.report.inferred["sidewalks beside roads"];
   }
@@ -238,7 +233,7 @@ class StreetDrafter {
     constexpr float half_width = 1.5F;
     const Vec2 overhang = crossing.across.direction() * 0.5F;
     const std::array ends{crossing.across.from - overhang, crossing.across.to + overhang};
-    add(AreaKind::crossing, crossing.road->line->tags["name"],
+    add(AreaKind::crossing, crossing.road->tags["name"],
         Region::along(ends, half_width, Region::EndCap::flat), GroundEffect::path);
     if (crossing.is_marked) paint_zebra({ends.begin(), ends.end()}, half_width);
     ++draft_.report.inferred["crossings"];
@@ -265,6 +260,8 @@ class StreetDrafter {
       ++uses[line.nodes.front()];
       ++uses[line.nodes.back()];
     }
+    const SegmentIndex walkways =
+        index_ways(ways_, {WayUse::footway, WayUse::sidewalk, WayUse::steps, WayUse::shared});
     const SegmentIndex street_sides(lines_.street_sides);
     for (const Way& way : ways_) {
       const Line& points = way.line->points;
@@ -278,7 +275,7 @@ class StreetDrafter {
           return dot(unit(point - end.to), end.direction()) > 0.3F && is_open({end.to, point});
         };
         auto other = street_sides.nearest(end.to, max_gap, is_ahead);
-        if (!other) other = walkways_.nearest(end.to, max_gap, is_ahead);
+        if (!other) other = walkways.nearest(end.to, max_gap, is_ahead);
         if (!other || distance(*other, end.to) < min_gap) continue;
         const std::array link{end.to, *other};
         draft_.try_import(
@@ -288,24 +285,14 @@ class StreetDrafter {
     }
   }
 
-  /// Returns the map line of each segment in `roads_`, in the same order.
-  std::vector<const MapLine*> list_road_segments() const {
-    std::vector<const MapLine*> lines;
-    for (const Way& way : ways_) {
-      if (way.profile.use == WayUse::road)
-        lines.insert(lines.end(), way.line->points.size() - 1, way.line);
-    }
-    return lines;
-  }
-
   std::span<const Way> ways_;
   Level level_;
   const StreetBounds& bounds_;
   CityDraft& draft_;
-  SegmentIndex footways_;
-  SegmentIndex walkways_;
-  SegmentIndex roads_;
-  std::vector<const MapLine*> road_of_segment_ = list_road_segments();
+  SegmentIndex footways_ = index_ways(ways_, {WayUse::footway, WayUse::sidewalk});
+  SegmentIndex roads_ = index_ways(ways_, {WayUse::road});
+  /// The map line of each segment in `roads_`.
+  std::vector<const MapLine*> road_of_segment_;
   StreetLines lines_;
 };
 
