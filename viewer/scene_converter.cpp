@@ -95,8 +95,7 @@ class Flattener : public osg::NodeVisitor {
 };
 
 osg::ref_ptr<osg::Node> read(const Path& path) {
-  const std::string extension =
-      fold(path.extension().string()).substr(path.has_extension() ? 1 : 0);
+  const auto extension = fold(path.extension().string()).substr(path.has_extension() ? 1 : 0);
   osgDB::ReaderWriter* reader = osgDB::Registry::instance()->getReaderWriterForExtension(extension);
   if (reader == nullptr || extension.empty())
     throw InputError(

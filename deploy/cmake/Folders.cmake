@@ -103,8 +103,8 @@ throng_folder(viewer/draw USES viewer/draw/objects viewer/draw/overlays)
 throng_folder(viewer/ui/gui USES viewer/core/feed viewer/draw/gl PUBLIC PkgConfig::imgui
   PRIVATE Fontconfig::Fontconfig OpenGL::GL PkgConfig::fribidi PkgConfig::osg_viewer
   PkgConfig::xkbcommon)
-throng_folder(viewer/platform USES viewer/draw/city viewer/ui/gui PRIVATE PkgConfig::openal
-  PkgConfig::osg_viewer PkgConfig::sndfile)
+throng_folder(viewer/platform USES viewer/draw/city viewer/ui/gui PUBLIC PkgConfig::openal
+  PRIVATE PkgConfig::osg_viewer PkgConfig::sndfile)
 throng_folder(viewer/ui/panels USES viewer/draw/overlays viewer/ui/gui)
 throng_folder(viewer/app USES viewer/draw viewer/platform viewer/ui/panels)
 throng_folder(viewer/studio/files/text USES base/toml rbbs/language)

@@ -106,10 +106,10 @@ TEST(DensityMap, GivesPeopleASquareMetreAndMakesUpForThinning) {
     }
   }
   const DensityMap map({{0, 0}, {20, 20}}, people, {}, -1, 1);
-  EXPECT_NEAR(std::ranges::max(map.values()), 2, 0.01);
+  EXPECT_NEAR(std::ranges::max(map.values), 2, 0.01);
   const DensityMap thinned({{0, 0}, {900, 900}}, people, {.thinning = 4}, -1, 1);
-  const float total = std::accumulate(thinned.values().begin(), thinned.values().end(), 0.0F);
-  EXPECT_NEAR(total * square(thinned.cell_size()), 4 * 800, 1);
+  const float total = std::accumulate(thinned.values.begin(), thinned.values.end(), 0.0F);
+  EXPECT_NEAR(total * square(thinned.cell_size), 4 * 800, 1);
 }
 
 }  // namespace

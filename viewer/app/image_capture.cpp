@@ -87,25 +87,24 @@ void hold_before(Feed& feed, Tick tick) {
 }
 
 void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first) {
-  if (!options.until && !feed.clock().end)
+  const ClockState clock = feed.clock();
+  if (!options.until && !clock.end)
     throw InputError("--frames: on a run without a duration, it needs --until");
-  const Tick last =
-      options.until ? tick_for("--until", *options.until, feed.clock()) : *feed.clock().end;
+  const Tick last = options.until ? tick_for("--until", *options.until, clock) : *clock.end;
   if (last < first)
     throw InputError("--until: is before {}, where the frames start",
-                     format_time_of_day(feed.clock().start + first));
+                     format_time_of_day(clock.start + first));
   const double ticks_per_frame = ticks_per_second * options.speed.value_or(1) / options.fps;
   const double count = std::floor((last - first) / ticks_per_frame + 1e-6) + 1;
   if (count > max_frames)
     throw InputError(
         "--frames: that makes {:.0f} frames, and the most is {}; use --until or --speed", count,
         max_frames);
-  const std::string directory = options.frames.string();
+  const std::string folder = options.frames.string();
   std::error_code error;
-  std::filesystem::create_directories(directory, error);
-  if (error) throw InputError("--frames: cannot make {}: {}", directory, error.message());
-  if (!std::filesystem::is_empty(directory))
-    throw InputError("--frames: {} is not empty", directory);
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError("--frames: cannot make {}: {}", folder, error.message());
+  if (!std::filesystem::is_empty(folder)) throw InputError("--frames: {} is not empty", folder);
 
   ImageCapture capture(feed, options, canvas, first);
   const double start = feed.playback().tick;
@@ -115,7 +114,7 @@ void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first)
     capture.save_image(std::min<double>(tick, last),
                        options.frames / fmt::format("{:06}.png", ++saved));
   }
-  std::cout << fmt::format("Wrote {} to {}\n", format_count(saved, "frame", "frames"), directory);
+  std::cout << fmt::format("Wrote {} to {}\n", format_count(saved, "frame", "frames"), folder);
 }
 
 }  // namespace

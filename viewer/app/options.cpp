@@ -11,7 +11,7 @@
 namespace throng::viewer {
 namespace {
 
-double parse_in_range(std::string_view text, double least, double most) {
+double parse_within(std::string_view text, double least, double most) {
   const auto number = parse_number(text);
   if (!number || *number < least || *number > most)
     throw InputError("must be a number from {} to {}, not \"{}\"", least, most, text);
@@ -25,7 +25,7 @@ Vec2 parse_size(const std::string& text) {
   const std::vector<std::string_view> sides = split(plain, 'x');
   if (sides.size() != 2) throw InputError("give the width and the height, as in 1280x720");
   const auto side = [&](std::string_view digits) {
-    return static_cast<float>(std::round(parse_in_range(digits, least, most)));
+    return static_cast<float>(std::round(parse_within(digits, least, most)));
   };
   return {side(sides[0]), side(sides[1])};
 }
@@ -40,7 +40,7 @@ void add_overlays(const std::string& list, Overlays& overlays) {
   }
 }
 
-Path checked_png_path(const Path& path) {
+Path png_path(const Path& path) {
   if (fold(path.extension().string()) != ".png")
     throw InputError("the file's name must end in .png");
   if (path.has_parent_path() && !std::filesystem::is_directory(path.parent_path()))
@@ -50,14 +50,14 @@ Path checked_png_path(const Path& path) {
 
 Level parse_level(const std::string& text) {
   const double level =
-      parse_in_range(text, -city::first_staircase_level, city::first_staircase_level);
+      parse_within(text, -city::first_staircase_level, city::first_staircase_level);
   if (level != std::floor(level)) throw InputError("must be a whole number, not \"{}\"", text);
   return static_cast<Level>(level);
 }
 
-double parse_speed_option(const std::string& text, bool may_be_max) {
+double parse_speed_option(const std::string& text, bool allows_max) {
   const double speed = proto::parse_speed(text);
-  if (speed == 0 && !may_be_max)
+  if (speed == 0 && !allows_max)
     throw InputError("must be a number for --frames, not \"{}\"", text);
   return speed;
 }
@@ -78,9 +78,8 @@ Options read_options(const RawOptions& raw, Options options) {
   read("--until", raw.until, [&](Text text) { options.until = parse_time_spec(text); });
   read("--level", raw.floor, [&](Text text) { options.floor = parse_level(text); });
   read("--size", raw.size, [&](Text text) { options.size = parse_size(text); });
-  read("--screenshot", raw.screenshot,
-       [&](Text text) { options.screenshot = checked_png_path(text); });
-  read("--fps", raw.fps, [&](Text text) { options.fps = parse_in_range(text, 1, 240); });
+  read("--screenshot", raw.screenshot, [&](Text text) { options.screenshot = png_path(text); });
+  read("--fps", raw.fps, [&](Text text) { options.fps = parse_within(text, 1, 240); });
   read("--speed", raw.speed,
        [&](Text text) { options.speed = parse_speed_option(text, options.frames.empty()); });
   read("--measure", raw.measure,
@@ -101,11 +100,10 @@ std::unique_ptr<Feed> open_feed(const std::string& source, const Path& key) {
 
 Tick tick_for(std::string_view option, const TimeSpec& when, const ClockState& clock) {
   const Tick tick = when.tick_from(clock.start);
-  if (clock.end && tick > *clock.end) {
+  if (clock.end && tick > *clock.end)
     throw InputError("{}: the run lasts from {} to {}, which is {:g} s", option,
                      format_time_of_day(clock.start), format_time_of_day(clock.start + *clock.end),
                      seconds_of(*clock.end));
-  }
   return tick;
 }
 

@@ -36,18 +36,6 @@ View::~View() {
   session_->feed.wait(Seconds(0.2));  // Gives the order time to be sent.
 }
 
-void View::show_panels() {
-  show_toolbar(*session_, panels_, gui_);
-  panels_.console.show(*session_, orders_, gui_);
-  if (!session_->is_live()) show_timeline(*session_);
-  constexpr float keys_panel_height = 250;
-  const float inspector_bottom =
-      panels_.shows_inspector ? show_inspector(*session_, orders_, gui_) : 0;
-  const bool have_room =
-      inspector_bottom == 0 || inspector_bottom + keys_panel_height < ImGui::GetIO().DisplaySize.y;
-  if (panels_.shows_keys && have_room) show_keys(*session_, orders_);
-}
-
 void View::run_gui_frame(Seconds elapsed) {
   gui_.run_frame(canvas_.size(), elapsed, [&] { lay_out(elapsed, canvas_.size()); });
 }
@@ -59,10 +47,19 @@ void View::lay_out(Seconds elapsed, Vec2 size) {
   handle_controls(*session_, orders_, panels_, gui_, elapsed);
   session_->update(elapsed);
   draw_annotations(*session_, gui_);
-  show_wiring(*session_, gui_);
   show_legends(*session_);
   panels_.cluster.show(*session_, gui_);
-  if (shows_panels_) show_panels();
+  if (shows_panels_) {
+    show_toolbar(*session_, panels_, gui_);
+    panels_.console.show(*session_, orders_, gui_);
+    if (!session_->is_live()) show_timeline(*session_);
+    constexpr float keys_panel_height = 250;
+    const float inspector_bottom =
+        panels_.shows_inspector ? show_inspector(*session_, orders_, gui_) : 0;
+    const bool have_room = inspector_bottom == 0 ||
+                           inspector_bottom + keys_panel_height < ImGui::GetIO().DisplaySize.y;
+    if (panels_.shows_keys && have_room) show_keys(*session_, orders_);
+  }
   show_feed_status(session_->feed, true, gui_);
   ImGui::GetIO().DisplaySize = window_size;
 }

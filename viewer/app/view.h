@@ -26,8 +26,6 @@ class View {
   void draw();
 
  private:
-  void show_panels();
-
   Canvas& canvas_;
   Gui& gui_;
   bool shows_panels_;

@@ -25,16 +25,16 @@ class Window {
     const WallClock::time_point now = WallClock::now();
     const std::optional<std::size_t> events = canvas_.poll_events(gui_.input);
     if (!events) return false;
-    feed_.advance(std::min<Seconds>(now - std::exchange(last_iteration_at_, now), Seconds(1)));
-    if (*events > 0 || gui_.input.has_pending()) last_activity_at_ = now;
+    feed_.advance(std::min<Seconds>(now - std::exchange(iterated_at_, now), Seconds(1)));
+    if (*events > 0 || gui_.input.has_pending()) active_at_ = now;
 
     // An unchanged view is redrawn only occasionally, because rendering can use every core.
-    if (now - last_activity_at_ < Seconds(0.7) || now - drawn_at_ > Seconds(0.4) ||
+    if (now - active_at_ < Seconds(0.7) || now - drawn_at_ > Seconds(0.4) ||
         view_state() != last_view_state_) {
       const auto before = view_state();
       draw(now - std::exchange(drawn_at_, now));
       last_view_state_ = view_state();
-      if (before != last_view_state_) last_activity_at_ = now;
+      if (before != last_view_state_) active_at_ = now;
     }
     feed_.wait(std::max<Seconds>(frame_time_ - (WallClock::now() - now), {}));
     return true;
@@ -49,9 +49,9 @@ class Window {
     const WallClock::time_point start = WallClock::now();
     Seconds longest{};
     while (WallClock::now() - start < duration) {
-      last_activity_at_ = WallClock::now();
+      active_at_ = WallClock::now();
       if (!run_once()) return;
-      longest = std::max<Seconds>(longest, WallClock::now() - last_iteration_at_);
+      longest = std::max<Seconds>(longest, WallClock::now() - iterated_at_);
     }
     std::cout << fmt::format(
         "{:.1f} frames a second, the slowest in {:.0f} ms, at {}x{} with {} people received, on "
@@ -89,7 +89,7 @@ class Window {
     }
     view_.emplace(feed_, options_, canvas_, gui_);
     if (options_.speed) feed_.set_speed(*options_.speed);
-    last_iteration_at_ = WallClock::now();
+    iterated_at_ = WallClock::now();
   }
 
   void draw(Seconds elapsed) {
@@ -108,9 +108,9 @@ class Window {
   AudioPlayer audio_;
   std::optional<View> view_;
   Seconds frame_time_;
-  WallClock::time_point last_iteration_at_ = WallClock::now();
-  WallClock::time_point drawn_at_ = last_iteration_at_;
-  WallClock::time_point last_activity_at_ = last_iteration_at_;
+  WallClock::time_point iterated_at_ = WallClock::now();
+  WallClock::time_point drawn_at_ = iterated_at_;
+  WallClock::time_point active_at_ = iterated_at_;
   std::tuple<Camera, double, SnapshotPtr> last_view_state_;
   std::size_t frames_drawn_ = 0;
 };

@@ -8,18 +8,15 @@ namespace {
 /// Builds the tunnels, and a plane below them that shows the outlines of the buildings above.
 NodePtr build_underground(const city::Atlas& atlas) {
   const float z = atlas.city().levels.begin()->second.height - 0.5F;
-  Mesh rock;
-  rock.colour = colour_of(0x5a554e);
+  Mesh rock(colour_of(0x5a554e));
   const Box middle = Box::around({}, 100);
   rock.add_shape(Shape::of(middle), z);
   add_horizon_plane(rock, middle, z);
-  Mesh footprints;
-  footprints.colour = colour_of(0xffffff, 0.3F);
+  Mesh footprints(colour_of(0xffffff, 0.3F));
   for (const city::Solid& solid : atlas.city().solids) {
     footprints.add_outline(solid.shape, z);
   }
-  return group_of(nullptr,
-                  {build_decks(atlas, Decks::tunnels),
+  return group_of({build_decks(atlas, Decks::tunnels),
                    rock.geometry(ground_layer_state(GroundLayer::horizon, "unshadowed.frag")),
                    footprints.geometry(line_state(1))});
 }
@@ -49,14 +46,13 @@ SceneGraph::SceneGraph(const city::Atlas& atlas, DetailScale detail)
     shadow_casters_->addChild(build_floor_walls(atlas));
   } else {
     flat_->addChild(build_street_details(atlas, detail));
-    shadow_casters_->addChild(
-        group_of(nullptr, {build_buildings(atlas, detail), build_trees(atlas, detail),
-                           build_decks(atlas, Decks::bridges)}));
+    shadow_casters_->addChild(group_of({build_buildings(atlas, detail), build_trees(atlas, detail),
+                                        build_decks(atlas, Decks::bridges)}));
   }
   root_->getStateSet()->setMode(GL_CULL_FACE, osg::StateAttribute::ON);
   root_->getStateSet()->setMode(GL_DEPTH_TEST, osg::StateAttribute::ON);
-  root_->addChild(group_of(nullptr, {lighting_.node(), shadow_casters_, flat_, people_.node(),
-                                     objects_.node(), overlays_.node()}));
+  root_->addChild(group_of({lighting_.node(), shadow_casters_, flat_, people_.node(),
+                            objects_.node(), overlays_.node()}));
 }
 
 void SceneGraph::update(const Session& session) {

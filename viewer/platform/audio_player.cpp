@@ -1,14 +1,10 @@
 #include "viewer/platform/audio_player.h"
 
-#include <AL/al.h>
-#include <AL/alc.h>
 #include <sndfile.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <numeric>
-
-#include "viewer/core/frame/interpolated_objects.h"
 
 namespace throng::viewer {
 namespace {
@@ -59,76 +55,58 @@ Samples decode_sound(const std::string& bytes) {
 
 }  // namespace
 
-class AudioPlayer::Device {
- public:
-  Device()
-      : device_(alcOpenDevice(nullptr)),
-        context_(device_ != nullptr ? alcCreateContext(device_, nullptr) : nullptr) {
+AudioPlayer::~AudioPlayer() {
+  if (context_ != nullptr) {
+    alDeleteSources(static_cast<ALsizei>(voices_.size()), voices_.data());
+    for (const auto& [sound, buffer] : buffers_) {
+      alDeleteBuffers(1, &buffer);
+    }
+    alcMakeContextCurrent(nullptr);
+    alcDestroyContext(context_);
+  }
+  if (device_ != nullptr) alcCloseDevice(device_);
+}
+
+ALuint AudioPlayer::buffer_for(const Sound& sound, const Fixtures& fixtures) {
+  ALuint& buffer = buffers_[{sound.file(), sound.hertz(), sound.seconds()}];
+  if (buffer != 0) return buffer;
+  const std::string* file = find_in(fixtures.files, sound.file());
+  const Samples samples =
+      file != nullptr ? decode_sound(*file) : make_tone(sound.hertz(), sound.seconds());
+  alGenBuffers(1, &buffer);
+  alBufferData(buffer, AL_FORMAT_MONO16, samples.values.data(),
+               static_cast<ALsizei>(std::span(samples.values).size_bytes()), samples.rate);
+  return buffer;
+}
+
+void AudioPlayer::play(const Sound& sound, const Vec3& from, const Fixtures& fixtures) {
+  constexpr float reference_distance = 12;
+  if (!std::exchange(has_tried_device_, true)) {
+    device_ = alcOpenDevice(nullptr);
+    if (device_ != nullptr) context_ = alcCreateContext(device_, nullptr);
     if (context_ == nullptr) return;
     alcMakeContextCurrent(context_);
     alGenSources(static_cast<ALsizei>(voices_.size()), voices_.data());
   }
-  Device(const Device&) = delete;
-  Device& operator=(const Device&) = delete;
-  ~Device() {
-    if (context_ != nullptr) {
-      alDeleteSources(static_cast<ALsizei>(voices_.size()), voices_.data());
-      for (const auto& [sound, buffer] : buffers_) {
-        alDeleteBuffers(1, &buffer);
-      }
-      alcMakeContextCurrent(nullptr);
-      alcDestroyContext(context_);
-    }
-    if (device_ != nullptr) alcCloseDevice(device_);
-  }
-
-  /// `from` is in camera space. The voice that was started longest ago is reused.
-  void play(const Sound& sound, const Vec3& from, const Fixtures& fixtures) {
-    constexpr float reference_distance = 12;
-    if (context_ == nullptr) return;
-    const ALuint voice = voices_.at(played_++ % voices_.size());
-    alSourceStop(voice);
-    alSourcei(voice, AL_BUFFER, static_cast<ALint>(buffer_for(sound, fixtures)));
-    alSourcef(voice, AL_REFERENCE_DISTANCE, reference_distance);
-    alSourcefv(voice, AL_POSITION, from.ptr());
-    alSourcePlay(voice);
-  }
-
- private:
-  ALuint buffer_for(const Sound& sound, const Fixtures& fixtures) {
-    ALuint& buffer = buffers_[{sound.file(), sound.hertz(), sound.seconds()}];
-    if (buffer != 0) return buffer;
-    const std::string* file = find_in(fixtures.files, sound.file());
-    const Samples samples =
-        file != nullptr ? decode_sound(*file) : make_tone(sound.hertz(), sound.seconds());
-    alGenBuffers(1, &buffer);
-    alBufferData(buffer, AL_FORMAT_MONO16, samples.values.data(),
-                 static_cast<ALsizei>(std::span(samples.values).size_bytes()), samples.rate);
-    return buffer;
-  }
-
-  ALCdevice* device_;
-  ALCcontext* context_;
-  std::array<ALuint, 16> voices_{};
-  std::size_t played_ = 0;
-  std::map<std::tuple<std::string, float, float>, ALuint> buffers_;
-};
-
-AudioPlayer::AudioPlayer() = default;
-AudioPlayer::~AudioPlayer() = default;
+  if (context_ == nullptr) return;
+  const ALuint voice = voices_.at(play_count_++ % voices_.size());
+  alSourceStop(voice);
+  alSourcei(voice, AL_BUFFER, static_cast<ALint>(buffer_for(sound, fixtures)));
+  alSourcef(voice, AL_REFERENCE_DISTANCE, reference_distance);
+  alSourcefv(voice, AL_POSITION, from.ptr());
+  alSourcePlay(voice);
+}
 
 void AudioPlayer::update(const Session& session) {
   constexpr float max_distance = 200;
-  const InterpolatedObjects objects(session.feed.playback());
+  const InterpolatedObjects objects = session.objects();
   std::set<std::pair<ObjectId, Tick>> present;
   for (const Sound& sound : session.snapshot().sounds) {
     const ObjectId id{sound.object()};
     present.emplace(id, sound.tick());
     if (played_.contains({id, sound.tick()}) || !objects.contains(id)) continue;
     const Vec3 from = objects.bounds_of(id).center() * session.camera.view();
-    if (from.length() > max_distance) continue;
-    if (!device_) device_ = std::make_unique<Device>();
-    device_->play(sound, from, objects.fixtures());
+    if (from.length() <= max_distance) play(sound, from, objects.fixtures());
   }
   played_ = std::move(present);
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <memory>
+#include <AL/al.h>
+#include <AL/alc.h>
+
 #include <set>
 
 #include "viewer/core/session/session.h"
@@ -11,15 +13,24 @@ namespace throng::viewer {
 /// due. If there is no device, nothing is played.
 class AudioPlayer {
  public:
-  AudioPlayer();
+  AudioPlayer() = default;
+  AudioPlayer(const AudioPlayer&) = delete;
+  AudioPlayer& operator=(const AudioPlayer&) = delete;
   ~AudioPlayer();
 
   void update(const Session& session);
 
  private:
-  class Device;
+  /// `from` is in camera space. The voice that was started longest ago is reused.
+  void play(const Sound& sound, const Vec3& from, const Fixtures& fixtures);
+  ALuint buffer_for(const Sound& sound, const Fixtures& fixtures);
 
-  std::unique_ptr<Device> device_;
+  bool has_tried_device_ = false;
+  ALCdevice* device_ = nullptr;
+  ALCcontext* context_ = nullptr;
+  std::array<ALuint, 16> voices_{};
+  std::size_t play_count_ = 0;
+  std::map<std::tuple<std::string, float, float>, ALuint> buffers_;
   /// The last snapshot's sounds, by object and tick. One sound is listed in several snapshots.
   std::set<std::pair<ObjectId, Tick>> played_;
 };

@@ -16,6 +16,8 @@
 namespace throng::viewer {
 namespace {
 
+using Context = osg::GraphicsContext;
+
 constexpr int sample_count = 4;
 
 volatile std::sig_atomic_t is_interrupted = 0;
@@ -36,14 +38,14 @@ std::string display_name() {
 class Canvas::VirtualDisplay {
  public:
   /// Returns once the server accepts connections. Throws Failure if it cannot be started.
-  VirtualDisplay(int width, int height) {
+  explicit VirtualDisplay(Vec2 size) {
     // The server picks a free display number, and writes it to the pipe once it is ready.
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0)
       throw Failure("cannot make a pipe: {}", std::generic_category().message(errno));
     server_ = start_child("Xvfb",
                           {"-displayfd", std::to_string(ends[1]), "-nolisten", "tcp", "-noreset",
-                           "-screen", "0", fmt::format("{}x{}x24", width, height)},
+                           "-screen", "0", fmt::format("{:.0f}x{:.0f}x24", size.x, size.y)},
                           SIGTERM);
     close(ends[1]);
     std::string line;
@@ -51,10 +53,8 @@ class Canvas::VirtualDisplay {
       line += letter;
     }
     close(ends[0]);
-    if (const auto number = parse_number(line)) {
-      number_ = static_cast<int>(*number);
-      return;
-    }
+    number_ = static_cast<int>(parse_number(line).value_or(-1));
+    if (number_ >= 0) return;
     wait_for_child(server_, 0);
     throw Failure("there is no display, and Xvfb cannot be started; install the package xvfb");
   }
@@ -72,8 +72,8 @@ class Canvas::VirtualDisplay {
   int number_ = 0;
 };
 
-osg::ref_ptr<osg::GraphicsContext::Traits> Canvas::traits_of(Vec2 size, bool is_window) const {
-  osg::ref_ptr traits = new osg::GraphicsContext::Traits;
+osg::ref_ptr<Context::Traits> Canvas::traits_of(Vec2 size, bool is_window) const {
+  osg::ref_ptr traits = new Context::Traits;
   if (display_) {
     traits->displayNum = display_->number();
   } else {
@@ -95,23 +95,21 @@ osg::ref_ptr<osg::GraphicsContext::Traits> Canvas::traits_of(Vec2 size, bool is_
 
 /// Leaves `renderer_` empty if the display cannot be used.
 void Canvas::find_renderer() {
-  const osg::ref_ptr probe =
-      osg::GraphicsContext::createGraphicsContext(traits_of({16, 16}, false));
+  const osg::ref_ptr probe = Context::createGraphicsContext(traits_of({16, 16}, false));
   if (!probe || !probe->realize() || !probe->makeCurrent()) return;
   if (parse_number(gl_string(GL_VERSION).substr(0, 3)) >= 3.3) renderer_ = gl_string(GL_RENDERER);
   probe->releaseContext();
 }
 
 Canvas::Canvas(Kind kind, Vec2 size) {
+  const bool is_window = kind != Kind::image;
   if (secure_getenv("OSG_NOTIFY_LEVEL") == nullptr) osg::setNotifyLevel(osg::FATAL);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    if (kind != Kind::image) std::ignore = std::signal(signal, [](int) { is_interrupted = 1; });
+    if (is_window) std::ignore = std::signal(signal, [](int) { is_interrupted = 1; });
   }
   if (!display_name().empty()) find_renderer();
   if (renderer_.empty() && kind != Kind::window) {
-    const Vec2 screen = kind == Kind::image ? Vec2{64, 64} : size;
-    display_ =
-        std::make_unique<VirtualDisplay>(static_cast<int>(screen.x), static_cast<int>(screen.y));
+    display_ = std::make_unique<VirtualDisplay>(is_window ? size : Vec2{64, 64});
     find_renderer();
   }
   if (renderer_.empty() && !display_ && display_name().empty())
@@ -120,12 +118,11 @@ Canvas::Canvas(Kind kind, Vec2 size) {
     throw Failure("the display {} cannot be opened, or has no OpenGL 3.3",
                   display_ ? "of Xvfb" : display_name());
 
-  const osg::ref_ptr traits =
-      traits_of(kind == Kind::image ? Vec2{16, 16} : size, kind != Kind::image);
-  osg::ref_ptr context = osg::GraphicsContext::createGraphicsContext(traits);
+  const osg::ref_ptr traits = traits_of(is_window ? size : Vec2{16, 16}, is_window);
+  osg::ref_ptr context = Context::createGraphicsContext(traits);
   if (!context && traits->samples > 0) {
     traits->samples = traits->sampleBuffers = 0;
-    context = osg::GraphicsContext::createGraphicsContext(traits);
+    context = Context::createGraphicsContext(traits);
   }
   if (!context) throw Failure("cannot open a window");
 
@@ -162,8 +159,7 @@ bool Canvas::is_software_renderer() const {
 
 Vec2 Canvas::size() const {
   if (image_) return {static_cast<float>(image_->s()), static_cast<float>(image_->t())};
-  const osg::GraphicsContext::Traits& traits =
-      *viewer_->getCamera()->getGraphicsContext()->getTraits();
+  const Context::Traits& traits = *viewer_->getCamera()->getGraphicsContext()->getTraits();
   return {static_cast<float>(std::max(traits.width, 1)),
           static_cast<float>(std::max(traits.height, 1))};
 }

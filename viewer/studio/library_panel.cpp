@@ -80,14 +80,11 @@ void LibraryPanel::show_details(const Item& item) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {3, 4});
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {4, 3});
   if (widgets_.button("Open")) app_.open(item);
-  widgets_.same_line_if_fits("Clone");
-  if (widgets_.button("Clone")) dialog_ = {Action::clone, item.type, "my_" + item.name};
+  if (widgets_.next_button("Clone")) dialog_ = {Action::clone, item.type, "my_" + item.name};
   const char* disabled_reason = item.is_stock() ? "It is stock." : "";
-  widgets_.same_line_if_fits("Rename");
-  if (widgets_.button("Rename", disabled_reason, !item.is_stock()))
+  if (widgets_.next_button("Rename", disabled_reason, !item.is_stock()))
     dialog_ = {Action::rename, item.type, item.name};
-  widgets_.same_line_if_fits("Delete");
-  if (widgets_.button("Delete", disabled_reason, !item.is_stock()))
+  if (widgets_.next_button("Delete", disabled_reason, !item.is_stock()))
     dialog_ = {Action::remove, item.type, item.name};
   if (!item.description.empty()) widgets_.text(item.description);
   show_links("Uses", app_.catalogue().dependencies_of(item));
@@ -102,8 +99,8 @@ void LibraryPanel::show_links(const char* title, const std::vector<const Item*>&
   widgets_.text(title, palette::dim);
   for (const Item* item : items) {
     ImGui::PushID(item->path.c_str());
-    widgets_.same_line_if_fits(item->name);
-    if (widgets_.button(item->name, fmt::format("{}: {}", name_of(item->type), item->description)))
+    if (widgets_.next_button(item->name,
+                             fmt::format("{}: {}", name_of(item->type), item->description)))
       selected_ = item->path;
     ImGui::PopID();
   }

@@ -44,12 +44,11 @@ class StudioWindow {
   /// Runs one iteration of the main loop. Returns false once the window has been closed.
   bool run_once() {
     const WallClock::time_point now = WallClock::now();
-    const Seconds elapsed =
-        std::min<Seconds>(now - std::exchange(last_iteration_at_, now), Seconds(1));
+    const Seconds elapsed = std::min<Seconds>(now - std::exchange(iterated_at_, now), Seconds(1));
     const std::optional<std::size_t> events = canvas_.poll_events(gui_.input);
     if (!events) return false;
     const bool has_input = *events > 0 || gui_.input.has_pending();
-    if (has_input) last_activity_at_ = now;
+    if (has_input) active_at_ = now;
     sync_files(now);
     // Changes to code are applied only after a pause in typing.
     app_.try_run(
@@ -58,8 +57,12 @@ class StudioWindow {
     // An unchanged view is redrawn only occasionally, because rendering can use every core.
     viewer::View* view = viewport_.run_controller().view();
     const bool is_playing = view != nullptr && !view->session().feed.clock().is_paused;
-    if (is_playing || now - last_activity_at_ < Seconds(0.7) || now - drawn_at_ > Seconds(0.3)) {
-      draw(now - std::exchange(drawn_at_, now));
+    if (is_playing || now - active_at_ < Seconds(0.7) || now - drawn_at_ > Seconds(0.3)) {
+      const Vec2 size = canvas_.size();
+      const Seconds frame_time = now - std::exchange(drawn_at_, now);
+      app_.widgets.begin_frame();
+      gui_.run_frame(size, frame_time, [&] { lay_out(size, frame_time); });
+      view != nullptr ? view->draw() : canvas_.draw({.size = size}, {gui_.node()});
       quiet_frames_ += has_input ? 0 : 1;
       if (!outline_.empty()) write_outline();
     }
@@ -93,19 +96,10 @@ class StudioWindow {
     // The refresh comes after `reload` and `save`, since either can read an external change.
     const float available = canvas_.size().x - library_width - min_viewport_width;
     app_.refresh(static_cast<std::size_t>(std::max(available / min_editor_width, 1.0F)));
-    if (std::exchange(version_, folder.version()) != version_)
-      last_activity_at_ = changed_at_ = now;
+    if (std::exchange(version_, folder.version()) != version_) active_at_ = changed_at_ = now;
     // A drag is one undo step, and so is a burst of typing.
     if (!ImGui::IsAnyMouseDown() && (!app_.is_in_code || now - changed_at_ > Seconds(1.5)))
       folder.end_step();
-  }
-
-  void draw(Seconds elapsed) {
-    const Vec2 size = canvas_.size();
-    viewer::View* view = viewport_.run_controller().view();
-    app_.widgets.begin_frame();
-    gui_.run_frame(size, elapsed, [&] { lay_out(size, elapsed); });
-    view != nullptr ? view->draw() : canvas_.draw({.size = size}, {gui_.node()});
   }
 
   void lay_out(Vec2 size, Seconds elapsed) {
@@ -172,8 +166,8 @@ class StudioWindow {
   bool shows_person_ = false;
   std::uint64_t version_ = 0;
   std::uint64_t quiet_frames_ = 0;
-  WallClock::time_point last_iteration_at_ = WallClock::now();
-  WallClock::time_point drawn_at_, last_activity_at_, changed_at_, saved_at_, reloaded_at_;
+  WallClock::time_point iterated_at_ = WallClock::now();
+  WallClock::time_point drawn_at_, active_at_, changed_at_, saved_at_, reloaded_at_;
 };
 
 int run(int argc, char** argv) {

@@ -2,16 +2,17 @@
 
 #include <chrono>
 #include <functional>
+#include <string>
 
 #include "base/files.h"
 #include "city/model/atlas.h"
+#include "proto/cluster.pb.h"
 #include "proto/crowd.pb.h"
 #include "proto/geometry.h"
+#include "proto/message.h"
 #include "viewer/core/frame/snapshot.h"
 
 namespace throng::viewer {
-
-class ClusterClient;
 
 using Seconds = std::chrono::duration<double>;
 using WallClock = std::chrono::steady_clock;
@@ -77,10 +78,38 @@ struct AreaOfInterest {
   }
 };
 
+struct MessageCount {
+  std::uint64_t messages = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// Sends requests that only a running cluster can answer, and a recording cannot.
+class ClusterClient {
+ public:
+  struct Reply {
+    bool is_accepted = false;
+    std::string text;
+  };
+  using ReplyHandler = std::function<void(const Reply&)>;
+
+  virtual void send_sentence(const std::string& sentence, ReplyHandler on_reply) = 0;
+  /// Sends a proto::Order or a proto::ObjectCommand. The reply to an accepted one has no text.
+  virtual void send(const proto::Message& command, ReplyHandler on_reply) = 0;
+  /// Requests the counts of the cluster's messages so far, by sender, recipient and type.
+  virtual void request_traffic(std::function<void(const proto::Traffic&)> on_reply) = 0;
+  /// Counts what this viewer has received on the frame channel so far.
+  virtual MessageCount frames_received() const = 0;
+
+ protected:
+  ~ClusterClient() = default;
+};
+
 /// The viewer's source of frames: a running cluster or a recording. Callbacks may be called at
 /// once, later or, if the connection is lost, never.
 class Feed {
  public:
+  using DetailsHandler = std::function<void(const PersonDetails&)>;
+  using NamesHandler = std::function<void(std::vector<std::string>)>;
   static constexpr Tick trail_ticks = 20 * ticks_per_second;
 
   virtual ~Feed() = default;
@@ -110,10 +139,8 @@ class Feed {
   virtual void step() = 0;
   virtual void set_speed(double speed) = 0;
 
-  virtual void request_details(const Subject& subject,
-                               std::function<void(const PersonDetails&)> on_reply) = 0;
-  virtual void find_groups(const std::string& part_of_name,
-                           std::function<void(std::vector<std::string>)> on_reply) = 0;
+  virtual void request_details(const Subject& subject, DetailsHandler on_reply) = 0;
+  virtual void find_groups(const std::string& part_of_name, NamesHandler on_reply) = 0;
   /// Returns null for a recording.
   virtual ClusterClient* cluster() { return nullptr; }
 

@@ -4,7 +4,6 @@
 #include "proto/storage/run_files.h"
 #include "proto/transport/connection.h"
 #include "proto/transport/discovery.h"
-#include "viewer/core/feed/cluster_client.h"
 #include "viewer/core/feed/jitter_buffer.h"
 
 namespace throng::viewer {
@@ -67,7 +66,7 @@ class LiveFeed final : public Feed, public ClusterClient {
 
   void set_interest(const AreaOfInterest& interest) override {
     interest_ = interest;
-    if (!interest_.wants_trails) recent_snapshots_.clear();
+    if (!interest_.wants_trails) recent_.clear();
     subscribe_if_needed();
   }
 
@@ -77,13 +76,13 @@ class LiveFeed final : public Feed, public ClusterClient {
     // Frames received before the clock was first held may be of any age, so they are dropped.
     if (!std::exchange(held_at_, first)) buffer_ = {};
     // Subscribing again skips the frames on the way to a tick that is far ahead.
-    if (!buffer_.newest() || *buffer_.newest() + 2 < first) is_subscription_stale_ = true;
+    if (!buffer_.newest() || *buffer_.newest() + 2 < first) must_subscribe_ = true;
     wait_for_frame(last);
     buffer_.hold_at(tick);
   }
 
   void catch_up() override {
-    is_subscription_stale_ = true;
+    must_subscribe_ = true;
     wait_for_frame(0);
     buffer_.hold_at(buffer_.newest().value_or(0));
   }
@@ -92,9 +91,7 @@ class LiveFeed final : public Feed, public ClusterClient {
     return buffer_.newest() ? atlas_ : nullptr;
   }
   const PlaybackState& playback() const override { return buffer_.playback(); }
-  std::vector<SnapshotPtr> recent_snapshots() override {
-    return {recent_snapshots_.begin(), recent_snapshots_.end()};
-  }
+  std::vector<SnapshotPtr> recent_snapshots() override { return recent_; }
 
   void set_paused(bool is_paused) override {
     is_paused ? send_clock_command(proto::Pause()) : send_clock_command(proto::Resume());
@@ -110,15 +107,13 @@ class LiveFeed final : public Feed, public ClusterClient {
     send_clock_command(request);
   }
 
-  void request_details(const Subject& subject,
-                       std::function<void(const PersonDetails&)> on_reply) override {
+  void request_details(const Subject& subject, DetailsHandler on_reply) override {
     proto::GetWhereabouts request;
     subject.to_wire(*request.mutable_who());
     ask<PersonDetails>(request, std::move(on_reply));
   }
 
-  void find_groups(const std::string& part_of_name,
-                   std::function<void(std::vector<std::string>)> on_reply) override {
+  void find_groups(const std::string& part_of_name, NamesHandler on_reply) override {
     proto::ListGroups request;
     request.set_name(part_of_name);
     ask<proto::GroupList>(request, [on_reply](const auto& list) {
@@ -160,7 +155,7 @@ class LiveFeed final : public Feed, public ClusterClient {
   /// Sends one of the requests that set up the connection. If it fails, the set-up starts again.
   template <class Reply>
   void ask_or_reconnect(const proto::Message& request, std::function<void(Reply)> on_reply) {
-    ask<Reply>(request, std::move(on_reply), disconnect_handler());
+    ask<Reply>(request, std::move(on_reply), on_lost_);
   }
 
   void send_clock_command(const proto::Message& request) {
@@ -181,12 +176,8 @@ class LiveFeed final : public Feed, public ClusterClient {
     clock_.speed = status.speed();
   }
 
-  proto::ErrorHandler disconnect_handler() {
-    return [this](const proto::Error& error) { schedule_reconnect(error.message()); };
-  }
-
-  /// Schedules a reconnect. The connections are closed only then, since one may be the caller.
-  void schedule_reconnect(const std::string& reason) {
+  /// The connections are closed only at the reconnect, since one may be the caller.
+  void reconnect_soon(const std::string& reason) {
     if (reconnect_timer_) return;
     error_ = reason;
     reconnect_timer_ = loop_.after(500ms, [this] { open_connection(); });
@@ -202,13 +193,12 @@ class LiveFeed final : public Feed, public ClusterClient {
       control_.emplace(loop_, address_, 5s);
     } catch (const Failure& error) {
       const proto::RunFiles files{connect_};
-      if (!std::filesystem::exists(files.summary())) return schedule_reconnect(error.what());
-      if (!std::filesystem::exists(files.recording()))
-        return schedule_reconnect("the run has ended");
-      return schedule_reconnect(
+      if (!fs::exists(files.summary())) return reconnect_soon(error.what());
+      if (!fs::exists(files.recording())) return reconnect_soon("the run has ended");
+      return reconnect_soon(
           fmt::format("the run has ended, and `throng view {}` plays it", connect_));
     }
-    control_->on_lost(disconnect_handler());
+    control_->on_lost(on_lost_);
     ask_or_reconnect<proto::ClockStatus>(proto::AwaitStart(), [this](const auto& status) {
       update_clock(status);
       ask_or_reconnect<proto::Welcome>(proto::Join(), [this](const auto& reply) { join(reply); });
@@ -218,9 +208,9 @@ class LiveFeed final : public Feed, public ClusterClient {
   void join(const proto::Welcome& welcome) {
     // Pins the run's directory, because on a reconnect the newest cluster could be another run.
     if (connect_.empty()) connect_ = welcome.directory();
-    clock_.start = welcome.run().start();
-    clock_.end =
-        welcome.run().duration() > 0 ? std::optional(welcome.run().duration()) : std::nullopt;
+    const auto& run = welcome.run();
+    clock_.start = run.start();
+    clock_.end = run.duration() > 0 ? std::optional(run.duration()) : std::nullopt;
     ask_or_reconnect<proto::CityData>(proto::GetCityHash(),
                                       [this](const auto& data) { fetch_city(data.hash()); });
   }
@@ -245,28 +235,26 @@ class LiveFeed final : public Feed, public ClusterClient {
       try {
         frames_.emplace(loop_, proto::frame_address(channel, address_), 5s);
       } catch (const InputError& error) {
-        return schedule_reconnect(error.what());
+        return reconnect_soon(error.what());
       }
-      frames_->on_lost(disconnect_handler());
-      recent_snapshots_.clear();
-      is_subscription_stale_ = true;
+      frames_->on_lost(on_lost_);
+      recent_.clear();
+      must_subscribe_ = true;
       subscribe_if_needed();
     });
   }
 
   void subscribe_if_needed() {
-    is_subscription_stale_ = is_subscription_stale_ || !subscribed_.covers(interest_);
-    if (!frames_ || is_subscribing_ || !is_subscription_stale_) return;
+    must_subscribe_ = must_subscribe_ || !subscribed_.covers(interest_);
+    if (!frames_ || is_subscribing_ || !must_subscribe_) return;
 
     subscribed_ = interest_.with_margin();
     proto::Watch watch;
     if (!subscribed_.region.empty()) {
-      for (const auto& [box, wire] :
-           {std::pair(subscribed_.region, watch.mutable_region()),
-            std::pair(subscribed_.foreground, watch.mutable_foreground())}) {
-        proto::to_wire(box.low, *wire->mutable_low());
-        proto::to_wire(box.high, *wire->mutable_high());
-      }
+      proto::to_wire(subscribed_.region.low, *watch.mutable_region()->mutable_low());
+      proto::to_wire(subscribed_.region.high, *watch.mutable_region()->mutable_high());
+      proto::to_wire(subscribed_.foreground.low, *watch.mutable_foreground()->mutable_low());
+      proto::to_wire(subscribed_.foreground.high, *watch.mutable_foreground()->mutable_high());
     }
     watch.set_most_people(AreaOfInterest::max_people);
     watch.set_most_routes(interest_.routes);
@@ -280,21 +268,20 @@ class LiveFeed final : public Feed, public ClusterClient {
       watch.set_first_tick(*held_at_);
     }
     is_subscribing_ = true;
-    is_subscription_stale_ = false;
+    must_subscribe_ = false;
     const auto on_frame = [this](const proto::Frame& frame) {
       is_subscribing_ = false;
       if (!reconnect_timer_) error_.clear();
       handle_frame(frame);
     };
-    frames_->ask<proto::Frame>(watch, on_frame, disconnect_handler());
+    frames_->ask<proto::Frame>(watch, on_frame, on_lost_);
   }
 
   /// Blocks until the subscription is up to date and a frame of `tick` or later has arrived.
   void wait_for_frame(Tick tick) {
     loop_.run_until([&] {
       subscribe_if_needed();
-      const bool has_arrived =
-          buffer_.newest() >= tick && !is_subscription_stale_ && !is_subscribing_;
+      const bool has_arrived = buffer_.newest() >= tick && !must_subscribe_ && !is_subscribing_;
       if (!has_arrived) request_frame();
       return has_arrived || !error_.empty();
     });
@@ -308,7 +295,7 @@ class LiveFeed final : public Feed, public ClusterClient {
       is_frame_pending_ = false;
       handle_frame(frame);
     };
-    frames_->ask<proto::Frame>(proto::NextFrame(), on_frame, disconnect_handler());
+    frames_->ask<proto::Frame>(proto::NextFrame(), on_frame, on_lost_);
   }
 
   void handle_frame(const proto::Frame& frame) {
@@ -319,17 +306,16 @@ class LiveFeed final : public Feed, public ClusterClient {
     snapshot->fixtures = fixtures_;
     snapshot->foreground = subscribed_.foreground;
     if (interest_.wants_trails &&
-        (recent_snapshots_.empty() ||
-         snapshot->tick >= recent_snapshots_.back()->tick + ticks_per_second))
-      recent_snapshots_.push_back(snapshot);
-    std::erase_if(recent_snapshots_,
-                  [&](const auto& old) { return old->tick + trail_ticks < snapshot->tick; });
+        (recent_.empty() || snapshot->tick >= recent_.back()->tick + ticks_per_second))
+      recent_.push_back(snapshot);
+    std::erase_if(recent_, [&](const auto& old) { return old->tick + trail_ticks < frame.tick(); });
     buffer_.add(std::move(snapshot));
   }
 
   std::string connect_;
   Path key_;
   proto::Address address_;
+  proto::ErrorHandler on_lost_ = [this](const auto& error) { reconnect_soon(error.message()); };
   proto::EventLoop loop_;
   std::optional<proto::Connection> control_, frames_;
   proto::EventLoop::Subscription reconnect_timer_;
@@ -341,7 +327,7 @@ class LiveFeed final : public Feed, public ClusterClient {
 
   AreaOfInterest interest_;
   AreaOfInterest subscribed_;
-  bool is_subscription_stale_ = true;
+  bool must_subscribe_ = true;
   bool is_subscribing_ = false;
   bool is_frame_pending_ = false;
   /// Set by `seek`. From then on the subscription is lossless, and holds the cluster's clock.
@@ -349,7 +335,7 @@ class LiveFeed final : public Feed, public ClusterClient {
 
   std::shared_ptr<const Fixtures> fixtures_ = std::make_shared<Fixtures>();
   JitterBuffer buffer_;
-  std::deque<SnapshotPtr> recent_snapshots_;
+  std::vector<SnapshotPtr> recent_;
   MessageCount frames_received_;
 };
 

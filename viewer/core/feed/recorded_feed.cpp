@@ -125,10 +125,9 @@ class RecordedFeed final : public Feed {
   const PlaybackState& playback() const override { return playback_; }
 
   std::vector<SnapshotPtr> recent_snapshots() override {
-    if (!recent_snapshots_)
-      recent_snapshots_ =
-          frames_between(playback_.tick - trail_ticks, playback_.tick, ticks_per_second);
-    return *recent_snapshots_;
+    if (!recent_)
+      recent_ = frames_between(playback_.tick - trail_ticks, playback_.tick, ticks_per_second);
+    return *recent_;
   }
 
   void set_paused(bool is_paused) override {
@@ -141,13 +140,11 @@ class RecordedFeed final : public Feed {
   }
   void set_speed(double speed) override { clock_.speed = speed; }
 
-  void request_details(const Subject& subject,
-                       std::function<void(const PersonDetails&)> on_reply) override {
+  void request_details(const Subject& subject, DetailsHandler on_reply) override {
     on_reply(details_of(subject));
   }
 
-  void find_groups(const std::string& part_of_name,
-                   std::function<void(std::vector<std::string>)> on_reply) override {
+  void find_groups(const std::string& part_of_name, NamesHandler on_reply) override {
     constexpr std::size_t max_listed = 20;
     const std::string wanted = fold(part_of_name);
     std::vector<std::string> names;
@@ -167,9 +164,8 @@ class RecordedFeed final : public Feed {
   PersonDetails details_of(const Subject& subject) {
     const std::vector<PersonSnapshot>& people = recording_.frame(index_)->people;
     const GroupId* group = find_in(recording_.groups(), fold(subject.group));
-    const PersonSnapshot* person = group == nullptr
-                                       ? find_by(people, &PersonSnapshot::id, subject.person)
-                                       : find_by(people, &PersonSnapshot::group, *group);
+    const auto* person = group == nullptr ? find_by(people, &PersonSnapshot::id, subject.person)
+                                          : find_by(people, &PersonSnapshot::group, *group);
     PersonDetails details;
     details.set_person(person != nullptr ? person->id.value : PersonId::none);
     if (person == nullptr) details.set_absence("not outdoors at this time, if in the run at all");
@@ -204,16 +200,15 @@ class RecordedFeed final : public Feed {
 
   void load(std::size_t index) {
     index_ = index;
-    recent_snapshots_.reset();
-    const std::shared_ptr<Snapshot> before = crop_to_interest(*recording_.frame(index));
+    recent_.reset();
+    const std::shared_ptr<Snapshot> before = cropped(*recording_.frame(index));
     if (interest_.routes > 0 || !interest_.people.empty()) add_routes(*before);
     playback_.before = before;
-    playback_.after =
-        crop_to_interest(*recording_.frame(std::min(index + 1, recording_.size() - 1)));
+    playback_.after = cropped(*recording_.frame(std::min(index + 1, recording_.size() - 1)));
   }
 
   /// Crops and thins a frame to the interest, as the frame channel does for a live viewer.
-  std::shared_ptr<Snapshot> crop_to_interest(const Snapshot& frame) const {
+  std::shared_ptr<Snapshot> cropped(const Snapshot& frame) const {
     const auto is_in_background = [&](const PersonSnapshot& person) {
       return (interest_.region.empty() || interest_.region.contains(xy_of(person.feet))) &&
              !interest_.foreground.contains(xy_of(person.feet));
@@ -253,8 +248,7 @@ class RecordedFeed final : public Feed {
       return distance_squared(xy_of(person.feet), interest_.foreground.centre());
     });
     std::set<PersonId> people(interest_.people.begin(), interest_.people.end());
-    std::for_each(nearest.begin(), end,
-                  [&](const PersonSnapshot& person) { people.insert(person.id); });
+    std::for_each(nearest.begin(), end, [&](const auto& person) { people.insert(person.id); });
 
     for (const SnapshotPtr& later :
          frames_between(frame.tick + 1, frame.tick + lookahead, spacing)) {
@@ -268,7 +262,7 @@ class RecordedFeed final : public Feed {
   Recording recording_;
   std::shared_ptr<const city::Atlas> atlas_;
   AreaOfInterest interest_;
-  std::optional<std::vector<SnapshotPtr>> recent_snapshots_;
+  std::optional<std::vector<SnapshotPtr>> recent_;
   std::size_t index_ = SIZE_MAX;
   PlaybackState playback_;
 };

@@ -7,24 +7,18 @@
 namespace throng::viewer {
 
 /// A square grid of densities, in people per square metre.
-class DensityMap {
- public:
+struct DensityMap {
   static constexpr int cells = 256;
 
   /// Covers at least `box`, and counts the people whose feet are between `low` and `high`.
   DensityMap(const Box& box, std::span<const InterpolatedPerson> people, const Snapshot& snapshot,
              float low, float high);
 
-  const Box& bounds() const { return bounds_; }
+  Box bounds;
   /// In metres. Each person is spread over 3 x 3 cells.
-  float cell_size() const { return cell_size_; }
+  float cell_size = 1;
   /// Row by row, starting at the south-west corner.
-  std::span<const float> values() const { return values_; }
-
- private:
-  float cell_size_ = 1;
-  Box bounds_;
-  std::vector<float> values_;
+  std::vector<float> values;
 };
 
 /// The densities at the ends of the colour scale, which is logarithmic.

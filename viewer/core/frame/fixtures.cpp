@@ -48,16 +48,15 @@ Fixtures::Object decode_object(const proto::Fixtures::Object& wire, const Fixtur
   if (wire.kind() >= fixtures.kinds.size() ||
       (wire.has_model() && wire.model() >= fixtures.models.size()))
     throw InputError("the description of object {} is damaged", wire.id());
-  Fixtures::Object object{wire.name(),
-                          wire.state_at_rest(),
-                          &fixtures.kinds[wire.kind()],
-                          wire.has_model() ? &fixtures.models[wire.model()] : nullptr,
-                          proto::position_of(wire.position()),
-                          decode_transform(wire.at_rest())};
-  object.is_vehicle = wire.is_driven();
-  object.ports.assign(wire.ports().begin(), wire.ports().end());
-  object.wires.assign(wire.wires().begin(), wire.wires().end());
-  return object;
+  return {wire.name(),
+          wire.state_at_rest(),
+          &fixtures.kinds[wire.kind()],
+          wire.has_model() ? &fixtures.models[wire.model()] : nullptr,
+          proto::position_of(wire.position()),
+          decode_transform(wire.at_rest()),
+          {wire.ports().begin(), wire.ports().end()},
+          {wire.wires().begin(), wire.wires().end()},
+          wire.is_driven()};
 }
 
 }  // namespace

@@ -34,19 +34,20 @@ std::optional<float> intersect_box(const osg::BoundingBoxf& box, const osg::Matr
   return entry <= exit ? std::optional(entry) : std::nullopt;
 }
 
-Vec3 point_on_message_arc(const Vec3& from, const Vec3& to, float fraction) {
+Vec3 point_on_arc(const Vec3& from, const Vec3& to, float fraction) {
   const float rise = std::min(0.2F * (to - from).length(), 6.0F);
   return mix(from, to, fraction) + Vec3(0, 0, 4 * rise * fraction * (1 - fraction));
 }
 
 }  // namespace
 
-InterpolatedObjects::InterpolatedObjects(const PlaybackState& playback)
+InterpolatedObjects::InterpolatedObjects(const PlaybackState& playback, bool in_wiring_overlay)
     : before_(*playback.before),
       after_(playback.after->fixtures == before_.fixtures ? *playback.after : before_),
       fixtures_(*before_.fixtures),
       fraction_(playback.fraction()),
-      tick_(playback.tick) {}
+      tick_(playback.tick),
+      in_wiring_overlay_(in_wiring_overlay) {}
 
 const Fixtures::Rule* InterpolatedObjects::firing_rule_of(ObjectId id) const {
   const Snapshot::MovedObject* moved = moved_state_of(id);
@@ -109,13 +110,12 @@ osg::BoundingSpheref InterpolatedObjects::wiring_sphere_of(ObjectId id) const {
   return {middle, radius};
 }
 
-Vec3 InterpolatedObjects::port_position(ObjectId id, std::optional<std::uint32_t> port,
-                                        bool in_wiring_overlay) const {
+Vec3 InterpolatedObjects::port_position(ObjectId id, std::optional<std::uint32_t> port) const {
   const std::vector<Fixtures::Port>& ports = (*this)[id].ports;
-  const osg::BoundingSpheref wiring_sphere = wiring_sphere_of(id);
-  if (!port || *port >= ports.size()) return wiring_sphere.center();
+  const osg::BoundingSpheref sphere = wiring_sphere_of(id);
+  if (!port || *port >= ports.size()) return sphere.center();
   const Fixtures::Port& own = ports[*port];
-  if (!in_wiring_overlay) return Vec3(own.x(), own.y(), own.z()) * matrix_of(id);
+  if (!in_wiring_overlay_) return Vec3(own.x(), own.y(), own.z()) * matrix_of(id);
   // Inputs are spread down the sphere's west side, and outputs down its east side.
   const bool is_input = own.is_input();
   const auto count_in = [&](std::size_t first) {
@@ -123,34 +123,31 @@ Vec3 InterpolatedObjects::port_position(ObjectId id, std::optional<std::uint32_t
         std::ranges::count(std::span(ports).first(first), is_input, &Fixtures::Port::is_input));
   };
   const Vec2 out = direction_at(pi * (0.5F - (count_in(*port) + 1) / (count_in(ports.size()) + 1)));
-  return wiring_sphere.center() +
-         Vec3(is_input ? -out.x : out.x, 0, out.y) * wiring_sphere.radius();
+  return sphere.center() + Vec3(is_input ? -out.x : out.x, 0, out.y) * sphere.radius();
 }
 
 std::vector<Vec3> InterpolatedObjects::arc_of(ObjectId sender, const Fixtures::Wire& wire,
-                                              int steps, bool in_wiring_overlay) const {
+                                              int steps) const {
   if (!contains({wire.receiver()})) return {};
-  const Vec3 from = port_position(sender, wire.port(), in_wiring_overlay);
-  const Vec3 to = port_position({wire.receiver()}, wire.receiver_port(), in_wiring_overlay);
+  const Vec3 from = port_position(sender, wire.port());
+  const Vec3 to = port_position({wire.receiver()}, wire.receiver_port());
   std::vector<Vec3> arc;
   for (int step = 0; step <= steps; ++step) {
-    arc.push_back(
-        point_on_message_arc(from, to, static_cast<float>(step) / static_cast<float>(steps)));
+    arc.push_back(point_on_arc(from, to, static_cast<float>(step) / static_cast<float>(steps)));
   }
   return arc;
 }
 
-std::optional<Vec3> InterpolatedObjects::position_of(const ObjectMessage& message,
-                                                     bool in_wiring_overlay) const {
+std::optional<Vec3> InterpolatedObjects::position_of(const ObjectMessage& message) const {
   if (!contains({message.receiver()})) return std::nullopt;
-  const Vec3 to = port_position({message.receiver()}, message.receiver_port(), in_wiring_overlay);
+  const Vec3 to = port_position({message.receiver()}, message.receiver_port());
   if (tick_ >= message.arrives_at() || !message.has_sender() || !contains({message.sender()}))
     return to;
   const auto port = message.has_sender_port() ? std::optional(message.sender_port()) : std::nullopt;
-  const Vec3 from = port_position({message.sender()}, port, in_wiring_overlay);
+  const Vec3 from = port_position({message.sender()}, port);
   const double elapsed = std::max(tick_ - message.sent_at(), 0.0);
-  return point_on_message_arc(
-      from, to, static_cast<float>(elapsed / (message.arrives_at() - message.sent_at())));
+  return point_on_arc(from, to,
+                      static_cast<float>(elapsed / (message.arrives_at() - message.sent_at())));
 }
 
 std::optional<float> InterpolatedObjects::intersect(ObjectId id, const Ray& ray) const {
@@ -175,8 +172,7 @@ std::optional<float> InterpolatedObjects::intersect(ObjectId id, const Ray& ray)
   return nearest;
 }
 
-ObjectId InterpolatedObjects::pick_object(const Ray& ray, float range, float high,
-                                          bool in_wiring_overlay) const {
+ObjectId InterpolatedObjects::pick_object(const Ray& ray, float range, float high) const {
   ObjectId nearest;
   for (const Vehicle& vehicle : before_.vehicles) {
     if (!contains(vehicle.object) || vehicle.model_index >= fixtures_.vehicle_models.size())
@@ -188,9 +184,8 @@ ObjectId InterpolatedObjects::pick_object(const Ray& ray, float range, float hig
   }
   for (const auto& [id, object] : fixtures_.objects) {
     if (object.is_vehicle) continue;
-    const auto entry = in_wiring_overlay && !object.ports.empty()
-                           ? intersect_sphere(wiring_sphere_of(id), ray)
-                           : intersect(id, ray);
+    const auto entry =
+        is_sphere(object) ? intersect_sphere(wiring_sphere_of(id), ray) : intersect(id, ray);
     if (entry && *entry < range && object.at_rest.translation.z() < high)
       std::tie(range, nearest) = std::pair{*entry, id};
   }

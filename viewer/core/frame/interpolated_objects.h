@@ -9,7 +9,7 @@ namespace throng::viewer {
 /// The positions of objects, their parts and their messages, interpolated between two frames.
 class InterpolatedObjects {
  public:
-  explicit InterpolatedObjects(const PlaybackState& playback);
+  InterpolatedObjects(const PlaybackState& playback, bool in_wiring_overlay);
 
   const Fixtures& fixtures() const { return fixtures_; }
   bool contains(ObjectId id) const { return fixtures_.objects.contains(id); }
@@ -32,18 +32,20 @@ class InterpolatedObjects {
   /// The point above which the object's speech balloon is drawn.
   Vec3 top_of(ObjectId id) const;
 
+  bool is_sphere(const Fixtures::Object& any) const {
+    return in_wiring_overlay_ && !any.ports.empty();
+  }
   /// The sphere that represents the object in the wiring overlay, or abstract view.
   osg::BoundingSpheref wiring_sphere_of(ObjectId id) const;
   /// Returns a port's position on the object, or on its sphere, or for nullopt the centre.
-  Vec3 port_position(ObjectId id, std::optional<std::uint32_t> port, bool in_wiring_overlay) const;
+  Vec3 port_position(ObjectId id, std::optional<std::uint32_t> port) const;
   /// Returns `steps + 1` points along the arc of a wire, or none if its receiver no longer exists.
-  std::vector<Vec3> arc_of(ObjectId sender, const Fixtures::Wire& wire, int steps,
-                           bool in_wiring_overlay) const;
+  std::vector<Vec3> arc_of(ObjectId sender, const Fixtures::Wire& wire, int steps) const;
   /// A message travels along an arc. Returns nullopt if its receiver no longer exists.
-  std::optional<Vec3> position_of(const ObjectMessage& message, bool in_wiring_overlay) const;
+  std::optional<Vec3> position_of(const ObjectMessage& message) const;
 
   /// Returns the nearest object that the ray hits within `range`, of those that stand below `high`.
-  ObjectId pick_object(const Ray& ray, float range, float high, bool in_wiring_overlay) const;
+  ObjectId pick_object(const Ray& ray, float range, float high) const;
 
  private:
   std::optional<float> intersect(ObjectId id, const Ray& ray) const;
@@ -54,6 +56,7 @@ class InterpolatedObjects {
   const Fixtures& fixtures_;
   float fraction_;
   double tick_;
+  bool in_wiring_overlay_;
 };
 
 }  // namespace throng::viewer

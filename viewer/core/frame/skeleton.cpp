@@ -87,10 +87,8 @@ float hip_height(const InterpolatedPerson& person, const Posture& posture) {
   constexpr float ground_height = 0.1F;
   if (person.physique == Physique::wheelchair) return anatomy::wheelchair_seat;
   // On a seat the hips stay at seat height, even if the feet then do not reach the ground.
-  const float min_height =
-      person.animation.pose == Pose::seated
-          ? person.animation.pose_blend * seated_height * anatomy::height / person.height
-          : ground_height;
+  const float seat = person.animation.pose_blend * seated_height * anatomy::height / person.height;
+  const float min_height = person.animation.pose == Pose::seated ? seat : ground_height;
   const auto leg_extent = [&](std::size_t thigh) {
     const Vec3& hip = posture.at(thigh);
     return std::cos(hip.z()) * (anatomy::thigh * std::cos(hip.x()) +

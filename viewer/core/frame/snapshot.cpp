@@ -117,8 +117,7 @@ Snapshot decode_frame(const Frame& frame) {
   for (const Frame::Vehicle& wire : frame.vehicles()) {
     const Vehicle& vehicle = snapshot.vehicles.emplace_back(decode_vehicle(wire));
     if (vehicle.object)
-      snapshot.moved[vehicle.object].transform = {vehicle.position,
-                                                  osg::Quat(vehicle.heading, Vec3(0, 0, 1))};
+      snapshot.moved[vehicle.object].transform = {vehicle.position, {vehicle.heading, osg::Z_AXIS}};
   }
   return snapshot;
 }

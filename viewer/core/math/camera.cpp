@@ -8,9 +8,7 @@ namespace {
 Vec3 ground_point_at(const Camera& camera, Vec2 pixel) {
   const Ray ray = Projector(camera).ray_through(pixel);
   const float limit = 4 * camera.distance;
-  const Vec3 point =
-      ray.at(std::min(ray.distance_to_height(camera.focus.z()).value_or(limit), limit));
-  return with_z(xy_of(point), camera.focus.z());
+  return with_z(xy_of(ray.at(ray.distance_to_height(camera.focus.z(), limit))), camera.focus.z());
 }
 
 Vec3 clamped_to_world(const Vec3& point) {
@@ -37,8 +35,7 @@ Box Camera::footprint(float range) const {
   for (const float across : {0.0F, 0.25F, 0.5F, 0.75F, 1.0F}) {
     for (const float down : {0.0F, 0.5F, 1.0F}) {
       const Ray ray = projector.ray_through({size.x * across, size.y * down});
-      box.add(
-          xy_of(ray.at(std::min(ray.distance_to_height(focus.z() - 2).value_or(range), range))));
+      box.add(xy_of(ray.at(ray.distance_to_height(focus.z() - 2, range))));
     }
   }
   return box;

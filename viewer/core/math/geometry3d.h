@@ -66,6 +66,9 @@ struct Ray {
     const float metres = (z - from.z()) / direction.z();
     return metres > 0 && metres < infinity ? std::optional(metres) : std::nullopt;
   }
+  float distance_to_height(float z, float limit) const {
+    return std::min(distance_to_height(z).value_or(limit), limit);
+  }
 };
 
 }  // namespace throng::viewer

@@ -31,10 +31,9 @@ Landmark place_landmark(const city::Atlas& atlas, PlaceId id) {
   if (entrance == nullptr) return landmark;
   const city::Solid& building = atlas.city().solids[entrance->building];
   const bool is_whole_building = square(extent) > building.shape.area() / 2;
-  constexpr float roof_clearance = 5;
-  landmark.point = is_whole_building
-                       ? with_z(place.position.point, building.height + roof_clearance)
-                       : with_z(entrance->doorstep, door_label_height);
+  constexpr float clearance = 5;
+  landmark.point = is_whole_building ? with_z(place.position.point, building.height + clearance)
+                                     : with_z(entrance->doorstep, door_label_height);
   if (!is_whole_building) landmark.extent = std::min(extent, 8.0F);
   return landmark;
 }
@@ -42,9 +41,8 @@ Landmark place_landmark(const city::Atlas& atlas, PlaceId id) {
 }  // namespace
 
 const city::Entrance* entrance_of(const city::Place& place, const city::City& city) {
-  const EntranceId id =
-      place.access_points.empty() ? EntranceId() : place.access_points.front().entrance;
-  return id ? &city.entrances[id] : nullptr;
+  if (place.access_points.empty() || !place.access_points.front().entrance) return nullptr;
+  return &city.entrances[place.access_points.front().entrance];
 }
 
 std::string name_or_address(const city::Place& place, const city::Atlas& atlas) {
@@ -82,8 +80,7 @@ LandmarkIndex::LandmarkIndex(const city::Atlas& atlas) {
   }
 }
 
-std::vector<const Landmark*> LandmarkIndex::search(std::string_view text,
-                                                   std::size_t max_results) const {
+std::vector<const Landmark*> LandmarkIndex::search(std::string_view text, std::size_t limit) const {
   const std::string wanted = fold(text);
   std::multimap<int, const Landmark*> by_rank;
   std::set<std::string_view> streets;
@@ -96,7 +93,7 @@ std::vector<const Landmark*> LandmarkIndex::search(std::string_view text,
   }
   std::vector<const Landmark*> found;
   for (const auto& [rank, landmark] : by_rank) {
-    if (found.size() < max_results) found.push_back(landmark);
+    if (found.size() < limit) found.push_back(landmark);
   }
   return found;
 }

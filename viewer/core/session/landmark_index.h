@@ -33,7 +33,7 @@ class LandmarkIndex {
   /// Sorted by extent, largest first.
   const std::vector<Landmark>& landmarks() const { return landmarks_; }
   /// Matches part of a name or a whole kind. Best matches come first, and each street only once.
-  std::vector<const Landmark*> search(std::string_view text, std::size_t max_results) const;
+  std::vector<const Landmark*> search(std::string_view text, std::size_t limit) const;
   /// The bounding box of all walkable ground.
   const Box& bounds() const { return bounds_; }
 

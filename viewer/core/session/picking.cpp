@@ -51,9 +51,7 @@ std::optional<RayHit> RayCaster::first_ground(const Ray& ray, const Cutaway& cut
 std::optional<RayHit> RayCaster::first_solid(const Ray& ray, float range,
                                              const Cutaway& cutaway) const {
   const city::City& city = atlas_.city();
-  const float from = ray.from.z() > tallest_
-                         ? std::min(ray.distance_to_height(tallest_).value_or(range), range)
-                         : 0;
+  const float from = ray.from.z() > tallest_ ? ray.distance_to_height(tallest_, range) : 0;
   const Segment line{xy_of(ray.at(from)), xy_of(ray.at(range))};
   std::optional<RayHit> first;
   for (const std::uint32_t index : solids_.overlapping(line.bounds())) {
@@ -64,8 +62,8 @@ std::optional<RayHit> RayCaster::first_solid(const Ray& ray, float range,
     const float low = atlas_.height_at({{}, solid.level});
     // Buildings from a map have no interior, so they are never cut.
     const float high = std::min(low + solid.height, city.is_authored ? cutaway.high : infinity);
-    const auto metres =
-        high > low ? intersect_prism(solid.shape, low, high, ray, range) : std::nullopt;
+    if (high <= low) continue;
+    const auto metres = intersect_prism(solid.shape, low, high, ray, range);
     if (!metres || (first && first->metres <= *metres)) continue;
     const Position inside{xy_of(ray.at(*metres + 0.05F)), solid.level};
     first = {*metres, ray.at(*metres), inside, city::whole_city, true};

@@ -1,7 +1,5 @@
 #include "viewer/core/session/session.h"
 
-#include "viewer/core/frame/interpolated_objects.h"
-
 namespace throng::viewer {
 
 constexpr float shoulder_height = 1.3F;
@@ -21,7 +19,17 @@ void Session::update(Seconds elapsed) {
   since_request_ += elapsed;
   if (since_request_ > Seconds(0.25)) request_details();
   move_camera(elapsed);
-  update_interest();
+
+  // Beyond this range a person is less than a pixel high, or is hidden by a building.
+  const float range = 600 + 3 * camera.distance;
+  const Vec2 eye = xy_of(camera.eye());
+  AreaOfInterest interest{.region = camera.footprint(range),
+                          .routes = overlays[Overlay::routes] ? 200U : 0U,
+                          .wants_trails = overlays[Overlay::trails]};
+  interest.foreground =
+      Box::around(lerp(eye, xy_of(camera.focus), 0.9F), camera.distance < 400 ? 70.0F : 0.0F);
+  if (selected_person_id()) interest.people.push_back(selected_person_id());
+  feed.set_interest(interest);
 }
 
 void Session::request_details() {
@@ -67,19 +75,6 @@ void Session::move_camera(Seconds elapsed) {
   }
 }
 
-void Session::update_interest() {
-  // Beyond this range a person is less than a pixel high, or is hidden by a building.
-  const float range = 600 + 3 * camera.distance;
-  const Vec2 eye = xy_of(camera.eye());
-  AreaOfInterest interest{.region = camera.footprint(range),
-                          .routes = overlays[Overlay::routes] ? 200U : 0U,
-                          .wants_trails = overlays[Overlay::trails]};
-  interest.foreground =
-      Box::around(lerp(eye, xy_of(camera.focus), 0.9F), camera.distance < 400 ? 70.0F : 0.0F);
-  if (selected_person_id()) interest.people.push_back(selected_person_id());
-  feed.set_interest(interest);
-}
-
 void Session::select(Selection selection) {
   if (selection == selection_) return;
   selection_ = std::move(selection);
@@ -115,9 +110,7 @@ Selection Session::selection_at(Vec2 pixel) const {
   const float range = hit ? hit->metres : infinity;
   if (const InterpolatedPerson* person = person_at(pixel, camera, people.all(), range))
     return Subject{person->id};
-  const InterpolatedObjects objects(feed.playback());
-  if (const ObjectId id = objects.pick_object(ray, range, cutaway.high, overlays[Overlay::wiring]))
-    return id;
+  if (const ObjectId id = objects().pick_object(ray, range, cutaway.high)) return id;
   if (const PlaceId place = hit && hit->is_solid ? place_at(*hit) : PlaceId()) return place;
   if (hit && hit->area != city::whole_city) return hit->area;
   return {};

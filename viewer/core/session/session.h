@@ -4,8 +4,8 @@
 #include <deque>
 #include <variant>
 
-#include "viewer/core/feed/cluster_client.h"
 #include "viewer/core/feed/feed.h"
+#include "viewer/core/frame/interpolated_objects.h"
 #include "viewer/core/session/landmark_index.h"
 #include "viewer/core/session/picking.h"
 
@@ -116,6 +116,7 @@ class Session : public std::enable_shared_from_this<Session> {
   bool is_live() const { return feed.cluster() != nullptr; }
   /// The earlier of the two current frames, for state that cannot be interpolated.
   const Snapshot& snapshot() const { return *feed.playback().before; }
+  InterpolatedObjects objects() const { return {feed.playback(), overlays[Overlay::wiring]}; }
 
   Feed& feed;
   const std::shared_ptr<const city::Atlas> atlas;
@@ -137,7 +138,6 @@ class Session : public std::enable_shared_from_this<Session> {
   PersonId selected_person_id() const;
   void keep_in_view(const InterpolatedPerson& person);
   void move_camera(Seconds elapsed);
-  void update_interest();
 
   Selection selection_;
   std::shared_ptr<const PersonDetails> details_;

@@ -168,7 +168,8 @@ void look_at_coordinates(const std::vector<double>& numbers, Session& session) {
   session.camera.pitch = number(4, 40) * degree;
 }
 
-void look_at(const Landmark& landmark, Kind kind, Session& session) {
+void look_at(const std::string& name, Kind kind, Session& session) {
+  const Landmark& landmark = landmark_named(name, session.landmark_index);
   const std::optional<Level> floor = session.cutaway.floor;
   session.go_to_landmark(landmark);
   session.select({});
@@ -190,22 +191,18 @@ Viewpoint parse_viewpoint(std::string_view text) {
     return {.kind = Kind::numbers, .numbers = parse_numbers(plain)};
   const std::size_t colon = std::min(plain.find(':'), plain.size());
   const std::string word = fold(plain.substr(0, colon));
-  const std::string_view rest =
-      trim(std::string_view(plain).substr(std::min(colon + 1, plain.size())));
+  const std::string rest(trim(plain.substr(std::min(colon + 1, plain.size()))));
   const auto kind = enum_named<Kind>(kind_names, word);
   if (!kind)
     throw InputError("\"{}\" is not street, air, top, follow, eyes or X,Y,DISTANCE,BEARING,PITCH{}",
                      plain.substr(0, colon), did_you_mean(word, kind_names));
-  if (kind == Kind::follow || kind == Kind::eyes)
-    return {.kind = *kind, .subject = parse_subject(rest)};
+  if (kind == Kind::follow || kind == Kind::eyes) return {*kind, "", parse_subject(rest)};
   return {*kind, std::string(unquoted(rest))};
 }
 
 void apply_viewpoint(const Viewpoint& viewpoint, Session& session) {
   if (viewpoint.kind == Kind::numbers) return look_at_coordinates(viewpoint.numbers, session);
-  if (!viewpoint.place.empty())
-    return look_at(landmark_named(viewpoint.place, session.landmark_index), viewpoint.kind,
-                   session);
+  if (!viewpoint.place.empty()) return look_at(viewpoint.place, viewpoint.kind, session);
   look_down(session, viewpoint.kind == Kind::top);
   if (viewpoint.kind == Kind::street && !session.atlas->city().is_authored) {
     session.camera = busiest_street_camera(session, "").value_or(session.camera);

@@ -5,6 +5,7 @@
 namespace throng::viewer {
 namespace {
 
+using city::Entrance;
 using Style = city::BuildingAppearance::Style;
 
 constexpr std::array<Rgb, 12> plaster_colours{0xead9b0, 0xe8c88c, 0xdfb08c, 0xd9a08a,
@@ -33,14 +34,9 @@ struct Bay {
 };
 
 Bay bay_of(Style style) {
-  switch (style) {
-    case Style::house: return {3.4F, 0.18F};
-    case Style::block: return {2.9F, 0.21F};
-    case Style::office: return {2.2F, 0.43F};
-    case Style::hall: return {7, 0.11F};
-    case Style::shed: break;
-  }
-  return {};
+  // In the order of `Style`: house, block, office, hall and shed.
+  constexpr std::array<Bay, 5> bays{{{3.4F, 0.18F}, {2.9F, 0.21F}, {2.2F, 0.43F}, {7, 0.11F}, {}}};
+  return style <= Style::shed ? bays.at(static_cast<std::size_t>(style)) : Bay();
 }
 
 /// Moves every edge inwards by `metres`, or outwards if that is negative.
@@ -114,8 +110,11 @@ class BuildingBuilder {
  public:
   explicit BuildingBuilder(const city::City& city) : city_(city) {
     doors_of_.resize(city.solids.size());
-    for (const city::Entrance& entrance : city.entrances) {
+    for (const Entrance& entrance : city.entrances) {
       doors_of_[entrance.building].push_back(&entrance);
+    }
+    for (const city::SolidId id : city.solids.ids()) {
+      if (id.value < city.scenery.buildings.size()) add(id);
     }
   }
 
@@ -154,11 +153,10 @@ class BuildingBuilder {
     });
 
     const bool is_pitched = look.roof == city::BuildingAppearance::Roof::pitched;
-    const Colour roof_colour = look.roof_colour ? desaturated(*look.roof_colour)
-                               : !is_pitched    ? random_colour(felt_colours, random)
-                               : outline.area() < max_tiled_area
-                                   ? random_colour(tile_colours, random)
-                                   : random_colour(sheet_metal_colours, random);
+    std::span<const Rgb> roofing = felt_colours;
+    if (is_pitched) roofing = outline.area() < max_tiled_area ? tile_colours : sheet_metal_colours;
+    const Colour roof_colour =
+        look.roof_colour ? desaturated(*look.roof_colour) : random_colour(roofing, random);
     Mesh& roofs = roofs_.at(middle, roof_colour);
     const Shape eaves = simplified(outline, 1.2F);
     const bool has_slopes = is_pitched && add_pitched_roof(roofs, eaves, solid.height);
@@ -177,27 +175,25 @@ class BuildingBuilder {
 
   NodePtr node(DetailScale detail) const {
     const float farthest = 650 * detail;
-    const osg::ref_ptr facade_state =
-        shader_state("facade.vert", "facade.frag", RenderPass::solids);
-    const NodePtr plain =
-        group_of(solid_state(), {roofs_.node(nullptr, 0, farthest), blocks_.node(nullptr, farthest),
-                                 doors_.node(nullptr, 0, 300 * detail)});
-    return group_of(exempt_from_cutaway(), {walls_.node(facade_state, 0, farthest), plain});
+    const StatePtr facade = shader_state("facade.vert", "facade.frag", RenderPass::solids);
+    const NodePtr doors = doors_.node(nullptr, 0, 300 * detail);
+    const NodePtr plain = group_of(
+        {roofs_.node(nullptr, 0, farthest), blocks_.node(nullptr, farthest), doors}, solid_state());
+    return group_of({walls_.node(facade, 0, farthest), plain}, exempt_from_cutaway());
   }
 
  private:
   /// Returns the doors in a wall, keyed by their fraction of the way along it.
-  std::multimap<float, const city::Entrance*> doors_on(const Segment& foot,
-                                                       city::SolidId id) const {
-    std::multimap<float, const city::Entrance*> doors;
-    for (const city::Entrance* door : doors_of_[id]) {
+  std::multimap<float, const Entrance*> doors_on(const Segment& foot, city::SolidId id) const {
+    std::multimap<float, const Entrance*> doors;
+    for (const Entrance* door : doors_of_[id]) {
       if (foot.distance_to(door->door) < 0.15F)
         doors.emplace(foot.fraction_nearest_to(door->door), door);
     }
     return doors;
   }
 
-  void add_door(const city::Entrance& entrance, Vec2 along) {
+  void add_door(const Entrance& entrance, Vec2 along) {
     const auto span = [&](float half_width, float out) {
       const Vec2 middle = entrance.door + right_of(along) * out;
       return Segment{middle - along * half_width, middle + along * half_width};
@@ -239,7 +235,7 @@ class BuildingBuilder {
   }
 
   const city::City& city_;
-  Table<city::SolidId, std::vector<const city::Entrance*>> doors_of_;
+  Table<city::SolidId, std::vector<const Entrance*>> doors_of_;
   ChunkedMesh walls_, roofs_, doors_;
   /// Plain blocks that replace the other meshes at a distance.
   ChunkedMesh blocks_;
@@ -248,12 +244,7 @@ class BuildingBuilder {
 }  // namespace
 
 NodePtr build_buildings(const city::Atlas& atlas, DetailScale detail) {
-  const city::City& city = atlas.city();
-  BuildingBuilder builder(city);
-  for (const city::SolidId id : city.solids.ids()) {
-    if (id.value < city.scenery.buildings.size()) builder.add(id);
-  }
-  return builder.node(detail);
+  return BuildingBuilder(atlas.city()).node(detail);
 }
 
 }  // namespace throng::viewer

@@ -28,8 +28,7 @@ enum class GroundLayer : std::uint8_t {
   horizon
 };
 
-StatePtr ground_layer_state(GroundLayer layer,
-                            const std::string& fragment_shader = "shadowed.frag");
+StatePtr ground_layer_state(GroundLayer layer, const std::string& fragment = "shadowed.frag");
 
 Colour ground_colour_of(city::AreaKind kind);
 

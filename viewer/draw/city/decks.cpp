@@ -41,31 +41,28 @@ class DeckBuilder {
   void drape(Triangle2D corners) {
     constexpr float min_edge_length = 1.5F;
     constexpr float max_edge_length = 12;
-    for (int turn = 0;
-         turn < 2 && distance(corners[0], corners[1]) < std::max(distance(corners[1], corners[2]),
-                                                                 distance(corners[2], corners[0]));
-         ++turn) {
+    const auto side = [&](int from) { return distance(corners[from], corners[(from + 1) % 3]); };
+    for (int turn = 0; turn < 2 && side(0) < std::max(side(1), side(2)); ++turn) {
       std::ranges::rotate(corners, corners.begin() + 1);
     }
     const auto [a, b, c] = corners;
     const Vec2 middle = lerp(a, b, 0.5F);
-    const std::array points{on_deck(a), on_deck(b), on_deck(c)};
-    const bool is_bent =
-        std::abs(on_deck(middle).z() - (points[0].z() + points[1].z()) / 2) > 0.04F;
+    const std::array tops{on_deck(a), on_deck(b), on_deck(c)};
+    const bool is_bent = std::abs(on_deck(middle).z() - (tops[0].z() + tops[1].z()) / 2) > 0.04F;
     if (distance(a, b) > (is_bent ? min_edge_length : max_edge_length)) {
       drape({a, middle, c});
       return drape({middle, b, c});
     }
     Mesh& mesh = chunks_.at(middle, colour_);
     // All normals point up, because a ramp's thin triangles would otherwise be lit unevenly.
-    for (const Vec3& point : points) {
+    for (const Vec3& point : tops) {
       mesh.add_vertex(point, osg::Z_AXIS);
     }
     mesh.add_fan(3);
-    if (points[0].z() < 2) return;
+    if (tops[0].z() < 2) return;
     const Vec3 down(0, 0, -deck_thickness);
     mesh.colour = colour_of(deck_colour);
-    mesh.add_face({points[2] + down, points[1] + down, points[0] + down});
+    mesh.add_face({tops[2] + down, tops[1] + down, tops[0] + down});
   }
 
   /// The deck lies to the left of `edge`.

@@ -9,6 +9,7 @@ namespace throng::viewer {
 namespace {
 
 using city::AreaKind;
+using Cover = city::LandCover::Kind;
 
 struct Surface {
   GroundLayer layer = GroundLayer::paving;
@@ -37,15 +38,14 @@ std::optional<Surface> surface_of(AreaKind kind) {
   }
 }
 
-Surface surface_of(city::LandCover::Kind kind) {
+Surface surface_of(Cover kind) {
   switch (kind) {
-    case city::LandCover::Kind::sea: return {GroundLayer::sea, water.colour, 0, water.mottling};
-    case city::LandCover::Kind::paving:
-      return {GroundLayer::park, ground_colour_of(AreaKind::square), 0.14F};
-    case city::LandCover::Kind::grass: return {GroundLayer::grass, colour_of(0x86a862), 0, 0.06F};
-    case city::LandCover::Kind::wood: return {GroundLayer::wood, colour_of(0x62874d), 0, 0.08F};
-    case city::LandCover::Kind::sand: return {GroundLayer::sand, colour_of(0xdfcfa3), 0, 0.03F};
-    case city::LandCover::Kind::pitch: break;
+    case Cover::sea: return {GroundLayer::sea, water.colour, 0, water.mottling};
+    case Cover::paving: return {GroundLayer::park, ground_colour_of(AreaKind::square), 0.14F};
+    case Cover::grass: return {GroundLayer::grass, colour_of(0x86a862), 0, 0.06F};
+    case Cover::wood: return {GroundLayer::wood, colour_of(0x62874d), 0, 0.08F};
+    case Cover::sand: return {GroundLayer::sand, colour_of(0xdfcfa3), 0, 0.03F};
+    case Cover::pitch: break;
   }
   return {GroundLayer::pitch, colour_of(0x6da768), 0, 0.02F};
 }
@@ -71,21 +71,19 @@ NodePtr build_base_plane(const city::City& city) {
     if (area.kind == AreaKind::block) bounds.add(area.shape.bounds().grown(50));
   }
   const float z = city.scenery.models.empty() ? 0 : city.levels.begin()->second.height - 0.3F;
-  Mesh within;
-  Mesh beyond;
-  within.colour = beyond.colour = colour_of(city.is_authored ? 0x8d9499 : 0xb0aea6);
+  Mesh within(colour_of(city.is_authored ? 0x8d9499 : 0xb0aea6));
+  Mesh beyond = within;
   within.add_shape(Shape::of(bounds), z);
   add_horizon_plane(beyond, bounds, z);
-  return group_of(nullptr,
-                  {within.geometry(ground_layer_state(GroundLayer::base_plane)),
+  return group_of({within.geometry(ground_layer_state(GroundLayer::base_plane)),
                    beyond.geometry(ground_layer_state(GroundLayer::horizon, "unshadowed.frag"))});
 }
 
 }  // namespace
 
-StatePtr ground_layer_state(GroundLayer layer, const std::string& fragment_shader) {
+StatePtr ground_layer_state(GroundLayer layer, const std::string& fragment) {
   osg::ref_ptr state =
-      shader_state("surface.vert", fragment_shader, RenderPass::ground, static_cast<int>(layer));
+      shader_state("surface.vert", fragment, RenderPass::ground, static_cast<int>(layer));
   const auto depth = static_cast<float>(layer) + 1;
   state->setAttributeAndModes(new osg::PolygonOffset(0.3F * depth, 8 * depth));
   return state;
@@ -142,7 +140,7 @@ NodePtr build_ground(const city::Atlas& atlas, DetailScale detail) {
     const float farthest = layer == GroundLayer::paving ? 4 * lod_distance : infinity;
     all->addChild(far.at(layer).node(ground_layer_state(layer), lod_distance, farthest));
   }
-  return group_of(nullptr, {all, build_base_plane(city)});
+  return group_of({all, build_base_plane(city)});
 }
 
 }  // namespace throng::viewer

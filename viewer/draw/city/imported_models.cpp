@@ -21,8 +21,7 @@ Colour default_colour_for(const std::string& role) {
 }  // namespace
 
 NodePtr build_models(const city::Atlas& atlas) {
-  ChunkedMesh open;
-  ChunkedMesh closed;
+  ChunkedMesh open, closed;
   for (const city::SceneModel& model : atlas.city().scenery.models) {
     const Colour fallback = default_colour_for(model.role);
     for (std::size_t index = 0; index < std::min(model.triangles.size(), model.colours.size());
@@ -35,7 +34,7 @@ NodePtr build_models(const city::Atlas& atlas) {
       mesh.add_face({with_z(c.point, c.z), with_z(b.point, b.z), with_z(a.point, a.z)});
     }
   }
-  return group_of(solid_state(), {open.node(nullptr), closed.node(exempt_from_cutaway())});
+  return group_of({open.node(nullptr), closed.node(exempt_from_cutaway())}, solid_state());
 }
 
 }  // namespace throng::viewer

@@ -39,8 +39,7 @@ NodePtr make_sky() {
       dome.add_triangle(corner, corner - segments - 2, corner - 1);
     }
   }
-  const osg::ref_ptr sky =
-      dome.geometry(shader_state("sky.vert", "unshadowed.frag", RenderPass::sky));
+  const NodePtr sky = dome.geometry(shader_state("sky.vert", "unshadowed.frag", RenderPass::sky));
   sky->setCullingActive(false);
   sky->getStateSet()->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 1, 1, false));
   sky->getStateSet()->setMode(GL_CLIP_DISTANCE0, osg::StateAttribute::OFF);
@@ -77,7 +76,7 @@ Lighting::Lighting(osg::Node* casters, osg::StateSet& state, DetailScale detail)
 }
 
 NodePtr Lighting::node() const {
-  return group_of(nullptr, {shadow_camera_, make_sky()});
+  return group_of({shadow_camera_, make_sky()});
 }
 
 void Lighting::set_uniform(const char* name, const auto& value) {
@@ -93,9 +92,8 @@ void Lighting::update(const Session& session) {
       daylight_at(session.atlas->city().origin, session.time_of_day() / ticks_per_hour);
 
   // The radius changes in steps, so that zooming seldom needs a new shadow map.
-  const float needed =
-      1.3F * camera.distance + (session.atlas->city().is_authored ? 40.0F : 130.0F);
-  const float radius = std::exp2(std::ceil(2 * std::log2(needed)) / 2);
+  const float span = 1.3F * camera.distance + (session.atlas->city().is_authored ? 40.0F : 130.0F);
+  const float radius = std::exp2(std::ceil(2 * std::log2(span)) / 2);
   const Vec2 centre = xy_of(camera.focus) +
                       direction_at(camera.heading) * (0.45F * radius * std::cos(camera.pitch));
   const bool is_stale = radius != covered_.radius ||

@@ -51,10 +51,10 @@ class StreetBuilder {
   }
 
   NodePtr node(DetailScale detail) const {
-    const NodePtr solids = group_of(solid_state(), {kerbs_.node(nullptr, 0, 200 * detail),
-                                                    barriers_.node(nullptr, 0, 200 * detail)});
+    const NodePtr solids =
+        group_of({kerbs_.node(nullptr, 0, 200 * detail), barriers_.node(nullptr, 0, 200 * detail)},
+                 solid_state());
     return group_of(
-        nullptr,
         {markings_.node(ground_layer_state(GroundLayer::markings), 0, 600 * detail), solids});
   }
 

@@ -10,13 +10,13 @@ namespace {
 constexpr std::array<Rgb, 5> foliage_colours{0x5c8f3f, 0x6b9c45, 0x4f833d, 0x7aa54a, 0x578a4c};
 
 /// Adds an irregular ellipsoid, with `bands` rings of `segments` vertices between its poles.
-void add_ellipsoid(Mesh& mesh, const Vec3& middle, const Vec3& radii, int bands, int segments,
+void add_ellipsoid(Mesh& mesh, const Vec3& middle, const Vec3& axes, int bands, int segments,
                    const Colour& colour, Random random) {
   const auto corner = [&](float polar, float angle) {
     const Vec3 out = with_z(direction_at(angle) * std::sin(polar), std::cos(polar));
     mesh.colour = shaded(colour, random.uniform(0.85F, 1.1F) + 0.12F * out.z());
     return mesh.add_vertex(
-        middle + osg::componentMultiply(out, radii) * random.uniform(0.86F, 1.14F), out);
+        middle + osg::componentMultiply(out, axes) * random.uniform(0.86F, 1.14F), out);
   };
   const std::uint32_t top = corner(0, 0);
   const float twist = random.uniform(0, pi);
@@ -60,18 +60,16 @@ void add_tree(Mesh& mesh, const city::Tree& tree, TreeLod lod) {
   const float spread = std::min(height * random.uniform(0.24F, 0.3F), 6.0F);
   const Colour colour = random_colour(foliage_colours, random);
   const Vec3 crown = with_z(tree.point, 0.68F * height);
-  const Vec3 radii(spread, spread, 0.32F * height);
-  if (lod == TreeLod::distant)
-    return add_ellipsoid(mesh, crown, radii * 1.5F, 1, 3, colour, random);
+  const Vec3 axes(spread, spread, 0.32F * height);
+  if (lod == TreeLod::distant) return add_ellipsoid(mesh, crown, axes * 1.5F, 1, 3, colour, random);
   add_trunk(mesh, tree.point, crown.z(), lod == TreeLod::fine ? 5 : 3);
-  if (lod == TreeLod::coarse)
-    return add_ellipsoid(mesh, crown, radii * 1.15F, 2, 5, colour, random);
+  if (lod == TreeLod::coarse) return add_ellipsoid(mesh, crown, axes * 1.15F, 2, 5, colour, random);
 
-  add_ellipsoid(mesh, crown, radii * 0.92F, 3, 7, colour, random);
+  add_ellipsoid(mesh, crown, axes * 0.92F, 3, 7, colour, random);
   const float twist = random.uniform(0, pi);
   for (const float angle : {0.0F, 2.1F, 4.2F}) {
     const Vec3 at = crown + with_z(direction_at(twist + angle) * (0.62F * spread),
-                                   radii.z() * random.uniform(-0.5F, 0.2F));
+                                   axes.z() * random.uniform(-0.5F, 0.2F));
     add_ellipsoid(mesh, at, Vec3(1, 1, 0.9F) * (0.6F * spread), 2, 6, colour, random);
   }
 }
@@ -98,7 +96,7 @@ NodePtr build_trees(const city::Atlas& atlas, DetailScale detail) {
     by_chunk[chunk_at(tree.point)].push_back(tree);
   }
   const std::array ranges{0.0F, 130 * detail, 450 * detail, 2700 * detail};
-  const osg::ref_ptr all = group_of(exempt_from_cutaway(solid_state()), {});
+  const osg::ref_ptr all = group_of({}, exempt_from_cutaway(solid_state()));
   for (const auto& entry : by_chunk) {
     for (const TreeLod lod : {TreeLod::fine, TreeLod::coarse, TreeLod::distant}) {
       const auto index = static_cast<std::size_t>(lod);

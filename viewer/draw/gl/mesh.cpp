@@ -250,14 +250,14 @@ void ChunkedMesh::clip_to_chunks(const Ring& polygon, const Colour& colour,
 }
 
 NodePtr ChunkedMesh::node(osg::StateSet* state, float nearest, float farthest) const {
-  const osg::ref_ptr group = group_of(state, {});
+  const osg::ref_ptr group = group_of({}, state);
   for (const auto& [chunk, mesh] : chunks_) {
     if (!mesh.empty()) group->addChild(make_lod(nearest, farthest, chunk, mesh.geometry()));
   }
   return group;
 }
 
-osg::ref_ptr<osg::Group> group_of(osg::StateSet* state, std::initializer_list<NodePtr> children) {
+osg::ref_ptr<osg::Group> group_of(std::initializer_list<NodePtr> children, osg::StateSet* state) {
   osg::ref_ptr group = new osg::Group;
   group->setStateSet(state);
   for (const NodePtr& child : children) {

@@ -29,6 +29,9 @@ Shape simplified(Shape shape, float tolerance);
 /// anticlockwise as seen from its front.
 class Mesh {
  public:
+  Mesh() = default;
+  explicit Mesh(const Colour& first_colour) : colour(first_colour) {}
+
   /// `colour` and `texcoord` apply to the vertices that are added next.
   Colour colour{1, 1, 1, 1};
   TexCoord texcoord;
@@ -99,6 +102,7 @@ NodePtr lazy_chunk(ChunkKey chunk, float nearest, float farthest, std::function<
 inline void set_visible(osg::Node& node, bool is_shown) {
   node.setNodeMask(is_shown ? ~0U : 0);
 }
-osg::ref_ptr<osg::Group> group_of(osg::StateSet* state, std::initializer_list<NodePtr> children);
+osg::ref_ptr<osg::Group> group_of(std::initializer_list<NodePtr> children,
+                                  osg::StateSet* state = nullptr);
 
 }  // namespace throng::viewer

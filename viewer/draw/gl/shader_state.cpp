@@ -24,15 +24,15 @@ osg::ref_ptr<osg::Shader> shader(osg::Shader::Type type, const std::string& name
 
 }  // namespace
 
-StatePtr shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
-                      RenderPass pass, int layer) {
+StatePtr shader_state(const std::string& vertex, const std::string& fragment, RenderPass pass,
+                      int layer) {
   // Programs are cached, because compiling one causes a visible pause.
   static std::map<std::pair<std::string, std::string>, osg::ref_ptr<osg::Program>> programs;
-  osg::ref_ptr<osg::Program>& program = programs[{vertex_shader, fragment_shader}];
+  osg::ref_ptr<osg::Program>& program = programs[{vertex, fragment}];
   if (!program) {
     program = new osg::Program;
-    program->addShader(shader(osg::Shader::VERTEX, vertex_shader));
-    program->addShader(shader(osg::Shader::FRAGMENT, fragment_shader));
+    program->addShader(shader(osg::Shader::VERTEX, vertex));
+    program->addShader(shader(osg::Shader::FRAGMENT, fragment));
   }
   osg::ref_ptr state = new osg::StateSet;
   state->setAttribute(program);
@@ -42,17 +42,17 @@ StatePtr shader_state(const std::string& vertex_shader, const std::string& fragm
   return state;
 }
 
-StatePtr blended_shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
+StatePtr blended_shader_state(const std::string& vertex, const std::string& fragment,
                               RenderPass pass) {
-  osg::ref_ptr state = shader_state(vertex_shader, fragment_shader, pass);
+  osg::ref_ptr state = shader_state(vertex, fragment, pass);
   state->setAttributeAndModes(new osg::BlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA));
   state->setAttribute(new osg::Depth(osg::Depth::LEQUAL, 0, 1, false));
   state->setMode(GL_CULL_FACE, osg::StateAttribute::OFF);
   return state;
 }
 
-StatePtr shadow_shader_state(const std::string& vertex_shader) {
-  osg::ref_ptr state = blended_shader_state(vertex_shader, "shadowed.frag", RenderPass::shadows);
+StatePtr shadow_shader_state(const std::string& vertex) {
+  osg::ref_ptr state = blended_shader_state(vertex, "shadowed.frag", RenderPass::shadows);
   state->setAttributeAndModes(new osg::BlendFunc(GL_DST_COLOR, GL_ZERO));
   // The stencil keeps overlapping shadows from darkening a pixel twice.
   const osg::ref_ptr stencil = new osg::Stencil;

@@ -28,15 +28,15 @@ inline constexpr int instance_unit = 2;
 using StatePtr = osg::ref_ptr<osg::StateSet>;
 
 /// Returns a state set whose program is made of the two named files in `shaders/`.
-StatePtr shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
-                      RenderPass pass, int layer = 0);
+StatePtr shader_state(const std::string& vertex, const std::string& fragment, RenderPass pass,
+                      int layer = 0);
 
 /// Like `shader_state`, but with alpha blending and without depth writes.
-StatePtr blended_shader_state(const std::string& vertex_shader, const std::string& fragment_shader,
+StatePtr blended_shader_state(const std::string& vertex, const std::string& fragment,
                               RenderPass pass);
 
-/// Returns the state for planar shadows, which `vertex_shader` projects onto the ground.
-StatePtr shadow_shader_state(const std::string& vertex_shader);
+/// Returns the state for planar shadows, which `vertex` projects onto the ground.
+StatePtr shadow_shader_state(const std::string& vertex);
 /// Returns the state for opaque surfaces of the city, which are lit and receive shadows.
 StatePtr solid_state();
 /// Returns the state for overlays' translucent areas.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "viewer/core/frame/interpolated_objects.h"
 #include "viewer/core/session/session.h"
 #include "viewer/draw/gl/instance_batch.h"
 
@@ -25,12 +24,11 @@ class ObjectRenderer {
     friend auto operator<=>(const BatchKey&, const BatchKey&) = default;
   };
 
-  void add_object(ObjectId id, const InterpolatedObjects& objects, const Session& session);
+  void add_object(ObjectId id, const InterpolatedObjects& objects);
   void add_vehicle(const Vehicle& vehicle);
-  void add_message(const ObjectMessage& message, const InterpolatedObjects& objects);
   /// `ground` is the height of the plane on which the part's shadow falls.
-  void add_part(const Fixtures::Part& part, const PartState& state,
-                const osg::Matrixf& object_matrix, std::optional<float> ground = std::nullopt);
+  void add_part(const Fixtures::Part& part, const PartState& state, const osg::Matrixf& to_world,
+                std::optional<float> ground = std::nullopt);
   InstanceBatch& batch_for(const BatchKey& key);
 
   osg::ref_ptr<osg::Group> root_ = new osg::Group;

@@ -35,21 +35,20 @@ void add_walk_graph(const city::Atlas& atlas, ChunkedMesh& lines) {
   const city::Navmesh navmesh(atlas.city());
   const city::WalkGraph graph(navmesh, atlas.shafts());
   Table<city::TileId, std::vector<Vec2>> centres;
-  const auto link = [&](city::PolygonRef polygon_ref, Vec2 to) {
-    const Level level = navmesh.level_of(polygon_ref);
-    const bool is_connected = graph.network_of(polygon_ref).value == 0;
-    Mesh& mesh =
-        lines.at(to, colour_of(is_connected ? graph_colours.front() : graph_colours.back()));
-    mesh.add_line(on_ground(atlas, centres[polygon_ref.tile][polygon_ref.polygon], level),
+  const auto link = [&](city::PolygonRef ref, Vec2 to) {
+    const Level level = navmesh.level_of(ref);
+    const bool is_main = graph.network_of(ref).value == 0;
+    Mesh& mesh = lines.at(to, colour_of(is_main ? graph_colours.front() : graph_colours.back()));
+    mesh.add_line(on_ground(atlas, centres[ref.tile][ref.polygon], level),
                   on_ground(atlas, to, level));
   };
   for (const city::TileId tile : atlas.city().tiles.ids()) {
     centres.add({});
     for (const city::NavPolygon& polygon : navmesh.polygons_of(tile)) {
-      const city::PolygonRef polygon_ref{tile, static_cast<std::uint16_t>(centres[tile].size())};
+      const city::PolygonRef ref{tile, static_cast<std::uint16_t>(centres[tile].size())};
       centres[tile].push_back(centre_of(polygon));
       for (const city::NavPolygon::Edge& edge : polygon.edges) {
-        if (edge.neighbour) link(polygon_ref, edge.line.at(0.5F));
+        if (edge.neighbour) link(ref, edge.line.at(0.5F));
       }
     }
   }
@@ -74,16 +73,15 @@ std::vector<LegendEntry> area_legend() {
 std::vector<LegendEntry> graph_legend() {
   std::vector<LegendEntry> legend;
   legend.reserve(graph_colours.size());
-  for (const city::TravelMode travel_mode : city::all_travel_modes) {
-    legend.push_back({name_of(travel_mode), colour_of(graph_colours.at(legend.size()))});
+  for (const city::TravelMode mode : city::all_travel_modes) {
+    legend.push_back({name_of(mode), colour_of(graph_colours.at(legend.size()))});
   }
   legend.push_back({"pedestrian, cut off", colour_of(graph_colours.back())});
   return legend;
 }
 
 NodePtr build_area_overlay(const city::Atlas& atlas) {
-  ChunkedMesh fills;
-  ChunkedMesh outlines;
+  ChunkedMesh fills, outlines;
   for (const city::Area& area : atlas.city().areas) {
     if (area.kind == AreaKind::block)
       outlines.at(area.shape.bounds().centre(), colour_of(0xffffff))
@@ -96,20 +94,20 @@ NodePtr build_area_overlay(const city::Atlas& atlas) {
                      on_ground(atlas, c, area.level)});
     }
   }
-  return group_of(nullptr, {fills.node(fill_state()), outlines.node(line_state(1.5F))});
+  return group_of({fills.node(fill_state()), outlines.node(line_state(1.5F))});
 }
 
 NodePtr build_graph_overlay(const city::Atlas& atlas) {
   const city::RoadGraphs& roads = atlas.city().roads;
   ChunkedMesh lines;
   add_walk_graph(atlas, lines);
-  for (const city::TravelMode travel_mode : city::all_travel_modes) {
-    const auto index = static_cast<std::size_t>(travel_mode);
+  for (const city::TravelMode mode : city::all_travel_modes) {
+    const auto index = static_cast<std::size_t>(mode);
     // Each travel mode's lines are offset by a different amount, towards the driving side.
     const float offset = (2.4F - 0.6F * static_cast<float>(index)) *
                          (atlas.city().driving_side == city::DrivingSide::right ? 1.0F : -1.0F);
     for (const city::RoadGraphs::Link& link : roads.links) {
-      if (!has_mode(link.travel_modes, travel_mode)) continue;
+      if (!has_mode(link.travel_modes, mode)) continue;
       const Segment line{roads.nodes[link.from].point, roads.nodes[link.to].point};
       const Vec2 aside = right_of(line.direction()) * offset;
       Mesh& mesh = lines.at(line.from, colour_of(graph_colours.at(index)));
@@ -122,8 +120,7 @@ NodePtr build_graph_overlay(const city::Atlas& atlas) {
 
 NodePtr build_navmesh_overlay(const city::Atlas& atlas) {
   const city::Navmesh navmesh(atlas.city());
-  ChunkedMesh fills;
-  ChunkedMesh lines;
+  ChunkedMesh fills, lines;
   for (const city::TileId tile : atlas.city().tiles.ids()) {
     const city::TileKey key = atlas.city().tiles[tile].key;
     Mesh& fill = fills.at(key.bounds().centre(), colour_of(0x00b8ff, 0.4F));
@@ -138,7 +135,7 @@ NodePtr build_navmesh_overlay(const city::Atlas& atlas) {
       }
     }
   }
-  return group_of(nullptr, {fills.node(fill_state()), lines.node(line_state(1), 0, 1500)});
+  return group_of({fills.node(fill_state()), lines.node(line_state(1), 0, 1500)});
 }
 
 }  // namespace throng::viewer

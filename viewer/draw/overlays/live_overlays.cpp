@@ -3,13 +3,12 @@
 #include <osg/Texture2D>
 
 #include "viewer/core/frame/density_map.h"
-#include "viewer/core/frame/interpolated_objects.h"
 #include "viewer/draw/people/person_mesh.h"
 
 namespace throng::viewer {
 namespace {
 
-const Vec3 ground_offset(0, 0, 0.06F);
+const Vec3 lift(0, 0, 0.06F);
 
 void add_trails(const Session& session, Mesh& lines) {
   constexpr std::ptrdiff_t max_trails = 600;
@@ -35,8 +34,7 @@ void add_trails(const Session& session, Mesh& lines) {
       const PersonSnapshot* earlier = snapshot->find(person->id);
       if (earlier == nullptr) break;
       lines.colour.a() = 1 - static_cast<float>(now - snapshot->tick) / Feed::trail_ticks;
-      lines.add_line(std::exchange(later, earlier->feet) + ground_offset,
-                     earlier->feet + ground_offset);
+      lines.add_line(std::exchange(later, earlier->feet) + lift, earlier->feet + lift);
     }
   }
 }
@@ -50,7 +48,7 @@ void add_routes(const Session& session, Mesh& lines) {
     lines.colour = is_selected ? colour_of(selection_colour) : colour_of(0xff2f92, 0.45F);
     Vec3 last = person->feet;
     for (const Vec3& waypoint : waypoints) {
-      lines.add_line(std::exchange(last, waypoint) + ground_offset, waypoint + ground_offset);
+      lines.add_line(std::exchange(last, waypoint) + lift, waypoint + lift);
     }
   }
 }
@@ -90,7 +88,7 @@ void add_selection(const Session& session, Mesh& lines) {
     }
   } else if (const auto* object = std::get_if<ObjectId>(&session.selection());
              object != nullptr && session.snapshot().fixtures->objects.contains(*object)) {
-    const Vec3 foot = Vec3() * InterpolatedObjects(session.feed.playback()).matrix_of(*object);
+    const Vec3 foot = Vec3() * session.objects().matrix_of(*object);
     lines.add_outline(Shape::disc(xy_of(foot), 1.2F), foot.z() + 0.15F);
   }
 }
@@ -120,15 +118,14 @@ void LiveOverlays::update(const Session& session) {
 void LiveOverlays::update_city_edits(const Session& session) {
   using Kind = city::CityEdit::Kind;
   constexpr float obstacle_height = 1.1F;
-  Mesh obstacles;
-  obstacles.colour = colour_of(0xe8772e);
+  Mesh obstacles(colour_of(0xe8772e));
   Mesh fills;
-  for (const city::CityEdit& city_edit : fixtures_->city_edits) {
+  for (const city::CityEdit& edit : fixtures_->city_edits) {
     fills.colour =
-        city_edit.kind == Kind::closure ? colour_of(0xf00a3c, 0.6F) : colour_of(0x8a4fe0, 0.25F);
-    for (const city::Patch& patch : city_edit.patches) {
+        edit.kind == Kind::closure ? colour_of(0xf00a3c, 0.6F) : colour_of(0x8a4fe0, 0.25F);
+    for (const city::Patch& patch : edit.patches) {
       const float z = session.atlas->height_at({patch.shape.bounds().centre(), patch.level});
-      if (city_edit.kind != Kind::obstacle) {
+      if (edit.kind != Kind::obstacle) {
         fills.add_shape(patch.shape, z + 0.02F);
         continue;
       }
@@ -149,7 +146,7 @@ void LiveOverlays::update_density(const Session& session) {
   const DensityMap map({city.nearest_to(view.low), city.nearest_to(view.high)},
                        session.people.all(), session.snapshot(), z - 1.5F, z + 1.5F);
   unsigned char* byte = density_image_->data();
-  for (const float density : map.values()) {
+  for (const float density : map.values) {
     const float position = scale_position(density);
     Colour colour = colour_on_scale(position);
     colour.a() = 0.8F * smooth_step(0, 0.25F, position);
@@ -162,8 +159,7 @@ void LiveOverlays::update_density(const Session& session) {
   Mesh quad;
   for (const Vec2 corner : unit_square) {
     quad.texcoord = {corner.x, corner.y, 0, 0};
-    quad.add_vertex(with_z(map.bounds().low + corner * map.bounds().size().x, z + 0.15F),
-                    osg::Z_AXIS);
+    quad.add_vertex(with_z(map.bounds.low + corner * map.bounds.size().x, z + 0.15F), osg::Z_AXIS);
   }
   quad.add_fan(4);
   quad.refill(*density_);

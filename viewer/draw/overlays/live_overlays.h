@@ -16,7 +16,7 @@ class LiveOverlays {
  public:
   LiveOverlays();
 
-  NodePtr node() const { return group_of(nullptr, {obstacles_, fills_, lines_, density_}); }
+  NodePtr node() const { return group_of({obstacles_, fills_, lines_, density_}); }
   void update(const Session& session);
 
  private:

@@ -31,7 +31,7 @@ PeopleRenderer::PeopleRenderer(DetailScale detail)
       coarse_(coarse_person_mesh(), texels_per_person,
               shader_state("person.vert", "shadowed.frag", RenderPass::people)),
       shadows_(person_shadow_mesh(), texels_per_person, shadow_shader_state("person_shadow.vert")) {
-  const osg::ref_ptr state =
+  const StatePtr state =
       shader_state("distant_person.vert", "distant_person.frag", RenderPass::sky);
   state->addUniform(focal_length_);
   state->setMode(GL_VERTEX_PROGRAM_POINT_SIZE, osg::StateAttribute::ON);

@@ -12,7 +12,7 @@ class PeopleRenderer {
   explicit PeopleRenderer(DetailScale detail);
 
   NodePtr node() const {
-    return group_of(nullptr, {fine_.node(), coarse_.node(), shadows_.node(), points_});
+    return group_of({fine_.node(), coarse_.node(), shadows_.node(), points_});
   }
   void update(const Session& session);
 

@@ -24,11 +24,9 @@ constexpr std::array<Rgb, 16> top_colours{
     0x3aa3b5, 0x33363b, 0xd9869c, 0x6f7d3a, 0xb9a07a, 0x7fa8d9, 0x8e2433, 0x8f959c};
 constexpr std::array<Rgb, 7> leg_colours{0x2f4468, 0x25272c, 0x4b6590, 0x55585e,
                                          0xa8946f, 0x4d3d33, 0x39475a};
-constexpr std::array<Rgb, 6> skin_colours{0xf3cfb3, 0xe9bb98, 0xd9a47c,
-                                          0xb98058, 0x8d5a3b, 0x63402c};
-constexpr std::array<Rgb, 6> hair_colours{0x211b18, 0x3d2a1e, 0x65442a,
-                                          0xc19b58, 0x8f4524, 0x2b2522};
-constexpr std::array<Rgb, 3> grey_hair_colours{0xd9d7d2, 0xa9a7a3, 0xbfbcb5};
+constexpr std::array<Rgb, 6> skin_tones{0xf3cfb3, 0xe9bb98, 0xd9a47c, 0xb98058, 0x8d5a3b, 0x63402c};
+constexpr std::array<Rgb, 6> hair_tones{0x211b18, 0x3d2a1e, 0x65442a, 0xc19b58, 0x8f4524, 0x2b2522};
+constexpr std::array<Rgb, 3> grey_hair_tones{0xd9d7d2, 0xa9a7a3, 0xbfbcb5};
 constexpr std::array<Rgb, 4> shoe_colours{0x222224, 0x4a3526, 0xe6e4df, 0x33373f};
 
 /// An elliptical cross-section of a limb.
@@ -159,9 +157,9 @@ Outfit::Outfit(const PersonSnapshot& person) {
   Random random(0, person.id.value, 0, "outfit");
   top = random_colour(top_colours, random);
   legs = random_colour(leg_colours, random);
-  skin = random_colour(skin_colours, random);
-  hair = person.physique == Physique::senior ? random_colour(grey_hair_colours, random)
-                                             : random_colour(hair_colours, random);
+  skin = random_colour(skin_tones, random);
+  hair = person.physique == Physique::senior ? random_colour(grey_hair_tones, random)
+                                             : random_colour(hair_tones, random);
   shoes = random_colour(shoe_colours, random);
   bag = shaded(random_colour(top_colours, random), 0.7F);
   has_long_sleeves = random.uniform() < 0.65F;
@@ -183,9 +181,8 @@ PersonTexels texels_of(const InterpolatedPerson& person, const Posture& posture,
     put(bone, bone);
   }
   if (outfit.has_long_hair) put(long_hair, bone::head);
-  if (outfit.has_skirt && person.animation.pose != Pose::sitting &&
-      person.animation.pose != Pose::seated)
-    put(skirt, bone::pelvis);
+  const Pose pose = person.animation.pose;
+  if (outfit.has_skirt && pose != Pose::sitting && pose != Pose::seated) put(skirt, bone::pelvis);
   put_hands(bones, reach, texels.data());
   if (outfit.has_bag) put(rucksack, bone::torso);
   if (person.physique == Physique::wheelchair) put(wheelchair, bone::pelvis);

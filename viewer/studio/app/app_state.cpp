@@ -10,18 +10,15 @@ void AppState::relocate(ItemType type, std::string& path) const {
   path = same_name != nullptr ? same_name->path : "";
 }
 
-void AppState::relocate_scenario() {
+void AppState::refresh(std::size_t max_editors) {
+  project.refresh();
+  // If the scenario's file has gone, as after undoing a rename, an earlier one takes its place.
   std::erase(scenarios_, scenario);
   if (!scenario.empty()) scenarios_.push_back(scenario);
   const auto last =
       std::find_if(scenarios_.rbegin(), scenarios_.rend(),
                    [&](const std::string& path) { return catalogue().at(path) != nullptr; });
   scenario = last == scenarios_.rend() ? "" : *last;
-}
-
-void AppState::refresh(std::size_t max_editors) {
-  project.refresh();
-  relocate_scenario();
   relocate(ItemType::object, workshop_item);
   if (workshop_item.empty()) is_in_workshop = false;
   if (std::exchange(has_edited_, false) && !scenario.empty()) {
@@ -86,10 +83,9 @@ bool AppState::try_edit(const std::function<void()>& action) {
   return has_worked;
 }
 
-void AppState::add(const Item& item, const char* list, const char* form,
-                   TomlDocument::Fields fields) {
+void AppState::add(const Item& item, const char* list, TomlDocument::Fields fields) {
   edit(item, fmt::format("a new {}", list), [&](TomlDocument& file) {
-    select_entry(item, add_entry(file, {list}, form_named(form), std::move(fields)));
+    select_entry(item, add_entry(file, {list}, form_named(list), std::move(fields)));
   });
 }
 

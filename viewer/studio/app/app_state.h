@@ -63,8 +63,8 @@ class AppState {
             const std::function<void(TomlDocument&)>& change) {
     return try_edit([&] { project.edit(item, label, change); });
   }
-  /// Appends an entry to a top-level list, and selects it. `form` names the entry's form.
-  void add(const Item& item, const char* list, const char* form, TomlDocument::Fields fields);
+  /// Appends an entry to a top-level list, and selects it. Empty `fields` mean the defaults.
+  void add(const Item& item, const char* list, TomlDocument::Fields fields);
   /// An empty `value` removes the key.
   void set(const Item& item, const TomlPath& toml_path, const std::string& value);
 
@@ -90,9 +90,6 @@ class AppState {
  private:
   /// Finds an item again by name. A stock item's path changes on its first edit, and on undo.
   void relocate(ItemType type, std::string& path) const;
-
-  /// If the scenario's file has gone, as after undoing a rename, reverts to an earlier scenario.
-  void relocate_scenario();
 
   /// The paths of the scenarios that have run, most recent last.
   std::vector<std::string> scenarios_;

@@ -13,10 +13,11 @@ Widgets::Scope::~Scope() {
   widgets_.prefix_.resize(length_);
 }
 
-void Widgets::record_control(const std::string& name) {
+void Widgets::record_control(const std::string& name, std::string_view help) {
   const ImDrawList& list = *ImGui::GetWindowDrawList();
   record_control(name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()},
                  {list.GetClipRectMin(), list.GetClipRectMax()});
+  tooltip(help);
 }
 
 void Widgets::begin_pane(const std::string& id, const Box& box) {
@@ -66,8 +67,7 @@ bool Widgets::button(const std::string& label, std::string_view help, bool is_en
   ImGui::GetWindowDrawList()->AddText(ImGui::GetItemRectMin() + padding,
                                       ImGui::GetColorU32(ImGuiCol_Text), shown.c_str());
   ImGui::EndDisabled();
-  record_control(label);
-  tooltip(help);
+  record_control(label, help);
   return is_clicked;
 }
 
@@ -86,8 +86,7 @@ bool Widgets::icon_button(const std::string& name, const char* icon, std::string
   const bool is_clicked = ImGui::Button(gui.glyphs.shape(icon).c_str(), {side, side});
   ImGui::PopStyleVar();
   ImGui::PopID();
-  record_control(name);
-  tooltip(help);
+  record_control(name, help);
   return is_clicked;
 }
 
@@ -100,18 +99,14 @@ bool Widgets::row(const std::string& name, std::string_view words, bool is_on, R
   const bool is_clicked = ImGui::Selectable("", is_on, 0, size);
   ImGui::PopID();
   record_control(name);
-  if (!ImGui::IsItemVisible()) return is_clicked;
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.PushClipRect(corner, corner + size, true);
-  gui.draw_text(list, corner + Vec2{0, (size.y - ImGui::GetTextLineHeight()) / 2}, words, colour);
-  list.PopClipRect();
+  const Vec2 start = corner + Vec2{0, (size.y - ImGui::GetTextLineHeight()) / 2};
+  if (ImGui::IsItemVisible()) gui.draw_clipped({corner, corner + size}, start, words, colour);
   return is_clicked;
 }
 
 bool Widgets::checkbox(const std::string& label, bool& is_on, std::string_view help) {
   const bool is_clicked = ImGui::Checkbox(label.c_str(), &is_on);
-  record_control(label);
-  tooltip(help);
+  record_control(label, help);
   return is_clicked;
 }
 

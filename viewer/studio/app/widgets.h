@@ -46,8 +46,8 @@ class Widgets {
 
   void begin_frame() { controls_.clear(); }
   const std::map<std::string, ControlBounds>& controls() const { return controls_; }
-  /// Records the last ImGui item, or an explicit box, for `--outline`.
-  void record_control(const std::string& name);
+  /// Records the last ImGui item, or an explicit box, for `--outline`. `help` is its tooltip.
+  void record_control(const std::string& name, std::string_view help = "");
   void record_control(const std::string& name, const Box& box, const Box& clip) {
     controls_[prefix_ + name] = {box, clip};
   }
@@ -64,6 +64,10 @@ class Widgets {
   // These controls return whether they were clicked.
 
   bool button(const std::string& label, std::string_view help = "", bool is_enabled = true);
+  bool next_button(const std::string& label, std::string_view help = "", bool is_enabled = true) {
+    same_line_if_fits(label);
+    return button(label, help, is_enabled);
+  }
   bool tab(const std::string& label, bool is_on, std::string_view help = "");
   /// A square button that shows `icon`.
   bool icon_button(const std::string& name, const char* icon, std::string_view help = "");

@@ -23,8 +23,8 @@ std::optional<SliderChange> attribute_slider(Widgets& widgets, const std::string
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   for (const std::size_t aspect : {1, 0, 2}) {
     ImGui::InvisibleButton(aspect_names.at(aspect), {width, aspect == 0 ? track : lane});
-    widgets.record_control(aspect_names.at(aspect));
-    widgets.tooltip(fmt::format("{} {:.3g}", aspect_names.at(aspect), numbers.at(aspect)));
+    widgets.record_control(aspect_names.at(aspect),
+                           fmt::format("{} {:.3g}", aspect_names.at(aspect), numbers.at(aspect)));
     if (!ImGui::IsItemActive()) continue;
     const float fraction =
         std::clamp((ImGui::GetMousePos().x - x_of(least)) / (width - 2 * margin), 0.0F, 1.0F);
@@ -55,8 +55,7 @@ std::optional<SliderChange> attribute_slider(Widgets& widgets, const std::string
   const std::string words = fmt::format("{} {:.2f}", name, attribute.value);
   const bool is_low = attribute.value - least < range / 2;
   widgets.gui.draw_text(
-      list, {is_low ? x_of(most) - 6 - widgets.width_of(words) : x_of(least) + 6, top + 1}, words,
-      palette::plain);
+      list, {is_low ? x_of(most) - 6 - widgets.width_of(words) : x_of(least) + 6, top + 1}, words);
   return change;
 }
 

@@ -26,8 +26,7 @@ class DiagramView : EditorContext {
     for (const auto& [box, bounds] : box_bounds_) {
       if (ImGui::IsItemHovered() && bounds.contains(ImGui::GetMousePos())) hovered_ = &box;
     }
-    const std::optional<ItemType> type =
-        hovered_ != nullptr ? item_type_of(hovered_->row) : std::nullopt;
+    const auto type = hovered_ != nullptr ? item_type_of(hovered_->row) : std::nullopt;
     if (const Item* part =
             type ? app.catalogue().find(*type, hovered_->name, item.path) : nullptr) {
       widgets.tooltip(part->description);
@@ -115,7 +114,7 @@ class DiagramView : EditorContext {
       const Vec2 size{widgets.width_of(words), ImGui::GetTextLineHeight()};
       const Vec2 corner{box_bounds_.at(box).centre().x + 7, box_bounds_.at(box).low.y - size.y - 1};
       list_.AddRectFilled(corner, corner + size, imgui_colour(palette::inset_background, 0.85F));
-      widgets.gui.draw_text(list_, corner, words, palette::plain);
+      widgets.gui.draw_text(list_, corner, words);
     }
   }
 
@@ -156,8 +155,7 @@ void show_weights(Widgets& widgets, const mind::Blueprint& blueprint) {
     list.AddRectFilled(corner, corner + Vec2{size.x * weight / total, size.y},
                        imgui_colour(palette::series[1], 0.6F));
     widgets.gui.draw_text(list, corner + Vec2{5, 1},
-                          fmt::format("{} {:.2g} ({:.0f} %)", name, weight, 100 * weight / total),
-                          palette::plain);
+                          fmt::format("{} {:.2g} ({:.0f} %)", name, weight, 100 * weight / total));
   }
 }
 

@@ -95,10 +95,10 @@ class CodeView : EditorContext {
     draw_until(line.size(), palette::plain);
   }
 
-  static float width_of(std::string_view characters) {
-    if (characters.empty()) return 0;
+  static float width_of(std::string_view run) {
+    if (run.empty()) return 0;
     return ImGui::GetFont()
-        ->CalcTextSizeA(ImGui::GetFontSize(), infinity, 0, characters.begin(), characters.end())
+        ->CalcTextSizeA(ImGui::GetFontSize(), infinity, 0, run.begin(), run.end())
         .x;
   }
 
@@ -116,8 +116,7 @@ class CodeView : EditorContext {
     Vec2 corner = ImGui::GetWindowPos() + Vec2{gutter - shift, 4 - ImGui::GetScrollY()};
     std::size_t number = 1;
     for (std::size_t at = 0; at <= text.size() && corner.y < clip.high.y; ++number) {
-      const std::string_view line =
-          TextSpan{at, std::min(text.find('\n', at), text.size())}.of(text);
+      const auto line = TextSpan{at, std::min(text.find('\n', at), text.size())}.of(text);
       if (corner.y + height > clip.low.y) {
         if (number == error_line)
           list.AddRectFilled({clip.low.x, corner.y}, {clip.high.x, corner.y + height},

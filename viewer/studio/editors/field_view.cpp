@@ -21,18 +21,15 @@ class FieldView : EditorContext {
     if (key_.type == FormKey::Type::map) return show_map();
     if (key_.type == FormKey::Type::point) return show_point();
     if (key_.type == FormKey::Type::number && key_.arguments.size() == 2) return show_slider();
-    key_.is_list ? show_list() : show_value("value", toml_path_, node_);
+    key_.is_list ? show_list() : show_value("value", path_, node_);
   }
 
  private:
   void label(const std::string& words, const std::string& help) const {
     const Vec2 corner = ImGui::GetCursorScreenPos();
     const Vec2 size{label_width, ImGui::GetFrameHeight()};
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(corner, corner + size, true);
-    widgets.gui.draw_text(list, corner + Vec2{0, ImGui::GetStyle().FramePadding.y}, words,
-                          palette::dim);
-    list.PopClipRect();
+    const Vec2 start = corner + Vec2{0, ImGui::GetStyle().FramePadding.y};
+    widgets.gui.draw_clipped({corner, corner + size}, start, words, palette::dim);
     ImGui::Dummy(size);
     widgets.tooltip(help);
     ImGui::SameLine(0, gap);
@@ -43,18 +40,13 @@ class FieldView : EditorContext {
            static_cast<float>(buttons) * (ImGui::GetFrameHeight() + gap);
   }
 
-  bool takes_any_value() const {
-    using enum FormKey::Type;
-    const FormKey::Type type = key_.type;
-    return type == value || type == number || type == flag || type == word || type == map ||
-           type == point;
-  }
-
   std::string to_toml(const std::string& typed) const {
-    const bool is_bracketed =
-        key_.type != FormKey::Type::text && (typed.starts_with('[') || typed.starts_with('{'));
+    using enum FormKey::Type;
+    const bool takes_any =
+        std::ranges::count(std::array{value, number, flag, word, map, point}, key_.type) > 0;
+    const bool is_nested = key_.type != text && (typed.starts_with('[') || typed.starts_with('{'));
     if (trim(typed).empty()) return "";
-    return takes_any_value() || is_bracketed ? toml_from_input(typed) : toml_string(typed);
+    return takes_any || is_nested ? toml_from_input(typed) : toml_string(typed);
   }
 
   /// Returns the text that the user would type to get this value.
@@ -73,15 +65,15 @@ class FieldView : EditorContext {
                         [&] { return suggestions_for(key_, item, at(table_), app.project); });
   }
 
-  void set_value(const TomlPath& toml_path, const std::string& typed) const {
+  void set_value(const TomlPath& path, const std::string& typed) const {
     const bool renames = key_.name == "name" && table_.size() == 2 && !trim(typed).empty();
-    if (!renames) return app.set(item, toml_path, to_toml(typed));
+    if (!renames) return app.set(item, path, to_toml(typed));
     edit("a name", [&](TomlDocument& file) {
       rename_entry(file, form_named(name_of(item.type)), table_, typed);
     });
   }
 
-  void show_value(const std::string& name, const TomlPath& toml_path, const TomlNode& node) const {
+  void show_value(const std::string& name, const TomlPath& path, const TomlNode& node) const {
     const std::optional<ItemType> type =
         key_.type == FormKey::Type::name ? item_type_named(key_.arguments.front()) : std::nullopt;
     const Item* named = type ? app.catalogue().find(*type, node.text, item.path) : nullptr;
@@ -99,7 +91,7 @@ class FieldView : EditorContext {
     }
     if (has_swatch) show_swatch(node);
     if (const auto picked = has_menu ? show_suggestions(name) : std::nullopt) typed = picked;
-    if (typed) set_value(toml_path, *typed);
+    if (typed) set_value(path, *typed);
   }
 
   void show_swatch(const TomlNode& node) const {
@@ -112,17 +104,17 @@ class FieldView : EditorContext {
     ImGui::SameLine(0, gap);
     if (!ImGui::ColorEdit3("##swatch", colour.data(), ImGuiColorEditFlags_NoInputs)) return;
     const auto byte = [&](std::size_t channel) { return std::lround(colour.at(channel) * 255); };
-    set_value(toml_path_, fmt::format("#{:02x}{:02x}{:02x}", byte(0), byte(1), byte(2)));
+    set_value(path_, fmt::format("#{:02x}{:02x}{:02x}", byte(0), byte(1), byte(2)));
   }
 
   /// Shows a field for each entry, and an empty field for adding one.
   void show_list() const {
     const std::span entries = node_.entries();
     for (std::size_t index = 0; index < entries.size(); ++index) {
-      show_value(std::to_string(index + 1), toml_path_ / index, entries[index]);
+      show_value(std::to_string(index + 1), path_ / index, entries[index]);
       label("", "");
     }
-    show_value("new", toml_path_ / entries.size(), TomlNode());
+    show_value("new", path_ / entries.size(), TomlNode());
   }
 
   void show_slider() const {
@@ -131,17 +123,16 @@ class FieldView : EditorContext {
       return static_cast<float>(parse_number(key_.arguments[index]).value_or(0));
     };
     if (const auto typed = widgets.field("value", to_input_text(node_), field_width))
-      set_value(toml_path_, *typed);
+      set_value(path_, *typed);
     ImGui::SameLine(0, gap);
     ImGui::SetNextItemWidth(available_width(0));
     auto amount = static_cast<float>(node_.number_or(std::max(limit(0), 0.0F)));
     const bool has_moved =
         ImGui::SliderFloat("##slider", &amount, limit(0), limit(1), "",
                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-    widgets.record_control("slider");
-    widgets.tooltip(key_.help);
+    widgets.record_control("slider", key_.help);
     const double step = limit(1) - limit(0) >= 50 ? 1 : 0.05;
-    if (has_moved) set_value(toml_path_, toml_number(std::round(amount / step) * step));
+    if (has_moved) set_value(path_, toml_number(std::round(amount / step) * step));
   }
 
   void show_point() const {
@@ -157,7 +148,7 @@ class FieldView : EditorContext {
       widgets.tooltip(key_.help);
       if (!typed) continue;
       axes.at(axis) = to_toml(*typed);
-      app.set(item, toml_path_, axes.at(axis).empty() ? "" : toml_point(axes, count));
+      app.set(item, path_, axes.at(axis).empty() ? "" : toml_point(axes, count));
     }
   }
 
@@ -166,19 +157,19 @@ class FieldView : EditorContext {
     widgets.tooltip(key_.help);
     if (const auto picked = show_suggestions("new")) added = picked;
     if (added && !trim(*added).empty() && !node_[*added])
-      app.set(item, toml_path_ / std::string(trim(*added)),
+      app.set(item, path_ / std::string(trim(*added)),
               initial_value_for(key_, *added, item, at(table_), app.project));
     for (const TomlNode& entry : node_.children) {
       label("  " + entry.key.substr(entry.key.rfind('/') + 1), entry.key);
       if (const auto typed = widgets.field(entry.key, to_input_text(entry), available_width(0)))
-        set_value(toml_path_ / entry.key, *typed);
+        set_value(path_ / entry.key, *typed);
     }
   }
 
   const FormKey& key_;
   const TomlPath& table_;
-  TomlPath toml_path_ = table_ / key_.name;
-  const TomlNode& node_ = at(toml_path_);
+  TomlPath path_ = table_ / key_.name;
+  const TomlNode& node_ = at(path_);
 };
 
 }  // namespace

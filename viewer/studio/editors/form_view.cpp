@@ -25,79 +25,77 @@ std::string title_of(const TomlNode& entry, const TomlDocument& document) {
 
 class FormView : public EditorContext {
  public:
-  void show_table(const Form& form, const TomlPath& toml_path) {
-    const TomlNode& table = at(toml_path);
+  void show_table(const Form& form, const TomlPath& path) {
+    const TomlNode& table = at(path);
     std::vector<std::string> hidden;
     std::vector<const FormKey*> shown;
     for (const FormKey& key : form.keys) {
       const bool is_shown = key.is_pinned || table[key.name] ||
-                            editor.revealed.contains(toml_path / key.name) ||
-                            starts_with(editor.selected_entry, toml_path / key.name);
+                            editor.revealed.contains(path / key.name) ||
+                            starts_with(editor.selected_entry, path / key.name);
       is_shown ? shown.push_back(&key) : hidden.push_back(key.name);
     }
     std::ranges::stable_partition(
         shown, [](const FormKey* any) { return any->type != FormKey::Type::table; });
     for (const FormKey* key : shown) {
       const Widgets::Scope scope(widgets, key->name);
-      key->type == FormKey::Type::table ? show_tables(*key, toml_path / key->name)
-                                        : show_field(*this, *key, toml_path);
+      key->type == FormKey::Type::table ? show_tables(*key, path / key->name)
+                                        : show_field(*this, *key, path);
     }
     for (const TomlNode& unknown : table.children) {
       if (form.find(unknown.key) != nullptr) continue;
       const Widgets::Scope scope(widgets, unknown.key);
-      show_field(*this, {unknown.key, FormKey::Type::value}, toml_path);
+      show_field(*this, {unknown.key, FormKey::Type::value}, path);
     }
     if (hidden.empty()) return;
     if (const auto picked = widgets.menu("more", widgets.button("More…"), [&] { return hidden; }))
-      editor.revealed.insert(toml_path / *picked);
+      editor.revealed.insert(path / *picked);
   }
 
  private:
   /// Leaves room for one icon button at the right. Returns whether the entry is expanded.
-  bool show_heading(const TomlPath& toml_path, const std::string& words, Rgb colour) {
-    const bool was_expanded = starts_with(editor.selected_entry, toml_path);
-    if (widgets.row("fold", (was_expanded ? "▾ " : "▸ ") + words,
-                    editor.selected_entry == toml_path, colour,
-                    ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x))
-      editor.selected_entry =
-          was_expanded ? TomlPath(toml_path.begin(), toml_path.end() - 1) : toml_path;
-    if (editor.selected_entry == toml_path && std::exchange(editor.scrolls_to_selected, false))
+  bool show_heading(const TomlPath& path, const std::string& words, Rgb colour) {
+    const bool was_expanded = starts_with(editor.selected_entry, path);
+    if (widgets.row("fold", (was_expanded ? "▾ " : "▸ ") + words, editor.selected_entry == path,
+                    colour, ImGui::GetFrameHeight() + ImGui::GetStyle().ItemSpacing.x))
+      editor.selected_entry = was_expanded ? TomlPath(path.begin(), path.end() - 1) : path;
+    if (editor.selected_entry == path && std::exchange(editor.scrolls_to_selected, false))
       ImGui::SetScrollHereY(0.2F);
     return was_expanded;
   }
 
-  void show_remove_button(const TomlPath& toml_path) {
+  void show_remove_button(const TomlPath& path) {
     ImGui::SameLine();
     if (!widgets.icon_button("remove", "×", "Remove it")) return;
-    edit("a removal", [&](TomlDocument& file) { file.erase(toml_path); });
-    if (editor.selected_entry.size() >= toml_path.size())
-      editor.selected_entry.assign(toml_path.begin(), toml_path.end() - 1);
+    edit("a removal", [&](TomlDocument& file) { file.erase(path); });
+    if (editor.selected_entry.size() >= path.size())
+      editor.selected_entry.assign(path.begin(), path.end() - 1);
   }
 
-  void show_tables(const FormKey& key, const TomlPath& toml_path) {
+  void show_tables(const FormKey& key, const TomlPath& path) {
     const Form& form = form_named(key.arguments.front());
-    const TomlNode& node = at(toml_path);
+    const TomlNode& node = at(path);
     const std::size_t count = node.entries().size();
-    const bool is_open = show_heading(
-        toml_path, key.is_list && node ? fmt::format("{} ({})", key.name, count) : key.name,
-        node ? palette::series[0] : palette::dim);
+    const bool is_open =
+        show_heading(path, key.is_list && node ? fmt::format("{} ({})", key.name, count) : key.name,
+                     node ? palette::series[0] : palette::dim);
     widgets.tooltip(key.help);
     if (key.is_list) {
       ImGui::SameLine();
       if (widgets.icon_button("add", "+", "Add one"))
         edit("a new " + key.name,
-             [&](TomlDocument& file) { editor.selected_entry = add_new(file, key, toml_path); });
+             [&](TomlDocument& file) { editor.selected_entry = add_new(file, key, path); });
     } else if (node) {
-      show_remove_button(toml_path);
+      show_remove_button(path);
     }
     if (!is_open) return;
     ImGui::Indent(indent);
-    if (key.arguments.front() == "appointment") show_schedule(*this, toml_path);
+    if (key.arguments.front() == "appointment") show_schedule(*this, path);
     for (std::size_t index = 0; key.is_list && index < count; ++index) {
       const Widgets::Scope scope(widgets, std::to_string(index + 1));
-      show_entry(key, form, toml_path / index);
+      show_entry(key, form, path / index);
     }
-    if (!key.is_list) show_table(form, toml_path);
+    if (!key.is_list) show_table(form, path);
     ImGui::Unindent(indent);
   }
 
@@ -113,26 +111,25 @@ class FormView : public EditorContext {
     return add_entry(file, list, form, fields);
   }
 
-  void show_entry(const FormKey& key, const Form& form, const TomlPath& toml_path) {
-    const bool is_open =
-        show_heading(toml_path, title_of(at(toml_path), *item.document), palette::plain);
-    show_remove_button(toml_path);
-    if (key.arguments.front() == "attribute") show_attribute(toml_path);
+  void show_entry(const FormKey& key, const Form& form, const TomlPath& path) {
+    const bool is_open = show_heading(path, title_of(at(path), *item.document), palette::plain);
+    show_remove_button(path);
+    if (key.arguments.front() == "attribute") show_attribute(path);
     if (!is_open) return;
     ImGui::Indent(indent);
-    show_table(form, toml_path);
+    show_table(form, path);
     ImGui::Unindent(indent);
   }
 
-  void show_attribute(const TomlPath& toml_path) {
+  void show_attribute(const TomlPath& path) {
     const auto number = [&](const char* key, float fallback) {
-      return static_cast<float>(at(toml_path)[key].number_or(fallback));
+      return static_cast<float>(at(path)[key].number_or(fallback));
     };
     const float optimum = number("optimum", 0);
     const mind::Attribute attribute{number("value", optimum), optimum, number("tolerance", 0)};
     if (const auto change =
             attribute_slider(widgets, "", attribute, number("least", 0), number("most", 1)))
-      app.set(item, toml_path / aspect_names.at(change->aspect), toml_number(change->number));
+      app.set(item, path / aspect_names.at(change->aspect), toml_number(change->number));
   }
 };
 

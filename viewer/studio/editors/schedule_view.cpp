@@ -61,8 +61,8 @@ class ScheduleView : EditorContext {
   void show_hours() const {
     const float top = ImGui::GetCursorScreenPos().y;
     const bool is_clicked = ImGui::InvisibleButton("hours", {width_, lane_height});
-    widgets.record_control("hours");
-    widgets.tooltip("Click a time to add an entry there, and drag in a lane to move one.");
+    widgets.record_control("hours",
+                           "Click a time to add an entry there, and drag in a lane to move one.");
     for (int hour = 0; hour < 24; hour += 3) {
       const float x = x_of(hour * 60);
       list_.AddLine({x, top}, {x, top + lane_height}, imgui_colour(palette::dim, 0.5F));
@@ -122,8 +122,7 @@ class ScheduleView : EditorContext {
     const std::string words = fmt::format("{} {}", entry["at"].text, where);
     const float needed = widgets.width_of(words) + 6;
     const bool fits = x_of(start) + needed < left_ + width_;
-    widgets.gui.draw_text(list_, {fits ? x_of(start) + 6 : x_of(start) - needed, top + 1}, words,
-                          palette::plain);
+    widgets.gui.draw_text(list_, {fits ? x_of(start) + 6 : x_of(start) - needed, top + 1}, words);
   }
 
   const TomlPath& schedule_;

@@ -56,20 +56,18 @@ void rename_entry(TomlDocument& document, const Form& form, const TomlPath& entr
   const std::string before = document.root().at(entry)["name"].text;
   const auto& list = std::get<std::string>(entry.front());
   std::vector<std::pair<TomlPath, std::string>> changes{{entry / "name", name}};
-  const auto update_reference = [&](const FormKey* key, const TomlNode& value,
-                                    const TomlPath& toml_path) {
+  const auto follow = [&](const FormKey* key, const TomlNode& value, const TomlPath& path) {
     if (key == nullptr || value.type != TomlNode::Type::text) return;
     if (const auto text = after_renaming(*key, value, list, before, name))
-      changes.emplace_back(toml_path, *text);
+      changes.emplace_back(path, *text);
   };
   // References change only if the name was unique. Commands may share a name, and run together.
-  const auto same_name_count =
+  const auto namesakes =
       std::ranges::count_if(document.root()[list].entries(),
                             [&](const TomlNode& any) { return any["name"].text == before; });
-  if (!before.empty() && same_name_count == 1)
-    for_each_value(document.root(), form, {}, update_reference);
-  for (const auto& [toml_path, text] : changes) {
-    document.set(toml_path, toml_string(text));
+  if (!before.empty() && namesakes == 1) for_each_value(document.root(), form, {}, follow);
+  for (const auto& [path, text] : changes) {
+    document.set(path, toml_string(text));
   }
 }
 

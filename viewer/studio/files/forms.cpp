@@ -72,22 +72,20 @@ const Form& form_named(std::string_view name) {
   return forms.at(std::string(name));
 }
 
-void for_each_value(
-    const TomlNode& table, const Form& form, const TomlPath& toml_path,
-    const std::function<void(const FormKey*, const TomlNode&, const TomlPath&)>& visit) {
+void for_each_value(const TomlNode& table, const Form& form, const TomlPath& path,
+                    const ValueVisitor& visit) {
   for (const TomlNode& node : table.children) {
     const FormKey* key = form.find(node.key);
     if (key == nullptr || (!key->is_list && key->type != FormKey::Type::table)) {
-      visit(key, node, toml_path / node.key);
+      visit(key, node, path / node.key);
       continue;
     }
     for (std::size_t index = 0; index < node.entries().size(); ++index) {
       const TomlNode& entry = node.entries()[index];
       if (key->type != FormKey::Type::table) {
-        visit(key, entry, toml_path / node.key / index);
+        visit(key, entry, path / node.key / index);
       } else if (entry.type == TomlNode::Type::table) {
-        for_each_value(entry, form_named(key->arguments.front()), toml_path / node.key / index,
-                       visit);
+        for_each_value(entry, form_named(key->arguments.front()), path / node.key / index, visit);
       }
     }
   }

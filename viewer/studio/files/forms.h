@@ -51,10 +51,10 @@ struct Form {
 /// Each item type but `rules` has a form of the same name.
 const Form& form_named(std::string_view name);
 
+using ValueVisitor = std::function<void(const FormKey*, const TomlNode&, const TomlPath&)>;
 /// Visits each value in a table, recursing into sub-tables and visiting list elements singly. The
 /// FormKey is null for a key that the form does not define.
-void for_each_value(
-    const TomlNode& table, const Form& form, const TomlPath& toml_path,
-    const std::function<void(const FormKey*, const TomlNode&, const TomlPath&)>& visit);
+void for_each_value(const TomlNode& table, const Form& form, const TomlPath& path,
+                    const ValueVisitor& visit);
 
 }  // namespace throng::studio

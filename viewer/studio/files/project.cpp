@@ -36,15 +36,15 @@ std::string validated_name(std::string_view typed) {
 /// `key` is `minds` or `objects`, which is also the name of the studio's folder for such items.
 void update_run_list(TomlDocument& document, const Item& scenario, const std::string& key,
                      const Catalogue& catalogue) {
-  const TomlPath toml_path{"run", key};
+  const TomlPath list{"run", key};
   const auto folder_of = [](const Item& item) { return resolve_path(item.path, "."); };
   const auto holds = [&](const std::string& path, const Item& item) {
     return folder_for(item.type) == key && (item.path == path || folder_of(item) == path);
   };
   const auto listed = [&](std::size_t index) {
-    return resolve_path(scenario.path, document.root().at(toml_path / index).text);
+    return resolve_path(scenario.path, document.root().at(list / index).text);
   };
-  const auto count = [&] { return document.root().at(toml_path).entries().size(); };
+  const auto count = [&] { return document.root().at(list).entries().size(); };
 
   const std::set<const Item*> dependencies = catalogue.all_dependencies_of(scenario);
   bool has_any = false;
@@ -60,10 +60,10 @@ void update_run_list(TomlDocument& document, const Item& scenario, const std::st
     // Items outside that folder are listed singly, since their folders may hold other types.
     if (!is_listed)
       document.add_value(
-          toml_path, toml_string(relative_path(scenario.path, holds(key, item) ? key : item.path)));
+          list, toml_string(relative_path(scenario.path, holds(key, item) ? key : item.path)));
   }
   for (std::size_t index = count(); !has_any && index-- > 0;) {
-    if (listed(index) == key) document.erase(count() == 1 ? toml_path : toml_path / index);
+    if (listed(index) == key) document.erase(count() == 1 ? list : list / index);
   }
 }
 
@@ -77,8 +77,7 @@ void Project::refresh() {
   validator_.emplace(*catalogue_, folder.root());
 }
 
-std::string Project::editable_copy(const Item& item, const std::string& path,
-                                   ProjectFolder::Texts& texts) {
+std::string Project::editable_copy(const Item& item, const std::string& path, Texts& texts) {
   if (!item.is_stock()) return path;
   std::string copy = item.path.substr(stock_folder.size());
   if (folder.text_of(copy) == nullptr) copy_to(item, copy, true, texts);
@@ -87,7 +86,7 @@ std::string Project::editable_copy(const Item& item, const std::string& path,
   return resolve_path(copy, TomlDocument(text_of(copy, texts)).root()["script"].text);
 }
 
-std::string Project::text_of(const std::string& path, const ProjectFolder::Texts& texts) const {
+std::string Project::text_of(const std::string& path, const Texts& texts) const {
   if (const auto* pending = find_in(texts, path)) return pending->value_or("");
   const std::string* text = is_stock(path) ? catalogue_->text_of(path) : folder.text_of(path);
   return text != nullptr ? *text : "";
@@ -95,7 +94,7 @@ std::string Project::text_of(const std::string& path, const ProjectFolder::Texts
 
 void Project::edit(const Item& item, const std::string& label,
                    const std::function<void(TomlDocument&)>& change) {
-  ProjectFolder::Texts texts;
+  Texts texts;
   const std::string path = editable_copy(item, item.path, texts);
   TomlDocument document(text_of(path, texts), path);
   change(document);
@@ -105,14 +104,14 @@ void Project::edit(const Item& item, const std::string& label,
 }
 
 void Project::rewrite(const Item& item, const std::string& path, const std::string& text) {
-  ProjectFolder::Texts texts;
+  Texts texts;
   const std::string own = editable_copy(item, path, texts);
   texts[own] = text;
   folder.change("typing in " + Path(own).filename().string(), texts);
 }
 
 void Project::add_to_script(const Item& item, const std::string& label, const std::string& text) {
-  ProjectFolder::Texts texts;
+  Texts texts;
   const std::string path = editable_copy(item, item.path, texts);
   TomlDocument document(text_of(path, texts), path);
   if (!document.root()["script"])
@@ -145,7 +144,7 @@ std::string Project::unused_script_path(const std::string& owner) const {
 }
 
 void Project::copy_to(const Item& item, const std::string& path, bool with_script,
-                      ProjectFolder::Texts& texts) const {
+                      Texts& texts) const {
   texts[path] = text_of(item.path, texts);
   if (!item.document) return;
   TomlDocument document(*texts[path], path);
@@ -176,7 +175,7 @@ std::string Project::create(ItemType type, std::string_view name) {
 
 std::string Project::clone(const Item& item, std::string_view name) {
   const std::string path = path_for_new(item.type, name, &item);
-  ProjectFolder::Texts texts;
+  Texts texts;
   copy_to(item, path, true, texts);
   folder.change("cloning " + item.name, texts);
   if (item.type == ItemType::rules) new_rule_files_ = {path};
@@ -192,9 +191,8 @@ std::string Project::rename(const Item& item, std::string_view name) {
   }
   const std::string path = path_for_new(item.type, name, &item);
   std::vector<ItemReference> references = catalogue_->references();
-  std::ranges::sort(references, std::greater(),
-                    [](const ItemReference& any) { return any.span.begin; });
-  ProjectFolder::Texts texts;
+  std::ranges::sort(references, std::greater(), [](const auto& any) { return any.span.begin; });
+  Texts texts;
   std::set<std::pair<std::string, std::size_t>> followed;
   for (const auto& [from, to, file, span, is_spaced] : references) {
     // A blueprint that is `like` its own name refers to the stock blueprint, so that name stays.
@@ -206,7 +204,7 @@ std::string Project::rename(const Item& item, std::string_view name) {
             .replace(span.begin, span.end - span.begin,
                      is_spaced ? underscores_to_spaces(item_name_of(path)) : item_name_of(path));
   }
-  const bool moves_script = !shares_its_script(item) && item_name_of(item.script) == item.name;
+  const bool moves_script = !shares_script(item) && item_name_of(item.script) == item.name;
   copy_to(item, path, moves_script, texts);
   texts[item.path].reset();
   if (moves_script) texts[item.script].reset();
@@ -216,9 +214,8 @@ std::string Project::rename(const Item& item, std::string_view name) {
 
 void Project::remove(const Item& item) {
   if (item.is_stock()) throw InputError("{} is stock, and cannot be deleted", item.name);
-  ProjectFolder::Texts texts{{item.path, std::nullopt}};
-  if (folder.text_of(item.script) != nullptr && !shares_its_script(item))
-    texts[item.script].reset();
+  Texts texts{{item.path, std::nullopt}};
+  if (folder.text_of(item.script) != nullptr && !shares_script(item)) texts[item.script].reset();
   folder.change("deleting " + item.name, texts);
 }
 

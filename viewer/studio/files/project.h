@@ -44,16 +44,17 @@ class Project {
   ProjectFolder folder;
 
  private:
+  using Texts = ProjectFolder::Texts;
+
   /// Copies a stock item's files into `texts`. Returns the editable path that matches `path`.
-  std::string editable_copy(const Item& item, const std::string& path, ProjectFolder::Texts& texts);
-  std::string text_of(const std::string& path, const ProjectFolder::Texts& texts) const;
+  std::string editable_copy(const Item& item, const std::string& path, Texts& texts);
+  std::string text_of(const std::string& path, const Texts& texts) const;
   /// Returns a new item's path: next to `beside` if given, or else in its type's folder.
   std::string path_for_new(ItemType type, std::string_view typed, const Item* beside) const;
   std::string unused_script_path(const std::string& owner) const;
   /// Copies an item's file to `path` in `texts`, and its script too if `with_script`.
-  void copy_to(const Item& item, const std::string& path, bool with_script,
-               ProjectFolder::Texts& texts) const;
-  bool shares_its_script(const Item& item) const {
+  void copy_to(const Item& item, const std::string& path, bool with_script, Texts& texts) const;
+  bool shares_script(const Item& item) const {
     return std::ranges::count(catalogue_->items(), item.script, &Item::script) > 1;
   }
 

@@ -71,9 +71,8 @@ void ProjectFolder::change(const std::string& label, const Texts& texts) {
     if (files_[path].is_unreadable)
       throw InputError("{}: is there already, but cannot be read", path);
   }
-  if (std::ranges::all_of(texts,
-                          [&](const auto& any) { return files_[any.first].text == any.second; }))
-    return;
+  const auto is_same = [&](const auto& any) { return files_[any.first].text == any.second; };
+  if (std::ranges::all_of(texts, is_same)) return;
   if (!std::exchange(is_step_open_, true) || next_undo() != label) undo_stack_.push_back({label});
   if (undo_stack_.size() > max_undo_steps) undo_stack_.erase(undo_stack_.begin());
   redo_stack_.clear();
@@ -135,8 +134,7 @@ bool ProjectFolder::read_from_disk(const std::string& path, TextFile& file) {
   const Path source = root_ / path;
   if (size_or_zero(source) > max_file_size)
     throw InputError("{}: the studio edits files of up to {} MiB", path, max_file_size >> 20);
-  std::optional<std::string> bytes =
-      fs::exists(source) ? std::optional(read_file(source)) : std::nullopt;
+  auto bytes = fs::exists(source) ? std::optional(read_file(source)) : std::nullopt;
   if (bytes == file.on_disk && !file.is_unreadable) return false;
   if (!file.is_saved && file.text) {
     const Path conflict_path = conflict_path_for(source);
@@ -188,9 +186,8 @@ void ProjectFolder::reload() {
     notices_.emplace_back(error.what());
   }
   for (auto& [path, file] : files_) {
-    std::error_code is_missing;
-    const std::pair stamp{fs::last_write_time(root_ / path, is_missing),
-                          size_or_zero(root_ / path)};
+    std::error_code missing;
+    const std::pair stamp{fs::last_write_time(root_ / path, missing), size_or_zero(root_ / path)};
     if (std::exchange(file.stamp, stamp) == stamp) continue;
     try {
       read_from_disk(path, file);

@@ -164,11 +164,8 @@ void RunController::poll_apply() {
     return;
   }
   set_status(output, status != 0);
-  if (const auto tick = std::exchange(run_->branches_at, std::nullopt))
-    replay_adjustments_from(*tick);
-}
-
-void RunController::replay_adjustments_from(Tick tick) {
+  if (!run_->branches_at) return;
+  const Tick tick = *std::exchange(run_->branches_at, std::nullopt);
   for (const auto& [key, entry] : std::map(adjustments_)) {
     if (entry.first >= tick) adjust(std::get<PersonId>(key), entry.second);
   }

@@ -64,7 +64,6 @@ class RunController {
   void poll_next_run();
   void switch_to_next_run();
   void poll_apply();
-  void replay_adjustments_from(Tick tick);
 
   viewer::Canvas& canvas_;
   viewer::Gui& gui_;

@@ -5,14 +5,11 @@
 
 namespace throng::studio {
 
-using viewer::Vec3;
+using viewer::degree, viewer::direction_at, viewer::port_colour, viewer::Vec3, viewer::with_z,
+    viewer::xy_of;
 
 /// The state of a left-button drag on a handle.
 enum class DragState : std::uint8_t { none, started, held, released };
-
-inline Rgb port_colour(bool is_input) {
-  return is_input ? 0x59d98e : 0xff9a4a;
-}
 
 /// Draws lines and draggable handles over the city. Points are in world coordinates.
 class Gizmos {

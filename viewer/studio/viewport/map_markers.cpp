@@ -25,10 +25,8 @@ std::vector<Marker> markers_in(const Item& scenario) {
       const TomlNode& entry = entries[index];
       const PolygonArea area(entry["area"].text);
       const std::optional<ScenarioPoint> at = parse_point(entry["at"]);
-      const std::optional<ScenarioPoint> pin =
-          !area.empty() ? area.inner_point()
-          : at          ? at
-                        : parse_point(entry.at({"positions", std::size_t{0}}));
+      auto pin = area.empty() ? at : area.inner_point();
+      if (!pin) pin = parse_point(entry.at({"positions", std::size_t{0}}));
       const std::string& title = entry[entry["name"] ? "name" : entry["tag"] ? "tag" : "kind"].text;
       const auto heading = at ? std::optional(entry["heading"].number_or(0)) : std::nullopt;
       if (pin) markers.push_back({{list, index}, title, colour, *pin, area.rings(), heading});
@@ -41,17 +39,16 @@ void show_heading_handle(const ScenarioMap& map, const Marker& marker) {
   const Vec3 foot = map.to_world(marker.pin);
   const float radius = map.gizmos.upwards(foot, 60).length();
   const auto tip_at = [&](double heading) {
-    const Vec2 direction = viewer::direction_at(static_cast<float>(heading) * viewer::degree);
-    return foot + viewer::with_z(direction * radius, 0);
+    const Vec2 direction = direction_at(static_cast<float>(heading) * degree);
+    return foot + with_z(direction * radius, 0);
   };
   map.gizmos.line(foot, tip_at(*marker.heading), palette::highlight);
-  const DragState drag_state =
-      map.gizmos.handle("heading", tip_at(*marker.heading), palette::plain, 4);
+  const DragState state = map.gizmos.handle("heading", tip_at(*marker.heading), palette::plain, 4);
   const std::optional<ScenarioPoint> point = map.point_under_mouse();
-  if (drag_state == DragState::none || !point || !Gizmos::is_dragging()) return;
+  if (state == DragState::none || !point || !Gizmos::is_dragging()) return;
   const double heading = snapped_heading(marker.pin, *point);
   map.gizmos.arrow(foot, tip_at(heading), palette::plain);
-  if (drag_state == DragState::released)
+  if (state == DragState::released)
     map.app.set(map.scenario, marker.entry / "heading", toml_number(heading));
 }
 
@@ -94,15 +91,15 @@ void MapMarkers::show(const ScenarioMap& map, bool has_handles) {
   }
 }
 
-void MapMarkers::drag(const ScenarioMap& map, const Marker& marker, DragState drag_state) {
+void MapMarkers::drag(const ScenarioMap& map, const Marker& marker, DragState state) {
   const std::optional<ScenarioPoint> point = map.point_under_mouse();
-  if (drag_state == DragState::started) drag_start_ = point;
-  if (drag_state == DragState::released) map.app.select_entry(map.scenario, marker.entry);
-  if (drag_state == DragState::none || !point || !drag_start_ || !Gizmos::is_dragging()) return;
+  if (state == DragState::started) drag_start_ = point;
+  if (state == DragState::released) map.app.select_entry(map.scenario, marker.entry);
+  if (state == DragState::none || !point || !drag_start_ || !Gizmos::is_dragging()) return;
   const ScenarioPoint offset{point->x - drag_start_->x, point->y - drag_start_->y};
   map.draw_outline(marker.rings, palette::plain, offset);
   map.gizmos.arrow(map.to_world(marker.pin), map.to_world(marker.pin + offset), palette::plain);
-  if (drag_state == DragState::released) move_entry(map, marker, offset);
+  if (state == DragState::released) move_entry(map, marker, offset);
 }
 
 }  // namespace throng::studio

@@ -2,16 +2,14 @@
 #include "viewer/studio/viewport/map_tools.h"
 
 #include "base/text.h"
-#include "viewer/core/frame/interpolated_objects.h"
 #include "viewer/studio/files/entries.h"
 
 namespace throng::studio {
 namespace {
 
-void add_to(const ScenarioMap& map, const char* list, const char* form,
-            TomlDocument::Fields fields) {
+void add_to(const ScenarioMap& map, const char* list, TomlDocument::Fields fields) {
   if (map.level != ground_level) fields.emplace_back("level", std::to_string(map.level));
-  map.app.add(map.scenario, list, form, std::move(fields));
+  map.app.add(map.scenario, list, std::move(fields));
 }
 
 // The name gets a prefix, because an object named after its kind would be taken for the kind.
@@ -19,7 +17,7 @@ void add_object(const ScenarioMap& map, const std::string& kind, ScenarioPoint a
   TomlDocument::Fields fields{
       {"kind", toml_string(kind)}, {"name", toml_string("my_" + kind)}, {"at", toml_point(at)}};
   if (heading != 0) fields.emplace_back("heading", toml_number(heading));
-  add_to(map, "object", "placing", std::move(fields));
+  add_to(map, "object", std::move(fields));
 }
 
 struct PortHandle {
@@ -32,17 +30,16 @@ struct PortHandle {
 /// Also draws the wires, unless the wiring overlay already shows them.
 std::vector<PortHandle> port_handles_in(const viewer::Session& session, const Gizmos& gizmos) {
   constexpr int steps = 16;
-  const viewer::InterpolatedObjects objects(session.feed.playback());
-  const bool in_wiring_overlay = session.overlays[viewer::Overlay::wiring];
+  const viewer::InterpolatedObjects objects = session.objects();
   std::vector<PortHandle> ports;
   for (const auto& [id, object] : objects.fixtures().objects) {
     for (std::uint32_t index = 0; const viewer::Fixtures::Port& port : object.ports) {
-      const Vec3 point = objects.port_position(id, index++, in_wiring_overlay);
+      const Vec3 point = objects.port_position(id, index++);
       ports.push_back({object.name + "." + port.name(), point, port.is_input()});
     }
     for (const viewer::Fixtures::Wire& wire : object.wires) {
-      if (!in_wiring_overlay)
-        gizmos.path(objects.arc_of(id, wire, steps, false), palette::highlight);
+      if (!session.overlays[viewer::Overlay::wiring])
+        gizmos.path(objects.arc_of(id, wire, steps), palette::highlight);
     }
   }
   return ports;
@@ -51,16 +48,16 @@ std::vector<PortHandle> port_handles_in(const viewer::Session& session, const Gi
 void connect_ports(const ScenarioMap& map, const std::vector<PortHandle>& ports) {
   for (const PortHandle& port : ports) {
     const Rgb colour = port_colour(port.is_input);
-    const DragState drag_state = map.gizmos.handle(port.name, port.point, colour);
+    const DragState state = map.gizmos.handle(port.name, port.point, colour);
     if (map.gizmos.is_hovered(port.point) || ports.size() < 12)
       map.gizmos.label(port.point, port.name, colour);
-    if (drag_state == DragState::none) continue;
+    if (state == DragState::none) continue;
     if (const auto loose_end = map.gizmos.point_under_mouse(port.point.z()))
       map.gizmos.line(port.point, *loose_end, palette::plain);
     const auto other = std::ranges::find_if(ports, [&](const PortHandle& any) {
       return any.is_input != port.is_input && map.gizmos.is_hovered(any.point);
     });
-    if (drag_state != DragState::released || other == ports.end()) continue;
+    if (state != DragState::released || other == ports.end()) continue;
     map.app.edit(map.scenario, "a wire", [&](TomlDocument& file) {
       port.is_input ? toggle_wire(file, other->name, port.name)
                     : toggle_wire(file, port.name, other->name);
@@ -105,8 +102,7 @@ void MapTools::show_buttons() {
 
 void MapTools::update(const Item& scenario, const viewer::Session& session) {
   const std::optional<Level> floor = session.cutaway.floor;
-  const float height =
-      floor ? session.atlas->height_at({viewer::xy_of(session.camera.focus), *floor}) : 0;
+  const float height = floor ? session.atlas->height_at({xy_of(session.camera.focus), *floor}) : 0;
   const ScenarioMap map{
       app_, gizmos_, scenario, session.atlas->city().origin, floor.value_or(ground_level), height};
   if (tool_ == Tool::wire) return connect_ports(map, port_handles_in(session, gizmos_));
@@ -120,7 +116,7 @@ void MapTools::update(const Item& scenario, const viewer::Session& session) {
 }
 
 void MapTools::handle_drawing(const ScenarioMap& map) {
-  const DragState drag_state = gizmos_.ground_handle();
+  const DragState state = gizmos_.ground_handle();
   const std::optional<ScenarioPoint> point = map.point_under_mouse();
   const bool is_a_brush = tool_ == Tool::paint || tool_ == Tool::erase;
   if (point && gizmos_.is_over_viewport()) {
@@ -128,10 +124,10 @@ void MapTools::handle_drawing(const ScenarioMap& map) {
     if (is_a_brush) gizmos_.ring(at, {brush_, 0, 0}, {0, brush_, 0}, palette::plain);
     gizmos_.label(at, fmt::format("{:.1f}, {:.1f}", point->x, point->y), palette::plain);
   }
-  if (drag_state == DragState::none || drag_state == DragState::started) stroke_.clear();
-  if (drag_state != DragState::none && point) stroke_.push_back(*point);
+  if (state == DragState::none || state == DragState::started) stroke_.clear();
+  if (state != DragState::none && point) stroke_.push_back(*point);
   if (stroke_.empty()) return;
-  if (drag_state == DragState::released) return finish_drawing(map);
+  if (state == DragState::released) return finish_drawing(map);
   if (tool_ == Tool::object)
     return gizmos_.arrow(map.to_world(stroke_.front()), map.to_world(stroke_.back()),
                          palette::highlight);
@@ -150,17 +146,15 @@ void MapTools::finish_drawing(const ScenarioMap& map) {
     add_object(map, kind_, from, Gizmos::is_dragging() ? snapped_heading(from, to) : 0);
   } else if (tool_ == Tool::place) {
     if (is_a_click) area = PolygonArea::box({from.x - 1, from.y - 1}, {from.x + 1, from.y + 1});
-    add_to(map, "place", "place", {{"name", "\"place\""}, {"area", toml_string(area.wkt())}});
+    add_to(map, "place", {{"name", "\"place\""}, {"area", toml_string(area.wkt())}});
   } else if (is_a_click) {
-    add_to(map, "crowd", "crowd",
-           {{"name", "\"somebody\""}, {"positions", "[" + toml_point(from) + "]"}});
+    add_to(map, "crowd", {{"name", "\"somebody\""}, {"positions", "[" + toml_point(from) + "]"}});
   } else {
     // The head count is kept low enough for everybody to find room.
     const double square_metres = std::abs((to.x - from.x) * (to.y - from.y));
-    add_to(map, "crowd", "crowd",
-           {{"name", "\"crowd\""},
-            {"people", toml_number(std::clamp(std::floor(square_metres / 2), 1.0, 20.0))},
-            {"area", toml_string(area.wkt())}});
+    const std::string people = toml_number(std::clamp(std::floor(square_metres / 2), 1.0, 20.0));
+    add_to(map, "crowd",
+           {{"name", "\"crowd\""}, {"people", people}, {"area", toml_string(area.wkt())}});
   }
   tool_ = Tool::select;
 }
@@ -173,8 +167,7 @@ void MapTools::paint_stroke(const ScenarioMap& map) {
            any["level"].number_or(0) == map.level;
   };
   if (tool_ == Tool::paint && std::ranges::none_of(changes, is_painted))
-    return add_to(map, "change", "change",
-                  {{"tag", toml_string(tag_)}, {"area", toml_string(stroke.wkt())}});
+    return add_to(map, "change", {{"tag", toml_string(tag_)}, {"area", toml_string(stroke.wkt())}});
   app_.edit(map.scenario, "painting", [&](TomlDocument& file) {
     for (std::size_t index = changes.size(); index-- > 0;) {
       const PolygonArea before(changes[index]["area"].text);

@@ -101,25 +101,22 @@ void PersonPanel::show_history() const {
 
 void PersonPanel::draw_votes(const viewer::Session& session) const {
   const viewer::InterpolatedPerson* person = session.people.find(person_);
-  const auto election =
-      std::ranges::find(mind_->elections(), "move", &proto::Mind::Election::group);
-  if (person == nullptr || election == mind_->elections().end()) return;
+  const auto vote = std::ranges::find(mind_->elections(), "move", &proto::Mind::Election::group);
+  if (person == nullptr || vote == mind_->elections().end()) return;
   float best = 1e-6F;
-  for (const proto::Mind::Election::Nominee& nominee : election->nominees()) {
+  for (const proto::Mind::Election::Nominee& nominee : vote->nominees()) {
     best = std::max(best, nominee.score());
   }
-  const float arrow_length = gizmos_.upwards(person->feet, 80).length();
-  for (int index = 0; index < election->nominees_size(); ++index) {
-    const proto::Mind::Election::Nominee& nominee = election->nominees(index);
-    const bool wins = std::cmp_equal(index, election->winner());
+  const float longest = gizmos_.upwards(person->feet, 80).length();
+  for (int index = 0; index < vote->nominees_size(); ++index) {
+    const proto::Mind::Election::Nominee& nominee = vote->nominees(index);
+    const bool wins = std::cmp_equal(index, vote->winner());
     const Rgb colour = wins                  ? palette::highlight
                        : nominee.is_barred() ? palette::error
                                              : palette::plain;
-    const Vec2 direction =
-        viewer::direction_at((election->way() + nominee.turn()) * viewer::degree);
+    const Vec2 direction = direction_at((vote->way() + nominee.turn()) * degree);
     const Vec3 tip =
-        person->feet +
-        viewer::with_z(direction * (arrow_length * std::max(nominee.score() / best, 0.25F)), 0);
+        person->feet + with_z(direction * (longest * std::max(nominee.score() / best, 0.25F)), 0);
     gizmos_.arrow(person->feet, tip, colour, wins ? 3 : 2);
     gizmos_.label(tip, fmt::format("{:.2f}", nominee.score()), colour);
   }

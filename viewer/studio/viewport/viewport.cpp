@@ -78,7 +78,9 @@ void Viewport::show(const Box& bounds, Seconds elapsed) {
                       palette::dim);
     ImGui::End();
   }
-  show_bar({{bounds.low.x, view_box.high.y}, bounds.high});
+  Widgets::begin_pane("bar", {{bounds.low.x, view_box.high.y}, bounds.high});
+  show_bar();
+  ImGui::End();
 }
 
 void Viewport::update_tools(const viewer::Session& session) {
@@ -88,29 +90,37 @@ void Viewport::update_tools(const viewer::Session& session) {
     map_tools_.update(*item, session);
   } else if (item != nullptr && item->type == ItemType::object) {
     if (const smartobjects::Kind* kind = app_.validator().kind_of(*item))
-      workshop_handles_.update(*item, *kind, session);
+      workshop_tools_.update(*item, *kind, session);
   }
   has_person_ = person_.update(session);
   if (has_person_) person_.draw_votes(session);
 }
 
-void Viewport::show_bar(const Box& box) {
-  Widgets::begin_pane("bar", box);
-  {
-    const Widgets::Scope scope(app_.widgets, "bar");
-    viewer::View* view = run_controller().view();
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {5, 5});
-    if (const Item* item =
-            app_.is_in_workshop ? app_.catalogue().at(app_.workshop_item) : nullptr) {
-      workshop_bar_.show(*item, view != nullptr ? &view->orders() : nullptr);
-    } else {
-      map_tools_.show_buttons();
-    }
-    show_run_buttons();
-    ImGui::PopStyleVar();
-    show_status();
+void Viewport::show_bar() {
+  Widgets& widgets = app_.widgets;
+  const Widgets::Scope scope(widgets, "bar");
+  viewer::View* view = run_controller().view();
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {5, 5});
+  if (const Item* kind = app_.is_in_workshop ? app_.catalogue().at(app_.workshop_item) : nullptr) {
+    workshop_tools_.show_buttons(*kind, view != nullptr ? &view->orders() : nullptr);
+  } else {
+    map_tools_.show_buttons();
   }
-  ImGui::End();
+  show_run_buttons();
+  ImGui::PopStyleVar();
+
+  const RunController& shown = run_controller();
+  ImGui::BeginChild("status");
+  if (const std::string notice = app_.notice(); !notice.empty())
+    widgets.text(notice, palette::highlight);
+  const FileError error = parse_file_error(shown.status(), app_.catalogue());
+  const Item* item = shown.has_failed() ? app_.catalogue().at(error.file) : nullptr;
+  if (item != nullptr) {
+    if (widgets.button("Show")) app_.open(*item).page = Editor::Page::file;
+    ImGui::SameLine();
+  }
+  widgets.text(shown.status(), shown.has_failed() ? palette::error : palette::success);
+  ImGui::EndChild();
 }
 
 void Viewport::show_run_buttons() {
@@ -142,29 +152,13 @@ void Viewport::show_rewind(viewer::Session& session) {
   ImGui::SetNextItemWidth(-1);
   ImGui::SliderFloat("##rewind", &seconds, 0, now, label.c_str(),
                      ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-  app_.widgets.record_control("Rewind");
-  app_.widgets.tooltip("Go back, and on from there with all that you have changed since.");
+  app_.widgets.record_control("Rewind",
+                              "Go back, and on from there with all that you have changed since.");
   if (ImGui::IsItemActive()) {
     rewound_to_ = seconds;
   } else if (std::exchange(rewound_to_, std::nullopt)) {
     save_and([&] { run_controller().rewind(tick); });
   }
-}
-
-void Viewport::show_status() {
-  Widgets& widgets = app_.widgets;
-  const RunController& shown = run_controller();
-  ImGui::BeginChild("status");
-  if (const std::string notice = app_.notice(); !notice.empty())
-    widgets.text(notice, palette::highlight);
-  const FileError error = parse_file_error(shown.status(), app_.catalogue());
-  const Item* item = shown.has_failed() ? app_.catalogue().at(error.file) : nullptr;
-  if (item != nullptr) {
-    if (widgets.button("Show")) app_.open(*item).page = Editor::Page::file;
-    ImGui::SameLine();
-  }
-  widgets.text(shown.status(), shown.has_failed() ? palette::error : palette::success);
-  ImGui::EndChild();
 }
 
 }  // namespace throng::studio

@@ -2,7 +2,7 @@
 
 #include "viewer/studio/viewport/map_tools.h"
 #include "viewer/studio/viewport/person_panel.h"
-#include "viewer/studio/viewport/workshop_bar.h"
+#include "viewer/studio/viewport/workshop_tools.h"
 
 namespace throng::studio {
 
@@ -28,10 +28,9 @@ class Viewport {
   void update_city(bool may_apply);
   void update_workshop(bool may_apply);
   void update_tools(const viewer::Session& session);
-  void show_bar(const Box& box);
+  void show_bar();
   void show_run_buttons();
   void show_rewind(viewer::Session& session);
-  void show_status();
   void save_and(const std::function<void()>& action) {
     app_.project.folder.save();
     app_.try_run(action);
@@ -43,8 +42,7 @@ class Viewport {
   RunController city_run_, workshop_run_;
   Gizmos gizmos_{app_.widgets};
   MapTools map_tools_{app_, gizmos_};
-  WorkshopHandles workshop_handles_{app_, gizmos_};
-  WorkshopBar workshop_bar_{app_, workshop_handles_};
+  WorkshopTools workshop_tools_{app_, gizmos_};
   PersonPanel person_{app_, gizmos_};
   bool has_person_ = false;
 

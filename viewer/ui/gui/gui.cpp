@@ -80,8 +80,7 @@ Gui::Gui() : node_(new DrawLists) {
     io.KeyMap[key] = key;
   }
   set_style(ImGui::GetStyle());
-  const osg::ref_ptr state =
-      blended_shader_state("panel.vert", "textured.frag", RenderPass::panels);
+  const StatePtr state = blended_shader_state("panel.vert", "textured.frag", RenderPass::panels);
   state->setMode(GL_DEPTH_TEST, osg::StateAttribute::OFF);
   state->addUniform(screen_);
   node_->setStateSet(state);

@@ -16,6 +16,10 @@ inline ImU32 imgui_colour(Rgb rgb, float opacity = 1) {
   return imgui_colour(colour_of(rgb, opacity));
 }
 
+inline Rgb port_colour(bool is_input) {
+  return is_input ? 0x59d98e : 0xff9a4a;
+}
+
 /// A Dear ImGui context, rendered by OpenSceneGraph. Only one may exist at a time.
 class Gui {
  public:
@@ -36,8 +40,16 @@ class Gui {
     ImGui::TextWrapped("%s", glyphs.shape(words).c_str());
   }
   Vec2 size_of(std::string_view words) { return ImGui::CalcTextSize(glyphs.shape(words).c_str()); }
-  void draw_text(ImDrawList& list, Vec2 corner, std::string_view words, Rgb colour) {
+  void draw_text(ImDrawList& list, Vec2 corner, std::string_view words, Rgb colour = 0xffffff) {
     list.AddText(corner, imgui_colour(colour), glyphs.shape(words).c_str());
+  }
+
+  /// Draws text in the current window, cut off at the edges of `clip`.
+  void draw_clipped(const Box& clip, Vec2 corner, std::string_view words, Rgb colour) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.PushClipRect(clip.low, clip.high, true);
+    draw_text(list, corner, words, colour);
+    list.PopClipRect();
   }
 
   Input input;

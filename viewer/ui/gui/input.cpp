@@ -61,38 +61,22 @@ void Input::add(const Source& source) {
       event.is_down = source.getScrollingMotion() == Source::SCROLL_UP;
       break;
     case Source::KEYDOWN:
-    case Source::KEYUP: return add_key(source, event);
+    case Source::KEYUP:
+      event.is_down = source.getEventType() == Source::KEYDOWN;
+      event.symbol = source.getUnmodifiedKey();
+      // A letter's release always counts as a key, because Ctrl may have been released first.
+      if (const ImGuiKey* key = key_for(event.symbol, event.with_control || !event.is_down)) {
+        event.kind = Event::Kind::key;
+        event.code = *key;
+      } else {
+        event.kind = Event::Kind::letter;
+        if (event.is_down && !event.with_control)
+          event.code = static_cast<int>(xkb_keysym_to_utf32(source.getKey()));
+      }
+      break;
     default: return;
   }
   queue_.push_back(event);
-}
-
-void Input::add_key(const Source& source, Event event) {
-  event.is_down = source.getEventType() == Source::KEYDOWN;
-  event.symbol = source.getUnmodifiedKey();
-  // A letter's release always counts as a key, because Ctrl may have been released first.
-  if (const ImGuiKey* key = key_for(event.symbol, event.with_control || !event.is_down)) {
-    event.kind = Event::Kind::key;
-    event.code = *key;
-  } else {
-    event.kind = Event::Kind::letter;
-    event.code = event.is_down && !event.with_control
-                     ? static_cast<int>(xkb_keysym_to_utf32(source.getKey()))
-                     : 0;
-  }
-  queue_.push_back(event);
-}
-
-void Input::apply(const Event& event, ImGuiIO& io) {
-  io.KeyShift = event.with_shift;
-  io.KeyCtrl = event.with_control;
-  switch (event.kind) {
-    case Event::Kind::button: io.MouseDown[event.code] = event.is_down; [[fallthrough]];
-    case Event::Kind::motion: io.MousePos = event.pixel; break;
-    case Event::Kind::wheel: io.MouseWheel += event.is_down ? 1 : -1; break;
-    case Event::Kind::key: io.KeysDown[event.code] = event.is_down; break;
-    case Event::Kind::letter: io.AddInputCharacter(event.code); break;
-  }
 }
 
 void Input::send_to_imgui(ImGuiIO& io) {
@@ -112,7 +96,15 @@ void Input::send_to_imgui(ImGuiIO& io) {
     queue_.pop_front();
     const bool is_repeat = event.is_down && !held_.insert(event.symbol).second;
     if (!event.is_down) held_.erase(event.symbol);
-    apply(event, io);
+    io.KeyShift = event.with_shift;
+    io.KeyCtrl = event.with_control;
+    switch (event.kind) {
+      case Event::Kind::button: io.MouseDown[event.code] = event.is_down; [[fallthrough]];
+      case Event::Kind::motion: io.MousePos = event.pixel; break;
+      case Event::Kind::wheel: io.MouseWheel += event.is_down ? 1 : -1; break;
+      case Event::Kind::key: io.KeysDown[event.code] = event.is_down; break;
+      case Event::Kind::letter: io.AddInputCharacter(event.code); break;
+    }
     if (is_letter || (event.kind == Event::Kind::motion && ImGui::IsAnyMouseDown()))
       has_typed_or_dragged = true;
     // Outside a text field a letter is a shortcut, which may move the focus, so it ends the frame's

@@ -42,9 +42,6 @@ class Input {
     bool with_control = false;
   };
 
-  void add_key(const osgGA::GUIEventAdapter& source, Event event);
-  static void apply(const Event& event, ImGuiIO& io);
-
   std::deque<Event> queue_;
   std::set<int> held_;
   int frames_to_wait_ = 0;

@@ -1,10 +1,9 @@
-#include "viewer/ui/panels/cluster_panel.h"
-
 #include <fmt/core.h>
 
 #include <bit>
 
 #include "base/text.h"
+#include "viewer/ui/panels/panels.h"
 
 namespace throng::viewer {
 namespace {

@@ -1,4 +1,4 @@
-#include "viewer/ui/panels/console_panel.h"
+#include "viewer/ui/panels/panels.h"
 
 namespace throng::viewer {
 
@@ -20,9 +20,8 @@ void ConsolePanel::show_transcript(const Session& session, Gui& gui) {
     height += ImGui::CalcTextSize(lines.back().c_str(), nullptr, false, width).y +
               ImGui::GetStyle().ItemSpacing.y;
   }
-  ImGui::BeginChild(
-      "transcript",
-      {0, std::min(height, is_active_ ? 0.55F * ImGui::GetIO().DisplaySize.y : 96.0F)});
+  const float tallest = is_active_ ? 0.55F * ImGui::GetIO().DisplaySize.y : 96;
+  ImGui::BeginChild("transcript", {0, std::min(height, tallest)});
   ImGui::PushTextWrapPos(width);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const Rgb colour = colours.at(static_cast<std::size_t>(session.transcript[index].kind));
@@ -72,12 +71,11 @@ void ConsolePanel::show_line(OrderSender& orders, Gui& gui) {
   };
   ImGui::PushStyleColor(ImGuiCol_FrameBg,
                         is_active_ ? imgui_colour(0x1f5590) : ImGui::GetColorU32(ImGuiCol_FrameBg));
-  const bool is_entered = ImGui::InputTextWithHint(
-      "##sentence",
-      is_active_ ? "Say what is to happen, or `help`. Esc goes back to the city"
-                 : "Press Enter for the console",
-      &line_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory,
-      on_history, this);
+  const char* hint = is_active_ ? "Say what is to happen, or `help`. Esc goes back to the city"
+                                : "Press Enter for the console";
+  const int flags = ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory;
+  const bool is_entered =
+      ImGui::InputTextWithHint("##sentence", hint, &line_, flags, on_history, this);
   ImGui::PopStyleColor();
   gui.glyphs.shape(line_);
   is_active_ = ImGui::IsItemActive();

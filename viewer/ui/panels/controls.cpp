@@ -11,18 +11,25 @@ class Controls {
   Controls(Session& session, OrderSender& orders, Panels& panels, Gui& gui)
       : session_(session), orders_(orders), panels_(panels), gui_(gui) {}
 
+  void handle(Seconds elapsed) {
+    if (!io_.WantCaptureMouse) handle_mouse();
+    if (io_.WantTextInput) return orders_.walk({}, elapsed);
+    handle_keys();
+    orders_.walk(handle_held_keys(static_cast<float>(std::min(elapsed.count(), 0.25))), elapsed);
+  }
+
+ private:
   void handle_mouse() {
     constexpr float radians_per_pixel = 0.005F;
     const Vec2 pixel = io_.MousePos;
     const Vec2 moved = io_.MouseDelta;
     const bool is_first_person = session_.camera_mode() == CameraMode::first_person;
-    const bool is_dragging =
-        panels_.takes_left_button && ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+    const bool drags = panels_.takes_left_button && ImGui::IsMouseDragging(ImGuiMouseButton_Left);
     if (ImGui::IsMouseDragging(ImGuiMouseButton_Right) ||
         ImGui::IsMouseDragging(ImGuiMouseButton_Middle) ||
-        (is_dragging && (is_first_person || io_.KeyShift))) {
+        (drags && (is_first_person || io_.KeyShift))) {
       orbit(-moved.x * radians_per_pixel, moved.y * radians_per_pixel);
-    } else if (is_dragging) {
+    } else if (drags) {
       session_.set_camera_mode(CameraMode::free);
       camera_.pan(pixel - moved, pixel);
     }
@@ -67,7 +74,6 @@ class Controls {
     return ahead * (forwards < 0 ? -0.8F : forwards * (io_.KeyShift ? 2.4F : 1.4F));
   }
 
- private:
   bool is_clicked(ImGuiMouseButton button) const {
     return ImGui::IsMouseReleased(button) && !io_.MouseDownOwned[button] &&
            io_.MouseDragMaxDistanceSqr[button] < square(io_.MouseDragThreshold);
@@ -140,14 +146,7 @@ class Controls {
 
 void handle_controls(Session& session, OrderSender& orders, Panels& panels, Gui& gui,
                      Seconds elapsed) {
-  Controls controls(session, orders, panels, gui);
-  if (!ImGui::GetIO().WantCaptureMouse) controls.handle_mouse();
-  Vec2 velocity;
-  if (!ImGui::GetIO().WantTextInput) {
-    controls.handle_keys();
-    velocity = controls.handle_held_keys(static_cast<float>(std::min(elapsed.count(), 0.25)));
-  }
-  orders.walk(velocity, elapsed);
+  Controls(session, orders, panels, gui).handle(elapsed);
 }
 
 }  // namespace throng::viewer

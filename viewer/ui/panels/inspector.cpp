@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "viewer/core/frame/interpolated_objects.h"
 #include "viewer/ui/panels/panels.h"
 
 namespace throng::viewer {
@@ -51,9 +50,8 @@ class Inspector {
     row("Kind", kind);
     if (area.level != ground_level) row("Level", std::to_string(area.level));
     std::vector<std::string_view> users;
-    for (const city::TravelMode travel_mode : city::all_travel_modes) {
-      if (is_leaf(area.kind) && may_use(travel_mode, area.kind))
-        users.push_back(name_of(travel_mode));
+    for (const city::TravelMode mode : city::all_travel_modes) {
+      if (is_leaf(area.kind) && may_use(mode, area.kind)) users.push_back(name_of(mode));
     }
     row("Open to", fmt::to_string(fmt::join(users, ", ")));
     row("Good to", fmt::to_string(fmt::join(city::names_of(area.activities), ", ")));
@@ -79,16 +77,15 @@ class Inspector {
                   : has_door ? format_count(place.access_points.size(), "door", "doors")
                              : "open");
     if (!has_door) show_occupancy(place.shape, place.position.level);
-    const auto coming =
-        std::ranges::count_if(session_.people.all(), [&](const InterpolatedPerson& person) {
-          return person.goal == id && person.wants_to_walk;
-        });
+    const auto coming = std::ranges::count_if(session_.people.all(), [&](const auto& person) {
+      return person.goal == id && person.wants_to_walk;
+    });
     row("Coming", format_count(coming, "person", "people") + " in view");
     row("Where", coordinates(place.position));
   }
 
   void operator()(ObjectId id) const {
-    const InterpolatedObjects objects(session_.feed.playback());
+    const InterpolatedObjects objects = session_.objects();
     if (!objects.contains(id)) return;
     const Fixtures::Object& object = objects[id];
     title(object.name);
@@ -132,12 +129,11 @@ class Inspector {
   void show_occupancy(const Shape& shape, Level level) const {
     if (shape.empty()) return;
     const Box bounds = shape.bounds();
-    const auto people =
-        std::ranges::count_if(session_.people.all(), [&](const InterpolatedPerson& person) {
-          const Vec2 point = xy_of(person.feet);
-          return bounds.contains(point) && shape.contains(point) &&
-                 std::abs(person.feet.z() - session_.atlas->height_at({point, level})) < 1;
-        });
+    const auto people = std::ranges::count_if(session_.people.all(), [&](const auto& person) {
+      const Vec2 point = xy_of(person.feet);
+      return bounds.contains(point) && shape.contains(point) &&
+             std::abs(person.feet.z() - session_.atlas->height_at({point, level})) < 1;
+    });
     row("Size", fmt::format("{:.0f} m²", shape.area()));
     row("Holds", format_count(people, "person", "people") + " in view");
   }

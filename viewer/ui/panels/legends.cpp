@@ -43,11 +43,10 @@ void show_density_scale() {
   ImGui::Dummy(size + Vec2{0, ImGui::GetFontSize() + 3});
 }
 
-void show_swatches(const char* title, const std::vector<LegendEntry>& entries,
-                   bool in_two_columns) {
+void show_swatches(const char* title, const std::vector<LegendEntry>& entries, bool has_columns) {
   ImGui::TextUnformatted(title);
   for (std::size_t index = 0; index < entries.size(); ++index) {
-    if (in_two_columns && index % 2 == 1) ImGui::SameLine(140);
+    if (has_columns && index % 2 == 1) ImGui::SameLine(140);
     const Vec2 corner = ImGui::GetCursorScreenPos() + Vec2{0, 2};
     ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + Vec2{12, 12},
                                               imgui_colour(entries[index].colour));

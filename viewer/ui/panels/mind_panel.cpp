@@ -27,10 +27,7 @@ void fill_bar(const Box& bar, float from, float to, Rgb colour, float opacity = 
 Box add_bar(Gui& gui, std::string_view name) {
   const Vec2 start = ImGui::GetCursorScreenPos();
   const Vec2 end = start + Vec2{ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight()};
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.PushClipRect(start, {start.x + name_width - 4, end.y}, true);
-  list.AddText(start, ImGui::GetColorU32(ImGuiCol_TextDisabled), gui.glyphs.shape(name).c_str());
-  list.PopClipRect();
+  gui.draw_clipped({start, {start.x + name_width - 4, end.y}}, start, name, 0xa8b5c4);
   ImGui::Dummy(end - start);
   const Box bar{start + Vec2{name_width, 0}, end};
   fill_bar(bar, 0, 1, 0x2a313b);
@@ -38,9 +35,7 @@ Box add_bar(Gui& gui, std::string_view name) {
 }
 
 void caption(Gui& gui, const Box& bar, std::string_view words, float from = 0) {
-  ImGui::GetWindowDrawList()->PushClipRect(bar.low, bar.high, true);
-  gui.draw_text(*ImGui::GetWindowDrawList(), {x_at(bar, from) + 4, bar.low.y}, words, 0xffffff);
-  ImGui::GetWindowDrawList()->PopClipRect();
+  gui.draw_clipped(bar, {x_at(bar, from) + 4, bar.low.y}, words, 0xffffff);
 }
 
 /// The band shows the attribute's tolerance, and the mark shows its value.

@@ -1,8 +1,7 @@
-#include "viewer/ui/panels/search_box.h"
-
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "viewer/ui/panels/panels.h"
 
 namespace throng::viewer {
 namespace {
@@ -76,12 +75,8 @@ void SearchBox::show(Session& session, Gui& gui) {
     if (highlighted_ < results_.size()) go_to_result(results_[highlighted_], session);
   }
   if (ImGui::IsKeyPressed(ImGuiKey_Escape)) text_.clear();
-  if (!trim(text_).empty())
-    show_results(session, gui, {ImGui::GetItemRectMin().x - 18, toolbar_height});
-}
-
-void SearchBox::show_results(Session& session, Gui& gui, Vec2 corner) {
-  begin_panel("results", {0, 0}, corner, 340);
+  if (trim(text_).empty()) return;
+  begin_panel("results", {0, 0}, {ImGui::GetItemRectMin().x - 18, toolbar_height}, 340);
   if (results_.empty()) ImGui::TextDisabled("Nothing has that name.");
   for (std::size_t index = 0; index < results_.size(); ++index) {
     // The name is drawn separately, because ImGui would interpret `##` in a label.

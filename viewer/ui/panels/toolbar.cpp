@@ -35,10 +35,9 @@ void show_overlay_menu(Session& session) {
   if (!ImGui::BeginPopup("overlays")) return;
   for (std::size_t index = 0; index < overlay_names.size(); ++index) {
     const auto overlay = static_cast<Overlay>(index);
+    const std::string label = fmt::format("{}  {}", (index + 1) % 10, overlay_names.at(index));
     bool is_on = session.overlays[overlay];
-    if (ImGui::Checkbox(fmt::format("{}  {}", (index + 1) % 10, overlay_names.at(index)).c_str(),
-                        &is_on))
-      session.overlays.set(overlay, is_on);
+    if (ImGui::Checkbox(label.c_str(), &is_on)) session.overlays.set(overlay, is_on);
   }
   ImGui::EndPopup();
 }
@@ -95,13 +94,12 @@ void show_timeline(Session& session) {
 void show_feed_status(const Feed& feed, bool has_city, Gui& gui) {
   const bool has_error = !feed.error().empty();
   if (has_city && !has_error) return;
-  const std::string text = has_error
-                               ? fmt::format("Not connected: {}.\nTrying again…", feed.error())
-                               : "Building the city…";
+
   if (has_error) ImGui::PushStyleColor(ImGuiCol_WindowBg, imgui_colour(0xb3261e));
   begin_panel("notice", {0.5F, 0.25F}, {}, 0, false);
   ImGui::PushTextWrapPos(std::min(600.0F, ImGui::GetIO().DisplaySize.x - 40));
-  gui.text(text);
+  gui.text(has_error ? "Not connected: " + feed.error() + ".\nTrying again…"
+                     : "Building the city…");
   ImGui::PopTextWrapPos();
   ImGui::End();
   if (has_error) ImGui::PopStyleColor();

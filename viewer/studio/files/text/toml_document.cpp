@@ -9,8 +9,8 @@ namespace {
 
 using Syntax = TomlNode::Syntax;
 
-TomlPath parent_of(const TomlPath& toml_path) {
-  return {toml_path.begin(), toml_path.end() - 1};
+TomlPath parent_of(const TomlPath& path) {
+  return {path.begin(), path.end() - 1};
 }
 
 std::string_view line_at(std::string_view text, std::size_t at) {
@@ -88,9 +88,9 @@ TextSpan erase_span_of(const TomlNode& item, const TomlNode& container, std::str
                    : TextSpan{text[before] == ',' ? before : begin, item.span.end};
 }
 
-std::string header_of(const TomlPath& toml_path) {
+std::string header_of(const TomlPath& path) {
   std::vector<std::string> keys;
-  for (const TomlPath::value_type& step : toml_path) {
+  for (const TomlPath::value_type& step : path) {
     if (const std::string* key = std::get_if<std::string>(&step)) keys.push_back(toml_key(*key));
   }
   return fmt::to_string(fmt::join(keys, "."));
@@ -130,19 +130,17 @@ void TomlDocument::add_section(std::size_t at, const std::string& section) {
   splice({at, at}, fmt::format("{}{}\n{}", gap, trim(section), is_followed ? "\n" : ""));
 }
 
-void TomlDocument::add_line(const TomlNode& table, const TomlPath& toml_path,
-                            const std::string& line) {
+void TomlDocument::add_line(const TomlNode& table, const TomlPath& path, const std::string& line) {
   const TomlNode* last = last_value_of(table, text_);
   if (last == nullptr && table.syntax == Syntax::implied) {
     const std::size_t at = table.children.empty()
                                ? text_.size()
                                : start_of_section(text_, table.children.front().span.begin);
-    return add_section(
-        at, toml_path.empty() ? line : fmt::format("[{}]\n{}", header_of(toml_path), line));
+    return add_section(at, path.empty() ? line : fmt::format("[{}]\n{}", header_of(path), line));
   }
   const TextSpan neighbour = (last != nullptr ? *last : table).span;
   std::string start = indent_at(text_, neighbour.begin);
-  if (!toml_path.empty() && table.syntax == Syntax::implied) {
+  if (!path.empty() && table.syntax == Syntax::implied) {
     const std::size_t key = table.children.front().key_span.begin;
     start = TextSpan{start_of_line(text_, key), key}.of(text_);
   }
@@ -150,14 +148,14 @@ void TomlDocument::add_line(const TomlNode& table, const TomlPath& toml_path,
   splice({at, at}, fmt::format("{}{}{}\n", text_[at - 1] == '\n' ? "" : "\n", start, line));
 }
 
-void TomlDocument::set(const TomlPath& toml_path, const std::string& value) {
-  if (const TomlNode& node = root_.at(toml_path)) {
+void TomlDocument::set(const TomlPath& path, const std::string& value) {
+  if (const TomlNode& node = root_.at(path)) {
     if (node.syntax == Syntax::value) return splice(node.span, value);
-    erase(toml_path);
+    erase(path);
   }
-  const TomlPath parent = parent_of(toml_path);
-  if (std::holds_alternative<std::size_t>(toml_path.back())) return add_value(parent, value);
-  const std::string line = joined({{std::get<std::string>(toml_path.back()), value}}, "");
+  const TomlPath parent = parent_of(path);
+  if (std::holds_alternative<std::size_t>(path.back())) return add_value(parent, value);
+  const std::string line = joined({{std::get<std::string>(path.back()), value}}, "");
   const TomlNode& table = root_.at(parent);
   if (!table && parent.size() == 1)
     return add_section(text_.size(), fmt::format("[{}]\n{}", header_of(parent), line));
@@ -165,11 +163,11 @@ void TomlDocument::set(const TomlPath& toml_path, const std::string& value) {
   table.syntax == Syntax::value ? add_item(table, line) : add_line(table, parent, line);
 }
 
-void TomlDocument::erase(const TomlPath& toml_path) {
-  const TomlNode& node = root_.at(toml_path);
-  const TomlNode& parent = root_.at(parent_of(toml_path));
+void TomlDocument::erase(const TomlPath& path) {
+  const TomlNode& node = root_.at(path);
+  const TomlNode& parent = root_.at(parent_of(path));
   if (!node) return;
-  if (&node == &parent) return erase(parent_of(toml_path));
+  if (&node == &parent) return erase(parent_of(path));
   if (parent.syntax == Syntax::value) return splice(erase_span_of(node, parent, text_), "");
   std::vector<TextSpan> lines;
   list_lines_of(node, text_, lines);

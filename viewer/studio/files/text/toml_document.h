@@ -21,15 +21,15 @@ class TomlDocument {
   // Edits take values as TOML source, create any missing parents, and invalidate all references to
   // nodes.
 
-  void set(const TomlPath& toml_path, const std::string& value);
-  void erase(const TomlPath& toml_path);
+  void set(const TomlPath& path, const std::string& value);
+  void erase(const TomlPath& path);
   void add_value(const TomlPath& list, const std::string& value);
   void add_table(const TomlPath& list, const Fields& fields);
 
  private:
   void splice(TextSpan span, std::string_view text);
   void add_item(const TomlNode& container, const std::string& item);
-  void add_line(const TomlNode& table, const TomlPath& toml_path, const std::string& line);
+  void add_line(const TomlNode& table, const TomlPath& path, const std::string& line);
   void add_section(std::size_t at, const std::string& section);
 
   std::string text_;

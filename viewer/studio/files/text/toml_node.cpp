@@ -5,6 +5,8 @@
 namespace throng::studio {
 namespace {
 
+using Syntax = TomlNode::Syntax;
+using Type = TomlNode::Type;
 const TomlNode missing_node;
 
 class NodeReader {
@@ -22,32 +24,30 @@ class NodeReader {
     if (const toml::table* table = source.as_table()) {
       read_table(*table, depth, node);
     } else if (const toml::array* list = source.as_array()) {
-      node.type = TomlNode::Type::list;
+      node.type = Type::list;
       for (const toml::node& entry : *list) {
         node.children.push_back(read(entry, depth));
       }
-      if (!node.children.empty() && node.children.front().syntax != TomlNode::Syntax::value)
-        node.syntax = TomlNode::Syntax::implied;
+      if (!node.children.empty() && node.children.front().syntax != Syntax::value)
+        node.syntax = Syntax::implied;
     } else {
-      node.type = source.is_number()    ? TomlNode::Type::number
-                  : source.is_boolean() ? TomlNode::Type::boolean
-                                        : TomlNode::Type::text;
+      node.type = source.is_number()    ? Type::number
+                  : source.is_boolean() ? Type::boolean
+                                        : Type::text;
       node.number = source.is_boolean() ? (source.value_or(false) ? 1 : 0) : source.value_or(0.0);
     }
-    if (node.syntax == TomlNode::Syntax::value)
-      node.span.end = end_of_value(text_, node.span.begin);
-    if (node.type == TomlNode::Type::text)
-      node.text = source.value_or(std::string(node.span.of(text_)));
+    if (node.syntax == Syntax::value) node.span.end = end_of_value(text_, node.span.begin);
+    if (node.type == Type::text) node.text = source.value_or(std::string(node.span.of(text_)));
     return node;
   }
 
  private:
   void read_table(const toml::table& table, std::size_t depth, TomlNode& node) {
-    node.type = TomlNode::Type::table;
+    node.type = Type::table;
     if (depth == 0 || text_[node.span.begin] != '{') {
       const bool has_header = depth > 0 && text_[node.span.begin] == '[' &&
                               count_header_parts(text_, node.span.begin) == depth;
-      node.syntax = has_header ? TomlNode::Syntax::header : TomlNode::Syntax::implied;
+      node.syntax = has_header ? Syntax::header : Syntax::implied;
     }
     for (const auto& [key, value] : table) {
       const std::size_t begin = offset_of(key.source().begin);

@@ -9,7 +9,7 @@
 namespace throng::studio {
 namespace {
 
-constexpr std::string_view bare_key_characters =
+constexpr std::string_view bare_key_bytes =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
 constexpr std::size_t curly_quote_size = 3;
 
@@ -65,7 +65,7 @@ std::size_t end_of_value(std::string_view text, std::size_t begin) {
 
 std::size_t end_of_key(std::string_view text, std::size_t begin) {
   if (quote_at(text, begin) != 0) return end_of_string(text, begin);
-  return std::min(text.find_first_not_of(bare_key_characters, begin), text.size());
+  return std::min(text.find_first_not_of(bare_key_bytes, begin), text.size());
 }
 
 std::size_t count_header_parts(std::string_view text, std::size_t begin) {
@@ -112,7 +112,7 @@ std::string toml_number(double number) {
 
 std::string toml_key(std::string_view key) {
   const bool is_bare =
-      !key.empty() && key.find_first_not_of(bare_key_characters) == std::string_view::npos;
+      !key.empty() && key.find_first_not_of(bare_key_bytes) == std::string_view::npos;
   return is_bare ? std::string(key) : toml_string(key);
 }
 
@@ -120,9 +120,8 @@ std::string toml_from_input(std::string_view typed) try {
   const std::string value = straighten_quotes(trim(typed));
   const toml::table parsed = parse_toml("value = " + value, "");
   const toml::node& node = *parsed.get("value");
-  const bool is_value =
-      end_of_value(value, 0) == value.size() && !node.is_time() && !node.is_date();
-  return is_value ? value : toml_string(trim(typed));
+  const bool is_toml = end_of_value(value, 0) == value.size() && !node.is_time() && !node.is_date();
+  return is_toml ? value : toml_string(trim(typed));
 } catch (const InputError&) {
   return toml_string(trim(typed));
 }

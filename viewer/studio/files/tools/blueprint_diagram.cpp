@@ -46,12 +46,11 @@ void add_process(const mind::Process& process, const mind::Blueprint& parts,
   const DiagramBox box{Row::processes, process.name};
   diagram.boxes.insert(box);
   for (const mind::Process::Effect& effect : process.effects) {
-    const std::string& attribute = parts.attributes[effect.attribute.index].name;
-    add_arrow(diagram, {Row::generators, parts.generators[effect.signal.index].name}, box,
-              attribute);
+    const std::string& through = parts.attributes[effect.attribute.index].name;
+    add_arrow(diagram, {Row::generators, parts.generators[effect.signal.index].name}, box, through);
     for (const mind::Demon& demon : parts.demons) {
       if (demon.attribute && demon.attribute.index == effect.attribute.index)
-        add_arrow(diagram, box, {Row::demons, demon.name}, attribute);
+        add_arrow(diagram, box, {Row::demons, demon.name}, through);
     }
   }
   for (const auto& signal : process.handled) {

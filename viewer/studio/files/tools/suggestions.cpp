@@ -15,8 +15,7 @@ void add_names(const TomlNode& list, Names& names, const char* key = "name") {
 }
 
 Names library_names(const std::string& type, const Catalogue& catalogue) {
-  if (const std::optional<ItemType> known = item_type_named(type))
-    return catalogue.names_of(*known);
+  if (const auto known = item_type_named(type)) return catalogue.names_of(*known);
   Names names;
   for (const auto& [attribute, domain] : catalogue.attributes()) {
     names.push_back(attribute);
@@ -91,8 +90,8 @@ bool has_suggestions(const FormKey& key) {
          key.type == word || key.type == own || key.type == file || key.type == map;
 }
 
-std::vector<std::string> suggestions_for(const FormKey& key, const Item& item,
-                                         const TomlNode& table, const Project& project) {
+Names suggestions_for(const FormKey& key, const Item& item, const TomlNode& table,
+                      const Project& project) {
   const std::string argument = key.arguments.empty() ? "" : key.arguments.front();
   Names names;
   switch (key.type) {

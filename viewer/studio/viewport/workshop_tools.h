@@ -6,21 +6,19 @@
 
 namespace throng::studio {
 
-/// The handles that move, turn and scale the parts of the object kind in the workshop. They are
-/// drawn from the file, so they follow the mouse at once, while the object in the run catches up.
-class WorkshopHandles {
+/// The workshop's buttons, and the handles that move, turn and scale an object kind's parts. These
+/// are drawn from the file, so they follow the mouse at once, while the run catches up.
+class WorkshopTools {
  public:
-  enum class Mode : std::uint8_t { move, turn, scale };
+  WorkshopTools(AppState& app, Gizmos& gizmos) : app_(app), gizmos_(gizmos) {}
 
-  WorkshopHandles(AppState& app, Gizmos& gizmos) : app_(app), gizmos_(gizmos) {}
-
+  /// Call inside the viewport's bar. `orders` is null until the run has started.
+  void show_buttons(const Item& item, viewer::OrderSender* orders);
   /// Draws the handles and applies their drags.
   void update(const Item& item, const smartobjects::Kind& kind, const viewer::Session& session);
 
-  Mode mode = Mode::move;
-  bool snaps = true;
-
  private:
+  enum class Mode : std::uint8_t { move, turn, scale };
   /// The position, rotation or size of an entry that a handle edits.
   struct Target {
     TomlPath entry;
@@ -38,10 +36,9 @@ class WorkshopHandles {
     Vec2 mouse_per_unit;
   };
 
-  void show_part(const smartobjects::Part& part, const TomlPath& entry,
-                 const osg::Matrixf& parent_frame);
+  void show_part(const smartobjects::Part& part, const TomlPath& entry, const osg::Matrixf& parent);
   void show_arrows(const Target& target, const osg::Matrixf& frame);
-  void show_rings(const Target& target, const Vec3& pivot, const osg::Matrixf& parent_frame);
+  void show_rings(const Target& target, const Vec3& pivot, const osg::Matrixf& parent);
   /// `dir` is the handle's movement in the world for one unit more on `axis`.
   void drag(const Target& target, std::size_t axis, const Vec3& handle, const Vec3& dir);
   bool is_selected(const TomlPath& entry) const {
@@ -51,6 +48,9 @@ class WorkshopHandles {
 
   AppState& app_;
   Gizmos& gizmos_;
+  Mode mode_ = Mode::move;
+  bool snaps_ = true;
+  int tester_count_ = 0;
   Drag drag_;
 
   /// `item_` and `values_` are valid for one frame.
