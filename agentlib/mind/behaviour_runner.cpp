@@ -1,29 +1,18 @@
 #include "agentlib/mind/behaviour_runner.h"
 
 #include "agentlib/mind/library/script_names.h"
-#include "agentlib/mind/script_calls.h"
 #include "base/name_lookup.h"
 
 namespace throng::mind {
-namespace {
-
-bool is_within_state(Index state, Index outer, const std::vector<State>& states) {
-  while (state != no_index && state != outer) {
-    state = states[state].parent;
-  }
-  return state == outer;
-}
-
-}  // namespace
 
 // A message goes on to the parent state if a state has no handler, or the handler returns false.
 void BehaviourRunner::handle(const agentlib::Message& message) {
   const std::string name = fold(message.name);
-  Value message_table = turn_.describe(turn_.signal_from(message));
-  message_table.set("message", message.name);
+  Value table = turn_.describe(turn_.signal_from(message));
+  table.set("message", message.name);
   if (plan_->awaits(name)) {
-    plan_->wait = BehaviourPlan::Wait::time;
-    plan_->answer = std::move(message_table);
+    plan_->wait = Wait::time;
+    plan_->answer = std::move(table);
     plan_->due = turn_.now;
     return;
   }
@@ -33,9 +22,7 @@ void BehaviourRunner::handle(const agentlib::Message& message) {
       return any.starts_with(handler_prefix) && fold(any.substr(handler_prefix.size())) == name;
     });
     if (function == state.functions.end()) continue;
-    const Value result =
-        call_script(turn_, behaviour(), state.path_of(*function), {message_table}, demon_)
-            .value_or(Value());
+    const Value result = call_script(turn_, behaviour(), state.path_of(*function), {table}, demon_);
     if (result == Value(false)) continue;
     if (result.text() != nullptr) change_state(result);
     return;
@@ -58,20 +45,19 @@ void BehaviourRunner::resume_after_interruption() {
   // A person who had reached the scheduled place must walk back to it, which may fail.
   if (demon_ == Blueprint::scheduler && plan_->errand.kind == Errand::Kind::go &&
       plan_->due == never)
-    plan_->wait = BehaviourPlan::Wait::errand;
+    plan_->wait = Wait::errand;
   if (plan_->errand.place && turn_.context.atlas.is_closed(plan_->errand.place)) {
     turn_.set_errand(demon_, {});
-    if (plan_->wait == BehaviourPlan::Wait::errand)
+    if (plan_->wait == Wait::errand)
       std::tie(plan_->answer, plan_->due) = std::pair{false, turn_.now};
   }
   if (behaviour().follows_schedule) return;
   for (Index index = plan_->state; index != no_index; index = behaviour().states[index].parent) {
     const State& state = behaviour().states[index];
     if (!state.functions.contains("check")) continue;
-    const Value check_result =
-        call_script(turn_, behaviour(), state.path_of("check"), {}, demon_).value_or(Value());
-    if (check_result == Value(false)) enter(0);
-    if (check_result.text() != nullptr) change_state(check_result);
+    const Value result = call_script(turn_, behaviour(), state.path_of("check"), {}, demon_);
+    if (result == Value(false)) enter(0);
+    if (result.text() != nullptr) change_state(result);
     return;
   }
 }
@@ -79,7 +65,7 @@ void BehaviourRunner::resume_after_interruption() {
 void BehaviourRunner::run_plan() {
   constexpr int max_states_per_turn = 16;
   for (int round = 0; round < max_states_per_turn; ++round) {
-    if (plan_->wait == BehaviourPlan::Wait::start) {
+    if (plan_->wait == Wait::start) {
       plan_->coroutine = {
           behaviour().script, behaviour().states[plan_->state].path_of("run"), {"self"}};
       plan_->began = turn_.now;
@@ -106,12 +92,12 @@ void BehaviourRunner::run_plan() {
 
 void BehaviourRunner::follow_schedule() {
   constexpr Tick retry_delay = 300 * ticks_per_second;
-  const agentlib::Appointment& appointment =
-      turn_.minds.schedule_of(turn_.mind)[*turn_.mind.schedule_state.appointment];
-  const bool has_failed = plan_->wait == BehaviourPlan::Wait::errand && !plan_->answer.is_true();
+  const Mind& mind = turn_.mind;
+  const auto& appointment = turn_.minds.schedule_of(mind)[*mind.schedule_state.appointment];
+  const bool has_failed = plan_->wait == Wait::errand && !plan_->answer.is_true();
   const PlaceId home = turn_.mind.social_role.place_named("home");
   std::optional<Errand> errand;
-  if (plan_->wait != BehaviourPlan::Wait::errand)
+  if (plan_->wait != Wait::errand)
     errand = turn_.minds.errand_for(turn_.mind, appointment, turn_.mind.schedule_state.place_draw);
   // A person who cannot reach the place waits at home, and tries again later.
   const bool must_wait = has_failed || (errand && errand->place && errand->place != home &&
@@ -119,13 +105,11 @@ void BehaviourRunner::follow_schedule() {
   if (must_wait) {
     if (home && plan_->errand.place != home)
       turn_.set_errand(demon_, {.kind = Errand::Kind::go, .place = home});
-    plan_->wait = BehaviourPlan::Wait::time;
+    plan_->wait = Wait::time;
     plan_->due = turn_.now + retry_delay;
     return;
   }
-  plan_->wait = errand               ? BehaviourPlan::Wait::errand
-                : appointment.sleeps ? BehaviourPlan::Wait::sleep
-                                     : BehaviourPlan::Wait::time;
+  plan_->wait = errand ? Wait::errand : (appointment.sleeps ? Wait::sleep : Wait::time);
   plan_->due = never;
   if (errand) turn_.set_errand(demon_, std::move(*errand));
 }
@@ -147,13 +131,18 @@ void BehaviourRunner::change_state(const Value& name) {
 void BehaviourRunner::enter(Index state) {
   const std::vector<State>& states = behaviour().states;
   Index shared = state == 0 ? 0 : states[state].parent;
-  while (!is_within_state(plan_->state, shared, states)) {
+  const auto is_within_shared = [&](Index inner) {
+    while (inner != no_index && inner != shared) {
+      inner = states[inner].parent;
+    }
+    return inner == shared;
+  };
+  while (!is_within_shared(plan_->state)) {
     shared = states[shared].parent;
   }
   call_outwards(plan_->state, shared, "leave");
-  const bool was_under_way =
-      plan_->wait == BehaviourPlan::Wait::errand || plan_->errand.kind == Errand::Kind::follow;
-  if (was_under_way) turn_.set_errand(demon_, {});
+  if (plan_->wait == Wait::errand || plan_->errand.kind == Errand::Kind::follow)
+    turn_.set_errand(demon_, {});
   *plan_ = {
       .state = state, .errand = std::move(plan_->errand), .is_suspended = plan_->is_suspended};
 

@@ -16,6 +16,8 @@ class BehaviourRunner {
   void drop_plan();
 
  private:
+  using Wait = BehaviourPlan::Wait;
+
   const Behaviour& behaviour() const {
     return turn_.blueprint.behaviours[turn_.mind.demons[demon_].behaviour];
   }

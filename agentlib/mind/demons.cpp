@@ -1,7 +1,5 @@
-#include "agentlib/mind/demons.h"
-
 #include "agentlib/mind/behaviour_runner.h"
-#include "agentlib/mind/script_calls.h"
+#include "agentlib/mind/think.h"
 
 namespace throng::mind {
 namespace {
@@ -32,7 +30,7 @@ float level_of(MindTurn& turn, Index index) {
     const std::vector<Signal>& signals = turn.scratch.signals[demon.signal.index];
     return demon.level_at(signals.empty() ? 0 : signals.front().strength);
   }
-  const Value watched = call_script(turn, demon, "watch").value_or(Value());
+  const Value watched = call_script(turn, demon, "watch");
   if (watched.number() == nullptr) return watched.is_true() ? 1 : 0;
   return demon.level_at(static_cast<float>(std::clamp(*watched.number(), -1e9, 1e9)));
 }
@@ -42,7 +40,7 @@ Index choose_behaviour(MindTurn& turn, Index index) {
   const float level = turn.mind.demons[index].level;
   Index chosen = no_index;
   if (demon.functions.contains("choose")) {
-    const Value name = call_script(turn, demon, "choose", {level}).value_or(Value());
+    const Value name = call_script(turn, demon, "choose", {level});
     for (const Demon::Choice& choice : demon.choices) {
       if (name == Value(choice.behaviour.name)) chosen = choice.behaviour.index;
     }
@@ -69,10 +67,8 @@ void pass_legs_to(MindTurn& turn, Index demon) {
   if (demon == no_index) turn.context.locomotion.release(turn.id);
   // The schedule taking over in the very first turn is not worth an event.
   if (demon == Blueprint::scheduler && turn.elapsed == 0) return;
-  turn.report("concern",
-              demon != no_index
-                  ? turn.blueprint.demons[demon].name
-                  : std::string(claim_names.at(static_cast<std::size_t>(turn.mind.claim.kind))));
+  const std::string_view claim = claim_names.at(static_cast<std::size_t>(turn.mind.claim.kind));
+  turn.report("concern", demon != no_index ? turn.blueprint.demons[demon].name : claim);
 }
 
 }  // namespace
@@ -110,9 +106,8 @@ void allocate_resources(MindTurn& turn) {
     if (demon.plan && bid.performance == 0) demon.plan->is_suspended = true;
   }
   const ResourceAllocation::Bid* legs_bid = allocation.legs_bid();
-  pass_legs_to(turn, legs_bid == nullptr || legs_bid->demon == ResourceAllocation::external
-                         ? no_index
-                         : legs_bid->demon);
+  const bool is_own = legs_bid != nullptr && legs_bid->demon != ResourceAllocation::external;
+  pass_legs_to(turn, is_own ? legs_bid->demon : no_index);
 }
 
 }  // namespace throng::mind

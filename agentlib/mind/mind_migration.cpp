@@ -1,5 +1,4 @@
-#include "agentlib/mind/mind_migration.h"
-
+#include "agentlib/mind/mind.h"
 #include "base/name_lookup.h"
 
 namespace throng::mind {

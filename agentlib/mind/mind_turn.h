@@ -69,4 +69,10 @@ struct MindTurn {
   bool needs_another_turn = false;
 };
 
+/// Calls a function that cannot wait. Returns nil if the script fails or has failed.
+Value call_script(MindTurn& turn, const Part& part, const std::string& function,
+                  std::vector<Value> arguments = {}, Index demon = no_index);
+/// Resumes the `run` of the demon's current state. Returns nothing if it waits or fails.
+std::optional<Value> resume_script(MindTurn& turn, const Behaviour& behaviour, Index demon);
+
 }  // namespace throng::mind

@@ -1,7 +1,6 @@
 #include "agentlib/mind/minds.h"
 
 #include "agentlib/core/sort_unique.h"
-#include "agentlib/mind/mind_migration.h"
 #include "agentlib/mind/think.h"
 #include "base/name_lookup.h"
 #include "base/stored_layout.h"
@@ -192,6 +191,7 @@ Library Minds::reload(std::vector<SourceFile> files) {
 // Deliveries are capped, since a crowd in which everybody broadcasts would take quadratic time.
 void Minds::deliver_messages() {
   constexpr std::size_t max_deliveries = 2'000'000;
+  constexpr std::size_t max_inbox = 100;
   const agentlib::MessageQueue::Entries queue =
       std::exchange(context_.mailboxes.message_queue.for_people, {});
   std::size_t deliveries = 0;
@@ -202,29 +202,23 @@ void Minds::deliver_messages() {
                                      queue.size() - index, max_deliveries)});
       return;
     }
-    deliveries += deliver(queue[index].first, queue[index].second);
+    const auto& [message, recipients] = queue[index];
+    std::vector<PersonId> receivers = recipients.people;
+    const auto add = [&](PersonId id, Vec2) { receivers.push_back(id); };
+    if (recipients.range == infinity) {
+      receivers = minds_.ids();
+    } else if (recipients.range) {
+      context_.population.people().for_each_within({recipients.centre, *recipients.range},
+                                                   recipients.z, add);
+    }
+    for (const PersonId person : receivers) {
+      Mind* mind = edit(person);
+      if (mind == nullptr || person == message.person || mind->inbox.size() == max_inbox) continue;
+      mind->inbox.push_back(message);
+      wake(person);
+    }
+    deliveries += receivers.size();
   }
-}
-
-std::size_t Minds::deliver(const agentlib::Message& message,
-                           const agentlib::Recipients& recipients) {
-  constexpr std::size_t max_inbox_size = 100;
-  std::vector<PersonId> receivers = recipients.people;
-  if (recipients.range == infinity) {
-    receivers = minds_.ids();
-  } else if (recipients.range) {
-    context_.population.people().for_each_within(
-        {recipients.centre, *recipients.range}, recipients.z,
-        [&](PersonId id, Vec2) { receivers.push_back(id); });
-  }
-  for (const PersonId person : receivers) {
-    Mind* mind = edit(person);
-    if (mind == nullptr || person == message.person || mind->inbox.size() == max_inbox_size)
-      continue;
-    mind->inbox.push_back(message);
-    wake(person);
-  }
-  return receivers.size();
 }
 
 std::vector<PersonId> Minds::take_due() {
@@ -315,10 +309,10 @@ std::optional<Errand> Minds::errand_for(const Mind& mind, const agentlib::Appoin
 
 PlaceId Minds::scheduled_place(PersonId person) const {
   const agentlib::ScheduleEvaluator evaluator = schedule_evaluator_of(person);
-  const auto schedule_state = evaluator.state_at(context_.population.tick());
-  if (!schedule_state.appointment) return {};
-  const auto errand = errand_for(minds_[person], evaluator.schedule[*schedule_state.appointment],
-                                 schedule_state.place_draw);
+  const auto now = evaluator.state_at(context_.population.tick());
+  if (!now.appointment) return {};
+  const auto errand =
+      errand_for(minds_[person], evaluator.schedule[*now.appointment], now.place_draw);
   return errand ? errand->place : PlaceId();
 }
 
@@ -330,10 +324,8 @@ std::string Minds::appointment_of(PersonId person) const {
   const auto own = std::ranges::find_if(entry.places, [&](const std::string& name) {
     return errand && errand->place && mind.social_role.place_named(fold(name)) == errand->place;
   });
-  return fmt::format("{} {}", format_time_of_day(entry.at).substr(0, 5),
-                     own != entry.places.end() ? *own
-                     : errand                  ? errand->what
-                                               : "nowhere");
+  const std::string place = own != entry.places.end() ? *own : (errand ? errand->what : "nowhere");
+  return fmt::format("{} {}", format_time_of_day(entry.at).substr(0, 5), place);
 }
 
 std::string_view Minds::thought_of(const Mind& mind) const {

@@ -139,8 +139,6 @@ class Minds {
   void assign_schedule(PersonId person, ScheduleId schedule);
   void wake_at(PersonId person, Mind& mind, Tick tick);
   void deliver_messages();
-  /// Returns the number of people that the message was addressed to.
-  std::size_t deliver(const agentlib::Message& message, const agentlib::Recipients& recipients);
   std::vector<PersonId> take_due();
   void fetch_for(std::span<const PersonId> due) const;
 

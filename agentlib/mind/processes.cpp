@@ -1,7 +1,5 @@
-#include "agentlib/mind/processes.h"
-
 #include "agentlib/mind/library/script_names.h"
-#include "agentlib/mind/script_calls.h"
+#include "agentlib/mind/think.h"
 
 namespace throng::mind {
 namespace {
@@ -26,17 +24,15 @@ bool holds(const MindTurn& turn, Process::Condition condition) {
 void apply_effect(MindTurn& turn, const Process::Effect& effect) {
   using Sense = Generator::Sense;
   const std::vector<Signal>& signals = turn.scratch.signals[effect.signal.index];
-  if (signals.empty() ||
-      (!effect.conditions.empty() &&
-       std::ranges::none_of(effect.conditions, [&](auto any) { return holds(turn, any); })))
-    return;
+  const auto is_met = [&](Process::Condition condition) { return holds(turn, condition); };
+  if (signals.empty()) return;
+  if (!effect.conditions.empty() && std::ranges::none_of(effect.conditions, is_met)) return;
   // A time signal's strength is already a duration, and a message counts once. Other signals are
   // assumed to have lasted since the last turn, but for at most `think_every`.
   const Sense sense = turn.blueprint.generators[effect.signal.index].sense;
-  const float seconds =
-      sense == Sense::time || sense == Sense::messages
-          ? 1
-          : std::min(turn.elapsed, static_cast<float>(seconds_of(turn.mind.think_every)));
+  const auto period = static_cast<float>(seconds_of(turn.mind.think_every));
+  const bool counts_once = sense == Sense::time || sense == Sense::messages;
+  const float seconds = counts_once ? 1 : std::min(turn.elapsed, period);
   const float factor = effect.factor ? turn.mind.attributes[effect.factor.index].value : 1;
   for (const Signal& signal : signals) {
     const float strength = signal.strength * factor;
@@ -52,10 +48,10 @@ void update_urges(MindTurn& turn) {
   std::erase_if(turn.mind.urges, [&](Urge& urge) {
     float motivation = 0;
     bool is_pressing = false;
-    for (const auto& [attribute, change] : urge.expects) {
+    for (const auto& [index, change] : urge.expects) {
       motivation +=
-          turn.blueprint.attributes[attribute].motivation(turn.mind.attributes[attribute], change);
-      is_pressing = is_pressing || turn.mind.attributes[attribute].is_pressing();
+          turn.blueprint.attributes[index].motivation(turn.mind.attributes[index], change);
+      is_pressing = is_pressing || turn.mind.attributes[index].is_pressing();
     }
     const bool is_under_way = std::ranges::any_of(turn.mind.demons, [&](const DemonState& demon) {
       return demon.behaviour == urge.behaviour && demon.plan && !demon.plan->is_suspended;
@@ -89,6 +85,7 @@ void run_processes(MindTurn& turn) {
       };
       if (std::ranges::none_of(expects, is_pressing)) continue;
       std::vector<std::pair<Index, float>> changes;
+      changes.reserve(expects.size());
       for (const auto& [attribute, change] : expects) {
         changes.emplace_back(attribute.index, change);
       }

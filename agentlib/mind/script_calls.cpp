@@ -1,5 +1,4 @@
-#include "agentlib/mind/script_calls.h"
-
+// Runs a mind's scripts, and answers their calls of `self`. docs/mind-scripts.md explains each.
 #include <unordered_map>
 
 #include "agentlib/mind/library/script_names.h"
@@ -10,12 +9,13 @@ namespace throng::mind {
 namespace {
 
 using script::Call;
+using Wait = BehaviourPlan::Wait;
 
 class Calls final : public script::Host {
  public:
   /// `demon` is the demon whose behaviour is being called, if any. Only a `run` function can wait.
   Calls(MindTurn& turn, Index demon, bool can_wait)
-      : turn_(turn), mind_(turn.mind), demon_(demon), can_wait_(can_wait) {}
+      : turn_(turn), demon_(demon), can_wait_(can_wait) {}
 
   /// An empty answer suspends the script.
   using Answer = std::optional<Value>;
@@ -23,7 +23,7 @@ class Calls final : public script::Host {
   Answer answer(const Call& call) override {
     call_ = {call, &turn_};
     if (call.kind == Call::Kind::random) {
-      const Seed seed = turn_.context.seed + (std::uint64_t{turn_.random_draws++} << 32);
+      const Seed seed = context_.seed + (std::uint64_t{turn_.random_draws++} << 32);
       return Random(seed, turn_.id.value, turn_.now, "mind's script").uniform();
     }
     if (call.kind == Call::Kind::method) return script::call_method(*this, method_named(call.name));
@@ -85,7 +85,7 @@ class Calls final : public script::Host {
 
   std::optional<Value> property() const {
     const std::string_view name = call_.name;
-    const city::Origin& origin = turn_.context.atlas.city().origin;
+    const city::Origin& origin = context_.atlas.city().origin;
     if (name == "x") return origin.x + turn_.position.point.x;
     if (name == "y") return origin.y + turn_.position.point.y;
     if (name == "id") return turn_.id.value;
@@ -100,9 +100,7 @@ class Calls final : public script::Host {
         .name;
   }
 
-  Tick time_of_day() const {
-    return (turn_.context.start + turn_.now % ticks_per_day) % ticks_per_day;
-  }
+  Tick time_of_day() const { return (context_.start + turn_.now % ticks_per_day) % ticks_per_day; }
 
   Value& variable() {
     if (const auto index = index_of(turn_.blueprint.variables, call_.name))
@@ -136,12 +134,11 @@ class Calls final : public script::Host {
   }
 
   Answer perceive() {
-    if (const PersonId other = call_.person(0)) {
-      return turn_.attribute_of(
-          other, require_attribute(turn_.minds.library().attributes(), call_.text(1)));
-    }
+    const auto known = turn_.minds.library().attributes();
+    if (const PersonId other = call_.person(0))
+      return turn_.attribute_of(other, require_attribute(known, call_.text(1)));
     const ObjectId id = call_.object(0);
-    return id ? turn_.context.objects.value_of(id, call_.text(1)) : Value();
+    return id ? context_.objects.value_of(id, call_.text(1)) : Value();
   }
 
   Answer recall() {
@@ -184,7 +181,7 @@ class Calls final : public script::Host {
     return *mind_.demons[demon_].plan;
   }
 
-  Answer await(BehaviourPlan::Wait what, Tick timeout = never, Value otherwise = {}) {
+  Answer await(Wait what, Tick timeout = never, Value otherwise = {}) {
     plan().wait = what;
     plan().due = timeout == never ? never : turn_.now + std::max<Tick>(timeout, 1);
     plan().answer = std::move(otherwise);
@@ -192,8 +189,7 @@ class Calls final : public script::Host {
   }
 
   Answer wait() {
-    const BehaviourPlan::Wait what =
-        call_.name.starts_with("sleep") ? BehaviourPlan::Wait::sleep : BehaviourPlan::Wait::time;
+    const Wait what = call_.name.starts_with("sleep") ? Wait::sleep : Wait::time;
     if (!call_.name.ends_with("until")) return await(what, call_.ticks_or(0, never));
     const Tick then = parse_time_of_day(call_.text(0));
     return await(what, (then + ticks_per_day - time_of_day()) % ticks_per_day);
@@ -201,7 +197,7 @@ class Calls final : public script::Host {
 
   Answer wait_for() {
     plan().awaited = fold(call_.text(0));
-    return await(BehaviourPlan::Wait::message, call_.ticks_or(1, never), false);
+    return await(Wait::message, call_.ticks_or(1, never), false);
   }
 
   void think_every() { mind_.think_every = std::clamp<Tick>(call_.ticks(0), 1, ticks_per_day); }
@@ -217,7 +213,7 @@ class Calls final : public script::Host {
   Answer run(Errand errand) {
     require_legs();
     turn_.set_errand(demon_, std::move(errand));
-    return await(BehaviourPlan::Wait::errand);
+    return await(Wait::errand);
   }
 
   Answer go_to() {
@@ -232,7 +228,7 @@ class Calls final : public script::Host {
       throw InputError("{} must be an object, its name or kind, or what it offers",
                        call_.describe_argument(0));
     return run({.kind = Errand::Kind::use,
-                .what = is_named ? call_.text(0) : turn_.context.objects.name_of(call_.object(0)),
+                .what = is_named ? call_.text(0) : context_.objects.name_of(call_.object(0)),
                 .stay = call_.has(1) ? std::optional(call_.ticks(1)) : std::nullopt});
   }
 
@@ -242,12 +238,12 @@ class Calls final : public script::Host {
       throw InputError("{} must be somebody else, not {}", call_.describe_argument(0),
                        call_.argument(0).to_string());
     turn_.set_errand(demon_, {.kind = Errand::Kind::follow, .leader = call_.person(0)});
-    return await(BehaviourPlan::Wait::errand, call_.ticks_or(1, never), true);
+    return await(Wait::errand, call_.ticks_or(1, never), true);
   }
 
   Answer flee() {
     const Vec2 danger = call_.point(0).point;
-    Random random(turn_.context.seed, turn_.id.value, turn_.now, "way to flee");
+    Random random(context_.seed, turn_.id.value, turn_.now, "way to flee");
     const Vec2 away = unit(random.near(turn_.position.point, 1) - danger);
     const Vec2 refuge = Box::around({}, max_coordinate)
                             .nearest_to(danger + away * call_.number(1, 0, MindCall::max_distance));
@@ -263,7 +259,7 @@ class Calls final : public script::Host {
     if (name == names.end()) throw_unknown_name("pose", call_.text(0), names);
     require_legs();
     plan().errand.pose = static_cast<agentlib::Pose>(name - names.begin());
-    if (!turn_.has_new_errand) turn_.context.locomotion.set_pose(turn_.id, plan().errand.pose);
+    if (!turn_.has_new_errand) context_.locomotion.set_pose(turn_.id, plan().errand.pose);
   }
 
   Answer is_at() {
@@ -273,19 +269,17 @@ class Calls final : public script::Host {
     if (errand.point)
       return errand.point->level == here.level && distance(errand.point->point, here.point) < close;
     const auto holds = [&](PlaceId place) {
-      return turn_.person().place() == place ||
-             turn_.context.atlas.city().places[place].contains(here);
+      return turn_.person().place() == place || context_.atlas.city().places[place].contains(here);
     };
     // Another person's home or workplace does not count.
     if (errand.what == "home" || errand.what == "work") return false;
-    return errand.place
-               ? holds(errand.place)
-               : std::ranges::any_of(turn_.context.atlas.place_names().find(errand.what), holds);
+    if (errand.place) return holds(errand.place);
+    return std::ranges::any_of(context_.atlas.place_names().find(errand.what), holds);
   }
 
   Answer has_place() {
     return mind_.social_role.place_named(fold(call_.text(0))) ||
-           !turn_.context.atlas.place_names().find(call_.text(0)).empty();
+           !context_.atlas.place_names().find(call_.text(0)).empty();
   }
 
   // Communication and searches.
@@ -306,7 +300,7 @@ class Calls final : public script::Host {
     const Value& given = call_.argument(0);
     const ObjectId named =
         given.text() != nullptr && given != Value("all") ? call_.object(0) : ObjectId();
-    turn_.context.mailboxes.message_queue.send(
+    context_.mailboxes.message_queue.send(
         {call_.text(1), call_.argument(2), turn_.id, {}},
         agentlib::Recipients::of(named ? turn_.describe(named) : given, turn_.position.point, z));
   }
@@ -324,36 +318,31 @@ class Calls final : public script::Host {
         call_.text(0), "", turn_.position, {turn_.person().body_traits.physique}};
     ObjectId nearest;
     float least = infinity;
-    for (const ObjectId id :
-         turn_.context.objects.within(request.what, request.from, call_.metres(1, infinity))) {
-      const float separation =
-          distance(turn_.context.objects.position_of(id).point, request.from.point);
-      best = std::min(best, {turn_.context.usable_objects.cost_of(id, request, separation), id});
+    const float range = call_.metres(1, infinity);
+    for (const ObjectId id : context_.objects.within(request.what, request.from, range)) {
+      const float separation = distance(context_.objects.position_of(id).point, request.from.point);
+      best = std::min(best, {context_.usable_objects.cost_of(id, request, separation), id});
       if (separation < least) std::tie(least, nearest) = std::pair{separation, id};
     }
+    if (best.first < infinity) return turn_.describe(best.second);
     // Some objects, such as buildings, have no behaviours and so no cost.
-    const bool is_acceptable = nearest && !turn_.context.objects.has_behaviours(nearest);
-    return turn_.describe(best.first < infinity ? best.second
-                          : is_acceptable       ? nearest
-                                                : ObjectId());
+    return nearest && !context_.objects.has_behaviours(nearest) ? turn_.describe(nearest) : Value();
   }
 
   Answer find_seller() {
-    return turn_.describe(turn_.context.object_trade.find_seller(
-        fold(call_.text(0)), turn_.position, call_.metres(1, infinity)));
+    return turn_.describe(context_.object_trade.find_seller(fold(call_.text(0)), turn_.position,
+                                                            call_.metres(1, infinity)));
   }
 
   Answer people_within() {
     constexpr std::size_t max_listed = 100;
     std::vector<Signal> near;
     const agentlib::Circle circle{turn_.position.point, call_.number(0, 0, 50)};
-    if (turn_.body) {
-      turn_.context.population.people().for_each_within(
-          circle, turn_.body->z, [&](PersonId id, Vec2 at) {
-            if (id != turn_.id)
-              near.push_back({1 - distance(at, circle.centre) / circle.radius, id, {}, at});
-          });
-    }
+    const auto note = [&](PersonId id, Vec2 at) {
+      if (id != turn_.id)
+        near.push_back({1 - distance(at, circle.centre) / circle.radius, id, {}, at});
+    };
+    if (turn_.body) context_.population.people().for_each_within(circle, turn_.body->z, note);
     std::ranges::sort(near, {},
                       [](const Signal& any) { return std::pair{-any.strength, any.person}; });
     std::vector<Value> list;
@@ -366,7 +355,7 @@ class Calls final : public script::Host {
   Answer find_refuge() {
     constexpr float default_range = 100;
     const bool is_cover = call_.name == "find_cover";
-    const std::vector<Position> found = turn_.context.atlas.refuges_near(
+    const std::vector<Position> found = context_.atlas.refuges_near(
         turn_.position, call_.metres(is_cover ? 1 : 0, default_range),
         is_cover ? city::Refuge::Kind::cover : city::Refuge::Kind::shelter,
         is_cover ? std::optional(call_.point(0).point) : std::nullopt, 1);
@@ -394,7 +383,7 @@ class Calls final : public script::Host {
                        call_.argument(0).to_string());
     if (!building) throw InputError("only those who belong to a building can {}", call_.name);
     const std::size_t first = is_paid ? 1 : 0;
-    return turn_.context.object_trade.trade(
+    return context_.object_trade.trade(
         building, turn_.id, mind_.inventory,
         {fold(call_.text(first)), amount(first + 1) * (gets ? 1 : -1), is_paid});
   }
@@ -411,7 +400,8 @@ class Calls final : public script::Host {
   }
 
   MindTurn& turn_;
-  Mind& mind_;
+  Mind& mind_ = turn_.mind;
+  const MindContext& context_ = turn_.context;
   Index demon_;
   bool can_wait_;
   MindCall call_;
@@ -431,17 +421,17 @@ std::optional<Value> run_coroutine(MindTurn& turn, const Part& part, script::Cor
 
 }  // namespace
 
-std::optional<Value> call_script(MindTurn& turn, const Part& part, const std::string& function,
-                                 std::vector<Value> arguments, Index demon) {
-  if (turn.mind.fault_of(part.script) != nullptr) return std::nullopt;
+Value call_script(MindTurn& turn, const Part& part, const std::string& function,
+                  std::vector<Value> arguments, Index demon) {
+  if (turn.mind.fault_of(part.script) != nullptr) return {};
   script::Coroutine coroutine(part.script, function, {"self"}, std::move(arguments));
-  return run_coroutine(turn, part, coroutine, {turn, demon, false}, {});
+  return run_coroutine(turn, part, coroutine, {turn, demon, false}, {}).value_or(Value());
 }
 
 std::optional<Value> resume_script(MindTurn& turn, const Behaviour& behaviour, Index demon) {
   if (turn.mind.fault_of(behaviour.script) != nullptr) return std::nullopt;
   BehaviourPlan& plan = *turn.mind.demons[demon].plan;
-  plan.wait = BehaviourPlan::Wait::time;
+  plan.wait = Wait::time;
   return run_coroutine(turn, behaviour, plan.coroutine, {turn, demon, true},
                        std::exchange(plan.answer, {}));
 }

@@ -1,6 +1,4 @@
-#include "agentlib/mind/senses.h"
-
-#include "agentlib/mind/script_calls.h"
+#include "agentlib/mind/think.h"
 #include "base/text.h"
 
 namespace throng::mind {
@@ -33,9 +31,8 @@ void sense_people(const MindTurn& turn, const Generator& generator, std::vector<
   // A line-of-sight test is expensive, so only the strongest candidates get one.
   const city::WallGrid& walls = turn.context.atlas.walls(turn.position.level);
   while (!candidates.empty() && signals.size() < candidates_wanted(generator)) {
-    const auto best = std::ranges::min_element(
-        candidates, {},
-        [](const TurnScratch::Candidate& any) { return std::pair{-any.strength, any.person}; });
+    const auto rank = [](const auto& any) { return std::pair{-any.strength, any.person}; };
+    const auto best = std::ranges::min_element(candidates, {}, rank);
     if (walls.is_clear({turn.position.point, best->at}))
       signals.push_back({best->strength, best->person, {}, best->at});
     *best = candidates.back();
@@ -51,12 +48,14 @@ void sense_objects(const MindTurn& turn, const Generator& generator, std::vector
   }
 }
 
-void sense_event(const MindTurn& turn, const Generator& generator, const ActiveEvent& event,
-                 std::vector<Signal>& signals) {
-  const auto& [name, centre, radius] = event;
-  const float beyond = centre ? distance(*centre, turn.position.point) - radius : 0;
-  if (beyond <= 0 || beyond < generator.range)
-    signals.push_back({beyond > 0 ? 1 - beyond / generator.range : 1, {}, {}, centre, radius});
+void sense_events(const MindTurn& turn, const Generator& generator,
+                  std::span<const ActiveEvent> events, std::vector<Signal>& signals) {
+  for (const auto& [name, centre, radius] : events) {
+    if (name != generator.what) continue;
+    const float beyond = centre ? distance(*centre, turn.position.point) - radius : 0;
+    if (beyond <= 0 || beyond < generator.range)
+      signals.push_back({beyond > 0 ? 1 - beyond / generator.range : 1, {}, {}, centre, radius});
+  }
 }
 
 }  // namespace
@@ -72,10 +71,7 @@ void sense(MindTurn& turn, std::span<const ActiveEvent> active_events) {
     if (generator.sense == Sense::time) signals.push_back({turn.elapsed});
     if (generator.sense == Sense::people && turn.body) sense_people(turn, generator, signals);
     if (generator.sense == Sense::objects && turn.body) sense_objects(turn, generator, signals);
-    for (const ActiveEvent& event : active_events) {
-      if (generator.sense == Sense::events && event.name == generator.what)
-        sense_event(turn, generator, event, signals);
-    }
+    if (generator.sense == Sense::events) sense_events(turn, generator, active_events, signals);
     for (const agentlib::Message& message : turn.mind.inbox) {
       if (generator.sense == Sense::messages && fold(message.name) == generator.what)
         signals.push_back(turn.signal_from(message));
@@ -83,8 +79,7 @@ void sense(MindTurn& turn, std::span<const ActiveEvent> active_events) {
     if (generator.script) {
       keep_strongest(signals, candidates_wanted(generator));
       for (Signal& signal : signals) {
-        const Value given =
-            call_script(turn, generator, "strength", {turn.describe(signal)}).value_or(Value());
+        const Value given = call_script(turn, generator, "strength", {turn.describe(signal)});
         signal.strength =
             given.number() != nullptr ? static_cast<float>(std::min(*given.number(), 1e6)) : 0;
       }

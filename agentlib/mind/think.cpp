@@ -1,11 +1,6 @@
 #include "agentlib/mind/think.h"
 
 #include "agentlib/mind/behaviour_runner.h"
-#include "agentlib/mind/demons.h"
-#include "agentlib/mind/library/preferences.h"
-#include "agentlib/mind/processes.h"
-#include "agentlib/mind/script_calls.h"
-#include "agentlib/mind/senses.h"
 #include "base/text.h"
 
 namespace throng::mind {
@@ -13,10 +8,6 @@ namespace {
 
 /// A person who has to walk keeps this fraction of their speed, even with no attention left.
 constexpr float min_speed_factor = 0.15F;
-
-bool needs_a_source(const std::optional<agentlib::DirectionPreference>& direction) {
-  return direction && direction->from == agentlib::DirectionPreference::From::source;
-}
 
 // A plan resumes on the message that it awaits, and may then await one that arrived with it.
 std::vector<agentlib::Message> defer_messages(Mind& mind) {
@@ -40,18 +31,21 @@ void cast_ballot(MindTurn& turn, Index index, float motivation, const Signal* so
   const Vec2* at = source != nullptr && source->at ? &*source->at : nullptr;
   agentlib::Preferences prefers = behaviour.prefers;
   if (behaviour.functions.contains("prefer")) {
-    const auto table = call_script(turn, behaviour, "prefer",
-                                   {source != nullptr ? turn.describe(*source) : Value()});
-    if (!table || !table->is_true()) return;
+    const Value table = call_script(turn, behaviour, "prefer",
+                                    {source != nullptr ? turn.describe(*source) : Value()});
+    if (!table.is_true()) return;
     try {
-      prefers = preferences_in(*table);
+      prefers = preferences_in(table);
     } catch (const InputError& error) {
       return turn.record_fault(
           behaviour, fmt::format("{}:1: prefer: {}", behaviour.script_file, error.what()));
     }
   }
-  if (at == nullptr && needs_a_source(prefers.turn)) prefers = {.look = prefers.look};
-  if (at == nullptr && needs_a_source(prefers.look)) prefers.look.reset();
+  const auto lacks_source = [&](const std::optional<agentlib::DirectionPreference>& way) {
+    return at == nullptr && way && way->from == agentlib::DirectionPreference::From::source;
+  };
+  if (lacks_source(prefers.turn)) prefers = {.look = prefers.look};
+  if (lacks_source(prefers.look)) prefers.look.reset();
   if (prefers.speed || prefers.turn || prefers.look)
     ballots.push_back({index, motivation, prefers, at != nullptr ? *at : Vec2{}});
 }
@@ -75,16 +69,14 @@ void vote(MindTurn& turn) {
     const Signal* source = urge != nullptr && urge->source ? &*urge->source : nullptr;
     if (demon.signal && !turn.scratch.signals[demon.signal.index].empty())
       source = turn.scratch.signals[demon.signal.index].data();
-    cast_ballot(turn, behaviour,
-                (urge != nullptr ? urge->motivation : bid.loudness) * bid.performance, source,
-                ballots);
+    const float motivation = urge != nullptr ? urge->motivation : bid.loudness;
+    cast_ballot(turn, behaviour, motivation * bid.performance, source, ballots);
   }
   const float speed_factor =
       legs_bid != nullptr ? legs_bid->performance : turn.scratch.allocation.available()[legs];
-  turn.context.commands.add(
-      turn.id,
-      agentlib::SetSteeringBias{std::max(speed_factor, min_speed_factor),
-                                legs_bid != nullptr ? legs_bid->loudness : 0, std::move(ballots)});
+  agentlib::SetSteeringBias bias{std::max(speed_factor, min_speed_factor),
+                                 legs_bid != nullptr ? legs_bid->loudness : 0, std::move(ballots)};
+  turn.context.commands.add(turn.id, std::move(bias));
 }
 
 void update_moods(MindTurn& turn) {
@@ -98,25 +90,21 @@ void update_moods(MindTurn& turn) {
 }
 
 Tick next_due(const MindTurn& turn) {
+  const Mind& mind = turn.mind;
   constexpr Tick poll_interval = 5 * ticks_per_second;
-  if (turn.needs_another_turn || !turn.mind.inbox.empty()) return turn.now + 1;
-  Tick due = turn.mind.schedule_state.until;
-  bool thinks_periodically = turn.blueprint.thinks_periodically;
-  for (const DemonState& demon : turn.mind.demons) {
+  if (turn.needs_another_turn || !mind.inbox.empty()) return turn.now + 1;
+  Tick due = mind.schedule_state.until;
+  bool is_periodic = turn.blueprint.thinks_periodically;
+  for (const DemonState& demon : mind.demons) {
     if (demon.performance > 0 && demon.plan) due = std::min(due, demon.plan->due);
     // The mind is not notified when a crowd's plan ends, so it has to poll.
-    if (demon.level > 0 && demon.performance == 0 &&
-        turn.mind.claim.kind == ExternalClaim::Kind::plan)
-      due = std::min(due, turn.now + std::max(poll_interval, turn.mind.think_every));
-    thinks_periodically =
-        thinks_periodically || (!turn.body && demon.performance > 0 && !demon.plan);
+    if (demon.level > 0 && demon.performance == 0 && mind.claim.kind == ExternalClaim::Kind::plan)
+      due = std::min(due, turn.now + std::max(poll_interval, mind.think_every));
+    is_periodic = is_periodic || (!turn.body && demon.performance > 0 && !demon.plan);
   }
   // Each mind has a different phase, which spreads the work evenly over the ticks.
-  const Tick next_periodic =
-      turn.now + turn.mind.think_every - (turn.now + turn.id.value) % turn.mind.think_every;
-  return std::max(
-      thinks_periodically && !turn.mind.is_asleep() ? std::min(due, next_periodic) : due,
-      turn.now + 1);
+  const Tick next = turn.now + mind.think_every - (turn.now + turn.id.value) % mind.think_every;
+  return std::max(is_periodic && !mind.is_asleep() ? std::min(due, next) : due, turn.now + 1);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "agentlib/script/conversions.h"
+#include "agentlib/script/value.h"
 
 namespace throng::script {
 

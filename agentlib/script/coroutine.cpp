@@ -2,23 +2,9 @@
 
 #include <lua.hpp>
 
-#include "agentlib/script/lua_values.h"
+#include <algorithm>
 
 namespace throng::script {
-
-int Coroutine::begin(Sandbox& sandbox) {
-  thread_ = std::make_unique<Sandbox::Thread>(sandbox, "start", script_);
-  lua_State* stack = thread_->stack();
-  push_value(stack, function_);
-  push_value(stack, handles_.size());
-  for (const std::string& handle : handles_) {
-    push_value(stack, handle);
-  }
-  for (const Value& argument : arguments_) {
-    push_value(stack, argument);
-  }
-  return lua_gettop(stack) - 1;
-}
 
 bool Coroutine::resume(Sandbox& sandbox, Host& host, Value answer) {
   if (!log_.empty()) log_.back().value = std::move(answer);
@@ -29,7 +15,13 @@ bool Coroutine::resume(Sandbox& sandbox, Host& host, Value answer) {
     if (thread_) {
       push_value(thread_->stack(), log_[calls_made_ - 1].value);
     } else {
-      arguments = begin(sandbox);
+      thread_ = std::make_unique<Sandbox::Thread>(sandbox, "start", script_);
+      const auto push = [&](const Value& value) { push_value(thread_->stack(), value); };
+      push(function_);
+      push(handles_.size());
+      std::ranges::for_each(handles_, push);
+      std::ranges::for_each(arguments_, push);
+      arguments = lua_gettop(thread_->stack()) - 1;
     }
     const std::size_t logged = log_.size();
     if (thread_->resume(arguments, {usage_, engine})) return true;

@@ -44,8 +44,6 @@ class Coroutine {
     THRONG_FIELDS(value, was_awaited);
   };
 
-  /// Returns the number of arguments that it has pushed onto the stack.
-  int begin(Sandbox& sandbox);
   bool call_engine(lua_State* stack, Host& host);
 
   ScriptId script_;

@@ -1,58 +1,52 @@
-#include "agentlib/script/lua_values.h"
-
 #include <lua.hpp>
 
 #include <cmath>
 
-#include "base/error.h"
+#include "agentlib/script/sandbox.h"
 
 namespace throng::script {
 namespace {
 
-class ValueReader {
- public:
-  explicit ValueReader(lua_State* lua) : lua_(lua) {}
-
+struct ValueReader {
   Value read(int index, int depth) {
     add_bytes(Value().byte_size());
-    switch (lua_type(lua_, index)) {
+    switch (lua_type(lua, index)) {
       case LUA_TNIL: return {};
-      case LUA_TBOOLEAN: return lua_toboolean(lua_, index) != 0;
+      case LUA_TBOOLEAN: return lua_toboolean(lua, index) != 0;
       case LUA_TNUMBER:
-        if (!std::isfinite(lua_tonumber(lua_, index))) throw InputError("a number is not finite");
-        return lua_tonumber(lua_, index);
+        if (!std::isfinite(lua_tonumber(lua, index))) throw InputError("a number is not finite");
+        return lua_tonumber(lua, index);
       case LUA_TSTRING: {
         std::size_t size = 0;
-        const char* text = lua_tolstring(lua_, index, &size);
+        const char* text = lua_tolstring(lua, index, &size);
         add_bytes(size);
         return std::string(text, size);
       }
-      case LUA_TTABLE: return read_table(lua_absindex(lua_, index), depth + 1);
+      case LUA_TTABLE: return read_table(lua_absindex(lua, index), depth + 1);
       default:
         throw InputError("only numbers, texts, true, false and tables can be kept or passed on");
     }
   }
 
- private:
   void add_bytes(std::size_t bytes) {
-    byte_size_ += bytes;
-    if (byte_size_ > Value::max_bytes)
+    byte_size += bytes;
+    if (byte_size > Value::max_bytes)
       throw InputError("a value can take at most {} KiB", Value::max_bytes >> 10);
   }
 
   Value read_table(int index, int depth) {
-    if (depth > Value::max_depth || lua_checkstack(lua_, 2) == 0)
+    if (depth > Value::max_depth || lua_checkstack(lua, 2) == 0)
       throw InputError("tables can lie at most {} deep in each other", Value::max_depth);
     Value table = Value::table();
-    for (lua_pushnil(lua_); lua_next(lua_, index) != 0; lua_pop(lua_, 1)) {
+    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
       const Value key = read(-2, depth);
       table.set(key, read(-1, depth));
     }
     return table;
   }
 
-  lua_State* lua_;
-  std::size_t byte_size_ = 0;
+  lua_State* lua;
+  std::size_t byte_size = 0;
 };
 
 bool is_plain(lua_State* lua, int index, int depth, int& entries_left) {
@@ -106,7 +100,7 @@ bool holds_only_small_plain_values(lua_State* lua) {
 }
 
 Value read_value(lua_State* lua, int index) {
-  return ValueReader(lua).read(index, 0);
+  return ValueReader{lua}.read(index, 0);
 }
 
 }  // namespace throng::script

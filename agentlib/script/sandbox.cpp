@@ -2,7 +2,6 @@
 
 #include <lua.hpp>
 
-#include "agentlib/script/lua_values.h"
 #include "base/geometry_3d.h"
 #include "base/text.h"
 
@@ -11,13 +10,6 @@ namespace {
 
 constexpr int instructions_per_hook = 1000;
 constexpr std::string_view script_chunk = "=script";
-
-std::string_view prelude_text() {
-  static const std::map<std::string_view, std::string_view> files{
-#include "lua_prelude.inc"
-  };
-  return files.at("prelude.lua");
-}
 
 /// Splits Lua's `script:12: cause`. The line is empty if the error is not located in the script.
 std::pair<std::string, std::string> line_and_cause(std::string_view message) {
@@ -105,12 +97,9 @@ struct Sandbox::Callbacks {
 
   // Lua yields and raises errors by longjmp, so nothing with a destructor may be alive here.
   static int engine(lua_State* lua) {
-    switch (try_engine(lua)) {
-      case Outcome::answered: return 1;
-      case Outcome::waits: return lua_yield(lua, 0);
-      case Outcome::refused: break;
-    }
-    return lua_error(lua);
+    const Outcome outcome = try_engine(lua);
+    if (outcome == Outcome::answered) return 1;
+    return outcome == Outcome::waits ? lua_yield(lua, 0) : lua_error(lua);
   }
 
   static int are_plain(lua_State* lua) {
@@ -136,8 +125,11 @@ Sandbox::Sandbox(const Methods& methods) : lua_(lua_newstate(Callbacks::allocate
   for (const auto& [handle, names] : methods) {
     handles.set(handle, Value::list({names.begin(), names.end()}));
   }
-  const std::string text(prelude_text());
-  const int status = luaL_loadbufferx(lua_, text.c_str(), text.size(), "=prelude", "t");
+  static const std::map<std::string_view, std::string_view> files{
+#include "lua_prelude.inc"
+  };
+  const std::string_view text = files.at("prelude.lua");
+  const int status = luaL_loadbufferx(lua_, text.data(), text.size(), "=prelude", "t");
   lua_pushcfunction(lua_, Callbacks::engine);
   lua_pushcfunction(lua_, Callbacks::are_plain);
   lua_pushcfunction(lua_, Callbacks::sine);

@@ -44,6 +44,17 @@ struct ResourceUsage {
   std::size_t memory = 0;
 };
 
+// Conversion of values to and from Lua. Provided that allocation succeeds, none of these functions
+// raises a Lua error, which would skip destructors.
+
+/// A whole number is pushed as a Lua integer.
+void push_value(lua_State* lua, const Value& value);
+/// Throws InputError if the value is not plain data or is too large.
+Value read_value(lua_State* lua, int index);
+/// Whether the stack holds no table with a metatable at any depth, no table or function as a key,
+/// and only a few entries in total. The answer does not depend on the order of the keys.
+bool holds_only_small_plain_values(lua_State* lua);
+
 /// A Lua interpreter in which scripts can reach nothing but the handles that they are given. Every
 /// call gets a fresh copy of its script, so no script can hide state from a checkpoint.
 class Sandbox {

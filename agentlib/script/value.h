@@ -7,6 +7,11 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "base/time.h"
+
+namespace throng::inline base {
+class TomlValue;
+}
 
 namespace throng::script {
 
@@ -84,5 +89,13 @@ template <std::integral Integer>
 Value::Value(Integer number) : Value(static_cast<double>(number)) {}
 inline Value::Value(std::string_view text) : Value(std::string(text)) {}
 inline Value::Value(const char* text) : Value(std::string(text)) {}
+
+// Checked conversions of values from files and scripts. Each function throws InputError.
+
+Value value_from_toml(const TomlValue& toml);
+/// `what` names the number in the error message.
+float checked_number(const Value& value, double min_value, double max_value, std::string_view what);
+/// Converts a duration in seconds, which may be at most a year.
+Tick checked_ticks(const Value& seconds, std::string_view what);
 
 }  // namespace throng::script

@@ -12,13 +12,6 @@ VectorFormula constant_vector(Vector3 numbers) {
   return {{Formula{numbers.x, {}}, Formula{numbers.y, {}}, Formula{numbers.z, {}}}};
 }
 
-Vector3 read_colour(const TomlTable& table, std::string_view fallback) {
-  const auto value = table.find("colour");
-  if (!value) return parse_colour(fallback);
-  const std::string text = value->text();
-  return value->with_location([&] { return parse_colour(text); });
-}
-
 double read_integer(const TomlTable& table, std::string_view key, double min_value,
                     double max_value, double fallback) {
   const auto value = table.find(key);
@@ -32,9 +25,7 @@ class BuildingReader {
   BuildingReader(const TomlValue& value, Kind& kind)
       : table_(value, {"kind", "size", "colour", "money", "cover", "shelter", "wall", "room",
                        "ground", "object", "goods", "inhabitants"}),
-        kind_(kind),
-        building_(kind.building.emplace()),
-        floor_plan_(building_.floor_plan) {}
+        kind_(kind) {}
 
   void read() {
     floor_plan_.kind = table_.find("kind") ? table_.require("kind").text() : kind_.name;
@@ -100,7 +91,7 @@ class BuildingReader {
         {.shape = Part::Shape::box,
          .at = constant_vector(Vector3::at_height(area.centre(), thickness * layer)),
          .size = constant_vector(Vector3::at_height(area.size(), thickness)),
-         .colour = read_colour(table, "white")});
+         .colour = colour_at(table).value_or(parse_colour("white"))});
   }
 
   void read_wall(const TomlValue& value) {
@@ -121,15 +112,15 @@ class BuildingReader {
            .at = constant_vector(Vector3::at_height(line.at(0.5F), height / 2)),
            .size = constant_vector({line.length() + thickness, thickness, height}),
            .turn = {0, 0, degrees_of(line.direction())},
-           .colour = read_colour(table, "#d9cfbf")});
+           .colour = colour_at(table).value_or(parse_colour("#d9cfbf"))});
     }
   }
 
   void read_room(const TomlValue& value) {
     constexpr float wall_clearance = 0.4F;
     const TomlTable table(value, {"name", "kind", "area", "for", "colour"});
-    city::FloorPlan::Room room{ReadContext::unique_name(table, floor_plan_.rooms),
-                               text_at(table, "kind"), read_area(table)};
+    city::FloorPlan::Room room{unique_name(table, floor_plan_.rooms), text_at(table, "kind"),
+                               read_area(table)};
     for (const auto& [line, thickness] : floor_plan_.walls) {
       if (line.distance_to(room.area.centre()) < thickness / 2 + wall_clearance)
         value.fail("has a wall in its middle, which is where routes to it lead");
@@ -202,21 +193,19 @@ class BuildingReader {
         .count = static_cast<std::uint32_t>(read_integer(table, "count", 1, 1000, 1)),
         .mind = table.find("mind") ? table.require("mind").text() : "plain",
         .schedule = agentlib::read_schedule(table.all("schedule"))};
-    if (const auto physique = table.find("physique")) {
-      inhabitants.physique = static_cast<agentlib::Physique>(
-          ReadContext::index_named(*physique, agentlib::physiques, "physique"));
-    }
+    if (const auto name = table.find("physique"))
+      inhabitants.physique =
+          static_cast<agentlib::Physique>(index_named(*name, agentlib::physiques, "physique"));
     if (const auto room = table.find("room"))
-      inhabitants.room =
-          floor_plan_.rooms[ReadContext::index_named(*room, floor_plan_.rooms, "room")].name;
+      inhabitants.room = floor_plan_.rooms[index_named(*room, floor_plan_.rooms, "room")].name;
     building_.inhabitants.push_back(std::move(inhabitants));
     building_.inhabitant_sources.push_back(value.source());
   }
 
   TomlTable table_;
   Kind& kind_;
-  Building& building_;
-  city::FloorPlan& floor_plan_;
+  Building& building_ = kind_.building.emplace();
+  city::FloorPlan& floor_plan_ = building_.floor_plan;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "agentlib/script/conversions.h"
+#include "agentlib/script/value.h"
 #include "base/geometry_3d.h"
 #include "base/name_lookup.h"
 

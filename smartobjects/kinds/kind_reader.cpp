@@ -18,9 +18,7 @@ void add_field(const std::string& name, const TomlValue& value, Field::Role role
   if (const auto most = table.find("most"))
     field.max_value = most->number(field.min_value, field.max_value);
   field.is_integer = flag_at(table, "whole");
-  for (const TomlValue& choice : table.all("choices")) {
-    field.choices.push_back(choice.text());
-  }
+  std::ranges::transform(table.all("choices"), std::back_inserter(field.choices), &TomlValue::text);
   field.initial = value.with_location([&] { return field.validate(field.initial); });
   fields.push_back(std::move(field));
 }
@@ -28,9 +26,7 @@ void add_field(const std::string& name, const TomlValue& value, Field::Role role
 Fields read_fields(const TomlTable& root) {
   Fields fields{{"state"}, {"occupied", Field::Role::sensed, false}};
   std::vector<std::string>& states = fields[state_field].choices;
-  for (const TomlValue& state : root.all("states")) {
-    states.push_back(state.text());
-  }
+  std::ranges::transform(root.all("states"), std::back_inserter(states), &TomlValue::text);
   if (states.empty()) states.emplace_back("idle");
   fields[state_field].initial = states.front();
   if (flag_at(root, "joins_floors")) {
@@ -71,17 +67,16 @@ void read_behaviours(const TomlTable& root, ReadContext& context) {
   }
   for (const TomlValue& value : root.all("behaviour")) {
     const TomlTable table(value, {"name", "when", "for", "on_the_way"});
-    Behaviour behaviour{ReadContext::unique_name(table, kind.behaviours),
-                        context.condition(table, "when"), read_physiques(table),
-                        flag_at(table, "on_the_way")};
+    Behaviour behaviour{unique_name(table, kind.behaviours), context.condition(table, "when"),
+                        read_physiques(table), flag_at(table, "on_the_way")};
     if (std::ranges::count(script_callbacks, behaviour.name) > 0)
       table.require("name").fail("that is the name of a function that the engine calls");
     if (kind.script_file.empty()) value.fail("needs a script; name one at the top of the file");
     const auto function = std::ranges::find(functions, fold(behaviour.name), fold);
     if (function == functions.end()) {
-      table.require("name").fail(fmt::format("{} has no function {}{}", kind.script_file,
-                                             behaviour.name,
-                                             did_you_mean(behaviour.name, functions)));
+      const std::string hint = did_you_mean(behaviour.name, functions);
+      table.require("name").fail(
+          fmt::format("{} has no function {}{}", kind.script_file, behaviour.name, hint));
     }
     behaviour.name = functions.extract(function).value();
     kind.behaviours.push_back(std::move(behaviour));
@@ -149,11 +144,10 @@ void read_extents(const TomlTable& root, ReadContext& context) {
 
 /// The city keeps a building's walls where they were placed, so no rule may move or remove it.
 void require_fixed_building(const Kind& kind) {
+  using enum WiringAction::Kind;
   for (const WiringRule& rule : kind.rules) {
     for (const WiringAction& action : rule.actions) {
-      const bool affects_whole_object = action.kind <= WiringAction::Kind::move || !action.index;
-      if (action.kind >= WiringAction::Kind::copy && action.kind <= WiringAction::Kind::scale &&
-          affects_whole_object)
+      if (action.kind >= copy && action.kind <= scale && (action.kind <= move || !action.index))
         throw InputError("{}: a building stays as and where it is placed", action.source);
     }
   }
@@ -166,41 +160,6 @@ void require_free_name(const std::string& name, const TomlValue& value, const Fi
                         std::ranges::count(script_methods().at("self"), name) > 0;
   if (is_taken)
     value.fail("a setting, a variable, or a property or method of `self` has that name already");
-}
-
-std::string ReadContext::load_file(const TomlValue& value, FileRole role) const {
-  const Path path = (folder / value.text()).lexically_normal();
-  value.with_location([&] { load(path, role); });
-  return path.string();
-}
-
-Formula ReadContext::formula(const TomlValue& value) const {
-  const std::string text = value.as_text();
-  return value.with_location([&] { return Formula::parse(text, kind.fields); });
-}
-
-VectorFormula ReadContext::vector_formula(const TomlValue& value, std::size_t min_count) const {
-  const std::vector<TomlValue> numbers = value.tables();
-  if (numbers.size() < min_count || numbers.size() > 3)
-    value.fail(min_count == 3 ? "must be [x, y, z]" : "must be [x, y] or [x, y, z]");
-  VectorFormula result;
-  for (std::size_t axis = 0; axis < numbers.size(); ++axis) {
-    result.axes.at(axis) = formula(numbers[axis]);
-  }
-  return result;
-}
-
-VectorFormula ReadContext::vector_formula(const TomlTable& table, std::string_view key,
-                                          VectorFormula fallback) const {
-  const auto value = table.find(key);
-  return value ? vector_formula(*value, 2) : std::move(fallback);
-}
-
-Condition ReadContext::condition(const TomlTable& table, std::string_view key) const {
-  const auto value = table.find(key);
-  if (!value) return {};
-  const Value description = value_from_toml(*value);
-  return value->with_location([&] { return Condition::parse(description, kind.fields); });
 }
 
 Kind read_kind(const Path& path, const FileLoader& load) {
@@ -216,9 +175,7 @@ Kind read_kind(const Path& path, const FileLoader& load) {
       {.name = path.stem().string(), .fields = read_fields(root)}, path.parent_path(), load};
   Kind& kind = context.kind;
   if (const auto description = root.find("description")) kind.description = description->text();
-  for (const TomlValue& word : root.all("also")) {
-    kind.synonyms.push_back(word.text());
-  }
+  std::ranges::transform(root.all("also"), std::back_inserter(kind.synonyms), &TomlValue::text);
   kind.is_two_sided = flag_at(root, "two_sided");
   kind.joins_floors = flag_at(root, "joins_floors");
   if (const auto offers = root.find("offers")) {

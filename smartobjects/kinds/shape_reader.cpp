@@ -31,17 +31,13 @@ void read_appearance(const TomlTable& table, const ReadContext& context, Part& p
   } else {
     part.size.axes.fill(size ? context.formula(*size) : Formula{1, {}});
   }
-  if (const auto colour = table.find("colour")) {
-    const std::string text = colour->text();
-    part.colour = colour->with_location([&] { return parse_colour(text); });
-  }
+  part.colour = colour_at(table);
   part.opacity = number_at(table, "opacity", 0.05, 1, 1);
   part.glows = flag_at(table, "glows");
   if (const auto texture = table.find("texture")) {
     const std::string word = fold(texture->text());
-    part.texture = word == "stripes" || word == "checks"
-                       ? word
-                       : context.load_file(*texture, FileRole::picture);
+    const bool is_pattern = word == "stripes" || word == "checks";
+    part.texture = is_pattern ? word : context.load_file(*texture, FileRole::picture);
   }
 }
 
@@ -50,7 +46,7 @@ Part read_part(const TomlValue& value, const ReadContext& context) {
       value, {"name", "parent", "shape", "mesh", "at", "centre", "size", "turn", "colour",
               "opacity", "glows", "texture", "when", "each_floor", "message"});
   const std::vector<Part>& earlier = context.kind.parts;
-  Part part{.name = table.find("name") ? ReadContext::unique_name(table, earlier) : "",
+  Part part{.name = table.find("name") ? unique_name(table, earlier) : "",
             .at = context.vector_formula(table, "at"),
             .centre = context.vector_formula(table, "centre"),
             .turn = read_turn(table),
@@ -59,7 +55,7 @@ Part read_part(const TomlValue& value, const ReadContext& context) {
   read_appearance(table, context, part);
   if (const auto message = table.find("message")) part.message = value_from_toml(*message);
   if (const auto parent = table.find("parent")) {
-    part.parent = ReadContext::index_named(*parent, earlier, "earlier part");
+    part.parent = index_named(*parent, earlier, "earlier part");
     if (part.is_on_each_floor || !part.message.is_nil())
       parent->fail("a part that has a parent takes each_floor and message from that");
     part.is_on_each_floor = earlier[*part.parent].is_on_each_floor;
@@ -71,9 +67,8 @@ Part read_part(const TomlValue& value, const ReadContext& context) {
 Action read_action(const TomlValue& value, const ReadContext& context) {
   const TomlTable table(value, {"name", "slide", "turn", "seconds"});
   if (!table.find("slide") && !table.find("turn")) value.fail("needs slide or turn");
-  return {ReadContext::unique_name(table, context.kind.actions),
-          context.vector_formula(table, "slide"), read_turn(table),
-          number_at(table, "seconds", 0, 3600, 1)};
+  return {unique_name(table, context.kind.actions), context.vector_formula(table, "slide"),
+          read_turn(table), number_at(table, "seconds", 0, 3600, 1)};
 }
 
 /// Entries with the same name make one command.
@@ -82,17 +77,16 @@ void add_command(const TomlValue& value, Kind& kind) {
   const std::string name = table.require("name").text();
   const auto known = index_of(kind.commands, name);
   Command& command = known ? kind.commands[*known] : kind.commands.emplace_back(name);
-  const std::uint32_t action =
-      ReadContext::index_named(table.require("action"), kind.actions, "action");
+  const std::uint32_t action = index_named(table.require("action"), kind.actions, "action");
   for (const TomlValue& part : table.require("part").tables()) {
-    command.moves.push_back({ReadContext::index_named(part, kind.parts, "part"), action});
+    command.moves.push_back({index_named(part, kind.parts, "part"), action});
   }
 }
 
 Gesture read_gesture(const TomlValue& value, const ReadContext& context) {
   constexpr Tick default_hold = 3;
   const TomlTable table(value, {"name", "stand", "face", "hand", "shape", "hold"});
-  Gesture gesture{.name = ReadContext::unique_name(table, context.kind.gestures),
+  Gesture gesture{.name = unique_name(table, context.kind.gestures),
                   .stand = context.vector_formula(table.require("stand"), 2),
                   .hand = context.vector_formula(table.require("hand"), 3),
                   .hold = table.find("hold") ? ticks_in(table.require("hold")) : default_hold};
@@ -105,6 +99,12 @@ Gesture read_gesture(const TomlValue& value, const ReadContext& context) {
 }
 
 }  // namespace
+
+std::optional<Vector3> colour_at(const TomlTable& table) {
+  const std::string text = text_at(table, "colour");
+  if (text.empty()) return std::nullopt;
+  return table.require("colour").with_location([&] { return parse_colour(text); });
+}
 
 void read_shape(const TomlTable& root, ReadContext& context) {
   constexpr std::size_t max_parts = 500;

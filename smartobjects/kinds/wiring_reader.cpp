@@ -36,7 +36,7 @@ const std::vector<Verb>& verbs() {
 
 Port read_port(const TomlValue& value, const ReadContext& context) {
   const TomlTable table(value, {"name", "direction", "type", "at"});
-  Port port{ReadContext::unique_name(table, context.kind.ports),
+  Port port{unique_name(table, context.kind.ports),
             table.require("direction").one_of({"in", "out"}) == 0, Port::Type::any,
             context.vector_formula(table, "at", {{Formula(), Formula(), Formula{0.5F, {}}}})};
   if (index_of(context.kind.fields, port.name))
@@ -54,7 +54,7 @@ class RuleReader {
 
   WiringRule read(const TomlValue& value) && {
     const TomlTable table(value, {"name", "if", "then"});
-    rule_.name = table.find("name") ? ReadContext::unique_name(table, kind_.rules)
+    rule_.name = table.find("name") ? unique_name(table, kind_.rules)
                                     : fmt::format("rule {}", kind_.rules.size() + 1);
     std::vector<std::string> phrases;
     if (const auto tests = table.find("if")) {
@@ -78,9 +78,8 @@ class RuleReader {
       description.set(name, value_from_toml(value));
       if (!index_of(kind_.fields, name))
         value.with_location([&] { require_index(kind_.ports, name, "port or variable"); });
-      rule_.condition.tests.push_back(
-          value.with_location([&] { return Condition::parse(description, kind_.fields); })
-              .tests.front());
+      const auto parse = [&] { return Condition::parse(description, kind_.fields); };
+      rule_.condition.tests.push_back(value.with_location(parse).tests.front());
       return fmt::format("{} is {}", name, value_from_toml(value).to_string());
     }
     if (!kind_.ports[*port].is_input) value.fail("is an output port, and cannot be tested");
@@ -92,9 +91,8 @@ class RuleReader {
     }
     constexpr std::array descriptions{"has anything", "has an integer", "has a string",
                                       "has nothing", "does not matter"};
-    const std::size_t kind = TomlTable(value, {"is"})
-                                 .require("is")
-                                 .one_of({"anything", "integer", "string", "nothing", "ignored"});
+    const TomlValue word = TomlTable(value, {"is"}).require("is");
+    const std::size_t kind = word.one_of({"anything", "integer", "string", "nothing", "ignored"});
     test.kind = static_cast<PortTest::Kind>(kind);
     return fmt::format("{} {}", name, descriptions.at(kind));
   }
@@ -103,8 +101,7 @@ class RuleReader {
     if (!value.is_table()) return {value_from_toml(value)};
     const TomlValue from = TomlTable(value, {"from"}).require("from");
     if (const auto field = index_of(kind_.fields, from.text())) return {.field = field};
-    const std::uint32_t port =
-        ReadContext::index_named(from, kind_.ports, "port, variable or setting");
+    const std::uint32_t port = index_named(from, kind_.ports, "port, variable or setting");
     if (!kind_.ports[port].is_input) from.fail("must be an input port");
     return {.port = port};
   }
@@ -140,9 +137,8 @@ class RuleReader {
     WiringAction action{.kind = static_cast<WiringAction::Kind>(kind),
                         .operand = read_operand(operand),
                         .source = operand.source()};
-    action.description = action.kind == WiringAction::Kind::destroy
-                             ? "destroy itself"
-                             : fmt::format("{} {}", verb.word, describe_operand(action.operand));
+    action.description = fmt::format("{} {}", verb.word, describe_operand(action.operand));
+    if (action.kind == WiringAction::Kind::destroy) action.description = "destroy itself";
     read_options(table, action);
     read_target(table, operand, action);
     if (!operand.is_table()) operand.with_location([&] { check_constant(action); });
@@ -168,7 +164,7 @@ class RuleReader {
       action.arguments.push_back(read_operand(argument));
     }
     if (const auto part = table.find("part")) {
-      action.index = ReadContext::index_named(*part, kind_.parts, "part");
+      action.index = index_named(*part, kind_.parts, "part");
       action.description += " (" + part->text() + ")";
     }
   }
@@ -180,10 +176,10 @@ class RuleReader {
       action.name = port.text();
       action.description += (action.kind == send ? " from " : " to ") + action.name;
       if (action.kind != send) return;
-      action.index = ReadContext::index_named(port, kind_.ports, "port");
+      action.index = index_named(port, kind_.ports, "port");
       if (kind_.ports[*action.index].is_input) port.fail("must be an output port");
     } else if (action.kind == command) {
-      action.index = ReadContext::index_named(operand, kind_.commands, "command");
+      action.index = index_named(operand, kind_.commands, "command");
     } else if (action.kind == start || action.kind == kill) {
       // The name must be a constant, or the sender of a message could choose the program.
       if (!operand.is_text()) operand.fail("must be a program's name in double quotes");

@@ -13,15 +13,10 @@ void Port::check(const Value& value) const {
 }
 
 bool PortTest::passes(const Value* first) const {
-  switch (kind) {
-    case Kind::anything: return first != nullptr;
-    case Kind::integer: return first != nullptr && Port::matches_type(Port::Type::integer, *first);
-    case Kind::string: return first != nullptr && Port::matches_type(Port::Type::string, *first);
-    case Kind::nothing: return first == nullptr;
-    case Kind::ignored: return true;
-    case Kind::value: break;
-  }
-  return first != nullptr && *first == value;
+  if (first == nullptr) return !consumes_message();
+  if (kind == Kind::integer) return Port::matches_type(Port::Type::integer, *first);
+  if (kind == Kind::string) return Port::matches_type(Port::Type::string, *first);
+  return kind == Kind::value ? *first == value : kind != Kind::nothing;
 }
 
 std::array<double, 3> parse_numbers(const Value& value, std::size_t min_count) {

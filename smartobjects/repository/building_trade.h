@@ -10,8 +10,8 @@ class BuildingTrade final : public agentlib::ObjectTrade {
   explicit BuildingTrade(ObjectStore& store) : store_(store) {}
 
   ObjectId find_seller(const std::string& name, Position at, float metres) const override;
-  std::int64_t trade(ObjectId id, PersonId person, agentlib::Inventory& carried_goods,
-                     const agentlib::TradeRequest& trade_request) override;
+  std::int64_t trade(ObjectId id, PersonId person, agentlib::Inventory& carried,
+                     const agentlib::TradeRequest& request) override;
 
  private:
   bool is_trading(ObjectId id) const;

@@ -85,11 +85,9 @@ float ObjectRepository::cost_of(ObjectId object, const agentlib::ObjectRequest& 
 Position ObjectRepository::approach_of(ObjectId id, Position from) const {
   const Object& object = store_[id];
   const Kind& kind = store_.kind_of(id);
-
-  const Position front{UserFrame(object, {}, is_behind(object, kind, from.point))
-                           .to_city(kind.usage.approach.evaluate(object.values))
-                           .xy(),
-                       object.position.level};
+  const UserFrame frame(object, {}, is_behind(object, kind, from.point));
+  const Vec2 point = frame.to_city(kind.usage.approach.evaluate(object.values)).xy();
+  const Position front{point, object.position.level};
   return store_.atlas.has_standing_room(front) ? front : object.position;
 }
 

@@ -10,9 +10,38 @@ class VehicleObjects final : public agentlib::TrafficObjects {
   VehicleObjects(ObjectStore& store, ScriptRunner& script_runner)
       : store_(store), script_runner_(script_runner) {}
 
-  ObjectId add_vehicle_object(std::string_view kind, Position at) override;
-  void move_object(ObjectId object, Position to) override;
-  void set_variable(ObjectId object, std::string_view name, const Value& value) override;
+  ObjectId add_vehicle_object(std::string_view kind, Position at) override {
+    if (store_.is_full()) return {};
+    const KindId id = store_.kind_named(kind);
+    const ObjectId object = store_.add({.kind = id,
+                                        .position = at,
+                                        .is_drawn_elsewhere = true,
+                                        .is_vehicle = true,
+                                        .values = store_.kinds[id].initial_values(),
+                                        .floors = {{at.level}}});
+    script_runner_.start(object);
+    return object;
+  }
+
+  void move_object(ObjectId object, Position to) override {
+    if (store_[object].is_removed || store_[object].position == to) return;
+    const Vector3 point = Vector3::at_height(to.point, store_.atlas.height_at(to));
+    store_.relocate(object, point);
+    store_.edit(object).home = point;
+    store_.edit(object).position.level = to.level;
+  }
+
+  void set_variable(ObjectId object, std::string_view name, const Value& value) override {
+    const Fields& fields = store_.kind_of(object).fields;
+    const auto index = index_of(fields, name);
+    if (!index || fields[*index].role == Field::Role::setting ||
+        store_[object].values[*index] == value)
+      return;
+    const std::vector<std::string>& choices = fields[*index].choices;
+    if (choices.empty() || std::ranges::count(choices, value.to_string()) > 0)
+      store_.edit(object).values[*index] = value;
+  }
+
   void record_use(ObjectId object, PersonId person) override { store_.count_use(object, person); }
 
  private:

@@ -10,24 +10,6 @@ const Animation* animation_of(const Object& object, Channel channel) {
   return found == object.animations.end() ? nullptr : &found->second;
 }
 
-/// The value of a channel that has never been animated.
-Vector3 rest_value(const Object& object, const Kind& kind, Channel channel) {
-  const bool is_whole = channel.index == Channel::whole_object;
-  switch (channel.kind) {
-    case Channel::Kind::translation: return is_whole ? object.home : Vector3{};
-    case Channel::Kind::rotation: return {0, 0, is_whole ? object.home_heading : 0};
-    case Channel::Kind::scale: return {1};
-    case Channel::Kind::colour: {
-      const Part& part = kind.parts[channel.index];
-      const bool is_tint = part.shape == Part::Shape::mesh || !part.texture.empty();
-      return part.colour.value_or(is_tint ? Vector3{1, 1, 1} : Vector3{0.6F, 0.62F, 0.65F});
-    }
-    case Channel::Kind::command:
-    case Channel::Kind::scroll: break;
-  }
-  return {};
-}
-
 }  // namespace
 
 Vector3 Animation::at(Tick tick) const {
@@ -50,8 +32,20 @@ Transform transform_of(const Object& object, Tick tick) {
 }
 
 Vector3 channel_value(const Object& object, const Kind& kind, Channel channel, Tick tick) {
-  const Animation* animation = animation_of(object, channel);
-  return animation != nullptr ? animation->at(tick) : rest_value(object, kind, channel);
+  if (const Animation* animation = animation_of(object, channel)) return animation->at(tick);
+  // The channel has never been animated.
+  const bool is_whole = channel.index == Channel::whole_object;
+  switch (channel.kind) {
+    case Channel::Kind::translation: return is_whole ? object.home : Vector3{};
+    case Channel::Kind::rotation: return {0, 0, is_whole ? object.home_heading : 0};
+    case Channel::Kind::scale: return {1};
+    case Channel::Kind::colour: {
+      const Part& part = kind.parts[channel.index];
+      const bool is_tint = part.shape == Part::Shape::mesh || !part.texture.empty();
+      return part.colour.value_or(is_tint ? Vector3{1, 1, 1} : Vector3{0.6F, 0.62F, 0.65F});
+    }
+    default: return {};
+  }
 }
 
 Transform transform_of_part(const Object& object, const Kind& kind, std::uint32_t index,
@@ -144,6 +138,11 @@ std::vector<agentlib::Zone> zones_of(const Object& object, const Kind& kind) {
     if (kind.joins_floors) add(Zone::Kind::link, {}, 0, floor.level);
   }
   return zones;
+}
+
+Shape outline_of(const Object& building, const Kind& kind) {
+  return city::shape_in_city(kind.building->floor_plan.extent, building.position.point,
+                             direction_of(building.heading));
 }
 
 }  // namespace throng::smartobjects

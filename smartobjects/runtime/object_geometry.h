@@ -40,4 +40,6 @@ Vector3 slot_point(const Object& object, const Kind& kind, std::uint32_t slot);
 /// Every zone is returned active, and with `has_plan` false.
 std::vector<agentlib::Zone> zones_of(const Object& object, const Kind& kind);
 
+Shape outline_of(const Object& building, const Kind& kind);
+
 }  // namespace throng::smartobjects

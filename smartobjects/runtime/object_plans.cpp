@@ -38,14 +38,14 @@ void ObjectPlans::add_user(ObjectPlanId id, PersonId person, bool is_passing,
   ObjectPlan& plan = plans_.at(id);
   const Object& object = store_.edit(plan.object);
   const Position at = population.start_position_of(person);
+  const PartyId party = is_passing ? PartyId() : population.people()[person].party;
   plan.user = {.person = person,
                .is_passing = is_passing,
                .is_behind = is_behind(object, store_.kind_of(plan.object), at.point),
                .floor = at.level,
                .to_floor = is_passing ? population.level_after_link(person) : std::nullopt,
                .stay = stay,
-               .ticket = take_ticket(plan.object,
-                                     is_passing ? PartyId() : population.people()[person].party)};
+               .ticket = take_ticket(plan.object, party)};
   by_user_[person] = id;
   store_.commands.add(person, agentlib::BeginTask{plan.object});
 }
@@ -143,10 +143,8 @@ void ObjectPlans::move_riders() {
     const auto [part, offset] = *plan.user->carrier;
     const Vector3 to = transform_of(object, next)(
         transform_of_part(object, store_.kind_of(plan.object), part, {}, next)(offset));
-    store_.commands.add(
-        plan.user->person,
-        agentlib::Carry{{Box::around({}, max_coordinate).nearest_to(to.xy()), plan.user->floor},
-                        to.z});
+    const Vec2 point = Box::around({}, max_coordinate).nearest_to(to.xy());
+    store_.commands.add(plan.user->person, agentlib::Carry{{point, plan.user->floor}, to.z});
   }
 }
 
@@ -185,7 +183,6 @@ std::uint32_t ObjectPlans::take_ticket(ObjectId id, PartyId party) {
 }
 
 void ObjectPlans::validate() const {
-  using Wait = ObjectPlan::Wait;
   std::set<std::pair<ObjectId, std::uint32_t>> taken_slots;
   for (const auto& [id, plan] : plans_) {
     const Kind& kind = store_.kind_of(plan.object);

@@ -51,6 +51,8 @@ struct ObjectPlan {
   THRONG_FIELDS(object, role, coroutine, started_at, user, wait, wait_condition, due, wait_result);
 };
 
+using Wait = ObjectPlan::Wait;
+
 /// The unfinished plans of all objects, their users, and the parties that are on their way to them.
 class ObjectPlans {
  public:

@@ -179,6 +179,23 @@ Value ObjectStore::describe(PersonId person, ObjectId id) const {
   return description;
 }
 
+bool ObjectStore::is_closed(ObjectId id) const {
+  return atlas.overlay().has(city::CityEdit::Kind::closure, objects_[id].position);
+}
+
+bool ObjectStore::is_inside(PersonId person, ObjectId building) const {
+  const Position at = population.position_of(person);
+  return population.people()[person].presence == agentlib::Presence::outdoors &&
+         at.level == objects_[building].position.level &&
+         outline_of(objects_[building], kind_of(building)).contains(at.point);
+}
+
+std::size_t ObjectStore::count_staff(ObjectId building) const {
+  const auto staff = population.inhabitants_by_building().find(building);
+  if (staff == population.inhabitants_by_building().end()) return 0;
+  return std::ranges::count_if(staff->second, [&](PersonId id) { return is_inside(id, building); });
+}
+
 std::vector<KindId> ObjectStore::kinds_for(std::string_view word) const {
   const auto found = kinds_by_word_.find(fold(word));
   return found == kinds_by_word_.end() ? std::vector<KindId>() : found->second;

@@ -87,6 +87,11 @@ class ObjectStore final : public agentlib::ObjectDirectory {
                                  bool is_passing, std::string_view name = "") const;
   /// Returns the `person` table that a script's callbacks receive.
   Value describe(PersonId person, ObjectId id) const;
+  /// Whether the object's position lies in a closure of the city's overlay.
+  bool is_closed(ObjectId id) const;
+  bool is_inside(PersonId person, ObjectId building) const;
+  /// Counts the building's inhabitants who are inside it now.
+  std::size_t count_staff(ObjectId building) const;
 
   /// Animates a channel from its current value. Returns the tick at which the animation ends.
   Tick animate(ObjectId id, Channel channel, Vector3 to, Tick ticks, Ease ease = Ease::both);

@@ -1,9 +1,8 @@
-#include "smartobjects/runtime/script_api.h"
-
+// The methods and properties of `self` and `user` in object scripts. docs/scripts.md explains each.
 #include "agentlib/shards/agent_directory.h"
 #include "proto/run.pb.h"
 #include "smartobjects/kinds/script_names.h"
-#include "smartobjects/runtime/building_queries.h"
+#include "smartobjects/runtime/script_runner.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -90,12 +89,11 @@ class ScriptApi final : public script::Host {
     if (name == "time_of_day") return seconds_of(store_.time_of_day());
     if (name == "at_entrance") return bool(object().entrance);
     if (name == "slots") return slots;
-    if (name == "is_closed") return is_closed(object(), store_.atlas);
-    if (name == "staff") return count_staff(plan_.object, store_);
+    if (name == "is_closed") return store_.is_closed(plan_.object);
+    if (name == "staff") return store_.count_staff(plan_.object);
     if (name != "free_slots") return std::nullopt;
-    const auto taken =
-        std::ranges::count_if(plans_.users_of(plan_.object),
-                              [](const ObjectPlan* plan) { return plan->user->slot.has_value(); });
+    const auto has_slot = [](const ObjectPlan* plan) { return plan->user->slot.has_value(); };
+    const auto taken = std::ranges::count_if(plans_.users_of(plan_.object), has_slot);
     return std::max<std::ptrdiff_t>(slots - taken, 0);
   }
 
@@ -139,33 +137,32 @@ class ScriptApi final : public script::Host {
   }
 
   Value set() {
-    const bool is_user_field = call_.handle == "user";
-    if (is_user_field
+    const bool is_user = call_.handle == "user";
+    if (is_user
             ? call_.name != "note"
             : object_property(call_.name) || kind_.fields[field()].role != Field::Role::variable)
       throw InputError("a script cannot change {}.{}", call_.handle, call_.name);
-    Value& stored = is_user_field ? user().note : store_.edit(plan_.object).values[field()];
+    Value& stored = is_user ? user().note : store_.edit(plan_.object).values[field()];
     Value updated = call_.written_into(stored);
-    stored =
-        is_user_field ? std::move(updated) : kind_.fields[field()].validate(std::move(updated));
+    stored = is_user ? std::move(updated) : kind_.fields[field()].validate(std::move(updated));
     return {};
   }
 
   // Waiting.
 
-  Answer await(ObjectPlan::Wait what, Tick timeout = never, Value timeout_result = {}) {
+  Answer await(Wait what, Tick timeout = never, Value timeout_result = {}) {
     plan_.wait = what;
     plans_.schedule(id_, timeout == never ? never : store_.now() + std::max<Tick>(timeout, 1),
                     std::move(timeout_result));
     return std::nullopt;
   }
 
-  Answer wait() { return await(ObjectPlan::Wait::time, call_.ticks(0)); }
+  Answer wait() { return await(Wait::time, call_.ticks(0)); }
 
   Answer wait_for() {
     plan_.wait_condition = Condition::parse(call_.argument(0), kind_.fields);
     if (plan_.wait_condition.holds(object().values)) return true;
-    return await(ObjectPlan::Wait::condition, call_.ticks_or(1, never), false);
+    return await(Wait::condition, call_.ticks_or(1, never), false);
   }
 
   // Methods of `self`.
@@ -178,9 +175,8 @@ class ScriptApi final : public script::Host {
   }
 
   void reset() {
-    const Channel channel{Channel::Kind::command,
-                          require_index(kind_.commands, call_.text(0), "command")};
-    store_.animate(plan_.object, channel, {}, 0);
+    const std::uint32_t index = require_index(kind_.commands, call_.text(0), "command");
+    store_.animate(plan_.object, {Channel::Kind::command, index}, {}, 0);
   }
 
   void paint() {
@@ -191,13 +187,12 @@ class ScriptApi final : public script::Host {
   }
 
   void say() {
-    store_.say(plan_.object, call_.argument(0).to_string(),
-               call_.ticks_or(1, default_speech_ticks));
+    store_.say(plan_.object, call_.argument(0).to_string(), call_.ticks_or(1, speech_ticks));
   }
 
   void tell() {
     store_.report("told", agentlib::name_of(person(0)), object().name, call_.text(1));
-    store_.say(plan_.object, call_.text(1), default_speech_ticks);
+    store_.say(plan_.object, call_.text(1), speech_ticks);
   }
 
   void print() { store_.report("printed", object().name, call_.format_arguments()); }
@@ -268,7 +263,7 @@ class ScriptApi final : public script::Host {
     require_on_foot();
     step.is_awaited = true;
     store_.commands.add(user().person, agentlib::SetStep{step});
-    return await(ObjectPlan::Wait::task);
+    return await(Wait::task);
   }
 
   Answer go_to() {
@@ -279,8 +274,7 @@ class ScriptApi final : public script::Host {
   }
 
   Answer perform() {
-    const Gesture& gesture =
-        kind_.gestures[require_index(kind_.gestures, call_.text(0), "gesture")];
+    const auto& gesture = kind_.gestures[require_index(kind_.gestures, call_.text(0), "gesture")];
     const UserFrame frame = plans_.user_frame_of(plan_);
     const Vector3 shift =
         !call_.has(1) ? Vector3{} : Vector3{call_.number(1, -500, 500), call_.number(2, -500, 500)};
@@ -294,15 +288,15 @@ class ScriptApi final : public script::Host {
 
   void pose() {
     using agentlib::Pose;
-    Field poses{.name = "pose"};
-    for (const Pose any :
-         {Pose::standing, Pose::seated, Pose::sitting, Pose::talking, Pose::applauding}) {
-      poses.choices.emplace_back(agentlib::pose_names.at(static_cast<std::size_t>(any)));
+    constexpr std::array poses{Pose::standing, Pose::seated, Pose::sitting, Pose::talking,
+                               Pose::applauding};
+    Field names{.name = "pose"};
+    for (const Pose any : poses) {
+      names.choices.emplace_back(agentlib::pose_names.at(static_cast<std::size_t>(any)));
     }
-    const auto* name =
-        std::ranges::find(agentlib::pose_names, poses.validate(call_.text(0)).to_string());
-    store_.commands.add(user().person, agentlib::SetStepPose{
-                                           static_cast<Pose>(name - agentlib::pose_names.begin())});
+    const auto name = std::ranges::find(names.choices, names.validate(call_.text(0)).to_string());
+    store_.commands.add(user().person,
+                        agentlib::SetStepPose{poses.at(name - names.choices.begin())});
   }
 
   Answer take_slot() {
@@ -311,7 +305,7 @@ class ScriptApi final : public script::Host {
     if (user().slot) return *user().slot + 1;
     plan_.wait_condition = Condition::parse(call_.argument(0), kind_.fields);
     store_.edit(plan_.object);
-    return await(ObjectPlan::Wait::slot, call_.ticks_or(1, never), false);
+    return await(Wait::slot, call_.ticks_or(1, never), false);
   }
 
   Answer go_to_slot() {
@@ -336,10 +330,10 @@ class ScriptApi final : public script::Host {
     if (!user().carrier) throw InputError("the user is not being carried");
     plans_.set_down(id_, !call_.has(0) ? std::nullopt : std::optional(level(0)));
     // An interrupted plan is suspended here, so that resume() can cancel it.
-    return user().is_interrupted ? await(ObjectPlan::Wait::time) : Value();
+    return user().is_interrupted ? await(Wait::time) : Value();
   }
 
-  static constexpr Tick default_speech_ticks = 3 * ticks_per_second;
+  static constexpr Tick speech_ticks = 3 * ticks_per_second;
 
   ObjectPlanId id_;
   ObjectPlans& plans_;
@@ -359,8 +353,7 @@ bool resume_script(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiri
   Value wait_result = std::move(plan.wait_result);
   plans.schedule(id, never, {});
   // A user whose wait for a slot has timed out leaves a gap, so the queue must be updated.
-  if (std::exchange(plan.wait, ObjectPlan::Wait::time) == ObjectPlan::Wait::slot)
-    store.edit(plan.object);
+  if (std::exchange(plan.wait, Wait::time) == Wait::slot) store.edit(plan.object);
   ScriptApi api(id, plans, store, wiring);
   return plan.coroutine.resume(sandbox, api, std::move(wait_result));
 }

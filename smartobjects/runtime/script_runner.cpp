@@ -2,7 +2,6 @@
 
 #include "agentlib/shards/agent_directory.h"
 #include "smartobjects/kinds/script_names.h"
-#include "smartobjects/runtime/script_api.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -17,7 +16,7 @@ void assign_slots(ObjectId id, ObjectPlans& plans, ObjectStore& store) {
   for (const ObjectPlanId each : plans.of_object(id)) {
     const ObjectPlan& plan = plans[each];
     if (plan.user && plan.user->slot) taken.insert(*plan.user->slot);
-    if (plan.wait == ObjectPlan::Wait::slot && plan.wait_condition.holds(object.values))
+    if (plan.wait == Wait::slot && plan.wait_condition.holds(object.values))
       by_ticket.emplace(plan.user->ticket, each);
   }
   if (kind.slots->are_reserved && !by_ticket.empty()) {
@@ -36,7 +35,7 @@ void assign_slots(ObjectId id, ObjectPlans& plans, ObjectStore& store) {
     if (!each) continue;
     ObjectPlan& plan = plans[each];
     plan.user->slot = slot;
-    plan.wait = ObjectPlan::Wait::time;
+    plan.wait = Wait::time;
     plans.schedule(each, store.now() + 1, slot + 1);
   }
 }
@@ -47,7 +46,7 @@ void update_queues(ObjectId id, ObjectPlans& plans, ObjectStore& store) {
   const Slots& slots = *store.kind_of(id).slots;
   std::map<std::pair<Level, bool>, std::multimap<std::uint32_t, const ObjectPlan*>> lines;
   for (const ObjectPlan* plan : plans.users_of(id)) {
-    if (plan->wait == ObjectPlan::Wait::slot)
+    if (plan->wait == Wait::slot)
       lines[{plan->user->floor, plan->user->is_behind}].emplace(plan->user->ticket, plan);
   }
   for (const auto& [where, line] : lines) {
@@ -81,8 +80,7 @@ using agentlib::Presence;
 
 void ScriptRunner::compile_scripts() {
   // The old sandbox must outlive its Lua threads, which rebind() releases below.
-  const auto previous =
-      std::exchange(sandbox_, std::make_unique<script::Sandbox>(script_methods()));
+  const auto old = std::exchange(sandbox_, std::make_unique<script::Sandbox>(script_methods()));
   scripts_ = {};
   for (const Kind& kind : store_.kinds) {
     scripts_.add(kind.script_file.empty() ? script::ScriptId()
@@ -140,8 +138,8 @@ void ScriptRunner::start_behaviour(ObjectId id, PersonId person, const Behaviour
 void ScriptRunner::on_task_ended(PersonId person, bool is_done) {
   const ObjectPlanId id = plans_.of_user(person);
   if (!id) return;
-  if (plans_[id].wait == ObjectPlan::Wait::task) plans_.schedule(id, store_.now(), is_done);
-  if (plans_[id].wait == ObjectPlan::Wait::walk_out) cancel(id);
+  if (plans_[id].wait == Wait::task) plans_.schedule(id, store_.now(), is_done);
+  if (plans_[id].wait == Wait::walk_out) cancel(id);
 }
 
 void ScriptRunner::interrupt(PersonId person) {
@@ -149,7 +147,7 @@ void ScriptRunner::interrupt(PersonId person) {
   if (!id) return;
   ObjectPlan& plan = plans_[id];
   plan.user->is_interrupted = true;
-  if ((!plan.user->carrier && plan.wait != ObjectPlan::Wait::walk_out) ||
+  if ((!plan.user->carrier && plan.wait != Wait::walk_out) ||
       store_.population.people()[person].presence == Presence::gone)
     cancel(id);
 }
@@ -160,7 +158,7 @@ bool ScriptRunner::start_walk_out(ObjectPlanId id) {
   const std::optional<Extent>& footprint = store_.kind_of(plan.object).footprint;
   const agentlib::PopulationView& population = store_.population;
   const PersonId person = plan.user->person;
-  if (!footprint || plan.wait == ObjectPlan::Wait::walk_out || plan.user->carrier ||
+  if (!footprint || plan.wait == Wait::walk_out || plan.user->carrier ||
       population.people()[person].presence != Presence::outdoors)
     return false;
   const Values& values = store_[plan.object].values;
@@ -169,11 +167,9 @@ bool ScriptRunner::start_walk_out(ObjectPlanId id) {
   const Vec2 size = footprint->size.evaluate(values).xy();
   if (!Box{-size / 2, size / 2}.contains(local - footprint->at.evaluate(values).xy())) return false;
   // Everyone leaves in the same direction, so that nobody stops in front of another.
-  store_.commands.add(
-      person,
-      agentlib::SetStep{{.spot = frame.to_city({local.x + size.x + margin, local.y, 0}).xy(),
-                         .is_awaited = true}});
-  plan.wait = ObjectPlan::Wait::walk_out;
+  const Vec2 outside = frame.to_city({local.x + size.x + margin, local.y, 0}).xy();
+  store_.commands.add(person, agentlib::SetStep{{.spot = outside, .is_awaited = true}});
+  plan.wait = Wait::walk_out;
   plans_.schedule(id, never, {});
   return true;
 }
@@ -232,15 +228,14 @@ void ScriptRunner::finish(ObjectPlanId id) {
 void ScriptRunner::on_object_changed(ObjectId id) {
   for (const ObjectPlanId each : plans_.of_object(id)) {
     ObjectPlan& plan = plans_[each];
-    if (plan.wait != ObjectPlan::Wait::condition || !plan.wait_condition.holds(store_[id].values))
-      continue;
-    plan.wait = ObjectPlan::Wait::time;
+    if (plan.wait != Wait::condition || !plan.wait_condition.holds(store_[id].values)) continue;
+    plan.wait = Wait::time;
     plans_.schedule(each, store_.now() + 1, true);
   }
   if (!store_.kind_of(id).slots) return;
   if (slot_count(store_[id], store_.kind_of(id)) == 0) {
     for (const ObjectPlanId each : std::vector(plans_.of_object(id))) {
-      if (plans_[each].wait == ObjectPlan::Wait::slot && !plans_[each].user->is_passing)
+      if (plans_[each].wait == Wait::slot && !plans_[each].user->is_passing)
         plans_.fail(each, "it has no slots left");
     }
   }

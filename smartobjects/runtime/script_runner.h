@@ -54,4 +54,8 @@ class ScriptRunner {
   ObjectPlans plans_{store_};
 };
 
+/// Runs a plan until it waits. Returns whether its function has returned. Throws ScriptError.
+bool resume_script(ObjectPlanId id, ObjectPlans& plans, ObjectStore& store, Wiring& wiring,
+                   script::Sandbox& sandbox);
+
 }  // namespace throng::smartobjects

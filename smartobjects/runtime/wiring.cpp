@@ -8,14 +8,6 @@ constexpr std::size_t max_in_flight = 100'000;
 /// In bytes, as measured by Value::byte_size.
 constexpr std::size_t max_message_bytes = 4096;
 
-bool is_consumed_by_rule(const Kind& kind, std::uint32_t port) {
-  return std::ranges::any_of(kind.rules, [&](const WiringRule& rule) {
-    return std::ranges::any_of(rule.tests, [&](const PortTest& test) {
-      return test.port == port && test.consumes_message();
-    });
-  });
-}
-
 /// Executes one action of the rule that an object is firing.
 class ActionRunner {
  public:
@@ -33,7 +25,9 @@ class ActionRunner {
       case state: object_.values[state_field] = kind_.fields[state_field].validate(operand_); break;
       case copy: copy_self(); break;
       case destroy: outcome_.destroyed.push_back(id_); return max_run_ticks;
-      case move: return action_.index ? move_part() : move_self();
+      case move:
+        if (!action_.index) return move_self();
+        return translate_to(is_home() ? Vector3{} : parse_vector(operand_, 2));
       case rotate: apply_rotation(); break;
       case scale:
         animate_channel(Channel::Kind::scale,
@@ -93,15 +87,11 @@ class ActionRunner {
     }
   }
 
-  static Vector3 require_in_city(Vector3 point) {
-    if (!is_in_range(point.xy())) throw InputError("that is outside the city");
-    return point;
-  }
-
   void copy_self() {
+    const Vec2 point = transform_of(object_)(parse_vector(operand_, 2)).xy();
+    if (!is_in_range(point)) throw InputError("that is outside the city");
     Object copy{.kind = object_.kind,
-                .position = {require_in_city(transform_of(object_)(parse_vector(operand_, 2))).xy(),
-                             object_.position.level},
+                .position = {point, object_.position.level},
                 .heading = object_.heading,
                 .values = object_.values,
                 .wires = object_.wires};
@@ -130,8 +120,6 @@ class ActionRunner {
   }
 
   bool is_home() const { return fold(operand_.to_string()) == "home"; }
-
-  Tick move_part() { return translate_to(is_home() ? Vector3{} : parse_vector(operand_, 2)); }
 
   // An object that moves at a given speed also turns to face its direction of travel.
   Tick move_self() {
@@ -258,12 +246,11 @@ Wiring::Outcome Wiring::cycle() {
   return outcome;
 }
 
-bool Wiring::fire(ObjectId id, WiringState& wiring_state) {
+bool Wiring::fire(ObjectId id, WiringState& state) {
   const std::vector<WiringRule>& rules = store_.kind_of(id).rules;
   const auto passes = [&](const PortTest& test) {
-    const auto queue = wiring_state.waiting.find(test.port);
-    return test.passes(queue == wiring_state.waiting.end() ? nullptr
-                                                           : &queue->second.front().value);
+    const auto queue = state.waiting.find(test.port);
+    return test.passes(queue == state.waiting.end() ? nullptr : &queue->second.front().value);
   };
   const auto rule = std::ranges::find_if(rules, [&](const WiringRule& any) {
     return any.condition.holds(store_[id].values) && std::ranges::all_of(any.tests, passes);
@@ -271,14 +258,14 @@ bool Wiring::fire(ObjectId id, WiringState& wiring_state) {
   if (rule == rules.end()) return false;
   for (const PortTest& test : rule->tests) {
     if (!test.consumes_message()) continue;
-    std::deque<PortMessage>& queue = wiring_state.waiting.at(test.port);
-    wiring_state.last_consumed[test.port] = std::move(queue.front().value);
-    if (queue.front().sender) wiring_state.last_sender = queue.front().sender;
+    std::deque<PortMessage>& queue = state.waiting.at(test.port);
+    state.last_consumed[test.port] = std::move(queue.front().value);
+    if (queue.front().sender) state.last_sender = queue.front().sender;
     queue.pop_front();
-    if (queue.empty()) wiring_state.waiting.erase(test.port);
+    if (queue.empty()) state.waiting.erase(test.port);
   }
-  wiring_state.rule = rule - rules.begin();
-  wiring_state.actions_started = 0;
+  state.rule = rule - rules.begin();
+  state.actions_started = 0;
   store_.report("fired", store_[id].name, rule->name);
   return true;
 }
@@ -286,33 +273,37 @@ bool Wiring::fire(ObjectId id, WiringState& wiring_state) {
 void Wiring::run_rules(ObjectId id, Outcome& outcome) {
   const Tick now = store_.now();
   const std::vector<WiringRule>& rules = store_.kind_of(id).rules;
-  WiringState& wiring_state = states_[id];
-  if (now < wiring_state.busy_until) return;
-  if (wiring_state.rule && wiring_state.actions_started == rules[*wiring_state.rule].actions.size())
-    wiring_state.rule.reset();
-  if (!wiring_state.rule && !fire(id, wiring_state)) return;
+  WiringState& state = states_[id];
+  if (now < state.busy_until) return;
+  if (state.rule && state.actions_started == rules[*state.rule].actions.size()) state.rule.reset();
+  if (!state.rule && !fire(id, state)) return;
   store_.edit(id);
-  const std::vector<WiringAction>& actions = rules[*wiring_state.rule].actions;
+  const std::vector<WiringAction>& actions = rules[*state.rule].actions;
   Tick ticks = 0;
-  while (ticks == 0 && wiring_state.actions_started < actions.size()) {
-    const WiringAction& action = actions[wiring_state.actions_started++];
+  while (ticks == 0 && state.actions_started < actions.size()) {
+    const WiringAction& action = actions[state.actions_started++];
     try {
       ticks = ActionRunner(action, id, store_, *this, outcome).perform();
     } catch (const InputError& error) {
-      wiring_state.rule.reset();
+      state.rule.reset();
       outcome.failures.emplace_back(id, fmt::format("{}: {}", action.source, error.what()));
       return;
     }
   }
-  wiring_state.busy_until = now + std::max<Tick>(ticks, 1);
-  due_objects_.emplace(wiring_state.busy_until, id);
+  state.busy_until = now + std::max<Tick>(ticks, 1);
+  due_objects_.emplace(state.busy_until, id);
 }
 
 void Wiring::deliver(PortMessage message, Outcome& outcome) {
   const ObjectId id = message.receiver;
   if (!store_[id].is_working()) return;
   const Kind& kind = store_.kind_of(id);
-  if (!is_consumed_by_rule(kind, message.receiver_port))
+  const auto consumes = [&](const WiringRule& rule) {
+    return std::ranges::any_of(rule.tests, [&](const PortTest& test) {
+      return test.port == message.receiver_port && test.consumes_message();
+    });
+  };
+  if (std::ranges::none_of(kind.rules, consumes))
     return outcome.unread.push_back(std::move(message));
   std::deque<PortMessage>& queue = states_[id].waiting[message.receiver_port];
   if (queue.size() == max_port_queue) {

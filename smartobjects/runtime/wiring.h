@@ -77,7 +77,7 @@ class Wiring {
 
  private:
   void run_rules(ObjectId id, Outcome& outcome);
-  bool fire(ObjectId id, WiringState& wiring_state);
+  bool fire(ObjectId id, WiringState& state);
   void deliver(PortMessage message, Outcome& outcome);
 
   ObjectStore& store_;

@@ -187,12 +187,11 @@ void add_ports_and_wires(const ObjectStore& store, ObjectId id, Fixtures::Object
   }
 }
 
-}  // namespace
-
-std::vector<std::pair<KindId, Value>> Appearance::message_models() const {
+/// Lists each (kind, message) that has parts. The fixtures' models begin with these, in order.
+std::vector<std::pair<KindId, Value>> message_models(const ObjectStore& store) {
   std::vector<std::pair<KindId, Value>> models;
-  for (const KindId id : store_.kinds.ids()) {
-    for (const Part& part : store_.kinds[id].parts) {
+  for (const KindId id : store.kinds.ids()) {
+    for (const Part& part : store.kinds[id].parts) {
       const std::pair entry{id, part.message};
       if (!part.message.is_nil() && std::ranges::count(models, entry) == 0) models.push_back(entry);
     }
@@ -200,10 +199,31 @@ std::vector<std::pair<KindId, Value>> Appearance::message_models() const {
   return models;
 }
 
+std::optional<Frame::MovedObject> difference_of(const Object& object, const Kind& kind, Tick now) {
+  const Object rest = at_rest(object, kind);
+  Frame::MovedObject moved;
+  if (const Transform transform = transform_of(object, now); transform != transform_of(rest))
+    set_transform(transform, {1, 1, 1}, *moved.mutable_transform());
+  if (!object.is_drawn_elsewhere) {
+    const std::vector<DrawnPart> rest_parts = drawn_parts_of(rest, kind, 0);
+    const std::vector<DrawnPart> current_parts = drawn_parts_of(object, kind, now);
+    for (std::uint32_t index = 0; index < current_parts.size(); ++index) {
+      if (current_parts[index] == rest_parts[index]) continue;
+      moved.add_changed(index);
+      set_state(current_parts[index], object, kind, *moved.add_parts());
+    }
+  }
+  const bool is_at_rest =
+      moved.ByteSizeLong() == 0 && object.values[state_field] == rest.values[state_field];
+  return is_at_rest ? std::nullopt : std::optional(std::move(moved));
+}
+
+}  // namespace
+
 Fixtures Appearance::fixtures() const {
   Fixtures fixtures;
   add_kinds(store_, fixtures);
-  for (const auto& [id, message] : message_models()) {
+  for (const auto& [id, message] : message_models(store_)) {
     const Kind& kind = store_.kinds[id];
     *fixtures.add_models() =
         model_of({.values = kind.initial_values(), .floors = {{}}}, kind, message);
@@ -234,39 +254,18 @@ Fixtures Appearance::fixtures() const {
   return fixtures;
 }
 
-std::optional<Frame::MovedObject> Appearance::difference_of(ObjectId id) const {
-  const Object& object = store_[id];
-  const Kind& kind = store_.kind_of(id);
-  const Object rest = at_rest(object, kind);
-  Frame::MovedObject moved;
-  if (const Transform transform = transform_of(object, store_.now());
-      transform != transform_of(rest))
-    set_transform(transform, {1, 1, 1}, *moved.mutable_transform());
-  if (!object.is_drawn_elsewhere) {
-    const std::vector<DrawnPart> rest_parts = drawn_parts_of(rest, kind, 0);
-    const std::vector<DrawnPart> current_parts = drawn_parts_of(object, kind, store_.now());
-    for (std::uint32_t index = 0; index < current_parts.size(); ++index) {
-      if (current_parts[index] == rest_parts[index]) continue;
-      moved.add_changed(index);
-      set_state(current_parts[index], object, kind, *moved.add_parts());
-    }
-  }
-  const bool is_at_rest =
-      moved.ByteSizeLong() == 0 && object.values[state_field] == rest.values[state_field];
-  return is_at_rest ? std::nullopt : std::optional(std::move(moved));
-}
-
 void Appearance::add_object(ObjectId id, Frame& frame) const {
   constexpr Tick sound_report_ticks = 2 * ticks_per_second;
   const Object& object = store_[id];
+  const Kind& kind = store_.kind_of(id);
   const Tick now = store_.now();
   const bool is_moving = std::ranges::any_of(
       object.animations, [&](const auto& entry) { return entry.second.end() > now; });
   std::string state =
-      is_moving ? ""
-                : to_bytes(std::tie(store_.kind_of(id).hash, object.values, object.animations));
+      is_moving ? "" : to_bytes(std::tie(kind.hash, object.values, object.animations));
   CachedDiff& cached = diff_cache_[id];
-  if (is_moving || state != cached.state) cached = {std::move(state), difference_of(id)};
+  if (is_moving || state != cached.state)
+    cached = {std::move(state), difference_of(object, kind, now)};
 
   const WiringState* wiring_state = objects_.wiring().state_of(id);
   const bool is_firing = wiring_state != nullptr && wiring_state->rule;
@@ -283,8 +282,7 @@ void Appearance::add_object(ObjectId id, Frame& frame) const {
   Frame::Sound& sound = *frame.add_sounds();
   sound.set_object(id.value);
   sound.set_tick(object.sound.at);
-  const WiringAction& action =
-      store_.kind_of(id).rules.at(object.sound.rule).actions.at(object.sound.action);
+  const WiringAction& action = kind.rules.at(object.sound.rule).actions.at(object.sound.action);
   sound.set_file(action.name);
   if (action.name.empty()) sound.set_hertz(static_cast<float>(*action.operand.constant.number()));
   sound.set_seconds(static_cast<float>(seconds_of(std::max<Tick>(action.ticks, 2))));
@@ -294,7 +292,7 @@ void Appearance::add_messages(Frame& frame, const Box& region) const {
   constexpr int max_shown = 2000;
   const Wiring& wiring = objects_.wiring();
   if (wiring.in_flight().empty() && wiring.states().empty()) return;
-  const std::vector<std::pair<KindId, Value>> models = message_models();
+  const std::vector<std::pair<KindId, Value>> models = message_models(store_);
   const auto add = [&](const PortMessage& message, Tick arrives_at) {
     const auto is_in_view = [&](ObjectId id) {
       return id && region.contains(store_[id].position.point);
@@ -324,8 +322,7 @@ void Appearance::add_messages(Frame& frame, const Box& region) const {
   }
   for (const auto& [id, wiring_state] : wiring.states()) {
     for (const auto& [port, queue] : wiring_state.waiting) {
-      std::ranges::for_each(queue,
-                            [&](const PortMessage& message) { add(message, message.sent_at); });
+      std::ranges::for_each(queue, [&](const PortMessage& any) { add(any, any.sent_at); });
     }
   }
 }

@@ -23,9 +23,6 @@ class Appearance {
     std::optional<proto::Frame::MovedObject> difference;
   };
 
-  /// Lists each (kind, message) that has parts. The fixtures' models begin with these, in order.
-  std::vector<std::pair<KindId, Value>> message_models() const;
-  std::optional<proto::Frame::MovedObject> difference_of(ObjectId id) const;
   void add_object(ObjectId id, proto::Frame& frame) const;
   void add_messages(proto::Frame& frame, const Box& region) const;
 

@@ -1,7 +1,6 @@
 #include "smartobjects/system/commands.h"
 
 #include "smartobjects/kinds/datum.h"
-#include "smartobjects/runtime/building_queries.h"
 
 namespace throng::smartobjects {
 namespace {
@@ -39,6 +38,40 @@ ObjectCommand placement_command(const Building::Fitting& fitting, const Object& 
   return command;
 }
 
+/// Throws InputError unless the whole outline is walkable and overlaps no other building.
+void require_valid_site(const Object& building, const ObjectStore& store) {
+  constexpr float sample_spacing = 1;
+  const Kind& kind = store.kinds[building.kind];
+  const Shape outline = outline_of(building, kind);
+  const Ring& corners = outline.rings.front();
+  const city::City& city = store.atlas.city();
+  const Vec2 across = corners[3] - corners[0];
+  for_each_sample({corners[0], corners[1]}, sample_spacing, [&](Vec2 edge) {
+    for_each_sample({edge, edge + across}, sample_spacing, [&](Vec2 point) {
+      if (city.is_walkable({point, building.position.level})) return;
+      const Vec2 size = kind.building->floor_plan.extent.size();
+      throw InputError(
+          "a {} needs {:g} by {:g} m of walkable ground, and there is none at {:.0f}, {:.0f}",
+          underscores_to_spaces(kind.name), size.x, size.y, city.origin.x + point.x,
+          city.origin.y + point.y);
+    });
+  });
+
+  const city::Patch ground{building.position.level, outline};
+  for (const KindId kind_id : store.kinds.ids()) {
+    if (!store.kinds[kind_id].building) continue;
+    for (const auto& [x, id] : store.of_kind(kind_id)) {
+      const Object& other = store[id];
+      const Shape other_outline = outline_of(other, store.kinds[kind_id]);
+      bool overlaps = other.position.level == ground.level && other_outline.contains(corners[0]);
+      other_outline.for_each_edge([&](const Segment& edge) {
+        overlaps = overlaps || ground.is_near(edge, other.position.level, 0);
+      });
+      if (overlaps) throw InputError("it would overlap {}", other.name);
+    }
+  }
+}
+
 const PendingObjects no_pending;
 
 class CommandReader {
@@ -68,31 +101,33 @@ class CommandReader {
 
   Object new_object() const {
     constexpr std::size_t max_name_length = 200;
-    const ObjectCommand::Placing& placing = command_.place();
-    const KindId id = store_.kind_named(placing.kind());
+    const KindId id = store_.kind_named(placing_.kind());
     const Kind& kind = store_.kinds[id];
     if (command_.object().size() > max_name_length)
       throw InputError("an object's name can be at most {} bytes long", max_name_length);
     if (store_.find(command_.object()))
       throw InputError("there is an object named {} already", command_.object());
-    if (!(std::abs(placing.heading()) <= 360))
+    if (!(std::abs(placing_.heading()) <= 360))
       throw InputError("the heading must be from -360 to 360");
-    Object object = placing.in_entrance() ? door_for(entrance(kind), id, store_)
-                                          : Object{.kind = id,
-                                                   .position = position(),
-                                                   .heading = placing.heading(),
-                                                   .values = kind.initial_values()};
+    Object object = placing_.in_entrance() ? door_for(entrance(kind), id, store_)
+                                           : Object{.kind = id,
+                                                    .position = position(),
+                                                    .heading = placing_.heading(),
+                                                    .values = kind.initial_values()};
     object.name = trim(command_.object());
     if (kind.building) {
       check_building(object, *kind.building);
-    } else if (!placing.in_entrance() && !placing.at().has_point() && !kind.barrier) {
+    } else if (!placing_.in_entrance() && !placing_.at().has_point() && !kind.barrier) {
       move_clear_of_entrance(object);
     }
-    for (const proto::NamedDatum& setting : placing.settings()) {
+    for (const proto::NamedDatum& setting : placing_.settings()) {
       auto [field, value] = setting_of(kind, setting);
       object.values[field] = std::move(value);
     }
-    if (!kind.behaviours.empty() && !object.entrance) require_reachable(object, kind);
+    if (kind.behaviours.empty() || object.entrance) return object;
+    const Vec2 approach = kind.usage.approach.evaluate(object.values).xy();
+    if (!city_.is_walkable(object.position) && !city_.is_walkable(position_near(object, approach)))
+      throw InputError("nobody could get to it, since it is not on or facing walkable ground");
     return object;
   }
 
@@ -124,11 +159,6 @@ class CommandReader {
     return {from, to};
   }
 
-  Wire wire(const ObjectCommand::Wire& given) const {
-    const auto [from, to] = ports_of(given);
-    return {from, store_.object_named(given.to_object()), to};
-  }
-
  private:
   const Kind& kind_of(const std::string& name) const {
     if (const KindId kind = pending_.kind_of(name); kind && !store_.find(name))
@@ -154,7 +184,7 @@ class CommandReader {
   }
 
   PlaceId place() const {
-    const std::string& name = command_.place().at().place();
+    const std::string& name = placing_.at().place();
     if (name.empty()) throw InputError("an object needs a place or coordinates");
     const std::span<const PlaceId> found = store_.atlas.place_names().find(name);
     if (found.empty()) throw InputError("{}", store_.atlas.place_names().explain_not_found(name));
@@ -167,7 +197,7 @@ class CommandReader {
     if (kind.barrier_is_open.is_never_met())
       throw InputError("a {} never opens, and so cannot be a building's door",
                        underscores_to_spaces(kind.name));
-    const city::Place& building = store_.atlas.city().places[place()];
+    const city::Place& building = city_.places[place()];
     if (!building.access_points.front().entrance)
       throw InputError("{} has no door", building.label());
     return building.access_points.front().entrance;
@@ -175,16 +205,14 @@ class CommandReader {
 
   /// A building that is given a named place is put at the centre of that place.
   void check_building(Object& object, const Building& building) const {
-    if (command_.place().in_entrance()) throw InputError("a building is no door");
-    if (!command_.place().at().has_point())
-      object.position = store_.atlas.city().places[place()].position;
+    if (placing_.in_entrance()) throw InputError("a building is no door");
+    if (!placing_.at().has_point()) object.position = city_.places[place()].position;
     require_valid_site(object, store_);
     for (const Building::Fitting& fitting : building.fittings) {
       try {
         if (store_.kinds[store_.kind_named(fitting.kind)].building)
           throw InputError("a building cannot hold another");
-        const ObjectCommand placing =
-            placement_command(fitting, object, store_.atlas.city().origin);
+        const ObjectCommand placing = placement_command(fitting, object, city_.origin);
         CommandReader(store_, placing, pending_).check();
       } catch (const InputError& error) {
         throw InputError("{}: {}", fitting.source, error.what());
@@ -194,11 +222,10 @@ class CommandReader {
 
   /// Moves an object that is placed at a building along the wall, by default facing outwards.
   void move_clear_of_entrance(Object& object) const {
-    const city::City& city = store_.atlas.city();
-    const EntranceId id = city.places[place()].access_points.front().entrance;
+    const EntranceId id = city_.places[place()].access_points.front().entrance;
     if (!id) return;
     const Vec2 outwards = direction_of(door_for(id, object.kind, store_).heading);
-    if (!command_.place().has_heading()) object.heading = degrees_of(outwards);
+    if (!placing_.has_heading()) object.heading = degrees_of(outwards);
     for (const float aside : {4.0F, -4.0F, 2.5F, -2.5F}) {
       for (const float out : {0.0F, 1.0F, 2.0F, 4.0F}) {
         const Position there{object.position.point + left_of(outwards) * aside + outwards * out,
@@ -210,23 +237,17 @@ class CommandReader {
     }
   }
 
-  void require_reachable(const Object& object, const Kind& kind) const {
-    const city::City& city = store_.atlas.city();
-    const Vec2 approach = kind.usage.approach.evaluate(object.values).xy();
-    if (!city.is_walkable(object.position) && !city.is_walkable(position_near(object, approach)))
-      throw InputError("nobody could get to it, since it is not on or facing walkable ground");
-  }
-
   Position position() const {
-    const city::City& city = store_.atlas.city();
-    if (!command_.place().at().has_point()) return store_.atlas.meeting_point(place());
-    const proto::Spot::Coordinates& at = command_.place().at().point();
-    return city.position_at(at.x(), at.y(), at.level());
+    if (!placing_.at().has_point()) return store_.atlas.meeting_point(place());
+    const proto::Spot::Coordinates& at = placing_.at().point();
+    return city_.position_at(at.x(), at.y(), at.level());
   }
 
   const ObjectStore& store_;
   const ObjectCommand& command_;
   const PendingObjects& pending_;
+  const ObjectCommand::Placing& placing_ = command_.place();
+  const city::City& city_ = store_.atlas.city();
 };
 
 /// Asks CITY for the building's walls, places its fittings, and requests its inhabitants.
@@ -275,7 +296,9 @@ void apply_command(ObjectRuntime& runtime, const ObjectCommand& command, Pending
     auto [port, value] = reader.message();
     runtime.wiring.post({.value = std::move(value), .receiver = id, .receiver_port = port}, 0);
   } else {
-    const Wire wire = reader.wire(command.has_connect() ? command.connect() : command.disconnect());
+    const auto& given = command.has_connect() ? command.connect() : command.disconnect();
+    const auto [from, to] = reader.ports_of(given);
+    const Wire wire{from, store.object_named(given.to_object()), to};
     std::vector<Wire>& wires = store.edit(id).wires;
     if (std::erase(wires, wire) == 0 && command.has_disconnect())
       throw InputError("those ports are not connected");

@@ -1,6 +1,6 @@
-#include "smartobjects/system/kind_revision.h"
-
+// Migrates existing objects when their kinds are edited during a run.
 #include "proto/revisions.h"
+#include "smartobjects/system/commands.h"
 
 namespace throng::smartobjects {
 namespace {

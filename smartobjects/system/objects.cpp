@@ -15,11 +15,10 @@ void place_doors(ObjectRuntime& runtime) {
   for (const EntranceId id : city.entrances.ids()) {
     const city::Entrance& entrance = city.entrances[id];
     if (!entrance.shop && entrance.door_kind.empty()) continue;
-    const KindId kind = runtime.store.kind_named(entrance.door_kind.empty() ? "automatic_door"
-                                                                            : entrance.door_kind);
-    runtime.place(door_for(id, kind, runtime.store), entrance.shop
-                                                         ? city.places[entrance.shop].label()
-                                                         : city.solids[entrance.building].name);
+    const std::string kind = entrance.door_kind.empty() ? "automatic_door" : entrance.door_kind;
+    const std::string suffix =
+        entrance.shop ? city.places[entrance.shop].label() : city.solids[entrance.building].name;
+    runtime.place(door_for(id, runtime.store.kind_named(kind), runtime.store), suffix);
   }
 }
 
@@ -42,10 +41,9 @@ void place_props(ObjectRuntime& runtime) {
         const auto index = index_of(kind.fields, name);
         if (!index) continue;
         const Field& field = kind.fields[*index];
-        object.values[*index] =
-            field.validate(field.initial.boolean() != nullptr
-                               ? Value(number != 0)
-                               : Value(std::clamp(number, field.min_value, field.max_value)));
+        const Value clamped = std::clamp(number, field.min_value, field.max_value);
+        const bool is_flag = field.initial.boolean() != nullptr;
+        object.values[*index] = field.validate(is_flag ? Value(number != 0) : clamped);
       }
       runtime.place(std::move(object), city.is_authored ? "" : prop.name);
     } catch (const InputError& error) {
@@ -125,11 +123,7 @@ void Objects::deliver(const agentlib::Message& message, const agentlib::Recipien
     const auto port = ports.empty() ? std::nullopt : index_of(ports, message.name);
     try {
       if (port && ports[*port].is_input) {
-        runtime_.wiring.post({.value = message.value,
-                              .sender = message.object,
-                              .receiver = id,
-                              .receiver_port = *port},
-                             0);
+        runtime_.wiring.post({message.value, 0, message.object, std::nullopt, id, *port}, 0);
       } else if (script_runner_.has_function(id, "on_message")) {
         script_runner_.call(id, "on_message",
                             {message.name, message.value,
@@ -201,8 +195,7 @@ std::optional<std::uint64_t> Objects::publish_changes() {
     script_runner_.on_object_changed(id);
     runtime_.wiring.mark_dirty(id);
     publish(id);
-    runtime_.shafts_dirty =
-        runtime_.shafts_dirty || (store_.kind_of(id).joins_floors && !store_[id].is_working());
+    if (store_.kind_of(id).joins_floors && !store_[id].is_working()) runtime_.shafts_dirty = true;
     const Object& object = store_[id];
     hash = hash_bytes(to_bytes(std::tie(hash, id, object.values, object.animations, object.uses)));
   }
@@ -252,14 +245,13 @@ void Objects::publish_signal(ObjectId id, std::span<const agentlib::Zone> zones,
       std::ranges::find(zones, agentlib::Zone::Kind::barrier, &agentlib::Zone::kind);
   if (barrier == zones.end() || !store_[id].is_working()) return;
   const Value& shown = store_[id].values[*field];
+  const Aspect otherwise = shown == Value("amber") ? Aspect::amber : Aspect::stop;
   // The barrier is a metre wider than the painted crossing on each side.
   signal = {{barrier->centre.point,
              barrier->axis,
              {barrier->half_size.x, std::max(barrier->half_size.y - 1, 0.5F)}},
             barrier->centre.level,
-            shown == Value("go")      ? Aspect::go
-            : shown == Value("amber") ? Aspect::amber
-                                      : Aspect::stop,
+            shown == Value("go") ? Aspect::go : otherwise,
             !is_shut};
 }
 

@@ -4,7 +4,6 @@
 #include "smartobjects/repository/object_repository.h"
 #include "smartobjects/repository/vehicle_objects.h"
 #include "smartobjects/system/commands.h"
-#include "smartobjects/system/kind_revision.h"
 
 namespace throng::smartobjects {
 
@@ -42,9 +41,6 @@ class Objects {
   const PendingObjects& pending() const { return pending_; }
   const ObjectPlans& plans() const { return script_runner_.plans(); }
   const Wiring& wiring() const { return runtime_.wiring; }
-
-  /// Returns the message that makes CITY add the building.
-  proto::Building describe_building(ObjectId id) const { return building_message(store_, id); }
 
   /// Checks the objects, wires, animations, plans, slots and queues. Call it between ticks.
   void validate() const;

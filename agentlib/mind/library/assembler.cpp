@@ -1,5 +1,4 @@
-#include "agentlib/mind/library/assembler.h"
-
+#include "agentlib/mind/library/blueprint.h"
 #include "base/name_lookup.h"
 #include "base/text.h"
 
@@ -8,7 +7,7 @@ namespace {
 
 constexpr float schedule_loudness = 0.25F;
 /// The loudness of a behaviour that a blueprint lists directly.
-constexpr float listed_behaviour_loudness = 0.3F;
+constexpr float listed_loudness = 0.3F;
 
 auto with_source_location(const Reference& reference, auto&& find) {
   try {
@@ -81,8 +80,7 @@ class Assembler {
     std::ranges::for_each(spec.demons, [&](const Reference& any) { add_demon(any); });
     for (const Reference& listed : spec.behaviours) {
       const Index behaviour = add_behaviour(listed);
-      add_implicit_demon(blueprint_.behaviours[behaviour].name, behaviour,
-                         listed_behaviour_loudness);
+      add_implicit_demon(blueprint_.behaviours[behaviour].name, behaviour, listed_loudness);
     }
     std::ranges::for_each(spec.overrides, [&](const auto& any) { override_attribute(any); });
     for (const auto& [name, value] : spec.variables) {
@@ -99,10 +97,9 @@ class Assembler {
   void override_attribute(const BlueprintSpec::Override& given) {
     AttributeKind& kind = blueprint_.attributes[add_attribute(given.attribute)];
     for (const std::optional<float>& number : {given.value, given.optimum}) {
-      if (number && kind.clamp_to_range(*number) != *number) {
-        throw InputError("{}: {} must be from {:g} to {:g}, not {:g}", given.attribute.source,
-                         kind.name, kind.least, kind.most, *number);
-      }
+      if (!number || kind.clamp_to_range(*number) == *number) continue;
+      throw InputError("{}: {} must be from {:g} to {:g}, not {:g}", given.attribute.source,
+                       kind.name, kind.least, kind.most, *number);
     }
     // A value that is given without a spread is meant exactly.
     kind.spread = given.spread.value_or(given.value ? 0 : kind.spread);
@@ -128,9 +125,8 @@ class Assembler {
 
   Blueprint::Variable& add_variable(const std::string& name, const Value& initial) {
     const auto found = std::ranges::find(blueprint_.variables, name, &Blueprint::Variable::name);
-    return found != blueprint_.variables.end()
-               ? *found
-               : blueprint_.variables.emplace_back(Blueprint::Variable{name, initial});
+    if (found != blueprint_.variables.end()) return *found;
+    return blueprint_.variables.emplace_back(Blueprint::Variable{name, initial});
   }
 
   void resolve(Reference& reference, Index (Assembler::*add)(const Reference&)) {
@@ -175,11 +171,10 @@ class Assembler {
   }
 
   Index add_generator(const Reference& reference) {
-    return add_part(reference, parts_.generators, blueprint_.generators, "signal's generator",
-                    [&](Generator& generator) {
-                      if (generator.attribute)
-                        generator.attribute.index = attribute_in_library(generator.attribute);
-                    });
+    const std::string_view sort = "signal's generator";
+    return add_part(reference, parts_.generators, blueprint_.generators, sort, [&](Generator& own) {
+      if (own.attribute) own.attribute.index = attribute_in_library(own.attribute);
+    });
   }
 
   Index add_behaviour(const Reference& reference) {
@@ -202,29 +197,27 @@ class Assembler {
     return index;
   }
 
-  Index add_process(const Reference& reference) {
-    return add_part(reference, parts_.processes, blueprint_.processes, "process",
-                    [&](Process& part) {
-                      for (Process::Effect& effect : part.effects) {
-                        resolve(effect.signal, &Assembler::add_generator);
-                        resolve(effect.attribute, &Assembler::add_attribute);
-                        resolve(effect.factor, &Assembler::add_attribute);
-                      }
-                      for (Process::Trigger& trigger : part.triggers) {
-                        resolve(trigger.behaviour, &Assembler::add_urge);
-                        resolve(trigger.signal, &Assembler::add_generator);
-                        for (auto& [attribute, change] : trigger.expects) {
-                          resolve(attribute, &Assembler::add_attribute);
-                        }
-                      }
-                      for (Reference& signal : part.handled) {
-                        resolve(signal, &Assembler::add_generator);
-                      }
-                      for (const std::string& text : part.string_literals) {
-                        if (std::ranges::count(parts_.behaviours, text, &Part::name) > 0)
-                          add_urge({text});
-                      }
-                    });
+  Index add_process(const Reference& name) {
+    return add_part(name, parts_.processes, blueprint_.processes, "process", [&](Process& part) {
+      for (Process::Effect& effect : part.effects) {
+        resolve(effect.signal, &Assembler::add_generator);
+        resolve(effect.attribute, &Assembler::add_attribute);
+        resolve(effect.factor, &Assembler::add_attribute);
+      }
+      for (Process::Trigger& trigger : part.triggers) {
+        resolve(trigger.behaviour, &Assembler::add_urge);
+        resolve(trigger.signal, &Assembler::add_generator);
+        for (auto& [attribute, change] : trigger.expects) {
+          resolve(attribute, &Assembler::add_attribute);
+        }
+      }
+      for (Reference& signal : part.handled) {
+        resolve(signal, &Assembler::add_generator);
+      }
+      for (const std::string& text : part.string_literals) {
+        if (std::ranges::count(parts_.behaviours, text, &Part::name) > 0) add_urge({text});
+      }
+    });
   }
 
   Index add_demon(const Reference& reference) {

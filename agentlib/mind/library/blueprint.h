@@ -45,4 +45,7 @@ std::optional<Index> find_attribute(std::span<const AttributeKind> attributes,
 /// Throws InputError, with a suggestion, if no attribute matches.
 Index require_attribute(std::span<const AttributeKind> attributes, std::string_view name);
 
+/// Builds each blueprint from the parts that it lists and all that those need. Throws InputError.
+Table<BlueprintId, Blueprint> assemble_blueprints(const Parts& parts);
+
 }  // namespace throng::mind

@@ -1,6 +1,5 @@
 #include "agentlib/mind/library/library.h"
 
-#include "agentlib/mind/library/assembler.h"
 #include "agentlib/mind/library/part_reader.h"
 #include "agentlib/mind/library/script_names.h"
 #include "base/name_lookup.h"
@@ -11,25 +10,6 @@ namespace {
 
 constexpr std::array<std::string_view, 6> sorts_of_part{"domain",    "generator", "process",
                                                         "behaviour", "demon",     "blueprint"};
-
-template <class PartType>
-void add_or_replace_part(PartType part, std::vector<PartType>& parts) {
-  const auto earlier = index_of(parts, part.name);
-  (earlier ? parts[*earlier] : parts.emplace_back()) = std::move(part);
-}
-
-void read_part(const PartReader& reader, const std::string& sort, Parts& parts) {
-  if (sort == "domain") add_or_replace_part(reader.domain(), parts.domains);
-  if (sort == "generator") add_or_replace_part(reader.generator(), parts.generators);
-  if (sort == "process") add_or_replace_part(reader.process(), parts.processes);
-  if (sort == "behaviour") add_or_replace_part(reader.behaviour(), parts.behaviours);
-  if (sort == "demon") add_or_replace_part(reader.demon(), parts.demons);
-  if (sort != "blueprint") return;
-  BlueprintSpec spec = reader.blueprint_spec();
-  if (const auto earlier = index_of(parts.blueprint_specs, spec.name))
-    spec.replaced = std::make_shared<const BlueprintSpec>(parts.blueprint_specs[*earlier]);
-  add_or_replace_part(std::move(spec), parts.blueprint_specs);
-}
 
 std::string read_part_file(const Path& path) {
   constexpr std::uint64_t max_bytes = 1 << 20;

@@ -1,8 +1,6 @@
 #include "agentlib/mind/library/part_reader.h"
 
-#include "agentlib/mind/library/preferences.h"
 #include "agentlib/mind/library/script_names.h"
-#include "agentlib/script/conversions.h"
 #include "base/bytes.h"
 #include "base/name_lookup.h"
 
@@ -124,10 +122,7 @@ Demon::Choice choice_in(const TomlValue& value) {
 
 BlueprintSpec::Override override_in(const std::string& name, const TomlValue& value) {
   BlueprintSpec::Override read{{name, value.source()}};
-  if (!value.is_table()) {
-    read.value = value.number(-max_number, max_number);
-    return read;
-  }
+  if (!value.is_table()) return {read.attribute, value.number(-max_number, max_number)};
   const TomlTable table(value, {"value", "optimum", "tolerance", "weight", "spread"});
   for (const auto& [key, aspect, min_value] : {std::tuple{"value", &read.value, -max_number},
                                                {"optimum", &read.optimum, -max_number},
@@ -139,23 +134,22 @@ BlueprintSpec::Override override_in(const std::string& name, const TomlValue& va
   return read;
 }
 
-}  // namespace
-
-TomlTable PartReader::open(Part& part, const char* what, std::vector<std::string_view> keys) const {
-  if (document_.empty()) throw InputError("{}: the file is empty", path_.string());
+/// Reads the keys that all parts share, and returns the table for reading the rest.
+TomlTable open_part(const PartFile& file, Part& part, const char* what,
+                    std::vector<std::string_view> keys) {
+  if (file.document.empty()) throw InputError("{}: the file is empty", file.path.string());
   keys.emplace_back("description");
-  TomlTable root({document_, what}, keys);
-  part.name = path_.stem().stem().string();
-  part.file = path_.string();
+  TomlTable root({file.document, what}, keys);
+  part.name = file.path.stem().stem().string();
+  part.file = file.path.string();
   part.description = text_at(root, "description");
   if (const auto script = root.find("script")) {
-    const Path file = script_path(path_, *script);
-    const std::string text =
-        decode_text(script->with_location([&] { return load_(file); }), file.string());
-    part.script_file = file.string();
-    part.script = sandbox_.compile(part.script_file, text);
+    part.script_file = script_path(file.path, *script).string();
+    const std::string bytes = script->with_location([&] { return file.load(part.script_file); });
+    const std::string text = decode_text(bytes, part.script_file);
+    part.script = file.sandbox.compile(part.script_file, text);
     part.script_hash = hash_bytes(text);
-    part.functions = sandbox_.functions_of(part.script);
+    part.functions = file.sandbox.functions_of(part.script);
     part.string_literals = string_literals_in(text);
   }
   const auto variables = root.find("variables");
@@ -169,9 +163,9 @@ TomlTable PartReader::open(Part& part, const char* what, std::vector<std::string
   return root;
 }
 
-Domain PartReader::domain() const {
+Domain read_domain(const PartFile& file) {
   Domain domain;
-  const TomlTable root = open(domain, "the domain", {"attribute"});
+  const TomlTable root = open_part(file, domain, "the domain", {"attribute"});
   for (const TomlValue& value : root.all("attribute")) {
     AttributeKind kind = attribute_in(value, domain.name);
     if (index_of(domain.attributes, kind.name))
@@ -181,12 +175,12 @@ Domain PartReader::domain() const {
   return domain;
 }
 
-Generator PartReader::generator() const {
+Generator read_generator(const PartFile& file) {
   using Sense = Generator::Sense;
   Generator read;
   const TomlTable root =
-      open(read, "the generator",
-           {"senses", "range", "what", "attribute", "most", "script", "variables"});
+      open_part(file, read, "the generator",
+                {"senses", "range", "what", "attribute", "most", "script", "variables"});
   read.sense = static_cast<Sense>(
       root.require("senses").one_of({"time", "people", "objects", "events", "messages"}));
   const bool has_range = read.sense == Sense::people || read.sense == Sense::objects;
@@ -202,23 +196,23 @@ Generator PartReader::generator() const {
   return read;
 }
 
-Process PartReader::process() const {
+Process read_process(const PartFile& file) {
   Process read;
-  const TomlTable root = open(read, "the process", {"on", "start", "script", "variables"});
+  const TomlTable root =
+      open_part(file, read, "the process", {"on", "start", "script", "variables"});
   std::ranges::transform(root.all("on"), std::back_inserter(read.effects), effect_in);
   std::ranges::transform(root.all("start"), std::back_inserter(read.triggers), trigger_in);
   require_called(read.functions, {"on_tick"}, true, root);
-  for (const std::string& function : read.functions) {
-    read.handled.push_back(
-        {function.substr(handler_prefix.size()), root.require("script").source()});
+  for (const std::string& name : read.functions) {
+    read.handled.push_back({name.substr(handler_prefix.size()), root.require("script").source()});
   }
   return read;
 }
 
-std::vector<State> PartReader::states_of(const Part& part, const TomlValue& script) const {
+std::vector<State> states_of(const PartFile& file, const Part& part, const TomlValue& script) {
   std::vector<State> states{{.functions = part.functions}};
   std::vector<std::string> parents{""};
-  for (const auto& [name, members] : *sandbox_.tables_of(part.script).entries()) {
+  for (const auto& [name, members] : *file.sandbox.tables_of(part.script).entries()) {
     State state{name.to_string(), 0};
     for (const auto& [key, member] : *members.entries()) {
       if (member.boolean() != nullptr) state.functions.insert(key.to_string());
@@ -244,10 +238,11 @@ std::vector<State> PartReader::states_of(const Part& part, const TomlValue& scri
   return states;
 }
 
-Behaviour PartReader::behaviour() const {
+Behaviour read_behaviour(const PartFile& file) {
   Behaviour read;
-  const TomlTable root = open(read, "the behaviour",
-                              {"prefers", "needs", "makes_do", "thought", "script", "variables"});
+  const TomlTable root =
+      open_part(file, read, "the behaviour",
+                {"prefers", "needs", "makes_do", "thought", "script", "variables"});
   if (const auto prefers = root.find("prefers")) {
     const Value table = script::value_from_toml(*prefers);
     read.prefers = prefers->with_location([&] { return preferences_in(table); });
@@ -257,16 +252,15 @@ Behaviour PartReader::behaviour() const {
   read.thought = text_at(root, "thought");
   if (!read.script) return read;
 
-  std::vector<State> states = states_of(read, root.require("script"));
+  std::vector<State> states = states_of(file, read, root.require("script"));
   for (const State& state : states) {
     std::vector<std::string_view> called{"run", "check", "enter", "leave"};
     if (state.name.empty()) called.emplace_back("prefer");
     require_called(state.functions, called, true, root);
   }
+  const auto is_empty = [](const State& state) { return state.functions.empty(); };
   const bool only_votes = read.functions.size() == 1 && read.functions.contains("prefer") &&
-                          std::ranges::all_of(std::span(states).subspan(1), [](const State& state) {
-                            return state.functions.empty();
-                          });
+                          std::all_of(states.begin() + 1, states.end(), is_empty);
   if (only_votes) return read;
   if (!read.functions.contains("run"))
     root.require("script").fail("needs a function run to begin with, or else only prefer");
@@ -274,12 +268,13 @@ Behaviour PartReader::behaviour() const {
   return read;
 }
 
-Demon PartReader::demon() const {
+Demon read_demon(const PartFile& file) {
   using Kind = Demon::Kind;
   Demon read;
-  const TomlTable root = open(read, "the demon",
-                              {"kind", "loudness", "attribute", "signal", "threshold", "maximum",
-                               "recovery", "limits", "behaviours", "script", "variables"});
+  const TomlTable root =
+      open_part(file, read, "the demon",
+                {"kind", "loudness", "attribute", "signal", "threshold", "maximum", "recovery",
+                 "limits", "behaviours", "script", "variables"});
   read.kind = static_cast<Kind>(root.require("kind").one_of({"proactive", "reactive", "stress"}));
   read.loudness = static_cast<float>(root.require("loudness").number(0, 1));
   read.attribute = reference_at(root, "attribute");
@@ -306,12 +301,12 @@ Demon PartReader::demon() const {
   return read;
 }
 
-BlueprintSpec PartReader::blueprint_spec() const {
+BlueprintSpec read_blueprint_spec(const PartFile& file) {
   BlueprintSpec read;
   const TomlTable root =
-      open(read, "the blueprint",
-           {"like", "domains", "generators", "processes", "behaviours", "demons", "attributes",
-            "think_every", "priority", "goods", "schedule", "variables"});
+      open_part(file, read, "the blueprint",
+                {"like", "domains", "generators", "processes", "behaviours", "demons", "attributes",
+                 "think_every", "priority", "goods", "schedule", "variables"});
   read.like = reference_at(root, "like");
   read.domains = references_at(root, "domains");
   read.generators = references_at(root, "generators");
@@ -336,6 +331,27 @@ BlueprintSpec PartReader::blueprint_spec() const {
   }
   read.schedule = agentlib::read_schedule(root.all("schedule"));
   return read;
+}
+
+template <class PartType>
+void add_or_replace_part(PartType part, std::vector<PartType>& parts) {
+  const auto earlier = index_of(parts, part.name);
+  (earlier ? parts[*earlier] : parts.emplace_back()) = std::move(part);
+}
+
+}  // namespace
+
+void read_part(const PartFile& file, const std::string& sort, Parts& parts) {
+  if (sort == "domain") add_or_replace_part(read_domain(file), parts.domains);
+  if (sort == "generator") add_or_replace_part(read_generator(file), parts.generators);
+  if (sort == "process") add_or_replace_part(read_process(file), parts.processes);
+  if (sort == "behaviour") add_or_replace_part(read_behaviour(file), parts.behaviours);
+  if (sort == "demon") add_or_replace_part(read_demon(file), parts.demons);
+  if (sort != "blueprint") return;
+  BlueprintSpec spec = read_blueprint_spec(file);
+  if (const auto earlier = index_of(parts.blueprint_specs, spec.name))
+    spec.replaced = std::make_shared<const BlueprintSpec>(parts.blueprint_specs[*earlier]);
+  add_or_replace_part(std::move(spec), parts.blueprint_specs);
 }
 
 }  // namespace throng::mind

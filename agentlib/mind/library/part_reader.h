@@ -10,34 +10,15 @@ inline Path script_path(const Path& part, const TomlValue& script) {
   return (part.parent_path() / script.text()).lexically_normal();
 }
 
-/// Reads one file as one sort of part. Every method throws InputError, with the file and line.
-class PartReader {
- public:
-  using Loader = std::function<const std::string&(const Path&)>;
-
-  /// Scripts are compiled into the sandbox.
-  PartReader(const Path& path, Loader load, script::Sandbox& sandbox)
-      : path_(path),
-        load_(std::move(load)),
-        sandbox_(sandbox),
-        document_(parse_toml(load_(path), path)) {}
-
-  Domain domain() const;
-  Generator generator() const;
-  Process process() const;
-  Behaviour behaviour() const;
-  Demon demon() const;
-  BlueprintSpec blueprint_spec() const;
-
- private:
-  /// Reads the keys that all parts share, and returns the table for reading the rest.
-  TomlTable open(Part& part, const char* what, std::vector<std::string_view> keys) const;
-  std::vector<State> states_of(const Part& part, const TomlValue& script) const;
-
-  Path path_;
-  Loader load_;
-  script::Sandbox& sandbox_;
-  toml::table document_;
+/// A part's file, and the sandbox into which its script is compiled.
+struct PartFile {
+  Path path;
+  std::function<const std::string&(const Path&)> load;
+  script::Sandbox& sandbox;
+  toml::table document = parse_toml(load(path), path);
 };
+
+/// Adds the part, or replaces one of the same name. Throws InputError, with the file and line.
+void read_part(const PartFile& file, const std::string& sort, Parts& parts);
 
 }  // namespace throng::mind

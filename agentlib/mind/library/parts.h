@@ -205,4 +205,20 @@ struct BlueprintSpec : Part {
   agentlib::Schedule schedule;
 };
 
+/// Parses a table with any of `speed`, `turn` and `look`, from a behaviour's file or its script.
+/// Throws InputError.
+agentlib::Preferences preferences_in(const Value& table);
+
+/// The parts that a run's files define.
+struct Parts {
+  std::vector<Domain> domains;
+  std::vector<Generator> generators;
+  std::vector<Process> processes;
+  std::vector<Behaviour> behaviours;
+  std::vector<Demon> demons;
+  std::vector<BlueprintSpec> blueprint_specs;
+  /// The attributes of all domains.
+  std::vector<AttributeKind> attributes;
+};
+
 }  // namespace throng::mind

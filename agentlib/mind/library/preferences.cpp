@@ -1,6 +1,4 @@
-#include "agentlib/mind/library/preferences.h"
-
-#include "agentlib/script/conversions.h"
+#include "agentlib/mind/library/parts.h"
 #include "base/error.h"
 #include "base/name_lookup.h"
 
@@ -9,7 +7,6 @@ namespace {
 
 using agentlib::DirectionPreference;
 using agentlib::PreferredValue;
-using script::Value;
 
 /// Returns the index of the given word among `words`. Throws InputError if it is not there.
 std::size_t choose_word(const Value& given, std::initializer_list<std::string_view> words,
