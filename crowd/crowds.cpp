@@ -17,14 +17,6 @@ constexpr Section membership_section{"membership"};
 /// Further route requests wait for a later tick, so that a large order cannot stall the run.
 constexpr std::size_t routes_per_tick = 300;
 
-agentlib::Clip clip_from(const proto::ClipSpec& spec) {
-  agentlib::Clip clip{spec.name(), spec.loops()};
-  for (const proto::ClipSpec::Key& key : spec.keys()) {
-    clip.keys.at(key.channel()).push_back({key.seconds(), {key.x(), key.y(), key.z()}});
-  }
-  return clip;
-}
-
 traffic::Demand demand_of(const proto::RunSpec& run) {
   traffic::Demand demand{run.cars(), run.bicycles(), !run.without_buses(),
                          {},         run.seed(),     run.start()};
@@ -44,8 +36,10 @@ void forward_events(auto events, Outbox& outbox) {
 Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
                agentlib::Population& population, agentlib::ObjectQueries& objects)
     : run_(run),
-      traffic_(demand_of(run), atlas, population.for_traffic(), population, objects.directory,
-               objects.traffic),
+      traffic_(
+          demand_of(run),
+          {atlas, population.for_traffic().view, population.for_traffic().commands,
+           population.for_traffic().mailboxes, population, objects.directory, objects.traffic}),
       context_{.atlas = atlas,
                .population = population,
                .walking = population,
@@ -64,8 +58,12 @@ Crowds::Crowds(const proto::RunSpec& run, const city::Atlas& atlas,
              mind_files_in(run)) {
   subscribe_to_mind_events();
   subscribe_to(run.heeded_events());
-  for (const proto::ClipSpec& clip : run.clips()) {
-    population.add_clip(clip_from(clip));
+  for (const proto::ClipSpec& spec : run.clips()) {
+    agentlib::Clip clip{spec.name(), spec.loops()};
+    for (const proto::ClipSpec::Key& key : spec.keys()) {
+      clip.keys.at(key.channel()).push_back({key.seconds(), {key.x(), key.y(), key.z()}});
+    }
+    population.add_clip(std::move(clip));
   }
   for (const auto& [name, weights] : city::stock_profiles()) {
     context_.profiles.insert(name);
@@ -101,9 +99,7 @@ void Crowds::execute(const proto::ReviseMinds& revision) {
 
 void Crowds::advance_plans(std::span<const agentlib::Notice> notices) {
   executor_.end_set_up();
-  for (const agentlib::Notice& notice : notices) {
-    executor_.handle_notice(notice);
-  }
+  std::ranges::for_each(notices, [&](const auto& notice) { executor_.handle_notice(notice); });
   membership_.admit_due_groups();
   executor_.fire_timers();
   while (std::cmp_less(orders_done_, run_.orders_size()) &&
@@ -135,12 +131,8 @@ void Crowds::handle_traffic_events() {
       incidents_.start({name, point, stop_event_radius});
     }
   }
-  for (const PartyId party : traffic_outbox.boarded) {
-    executor_.on_boarded(party);
-  }
-  for (const PartyId party : traffic_outbox.alighted) {
-    executor_.on_alighted(party);
-  }
+  std::ranges::for_each(traffic_outbox.boarded, [&](PartyId id) { executor_.on_boarded(id); });
+  std::ranges::for_each(traffic_outbox.alighted, [&](PartyId id) { executor_.on_alighted(id); });
 }
 
 void Crowds::save(StateWriter& state) const {

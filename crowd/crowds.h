@@ -27,7 +27,7 @@ class Crowds {
   /// Throws InputError for an invalid order. `promised` names groups that are about to be created.
   void check(const proto::Order& order, std::span<const std::string> promised = {},
              bool are_minds_promised = false) const {
-    check_order(order, OrderReader(context_, {promised, are_minds_promised}));
+    check_order(order, {context_, {promised, are_minds_promised}});
   }
   /// Makes `check` accept these events, because rules or minds wait for them.
   void subscribe_to(const auto& events) {

@@ -35,11 +35,9 @@ Gauges::Counter Gauges::counter_for(const proto::Gauge& gauge) const {
     ring.push_back({static_cast<float>(x), static_cast<float>(y)});
   }
   if (signed_area(ring) < 0 && ring.size() > 2) std::ranges::reverse(ring);
-  Counter counter{gauge.SerializeAsString(),
-                  gauge.name(),
-                  static_cast<Level>(gauge.level()),
-                  {{ring}},
-                  {population_.tick()}};
+  Counter counter{
+      gauge.SerializeAsString(), gauge.name(), static_cast<Level>(gauge.level()), {{ring}}};
+  counter.totals.since = population_.tick();
   counter.last_bodies = bodies_at(counter);
   return counter;
 }
@@ -59,7 +57,17 @@ void Gauges::update() {
   if (counters_.size() > permanent_) drop_unread();
   for (Counter& counter : counters_) {
     std::vector<agentlib::Body> now = bodies_at(counter);
-    counter.is_line() ? count_crossings(counter, now) : count_entries(counter, now);
+    if (counter.is_line()) {
+      count_crossings(counter, now);
+    } else {
+      const auto was_inside = [&](PersonId id) {
+        return find_body(counter.last_bodies, id) != nullptr;
+      };
+      const std::size_t stayed = std::ranges::count_if(now, was_inside, &agentlib::Body::id);
+      counter.totals.presence += now.size();
+      counter.totals.forward += now.size() - stayed;
+      counter.totals.backward += counter.last_bodies.size() - stayed;
+    }
     counter.last_bodies = std::move(now);
   }
 }
@@ -67,9 +75,8 @@ void Gauges::update() {
 void Gauges::drop_unread() {
   const auto cutoff = std::chrono::steady_clock::now() - std::chrono::minutes(1);
   const auto is_unread = [&](const Counter& counter) { return counter.read_at < cutoff; };
-  counters_.erase(std::remove_if(counters_.begin() + static_cast<std::ptrdiff_t>(permanent_),
-                                 counters_.end(), is_unread),
-                  counters_.end());
+  const auto first = counters_.begin() + static_cast<std::ptrdiff_t>(permanent_);
+  counters_.erase(std::remove_if(first, counters_.end(), is_unread), counters_.end());
 }
 
 void Gauges::count_crossings(Counter& counter, std::span<const agentlib::Body> now) {
@@ -88,15 +95,6 @@ void Gauges::count_crossings(Counter& counter, std::span<const agentlib::Body> n
     counter.totals.crossing_speeds +=
         static_cast<std::uint64_t>(std::lround(1000 * length(step) / seconds_per_tick));
   }
-}
-
-void Gauges::count_entries(Counter& counter, std::span<const agentlib::Body> now) {
-  const std::size_t stayed = std::ranges::count_if(now, [&](const agentlib::Body& body) {
-    return find_body(counter.last_bodies, body.id) != nullptr;
-  });
-  counter.totals.presence += now.size();
-  counter.totals.forward += now.size() - stayed;
-  counter.totals.backward += counter.last_bodies.size() - stayed;
 }
 
 proto::GaugeReadings Gauges::read_permanent() const {

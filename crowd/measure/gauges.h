@@ -57,7 +57,6 @@ class Gauges {
   std::vector<agentlib::Body> bodies_at(const Counter& counter) const;
   void drop_unread();
   static void count_crossings(Counter& counter, std::span<const agentlib::Body> now);
-  static void count_entries(Counter& counter, std::span<const agentlib::Body> now);
   static void describe(const Counter& counter, proto::GaugeReadings::Reading& reading);
 
   const city::Origin& origin_;

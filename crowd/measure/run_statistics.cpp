@@ -5,8 +5,6 @@
 namespace throng::crowd {
 namespace {
 
-constexpr Section statistics_section{.name = "statistics", .is_hashed = false};
-
 using agentlib::DensitySample;
 
 constexpr int max_rows = 1440;
@@ -15,12 +13,6 @@ constexpr float max_cells_across = 512;
 constexpr unsigned crowded_threshold = 6;
 /// In millimetres a second.
 constexpr unsigned min_walking_speed = 200;
-
-/// A sample of all people costs a tenth of a tick, so a large run samples less often.
-Tick sampling_period(std::size_t people) {
-  constexpr std::size_t large_run_people = 20'000;
-  return (people <= large_run_people ? 1 : 5) * ticks_per_second;
-}
 
 void to_wire(const std::map<std::uint32_t, std::uint64_t>& histogram,
              proto::Measures::Tally& wire) {
@@ -65,16 +57,6 @@ RunStatistics::RunStatistics(const city::City& city, const agentlib::PopulationV
   measures_.set_interval(ticks_per_second);
 }
 
-RunStatistics::Cell& RunStatistics::cell_at(Vec2 point) {
-  const proto::Measures::Grid& grid = measures_.grid();
-  const Vec2 place = (point - corner_) / static_cast<float>(grid.side());
-  const auto clamped = [](float along, std::uint32_t count) {
-    return static_cast<std::size_t>(
-        std::clamp(floor_to_int(along), 0, static_cast<int>(count) - 1));
-  };
-  return cells_[clamped(place.y, grid.rows()) * grid.columns() + clamped(place.x, grid.columns())];
-}
-
 proto::Measures::Row RunStatistics::row() const {
   proto::Measures::Row row;
   row.set_tick(population_.tick());
@@ -87,32 +69,37 @@ proto::Measures::Row RunStatistics::row() const {
   return row;
 }
 
-void RunStatistics::add_row() {
-  auto& rows = *measures_.mutable_rows();
-  *rows.Add() = row();
-  if (rows.size() <= max_rows) return;
-  for (int index = 1; 2 * index < rows.size(); ++index) {
-    rows.SwapElements(index, 2 * index);
-  }
-  rows.DeleteSubrange(max_rows / 2 + 1, max_rows / 2);
-  measures_.set_interval(2 * measures_.interval());
-}
-
 void RunStatistics::update() {
   const Tick now = population_.tick();
-  if (now % measures_.interval() == 0) add_row();
+  auto& rows = *measures_.mutable_rows();
+  if (now % measures_.interval() == 0) *rows.Add() = row();
+  if (rows.size() > max_rows) {
+    for (int index = 1; 2 * index < rows.size(); ++index) {
+      rows.SwapElements(index, 2 * index);
+    }
+    rows.DeleteSubrange(max_rows / 2 + 1, max_rows / 2);
+    measures_.set_interval(2 * measures_.interval());
+  }
   if (population_.count(agentlib::Presence::outdoors) > measures_.busiest().outdoors())
     *measures_.mutable_busiest() = row();
-  const Tick period = sampling_period(population_.people().size());
+  // A sample of all people costs a tenth of a tick, so a large run samples less often.
+  constexpr std::size_t large_run_people = 20'000;
+  const Tick period = (population_.people().size() <= large_run_people ? 1 : 5) * ticks_per_second;
   if (now > 0 && now % period == 0) sample(period);
 }
 
 void RunStatistics::sample(Tick period) {
   const Tick now = population_.tick();
   const Tick seconds = period / ticks_per_second;
+  const proto::Measures::Grid& grid = measures_.grid();
+  const auto clamped = [](float along, std::uint32_t count) -> std::size_t {
+    return std::clamp(floor_to_int(along), 0, static_cast<int>(count) - 1);
+  };
   for (const DensitySample& seen : population_.people().density_samples()) {
     const unsigned speed = seen.speed * DensitySample::speed_step;
-    Cell& cell = cell_at(seen.position);
+    const Vec2 at = (seen.position - corner_) / static_cast<float>(grid.side());
+    Cell& cell =
+        cells_[clamped(at.y, grid.rows()) * grid.columns() + clamped(at.x, grid.columns())];
     cell.presence += period;
     cell.travel += std::uint64_t{speed} * seconds;
     if (seen.people_in_cell >= crowded_threshold) cell.crowded += period;
@@ -175,23 +162,15 @@ proto::Measures RunStatistics::measures() const {
   return all;
 }
 
-void RunStatistics::save(StateWriter& state) const {
-  state.write(statistics_section, *this);
-}
-
 void RunStatistics::restore(StateReader& state, proto::Measures measures) {
-  state.read(statistics_section, *this);
+  state.read(section, *this);
   trip_times_ = histogram_from_wire(measures.trip_times());
   waits_ = histogram_from_wire(measures.waits());
   for (const proto::Measures::Grid::Cell& wire : measures.grid().cells()) {
     const Position spot = proto::position_of(wire.peak_spot());
-    cells_.at(wire.index()) = {wire.presence(),
-                               wire.crowded(),
-                               wire.travel(),
-                               wire.peak_at(),
-                               spot.point,
-                               spot.level,
-                               static_cast<std::uint8_t>(wire.peak())};
+    Cell& cell = cells_.at(wire.index());
+    cell = {wire.presence(), wire.crowded(), wire.travel(), wire.peak_at(), spot.point, spot.level};
+    cell.peak = static_cast<std::uint8_t>(wire.peak());
   }
   measures.mutable_grid()->clear_cells();
   measures.clear_trip_times();

@@ -20,11 +20,13 @@ class RunStatistics {
 
   proto::Measures measures() const;
   /// Saves only what `measures` leaves out: the trips that are under way.
-  void save(StateWriter& state) const;
+  void save(StateWriter& state) const { state.write(section, *this); }
   void restore(StateReader& state, proto::Measures measures);
   THRONG_FIELDS(trip_start_, seconds_waited_);
 
  private:
+  static constexpr Section section{.name = "statistics", .is_hashed = false};
+
   struct Cell {
     std::uint64_t presence = 0;
     std::uint64_t crowded = 0;
@@ -37,9 +39,7 @@ class RunStatistics {
   using Histogram = std::map<std::uint32_t, std::uint64_t>;
 
   proto::Measures::Row row() const;
-  void add_row();
   void sample(Tick period);
-  Cell& cell_at(Vec2 point);
 
   const agentlib::PopulationView& population_;
   const Gauges& gauges_;

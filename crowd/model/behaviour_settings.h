@@ -4,7 +4,7 @@
 
 #include "agentlib/groups/formation.h"
 #include "agentlib/mind/minds.h"
-#include "crowd/model/delay.h"
+#include "base/random.h"
 
 namespace throng::crowd {
 
@@ -92,6 +92,20 @@ inline constexpr float escape = 0.9F;
 /// For orders to a person whom an operator has taken over. No other bid is above 1.
 inline constexpr float takeover = 2;
 }  // namespace loudness
+
+/// The distribution of reaction times.
+struct Delay {
+  /// The values match proto::Reaction::Shape.
+  enum class Shape : std::uint8_t { lognormal, normal, uniform };
+
+  Shape shape = Shape::lognormal;
+  Tick mean = 0;
+  /// The standard deviation. A normal or uniform draw below zero counts as zero.
+  Tick spread = 0;
+
+  Tick draw(Random& random) const;
+  THRONG_FIELDS(shape, mean, spread);
+};
 
 struct Reaction {
   Plan plan;

@@ -35,12 +35,7 @@ struct Outbox {
   };
 
   /// Any other entry for the event log.
-  struct Event {
-    std::string type;
-    std::string who;
-    std::string what;
-    std::string why;
-  };
+  using Event = traffic::TrafficOutbox::Event;
 
   std::vector<RouteRequest> routes;
   std::vector<Confirmation> confirmations;

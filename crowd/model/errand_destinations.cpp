@@ -1,7 +1,5 @@
 #include "crowd/model/errand_destinations.h"
 
-#include <climits>
-
 namespace throng::crowd {
 namespace {
 
@@ -25,21 +23,16 @@ ErrandDestinations::ErrandDestinations(const city::Atlas& atlas) {
   std::sort(destinations_.begin(), destinations_.end());
 }
 
-std::span<const ErrandDestinations::Destination> ErrandDestinations::between(
-    const Destination& first, const Destination& last) const {
+ErrandDestinations::Range ErrandDestinations::between(const Destination& first,
+                                                      const Destination& last) const {
   return {std::lower_bound(destinations_.begin(), destinations_.end(), first),
           std::lower_bound(destinations_.begin(), destinations_.end(), last)};
-}
-
-std::span<const ErrandDestinations::Destination> ErrandDestinations::all_on(
-    NetworkId network) const {
-  return between({network, INT_MIN}, {network, INT_MAX});
 }
 
 PlaceId ErrandDestinations::choose(Vec2 from, NetworkId network, PlaceId other_than,
                                    Random& random) const {
   const Box box = Box::around(from, max_errand_distance);
-  std::vector<std::span<const Destination>> bands;
+  std::vector<Range> bands;
   std::size_t count = 0;
   for (int band = band_of(box.low.y); band <= band_of(box.high.y); ++band) {
     count +=
@@ -60,7 +53,7 @@ PlaceId ErrandDestinations::choose(Vec2 from, NetworkId network, PlaceId other_t
       return destination.place;
   }
 
-  const std::span<const Destination> all = all_on(network);
+  const Range all = all_on(network);
   const PlaceId any = all[random.below(all.size() - 1)].place;
   return any == other_than ? all.back().place : any;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <climits>
+
 #include "base/random.h"
 #include "city/model/atlas.h"
 
@@ -29,8 +31,9 @@ class ErrandDestinations {
     auto operator<=>(const Destination&) const = default;
   };
 
-  std::span<const Destination> between(const Destination& first, const Destination& last) const;
-  std::span<const Destination> all_on(NetworkId network) const;
+  using Range = std::span<const Destination>;
+  Range between(const Destination& first, const Destination& last) const;
+  Range all_on(NetworkId network) const { return between({network, INT_MIN}, {network, INT_MAX}); }
 
   /// Sorted, for range queries by network, band and x.
   std::vector<Destination> destinations_;

@@ -6,11 +6,6 @@
 #include "base/text.h"
 
 namespace throng::crowd {
-namespace {
-
-constexpr Section roster_section{"roster"};
-
-}  // namespace
 
 GroupId Roster::add_group(const std::string& name, CrowdId crowd) {
   if (!name.empty() && find_group(name))
@@ -39,10 +34,6 @@ GroupId Roster::add_group_of(std::size_t members, CrowdId crowd) {
   numbered.push_back(id);
   groups_[id].number = static_cast<std::uint32_t>(numbered.size());
   return id;
-}
-
-std::string Roster::numbered_name(CrowdId crowd, std::size_t number) const {
-  return fmt::format("{}-{}", crowds_[crowd].name, number);
 }
 
 std::string Roster::name_of(GroupId id) const {
@@ -136,12 +127,8 @@ std::set<std::string> Roster::events_reacted_to() const {
   return events;
 }
 
-void Roster::save(StateWriter& state) const {
-  state.write(roster_section, *this);
-}
-
 void Roster::restore(StateReader& state) {
-  state.read(roster_section, *this);
+  state.read(section, *this);
   for (const auto& [id, name] : names_) {
     by_name_.emplace(fold(name), id);
   }

@@ -130,13 +130,17 @@ class Roster {
   /// The case-folded names of the events that anybody has a reaction to.
   std::set<std::string> events_reacted_to() const;
 
-  void save(StateWriter& state) const;
+  void save(StateWriter& state) const { state.write(section, *this); }
   void restore(StateReader& state);
   void validate(const agentlib::AgentDirectory& people) const;
   THRONG_FIELDS(crowds_, groups_, group_settings_, person_settings_, sorts_, names_);
 
  private:
-  std::string numbered_name(CrowdId crowd, std::size_t number) const;
+  static constexpr Section section{"roster"};
+
+  std::string numbered_name(CrowdId crowd, std::size_t number) const {
+    return fmt::format("{}-{}", crowds_[crowd].name, number);
+  }
 
   Table<CrowdId, Crowd> crowds_;
   LargeTable<GroupId, Group> groups_;

@@ -2,7 +2,6 @@
 
 #include "base/name_lookup.h"
 #include "base/text.h"
-#include "crowd/orders/mind_adjustments.h"
 #include "proto/limits.h"
 
 namespace throng::crowd {
@@ -33,22 +32,22 @@ Tick checked_duration(std::uint32_t ticks) {
 }
 
 bool OrderReader::is_promised(const std::string& name) const {
-  return std::ranges::any_of(options_.promised,
+  return std::ranges::any_of(options.promised,
                              [&](const std::string& other) { return fold(other) == fold(name); });
 }
 
 GroupId OrderReader::group(const std::string& name) const {
-  const GroupId id = context_.roster.find_group(name);
+  const GroupId id = context.roster.find_group(name);
   if (!id && is_promised(name)) return {};
   if (!id)
-    throw InputError("there is no group named {}{}", name, context_.roster.hint_for_group(name));
-  if (context_.roster.groups()[id].members.empty())
-    throw InputError("group {} has nobody left", context_.roster.name_of(id));
+    throw InputError("there is no group named {}{}", name, context.roster.hint_for_group(name));
+  if (context.roster.groups()[id].members.empty())
+    throw InputError("group {} has nobody left", context.roster.name_of(id));
   return id;
 }
 
 Subject OrderReader::subject(const Who& who) const {
-  const Roster& roster = context_.roster;
+  const Roster& roster = context.roster;
   switch (who.who_case()) {
     case Who::kGroup: return {.group = group(who.group())};
     case Who::kName:
@@ -65,11 +64,11 @@ Subject OrderReader::subject(const Who& who) const {
     }
     case Who::kPerson: {
       const PersonId id{who.person()};
-      if (!context_.population.people().contains(id))
+      if (!context.population.people().contains(id))
         throw InputError("there is no person {}", id.value);
-      if (context_.person(id).presence == agentlib::Presence::gone)
+      if (context.person(id).presence == agentlib::Presence::gone)
         throw InputError("person {} has left", id.value);
-      return {.group = context_.person(id).group, .person = id};
+      return {.group = context.person(id).group, .person = id};
     }
     case Who::kGroupId: {
       const GroupId id{who.group_id()};
@@ -85,13 +84,13 @@ Subject OrderReader::subject(const Who& who) const {
 
 PlaceId OrderReader::place(const std::string& name) const {
   if (name.empty()) return {};
-  const std::span<const PlaceId> found = context_.atlas.place_names().find(name);
-  if (found.empty()) throw InputError("{}", context_.atlas.place_names().explain_not_found(name));
+  const std::span<const PlaceId> found = context.atlas.place_names().find(name);
+  if (found.empty()) throw InputError("{}", context.atlas.place_names().explain_not_found(name));
   return found.front();
 }
 
 Position OrderReader::position(const proto::Spot& wire) const {
-  const city::City& city = context_.atlas.city();
+  const city::City& city = context.atlas.city();
   if (wire.has_point())
     return city.position_at(wire.point().x(), wire.point().y(), wire.point().level());
   if (wire.place().empty()) throw InputError("a spot needs a place or coordinates");
@@ -101,8 +100,8 @@ Position OrderReader::position(const proto::Spot& wire) const {
 std::optional<Position> OrderReader::point(const Order::Intake& intake) const {
   if (!intake.has_point()) return std::nullopt;
   const proto::Spot::Coordinates& wire = intake.point();
-  const Position at = context_.atlas.city().position_at(wire.x(), wire.y(), wire.level());
-  if (!context_.atlas.has_standing_room(at))
+  const Position at = context.atlas.city().position_at(wire.x(), wire.y(), wire.level());
+  if (!context.atlas.has_standing_room(at))
     throw InputError("there is no room to stand at {:g}, {:g}", wire.x(), wire.y());
   return at;
 }
@@ -132,9 +131,9 @@ Action OrderReader::action(const proto::Action& wire) const {
   if (read.kind == Action::Kind::use) {
     read.name = unquoted(wire.name());
     read.behaviour = wire.behaviour();
-    if (!options_.skips_name_checks) context_.usable_objects.check({read.name, read.behaviour});
+    if (!options.skips_name_checks) context.usable_objects.check({read.name, read.behaviour});
   } else if (read.kind == Action::Kind::play) {
-    const agentlib::Clips& clips = context_.population.clips();
+    const agentlib::Clips& clips = context.population.clips();
     NearMatch match(wire.name());
     for (const agentlib::ClipId id : clips.ids()) {
       if (fold(clips[id].name) == fold(unquoted(wire.name())))
@@ -152,7 +151,7 @@ Goal OrderReader::goal(const proto::Goal& wire) const {
   place(read.place);
   if (wire.at().has_point()) {
     read.point = position(wire.at());
-    if (!context_.atlas.city().is_walkable(*read.point))
+    if (!context.atlas.city().is_walkable(*read.point))
       throw InputError("{:g}, {:g} is not on walkable ground", wire.at().point().x(),
                        wire.at().point().y());
   }
@@ -162,7 +161,7 @@ Goal OrderReader::goal(const proto::Goal& wire) const {
   if (wire.has_stay()) read.stay = checked_duration(wire.stay());
   if (!proto::Goal::Means_IsValid(wire.by())) throw InputError("there is no such means of travel");
   read.means = static_cast<Goal::Means>(wire.by());
-  if (read.means == Goal::Means::bus && context_.traffic.lines().ids().count == 0)
+  if (read.means == Goal::Means::bus && context.traffic.lines().ids().count == 0)
     throw InputError("no buses run in this city");
   return read;
 }
@@ -184,10 +183,9 @@ Plan OrderReader::plan(const proto::Plan& wire) const {
   read.leader = leader.person;
   read.leading_group = leader.group;
   if (leader.crowd) {
-    const std::vector<GroupId> groups = context_.roster.groups_of(leader);
+    const std::vector<GroupId> groups = context.roster.groups_of(leader);
     if (groups.empty())
-      throw InputError("crowd {} has nobody to follow",
-                       context_.roster.crowds()[leader.crowd].name);
+      throw InputError("crowd {} has nobody to follow", context.roster.crowds()[leader.crowd].name);
     read.leading_group = groups.front();
   }
   return read;
@@ -239,32 +237,9 @@ agentlib::Appointment OrderReader::appointment(const proto::Schedule::Appointmen
   for (const std::string& name : read.places) {
     if (fold(name) != "home" && fold(name) != "work" && fold(name) != "school") place(name);
   }
-  if (!read.object.empty() && !options_.skips_name_checks)
-    context_.usable_objects.check({read.object});
+  if (!read.object.empty() && !options.skips_name_checks)
+    context.usable_objects.check({read.object});
   return read;
-}
-
-void OrderReader::read_mind_settings(const proto::Settings& wire,
-                                     BehaviourSettings& settings) const {
-  constexpr int max_appointments = 100;
-  if (wire.has_mind()) {
-    settings.mind = fold(wire.mind()) == "none"
-                        ? mind::BlueprintId()
-                        : context_.minds.library().blueprint_named(wire.mind());
-  }
-  if (wire.has_think_every()) settings.think_every = wire.think_every();
-  if (settings.think_every == 0U || wire.think_every() > ticks_per_day)
-    throw InputError("think_every must be from 0.1 s to a day");
-  if (wire.schedule().appointments_size() > max_appointments)
-    throw InputError("a schedule can have at most {} entries", max_appointments);
-  if (wire.has_schedule()) settings.schedule.emplace();
-  for (const proto::Schedule::Appointment& entry : wire.schedule().appointments()) {
-    settings.schedule->push_back(appointment(entry));
-  }
-  for (const proto::Adjustment& change : wire.attributes()) {
-    if (change.is_relative()) throw InputError("a setting gives an attribute its very number");
-    settings.attributes.push_back(read_adjustment(change, context_.minds.library()));
-  }
 }
 
 BehaviourSettings OrderReader::settings(const proto::Settings& wire) const {
@@ -276,13 +251,30 @@ BehaviourSettings OrderReader::settings(const proto::Settings& wire) const {
     read.speed =
         checked_range(wire.speed(), model::slowest_speed, model::fastest_speed, "the speed");
   if (wire.has_profile()) read.profile = fold(wire.profile());
-  if (read.profile && !context_.profiles.contains(*read.profile))
+  if (read.profile && !context.profiles.contains(*read.profile))
     throw InputError("there is no profile named \"{}\"{}", wire.profile(),
-                     did_you_mean(wire.profile(), context_.profiles));
+                     did_you_mean(wire.profile(), context.profiles));
   if (wire.has_formation()) read.formation = formation(wire.formation());
   if (wire.has_on_arrival()) read.on_arrival = action(wire.on_arrival());
   if (wire.has_stay()) read.stay = checked_duration(wire.stay());
-  read_mind_settings(wire, read);
+  constexpr int max_appointments = 100;
+  if (wire.has_mind())
+    read.mind = fold(wire.mind()) == "none" ? mind::BlueprintId()
+                                            : context.minds.library().blueprint_named(wire.mind());
+  if (wire.has_think_every()) read.think_every = wire.think_every();
+  if (read.think_every == 0U || wire.think_every() > ticks_per_day)
+    throw InputError("think_every must be from 0.1 s to a day");
+  if (wire.schedule().appointments_size() > max_appointments)
+    throw InputError("a schedule can have at most {} entries", max_appointments);
+  if (wire.has_schedule()) read.schedule.emplace();
+  for (const proto::Schedule::Appointment& entry : wire.schedule().appointments()) {
+    read.schedule->push_back(appointment(entry));
+  }
+  for (const proto::Adjustment& change : wire.attributes()) {
+    if (change.is_relative())
+      throw InputError("a setting must give an attribute a value, not a change");
+    read.attributes.push_back(adjustment(change));
+  }
   for (const proto::Reaction& each : wire.reactions()) {
     if (trim(each.event()).empty()) throw InputError("a reaction needs the name of an event");
     read.reactions[fold(each.event())] = reaction(each);
@@ -298,23 +290,80 @@ Incident OrderReader::incident(const Order::Event& wire) const {
     read.radius = checked_range(wire.radius(), 0.1F, 2 * max_coordinate, "the radius");
   if (wire.has_radius() && !wire.has_at())
     throw InputError("an event with a radius needs a centre");
-  if (!options_.skips_name_checks) check_has_subscriber(read, wire.name());
-  if (wire.lasts() > 0) read.ends = context_.now() + checked_duration(wire.lasts());
+  if (!options.skips_name_checks) check_has_subscriber(read, wire.name());
+  if (wire.lasts() > 0) read.ends = context.now() + checked_duration(wire.lasts());
   return read;
 }
 
 void OrderReader::check_has_subscriber(const Incident& incident,
                                        const std::string& spelling) const {
-  std::set<std::string> subscribed = context_.roster.events_reacted_to();
-  subscribed.insert(context_.subscribed_events.begin(), context_.subscribed_events.end());
+  std::set<std::string> subscribed = context.roster.events_reacted_to();
+  subscribed.insert(context.subscribed_events.begin(), context.subscribed_events.end());
   if (subscribed.contains(incident.name) || is_promised(incident.name)) return;
   if (incident.name != "alarm") {
     subscribed.insert("alarm");
     throw InputError("nobody has a reaction to the event \"{}\", and no rule waits for it{}",
                      spelling, did_you_mean(spelling, subscribed));
   }
-  if (!incident.centre && context_.atlas.place_names().find("exit").empty())
+  if (!incident.centre && context.atlas.place_names().find("exit").empty())
     throw InputError("an alarm needs a centre to flee from, since no place is an exit");
+}
+
+mind::Adjustment OrderReader::adjustment(const proto::Adjustment& wire) const {
+  using Aspect = mind::Adjustment::Aspect;
+  constexpr float max_magnitude = 1e6;
+  constexpr std::array setting_names{"plan",      "flock",      "avoid", "speed", "profile",
+                                     "formation", "on_arrival", "stay",  "mind",  "think_every"};
+  const std::span<const mind::AttributeKind> known = context.minds.library().attributes();
+  // The grammar reads any unknown setting as an attribute, so check for a misspelt setting.
+  if (const std::string hint = did_you_mean(wire.attribute(), setting_names);
+      !hint.empty() && !find_attribute(known, wire.attribute()))
+    throw InputError("there is no setting or attribute named \"{}\"{}", wire.attribute(), hint);
+  if (!proto::Adjustment::Aspect_IsValid(wire.aspect()))
+    throw InputError("an attribute has no aspect {}", static_cast<int>(wire.aspect()));
+  const mind::Adjustment read{require_attribute(known, wire.attribute()),
+                              static_cast<Aspect>(wire.aspect()), wire.number(),
+                              wire.is_relative()};
+  const mind::AttributeKind& kind = known[read.attribute];
+  const auto [low, high] = read.is_relative ? std::pair{-max_magnitude, max_magnitude}
+                           : read.aspect <= Aspect::optimum ? std::pair{kind.least, kind.most}
+                                                            : std::pair{0.0F, max_magnitude};
+  if (!(read.number >= low && read.number <= high))
+    throw InputError("that must be from {:g} to {:g} for {}, not {:g}", low, high, kind.name,
+                     read.number);
+  return read;
+}
+
+void OrderReader::require_minds(const Subject& whose, const std::string* given,
+                                const std::vector<proto::Adjustment>& changes) const {
+  const mind::Library& library = context.minds.library();
+  std::vector<const mind::Blueprint*> found;
+  if (given != nullptr && fold(*given) != "none")
+    found.push_back(&library.blueprints()[library.blueprint_named(*given)]);
+  for (const PersonId person :
+       given == nullptr ? context.roster.people_of(whose) : std::vector<PersonId>()) {
+    const mind::Mind* mind = context.minds.find(person);
+    if (mind != nullptr && std::ranges::count(found, &context.minds.blueprint_of(*mind)) == 0)
+      found.push_back(&context.minds.blueprint_of(*mind));
+  }
+  if (found.empty())
+    throw InputError("none of them has a mind; give them one first, by its blueprint's name");
+  for (const proto::Adjustment& change : changes) {
+    const mind::Index attribute = adjustment(change).attribute;
+    const auto has_it = [&](const auto* each) {
+      return each->attribute_at[attribute] != mind::no_index;
+    };
+    if (std::ranges::none_of(found, has_it))
+      throw InputError("a {}'s mind has no attribute {}",
+                       underscores_to_spaces(found.front()->name),
+                       library.attributes()[attribute].name);
+  }
+}
+
+void OrderReader::check_mind_settings(const Subject& whose, const proto::Settings& wire) const {
+  if (wire.attributes().empty() && (!wire.has_think_every() || wire.has_schedule())) return;
+  require_minds(whose, wire.has_mind() ? &wire.mind() : nullptr,
+                {wire.attributes().begin(), wire.attributes().end()});
 }
 
 }  // namespace throng::crowd

@@ -17,13 +17,10 @@ struct OrderOptions {
 
 /// Converts the parts of an order to plain data, without side effects. Each function throws
 /// InputError for an unknown name or a number out of range.
-class OrderReader {
- public:
-  explicit OrderReader(const CrowdContext& context, OrderOptions options = {})
-      : context_(context), options_(options) {}
+struct OrderReader {
+  const CrowdContext& context;
+  OrderOptions options;
 
-  const CrowdContext& context() const { return context_; }
-  const OrderOptions& options() const { return options_; }
   bool is_promised(const std::string& name) const;
 
   Subject subject(const proto::Who& who) const;
@@ -38,6 +35,13 @@ class OrderReader {
   static Plan plan(const proto::Order::Velocity& wire);
   BehaviourSettings settings(const proto::Settings& wire) const;
   Incident incident(const proto::Order::Event& wire) const;
+  mind::Adjustment adjustment(const proto::Adjustment& wire) const;
+  /// Requires a mind with each attribute to be changed: the blueprint named by `given`, or if that
+  /// is null the mind of one of the subject's people.
+  void require_minds(const Subject& whose, const std::string* given,
+                     const std::vector<proto::Adjustment>& changes) const;
+  /// Requires that the subject's people have or get the minds that the settings adjust.
+  void check_mind_settings(const Subject& whose, const proto::Settings& wire) const;
 
  private:
   void check_has_subscriber(const Incident& incident, const std::string& spelling) const;
@@ -47,10 +51,6 @@ class OrderReader {
   Goal goal(const proto::Goal& wire) const;
   Reaction reaction(const proto::Reaction& wire) const;
   agentlib::Appointment appointment(const proto::Schedule::Appointment& wire) const;
-  void read_mind_settings(const proto::Settings& wire, BehaviourSettings& settings) const;
-
-  const CrowdContext& context_;
-  OrderOptions options_;
 };
 
 /// Throws InputError if the time is too long for an order.

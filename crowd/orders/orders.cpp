@@ -1,7 +1,6 @@
 #include "crowd/orders/orders.h"
 
 #include "base/text.h"
-#include "crowd/orders/mind_adjustments.h"
 #include "proto/limits.h"
 
 namespace throng::crowd {
@@ -11,7 +10,7 @@ using proto::Order;
 
 void check_new_name(const std::string& name, const OrderReader& read) {
   if (trim(name).empty()) throw InputError("a group needs a name");
-  if (read.context().roster.find_group(name) || read.is_promised(name))
+  if (read.context.roster.find_group(name) || read.is_promised(name))
     throw InputError("there is a group named {} already", name);
 }
 
@@ -36,13 +35,13 @@ void check_create_or_add(const Order& order, const OrderReader& read) {
     if (size == 0) throw InputError("at least one person must be added");
     size = 1;
   } else if (joined.group) {
-    size += read.context().roster.groups()[joined.group].members.size();
+    size += read.context.roster.groups()[joined.group].members.size();
   }
   if (intake.people() == 0 || size > proto::max_group_size)
     throw InputError("a group has 1 to {} people", proto::max_group_size);
   if (intake.over() > 0 && (order.has_create() || !read.subject(who).crowd))
     throw InputError("only a crowd can take people in over time");
-  if (read.context().population.people().size() + intake.people() > proto::max_people)
+  if (read.context.population.people().size() + intake.people() > proto::max_people)
     throw InputError("a run can have at most {} people", proto::max_people);
 }
 
@@ -50,7 +49,7 @@ void check_split_or_merge(const Order& order, const OrderReader& read) {
   if (!order.who().has_group()) throw InputError("only groups with names can be split and merged");
   const GroupId id = read.group(order.who().group());
   const auto size_of = [&](GroupId any) {
-    return any ? read.context().roster.groups()[any].members.size() : 0;
+    return any ? read.context.roster.groups()[any].members.size() : 0;
   };
   if (order.has_split()) {
     check_new_name(order.split().new_group(), read);
@@ -63,15 +62,6 @@ void check_split_or_merge(const Order& order, const OrderReader& read) {
   }
 }
 
-void check_minds_exist(const Order& order, const OrderReader& read) {
-  if (read.options().are_minds_promised || read.is_promised(order.who().group())) return;
-  const Subject subject = read.subject(order.who());
-  if (order.has_set()) return check_mind_settings(subject, order.set(), read.context());
-  const auto changes =
-      order.has_adjust() ? std::vector{order.adjust()} : std::vector<proto::Adjustment>();
-  require_minds(subject, nullptr, changes, read.context());
-}
-
 std::string recipient_name(const proto::Who& who, const Roster& roster) {
   if (const GroupId id{who.group_id()}; who.has_group_id()) {
     if (!roster.groups().contains(id) || roster.groups()[id].members.empty()) return "nobody";
@@ -79,10 +69,9 @@ std::string recipient_name(const proto::Who& who, const Roster& roster) {
     return name.empty() ? agentlib::name_of(roster.groups()[id].members.front()) : name;
   }
   if (who.has_person()) return agentlib::name_of({who.person()});
-  return who.has_group()   ? who.group()
-         : who.has_crowd() ? who.crowd()
-         : who.has_name()  ? who.name()
-                           : "everybody";
+  if (who.has_group()) return who.group();
+  if (who.has_crowd()) return who.crowd();
+  return who.has_name() ? who.name() : "everybody";
 }
 
 script::Value scalar_from_wire(const proto::Datum& wire) {
@@ -92,7 +81,7 @@ script::Value scalar_from_wire(const proto::Datum& wire) {
 }
 
 void add_people(const Subject& subject, const Order::Intake& intake, const OrderTargets& to) {
-  const OrderReader read(to.context);
+  const OrderReader read{to.context};
   const PlaceId place = read.place(intake.place());
   Spawner spawner(to.context, OrderReader::physique(intake), intake.sort());
   if (subject.crowd) {
@@ -142,7 +131,7 @@ void apply_order(const Order& order, const OrderReader& read, const OrderTargets
       return context.mailboxes.message_queue.send(
           {order.tell().name(), scalar_from_wire(order.tell().value())}, {people()});
     case Order::kAdjust:
-      for (const mind::Adjustment change = read_adjustment(order.adjust(), context.minds.library());
+      for (const mind::Adjustment change = read.adjustment(order.adjust());
            const PersonId person : people()) {
         context.minds.adjust(person, change);
       }
@@ -174,7 +163,7 @@ void check_order(const Order& order, const OrderReader& read) {
       break;
     case Order::kSteer: OrderReader::plan(order.steer()); break;
     case Order::kSet: read.settings(order.set()); break;
-    case Order::kAdjust: read_adjustment(order.adjust(), read.context().minds.library()); break;
+    case Order::kAdjust: read.adjustment(order.adjust()); break;
     case Order::kTell:
       if (trim(order.tell().name()).empty() || order.tell().value().has_table() ||
           !std::isfinite(order.tell().value().number()))
@@ -188,14 +177,17 @@ void check_order(const Order& order, const OrderReader& read) {
     case Order::kRemove: break;
     case Order::WHAT_NOT_SET: throw InputError("the order does not say what to do");
   }
-  read.subject(order.who());
-  if (order.has_set() || order.has_adjust() || order.has_tell()) check_minds_exist(order, read);
+  const Subject subject = read.subject(order.who());
+  if (read.options.are_minds_promised || read.is_promised(order.who().group())) return;
+  if (order.has_set()) read.check_mind_settings(subject, order.set());
+  if (order.has_adjust()) read.require_minds(subject, nullptr, {order.adjust()});
+  if (order.has_tell()) read.require_minds(subject, nullptr, {});
 }
 
 void execute_order(const Order& order, const OrderTargets& targets) {
   CrowdContext& context = targets.context;
   try {
-    const OrderReader read(context, {.skips_name_checks = true});
+    const OrderReader read{context, {.skips_name_checks = true}};
     check_order(order, read);
     apply_order(order, read, targets);
   } catch (const InputError& error) {

@@ -1,7 +1,6 @@
 #include "crowd/orders/scenario_setup.h"
 
 #include "base/text.h"
-#include "crowd/orders/mind_adjustments.h"
 #include "crowd/population/residents.h"
 #include "proto/geometry.h"
 
@@ -28,11 +27,10 @@ SpawnSpec spawn_spec_of(const proto::CrowdSpec& spec, const city::Atlas& atlas) 
     const Vec2 position = spawn_spec.positions.emplace_back(proto::from_wire(point));
     const city::City& city = atlas.city();
     if (!city.is_walkable({position, spawn_spec.level}) ||
-        atlas.walls(spawn_spec.level).clearance(position) < 0.001F) {
+        atlas.walls(spawn_spec.level).clearance(position) < 0.001F)
       throw InputError("position {}, at ({:.2f}, {:.2f}), is not inside the walkable area",
                        spawn_spec.positions.size(), city.origin.x + position.x,
                        city.origin.y + position.y);
-    }
   }
   std::copy_n(spec.mix().begin(), std::min<std::size_t>(spec.mix_size(), spawn_spec.mix.size()),
               spawn_spec.mix.begin());
@@ -80,11 +78,11 @@ void add_errand_crowd(std::uint32_t count, const OrderTargets& to) {
 }
 
 void apply_instructions(const proto::CrowdSpec& spec, CrowdId id, const OrderTargets& to) {
-  const OrderReader read(to.context);
+  const OrderReader read{to.context};
   const auto instruct = [&](const Subject& subject, const auto& part) {
     const proto::Instructions& wire = part.instructions();
     with_error_location(source_of(spec, part.source()), [&] {
-      check_mind_settings(subject, wire.settings(), to.context);
+      read.check_mind_settings(subject, wire.settings());
       to.guidance.change_settings(subject, read.settings(wire.settings()));
       if (wire.has_guidance()) to.guidance.guide(subject, read.plan(wire.guidance()));
       if (wire.is_autonomous()) to.guidance.release(subject);
@@ -108,7 +106,7 @@ void check_schedule(const proto::RunSpec& run, const CrowdContext& context) {
   bool gives_minds = false;
   for (const proto::ScheduledOrder& scheduled : run.orders()) {
     const proto::Order& order = scheduled.order();
-    const OrderReader read(context, {promised, gives_minds});
+    const OrderReader read{context, {promised, gives_minds}};
     with_error_location(scheduled.source(), [&] { check_order(order, read); });
     gives_minds = gives_minds || order.set().has_mind() || order.has_add();
     if (order.has_start_event()) started.insert(fold(order.start_event().name()));

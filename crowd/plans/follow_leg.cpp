@@ -27,9 +27,7 @@ void follow_leader(RunHandle run) {
   if (!inside) {
     if (run->phase != Phase::following) reset_run(run);
     run.enter(Phase::following);
-    for (const PersonId member : run.members()) {
-      run.walking.follow(member, leader);
-    }
+    std::ranges::for_each(run.members(), [&](PersonId id) { run.walking.follow(id, leader); });
   } else if (inside != run->destination) {
     reset_run(run);
     begin_walk(run);

@@ -28,7 +28,7 @@ void Guidance::guide(const Subject& subject, Plan plan) {
     // All recipients of the order share one formation.
     Goal& first = plan.goals.front();
     if (first.has_no_location() && first.formation && first.action_kind() != Action::Kind::use)
-      first.point = central_position_of(people, population_);
+      first.point = central_position_of(people, context_.population);
   }
 
   if (subject.crowd) roster_.crowds()[subject.crowd].guidance = plan;
@@ -95,7 +95,7 @@ void Guidance::apply_settings(PersonId person, const BehaviourSettings* changed)
     const auto* value = setting(key);
     return value != nullptr ? *value : fallback;
   };
-  walking_.set_walk_options(
+  context_.walking.set_walk_options(
       person, {setting_or(&Settings::flocks, true), setting_or(&Settings::avoids, true),
                setting_or(&Settings::speed, 0.0F)});
 
@@ -160,13 +160,11 @@ void Guidance::change_own_settings(const Subject& subject,
     for (const mind::Adjustment& change : settings ? settings->attributes : own.attributes) {
       minds_.adjust(person, change);
     }
-    const PartyId party = population_.people()[person].party;
+    const PartyId party = context_.person(person).party;
     if (changed.profile || (affects_arrival && executor_[party].motive == Motive::routine))
       affected.insert(party);
   }
-  for (const PartyId id : affected) {
-    executor_.refresh_goal(id);
-  }
+  std::ranges::for_each(affected, [&](PartyId id) { executor_.refresh_goal(id); });
 }
 
 void Guidance::start_own_plan(PersonId person) {
@@ -204,7 +202,7 @@ void Guidance::arbitrate() {
   for (const agentlib::Arbiter::Handover& handover : arbiter_.resolve()) {
     const PersonId person = handover.person;
     reassign(person);
-    if (executor_[population_.people()[person].party].motive != Motive::mind) minds_.wake(person);
+    if (executor_[context_.person(person).party].motive != Motive::mind) minds_.wake(person);
   }
 }
 

@@ -9,12 +9,7 @@ namespace throng::crowd {
 class Guidance {
  public:
   Guidance(CrowdContext& context, PlanExecutor& executor)
-      : roster_(context.roster),
-        population_(context.population),
-        walking_(context.walking),
-        arbiter_(context.arbiter),
-        minds_(context.minds),
-        executor_(executor) {}
+      : context_(context), executor_(executor) {}
 
   void guide(const Subject& subject, Plan plan);
   void take_over(const Subject& subject);
@@ -43,13 +38,12 @@ class Guidance {
   void withdraw_gave_up_bid(PersonId person);
   /// Withdraws the bids with that motive. Returns the run of one that was for this person alone.
   PartyId withdraw_bids(PersonId person, Motive motive);
-  GroupId group_of(PersonId person) const { return population_.people()[person].group; }
+  GroupId group_of(PersonId person) const { return context_.person(person).group; }
 
-  Roster& roster_;
-  const agentlib::PopulationView& population_;
-  agentlib::WalkCommands& walking_;
-  agentlib::Arbiter& arbiter_;
-  mind::Minds& minds_;
+  CrowdContext& context_;
+  Roster& roster_ = context_.roster;
+  agentlib::Arbiter& arbiter_ = context_.arbiter;
+  mind::Minds& minds_ = context_.minds;
   PlanExecutor& executor_;
   std::set<PersonId> taken_over_;
 };

@@ -9,18 +9,6 @@ namespace {
 
 using agentlib::Presence;
 
-/// The default reaction to an `alarm`.
-Reaction default_alarm_reaction(const city::Atlas& atlas) {
-  Plan plan{.kind = Plan::Kind::escape, .goals = {Goal{}}, .speed_factor = hurry_speed_factor};
-  if (!atlas.place_names().find("exit").empty()) {
-    plan.kind = Plan::Kind::sequence;
-    plan.goals.front() = {.place = "exit", .action = Action{Action::Kind::leave}};
-  }
-  return {plan,
-          {Delay::Shape::lognormal, 5 * ticks_per_second, 3 * ticks_per_second},
-          loudness::escape};
-}
-
 /// Rounds to the nearest of eight compass directions.
 Vec2 compass_direction(Vec2 direction) {
   constexpr float sector_edge_sine = 0.3827F;
@@ -97,7 +85,14 @@ std::optional<Reaction> Incidents::reaction_of(PersonId person, const Incident& 
           context_.roster.reaction_to(incident.name, context_.person(person).group, person))
     return *own;
   if (incident.name != "alarm" || context_.minds.senses(person, incident.name)) return std::nullopt;
-  return default_alarm_reaction(context_.atlas);
+  // The default reaction to an alarm is to leave by an exit, or else to flee.
+  Plan plan{.kind = Plan::Kind::escape, .goals = {Goal{}}, .speed_factor = hurry_speed_factor};
+  if (!context_.atlas.place_names().find("exit").empty()) {
+    plan.kind = Plan::Kind::sequence;
+    plan.goals.front() = {.place = "exit", .action = Action{Action::Kind::leave}};
+  }
+  const Delay delay{Delay::Shape::lognormal, 5 * ticks_per_second, 3 * ticks_per_second};
+  return Reaction{plan, delay, loudness::escape};
 }
 
 void Incidents::notify_people_in_range(ActiveIncident& active) {

@@ -128,14 +128,14 @@ void PlanExecutor::on_entered_world(PersonId person) {
 }
 
 void PlanExecutor::handle_notice(const agentlib::Notice& notice) {
-  const agentlib::Person& person = context_.person(notice.person);
-  if (person.presence == agentlib::Presence::gone) return;
+  const PersonId id = notice.person;
+  if (context_.person(id).presence == agentlib::Presence::gone) return;
+  const PartyId party = context_.person(id).party;
   switch (notice.progress) {
-    case agentlib::Progress::arrived: return on_member_arrived(handle(person.party), notice.person);
-    case agentlib::Progress::stuck: return report_stuck(notice.person, context_);
-    case agentlib::Progress::queueing:
-      return reroute_from_queue(handle(person.party), notice.person);
-    default: return reroute_lost(handle(person.party), notice.person);
+    case agentlib::Progress::arrived: return on_member_arrived(handle(party), id);
+    case agentlib::Progress::stuck: return report_stuck(id, context_);
+    case agentlib::Progress::queueing: return reroute_from_queue(handle(party), id);
+    default: return reroute_lost(handle(party), id);
   }
 }
 

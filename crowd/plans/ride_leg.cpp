@@ -2,7 +2,6 @@
 
 #include "crowd/plans/itinerary.h"
 #include "crowd/plans/walk_leg.h"
-#include "crowd/traffic/transit/vehicle_layout.h"
 
 namespace throng::crowd {
 namespace {
@@ -46,9 +45,7 @@ void continue_trip(RunHandle run) {
   reset_run(run);
   run->trip = trip;
   run.walking.set_gathering(run.id, {});
-  for (const PersonId member : run.members()) {
-    run.walking.halt_and_release_spot(member);
-  }
+  std::ranges::for_each(run.members(), [&](PersonId id) { run.walking.halt_and_release_spot(id); });
   begin_walk(run);
 }
 

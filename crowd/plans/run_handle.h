@@ -13,6 +13,7 @@ struct RunHandle : RunView {
   agentlib::WalkCommands& walking = context.walking;
   PlanRun& mutable_state = runs.plan_runs[id];
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the same run, but writable
   PlanRun* operator->() const { return &mutable_state; }
   /// Makes every change of phase, and asserts that it is a legal one.
   void enter(Phase next) const;

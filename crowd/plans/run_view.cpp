@@ -4,20 +4,6 @@
 #include "base/text.h"
 
 namespace throng::crowd {
-namespace {
-
-/// The words by which a placed building's rooms can admit or refuse the person.
-std::vector<std::string> visitor_labels_of(PersonId person, const CrowdContext& context) {
-  const agentlib::Person& who = context.person(person);
-  std::vector<std::string> kinds{
-      std::string(agentlib::physiques.at(static_cast<std::size_t>(who.body_traits.physique)).name)};
-  if (const std::string* sort = context.roster.sort_of(person)) kinds.push_back(fold(*sort));
-  if (const CrowdId crowd = context.roster.groups()[who.group].crowd)
-    kinds.push_back(fold(context.roster.crowds()[crowd].name));
-  return kinds;
-}
-
-}  // namespace
 
 Goal RunView::goal(PersonId who) const {
   if (state.goal_index >= plan().goals.size()) return {};
@@ -91,8 +77,16 @@ city::RouteQuery RunView::route_query(const CityRequest& request) const {
       .is_step_free = !takes_steps(requester) ||
                       (!is_alone && !std::ranges::all_of(group().members, takes_steps))};
   if (request.purpose == RoutePurpose::choosing_object) return query;
-  if (!context.atlas.placed_buildings().empty())
-    query.visitor_kinds = visitor_labels_of(requester, context);
+  if (!context.atlas.placed_buildings().empty()) {
+    // A placed building's rooms admit or refuse a person by these words.
+    const agentlib::Person& who = person(requester);
+    std::vector<std::string>& kinds = query.visitor_kinds;
+    kinds.emplace_back(
+        agentlib::physiques.at(static_cast<std::size_t>(who.body_traits.physique)).name);
+    if (const std::string* sort = context.roster.sort_of(requester)) kinds.push_back(fold(*sort));
+    if (const CrowdId crowd = context.roster.groups()[who.group].crowd)
+      kinds.push_back(fold(context.roster.crowds()[crowd].name));
+  }
 
   if (request.purpose == RoutePurpose::approach) {
     query.point = party().leader() && state.phase == Phase::following

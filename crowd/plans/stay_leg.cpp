@@ -162,19 +162,16 @@ agentlib::GatheringId gathering_for(RunHandle run, const Goal& goal,
   agentlib::FormationSite site{{}, end, last_leg == Vec2{} ? Vec2{0, 1} : last_leg};
   Vec2 gathering_key =
       run.plan().kind == Plan::Kind::escape ? cell_centre_of(end.point) : end.point;
-  const auto anchor_at = [&](Position at) {
-    if (atlas.has_standing_room(at)) site.anchor = at;
-  };
 
   if (route.place && !route.entrance) {
     const city::Place& place = atlas.city().places[route.place];
     site.place = route.place;
     if (goal.formation || length(place.shape.bounds().size()) < small_place_size) {
-      anchor_at(place.position);
+      if (atlas.has_standing_room(place.position)) site.anchor = place.position;
       gathering_key = {};
     } else {
       const Position inside{end.point + site.approach * anchor_inset, end.level};
-      if (place.contains(inside)) anchor_at(inside);
+      if (place.contains(inside) && atlas.has_standing_room(inside)) site.anchor = inside;
       gathering_key = cell_centre_of(end.point);
     }
   }

@@ -12,9 +12,9 @@ void prepare_arrival(RunHandle run) {
   if (!run->ride()) run->destination = run.party().route.place;
   run->set(&PlanRun::ColdData::onward_route, {});
   const bool is_passing = run.passes_through();
-  run->set(&PlanRun::ColdData::gathering, is_passing
-                                              ? agentlib::GatheringId{}
-                                              : gathering_for(run, run.goal(), run.party().route));
+  const auto gathering =
+      is_passing ? agentlib::GatheringId{} : gathering_for(run, run.goal(), run.party().route);
+  run->set(&PlanRun::ColdData::gathering, gathering);
   run.walking.set_gathering(run.id, run->gathering());
   // From this distance the object's plan takes over, and leads people to the end of any queue.
   constexpr float object_handover_distance = 4;

@@ -51,9 +51,9 @@ class Housing {
     constexpr city::PlaceActivities staffed =
         mask_of(PlaceActivity::work) | mask_of(PlaceActivity::shop) | mask_of(PlaceActivity::eat) |
         mask_of(PlaceActivity::learn) | mask_of(PlaceActivity::visit);
+    const auto is_building = [](const Place& place) { return place.kind == "building"; };
     add_to(homes_, [](const Place& place) { return place.kind == "home"; });
-    if (homes_.capacity() < residents)
-      add_to(homes_, [](const Place& place) { return place.kind == "building"; });
+    if (homes_.capacity() < residents) add_to(homes_, is_building);
     if (homes_.places.empty()) add_to(homes_, has_door);
     if (homes_.places.empty()) add_to(homes_, [](const Place&) { return true; });
     if (homes_.places.empty())
@@ -61,16 +61,15 @@ class Housing {
 
     add_to(jobs_,
            [&](const Place& any) { return has_door(any) && (any.activities & staffed) != 0; });
-    if (jobs_.capacity() < residents / 4.0)
-      add_to(jobs_, [](const Place& place) { return place.kind == "building"; });
+    if (jobs_.capacity() < residents / 4.0) add_to(jobs_, is_building);
     if (jobs_.places.empty())
       add_to(jobs_, [](const Place& place) { return place.kind != "home"; });
 
     add_to(schools_, [](const Place& place) { return place.kind == "school"; });
-    if (schools_.places.empty())
-      add_to(schools_, [](const Place& any) {
-        return (any.activities & mask_of(PlaceActivity::learn)) != 0;
-      });
+    const auto teaches = [](const Place& any) {
+      return (any.activities & mask_of(PlaceActivity::learn)) != 0;
+    };
+    if (schools_.places.empty()) add_to(schools_, teaches);
   }
 
   /// Draws a household of at most `most` people.

@@ -11,16 +11,12 @@ using agentlib::Physique;
 constexpr float companion_distance = 1.0F;
 
 /// Finds spots for new people on one level, clear of walls and optionally of other people.
-class Placement {
- public:
-  Placement(const CrowdContext& context, Level level)
-      : atlas_(context.atlas),
-        population_(context.population),
-        level_(level),
-        random_(context.seed, static_cast<std::uint32_t>(population_.people().size()),
-                context.now(), "first spot") {}
-
-  Random& random() { return random_; }
+struct Placement {
+  const CrowdContext& context;
+  Level level = ground_level;
+  const agentlib::PopulationView& population = context.population;
+  Random random{context.seed, static_cast<std::uint32_t>(population.people().size()), context.now(),
+                "first spot"};
 
   /// A uniformly random spot in the area.
   std::optional<Vec2> spot_in(const Shape& area, bool needs_room) {
@@ -29,9 +25,9 @@ class Placement {
     constexpr int max_tries = 300'000;
     const Box bounds = area.bounds();
     for (int all = 0, inside = 0; all < max_tries && inside < max_tries_inside; ++all) {
-      const Vec2 spot = random_.in(bounds);
-      if (!area.contains(spot) || !atlas_.has_standing_room({spot, level_})) continue;
-      if (!needs_room || population_.has_room({spot, level_})) return spot;
+      const Vec2 spot = random.in(bounds);
+      if (!area.contains(spot) || !context.atlas.has_standing_room({spot, level})) continue;
+      if (!needs_room || population.has_room({spot, level})) return spot;
       ++inside;
     }
     return std::nullopt;
@@ -43,22 +39,15 @@ class Placement {
     constexpr int attempts = 60;
     for (int attempt = 0; attempt < attempts; ++attempt) {
       // Prefer the latest spots, because in a large group the earlier ones are surrounded.
-      const std::size_t back = random_.below(others.size() * (attempt + 1) / attempts + 1);
+      const std::size_t back = random.below(others.size() * (attempt + 1) / attempts + 1);
       const Vec2 other = others[others.size() - 1 - std::min(back, others.size() - 1)];
-      const Vec2 spot = random_.near(other, reach);
-      if ((!is_allowed || is_allowed(spot)) && population_.has_room({spot, level_}) &&
-          atlas_.walls(level_).is_clear({other, spot})) {
+      const Vec2 spot = random.near(other, reach);
+      if ((!is_allowed || is_allowed(spot)) && population.has_room({spot, level}) &&
+          context.atlas.walls(level).is_clear({other, spot}))
         return spot;
-      }
     }
     return std::nullopt;
   }
-
- private:
-  const city::Atlas& atlas_;
-  const agentlib::PopulationView& population_;
-  Level level_;
-  Random random_;
 };
 
 /// Thrown when people who must all be placed at once do not fit.
@@ -115,7 +104,8 @@ PersonId Spawner::add_person(GroupId group, const SpawnSpec& spawn_spec, Positio
 }
 
 PersonId Spawner::add_expected(GroupId id, Position spot) {
-  return add_person(id, {}, spot, Placement(context_, spot.level).random());
+  Placement placement{context_, spot.level};
+  return add_person(id, {}, spot, placement.random);
 }
 
 Spawner::SpawnSite Spawner::site_at(PlaceId place) const {
@@ -133,12 +123,12 @@ Spawner::SpawnSite Spawner::site_at(PlaceId place) const {
 
 PersonId Spawner::add_beside(GroupId group, const SpawnSpec& spawn_spec, SpawnSite& site,
                              bool enters_now) {
-  Placement placement(context_, site.level);
+  Placement placement{context_, site.level};
   auto spot = placement.spot_beside(site.spots, 1.5F * companion_distance, site.is_suitable);
   if (!spot) spot = placement.spot_beside(site.spots, 1.5F * companion_distance);
-  const Vec2 fallback = site.spots[placement.random().below(site.spots.size())];
+  const Vec2 fallback = site.spots[placement.random.below(site.spots.size())];
   const PersonId person =
-      add_person(group, spawn_spec, {spot.value_or(fallback), site.level}, placement.random());
+      add_person(group, spawn_spec, {spot.value_or(fallback), site.level}, placement.random);
   if (spot && enters_now) {
     context_.presence.place(person);
     site.spots.push_back(*spot);
@@ -148,7 +138,7 @@ PersonId Spawner::add_beside(GroupId group, const SpawnSpec& spawn_spec, SpawnSi
 
 void Spawner::add_in_area(GroupId group, const SpawnSpec& spawn_spec, std::uint32_t size,
                           std::uint32_t first, bool enters_now, bool must_fit) {
-  Placement placement(context_, spawn_spec.level);
+  Placement placement{context_, spawn_spec.level};
   const auto is_inside = [&](Vec2 point) { return spawn_spec.area.contains(point); };
   const bool needs_room = enters_now && must_fit;
   std::vector<Vec2> spots;
@@ -168,7 +158,7 @@ void Spawner::add_in_area(GroupId group, const SpawnSpec& spawn_spec, std::uint3
     if (!spot) throw NoRoom();
     spots.push_back(*spot);
     const PersonId person =
-        add_person(group, spawn_spec, {*spot, spawn_spec.level}, placement.random());
+        add_person(group, spawn_spec, {*spot, spawn_spec.level}, placement.random);
     if (needs_room) context_.presence.place(person);
   }
 }
@@ -187,20 +177,19 @@ void Spawner::add_on_street(GroupId group, const SpawnSpec& spawn_spec, std::uin
     throw InputError(
         "errands need two places with a way on foot between them, and this city has none");
 
-  Placement placement(context_, ground_level);
+  Placement placement{context_, ground_level};
   const city::SpawnPoint* start = nullptr;
   std::vector<Vec2> spots;
   for (int failures = 0; spots.size() < size;) {
-    if (spots.empty()) start = &errand_starts_[placement.random().below(errand_starts_.size())];
-    const auto spot = spots.empty()
-                          ? placement.spot_beside({&start->point, 1}, start_radius)
-                          : placement.spot_beside(
-                                spots, companion_distance + 0.2F * static_cast<float>(failures));
+    if (spots.empty()) start = &errand_starts_[placement.random.below(errand_starts_.size())];
+    const float reach = companion_distance + 0.2F * static_cast<float>(failures);
+    const auto spot = spots.empty() ? placement.spot_beside({&start->point, 1}, start_radius)
+                                    : placement.spot_beside(spots, reach);
     if (!spot && ++failures < max_failures) continue;
     if (!spot && must_fit) throw NoRoom();
     spots.push_back(spot.value_or(start->point));
     const PersonId person =
-        add_person(group, spawn_spec, {spots.back(), ground_level}, placement.random());
+        add_person(group, spawn_spec, {spots.back(), ground_level}, placement.random);
     if (spot && enters_now) context_.presence.place(person);
     context_.roster.groups()[group].network = start->network;
   }
@@ -254,18 +243,11 @@ std::vector<PersonId> Spawner::add_to_group(GroupId id, std::uint32_t count, Pla
   Group& group = context_.roster.groups()[id];
   const SpawnSpec spawn_spec =
       group.crowd ? context_.roster.crowds()[group.crowd].spawn_spec : SpawnSpec{};
-  SpawnSite site;
-  if (place) {
-    site = site_at(place);
-  } else {
-    const Position first =
-        point ? *point : context_.population.start_position_of(group.members.front());
-    site = {first.level, {first.point}, {}};
-  }
-  std::vector<PersonId> added;
-  added.reserve(count);
-  while (added.size() < count) {
-    added.push_back(add_beside(id, spawn_spec, site, !group.is_expected()));
+  if (!place && !point) point = context_.population.start_position_of(group.members.front());
+  SpawnSite site = place ? site_at(place) : SpawnSite{point->level, {point->point}, {}};
+  std::vector<PersonId> added(count);
+  for (PersonId& person : added) {
+    person = add_beside(id, spawn_spec, site, !group.is_expected());
   }
   return added;
 }

@@ -1,7 +1,6 @@
 #include "crowd/service/crowd_service.h"
 
 #include "base/bytes.h"
-#include "crowd/service/traffic_report.h"
 #include "crowd/service/whereabouts.h"
 #include "proto/city.pb.h"
 #include "proto/geometry.h"
@@ -50,6 +49,36 @@ void to_wire(const Outbox::RouteRequest& request, proto::FindRoutes::Query& wire
   }
 }
 
+void count_vehicles(const CrowdContext& context, proto::Census& census) {
+  const traffic::Streets& streets = context.traffic.streets();
+  proto::Census::Vehicles& wire = *census.mutable_vehicles();
+  std::map<city::TravelMode, std::uint32_t> counts;
+  double speeds = 0;
+  for (const traffic::VehicleId id : streets.active()) {
+    const traffic::Vehicle& vehicle = streets[id];
+    ++counts[vehicle.type().travel_mode];
+    speeds += vehicle.speed;
+    if (vehicle.speed > 0) continue;
+    wire.set_standing(wire.standing() + 1);
+    wire.set_longest_stand(std::max(wire.longest_stand(), context.now() - vehicle.moved_at));
+  }
+  wire.set_bicycles(counts[city::TravelMode::bicycle]);
+  wire.set_cars(counts[city::TravelMode::car]);
+  wire.set_buses(counts[city::TravelMode::bus]);
+  if (!streets.active().empty())
+    wire.set_mean_speed(static_cast<float>(speeds / static_cast<double>(streets.active().size())));
+  wire.set_riders(static_cast<std::uint32_t>(context.traffic.passengers().count_aboard()));
+  wire.set_at_stops(static_cast<std::uint32_t>(context.traffic.passengers().count_waiting()));
+}
+
+/// Summarises the omitted bus lines in one line. There must be at least one.
+std::string describe_omissions(std::span<const traffic::Omission> all) {
+  std::string first =
+      fmt::format("bus line \"{}\": {}, so that is left out", all.front().line, all.front().why);
+  if (all.size() == 1) return first;
+  return fmt::format("{}; the events of type unrouted list {} more", first, all.size() - 1);
+}
+
 }  // namespace
 
 CrowdService::CrowdService(proto::Participant& participant, city::Atlas& atlas,
@@ -71,8 +100,8 @@ CrowdService::CrowdService(proto::Participant& participant, city::Atlas& atlas,
         .restore(state, proto::parse<proto::Measures>(decompress(participant.saved_measures())));
   } else {
     crowds_.populate();
-    if (const std::string omitted = describe_omissions(crowds_.traffic()); !omitted.empty())
-      participant_.warn(omitted);
+    if (const auto& omissions = crowds_.traffic().lines().omissions(); !omissions.empty())
+      participant_.warn(describe_omissions(omissions));
     gauges_.emplace(participant.run(), atlas.city().origin, population);
     statistics_.emplace(atlas.city(), population, *gauges_);
   }
@@ -153,7 +182,11 @@ void CrowdService::post_rule_feed() {
 void CrowdService::finish_plans() {
   const Tick tick = population_.tick();
   crowds_.finish_plans();
-  if (tick > 0 && tick % density_period_ == 0) report_densities();
+  if (tick > 0 && tick % density_period_ == 0) {
+    const proto::Densities now = densities();
+    if (std::exchange(has_reported_jams_, !now.jams().empty()) || has_reported_jams_)
+      participant_.post(now);
+  }
   flush();
 }
 
@@ -162,26 +195,8 @@ void CrowdService::finish_traffic() {
   flush();
 }
 
-void CrowdService::report_densities() {
-  const proto::Densities now = densities();
-  if (std::exchange(has_reported_jams_, !now.jams().empty()) || has_reported_jams_)
-    participant_.post(now);
-}
-
 void CrowdService::record() {
   if (recorder_) recorder_->record(*recorded_world_, crowds_.roster());
-}
-
-void CrowdService::report(const Outbox::Outcome& outcome) {
-  participant_.emit(outcome.failure.empty() ? "arrived" : "failed", outcome.who, outcome.place,
-                    outcome.failure);
-  if (!outcome.was_ordered) return;
-  proto::GroupReport report;
-  report.set_group(outcome.who);
-  report.set_arrived(outcome.failure.empty());
-  report.set_place(outcome.place);
-  report.set_failure(outcome.failure);
-  participant_.post(report);
 }
 
 void CrowdService::flush() {
@@ -205,7 +220,15 @@ void CrowdService::flush() {
     participant_.post(query);
   }
   for (const Outbox::Outcome& outcome : outbox.outcomes) {
-    report(outcome);
+    participant_.emit(outcome.failure.empty() ? "arrived" : "failed", outcome.who, outcome.place,
+                      outcome.failure);
+    if (!outcome.was_ordered) continue;
+    proto::GroupReport report;
+    report.set_group(outcome.who);
+    report.set_arrived(outcome.failure.empty());
+    report.set_place(outcome.place);
+    report.set_failure(outcome.failure);
+    participant_.post(report);
   }
   for (const Outbox::Event& event : outbox.events) {
     participant_.emit(event.type, event.who, event.what, event.why);
@@ -255,9 +278,8 @@ void CrowdService::save(StateWriter& state, proto::Snapshot& snapshot) {
   record();
 
   const auto add_total = [&](const char* name, std::uint64_t value) {
-    proto::Snapshot::Total& total = *snapshot.add_totals();
-    total.set_name(name);
-    total.set_value(value);
+    snapshot.add_totals()->set_name(name);
+    snapshot.mutable_totals()->rbegin()->set_value(value);
   };
   add_total("people", population_.people().size() - population_.count(Presence::expected));
   add_total("trips_started", crowds_.trips().started);

@@ -44,8 +44,6 @@ class CrowdService {
 
  private:
   void receive_posts();
-  void report_densities();
-  void report(const Outbox::Outcome& outcome);
   void flush();
   proto::Densities densities() const;
   proto::Census census(const proto::GetCensus& request) const;

@@ -20,17 +20,6 @@ std::int32_t degrees_from(Vec2 from, Vec2 to) {
   return rounded(std::atan2(cross(from, to), dot(from, to)), 180 / std::numbers::pi);
 }
 
-agentlib::ViewFilter view_of(const proto::Watch& watch, const agentlib::AgentDirectory& people) {
-  agentlib::ViewFilter view{proto::region_of(watch),
-                            watch.has_foreground() ? proto::from_wire(watch.foreground()) : Box()};
-  for (const std::uint32_t id : watch.people()) {
-    view.people.push_back({id});
-  }
-  if (watch.most_people() > 0)
-    view.thinning = proto::thinning_factor(people.count_background(view), watch.most_people());
-  return view;
-}
-
 void add_posture(PersonId id, const CrowdContext& context, Frame& frame) {
   const agentlib::Stance& stance = context.person(id).stance();
   const agentlib::Clip& clip = context.population.clips()[stance.clip];
@@ -47,18 +36,6 @@ Frame::State state_of(const RenderState& person) {
   if (person.object_use == agentlib::ObjectUse::riding) return Frame::RIDING;
   if (person.object_use == agentlib::ObjectUse::using_it) return Frame::USING;
   return person.is_walking ? Frame::WALKING : Frame::WAITING;
-}
-
-void add_reach(PersonId id, const agentlib::Arm& arm, Frame& frame) {
-  static_assert(Frame::Reach::Hand_ARRAYSIZE == agentlib::grip_names.size());
-  Frame::Reach& reach = *frame.add_reaches();
-  reach.set_person(id.value);
-  reach.set_is_left(arm.is_left);
-  reach.set_hand(static_cast<Frame::Reach::Hand>(arm.grip));
-  reach.set_share(arm.blend_weight);
-  reach.add_angles(arm.lean);
-  reach.mutable_angles()->Add(arm.shoulder.begin(), arm.shoulder.end());
-  reach.add_angles(arm.elbow);
 }
 
 void add_person(const RenderState& person, const Crowds& crowds, Frame& frame) {
@@ -79,7 +56,17 @@ void add_person(const RenderState& person, const Crowds& crowds, Frame& frame) {
   frame.add_physiques(static_cast<Frame::Physique>(person.physique));
   frame.add_goals(static_cast<std::int32_t>(crowds.executor()[person.party].destination.value));
   if (person.pose == agentlib::Pose::playing) add_posture(person.id, crowds.context(), frame);
-  if (person.arm) add_reach(person.id, *person.arm, frame);
+  if (!person.arm) return;
+  const agentlib::Arm& arm = *person.arm;
+  static_assert(Frame::Reach::Hand_ARRAYSIZE == agentlib::grip_names.size());
+  Frame::Reach& reach = *frame.add_reaches();
+  reach.set_person(person.id.value);
+  reach.set_is_left(arm.is_left);
+  reach.set_hand(static_cast<Frame::Reach::Hand>(arm.grip));
+  reach.set_share(arm.blend_weight);
+  reach.add_angles(arm.lean);
+  reach.mutable_angles()->Add(arm.shoulder.begin(), arm.shoulder.end());
+  reach.add_angles(arm.elbow);
 }
 
 void add_vehicles(const CrowdContext& context, const Box& region, Frame& frame) {
@@ -110,20 +97,6 @@ void add_vehicles(const CrowdContext& context, const Box& region, Frame& frame) 
   }
 }
 
-void add_route(PersonId id, const CrowdContext& context, Frame& frame) {
-  const agentlib::Person& person = context.person(id);
-  const city::PackedRoute& route = route_of(person, context.population.party(person.party));
-  Frame::Route& wire = *frame.add_routes();
-  wire.set_person(id.value);
-  for (std::size_t leg = person.leg; leg < route.waypoints.size(); ++leg) {
-    const city::Waypoint turn = route.waypoints[leg];
-    for (const float number :
-         {turn.point.x, turn.point.y, context.atlas.height_at({turn.point, turn.level})}) {
-      wire.add_points(number);
-    }
-  }
-}
-
 void add_routes(std::vector<RenderState> people, const proto::Watch& watch,
                 const CrowdContext& context, Frame& frame) {
   std::erase_if(people, [](const RenderState& person) {
@@ -144,7 +117,16 @@ void add_routes(std::vector<RenderState> people, const proto::Watch& watch,
   std::sort(chosen.begin(), chosen.end());
   context.population.people().fetch(chosen);
   for (const PersonId id : chosen) {
-    add_route(id, context, frame);
+    const agentlib::Person& person = context.person(id);
+    const city::PackedRoute& route = route_of(person, context.population.party(person.party));
+    Frame::Route& wire = *frame.add_routes();
+    wire.set_person(id.value);
+    for (std::size_t leg = person.leg; leg < route.waypoints.size(); ++leg) {
+      const city::Waypoint turn = route.waypoints[leg];
+      wire.add_points(turn.point.x);
+      wire.add_points(turn.point.y);
+      wire.add_points(context.atlas.height_at({turn.point, turn.level}));
+    }
   }
 }
 
@@ -176,7 +158,14 @@ Frame build_frame(const Crowds& crowds, const proto::Watch& watch) {
   const CrowdContext& context = crowds.context();
   Frame frame;
   frame.set_tick(context.now());
-  const agentlib::ViewFilter view = view_of(watch, context.population.people());
+  agentlib::ViewFilter view{proto::region_of(watch),
+                            watch.has_foreground() ? proto::from_wire(watch.foreground()) : Box()};
+  for (const std::uint32_t id : watch.people()) {
+    view.people.push_back({id});
+  }
+  if (watch.most_people() > 0)
+    view.thinning = proto::thinning_factor(context.population.people().count_background(view),
+                                           watch.most_people());
   frame.set_thinning(view.thinning);
   std::vector<RenderState> people =
       context.population.people().render_states_in(view, context.now());

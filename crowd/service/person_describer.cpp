@@ -31,6 +31,11 @@ PeopleNews::Doing activity_of_pose(agentlib::Pose pose) {
 
 }  // namespace
 
+void PersonDescriber::add_word_indices(PlaceId place, auto& word_indices) const {
+  if (const auto found = words_of_place_.find(place); found != words_of_place_.end())
+    word_indices.Add(found->second.begin(), found->second.end());
+}
+
 PersonDescriber::PersonDescriber(const Crowds& crowds, std::span<const std::string> places)
     : context_(crowds.context()), executor_(crowds.executor()) {
   for (const std::string& word : places) {
@@ -67,8 +72,8 @@ void PersonDescriber::describe(PersonId id, PeopleNews::Person& wire) const {
         agentlib::physiques.at(static_cast<std::size_t>(person.body_traits.physique)).name));
   if (const std::string* sort = context_.roster.sort_of(id)) wire.set_sort(*sort);
   if (wire.presence() == PeopleNews::EXPECTED || wire.presence() == PeopleNews::GONE) return;
-  describe_activity(person, id, wire);
-  describe_places(person, id, wire);
+  describe_activity(id, wire);
+  describe_places(id, wire);
   const mind::Mind* mind = context_.minds.find(id);
   for (std::size_t index = 0; mind != nullptr && index < mind->attributes.size(); ++index) {
     const std::string& mood = context_.minds.blueprint_of(*mind).attributes[index].mood;
@@ -83,8 +88,8 @@ bool PersonDescriber::is_travelling(const agentlib::Person& person) const {
          executor_[person.party].phase == Phase::routing || executor_[person.party].ride();
 }
 
-void PersonDescriber::describe_activity(const agentlib::Person& person, PersonId id,
-                                        PeopleNews::Person& wire) const {
+void PersonDescriber::describe_activity(PersonId id, PeopleNews::Person& wire) const {
+  const agentlib::Person& person = context_.person(id);
   using agentlib::Activity;
   const agentlib::Party& party = context_.population.party(person.party);
   const bool is_steered = person.activity == Activity::steered && party.velocity() != Vec2{};
@@ -110,8 +115,8 @@ void PersonDescriber::describe_activity(const agentlib::Person& person, PersonId
                    context_.objects.kind_name_of(person.task()->object), *wire.mutable_object());
 }
 
-void PersonDescriber::describe_places(const agentlib::Person& person, PersonId id,
-                                      PeopleNews::Person& wire) const {
+void PersonDescriber::describe_places(PersonId id, PeopleNews::Person& wire) const {
+  const agentlib::Person& person = context_.person(id);
   constexpr std::uint32_t gathering_id_base = 1U << 31;
   const PlanRun& plan_run = executor_[person.party];
   const Position here = context_.population.position_of(id);
@@ -147,12 +152,6 @@ void PersonDescriber::describe_places(const agentlib::Person& person, PersonId i
   }
 }
 
-void PersonDescriber::add_word_indices(
-    PlaceId place, google::protobuf::RepeatedField<std::uint32_t>& word_indices) const {
-  if (const auto found = words_of_place_.find(place); found != words_of_place_.end())
-    word_indices.Add(found->second.begin(), found->second.end());
-}
-
 std::vector<PlaceId> PersonDescriber::open_places_of(PersonId id) const {
   std::vector<PlaceId> found;
   if (open_.empty() || context_.person(id).presence != agentlib::Presence::outdoors) return found;
@@ -173,9 +172,8 @@ PersonId PersonDescriber::leader_beside(PersonId id) const {
   const PersonId leader = context_.population.party(person.party).leader();
   const Position theirs = context_.population.position_of(leader);
   const Position own = context_.population.position_of(id);
-  return own.level == theirs.level && distance(own.point, theirs.point) <= caught_up_distance
-             ? leader
-             : PersonId();
+  if (own.level != theirs.level) return {};
+  return distance(own.point, theirs.point) <= caught_up_distance ? leader : PersonId();
 }
 
 proto::PeopleNews describe_people(const proto::GetPeople& request, const Crowds& crowds) {
@@ -188,7 +186,7 @@ proto::PeopleNews describe_people(const proto::GetPeople& request, const Crowds&
       request.has_near()
           ? context.population.people().present_within(proto::from_wire(request.near()),
                                                        request.radius())
-          : context.roster.people_of(request.has_who() ? OrderReader(context).subject(request.who())
+          : context.roster.people_of(request.has_who() ? OrderReader{context}.subject(request.who())
                                                        : Subject());
   context.population.people().fetch(people);
   PeopleNews news;

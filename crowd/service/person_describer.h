@@ -23,13 +23,10 @@ class PersonDescriber {
   PersonId leader_beside(PersonId id) const;
 
  private:
-  void describe_activity(const agentlib::Person& person, PersonId id,
-                         proto::PeopleNews::Person& wire) const;
-  void describe_places(const agentlib::Person& person, PersonId id,
-                       proto::PeopleNews::Person& wire) const;
+  void describe_activity(PersonId id, proto::PeopleNews::Person& wire) const;
+  void describe_places(PersonId id, proto::PeopleNews::Person& wire) const;
   bool is_travelling(const agentlib::Person& person) const;
-  void add_word_indices(PlaceId place,
-                        google::protobuf::RepeatedField<std::uint32_t>& word_indices) const;
+  void add_word_indices(PlaceId place, auto& word_indices) const;
 
   const CrowdContext& context_;
   const PlanExecutor& executor_;

@@ -1,11 +1,6 @@
 #include "crowd/service/rule_feed.h"
 
 namespace throng::crowd {
-namespace {
-
-constexpr Section rule_feed_section{"rule feed"};
-
-}  // namespace
 
 void RuleFeed::set_interests(const proto::Interests& interests) {
   const std::vector places(interests.places().begin(), interests.places().end());
@@ -45,9 +40,22 @@ std::optional<proto::PeopleNews> RuleFeed::take_update() {
   }
   population_.people().fetch(std::vector(changed.begin(), changed.end()));
   for (const PersonId id : changed) {
-    add_person(id, news);
+    proto::PeopleNews::Person& entry = *news.add_people();
+    describer_->describe(id, entry);
+    occupants_.erase(occupants_.lower_bound({id, {0}}), occupants_.upper_bound({id, {}}));
+    for (const PlaceId place : describer_->open_places_of(id)) {
+      occupants_.emplace(id, place);
+    }
+    followers_.erase(id);
+    if (entry.follows())
+      followers_[id] = entry.has_beside() ? PersonId{entry.beside()} : PersonId();
   }
-  add_events(news);
+  std::vector<std::string> events = crowds_.incidents().names();
+  std::ranges::set_difference(events, events_sent_,
+                              RepeatedFieldBackInserter(news.mutable_events_started()));
+  std::ranges::set_difference(events_sent_, events,
+                              RepeatedFieldBackInserter(news.mutable_events_ended()));
+  events_sent_ = std::move(events);
   const bool is_an_answer = std::exchange(version_sent_, version_) != version_;
   if (!is_an_answer && changed.empty() && news.ByteSizeLong() == 0) return std::nullopt;
   news.set_tick(population_.tick());
@@ -69,32 +77,8 @@ void RuleFeed::add_moved_people(std::set<PersonId>& changed) const {
   }
 }
 
-void RuleFeed::add_person(PersonId id, proto::PeopleNews& news) {
-  proto::PeopleNews::Person& entry = *news.add_people();
-  describer_->describe(id, entry);
-  occupants_.erase(occupants_.lower_bound({id, {0}}), occupants_.upper_bound({id, {}}));
-  for (const PlaceId place : describer_->open_places_of(id)) {
-    occupants_.emplace(id, place);
-  }
-  followers_.erase(id);
-  if (entry.follows()) followers_[id] = entry.has_beside() ? PersonId{entry.beside()} : PersonId();
-}
-
-void RuleFeed::add_events(proto::PeopleNews& news) {
-  std::vector<std::string> now = crowds_.incidents().names();
-  std::ranges::set_difference(now, events_sent_,
-                              RepeatedFieldBackInserter(news.mutable_events_started()));
-  std::ranges::set_difference(events_sent_, now,
-                              RepeatedFieldBackInserter(news.mutable_events_ended()));
-  events_sent_ = std::move(now);
-}
-
-void RuleFeed::save(StateWriter& state) const {
-  state.write(rule_feed_section, *this);
-}
-
 void RuleFeed::restore(StateReader& state) {
-  state.read(rule_feed_section, *this);
+  state.read(section, *this);
   if (version_ > 0) rebuild_describer();
 }
 

@@ -16,17 +16,17 @@ class RuleFeed {
   /// Call at the end of a window or a set-up round. Returns nothing if there is nothing to report.
   std::optional<proto::PeopleNews> take_update();
 
-  void save(StateWriter& state) const;
+  void save(StateWriter& state) const { state.write(section, *this); }
   void restore(StateReader& state);
   THRONG_FIELDS(version_, version_sent_, places_, subscribed_events_, groups_sent_, events_sent_,
                 occupants_, followers_);
 
  private:
+  static constexpr Section section{"rule feed"};
+
   void rebuild_describer();
   /// Adds the people who have walked into or out of a listed place, or their leader's vicinity.
   void add_moved_people(std::set<PersonId>& changed) const;
-  void add_person(PersonId id, proto::PeopleNews& news);
-  void add_events(proto::PeopleNews& news);
 
   Crowds& crowds_;
   const agentlib::PopulationView& population_;

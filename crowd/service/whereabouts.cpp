@@ -1,25 +1,167 @@
 #include "crowd/service/whereabouts.h"
 
+#include "agentlib/steering/bias_steering.h"
 #include "base/text.h"
 #include "crowd/orders/order_reader.h"
-#include "crowd/service/mind_describer.h"
 #include "proto/geometry.h"
 
 namespace throng::crowd {
 namespace {
 
-void add_joints(const agentlib::Clip& clip, Tick since_start, proto::Whereabouts& wire) {
-  for (std::size_t channel = agentlib::Clip::step_channel + 1; channel < clip.keys.size();
-       ++channel) {
-    if (clip.keys.at(channel).empty()) continue;
-    const agentlib::Clip::Value angles = clip.sample(channel, since_start);
-    proto::Whereabouts::Joint& joint = *wire.add_joints();
-    joint.set_name(std::string(agentlib::Clip::channels.at(channel)));
-    joint.set_pitch(angles[0]);
-    joint.set_yaw(angles[1]);
-    joint.set_roll(angles[2]);
+using mind::Index;
+using mind::ResourceAllocation;
+
+/// The person must have a mind.
+class MindDescriber {
+ public:
+  MindDescriber(PersonId person, const CrowdContext& context) : id_(person), context_(context) {}
+
+  proto::Mind report() && {
+    allocation_.allocate(mind_, blueprint_);
+    wire_.set_blueprint(blueprint_.name);
+    wire_.set_role(mind_.social_role.role);
+    wire_.set_thought(to_valid_utf8(context_.minds.thought_of(mind_)));
+    wire_.set_is_asleep(mind_.is_asleep());
+    add_attributes();
+    for (const ResourceAllocation::Bid& bid : allocation_.bids()) {
+      add_demon(bid);
+    }
+    for (Index index = mind::Blueprint::scheduler + 1; index < mind_.demons.size(); ++index) {
+      if (mind_.demons[index].level == 0) add_demon({index});
+    }
+    for (const auto& [script, why] : mind_.faults) {
+      wire_.add_faults(why);
+    }
+    add_resources();
+    add_elections();
+    add_goods_places_and_variables();
+    return std::move(wire_);
   }
-}
+
+ private:
+  std::string name_of_demon(Index demon) const {
+    if (demon != ResourceAllocation::external) return blueprint_.demons[demon].name;
+    return std::string(mind::claim_names.at(static_cast<std::size_t>(mind_.claim.kind)));
+  }
+
+  void add_attributes() {
+    for (Index index = 0; index < mind_.attributes.size(); ++index) {
+      const mind::AttributeKind& kind = blueprint_.attributes[index];
+      const auto [value, optimum, tolerance, weight] = mind_.attributes[index];
+      proto::Mind::Attribute& wire = *wire_.add_attributes();
+      wire.set_name(kind.name);
+      wire.set_value(value);
+      wire.set_optimum(optimum);
+      wire.set_tolerance(tolerance);
+      wire.set_weight(weight);
+      wire.set_least(kind.least);
+      wire.set_most(kind.most);
+    }
+  }
+
+  void add_demon(const ResourceAllocation::Bid& bid) {
+    constexpr std::array kinds{"proactive", "reactive", "stress"};
+    proto::Mind::Demon& wire = *wire_.add_demons();
+    wire.set_name(name_of_demon(bid.demon));
+    wire.set_loudness(bid.loudness);
+    wire.set_performance(bid.performance);
+    if (bid.demon == ResourceAllocation::external) return wire.set_kind("outside");
+    wire.set_kind(kinds.at(static_cast<std::size_t>(blueprint_.demons[bid.demon].kind)));
+    const mind::DemonState& demon = mind_.demons[bid.demon];
+    if (demon.behaviour == mind::no_index) return;
+    const mind::Behaviour& behaviour = blueprint_.behaviours[demon.behaviour];
+    wire.set_behaviour(behaviour.name);
+    if (behaviour.follows_schedule) return wire.set_state(context_.minds.appointment_of(id_));
+    for (Index state = demon.plan ? demon.plan->state : 0; state != 0;
+         state = behaviour.states[state].parent) {
+      wire.set_state(behaviour.states[state].name + (wire.state().empty() ? "" : "/") +
+                     wire.state());
+    }
+  }
+
+  void add_resources() {
+    for (Index index = 0; index < blueprint_.resources.size(); ++index) {
+      proto::Mind::Resource& wire = *wire_.add_resources();
+      wire.set_name(blueprint_.resources[index].name);
+      wire.set_available(allocation_.available()[index]);
+      for (const ResourceAllocation::Grant& grant : allocation_.grants()) {
+        if (grant.resource != index) continue;
+        proto::Mind::Resource::Holding& holding = *wire.add_holdings();
+        holding.set_demon(name_of_demon(grant.demon));
+        holding.set_share(grant.share);
+      }
+    }
+  }
+
+  void add_elections() {
+    const agentlib::Person& person = context_.person(id_);
+    const std::optional<agentlib::Body> body = context_.population.people().body_of(id_);
+    if (!person.steering_bias() || !body || person.is_on_task()) return;
+    const ResourceAllocation::Bid* walker = allocation_.legs_bid();
+    std::vector<std::string> movers{walker != nullptr ? name_of_demon(walker->demon) : "standing"};
+    std::vector<std::string> lookers;
+    for (const agentlib::Ballot& ballot : person.steering_bias()->ballots) {
+      const std::string& name = blueprint_.behaviours[ballot.behaviour].name;
+      if (ballot.prefers.speed || ballot.prefers.turn) movers.push_back(name);
+      if (ballot.prefers.look) lookers.push_back(name);
+    }
+    if (movers.size() > 1) {
+      add_election("move", nominate_moves(person, *body, context_.atlas), movers)
+          .set_is_overruled(context_.now() < person.steering_bias()->overruled_until);
+    }
+    if (!lookers.empty())
+      add_election("look", gaze_election(*person.steering_bias(), body->position, body->heading),
+                   lookers);
+  }
+
+  proto::Mind::Election& add_election(const char* group, agentlib::Election election,
+                                      std::span<const std::string> names) {
+    proto::Mind::Election& wire = *wire_.add_elections();
+    wire.set_group(group);
+    wire.set_way(degrees_of(context_.person(id_).steering_bias()->route_direction));
+    wire.set_winner(static_cast<std::uint32_t>(&election.tally() - election.nominees.data()));
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      proto::Mind::Election::Voter& voter = *wire.add_voters();
+      voter.set_name(names[index]);
+      voter.set_motivation(election.voters[index].motivation);
+    }
+    for (const agentlib::Nominee& nominee : election.nominees) {
+      proto::Mind::Election::Nominee& entry = *wire.add_nominees();
+      entry.set_speed(nominee.speed);
+      entry.set_turn(nominee.turn);
+      entry.set_is_barred(nominee.is_blocked);
+      entry.set_score(nominee.score);
+      for (const agentlib::Voter& voter : election.voters) {
+        entry.add_votes(voter.vote_on(nominee));
+      }
+    }
+    return wire;
+  }
+
+  void add_goods_places_and_variables() {
+    const auto add = [](auto& list, const std::string& name) {
+      list.Add()->set_name(to_valid_utf8(name));
+      return list.rbegin()->mutable_value();
+    };
+    for (const auto& [goods, count] : mind_.inventory) {
+      add(*wire_.mutable_goods(), goods)->set_number(static_cast<double>(count));
+    }
+    for (const auto& [word, place] : mind_.social_role.places) {
+      add(*wire_.mutable_places(), word)->set_text(context_.atlas.city().places[place].label());
+    }
+    for (Index index = 0; index < mind_.variables.size(); ++index) {
+      add(*wire_.mutable_variables(), blueprint_.variables[index].name)
+          ->set_text(to_valid_utf8(mind_.variables[index].to_string()));
+    }
+  }
+
+  PersonId id_;
+  const CrowdContext& context_;
+  const mind::Mind& mind_ = *context_.minds.find(id_);
+  const mind::Blueprint& blueprint_ = context_.minds.blueprint_of(mind_);
+  ResourceAllocation allocation_;
+  proto::Mind wire_;
+};
 
 /// Empty if the person is making progress.
 std::string reason_to_wait(PersonId id, const Crowds& crowds) {
@@ -30,10 +172,8 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
   const std::optional<agentlib::Body> body = context.population.people().body_of(id);
   if (person.presence == agentlib::Presence::expected) return "has not come yet";
   if (body && length(body->velocity) > min_moving_speed) return "";
-  if (person.is_on_task())
-    return person.task()->step.is_queueing
-               ? "queues for " + context.objects.name_of(person.task()->object)
-               : "";
+  if (person.is_on_task() && !person.task()->step.is_queueing) return "";
+  if (person.is_on_task()) return "queues for " + context.objects.name_of(person.task()->object);
   if (person.held_by) return "waits at " + context.objects.name_of(person.held_by);
   const bool is_setting_off = context.population.is_walking(id) &&
                               context.now() < person.progress_tracker.since + ticks_per_second;
@@ -42,10 +182,9 @@ std::string reason_to_wait(PersonId id, const Crowds& crowds) {
       person.activity == agentlib::Activity::settling)
     return context.population.explain_standstill(id);
 
+  const Tick due = plan_run.cold->due;
   const std::string how_long =
-      plan_run.cold->due == never
-          ? ""
-          : fmt::format("{:.0f} s", seconds_of(plan_run.cold->due - context.now()));
+      due == never ? "" : fmt::format("{:.0f} s", seconds_of(due - context.now()));
   switch (plan_run.phase) {
     case Phase::routing: return "is working out the way";
     case Phase::failed: return fmt::format("found no way, and goes on in {}", how_long);
@@ -93,7 +232,7 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   wire.set_tick(context.now());
   std::vector<PersonId> people;
   try {
-    people = context.roster.people_of(OrderReader(context).subject(who));
+    people = context.roster.people_of(OrderReader{context}.subject(who));
     if (people.empty()) throw InputError("nobody is left of them");
   } catch (const InputError& error) {
     wire.set_absence(error.what());
@@ -130,13 +269,22 @@ proto::Whereabouts whereabouts_of(const proto::Who& who, const Crowds& crowds) {
   if (phase != Phase::idle) wire.set_goal(crowds.executor().view(person.party).goal_label());
   wire.set_waiting(reason_to_wait(id, crowds));
   constexpr std::array controls{"autonomous", "guided", "reacting", "autonomous"};
-  wire.set_control(crowds.is_taken_over(id) ? "taken over"
-                                            : controls.at(static_cast<std::size_t>(
-                                                  crowds.executor()[person.party].motive)));
-  if (context.minds.find(id) != nullptr) *wire.mutable_mind() = describe_mind(id, context);
-  if (person.pose() == agentlib::Pose::playing)
-    add_joints(context.population.clips()[person.stance().clip],
-               context.now() - person.stance().since, wire);
+  const auto motive = static_cast<std::size_t>(crowds.executor()[person.party].motive);
+  wire.set_control(crowds.is_taken_over(id) ? "taken over" : controls.at(motive));
+  if (context.minds.find(id) != nullptr) *wire.mutable_mind() = MindDescriber(id, context).report();
+  if (person.pose() != agentlib::Pose::playing) return wire;
+  const agentlib::Clip& clip = context.population.clips()[person.stance().clip];
+  for (std::size_t channel = agentlib::Clip::step_channel + 1; channel < clip.keys.size();
+       ++channel) {
+    if (clip.keys.at(channel).empty()) continue;
+    const agentlib::Clip::Value angles =
+        clip.sample(channel, context.now() - person.stance().since);
+    proto::Whereabouts::Joint& joint = *wire.add_joints();
+    joint.set_name(std::string(agentlib::Clip::channels.at(channel)));
+    joint.set_pitch(angles[0]);
+    joint.set_yaw(angles[1]);
+    joint.set_roll(angles[2]);
+  }
   return wire;
 }
 

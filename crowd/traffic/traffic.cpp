@@ -1,7 +1,6 @@
 #include "crowd/traffic/traffic.h"
 
 #include "crowd/traffic/driving/driver.h"
-#include "crowd/traffic/driving/lane_changes.h"
 #include "crowd/traffic/driving/path_planning.h"
 #include "crowd/traffic/driving/reservations.h"
 #include "crowd/traffic/driving/stored_vehicles.h"
@@ -42,26 +41,34 @@ RoadUse road_use_of(const Demand& demand, const city::RoadGraphs& roads,
   return use;
 }
 
+float desired_speed_of(const Vehicle& vehicle, const LaneNetwork& network) {
+  const float horizon = vehicle.stopping_distance() + 3;
+  float squared = square(vehicle.type().top_speed * vehicle.speed_factor);
+  for (const PathLeg& leg : vehicle.legs) {
+    const float start = vehicle.metres_to(leg.start);
+    if (start > horizon) break;
+    for (const auto& [from, to, speed] : network[leg.track].speed_limits) {
+      if (start + to >= 0)
+        squared = std::min(squared, square(speed * vehicle.speed_factor) +
+                                        2 * vehicle.type().comfortable_braking *
+                                            std::max(start + from - vehicle.speed / 4, 0.0F));
+    }
+  }
+  return std::sqrt(squared);
+}
+
 }  // namespace
 
-Traffic::Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::PhaseAccess& people,
-                 agentlib::WalkCommands& walking, const agentlib::ObjectDirectory& objects,
-                 agentlib::TrafficObjects& traffic_objects)
-    : atlas_(atlas),
-      population_(people.view),
-      mailboxes_(people.mailboxes),
-      objects_(objects),
-      traffic_objects_(traffic_objects),
+Traffic::Traffic(const Demand& demand, TrafficContext context)
+    : context_(std::move(context)),
       cars_(demand.cars),
       bicycles_(demand.bicycles),
-      search_(atlas.city().roads),
-      routed_(demand.has_buses ? route_lines(atlas.city(), search_, demand.timetable)
+      routed_(demand.has_buses ? route_lines(context_.atlas.city(), search_, demand.timetable)
                                : RoutedLines()),
-      streets_(atlas, search_, road_use_of(demand, atlas.city().roads, routed_)),
-      lines_(std::exchange(routed_, {}), streets_, atlas, demand.start),
-      random_trips_(streets_, search_, population_.people(), demand.seed),
-      passengers_(lines_, atlas, people, walking, objects, traffic_objects, outbox_) {
-  mailboxes_.is_in_traffic = [this](Vec2 point, float z) {
+      streets_(context_.atlas, search_, road_use_of(demand, search_.roads(), routed_)),
+      lines_(std::exchange(routed_, {}), streets_, context_.atlas, demand.start),
+      random_trips_(streets_, search_, population_.people(), demand.seed) {
+  context_.mailboxes.is_in_traffic = [this](Vec2 point, float z) {
     return !streets_.active().empty() && streets_.is_in_traffic(point, z);
   };
 }
@@ -70,7 +77,7 @@ void Traffic::populate() {
   random_trips_.add_initial(TravelMode::car, cars_);
   random_trips_.add_initial(TravelMode::bicycle, bicycles_);
   for (const auto& [line, why] : lines_.omissions()) {
-    outbox_.events.push_back({"unrouted", "buses", line, why});
+    context_.outbox.events.push_back({"unrouted", "buses", line, why});
   }
 }
 
@@ -80,14 +87,11 @@ void Traffic::advance() {
   if (now % ticks_per_second == 0) {
     random_trips_.add_replacements(now);
     buses_.dispatch(now);
-    counters_.update(streets_, objects_, traffic_objects_);
+    counters_.update(streets_, context_.objects, context_.traffic_objects);
   }
   if (now % (5 * ticks_per_second) == 0) random_trips_.measure_delays(now);
   const std::vector<VehicleId>& all = streets_.active();
-  pedestrian_sensing_.clear();
-  if (population_.count(agentlib::Presence::outdoors) > 0 && !all.empty())
-    pedestrian_sensing_.update(
-        population_.people(), [this](PersonId id) { return passengers_.is_aboard(id); }, now);
+  pedestrian_sensing_.update(population_, [&](PersonId id) { return passengers_.is_aboard(id); });
   wait_priority_.update(now);
   speeds_.resize(all.size());
   for (std::size_t index = 0; index < all.size(); ++index) {
@@ -98,13 +102,13 @@ void Traffic::advance() {
     move(all[index], speeds_[index], now);
   }
   buses_.update(now);
-  mailboxes_.hazards = pedestrian_sensing_.hazards(now);
+  context_.mailboxes.hazards = pedestrian_sensing_.hazards(now);
   remove_finished_vehicles();
 }
 
 void Traffic::apply_city_changes(Tick now) {
   bool has_new_crossings = false;
-  for (const auto& [light, signal] : std::exchange(mailboxes_.encounters.signals, {})) {
+  for (const auto& [light, signal] : std::exchange(context_.mailboxes.encounters.signals, {})) {
     has_new_crossings = streets_.crossings.apply_signal(light, signal, now) || has_new_crossings;
   }
   if (has_new_crossings) {
@@ -113,9 +117,9 @@ void Traffic::apply_city_changes(Tick now) {
       find_next_reservation(streets_, streets_[id]);
     }
   }
-  if (std::exchange(changes_noticed_, population_.city_change_count()) !=
-      population_.city_change_count())
-    random_trips_.apply_closures(atlas_.overlay(), now);
+  const std::uint64_t changes = population_.city_change_count();
+  if (std::exchange(changes_noticed_, changes) != changes)
+    random_trips_.apply_closures(context_.atlas.overlay(), now);
 }
 
 void Traffic::update_plan(VehicleId id, Tick now) {
@@ -130,22 +134,6 @@ void Traffic::update_plan(VehicleId id, Tick now) {
   update_lane_choice(streets_, id, now);
 }
 
-float Traffic::desired_speed(const Vehicle& vehicle) const {
-  const float horizon = vehicle.stopping_distance() + 3;
-  float squared = square(vehicle.type().top_speed * vehicle.speed_factor);
-  for (const PathLeg& leg : vehicle.legs) {
-    const float start = vehicle.metres_to(leg.start);
-    if (start > horizon) break;
-    for (const auto& [from, to, speed] : streets_.network[leg.track].speed_limits) {
-      if (start + to >= 0)
-        squared = std::min(squared, square(speed * vehicle.speed_factor) +
-                                        2 * vehicle.type().comfortable_braking *
-                                            std::max(start + from - vehicle.speed / 4, 0.0F));
-    }
-  }
-  return std::sqrt(squared);
-}
-
 float Traffic::choose_speed(VehicleId id, float clear_distance, Tick now) {
   constexpr float min_gap = 0.7F;
   constexpr float gap_to_people = 0.5F;
@@ -157,16 +145,14 @@ float Traffic::choose_speed(VehicleId id, float clear_distance, Tick now) {
   const PathOffset planned = std::min(stop_offset, vehicle.lane_change_by);
   const PathOffset crossing = streets_.crossings.yield_to_people(
       vehicle, std::min({red.stop_line, planned, vehicle.cleared_to}), now);
-  const StopReason reservation_reason = update_reservation(
-      streets_, id,
-      {wait_priority_, leader, red, std::min(planned, crossing), atlas_.city().driving_side, now});
+  const city::DrivingSide side = context_.atlas.city().driving_side;
+  const Approach approach{wait_priority_, leader, red, std::min(planned, crossing), side, now};
+  const StopReason reservation_reason = update_reservation(streets_, id, approach);
   const PathOffset line = std::min({red.stop_line, planned, crossing, vehicle.cleared_to});
 
-  DriverInput input{vehicle.speed,
-                    desired_speed(vehicle),
-                    vehicle.metres_to(line),
-                    {},
-                    {clear_distance, 0, gap_to_people}};
+  DriverInput input{vehicle.speed, desired_speed_of(vehicle, streets_.network),
+                    vehicle.metres_to(line)};
+  input.person = {clear_distance, 0, gap_to_people};
   // People give vehicles a turn whatever other vehicles do, so vehicles may follow one that waits
   // for people at a junction's exit. Otherwise each green phase would let only one vehicle turn
   // across a busy crossing.
@@ -219,10 +205,10 @@ void Traffic::move(VehicleId id, float speed, Tick now) {
   }
   if (now != vehicle.moved_at + time_until_stuck) return;
   const Vec2 point = streets_.footprint_at(vehicle, vehicle.offset).hull.centre;
-  const city::Origin& origin = atlas_.city().origin;
-  outbox_.events.push_back({"stuck", name_of(id),
-                            fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y),
-                            std::string(explain(vehicle.stop_reason))});
+  const city::Origin& origin = context_.atlas.city().origin;
+  context_.outbox.events.push_back(
+      {"stuck", name_of(id), fmt::format("{:.1f}, {:.1f}", origin.x + point.x, origin.y + point.y),
+       std::string(explain(vehicle.stop_reason))});
 }
 
 void Traffic::remove_finished_vehicles() {
@@ -252,7 +238,7 @@ std::string_view Traffic::explain(StopReason stop_reason) {
 }
 
 std::string Traffic::name_of(VehicleId id) const {
-  if (const Buses::Bus* bus = buses_.find(id)) return objects_.name_of(bus->object);
+  if (const Buses::Bus* bus = buses_.find(id)) return context_.objects.name_of(bus->object);
   return fmt::format("{} {}", streets_[id].type().name, streets_[id].number);
 }
 

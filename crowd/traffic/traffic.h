@@ -23,18 +23,16 @@ struct Demand {
 class Traffic {
  public:
   /// Throws InputError if the timetable is not for this city.
-  Traffic(const Demand& demand, const city::Atlas& atlas, agentlib::PhaseAccess& people,
-          agentlib::WalkCommands& walking, const agentlib::ObjectDirectory& objects,
-          agentlib::TrafficObjects& traffic_objects);
+  Traffic(const Demand& demand, TrafficContext context);
   Traffic(const Traffic&) = delete;
   Traffic& operator=(const Traffic&) = delete;
-  ~Traffic() { mailboxes_.is_in_traffic = {}; }
+  ~Traffic() { context_.mailboxes.is_in_traffic = {}; }
 
   /// Adds the cars and bicycles. Call after adding people. Throws InputError if they do not fit.
   void populate();
   /// Runs the traffic phase of a tick.
   void advance();
-  TrafficOutbox take_outbox() { return std::exchange(outbox_, {}); }
+  TrafficOutbox take_outbox() { return std::exchange(context_.outbox, {}); }
 
   const Streets& streets() const { return streets_; }
   const BusLines& lines() const { return lines_; }
@@ -55,27 +53,21 @@ class Traffic {
   void apply_city_changes(Tick now);
   void update_plan(VehicleId id, Tick now);
   float choose_speed(VehicleId id, float clear_distance, Tick now);
-  float desired_speed(const Vehicle& vehicle) const;
   void move(VehicleId id, float speed, Tick now);
   void remove_finished_vehicles();
 
-  const city::Atlas& atlas_;
-  const agentlib::PopulationView& population_;
-  agentlib::Mailboxes& mailboxes_;
-  const agentlib::ObjectDirectory& objects_;
-  agentlib::TrafficObjects& traffic_objects_;
+  TrafficContext context_;
+  const agentlib::PopulationView& population_ = context_.population;
   std::uint32_t cars_;
   std::uint32_t bicycles_;
-  TrafficOutbox outbox_;
-  city::RoadSearch search_;
+  city::RoadSearch search_{context_.atlas.city().roads};
   /// Used only during construction, and then moved into `lines_`.
   RoutedLines routed_;
   Streets streets_;
   BusLines lines_;
   RandomTrips random_trips_;
-  Passengers passengers_;
-  Buses buses_{lines_,   streets_,         random_trips_, passengers_, population_.people(),
-               objects_, traffic_objects_, outbox_};
+  Passengers passengers_{lines_, context_};
+  Buses buses_{lines_, streets_, random_trips_, passengers_, context_};
   PedestrianSensing pedestrian_sensing_{streets_};
   WaitPriority wait_priority_{streets_};
   TrafficCounters counters_;

@@ -38,16 +38,15 @@ void TrafficCounters::update(const Streets& streets, const agentlib::ObjectDirec
       passed += std::ranges::binary_search(before, vehicle->number) ? 0 : 1;
       speeds += vehicle->speed * 3.6;
     }
-    traffic_objects.set_variable(id, "vehicles", near.size());
+    const auto set = [&](auto name, auto value) { traffic_objects.set_variable(id, name, value); };
     const auto mode_of = [](const Vehicle* vehicle) { return vehicle->type().travel_mode; };
-    traffic_objects.set_variable(id, "cars", std::ranges::count(near, TravelMode::car, mode_of));
-    traffic_objects.set_variable(id, "bicycles",
-                                 std::ranges::count(near, TravelMode::bicycle, mode_of));
-    traffic_objects.set_variable(id, "buses", std::ranges::count(near, TravelMode::bus, mode_of));
-    traffic_objects.set_variable(id, "standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
-    traffic_objects.set_variable(
-        id, "speed", near.empty() ? 0 : std::round(speeds / static_cast<double>(near.size())));
-    traffic_objects.set_variable(id, "passed", passed);
+    set("vehicles", near.size());
+    set("cars", std::ranges::count(near, TravelMode::car, mode_of));
+    set("bicycles", std::ranges::count(near, TravelMode::bicycle, mode_of));
+    set("buses", std::ranges::count(near, TravelMode::bus, mode_of));
+    set("standing", std::ranges::count(near, 0.0F, &Vehicle::speed));
+    set("speed", near.empty() ? 0 : std::round(speeds / static_cast<double>(near.size())));
+    set("passed", passed);
   }
 }
 

@@ -3,22 +3,17 @@
 #include "crowd/traffic/driving/path_planning.h"
 
 namespace throng::traffic {
-namespace {
 
 /// In seconds. Drivers reroute if the jams on their route add up to more than this.
 constexpr float reroute_delay = 30;
 
-}  // namespace
-
 bool is_clear_of_people(const Track& lane, float along, VehicleKind kind,
                         const agentlib::AgentDirectory& people) {
-  const TrackPoint track_point = lane.at(along);
-  const OrientedBox hull =
-      OrientedBox{track_point.point, track_point.heading, vehicle_type_of(kind).half_size()}.grown(
-          0.6F);
-  return std::ranges::none_of(
-      people.within({track_point.point, length(hull.half_size)}, track_point.z),
-      [&](const agentlib::NeighbourState& other) { return hull.contains(other.body.position); });
+  const TrackPoint at = lane.at(along);
+  const auto hull =
+      OrientedBox{at.point, at.heading, vehicle_type_of(kind).half_size()}.grown(0.6F);
+  const auto is_inside = [&](const auto& other) { return hull.contains(other.body.position); };
+  return std::ranges::none_of(people.within({at.point, length(hull.half_size)}, at.z), is_inside);
 }
 
 CarriagewayId RandomTrips::Roads::draw(Random& random) const {
@@ -157,9 +152,8 @@ std::vector<CarriagewayId> RandomTrips::route_from(const Vehicle& vehicle, Carri
     if (!way || !has_mode(network[way].travel_modes, mode) || is_closed(way)) return infinity;
     const float preference = Random(vehicle.number, way.value, 0, "liking").uniform(1, 1.3F);
     // A jam's delay counts threefold, but is capped so that no jam acts as a dead end.
-    const float delay = link == network[way].links.front()
-                            ? std::min(3 * delays_[way], 0.6F * max_trip_seconds)
-                            : 0;
+    const bool is_first = link == network[way].links.front();
+    const float delay = is_first ? std::min(3 * delays_[way], 0.6F * max_trip_seconds) : 0;
     return seconds * preference * (is_among_cars(link) ? 2.0F : 1.0F) + delay;
   };
   const LinkId target = goal == start ? LinkId() : goal;
@@ -252,12 +246,10 @@ void RandomTrips::avoid_jams(VehicleId id, Tick now) {
 }
 
 void RandomTrips::apply_closures(const city::Overlay& overlay, Tick now) {
+  const auto is_blocked = [&](LinkId id) { return is_link_blocked(search_.roads(), id, overlay); };
   std::set<CarriagewayId> closed;
   for (const CarriagewayId way : streets_.network.ways()) {
-    if (std::ranges::any_of(streets_.network[way].links, [&](LinkId link) {
-          return is_link_blocked(search_.roads(), link, overlay);
-        }))
-      closed.insert(way);
+    if (std::ranges::any_of(streets_.network[way].links, is_blocked)) closed.insert(way);
   }
   if (std::exchange(closed_, closed) == closed) return;
   for (const VehicleId id : streets_.active()) {

@@ -2,8 +2,7 @@
 
 #include "agentlib/shards/agent_directory.h"
 #include "base/random.h"
-#include "crowd/traffic/driving/streets.h"
-#include "crowd/traffic/network/network_names.h"
+#include "crowd/traffic/driving/stored_vehicles.h"
 
 namespace throng::traffic {
 

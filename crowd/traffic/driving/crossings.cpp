@@ -68,13 +68,10 @@ void Crossings::add_to_tracks(CrossingId id) {
       const Vec2 end = is_alongside ? Vec2{0, half.y} : Vec2{half.x, 0};
       const auto share = piece.intersection({-end, end});
       if (!share) continue;
-      const TrackCrossing track_crossing{
-          id, track.points[index - 1].along + *share * piece.length(),
-          is_alongside ? area.half_size.x : area.half_size.y, is_alongside};
-      std::vector<TrackCrossing>& track_crossings = track_crossings_[near];
-      track_crossings.insert(std::ranges::upper_bound(track_crossings, track_crossing.along, {},
-                                                      &TrackCrossing::along),
-                             track_crossing);
+      const float along = track.points[index - 1].along + *share * piece.length();
+      std::vector<TrackCrossing>& known = track_crossings_[near];
+      known.insert(std::ranges::upper_bound(known, along, {}, &TrackCrossing::along),
+                   {id, along, is_alongside ? area.half_size.x : area.half_size.y, is_alongside});
       break;
     }
   }
@@ -83,22 +80,20 @@ void Crossings::add_to_tracks(CrossingId id) {
 void Crossings::add_ahead(Vehicle& vehicle, const PathLeg& leg) const {
   constexpr float stop_line_setback = 0.6F;
   const Track& track = network_[leg.track];
+  std::vector<CrossingAhead>& listed = vehicle.crossings_ahead;
   for (const auto& [crossing, along, reach, is_alongside] : on(leg.track)) {
     const PathOffset middle = leg.start + along;
     const float half = reach + vehicle.type().length / 2;
     // The crossing may already be listed from the lane that the vehicle has changed from.
-    const bool is_known = std::ranges::any_of(vehicle.crossings_ahead,
-                                              [&, id = crossing](const CrossingAhead& ahead) {
-                                                return ahead.crossing == id && ahead.end > middle;
-                                              });
-    if (is_known) continue;
+    const auto is_same = [&, id = crossing](const CrossingAhead& ahead) {
+      return ahead.crossing == id && ahead.end > middle;
+    };
+    if (std::ranges::any_of(listed, is_same)) continue;
     const CrossingAhead ahead{
         crossing, middle - half - stop_line_setback, middle + half,
         leg.junctions + (track.is_in_junction && along > track.length / 2 ? 1 : 0), is_alongside};
-    vehicle.crossings_ahead.insert(
-        std::ranges::upper_bound(vehicle.crossings_ahead, ahead.stop_line, {},
-                                 &CrossingAhead::stop_line),
-        ahead);
+    listed.insert(std::ranges::upper_bound(listed, ahead.stop_line, {}, &CrossingAhead::stop_line),
+                  ahead);
   }
 }
 
@@ -106,9 +101,8 @@ bool Crossings::apply_signal(ObjectId light, const std::optional<agentlib::Cross
                              Tick now) {
   constexpr float match_distance = 1.5F;
   const auto distance_to = [&](CrossingId id) {
-    return signal && all_[id].level == signal->level
-               ? distance(all_[id].area.centre, signal->area.centre)
-               : infinity;
+    if (!signal || all_[id].level != signal->level) return infinity;
+    return distance(all_[id].area.centre, signal->area.centre);
   };
   if (const auto former = crossing_of_light_.find(light);
       former != crossing_of_light_.end() && distance_to(former->second) > match_distance) {
@@ -166,9 +160,8 @@ RedLight Crossings::red_light_for(const Vehicle& vehicle, Tick now) const {
     const Crossing& crossing = all_[ahead.crossing];
     const bool says_stop =
         ahead.is_alongside ? !crossing.lets_people_cross : crossing.aspect != Aspect::go;
-    if (says_stop &&
-        vehicle.can_stop_at(ahead.stop_line,
-                            crossing.aspect == Aspect::stop ? braking_for_red : firm_braking)) {
+    const float braking = crossing.aspect == Aspect::stop ? braking_for_red : firm_braking;
+    if (says_stop && vehicle.can_stop_at(ahead.stop_line, braking)) {
       red.stop_line = ahead.stop_line;
       red.is_held = is_held_at_stop(crossing, now);
       break;
@@ -216,10 +209,9 @@ void Crossings::update_people(CrossingId id, std::span<const agentlib::NearbyPed
     }
   }
   update_since(crossing.person_waiting_since, has_waiting_person, now);
-  update_since(
-      crossing.vehicle_waiting_since,
-      std::exchange(crossing.has_waiting_vehicle, false) && crossing.vehicle_turn_since == never,
-      now);
+  const bool has_waiting_vehicle = std::exchange(crossing.has_waiting_vehicle, false);
+  update_since(crossing.vehicle_waiting_since,
+               has_waiting_vehicle && crossing.vehicle_turn_since == never, now);
   if (crossing.vehicle_waiting_since != never &&
       now >= crossing.vehicle_waiting_since + max_driver_wait)
     crossing.vehicle_turn_since = now;

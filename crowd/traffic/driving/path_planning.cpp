@@ -13,6 +13,9 @@ constexpr float max_reservation_length = 36;
 /// A reservation extends this many metres beyond its conflicts, at both ends.
 constexpr float reservation_margin = 0.05F;
 
+/// The cost, in seconds, of leaving a step of the route from each of its lanes.
+using LaneCosts = std::array<float, LaneNetwork::max_lanes>;
+
 PathOffset horizon_of(const Vehicle& vehicle) {
   constexpr float min_horizon = 70;
   constexpr float beyond_reservation = 20;
@@ -49,6 +52,27 @@ float cost_of(const LaneNetwork& network, const Vehicle& vehicle, TrackId connec
   return least + (track.is_from_wrong_lane ? wrong_lane_cost : 0) +
          static_cast<float>(track.lane_shift) *
              (track.turn == Track::Turn::none ? lane_shift_cost : 0.5F);
+}
+
+LaneCosts lane_costs(const Streets& streets, const Vehicle& vehicle, std::uint32_t step) {
+  const LaneNetwork& network = streets.network;
+  LaneCosts costs{};
+  if (network[vehicle.route[step]].lanes.size() == 1) return costs;
+  for (std::size_t next = std::min<std::size_t>(step + lookahead_steps, vehicle.route.size() - 1);
+       next > step; --next) {
+    const LaneCosts onward = costs;
+    costs.fill(infinity);
+    for (const TrackId lane : network[vehicle.route[next - 1]].lanes) {
+      for (const TrackId connector : network[lane].successors) {
+        if (network[connector].way != vehicle.route[next] ||
+            !has_mode(network[connector].travel_modes, vehicle.type().travel_mode))
+          continue;
+        float& cost = costs[network[lane].lane];
+        cost = std::min(cost, cost_of(network, vehicle, connector, onward));
+      }
+    }
+  }
+  return costs;
 }
 
 TrackId choose_connector(const Streets& streets, const Vehicle& vehicle) {
@@ -103,28 +127,117 @@ std::optional<PathOffset> find_split_point(const Streets& streets, const Vehicle
   return split < reservation.exit - min_piece_length ? std::optional(split) : std::nullopt;
 }
 
-}  // namespace
+/// The savings in lane cost, in seconds, that justify a change and a wait for a gap.
+constexpr float min_saving_to_change = 2.5F;
+constexpr float min_saving_to_wait = 30;
 
-LaneCosts lane_costs(const Streets& streets, const Vehicle& vehicle, std::uint32_t step) {
-  const LaneNetwork& network = streets.network;
-  LaneCosts costs{};
-  if (network[vehicle.route[step]].lanes.size() == 1) return costs;
-  for (std::size_t next = std::min<std::size_t>(step + lookahead_steps, vehicle.route.size() - 1);
-       next > step; --next) {
-    const LaneCosts onward = costs;
-    costs.fill(infinity);
-    for (const TrackId lane : network[vehicle.route[next - 1]].lanes) {
-      for (const TrackId connector : network[lane].successors) {
-        if (network[connector].way != vehicle.route[next] ||
-            !has_mode(network[connector].travel_modes, vehicle.type().travel_mode))
-          continue;
-        float& cost = costs[network[lane].lane];
-        cost = std::min(cost, cost_of(network, vehicle, connector, onward));
-      }
+class LaneChoice {
+ public:
+  LaneChoice(Streets& streets, VehicleId id) : streets_(streets), id_(id) {}
+
+  void choose(Tick now) {
+    constexpr Tick max_gap_wait = 8 * ticks_per_second;
+    std::size_t best = lane_;
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+      if (costs_[lane] + changes_to(lane) < costs_[best] + changes_to(best)) best = lane;
+    }
+    if (costs_[lane_] - costs_[best] < min_saving_to_change) return try_to_overtake();
+    const TrackId towards = lanes_[best > lane_ ? lane_ + 1 : lane_ - 1];
+    if (try_to_change(towards) || costs_[lane_] - costs_[best] < min_saving_to_wait ||
+        now > own_.moved_at + max_gap_wait)
+      return;
+    const float last = last_change_point(towards, changes_to(best));
+    if (last >= along_ - 0.2F && own_.can_stop_at(leg_.start + last, firm_braking))
+      own_.lane_change_by = leg_.start + last;
+  }
+
+ private:
+  float changes_to(std::size_t lane) const {
+    return static_cast<float>(std::max(lane, lane_) - std::min(lane, lane_));
+  }
+
+  float along_in(TrackId lane, float along) const {
+    return streets_.network[lane].nearest_to(streets_.network[leg_.track].at(along).point);
+  }
+
+  /// Whether both lanes are parallel and free of conflicts for `metres` from `along`.
+  bool has_room_to_change(TrackId lane, float along, float metres) const {
+    const Track& from = streets_.network[leg_.track];
+    const Track& to = streets_.network[lane];
+    const float there = along_in(lane, along);
+    return there > 0 && along + metres < from.length && there + metres < to.length &&
+           streets_.is_uncontested(leg_.track, own_.kind, {along, along + metres}) &&
+           streets_.is_uncontested(lane, own_.kind, {there, there + metres}) &&
+           std::abs(along_in(lane, along + metres) - there - metres) < 0.5F;
+  }
+
+  /// Returns a negative number if there is no room to change.
+  float last_change_point(TrackId lane, float changes) const {
+    constexpr float stride = 4;
+    const float metres = changes * (min_change_length_ + 1);
+    for (float along = streets_.network[leg_.track].length - metres; along > along_ - stride;
+         along -= stride) {
+      if (has_room_to_change(lane, along, metres)) return along;
+    }
+    return -1;
+  }
+
+  bool try_to_change(TrackId lane) {
+    constexpr float seconds = 2.5F;
+    const float metres = std::max(min_change_length_, seconds * own_.speed);
+    const float there = along_in(lane, along_);
+    // The next reservation on the new lane may begin where the change ends.
+    const float braking = square(own_.speed) / (2 * firm_braking);
+    if (!has_room_to_change(lane, along_, std::max(metres, braking)) ||
+        !streets_.has_gap(lane, there, own_.kind, own_.speed, id_))
+      return false;
+    const TrackPoint target = streets_.network[lane].at(there);
+    const Vec2 aside = streets_.footprint_at(own_, own_.offset).hull.centre - target.point;
+    own_.lane_change = {own_.offset, own_.offset + metres, cross(target.heading, aside)};
+    streets_.vacate_lane(id_, leg_, own_.lane_change.end);
+    streets_.drop_legs(id_, 0);
+    streets_.add_leg(id_, lane, own_.offset - there, leg_.step, leg_.junctions);
+    find_next_reservation(streets_, own_);
+    plan_ahead(streets_, id_);
+    return true;
+  }
+
+  void try_to_overtake() {
+    constexpr float overtaking_range = 40;
+    constexpr float slow_speed_ratio = 0.6F;
+    const Neighbour leader = streets_.leader_of(id_);
+    if (leader.vehicle == nullptr || own_.metres_to(leader.offset()) > overtaking_range) return;
+    const bool is_slow = leader.vehicle->type().overtaking_rank < own_.type().overtaking_rank ||
+                         leader.vehicle->stop_reason == StopReason::bus_stop ||
+                         leader.vehicle->speed < slow_speed_ratio * own_.speed;
+    // The vehicle must not get stuck behind its leader half way through the change.
+    const float room =
+        own_.metres_to(leader.offset()) - queue_spacing(own_.kind, leader.vehicle->kind);
+    if (!is_slow || room + 2 * leader.vehicle->speed < min_change_length_) return;
+    for (const std::size_t lane : {lane_ + 1, lane_ - 1}) {
+      if (lane >= lanes_.size() || costs_[lane] - costs_[lane_] >= min_saving_to_change) continue;
+      const bool is_clearer =
+          std::ranges::none_of(streets_.queue_on(lanes_[lane]), [&](const Streets::Entry& entry) {
+            const auto ahead = static_cast<float>(streets_[entry.id].offset - entry.start) - along_;
+            return ahead > 0 && ahead < own_.metres_to(leader.offset()) + min_change_length_;
+          });
+      if (is_clearer && try_to_change(lanes_[lane])) return;
     }
   }
-  return costs;
-}
+
+  Streets& streets_;
+  VehicleId id_;
+  Vehicle& own_ = streets_[id_];
+  PathLeg leg_ = own_.legs.front();
+  const std::vector<TrackId>& lanes_ = streets_.network[own_.route[leg_.step]].lanes;
+  std::size_t lane_ = streets_.network[leg_.track].lane;
+  float along_ = static_cast<float>(own_.offset - leg_.start);
+  /// The metres that a lane change takes at the lowest speed.
+  float min_change_length_ = 2 * own_.type().length + 6;
+  LaneCosts costs_ = lane_costs(streets_, own_, leg_.step);
+};
+
+}  // namespace
 
 void find_next_reservation(const Streets& streets, Vehicle& vehicle) {
   const PathOffset from = std::max(vehicle.offset, vehicle.reserved.exit);
@@ -160,8 +273,8 @@ void find_next_reservation(const Streets& streets, Vehicle& vehicle) {
   const bool is_too_long =
       whole.exit - whole.entry > max_reservation_length && core.entry < whole.exit;
   vehicle.next = {whole.entry, is_too_long ? core.exit : whole.exit};
-  if (const auto split = find_split_point(streets, vehicle, vehicle.next);
-      split && *split < vehicle.next.exit)
+  const auto split = find_split_point(streets, vehicle, vehicle.next);
+  if (split && *split < vehicle.next.exit)
     vehicle.next.stretch_end = std::exchange(vehicle.next.exit, *split);
   vehicle.cleared_to =
       std::max(from, std::min(vehicle.next.entry,
@@ -220,6 +333,18 @@ void cut_route(Streets& streets, VehicleId id) {
   vehicle.leaves_at_route_end = false;
   vehicle.lane_change_by = far_away;
   find_next_reservation(streets, vehicle);
+}
+
+void update_lane_choice(Streets& streets, VehicleId id, Tick now) {
+  Vehicle& vehicle = streets[id];
+  vehicle.lane_change_by = far_away;
+  const PathLeg& leg = vehicle.legs.front();
+  const Track& track = streets.network[leg.track];
+  if (track.is_connector || streets.network[track.way].lanes.size() == 1 ||
+      vehicle.type().keeps_to_kerb || !vehicle.vacated_lanes.empty() ||
+      vehicle.offset < vehicle.reserved.end() || vehicle.next_stop.step == leg.step)
+    return;
+  LaneChoice(streets, id).choose(now);
 }
 
 }  // namespace throng::traffic

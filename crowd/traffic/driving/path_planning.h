@@ -5,10 +5,6 @@
 
 namespace throng::traffic {
 
-/// The cost, in seconds, of leaving a step of the route from each of its lanes.
-using LaneCosts = std::array<float, LaneNetwork::max_lanes>;
-LaneCosts lane_costs(const Streets& streets, const Vehicle& vehicle, std::uint32_t step);
-
 /// Starts the path of a vehicle that has no legs, on a lane of the carriageway `route[step]`.
 void put_on_lane(Streets& streets, VehicleId id, std::uint32_t step, TrackId lane, float along);
 /// Call after any change to the vehicle's legs, its crossings or what it has reserved.
@@ -23,5 +19,9 @@ std::size_t last_committed_leg(const Streets& streets, const Vehicle& vehicle);
 void cut_route(Streets& streets, VehicleId id);
 /// Makes the vehicle leave the road at the current end of its route.
 void end_route(Streets& streets, VehicleId id);
+
+/// Moves a vehicle to the lane that its turn needs, or past a slow vehicle, if there is a gap.
+/// Without a gap for a turn, the vehicle waits a while at the last point where it can change.
+void update_lane_choice(Streets& streets, VehicleId id, Tick now);
 
 }  // namespace throng::traffic

@@ -79,8 +79,12 @@ void add_path(const Streets& streets, const Vehicle& vehicle, std::vector<Hazard
 
 }  // namespace
 
-void PedestrianSensing::update(const agentlib::AgentDirectory& people,
-                               const std::function<bool(PersonId)>& is_aboard, Tick now) {
+void PedestrianSensing::update(const agentlib::PopulationView& population,
+                               const std::function<bool(PersonId)>& is_aboard) {
+  views_.clear();
+  crossings_.clear();
+  if (population.count(agentlib::Presence::outdoors) == 0 || streets_.active().empty()) return;
+  const Tick now = population.tick();
   std::vector<Box> boxes;
   for (const VehicleId id : streets_.active()) {
     boxes.push_back(sensing_area_of(streets_, streets_[id]));
@@ -89,15 +93,14 @@ void PedestrianSensing::update(const agentlib::AgentDirectory& people,
   for (const CrossingId id : crossings_) {
     boxes.push_back(streets_.crossings[id].area.grown(Hazard::range).bounds());
   }
-  std::vector<NearbyPedestrian> seen = people.pedestrians_in(boxes);
+  std::vector<NearbyPedestrian> seen = population.people().pedestrians_in(boxes);
   std::erase_if(seen, [&](const NearbyPedestrian& person) { return is_aboard(person.id); });
 
   auto next = seen.begin();
   const std::size_t vehicles = streets_.active().size();
   for (std::size_t box = 0; box < boxes.size(); ++box) {
     const auto first = next;
-    next = std::find_if(first, seen.end(),
-                        [&](const NearbyPedestrian& person) { return person.box != box; });
+    next = std::ranges::find_if(first, seen.end(), [&](const auto& one) { return one.box != box; });
     if (box >= vehicles) {
       streets_.crossings.update_people(crossings_[box - vehicles], {first, next}, now);
     } else if (first == next) {
@@ -107,11 +110,6 @@ void PedestrianSensing::update(const agentlib::AgentDirectory& people,
           {true, clear_distance(streets_, streets_[streets_.active()[box]], {first, next})});
     }
   }
-}
-
-void PedestrianSensing::clear() {
-  views_.clear();
-  crossings_.clear();
 }
 
 std::vector<Hazard> PedestrianSensing::hazards(Tick now) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agentlib/population_view.h"
 #include "agentlib/shards/agent_directory.h"
 #include "crowd/traffic/driving/streets.h"
 
@@ -10,11 +11,9 @@ class PedestrianSensing {
  public:
   explicit PedestrianSensing(Streets& streets) : streets_(streets) {}
 
-  /// Forgets the last tick.
-  void clear();
-  /// Call after `clear`, before anybody moves. People for whom `is_aboard` is true are ignored.
-  void update(const agentlib::AgentDirectory& people,
-              const std::function<bool(PersonId)>& is_aboard, Tick now);
+  /// Call each tick, before anybody moves. People for whom `is_aboard` is true are ignored.
+  void update(const agentlib::PopulationView& population,
+              const std::function<bool(PersonId)>& is_aboard);
 
   /// How far the vehicle at `index` in Streets::active can drive before it touches a person.
   float clear_distance_for(std::size_t index) const {

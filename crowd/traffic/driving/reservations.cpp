@@ -5,7 +5,6 @@
 #include "crowd/traffic/driving/reservations.h"
 
 #include "crowd/traffic/driving/path_planning.h"
-#include "crowd/traffic/driving/rivals.h"
 
 namespace throng::traffic {
 namespace {

@@ -5,6 +5,14 @@
 namespace throng::traffic {
 namespace {
 
+NetworkNames::TrackName track_name(const LaneNetwork& network, TrackId id) {
+  const Track& track = network[id];
+  const LinkId link = network[track.way].links.front();
+  if (!track.is_connector) return {link, track.lane};
+  const Track& from = network[track.predecessors.front()];
+  return {link, track.lane, network[from.way].links.front(), from.lane};
+}
+
 /// Whether the vehicle can drive on from every lane of `from` that admits it.
 bool leads_to(const LaneNetwork& network, CarriagewayId from, CarriagewayId to, TravelMode mode) {
   const auto admits = [&](TrackId track) { return has_mode(network[track].travel_modes, mode); };
@@ -34,6 +42,34 @@ std::vector<CarriagewayId> drivable_ways(const Vehicle& stored, std::size_t step
 }
 
 }  // namespace
+
+NetworkNames NetworkNames::of(const LaneNetwork& network) {
+  NetworkNames names;
+  for (const CarriagewayId id : network.ways()) {
+    names.ways.add(network[id].links);
+  }
+  for (const TrackId id : network.tracks()) {
+    names.tracks.add(track_name(network, id));
+  }
+  return names;
+}
+
+CarriagewayId NetworkNames::find(CarriagewayId stored, const LaneNetwork& network) const {
+  const CarriagewayId way = network.way_of(ways[stored].at(0));
+  return way && network[way].links == ways[stored] ? way : CarriagewayId();
+}
+
+TrackId NetworkNames::find(TrackId stored, const LaneNetwork& network) const {
+  const TrackName& name = tracks[stored];
+  const CarriagewayId way = network.way_of(name.link);
+  if (!way || name.lane >= network[way].lanes.size()) return {};
+  const TrackId lane = network[way].lanes[name.lane];
+  if (track_name(network, lane) == name) return lane;
+  for (const TrackId connector : network[lane].predecessors) {
+    if (track_name(network, connector) == name) return connector;
+  }
+  return {};
+}
 
 std::optional<Vehicle> renumbered(Vehicle vehicle, const NetworkNames& names,
                                   const LaneNetwork& network) {
@@ -82,8 +118,8 @@ bool put_back(Streets& streets, VehicleId id, const NetworkNames& names, Vec2 po
       if (track.lane > 0 && (vehicle.type().keeps_to_kerb || is_bus)) break;
       const float nearest = track.nearest_to(point);
       for (int shift = -max_shift; shift <= max_shift; ++shift) {
-        if (const float along = nearest + static_cast<float>(shift);
-            along >= 0 && along <= track.length)
+        const float along = nearest + static_cast<float>(shift);
+        if (along >= 0 && along <= track.length)
           spots.emplace_back(distance(track.at(along).point, point), step, lane, along);
       }
     }

@@ -89,16 +89,14 @@ bool Streets::is_in_traffic(Vec2 point, float z) const {
 bool Streets::is_uncontested(TrackId track, VehicleKind kind, Span span) const {
   constexpr float margin = 0.7F;
   const float half = vehicle_type_of(kind).length / 2 + margin;
-  return std::ranges::none_of(conflicts.of(track, kind).contested,
-                              [&](Span other) {
-                                return other.from <= span.to + margin &&
-                                       span.from - margin <= other.to;
-                              }) &&
-         std::ranges::none_of(
-             crossings.on(track), [&](const Crossings::TrackCrossing& track_crossing) {
-               return track_crossing.along - track_crossing.reach - half <= span.to &&
-                      span.from <= track_crossing.along + track_crossing.reach + half;
-             });
+  const auto overlaps = [&](Span other) {
+    return other.from <= span.to + margin && span.from - margin <= other.to;
+  };
+  const auto covers = [&](const Crossings::TrackCrossing& at) {
+    return at.along - at.reach - half <= span.to && span.from <= at.along + at.reach + half;
+  };
+  return std::ranges::none_of(conflicts.of(track, kind).contested, overlaps) &&
+         std::ranges::none_of(crossings.on(track), covers);
 }
 
 bool Streets::has_gap(TrackId lane, float along, VehicleKind kind, float speed,
@@ -123,9 +121,7 @@ bool Streets::has_gap(TrackId lane, float along, VehicleKind kind, float speed,
         std::min(other.guaranteed_to, entry.start + along) - taken < other.reserved.exit;
     return !takes_its_room && is_safe(other.kind, other.speed, kind, speed, -ahead);
   };
-  const auto all_allow = [&](const std::vector<Entry>& entries) {
-    return std::ranges::all_of(entries, [&](const Entry& entry) { return allows(entry, 0); });
-  };
+  const auto allows_here = [&](const Entry& entry) { return allows(entry, 0); };
   // Check the vehicles that have just left the lane too.
   const auto is_clear_beyond = [&](auto&& recurse, TrackId track, float start) -> bool {
     return start > along + network.longest_vehicle() + 3 * speed + 3 ||
@@ -134,7 +130,8 @@ bool Streets::has_gap(TrackId lane, float along, VehicleKind kind, float speed,
                     recurse(recurse, next, start + std::max(network[next].length, 0.5F));
            });
   };
-  return all_allow(queues_[lane]) && all_allow(expected_[lane]) &&
+  return std::ranges::all_of(queues_[lane], allows_here) &&
+         std::ranges::all_of(expected_[lane], allows_here) &&
          is_clear_beyond(is_clear_beyond, lane, network[lane].length);
 }
 
@@ -209,9 +206,8 @@ void Streets::advance(VehicleId id, float metres) {
     remove_entry(expected_[left.track], id, left.start);
     if (network[left.track].successors.size() > 1) {
       const float lane_clear_distance = (vehicle.type().length + network.longest_vehicle()) / 2 + 1;
-      vacate_lane(id, left,
-                  left.end + std::max(lane_clear_distance,
-                                      conflicts.of(entered.track, vehicle.kind).diverges_at));
+      const float diverges_at = conflicts.of(entered.track, vehicle.kind).diverges_at;
+      vacate_lane(id, left, left.end + std::max(lane_clear_distance, diverges_at));
     } else {
       remove_entry(queues_[left.track], id, left.start);
     }

@@ -1,7 +1,5 @@
 #include "crowd/traffic/driving/wait_priority.h"
 
-#include "crowd/traffic/driving/rivals.h"
-
 namespace throng::traffic {
 
 void WaitPriority::update(Tick now) {

@@ -72,35 +72,34 @@ bool is_joined(const LaneNetwork& network, TrackId from, TrackId to, float most)
   return to != from;
 }
 
-class TrackPair {
- public:
-  TrackPair(const LaneNetwork& network, TrackId own, VehicleKind kind, TrackId other,
-            VehicleKind other_kind)
-      : own_(network[own]),
-        other_(network[other]),
-        other_id_(other),
-        other_kind_(other_kind),
-        following_range_(bumper_distance(kind, other_kind) + 3),
-        to_other_(metres_between(network, own, other, following_range_)),
-        from_other_(metres_between(network, other, own, following_range_)),
-        joins_ahead_(to_other_ < infinity && is_joined(network, own, other, following_range_)),
-        is_fork_(own_.is_connector && other_.is_connector &&
-                 own_.predecessors == other_.predecessors),
-        shares_a_level_(std::ranges::find_first_of(own_.levels, other_.levels) !=
-                        own_.levels.end()) {}
+struct TrackPair {
+  const LaneNetwork& network;
+  TrackId own_id;
+  VehicleKind kind;
+  TrackId other_id;
+  VehicleKind other_kind;
+  const Track& own = network[own_id];
+  const Track& other = network[other_id];
+  /// Two vehicles closer than this along one path are following each other, not in conflict.
+  float following_range = bumper_distance(kind, other_kind) + 3;
+  float to_other = metres_between(network, own_id, other_id, following_range);
+  float from_other = metres_between(network, other_id, own_id, following_range);
+  bool joins_ahead = to_other < infinity && is_joined(network, own_id, other_id, following_range);
+  bool is_fork = own.is_connector && other.is_connector && own.predecessors == other.predecessors;
+  bool shares_a_level = std::ranges::find_first_of(own.levels, other.levels) != own.levels.end();
 
-  void add_conflicts(std::span<const SweptArea> own, std::span<const SweptArea> theirs,
+  void add_conflicts(std::span<const SweptArea> ours, std::span<const SweptArea> theirs,
                      Conflicts& conflicts) const {
     std::vector<Piece> pieces;
-    for (const SweptArea& mine : own) {
+    for (const SweptArea& mine : ours) {
       for (const SweptArea& swept : theirs) {
         if (!overlap(mine, swept)) continue;
         if (is_following(mine.span.from, swept.span.from)) {
-          if (is_fork_) conflicts.diverges_at = std::max(conflicts.diverges_at, mine.span.to);
+          if (is_fork) conflicts.diverges_at = std::max(conflicts.diverges_at, mine.span.to);
           // A vehicle that has merged in from another road is closer than car-following allows.
           const bool is_known =
               !conflicts.contested.empty() && conflicts.contested.back().from == mine.span.from;
-          if (joins_ahead_ && !is_known) conflicts.contested.push_back(mine.span);
+          if (joins_ahead && !is_known) conflicts.contested.push_back(mine.span);
           continue;
         }
         // Conflicts are kept short, so that no vehicle waits for another to clear a long bend.
@@ -119,7 +118,7 @@ class TrackPair {
     for (Piece& piece : pieces) {
       merge_spans(piece.theirs);
       for (const Span span : piece.theirs) {
-        conflicts.all.push_back({piece.own, other_id_, other_kind_, span, piece.is_across});
+        conflicts.all.push_back({piece.own, other_id, other_kind, span, piece.is_across});
       }
     }
   }
@@ -132,27 +131,15 @@ class TrackPair {
   };
   bool overlap(const SweptArea& a, const SweptArea& b) const {
     return distance_squared(a.area.centre, b.area.centre) < square(a.radius + b.radius) &&
-           (shares_a_level_ || std::abs(a.z - b.z) < agentlib::Hazard::max_height_difference) &&
+           (shares_a_level || std::abs(a.z - b.z) < agentlib::Hazard::max_height_difference) &&
            a.area.overlaps(b.area);
   }
 
   bool is_following(float mine, float theirs) const {
-    return own_.length - mine + to_other_ + theirs < following_range_ ||
-           other_.length - theirs + from_other_ + mine < following_range_ ||
-           ((is_fork_ || &own_ == &other_) && std::abs(mine - theirs) < following_range_);
+    return own.length - mine + to_other + theirs < following_range ||
+           other.length - theirs + from_other + mine < following_range ||
+           ((is_fork || &own == &other) && std::abs(mine - theirs) < following_range);
   }
-
-  const Track& own_;
-  const Track& other_;
-  TrackId other_id_;
-  VehicleKind other_kind_;
-  /// Two vehicles closer than this along one path are following each other, not in conflict.
-  float following_range_;
-  float to_other_;
-  float from_other_;
-  bool joins_ahead_;
-  bool is_fork_;
-  bool shares_a_level_;
 };
 
 }  // namespace
@@ -174,14 +161,11 @@ Conflicts ConflictTable::compute(TrackId id, VehicleKind kind) const {
       const float reach = own_reach + length(vehicle_type_of(other_kind).half_size());
       const Box within = network_[other].bounds.grown(reach);
       near.clear();
-      std::ranges::copy_if(swept_areas, std::back_inserter(near), [&](const SweptArea& swept) {
-        return within.contains(swept.area.centre);
-      });
+      const auto is_near = [&](const SweptArea& one) { return within.contains(one.area.centre); };
+      std::ranges::copy_if(swept_areas, std::back_inserter(near), is_near);
       if (near.empty()) continue;
-      TrackPair(network_, id, kind, other, other_kind)
-          .add_conflicts(near,
-                         swept_areas_on(network_[other], other_kind, track.bounds.grown(reach)),
-                         conflicts);
+      const auto theirs = swept_areas_on(network_[other], other_kind, track.bounds.grown(reach));
+      TrackPair{network_, id, kind, other, other_kind}.add_conflicts(near, theirs, conflicts);
     }
   }
   for (const Conflict& conflict : conflicts.all) {

@@ -5,25 +5,113 @@ namespace throng::traffic {
 using Link = city::RoadGraphs::Link;
 using RoadClass = city::RoadGraphs::RoadClass;
 
+/// The topology of the roads in use: which links meet at each node.
+struct RoadTopology {
+  const city::RoadSearch& search;
+  const RoadUse& use;
+  const city::RoadGraphs& roads = search.roads();
+
+  /// One used link, in either direction, for each road that meets at the node.
+  std::vector<LinkId> arms_of(std::uint32_t node) const {
+    const auto far_end = [&](LinkId id) {
+      return roads.links[id].from == node ? roads.links[id].to : roads.links[id].from;
+    };
+    std::vector<LinkId> arms;
+    for (const auto& links : {search.links_from(node), search.links_into(node)}) {
+      for (const LinkId id : links) {
+        if (use.links[id] == 0) continue;
+        const auto twin = std::ranges::find(arms, far_end(id), far_end);
+        if (twin == arms.end()) {
+          arms.push_back(id);
+        } else if (use.links[id] > use.links[*twin]) {
+          *twin = id;
+        }
+      }
+    }
+    return arms;
+  }
+
+  std::size_t motor_arms_of(std::uint32_t node) const {
+    return std::ranges::count_if(arms_of(node), [&](LinkId id) {
+      return roads.links[id].road_class != RoadClass::cycleway;
+    });
+  }
+
+  /// The travel modes that may continue from `from` onto `to`.
+  TravelModes turning_modes(LinkId from, LinkId to) const {
+    TravelModes all = 0;
+    for (const TravelMode mode : city::all_travel_modes) {
+      if (has_mode(use.links[from] & use.links[to], mode) && search.may_turn(mode, from, to) &&
+          (mode != TravelMode::bus || use.bus_turns.contains({from, to})))
+        all |= mask_of(mode);
+    }
+    return all;
+  }
+
+  /// The next link if the road continues unchanged, or else an invalid id.
+  LinkId continuation_of(LinkId id) const {
+    const Link& link = roads.links[id];
+    if (arms_of(link.to).size() != 2) return {};
+    // A map can have two roads over the same nodes.
+    const auto is_twin = [&](LinkId other) {
+      return use.links[other] != 0 && roads.links[other].from == link.from;
+    };
+    const auto leads_on = [&](LinkId other) {
+      return use.links[other] != 0 && roads.links[other].to != link.from;
+    };
+    if (std::ranges::count_if(search.links_into(link.to), is_twin) != 1 ||
+        std::ranges::count_if(search.links_from(link.to), leads_on) != 1)
+      return {};
+    for (const LinkId next : search.links_from(link.to)) {
+      const Link& other = roads.links[next];
+      if (use.links[next] == use.links[id] && turning_modes(id, next) == use.links[id] &&
+          other.level == link.level && other.lanes == link.lanes &&
+          other.oncoming_lanes == link.oncoming_lanes)
+        return next;
+    }
+    return {};
+  }
+
+  /// The carriageways are returned without their lanes.
+  std::vector<Carriageway> carriageways() const {
+    Table<LinkId, LinkId> continuations;
+    std::vector<bool> is_continuation(use.links.size());
+    for (const LinkId id : use.links.ids()) {
+      const LinkId next = use.links[id] != 0 ? continuation_of(id) : LinkId();
+      continuations.add(next);
+      if (next) is_continuation[next.value] = true;
+    }
+    std::vector<Carriageway> ways;
+    std::vector<bool> is_taken(use.links.size());
+    // The first pass leaves only closed rings, which the second pass starts at any link.
+    for (const bool starts_anywhere : {false, true}) {
+      for (const LinkId first : use.links.ids()) {
+        if (use.links[first] == 0 || is_taken[first.value] ||
+            (is_continuation[first.value] && !starts_anywhere))
+          continue;
+        Carriageway& way = ways.emplace_back(Carriageway{.travel_modes = use.links[first]});
+        for (LinkId id = first; id && !is_taken[id.value]; id = continuations[id]) {
+          is_taken[id.value] = true;
+          way.links.push_back(id);
+          way.has_bus_stop = way.has_bus_stop || use.bus_stops.contains(id);
+        }
+      }
+    }
+    return ways;
+  }
+};
+
 class LaneNetwork::Builder {
  public:
-  Builder(LaneNetwork& network, const city::Atlas& atlas, const city::RoadSearch& search,
-          const RoadUse& use)
-      : tracks_(network.tracks_),
-        ways_(network.ways_),
-        way_of_link_(network.way_of_link_),
-        atlas_(atlas),
-        search_(search),
-        roads_(search.roads()),
-        topology_(search, use),
-        kerb_side_(atlas.city().driving_side == city::DrivingSide::left ? 1 : -1) {}
+  Builder(LaneNetwork& network, const city::Atlas& atlas, const RoadTopology& topology)
+      : network_(network), atlas_(atlas), topology_(topology) {}
 
   void build() {
-    way_of_link_.resize(roads_.links.size());
+    network_.way_of_link_.resize(roads_.links.size());
     for (Carriageway& way : topology_.carriageways()) {
       const CarriagewayId id = ways_.add(std::move(way));
       for (const LinkId link : ways_[id].links) {
-        way_of_link_[link] = id;
+        network_.way_of_link_[link] = id;
       }
       add_lanes(id);
     }
@@ -132,20 +220,17 @@ class LaneNetwork::Builder {
       if (lane.lane > 0)
         lane.travel_modes &= static_cast<TravelModes>(~mask_of(TravelMode::bicycle));
       lane.set_points(with_heights(offset_sideways(centre, offset * kerb_side_), first.level));
-      add_speed_limits(way, -before * share, lane);
-      way.lanes.push_back(tracks_.add(std::move(lane)));
-    }
-  }
-
-  void add_speed_limits(const Carriageway& way, float along, Track& lane) const {
-    float speed = 0;
-    for (const LinkId link : way.links) {
-      if (along < lane.length &&
-          std::exchange(speed, roads_.links[link].speed) != roads_.links[link].speed) {
-        if (link != way.links.front()) lane.speed_limits.back().to = along;
-        lane.speed_limits.push_back({std::max(along, 0.0F), lane.length, speed});
+      float along = -before * share;
+      float speed = 0;
+      for (const LinkId link : way.links) {
+        if (along < lane.length &&
+            std::exchange(speed, roads_.links[link].speed) != roads_.links[link].speed) {
+          if (link != way.links.front()) lane.speed_limits.back().to = along;
+          lane.speed_limits.push_back({std::max(along, 0.0F), lane.length, speed});
+        }
+        along += roads_.line_of(link).length();
       }
-      along += roads_.line_of(link).length();
+      way.lanes.push_back(tracks_.add(std::move(lane)));
     }
   }
 
@@ -154,11 +239,12 @@ class LaneNetwork::Builder {
     const LinkId last = way.links.back();
     const Vec2 heading = tracks_[way.lanes.front()].points.back().heading;
     std::vector<Exit> exits;
-    for (const LinkId next : search_.links_from(roads_.links[last].to)) {
+    for (const LinkId next : topology_.search.links_from(roads_.links[last].to)) {
       const TravelModes travel_modes = topology_.turning_modes(last, next);
       if (travel_modes == 0) continue;
-      const Vec2 onward = tracks_[ways_[way_of_link_[next]].lanes.front()].points.front().heading;
-      exits.push_back({way_of_link_[next], travel_modes,
+      const CarriagewayId target = network_.way_of(next);
+      const Vec2 onward = tracks_[ways_[target].lanes.front()].points.front().heading;
+      exits.push_back({target, travel_modes,
                        dot(heading, onward) > straight_cosine    ? Track::Turn::none
                        : cross(heading, onward) * kerb_side_ > 0 ? Track::Turn::near
                                                                  : Track::Turn::far});
@@ -235,13 +321,11 @@ class LaneNetwork::Builder {
     if (exit.turn == Track::Turn::far) return last - std::min(way.lanes.size() - 1 - from, last);
     if (way.lanes.size() == onward.size()) return from;
     const TrackPoint& end = tracks_[way.lanes[from]].points.back();
-    return std::ranges::min_element(
-               onward, {},
-               [&](TrackId lane) {
-                 const TrackPoint& start = tracks_[lane].points.front();
-                 return std::abs(cross(end.heading + start.heading, start.point - end.point));
-               }) -
-           onward.begin();
+    const auto offset_of = [&](TrackId lane) {
+      const TrackPoint& start = tracks_[lane].points.front();
+      return std::abs(cross(end.heading + start.heading, start.point - end.point));
+    };
+    return std::ranges::min_element(onward, {}, offset_of) - onward.begin();
   }
 
   void add_connector(TrackId from, TrackId to, Track connector) {
@@ -252,29 +336,27 @@ class LaneNetwork::Builder {
     connector.way = tracks_[to].way;
     connector.lane = tracks_[to].lane;
     connector.set_points(curve_between(tracks_[from].points.back(), tracks_[to].points.front()));
-    connector.speed_limits.push_back(
-        {0, connector.length,
-         std::max(roads_.links[ways_[tracks_[from].way].links.back()].speed,
-                  roads_.links[ways_[connector.way].links.front()].speed)});
+    const float before = roads_.links[ways_[tracks_[from].way].links.back()].speed;
+    const float after = roads_.links[ways_[connector.way].links.front()].speed;
+    connector.speed_limits.push_back({0, connector.length, std::max(before, after)});
     const TrackId id = tracks_.add(std::move(connector));
     tracks_[from].successors.push_back(id);
     tracks_[to].predecessors.push_back(id);
   }
 
-  Table<TrackId, Track>& tracks_;
-  Table<CarriagewayId, Carriageway>& ways_;
-  Table<LinkId, CarriagewayId>& way_of_link_;
+  LaneNetwork& network_;
+  Table<TrackId, Track>& tracks_ = network_.tracks_;
+  Table<CarriagewayId, Carriageway>& ways_ = network_.ways_;
   const city::Atlas& atlas_;
-  const city::RoadSearch& search_;
-  const city::RoadGraphs& roads_;
   RoadTopology topology_;
+  const city::RoadGraphs& roads_ = topology_.roads;
   /// 1 where the kerb is on the left, and -1 where it is on the right.
-  float kerb_side_;
+  float kerb_side_ = atlas_.city().driving_side == city::DrivingSide::left ? 1 : -1;
 };
 
 LaneNetwork::LaneNetwork(const city::Atlas& atlas, const city::RoadSearch& search,
                          const RoadUse& use) {
-  Builder(*this, atlas, search, use).build();
+  Builder(*this, atlas, {search, use}).build();
   index_ = BoxIndex::of(tracks_, [](const Track& track) { return track.bounds; });
   for (const VehicleType& type : city::vehicle_types) {
     const auto admits = [&](TravelModes modes) { return has_mode(modes, type.travel_mode); };

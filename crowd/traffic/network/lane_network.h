@@ -1,9 +1,33 @@
 #pragma once
 
+#include <set>
+
 #include "city/model/atlas.h"
-#include "crowd/traffic/network/carriageways.h"
+#include "city/model/routes/road_search.h"
+#include "crowd/traffic/network/track.h"
 
 namespace throng::traffic {
+
+using city::LinkId;
+
+/// The roads that a run's vehicles will use. Other roads are left out, because every road takes up
+/// room in the junctions that it joins.
+struct RoadUse {
+  Table<LinkId, TravelModes> links;
+  /// Buses take no other turns than these.
+  std::set<std::pair<LinkId, LinkId>> bus_turns;
+  std::set<LinkId> bus_stops;
+};
+
+/// One direction of a road, from one junction or change of lanes to the next.
+struct Carriageway {
+  std::vector<LinkId> links;
+  TravelModes travel_modes = 0;
+  /// Ordered from the kerb outwards.
+  std::vector<TrackId> lanes;
+  /// If set, buses enter the carriageway in the kerb lane.
+  bool has_bus_stop = false;
+};
 
 /// The lanes of a city's roads and the connectors between them. It never changes. Each lane
 /// connects to every exit of its carriageway, so a vehicle is never trapped in a wrong lane.

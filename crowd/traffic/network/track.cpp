@@ -1,7 +1,6 @@
 #include "crowd/traffic/network/track.h"
 
 namespace throng::traffic {
-
 namespace {
 
 /// Drops nearly collinear points, since one just before a corner leaves no room to round it.
@@ -40,8 +39,8 @@ void Track::set_points(std::vector<TrackPoint> all) {
     if (speed > max_bend_speed) continue;
     if (speed_limits.empty() || speed_limits.back().to != from.along)
       speed_limits.push_back({from.along, 0, speed});
-    speed_limits.back() = {speed_limits.back().from, to.along,
-                           std::min(speed_limits.back().speed, speed)};
+    speed_limits.back().to = to.along;
+    speed_limits.back().speed = std::min(speed_limits.back().speed, speed);
   }
 }
 
@@ -60,9 +59,8 @@ float Track::nearest_to(Vec2 point) const {
   std::pair best{infinity, 0.0F};
   for (std::size_t index = 1; index < points.size(); ++index) {
     const Segment piece{points[index - 1].point, points[index].point};
-    best = std::min(best,
-                    {piece.distance_to(point),
-                     points[index - 1].along + piece.fraction_nearest_to(point) * piece.length()});
+    const float along = points[index - 1].along + piece.fraction_nearest_to(point) * piece.length();
+    best = std::min(best, {piece.distance_to(point), along});
   }
   return best.second;
 }

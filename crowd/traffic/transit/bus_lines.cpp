@@ -1,7 +1,5 @@
 #include "crowd/traffic/transit/bus_lines.h"
 
-#include "crowd/traffic/transit/vehicle_layout.h"
-
 namespace throng::traffic {
 namespace {
 
@@ -13,9 +11,8 @@ std::optional<Position> ground_beside(const TrackPoint& bus, Level level, float 
                                       const city::Atlas& atlas) {
   constexpr float max_aside = 7;
   constexpr float min_clearance = 0.35F;
-  const Vec2 to_the_kerb = atlas.city().driving_side == city::DrivingSide::left
-                               ? left_of(bus.heading)
-                               : right_of(bus.heading);
+  const bool is_on_left = atlas.city().driving_side == city::DrivingSide::left;
+  const Vec2 to_the_kerb = is_on_left ? left_of(bus.heading) : right_of(bus.heading);
   for (float aside = least; aside < max_aside; aside += 0.25F) {
     const Position at{bus.point + bus.heading * ahead + to_the_kerb * (bus_type.width / 2 + aside),
                       level};
@@ -44,13 +41,13 @@ std::optional<Stop> stop_near(const city::RoadGraphs::BusStop& sign, Carriageway
           (is_near_an_end || !streets.is_uncontested(lane, bus_kind, {along, along})))
         continue;
       const TrackPoint bus = track.at(along);
-      const auto entrance =
-          ground_beside(bus, track.levels[0], vehicle_layout::entrance, door_offset, atlas);
-      const auto exit =
-          ground_beside(bus, track.levels[0], vehicle_layout::exit, door_offset, atlas);
+      const auto ground_at = [&](float ahead, float least) {
+        return ground_beside(bus, track.levels[0], ahead, least, atlas);
+      };
+      const auto entrance = ground_at(vehicle_layout::entrance, door_offset);
+      const auto exit = ground_at(vehicle_layout::exit, door_offset);
       if (!entrance || !exit) continue;
-      const auto waiting =
-          ground_beside(bus, track.levels[0], vehicle_layout::entrance + 2, waiting_offset, atlas);
+      const auto waiting = ground_at(vehicle_layout::entrance + 2, waiting_offset);
       const bool is_in_sight =
           waiting && atlas.walls(waiting->level).is_clear({waiting->point, entrance->point});
       return Stop{sign.name.empty() ? "bus stop" : sign.name, along,      *entrance, *exit,

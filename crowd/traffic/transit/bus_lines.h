@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "base/sections.h"
 #include "crowd/traffic/driving/streets.h"
 #include "crowd/traffic/transit/line_routing.h"
@@ -12,6 +14,29 @@ using LineId = Id<struct BusLineTag>;
 inline constexpr VehicleKind bus_kind =
     city::vehicle_kind_with(&VehicleType::follows_timetable, true);
 inline constexpr const VehicleType& bus_type = vehicle_type_of(bus_kind);
+
+/// The inside of a bus, in metres on its own axes: x is forwards, and y is towards the kerb.
+namespace vehicle_layout {
+inline constexpr float floor_height = 0.35F;
+/// The x of the doors. People board at the front, and alight in the middle.
+inline constexpr float entrance = 4.9F;
+inline constexpr float exit = -0.7F;
+/// The y of the step of either door.
+inline constexpr float door_step_y = 1.0F;
+inline constexpr float row_pitch = 0.75F;
+
+/// Seats are taken in this order: from the back, a row at a time.
+inline constexpr auto seats = [] {
+  std::array<Vec2, 50> all{};
+  std::size_t count = 0;
+  for (int row = -6; row <= 6; ++row) {
+    for (const float y : {-0.93F, -0.46F, 0.93F, 0.46F}) {
+      if (row != 0 || y < 0) all[count++] = {exit + static_cast<float>(row) * row_pitch, y};
+    }
+  }
+  return all;
+}();
+}  // namespace vehicle_layout
 
 /// Ticks from the start of the run. It is signed because a trip can begin before the run.
 using SignedTick = std::int64_t;

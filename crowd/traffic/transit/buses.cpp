@@ -1,18 +1,14 @@
 #include "crowd/traffic/transit/buses.h"
 
 #include "crowd/traffic/driving/path_planning.h"
-#include "crowd/traffic/transit/vehicle_layout.h"
 
 namespace throng::traffic {
-namespace {
 
 constexpr SignedTick ticks_per_minute = 60 * ticks_per_second;
 /// A bus enters the road this long before its first call.
 constexpr SignedTick lead_in_time = 25 * ticks_per_second;
 
-}  // namespace
-
-void Buses::add_pending_trips(Tick now) {
+void Buses::dispatch(Tick now) {
   for (const LineId id : lines_.ids()) {
     const SignedTick horizon = now + lead_in_time + ticks_per_second;
     if (now > 0) {
@@ -31,10 +27,6 @@ void Buses::add_pending_trips(Tick now) {
       if (lines_.due(trip, 0) < horizon) pending_.push_back({trip, call});
     }
   }
-}
-
-void Buses::dispatch(Tick now) {
-  add_pending_trips(now);
   for (PendingTrip& pending : std::exchange(pending_, {})) {
     if (!try_to_begin(pending, now)) pending_.push_back(pending);
   }
@@ -65,7 +57,7 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
   constexpr SignedTick max_start_delay = 15 * ticks_per_minute;
   const BusLine& line = lines_[pending.trip.line];
   const auto cancel = [&](const char* why) {
-    outbox_.events.push_back({"cancelled", "buses", line.name, why});
+    context_.outbox.events.push_back({"cancelled", "buses", line.name, why});
     return true;
   };
   std::optional<StopPosition> start = starting_point(line, pending.call);
@@ -80,10 +72,16 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
   const TrackId lane = streets_.network[line.ways[start->step]].lanes.front();
   const Track& track = streets_.network[lane];
   if (!streets_.has_gap(lane, start->along, bus_kind, 0) ||
-      !is_clear_of_people(track, start->along, bus_kind, people_))
+      !is_clear_of_people(track, start->along, bus_kind, context_.population.people()))
     return false;
-  if (!ensure_spare_bus({track.at(start->along).point, track.levels[0]}))
-    return cancel("the run has all the objects that it can have");
+  std::erase_if(off_duty_,
+                [&](ObjectId bus) { return objects_.find(objects_.name_of(bus)) != bus; });
+  if (off_duty_.empty()) {
+    const Position at{track.at(start->along).point, track.levels[0]};
+    const ObjectId object = traffic_objects_.add_vehicle_object(bus_type.object_kind, at);
+    if (!object) return cancel("the run has all the objects that it can have");
+    off_duty_.push_back(object);
+  }
   const VehicleId id = streets_.add(
       {.kind = bus_kind, .moved_at = now, .route = line.ways, .leaves_at_route_end = true});
   put_on_lane(streets_, id, start->step, lane, start->along);
@@ -92,15 +90,6 @@ bool Buses::try_to_begin(PendingTrip& pending, Tick now) {
   traffic_objects_.set_variable(bus.object, "line", line.name);
   head_for_call(bus, pending.call);
   return true;
-}
-
-bool Buses::ensure_spare_bus(Position at) {
-  std::erase_if(off_duty_,
-                [&](ObjectId object) { return objects_.find(objects_.name_of(object)) != object; });
-  if (!off_duty_.empty()) return true;
-  const ObjectId object = traffic_objects_.add_vehicle_object(bus_type.object_kind, at);
-  if (object) off_duty_.push_back(object);
-  return bool(object);
 }
 
 void Buses::head_for_call(Bus& bus, std::uint32_t call) {
@@ -123,7 +112,7 @@ void Buses::report_stop_call(const Bus& bus, bool has_begun) {
     return &other != &bus && other.has_doors_open() && stop_of(other).name == stop.name;
   };
   if (has_begun || std::ranges::none_of(on_duty_, is_there_too))
-    outbox_.stop_calls.push_back({stop.name, stop.waiting.point, has_begun});
+    context_.outbox.stop_calls.push_back({stop.name, stop.waiting.point, has_begun});
 }
 
 void Buses::arrive(Bus& bus, Tick now) {
@@ -131,7 +120,8 @@ void Buses::arrive(Bus& bus, Tick now) {
   bus.phase = Bus::Phase::alighting;
   bus.stopped_at = now;
   traffic_objects_.set_variable(bus.object, "state", "alighting");
-  outbox_.events.push_back({"called", objects_.name_of(bus.object), stop_of(bus).name, line.name});
+  context_.outbox.events.push_back(
+      {"called", objects_.name_of(bus.object), stop_of(bus).name, line.name});
   report_stop_call(bus, true);
   passengers_.start_alighting(bus.object, line.calls[bus.call].stop, ends_here(bus));
 }
@@ -190,9 +180,9 @@ void Buses::update(Tick now) {
   constexpr float stop_tolerance = 0.7F;
   constexpr Tick check_period = 5;
   while (const Bus* withdrawn = find({})) {
-    outbox_.events.push_back({"cancelled", "buses",
-                              objects_.value_of(withdrawn->object, "line").to_string(),
-                              "the streets or the stops have changed since the checkpoint"});
+    context_.outbox.events.push_back(
+        {"cancelled", "buses", objects_.value_of(withdrawn->object, "line").to_string(),
+         "the streets or the stops have changed since the checkpoint"});
     passengers_.set_down(withdrawn->object);
     on_vehicle_left({});
   }
@@ -211,7 +201,8 @@ void Buses::update(Tick now) {
     }
     if (is_check_tick && bus.phase == Bus::Phase::boarding) update_boarding(bus, now);
     const BusPose pose{bus.object, streets_.footprint_at(vehicle, vehicle.offset),
-                       streets_.level_of(vehicle)};
+                       streets_.level_of(vehicle),
+                       context_.atlas.city().driving_side == city::DrivingSide::left};
     passengers_.carry(pose, lines_[bus.trip.line].calls[bus.call].stop);
     if (!is_check_tick) continue;
     traffic_objects_.move_object(bus.object, {pose.footprint.hull.centre, pose.level});
@@ -245,9 +236,9 @@ std::optional<std::pair<SignedTick, BusTrip>> Buses::next_trip_at(LineId line, s
   }
   // Trips that have started, or are waiting to start, may be running late.
   const auto consider_from = [&](const BusTrip& trip, std::uint32_t next_call) {
-    if (trip.line == line && next_call <= call)
-      consider(trip,
-               lines_.due(trip, call) + std::max<SignedTick>(now - lines_.due(trip, next_call), 0));
+    if (trip.line != line || next_call > call) return;
+    const SignedTick delay = std::max<SignedTick>(now - lines_.due(trip, next_call), 0);
+    consider(trip, lines_.due(trip, call) + delay);
   };
   for (const Bus& bus : on_duty_) {
     consider_from(bus.trip, bus.call);

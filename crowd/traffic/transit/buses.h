@@ -47,17 +47,12 @@ class Buses {
   };
 
   Buses(const BusLines& lines, Streets& streets, const RandomTrips& random_trips,
-        Passengers& passengers, const agentlib::AgentDirectory& people,
-        const agentlib::ObjectDirectory& objects, agentlib::TrafficObjects& traffic_objects,
-        TrafficOutbox& outbox)
+        Passengers& passengers, TrafficContext& context)
       : lines_(lines),
         streets_(streets),
         random_trips_(random_trips),
         passengers_(passengers),
-        people_(people),
-        objects_(objects),
-        traffic_objects_(traffic_objects),
-        outbox_(outbox) {}
+        context_(context) {}
 
   /// Call once a second. At tick 0, trips that should be under way start from their next stop.
   void dispatch(Tick now);
@@ -89,13 +84,10 @@ class Buses {
     THRONG_FIELDS(trip, call);
   };
 
-  void add_pending_trips(Tick now);
   /// Returns true if the trip has started or has been cancelled.
   bool try_to_begin(PendingTrip& pending, Tick now);
   /// The first position between the previous call and `call` where a bus can stand.
   std::optional<StopPosition> starting_point(const BusLine& line, std::uint32_t call) const;
-  /// Returns false if a new bus is needed and the run has reached its limit of objects.
-  bool ensure_spare_bus(Position at);
   void head_for_call(Bus& bus, std::uint32_t call);
   bool is_closed(const BusLine& line, std::uint32_t from_step, std::uint32_t to_step) const;
   bool ends_here(const Bus& bus) const;
@@ -115,10 +107,9 @@ class Buses {
   Streets& streets_;
   const RandomTrips& random_trips_;
   Passengers& passengers_;
-  const agentlib::AgentDirectory& people_;
-  const agentlib::ObjectDirectory& objects_;
-  agentlib::TrafficObjects& traffic_objects_;
-  TrafficOutbox& outbox_;
+  TrafficContext& context_;
+  const agentlib::ObjectDirectory& objects_ = context_.objects;
+  agentlib::TrafficObjects& traffic_objects_ = context_.traffic_objects;
 
   std::vector<PendingTrip> pending_;
   std::vector<Bus> on_duty_;

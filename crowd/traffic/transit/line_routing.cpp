@@ -23,33 +23,26 @@ struct LineSpec {
 class LineRouter {
  public:
   LineRouter(const city::City& city, const city::RoadSearch& search)
-      : search_(search),
-        roads_(city.roads),
-        kerb_side_(city.driving_side == city::DrivingSide::left ? 1 : -1),
-        index_(BoxIndex::of(roads_.links, [&](const RoadGraphs::Link& link) {
-          return Segment{roads_.nodes[link.from].point, roads_.nodes[link.to].point}.bounds();
-        })) {}
+      : city_(city), search_(search) {}
 
   /// Adds a line for each drivable part, and returns those lines, which have no timetable yet.
   std::span<RoutedLine> route(const LineSpec& spec, RoutedLines& all) {
     const std::size_t known_lines = all.lines.size();
     const std::size_t known_omissions = all.omissions.size();
-    std::vector<RouteCandidate> candidates;
+    std::vector<Candidate> candidates;
     const auto finish = [&] {
       if (candidates.empty()) return;
-      RoutedLine& best = std::ranges::min_element(candidates, {}, &RouteCandidate::seconds)->part;
+      RoutedLine& best = std::ranges::min_element(candidates, {}, &Candidate::seconds)->part;
       if (best.calls.size() > 1) all.lines.push_back(extended(std::move(best), spec));
       candidates.clear();
     };
     for (std::uint32_t stop = 0; stop < spec.stops.size(); ++stop) {
       if (!spec.stops[stop]) finish();
-      std::vector<RouteCandidate> next =
-          spec.stops[stop] ? candidates_at(stop, spec) : std::vector<RouteCandidate>();
+      auto next = spec.stops[stop] ? candidates_at(stop, spec) : std::vector<Candidate>();
       if (next.empty()) continue;
       if (!candidates.empty()) {
         const RoadGraphs::BusStop& last = candidates.front().part.calls.back().stop;
-        std::vector<RouteCandidate> reached =
-            connect_candidates(next, candidates, last.point, spec);
+        std::vector<Candidate> reached = connect_candidates(next, candidates, last.point, spec);
         if (reached.empty()) {
           all.omissions.push_back({spec.name, fmt::format("no bus can get from \"{}\" to \"{}\"",
                                                           last.name, spec.stops[stop]->name)});
@@ -69,7 +62,7 @@ class LineRouter {
 
  private:
   /// The best route so far that ends on one link.
-  struct RouteCandidate {
+  struct Candidate {
     float seconds = 0;
     RoutedLine part;
   };
@@ -78,13 +71,13 @@ class LineRouter {
     return spec.links.empty() || std::ranges::binary_search(spec.links, link);
   }
 
-  std::vector<RouteCandidate> candidates_at(std::uint32_t stop, const LineSpec& spec) const {
+  std::vector<Candidate> candidates_at(std::uint32_t stop, const LineSpec& spec) const {
     constexpr float max_stop_distance = 30;
     constexpr float seconds_per_metre = 4;
     constexpr float wrong_side_cost = 60;
     constexpr std::size_t max_candidates = 8;
     const Vec2 point = spec.stops[stop]->point;
-    std::vector<RouteCandidate> candidates;
+    std::vector<Candidate> candidates;
     for (const std::uint32_t index : index_.overlapping(Box::around(point, max_stop_distance))) {
       const LinkId link{index};
       const Segment line = roads_.line_of(link);
@@ -98,19 +91,19 @@ class LineRouter {
                                 (roads_.links[link].level != ground_level ? 10.0F : 0.0F),
                             {spec.name, {link}, {{*spec.stops[stop], 0, {spec.pattern, stop}}}}});
     }
-    std::ranges::stable_sort(candidates, {}, &RouteCandidate::seconds);
+    std::ranges::stable_sort(candidates, {}, &Candidate::seconds);
     candidates.resize(std::min(candidates.size(), max_candidates));
     return candidates;
   }
 
-  std::vector<RouteCandidate> connect_candidates(std::span<const RouteCandidate> ends,
-                                                 std::span<const RouteCandidate> starts, Vec2 from,
-                                                 const LineSpec& spec) {
+  std::vector<Candidate> connect_candidates(std::span<const Candidate> ends,
+                                            std::span<const Candidate> starts, Vec2 from,
+                                            const LineSpec& spec) {
     RoutedLine::Call call = ends.front().part.calls.front();
-    const float least = std::ranges::min_element(starts, {}, &RouteCandidate::seconds)->seconds;
+    const float least = std::ranges::min_element(starts, {}, &Candidate::seconds)->seconds;
     city::RoadSearch::Query query{.travel_mode = TravelMode::bus,
                                   .max_seconds = 400 + distance(from, call.stop.point)};
-    for (const RouteCandidate& start : starts) {
+    for (const Candidate& start : starts) {
       query.starts.emplace_back(start.part.links.back(), start.seconds - least);
     }
     query.link_seconds = [&](LinkId link, float seconds) {
@@ -120,14 +113,13 @@ class LineRouter {
              (spec.links.empty() ? 1.0F : 3.0F);
     };
     search_.run(tree_, query);
-    std::vector<RouteCandidate> reached;
-    for (const RouteCandidate& end : ends) {
+    std::vector<Candidate> reached;
+    for (const Candidate& end : ends) {
       const LinkId link = end.part.links.front();
       if (tree_.seconds_to(link) == infinity) continue;
       const std::vector<LinkId> path = tree_.path_to(link);
-      RoutedLine part = std::ranges::find(starts, path.front(), [](const RouteCandidate& start) {
-                          return start.part.links.back();
-                        })->part;
+      const auto last_link = [](const Candidate& start) { return start.part.links.back(); };
+      RoutedLine part = std::ranges::find(starts, path.front(), last_link)->part;
       const Segment line = roads_.line_of(link);
       const bool lies_behind =
           line.fraction_nearest_to(call.stop.point) <= line.fraction_nearest_to(from);
@@ -146,13 +138,12 @@ class LineRouter {
     std::vector<LinkId> run;
     for (float metres = 0; metres < wanted; metres += roads_.line_of(link).length()) {
       std::pair best{0.0F, LinkId()};
+      const Vec2 direction = roads_.line_of(link).direction();
       for (const LinkId other : goes_on ? search_.links_from(roads_.links[link].to)
                                         : search_.links_into(roads_.links[link].from)) {
         if (has_mode(roads_.links[other].travel_modes, TravelMode::bus) && prefers(spec, other) &&
             search_.may_turn(TravelMode::bus, goes_on ? link : other, goes_on ? other : link))
-          best = std::min(
-              best, {-1 - dot(roads_.line_of(link).direction(), roads_.line_of(other).direction()),
-                     other});
+          best = std::min(best, {-1 - dot(direction, roads_.line_of(other).direction()), other});
       }
       if (!best.second || std::ranges::count(run, best.second) > 0) break;
       run.push_back(link = best.second);
@@ -172,10 +163,13 @@ class LineRouter {
     return part;
   }
 
+  const city::City& city_;
   const city::RoadSearch& search_;
-  const RoadGraphs& roads_;
-  float kerb_side_;
-  BoxIndex index_;
+  const RoadGraphs& roads_ = city_.roads;
+  float kerb_side_ = city_.driving_side == city::DrivingSide::left ? 1 : -1;
+  BoxIndex index_ = BoxIndex::of(roads_.links, [this](const RoadGraphs::Link& link) {
+    return Segment{roads_.nodes[link.from].point, roads_.nodes[link.to].point}.bounds();
+  });
   city::RoadTree tree_;
 };
 
@@ -202,9 +196,8 @@ void generate_timetable(RoutedLine& line, Tick interval, std::uint32_t number,
   }
 }
 
-/// A stop that is outside the map is unset.
-std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(const city::Timetable& timetable,
-                                                                 const city::City& city) {
+RoutedLines route_timetable(const city::Timetable& timetable, const city::City& city,
+                            LineRouter& router) {
   if (!city.origin.is_georeferenced)
     throw InputError("--gtfs: needs a map, and this city is nowhere on earth");
   Box extent;
@@ -212,19 +205,14 @@ std::vector<std::optional<RoadGraphs::BusStop>> stops_on_the_map(const city::Tim
     extent.add(Box::around(node.point, 20));
   }
   const city::Projection projection(city.origin.lon_lat);
+  // A stop that is outside the map is unset.
   std::vector<std::optional<RoadGraphs::BusStop>> stops;
   for (const auto& [name, lon_lat] : timetable.stops) {
     const bool is_near = std::abs(lon_lat.lat - city.origin.lon_lat.lat) < 1;
     const Vec2 point = is_near ? projection.to_local(lon_lat) : Vec2{infinity, infinity};
-    stops.push_back(extent.contains(point) ? std::optional(RoadGraphs::BusStop{name, point})
-                                           : std::nullopt);
+    stops.emplace_back();
+    if (extent.contains(point)) stops.back() = RoadGraphs::BusStop{name, point};
   }
-  return stops;
-}
-
-RoutedLines route_timetable(const city::Timetable& timetable, const city::City& city,
-                            LineRouter& router) {
-  const std::vector<std::optional<RoadGraphs::BusStop>> stops = stops_on_the_map(timetable, city);
   RoutedLines all;
   for (std::uint32_t index = 0; index < timetable.patterns.size(); ++index) {
     const city::Timetable::Pattern& pattern = timetable.patterns[index];

@@ -2,7 +2,7 @@
 
 #include "city/model/city.h"
 #include "city/model/timetable.h"
-#include "crowd/traffic/network/carriageways.h"
+#include "crowd/traffic/network/lane_network.h"
 
 namespace throng::traffic {
 

@@ -1,10 +1,12 @@
 #include "crowd/traffic/transit/passengers.h"
 
 #include "agentlib/shards/agent_directory.h"
-#include "crowd/traffic/transit/vehicle_layout.h"
 
 namespace throng::traffic {
 namespace {
+
+using agentlib::Carry;
+using agentlib::SetStep;
 
 constexpr float aisle_speed = 1.1F;
 constexpr float aisle_spacing = 0.55F;
@@ -112,11 +114,10 @@ void Passengers::start_boarding(ObjectId bus, StopId stop, std::span<const BusLi
       }
       riders.push_back({person, waiting.party, waiting.destination, seat, Rider::State::called,
                         population_.tick()});
-      walking_.release_spot(person);
+      context_.walking.release_spot(person);
       commands_.add(person, agentlib::Halt{});
       commands_.add(person, agentlib::BeginTask{bus});
-      commands_.add(person,
-                    agentlib::SetStep{{.spot = lines_[stop].entrance.point, .is_queueing = true}});
+      commands_.add(person, SetStep{{.spot = lines_[stop].entrance.point, .is_queueing = true}});
     }
     return true;
   });
@@ -130,16 +131,6 @@ bool Passengers::is_boarding_or_alighting(ObjectId bus) const {
                rider.state == Rider::State::boarding && rider.at.y < vehicle_layout::door_step_y;
            return rider.state != Rider::State::seated && !is_inside;
          });
-}
-
-Vec2 Passengers::to_bus_axes(const BusPose& bus, Vec2 point) const {
-  const Vec2 own = bus.footprint.hull.to_local(point);
-  return {own.x, atlas_.city().driving_side == city::DrivingSide::left ? own.y : -own.y};
-}
-
-Vec2 Passengers::to_city_axes(const BusPose& bus, Vec2 point) const {
-  return bus.footprint.hull.from_local(
-      {point.x, atlas_.city().driving_side == city::DrivingSide::left ? point.y : -point.y});
 }
 
 // The nearest person boards first, from any side. The longer the door is idle, the farther away a
@@ -160,21 +151,20 @@ void Passengers::board_next(const BusPose& bus, const Stop& stop, Riders& riders
         distance(population_.start_position_of(rider.person).point, stop.entrance.point);
     if (apart < nearest.first) nearest = {apart, &rider};
   }
-  if (nearest.first >
-      door_reach + widening_speed * static_cast<float>(seconds_of(now - idle_since)))
-    return;
+  const auto idle_seconds = static_cast<float>(seconds_of(now - idle_since));
+  if (nearest.first > door_reach + widening_speed * idle_seconds) return;
   Rider& rider = *nearest.second;
   rider.state = Rider::State::boarding;
   rider.since = now;
-  rider.at = to_bus_axes(bus, population_.start_position_of(rider.person).point);
+  rider.at = bus.to_bus_axes(population_.start_position_of(rider.person).point);
   rider.path = path_to_seat(vehicle_layout::entrance, rider.seat);
   std::ranges::reverse(rider.path);
   rider.path.push_back({vehicle_layout::entrance, bus_type.width / 2 + 0.35F});
   aboard_.insert(rider.person);
-  outbox_.boarded.push_back(rider.party);
-  commands_.add(rider.person, agentlib::SetStep{{.spot = stop.entrance.point, .is_carried = true}});
-  outbox_.events.push_back(
-      {"boarded", agentlib::name_of(rider.person), objects_.name_of(bus.object), stop.name});
+  context_.outbox.boarded.push_back(rider.party);
+  commands_.add(rider.person, SetStep{{.spot = stop.entrance.point, .is_carried = true}});
+  context_.outbox.events.push_back({"boarded", agentlib::name_of(rider.person),
+                                    context_.objects.name_of(bus.object), stop.name});
   const auto own = riders.begin() + (&rider - riders.data());
   const auto first_called =
       std::ranges::find(riders.begin(), own, Rider::State::called, &Rider::state);
@@ -187,7 +177,7 @@ void Passengers::find_alighting_spot(const BusPose& bus, const Stop& stop, const
   const std::size_t count = min_spots + (population_.tick() - rider.since) / 5;
   for (const Vec2 spot :
        agentlib::lay_out({.spacing = 0.7F}, {{}, stop.exit, stop.heading}, count, 0, atlas_)) {
-    const Vec2 own = to_bus_axes(bus, spot);
+    const Vec2 own = bus.to_bus_axes(spot);
     const auto is_heading_there = [&](const Rider& other) {
       return other.state == Rider::State::alighting &&
              distance(other.path.empty() ? other.at : other.path.front(), own) < aisle_spacing;
@@ -218,16 +208,6 @@ Vec2 Passengers::walk(std::span<const Rider> before, Rider& rider) {
   return step * ticks_per_second;
 }
 
-void Passengers::alight(const BusPose& bus, const Stop& stop, const Rider& rider) {
-  const Position spot{to_city_axes(bus, rider.at), stop.exit.level};
-  commands_.add(rider.person, agentlib::Carry{spot, atlas_.height_at(spot)});
-  commands_.add(rider.person, agentlib::EndTask{});
-  aboard_.erase(rider.person);
-  traffic_objects_.record_use(bus.object, rider.person);
-  outbox_.events.push_back(
-      {"alighted", agentlib::name_of(rider.person), objects_.name_of(bus.object), stop.name});
-}
-
 void Passengers::drop_departed(Riders& riders) {
   std::erase_if(riders, [&](const Rider& rider) {
     const bool is_gone =
@@ -242,58 +222,60 @@ void Passengers::set_down(ObjectId bus) {
   drop_departed(riders);
   for (const Rider& rider : riders) {
     const Vec2 point = population_.start_position_of(rider.person).point;
-    const Stop& stop = *std::ranges::min_element(lines_.stops(), {}, [&](const Stop& other) {
-      return distance(other.waiting.point, point);
-    });
+    const auto distance_to = [&](const Stop& any) { return distance(any.waiting.point, point); };
+    const Stop& stop = *std::ranges::min_element(lines_.stops(), {}, distance_to);
     const std::vector<Vec2> spots =
         agentlib::lay_out({}, {{}, stop.waiting, stop.heading}, rider.seat + 1, 0, atlas_);
     const Position spot{rider.seat < spots.size() ? spots[rider.seat] : stop.waiting.point,
                         stop.waiting.level};
     if (aboard_.erase(rider.person) > 0)
-      commands_.add(rider.person, agentlib::Carry{spot, atlas_.height_at(spot)});
+      commands_.add(rider.person, Carry{spot, atlas_.height_at(spot)});
     commands_.add(rider.person, agentlib::EndTask{});
-    if (rider.party && std::ranges::count(outbox_.alighted, rider.party) == 0)
-      outbox_.alighted.push_back(rider.party);
+    if (rider.party && std::ranges::count(context_.outbox.alighted, rider.party) == 0)
+      context_.outbox.alighted.push_back(rider.party);
   }
   riders_.erase(bus);
 }
 
-void Passengers::carry(const BusPose& bus, StopId stop) {
+void Passengers::carry(const BusPose& bus, StopId stop_id) {
+  const Stop& stop = lines_[stop_id];
   const auto found = riders_.find(bus.object);
   if (found == riders_.end()) return;
   Riders& riders = found->second;
   drop_departed(riders);
-  board_next(bus, lines_[stop], riders);
+  board_next(bus, stop, riders);
   for (auto rider = riders.begin(); rider != riders.end();) {
     if (rider->state == Rider::State::walking_to_door && rider->path.empty())
-      find_alighting_spot(bus, lines_[stop], riders, *rider);
+      find_alighting_spot(bus, stop, riders, *rider);
     if (rider->state != Rider::State::alighting || !rider->path.empty()) {
       if (rider->state != Rider::State::called) move(bus, {riders.begin(), rider}, *rider);
       ++rider;
       continue;
     }
-    alight(bus, lines_[stop], *rider);
+    const Position spot{bus.to_city_axes(rider->at), stop.exit.level};
+    commands_.add(rider->person, Carry{spot, atlas_.height_at(spot)});
+    commands_.add(rider->person, agentlib::EndTask{});
+    aboard_.erase(rider->person);
+    context_.traffic_objects.record_use(bus.object, rider->person);
+    context_.outbox.events.push_back({"alighted", agentlib::name_of(rider->person),
+                                      context_.objects.name_of(bus.object), stop.name});
     if (rider->party && std::ranges::count(riders, rider->party, &Rider::party) == 1)
-      outbox_.alighted.push_back(rider->party);
+      context_.outbox.alighted.push_back(rider->party);
     rider = riders.erase(rider);
   }
   if (riders.empty()) riders_.erase(found);
 }
 
 void Passengers::move(const BusPose& bus, std::span<const Rider> before, Rider& rider) {
-  const Vec2 stride = to_city_axes(bus, walk(before, rider)) - bus.footprint.hull.centre;
+  const Vec2 stride = bus.to_city_axes(walk(before, rider)) - bus.footprint.hull.centre;
   if (rider.state == Rider::State::boarding && rider.path.empty()) {
     rider.state = Rider::State::seated;
     commands_.add(rider.person, agentlib::SetStepPose{agentlib::Pose::seated});
   }
-  const Vec2 point = to_city_axes(bus, rider.at);
+  const Vec2 point = bus.to_city_axes(rider.at);
   const float height = bus.footprint.hull.contains(point) ? vehicle_layout::floor_height : 0;
-  commands_.add(
-      rider.person,
-      agentlib::Carry{{point, bus.level},
-                      bus.footprint.z + height,
-                      rider.state == Rider::State::seated ? bus.footprint.hull.axis : unit(stride),
-                      stride});
+  const Vec2 facing = rider.state == Rider::State::seated ? bus.footprint.hull.axis : unit(stride);
+  commands_.add(rider.person, Carry{{point, bus.level}, bus.footprint.z + height, facing, stride});
 }
 
 void Passengers::index_riders() {

@@ -30,26 +30,35 @@ struct TrafficOutbox {
   std::vector<PartyId> alighted;
 };
 
+/// What traffic knows of the rest of the world.
+struct TrafficContext {
+  const city::Atlas& atlas;
+  const agentlib::PopulationView& population;
+  agentlib::CommandBuffer& commands;
+  agentlib::Mailboxes& mailboxes;
+  /// Only to release spots, which cannot be buffered, because it moves other people in a queue.
+  agentlib::WalkCommands& walking;
+  const agentlib::ObjectDirectory& objects;
+  agentlib::TrafficObjects& traffic_objects;
+  TrafficOutbox outbox;
+};
+
 struct BusPose {
   ObjectId object;
   Footprint footprint;
   Level level = ground_level;
+  bool drives_on_left = false;
+
+  /// Turns the y axis from the left towards the kerb, or back.
+  Vec2 mirrored(Vec2 point) const { return {point.x, drives_on_left ? point.y : -point.y}; }
+  Vec2 to_bus_axes(Vec2 point) const { return mirrored(footprint.hull.to_local(point)); }
+  Vec2 to_city_axes(Vec2 point) const { return footprint.hull.from_local(mirrored(point)); }
 };
 
 /// People who wait at stops, board, ride and alight. They are lent to a bus as to any object.
 class Passengers {
  public:
-  Passengers(const BusLines& lines, const city::Atlas& atlas, agentlib::PhaseAccess& people,
-             agentlib::WalkCommands& walking, const agentlib::ObjectDirectory& objects,
-             agentlib::TrafficObjects& traffic_objects, TrafficOutbox& outbox)
-      : lines_(lines),
-        atlas_(atlas),
-        population_(people.view),
-        commands_(people.commands),
-        walking_(walking),
-        objects_(objects),
-        traffic_objects_(traffic_objects),
-        outbox_(outbox) {}
+  Passengers(const BusLines& lines, TrafficContext& context) : lines_(lines), context_(context) {}
 
   // Called by the crowd model.
 
@@ -114,8 +123,6 @@ class Passengers {
   };
   using Riders = std::vector<Rider>;
 
-  Vec2 to_bus_axes(const BusPose& bus, Vec2 point) const;
-  Vec2 to_city_axes(const BusPose& bus, Vec2 point) const;
   void drop_departed(Riders& riders);
   void board_next(const BusPose& bus, const Stop& stop, Riders& riders);
   void find_alighting_spot(const BusPose& bus, const Stop& stop, const Riders& riders,
@@ -123,17 +130,12 @@ class Passengers {
   /// Returns the rider's velocity in the bus's axes.
   static Vec2 walk(std::span<const Rider> before, Rider& rider);
   void move(const BusPose& bus, std::span<const Rider> before, Rider& rider);
-  void alight(const BusPose& bus, const Stop& stop, const Rider& rider);
 
   const BusLines& lines_;
-  const city::Atlas& atlas_;
-  const agentlib::PopulationView& population_;
-  agentlib::CommandBuffer& commands_;
-  /// Only to release spots, which cannot be buffered, because it moves other people in a queue.
-  agentlib::WalkCommands& walking_;
-  const agentlib::ObjectDirectory& objects_;
-  agentlib::TrafficObjects& traffic_objects_;
-  TrafficOutbox& outbox_;
+  TrafficContext& context_;
+  const city::Atlas& atlas_ = context_.atlas;
+  const agentlib::PopulationView& population_ = context_.population;
+  agentlib::CommandBuffer& commands_ = context_.commands;
 
   /// Each stop's parties are in order of arrival.
   std::map<StopId, std::vector<WaitingParty>> waiting_;

@@ -1,4 +1,4 @@
-#include "crowd/model/delay.h"
+#include "crowd/model/behaviour_settings.h"
 
 #include <numbers>
 
@@ -31,16 +31,13 @@ Tick Delay::draw(Random& random) const {
   const double middle = mean;
   const double deviation = spread;
   double ticks = 0;
-  switch (shape) {
-    case Shape::normal: ticks = middle + deviation * random.normal(0, 1); break;
-    case Shape::uniform:
-      ticks = middle + deviation * std::numbers::sqrt3 * random.uniform(-1, 1);
-      break;
-    case Shape::lognormal: {
-      const double variance = logarithm(1 + deviation * deviation / (middle * middle));
-      ticks = middle * exponential(std::sqrt(variance) * random.normal(0, 1) - variance / 2);
-      break;
-    }
+  if (shape == Shape::normal) {
+    ticks = middle + deviation * random.normal(0, 1);
+  } else if (shape == Shape::uniform) {
+    ticks = middle + deviation * std::numbers::sqrt3 * random.uniform(-1, 1);
+  } else if (shape == Shape::lognormal) {
+    const double variance = logarithm(1 + deviation * deviation / (middle * middle));
+    ticks = middle * exponential(std::sqrt(variance) * random.normal(0, 1) - variance / 2);
   }
   return static_cast<Tick>(std::clamp<double>(std::round(ticks), 0, ticks_per_day));
 }
