@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "base/bytes.h"
+#include "controller/storage/run_versions.h"
 #include "migration/city.h"
 #include "proto/service/service.h"
 
@@ -62,7 +63,7 @@ void RunLog::Output::open(const Path& path, FileFormat format, std::uint64_t kee
 
 RunLog::RunLog(proto::EventLoop& loop, const Path& directory)
     : loop_(loop), stored_(directory), checkpoint_job_(loop) {
-  stored_.require_no_rewrite();
+  require_no_rewrite(stored_, spec().duration());
   stored_.quarantine_damaged_files();
   if (!spec().replay_of().empty())
     verifier_.emplace(spec().replay_of(), spec().replays_other_version());
@@ -93,7 +94,7 @@ void RunLog::write_city(std::string_view packed) {
 }
 
 void RunLog::begin_writing() {
-  stored_.note_version();
+  note_version(stored_);
   if (!stored_.city_hash()) {
     proto::JournalEntry first;
     first.set_city_hash(city_hash_);

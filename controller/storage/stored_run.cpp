@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <cstring>
 #include <iostream>
 
 #include "base/archive.h"
@@ -76,14 +77,14 @@ proto::Checkpoint read_checkpoint(const Path& path, const proto::RunSpec& spec, 
   return checkpoint;
 }
 
+}  // namespace
+
 proto::JournalEntry version_entry(Tick from) {
   proto::JournalEntry entry;
   entry.set_tick(from);
   entry.set_version(std::string(program_version()));
   return entry;
 }
-
-}  // namespace
 
 StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(directory)} {
   spec = proto::read_spec({directory});
@@ -96,13 +97,17 @@ StoredRun::StoredRun(const Path& directory, Tick latest) : files{fs::absolute(di
     reached = std::max(reached, proto::parse<proto::FingerprintEntry>(record).tick());
   };
   try {
-    salvage_records(files.fingerprints(), fingerprints_format, update_reached,
-                    checkpoint.fingerprints_size());
+    const std::uint64_t whole = salvage_records(files.fingerprints(), fingerprints_format,
+                                                update_reached, checkpoint.fingerprints_size());
+    // A run that ended at its checkpoint keeps the hashes that it wrote as it ended.
+    if (reached == checkpoint.tick() && reached > 0) checkpoint.set_fingerprints_size(whole);
   } catch (const InputError&) {
     // A power cut can leave the file without even its header. The journal then gives the tick.
     reached = checkpoint.tick();
   }
   read_journal();
+  if (strverscmp(last_version().c_str(), std::string(program_version()).c_str()) > 0)
+    throw InputError("{}: was written by a newer Throng, {}", directory.string(), last_version());
   check_journal();
 }
 
@@ -112,6 +117,7 @@ void StoredRun::read_journal() {
         std::max(reached, journal.emplace_back(proto::parse<proto::JournalEntry>(record)).tick());
   });
   if (journal.empty() || RecordReader(files.journal(), journal_format).version() > 1) return;
+  migration::require_city_of_0_1(files.city());
   // A later version that goes on with the run appends to the same file, after naming itself.
   for (auto entry = journal.begin(); entry != journal.end() && !entry->has_version(); ++entry) {
     migration::upgrade_from_0_1(*entry);
@@ -171,36 +177,10 @@ void StoredRun::choose_checkpoint(Tick latest) {
   }
 }
 
-std::optional<StoredRun::OtherVersion> StoredRun::other_version() const {
-  std::optional<OtherVersion> other;
-  std::string version = spec.version();
-  const auto end_stretch = [&](Tick end) {
-    if (version != program_version() && end > 0) other = {version, end};
-  };
-  for (const proto::JournalEntry& entry : journal) {
-    if (!entry.has_version()) continue;
-    end_stretch(entry.tick());
-    version = entry.version();
-  }
-  end_stretch(reached);
-  return other;
-}
-
-void StoredRun::require_no_rewrite() const {
-  const std::optional<OtherVersion> other = other_version();
-  if (!other || checkpoint.tick() >= other->until) return;
-  throw InputError(
-      "{0}: Throng {1} recorded this run up to {2:g} s, and going on from {3:g} s would rewrite "
-      "that record. Go on in a copy instead: `throng resume {0} --out DIR`",
-      files.directory.string(), other->version, seconds_of(other->until),
-      seconds_of(checkpoint.tick()));
-}
-
-void StoredRun::note_version() {
+const std::string& StoredRun::last_version() const {
   const auto last = std::find_if(journal.rbegin(), journal.rend(),
                                  [](const auto& entry) { return entry.has_version(); });
-  if ((last == journal.rend() ? spec.version() : last->version()) != program_version())
-    append(version_entry(checkpoint.tick()));
+  return last == journal.rend() ? spec.version() : last->version();
 }
 
 std::optional<std::uint64_t> StoredRun::city_hash() const {

@@ -21,18 +21,9 @@ struct StoredRun {
   /// Returns none if the file is damaged.
   proto::EventBatch last_events(std::uint64_t bytes) const;
   bool has_ended_cleanly() const { return std::filesystem::exists(files.summary()); }
+  /// The version of Throng that last wrote to the run.
+  const std::string& last_version() const;
 
-  /// The last stretch of the run that another version of Throng recorded.
-  struct OtherVersion {
-    std::string version;
-    Tick until = 0;
-  };
-  std::optional<OtherVersion> other_version() const;
-  /// Throws InputError if going on from the checkpoint would rewrite what another version recorded.
-  void require_no_rewrite() const;
-
-  /// Notes in the journal that this version records the run from the checkpoint on.
-  void note_version();
   /// Keeps damaged files under other names, and tells the user what was done.
   void quarantine_damaged_files();
   /// Appends to the journal on disk. The run must not be running.
@@ -63,5 +54,8 @@ struct StoredRun {
 
   std::vector<Damage> damage_;
 };
+
+/// The journal entry which says that this version records a run from that tick on.
+proto::JournalEntry version_entry(Tick from);
 
 }  // namespace throng::controller

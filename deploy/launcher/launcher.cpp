@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "clients/report/report.h"
 #include "controller/controller.h"
-#include "controller/storage/stored_run.h"
+#include "controller/storage/run_versions.h"
 #include "deploy/launcher/progress_line.h"
 #include "deploy/launcher/supervisor.h"
 #include "deploy/scenario/scenario.h"
@@ -77,7 +77,7 @@ int replay(const Path& directory, const GivenOptions& options) {
   apply_options(settings, options);
   settings.is_headless = true;
   settings.spec.set_replay_of(original.files.fingerprints());
-  const auto other = original.other_version();
+  const auto other = controller::other_version_of(original);
   settings.spec.set_replays_other_version(other.has_value());
   settings.spec.set_duration(original.reached);
   settings.spec.set_record(0);

@@ -10,7 +10,7 @@
 
 #include "base/bytes.h"
 #include "base/time.h"
-#include "controller/storage/stored_run.h"
+#include "controller/storage/run_versions.h"
 #include "proto/storage/stored_files.h"
 
 namespace throng::deploy {
@@ -165,13 +165,9 @@ RunSettings reopen_run_directory(const Path& directory, const GivenOptions& opti
   const File lock = lock_unless_running(directory);
   controller::StoredRun stored(directory);
   RunSettings settings = settings_to_resume(stored, options, stored.reached);
-  stored.require_no_rewrite();
-  // With no tick left to run, going on would only replace the other version's summary and report.
-  if (const auto other = stored.other_version();
-      other && other->until == settings.spec.duration() && stored.has_ended_cleanly())
-    throw InputError("{}: Throng {} has finished this run", directory.string(), other->version);
+  controller::require_no_rewrite(stored, settings.spec.duration());
   stored.quarantine_damaged_files();
-  stored.note_version();
+  controller::note_version(stored);
   write_single_record(files.spec(), spec_format, settings.spec.SerializeAsString());
   restore_clock_settings(stored, !stored.has_ended_cleanly(), settings, options);
   return settings;

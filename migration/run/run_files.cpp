@@ -1,5 +1,6 @@
 #include "migration/run/run_files.h"
 
+#include "base/record_file.h"
 #include "migration/run/crowd_state.h"
 #include "migration/run/utf16_text.h"
 #include "migration/stored_state.h"
@@ -68,6 +69,13 @@ std::uint64_t id_of(proto::RunSpec spec) {
 }
 
 }  // namespace
+
+void require_city_of_0_1(const Path& city_file) try {
+  read_single_record(city_file, city_format);
+} catch (const InputError& error) {
+  throw InputError("{}. Restore that file, or resume the run with Throng 0.1 to compile it again",
+                   error.what());
+}
 
 void upgrade_from_0_1(proto::RunSpec& spec) {
   spec.set_id(id_of(spec));

@@ -7,6 +7,9 @@
 
 namespace throng::migration {
 
+/// Refuses a lost or damaged city. Today's compiler cannot make the one that 0.1's run began in.
+void require_city_of_0_1(const Path& city_file);
+
 void upgrade_from_0_1(proto::RunSpec& spec);
 void upgrade_from_0_1(proto::JournalEntry& entry);
 /// `spec` must already be converted.

@@ -95,13 +95,32 @@ def test_what_the_release_recorded_after_its_checkpoint_is_not_rewritten(release
     assert files_in(stored) == before
 
 
+@pytest.mark.parametrize("lost, told", [
+    (["fingerprints.bin", "journal.bin", "checkpoint.bin", "checkpoint-before.bin"], "--out"),
+    (["run.city"], "Restore that file")], ids=["its progress", "its city"])
+def test_a_run_that_has_lost_files_is_not_made_again_in_place(release, stored, lost, told):
+    for name in lost:
+        (stored.out / name).unlink()
+    before = files_in(stored)
+    done = call("resume", stored.out)
+    assert done.returncode == 2 and told in done.stderr
+    assert files_in(stored) == before
+
+
+def test_a_finished_run_keeps_its_summary(release, at_checkpoint):
+    before = files_in(at_checkpoint)
+    done = call("resume", at_checkpoint.out, "--duration", "40.1s")
+    assert done.returncode == 2 and "has finished this run" in done.stderr
+    assert files_in(at_checkpoint) == before
+
+
 def test_a_run_that_ended_at_a_checkpoint_goes_on_in_place(release, at_checkpoint):
     before, tracks = files_in(at_checkpoint), at_checkpoint.csv()
     for seconds in 60, 80:
         done = call("resume", at_checkpoint.out, "--duration", f"{seconds}s", "--speed", "max")
         assert (done.returncode, done.stderr) == (0, "")
     after = files_in(at_checkpoint)
-    for name in "recording.bin", "events.bin", "journal.bin", "run.city":
+    for name in "recording.bin", "events.bin", "fingerprints.bin", "journal.bin", "run.city":
         assert after[name].startswith(before[name])
     assert at_checkpoint.csv().startswith(tracks) and at_checkpoint.summary()["ticks"] == 800
     events = {(event["type"], event["what"]) for event in at_checkpoint.events()}
