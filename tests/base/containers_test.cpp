@@ -4,12 +4,11 @@
 #include <set>
 
 #include "base/archive.h"
+#include "base/id.h"
 #include "base/id_set.h"
 #include "base/random.h"
 #include "base/sparse_table.h"
 #include "base/sparse_value.h"
-
-#include "base/id.h"
 
 namespace throng {
 namespace {
