@@ -19,9 +19,13 @@ EXAMPLES = {path.stem: path for path in sorted((ROOT / "examples").rglob("*.toml
             if path.parent.name not in ("clips", "objects", "supply-chain")}
 
 
-def record_option(example):
+def is_large(example):
     crowds = tomllib.loads(example.read_text()).get("crowd", [])
-    return "--record", 1 if sum(crowd.get("people", 1) for crowd in crowds) < 5000 else 0.005
+    return sum(crowd.get("people", 1) for crowd in crowds) >= 5000
+
+
+def record_option(example):
+    return "--record", 0.005 if is_large(example) else 1
 
 
 def hashes_of(done):

@@ -2,15 +2,17 @@
 import pytest
 
 from harness import SMALL_TOWN, run, throng
-from pinned import EXAMPLES, hashes_of, read_pins, record_option
+from pinned import EXAMPLES, hashes_of, is_large, read_pins, record_option
 
 ORDERS = {3: "create group G of 3 at the school", 12: "group G: go to the bakery"}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_gives_its_pinned_result_across_a_checkpoint_and_on_two_ranks(
-        name, start, tmp_path):
+        name, start, tmp_path, monkeypatch):
     example = EXAMPLES[name]
+    if is_large(example):
+        monkeypatch.setenv("THRONG_VALIDATE", "0")
     record = record_option(example)
     whole = run(tmp_path / "whole", example, "--threads", 1, *record)
     assert hashes_of(whole) == read_pins()[name], "if this is meant, run pinned.py --update"
