@@ -45,7 +45,7 @@ struct ValueReader {
     return table;
   }
 
-  lua_State* lua;
+  lua_State* lua = nullptr;
   std::size_t byte_size = 0;
 };
 

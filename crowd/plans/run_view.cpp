@@ -4,6 +4,21 @@
 #include "base/text.h"
 
 namespace throng::crowd {
+namespace {
+
+/// A placed building's rooms admit or refuse a person by these words.
+std::vector<std::string> visitor_kinds_of(PersonId id, const CrowdContext& context) {
+  const agentlib::Person& who = context.person(id);
+  std::vector<std::string> kinds;
+  kinds.emplace_back(
+      agentlib::physiques.at(static_cast<std::size_t>(who.body_traits.physique)).name);
+  if (const std::string* sort = context.roster.sort_of(id)) kinds.push_back(fold(*sort));
+  if (const CrowdId crowd = context.roster.groups()[who.group].crowd)
+    kinds.push_back(fold(context.roster.crowds()[crowd].name));
+  return kinds;
+}
+
+}  // namespace
 
 Goal RunView::goal(PersonId who) const {
   if (state.goal_index >= plan().goals.size()) return {};
@@ -77,16 +92,8 @@ city::RouteQuery RunView::route_query(const CityRequest& request) const {
       .is_step_free = !takes_steps(requester) ||
                       (!is_alone && !std::ranges::all_of(group().members, takes_steps))};
   if (request.purpose == RoutePurpose::choosing_object) return query;
-  if (!context.atlas.placed_buildings().empty()) {
-    // A placed building's rooms admit or refuse a person by these words.
-    const agentlib::Person& who = person(requester);
-    std::vector<std::string>& kinds = query.visitor_kinds;
-    kinds.emplace_back(
-        agentlib::physiques.at(static_cast<std::size_t>(who.body_traits.physique)).name);
-    if (const std::string* sort = context.roster.sort_of(requester)) kinds.push_back(fold(*sort));
-    if (const CrowdId crowd = context.roster.groups()[who.group].crowd)
-      kinds.push_back(fold(context.roster.crowds()[crowd].name));
-  }
+  if (!context.atlas.placed_buildings().empty())
+    query.visitor_kinds = visitor_kinds_of(requester, context);
 
   if (request.purpose == RoutePurpose::approach) {
     query.point = party().leader() && state.phase == Phase::following

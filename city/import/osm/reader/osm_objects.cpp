@@ -109,6 +109,7 @@ class XmlParser {
       const std::string_view part = xml.substr(at, chunk_size);
       const bool is_last = part.size() < chunk_size;
       const int size = static_cast<int>(part.size());
+      // NOLINTNEXTLINE(*-data-usage): the size is passed too
       if (XML_Parse(parser_.get(), part.data(), size, is_last ? 1 : 0) == XML_STATUS_OK) continue;
       const XML_Error error = XML_GetErrorCode(parser_.get());
       throw MalformedXml("{}: not valid OpenStreetMap XML: {}{}",
