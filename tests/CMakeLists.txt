@@ -43,5 +43,5 @@ foreach(file ${cluster_tests})
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
     TIMEOUT 1800)
 endforeach()
-# It takes by far the longest, so it goes first.
-set_tests_properties(cluster.test_repeatability PROPERTIES COST 1000)
+# It runs a large crowd on two ranks, which is many times slower if they have to share their cores.
+set_tests_properties(cluster.test_repeatability PROPERTIES RUN_SERIAL ON)
