@@ -25,10 +25,8 @@ traffic::Demand demand_of(const proto::RunSpec& run) {
   return demand;
 }
 
-void forward_events(auto events, Outbox& outbox) {
-  for (auto& [type, who, what, why] : events) {
-    outbox.events.push_back({std::move(type), std::move(who), std::move(what), std::move(why)});
-  }
+void forward_events(std::vector<LogEvent> events, Outbox& outbox) {
+  std::ranges::move(events, std::back_inserter(outbox.events));
 }
 
 }  // namespace

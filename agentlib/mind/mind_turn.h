@@ -44,7 +44,7 @@ struct MindTurn {
 
   const Minds& minds;
   const MindContext& context;
-  std::vector<Minds::Event>& events;
+  std::vector<LogEvent>& events;
   TurnScratch& scratch;
   PersonId id;
   Mind& mind;

@@ -3,6 +3,7 @@
 #include "agentlib/command_buffer.h"
 #include "agentlib/mind/library/library.h"
 #include "agentlib/mind/resource_allocation.h"
+#include "base/log_event.h"
 #include "base/sections.h"
 
 namespace throng::mind {
@@ -49,13 +50,6 @@ struct MindContext {
 /// sleeping or waiting mind costs nothing, and neither does a person without a mind.
 class Minds {
  public:
-  struct Event {
-    std::string type;
-    std::string who;
-    std::string what;
-    std::string why;
-  };
-
   Minds(const MindContext& context, std::span<const SourceFile> files)
       : context_(context), library_(files) {}
   Minds(const Minds&) = delete;
@@ -88,7 +82,7 @@ class Minds {
 
   /// The minds' phase of a tick.
   void advance(std::span<const ActiveEvent> active_events);
-  std::vector<Event> take_events() { return std::exchange(events_, {}); }
+  std::vector<LogEvent> take_events() { return std::exchange(events_, {}); }
 
   const Library& library() const { return library_; }
   bool empty() const { return minds_.size() == 0; }
@@ -156,7 +150,7 @@ class Minds {
 
   /// Who is due at each tick. It is derived from the minds, and may contain stale entries.
   std::map<Tick, std::vector<PersonId>> wake_queue_;
-  std::vector<Event> events_;
+  std::vector<LogEvent> events_;
   std::uint64_t turn_count_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "agentlib/mind/minds.h"
 #include "agentlib/presence_commands.h"
+#include "base/log_event.h"
 #include "crowd/model/errand_destinations.h"
 #include "crowd/model/roster.h"
 #include "crowd/traffic/traffic.h"
@@ -34,13 +35,10 @@ struct Outbox {
     bool was_ordered = false;
   };
 
-  /// Any other entry for the event log.
-  using Event = traffic::TrafficOutbox::Event;
-
   std::vector<RouteRequest> routes;
   std::vector<Confirmation> confirmations;
   std::vector<Outcome> outcomes;
-  std::vector<Event> events;
+  std::vector<LogEvent> events;
   std::vector<PersonId> departed;
   std::vector<PersonId> arrived;
   /// The name of the exit, once for each person whose plan has had them leave the world.

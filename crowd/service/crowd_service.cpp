@@ -230,7 +230,7 @@ void CrowdService::flush() {
     report.set_failure(outcome.failure);
     participant_.post(report);
   }
-  for (const Outbox::Event& event : outbox.events) {
+  for (const LogEvent& event : outbox.events) {
     participant_.emit(event.type, event.who, event.what, event.why);
     if (event.type == "error") participant_.warn(event.why);
   }

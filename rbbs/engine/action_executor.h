@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "base/log_event.h"
 #include "rbbs/engine/condition_evaluator.h"
 #include "rbbs/engine/engine_state.h"
 
@@ -12,15 +13,8 @@ struct Outbox {
   using Post = std::variant<proto::Order, proto::ObjectCommand, proto::Change, proto::Interests,
                             proto::ObjectInterests>;
 
-  struct Event {
-    std::string type;
-    std::string who;
-    std::string what;
-    std::string why;
-  };
-
   std::vector<Post> posts;
-  std::vector<Event> events;
+  std::vector<LogEvent> events;
 };
 
 /// Executes the actions of the rules that fire in one tick, and reports on those rules.

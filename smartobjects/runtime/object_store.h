@@ -4,6 +4,7 @@
 
 #include "agentlib/command_buffer.h"
 #include "agentlib/interaction/object_queries.h"
+#include "base/log_event.h"
 #include "base/sections.h"
 #include "smartobjects/runtime/object_geometry.h"
 
@@ -15,13 +16,6 @@ namespace throng::smartobjects {
 
 /// The objects' output, which the service collects and sends on after each tick.
 struct Outbox {
-  struct Event {
-    std::string type;
-    std::string who;
-    std::string what;
-    std::string why;
-  };
-
   struct ProgramCall {
     ObjectId object;
     std::string program;
@@ -29,7 +23,7 @@ struct Outbox {
     std::optional<std::vector<std::string>> arguments;
   };
 
-  std::vector<Event> events;
+  std::vector<LogEvent> events;
   std::vector<ProgramCall> programs;
   /// New buildings that CITY has to add to the city.
   std::vector<ObjectId> buildings;

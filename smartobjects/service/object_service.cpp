@@ -229,7 +229,7 @@ void ObjectService::advance() {
 
 bool ObjectService::flush() {
   const Outbox outbox = objects_.take_outbox();
-  for (const Outbox::Event& event : outbox.events) {
+  for (const LogEvent& event : outbox.events) {
     participant_.emit(event.type, event.who, event.what, event.why);
     if (event.type == "error") participant_.warn(fmt::format("{} ({})", event.why, event.who));
   }

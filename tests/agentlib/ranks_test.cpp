@@ -25,7 +25,7 @@ std::string outside_of(const TestWorld& world) {
     who.set_person(id.value);
     if (id.value % 7 == 0) seen += crowd::whereabouts_of(who, world.crowds).SerializeAsString();
   }
-  for (const crowd::Outbox::Event& event : world.events) {
+  for (const LogEvent& event : world.events) {
     seen += event.type + event.who + event.what + event.why;
   }
   return seen + to_bytes(world.population.people().jams());

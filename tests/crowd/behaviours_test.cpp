@@ -218,8 +218,7 @@ TEST(Actions, AtABuildingPeopleEnterWaitOutsideUseItsDoorOrLeave) {
   EXPECT_LT(max_distance_from(doorstep, world.positions_of("wait")), 2.5F);
   EXPECT_LT(max_distance_from(doorstep, world.positions_of("use")), 5);
   for (const PersonId user : world.people_of("use")) {
-    EXPECT_EQ(std::ranges::count(world.events_of("used"), agentlib::name_of(user),
-                                 &crowd::Outbox::Event::who),
+    EXPECT_EQ(std::ranges::count(world.events_of("used"), agentlib::name_of(user), &LogEvent::who),
               1);
   }
 }

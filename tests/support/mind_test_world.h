@@ -36,7 +36,7 @@ inline float attribute_of(const TestWorld& world, std::string_view name, std::ui
 /// What the events of that type were about, in order.
 inline std::vector<std::string> event_details(const TestWorld& world, std::string_view type) {
   std::vector<std::string> all;
-  for (const crowd::Outbox::Event& event : world.events_of(type)) {
+  for (const LogEvent& event : world.events_of(type)) {
     all.push_back(type == "error" ? event.why : event.what);
   }
   return all;

@@ -131,8 +131,8 @@ std::vector<Vec2> TestWorld::positions_of(const std::string& name) const {
   return all;
 }
 
-std::vector<crowd::Outbox::Event> TestWorld::events_of(std::string_view type) const {
-  std::vector<crowd::Outbox::Event> found = events;
+std::vector<LogEvent> TestWorld::events_of(std::string_view type) const {
+  std::vector<LogEvent> found = events;
   std::erase_if(found, [&](const auto& event) { return event.type != type; });
   return found;
 }

@@ -53,7 +53,7 @@ class TestWorld {
   std::vector<Vec2> positions_of(const std::string& name) const;
   std::vector<PersonId> people_of(const std::string& name) const;
   std::size_t count(agentlib::Presence presence) const { return population.count(presence); }
-  std::vector<crowd::Outbox::Event> events_of(std::string_view type) const;
+  std::vector<LogEvent> events_of(std::string_view type) const;
   const smartobjects::Object& object(std::string_view name) const;
   /// Returns an object's setting, variable or state as text.
   std::string value_of(std::string_view name, std::string_view field = "state") const;
@@ -75,10 +75,10 @@ class TestWorld {
   std::uint64_t fingerprint = 0;
   std::vector<crowd::Outbox::Outcome> outcomes;
   std::vector<smartobjects::Outbox::ProgramCall> program_calls;
-  std::vector<crowd::Outbox::Event> events;
+  std::vector<LogEvent> events;
   /// Each firing of a rule as `who: rule`, and RBBS's other events.
   std::vector<std::string> rule_firings;
-  std::vector<crowd::Outbox::Event> other_events;
+  std::vector<LogEvent> other_events;
   std::size_t tiles_rebuilt = 0;
   std::size_t routes_requested = 0;
   /// Whether jams are reported to CITY.

@@ -30,7 +30,7 @@ void send(TestWorld& world, const std::string& group, int size, float from, floa
 /// Such as `boarded West`, for each person in turn, with the ticks.
 std::vector<std::string> rides_in(const TestWorld& world, std::string_view stop = "") {
   std::vector<std::string> all;
-  for (const crowd::Outbox::Event& event : world.events) {
+  for (const LogEvent& event : world.events) {
     if ((event.type == "boarded" || event.type == "alighted") &&
         (stop.empty() || event.why == stop))
       all.push_back(event.type + " " + event.what);
@@ -245,7 +245,7 @@ TEST(Buses, ALineThatCannotBeRoutedIsReportedAndLeftOut) {
   world.step(4 * minute);
   ASSERT_FALSE(world.events_of("called").empty());
   EXPECT_THAT(world.events_of("called"),
-              testing::Each(testing::Field(&crowd::Outbox::Event::why, "with the flow")));
+              testing::Each(testing::Field(&LogEvent::why, "with the flow")));
 }
 
 TEST(Buses, RulesKnowOfBusesRidersAndCars) {

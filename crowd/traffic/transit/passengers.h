@@ -2,19 +2,13 @@
 
 #include "agentlib/command_buffer.h"
 #include "agentlib/interaction/object_queries.h"
+#include "base/log_event.h"
 #include "crowd/traffic/transit/bus_lines.h"
 
 namespace throng::traffic {
 
 /// Traffic's events, collected until Crowds takes them.
 struct TrafficOutbox {
-  struct Event {
-    std::string type;
-    std::string who;
-    std::string what;
-    std::string why;
-  };
-
   /// The first bus has arrived at a stop of that name, or the last one has left.
   struct StopCall {
     std::string stop;
@@ -22,7 +16,7 @@ struct TrafficOutbox {
     bool has_begun = false;
   };
 
-  std::vector<Event> events;
+  std::vector<LogEvent> events;
   std::vector<StopCall> stop_calls;
   /// The parties of which a member has boarded.
   std::vector<PartyId> boarded;
