@@ -10,7 +10,9 @@
 #include <system_error>
 #include <utility>
 
+#include "base/atomic_file.h"
 #include "base/error.h"
+#include "base/read_log.h"
 #include "base/text.h"
 
 namespace throng::inline base {
@@ -28,9 +30,15 @@ bool is_disk_full() {
 
 File::File(Path path, int flags, unsigned mode)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, mode)) {
-  if (descriptor_ >= 0) return;
-  if (is_disk_full()) fail("create");
-  throw InputError("{}: cannot open: {}", path_.string(), last_error());
+  if (descriptor_ < 0 && is_disk_full()) fail("create");
+  if (descriptor_ < 0) throw InputError("{}: cannot open: {}", path_.string(), last_error());
+  if ((flags & O_ACCMODE) == O_RDONLY) ReadLog::note(path_);
+}
+
+File::File(int descriptor, Path path) : path_(std::move(path)), descriptor_(descriptor) {}
+
+File File::adopt(Path path, int descriptor) {
+  return {descriptor, std::move(path)};
 }
 
 File::File(File&& other) noexcept
@@ -89,9 +97,10 @@ bool File::try_lock() {
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
 }
 
-ScratchDirectory::ScratchDirectory() {
-  std::string name =
-      std::filesystem::absolute(std::filesystem::temp_directory_path()) / "throng-XXXXXX";
+ScratchDirectory::ScratchDirectory() : ScratchDirectory(std::filesystem::temp_directory_path()) {}
+
+ScratchDirectory::ScratchDirectory(const Path& parent) {
+  std::string name = std::filesystem::absolute(parent) / "throng-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
     throw Failure("{}: cannot create: {}", name, std::generic_category().message(errno));
   path_ = name;
@@ -135,30 +144,9 @@ std::uint64_t size_or_zero(const Path& path) {
 }
 
 void write_file_atomically(const Path& path, std::string_view bytes) {
-  const Path folder = std::filesystem::absolute(path).parent_path();
-  if (!std::filesystem::is_directory(folder)) {
-    throw InputError("{}: there is no directory {}", path.string(), folder.string());
-  }
-  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
-    File(path, O_WRONLY).write(bytes);  // A device or a pipe must not be replaced.
-    return;
-  }
-  struct stat old_status{};
-  const bool replaces = stat(path.c_str(), &old_status) == 0;
-  if (replaces && access(path.c_str(), W_OK) != 0)
-    throw InputError("{}: is read-only", path.string());
-  const Path temp_path = folder / fmt::format(".{}.part", path.filename().string());
-  File file(temp_path, O_WRONLY | O_CREAT | O_TRUNC);
-  if (replaces) chmod(temp_path.c_str(), old_status.st_mode & ACCESSPERMS);
-  try {
-    file.write(bytes);
-    file.sync();
-  } catch (const Failure&) {
-    std::filesystem::remove(temp_path);
-    throw;
-  }
-  std::filesystem::rename(temp_path, path);
-  File(folder, O_RDONLY).sync();
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 std::string decode_text(std::string_view bytes, std::string_view source, int first_line) {

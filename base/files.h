@@ -14,11 +14,14 @@ class File {
  public:
   /// `flags` and `mode` are as in open(2). Throws InputError, because users choose the paths.
   File(Path path, int flags, unsigned mode = 0666);
+  /// Takes over an open descriptor. `path` names it in errors.
+  static File adopt(Path path, int descriptor);
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
   ~File();
 
   const Path& path() const { return path_; }
+  int descriptor() const { return descriptor_; }
   std::uint64_t size() const;
   /// Returns fewer than `count` bytes only at the end of the file.
   std::string read(std::size_t count);
@@ -31,6 +34,8 @@ class File {
   bool try_lock();
 
  private:
+  File(int descriptor, Path path);
+
   [[noreturn]] void fail(std::string_view action) const;
 
   Path path_;
@@ -41,6 +46,7 @@ class File {
 class ScratchDirectory {
  public:
   ScratchDirectory();
+  explicit ScratchDirectory(const Path& parent);
   ScratchDirectory(const ScratchDirectory&) = delete;
   ScratchDirectory& operator=(const ScratchDirectory&) = delete;
   ~ScratchDirectory();
@@ -69,7 +75,8 @@ void require_utf8(const Path& path);
 /// Returns zero for a missing file.
 std::uint64_t size_or_zero(const Path& path);
 
-/// Readers see the old file or the whole new one, even after a power cut.
+/// Readers see the old file or the whole new one, even after a power cut. This is for files that
+/// Throng names. A path that a user chose goes through `OutputGuard`.
 void write_file_atomically(const Path& path, std::string_view bytes);
 
 /// Returns UTF-8 text with `\n` line endings and no byte order mark. Any other encoding is refused,

@@ -83,8 +83,12 @@ std::uint64_t salvage_records(const Path& path, FileFormat format,
   }
 }
 
+std::string single_record_file(FileFormat format, std::string_view record) {
+  return framed(record, first_line(format));
+}
+
 void write_single_record(const Path& path, FileFormat format, std::string_view record) {
-  write_file_atomically(path, framed(record, first_line(format)));
+  write_file_atomically(path, single_record_file(format, record));
 }
 
 StoredRecord read_single_record(const Path& path, FileFormat format) {

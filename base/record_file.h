@@ -64,6 +64,7 @@ struct StoredRecord {
 };
 
 /// For a format that holds one record and is replaced whole.
+std::string single_record_file(FileFormat format, std::string_view record);
 void write_single_record(const Path& path, FileFormat format, std::string_view record);
 StoredRecord read_single_record(const Path& path, FileFormat format);
 

@@ -43,19 +43,19 @@ int run_and_report_errors(const std::function<int()>& work) {
 }
 
 /// Without a `holder`, one key is made for each role and named after that role.
-void make_keys(const Path& directory, const std::string& holder, const std::string& holder_role) {
+void make_keys(const Path& directory, const std::string& holder, const std::string& holder_role,
+               bool overwrite) {
   std::vector<std::pair<std::string, proto::Role>> wanted;
-  if (!holder.empty()) wanted.emplace_back(holder, proto::parse_role(holder_role));
-  if (wanted.empty()) {
-    if (!proto::create_keyring(directory))
-      throw InputError("{}: has keys already; --add NAME --role ROLE makes another",
-                       directory.string());
+  if (holder.empty()) {
+    proto::create_keyring(directory, overwrite);
     for (const proto::Role role : {proto::OBSERVER, proto::OPERATOR, proto::SERVICE}) {
       wanted.emplace_back(proto::name_of(role), role);
     }
+  } else {
+    wanted.emplace_back(holder, proto::parse_role(holder_role));
+    proto::add_key(directory, holder, wanted.front().second, overwrite);
   }
   for (const auto& [name, role] : wanted) {
-    proto::add_key(directory, name, role);
     std::cout << fmt::format("{}: the {}'s key, for --key\n",
                              (directory / (name + ".key")).string(), proto::name_of(role));
   }
@@ -171,7 +171,8 @@ class CommandLine {
     CLI::Option* name = option("--add", "NAME", holder_, "Make one more key, with this name");
     option("--role", "ROLE", role_, "observer, operator or service")->needs(name);
     name->needs("--role");
-    command_->callback([this] { make_keys(key_directory_, holder_, role_); });
+    command_->add_flag("--overwrite", overwrite_, "Replace keys that are there, with new ones");
+    command_->callback([this] { make_keys(key_directory_, holder_, role_, overwrite_); });
   }
 
   void add_clients() {
@@ -310,6 +311,7 @@ class CommandLine {
   int status_ = 0;
   std::string input_, at_, connect_, key_, key_directory_, holder_, role_;
   bool is_worker_ = false;
+  bool overwrite_ = false;
   ControllerCommand controller_;
   GivenOptions given_;
   clients::ConsoleOptions console_;

@@ -22,6 +22,8 @@ struct RunSettings {
   /// Empty for a new directory under `runs/`.
   Path out;
   bool overwrite = false;
+  /// Every file that the settings were read from or name, for an `OutputGuard`.
+  std::vector<Path> inputs;
   /// Empty for a private socket.
   std::string listen;
   /// The directory of the keys that `listen` accepts; empty if it needs no keys.

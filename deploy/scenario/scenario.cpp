@@ -4,6 +4,7 @@
 
 #include "agentlib/core/pose.h"
 #include "agentlib/mind/library/library.h"
+#include "base/read_log.h"
 #include "base/region/region.h"
 #include "base/text.h"
 #include "city/model/city.h"
@@ -246,6 +247,7 @@ RunSettings parse_scenario(std::string_view bytes, const Path& path) {
 }
 
 RunSettings settings_for(const Path& input, const GivenOptions& options) {
+  const ReadLog read_log;
   RunSettings settings;
   if (mind::is_part_file(input))
     throw InputError("{0}: is a part of a mind; give it as --minds {0}", input.string());
@@ -260,6 +262,7 @@ RunSettings settings_for(const Path& input, const GivenOptions& options) {
   store_command_line(input, options, settings.spec);
   link_minds_and_buildings(settings.spec);
   read_gtfs_feed(settings);
+  settings.inputs = read_log.files();
   if (!input.empty()) return settings;
   const std::uint32_t blocks = settings.spec.town_size() * settings.spec.town_size();
   if (!settings.has_people) settings.spec.set_people(default_people_per_block * blocks);

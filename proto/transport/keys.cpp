@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "proto/storage/output_guard.h"
 
 namespace throng::proto {
 namespace {
@@ -71,13 +72,32 @@ class KeyFile {
   Fields fields_;
 };
 
-void write_key_file(const Path& path, const nlohmann::ordered_json& content) {
-  if (std::filesystem::exists(path))
-    throw InputError("{}: exists already, and is not replaced", path.string());
-  File file(path, O_WRONLY | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
+/// It has no signature, because a key that is replaced can never be made again.
+constexpr OutputKind key_output{.name = "a key", .is_secret = true};
+
+void write_key_file(const OutputFile& file, const nlohmann::ordered_json& content) {
   file.write(content.dump(2) + "\n");
-  file.sync();
 }
+
+/// The two files of one holder's key.
+class HolderFiles {
+ public:
+  HolderFiles(OutputGuard& guard, const Path& directory, const std::string& name, bool overwrite)
+      : public_(guard.claim(directory / (name + ".pub"), key_output, overwrite)),
+        secret_(guard.claim(directory / (name + ".key"), key_output, overwrite)) {}
+
+  void write_new_key(Role role, const std::string& cluster_key) const {
+    const Key key = make_key();
+    write_key_file(
+        secret_,
+        {{"public", key.public_key}, {"secret", key.secret_key}, {"cluster", cluster_key}});
+    write_key_file(public_, {{"role", name_of(role)}, {"public", key.public_key}});
+  }
+
+ private:
+  OutputFile public_;
+  OutputFile secret_;
+};
 
 }  // namespace
 
@@ -130,28 +150,34 @@ Keyring read_keyring(const Path& directory) {
   return keyring;
 }
 
-bool create_keyring(const Path& directory) {
-  if (std::filesystem::exists(directory / controller_key)) return false;
+void create_keyring(const Path& directory, bool overwrite) {
+  if (!overwrite && std::filesystem::exists(directory / controller_key))
+    throw InputError("{}: has keys already; --add NAME --role ROLE makes another",
+                     directory.string());
+  OutputGuard guard;
+  guard.plan_directory(directory);
+  const OutputFile controller = guard.claim(directory / controller_key, key_output, overwrite);
+  std::map<Role, HolderFiles> holders;
+  for (const std::string_view name : role_names) {
+    holders.try_emplace(parse_role(name), guard, directory, std::string(name), overwrite);
+  }
   std::error_code error;
   std::filesystem::create_directories(directory, error);
   if (error)
     throw InputError("{}: cannot make the directory: {}", directory.string(), error.message());
-  write_key_file(directory / controller_key, {{"secret", make_key().secret_key}});
-  return true;
+  const Key cluster = make_key();
+  write_key_file(controller, {{"secret", cluster.secret_key}});
+  for (const auto& [role, files] : holders) {
+    files.write_new_key(role, cluster.public_key);
+  }
 }
 
-void add_key(const Path& directory, const std::string& name, Role role) {
+void add_key(const Path& directory, const std::string& name, Role role, bool overwrite) {
   if (name.empty() || name.find('/') != std::string::npos)
     throw InputError("\"{}\" cannot be the name of a file", name);
-  const Path public_key_file = directory / (name + ".pub");
-  if (std::filesystem::exists(public_key_file))
-    throw InputError("{}: exists already, and is not replaced", public_key_file.string());
-  const Key key = make_key();
-  write_key_file(directory / (name + ".key"),
-                 {{"public", key.public_key},
-                  {"secret", key.secret_key},
-                  {"cluster", read_keyring(directory).key_pair.public_key}});
-  write_key_file(public_key_file, {{"role", name_of(role)}, {"public", key.public_key}});
+  const std::string cluster_key = read_keyring(directory).key_pair.public_key;
+  OutputGuard guard({directory / controller_key});
+  HolderFiles(guard, directory, name, overwrite).write_new_key(role, cluster_key);
 }
 
 }  // namespace throng::proto

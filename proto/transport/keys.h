@@ -42,9 +42,9 @@ Key read_key(const Path& file);
 /// Reads `controller.key` and every `NAME.pub`.
 Keyring read_keyring(const Path& directory);
 
-/// Writes `controller.key`. Returns false if the directory already has that file.
-bool create_keyring(const Path& directory);
+/// Writes `controller.key`, and a key for each role that is named after that role.
+void create_keyring(const Path& directory, bool overwrite = false);
 /// Writes `NAME.key` for its holder, and `NAME.pub` for the controller.
-void add_key(const Path& directory, const std::string& name, Role role);
+void add_key(const Path& directory, const std::string& name, Role role, bool overwrite = false);
 
 }  // namespace throng::proto
