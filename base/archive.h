@@ -109,14 +109,11 @@ class ArchiveWriter {
   Sink sink_;
 };
 
-/// Throws InputError rather than read beyond its bytes.
-class ArchiveReader {
+/// Decodes what an ArchiveWriter has encoded. Throws InputError rather than read beyond its bytes.
+/// `Reader` derives from this class, and may hide `read` and `read_field` to add to them.
+template <class Reader>
+class BasicArchiveReader {
  public:
-  /// With `has_flags`, each field of a record follows a flag that says whether it is present. An
-  /// absent field keeps its value.
-  explicit ArchiveReader(std::string_view bytes, bool has_flags = false)
-      : rest_(bytes), has_flags_(has_flags) {}
-
   template <class T>
   void read(T& value) {
     if constexpr (std::is_same_v<T, bool>) {
@@ -124,13 +121,14 @@ class ArchiveReader {
     } else if constexpr (Scalar<T>) {
       std::memcpy(&value, take(sizeof value).data(), sizeof value);  // NOLINT(*-data-usage)
     } else if constexpr (Record<T>) {
-      std::apply([this](auto&... fields) { (read_field(fields), ...); }, T::fields(value));
+      std::apply([this](auto&... fields) { (this->self().read_field(fields), ...); },
+                 T::fields(value));
     } else if constexpr (Wrapper<T>) {
-      read(T::wrapped(value));
+      self().read(T::wrapped(value));
     } else if constexpr (Converted<T>) {
       value = T::from_stored(next<decltype(value.to_stored())>());
     } else if constexpr (TupleLike<T>) {
-      std::apply([this](auto&... parts) { (read(parts), ...); }, value);
+      std::apply([this](auto&... parts) { (this->self().read(parts), ...); }, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = take(next<std::uint32_t>());
     } else if constexpr (Optional<T>) {
@@ -142,15 +140,29 @@ class ArchiveReader {
     }
   }
 
+  void read_field(auto& field) { self().read(field); }
+
   template <class T>
   T next() {
     T value{};
-    read(value);
+    self().read(value);
     return value;
   }
 
+  /// Calls `read_item` `count` times. Each call must take at least a byte, which bounds the count.
+  void read_items(std::uint32_t count, const auto& read_item) {
+    // Only through a list can a type contain itself, so this bounds every recursion.
+    constexpr int deepest = 100;
+    if (count > rest_.size()) refuse("ends too early");
+    if (++depth_ > deepest) refuse("is nested too deeply");
+    for (; count > 0; --count) {
+      read_item();
+    }
+    --depth_;
+  }
+
   std::string_view take(std::size_t count) {
-    if (count > rest_.size()) refuse();
+    if (count > rest_.size()) refuse("ends too early");
     const std::string_view bytes(rest_.data(), count);  // NOLINT(*-data-usage)
     rest_.remove_prefix(count);
     return bytes;
@@ -159,16 +171,18 @@ class ArchiveReader {
   std::string_view rest() const { return rest_; }
 
  private:
-  void read_field(auto& field) {
-    if (!has_flags_ || next<bool>()) read(field);
-  }
+  friend Reader;
+
+  explicit BasicArchiveReader(std::string_view bytes) : rest_(bytes) {}
+
+  Reader& self() { return static_cast<Reader&>(*this); }
 
   template <std::size_t candidate = 0, class T>
   void read_alternative(T& variant, std::size_t index) {
     if constexpr (candidate == std::variant_size_v<T>) {
-      throw InputError("stored data is of an unknown type");
+      refuse("is of an unknown type");
     } else if (candidate == index) {
-      read(variant.template emplace<candidate>());
+      self().read(variant.template emplace<candidate>());
     } else {
       read_alternative<candidate + 1>(variant, index);
     }
@@ -177,23 +191,34 @@ class ArchiveReader {
   template <class T>
   void read_container(T& container) {
     container.clear();
-    for (auto left = next<std::uint32_t>(); left > 0; --left) {
+    read_items(next<std::uint32_t>(), [&] {
       if constexpr (MapLike<T>) {
         container.insert(next<std::pair<typename T::key_type, typename T::mapped_type>>());
       } else if constexpr (requires { container.contains(typename T::value_type()); }) {
-        container.insert(next<typename T::value_type>());
+        auto item = next<typename T::value_type>();
+        // A multiset has a `key_type`. A set without one may assume that each item is new.
+        if constexpr (!requires { typename T::key_type; }) {
+          if (container.contains(item)) refuse("lists an item twice");
+        }
+        container.insert(std::move(item));
       } else {
         container.insert(container.end(), next<typename T::value_type>());
       }
-    }
+    });
   }
 
-  [[noreturn, gnu::noinline]] static void refuse() {
-    throw InputError("stored data ends too early");
+  [[noreturn, gnu::noinline]] static void refuse(const char* fault) {
+    throw InputError("stored data {}", fault);
   }
 
   std::string_view rest_;
-  bool has_flags_;
+  int depth_ = 0;
+};
+
+/// Trusts the values that it reads. Stored state is read by a SectionReader instead.
+class ArchiveReader : public BasicArchiveReader<ArchiveReader> {
+ public:
+  explicit ArchiveReader(std::string_view bytes) : BasicArchiveReader(bytes) {}
 };
 
 std::string to_bytes(const auto& value) {

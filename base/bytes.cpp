@@ -3,6 +3,8 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace throng::inline base {
@@ -10,9 +12,10 @@ namespace {
 
 std::size_t decompressed_size(std::string_view packed) {
   constexpr unsigned long long max_size = 8ULL << 30;  // zstd's error codes lie above this too.
-  // A zstd block of four bytes can expand to 128 KiB, and no block has a higher ratio.
-  constexpr unsigned long long max_ratio = 1 << 15;
-  const unsigned long long limit = std::min(max_size, packed.size() * max_ratio);
+  // zstd can expand a few bytes to gigabytes. Only small data of Throng's is nearly that uniform.
+  constexpr unsigned long long small_size = 64 << 20;
+  constexpr unsigned long long max_ratio = 1 << 10;
+  const unsigned long long limit = std::clamp(packed.size() * max_ratio, small_size, max_size);
   std::size_t total = 0;
   while (true) {
     const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());

@@ -30,6 +30,8 @@ class NewerVersion : public InputError {
             "{}: was written by a newer Throng. It has version {} of its format, and this Throng "
             "reads up to version {}",
             what, found, known) {}
+  explicit NewerVersion(std::string_view evidence)
+      : InputError("{}, so a newer Throng wrote it", evidence) {}
 };
 
 /// An invariant does not hold; see base/check.h.

@@ -31,12 +31,14 @@ struct Section {
   std::uint32_t version = 1;
   /// False for data that affects no result, such as spellings and statistics.
   bool is_hashed = true;
+  /// False for numbers that are as a user's file has them, in any unit and from any origin.
+  bool is_in_city_coordinates = true;
 };
 
 inline constexpr Section city_blob{"city"};
 inline constexpr Section city_change_blob{"city change"};
 inline constexpr Section floor_plan_blob{"floor plan"};
-inline constexpr Section mesh_blob{"mesh"};
+inline constexpr Section mesh_blob{.name = "mesh", .is_in_city_coordinates = false};
 inline constexpr Section shafts_blob{"shafts"};
 inline constexpr Section timetable_blob{"timetable"};
 

@@ -44,7 +44,7 @@ class FieldMatcher {
     const bool can_grow = stored.kind == Kind::record || stored.kind == Kind::variant;
     if (stored.kind != wanted.kind || (stored.kind == Kind::number && stored.name != wanted.name) ||
         (stored.kind != Kind::record && stored.parts.size() > wanted.parts.size()) ||
-        (!can_grow && stored.parts.size() < wanted.parts.size()))
+        ((!can_grow || stored.parts.empty()) && stored.parts.size() < wanted.parts.size()))
       throw InputError("{} is stored as another type than this Throng reads", field);
     if (stored.field_names != wanted.field_names) differs_ = true;
     entry->second.resize(wanted.parts.size());
@@ -56,8 +56,7 @@ class FieldMatcher {
       const std::string name = stored.name + "." + stored.field_names[part];
       const std::size_t match = std::ranges::find(wanted.field_names, stored.field_names[part]) -
                                 wanted.field_names.begin();
-      if (match == wanted.parts.size())
-        throw InputError("{} is stored, but unknown, so a newer Throng wrote it", name);
+      if (match == wanted.parts.size()) throw NewerVersion(name + " is stored, but unknown");
       entry->second[match] = part;
       plan(*stored.parts[part], *wanted.parts[match], name);
     }
@@ -145,9 +144,7 @@ void Type::for_each_part(ArchiveReader& reader, ArchiveWriter* copy,
     return number;
   };
   if (kind == Kind::list) {
-    for (auto left = read(std::uint32_t()); left > 0; --left) {
-      visit(0);
-    }
+    reader.read_items(read(std::uint32_t()), [&] { visit(0); });
   } else if (kind == Kind::optional) {
     if (read(bool())) visit(0);
   } else if (kind == Kind::variant) {

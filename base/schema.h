@@ -124,8 +124,8 @@ class Schema {
 };
 
 /// Re-encodes data for a reader with another schema, matching the fields of records by name.
-/// Returns nullopt if the data fits as it is, and otherwise bytes with ArchiveReader's flags.
-/// Throws InputError if a stored field has no match, because its value would be lost.
+/// Returns nullopt if the data fits as it is, and otherwise bytes with SectionReader's flags.
+/// Throws NewerVersion if a stored field has no match, because its value would be lost.
 std::optional<std::string> match_fields(std::string_view bytes, const Schema& stored,
                                         const Schema& wanted);
 

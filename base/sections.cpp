@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "base/untrusted.h"
 
 namespace throng::inline base {
 
@@ -49,31 +50,29 @@ StateReader::StateReader(std::string_view bytes) {
 }
 
 void StateReader::decode(const Section& section, const std::string& schema,
-                         const std::function<void(ArchiveReader&)>& read) {
+                         const std::function<void(SectionReader&)>& read) {
   const auto found = sections_.find(section.name);
   if (found == sections_.end()) return;
-  auto& [entry, data, is_read] = found->second;
-  is_read = true;
+  Stored& stored = found->second;
+  stored.is_read = true;
   const std::string what = fmt::format("the stored section \"{}\"", section.name);
-  if (entry.version > section.version) throw NewerVersion(what, entry.version, section.version);
-  try {
-    if (entry.version < section.version) throw InputError("its version cannot be converted");
+  if (stored.entry.version > section.version)
+    throw NewerVersion(what, stored.entry.version, section.version);
+  read_untrusted(what, [&] {
+    if (stored.entry.version < section.version) throw InputError("its version cannot be converted");
     std::optional<std::string> matched;
-    if (entry.schema != schema) matched = match_fields(data, Schema(entry.schema), Schema(schema));
-    ArchiveReader archive(matched ? *matched : data, matched.has_value());
-    read(archive);
-    if (!archive.rest().empty()) throw InputError("it is longer than its content");
-  } catch (const NewerVersion&) {
-    throw;
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", what, error.what());
-  }
+    if (stored.entry.schema != schema)
+      matched = match_fields(stored.data, Schema(stored.entry.schema), Schema(schema));
+    SectionReader reader(section, matched ? *matched : stored.data, matched.has_value(), ids_);
+    read(reader);
+    if (!reader.rest().empty()) throw InputError("it is longer than its content");
+  });
 }
 
 void StateReader::require_all_read() const {
   for (const auto& [name, stored] : sections_) {
     if (!stored.is_read)
-      throw InputError("the stored section \"{}\" is unknown, so a newer Throng wrote it", name);
+      throw NewerVersion(fmt::format("the stored section \"{}\" is unknown", name));
   }
 }
 

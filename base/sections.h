@@ -7,6 +7,7 @@
 #include "base/fields.h"
 #include "base/file_formats.h"
 #include "base/schema.h"
+#include "base/section_reader.h"
 
 namespace throng::inline base {
 
@@ -71,7 +72,7 @@ class StateReader {
 
   template <class T>
   void read(const Section& section, T& value) {
-    decode(section, schema_of<T>(), [&](ArchiveReader& archive) { archive.read(value); });
+    decode(section, schema_of<T>(), [&](SectionReader& reader) { reader.read(value); });
   }
   template <class T>
   T read(const Section& section) {
@@ -81,11 +82,16 @@ class StateReader {
   }
   template <class Item>
   void read_list(const Section& section, const auto& take) {
-    decode(section, schema_of<std::vector<Item>>(), [&](ArchiveReader& archive) {
-      for (auto left = archive.next<std::uint32_t>(); left > 0; --left) {
-        take(archive.next<Item>());
-      }
+    decode(section, schema_of<std::vector<Item>>(), [&](SectionReader& reader) {
+      reader.read_items(reader.next<std::uint32_t>(), [&] { take(reader.next<Item>()); });
     });
+  }
+  /// Refuses the state unless each valid id of this type that has been read so far is below
+  /// `count`. `row` says what such an id stands for.
+  template <class Key>
+  void require_ids_below(std::size_t count, std::string_view row) const {
+    if (const std::size_t end = ids_.end_of(typeid(Key)); end > count)
+      throw InputError("stored data refers to {} {}, which does not exist", row, end - 1);
   }
   /// Refuses the state if a section has not been read, because its data would be lost.
   void require_all_read() const;
@@ -93,9 +99,10 @@ class StateReader {
 
  private:
   void decode(const Section& section, const std::string& schema,
-              const std::function<void(ArchiveReader&)>& read);
+              const std::function<void(SectionReader&)>& read);
 
   std::map<std::string, Stored, std::less<>> sections_;
+  IdExtents ids_;
 };
 
 /// Returns the sections that `write` adds, as bytes.
