@@ -156,10 +156,26 @@ void Minds::finish_errand(PersonId person, bool has_succeeded, PlaceId place) {
   wake(person);
 }
 
-std::vector<PersonId> Minds::owners() const {
-  std::vector<PersonId> people = minds_.ids();
-  std::ranges::sort(people);
-  return people;
+void Minds::forget(std::span<const PersonId> people) {
+  for (const PersonId person : people) {
+    minds_.erase(person);
+    retained_.erase(person);
+  }
+  if (schedules_.size() == 0) return;
+  Table<ScheduleId, agentlib::Schedule> old = std::exchange(schedules_, {});
+  Table<ScheduleId, ScheduleId> new_ids;
+  new_ids.resize(old.size());
+  const auto keep = [&](ScheduleId& id) {
+    if (!id) return;
+    if (!new_ids[id]) new_ids[id] = schedules_.add(std::move(old[id]));
+    id = new_ids[id];
+  };
+  for (const PersonId person : minds_.ids()) {
+    keep(minds_[person].schedule);
+  }
+  for (auto& [person, state] : retained_) {
+    keep(state.schedule);
+  }
 }
 
 std::set<BlueprintId> Minds::blueprints_in_use() const {
@@ -173,7 +189,7 @@ std::set<BlueprintId> Minds::blueprints_in_use() const {
 Library Minds::reload(std::vector<SourceFile> files) {
   Library former = std::exchange(library_, Library(files));
   reloaded_files_ = std::move(files);
-  for (const PersonId person : owners()) {
+  for (const PersonId person : minds_.ids()) {
     Mind old = std::move(minds_[person]);
     const Blueprint& old_blueprint = former.blueprints()[old.blueprint];
     Mind& migrated = minds_[person] =
@@ -371,7 +387,7 @@ void Minds::validate() const {
 void Minds::save(StateWriter& state) const {
   state.write(minds_section, *this);
   state.write(mind_layout_section, library_.layout());
-  const std::vector<PersonId> people = owners();
+  const std::vector<PersonId> people = minds_.ids();
   state.write(mind_owners_section, people);
   state.write_list<Mind>(mind_states_section, people.size(), [&](const auto& add) {
     for (const PersonId person : people) {

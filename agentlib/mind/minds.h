@@ -80,6 +80,9 @@ class Minds {
   Library reload(std::vector<SourceFile> files);
   std::set<BlueprintId> blueprints_in_use() const;
 
+  /// Frees the minds of people who have left, and the schedules that nobody follows any more.
+  void forget(std::span<const PersonId> people);
+
   /// The minds' phase of a tick.
   void advance(std::span<const ActiveEvent> active_events);
   std::vector<LogEvent> take_events() { return std::exchange(events_, {}); }
@@ -90,9 +93,7 @@ class Minds {
     return mind.schedule ? schedules_[mind.schedule] : blueprint_of(mind).schedule;
   }
   /// Returns null if the person has no mind.
-  const Mind* find(PersonId person) const {
-    return minds_.contains(person) ? &minds_[person] : nullptr;
-  }
+  const Mind* find(PersonId person) const { return minds_.find(person); }
   const Blueprint& blueprint_of(const Mind& mind) const {
     return library_.blueprints()[mind.blueprint];
   }
@@ -126,9 +127,7 @@ class Minds {
     THRONG_FIELDS(social_role, inventory, schedule);
   };
 
-  Mind* edit(PersonId person) { return minds_.contains(person) ? &minds_[person] : nullptr; }
-  /// The people who have a mind, in order of id.
-  std::vector<PersonId> owners() const;
+  Mind* edit(PersonId person) { return minds_.find(person); }
   Mind create_mind(PersonId person, BlueprintId id) const;
   void assign_schedule(PersonId person, ScheduleId schedule);
   void wake_at(PersonId person, Mind& mind, Tick tick);

@@ -51,6 +51,32 @@ TEST(SparseTable, KeepsItsRowsWithAndWithoutAnIndex) {
   }
 }
 
+TEST(SparseTable, StoresOnlyTheRowsThatItHasAndNeverReusesAnId) {
+  SparseTable<PersonId, std::uint32_t> table;
+  std::size_t early_size = 0;
+  for (std::uint32_t number = 0; number < 5000; ++number) {
+    ASSERT_EQ(table.add(number), PersonId{number});
+    if (number > 10) table.erase({number - 10});
+    if (number == 100) early_size = to_bytes(table).size();
+  }
+  EXPECT_EQ(to_bytes(table).size(), early_size);
+  table.erase({4999});
+  auto loaded = from_bytes<decltype(table)>(to_bytes(table));
+  loaded.validate();
+  EXPECT_EQ(loaded.ids(), table.ids());
+  EXPECT_TRUE(std::ranges::is_sorted(loaded.ids()));
+  EXPECT_EQ(loaded[{0}] + loaded[{4998}], 4998);
+  EXPECT_EQ(loaded.find({1}), nullptr);
+  EXPECT_THROW(loaded[{1}], AssertionFailure);
+  EXPECT_EQ(loaded.add(0), PersonId{5000});
+}
+
+TEST(SparseTable, RefusesAStoredIdThatOccursTwice) {
+  const std::vector<std::uint32_t> twice{3, 3};
+  using Numbers = SparseTable<PersonId, std::uint32_t>;
+  EXPECT_THROW(from_bytes<Numbers>(to_bytes(std::tuple(twice, twice, 4U))), InputError);
+}
+
 TEST(SparseValue, IsTheDefaultUntilItIsEdited) {
   SparseValue<std::string> name;
   EXPECT_EQ(*name, "");
