@@ -3,10 +3,20 @@
 #include <fmt/format.h>
 
 #include "base/command_line.h"
+#include "base/read_log.h"
+#include "proto/storage/output_guard.h"
 #include "viewer/app/view.h"
 
 namespace throng::viewer {
 namespace {
+
+void save_images_of(const std::string& source, const Path& key, const Options& options) {
+  const ReadLog read_log;
+  const std::unique_ptr<Feed> feed = open_feed(source, key);
+  std::vector<Path> inputs = proto::files_of_runs(source);
+  inputs.insert(inputs.end(), read_log.files().begin(), read_log.files().end());
+  save_images(*feed, options, inputs);
+}
 
 int run(int argc, char** argv) {
   CLI::App app("Watch a running city or a recording in 3D.", "throng view");
@@ -41,6 +51,7 @@ int run(int argc, char** argv) {
                             ->excludes(screenshot);
   add("--until", "TIME", raw.until, "Where the frames end (the end of the run)")->needs(frames);
   add("--fps", "N", raw.fps, "Frames for a second of video (25)")->needs(frames);
+  app.add_flag("--overwrite", given.overwrite, "Replace pictures that Throng did not write");
   app.add_flag("--panels", given.shows_panels, "Have the window's panels in the pictures too");
   add("--measure", "TIME", raw.measure, "Print the frame rate over that long, and end")
       ->excludes(screenshot)
@@ -48,8 +59,11 @@ int run(int argc, char** argv) {
   if (!parse_command_line(app, argc, argv)) return 0;
   given.frames = frames_folder;
   const Options options = read_options(raw, given);
-  const std::unique_ptr<Feed> feed = open_feed(source, key);
-  options.saves_images() ? save_images(*feed, options) : run_window(*feed, options);
+  if (options.saves_images()) {
+    save_images_of(source, key, options);
+  } else {
+    run_window(*open_feed(source, key), options);
+  }
   return 0;
 }
 

@@ -1,8 +1,6 @@
 #include "clients/export/export.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <iostream>
 
@@ -10,10 +8,45 @@
 #include "clients/export/jupedsim.h"
 #include "clients/export/text_formats.h"
 #include "clients/json_output.h"
+#include "proto/storage/output_guard.h"
 #include "proto/storage/stored_files.h"
 
 namespace throng::clients {
 namespace {
+
+struct ExportFormat {
+  std::string_view name;
+  /// Null for the events, which need no tracks.
+  void (*write_tracks)(TrackReader&, const Sink&);
+  /// No marker is added, since other programs read these files. Throng's own layout is recognised.
+  proto::OutputKind kind;
+};
+
+constexpr std::array<ExportFormat, export_formats.size()> known_formats{{
+    {"csv",
+     write_csv,
+     {"a `csv` export", R"(time,id,kind,state,group,x,y,z,lon,lat\n($|\d+\.\d,\d+,\w+,\w+,))"}},
+    {"events", nullptr, {"an `events` export", R"(\{"time":\d+\.\d+,"type":"[^"]+","who":")"}},
+    {"pedpy",
+     write_pedpy,
+     {"a `pedpy` export", R"(# framerate: [\d.e-]+\n# id frame x/m y/m z/m\n)"
+                          R"(($|\d+ \d+( -?\d+\.\d{3}){3}\n))"}},
+    {"jupedsim",
+     write_jupedsim,
+     {"a `jupedsim` export", "SQLite format 3",
+      "CREATE TABLE geometry (hash INTEGER NOT NULL UNIQUE, wkt TEXT NOT NULL)"}},
+    {"fcd",
+     write_fcd,
+     {"an `fcd` export",
+      R"(<\?xml version="1\.0" encoding="UTF-8"\?>\n<fcd-export>\n(</fcd-export>|)"
+      R"( {4}<timestep time="\d+\.\d\d">\n( {4}</timestep>| {8}<\w+ id="\d+" x="-?\d+\.\d{3}")))"}},
+    {"geojson",
+     write_geojson,
+     {"a `geojson` export",
+      R"(\{"type":"FeatureCollection","features":\[\n)"
+      R"((\]\}|\{"type":"Feature","properties":\{"id":\d+,"kind":"\w+","group":))"}},
+}};
+static_assert(std::ranges::equal(known_formats, export_formats, {}, &ExportFormat::name));
 
 Tick parse_tick_option(const char* option, const std::string& text, const proto::RunSpec& run,
                        Tick fallback) {
@@ -50,80 +83,36 @@ void warn_of_uneven_frames(double frames_per_second) {
         frames_per_second);
 }
 
-/// Writes to a temporary file first, so that an existing file survives until `finish`.
-class Output {
- public:
-  explicit Output(Path path) : path_(std::move(path)) {
-    if (path_.empty()) return;
-    std::error_code ignored;
-    const auto status = std::filesystem::symlink_status(path_, ignored);
-    // Links, pipes and devices are written to directly.
-    if (!exists(status) || is_regular_file(status))
-      temp_path_ = fmt::format("{}.{}.part", path_.string(), getpid());
-  }
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
-  ~Output() {
-    std::error_code ignored;
-    if (!temp_path_.empty()) std::filesystem::remove(temp_path_, ignored);
-  }
-
-  void write(std::string_view bytes) {
-    constexpr std::size_t block = 1 << 16;
-    buffer_ += bytes;
-    if (buffer_.size() >= block) flush();
-  }
-
-  void finish() {
-    flush();
-    if (!temp_path_.empty()) std::filesystem::rename(temp_path_, path_);
-  }
-
- private:
-  void flush() {
-    if (!path_.empty() && !file_)
-      file_.emplace(temp_path_.empty() ? path_ : temp_path_, O_WRONLY | O_CREAT | O_TRUNC);
-    file_ ? file_->write(buffer_) : print_now(buffer_);
-    buffer_.clear();
-  }
-
-  Path path_;
-  Path temp_path_;
-  std::optional<File> file_;
-  std::string buffer_;
-};
+void write_events(const proto::RunFiles& files, const ExportFilter& filter, const Sink& write) {
+  for_each_event(files, [&](const proto::Event& event) {
+    if (filter.includes(event.tick())) write(to_json(event).dump() + "\n");
+  });
+}
 
 }  // namespace
 
 void export_run(const ExportOptions& options) {
-  const std::map<std::string, void (*)(TrackReader&, const Sink&)> writers{
-      {"csv", write_csv},
-      {"pedpy", write_pedpy},
-      {"jupedsim", write_jupedsim},
-      {"fcd", write_fcd},
-      {"geojson", write_geojson}};
-  const std::string format = fold(options.format);
-  if (std::ranges::count(export_formats, format) == 0)
+  const auto* const format =
+      std::ranges::find(known_formats, fold(options.format), &ExportFormat::name);
+  if (format == known_formats.end())
     throw InputError("--format: \"{}\" is not one of {}{}", options.format,
                      fmt::join(export_formats, ", "), did_you_mean(options.format, export_formats));
   const proto::RunFiles files{options.directory};
   const proto::RunSpec run = read_spec(files);
   const ExportFilter filter = filter_for(options, files, run);
-  proto::require_not_a_run_file(options.output);
-  if (format == "pedpy" || format == "jupedsim") warn_of_uneven_frames(run.record());
+  if (format->write_tracks == nullptr && filter.region)
+    throw InputError("--region: events have no position");
+  const bool is_to_stdout = options.output.empty() || options.output == "-";
+  const proto::OutputFile output =
+      proto::OutputGuard(proto::files_of_runs(files.directory))
+          .claim(is_to_stdout ? "/dev/stdout" : options.output, format->kind, options.overwrite);
+  if (format->name == "pedpy" || format->name == "jupedsim") warn_of_uneven_frames(run.record());
 
-  Output output(options.output == "-" ? "" : options.output);
-  const Sink write = std::bind_front(&Output::write, &output);
-  if (format == "events") {
-    if (filter.region) throw InputError("--region: events have no position");
-    for_each_event(files, [&](const proto::Event& event) {
-      if (filter.includes(event.tick())) write(to_json(event).dump() + "\n");
-    });
-  } else {
+  output.write_in_pieces([&](const Sink& write) {
+    if (format->write_tracks == nullptr) return write_events(files, filter, write);
     TrackReader tracks(files, run, filter);
-    writers.at(format)(tracks, write);
-  }
-  output.finish();
+    format->write_tracks(tracks, write);
+  });
 }
 
 }  // namespace throng::clients

@@ -13,6 +13,7 @@ inline constexpr std::array<std::string_view, 6> export_formats{"csv",      "eve
 /// The options as typed. All except `directory` and `format` may be empty.
 struct ExportOptions {
   std::string directory, format, output, from, until, region;
+  bool overwrite = false;
 };
 
 /// Writes a run's tracks or its events to a file, or else to standard output. Memory does not grow

@@ -11,6 +11,11 @@ namespace {
 
 using clients::Json;
 
+constexpr proto::OutputKind comparison_output{
+    .name = "a comparison",
+    .signature = page_signature,
+    .phrase = "</header>\n<section id=\"figures\"><h2>What changed</h2>"};
+
 std::string with_margin(double value, std::optional<double> margin) {
   return format_number(value) + (margin ? " ± " + format_number(*margin) : "");
 }
@@ -137,9 +142,14 @@ class Comparison {
 
 }  // namespace
 
-std::string compare(const Path& before, const Path& after, const Path& page_file, bool as_json) {
+proto::OutputFile claim_comparison(proto::OutputGuard& guard, const Path& path, bool overwrite) {
+  return guard.claim(path, comparison_output, overwrite);
+}
+
+std::string compare(const Path& before, const Path& after, const proto::OutputFile& page_file,
+                    bool as_json) {
   const Comparison comparison(before, after);
-  write_file_atomically(page_file, comparison.as_page());
+  page_file.write(comparison.as_page());
   return as_json ? comparison.as_json().dump(2) + "\n" : comparison.as_plain_text();
 }
 

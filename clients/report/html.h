@@ -71,6 +71,10 @@ Html side_by_side(const Html& items);
 Html section(std::string_view id, std::string_view title, const Html& contents);
 /// Returns a complete document, with no external resources and no scripts.
 std::string page(std::string_view title, const Html& subtitle, const Html& body);
+/// A regular expression for the start of every such document.
+inline constexpr std::string_view page_signature =
+    R"(<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n)"
+    R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none';)";
 
 // Formatting of numbers for readers.
 

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "base/error.h"
 #include "city/model/city_file.h"
 #include "clients/report/map_sections.h"
 #include "clients/report/multi_run.h"
@@ -11,6 +12,11 @@
 
 namespace throng::report {
 namespace {
+
+constexpr proto::OutputKind report_output{.name = "a report",
+                                          .signature = page_signature,
+                                          .phrase = "</header>\n<div class=\"tiles\">",
+                                          .name_in_a_run = "report.html"};
 
 Html headline_tiles(const Runs& runs) {
   constexpr std::array keys{"people",       "trips_arrived", "trip_time",     "wait",
@@ -67,12 +73,23 @@ std::string multi_seed_page(const Path& directory, const Runs& runs) {
 
 }  // namespace
 
-std::string write_report(const Path& directory) {
+proto::OutputFile claim_report(proto::OutputGuard& guard, const Path& directory, bool overwrite) {
+  return guard.claim(proto::RunFiles{directory}.report(), report_output, overwrite);
+}
+
+std::string write_report(const Path& directory, const proto::OutputFile& file) {
   const Runs runs = load_runs(directory);
   const bool has_seeds = runs.front().files.directory != directory;
-  write_file_atomically(proto::RunFiles{directory}.report(),
-                        has_seeds ? multi_seed_page(directory, runs) : single_run_page(runs));
+  file.write(has_seeds ? multi_seed_page(directory, runs) : single_run_page(runs));
   return has_seeds ? as_text(statistics_table(runs)) : "";
+}
+
+std::string write_report(const Path& directory, bool overwrite) {
+  std::vector<Path> inputs = proto::files_of_runs(directory);
+  if (inputs.empty()) throw InputError("{}: is not a run directory", directory.string());
+  std::erase(inputs, proto::RunFiles{directory}.report());
+  proto::OutputGuard guard(std::move(inputs));
+  return write_report(directory, claim_report(guard, directory, overwrite));
 }
 
 }  // namespace throng::report

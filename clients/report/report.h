@@ -2,12 +2,17 @@
 
 #include <string>
 
-#include "base/files.h"
+#include "proto/storage/output_guard.h"
 
 namespace throng::report {
 
-/// Writes `report.html` into a run directory or a folder of seeds. For a folder of seeds, returns
-/// the means and standard deviations as a table for the terminal. Throws InputError.
-std::string write_report(const Path& directory);
+/// Claims `report.html` in a run directory or a folder of seeds.
+proto::OutputFile claim_report(proto::OutputGuard& guard, const Path& directory, bool overwrite);
+
+/// Writes the report of a run directory or a folder of seeds. For a folder of seeds, returns the
+/// means and standard deviations as a table for the terminal. Throws InputError.
+std::string write_report(const Path& directory, const proto::OutputFile& file);
+/// The same, into the directory's `report.html`.
+std::string write_report(const Path& directory, bool overwrite = false);
 
 }  // namespace throng::report

@@ -1,6 +1,7 @@
 #include "deploy/cli/batch_runs.h"
 
 #include <iostream>
+#include <set>
 
 #include "clients/report/comparison.h"
 #include "clients/report/report.h"
@@ -37,9 +38,6 @@ std::vector<Path> earlier_seed_runs(const Path& folder, const RunSettings& setti
     if (!settings.overwrite)
       throw InputError("{}: holds earlier runs; choose another --out, or add --overwrite",
                        folder.string());
-    if (fs::equivalent(proto::RunFiles{entry.path()}.city(), settings.spec.city_file(), ignored))
-      throw InputError("{}: is the input, and would be replaced; choose another --out",
-                       settings.spec.city_file());
     runs.push_back(entry.path());
   }
   return runs;
@@ -56,31 +54,130 @@ int run_to_the_end(const std::string& input, const GivenOptions& options,
                 settings.out.string());
 }
 
-int run_seeds(const std::string& input, GivenOptions options, const RunSettings& settings,
-              const Path& folder) {
-  options = batch_options(std::move(options), settings);
-  options.erase("seeds");
-  std::vector<Path> earlier = earlier_seed_runs(folder, settings);
-  std::erase(earlier, proto::seed_directory(folder, settings.seeds.front()));
-  // Old runs are deleted once the first new run has started, or the report would include them.
-  const auto discard_earlier_runs = [&] {
-    std::ranges::for_each(std::exchange(earlier, {}), discard_run);
-    fs::remove(proto::RunFiles{folder}.report());
-  };
-  for (const std::uint64_t seed : settings.seeds) {
-    options["seed"] = std::to_string(seed);
-    options["out"] = proto::seed_directory(folder, seed).string();
-    if (const int status = run_to_the_end(input, options, discard_earlier_runs); status != 0)
-      return status;
+void announce_report(const Path& folder, std::string_view figures) {
+  std::cout << fmt::format("{}The report is {}\n", figures,
+                           proto::RunFiles{folder}.report().string());
+}
+
+/// The runs of one input into one folder: a single run, or one for each seed and their report.
+class Batch {
+ public:
+  /// Claims everything that the runs will write or remove.
+  Batch(std::string input, const GivenOptions& options, const RunSettings& settings, Path folder,
+        proto::OutputGuard& guard)
+      : input_(std::move(input)),
+        options_(batch_options(options, settings)),
+        seeds_(settings.seeds),
+        folder_(std::move(folder)) {
+    if (seeds_.empty()) {
+      guard.claim_run(folder_, settings.overwrite);
+      return;
+    }
+    options_.erase("seeds");
+    earlier_ = earlier_seed_runs(folder_, settings);
+    std::set<Path> directories(earlier_.begin(), earlier_.end());
+    for (const std::uint64_t seed : seeds_) {
+      directories.insert(proto::seed_directory(folder_, seed));
+    }
+    for (const Path& directory : directories) {
+      guard.claim_run(directory, settings.overwrite);
+    }
+    report_ = report::claim_report(guard, folder_, settings.overwrite);
+    // The first run replaces the earlier run of its own seed.
+    std::erase(earlier_, proto::seed_directory(folder_, seeds_.front()));
   }
+
+  /// Returns the exit status.
+  int run() {
+    if (seeds_.empty()) return run_into(folder_);
+    // Old runs are deleted once the first new run has started, or the report would include them.
+    const auto discard_earlier_runs = [this] {
+      std::ranges::for_each(std::exchange(earlier_, {}), discard_run);
+      report_->remove();
+    };
+    for (const std::uint64_t seed : seeds_) {
+      options_["seed"] = std::to_string(seed);
+      const int status = run_into(proto::seed_directory(folder_, seed), discard_earlier_runs);
+      if (status != 0) return status;
+    }
+    figures_ = report::write_report(folder_, *report_);
+    return 0;
+  }
+
+  /// The means and spreads between the seeds, after `run`.
+  const std::string& figures() const { return figures_; }
+
+ private:
+  int run_into(const Path& directory, const std::function<void()>& on_start = {}) {
+    options_["out"] = directory.string();
+    return run_to_the_end(input_, options_, on_start);
+  }
+
+  std::string input_;
+  GivenOptions options_;
+  std::vector<std::uint64_t> seeds_;
+  Path folder_;
+  std::vector<Path> earlier_;
+  std::optional<proto::OutputFile> report_;
+  std::string figures_;
+};
+
+/// The two sides of `throng compare`.
+struct ComparedSides {
+  /// Both inputs are read first, so that an error in the second appears before the first is run.
+  ComparedSides(const CompareOptions& arguments, const GivenOptions& options) {
+    for (const std::size_t side : {0, 1}) {
+      const std::string& given = arguments.sides.at(side);
+      if (!fs::exists(given)) throw InputError("{}: there is no such run or file", given);
+      if (!fs::is_directory(given)) {
+        to_run[side] = settings_for(given, options);
+        require_duration(to_run[side], given);
+      }
+      std::ranges::copy(to_run.contains(side) ? to_run[side].inputs : proto::files_of_runs(given),
+                        std::back_inserter(inputs));
+    }
+    for (const auto& [name, value] : options) {
+      if (to_run.empty() && name != "overwrite")
+        throw InputError(
+            "--{0}: these have been run already; give --{0} to `throng run`, or compare the "
+            "scenarios",
+            name);
+    }
+  }
+
+  /// The settings of each side that is not a run yet.
+  std::map<std::size_t, RunSettings> to_run;
+  std::vector<Path> inputs;
+};
+
+int compare_in(const Path& folder, const ComparedSides& sides, const CompareOptions& arguments,
+               const GivenOptions& options) {
+  proto::OutputGuard guard(sides.inputs);
+  std::array<Path, 2> results{arguments.sides[0], arguments.sides[1]};
+  std::vector<Batch> batches;
+  for (const auto& [side, settings] : sides.to_run) {
+    Path& out = results.at(side);
+    out = folder / fmt::format("{}-{}", "ab"[side], out.stem().string());
+    batches.emplace_back(arguments.sides.at(side), options, settings, out, guard);
+  }
+  // A scenario's own `overwrite` is about its runs, not about this page.
+  const bool overwrite = options.contains("overwrite") && options.at("overwrite") == "true";
+  const proto::OutputFile page = report::claim_comparison(
+      guard, arguments.page.empty() ? folder / "compare.html" : Path(arguments.page), overwrite);
+
+  for (Batch& batch : batches) {
+    if (const int status = batch.run(); status != 0) return status;
+  }
+  std::cout << report::compare(results[0], results[1], page, arguments.json);
+  if (!arguments.json)
+    std::cout << fmt::format("The maps and charts are in {}\n", page.path().string());
   return 0;
 }
 
 }  // namespace
 
-void write_and_announce_report(const Path& folder) {
-  std::cout << report::write_report(folder)
-            << fmt::format("The report is {}\n", proto::RunFiles{folder}.report().string());
+void rewrite_report(const Path& folder, bool overwrite) {
+  announce_report(folder, report::write_report(folder, overwrite));
 }
 
 int run_single_or_batch(const std::string& input, const GivenOptions& options) {
@@ -88,46 +185,25 @@ int run_single_or_batch(const std::string& input, const GivenOptions& options) {
   if (settings.seeds.empty()) return launch(settings);
   require_duration(settings, "--seeds");
   const Path folder = settings.out.empty() ? make_fresh_directory() : settings.out;
-  if (const int status = run_seeds(input, options, settings, folder); status != 0) return status;
-  write_and_announce_report(folder);
-  return 0;
+  proto::OutputGuard guard(settings.inputs);
+  Batch batch(input, options, settings, folder, guard);
+  const int status = batch.run();
+  if (status == 0) announce_report(folder, batch.figures());
+  return status;
 }
 
 int compare(const CompareOptions& arguments, const GivenOptions& options) {
-  std::array<Path, 2> results{arguments.sides[0], arguments.sides[1]};
-  if (!arguments.page.empty()) proto::require_not_a_run_file(arguments.page);
-  // Both inputs are read first, so that an error in the second appears before the first is run.
-  std::map<std::size_t, RunSettings> inputs;
-  for (const std::size_t side : {0, 1}) {
-    if (fs::is_directory(results.at(side))) continue;
-    if (!fs::exists(results.at(side)))
-      throw InputError("{}: there is no such run or file", arguments.sides.at(side));
-    inputs[side] = settings_for(results.at(side), options);
-    require_duration(inputs[side], arguments.sides.at(side));
+  const ComparedSides sides(arguments, options);
+  if (sides.to_run.empty()) return compare_in(arguments.sides[1], sides, arguments, options);
+  if (options.contains("out")) return compare_in(options.at("out"), sides, arguments, options);
+  const Path folder = make_fresh_directory();
+  try {
+    return compare_in(folder, sides, arguments, options);
+  } catch (const InputError&) {
+    std::error_code is_not_empty;
+    fs::remove(folder, is_not_empty);
+    throw;
   }
-  if (inputs.empty() && !options.empty())
-    throw InputError(
-        "--{0}: these have been run already; give --{0} to `throng run`, or compare the scenarios",
-        options.begin()->first);
-
-  const Path folder = inputs.empty()            ? results[1]
-                      : options.contains("out") ? Path(options.at("out"))
-                                                : make_fresh_directory();
-  for (const auto& [side, settings] : inputs) {
-    const Path out = results.at(side) =
-        folder / fmt::format("{}-{}", "ab"[side], results.at(side).stem().string());
-    GivenOptions side_options = batch_options(options, settings);
-    side_options["out"] = out.string();
-    const std::string& input = arguments.sides.at(side);
-    const int status = settings.seeds.empty() ? run_to_the_end(input, side_options)
-                                              : run_seeds(input, side_options, settings, out);
-    if (status != 0) return status;
-    if (!settings.seeds.empty()) report::write_report(out);
-  }
-  const Path page = arguments.page.empty() ? folder / "compare.html" : Path(arguments.page);
-  std::cout << report::compare(results[0], results[1], page, arguments.json);
-  if (!arguments.json) std::cout << fmt::format("The maps and charts are in {}\n", page.string());
-  return 0;
 }
 
 }  // namespace throng::deploy

@@ -9,7 +9,7 @@ namespace throng::deploy {
 int run_single_or_batch(const std::string& input, const GivenOptions& options);
 
 /// `throng report`.
-void write_and_announce_report(const Path& folder);
+void rewrite_report(const Path& folder, bool overwrite);
 
 struct CompareOptions {
   /// Each side is a run directory, a folder of seeds, or an input file to run.

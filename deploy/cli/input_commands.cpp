@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "base/error.h"
+#include "base/record_file.h"
 #include "base/text.h"
 #include "city/export/geojson.h"
 #include "city/import/gtfs/timetable_reader.h"
@@ -15,10 +16,16 @@
 #include "deploy/scenario/mind_tables.h"
 #include "deploy/scenario/object_tables.h"
 #include "deploy/scenario/scenario.h"
+#include "proto/storage/output_guard.h"
 #include "rbbs/engine/rules/rule_lint.h"
 
 namespace throng::deploy {
 namespace {
+
+constexpr proto::OutputKind city_output{"a compiled city", R"(throng city \d+\n)"};
+constexpr proto::OutputKind city_geojson_output{
+    "a city in GeoJSON",
+    R"(\{"type":"FeatureCollection","features":\[\n\{"geometry":\{"coordinates":\[)"};
 
 std::optional<city::GeoBounds> parse_bbox(const std::string& bbox) {
   if (bbox.empty()) return std::nullopt;
@@ -77,11 +84,13 @@ std::string check_run(const proto::RunSpec& run) {
 void run_import(const ImportOptions& options) {
   if (!city::is_city_file(options.output))
     throw InputError("{}: a compiled city's name must end in .city", options.output);
-  std::error_code ignored;
-  if (std::filesystem::equivalent(options.map, options.geojson, ignored))
-    throw InputError("{}: is the map itself", options.geojson);
   if (city::is_city_file(options.geojson))
     throw InputError("{}: GeoJSON cannot go in a .city file", options.geojson);
+  proto::OutputGuard guard({Path(options.map)});
+  const proto::OutputFile city_file = guard.claim(options.output, city_output, options.overwrite);
+  std::optional<proto::OutputFile> geojson_file;
+  if (!options.geojson.empty())
+    geojson_file = guard.claim(options.geojson, city_geojson_output, options.overwrite);
   const bool is_overridden = !options.driving_side.empty();
   const bool keeps_left = is_overridden && is_left(options.driving_side);
   auto [city, report] =
@@ -89,8 +98,8 @@ void run_import(const ImportOptions& options) {
   if (is_overridden)
     city.driving_side = keeps_left ? city::DrivingSide::left : city::DrivingSide::right;
   const char* side_name = city.driving_side == city::DrivingSide::left ? "left" : "right";
-  city::save_city(options.output, city::pack_city(city));
-  if (!options.geojson.empty()) write_file_atomically(options.geojson, city::to_geojson(city));
+  city_file.write(single_record_file(city_format, city::pack_city(city)));
+  if (geojson_file) geojson_file->write(city::to_geojson(city));
 
   if (options.json) {
     const nlohmann::ordered_json json{{"found", report.found},

@@ -16,6 +16,7 @@ struct ImportOptions {
   /// `left` or `right`, or empty for the driving side of the map's country.
   std::string driving_side;
   bool json = false;
+  bool overwrite = false;
 };
 
 /// `throng import`: compiles a map or a 3D scene, and prints what was found, inferred and left out.

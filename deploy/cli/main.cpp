@@ -102,6 +102,10 @@ class CommandLine {
     command_->add_option(name, value, help)->required();
   }
 
+  void add_overwrite(bool& value) {
+    command_->add_flag("--overwrite", value, "Replace a file that Throng did not write");
+  }
+
   void add_connection_options(
       std::string& connect, std::string& key,
       const char* help = "A run directory or an endpoint (your newest cluster)") {
@@ -218,13 +222,15 @@ class CommandLine {
     option("--driving-side", "left|right", import_.driving_side,
            "Instead of that of the map's country");
     command_->add_flag("--json", import_.json, "Print the report as JSON");
+    add_overwrite(import_.overwrite);
     command_->callback([this] { run_import(import_); });
   }
 
   void add_result_commands() {
     begin_command("report", "Write a run's report.html again");
     argument("DIR", input_, "A run directory, or a folder of seeds");
-    command_->callback([this] { write_and_announce_report(input_); });
+    add_overwrite(overwrite_);
+    command_->callback([this] { rewrite_report(input_, overwrite_); });
 
     begin_command("compare", "Show what a change did");
     argument("A", compare_.sides[0],
@@ -233,6 +239,8 @@ class CommandLine {
     option("--page", "FILE", compare_.page, "Where the page goes (compare.html in B, or in --out)");
     command_->add_flag("--json", compare_.json, "Print the figures as JSON");
     add_run_options(RunOption::Use::run);
+    command_->get_option("--overwrite")
+        ->description("Replace earlier runs in --out, and a page that Throng did not write");
     command_->callback([this] { status_ = compare(compare_, given_); });
 
     begin_command("export", "Write a run's tracks or events");
@@ -245,6 +253,7 @@ class CommandLine {
            "A time of day such as 08:15, or one since the start such as 90s");
     option("--until", "TIME", export_.until, "The same, and it is included");
     option("--region", "W,S,E,N", export_.region, "Only the positions in here, in metres");
+    add_overwrite(export_.overwrite);
     command_->callback([this] { clients::export_run(export_); });
   }
 

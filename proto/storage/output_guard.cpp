@@ -41,7 +41,9 @@ Path real_directory(const Path& directory) {
 
 /// Returns the descriptor that a target such as that of /dev/stdout stands for.
 std::optional<int> own_descriptor(const Path& target) {
-  if (target.parent_path() != fmt::format("/proc/{}/fd", getpid())) return std::nullopt;
+  std::error_code ignored;
+  if (target.parent_path() != std::filesystem::canonical("/proc/self/fd", ignored))
+    return std::nullopt;
   const std::string name = target.filename().string();
   int descriptor = -1;
   std::from_chars(name.data(), name.data() + name.size(), descriptor);
@@ -71,7 +73,7 @@ bool is_stream(const Path& target) {
 File open_stream(const Path& path, const Path& target) {
   const std::optional<int> descriptor = own_descriptor(target);
   return descriptor ? File::adopt(path, fcntl(*descriptor, F_DUPFD_CLOEXEC, 0))
-                    : File(path, O_WRONLY);
+                    : File(target, O_WRONLY);
 }
 
 void require_open_for_writing(const Path& path, int descriptor) {
@@ -99,11 +101,15 @@ bool is_among(const std::vector<Path>& files, const Path& path) {
          });
 }
 
-bool has_signature(const Path& file, std::string_view signature) {
-  constexpr std::size_t bytes_read = 1 << 13;
+bool is_of_kind(const Path& file, const OutputKind& kind) {
+  constexpr std::size_t bytes_for_phrase = 1 << 16;
+  // std::regex recurses once for each character.
+  constexpr std::size_t bytes_for_signature = 512;
   if (access(file.c_str(), R_OK) != 0) return false;
-  return std::regex_search(File(file, O_RDONLY).read(bytes_read),
-                           std::regex(signature.begin(), signature.end()),
+  const std::string start = File(file, O_RDONLY).read(bytes_for_phrase);
+  return start.find(kind.phrase) != std::string::npos &&
+         std::regex_search(start.substr(0, bytes_for_signature),
+                           std::regex(kind.signature.begin(), kind.signature.end()),
                            std::regex_constants::match_continuous);
 }
 
@@ -153,7 +159,7 @@ void OutputFile::check() const {
   if (!is_there || size_or_zero(target_) == 0) return;
   if (kind_.signature.empty())
     throw InputError("{}: exists already, and is not replaced; {}", name, advice);
-  if (!has_signature(target_, kind_.signature))
+  if (!is_of_kind(target_, kind_))
     throw InputError("{}: exists, and is not {} that Throng wrote; {}", name, kind_.name, advice);
 }
 

@@ -18,6 +18,8 @@ struct OutputKind {
   /// A regular expression that the start of such a file matches, as any release wrote it, and that
   /// of another program's file does not. Empty if the file could not be made a second time.
   std::string_view signature{};
+  /// Text that must also be in the first 64 KiB, where the start does not settle it.
+  std::string_view phrase{};
   /// The name that such a file has in a run directory, if it belongs there.
   std::string_view name_in_a_run{};
   /// Only the file's owner may read it.

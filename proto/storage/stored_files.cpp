@@ -51,14 +51,4 @@ void require_fully_read(const RunFiles& files, const Path& file, const RecordRea
                      file.string(), reader.position(), files.directory.string());
 }
 
-void require_not_a_run_file(const Path& file) {
-  std::error_code ignored;
-  const Path real =
-      std::filesystem::weakly_canonical(std::filesystem::current_path() / file, ignored);
-  const RunFiles run_files{real.parent_path()};
-  if (std::filesystem::exists(run_files.spec(), ignored) &&
-      std::ranges::count(run_files.all(), real) > 0)
-    throw InputError("{}: is a part of a run", file.string());
-}
-
 }  // namespace throng::proto

@@ -24,7 +24,4 @@ void for_each_event(const RunFiles& files, const std::function<void(const Event&
 /// Call after the last record. Only a run that has not ended may have a torn record at its end.
 void require_fully_read(const RunFiles& files, const Path& file, const RecordReader& reader);
 
-/// Refuses a user's output path if writing to it would overwrite one of a run's files.
-void require_not_a_run_file(const Path& file);
-
 }  // namespace throng::proto

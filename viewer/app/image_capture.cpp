@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "viewer/app/picture_files.h"
 #include "viewer/app/view.h"
 
 namespace throng::viewer {
@@ -39,12 +40,12 @@ class ImageCapture {
     if (view_.session().subject() != nullptr) find_subject(first);
   }
 
-  void save_image(std::optional<double> tick, const Path& path) {
+  std::string take_png(std::optional<double> tick) {
     settle(tick);
     // ImGui shows a new panel or glyph only from its second frame.
     view_.run_gui_frame(Seconds(1));
     view_.draw();
-    canvas_.save(path);
+    return canvas_.as_png();
   }
 
  private:
@@ -86,7 +87,8 @@ void hold_before(Feed& feed, Tick tick) {
                              clock.is_paused ? "; the run is paused" : "");
 }
 
-void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first) {
+void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first,
+                 FrameFolder& folder) {
   const ClockState clock = feed.clock();
   if (!options.until && !clock.end)
     throw InputError("--frames: on a run without a duration, it needs --until");
@@ -100,26 +102,28 @@ void save_frames(Feed& feed, const Options& options, Canvas& canvas, Tick first)
     throw InputError(
         "--frames: that makes {:.0f} frames, and the most is {}; use --until or --speed", count,
         max_frames);
-  const std::string folder = options.frames.string();
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError("--frames: cannot make {}: {}", folder, error.message());
-  if (!std::filesystem::is_empty(folder)) throw InputError("--frames: {} is not empty", folder);
 
   ImageCapture capture(feed, options, canvas, first);
   const double start = feed.playback().tick;
-  std::size_t saved = 0;
   for (double tick = start; tick <= last + 1e-6;
-       tick = start + static_cast<double>(saved) * ticks_per_frame) {
-    capture.save_image(std::min<double>(tick, last),
-                       options.frames / fmt::format("{:06}.png", ++saved));
+       tick = start + static_cast<double>(folder.size()) * ticks_per_frame) {
+    folder.add(capture.take_png(std::min<double>(tick, last)));
   }
-  std::cout << fmt::format("Wrote {} to {}\n", format_count(saved, "frame", "frames"), folder);
+  folder.finish();
+  std::cout << fmt::format("Wrote {} to {}\n", format_count(folder.size(), "frame", "frames"),
+                           options.frames.string());
 }
 
 }  // namespace
 
-void save_images(Feed& feed, const Options& options) {
+void save_images(Feed& feed, const Options& options, const std::vector<Path>& inputs) {
+  std::optional<PictureFile> screenshot;
+  std::optional<FrameFolder> frames;
+  if (options.frames.empty()) {
+    screenshot.emplace(options.screenshot, inputs, options.overwrite);
+  } else {
+    frames.emplace(options.frames, inputs, options.overwrite);
+  }
   Canvas canvas(Canvas::Kind::image, options.size);
   wait_for(feed, [&] { return feed.atlas() != nullptr; });
   const Tick first = options.at ? tick_for("--at", *options.at, feed.clock())
@@ -129,9 +133,9 @@ void save_images(Feed& feed, const Options& options) {
   } else if (options.at) {
     hold_before(feed, first);
   }
-  if (!options.frames.empty()) return save_frames(feed, options, canvas, first);
+  if (frames) return save_frames(feed, options, canvas, first, *frames);
   const std::optional<Tick> tick = options.at ? std::optional(first) : std::nullopt;
-  ImageCapture(feed, options, canvas, tick).save_image(tick, options.screenshot);
+  screenshot->write(ImageCapture(feed, options, canvas, tick).take_png(tick));
 }
 
 }  // namespace throng::viewer

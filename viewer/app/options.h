@@ -13,6 +13,7 @@ struct Options {
   Vec2 size{1280, 720};
 
   Path screenshot, frames;
+  bool overwrite = false;
   double fps = 25;
   std::optional<double> speed;
   bool shows_panels = false;

@@ -37,7 +37,7 @@ class View {
 
 /// Returns when the window is closed.
 void run_window(Feed& feed, const Options& options);
-/// Saves a screenshot or the frames of a video.
-void save_images(Feed& feed, const Options& options);
+/// Saves a screenshot or the frames of a video, but onto none of `inputs`.
+void save_images(Feed& feed, const Options& options, const std::vector<Path>& inputs);
 
 }  // namespace throng::viewer

@@ -209,12 +209,12 @@ void Canvas::render(const Camera& camera, Vec2 shift) {
   viewer_->renderingTraversals();
 }
 
-void Canvas::save(const std::string& path) const {
+std::string Canvas::as_png() const {
   osgDB::ReaderWriter* png = osgDB::Registry::instance()->getReaderWriterForExtension("png");
   std::ostringstream bytes;
   if (png == nullptr || !png->writeImage(*image_, bytes).success())
-    throw Failure("{}: OpenSceneGraph cannot write PNG", path);
-  write_file_atomically(path, bytes.view());
+    throw Failure("OpenSceneGraph cannot write PNG");
+  return std::move(bytes).str();
 }
 
 }  // namespace throng::viewer

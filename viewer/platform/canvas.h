@@ -38,8 +38,8 @@ class Canvas {
   std::optional<std::size_t> poll_events(Input& input);
   /// The 3D viewport lies in the top left corner of the canvas. The GUI may extend beyond it.
   void draw(const Camera& camera, std::initializer_list<NodePtr> contents);
-  /// Writes the last render of an `image` canvas as PNG. Throws if the file cannot be written.
-  void save(const std::string& path) const;
+  /// The last render of an `image` canvas.
+  std::string as_png() const;
 
  private:
   class VirtualDisplay;

@@ -2,12 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
 #include <iostream>
 #include <thread>
 
 #include "base/command_line.h"
+#include "proto/storage/output_guard.h"
 #include "viewer/studio/editors/views.h"
+#include "viewer/studio/files/project_inputs.h"
 #include "viewer/studio/library_panel.h"
 #include "viewer/studio/viewport/viewport.h"
 
@@ -20,14 +21,26 @@ using viewer::WallClock;
 constexpr float library_width = 250, min_viewport_width = 620, min_editor_width = 360,
                 max_editor_width = 430;
 
+// Waiting for the disk would stall each frame.
+constexpr proto::OutputKind outline_output{
+    .name = "an outline",
+    .signature = R"x(\{"busy":(true|false),"(controls|notice)":)x",
+    .is_durable = false};
+
+std::optional<proto::OutputFile> claim_outline(const Path& path, const ProjectFolder& folder,
+                                               bool overwrite) {
+  if (path.empty()) return std::nullopt;
+  return proto::OutputGuard(inputs_of(folder)).claim(path, outline_output, overwrite);
+}
+
 class StudioWindow {
  public:
   /// `scenario` is a path within the folder, or empty for its first scenario. `outline` is the JSON
   /// file that describes the window to other programs, or empty for none.
   StudioWindow(const Path& folder, const std::string& scenario, const viewer::Options& view,
-               Path outline)
-      : outline_(std::move(outline)),
-        app_(folder, gui_),
+               const Path& outline)
+      : app_(folder, gui_),
+        outline_(claim_outline(outline, app_.project.folder, view.overwrite)),
         canvas_(viewer::Canvas::Kind::window, view.size),
         viewport_(app_, canvas_, view.viewpoint) {
     gui_.glyphs.add_font_for_code();
@@ -64,7 +77,7 @@ class StudioWindow {
       gui_.run_frame(size, frame_time, [&] { lay_out(size, frame_time); });
       view != nullptr ? view->draw() : canvas_.draw({.size = size}, {gui_.node()});
       quiet_frames_ += has_input ? 0 : 1;
-      if (!outline_.empty()) write_outline();
+      if (outline_) write_outline();
     }
     std::this_thread::sleep_until(now +
                                   Seconds(canvas_.is_software_renderer() ? 1.0 / 30 : 1.0 / 60));
@@ -148,17 +161,12 @@ class StudioWindow {
     for (const auto& [name, control] : app_.widgets.controls()) {
       outline["controls"][name] = {{"box", corners(control.box)}, {"clip", corners(control.clip)}};
     }
-    // A rename makes the write atomic. There is no fsync, which would stall the frame.
-    const Path temporary = outline_.string() + ".new";
-    if (!(std::ofstream(temporary)
-          << outline.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)))
-      throw InputError("--outline: {} cannot be written", outline_.string());
-    std::filesystem::rename(temporary, outline_);
+    outline_->write(outline.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
   }
 
-  Path outline_;
   viewer::Gui gui_;
   AppState app_;
+  std::optional<proto::OutputFile> outline_;
   viewer::Canvas canvas_;
   Viewport viewport_;
   LibraryPanel library_{app_};
@@ -174,15 +182,17 @@ int run(int argc, char** argv) {
   CLI::App app("Edit minds, objects and scenarios while the city runs.", "throng studio");
   std::string input = ".";
   std::string outline;
+  viewer::Options given;
   viewer::RawOptions raw{.camera = "air", .size = "1600x900"};
   app.add_option("FOLDER", input, "Your files, or a scenario among them (this folder)");
   app.add_option("--camera", raw.camera, "As for `throng view` (air)")->type_name("VIEW");
   app.add_option("--size", raw.size, "In pixels (1600x900)")->type_name("WxH");
   app.add_option("--outline", outline, "Keep a list of the window's controls there, as JSON")
       ->type_name("FILE");
+  app.add_flag("--overwrite", given.overwrite, "Replace an outline that Throng did not write");
   if (!parse_command_line(app, argc, argv)) return 0;
 
-  const viewer::Options view = viewer::read_options(raw);
+  const viewer::Options view = viewer::read_options(raw, given);
   Path folder = input;
   std::string scenario;
   if (std::filesystem::is_regular_file(folder)) {
@@ -192,8 +202,7 @@ int run(int argc, char** argv) {
   constexpr Vec2 min_size{min_viewport_width + min_editor_width + library_width, 600};
   if (view.size.x < min_size.x || view.size.y < min_size.y)
     throw InputError("--size: the studio needs at least {}x{}", min_size.x, min_size.y);
-  StudioWindow window(folder, scenario, view,
-                      outline.empty() ? Path() : std::filesystem::absolute(outline));
+  StudioWindow window(folder, scenario, view, outline);
   // Error messages then use the same relative paths as the library.
   std::filesystem::current_path(folder);
   try {
