@@ -10,17 +10,6 @@ namespace {
 using Type = Schema::Type;
 using Kind = Type::Kind;
 
-std::string all_layouts() {
-  static const std::map<std::string, std::string> files{
-#include "layouts_0_1.inc"
-  };
-  std::string text;
-  for (const auto& [name, content] : files) {
-    text += content;
-  }
-  return text;
-}
-
 /// Calls `use` with a zero of the number's C++ type.
 void with_number(const Type& type, const auto& use) {
   const auto choose = [&](auto... zeros) {
@@ -109,9 +98,20 @@ bool contains(const Type& type, const Type& sought, std::set<const Type*>& seen)
 
 }  // namespace
 
+std::string layouts_of_0_1() {
+  static const std::map<std::string, std::string> files{
+#include "layouts_0_1.inc"
+  };
+  std::string text;
+  for (const auto& [name, content] : files) {
+    text += content;
+  }
+  return text;
+}
+
 StoredState::StoredState(const std::string& layout, std::string_view bytes,
                          const ListLength& length)
-    : schema_(all_layouts()) {
+    : schema_(layouts_of_0_1()) {
   const Type& whole = schema_.named(layout);
   ArchiveReader reader(bytes);
   for (std::size_t index = 0; index < whole.parts.size(); ++index) {

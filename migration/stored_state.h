@@ -10,6 +10,9 @@ namespace throng::migration {
 /// null, and a variant is an array of its index and its value.
 using Json = nlohmann::json;
 
+/// The text of all the files in `layouts_0_1/`.
+std::string layouts_of_0_1();
+
 /// Stored state while it is converted to today's layout. Types are given in the notation of
 /// base/schema.h, and may name the records in `layouts_0_1/`. All functions throw InputError.
 class StoredState {

@@ -21,6 +21,8 @@ class LocalCluster {
 
   /// Runs set-up rounds until no post is left. A resumed run needs none.
   void set_up(const Observer& observer = {});
+  /// Queues a command, as the journal holds it, for the tick that it is stamped with.
+  void submit(const proto::Post& command) { queue_.schedule(command); }
   void step(const Observer& observer = {}) { grant(1, observer); }
   proto::Checkpoint checkpoint();
   /// Replaces RBBS with a copy that is restored from its saved state.

@@ -12,12 +12,25 @@ namespace {
 using namespace throng;
 
 const tests::FuzzTarget& chosen_target() {
-  return *std::ranges::find(tests::fuzz_targets(), THRONG_FUZZ_TARGET, &tests::FuzzTarget::name);
+  return tests::fuzz_target(THRONG_FUZZ_TARGET);
+}
+
+/// Returns an empty string if the input has no fields.
+std::string forge_one_value(const std::string& input, Seed seed) try {
+  if (!chosen_target().add_values) return "";
+  tests::Forger forger;
+  chosen_target().add_values(forger, input);
+  const std::vector<tests::Forgery> all = forger.forge(1, Random(seed, 0, 0, "forgery"));
+  return all.empty() ? "" : all.front().make();
+} catch (const InputError&) {
+  return "";
 }
 
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer chooses the names.
+extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);
+
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   const std::span all(*arguments, *count);
   const auto corpus = std::ranges::find_if(all, [](Path path) { return is_directory(path); });
@@ -28,8 +41,18 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   return 0;
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+// A sweep changes one value at a time. Here forgeries pile up, guided by the code that they reach.
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t max_size,
+                                               unsigned seed) {
+  const std::string forged = seed % 8 == 0 ? "" : forge_one_value({data, size}, seed);
+  if (forged.empty() || forged.size() > max_size) return LLVMFuzzerMutate(data, size, max_size);
+  return forged.copy(data, forged.size());
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) try {
   chosen_target().run({data, size});
+  return 0;
+} catch (const InputError&) {
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -1,15 +1,15 @@
 #include "tests/fuzz/targets.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
-#include "base/bytes.h"
-#include "city/model/city_file.h"
+#include "base/name_lookup.h"
 #include "controller/routing/message_router.h"
 #include "controller/storage/journal.h"
 #include "proto/crowd.pb.h"
 #include "rbbs/answers/completion.h"
 #include "rbbs/answers/explanation.h"
+#include "tests/fuzz/sample_runs.h"
+#include "tests/fuzz/stored_targets.h"
 #include "tests/support/rule_test_world.h"
 
 namespace throng::tests {
@@ -25,23 +25,6 @@ const city::City& small_city() {
   return city;
 }
 
-/// A run directory with a spec and nothing else.
-struct ScratchRun {
-  ScratchRun() {
-    std::filesystem::create_directories(files.directory);
-    RecordWriter(files.spec(), spec_format).append("");
-  }
-  ScratchRun(const ScratchRun&) = delete;
-  ScratchRun& operator=(const ScratchRun&) = delete;
-  ~ScratchRun() {
-    std::error_code ignored;
-    std::filesystem::remove_all(files.directory, ignored);
-  }
-
-  proto::RunFiles files{std::filesystem::temp_directory_path() /
-                        fmt::format("throng-fuzz-{}", getpid())};
-};
-
 /// The first byte says whether the rest is a whole file, or records, which a fuzzer could never
 /// give the right hashes.
 void write_input(const Path& path, FileFormat format, std::string_view input) {
@@ -56,28 +39,19 @@ std::vector<std::string> seeds_for(FileFormat format, const std::string& record)
   return {"R" + record, "F" + read_file(run.files.trace())};
 }
 
-bool survives(const auto& parse) {
-  try {
-    return parse();
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
 /// What one connection sends: who it is, and its bytes.
 using Conversation = std::vector<std::pair<std::uint8_t, std::string>>;
 
-bool run_envelopes(std::string_view input) {
-  return survives([&] {
-    proto::EventLoop loop;
-    controller::Trace trace;
-    controller::MessageRouter router(loop, trace, std::chrono::seconds(1));
-    router.open();
-    for (const auto& [who, bytes] : from_bytes<Conversation>(input)) {
-      router.receive(std::to_string(who % 3), static_cast<proto::Role>(who / 3 % 4), bytes);
-    }
-    return !router.registry().services().empty() && !router.has_requests_in_flight();
-  });
+void run_envelopes(std::string_view input) {
+  proto::EventLoop loop;
+  controller::Trace trace;
+  controller::MessageRouter router(loop, trace, std::chrono::seconds(1));
+  router.open();
+  for (const auto& [who, bytes] : from_bytes<Conversation>(input)) {
+    router.receive(std::to_string(who % 3), static_cast<proto::Role>(who / 3 % 4), bytes);
+  }
+  if (router.registry().services().empty() || router.has_requests_in_flight())
+    throw InputError("the conversation is incomplete");
 }
 
 std::vector<std::string> envelope_seeds() {
@@ -100,15 +74,13 @@ std::vector<std::string> envelope_seeds() {
                                 {0, reply.SerializeAsString()}})};
 }
 
-bool run_journal(std::string_view input) {
+void run_journal(std::string_view input) {
   const ScratchRun run;
   write_input(run.files.journal(), journal_format, input);
-  return survives([&] {
-    const controller::StoredRun stored(run.files.directory);
-    proto::EventLoop loop;
-    return controller::Journal(loop, stored).find_command("once").has_value() &&
-           !stored.pace().paused();
-  });
+  const controller::StoredRun stored(run.files.directory);
+  proto::EventLoop loop;
+  if (!controller::Journal(loop, stored).find_command("once") || stored.pace().paused())
+    throw InputError("the command is lost");
 }
 
 std::vector<std::string> journal_seeds() {
@@ -119,83 +91,24 @@ std::vector<std::string> journal_seeds() {
   return seeds_for(journal_format, entry.SerializeAsString());
 }
 
-const proto::Checkpoint& small_checkpoint() {
-  static const proto::Checkpoint checkpoint = [] {
-    TestWorld world(small_scenario, small_city());
-    world.say("start event alarm at 5, 5");
-    world.step(80);
-    return world.cluster.checkpoint();
-  }();
-  return checkpoint;
-}
-
-bool run_checkpoint(std::string_view input) {
-  return survives([&] {
-    // After an S comes CROWD's state and after an O the objects', which a checkpoint compresses.
-    std::string state(input.substr(std::min<std::size_t>(input.size(), 1)));
-    if (!input.starts_with('S') && !input.starts_with('O')) {
-      const ScratchRun run;
-      write_input(run.files.checkpoint(), checkpoint_format, input);
-      const controller::StoredRun stored(run.files.directory);
-      if (stored.checkpoint.snapshots().empty()) return false;
-      state = decompress(stored.checkpoint.snapshots(0).state());
-    }
-    proto::Checkpoint saved = small_checkpoint();
-    const char* service = input.starts_with('O') ? proto::object_service : proto::crowd_service;
-    for (proto::Snapshot& snapshot : *saved.mutable_snapshots()) {
-      if (snapshot.service() == service) snapshot.set_state(compress(state));
-    }
-    const deploy::LocalCluster restored(spec_of(small_scenario), small_city(), nullptr, saved);
-    return true;
-  });
-}
-
-std::vector<std::string> checkpoint_seeds() {
-  const auto state_of = [](const std::string& service) {
-    return std::ranges::find(small_checkpoint().snapshots(), service, &proto::Snapshot::service)
-        ->state();
-  };
-  proto::Checkpoint checkpoint;
-  checkpoint.add_snapshots()->set_state(state_of(proto::crowd_service));
-  std::vector<std::string> seeds = seeds_for(checkpoint_format, checkpoint.SerializeAsString());
-  seeds.push_back("S" + decompress(state_of(proto::crowd_service)));
-  seeds.push_back("O" + decompress(state_of(proto::object_service)));
-  return seeds;
-}
-
-bool run_city(std::string_view input) {
-  const ScratchRun run;
-  // After an S comes a city's fields, which in a file are compressed.
-  write_input(run.files.city(), city_format,
-              input.starts_with('S') ? "R" + compress(input.substr(1)) : std::string(input));
-  return survives([&] {
-    const std::string fields = to_bytes(city::load_city(run.files.city()));
-    if (to_bytes(from_bytes<city::City>(fields)) != fields) std::abort();
-    return true;
-  });
-}
-
-std::vector<std::string> city_seeds() {
-  std::vector<std::string> seeds = seeds_for(city_format, city::pack_city(small_city()));
-  seeds.push_back("S" + to_blob(city_blob, small_city()));
-  return seeds;
+void despite_refusal(const std::function<void()>& parse) try {
+  parse();
+} catch (const InputError&) {
+  return;
 }
 
 // What is understood must also run, be explained, and survive a checkpoint.
-bool run_rules(std::string_view input) {
-  return survives([&] {
-    const std::string text = decode_text(input, "input");
-    survives([&] { return rbbs::Completion(text).result().choices().empty(); });
-    survives([&] { return rbbs::parse_sentence(text).is_question(); });
-    RuleTestWorld world(text, small_scenario, small_city());
-    world.run_for(20);
-    world.restore_engine();
-    world.run_for(10);
-    for (const rbbs::Rule& rule : world.engine->rule_set().rules) {
-      rbbs::explain_not_fired(*world.engine, rule, {});
-    }
-    return true;
-  });
+void run_rules(std::string_view input) {
+  const std::string text = decode_text(input, "input");
+  despite_refusal([&] { rbbs::Completion(text).result(); });
+  despite_refusal([&] { rbbs::parse_sentence(text); });
+  RuleTestWorld world(text, small_scenario, small_city());
+  world.run_for(20);
+  world.restore_engine();
+  world.run_for(10);
+  for (const rbbs::Rule& rule : world.engine->rule_set().rules) {
+    rbbs::explain_not_fired(*world.engine, rule, {});
+  }
 }
 
 std::vector<std::string> rule_seeds() {
@@ -215,12 +128,18 @@ std::vector<std::string> rule_seeds() {
 }  // namespace
 
 std::span<const FuzzTarget> fuzz_targets() {
-  static constexpr std::array all{FuzzTarget{"envelopes", run_envelopes, envelope_seeds},
-                                  FuzzTarget{"journal", run_journal, journal_seeds},
-                                  FuzzTarget{"checkpoint", run_checkpoint, checkpoint_seeds},
-                                  FuzzTarget{"city", run_city, city_seeds},
-                                  FuzzTarget{"rules", run_rules, rule_seeds}};
+  static const std::vector<FuzzTarget> all = [] {
+    std::vector<FuzzTarget> targets = stored_targets();
+    targets.insert(targets.end(), {{"envelopes", run_envelopes, envelope_seeds},
+                                   {"journal", run_journal, journal_seeds},
+                                   {"rules", run_rules, rule_seeds}});
+    return targets;
+  }();
   return all;
+}
+
+const FuzzTarget& fuzz_target(std::string_view name) {
+  return fuzz_targets()[require_index(fuzz_targets(), name, "fuzz target")];
 }
 
 }  // namespace throng::tests
